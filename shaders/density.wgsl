@@ -1,0 +1,99 @@
+// Counts the live cells in square blocks of 1 to 128 cells a side, for views from afar.
+// In: `source`, and `other` when the changes are wanted. Out: `counts`, row after row.
+// Uniform: see sweep.wgsl, where `rows_each` is the side of a block, and
+//   a     the blocks wanted: left, top, right, bottom
+//   b.x   where the first of them goes in `counts`;  b.y  the length of a row of `counts`
+
+@group(0) @binding(3) var other: texture_2d<u32>;
+@group(0) @binding(4) var<storage, read_write> counts: array<f32>;
+
+fn load_layer(column: u32, row: u32) -> vec4u {
+    var cells = load(column, row);
+    if sweep.shows_changes != 0u {
+        cells ^= textureLoad(other, place_of_board_row(slab, column, row), 0);
+    }
+    return cells & cells_on_board(slab, column);
+}
+
+fn put(block: vec2i, count: u32) {
+    if block.x >= sweep.a.x && block.x < sweep.a.z {
+        counts[sweep.b.x + (block.y - sweep.a.y) * sweep.b.y + block.x - sweep.a.x] = f32(count);
+    }
+}
+
+// Blocks of 1 or 2 cells a side.
+@compute @workgroup_size(64)
+fn small_blocks(@builtin(global_invocation_id) id: vec3u) {
+    let start = sweep_start(id);
+    let side = sweep.rows_each;
+    if u32(start.y) < sweep.end_row {
+        let upper = to_plain(load_layer(u32(start.x), u32(start.y)));
+        var lower = vec4u(0u);
+        if side == 2u && u32(start.y) + 1u < sweep.end_row {
+            lower = to_plain(load_layer(u32(start.x), u32(start.y) + 1u));
+        }
+        for (var cell = 0u; cell < 128u; cell += side) {
+            let pair = vec2u(upper[cell / 32u], lower[cell / 32u]) >> vec2u(cell % 32u);
+            put(vec2i(start.x * 128 + i32(cell), start.y) / i32(side), dot(countOneBits(pair & vec2u(2u * side - 1u)), vec2u(1u)));
+        }
+    }
+}
+
+// Blocks of 4 or 8 cells a side. Bit i of all four words is the i-th run of 4 cells.
+@compute @workgroup_size(64)
+fn medium_blocks(@builtin(global_invocation_id) id: vec3u) {
+    let start = sweep_start(id);
+    let side = sweep.rows_each;
+    if u32(start.y) < sweep.end_row {
+        // Byte j of `sums[h][i]` counts run 8j + 4h + i.
+        var sums: array<vec4u, 2>;
+        for (var row = u32(start.y); row < min(u32(start.y) + side, sweep.end_row); row++) {
+            let cells = load_layer(u32(start.x), row);
+            let runs = vec4u(0u, 1u, 2u, 3u);
+            let nibbles = vec4u(0x11111111u);
+            let live = ((vec4u(cells.x) >> runs) & nibbles) + ((vec4u(cells.y) >> runs) & nibbles)
+                + ((vec4u(cells.z) >> runs) & nibbles) + ((vec4u(cells.w) >> runs) & nibbles);
+            sums[0] += live & vec4u(0x0f0f0f0fu);
+            sums[1] += (live >> vec4u(4u)) & vec4u(0x0f0f0f0fu);
+        }
+        let first = vec2i(start.x * 128, start.y) / i32(side);
+        for (var group = 0u; group < 8u; group++) {
+            let four = (select(sums[0], sums[1], group % 2u == 1u) >> vec4u(group / 2u * 8u)) & vec4u(0xffu);
+            let block = first + vec2i(i32(group * 16u / side), 0);
+            put(block, four.x + select(0u, four.y, side == 8u));
+            put(block + vec2i(1, 0), select(four.y, four.z + four.w, side == 8u));
+            if side == 4u {
+                put(block + vec2i(2, 0), four.z);
+                put(block + vec2i(3, 0), four.w);
+            }
+        }
+    }
+}
+
+// Blocks of 16 to 128 cells a side.
+@compute @workgroup_size(64)
+fn large_blocks(@builtin(global_invocation_id) id: vec3u) {
+    let start = sweep_start(id);
+    let side = sweep.rows_each;
+    if u32(start.y) < sweep.end_row {
+        // Word i counts the first and the second 16 cells of the i-th 32.
+        var firsts = vec4u(0u);
+        var seconds = vec4u(0u);
+        for (var row = u32(start.y); row < min(u32(start.y) + side, sweep.end_row); row++) {
+            let cells = load_layer(u32(start.x), row);
+            let pairs = cells - ((cells >> vec4u(1u)) & vec4u(0x55555555u));
+            let nibbles = (pairs & vec4u(0x33333333u)) + ((pairs >> vec4u(2u)) & vec4u(0x33333333u));
+            let bytes = vec4u(0u, 8u, 16u, 24u);
+            firsts += (vec4u(dot(nibbles & vec4u(0x0f0f0f0fu), vec4u(1u))) >> bytes) & vec4u(0xffu);
+            seconds += (vec4u(dot((nibbles >> vec4u(4u)) & vec4u(0x0f0f0f0fu), vec4u(1u))) >> bytes) & vec4u(0xffu);
+        }
+        var total = 0u;
+        for (var cell = 0u; cell < 128u; cell += 16u) {
+            total += select(firsts, seconds, cell % 32u == 16u)[cell / 32u];
+            if (cell + 16u) % side == 0u {
+                put(vec2i(start.x * 128 + i32(cell), start.y) / i32(side), total);
+                total = 0u;
+            }
+        }
+    }
+}

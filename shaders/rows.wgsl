@@ -1,0 +1,119 @@
+// What the step kernels share: their bindings, and reading a row across any seam.
+// In: `source`. Out: `result`. `Batch` mirrors `Batch` in src/engine/gpu/stepper.rs.
+// Constants, set by src/engine/gpu/kernel.rs:
+//   WALLED     the board has a dead border
+//   UNALIGNED  it is a torus whose width is not a whole number of texels
+//   STRADDLES  and the 16 cells beyond its seam lie in two texels
+//   NO_MEMORY  time the logic alone: make rows up, and keep none
+
+// The part of a slab that one dispatch advances. A slab's rows are cut into `strips` strips.
+struct Batch {
+    first_strip: u32,
+    end_strip: u32,
+    strips: u32,
+    // See sleep.wgsl.
+    wake_flags: u32,
+    strips_above: u32,
+    strips_on_board: u32,
+}
+
+@group(0) @binding(0) var<uniform> slab: Slab;
+@group(0) @binding(1) var source: texture_2d<u32>;
+@group(0) @binding(2) var result: texture_storage_2d<rgba32uint, write>;
+@group(0) @binding(3) var<uniform> batch: Batch;
+
+// Where the cells of a column come from. Columns -1 and `slab.columns` lie just off the board,
+// and only their 16 nearest cells matter.
+struct Column {
+    first: u32,
+    second: u32,
+    offset: u32,
+    // The cells that can live.
+    mask: vec4u,
+}
+
+fn find_column(column: i32) -> Column {
+    let last = slab.columns - 1u;
+    let is_west = column < 0;
+    let is_east = column > i32(last);
+    if WALLED {
+        let nearest = min(u32(max(column, 0)), last);
+        return Column(nearest, nearest, 0u, select(cells_on_board(slab, nearest), vec4u(0u), is_west || is_east));
+    }
+    // The first of the cells that matter, on the board.
+    let width = slab.board_width;
+    let start = select(select(u32(column) * 128u, (slab.columns * 128u) % width, is_east), (width - 16u % width) % width, is_west);
+    let first = start / 128u;
+    let offset = select(start, start + 16u, is_west) % 128u;
+    let second = select(first, min(first + 1u, last), start % 128u > 112u);
+    return Column(first, second, offset, vec4u(ALL));
+}
+
+fn load(column: u32, stored_row: u32) -> vec4u {
+    if NO_MEMORY {
+        return vec4u(stored_row * 0x9e3779b9u) + vec4u(1u, 3u, 5u, 7u) * (column + 0x85ebca6bu);
+    }
+    return textureLoad(source, texel_place(slab, column, stored_row), 0);
+}
+
+fn load_column(column: Column, stored_row: u32) -> vec4u {
+    let first = load(column.first, stored_row);
+    if !UNALIGNED {
+        return first;
+    }
+    var second = first;
+    if STRADDLES && column.second != column.first {
+        second = load(column.second, stored_row);
+    }
+    return cells_from(first, second, column.offset);
+}
+
+fn halo_of(west: vec4u, east: vec4u) -> u32 {
+    return in_order((east & vec4u(0xfu)) | ((west >> vec4u(28u)) << vec4u(4u)));
+}
+
+// A column of texels and the two beside it.
+struct Lane {
+    own: Column,
+    west: Column,
+    east: Column,
+    halo_mask: u32,
+}
+
+fn find_lane(column: i32) -> Lane {
+    let west = find_column(column - 1);
+    let east = find_column(column + 1);
+    return Lane(find_column(column), west, east, halo_of(west.mask, east.mask));
+}
+
+fn load_with_halo(lane: Lane, stored_row: u32) -> Row {
+    return Row(load(lane.own.first, stored_row), halo_of(load_column(lane.west, stored_row), load_column(lane.east, stored_row)));
+}
+
+// Kills what lies beyond a dead border. `y` counts from the slab's first row.
+fn inside_walls(row: Row, lane: Lane, y: i32) -> Row {
+    if !WALLED {
+        return row;
+    }
+    let rows = select(0u, ALL, u32(y + i32(slab.top)) < slab.board_height);
+    return Row(row.cells & lane.own.mask & vec4u(rows), row.halo & lane.halo_mask & rows);
+}
+
+fn stored_rows() -> u32 {
+    return slab.rows + 2u * slab.ghost_rows;
+}
+
+// A slab without ghost rows is the whole board, so past one end lies the other. `y >= -16`.
+fn stored_row_of(y: i32) -> u32 {
+    return (u32(y + 16) + slab.ghost_rows + stored_rows() - 16u % stored_rows()) % stored_rows();
+}
+
+fn strip_top(strip: u32) -> i32 {
+    return i32(strip * (slab.rows / batch.strips) + min(strip, slab.rows % batch.strips));
+}
+
+fn store(column: u32, y: i32, cells: vec4u) {
+    if !NO_MEMORY || all(cells == vec4u(0x1badcafeu)) {
+        textureStore(result, texel_place(slab, column, u32(y) + slab.ghost_rows), cells);
+    }
+}

@@ -1,0 +1,106 @@
+//! Two engines on the same board, compared cell for cell.
+
+use super::Run;
+use crate::engine::Board;
+use crate::life::{Cell, Control, Ink, Rect, Result};
+use std::time::{Duration, Instant};
+
+/// The generations between checks, over and over. Checking after each one would try only the GPU's
+/// one-generation kernel; these try every kernel, and every change from one to another.
+const INTERVALS: [u64; 8] = [1, 2, 4, 8, 16, 32, 16, 17];
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Difference {
+    pub cells_compared: u128,
+    pub count: u64,
+    /// The first cells that differ, up to `Difference::LISTED`.
+    pub cells: Vec<Cell>,
+}
+
+impl Difference {
+    pub const LISTED: usize = 20_000;
+
+    pub(super) fn add(&mut self, differing: &crate::life::TileMap, compared: u128) {
+        self.cells_compared += compared;
+        self.count += differing.population();
+        self.cells.extend(differing.cells().take(Self::LISTED - self.cells.len()));
+    }
+}
+
+/// Compares every cell, a stripe at a time so that a huge board is never whole in memory.
+pub fn difference(first: &mut Board, second: &mut Board, control: &Control) -> Result<Difference> {
+    const STRIPE_CELLS: i64 = 1 << 26;
+    let mut found = Difference::default();
+    let (area, rows) = match first.topology().size() {
+        Some(size) => (size.centred(), (STRIPE_CELLS / i64::from(size.width())).max(64)),
+        None => match Rect::around([first.count()?.bounds, second.count()?.bounds].into_iter().flatten()) {
+            Some(bounds) => (bounds, bounds.height()),
+            None => return Ok(found),
+        },
+    };
+    for top in (area.top..area.bottom).step_by(rows as usize) {
+        control.check()?;
+        let stripe = Rect { top, bottom: area.bottom.min(top + rows), ..area };
+        let mut differing = first.cells_in(stripe)?;
+        differing.paint(&second.cells_in(stripe)?, Ink::Flip);
+        found.add(&differing, stripe.area());
+    }
+    Ok(found)
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Comparison {
+    /// The last generation compared, or the first that differs.
+    pub generation: u64,
+    pub checks: u64,
+    /// `cells_compared` is summed over all checks.
+    pub difference: Difference,
+    pub stepping: [Duration; 2],
+}
+
+impl Comparison {
+    fn check(&mut self, runs: &mut [&mut dyn Run; 2], generation: u64, control: &Control) -> Result<bool> {
+        for (run, stepping) in runs.iter_mut().zip(&mut self.stepping) {
+            let ahead = generation.saturating_sub(run.board().generation());
+            run.board().prepare(ahead, control)?;
+            let start = Instant::now();
+            run.seek(generation, control)?;
+            *stepping += start.elapsed();
+        }
+        let [first, second] = runs;
+        let found = difference(first.board(), second.board(), control)?;
+        self.difference = Difference { cells_compared: self.difference.cells_compared + found.cells_compared, ..found };
+        (self.generation, self.checks) = (generation, self.checks + 1);
+        Ok(self.difference.count == 0)
+    }
+}
+
+/// Runs both to `target`, checking all along. `progress` hears of each generation found equal.
+pub fn compare(
+    mut runs: [&mut dyn Run; 2],
+    target: u64,
+    every: Option<u64>,
+    control: &Control,
+    progress: &mut dyn FnMut(u64),
+) -> Result<Comparison> {
+    let (mut comparison, mut intervals) = (Comparison::default(), INTERVALS.iter().cycle());
+    let (mut next, mut last_equal) = (runs[0].board().generation(), None);
+    while comparison.check(&mut runs, next, control)? {
+        progress(next);
+        if next >= target {
+            return Ok(comparison);
+        }
+        last_equal = Some(next);
+        next = next.saturating_add(every.or(intervals.next().copied()).unwrap_or(1)).min(target);
+    }
+    // Go back and step singly. A fault that shows only in long steps stays where it was found.
+    let Some(last_equal) = last_equal else { return Ok(comparison) };
+    let mut closer = comparison.clone();
+    for generation in last_equal + 1..next {
+        if !closer.check(&mut runs, generation, control)? {
+            return Ok(closer);
+        }
+    }
+    runs.iter_mut().try_for_each(|run| run.seek(next, control))?;
+    Ok(comparison)
+}

@@ -1,0 +1,121 @@
+//! The command line: a file for each subcommand. docs/command-line.md is its manual.
+
+mod adapters;
+mod bench;
+mod board_options;
+mod compare;
+mod console;
+mod patterns;
+mod products;
+mod report;
+mod run;
+
+use crate::life::{Error, ErrorKind, Result};
+use board_options::BoardOptions;
+use clap::{CommandFactory, Parser, Subcommand};
+use console::Console;
+use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Examples:
+  lifeboard                                          open the window on a soup
+  lifeboard --size 32768 --soup 35%                  a billion cells
+  lifeboard gosper-glider-gun                        a built-in pattern, unbounded
+  lifeboard run acorn --gens 5206 -o ash.rle         run, and write the result
+  lifeboard run gosper-glider-gun --gens 1e18        as far as you like
+  lifeboard compare --size 512 --gens 200            check the GPU against the CPU
+  lifeboard census --size 2048 --gens 20000          what a soup leaves behind";
+
+/// Conway's Game of Life on very large boards. With no subcommand, opens the window.
+#[derive(Parser)]
+#[command(name = "lifeboard", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    board: BoardOptions,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Advance a pattern or a soup, report on it and write it out
+    Run(run::Options),
+    /// Run two engines side by side and compare every cell
+    Compare(compare::Options),
+    /// Measure cell updates a second, beside the adapter's own limits
+    Bench(bench::Options),
+    /// List the built-in patterns
+    Patterns(Listing),
+    /// List the GPUs, and the largest board of each
+    Adapters(Listing),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(clap::Args)]
+struct Listing {
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+}
+
+/// How a command that met no error ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Ending {
+    Done,
+    Differs,
+}
+
+fn dispatch(arguments: Arguments, console: &Console) -> Result<Ending> {
+    match arguments.command {
+        None => Ok(()),
+        Some(Command::Run(options)) => run::run(&options, console),
+        Some(Command::Compare(options)) => return compare::run(&options, console),
+        Some(Command::Bench(options)) => bench::run(&options, console),
+        Some(Command::Patterns(listing)) => patterns::run(listing.json, console),
+        Some(Command::Adapters(listing)) => adapters::run(listing.json, console),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "lifeboard", &mut script);
+            console.print(String::from_utf8_lossy(&script).trim_end())
+        }
+    }?;
+    Ok(Ending::Done)
+}
+
+/// A mistake in the arguments as one line, as every other error is.
+fn argument_error(error: &clap::Error) -> Error {
+    let text = error.render().to_string();
+    let lines = text.lines().take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
+    Error::invalid(
+        lines
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
+            .collect::<Vec<_>>()
+            .join(" ")
+            .trim_start_matches("error: "),
+    )
+}
+
+/// Runs the `lifeboard` program on this process's arguments.
+pub fn main() -> ExitCode {
+    let console = Console::new();
+    let outcome = match Arguments::try_parse() {
+        Ok(arguments) => dispatch(arguments, &console),
+        Err(error) if error.use_stderr() => Err(argument_error(&error)),
+        Err(help) => help.print().map(|()| Ending::Done).map_err(Error::from),
+    };
+    console.hide_progress();
+    ExitCode::from(match outcome {
+        Ok(Ending::Done) => 0,
+        Ok(Ending::Differs) => 1,
+        Err(error) if error.kind() == ErrorKind::ClosedPipe => 0,
+        Err(error) => {
+            console.notice(&error);
+            if error.kind() == ErrorKind::Cancelled { console::INTERRUPTED } else { 2 }
+        }
+    })
+}

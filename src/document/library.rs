@@ -1,0 +1,55 @@
+//! The built-in patterns: the files of patterns/, in groups.
+
+use crate::formats::{self, Input, ReadOptions};
+use crate::life::{Pattern, simplified_name};
+use std::sync::LazyLock;
+
+pub struct Entry {
+    /// The file's name, which the command line takes.
+    pub id: &'static str,
+    pub group: &'static str,
+    pub pattern: Pattern,
+}
+
+impl Entry {
+    pub fn name(&self) -> &str {
+        self.pattern.name().unwrap_or(self.id)
+    }
+
+    pub fn note(&self) -> String {
+        self.pattern.notes.comments.join(" ")
+    }
+
+    /// Whether every word of a search is in its name, group or note.
+    pub fn matches(&self, search: &str) -> bool {
+        let text = simplified_name(&format!("{} {} {} {}", self.id, self.name(), self.group, self.note()));
+        search.split_whitespace().all(|word| text.contains(&simplified_name(word)))
+    }
+}
+
+macro_rules! groups {
+    ($($group:literal: [$($id:literal),* $(,)?]),* $(,)?) => {
+        &[$($(($group, $id, include_str!(concat!("../../patterns/", $id, ".rle")))),*),*]
+    };
+}
+
+const FILES: &[(&str, &str, &str)] = groups! {
+    "Guns": ["gosper-glider-gun"],
+};
+
+pub fn entries() -> &'static [Entry] {
+    static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+        let entry = |&(group, id, text): &(&'static str, &'static str, &str)| {
+            let pattern = formats::read(&Input::bytes(id, text), &ReadOptions::within(u64::MAX));
+            Entry { id, group, pattern: pattern.expect("the built-in patterns are read by the tests") }
+        };
+        FILES.iter().map(entry).collect()
+    });
+    &ENTRIES
+}
+
+/// Case, spaces and hyphens do not matter.
+pub fn find(name: &str) -> Option<&'static Entry> {
+    let wanted = simplified_name(name);
+    entries().iter().find(|entry| simplified_name(entry.id) == wanted || simplified_name(entry.name()) == wanted)
+}

@@ -1,0 +1,156 @@
+//! Picks the kernel's shape for an adapter and a size of board, by a short timing that is kept on disk.
+
+use super::device::Gpu;
+use super::kernel::{Shape, Variant};
+use super::layout::{HALO, Layout};
+use super::stepper::{Outcome, Stepper};
+use super::textures::Textures;
+use crate::life::{Control, ErrorKind, Result, Rule};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// Rises when the kernels change enough that old timings mislead.
+const CACHE_VERSION: u32 = 1;
+const TRIAL: Duration = Duration::from_millis(40);
+
+/// Variant, generations and rows at once, likeliest first. On a real GPU a stage takes 20 registers
+/// (25 in the plain kernel), and a thread has about 255.
+fn families(gpu: &Gpu, layout: &Layout) -> Vec<Shape> {
+    use Variant::{Patch, Plain, Subgroup};
+    let listed: &[(Variant, u32, u32)] = match (gpu.is_software(), layout.size.area() <= 1 << 24) {
+        (true, _) => &[(Plain, 16, 4), (Plain, 8, 4), (Subgroup, 16, 4)],
+        (false, true) => &[(Patch, 16, 1), (Subgroup, 8, 2), (Subgroup, 4, 2), (Plain, 4, 2)],
+        (false, false) => &[
+            (Subgroup, 8, 2),
+            (Subgroup, 6, 2),
+            (Subgroup, 4, 2),
+            (Plain, 6, 2),
+            (Plain, 4, 2),
+            (Plain, 2, 2),
+            (Patch, 16, 1),
+        ],
+    };
+    let shapes = listed.iter().map(|&(variant, generations, rows)| {
+        Shape::new(variant, generations, rows, likely_strip_rows(gpu, layout, variant))
+    });
+    shapes
+        .filter(|shape| {
+            shape.runs_on(gpu) && (gpu.is_software() || shape.variant != Subgroup || gpu.info.subgroup_min_size >= 16)
+        })
+        .collect()
+}
+
+/// Tall strips waste less on their halo; short ones make enough invocations to fill the adapter.
+fn likely_strip_rows(gpu: &Gpu, layout: &Layout, variant: Variant) -> u32 {
+    let invocations = if gpu.is_software() { 32 * rayon::current_num_threads() as u64 } else { 1 << 16 };
+    let rows = u64::from(layout.columns) * u64::from(layout.slabs[0].rows) / invocations;
+    if variant == Variant::Patch {
+        Shape::TALLEST_STRIP
+    } else {
+        rows.clamp(2 * u64::from(HALO), tallest_strip(gpu, layout).into()) as u32
+    }
+}
+
+/// A strip is the least that a submission can hold, so on a slow adapter its area is capped.
+fn tallest_strip(gpu: &Gpu, layout: &Layout) -> u32 {
+    if gpu.is_software() { ((1 << 25) / layout.size.width()).clamp(2 * HALO, 512) } else { 1024 }
+}
+
+pub fn likely_shape(gpu: &Gpu, layout: &Layout) -> Shape {
+    families(gpu, layout)[0]
+}
+
+/// Cell updates a second of a stepper, with nothing asleep. The board is left as it was.
+pub fn time_stepper(stepper: &mut Stepper, textures: &Textures, trial: Duration, control: &Control) -> Result<f64> {
+    let generations = stepper.kernel.shape.generations;
+    let mut passes = 1;
+    loop {
+        stepper.compile(generations)?;
+        let start = Instant::now();
+        stepper.run(generations, passes, Outcome::Scratch, control)?;
+        stepper.pacer.finish(&textures.gpu)?;
+        if start.elapsed() >= trial {
+            return Ok(textures.layout.size.area() as f64 * f64::from(generations) * passes as f64
+                / start.elapsed().as_secs_f64());
+        }
+        passes *= 2;
+    }
+}
+
+/// Times the likely shapes on this board, fastest first.
+pub fn race(textures: &Arc<Textures>, rule: Rule, slice: Duration, control: &Control) -> Result<Vec<(Shape, f64)>> {
+    let (gpu, layout) = (&textures.gpu, &textures.layout);
+    let mut results: Vec<(Shape, f64)> = Vec::new();
+    let time = |shapes: Vec<Shape>, results: &mut Vec<(Shape, f64)>| {
+        for shape in shapes {
+            control.check()?;
+            if results.iter().all(|timed| timed.0 != shape) {
+                match Stepper::new(textures, rule, shape, true, slice)
+                    .and_then(|mut stepper| time_stepper(&mut stepper, textures, TRIAL, control))
+                {
+                    Ok(rate) => results.push((shape, rate)),
+                    // A shape that this driver cannot compile just loses.
+                    Err(error) if error.kind() == ErrorKind::Device => {}
+                    Err(error) => return Err(error),
+                }
+            }
+        }
+        results.sort_by(|a, b| b.1.total_cmp(&a.1));
+        Ok(())
+    };
+    time(families(gpu, layout), &mut results)?;
+    let heights = |&(shape, _): &(Shape, f64)| {
+        let scaled = move |eighths: &u32| (shape.strip_rows * eighths / 8).min(tallest_strip(gpu, layout));
+        let eighths: &[u32] = if gpu.is_software() { &[4, 16] } else { &[1, 2, 3, 4, 6, 12, 16, 24, 32] };
+        eighths
+            .iter()
+            .map(move |eighths| Shape::new(shape.variant, shape.generations, shape.rows_at_once, scaled(eighths)))
+    };
+    time(results.iter().take(2).flat_map(heights).collect(), &mut results)?;
+    Ok(results)
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct CacheFile {
+    version: u32,
+    shapes: BTreeMap<String, Shape>,
+}
+
+/// The file of winning shapes. It only saves time, so a failure to read or write it is no error.
+pub struct Cache {
+    path: PathBuf,
+    key: String,
+}
+
+impl Cache {
+    pub fn new(folder: &Path, gpu: &Gpu, layout: &Layout) -> Self {
+        let (width, height) = (layout.size.width().ilog2(), layout.size.height().ilog2());
+        Self {
+            path: folder.join("kernels.json"),
+            key: format!("{}, {} {}, 2^{width} x 2^{height}", gpu.name(), gpu.info.driver, gpu.info.driver_info),
+        }
+    }
+
+    fn file(&self) -> CacheFile {
+        let file = std::fs::read(&self.path).ok().and_then(|bytes| serde_json::from_slice::<CacheFile>(&bytes).ok());
+        file.filter(|file| file.version == CACHE_VERSION).unwrap_or_default()
+    }
+
+    pub fn shape(&self) -> Option<Shape> {
+        self.file().shapes.get(&self.key).copied()
+    }
+
+    pub fn keep(&self, shape: Shape) -> Option<()> {
+        let mut file = CacheFile { version: CACHE_VERSION, ..self.file() };
+        file.shapes.insert(self.key.clone(), shape);
+        let folder = self.path.parent()?;
+        std::fs::create_dir_all(folder).ok()?;
+        let mut draft = tempfile::NamedTempFile::new_in(folder).ok()?;
+        draft.write_all(&serde_json::to_vec_pretty(&file).ok()?).ok()?;
+        draft.persist(&self.path).ok().map(drop)
+    }
+}

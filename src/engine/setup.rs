@@ -1,0 +1,126 @@
+//! What a board runs on: which engine, which device, how much memory, at what pace.
+
+use super::gpu::{Capacity, Gpu, Shape};
+use crate::life::Result;
+use parking_lot::Mutex;
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+/// The ways of stepping a board. All give the same cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum EngineKind {
+    /// Whichever suits the board and the pattern
+    #[default]
+    Auto,
+    /// Bit-packed textures on the GPU; bounded boards only
+    Gpu,
+    /// A plain set of cells: slow, and the reference for the others
+    Sparse,
+    /// Bit tiles on all cores of the CPU
+    Tiles,
+    /// A quadtree that remembers futures; the unbounded plane only
+    Hashlife,
+}
+
+impl fmt::Display for EngineKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(["auto", "gpu", "sparse", "tiles", "hashlife"][*self as usize])
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Pace {
+    /// How long an engine works before it hands back.
+    pub slice: Duration,
+    /// How long HashLife stays on one step before it tries shorter ones.
+    pub patience: Duration,
+}
+
+impl Pace {
+    pub const BATCH: Self = Self { slice: Duration::from_millis(20), patience: Duration::from_secs(2) };
+    pub const INTERACTIVE: Self = Self { slice: Duration::from_millis(6), patience: Duration::from_millis(150) };
+}
+
+/// The GPU, opened when it is first wanted and again if it is lost. Clones share it.
+#[derive(Clone, Default)]
+pub struct Devices {
+    wanted: Option<String>,
+    opened: Arc<Mutex<Option<Result<Gpu>>>>,
+}
+
+impl Devices {
+    /// `wanted` is an adapter's index or part of its name.
+    pub fn new(wanted: Option<String>) -> Self {
+        Self { wanted, opened: Arc::default() }
+    }
+
+    pub fn wanted(&self) -> Option<&str> {
+        self.wanted.as_deref()
+    }
+
+    /// Hands over a device that was opened elsewhere, such as for a window.
+    pub fn provide(&self, gpu: Result<Gpu>) {
+        *self.opened.lock() = Some(gpu);
+    }
+
+    pub fn gpu(&self) -> Result<Gpu> {
+        let mut opened = self.opened.lock();
+        let gpu = match opened.take() {
+            Some(Ok(gpu)) if gpu.is_lost() => gpu.reopened(),
+            Some(known) => known,
+            None => Gpu::headless(self.wanted()),
+        };
+        opened.insert(gpu).clone()
+    }
+}
+
+#[derive(Clone)]
+pub struct Setup {
+    pub engine: EngineKind,
+    pub devices: Devices,
+    /// The bytes that a CPU engine may take.
+    pub budget: u64,
+    pub pace: Pace,
+    /// Where the GPU's tuning is kept; nowhere if none.
+    pub cache_folder: Option<PathBuf>,
+    /// A GPU kernel to use in place of the tuned one.
+    pub shape: Option<Shape>,
+    /// GPU limits to keep to in place of the adapter's own.
+    pub capacity: Option<Capacity>,
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        Self {
+            engine: EngineKind::Auto,
+            devices: Devices::default(),
+            budget: host_memory() / 2,
+            pace: Pace::BATCH,
+            cache_folder: None,
+            shape: None,
+            capacity: None,
+        }
+    }
+}
+
+impl Setup {
+    pub fn with_engine(&self, engine: EngineKind) -> Self {
+        Self { engine, ..self.clone() }
+    }
+}
+
+/// The machine's memory, or the container's share of it.
+pub fn host_memory() -> u64 {
+    const ASSUMED: u64 = 4 << 30;
+    static BYTES: LazyLock<u64> = LazyLock::new(|| {
+        let Ok(mut system) = sysinfo::System::new() else { return ASSUMED };
+        system.refresh_memory();
+        let allowed = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
+        Some(system.total_memory().min(allowed)).filter(|&bytes| bytes > 0).unwrap_or(ASSUMED)
+    });
+    *BYTES
+}

@@ -1,0 +1,123 @@
+//! Choosing a format by a file's name, and writing so that a failure loses nothing.
+
+use super::{life106, macrocell, plaintext, rle, snapshot};
+use crate::life::{Cells, Control, Error, Pattern, Result, Summaries, format_count};
+use flate2::{Compression, write::GzEncoder};
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Rle,
+    Plaintext,
+    Life106,
+    Macrocell,
+    Snapshot,
+}
+
+impl Format {
+    pub const EXTENSIONS: [(&str, Self); 6] = [
+        ("rle", Self::Rle),
+        ("cells", Self::Plaintext),
+        ("lif", Self::Life106),
+        ("life", Self::Life106),
+        ("mc", Self::Macrocell),
+        ("lifeboard", Self::Snapshot),
+    ];
+
+    /// The format that a name asks for, and whether it is to be gzipped.
+    pub fn of(path: &Path) -> Result<(Self, bool)> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let plain = name.strip_suffix(".gz").unwrap_or(&name);
+        match Self::EXTENSIONS.iter().find(|(extension, _)| plain.ends_with(&format!(".{extension}"))) {
+            Some((_, Self::Snapshot)) if plain != name => Err(Error::invalid("a snapshot is compressed already; leave out .gz").at(path.display())),
+            Some(&(_, format)) => Ok((format, plain != name)),
+            None => Err(Error::invalid("the name does not give a format; end it in .rle, .cells, .lif, .mc (each may add .gz), .lifeboard or .png").at(path.display())),
+        }
+    }
+}
+
+/// Refuses text that no disk would hold. Only a tree or a bounding box can be that large.
+fn check_size(pattern: &Pattern, format: Format) -> Result<()> {
+    const MOST_CELLS: u128 = 1 << 32;
+    let (cells, what) = match (&pattern.cells, format) {
+        (cells, Format::Plaintext) => {
+            (cells.bounds().map_or(0, crate::life::Rect::area), "plaintext draws its whole box of")
+        }
+        (Cells::Tree(tree), Format::Rle | Format::Life106) => {
+            (tree.summary(&mut Summaries::default()).population, "this format would list all its")
+        }
+        _ => return Ok(()),
+    };
+    if cells > MOST_CELLS {
+        return Err(Error::too_large(format!(
+            "the pattern is too large to write this way: {what} {} cells; write it as .mc or .lifeboard",
+            format_count(cells)
+        )));
+    }
+    Ok(())
+}
+
+pub fn write(pattern: &Pattern, format: Format, budget: u64, out: &mut dyn Write, control: &Control) -> Result<()> {
+    check_size(pattern, format)?;
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    match format {
+        Format::Rle => rle::write(pattern, pattern.cells.bounds(), &mut out, control),
+        Format::Plaintext => plaintext::write(pattern, pattern.cells.bounds(), &mut out, control),
+        Format::Life106 => life106::write(pattern, pattern.cells.bounds(), &mut out, control),
+        Format::Macrocell => macrocell::write(pattern, budget, &mut out, control),
+        Format::Snapshot => snapshot::write(pattern, &mut out, control),
+    }?;
+    Ok(out.flush()?)
+}
+
+/// Writes in the format that the name asks for.
+pub fn write_file(pattern: &Pattern, path: &Path, budget: u64, control: &Control) -> Result<()> {
+    let (format, gzipped) = Format::of(path)?;
+    replace_file(path, |file| {
+        if !gzipped {
+            return write(pattern, format, budget, file, control);
+        }
+        let mut packed = GzEncoder::new(file, Compression::new(3));
+        write(pattern, format, budget, &mut packed, control)?;
+        Ok(packed.finish().map(drop)?)
+    })
+}
+
+/// Writes a draft beside the file, and gives it the file's name once it is whole and on the disk.
+pub fn replace_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let replace = || {
+        // A link keeps pointing at the file, and the file keeps its permissions.
+        let target = std::fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let old = std::fs::metadata(&target).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return write(&mut std::fs::OpenOptions::new().write(true).open(&target)?);
+        }
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(".lifeboard-").suffix(".part");
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let mut draft = builder.tempfile_in(folder).map_err(|error| std::io::Error::from(error.kind()))?;
+        let draft_path = draft.path().to_owned();
+        DRAFTS.lock().push(draft_path.clone());
+        let written = write(draft.as_file_mut()).and_then(|()| Ok(draft.as_file().sync_all()?));
+        DRAFTS.lock().retain(|path| *path != draft_path);
+        written?;
+        if let Some(old) = old {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        draft.persist(&target).map_err(|error| error.error)?;
+        Ok(())
+    };
+    replace().map_err(|error: Error| error.at(path.display()))
+}
+
+static DRAFTS: parking_lot::Mutex<Vec<std::path::PathBuf>> = parking_lot::Mutex::new(Vec::new());
+
+/// Removes the drafts that are being written, for a program that must leave at once.
+pub fn abandon_drafts() {
+    for draft in DRAFTS.lock().drain(..) {
+        std::fs::remove_file(draft).ok();
+    }
+}

@@ -1,0 +1,45 @@
+//! How long work is stopped and watched from another thread.
+
+use super::{Error, Result};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+
+/// A stop flag and a progress gauge. Clones share both.
+#[derive(Clone, Debug, Default)]
+pub struct Control(Arc<Shared>);
+
+#[derive(Debug, Default)]
+struct Shared {
+    cancelled: AtomicBool,
+    fraction: AtomicU32,
+}
+
+impl Control {
+    pub fn cancel(&self) {
+        self.0.cancelled.store(true, Relaxed);
+    }
+
+    /// Makes it ready for the next piece of work.
+    pub fn reset(&self) {
+        self.0.cancelled.store(false, Relaxed);
+        self.report(0.0, 1.0);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.0.cancelled.load(Relaxed)
+    }
+
+    pub fn check(&self) -> Result<()> {
+        if self.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
+    }
+
+    pub fn report(&self, done: f64, total: f64) {
+        let fraction = (done / total.max(f64::MIN_POSITIVE)).clamp(0.0, 1.0) as f32;
+        self.0.fraction.store(fraction.to_bits(), Relaxed);
+    }
+
+    /// The share of the work that is done, from 0 to 1.
+    pub fn fraction(&self) -> f32 {
+        f32::from_bits(self.0.fraction.load(Relaxed))
+    }
+}

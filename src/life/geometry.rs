@@ -1,0 +1,219 @@
+//! Cells, sizes and rectangles. x grows rightward and y downward.
+
+use super::{Error, Result, parse_count};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::str::FromStr;
+
+/// Every cell has `-LIMIT < x, y < LIMIT`, which leaves room to add and subtract coordinates.
+pub const COORDINATE_LIMIT: i64 = 1 << 62;
+
+/// The position of a cell: x grows rightward and y downward.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Cell {
+    /// The column.
+    pub x: i64,
+    /// The row.
+    pub y: i64,
+}
+
+impl Cell {
+    /// The cell in column `x` and row `y`.
+    pub const fn new(x: i64, y: i64) -> Self {
+        Self { x, y }
+    }
+
+    pub(crate) const fn offset(self, dx: i64, dy: i64) -> Self {
+        Self::new(self.x.saturating_add(dx), self.y.saturating_add(dy))
+    }
+}
+
+/// The width and height of a bounded board. Neither can be zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "(u64, u64)", into = "(u64, u64)")]
+pub struct Size {
+    width: u32,
+    height: u32,
+}
+
+impl Size {
+    /// Golly's limit, so that it reads every board we write.
+    pub(crate) const LARGEST_SIDE: u64 = 2_000_000_000;
+
+    /// A size whose sides are each from 1 to 2,000,000,000.
+    pub fn new(width: u64, height: u64) -> Result<Self> {
+        if [width, height].iter().all(|side| (1..=Self::LARGEST_SIDE).contains(side)) {
+            Ok(Self { width: width as u32, height: height as u32 })
+        } else {
+            Err(Error::invalid(format!("a board cannot be {width}×{height}: each side is from 1 to 2,000,000,000")))
+        }
+    }
+
+    pub(crate) fn square(side: u32) -> Self {
+        let side = side.clamp(1, Self::LARGEST_SIDE as u32);
+        Self { width: side, height: side }
+    }
+
+    /// The number of columns.
+    pub fn width(self) -> u32 {
+        self.width
+    }
+
+    /// The number of rows.
+    pub fn height(self) -> u32 {
+        self.height
+    }
+
+    pub(crate) fn area(self) -> u64 {
+        u64::from(self.width) * u64::from(self.height)
+    }
+
+    /// The rectangle of this size about the origin, as Golly places a board.
+    pub(crate) fn centred(self) -> Rect {
+        let (width, height) = (i64::from(self.width), i64::from(self.height));
+        Rect::at(Cell::new(-(width / 2), -(height / 2)), width, height)
+    }
+}
+
+impl TryFrom<(u64, u64)> for Size {
+    type Error = Error;
+    fn try_from((width, height): (u64, u64)) -> Result<Self> {
+        Self::new(width, height)
+    }
+}
+
+impl From<Size> for (u64, u64) {
+    fn from(size: Size) -> Self {
+        (size.width.into(), size.height.into())
+    }
+}
+
+impl FromStr for Size {
+    type Err = Error;
+    fn from_str(text: &str) -> Result<Self> {
+        let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+        match (parse_count(width), parse_count(height)) {
+            (Ok(width), Ok(height)) => Self::new(width, height),
+            _ => Err(Error::invalid(format!("'{text}' is not a size; write it as 4096 or 1000x777"))),
+        }
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}×{}", self.width, self.height)
+    }
+}
+
+/// The cells with `left <= x < right` and `top <= y < bottom`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Rect {
+    /// The first column.
+    pub left: i64,
+    /// The first row.
+    pub top: i64,
+    /// One past the last column.
+    pub right: i64,
+    /// One past the last row.
+    pub bottom: i64,
+}
+
+impl Rect {
+    /// The whole coordinate range: less than 2^62 from the origin each way.
+    pub const EVERYWHERE: Self = Self {
+        left: 1 - COORDINATE_LIMIT,
+        top: 1 - COORDINATE_LIMIT,
+        right: COORDINATE_LIMIT,
+        bottom: COORDINATE_LIMIT,
+    };
+
+    /// The rectangle with this top-left cell and size.
+    pub const fn at(corner: Cell, width: i64, height: i64) -> Self {
+        let end = corner.offset(width, height);
+        Self { left: corner.x, top: corner.y, right: end.x, bottom: end.y }
+    }
+
+    /// The number of columns.
+    pub fn width(self) -> i64 {
+        self.right.saturating_sub(self.left)
+    }
+
+    /// The number of rows.
+    pub fn height(self) -> i64 {
+        self.bottom.saturating_sub(self.top)
+    }
+
+    /// Whether the cell is inside.
+    pub fn contains(self, cell: Cell) -> bool {
+        (self.left..self.right).contains(&cell.x) && (self.top..self.bottom).contains(&cell.y)
+    }
+
+    pub(crate) fn of_cell(cell: Cell) -> Self {
+        Self::at(cell, 1, 1)
+    }
+
+    pub(crate) fn corner(self) -> Cell {
+        Cell::new(self.left, self.top)
+    }
+
+    pub(crate) fn centre(self) -> Cell {
+        self.corner().offset(self.width() / 2, self.height() / 2)
+    }
+
+    pub(crate) fn area(self) -> u128 {
+        self.width().max(0) as u128 * self.height().max(0) as u128
+    }
+
+    pub(crate) fn covers(self, other: Self) -> bool {
+        self.union(other) == self
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+
+    /// The smallest rectangle around all of them.
+    pub(crate) fn around(rects: impl IntoIterator<Item = Self>) -> Option<Self> {
+        rects.into_iter().reduce(Self::union)
+    }
+
+    pub(crate) fn intersection(self, other: Self) -> Option<Self> {
+        let shared = Self {
+            left: self.left.max(other.left),
+            top: self.top.max(other.top),
+            right: self.right.min(other.right),
+            bottom: self.bottom.min(other.bottom),
+        };
+        (shared.left < shared.right && shared.top < shared.bottom).then_some(shared)
+    }
+
+    pub(crate) fn moved(self, dx: i64, dy: i64) -> Self {
+        Self::at(self.corner().offset(dx, dy), self.width(), self.height())
+    }
+
+    pub(crate) fn grown(self, margin: i64) -> Self {
+        let (corner, end) =
+            (self.corner().offset(-margin, -margin), Cell::new(self.right, self.bottom).offset(margin, margin));
+        Self { left: corner.x, top: corner.y, right: end.x, bottom: end.y }
+    }
+
+    /// The blocks of side `2^level` that this rectangle touches.
+    pub(crate) fn in_blocks(self, level: u32) -> Self {
+        Self {
+            left: self.left >> level,
+            top: self.top >> level,
+            right: ((self.right - 1) >> level) + 1,
+            bottom: ((self.bottom - 1) >> level) + 1,
+        }
+    }
+
+    /// Every position inside, row by row.
+    pub(crate) fn positions(self) -> impl Iterator<Item = Cell> {
+        (self.top..self.bottom).flat_map(move |y| (self.left..self.right).map(move |x| Cell::new(x, y)))
+    }
+}

@@ -1,0 +1,5 @@
+//! The `lifeboard` program.
+
+fn main() -> std::process::ExitCode {
+    lifeboard::cli::main()
+}
