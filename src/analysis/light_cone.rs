@@ -57,6 +57,10 @@ impl Sampler {
         Ok(Self { generation, windows })
     }
 
+    pub fn windows(&self) -> Vec<Rect> {
+        self.windows.iter().map(|window| window.0).collect()
+    }
+
     /// Brings the windows up to the board's generation on the sparse engine, and compares them.
     pub fn check(self, board: &mut Board) -> Result<Difference> {
         let (rule, topology, generations) = (board.rule(), board.topology(), board.generation() - self.generation);

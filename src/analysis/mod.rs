@@ -1,10 +1,20 @@
 //! Questions about a board: do two engines agree, when does it repeat, what is on it.
 
+mod apgcode;
+mod bitmap;
+mod census;
 mod compare;
+mod identify;
 mod light_cone;
+mod names;
+mod objects;
+mod orbit;
 mod repeat;
 
+pub use apgcode::cells_of_apgcode;
+pub use census::{Census, census};
 pub use compare::{Comparison, Difference, compare, difference};
+pub use identify::{Identity, USUAL_MAX_GENERATIONS, identify};
 pub use light_cone::Sampler;
 pub use repeat::{Repeat, find_repeat};
 

@@ -145,6 +145,11 @@ impl BoardOptions {
             || self.seed.is_some()
     }
 
+    /// With the first of a range of seeds as its seed.
+    pub fn for_seeds(&self, seeds: Option<Seeds>) -> Self {
+        Self { seed: seeds.map(|seeds| seeds.first).or(self.seed), ..self.clone() }
+    }
+
     /// The pattern to start from, placed on its board.
     pub fn pattern(&self, setup: &Setup, console: &Console) -> Result<Pattern> {
         let (rule, suffix) = (self.rule.map(|spec| spec.rule), self.rule.and_then(|spec| spec.topology));
@@ -182,4 +187,32 @@ impl BoardOptions {
 
 pub fn seed_of(pattern: &Pattern) -> Option<u64> {
     if let Cells::Soup(soup) = pattern.cells { Some(soup.seed) } else { None }
+}
+
+pub fn with_seed(pattern: &Pattern, seed: u64) -> Pattern {
+    match pattern.cells {
+        Cells::Soup(soup) => Pattern { cells: Cells::Soup(Soup { seed, ..soup }), ..pattern.clone() },
+        _ => pattern.clone(),
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Seeds {
+    first: u64,
+    last: u64,
+}
+
+impl Seeds {
+    pub fn after_first(seeds: Option<Self>) -> impl Iterator<Item = u64> {
+        seeds.into_iter().flat_map(|seeds| seeds.first..=seeds.last).skip(1)
+    }
+}
+
+impl std::str::FromStr for Seeds {
+    type Err = Error;
+    fn from_str(text: &str) -> Result<Self> {
+        let (first, last) = text.split_once("..").ok_or_else(|| Error::invalid("write the seeds as 1..100"))?;
+        let (first, last) = (parse_count(first)?, parse_count(last.trim_start_matches('='))?);
+        if first > last { Err(Error::invalid("the first seed is past the last")) } else { Ok(Self { first, last }) }
+    }
 }

@@ -3,8 +3,10 @@
 mod adapters;
 mod bench;
 mod board_options;
+mod census;
 mod compare;
 mod console;
+mod identify;
 mod patterns;
 mod products;
 mod report;
@@ -42,6 +44,10 @@ enum Command {
     Run(run::Options),
     /// Run two engines side by side and compare every cell
     Compare(compare::Options),
+    /// Tell what a pattern is, or what becomes of it
+    Identify(identify::Options),
+    /// Run a board, then count its objects by kind
+    Census(census::Options),
     /// Measure cell updates a second, beside the adapter's own limits
     Bench(bench::Options),
     /// List the built-in patterns
@@ -74,6 +80,8 @@ fn dispatch(arguments: Arguments, console: &Console) -> Result<Ending> {
         None => Ok(()),
         Some(Command::Run(options)) => run::run(&options, console),
         Some(Command::Compare(options)) => return compare::run(&options, console),
+        Some(Command::Identify(options)) => identify::run(&options, console),
+        Some(Command::Census(options)) => census::run(&options, console),
         Some(Command::Bench(options)) => bench::run(&options, console),
         Some(Command::Patterns(listing)) => patterns::run(listing.json, console),
         Some(Command::Adapters(listing)) => adapters::run(listing.json, console),

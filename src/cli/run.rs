@@ -1,15 +1,14 @@
 //! `lifeboard run`: advance a board, report on it, and write it out.
 
-use super::board_options::{BoardOptions, Distance, parse_positive, seed_of};
+use super::board_options::{BoardOptions, Distance, Seeds, parse_positive, seed_of, with_seed};
 use super::console::Console;
 use super::products::{Products, check_folder};
 use super::report::{Report, Style};
 use crate::analysis::{Repeat, Run, find_repeat};
 use crate::document::{Recipe, Timeline};
 use crate::formats::{self, Format};
-use crate::life::{Cells, Control, Error, ErrorKind, Pattern, Rect, Result, Soup, Topology, parse_count};
+use crate::life::{Control, Error, ErrorKind, Pattern, Rect, Result, Topology, parse_count};
 use crate::render::{Animation, Palette};
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -37,8 +36,8 @@ pub struct Options {
     #[arg(long)]
     until_stable: bool,
     /// Run one soup for each seed from A to B, both included
-    #[arg(long, value_name = "A..B", value_parser = parse_seeds, conflicts_with_all = ["seed", "pattern", "output", "checkpoint"])]
-    seeds: Option<RangeInclusive<u64>>,
+    #[arg(long, value_name = "A..B", conflicts_with_all = ["seed", "pattern", "output", "checkpoint"])]
+    seeds: Option<Seeds>,
     #[command(flatten)]
     products: Products,
     /// Save a .lifeboard snapshot at intervals, on Ctrl+C and at the end
@@ -53,13 +52,6 @@ pub struct Options {
     /// Print comma-separated values, after a line of headings
     #[arg(long, conflicts_with = "json")]
     csv: bool,
-}
-
-fn parse_seeds(text: &str) -> Result<RangeInclusive<u64>> {
-    let (first, last) = text.split_once("..").ok_or_else(|| Error::invalid("write the seeds as 1..100"))?;
-    Some(parse_count(first)?..=parse_count(last.trim_start_matches('='))?)
-        .filter(|seeds| !seeds.is_empty())
-        .ok_or_else(|| Error::invalid("the first seed is past the last"))
 }
 
 impl Options {
@@ -85,11 +77,7 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
     options.checkpoint.as_deref().map_or(Ok(()), check_folder)?;
     console.output_is_taken.store(options.products.uses_standard_output(), Relaxed);
     let setup = options.board.machine.setup()?;
-    let board = BoardOptions {
-        seed: options.seeds.as_ref().map(|seeds| *seeds.start()).or(options.board.seed),
-        ..options.board.clone()
-    };
-    let origin = board.pattern(&setup, console)?;
+    let origin = options.board.for_seeds(options.seeds).pattern(&setup, console)?;
     let target = options.distance.target(origin.generation)?;
     console.catch_interrupts();
 
@@ -99,7 +87,7 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
     if options.csv {
         console.print(Report::CSV_HEADINGS)?;
     }
-    let mut later_seeds = options.seeds.clone().into_iter().flatten().skip(1);
+    let mut later_seeds = Seeds::after_first(options.seeds);
     loop {
         timeline
             .board()
@@ -115,13 +103,9 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
             repeat: None,
         }
         .run(target)?;
-        let (Some(seed), Cells::Soup(soup)) = (later_seeds.next(), &origin.cells) else { return Ok(()) };
+        let Some(seed) = later_seeds.next() else { return Ok(()) };
         began = Instant::now();
-        timeline.set_out(
-            &Recipe::new(Pattern { cells: Cells::Soup(Soup { seed, ..*soup }), ..origin.clone() }),
-            0,
-            &console.control,
-        )?;
+        timeline.set_out(&Recipe::new(with_seed(&origin, seed)), 0, &console.control)?;
     }
 }
 

@@ -34,7 +34,31 @@ macro_rules! groups {
 }
 
 const FILES: &[(&str, &str, &str)] = groups! {
-    "Guns": ["gosper-glider-gun"],
+    "Still lifes": [
+        "block", "beehive", "loaf", "boat", "tub", "ship", "pond", "long-boat", "aircraft-carrier", "eater-1",
+    ],
+    "Oscillators": [
+        "blinker", "toad", "beacon", "clock", "pulsar", "octagon-2", "figure-eight", "koks-galaxy", "tumbler",
+        "pentadecathlon", "queen-bee-shuttle", "twin-bees-shuttle",
+    ],
+    "Spaceships": [
+        "glider", "lwss", "mwss", "hwss", "loafer", "weekender", "copperhead",
+    ],
+    "Methuselahs": [
+        "r-pentomino", "diehard", "acorn", "b-heptomino", "pi-heptomino", "rabbits",
+    ],
+    "Guns": [
+        "gosper-glider-gun", "simkin-glider-gun", "gosper-gun-with-eater",
+    ],
+    "Puffers and growth": [
+        "puffer-2", "pufferfish", "space-rake", "breeder-1",
+    ],
+    "Glider collisions": [
+        "collision-block", "collision-blinker", "collision-nothing",
+    ],
+    "Other rules": [
+        "highlife-replicator",
+    ],
 };
 
 pub fn entries() -> &'static [Entry] {

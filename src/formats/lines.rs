@@ -49,7 +49,9 @@ struct Counted(Input, Arc<AtomicU64>);
 
 impl Read for Counted {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).inspect(|&count| drop(self.1.fetch_add(count as u64, Relaxed)))
+        let count = self.0.read(buffer)?;
+        self.1.fetch_add(count as u64, Relaxed);
+        Ok(count)
     }
 }
 

@@ -16,6 +16,7 @@ pub const NO_ADAPTER: &str = if cfg!(target_os = "linux") {
 /// An open device. Clones share it.
 #[derive(Clone)]
 pub struct Gpu {
+    instance: wgpu::Instance,
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
@@ -47,8 +48,7 @@ pub fn adapter_name(info: &wgpu::AdapterInfo) -> String {
     format!("{} ({})", info.name, info.backend)
 }
 
-/// The adapter with this index or part of a name; without one, the best that `suits`.
-pub fn choose_adapter(
+fn choose_adapter(
     instance: &wgpu::Instance,
     wanted: Option<&str>,
     suits: impl Fn(&wgpu::Adapter) -> bool,
@@ -84,10 +84,16 @@ pub fn instance_descriptor() -> wgpu::InstanceDescriptor {
 
 impl Gpu {
     pub fn headless(wanted: Option<&str>) -> Result<Self> {
-        Self::open(choose_adapter(&headless_instance(), wanted, |_| true)?)
+        Self::open(&headless_instance(), wanted, |_| true)
     }
 
-    pub fn open(adapter: wgpu::Adapter) -> Result<Self> {
+    /// Opens the adapter with this index or part of a name; without one, the best that `suits`.
+    pub fn open(
+        instance: &wgpu::Instance,
+        wanted: Option<&str>,
+        suits: impl Fn(&wgpu::Adapter) -> bool,
+    ) -> Result<Self> {
+        let adapter = choose_adapter(instance, wanted, suits)?;
         let info = Arc::new(adapter.get_info());
         let request = adapter.request_device(&wgpu::DeviceDescriptor {
             label: Some("lifeboard"),
@@ -106,12 +112,12 @@ impl Gpu {
         }));
         let on_loss = fault.clone();
         device.set_device_lost_callback(move |_, _| *on_loss.lock() = Some(lost()));
-        Ok(Self { adapter, device, queue, info, fault, pipelines: Arc::default() })
+        Ok(Self { instance: instance.clone(), adapter, device, queue, info, fault, pipelines: Arc::default() })
     }
 
     /// A new device in place of a lost one. An adapter opens only once, so it is looked up again.
     pub fn reopened(&self) -> Result<Self> {
-        Self::headless(Some(&self.name()))
+        Self::open(&self.instance, Some(&self.name()), |_| true)
     }
 
     pub fn name(&self) -> String {

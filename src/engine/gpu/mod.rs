@@ -17,9 +17,7 @@ mod tuning;
 
 pub use capacity::Capacity;
 pub use ceilings::Ceilings;
-pub use device::{
-    Gpu, NO_ADAPTER, adapter_name, choose_adapter, headless_instance, instance_descriptor, usable_adapters,
-};
+pub use device::{Gpu, NO_ADAPTER, adapter_name, headless_instance, instance_descriptor, usable_adapters};
 pub use kernel::Shape;
 pub use textures::Textures;
 #[cfg(feature = "internals")]
