@@ -1,13 +1,63 @@
+//! Conway's Game of Life on very large boards: on the GPU, on all cores of the CPU, or by HashLife.
+//!
+//! A [`Pattern`] is what a board starts from, and a [`Simulation`] runs one.
+//!
+//! ```
+//! use lifeboard::{Density, Options, Pattern, Simulation, Size};
+//!
+//! // On the GPU if there is one, and else on the CPU: the cells are the same.
+//! let soup = Pattern::soup(Size::new(256, 256)?, Density::HALF, 1);
+//! let mut life = Simulation::new(&soup, &Options::default())?;
+//! let at_first = life.population()?;
+//! life.advance(64)?;
+//! assert!(life.population()? < at_first / 2);
+//! # Ok::<(), lifeboard::Error>(())
+//! ```
+
+#![cfg_attr(not(feature = "internals"), warn(missing_docs))]
+
 /// The text of a file in shaders/.
 macro_rules! shader {
     ($name:literal) => {
         include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $name, ".wgsl"))
     };
 }
-pub mod analysis;
-pub mod cli;
-pub mod document;
-pub mod engine;
-pub mod formats;
-pub mod life;
-pub mod render;
+
+mod analysis;
+mod app;
+mod cli;
+mod document;
+mod engine;
+mod formats;
+mod life;
+mod render;
+mod simulation;
+
+#[doc(hidden)]
+pub use cli::main as program;
+pub use engine::EngineKind;
+pub use life::{Cell, Density, Error, ErrorKind, Pattern, Rect, Result, Rule, Size, Topology};
+pub use simulation::{Options, Simulation};
+
+/// The private modules, for this crate's own tests. Nothing here is stable.
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::life::*;
+    pub use crate::{analysis::*, app::*, document::*, engine::*, render::*};
+    pub mod formats {
+        pub use crate::formats::*;
+    }
+
+    pub fn cells_of(pattern: &Pattern) -> &Cells {
+        &pattern.cells
+    }
+
+    pub fn notes_of(pattern: &mut Pattern) -> &mut Notes {
+        &mut pattern.notes
+    }
+
+    pub fn generation_of(pattern: &mut Pattern) -> &mut u64 {
+        &mut pattern.generation
+    }
+}

@@ -1,5 +1,5 @@
 //! The `lifeboard` program.
 
 fn main() -> std::process::ExitCode {
-    lifeboard::cli::main()
+    lifeboard::program()
 }

@@ -9,7 +9,7 @@ use super::names::common_name;
 use super::objects::{LONGEST_PERIOD, Object, objects_of};
 use super::orbit::bounds_of;
 use crate::engine::{Board, EngineKind, Setup};
-use crate::life::{Cell, Control, Error, Ink, Pattern, Rect, Result, Rule, TILE_SIDE, TileMap, Topology};
+use crate::life::{Cell, Control, Error, Pattern, Rect, Result, Rule, TILE_SIDE, TileMap, Topology};
 use parking_lot::RwLock;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -101,11 +101,7 @@ pub fn census(board: &mut Board, control: &Control) -> Result<Census> {
         control.report((index * at_once) as f64, squares.len() as f64);
         let mut surroundings = Vec::new();
         for &square in batch {
-            let mut cells = TileMap::default();
-            for (piece, _) in topology.pieces(square.grown(LARGEST_CLUSTER + 8 + LONGEST_PERIOD as i64)) {
-                cells.paint(&board.cells_in(piece)?, Ink::Live);
-            }
-            surroundings.push((square, cells));
+            surroundings.push((square, board.cells_around(square.grown(LARGEST_CLUSTER + 8 + LONGEST_PERIOD as i64))?));
         }
         for part in surroundings
             .into_par_iter()

@@ -64,6 +64,7 @@ impl fmt::Display for Identity {
                     .filter(|&ships| ships > 0)
                     .map_or(Ok(()), |ships| write!(f, " (spaceships among them: {ships})"))
             }
+            "unknown" if self.generations_run == Some(0) => f.write_str("unknown: it is too large to look into"),
             "unknown" => {
                 write!(f, "unknown: nothing was shown to repeat in {} generations", number(self.generations_run))
             }
@@ -99,10 +100,13 @@ fn greatest_divisor(a: u64, b: u64) -> u64 {
 pub fn identify(pattern: &Pattern, max_generations: u64, setup: &Setup, control: &Control) -> Result<Identity> {
     let setup = &setup.with_engine(EngineKind::Auto);
     let inquiry = Inquiry { rule: pattern.rule, setup, control };
-    let mut board =
-        Board::new(&Pattern { generation: 0, topology: Topology::Plane, ..pattern.clone() }, setup, control)?;
     let unknown =
         |generations| Ok(Identity { kind: "unknown", generations_run: Some(generations), ..Identity::default() });
+    if pattern.cells.tile_count() > MOST_CELLS / 16 {
+        return unknown(0);
+    }
+    let mut board =
+        Board::new(&Pattern { generation: 0, topology: Topology::Plane, ..pattern.clone() }, setup, control)?;
     let Some(corner) = board.count()?.bounds.map(Rect::corner) else {
         return Ok(Identity { kind: "dies", lifespan: Some(0), ..Identity::default() });
     };

@@ -16,14 +16,6 @@ pub struct Sampler {
     windows: Vec<(Rect, LiveCells)>,
 }
 
-fn cells_under(board: &mut Board, area: Rect) -> Result<TileMap> {
-    let mut cells = TileMap::default();
-    for (piece, _) in board.topology().pieces(area) {
-        cells.paint(&board.cells_in(piece)?, Ink::Live);
-    }
-    Ok(cells)
-}
-
 impl Sampler {
     /// How long a window is followed before a fresh one is cut.
     pub const GENERATIONS: u64 = 32;
@@ -52,7 +44,7 @@ impl Sampler {
                 _ => anywhere,
             };
             let window = Rect::at(centre, 0, 0).grown(WINDOW_SIDE / 2);
-            windows.push((window, cells_under(board, window.grown(generations as i64))?.cells().collect()));
+            windows.push((window, board.cells_around(window.grown(generations as i64))?.cells().collect()));
         }
         Ok(Self { generation, windows })
     }
@@ -71,7 +63,7 @@ impl Sampler {
             let pieces = topology.pieces(window);
             let mut differing: TileMap =
                 live.into_iter().filter(|&cell| pieces.iter().any(|piece| piece.0.contains(cell))).collect();
-            differing.paint(&cells_under(board, window)?, Ink::Flip);
+            differing.paint(&board.cells_around(window)?, Ink::Flip);
             found.add(&differing, pieces.iter().map(|piece| piece.0.area()).sum());
         }
         Ok(found)

@@ -14,7 +14,7 @@ mod repeat;
 pub use apgcode::cells_of_apgcode;
 pub use census::{Census, census};
 pub use compare::{Comparison, Difference, compare, difference};
-pub use identify::{Identity, USUAL_MAX_GENERATIONS, identify};
+pub use identify::{USUAL_MAX_GENERATIONS, identify};
 pub use light_cone::Sampler;
 pub use repeat::{Repeat, find_repeat};
 

@@ -185,10 +185,6 @@ impl BoardOptions {
     }
 }
 
-pub fn seed_of(pattern: &Pattern) -> Option<u64> {
-    if let Cells::Soup(soup) = pattern.cells { Some(soup.seed) } else { None }
-}
-
 pub fn with_seed(pattern: &Pattern, seed: u64) -> Pattern {
     match pattern.cells {
         Cells::Soup(soup) => Pattern { cells: Cells::Soup(Soup { seed, ..soup }), ..pattern.clone() },

@@ -1,6 +1,6 @@
 //! `lifeboard census`: the objects on a board, by kind.
 
-use super::board_options::{BoardOptions, Distance, Seeds, seed_of, with_seed};
+use super::board_options::{BoardOptions, Distance, Seeds, with_seed};
 use super::console::Console;
 use crate::analysis::{Census, Run, census};
 use crate::document::{Recipe, Timeline};
@@ -44,7 +44,7 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
     console.catch_interrupts();
     let mut timeline = Timeline::new(origin.clone(), &setup, 0, control)?;
     let mut report =
-        Report { census: Census { generation: target, ..Census::default() }, seed: seed_of(&origin), seconds: 0.0 };
+        Report { census: Census { generation: target, ..Census::default() }, seed: origin.seed(), seconds: 0.0 };
     let mut later_seeds = Seeds::after_first(options.seeds);
     loop {
         console.show_progress("running", control);

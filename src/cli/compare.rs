@@ -1,7 +1,7 @@
 //! `lifeboard compare`: two engines on one board, cell for cell.
 
 use super::Ending;
-use super::board_options::{BoardOptions, Distance, parse_positive, seed_of};
+use super::board_options::{BoardOptions, Distance, parse_positive};
 use super::console::Console;
 use crate::analysis::{Comparison, Difference, Run, Sampler, compare};
 use crate::document::Timeline;
@@ -156,7 +156,7 @@ pub fn run(options: &Options, console: &Console) -> Result<Ending> {
         differing_cells: comparison.difference.count,
         differences: comparison.difference.cells.iter().take(LISTED_CELLS).map(|cell| [cell.x, cell.y]).collect(),
         engines,
-        seed: seed_of(&pattern),
+        seed: pattern.seed(),
     };
     if options.json { console.print_json(&verdict) } else { print(&verdict, &pattern, console) }?;
     Ok(if verdict.equal { Ending::Done } else { Ending::Differs })

@@ -11,6 +11,7 @@ mod patterns;
 mod products;
 mod report;
 mod run;
+mod window;
 
 use crate::life::{Error, ErrorKind, Result};
 use board_options::BoardOptions;
@@ -52,6 +53,8 @@ enum Command {
     Bench(bench::Options),
     /// List the built-in patterns
     Patterns(Listing),
+    /// Open the window on the lessons
+    Learn,
     /// List the GPUs, and the largest board of each
     Adapters(Listing),
     /// Print a completion script for a shell
@@ -77,7 +80,8 @@ enum Ending {
 
 fn dispatch(arguments: Arguments, console: &Console) -> Result<Ending> {
     match arguments.command {
-        None => Ok(()),
+        None => window::run(&arguments.board, false, console),
+        Some(Command::Learn) => window::run(&arguments.board, true, console),
         Some(Command::Run(options)) => run::run(&options, console),
         Some(Command::Compare(options)) => return compare::run(&options, console),
         Some(Command::Identify(options)) => identify::run(&options, console),
@@ -110,6 +114,7 @@ fn argument_error(error: &clap::Error) -> Error {
 
 /// Runs the `lifeboard` program on this process's arguments.
 pub fn main() -> ExitCode {
+    hush_wayland();
     let console = Console::new();
     let outcome = match Arguments::try_parse() {
         Ok(arguments) => dispatch(arguments, &console),
@@ -126,4 +131,16 @@ pub fn main() -> ExitCode {
             if error.kind() == ErrorKind::Cancelled { console::INTERRUPTED } else { 2 }
         }
     })
+}
+
+/// Mesa looks for a Wayland display as it loads, and libwayland prints an error if it is not told
+/// where to look.
+fn hush_wayland() {
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        #[expect(unsafe_code, reason = "a C library reads the variable")]
+        // SAFETY: `main` calls this before any other thread is started.
+        unsafe {
+            std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent");
+        }
+    }
 }

@@ -1,9 +1,11 @@
 //! What `run` can write: a pattern, a picture or an animation.
 
 use super::console::Console;
+use crate::analysis::Run;
+use crate::document::Timeline;
 use crate::engine::Board;
 use crate::formats::{self, Format};
-use crate::life::{Cell, Control, Error, Notes, Pattern, Rect, Result};
+use crate::life::{Cell, Control, Error, Rect, Result};
 use crate::render::{Palette, Picture, write_png};
 use std::path::{Path, PathBuf};
 
@@ -97,17 +99,17 @@ impl Products {
     }
 
     /// Writes the board, unless the output is an animation. A first Ctrl+C does not stop it.
-    pub fn write(&self, board: &mut Board, notes: &Notes, console: &Console) -> Result<()> {
+    pub fn write(&self, timeline: &mut Timeline, console: &Console) -> Result<()> {
         let Some(path) = self.output.as_deref().filter(|_| !self.ends_in("gif")) else { return Ok(()) };
-        let (control, budget) = (Control::default(), board.setup().budget);
+        let (control, budget) = (Control::default(), timeline.setup().budget);
         console.show_progress("writing", &control);
         if self.ends_in("png") {
+            let board = timeline.board();
             let bounds = board.count()?.bounds;
             let picture = self.picture(board, bounds)?;
             return formats::replace_file(path, |file| write_png(picture, board, &Palette::DARK, file, &control));
         }
-        board.lend(|pattern| {
-            let pattern = Pattern { notes: notes.clone(), ..pattern };
+        timeline.lend(|pattern| {
             if self.uses_standard_output() {
                 console.hide_progress();
                 return formats::write(&pattern, Format::Rle, budget, &mut std::io::stdout().lock(), &control);

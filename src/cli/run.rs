@@ -1,13 +1,13 @@
 //! `lifeboard run`: advance a board, report on it, and write it out.
 
-use super::board_options::{BoardOptions, Distance, Seeds, parse_positive, seed_of, with_seed};
+use super::board_options::{BoardOptions, Distance, Seeds, parse_positive, with_seed};
 use super::console::Console;
 use super::products::{Products, check_folder};
 use super::report::{Report, Style};
 use crate::analysis::{Repeat, Run, find_repeat};
 use crate::document::{Recipe, Timeline};
 use crate::formats::{self, Format};
-use crate::life::{Control, Error, ErrorKind, Pattern, Rect, Result, Topology, parse_count};
+use crate::life::{Control, Error, ErrorKind, Rect, Result, Topology, parse_count};
 use crate::render::{Animation, Palette};
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
@@ -137,8 +137,7 @@ impl Runner<'_> {
         }
         let reported = self.report(true);
         self.checkpoint()?;
-        let notes = self.timeline.recipe().origin.notes.clone();
-        self.options.products.write(self.timeline.board(), &notes, self.console)?;
+        self.options.products.write(self.timeline, self.console)?;
         outcome
             .map_err(|error| error.at(format_args!("stopped at generation {}", self.timeline.generation())))
             .and(reported)
@@ -232,7 +231,7 @@ impl Runner<'_> {
         let report = Report {
             seconds: self.stepping.as_secs_f64(),
             setup_seconds: self.setup_time.as_secs_f64(),
-            seed: seed_of(&origin),
+            seed: origin.seed(),
             stable: (is_last && self.options.until_stable).then_some(self.repeat.is_some()),
             stable_since: self.repeat.filter(|_| is_last).map(|repeat| repeat.since),
             period: self.repeat.filter(|_| is_last).map(|repeat| repeat.period),
@@ -245,10 +244,8 @@ impl Runner<'_> {
 
 fn save_checkpoint(options: &Options, timeline: &mut Timeline, control: &Control) -> Result<()> {
     let Some(path) = &options.checkpoint else { return Ok(()) };
-    let (notes, budget) = (timeline.recipe().origin.notes.clone(), timeline.setup().budget);
-    timeline.board().lend(|pattern| {
-        formats::replace_file(path, |file| {
-            formats::write(&Pattern { notes, ..pattern }, Format::Snapshot, budget, file, control)
-        })
+    let budget = timeline.setup().budget;
+    timeline.lend(|pattern| {
+        formats::replace_file(path, |file| formats::write(&pattern, Format::Snapshot, budget, file, control))
     })
 }

@@ -1,8 +1,30 @@
+//! What the user works on: a board with its edits, undo and timeline, the thread that runs it, the
+//! saves and the pattern library.
+
+mod autosave;
+mod desk;
+mod editor;
 mod folders;
 pub mod library;
+mod lockstep;
+mod publisher;
 mod recipe;
+mod save_file;
+mod session;
 mod snapshots;
+mod speed;
+mod store;
 mod timeline;
-pub use folders::*;
-pub use recipe::*;
+mod worker;
+
+pub use desk::Desk;
+pub use editor::{Brush, Clip, Document};
+pub use folders::{cache_folder, data_folder};
+pub use lockstep::Side;
+pub use recipe::{Change, Recipe};
+pub use save_file::Thumbnail;
+pub use session::{Session, Sight, Status, Wishes};
+pub use speed::Speed;
+pub use store::{Listed, Store};
 pub use timeline::Timeline;
+pub use worker::Start;

@@ -47,6 +47,10 @@ impl Recipe {
         Arc::ptr_eq(&self.origin, &other.origin).then(shared)
     }
 
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.steps.len() == other.steps.len() && self.shared_steps(other) == Some(self.steps.len())
+    }
+
     /// Whether a board that has been through `steps` of these and is at `generation` lies on the
     /// way to `target`.
     pub fn passes(&self, steps: usize, generation: u64, target: u64) -> bool {

@@ -56,6 +56,17 @@ impl Timeline {
         self.setup.with_engine(if self.setup.engine == cannot { EngineKind::Auto } else { self.setup.engine })
     }
 
+    /// Lends the board, with the notes of the pattern that it began as.
+    pub fn lend<T>(&mut self, borrower: impl FnOnce(Pattern) -> Result<T>) -> Result<T> {
+        let notes = self.recipe.origin.notes.clone();
+        self.board.lend(|pattern| borrower(Pattern { notes, ..pattern }))
+    }
+
+    /// Names the engine of the boards to come.
+    pub fn prefer(&mut self, engine: EngineKind) {
+        self.setup.engine = engine;
+    }
+
     /// Moves the board to another engine. If that fails it stays where it is.
     pub fn set_engine(&mut self, engine: EngineKind, control: &Control) -> Result<()> {
         let setup = self.setup.with_engine(engine);

@@ -200,6 +200,15 @@ impl Board {
         Ok(cells)
     }
 
+    /// As `cells_in`, but each cell has the coordinates of its place on the board.
+    pub fn cells_around(&mut self, area: Rect) -> Result<TileMap> {
+        let mut cells = TileMap::default();
+        for (piece, _) in self.topology.pieces(area) {
+            cells.paint(&self.cells_in(piece)?, Ink::Live);
+        }
+        Ok(cells)
+    }
+
     pub fn is_alive(&mut self, cell: Cell) -> Result<bool> {
         Ok(!self.cells_in(Rect::of_cell(cell))?.is_empty())
     }

@@ -15,7 +15,7 @@ pub mod snapshot;
 mod sniff;
 
 pub use input::Input;
-pub use output::{Format, abandon_drafts, replace_file, write, write_file};
+pub use output::{Format, abandon_drafts, replace_file, rle_text, write, write_file};
 
 use crate::life::{Control, Error, Pattern, Result, Rule, Topology};
 use header::Header;

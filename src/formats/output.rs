@@ -71,6 +71,28 @@ pub fn write(pattern: &Pattern, format: Format, budget: u64, out: &mut dyn Write
     Ok(out.flush()?)
 }
 
+/// The pattern as RLE, unless that is longer than so many bytes.
+pub fn rle_text(pattern: &Pattern, longest: usize) -> Result<String> {
+    struct Capped(Vec<u8>, usize);
+    impl Write for Capped {
+        fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+            if self.0.len() + bytes.len() > self.1 {
+                return Err(std::io::Error::other(Error::too_large(
+                    "the pattern is too large to copy as text; save it to a file",
+                )));
+            }
+            self.0.write(bytes)
+        }
+
+        fn flush(&mut self) -> std::io::Result<()> {
+            Ok(())
+        }
+    }
+    let mut text = Capped(Vec::new(), longest);
+    write(pattern, Format::Rle, 0, &mut text, &Control::default())?;
+    Ok(String::from_utf8_lossy(&text.0).into_owned())
+}
+
 /// Writes in the format that the name asks for.
 pub fn write_file(pattern: &Pattern, path: &Path, budget: u64, control: &Control) -> Result<()> {
     let (format, gzipped) = Format::of(path)?;

@@ -105,7 +105,7 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write, control: &Control) -> Resul
     match (&pattern.cells, pattern.cells.bounds()) {
         (Cells::Soup(_), _) | (_, None) => {}
         (Cells::Tree(tree), _) => {
-            drop(write_node(&tree.forest, tree.root, tree.level, &mut FxHashMap::default(), &mut body)?)
+            write_node(&tree.forest, tree.root, tree.level, &mut FxHashMap::default(), &mut body).map(drop)?
         }
         (cells, Some(bounds)) => cells.read(bounds, &mut |band| {
             control.check()?;

@@ -70,6 +70,16 @@ impl Band {
         if self.tiles.is_empty() { Ok(()) } else { sink(self) }
     }
 
+    /// Runs of tiles that lie close enough to be handled as one rectangle, each with that rectangle.
+    pub fn runs(&self) -> impl Iterator<Item = (Rect, &[(i64, Tile)])> {
+        /// A shorter gap costs less to send to a GPU as zeros than as a submission of its own.
+        const BRIDGED_GAP: i64 = 64;
+        self.tiles.chunk_by(|left, right| right.0 - left.0 < BRIDGED_GAP).map(|run| {
+            let (first, last) = (run[0].0, run[run.len() - 1].0);
+            (Rect::at(Cell::new(first * TILE_SIDE, self.top()), (last - first + 1) * TILE_SIDE, TILE_SIDE), run)
+        })
+    }
+
     /// The words that hold live cells, each with the position of its lowest bit, tile by tile.
     pub fn words(&self) -> impl Iterator<Item = (Cell, u64)> + '_ {
         self.tiles.iter().flat_map(|(column, tile)| {

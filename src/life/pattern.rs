@@ -103,6 +103,11 @@ impl Pattern {
         )))
     }
 
+    /// The seed, if it is a soup.
+    pub(crate) fn seed(&self) -> Option<u64> {
+        if let Cells::Soup(soup) = self.cells { Some(soup.seed) } else { None }
+    }
+
     /// The rule that it runs under.
     pub fn rule(&self) -> Rule {
         self.rule

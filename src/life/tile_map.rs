@@ -69,10 +69,6 @@ impl TileMap {
         self.0.values().flat_map(|tile| tile.iter()).map(|word| u64::from(word.count_ones())).sum()
     }
 
-    pub fn contains(&self, cell: Cell) -> bool {
-        self.0.get(&key_of(cell)).is_some_and(|tile| tile[(cell.y & 63) as usize] >> (cell.x & 63) & 1 == 1)
-    }
-
     pub fn insert(&mut self, cell: Cell) {
         self.0.entry(key_of(cell)).or_insert_with(|| Box::new([0; 64]))[(cell.y & 63) as usize] |= 1 << (cell.x & 63);
     }

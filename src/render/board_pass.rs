@@ -143,7 +143,7 @@ impl BoardPass {
     }
 
     /// Draws over part of `target`, in a submission of its own.
-    pub fn draw(&mut self, scene: &Scene, target: &wgpu::TextureView) -> Result<()> {
+    pub fn draw(&mut self, scene: &Scene, target: &wgpu::TextureView, clear: Option<wgpu::Color>) -> Result<()> {
         let mut encoder = self.gpu.encoder();
         let nothing =
             Window { level: scene.camera.level(scene.pixels_per_point), blocks: Rect::at(Cell::default(), 0, 0) };
@@ -195,12 +195,7 @@ impl BoardPass {
         };
 
         let (pipeline, frame) = (self.pipeline(entry), self.gpu.uniform(&frame));
-        let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
-        let attachment = wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops };
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(attachment)],
-            ..Default::default()
-        });
+        let mut pass = begin_pass(&mut encoder, target, clear);
         pass.set_pipeline(&pipeline);
         pass.set_scissor_rect(scene.corner.x, scene.corner.y, scene.size.x, scene.size.y);
         let draws = match &sources {
@@ -219,7 +214,7 @@ impl BoardPass {
             pass.draw(0..3, 0..1);
         }
         drop(pass);
-        self.gpu.queue.submit([encoder.finish()]);
+        self.gpu.submit([encoder.finish()]);
         drop(lock);
         Ok(())
     }
@@ -302,4 +297,18 @@ impl BoardPass {
 enum Source<'a> {
     Slabs(Vec<Vec<(u32, wgpu::BindingResource<'a>)>>),
     Counts(wgpu::Buffer),
+}
+
+/// A pass that draws over what `target` holds, or over a colour.
+pub fn begin_pass(
+    encoder: &mut wgpu::CommandEncoder,
+    target: &wgpu::TextureView,
+    clear: Option<wgpu::Color>,
+) -> wgpu::RenderPass<'static> {
+    let ops =
+        wgpu::Operations { load: clear.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear), store: wgpu::StoreOp::Store };
+    let attachment = wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops };
+    encoder
+        .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() })
+        .forget_lifetime()
 }

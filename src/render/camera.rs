@@ -43,6 +43,17 @@ impl Camera {
         }
     }
 
+    /// The camera brought into range, for one that was read from a file.
+    pub fn mended(self) -> Self {
+        let mut camera = Self {
+            zoom: self.zoom.clamp(Self::FARTHEST, Self::CLOSEST),
+            fraction: self.fraction.map(|part| part.clamp(0.0, 1.0)),
+            ..self
+        };
+        camera.pan(DVec2::ZERO);
+        camera
+    }
+
     pub fn zoom(&self) -> f64 {
         self.zoom
     }

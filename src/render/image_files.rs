@@ -63,3 +63,10 @@ impl<'a> Animation<'a> {
         Ok(self.encoder.into_inner().map_err(failed)?.flush()?)
     }
 }
+
+pub fn write_rgba_png(pixels: &[[u8; 4]], size: glam::UVec2, out: &mut dyn Write) -> Result<()> {
+    let mut encoder = png::Encoder::new(out, size.x, size.y);
+    encoder.set_color(png::ColorType::Rgba);
+    let mut writer = encoder.write_header().map_err(failed)?;
+    writer.write_image_data(pixels.as_flattened()).and_then(|()| writer.finish()).map_err(failed)
+}

@@ -2,12 +2,14 @@
 
 mod board_pass;
 mod camera;
+mod capture;
 mod image_files;
 mod palette;
 mod picture;
 
-pub use board_pass::{BoardPass, Scene};
+pub use board_pass::{BoardPass, Scene, begin_pass};
 pub use camera::Camera;
-pub use image_files::{Animation, write_png};
-pub use palette::Palette;
+pub use capture::capture;
+pub use image_files::{Animation, write_png, write_rgba_png};
+pub use palette::{Colour, Palette};
 pub use picture::Picture;

@@ -102,7 +102,7 @@ impl GpuEngine {
                 );
                 pass.dispatch_workgroups((end - first).div_ceil(64), 1, 1);
                 drop(pass);
-                self.sweeps.sent(&gpu, gpu.queue.submit([encoder.finish()]), f64::from(end - first), false)?;
+                self.sweeps.sent(&gpu, gpu.submit([encoder.finish()]), f64::from(end - first), false)?;
             }
         }
         textures.front.lock().pyramid = Some(counts.clone());
@@ -131,7 +131,7 @@ impl GpuEngine {
                     );
                 }
             }
-            gpu.queue.submit([encoder.finish()]);
+            gpu.submit([encoder.finish()]);
         } else {
             for sweep in textures.window_sweeps(window, layer, textures.front_side(), &counts) {
                 sweep.run(&textures, &mut self.sweeps, &Control::default())?;

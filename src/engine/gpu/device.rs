@@ -22,6 +22,7 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     pub info: Arc<wgpu::AdapterInfo>,
     fault: Arc<Mutex<Option<Error>>>,
+    submitting: Arc<Mutex<()>>,
     pipelines: Arc<Mutex<FxHashMap<(String, &'static str), wgpu::ComputePipeline>>>,
 }
 
@@ -112,7 +113,16 @@ impl Gpu {
         }));
         let on_loss = fault.clone();
         device.set_device_lost_callback(move |_, _| *on_loss.lock() = Some(lost()));
-        Ok(Self { instance: instance.clone(), adapter, device, queue, info, fault, pipelines: Arc::default() })
+        Ok(Self {
+            instance: instance.clone(),
+            adapter,
+            device,
+            queue,
+            info,
+            fault,
+            submitting: Arc::default(),
+            pipelines: Arc::default(),
+        })
     }
 
     /// A new device in place of a lost one. An adapter opens only once, so it is looked up again.
@@ -208,6 +218,16 @@ impl Gpu {
         Ok(pipelines.entry(key).or_insert(pipeline).clone())
     }
 
+    pub fn submit(&self, commands: impl IntoIterator<Item = wgpu::CommandBuffer>) -> wgpu::SubmissionIndex {
+        self.while_idle(|| self.queue.submit(commands))
+    }
+
+    /// Holds back other threads' submissions: wgpu refuses to configure a surface during one.
+    pub fn while_idle<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _held = self.submitting.lock();
+        work()
+    }
+
     pub fn encoder(&self) -> wgpu::CommandEncoder {
         self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default())
     }
@@ -220,6 +240,26 @@ impl Gpu {
             usage,
             mapped_at_creation: false,
         })
+    }
+
+    pub fn texture(
+        &self,
+        size: wgpu::Extent3d,
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> Result<wgpu::TextureView> {
+        let (dimension, usage) = (wgpu::TextureDimension::D2, usage | wgpu::TextureUsages::COPY_SRC);
+        let wanted = wgpu::TextureDescriptor {
+            label: None,
+            size,
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension,
+            format,
+            usage,
+            view_formats: &[],
+        };
+        self.guarded(|| self.device.create_texture(&wanted).create_view(&wgpu::TextureViewDescriptor::default()))
     }
 
     pub fn storage(&self, bytes: u64) -> wgpu::Buffer {
@@ -248,7 +288,7 @@ impl Gpu {
         let staging = self.buffer(bytes, wgpu::BufferUsages::MAP_READ);
         let mut encoder = self.encoder();
         encoder.copy_buffer_to_buffer(buffer, 0, &staging, 0, bytes);
-        let submission = self.queue.submit([encoder.finish()]);
+        let submission = self.submit([encoder.finish()]);
         let (sender, mapped) = std::sync::mpsc::channel();
         staging.map_async(wgpu::MapMode::Read, .., move |outcome| drop(sender.send(outcome)));
         self.wait(Some(submission))?;

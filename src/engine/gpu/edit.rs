@@ -3,7 +3,7 @@
 use super::GpuEngine;
 use super::layout::TEXEL_CELLS;
 use super::sweep::{Shader, Sweep, SweepUniform};
-use crate::life::{Band, Cell, Control, Ink, Rect, Result, Soup, TILE_SIDE};
+use crate::life::{Band, Control, Ink, Rect, Result, Soup, TILE_SIDE};
 
 impl GpuEngine {
     pub(super) fn fill_with(&mut self, soup: Soup, control: &Control) -> Result<()> {
@@ -14,11 +14,8 @@ impl GpuEngine {
     }
 
     pub(super) fn paint_band(&mut self, band: &Band, ink: Ink) -> Result<()> {
-        /// A gap of fewer tiles costs less to send as zeros than as a submission of its own.
-        const BRIDGED_GAP: i64 = 64;
-        for run in band.tiles.chunk_by(|left, right| right.0 - left.0 < BRIDGED_GAP) {
-            let (first, tiles) = (run[0].0, (run[run.len() - 1].0 - run[0].0 + 1) as usize);
-            let covered = Rect::at(Cell::new(first * TILE_SIDE, band.top()), tiles as i64 * TILE_SIDE, TILE_SIDE);
+        for (covered, run) in band.runs() {
+            let (first, tiles) = (run[0].0, (covered.width() / TILE_SIDE) as usize);
             let Some(area) = self.on_board(covered) else { continue };
             let mut words = vec![0u64; tiles * TILE_SIDE as usize];
             for (column, tile) in run {
@@ -86,7 +83,7 @@ impl GpuEngine {
         for upper in (0..slabs).filter(|&upper| slabs > 1 && (touched(upper) || touched(upper + 1))) {
             let mut encoder = textures.gpu.encoder();
             textures.copy_ghost_rows(&mut encoder, front, upper);
-            textures.gpu.queue.submit([encoder.finish()]);
+            textures.gpu.submit([encoder.finish()]);
         }
         textures.front.lock().version += 1;
         textures.gpu.check()

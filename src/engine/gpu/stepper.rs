@@ -127,7 +127,7 @@ impl Stepper {
             // Some drivers finish compiling at the first dispatch. This one covers no strip.
             let batch = Batch { strips: 1, strips_on_board: 1, ..bytemuck::Zeroable::zeroed() };
             let nothing = Dispatch { slab: 0, side: self.textures.front_side(), generations, batch, ends_pass: false };
-            gpu.wait(Some(gpu.queue.submit([self.encode(&[nothing])])))?;
+            gpu.wait(Some(gpu.submit([self.encode(&[nothing])])))?;
         }
         Ok(())
     }
@@ -222,7 +222,7 @@ impl Stepper {
         let commands = self.encode(dispatches);
         let gpu = &self.textures.gpu;
         let mut front = self.textures.front.lock();
-        let submission = gpu.queue.submit([commands]);
+        let submission = gpu.submit([commands]);
         if let Some(last) = dispatches.iter().rfind(|dispatch| dispatch.ends_pass && outcome == Outcome::Kept) {
             front.side = 1 - last.side;
             front.version += 1;

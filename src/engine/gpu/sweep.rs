@@ -137,12 +137,7 @@ impl Sweep<'_> {
                 ((pacer.allowance() / row_work) as u32 / rows_each).max(1).saturating_mul(rows_each).min(end_row - row);
             let mut encoder = textures.gpu.encoder();
             self.encode(textures, &mut encoder, row..row + count)?;
-            pacer.sent(
-                &textures.gpu,
-                textures.gpu.queue.submit([encoder.finish()]),
-                row_work * f64::from(count),
-                true,
-            )?;
+            pacer.sent(&textures.gpu, textures.gpu.submit([encoder.finish()]), row_work * f64::from(count), true)?;
             row += count;
         }
         Ok(())

@@ -76,24 +76,16 @@ impl Textures {
 
 fn cleared_texture(gpu: &Gpu, shape: &SlabUniform) -> Result<wgpu::TextureView> {
     use wgpu::TextureUsages as Usage;
-    let view = gpu.guarded(|| {
-        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("board"),
-            size: shape.extent(),
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: wgpu::TextureFormat::Rgba32Uint,
-            usage: Usage::TEXTURE_BINDING | Usage::STORAGE_BINDING | Usage::COPY_SRC | Usage::COPY_DST,
-            view_formats: &[],
-        });
-        texture.create_view(&wgpu::TextureViewDescriptor::default())
-    })?;
+    let view = gpu.texture(
+        shape.extent(),
+        wgpu::TextureFormat::Rgba32Uint,
+        Usage::TEXTURE_BINDING | Usage::STORAGE_BINDING | Usage::COPY_DST,
+    )?;
     // wgpu clears a texture at its first use. Using it now gives that a submission of its own.
     let mut encoder = gpu.encoder();
     let sink = gpu.storage(16);
     let target = wgpu::TexelCopyBufferInfo { buffer: &sink, layout: wgpu::TexelCopyBufferLayout::default() };
     encoder.copy_texture_to_buffer(view.texture().as_image_copy(), target, wgpu::Extent3d::default());
-    gpu.wait(Some(gpu.queue.submit([encoder.finish()])))?;
+    gpu.wait(Some(gpu.submit([encoder.finish()])))?;
     Ok(view)
 }

@@ -1,0 +1,350 @@
+//! The main board on the screen: its camera, what is done to its cells, and what is drawn over it.
+
+use super::gesture::Intent;
+use super::inspector::{self, Inspector};
+use super::look::{self, colour};
+use super::surface::{BoardKey, Setting, Surface};
+use super::{App, Mode};
+use crate::document::{Change, Side, Sight, Wishes};
+use crate::engine::View;
+use crate::life::{Cell, Rect, Topology};
+use crate::render::{Camera, Scene};
+use egui::{Color32, Painter, Stroke, StrokeKind, Ui};
+use glam::{DVec2, Vec2};
+
+/// A fitted view comes no closer than 2^this points a cell.
+const CLOSEST_FIT: f64 = 4.5;
+
+pub struct BoardView {
+    /// The document's board, and in a comparison its partner's.
+    pub surfaces: [Surface; 2],
+    pub needs_fitting: bool,
+    pub follows: bool,
+    /// The rectangle that following keeps in view. It has some slack, so that the view is steady.
+    followed: Option<Rect>,
+    destination: Option<Cell>,
+    /// A cell that was flown to, until the view is moved.
+    pub marked: Option<Cell>,
+    pub last_scene: Option<Scene>,
+    /// What the inspector says of the cell pointed at.
+    pub inspection: Option<String>,
+}
+
+impl Default for BoardView {
+    fn default() -> Self {
+        let mut surfaces = [Surface::default(), Surface::default()];
+        surfaces[0].wants_focus = true;
+        Self {
+            surfaces,
+            needs_fitting: true,
+            follows: false,
+            followed: None,
+            destination: None,
+            marked: None,
+            last_scene: None,
+            inspection: None,
+        }
+    }
+}
+
+impl BoardView {
+    pub fn fly_to(&mut self, cell: Cell) {
+        (self.destination, self.marked, self.follows, self.needs_fitting) = (Some(cell), Some(cell), false, false);
+    }
+}
+
+fn fitted(area: Rect, size: DVec2) -> Camera {
+    let mut camera = Camera::fitting(area, size);
+    camera.zoom_about(DVec2::ZERO, camera.zoom().min(CLOSEST_FIT));
+    camera
+}
+
+fn with_slack(bounds: Rect) -> Rect {
+    bounds.grown(bounds.width().max(bounds.height()) / 10 + 6).intersection(Rect::EVERYWHERE).unwrap_or(bounds)
+}
+
+impl App {
+    pub(super) fn show_board(&mut self, ui: &mut Ui, keys: &[BoardKey]) {
+        let whole = ui.available_rect_before_wrap();
+        if whole.width() < 8.0 || whole.height() < 8.0 {
+            return;
+        }
+        let partner = self.status.partner_view.clone().filter(|_| self.mode == Mode::Compare);
+        let (left, right) = whole.split_left_right_at_fraction(0.5);
+        let panes = match partner {
+            Some(view) => vec![
+                (Side::Own, left.with_max_x(left.max.x - 2.0), self.status.view.clone()),
+                (Side::Partner, right.with_min_x(right.min.x + 2.0), view),
+            ],
+            None => vec![(Side::Own, whole, self.status.view.clone())],
+        };
+        let is_split = panes.len() == 2;
+        self.view.surfaces[1].has_focus &= is_split;
+        self.view.surfaces[0].area = panes[0].1;
+        if self.status.is_ready && (self.mode != Mode::Compare || self.status.verdict.is_some()) {
+            self.steer_camera(ui);
+        }
+        for &(side, area, _) in &panes {
+            let setting = Setting {
+                name: if side == Side::Own { "The board" } else { "The partner's board" },
+                topology: self.status.topology,
+                tool: self.settings.tool,
+                has_pattern_in_hand: self.in_hand.is_some(),
+                zoom_sensitivity: Some(self.settings.zoom_sensitivity),
+                keys,
+            };
+            for intent in self.view.surfaces[side as usize].show(ui, area, &mut self.camera, &setting) {
+                self.carry_out(intent, side);
+            }
+        }
+        self.view.inspection = None;
+        for (side, area, view) in panes {
+            let scale = ui.pixels_per_point();
+            let [corner, end] = [area.min, area.max].map(|at| (Vec2::new(at.x, at.y) * scale).round().as_uvec2());
+            let (topology, camera, palette) = (self.status.topology, self.camera, look::palette(ui));
+            self.scenes.push(Scene {
+                view,
+                topology,
+                camera,
+                palette,
+                shows_grid: self.settings.shows_grid,
+                corner,
+                size: end - corner,
+                pixels_per_point: scale.into(),
+            });
+            self.paint_overlays(ui, &ui.painter_at(area), side);
+        }
+        self.view.last_scene = self.scenes.first().cloned();
+    }
+
+    fn steer_camera(&mut self, ui: &Ui) {
+        let (size, view) = (self.view_size(), &mut self.view);
+        let (board, bounds) = (self.status.topology.size().map(crate::life::Size::centred), self.status.bounds);
+        if std::mem::take(&mut view.needs_fitting) {
+            self.camera = fitted(board.or(bounds.map(with_slack)).unwrap_or(Rect::of_cell(Cell::default())), size);
+            (view.followed, view.destination, view.marked) = (None, None, None);
+            view.surfaces[0].stop_gliding();
+        }
+        if let Some(bounds) = bounds.filter(|_| view.follows) {
+            let is_snug = |followed: &Rect| followed.covers(bounds) && followed.area() / 6 <= with_slack(bounds).area();
+            let followed = *view.followed.insert(view.followed.filter(is_snug).unwrap_or(with_slack(bounds)));
+            self.ease_toward(fitted(followed, size), ui);
+        } else if let Some(cell) = view.destination {
+            let mut target = self.camera;
+            target.look_at(cell);
+            // Rise far enough to see the way, and come down close.
+            let way = self.camera.offset_of(cell).length() / size.min_element();
+            target.zoom_about(DVec2::ZERO, if way > 1.0 { self.camera.zoom() - way.log2() - 1.0 } else { 4.0 });
+            if self.ease_toward(target, ui) && way <= 1.0 {
+                self.view.destination = None;
+            }
+        }
+    }
+
+    /// Says whether the camera has arrived.
+    fn ease_toward(&mut self, target: Camera, ui: &Ui) -> bool {
+        let (cell, fraction) = target.locate(DVec2::ZERO);
+        let (way, climb) = (
+            self.camera.offset_of(cell) + fraction * self.camera.points_per_cell(),
+            target.zoom() - self.camera.zoom(),
+        );
+        if (way.length() < 0.5 && climb.abs() < 0.01) || self.settings.limits_flashing {
+            self.camera = target;
+            self.view.destination.inspect(|_| ui.ctx().request_repaint());
+            return true;
+        }
+        let share = 1.0 - (-f64::from(ui.input(|input| input.stable_dt)) / 0.09).exp();
+        // Coming down, the goal is held where it is on the screen, so that it is not lost from sight.
+        self.camera.pan(-way * share);
+        self.camera.zoom_about(
+            if climb > 0.0 { way * (1.0 - share) } else { DVec2::ZERO },
+            self.camera.zoom() + climb * share,
+        );
+        ui.ctx().request_repaint();
+        false
+    }
+
+    fn carry_out(&mut self, intent: Intent, side: Side) {
+        self.settings.was_welcomed |= matches!(intent, Intent::BeginStroke(..) | Intent::Place(_));
+        match intent {
+            Intent::Pan(_) | Intent::Zoom(..) => {
+                (self.view.follows, self.view.destination, self.view.marked) = (false, None, None)
+            }
+            Intent::BeginStroke(cell, brush) => {
+                self.session.work("Drawing", move |desk, _| desk.draw(side, &[cell], Some(brush)))
+            }
+            Intent::ExtendStroke(cells) => self.session.work("Drawing", move |desk, _| desk.draw(side, &cells, None)),
+            Intent::RetractStroke => {
+                self.session.work("Drawing", |desk, control| desk.document.retract_stroke(control))
+            }
+            Intent::Select(area) => {
+                let topology = self.status.topology;
+                let one_lap = |area: Rect| {
+                    Rect::at(
+                        area.corner(),
+                        area.width().min(topology.area().width()),
+                        area.height().min(topology.area().height()),
+                    )
+                };
+                self.selection = area.and_then(|area| {
+                    if topology.wraps() { Some(one_lap(area)) } else { area.intersection(topology.area()) }
+                });
+            }
+            Intent::Place(cell) => {
+                let Some((clip, rule)) = self
+                    .in_hand
+                    .as_ref()
+                    .map(|in_hand| (in_hand.clip.clone(), in_hand.rule.filter(|&rule| rule != self.status.rule)))
+                else {
+                    return;
+                };
+                self.session.work("Placing", move |desk, control| {
+                    desk.document.place(&clip, cell)?;
+                    rule.map_or(Ok(()), |rule| desk.document.change(Change::Rule(rule), control))
+                });
+                rule.into_iter()
+                    .for_each(|rule| self.tell(format!("The rule is now {rule}, which this pattern needs.")));
+            }
+        }
+    }
+
+    fn view_size(&self) -> DVec2 {
+        self.view.surfaces[0].size()
+    }
+
+    /// The copy of a rectangle that is nearest to the view, on a torus.
+    pub(super) fn nearest_copy(&self, area: Rect) -> Rect {
+        let Topology::Wrap(size) = self.status.topology else { return area };
+        let laps =
+            |from: i64, to: i64, lap: u32| (to - from + i64::from(lap) / 2).div_euclid(lap.into()) * i64::from(lap);
+        let (from, to) = (area.centre(), self.camera.centre());
+        let moved = area.moved(laps(from.x, to.x, size.width()), laps(from.y, to.y, size.height()));
+        if area.intersection(self.camera.visible(self.view_size())).is_some() { area } else { moved }
+    }
+
+    fn paint_overlays(&mut self, ui: &Ui, painter: &Painter, side: Side) {
+        let (surface, camera, palette) = (&self.view.surfaces[side as usize], &self.camera, look::palette(ui));
+        let (accent, place) = (colour(palette.edge), |area: Rect| surface.place_of(camera, area));
+        let outline = |area: Rect, least: f32, colour: Color32| {
+            let spot = place(self.nearest_copy(area));
+            painter.rect_stroke(
+                spot.expand2((egui::Vec2::splat(least) - spot.size()).max(egui::Vec2::ZERO) / 2.0),
+                0.0,
+                Stroke::new(1.5, colour),
+                StrokeKind::Outside,
+            );
+        };
+        if let Some(selection) = self.selection {
+            painter.rect_filled(place(self.nearest_copy(selection)), 0.0, accent.gamma_multiply(0.18));
+            outline(selection, 1.0, accent);
+        }
+        if let Some(cell) = self.view.marked {
+            painter.circle_stroke(
+                place(self.nearest_copy(Rect::of_cell(cell))).center(),
+                110.0,
+                Stroke::new(1.5, accent),
+            );
+        }
+        if let Some(verdict) = self.status.verdict.as_ref().filter(|_| self.mode == Mode::Compare) {
+            verdict.windows.iter().for_each(|&window| outline(window, 6.0, look::good(ui)));
+            let spots = verdict.difference.cells.iter().map(|&cell| place(self.nearest_copy(Rect::of_cell(cell))));
+            paint_spots(painter, spots, 3.0, Color32::from_rgba_unmultiplied(255, 60, 60, 170));
+        }
+        if let Some((in_hand, cell)) = self.in_hand.as_ref().zip(surface.pointed_at()) {
+            const MOST_GHOST_CELLS: usize = 50_000;
+            let offset = in_hand.clip.offset_to(cell);
+            let spots = in_hand
+                .clip
+                .cells
+                .cells()
+                .take(MOST_GHOST_CELLS)
+                .map(|cell| place(Rect::of_cell(cell.offset(offset.x, offset.y))));
+            paint_spots(painter, spots, 1.0, accent.gamma_multiply(0.75));
+            painter.rect_stroke(
+                place(in_hand.clip.frame.moved(offset.x, offset.y)).expand(3.0),
+                2.0,
+                Stroke::new(1.0, accent.gamma_multiply(0.6)),
+                StrokeKind::Outside,
+            );
+        }
+        if let Some((area, cells)) =
+            self.status.close_up.as_deref().filter(|_| side == Side::Own && self.shows_counts())
+        {
+            let live = cells.cells().collect();
+            let inspector =
+                Inspector { live: &live, rule: self.status.rule, topology: self.status.topology, surface, camera };
+            let ink = |alive, count| {
+                (alive || count > 0).then(|| if alive { colour(palette.dead) } else { ui.visuals().weak_text_color() })
+            };
+            camera
+                .visible(surface.size())
+                .intersection(area.grown(-1))
+                .into_iter()
+                .for_each(|area| inspector.paint_counts(painter, area, ink));
+            if let Some(cell) = surface.pointed_at() {
+                inspector.paint_neighbourhood(painter, cell, accent);
+                self.view.inspection = inspector.describe(cell);
+            }
+        }
+        surface.paint_cursor(painter, camera, colour(palette.changing));
+    }
+
+    pub(super) fn shows_counts(&self) -> bool {
+        self.settings.shows_counts && self.camera.points_per_cell() >= inspector::SMALLEST_CELL
+    }
+
+    /// Whether the view shows only a small part of what there is.
+    pub(super) fn wants_minimap(&self) -> bool {
+        let (whole, visible) = (
+            self.status.topology.size().map(crate::life::Size::centred).or(self.status.bounds),
+            self.camera.visible(self.view_size()),
+        );
+        let is_part = |whole: Rect| visible.width() < whole.width() / 2 || visible.height() < whole.height() / 2;
+        self.settings.shows_minimap && self.mode == Mode::Board && whole.is_some_and(is_part)
+    }
+
+    pub(super) fn view_wishes(&self) -> Wishes {
+        let (level, visible) =
+            (self.camera.level(self.context.pixels_per_point().into()), self.camera.visible(self.view_size()));
+        // Some margin, on a coarse grid, so that most small moves need nothing new.
+        let grid = level.min(54) + 6;
+        let blocks = visible.in_blocks(grid).grown(1);
+        let edge = |block: i64| block.saturating_mul(1 << grid);
+        let area = Rect {
+            left: edge(blocks.left),
+            top: edge(blocks.top),
+            right: edge(blocks.right),
+            bottom: edge(blocks.bottom),
+        };
+        // The board's own textures are drawn as they are; only the level matters then.
+        let is_direct =
+            matches!(self.status.view, View::Device(_)) && self.mode != Mode::Compare && !self.settings.shows_activity;
+        let area = if is_direct {
+            Rect::of_cell(Cell::default())
+        } else {
+            area.intersection(Rect::EVERYWHERE).unwrap_or(visible)
+        };
+        Wishes {
+            sight: (!self.view.needs_fitting).then_some(Sight {
+                area,
+                level,
+                with_activity: self.settings.shows_activity,
+            }),
+            close_up: self.shows_counts().then(|| visible.grown(3)),
+            wants_overview: self.wants_minimap(),
+            ..Wishes::default()
+        }
+    }
+}
+
+/// Fills many small rectangles, each at least `least` points wide.
+fn paint_spots(painter: &Painter, spots: impl Iterator<Item = egui::Rect>, least: f32, colour: Color32) {
+    let mut mesh = egui::Mesh::default();
+    for spot in spots.filter(|spot| spot.intersects(painter.clip_rect())) {
+        mesh.add_colored_rect(
+            egui::Rect::from_center_size(spot.center(), spot.size().max(egui::Vec2::splat(least))),
+            colour,
+        );
+    }
+    painter.add(mesh);
+}

@@ -1,0 +1,403 @@
+//! A lesson's board: stones on the points of a Go board, stepped by the reference engine.
+
+use crate::app::action::Action;
+use crate::app::gesture::{Intent, Tool};
+use crate::app::inspector::{Inspector, SMALLEST_CELL};
+use crate::app::settings::Settings;
+use crate::app::surface::{BoardKey, Setting, Surface};
+use crate::document::{Brush, library};
+use crate::engine::sparse::{self, LiveCells};
+use crate::life::{Cell, Rect, Rule, Size, Topology, format_count};
+use crate::render::Camera;
+use egui::{Align2, Color32, FontId, Painter, Stroke, Ui};
+use glam::DVec2;
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+const LINES: Color32 = Color32::from_rgb(92, 66, 30);
+const STONE: Color32 = Color32::from_rgb(22, 22, 26);
+const KEPT: Color32 = Color32::from_rgb(16, 120, 56);
+const DROPPED: Color32 = Color32::from_rgb(176, 40, 30);
+const LIT: Color32 = Color32::from_rgb(20, 90, 220);
+/// The old sets kept for Back hold at most this many cells between them.
+const MOST_REMEMBERED: usize = 4_000_000;
+/// A lesson's board is stepped on the window's own thread, so it must stay small.
+const MOST_STONES: usize = 30_000;
+pub const STAGES: usize = 5;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    #[default]
+    Plain,
+    /// A step is shown in five stages.
+    Staged,
+    /// It can be panned and zoomed, and has a speed.
+    AtLarge,
+}
+
+pub struct Stones {
+    pub live: LiveCells,
+    pub generation: u64,
+    pub stage: usize,
+    pub playing: bool,
+    pub picked: Option<Cell>,
+    pub shows_counts: bool,
+    /// A click picks a point, and leaves its stone as it is.
+    pub only_picks: bool,
+    /// Steps the wrong way, to show why that is wrong.
+    pub updates_in_place: bool,
+    pub topology: Topology,
+    /// Generations a second.
+    pub speed: f64,
+    pub(in crate::app) surface: Surface,
+    pub(super) slider_has_focus: bool,
+    kind: Kind,
+    start: LiveCells,
+    past: VecDeque<LiveCells>,
+    before_stroke: LiveCells,
+    stroke_draws: bool,
+    camera: Camera,
+    /// What to bring into view.
+    framing: Option<Rect>,
+    last_step: Instant,
+}
+
+impl Default for Stones {
+    fn default() -> Self {
+        Self::new(Kind::Plain, "blinker")
+    }
+}
+
+impl Stones {
+    pub fn new(kind: Kind, id: &str) -> Self {
+        let (live, start, past, before_stroke, camera, surface) = Default::default();
+        let mut stones = Self {
+            live,
+            generation: 0,
+            stage: 0,
+            playing: false,
+            picked: None,
+            shows_counts: false,
+            only_picks: false,
+            updates_in_place: false,
+            topology: Topology::Plane,
+            speed: [2.0, 1.0, 10.0][kind as usize],
+            surface,
+            slider_has_focus: false,
+            kind,
+            start,
+            past,
+            before_stroke,
+            stroke_draws: true,
+            camera,
+            framing: None,
+            last_step: Instant::now(),
+        };
+        stones.set(id);
+        stones
+    }
+
+    /// Starts again from a library pattern.
+    pub fn set(&mut self, id: &str) {
+        let cells =
+            library::find(id).and_then(|entry| entry.pattern.cells.flattened(u64::MAX).ok()).unwrap_or_default();
+        let centre = cells.bounds().map(Rect::centre).unwrap_or_default();
+        self.start = cells.cells().map(|cell| cell.offset(-centre.x, -centre.y)).collect();
+        (self.topology, self.updates_in_place) = (Topology::Plane, false);
+        self.perform(&Action::Reset);
+    }
+
+    pub fn frame(&mut self, side: u32) {
+        self.framing = Some(Size::square(side).centred());
+    }
+
+    pub fn sets_remembered(&self) -> usize {
+        self.past.len()
+    }
+
+    /// Says whether the action was one for a board.
+    pub(in crate::app) fn perform(&mut self, action: &Action) -> bool {
+        let last_stage = if self.kind == Kind::Staged { STAGES - 1 } else { 0 };
+        self.playing = if *action == Action::PlayPause {
+            !self.playing
+        } else {
+            self.playing && !matches!(action, Action::Step | Action::Back | Action::Reset | Action::Clear)
+        };
+        match action {
+            Action::PlayPause => self.last_step = Instant::now(),
+            Action::Step => self.forward(),
+            Action::Back if self.stage > 0 => self.stage -= 1,
+            Action::Back => {
+                if let Some(earlier) = self.past.pop_back() {
+                    (self.live, self.generation, self.stage) = (earlier, self.generation - 1, last_stage);
+                }
+            }
+            Action::Reset | Action::Clear => {
+                self.start.retain(|_| *action == Action::Reset);
+                (self.live, self.generation, self.stage, self.past) = (self.start.clone(), 0, 0, VecDeque::new());
+                self.perform(&Action::WholeBoard);
+            }
+            Action::WholeBoard => {
+                let around = Rect::around(self.live.iter().copied().map(Rect::of_cell))
+                    .map(|bounds| bounds.grown(if self.kind == Kind::AtLarge { 10 } else { 2 }));
+                let least = self
+                    .topology
+                    .size()
+                    .unwrap_or(Size::square(if self.kind == Kind::AtLarge { 23 } else { 9 }))
+                    .centred();
+                self.framing =
+                    Rect::around(around.filter(|_| self.topology == Topology::Plane).into_iter().chain([least]));
+            }
+            Action::ZoomIn | Action::ZoomOut => {
+                self.surface.glide(DVec2::ZERO, if *action == Action::ZoomIn { 1.0 } else { -1.0 })
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn forward(&mut self) {
+        if self.kind == Kind::Staged && self.stage + 1 < STAGES {
+            self.stage += 1;
+            return;
+        }
+        let next = if self.updates_in_place {
+            super::at_large::step_in_place(&self.live)
+        } else {
+            sparse::step(&self.live, Rule::LIFE, self.topology)
+        };
+        self.past.push_back(std::mem::replace(&mut self.live, next));
+        self.past.pop_front_if(|_| (self.generation as usize).saturating_mul(self.live.len() + 8) > MOST_REMEMBERED);
+        (self.generation, self.stage) = (self.generation + 1, 0);
+        self.playing &= (1..MOST_STONES).contains(&self.live.len());
+        let is_outside = |cell: &Cell| !self.camera.visible(self.surface.size()).grown(-1).contains(*cell);
+        if self.kind != Kind::AtLarge && self.live.iter().any(is_outside) {
+            let side =
+                self.camera.visible(self.surface.size()).width().min(self.camera.visible(self.surface.size()).height())
+                    - 2;
+            let centre =
+                Rect::around(self.live.iter().copied().map(Rect::of_cell)).map(Rect::centre).unwrap_or_default();
+            self.framing = Rect::around(
+                self.live
+                    .iter()
+                    .map(|&cell| Rect::of_cell(cell).grown(1))
+                    .chain([Rect::of_cell(centre).grown((side.min(11) - 1) / 2)]),
+            );
+        }
+    }
+
+    fn play(&mut self, ui: &Ui, settings: &Settings) {
+        let interval =
+            Duration::from_secs_f64(self.speed.recip()).max(crate::document::Speed::frame(settings.limits_flashing));
+        if self.last_step.elapsed() >= interval {
+            let due = (self.last_step.elapsed().as_secs_f64().min(0.4) * self.speed).round().max(1.0) as u32;
+            self.last_step = Instant::now();
+            for _ in 0..due {
+                if self.playing && self.last_step.elapsed() < Duration::from_millis(12) {
+                    self.forward();
+                }
+            }
+        }
+        ui.ctx().request_repaint_after(interval.saturating_sub(self.last_step.elapsed()));
+    }
+
+    pub(super) fn inspector(&self) -> Inspector<'_> {
+        Inspector {
+            live: &self.live,
+            rule: Rule::LIFE,
+            topology: self.topology,
+            surface: &self.surface,
+            camera: &self.camera,
+        }
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, keys: &[BoardKey], settings: &Settings) {
+        if self.playing {
+            self.play(ui, settings);
+        }
+        ui.add_space(4.0);
+        self.controls(ui);
+        let area = ui.available_rect_before_wrap().shrink2(egui::vec2(0.0, 4.0));
+        let area = if self.kind == Kind::AtLarge {
+            area
+        } else {
+            egui::Rect::from_min_size(area.min, egui::Vec2::splat(area.size().min_elem().max(8.0)))
+        };
+        let was_resized = self.surface.area.size() != area.size();
+        if was_resized && self.kind != Kind::AtLarge {
+            self.perform(&Action::WholeBoard);
+        }
+        if let Some(framing) = self.framing.take() {
+            self.camera = Camera::fitting(framing, DVec2::new(area.width().into(), area.height().into()));
+        }
+        let zoom_sensitivity = (self.kind == Kind::AtLarge).then_some(settings.zoom_sensitivity);
+        let setting = Setting {
+            name: "The lesson's board",
+            topology: self.topology,
+            tool: Tool::Draw,
+            has_pattern_in_hand: false,
+            zoom_sensitivity,
+            keys,
+        };
+        for intent in self.surface.show(ui, area, &mut self.camera, &setting) {
+            self.carry_out(intent);
+        }
+        self.picked = self.surface.pointed_at().or(self.picked);
+        self.paint(ui, &ui.painter_at(area));
+    }
+
+    fn controls(&mut self, ui: &mut Ui) {
+        ui.horizontal_wrapped(|ui| {
+            let forward = if self.kind == Kind::Staged { "Next" } else { "Step" };
+            let mut buttons = vec![
+                (if self.playing { "Pause" } else { "Play" }, Action::PlayPause),
+                ("Back", Action::Back),
+                (forward, Action::Step),
+                ("Reset", Action::Reset),
+            ];
+            if self.kind == Kind::AtLarge {
+                buttons.extend([
+                    ("Zoom out", Action::ZoomOut),
+                    ("Zoom in", Action::ZoomIn),
+                    ("Fit", Action::WholeBoard),
+                ]);
+            }
+            for (label, action) in buttons {
+                if ui
+                    .button(label)
+                    .on_hover_text(action.control().map(|control| control.tooltip()).unwrap_or_default())
+                    .clicked()
+                {
+                    self.perform(&action);
+                    ui.ctx().request_repaint();
+                }
+            }
+        });
+        ui.horizontal_wrapped(|ui| {
+            ui.label(format!(
+                "Generation {}, {} stones",
+                format_count(self.generation),
+                format_count(self.live.len() as u64)
+            ));
+            let speed = egui::Slider::new(&mut self.speed, 1.0..=500.0).logarithmic(true).integer().text("a second");
+            self.slider_has_focus = self.kind == Kind::AtLarge && ui.add(speed).has_focus();
+        });
+    }
+
+    fn carry_out(&mut self, intent: Intent) {
+        let cells = match intent {
+            Intent::BeginStroke(cell, brush) => {
+                (self.picked, self.before_stroke) = (Some(cell), self.live.clone());
+                self.stroke_draws =
+                    brush == Brush::Toggle && self.topology.locate(cell).is_none_or(|cell| !self.live.contains(&cell));
+                vec![cell]
+            }
+            Intent::ExtendStroke(cells) => cells,
+            Intent::RetractStroke => {
+                self.live = self.before_stroke.clone();
+                Vec::new()
+            }
+            _ => return,
+        };
+        for cell in cells.into_iter().filter_map(|cell| self.topology.locate(cell)).filter(|_| !self.only_picks) {
+            let _ = if self.stroke_draws { self.live.insert(cell) } else { self.live.remove(&cell) };
+        }
+        if self.generation == 0 {
+            self.start = self.live.clone();
+        }
+    }
+
+    fn point(&self, cell: Cell) -> egui::Pos2 {
+        self.surface.place_of(&self.camera, Rect::of_cell(cell)).center()
+    }
+
+    fn paint_stone(&self, painter: &Painter, cell: Cell, strength: f32) {
+        let (centre, radius) = (self.point(cell), (self.camera.points_per_cell() as f32 * 0.46).max(0.9));
+        if painter.clip_rect().expand(radius).contains(centre) {
+            painter.circle_filled(centre, radius, STONE.gamma_multiply(strength));
+            if radius > 6.0 {
+                painter.circle_filled(
+                    centre - egui::Vec2::splat(radius * 0.38),
+                    radius * 0.2,
+                    Color32::from_white_alpha((46.0 * strength) as u8),
+                );
+            }
+        }
+    }
+
+    fn paint(&self, ui: &Ui, painter: &Painter) {
+        let wood =
+            if ui.visuals().dark_mode { Color32::from_rgb(196, 158, 96) } else { Color32::from_rgb(228, 192, 128) };
+        let (visible, spacing) = (self.camera.visible(self.surface.size()), self.camera.points_per_cell() as f32);
+        painter.rect_filled(
+            self.surface.place_of(&self.camera, self.topology.area()).intersect(self.surface.area),
+            4.0,
+            wood,
+        );
+        if let Some(lined) = visible.grown(1).intersection(self.topology.area()).filter(|_| spacing >= 4.0) {
+            let (first, last, line) = (
+                self.point(lined.corner()),
+                self.point(Cell::new(lined.right - 1, lined.bottom - 1)),
+                Stroke::new(1.0, LINES.gamma_multiply((spacing / 24.0).min(0.8))),
+            );
+            for x in lined.left..lined.right {
+                painter.vline(self.point(Cell::new(x, lined.top)).x, first.y..=last.y, line);
+            }
+            for y in lined.top..lined.bottom {
+                painter.hline(first.x..=last.x, self.point(Cell::new(lined.left, y)).y, line);
+            }
+        }
+        if self.kind == Kind::Staged {
+            self.paint_stage(painter, wood);
+        } else {
+            if let Some(picked) = self.picked.filter(|_| self.kind == Kind::Plain) {
+                self.inspector().paint_neighbourhood(painter, picked, LIT);
+            }
+            self.live.iter().for_each(|&cell| self.paint_stone(painter, cell, 1.0));
+        }
+        if self.shows_counts && f64::from(spacing) >= SMALLEST_CELL {
+            for cell in visible.positions().filter(|cell| !self.live.contains(cell)) {
+                painter.circle_filled(self.point(cell), spacing * 0.27, wood);
+            }
+            self.inspector().paint_counts(painter, visible, |alive, count| {
+                Some(if alive { Color32::WHITE } else { STONE.gamma_multiply(if count == 0 { 0.35 } else { 1.0 }) })
+            });
+        }
+        self.surface.paint_cursor(painter, &self.camera, LIT);
+    }
+
+    /// Every value shown here is the reference engine's own.
+    fn paint_stage(&self, painter: &Painter, wood: Color32) {
+        let tally = sparse::tally(sparse::name_neighbours(&self.live, self.topology));
+        let (kept, spacing) = (sparse::keep(&self.live, &tally, Rule::LIFE), self.camera.points_per_cell() as f32);
+        if self.stage == 1 {
+            for (from, to) in
+                self.live.iter().flat_map(|&cell| sparse::neighbours(cell, self.topology).map(move |near| (cell, near)))
+            {
+                let end = self.point(from).lerp(self.point(to), 0.8);
+                painter.line_segment([self.point(from), end], Stroke::new(1.5, LIT.gamma_multiply(0.7)));
+                painter.circle_filled(end, spacing * 0.07, LIT);
+            }
+        }
+        let shown = if self.stage == STAGES - 1 { &kept } else { &self.live };
+        shown.iter().for_each(|&cell| self.paint_stone(painter, cell, if self.stage == 1 { 0.6 } else { 1.0 }));
+        for (cell, count) in tally.iter().filter(|_| matches!(self.stage, 2 | 3)) {
+            let (is_alive, centre) = (self.live.contains(cell), self.point(*cell));
+            let verdict =
+                if kept.contains(cell) { Some(KEPT) } else { is_alive.then_some(DROPPED) }.filter(|_| self.stage == 3);
+            let (back, ink) = match verdict {
+                Some(colour) => (colour, Color32::WHITE),
+                None if is_alive => (Color32::TRANSPARENT, Color32::WHITE),
+                None => (wood, STONE.gamma_multiply(if self.stage == 3 { 0.4 } else { 1.0 })),
+            };
+            painter.circle_filled(centre, spacing * 0.3, back);
+            painter.text(
+                centre,
+                Align2::CENTER_CENTER,
+                count,
+                FontId::proportional((spacing * 0.42).clamp(8.0, 26.0).round()),
+                ink,
+            );
+        }
+    }
+}

@@ -1,0 +1,309 @@
+//! What each action does.
+
+use super::action::{Action, Suggestion, Tab};
+use super::dialogs::{Dialog, Question};
+use super::gesture::Tool;
+use super::{App, InHand, Mode};
+use crate::analysis::{USUAL_MAX_GENERATIONS, census, identify};
+use crate::document::{Change, Clip, Desk, Document, Speed, library};
+use crate::life::{Cells, Control, Density, Error, Pattern, Rect, Result, Rule, Size, Soup, Topology, Transform};
+use glam::DVec2;
+
+/// The side of a soup on the plane.
+const PLANE_SOUP_SIDE: u32 = 512;
+
+impl App {
+    /// Has the document edited.
+    fn edit(&self, doing: &'static str, edit: impl FnOnce(&mut Document, &Control) -> Result<()> + Send + 'static) {
+        self.session.work(doing, |desk, control| edit(&mut desk.document, control));
+    }
+
+    /// Has the document moved in time, which pauses it.
+    fn travel(&mut self, travel: impl FnOnce(&mut Document, &Control) -> Result<()> + Send + 'static) {
+        let topology = self.status.topology;
+        let job = |desk: &mut Desk, control: &Control| {
+            desk.playing = false;
+            travel(&mut desk.document, control)
+        };
+        self.ask("Running the generations", job, move |app, ()| {
+            app.view.needs_fitting |= app.status.topology.size() != topology.size()
+        });
+    }
+
+    /// Replaces the board with a pattern that is made on the document's thread.
+    pub(super) fn open_pattern(
+        &mut self,
+        plays: bool,
+        make: impl FnOnce(&mut Desk, &Control) -> Result<Pattern> + Send + 'static,
+    ) {
+        let job = move |desk: &mut Desk, control: &Control| {
+            let pattern = make(desk, control)?;
+            desk.document.open(pattern, control).map(|()| desk.playing = plays)
+        };
+        self.ask("Opening", job, |app, ()| app.show_new_board());
+    }
+
+    pub(super) fn show_new_board(&mut self) {
+        (self.view.needs_fitting, self.view.follows, self.selection) = (true, false, None);
+        self.panels.study.forget();
+        if self.mode == Mode::Learn {
+            self.mode = Mode::Board;
+        }
+    }
+
+    pub(super) fn perform(&mut self, action: Action) {
+        if self.mode == Mode::Learn && self.learn.perform(&action) {
+            return;
+        }
+        match action {
+            Action::PlayPause => self.session.work("", |desk, _| {
+                desk.playing = !desk.playing;
+                Ok(())
+            }),
+            Action::Step => self.session.work("Stepping", Desk::step),
+            Action::Back => {
+                self.travel(|document, control| document.go_to(document.generation().saturating_sub(1), control))
+            }
+            Action::Reset => self.travel(Document::reset),
+            Action::GoToGeneration(generation) => {
+                self.travel(move |document, control| document.go_to(generation, control))
+            }
+            Action::Undo => self.travel(Document::undo),
+            Action::Redo => self.travel(Document::redo),
+            Action::Faster => self.speed.notch = self.speed.notch.saturating_add(1).min(Speed::HIGHEST_NOTCH),
+            Action::Slower => {
+                self.speed =
+                    Speed { notch: self.speed.notch.saturating_sub((!self.speed.flat_out).into()), flat_out: false }
+            }
+            Action::FullSpeed => self.speed.flat_out ^= true,
+            Action::AskGeneration => self.dialog = Some(Dialog::ask(Question::Generation, "")),
+            Action::NewSoup => self.new_soup(Soup::fresh_seed()),
+            Action::Clear => {
+                self.panels.study.forget();
+                self.session.work("Clearing", |desk, control| {
+                    desk.playing = false;
+                    let blank = desk.document.blank();
+                    desk.document.open(blank, control)
+                });
+            }
+            Action::SetRule(rule) if rule != self.status.rule => {
+                self.edit("Changing the rule", move |document, control| document.change(Change::Rule(rule), control))
+            }
+            Action::SetTopology { topology, confirmed } if topology != self.status.topology => {
+                self.set_topology(topology, confirmed)
+            }
+            Action::SetRule(_) | Action::SetTopology { .. } => {}
+            Action::SetEngine(engine) => self.session.work("Moving the board", move |desk, control| {
+                desk.restart_comparison();
+                desk.document.timeline.set_engine(engine, control)
+            }),
+            Action::Use(tool) => (self.settings.tool, self.in_hand) = (tool, None),
+            Action::SelectAll => (self.selection, self.settings.tool) = (self.status.bounds, Tool::Select),
+            Action::Cut | Action::Copy => self.copy_selection(action == Action::Cut),
+            Action::Paste => self.context.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
+            Action::PasteText(text) => self.paste(text, false),
+            Action::ClearSelection => self.edit_selection("Clearing", Document::clear_area),
+            Action::FillSelection => {
+                let (seed, density) = (Soup::fresh_seed(), self.settings.density);
+                self.edit_selection("Filling", move |document, area, control| {
+                    document.fill_area(Soup { seed, density, area }, control)
+                });
+            }
+            Action::Transform(transform) => self.transform(transform),
+            Action::PutAway => self.put_away(),
+            Action::PickUp(id) => library::find(id).into_iter().for_each(|entry| self.pick_up(&entry.pattern)),
+            Action::OpenPreset(id) => self.open_preset(id, Topology::Plane, false),
+            Action::Try(suggestion) => self.try_out(suggestion),
+            Action::ZoomIn | Action::ZoomOut => {
+                self.view.surfaces[0].glide(DVec2::ZERO, if action == Action::ZoomIn { 1.0 } else { -1.0 })
+            }
+            Action::WholeBoard => self.view.needs_fitting = true,
+            Action::Follow => self.view.follows ^= true,
+            Action::AskCoordinate => self.dialog = Some(Dialog::ask(Question::Coordinate, "")),
+            Action::FlyTo(cell) => self.view.fly_to(cell),
+            Action::Activity => self.settings.shows_activity ^= true,
+            Action::NeighbourCounts => self.settings.shows_counts ^= true,
+            Action::Open => self.choose_file(Question::FileToOpen),
+            Action::SaveAs => self.choose_file(Question::FileToSave),
+            Action::SavePicture => self.choose_file(Question::PictureToSave),
+            Action::OpenFile(path) => self.open_file(path),
+            Action::PasteBox => self.dialog = Some(Dialog::ask(Question::Pattern, "")),
+            Action::Export => self.export(),
+            Action::LoadSave(path) => self.load_save(path),
+            Action::Identify => self.identify(),
+            Action::Census => {
+                self.settings.tab = Some(Tab::Study);
+                let job = |desk: &mut Desk, control: &Control| {
+                    desk.playing = false;
+                    census(desk.document.board(), control)
+                };
+                self.ask("Counting objects", job, |app, found| app.panels.study.census = Some(found));
+            }
+            Action::Show(tab) => {
+                self.settings.tab = Some(tab).filter(|&tab| self.settings.tab != Some(tab) || self.mode == Mode::Learn);
+                self.mode = if self.mode == Mode::Learn { Mode::Board } else { self.mode };
+                self.panels.saves.forget();
+            }
+            Action::Compare => {
+                self.view.needs_fitting |= self.camera.level(1.0) > 0;
+                self.mode = if self.mode == Mode::Compare { Mode::Board } else { Mode::Compare };
+            }
+            Action::Learn => self.mode = if self.mode == Mode::Learn { Mode::Board } else { Mode::Learn },
+            Action::Help => self.panels.shows_help ^= true,
+            Action::Settings => self.panels.shows_settings ^= true,
+            Action::Quit => self.context.send_viewport_cmd(egui::ViewportCommand::Close),
+        }
+    }
+
+    pub(super) fn new_soup(&mut self, seed: u64) {
+        let soup = Soup { seed, density: self.settings.density, area: Size::square(PLANE_SOUP_SIDE).centred() };
+        self.ask(
+            "Making soup",
+            move |desk, control| desk.document.new_soup(soup, control),
+            |app, ()| {
+                app.panels.study.forget();
+                app.view.needs_fitting |= app.status.topology == Topology::Plane;
+            },
+        );
+    }
+
+    fn set_topology(&mut self, topology: Topology, confirmed: bool) {
+        let job = move |desk: &mut Desk, control: &Control| {
+            let must_ask = !confirmed && desk.document.would_cut(topology)?;
+            if !must_ask {
+                desk.document.change(Change::Topology(topology), control)?;
+            }
+            Ok(must_ask)
+        };
+        let old_size = self.status.topology.size();
+        self.ask("Moving the board", job, move |app, must_ask| {
+            if must_ask {
+                app.dialog = Some(Dialog::ask(Question::CutOff(topology), ""));
+            } else {
+                app.view.needs_fitting |= old_size.zip(topology.size()).is_some_and(|(old, new)| old != new);
+            }
+        });
+    }
+
+    pub(super) fn selection_or_hint(&mut self) -> Option<Rect> {
+        if self.selection.is_none() {
+            self.tell("Select a rectangle first: press S and drag.");
+        }
+        self.selection
+    }
+
+    fn edit_selection(
+        &mut self,
+        doing: &'static str,
+        edit: impl FnOnce(&mut Document, Rect, &Control) -> Result<()> + Send + 'static,
+    ) {
+        if let Some(area) = self.selection_or_hint() {
+            self.edit(doing, move |document, control| edit(document, area, control));
+        }
+    }
+
+    fn transform(&mut self, transform: Transform) {
+        if let Some(in_hand) = &mut self.in_hand {
+            in_hand.clip = in_hand.clip.transformed(transform);
+        } else if let Some(area) = self.selection_or_hint() {
+            // Moved at once, so that a second press finds the rectangle where the first will leave it.
+            self.selection = Some(Clip { cells: Default::default(), frame: area }.transformed(transform).frame);
+            self.ask_or_else(
+                "Turning",
+                move |desk, _| desk.document.transform(area, transform),
+                move |app, outcome| {
+                    if let Err(error) = outcome {
+                        app.selection = Some(area);
+                        app.tell_error(&error);
+                    }
+                },
+            );
+        }
+    }
+
+    fn put_away(&mut self) {
+        if self.status.busy.is_some() {
+            self.session.cancel();
+        } else if self.in_hand.take().is_none()
+            && !std::mem::take(&mut self.panels.shows_help)
+            && !std::mem::take(&mut self.panels.shows_settings)
+        {
+            (self.selection, self.settings.was_welcomed) = (None, true);
+            self.notices.clear();
+        }
+    }
+
+    pub(super) fn pick_up(&mut self, pattern: &Pattern) {
+        /// More than this is for opening as a board of its own.
+        const MOST_BYTES: u64 = 64 << 20;
+        match Clip::of(pattern, MOST_BYTES) {
+            Ok(clip) => {
+                self.in_hand = Some(InHand { clip, rule: Some(pattern.rule).filter(|&rule| rule != Rule::LIFE) })
+            }
+            Err(error) if error.kind() == crate::life::ErrorKind::TooLarge => {
+                self.tell("The pattern is too large to hold in hand; open it as a board.")
+            }
+            Err(error) => self.tell(error),
+        }
+    }
+
+    fn open_preset(&mut self, id: &'static str, topology: Topology, plays: bool) {
+        self.open_pattern(plays, move |_, _| {
+            library::find(id)
+                .ok_or_else(|| Error::invalid("there is no such pattern"))?
+                .pattern
+                .clone()
+                .with_topology(topology)
+        });
+    }
+
+    fn try_out(&mut self, suggestion: Suggestion) {
+        let small_soup = |rule: &'static str, density: f64| {
+            move |_: &mut Desk, _: &Control| {
+                Ok(Pattern::soup(Size::square(256), Density::new(density)?, Soup::fresh_seed())
+                    .with_rule(rule.parse()?))
+            }
+        };
+        match suggestion {
+            Suggestion::FollowGlider => self.open_preset("glider", Topology::Plane, true),
+            Suggestion::CrashGliders => self.open_preset("collision-blinker", Topology::Plane, true),
+            Suggestion::Methuselah => self.open_preset("acorn", Topology::Plane, true),
+            Suggestion::GunOnTorus => self.open_preset("gosper-gun-with-eater", Topology::Wrap(Size::square(96)), true),
+            Suggestion::SwapRule => self.open_pattern(true, small_soup("day & night", 0.5)),
+            Suggestion::BurnSoup => self.open_pattern(true, small_soup("life", 0.33)),
+        }
+        let (notch, follows) = match suggestion {
+            Suggestion::FollowGlider => (3, true),
+            Suggestion::CrashGliders => (2, false),
+            Suggestion::Methuselah => (6, true),
+            _ => (5, false),
+        };
+        (self.speed, self.panels.shows_help, self.settings.was_welcomed) =
+            (Speed { notch, flat_out: false }, false, true);
+        self.ask("", |_, _| Ok(()), move |app, ()| app.view.follows = follows);
+        if suggestion == Suggestion::GunOnTorus {
+            self.settings.tool = Tool::Erase;
+            self.tell("Rub out the small shape below the gun. The gliders will come round and hit it.");
+        }
+    }
+
+    fn identify(&mut self) {
+        let selection = self.selection;
+        self.settings.tab = Some(Tab::Study);
+        let job = move |desk: &mut Desk, control: &Control| {
+            let setup = desk.document.timeline.setup().clone();
+            let Some(area) = selection else {
+                return desk
+                    .document
+                    .board()
+                    .lend(|pattern| identify(&pattern, USUAL_MAX_GENERATIONS, &setup, control));
+            };
+            let cells = Cells::Tiles(desk.document.copy(area)?.cells);
+            identify(&Pattern { cells, ..desk.document.blank() }, USUAL_MAX_GENERATIONS, &setup, control)
+        };
+        let subject = if selection.is_some() { "The selection" } else { "The whole pattern" };
+        self.ask("Identifying", job, move |app, identity| {
+            app.panels.study.identity = Some(format!("{subject}, alone on the plane: {identity}"))
+        });
+    }
+}

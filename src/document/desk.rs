@@ -1,0 +1,110 @@
+//! What a piece of work sent to the document's thread gets to work with.
+
+use super::editor::{Brush, Document};
+use super::lockstep::{Lockstep, Side};
+use super::save_file::{Label, Save, Thumbnail};
+use super::session::Illustrator;
+use super::snapshots::snapshot_bytes;
+use super::store::Store;
+use crate::formats::ReadOptions;
+use crate::life::{Cell, Control, ErrorKind, Rect, Result, format_count};
+use std::path::Path;
+
+/// A board that takes more than this is saved as its recipe.
+const QUICK_SNAPSHOT_BYTES: u64 = 48 << 20;
+
+pub struct Desk {
+    pub document: Document,
+    pub store: Store,
+    pub playing: bool,
+    pub(super) lockstep: Option<Lockstep>,
+    pub(super) illustrator: Illustrator,
+    /// Answers wait until the status that goes with them has been published.
+    pub(super) answers: Vec<Box<dyn FnOnce() + Send>>,
+}
+
+impl Desk {
+    pub(super) fn answer_later<T: Send + 'static>(
+        &mut self,
+        job: impl FnOnce(&mut Self, &Control) -> Result<T>,
+        control: &Control,
+        reply: impl FnOnce(Result<T>) + Send + 'static,
+    ) -> Result<()> {
+        let answer = job(self, control);
+        let loss = answer.as_ref().err().filter(|error| error.kind() == ErrorKind::DeviceLost).cloned();
+        self.answers.push(Box::new(move || reply(answer)));
+        loss.map_or(Ok(()), Err)
+    }
+
+    pub fn read_options(&self, control: &Control) -> ReadOptions {
+        ReadOptions { control: control.clone(), ..ReadOptions::within(self.document.timeline.setup().budget) }
+    }
+
+    /// Works briefly toward a later generation.
+    pub(super) fn advance_toward(&mut self, target: u64, control: &Control) -> Result<()> {
+        let ahead = target - self.document.generation();
+        match &mut self.lockstep {
+            Some(lockstep) => lockstep.advance(&mut self.document, ahead),
+            None => self.document.timeline.advance_toward(target, control),
+        }
+    }
+
+    pub fn step(&mut self, control: &Control) -> Result<()> {
+        self.playing = false;
+        let target = crate::engine::generation_after(self.document.generation(), 1)?;
+        while self.document.generation() < target {
+            self.advance_toward(target, control)?;
+        }
+        Ok(())
+    }
+
+    /// Draws on one side; in a comparison the other does not follow. `brush` starts a stroke.
+    pub fn draw(&mut self, side: Side, cells: &[Cell], brush: Option<Brush>) -> Result<()> {
+        match (side, &mut self.lockstep, brush.zip(cells.first())) {
+            (Side::Partner, Some(lockstep), _) => lockstep.draw_on_partner(cells, brush)?,
+            (_, _, Some((brush, &first))) => self.document.begin_stroke(first, brush)?,
+            (_, _, None) => self.document.extend_stroke(cells)?,
+        }
+        let Some(lockstep) = &mut self.lockstep else { return Ok(()) };
+        lockstep.revision = self.document.revision;
+        lockstep.check(self.document.board(), &Control::default())
+    }
+
+    /// Starts the comparison afresh, from the document's board.
+    pub fn restart_comparison(&mut self) {
+        self.lockstep = None;
+    }
+
+    /// The whole board, or on the plane the whole pattern, within so many pixels.
+    pub fn overview(&mut self, side: u32) -> Result<(Rect, Thumbnail)> {
+        let board = self.document.board();
+        let area = board
+            .topology()
+            .size()
+            .map(crate::life::Size::centred)
+            .or(board.count()?.bounds)
+            .unwrap_or(Rect::of_cell(crate::life::Cell::default()));
+        Ok((area, (self.illustrator)(board, area, side)?))
+    }
+
+    /// The board as it can be put on disk, without writing it.
+    pub fn to_save(&mut self, name: Option<String>, view: serde_json::Value) -> Result<Save> {
+        let (recipe, generation) = (self.document.timeline.recipe().clone(), self.document.generation());
+        let board = self.document.board();
+        let is_origin = recipe.steps.is_empty() && generation == recipe.origin.generation;
+        let is_quick = !is_origin && snapshot_bytes(board).is_none_or(|bytes| bytes <= QUICK_SNAPSHOT_BYTES);
+        let now = is_quick.then(|| board.snapshot_within(QUICK_SNAPSHOT_BYTES).ok()).flatten();
+        let summary = format!("{}, {}, generation {}", board.rule(), board.topology(), format_count(generation));
+        let name = name
+            .or(recipe.origin.notes.name.clone())
+            .unwrap_or_else(|| if recipe.origin.seed().is_some() { "Soup" } else { "Drawing" }.to_owned());
+        Ok(Save { label: Label { name, summary, generation, thumbnail: self.overview(96)?.1, view }, recipe, now })
+    }
+
+    /// Opens a save, and gives the view that was kept with it.
+    pub fn load(&mut self, path: &Path, control: &Control) -> Result<serde_json::Value> {
+        let Save { label, recipe, now } = self.store.load(path, &self.read_options(control))?;
+        self.playing = false;
+        self.document.resume(&recipe, label.generation, now, control).map(|()| label.view)
+    }
+}

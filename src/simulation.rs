@@ -1,0 +1,143 @@
+//! The library's front door: a board to load, step, read and save.
+
+use crate::engine::{Board, Devices, EngineKind, Setup};
+use crate::formats::{self, Input, ReadOptions};
+use crate::life::{Cell, Control, Error, Ink, Pattern, Rect, Result, Rule, Topology};
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::Arc;
+
+impl Pattern {
+    /// Reads a file in any format that lifeboard knows, told by its content.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        formats::read_placed(&Input::file(path.as_ref())?, &ReadOptions::within(Setup::default().budget))
+    }
+
+    /// A built-in pattern, such as `"gosper-glider-gun"`.
+    pub fn named(name: &str) -> Option<Self> {
+        crate::document::library::find(name).map(|entry| entry.pattern.clone())
+    }
+}
+
+/// Reads RLE, or any other text format.
+///
+/// ```
+/// let pattern: lifeboard::Pattern = "#N Blinker\nx = 3, y = 1, rule = B3/S23\n3o!".parse()?;
+/// assert_eq!(pattern.name(), Some("Blinker"));
+/// # Ok::<(), lifeboard::Error>(())
+/// ```
+impl FromStr for Pattern {
+    type Err = Error;
+    fn from_str(text: &str) -> Result<Self> {
+        formats::read_placed(&Input::bytes("the pattern", text), &ReadOptions::within(Setup::default().budget))
+    }
+}
+
+/// What a [`Simulation`] runs on. Simulations that are made with the same options share one device.
+#[derive(Clone, Default)]
+pub struct Options(Setup);
+
+impl Options {
+    /// Names the engine. A named engine runs or fails; it never falls back.
+    #[must_use]
+    pub fn engine(self, engine: EngineKind) -> Self {
+        Self(Setup { engine, ..self.0 })
+    }
+
+    /// Picks a GPU by its index or part of its name.
+    #[must_use]
+    pub fn adapter(self, name: &str) -> Self {
+        Self(Setup { devices: Devices::new(Some(name.to_owned())), ..self.0 })
+    }
+
+    /// The bytes that a CPU engine may take; by default, half the machine's memory.
+    #[must_use]
+    pub fn max_memory(self, bytes: u64) -> Self {
+        Self(Setup { budget: bytes, ..self.0 })
+    }
+}
+
+/// A running board.
+///
+/// ```
+/// use lifeboard::{Options, Pattern, Simulation};
+///
+/// let acorn = Pattern::named("acorn").expect("a built-in pattern");
+/// let mut life = Simulation::new(&acorn, &Options::default())?;
+/// life.advance(5206)?;
+/// assert_eq!(life.population()?, 633);
+/// # Ok::<(), lifeboard::Error>(())
+/// ```
+pub struct Simulation(Board);
+
+impl Simulation {
+    /// Starts from a pattern, with its rule, topology and generation.
+    pub fn new(pattern: &Pattern, options: &Options) -> Result<Self> {
+        Board::new(pattern, &options.0, &Control::default()).map(Self)
+    }
+
+    /// Runs so many generations. After an error of the kind `TooLarge` the board is whole, at the
+    /// generation that it reached.
+    pub fn advance(&mut self, generations: u64) -> Result<()> {
+        self.0.advance(generations, &Control::default())
+    }
+
+    /// The generation that the board is at.
+    pub fn generation(&self) -> u64 {
+        self.0.generation()
+    }
+
+    /// The rule that it runs under.
+    pub fn rule(&self) -> Rule {
+        self.0.rule()
+    }
+
+    /// Its size and edges.
+    pub fn topology(&self) -> Topology {
+        self.0.topology()
+    }
+
+    /// The engine that is running now; never `Auto`.
+    pub fn engine(&self) -> EngineKind {
+        self.0.kind()
+    }
+
+    /// The number of live cells.
+    pub fn population(&mut self) -> Result<u128> {
+        Ok(self.0.count()?.population)
+    }
+
+    /// The smallest rectangle around the live cells, if there are any.
+    pub fn bounds(&mut self) -> Result<Option<Rect>> {
+        Ok(self.0.count()?.bounds)
+    }
+
+    /// The live cells inside a rectangle, in no fixed order.
+    pub fn cells(&mut self, area: Rect) -> Result<Vec<Cell>> {
+        area.intersection(self.topology().area())
+            .map_or(Ok(Vec::new()), |area| Ok(self.0.cells_in(area)?.cells().collect()))
+    }
+
+    /// Makes cells alive or dead. If one is off the board, none is changed.
+    pub fn set(&mut self, cells: impl IntoIterator<Item = Cell>, alive: bool) -> Result<()> {
+        let area = self.topology().area();
+        let checked = |cell: Cell| {
+            if area.contains(cell) {
+                Ok(cell)
+            } else {
+                Err(Error::invalid(format!("({}, {}) is off the board", cell.x, cell.y)))
+            }
+        };
+        self.0.paint(
+            &Arc::new(cells.into_iter().map(checked).collect::<Result<_>>()?),
+            if alive { Ink::Live } else { Ink::Dead },
+        )
+    }
+
+    /// Writes the board in the format that the name's ending gives: `.rle`, `.cells`, `.lif` or
+    /// `.mc`, each also with `.gz`, or `.lifeboard`. An old file is replaced whole or not at all.
+    pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        let budget = self.0.setup().budget;
+        self.0.lend(|pattern| formats::write_file(&pattern, path.as_ref(), budget, &Control::default()))
+    }
+}
