@@ -1,7 +1,7 @@
 //! Splits a cluster of cells into the objects that it is made of.
 
 use super::apgcode::apgcode;
-use super::orbit::{Orbit, REACH, bounds_of, clusters, descendants, sorted};
+use super::orbit::{Orbit, REACH, bounds_of, clusters, descendants, shift_between, sorted};
 use crate::life::{Cell, Rule};
 use rustc_hash::FxHashMap;
 
@@ -52,9 +52,10 @@ fn separated(orbit: &Orbit, rule: Rule) -> Vec<Orbit> {
         phase.iter().copied().filter(|cell| group.contains(&island_of[cell])).collect()
     };
     let stands_alone = |group: &[usize]| {
-        descendants(&share(group, &history[0]), rule)
-            .zip(&history[1..])
-            .all(|(alone, together)| alone == share(group, together))
+        let (first, last) = (share(group, &history[0]), share(group, &history[orbit.phases.len()]));
+        // A ship's spark dies alone just as it does beside the ship, but it does not come back.
+        shift_between(&first, &last).is_some()
+            && descendants(&first, rule).zip(&history[1..]).all(|(alone, together)| alone == share(group, together))
     };
 
     let (mut pending, mut whole) = (vec![(0..islands.len()).collect::<Vec<usize>>()], Vec::new());

@@ -171,7 +171,7 @@ pub static MENUS: [(&str, &[Control]); 5] = [
             Action::Cut, "Cut", [command(Key::X)], "Copy the selection and clear it";
             Action::Copy, "Copy", [command(Key::C)], "Copy the selection as RLE";
             Action::Paste, "Paste", [command(Key::V)], "Take the clipboard's pattern in hand; click to drop it";
-            Action::ClearSelection, "Clear selection", [plain(Key::Delete), plain(Key::Backspace)], "Kill the selected cells";
+            Action::ClearSelection, "Clear cells", [plain(Key::Delete), plain(Key::Backspace)], "Kill the selected cells";
             Action::FillSelection, "Fill at random", [], "Fill the selection with soup";
             Action::Transform(Transform::TurnClockwise), "Turn", [plain(Key::R)], "Turn the pattern in hand, or the selection, clockwise";
             Action::Transform(Transform::MirrorLeftRight), "Flip across", [plain(Key::X)], "Mirror it left to right";
@@ -268,7 +268,7 @@ pub const GESTURES: [(&str, &str); 12] = [
     ("Space", "Play or pause; with the cell cursor showing, flip its cell or drop the pattern in hand"),
     ("Arrows, after a click on the board", "Pan"),
     (
-        "Tab to the board, then the arrows",
+        "Tab or Shift+Tab to the board, then the arrows",
         "Move the cell cursor, further with Shift. With Select, Space sets one corner and then the other",
     ),
     ("Right arrow, away from the board", "Step"),

@@ -23,7 +23,7 @@ pub struct BoardView {
     /// The rectangle that following keeps in view. It has some slack, so that the view is steady.
     followed: Option<Rect>,
     destination: Option<Cell>,
-    /// A cell that was flown to, until the view is moved.
+    /// A cell that was flown to, until the view is moved or the board plays on.
     pub marked: Option<Cell>,
     pub last_scene: Option<Scene>,
     /// What the inspector says of the cell pointed at.
@@ -114,6 +114,9 @@ impl App {
             });
             self.paint_overlays(ui, &ui.painter_at(area), side);
         }
+        if is_split {
+            ui.painter().vline(whole.center().x, whole.y_range(), Stroke::new(2.0, ui.visuals().weak_text_color()));
+        }
         self.view.last_scene = self.scenes.first().cloned();
     }
 
@@ -125,6 +128,7 @@ impl App {
             (view.followed, view.destination, view.marked) = (None, None, None);
             view.surfaces[0].stop_gliding();
         }
+        view.marked.take_if(|_| view.follows || (self.status.playing && view.destination.is_none()));
         if let Some(bounds) = bounds.filter(|_| view.follows) {
             let is_snug = |followed: &Rect| followed.covers(bounds) && followed.area() / 6 <= with_slack(bounds).area();
             let followed = *view.followed.insert(view.followed.filter(is_snug).unwrap_or(with_slack(bounds)));

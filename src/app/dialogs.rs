@@ -3,6 +3,7 @@
 use super::App;
 use super::action::Action;
 use crate::life::{Cell, Error, Rect, Result, Topology, parse_count};
+use egui::text::{CCursor, CCursorRange};
 use egui::{Key, TextEdit};
 use std::path::PathBuf;
 
@@ -118,10 +119,20 @@ impl App {
                 dialog.error.take_if(|_| response.changed());
                 if is_new || accepted {
                     response.request_focus();
+                    // Selected, so that typing replaces it.
+                    let mut state = TextEdit::load_state(ui.ctx(), response.id).unwrap_or_default();
+                    state.cursor.set_char_range(Some(CCursorRange::two(
+                        CCursor::new(0),
+                        CCursor::new(dialog.text.chars().count()),
+                    )));
+                    state.store(ui.ctx(), response.id);
+                }
+                if let Some(folder) = std::env::current_dir().ok().filter(|_| name == "Path") {
+                    ui.weak(format!("A bare name is in {}.", folder.display()));
                 }
             }
             if let Some(error) = &dialog.error {
-                ui.colored_label(ui.visuals().error_fg_color, error);
+                ui.colored_label(ui.visuals().error_fg_color, super::look::sentence(error));
             }
             ui.horizontal(|ui| {
                 accepted |= ui.button(button).clicked();
@@ -171,7 +182,9 @@ impl App {
                     .strip_prefix("~/")
                     .zip(std::env::home_dir())
                     .map_or(PathBuf::from(text), |(rest, home)| home.join(rest));
-                if question != Question::FileToOpen && path.exists() {
+                if question == Question::FileToOpen && !path.is_file() {
+                    return Err(Error::invalid("there is no such file"));
+                } else if question != Question::FileToOpen && path.exists() {
                     self.dialog = Some(Dialog::ask(Question::ReplaceFile(Box::new(question), path), ""));
                 } else {
                     self.use_path(&question, path);

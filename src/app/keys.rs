@@ -16,7 +16,7 @@ impl App {
         }
         let slider_has_focus =
             std::mem::take(&mut self.panels.slider_has_focus) || std::mem::take(&mut self.learn.slider_has_focus);
-        if self.context.text_edit_focused() || self.dialog.is_some() || self.context.any_popup_open() {
+        if self.context.text_edit_focused() || self.dialog.is_some() || egui::Popup::is_any_open(&self.context) {
             return Vec::new();
         }
         let focused = if self.mode == Mode::Learn {

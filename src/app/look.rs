@@ -35,6 +35,7 @@ pub fn install(context: &Context) {
             (visuals.widgets.inactive.weak_bg_fill, visuals.widgets.inactive.bg_fill) =
                 (colour([42, 48, 59]), colour([52, 59, 72]));
         }
+        visuals.error_fg_color = colour(if visuals.dark_mode { [255, 130, 120] } else { [185, 30, 20] });
         visuals.weak_text_alpha = 0.72;
         for widget in [&mut visuals.widgets.inactive, &mut visuals.widgets.hovered, &mut visuals.widgets.active] {
             widget.corner_radius = CornerRadius::same(4);
@@ -113,4 +114,13 @@ pub fn icon(side: usize) -> Vec<u8> {
         colour(if is_live { Palette::DARK.live } else { Palette::DARK.dead }).to_array()
     };
     (0..side * side).flat_map(pixel).collect()
+}
+
+/// An error's message as the window shows it: with a capital, unless it starts with a file's name.
+pub fn sentence(message: &str) -> String {
+    let is_word = message.split(' ').next().is_some_and(|word| word.bytes().all(|byte| byte.is_ascii_lowercase()));
+    message
+        .split_at_checked(1)
+        .filter(|_| is_word)
+        .map_or(message.to_owned(), |(first, rest)| first.to_uppercase() + rest)
 }

@@ -170,7 +170,7 @@ impl App {
 
     fn tell(&mut self, notice: impl ToString) {
         const MOST_NOTICES: usize = 3;
-        let notice = notice.to_string();
+        let notice = look::sentence(&notice.to_string());
         self.notices.retain(|shown| shown.0 != notice);
         self.notices.push((notice, Instant::now()));
         self.notices.drain(..self.notices.len().saturating_sub(MOST_NOTICES));

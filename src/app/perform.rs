@@ -36,6 +36,7 @@ impl App {
         plays: bool,
         make: impl FnOnce(&mut Desk, &Control) -> Result<Pattern> + Send + 'static,
     ) {
+        self.notices.clear();
         let job = move |desk: &mut Desk, control: &Control| {
             let pattern = make(desk, control)?;
             desk.document.open(pattern, control).map(|()| desk.playing = plays)
@@ -156,6 +157,7 @@ impl App {
     }
 
     pub(super) fn new_soup(&mut self, seed: u64) {
+        self.notices.clear();
         let soup = Soup { seed, density: self.settings.density, area: Size::square(PLANE_SOUP_SIDE).centred() };
         self.ask(
             "Making soup",

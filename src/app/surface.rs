@@ -118,7 +118,7 @@ impl Surface {
         };
         let takes_press = |at: Pos2| {
             is_open(at)
-                && !ui.ctx().any_popup_open()
+                && !egui::Popup::is_any_open(ui.ctx())
                 && ui.ctx().dragged_id().is_none_or(|dragged| dragged == response.id)
         };
         let pointer = ui.input(|input| input.pointer.latest_pos()).filter(|&at| is_open(at));
@@ -258,9 +258,7 @@ impl Surface {
                 self.anchor = self.anchor.xor(Some(cursor));
                 self.anchor.map(|anchor| Intent::Select(Some(Rect::of_cell(anchor))))
             }
-            (BoardKey::Space, tool) => {
-                Some(Intent::BeginStroke(cursor, if tool == Tool::Erase { Brush::Erase } else { Brush::Toggle }))
-            }
+            (BoardKey::Space, _) => Some(Intent::BeginStroke(cursor, Brush::Toggle)),
             (BoardKey::Arrow(dx, dy), _) => {
                 let stride = (-camera.zoom() + 2.0).exp2().max(1.0) as i64;
                 let moved = cursor.offset(dx * stride, dy * stride);

@@ -48,9 +48,11 @@ impl Console {
 
     /// From now on Ctrl+C asks the work to stop, and a second one leaves at once.
     pub fn catch_interrupts(&self) {
-        let control = self.control.clone();
+        /// `timeout` and job schedulers send one signal twice.
+        const ECHO: Duration = Duration::from_millis(30);
+        let (control, mut first) = (self.control.clone(), None);
         let handler = move || {
-            if control.is_cancelled() {
+            if first.get_or_insert_with(std::time::Instant::now).elapsed() > ECHO {
                 crate::formats::abandon_drafts();
                 std::process::exit(INTERRUPTED.into());
             }

@@ -47,6 +47,7 @@ pub fn check_folder(path: &Path) -> Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let why = match tempfile::tempfile_in(folder) {
         _ if path.is_dir() => "this is a folder".to_owned(),
+        Err(_) if !folder.is_dir() => format!("cannot write in {}: there is no such folder", folder.display()),
         Err(error) if !path.exists() || path.is_file() => {
             format!("cannot write in {}: {}", folder.display(), error.kind())
         }
@@ -113,6 +114,9 @@ impl Products {
             if self.uses_standard_output() {
                 console.hide_progress();
                 return formats::write(&pattern, Format::Rle, budget, &mut std::io::stdout().lock(), &control);
+            }
+            if let Some(lost) = Format::of(path)?.0.lost_on_others(&pattern) {
+                console.notice(format_args!("this format keeps {lost} only as comments, which other programs ignore; .rle and .mc keep everything"));
             }
             formats::write_file(&pattern, path, budget, &control)
         })

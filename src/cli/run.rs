@@ -74,11 +74,19 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
         options.distance.require()?;
     }
     options.products.check()?;
-    options.checkpoint.as_deref().map_or(Ok(()), check_folder)?;
+    if let Some(path) = &options.checkpoint {
+        check_folder(path)?;
+        if Format::of(path).is_ok_and(|(format, _)| format != Format::Snapshot) {
+            return Err(Error::invalid("a checkpoint is a snapshot; end its name in .lifeboard").at(path.display()));
+        }
+    }
     console.output_is_taken.store(options.products.uses_standard_output(), Relaxed);
     let setup = options.board.machine.setup()?;
     let origin = options.board.for_seeds(options.seeds).pattern(&setup, console)?;
     let target = options.distance.target(origin.generation)?;
+    if !options.distance.is_given() && origin.topology == Topology::Plane {
+        console.notice("an unbounded board never repeats once a spaceship has left; --gens sets a limit, and `identify` tells when a pattern settles");
+    }
     console.catch_interrupts();
 
     console.show_progress("loading", &console.control);

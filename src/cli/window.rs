@@ -15,7 +15,7 @@ const GENERATIONS_WITHOUT_WINDOW: u64 = 1000;
 pub fn run(board: &BoardOptions, shows_lessons: bool, console: &Console) -> Result<()> {
     let (setup, store) = (Setup { pace: Pace::INTERACTIVE, ..board.machine.setup()? }, Store::new(data_folder()));
     let start = Box::new(|notices: &mut Vec<String>| {
-        if let Some((path, slot)) = store.latest().filter(|_| !board.names_a_board()) {
+        for (path, slot) in store.autosaves().filter(|_| !board.names_a_board()) {
             match store.load(&path, &ReadOptions::within(setup.budget)) {
                 Ok(save) => {
                     return Ok(Start::Resumed {
@@ -24,7 +24,7 @@ pub fn run(board: &BoardOptions, shows_lessons: bool, console: &Console) -> Resu
                         slot,
                     });
                 }
-                Err(error) => notices.push(format!("The last board could not be opened: {error}.")),
+                Err(error) => notices.push(format!("A recent board could not be opened: {error}.")),
             }
         }
         let pattern = board.pattern(&setup, console)?;

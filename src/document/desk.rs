@@ -94,11 +94,14 @@ impl Desk {
         let is_origin = recipe.steps.is_empty() && generation == recipe.origin.generation;
         let is_quick = !is_origin && snapshot_bytes(board).is_none_or(|bytes| bytes <= QUICK_SNAPSHOT_BYTES);
         let now = is_quick.then(|| board.snapshot_within(QUICK_SNAPSHOT_BYTES).ok()).flatten();
+        let bounds = board.count()?.bounds.unwrap_or(Rect::of_cell(Cell::default()));
+        let framed = bounds.grown(2).intersection(board.topology().area()).unwrap_or(bounds);
+        let thumbnail = (self.illustrator)(board, framed, 96)?;
         let summary = format!("{}, {}, generation {}", board.rule(), board.topology(), format_count(generation));
         let name = name
             .or(recipe.origin.notes.name.clone())
             .unwrap_or_else(|| if recipe.origin.seed().is_some() { "Soup" } else { "Drawing" }.to_owned());
-        Ok(Save { label: Label { name, summary, generation, thumbnail: self.overview(96)?.1, view }, recipe, now })
+        Ok(Save { label: Label { name, summary, generation, thumbnail, view }, recipe, now })
     }
 
     /// Opens a save, and gives the view that was kept with it.

@@ -213,7 +213,7 @@ impl Document {
         }
         let mut painted = TileMap::default();
         stroke.read(Rect::EVERYWHERE, &mut |band| {
-            for (area, _) in band.runs() {
+            for area in band.runs().filter_map(|run| run.0.intersection(topology.area())) {
                 painted.paint(&board.cells_in(area)?, Ink::Live);
             }
             Ok(())

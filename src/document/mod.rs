@@ -23,6 +23,8 @@ pub use folders::{cache_folder, data_folder};
 pub use lockstep::Side;
 pub use recipe::{Change, Recipe};
 pub use save_file::Thumbnail;
+#[cfg(feature = "internals")]
+pub use save_file::{Label, Save};
 pub use session::{Session, Sight, Status, Wishes};
 pub use speed::Speed;
 pub use store::{Listed, Store};

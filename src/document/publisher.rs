@@ -17,11 +17,12 @@ struct Upkeep {
     not_before: Instant,
     /// It waits this many times as long as it took.
     patience: u32,
+    last_taken: Duration,
 }
 
 impl Upkeep {
     fn new(patience: u32) -> Self {
-        Self { is_stale: true, not_before: Instant::now(), patience }
+        Self { is_stale: true, not_before: Instant::now(), patience, last_taken: Duration::ZERO }
     }
 
     fn refresh(&mut self, at_once: bool, least_wait: Duration, work: impl FnOnce() -> Result<()>) -> Result<bool> {
@@ -31,7 +32,9 @@ impl Upkeep {
         }
         self.is_stale = false;
         work()?;
-        self.not_before = start + least_wait.max(start.elapsed() * self.patience);
+        // One slow time, as when a shader is compiled, says little of the next.
+        let taken = std::mem::replace(&mut self.last_taken, start.elapsed()).min(self.last_taken);
+        self.not_before = start + least_wait.max(taken * self.patience);
         Ok(true)
     }
 }

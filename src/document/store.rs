@@ -57,11 +57,11 @@ fn unique_suffix() -> String {
 }
 
 /// Gives a damaged file a name that nothing will write to, and says so.
-fn set_aside(path: &Path, why: impl std::fmt::Display) -> Error {
+fn set_aside(path: &Path, what: &str) -> Error {
     let aside = path.with_extension(format!("damaged-{}", unique_suffix()));
     match fs::rename(path, &aside) {
-        Ok(()) => Error::invalid(format!("{why}, under the name {}", aside.display())),
-        Err(_) => Error::invalid(why).at(path.display()),
+        Ok(()) => Error::invalid(format!("{what} was damaged, and has been set aside as {}", aside.display())),
+        Err(_) => Error::invalid(format!("{what} is damaged: {}", path.display())),
     }
 }
 
@@ -89,9 +89,9 @@ impl Store {
             Some(version) if version > SETTINGS_VERSION => {
                 Err(Error::unsupported("the settings are from a newer version of lifeboard, and are left as they are"))
             }
-            version => version
-                .and_then(|_| T::deserialize(value).ok())
-                .ok_or_else(|| set_aside(&path, "the settings were damaged; the file has been kept")),
+            version => {
+                version.and_then(|_| T::deserialize(value).ok()).ok_or_else(|| set_aside(&path, "the file of settings"))
+            }
         }
     }
 
@@ -104,10 +104,10 @@ impl Store {
         write(&self.path("settings.json")?, |file| Ok(writeln!(file, "{value:#}")?))
     }
 
-    /// The newest autosave, and its slot unless another window has that.
-    pub fn latest(&self) -> Option<(PathBuf, Option<Slot>)> {
-        let (path, _) = saves_in(&self.path("recent").ok()?).into_iter().next()?;
-        Some((path.clone(), Slot::claim(path)))
+    /// The autosaves, newest first, each with its slot unless another window has that.
+    pub fn autosaves(&self) -> impl Iterator<Item = (PathBuf, Option<Slot>)> {
+        let saves = self.path("recent").map(|folder| saves_in(&folder)).unwrap_or_default();
+        saves.into_iter().map(|(path, _)| (path.clone(), Slot::claim(path)))
     }
 
     /// A new slot. The oldest autosaves make room for it.
@@ -164,11 +164,7 @@ impl Store {
 
     pub fn load(&self, path: &Path, options: &ReadOptions) -> Result<Save> {
         Save::read(Input::file(path)?, options).map_err(|error| {
-            if error.kind() == ErrorKind::Invalid {
-                set_aside(path, error.at("a save"))
-            } else {
-                error.at(path.display())
-            }
+            if error.kind() == ErrorKind::Invalid { set_aside(path, "a save") } else { error.at(path.display()) }
         })
     }
 

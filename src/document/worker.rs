@@ -118,6 +118,11 @@ impl Worker {
             (self.desk.document.timeline.recipe().clone(), self.desk.document.generation(), self.desk.playing);
         self.guarded(Some(doing), |worker| job(&mut worker.desk, &worker.shared.control));
         self.autosave.is_wanted |= !recipe.is_same(self.desk.document.timeline.recipe());
+        // A board that was worked on stays among the recent ones when another takes its place.
+        if !recipe.steps.is_empty() && recipe.shared_steps(self.desk.document.timeline.recipe()).is_none() {
+            self.autosave.wait();
+            self.autosave.slot = None;
+        }
         if generation != self.desk.document.generation() || !was_playing {
             (self.goal, self.next_beat) = (0, Instant::now());
         }

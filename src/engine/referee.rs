@@ -91,7 +91,7 @@ impl Referee {
         };
         rival.load(&cells, Rect::EVERYWHERE, Ink::Live, control)?;
 
-        let (mut done, mut rate, mut since) = (0, 0.0, Instant::now());
+        let (mut done, mut rate, mut since) = (0, 0.0f64, Instant::now());
         while done < most && (rate == 0.0 || start.elapsed() < allowed) && start.elapsed() < allowed * 2 {
             let generations = rival.advance(most - done, control)?;
             if generations > 0 {
@@ -101,6 +101,8 @@ impl Referee {
         }
         // HashLife shows nothing in the middle of a long step, and may be about to finish.
         let credited = if self.generations == 0 { most } else { self.generations };
+        // The last step shows how fast it has become, unless that was a short one to end the run.
+        let rate = rate.max(done as f64 / start.elapsed().as_secs_f64());
         let won = rate > WINNING_MARGIN * credited as f64 / self.spent.as_secs_f64();
         Ok(won.then_some((rival, done)))
     }

@@ -74,6 +74,7 @@ impl<'a> Header<'a> {
             ("#R", TextFormat::Macrocell | TextFormat::Life105 | TextFormat::Life106) if is_tag => {
                 return self.set_rule(rest.trim());
             }
+            ("#R", _) if is_tag && rest.contains('/') => return self.set_rule(rest.trim()),
             ("#G", TextFormat::Macrocell) if is_tag => return self.set_generation(rest),
             ("#N", _) if rest.trim().is_empty() => {}
             ("#N", _) if is_tag && notes.name.is_none() => notes.name = Some(rest.trim().to_owned()),
@@ -88,7 +89,9 @@ impl<'a> Header<'a> {
             {
                 notes.author = Some(author.to_owned())
             }
-            _ if let Some(rule) = after("!Rule:").or(after("! Rule:")).filter(|rule| !rule.contains(' ')) => {
+            _ if let Some(rule) =
+                after("!Rule:").or(after("! Rule:")).filter(|rule| rule.contains('/') || !rule.contains(' ')) =>
+            {
                 return self.set_rule(rule);
             }
             _ if let Some(fields) = after("!Position:") => return self.take_extended(fields),

@@ -13,6 +13,8 @@ const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 pub struct Line<'a> {
     pub text: &'a [u8],
+    /// The spaces that were taken off its start.
+    pub indent: usize,
     /// It is a further piece of the line before.
     pub continues: bool,
 }
@@ -156,7 +158,12 @@ impl Lines {
             self.recorded.push_back(self.current.clone());
         }
         let Piece { text, continues, .. } = &self.current;
-        Ok(Some(Line { text: if *continues { text } else { without_forum_marks(text) }, continues: *continues }))
+        let indent = text.len() - text.trim_ascii_start().len();
+        Ok(Some(Line {
+            indent,
+            text: if *continues { text } else { without_forum_marks(text) },
+            continues: *continues,
+        }))
     }
 
     /// Reads to the end, where a gzip file has its checksum.

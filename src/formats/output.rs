@@ -1,7 +1,7 @@
 //! Choosing a format by a file's name, and writing so that a failure loses nothing.
 
 use super::{life106, macrocell, plaintext, rle, snapshot};
-use crate::life::{Cells, Control, Error, Pattern, Result, Summaries, format_count};
+use crate::life::{Cells, Control, Error, Pattern, Result, Rule, Summaries, Topology, format_count};
 use flate2::{Compression, write::GzEncoder};
 use std::io::{BufWriter, Write};
 use std::path::Path;
@@ -25,6 +25,16 @@ impl Format {
         ("lifeboard", Self::Snapshot),
     ];
 
+    /// What of a pattern the format has no place for, besides its position.
+    pub fn lost_on_others(self, pattern: &Pattern) -> Option<&'static str> {
+        let is_usual = (pattern.rule, pattern.topology) == (Rule::LIFE, Topology::Plane);
+        match self {
+            Self::Plaintext if !is_usual || pattern.generation > 0 => Some("the rule, the edges and the generation"),
+            Self::Life106 if pattern.generation > 0 => Some("the generation"),
+            _ => None,
+        }
+    }
+
     /// The format that a name asks for, and whether it is to be gzipped.
     pub fn of(path: &Path) -> Result<(Self, bool)> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -32,7 +42,7 @@ impl Format {
         match Self::EXTENSIONS.iter().find(|(extension, _)| plain.ends_with(&format!(".{extension}"))) {
             Some((_, Self::Snapshot)) if plain != name => Err(Error::invalid("a snapshot is compressed already; leave out .gz").at(path.display())),
             Some(&(_, format)) => Ok((format, plain != name)),
-            None => Err(Error::invalid("the name does not give a format; end it in .rle, .cells, .lif, .mc (each may add .gz), .lifeboard or .png").at(path.display())),
+            None => Err(Error::invalid("the name does not give a format; end it in .rle, .cells, .lif, .mc (each may add .gz), .lifeboard, .png or .gif").at(path.display())),
         }
     }
 }

@@ -36,7 +36,7 @@ pub fn read(lines: &mut Lines, header: &mut Header<'_>, canvas: &mut Canvas) -> 
     let corner = header.position.unwrap_or_default();
     let (mut at, mut width, mut height, mut in_comment) = (corner.offset(0, -1), 0, 0, false);
     // Prose may follow the pattern, but then no more of the pattern may.
-    let mut stray: Option<Error> = None;
+    let (mut stray, mut indent) = (None::<Error>, None);
     while let Some(line) = lines.next()? {
         if !line.continues {
             in_comment = matches!(line.text.first(), Some(b'!' | b'#'));
@@ -48,6 +48,9 @@ pub fn read(lines: &mut Lines, header: &mut Header<'_>, canvas: &mut Canvas) -> 
         }
         if in_comment || line.text.is_empty() {
             continue;
+        }
+        if !line.continues && is_row(line.text) && *indent.get_or_insert(line.indent) != line.indent {
+            return Err(Error::invalid("the rows are indented unevenly; a dead cell is '.', not a space"));
         }
         let is_prose = line.text.iter().filter(|&&byte| byte.is_ascii_alphabetic() && !is_live(byte)).count() * 2
             > line.text.len();

@@ -11,15 +11,30 @@ use std::io::Write;
 
 const LINE_LENGTH: usize = 70;
 
-/// `x = ` starts a header; `x` alone may be a cell.
-pub fn is_header(line: &[u8]) -> bool {
-    let mut letters =
-        line.iter().filter(|byte| !byte.is_ascii_whitespace() && byte.is_ascii()).map(u8::to_ascii_lowercase);
-    let mut field = |name: u8| {
-        let named = letters.next() == Some(name) && letters.next() == Some(b'=');
-        named && letters.by_ref().take_while(|byte| byte.is_ascii_digit() || *byte == b'-').count() > 0
-    };
-    field(b'x') && memchr::memchr2(b'y', b'Y', line).is_some()
+/// Whether the text starts with one of these names and an equals sign. `x` alone may be a cell.
+fn starts_field(text: &[u8], names: &[&[u8]]) -> bool {
+    let is_named = |name: &&[u8]| text.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name));
+    let next = |name: &&[u8]| text[name.len()..].iter().copied().find(|byte| byte.is_ascii_graphic());
+    names.iter().filter(|name| is_named(name)).any(|name| next(name) == Some(b'='))
+}
+
+/// The header on a line. It may follow other words only if it names a rule, which must not be missed.
+pub fn header_in(line: &[u8]) -> Option<&[u8]> {
+    let first_sign = memchr::memchr(b'=', line).filter(|_| !matches!(line[0], b'#' | b'!'))?;
+    let has = |name: &[u8]| (0..line.len()).any(|at| starts_field(&line[at..], &[name]));
+    let (has_size, has_rule) = (has(b"x") && has(b"y"), has(b"rule"));
+    let start = (0..line.len()).find(|&at| starts_field(&line[at..], &[b"x", b"y", b"rule"]))?;
+    let leads = start < first_sign && !line[..start].iter().any(u8::is_ascii_alphanumeric);
+    ((has_size && has_rule) || (leads && (has_size || has_rule))).then(|| &line[start..])
+}
+
+/// Whether a line is words, as follow a pattern that has lost its final `!`.
+fn is_prose(line: &[u8]) -> bool {
+    let may_be = line.first().is_some_and(u8::is_ascii_uppercase) || memchr::memchr(b' ', line).is_some();
+    may_be
+        && line.iter().filter(|byte| b"acdefghijklmn".contains(byte)).count() > 1
+        && !line.contains(&b'$')
+        && !is_data(line)
 }
 
 /// Whether a line with no header before it is plainly RLE, and not a word such as "bob".
@@ -32,17 +47,18 @@ pub fn is_data(line: &[u8]) -> bool {
 
 fn read_header(line: &[u8], header: &mut Header<'_>) -> Result<()> {
     let line = decoded(line);
-    let (sizes, rule) =
-        line.to_ascii_lowercase().find("rule").map_or((&*line, None), |at| (&line[..at], Some(&line[at + 4..])));
-    let mut numbers = sizes
-        .split(|c: char| !c.is_ascii_digit())
-        .filter(|digits| !digits.is_empty())
-        .map(|digits| digits.parse().unwrap_or(0));
-    header.set_size(numbers.next().unwrap_or(0), numbers.next().unwrap_or(0));
-    let rule = rule
-        .map(|rule| rule.trim_matches(|c: char| c.is_whitespace() || "=:,;".contains(c)))
-        .filter(|rule| !rule.is_empty());
-    rule.map_or(Ok(()), |rule| header.set_rule(rule))
+    let (mut rest, mut size) = (line.trim(), [0; 2]);
+    while starts_field(rest.as_bytes(), &[b"x", b"y"]) {
+        let value = rest.split_once('=').unwrap_or_default().1.trim_start();
+        let after = value.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-');
+        size[usize::from(rest.starts_with(['y', 'Y']))] = value[..value.len() - after.len()].parse().unwrap_or(0);
+        rest = after.trim_start_matches(|c: char| c.is_whitespace() || ",;".contains(c));
+    }
+    header.set_size(size[0], size[1]);
+    // Whatever is left is the rule, with or without its label.
+    let rule = rest.to_ascii_lowercase().find("rule").map_or(rest, |at| &rest[at + 4..]);
+    let rule = rule.trim_matches(|c: char| c.is_whitespace() || "=:,;`".contains(c));
+    if rule.is_empty() { Ok(()) } else { header.set_rule(rule) }
 }
 
 /// Where the header's line goes on into cells, as when a post has lost its line ends.
@@ -55,28 +71,33 @@ fn split_header(line: &[u8]) -> (&[u8], &[u8]) {
 }
 
 pub fn read(lines: &mut Lines, header: &mut Header<'_>, canvas: &mut Canvas) -> Result<()> {
-    let (mut decoder, mut in_comment, mut seen_header) = (None::<Decoder>, false, false);
+    let (mut decoder, mut in_comment, mut in_prose) = (None::<Decoder>, false, false);
     while let Some(line) = lines.next()? {
         let mut text = line.text;
         in_comment = if line.continues { in_comment } else { text.starts_with(b"#") };
-        if in_comment {
-            if !line.continues {
-                header.take_comment(text, TextFormat::Rle)?;
-            }
+        if in_comment && !line.continues {
+            header.take_comment(text, TextFormat::Rle)?;
+        }
+        if in_comment || text.is_empty() {
             continue;
         }
-        if decoder.is_none() && !seen_header && is_header(text) {
-            let (first, cells) = split_header(text);
-            read_header(first, header)?;
-            (text, seen_header) = (cells, true);
+        // Comments may follow the end; the first line of anything else ends them.
+        if decoder.as_ref().is_some_and(|decoder| decoder.finished) {
+            return lines.skip_rest();
         }
-        if !text.is_empty() && !decoder.as_ref().is_some_and(|decoder| decoder.finished) {
+        if decoder.is_none()
+            && let Some(fields) = header_in(text)
+        {
+            let (fields, cells) = split_header(fields);
+            read_header(fields, header)?;
+            text = cells;
+        }
+        in_prose |= decoder.is_some() && is_prose(text);
+        if in_prose && is_data(text) {
+            return Err(Error::invalid("there are words in the middle of the pattern"));
+        } else if !in_prose && !text.is_empty() {
             canvas.earn(text.len());
             decoder.get_or_insert_with(|| Decoder::new(header)).decode(text, canvas)?;
-        }
-        // Comments may follow the end; the first line of anything else ends them.
-        else if !text.is_empty() {
-            return lines.skip_rest();
         }
     }
     Ok(())

@@ -64,7 +64,9 @@ pub fn read_stamp(magic: &[u8], newest: u32, input: &mut Input) -> Result<()> {
 
 pub fn take<const N: usize>(reader: &mut impl Read) -> Result<[u8; N]> {
     let mut bytes = [0; N];
-    reader.read_exact(&mut bytes).map_err(damaged)?;
+    reader.read_exact(&mut bytes).map_err(|error| {
+        if error.kind() == std::io::ErrorKind::UnexpectedEof { damaged("it is cut short") } else { damaged(error) }
+    })?;
     Ok(bytes)
 }
 

@@ -51,6 +51,8 @@ struct Search {
     /// The first line that looks like cells.
     guess: Option<(TextFormat, u64)>,
     guessed_at: Option<u64>,
+    /// The first `#P` line, which makes rows of cells Life 1.05.
+    first_block: Option<u64>,
     /// What a file of nothing but these comments is.
     empty_pattern: Option<TextFormat>,
     other_kind: Option<&'static str>,
@@ -67,7 +69,7 @@ impl Search {
             () if starts(&["[m2]"]) => return Ok(Some(TextFormat::Macrocell)),
             () if starts(&["#life 1.06"]) => return Ok(Some(TextFormat::Life106)),
             () if starts(&["#life 1.05"]) => return Ok(Some(TextFormat::Life105)),
-            () if rle::is_header(text) => return Ok(Some(TextFormat::Rle)),
+            () if rle::header_in(text).is_some() => return Ok(Some(TextFormat::Rle)),
             () if starts(&["#game "]) && self.other_kind.is_some() => {
                 let family = decoded(&text[6..text.len().min(40)]).replace("Rules table", "rule table");
                 return Err(Error::unsupported(format!(
@@ -88,10 +90,17 @@ impl Search {
                 self.empty_pattern = Some(TextFormat::Plaintext);
                 return Ok(None);
             }
+            () if starts(&["#p"]) && self.guess.is_none() => {
+                self.first_block.get_or_insert(number);
+                return Ok(None);
+            }
             () if text.is_empty() || starts(&["#", "!"]) => return Ok(None),
             () if plaintext::is_row(text) => TextFormat::Plaintext,
             () if life106::cell_of(text).is_some() => TextFormat::Life106,
             () if rle::is_data(text) => TextFormat::Rle,
+            // Cells with a slip in them go to the reader, which names it. As prose they would be lost.
+            () if is_nearly(&start, ".o*0-_…", "o*0") => TextFormat::Plaintext,
+            () if is_nearly(&start, "0123456789bo$!", "$") => TextFormat::Rle,
             () => {
                 // One line that looks like cells and is followed by prose, such as "...", was prose too.
                 if self.rows_guessed == 1
@@ -104,7 +113,8 @@ impl Search {
                 return Ok(None);
             }
         };
-        self.guess.get_or_insert((looks_like, number));
+        let in_blocks = self.first_block.filter(|_| looks_like == TextFormat::Plaintext);
+        self.guess.get_or_insert(in_blocks.map_or((looks_like, number), |first| (TextFormat::Life105, first)));
         self.guessed_at.get_or_insert(position);
         self.rows_guessed += 1;
         Ok(None)
@@ -114,4 +124,11 @@ impl Search {
         self.other_kind.get_or_insert(kind);
         None
     }
+}
+
+/// Whether a line's first word is mostly of an alphabet, and has one of its telling letters.
+fn is_nearly(line: &str, alphabet: &str, telling: &str) -> bool {
+    let word = line.split(' ').next().unwrap_or_default();
+    let (all, known) = (word.chars().count(), word.chars().filter(|&letter| alphabet.contains(letter)).count());
+    all > 1 && known * 5 > all * 4 && word.contains(|letter| telling.contains(letter)) && !word.starts_with('$')
 }

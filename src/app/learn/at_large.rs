@@ -35,7 +35,8 @@ const OBSERVATIONS: [Observation; 7] = [
         buttons: &[("Part two gliders", "glider", |stones| {
             stones.live =
                 stones.live.iter().flat_map(|cell| [cell.offset(3, 3), Cell::new(-3 - cell.x, -3 - cell.y)]).collect();
-            stones.speed = 30.0;
+            stones.speed = 10.0;
+            stones.frame(80);
         })],
     },
     Observation {

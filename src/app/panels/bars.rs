@@ -15,6 +15,19 @@ pub fn menu(app: &mut App, ui: &mut Ui) {
                 ui.spacing_mut().item_spacing.y = 1.0;
                 ui.set_min_width(220.0);
                 for control in controls {
+                    if matches!(
+                        control.action,
+                        Action::Use(Tool::Draw)
+                            | Action::SelectAll
+                            | Action::PutAway
+                            | Action::Faster
+                            | Action::NewSoup
+                            | Action::Identify
+                            | Action::Activity
+                            | Action::Show(Tab::Library | Tab::Saves)
+                    ) {
+                        ui.separator();
+                    }
                     let keys = control.keys.first().map(|shortcut| shortcut.text()).unwrap_or_default();
                     app.button_as(
                         ui,
@@ -92,6 +105,14 @@ fn timeline(app: &mut App, ui: &mut Ui) {
     name_slider(app, &slider, shown as f64, "Timeline");
     if slider.changed() {
         app.panels.scrub.0 = Some(shown);
+    }
+    // The slider itself misses a click that begins and ends within one frame.
+    let click = ui.input(|input| {
+        input.pointer.interact_pos().filter(|_| input.pointer.primary_pressed() && input.pointer.primary_released())
+    });
+    if let Some(at) = click.filter(|_| slider.contains_pointer() && !slider.changed()) {
+        let share = f64::from((at.x - slider.rect.left()) / slider.rect.width()).clamp(0.0, 1.0);
+        app.panels.scrub.0 = Some(first.saturating_add(((last - first) as f64 * share).round() as u64));
     }
     // One journey at a time, each to wherever the handle is by then.
     match app.panels.scrub {

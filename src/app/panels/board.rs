@@ -43,7 +43,7 @@ impl Draft {
             .inner;
         let parsed = parse(&self.text);
         if let Some(error) = parsed.as_ref().err().filter(|_| !self.text.is_empty()) {
-            ui.colored_label(ui.visuals().error_fg_color, error.to_string());
+            ui.colored_label(ui.visuals().error_fg_color, crate::app::look::sentence(&error.to_string()));
         }
         parsed.ok().filter(|_| asked)
     }

@@ -18,10 +18,14 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             format!(", {:.4}% of the board", 100.0 * verdict.difference.cells_compared as f64 / size.area() as f64)
         });
         let text = match verdict.first_difference.map(format_count) {
-            Some(since) if differing > 0 => format!(
-                "{} cells differ at generation {generation}. The first difference was at {since}.",
-                format_count(differing)
-            ),
+            Some(since) if differing > 0 => {
+                let cells = if differing == 1 {
+                    "1 cell differs".to_owned()
+                } else {
+                    format!("{} cells differ", format_count(differing))
+                };
+                format!("{cells} at generation {generation}. The first difference was at {since}.")
+            }
             Some(since) => format!("Equal again at generation {generation}, after differing from {since}."),
             None if verdict.partner_population.is_some() => {
                 format!("Equal in every cell at generation {generation}; checks so far: {checks}.")
@@ -35,18 +39,19 @@ pub fn show(app: &mut App, ui: &mut Ui) {
                 share.unwrap_or_default()
             ),
         };
-        ui.colored_label(colours[usize::from(differing == 0)], text);
+        ui.colored_label(
+            if verdict.checks == 0 { ui.visuals().text_color() } else { colours[usize::from(differing == 0)] },
+            text,
+        );
         if let Some(&cell) = verdict.difference.cells.first() {
             app.button_as(ui, egui::Button::new("Show the first"), Action::FlyTo(cell));
         }
-        if verdict.first_difference.is_some()
-            && ui.button("Make them equal").on_hover_text("Copy the left board to the right").clicked()
-        {
+        if differing > 0 && ui.button("Make them equal").on_hover_text("Copy the left board to the right").clicked() {
             app.session.work("", |desk, _| {
                 desk.restart_comparison();
                 Ok(())
             });
-        } else if verdict.first_difference.is_none() && verdict.partner_population.is_some() {
+        } else if differing == 0 && verdict.partner_population.is_some() {
             ui.weak("Draw on one side to make them differ.");
         }
     });
@@ -77,7 +82,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         ]) {
             let population = population
                 .map_or("windows only".to_owned(), |population| format!("population {}", format_count(population)));
-            ui.label(format!("{engine}: {population}, {} generations/s", format_rate(speed)));
+            ui.vertical(|ui| ui.label(format!("{engine}: {population}, {} generations/s", format_rate(speed))));
         }
     });
 }

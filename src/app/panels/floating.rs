@@ -21,7 +21,7 @@ fn card(ui: &Ui, name: &str, area: egui::Rect, corner: Align2, contents: impl Fn
     Area::new(Id::unique(name)).order(Order::Middle).pivot(corner).fixed_pos(place).fade_in(false).show(
         ui.ctx(),
         |ui| {
-            ui.set_max_width((area.width() - 40.0).clamp(100.0, 560.0));
+            ui.set_max_width((area.width() - 40.0).clamp(100.0, 700.0));
             Frame::popup(ui.style()).shadow(egui::Shadow::NONE).show(ui, contents);
         },
     );
@@ -75,7 +75,12 @@ fn hints(app: &mut App, ui: &Ui, area: egui::Rect) {
         _ if app.settings.shows_counts => ("Zoom in to see the neighbour counts.".into(), Vec::new()),
         _ if app.settings.was_welcomed || app.mode != Mode::Board || app.settings.tab.is_some() => return,
         _ => (
-            "Scroll to zoom in, drag to move. Close up, click to flip cells.".into(),
+            if app.camera.level(ui.pixels_per_point().into()) > 0 {
+                "Scroll to zoom in, and drag to move."
+            } else {
+                "Click to flip cells. Scroll to zoom; the middle button or the arrows move."
+            }
+            .into(),
             vec![Action::Show(Tab::Library), Action::Learn, Action::Help],
         ),
     };

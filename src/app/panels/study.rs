@@ -6,7 +6,7 @@ use crate::app::action::Action;
 use crate::app::{App, look};
 use crate::life::{format_count, format_rate};
 use egui::Ui;
-use egui_plot::{Line, Plot};
+use egui_plot::{AxisHints, Line, Plot};
 
 #[derive(Default)]
 pub struct Study {
@@ -87,14 +87,21 @@ fn graph(app: &mut App, ui: &mut Ui) {
         .allow_boxed_zoom(false)
         .show_x(false)
         .show_y(false);
+    let steps = |input: egui_plot::GridInput, marks: f64| {
+        let rough = ((input.bounds.1 - input.bounds.0) / marks).max(1e-3);
+        let unit = 10f64.powf(rough.log10().floor());
+        let step_size = [1.0, 2.0, 5.0].into_iter().find(|times| times * unit >= rough).unwrap_or(10.0) * unit;
+        let multiples = (input.bounds.0 / step_size).ceil() as i64..=(input.bounds.1 / step_size).floor() as i64;
+        multiples.map(|multiple| egui_plot::GridMark { value: multiple as f64 * step_size, step_size }).collect()
+    };
+    let plot = plot.x_grid_spacer(move |input| steps(input, 4.0)).y_grid_spacer(move |input| steps(input, 5.0));
     let plot = if log { plot } else { plot.include_y(0.0) };
     let whole = move |value: f64| if value >= 0.0 && value.fract() == 0.0 { written(value) } else { String::new() };
-    let plot = plot
-        .x_axis_formatter(move |mark, _| whole(mark.value))
-        .y_axis_formatter(move |mark, _| if log { written(10f64.powf(mark.value)) } else { whole(mark.value) });
+    let across = AxisHints::new_x().label_spacing(30.0..=31.0).formatter(move |mark, _| whole(mark.value));
+    let up = AxisHints::new_y().label_spacing(12.0..=13.0).min_thickness(44.0);
+    let up = up.formatter(move |mark, _| if log { written(10f64.powf(mark.value)) } else { whole(mark.value) });
+    let plot = plot.custom_x_axes(vec![across]).custom_y_axes(vec![up]).set_margin_fraction(egui::vec2(0.1, 0.1));
     let colour = look::colour(look::palette(ui).edge);
-    let shown = plot
-        .y_axis_min_width(44.0)
-        .show(ui, |plot| plot.line(Line::new("Population", points).color(colour).width(1.5)));
+    let shown = plot.show(ui, |plot| plot.line(Line::new("Population", points).color(colour).width(1.5)));
     shown.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Population graph"));
 }

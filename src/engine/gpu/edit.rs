@@ -65,8 +65,9 @@ impl GpuEngine {
 
         let last = textures.layout.size.width() / TEXEL_CELLS;
         if textures.layout.is_padded() && (columns.contains(&0) != columns.contains(&last)) {
-            for side in [front, 1 - front] {
-                copy(SweepUniform { first_column: last as i32, columns: 1, ..uniform }, side).run(
+            // A copy mends the last column from its source's first, so that goes to the back too.
+            for (column, side) in [(0, front), (last, front), (last, 1 - front)] {
+                copy(SweepUniform { first_column: column as i32, columns: 1, ..uniform }, side).run(
                     &textures,
                     &mut self.sweeps,
                     &to_the_end,

@@ -1,0 +1,135 @@
+#!/usr/bin/env python3
+"""Runs the real window under random input, then kills it during saves and starts it again.
+
+    scripts/soak.py [MINUTES [SEED]]
+
+It fails on a crash, on a frame that takes over two seconds, and on a board that does not come back.
+Memory is printed each minute. Needs a release build, Xvfb and xdotool.
+"""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+PROGRAM = os.environ.get("LIFEBOARD_PROGRAM", str(Path(__file__).parent.parent / "target/release/lifeboard"))
+KEYS = (
+    "p p n b c r x y d d e h s f a k l i m 0 plus minus space Escape Escape Escape Tab Left Right Up Down Home Delete "
+    "bracketleft bracketright shift+n ctrl+z ctrl+z ctrl+y ctrl+a ctrl+c ctrl+x ctrl+v F1 F2"
+).split()
+
+
+class Window:
+    def __init__(self, folder: Path, *arguments: str) -> None:
+        self.log = folder / "frames"
+        self.log.write_text("")
+        environment = os.environ | {"LIFEBOARD_DATA_DIR": str(folder / "data"), "LIFEBOARD_FRAME_LOG": str(self.log)}
+        self.process = subprocess.Popen([PROGRAM, *arguments], env=environment, cwd=folder)
+        while not any(frame["ready"] for frame in self.frames()):
+            self.check()
+            time.sleep(0.05)
+        drive("search --name lifeboard windowfocus")
+
+    def frames(self) -> list[Any]:
+        return [json.loads(line) for line in self.log.read_text().split("\n")[:-1]]
+
+    def check(self) -> None:
+        if self.process.poll() is not None:
+            sys.exit(f"the window ended with status {self.process.returncode}")
+
+    def mebibytes(self) -> int:
+        return int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") >> 20
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+
+def drive(arguments: str) -> None:
+    subprocess.run(["xdotool", *arguments.split()], check=True)
+
+
+def random_input(dice: random.Random) -> str:
+    def move() -> str:
+        # Clear of the File menu, which has Quit, and of the side panel, which can ask for gigabytes.
+        return f"mousemove {dice.randrange(280, 890)} {dice.randrange(780)}"
+
+    button = dice.choice([1, 1, 1, 2, 3])
+    return dice.choice([
+        f"key {dice.choice(KEYS)}",
+        f"key {dice.choice(KEYS)}",
+        f"{move()} click {button}",
+        f"{move()} mousedown {button} {move()} sleep 0.05 {move()} mouseup {button}",
+        f"{move()} click --repeat 2 --delay 20 {dice.choice([4, 5])}",
+        f"mousemove {dice.randrange(280, 600)} {dice.choice([12, 40, 742])} click 1",
+    ])
+
+
+def random_use(window: Window, minutes: float, dice: random.Random) -> None:
+    start, inputs, memory = time.monotonic(), 0, list[int]()
+    while time.monotonic() - start < 60 * minutes:
+        drive(random_input(dice))
+        time.sleep(0.12)
+        window.check()
+        inputs += 1
+        if time.monotonic() - start > 60 * (len(memory) + 1):
+            memory.append(window.mebibytes())
+    times = sorted(frame["seconds"] for frame in window.frames())
+    print(f"{inputs} inputs, {len(times)} frames; the slowest took {times[-1]:.2f} s. MiB each minute: {memory}")
+    if times[-1] > 2:
+        sys.exit("a frame froze")
+
+
+def kills(folder: Path, dice: random.Random) -> None:
+    """Each round changes the board and is killed in the midst of saving it: the old or the new must come back."""
+    window, caught = Window(folder, "--size", "4096", "--seed", "1", "--engine", "tiles"), 0
+    drive("key p mousemove 600 400 click --repeat 6 --delay 20 4 sleep 1 click 1 sleep 4")
+    for _ in range(10):
+        before = window.frames()[-1]
+        drive("key n")
+        deadline = time.monotonic() + 5
+        while not (drafts := list(folder.glob("data/recent/.*.part"))) and time.monotonic() < deadline:
+            time.sleep(0.001)
+        time.sleep(dice.random() * 0.03)
+        after = window.frames()[-1]
+        window.kill()
+        caught += any(draft.exists() for draft in drafts)
+        for draft in drafts:
+            draft.unlink(missing_ok=True)
+        window = Window(folder, "--engine", "tiles")
+        time.sleep(0.5)
+        states = [(frame["generation"], frame["population"]) for frame in (window.frames()[-1], before, after)]
+        if states[0] not in states[1:]:
+            window.kill()
+            sys.exit(f"the board came back as {states[0]}, not as {states[1]} or {states[2]}")
+    window.kill()
+    print(f"10 kills, {caught} of them with a save half written: the board came back each time")
+
+
+def main() -> None:
+    minutes = float(sys.argv[1]) if len(sys.argv) > 1 else 20
+    dice = random.Random(sys.argv[2] if len(sys.argv) > 2 else "1")
+    command = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1200x780x24"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        assert server.stdout
+        os.environ["DISPLAY"] = f":{server.stdout.readline().strip()}"
+        os.environ.pop("WAYLAND_DISPLAY", None)
+        try:
+            with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
+                window = Window(Path(first), "--size", "600")
+                try:
+                    random_use(window, minutes, dice)
+                finally:
+                    window.kill()
+                kills(Path(second), dice)
+        finally:
+            server.terminate()
+
+
+if __name__ == "__main__":
+    main()

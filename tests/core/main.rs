@@ -1,0 +1,18 @@
+//! The tests that need nothing but this machine's processor.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod analysis;
+mod command_line;
+mod document;
+mod engines;
+mod files;
+mod gestures;
+mod lessons;
+mod library;
+mod panels;
+mod project;
+mod shaders;
+mod soups;
+mod workbench;

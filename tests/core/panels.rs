@@ -1,0 +1,306 @@
+//! What a user does in the window, and what comes of it.
+
+use crate::support::action::Action;
+use crate::support::*;
+use crate::workbench::Bench;
+use egui::{
+    Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, PointerButton, TouchDeviceId, TouchId, TouchPhase, pos2,
+    vec2,
+};
+use egui_kittest::kittest::Queryable;
+
+fn glider() -> LiveCells {
+    live_in(&named("glider"))
+}
+
+#[test]
+fn strokes_draw_erase_and_undo_as_wholes() {
+    let mut bench = Bench::with(Pattern::default());
+    bench.drag((-2, 0), (2, 0));
+    bench.drag((0, 0), (1, 0));
+    assert_same(&bench.cells(), &set(&[(-2, 0), (-1, 0), (2, 0)]), "drawn, then erased");
+    bench.command(Key::Z);
+    assert_eq!(bench.cells().len(), 5);
+    bench.command(Key::Z);
+    assert!(bench.cells().is_empty());
+    bench.command(Key::Y);
+    assert_eq!(bench.cells().len(), 5);
+}
+
+#[test]
+fn step_back_and_reset_return_to_the_drawing() {
+    let mut bench = Bench::with(named("block"));
+    bench.keys(&[Key::C]);
+    bench.drag((-1, 0), (1, 0));
+    bench.keys(&[Key::N, Key::N, Key::N, Key::B, Key::B]);
+    assert!(bench.cells() == set(&[(0, -1), (0, 0), (0, 1)]) && bench.shows("Generation 1"));
+    bench.click("Reset");
+    assert!(bench.cells() == set(&[(-1, 0), (0, 0), (1, 0)]) && bench.shows("Generation 0"));
+    bench.0.get_by_label("Timeline").increment_accesskit();
+    bench.until("the timeline moves", |app| app.status.generation == 1);
+}
+
+#[test]
+fn space_and_the_arrows_follow_the_focus() {
+    let mut bench = Bench::with(named("block"));
+    let centre = bench.app().camera.centre();
+    bench.keys(&[Key::ArrowRight, Key::Space]);
+    assert!(bench.app().camera.centre().x > centre.x && bench.app().status.playing);
+    bench.tab_to("Reset");
+    bench.keys(&[Key::Space]);
+    let generation = bench.app().status.generation;
+    bench.keys(&[Key::ArrowRight]);
+    assert!(!bench.app().status.playing && bench.app().status.generation == generation + 1);
+
+    bench.keys(&[Key::C]);
+    bench.tab_to("The board");
+    let cursor = bench.app().view.surfaces[0].cursor.unwrap();
+    bench.keys(&[Key::Space, Key::ArrowDown]);
+    (0..4).for_each(|_| bench.0.key_press_modifiers(Modifiers::SHIFT, Key::ArrowRight));
+    bench.keys(&[Key::Space]);
+    assert_same(&bench.cells(), &moved(&set(&[(0, 0), (40, 1)]), cursor.x, cursor.y), "the cursor's cells");
+    assert!(!bench.app().status.playing && bench.place_of(cursor.x + 40, cursor.y).x < 800.0);
+}
+
+#[test]
+fn no_key_fires_while_typing() {
+    let mut bench = Bench::with(named("glider"));
+    bench.click("Library");
+    bench.fill("Search", "gun");
+    bench.keys(&[Key::C, Key::N, Key::Space]);
+    assert!(bench.cells() == glider() && !bench.app().status.playing);
+    assert!(bench.shows("Simkin glider gun") && !bench.shows("Beehive"));
+}
+
+#[test]
+fn the_wheel_and_both_pinches_zoom_about_their_point_and_leave_no_cell() {
+    let mut bench = Bench::with(Pattern::default());
+    let at = bench.place_of(5, 3);
+    let wheel = |unit, y, modifiers| Event::MouseWheel {
+        unit,
+        delta: vec2(0.0, y),
+        phase: TouchPhase::Move,
+        source: MouseWheelSource::Unknown,
+        modifiers,
+    };
+    let touch = |id, phase, dx| Event::Touch {
+        device_id: TouchDeviceId(0),
+        id: TouchId(id),
+        phase,
+        pos: at + vec2(dx, 0.0),
+        force: None,
+    };
+    let fingers = [
+        (1, TouchPhase::Start, -50.0),
+        (2, TouchPhase::Start, 50.0),
+        (1, TouchPhase::Move, -25.0),
+        (2, TouchPhase::Move, 25.0),
+        (1, TouchPhase::End, -25.0),
+        (2, TouchPhase::End, 25.0),
+    ];
+    for (events, by) in [
+        (vec![wheel(MouseWheelUnit::Line, 2.0, Modifiers::NONE)], 1.0),
+        (vec![Event::Zoom(f32::NAN), Event::Zoom(0.5)], -1.0),
+        (vec![wheel(MouseWheelUnit::Point, 100.0, Modifiers::CTRL)], 1.0),
+        (fingers.map(|(id, phase, dx)| touch(id, phase, dx)).into(), -1.0),
+    ] {
+        let wanted = bench.app().camera.zoom() + by;
+        bench.send([Event::PointerMoved(at)].into_iter().chain(events));
+        bench.until("the zoom ends", |app| (app.camera.zoom() - wanted).abs() < 1e-6);
+        assert!(bench.place_of(5, 3).distance(at) < 0.1);
+    }
+    assert!(bench.cells().is_empty());
+}
+
+#[test]
+fn a_library_pattern_is_turned_dropped_and_put_away() {
+    let mut bench = Bench::with(Pattern::default());
+    bench.click("Library");
+    bench.click("Blinker");
+    bench.keys(&[Key::R]);
+    bench.drag((2, 3), (2, 3));
+    assert_same(&bench.cells(), &set(&[(2, 2), (2, 3), (2, 4)]), "dropped");
+    bench.keys(&[Key::Escape]);
+    assert!(bench.app().in_hand.is_none());
+    bench.click("Open Glider");
+    assert_same(&bench.cells(), &glider(), "opened");
+}
+
+#[test]
+fn a_selection_is_identified_cut_pasted_and_filled() {
+    let mut bench = Bench::with(named("glider"));
+    bench.keys(&[Key::S]);
+    bench.drag((0, 0), (2, 2));
+    bench.keys(&[Key::I]);
+    assert!(bench.shows("xq4_153"));
+    bench.0.event(Event::Cut);
+    let mut copied = None;
+    wait_until("it is copied", || {
+        bench.0.step();
+        copied = bench.0.output().platform_output.commands.iter().find_map(|command| {
+            if let egui::OutputCommand::CopyText(text) = command { Some(text.clone()) } else { None }
+        });
+        copied.is_some()
+    });
+    assert!(bench.cells().is_empty());
+    bench.send([Event::Paste(copied.unwrap())]);
+    bench.drag((-3, 3), (-3, 3));
+    assert_same(&bench.cells(), &moved(&glider(), -4, 2), "pasted");
+    bench.keys(&[Key::Escape]);
+    bench.app().settings.density = Density::new(1.0).unwrap();
+    bench.click("Fill at random");
+    assert_eq!(bench.cells().len(), 5 + 9);
+}
+
+#[test]
+fn the_paste_box_shows_an_error_in_place_and_applies_a_good_rule() {
+    let mut bench = Bench::with(named("glider"));
+    bench.command(Key::I);
+    bench.fill("Pattern text", "x = 2, y = 1, rule = B2-a/S12\n2o!");
+    bench.click("Open as a new board");
+    assert!(bench.shows("non-totalistic") && bench.cells() == glider());
+    bench.fill("Pattern text", "[code]x = 2, y = 1, rule = B2/S\n2o![/code]");
+    bench.click("Open as a new board");
+    assert!(bench.app().dialog.is_none() && bench.cells().len() == 2 && bench.shows("B2/S"));
+}
+
+#[test]
+fn a_smaller_board_asks_before_it_cuts_and_undo_brings_all_back() {
+    let mut bench = Bench::with(named("gosper-glider-gun"));
+    bench.click("Board");
+    bench.fill("Typed rule", "B0/S");
+    assert!(bench.shows("B0 rules are not supported"));
+    bench.click("HighLife  B36/S23");
+    bench.fill("Size", "40x40");
+    bench.click("Resize");
+    assert_eq!(bench.cells().len(), 36);
+    bench.click("Cut them off");
+    assert!(bench.cells().len() < 36 && bench.app().status.topology == Topology::Wrap(size(40, 40)));
+    bench.command(Key::Z);
+    bench.command(Key::Z);
+    assert!(bench.cells().len() == 36 && bench.app().status.rule == Rule::LIFE);
+}
+
+#[test]
+fn play_pauses_and_says_why_when_nothing_is_alive() {
+    let mut bench = Bench::with(pattern_of(&set(&[(0, 0)]), Rule::LIFE, Topology::Plane));
+    bench.keys(&[Key::P]);
+    bench.until("it pauses", |app| {
+        !app.status.playing && app.notices.iter().any(|notice| notice.0.contains("no cell is alive"))
+    });
+}
+
+#[test]
+fn named_saves_ask_before_replacing_and_can_be_renamed_and_deleted() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut bench =
+        Bench::starting(Start::Fresh { pattern: named("glider"), plays: false, is_kept: false }, Some(folder.path()));
+    bench.click("Saves");
+    bench.fill("Name", "my/ship");
+    bench.click("Save");
+    bench.app().act(Action::Clear);
+    bench.click("Save");
+    assert!(bench.shows("already"));
+    bench.click("Cancel");
+    bench.click("Rename my/ship");
+    bench.fill("New name", "other");
+    bench.click("Rename it");
+    bench.click("other");
+    assert_same(&bench.cells(), &glider(), "loaded");
+    bench.click("Delete other");
+    bench.click("Delete it");
+    assert!(bench.shows("None yet"));
+}
+
+#[test]
+fn storage_that_cannot_be_written_gives_one_notice_and_nothing_else() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut bench = Bench::starting(
+        Start::Fresh { pattern: Pattern::default(), plays: false, is_kept: true },
+        Some(&file.path().join("under a file")),
+    );
+    bench.drag((0, 0), (1, 0));
+    bench.until("it says so", |app| app.notices.iter().any(|notice| notice.0.contains("Nothing is being kept")));
+    bench.drag((0, 1), (1, 1));
+    assert!(bench.cells().len() == 4 && bench.app().notices.len() == 1);
+}
+
+#[test]
+fn the_compare_view_agrees_until_one_side_is_drawn_on() {
+    let mut bench = Bench::with(soup(Topology::Wrap(size(40, 40)), 1));
+    bench.click("Compare");
+    bench.keys(&[Key::N, Key::N]);
+    assert!(bench.shows("Equal in every cell at generation 2"));
+    bench.drag_between(PointerButton::Primary, pos2(600.0, 330.0), pos2(600.0, 330.0));
+    assert!(bench.shows("1 cell differs at generation 2"));
+    bench.click("Show the first");
+    bench.click("Make them equal");
+    assert!(bench.shows("Equal in every cell"));
+}
+
+#[test]
+fn a_census_row_flies_to_its_object() {
+    let cells = &moved(&live_in(&named("pond")), 5000, -3000) | &live_in(&named("block"));
+    let mut bench = Bench::with(pattern_of(&cells, Rule::LIFE, Topology::Plane));
+    bench.click("Study");
+    bench.click("Census");
+    bench.click("pond");
+    bench.until("it arrives", |app| app.camera.centre() == Cell::new(5002, -2998) && app.camera.zoom() > 3.9);
+}
+
+#[test]
+fn the_inspector_works_on_the_main_board_under_its_rule() {
+    let mut bench = Bench::with(named("block").with_rule("seeds".parse().unwrap()));
+    bench.keys(&[Key::K]);
+    let at = bench.place_of(2, 0);
+    bench.send([Event::PointerMoved(at)]);
+    assert!(bench.shows("Dead with 2 live neighbours. Birth"));
+}
+
+#[test]
+fn help_has_every_page_and_each_suggestion_starts_a_board() {
+    let mut bench = Bench::with(Pattern::default());
+    bench.keys(&[Key::F1]);
+    for (page, words) in
+        [("Questions", "Can Life compute?"), ("Controls", "Two fingers"), ("Things to try", "Follow a glider")]
+    {
+        bench.click(page);
+        assert!(bench.shows(words));
+    }
+    for label in [
+        "Follow a glider",
+        "Crash two gliders",
+        "Start a methuselah",
+        "Free a gun's gliders",
+        "Swap the rule",
+        "Burn a soup to ash",
+    ] {
+        bench.keys(&[Key::C]);
+        bench.app().panels.shows_help = true;
+        bench.settle();
+        bench.click(label);
+        bench.until(label, |app| app.status.playing && app.status.population > Some(0));
+    }
+}
+
+#[test]
+fn an_open_menu_keeps_the_keys_from_the_board() {
+    let mut bench = Bench::with(named("glider"));
+    bench.click("Edit");
+    bench.keys(&[Key::N, Key::Escape]);
+    assert!(bench.cells() == glider() && !bench.shows("Select all"));
+}
+
+#[test]
+fn a_drawing_stays_among_the_recent_boards_when_another_replaces_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let recent = || Store::new(Some(folder.path().to_owned())).list()[1].len();
+    let mut bench = Bench::starting(
+        Start::Fresh { pattern: Pattern::default(), plays: false, is_kept: false },
+        Some(folder.path()),
+    );
+    bench.drag((0, 0), (3, 0));
+    bench.until("it is kept", |_| recent() == 1);
+    bench.app().act(Action::OpenPreset("glider"));
+    bench.until("both are kept", |_| recent() == 2);
+}

@@ -1,0 +1,127 @@
+//! The whole window under egui_kittest, on the CPU.
+
+use crate::support::*;
+use egui::{Event, Key, Modifiers, PointerButton, Pos2};
+use egui_kittest::{Harness, kittest::Queryable};
+use std::path::Path;
+
+pub struct Bench(pub Harness<'static, Option<App>>);
+
+impl Bench {
+    pub fn starting(start: Start, folder: Option<&Path>) -> Self {
+        let (mut parts, store) = (Some(start), Store::new(folder.map(Path::to_owned)));
+        let show = move |ui: &mut egui::Ui, app: &mut Option<App>| {
+            app.get_or_insert_with(|| {
+                App::new(
+                    ui.ctx(),
+                    parts.take().unwrap(),
+                    Setup { pace: Pace::INTERACTIVE, ..on(EngineKind::Tiles) },
+                    store.clone(),
+                )
+            })
+            .show(ui);
+        };
+        let mut bench =
+            Self(Harness::builder().with_size([800.0, 600.0]).with_step_dt(0.05).build_ui_state(show, None));
+        bench.app().settings.was_welcomed = true;
+        bench.settle();
+        bench
+    }
+
+    pub fn with(pattern: Pattern) -> Self {
+        Self::starting(Start::Fresh { pattern, plays: false, is_kept: false }, None)
+    }
+
+    pub fn app(&mut self) -> &mut App {
+        self.0.state_mut().as_mut().unwrap()
+    }
+
+    /// Runs frames until all that was asked for has been done and shown.
+    pub fn settle(&mut self) {
+        for _ in 0..2 {
+            self.0.run_steps(2);
+            self.app().ask("", |_, _| Ok(()), |_, ()| ());
+            self.until("the document has answered", |app| app.is_settled());
+        }
+    }
+
+    #[track_caller]
+    pub fn until(&mut self, what: &str, holds: impl Fn(&mut App) -> bool) {
+        wait_until(what, || {
+            self.0.step();
+            holds(self.app())
+        });
+    }
+
+    pub fn cells(&mut self) -> LiveCells {
+        let answer = self.app().session.ask("", |desk, _| Ok(live_on(desk.document.board())));
+        let mut cells = None;
+        wait_until("the cells come", || {
+            cells = answer.take();
+            cells.is_some()
+        });
+        cells.unwrap().unwrap()
+    }
+
+    #[track_caller]
+    pub fn click(&mut self, label: &str) {
+        self.0.get_all_by_label(label).last().unwrap().click_accesskit();
+        self.settle();
+    }
+
+    pub fn shows(&self, words: &str) -> bool {
+        self.0.query_all_by_label_contains(words).next().is_some()
+    }
+
+    #[track_caller]
+    pub fn fill(&mut self, label: &str, text: &str) {
+        self.0.get_by_label(label).focus();
+        self.0.step();
+        self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.0.get_by_label(label).type_text(text);
+        self.settle();
+    }
+
+    pub fn keys(&mut self, keys: &[Key]) {
+        for &key in keys {
+            self.0.key_press(key);
+            self.settle();
+        }
+    }
+
+    pub fn command(&mut self, key: Key) {
+        self.0.key_press_modifiers(Modifiers::COMMAND, key);
+        self.settle();
+    }
+
+    pub fn send(&mut self, events: impl IntoIterator<Item = Event>) {
+        events.into_iter().for_each(|event| self.0.event(event));
+        self.settle();
+    }
+
+    pub fn place_of(&mut self, x: i64, y: i64) -> Pos2 {
+        let app = self.app();
+        app.view.surfaces[0].place_of(&app.camera, rect(x, y, 1, 1)).center()
+    }
+
+    pub fn drag_between(&mut self, button: PointerButton, from: Pos2, to: Pos2) {
+        let press = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE };
+        self.send([Event::PointerMoved(from), press(from, true), Event::PointerMoved(to), press(to, false)]);
+    }
+
+    pub fn drag(&mut self, from: (i64, i64), to: (i64, i64)) {
+        let (from, to) = (self.place_of(from.0, from.1), self.place_of(to.0, to.1));
+        self.drag_between(PointerButton::Primary, from, to);
+    }
+
+    pub fn tab_to(&mut self, label: &str) {
+        for _ in 0..80 {
+            self.0.key_press(Key::Tab);
+            self.0.run_steps(2);
+            if self.0.get_by_label(label).is_focused() {
+                return;
+            }
+        }
+        panic!("Tab never reaches {label}");
+    }
+}

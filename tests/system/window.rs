@@ -1,0 +1,142 @@
+//! The real window, under an X server of its own.
+
+use crate::support::*;
+use serde_json::Value;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+struct Desktop {
+    window: Option<Process>,
+    _server: Process,
+    display: String,
+    folder: tempfile::TempDir,
+}
+
+impl Desktop {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let mut command = Command::new("Xvfb");
+        command.args(["-displayfd", "1", "-noreset", "-screen", "0", "1200x780x24", "-fbdir"]).arg(folder.path());
+        let mut server = Process(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
+        let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+        Self { window: None, _server: server, display: format!(":{number}"), folder }
+    }
+
+    /// Kills the window that is open, and starts another.
+    fn start(&mut self, arguments: &str) {
+        self.window = None;
+        let log = self.folder.path().join("frames");
+        std::fs::write(&log, "").unwrap();
+        let mut command = program(self.folder.path(), arguments);
+        self.window = Some(Process(
+            command
+                .env("DISPLAY", &self.display)
+                .env("WINIT_X11_SCALE_FACTOR", "1")
+                .env("LIFEBOARD_FRAME_LOG", log)
+                .spawn()
+                .unwrap(),
+        ));
+        self.until("the board is up", |frame| frame["ready"] == true);
+        self.drive("search --name lifeboard windowfocus");
+    }
+
+    fn drive(&self, arguments: &str) {
+        assert!(
+            Command::new("xdotool")
+                .args(arguments.split(' '))
+                .env("DISPLAY", &self.display)
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+
+    /// Waits for a frame of which something is true.
+    #[track_caller]
+    fn until(&self, what: &str, holds: impl Fn(&Value) -> bool) -> Value {
+        let mut last = Value::Null;
+        wait_until(what, || {
+            let log = std::fs::read_to_string(self.folder.path().join("frames")).unwrap();
+            last = log.lines().rev().find_map(|line| serde_json::from_str(line).ok()).unwrap_or_default();
+            holds(&last)
+        });
+        last
+    }
+
+    fn pixel(&self, x: usize, y: usize) -> [u8; 3] {
+        let screen = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
+        let at = screen.len() - 4 * (1200 * 780 - y * 1200 - x);
+        [screen[at + 2], screen[at + 1], screen[at]]
+    }
+
+    fn autosaved_population(&self) -> Option<usize> {
+        let store = Store::new(Some(self.folder.path().join("data")));
+        let save = store.load(&store.list()[1].first()?.path, &formats::ReadOptions::within(1 << 30)).ok()?;
+        Some(live_in(&save.now?).len())
+    }
+}
+
+pub fn the_wheel_a_drag_and_keys_work_in_the_real_window() {
+    let mut desktop = Desktop::new();
+    desktop.start("--size 2000 --seed 1");
+    desktop.until("it plays on the GPU", |frame| frame["engine"] == "gpu" && frame["generation"].as_u64() > Some(3));
+    desktop.drive("mousemove 700 300 key p");
+    let paused = desktop.until("it pauses", |frame| frame["playing"] == false && !frame["pointer"].is_null());
+    let (generation, zoom) = (paused["generation"].as_u64().unwrap(), paused["zoom"].as_f64().unwrap());
+    desktop.drive("key n n n b");
+    desktop.until("it steps", |frame| frame["generation"] == generation + 2);
+
+    desktop.drive("mousedown 1 mousemove 800 350 mouseup 1");
+    let dragged = desktop.until("a drag pans", |frame| {
+        frame["centre"]["x"].as_i64() < Some(-250) && frame["pointer"] == paused["pointer"]
+    });
+    desktop.drive("click --repeat 6 --delay 20 4");
+    desktop.until("the wheel zooms about the pointer", |frame| {
+        frame["zoom"].as_f64() > Some(zoom + 2.9) && frame["pointer"] == dragged["pointer"]
+    });
+
+    desktop.drive("key 0");
+    desktop.until("the whole board shows", |frame| frame["zoom"] == zoom);
+    desktop.drive("key c plus plus plus plus plus plus");
+    desktop.until("it is empty and close", |frame| {
+        frame["population"] == 0.0 && frame["zoom"].as_f64() > Some(zoom + 5.99)
+    });
+    desktop.drive("mousemove 610 405 click 1");
+    wait_until("the cell shows", || {
+        (605..616).any(|x| [Palette::DARK.live, Palette::LIGHT.live].contains(&desktop.pixel(x, 405)))
+    });
+    desktop.drive("key ctrl+q");
+    assert!(desktop.window.as_mut().unwrap().0.wait().unwrap().success());
+}
+
+pub fn work_comes_back_after_a_kill_and_after_another_start() {
+    let mut desktop = Desktop::new();
+    desktop.start("block");
+    desktop.drive("key p");
+    desktop.until("it pauses", |frame| frame["playing"] == false);
+    desktop.drive("mousemove 200 600 mousedown 1 mousemove 400 600 mouseup 1");
+    let drawn = desktop.until("it is drawn", |frame| frame["population"].as_f64() > Some(10.0));
+    wait_until("it is saved", || {
+        desktop.autosaved_population().is_some_and(|cells| drawn["population"] == cells as f64)
+    });
+
+    desktop.start("gosper-glider-gun");
+    desktop.drive("key g");
+    desktop.until("the gun plays", |frame| frame["generation"].as_u64() > Some(20));
+    desktop.drive("key 1 e 1 2 Return");
+    desktop.until("it gets there", |frame| frame["generation"] == 1_000_000_000_000u64);
+
+    desktop.start("");
+    desktop.until("the drawing is back", |frame| {
+        ["population", "generation", "zoom", "centre"].iter().all(|field| frame[field] == drawn[field])
+    });
+}
