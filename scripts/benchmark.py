@@ -3,7 +3,8 @@
 
     scripts/benchmark.py [--repeat N] [gpu] [cpu] [files]
 
-Needs a release build, bgolly with its patterns, and for the lifelib column `pip install python-lifelib`.
+Needs a release build, bgolly with its patterns, and for the lifelib column g++ and
+`pip install python-lifelib`.
 All times are of stepping alone, and the best of N: bgolly's loading is timed apart and taken off.
 """
 
@@ -71,18 +72,25 @@ class Bench:
         best = min((once("-m", str(generations), "-i", str(step)) for _ in runs), key=lambda run: run.seconds)
         return Timing(max(best.seconds - loading, 1e-4), best.population, best.mebibytes)
 
-    def lifelib(self, path: str, generations: int, layers: int) -> Timing | None:
-        command = [sys.executable, __file__, "--lifelib", path, str(generations), str(layers)]
-        if not importlib.util.find_spec("lifelib"):
+    def lifelib(self, path: str, generations: int, engine: str) -> Timing | None:
+        package = importlib.util.find_spec("lifelib")
+        if not package or not package.origin:
             return None
+        command = [sys.executable, __file__, "--lifelib", path, str(generations)]
+        # The first use also makes the package generate its code for the rule.
+        execute(command)
+        if engine == "tiles":
+            source, command = Path(__file__).parent / "lifelib_tiles.cpp", [str(self.folder / "tiles"), *command[3:]]
+            headers = Path(package.origin).parent.parent
+            execute(["g++", "-O3", "-march=native", "-std=c++11", f"-I{headers}", str(source), "-o", command[0]])
         runs = [execute(command)[0].split()[-2:] for _ in range(self.repeat)]
         return Timing(min(float(run[0]) for run in runs), int(runs[0][1]))
 
 
-def time_lifelib(path: str, generations: int, layers: int) -> None:
+def time_lifelib(path: str, generations: int) -> None:
     """In a process of its own, so that nothing is remembered from an earlier run."""
     lifelib: Any = importlib.import_module("lifelib")
-    pattern = lifelib.load_rules("b3s23").lifetree(memory=8000, n_layers=layers).load(path)
+    pattern = lifelib.load_rules("b3s23").lifetree(memory=8000, n_layers=1).load(path)
     start = time.perf_counter()
     later = pattern[generations]
     print(time.perf_counter() - start, later.population)
@@ -91,6 +99,8 @@ def time_lifelib(path: str, generations: int, layers: int) -> None:
 def row(work: str, ours: Timing, peers: dict[str, Timing | None], proof: Timing) -> None:
     if ours.population != proof.population:
         sys.exit(f"{work}: population {ours.population}, but it should be {proof.population}")
+    if any(peer and name == "lifelib" and peer.population != proof.population for name, peer in peers.items()):
+        sys.exit(f"{work}: lifelib did other work")
     cells = [
         f"{name} {peer.seconds:.3f} s ({peer.seconds / ours.seconds:.2f}×)" if peer else f"{name} is not installed"
         for name, peer in peers.items()
@@ -132,7 +142,7 @@ def cpu(bench: Bench) -> None:
             proof, peers = Timing(0, near.population + 5 * (generations // 30 - 1)), dict[str, Timing | None]()
         else:
             proof = bench.golly(path, generations, algorithm, 1 if "8,192" in work else 0)
-            peers = {algorithm: proof, "lifelib": bench.lifelib(path, generations, -1 if engine == "tiles" else 1)}
+            peers = {algorithm: proof, "lifelib": bench.lifelib(path, generations, engine)}
         row(f"{engine}, {work}", ours, peers, proof)
         if "galaxy" in work:
             print(f"| its peak memory | {ours.mebibytes:.0f} MiB | HashLife {proof.mebibytes:.0f} MiB |")
@@ -144,15 +154,16 @@ def files(bench: Bench) -> None:
     megabytes = Path(path).stat().st_size / 1e6
     read = [PROGRAM, "run", path, *"--engine tiles --gens 0".split()]
     reading = min(execute(read)[1] for _ in range(bench.repeat))
-    writing = min(execute([*read, "-o", str(bench.folder / "out.rle")])[1] for _ in range(bench.repeat)) - reading
+    discarded = ["sh", "-c", '"$@" -o - >/dev/null', "sh", *read]
+    writing = min(execute(discarded)[1] for _ in range(bench.repeat)) - reading
     theirs = execute(["bgolly", "-q", "-q", "-m", "0", path])[1]
-    print(f"| reading {megabytes:.0f} MB of RLE | {megabytes / reading:.0f} MB/s | bgolly {megabytes / theirs:.0f} MB/s |")
-    print(f"| writing it | {megabytes / writing:.0f} MB/s | |")
+    print(f"| reading RLE | {megabytes / reading:.0f} MB/s | bgolly {megabytes / theirs:.0f} MB/s |")
+    print(f"| writing it, without the disk | {megabytes / writing:.0f} MB/s | |")
 
 
 def main() -> None:
     if sys.argv[1:2] == ["--lifelib"]:
-        time_lifelib(sys.argv[2], int(sys.argv[3]), int(sys.argv[4]))
+        time_lifelib(sys.argv[2], int(sys.argv[3]))
         return
     parts = {"gpu": gpu, "cpu": cpu, "files": files}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)

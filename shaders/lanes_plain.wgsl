@@ -6,7 +6,7 @@ fn load_row(lane: Lane, stored_row: u32) -> Row {
 }
 
 fn beyond(row: Row) -> vec2u {
-    return vec2u(row.halo);
+    return vec2u(row[HALO]);
 }
 
 @compute @workgroup_size(WORKGROUP)

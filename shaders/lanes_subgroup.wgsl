@@ -12,11 +12,11 @@
 //     team 2                 h    h  w  h
 
 fn load_row(lane: Lane, stored_row: u32) -> Row {
-    return Row(load_column(lane.own, stored_row), 0u);
+    return row_of(load_column(lane.own, stored_row), 0u);
 }
 
 fn beyond(row: Row) -> vec2u {
-    return vec2u(subgroupShuffleUp(row.cells.w, 1u), subgroupShuffleDown(row.cells.x, 1u));
+    return vec2u(subgroupShuffleUp(row[3], 1u), subgroupShuffleDown(row[0], 1u));
 }
 
 @compute @workgroup_size(WORKGROUP)

@@ -87,7 +87,7 @@ fn find_lane(column: i32) -> Lane {
 }
 
 fn load_with_halo(lane: Lane, stored_row: u32) -> Row {
-    return Row(load(lane.own.first, stored_row), halo_of(load_column(lane.west, stored_row), load_column(lane.east, stored_row)));
+    return row_of(load(lane.own.first, stored_row), halo_of(load_column(lane.west, stored_row), load_column(lane.east, stored_row)));
 }
 
 // Kills what lies beyond a dead border. `y` counts from the slab's first row.
@@ -96,7 +96,7 @@ fn inside_walls(row: Row, lane: Lane, y: i32) -> Row {
         return row;
     }
     let rows = select(0u, ALL, u32(y + i32(slab.top)) < slab.board_height);
-    return Row(row.cells & lane.own.mask & vec4u(rows), row.halo & lane.halo_mask & rows);
+    return row_of(cells_of(row) & lane.own.mask & vec4u(rows), row[HALO] & lane.halo_mask & rows);
 }
 
 fn stored_rows() -> u32 {

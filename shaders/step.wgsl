@@ -1,6 +1,7 @@
 // The step: many generations in one pass over the board, all of them in registers.
 // In: `source`. Out: `result`, GENERATIONS later. Uniforms: see rows.wgsl.
-// Constants, set by src/engine/gpu/kernel.rs: GENERATIONS (1 to 16) and ROWS_AT_ONCE.
+// Constants, set by src/engine/gpu/kernel.rs: GENERATIONS (1 to 16), ROWS_AT_ONCE, and WORDS,
+// which is 5 with a halo and 4 without.
 // lanes_plain.wgsl or lanes_subgroup.wgsl supplies `main`, `load_row` and `beyond`.
 //
 // An invocation walks down one column of one strip and feeds its rows to a chain of stages, one
@@ -13,14 +14,14 @@
 // So the board is read and written once for G generations. The price is G more rows read at each
 // end of the strip.
 
-// What a stage remembers: the last row that it was given, and the sums of the last two.
-struct Stage {
-    above: RowSum,
-    middle: RowSum,
-    row: Row,
+// What a stage remembers of each word: the last that it was given, and the sums of the last two.
+struct Memory {
+    above: Sum,
+    middle: Sum,
+    alive: u32,
 }
 
-var<private> stages: array<Stage, GENERATIONS>;
+var<private> stages: array<array<Memory, WORDS>, GENERATIONS>;
 
 // A loop marked `unroll` is written out in full before compiling, so that arrays become registers.
 fn advance_strip(strip: u32, lane: Lane, writes: bool) {
@@ -48,27 +49,36 @@ fn advance_strip(strip: u32, lane: Lane, writes: bool) {
         }
 
         for (var g = 0; g < GENERATIONS; g++) { // unroll
-            var stage = stages[g];
+            var edges: array<vec2u, ROWS_AT_ONCE>;
+            var next: array<Row, ROWS_AT_ONCE>;
             for (var r = 0; r < ROWS_AT_ONCE; r++) { // unroll
-                let below = add_across(rows[r], beyond(rows[r]));
-                var next: Row;
-                // Two rows in turn start with the same pair of sums, and share that half of the adder.
-                if r % 2 == 0 {
-                    next = next_row(stage.row, stage.middle, below, stage.above);
-                } else {
-                    next = next_row(stage.row, stage.above, stage.middle, below);
-                }
-                stage = Stage(stage.middle, below, rows[r]);
-                rows[r] = inside_walls(next, lane, y + r - g - 1);
+                edges[r] = beyond(rows[r]);
             }
-            stages[g] = stage;
+            // One word at a time, down all the rows: so few values are in use at once.
+            for (var w = 0; w < WORDS; w++) { // unroll
+                var last = stages[g][w];
+                for (var r = 0; r < ROWS_AT_ONCE; r++) { // unroll
+                    let below = add_across(rows[r], edges[r], w);
+                    // Two rows in turn start with the same pair of sums, and share that half of the adder.
+                    if r % 2 == 0 {
+                        next[r][w] = next_word(last.alive, last.middle, below, last.above);
+                    } else {
+                        next[r][w] = next_word(last.alive, last.above, last.middle, below);
+                    }
+                    last = Memory(last.middle, below, rows[r][w]);
+                }
+                stages[g][w] = last;
+            }
+            for (var r = 0; r < ROWS_AT_ONCE; r++) { // unroll
+                rows[r] = inside_walls(next[r], lane, y + r - g - 1);
+            }
         }
 
         for (var r = 0; r < ROWS_AT_ONCE; r++) { // unroll
             let finished = turn + r - GENERATIONS;
             if writes && u32(finished) < height {
-                store(lane.own.first, top + finished, rows[r].cells);
-                flags = note_row(flags, lane.own.first, top + finished, rows[r].cells);
+                store(lane.own.first, top + finished, cells_of(rows[r]));
+                flags = note_row(flags, lane.own.first, top + finished, cells_of(rows[r]));
             }
         }
     }

@@ -1,19 +1,19 @@
 // The step for small boards, which have too few strips to fill a GPU: one invocation for each row
 // of a patch, passing rows through workgroup memory.
 // In: `source`. Out: `result`, GENERATIONS later. Uniforms: see rows.wgsl.
-// Constants, set by src/engine/gpu/kernel.rs: GENERATIONS (1 to 16) and WORKGROUP. A strip is at
-// most WORKGROUP - 32 rows tall; the other invocations hold the halo above and below it.
+// Constants, set by src/engine/gpu/kernel.rs: GENERATIONS (1 to 16), WORDS and WORKGROUP. A strip
+// is at most WORKGROUP - 32 rows tall; the other invocations hold the halo above and below.
 
 // Two generations side by side, so that one barrier a generation is enough.
 var<workgroup> shared_cells: array<array<vec4u, WORKGROUP>, 2>;
 var<workgroup> shared_halos: array<array<u32, WORKGROUP>, 2>;
 
-fn sum_of(row: Row) -> RowSum {
-    return add_across(row, vec2u(row.halo));
+fn sum_of(row: Row, word: i32) -> Sum {
+    return add_across(row, vec2u(row[HALO]), word);
 }
 
 fn shared_row(side: i32, seat: u32) -> Row {
-    return Row(shared_cells[side][seat % WORKGROUP], shared_halos[side][seat % WORKGROUP]);
+    return row_of(shared_cells[side][seat % WORKGROUP], shared_halos[side][seat % WORKGROUP]);
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -24,14 +24,18 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) se
     let y = strip_top(strip) + i32(seat) - 16;
     var row = inside_walls(load_with_halo(lane, stored_row_of(y)), lane, y);
     for (var g = 0; g < GENERATIONS; g++) {
-        shared_cells[g & 1][seat] = row.cells;
-        shared_halos[g & 1][seat] = row.halo;
+        shared_cells[g & 1][seat] = cells_of(row);
+        shared_halos[g & 1][seat] = row[HALO];
         workgroupBarrier();
         let above = shared_row(g & 1, seat + WORKGROUP - 1u);
         let below = shared_row(g & 1, seat + 1u);
-        row = inside_walls(next_row(row, sum_of(above), sum_of(row), sum_of(below)), lane, y);
+        var next: Row;
+        for (var w = 0; w < WORDS; w++) { // unroll
+            next[w] = next_word(row[w], sum_of(above, w), sum_of(row, w), sum_of(below, w));
+        }
+        row = inside_walls(next, lane, y);
     }
     if seat >= 16u && y < strip_top(strip + 1u) && strip < batch.end_strip {
-        store(column, y, row.cells);
+        store(column, y, cells_of(row));
     }
 }

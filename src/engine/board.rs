@@ -32,11 +32,21 @@ impl Board {
         Ok(board)
     }
 
-    fn empty(rule: Rule, topology: Topology, on_plane: EngineKind, setup: &Setup, control: &Control) -> Result<Self> {
+    fn empty(rule: Rule, topology: Topology, by_pattern: EngineKind, setup: &Setup, control: &Control) -> Result<Self> {
         let kind = match setup.engine {
-            EngineKind::Auto if topology == Topology::Plane => on_plane,
+            EngineKind::Auto if topology == Topology::Plane => by_pattern,
             EngineKind::Auto => match setup.devices.gpu() {
                 Err(error) if error.kind() == ErrorKind::Device && setup.devices.wanted().is_none() => {
+                    EngineKind::Tiles
+                }
+                // A software adapter is the CPU by a longer road. It is still the quicker to draw from.
+                Ok(gpu)
+                    if gpu.is_software()
+                        && setup.devices.wanted().is_none()
+                        && !setup.pace.is_watched
+                        && by_pattern == EngineKind::Tiles
+                        && TileEngine::can_fill(topology, setup.budget) =>
+                {
                     EngineKind::Tiles
                 }
                 _ => EngineKind::Gpu,
@@ -91,8 +101,8 @@ impl Board {
 
     /// The same cells on another engine, board or rule. Those that are off the new board are left behind.
     pub fn moved(&mut self, rule: Rule, topology: Topology, setup: &Setup, control: &Control) -> Result<Self> {
-        let on_plane = if self.kind() == EngineKind::Hashlife { EngineKind::Hashlife } else { EngineKind::Tiles };
-        let mut moved = Self::empty(rule, topology, on_plane, setup, control)?;
+        let by_pattern = if self.kind() == EngineKind::Hashlife { EngineKind::Hashlife } else { EngineKind::Tiles };
+        let mut moved = Self::empty(rule, topology, by_pattern, setup, control)?;
         moved.generation = self.generation;
         let Some(area) = self.count()?.bounds.and_then(|bounds| bounds.intersection(topology.area())) else {
             return Ok(moved);

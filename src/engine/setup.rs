@@ -38,11 +38,15 @@ pub struct Pace {
     pub slice: Duration,
     /// How long HashLife stays on one step before it tries shorter ones.
     pub patience: Duration,
+    /// The board is being drawn as it runs.
+    pub is_watched: bool,
 }
 
 impl Pace {
-    pub const BATCH: Self = Self { slice: Duration::from_millis(20), patience: Duration::from_secs(2) };
-    pub const INTERACTIVE: Self = Self { slice: Duration::from_millis(6), patience: Duration::from_millis(150) };
+    pub const BATCH: Self =
+        Self { slice: Duration::from_millis(20), patience: Duration::from_secs(2), is_watched: false };
+    pub const INTERACTIVE: Self =
+        Self { slice: Duration::from_millis(6), patience: Duration::from_millis(150), is_watched: true };
 }
 
 /// The GPU, opened when it is first wanted and again if it is lost. Clones share it.

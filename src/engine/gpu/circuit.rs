@@ -18,7 +18,7 @@ const LIFE: &str = "
 
 pub fn next_state(rule: Rule) -> String {
     let body = if rule == Rule::LIFE { LIFE.to_owned() } else { format!("\n    return {};", compile(rule).text) };
-    format!("fn next_state({}) -> vec4u {{{body}\n}}\n", INPUTS.map(|input| format!("{input}: vec4u")).join(", "))
+    format!("fn next_state({}) -> u32 {{{body}\n}}\n", INPUTS.map(|input| format!("{input}: u32")).join(", "))
 }
 
 #[derive(Clone)]
@@ -40,7 +40,7 @@ impl Formula {
 /// The shortest formula for each function of three inputs, which are written `0`, `1` and `2`.
 static SHORTEST: LazyLock<Vec<Option<Formula>>> = LazyLock::new(|| {
     let mut best: Vec<Option<Formula>> = vec![None; 256];
-    for (table, text) in [(0xaa, "0"), (0xcc, "1"), (0xf0, "2"), (0x00, "vec4u()"), (0xff, "vec4u(ALL)")] {
+    for (table, text) in [(0xaa, "0"), (0xcc, "1"), (0xf0, "2"), (0x00, "u32()"), (0xff, "ALL")] {
         best[table] = Some(Formula::given(text));
     }
     for gates in 1..=6 {

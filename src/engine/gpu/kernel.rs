@@ -129,7 +129,8 @@ impl Kernel {
 
     pub fn source(&self, layout: &Layout, generations: u32) -> String {
         let overhang = layout.size.width() % TEXEL_CELLS;
-        let loops = [("GENERATIONS", generations), ("ROWS_AT_ONCE", self.shape.rows_at_once)];
+        let words = if self.shape.variant == Variant::Subgroup { 4 } else { 5 };
+        let loops = [("GENERATIONS", generations), ("ROWS_AT_ONCE", self.shape.rows_at_once), ("WORDS", words)];
         let switches = [
             ("WALLED", !layout.topology.wraps()),
             ("UNALIGNED", layout.is_padded()),

@@ -82,6 +82,12 @@ impl TileEngine {
         }
     }
 
+    /// Whether a board that is full of cells fits the budget.
+    pub fn can_fill(topology: Topology, budget: u64) -> bool {
+        let grid = Grid::new(topology);
+        grid.positions_under(topology.area()).area() < (budget / Grid::BYTES_PER_TILE).into()
+    }
+
     fn most_generations(&self) -> usize {
         self.grid.axes[0].most_generations().min(self.grid.axes[1].most_generations())
     }
