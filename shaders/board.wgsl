@@ -27,7 +27,7 @@ struct Frame {
     // 0 on the plane, 1 for walls, 2 for a torus.
     edges: u32,
     counts_start: i32,
-    // Where the counts of changing cells start, or 0.
+    // Where the counts of changing cells start.
     changes_start: i32,
     dead: vec4f,
     live: vec4f,

@@ -61,13 +61,16 @@ impl Census {
     }
 }
 
+/// A cluster's live cells, from its own corner.
+type Shape = Vec<[u8; 2]>;
+
 /// What the squares share.
 struct Survey<'a> {
     rule: Rule,
     topology: Topology,
     setup: Setup,
     /// The objects of each shape of cluster met so far.
-    known: RwLock<FxHashMap<Vec<[u8; 2]>, Arc<[Object]>>>,
+    known: RwLock<FxHashMap<Shape, Arc<[Object]>>>,
     control: &'a Control,
 }
 

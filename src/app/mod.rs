@@ -9,6 +9,7 @@ mod inspector;
 mod keys;
 pub mod learn;
 mod look;
+mod overlays;
 mod painter;
 mod panels;
 mod perform;

@@ -19,12 +19,14 @@ use winit::window::{Icon, Window, WindowId};
 /// A surface or a device that fails this many frames in a row is given up.
 const MOST_FAILURES: u32 = 50;
 
+/// Called once the window's adapter is open. It may add notices.
+type Starter<'a> = Box<dyn FnOnce(&mut Vec<String>) -> Result<Start> + 'a>;
+
 pub struct Launch<'a> {
     pub setup: Setup,
     pub store: Store,
     pub shows_lessons: bool,
-    /// Called once the window's adapter is open. It may add notices.
-    pub start: Box<dyn FnOnce(&mut Vec<String>) -> Result<Start> + 'a>,
+    pub start: Starter<'a>,
 }
 
 enum Wake {

@@ -196,12 +196,14 @@ impl Board {
 
     /// The cells of a rectangle. On a torus it may cross the seam; they keep the rectangle's coordinates.
     pub fn cells_in(&mut self, area: Rect) -> Result<TileMap> {
-        let (mut cells, budget) = (TileMap::default(), self.setup.budget / 2);
+        /// A rectangle of a tree can hold more than could ever be read.
+        const MOST_BYTES: u64 = 512 << 20;
+        let mut cells = TileMap::default();
         for (piece, back) in self.topology.pieces(area) {
             self.read(piece, &mut |band| {
                 cells.add_band(&band, back);
-                if cells.tile_count() as u64 * crate::life::TILE_BYTES > budget {
-                    Err(Error::over_budget("that many cells", budget * 2))
+                if cells.tile_count() as u64 * crate::life::TILE_BYTES > MOST_BYTES {
+                    Err(Error::too_large("those are too many cells to handle at once: they take over 512 MiB"))
                 } else {
                     Ok(())
                 }

@@ -52,7 +52,7 @@ impl Window {
         Some(Self { level, blocks: Rect::at(Cell::new(left, top), width, height) })
     }
 
-    pub fn len(self) -> usize {
+    pub fn block_count(self) -> usize {
         self.blocks.area() as usize
     }
 
@@ -96,7 +96,7 @@ impl BlockTally {
     pub fn new(window: Window, topology: Topology) -> Self {
         let whole = Window::whole(topology, window.level).blocks;
         let period = topology.wraps().then_some(Cell::new(whole.right, whole.bottom));
-        Self { window, anchor: Window::anchor(topology), period, counts: vec![0.0; window.len()] }
+        Self { window, anchor: Window::anchor(topology), period, counts: vec![0.0; window.block_count()] }
     }
 
     /// The rectangles of the board that the window shows.

@@ -156,7 +156,7 @@ impl Decoder {
                 if (letter ^ b'b').min(letter ^ b'o') != 0 {
                     break;
                 }
-                word |= ((1 << count) - 1) * u64::from(letter & 1) << width;
+                word |= (((1 << count) - 1) * u64::from(letter & 1)) << width;
                 width += u32::from(count);
                 used += 1 + usize::from(counted);
             }

@@ -100,7 +100,7 @@ impl Scene {
                 Edges::Wrap => 2,
             },
             counts_start: counts_start as i32,
-            changes_start: if with_activity { window.len() as i32 } else { 0 },
+            changes_start: if with_activity { window.block_count() as i32 } else { 0 },
             colours: [
                 palette.dead,
                 if with_activity { palette.still } else { palette.live },
@@ -255,7 +255,7 @@ impl BoardPass {
         {
             return Ok(*counted);
         }
-        self.reserve(window.len());
+        self.reserve(window.block_count());
         for sweep in textures.window_sweeps(window, Layer::Cells, side, &self.counts) {
             sweep.encode(textures, encoder, sweep.uniform.first_row..sweep.uniform.end_row)?;
         }

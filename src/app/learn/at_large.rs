@@ -11,11 +11,13 @@ use egui::Ui;
 /// The side of the bounded boards of the last observation.
 const SMALL_SIDE: u32 = 16;
 
+/// Its label, its pattern, and what else it sets.
+type Button = (&'static str, &'static str, fn(&mut Stones));
+
 struct Observation {
     title: &'static str,
     text: &'static str,
-    /// Each button's label, its pattern, and what else it sets.
-    buttons: &'static [(&'static str, &'static str, fn(&mut Stones))],
+    buttons: &'static [Button],
 }
 
 const OBSERVATIONS: [Observation; 7] = [

@@ -2,6 +2,7 @@
 
 mod adders;
 mod at_large;
+mod go_board;
 mod history;
 pub mod languages;
 mod rule;

@@ -115,7 +115,7 @@ impl GpuEngine {
             self.stepper.run(ACTIVITY_GENERATIONS, 1, Outcome::Scratch, &Control::default())?;
         }
         let (textures, gpu) = (self.textures.clone(), self.gpu().clone());
-        let counts = gpu.storage(4 * window.len() as u64);
+        let counts = gpu.storage(4 * window.block_count() as u64);
         if let Some(level) = textures.pyramid_level(window.level) {
             let (pyramid, mut encoder) = (self.refresh_pyramid(layer)?, gpu.encoder());
             for (blocks, start) in window.pieces(textures.layout.topology) {
@@ -137,6 +137,6 @@ impl GpuEngine {
                 sweep.run(&textures, &mut self.sweeps, &Control::default())?;
             }
         }
-        gpu.download(&counts, window.len())
+        gpu.download(&counts, window.block_count())
     }
 }
