@@ -93,7 +93,7 @@ fn footprint(position: vec2f) -> Footprint {
 
 // The twin of `brightness` in src/render/palette.rs, which explains it.
 fn brightness(density: f32, any_live: bool) -> f32 {
-    return mix(density, select(0.0, 0.26 + 0.74 * pow(clamp(density, 1e-20, 1.0), 0.6), any_live), frame.distance);
+    return mix(density, select(0.0, 0.36 + 0.64 * pow(clamp(density, 1e-20, 1.0), 0.6), any_live), frame.distance);
 }
 
 fn blend(corners: vec4f, share: vec2f) -> f32 {

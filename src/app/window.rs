@@ -100,11 +100,15 @@ struct Running {
 impl Shell<'_> {
     /// The inner error says why there can be no window.
     fn start(&self, launch: Launch<'_>, event_loop: &ActiveEventLoop) -> Result<Result<Running, String>> {
+        let screen =
+            event_loop.primary_monitor().map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()));
+        let (width, height) =
+            screen.map_or((1200.0, 780.0), |screen| (screen.width.min(1200.0), screen.height.min(780.0)));
         let attributes = Window::default_attributes()
             .with_title("lifeboard")
             .with_visible(false)
             .with_window_icon(Icon::from_rgba(look::icon(64), 64, 64).ok())
-            .with_inner_size(winit::dpi::LogicalSize::new(1200, 780))
+            .with_inner_size(winit::dpi::LogicalSize::new(width, height))
             .with_min_inner_size(winit::dpi::LogicalSize::new(640, 480));
         // The name that ties the window to its desktop entry, on X11 and Wayland alike.
         #[cfg(target_os = "linux")]

@@ -55,6 +55,6 @@ pub fn distance(cells_per_pixel: f64) -> f32 {
 /// The twin of `brightness` in shaders/board.wgsl. Close up it is the share of the pixel that is
 /// alive. From afar it still rises with that share, but from a floor, so that one glider shows.
 pub fn brightness(density: f32, distance: f32) -> f32 {
-    let from_afar = if density > 0.0 { 0.26 + 0.74 * density.min(1.0).powf(0.6) } else { 0.0 };
+    let from_afar = if density > 0.0 { 0.36 + 0.64 * density.min(1.0).powf(0.6) } else { 0.0 };
     density + (from_afar - density) * distance
 }

@@ -81,7 +81,7 @@ pub fn from_afar_a_pixel_shows_its_density() {
                 soup_cells(Soup { seed: 1, density: Density::new(0.125).unwrap(), area: rect(x, y, side, side) }).len()
                     as f64
                     / (side * side) as f64;
-            let shade = if density > 0.0 { 0.26 + 0.74 * density.powf(0.6) } else { 0.0 };
+            let shade = if density > 0.0 { 0.36 + 0.64 * density.powf(0.6) } else { 0.0 };
             assert!(
                 (f64::from(pixels[index as usize][1]) - (17.0 + shade * 223.0)).abs() < 1.5,
                 "level {level}, pixel {index}"
