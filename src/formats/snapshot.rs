@@ -182,6 +182,9 @@ pub fn read(input: &Input, options: &ReadOptions) -> Result<Pattern> {
                 held.iter_mut().for_each(|held| held.add_band(&band, Cell::default()));
                 options.control.check()
             })?;
+            if stored.bounds.is_some_and(|bounds| !Rect::EVERYWHERE.covers(bounds)) {
+                return Err(damaged("it has cells outside the coordinate range"));
+            }
             held.map_or_else(|| Cells::Stored(Arc::new(stored)), Cells::from)
         }
     };

@@ -320,3 +320,13 @@ fn a_row_with_a_slip_in_it_is_an_error_and_not_prose() {
     assert_glider("x = 3, y = 3\nbo$2bo$3o\nThanks for looking!");
     assert_glider("#P 1 0\n*\n#P 0 1\n..*\n***");
 }
+
+#[test]
+fn a_snapshot_with_a_cell_outside_the_coordinate_range_is_damaged() {
+    let whole = written(&pattern_of(&set(&[(1 - (1 << 62), 0)]), Rule::LIFE, Topology::Plane), Format::Snapshot);
+    let mut body = Vec::new();
+    std::io::copy(&mut flate2::read::GzDecoder::new(&whole[20..]), &mut body).unwrap();
+    let first_row = body.len() - 513;
+    body[first_row] = 1;
+    assert_refused([&whole[..20], &gzipped(&body)].concat(), "outside the coordinate range");
+}

@@ -40,7 +40,7 @@ impl Formula {
 /// The shortest formula for each function of three inputs, which are written `0`, `1` and `2`.
 static SHORTEST: LazyLock<Vec<Option<Formula>>> = LazyLock::new(|| {
     let mut best: Vec<Option<Formula>> = vec![None; 256];
-    for (table, text) in [(0xaa, "0"), (0xcc, "1"), (0xf0, "2"), (0x00, "u32()"), (0xff, "ALL")] {
+    for (table, text) in [(0xaa, "0"), (0xcc, "1"), (0xf0, "2"), (0x00, "(ALL ^ ALL)"), (0xff, "ALL")] {
         best[table] = Some(Formula::given(text));
     }
     for gates in 1..=6 {
