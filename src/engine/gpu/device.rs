@@ -31,6 +31,12 @@ pub fn usable_adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     let needed = wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::FRAGMENT_STORAGE;
     let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     adapters.retain(|adapter| adapter.get_downlevel_capabilities().flags.contains(needed));
+    // An older OpenGL can claim compute shaders by an extension, which wgpu's translator does not use.
+    let is_old_gl = |info: wgpu::AdapterInfo| {
+        info.backend == wgpu::Backend::Gl
+            && ["3.", "4.0", "4.1", "4.2"].iter().any(|old| info.driver_info.starts_with(old))
+    };
+    adapters.retain(|adapter| !is_old_gl(adapter.get_info()));
     adapters.sort_by_key(|adapter| {
         let info = adapter.get_info();
         let order = [

@@ -26,7 +26,7 @@ fn families(gpu: &Gpu, layout: &Layout) -> Vec<Shape> {
         (false, true) => &[(Patch, 16, 1), (Subgroup, 8, 2), (Subgroup, 4, 2), (Plain, 4, 2)],
         (false, false) => &[
             (Subgroup, 8, 2),
-            (Subgroup, 6, 2),
+            (Subgroup, 8, 4),
             (Subgroup, 4, 2),
             (Plain, 6, 2),
             (Plain, 4, 2),
@@ -48,10 +48,11 @@ fn families(gpu: &Gpu, layout: &Layout) -> Vec<Shape> {
 fn likely_strip_rows(gpu: &Gpu, layout: &Layout, variant: Variant) -> u32 {
     let invocations = if gpu.is_software() { 32 * rayon::current_num_threads() as u64 } else { 1 << 16 };
     let rows = u64::from(layout.columns) * u64::from(layout.slabs[0].rows) / invocations;
-    if variant == Variant::Patch {
-        Shape::TALLEST_STRIP
-    } else {
-        rows.clamp(2 * u64::from(HALO), tallest_strip(gpu, layout).into()) as u32
+    match variant {
+        Variant::Patch => Shape::TALLEST_STRIP,
+        _ if gpu.is_software() => rows.clamp(2 * u64::from(HALO), tallest_strip(gpu, layout).into()) as u32,
+        // The best heights on an H200, for 16384² and for 65536².
+        _ => rows.clamp(48, 128) as u32,
     }
 }
 
