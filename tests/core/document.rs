@@ -110,27 +110,3 @@ fn saves_and_settings_of_format_1_open() {
     let read: settings::Settings = Store::new(Some(folder.path().to_owned())).read_settings().unwrap();
     assert_eq!((read.theme, read.zoom_sensitivity, read.limits_flashing), (settings::Theme::Light, 2.0, true));
 }
-
-#[test]
-#[ignore = "makes the fixture of a new format version"]
-fn write_fixture() {
-    let mut document = Document::new(soup(Topology::Wrap(size(64, 64)), 9), &on(EngineKind::Tiles), &go()).unwrap();
-    let fill = Soup { seed: 4, density: Density::HALF, area: rect(0, 0, 9, 9) };
-    for change in [
-        Change::Flip(tiles(&set(&[(1, -2), (3, 4)]))),
-        Change::Clear(rect(-9, -9, 5, 5)),
-        Change::Fill(fill),
-        Change::Rule("highlife".parse().unwrap()),
-        Change::Topology(Topology::Dead(size(50, 60))),
-    ] {
-        document.change(change, &go()).unwrap();
-        document.go_to(document.generation() + 4, &go()).unwrap();
-    }
-    let view = serde_json::json!(settings::KeptView { camera: Some(Camera::default()), ..Default::default() });
-    let save = Save {
-        label: Label { name: "Every kind of step".into(), generation: 20, view, ..Label::default() },
-        recipe: document.timeline.recipe().clone(),
-        now: Some(document.board().snapshot().unwrap()),
-    };
-    save.write(&mut std::fs::File::create("tests/data/v1.save").unwrap(), &go()).unwrap();
-}
