@@ -1,6 +1,6 @@
 // Draws the board. A pixel shows the share of its square that is alive.
 // In: `cells`, the board's own texture, close up; or `counts`, live cells in blocks, from afar and
-// from the CPU engines. Out: colours. `Frame` mirrors `Frame` in src/render/board_pass.rs.
+// from the CPU engines. Out: colours. `Frame` mirrors `Frame` in src/render/scene.rs.
 //
 // Positions are in blocks (close up, a block is a cell), and count from `base`, the block at the
 // view's top-left corner. So they stay small enough for f32 wherever the view is.

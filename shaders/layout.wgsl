@@ -97,10 +97,6 @@ fn from_plain(words: vec4u) -> vec4u {
         | (gather(vec4u(words.z) >> deal) << vec4u(16u)) | (gather(vec4u(words.w) >> deal) << vec4u(24u));
 }
 
-fn is_alive(texel: vec4u, cell: u32) -> bool {
-    return ((texel[cell % 4u] >> (cell / 4u)) & 1u) != 0u;
-}
-
 fn population(texel: vec4u) -> u32 {
     return dot(countOneBits(texel), vec4u(1u));
 }

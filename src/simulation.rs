@@ -1,5 +1,6 @@
 //! The library's front door: a board to load, step, read and save.
 
+use crate::document::library;
 use crate::engine::{Board, Devices, EngineKind, Setup};
 use crate::formats::{self, Input, ReadOptions};
 use crate::life::{Cell, Control, Error, Ink, Pattern, Rect, Result, Rule, Topology};
@@ -15,7 +16,7 @@ impl Pattern {
 
     /// A built-in pattern, such as `"gosper-glider-gun"`.
     pub fn named(name: &str) -> Option<Self> {
-        crate::document::library::find(name).map(|entry| entry.pattern.clone())
+        library::find(name).map(|entry| entry.pattern.clone())
     }
 }
 

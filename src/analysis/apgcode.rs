@@ -1,7 +1,7 @@
 //! apgcodes: one name for an object, whatever its phase, place and orientation.
 
-use super::orbit::{Orbit, bounds_of};
-use crate::life::Cell;
+use super::orbit::Orbit;
+use crate::life::{Cell, Rect, ones};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 const BAND_ROWS: i64 = 5;
@@ -28,7 +28,7 @@ pub fn apgcode(orbit: &Orbit) -> Option<String> {
 
 /// Bands of five rows, each column a digit, with runs of empty columns shortened.
 fn body(cells: &[Cell]) -> Option<String> {
-    let bounds = bounds_of(cells).filter(|bounds| bounds.width().max(bounds.height()) <= LONGEST_SIDE)?;
+    let bounds = Rect::around_cells(cells).filter(|bounds| bounds.width().max(bounds.height()) <= LONGEST_SIDE)?;
     let mut bands = vec![vec![0u8; bounds.width() as usize]; ((bounds.height() - 1) / BAND_ROWS + 1) as usize];
     for cell in cells {
         let y = cell.y - bounds.top;
@@ -62,7 +62,7 @@ pub fn cells_of_apgcode(code: &str) -> Vec<Cell> {
             b'y' => at.x += 4 + i64::from(digits.next().unwrap_or(0)),
             b'z' => at = Cell::new(0, at.y + BAND_ROWS),
             _ => {
-                cells.extend(crate::life::ones(digit.into()).map(|y| at.offset(0, y)));
+                cells.extend(ones(digit.into()).map(|y| at.offset(0, y)));
                 at.x += 1;
             }
         }

@@ -1,7 +1,7 @@
 //! A dense rectangle of cells, for picking clusters out quickly.
 
 use super::orbit::REACH;
-use crate::life::{Band, Cell, Rect, Topology, bit_range};
+use crate::life::{Band, Cell, Rect, Topology, bit_range, ones};
 
 pub struct Bitmap {
     area: Rect,
@@ -73,7 +73,7 @@ impl Bitmap {
                         let near = (self.words[at] >> bit | self.words[at + 1].unbounded_shl(64 - bit)) & SPAN;
                         self.words[at] &= !(near << bit);
                         self.words[at + 1] &= !near.unbounded_shr(64 - bit);
-                        cluster.extend(crate::life::ones(near).map(|dx| start.offset(dx, 0)));
+                        cluster.extend(ones(near).map(|dx| start.offset(dx, 0)));
                     }
                     visited += 1;
                 }

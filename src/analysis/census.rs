@@ -7,7 +7,6 @@
 use super::bitmap::Bitmap;
 use super::names::common_name;
 use super::objects::{LONGEST_PERIOD, Object, objects_of};
-use super::orbit::bounds_of;
 use crate::engine::{Board, EngineKind, Setup};
 use crate::life::{Cell, Control, Error, Pattern, Rect, Result, Rule, TILE_SIDE, TileMap, Topology};
 use parking_lot::RwLock;
@@ -150,8 +149,8 @@ impl Survey<'_> {
             live.extend(marks.iter().copied().filter(|&cell| now.contains(cell)));
             live.sort_unstable();
             let is_ours = live.first().is_some_and(|&first| square.contains(first)) && !self.control.is_cancelled();
-            let Some(bounds) =
-                bounds_of(marks).filter(|bounds| is_ours && bounds.width().max(bounds.height()) <= LARGEST_CLUSTER)
+            let Some(bounds) = Rect::around_cells(marks)
+                .filter(|bounds| is_ours && bounds.width().max(bounds.height()) <= LARGEST_CLUSTER)
             else {
                 return;
             };

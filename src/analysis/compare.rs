@@ -1,8 +1,8 @@
 //! Two engines on the same board, compared cell for cell.
 
-use super::Run;
+use super::{Run, Sampler};
 use crate::engine::Board;
-use crate::life::{Cell, Control, Ink, Rect, Result};
+use crate::life::{Cell, Control, Ink, Rect, Result, TileMap};
 use std::time::{Duration, Instant};
 
 /// The generations between checks, over and over. Checking after each one would try only the GPU's
@@ -20,7 +20,7 @@ pub struct Difference {
 impl Difference {
     pub const LISTED: usize = 20_000;
 
-    pub(super) fn add(&mut self, differing: &crate::life::TileMap, compared: u128) {
+    pub(super) fn add(&mut self, differing: &TileMap, compared: u128) {
         self.cells_compared += compared;
         self.count += differing.population();
         self.cells.extend(differing.cells().take(Self::LISTED - self.cells.len()));
@@ -61,18 +61,26 @@ pub struct Comparison {
 impl Comparison {
     fn check(&mut self, runs: &mut [&mut dyn Run; 2], generation: u64, control: &Control) -> Result<bool> {
         for (run, stepping) in runs.iter_mut().zip(&mut self.stepping) {
-            let ahead = generation.saturating_sub(run.board().generation());
-            run.board().prepare(ahead, control)?;
-            let start = Instant::now();
-            run.seek(generation, control)?;
-            *stepping += start.elapsed();
+            *stepping += timed_seek(*run, generation, control)?;
         }
         let [first, second] = runs;
-        let found = difference(first.board(), second.board(), control)?;
+        Ok(self.note(generation, difference(first.board(), second.board(), control)?))
+    }
+
+    /// Says whether the two were equal.
+    fn note(&mut self, generation: u64, found: Difference) -> bool {
         self.difference = Difference { cells_compared: self.difference.cells_compared + found.cells_compared, ..found };
         (self.generation, self.checks) = (generation, self.checks + 1);
-        Ok(self.difference.count == 0)
+        self.difference.count == 0
     }
+}
+
+/// The time of the stepping alone, without compiling and tuning.
+pub fn timed_seek(run: &mut dyn Run, generation: u64, control: &Control) -> Result<Duration> {
+    let ahead = generation.saturating_sub(run.board().generation());
+    run.board().prepare(ahead, control)?;
+    let start = Instant::now();
+    run.seek(generation, control).map(|()| start.elapsed())
 }
 
 /// Runs both to `target`, checking all along. `progress` hears of each generation found equal.
@@ -103,4 +111,29 @@ pub fn compare(
     }
     runs.iter_mut().try_for_each(|run| run.seek(next, control))?;
     Ok(comparison)
+}
+
+/// As `compare`, but against the sparse engine, in so many windows that are cut afresh for each check.
+pub fn compare_windows(
+    run: &mut dyn Run,
+    windows: usize,
+    target: u64,
+    every: Option<u64>,
+    control: &Control,
+    progress: &mut dyn FnMut(u64),
+) -> Result<Comparison> {
+    let mut comparison = Comparison::default();
+    loop {
+        let now = run.board().generation();
+        let next = now + (target - now).min(every.unwrap_or(u64::MAX)).min(Sampler::GENERATIONS);
+        let sampler = Sampler::cut(run.board(), windows, next - now)?;
+        comparison.stepping[0] += timed_seek(run, next, control)?;
+        let start = Instant::now();
+        let found = sampler.check(run.board())?;
+        comparison.stepping[1] += start.elapsed();
+        progress(next);
+        if !comparison.note(next, found) || next == target {
+            return Ok(comparison);
+        }
+    }
 }

@@ -5,12 +5,11 @@
 //! rest is run a generation at a time to see whether it comes back: alone, or with new ships.
 
 use super::apgcode::apgcode;
+use super::identity::{Identity, Kind};
 use super::names::common_name;
-use super::orbit::{Orbit, REACH, Track, bounds_of, clusters, descendants, shift_between, sorted};
+use super::orbit::{Orbit, REACH, Track, clusters, descendants, shift_between, sorted};
 use crate::engine::{Board, EngineKind, Setup};
-use crate::life::{Cell, Control, ErrorKind, Pattern, Rect, Result, Rule, Topology, format_count};
-use serde::Serialize;
-use std::fmt;
+use crate::life::{Cell, Control, ErrorKind, Pattern, Rect, Result, Rule, Topology};
 
 pub const USUAL_MAX_GENERATIONS: u64 = 100_000;
 /// A pattern with more cells than this is given up.
@@ -19,60 +18,6 @@ const MOST_CELLS: u128 = 1_000_000;
 const SEARCH_WORK: u64 = 30_000_000;
 /// Ships that are larger or slower to repeat are recognised only when they are the whole pattern.
 const SMALL_SHIP: (usize, usize) = (80, 48);
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Identity {
-    pub kind: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub period: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub displacement: Option<[i64; 2]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub speed: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub apgcode: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub name: Option<&'static str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub lifespan: Option<u64>,
-    /// Of what settles: its population then, and the spaceships among that.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub final_population: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub escaping_spaceships: Option<usize>,
-    /// Of what is unknown: how far it was run.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub generations_run: Option<u64>,
-}
-
-impl fmt::Display for Identity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let number = |value: Option<u64>| format_count(value.unwrap_or(0));
-        let (period, lifespan, [dx, dy]) =
-            (number(self.period), number(self.lifespan), self.displacement.unwrap_or_default());
-        match self.kind {
-            "still life" => f.write_str("still life"),
-            "spaceship" => write!(
-                f,
-                "spaceship, moving ({dx}, {dy}) every {period} generations: speed {}",
-                self.speed.as_deref().unwrap_or_default()
-            ),
-            "dies" => write!(f, "dies at generation {lifespan}"),
-            "settles" => {
-                write!(f, "settles at generation {lifespan} with {} cells", number(self.final_population))?;
-                self.escaping_spaceships
-                    .filter(|&ships| ships > 0)
-                    .map_or(Ok(()), |ships| write!(f, " (spaceships among them: {ships})"))
-            }
-            "unknown" if self.generations_run == Some(0) => f.write_str("unknown: it is too large to look into"),
-            "unknown" => {
-                write!(f, "unknown: nothing was shown to repeat in {} generations", number(self.generations_run))
-            }
-            kind => write!(f, "{kind} with period {period}"),
-        }?;
-        [self.name, self.apgcode.as_deref()].into_iter().flatten().try_for_each(|label| write!(f, "; {label}"))
-    }
-}
 
 /// What a pattern does from some generation on.
 enum Fate {
@@ -101,14 +46,14 @@ pub fn identify(pattern: &Pattern, max_generations: u64, setup: &Setup, control:
     let setup = &setup.with_engine(EngineKind::Auto);
     let inquiry = Inquiry { rule: pattern.rule, setup, control };
     let unknown =
-        |generations| Ok(Identity { kind: "unknown", generations_run: Some(generations), ..Identity::default() });
+        |generations| Ok(Identity { kind: Kind::Unknown, generations_run: Some(generations), ..Identity::default() });
     if pattern.cells.tile_count() > MOST_CELLS / 16 {
         return unknown(0);
     }
     let mut board =
         Board::new(&Pattern { generation: 0, topology: Topology::Plane, ..pattern.clone() }, setup, control)?;
     let Some(corner) = board.count()?.bounds.map(Rect::corner) else {
-        return Ok(Identity { kind: "dies", lifespan: Some(0), ..Identity::default() });
+        return Ok(Identity { kind: Kind::Dies, lifespan: Some(0), ..Identity::default() });
     };
     if board.count()?.population > MOST_CELLS {
         return unknown(0);
@@ -125,7 +70,7 @@ pub fn identify(pattern: &Pattern, max_generations: u64, setup: &Setup, control:
         let longest = (2 * now).max(64).min(max_generations);
         match inquiry.fate(&cells_of(&mut board)?, longest)? {
             Some(Fate::Gun { period }) => {
-                return Ok(Identity { kind: "gun", period: Some(period), ..Identity::default() });
+                return Ok(Identity { kind: Kind::Gun, period: Some(period), ..Identity::default() });
             }
             Some(Fate::Objects(objects)) => return inquiry.describe(&start, &objects, now),
             None if now >= max_generations.min(1 << 40) => return unknown(now),
@@ -167,7 +112,7 @@ impl Inquiry<'_> {
             return Ok(None);
         }
         // A ship that is still near the rest, or on its way there, belongs to it.
-        while let Some(near) = bounds_of(&core).map(|bounds| Track::standing(bounds.grown(4))) {
+        while let Some(near) = Rect::around_cells(&core).map(|bounds| Track::standing(bounds.grown(4))) {
             let before = core.len();
             core.extend(
                 ships.extract_if(.., |ship| ship.track().may_meet(near)).flat_map(|ship| ship.phases[0].clone()),
@@ -247,7 +192,7 @@ impl Inquiry<'_> {
         });
         let crosses = |old: Track| tracks.iter().any(|new| new.speed != old.speed && new.may_meet(old));
         let gone = |track: &Track| {
-            bounds_of(core).is_some_and(|bounds| {
+            Rect::around_cells(core).is_some_and(|bounds| {
                 !track.after((CYCLES_RUN - 1) as f64 * period as f64).may_meet(Track::standing(bounds))
             })
         };
@@ -265,7 +210,7 @@ impl Inquiry<'_> {
             if cells_of(&mut board)? == expected(middle) { lifespan = middle } else { earliest = middle + 1 }
         }
         let Some(first) = objects.first() else {
-            return Ok(Identity { kind: "dies", lifespan: Some(lifespan), ..Identity::default() });
+            return Ok(Identity { kind: Kind::Dies, lifespan: Some(lifespan), ..Identity::default() });
         };
         let period = objects
             .iter()
@@ -273,7 +218,7 @@ impl Inquiry<'_> {
             .fold(1, |all, period| all / greatest_divisor(all, period) * period);
         if lifespan > 0 || objects.iter().any(|object| object.track().speed != first.track().speed) {
             return Ok(Identity {
-                kind: "settles",
+                kind: Kind::Settles,
                 period: Some(
                     objects.iter().find(|object| !object.is_moving()).map_or(period, |ash| ash.period() as u64),
                 ),
@@ -290,7 +235,11 @@ impl Inquiry<'_> {
         };
         let (apgcode, moving) = (apgcode(&whole), whole.is_moving());
         Ok(Identity {
-            kind: [["still life", "oscillator"][usize::from(period > 1)], "spaceship"][usize::from(moving)],
+            kind: match (moving, period) {
+                (true, _) => Kind::Spaceship,
+                (false, 1) => Kind::StillLife,
+                (false, _) => Kind::Oscillator,
+            },
             period: Some(period),
             displacement: moving.then_some([whole.shift.x, whole.shift.y]),
             speed: moving.then(|| speed(whole.shift, period)),

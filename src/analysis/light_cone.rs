@@ -4,7 +4,7 @@
 use super::Difference;
 use crate::engine::Board;
 use crate::engine::sparse::{self, LiveCells};
-use crate::life::{Cell, Ink, Rect, Result, TileMap, Topology};
+use crate::life::{Cell, Ink, Rect, Result, TileMap};
 use rayon::prelude::*;
 use std::hash::BuildHasher;
 
@@ -24,10 +24,9 @@ impl Sampler {
     /// board's edges and its textures' borders; the others go anywhere.
     pub fn cut(board: &mut Board, count: usize, generations: u64) -> Result<Self> {
         let (topology, generation) = (board.topology(), board.generation());
-        let area = if topology == Topology::Plane {
-            board.count()?.bounds.unwrap_or(Rect::of_cell(Cell::default()))
-        } else {
-            topology.area()
+        let area = match topology.size() {
+            Some(size) => size.centred(),
+            None => board.count()?.bounds.unwrap_or(Rect::ORIGIN),
         };
         let borders = board.gpu_engine().map_or(vec![area.top], |engine| engine.texture_borders());
         let mut windows = Vec::new();

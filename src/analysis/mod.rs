@@ -5,6 +5,7 @@ mod bitmap;
 mod census;
 mod compare;
 mod identify;
+mod identity;
 mod light_cone;
 mod names;
 mod objects;
@@ -13,7 +14,7 @@ mod repeat;
 
 pub use apgcode::cells_of_apgcode;
 pub use census::{Census, census};
-pub use compare::{Comparison, Difference, compare, difference};
+pub use compare::{Difference, compare, compare_windows, difference, timed_seek};
 pub use identify::{USUAL_MAX_GENERATIONS, identify};
 pub use light_cone::Sampler;
 pub use repeat::{Repeat, find_repeat};

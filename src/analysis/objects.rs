@@ -1,8 +1,8 @@
 //! Splits a cluster of cells into the objects that it is made of.
 
 use super::apgcode::apgcode;
-use super::orbit::{Orbit, REACH, bounds_of, clusters, descendants, shift_between, sorted};
-use crate::life::{Cell, Rule};
+use super::orbit::{Orbit, REACH, clusters, descendants, shift_between, sorted};
+use crate::life::{Cell, Rect, Rule};
 use rustc_hash::FxHashMap;
 
 /// The longest period that a census recognises.
@@ -25,7 +25,7 @@ pub fn objects_of(cluster: &[Cell], rule: Rule) -> Vec<Object> {
         Some(Object {
             apgcode: apgcode(&orbit)?,
             population: orbit.phases[0].len() as u64,
-            centre: bounds_of(&orbit.phases[0])?.centre(),
+            centre: Rect::around_cells(&orbit.phases[0])?.centre(),
         })
     };
     orbits.into_iter().flatten().flat_map(|orbit| separated(&orbit, rule)).filter_map(describe).collect()

@@ -13,10 +13,6 @@ pub struct Orbit {
     pub shift: Cell,
 }
 
-pub fn bounds_of(cells: &[Cell]) -> Option<Rect> {
-    Rect::around(cells.iter().copied().map(Rect::of_cell))
-}
-
 pub fn sorted(cells: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
     let mut cells: Vec<Cell> = cells.into_iter().collect();
     cells.sort_unstable();

@@ -17,17 +17,6 @@ pub enum Tab {
     Saves,
 }
 
-/// A starting point that the help suggests.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Suggestion {
-    FollowGlider,
-    CrashGliders,
-    Methuselah,
-    GunOnTorus,
-    SwapRule,
-    BurnSoup,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     PlayPause,
@@ -42,11 +31,15 @@ pub enum Action {
     NewSoup,
     Clear,
     SetRule(Rule),
-    SetTopology { topology: Topology, confirmed: bool },
+    SetTopology {
+        topology: Topology,
+        confirmed: bool,
+    },
     SetEngine(EngineKind),
     Undo,
     Redo,
     Use(Tool),
+    CellCursor,
     SelectAll,
     Cut,
     Copy,
@@ -58,7 +51,8 @@ pub enum Action {
     PutAway,
     PickUp(&'static str),
     OpenPreset(&'static str),
-    Try(Suggestion),
+    /// One of `SUGGESTIONS`.
+    Try(usize),
     ZoomIn,
     ZoomOut,
     WholeBoard,
@@ -167,6 +161,7 @@ pub static MENUS: [(&str, &[Control]); 5] = [
             Action::Use(Tool::Erase), "Erase", [plain(Key::E)], "Click or drag to kill cells";
             Action::Use(Tool::Pan), "Pan", [plain(Key::H)], "Drag to move the view";
             Action::Use(Tool::Select), "Select", [plain(Key::S)], "Drag to select a rectangle";
+            Action::CellCursor, "Cell cursor", [plain(Key::J)], "Show or hide a cursor on the board, for the arrows and Space";
             Action::SelectAll, "Select all", [command(Key::A)], "Select the whole pattern";
             Action::Cut, "Cut", [command(Key::X)], "Copy the selection and clear it";
             Action::Copy, "Copy", [command(Key::C)], "Copy the selection as RLE";
@@ -268,7 +263,7 @@ pub const GESTURES: [(&str, &str); 12] = [
     ("Space", "Play or pause; with the cell cursor showing, flip its cell or drop the pattern in hand"),
     ("Arrows, after a click on the board", "Pan"),
     (
-        "Tab or Shift+Tab to the board, then the arrows",
+        "Arrows, after J or a Tab to the board",
         "Move the cell cursor, further with Shift. With Select, Space sets one corner and then the other",
     ),
     ("Right arrow, away from the board", "Step"),

@@ -80,9 +80,6 @@ impl App {
         let is_split = panes.len() == 2;
         self.view.surfaces[1].has_focus &= is_split;
         self.view.surfaces[0].area = panes[0].1;
-        if self.status.is_ready && (self.mode != Mode::Compare || self.status.verdict.is_some()) {
-            self.steer_camera(ui);
-        }
         for &(side, area, _) in &panes {
             let setting = Setting {
                 name: if side == Side::Own { "The board" } else { "The partner's board" },
@@ -95,6 +92,10 @@ impl App {
             for intent in self.view.surfaces[side as usize].show(ui, area, &mut self.camera, &setting) {
                 self.carry_out(intent, side);
             }
+        }
+        // After the input, which was aimed at the picture as it was.
+        if self.status.is_ready && (self.mode != Mode::Compare || self.status.verdict.is_some()) {
+            self.steer_camera(ui);
         }
         self.view.inspection = None;
         for (side, area, view) in panes {
@@ -121,9 +122,9 @@ impl App {
 
     fn steer_camera(&mut self, ui: &Ui) {
         let (size, view) = (self.view_size(), &mut self.view);
-        let (board, bounds) = (self.status.topology.size().map(crate::life::Size::centred), self.status.bounds);
+        let bounds = self.status.bounds;
         if std::mem::take(&mut view.needs_fitting) {
-            self.camera = fitted(board.or(bounds.map(with_slack)).unwrap_or(Rect::of_cell(Cell::default())), size);
+            self.camera = fitted(self.status.topology.extent(bounds.map(with_slack)).unwrap_or(Rect::ORIGIN), size);
             (view.followed, view.destination, view.marked) = (None, None, None);
             view.surfaces[0].stop_gliding();
         }
@@ -217,10 +218,7 @@ impl App {
 
     /// Whether the view shows only a small part of what there is.
     pub(super) fn wants_minimap(&self) -> bool {
-        let (whole, visible) = (
-            self.status.topology.size().map(crate::life::Size::centred).or(self.status.bounds),
-            self.camera.visible(self.view_size()),
-        );
+        let (whole, visible) = (self.status.topology.extent(self.status.bounds), self.camera.visible(self.view_size()));
         let is_part = |whole: Rect| visible.width() < whole.width() / 2 || visible.height() < whole.height() / 2;
         self.settings.shows_minimap && self.mode == Mode::Board && whole.is_some_and(is_part)
     }
@@ -241,11 +239,7 @@ impl App {
         // The board's own textures are drawn as they are; only the level matters then.
         let is_direct =
             matches!(self.status.view, View::Device(_)) && self.mode != Mode::Compare && !self.settings.shows_activity;
-        let area = if is_direct {
-            Rect::of_cell(Cell::default())
-        } else {
-            area.intersection(Rect::EVERYWHERE).unwrap_or(visible)
-        };
+        let area = if is_direct { Rect::ORIGIN } else { area.intersection(Rect::EVERYWHERE).unwrap_or(visible) };
         Wishes {
             sight: (!self.view.needs_fitting).then_some(Sight {
                 area,

@@ -97,9 +97,7 @@ impl App {
             if !as_new_board {
                 return formats::read(&input, &options).map(Some);
             }
-            desk.document.open(formats::read_placed(&input, &options)?, control)?;
-            desk.playing = false;
-            Ok(None)
+            desk.open(formats::read_placed(&input, &options)?, false, control).map(|()| None)
         };
         self.ask_or_else("Reading the pattern", job, |app, outcome| {
             match (&outcome, &mut app.dialog) {

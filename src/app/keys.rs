@@ -15,7 +15,7 @@ impl App {
             self.act(Action::OpenFile(file));
         }
         let slider_has_focus =
-            std::mem::take(&mut self.panels.slider_has_focus) || std::mem::take(&mut self.learn.slider_has_focus);
+            std::mem::take(&mut self.panels.slider_has_focus) | std::mem::take(&mut self.learn.slider_has_focus);
         if self.context.text_edit_focused() || self.dialog.is_some() || egui::Popup::is_any_open(&self.context) {
             return Vec::new();
         }

@@ -14,6 +14,7 @@ mod painter;
 mod panels;
 mod perform;
 pub mod settings;
+mod suggestions;
 mod surface;
 mod window;
 
@@ -28,7 +29,7 @@ use board_view::BoardView;
 use dialogs::Dialog;
 use egui::{Context, Ui};
 use learn::Learn;
-use settings::{KeptView, Settings};
+use settings::{KeptView, Settings, SettingsFile};
 use std::time::{Duration, Instant};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,8 +56,7 @@ pub struct App {
     devices: Devices,
     pub status: Status,
     pub settings: Settings,
-    /// The settings as they are on disk, and when the changes since are to be written.
-    kept_settings: (Settings, Option<Instant>),
+    settings_file: SettingsFile,
     pub mode: Mode,
     pub speed: Speed,
     pub camera: Camera,
@@ -81,12 +81,7 @@ fn illustrate(board: &mut Board, area: Rect, side: u32) -> Result<Thumbnail> {
 impl App {
     pub fn new(context: &Context, start: Start, setup: Setup, store: Store) -> Self {
         look::install(context);
-        let (settings, complaint) = match store.read_settings::<Settings>() {
-            Ok(settings) => {
-                (Settings { zoom_sensitivity: settings.zoom_sensitivity.clamp(0.25, 4.0), ..settings }, None)
-            }
-            Err(error) => (Settings::default(), Some(error)),
-        };
+        let (settings_file, complaint) = SettingsFile::open(store.clone());
         let kept = if let Start::Resumed { save, .. } = &start {
             KeptView::from_json(&save.label.view)
         } else {
@@ -102,8 +97,8 @@ impl App {
             store,
             devices,
             status: Status::default(),
-            kept_settings: (settings.clone(), None),
-            settings,
+            settings: settings_file.kept.clone(),
+            settings_file,
             mode: Mode::Board,
             speed: Speed::default(),
             camera: Camera::default(),
@@ -149,7 +144,9 @@ impl App {
             self.context.request_repaint();
         }
         self.send_wishes();
-        self.keep_settings(false);
+        if let Some(wait) = self.settings_file.keep_soon(&self.settings) {
+            self.context.request_repaint_after(wait);
+        }
         if self.status.busy.is_some() || self.status.playing || !self.status.is_ready {
             self.context.request_repaint_after(Duration::from_millis(200));
         }
@@ -243,28 +240,10 @@ impl App {
         };
         self.session.wish(wishes);
     }
-
-    /// Writes the settings a moment after they change, so that a slider's drag is one write.
-    fn keep_settings(&mut self, at_once: bool) {
-        const DELAY: Duration = Duration::from_millis(400);
-        if self.settings == self.kept_settings.0 {
-            return;
-        }
-        let due = *self.kept_settings.1.get_or_insert(Instant::now() + DELAY);
-        if at_once || Instant::now() >= due {
-            self.kept_settings = (self.settings.clone(), None);
-            let (store, settings) = (self.store.clone(), self.settings.clone());
-            // If the folder cannot be written to, the autosave says so, once.
-            let writer = std::thread::spawn(move || store.write_settings(&settings).ok());
-            at_once.then(|| writer.join());
-        } else {
-            self.context.request_repaint_after(DELAY);
-        }
-    }
 }
 
 impl Drop for App {
     fn drop(&mut self) {
-        self.keep_settings(true);
+        self.settings_file.keep_now(&self.settings);
     }
 }

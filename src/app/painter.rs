@@ -1,8 +1,8 @@
 //! Puts a frame on the window's surface: the boards, and the panels over them.
 
-use crate::engine::gpu::Gpu;
+use crate::engine::gpu::{Gpu, NO_ADAPTER};
 use crate::life::{Error, ErrorKind, Result};
-use crate::render::{BoardPass, Scene};
+use crate::render::{BoardPass, Scene, begin_pass};
 use egui::epaint::{ImageDelta, textures::TexturesDelta};
 use glam::UVec2;
 use rustc_hash::FxHashMap;
@@ -41,7 +41,7 @@ pub enum Painted {
 }
 
 pub fn create_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
-    instance.create_surface(window.clone()).map_err(|_| Error::new(ErrorKind::Device, crate::engine::gpu::NO_ADAPTER))
+    instance.create_surface(window.clone()).map_err(|_| Error::new(ErrorKind::Device, NO_ADAPTER))
 }
 
 impl Painter {
@@ -136,7 +136,7 @@ impl Painter {
             egui_wgpu::ScreenDescriptor { size_in_pixels: size.into(), pixels_per_point: frame.pixels_per_point };
         let mut encoder = gpu.encoder();
         let uploads = self.panels.update_buffers(&gpu.device, &gpu.queue, &mut encoder, frame.panels, &screen);
-        self.panels.render(&mut crate::render::begin_pass(&mut encoder, &target, clear), frame.panels, &screen);
+        self.panels.render(&mut begin_pass(&mut encoder, &target, clear), frame.panels, &screen);
         gpu.submit(uploads.into_iter().chain([encoder.finish()]));
         window.pre_present_notify();
         gpu.queue.present(output);

@@ -1,12 +1,13 @@
 //! What each action does.
 
-use super::action::{Action, Suggestion, Tab};
+use super::action::{Action, Tab};
 use super::dialogs::{Dialog, Question};
 use super::gesture::Tool;
+use super::suggestions::SUGGESTIONS;
 use super::{App, InHand, Mode};
 use crate::analysis::{USUAL_MAX_GENERATIONS, census, identify};
 use crate::document::{Change, Clip, Desk, Document, Speed, library};
-use crate::life::{Cells, Control, Density, Error, Pattern, Rect, Result, Rule, Size, Soup, Topology, Transform};
+use crate::life::{Cells, Control, Error, ErrorKind, Pattern, Rect, Result, Rule, Size, Soup, Topology, Transform};
 use glam::DVec2;
 
 /// The side of a soup on the plane.
@@ -39,7 +40,7 @@ impl App {
         self.notices.clear();
         let job = move |desk: &mut Desk, control: &Control| {
             let pattern = make(desk, control)?;
-            desk.document.open(pattern, control).map(|()| desk.playing = plays)
+            desk.open(pattern, plays, control)
         };
         self.ask("Opening", job, |app, ()| app.show_new_board());
     }
@@ -82,9 +83,8 @@ impl App {
             Action::Clear => {
                 self.panels.study.forget();
                 self.session.work("Clearing", |desk, control| {
-                    desk.playing = false;
                     let blank = desk.document.blank();
-                    desk.document.open(blank, control)
+                    desk.open(blank, false, control)
                 });
             }
             Action::SetRule(rule) if rule != self.status.rule => {
@@ -99,6 +99,7 @@ impl App {
                 desk.document.timeline.set_engine(engine, control)
             }),
             Action::Use(tool) => (self.settings.tool, self.in_hand) = (tool, None),
+            Action::CellCursor => self.view.surfaces[0].toggle_cursor(&self.camera),
             Action::SelectAll => (self.selection, self.settings.tool) = (self.status.bounds, Tool::Select),
             Action::Cut | Action::Copy => self.copy_selection(action == Action::Cut),
             Action::Paste => self.context.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
@@ -114,7 +115,7 @@ impl App {
             Action::PutAway => self.put_away(),
             Action::PickUp(id) => library::find(id).into_iter().for_each(|entry| self.pick_up(&entry.pattern)),
             Action::OpenPreset(id) => self.open_preset(id, Topology::Plane, false),
-            Action::Try(suggestion) => self.try_out(suggestion),
+            Action::Try(index) => self.try_out(&SUGGESTIONS[index]),
             Action::ZoomIn | Action::ZoomOut => {
                 self.view.surfaces[0].glide(DVec2::ZERO, if action == Action::ZoomIn { 1.0 } else { -1.0 })
             }
@@ -161,7 +162,7 @@ impl App {
         let soup = Soup { seed, density: self.settings.density, area: Size::square(PLANE_SOUP_SIDE).centred() };
         self.ask(
             "Making soup",
-            move |desk, control| desk.document.new_soup(soup, control),
+            move |desk, control| desk.new_soup(soup, control),
             |app, ()| {
                 app.panels.study.forget();
                 app.view.needs_fitting |= app.status.topology == Topology::Plane;
@@ -242,14 +243,14 @@ impl App {
             Ok(clip) => {
                 self.in_hand = Some(InHand { clip, rule: Some(pattern.rule).filter(|&rule| rule != Rule::LIFE) })
             }
-            Err(error) if error.kind() == crate::life::ErrorKind::TooLarge => {
+            Err(error) if error.kind() == ErrorKind::TooLarge => {
                 self.tell("The pattern is too large to hold in hand; open it as a board.")
             }
             Err(error) => self.tell(error),
         }
     }
 
-    fn open_preset(&mut self, id: &'static str, topology: Topology, plays: bool) {
+    pub(super) fn open_preset(&mut self, id: &'static str, topology: Topology, plays: bool) {
         self.open_pattern(plays, move |_, _| {
             library::find(id)
                 .ok_or_else(|| Error::invalid("there is no such pattern"))?
@@ -257,36 +258,6 @@ impl App {
                 .clone()
                 .with_topology(topology)
         });
-    }
-
-    fn try_out(&mut self, suggestion: Suggestion) {
-        let small_soup = |rule: &'static str, density: f64| {
-            move |_: &mut Desk, _: &Control| {
-                Ok(Pattern::soup(Size::square(256), Density::new(density)?, Soup::fresh_seed())
-                    .with_rule(rule.parse()?))
-            }
-        };
-        match suggestion {
-            Suggestion::FollowGlider => self.open_preset("glider", Topology::Plane, true),
-            Suggestion::CrashGliders => self.open_preset("collision-blinker", Topology::Plane, true),
-            Suggestion::Methuselah => self.open_preset("acorn", Topology::Plane, true),
-            Suggestion::GunOnTorus => self.open_preset("gosper-gun-with-eater", Topology::Wrap(Size::square(96)), true),
-            Suggestion::SwapRule => self.open_pattern(true, small_soup("day & night", 0.5)),
-            Suggestion::BurnSoup => self.open_pattern(true, small_soup("life", 0.33)),
-        }
-        let (notch, follows) = match suggestion {
-            Suggestion::FollowGlider => (3, true),
-            Suggestion::CrashGliders => (2, false),
-            Suggestion::Methuselah => (6, true),
-            _ => (5, false),
-        };
-        (self.speed, self.panels.shows_help, self.settings.was_welcomed) =
-            (Speed { notch, flat_out: false }, false, true);
-        self.ask("", |_, _| Ok(()), move |app, ()| app.view.follows = follows);
-        if suggestion == Suggestion::GunOnTorus {
-            self.settings.tool = Tool::Erase;
-            self.tell("Rub out the small shape below the gun. The gliders will come round and hit it.");
-        }
     }
 
     fn identify(&mut self) {

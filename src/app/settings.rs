@@ -2,10 +2,12 @@
 
 use super::action::Tab;
 use super::gesture::Tool;
-use crate::document::Speed;
-use crate::life::Density;
+use crate::document::{Speed, Store};
+use crate::life::{Density, Error};
 use crate::render::Camera;
 use serde::{Deserialize, Serialize};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -49,6 +51,54 @@ impl Default for Settings {
             tab: None,
             was_welcomed: false,
         }
+    }
+}
+
+/// Writes the settings a moment after they change, so that a slider's drag is one write.
+pub(super) struct SettingsFile {
+    store: Store,
+    pub kept: Settings,
+    due: Option<Instant>,
+    writer: Option<JoinHandle<()>>,
+}
+
+impl SettingsFile {
+    /// Also gives what was wrong with the file, if the defaults had to stand in.
+    pub fn open(store: Store) -> (Self, Option<Error>) {
+        let read = store.read_settings::<Settings>();
+        let mut kept = read.clone().unwrap_or_default();
+        kept.zoom_sensitivity = kept.zoom_sensitivity.clamp(0.25, 4.0);
+        (Self { store, kept, due: None, writer: None }, read.err())
+    }
+
+    /// Gives how soon to call again, while a change is waiting.
+    pub fn keep_soon(&mut self, settings: &Settings) -> Option<Duration> {
+        const DELAY: Duration = Duration::from_millis(400);
+        if *settings == self.kept {
+            return None;
+        }
+        if Instant::now() < *self.due.get_or_insert(Instant::now() + DELAY) {
+            return Some(DELAY);
+        }
+        self.write(settings);
+        None
+    }
+
+    pub fn keep_now(&mut self, settings: &Settings) {
+        if *settings != self.kept {
+            self.write(settings);
+        }
+        self.writer.take().map(JoinHandle::join);
+    }
+
+    fn write(&mut self, settings: &Settings) {
+        (self.kept, self.due) = (settings.clone(), None);
+        let (store, settings, earlier) = (self.store.clone(), settings.clone(), self.writer.take());
+        self.writer = Some(std::thread::spawn(move || {
+            earlier.map(JoinHandle::join);
+            // If the folder cannot be written to, the autosave says so, once.
+            store.write_settings(&settings).ok();
+        }));
     }
 }
 

@@ -42,7 +42,7 @@ pub struct Surface {
     pub area: egui::Rect,
     pub has_focus: bool,
     pub wants_focus: bool,
-    /// It shows when the focus came by Tab.
+    /// It shows when it was asked for, or the focus came by Tab.
     pub cursor: Option<Cell>,
     pub hovered: Option<Cell>,
 }
@@ -97,6 +97,10 @@ impl Surface {
     /// Zooms smoothly by a power of two, about a point.
     pub fn glide(&mut self, about: DVec2, by: f64) {
         self.glide = (about, self.glide.1 + by);
+    }
+
+    pub fn toggle_cursor(&mut self, camera: &Camera) {
+        (self.cursor, self.anchor, self.wants_focus) = (self.cursor.xor(Some(camera.centre())), None, true);
     }
 
     pub fn stop_gliding(&mut self) {

@@ -2,7 +2,7 @@
 
 use super::console::Console;
 use crate::document::{cache_folder, library};
-use crate::engine::{Devices, EngineKind, Setup};
+use crate::engine::{Devices, EngineKind, Setup, generation_after};
 use crate::formats::{self, Input, ReadOptions};
 use crate::life::{
     Cells, Density, Edges, Error, ErrorKind, Pattern, Result, RuleSpec, Size, Soup, Topology, parse_bytes, parse_count,
@@ -69,7 +69,7 @@ impl Distance {
     /// The generation to reach; the last there is, if none was given.
     pub fn target(&self, from: u64) -> Result<u64> {
         match (self.gens, self.to.unwrap_or(u64::MAX)) {
-            (Some(generations), _) => crate::engine::generation_after(from, generations),
+            (Some(generations), _) => generation_after(from, generations),
             (None, to) if to < from => {
                 Err(Error::invalid(format!("the pattern is already at generation {from}, past --to {to}")))
             }

@@ -3,12 +3,11 @@
 use super::Ending;
 use super::board_options::{BoardOptions, Distance, parse_positive};
 use super::console::Console;
-use crate::analysis::{Comparison, Difference, Run, Sampler, compare};
+use crate::analysis::{Run, compare, compare_windows};
 use crate::document::Timeline;
 use crate::engine::{EngineKind, Setup};
-use crate::life::{Control, Error, Pattern, Result, Topology, format_count};
+use crate::life::{Control, Error, Pattern, Result, Size, Topology, format_count};
 use serde::Serialize;
-use std::time::Instant;
 
 const LISTED_CELLS: usize = 10;
 
@@ -85,35 +84,6 @@ fn choose_engines(options: &Options, pattern: &Pattern, setup: &Setup, generatio
     }
 }
 
-fn sample(
-    run: &mut Timeline,
-    windows: u32,
-    target: u64,
-    every: Option<u64>,
-    control: &Control,
-    progress: &mut dyn FnMut(u64),
-) -> Result<Comparison> {
-    let mut comparison = Comparison::default();
-    loop {
-        let generations = (target - run.generation()).min(every.unwrap_or(u64::MAX)).min(Sampler::GENERATIONS);
-        let sampler = Sampler::cut(run.board(), windows as usize, generations)?;
-        run.board().prepare(generations, control)?;
-        let start = Instant::now();
-        run.seek(run.generation() + generations, control)?;
-        comparison.stepping[0] += start.elapsed();
-        let start = Instant::now();
-        let found = sampler.check(run.board())?;
-        comparison.stepping[1] += start.elapsed();
-        comparison.difference =
-            Difference { cells_compared: comparison.difference.cells_compared + found.cells_compared, ..found };
-        (comparison.generation, comparison.checks) = (run.generation(), comparison.checks + 1);
-        progress(run.generation());
-        if comparison.difference.count > 0 || run.generation() == target {
-            return Ok(comparison);
-        }
-    }
-}
-
 pub fn run(options: &Options, console: &Console) -> Result<Ending> {
     options.distance.require()?;
     let setup = options.board.machine.setup()?;
@@ -136,7 +106,14 @@ pub fn run(options: &Options, console: &Console) -> Result<Ending> {
     let progress = &mut |now: u64| gauge.report((now - first) as f64, (target - first) as f64);
     let comparison = match &mut runs[..] {
         [a, b] => compare([a, b], target, options.every, control, progress)?,
-        runs => sample(&mut runs[0], options.sample.unwrap_or(1), target, options.every, control, progress)?,
+        runs => compare_windows(
+            &mut runs[0],
+            options.sample.unwrap_or(1) as usize,
+            target,
+            options.every,
+            control,
+            progress,
+        )?,
     };
     let mut engines = Vec::new();
     for (index, stepping) in comparison.stepping.iter().enumerate() {
@@ -165,9 +142,7 @@ pub fn run(options: &Options, console: &Console) -> Result<Ending> {
 fn print(verdict: &Verdict, pattern: &Pattern, console: &Console) -> Result<()> {
     let (generation, cells) = (format_count(verdict.generation), format_count(verdict.cells_compared));
     if verdict.equal {
-        let share = |size: crate::life::Size| {
-            100.0 * verdict.cells_compared as f64 / verdict.checks as f64 / size.area() as f64
-        };
+        let share = |size: Size| 100.0 * verdict.cells_compared as f64 / verdict.checks as f64 / size.area() as f64;
         let extent = match (verdict.sampled, pattern.topology.size()) {
             (true, Some(size)) => format!("windows over {:.4}% of the board", share(size).min(100.0)),
             (true, None) => "windows".to_owned(),

@@ -1,5 +1,6 @@
 //! Standard output for results; standard error for notices and progress; Ctrl+C.
 
+use crate::formats::abandon_drafts;
 use crate::life::{Control, Error, ErrorKind, Result};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use parking_lot::Mutex;
@@ -53,7 +54,7 @@ impl Console {
         let (control, mut first) = (self.control.clone(), None);
         let handler = move || {
             if first.get_or_insert_with(std::time::Instant::now).elapsed() > ECHO {
-                crate::formats::abandon_drafts();
+                abandon_drafts();
                 std::process::exit(INTERRUPTED.into());
             }
             control.cancel();

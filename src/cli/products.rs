@@ -42,20 +42,6 @@ fn parse_scale(text: &str) -> Result<f64> {
         .ok_or_else(|| Error::invalid("write the pixels for each cell as 8, 0.25 or 1/64, up to 4096"))
 }
 
-/// Finds out before a long run that its result could not be written.
-pub fn check_folder(path: &Path) -> Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let why = match tempfile::tempfile_in(folder) {
-        _ if path.is_dir() => "this is a folder".to_owned(),
-        Err(_) if !folder.is_dir() => format!("cannot write in {}: there is no such folder", folder.display()),
-        Err(error) if !path.exists() || path.is_file() => {
-            format!("cannot write in {}: {}", folder.display(), error.kind())
-        }
-        _ => return Ok(()),
-    };
-    Err(Error::invalid(why).at(path.display()))
-}
-
 impl Products {
     fn ends_in(&self, extension: &str) -> bool {
         self.output.as_ref().and_then(|path| path.extension()).is_some_and(|own| own.eq_ignore_ascii_case(extension))
@@ -82,17 +68,13 @@ impl Products {
         if !is_image {
             Format::of(path)?;
         }
-        check_folder(path)
+        formats::check_writable(path)
     }
 
     /// `bounds` is what to show of an unbounded board.
     pub fn picture(&self, board: &Board, bounds: Option<Rect>) -> Result<Picture> {
-        let around = bounds.unwrap_or(Rect::of_cell(Cell::default())).grown(1).intersection(Rect::EVERYWHERE);
-        let area = self
-            .rect
-            .or(board.topology().size().map(crate::life::Size::centred))
-            .or(around)
-            .unwrap_or(Rect::EVERYWHERE);
+        let around = bounds.unwrap_or(Rect::ORIGIN).grown(1).intersection(Rect::EVERYWHERE);
+        let area = self.rect.or(board.topology().extent(around)).unwrap_or(Rect::EVERYWHERE);
         self.scale.map_or_else(
             || Picture::within(area, if self.ends_in("gif") { 1024 } else { 4096 }),
             |scale| Picture::new(area, scale),

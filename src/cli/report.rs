@@ -2,7 +2,7 @@
 
 use super::console::Console;
 use crate::engine::{Board, EngineKind};
-use crate::life::{Pattern, Result, Rule, format_count, format_rate, printable};
+use crate::life::{Pattern, Result, Rule, Size, format_count, format_rate, printable};
 use serde::Serialize;
 
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ pub struct Report {
     pub rule: Rule,
     pub edges: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub size: Option<crate::life::Size>,
+    pub size: Option<Size>,
     pub engine: EngineKind,
     pub seconds: f64,
     pub setup_seconds: f64,

@@ -2,7 +2,7 @@
 
 use super::board_options::{BoardOptions, Distance, Seeds, parse_positive, with_seed};
 use super::console::Console;
-use super::products::{Products, check_folder};
+use super::products::Products;
 use super::report::{Report, Style};
 use crate::analysis::{Repeat, Run, find_repeat};
 use crate::document::{Recipe, Timeline};
@@ -75,7 +75,7 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
     }
     options.products.check()?;
     if let Some(path) = &options.checkpoint {
-        check_folder(path)?;
+        formats::check_writable(path)?;
         if Format::of(path).is_ok_and(|(format, _)| format != Format::Snapshot) {
             return Err(Error::invalid("a checkpoint is a snapshot; end its name in .lifeboard").at(path.display()));
         }

@@ -3,7 +3,7 @@
 use super::save_file::Save;
 use super::session::Shared;
 use super::store::{Slot, Store};
-use crate::life::Result;
+use crate::life::{ErrorKind, Result};
 use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -54,20 +54,34 @@ impl Autosave {
         self.due.map(|due| due.max(busy_until.unwrap_or(self.not_before)))
     }
 
-    pub fn write(&mut self, make: impl FnOnce() -> Result<Save>) {
+    /// Says whether there is a change to save. If so, `write` must follow.
+    pub fn take_change(&mut self) -> bool {
         self.wait();
-        let start = Instant::now();
-        let Some(Ok(save)) = self.due.take().map(|_| make()) else { return };
+        self.due.take().is_some()
+    }
+
+    /// `start` is when the work of making the save began.
+    pub fn write(&mut self, save: Result<Save>, start: Instant) {
+        if save.as_ref().is_err_and(|error| error.kind() == ErrorKind::DeviceLost) {
+            // The board is about to be rebuilt.
+            return self.note_change(false);
+        }
         let (store, shared, slot, has_warned) =
             (self.store.clone(), self.shared.clone(), self.slot.take(), self.has_warned);
         self.writer = Some(std::thread::spawn(move || {
             let slot = slot.map_or_else(|| store.new_slot(), Ok);
-            let outcome = slot.as_ref().map_err(Clone::clone).and_then(|slot| store.autosave(slot, &save));
+            let outcome = slot.as_ref().map_err(Clone::clone).and_then(|slot| store.autosave(slot, &save?));
             if let Some(error) = outcome.as_ref().err().filter(|_| !has_warned) {
                 shared.tell(format!("Nothing is being kept for next time: {error}. Everything else works."));
             }
             (slot.ok(), start.elapsed(), outcome.is_err())
         }));
+    }
+
+    /// Leaves the file as it is, among the recent boards. The next save takes a new one.
+    pub fn leave_slot(&mut self) {
+        self.wait();
+        self.slot = None;
     }
 
     pub fn wait(&mut self) {

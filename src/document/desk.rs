@@ -1,14 +1,18 @@
 //! What a piece of work sent to the document's thread gets to work with.
 
+use super::autosave::Autosave;
 use super::editor::{Brush, Document};
 use super::lockstep::{Lockstep, Side};
 use super::save_file::{Label, Save, Thumbnail};
 use super::session::Illustrator;
 use super::snapshots::snapshot_bytes;
 use super::store::Store;
+use crate::analysis::Run;
+use crate::engine::generation_after;
 use crate::formats::ReadOptions;
-use crate::life::{Cell, Control, ErrorKind, Rect, Result, format_count};
+use crate::life::{Cell, Cells, Control, ErrorKind, Pattern, Rect, Result, Soup, format_count};
 use std::path::Path;
+use std::time::Instant;
 
 /// A board that takes more than this is saved as its recipe.
 const QUICK_SNAPSHOT_BYTES: u64 = 48 << 20;
@@ -19,6 +23,9 @@ pub struct Desk {
     pub playing: bool,
     pub(super) lockstep: Option<Lockstep>,
     pub(super) illustrator: Illustrator,
+    pub(super) autosave: Autosave,
+    /// The window's own, to go with the autosave.
+    pub(super) view_to_keep: serde_json::Value,
     /// Answers wait until the status that goes with them has been published.
     pub(super) answers: Vec<Box<dyn FnOnce() + Send>>,
 }
@@ -42,16 +49,23 @@ impl Desk {
 
     /// Works briefly toward a later generation.
     pub(super) fn advance_toward(&mut self, target: u64, control: &Control) -> Result<()> {
-        let ahead = target - self.document.generation();
+        let (now, next_edit) = (self.document.generation(), self.document.timeline.next_edit());
         match &mut self.lockstep {
-            Some(lockstep) => lockstep.advance(&mut self.document, ahead),
             None => self.document.timeline.advance_toward(target, control),
+            // The partner has no recipe, so after an edit that lay ahead it is copied afresh.
+            Some(_) if next_edit == now.checked_add(1) => {
+                self.restart_comparison();
+                self.document.timeline.seek(now.saturating_add(1), control)
+            }
+            Some(lockstep) => {
+                lockstep.advance(&mut self.document, next_edit.map_or(target, |edit| target.min(edit - 1)) - now)
+            }
         }
     }
 
     pub fn step(&mut self, control: &Control) -> Result<()> {
         self.playing = false;
-        let target = crate::engine::generation_after(self.document.generation(), 1)?;
+        let target = generation_after(self.document.generation(), 1)?;
         while self.document.generation() < target {
             self.advance_toward(target, control)?;
         }
@@ -78,12 +92,7 @@ impl Desk {
     /// The whole board, or on the plane the whole pattern, within so many pixels.
     pub fn overview(&mut self, side: u32) -> Result<(Rect, Thumbnail)> {
         let board = self.document.board();
-        let area = board
-            .topology()
-            .size()
-            .map(crate::life::Size::centred)
-            .or(board.count()?.bounds)
-            .unwrap_or(Rect::of_cell(crate::life::Cell::default()));
+        let area = board.topology().extent(board.count()?.bounds).unwrap_or(Rect::ORIGIN);
         Ok((area, (self.illustrator)(board, area, side)?))
     }
 
@@ -94,7 +103,7 @@ impl Desk {
         let is_origin = recipe.steps.is_empty() && generation == recipe.origin.generation;
         let is_quick = !is_origin && snapshot_bytes(board).is_none_or(|bytes| bytes <= QUICK_SNAPSHOT_BYTES);
         let now = is_quick.then(|| board.snapshot_within(QUICK_SNAPSHOT_BYTES).ok()).flatten();
-        let bounds = board.count()?.bounds.unwrap_or(Rect::of_cell(Cell::default()));
+        let bounds = board.count()?.bounds.unwrap_or(Rect::ORIGIN);
         let framed = bounds.grown(2).intersection(board.topology().area()).unwrap_or(bounds);
         let thumbnail = (self.illustrator)(board, framed, 96)?;
         let summary = format!("{}, {}, generation {}", board.rule(), board.topology(), format_count(generation));
@@ -104,10 +113,39 @@ impl Desk {
         Ok(Save { label: Label { name, summary, generation, thumbnail, view }, recipe, now })
     }
 
+    /// Writes the autosave, if anything has changed since the last.
+    pub(super) fn save_changes(&mut self) {
+        if self.autosave.take_change() {
+            let (start, save) = (Instant::now(), self.to_save(None, self.view_to_keep.clone()));
+            self.autosave.write(save, start);
+        }
+    }
+
+    /// For a board that is about to be replaced: if it was worked on, it is kept to its last stroke.
+    fn keep_work(&mut self) {
+        if !self.document.timeline.recipe().steps.is_empty() {
+            self.save_changes();
+        }
+    }
+
+    /// Replaces the board.
+    pub fn open(&mut self, pattern: Pattern, plays: bool, control: &Control) -> Result<()> {
+        self.keep_work();
+        self.document.open(pattern, control).map(|()| self.playing = plays)
+    }
+
+    /// Starts again from a soup, which on a bounded board fills it.
+    pub fn new_soup(&mut self, soup: Soup, control: &Control) -> Result<()> {
+        let blank = self.document.blank();
+        let area = blank.topology.extent(None).unwrap_or(soup.area);
+        self.open(Pattern { cells: Cells::Soup(Soup { area, ..soup }), ..blank }, self.playing, control)
+    }
+
     /// Opens a save, and gives the view that was kept with it.
     pub fn load(&mut self, path: &Path, control: &Control) -> Result<serde_json::Value> {
         let Save { label, recipe, now } = self.store.load(path, &self.read_options(control))?;
         self.playing = false;
+        self.keep_work();
         self.document.resume(&recipe, label.generation, now, control).map(|()| label.view)
     }
 }

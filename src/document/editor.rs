@@ -1,10 +1,11 @@
 //! Editing a board, with undo and redo.
 
+use super::clip::Clip;
 use super::recipe::{Change, Recipe};
 use super::timeline::Timeline;
 use crate::analysis::Run;
 use crate::engine::{Board, Setup};
-use crate::life::{Cell, Cells, Control, Error, Ink, Pattern, Rect, Result, Soup, TileMap, Topology, Transform};
+use crate::life::{Cell, Control, Error, Ink, Pattern, Rect, Result, Soup, TileMap, Topology, Transform};
 use std::sync::Arc;
 
 const MOST_UNDOS: usize = 1000;
@@ -16,30 +17,6 @@ pub enum Brush {
     /// Draws if the stroke starts on a dead cell, and erases if on a live one.
     Toggle,
     Erase,
-}
-
-/// Cells lifted off the board, with the rectangle that they came in.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Clip {
-    pub cells: Arc<TileMap>,
-    pub frame: Rect,
-}
-
-impl Clip {
-    pub fn of(pattern: &Pattern, budget: u64) -> Result<Self> {
-        let cells = pattern.cells.flattened(budget)?;
-        Ok(Self { frame: cells.bounds().ok_or_else(|| Error::invalid("the pattern has no live cells"))?, cells })
-    }
-
-    pub fn transformed(&self, transform: Transform) -> Self {
-        let (cells, frame) = self.cells.transformed(self.frame, transform);
-        Self { cells: Arc::new(cells), frame }
-    }
-
-    /// How far to move it so that its middle is at `cell`.
-    pub fn offset_to(&self, cell: Cell) -> Cell {
-        cell.offset(-self.frame.centre().x, -self.frame.centre().y)
-    }
 }
 
 /// A state to come back to.
@@ -177,13 +154,6 @@ impl Document {
     /// An empty board of the same kind, at generation 0.
     pub fn blank(&mut self) -> Pattern {
         Pattern { rule: self.board().rule(), topology: self.board().topology(), ..Pattern::default() }
-    }
-
-    /// Starts again from a soup, which on a bounded board fills it.
-    pub fn new_soup(&mut self, soup: Soup, control: &Control) -> Result<()> {
-        let blank = self.blank();
-        let area = blank.topology.size().map_or(soup.area, crate::life::Size::centred);
-        self.open(Pattern { cells: Cells::Soup(Soup { area, ..soup }), ..blank }, control)
     }
 
     /// Goes back to what the run began with, drawing included, and drops the later edits.

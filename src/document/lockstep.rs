@@ -1,8 +1,8 @@
 //! A second engine that follows the document's board, and is compared with it as it goes.
 
 use super::editor::{Brush, Document};
-use crate::analysis::{Difference, Sampler, difference};
-use crate::engine::{Board, EngineKind};
+use crate::analysis::{Difference, Sampler, difference, timed_seek};
+use crate::engine::{Board, EngineKind, generation_after};
 use crate::life::{Cell, Control, Ink, Rect, Result};
 use std::time::{Duration, Instant};
 
@@ -76,13 +76,10 @@ impl Lockstep {
         // Stopping one side halfway would put the two out of step.
         let control = &Control::default();
         let generations = if self.partner.is_some() && most < 16 { 1 } else { most.min(Sampler::GENERATIONS / 2) };
-        let target = crate::engine::generation_after(document.generation(), generations)?;
+        let target = generation_after(document.generation(), generations)?;
         let sampler =
             self.partner.is_none().then(|| Sampler::cut(document.board(), WINDOWS, generations)).transpose()?;
-        document.board().prepare(generations, control)?;
-        let start = Instant::now();
-        document.timeline.seek_with(target, control, &mut |_| Ok(()))?;
-        self.stepping[0] += start.elapsed();
+        self.stepping[0] += timed_seek(&mut document.timeline, target, control)?;
 
         let start = Instant::now();
         self.partner.iter_mut().try_for_each(|partner| partner.advance(generations, control))?;

@@ -2,6 +2,7 @@
 //! saves and the pattern library.
 
 mod autosave;
+mod clip;
 mod desk;
 mod editor;
 mod folders;
@@ -17,8 +18,9 @@ mod store;
 mod timeline;
 mod worker;
 
+pub use clip::Clip;
 pub use desk::Desk;
-pub use editor::{Brush, Clip, Document};
+pub use editor::{Brush, Document};
 pub use folders::{cache_folder, data_folder};
 pub use lockstep::Side;
 pub use recipe::{Change, Recipe};

@@ -4,7 +4,7 @@
 use super::desk::Desk;
 use super::session::{Shared, Status, Wishes};
 use super::speed::Speed;
-use crate::engine::View;
+use crate::engine::{Board, View};
 use crate::life::{Pattern, Result, format_count};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
@@ -166,7 +166,7 @@ impl Publisher {
 }
 
 fn look(desk: &mut Desk, wishes: &Wishes, status: &mut Status) -> Result<()> {
-    let view = |board: &mut crate::engine::Board| {
+    let view = |board: &mut Board| {
         wishes.sight.map_or(Ok(View::Empty), |sight| board.view(sight.area, sight.level, sight.with_activity))
     };
     let board = desk.document.board();

@@ -2,9 +2,9 @@
 //! docs/formats.md gives the layout.
 
 use super::recipe::{Change, Recipe, Step};
-use crate::formats::snapshot::{self, damaged, expect_end, read_json, read_stamp, take, write_json, write_stamp};
-use crate::formats::{self, Format, Input, ReadOptions};
-use crate::life::{Control, Pattern, Rect, Result, Rule, Soup, Topology};
+use crate::formats::framing::{damaged, expect_end, read_json, read_stamp, take, write_json, write_stamp};
+use crate::formats::{self, Format, Input, ReadOptions, snapshot};
+use crate::life::{Cells, Control, Pattern, Rect, Result, Rule, Soup, Topology};
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::io::{BufReader, Write};
@@ -88,10 +88,9 @@ impl Save {
     pub fn write(&self, out: &mut dyn Write, control: &Control) -> Result<()> {
         let stored = |step: &Arc<Step>| {
             let change = match &step.change {
-                Change::Flip(cells) => StoredChange::Flip(formats::rle_text(
-                    &Pattern::of(crate::life::Cells::Tiles(cells.clone())),
-                    usize::MAX,
-                )?),
+                Change::Flip(cells) => {
+                    StoredChange::Flip(formats::rle_text(&Pattern::of(Cells::Tiles(cells.clone())), usize::MAX)?)
+                }
                 Change::Clear(area) => StoredChange::Clear(*area),
                 Change::Fill(soup) => StoredChange::Fill(*soup),
                 Change::Rule(rule) => StoredChange::Rule(*rule),

@@ -8,7 +8,7 @@ use super::speed::Speed;
 use super::store::Store;
 use super::worker::{Start, Worker};
 use crate::engine::{Board, EngineKind, Setup, View};
-use crate::life::{Control, Notes, Rect, Result, Rule, TileMap, Topology};
+use crate::life::{Control, Error, Notes, Rect, Result, Rule, TileMap, Topology};
 use parking_lot::Mutex;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -176,8 +176,8 @@ impl Session {
     }
 
     /// Why the board could not be set up, if it could not.
-    pub fn failure(&mut self) -> Option<crate::life::Error> {
-        let stopped = || Err(crate::life::Error::invalid("the simulation stopped unexpectedly; please report it"));
+    pub fn failure(&mut self) -> Option<Error> {
+        let stopped = || Err(Error::invalid("the simulation stopped unexpectedly; please report it"));
         self.thread.take_if(|thread| thread.is_finished())?.join().unwrap_or_else(|_| stopped()).err()
     }
 

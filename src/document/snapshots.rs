@@ -27,7 +27,7 @@ pub struct Snapshots {
 /// About what a copy of the board takes, where that can be told without making one.
 pub fn snapshot_bytes(board: &mut Board) -> Option<u64> {
     let count = board.count().ok().filter(|_| board.kind() == EngineKind::Gpu)?;
-    Some(count.bounds.map_or(0, |bounds| bounds.in_blocks(6).area().min(count.population)) as u64 * TILE_BYTES)
+    Some(count.most_tiles() * TILE_BYTES)
 }
 
 impl Snapshots {

@@ -2,6 +2,7 @@
 //! never written over.
 
 use super::save_file::{Label, Save};
+use crate::engine::host_memory;
 use crate::formats::{Input, ReadOptions, replace_file};
 use crate::life::{Control, Error, ErrorKind, Result};
 use serde::{Serialize, de::DeserializeOwned};
@@ -179,7 +180,7 @@ impl Store {
     /// The path for a name, with any damaged file moved out of its way.
     fn vacated(&self, name: &str) -> Result<PathBuf> {
         let path = self.path_of(name)?;
-        match self.load(&path, &ReadOptions::within(crate::engine::host_memory())) {
+        match self.load(&path, &ReadOptions::within(host_memory())) {
             Err(error) if error.kind() == ErrorKind::Unsupported => Err(error),
             _ => Ok(path),
         }

@@ -50,6 +50,11 @@ impl Timeline {
         self.board.generation()
     }
 
+    /// The generation of the first edit that lies ahead, after going back.
+    pub fn next_edit(&self) -> Option<u64> {
+        self.recipe.steps.get(self.applied).map(|step| step.generation)
+    }
+
     /// The setup, with `auto` in place of an engine that cannot run this topology.
     fn setup_for(&self, topology: Topology) -> Setup {
         let cannot = if topology == Topology::Plane { EngineKind::Gpu } else { EngineKind::Hashlife };
@@ -169,8 +174,7 @@ impl Timeline {
     /// Works for a few milliseconds toward a later generation.
     pub fn advance_toward(&mut self, target: u64, control: &Control) -> Result<()> {
         let start = Instant::now();
-        let next_step = self.recipe.steps.get(self.applied).map_or(u64::MAX, |step| step.generation);
-        self.board.advance_toward(target.min(next_step), control)?;
+        self.board.advance_toward(target.min(self.next_edit().unwrap_or(u64::MAX)), control)?;
         self.catch_up()?;
         if self.generation() >= target {
             self.board.finish()?;

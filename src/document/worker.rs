@@ -9,7 +9,7 @@ use super::publisher::Publisher;
 use super::save_file::Save;
 use super::session::{Illustrator, Message, Shared, Wishes};
 use super::store::{Slot, Store};
-use crate::engine::{EngineKind, Setup};
+use crate::engine::{EngineKind, Setup, generation_after};
 use crate::life::{Control, ErrorKind, Pattern, Result};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
@@ -33,7 +33,6 @@ pub struct Worker {
     shared: Arc<Shared>,
     desk: Desk,
     publisher: Publisher,
-    autosave: Autosave,
     wishes: Wishes,
     /// The generation that this beat is to reach, and when the next beat falls.
     goal: u64,
@@ -67,12 +66,12 @@ impl Worker {
                 (document, plays && outcome.is_ok())
             }
         };
-        let desk = Desk { document, store, playing, lockstep: None, illustrator, answers: Vec::new() };
+        let (lockstep, view_to_keep, answers) = Default::default();
+        let desk = Desk { document, store, playing, lockstep, illustrator, autosave, view_to_keep, answers };
         Ok(Self {
             publisher: Publisher::new(shared.clone()),
             shared,
             desk,
-            autosave,
             wishes: Wishes::default(),
             goal: 0,
             next_beat: Instant::now(),
@@ -80,14 +79,14 @@ impl Worker {
     }
 
     pub(super) fn run(mut self, messages: &Receiver<Message>) {
-        self.autosave.note_change(false);
+        self.desk.autosave.note_change(false);
         loop {
             self.take_wishes();
             self.guarded(None, |worker| worker.publisher.publish(&mut worker.desk, &worker.wishes));
             self.desk.answers.drain(..).for_each(|answer| answer());
             let is_behind = self.desk.playing && self.desk.document.generation() < self.goal;
             let beat = self.plays().then(|| if is_behind { Instant::now() } else { self.next_beat });
-            let first = match [beat, self.publisher.due(), self.autosave.due()].into_iter().flatten().min() {
+            let first = match [beat, self.publisher.due(), self.desk.autosave.due()].into_iter().flatten().min() {
                 Some(due) => messages.recv_timeout(due.saturating_duration_since(Instant::now())),
                 None => messages.recv().map_err(|_| RecvTimeoutError::Disconnected),
             };
@@ -102,13 +101,13 @@ impl Worker {
             if self.plays() {
                 self.guarded(None, Self::play);
             }
-            if self.autosave.due().is_some_and(|due| due <= Instant::now()) {
-                self.save();
+            if self.desk.autosave.due().is_some_and(|due| due <= Instant::now()) {
+                self.desk.save_changes();
             }
         }
         self.take_wishes();
-        self.save();
-        self.autosave.wait();
+        self.desk.save_changes();
+        self.desk.autosave.wait();
     }
 
     /// Says whether to go on.
@@ -117,16 +116,20 @@ impl Worker {
         let (recipe, generation, was_playing) =
             (self.desk.document.timeline.recipe().clone(), self.desk.document.generation(), self.desk.playing);
         self.guarded(Some(doing), |worker| job(&mut worker.desk, &worker.shared.control));
-        self.autosave.is_wanted |= !recipe.is_same(self.desk.document.timeline.recipe());
+        let Desk { document, autosave, playing, .. } = &mut self.desk;
+        let (was_edited, has_moved) =
+            (!recipe.is_same(document.timeline.recipe()), generation != document.generation());
+        autosave.is_wanted |= was_edited;
         // A board that was worked on stays among the recent ones when another takes its place.
-        if !recipe.steps.is_empty() && recipe.shared_steps(self.desk.document.timeline.recipe()).is_none() {
-            self.autosave.wait();
-            self.autosave.slot = None;
+        if !recipe.steps.is_empty() && recipe.shared_steps(document.timeline.recipe()).is_none() {
+            autosave.leave_slot();
         }
-        if generation != self.desk.document.generation() || !was_playing {
+        if was_edited || has_moved || was_playing != *playing {
+            autosave.note_change(true);
+        }
+        if has_moved || !was_playing {
             (self.goal, self.next_beat) = (0, Instant::now());
         }
-        self.autosave.note_change(true);
         self.publisher.note_work();
         true
     }
@@ -136,8 +139,9 @@ impl Worker {
         if wishes.speed != self.wishes.speed {
             (self.goal, self.next_beat) = (0, Instant::now());
         }
-        if wishes.view_to_keep != self.wishes.view_to_keep {
-            self.autosave.note_change(!self.desk.playing);
+        if wishes.view_to_keep != self.desk.view_to_keep {
+            self.desk.view_to_keep = wishes.view_to_keep.clone();
+            self.desk.autosave.note_change(!self.desk.playing);
         }
         self.wishes = wishes;
 
@@ -170,20 +174,16 @@ impl Worker {
             let (interval, generations) =
                 self.wishes.speed.beat(self.desk.document.board().topology(), generation, self.wishes.limits_flashing);
             self.next_beat = (self.next_beat + interval).max(now);
-            self.goal = crate::engine::generation_after(generation, generations)?;
+            self.goal = generation_after(generation, generations)?;
             self.shared.status.lock().busy = Some(("Preparing the kernel", now));
             let prepared = self.desk.document.board().prepare(generations, &self.shared.control);
             self.shared.status.lock().busy = None;
             prepared?;
         }
         self.desk.advance_toward(self.goal, &self.shared.control)?;
-        self.autosave.note_change(false);
+        self.desk.autosave.note_change(false);
         self.publisher.note_generations(self.desk.document.generation() >= self.goal);
         Ok(())
-    }
-
-    fn save(&mut self) {
-        self.autosave.write(|| self.desk.to_save(None, self.wishes.view_to_keep.clone()));
     }
 
     /// Does a piece of work. A failure pauses the board and is told; a lost device is recovered from.

@@ -1,13 +1,12 @@
 //! A running board: an engine, with the rule, the topology and the generation.
 
+use super::choice::{build_engine, engine_by_pattern};
 use super::gpu::GpuEngine;
-use super::hashlife::HashEngine;
-use super::referee::{Referee, first_engine};
+use super::referee::Referee;
 use super::sparse::SparseEngine;
-use super::tiles::TileEngine;
 use super::{Count, DensityMap, Engine, EngineKind, Layer, Setup, View, Window};
 use crate::life::{
-    BandSink, BandSource, Cell, Cells, Control, Error, ErrorKind, Ink, Pattern, Rect, Result, Rule, Soup, TileMap,
+    BandSink, BandSource, Cell, Cells, Control, Error, Ink, Pattern, Rect, Result, Rule, Soup, TILE_BYTES, TileMap,
     Topology,
 };
 use parking_lot::Mutex;
@@ -27,45 +26,13 @@ pub struct Board {
 impl Board {
     /// The pattern must lie on its own topology, as `Pattern::with_topology` leaves it.
     pub fn new(pattern: &Pattern, setup: &Setup, control: &Control) -> Result<Self> {
-        let mut board = Self::empty(pattern.rule, pattern.topology, first_engine(&pattern.cells), setup, control)?;
+        let mut board = Self::empty(pattern.rule, pattern.topology, engine_by_pattern(&pattern.cells), setup, control)?;
         board.load(pattern, control)?;
         Ok(board)
     }
 
     fn empty(rule: Rule, topology: Topology, by_pattern: EngineKind, setup: &Setup, control: &Control) -> Result<Self> {
-        let kind = match setup.engine {
-            EngineKind::Auto if topology == Topology::Plane => by_pattern,
-            EngineKind::Auto => match setup.devices.gpu() {
-                Err(error) if error.kind() == ErrorKind::Device && setup.devices.wanted().is_none() => {
-                    EngineKind::Tiles
-                }
-                // A software adapter is the CPU by a longer road. It is still the quicker to draw from.
-                Ok(gpu)
-                    if gpu.is_software()
-                        && setup.devices.wanted().is_none()
-                        && !setup.pace.is_watched
-                        && by_pattern == EngineKind::Tiles
-                        && TileEngine::can_fill(topology, setup.budget) =>
-                {
-                    EngineKind::Tiles
-                }
-                _ => EngineKind::Gpu,
-            },
-            named => named,
-        };
-        let engine: Box<dyn Engine> = match kind {
-            EngineKind::Hashlife if topology != Topology::Plane => {
-                return Err(Error::invalid(
-                    "the hashlife engine runs only on the unbounded plane; use --edges none, or --engine auto",
-                ));
-            }
-            EngineKind::Gpu => Box::new(GpuEngine::new(rule, topology, setup, control)?),
-            EngineKind::Sparse => Box::new(SparseEngine::new(rule, topology, setup.budget)),
-            EngineKind::Hashlife => Box::new(HashEngine::new(rule, setup.budget, setup.pace)),
-            EngineKind::Tiles | EngineKind::Auto => {
-                Box::new(TileEngine::new(rule, topology, setup.budget, setup.pace.slice))
-            }
-        };
+        let engine = build_engine(rule, topology, by_pattern, setup, control)?;
         let referee = (setup.engine == EngineKind::Auto && topology == Topology::Plane).then(Referee::default);
         Ok(Self { engine, referee, setup: setup.clone(), rule, topology, generation: 0, count: None })
     }
@@ -202,7 +169,7 @@ impl Board {
         for (piece, back) in self.topology.pieces(area) {
             self.read(piece, &mut |band| {
                 cells.add_band(&band, back);
-                if cells.tile_count() as u64 * crate::life::TILE_BYTES > MOST_BYTES {
+                if cells.tile_count() as u64 * TILE_BYTES > MOST_BYTES {
                     Err(Error::too_large("those are too many cells to handle at once: they take over 512 MiB"))
                 } else {
                     Ok(())
@@ -252,12 +219,11 @@ impl Board {
     }
 
     pub fn snapshot_within(&mut self, budget: u64) -> Result<Pattern> {
-        Ok(Pattern {
-            rule: self.rule,
-            topology: self.topology,
-            generation: self.generation,
-            ..Pattern::of(self.engine.snapshot(budget)?)
-        })
+        self.engine.snapshot(budget).map(|cells| self.pattern_of(cells))
+    }
+
+    fn pattern_of(&self, cells: Cells) -> Pattern {
+        Pattern { rule: self.rule, topology: self.topology, generation: self.generation, ..Pattern::of(cells) }
     }
 
     /// Lends the board as a pattern whose cells are read from the engine as they are wanted.
@@ -268,12 +234,7 @@ impl Board {
         let count = self.count()?;
         let stand_in = Box::new(SparseEngine::new(self.rule, self.topology, 0));
         let loan = Arc::new(Loan { engine: Mutex::new(std::mem::replace(&mut self.engine, stand_in)), count });
-        let outcome = borrower(Pattern {
-            rule: self.rule,
-            topology: self.topology,
-            generation: self.generation,
-            ..Pattern::of(Cells::Stored(loan.clone()))
-        });
+        let outcome = borrower(self.pattern_of(Cells::Stored(loan.clone())));
         std::mem::swap(&mut self.engine, &mut loan.engine.lock());
         outcome
     }
@@ -318,6 +279,6 @@ impl BandSource for Loan {
     }
 
     fn tile_count(&self) -> u64 {
-        self.count.bounds.map_or(0, |bounds| bounds.in_blocks(6).area().min(self.count.population)) as u64
+        self.count.most_tiles()
     }
 }

@@ -1,6 +1,7 @@
 //! The engines, which all give the same cells, and the choice among them.
 
 mod board;
+mod choice;
 pub mod gpu;
 mod hashlife;
 mod referee;
@@ -14,12 +15,19 @@ pub use board::{Board, generation_after};
 pub use setup::{Devices, EngineKind, Pace, Setup, host_memory};
 pub use view::{ACTIVITY_GENERATIONS, DensityMap, Layer, View, Window};
 
-use crate::life::{Band, BandSink, Cells, Control, Ink, Rect, Result, Soup, TileMap};
+use crate::life::{Band, BandSink, Cells, Control, Ink, Rect, Result, Soup, TILE_SIDE, TileMap};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Count {
     pub population: u128,
     pub bounds: Option<Rect>,
+}
+
+impl Count {
+    /// The most tiles that these cells can lie in.
+    pub fn most_tiles(self) -> u64 {
+        self.bounds.map_or(0, |bounds| bounds.in_blocks(TILE_SIDE.ilog2()).area().min(self.population)) as u64
+    }
 }
 
 /// What an engine is handed always lies on its board.

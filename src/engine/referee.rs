@@ -5,7 +5,7 @@
 use super::hashlife::HashEngine;
 use super::tiles::TileEngine;
 use super::{Engine, EngineKind, Pace, Setup};
-use crate::life::{Cells, Control, ErrorKind, Ink, Rect, Result, Rule, Topology};
+use crate::life::{Control, ErrorKind, Ink, Rect, Result, Rule, TILE_BYTES, Topology};
 use std::time::{Duration, Instant};
 
 const FIRST_PERIOD: Duration = Duration::from_millis(100);
@@ -25,17 +25,6 @@ pub struct Referee {
 impl Default for Referee {
     fn default() -> Self {
         Self { period: FIRST_PERIOD, spent: Duration::ZERO, generations: 0 }
-    }
-}
-
-/// The engine to start with: only soup, or what looks like it, is known not to repeat.
-pub fn first_engine(cells: &Cells) -> EngineKind {
-    match cells {
-        Cells::Tree(_) => EngineKind::Hashlife,
-        Cells::Tiles(tiles) if tiles.tile_count() < 16 || tiles.population() < 400 * tiles.tile_count() as u64 => {
-            EngineKind::Hashlife
-        }
-        _ => EngineKind::Tiles,
     }
 }
 
@@ -79,7 +68,7 @@ impl Referee {
         let (allowed, start) = (self.spent / TRIAL_SHARE, Instant::now());
         let affordable_tiles = allowed.as_secs_f64() / SECONDS_PER_TILE;
         // Both engines hold the board during a trial.
-        let cells = holder.snapshot((setup.budget / 4).min(affordable_tiles as u64 * crate::life::TILE_BYTES))?;
+        let cells = holder.snapshot((setup.budget / 4).min(affordable_tiles as u64 * TILE_BYTES))?;
         if cells.tile_count() as f64 > affordable_tiles {
             return Ok(None);
         }

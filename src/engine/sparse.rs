@@ -95,10 +95,7 @@ impl Engine for SparseEngine {
     }
 
     fn count(&mut self) -> Result<Count> {
-        Ok(Count {
-            population: self.live.len() as u128,
-            bounds: Rect::around(self.live.iter().copied().map(Rect::of_cell)),
-        })
+        Ok(Count { population: self.live.len() as u128, bounds: Rect::around_cells(&self.live) })
     }
 
     fn read(&mut self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {

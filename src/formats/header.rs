@@ -1,7 +1,7 @@
 //! What the text formats say besides their cells: rule, position, generation and notes.
 
 use super::ReadOptions;
-use super::lines::decoded;
+use super::encoding::decoded;
 use super::sniff::TextFormat;
 use crate::life::{Cell, Cells, Error, Notes, Pattern, Placement, Rect, Result, RuleSpec, printable};
 use std::io::Write;

@@ -1,5 +1,6 @@
 //! Bytes that can be read more than once: a file, standard input or text in memory.
 
+use super::encoding::{is_packed, refuse_binary};
 use crate::life::{Error, Result};
 use parking_lot::Mutex;
 use std::fs::File;
@@ -44,7 +45,7 @@ impl Input {
         kept.rewind()?;
         kept.read_to_end(&mut start)?;
         // Plainly no pattern, and perhaps endless: its start is enough to refuse it by.
-        if super::lines::refuse_binary(&start).is_ok() || super::lines::is_packed(&start) {
+        if refuse_binary(&start).is_ok() || is_packed(&start) {
             length += io::copy(&mut stream, &mut kept)?;
         }
         Ok(Self { name: name.into(), range: 0..length, source: Arc::new(Mutex::new(kept)) })

@@ -1,6 +1,8 @@
 //! An input as lines of text, whatever its compression, encoding and line ends.
 
-use super::{Input, ReadOptions, snapshot};
+use super::encoding::{GZIP_MAGIC, refuse_binary, utf16};
+use super::forum::without_forum_marks;
+use super::{Input, ReadOptions};
 use crate::life::{Control, Error, ErrorKind, Result};
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
@@ -9,7 +11,6 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// A longer line comes in pieces of about this size.
 const PIECE_BYTES: usize = 1 << 16;
-const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 pub struct Line<'a> {
     pub text: &'a [u8],
@@ -55,33 +56,6 @@ impl Read for Counted {
         self.1.fetch_add(count as u64, Relaxed);
         Ok(count)
     }
-}
-
-pub fn is_packed(start: &[u8]) -> bool {
-    start.starts_with(&GZIP_MAGIC) || start.starts_with(snapshot::MAGIC)
-}
-
-fn utf16(start: &[u8]) -> Option<&'static encoding_rs::Encoding> {
-    match start {
-        [0xff, 0xfe, ..] | [1..0x80, 0, 1..0x80, 0, ..] => Some(encoding_rs::UTF_16LE),
-        [0xfe, 0xff, ..] | [0, 1..0x80, 0, 1..0x80, ..] => Some(encoding_rs::UTF_16BE),
-        _ => None,
-    }
-}
-
-pub fn refuse_binary(start: &[u8]) -> Result<()> {
-    let what = match start {
-        [b'P', b'K', 3, 4, ..] => "a zip archive, which is not supported; unpack it and open a pattern from inside",
-        [0x89, b'P', b'N', b'G', ..] | [b'G', b'I', b'F', b'8', ..] | [0xff, 0xd8, 0xff, ..] => {
-            "an image, which is not supported as a pattern"
-        }
-        _ if is_packed(start) => "packed twice, which is not supported; unpack it once with gunzip",
-        _ if utf16(start).is_none() && start.iter().filter(|&&byte| byte == 0).count() * 1000 > start.len() => {
-            return Err(Error::invalid("this is a binary file, not a pattern"));
-        }
-        _ => return Ok(()),
-    };
-    Err(Error::unsupported(format!("this is {what}")))
 }
 
 fn read_error(error: io::Error) -> Error {
@@ -212,49 +186,4 @@ impl Gauge {
         }
         self.control.check()
     }
-}
-
-/// A line without its indent, quote marks, code tags and trailing space.
-fn without_forum_marks(mut text: &[u8]) -> &[u8] {
-    const MARKS: [&[u8]; 11] = [
-        b"[code]",
-        b"[/code]",
-        b"<pre>",
-        b"</pre>",
-        b"<code>",
-        b"</code>",
-        b"```",
-        b"Code: Select all",
-        b">",
-        b"\xc2\xa0",
-        b"\x1a",
-    ];
-    text = text.trim_ascii();
-    if text.first().is_some_and(u8::is_ascii_digit) && text.last().is_some_and(u8::is_ascii_alphanumeric) {
-        return text;
-    }
-    // A tag may follow prose on the same line.
-    if !matches!(text.first(), Some(b'#' | b'!'))
-        && let Some(at) = memchr::memchr(b'[', text)
-            .filter(|&at| text[at..].get(..6).is_some_and(|tag| tag.eq_ignore_ascii_case(b"[code]")))
-    {
-        text = &text[at..];
-    }
-    while let Some(mark) =
-        MARKS.iter().find(|mark| text.get(..mark.len()).is_some_and(|start| start.eq_ignore_ascii_case(mark)))
-    {
-        text = text[mark.len()..].trim_ascii_start();
-    }
-    let closing = MARKS[..7]
-        .iter()
-        .find(|mark| text.len() >= mark.len() && text[text.len() - mark.len()..].eq_ignore_ascii_case(mark));
-    closing
-        .filter(|_| !matches!(text.first(), Some(b'#' | b'!')))
-        .map_or(text, |mark| text[..text.len() - mark.len()].trim_ascii_end())
-}
-
-/// Text as UTF-8 if it is that, and else as Windows-1252, of which Latin-1 is a part.
-pub fn decoded(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    std::str::from_utf8(bytes)
-        .map_or_else(|_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0, Into::into)
 }

@@ -129,12 +129,7 @@ fn read_branch(text: &[u8], nodes: &[Node], forest: &mut Forest, header: &Header
 }
 
 pub fn write(pattern: &Pattern, budget: u64, out: &mut dyn Write, control: &Control) -> Result<()> {
-    let tree = match &pattern.cells {
-        Cells::Tree(tree) => tree.clone(),
-        cells => Arc::new(Tree::collect(budget, |sink| {
-            cells.read(Rect::EVERYWHERE, &mut |band| control.check().and_then(|()| sink(band)))
-        })?),
-    };
+    let tree = pattern.cells.as_tree(Rect::EVERYWHERE, budget, control)?;
     writeln!(out, "[M2] (lifeboard {})", env!("CARGO_PKG_VERSION"))?;
     writeln!(out, "#R {}", super::rule_text(pattern.rule, pattern.topology))?;
     if pattern.generation > 0 {

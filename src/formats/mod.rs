@@ -1,5 +1,9 @@
 //! Bytes to patterns and back. docs/formats.md describes the formats and their limits.
 
+mod draft;
+mod encoding;
+mod forum;
+pub mod framing;
 mod header;
 mod input;
 mod life105;
@@ -14,8 +18,9 @@ mod runs;
 pub mod snapshot;
 mod sniff;
 
+pub use draft::{abandon_drafts, check_writable, replace_file};
 pub use input::Input;
-pub use output::{Format, abandon_drafts, replace_file, rle_text, write, write_file};
+pub use output::{Format, rle_text, write, write_file};
 
 use crate::life::{Control, Error, Pattern, Result, Rule, Topology};
 use header::Header;

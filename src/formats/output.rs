@@ -1,7 +1,7 @@
-//! Choosing a format by a file's name, and writing so that a failure loses nothing.
+//! Choosing a format by a file's name, and writing a pattern in it.
 
-use super::{life106, macrocell, plaintext, rle, snapshot};
-use crate::life::{Cells, Control, Error, Pattern, Result, Rule, Summaries, Topology, format_count};
+use super::{life106, macrocell, plaintext, replace_file, rle, snapshot};
+use crate::life::{Cells, Control, Error, Pattern, Rect, Result, Rule, Summaries, Topology, format_count};
 use flate2::{Compression, write::GzEncoder};
 use std::io::{BufWriter, Write};
 use std::path::Path;
@@ -51,9 +51,7 @@ impl Format {
 fn check_size(pattern: &Pattern, format: Format) -> Result<()> {
     const MOST_CELLS: u128 = 1 << 32;
     let (cells, what) = match (&pattern.cells, format) {
-        (cells, Format::Plaintext) => {
-            (cells.bounds().map_or(0, crate::life::Rect::area), "plaintext draws its whole box of")
-        }
+        (cells, Format::Plaintext) => (cells.bounds().map_or(0, Rect::area), "plaintext draws its whole box of"),
         (Cells::Tree(tree), Format::Rle | Format::Life106) => {
             (tree.summary(&mut Summaries::default()).population, "this format would list all its")
         }
@@ -114,42 +112,4 @@ pub fn write_file(pattern: &Pattern, path: &Path, budget: u64, control: &Control
         write(pattern, format, budget, &mut packed, control)?;
         Ok(packed.finish().map(drop)?)
     })
-}
-
-/// Writes a draft beside the file, and gives it the file's name once it is whole and on the disk.
-pub fn replace_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let replace = || {
-        // A link keeps pointing at the file, and the file keeps its permissions.
-        let target = std::fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let old = std::fs::metadata(&target).ok();
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
-            return write(&mut std::fs::OpenOptions::new().write(true).open(&target)?);
-        }
-        let mut builder = tempfile::Builder::new();
-        builder.prefix(".lifeboard-").suffix(".part");
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut draft = builder.tempfile_in(folder).map_err(|error| std::io::Error::from(error.kind()))?;
-        let draft_path = draft.path().to_owned();
-        DRAFTS.lock().push(draft_path.clone());
-        let written = write(draft.as_file_mut()).and_then(|()| Ok(draft.as_file().sync_all()?));
-        DRAFTS.lock().retain(|path| *path != draft_path);
-        written?;
-        if let Some(old) = old {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        draft.persist(&target).map_err(|error| error.error)?;
-        Ok(())
-    };
-    replace().map_err(|error: Error| error.at(path.display()))
-}
-
-static DRAFTS: parking_lot::Mutex<Vec<std::path::PathBuf>> = parking_lot::Mutex::new(Vec::new());
-
-/// Removes the drafts that are being written, for a program that must leave at once.
-pub fn abandon_drafts() {
-    for draft in DRAFTS.lock().drain(..) {
-        std::fs::remove_file(draft).ok();
-    }
 }

@@ -1,7 +1,8 @@
 //! Plaintext (.cells): `!` starts a comment, and every other line is a row of `.` and `O`.
 
+use super::encoding::decoded;
 use super::header::{Header, write_notes};
-use super::lines::{Lines, decoded};
+use super::lines::Lines;
 use super::rows::for_each_run;
 use super::runs::Canvas;
 use super::sniff::TextFormat;

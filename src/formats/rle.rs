@@ -1,8 +1,9 @@
 //! Run-length encoding, with Golly's `#CXRLE` line: `b` is a dead cell, `o` a live one, `$` ends a
 //! row and `!` the pattern, each after an optional count.
 
+use super::encoding::decoded;
 use super::header::{Header, write_notes};
-use super::lines::{Lines, decoded};
+use super::lines::Lines;
 use super::rows::for_each_run;
 use super::runs::Canvas;
 use super::sniff::TextFormat;

@@ -1,6 +1,7 @@
 //! Tells the text formats apart by their content, and finds where the pattern starts amid prose.
 
-use super::lines::{Lines, decoded};
+use super::encoding::decoded;
+use super::lines::Lines;
 use super::{life106, plaintext, rle};
 use crate::life::{Error, Result};
 

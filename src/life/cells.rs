@@ -1,6 +1,6 @@
 //! The forms in which a board travels between engines, files and snapshots.
 
-use super::{Cell, Error, Rect, Result, Soup, TileMap, Tree};
+use super::{Cell, Control, Error, Rect, Result, Soup, TileMap, Tree};
 use std::fmt::Debug;
 use std::sync::Arc;
 
@@ -161,6 +161,15 @@ impl Cells {
             return Err(Error::over_budget("laid out cell by cell, the pattern", budget));
         }
         Ok(())
+    }
+
+    /// The cells as a tree. One that is a tree already is not cut to `area`.
+    pub fn as_tree(&self, area: Rect, budget: u64, control: &Control) -> Result<Arc<Tree>> {
+        if let Self::Tree(tree) = self {
+            return Ok(tree.clone());
+        }
+        Tree::collect(budget, |sink| self.read(area, &mut |band| control.check().and_then(|()| sink(band))))
+            .map(Arc::new)
     }
 
     pub fn flattened(&self, budget: u64) -> Result<Arc<TileMap>> {

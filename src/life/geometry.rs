@@ -127,6 +127,9 @@ impl Rect {
         bottom: COORDINATE_LIMIT,
     };
 
+    /// What stands in for the bounds of nothing.
+    pub(crate) const ORIGIN: Self = Self::at(Cell::new(0, 0), 1, 1);
+
     /// The rectangle with this top-left cell and size.
     pub const fn at(corner: Cell, width: i64, height: i64) -> Self {
         let end = corner.offset(width, height);
@@ -180,6 +183,10 @@ impl Rect {
     /// The smallest rectangle around all of them.
     pub(crate) fn around(rects: impl IntoIterator<Item = Self>) -> Option<Self> {
         rects.into_iter().reduce(Self::union)
+    }
+
+    pub(crate) fn around_cells<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> Option<Self> {
+        Self::around(cells.into_iter().copied().map(Self::of_cell))
     }
 
     pub(crate) fn intersection(self, other: Self) -> Option<Self> {

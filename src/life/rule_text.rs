@@ -77,7 +77,9 @@ fn parse_rule(text: &str) -> Result<Rule> {
     if LIFE_ALIASES.contains(&name.as_str()) {
         return Ok(Rule::LIFE);
     }
-    let named = NAMED_RULES.iter().find(|named| simplified_name(named.0) == name);
+    // "Day & Night" is also written without its "and".
+    let spells = |title: &str| [title, &title.replace('&', "")].into_iter().any(|form| simplified_name(form) == name);
+    let named = NAMED_RULES.iter().find(|named| spells(named.0));
     let compact = named.map_or(text, |named| named.1).split_whitespace().collect::<String>().to_ascii_lowercase();
     let compact = compact.strip_suffix("history").or(compact.strip_suffix("super")).unwrap_or(&compact);
     if let Some((birth, survival)) = masks(compact) {

@@ -72,6 +72,11 @@ impl Topology {
         self.size().map_or(Rect::EVERYWHERE, Size::centred)
     }
 
+    /// All that there is to see: the board, or on the plane the pattern's bounds.
+    pub(crate) fn extent(self, bounds: Option<Rect>) -> Option<Rect> {
+        self.size().map(Size::centred).or(bounds)
+    }
+
     /// The cell of the board that a position stands for; none beyond a wall.
     pub(crate) fn locate(self, cell: Cell) -> Option<Cell> {
         let area = self.area();

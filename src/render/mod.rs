@@ -6,10 +6,12 @@ mod capture;
 mod image_files;
 mod palette;
 mod picture;
+mod scene;
 
-pub use board_pass::{BoardPass, Scene, begin_pass};
+pub use board_pass::{BoardPass, begin_pass};
 pub use camera::Camera;
 pub use capture::capture;
 pub use image_files::{Animation, write_png, write_rgba_png};
 pub use palette::{Colour, Palette};
 pub use picture::Picture;
+pub use scene::Scene;

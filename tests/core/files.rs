@@ -330,3 +330,16 @@ fn a_snapshot_with_a_cell_outside_the_coordinate_range_is_damaged() {
     body[first_row] = 1;
     assert_refused([&whole[..20], &gzipped(&body)].concat(), "outside the coordinate range");
 }
+
+#[test]
+fn a_read_only_file_is_not_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("precious.rle");
+    std::fs::write(&path, "3o!").unwrap();
+    let mut permissions = std::fs::metadata(&path).unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(&path, permissions).unwrap();
+    let error = formats::write_file(&named("glider"), &path, 1 << 20, &go()).unwrap_err();
+    assert!(error.to_string().contains("read-only"), "{error}");
+    assert_eq!(std::fs::read(&path).unwrap(), b"3o!");
+}

@@ -304,3 +304,52 @@ fn a_drawing_stays_among_the_recent_boards_when_another_replaces_it() {
     bench.app().act(Action::OpenPreset("glider"));
     bench.until("both are kept", |_| recent() == 2);
 }
+
+#[test]
+fn the_last_strokes_are_kept_when_a_board_is_replaced_at_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::new(Some(folder.path().to_owned()));
+    let mut bench = Bench::starting(
+        Start::Fresh { pattern: Pattern::default(), plays: false, is_kept: false },
+        Some(folder.path()),
+    );
+    bench.app().session.work("", |desk, _| desk.draw(Side::Own, &[Cell::new(4, 5)], Some(Brush::Toggle)));
+    bench.app().act(Action::OpenPreset("glider"));
+    bench.until("both are kept", |_| store.list()[1].len() == 2);
+    let drawing = store.list()[1].iter().find(|kept| kept.label.as_ref().unwrap().name == "Drawing").cloned();
+    let save = store.load(&drawing.unwrap().path, &formats::ReadOptions::within(1 << 30)).unwrap();
+    assert_same(&live_in(&save.now.unwrap()), &set(&[(4, 5)]), "the drawing");
+}
+
+#[test]
+fn a_comparison_follows_the_edits_that_lie_ahead() {
+    let mut bench = Bench::with(named("block").with_topology(Topology::Wrap(size(16, 16))).unwrap());
+    bench.keys(&[Key::N, Key::N]);
+    bench.drag((3, 3), (5, 3));
+    bench.keys(&[Key::B, Key::B]);
+    bench.click("Compare");
+    bench.keys(&[Key::N, Key::N, Key::N]);
+    assert_eq!(bench.cells().len(), 4 + 3);
+    assert!(bench.shows("Equal in every cell at generation 3"));
+}
+
+#[test]
+fn one_key_brings_the_cell_cursor_and_takes_it_away() {
+    let mut bench = Bench::with(Pattern::default());
+    bench.tab_to("Reset");
+    let centre = bench.app().camera.centre();
+    bench.keys(&[Key::J, Key::ArrowUp, Key::Space, Key::J]);
+    assert_same(&bench.cells(), &set(&[(centre.x, centre.y - 1)]), "the cursor's cell");
+    assert!(bench.app().view.surfaces[0].cursor.is_none());
+}
+
+#[test]
+fn fitting_wins_over_a_scroll_that_came_in_the_same_frame() {
+    let mut bench = Bench::with(named("glider"));
+    let (zoom, at) = (bench.app().camera.zoom(), bench.place_of(0, 0));
+    let (unit, phase, source) = (MouseWheelUnit::Line, TouchPhase::Move, MouseWheelSource::Unknown);
+    bench.send([Event::PointerMoved(at)]);
+    bench.app().act(Action::WholeBoard);
+    bench.send([Event::MouseWheel { unit, delta: vec2(0.0, -2.0), phase, source, modifiers: Modifiers::NONE }]);
+    assert_eq!(bench.app().camera.zoom(), zoom);
+}

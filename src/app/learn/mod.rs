@@ -12,6 +12,7 @@ pub mod stones;
 use super::action::Action;
 use super::settings::Settings;
 use super::surface::{BoardKey, Surface};
+use crate::document::library;
 use egui::{RichText, Ui};
 use stones::Stones;
 
@@ -43,8 +44,8 @@ impl Learn {
     /// Whether an action is for the user's own board, which is to stay as it was.
     pub(super) fn ignores(action: &Action) -> bool {
         use Action::{
-            Back, Clear, Compare, Help, Learn, PlayPause, Quit, Reset, Settings, Show, Step, Try, WholeBoard, ZoomIn,
-            ZoomOut,
+            Back, CellCursor, Clear, Compare, Help, Learn, OpenFile, PlayPause, PutAway, Quit, Reset, Settings, Show,
+            Step, Try, WholeBoard, ZoomIn, ZoomOut,
         };
         !matches!(
             action,
@@ -63,8 +64,9 @@ impl Learn {
                 | Settings
                 | Quit
                 | Try(_)
-                | Action::OpenFile(_)
-                | Action::PutAway
+                | OpenFile(_)
+                | PutAway
+                | CellCursor
         )
     }
 
@@ -123,7 +125,7 @@ fn heading(ui: &mut Ui, text: &str) {
 fn presets(ui: &mut Ui, stones: &mut Stones, ids: &[&'static str]) {
     ui.horizontal_wrapped(|ui| {
         ui.label("Start from:");
-        for entry in ids.iter().filter_map(|id| crate::document::library::find(id)) {
+        for entry in ids.iter().filter_map(|id| library::find(id)) {
             if ui.button(entry.name()).clicked() {
                 stones.set(entry.id);
             }

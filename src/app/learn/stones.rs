@@ -5,7 +5,7 @@ use crate::app::gesture::{Intent, Tool};
 use crate::app::inspector::Inspector;
 use crate::app::settings::Settings;
 use crate::app::surface::{BoardKey, Setting, Surface};
-use crate::document::{Brush, library};
+use crate::document::{Brush, Speed, library};
 use crate::engine::sparse::{self, LiveCells};
 use crate::life::{Cell, Rect, Rule, Size, Topology, format_count};
 use crate::render::Camera;
@@ -133,7 +133,7 @@ impl Stones {
                 self.perform(&Action::WholeBoard);
             }
             Action::WholeBoard => {
-                let around = Rect::around(self.live.iter().copied().map(Rect::of_cell))
+                let around = Rect::around_cells(&self.live)
                     .map(|bounds| bounds.grown(if self.kind == Kind::AtLarge { 10 } else { 2 }));
                 let least = self
                     .topology
@@ -146,6 +146,7 @@ impl Stones {
             Action::ZoomIn | Action::ZoomOut => {
                 self.surface.glide(DVec2::ZERO, if *action == Action::ZoomIn { 1.0 } else { -1.0 })
             }
+            Action::CellCursor => self.surface.toggle_cursor(&self.camera),
             _ => return false,
         }
         true
@@ -170,8 +171,7 @@ impl Stones {
             let side =
                 self.camera.visible(self.surface.size()).width().min(self.camera.visible(self.surface.size()).height())
                     - 2;
-            let centre =
-                Rect::around(self.live.iter().copied().map(Rect::of_cell)).map(Rect::centre).unwrap_or_default();
+            let centre = Rect::around_cells(&self.live).map(Rect::centre).unwrap_or_default();
             self.framing = Rect::around(
                 self.live
                     .iter()
@@ -182,8 +182,7 @@ impl Stones {
     }
 
     fn play(&mut self, ui: &Ui, settings: &Settings) {
-        let interval =
-            Duration::from_secs_f64(self.speed.recip()).max(crate::document::Speed::frame(settings.limits_flashing));
+        let interval = Duration::from_secs_f64(self.speed.recip()).max(Speed::frame(settings.limits_flashing));
         if self.last_step.elapsed() >= interval {
             let due = (self.last_step.elapsed().as_secs_f64().min(0.4) * self.speed).round().max(1.0) as u32;
             self.last_step = Instant::now();

@@ -1,11 +1,12 @@
-//! The menu bar, the toolbar, and the timeline with the status line.
+//! The menu bar, the toolbar and the status line.
 
+use super::{name_slider, timeline};
 use crate::app::App;
 use crate::app::action::{Action, MENUS, Tab};
 use crate::app::gesture::Tool;
 use crate::document::Speed;
 use crate::life::{format_count, format_rate};
-use egui::{Align, Button, Layout, Response, Role, Slider, Ui, WidgetInfo, vec2};
+use egui::{Align, Button, Layout, Role, Slider, Ui, WidgetInfo, vec2};
 
 pub fn menu(app: &mut App, ui: &mut Ui) {
     egui::MenuBar::new().ui(ui, |ui| {
@@ -47,11 +48,6 @@ pub fn menu(app: &mut App, ui: &mut Ui) {
     });
 }
 
-fn name_slider(app: &mut App, response: &Response, value: f64, name: &str) {
-    response.widget_info(|| WidgetInfo::slider(true, value, name));
-    app.panels.slider_has_focus |= response.has_focus();
-}
-
 pub fn tools(app: &mut App, ui: &mut Ui) {
     let is_narrow = ui.available_width() < 1000.0;
     ui.add_space(2.0);
@@ -91,49 +87,8 @@ pub fn tools(app: &mut App, ui: &mut Ui) {
     ui.add_space(1.0);
 }
 
-fn timeline(app: &mut App, ui: &mut Ui) {
-    let (first, last) = (app.status.first_generation, app.status.last_generation);
-    let mut shown = app.panels.scrub.0.unwrap_or(app.status.generation);
-    ui.spacing_mut().slider_width = ui.available_width();
-    ui.spacing_mut().slider_rail_height = 3.0;
-    ui.spacing_mut().interact_size.y = 14.0;
-    let slider = Slider::new(&mut shown, first..=last.max(first.saturating_add(1)))
-        .show_value(false)
-        .trailing_fill(true)
-        .clamping(egui::SliderClamping::Edits);
-    let slider = ui.add(slider).on_hover_text("Timeline: drag to go back and forth");
-    name_slider(app, &slider, shown as f64, "Timeline");
-    if slider.changed() {
-        app.panels.scrub.0 = Some(shown);
-    }
-    // The slider itself misses a click that begins and ends within one frame.
-    let click = ui.input(|input| {
-        input.pointer.interact_pos().filter(|_| input.pointer.primary_pressed() && input.pointer.primary_released())
-    });
-    if let Some(at) = click.filter(|_| slider.contains_pointer() && !slider.changed()) {
-        let share = f64::from((at.x - slider.rect.left()) / slider.rect.width()).clamp(0.0, 1.0);
-        app.panels.scrub.0 = Some(first.saturating_add(((last - first) as f64 * share).round() as u64));
-    }
-    // One journey at a time, each to wherever the handle is by then.
-    match app.panels.scrub {
-        (Some(wanted), false) if wanted != app.status.generation || app.status.playing => {
-            app.panels.scrub.1 = true;
-            let job = move |desk: &mut crate::document::Desk, control: &crate::life::Control| {
-                desk.playing = false;
-                desk.document.go_to(wanted, control)
-            };
-            app.ask_or_else("Running the generations", job, |app, outcome| {
-                app.panels.scrub = (app.panels.scrub.0.filter(|_| outcome.is_ok()), false);
-                outcome.unwrap_or_else(|error| app.tell_error(&error));
-            });
-        }
-        (Some(_), false) if !slider.dragged() => app.panels.scrub.0 = None,
-        _ => {}
-    }
-}
-
 pub fn status(app: &mut App, ui: &mut Ui) {
-    timeline(app, ui);
+    timeline::show(app, ui);
     let status = &app.status;
     let is_narrow = ui.available_width() < 1100.0;
     let rate = status.generations_per_second;

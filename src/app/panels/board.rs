@@ -1,10 +1,10 @@
 //! The Board tab: size, edges, rule, soup and engine, and what the pattern's file said.
 
 use super::{field, section};
-use crate::app::App;
 use crate::app::action::Action;
+use crate::app::{App, look};
 use crate::engine::EngineKind;
-use crate::life::{Density, Edges, NAMED_RULES, Result, RuleSpec, Size, Topology, parse_count};
+use crate::life::{Density, Edges, NAMED_RULES, Result, RuleSpec, Size, Soup, Topology, parse_count};
 use egui::{Button, Ui};
 
 const PRESET_SIDES: [u32; 7] = [64, 256, 1024, 4096, 16384, 32768, 65536];
@@ -43,7 +43,7 @@ impl Draft {
             .inner;
         let parsed = parse(&self.text);
         if let Some(error) = parsed.as_ref().err().filter(|_| !self.text.is_empty()) {
-            ui.colored_label(ui.visuals().error_fg_color, crate::app::look::sentence(&error.to_string()));
+            ui.colored_label(ui.visuals().error_fg_color, look::sentence(&error.to_string()));
         }
         parsed.ok().filter(|_| asked)
     }
@@ -136,8 +136,7 @@ fn soup(app: &mut App, ui: &mut Ui) {
         app.settings.density = density;
     }
     let actual = app.status.seed.map_or(String::new(), |seed| seed.to_string());
-    let seed =
-        |text: &str| if text.trim().is_empty() { Ok(crate::life::Soup::fresh_seed()) } else { parse_count(text) };
+    let seed = |text: &str| if text.trim().is_empty() { Ok(Soup::fresh_seed()) } else { parse_count(text) };
     if let Some(seed) = app.panels.board.seed.show(ui, ["Seed", "Fill"], actual, seed) {
         app.new_soup(seed);
     }

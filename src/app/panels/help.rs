@@ -2,8 +2,9 @@
 
 use super::section;
 use crate::app::App;
-use crate::app::action::{Action, GESTURES, MENUS, Suggestion};
+use crate::app::action::{Action, GESTURES, MENUS};
 use crate::app::settings::Theme;
+use crate::app::suggestions::{SUGGESTIONS, Suggestion};
 use egui::{Ui, Window};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -13,15 +14,6 @@ pub enum Page {
     Questions,
     Controls,
 }
-
-const SUGGESTIONS: [(Suggestion, &str, &str); 6] = [
-    (Suggestion::FollowGlider, "Follow a glider", "Five cells that walk across the board."),
-    (Suggestion::CrashGliders, "Crash two gliders", "They meet, struggle, and leave a blinker."),
-    (Suggestion::Methuselah, "Start a methuselah", "Seven cells that take thousands of generations to settle."),
-    (Suggestion::GunOnTorus, "Free a gun's gliders", "Rub out the eater; on a wrapped board the gliders come back."),
-    (Suggestion::SwapRule, "Swap the rule", "The same kind of soup under Day & Night."),
-    (Suggestion::BurnSoup, "Burn a soup to ash", "A third of the cells start alive; about 3% are left."),
-];
 
 const QUESTIONS: [(&str, &str); 6] = [
     (
@@ -42,7 +34,7 @@ const QUESTIONS: [(&str, &str); 6] = [
     ),
     (
         "What is saved?",
-        "The board, the view and the settings are kept as you work, and come back at the next start. The last ten boards are under Saves, where you can also keep one by name. Undo's history is not kept.",
+        "The board, the view and the settings are kept as you work, and come back at the next start. The last ten boards that you edited are under Saves, where you can also keep one by name. Undo's history is not kept.",
     ),
     (
         "Can Life compute?",
@@ -96,13 +88,9 @@ fn pair(ui: &mut Ui, left: impl FnOnce(&mut Ui), right: &str) {
 fn page(app: &mut App, ui: &mut Ui) {
     match app.panels.help_page {
         Page::Suggestions => {
-            for (suggestion, label, line) in SUGGESTIONS {
+            for (index, &Suggestion { label, line, .. }) in SUGGESTIONS.iter().enumerate() {
                 ui.horizontal(|ui| {
-                    app.button_as(
-                        ui,
-                        egui::Button::new(label).min_size(egui::vec2(160.0, 26.0)),
-                        Action::Try(suggestion),
-                    );
+                    app.button_as(ui, egui::Button::new(label).min_size(egui::vec2(160.0, 26.0)), Action::Try(index));
                     ui.label(line);
                 });
             }

@@ -8,6 +8,7 @@ mod help;
 mod library;
 mod saves;
 mod study;
+mod timeline;
 
 use super::action::{Action, Tab};
 use super::{App, Mode};
@@ -24,8 +25,7 @@ pub struct Panels {
     board: board::Drafts,
     search: String,
     help_page: help::Page,
-    /// Where the timeline's handle is while it is held, and whether the board is on its way there.
-    scrub: (Option<u64>, bool),
+    scrub: timeline::Scrub,
     minimap: Option<floating::Minimap>,
 }
 
@@ -156,4 +156,9 @@ fn picture_row(ui: &mut Ui, title: &str, detail: &str, width: f32, paint: impl F
         }
     }
     response
+}
+
+fn name_slider(app: &mut App, response: &Response, value: f64, name: &str) {
+    response.widget_info(|| egui::WidgetInfo::slider(true, value, name));
+    app.panels.slider_has_focus |= response.has_focus();
 }

@@ -1,6 +1,6 @@
 //! How large a board an adapter can hold.
 
-use super::device::adapter_name;
+use super::adapters::adapter_name;
 use super::layout::{Layout, TextureLimits};
 use crate::engine::host_memory;
 use crate::life::{Error, Size, Topology, format_bytes};

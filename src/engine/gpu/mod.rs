@@ -1,5 +1,6 @@
 //! The GPU engine: two bit-packed textures, ping-ponged by the step shader.
 
+mod adapters;
 mod capacity;
 mod ceilings;
 mod circuit;
@@ -10,14 +11,16 @@ mod kernel;
 mod layout;
 mod pacer;
 mod readback;
+mod shape_cache;
 mod stepper;
 mod sweep;
 mod textures;
 mod tuning;
 
+pub use adapters::{NO_ADAPTER, adapter_name, headless_instance, instance_descriptor, usable_adapters};
 pub use capacity::Capacity;
 pub use ceilings::Ceilings;
-pub use device::{Gpu, NO_ADAPTER, adapter_name, headless_instance, instance_descriptor, usable_adapters};
+pub use device::Gpu;
 pub use kernel::Shape;
 pub use textures::Textures;
 #[cfg(feature = "internals")]
@@ -30,6 +33,7 @@ pub use {
 use super::{Count, Engine, EngineKind, Layer, Setup, View, Window};
 use crate::life::{Band, BandSink, Control, Density, Error, Ink, Rect, Result, Rule, Soup, Topology};
 use pacer::Pacer;
+use shape_cache::ShapeCache;
 use std::sync::Arc;
 use std::time::Duration;
 use stepper::Stepper;
@@ -39,7 +43,7 @@ pub struct GpuEngine {
     stepper: Stepper,
     sweeps: Pacer,
     slice: Duration,
-    cache: Option<tuning::Cache>,
+    cache: Option<ShapeCache>,
     is_tuned: bool,
     pyramid_shows: Option<(u64, Layer)>,
 }
@@ -61,7 +65,7 @@ impl GpuEngine {
         if let Some(shape) = setup.shape.filter(|shape| !shape.runs_on(gpu)) {
             return Err(Error::invalid(format!("the kernel {shape} needs subgroups, which {} lacks", gpu.name())));
         }
-        let cache = setup.cache_folder.as_ref().map(|folder| tuning::Cache::new(folder, gpu, &layout));
+        let cache = setup.cache_folder.as_ref().map(|folder| ShapeCache::new(folder, gpu, &layout));
         let known = setup.shape.or_else(|| cache.as_ref()?.shape().filter(|shape| shape.runs_on(gpu)));
         let shape = known.unwrap_or_else(|| tuning::likely_shape(gpu, &layout));
         let textures = Arc::new(Textures::allocate(gpu, layout, &capacity, control)?);

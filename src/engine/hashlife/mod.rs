@@ -8,7 +8,7 @@ use super::view::BlockTally;
 use super::{ACTIVITY_GENERATIONS, Count, Engine, EngineKind, Layer, Pace, Window};
 use crate::life::{
     Band, BandSink, Cell, Cells, Control, EMPTY, Error, Forest, Ink, LEAF_LEVEL, NodeId, Rect, Result, Rule, Soup,
-    Summaries, Topology, Tree, quarter,
+    Summaries, Topology, Tree, ones, quarter,
 };
 use fearless_simd::Level;
 use future::{Seer, Stop};
@@ -179,12 +179,7 @@ impl Engine for HashEngine {
     }
 
     fn load(&mut self, cells: &Cells, area: Rect, ink: Ink, control: &Control) -> Result<()> {
-        let stroke = match cells {
-            Cells::Tree(tree) => tree.clone(),
-            _ => Arc::new(Tree::collect(self.budget, |sink| {
-                cells.read(area, &mut |band| control.check().and_then(|()| sink(band)))
-            })?),
-        };
+        let stroke = cells.as_tree(area, self.budget, control)?;
         if self.tree.root == EMPTY && ink != Ink::Dead {
             (self.tree, self.summaries) = (Arc::unwrap_or_clone(stroke), Summaries::default());
         } else {
@@ -201,7 +196,7 @@ impl Engine for HashEngine {
         let mut tally = BlockTally::new(window, Topology::Plane);
         let now = (self.tree.root, self.tree.level);
         if layer == Layer::Changes {
-            let mut steps = crate::life::ones(ACTIVITY_GENERATIONS.into());
+            let mut steps = ones(ACTIVITY_GENERATIONS.into());
             // With no room to look ahead, everything counts as changing.
             if steps.any(|exponent| self.step(exponent as u32, None, &Control::default()).is_err())
                 || self.tree.check_range().is_err()
