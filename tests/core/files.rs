@@ -128,6 +128,8 @@ fn rules_are_read_in_every_common_spelling() {
         ("B3/S23", "B3/S23"),
         ("b3s23", "B3/S23"),
         ("23/3", "B3/S23"),
+        ("DayNight", "B3678/S34678"),
+        ("day and night", "B3678/S34678"),
         ("S23/B3", "B3/S23"),
         ("Life", "B3/S23"),
         ("B2/S", "B2/S"),
