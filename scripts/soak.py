@@ -19,7 +19,7 @@ from typing import Any
 
 PROGRAM = os.environ.get("LIFEBOARD_PROGRAM", str(Path(__file__).parent.parent / "target/release/lifeboard"))
 KEYS = (
-    "p p n b c r x y d d e h s f a k l i m 0 plus minus space Escape Escape Escape Tab Left Right Up Down Home Delete "
+    "p p n b c r x y d d e h s j f a k l i m 0 plus minus space Escape Escape Escape Tab Left Right Up Down Home Delete "
     "bracketleft bracketright shift+n ctrl+z ctrl+z ctrl+y ctrl+a ctrl+c ctrl+x ctrl+v F1 F2"
 ).split()
 
@@ -29,6 +29,8 @@ class Window:
         self.log = folder / "frames"
         self.log.write_text("")
         environment = os.environ | {"LIFEBOARD_DATA_DIR": str(folder / "data"), "LIFEBOARD_FRAME_LOG": str(self.log)}
+        # An empty shader cache, so that frames also wait for whatever the driver compiles.
+        environment["XDG_CACHE_HOME"] = str(folder / "cache")
         self.process = subprocess.Popen([PROGRAM, *arguments], env=environment, cwd=folder)
         while not any(frame["ready"] for frame in self.frames()):
             self.check()

@@ -184,11 +184,10 @@ impl App {
                     .map_or(PathBuf::from(text), |(rest, home)| home.join(rest));
                 if question == Question::FileToOpen && !path.is_file() {
                     return Err(Error::invalid("there is no such file"));
-                } else if question != Question::FileToOpen && path.exists() {
-                    self.dialog = Some(Dialog::ask(Question::ReplaceFile(Box::new(question), path), ""));
-                } else {
-                    self.use_path(&question, path);
+                } else if path.is_dir() {
+                    return Err(Error::invalid("that is a folder; add a name for the file"));
                 }
+                self.take_path(question, path, false);
             }
         }
         Ok(())

@@ -18,8 +18,12 @@ impl App {
         /// Nobody cancels a dialog this fast: it never opened.
         const INSTANT: Duration = Duration::from_millis(400);
         let extensions: Vec<&str> = Format::EXTENSIONS.iter().map(|known| known.0).chain(["gz"]).collect();
-        let name = if question == Question::PictureToSave { "board.png" } else { "board.rle" };
-        let (opens, dialog) = (question == Question::FileToOpen, rfd::AsyncFileDialog::new());
+        let (title, name) = match question {
+            Question::FileToOpen => ("Open a pattern", ""),
+            Question::PictureToSave => ("Save a picture", "board.png"),
+            _ => ("Save the board as .rle, .cells, .lif, .mc or .lifeboard", "board.rle"),
+        };
+        let (opens, dialog) = (question == Question::FileToOpen, rfd::AsyncFileDialog::new().set_title(title));
         let chosen: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match opens {
             true => {
                 Box::pin(dialog.add_filter("Life patterns", &extensions).add_filter("All files", &["*"]).pick_file())
@@ -34,13 +38,24 @@ impl App {
         self.wait_for(
             move || receiver.try_recv().ok(),
             move |app, answer| match answer {
-                (Some(path), _) => app.use_path(&question, path),
-                (None, taken) if taken < INSTANT => {
-                    app.dialog = Some(Dialog::ask(question, if opens { "" } else { name }))
-                }
+                (Some(path), _) => app.take_path(question, path, true),
+                (None, taken) if taken < INSTANT => app.dialog = Some(Dialog::ask(question, name)),
                 (None, _) => {}
             },
         );
+    }
+
+    /// Gives a bare name its usual ending, and asks before replacing a file unless the desktop has.
+    pub(super) fn take_path(&mut self, question: Question, mut path: PathBuf, was_confirmed: bool) {
+        let (saves, is_bare) = (question != Question::FileToOpen, path.extension().is_none());
+        if saves && is_bare {
+            path.set_extension(if question == Question::PictureToSave { "png" } else { "rle" });
+        }
+        if saves && path.exists() && (is_bare || !was_confirmed) {
+            self.dialog = Some(Dialog::ask(Question::ReplaceFile(Box::new(question), path), ""));
+        } else {
+            self.use_path(&question, path);
+        }
     }
 
     pub(super) fn use_path(&mut self, question: &Question, path: PathBuf) {
@@ -61,9 +76,15 @@ impl App {
             _ => {
                 let job = move |desk: &mut Desk, control: &Control| {
                     let budget = desk.read_options(control).budget;
-                    desk.document.timeline.lend(|pattern| formats::write_file(&pattern, &path, budget, control))
+                    desk.document.timeline.lend(|pattern| {
+                        formats::write_file(&pattern, &path, budget, control)?;
+                        Ok(Format::of(&path)?.0.warning(&pattern))
+                    })
                 };
-                self.ask("Saving", job, |app, ()| app.tell(saved));
+                self.ask("Saving", job, |app, warning| {
+                    app.tell(saved);
+                    warning.into_iter().for_each(|warning| app.tell(warning));
+                });
             }
         }
     }

@@ -2,7 +2,7 @@
 
 pub mod action;
 mod board_view;
-mod dialogs;
+pub mod dialogs;
 mod files;
 pub mod gesture;
 mod inspector;

@@ -66,7 +66,7 @@ impl Products {
         }
         let Some(path) = self.output.as_deref().filter(|_| !self.uses_standard_output()) else { return Ok(()) };
         if !is_image {
-            Format::of(path)?;
+            Format::of(path).map_err(|error| Error::invalid(format!("{error}; a picture ends in .png or .gif")))?;
         }
         formats::check_writable(path)
     }
@@ -97,9 +97,7 @@ impl Products {
                 console.hide_progress();
                 return formats::write(&pattern, Format::Rle, budget, &mut std::io::stdout().lock(), &control);
             }
-            if let Some(lost) = Format::of(path)?.0.lost_on_others(&pattern) {
-                console.notice(format_args!("this format keeps {lost} only as comments, which other programs ignore; .rle and .mc keep everything"));
-            }
+            Format::of(path)?.0.warning(&pattern).into_iter().for_each(|warning| console.notice(warning));
             formats::write_file(&pattern, path, budget, &control)
         })
     }

@@ -25,25 +25,31 @@ impl Format {
         ("lifeboard", Self::Snapshot),
     ];
 
-    /// What of a pattern the format has no place for, besides its position.
-    pub fn lost_on_others(self, pattern: &Pattern) -> Option<&'static str> {
+    /// Says what of a pattern the format has no place for, besides its position.
+    pub fn warning(self, pattern: &Pattern) -> Option<String> {
         let is_usual = (pattern.rule, pattern.topology) == (Rule::LIFE, Topology::Plane);
-        match self {
-            Self::Plaintext if !is_usual || pattern.generation > 0 => Some("the rule, the edges and the generation"),
-            Self::Life106 if pattern.generation > 0 => Some("the generation"),
-            _ => None,
-        }
+        let lost = match self {
+            Self::Plaintext if !is_usual || pattern.generation > 0 => "the rule, the edges and the generation",
+            Self::Life106 if pattern.generation > 0 => "the generation",
+            _ => return None,
+        };
+        Some(format!(
+            "this format keeps {lost} only as comments, which other programs ignore; .rle and .mc keep everything"
+        ))
     }
 
     /// The format that a name asks for, and whether it is to be gzipped.
     pub fn of(path: &Path) -> Result<(Self, bool)> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let plain = name.strip_suffix(".gz").unwrap_or(&name);
-        match Self::EXTENSIONS.iter().find(|(extension, _)| plain.ends_with(&format!(".{extension}"))) {
-            Some((_, Self::Snapshot)) if plain != name => Err(Error::invalid("a snapshot is compressed already; leave out .gz").at(path.display())),
-            Some(&(_, format)) => Ok((format, plain != name)),
-            None => Err(Error::invalid("the name does not give a format; end it in .rle, .cells, .lif, .mc (each may add .gz), .lifeboard, .png or .gif").at(path.display())),
-        }
+        let why = match Self::EXTENSIONS.iter().find(|(extension, _)| plain.ends_with(&format!(".{extension}"))) {
+            Some((_, Self::Snapshot)) if plain != name => "a snapshot is compressed already; leave out .gz",
+            Some(&(_, format)) => return Ok((format, plain != name)),
+            None => {
+                "the name gives no pattern format; end it in .rle, .cells, .lif, .mc (each may add .gz) or .lifeboard"
+            }
+        };
+        Err(Error::invalid(why).at(path.display()))
     }
 }
 

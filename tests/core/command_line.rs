@@ -40,7 +40,7 @@ fn bad_input_gets_one_line_and_status_2() {
             "run gosper-glider-gun --size 32 --gens 1",
             "the pattern is 36×9 but the board is 32×32; use --size 64 or --edges none",
         ),
-        ("run glider --gens 1 -o out.doc", "does not give a format"),
+        ("run glider --gens 1 -o out.doc", "gives no pattern format"),
         ("run glider --gens 1 -o no/folder.rle", "cannot write"),
         ("run gosper-glider-gun --gens 1e12 -o huge.rle", ".mc"),
         ("run --size 2e9 --engine tiles --gens 1", "memory budget"),

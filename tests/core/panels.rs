@@ -353,3 +353,23 @@ fn fitting_wins_over_a_scroll_that_came_in_the_same_frame() {
     bench.send([Event::MouseWheel { unit, delta: vec2(0.0, -2.0), phase, source, modifiers: Modifiers::NONE }]);
     assert_eq!(bench.app().camera.zoom(), zoom);
 }
+
+#[test]
+fn a_bare_name_is_saved_as_rle_and_never_over_a_file_unasked() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut bench = Bench::with(named("glider"));
+    let save_as = |bench: &mut Bench, name: &str| {
+        let path = folder.path().join(name);
+        bench.app().dialog = Some(dialogs::Dialog::ask(dialogs::Question::FileToSave, path.to_str().unwrap()));
+        bench.settle();
+        bench.click("Save");
+    };
+    save_as(&mut bench, "ship");
+    bench.keys(&[Key::N]);
+    save_as(&mut bench, "ship");
+    assert!(bench.shows("ship.rle is there already"));
+    bench.click("Cancel");
+    assert_same(&live_in(&Pattern::open(folder.path().join("ship.rle")).unwrap()), &glider(), "the first save");
+    save_as(&mut bench, "ship.cells");
+    assert!(bench.shows("only as comments"));
+}
