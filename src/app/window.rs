@@ -288,6 +288,11 @@ impl ApplicationHandler<Wake> for Shell<'_> {
         }
     }
 
+    /// On macOS the application menu's Quit ends the process from here, and `run_app` never returns.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.running = None;
+    }
+
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         /// For displays that do not hold frames to their refresh rate.
         const SHORTEST_FRAME: Duration = Duration::from_millis(4);

@@ -56,8 +56,9 @@ pub fn replace_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()
         if let Some(old) = old {
             draft.as_file().set_permissions(old.permissions())?;
         }
-        draft.persist(&target).map_err(|error| error.error)?;
-        Ok(())
+        // Not `persist`, which on Windows cannot replace a file that a board is still read from.
+        let (_, whole) = draft.keep().map_err(|error| error.error)?;
+        Ok(std::fs::rename(&whole, &target).inspect_err(|_| drop(std::fs::remove_file(&whole)))?)
     };
     replace().map_err(|error: Error| error.at(path.display()))
 }
