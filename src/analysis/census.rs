@@ -29,6 +29,9 @@ pub struct Entry {
     /// Where one of them is.
     #[serde(serialize_with = "as_pair")]
     pub example: Cell,
+    /// The soup that that one is in, where many were counted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
 }
 
 fn as_pair<S: serde::Serializer>(cell: &Cell, serializer: S) -> Result<S::Ok, S::Error> {
@@ -165,7 +168,7 @@ impl Survey<'_> {
                     let example = self.topology.locate(centre).unwrap_or(centre);
                     entries.insert(
                         apgcode.clone(),
-                        Entry { name: common_name(&apgcode, self.rule), apgcode, count: 1, example },
+                        Entry { name: common_name(&apgcode, self.rule), apgcode, count: 1, example, seed: None },
                     );
                 }
             }

@@ -231,6 +231,11 @@ impl Action {
         all_controls().find(|control| control.action == *self)
     }
 
+    /// Whether it opens a dialog with a field to type in.
+    pub fn asks_for_text(&self) -> bool {
+        matches!(self, Self::AskGeneration | Self::AskCoordinate | Self::PasteBox)
+    }
+
     /// Whether holding its key down repeats it.
     pub fn repeats(&self) -> bool {
         matches!(

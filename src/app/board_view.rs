@@ -4,7 +4,7 @@ use super::gesture::Intent;
 use super::look;
 use super::surface::{BoardKey, Setting, Surface};
 use super::{App, Mode};
-use crate::document::{Change, Side, Sight, Wishes};
+use crate::document::{Side, Sight, Wishes};
 use crate::engine::View;
 use crate::life::{Cell, Rect};
 use crate::render::{Camera, Scene};
@@ -202,10 +202,7 @@ impl App {
                 else {
                     return;
                 };
-                self.session.work("Placing", move |desk, control| {
-                    desk.document.place(&clip, cell)?;
-                    rule.map_or(Ok(()), |rule| desk.document.change(Change::Rule(rule), control))
-                });
+                self.session.work("Placing", move |desk, control| desk.document.place(&clip, cell, rule, control));
                 rule.into_iter()
                     .for_each(|rule| self.tell(format!("The rule is now {rule}, which this pattern needs.")));
             }

@@ -14,6 +14,7 @@ impl App {
         if let Some(file) = ui.input(|input| input.raw.dropped_files.last().map(|file| file.path().to_owned())) {
             self.act(Action::OpenFile(file));
         }
+        self.pass_on_typing(ui);
         let slider_has_focus =
             std::mem::take(&mut self.panels.slider_has_focus) | std::mem::take(&mut self.learn.slider_has_focus);
         if self.context.text_edit_focused() || self.dialog.is_some() || egui::Popup::is_any_open(&self.context) {
@@ -29,6 +30,14 @@ impl App {
         // What is taken here is gone for the widgets: Space must not also press the focused button.
         ui.input_mut(|input| {
             input.events.retain(|event| {
+                // A slow frame can hold a dialog's key together with what was typed for its field.
+                // The first text is that key's own letter.
+                let is_typing = matches!(event, Event::Key { pressed: true, .. } | Event::Paste(_))
+                    || (matches!(event, Event::Text(_)) && !self.typed_ahead.is_empty());
+                if is_typing && self.actions.last().is_some_and(Action::asks_for_text) {
+                    self.typed_ahead.push(event.clone());
+                    return false;
+                }
                 let action = match *event {
                     Event::Copy => Some(Action::Copy),
                     Event::Cut => Some(Action::Cut),
@@ -69,5 +78,14 @@ impl App {
             ui.memory_mut(|memory| memory.move_focus(FocusDirection::None));
         }
         board_keys
+    }
+
+    /// Holds what is typed until a new dialog's field has the focus, and then hands it over.
+    fn pass_on_typing(&mut self, ui: &Ui) {
+        if self.dialog.is_none() {
+            self.typed_ahead.clear();
+        } else if self.context.text_edit_focused() {
+            ui.input_mut(|input| drop(input.events.splice(..0, self.typed_ahead.drain(..))));
+        }
     }
 }

@@ -68,6 +68,7 @@ pub struct App {
     pub dialog: Option<Dialog>,
     pub notices: Vec<(String, Instant)>,
     actions: Vec<Action>,
+    typed_ahead: Vec<egui::Event>,
     waiting: Vec<Waiting>,
     /// The boards to draw under this frame's panels.
     pub scenes: Vec<Scene>,
@@ -110,6 +111,7 @@ impl App {
             dialog: None,
             notices: Vec::new(),
             actions: Vec::new(),
+            typed_ahead: Vec::new(),
             waiting: Vec::new(),
             scenes: Vec::new(),
         };
@@ -139,7 +141,7 @@ impl App {
         }
         panels::show_floating(self, ui);
         self.show_dialog();
-        if !self.actions.is_empty() {
+        if !self.actions.is_empty() || !self.typed_ahead.is_empty() {
             self.perform_actions();
             self.context.request_repaint();
         }

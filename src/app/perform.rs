@@ -7,7 +7,9 @@ use super::suggestions::SUGGESTIONS;
 use super::{App, InHand, Mode};
 use crate::analysis::{USUAL_MAX_GENERATIONS, census, identify};
 use crate::document::{Change, Clip, Desk, Document, Speed, library};
-use crate::life::{Cells, Control, Error, ErrorKind, Pattern, Rect, Result, Rule, Size, Soup, Topology, Transform};
+use crate::life::{
+    Cells, Control, Error, ErrorKind, Pattern, Rect, Result, Rule, Size, Soup, Topology, Transform, format_count,
+};
 use glam::DVec2;
 
 /// The side of a soup on the plane.
@@ -20,11 +22,11 @@ impl App {
     }
 
     /// Has the document moved in time, which pauses it.
-    fn travel(&mut self, travel: impl FnOnce(&mut Document, &Control) -> Result<()> + Send + 'static) {
+    fn travel(&mut self, travel: impl FnOnce(&mut Desk, &Control) -> Result<()> + Send + 'static) {
         let topology = self.status.topology;
         let job = |desk: &mut Desk, control: &Control| {
             desk.playing = false;
-            travel(&mut desk.document, control)
+            travel(desk, control)
         };
         self.ask("Running the generations", job, move |app, ()| {
             app.view.needs_fitting |= app.status.topology.size() != topology.size()
@@ -64,14 +66,12 @@ impl App {
             }),
             Action::Step => self.session.work("Stepping", Desk::step),
             Action::Back => {
-                self.travel(|document, control| document.go_to(document.generation().saturating_sub(1), control))
+                self.travel(|desk, control| desk.go_to(desk.document.generation().saturating_sub(1), control))
             }
-            Action::Reset => self.travel(Document::reset),
-            Action::GoToGeneration(generation) => {
-                self.travel(move |document, control| document.go_to(generation, control))
-            }
-            Action::Undo => self.travel(Document::undo),
-            Action::Redo => self.travel(Document::redo),
+            Action::Reset => self.travel(Desk::reset),
+            Action::GoToGeneration(generation) => self.travel(move |desk, control| desk.go_to(generation, control)),
+            Action::Undo => self.travel(Desk::undo),
+            Action::Redo => self.travel(|desk, control| desk.document.redo(control)),
             Action::Faster => self.speed.notch = self.speed.notch.saturating_add(1).min(Speed::HIGHEST_NOTCH),
             Action::Slower => {
                 self.speed =
@@ -276,7 +276,9 @@ impl App {
         };
         let subject = if selection.is_some() { "The selection" } else { "The whole pattern" };
         self.ask("Identifying", job, move |app, identity| {
-            app.panels.study.identity = Some(format!("{subject}, alone on the plane: {identity}"))
+            let generation = format_count(app.status.generation);
+            app.panels.study.identity =
+                Some(format!("{subject} at generation {generation}, alone on the plane: {identity}"))
         });
     }
 }

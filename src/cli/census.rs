@@ -32,6 +32,8 @@ struct Report {
     census: Census,
     #[serde(skip_serializing_if = "Option::is_none")]
     seed: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    last_seed: Option<u64>,
     /// The counting alone.
     seconds: f64,
 }
@@ -43,8 +45,12 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
     let (first, target) = (origin.generation, options.distance.target(origin.generation)?);
     console.catch_interrupts();
     let mut timeline = Timeline::new(origin.clone(), &setup, 0, control)?;
-    let mut report =
-        Report { census: Census { generation: target, ..Census::default() }, seed: origin.seed(), seconds: 0.0 };
+    let mut report = Report {
+        census: Census { generation: target, ..Census::default() },
+        seed: origin.seed(),
+        last_seed: None,
+        seconds: 0.0,
+    };
     let mut later_seeds = Seeds::after_first(options.seeds);
     loop {
         console.show_progress("running", control);
@@ -55,7 +61,10 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
         })?;
         console.show_progress("counting", control);
         let start = std::time::Instant::now();
-        report.census.add(census(timeline.board(), control)?);
+        let mut found = census(timeline.board(), control)?;
+        report.last_seed = options.seeds.and(timeline.recipe().origin.seed());
+        found.objects.iter_mut().for_each(|entry| entry.seed = report.last_seed);
+        report.census.add(found);
         report.seconds += start.elapsed().as_secs_f64();
         let Some(seed) = later_seeds.next() else { break };
         timeline.set_out(&Recipe::new(with_seed(&origin, seed)), 0, control)?;
@@ -63,9 +72,13 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
     if options.json { console.print_json(&report) } else { print(&report, console) }
 }
 
-fn print(Report { census, seed, .. }: &Report, console: &Console) -> Result<()> {
+fn print(Report { census, seed, last_seed, .. }: &Report, console: &Console) -> Result<()> {
     let total: u64 = census.objects.iter().map(|entry| entry.count).sum();
-    let seed = seed.map_or(String::new(), |seed| format!(", seed {seed}"));
+    let seed = match (seed, last_seed) {
+        (Some(first), Some(last)) => format!(", seeds {first} to {last}"),
+        (Some(seed), None) => format!(", seed {seed}"),
+        _ => String::new(),
+    };
     let [generation, population, objects, unsettled] =
         [census.generation.into(), census.population, total.into(), census.unsettled_cells].map(format_count);
     console.print(format_args!(
@@ -73,8 +86,9 @@ fn print(Report { census, seed, .. }: &Report, console: &Console) -> Result<()> 
     ))?;
     census.objects.iter().try_for_each(|entry| {
         let (share, name, at) = (100.0 * entry.count as f64 / total as f64, entry.name.unwrap_or(""), entry.example);
+        let soup = entry.seed.map_or(String::new(), |seed| format!(" of seed {seed}"));
         console.print(format_args!(
-            "{:>13} {share:>8.4}%  {name:<24} {:<28} one at ({}, {})",
+            "{:>13} {share:>8.4}%  {name:<24} {:<28} one at ({}, {}){soup}",
             format_count(entry.count),
             entry.apgcode,
             at.x,

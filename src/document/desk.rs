@@ -65,11 +65,53 @@ impl Desk {
 
     pub fn step(&mut self, control: &Control) -> Result<()> {
         self.playing = false;
-        let target = generation_after(self.document.generation(), 1)?;
+        self.run_to(generation_after(self.document.generation(), 1)?, control)
+    }
+
+    /// In a comparison, a way forward is checked all along.
+    pub fn go_to(&mut self, generation: u64, control: &Control) -> Result<()> {
+        self.playing = false;
+        if self.lockstep.is_some() && generation > self.document.generation() {
+            self.run_to(generation, control)
+        } else {
+            self.document.go_to(generation, control)
+        }
+    }
+
+    fn run_to(&mut self, target: u64, control: &Control) -> Result<()> {
+        let (first, compares) = (self.document.generation(), self.lockstep.is_some());
         while self.document.generation() < target {
+            control.check()?;
+            control.report((self.document.generation() - first) as f64, (target - first) as f64);
+            if compares && self.lockstep.is_none() {
+                self.lockstep = Some(Lockstep::new(&mut self.document, control)?);
+            }
             self.advance_toward(target, control)?;
         }
         Ok(())
+    }
+
+    pub(super) fn partner_was_drawn_on(&self) -> bool {
+        self.lockstep.as_ref().is_some_and(|lockstep| lockstep.was_drawn_on)
+    }
+
+    /// If the last stroke was on the partner, it is that which is taken back.
+    pub fn undo(&mut self, control: &Control) -> Result<()> {
+        if self.partner_was_drawn_on() {
+            self.restart_comparison();
+            return Ok(());
+        }
+        self.document.undo(control)
+    }
+
+    /// If that drops edits, the board that had them stays among the recent ones.
+    pub fn reset(&mut self, control: &Control) -> Result<()> {
+        let (recipe, first) = (self.document.timeline.recipe(), self.document.first_generation());
+        if recipe.steps_by(first) < recipe.steps.len() {
+            self.save_changes();
+            self.autosave.leave_slot();
+        }
+        self.document.reset(control)
     }
 
     /// Draws on one side; in a comparison the other does not follow. `brush` starts a stroke.
@@ -80,7 +122,7 @@ impl Desk {
             (_, _, None) => self.document.extend_stroke(cells)?,
         }
         let Some(lockstep) = &mut self.lockstep else { return Ok(()) };
-        lockstep.revision = self.document.revision;
+        (lockstep.revision, lockstep.was_drawn_on) = (self.document.revision, side == Side::Partner);
         lockstep.check(self.document.board(), &Control::default())
     }
 

@@ -5,7 +5,9 @@ use super::recipe::{Change, Recipe};
 use super::timeline::Timeline;
 use crate::analysis::Run;
 use crate::engine::{Board, Setup};
-use crate::life::{Cell, Control, Error, Ink, Pattern, Rect, Result, Soup, TileMap, Topology, Transform};
+use crate::life::{
+    Cell, Control, Error, ErrorKind, Ink, Pattern, Rect, Result, Rule, Soup, TileMap, Topology, Transform, format_count,
+};
 use std::sync::Arc;
 
 const MOST_UNDOS: usize = 1000;
@@ -75,7 +77,7 @@ impl Document {
         let before = self.mark();
         self.stroke = None;
         let outcome = edit(self);
-        if !self.timeline.recipe().is_same(&before.recipe) || self.generation() != before.generation {
+        if !self.is_at(&before) {
             self.undos.push(before);
             self.redos.clear();
             self.revision += 1;
@@ -99,8 +101,32 @@ impl Document {
         }
     }
 
-    /// Puts the board at a generation of a recipe.
-    pub fn travel(&mut self, recipe: &Recipe, generation: u64, control: &Control) -> Result<()> {
+    /// Puts the board at a generation of a recipe. If a replay is cancelled, the board returns to where
+    /// it was, unless it was too large to keep a copy of.
+    fn travel(&mut self, recipe: &Recipe, generation: u64, control: &Control) -> Result<()> {
+        let (before, refuge) = (self.mark(), self.timeline.refuge(recipe, generation));
+        let outcome = self.replay(recipe, generation, control);
+        match refuge {
+            _ if !outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::Cancelled) => {}
+            Some(pattern) => {
+                self.timeline.remember(&before.recipe, pattern);
+                self.replay(&before.recipe, before.generation, &Control::default())?;
+            }
+            None if self.generation() < before.generation.min(generation) => self.timeline.notices.push(format!(
+                "Stopped at generation {}. The board was at {}.",
+                format_count(self.generation()),
+                format_count(before.generation)
+            )),
+            None => {}
+        }
+        outcome
+    }
+
+    fn is_at(&self, mark: &Mark) -> bool {
+        self.timeline.recipe().is_same(&mark.recipe) && self.generation() == mark.generation
+    }
+
+    fn replay(&mut self, recipe: &Recipe, generation: u64, control: &Control) -> Result<()> {
         self.revision += 1;
         self.timeline.set_out(recipe, generation, control)?;
         let first = self.generation();
@@ -131,8 +157,8 @@ impl Document {
         let (now, Some(mark)) = (self.mark(), stacks(self).0.last().cloned()) else { return Ok(()) };
         self.stroke = None;
         let outcome = self.travel(&mark.recipe, mark.generation, control);
-        // A replay that is cancelled has still left the old board behind.
-        if self.timeline.recipe().is_same(&mark.recipe) {
+        // A replay that is cancelled may still have left the old board behind.
+        if outcome.is_ok() || (self.timeline.recipe().is_same(&mark.recipe) && !self.is_at(&now)) {
             let (from, to) = stacks(self);
             from.pop();
             to.push(now);
@@ -236,11 +262,14 @@ impl Document {
         Ok(())
     }
 
-    /// Adds a clip's live cells, with its middle at `cell`.
-    pub fn place(&mut self, clip: &Clip, cell: Cell) -> Result<()> {
+    /// Adds a clip's live cells, with its middle at `cell`, and takes up the rule that it needs.
+    pub fn place(&mut self, clip: &Clip, cell: Cell, rule: Option<Rule>, control: &Control) -> Result<()> {
         let offset = clip.offset_to(cell);
         self.check_room(clip.frame.moved(offset.x, offset.y))?;
-        self.undoable(|document| document.paint(&clip.cells.moved(offset.x, offset.y), Ink::Live, false).map(drop))
+        self.undoable(|document| {
+            document.paint(&clip.cells.moved(offset.x, offset.y), Ink::Live, false)?;
+            rule.map_or(Ok(()), |rule| document.timeline.apply(Change::Rule(rule), false, control))
+        })
     }
 
     fn check_room(&mut self, frame: Rect) -> Result<()> {

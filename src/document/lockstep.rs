@@ -37,6 +37,8 @@ pub struct Lockstep {
     pub verdict: Verdict,
     /// Of the document, when the partner was last made to match it or meant not to.
     pub revision: u64,
+    /// The last stroke was on the partner.
+    pub was_drawn_on: bool,
     stepping: [Duration; 2],
     generations: u64,
     ink: Ink,
@@ -62,6 +64,7 @@ impl Lockstep {
         let mut lockstep = Self {
             partner,
             revision,
+            was_drawn_on: false,
             verdict: Verdict { partner: kind, ..Verdict::default() },
             stepping: Default::default(),
             generations: 0,

@@ -162,6 +162,7 @@ impl Publisher {
         let board = document.board();
         (status.rule, status.topology, status.engine) = (board.rule(), board.topology(), board.kind());
         status.adapter = board.gpu_engine().map(|engine| engine.gpu().name());
+        status.can_undo |= desk.partner_was_drawn_on();
     }
 }
 

@@ -41,14 +41,16 @@ impl Snapshots {
         self.budget > 0 && self.effort >= self.interval
     }
 
-    pub fn take(&mut self, board: &mut Board, recipe: Recipe) {
-        let (start, largest) = (Instant::now(), self.budget / 4);
+    /// None if it would take too much of the budget.
+    pub fn copy_of(&self, board: &mut Board) -> Option<Pattern> {
+        let largest = self.budget / 4;
         let fits = snapshot_bytes(board).is_none_or(|bytes| bytes <= largest);
-        if let Some(pattern) = fits
-            .then(|| board.snapshot_within(largest).ok())
-            .flatten()
-            .filter(|pattern| pattern.cells.memory() <= largest)
-        {
+        fits.then(|| board.snapshot_within(largest).ok())?.filter(|pattern| pattern.cells.memory() <= largest)
+    }
+
+    pub fn take(&mut self, board: &mut Board, recipe: Recipe) {
+        let start = Instant::now();
+        if let Some(pattern) = self.copy_of(board) {
             self.keep(Snapshot { recipe, pattern });
         }
         (self.effort, self.interval) = (Duration::ZERO, SHORTEST_INTERVAL.max(start.elapsed() * STEPPING_PER_SNAPSHOT));

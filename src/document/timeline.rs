@@ -80,6 +80,15 @@ impl Timeline {
         Ok(())
     }
 
+    /// A copy of the board to come back to, if it is about to be left for a long replay and a copy fits.
+    pub fn refuge(&mut self, recipe: &Recipe, target: u64) -> Option<Pattern> {
+        const SHORT_REPLAY: u64 = 256;
+        let goes_on = self.steps_kept(recipe, target).is_some();
+        let start = self.snapshots.best(recipe, target).map_or(&*recipe.origin, |snapshot| &snapshot.pattern);
+        let is_needed = self.is_whole && !goes_on && target.saturating_sub(start.generation) > SHORT_REPLAY;
+        is_needed.then(|| self.snapshots.copy_of(&mut self.board))?
+    }
+
     /// Offers a known board of a recipe, to replay from.
     pub fn remember(&mut self, recipe: &Recipe, pattern: Pattern) {
         self.snapshots.keep(Snapshot { recipe: recipe.cut(recipe.steps_by(pattern.generation)), pattern });
@@ -128,17 +137,21 @@ impl Timeline {
         if self.is_whole { Ok(()) } else { self.seek(self.generation(), &Control::default()) }
     }
 
+    /// How many of its steps the board can keep if it goes on from here; none if it must start again.
+    fn steps_kept(&self, recipe: &Recipe, target: u64) -> Option<usize> {
+        let now = self.generation();
+        let undoable = |step: &Arc<Step>| step.generation == now && matches!(step.change, Change::Flip(_));
+        let shared = recipe.shared_steps(&self.recipe)?.min(self.applied);
+        let goes_on =
+            self.recipe.steps[shared..self.applied].iter().all(undoable) && recipe.passes(shared, now, target);
+        (self.is_whole && goes_on).then_some(shared)
+    }
+
     /// Takes up a recipe and puts the board at the best known point on the way to `target`.
     /// `advance_toward` goes the rest of the way. If this fails, nothing has changed.
     pub fn set_out(&mut self, recipe: &Recipe, target: u64, control: &Control) -> Result<()> {
         let now = self.generation();
-        let undoable = |step: &Arc<Step>| step.generation == now && matches!(step.change, Change::Flip(_));
-        let shared = recipe.shared_steps(&self.recipe).map(|shared| shared.min(self.applied));
-        let kept = shared.filter(|&shared| {
-            self.is_whole
-                && self.recipe.steps[shared..self.applied].iter().all(undoable)
-                && recipe.passes(shared, now, target)
-        });
+        let kept = self.steps_kept(recipe, target);
         let snapshot = self
             .snapshots
             .best(recipe, target)

@@ -62,8 +62,14 @@ impl Board {
                 }
                 self.load(pattern, &Control::default())
             }
-            _ => Self::new(pattern, setup, control).map(|board| *self = board),
+            _ => Self::new(pattern, &self.staying(setup, pattern.topology), control).map(|board| *self = board),
         }
+    }
+
+    /// A bounded board that `auto` has put on tiles stays there, whatever its cells have become.
+    fn staying(&self, setup: &Setup, topology: Topology) -> Setup {
+        let stays = topology == self.topology && topology != Topology::Plane && self.kind() == EngineKind::Tiles;
+        setup.with_engine(if stays && setup.engine == EngineKind::Auto { EngineKind::Tiles } else { setup.engine })
     }
 
     /// The same cells on another engine, board or rule. Those that are off the new board are left behind.
@@ -91,7 +97,7 @@ impl Board {
         match self.engine.as_gpu() {
             _ if rule == self.rule => {}
             Some(engine) => engine.set_rule(rule),
-            None => *self = self.moved(rule, self.topology, &self.setup.clone(), control)?,
+            None => *self = self.moved(rule, self.topology, &self.staying(&self.setup, self.topology), control)?,
         }
         self.rule = rule;
         Ok(())

@@ -41,17 +41,22 @@ pub(super) fn build_engine(
     control: &Control,
 ) -> Result<Box<dyn Engine>> {
     let kind = if setup.engine == EngineKind::Auto { automatic(topology, by_pattern, setup) } else { setup.engine };
+    let may_fall_back =
+        setup.engine == EngineKind::Auto && setup.devices.wanted().is_none() && by_pattern != EngineKind::Tiles;
+    let tiles = || Box::new(TileEngine::new(rule, topology, setup.budget, setup.pace.slice));
     Ok(match kind {
         EngineKind::Hashlife if topology != Topology::Plane => {
             return Err(Error::invalid(
                 "the hashlife engine runs only on the unbounded plane; use --edges none, or --engine auto",
             ));
         }
-        EngineKind::Gpu => Box::new(GpuEngine::new(rule, topology, setup, control)?),
+        EngineKind::Gpu => match GpuEngine::new(rule, topology, setup, control) {
+            // Tiles take memory only where there are cells.
+            Err(error) if error.kind() == ErrorKind::TooLarge && may_fall_back => tiles(),
+            engine => Box::new(engine?),
+        },
         EngineKind::Sparse => Box::new(SparseEngine::new(rule, topology, setup.budget)),
         EngineKind::Hashlife => Box::new(HashEngine::new(rule, setup.budget, setup.pace)),
-        EngineKind::Tiles | EngineKind::Auto => {
-            Box::new(TileEngine::new(rule, topology, setup.budget, setup.pace.slice))
-        }
+        EngineKind::Tiles | EngineKind::Auto => tiles(),
     })
 }

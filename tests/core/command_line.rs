@@ -141,6 +141,8 @@ fn identify_census_and_patterns_print_the_documented_fields() {
         [("block", 8), ("glider", 6), ("blinker", 4), ("beehive", 4), ("boat", 1), ("ship", 1), ("loaf", 1)]
     );
     assert!(found["population"] == 116 && found["unsettled_cells"] == 0);
+    let many = &run("census --size 16 --edges none --seeds 3..5 --gens 500 --json").json()[0];
+    assert!(many["seed"] == 3 && many["last_seed"] == 5 && many["objects"][0]["seed"].as_u64() >= Some(3));
     assert!(run("patterns --json").json().len() >= 40 && run("completions bash").out.contains("census"));
 }
 

@@ -110,3 +110,24 @@ fn saves_and_settings_of_format_1_open() {
     let read: settings::Settings = Store::new(Some(folder.path().to_owned())).read_settings().unwrap();
     assert_eq!((read.theme, read.zoom_sensitivity, read.limits_flashing), (settings::Theme::Light, 2.0, true));
 }
+
+#[test]
+fn cancelling_a_long_way_back_returns_to_where_the_board_was() {
+    const FAR: u64 = 1 << 40;
+    // The glider keeps the board awake, so a replay from the start would take hours.
+    let origin = named("glider").with_topology(Topology::Wrap(size(16, 16))).unwrap();
+    let mut now = origin.clone();
+    *generation_of(&mut now) = FAR;
+    let mut document = Document::new(Pattern::default(), &on(EngineKind::Tiles), &go()).unwrap();
+    document.resume(&Recipe::new(origin), FAR, Some(now.clone()), &go()).unwrap();
+    let control = go();
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            wait_until("the replay is under way", || control.fraction() > 0.0);
+            control.cancel();
+        });
+        assert_eq!(document.go_to(FAR - 1, &control).unwrap_err().kind(), ErrorKind::Cancelled);
+    });
+    assert_eq!(document.generation(), FAR);
+    assert_same(&live_on(document.board()), &live_in(&now), "the board");
+}

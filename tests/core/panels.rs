@@ -235,7 +235,7 @@ fn the_compare_view_agrees_until_one_side_is_drawn_on() {
     assert!(bench.shows("1 cell differs at generation 2"));
     bench.click("Show the first");
     bench.click("Make them equal");
-    assert!(bench.shows("Equal in every cell"));
+    assert!(bench.shows("a copy of generation 2"));
 }
 
 #[test]
@@ -372,4 +372,51 @@ fn a_bare_name_is_saved_as_rle_and_never_over_a_file_unasked() {
     assert_same(&live_in(&Pattern::open(folder.path().join("ship.rle")).unwrap()), &glider(), "the first save");
     save_as(&mut bench, "ship.cells");
     assert!(bench.shows("only as comments"));
+}
+
+#[test]
+fn a_comparison_lasts_through_a_jump_and_undo_takes_back_the_partners_stroke() {
+    let mut bench = Bench::with(Pattern::default().with_topology(Topology::Wrap(size(40, 40))).unwrap());
+    bench.drag((0, 0), (2, 0));
+    bench.click("Compare");
+    let block = [(9, 9), (9, 10), (10, 9), (10, 10)].map(|(x, y)| Cell::new(x, y));
+    bench.app().session.work("", move |desk, _| desk.draw(Side::Partner, &block, Some(Brush::Toggle)));
+    bench.app().act(Action::GoToGeneration(100));
+    bench.settle();
+    assert!(bench.shows("4 cells differ at generation 100"));
+    bench.command(Key::Z);
+    assert!(bench.shows("a copy of generation 100") && bench.cells().len() == 3);
+}
+
+#[test]
+fn reset_leaves_the_edits_that_it_drops_among_the_recent_boards() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::new(Some(folder.path().to_owned()));
+    let mut bench =
+        Bench::starting(Start::Fresh { pattern: named("block"), plays: false, is_kept: false }, Some(folder.path()));
+    bench.keys(&[Key::N]);
+    bench.drag((4, 4), (6, 4));
+    bench.keys(&[Key::Home]);
+    bench.until("both are kept", |_| store.list()[1].len() == 2);
+    assert!(store.list()[1].iter().any(|kept| kept.label.as_ref().unwrap().generation == 1));
+}
+
+#[test]
+fn a_paste_and_the_rule_that_it_brings_are_one_undo() {
+    let mut bench = Bench::with(Pattern::default());
+    bench.send([Event::Paste("x = 3, y = 1, rule = B36/S23\n3o!".into())]);
+    bench.drag((0, 0), (0, 0));
+    assert!(bench.cells().len() == 3 && bench.app().status.rule != Rule::LIFE);
+    bench.command(Key::Z);
+    assert!(bench.cells().is_empty() && bench.app().status.rule == Rule::LIFE);
+}
+
+#[test]
+fn what_is_typed_in_the_same_frame_as_a_dialogs_key_reaches_its_field() {
+    let mut bench = Bench::with(named("glider"));
+    for (key, text) in [(Key::G, "g"), (Key::Num1, "1"), (Key::Num2, "2"), (Key::Num0, "0"), (Key::Enter, "")] {
+        let press = Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::NONE };
+        bench.0.input_mut().events.extend([press, Event::Text(text.into())]);
+    }
+    bench.until("it gets there", |app| app.status.generation == 120);
 }

@@ -228,6 +228,14 @@ pub fn a_board_too_big_is_refused_and_the_current_one_survives() {
     assert!(fitting.width() > 1500 && document.change(Change::Topology(Topology::Wrap(fitting)), &go()).is_ok());
 }
 
+pub fn auto_runs_a_glider_on_a_board_that_no_adapter_holds() {
+    let pattern = named("glider").with_topology(Topology::Wrap(size(2_000_000_000, 2_000_000_000))).unwrap();
+    let mut document = Document::new(pattern.clone(), &on_gpu(QUICK).with_engine(EngineKind::Auto), &go()).unwrap();
+    document.change(Change::Rule("highlife".parse().unwrap()), &go()).unwrap();
+    document.go_to(8, &go()).unwrap();
+    assert_same(&live_on(document.board()), &moved(&live_in(&pattern), 2, 2), "two periods on");
+}
+
 pub fn a_lost_device_is_recovered_from() {
     let (pattern, setup) =
         (soup(Topology::Wrap(size(70, 50)), 1), Setup { devices: Devices::default(), ..on_gpu(QUICK) });

@@ -88,6 +88,7 @@ fn main() {
             a_huge_tiled_board_equals_its_small_torus_in_every_tile,
             windows_of_a_huge_soup_equal_the_sparse_engine,
             a_board_too_big_is_refused_and_the_current_one_survives,
+            auto_runs_a_glider_on_a_board_that_no_adapter_holds,
             a_lost_device_is_recovered_from,
             tuning_keeps_the_board_and_remembers_its_winner,
             a_long_day_on_all_engines_matches_the_model,

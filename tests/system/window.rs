@@ -110,7 +110,8 @@ pub fn the_wheel_a_drag_and_keys_work_in_the_real_window() {
     desktop.until("it is empty and close", |frame| {
         frame["population"] == 0.0 && frame["zoom"].as_f64() > Some(zoom + 5.99)
     });
-    desktop.drive("mousemove 610 405 click 1");
+    // The server draws its pointer into the picture, so that moves off the cell.
+    desktop.drive("mousemove 610 405 click 1 mousemove 100 600");
     wait_until("the cell shows", || {
         (605..616).any(|x| [Palette::DARK.live, Palette::LIGHT.live].contains(&desktop.pixel(x, 405)))
     });

@@ -17,6 +17,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         let share = status.topology.size().map(|size| {
             format!(", {:.4}% of the board", 100.0 * verdict.difference.cells_compared as f64 / size.area() as f64)
         });
+        let is_untried = differing == 0 && verdict.checks <= u64::from(verdict.partner_population.is_some());
         let text = match verdict.first_difference.map(format_count) {
             Some(since) if differing > 0 => {
                 let cells = if differing == 1 {
@@ -27,6 +28,9 @@ pub fn show(app: &mut App, ui: &mut Ui) {
                 format!("{cells} at generation {generation}. The first difference was at {since}.")
             }
             Some(since) => format!("Equal again at generation {generation}, after differing from {since}."),
+            None if verdict.partner_population.is_some() && is_untried => {
+                format!("The right side is a copy of generation {generation}. Play, step or go on to compare the two.")
+            }
             None if verdict.partner_population.is_some() => {
                 format!("Equal in every cell at generation {generation}; checks so far: {checks}.")
             }
@@ -40,7 +44,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             ),
         };
         ui.colored_label(
-            if verdict.checks == 0 { ui.visuals().text_color() } else { colours[usize::from(differing == 0)] },
+            if is_untried { ui.visuals().text_color() } else { colours[usize::from(differing == 0)] },
             text,
         );
         if let Some(&cell) = verdict.difference.cells.first() {

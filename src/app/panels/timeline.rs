@@ -41,10 +41,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     match (app.panels.scrub.handle, app.panels.scrub.is_travelling) {
         (Some(wanted), false) if wanted != app.status.generation || app.status.playing => {
             app.panels.scrub.is_travelling = true;
-            let job = move |desk: &mut Desk, control: &Control| {
-                desk.playing = false;
-                desk.document.go_to(wanted, control)
-            };
+            let job = move |desk: &mut Desk, control: &Control| desk.go_to(wanted, control);
             app.ask_or_else("Running the generations", job, |app, outcome| {
                 app.panels.scrub =
                     Scrub { handle: app.panels.scrub.handle.filter(|_| outcome.is_ok()), is_travelling: false };

@@ -66,7 +66,9 @@ impl GpuEngine {
             return Err(Error::invalid(format!("the kernel {shape} needs subgroups, which {} lacks", gpu.name())));
         }
         let cache = setup.cache_folder.as_ref().map(|folder| ShapeCache::new(folder, gpu, &layout));
-        let known = setup.shape.or_else(|| cache.as_ref()?.shape().filter(|shape| shape.runs_on(gpu)));
+        // A software adapter compiles in its queue, so the window's frames wait for that.
+        let light = (gpu.is_software() && setup.pace.is_watched).then(|| tuning::light_shape(gpu, &layout));
+        let known = setup.shape.or(light).or_else(|| cache.as_ref()?.shape().filter(|shape| shape.runs_on(gpu)));
         let shape = known.unwrap_or_else(|| tuning::likely_shape(gpu, &layout));
         let textures = Arc::new(Textures::allocate(gpu, layout, &capacity, control)?);
         Ok(Self {

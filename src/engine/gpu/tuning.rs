@@ -56,7 +56,12 @@ fn tallest_strip(gpu: &Gpu, layout: &Layout) -> u32 {
 }
 
 pub fn likely_shape(gpu: &Gpu, layout: &Layout) -> Shape {
-    families(gpu, layout)[0]
+    if gpu.is_software() && layout.size.area() <= 1 << 18 { light_shape(gpu, layout) } else { families(gpu, layout)[0] }
+}
+
+/// For a software adapter, which compiles this in a quarter of the time of its fastest kernel.
+pub fn light_shape(gpu: &Gpu, layout: &Layout) -> Shape {
+    Shape::new(Variant::Plain, 8, 2, likely_strip_rows(gpu, layout, Variant::Plain))
 }
 
 /// Cell updates a second of a stepper, with nothing asleep. The board is left as it was.
