@@ -79,7 +79,8 @@ impl App {
         };
         let is_split = panes.len() == 2;
         self.view.surfaces[1].has_focus &= is_split;
-        self.view.surfaces[0].area = panes[0].1;
+        // Panels take a frame to find their size, and a fit must wait for that.
+        let is_laid_out = std::mem::replace(&mut self.view.surfaces[0].area, panes[0].1) == panes[0].1;
         for &(side, area, _) in &panes {
             let setting = Setting {
                 name: if side == Side::Own { "The board" } else { "The partner's board" },
@@ -94,7 +95,9 @@ impl App {
             }
         }
         // After the input, which was aimed at the picture as it was.
-        if self.status.is_ready && (self.mode != Mode::Compare || self.status.verdict.is_some()) {
+        if !is_laid_out {
+            ui.ctx().request_repaint();
+        } else if self.status.is_ready && (self.mode != Mode::Compare || self.status.verdict.is_some()) {
             self.steer_camera(ui);
         }
         self.view.inspection = None;

@@ -105,7 +105,7 @@ pub fn the_wheel_a_drag_and_keys_work_in_the_real_window() {
     });
 
     desktop.drive("key 0");
-    desktop.until("the whole board shows", |frame| frame["zoom"] == zoom);
+    desktop.until(&format!("the whole board shows, at zoom {zoom}"), |frame| frame["zoom"] == zoom);
     desktop.drive("key c plus plus plus plus plus plus");
     desktop.until("it is empty and close", |frame| {
         frame["population"] == 0.0 && frame["zoom"].as_f64() > Some(zoom + 5.99)
