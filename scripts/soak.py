@@ -19,8 +19,8 @@ from typing import Any
 
 PROGRAM = os.environ.get("LIFEBOARD_PROGRAM", str(Path(__file__).parent.parent / "target/release/lifeboard"))
 KEYS = (
-    "p p n b c r x y d d e h s j f a k l i m 0 plus minus space Escape Escape Escape Tab Left Right Up Down Home Delete "
-    "bracketleft bracketright shift+n ctrl+z ctrl+z ctrl+y ctrl+a ctrl+c ctrl+x ctrl+v F1 F2"
+    "p p n b c r x y d d e h s j f a k l i m 0 plus minus space Escape Escape Escape Tab Left Right Up Down Home "
+    "Delete bracketleft bracketright shift+n ctrl+z ctrl+z ctrl+y ctrl+a ctrl+c ctrl+x ctrl+v F1 F2"
 ).split()
 
 
