@@ -45,7 +45,7 @@ fn likely_strip_rows(gpu: &Gpu, layout: &Layout, variant: Variant) -> u32 {
     match variant {
         Variant::Patch => Shape::TALLEST_STRIP,
         _ if gpu.is_software() => rows.clamp(2 * u64::from(HALO), tallest_strip(gpu, layout).into()) as u32,
-        // The best heights on an H200, for 16384² and for 65536².
+        // Near the best heights on an H200, for 16384² and for 65536².
         _ => rows.clamp(48, 128) as u32,
     }
 }
