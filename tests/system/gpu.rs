@@ -319,6 +319,23 @@ pub fn the_program_runs_compares_and_benchmarks() {
     assert!(refused.status == 2 && refused.err.contains("the largest square that fits"), "{}", refused.err);
 }
 
+/// The half of `tests/release` that needs an adapter. Add to it, and never change what it expects.
+pub fn the_released_fields_of_a_gpu_are_printed() {
+    let folder = tempfile::tempdir().unwrap();
+    let on_device = "adapter software kernel device_bytes longest_submission_seconds texture_copy logic_alone \
+                     with_sleep_code without_sleep_code kernels_timed";
+    for (arguments, fields) in [
+        ("adapters", "index name backend kind driver subgroups memory largest_board"),
+        ("run --size 64 --gens 1 --engine gpu --adapter 0", "adapter"),
+        ("bench --size 128 --gens 16 --repeat 1 --engine gpu --tune", on_device),
+    ] {
+        let printed = &finish(&mut program(folder.path(), &format!("{arguments} --json"))).json()[0];
+        for field in fields.split_whitespace() {
+            assert!(printed.get(field).is_some(), "{field} in {printed}");
+        }
+    }
+}
+
 pub fn an_edit_on_either_side_of_the_seam_is_seen_from_the_other() {
     for width in [129, 200, 390] {
         let script = [width - 1, 0, width - 9, 3].map(|x| (5, 2, [x, 3, 5, 9], x.into()));

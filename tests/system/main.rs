@@ -92,6 +92,7 @@ fn main() {
             a_lost_device_is_recovered_from,
             tuning_keeps_the_board_and_remembers_its_winner,
             a_long_day_on_all_engines_matches_the_model,
+            the_released_fields_of_a_gpu_are_printed,
             the_program_runs_compares_and_benchmarks;
         gpu, [Subgroups] => the_subgroup_kernel_conforms;
         gpu, [OpenGl] => opengl_gives_the_same_cells;
