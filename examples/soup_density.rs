@@ -9,7 +9,10 @@ fn main() -> Result<()> {
     println!("engine: {}", life.engine());
     for generation in [1, 10, 100, 1000] {
         life.advance(generation - life.generation())?;
-        println!("generation {generation:>4}: density {:.5}", life.population()? as f64 / (SIDE * SIDE) as f64);
+        println!(
+            "generation {generation:>4}: density {:.5}",
+            life.population()? as f64 / (SIDE * SIDE) as f64
+        );
     }
     Ok(())
 }

@@ -11,7 +11,10 @@ use std::sync::Arc;
 impl Pattern {
     /// Reads a file in any format that lifeboard knows, told by its content.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        formats::read_placed(&Input::file(path.as_ref())?, &ReadOptions::within(Setup::default().budget))
+        formats::read_placed(
+            &Input::file(path.as_ref())?,
+            &ReadOptions::within(Setup::default().budget),
+        )
     }
 
     /// A built-in pattern, such as `"gosper-glider-gun"`.
@@ -30,7 +33,10 @@ impl Pattern {
 impl FromStr for Pattern {
     type Err = Error;
     fn from_str(text: &str) -> Result<Self> {
-        formats::read_placed(&Input::bytes("the pattern", text), &ReadOptions::within(Setup::default().budget))
+        formats::read_placed(
+            &Input::bytes("the pattern", text),
+            &ReadOptions::within(Setup::default().budget),
+        )
     }
 }
 
@@ -48,13 +54,19 @@ impl Options {
     /// Picks a GPU by its index or part of its name.
     #[must_use]
     pub fn adapter(self, name: &str) -> Self {
-        Self(Setup { devices: Devices::new(Some(name.to_owned())), ..self.0 })
+        Self(Setup {
+            devices: Devices::new(Some(name.to_owned())),
+            ..self.0
+        })
     }
 
     /// The bytes that a CPU engine may take; by default, half the machine's memory.
     #[must_use]
     pub fn max_memory(self, bytes: u64) -> Self {
-        Self(Setup { budget: bytes, ..self.0 })
+        Self(Setup {
+            budget: bytes,
+            ..self.0
+        })
     }
 }
 
@@ -116,7 +128,9 @@ impl Simulation {
     /// The live cells inside a rectangle, in no fixed order.
     pub fn cells(&mut self, area: Rect) -> Result<Vec<Cell>> {
         area.intersection(self.topology().area())
-            .map_or(Ok(Vec::new()), |area| Ok(self.0.cells_in(area)?.cells().collect()))
+            .map_or(Ok(Vec::new()), |area| {
+                Ok(self.0.cells_in(area)?.cells().collect())
+            })
     }
 
     /// Makes cells alive or dead. If one is off the board, none is changed.
@@ -126,7 +140,10 @@ impl Simulation {
             if area.contains(cell) {
                 Ok(cell)
             } else {
-                Err(Error::invalid(format!("({}, {}) is off the board", cell.x, cell.y)))
+                Err(Error::invalid(format!(
+                    "({}, {}) is off the board",
+                    cell.x, cell.y
+                )))
             }
         };
         self.0.paint(
@@ -139,6 +156,8 @@ impl Simulation {
     /// `.mc`, each also with `.gz`, or `.lifeboard`. An old file is replaced whole or not at all.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let budget = self.0.setup().budget;
-        self.0.lend(|pattern| formats::write_file(&pattern, path.as_ref(), budget, &Control::default()))
+        self.0.lend(|pattern| {
+            formats::write_file(&pattern, path.as_ref(), budget, &Control::default())
+        })
     }
 }

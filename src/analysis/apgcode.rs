@@ -16,27 +16,47 @@ pub fn apgcode(orbit: &Orbit) -> Option<String> {
     };
     let turned = |phase: &Vec<Cell>, way: u8| {
         let turn = |cell: &Cell| {
-            let (x, y) = if way & 4 == 0 { (cell.x, cell.y) } else { (cell.y, cell.x) };
-            Cell::new(if way & 1 == 0 { x } else { -x }, if way & 2 == 0 { y } else { -y })
+            let (x, y) = if way & 4 == 0 {
+                (cell.x, cell.y)
+            } else {
+                (cell.y, cell.x)
+            };
+            Cell::new(
+                if way & 1 == 0 { x } else { -x },
+                if way & 2 == 0 { y } else { -y },
+            )
         };
         body(&phase.iter().map(turn).collect::<Vec<_>>())
     };
-    let bodies: Option<Vec<String>> =
-        orbit.phases.iter().flat_map(|phase| (0..8).map(move |way| turned(phase, way))).collect();
-    Some(format!("{prefix}_{}", bodies?.into_iter().min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)))?))
+    let bodies: Option<Vec<String>> = orbit
+        .phases
+        .iter()
+        .flat_map(|phase| (0..8).map(move |way| turned(phase, way)))
+        .collect();
+    Some(format!(
+        "{prefix}_{}",
+        bodies?
+            .into_iter()
+            .min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)))?
+    ))
 }
 
 /// Bands of five rows, each column a digit, with runs of empty columns shortened.
 fn body(cells: &[Cell]) -> Option<String> {
-    let bounds = Rect::around_cells(cells).filter(|bounds| bounds.width().max(bounds.height()) <= LONGEST_SIDE)?;
-    let mut bands = vec![vec![0u8; bounds.width() as usize]; ((bounds.height() - 1) / BAND_ROWS + 1) as usize];
+    let bounds = Rect::around_cells(cells)
+        .filter(|bounds| bounds.width().max(bounds.height()) <= LONGEST_SIDE)?;
+    let mut bands =
+        vec![vec![0u8; bounds.width() as usize]; ((bounds.height() - 1) / BAND_ROWS + 1) as usize];
     for cell in cells {
         let y = cell.y - bounds.top;
         bands[(y / BAND_ROWS) as usize][(cell.x - bounds.left) as usize] |= 1 << (y % BAND_ROWS);
     }
     let written = |band: &Vec<u8>| {
         let mut text = String::new();
-        for run in band.split_inclusive(|&column| column != 0).filter(|run| run.last() != Some(&0)) {
+        for run in band
+            .split_inclusive(|&column| column != 0)
+            .filter(|run| run.last() != Some(&0))
+        {
             let empty = run.len() - 1;
             let longest_runs = empty.saturating_sub(1) / 39;
             text += &"yz".repeat(longest_runs);
@@ -53,7 +73,12 @@ fn body(cells: &[Cell]) -> Option<String> {
 
 /// The cells that a code draws.
 pub fn cells_of_apgcode(code: &str) -> Vec<Cell> {
-    let mut digits = code.split_once('_').unwrap_or_default().1.chars().filter_map(|digit| digit.to_digit(36));
+    let mut digits = code
+        .split_once('_')
+        .unwrap_or_default()
+        .1
+        .chars()
+        .filter_map(|digit| digit.to_digit(36));
     let (mut cells, mut at) = (Vec::new(), Cell::default());
     while let Some(digit) = digits.next() {
         match DIGITS[digit as usize] {

@@ -8,7 +8,9 @@ use super::bitmap::Bitmap;
 use super::names::common_name;
 use super::objects::{LONGEST_PERIOD, Object, objects_of};
 use crate::engine::{Board, EngineKind, Setup};
-use crate::life::{Cell, Control, Error, Pattern, Rect, Result, Rule, TILE_SIDE, TileMap, Topology};
+use crate::life::{
+    Cell, Control, Error, Pattern, Rect, Result, Rule, TILE_SIDE, TileMap, Topology,
+};
 use parking_lot::RwLock;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -59,7 +61,8 @@ impl Census {
             first.count += if same { later.count } else { 0 };
             same
         });
-        self.objects.sort_by_key(|entry| std::cmp::Reverse(entry.count));
+        self.objects
+            .sort_by_key(|entry| std::cmp::Reverse(entry.count));
     }
 }
 
@@ -79,18 +82,26 @@ struct Survey<'a> {
 pub fn census(board: &mut Board, control: &Control) -> Result<Census> {
     let (count, topology) = (board.count()?, board.topology());
     if board.kind() == EngineKind::Hashlife && count.population > 1 << 30 {
-        return Err(Error::too_large("the pattern has over a billion cells, too many to count object by object"));
+        return Err(Error::too_large(
+            "the pattern has over a billion cells, too many to count object by object",
+        ));
     }
     let mut squares = BTreeSet::new();
     board.read(count.bounds.unwrap_or(Rect::EVERYWHERE), &mut |band| {
-        squares
-            .extend(band.tiles.iter().map(|tile| (band.top() >> SQUARE_LEVEL, (tile.0 * TILE_SIDE) >> SQUARE_LEVEL)));
+        squares.extend(band.tiles.iter().map(|tile| {
+            (
+                band.top() >> SQUARE_LEVEL,
+                (tile.0 * TILE_SIDE) >> SQUARE_LEVEL,
+            )
+        }));
         control.check()
     })?;
     let side = 1 << SQUARE_LEVEL;
     let squares: Vec<Rect> = squares
         .into_iter()
-        .filter_map(|(y, x)| Rect::at(Cell::new(x * side, y * side), side, side).intersection(count.bounds?))
+        .filter_map(|(y, x)| {
+            Rect::at(Cell::new(x * side, y * side), side, side).intersection(count.bounds?)
+        })
         .collect();
 
     let survey = Survey {
@@ -100,13 +111,22 @@ pub fn census(board: &mut Board, control: &Control) -> Result<Census> {
         known: RwLock::default(),
         control,
     };
-    let (mut total, mut settled) = (Census { generation: board.generation(), ..Census::default() }, 0);
+    let (mut total, mut settled) = (
+        Census {
+            generation: board.generation(),
+            ..Census::default()
+        },
+        0,
+    );
     let at_once = 2 * rayon::current_num_threads();
     for (index, batch) in squares.chunks(at_once).enumerate() {
         control.report((index * at_once) as f64, squares.len() as f64);
         let mut surroundings = Vec::new();
         for &square in batch {
-            surroundings.push((square, board.cells_around(square.grown(LARGEST_CLUSTER + 8 + LONGEST_PERIOD as i64))?));
+            surroundings.push((
+                square,
+                board.cells_around(square.grown(LARGEST_CLUSTER + 8 + LONGEST_PERIOD as i64))?,
+            ));
         }
         for part in surroundings
             .into_par_iter()
@@ -117,7 +137,11 @@ pub fn census(board: &mut Board, control: &Control) -> Result<Census> {
             total.add(part);
         }
     }
-    Ok(Census { population: count.population, unsettled_cells: count.population - settled, ..total })
+    Ok(Census {
+        population: count.population,
+        unsettled_cells: count.population - settled,
+        ..total
+    })
 }
 
 impl Survey<'_> {
@@ -125,12 +149,18 @@ impl Survey<'_> {
     fn count(&self, square: Rect, cells: TileMap) -> Result<Census> {
         let mut area = square.grown(LARGEST_CLUSTER + 8);
         if let Some(bounds) = cells.bounds().filter(|_| !self.topology.wraps()) {
-            area = area.intersection(bounds.grown(LONGEST_PERIOD as i64)).unwrap_or(area);
+            area = area
+                .intersection(bounds.grown(LONGEST_PERIOD as i64))
+                .unwrap_or(area);
         }
         let (mut now, mut ever) = (Bitmap::new(area), Bitmap::new(area));
         let laps = now.laps(self.topology);
         let mut board = Board::new(
-            &Pattern { rule: self.rule, topology: self.topology, ..Pattern::of(cells.into()) },
+            &Pattern {
+                rule: self.rule,
+                topology: self.topology,
+                ..Pattern::of(cells.into())
+            },
             &self.setup,
             &Control::default(),
         )?;
@@ -151,37 +181,57 @@ impl Survey<'_> {
             live.clear();
             live.extend(marks.iter().copied().filter(|&cell| now.contains(cell)));
             live.sort_unstable();
-            let is_ours = live.first().is_some_and(|&first| square.contains(first)) && !self.control.is_cancelled();
+            let is_ours = live.first().is_some_and(|&first| square.contains(first))
+                && !self.control.is_cancelled();
             let Some(bounds) = Rect::around_cells(marks)
                 .filter(|bounds| is_ours && bounds.width().max(bounds.height()) <= LARGEST_CLUSTER)
             else {
                 return;
             };
             shape.clear();
-            shape.extend(live.iter().map(|cell| [(cell.x - bounds.left) as u8, (cell.y - bounds.top) as u8]));
+            shape.extend(
+                live.iter()
+                    .map(|cell| [(cell.x - bounds.left) as u8, (cell.y - bounds.top) as u8]),
+            );
             for object in self.objects(&shape).iter() {
                 population += u128::from(object.population);
                 if let Some(entry) = entries.get_mut(&object.apgcode) {
                     entry.count += 1;
                 } else {
-                    let (apgcode, centre) = (object.apgcode.clone(), object.centre.offset(bounds.left, bounds.top));
+                    let (apgcode, centre) = (
+                        object.apgcode.clone(),
+                        object.centre.offset(bounds.left, bounds.top),
+                    );
                     let example = self.topology.locate(centre).unwrap_or(centre);
                     entries.insert(
                         apgcode.clone(),
-                        Entry { name: common_name(&apgcode, self.rule), apgcode, count: 1, example, seed: None },
+                        Entry {
+                            name: common_name(&apgcode, self.rule),
+                            apgcode,
+                            count: 1,
+                            example,
+                            seed: None,
+                        },
                     );
                 }
             }
         });
         self.control.check()?;
-        Ok(Census { population, objects: entries.into_values().collect(), ..Census::default() })
+        Ok(Census {
+            population,
+            objects: entries.into_values().collect(),
+            ..Census::default()
+        })
     }
 
     fn objects(&self, shape: &[[u8; 2]]) -> Arc<[Object]> {
         if let Some(known) = self.known.read().get(shape) {
             return known.clone();
         }
-        let cells: Vec<Cell> = shape.iter().map(|&[x, y]| Cell::new(x.into(), y.into())).collect();
+        let cells: Vec<Cell> = shape
+            .iter()
+            .map(|&[x, y]| Cell::new(x.into(), y.into()))
+            .collect();
         let objects: Arc<[Object]> = objects_of(&cells, self.rule).into();
         let mut known = self.known.write();
         // Large active clusters never come twice.

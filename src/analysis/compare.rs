@@ -23,7 +23,8 @@ impl Difference {
     pub(super) fn add(&mut self, differing: &TileMap, compared: u128) {
         self.cells_compared += compared;
         self.count += differing.population();
-        self.cells.extend(differing.cells().take(Self::LISTED - self.cells.len()));
+        self.cells
+            .extend(differing.cells().take(Self::LISTED - self.cells.len()));
     }
 }
 
@@ -32,15 +33,26 @@ pub fn difference(first: &mut Board, second: &mut Board, control: &Control) -> R
     const STRIPE_CELLS: i64 = 1 << 26;
     let mut found = Difference::default();
     let (area, rows) = match first.topology().size() {
-        Some(size) => (size.centred(), (STRIPE_CELLS / i64::from(size.width())).max(64)),
-        None => match Rect::around([first.count()?.bounds, second.count()?.bounds].into_iter().flatten()) {
+        Some(size) => (
+            size.centred(),
+            (STRIPE_CELLS / i64::from(size.width())).max(64),
+        ),
+        None => match Rect::around(
+            [first.count()?.bounds, second.count()?.bounds]
+                .into_iter()
+                .flatten(),
+        ) {
             Some(bounds) => (bounds, bounds.height()),
             None => return Ok(found),
         },
     };
     for top in (area.top..area.bottom).step_by(rows as usize) {
         control.check()?;
-        let stripe = Rect { top, bottom: area.bottom.min(top + rows), ..area };
+        let stripe = Rect {
+            top,
+            bottom: area.bottom.min(top + rows),
+            ..area
+        };
         let mut differing = first.cells_in(stripe)?;
         differing.paint(&second.cells_in(stripe)?, Ink::Flip);
         found.add(&differing, stripe.area());
@@ -59,17 +71,28 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    fn check(&mut self, runs: &mut [&mut dyn Run; 2], generation: u64, control: &Control) -> Result<bool> {
+    fn check(
+        &mut self,
+        runs: &mut [&mut dyn Run; 2],
+        generation: u64,
+        control: &Control,
+    ) -> Result<bool> {
         for (run, stepping) in runs.iter_mut().zip(&mut self.stepping) {
             *stepping += timed_seek(*run, generation, control)?;
         }
         let [first, second] = runs;
-        Ok(self.note(generation, difference(first.board(), second.board(), control)?))
+        Ok(self.note(
+            generation,
+            difference(first.board(), second.board(), control)?,
+        ))
     }
 
     /// Says whether the two were equal.
     fn note(&mut self, generation: u64, found: Difference) -> bool {
-        self.difference = Difference { cells_compared: self.difference.cells_compared + found.cells_compared, ..found };
+        self.difference = Difference {
+            cells_compared: self.difference.cells_compared + found.cells_compared,
+            ..found
+        };
         (self.generation, self.checks) = (generation, self.checks + 1);
         self.difference.count == 0
     }
@@ -99,17 +122,22 @@ pub fn compare(
             return Ok(comparison);
         }
         last_equal = Some(next);
-        next = next.saturating_add(every.or(intervals.next().copied()).unwrap_or(1)).min(target);
+        next = next
+            .saturating_add(every.or(intervals.next().copied()).unwrap_or(1))
+            .min(target);
     }
     // Go back and step singly. A fault that shows only in long steps stays where it was found.
-    let Some(last_equal) = last_equal else { return Ok(comparison) };
+    let Some(last_equal) = last_equal else {
+        return Ok(comparison);
+    };
     let mut closer = comparison.clone();
     for generation in last_equal + 1..next {
         if !closer.check(&mut runs, generation, control)? {
             return Ok(closer);
         }
     }
-    runs.iter_mut().try_for_each(|run| run.seek(next, control))?;
+    runs.iter_mut()
+        .try_for_each(|run| run.seek(next, control))?;
     Ok(comparison)
 }
 
@@ -125,7 +153,10 @@ pub fn compare_windows(
     let mut comparison = Comparison::default();
     loop {
         let now = run.board().generation();
-        let next = now + (target - now).min(every.unwrap_or(u64::MAX)).min(Sampler::GENERATIONS);
+        let next = now
+            + (target - now)
+                .min(every.unwrap_or(u64::MAX))
+                .min(Sampler::GENERATIONS);
         let sampler = Sampler::cut(run.board(), windows, next - now)?;
         comparison.stepping[0] += timed_seek(run, next, control)?;
         let start = Instant::now();

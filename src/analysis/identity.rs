@@ -46,8 +46,11 @@ pub struct Identity {
 impl fmt::Display for Identity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let number = |value: Option<u64>| format_count(value.unwrap_or(0));
-        let (period, lifespan, [dx, dy]) =
-            (number(self.period), number(self.lifespan), self.displacement.unwrap_or_default());
+        let (period, lifespan, [dx, dy]) = (
+            number(self.period),
+            number(self.lifespan),
+            self.displacement.unwrap_or_default(),
+        );
         match self.kind {
             Kind::StillLife => f.write_str("still life"),
             Kind::Spaceship => write!(
@@ -57,18 +60,33 @@ impl fmt::Display for Identity {
             ),
             Kind::Dies => write!(f, "dies at generation {lifespan}"),
             Kind::Settles => {
-                write!(f, "settles at generation {lifespan} with {} cells", number(self.final_population))?;
+                write!(
+                    f,
+                    "settles at generation {lifespan} with {} cells",
+                    number(self.final_population)
+                )?;
                 self.escaping_spaceships
                     .filter(|&ships| ships > 0)
-                    .map_or(Ok(()), |ships| write!(f, " (spaceships among them: {ships})"))
+                    .map_or(Ok(()), |ships| {
+                        write!(f, " (spaceships among them: {ships})")
+                    })
             }
-            Kind::Unknown if self.generations_run == Some(0) => f.write_str("unknown: it is too large to look into"),
+            Kind::Unknown if self.generations_run == Some(0) => {
+                f.write_str("unknown: it is too large to look into")
+            }
             Kind::Unknown => {
-                write!(f, "unknown: nothing was shown to repeat in {} generations", number(self.generations_run))
+                write!(
+                    f,
+                    "unknown: nothing was shown to repeat in {} generations",
+                    number(self.generations_run)
+                )
             }
             Kind::Oscillator => write!(f, "oscillator with period {period}"),
             Kind::Gun => write!(f, "gun with period {period}"),
         }?;
-        [self.name, self.apgcode.as_deref()].into_iter().flatten().try_for_each(|label| write!(f, "; {label}"))
+        [self.name, self.apgcode.as_deref()]
+            .into_iter()
+            .flatten()
+            .try_for_each(|label| write!(f, "; {label}"))
     }
 }

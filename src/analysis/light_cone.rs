@@ -28,24 +28,41 @@ impl Sampler {
             Some(size) => size.centred(),
             None => board.count()?.bounds.unwrap_or(Rect::ORIGIN),
         };
-        let borders = board.gpu_engine().map_or(vec![area.top], |engine| engine.texture_borders());
+        let borders = board
+            .gpu_engine()
+            .map_or(vec![area.top], |engine| engine.texture_borders());
         let mut windows = Vec::new();
         for index in 0..count {
             let random = |salt: u8, below: i64| {
-                (std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::new().hash_one((generation, index, salt))
+                (std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::new()
+                    .hash_one((generation, index, salt))
                     % below as u64) as i64
             };
-            let anywhere = area.corner().offset(random(0, area.width()), random(1, area.height()));
+            let anywhere = area
+                .corner()
+                .offset(random(0, area.width()), random(1, area.height()));
             let centre = match index % 6 {
                 0 if index == 0 => area.corner(),
-                0 | 2 => Cell::new(anywhere.x, borders[random(2, borders.len() as i64) as usize]),
+                0 | 2 => Cell::new(
+                    anywhere.x,
+                    borders[random(2, borders.len() as i64) as usize],
+                ),
                 4 => Cell::new(area.left, anywhere.y),
                 _ => anywhere,
             };
             let window = Rect::at(centre, 0, 0).grown(WINDOW_SIDE / 2);
-            windows.push((window, board.cells_around(window.grown(generations as i64))?.cells().collect()));
+            windows.push((
+                window,
+                board
+                    .cells_around(window.grown(generations as i64))?
+                    .cells()
+                    .collect(),
+            ));
         }
-        Ok(Self { generation, windows })
+        Ok(Self {
+            generation,
+            windows,
+        })
     }
 
     pub fn windows(&self) -> Vec<Rect> {
@@ -54,14 +71,24 @@ impl Sampler {
 
     /// Brings the windows up to the board's generation on the sparse engine, and compares them.
     pub fn check(self, board: &mut Board) -> Result<Difference> {
-        let (rule, topology, generations) = (board.rule(), board.topology(), board.generation() - self.generation);
-        let evolve =
-            |(window, live)| (window, (0..generations).fold(live, |live, _| sparse::step(&live, rule, topology)));
+        let (rule, topology, generations) = (
+            board.rule(),
+            board.topology(),
+            board.generation() - self.generation,
+        );
+        let evolve = |(window, live)| {
+            (
+                window,
+                (0..generations).fold(live, |live, _| sparse::step(&live, rule, topology)),
+            )
+        };
         let mut found = Difference::default();
         for (window, live) in self.windows.into_par_iter().map(evolve).collect::<Vec<_>>() {
             let pieces = topology.pieces(window);
-            let mut differing: TileMap =
-                live.into_iter().filter(|&cell| pieces.iter().any(|piece| piece.0.contains(cell))).collect();
+            let mut differing: TileMap = live
+                .into_iter()
+                .filter(|&cell| pieces.iter().any(|piece| piece.0.contains(cell)))
+                .collect();
             differing.paint(&board.cells_around(window)?, Ink::Flip);
             found.add(&differing, pieces.iter().map(|piece| piece.0.area()).sum());
         }

@@ -65,5 +65,8 @@ const NAMES: &[(&str, &str)] = &[
 ];
 
 pub fn common_name(apgcode: &str, rule: Rule) -> Option<&'static str> {
-    NAMES.iter().find(|named| named.0 == apgcode && rule == Rule::LIFE).map(|named| named.1)
+    NAMES
+        .iter()
+        .find(|named| named.0 == apgcode && rule == Rule::LIFE)
+        .map(|named| named.1)
 }

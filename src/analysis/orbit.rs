@@ -31,8 +31,12 @@ pub fn descendants(cells: &[Cell], rule: Rule) -> impl Iterator<Item = Vec<Cell>
 /// How far `later` is from `first`, if it has the same shape. Both are sorted.
 pub fn shift_between(first: &[Cell], later: &[Cell]) -> Option<Cell> {
     let shift = Cell::new(later.first()?.x - first.first()?.x, later[0].y - first[0].y);
-    (first.len() == later.len() && first.iter().zip(later).all(|(a, b)| a.offset(shift.x, shift.y) == *b))
-        .then_some(shift)
+    (first.len() == later.len()
+        && first
+            .iter()
+            .zip(later)
+            .all(|(a, b)| a.offset(shift.x, shift.y) == *b))
+    .then_some(shift)
 }
 
 /// Splits cells into groups, none of which has a cell within `reach` of another's.
@@ -42,7 +46,12 @@ pub fn clusters(cells: impl IntoIterator<Item = Cell>, reach: i64) -> Vec<Vec<Ce
     let grow = |seed: Cell| {
         let (mut cluster, mut visited) = (vec![left.take(&seed)?], 0);
         while let Some(&cell) = cluster.get(visited) {
-            cluster.extend(Rect::of_cell(cell).grown(reach).positions().filter_map(|near| left.take(&near)));
+            cluster.extend(
+                Rect::of_cell(cell)
+                    .grown(reach)
+                    .positions()
+                    .filter_map(|near| left.take(&near)),
+            );
             visited += 1;
         }
         Some(sorted(cluster))
@@ -88,11 +97,16 @@ impl Orbit {
 
     pub fn track(&self) -> Track {
         let speed = [self.shift.x, self.shift.y].map(|cells| cells as f64 / self.period() as f64);
-        let mut track = Track { from: [f64::INFINITY; 2], to: [f64::NEG_INFINITY; 2], speed };
+        let mut track = Track {
+            from: [f64::INFINITY; 2],
+            to: [f64::NEG_INFINITY; 2],
+            speed,
+        };
         for (generation, phase) in self.phases.iter().enumerate() {
             for (axis, at) in phase.iter().flat_map(|cell| [(0, cell.x), (1, cell.y)]) {
                 let at_start = at as f64 - speed[axis] * generation as f64;
-                (track.from[axis], track.to[axis]) = (track.from[axis].min(at_start), track.to[axis].max(at_start));
+                (track.from[axis], track.to[axis]) =
+                    (track.from[axis].min(at_start), track.to[axis].max(at_start));
             }
         }
         track
@@ -117,8 +131,13 @@ impl Track {
     }
 
     pub fn after(self, generations: f64) -> Self {
-        let moved = |corner: [f64; 2]| [0, 1].map(|axis| corner[axis] + self.speed[axis] * generations);
-        Self { from: moved(self.from), to: moved(self.to), ..self }
+        let moved =
+            |corner: [f64; 2]| [0, 1].map(|axis| corner[axis] + self.speed[axis] * generations);
+        Self {
+            from: moved(self.from),
+            to: moved(self.to),
+            ..self
+        }
     }
 
     /// False proves that the two never come within reach of each other, from now on.
@@ -126,8 +145,10 @@ impl Track {
         let (mut first, mut last) = (0.0f64, f64::INFINITY);
         for axis in 0..2 {
             // They overlap along this axis while `low <= closing * time <= high`.
-            let (low, high) =
-                (other.from[axis] - self.to[axis] - REACH as f64, other.to[axis] - self.from[axis] + REACH as f64);
+            let (low, high) = (
+                other.from[axis] - self.to[axis] - REACH as f64,
+                other.to[axis] - self.from[axis] + REACH as f64,
+            );
             let closing = self.speed[axis] - other.speed[axis];
             if closing != 0.0 {
                 let (a, b) = (low / closing, high / closing);

@@ -23,10 +23,11 @@ impl Fingerprint {
     fn at(run: &mut dyn Run, generation: u64, control: &Control) -> Result<Self> {
         run.seek(generation, control)?;
         let (count, mut hasher) = (run.board().count()?, DefaultHasher::new());
-        run.board().read(count.bounds.unwrap_or(Rect::EVERYWHERE), &mut |band| {
-            (band.row, &band.tiles).hash(&mut hasher);
-            control.check()
-        })?;
+        run.board()
+            .read(count.bounds.unwrap_or(Rect::EVERYWHERE), &mut |band| {
+                (band.row, &band.tiles).hash(&mut hasher);
+                control.check()
+            })?;
         Ok(Self(count, hasher.finish()))
     }
 
@@ -48,7 +49,9 @@ pub fn find_repeat(
     let (mut anchor, mut now) = (first, first);
     let mut anchored = Fingerprint::at(run, anchor, control)?;
     loop {
-        let Some(next) = now.checked_add(STRIDE) else { return Ok(None) };
+        let Some(next) = now.checked_add(STRIDE) else {
+            return Ok(None);
+        };
         now = next;
         progress(now.min(limit));
         if anchored.is_at(run, now, control)? {
@@ -63,9 +66,15 @@ pub fn find_repeat(
     }
 
     let multiple = now - anchor;
-    let small: Vec<u64> = (1..=multiple.isqrt()).filter(|&divisor| multiple.is_multiple_of(divisor)).collect();
+    let small: Vec<u64> = (1..=multiple.isqrt())
+        .filter(|&divisor| multiple.is_multiple_of(divisor))
+        .collect();
     let mut period = multiple;
-    for divisor in small.iter().copied().chain(small.iter().rev().map(|divisor| multiple / divisor)) {
+    for divisor in small
+        .iter()
+        .copied()
+        .chain(small.iter().rev().map(|divisor| multiple / divisor))
+    {
         if anchored.is_at(run, now + divisor, control)? {
             period = divisor;
             break;

@@ -86,22 +86,36 @@ pub struct Shortcut {
 }
 
 const fn plain(key: Key) -> Shortcut {
-    Shortcut { key, command: false, shift: false }
+    Shortcut {
+        key,
+        command: false,
+        shift: false,
+    }
 }
 
 const fn command(key: Key) -> Shortcut {
-    Shortcut { command: true, ..plain(key) }
+    Shortcut {
+        command: true,
+        ..plain(key)
+    }
 }
 
 const fn shifted(shortcut: Shortcut) -> Shortcut {
-    Shortcut { shift: true, ..shortcut }
+    Shortcut {
+        shift: true,
+        ..shortcut
+    }
 }
 
 impl Shortcut {
     /// On many layouts a sign or a digit needs Shift, so only letters heed it.
     fn matches(self, key: Key, held: Modifiers) -> bool {
-        let is_letter = self.key.name().len() == 1 && self.key.name().starts_with(char::is_alphabetic);
-        self.key == key && self.command == held.command && !held.alt && (self.shift == held.shift || !is_letter)
+        let is_letter =
+            self.key.name().len() == 1 && self.key.name().starts_with(char::is_alphabetic);
+        self.key == key
+            && self.command == held.command
+            && !held.alt
+            && (self.shift == held.shift || !is_letter)
     }
 
     pub fn text(self) -> String {
@@ -109,8 +123,17 @@ impl Shortcut {
             Key::Escape => "Esc",
             key => key.symbol_or_name(),
         };
-        let command = if cfg!(target_os = "macos") { "Cmd+" } else { "Ctrl+" };
-        [if self.command { command } else { "" }, if self.shift { "Shift+" } else { "" }, name].concat()
+        let command = if cfg!(target_os = "macos") {
+            "Cmd+"
+        } else {
+            "Ctrl+"
+        };
+        [
+            if self.command { command } else { "" },
+            if self.shift { "Shift+" } else { "" },
+            name,
+        ]
+        .concat()
     }
 }
 
@@ -123,11 +146,19 @@ pub struct Control {
 
 impl Control {
     pub fn keys_text(&self) -> String {
-        self.keys.iter().map(|shortcut| shortcut.text()).collect::<Vec<_>>().join(" or ")
+        self.keys
+            .iter()
+            .map(|shortcut| shortcut.text())
+            .collect::<Vec<_>>()
+            .join(" or ")
     }
 
     pub fn tooltip(&self) -> String {
-        if self.keys.is_empty() { self.help.to_owned() } else { format!("{} ({})", self.help, self.keys_text()) }
+        if self.keys.is_empty() {
+            self.help.to_owned()
+        } else {
+            format!("{} ({})", self.help, self.keys_text())
+        }
     }
 }
 
@@ -223,7 +254,12 @@ fn all_controls() -> impl Iterator<Item = &'static Control> {
 impl Action {
     pub fn for_key(key: Key, held: Modifiers) -> Option<Self> {
         all_controls()
-            .find(|control| control.keys.iter().any(|shortcut| shortcut.matches(key, held)))
+            .find(|control| {
+                control
+                    .keys
+                    .iter()
+                    .any(|shortcut| shortcut.matches(key, held))
+            })
             .map(|control| control.action.clone())
     }
 
@@ -233,7 +269,10 @@ impl Action {
 
     /// Whether it opens a dialog with a field to type in.
     pub fn asks_for_text(&self) -> bool {
-        matches!(self, Self::AskGeneration | Self::AskCoordinate | Self::PasteBox)
+        matches!(
+            self,
+            Self::AskGeneration | Self::AskCoordinate | Self::PasteBox
+        )
     }
 
     /// Whether holding its key down repeats it.
@@ -260,12 +299,21 @@ pub const GESTURES: [(&str, &str); 12] = [
     ),
     ("Right button", "Erase"),
     ("Middle button", "Pan"),
-    ("Any drag, when cells are smaller than a pixel", "Pan, unless the tool is Select"),
+    (
+        "Any drag, when cells are smaller than a pixel",
+        "Pan, unless the tool is Select",
+    ),
     ("Wheel", "Zoom about the pointer"),
     ("Trackpad scroll", "Pan"),
-    ("Trackpad pinch, or Ctrl+scroll", "Zoom. On Linux a pinch does not reach the program: use Ctrl+scroll"),
+    (
+        "Trackpad pinch, or Ctrl+scroll",
+        "Zoom. On Linux a pinch does not reach the program: use Ctrl+scroll",
+    ),
     ("Two fingers", "Zoom and move"),
-    ("Space", "Play or pause; with the cell cursor showing, flip its cell or drop the pattern in hand"),
+    (
+        "Space",
+        "Play or pause; with the cell cursor showing, flip its cell or drop the pattern in hand",
+    ),
     ("Arrows, after a click on the board", "Pan"),
     (
         "Arrows, after J or a Tab to the board",

@@ -32,7 +32,12 @@ pub struct Dialog {
 
 impl Dialog {
     pub fn ask(question: Question, text: &str) -> Self {
-        Self { question, text: text.to_owned(), error: None, is_new: true }
+        Self {
+            question,
+            text: text.to_owned(),
+            error: None,
+            is_new: true,
+        }
     }
 }
 
@@ -47,54 +52,93 @@ impl Question {
                 Some("Generation"),
                 "Go",
             ),
-            Self::Coordinate => {
-                ("Go to cell", "x and y, such as 120, -45. y grows downward.".into(), Some("Cell"), "Go")
-            }
+            Self::Coordinate => (
+                "Go to cell",
+                "x and y, such as 120, -45. y grows downward.".into(),
+                Some("Cell"),
+                "Go",
+            ),
             Self::Pattern => (
                 "Paste a pattern",
                 "RLE or any other text format. Words round it do no harm.".into(),
                 Some("Pattern text"),
                 "Open as a new board",
             ),
-            Self::FileToOpen => ("Open a file", "Type the file's path.".into(), Some("Path"), "Open"),
+            Self::FileToOpen => (
+                "Open a file",
+                "Type the file's path.".into(),
+                Some("Path"),
+                "Open",
+            ),
             Self::FileToSave => ("Save the board", formats.into(), Some("Path"), "Save"),
-            Self::PictureToSave => ("Save a picture", "Type the path of the PNG.".into(), Some("Path"), "Save"),
+            Self::PictureToSave => (
+                "Save a picture",
+                "Type the path of the PNG.".into(),
+                Some("Path"),
+                "Save",
+            ),
             Self::CutOff(topology) => (
                 "Cut cells off?",
                 format!("Some live cells lie outside a {topology}. Undo brings them back."),
                 None,
                 "Cut them off",
             ),
-            Self::ReplaceFile(_, path) => {
-                ("Replace the file?", format!("{} is there already.", path.display()), None, "Replace")
-            }
-            Self::ReplaceSave(name, _) => {
-                ("Replace the save?", format!("There is a save named “{name}” already."), None, "Replace")
-            }
-            Self::Rename(_) => ("Rename the save", String::new(), Some("New name"), "Rename it"),
-            Self::Delete(name, _) => {
-                ("Delete the save?", format!("“{name}” will be gone for good."), None, "Delete it")
-            }
+            Self::ReplaceFile(_, path) => (
+                "Replace the file?",
+                format!("{} is there already.", path.display()),
+                None,
+                "Replace",
+            ),
+            Self::ReplaceSave(name, _) => (
+                "Replace the save?",
+                format!("There is a save named “{name}” already."),
+                None,
+                "Replace",
+            ),
+            Self::Rename(_) => (
+                "Rename the save",
+                String::new(),
+                Some("New name"),
+                "Rename it",
+            ),
+            Self::Delete(name, _) => (
+                "Delete the save?",
+                format!("“{name}” will be gone for good."),
+                None,
+                "Delete it",
+            ),
         }
     }
 }
 
 fn parse_cell(text: &str) -> Result<Cell> {
     let signed = |number: &str| {
-        let size = i64::try_from(parse_count(number.trim_start_matches(['-', '−', '+'])).ok()?).ok()?;
-        Some(if number.starts_with(['-', '−']) { -size } else { size })
+        let size =
+            i64::try_from(parse_count(number.trim_start_matches(['-', '−', '+'])).ok()?).ok()?;
+        Some(if number.starts_with(['-', '−']) {
+            -size
+        } else {
+            size
+        })
     };
-    let numbers: Option<Vec<i64>> =
-        text.split([',', ' ', '(', ')']).filter(|part| !part.is_empty()).map(signed).collect();
+    let numbers: Option<Vec<i64>> = text
+        .split([',', ' ', '(', ')'])
+        .filter(|part| !part.is_empty())
+        .map(signed)
+        .collect();
     match numbers.as_deref() {
         Some(&[x, y]) if Rect::EVERYWHERE.contains(Cell::new(x, y)) => Ok(Cell::new(x, y)),
-        _ => Err(Error::invalid("write two whole numbers, each within 2^62 of 0")),
+        _ => Err(Error::invalid(
+            "write two whole numbers, each within 2^62 of 0",
+        )),
     }
 }
 
 impl App {
     pub(super) fn show_dialog(&mut self) {
-        let Some(mut dialog) = self.dialog.take() else { return };
+        let Some(mut dialog) = self.dialog.take() else {
+            return;
+        };
         let (title, explanation, field, button) = dialog.question.wording();
         let is_pattern = dialog.question == Question::Pattern;
         let (mut accepted, mut in_hand, mut cancelled) = (false, false, false);
@@ -106,7 +150,9 @@ impl App {
             if let Some(name) = field {
                 let label = ui.weak(name);
                 let edit = if is_pattern {
-                    TextEdit::multiline(&mut dialog.text).font(egui::TextStyle::Monospace).desired_rows(12)
+                    TextEdit::multiline(&mut dialog.text)
+                        .font(egui::TextStyle::Monospace)
+                        .desired_rows(12)
                 } else {
                     TextEdit::singleline(&mut dialog.text)
                 };
@@ -115,7 +161,9 @@ impl App {
                     .show(ui, |ui| ui.add(edit.desired_width(f32::INFINITY)))
                     .inner
                     .labelled_by(label.id);
-                accepted = !is_pattern && response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+                accepted = !is_pattern
+                    && response.lost_focus()
+                    && ui.input(|input| input.key_pressed(Key::Enter));
                 dialog.error.take_if(|_| response.changed());
                 if is_new || accepted {
                     response.request_focus();
@@ -165,16 +213,21 @@ impl App {
             Question::Generation => self.act(Action::GoToGeneration(parse_count(text)?)),
             Question::Coordinate => {
                 let (cell, topology) = (parse_cell(text)?, self.status.topology);
-                self.act(Action::FlyTo(
-                    topology.locate(cell).ok_or_else(|| Error::invalid(format!("that is outside the {topology}")))?,
-                ));
+                self.act(Action::FlyTo(topology.locate(cell).ok_or_else(|| {
+                    Error::invalid(format!("that is outside the {topology}"))
+                })?));
             }
-            Question::CutOff(topology) => self.act(Action::SetTopology { topology, confirmed: true }),
+            Question::CutOff(topology) => self.act(Action::SetTopology {
+                topology,
+                confirmed: true,
+            }),
             Question::ReplaceFile(question, path) => self.use_path(&question, path),
             Question::ReplaceSave(name, renamed) => self.name_save(name, renamed, true),
-            Question::Delete(_, path) => {
-                self.ask("Deleting", move |desk, _| desk.store.delete(&path), |app, ()| app.panels.saves.forget())
-            }
+            Question::Delete(_, path) => self.ask(
+                "Deleting",
+                move |desk, _| desk.store.delete(&path),
+                |app, ()| app.panels.saves.forget(),
+            ),
             _ if text.is_empty() => return Err(Error::invalid("type something first")),
             Question::Rename(path) => self.name_save(text.to_owned(), Some(path), false),
             question => {
@@ -195,9 +248,14 @@ impl App {
 
     /// Saves the board under a name, or gives the name to the save at `renamed`.
     pub(super) fn name_save(&mut self, name: String, renamed: Option<PathBuf>, may_replace: bool) {
-        let is_taken = self.store.path_of(&name).is_ok_and(|path| path.exists() && Some(path) != renamed);
+        let is_taken = self
+            .store
+            .path_of(&name)
+            .is_ok_and(|path| path.exists() && Some(path) != renamed);
         match renamed {
-            _ if is_taken && !may_replace => self.dialog = Some(Dialog::ask(Question::ReplaceSave(name, renamed), "")),
+            _ if is_taken && !may_replace => {
+                self.dialog = Some(Dialog::ask(Question::ReplaceSave(name, renamed), ""))
+            }
             Some(path) => self.ask(
                 "Renaming",
                 move |desk, _| desk.store.rename(&path, &name),

@@ -17,22 +17,44 @@ impl App {
     pub(super) fn choose_file(&mut self, question: Question) {
         /// Nobody cancels a dialog this fast: it never opened.
         const INSTANT: Duration = Duration::from_millis(400);
-        let extensions: Vec<&str> = Format::EXTENSIONS.iter().map(|known| known.0).chain(["gz"]).collect();
+        let extensions: Vec<&str> = Format::EXTENSIONS
+            .iter()
+            .map(|known| known.0)
+            .chain(["gz"])
+            .collect();
         let (title, name) = match question {
             Question::FileToOpen => ("Open a pattern", ""),
             Question::PictureToSave => ("Save a picture", "board.png"),
-            _ => ("Save the board as .rle, .cells, .lif, .mc or .lifeboard", "board.rle"),
+            _ => (
+                "Save the board as .rle, .cells, .lif, .mc or .lifeboard",
+                "board.rle",
+            ),
         };
-        let (opens, dialog) = (question == Question::FileToOpen, rfd::AsyncFileDialog::new().set_title(title));
+        let (opens, dialog) = (
+            question == Question::FileToOpen,
+            rfd::AsyncFileDialog::new().set_title(title),
+        );
         let chosen: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match opens {
-            true => {
-                Box::pin(dialog.add_filter("Life patterns", &extensions).add_filter("All files", &["*"]).pick_file())
-            }
+            true => Box::pin(
+                dialog
+                    .add_filter("Life patterns", &extensions)
+                    .add_filter("All files", &["*"])
+                    .pick_file(),
+            ),
             false => Box::pin(dialog.set_file_name(name).save_file()),
         };
-        let ((sender, receiver), context, asked) = (std::sync::mpsc::channel(), self.context.clone(), Instant::now());
+        let ((sender, receiver), context, asked) = (
+            std::sync::mpsc::channel(),
+            self.context.clone(),
+            Instant::now(),
+        );
         std::thread::spawn(move || {
-            sender.send((pollster::block_on(chosen).map(|file| file.path().to_owned()), asked.elapsed())).ok();
+            sender
+                .send((
+                    pollster::block_on(chosen).map(|file| file.path().to_owned()),
+                    asked.elapsed(),
+                ))
+                .ok();
             context.request_repaint();
         });
         self.wait_for(
@@ -49,25 +71,38 @@ impl App {
     pub(super) fn take_path(&mut self, question: Question, mut path: PathBuf, was_confirmed: bool) {
         let (saves, is_bare) = (question != Question::FileToOpen, path.extension().is_none());
         if saves && is_bare {
-            path.set_extension(if question == Question::PictureToSave { "png" } else { "rle" });
+            path.set_extension(if question == Question::PictureToSave {
+                "png"
+            } else {
+                "rle"
+            });
         }
         if saves && path.exists() && (is_bare || !was_confirmed) {
-            self.dialog = Some(Dialog::ask(Question::ReplaceFile(Box::new(question), path), ""));
+            self.dialog = Some(Dialog::ask(
+                Question::ReplaceFile(Box::new(question), path),
+                "",
+            ));
         } else {
             self.use_path(&question, path);
         }
     }
 
     pub(super) fn use_path(&mut self, question: &Question, path: PathBuf) {
-        let saved = format!("Saved {}.", std::path::absolute(&path).unwrap_or(path.clone()).display());
-        let is_picture = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+        let saved = format!(
+            "Saved {}.",
+            std::path::absolute(&path).unwrap_or(path.clone()).display()
+        );
+        let is_picture = path
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
         match question {
             Question::FileToOpen => self.open_file(path),
             _ if is_picture || *question == Question::PictureToSave => {
                 let (scene, devices) = (self.view.last_scene.clone(), self.devices.clone());
                 let job = move |_: &mut Desk, _: &Control| {
-                    let scene =
-                        scene.ok_or_else(|| Error::invalid("there is no board in view to make a picture of"))?;
+                    let scene = scene.ok_or_else(|| {
+                        Error::invalid("there is no board in view to make a picture of")
+                    })?;
                     let pixels = capture(&devices.gpu()?, &scene)?;
                     formats::replace_file(&path, |file| write_rgba_png(&pixels, scene.size, file))
                 };
@@ -114,11 +149,15 @@ impl App {
     /// if that is open, and leaves the board alone.
     pub(super) fn paste(&mut self, text: String, as_new_board: bool) {
         let job = move |desk: &mut Desk, control: &Control| {
-            let (input, options) = (Input::bytes("the pasted text", text), desk.read_options(control));
+            let (input, options) = (
+                Input::bytes("the pasted text", text),
+                desk.read_options(control),
+            );
             if !as_new_board {
                 return formats::read(&input, &options).map(Some);
             }
-            desk.open(formats::read_placed(&input, &options)?, false, control).map(|()| None)
+            desk.open(formats::read_placed(&input, &options)?, false, control)
+                .map(|()| None)
         };
         self.ask_or_else("Reading the pattern", job, |app, outcome| {
             match (&outcome, &mut app.dialog) {
@@ -132,10 +171,12 @@ impl App {
     }
 
     pub(super) fn copy_selection(&mut self, clears: bool) {
-        let Some(area) = self.selection_or_hint() else { return };
+        let Some(area) = self.selection_or_hint() else {
+            return;
+        };
         let job = move |desk: &mut Desk, control: &Control| {
-            let pattern =
-                Pattern::of(Cells::Tiles(desk.document.copy(area)?.cells)).with_rule(desk.document.board().rule());
+            let pattern = Pattern::of(Cells::Tiles(desk.document.copy(area)?.cells))
+                .with_rule(desk.document.board().rule());
             let text = formats::rle_text(&pattern, LONGEST_CLIPBOARD)?;
             if clears {
                 desk.document.clear_area(area, control)?;
@@ -148,7 +189,11 @@ impl App {
     pub(super) fn export(&mut self) {
         self.ask(
             "Copying",
-            |desk, _| desk.document.timeline.lend(|pattern| formats::rle_text(&pattern, LONGEST_CLIPBOARD)),
+            |desk, _| {
+                desk.document
+                    .timeline
+                    .lend(|pattern| formats::rle_text(&pattern, LONGEST_CLIPBOARD))
+            },
             |app, text| {
                 app.context.copy_text(text);
                 app.tell("The board is on the clipboard, as RLE.");
@@ -159,7 +204,8 @@ impl App {
     pub(super) fn save_named(&mut self, name: String) {
         let view = self.kept_view();
         let job = |desk: &mut Desk, control: &Control| {
-            desk.to_save(Some(name), view).and_then(|save| desk.store.save(&save, control))
+            desk.to_save(Some(name), view)
+                .and_then(|save| desk.store.save(&save, control))
         };
         self.ask("Saving", job, |app, ()| app.panels.saves.forget());
     }

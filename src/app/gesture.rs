@@ -88,7 +88,9 @@ fn line(from: Cell, to: Cell) -> Vec<Cell> {
     if steps > LONGEST {
         vec![to]
     } else {
-        (1..=steps).map(|step| from.offset(along(dx, step), along(dy, step))).collect()
+        (1..=steps)
+            .map(|step| from.offset(along(dx, step), along(dy, step)))
+            .collect()
     }
 }
 
@@ -120,22 +122,38 @@ impl Gesture {
                 self.fingers.push((finger, at));
                 let before = std::mem::replace(
                     &mut self.state,
-                    if self.fingers.len() == 1 { State::Touching(at) } else { State::Pinching },
+                    if self.fingers.len() == 1 {
+                        State::Touching(at)
+                    } else {
+                        State::Pinching
+                    },
                 );
-                matches!(before, State::Painting(_)).then_some(Intent::RetractStroke).into_iter().collect()
+                matches!(before, State::Painting(_))
+                    .then_some(Intent::RetractStroke)
+                    .into_iter()
+                    .collect()
             }
             Event::FingerMove(finger, at) => self.move_finger(finger, at, scope),
-            Event::FingerUp(finger) | Event::FingerLost(finger) if self.fingers.iter().any(|held| held.0 == finger) => {
+            Event::FingerUp(finger) | Event::FingerLost(finger)
+                if self.fingers.iter().any(|held| held.0 == finger) =>
+            {
                 self.fingers.retain(|held| held.0 != finger);
                 match (self.state, event) {
                     _ if self.has_fingers() => Vec::new(),
                     (state, Event::FingerLost(_)) => {
                         self.state = State::Idle;
-                        matches!(state, State::Painting(_)).then_some(Intent::RetractStroke).into_iter().collect()
+                        matches!(state, State::Painting(_))
+                            .then_some(Intent::RetractStroke)
+                            .into_iter()
+                            .collect()
                     }
-                    (State::Touching(at), _) => {
-                        [self.begin(PointerButton::Primary, at, scope), self.end(scope)].into_iter().flatten().collect()
-                    }
+                    (State::Touching(at), _) => [
+                        self.begin(PointerButton::Primary, at, scope),
+                        self.end(scope),
+                    ]
+                    .into_iter()
+                    .flatten()
+                    .collect(),
                     _ => self.end(scope).into_iter().collect(),
                 }
             }
@@ -146,13 +164,26 @@ impl Gesture {
     fn begin(&mut self, button: PointerButton, at: DVec2, scope: &Scope) -> Option<Intent> {
         let cell = scope.camera.cell_at(at);
         let cells_are_visible = scope.camera.points_per_cell() * scope.pixels_per_point >= 0.999;
-        let stroke = |brush| (State::Painting(cell), Some(Intent::BeginStroke(cell, brush)));
+        let stroke = |brush| {
+            (
+                State::Painting(cell),
+                Some(Intent::BeginStroke(cell, brush)),
+            )
+        };
         let intent;
         (self.state, intent) = match (button, scope.tool) {
             (PointerButton::Primary, _) if scope.has_pattern_in_hand => (State::Placing(at), None),
-            (PointerButton::Primary, Tool::Select) => (State::Selecting { from: cell, has_moved: false }, None),
+            (PointerButton::Primary, Tool::Select) => (
+                State::Selecting {
+                    from: cell,
+                    has_moved: false,
+                },
+                None,
+            ),
             (PointerButton::Primary, Tool::Draw) if cells_are_visible => stroke(Brush::Toggle),
-            (PointerButton::Primary, Tool::Erase) | (PointerButton::Secondary, _) if cells_are_visible => {
+            (PointerButton::Primary, Tool::Erase) | (PointerButton::Secondary, _)
+                if cells_are_visible =>
+            {
                 stroke(Brush::Erase)
             }
             _ => (State::Panning(at), None),
@@ -163,9 +194,10 @@ impl Gesture {
     fn drag(&mut self, at: DVec2, scope: &Scope) -> Option<Intent> {
         let cell = scope.camera.cell_at(at);
         match &mut self.state {
-            State::Painting(last) if *last != cell => {
-                Some(Intent::ExtendStroke(line(std::mem::replace(last, cell), cell)))
-            }
+            State::Painting(last) if *last != cell => Some(Intent::ExtendStroke(line(
+                std::mem::replace(last, cell),
+                cell,
+            ))),
             State::Panning(last) => Some(Intent::Pan(at - std::mem::replace(last, at))),
             &mut State::Placing(start) if start.distance(at) > TAP_SLOP => {
                 self.state = State::Panning(at);
@@ -173,7 +205,9 @@ impl Gesture {
             }
             State::Selecting { from, has_moved } if *has_moved || *from != cell => {
                 *has_moved = true;
-                Some(Intent::Select(Some(Rect::of_cell(*from).union(Rect::of_cell(cell)))))
+                Some(Intent::Select(Some(
+                    Rect::of_cell(*from).union(Rect::of_cell(cell)),
+                )))
             }
             _ => None,
         }
@@ -182,23 +216,34 @@ impl Gesture {
     fn end(&mut self, scope: &Scope) -> Option<Intent> {
         match std::mem::take(&mut self.state) {
             State::Placing(at) => Some(Intent::Place(scope.camera.cell_at(at))),
-            State::Selecting { has_moved: false, .. } => Some(Intent::Select(None)),
+            State::Selecting {
+                has_moved: false, ..
+            } => Some(Intent::Select(None)),
             _ => None,
         }
     }
 
     fn move_finger(&mut self, finger: u64, at: DVec2, scope: &Scope) -> Vec<Intent> {
-        let Some(index) = self.fingers.iter().position(|held| held.0 == finger) else { return Vec::new() };
+        let Some(index) = self.fingers.iter().position(|held| held.0 == finger) else {
+            return Vec::new();
+        };
         let from = std::mem::replace(&mut self.fingers[index].1, at);
         match self.state {
-            State::Touching(start) if start.distance(at) > TAP_SLOP => {
-                [self.begin(PointerButton::Primary, start, scope), self.drag(at, scope)].into_iter().flatten().collect()
-            }
+            State::Touching(start) if start.distance(at) > TAP_SLOP => [
+                self.begin(PointerButton::Primary, start, scope),
+                self.drag(at, scope),
+            ]
+            .into_iter()
+            .flatten()
+            .collect(),
             State::Pinching if self.fingers.len() == 1 => vec![Intent::Pan(at - from)],
             State::Pinching if index < 2 => {
                 let other = self.fingers[1 - index].1;
                 let spread = at.distance(other).max(1.0) / from.distance(other).max(1.0);
-                vec![Intent::Pan((at - from) / 2.0), Intent::Zoom(at.midpoint(other), spread.log2())]
+                vec![
+                    Intent::Pan((at - from) / 2.0),
+                    Intent::Zoom(at.midpoint(other), spread.log2()),
+                ]
             }
             _ => self.drag(at, scope).into_iter().collect(),
         }

@@ -19,13 +19,21 @@ pub enum Fate {
 }
 
 impl Fate {
-    pub const ALL: [Self; 5] = [Self::Underpopulation, Self::Survival, Self::Overcrowding, Self::Birth, Self::Nothing];
+    pub const ALL: [Self; 5] = [
+        Self::Underpopulation,
+        Self::Survival,
+        Self::Overcrowding,
+        Self::Birth,
+        Self::Nothing,
+    ];
 
     /// A death is from overcrowding if fewer neighbours would have let the cell live.
     pub fn of(rule: Rule, alive: bool, neighbours: u8) -> Self {
         match (alive, rule.next(alive, neighbours)) {
             (true, true) => Self::Survival,
-            (true, false) if (0..neighbours).any(|fewer| rule.next(true, fewer)) => Self::Overcrowding,
+            (true, false) if (0..neighbours).any(|fewer| rule.next(true, fewer)) => {
+                Self::Overcrowding
+            }
             (true, false) => Self::Underpopulation,
             (false, true) => Self::Birth,
             (false, false) => Self::Nothing,
@@ -33,7 +41,13 @@ impl Fate {
     }
 
     pub fn name(self) -> &'static str {
-        ["Underpopulation", "Survival", "Overcrowding", "Birth", "Nothing"][self as usize]
+        [
+            "Underpopulation",
+            "Survival",
+            "Overcrowding",
+            "Birth",
+            "Nothing",
+        ][self as usize]
     }
 }
 
@@ -51,14 +65,22 @@ impl Inspector<'_> {
         let cell = self.topology.locate(cell)?;
         let (alive, count) = (
             self.live.contains(&cell),
-            sparse::neighbours(cell, self.topology).filter(|near| self.live.contains(near)).count() as u8,
+            sparse::neighbours(cell, self.topology)
+                .filter(|near| self.live.contains(near))
+                .count() as u8,
         );
         Some((alive, count, Fate::of(self.rule, alive, count)))
     }
 
     pub fn describe(&self, cell: Cell) -> Option<String> {
         let (alive, count, fate) = self.inspect(cell)?;
-        let outcome = ["it dies", "it lives on", "it dies", "it comes alive", "it stays dead"][fate as usize];
+        let outcome = [
+            "it dies",
+            "it lives on",
+            "it dies",
+            "it comes alive",
+            "it stays dead",
+        ][fate as usize];
         Some(format!(
             "{} with {count} live neighbour{}. {}: {outcome}.",
             if alive { "Alive" } else { "Dead" },
@@ -68,14 +90,26 @@ impl Inspector<'_> {
     }
 
     /// `ink` gives the colour for a count, on a live cell or a dead one; none leaves it out.
-    pub fn paint_counts(&self, painter: &Painter, area: Rect, ink: impl Fn(bool, u8) -> Option<Color32>) {
-        let font = FontId::proportional((self.camera.points_per_cell() as f32 * 0.55).clamp(9.0, 28.0).round());
+    pub fn paint_counts(
+        &self,
+        painter: &Painter,
+        area: Rect,
+        ink: impl Fn(bool, u8) -> Option<Color32>,
+    ) {
+        let font = FontId::proportional(
+            (self.camera.points_per_cell() as f32 * 0.55)
+                .clamp(9.0, 28.0)
+                .round(),
+        );
         for cell in area.positions() {
-            if let Some((count, colour)) =
-                self.inspect(cell).and_then(|(alive, count, _)| Some((count, ink(alive, count)?)))
+            if let Some((count, colour)) = self
+                .inspect(cell)
+                .and_then(|(alive, count, _)| Some((count, ink(alive, count)?)))
             {
                 painter.text(
-                    self.surface.place_of(self.camera, Rect::of_cell(cell)).center(),
+                    self.surface
+                        .place_of(self.camera, Rect::of_cell(cell))
+                        .center(),
                     Align2::CENTER_CENTER,
                     count,
                     font.clone(),
@@ -87,9 +121,15 @@ impl Inspector<'_> {
 
     /// Lights a cell's eight neighbours.
     pub fn paint_neighbourhood(&self, painter: &Painter, cell: Cell, colour: Color32) {
-        for near in Rect::of_cell(cell).grown(1).positions().filter(|&near| near != cell) {
+        for near in Rect::of_cell(cell)
+            .grown(1)
+            .positions()
+            .filter(|&near| near != cell)
+        {
             painter.rect_filled(
-                self.surface.place_of(self.camera, Rect::of_cell(near)).shrink(1.0),
+                self.surface
+                    .place_of(self.camera, Rect::of_cell(near))
+                    .shrink(1.0),
                 3.0,
                 colour.gamma_multiply(0.3),
             );

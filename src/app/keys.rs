@@ -11,13 +11,22 @@ const LONG_STRIDE: i64 = 10;
 impl App {
     /// Queues the actions of this frame's keys, and gives those that are for a board.
     pub(super) fn take_keys(&mut self, ui: &Ui) -> Vec<BoardKey> {
-        if let Some(file) = ui.input(|input| input.raw.dropped_files.last().map(|file| file.path().to_owned())) {
+        if let Some(file) = ui.input(|input| {
+            input
+                .raw
+                .dropped_files
+                .last()
+                .map(|file| file.path().to_owned())
+        }) {
             self.act(Action::OpenFile(file));
         }
         self.pass_on_typing(ui);
-        let slider_has_focus =
-            std::mem::take(&mut self.panels.slider_has_focus) | std::mem::take(&mut self.learn.slider_has_focus);
-        if self.context.text_edit_focused() || self.dialog.is_some() || egui::Popup::is_any_open(&self.context) {
+        let slider_has_focus = std::mem::take(&mut self.panels.slider_has_focus)
+            | std::mem::take(&mut self.learn.slider_has_focus);
+        if self.context.text_edit_focused()
+            || self.dialog.is_some()
+            || egui::Popup::is_any_open(&self.context)
+        {
             return Vec::new();
         }
         let focused = if self.mode == Mode::Learn {
@@ -25,7 +34,10 @@ impl App {
         } else {
             self.view.surfaces.iter().find(|surface| surface.has_focus)
         };
-        let (on_board, has_cursor) = (focused.is_some(), focused.is_some_and(|surface| surface.cursor.is_some()));
+        let (on_board, has_cursor) = (
+            focused.is_some(),
+            focused.is_some_and(|surface| surface.cursor.is_some()),
+        );
         let (mut board_keys, mut stepped) = (Vec::new(), false);
         // What is taken here is gone for the widgets: Space must not also press the focused button.
         ui.input_mut(|input| {
@@ -42,7 +54,13 @@ impl App {
                     Event::Copy => Some(Action::Copy),
                     Event::Cut => Some(Action::Cut),
                     Event::Paste(ref text) => Some(Action::PasteText(text.clone())),
-                    Event::Key { key, pressed: true, repeat, modifiers, .. } => {
+                    Event::Key {
+                        key,
+                        pressed: true,
+                        repeat,
+                        modifiers,
+                        ..
+                    } => {
                         let stride = if modifiers.shift { LONG_STRIDE } else { 1 };
                         let arrow = [
                             (Key::ArrowLeft, -1, 0),
@@ -56,14 +74,20 @@ impl App {
                             (_, Some((_, dx, dy))) if on_board => {
                                 board_keys.push(BoardKey::Arrow(dx * stride, dy * stride))
                             }
-                            (Key::Space, _) if has_cursor => board_keys.extend((!repeat).then_some(BoardKey::Space)),
-                            (Key::Space, _) => self.actions.extend((!repeat).then_some(Action::PlayPause)),
+                            (Key::Space, _) if has_cursor => {
+                                board_keys.extend((!repeat).then_some(BoardKey::Space))
+                            }
+                            (Key::Space, _) => {
+                                self.actions.extend((!repeat).then_some(Action::PlayPause))
+                            }
                             (Key::ArrowRight, _) if !slider_has_focus => {
                                 self.actions.push(Action::Step);
                                 stepped = true;
                             }
                             _ => match Action::for_key(key, modifiers) {
-                                Some(action) => self.actions.extend((!repeat || action.repeats()).then_some(action)),
+                                Some(action) => self
+                                    .actions
+                                    .extend((!repeat || action.repeats()).then_some(action)),
                                 None => return true,
                             },
                         }

@@ -76,7 +76,10 @@ pub struct App {
 
 fn illustrate(board: &mut Board, area: Rect, side: u32) -> Result<Thumbnail> {
     let picture = Picture::within(area, side)?;
-    Ok(Thumbnail { width: picture.width, shades: picture.shades(board, &Control::default())? })
+    Ok(Thumbnail {
+        width: picture.width,
+        shades: picture.shades(board, &Control::default())?,
+    })
 }
 
 impl App {
@@ -127,7 +130,10 @@ impl App {
         waiting.retain_mut(|look| !look(self));
         self.waiting.append(&mut waiting);
         self.status = self.session.status();
-        self.session.take_notices().into_iter().for_each(|notice| self.tell(notice));
+        self.session
+            .take_notices()
+            .into_iter()
+            .for_each(|notice| self.tell(notice));
         look::apply(&self.context, self.settings.theme);
 
         let keys = self.take_keys(ui);
@@ -150,7 +156,8 @@ impl App {
             self.context.request_repaint_after(wait);
         }
         if self.status.busy.is_some() || self.status.playing || !self.status.is_ready {
-            self.context.request_repaint_after(Duration::from_millis(200));
+            self.context
+                .request_repaint_after(Duration::from_millis(200));
         }
     }
 
@@ -159,7 +166,9 @@ impl App {
     }
 
     fn perform_actions(&mut self) {
-        std::mem::take(&mut self.actions).into_iter().for_each(|action| self.perform(action));
+        std::mem::take(&mut self.actions)
+            .into_iter()
+            .for_each(|action| self.perform(action));
     }
 
     /// Whether every piece of work that was asked about has been answered.
@@ -173,7 +182,8 @@ impl App {
         let notice = look::sentence(&notice.to_string());
         self.notices.retain(|shown| shown.0 != notice);
         self.notices.push((notice, Instant::now()));
-        self.notices.drain(..self.notices.len().saturating_sub(MOST_NOTICES));
+        self.notices
+            .drain(..self.notices.len().saturating_sub(MOST_NOTICES));
     }
 
     fn tell_error(&mut self, error: &Error) {
@@ -206,10 +216,17 @@ impl App {
         });
     }
 
-    fn wait_for<T>(&mut self, poll: impl Fn() -> Option<T> + 'static, then: impl FnOnce(&mut Self, T) + 'static) {
+    fn wait_for<T>(
+        &mut self,
+        poll: impl Fn() -> Option<T> + 'static,
+        then: impl FnOnce(&mut Self, T) + 'static,
+    ) {
         let mut then = Some(then);
         self.waiting.push(Box::new(move |app| {
-            let Some((answer, then)) = poll().and_then(|answer| Some((answer, then.take()?))) else { return false };
+            let Some((answer, then)) = poll().and_then(|answer| Some((answer, then.take()?)))
+            else {
+                return false;
+            };
             app.status = app.session.status();
             then(app, answer);
             true
@@ -227,7 +244,10 @@ impl App {
     }
 
     fn restore_view(&mut self, kept: &KeptView) {
-        (self.camera, self.view.needs_fitting) = (kept.camera.unwrap_or_default().mended(), kept.camera.is_none());
+        (self.camera, self.view.needs_fitting) = (
+            kept.camera.unwrap_or_default().mended(),
+            kept.camera.is_none(),
+        );
         (self.speed, self.view.follows, self.selection) = (kept.speed, kept.follows, None);
     }
 

@@ -10,17 +10,36 @@ use egui::{Color32, Painter, Stroke, StrokeKind, Ui};
 impl App {
     /// The copy of a rectangle that is nearest to the view, on a torus.
     fn nearest_copy(&self, area: Rect) -> Rect {
-        let Topology::Wrap(size) = self.status.topology else { return area };
-        let laps =
-            |from: i64, to: i64, lap: u32| (to - from + i64::from(lap) / 2).div_euclid(lap.into()) * i64::from(lap);
+        let Topology::Wrap(size) = self.status.topology else {
+            return area;
+        };
+        let laps = |from: i64, to: i64, lap: u32| {
+            (to - from + i64::from(lap) / 2).div_euclid(lap.into()) * i64::from(lap)
+        };
         let (from, to) = (area.centre(), self.camera.centre());
-        let moved = area.moved(laps(from.x, to.x, size.width()), laps(from.y, to.y, size.height()));
-        if area.intersection(self.camera.visible(self.view_size())).is_some() { area } else { moved }
+        let moved = area.moved(
+            laps(from.x, to.x, size.width()),
+            laps(from.y, to.y, size.height()),
+        );
+        if area
+            .intersection(self.camera.visible(self.view_size()))
+            .is_some()
+        {
+            area
+        } else {
+            moved
+        }
     }
 
     pub(super) fn paint_overlays(&mut self, ui: &Ui, painter: &Painter, side: Side) {
-        let (surface, camera, palette) = (&self.view.surfaces[side as usize], &self.camera, look::palette(ui));
-        let (accent, place) = (colour(palette.edge), |area: Rect| surface.place_of(camera, area));
+        let (surface, camera, palette) = (
+            &self.view.surfaces[side as usize],
+            &self.camera,
+            look::palette(ui),
+        );
+        let (accent, place) = (colour(palette.edge), |area: Rect| {
+            surface.place_of(camera, area)
+        });
         let outline = |area: Rect, least: f32, colour: Color32| {
             let spot = place(self.nearest_copy(area));
             painter.rect_stroke(
@@ -31,7 +50,11 @@ impl App {
             );
         };
         if let Some(selection) = self.selection {
-            painter.rect_filled(place(self.nearest_copy(selection)), 0.0, accent.gamma_multiply(0.18));
+            painter.rect_filled(
+                place(self.nearest_copy(selection)),
+                0.0,
+                accent.gamma_multiply(0.18),
+            );
             outline(selection, 1.0, accent);
         }
         if let Some(cell) = self.view.marked {
@@ -41,10 +64,27 @@ impl App {
                 Stroke::new(1.5, accent),
             );
         }
-        if let Some(verdict) = self.status.verdict.as_ref().filter(|_| self.mode == Mode::Compare) {
-            verdict.windows.iter().for_each(|&window| outline(window, 6.0, look::good(ui)));
-            let spots = verdict.difference.cells.iter().map(|&cell| place(self.nearest_copy(Rect::of_cell(cell))));
-            paint_spots(painter, spots, 3.0, Color32::from_rgba_unmultiplied(255, 60, 60, 170));
+        if let Some(verdict) = self
+            .status
+            .verdict
+            .as_ref()
+            .filter(|_| self.mode == Mode::Compare)
+        {
+            verdict
+                .windows
+                .iter()
+                .for_each(|&window| outline(window, 6.0, look::good(ui)));
+            let spots = verdict
+                .difference
+                .cells
+                .iter()
+                .map(|&cell| place(self.nearest_copy(Rect::of_cell(cell))));
+            paint_spots(
+                painter,
+                spots,
+                3.0,
+                Color32::from_rgba_unmultiplied(255, 60, 60, 170),
+            );
         }
         if let Some((in_hand, cell)) = self.in_hand.as_ref().zip(surface.pointed_at()) {
             const MOST_GHOST_CELLS: usize = 50_000;
@@ -63,14 +103,28 @@ impl App {
                 StrokeKind::Outside,
             );
         }
-        if let Some((area, cells)) =
-            self.status.close_up.as_deref().filter(|_| side == Side::Own && self.shows_counts())
+        if let Some((area, cells)) = self
+            .status
+            .close_up
+            .as_deref()
+            .filter(|_| side == Side::Own && self.shows_counts())
         {
             let live = cells.cells().collect();
-            let inspector =
-                Inspector { live: &live, rule: self.status.rule, topology: self.status.topology, surface, camera };
+            let inspector = Inspector {
+                live: &live,
+                rule: self.status.rule,
+                topology: self.status.topology,
+                surface,
+                camera,
+            };
             let ink = |alive, count| {
-                (alive || count > 0).then(|| if alive { colour(palette.dead) } else { ui.visuals().weak_text_color() })
+                (alive || count > 0).then(|| {
+                    if alive {
+                        colour(palette.dead)
+                    } else {
+                        ui.visuals().weak_text_color()
+                    }
+                })
             };
             camera
                 .visible(surface.size())
@@ -91,7 +145,12 @@ impl App {
 }
 
 /// Fills many small rectangles, each at least `least` points wide.
-fn paint_spots(painter: &Painter, spots: impl Iterator<Item = egui::Rect>, least: f32, colour: Color32) {
+fn paint_spots(
+    painter: &Painter,
+    spots: impl Iterator<Item = egui::Rect>,
+    least: f32,
+    colour: Color32,
+) {
     let mut mesh = egui::Mesh::default();
     for spot in spots.filter(|spot| spot.intersects(painter.clip_rect())) {
         mesh.add_colored_rect(

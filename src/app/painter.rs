@@ -40,27 +40,53 @@ pub enum Painted {
     SurfaceLost,
 }
 
-pub fn create_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
-    instance.create_surface(window.clone()).map_err(|_| Error::new(ErrorKind::Device, NO_ADAPTER))
+pub fn create_surface(
+    instance: &wgpu::Instance,
+    window: &Arc<Window>,
+) -> Result<wgpu::Surface<'static>> {
+    instance
+        .create_surface(window.clone())
+        .map_err(|_| Error::new(ErrorKind::Device, NO_ADAPTER))
 }
 
 impl Painter {
     pub fn new(gpu: Gpu, surface: wgpu::Surface<'static>, log: &TextureLog) -> Result<Self> {
-        let cannot = || Error::new(ErrorKind::Device, format!("{} cannot draw to this display", gpu.name()));
+        let cannot = || {
+            Error::new(
+                ErrorKind::Device,
+                format!("{} cannot draw to this display", gpu.name()),
+            )
+        };
         let formats = surface.get_capabilities(&gpu.adapter).formats;
         let format = formats
             .into_iter()
-            .find(|format| matches!(format, wgpu::TextureFormat::Bgra8Unorm | wgpu::TextureFormat::Rgba8Unorm))
+            .find(|format| {
+                matches!(
+                    format,
+                    wgpu::TextureFormat::Bgra8Unorm | wgpu::TextureFormat::Rgba8Unorm
+                )
+            })
             .ok_or_else(cannot)?;
-        let usual = surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(cannot)?;
-        let configuration = wgpu::SurfaceConfiguration { format, present_mode: wgpu::PresentMode::AutoVsync, ..usual };
+        let usual = surface
+            .get_default_config(&gpu.adapter, 1, 1)
+            .ok_or_else(cannot)?;
+        let configuration = wgpu::SurfaceConfiguration {
+            format,
+            present_mode: wgpu::PresentMode::AutoVsync,
+            ..usual
+        };
         let mut panels = egui_wgpu::Renderer::new(
             &gpu.device,
             format,
-            egui_wgpu::RendererOptions { dithering: false, ..Default::default() },
+            egui_wgpu::RendererOptions {
+                dithering: false,
+                ..Default::default()
+            },
         );
         for (&id, deltas) in &log.0 {
-            deltas.iter().for_each(|delta| panels.update_texture(&gpu.device, &gpu.queue, id, delta));
+            deltas
+                .iter()
+                .for_each(|delta| panels.update_texture(&gpu.device, &gpu.queue, id, delta));
         }
         Ok(Self {
             boards: [BoardPass::new(&gpu, format), BoardPass::new(&gpu, format)],
@@ -79,10 +105,13 @@ impl Painter {
         mut textures: TexturesDelta,
         log: &mut TextureLog,
     ) -> Result<Painted> {
-        for (id, delta) in
-            textures.set.drain().flat_map(|(id, deltas)| deltas.into_iter().map(move |delta| (id, delta)))
+        for (id, delta) in textures
+            .set
+            .drain()
+            .flat_map(|(id, deltas)| deltas.into_iter().map(move |delta| (id, delta)))
         {
-            self.panels.update_texture(&self.gpu.device, &self.gpu.queue, id, &delta);
+            self.panels
+                .update_texture(&self.gpu.device, &self.gpu.queue, id, &delta);
             let logged = log.0.entry(id).or_default();
             logged.retain(|_| !delta.is_whole());
             logged.push(delta);
@@ -97,15 +126,20 @@ impl Painter {
 
     fn present(&mut self, window: &Window, frame: &Frame<'_>) -> Result<Painted> {
         let (gpu, wanted) = (&self.gpu, window.inner_size());
-        let size =
-            UVec2::new(wanted.width, wanted.height).min(UVec2::splat(gpu.device.limits().max_texture_dimension_2d));
+        let size = UVec2::new(wanted.width, wanted.height)
+            .min(UVec2::splat(gpu.device.limits().max_texture_dimension_2d));
         if size.min_element() == 0 || window.is_minimized() == Some(true) {
             return Ok(Painted::Hidden);
         }
-        if !self.is_configured || size != UVec2::new(self.configuration.width, self.configuration.height) {
+        if !self.is_configured
+            || size != UVec2::new(self.configuration.width, self.configuration.height)
+        {
             (self.configuration.width, self.configuration.height) = size.into();
-            self.is_configured =
-                gpu.while_idle(|| gpu.guarded(|| self.surface.configure(&gpu.device, &self.configuration))).is_ok();
+            self.is_configured = gpu
+                .while_idle(|| {
+                    gpu.guarded(|| self.surface.configure(&gpu.device, &self.configuration))
+                })
+                .is_ok();
             if !self.is_configured {
                 return Ok(Painted::SurfaceLost);
             }
@@ -124,19 +158,36 @@ impl Painter {
             }
             Acquired::Lost | Acquired::Validation => return Ok(Painted::SurfaceLost),
         };
-        let target = output.texture.create_view(&wgpu::TextureViewDescriptor::default());
-        let [r, g, b, a] = frame.background.to_array().map(|channel| f64::from(channel) / 255.0);
+        let target = output
+            .texture
+            .create_view(&wgpu::TextureViewDescriptor::default());
+        let [r, g, b, a] = frame
+            .background
+            .to_array()
+            .map(|channel| f64::from(channel) / 255.0);
         let mut clear = Some(wgpu::Color { r, g, b, a });
         let on_target = |scene: &&Scene| (scene.corner + scene.size).cmple(size).all();
         for (scene, pass) in frame.scenes.iter().filter(on_target).zip(&mut self.boards) {
             pass.draw(scene, &target, clear.take())?;
         }
 
-        let screen =
-            egui_wgpu::ScreenDescriptor { size_in_pixels: size.into(), pixels_per_point: frame.pixels_per_point };
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels: size.into(),
+            pixels_per_point: frame.pixels_per_point,
+        };
         let mut encoder = gpu.encoder();
-        let uploads = self.panels.update_buffers(&gpu.device, &gpu.queue, &mut encoder, frame.panels, &screen);
-        self.panels.render(&mut begin_pass(&mut encoder, &target, clear), frame.panels, &screen);
+        let uploads = self.panels.update_buffers(
+            &gpu.device,
+            &gpu.queue,
+            &mut encoder,
+            frame.panels,
+            &screen,
+        );
+        self.panels.render(
+            &mut begin_pass(&mut encoder, &target, clear),
+            frame.panels,
+            &screen,
+        );
         gpu.submit(uploads.into_iter().chain([encoder.finish()]));
         window.pre_present_notify();
         gpu.queue.present(output);

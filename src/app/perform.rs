@@ -8,7 +8,8 @@ use super::{App, InHand, Mode};
 use crate::analysis::{USUAL_MAX_GENERATIONS, census, identify};
 use crate::document::{Change, Clip, Desk, Document, Speed, library};
 use crate::life::{
-    Cells, Control, Error, ErrorKind, Pattern, Rect, Result, Rule, Size, Soup, Topology, Transform, format_count,
+    Cells, Control, Error, ErrorKind, Pattern, Rect, Result, Rule, Size, Soup, Topology, Transform,
+    format_count,
 };
 use glam::DVec2;
 
@@ -17,8 +18,13 @@ const PLANE_SOUP_SIDE: u32 = 512;
 
 impl App {
     /// Has the document edited.
-    fn edit(&self, doing: &'static str, edit: impl FnOnce(&mut Document, &Control) -> Result<()> + Send + 'static) {
-        self.session.work(doing, |desk, control| edit(&mut desk.document, control));
+    fn edit(
+        &self,
+        doing: &'static str,
+        edit: impl FnOnce(&mut Document, &Control) -> Result<()> + Send + 'static,
+    ) {
+        self.session
+            .work(doing, |desk, control| edit(&mut desk.document, control));
     }
 
     /// Has the document moved in time, which pauses it.
@@ -65,17 +71,26 @@ impl App {
                 Ok(())
             }),
             Action::Step => self.session.work("Stepping", Desk::step),
-            Action::Back => {
-                self.travel(|desk, control| desk.go_to(desk.document.generation().saturating_sub(1), control))
-            }
+            Action::Back => self.travel(|desk, control| {
+                desk.go_to(desk.document.generation().saturating_sub(1), control)
+            }),
             Action::Reset => self.travel(Desk::reset),
-            Action::GoToGeneration(generation) => self.travel(move |desk, control| desk.go_to(generation, control)),
+            Action::GoToGeneration(generation) => {
+                self.travel(move |desk, control| desk.go_to(generation, control))
+            }
             Action::Undo => self.travel(Desk::undo),
             Action::Redo => self.travel(|desk, control| desk.document.redo(control)),
-            Action::Faster => self.speed.notch = self.speed.notch.saturating_add(1).min(Speed::HIGHEST_NOTCH),
+            Action::Faster => {
+                self.speed.notch = self.speed.notch.saturating_add(1).min(Speed::HIGHEST_NOTCH)
+            }
             Action::Slower => {
-                self.speed =
-                    Speed { notch: self.speed.notch.saturating_sub((!self.speed.flat_out).into()), flat_out: false }
+                self.speed = Speed {
+                    notch: self
+                        .speed
+                        .notch
+                        .saturating_sub((!self.speed.flat_out).into()),
+                    flat_out: false,
+                }
             }
             Action::FullSpeed => self.speed.flat_out ^= true,
             Action::AskGeneration => self.dialog = Some(Dialog::ask(Question::Generation, "")),
@@ -87,38 +102,56 @@ impl App {
                     desk.open(blank, false, control)
                 });
             }
-            Action::SetRule(rule) if rule != self.status.rule => {
-                self.edit("Changing the rule", move |document, control| document.change(Change::Rule(rule), control))
-            }
-            Action::SetTopology { topology, confirmed } if topology != self.status.topology => {
-                self.set_topology(topology, confirmed)
-            }
+            Action::SetRule(rule) if rule != self.status.rule => self
+                .edit("Changing the rule", move |document, control| {
+                    document.change(Change::Rule(rule), control)
+                }),
+            Action::SetTopology {
+                topology,
+                confirmed,
+            } if topology != self.status.topology => self.set_topology(topology, confirmed),
             Action::SetRule(_) | Action::SetTopology { .. } => {}
-            Action::SetEngine(engine) => self.session.work("Moving the board", move |desk, control| {
-                desk.restart_comparison();
-                desk.document.timeline.set_engine(engine, control)
-            }),
+            Action::SetEngine(engine) => {
+                self.session.work("Moving the board", move |desk, control| {
+                    desk.restart_comparison();
+                    desk.document.timeline.set_engine(engine, control)
+                })
+            }
             Action::Use(tool) => (self.settings.tool, self.in_hand) = (tool, None),
             Action::CellCursor => self.view.surfaces[0].toggle_cursor(&self.camera),
-            Action::SelectAll => (self.selection, self.settings.tool) = (self.status.bounds, Tool::Select),
+            Action::SelectAll => {
+                (self.selection, self.settings.tool) = (self.status.bounds, Tool::Select)
+            }
             Action::Cut | Action::Copy => self.copy_selection(action == Action::Cut),
-            Action::Paste => self.context.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
+            Action::Paste => self
+                .context
+                .send_viewport_cmd(egui::ViewportCommand::RequestPaste),
             Action::PasteText(text) => self.paste(text, false),
             Action::ClearSelection => self.edit_selection("Clearing", Document::clear_area),
             Action::FillSelection => {
                 let (seed, density) = (Soup::fresh_seed(), self.settings.density);
                 self.edit_selection("Filling", move |document, area, control| {
-                    document.fill_area(Soup { seed, density, area }, control)
+                    document.fill_area(
+                        Soup {
+                            seed,
+                            density,
+                            area,
+                        },
+                        control,
+                    )
                 });
             }
             Action::Transform(transform) => self.transform(transform),
             Action::PutAway => self.put_away(),
-            Action::PickUp(id) => library::find(id).into_iter().for_each(|entry| self.pick_up(&entry.pattern)),
+            Action::PickUp(id) => library::find(id)
+                .into_iter()
+                .for_each(|entry| self.pick_up(&entry.pattern)),
             Action::OpenPreset(id) => self.open_preset(id, Topology::Plane, false),
             Action::Try(index) => self.try_out(&SUGGESTIONS[index]),
-            Action::ZoomIn | Action::ZoomOut => {
-                self.view.surfaces[0].glide(DVec2::ZERO, if action == Action::ZoomIn { 1.0 } else { -1.0 })
-            }
+            Action::ZoomIn | Action::ZoomOut => self.view.surfaces[0].glide(
+                DVec2::ZERO,
+                if action == Action::ZoomIn { 1.0 } else { -1.0 },
+            ),
             Action::WholeBoard => self.view.needs_fitting = true,
             Action::Follow => self.view.follows ^= true,
             Action::AskCoordinate => self.dialog = Some(Dialog::ask(Question::Coordinate, "")),
@@ -139,18 +172,35 @@ impl App {
                     desk.playing = false;
                     census(desk.document.board(), control)
                 };
-                self.ask("Counting objects", job, |app, found| app.panels.study.census = Some(found));
+                self.ask("Counting objects", job, |app, found| {
+                    app.panels.study.census = Some(found)
+                });
             }
             Action::Show(tab) => {
-                self.settings.tab = Some(tab).filter(|&tab| self.settings.tab != Some(tab) || self.mode == Mode::Learn);
-                self.mode = if self.mode == Mode::Learn { Mode::Board } else { self.mode };
+                self.settings.tab = Some(tab)
+                    .filter(|&tab| self.settings.tab != Some(tab) || self.mode == Mode::Learn);
+                self.mode = if self.mode == Mode::Learn {
+                    Mode::Board
+                } else {
+                    self.mode
+                };
                 self.panels.saves.forget();
             }
             Action::Compare => {
                 self.view.needs_fitting |= self.camera.level(1.0) > 0;
-                self.mode = if self.mode == Mode::Compare { Mode::Board } else { Mode::Compare };
+                self.mode = if self.mode == Mode::Compare {
+                    Mode::Board
+                } else {
+                    Mode::Compare
+                };
             }
-            Action::Learn => self.mode = if self.mode == Mode::Learn { Mode::Board } else { Mode::Learn },
+            Action::Learn => {
+                self.mode = if self.mode == Mode::Learn {
+                    Mode::Board
+                } else {
+                    Mode::Learn
+                }
+            }
             Action::Help => self.panels.shows_help ^= true,
             Action::Settings => self.panels.shows_settings ^= true,
             Action::Quit => self.context.send_viewport_cmd(egui::ViewportCommand::Close),
@@ -159,7 +209,11 @@ impl App {
 
     pub(super) fn new_soup(&mut self, seed: u64) {
         self.notices.clear();
-        let soup = Soup { seed, density: self.settings.density, area: Size::square(PLANE_SOUP_SIDE).centred() };
+        let soup = Soup {
+            seed,
+            density: self.settings.density,
+            area: Size::square(PLANE_SOUP_SIDE).centred(),
+        };
         self.ask(
             "Making soup",
             move |desk, control| desk.new_soup(soup, control),
@@ -183,7 +237,9 @@ impl App {
             if must_ask {
                 app.dialog = Some(Dialog::ask(Question::CutOff(topology), ""));
             } else {
-                app.view.needs_fitting |= old_size.zip(topology.size()).is_some_and(|(old, new)| old != new);
+                app.view.needs_fitting |= old_size
+                    .zip(topology.size())
+                    .is_some_and(|(old, new)| old != new);
             }
         });
     }
@@ -201,7 +257,9 @@ impl App {
         edit: impl FnOnce(&mut Document, Rect, &Control) -> Result<()> + Send + 'static,
     ) {
         if let Some(area) = self.selection_or_hint() {
-            self.edit(doing, move |document, control| edit(document, area, control));
+            self.edit(doing, move |document, control| {
+                edit(document, area, control)
+            });
         }
     }
 
@@ -210,7 +268,14 @@ impl App {
             in_hand.clip = in_hand.clip.transformed(transform);
         } else if let Some(area) = self.selection_or_hint() {
             // Moved at once, so that a second press finds the rectangle where the first will leave it.
-            self.selection = Some(Clip { cells: Default::default(), frame: area }.transformed(transform).frame);
+            self.selection = Some(
+                Clip {
+                    cells: Default::default(),
+                    frame: area,
+                }
+                .transformed(transform)
+                .frame,
+            );
             self.ask_or_else(
                 "Turning",
                 move |desk, _| desk.document.transform(area, transform),
@@ -241,7 +306,10 @@ impl App {
         const MOST_BYTES: u64 = 64 << 20;
         match Clip::of(pattern, MOST_BYTES) {
             Ok(clip) => {
-                self.in_hand = Some(InHand { clip, rule: Some(pattern.rule).filter(|&rule| rule != Rule::LIFE) })
+                self.in_hand = Some(InHand {
+                    clip,
+                    rule: Some(pattern.rule).filter(|&rule| rule != Rule::LIFE),
+                })
             }
             Err(error) if error.kind() == ErrorKind::TooLarge => {
                 self.tell("The pattern is too large to hold in hand; open it as a board.")
@@ -272,13 +340,26 @@ impl App {
                     .lend(|pattern| identify(&pattern, USUAL_MAX_GENERATIONS, &setup, control));
             };
             let cells = Cells::Tiles(desk.document.copy(area)?.cells);
-            identify(&Pattern { cells, ..desk.document.blank() }, USUAL_MAX_GENERATIONS, &setup, control)
+            identify(
+                &Pattern {
+                    cells,
+                    ..desk.document.blank()
+                },
+                USUAL_MAX_GENERATIONS,
+                &setup,
+                control,
+            )
         };
-        let subject = if selection.is_some() { "The selection" } else { "The whole pattern" };
+        let subject = if selection.is_some() {
+            "The selection"
+        } else {
+            "The whole pattern"
+        };
         self.ask("Identifying", job, move |app, identity| {
             let generation = format_count(app.status.generation);
-            app.panels.study.identity =
-                Some(format!("{subject} at generation {generation}, alone on the plane: {identity}"))
+            app.panels.study.identity = Some(format!(
+                "{subject} at generation {generation}, alone on the plane: {identity}"
+            ))
         });
     }
 }

@@ -68,7 +68,15 @@ impl SettingsFile {
         let read = store.read_settings::<Settings>();
         let mut kept = read.clone().unwrap_or_default();
         kept.zoom_sensitivity = kept.zoom_sensitivity.clamp(0.25, 4.0);
-        (Self { store, kept, due: None, writer: None }, read.err())
+        (
+            Self {
+                store,
+                kept,
+                due: None,
+                writer: None,
+            },
+            read.err(),
+        )
     }
 
     /// Gives how soon to call again, while a change is waiting.

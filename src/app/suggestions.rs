@@ -39,9 +39,15 @@ pub static SUGGESTIONS: [Suggestion; 6] = [
         label: "Free a gun's gliders",
         line: "Rub out the eater; on a wrapped board the gliders come back.",
         start: |app| {
-            app.open_preset("gosper-gun-with-eater", Topology::Wrap(Size::square(96)), true);
+            app.open_preset(
+                "gosper-gun-with-eater",
+                Topology::Wrap(Size::square(96)),
+                true,
+            );
             app.settings.tool = Tool::Erase;
-            app.tell("Rub out the small shape below the gun. The gliders will come round and hit it.");
+            app.tell(
+                "Rub out the small shape below the gun. The gliders will come round and hit it.",
+            );
         },
         speed_notch: 5,
         follows: false,
@@ -65,15 +71,27 @@ pub static SUGGESTIONS: [Suggestion; 6] = [
 impl App {
     pub(super) fn try_out(&mut self, suggestion: &'static Suggestion) {
         (suggestion.start)(self);
-        self.speed = Speed { notch: suggestion.speed_notch, flat_out: false };
+        self.speed = Speed {
+            notch: suggestion.speed_notch,
+            flat_out: false,
+        };
         (self.panels.shows_help, self.settings.was_welcomed) = (false, true);
         // A new board stops the following, so this waits its turn behind the opening.
-        self.ask("", |_, _| Ok(()), |app, ()| app.view.follows = suggestion.follows);
+        self.ask(
+            "",
+            |_, _| Ok(()),
+            |app, ()| app.view.follows = suggestion.follows,
+        );
     }
 
     fn open_small_soup(&mut self, rule: &'static str, density: f64) {
         self.open_pattern(true, move |_, _| {
-            Ok(Pattern::soup(Size::square(256), Density::new(density)?, Soup::fresh_seed()).with_rule(rule.parse()?))
+            Ok(Pattern::soup(
+                Size::square(256),
+                Density::new(density)?,
+                Soup::fresh_seed(),
+            )
+            .with_rule(rule.parse()?))
         });
     }
 }

@@ -5,7 +5,10 @@ use super::gesture::{Event, Gesture, Intent, Scope, Tool};
 use crate::document::Brush;
 use crate::life::{Cell, Rect, Topology};
 use crate::render::Camera;
-use egui::{CursorIcon, EventFilter, FocusDirection, MouseWheelUnit, Pos2, Sense, Stroke, StrokeKind, TouchPhase, Ui};
+use egui::{
+    CursorIcon, EventFilter, FocusDirection, MouseWheelUnit, Pos2, Sense, Stroke, StrokeKind,
+    TouchPhase, Ui,
+};
 use glam::DVec2;
 
 /// Powers of two for one notch of the wheel, and for one point of a trackpad's scroll.
@@ -88,10 +91,15 @@ impl Surface {
     /// Where some cells are on the screen.
     pub fn place_of(&self, camera: &Camera, cells: Rect) -> egui::Rect {
         let corner = |cell: Cell| {
-            let offset = camera.offset_of(cell).clamp(DVec2::splat(-1e5), DVec2::splat(1e5));
+            let offset = camera
+                .offset_of(cell)
+                .clamp(DVec2::splat(-1e5), DVec2::splat(1e5));
             self.area.center() + egui::vec2(offset.x as f32, offset.y as f32)
         };
-        egui::Rect::from_min_max(corner(cells.corner()), corner(Cell::new(cells.right, cells.bottom)))
+        egui::Rect::from_min_max(
+            corner(cells.corner()),
+            corner(Cell::new(cells.right, cells.bottom)),
+        )
     }
 
     /// Zooms smoothly by a power of two, about a point.
@@ -100,40 +108,68 @@ impl Surface {
     }
 
     pub fn toggle_cursor(&mut self, camera: &Camera) {
-        (self.cursor, self.anchor, self.wants_focus) = (self.cursor.xor(Some(camera.centre())), None, true);
+        (self.cursor, self.anchor, self.wants_focus) =
+            (self.cursor.xor(Some(camera.centre())), None, true);
     }
 
     pub fn stop_gliding(&mut self) {
         self.glide.1 = 0.0;
     }
 
-    pub fn show(&mut self, ui: &Ui, area: egui::Rect, camera: &mut Camera, setting: &Setting<'_>) -> Vec<Intent> {
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        area: egui::Rect,
+        camera: &mut Camera,
+        setting: &Setting<'_>,
+    ) -> Vec<Intent> {
         self.area = area;
-        let response = ui.interact(area, ui.scope_id().with(setting.name), Sense::click_and_drag());
+        let response = ui.interact(
+            area,
+            ui.scope_id().with(setting.name),
+            Sense::click_and_drag(),
+        );
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, setting.name));
         let (mut intents, events) = (Vec::new(), ui.input(|input| input.events.clone()));
         // The toolkit makes a mouse of the first finger as well; only one of the two may count.
-        let is_touched =
-            self.gesture.has_fingers() || events.iter().any(|event| matches!(event, egui::Event::Touch { .. }));
+        let is_touched = self.gesture.has_fingers()
+            || events
+                .iter()
+                .any(|event| matches!(event, egui::Event::Touch { .. }));
         let is_open = |at: Pos2| {
             area.contains(at)
                 && ui.clip_rect().contains(at)
-                && ui.ctx().layer_id_at(at).is_none_or(|layer| layer == ui.layer_id())
+                && ui
+                    .ctx()
+                    .layer_id_at(at)
+                    .is_none_or(|layer| layer == ui.layer_id())
         };
         let takes_press = |at: Pos2| {
             is_open(at)
                 && !egui::Popup::is_any_open(ui.ctx())
-                && ui.ctx().dragged_id().is_none_or(|dragged| dragged == response.id)
+                && ui
+                    .ctx()
+                    .dragged_id()
+                    .is_none_or(|dragged| dragged == response.id)
         };
-        let pointer = ui.input(|input| input.pointer.latest_pos()).filter(|&at| is_open(at));
+        let pointer = ui
+            .input(|input| input.pointer.latest_pos())
+            .filter(|&at| is_open(at));
 
         for event in events {
             let offset = |at| self.offset_of(at);
             let event = match event {
-                egui::Event::PointerButton { pos, button, pressed: true, .. } if !is_touched && takes_press(pos) => {
-                    Event::Press(button, offset(pos))
-                }
-                egui::Event::PointerButton { button, pressed: false, .. } => Event::Release(button),
+                egui::Event::PointerButton {
+                    pos,
+                    button,
+                    pressed: true,
+                    ..
+                } if !is_touched && takes_press(pos) => Event::Press(button, offset(pos)),
+                egui::Event::PointerButton {
+                    button,
+                    pressed: false,
+                    ..
+                } => Event::Release(button),
                 egui::Event::PointerMoved(pos) => Event::Move(offset(pos)),
                 egui::Event::Touch { id, phase, pos, .. } => match phase {
                     TouchPhase::Start if takes_press(pos) => Event::FingerDown(id.0, offset(pos)),
@@ -143,7 +179,9 @@ impl Surface {
                     TouchPhase::Cancel => Event::FingerLost(id.0),
                 },
                 other => {
-                    if let Some(intent) = pointer.and_then(|at| self.scroll(&other, self.offset_of(at), setting)) {
+                    if let Some(intent) =
+                        pointer.and_then(|at| self.scroll(&other, self.offset_of(at), setting))
+                    {
                         self.apply(intent, camera, setting, &mut intents);
                     }
                     continue;
@@ -171,9 +209,18 @@ impl Surface {
         }
         if self.glide.1 != 0.0 {
             let share = 1.0 - (-f64::from(ui.input(|input| input.stable_dt)) / GLIDE_TIME).exp();
-            let by = if self.glide.1.abs() < 0.01 { self.glide.1 } else { self.glide.1 * share };
+            let by = if self.glide.1.abs() < 0.01 {
+                self.glide.1
+            } else {
+                self.glide.1 * share
+            };
             self.glide.1 -= by;
-            self.apply(Intent::Zoom(self.glide.0, by), camera, setting, &mut Vec::new());
+            self.apply(
+                Intent::Zoom(self.glide.0, by),
+                camera,
+                setting,
+                &mut Vec::new(),
+            );
             ui.ctx().request_repaint();
         }
         if self.gesture.is_idle() || self.gesture.is_panning() {
@@ -195,13 +242,23 @@ impl Surface {
     fn scroll(&mut self, event: &egui::Event, at: DVec2, setting: &Setting<'_>) -> Option<Intent> {
         let sensitivity = setting.zoom_sensitivity?;
         match *event {
-            egui::Event::Zoom(factor) => Some(Intent::Zoom(at, f64::from(factor).log2() * sensitivity)),
-            egui::Event::MouseWheel { unit: MouseWheelUnit::Point, delta, modifiers, .. }
-                if modifiers.ctrl || modifiers.command =>
-            {
-                Some(Intent::Zoom(at, f64::from(delta.y) * ZOOM_PER_POINT * sensitivity))
+            egui::Event::Zoom(factor) => {
+                Some(Intent::Zoom(at, f64::from(factor).log2() * sensitivity))
             }
-            egui::Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => Some(Intent::Pan(wide(delta))),
+            egui::Event::MouseWheel {
+                unit: MouseWheelUnit::Point,
+                delta,
+                modifiers,
+                ..
+            } if modifiers.ctrl || modifiers.command => Some(Intent::Zoom(
+                at,
+                f64::from(delta.y) * ZOOM_PER_POINT * sensitivity,
+            )),
+            egui::Event::MouseWheel {
+                unit: MouseWheelUnit::Point,
+                delta,
+                ..
+            } => Some(Intent::Pan(wide(delta))),
             egui::Event::MouseWheel { delta, .. } if delta.is_finite() => {
                 self.glide(at, f64::from(delta.y) * ZOOM_PER_NOTCH * sensitivity);
                 (delta.x != 0.0).then(|| Intent::Pan(DVec2::X * f64::from(delta.x) * PAN_PER_ARROW))
@@ -210,13 +267,22 @@ impl Surface {
         }
     }
 
-    fn apply(&self, intent: Intent, camera: &mut Camera, setting: &Setting<'_>, intents: &mut Vec<Intent>) {
+    fn apply(
+        &self,
+        intent: Intent,
+        camera: &mut Camera,
+        setting: &Setting<'_>,
+        intents: &mut Vec<Intent>,
+    ) {
         match intent {
             Intent::Pan(_) | Intent::Zoom(..) if setting.zoom_sensitivity.is_none() => return,
             Intent::Pan(by) => camera.pan(by),
             Intent::Zoom(about, by) => {
                 let (farthest, closest) = Camera::zoom_range(setting.topology, self.size());
-                camera.zoom_about(about, (camera.zoom() + by).clamp(farthest.min(camera.zoom()), closest));
+                camera.zoom_about(
+                    about,
+                    (camera.zoom() + by).clamp(farthest.min(camera.zoom()), closest),
+                );
             }
             _ => {}
         }
@@ -227,8 +293,10 @@ impl Surface {
         if std::mem::take(&mut self.wants_focus) {
             response.request_focus();
         }
-        let by_tab =
-            matches!(ui.memory(egui::Memory::focused_via), Some(FocusDirection::Next | FocusDirection::Previous));
+        let by_tab = matches!(
+            ui.memory(egui::Memory::focused_via),
+            Some(FocusDirection::Next | FocusDirection::Previous)
+        );
         self.has_focus = response.has_focus();
         if !self.has_focus {
             (self.cursor, self.anchor) = (None, None);
@@ -239,18 +307,35 @@ impl Surface {
             response.scroll_to_me(None);
         }
         // The cursor must be seen: the view may have been sent elsewhere.
-        if self.cursor.is_some_and(|cursor| !camera.visible(self.size()).contains(cursor)) {
+        if self
+            .cursor
+            .is_some_and(|cursor| !camera.visible(self.size()).contains(cursor))
+        {
             self.cursor = Some(camera.centre());
         }
-        let filter = EventFilter { tab: false, horizontal_arrows: true, vertical_arrows: true, escape: true };
+        let filter = EventFilter {
+            tab: false,
+            horizontal_arrows: true,
+            vertical_arrows: true,
+            escape: true,
+        };
         ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
     }
 
-    fn press_key(&mut self, key: BoardKey, camera: &mut Camera, setting: &Setting<'_>) -> Option<Intent> {
+    fn press_key(
+        &mut self,
+        key: BoardKey,
+        camera: &mut Camera,
+        setting: &Setting<'_>,
+    ) -> Option<Intent> {
         const READABLE_ZOOM: f64 = 3.0;
         let Some(cursor) = self.cursor else {
-            let BoardKey::Arrow(dx, dy) = key else { return None };
-            return Some(Intent::Pan(DVec2::new(dx as f64, dy as f64).clamp_length_max(4.0) * -PAN_PER_ARROW));
+            let BoardKey::Arrow(dx, dy) = key else {
+                return None;
+            };
+            return Some(Intent::Pan(
+                DVec2::new(dx as f64, dy as f64).clamp_length_max(4.0) * -PAN_PER_ARROW,
+            ));
         };
         if camera.zoom() < 0.0 && setting.tool != Tool::Select {
             camera.look_at(cursor);
@@ -260,15 +345,19 @@ impl Surface {
             (BoardKey::Space, _) if setting.has_pattern_in_hand => Some(Intent::Place(cursor)),
             (BoardKey::Space, Tool::Select) => {
                 self.anchor = self.anchor.xor(Some(cursor));
-                self.anchor.map(|anchor| Intent::Select(Some(Rect::of_cell(anchor))))
+                self.anchor
+                    .map(|anchor| Intent::Select(Some(Rect::of_cell(anchor))))
             }
             (BoardKey::Space, _) => Some(Intent::BeginStroke(cursor, Brush::Toggle)),
             (BoardKey::Arrow(dx, dy), _) => {
                 let stride = (-camera.zoom() + 2.0).exp2().max(1.0) as i64;
                 let moved = cursor.offset(dx * stride, dy * stride);
                 let in_view = setting.zoom_sensitivity.is_some()
-                    || camera.visible(self.size() - camera.points_per_cell()).contains(moved);
-                let moved = Some(moved).filter(|&moved| in_view && setting.topology.locate(moved).is_some())?;
+                    || camera
+                        .visible(self.size() - camera.points_per_cell())
+                        .contains(moved);
+                let moved = Some(moved)
+                    .filter(|&moved| in_view && setting.topology.locate(moved).is_some())?;
                 self.cursor = Some(moved);
                 let (offset, room) = (
                     camera.offset_of(moved),
@@ -279,9 +368,14 @@ impl Surface {
                     let followed = camera.centre();
                     camera.keep_on(setting.topology, self.size());
                     // Round a torus, the cursor goes with the view.
-                    self.cursor = Some(moved.offset(camera.centre().x - followed.x, camera.centre().y - followed.y));
+                    self.cursor = Some(moved.offset(
+                        camera.centre().x - followed.x,
+                        camera.centre().y - followed.y,
+                    ));
                 }
-                self.anchor.map(|anchor| Intent::Select(Some(Rect::of_cell(anchor).union(Rect::of_cell(moved)))))
+                self.anchor.map(|anchor| {
+                    Intent::Select(Some(Rect::of_cell(anchor).union(Rect::of_cell(moved))))
+                })
             }
         }
     }

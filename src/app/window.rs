@@ -99,11 +99,17 @@ struct Running {
 
 impl Shell<'_> {
     /// The inner error says why there can be no window.
-    fn start(&self, launch: Launch<'_>, event_loop: &ActiveEventLoop) -> Result<Result<Running, String>> {
-        let screen =
-            event_loop.primary_monitor().map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()));
-        let (width, height) =
-            screen.map_or((1200.0, 780.0), |screen| (screen.width.min(1200.0), screen.height.min(780.0)));
+    fn start(
+        &self,
+        launch: Launch<'_>,
+        event_loop: &ActiveEventLoop,
+    ) -> Result<Result<Running, String>> {
+        let screen = event_loop
+            .primary_monitor()
+            .map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()));
+        let (width, height) = screen.map_or((1200.0, 780.0), |screen| {
+            (screen.width.min(1200.0), screen.height.min(780.0))
+        });
         let attributes = Window::default_attributes()
             .with_title("lifeboard")
             .with_visible(false)
@@ -112,17 +118,25 @@ impl Shell<'_> {
             .with_min_inner_size(winit::dpi::LogicalSize::new(640, 480));
         // The name that ties the window to its desktop entry, on X11 and Wayland alike.
         #[cfg(target_os = "linux")]
-        let attributes = winit::platform::x11::WindowAttributesExtX11::with_name(attributes, "lifeboard", "lifeboard");
-        let window = Arc::new(
-            event_loop
-                .create_window(attributes)
-                .map_err(|error| Error::new(ErrorKind::Io, format!("the window would not open: {error}")))?,
+        let attributes = winit::platform::x11::WindowAttributesExtX11::with_name(
+            attributes,
+            "lifeboard",
+            "lifeboard",
         );
-        let instance =
-            wgpu::Instance::new(instance_descriptor().with_display_handle(Box::new(event_loop.owned_display_handle())));
+        let window = Arc::new(event_loop.create_window(attributes).map_err(|error| {
+            Error::new(ErrorKind::Io, format!("the window would not open: {error}"))
+        })?);
+        let instance = wgpu::Instance::new(
+            instance_descriptor().with_display_handle(Box::new(event_loop.owned_display_handle())),
+        );
         let devices = launch.setup.devices.clone();
         let opened = create_surface(&instance, &window).and_then(|surface| {
-            Ok((Gpu::open(&instance, devices.wanted(), |adapter| adapter.is_surface_supported(&surface))?, surface))
+            Ok((
+                Gpu::open(&instance, devices.wanted(), |adapter| {
+                    adapter.is_surface_supported(&surface)
+                })?,
+                surface,
+            ))
         });
         let (gpu, surface) = match opened {
             Err(error) if error.kind() == ErrorKind::Device => {
@@ -132,13 +146,25 @@ impl Shell<'_> {
         };
         devices.provide(Ok(gpu.clone()));
 
-        let (context, proxy, mut notices) = (egui::Context::default(), self.proxy.clone(), Vec::new());
+        let (context, proxy, mut notices) =
+            (egui::Context::default(), self.proxy.clone(), Vec::new());
         context.set_request_repaint_callback(move |request| {
-            Instant::now().checked_add(request.delay).and_then(|due| proxy.send_event(Wake::Repaint(due)).ok());
+            Instant::now()
+                .checked_add(request.delay)
+                .and_then(|due| proxy.send_event(Wake::Repaint(due)).ok());
         });
-        let mut app = App::new(&context, (launch.start)(&mut notices)?, launch.setup, launch.store);
+        let mut app = App::new(
+            &context,
+            (launch.start)(&mut notices)?,
+            launch.setup,
+            launch.store,
+        );
         notices.into_iter().for_each(|notice| app.tell(notice));
-        app.mode = if launch.shows_lessons { Mode::Learn } else { Mode::Board };
+        app.mode = if launch.shows_lessons {
+            Mode::Learn
+        } else {
+            Mode::Board
+        };
         let largest_texture = gpu.device.limits().max_texture_dimension_2d as usize;
         let mut input = egui_winit::State::new(
             context,
@@ -152,7 +178,8 @@ impl Shell<'_> {
         let textures = TextureLog::default();
         let painter = Some(Painter::new(gpu, surface, &textures)?);
         window.set_visible(true);
-        let log = std::env::var_os("LIFEBOARD_FRAME_LOG").and_then(|path| std::fs::File::create(path).ok());
+        let log = std::env::var_os("LIFEBOARD_FRAME_LOG")
+            .and_then(|path| std::fs::File::create(path).ok());
         Ok(Ok(Running {
             app,
             painter,
@@ -182,15 +209,26 @@ impl Running {
         (self.next_frame, self.last_frame) = (None, Instant::now());
         // After a loss, the device that the document has opened again is the one to draw with.
         let gpu = self.app.devices.gpu()?;
-        self.painter.take_if(|painter| painter.gpu.device != gpu.device);
+        self.painter
+            .take_if(|painter| painter.gpu.device != gpu.device);
         let painter = match &mut self.painter {
             Some(painter) => painter,
-            none => none.insert(Painter::new(gpu, create_surface(&self.instance, &self.window)?, &self.textures)?),
+            none => none.insert(Painter::new(
+                gpu,
+                create_surface(&self.instance, &self.window)?,
+                &self.textures,
+            )?),
         };
 
         let context = self.app.context.clone();
-        let output = context.run_ui(self.input.take_egui_input(&self.window), |ui| self.app.show(ui));
-        self.input.handle_platform_output_with_event_loop(&self.window, event_loop, output.platform_output);
+        let output = context.run_ui(self.input.take_egui_input(&self.window), |ui| {
+            self.app.show(ui)
+        });
+        self.input.handle_platform_output_with_event_loop(
+            &self.window,
+            event_loop,
+            output.platform_output,
+        );
         let panels = context.tessellate(output.shapes, output.pixels_per_point);
         let frame = Frame {
             scenes: &self.app.scenes,
@@ -198,40 +236,65 @@ impl Running {
             pixels_per_point: output.pixels_per_point,
             background: context.global_style().visuals.panel_fill,
         };
-        match painter.paint(&self.window, &frame, output.textures_delta, &mut self.textures) {
+        match painter.paint(
+            &self.window,
+            &frame,
+            output.textures_delta,
+            &mut self.textures,
+        ) {
             Ok(Painted::Shown | Painted::Hidden) if !painter.gpu.is_lost() => self.failures = 0,
             Ok(Painted::TryAgain) => self.request_frame(Instant::now() + Duration::from_millis(10)),
             failed if self.failures >= MOST_FAILURES => {
-                return failed.and(Err(Error::new(ErrorKind::Device, "the window can no longer be drawn")));
+                return failed.and(Err(Error::new(
+                    ErrorKind::Device,
+                    "the window can no longer be drawn",
+                )));
             }
             _ => {
                 (self.painter, self.failures) = (None, self.failures + 1);
                 self.request_frame(Instant::now() + Duration::from_millis(20));
                 // A paused board has not noticed yet.
                 self.app.session.work("", |desk, _| {
-                    desk.document.board().gpu_engine().map_or(Ok(()), |engine| engine.gpu().check())
+                    desk.document
+                        .board()
+                        .gpu_engine()
+                        .map_or(Ok(()), |engine| engine.gpu().check())
                 });
             }
         }
         self.log_frame(began);
 
-        let title =
-            self.app.status.notes.name.as_ref().map_or("lifeboard".to_owned(), |name| format!("{name} - lifeboard"));
+        let title = self
+            .app
+            .status
+            .notes
+            .name
+            .as_ref()
+            .map_or("lifeboard".to_owned(), |name| format!("{name} - lifeboard"));
         if title != self.title {
             self.window.set_title(&title);
             self.title = title;
         }
-        let commands = output.viewport_output.into_values().flat_map(|viewport| viewport.commands).collect::<Vec<_>>();
+        let commands = output
+            .viewport_output
+            .into_values()
+            .flat_map(|viewport| viewport.commands)
+            .collect::<Vec<_>>();
         if commands.contains(&ViewportCommand::RequestPaste) {
             let text = self.input.clipboard_text().unwrap_or_default();
-            self.input.egui_input_mut().events.push(egui::Event::Paste(text));
+            self.input
+                .egui_input_mut()
+                .events
+                .push(egui::Event::Paste(text));
             self.request_frame(Instant::now());
         }
         Ok(!commands.contains(&ViewportCommand::Close))
     }
 
     fn log_frame(&mut self, began: Instant) {
-        let (Some(log), app) = (&mut self.log, &self.app) else { return };
+        let (Some(log), app) = (&mut self.log, &self.app) else {
+            return;
+        };
         let line = serde_json::json!({
             "at": began.elapsed().as_secs_f64(), "seconds": self.last_frame.elapsed().as_secs_f64(),
             "ready": app.status.is_ready, "playing": app.status.playing, "generation": app.status.generation,
@@ -244,7 +307,9 @@ impl Running {
 
 impl ApplicationHandler<Wake> for Shell<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        let Some(launch) = self.launch.take() else { return };
+        let Some(launch) = self.launch.take() else {
+            return;
+        };
         match self.start(launch, event_loop) {
             Ok(Ok(running)) => self.running = Some(running),
             failed => {
@@ -255,28 +320,40 @@ impl ApplicationHandler<Wake> for Shell<'_> {
     }
 
     fn user_event(&mut self, _: &ActiveEventLoop, wake: Wake) {
-        let Some(running) = &mut self.running else { return };
+        let Some(running) = &mut self.running else {
+            return;
+        };
         let event = match wake {
             Wake::Repaint(due) => return running.request_frame(due),
             Wake::Accessibility(event) => event.window_event,
         };
         match event {
-            accesskit_winit::WindowEvent::InitialTreeRequested => running.app.context.enable_accesskit(),
+            accesskit_winit::WindowEvent::InitialTreeRequested => {
+                running.app.context.enable_accesskit()
+            }
             accesskit_winit::WindowEvent::ActionRequested(request) => {
                 running.input.on_accesskit_action_request(request)
             }
-            accesskit_winit::WindowEvent::AccessibilityDeactivated => running.app.context.disable_accesskit(),
+            accesskit_winit::WindowEvent::AccessibilityDeactivated => {
+                running.app.context.disable_accesskit()
+            }
         }
         running.request_frame(Instant::now());
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(running) = &mut self.running else { return };
+        let Some(running) = &mut self.running else {
+            return;
+        };
         let stays_open = match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => Ok(false),
             WindowEvent::RedrawRequested => running.draw(event_loop, self.began),
             event => {
-                if running.input.on_window_event(&running.window, &event).repaint {
+                if running
+                    .input
+                    .on_window_event(&running.window, &event)
+                    .repaint
+                {
                     running.request_frame(Instant::now());
                 }
                 Ok(true)
@@ -296,12 +373,21 @@ impl ApplicationHandler<Wake> for Shell<'_> {
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         /// For displays that do not hold frames to their refresh rate.
         const SHORTEST_FRAME: Duration = Duration::from_millis(4);
-        let Some(running) = &mut self.running else { return };
-        let due = running.next_frame.map(|due| due.max(running.last_frame + SHORTEST_FRAME));
+        let Some(running) = &mut self.running else {
+            return;
+        };
+        let due = running
+            .next_frame
+            .map(|due| due.max(running.last_frame + SHORTEST_FRAME));
         if due.is_some_and(|due| due <= Instant::now()) {
             running.next_frame = None;
             running.window.request_redraw();
         }
-        event_loop.set_control_flow(running.next_frame.and(due).map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        event_loop.set_control_flow(
+            running
+                .next_frame
+                .and(due)
+                .map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
+        );
     }
 }

@@ -12,8 +12,10 @@ pub fn run(json: bool, console: &Console) -> Result<()> {
     }
     for (index, adapter) in adapters.iter().enumerate() {
         let (info, capacity) = (adapter.get_info(), Capacity::of(adapter));
-        let (largest, driver) =
-            (capacity.largest_square(capacity.memory), format!("{} {}", info.driver, info.driver_info));
+        let (largest, driver) = (
+            capacity.largest_square(capacity.memory),
+            format!("{} {}", info.driver, info.driver_info),
+        );
         let kind = match info.device_type {
             wgpu::DeviceType::DiscreteGpu => "discrete",
             wgpu::DeviceType::IntegratedGpu => "integrated",
@@ -28,9 +30,20 @@ pub fn run(json: bool, console: &Console) -> Result<()> {
                 "memory": capacity.memory_is_known.then_some(capacity.memory), "largest_board": largest,
             }))?;
         } else {
-            let basis = if capacity.memory_is_known { "in" } else { "if it has" };
-            console.print(format_args!("{index}: {}, {kind}, {}", adapter_name(&info), driver.trim()))?;
-            console.print(format_args!("   largest board {largest}, {basis} {}", format_bytes(capacity.memory)))?;
+            let basis = if capacity.memory_is_known {
+                "in"
+            } else {
+                "if it has"
+            };
+            console.print(format_args!(
+                "{index}: {}, {kind}, {}",
+                adapter_name(&info),
+                driver.trim()
+            ))?;
+            console.print(format_args!(
+                "   largest board {largest}, {basis} {}",
+                format_bytes(capacity.memory)
+            ))?;
         }
     }
     Ok(())

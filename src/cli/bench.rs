@@ -5,7 +5,10 @@ use super::console::Console;
 use crate::analysis::Sampler;
 use crate::engine::gpu::{Ceilings, Shape};
 use crate::engine::{Board, EngineKind, Setup};
-use crate::life::{Control, Density, Edges, Error, ErrorKind, Pattern, Result, Rule, Size, format_bytes, format_rate};
+use crate::life::{
+    Control, Density, Edges, Error, ErrorKind, Pattern, Result, Rule, Size, format_bytes,
+    format_rate,
+};
 use serde::Serialize;
 use std::time::Instant;
 
@@ -70,7 +73,10 @@ struct OnDevice {
 
 pub fn run(options: &Options, console: &Console) -> Result<()> {
     let setup = options.machine.setup()?;
-    let engines = match (setup.engine, setup.engine == EngineKind::Auto && !options.edges.contains(&Edges::None)) {
+    let engines = match (
+        setup.engine,
+        setup.engine == EngineKind::Auto && !options.edges.contains(&Edges::None),
+    ) {
         (_, true) => match setup.devices.gpu() {
             Ok(_) => vec![EngineKind::Gpu, EngineKind::Tiles],
             Err(error) if setup.devices.wanted().is_some() => return Err(error),
@@ -83,30 +89,60 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
     };
     console.catch_interrupts();
     let or = |given: &[Size], sides: &[u32]| {
-        if given.is_empty() { sides.iter().copied().map(Size::square).collect() } else { given.to_vec() }
+        if given.is_empty() {
+            sides.iter().copied().map(Size::square).collect()
+        } else {
+            given.to_vec()
+        }
     };
     for engine in engines {
         let sizes = match engine {
-            EngineKind::Gpu if !setup.devices.gpu()?.is_software() => or(&options.size, &[1024, 16384, 65536]),
+            EngineKind::Gpu if !setup.devices.gpu()?.is_software() => {
+                or(&options.size, &[1024, 16384, 65536])
+            }
             EngineKind::Gpu | EngineKind::Tiles => or(&options.size, &[1024, 4096]),
             _ => or(&options.size, &[256]),
         };
-        let usual_edges = [if engine == EngineKind::Hashlife { Edges::None } else { Edges::Wrap }];
+        let usual_edges = [if engine == EngineKind::Hashlife {
+            Edges::None
+        } else {
+            Edges::Wrap
+        }];
         for (index, &size) in sizes.iter().enumerate() {
-            let usual_rules: &[&str] =
-                if options.size.is_empty() && index == 1 { &["life", "highlife", "day & night"] } else { &["life"] };
+            let usual_rules: &[&str] = if options.size.is_empty() && index == 1 {
+                &["life", "highlife", "day & night"]
+            } else {
+                &["life"]
+            };
             let rules = if options.rule.is_empty() {
-                usual_rules.iter().map(|name| name.parse()).collect::<Result<_>>()?
+                usual_rules
+                    .iter()
+                    .map(|name| name.parse())
+                    .collect::<Result<_>>()?
             } else {
                 options.rule.clone()
             };
-            for &edges in if options.edges.is_empty() { &usual_edges[..] } else { &options.edges } {
+            for &edges in if options.edges.is_empty() {
+                &usual_edges[..]
+            } else {
+                &options.edges
+            } {
                 for &rule in &rules {
                     let soup = Pattern::soup(size, Density::HALF, SEED)
                         .with_rule(rule)
                         .with_topology(edges.with_size(size))?;
-                    let measurement = measure(&soup, size, &setup.with_engine(engine), options, &console.control)?;
-                    if options.json { console.print_json(&measurement) } else { print(&measurement, console) }?;
+                    let measurement = measure(
+                        &soup,
+                        size,
+                        &setup.with_engine(engine),
+                        options,
+                        &console.control,
+                    )?;
+                    if options.json {
+                        console.print_json(&measurement)
+                    } else {
+                        print(&measurement, console)
+                    }?;
                 }
             }
         }
@@ -114,12 +150,28 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
     Ok(())
 }
 
-fn measure(soup: &Pattern, size: Size, setup: &Setup, options: &Options, control: &Control) -> Result<Measurement> {
+fn measure(
+    soup: &Pattern,
+    size: Size,
+    setup: &Setup,
+    options: &Options,
+    control: &Control,
+) -> Result<Measurement> {
     const CHECKED_WINDOWS: usize = 12;
-    let generations = options.gens.unwrap_or(if setup.engine == EngineKind::Sparse { 32 } else { 1024 });
+    let generations = options
+        .gens
+        .unwrap_or(if setup.engine == EngineKind::Sparse {
+            32
+        } else {
+            1024
+        });
     let mut board = Board::new(soup, setup, control)?;
-    let kernels_timed =
-        board.gpu_engine().filter(|_| options.tune).map(|engine| engine.tune(control)).transpose()?.unwrap_or_default();
+    let kernels_timed = board
+        .gpu_engine()
+        .filter(|_| options.tune)
+        .map(|engine| engine.tune(control))
+        .transpose()?
+        .unwrap_or_default();
     // A benchmark is always worth tuning for.
     board.prepare(720_720 << 32, control)?;
     board.prepare(generations, control)?;
@@ -142,7 +194,10 @@ fn measure(soup: &Pattern, size: Size, setup: &Setup, options: &Options, control
         if checked.count > 0 || board.count()? != expected {
             return Err(Error::new(
                 ErrorKind::Device,
-                format!("the {} engine gave wrong cells on a {size} board; please report it", board.kind()),
+                format!(
+                    "the {} engine gave wrong cells on a {size} board; please report it",
+                    board.kind()
+                ),
             ));
         }
     }
@@ -176,15 +231,30 @@ fn measure(soup: &Pattern, size: Size, setup: &Setup, options: &Options, control
 }
 
 fn print(measured: &Measurement, console: &Console) -> Result<()> {
-    let [updates, generations] = [measured.cell_updates_per_second, measured.generations_per_second].map(format_rate);
-    let (engine, size, rule) = (measured.engine.to_string(), measured.size.to_string(), measured.rule.to_string());
+    let [updates, generations] = [
+        measured.cell_updates_per_second,
+        measured.generations_per_second,
+    ]
+    .map(format_rate);
+    let (engine, size, rule) = (
+        measured.engine.to_string(),
+        measured.size.to_string(),
+        measured.rule.to_string(),
+    );
     console.print(format_args!(
         "{engine:<6} {size:>13} {:<4} {rule:<13} {updates:>8} cell updates/s {generations:>9} generations/s, checked",
         measured.edges
     ))?;
-    let Some(device) = &measured.device else { return Ok(()) };
-    let [copy, logic] = [device.ceilings.texture_copy, device.ceilings.logic_alone].map(format_rate);
-    let software = if device.software { ", a software driver" } else { "" };
+    let Some(device) = &measured.device else {
+        return Ok(());
+    };
+    let [copy, logic] =
+        [device.ceilings.texture_copy, device.ceilings.logic_alone].map(format_rate);
+    let software = if device.software {
+        ", a software driver"
+    } else {
+        ""
+    };
     console.print(format_args!(
         "       limits: texture copy {copy}, logic alone {logic}; kernel {}, {} on {}{software}",
         device.kernel,
@@ -192,6 +262,10 @@ fn print(measured: &Measurement, console: &Console) -> Result<()> {
         device.adapter
     ))?;
     device.kernels_timed.iter().try_for_each(|(shape, rate)| {
-        console.print(format_args!("       {:<20} {}", shape.to_string(), format_rate(*rate)))
+        console.print(format_args!(
+            "       {:<20} {}",
+            shape.to_string(),
+            format_rate(*rate)
+        ))
     })
 }

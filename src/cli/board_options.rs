@@ -5,7 +5,8 @@ use crate::document::{cache_folder, library};
 use crate::engine::{Devices, EngineKind, Setup, generation_after};
 use crate::formats::{self, Input, ReadOptions};
 use crate::life::{
-    Cells, Density, Edges, Error, ErrorKind, Pattern, Result, RuleSpec, Size, Soup, Topology, parse_bytes, parse_count,
+    Cells, Density, Edges, Error, ErrorKind, Pattern, Result, RuleSpec, Size, Soup, Topology,
+    parse_bytes, parse_count,
 };
 use std::path::{Path, PathBuf};
 
@@ -23,7 +24,12 @@ pub struct BoardOptions {
     #[arg(long)]
     pub rule: Option<RuleSpec>,
     /// Fill the board at random, as 0.35 or 35% [default: 50%]
-    #[arg(long, value_name = "DENSITY", conflicts_with = "pattern", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "DENSITY",
+        conflicts_with = "pattern",
+        allow_hyphen_values = true
+    )]
     pub soup: Option<Density>,
     /// The soup's seed; without it one is picked and reported
     #[arg(long, value_parser = parse_count, conflicts_with = "pattern", allow_hyphen_values = true)]
@@ -63,31 +69,40 @@ impl Distance {
     }
 
     pub fn require(&self) -> Result<()> {
-        if self.is_given() { Ok(()) } else { Err(Error::invalid("say how far to run, with --gens N or --to N")) }
+        if self.is_given() {
+            Ok(())
+        } else {
+            Err(Error::invalid(
+                "say how far to run, with --gens N or --to N",
+            ))
+        }
     }
 
     /// The generation to reach; the last there is, if none was given.
     pub fn target(&self, from: u64) -> Result<u64> {
         match (self.gens, self.to.unwrap_or(u64::MAX)) {
             (Some(generations), _) => generation_after(from, generations),
-            (None, to) if to < from => {
-                Err(Error::invalid(format!("the pattern is already at generation {from}, past --to {to}")))
-            }
+            (None, to) if to < from => Err(Error::invalid(format!(
+                "the pattern is already at generation {from}, past --to {to}"
+            ))),
             (None, to) => Ok(to),
         }
     }
 }
 
 pub fn parse_positive(text: &str) -> Result<u64> {
-    Some(parse_count(text)?).filter(|&count| count > 0).ok_or_else(|| Error::invalid("it must be at least 1"))
+    Some(parse_count(text)?)
+        .filter(|&count| count > 0)
+        .ok_or_else(|| Error::invalid("it must be at least 1"))
 }
 
 impl MachineOptions {
     pub fn setup(&self) -> Result<Setup> {
         let default = Setup::default();
-        let shape = std::env::var("LIFEBOARD_KERNEL")
-            .ok()
-            .map(|text| text.parse().map_err(|error: Error| error.at("LIFEBOARD_KERNEL")));
+        let shape = std::env::var("LIFEBOARD_KERNEL").ok().map(|text| {
+            text.parse()
+                .map_err(|error: Error| error.at("LIFEBOARD_KERNEL"))
+        });
         Ok(Setup {
             engine: self.engine,
             devices: Devices::new(self.adapter.clone()),
@@ -103,9 +118,10 @@ impl MachineOptions {
 pub fn default_size(setup: &Setup, edges: Edges) -> Size {
     Size::square(match setup.engine {
         EngineKind::Sparse => 256,
-        EngineKind::Auto | EngineKind::Gpu if edges != Edges::None => {
-            setup.devices.gpu().map_or(2048, |gpu| if gpu.is_software() { 2048 } else { 16384 })
-        }
+        EngineKind::Auto | EngineKind::Gpu if edges != Edges::None => setup
+            .devices
+            .gpu()
+            .map_or(2048, |gpu| if gpu.is_software() { 2048 } else { 16384 }),
         EngineKind::Tiles if edges != Edges::None => 2048,
         _ => 1024,
     })
@@ -117,17 +133,22 @@ pub fn open_pattern(name: &Path, options: &ReadOptions) -> Result<Pattern> {
     }
     let text = name.to_string_lossy();
     match library::find(&text) {
-        Some(entry) if !name.is_file() => {
-            Ok(Pattern { rule: options.rule.unwrap_or(entry.pattern.rule), ..entry.pattern.clone() })
-        }
+        Some(entry) if !name.is_file() => Ok(Pattern {
+            rule: options.rule.unwrap_or(entry.pattern.rule),
+            ..entry.pattern.clone()
+        }),
         _ if name.try_exists().is_ok_and(|exists| !exists) => {
-            let near =
-                library::entries().iter().find(|entry| text.len() > 2 && entry.id.contains(&text.to_lowercase()));
-            let hint = near
-                .map_or("`lifeboard patterns` lists those".to_owned(), |entry| format!("did you mean {}?", entry.id));
+            let near = library::entries()
+                .iter()
+                .find(|entry| text.len() > 2 && entry.id.contains(&text.to_lowercase()));
+            let hint = near.map_or("`lifeboard patterns` lists those".to_owned(), |entry| {
+                format!("did you mean {}?", entry.id)
+            });
             Err(Error::new(
                 ErrorKind::Io,
-                format!("{text}: there is no such file, and no built-in pattern of that name; {hint}"),
+                format!(
+                    "{text}: there is no such file, and no built-in pattern of that name; {hint}"
+                ),
             ))
         }
         _ => formats::read(&Input::file(name)?, options),
@@ -147,30 +168,64 @@ impl BoardOptions {
 
     /// With the first of a range of seeds as its seed.
     pub fn for_seeds(&self, seeds: Option<Seeds>) -> Self {
-        Self { seed: seeds.map(|seeds| seeds.first).or(self.seed), ..self.clone() }
+        Self {
+            seed: seeds.map(|seeds| seeds.first).or(self.seed),
+            ..self.clone()
+        }
     }
 
     /// The pattern to start from, placed on its board.
     pub fn pattern(&self, setup: &Setup, console: &Console) -> Result<Pattern> {
-        let (rule, suffix) = (self.rule.map(|spec| spec.rule), self.rule.and_then(|spec| spec.topology));
-        let ignores_topology =
-            suffix.is_some() || self.edges == Some(Edges::None) || (self.edges.is_some() && self.size.is_some());
+        let (rule, suffix) = (
+            self.rule.map(|spec| spec.rule),
+            self.rule.and_then(|spec| spec.topology),
+        );
+        let ignores_topology = suffix.is_some()
+            || self.edges == Some(Edges::None)
+            || (self.edges.is_some() && self.size.is_some());
         console.show_progress("reading", &console.control);
-        let options = ReadOptions { rule, ignores_topology, budget: setup.budget, control: console.control.clone() };
-        let file = self.pattern.as_deref().map(|name| open_pattern(name, &options)).transpose()?;
+        let options = ReadOptions {
+            rule,
+            ignores_topology,
+            budget: setup.budget,
+            control: console.control.clone(),
+        };
+        let file = self
+            .pattern
+            .as_deref()
+            .map(|name| open_pattern(name, &options))
+            .transpose()?;
 
-        let named = suffix.or(file.as_ref().map(|file| file.topology)).filter(|&topology| topology != Topology::Plane);
-        let usual = if self.size.is_some() || file.is_none() { Edges::Wrap } else { Edges::None };
+        let named = suffix
+            .or(file.as_ref().map(|file| file.topology))
+            .filter(|&topology| topology != Topology::Plane);
+        let usual = if self.size.is_some() || file.is_none() {
+            Edges::Wrap
+        } else {
+            Edges::None
+        };
         let edges = self.edges.or(named.map(Topology::edges)).unwrap_or(usual);
-        let size = self.size.or(named.and_then(Topology::size)).unwrap_or_else(|| default_size(setup, edges));
+        let size = self
+            .size
+            .or(named.and_then(Topology::size))
+            .unwrap_or_else(|| default_size(setup, edges));
         let pattern = file.unwrap_or_else(|| {
-            let soup =
-                Pattern::soup(size, self.soup.unwrap_or(Density::HALF), self.seed.unwrap_or_else(Soup::fresh_seed));
-            Pattern { rule: rule.unwrap_or(soup.rule), ..soup }
+            let soup = Pattern::soup(
+                size,
+                self.soup.unwrap_or(Density::HALF),
+                self.seed.unwrap_or_else(Soup::fresh_seed),
+            );
+            Pattern {
+                rule: rule.unwrap_or(soup.rule),
+                ..soup
+            }
         });
         let placed = pattern.with_topology(edges.with_size(size));
-        let pattern =
-            placed.map_err(|error| self.pattern.as_ref().map_or(error.clone(), |name| error.at(name.display())))?;
+        let pattern = placed.map_err(|error| {
+            self.pattern
+                .as_ref()
+                .map_or(error.clone(), |name| error.at(name.display()))
+        })?;
 
         if setup.engine == EngineKind::Auto
             && edges != Edges::None
@@ -187,7 +242,10 @@ impl BoardOptions {
 
 pub fn with_seed(pattern: &Pattern, seed: u64) -> Pattern {
     match pattern.cells {
-        Cells::Soup(soup) => Pattern { cells: Cells::Soup(Soup { seed, ..soup }), ..pattern.clone() },
+        Cells::Soup(soup) => Pattern {
+            cells: Cells::Soup(Soup { seed, ..soup }),
+            ..pattern.clone()
+        },
         _ => pattern.clone(),
     }
 }
@@ -200,15 +258,27 @@ pub struct Seeds {
 
 impl Seeds {
     pub fn after_first(seeds: Option<Self>) -> impl Iterator<Item = u64> {
-        seeds.into_iter().flat_map(|seeds| seeds.first..=seeds.last).skip(1)
+        seeds
+            .into_iter()
+            .flat_map(|seeds| seeds.first..=seeds.last)
+            .skip(1)
     }
 }
 
 impl std::str::FromStr for Seeds {
     type Err = Error;
     fn from_str(text: &str) -> Result<Self> {
-        let (first, last) = text.split_once("..").ok_or_else(|| Error::invalid("write the seeds as 1..100"))?;
-        let (first, last) = (parse_count(first)?, parse_count(last.trim_start_matches('='))?);
-        if first > last { Err(Error::invalid("the first seed is past the last")) } else { Ok(Self { first, last }) }
+        let (first, last) = text
+            .split_once("..")
+            .ok_or_else(|| Error::invalid("write the seeds as 1..100"))?;
+        let (first, last) = (
+            parse_count(first)?,
+            parse_count(last.trim_start_matches('='))?,
+        );
+        if first > last {
+            Err(Error::invalid("the first seed is past the last"))
+        } else {
+            Ok(Self { first, last })
+        }
     }
 }

@@ -41,12 +41,21 @@ struct Report {
 pub fn run(options: &Options, console: &Console) -> Result<()> {
     options.distance.require()?;
     let (setup, control) = (options.board.machine.setup()?, &console.control);
-    let origin = options.board.for_seeds(options.seeds).pattern(&setup, console)?;
-    let (first, target) = (origin.generation, options.distance.target(origin.generation)?);
+    let origin = options
+        .board
+        .for_seeds(options.seeds)
+        .pattern(&setup, console)?;
+    let (first, target) = (
+        origin.generation,
+        options.distance.target(origin.generation)?,
+    );
     console.catch_interrupts();
     let mut timeline = Timeline::new(origin.clone(), &setup, 0, control)?;
     let mut report = Report {
-        census: Census { generation: target, ..Census::default() },
+        census: Census {
+            generation: target,
+            ..Census::default()
+        },
         seed: origin.seed(),
         last_seed: None,
         seconds: 0.0,
@@ -56,37 +65,68 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
         console.show_progress("running", control);
         timeline.board().prepare(target - first, control)?;
         timeline.seek_with(target, control, &mut |timeline| {
-            control.report((timeline.generation() - first) as f64, (target - first) as f64);
+            control.report(
+                (timeline.generation() - first) as f64,
+                (target - first) as f64,
+            );
             Ok(())
         })?;
         console.show_progress("counting", control);
         let start = std::time::Instant::now();
         let mut found = census(timeline.board(), control)?;
         report.last_seed = options.seeds.and(timeline.recipe().origin.seed());
-        found.objects.iter_mut().for_each(|entry| entry.seed = report.last_seed);
+        found
+            .objects
+            .iter_mut()
+            .for_each(|entry| entry.seed = report.last_seed);
         report.census.add(found);
         report.seconds += start.elapsed().as_secs_f64();
-        let Some(seed) = later_seeds.next() else { break };
+        let Some(seed) = later_seeds.next() else {
+            break;
+        };
         timeline.set_out(&Recipe::new(with_seed(&origin, seed)), 0, control)?;
     }
-    if options.json { console.print_json(&report) } else { print(&report, console) }
+    if options.json {
+        console.print_json(&report)
+    } else {
+        print(&report, console)
+    }
 }
 
-fn print(Report { census, seed, last_seed, .. }: &Report, console: &Console) -> Result<()> {
+fn print(
+    Report {
+        census,
+        seed,
+        last_seed,
+        ..
+    }: &Report,
+    console: &Console,
+) -> Result<()> {
     let total: u64 = census.objects.iter().map(|entry| entry.count).sum();
     let seed = match (seed, last_seed) {
         (Some(first), Some(last)) => format!(", seeds {first} to {last}"),
         (Some(seed), None) => format!(", seed {seed}"),
         _ => String::new(),
     };
-    let [generation, population, objects, unsettled] =
-        [census.generation.into(), census.population, total.into(), census.unsettled_cells].map(format_count);
+    let [generation, population, objects, unsettled] = [
+        census.generation.into(),
+        census.population,
+        total.into(),
+        census.unsettled_cells,
+    ]
+    .map(format_count);
     console.print(format_args!(
         "generation {generation}{seed}: population {population}, {objects} objects, {unsettled} unsettled cells"
     ))?;
     census.objects.iter().try_for_each(|entry| {
-        let (share, name, at) = (100.0 * entry.count as f64 / total as f64, entry.name.unwrap_or(""), entry.example);
-        let soup = entry.seed.map_or(String::new(), |seed| format!(" of seed {seed}"));
+        let (share, name, at) = (
+            100.0 * entry.count as f64 / total as f64,
+            entry.name.unwrap_or(""),
+            entry.example,
+        );
+        let soup = entry
+            .seed
+            .map_or(String::new(), |seed| format!(" of seed {seed}"));
         console.print(format_args!(
             "{:>13} {share:>8.4}%  {name:<24} {:<28} one at ({}, {}){soup}",
             format_count(entry.count),

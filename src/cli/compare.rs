@@ -58,7 +58,12 @@ struct Contender {
     seconds: f64,
 }
 
-fn choose_engines(options: &Options, pattern: &Pattern, setup: &Setup, generations: u64) -> Result<[EngineKind; 2]> {
+fn choose_engines(
+    options: &Options,
+    pattern: &Pattern,
+    setup: &Setup,
+    generations: u64,
+) -> Result<[EngineKind; 2]> {
     /// About what the sparse engine gets through in some seconds, in tiles times generations.
     const SPARSE_WORK: u128 = 300_000;
     let first = match (setup.engine, pattern.topology) {
@@ -67,7 +72,11 @@ fn choose_engines(options: &Options, pattern: &Pattern, setup: &Setup, generatio
         (EngineKind::Auto, _) => EngineKind::Tiles,
         (named, _) => named,
     };
-    let too_big = pattern.cells.tile_count().saturating_mul(generations.max(100).into()) > SPARSE_WORK;
+    let too_big = pattern
+        .cells
+        .tile_count()
+        .saturating_mul(generations.max(100).into())
+        > SPARSE_WORK;
     let partner = if first == EngineKind::Sparse || (too_big && first != EngineKind::Tiles) {
         EngineKind::Tiles
     } else {
@@ -76,11 +85,15 @@ fn choose_engines(options: &Options, pattern: &Pattern, setup: &Setup, generatio
     match (&options.engines[..], options.sample) {
         ([], None) => Ok([first, partner]),
         ([], Some(_)) => Ok([first, EngineKind::Sparse]),
-        (&[first, second], None) | (&[first, second @ EngineKind::Sparse], Some(_)) => Ok([first, second]),
-        ([_, _], Some(_)) => {
-            Err(Error::invalid("--sample checks against the sparse engine, so the second of --engines must be sparse"))
+        (&[first, second], None) | (&[first, second @ EngineKind::Sparse], Some(_)) => {
+            Ok([first, second])
         }
-        _ => Err(Error::invalid("--engines takes two names, as in --engines gpu,sparse")),
+        ([_, _], Some(_)) => Err(Error::invalid(
+            "--sample checks against the sparse engine, so the second of --engines must be sparse",
+        )),
+        _ => Err(Error::invalid(
+            "--engines takes two names, as in --engines gpu,sparse",
+        )),
     }
 }
 
@@ -93,13 +106,20 @@ pub fn run(options: &Options, console: &Console) -> Result<Ending> {
         options.engines.first().copied().unwrap_or(setup.engine)
     };
     let pattern = options.board.pattern(&setup.with_engine(sizing), console)?;
-    let (first, target, control) = (pattern.generation, options.distance.target(pattern.generation)?, &console.control);
+    let (first, target, control) = (
+        pattern.generation,
+        options.distance.target(pattern.generation)?,
+        &console.control,
+    );
     let kinds = choose_engines(options, &pattern, &setup, target - first)?;
     console.catch_interrupts();
     console.show_progress("loading", control);
-    let start = |&kind: &EngineKind| Timeline::new(pattern.clone(), &setup.with_engine(kind), 0, control);
-    let mut runs: Vec<Timeline> =
-        kinds[..if options.sample.is_some() { 1 } else { 2 }].iter().map(start).collect::<Result<_>>()?;
+    let start =
+        |&kind: &EngineKind| Timeline::new(pattern.clone(), &setup.with_engine(kind), 0, control);
+    let mut runs: Vec<Timeline> = kinds[..if options.sample.is_some() { 1 } else { 2 }]
+        .iter()
+        .map(start)
+        .collect::<Result<_>>()?;
 
     let gauge = Control::default();
     console.show_progress("comparing", &gauge);
@@ -117,9 +137,15 @@ pub fn run(options: &Options, console: &Console) -> Result<Ending> {
     };
     let mut engines = Vec::new();
     for (index, stepping) in comparison.stepping.iter().enumerate() {
-        let population = runs.get_mut(index).map(|run| run.board().count()).transpose()?.map(|count| count.population);
+        let population = runs
+            .get_mut(index)
+            .map(|run| run.board().count())
+            .transpose()?
+            .map(|count| count.population);
         engines.push(Contender {
-            name: runs.get_mut(index).map_or(kinds[index], |run| run.board().kind()),
+            name: runs
+                .get_mut(index)
+                .map_or(kinds[index], |run| run.board().kind()),
             population,
             seconds: stepping.as_secs_f64(),
         });
@@ -131,20 +157,41 @@ pub fn run(options: &Options, console: &Console) -> Result<Ending> {
         checks: comparison.checks,
         sampled: options.sample.is_some(),
         differing_cells: comparison.difference.count,
-        differences: comparison.difference.cells.iter().take(LISTED_CELLS).map(|cell| [cell.x, cell.y]).collect(),
+        differences: comparison
+            .difference
+            .cells
+            .iter()
+            .take(LISTED_CELLS)
+            .map(|cell| [cell.x, cell.y])
+            .collect(),
         engines,
         seed: pattern.seed(),
     };
-    if options.json { console.print_json(&verdict) } else { print(&verdict, &pattern, console) }?;
-    Ok(if verdict.equal { Ending::Done } else { Ending::Differs })
+    if options.json {
+        console.print_json(&verdict)
+    } else {
+        print(&verdict, &pattern, console)
+    }?;
+    Ok(if verdict.equal {
+        Ending::Done
+    } else {
+        Ending::Differs
+    })
 }
 
 fn print(verdict: &Verdict, pattern: &Pattern, console: &Console) -> Result<()> {
-    let (generation, cells) = (format_count(verdict.generation), format_count(verdict.cells_compared));
+    let (generation, cells) = (
+        format_count(verdict.generation),
+        format_count(verdict.cells_compared),
+    );
     if verdict.equal {
-        let share = |size: Size| 100.0 * verdict.cells_compared as f64 / verdict.checks as f64 / size.area() as f64;
+        let share = |size: Size| {
+            100.0 * verdict.cells_compared as f64 / verdict.checks as f64 / size.area() as f64
+        };
         let extent = match (verdict.sampled, pattern.topology.size()) {
-            (true, Some(size)) => format!("windows over {:.4}% of the board", share(size).min(100.0)),
+            (true, Some(size)) => {
+                format!("windows over {:.4}% of the board", share(size).min(100.0))
+            }
             (true, None) => "windows".to_owned(),
             (false, _) => "every cell".to_owned(),
         };
@@ -153,19 +200,30 @@ fn print(verdict: &Verdict, pattern: &Pattern, console: &Console) -> Result<()> 
             format_count(verdict.checks)
         ))?;
     } else {
-        let listed: Vec<String> = verdict.differences.iter().map(|[x, y]| format!("({x}, {y})")).collect();
+        let listed: Vec<String> = verdict
+            .differences
+            .iter()
+            .map(|[x, y]| format!("({x}, {y})"))
+            .collect();
         console.print(format_args!(
             "DIFFERENT at generation {generation}, in {} cells: {}",
             format_count(verdict.differing_cells),
             listed.join(" ")
         ))?;
     }
-    let seed = verdict.seed.map_or(String::new(), |seed| format!(", seed {seed}"));
+    let seed = verdict
+        .seed
+        .map_or(String::new(), |seed| format!(", seed {seed}"));
     console.print(format_args!("{}, {}{seed}", pattern.rule, pattern.topology))?;
     verdict.engines.iter().try_for_each(|engine| {
         let population = engine
             .population
-            .map_or("windows only".to_owned(), |population| format!("population {}", format_count(population)));
-        console.print(format_args!("{}: {population}, {:.3} s", engine.name, engine.seconds))
+            .map_or("windows only".to_owned(), |population| {
+                format!("population {}", format_count(population))
+            });
+        console.print(format_args!(
+            "{}: {population}, {:.3} s",
+            engine.name, engine.seconds
+        ))
     })
 }

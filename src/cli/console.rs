@@ -27,7 +27,9 @@ impl Console {
     pub fn new() -> Self {
         let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {eta:>4} left")
             .unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = ProgressBar::with_draw_target(Some(BAR_STEPS as u64), ProgressDrawTarget::hidden()).with_style(style);
+        let bar =
+            ProgressBar::with_draw_target(Some(BAR_STEPS as u64), ProgressDrawTarget::hidden())
+                .with_style(style);
         let watched = Arc::new(Mutex::new(None::<Control>));
         if std::io::stderr().is_terminal() {
             let (bar, watched) = (bar.clone(), watched.clone());
@@ -44,7 +46,12 @@ impl Console {
                 }
             });
         }
-        Self { control: Control::default(), bar, watched, output_is_taken: AtomicBool::new(false) }
+        Self {
+            control: Control::default(),
+            bar,
+            watched,
+            output_is_taken: AtomicBool::new(false),
+        }
     }
 
     /// From now on Ctrl+C asks the work to stop, and a second one leaves at once.
@@ -77,8 +84,11 @@ impl Console {
     }
 
     pub fn print(&self, line: impl Display) -> Result<()> {
-        let out: &mut dyn Write =
-            if self.output_is_taken.load(Relaxed) { &mut std::io::stderr() } else { &mut std::io::stdout() };
+        let out: &mut dyn Write = if self.output_is_taken.load(Relaxed) {
+            &mut std::io::stderr()
+        } else {
+            &mut std::io::stdout()
+        };
         Ok(self.bar.suspend(|| writeln!(out, "{line}"))?)
     }
 
@@ -88,6 +98,8 @@ impl Console {
 
     pub fn notice(&self, message: impl Display) {
         // With standard error closed there is nobody left to tell.
-        self.bar.suspend(|| writeln!(std::io::stderr(), "lifeboard: {message}")).ok();
+        self.bar
+            .suspend(|| writeln!(std::io::stderr(), "lifeboard: {message}"))
+            .ok();
     }
 }

@@ -26,9 +26,18 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, console: &Console) -> Result<()> {
-    let setup = MachineOptions { max_memory: options.max_memory, ..MachineOptions::default() }.setup()?;
-    let pattern =
-        open_pattern(&options.pattern, &ReadOptions { rule: options.rule, ..ReadOptions::within(setup.budget) })?;
+    let setup = MachineOptions {
+        max_memory: options.max_memory,
+        ..MachineOptions::default()
+    }
+    .setup()?;
+    let pattern = open_pattern(
+        &options.pattern,
+        &ReadOptions {
+            rule: options.rule,
+            ..ReadOptions::within(setup.budget)
+        },
+    )?;
     if pattern.topology != Topology::Plane {
         console.notice(format_args!(
             "the file names a {}; this is what its cells do on the unbounded plane",
@@ -38,5 +47,9 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
     console.catch_interrupts();
     console.show_progress("running", &console.control);
     let identity = identify(&pattern, options.max_gens, &setup, &console.control)?;
-    if options.json { console.print_json(&identity) } else { console.print(identity) }
+    if options.json {
+        console.print_json(&identity)
+    } else {
+        console.print(identity)
+    }
 }

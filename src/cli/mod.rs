@@ -101,7 +101,9 @@ fn dispatch(arguments: Arguments, console: &Console) -> Result<Ending> {
 /// A mistake in the arguments as one line, as every other error is.
 fn argument_error(error: &clap::Error) -> Error {
     let text = error.render().to_string();
-    let lines = text.lines().take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
+    let lines = text
+        .lines()
+        .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
     Error::invalid(
         lines
             .map(str::trim)
@@ -128,7 +130,11 @@ pub fn main() -> ExitCode {
         Err(error) if error.kind() == ErrorKind::ClosedPipe => 0,
         Err(error) => {
             console.notice(&error);
-            if error.kind() == ErrorKind::Cancelled { console::INTERRUPTED } else { 2 }
+            if error.kind() == ErrorKind::Cancelled {
+                console::INTERRUPTED
+            } else {
+                2
+            }
         }
     })
 }

@@ -22,7 +22,10 @@ pub fn run(json: bool, console: &Console) -> Result<()> {
                 console.print(format_args!(
                     "  {:<24} {}",
                     entry.id,
-                    note.split_inclusive(". ").next().unwrap_or_default().trim_end()
+                    note.split_inclusive(". ")
+                        .next()
+                        .unwrap_or_default()
+                        .trim_end()
                 ))?;
             }
         }

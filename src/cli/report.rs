@@ -41,14 +41,17 @@ fn or_blank(value: Option<impl ToString>) -> String {
 }
 
 impl Report {
-    pub const CSV_HEADINGS: &str = "generation,population,x,y,width,height,seconds,seed,stable_since,period";
+    pub const CSV_HEADINGS: &str =
+        "generation,population,x,y,width,height,seconds,seed,stable_since,period";
 
     pub fn of(board: &mut Board) -> Result<Self> {
         let count = board.count()?;
         Ok(Self {
             generation: board.generation(),
             population: count.population,
-            bounds: count.bounds.map(|bounds| [bounds.left, bounds.top, bounds.width(), bounds.height()]),
+            bounds: count
+                .bounds
+                .map(|bounds| [bounds.left, bounds.top, bounds.width(), bounds.height()]),
             rule: board.rule(),
             edges: board.topology().edges().name(),
             size: board.topology().size(),
@@ -68,12 +71,21 @@ impl Report {
         match style {
             Style::Json => console.print_json(self),
             Style::Csv => {
-                let bounds = [0, 1, 2, 3].map(|index| or_blank(self.bounds.map(|bounds| bounds[index]))).join(",");
-                let rest = [self.seed, self.stable_since, self.period].map(or_blank).join(",");
-                console
-                    .print(format_args!("{},{},{bounds},{:.6},{rest}", self.generation, self.population, self.seconds))
+                let bounds = [0, 1, 2, 3]
+                    .map(|index| or_blank(self.bounds.map(|bounds| bounds[index])))
+                    .join(",");
+                let rest = [self.seed, self.stable_since, self.period]
+                    .map(or_blank)
+                    .join(",");
+                console.print(format_args!(
+                    "{},{},{bounds},{:.6},{rest}",
+                    self.generation, self.population, self.seconds
+                ))
             }
-            Style::Plain => self.lines(origin).iter().try_for_each(|line| console.print(line)),
+            Style::Plain => self
+                .lines(origin)
+                .iter()
+                .try_for_each(|line| console.print(line)),
         }
     }
 
@@ -81,7 +93,11 @@ impl Report {
         let seed = or_blank(self.seed.map(|seed| format!(", seed {seed}")));
         let stable = match (self.stable, self.stable_since.zip(self.period)) {
             (_, Some((since, period))) => {
-                format!(", repeating since generation {} with period {}", format_count(since), format_count(period))
+                format!(
+                    ", repeating since generation {} with period {}",
+                    format_count(since),
+                    format_count(period)
+                )
             }
             (Some(_), None) => ", not seen to repeat".to_owned(),
             _ => String::new(),
@@ -91,21 +107,43 @@ impl Report {
             format_count(self.generation),
             format_count(self.population)
         );
-        let Some(origin) = origin else { return vec![state + &seed] };
+        let Some(origin) = origin else {
+            return vec![state + &seed];
+        };
 
-        let author = or_blank(origin.notes.author.as_ref().map(|author| format!(" ({author})")));
-        let mut lines: Vec<String> =
-            origin.name().map(|name| printable(&format!("{name}{author}"))).into_iter().collect();
+        let author = or_blank(
+            origin
+                .notes
+                .author
+                .as_ref()
+                .map(|author| format!(" ({author})")),
+        );
+        let mut lines: Vec<String> = origin
+            .name()
+            .map(|name| printable(&format!("{name}{author}")))
+            .into_iter()
+            .collect();
         lines.push(
-            state + &or_blank(self.bounds.map(|[x, y, width, height]| format!(", {width}×{height} at ({x}, {y})"))),
+            state
+                + &or_blank(
+                    self.bounds
+                        .map(|[x, y, width, height]| format!(", {width}×{height} at ({x}, {y})")),
+                ),
         );
         lines.push(format!("{}, {}{seed}", self.rule, origin.topology));
         let updates = self
             .size
             .map(|size| size.area() as f64 * (self.generation - origin.generation) as f64)
             .filter(|&updates| updates > 0.0 && self.stable.is_none());
-        let rate = or_blank(updates.map(|updates| format!(", {} cell updates/s", format_rate(updates / self.seconds))));
-        let adapter = or_blank(self.adapter.as_ref().map(|adapter| format!(" on {adapter}")));
+        let rate =
+            or_blank(updates.map(|updates| {
+                format!(", {} cell updates/s", format_rate(updates / self.seconds))
+            }));
+        let adapter = or_blank(
+            self.adapter
+                .as_ref()
+                .map(|adapter| format!(" on {adapter}")),
+        );
         lines.push(format!(
             "{}{adapter}: {:.3} s{rate}, after {:.3} s of setup",
             self.engine, self.seconds, self.setup_seconds

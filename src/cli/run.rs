@@ -56,7 +56,14 @@ pub struct Options {
 
 impl Options {
     pub fn for_generations(board: BoardOptions, generations: u64) -> Self {
-        Self { board, distance: Distance { gens: Some(generations), to: None }, ..Self::default() }
+        Self {
+            board,
+            distance: Distance {
+                gens: Some(generations),
+                to: None,
+            },
+            ..Self::default()
+        }
     }
 
     fn style(&self) -> Style {
@@ -77,12 +84,20 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
     if let Some(path) = &options.checkpoint {
         formats::check_writable(path)?;
         if Format::of(path).is_ok_and(|(format, _)| format != Format::Snapshot) {
-            return Err(Error::invalid("a checkpoint is a snapshot; end its name in .lifeboard").at(path.display()));
+            return Err(
+                Error::invalid("a checkpoint is a snapshot; end its name in .lifeboard")
+                    .at(path.display()),
+            );
         }
     }
-    console.output_is_taken.store(options.products.uses_standard_output(), Relaxed);
+    console
+        .output_is_taken
+        .store(options.products.uses_standard_output(), Relaxed);
     let setup = options.board.machine.setup()?;
-    let origin = options.board.for_seeds(options.seeds).pattern(&setup, console)?;
+    let origin = options
+        .board
+        .for_seeds(options.seeds)
+        .pattern(&setup, console)?;
     let target = options.distance.target(origin.generation)?;
     if !options.distance.is_given() && origin.topology == Topology::Plane {
         console.notice("an unbounded board never repeats once a spaceship has left; --gens sets a limit, and `identify` tells when a pattern settles");
@@ -90,16 +105,25 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
     console.catch_interrupts();
 
     console.show_progress("loading", &console.control);
-    let snapshot_budget = if options.until_stable { setup.budget / 4 } else { 0 };
+    let snapshot_budget = if options.until_stable {
+        setup.budget / 4
+    } else {
+        0
+    };
     let mut timeline = Timeline::new(origin.clone(), &setup, snapshot_budget, &console.control)?;
     if options.csv {
         console.print(Report::CSV_HEADINGS)?;
     }
     let mut later_seeds = Seeds::after_first(options.seeds);
     loop {
-        timeline
-            .board()
-            .prepare(if options.distance.is_given() { target - origin.generation } else { 240 }, &console.control)?;
+        timeline.board().prepare(
+            if options.distance.is_given() {
+                target - origin.generation
+            } else {
+                240
+            },
+            &console.control,
+        )?;
         let clock = Instant::now();
         Runner {
             options,
@@ -111,7 +135,9 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
             repeat: None,
         }
         .run(target)?;
-        let Some(seed) = later_seeds.next() else { return Ok(()) };
+        let Some(seed) = later_seeds.next() else {
+            return Ok(());
+        };
         began = Instant::now();
         timeline.set_out(&Recipe::new(with_seed(&origin, seed)), 0, &console.control)?;
     }
@@ -130,14 +156,19 @@ struct Runner<'a> {
 
 impl Runner<'_> {
     fn run(&mut self, target: u64) -> Result<()> {
-        let outcome = self.find_end(target).and_then(|end| match self.options.products.animation_path() {
-            Some(path) => {
-                // An animation that is interrupted is kept as far as it got.
-                let mut outcome = Ok(());
-                formats::replace_file(path, |file| self.animate(end, file).map(|ended| outcome = ended)).and(outcome)
-            }
-            None => self.advance_in_stages(end, self.options.every, &mut |_| Ok(())),
-        });
+        let outcome =
+            self.find_end(target)
+                .and_then(|end| match self.options.products.animation_path() {
+                    Some(path) => {
+                        // An animation that is interrupted is kept as far as it got.
+                        let mut outcome = Ok(());
+                        formats::replace_file(path, |file| {
+                            self.animate(end, file).map(|ended| outcome = ended)
+                        })
+                        .and(outcome)
+                    }
+                    None => self.advance_in_stages(end, self.options.every, &mut |_| Ok(())),
+                });
         // These leave the board whole at the generation reached, so it is still reported and written.
         let stopped = outcome.as_ref().err().map(Error::kind);
         if stopped.is_some_and(|kind| !matches!(kind, ErrorKind::Cancelled | ErrorKind::TooLarge)) {
@@ -147,7 +178,12 @@ impl Runner<'_> {
         self.checkpoint()?;
         self.options.products.write(self.timeline, self.console)?;
         outcome
-            .map_err(|error| error.at(format_args!("stopped at generation {}", self.timeline.generation())))
+            .map_err(|error| {
+                error.at(format_args!(
+                    "stopped at generation {}",
+                    self.timeline.generation()
+                ))
+            })
             .and(reported)
     }
 
@@ -156,7 +192,11 @@ impl Runner<'_> {
         if !self.options.until_stable {
             return Ok(target);
         }
-        let (first, start, gauge) = (self.timeline.generation(), Instant::now(), Control::default());
+        let (first, start, gauge) = (
+            self.timeline.generation(),
+            Instant::now(),
+            Control::default(),
+        );
         self.console.show_progress("searching", &gauge);
         let found = find_repeat(self.timeline, target, &self.console.control, &mut |now| {
             gauge.report((now - first) as f64, (target - first) as f64)
@@ -166,25 +206,43 @@ impl Runner<'_> {
         if self.options.every.is_some() || self.options.products.animation_path().is_some() {
             self.timeline.seek(first, &self.console.control)?;
         }
-        Ok(self.repeat.map_or(target, |repeat| repeat.since + repeat.period))
+        Ok(self
+            .repeat
+            .map_or(target, |repeat| repeat.since + repeat.period))
     }
 
     /// The outer result is the file's, the inner one the run's.
     fn animate(&mut self, end: u64, file: &mut dyn std::io::Write) -> Result<Result<()>> {
         let (first, control) = (self.timeline.generation(), &self.console.control);
-        let every = self.options.every.unwrap_or((end - first).div_ceil(USUAL_FRAMES).max(1));
+        let every = self
+            .options
+            .every
+            .unwrap_or((end - first).div_ceil(USUAL_FRAMES).max(1));
         let mut bounds = self.timeline.board().count()?.bounds;
-        if self.timeline.board().topology() == Topology::Plane && self.options.products.needs_bounds() {
+        if self.timeline.board().topology() == Topology::Plane
+            && self.options.products.needs_bounds()
+        {
             // Every frame shows the same cells, so first see how far the pattern goes.
             for generation in (first..end).step_by(every as usize).chain([end, first]) {
                 self.timeline.seek(generation, control)?;
-                bounds = Rect::around(bounds.into_iter().chain(self.timeline.board().count()?.bounds));
+                bounds = Rect::around(
+                    bounds
+                        .into_iter()
+                        .chain(self.timeline.board().count()?.bounds),
+                );
             }
         }
-        let mut animation =
-            Animation::new(self.options.products.picture(self.timeline.board(), bounds)?, &Palette::DARK, file)?;
+        let mut animation = Animation::new(
+            self.options
+                .products
+                .picture(self.timeline.board(), bounds)?,
+            &Palette::DARK,
+            file,
+        )?;
         animation.add_frame(self.timeline.board())?;
-        match self.advance_in_stages(end, Some(every), &mut |timeline| animation.add_frame(timeline.board())) {
+        match self.advance_in_stages(end, Some(every), &mut |timeline| {
+            animation.add_frame(timeline.board())
+        }) {
             Err(error) if error.kind() != ErrorKind::Cancelled => Err(error),
             outcome => animation.finish().map(|()| outcome),
         }
@@ -196,20 +254,32 @@ impl Runner<'_> {
         every: Option<u64>,
         after_stage: &mut dyn FnMut(&mut Timeline) -> Result<()>,
     ) -> Result<()> {
-        let (first, gauge, control) = (self.timeline.generation().min(end), Control::default(), &self.console.control);
+        let (first, gauge, control) = (
+            self.timeline.generation().min(end),
+            Control::default(),
+            &self.console.control,
+        );
         self.console.show_progress("running", &gauge);
         let interval = Duration::from_secs(self.options.checkpoint_every.unwrap_or(300));
         while self.timeline.generation() != end {
             let now = self.timeline.generation();
             let stop = now.saturating_add(every.unwrap_or(u64::MAX)).min(end);
             let start = Instant::now();
-            self.timeline.board().prepare(stop.saturating_sub(now), control)?;
+            self.timeline
+                .board()
+                .prepare(stop.saturating_sub(now), control)?;
             self.setup_time += start.elapsed();
 
             let (start, mut saving) = (Instant::now(), Duration::ZERO);
             let outcome = self.timeline.seek_with(stop, control, &mut |timeline| {
-                timeline.notices.drain(..).for_each(|notice| self.console.notice(notice));
-                gauge.report(timeline.generation().saturating_sub(first) as f64, (end - first) as f64);
+                timeline
+                    .notices
+                    .drain(..)
+                    .for_each(|notice| self.console.notice(notice));
+                gauge.report(
+                    timeline.generation().saturating_sub(first) as f64,
+                    (end - first) as f64,
+                );
                 if self.options.checkpoint.is_some() && self.last_checkpoint.elapsed() >= interval {
                     timeline.board().finish()?;
                     let start = Instant::now();
@@ -246,14 +316,22 @@ impl Runner<'_> {
             ..Report::of(self.timeline.board())?
         };
         let in_full = is_last && self.options.seeds.is_none();
-        report.print(self.options.style(), in_full.then_some(&origin), self.console)
+        report.print(
+            self.options.style(),
+            in_full.then_some(&origin),
+            self.console,
+        )
     }
 }
 
 fn save_checkpoint(options: &Options, timeline: &mut Timeline, control: &Control) -> Result<()> {
-    let Some(path) = &options.checkpoint else { return Ok(()) };
+    let Some(path) = &options.checkpoint else {
+        return Ok(());
+    };
     let budget = timeline.setup().budget;
     timeline.lend(|pattern| {
-        formats::replace_file(path, |file| formats::write(&pattern, Format::Snapshot, budget, file, control))
+        formats::replace_file(path, |file| {
+            formats::write(&pattern, Format::Snapshot, budget, file, control)
+        })
     })
 }

@@ -13,7 +13,13 @@ use crate::life::{Error, Result};
 const GENERATIONS_WITHOUT_WINDOW: u64 = 1000;
 
 pub fn run(board: &BoardOptions, shows_lessons: bool, console: &Console) -> Result<()> {
-    let (setup, store) = (Setup { pace: Pace::INTERACTIVE, ..board.machine.setup()? }, Store::new(data_folder()));
+    let (setup, store) = (
+        Setup {
+            pace: Pace::INTERACTIVE,
+            ..board.machine.setup()?
+        },
+        Store::new(data_folder()),
+    );
     let start = Box::new(|notices: &mut Vec<String>| {
         for (path, slot) in store.autosaves().filter(|_| !board.names_a_board()) {
             match store.load(&path, &ReadOptions::within(setup.budget)) {
@@ -29,14 +35,30 @@ pub fn run(board: &BoardOptions, shows_lessons: bool, console: &Console) -> Resu
         }
         let pattern = board.pattern(&setup, console)?;
         console.hide_progress();
-        Ok(Start::Fresh { pattern, plays: true, is_kept: !board.names_a_board() })
+        Ok(Start::Fresh {
+            pattern,
+            plays: true,
+            is_kept: !board.names_a_board(),
+        })
     });
-    match app::open(Launch { setup: setup.clone(), store: store.clone(), shows_lessons, start })? {
+    match app::open(Launch {
+        setup: setup.clone(),
+        store: store.clone(),
+        shows_lessons,
+        start,
+    })? {
         None => Ok(()),
-        Some(why) if shows_lessons => Err(Error::invalid(format!("the lessons need a window, but {why}"))),
+        Some(why) if shows_lessons => Err(Error::invalid(format!(
+            "the lessons need a window, but {why}"
+        ))),
         Some(why) => {
-            console.notice(format_args!("{why}; running 1,000 generations here instead"));
-            run::run(&run::Options::for_generations(board.clone(), GENERATIONS_WITHOUT_WINDOW), console)
+            console.notice(format_args!(
+                "{why}; running 1,000 generations here instead"
+            ));
+            run::run(
+                &run::Options::for_generations(board.clone(), GENERATIONS_WITHOUT_WINDOW),
+                console,
+            )
         }
     }
 }

@@ -41,8 +41,15 @@ impl Autosave {
 
     /// Notes a change: one that the user made, or else the passing of generations.
     pub fn note_change(&mut self, by_user: bool) {
-        let due = Instant::now() + if by_user { AFTER_AN_EDIT } else { WHILE_PLAYING };
-        self.due = self.is_wanted.then(|| self.due.map_or(due, |earlier| earlier.min(due)));
+        let due = Instant::now()
+            + if by_user {
+                AFTER_AN_EDIT
+            } else {
+                WHILE_PLAYING
+            };
+        self.due = self
+            .is_wanted
+            .then(|| self.due.map_or(due, |earlier| earlier.min(due)));
     }
 
     /// When the next save is to be made.
@@ -51,7 +58,8 @@ impl Autosave {
             self.wait();
         }
         let busy_until = self.writer.as_ref().map(|_| Instant::now() + AFTER_AN_EDIT);
-        self.due.map(|due| due.max(busy_until.unwrap_or(self.not_before)))
+        self.due
+            .map(|due| due.max(busy_until.unwrap_or(self.not_before)))
     }
 
     /// Says whether there is a change to save. If so, `write` must follow.
@@ -62,17 +70,29 @@ impl Autosave {
 
     /// `start` is when the work of making the save began.
     pub fn write(&mut self, save: Result<Save>, start: Instant) {
-        if save.as_ref().is_err_and(|error| error.kind() == ErrorKind::DeviceLost) {
+        if save
+            .as_ref()
+            .is_err_and(|error| error.kind() == ErrorKind::DeviceLost)
+        {
             // The board is about to be rebuilt.
             return self.note_change(false);
         }
-        let (store, shared, slot, has_warned) =
-            (self.store.clone(), self.shared.clone(), self.slot.take(), self.has_warned);
+        let (store, shared, slot, has_warned) = (
+            self.store.clone(),
+            self.shared.clone(),
+            self.slot.take(),
+            self.has_warned,
+        );
         self.writer = Some(std::thread::spawn(move || {
             let slot = slot.map_or_else(|| store.new_slot(), Ok);
-            let outcome = slot.as_ref().map_err(Clone::clone).and_then(|slot| store.autosave(slot, &save?));
+            let outcome = slot
+                .as_ref()
+                .map_err(Clone::clone)
+                .and_then(|slot| store.autosave(slot, &save?));
             if let Some(error) = outcome.as_ref().err().filter(|_| !has_warned) {
-                shared.tell(format!("Nothing is being kept for next time: {error}. Everything else works."));
+                shared.tell(format!(
+                    "Nothing is being kept for next time: {error}. Everything else works."
+                ));
             }
             (slot.ok(), start.elapsed(), outcome.is_err())
         }));

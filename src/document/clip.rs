@@ -13,12 +13,20 @@ pub struct Clip {
 impl Clip {
     pub fn of(pattern: &Pattern, budget: u64) -> Result<Self> {
         let cells = pattern.cells.flattened(budget)?;
-        Ok(Self { frame: cells.bounds().ok_or_else(|| Error::invalid("the pattern has no live cells"))?, cells })
+        Ok(Self {
+            frame: cells
+                .bounds()
+                .ok_or_else(|| Error::invalid("the pattern has no live cells"))?,
+            cells,
+        })
     }
 
     pub fn transformed(&self, transform: Transform) -> Self {
         let (cells, frame) = self.cells.transformed(self.frame, transform);
-        Self { cells: Arc::new(cells), frame }
+        Self {
+            cells: Arc::new(cells),
+            frame,
+        }
     }
 
     /// How far to move it so that its middle is at `cell`.

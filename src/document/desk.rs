@@ -38,18 +38,28 @@ impl Desk {
         reply: impl FnOnce(Result<T>) + Send + 'static,
     ) -> Result<()> {
         let answer = job(self, control);
-        let loss = answer.as_ref().err().filter(|error| error.kind() == ErrorKind::DeviceLost).cloned();
+        let loss = answer
+            .as_ref()
+            .err()
+            .filter(|error| error.kind() == ErrorKind::DeviceLost)
+            .cloned();
         self.answers.push(Box::new(move || reply(answer)));
         loss.map_or(Ok(()), Err)
     }
 
     pub fn read_options(&self, control: &Control) -> ReadOptions {
-        ReadOptions { control: control.clone(), ..ReadOptions::within(self.document.timeline.setup().budget) }
+        ReadOptions {
+            control: control.clone(),
+            ..ReadOptions::within(self.document.timeline.setup().budget)
+        }
     }
 
     /// Works briefly toward a later generation.
     pub(super) fn advance_toward(&mut self, target: u64, control: &Control) -> Result<()> {
-        let (now, next_edit) = (self.document.generation(), self.document.timeline.next_edit());
+        let (now, next_edit) = (
+            self.document.generation(),
+            self.document.timeline.next_edit(),
+        );
         match &mut self.lockstep {
             None => self.document.timeline.advance_toward(target, control),
             // The partner has no recipe, so after an edit that lay ahead it is copied afresh.
@@ -57,9 +67,10 @@ impl Desk {
                 self.restart_comparison();
                 self.document.timeline.seek(now.saturating_add(1), control)
             }
-            Some(lockstep) => {
-                lockstep.advance(&mut self.document, next_edit.map_or(target, |edit| target.min(edit - 1)) - now)
-            }
+            Some(lockstep) => lockstep.advance(
+                &mut self.document,
+                next_edit.map_or(target, |edit| target.min(edit - 1)) - now,
+            ),
         }
     }
 
@@ -82,7 +93,10 @@ impl Desk {
         let (first, compares) = (self.document.generation(), self.lockstep.is_some());
         while self.document.generation() < target {
             control.check()?;
-            control.report((self.document.generation() - first) as f64, (target - first) as f64);
+            control.report(
+                (self.document.generation() - first) as f64,
+                (target - first) as f64,
+            );
             if compares && self.lockstep.is_none() {
                 self.lockstep = Some(Lockstep::new(&mut self.document, control)?);
             }
@@ -92,7 +106,9 @@ impl Desk {
     }
 
     pub(super) fn partner_was_drawn_on(&self) -> bool {
-        self.lockstep.as_ref().is_some_and(|lockstep| lockstep.was_drawn_on)
+        self.lockstep
+            .as_ref()
+            .is_some_and(|lockstep| lockstep.was_drawn_on)
     }
 
     /// If the last stroke was on the partner, it is that which is taken back.
@@ -106,7 +122,10 @@ impl Desk {
 
     /// If that drops edits, the board that had them stays among the recent ones.
     pub fn reset(&mut self, control: &Control) -> Result<()> {
-        let (recipe, first) = (self.document.timeline.recipe(), self.document.first_generation());
+        let (recipe, first) = (
+            self.document.timeline.recipe(),
+            self.document.first_generation(),
+        );
         if recipe.steps_by(first) < recipe.steps.len() {
             self.save_changes();
             self.autosave.leave_slot();
@@ -121,8 +140,11 @@ impl Desk {
             (_, _, Some((brush, &first))) => self.document.begin_stroke(first, brush)?,
             (_, _, None) => self.document.extend_stroke(cells)?,
         }
-        let Some(lockstep) = &mut self.lockstep else { return Ok(()) };
-        (lockstep.revision, lockstep.was_drawn_on) = (self.document.revision, side == Side::Partner);
+        let Some(lockstep) = &mut self.lockstep else {
+            return Ok(());
+        };
+        (lockstep.revision, lockstep.was_drawn_on) =
+            (self.document.revision, side == Side::Partner);
         lockstep.check(self.document.board(), &Control::default())
     }
 
@@ -134,31 +156,68 @@ impl Desk {
     /// The whole board, or on the plane the whole pattern, within so many pixels.
     pub fn overview(&mut self, side: u32) -> Result<(Rect, Thumbnail)> {
         let board = self.document.board();
-        let area = board.topology().extent(board.count()?.bounds).unwrap_or(Rect::ORIGIN);
+        let area = board
+            .topology()
+            .extent(board.count()?.bounds)
+            .unwrap_or(Rect::ORIGIN);
         Ok((area, (self.illustrator)(board, area, side)?))
     }
 
     /// The board as it can be put on disk, without writing it.
     pub fn to_save(&mut self, name: Option<String>, view: serde_json::Value) -> Result<Save> {
-        let (recipe, generation) = (self.document.timeline.recipe().clone(), self.document.generation());
+        let (recipe, generation) = (
+            self.document.timeline.recipe().clone(),
+            self.document.generation(),
+        );
         let board = self.document.board();
         let is_origin = recipe.steps.is_empty() && generation == recipe.origin.generation;
-        let is_quick = !is_origin && snapshot_bytes(board).is_none_or(|bytes| bytes <= QUICK_SNAPSHOT_BYTES);
-        let now = is_quick.then(|| board.snapshot_within(QUICK_SNAPSHOT_BYTES).ok()).flatten();
+        let is_quick =
+            !is_origin && snapshot_bytes(board).is_none_or(|bytes| bytes <= QUICK_SNAPSHOT_BYTES);
+        let now = is_quick
+            .then(|| board.snapshot_within(QUICK_SNAPSHOT_BYTES).ok())
+            .flatten();
         let bounds = board.count()?.bounds.unwrap_or(Rect::ORIGIN);
-        let framed = bounds.grown(2).intersection(board.topology().area()).unwrap_or(bounds);
+        let framed = bounds
+            .grown(2)
+            .intersection(board.topology().area())
+            .unwrap_or(bounds);
         let thumbnail = (self.illustrator)(board, framed, 96)?;
-        let summary = format!("{}, {}, generation {}", board.rule(), board.topology(), format_count(generation));
+        let summary = format!(
+            "{}, {}, generation {}",
+            board.rule(),
+            board.topology(),
+            format_count(generation)
+        );
         let name = name
             .or(recipe.origin.notes.name.clone())
-            .unwrap_or_else(|| if recipe.origin.seed().is_some() { "Soup" } else { "Drawing" }.to_owned());
-        Ok(Save { label: Label { name, summary, generation, thumbnail, view }, recipe, now })
+            .unwrap_or_else(|| {
+                if recipe.origin.seed().is_some() {
+                    "Soup"
+                } else {
+                    "Drawing"
+                }
+                .to_owned()
+            });
+        Ok(Save {
+            label: Label {
+                name,
+                summary,
+                generation,
+                thumbnail,
+                view,
+            },
+            recipe,
+            now,
+        })
     }
 
     /// Writes the autosave, if anything has changed since the last.
     pub(super) fn save_changes(&mut self) {
         if self.autosave.take_change() {
-            let (start, save) = (Instant::now(), self.to_save(None, self.view_to_keep.clone()));
+            let (start, save) = (
+                Instant::now(),
+                self.to_save(None, self.view_to_keep.clone()),
+            );
             self.autosave.write(save, start);
         }
     }
@@ -173,14 +232,23 @@ impl Desk {
     /// Replaces the board.
     pub fn open(&mut self, pattern: Pattern, plays: bool, control: &Control) -> Result<()> {
         self.keep_work();
-        self.document.open(pattern, control).map(|()| self.playing = plays)
+        self.document
+            .open(pattern, control)
+            .map(|()| self.playing = plays)
     }
 
     /// Starts again from a soup, which on a bounded board fills it.
     pub fn new_soup(&mut self, soup: Soup, control: &Control) -> Result<()> {
         let blank = self.document.blank();
         let area = blank.topology.extent(None).unwrap_or(soup.area);
-        self.open(Pattern { cells: Cells::Soup(Soup { area, ..soup }), ..blank }, self.playing, control)
+        self.open(
+            Pattern {
+                cells: Cells::Soup(Soup { area, ..soup }),
+                ..blank
+            },
+            self.playing,
+            control,
+        )
     }
 
     /// Opens a save, and gives the view that was kept with it.
@@ -188,6 +256,8 @@ impl Desk {
         let Save { label, recipe, now } = self.store.load(path, &self.read_options(control))?;
         self.playing = false;
         self.keep_work();
-        self.document.resume(&recipe, label.generation, now, control).map(|()| label.view)
+        self.document
+            .resume(&recipe, label.generation, now, control)
+            .map(|()| label.view)
     }
 }

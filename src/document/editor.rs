@@ -6,7 +6,8 @@ use super::timeline::Timeline;
 use crate::analysis::Run;
 use crate::engine::{Board, Setup};
 use crate::life::{
-    Cell, Control, Error, ErrorKind, Ink, Pattern, Rect, Result, Rule, Soup, TileMap, Topology, Transform, format_count,
+    Cell, Control, Error, ErrorKind, Ink, Pattern, Rect, Result, Rule, Soup, TileMap, Topology,
+    Transform, format_count,
 };
 use std::sync::Arc;
 
@@ -40,8 +41,19 @@ pub struct Document {
 
 impl Document {
     pub fn new(pattern: Pattern, setup: &Setup, control: &Control) -> Result<Self> {
-        let timeline = Timeline::new(pattern, setup, (setup.budget / 4).min(MOST_SNAPSHOT_BYTES), control)?;
-        Ok(Self { timeline, undos: Vec::new(), redos: Vec::new(), stroke: None, revision: 0 })
+        let timeline = Timeline::new(
+            pattern,
+            setup,
+            (setup.budget / 4).min(MOST_SNAPSHOT_BYTES),
+            control,
+        )?;
+        Ok(Self {
+            timeline,
+            undos: Vec::new(),
+            redos: Vec::new(),
+            stroke: None,
+            revision: 0,
+        })
     }
 
     pub fn board(&mut self) -> &mut Board {
@@ -69,7 +81,10 @@ impl Document {
     }
 
     fn mark(&self) -> Mark {
-        Mark { recipe: self.timeline.recipe().clone(), generation: self.generation() }
+        Mark {
+            recipe: self.timeline.recipe().clone(),
+            generation: self.generation(),
+        }
     }
 
     /// Runs an edit as one step of undo, if it changes the recipe at all.
@@ -107,16 +122,20 @@ impl Document {
         let (before, refuge) = (self.mark(), self.timeline.refuge(recipe, generation));
         let outcome = self.replay(recipe, generation, control);
         match refuge {
-            _ if !outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::Cancelled) => {}
+            _ if !outcome
+                .as_ref()
+                .is_err_and(|error| error.kind() == ErrorKind::Cancelled) => {}
             Some(pattern) => {
                 self.timeline.remember(&before.recipe, pattern);
                 self.replay(&before.recipe, before.generation, &Control::default())?;
             }
-            None if self.generation() < before.generation.min(generation) => self.timeline.notices.push(format!(
-                "Stopped at generation {}. The board was at {}.",
-                format_count(self.generation()),
-                format_count(before.generation)
-            )),
+            None if self.generation() < before.generation.min(generation) => {
+                self.timeline.notices.push(format!(
+                    "Stopped at generation {}. The board was at {}.",
+                    format_count(self.generation()),
+                    format_count(before.generation)
+                ))
+            }
             None => {}
         }
         outcome
@@ -130,23 +149,37 @@ impl Document {
         self.revision += 1;
         self.timeline.set_out(recipe, generation, control)?;
         let first = self.generation();
-        self.timeline.seek_with(generation, control, &mut |timeline| {
-            control.report(timeline.generation().saturating_sub(first) as f64, (generation - first) as f64);
-            Ok(())
-        })
+        self.timeline
+            .seek_with(generation, control, &mut |timeline| {
+                control.report(
+                    timeline.generation().saturating_sub(first) as f64,
+                    (generation - first) as f64,
+                );
+                Ok(())
+            })
     }
 
     /// Goes to any generation from the first on. Edits that lie ahead are made again on the way.
     pub fn go_to(&mut self, generation: u64, control: &Control) -> Result<()> {
-        self.travel(&self.timeline.recipe().clone(), generation.max(self.first_generation()), control)
+        self.travel(
+            &self.timeline.recipe().clone(),
+            generation.max(self.first_generation()),
+            control,
+        )
     }
 
     pub fn undo(&mut self, control: &Control) -> Result<()> {
-        self.swap_mark(|document| (&mut document.undos, &mut document.redos), control)
+        self.swap_mark(
+            |document| (&mut document.undos, &mut document.redos),
+            control,
+        )
     }
 
     pub fn redo(&mut self, control: &Control) -> Result<()> {
-        self.swap_mark(|document| (&mut document.redos, &mut document.undos), control)
+        self.swap_mark(
+            |document| (&mut document.redos, &mut document.undos),
+            control,
+        )
     }
 
     fn swap_mark(
@@ -154,7 +187,9 @@ impl Document {
         stacks: fn(&mut Self) -> (&mut Vec<Mark>, &mut Vec<Mark>),
         control: &Control,
     ) -> Result<()> {
-        let (now, Some(mark)) = (self.mark(), stacks(self).0.last().cloned()) else { return Ok(()) };
+        let (now, Some(mark)) = (self.mark(), stacks(self).0.last().cloned()) else {
+            return Ok(());
+        };
         self.stroke = None;
         let outcome = self.travel(&mark.recipe, mark.generation, control);
         // A replay that is cancelled may still have left the old board behind.
@@ -168,18 +203,34 @@ impl Document {
 
     /// Replaces the board.
     pub fn open(&mut self, pattern: Pattern, control: &Control) -> Result<()> {
-        self.resume(&Recipe::new(pattern.clone()), pattern.generation, None, control)
+        self.resume(
+            &Recipe::new(pattern.clone()),
+            pattern.generation,
+            None,
+            control,
+        )
     }
 
     /// Replaces the board with a saved one. `now` is that board's cells, if they were kept.
-    pub fn resume(&mut self, recipe: &Recipe, generation: u64, now: Option<Pattern>, control: &Control) -> Result<()> {
-        now.into_iter().for_each(|now| self.timeline.remember(recipe, now));
+    pub fn resume(
+        &mut self,
+        recipe: &Recipe,
+        generation: u64,
+        now: Option<Pattern>,
+        control: &Control,
+    ) -> Result<()> {
+        now.into_iter()
+            .for_each(|now| self.timeline.remember(recipe, now));
         self.undoable(|document| document.travel(recipe, generation, control))
     }
 
     /// An empty board of the same kind, at generation 0.
     pub fn blank(&mut self) -> Pattern {
-        Pattern { rule: self.board().rule(), topology: self.board().topology(), ..Pattern::default() }
+        Pattern {
+            rule: self.board().rule(),
+            topology: self.board().topology(),
+            ..Pattern::default()
+        }
     }
 
     /// Goes back to what the run began with, drawing included, and drops the later edits.
@@ -195,13 +246,21 @@ impl Document {
 
     /// Whether moving to this topology would leave live cells behind.
     pub fn would_cut(&mut self, topology: Topology) -> Result<bool> {
-        Ok(self.board().count()?.bounds.is_some_and(|bounds| !topology.area().covers(bounds)))
+        Ok(self
+            .board()
+            .count()?
+            .bounds
+            .is_some_and(|bounds| !topology.area().covers(bounds)))
     }
 
     /// The cells that painting would change, as they lie on the board. On a torus they wrap round.
     pub fn flips(board: &mut Board, cells: &TileMap, ink: Ink) -> Result<Arc<TileMap>> {
         let (mut stroke, topology) = (TileMap::default(), board.topology());
-        for (piece, back) in cells.bounds().map(|bounds| topology.pieces(bounds)).unwrap_or_default() {
+        for (piece, back) in cells
+            .bounds()
+            .map(|bounds| topology.pieces(bounds))
+            .unwrap_or_default()
+        {
             cells.read(piece.moved(back.x, back.y), &mut |band| {
                 stroke.add_band(&band, Cell::new(-back.x, -back.y));
                 Ok(())
@@ -209,7 +268,10 @@ impl Document {
         }
         let mut painted = TileMap::default();
         stroke.read(Rect::EVERYWHERE, &mut |band| {
-            for area in band.runs().filter_map(|run| run.0.intersection(topology.area())) {
+            for area in band
+                .runs()
+                .filter_map(|run| run.0.intersection(topology.area()))
+            {
                 painted.paint(&board.cells_in(area)?, Ink::Live);
             }
             Ok(())
@@ -224,14 +286,19 @@ impl Document {
         let flips = Self::flips(self.board(), cells, ink)?;
         let changes = !flips.is_empty();
         if changes {
-            self.timeline.apply(Change::Flip(flips), joined, &Control::default())?;
+            self.timeline
+                .apply(Change::Flip(flips), joined, &Control::default())?;
         }
         Ok(changes)
     }
 
     /// The ink of a stroke that starts at `cell`.
     pub fn ink_at(board: &mut Board, cell: Cell, brush: Brush) -> Result<Ink> {
-        Ok(if brush == Brush::Erase || board.is_alive(cell)? { Ink::Dead } else { Ink::Live })
+        Ok(if brush == Brush::Erase || board.is_alive(cell)? {
+            Ink::Dead
+        } else {
+            Ink::Live
+        })
     }
 
     pub fn begin_stroke(&mut self, cell: Cell, brush: Brush) -> Result<()> {
@@ -241,8 +308,13 @@ impl Document {
 
     /// A whole stroke is one step of undo.
     pub fn extend_stroke(&mut self, cells: &[Cell]) -> Result<()> {
-        let (Some((ink, begun)), topology) = (self.stroke, self.board().topology()) else { return Ok(()) };
-        let cells = cells.iter().filter_map(|&cell| topology.locate(cell)).collect();
+        let (Some((ink, begun)), topology) = (self.stroke, self.board().topology()) else {
+            return Ok(());
+        };
+        let cells = cells
+            .iter()
+            .filter_map(|&cell| topology.locate(cell))
+            .collect();
         let changed = if begun {
             self.paint(&cells, ink, true)
         } else {
@@ -263,18 +335,31 @@ impl Document {
     }
 
     /// Adds a clip's live cells, with its middle at `cell`, and takes up the rule that it needs.
-    pub fn place(&mut self, clip: &Clip, cell: Cell, rule: Option<Rule>, control: &Control) -> Result<()> {
+    pub fn place(
+        &mut self,
+        clip: &Clip,
+        cell: Cell,
+        rule: Option<Rule>,
+        control: &Control,
+    ) -> Result<()> {
         let offset = clip.offset_to(cell);
         self.check_room(clip.frame.moved(offset.x, offset.y))?;
         self.undoable(|document| {
             document.paint(&clip.cells.moved(offset.x, offset.y), Ink::Live, false)?;
-            rule.map_or(Ok(()), |rule| document.timeline.apply(Change::Rule(rule), false, control))
+            rule.map_or(Ok(()), |rule| {
+                document.timeline.apply(Change::Rule(rule), false, control)
+            })
         })
     }
 
     fn check_room(&mut self, frame: Rect) -> Result<()> {
         let topology = self.board().topology();
-        let fits = topology.pieces(frame).iter().map(|piece| piece.0.area()).sum::<u128>() == frame.area();
+        let fits = topology
+            .pieces(frame)
+            .iter()
+            .map(|piece| piece.0.area())
+            .sum::<u128>()
+            == frame.area();
         match topology {
             _ if fits => Ok(()),
             Topology::Plane => Err(Error::past_coordinate_range()),
@@ -287,11 +372,19 @@ impl Document {
     }
 
     pub fn copy(&mut self, frame: Rect) -> Result<Clip> {
-        Ok(Clip { cells: Arc::new(self.board().cells_in(frame)?), frame })
+        Ok(Clip {
+            cells: Arc::new(self.board().cells_in(frame)?),
+            frame,
+        })
     }
 
     /// Makes a change to each part of the board that a rectangle covers.
-    fn change_area(&mut self, area: Rect, change: impl Fn(Rect) -> Change, control: &Control) -> Result<()> {
+    fn change_area(
+        &mut self,
+        area: Rect,
+        change: impl Fn(Rect) -> Change,
+        control: &Control,
+    ) -> Result<()> {
         self.board()
             .topology()
             .pieces(area)
@@ -304,7 +397,13 @@ impl Document {
     }
 
     pub fn fill_area(&mut self, soup: Soup, control: &Control) -> Result<()> {
-        self.undoable(|document| document.change_area(soup.area, |area| Change::Fill(Soup { area, ..soup }), control))
+        self.undoable(|document| {
+            document.change_area(
+                soup.area,
+                |area| Change::Fill(Soup { area, ..soup }),
+                control,
+            )
+        })
     }
 
     /// Mirrors or turns the cells of a rectangle, and gives its new place.
@@ -314,7 +413,9 @@ impl Document {
         self.check_room(after.frame)?;
         self.undoable(|document| {
             let erased = document.paint(&before.cells, Ink::Dead, false)?;
-            document.paint(&after.cells, Ink::Live, erased).map(|_| after.frame)
+            document
+                .paint(&after.cells, Ink::Live, erased)
+                .map(|_| after.frame)
         })
     }
 }

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 fn chosen() -> Option<PathBuf> {
-    std::env::var_os("LIFEBOARD_DATA_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from)
+    std::env::var_os("LIFEBOARD_DATA_DIR")
+        .filter(|folder| !folder.is_empty())
+        .map(PathBuf::from)
 }
 
 fn platform() -> Option<directories::ProjectDirs> {

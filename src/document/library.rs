@@ -22,8 +22,16 @@ impl Entry {
 
     /// Whether every word of a search is in its name, group or note.
     pub fn matches(&self, search: &str) -> bool {
-        let text = simplified_name(&format!("{} {} {} {}", self.id, self.name(), self.group, self.note()));
-        search.split_whitespace().all(|word| text.contains(&simplified_name(word)))
+        let text = simplified_name(&format!(
+            "{} {} {} {}",
+            self.id,
+            self.name(),
+            self.group,
+            self.note()
+        ));
+        search
+            .split_whitespace()
+            .all(|word| text.contains(&simplified_name(word)))
     }
 }
 
@@ -65,7 +73,11 @@ pub fn entries() -> &'static [Entry] {
     static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         let entry = |&(group, id, text): &(&'static str, &'static str, &str)| {
             let pattern = formats::read(&Input::bytes(id, text), &ReadOptions::within(u64::MAX));
-            Entry { id, group, pattern: pattern.expect("the built-in patterns are read by the tests") }
+            Entry {
+                id,
+                group,
+                pattern: pattern.expect("the built-in patterns are read by the tests"),
+            }
         };
         FILES.iter().map(entry).collect()
     });
@@ -75,5 +87,7 @@ pub fn entries() -> &'static [Entry] {
 /// Case, spaces and hyphens do not matter.
 pub fn find(name: &str) -> Option<&'static Entry> {
     let wanted = simplified_name(name);
-    entries().iter().find(|entry| simplified_name(entry.id) == wanted || simplified_name(entry.name()) == wanted)
+    entries().iter().find(|entry| {
+        simplified_name(entry.id) == wanted || simplified_name(entry.name()) == wanted
+    })
 }

@@ -51,7 +51,9 @@ impl Lockstep {
         let is_huge = board
             .topology()
             .size()
-            .map_or(board.count()?.population > MOST_POPULATION, |size| size.area() > MOST_CELLS);
+            .map_or(board.count()?.population > MOST_POPULATION, |size| {
+                size.area() > MOST_CELLS
+            });
         let kind = match board.kind() {
             _ if is_huge => EngineKind::Sparse,
             EngineKind::Tiles if board.count()?.population < 100_000 => EngineKind::Sparse,
@@ -60,12 +62,17 @@ impl Lockstep {
             _ => EngineKind::Tiles,
         };
         let setup = board.setup().with_engine(kind);
-        let partner = (!is_huge).then(|| board.moved(board.rule(), board.topology(), &setup, control)).transpose()?;
+        let partner = (!is_huge)
+            .then(|| board.moved(board.rule(), board.topology(), &setup, control))
+            .transpose()?;
         let mut lockstep = Self {
             partner,
             revision,
             was_drawn_on: false,
-            verdict: Verdict { partner: kind, ..Verdict::default() },
+            verdict: Verdict {
+                partner: kind,
+                ..Verdict::default()
+            },
             stepping: Default::default(),
             generations: 0,
             ink: Ink::Live,
@@ -78,14 +85,23 @@ impl Lockstep {
     pub fn advance(&mut self, document: &mut Document, most: u64) -> Result<()> {
         // Stopping one side halfway would put the two out of step.
         let control = &Control::default();
-        let generations = if self.partner.is_some() && most < 16 { 1 } else { most.min(Sampler::GENERATIONS / 2) };
+        let generations = if self.partner.is_some() && most < 16 {
+            1
+        } else {
+            most.min(Sampler::GENERATIONS / 2)
+        };
         let target = generation_after(document.generation(), generations)?;
-        let sampler =
-            self.partner.is_none().then(|| Sampler::cut(document.board(), WINDOWS, generations)).transpose()?;
+        let sampler = self
+            .partner
+            .is_none()
+            .then(|| Sampler::cut(document.board(), WINDOWS, generations))
+            .transpose()?;
         self.stepping[0] += timed_seek(&mut document.timeline, target, control)?;
 
         let start = Instant::now();
-        self.partner.iter_mut().try_for_each(|partner| partner.advance(generations, control))?;
+        self.partner
+            .iter_mut()
+            .try_for_each(|partner| partner.advance(generations, control))?;
         if let Some(sampler) = sampler {
             self.verdict.windows = sampler.windows();
             let found = sampler.check(document.board())?;
@@ -93,13 +109,17 @@ impl Lockstep {
         }
         self.stepping[1] += start.elapsed();
         self.generations += generations;
-        self.verdict.speeds = self.stepping.map(|time| self.generations as f64 / time.as_secs_f64().max(1e-9));
+        self.verdict.speeds = self
+            .stepping
+            .map(|time| self.generations as f64 / time.as_secs_f64().max(1e-9));
         self.check(document.board(), control)
     }
 
     /// Compares every cell, if there is a whole partner.
     pub fn check(&mut self, board: &mut Board, control: &Control) -> Result<()> {
-        let Some(partner) = &mut self.partner else { return Ok(()) };
+        let Some(partner) = &mut self.partner else {
+            return Ok(());
+        };
         self.verdict.partner_population = Some(partner.count()?.population);
         let found = difference(board, partner, control)?;
         self.note(board.generation(), found);
@@ -113,18 +133,32 @@ impl Lockstep {
             verdict.checks += 1;
         }
         verdict.recent.push((generation, found.count == 0));
-        verdict.recent.drain(..verdict.recent.len().saturating_sub(MOST_RECENT));
-        verdict.first_difference = verdict.first_difference.or((found.count > 0).then_some(generation));
+        verdict
+            .recent
+            .drain(..verdict.recent.len().saturating_sub(MOST_RECENT));
+        verdict.first_difference = verdict
+            .first_difference
+            .or((found.count > 0).then_some(generation));
         verdict.difference = found;
     }
 
     /// Draws on the partner alone. `brush` starts a stroke.
     pub fn draw_on_partner(&mut self, cells: &[Cell], brush: Option<Brush>) -> Result<()> {
-        let Some(partner) = &mut self.partner else { return Ok(()) };
+        let Some(partner) = &mut self.partner else {
+            return Ok(());
+        };
         if let Some((brush, &first)) = brush.zip(cells.first()) {
             self.ink = Document::ink_at(partner, first, brush)?;
         }
         let topology = partner.topology();
-        partner.paint(&std::sync::Arc::new(cells.iter().filter_map(|&cell| topology.locate(cell)).collect()), self.ink)
+        partner.paint(
+            &std::sync::Arc::new(
+                cells
+                    .iter()
+                    .filter_map(|&cell| topology.locate(cell))
+                    .collect(),
+            ),
+            self.ink,
+        )
     }
 }

@@ -22,10 +22,20 @@ struct Upkeep {
 
 impl Upkeep {
     fn new(patience: u32) -> Self {
-        Self { is_stale: true, not_before: Instant::now(), patience, last_taken: Duration::ZERO }
+        Self {
+            is_stale: true,
+            not_before: Instant::now(),
+            patience,
+            last_taken: Duration::ZERO,
+        }
     }
 
-    fn refresh(&mut self, at_once: bool, least_wait: Duration, work: impl FnOnce() -> Result<()>) -> Result<bool> {
+    fn refresh(
+        &mut self,
+        at_once: bool,
+        least_wait: Duration,
+        work: impl FnOnce() -> Result<()>,
+    ) -> Result<bool> {
         let start = Instant::now();
         if !self.is_stale || (start < self.not_before && !at_once) {
             return Ok(false);
@@ -79,7 +89,11 @@ impl Publisher {
     }
 
     pub fn note_generations(&mut self, ends_beat: bool) {
-        (self.view.is_stale, self.count.is_stale, self.overview.is_stale) = (true, true, true);
+        (
+            self.view.is_stale,
+            self.count.is_stale,
+            self.overview.is_stale,
+        ) = (true, true, true);
         self.is_urgent |= ends_beat;
     }
 
@@ -93,7 +107,8 @@ impl Publisher {
     }
 
     pub fn publish(&mut self, desk: &mut Desk, wishes: &Wishes) -> Result<()> {
-        let has_moved = (wishes.sight, wishes.close_up) != (self.granted.sight, self.granted.close_up);
+        let has_moved =
+            (wishes.sight, wishes.close_up) != (self.granted.sight, self.granted.close_up);
         self.view.is_stale |= has_moved;
         self.overview.is_stale |= wishes.wants_overview && !self.granted.wants_overview;
         self.granted.clone_from(wishes);
@@ -102,19 +117,35 @@ impl Publisher {
             || self.origin.as_ptr() != Arc::as_ptr(&desk.document.timeline.recipe().origin);
 
         // On a software adapter a frame takes the same cores as the step.
-        let is_software = desk.document.board().gpu_engine().is_some_and(|engine| engine.gpu().is_software());
-        let frame = Speed::frame(wishes.limits_flashing).max(Duration::from_millis(if is_software { 80 } else { 0 }));
+        let is_software = desk
+            .document
+            .board()
+            .gpu_engine()
+            .is_some_and(|engine| engine.gpu().is_software());
+        let frame = Speed::frame(wishes.limits_flashing)
+            .max(Duration::from_millis(if is_software { 80 } else { 0 }));
         let shows_now = is_urgent || (has_moved && !wishes.limits_flashing);
-        let viewed = self.view.refresh(shows_now, frame, || look(desk, wishes, status))?;
-        let counted = self.count.refresh(is_new_board || !desk.answers.is_empty(), Duration::ZERO, || {
-            let count = desk.document.board().count()?;
-            (status.population, status.bounds) = (Some(count.population), count.bounds);
-            Ok(())
-        })?;
-        let surveyed = self.overview.refresh(is_new_board, Duration::from_millis(400), || {
-            status.overview = wishes.wants_overview.then(|| desk.overview(160).map(Arc::new)).transpose()?;
-            Ok(())
-        })?;
+        let viewed = self
+            .view
+            .refresh(shows_now, frame, || look(desk, wishes, status))?;
+        let counted = self.count.refresh(
+            is_new_board || !desk.answers.is_empty(),
+            Duration::ZERO,
+            || {
+                let count = desk.document.board().count()?;
+                (status.population, status.bounds) = (Some(count.population), count.bounds);
+                Ok(())
+            },
+        )?;
+        let surveyed = self
+            .overview
+            .refresh(is_new_board, Duration::from_millis(400), || {
+                status.overview = wishes
+                    .wants_overview
+                    .then(|| desk.overview(160).map(Arc::new))
+                    .transpose()?;
+                Ok(())
+            })?;
         if viewed || counted || surveyed {
             self.describe(desk, counted);
             *self.shared.status.lock() = self.status.clone();
@@ -127,10 +158,22 @@ impl Publisher {
 
     fn describe(&mut self, desk: &mut Desk, counted: bool) {
         let (status, document) = (&mut self.status, &mut desk.document);
-        let (generation, origin) = (document.generation(), document.timeline.recipe().origin.clone());
+        let (generation, origin) = (
+            document.generation(),
+            document.timeline.recipe().origin.clone(),
+        );
         if self.origin.as_ptr() != Arc::as_ptr(&origin) {
-            (status.notes, status.seed, status.history, status.last_generation) =
-                (Arc::new(origin.notes.clone()), origin.seed(), Arc::default(), 0);
+            (
+                status.notes,
+                status.seed,
+                status.history,
+                status.last_generation,
+            ) = (
+                Arc::new(origin.notes.clone()),
+                origin.seed(),
+                Arc::default(),
+                0,
+            );
             self.origin = Arc::downgrade(&origin);
         }
         if let Some(population) = status.population.filter(|_| counted) {
@@ -151,16 +194,30 @@ impl Publisher {
         if !desk.playing || !status.playing || generation < self.lap.1 {
             (status.generations_per_second, self.lap) = (0.0, (Instant::now(), generation));
         } else if taken > Duration::from_millis(500) && generation > self.lap.1 {
-            (status.generations_per_second, self.lap) =
-                ((generation - self.lap.1) as f64 / taken.as_secs_f64(), (Instant::now(), generation));
+            (status.generations_per_second, self.lap) = (
+                (generation - self.lap.1) as f64 / taken.as_secs_f64(),
+                (Instant::now(), generation),
+            );
         }
-        (status.is_ready, status.playing, status.can_undo, status.can_redo) =
-            (true, desk.playing, document.can_undo(), document.can_redo());
-        (status.generation, status.first_generation, status.last_generation) =
-            (generation, origin.generation, status.last_generation.max(generation));
+        (
+            status.is_ready,
+            status.playing,
+            status.can_undo,
+            status.can_redo,
+        ) = (true, desk.playing, document.can_undo(), document.can_redo());
+        (
+            status.generation,
+            status.first_generation,
+            status.last_generation,
+        ) = (
+            generation,
+            origin.generation,
+            status.last_generation.max(generation),
+        );
         status.chosen_engine = document.timeline.setup().engine;
         let board = document.board();
-        (status.rule, status.topology, status.engine) = (board.rule(), board.topology(), board.kind());
+        (status.rule, status.topology, status.engine) =
+            (board.rule(), board.topology(), board.kind());
         status.adapter = board.gpu_engine().map(|engine| engine.gpu().name());
         status.can_undo |= desk.partner_was_drawn_on();
     }
@@ -168,14 +225,29 @@ impl Publisher {
 
 fn look(desk: &mut Desk, wishes: &Wishes, status: &mut Status) -> Result<()> {
     let view = |board: &mut Board| {
-        wishes.sight.map_or(Ok(View::Empty), |sight| board.view(sight.area, sight.level, sight.with_activity))
+        wishes.sight.map_or(Ok(View::Empty), |sight| {
+            board.view(sight.area, sight.level, sight.with_activity)
+        })
     };
     let board = desk.document.board();
     status.view = view(board)?;
-    status.close_up =
-        wishes.close_up.map(|area| board.cells_around(area).map(|cells| Arc::new((area, cells)))).transpose()?;
-    status.partner_view =
-        desk.lockstep.as_mut().and_then(|lockstep| lockstep.partner.as_mut()).map(view).transpose()?;
-    status.verdict = desk.lockstep.as_ref().map(|lockstep| Arc::new(lockstep.verdict.clone()));
+    status.close_up = wishes
+        .close_up
+        .map(|area| {
+            board
+                .cells_around(area)
+                .map(|cells| Arc::new((area, cells)))
+        })
+        .transpose()?;
+    status.partner_view = desk
+        .lockstep
+        .as_mut()
+        .and_then(|lockstep| lockstep.partner.as_mut())
+        .map(view)
+        .transpose()?;
+    status.verdict = desk
+        .lockstep
+        .as_ref()
+        .map(|lockstep| Arc::new(lockstep.verdict.clone()));
     Ok(())
 }

@@ -28,22 +28,35 @@ pub struct Recipe {
 
 impl Recipe {
     pub fn new(origin: Pattern) -> Self {
-        Self { origin: Arc::new(origin), steps: Vec::new() }
+        Self {
+            origin: Arc::new(origin),
+            steps: Vec::new(),
+        }
     }
 
     /// How many steps a board at this generation has been through.
     pub fn steps_by(&self, generation: u64) -> usize {
-        self.steps.partition_point(|step| step.generation <= generation)
+        self.steps
+            .partition_point(|step| step.generation <= generation)
     }
 
     /// The recipe of a board that has been through so many steps.
     pub fn cut(&self, steps: usize) -> Self {
-        Self { origin: self.origin.clone(), steps: self.steps[..steps].to_vec() }
+        Self {
+            origin: self.origin.clone(),
+            steps: self.steps[..steps].to_vec(),
+        }
     }
 
     /// How many steps both start with; none if their origins differ.
     pub fn shared_steps(&self, other: &Self) -> Option<usize> {
-        let shared = || self.steps.iter().zip(&other.steps).take_while(|(a, b)| Arc::ptr_eq(a, b)).count();
+        let shared = || {
+            self.steps
+                .iter()
+                .zip(&other.steps)
+                .take_while(|(a, b)| Arc::ptr_eq(a, b))
+                .count()
+        };
         Arc::ptr_eq(&self.origin, &other.origin).then(shared)
     }
 
@@ -54,6 +67,10 @@ impl Recipe {
     /// Whether a board that has been through `steps` of these and is at `generation` lies on the
     /// way to `target`.
     pub fn passes(&self, steps: usize, generation: u64, target: u64) -> bool {
-        generation <= target && self.steps.get(steps).is_none_or(|next| generation <= next.generation)
+        generation <= target
+            && self
+                .steps
+                .get(steps)
+                .is_none_or(|next| generation <= next.generation)
     }
 }

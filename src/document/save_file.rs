@@ -2,7 +2,9 @@
 //! docs/formats.md gives the layout.
 
 use super::recipe::{Change, Recipe, Step};
-use crate::formats::framing::{damaged, expect_end, read_json, read_stamp, take, write_json, write_stamp};
+use crate::formats::framing::{
+    damaged, expect_end, read_json, read_stamp, take, write_json, write_stamp,
+};
 use crate::formats::{self, Format, Input, ReadOptions, snapshot};
 use crate::life::{Cells, Control, Pattern, Rect, Result, Rule, Soup, Topology};
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
@@ -56,7 +58,11 @@ fn write_section(bytes: &[u8], out: &mut dyn Write) -> Result<()> {
 
 fn next_section(input: &mut Input) -> Result<Input> {
     let length = u64::from_le_bytes(take(input)?);
-    if length > input.remaining() { Err(damaged("it is cut short")) } else { Ok(input.split_off(length)) }
+    if length > input.remaining() {
+        Err(damaged("it is cut short"))
+    } else {
+        Ok(input.split_off(length))
+    }
 }
 
 fn write_packed(value: &impl Serialize, out: &mut dyn Write) -> Result<()> {
@@ -88,9 +94,10 @@ impl Save {
     pub fn write(&self, out: &mut dyn Write, control: &Control) -> Result<()> {
         let stored = |step: &Arc<Step>| {
             let change = match &step.change {
-                Change::Flip(cells) => {
-                    StoredChange::Flip(formats::rle_text(&Pattern::of(Cells::Tiles(cells.clone())), usize::MAX)?)
-                }
+                Change::Flip(cells) => StoredChange::Flip(formats::rle_text(
+                    &Pattern::of(Cells::Tiles(cells.clone())),
+                    usize::MAX,
+                )?),
                 Change::Clear(area) => StoredChange::Clear(*area),
                 Change::Fill(soup) => StoredChange::Fill(*soup),
                 Change::Rule(rule) => StoredChange::Rule(*rule),
@@ -99,11 +106,27 @@ impl Save {
             Ok((step.generation, change))
         };
         self.label.write(out)?;
-        write_packed(&self.recipe.steps.iter().map(stored).collect::<Result<Vec<_>>>()?, out)?;
+        write_packed(
+            &self
+                .recipe
+                .steps
+                .iter()
+                .map(stored)
+                .collect::<Result<Vec<_>>>()?,
+            out,
+        )?;
         let mut now = Vec::new();
-        self.now.iter().try_for_each(|pattern| snapshot::write(pattern, &mut now, control))?;
+        self.now
+            .iter()
+            .try_for_each(|pattern| snapshot::write(pattern, &mut now, control))?;
         write_section(&now, out)?;
-        formats::write(&self.recipe.origin, Format::Snapshot, u64::MAX, out, control)
+        formats::write(
+            &self.recipe.origin,
+            Format::Snapshot,
+            u64::MAX,
+            out,
+            control,
+        )
     }
 
     pub fn read(mut input: Input, options: &ReadOptions) -> Result<Self> {
@@ -111,7 +134,9 @@ impl Save {
         let step = |(generation, change)| {
             let change = match change {
                 StoredChange::Flip(text) => Change::Flip(
-                    formats::read(&Input::bytes("an edit", text), options)?.cells.flattened(options.budget)?,
+                    formats::read(&Input::bytes("an edit", text), options)?
+                        .cells
+                        .flattened(options.budget)?,
                 ),
                 StoredChange::Clear(area) => Change::Clear(area),
                 StoredChange::Fill(soup) => Change::Fill(soup),
@@ -132,6 +157,13 @@ impl Save {
         if label.generation < origin.generation || !steps.is_sorted_by_key(|step| step.generation) {
             return Err(damaged("its generations are out of order"));
         }
-        Ok(Self { label, recipe: Recipe { origin: Arc::new(origin), steps }, now })
+        Ok(Self {
+            label,
+            recipe: Recipe {
+                origin: Arc::new(origin),
+                steps,
+            },
+            now,
+        })
     }
 }

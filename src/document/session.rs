@@ -155,16 +155,26 @@ impl Session {
         repaint: impl Fn() + Send + Sync + 'static,
     ) -> Self {
         let (wishes, status, notices, control) = Default::default();
-        let shared = Arc::new(Shared { wishes, status, notices, control, repaint: Box::new(repaint) });
+        let shared = Arc::new(Shared {
+            wishes,
+            status,
+            notices,
+            control,
+            repaint: Box::new(repaint),
+        });
         let (sender, receiver) = mpsc::channel();
         let theirs = shared.clone();
         let thread = std::thread::spawn(move || {
-            let outcome =
-                Worker::new(theirs.clone(), start, &setup, store, illustrator).map(|worker| worker.run(&receiver));
+            let outcome = Worker::new(theirs.clone(), start, &setup, store, illustrator)
+                .map(|worker| worker.run(&receiver));
             (theirs.repaint)();
             outcome
         });
-        Self { shared, sender, thread: Some(thread) }
+        Self {
+            shared,
+            sender,
+            thread: Some(thread),
+        }
     }
 
     pub fn status(&self) -> Status {
@@ -177,8 +187,16 @@ impl Session {
 
     /// Why the board could not be set up, if it could not.
     pub fn failure(&mut self) -> Option<Error> {
-        let stopped = || Err(Error::invalid("the simulation stopped unexpectedly; please report it"));
-        self.thread.take_if(|thread| thread.is_finished())?.join().unwrap_or_else(|_| stopped()).err()
+        let stopped = || {
+            Err(Error::invalid(
+                "the simulation stopped unexpectedly; please report it",
+            ))
+        };
+        self.thread
+            .take_if(|thread| thread.is_finished())?
+            .join()
+            .unwrap_or_else(|_| stopped())
+            .err()
     }
 
     pub fn wish(&self, wishes: Wishes) {
@@ -188,7 +206,11 @@ impl Session {
     }
 
     /// Has work done in its turn. An error becomes a notice.
-    pub fn work(&self, doing: &'static str, job: impl FnOnce(&mut Desk, &Control) -> Result<()> + Send + 'static) {
+    pub fn work(
+        &self,
+        doing: &'static str,
+        job: impl FnOnce(&mut Desk, &Control) -> Result<()> + Send + 'static,
+    ) {
         self.sender.send(Message::Work(doing, Box::new(job))).ok();
     }
 
@@ -223,7 +245,11 @@ impl Drop for Session {
     /// Waits for the last autosave.
     fn drop(&mut self) {
         self.sender.send(Message::Close).ok();
-        while self.thread.as_ref().is_some_and(|thread| !thread.is_finished()) {
+        while self
+            .thread
+            .as_ref()
+            .is_some_and(|thread| !thread.is_finished())
+        {
             self.cancel();
             std::thread::sleep(std::time::Duration::from_millis(2));
         }

@@ -20,7 +20,10 @@ pub struct Speed {
 
 impl Default for Speed {
     fn default() -> Self {
-        Self { notch: 5, flat_out: false }
+        Self {
+            notch: 5,
+            flat_out: false,
+        }
     }
 }
 
@@ -32,18 +35,32 @@ impl Speed {
     }
 
     /// The time from one frame's generations to the next's, and how many those are.
-    pub fn beat(self, topology: Topology, generation: u64, limits_flashing: bool) -> (Duration, u64) {
+    pub fn beat(
+        self,
+        topology: Topology,
+        generation: u64,
+        limits_flashing: bool,
+    ) -> (Duration, u64) {
         let (beats, generations) = match (self.flat_out, topology) {
             // HashLife has no top speed: it would be at the end of the counter in a blink.
-            (true, Topology::Plane) => (FRAMES_A_SECOND, (generation >> 8).max(1024).next_power_of_two()),
+            (true, Topology::Plane) => (
+                FRAMES_A_SECOND,
+                (generation >> 8).max(1024).next_power_of_two(),
+            ),
             (true, _) => (FRAMES_A_SECOND, 720_720),
-            (false, _) => {
-                (PER_SECOND.get(usize::from(self.notch)).copied().unwrap_or(FRAMES_A_SECOND), 1 << self.doublings())
-            }
+            (false, _) => (
+                PER_SECOND
+                    .get(usize::from(self.notch))
+                    .copied()
+                    .unwrap_or(FRAMES_A_SECOND),
+                1 << self.doublings(),
+            ),
         };
         if limits_flashing && beats > CALM_FRAMES_A_SECOND {
             // An even number, so that blinkers stand still.
-            let calm = (generations.saturating_mul(beats) / CALM_FRAMES_A_SECOND).min(1 << 62).next_multiple_of(2);
+            let calm = (generations.saturating_mul(beats) / CALM_FRAMES_A_SECOND)
+                .min(1 << 62)
+                .next_multiple_of(2);
             return (Self::frame(true), calm);
         }
         (Duration::from_secs(1) / beats as u32, generations)
@@ -51,7 +68,12 @@ impl Speed {
 
     /// The least time between two pictures of a running board.
     pub fn frame(limits_flashing: bool) -> Duration {
-        Duration::from_secs(1) / if limits_flashing { CALM_FRAMES_A_SECOND } else { FRAMES_A_SECOND } as u32
+        Duration::from_secs(1)
+            / if limits_flashing {
+                CALM_FRAMES_A_SECOND
+            } else {
+                FRAMES_A_SECOND
+            } as u32
     }
 }
 

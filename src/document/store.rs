@@ -35,7 +35,11 @@ pub struct Slot {
 
 impl Slot {
     fn claim(path: PathBuf) -> Option<Self> {
-        let lock = File::options().create(true).append(true).open(path.with_extension("lock")).ok()?;
+        let lock = File::options()
+            .create(true)
+            .append(true)
+            .open(path.with_extension("lock"))
+            .ok()?;
         lock.try_lock().ok().map(|()| Self { path, _lock: lock })
     }
 }
@@ -46,22 +50,37 @@ fn saves_in(folder: &Path) -> Vec<(PathBuf, SystemTime)> {
         .into_iter()
         .flatten()
         .flatten()
-        .filter(|file| file.path().extension().is_some_and(|extension| extension == EXTENSION));
-    let mut saves: Vec<_> =
-        files.filter_map(|file| Some((file.path(), file.metadata().ok()?.modified().ok()?))).collect();
+        .filter(|file| {
+            file.path()
+                .extension()
+                .is_some_and(|extension| extension == EXTENSION)
+        });
+    let mut saves: Vec<_> = files
+        .filter_map(|file| Some((file.path(), file.metadata().ok()?.modified().ok()?)))
+        .collect();
     saves.sort_by_key(|save| std::cmp::Reverse(save.1));
     saves
 }
 
 fn unique_suffix() -> String {
-    format!("{}-{}", SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros(), std::process::id())
+    format!(
+        "{}-{}",
+        SystemTime::UNIX_EPOCH
+            .elapsed()
+            .unwrap_or_default()
+            .as_micros(),
+        std::process::id()
+    )
 }
 
 /// Gives a damaged file a name that nothing will write to, and says so.
 fn set_aside(path: &Path, what: &str) -> Error {
     let aside = path.with_extension(format!("damaged-{}", unique_suffix()));
     match fs::rename(path, &aside) {
-        Ok(()) => Error::invalid(format!("{what} was damaged, and has been set aside as {}", aside.display())),
+        Ok(()) => Error::invalid(format!(
+            "{what} was damaged, and has been set aside as {}",
+            aside.display()
+        )),
         Err(_) => Error::invalid(format!("{what} is damaged: {}", path.display())),
     }
 }
@@ -75,47 +94,71 @@ impl Store {
         Ok(self
             .folder
             .as_ref()
-            .ok_or_else(|| Error::new(ErrorKind::Io, "this account has no folder for data; set LIFEBOARD_DATA_DIR"))?
+            .ok_or_else(|| {
+                Error::new(
+                    ErrorKind::Io,
+                    "this account has no folder for data; set LIFEBOARD_DATA_DIR",
+                )
+            })?
             .join(name))
     }
 
     pub fn read_settings<T: DeserializeOwned + Default>(&self) -> Result<T> {
-        let Some((path, bytes)) =
-            self.path("settings.json").ok().and_then(|path| fs::read(&path).ok().map(|bytes| (path, bytes)))
+        let Some((path, bytes)) = self
+            .path("settings.json")
+            .ok()
+            .and_then(|path| fs::read(&path).ok().map(|bytes| (path, bytes)))
         else {
             return Ok(T::default());
         };
         let value: serde_json::Value = serde_json::from_slice(&bytes).unwrap_or_default();
         match value["version"].as_u64() {
-            Some(version) if version > SETTINGS_VERSION => {
-                Err(Error::unsupported("the settings are from a newer version of lifeboard, and are left as they are"))
-            }
-            version => {
-                version.and_then(|_| T::deserialize(value).ok()).ok_or_else(|| set_aside(&path, "the file of settings"))
-            }
+            Some(version) if version > SETTINGS_VERSION => Err(Error::unsupported(
+                "the settings are from a newer version of lifeboard, and are left as they are",
+            )),
+            version => version
+                .and_then(|_| T::deserialize(value).ok())
+                .ok_or_else(|| set_aside(&path, "the file of settings")),
         }
     }
 
-    pub fn write_settings<T: Serialize + DeserializeOwned + Default>(&self, settings: &T) -> Result<()> {
-        if self.read_settings::<T>().is_err_and(|error| error.kind() == ErrorKind::Unsupported) {
+    pub fn write_settings<T: Serialize + DeserializeOwned + Default>(
+        &self,
+        settings: &T,
+    ) -> Result<()> {
+        if self
+            .read_settings::<T>()
+            .is_err_and(|error| error.kind() == ErrorKind::Unsupported)
+        {
             return Ok(());
         }
         let mut value = serde_json::json!(settings);
         value["version"] = SETTINGS_VERSION.into();
-        write(&self.path("settings.json")?, |file| Ok(writeln!(file, "{value:#}")?))
+        write(&self.path("settings.json")?, |file| {
+            Ok(writeln!(file, "{value:#}")?)
+        })
     }
 
     /// The autosaves, newest first, each with its slot unless another window has that.
     pub fn autosaves(&self) -> impl Iterator<Item = (PathBuf, Option<Slot>)> {
-        let saves = self.path("recent").map(|folder| saves_in(&folder)).unwrap_or_default();
-        saves.into_iter().map(|(path, _)| (path.clone(), Slot::claim(path)))
+        let saves = self
+            .path("recent")
+            .map(|folder| saves_in(&folder))
+            .unwrap_or_default();
+        saves
+            .into_iter()
+            .map(|(path, _)| (path.clone(), Slot::claim(path)))
     }
 
     /// A new slot. The oldest autosaves make room for it.
     pub fn new_slot(&self) -> Result<Slot> {
         let folder = self.path("recent")?;
         fs::create_dir_all(&folder).map_err(|error| Error::from(error).at(folder.display()))?;
-        let readable = |path: &PathBuf| Input::file(path).and_then(|mut input| Label::read(&mut input)).is_ok();
+        let readable = |path: &PathBuf| {
+            Input::file(path)
+                .and_then(|mut input| Label::read(&mut input))
+                .is_ok()
+        };
         for old in saves_in(&folder)
             .into_iter()
             .map(|save| save.0)
@@ -129,26 +172,40 @@ impl Store {
         let is_stale = |file: &fs::DirEntry| {
             file.metadata()
                 .and_then(|about| about.modified())
-                .is_ok_and(|time| time.elapsed().is_ok_and(|age| age > Duration::from_hours(1)))
+                .is_ok_and(|time| {
+                    time.elapsed()
+                        .is_ok_and(|age| age > Duration::from_hours(1))
+                })
         };
         for draft in fs::read_dir(&folder)?
             .flatten()
-            .filter(|file| file.path().extension().is_some_and(|extension| extension == "part"))
+            .filter(|file| {
+                file.path()
+                    .extension()
+                    .is_some_and(|extension| extension == "part")
+            })
             .filter(is_stale)
         {
             fs::remove_file(draft.path()).ok();
         }
-        Slot::claim(folder.join(unique_suffix()).with_extension(EXTENSION))
-            .ok_or_else(|| Error::new(ErrorKind::Io, "it cannot be written to").at(folder.display()))
+        Slot::claim(folder.join(unique_suffix()).with_extension(EXTENSION)).ok_or_else(|| {
+            Error::new(ErrorKind::Io, "it cannot be written to").at(folder.display())
+        })
     }
 
     /// Any name gives a safe file name, and two names never give the same, even where case is ignored.
     pub fn path_of(&self, name: &str) -> Result<PathBuf> {
-        let hash = name
-            .bytes()
-            .fold(0xcbf2_9ce4_8422_2325u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3));
-        let plain: String = name.chars().filter(char::is_ascii_alphanumeric).take(32).collect();
-        Ok(self.path("saves")?.join(format!("{plain}_{hash:016x}.{EXTENSION}")))
+        let hash = name.bytes().fold(0xcbf2_9ce4_8422_2325u64, |hash, byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
+        });
+        let plain: String = name
+            .chars()
+            .filter(char::is_ascii_alphanumeric)
+            .take(32)
+            .collect();
+        Ok(self
+            .path("saves")?
+            .join(format!("{plain}_{hash:016x}.{EXTENSION}")))
     }
 
     /// The named saves and the autosaves.
@@ -159,13 +216,22 @@ impl Store {
             saved,
         };
         ["saves", "recent"].map(|folder| {
-            self.path(folder).map(|folder| saves_in(&folder)).unwrap_or_default().into_iter().map(listed).collect()
+            self.path(folder)
+                .map(|folder| saves_in(&folder))
+                .unwrap_or_default()
+                .into_iter()
+                .map(listed)
+                .collect()
         })
     }
 
     pub fn load(&self, path: &Path, options: &ReadOptions) -> Result<Save> {
         Save::read(Input::file(path)?, options).map_err(|error| {
-            if error.kind() == ErrorKind::Invalid { set_aside(path, "a save") } else { error.at(path.display()) }
+            if error.kind() == ErrorKind::Invalid {
+                set_aside(path, "a save")
+            } else {
+                error.at(path.display())
+            }
         })
     }
 
@@ -174,7 +240,9 @@ impl Store {
     }
 
     pub fn save(&self, save: &Save, control: &Control) -> Result<()> {
-        write(&self.vacated(&save.label.name)?, |file| save.write(file, control))
+        write(&self.vacated(&save.label.name)?, |file| {
+            save.write(file, control)
+        })
     }
 
     /// The path for a name, with any damaged file moved out of its way.
@@ -188,10 +256,21 @@ impl Store {
 
     pub fn rename(&self, path: &Path, name: &str) -> Result<()> {
         let mut rest = Input::file(path)?;
-        let label = Label { name: name.to_owned(), ..Label::read(&mut rest)? };
+        let label = Label {
+            name: name.to_owned(),
+            ..Label::read(&mut rest)?
+        };
         let target = self.vacated(name)?;
-        write(&target, |file| label.write(file).and_then(|()| Ok(std::io::copy(&mut rest, file).map(drop)?)))?;
-        if target == path { Ok(()) } else { self.delete(path) }
+        write(&target, |file| {
+            label
+                .write(file)
+                .and_then(|()| Ok(std::io::copy(&mut rest, file).map(drop)?))
+        })?;
+        if target == path {
+            Ok(())
+        } else {
+            self.delete(path)
+        }
     }
 
     pub fn delete(&self, path: &Path) -> Result<()> {
@@ -201,7 +280,8 @@ impl Store {
 }
 
 fn write(path: &Path, contents: impl FnOnce(&mut dyn std::io::Write) -> Result<()>) -> Result<()> {
-    path.parent()
-        .map_or(Ok(()), |folder| fs::create_dir_all(folder).map_err(|error| Error::from(error).at(folder.display())))?;
+    path.parent().map_or(Ok(()), |folder| {
+        fs::create_dir_all(folder).map_err(|error| Error::from(error).at(folder.display()))
+    })?;
     replace_file(path, contents)
 }

@@ -26,7 +26,12 @@ pub struct Timeline {
 
 impl Timeline {
     /// `snapshot_budget` is the memory for making the way back short.
-    pub fn new(origin: Pattern, setup: &Setup, snapshot_budget: u64, control: &Control) -> Result<Self> {
+    pub fn new(
+        origin: Pattern,
+        setup: &Setup,
+        snapshot_budget: u64,
+        control: &Control,
+    ) -> Result<Self> {
         Ok(Self {
             board: Board::new(&origin, setup, control)?,
             setup: setup.clone(),
@@ -52,19 +57,31 @@ impl Timeline {
 
     /// The generation of the first edit that lies ahead, after going back.
     pub fn next_edit(&self) -> Option<u64> {
-        self.recipe.steps.get(self.applied).map(|step| step.generation)
+        self.recipe
+            .steps
+            .get(self.applied)
+            .map(|step| step.generation)
     }
 
     /// The setup, with `auto` in place of an engine that cannot run this topology.
     fn setup_for(&self, topology: Topology) -> Setup {
-        let cannot = if topology == Topology::Plane { EngineKind::Gpu } else { EngineKind::Hashlife };
-        self.setup.with_engine(if self.setup.engine == cannot { EngineKind::Auto } else { self.setup.engine })
+        let cannot = if topology == Topology::Plane {
+            EngineKind::Gpu
+        } else {
+            EngineKind::Hashlife
+        };
+        self.setup.with_engine(if self.setup.engine == cannot {
+            EngineKind::Auto
+        } else {
+            self.setup.engine
+        })
     }
 
     /// Lends the board, with the notes of the pattern that it began as.
     pub fn lend<T>(&mut self, borrower: impl FnOnce(Pattern) -> Result<T>) -> Result<T> {
         let notes = self.recipe.origin.notes.clone();
-        self.board.lend(|pattern| borrower(Pattern { notes, ..pattern }))
+        self.board
+            .lend(|pattern| borrower(Pattern { notes, ..pattern }))
     }
 
     /// Names the engine of the boards to come.
@@ -75,7 +92,9 @@ impl Timeline {
     /// Moves the board to another engine. If that fails it stays where it is.
     pub fn set_engine(&mut self, engine: EngineKind, control: &Control) -> Result<()> {
         let setup = self.setup.with_engine(engine);
-        self.board = self.board.moved(self.board.rule(), self.board.topology(), &setup, control)?;
+        self.board = self
+            .board
+            .moved(self.board.rule(), self.board.topology(), &setup, control)?;
         self.setup = setup;
         Ok(())
     }
@@ -84,14 +103,21 @@ impl Timeline {
     pub fn refuge(&mut self, recipe: &Recipe, target: u64) -> Option<Pattern> {
         const SHORT_REPLAY: u64 = 256;
         let goes_on = self.steps_kept(recipe, target).is_some();
-        let start = self.snapshots.best(recipe, target).map_or(&*recipe.origin, |snapshot| &snapshot.pattern);
-        let is_needed = self.is_whole && !goes_on && target.saturating_sub(start.generation) > SHORT_REPLAY;
+        let start = self
+            .snapshots
+            .best(recipe, target)
+            .map_or(&*recipe.origin, |snapshot| &snapshot.pattern);
+        let is_needed =
+            self.is_whole && !goes_on && target.saturating_sub(start.generation) > SHORT_REPLAY;
         is_needed.then(|| self.snapshots.copy_of(&mut self.board))?
     }
 
     /// Offers a known board of a recipe, to replay from.
     pub fn remember(&mut self, recipe: &Recipe, pattern: Pattern) {
-        self.snapshots.keep(Snapshot { recipe: recipe.cut(recipe.steps_by(pattern.generation)), pattern });
+        self.snapshots.keep(Snapshot {
+            recipe: recipe.cut(recipe.steps_by(pattern.generation)),
+            pattern,
+        });
     }
 
     /// Changes the board now, and drops the steps that lay ahead. With `joined`, a flip becomes part
@@ -103,15 +129,25 @@ impl Timeline {
             return Err(error);
         }
         self.recipe.steps.truncate(self.applied);
-        let change = match (self.recipe.steps.last().map(|last| (last.generation, &last.change)), change) {
-            (Some((when, Change::Flip(earlier))), Change::Flip(mut cells)) if joined && when == generation => {
+        let change = match (
+            self.recipe
+                .steps
+                .last()
+                .map(|last| (last.generation, &last.change)),
+            change,
+        ) {
+            (Some((when, Change::Flip(earlier))), Change::Flip(mut cells))
+                if joined && when == generation =>
+            {
                 Arc::make_mut(&mut cells).paint(earlier, Ink::Flip);
                 self.recipe.steps.pop();
                 Change::Flip(cells)
             }
             (_, change) => change,
         };
-        self.recipe.steps.push(Arc::new(Step { generation, change }));
+        self.recipe
+            .steps
+            .push(Arc::new(Step { generation, change }));
         self.applied = self.recipe.steps.len();
         Ok(())
     }
@@ -122,7 +158,12 @@ impl Timeline {
             Change::Topology(topology) => {
                 return self
                     .board
-                    .moved(self.board.rule(), *topology, &self.setup_for(*topology), control)
+                    .moved(
+                        self.board.rule(),
+                        *topology,
+                        &self.setup_for(*topology),
+                        control,
+                    )
                     .map(|board| self.board = board);
             }
             Change::Flip(cells) => self.board.paint(cells, Ink::Flip),
@@ -134,16 +175,21 @@ impl Timeline {
 
     /// Rebuilds the board if a failure has spoilt it.
     fn repair(&mut self) -> Result<()> {
-        if self.is_whole { Ok(()) } else { self.seek(self.generation(), &Control::default()) }
+        if self.is_whole {
+            Ok(())
+        } else {
+            self.seek(self.generation(), &Control::default())
+        }
     }
 
     /// How many of its steps the board can keep if it goes on from here; none if it must start again.
     fn steps_kept(&self, recipe: &Recipe, target: u64) -> Option<usize> {
         let now = self.generation();
-        let undoable = |step: &Arc<Step>| step.generation == now && matches!(step.change, Change::Flip(_));
+        let undoable =
+            |step: &Arc<Step>| step.generation == now && matches!(step.change, Change::Flip(_));
         let shared = recipe.shared_steps(&self.recipe)?.min(self.applied);
-        let goes_on =
-            self.recipe.steps[shared..self.applied].iter().all(undoable) && recipe.passes(shared, now, target);
+        let goes_on = self.recipe.steps[shared..self.applied].iter().all(undoable)
+            && recipe.passes(shared, now, target);
         (self.is_whole && goes_on).then_some(shared)
     }
 
@@ -152,20 +198,27 @@ impl Timeline {
     pub fn set_out(&mut self, recipe: &Recipe, target: u64, control: &Control) -> Result<()> {
         let now = self.generation();
         let kept = self.steps_kept(recipe, target);
-        let snapshot = self
-            .snapshots
-            .best(recipe, target)
-            .filter(|snapshot| kept.is_none() || snapshot.pattern.generation > now.saturating_add(64));
-        match (snapshot.map(|snapshot| (snapshot.pattern.clone(), snapshot.recipe.steps.len())), kept) {
+        let snapshot = self.snapshots.best(recipe, target).filter(|snapshot| {
+            kept.is_none() || snapshot.pattern.generation > now.saturating_add(64)
+        });
+        match (
+            snapshot.map(|snapshot| (snapshot.pattern.clone(), snapshot.recipe.steps.len())),
+            kept,
+        ) {
             (None, Some(shared)) => {
-                for step in self.recipe.steps[shared..self.applied].to_vec().iter().rev() {
+                for step in self.recipe.steps[shared..self.applied]
+                    .to_vec()
+                    .iter()
+                    .rev()
+                {
                     self.perform(&step.change, control)?;
                 }
                 self.applied = shared;
             }
             (start, _) => {
                 let (pattern, steps) = start.unwrap_or_else(|| ((*recipe.origin).clone(), 0));
-                self.board.restart(&pattern, &self.setup_for(pattern.topology), control)?;
+                self.board
+                    .restart(&pattern, &self.setup_for(pattern.topology), control)?;
                 (self.applied, self.is_whole) = (steps, true);
             }
         }
@@ -175,8 +228,12 @@ impl Timeline {
 
     /// Makes the changes that belong to this generation.
     fn catch_up(&mut self) -> Result<()> {
-        while let Some(step) =
-            self.recipe.steps.get(self.applied).filter(|step| step.generation <= self.board.generation()).cloned()
+        while let Some(step) = self
+            .recipe
+            .steps
+            .get(self.applied)
+            .filter(|step| step.generation <= self.board.generation())
+            .cloned()
         {
             self.perform(&step.change, &Control::default())?;
             self.applied += 1;
@@ -187,13 +244,15 @@ impl Timeline {
     /// Works for a few milliseconds toward a later generation.
     pub fn advance_toward(&mut self, target: u64, control: &Control) -> Result<()> {
         let start = Instant::now();
-        self.board.advance_toward(target.min(self.next_edit().unwrap_or(u64::MAX)), control)?;
+        self.board
+            .advance_toward(target.min(self.next_edit().unwrap_or(u64::MAX)), control)?;
         self.catch_up()?;
         if self.generation() >= target {
             self.board.finish()?;
         }
         if self.snapshots.is_due_after(start.elapsed()) {
-            self.snapshots.take(&mut self.board, self.recipe.cut(self.applied));
+            self.snapshots
+                .take(&mut self.board, self.recipe.cut(self.applied));
         }
         Ok(())
     }
@@ -201,7 +260,9 @@ impl Timeline {
     /// Notes that the board went with its device. The next `set_out` or `seek` rebuilds it.
     pub fn note_device_lost(&mut self) {
         self.is_whole = false;
-        self.notices.push("The GPU was reset or removed; the board is being rebuilt from its start.".to_owned());
+        self.notices.push(
+            "The GPU was reset or removed; the board is being rebuilt from its start.".to_owned(),
+        );
     }
 
     /// Goes to a generation, telling `progress` of each one reached on the way.
@@ -224,7 +285,11 @@ impl Timeline {
                 Ok(())
             };
             let outcome: Result<()> = travel();
-            losses = if self.generation() > furthest { 1 } else { losses + 1 };
+            losses = if self.generation() > furthest {
+                1
+            } else {
+                losses + 1
+            };
             furthest = furthest.max(self.generation());
             match outcome {
                 Err(error) if error.kind() == ErrorKind::DeviceLost && losses < MOST_RECOVERIES => {

@@ -48,26 +48,51 @@ impl Worker {
         illustrator: Illustrator,
     ) -> Result<Self> {
         shared.status.lock().busy = Some(("Setting up the board", Instant::now()));
-        let mut autosave =
-            Autosave::new(store.clone(), shared.clone(), !matches!(start, Start::Fresh { is_kept: false, .. }));
+        let mut autosave = Autosave::new(
+            store.clone(),
+            shared.clone(),
+            !matches!(start, Start::Fresh { is_kept: false, .. }),
+        );
         let (document, playing) = match start {
-            Start::Fresh { pattern, plays, .. } => (Document::new(pattern, setup, &shared.control)?, plays),
+            Start::Fresh { pattern, plays, .. } => {
+                (Document::new(pattern, setup, &shared.control)?, plays)
+            }
             Start::Resumed { save, slot, plays } => {
-                let mut document =
-                    Document::new(Pattern::default(), &setup.with_engine(EngineKind::Auto), &Control::default())?;
+                let mut document = Document::new(
+                    Pattern::default(),
+                    &setup.with_engine(EngineKind::Auto),
+                    &Control::default(),
+                )?;
                 document.timeline.prefer(setup.engine);
-                let outcome = document.resume(&save.recipe, save.label.generation, save.now, &shared.control);
+                let outcome = document.resume(
+                    &save.recipe,
+                    save.label.generation,
+                    save.now,
+                    &shared.control,
+                );
                 document.forget_history();
                 // A save that did not come back whole is left as it is.
-                (autosave.is_wanted, autosave.slot) = (outcome.is_ok(), slot.filter(|_| outcome.is_ok()));
+                (autosave.is_wanted, autosave.slot) =
+                    (outcome.is_ok(), slot.filter(|_| outcome.is_ok()));
                 if let Err(error) = &outcome {
-                    shared.tell(format!("The last board did not come back whole ({error}). It is still under Saves."));
+                    shared.tell(format!(
+                        "The last board did not come back whole ({error}). It is still under Saves."
+                    ));
                 }
                 (document, plays && outcome.is_ok())
             }
         };
         let (lockstep, view_to_keep, answers) = Default::default();
-        let desk = Desk { document, store, playing, lockstep, illustrator, autosave, view_to_keep, answers };
+        let desk = Desk {
+            document,
+            store,
+            playing,
+            lockstep,
+            illustrator,
+            autosave,
+            view_to_keep,
+            answers,
+        };
         Ok(Self {
             publisher: Publisher::new(shared.clone()),
             shared,
@@ -82,26 +107,51 @@ impl Worker {
         self.desk.autosave.note_change(false);
         loop {
             self.take_wishes();
-            self.guarded(None, |worker| worker.publisher.publish(&mut worker.desk, &worker.wishes));
+            self.guarded(None, |worker| {
+                worker.publisher.publish(&mut worker.desk, &worker.wishes)
+            });
             self.desk.answers.drain(..).for_each(|answer| answer());
             let is_behind = self.desk.playing && self.desk.document.generation() < self.goal;
-            let beat = self.plays().then(|| if is_behind { Instant::now() } else { self.next_beat });
-            let first = match [beat, self.publisher.due(), self.desk.autosave.due()].into_iter().flatten().min() {
+            let beat = self.plays().then(|| {
+                if is_behind {
+                    Instant::now()
+                } else {
+                    self.next_beat
+                }
+            });
+            let first = match [beat, self.publisher.due(), self.desk.autosave.due()]
+                .into_iter()
+                .flatten()
+                .min()
+            {
                 Some(due) => messages.recv_timeout(due.saturating_duration_since(Instant::now())),
                 None => messages.recv().map_err(|_| RecvTimeoutError::Disconnected),
             };
-            let (closed, began) = (matches!(first, Err(RecvTimeoutError::Disconnected)), Instant::now());
+            let (closed, began) = (
+                matches!(first, Err(RecvTimeoutError::Disconnected)),
+                Instant::now(),
+            );
             // However much is waiting, the picture must not fall far behind.
             let more = std::iter::from_fn(|| {
                 (began.elapsed() < Duration::from_millis(30)).then(|| messages.try_recv().ok())?
             });
-            if closed || !first.into_iter().chain(more).all(|message| self.handle(message)) {
+            if closed
+                || !first
+                    .into_iter()
+                    .chain(more)
+                    .all(|message| self.handle(message))
+            {
                 break;
             }
             if self.plays() {
                 self.guarded(None, Self::play);
             }
-            if self.desk.autosave.due().is_some_and(|due| due <= Instant::now()) {
+            if self
+                .desk
+                .autosave
+                .due()
+                .is_some_and(|due| due <= Instant::now())
+            {
                 self.desk.save_changes();
             }
         }
@@ -112,13 +162,27 @@ impl Worker {
 
     /// Says whether to go on.
     fn handle(&mut self, message: Message) -> bool {
-        let Message::Work(doing, job) = message else { return !matches!(message, Message::Close) };
-        let (recipe, generation, was_playing) =
-            (self.desk.document.timeline.recipe().clone(), self.desk.document.generation(), self.desk.playing);
-        self.guarded(Some(doing), |worker| job(&mut worker.desk, &worker.shared.control));
-        let Desk { document, autosave, playing, .. } = &mut self.desk;
-        let (was_edited, has_moved) =
-            (!recipe.is_same(document.timeline.recipe()), generation != document.generation());
+        let Message::Work(doing, job) = message else {
+            return !matches!(message, Message::Close);
+        };
+        let (recipe, generation, was_playing) = (
+            self.desk.document.timeline.recipe().clone(),
+            self.desk.document.generation(),
+            self.desk.playing,
+        );
+        self.guarded(Some(doing), |worker| {
+            job(&mut worker.desk, &worker.shared.control)
+        });
+        let Desk {
+            document,
+            autosave,
+            playing,
+            ..
+        } = &mut self.desk;
+        let (was_edited, has_moved) = (
+            !recipe.is_same(document.timeline.recipe()),
+            generation != document.generation(),
+        );
         autosave.is_wanted |= was_edited;
         // A board that was worked on stays among the recent ones when another takes its place.
         if !recipe.steps.is_empty() && recipe.shared_steps(document.timeline.recipe()).is_none() {
@@ -147,8 +211,13 @@ impl Worker {
 
         let revision = self.desk.document.revision;
         let was_comparing = self.desk.lockstep.is_some();
-        self.desk.lockstep.take_if(|lockstep| !self.wishes.compares || lockstep.revision != revision);
-        if self.wishes.compares && self.desk.lockstep.is_none() && self.publisher.comparison_failed != Some(revision) {
+        self.desk
+            .lockstep
+            .take_if(|lockstep| !self.wishes.compares || lockstep.revision != revision);
+        if self.wishes.compares
+            && self.desk.lockstep.is_none()
+            && self.publisher.comparison_failed != Some(revision)
+        {
             self.guarded(Some("Copying the board"), |worker| {
                 Lockstep::new(&mut worker.desk.document, &worker.shared.control)
                     .map(|lockstep| worker.desk.lockstep = Some(lockstep))
@@ -171,18 +240,26 @@ impl Worker {
             if now < self.next_beat {
                 return Ok(());
             }
-            let (interval, generations) =
-                self.wishes.speed.beat(self.desk.document.board().topology(), generation, self.wishes.limits_flashing);
+            let (interval, generations) = self.wishes.speed.beat(
+                self.desk.document.board().topology(),
+                generation,
+                self.wishes.limits_flashing,
+            );
             self.next_beat = (self.next_beat + interval).max(now);
             self.goal = generation_after(generation, generations)?;
             self.shared.status.lock().busy = Some(("Preparing the kernel", now));
-            let prepared = self.desk.document.board().prepare(generations, &self.shared.control);
+            let prepared = self
+                .desk
+                .document
+                .board()
+                .prepare(generations, &self.shared.control);
             self.shared.status.lock().busy = None;
             prepared?;
         }
         self.desk.advance_toward(self.goal, &self.shared.control)?;
         self.desk.autosave.note_change(false);
-        self.publisher.note_generations(self.desk.document.generation() >= self.goal);
+        self.publisher
+            .note_generations(self.desk.document.generation() >= self.goal);
         Ok(())
     }
 
@@ -194,11 +271,17 @@ impl Worker {
             (self.shared.repaint)();
         }
         let mut outcome = work(self);
-        if outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::DeviceLost) {
+        if outcome
+            .as_ref()
+            .is_err_and(|error| error.kind() == ErrorKind::DeviceLost)
+        {
             self.desk.document.timeline.note_device_lost();
             self.tell_notices();
             self.shared.status.lock().busy = Some(("Rebuilding the board", Instant::now()));
-            outcome = self.desk.document.go_to(self.desk.document.generation(), &self.shared.control);
+            outcome = self
+                .desk
+                .document
+                .go_to(self.desk.document.generation(), &self.shared.control);
             self.publisher.note_work();
         }
         self.tell_notices();
@@ -216,6 +299,11 @@ impl Worker {
     }
 
     fn tell_notices(&mut self) {
-        self.desk.document.timeline.notices.drain(..).for_each(|notice| self.shared.tell(notice));
+        self.desk
+            .document
+            .timeline
+            .notices
+            .drain(..)
+            .for_each(|notice| self.shared.tell(notice));
     }
 }

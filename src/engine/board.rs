@@ -6,8 +6,8 @@ use super::referee::Referee;
 use super::sparse::SparseEngine;
 use super::{Count, DensityMap, Engine, EngineKind, Layer, Setup, View, Window};
 use crate::life::{
-    BandSink, BandSource, Cell, Cells, Control, Error, Ink, Pattern, Rect, Result, Rule, Soup, TILE_BYTES, TileMap,
-    Topology,
+    BandSink, BandSource, Cell, Cells, Control, Error, Ink, Pattern, Rect, Result, Rule, Soup,
+    TILE_BYTES, TileMap, Topology,
 };
 use parking_lot::Mutex;
 use std::sync::Arc;
@@ -26,15 +26,36 @@ pub struct Board {
 impl Board {
     /// The pattern must lie on its own topology, as `Pattern::with_topology` leaves it.
     pub fn new(pattern: &Pattern, setup: &Setup, control: &Control) -> Result<Self> {
-        let mut board = Self::empty(pattern.rule, pattern.topology, engine_by_pattern(&pattern.cells), setup, control)?;
+        let mut board = Self::empty(
+            pattern.rule,
+            pattern.topology,
+            engine_by_pattern(&pattern.cells),
+            setup,
+            control,
+        )?;
         board.load(pattern, control)?;
         Ok(board)
     }
 
-    fn empty(rule: Rule, topology: Topology, by_pattern: EngineKind, setup: &Setup, control: &Control) -> Result<Self> {
+    fn empty(
+        rule: Rule,
+        topology: Topology,
+        by_pattern: EngineKind,
+        setup: &Setup,
+        control: &Control,
+    ) -> Result<Self> {
         let engine = build_engine(rule, topology, by_pattern, setup, control)?;
-        let referee = (setup.engine == EngineKind::Auto && topology == Topology::Plane).then(Referee::default);
-        Ok(Self { engine, referee, setup: setup.clone(), rule, topology, generation: 0, count: None })
+        let referee = (setup.engine == EngineKind::Auto && topology == Topology::Plane)
+            .then(Referee::default);
+        Ok(Self {
+            engine,
+            referee,
+            setup: setup.clone(),
+            rule,
+            topology,
+            generation: 0,
+            count: None,
+        })
     }
 
     fn load(&mut self, pattern: &Pattern, control: &Control) -> Result<()> {
@@ -46,7 +67,9 @@ impl Board {
         }
         match &pattern.cells {
             Cells::Soup(soup) => self.fill(*soup, control),
-            cells => self.engine.load(cells, self.topology.area(), Ink::Live, control),
+            cells => self
+                .engine
+                .load(cells, self.topology.area(), Ink::Live, control),
         }
     }
 
@@ -55,34 +78,66 @@ impl Board {
     pub fn restart(&mut self, pattern: &Pattern, setup: &Setup, control: &Control) -> Result<()> {
         let in_memory = !matches!(pattern.cells, Cells::Stored(_));
         match self.engine.as_gpu() {
-            Some(engine) if pattern.topology == self.topology && in_memory && !engine.gpu().is_lost() => {
+            Some(engine)
+                if pattern.topology == self.topology && in_memory && !engine.gpu().is_lost() =>
+            {
                 self.set_rule(pattern.rule, control)?;
-                if !matches!(pattern.cells, Cells::Soup(soup) if soup.area.covers(self.topology.area())) {
+                if !matches!(pattern.cells, Cells::Soup(soup) if soup.area.covers(self.topology.area()))
+                {
                     self.clear(Rect::EVERYWHERE)?;
                 }
                 self.load(pattern, &Control::default())
             }
-            _ => Self::new(pattern, &self.staying(setup, pattern.topology), control).map(|board| *self = board),
+            _ => Self::new(pattern, &self.staying(setup, pattern.topology), control)
+                .map(|board| *self = board),
         }
     }
 
     /// A bounded board that `auto` has put on tiles stays there, whatever its cells have become.
     fn staying(&self, setup: &Setup, topology: Topology) -> Setup {
-        let stays = topology == self.topology && topology != Topology::Plane && self.kind() == EngineKind::Tiles;
-        setup.with_engine(if stays && setup.engine == EngineKind::Auto { EngineKind::Tiles } else { setup.engine })
+        let stays = topology == self.topology
+            && topology != Topology::Plane
+            && self.kind() == EngineKind::Tiles;
+        setup.with_engine(if stays && setup.engine == EngineKind::Auto {
+            EngineKind::Tiles
+        } else {
+            setup.engine
+        })
     }
 
     /// The same cells on another engine, board or rule. Those that are off the new board are left behind.
-    pub fn moved(&mut self, rule: Rule, topology: Topology, setup: &Setup, control: &Control) -> Result<Self> {
-        let by_pattern = if self.kind() == EngineKind::Hashlife { EngineKind::Hashlife } else { EngineKind::Tiles };
+    pub fn moved(
+        &mut self,
+        rule: Rule,
+        topology: Topology,
+        setup: &Setup,
+        control: &Control,
+    ) -> Result<Self> {
+        let by_pattern = if self.kind() == EngineKind::Hashlife {
+            EngineKind::Hashlife
+        } else {
+            EngineKind::Tiles
+        };
         let mut moved = Self::empty(rule, topology, by_pattern, setup, control)?;
         moved.generation = self.generation;
-        let Some(area) = self.count()?.bounds.and_then(|bounds| bounds.intersection(topology.area())) else {
+        let Some(area) = self
+            .count()?
+            .bounds
+            .and_then(|bounds| bounds.intersection(topology.area()))
+        else {
             return Ok(moved);
         };
-        if moved.kind() == EngineKind::Hashlife || (self.kind() == EngineKind::Hashlife && topology == Topology::Plane)
+        if moved.kind() == EngineKind::Hashlife
+            || (self.kind() == EngineKind::Hashlife && topology == Topology::Plane)
         {
-            moved.load(&Pattern { rule, topology, ..self.snapshot()? }, control)?;
+            moved.load(
+                &Pattern {
+                    rule,
+                    topology,
+                    ..self.snapshot()?
+                },
+                control,
+            )?;
         } else {
             self.read(area, &mut |band| {
                 control.check()?;
@@ -97,7 +152,14 @@ impl Board {
         match self.engine.as_gpu() {
             _ if rule == self.rule => {}
             Some(engine) => engine.set_rule(rule),
-            None => *self = self.moved(rule, self.topology, &self.staying(&self.setup, self.topology), control)?,
+            None => {
+                *self = self.moved(
+                    rule,
+                    self.topology,
+                    &self.staying(&self.setup, self.topology),
+                    control,
+                )?
+            }
         }
         self.rule = rule;
         Ok(())
@@ -135,9 +197,13 @@ impl Board {
     /// Works for a few milliseconds toward a generation. After an error the board is still whole.
     pub fn advance_toward(&mut self, target: u64, control: &Control) -> Result<()> {
         control.check()?;
-        let Some(most) = target.checked_sub(self.generation).filter(|&most| most > 0) else { return Ok(()) };
+        let Some(most) = target.checked_sub(self.generation).filter(|&most| most > 0) else {
+            return Ok(());
+        };
         let done = match &mut self.referee {
-            Some(referee) => referee.advance(&mut self.engine, self.rule, &self.setup, most, control)?,
+            Some(referee) => {
+                referee.advance(&mut self.engine, self.rule, &self.setup, most, control)?
+            }
             None => self.engine.advance(most, control)?,
         };
         self.generation += done;
@@ -164,7 +230,8 @@ impl Board {
     }
 
     pub fn read(&mut self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
-        area.intersection(self.topology.area()).map_or(Ok(()), |area| self.engine.read(area, sink))
+        area.intersection(self.topology.area())
+            .map_or(Ok(()), |area| self.engine.read(area, sink))
     }
 
     /// The cells of a rectangle. On a torus it may cross the seam; they keep the rectangle's coordinates.
@@ -176,7 +243,9 @@ impl Board {
             self.read(piece, &mut |band| {
                 cells.add_band(&band, back);
                 if cells.tile_count() as u64 * TILE_BYTES > MOST_BYTES {
-                    Err(Error::too_large("those are too many cells to handle at once: they take over 512 MiB"))
+                    Err(Error::too_large(
+                        "those are too many cells to handle at once: they take over 512 MiB",
+                    ))
                 } else {
                     Ok(())
                 }
@@ -201,17 +270,25 @@ impl Board {
     /// Cells that are off the board are ignored.
     pub fn paint(&mut self, cells: &Arc<TileMap>, ink: Ink) -> Result<()> {
         self.count = None;
-        self.engine.load(&Cells::Tiles(cells.clone()), self.topology.area(), ink, &Control::default())
+        self.engine.load(
+            &Cells::Tiles(cells.clone()),
+            self.topology.area(),
+            ink,
+            &Control::default(),
+        )
     }
 
     pub fn clear(&mut self, area: Rect) -> Result<()> {
         self.count = None;
-        area.intersection(self.topology.area()).map_or(Ok(()), |area| self.engine.clear(area))
+        area.intersection(self.topology.area())
+            .map_or(Ok(()), |area| self.engine.clear(area))
     }
 
     /// Replaces a rectangle with soup. After an error it may be half done.
     pub fn fill(&mut self, soup: Soup, control: &Control) -> Result<()> {
-        let Some(area) = soup.area.intersection(self.topology.area()) else { return Ok(()) };
+        let Some(area) = soup.area.intersection(self.topology.area()) else {
+            return Ok(());
+        };
         if self.kind() != EngineKind::Gpu {
             Cells::Soup(Soup { area, ..soup }).check_flat_size(self.setup.budget)?;
         }
@@ -225,11 +302,18 @@ impl Board {
     }
 
     pub fn snapshot_within(&mut self, budget: u64) -> Result<Pattern> {
-        self.engine.snapshot(budget).map(|cells| self.pattern_of(cells))
+        self.engine
+            .snapshot(budget)
+            .map(|cells| self.pattern_of(cells))
     }
 
     fn pattern_of(&self, cells: Cells) -> Pattern {
-        Pattern { rule: self.rule, topology: self.topology, generation: self.generation, ..Pattern::of(cells) }
+        Pattern {
+            rule: self.rule,
+            topology: self.topology,
+            generation: self.generation,
+            ..Pattern::of(cells)
+        }
     }
 
     /// Lends the board as a pattern whose cells are read from the engine as they are wanted.
@@ -239,7 +323,10 @@ impl Board {
         }
         let count = self.count()?;
         let stand_in = Box::new(SparseEngine::new(self.rule, self.topology, 0));
-        let loan = Arc::new(Loan { engine: Mutex::new(std::mem::replace(&mut self.engine, stand_in)), count });
+        let loan = Arc::new(Loan {
+            engine: Mutex::new(std::mem::replace(&mut self.engine, stand_in)),
+            count,
+        });
         let outcome = borrower(self.pattern_of(Cells::Stored(loan.clone())));
         std::mem::swap(&mut self.engine, &mut loan.engine.lock());
         outcome
@@ -247,8 +334,14 @@ impl Board {
 
     pub fn density(&mut self, window: Window, with_changes: bool) -> Result<DensityMap> {
         let counts = self.engine.density(window, Layer::Cells)?;
-        let changes = with_changes.then(|| self.engine.density(window, Layer::Changes)).transpose()?;
-        Ok(DensityMap { window, counts, changes })
+        let changes = with_changes
+            .then(|| self.engine.density(window, Layer::Changes))
+            .transpose()?;
+        Ok(DensityMap {
+            window,
+            counts,
+            changes,
+        })
     }
 
     /// What the renderer needs to draw a rectangle with blocks of side `2^level`.
@@ -256,15 +349,17 @@ impl Board {
         if !with_changes && let Some(view) = self.engine.direct_view(level)? {
             return Ok(view);
         }
-        let Some(window) = Window::over(self.topology, area, level) else { return Ok(View::Empty) };
+        let Some(window) = Window::over(self.topology, area, level) else {
+            return Ok(View::Empty);
+        };
         Ok(View::Blocks(Arc::new(self.density(window, with_changes)?)))
     }
 }
 
 pub fn generation_after(generation: u64, generations: u64) -> Result<u64> {
-    generation
-        .checked_add(generations)
-        .ok_or_else(|| Error::too_large("that would pass the last generation that can be counted, 2^64 - 1"))
+    generation.checked_add(generations).ok_or_else(|| {
+        Error::too_large("that would pass the last generation that can be counted, 2^64 - 1")
+    })
 }
 
 struct Loan {

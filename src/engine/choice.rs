@@ -11,7 +11,9 @@ use crate::life::{Cells, Control, Error, ErrorKind, Result, Rule, Topology};
 pub fn engine_by_pattern(cells: &Cells) -> EngineKind {
     match cells {
         Cells::Tree(_) => EngineKind::Hashlife,
-        Cells::Tiles(tiles) if tiles.tile_count() < 16 || tiles.population() < 400 * tiles.tile_count() as u64 => {
+        Cells::Tiles(tiles)
+            if tiles.tile_count() < 16 || tiles.population() < 400 * tiles.tile_count() as u64 =>
+        {
             EngineKind::Hashlife
         }
         _ => EngineKind::Tiles,
@@ -22,7 +24,8 @@ fn automatic(topology: Topology, by_pattern: EngineKind, setup: &Setup) -> Engin
     if topology == Topology::Plane {
         return by_pattern;
     }
-    let tiles_suit = || by_pattern == EngineKind::Tiles && TileEngine::can_fill(topology, setup.budget);
+    let tiles_suit =
+        || by_pattern == EngineKind::Tiles && TileEngine::can_fill(topology, setup.budget);
     match setup.devices.gpu() {
         _ if setup.devices.wanted().is_some() => EngineKind::Gpu,
         Err(error) if error.kind() == ErrorKind::Device => EngineKind::Tiles,
@@ -40,10 +43,22 @@ pub(super) fn build_engine(
     setup: &Setup,
     control: &Control,
 ) -> Result<Box<dyn Engine>> {
-    let kind = if setup.engine == EngineKind::Auto { automatic(topology, by_pattern, setup) } else { setup.engine };
-    let may_fall_back =
-        setup.engine == EngineKind::Auto && setup.devices.wanted().is_none() && by_pattern != EngineKind::Tiles;
-    let tiles = || Box::new(TileEngine::new(rule, topology, setup.budget, setup.pace.slice));
+    let kind = if setup.engine == EngineKind::Auto {
+        automatic(topology, by_pattern, setup)
+    } else {
+        setup.engine
+    };
+    let may_fall_back = setup.engine == EngineKind::Auto
+        && setup.devices.wanted().is_none()
+        && by_pattern != EngineKind::Tiles;
+    let tiles = || {
+        Box::new(TileEngine::new(
+            rule,
+            topology,
+            setup.budget,
+            setup.pace.slice,
+        ))
+    };
     Ok(match kind {
         EngineKind::Hashlife if topology != Topology::Plane => {
             return Err(Error::invalid(

@@ -26,7 +26,12 @@ pub struct Count {
 impl Count {
     /// The most tiles that these cells can lie in.
     pub fn most_tiles(self) -> u64 {
-        self.bounds.map_or(0, |bounds| bounds.in_blocks(TILE_SIDE.ilog2()).area().min(self.population)) as u64
+        self.bounds.map_or(0, |bounds| {
+            bounds
+                .in_blocks(TILE_SIDE.ilog2())
+                .area()
+                .min(self.population)
+        }) as u64
     }
 }
 
@@ -59,7 +64,9 @@ trait Engine: Send {
     /// Replaces a rectangle with soup.
     fn fill(&mut self, soup: Soup, control: &Control) -> Result<()> {
         self.clear(soup.area)?;
-        soup.read(soup.area, &mut |band| control.check().and_then(|()| self.paint(&band, Ink::Live)))
+        soup.read(soup.area, &mut |band| {
+            control.check().and_then(|()| self.paint(&band, Ink::Live))
+        })
     }
 
     /// Paints many cells at once.

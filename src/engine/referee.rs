@@ -24,7 +24,11 @@ pub struct Referee {
 
 impl Default for Referee {
     fn default() -> Self {
-        Self { period: FIRST_PERIOD, spent: Duration::ZERO, generations: 0 }
+        Self {
+            period: FIRST_PERIOD,
+            spent: Duration::ZERO,
+            generations: 0,
+        }
     }
 }
 
@@ -39,7 +43,10 @@ impl Referee {
     ) -> Result<u64> {
         if self.spent >= self.period {
             let trial = self.trial(engine.as_mut(), rule, setup, most, control);
-            *self = Self { period: (self.period * 2).min(setup.pace.patience * 32), ..Self::default() };
+            *self = Self {
+                period: (self.period * 2).min(setup.pace.patience * 32),
+                ..Self::default()
+            };
             match trial {
                 Ok(Some((winner, generations))) => {
                     *engine = winner;
@@ -68,28 +75,49 @@ impl Referee {
         let (allowed, start) = (self.spent / TRIAL_SHARE, Instant::now());
         let affordable_tiles = allowed.as_secs_f64() / SECONDS_PER_TILE;
         // Both engines hold the board during a trial.
-        let cells = holder.snapshot((setup.budget / 4).min(affordable_tiles as u64 * TILE_BYTES))?;
+        let cells =
+            holder.snapshot((setup.budget / 4).min(affordable_tiles as u64 * TILE_BYTES))?;
         if cells.tile_count() as f64 > affordable_tiles {
             return Ok(None);
         }
         cells.check_flat_size(setup.budget / 4)?;
-        let pace = Pace { slice: setup.pace.slice.min(allowed / 4), ..setup.pace };
+        let pace = Pace {
+            slice: setup.pace.slice.min(allowed / 4),
+            ..setup.pace
+        };
         let mut rival: Box<dyn Engine> = match holder.kind() {
-            EngineKind::Tiles => Box::new(HashEngine::new(rule, setup.budget, pace).starting_slowly()),
-            _ => Box::new(TileEngine::new(rule, Topology::Plane, setup.budget, pace.slice)),
+            EngineKind::Tiles => {
+                Box::new(HashEngine::new(rule, setup.budget, pace).starting_slowly())
+            }
+            _ => Box::new(TileEngine::new(
+                rule,
+                Topology::Plane,
+                setup.budget,
+                pace.slice,
+            )),
         };
         rival.load(&cells, Rect::EVERYWHERE, Ink::Live, control)?;
 
         let (mut done, mut rate, mut since) = (0, 0.0f64, Instant::now());
-        while done < most && (rate == 0.0 || start.elapsed() < allowed) && start.elapsed() < allowed * 2 {
+        while done < most
+            && (rate == 0.0 || start.elapsed() < allowed)
+            && start.elapsed() < allowed * 2
+        {
             let generations = rival.advance(most - done, control)?;
             if generations > 0 {
-                (done, rate, since) =
-                    (done + generations, generations as f64 / since.elapsed().as_secs_f64(), Instant::now());
+                (done, rate, since) = (
+                    done + generations,
+                    generations as f64 / since.elapsed().as_secs_f64(),
+                    Instant::now(),
+                );
             }
         }
         // HashLife shows nothing in the middle of a long step, and may be about to finish.
-        let credited = if self.generations == 0 { most } else { self.generations };
+        let credited = if self.generations == 0 {
+            most
+        } else {
+            self.generations
+        };
         // The last step shows how fast it has become, unless that was a short one to end the run.
         let rate = rate.max(done as f64 / start.elapsed().as_secs_f64());
         let won = rate > WINNING_MARGIN * credited as f64 / self.spent.as_secs_f64();

@@ -9,7 +9,17 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 /// The ways of stepping a board. All give the same cells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    clap::ValueEnum,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum EngineKind {
@@ -43,10 +53,16 @@ pub struct Pace {
 }
 
 impl Pace {
-    pub const BATCH: Self =
-        Self { slice: Duration::from_millis(20), patience: Duration::from_secs(2), is_watched: false };
-    pub const INTERACTIVE: Self =
-        Self { slice: Duration::from_millis(6), patience: Duration::from_millis(150), is_watched: true };
+    pub const BATCH: Self = Self {
+        slice: Duration::from_millis(20),
+        patience: Duration::from_secs(2),
+        is_watched: false,
+    };
+    pub const INTERACTIVE: Self = Self {
+        slice: Duration::from_millis(6),
+        patience: Duration::from_millis(150),
+        is_watched: true,
+    };
 }
 
 /// The GPU, opened when it is first wanted and again if it is lost. Clones share it.
@@ -59,7 +75,10 @@ pub struct Devices {
 impl Devices {
     /// `wanted` is an adapter's index or part of its name.
     pub fn new(wanted: Option<String>) -> Self {
-        Self { wanted, opened: Arc::default() }
+        Self {
+            wanted,
+            opened: Arc::default(),
+        }
     }
 
     pub fn wanted(&self) -> Option<&str> {
@@ -113,7 +132,10 @@ impl Default for Setup {
 
 impl Setup {
     pub fn with_engine(&self, engine: EngineKind) -> Self {
-        Self { engine, ..self.clone() }
+        Self {
+            engine,
+            ..self.clone()
+        }
     }
 }
 
@@ -121,10 +143,16 @@ impl Setup {
 pub fn host_memory() -> u64 {
     const ASSUMED: u64 = 4 << 30;
     static BYTES: LazyLock<u64> = LazyLock::new(|| {
-        let Ok(mut system) = sysinfo::System::new() else { return ASSUMED };
+        let Ok(mut system) = sysinfo::System::new() else {
+            return ASSUMED;
+        };
         system.refresh_memory();
-        let allowed = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
-        Some(system.total_memory().min(allowed)).filter(|&bytes| bytes > 0).unwrap_or(ASSUMED)
+        let allowed = system
+            .cgroup_limits()
+            .map_or(u64::MAX, |limits| limits.total_memory);
+        Some(system.total_memory().min(allowed))
+            .filter(|&bytes| bytes > 0)
+            .unwrap_or(ASSUMED)
     });
     *BYTES
 }

@@ -19,7 +19,12 @@ pub struct Patch {
 
 impl Default for Patch {
     fn default() -> Self {
-        Self { rows: [0; _], inside: [0; _], ones: [0; _], twos: [0; _] }
+        Self {
+            rows: [0; _],
+            inside: [0; _],
+            ones: [0; _],
+            twos: [0; _],
+        }
     }
 }
 
@@ -44,12 +49,22 @@ pub struct Circuit {
 impl Circuit {
     pub fn new(rule: Rule) -> Self {
         let terms = std::array::from_fn(|pairs| {
-            let next = |alive: u8, ones: u8| rule.next(alive == 1, (2 * pairs as u8 + ones).wrapping_sub(alive));
+            let next = |alive: u8, ones: u8| {
+                rule.next(alive == 1, (2 * pairs as u8 + ones).wrapping_sub(alive))
+            };
             let [neither, alive, ones, both] = [next(0, 0), next(1, 0), next(0, 1), next(1, 1)];
-            [neither, neither ^ alive, neither ^ ones, neither ^ alive ^ ones ^ both]
-                .map(|term| if term { u64::MAX } else { 0 })
+            [
+                neither,
+                neither ^ alive,
+                neither ^ ones,
+                neither ^ alive ^ ones ^ both,
+            ]
+            .map(|term| if term { u64::MAX } else { 0 })
         });
-        Self { is_life: rule == Rule::LIFE, terms }
+        Self {
+            is_life: rule == Rule::LIFE,
+            terms,
+        }
     }
 }
 
@@ -67,7 +82,14 @@ impl Patch {
     /// Advances the first `height` rows. Each generation spoils one cell all round, and the rows that
     /// are still good move up: afterwards row 0 is what began as row `generations`.
     #[inline(always)]
-    pub fn evolve<S: Simd>(&mut self, simd: S, circuit: &Circuit, height: usize, generations: usize, walled: bool) {
+    pub fn evolve<S: Simd>(
+        &mut self,
+        simd: S,
+        circuit: &Circuit,
+        height: usize,
+        generations: usize,
+        walled: bool,
+    ) {
         match (circuit.is_life, walled) {
             (true, false) => self.run::<S, true, false>(simd, circuit, height, generations),
             (true, true) => self.run::<S, true, true>(simd, circuit, height, generations),
@@ -108,7 +130,13 @@ impl Patch {
                     (fours ^ any) & (alive | ones) & !(odd ^ ones)
                 } else {
                     let both = twos_a & twos_b;
-                    let pairs_are = [!(any | fours), odd & !fours, (fours ^ both) & !odd, odd & fours, both & fours];
+                    let pairs_are = [
+                        !(any | fours),
+                        odd & !fours,
+                        (fours ^ both) & !odd,
+                        odd & fours,
+                        both & fours,
+                    ];
                     let mut next = S::u64s::splat(simd, 0);
                     for (pairs_are, [a, b, c, d]) in pairs_are.into_iter().zip(circuit.terms) {
                         next |= pairs_are & ((alive & b) ^ a ^ (ones & ((alive & d) ^ c)));

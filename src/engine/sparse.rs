@@ -14,13 +14,24 @@
 
 use super::view::BlockTally;
 use super::{ACTIVITY_GENERATIONS, Count, Engine, EngineKind, Layer, Window};
-use crate::life::{Band, BandSink, Cell, Control, Error, Ink, Rect, Result, Rule, TileMap, Topology};
+use crate::life::{
+    Band, BandSink, Cell, Control, Error, Ink, Rect, Result, Rule, TileMap, Topology,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub type LiveCells = FxHashSet<Cell>;
 pub type Tally = FxHashMap<Cell, u8>;
 
-const AROUND: [(i64, i64); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+const AROUND: [(i64, i64); 8] = [
+    (-1, -1),
+    (0, -1),
+    (1, -1),
+    (-1, 0),
+    (1, 0),
+    (-1, 1),
+    (0, 1),
+    (1, 1),
+];
 
 pub fn step(live: &LiveCells, rule: Rule, topology: Topology) -> LiveCells {
     keep(live, &tally(name_neighbours(live, topology)), rule)
@@ -28,11 +39,14 @@ pub fn step(live: &LiveCells, rule: Rule, topology: Topology) -> LiveCells {
 
 /// On a torus a name wraps round; beyond a wall there is nobody to name.
 pub fn neighbours(cell: Cell, topology: Topology) -> impl Iterator<Item = Cell> {
-    AROUND.into_iter().filter_map(move |(dx, dy)| topology.locate(cell.offset(dx, dy)))
+    AROUND
+        .into_iter()
+        .filter_map(move |(dx, dy)| topology.locate(cell.offset(dx, dy)))
 }
 
 pub fn name_neighbours(live: &LiveCells, topology: Topology) -> impl Iterator<Item = Cell> {
-    live.iter().flat_map(move |&cell| neighbours(cell, topology))
+    live.iter()
+        .flat_map(move |&cell| neighbours(cell, topology))
 }
 
 /// A cell is named once by each of its live neighbours.
@@ -45,9 +59,14 @@ pub fn tally(names: impl Iterator<Item = Cell>) -> Tally {
 }
 
 pub fn keep(live: &LiveCells, counts: &Tally, rule: Rule) -> LiveCells {
-    let named = counts.iter().filter(|&(cell, &count)| rule.next(live.contains(cell), count)).map(|(cell, _)| cell);
+    let named = counts
+        .iter()
+        .filter(|&(cell, &count)| rule.next(live.contains(cell), count))
+        .map(|(cell, _)| cell);
     // Only a rule with S0 keeps a cell that nobody named.
-    let lonely = live.iter().filter(|cell| rule.next(true, 0) && !counts.contains_key(cell));
+    let lonely = live
+        .iter()
+        .filter(|cell| rule.next(true, 0) && !counts.contains_key(cell));
     named.chain(lonely).copied().collect()
 }
 
@@ -63,12 +82,20 @@ impl SparseEngine {
     const BYTES_PER_CELL: u64 = 320;
 
     pub(super) fn new(rule: Rule, topology: Topology, budget: u64) -> Self {
-        Self { live: LiveCells::default(), rule, topology, budget }
+        Self {
+            live: LiveCells::default(),
+            rule,
+            topology,
+            budget,
+        }
     }
 
     fn check_memory(&self) -> Result<()> {
         match self.live.len() as u64 * Self::BYTES_PER_CELL > self.budget {
-            true => Err(Error::over_budget("on the sparse engine, the pattern", self.budget)),
+            true => Err(Error::over_budget(
+                "on the sparse engine, the pattern",
+                self.budget,
+            )),
             false => Ok(()),
         }
     }
@@ -84,22 +111,36 @@ impl Engine for SparseEngine {
             return Ok(most);
         }
         self.check_memory()?;
-        if !self.live.iter().all(|&cell| Rect::EVERYWHERE.grown(-1).contains(cell)) {
+        if !self
+            .live
+            .iter()
+            .all(|&cell| Rect::EVERYWHERE.grown(-1).contains(cell))
+        {
             return Err(Error::past_coordinate_range());
         }
         // As `step`, but a big set's step takes long enough to need stopping halfway.
-        let counts = tally(name_neighbours(&self.live, self.topology).take_while(|_| !control.is_cancelled()));
+        let counts = tally(
+            name_neighbours(&self.live, self.topology).take_while(|_| !control.is_cancelled()),
+        );
         control.check()?;
         self.live = keep(&self.live, &counts, self.rule);
         Ok(1)
     }
 
     fn count(&mut self) -> Result<Count> {
-        Ok(Count { population: self.live.len() as u128, bounds: Rect::around_cells(&self.live) })
+        Ok(Count {
+            population: self.live.len() as u128,
+            bounds: Rect::around_cells(&self.live),
+        })
     }
 
     fn read(&mut self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
-        self.live.iter().copied().filter(|&cell| area.contains(cell)).collect::<TileMap>().read(area, sink)
+        self.live
+            .iter()
+            .copied()
+            .filter(|&cell| area.contains(cell))
+            .collect::<TileMap>()
+            .read(area, sink)
     }
 
     fn paint(&mut self, band: &Band, ink: Ink) -> Result<()> {
@@ -118,11 +159,22 @@ impl Engine for SparseEngine {
     }
 
     fn density(&mut self, window: Window, layer: Layer) -> Result<Vec<f32>> {
-        let generations = if layer == Layer::Changes { ACTIVITY_GENERATIONS } else { 0 };
-        let later = (0..generations)
-            .fold(None, |later, _| Some(step(later.as_ref().unwrap_or(&self.live), self.rule, self.topology)));
+        let generations = if layer == Layer::Changes {
+            ACTIVITY_GENERATIONS
+        } else {
+            0
+        };
+        let later = (0..generations).fold(None, |later, _| {
+            Some(step(
+                later.as_ref().unwrap_or(&self.live),
+                self.rule,
+                self.topology,
+            ))
+        });
         let mut tally = BlockTally::new(window, self.topology);
-        self.live.symmetric_difference(&later.unwrap_or_default()).for_each(|&cell| tally.add(cell, 1.0));
+        self.live
+            .symmetric_difference(&later.unwrap_or_default())
+            .for_each(|&cell| tally.add(cell, 1.0));
         Ok(tally.counts)
     }
 }

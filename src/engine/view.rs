@@ -27,13 +27,18 @@ impl Window {
 
     /// The corner of block (0, 0).
     pub fn anchor(topology: Topology) -> Cell {
-        topology.size().map_or(TREE_CENTRE, |size| size.centred().corner())
+        topology
+            .size()
+            .map_or(TREE_CENTRE, |size| size.centred().corner())
     }
 
     /// Every block of a board.
     pub fn whole(topology: Topology, level: u32) -> Self {
         let anchor = Self::anchor(topology);
-        Self { level, blocks: topology.area().moved(-anchor.x, -anchor.y).in_blocks(level) }
+        Self {
+            level,
+            blocks: topology.area().moved(-anchor.x, -anchor.y).in_blocks(level),
+        }
     }
 
     /// The blocks under a rectangle of cells; none if it misses the board.
@@ -41,15 +46,32 @@ impl Window {
         let (anchor, whole) = (Self::anchor(topology), Self::whole(topology, level).blocks);
         let in_blocks = |area: Rect| area.moved(-anchor.x, -anchor.y).in_blocks(level);
         if !topology.wraps() {
-            return Some(Self { level, blocks: in_blocks(area.intersection(topology.area())?) });
+            return Some(Self {
+                level,
+                blocks: in_blocks(area.intersection(topology.area())?),
+            });
         }
-        let blocks =
-            in_blocks(Rect::at(topology.locate(area.corner())?, area.width().min(1 << 32), area.height().min(1 << 32)));
+        let blocks = in_blocks(Rect::at(
+            topology.locate(area.corner())?,
+            area.width().min(1 << 32),
+            area.height().min(1 << 32),
+        ));
         // The last block may be narrow, so crossing the seam can take one more.
-        let span = |start: i64, length: i64, all: i64| if length + 1 >= all { (0, all) } else { (start, length + 1) };
-        let ((left, width), (top, height)) =
-            (span(blocks.left, blocks.width(), whole.right), span(blocks.top, blocks.height(), whole.bottom));
-        Some(Self { level, blocks: Rect::at(Cell::new(left, top), width, height) })
+        let span = |start: i64, length: i64, all: i64| {
+            if length + 1 >= all {
+                (0, all)
+            } else {
+                (start, length + 1)
+            }
+        };
+        let ((left, width), (top, height)) = (
+            span(blocks.left, blocks.width(), whole.right),
+            span(blocks.top, blocks.height(), whole.bottom),
+        );
+        Some(Self {
+            level,
+            blocks: Rect::at(Cell::new(left, top), width, height),
+        })
     }
 
     pub fn block_count(self) -> usize {
@@ -60,7 +82,11 @@ impl Window {
     pub fn covers(self, other: Self, topology: Topology) -> bool {
         let pieces = self.pieces(topology);
         let held = |wanted: Rect| {
-            pieces.iter().filter_map(|piece| piece.0.intersection(wanted)).map(Rect::area).sum::<u128>()
+            pieces
+                .iter()
+                .filter_map(|piece| piece.0.intersection(wanted))
+                .map(Rect::area)
+                .sum::<u128>()
                 == wanted.area()
         };
         self.level == other.level && other.pieces(topology).iter().all(|piece| held(piece.0))
@@ -75,11 +101,14 @@ impl Window {
             let piece = self.blocks.moved(-dx, -dy).intersection(whole)?;
             Some((
                 piece,
-                ((piece.top + dy - self.blocks.top) * self.blocks.width() + piece.left + dx - self.blocks.left)
-                    as usize,
+                ((piece.top + dy - self.blocks.top) * self.blocks.width() + piece.left + dx
+                    - self.blocks.left) as usize,
             ))
         };
-        Rect::at(Cell::default(), laps, laps).positions().filter_map(piece).collect()
+        Rect::at(Cell::default(), laps, laps)
+            .positions()
+            .filter_map(piece)
+            .collect()
     }
 }
 
@@ -95,13 +124,24 @@ pub struct BlockTally {
 impl BlockTally {
     pub fn new(window: Window, topology: Topology) -> Self {
         let whole = Window::whole(topology, window.level).blocks;
-        let period = topology.wraps().then_some(Cell::new(whole.right, whole.bottom));
-        Self { window, anchor: Window::anchor(topology), period, counts: vec![0.0; window.block_count()] }
+        let period = topology
+            .wraps()
+            .then_some(Cell::new(whole.right, whole.bottom));
+        Self {
+            window,
+            anchor: Window::anchor(topology),
+            period,
+            counts: vec![0.0; window.block_count()],
+        }
     }
 
     /// The rectangles of the board that the window shows.
     pub fn areas(&self, topology: Topology) -> Vec<Rect> {
-        let edge = |block: i64, anchor: i64| block.saturating_mul(1 << self.window.level).saturating_add(anchor);
+        let edge = |block: i64, anchor: i64| {
+            block
+                .saturating_mul(1 << self.window.level)
+                .saturating_add(anchor)
+        };
         let cells = |(blocks, _): (Rect, usize)| {
             let Cell { x, y } = self.anchor;
             Rect {
@@ -112,11 +152,18 @@ impl BlockTally {
             }
             .intersection(topology.area())
         };
-        self.window.pieces(topology).into_iter().filter_map(cells).collect()
+        self.window
+            .pieces(topology)
+            .into_iter()
+            .filter_map(cells)
+            .collect()
     }
 
     pub fn block_of(&self, cell: Cell) -> Cell {
-        Cell::new((cell.x - self.anchor.x) >> self.window.level, (cell.y - self.anchor.y) >> self.window.level)
+        Cell::new(
+            (cell.x - self.anchor.x) >> self.window.level,
+            (cell.y - self.anchor.y) >> self.window.level,
+        )
     }
 
     /// Adds to the block that holds `cell`, if that is in the window.
@@ -133,14 +180,19 @@ impl BlockTally {
     /// Adds rows of up to 64 cells, the first of which starts at `corner`.
     pub fn add_rows(&mut self, corner: Cell, rows: &[u64]) {
         if self.block_of(corner) == self.block_of(corner.offset(63, rows.len() as i64 - 1)) {
-            return self.add(corner, rows.iter().map(|row| row.count_ones()).sum::<u32>() as f32);
+            return self.add(
+                corner,
+                rows.iter().map(|row| row.count_ones()).sum::<u32>() as f32,
+            );
         }
         let side = 1i64 << self.window.level;
         for (y, mut bits) in (0..).zip(rows.iter().copied()) {
             while bits != 0 {
                 let x = i64::from(bits.trailing_zeros());
                 let rest = bits
-                    & u64::MAX.unbounded_shl((x + side - ((corner.x + x - self.anchor.x) & (side - 1))).min(64) as u32);
+                    & u64::MAX.unbounded_shl(
+                        (x + side - ((corner.x + x - self.anchor.x) & (side - 1))).min(64) as u32,
+                    );
                 self.add(corner.offset(x, y), (bits ^ rest).count_ones() as f32);
                 bits = rest;
             }

@@ -8,13 +8,18 @@ use std::path::{Path, PathBuf};
 static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 /// Renaming a draft would get round the mark.
 fn refuse_read_only(path: &Path) -> Result<()> {
     if std::fs::metadata(path).is_ok_and(|about| about.permissions().readonly()) {
-        return Err(Error::new(ErrorKind::Io, "the file is read-only; choose another name, or make it writable"));
+        return Err(Error::new(
+            ErrorKind::Io,
+            "the file is read-only; choose another name, or make it writable",
+        ));
     }
     Ok(())
 }
@@ -24,7 +29,10 @@ pub fn check_writable(path: &Path) -> Result<()> {
     let folder = folder_of(path);
     let why = match tempfile::tempfile_in(folder) {
         _ if path.is_dir() => "this is a folder".to_owned(),
-        Err(_) if !folder.is_dir() => format!("cannot write in {}: there is no such folder", folder.display()),
+        Err(_) if !folder.is_dir() => format!(
+            "cannot write in {}: there is no such folder",
+            folder.display()
+        ),
         Err(error) if !path.exists() || path.is_file() => {
             format!("cannot write in {}: {}", folder.display(), error.kind())
         }
@@ -47,7 +55,9 @@ pub fn replace_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()
         builder.prefix(".lifeboard-").suffix(".part");
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut draft = builder.tempfile_in(folder_of(&target)).map_err(|error| std::io::Error::from(error.kind()))?;
+        let mut draft = builder
+            .tempfile_in(folder_of(&target))
+            .map_err(|error| std::io::Error::from(error.kind()))?;
         let draft_path = draft.path().to_owned();
         DRAFTS.lock().push(draft_path.clone());
         let written = write(draft.as_file_mut()).and_then(|()| Ok(draft.as_file().sync_all()?));

@@ -19,12 +19,16 @@ pub fn utf16(start: &[u8]) -> Option<&'static encoding_rs::Encoding> {
 
 pub fn refuse_binary(start: &[u8]) -> Result<()> {
     let what = match start {
-        [b'P', b'K', 3, 4, ..] => "a zip archive, which is not supported; unpack it and open a pattern from inside",
+        [b'P', b'K', 3, 4, ..] => {
+            "a zip archive, which is not supported; unpack it and open a pattern from inside"
+        }
         [0x89, b'P', b'N', b'G', ..] | [b'G', b'I', b'F', b'8', ..] | [0xff, 0xd8, 0xff, ..] => {
             "an image, which is not supported as a pattern"
         }
         _ if is_packed(start) => "packed twice, which is not supported; unpack it once with gunzip",
-        _ if utf16(start).is_none() && start.iter().filter(|&&byte| byte == 0).count() * 1000 > start.len() => {
+        _ if utf16(start).is_none()
+            && start.iter().filter(|&&byte| byte == 0).count() * 1000 > start.len() =>
+        {
             return Err(Error::invalid("this is a binary file, not a pattern"));
         }
         _ => return Ok(()),
@@ -34,6 +38,12 @@ pub fn refuse_binary(start: &[u8]) -> Result<()> {
 
 /// Text as UTF-8 if it is that, and else as Windows-1252, of which Latin-1 is a part.
 pub fn decoded(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    std::str::from_utf8(bytes)
-        .map_or_else(|_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0, Into::into)
+    std::str::from_utf8(bytes).map_or_else(
+        |_| {
+            encoding_rs::WINDOWS_1252
+                .decode_without_bom_handling(bytes)
+                .0
+        },
+        Into::into,
+    )
 }

@@ -6,7 +6,9 @@ use serde::{Serialize, de::DeserializeOwned};
 use std::io::{Read, Write};
 
 pub fn damaged(why: impl std::fmt::Display) -> Error {
-    Error::invalid(format!("the file is damaged ({why}); it has been left as it is"))
+    Error::invalid(format!(
+        "the file is damaged ({why}); it has been left as it is"
+    ))
 }
 
 /// Writes a stored format's first bytes. The version is there twice, the second time inverted, so
@@ -19,7 +21,9 @@ pub fn read_stamp(magic: &[u8], newest: u32, input: &mut Input) -> Result<()> {
     let start = input.split_off(magic.len() as u64).peek(64)?;
     let [version, check] = [take(input)?, take(input)?].map(u32::from_le_bytes);
     match version {
-        _ if start != magic || version != !check || version == 0 => Err(damaged("its first bytes are wrong")),
+        _ if start != magic || version != !check || version == 0 => {
+            Err(damaged("its first bytes are wrong"))
+        }
         _ if version > newest => Err(Error::unsupported(format!(
             "the file is from a newer version of lifeboard (format {version}; this one reads up to {newest}); it has been left as it is"
         ))),
@@ -30,7 +34,11 @@ pub fn read_stamp(magic: &[u8], newest: u32, input: &mut Input) -> Result<()> {
 pub fn take<const N: usize>(reader: &mut impl Read) -> Result<[u8; N]> {
     let mut bytes = [0; N];
     reader.read_exact(&mut bytes).map_err(|error| {
-        if error.kind() == std::io::ErrorKind::UnexpectedEof { damaged("it is cut short") } else { damaged(error) }
+        if error.kind() == std::io::ErrorKind::UnexpectedEof {
+            damaged("it is cut short")
+        } else {
+            damaged(error)
+        }
     })?;
     Ok(bytes)
 }
@@ -48,5 +56,9 @@ pub fn read_json<T: DeserializeOwned>(reader: &mut impl Read, longest: u64) -> R
 
 /// Reads to the end of a gzip stream, which checks its checksum.
 pub fn expect_end(reader: &mut impl Read) -> Result<()> {
-    if reader.read(&mut [0]).map_err(damaged)? == 0 { Ok(()) } else { Err(damaged("it goes on past its end")) }
+    if reader.read(&mut [0]).map_err(damaged)? == 0 {
+        Ok(())
+    } else {
+        Err(damaged("it goes on past its end"))
+    }
 }

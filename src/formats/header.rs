@@ -3,7 +3,9 @@
 use super::ReadOptions;
 use super::encoding::decoded;
 use super::sniff::TextFormat;
-use crate::life::{Cell, Cells, Error, Notes, Pattern, Placement, Rect, Result, RuleSpec, printable};
+use crate::life::{
+    Cell, Cells, Error, Notes, Pattern, Placement, Rect, Result, RuleSpec, printable,
+};
 use std::io::Write;
 
 /// Comments past this many bytes are dropped.
@@ -21,8 +23,20 @@ pub struct Header<'a> {
 
 impl<'a> Header<'a> {
     pub fn new(options: &'a ReadOptions) -> Self {
-        let pattern = Pattern { placement: Placement::Loose { width: 0, height: 0 }, ..Pattern::default() };
-        Self { options, pattern, comment_bytes: 0, position: None, odd_states_live: false }
+        let pattern = Pattern {
+            placement: Placement::Loose {
+                width: 0,
+                height: 0,
+            },
+            ..Pattern::default()
+        };
+        Self {
+            options,
+            pattern,
+            comment_bytes: 0,
+            position: None,
+            odd_states_live: false,
+        }
     }
 
     pub fn set_rule(&mut self, text: &str) -> Result<()> {
@@ -46,14 +60,19 @@ impl<'a> Header<'a> {
 
     fn set_generation(&mut self, text: &str) -> Result<()> {
         let generation = text.trim().replace(',', "").parse();
-        self.pattern.generation =
-            generation.map_err(|_| Error::invalid("the generation is not a whole number from 0 to 2^64 - 1"))?;
+        self.pattern.generation = generation.map_err(|_| {
+            Error::invalid("the generation is not a whole number from 0 to 2^64 - 1")
+        })?;
         Ok(())
     }
 
     /// A line before the pattern: a comment, or prose, which is passed over.
     pub fn take_preamble(&mut self, line: &[u8], format: TextFormat) -> Result<()> {
-        if matches!(line.first(), Some(b'#' | b'!')) { self.take_comment(line, format) } else { Ok(()) }
+        if matches!(line.first(), Some(b'#' | b'!')) {
+            self.take_comment(line, format)
+        } else {
+            Ok(())
+        }
     }
 
     /// A line that starts with `#` or `!`.
@@ -77,8 +96,12 @@ impl<'a> Header<'a> {
             ("#R", _) if is_tag && rest.contains('/') => return self.set_rule(rest.trim()),
             ("#G", TextFormat::Macrocell) if is_tag => return self.set_generation(rest),
             ("#N", _) if rest.trim().is_empty() => {}
-            ("#N", _) if is_tag && notes.name.is_none() => notes.name = Some(rest.trim().to_owned()),
-            ("#O", _) if is_tag && notes.author.is_none() => notes.author = Some(rest.trim().to_owned()),
+            ("#N", _) if is_tag && notes.name.is_none() => {
+                notes.name = Some(rest.trim().to_owned())
+            }
+            ("#O", _) if is_tag && notes.author.is_none() => {
+                notes.author = Some(rest.trim().to_owned())
+            }
             _ if notes.name.is_none()
                 && let Some(name) = after("!Name:").or(after("#D Name:")) =>
             {
@@ -89,17 +112,24 @@ impl<'a> Header<'a> {
             {
                 notes.author = Some(author.to_owned())
             }
-            _ if let Some(rule) =
-                after("!Rule:").or(after("! Rule:")).filter(|rule| rule.contains('/') || !rule.contains(' ')) =>
+            _ if let Some(rule) = after("!Rule:")
+                .or(after("! Rule:"))
+                .filter(|rule| rule.contains('/') || !rule.contains(' ')) =>
             {
                 return self.set_rule(rule);
             }
             _ if let Some(fields) = after("!Position:") => return self.take_extended(fields),
             _ => {
-                let text = if is_tag && tag.starts_with('#') { rest } else { &line[1..] };
+                let text = if is_tag && tag.starts_with('#') {
+                    rest
+                } else {
+                    &line[1..]
+                };
                 self.comment_bytes += text.len() + 32;
                 if self.comment_bytes <= MOST_COMMENT_BYTES {
-                    notes.comments.push(text.strip_prefix(' ').unwrap_or(text).trim_end().to_owned());
+                    notes
+                        .comments
+                        .push(text.strip_prefix(' ').unwrap_or(text).trim_end().to_owned());
                 }
             }
         }
@@ -108,15 +138,27 @@ impl<'a> Header<'a> {
 
     /// Golly's `Pos=x,y Gen=n`.
     fn take_extended(&mut self, line: &str) -> Result<()> {
-        let compact = line.split('=').map(str::trim).collect::<Vec<_>>().join("=").replace(", ", ",");
-        for (key, value) in compact.split_whitespace().filter_map(|field| field.split_once('=')) {
+        let compact = line
+            .split('=')
+            .map(str::trim)
+            .collect::<Vec<_>>()
+            .join("=")
+            .replace(", ", ",");
+        for (key, value) in compact
+            .split_whitespace()
+            .filter_map(|field| field.split_once('='))
+        {
             if key.eq_ignore_ascii_case("gen") {
                 self.set_generation(value)?;
             } else if key.eq_ignore_ascii_case("pos") {
-                let cell = value.split_once(',').and_then(|(x, y)| Some(Cell::new(x.parse().ok()?, y.parse().ok()?)));
+                let cell = value
+                    .split_once(',')
+                    .and_then(|(x, y)| Some(Cell::new(x.parse().ok()?, y.parse().ok()?)));
                 let cell = cell.filter(|&cell| Rect::EVERYWHERE.contains(cell));
                 self.position = Some(cell.ok_or_else(|| {
-                    Error::invalid("the position is not two whole numbers within 2^62 of the origin")
+                    Error::invalid(
+                        "the position is not two whole numbers within 2^62 of the origin",
+                    )
                 })?);
             }
         }
@@ -124,14 +166,27 @@ impl<'a> Header<'a> {
     }
 
     pub fn into_pattern(self, cells: Cells) -> Pattern {
-        let placement = if self.position.is_some() { Placement::Fixed } else { self.pattern.placement };
-        Pattern { cells, placement, rule: self.options.rule.unwrap_or(self.pattern.rule), ..self.pattern }
+        let placement = if self.position.is_some() {
+            Placement::Fixed
+        } else {
+            self.pattern.placement
+        };
+        Pattern {
+            cells,
+            placement,
+            rule: self.options.rule.unwrap_or(self.pattern.rule),
+            ..self.pattern
+        }
     }
 }
 
 /// Writes notes after these prefixes: the name's, the author's and a comment's. Whatever they
 /// contain, they stay comments.
-pub fn write_notes(notes: &Notes, [name, author, comment]: [&str; 3], out: &mut dyn Write) -> Result<()> {
+pub fn write_notes(
+    notes: &Notes,
+    [name, author, comment]: [&str; 3],
+    out: &mut dyn Write,
+) -> Result<()> {
     /// Golly cuts long lines, and would take the rest of one for cells.
     const LONGEST: usize = 1000;
     let labelled = [(name, &notes.name), (author, &notes.author)]
@@ -140,7 +195,11 @@ pub fn write_notes(notes: &Notes, [name, author, comment]: [&str; 3], out: &mut 
     for (mut prefix, text) in labelled.chain(notes.comments.iter().map(|text| (comment, text))) {
         for line in text.split('\n') {
             let letters: Vec<char> = printable(line).chars().collect();
-            for piece in letters.chunks(LONGEST).map(String::from_iter).chain(letters.is_empty().then(String::new)) {
+            for piece in letters
+                .chunks(LONGEST)
+                .map(String::from_iter)
+                .chain(letters.is_empty().then(String::new))
+            {
                 writeln!(out, "{}", format!("{prefix}{piece}").trim_end())?;
                 prefix = comment;
             }

@@ -27,10 +27,14 @@ impl Input {
         let open = || {
             let file = File::open(path)?;
             match file.metadata()? {
-                about if about.is_dir() => Err(Error::invalid("this is a folder, not a pattern file")),
-                about if about.is_file() => {
-                    Ok(Self { name: name.as_str().into(), range: 0..about.len(), source: Arc::new(Mutex::new(file)) })
+                about if about.is_dir() => {
+                    Err(Error::invalid("this is a folder, not a pattern file"))
                 }
+                about if about.is_file() => Ok(Self {
+                    name: name.as_str().into(),
+                    range: 0..about.len(),
+                    source: Arc::new(Mutex::new(file)),
+                }),
                 _ => Self::stream(&name, file),
             }
         };
@@ -48,12 +52,20 @@ impl Input {
         if refuse_binary(&start).is_ok() || is_packed(&start) {
             length += io::copy(&mut stream, &mut kept)?;
         }
-        Ok(Self { name: name.into(), range: 0..length, source: Arc::new(Mutex::new(kept)) })
+        Ok(Self {
+            name: name.into(),
+            range: 0..length,
+            source: Arc::new(Mutex::new(kept)),
+        })
     }
 
     pub fn bytes(name: &str, bytes: impl Into<Vec<u8>>) -> Self {
         let bytes = bytes.into();
-        Self { name: name.into(), range: 0..bytes.len() as u64, source: Arc::new(Mutex::new(Cursor::new(bytes))) }
+        Self {
+            name: name.into(),
+            range: 0..bytes.len() as u64,
+            source: Arc::new(Mutex::new(Cursor::new(bytes))),
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -69,7 +81,10 @@ impl Input {
     pub fn split_off(&mut self, length: u64) -> Self {
         let start = self.range.start;
         self.range.start += length.min(self.remaining());
-        Self { range: start..self.range.start, ..self.clone() }
+        Self {
+            range: start..self.range.start,
+            ..self.clone()
+        }
     }
 
     pub fn peek(&self, length: u64) -> Result<Vec<u8>> {
@@ -81,7 +96,9 @@ impl Input {
 
 impl Read for Input {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let wanted = buffer.len().min(self.remaining().try_into().unwrap_or(usize::MAX));
+        let wanted = buffer
+            .len()
+            .min(self.remaining().try_into().unwrap_or(usize::MAX));
         let mut source = self.source.lock();
         source.seek(SeekFrom::Start(self.range.start))?;
         let count = source.read(&mut buffer[..wanted])?;

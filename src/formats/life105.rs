@@ -15,8 +15,14 @@ pub fn read(lines: &mut Lines, header: &mut Header<'_>, canvas: &mut Canvas) -> 
             in_comment = line.text.starts_with(b"#");
             match line.text.strip_prefix(b"#P").map(<[u8]>::trim_ascii) {
                 Some(place) => {
-                    let corner = if place.is_empty() { Some(Cell::default()) } else { life106::cell_of(place) };
-                    at = corner.ok_or_else(|| Error::invalid("#P is not followed by two whole numbers"))?.offset(0, -1);
+                    let corner = if place.is_empty() {
+                        Some(Cell::default())
+                    } else {
+                        life106::cell_of(place)
+                    };
+                    at = corner
+                        .ok_or_else(|| Error::invalid("#P is not followed by two whole numbers"))?
+                        .offset(0, -1);
                     left = at.x;
                 }
                 None if in_comment => header.take_comment(line.text, TextFormat::Life105)?,

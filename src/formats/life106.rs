@@ -9,8 +9,11 @@ use crate::life::{Cell, Control, Error, Pattern, Rect, Result, Rule, Topology};
 use std::io::Write;
 
 pub fn cell_of(line: &[u8]) -> Option<Cell> {
-    let mut numbers =
-        std::str::from_utf8(line).ok()?.split([' ', '\t', ',']).filter(|word| !word.is_empty()).map(str::parse);
+    let mut numbers = std::str::from_utf8(line)
+        .ok()?
+        .split([' ', '\t', ','])
+        .filter(|word| !word.is_empty())
+        .map(str::parse);
     let cell = Cell::new(numbers.next()?.ok()?, numbers.next()?.ok()?);
     numbers.next().is_none().then_some(cell)
 }
@@ -29,8 +32,9 @@ pub fn read(lines: &mut Lines, header: &mut Header<'_>, canvas: &mut Canvas) -> 
             None => {}
             Some(b'#') => header.take_comment(line.text, TextFormat::Life106)?,
             Some(_) => {
-                let cell = cell_of(line.text)
-                    .ok_or_else(|| Error::invalid("a cell of Life 1.06 is two whole numbers, x and y"))?;
+                let cell = cell_of(line.text).ok_or_else(|| {
+                    Error::invalid("a cell of Life 1.06 is two whole numbers, x and y")
+                })?;
                 batch.push(
                     Some(cell)
                         .filter(|&cell| Rect::EVERYWHERE.contains(cell))
@@ -46,11 +50,20 @@ pub fn read(lines: &mut Lines, header: &mut Header<'_>, canvas: &mut Canvas) -> 
     draw(&mut batch)
 }
 
-pub fn write(pattern: &Pattern, bounds: Option<Rect>, out: &mut dyn Write, control: &Control) -> Result<()> {
+pub fn write(
+    pattern: &Pattern,
+    bounds: Option<Rect>,
+    out: &mut dyn Write,
+    control: &Control,
+) -> Result<()> {
     writeln!(out, "#Life 1.06")?;
     write_notes(&pattern.notes, ["#D Name: ", "#D Author: ", "#D  "], out)?;
     if (pattern.rule, pattern.topology) != (Rule::LIFE, Topology::Plane) {
-        writeln!(out, "#R {}", super::rule_text(pattern.rule, pattern.topology))?;
+        writeln!(
+            out,
+            "#R {}",
+            super::rule_text(pattern.rule, pattern.topology)
+        )?;
     }
     if pattern.generation > 0 {
         writeln!(out, "#CXRLE Gen={}", pattern.generation)?;

@@ -80,7 +80,11 @@ impl Lines {
             bytes = Box::new(flate2::read::MultiGzDecoder::new(bytes));
         }
         let mut start = Vec::new();
-        bytes.by_ref().take(4096).read_to_end(&mut start).map_err(read_error)?;
+        bytes
+            .by_ref()
+            .take(4096)
+            .read_to_end(&mut start)
+            .map_err(read_error)?;
         refuse_binary(&start)?;
         let encoding = utf16(&start);
         let decoder = encoding_rs_io::DecodeReaderBytesBuilder::new()
@@ -131,11 +135,17 @@ impl Lines {
         } else if self.recording {
             self.recorded.push_back(self.current.clone());
         }
-        let Piece { text, continues, .. } = &self.current;
+        let Piece {
+            text, continues, ..
+        } = &self.current;
         let indent = text.len() - text.trim_ascii_start().len();
         Ok(Some(Line {
             indent,
-            text: if *continues { text } else { without_forum_marks(text) },
+            text: if *continues {
+                text
+            } else {
+                without_forum_marks(text)
+            },
             continues: *continues,
         }))
     }
@@ -154,15 +164,21 @@ impl Lines {
                 self.gauge.check(self.text_bytes)?;
             }
             let buffer = self.reader.fill_buf().map_err(read_error)?;
-            let skipped =
-                usize::from(std::mem::take(&mut self.after_carriage_return) && buffer.first() == Some(&b'\n'));
+            let skipped = usize::from(
+                std::mem::take(&mut self.after_carriage_return) && buffer.first() == Some(&b'\n'),
+            );
             if buffer.is_empty() && self.current.text.is_empty() {
                 return Ok(false);
             }
             let end = memchr::memchr2(b'\n', b'\r', &buffer[skipped..]).map(|end| end + skipped);
-            self.current.text.extend_from_slice(&buffer[skipped..end.unwrap_or(buffer.len())]);
+            self.current
+                .text
+                .extend_from_slice(&buffer[skipped..end.unwrap_or(buffer.len())]);
             self.after_carriage_return = end.is_some_and(|end| buffer[end] == b'\r');
-            let (ended, used) = (end.is_some() || buffer.is_empty(), end.map_or(buffer.len(), |end| end + 1));
+            let (ended, used) = (
+                end.is_some() || buffer.is_empty(),
+                end.map_or(buffer.len(), |end| end + 1),
+            );
             self.reader.consume(used);
             self.text_bytes += used as u64;
             if ended || self.current.text.len() >= PIECE_BYTES {

@@ -4,7 +4,10 @@
 use super::header::{Header, write_notes};
 use super::lines::Lines;
 use super::sniff::TextFormat;
-use crate::life::{Cell, Cells, Control, EMPTY, Error, Forest, LEAF_LEVEL, Leaf, NodeId, Pattern, Rect, Result, Tree};
+use crate::life::{
+    Cell, Cells, Control, EMPTY, Error, Forest, LEAF_LEVEL, Leaf, NodeId, Pattern, Rect, Result,
+    Tree,
+};
 use rustc_hash::FxHashMap;
 use std::io::Write;
 use std::sync::Arc;
@@ -28,7 +31,10 @@ pub fn read(lines: &mut Lines, header: &mut Header<'_>, budget: u64) -> Result<C
             _ if line.continues => {}
             None | Some(b'[') => {}
             Some(b'#') => header.take_comment(line.text, TextFormat::Macrocell)?,
-            Some(b'.' | b'*' | b'$') => nodes.push(Node { level: SMALL_LEVEL, content: read_square(line.text)? }),
+            Some(b'.' | b'*' | b'$') => nodes.push(Node {
+                level: SMALL_LEVEL,
+                content: read_square(line.text)?,
+            }),
             Some(_) => nodes.push(read_branch(line.text, &nodes, &mut tree.forest, header)?),
         }
         if tree.forest.memory() + size_of_val(&nodes[..]) as u64 > budget.min(Forest::LARGEST) {
@@ -39,7 +45,11 @@ pub fn read(lines: &mut Lines, header: &mut Header<'_>, budget: u64) -> Result<C
         let quarters = if level < LEAF_LEVEL {
             centred(content, level)
         } else {
-            *tree.forest.rows(if level == LEAF_LEVEL { content as NodeId } else { EMPTY })
+            *tree.forest.rows(if level == LEAF_LEVEL {
+                content as NodeId
+            } else {
+                EMPTY
+            })
         };
         (tree.root, tree.level) = if level > LEAF_LEVEL {
             (content as NodeId, level)
@@ -65,8 +75,19 @@ fn centred(square: u64, level: u32) -> Leaf {
 /// A branch with this leaf in its middle.
 fn around(forest: &mut Forest, leaf: Leaf) -> NodeId {
     let quarters = std::array::from_fn(|index| {
-        let row = |y: usize| (y + index / 2 * 16).checked_sub(8).and_then(|y| leaf.get(y).copied()).unwrap_or(0);
-        forest.leaf(std::array::from_fn(|y| if index % 2 == 0 { row(y) << 8 } else { row(y) >> 8 }))
+        let row = |y: usize| {
+            (y + index / 2 * 16)
+                .checked_sub(8)
+                .and_then(|y| leaf.get(y).copied())
+                .unwrap_or(0)
+        };
+        forest.leaf(std::array::from_fn(|y| {
+            if index % 2 == 0 {
+                row(y) << 8
+            } else {
+                row(y) >> 8
+            }
+        }))
     });
     forest.branch(quarters)
 }
@@ -80,20 +101,37 @@ fn read_square(text: &[u8]) -> Result<u64> {
                 square |= u64::from(byte == b'*') << (8 * y + x);
                 x += 1;
             }
-            _ => return Err(Error::invalid("a leaf is at most 8×8 cells, drawn with '.', '*' and '$'")),
+            _ => {
+                return Err(Error::invalid(
+                    "a leaf is at most 8×8 cells, drawn with '.', '*' and '$'",
+                ));
+            }
         }
     }
     Ok(square)
 }
 
-fn read_branch(text: &[u8], nodes: &[Node], forest: &mut Forest, header: &Header<'_>) -> Result<Node> {
-    let words = std::str::from_utf8(text).unwrap_or_default().split_ascii_whitespace();
+fn read_branch(
+    text: &[u8],
+    nodes: &[Node],
+    forest: &mut Forest,
+    header: &Header<'_>,
+) -> Result<Node> {
+    let words = std::str::from_utf8(text)
+        .unwrap_or_default()
+        .split_ascii_whitespace();
     let numbers: Option<Vec<u32>> = words.map(|word| word.parse().ok()).collect();
     let Some(&[level @ 1..=HIGHEST_LEVEL, nw, ne, sw, se]) = numbers.as_deref() else {
-        return Err(Error::invalid("a node is a level and the numbers of its four children"));
+        return Err(Error::invalid(
+            "a node is a level and the numbers of its four children",
+        ));
     };
     let mut parts = [0; 4];
-    for (part, number) in parts.iter_mut().zip([nw, ne, sw, se]).filter(|(_, number)| *number != 0) {
+    for (part, number) in parts
+        .iter_mut()
+        .zip([nw, ne, sw, se])
+        .filter(|(_, number)| *number != 0)
+    {
         *part = match nodes.get(number as usize - 1) {
             // Files of more than two states go down to 2×2 cells, and give each one's state.
             _ if level == 1 && (number == 1 || header.odd_states_live) => u64::from(number % 2),
@@ -105,7 +143,10 @@ fn read_branch(text: &[u8], nodes: &[Node], forest: &mut Forest, header: &Header
             }
             Some(child) if child.level == level - 1 => child.content,
             Some(child) => {
-                return Err(Error::invalid(format!("a node of level {level} has a child of level {}", child.level)));
+                return Err(Error::invalid(format!(
+                    "a node of level {level} has a child of level {}",
+                    child.level
+                )));
             }
             None => {
                 return Err(Error::invalid(format!(
@@ -116,11 +157,13 @@ fn read_branch(text: &[u8], nodes: &[Node], forest: &mut Forest, header: &Header
         };
     }
     let content = match level {
-        ..LEAF_LEVEL => {
-            (0..4).fold(0, |square, index| square | parts[index] << ((index % 2 + index / 2 * 8) << (level - 1)))
-        }
+        ..LEAF_LEVEL => (0..4).fold(0, |square, index| {
+            square | parts[index] << ((index % 2 + index / 2 * 8) << (level - 1))
+        }),
         LEAF_LEVEL => {
-            let row = |y: usize| u16::from_le_bytes([0, 1].map(|side| parts[y / 8 * 2 + side].to_le_bytes()[y % 8]));
+            let row = |y: usize| {
+                u16::from_le_bytes([0, 1].map(|side| parts[y / 8 * 2 + side].to_le_bytes()[y % 8]))
+            };
             forest.leaf(std::array::from_fn(row)).into()
         }
         _ => forest.branch(parts.map(|part| part as NodeId)).into(),
@@ -131,13 +174,22 @@ fn read_branch(text: &[u8], nodes: &[Node], forest: &mut Forest, header: &Header
 pub fn write(pattern: &Pattern, budget: u64, out: &mut dyn Write, control: &Control) -> Result<()> {
     let tree = pattern.cells.as_tree(Rect::EVERYWHERE, budget, control)?;
     writeln!(out, "[M2] (lifeboard {})", env!("CARGO_PKG_VERSION"))?;
-    writeln!(out, "#R {}", super::rule_text(pattern.rule, pattern.topology))?;
+    writeln!(
+        out,
+        "#R {}",
+        super::rule_text(pattern.rule, pattern.topology)
+    )?;
     if pattern.generation > 0 {
         writeln!(out, "#G {}", pattern.generation)?;
     }
     write_notes(&pattern.notes, ["#N ", "#O ", "#C "], out)?;
-    let mut writer =
-        Writer { forest: &tree.forest, out, control, squares: FxHashMap::default(), nodes: FxHashMap::default() };
+    let mut writer = Writer {
+        forest: &tree.forest,
+        out,
+        control,
+        squares: FxHashMap::default(),
+        nodes: FxHashMap::default(),
+    };
     writer.node(tree.root, tree.level).map(drop)
 }
 
@@ -156,7 +208,12 @@ impl Writer<'_> {
     }
 
     fn node(&mut self, node: NodeId, level: u32) -> Result<usize> {
-        if let Some(known) = self.nodes.get(&node).copied().or((node == EMPTY).then_some(0)) {
+        if let Some(known) = self
+            .nodes
+            .get(&node)
+            .copied()
+            .or((node == EMPTY).then_some(0))
+        {
             return Ok(known);
         }
         self.control.check()?;
@@ -169,20 +226,34 @@ impl Writer<'_> {
                 _ => self.node(self.forest.children(node)[index], level - 1)?,
             };
         }
-        writeln!(self.out, "{level} {} {} {} {}", numbers[0], numbers[1], numbers[2], numbers[3])?;
+        writeln!(
+            self.out,
+            "{level} {} {} {} {}",
+            numbers[0], numbers[1], numbers[2], numbers[3]
+        )?;
         let number = self.next_number();
         Ok(*self.nodes.entry(node).or_insert(number))
     }
 
     fn square(&mut self, rows: [u8; 8]) -> Result<usize> {
-        let Some(last) = rows.iter().rposition(|&row| row != 0) else { return Ok(0) };
+        let Some(last) = rows.iter().rposition(|&row| row != 0) else {
+            return Ok(0);
+        };
         if let Some(&known) = self.squares.get(&rows) {
             return Ok(known);
         }
         let drawn = |&row: &u8| {
-            (0..8 - row.leading_zeros()).map(move |x| if row >> x & 1 == 1 { b'*' } else { b'.' }).chain([b'$'])
+            (0..8 - row.leading_zeros())
+                .map(move |x| if row >> x & 1 == 1 { b'*' } else { b'.' })
+                .chain([b'$'])
         };
-        self.out.write_all(&rows[..=last].iter().flat_map(drawn).chain([b'\n']).collect::<Vec<u8>>())?;
+        self.out.write_all(
+            &rows[..=last]
+                .iter()
+                .flat_map(drawn)
+                .chain([b'\n'])
+                .collect::<Vec<u8>>(),
+        )?;
         let number = self.next_number();
         Ok(*self.squares.entry(rows).or_insert(number))
     }

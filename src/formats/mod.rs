@@ -40,7 +40,12 @@ pub struct ReadOptions {
 
 impl ReadOptions {
     pub fn within(budget: u64) -> Self {
-        Self { rule: None, ignores_topology: false, budget, control: Control::default() }
+        Self {
+            rule: None,
+            ignores_topology: false,
+            budget,
+            control: Control::default(),
+        }
     }
 }
 
@@ -48,7 +53,10 @@ impl ReadOptions {
 /// `Pattern::with_topology`.
 pub fn read(input: &Input, options: &ReadOptions) -> Result<Pattern> {
     let pattern = if snapshot::is_snapshot(input)? {
-        snapshot::read(input, options).map(|pattern| Pattern { rule: options.rule.unwrap_or(pattern.rule), ..pattern })
+        snapshot::read(input, options).map(|pattern| Pattern {
+            rule: options.rule.unwrap_or(pattern.rule),
+            ..pattern
+        })
     } else {
         read_text(input, options, Canvas::wary(options.budget)).and_then(|pattern| match pattern {
             Some(pattern) => Ok(pattern),
@@ -63,7 +71,9 @@ pub fn read(input: &Input, options: &ReadOptions) -> Result<Pattern> {
 pub fn read_placed(input: &Input, options: &ReadOptions) -> Result<Pattern> {
     let pattern = read(input, options)?;
     let topology = pattern.topology;
-    pattern.with_topology(topology).map_err(|error| error.at(input.name()))
+    pattern
+        .with_topology(topology)
+        .map_err(|error| error.at(input.name()))
 }
 
 /// Gives none if the canvas only measured the pattern, and found that it fits.
@@ -78,7 +88,9 @@ fn read_text(input: &Input, options: &ReadOptions, mut canvas: Canvas) -> Result
             header.take_preamble(line.text, format)?;
         }
         let reader = match format {
-            TextFormat::Macrocell => return macrocell::read(&mut lines, &mut header, options.budget).map(Some),
+            TextFormat::Macrocell => {
+                return macrocell::read(&mut lines, &mut header, options.budget).map(Some);
+            }
             TextFormat::Rle => rle::read,
             TextFormat::Plaintext => plaintext::read,
             TextFormat::Life105 => life105::read,

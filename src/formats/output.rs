@@ -1,7 +1,9 @@
 //! Choosing a format by a file's name, and writing a pattern in it.
 
 use super::{life106, macrocell, plaintext, replace_file, rle, snapshot};
-use crate::life::{Cells, Control, Error, Pattern, Rect, Result, Rule, Summaries, Topology, format_count};
+use crate::life::{
+    Cells, Control, Error, Pattern, Rect, Result, Rule, Summaries, Topology, format_count,
+};
 use flate2::{Compression, write::GzEncoder};
 use std::io::{BufWriter, Write};
 use std::path::Path;
@@ -29,7 +31,9 @@ impl Format {
     pub fn warning(self, pattern: &Pattern) -> Option<String> {
         let is_usual = (pattern.rule, pattern.topology) == (Rule::LIFE, Topology::Plane);
         let lost = match self {
-            Self::Plaintext if !is_usual || pattern.generation > 0 => "the rule, the edges and the generation",
+            Self::Plaintext if !is_usual || pattern.generation > 0 => {
+                "the rule, the edges and the generation"
+            }
             Self::Life106 if pattern.generation > 0 => "the generation",
             _ => return None,
         };
@@ -40,10 +44,19 @@ impl Format {
 
     /// The format that a name asks for, and whether it is to be gzipped.
     pub fn of(path: &Path) -> Result<(Self, bool)> {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let name = path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
         let plain = name.strip_suffix(".gz").unwrap_or(&name);
-        let why = match Self::EXTENSIONS.iter().find(|(extension, _)| plain.ends_with(&format!(".{extension}"))) {
-            Some((_, Self::Snapshot)) if plain != name => "a snapshot is compressed already; leave out .gz",
+        let why = match Self::EXTENSIONS
+            .iter()
+            .find(|(extension, _)| plain.ends_with(&format!(".{extension}")))
+        {
+            Some((_, Self::Snapshot)) if plain != name => {
+                "a snapshot is compressed already; leave out .gz"
+            }
             Some(&(_, format)) => return Ok((format, plain != name)),
             None => {
                 "the name gives no pattern format; end it in .rle, .cells, .lif, .mc (each may add .gz) or .lifeboard"
@@ -57,10 +70,14 @@ impl Format {
 fn check_size(pattern: &Pattern, format: Format) -> Result<()> {
     const MOST_CELLS: u128 = 1 << 32;
     let (cells, what) = match (&pattern.cells, format) {
-        (cells, Format::Plaintext) => (cells.bounds().map_or(0, Rect::area), "plaintext draws its whole box of"),
-        (Cells::Tree(tree), Format::Rle | Format::Life106) => {
-            (tree.summary(&mut Summaries::default()).population, "this format would list all its")
-        }
+        (cells, Format::Plaintext) => (
+            cells.bounds().map_or(0, Rect::area),
+            "plaintext draws its whole box of",
+        ),
+        (Cells::Tree(tree), Format::Rle | Format::Life106) => (
+            tree.summary(&mut Summaries::default()).population,
+            "this format would list all its",
+        ),
         _ => return Ok(()),
     };
     if cells > MOST_CELLS {
@@ -72,7 +89,13 @@ fn check_size(pattern: &Pattern, format: Format) -> Result<()> {
     Ok(())
 }
 
-pub fn write(pattern: &Pattern, format: Format, budget: u64, out: &mut dyn Write, control: &Control) -> Result<()> {
+pub fn write(
+    pattern: &Pattern,
+    format: Format,
+    budget: u64,
+    out: &mut dyn Write,
+    control: &Control,
+) -> Result<()> {
     check_size(pattern, format)?;
     let mut out = BufWriter::with_capacity(1 << 16, out);
     match format {

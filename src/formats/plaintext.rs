@@ -27,7 +27,13 @@ pub fn read_row(text: &[u8], at: &mut Cell, canvas: &mut Canvas) -> Result<()> {
     }
     canvas.earn(text.len());
     for cells in text.chunks(64) {
-        canvas.word(*at, cells.iter().rev().fold(0, |word, &byte| word << 1 | u64::from(byte != b'.')))?;
+        canvas.word(
+            *at,
+            cells
+                .iter()
+                .rev()
+                .fold(0, |word, &byte| word << 1 | u64::from(byte != b'.')),
+        )?;
         *at = at.offset(cells.len() as i64, 0);
     }
     Ok(())
@@ -50,15 +56,25 @@ pub fn read(lines: &mut Lines, header: &mut Header<'_>, canvas: &mut Canvas) -> 
         if in_comment || line.text.is_empty() {
             continue;
         }
-        if !line.continues && is_row(line.text) && *indent.get_or_insert(line.indent) != line.indent {
-            return Err(Error::invalid("the rows are indented unevenly; a dead cell is '.', not a space"));
+        if !line.continues && is_row(line.text) && *indent.get_or_insert(line.indent) != line.indent
+        {
+            return Err(Error::invalid(
+                "the rows are indented unevenly; a dead cell is '.', not a space",
+            ));
         }
-        let is_prose = line.text.iter().filter(|&&byte| byte.is_ascii_alphabetic() && !is_live(byte)).count() * 2
+        let is_prose = line
+            .text
+            .iter()
+            .filter(|&&byte| byte.is_ascii_alphabetic() && !is_live(byte))
+            .count()
+            * 2
             > line.text.len();
         match (read_row(line.text, &mut at, canvas), stray.take()) {
             (Ok(()), None) => (width, height) = (width.max(at.x - corner.x), at.y - corner.y + 1),
             (Ok(()), Some(error)) => return Err(error),
-            (Err(error), earlier) if is_prose || earlier.is_some() => stray = earlier.or(Some(error)),
+            (Err(error), earlier) if is_prose || earlier.is_some() => {
+                stray = earlier.or(Some(error))
+            }
             (Err(error), _) => return Err(error),
         }
     }
@@ -66,7 +82,12 @@ pub fn read(lines: &mut Lines, header: &mut Header<'_>, canvas: &mut Canvas) -> 
     Ok(())
 }
 
-pub fn write(pattern: &Pattern, bounds: Option<Rect>, out: &mut dyn Write, control: &Control) -> Result<()> {
+pub fn write(
+    pattern: &Pattern,
+    bounds: Option<Rect>,
+    out: &mut dyn Write,
+    control: &Control,
+) -> Result<()> {
     let area = bounds.unwrap_or(Rect::at(Cell::default(), 0, 0));
     // Readers tell the format by its first line.
     if pattern.notes.name.is_none() {
@@ -75,12 +96,24 @@ pub fn write(pattern: &Pattern, bounds: Option<Rect>, out: &mut dyn Write, contr
     write_notes(&pattern.notes, ["!Name: ", "!Author: ", "!  "], out)?;
     // The format has no place for these. As comments, at least they come back to us.
     if (pattern.rule, pattern.topology) != (Rule::LIFE, Topology::Plane) {
-        writeln!(out, "!Rule: {}", super::rule_text(pattern.rule, pattern.topology))?;
+        writeln!(
+            out,
+            "!Rule: {}",
+            super::rule_text(pattern.rule, pattern.topology)
+        )?;
     }
-    if area.corner() != Cell::default() || pattern.generation > 0 || pattern.topology != Topology::Plane {
-        writeln!(out, "!Position: Pos={},{} Gen={}", area.left, area.top, pattern.generation)?;
+    if area.corner() != Cell::default()
+        || pattern.generation > 0
+        || pattern.topology != Topology::Plane
+    {
+        writeln!(
+            out,
+            "!Position: Pos={},{} Gen={}",
+            area.left, area.top, pattern.generation
+        )?;
     }
-    let mut repeat = |byte: u8, count: i64| io::copy(&mut io::repeat(byte).take(count as u64), out).map(drop);
+    let mut repeat =
+        |byte: u8, count: i64| io::copy(&mut io::repeat(byte).take(count as u64), out).map(drop);
     let mut at = area.corner();
     let mut skip_to = |cell: Cell, length: i64| {
         while at.y < cell.y {

@@ -14,9 +14,20 @@ const LINE_LENGTH: usize = 70;
 
 /// Whether the text starts with one of these names and an equals sign. `x` alone may be a cell.
 fn starts_field(text: &[u8], names: &[&[u8]]) -> bool {
-    let is_named = |name: &&[u8]| text.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name));
-    let next = |name: &&[u8]| text[name.len()..].iter().copied().find(|byte| byte.is_ascii_graphic());
-    names.iter().filter(|name| is_named(name)).any(|name| next(name) == Some(b'='))
+    let is_named = |name: &&[u8]| {
+        text.get(..name.len())
+            .is_some_and(|start| start.eq_ignore_ascii_case(name))
+    };
+    let next = |name: &&[u8]| {
+        text[name.len()..]
+            .iter()
+            .copied()
+            .find(|byte| byte.is_ascii_graphic())
+    };
+    names
+        .iter()
+        .filter(|name| is_named(name))
+        .any(|name| next(name) == Some(b'='))
 }
 
 /// The header on a line. It may follow other words only if it names a rule, which must not be missed.
@@ -31,9 +42,14 @@ pub fn header_in(line: &[u8]) -> Option<&[u8]> {
 
 /// Whether a line is words, as follow a pattern that has lost its final `!`.
 fn is_prose(line: &[u8]) -> bool {
-    let may_be = line.first().is_some_and(u8::is_ascii_uppercase) || memchr::memchr(b' ', line).is_some();
+    let may_be =
+        line.first().is_some_and(u8::is_ascii_uppercase) || memchr::memchr(b' ', line).is_some();
     may_be
-        && line.iter().filter(|byte| b"acdefghijklmn".contains(byte)).count() > 1
+        && line
+            .iter()
+            .filter(|byte| b"acdefghijklmn".contains(byte))
+            .count()
+            > 1
         && !line.contains(&b'$')
         && !is_data(line)
 }
@@ -42,8 +58,12 @@ fn is_prose(line: &[u8]) -> bool {
 pub fn is_data(line: &[u8]) -> bool {
     let data = line.split(|&byte| byte == b'!').next().unwrap_or_default();
     let has = |letters: &[u8]| data.iter().any(|byte| letters.contains(byte));
-    let only_runs = data.iter().all(|byte| b"0123456789bo.ABCDEF$ \t".contains(byte));
-    only_runs && has(b"boA$") && (has(b"$") || data.len() < line.len() || (has(b"123456789") && has(b"bo")))
+    let only_runs = data
+        .iter()
+        .all(|byte| b"0123456789bo.ABCDEF$ \t".contains(byte));
+    only_runs
+        && has(b"boA$")
+        && (has(b"$") || data.len() < line.len() || (has(b"123456789") && has(b"bo")))
 }
 
 fn read_header(line: &[u8], header: &mut Header<'_>) -> Result<()> {
@@ -52,30 +72,46 @@ fn read_header(line: &[u8], header: &mut Header<'_>) -> Result<()> {
     while starts_field(rest.as_bytes(), &[b"x", b"y"]) {
         let value = rest.split_once('=').unwrap_or_default().1.trim_start();
         let after = value.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-');
-        size[usize::from(rest.starts_with(['y', 'Y']))] = value[..value.len() - after.len()].parse().unwrap_or(0);
+        size[usize::from(rest.starts_with(['y', 'Y']))] =
+            value[..value.len() - after.len()].parse().unwrap_or(0);
         rest = after.trim_start_matches(|c: char| c.is_whitespace() || ",;".contains(c));
     }
     header.set_size(size[0], size[1]);
     // Whatever is left is the rule, with or without its label.
-    let rule = rest.to_ascii_lowercase().find("rule").map_or(rest, |at| &rest[at + 4..]);
+    let rule = rest
+        .to_ascii_lowercase()
+        .find("rule")
+        .map_or(rest, |at| &rest[at + 4..]);
     let rule = rule.trim_matches(|c: char| c.is_whitespace() || "=:,;`".contains(c));
-    if rule.is_empty() { Ok(()) } else { header.set_rule(rule) }
+    if rule.is_empty() {
+        Ok(())
+    } else {
+        header.set_rule(rule)
+    }
 }
 
 /// Where the header's line goes on into cells, as when a post has lost its line ends.
 fn split_header(line: &[u8]) -> (&[u8], &[u8]) {
     let after_equals = memchr::memrchr(b'=', line).map_or(0, |at| at + 1);
     let value = line.len() - line[after_equals..].trim_ascii_start().len();
-    let gap = line[value..].iter().position(u8::is_ascii_whitespace).map(|gap| value + gap);
+    let gap = line[value..]
+        .iter()
+        .position(u8::is_ascii_whitespace)
+        .map(|gap| value + gap);
     let has_cells = |gap: &usize| line[*gap..].contains(&b'$') || line.ends_with(b"!");
-    gap.filter(has_cells).map_or((line, &[]), |gap| line.split_at(gap))
+    gap.filter(has_cells)
+        .map_or((line, &[]), |gap| line.split_at(gap))
 }
 
 pub fn read(lines: &mut Lines, header: &mut Header<'_>, canvas: &mut Canvas) -> Result<()> {
     let (mut decoder, mut in_comment, mut in_prose) = (None::<Decoder>, false, false);
     while let Some(line) = lines.next()? {
         let mut text = line.text;
-        in_comment = if line.continues { in_comment } else { text.starts_with(b"#") };
+        in_comment = if line.continues {
+            in_comment
+        } else {
+            text.starts_with(b"#")
+        };
         if in_comment && !line.continues {
             header.take_comment(text, TextFormat::Rle)?;
         }
@@ -95,10 +131,14 @@ pub fn read(lines: &mut Lines, header: &mut Header<'_>, canvas: &mut Canvas) -> 
         }
         in_prose |= decoder.is_some() && is_prose(text);
         if in_prose && is_data(text) {
-            return Err(Error::invalid("there are words in the middle of the pattern"));
+            return Err(Error::invalid(
+                "there are words in the middle of the pattern",
+            ));
         } else if !in_prose && !text.is_empty() {
             canvas.earn(text.len());
-            decoder.get_or_insert_with(|| Decoder::new(header)).decode(text, canvas)?;
+            decoder
+                .get_or_insert_with(|| Decoder::new(header))
+                .decode(text, canvas)?;
         }
     }
     Ok(())
@@ -119,8 +159,17 @@ struct Decoder {
 impl Decoder {
     fn new(header: &Header<'_>) -> Self {
         let at = header.position.unwrap_or_default();
-        let (odd_states_live, any_state_lives) = (header.odd_states_live, header.rule_is_replaced());
-        Self { left: at.x, at, count: None, prefix: None, odd_states_live, any_state_lives, finished: false }
+        let (odd_states_live, any_state_lives) =
+            (header.odd_states_live, header.rule_is_replaced());
+        Self {
+            left: at.x,
+            at,
+            count: None,
+            prefix: None,
+            odd_states_live,
+            any_state_lives,
+            finished: false,
+        }
     }
 
     fn decode(&mut self, text: &[u8], canvas: &mut Canvas) -> Result<()> {
@@ -128,13 +177,14 @@ impl Decoder {
         while index < text.len() && !self.finished {
             index += self.decode_short_runs(&text[index..], canvas)?;
             if let Some(&byte) = text.get(index) {
-                self.decode_byte(byte, text.get(index + 1).copied(), canvas).map_err(|error| match error {
-                    Some(error) => error,
-                    None => Error::invalid(format!(
-                        "'{}' is not part of RLE; a pattern ends with '!'",
-                        decoded(&text[index..]).chars().take(20).collect::<String>()
-                    )),
-                })?;
+                self.decode_byte(byte, text.get(index + 1).copied(), canvas)
+                    .map_err(|error| match error {
+                        Some(error) => error,
+                        None => Error::invalid(format!(
+                            "'{}' is not part of RLE; a pattern ends with '!'",
+                            decoded(&text[index..]).chars().take(20).collect::<String>()
+                        )),
+                    })?;
                 index += 1;
             }
         }
@@ -171,13 +221,23 @@ impl Decoder {
     }
 
     /// An error of none is a byte that has no meaning here.
-    fn decode_byte(&mut self, byte: u8, next: Option<u8>, canvas: &mut Canvas) -> Result<(), Option<Error>> {
+    fn decode_byte(
+        &mut self,
+        byte: u8,
+        next: Option<u8>,
+        canvas: &mut Canvas,
+    ) -> Result<(), Option<Error>> {
         let alive = match byte {
             b'0'..=b'9' => {
-                let count =
-                    self.count.unwrap_or(0).checked_mul(10).and_then(|count| count.checked_add((byte - b'0').into()));
+                let count = self
+                    .count
+                    .unwrap_or(0)
+                    .checked_mul(10)
+                    .and_then(|count| count.checked_add((byte - b'0').into()));
                 self.count = Some(count.ok_or_else(|| {
-                    Error::too_large(format!("a run is longer than the coordinate range of {COORDINATE_LIMIT} cells"))
+                    Error::too_large(format!(
+                        "a run is longer than the coordinate range of {COORDINATE_LIMIT} cells"
+                    ))
                 })?);
                 return Ok(());
             }
@@ -188,7 +248,10 @@ impl Decoder {
                 return Ok(());
             }
             b'$' => {
-                self.at = Cell::new(self.left, self.at.y.saturating_add(self.count.take().unwrap_or(1)));
+                self.at = Cell::new(
+                    self.left,
+                    self.at.y.saturating_add(self.count.take().unwrap_or(1)),
+                );
                 return Ok(());
             }
             b'p'..=b'y' if self.prefix.is_none() && matches!(next, Some(b'A'..=b'X')) => {
@@ -198,7 +261,12 @@ impl Decoder {
             b'b' | b'.' => false,
             b'o' | b'x' | b'y' | b'z' | b'*' => true,
             b'A'..=b'X' => {
-                match self.prefix.take().map_or(0, |prefix| u32::from(prefix - b'o') * 24) + u32::from(byte - b'@') {
+                match self
+                    .prefix
+                    .take()
+                    .map_or(0, |prefix| u32::from(prefix - b'o') * 24)
+                    + u32::from(byte - b'@')
+                {
                     state if state == 1 || self.odd_states_live => state % 2 == 1,
                     _ if self.any_state_lives => true,
                     state => {
@@ -220,10 +288,19 @@ impl Decoder {
     }
 }
 
-pub fn write(pattern: &Pattern, bounds: Option<Rect>, out: &mut dyn Write, control: &Control) -> Result<()> {
+pub fn write(
+    pattern: &Pattern,
+    bounds: Option<Rect>,
+    out: &mut dyn Write,
+    control: &Control,
+) -> Result<()> {
     let area = bounds.unwrap_or(Rect::at(Cell::default(), 0, 0));
     // Golly honours this line only when it is the first.
-    let generation = if pattern.generation > 0 { format!(" Gen={}", pattern.generation) } else { String::new() };
+    let generation = if pattern.generation > 0 {
+        format!(" Gen={}", pattern.generation)
+    } else {
+        String::new()
+    };
     writeln!(out, "#CXRLE Pos={},{}{generation}", area.left, area.top)?;
     write_notes(&pattern.notes, ["#N ", "#O ", "#C "], out)?;
     writeln!(
@@ -234,7 +311,11 @@ pub fn write(pattern: &Pattern, bounds: Option<Rect>, out: &mut dyn Write, contr
         super::rule_text(pattern.rule, pattern.topology)
     )?;
 
-    let mut encoder = Encoder { text: vec![0; Encoder::CAPACITY + 128], used: 0, line_start: 0 };
+    let mut encoder = Encoder {
+        text: vec![0; Encoder::CAPACITY + 128],
+        used: 0,
+        line_start: 0,
+    };
     let mut at = area.corner();
     for_each_run(&pattern.cells, area, control, |start, length| {
         if start.y > at.y {
@@ -246,7 +327,11 @@ pub fn write(pattern: &Pattern, bounds: Option<Rect>, out: &mut dyn Write, contr
         }
         encoder.push(length, b'o');
         at = start.offset(length, 0);
-        if encoder.used >= Encoder::CAPACITY { encoder.flush(out) } else { Ok(()) }
+        if encoder.used >= Encoder::CAPACITY {
+            encoder.flush(out)
+        } else {
+            Ok(())
+        }
     })?;
     encoder.push(1, b'!');
     out.write_all(&encoder.text[..encoder.used])?;
@@ -264,7 +349,11 @@ impl Encoder {
 
     #[inline]
     fn push(&mut self, count: i64, letter: u8) {
-        let digits = if count < 10 { usize::from(count > 1) } else { count.ilog10() as usize + 1 };
+        let digits = if count < 10 {
+            usize::from(count > 1)
+        } else {
+            count.ilog10() as usize + 1
+        };
         if self.used + digits + 1 > self.line_start + LINE_LENGTH {
             self.text[self.used] = b'\n';
             self.used += 1;

@@ -3,7 +3,9 @@
 //! A few bytes can ask for terabytes. So once a file has grown into much more than its own size,
 //! the rest of it is only measured; if the whole fits the budget, it is read again in earnest.
 
-use crate::life::{Cell, Cells, Error, Ink, Rect, Result, TILE_BYTES, TILE_SIDE, Tile, TileMap, bit_range};
+use crate::life::{
+    Cell, Cells, Error, Ink, Rect, Result, TILE_BYTES, TILE_SIDE, Tile, TileMap, bit_range,
+};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
@@ -34,7 +36,12 @@ struct Measure {
 
 impl Measure {
     fn add(&mut self, mut start: i64, mut end: i64) {
-        while let Some((&from, &to)) = self.ranges.range(..=end).next_back().filter(|range| *range.1 >= start) {
+        while let Some((&from, &to)) = self
+            .ranges
+            .range(..=end)
+            .next_back()
+            .filter(|range| *range.1 >= start)
+        {
             self.ranges.remove(&from);
             self.tiles -= (to - from) as u64;
             (start, end) = (start.min(from), end.max(to));
@@ -47,7 +54,10 @@ impl Measure {
 impl Canvas {
     /// For the first reading.
     pub fn wary(budget: u64) -> Self {
-        Self { allowance: ON_TRUST, ..Self::trusting(budget) }
+        Self {
+            allowance: ON_TRUST,
+            ..Self::trusting(budget)
+        }
     }
 
     /// For a file that has been measured.
@@ -75,7 +85,8 @@ impl Canvas {
     #[inline]
     pub fn run(&mut self, start: Cell, length: i64) -> Result<()> {
         let offset = start.x.wrapping_sub(self.word_start.x) as u64;
-        if start.y == self.word_start.y && offset < 64 && length as u64 <= 64 - offset && length > 0 {
+        if start.y == self.word_start.y && offset < 64 && length as u64 <= 64 - offset && length > 0
+        {
             self.word |= u64::MAX >> (64 - length) << offset;
             return Ok(());
         }
@@ -86,9 +97,16 @@ impl Canvas {
     #[inline]
     pub fn word(&mut self, start: Cell, bits: u64) -> Result<()> {
         let split = (start.x & 63) as u32;
-        for (offset, part) in [(0, bits << split), (TILE_SIDE, bits.unbounded_shr(64 - split))] {
+        for (offset, part) in [
+            (0, bits << split),
+            (TILE_SIDE, bits.unbounded_shr(64 - split)),
+        ] {
             if part != 0 {
-                self.run(Cell::new(start.x & !63, start.y).offset(offset + i64::from(part.trailing_zeros()), 0), 1)?;
+                self.run(
+                    Cell::new(start.x & !63, start.y)
+                        .offset(offset + i64::from(part.trailing_zeros()), 0),
+                    1,
+                )?;
                 self.word |= part;
             }
         }
@@ -104,7 +122,10 @@ impl Canvas {
             return Err(Error::past_coordinate_range());
         }
         self.store_word();
-        let (first, last) = (start.x.div_euclid(TILE_SIDE), (end - 1).div_euclid(TILE_SIDE));
+        let (first, last) = (
+            start.x.div_euclid(TILE_SIDE),
+            (end - 1).div_euclid(TILE_SIDE),
+        );
         self.enter_band(start.y.div_euclid(TILE_SIDE));
         self.make_room(first, last)?;
         for column in if self.measure.is_some() { last } else { first }..=last {
@@ -119,11 +140,23 @@ impl Canvas {
         let held = (self.tiles.tile_count() + self.band.len()) as u64;
         let bytes = |tiles: u64| tiles.saturating_mul(TILE_BYTES);
         let wary = self.allowance != u64::MAX;
-        if wary && self.measure.is_none() && bytes(held + (last - first) as u64) > self.allowance.min(self.budget) {
-            let mut measure = Measure { tiles: self.tiles.tile_count() as u64, ..Measure::default() };
-            self.band.iter().for_each(|&(column, _)| measure.add(column, column + 1));
-            (self.tiles, self.band, self.places, self.measure) =
-                (TileMap::default(), Vec::new(), FxHashMap::default(), Some(measure));
+        if wary
+            && self.measure.is_none()
+            && bytes(held + (last - first) as u64) > self.allowance.min(self.budget)
+        {
+            let mut measure = Measure {
+                tiles: self.tiles.tile_count() as u64,
+                ..Measure::default()
+            };
+            self.band
+                .iter()
+                .for_each(|&(column, _)| measure.add(column, column + 1));
+            (self.tiles, self.band, self.places, self.measure) = (
+                TileMap::default(),
+                Vec::new(),
+                FxHashMap::default(),
+                Some(measure),
+            );
         }
         if let Some(measure) = &mut self.measure {
             measure.add(first, last + 1);
@@ -135,7 +168,10 @@ impl Canvas {
     }
 
     fn store_word(&mut self) {
-        let (word, column) = (std::mem::take(&mut self.word), self.word_start.x.div_euclid(TILE_SIDE));
+        let (word, column) = (
+            std::mem::take(&mut self.word),
+            self.word_start.x.div_euclid(TILE_SIDE),
+        );
         if word != 0 && self.measure.is_none() {
             let place = *self.places.entry(column).or_insert_with(|| {
                 self.band.push((column, [0; 64]));
@@ -148,10 +184,13 @@ impl Canvas {
     fn enter_band(&mut self, row: i64) {
         if row != self.band_row {
             for (column, tile) in self.band.drain(..) {
-                self.tiles.paint_tile((self.band_row, column), &tile, Ink::Live);
+                self.tiles
+                    .paint_tile((self.band_row, column), &tile, Ink::Live);
             }
             self.places = FxHashMap::default();
-            self.measure.iter_mut().for_each(|measure| measure.ranges.clear());
+            self.measure
+                .iter_mut()
+                .for_each(|measure| measure.ranges.clear());
             self.band_row = row;
         }
     }
@@ -160,6 +199,8 @@ impl Canvas {
     pub fn finish(&mut self) -> Option<Cells> {
         self.store_word();
         self.enter_band(i64::MIN);
-        self.measure.is_none().then(|| std::mem::take(&mut self.tiles).into())
+        self.measure
+            .is_none()
+            .then(|| std::mem::take(&mut self.tiles).into())
     }
 }

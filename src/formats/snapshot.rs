@@ -4,8 +4,9 @@
 use super::framing::{damaged, expect_end, read_json, read_stamp, take, write_json, write_stamp};
 use super::{Input, ReadOptions};
 use crate::life::{
-    Band, BandSink, BandSource, Cell, Cells, Control, EMPTY, Error, Forest, LEAF_LEVEL, NodeId, Notes, Pattern,
-    Placement, Rect, Result, Rule, Soup, TILE_BYTES, TILE_SIDE, TileMap, Topology, Tree, printable,
+    Band, BandSink, BandSource, Cell, Cells, Control, EMPTY, Error, Forest, LEAF_LEVEL, NodeId,
+    Notes, Pattern, Placement, Rect, Result, Rule, Soup, TILE_BYTES, TILE_SIDE, TileMap, Topology,
+    Tree, printable,
 };
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use rustc_hash::FxHashMap;
@@ -61,21 +62,30 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write, control: &Control) -> Resul
     )?;
     match (&pattern.cells, pattern.cells.bounds()) {
         (Cells::Soup(_), _) | (_, None) => {}
-        (Cells::Tree(tree), _) => {
-            write_node(&tree.forest, tree.root, tree.level, &mut FxHashMap::default(), &mut body).map(drop)?
-        }
+        (Cells::Tree(tree), _) => write_node(
+            &tree.forest,
+            tree.root,
+            tree.level,
+            &mut FxHashMap::default(),
+            &mut body,
+        )
+        .map(drop)?,
         (cells, Some(bounds)) => cells.read(bounds, &mut |band| {
             control.check()?;
             control.report((band.top() - bounds.top) as f64, bounds.height() as f64);
             for (column, tile) in &band.tiles {
-                body.write_all(&[&[1][..], &band.row.to_le_bytes(), &column.to_le_bytes()].concat())?;
+                body.write_all(
+                    &[&[1][..], &band.row.to_le_bytes(), &column.to_le_bytes()].concat(),
+                )?;
                 body.write_all(tile.map(u64::to_le_bytes).as_flattened())?;
             }
             Ok(())
         })?,
     }
     body.write_all(&[END])?;
-    body.into_inner().map_err(std::io::IntoInnerError::into_error)?.finish()?;
+    body.into_inner()
+        .map_err(std::io::IntoInnerError::into_error)?
+        .finish()?;
     Ok(())
 }
 
@@ -117,34 +127,52 @@ pub fn read(input: &Input, options: &ReadOptions) -> Result<Pattern> {
     let (head, mut body) = open(input)?;
     let cells = match head.form {
         Form::Soup(soup)
-            if take(&mut body)? == [END] && soup.area.intersection(Rect::EVERYWHERE) == Some(soup.area) =>
+            if take(&mut body)? == [END]
+                && soup.area.intersection(Rect::EVERYWHERE) == Some(soup.area) =>
         {
             Cells::Soup(soup)
         }
         Form::Soup(_) => return Err(damaged("its soup is not a rectangle")),
         Form::Tree => Cells::Tree(Arc::new(read_tree(&mut body, options.budget)?)),
         Form::Tiles => {
-            let (mut held, mut stored) =
-                (Some(TileMap::default()), Stored { input: input.clone(), bounds: None, tiles: 0 });
+            let (mut held, mut stored) = (
+                Some(TileMap::default()),
+                Stored {
+                    input: input.clone(),
+                    bounds: None,
+                    tiles: 0,
+                },
+            );
             read_bands(&mut body, &mut |band, left| {
-                options.control.report((input.remaining() - left) as f64, input.remaining() as f64);
+                options
+                    .control
+                    .report((input.remaining() - left) as f64, input.remaining() as f64);
                 let bounds = band.tiles.iter().filter_map(|(column, tile)| {
                     TileMap::bounds_of_rows(Cell::new(column * TILE_SIDE, band.top()), tile)
                 });
                 stored.bounds = Rect::around(bounds.chain(stored.bounds));
                 stored.tiles += band.tiles.len() as u64;
                 held.take_if(|_| stored.tiles * TILE_BYTES > MOST_HELD);
-                held.iter_mut().for_each(|held| held.add_band(&band, Cell::default()));
+                held.iter_mut()
+                    .for_each(|held| held.add_band(&band, Cell::default()));
                 options.control.check()
             })?;
-            if stored.bounds.is_some_and(|bounds| !Rect::EVERYWHERE.covers(bounds)) {
+            if stored
+                .bounds
+                .is_some_and(|bounds| !Rect::EVERYWHERE.covers(bounds))
+            {
                 return Err(damaged("it has cells outside the coordinate range"));
             }
             held.map_or_else(|| Cells::Stored(Arc::new(stored)), Cells::from)
         }
     };
     expect_end(&mut body)?;
-    let clean = |text: String| text.split('\n').map(printable).collect::<Vec<_>>().join("\n");
+    let clean = |text: String| {
+        text.split('\n')
+            .map(printable)
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
     let notes = Notes {
         name: head.notes.name.map(clean),
         author: head.notes.author.map(clean),
@@ -166,13 +194,27 @@ fn read_bands(body: &mut Body, sink: &mut dyn FnMut(Band, u64) -> Result<()>) ->
     let (mut band, mut last) = (Band::default(), None);
     while take(body)? != [END] {
         let [row, column] = [take(body)?, take(body)?].map(i64::from_le_bytes);
-        if !grid.contains(Cell::new(column, row)) || last.replace((row, column)) >= Some((row, column)) {
+        if !grid.contains(Cell::new(column, row))
+            || last.replace((row, column)) >= Some((row, column))
+        {
             return Err(damaged("its tiles are out of order"));
         }
         if row != band.row {
-            sink(std::mem::replace(&mut band, Band { row, tiles: Vec::new() }), body.get_ref().get_ref().remaining())?;
+            sink(
+                std::mem::replace(
+                    &mut band,
+                    Band {
+                        row,
+                        tiles: Vec::new(),
+                    },
+                ),
+                body.get_ref().get_ref().remaining(),
+            )?;
         }
-        band.tiles.push((column, bytemuck::cast::<[u8; 512], [[u8; 8]; 64]>(take(body)?).map(u64::from_le_bytes)));
+        band.tiles.push((
+            column,
+            bytemuck::cast::<[u8; 512], [[u8; 8]; 64]>(take(body)?).map(u64::from_le_bytes),
+        ));
     }
     sink(band, 0)
 }
@@ -183,9 +225,9 @@ fn read_tree(body: &mut Body, budget: u64) -> Result<Tree> {
         let level = u32::from(take::<1>(body)?[0]);
         let node = match level {
             0 => break,
-            LEAF_LEVEL => {
-                tree.forest.leaf(bytemuck::cast::<[u8; 32], [[u8; 2]; 16]>(take(body)?).map(u16::from_le_bytes))
-            }
+            LEAF_LEVEL => tree.forest.leaf(
+                bytemuck::cast::<[u8; 32], [[u8; 2]; 16]>(take(body)?).map(u16::from_le_bytes),
+            ),
             _ => {
                 let mut children = [EMPTY; 4];
                 for child in &mut children {

@@ -25,11 +25,20 @@ pub fn recognise(lines: &mut Lines) -> Result<(TextFormat, u64)> {
     let mut search = Search::default();
     let found = loop {
         let (number, position) = (lines.number() + 1, lines.text_bytes());
-        if position > search.guessed_at.map_or(LONGEST_PREAMBLE, |at| at + LOOKAHEAD) || number > MOST_PREAMBLE_LINES {
+        if position
+            > search
+                .guessed_at
+                .map_or(LONGEST_PREAMBLE, |at| at + LOOKAHEAD)
+            || number > MOST_PREAMBLE_LINES
+        {
             break search.guess;
         }
         match lines.next()? {
-            None => break search.guess.or(search.empty_pattern.map(|format| (format, number))),
+            None => {
+                break search
+                    .guess
+                    .or(search.empty_pattern.map(|format| (format, number)));
+            }
             Some(line) if line.continues => {}
             Some(line) => {
                 if let Some(format) = search.look_at(line.text, number, position)? {
@@ -72,7 +81,8 @@ impl Search {
             () if starts(&["#life 1.05"]) => return Ok(Some(TextFormat::Life105)),
             () if rle::header_in(text).is_some() => return Ok(Some(TextFormat::Rle)),
             () if starts(&["#game "]) && self.other_kind.is_some() => {
-                let family = decoded(&text[6..text.len().min(40)]).replace("Rules table", "rule table");
+                let family =
+                    decoded(&text[6..text.len().min(40)]).replace("Rules table", "rule table");
                 return Err(Error::unsupported(format!(
                     "this is an MCell file of the {family} family, which is not supported"
                 )));
@@ -81,7 +91,9 @@ impl Search {
             () if starts(&["@rule", "@table", "@tree"]) => return Ok(self.other("a rule table")),
             () if starts(&["<!doctype", "<html"]) => return Ok(self.other("a web page")),
             () if starts(&["local ", "import ", "from "]) && start.contains("golly") => {
-                return Err(Error::unsupported("this is a Golly script, which is not supported as a pattern"));
+                return Err(Error::unsupported(
+                    "this is a Golly script, which is not supported as a pattern",
+                ));
             }
             () if text == b"!" && self.guess.is_none() => {
                 self.empty_pattern = Some(TextFormat::Plaintext);
@@ -108,14 +120,21 @@ impl Search {
                     && self.guess.is_some_and(|guess| guess.0 != TextFormat::Rle)
                     && self.prose_lines > 0
                 {
-                    *self = Self { other_kind: self.other_kind, ..Self::default() };
+                    *self = Self {
+                        other_kind: self.other_kind,
+                        ..Self::default()
+                    };
                 }
                 self.prose_lines += 1;
                 return Ok(None);
             }
         };
-        let in_blocks = self.first_block.filter(|_| looks_like == TextFormat::Plaintext);
-        self.guess.get_or_insert(in_blocks.map_or((looks_like, number), |first| (TextFormat::Life105, first)));
+        let in_blocks = self
+            .first_block
+            .filter(|_| looks_like == TextFormat::Plaintext);
+        self.guess.get_or_insert(
+            in_blocks.map_or((looks_like, number), |first| (TextFormat::Life105, first)),
+        );
         self.guessed_at.get_or_insert(position);
         self.rows_guessed += 1;
         Ok(None)
@@ -130,6 +149,14 @@ impl Search {
 /// Whether a line's first word is mostly of an alphabet, and has one of its telling letters.
 fn is_nearly(line: &str, alphabet: &str, telling: &str) -> bool {
     let word = line.split(' ').next().unwrap_or_default();
-    let (all, known) = (word.chars().count(), word.chars().filter(|&letter| alphabet.contains(letter)).count());
-    all > 1 && known * 5 > all * 4 && word.contains(|letter| telling.contains(letter)) && !word.starts_with('$')
+    let (all, known) = (
+        word.chars().count(),
+        word.chars()
+            .filter(|&letter| alphabet.contains(letter))
+            .count(),
+    );
+    all > 1
+        && known * 5 > all * 4
+        && word.contains(|letter| telling.contains(letter))
+        && !word.starts_with('$')
 }

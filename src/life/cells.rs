@@ -56,10 +56,16 @@ impl Band {
 
     /// Cuts the band to `area` and hands over what is left, if anything is.
     pub fn send(mut self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
-        let rows = bit_range(area.top.saturating_sub(self.top()), area.bottom.saturating_sub(self.top()));
+        let rows = bit_range(
+            area.top.saturating_sub(self.top()),
+            area.bottom.saturating_sub(self.top()),
+        );
         self.tiles.retain_mut(|(column, tile)| {
             let left = *column * TILE_SIDE;
-            let columns = bit_range(area.left.saturating_sub(left), area.right.saturating_sub(left));
+            let columns = bit_range(
+                area.left.saturating_sub(left),
+                area.right.saturating_sub(left),
+            );
             if columns & rows != u64::MAX {
                 for (y, word) in tile.iter_mut().enumerate() {
                     *word &= if rows >> y & 1 == 1 { columns } else { 0 };
@@ -67,17 +73,30 @@ impl Band {
             }
             tile.iter().any(|&word| word != 0)
         });
-        if self.tiles.is_empty() { Ok(()) } else { sink(self) }
+        if self.tiles.is_empty() {
+            Ok(())
+        } else {
+            sink(self)
+        }
     }
 
     /// Runs of tiles that lie close enough to be handled as one rectangle, each with that rectangle.
     pub fn runs(&self) -> impl Iterator<Item = (Rect, &[(i64, Tile)])> {
         /// A shorter gap costs less to send to a GPU as zeros than as a submission of its own.
         const BRIDGED_GAP: i64 = 64;
-        self.tiles.chunk_by(|left, right| right.0 - left.0 < BRIDGED_GAP).map(|run| {
-            let (first, last) = (run[0].0, run[run.len() - 1].0);
-            (Rect::at(Cell::new(first * TILE_SIDE, self.top()), (last - first + 1) * TILE_SIDE, TILE_SIDE), run)
-        })
+        self.tiles
+            .chunk_by(|left, right| right.0 - left.0 < BRIDGED_GAP)
+            .map(|run| {
+                let (first, last) = (run[0].0, run[run.len() - 1].0);
+                (
+                    Rect::at(
+                        Cell::new(first * TILE_SIDE, self.top()),
+                        (last - first + 1) * TILE_SIDE,
+                        TILE_SIDE,
+                    ),
+                    run,
+                )
+            })
     }
 
     /// The words that hold live cells, each with the position of its lowest bit, tile by tile.
@@ -91,7 +110,8 @@ impl Band {
     }
 
     pub fn cells(&self) -> impl Iterator<Item = Cell> + '_ {
-        self.words().flat_map(|(start, word)| ones(word).map(move |x| start.offset(x, 0)))
+        self.words()
+            .flat_map(|(start, word)| ones(word).map(move |x| start.offset(x, 0)))
     }
 }
 
@@ -158,7 +178,10 @@ impl Cells {
     /// Refuses cells that would not fit in the budget when laid flat.
     pub fn check_flat_size(&self, budget: u64) -> Result<()> {
         if self.tile_count().saturating_mul(TILE_BYTES.into()) > budget.into() {
-            return Err(Error::over_budget("laid out cell by cell, the pattern", budget));
+            return Err(Error::over_budget(
+                "laid out cell by cell, the pattern",
+                budget,
+            ));
         }
         Ok(())
     }
@@ -168,8 +191,10 @@ impl Cells {
         if let Self::Tree(tree) = self {
             return Ok(tree.clone());
         }
-        Tree::collect(budget, |sink| self.read(area, &mut |band| control.check().and_then(|()| sink(band))))
-            .map(Arc::new)
+        Tree::collect(budget, |sink| {
+            self.read(area, &mut |band| control.check().and_then(|()| sink(band)))
+        })
+        .map(Arc::new)
     }
 
     pub fn flattened(&self, budget: u64) -> Result<Arc<TileMap>> {

@@ -66,7 +66,9 @@ impl Error {
     }
 
     pub(crate) fn past_coordinate_range() -> Self {
-        Self::too_large("the pattern reaches the edge of the coordinate range, 2^62 cells from the origin")
+        Self::too_large(
+            "the pattern reaches the edge of the coordinate range, 2^62 cells from the origin",
+        )
     }
 
     pub(crate) fn cancelled() -> Self {
@@ -75,7 +77,11 @@ impl Error {
 
     /// Puts the place where it happened in front of the message.
     pub(crate) fn at(self, place: impl Display) -> Self {
-        let joint = if self.message.starts_with("line ") { "," } else { ":" };
+        let joint = if self.message.starts_with("line ") {
+            ","
+        } else {
+            ":"
+        };
         Self::new(self.kind, format!("{place}{joint} {}", self.message))
     }
 }
@@ -92,7 +98,9 @@ impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
         match error.downcast::<Self>() {
             Ok(ours) => ours,
-            Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Self::new(ErrorKind::ClosedPipe, error),
+            Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => {
+                Self::new(ErrorKind::ClosedPipe, error)
+            }
             Err(error) => Self::new(ErrorKind::Io, error),
         }
     }
@@ -100,6 +108,9 @@ impl From<std::io::Error> for Error {
 
 /// The text with control characters and direction overrides turned into spaces.
 pub fn printable(text: &str) -> String {
-    let hidden = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars().map(|c| if hidden(c) { ' ' } else { c }).collect()
+    let hidden =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars()
+        .map(|c| if hidden(c) { ' ' } else { c })
+        .collect()
 }

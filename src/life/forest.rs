@@ -54,7 +54,8 @@ impl Index {
 
 #[inline]
 fn mix(first: u64, second: u64) -> u64 {
-    let product = u128::from(first ^ 0x243f_6a88_85a3_08d3) * u128::from(second ^ 0x1319_8a2e_0370_7344);
+    let product =
+        u128::from(first ^ 0x243f_6a88_85a3_08d3) * u128::from(second ^ 0x1319_8a2e_0370_7344);
     ((product >> 64) as u64 ^ product as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
@@ -96,7 +97,8 @@ impl Forest {
 
     pub fn memory(&self) -> u64 {
         let slots = self.leaf_index.0.len() + self.branch_index.0.len();
-        (size_of_val(&self.leaves[..]) + size_of_val(&self.branches[..]) + slots * size_of::<u32>()) as u64
+        (size_of_val(&self.leaves[..]) + size_of_val(&self.branches[..]) + slots * size_of::<u32>())
+            as u64
     }
 
     #[inline]
@@ -104,7 +106,9 @@ impl Forest {
         if rows == [0; 16] {
             return EMPTY;
         }
-        let found = self.leaf_index.find(hash_leaf(rows), |item| self.leaves[item] == rows);
+        let found = self
+            .leaf_index
+            .find(hash_leaf(rows), |item| self.leaves[item] == rows);
         LEAF_FLAG
             | found.unwrap_or_else(|slot| {
                 self.leaf_index.0[slot] = self.leaves.len() as u32;
@@ -121,10 +125,15 @@ impl Forest {
         if children == [EMPTY; 4] {
             return EMPTY;
         }
-        let found = self.branch_index.find(hash_branch(children), |item| self.branches[item].children == children);
+        let found = self.branch_index.find(hash_branch(children), |item| {
+            self.branches[item].children == children
+        });
         found.unwrap_or_else(|slot| {
             self.branch_index.0[slot] = self.branches.len() as u32;
-            self.branches.push(Branch { children, ..Branch::default() });
+            self.branches.push(Branch {
+                children,
+                ..Branch::default()
+            });
             if self.branches.len() * 2 > self.branch_index.0.len() {
                 self.index_branches();
             }
@@ -141,7 +150,9 @@ impl Forest {
     #[cold]
     fn index_branches(&mut self) {
         self.branch_index.0 = Vec::new();
-        self.branch_index = Index::of(self.branches.len(), |item| hash_branch(self.branches[item].children));
+        self.branch_index = Index::of(self.branches.len(), |item| {
+            hash_branch(self.branches[item].children)
+        });
     }
 
     #[inline]
@@ -171,7 +182,10 @@ impl Forest {
     pub fn collect_garbage(&mut self, root: NodeId, follow_memos: bool) -> NodeId {
         // The indices are rebuilt anyway; dropping them first pays for the tables below.
         (self.leaf_index.0, self.branch_index.0) = (Vec::new(), Vec::new());
-        let mut new_ids = [vec![EMPTY; self.branches.len()], vec![EMPTY; self.leaves.len()]];
+        let mut new_ids = [
+            vec![EMPTY; self.branches.len()],
+            vec![EMPTY; self.leaves.len()],
+        ];
         let place = |id: NodeId| (usize::from(id >= LEAF_FLAG), (id & !LEAF_FLAG) as usize);
         let mut pending = vec![root];
         while let Some(id) = pending.pop() {
@@ -182,10 +196,17 @@ impl Forest {
             }
         }
         for (ids, flag) in new_ids.iter_mut().zip([0, LEAF_FLAG]) {
-            ids.iter_mut().filter(|id| **id != EMPTY).zip(1..).for_each(|(id, next)| *id = next | flag);
+            ids.iter_mut()
+                .filter(|id| **id != EMPTY)
+                .zip(1..)
+                .for_each(|(id, next)| *id = next | flag);
         }
         let new_id = |id: NodeId| new_ids[place(id).0][place(id).1];
-        let mut kept = new_ids.each_ref().map(|ids| ids.iter().enumerate().map(|(item, &id)| item == 0 || id != EMPTY));
+        let mut kept = new_ids.each_ref().map(|ids| {
+            ids.iter()
+                .enumerate()
+                .map(|(item, &id)| item == 0 || id != EMPTY)
+        });
         self.leaves.retain(|_| kept[1].next() == Some(true));
         self.branches.retain(|_| kept[0].next() == Some(true));
         for branch in &mut self.branches {

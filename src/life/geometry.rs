@@ -9,7 +9,9 @@ use std::str::FromStr;
 pub const COORDINATE_LIMIT: i64 = 1 << 62;
 
 /// The position of a cell: x grows rightward and y downward.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
 pub struct Cell {
     /// The column.
     pub x: i64,
@@ -42,16 +44,27 @@ impl Size {
 
     /// A size whose sides are each from 1 to 2,000,000,000.
     pub fn new(width: u64, height: u64) -> Result<Self> {
-        if [width, height].iter().all(|side| (1..=Self::LARGEST_SIDE).contains(side)) {
-            Ok(Self { width: width as u32, height: height as u32 })
+        if [width, height]
+            .iter()
+            .all(|side| (1..=Self::LARGEST_SIDE).contains(side))
+        {
+            Ok(Self {
+                width: width as u32,
+                height: height as u32,
+            })
         } else {
-            Err(Error::invalid(format!("a board cannot be {width}×{height}: each side is from 1 to 2,000,000,000")))
+            Err(Error::invalid(format!(
+                "a board cannot be {width}×{height}: each side is from 1 to 2,000,000,000"
+            )))
         }
     }
 
     pub(crate) fn square(side: u32) -> Self {
         let side = side.clamp(1, Self::LARGEST_SIDE as u32);
-        Self { width: side, height: side }
+        Self {
+            width: side,
+            height: side,
+        }
     }
 
     /// The number of columns.
@@ -94,7 +107,9 @@ impl FromStr for Size {
         let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
         match (parse_count(width), parse_count(height)) {
             (Ok(width), Ok(height)) => Self::new(width, height),
-            _ => Err(Error::invalid(format!("'{text}' is not a size; write it as 4096 or 1000x777"))),
+            _ => Err(Error::invalid(format!(
+                "'{text}' is not a size; write it as 4096 or 1000x777"
+            ))),
         }
     }
 }
@@ -133,7 +148,12 @@ impl Rect {
     /// The rectangle with this top-left cell and size.
     pub const fn at(corner: Cell, width: i64, height: i64) -> Self {
         let end = corner.offset(width, height);
-        Self { left: corner.x, top: corner.y, right: end.x, bottom: end.y }
+        Self {
+            left: corner.x,
+            top: corner.y,
+            right: end.x,
+            bottom: end.y,
+        }
     }
 
     /// The number of columns.
@@ -204,9 +224,16 @@ impl Rect {
     }
 
     pub(crate) fn grown(self, margin: i64) -> Self {
-        let (corner, end) =
-            (self.corner().offset(-margin, -margin), Cell::new(self.right, self.bottom).offset(margin, margin));
-        Self { left: corner.x, top: corner.y, right: end.x, bottom: end.y }
+        let (corner, end) = (
+            self.corner().offset(-margin, -margin),
+            Cell::new(self.right, self.bottom).offset(margin, margin),
+        );
+        Self {
+            left: corner.x,
+            top: corner.y,
+            right: end.x,
+            bottom: end.y,
+        }
     }
 
     /// The blocks of side `2^level` that this rectangle touches.
@@ -221,6 +248,7 @@ impl Rect {
 
     /// Every position inside, row by row.
     pub(crate) fn positions(self) -> impl Iterator<Item = Cell> {
-        (self.top..self.bottom).flat_map(move |y| (self.left..self.right).map(move |x| Cell::new(x, y)))
+        (self.top..self.bottom)
+            .flat_map(move |y| (self.left..self.right).map(move |x| Cell::new(x, y)))
     }
 }

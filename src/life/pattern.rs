@@ -50,14 +50,32 @@ impl Pattern {
 
     /// These live cells, on the plane, under Life.
     pub fn from_cells(cells: impl IntoIterator<Item = Cell>) -> Result<Self> {
-        let checked =
-            |cell| if Rect::EVERYWHERE.contains(cell) { Ok(cell) } else { Err(Error::past_coordinate_range()) };
-        Ok(Self::of(cells.into_iter().map(checked).collect::<Result<TileMap>>()?.into()))
+        let checked = |cell| {
+            if Rect::EVERYWHERE.contains(cell) {
+                Ok(cell)
+            } else {
+                Err(Error::past_coordinate_range())
+            }
+        };
+        Ok(Self::of(
+            cells
+                .into_iter()
+                .map(checked)
+                .collect::<Result<TileMap>>()?
+                .into(),
+        ))
     }
 
     /// A random fill of a torus, under Life. A seed gives the same cells in every release.
     pub fn soup(size: Size, density: Density, seed: u64) -> Self {
-        Self { topology: Topology::Wrap(size), ..Self::of(Cells::Soup(Soup { seed, density, area: size.centred() })) }
+        Self {
+            topology: Topology::Wrap(size),
+            ..Self::of(Cells::Soup(Soup {
+                seed,
+                density,
+                area: size.centred(),
+            }))
+        }
     }
 
     /// The same pattern under another rule.
@@ -70,14 +88,17 @@ impl Pattern {
     /// bounded board. It is an error if the pattern does not fit.
     pub fn with_topology(mut self, topology: Topology) -> Result<Self> {
         self.topology = topology;
-        let (Some(size), Some(mut bounds)) = (topology.size(), self.cells.bounds()) else { return Ok(self) };
+        let (Some(size), Some(mut bounds)) = (topology.size(), self.cells.bounds()) else {
+            return Ok(self);
+        };
         let board = size.centred();
         let small_enough = bounds.width() <= board.width() && bounds.height() <= board.height();
         if let (Placement::Loose { width, height }, Cells::Tiles(tiles), true) =
             (self.placement, &self.cells, small_enough)
         {
             let declared = Rect::at(Cell::default(), width, height);
-            let trusted = declared.covers(bounds) && width <= board.width() && height <= board.height();
+            let trusted =
+                declared.covers(bounds) && width <= board.width() && height <= board.height();
             let centre = if trusted { declared } else { bounds }.centre();
             bounds = bounds.moved(-centre.x, -centre.y);
             self.cells = tiles.moved(-centre.x, -centre.y).into();
@@ -87,14 +108,24 @@ impl Pattern {
             return Ok(self);
         }
         let (place, side) = match self.placement {
-            Placement::Loose { .. } => (String::new(), bounds.width().max(bounds.height()).unsigned_abs()),
+            Placement::Loose { .. } => (
+                String::new(),
+                bounds.width().max(bounds.height()).unsigned_abs(),
+            ),
             Placement::Fixed => {
-                let reach =
-                    [bounds.left, bounds.top, bounds.right, bounds.bottom].map(i64::unsigned_abs).into_iter().max();
-                (format!(" at ({}, {})", bounds.left, bounds.top), reach.unwrap_or(0).saturating_mul(2))
+                let reach = [bounds.left, bounds.top, bounds.right, bounds.bottom]
+                    .map(i64::unsigned_abs)
+                    .into_iter()
+                    .max();
+                (
+                    format!(" at ({}, {})", bounds.left, bounds.top),
+                    reach.unwrap_or(0).saturating_mul(2),
+                )
             }
         };
-        let roomy = side.checked_next_power_of_two().filter(|&side| side <= Size::LARGEST_SIDE);
+        let roomy = side
+            .checked_next_power_of_two()
+            .filter(|&side| side <= Size::LARGEST_SIDE);
         let larger = roomy.map_or(String::new(), |side| format!("--size {side} or "));
         Err(Error::invalid(format!(
             "the pattern is {}×{}{place} but the board is {size}; use {larger}--edges none",
@@ -105,7 +136,11 @@ impl Pattern {
 
     /// The seed, if it is a soup.
     pub(crate) fn seed(&self) -> Option<u64> {
-        if let Cells::Soup(soup) = self.cells { Some(soup.seed) } else { None }
+        if let Cells::Soup(soup) = self.cells {
+            Some(soup.seed)
+        } else {
+            None
+        }
     }
 
     /// The rule that it runs under.

@@ -44,11 +44,15 @@ impl Density {
 impl FromStr for Density {
     type Err = Error;
     fn from_str(text: &str) -> Result<Self> {
-        let (number, scale) = text.trim().strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
-        let number: f64 = number
+        let (number, scale) = text
             .trim()
-            .parse()
-            .map_err(|_| Error::invalid(format!("'{text}' is not a density; write it as 0.35 or 35%")))?;
+            .strip_suffix('%')
+            .map_or((text, 1.0), |number| (number, 100.0));
+        let number: f64 = number.trim().parse().map_err(|_| {
+            Error::invalid(format!(
+                "'{text}' is not a density; write it as 0.35 or 35%"
+            ))
+        })?;
         Self::new(number / scale)
     }
 }
@@ -83,8 +87,13 @@ impl Soup {
 
     /// Two keys that each depend on the whole seed.
     pub fn keys(self) -> [u32; 2] {
-        let first = scramble(self.seed as u32 ^ scramble(((self.seed >> 32) as u32).wrapping_add(GOLDEN_RATIO)));
-        [first, scramble(first.wrapping_add(GOLDEN_RATIO) ^ (self.seed >> 32) as u32)]
+        let first = scramble(
+            self.seed as u32 ^ scramble(((self.seed >> 32) as u32).wrapping_add(GOLDEN_RATIO)),
+        );
+        [
+            first,
+            scramble(first.wrapping_add(GOLDEN_RATIO) ^ (self.seed >> 32) as u32),
+        ]
     }
 
     /// Cells `32 * column ..` of row `y`, lowest bit first. Only the low 32 bits of each count.
@@ -97,26 +106,43 @@ impl Soup {
         let row = scramble(y as u32 ^ keys[0]);
         let place = scramble((column as u32 ^ keys[1]).wrapping_add(scramble(row ^ keys[1])));
         (steps.trailing_zeros()..16).fold(0, |cells, bit| {
-            let random = scramble(scramble(place.wrapping_add(GOLDEN_RATIO.wrapping_mul(bit))) ^ row);
-            if steps >> bit & 1 == 1 { cells | random } else { cells & random }
+            let random =
+                scramble(scramble(place.wrapping_add(GOLDEN_RATIO.wrapping_mul(bit))) ^ row);
+            if steps >> bit & 1 == 1 {
+                cells | random
+            } else {
+                cells & random
+            }
         })
     }
 
     fn tile(self, column: i64, row: i64) -> Tile {
         let keys = self.keys();
         std::array::from_fn(|line| {
-            let half = |side: i64| u64::from(self.word(keys, 2 * column + side, row * TILE_SIDE + line as i64));
+            let half = |side: i64| {
+                u64::from(self.word(keys, 2 * column + side, row * TILE_SIDE + line as i64))
+            };
             half(0) | half(1) << 32
         })
     }
 
     pub fn read(self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
-        let Some(area) = area.intersection(self.area) else { return Ok(()) };
+        let Some(area) = area.intersection(self.area) else {
+            return Ok(());
+        };
         let grid = area.in_blocks(TILE_SIDE.ilog2());
         for row in grid.top..grid.bottom {
-            let columns =
-                (0..grid.width() as usize).into_par_iter().with_min_len(64).map(|index| grid.left + index as i64);
-            Band { row, tiles: columns.map(|column| (column, self.tile(column, row))).collect() }.send(area, sink)?;
+            let columns = (0..grid.width() as usize)
+                .into_par_iter()
+                .with_min_len(64)
+                .map(|index| grid.left + index as i64);
+            Band {
+                row,
+                tiles: columns
+                    .map(|column| (column, self.tile(column, row)))
+                    .collect(),
+            }
+            .send(area, sink)?;
         }
         Ok(())
     }

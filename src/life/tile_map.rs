@@ -43,7 +43,10 @@ fn corner_of((row, column): (i64, i64)) -> Cell {
 
 impl TileMap {
     /// Gathers what `read` sends, up to a number of bytes.
-    pub fn collect(budget: u64, read: impl FnOnce(&mut BandSink<'_>) -> Result<()>) -> Result<Self> {
+    pub fn collect(
+        budget: u64,
+        read: impl FnOnce(&mut BandSink<'_>) -> Result<()>,
+    ) -> Result<Self> {
         let mut map = Self::default();
         read(&mut |band| {
             if (map.tile_count() + band.tiles.len()) as u64 * TILE_BYTES > budget {
@@ -66,11 +69,17 @@ impl TileMap {
     }
 
     pub fn population(&self) -> u64 {
-        self.0.values().flat_map(|tile| tile.iter()).map(|word| u64::from(word.count_ones())).sum()
+        self.0
+            .values()
+            .flat_map(|tile| tile.iter())
+            .map(|word| u64::from(word.count_ones()))
+            .sum()
     }
 
     pub fn insert(&mut self, cell: Cell) {
-        self.0.entry(key_of(cell)).or_insert_with(|| Box::new([0; 64]))[(cell.y & 63) as usize] |= 1 << (cell.x & 63);
+        self.0
+            .entry(key_of(cell))
+            .or_insert_with(|| Box::new([0; 64]))[(cell.y & 63) as usize] |= 1 << (cell.x & 63);
     }
 
     pub fn paint_tile(&mut self, key: (i64, i64), stroke: &Tile, ink: Ink) {
@@ -98,7 +107,10 @@ impl TileMap {
             let occupied = rows.iter().fold(0, |all, word| all | word);
             for (column, up, down) in [(column, dx, 0), (column + 1, 0, 64 - dx)] {
                 if (occupied << up).unbounded_shr(down) != 0 {
-                    let tile = self.0.entry((row, column)).or_insert_with(|| Box::new([0; 64]));
+                    let tile = self
+                        .0
+                        .entry((row, column))
+                        .or_insert_with(|| Box::new([0; 64]));
                     for (word, bits) in tile[first..].iter_mut().zip(rows) {
                         *word |= bits << up >> down;
                     }
@@ -110,7 +122,10 @@ impl TileMap {
     /// Adds a band's cells, moved by `offset`.
     pub fn add_band(&mut self, band: &Band, offset: Cell) {
         for (column, tile) in &band.tiles {
-            self.add_rows(corner_of((band.row, *column)).offset(offset.x, offset.y), tile);
+            self.add_rows(
+                corner_of((band.row, *column)).offset(offset.x, offset.y),
+                tile,
+            );
         }
     }
 
@@ -122,12 +137,18 @@ impl TileMap {
 
     pub fn cells(&self) -> impl Iterator<Item = Cell> + '_ {
         self.0.iter().flat_map(|(&key, tile)| {
-            (0..).zip(tile.iter()).flat_map(move |(y, &word)| ones(word).map(move |x| corner_of(key).offset(x, y)))
+            (0..)
+                .zip(tile.iter())
+                .flat_map(move |(y, &word)| ones(word).map(move |x| corner_of(key).offset(x, y)))
         })
     }
 
     pub fn bounds(&self) -> Option<Rect> {
-        Rect::around(self.0.iter().filter_map(|(&key, tile)| Self::bounds_of_rows(corner_of(key), &tile[..])))
+        Rect::around(
+            self.0
+                .iter()
+                .filter_map(|(&key, tile)| Self::bounds_of_rows(corner_of(key), &tile[..])),
+        )
     }
 
     /// The smallest rectangle around the set bits of some rows.
@@ -142,12 +163,22 @@ impl TileMap {
     }
 
     pub fn read(&self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
-        let Some(area) = area.intersection(Rect::EVERYWHERE) else { return Ok(()) };
+        let Some(area) = area.intersection(Rect::EVERYWHERE) else {
+            return Ok(());
+        };
         let grid = area.in_blocks(TILE_SIDE.ilog2());
         let mut from = grid.top;
-        while let Some((&(row, _), _)) = self.0.range((from, i64::MIN)..).next().filter(|(key, _)| key.0 < grid.bottom)
+        while let Some((&(row, _), _)) = self
+            .0
+            .range((from, i64::MIN)..)
+            .next()
+            .filter(|(key, _)| key.0 < grid.bottom)
         {
-            let tiles = self.0.range((row, grid.left)..(row, grid.right)).map(|(key, tile)| (key.1, **tile)).collect();
+            let tiles = self
+                .0
+                .range((row, grid.left)..(row, grid.right))
+                .map(|(key, tile)| (key.1, **tile))
+                .collect();
             Band { row, tiles }.send(area, sink)?;
             from = row + 1;
         }
@@ -176,9 +207,14 @@ impl TileMap {
             let (x, y) = (corner_of(key).x - frame.left, corner_of(key).y - frame.top);
             let (dx, dy, rows): (i64, i64, Tile) = match transform {
                 Transform::MirrorLeftRight => (width - 64 - x, y, tile.map(u64::reverse_bits)),
-                Transform::MirrorTopBottom => (x, height - 64 - y, std::array::from_fn(|row| tile[63 - row])),
+                Transform::MirrorTopBottom => (
+                    x,
+                    height - 64 - y,
+                    std::array::from_fn(|row| tile[63 - row]),
+                ),
                 Transform::TurnClockwise => {
-                    let column = |x: usize| tile.iter().fold(0, |bits, word| bits << 1 | word >> x & 1);
+                    let column =
+                        |x: usize| tile.iter().fold(0, |bits, word| bits << 1 | word >> x & 1);
                     (height - 64 - y, x, std::array::from_fn(column))
                 }
             };

@@ -83,8 +83,15 @@ impl Topology {
         if area.contains(cell) {
             return Some(cell);
         }
-        let wrap = |at: i64, start: i64, length: i64| start + (at.rem_euclid(length) - start).rem_euclid(length);
-        self.wraps().then(|| Cell::new(wrap(cell.x, area.left, area.width()), wrap(cell.y, area.top, area.height())))
+        let wrap = |at: i64, start: i64, length: i64| {
+            start + (at.rem_euclid(length) - start).rem_euclid(length)
+        };
+        self.wraps().then(|| {
+            Cell::new(
+                wrap(cell.x, area.left, area.width()),
+                wrap(cell.y, area.top, area.height()),
+            )
+        })
     }
 
     /// The parts of the board that a rectangle covers, each with the offset that takes it back to
@@ -92,15 +99,26 @@ impl Topology {
     pub(crate) fn pieces(self, rect: Rect) -> Vec<(Rect, Cell)> {
         let area = self.area();
         let Some(corner) = self.locate(rect.corner()).filter(|_| self.wraps()) else {
-            return rect.intersection(area).map(|piece| (piece, Cell::default())).into_iter().collect();
+            return rect
+                .intersection(area)
+                .map(|piece| (piece, Cell::default()))
+                .into_iter()
+                .collect();
         };
-        let lap = Rect::at(corner, rect.width().min(area.width()), rect.height().min(area.height()));
+        let lap = Rect::at(
+            corner,
+            rect.width().min(area.width()),
+            rect.height().min(area.height()),
+        );
         let piece = |next: Cell| {
             let (dx, dy) = (next.x * area.width(), next.y * area.height());
             let back = Cell::new(rect.left - corner.x + dx, rect.top - corner.y + dy);
             Some((lap.moved(-dx, -dy).intersection(area)?, back))
         };
-        Rect::at(Cell::default(), 2, 2).positions().filter_map(piece).collect()
+        Rect::at(Cell::default(), 2, 2)
+            .positions()
+            .filter_map(piece)
+            .collect()
     }
 
     /// What Golly writes after a rule.

@@ -1,6 +1,8 @@
 //! A set of cells as a quadtree: the only form that holds a gun at generation 10^12.
 
-use super::{BandSink, Cell, EMPTY, Error, Forest, Ink, LEAF_LEVEL, NodeId, Rect, Result, TileMap, bit_range};
+use super::{
+    BandSink, Cell, EMPTY, Error, Forest, Ink, LEAF_LEVEL, NodeId, Rect, Result, TileMap, bit_range,
+};
 use rustc_hash::FxHashMap;
 
 /// Where the root's south-east quarter starts. It is the macrocell format's choice, so those files
@@ -39,18 +41,33 @@ impl Summaries {
         if level == LEAF_LEVEL {
             let rows = forest.rows(node).map(u64::from);
             let population = rows.iter().map(|row| row.count_ones()).sum::<u32>().into();
-            return Summary { population, tiles: 1, bounds: TileMap::bounds_of_rows(Cell::default(), &rows) };
+            return Summary {
+                population,
+                tiles: 1,
+                bounds: TileMap::bounds_of_rows(Cell::default(), &rows),
+            };
         }
         if let Some(&known) = self.0.get(&node) {
             return known;
         }
         let mut total = Summary::default();
         for (index, child) in forest.children(node).into_iter().enumerate() {
-            let (part, corner) = (self.of(forest, child, level - 1), quarter(Cell::default(), level, index));
+            let (part, corner) = (
+                self.of(forest, child, level - 1),
+                quarter(Cell::default(), level, index),
+            );
             total.population += part.population;
-            total.tiles = if level <= TILE_LEVEL { 1 } else { total.tiles + part.tiles };
-            total.bounds =
-                Rect::around(total.bounds.into_iter().chain(part.bounds.map(|rect| rect.moved(corner.x, corner.y))));
+            total.tiles = if level <= TILE_LEVEL {
+                1
+            } else {
+                total.tiles + part.tiles
+            };
+            total.bounds = Rect::around(
+                total
+                    .bounds
+                    .into_iter()
+                    .chain(part.bounds.map(|rect| rect.moved(corner.x, corner.y))),
+            );
         }
         // The lowest branches are the most numerous and the cheapest to measure again.
         if level >= TILE_LEVEL {
@@ -62,12 +79,19 @@ impl Summaries {
 
 /// The corner of child `index` of the node of this level at `corner`.
 pub fn quarter(corner: Cell, level: u32, index: usize) -> Cell {
-    corner.offset((index as i64 & 1) << (level - 1), (index as i64 >> 1) << (level - 1))
+    corner.offset(
+        (index as i64 & 1) << (level - 1),
+        (index as i64 >> 1) << (level - 1),
+    )
 }
 
 impl Default for Tree {
     fn default() -> Self {
-        Self { forest: Forest::default(), root: EMPTY, level: Self::LOWEST_ROOT }
+        Self {
+            forest: Forest::default(),
+            root: EMPTY,
+            level: Self::LOWEST_ROOT,
+        }
     }
 }
 
@@ -78,12 +102,18 @@ impl Tree {
     pub const LOWEST_ROOT: u32 = TILE_LEVEL + 1;
 
     /// Builds the tree of the cells that `read` sends.
-    pub fn collect(budget: u64, read: impl FnOnce(&mut BandSink<'_>) -> Result<()>) -> Result<Self> {
+    pub fn collect(
+        budget: u64,
+        read: impl FnOnce(&mut BandSink<'_>) -> Result<()>,
+    ) -> Result<Self> {
         let mut tree = Self::default();
         let mut nodes: FxHashMap<Cell, NodeId> = FxHashMap::default();
         let mut plant: Box<BandSink<'_>> = Box::new(|band| {
             for (column, tile) in &band.tiles {
-                nodes.insert(Cell::new(*column, band.row), tree.plant(tile, Cell::default(), TILE_LEVEL));
+                nodes.insert(
+                    Cell::new(*column, band.row),
+                    tree.plant(tile, Cell::default(), TILE_LEVEL),
+                );
             }
             match tree.forest.memory() + 64 * nodes.len() as u64 > budget.min(Forest::LARGEST) {
                 true => Err(Error::over_budget("as a tree, the pattern", budget)),
@@ -102,23 +132,34 @@ impl Tree {
         while !nodes.keys().all(|&place| middle.contains(place)) {
             let mut parents: FxHashMap<Cell, [NodeId; 4]> = FxHashMap::default();
             for (place, node) in nodes {
-                parents.entry(Cell::new(place.x >> 1, place.y >> 1)).or_default()
-                    [(place.y & 1) as usize * 2 + (place.x & 1) as usize] = node;
+                parents
+                    .entry(Cell::new(place.x >> 1, place.y >> 1))
+                    .or_default()[(place.y & 1) as usize * 2 + (place.x & 1) as usize] = node;
             }
-            nodes = parents.into_iter().map(|(place, children)| (place, tree.forest.branch(children))).collect();
+            nodes = parents
+                .into_iter()
+                .map(|(place, children)| (place, tree.forest.branch(children)))
+                .collect();
             tree.level += 1;
         }
-        let quarters =
-            std::array::from_fn(|index| nodes.get(&quarter(middle.corner(), 1, index)).copied().unwrap_or(EMPTY));
+        let quarters = std::array::from_fn(|index| {
+            nodes
+                .get(&quarter(middle.corner(), 1, index))
+                .copied()
+                .unwrap_or(EMPTY)
+        });
         tree.root = tree.forest.branch(quarters);
         Ok(tree)
     }
 
     fn plant(&mut self, tile: &[u64; 64], corner: Cell, level: u32) -> NodeId {
         if level == LEAF_LEVEL {
-            return self.forest.leaf(std::array::from_fn(|y| (tile[corner.y as usize + y] >> corner.x) as u16));
+            return self.forest.leaf(std::array::from_fn(|y| {
+                (tile[corner.y as usize + y] >> corner.x) as u16
+            }));
         }
-        let children = std::array::from_fn(|index| self.plant(tile, quarter(corner, level, index), level - 1));
+        let children =
+            std::array::from_fn(|index| self.plant(tile, quarter(corner, level, index), level - 1));
         self.forest.branch(children)
     }
 
@@ -128,8 +169,14 @@ impl Tree {
     }
 
     pub fn summary(&self, summaries: &mut Summaries) -> Summary {
-        let (summary, corner) = (summaries.of(&self.forest, self.root, self.level), self.corner());
-        Summary { bounds: summary.bounds.map(|rect| rect.moved(corner.x, corner.y)), ..summary }
+        let (summary, corner) = (
+            summaries.of(&self.forest, self.root, self.level),
+            self.corner(),
+        );
+        Summary {
+            bounds: summary.bounds.map(|rect| rect.moved(corner.x, corner.y)),
+            ..summary
+        }
     }
 
     pub fn bounds(&self) -> Option<Rect> {
@@ -144,7 +191,13 @@ impl Tree {
     pub fn grow(&mut self) {
         let quarters = self.forest.children(self.root);
         let outer = std::array::from_fn(|index| {
-            self.forest.branch(std::array::from_fn(|inner| if inner == 3 - index { quarters[index] } else { EMPTY }))
+            self.forest.branch(std::array::from_fn(|inner| {
+                if inner == 3 - index {
+                    quarters[index]
+                } else {
+                    EMPTY
+                }
+            }))
         });
         (self.root, self.level) = (self.forest.branch(outer), self.level + 1);
     }
@@ -155,18 +208,26 @@ impl Tree {
             self.grow();
         }
         while self.level > Self::LOWEST_ROOT {
-            let parts = self.forest.children(self.root).map(|child| self.forest.children(child));
+            let parts = self
+                .forest
+                .children(self.root)
+                .map(|child| self.forest.children(child));
             if (0..16).any(|at| at % 4 != 3 - at / 4 && parts[at / 4][at % 4] != EMPTY) {
                 return;
             }
-            self.root = self.forest.branch(std::array::from_fn(|index| parts[index][3 - index]));
+            self.root = self
+                .forest
+                .branch(std::array::from_fn(|index| parts[index][3 - index]));
             self.level -= 1;
         }
     }
 
     /// Refuses a tree with cells outside the coordinate range.
     pub fn check_range(&self) -> Result<()> {
-        let outside = || self.bounds().is_some_and(|bounds| !Rect::EVERYWHERE.grown(-1).covers(bounds));
+        let outside = || {
+            self.bounds()
+                .is_some_and(|bounds| !Rect::EVERYWHERE.grown(-1).covers(bounds))
+        };
         if self.level > Self::HIGHEST_ROOT || (self.level == Self::HIGHEST_ROOT && outside()) {
             return Err(Error::past_coordinate_range());
         }
@@ -175,24 +236,45 @@ impl Tree {
 
     /// The same cells in a forest that holds nothing else.
     pub fn compacted(&self) -> Self {
-        let mut copy = Self { level: self.level, ..Self::default() };
-        copy.root = copy.adopt(&self.forest, self.root, self.level, &mut FxHashMap::default());
+        let mut copy = Self {
+            level: self.level,
+            ..Self::default()
+        };
+        copy.root = copy.adopt(
+            &self.forest,
+            self.root,
+            self.level,
+            &mut FxHashMap::default(),
+        );
         copy
     }
 
-    fn adopt(&mut self, from: &Forest, node: NodeId, level: u32, known: &mut FxHashMap<NodeId, NodeId>) -> NodeId {
+    fn adopt(
+        &mut self,
+        from: &Forest,
+        node: NodeId,
+        level: u32,
+        known: &mut FxHashMap<NodeId, NodeId>,
+    ) -> NodeId {
         if node == EMPTY || level == LEAF_LEVEL {
             return self.forest.leaf(*from.rows(node));
         }
         if let Some(&adopted) = known.get(&node) {
             return adopted;
         }
-        let children = from.children(node).map(|child| self.adopt(from, child, level - 1, known));
+        let children = from
+            .children(node)
+            .map(|child| self.adopt(from, child, level - 1, known));
         *known.entry(node).or_insert(self.forest.branch(children))
     }
 
     pub fn paint(&mut self, stroke: &Self, ink: Ink) {
-        let adopted = self.adopt(&stroke.forest, stroke.root, stroke.level, &mut FxHashMap::default());
+        let adopted = self.adopt(
+            &stroke.forest,
+            stroke.root,
+            stroke.level,
+            &mut FxHashMap::default(),
+        );
         self.paint_node(adopted, stroke.level, ink);
     }
 
@@ -222,24 +304,36 @@ impl Tree {
         match (pair, ink) {
             ([board, EMPTY], _) | ([board @ EMPTY, _], Ink::Dead) => return board,
             ([EMPTY, stroke], _) => return stroke,
-            ([board, stroke], _) if board == stroke => return if ink == Ink::Live { board } else { EMPTY },
+            ([board, stroke], _) if board == stroke => {
+                return if ink == Ink::Live { board } else { EMPTY };
+            }
             _ => {}
         }
         if level == LEAF_LEVEL {
             let [board, stroke] = pair.map(|leaf| *self.forest.rows(leaf));
-            return self.forest.leaf(std::array::from_fn(|y| ink.apply(board[y].into(), stroke[y].into()) as u16));
+            return self.forest.leaf(std::array::from_fn(|y| {
+                ink.apply(board[y].into(), stroke[y].into()) as u16
+            }));
         }
         if let Some(&combined) = known.get(&pair) {
             return combined;
         }
         let [board, stroke] = pair.map(|node| self.forest.children(node));
-        let children = std::array::from_fn(|index| self.combine([board[index], stroke[index]], level - 1, ink, known));
+        let children = std::array::from_fn(|index| {
+            self.combine([board[index], stroke[index]], level - 1, ink, known)
+        });
         *known.entry(pair).or_insert(self.forest.branch(children))
     }
 
     /// Kills every cell in `area`.
     pub fn clear(&mut self, area: Rect) {
-        self.root = self.cleared(self.root, self.corner(), self.level, area, &mut FxHashMap::default());
+        self.root = self.cleared(
+            self.root,
+            self.corner(),
+            self.level,
+            area,
+            &mut FxHashMap::default(),
+        );
         self.trim();
     }
 
@@ -252,7 +346,9 @@ impl Tree {
         known: &mut FxHashMap<(NodeId, Rect), NodeId>,
     ) -> NodeId {
         let square = square_at(corner, level);
-        let Some(part) = square.intersection(area).filter(|_| node != EMPTY) else { return node };
+        let Some(part) = square.intersection(area).filter(|_| node != EMPTY) else {
+            return node;
+        };
         if part == square {
             return EMPTY;
         }
@@ -269,14 +365,28 @@ impl Tree {
         }
         let old = self.forest.children(node);
         let children = std::array::from_fn(|index| {
-            self.cleared(old[index], quarter(corner, level, index), level - 1, area, known)
+            self.cleared(
+                old[index],
+                quarter(corner, level, index),
+                level - 1,
+                area,
+                known,
+            )
         });
-        *known.entry((node, part)).or_insert(self.forest.branch(children))
+        *known
+            .entry((node, part))
+            .or_insert(self.forest.branch(children))
     }
 
     pub fn read(&self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
         let mut pending = TileMap::default();
-        self.read_row(&[(self.corner(), self.root)], self.level, area, &mut pending, sink)?;
+        self.read_row(
+            &[(self.corner(), self.root)],
+            self.level,
+            area,
+            &mut pending,
+            sink,
+        )?;
         pending.read(area, sink)
     }
 
@@ -289,7 +399,9 @@ impl Tree {
         pending: &mut TileMap,
         sink: &mut BandSink<'_>,
     ) -> Result<()> {
-        let Some(&(first, _)) = row.first() else { return Ok(()) };
+        let Some(&(first, _)) = row.first() else {
+            return Ok(());
+        };
         if level == LEAF_LEVEL {
             for &(corner, leaf) in row {
                 pending.add_rows(corner, &self.forest.rows(leaf).map(u64::from));
@@ -298,10 +410,17 @@ impl Tree {
         }
         for half in [[0, 1], [2, 3]] {
             let children = row.iter().flat_map(|&(corner, node)| {
-                half.map(|index| (quarter(corner, level, index), self.forest.children(node)[index]))
+                half.map(|index| {
+                    (
+                        quarter(corner, level, index),
+                        self.forest.children(node)[index],
+                    )
+                })
             });
             let wanted: Vec<_> = children
-                .filter(|&(corner, node)| node != EMPTY && square_at(corner, level - 1).intersection(area).is_some())
+                .filter(|&(corner, node)| {
+                    node != EMPTY && square_at(corner, level - 1).intersection(area).is_some()
+                })
                 .collect();
             self.read_row(&wanted, level - 1, area, pending, sink)?;
         }
@@ -312,5 +431,10 @@ impl Tree {
 fn square_at(corner: Cell, level: u32) -> Rect {
     let half = 1 << (level - 1);
     let end = corner.offset(half, half).offset(half, half);
-    Rect { left: corner.x, top: corner.y, right: end.x, bottom: end.y }
+    Rect {
+        left: corner.x,
+        top: corner.y,
+        right: end.x,
+        bottom: end.y,
+    }
 }

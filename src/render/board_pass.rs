@@ -27,22 +27,40 @@ impl BoardPass {
 
     /// `format` must not be an sRGB one: the palette's bytes are written as they are.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let shader = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: Some("board"),
-            source: wgpu::ShaderSource::Wgsl(Self::SOURCE.into()),
-        });
-        Self { gpu: gpu.clone(), format, shader, pipelines: Vec::new(), counts: gpu.storage(16), held: Held::Nothing }
+        let shader = gpu
+            .device
+            .create_shader_module(wgpu::ShaderModuleDescriptor {
+                label: Some("board"),
+                source: wgpu::ShaderSource::Wgsl(Self::SOURCE.into()),
+            });
+        Self {
+            gpu: gpu.clone(),
+            format,
+            shader,
+            pipelines: Vec::new(),
+            counts: gpu.storage(16),
+            held: Held::Nothing,
+        }
     }
 
     /// Draws over part of `target`, in a submission of its own.
-    pub fn draw(&mut self, scene: &Scene, target: &wgpu::TextureView, clear: Option<wgpu::Color>) -> Result<()> {
+    pub fn draw(
+        &mut self,
+        scene: &Scene,
+        target: &wgpu::TextureView,
+        clear: Option<wgpu::Color>,
+    ) -> Result<()> {
         let mut encoder = self.gpu.encoder();
-        let nothing =
-            Window { level: scene.camera.level(scene.pixels_per_point), blocks: Rect::at(Cell::default(), 0, 0) };
+        let nothing = Window {
+            level: scene.camera.level(scene.pixels_per_point),
+            blocks: Rect::at(Cell::default(), 0, 0),
+        };
         // Held until the submission, so that the engine cannot write over the side being drawn.
         let mut lock = None;
         let (entry, frame, sources) = match &scene.view {
-            View::Device(textures) if textures.gpu.device == self.gpu.device && !textures.gpu.is_lost() => {
+            View::Device(textures)
+                if textures.gpu.device == self.gpu.device && !textures.gpu.is_lost() =>
+            {
                 let front = lock.insert(textures.front.lock());
                 let visible = scene.camera.visible(scene.points());
                 match (
@@ -53,18 +71,28 @@ impl BoardPass {
                     (_, _, Some(window)) if nothing.level == 0 => {
                         let pieces = window.pieces(scene.topology);
                         let in_view = |top: u32, rows: u32| {
-                            pieces
-                                .iter()
-                                .any(|(piece, _)| piece.top < i64::from(top + rows) && piece.bottom > top.into())
+                            pieces.iter().any(|(piece, _)| {
+                                piece.top < i64::from(top + rows) && piece.bottom > top.into()
+                            })
                         };
-                        let slabs = textures.slabs.iter().filter(|slab| in_view(slab.shape.top, slab.shape.rows));
+                        let slabs = textures
+                            .slabs
+                            .iter()
+                            .filter(|slab| in_view(slab.shape.top, slab.shape.rows));
                         let sources = slabs.map(|slab| {
                             vec![
                                 (1, slab.uniform.as_entire_binding()),
-                                (2, wgpu::BindingResource::TextureView(&slab.sides[front.side])),
+                                (
+                                    2,
+                                    wgpu::BindingResource::TextureView(&slab.sides[front.side]),
+                                ),
                             ]
                         });
-                        ("from_cells", scene.frame(nothing, 0, false), Source::Slabs(sources.collect()))
+                        (
+                            "from_cells",
+                            scene.frame(nothing, 0, false),
+                            Source::Slabs(sources.collect()),
+                        )
                     }
                     (Some(kept), Some(pyramid), _) => (
                         "from_counts",
@@ -72,18 +100,39 @@ impl BoardPass {
                         Source::Counts(pyramid.clone()),
                     ),
                     (None, _, Some(window)) => {
-                        let window = self.count(textures, front.version, front.side, window, &mut encoder)?;
-                        ("from_counts", scene.frame(window, 0, false), Source::Counts(self.counts.clone()))
+                        let window =
+                            self.count(textures, front.version, front.side, window, &mut encoder)?;
+                        (
+                            "from_counts",
+                            scene.frame(window, 0, false),
+                            Source::Counts(self.counts.clone()),
+                        )
                     }
-                    _ => ("from_counts", scene.frame(nothing, 0, false), Source::Counts(self.counts.clone())),
+                    _ => (
+                        "from_counts",
+                        scene.frame(nothing, 0, false),
+                        Source::Counts(self.counts.clone()),
+                    ),
                 }
             }
             View::Blocks(map) => {
                 self.upload(map);
-                let entry = if map.changes.is_some() { "with_activity" } else { "from_counts" };
-                (entry, scene.frame(map.window, 0, map.changes.is_some()), Source::Counts(self.counts.clone()))
+                let entry = if map.changes.is_some() {
+                    "with_activity"
+                } else {
+                    "from_counts"
+                };
+                (
+                    entry,
+                    scene.frame(map.window, 0, map.changes.is_some()),
+                    Source::Counts(self.counts.clone()),
+                )
             }
-            _ => ("from_counts", scene.frame(nothing, 0, false), Source::Counts(self.counts.clone())),
+            _ => (
+                "from_counts",
+                scene.frame(nothing, 0, false),
+                Source::Counts(self.counts.clone()),
+            ),
         };
 
         let (pipeline, frame) = (self.pipeline(entry), self.gpu.uniform(&frame));
@@ -99,7 +148,9 @@ impl BoardPass {
                 0,
                 &self.gpu.bind(
                     &pipeline.get_bind_group_layout(0),
-                    resources.into_iter().chain([(0, frame.as_entire_binding())]),
+                    resources
+                        .into_iter()
+                        .chain([(0, frame.as_entire_binding())]),
                 ),
                 &[],
             );
@@ -120,7 +171,11 @@ impl BoardPass {
     fn upload(&mut self, map: &Arc<DensityMap>) {
         if !matches!(&self.held, Held::Map(held) if held.as_ptr() == Arc::as_ptr(map)) {
             self.reserve(2 * map.counts.len());
-            for (index, counts) in [Some(&map.counts), map.changes.as_ref()].into_iter().flatten().enumerate() {
+            for (index, counts) in [Some(&map.counts), map.changes.as_ref()]
+                .into_iter()
+                .flatten()
+                .enumerate()
+            {
                 self.gpu.queue.write_buffer(
                     &self.counts,
                     (index * 4 * counts.len()) as u64,
@@ -149,7 +204,11 @@ impl BoardPass {
         }
         self.reserve(window.block_count());
         for sweep in textures.window_sweeps(window, Layer::Cells, side, &self.counts) {
-            sweep.encode(textures, encoder, sweep.uniform.first_row..sweep.uniform.end_row)?;
+            sweep.encode(
+                textures,
+                encoder,
+                sweep.uniform.first_row..sweep.uniform.end_row,
+            )?;
         }
         self.held = Held::Counted(Arc::downgrade(textures), version, window);
         Ok(window)
@@ -159,28 +218,32 @@ impl BoardPass {
         if let Some((_, known)) = self.pipelines.iter().find(|known| known.0 == entry) {
             return known.clone();
         }
-        let (module, compilation_options) = (&self.shader, wgpu::PipelineCompilationOptions::default);
-        let pipeline = self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(entry),
-            layout: None,
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: Some("cover_view"),
-                compilation_options: compilation_options(),
-                buffers: &[],
-            },
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: Some(entry),
-                compilation_options: compilation_options(),
-                targets: &[Some(self.format.into())],
-            }),
-            primitive: wgpu::PrimitiveState::default(),
-            depth_stencil: None,
-            multisample: wgpu::MultisampleState::default(),
-            multiview_mask: None,
-            cache: None,
-        });
+        let (module, compilation_options) =
+            (&self.shader, wgpu::PipelineCompilationOptions::default);
+        let pipeline = self
+            .gpu
+            .device
+            .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some(entry),
+                layout: None,
+                vertex: wgpu::VertexState {
+                    module,
+                    entry_point: Some("cover_view"),
+                    compilation_options: compilation_options(),
+                    buffers: &[],
+                },
+                fragment: Some(wgpu::FragmentState {
+                    module,
+                    entry_point: Some(entry),
+                    compilation_options: compilation_options(),
+                    targets: &[Some(self.format.into())],
+                }),
+                primitive: wgpu::PrimitiveState::default(),
+                depth_stencil: None,
+                multisample: wgpu::MultisampleState::default(),
+                multiview_mask: None,
+                cache: None,
+            });
         self.pipelines.push((entry, pipeline.clone()));
         pipeline
     }
@@ -197,10 +260,20 @@ pub fn begin_pass(
     target: &wgpu::TextureView,
     clear: Option<wgpu::Color>,
 ) -> wgpu::RenderPass<'static> {
-    let ops =
-        wgpu::Operations { load: clear.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear), store: wgpu::StoreOp::Store };
-    let attachment = wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops };
+    let ops = wgpu::Operations {
+        load: clear.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear),
+        store: wgpu::StoreOp::Store,
+    };
+    let attachment = wgpu::RenderPassColorAttachment {
+        view: target,
+        depth_slice: None,
+        resolve_target: None,
+        ops,
+    };
     encoder
-        .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() })
+        .begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(attachment)],
+            ..Default::default()
+        })
         .forget_lifetime()
 }

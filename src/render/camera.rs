@@ -17,7 +17,11 @@ pub struct Camera {
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { cell: Cell::default(), fraction: [0.0; 2], zoom: 4.0 }
+        Self {
+            cell: Cell::default(),
+            fraction: [0.0; 2],
+            zoom: 4.0,
+        }
     }
 }
 
@@ -27,18 +31,25 @@ impl Camera {
 
     /// The zoom levels that make sense for a board in a view of this size.
     pub fn zoom_range(topology: Topology, view: DVec2) -> (f64, f64) {
-        let farthest =
-            topology.size().map_or(Self::FARTHEST, |size| (Self::fitting(size.centred(), view).zoom - 2.0).min(2.0));
+        let farthest = topology.size().map_or(Self::FARTHEST, |size| {
+            (Self::fitting(size.centred(), view).zoom - 2.0).min(2.0)
+        });
         (farthest, Self::CLOSEST)
     }
 
     /// Shows a rectangle, with a little room round it.
     pub fn fitting(area: Rect, view: DVec2) -> Self {
         let size = DVec2::new(area.width() as f64, area.height() as f64).max(DVec2::ONE);
-        let zoom = (view.max(DVec2::ONE) * 0.94 / size).min_element().log2().clamp(Self::FARTHEST, Self::CLOSEST);
+        let zoom = (view.max(DVec2::ONE) * 0.94 / size)
+            .min_element()
+            .log2()
+            .clamp(Self::FARTHEST, Self::CLOSEST);
         Self {
             cell: area.centre(),
-            fraction: [(area.width() % 2) as f64 / 2.0, (area.height() % 2) as f64 / 2.0],
+            fraction: [
+                (area.width() % 2) as f64 / 2.0,
+                (area.height() % 2) as f64 / 2.0,
+            ],
             zoom,
         }
     }
@@ -74,10 +85,15 @@ impl Camera {
     /// The cell at an offset, and how far into it that is.
     pub fn locate(&self, offset: DVec2) -> (Cell, DVec2) {
         let cells = DVec2::from(self.fraction) + offset / self.points_per_cell();
-        let cell = self.cell.offset(cells.x.floor() as i64, cells.y.floor() as i64);
+        let cell = self
+            .cell
+            .offset(cells.x.floor() as i64, cells.y.floor() as i64);
         let range = Rect::EVERYWHERE;
         (
-            Cell::new(cell.x.clamp(range.left, range.right - 1), cell.y.clamp(range.top, range.bottom - 1)),
+            Cell::new(
+                cell.x.clamp(range.left, range.right - 1),
+                cell.y.clamp(range.top, range.bottom - 1),
+            ),
             cells - cells.floor(),
         )
     }
@@ -88,7 +104,10 @@ impl Camera {
 
     /// Where a cell's top-left corner is.
     pub fn offset_of(&self, cell: Cell) -> DVec2 {
-        let cells = DVec2::new(cell.x.saturating_sub(self.cell.x) as f64, cell.y.saturating_sub(self.cell.y) as f64);
+        let cells = DVec2::new(
+            cell.x.saturating_sub(self.cell.x) as f64,
+            cell.y.saturating_sub(self.cell.y) as f64,
+        );
         (cells - DVec2::from(self.fraction)) * self.points_per_cell()
     }
 
@@ -112,8 +131,10 @@ impl Camera {
     /// Keeps the board in sight: a wall stops the view, and a torus brings it round.
     pub fn keep_on(&mut self, topology: Topology, view: DVec2) {
         let area = topology.area();
-        let nearest =
-            Cell::new(self.cell.x.clamp(area.left, area.right - 1), self.cell.y.clamp(area.top, area.bottom - 1));
+        let nearest = Cell::new(
+            self.cell.x.clamp(area.left, area.right - 1),
+            self.cell.y.clamp(area.top, area.bottom - 1),
+        );
         self.cell = match topology.locate(self.cell) {
             // While the copies are dimmed, a jump by one lap would show.
             Some(same) if self.copy_dimming(topology, view) == 0.0 => same,
@@ -128,11 +149,19 @@ impl Camera {
 
     pub fn visible(&self, view: DVec2) -> Rect {
         let (first, last) = (self.cell_at(-view / 2.0), self.cell_at(view / 2.0));
-        Rect { left: first.x, top: first.y, right: last.x + 1, bottom: last.y + 1 }
+        Rect {
+            left: first.x,
+            top: first.y,
+            right: last.x + 1,
+            bottom: last.y + 1,
+        }
     }
 
     /// The finest level whose blocks are at least a pixel wide, so that a pixel covers at most 2×2.
     pub fn level(&self, pixels_per_point: f64) -> u32 {
-        ((-self.zoom - pixels_per_point.log2() - 1e-6).ceil().max(0.0) as u32).min(Window::HIGHEST_LEVEL)
+        ((-self.zoom - pixels_per_point.log2() - 1e-6)
+            .ceil()
+            .max(0.0) as u32)
+            .min(Window::HIGHEST_LEVEL)
     }
 }

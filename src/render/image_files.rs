@@ -24,7 +24,9 @@ pub fn write_png(
     let mut writer = encoder.write_header().map_err(failed)?;
     let mut rows = writer.stream_writer_with_size(1 << 16).map_err(failed)?;
     picture.draw(board, control, &mut |row| Ok(rows.write_all(row)?))?;
-    rows.finish().and_then(|()| writer.finish()).map_err(failed)?;
+    rows.finish()
+        .and_then(|()| writer.finish())
+        .map_err(failed)?;
     Ok(out.flush()?)
 }
 
@@ -45,18 +47,31 @@ impl<'a> Animation<'a> {
                 "a GIF is at most 8192 pixels a side, not {width}×{height}; use a smaller --scale or --rect"
             )));
         }
-        let mut encoder =
-            gif::Encoder::new(BufWriter::new(out), width as u16, height as u16, palette.ramp().as_flattened())
-                .map_err(failed)?;
+        let mut encoder = gif::Encoder::new(
+            BufWriter::new(out),
+            width as u16,
+            height as u16,
+            palette.ramp().as_flattened(),
+        )
+        .map_err(failed)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
         Ok(Self { picture, encoder })
     }
 
     pub fn add_frame(&mut self, board: &mut Board) -> Result<()> {
         let shades = self.picture.shades(board, &Control::default())?;
-        let frame =
-            gif::Frame::from_indexed_pixels(self.picture.width as u16, self.picture.height as u16, shades, None);
-        self.encoder.write_frame(&gif::Frame { delay: Self::HUNDREDTHS_A_FRAME, ..frame }).map_err(failed)
+        let frame = gif::Frame::from_indexed_pixels(
+            self.picture.width as u16,
+            self.picture.height as u16,
+            shades,
+            None,
+        );
+        self.encoder
+            .write_frame(&gif::Frame {
+                delay: Self::HUNDREDTHS_A_FRAME,
+                ..frame
+            })
+            .map_err(failed)
     }
 
     pub fn finish(self) -> Result<()> {
@@ -68,5 +83,8 @@ pub fn write_rgba_png(pixels: &[[u8; 4]], size: glam::UVec2, out: &mut dyn Write
     let mut encoder = png::Encoder::new(out, size.x, size.y);
     encoder.set_color(png::ColorType::Rgba);
     let mut writer = encoder.write_header().map_err(failed)?;
-    writer.write_image_data(pixels.as_flattened()).and_then(|()| writer.finish()).map_err(failed)
+    writer
+        .write_image_data(pixels.as_flattened())
+        .and_then(|()| writer.finish())
+        .map_err(failed)
 }

@@ -39,8 +39,10 @@ impl Palette {
     pub fn ramp(&self) -> Vec<Colour> {
         let mix = |share: u32| {
             std::array::from_fn(|channel| {
-                ((u32::from(self.dead[channel]) * (255 - share) + u32::from(self.live[channel]) * share + 127) / 255)
-                    as u8
+                ((u32::from(self.dead[channel]) * (255 - share)
+                    + u32::from(self.live[channel]) * share
+                    + 127)
+                    / 255) as u8
             })
         };
         (0..256).map(mix).collect()
@@ -55,6 +57,10 @@ pub fn distance(cells_per_pixel: f64) -> f32 {
 /// The twin of `brightness` in shaders/board.wgsl. Close up it is the share of the pixel that is
 /// alive. From afar it still rises with that share, but from a floor, so that one glider shows.
 pub fn brightness(density: f32, distance: f32) -> f32 {
-    let from_afar = if density > 0.0 { 0.36 + 0.64 * density.min(1.0).powf(0.6) } else { 0.0 };
+    let from_afar = if density > 0.0 {
+        0.36 + 0.64 * density.min(1.0).powf(0.6)
+    } else {
+        0.0
+    };
     density + (from_afar - density) * distance
 }

@@ -20,70 +20,115 @@ impl Picture {
     const MOST_PIXELS: f64 = (1u64 << 33) as f64;
 
     pub fn new(area: Rect, pixels_per_cell: f64) -> Result<Self> {
-        let [width, height] =
-            [area.width(), area.height()].map(|cells| (cells as f64 * pixels_per_cell - 1e-6).ceil().max(1.0));
+        let [width, height] = [area.width(), area.height()]
+            .map(|cells| (cells as f64 * pixels_per_cell - 1e-6).ceil().max(1.0));
         if width.max(height) > Self::LONGEST_SIDE || width * height > Self::MOST_PIXELS {
             return Err(Error::too_large(format!(
                 "the picture would be {width}×{height} pixels; use a smaller --scale or --rect"
             )));
         }
-        Ok(Self { area, cells_per_pixel: pixels_per_cell.recip(), width: width as u32, height: height as u32 })
+        Ok(Self {
+            area,
+            cells_per_pixel: pixels_per_cell.recip(),
+            width: width as u32,
+            height: height as u32,
+        })
     }
 
     /// At the largest scale that is a power of two, at most 16, and keeps it within `side` pixels.
     pub fn within(area: Rect, side: u32) -> Result<Self> {
-        Self::new(area, (f64::from(side) / area.width().max(area.height()) as f64).log2().floor().min(4.0).exp2())
+        Self::new(
+            area,
+            (f64::from(side) / area.width().max(area.height()) as f64)
+                .log2()
+                .floor()
+                .min(4.0)
+                .exp2(),
+        )
     }
 
     /// Gives each row of pixels, as shades from 0 (dead) to 255 (alive).
-    pub fn draw(&self, board: &mut Board, control: &Control, emit: &mut dyn FnMut(&[u8]) -> Result<()>) -> Result<()> {
+    pub fn draw(
+        &self,
+        board: &mut Board,
+        control: &Control,
+        emit: &mut dyn FnMut(&[u8]) -> Result<()>,
+    ) -> Result<()> {
         const STRIPE_PIXELS: u32 = 1 << 20;
-        let level = (self.cells_per_pixel.log2().floor().max(0.0) as u32).min(Window::HIGHEST_LEVEL);
+        let level =
+            (self.cells_per_pixel.log2().floor().max(0.0) as u32).min(Window::HIGHEST_LEVEL);
         let (topology, block) = (board.topology(), f64::from(level).exp2());
-        let (anchor, whole) = (Window::anchor(topology), Window::whole(topology, level).blocks);
+        let (anchor, whole) = (
+            Window::anchor(topology),
+            Window::whole(topology, level).blocks,
+        );
         let start = self.area.corner().offset(-anchor.x, -anchor.y);
         let footprint = |start: i64, length: i64, pixel: u32| -> Footprint {
             let edge = |pixel: u32| {
-                ((start & ((1 << level) - 1)) as f64 + (f64::from(pixel) * self.cells_per_pixel).min(length as f64))
+                ((start & ((1 << level) - 1)) as f64
+                    + (f64::from(pixel) * self.cells_per_pixel).min(length as f64))
                     / block
             };
             let (from, to) = (edge(pixel), edge(pixel + 1));
             let share = |index: u8| {
-                (to.min(from.floor() + f64::from(index + 1)) - from.max(from.floor() + f64::from(index))).max(0.0)
+                (to.min(from.floor() + f64::from(index + 1))
+                    - from.max(from.floor() + f64::from(index)))
+                .max(0.0)
                     / (to - from)
             };
-            ((start >> level) + from as i64, [0, 1, 2].map(|index| share(index) as f32))
+            (
+                (start >> level) + from as i64,
+                [0, 1, 2].map(|index| share(index) as f32),
+            )
         };
-        let columns: Vec<Footprint> = (0..self.width).map(|x| footprint(start.x, self.area.width(), x)).collect();
-        let (per_cell, distance) = ((block * block).recip() as f32, distance(self.cells_per_pixel));
+        let columns: Vec<Footprint> = (0..self.width)
+            .map(|x| footprint(start.x, self.area.width(), x))
+            .collect();
+        let (per_cell, distance) = (
+            (block * block).recip() as f32,
+            distance(self.cells_per_pixel),
+        );
         let stripe_rows = (STRIPE_PIXELS / self.width).max(1);
         for top in (0..self.height).step_by(stripe_rows as usize) {
             control.check()?;
             control.report(top.into(), self.height.into());
-            let rows: Vec<Footprint> =
-                (top..self.height.min(top + stripe_rows)).map(|y| footprint(start.y, self.area.height(), y)).collect();
+            let rows: Vec<Footprint> = (top..self.height.min(top + stripe_rows))
+                .map(|y| footprint(start.y, self.area.height(), y))
+                .collect();
             let wanted = Rect {
                 left: columns[0].0,
                 top: rows[0].0,
                 right: columns[columns.len() - 1].0 + 3,
                 bottom: rows[rows.len() - 1].0 + 3,
             };
-            let map =
-                wanted.intersection(whole).map(|blocks| board.density(Window { level, blocks }, false)).transpose()?;
+            let map = wanted
+                .intersection(whole)
+                .map(|blocks| board.density(Window { level, blocks }, false))
+                .transpose()?;
             let count = |x: i64, y: i64| {
-                let map = map.as_ref().filter(|map| map.window.blocks.contains(Cell::new(x, y)));
+                let map = map
+                    .as_ref()
+                    .filter(|map| map.window.blocks.contains(Cell::new(x, y)));
                 map.map_or(0.0, |map| {
-                    map.counts[((y - map.window.blocks.top) * map.window.blocks.width() + x - map.window.blocks.left)
-                        as usize]
+                    map.counts[((y - map.window.blocks.top) * map.window.blocks.width() + x
+                        - map.window.blocks.left) as usize]
                 })
             };
             for (y, down) in rows {
                 let shade = |&(x, across): &Footprint| {
-                    let shares = |first: i64, shares: [f32; 3]| (first..).zip(shares).filter(|part| part.1 > 1e-6);
+                    let shares = |first: i64, shares: [f32; 3]| {
+                        (first..).zip(shares).filter(|part| part.1 > 1e-6)
+                    };
                     let live: f32 = shares(y, down)
-                        .flat_map(|(y, tall)| shares(x, across).map(move |(x, wide)| count(x, y) * wide * tall))
+                        .flat_map(|(y, tall)| {
+                            shares(x, across).map(move |(x, wide)| count(x, y) * wide * tall)
+                        })
                         .sum();
-                    let density = if live > 0.0 { (live * per_cell).max(f32::MIN_POSITIVE) } else { 0.0 };
+                    let density = if live > 0.0 {
+                        (live * per_cell).max(f32::MIN_POSITIVE)
+                    } else {
+                        0.0
+                    };
                     (brightness(density, distance) * 255.0).round() as u8
                 };
                 emit(&columns.iter().map(shade).collect::<Vec<u8>>())?;

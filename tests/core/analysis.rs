@@ -10,11 +10,27 @@ fn timeline(pattern: &Pattern, engine: EngineKind) -> Timeline {
 fn compare_catches_one_flipped_cell_and_names_its_generation() {
     let pattern = soup(Topology::Wrap(size(70, 50)), 1);
     for every in [None, Some(50)] {
-        let (mut honest, mut faulty) = (timeline(&pattern, EngineKind::Sparse), timeline(&pattern, EngineKind::Tiles));
-        assert_eq!(compare([&mut honest, &mut faulty], 37, every, &go(), &mut |_| ()).unwrap().difference.count, 0);
-        let busy = live_on(faulty.board()).into_iter().min_by_key(|cell| cell.x.abs() + cell.y.abs()).unwrap();
-        faulty.apply(Change::Flip(tiles(&set(&[(busy.x, busy.y)]))), false, &go()).unwrap();
-        [&mut honest, &mut faulty].into_iter().for_each(|run| run.seek(0, &go()).unwrap());
+        let (mut honest, mut faulty) = (
+            timeline(&pattern, EngineKind::Sparse),
+            timeline(&pattern, EngineKind::Tiles),
+        );
+        assert_eq!(
+            compare([&mut honest, &mut faulty], 37, every, &go(), &mut |_| ())
+                .unwrap()
+                .difference
+                .count,
+            0
+        );
+        let busy = live_on(faulty.board())
+            .into_iter()
+            .min_by_key(|cell| cell.x.abs() + cell.y.abs())
+            .unwrap();
+        faulty
+            .apply(Change::Flip(tiles(&set(&[(busy.x, busy.y)]))), false, &go())
+            .unwrap();
+        [&mut honest, &mut faulty]
+            .into_iter()
+            .for_each(|run| run.seek(0, &go()).unwrap());
         let found = compare([&mut honest, &mut faulty], 100, every, &go(), &mut |_| ()).unwrap();
         assert_eq!((found.generation, found.difference.cells), (37, vec![busy]));
     }
@@ -22,47 +38,97 @@ fn compare_catches_one_flipped_cell_and_names_its_generation() {
 
 #[test]
 fn a_light_cone_check_catches_a_flipped_cell_at_the_seam() {
-    for topology in [Topology::Wrap(size(501, 400)), Topology::Dead(size(501, 400))] {
+    for topology in [
+        Topology::Wrap(size(501, 400)),
+        Topology::Dead(size(501, 400)),
+    ] {
         let mut board = start(&soup(topology, 1), &on(EngineKind::Tiles));
         let [first, second] = [(); 2].map(|()| Sampler::cut(&mut board, 6, 20).unwrap());
         board.advance(20, &go()).unwrap();
         assert_eq!(first.check(&mut board).unwrap().count, 0);
-        board.paint(&tiles(&set(&[(-250, -200)])), Ink::Flip).unwrap();
-        assert_eq!(second.check(&mut board).unwrap().cells[0], Cell::new(-250, -200));
+        board
+            .paint(&tiles(&set(&[(-250, -200)])), Ink::Flip)
+            .unwrap();
+        assert_eq!(
+            second.check(&mut board).unwrap().cells[0],
+            Cell::new(-250, -200)
+        );
     }
 }
 
 #[test]
 fn identify_gives_the_published_answers() {
-    let said = |name: &str, limit| identify(&named(name), limit, &on(EngineKind::Auto), &go()).unwrap().to_string();
+    let said = |name: &str, limit| {
+        identify(&named(name), limit, &on(EngineKind::Auto), &go())
+            .unwrap()
+            .to_string()
+    };
     for (name, expected) in [
         ("block", "still life; block; xs4_33"),
-        ("pulsar", "oscillator with period 3; pulsar; xp3_co9nas0san9oczgoldlo0oldlogz1047210127401"),
-        ("lwss", "spaceship, moving (2, 0) every 4 generations: speed c/2 orthogonal; lightweight spaceship; xq4_6frc"),
-        ("glider", "spaceship, moving (1, 1) every 4 generations: speed c/4 diagonal; glider; xq4_153"),
+        (
+            "pulsar",
+            "oscillator with period 3; pulsar; xp3_co9nas0san9oczgoldlo0oldlogz1047210127401",
+        ),
+        (
+            "lwss",
+            "spaceship, moving (2, 0) every 4 generations: speed c/2 orthogonal; lightweight spaceship; xq4_6frc",
+        ),
+        (
+            "glider",
+            "spaceship, moving (1, 1) every 4 generations: speed c/4 diagonal; glider; xq4_153",
+        ),
         ("gosper-glider-gun", "gun with period 30"),
         ("simkin-glider-gun", "gun with period 120"),
         ("diehard", "dies at generation 130"),
-        ("r-pentomino", "settles at generation 1,103 with 116 cells (spaceships among them: 6)"),
-        ("acorn", "settles at generation 5,206 with 633 cells (spaceships among them: 13)"),
+        (
+            "r-pentomino",
+            "settles at generation 1,103 with 116 cells (spaceships among them: 6)",
+        ),
+        (
+            "acorn",
+            "settles at generation 5,206 with 633 cells (spaceships among them: 13)",
+        ),
     ] {
         assert_eq!(said(name, 100_000), expected);
     }
-    assert!(said("acorn", 1000).starts_with("unknown") && said("pufferfish", 500).starts_with("unknown"));
+    assert!(
+        said("acorn", 1000).starts_with("unknown")
+            && said("pufferfish", 500).starts_with("unknown")
+    );
 }
 
 #[test]
 fn gliders_that_will_meet_later_have_not_settled() {
     let glider = live_in(&named("glider"));
-    let cells = &glider | &glider.iter().map(|cell| Cell::new(2000 - cell.x, cell.y)).collect();
-    let found =
-        identify(&pattern_of(&cells, Rule::LIFE, Topology::Plane), 100_000, &on(EngineKind::Auto), &go()).unwrap();
+    let cells = &glider
+        | &glider
+            .iter()
+            .map(|cell| Cell::new(2000 - cell.x, cell.y))
+            .collect();
+    let found = identify(
+        &pattern_of(&cells, Rule::LIFE, Topology::Plane),
+        100_000,
+        &on(EngineKind::Auto),
+        &go(),
+    )
+    .unwrap();
     assert!(found.lifespan.unwrap() > 3900, "{found}");
 }
 
 fn counted(cells: &LiveCells, topology: Topology) -> (Vec<(&'static str, u64)>, u128) {
-    let found = census(&mut start(&pattern_of(cells, Rule::LIFE, topology), &on(EngineKind::Tiles)), &go()).unwrap();
-    let mut names: Vec<_> = found.objects.iter().map(|entry| (entry.name.unwrap(), entry.count)).collect();
+    let found = census(
+        &mut start(
+            &pattern_of(cells, Rule::LIFE, topology),
+            &on(EngineKind::Tiles),
+        ),
+        &go(),
+    )
+    .unwrap();
+    let mut names: Vec<_> = found
+        .objects
+        .iter()
+        .map(|entry| (entry.name.unwrap(), entry.count))
+        .collect();
     names.sort_unstable();
     (names, found.unsettled_cells)
 }
@@ -79,9 +145,18 @@ fn a_census_parts_what_only_touches_and_joins_what_needs_its_parts() {
         ("glider", 2040, 2045),
         ("r-pentomino", 300, 300),
     ];
-    let cells: LiveCells = placed.iter().flat_map(|&(name, x, y)| moved(&live_in(&named(name)), x, y)).collect();
-    let expected =
-        vec![("aircraft carrier", 1), ("beacon", 1), ("block", 2), ("glider", 1), ("pentadecathlon", 1), ("pulsar", 1)];
+    let cells: LiveCells = placed
+        .iter()
+        .flat_map(|&(name, x, y)| moved(&live_in(&named(name)), x, y))
+        .collect();
+    let expected = vec![
+        ("aircraft carrier", 1),
+        ("beacon", 1),
+        ("block", 2),
+        ("glider", 1),
+        ("pentadecathlon", 1),
+        ("pulsar", 1),
+    ];
     assert_eq!(counted(&cells, Topology::Plane), (expected.clone(), 5));
     let later = stepped(&cells, Rule::LIFE, Topology::Plane, 7);
     assert_eq!(counted(&later, Topology::Plane).0, expected);
@@ -90,9 +165,15 @@ fn a_census_parts_what_only_touches_and_joins_what_needs_its_parts() {
 #[test]
 fn a_census_joins_objects_across_the_seams() {
     for side in [20, 5001] {
-        let (topology, area) = (Topology::Wrap(size(side, side)), area_of(Topology::Wrap(size(side, side))));
+        let (topology, area) = (
+            Topology::Wrap(size(side, side)),
+            area_of(Topology::Wrap(size(side, side))),
+        );
         let wrapped = |at: i64| area.left + (at - 6).rem_euclid(side as i64);
-        let cells = live_in(&named("pulsar")).iter().map(|cell| Cell::new(wrapped(cell.x), wrapped(cell.y))).collect();
+        let cells = live_in(&named("pulsar"))
+            .iter()
+            .map(|cell| Cell::new(wrapped(cell.x), wrapped(cell.y)))
+            .collect();
         assert_eq!(counted(&cells, topology), (vec![("pulsar", 1)], 0));
     }
 }
@@ -101,11 +182,20 @@ fn a_census_joins_objects_across_the_seams() {
 fn a_repeat_is_found_with_its_first_generation_and_least_period() {
     let torus = Topology::Wrap(size(9, 7));
     let find = |pattern: &Pattern, limit| {
-        find_repeat(&mut timeline(pattern, EngineKind::Tiles), limit, &go(), &mut |_| ()).unwrap()
+        find_repeat(
+            &mut timeline(pattern, EngineKind::Tiles),
+            limit,
+            &go(),
+            &mut |_| (),
+        )
+        .unwrap()
     };
     assert_eq!(
         find(&named("glider").with_topology(torus).unwrap(), u64::MAX),
-        Some(Repeat { since: 0, period: 4 * 63 })
+        Some(Repeat {
+            since: 0,
+            period: 4 * 63
+        })
     );
     assert_eq!(find(&named("glider"), 2000), None);
     for seed in 0..6 {
@@ -114,21 +204,38 @@ fn a_repeat_is_found_with_its_first_generation_and_least_period() {
         let expected = loop {
             let next = sparse::step(seen.last().unwrap(), Rule::LIFE, pattern.topology());
             if let Some(since) = seen.iter().position(|earlier| *earlier == next) {
-                break Repeat { since: since as u64, period: (seen.len() - since) as u64 };
+                break Repeat {
+                    since: since as u64,
+                    period: (seen.len() - since) as u64,
+                };
             }
             seen.push(next);
         };
-        assert_eq!((find(&pattern, u64::MAX), find(&pattern, seen.len() as u64 - 1)), (Some(expected), None));
+        assert_eq!(
+            (
+                find(&pattern, u64::MAX),
+                find(&pattern, seen.len() as u64 - 1)
+            ),
+            (Some(expected), None)
+        );
     }
 }
 
 #[test]
 fn a_census_knows_a_ship_with_sparks_in_every_phase() {
-    for (name, generation) in
-        ["lwss", "mwss", "hwss"].into_iter().flat_map(|name| (0..4).map(move |generation| (name, generation)))
+    for (name, generation) in ["lwss", "mwss", "hwss"]
+        .into_iter()
+        .flat_map(|name| (0..4).map(move |generation| (name, generation)))
     {
-        let (objects, unsettled) =
-            counted(&stepped(&live_in(&named(name)), Rule::LIFE, Topology::Plane, generation), Topology::Plane);
+        let (objects, unsettled) = counted(
+            &stepped(
+                &live_in(&named(name)),
+                Rule::LIFE,
+                Topology::Plane,
+                generation,
+            ),
+            Topology::Plane,
+        );
         assert!(
             objects.len() == 1 && objects[0].0.ends_with("weight spaceship") && unsettled == 0,
             "{name} at {generation}"

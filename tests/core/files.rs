@@ -5,7 +5,8 @@ use crate::support::*;
 use proptest::prelude::*;
 use std::io::Write;
 
-const GLIDER: &str = "#N Glider\n#O Richard K. Guy\n#C It moves.\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
+const GLIDER: &str =
+    "#N Glider\n#O Richard K. Guy\n#C It moves.\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
 
 fn read(bytes: impl Into<Vec<u8>>) -> Result<Pattern> {
     formats::read_placed(&Input::bytes("test", bytes), &ReadOptions::within(1 << 30))
@@ -28,14 +29,21 @@ fn assert_glider(bytes: impl Into<Vec<u8>>) {
     let bytes = bytes.into();
     let what = String::from_utf8_lossy(&bytes).into_owned();
     let pattern = read(bytes).unwrap_or_else(|error| panic!("{what}: {error}"));
-    assert_same(&live_in(&pattern), &set(&[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]), &what);
+    assert_same(
+        &live_in(&pattern),
+        &set(&[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]),
+        &what,
+    );
     assert_eq!(pattern.rule(), Rule::LIFE);
 }
 
 #[track_caller]
 fn assert_refused(bytes: impl Into<Vec<u8>>, words: &str) {
     let error = read(bytes).unwrap_err().to_string();
-    assert!(error.starts_with("test") && error.contains(words), "{error}");
+    assert!(
+        error.starts_with("test") && error.contains(words),
+        "{error}"
+    );
 }
 
 #[test]
@@ -56,8 +64,16 @@ fn line_ends_encodings_and_gzip_change_nothing() {
         ] {
             assert_glider(text.clone());
             assert_glider(gzipped(text.as_bytes()));
-            assert_glider(text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-            assert_glider(text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>());
+            assert_glider(
+                text.encode_utf16()
+                    .flat_map(u16::to_le_bytes)
+                    .collect::<Vec<_>>(),
+            );
+            assert_glider(
+                text.encode_utf16()
+                    .flat_map(u16::to_be_bytes)
+                    .collect::<Vec<_>>(),
+            );
         }
     }
 }
@@ -107,12 +123,31 @@ fn runs_may_be_spelt_and_ended_any_way() {
     assert_eq!(live_in(&read("x = 0, y = 0\n1\n2o!").unwrap()).len(), 12);
     assert_same(
         &live_in(&read("2o$2o3$2o$2o!").unwrap()),
-        &set(&[(0, 0), (1, 0), (0, 1), (1, 1), (0, 4), (1, 4), (0, 5), (1, 5)]),
+        &set(&[
+            (0, 0),
+            (1, 0),
+            (0, 1),
+            (1, 1),
+            (0, 4),
+            (1, 4),
+            (0, 5),
+            (1, 5),
+        ]),
         "a count before $",
     );
-    assert_same(&live_in(&read("!\nO\n\nO").unwrap()), &set(&[(0, 0), (0, 2)]), "an empty row");
-    assert_eq!(live_in(&read(format!("x = 0, y = 0\n{}!", "2o3b".repeat(100_000))).unwrap()).len(), 200_000);
-    assert_eq!(live_in(&read("o17000000b$19000000$17000000bo!").unwrap()).len(), 2);
+    assert_same(
+        &live_in(&read("!\nO\n\nO").unwrap()),
+        &set(&[(0, 0), (0, 2)]),
+        "an empty row",
+    );
+    assert_eq!(
+        live_in(&read(format!("x = 0, y = 0\n{}!", "2o3b".repeat(100_000))).unwrap()).len(),
+        200_000
+    );
+    assert_eq!(
+        live_in(&read("o17000000b$19000000$17000000bo!").unwrap()).len(),
+        2
+    );
     assert!(live_in(&read("x = 0, y = 0\n!").unwrap()).is_empty());
 }
 
@@ -137,12 +172,29 @@ fn rules_are_read_in_every_common_spelling() {
         ("/2", "B2/S"),
         ("day and night", "B3678/S34678"),
     ] {
-        assert_eq!(read(format!("x = 1, y = 1, rule = {spelling}\no!")).unwrap().rule().to_string(), rule);
+        assert_eq!(
+            read(format!("x = 1, y = 1, rule = {spelling}\no!"))
+                .unwrap()
+                .rule()
+                .to_string(),
+            rule
+        );
     }
-    assert_eq!(read("x = 1, y = 1, rule = 23/3:T10\no!").unwrap().topology(), Topology::Wrap(size(10, 10)));
+    assert_eq!(
+        read("x = 1, y = 1, rule = 23/3:T10\no!")
+            .unwrap()
+            .topology(),
+        Topology::Wrap(size(10, 10))
+    );
     let walled = read("x = 3, y = 3, rule = B3/S23:P4,6\nbo$2bo$3o!").unwrap();
-    assert!(walled.topology() == Topology::Dead(size(4, 6)) && live_in(&walled).contains(&Cell::new(0, -1)));
-    assert_refused("x = 9, y = 1, rule = B3/S23:T4,4\n9o!", "the pattern is 9×1 but the board is 4×4");
+    assert!(
+        walled.topology() == Topology::Dead(size(4, 6))
+            && live_in(&walled).contains(&Cell::new(0, -1))
+    );
+    assert_refused(
+        "x = 9, y = 1, rule = B3/S23:T4,4\n9o!",
+        "the pattern is 9×1 but the board is 4×4",
+    );
 }
 
 #[test]
@@ -162,24 +214,47 @@ fn what_we_do_not_run_is_refused_by_family_unless_a_rule_is_given() {
         let text = format!("#C hello\nx = 1, y = 1, rule = {rule}\no!");
         assert_refused(text.clone(), family);
         assert_refused(text.clone(), "line 2");
-        let options = ReadOptions { rule: Some(Rule::LIFE), ignores_topology: true, ..ReadOptions::within(1 << 20) };
-        assert_eq!(live_in(&formats::read(&Input::bytes("test", text), &options).unwrap()).len(), 1);
+        let options = ReadOptions {
+            rule: Some(Rule::LIFE),
+            ignores_topology: true,
+            ..ReadOptions::within(1 << 20)
+        };
+        assert_eq!(
+            live_in(&formats::read(&Input::bytes("test", text), &options).unwrap()).len(),
+            1
+        );
     }
 }
 
 #[test]
 fn what_is_past_the_limits_or_no_pattern_is_refused() {
     assert_refused("x = 1, y = 1\n1000000000000000000o!", "memory budget");
-    assert_refused(format!("x = 1, y = 1\n{}!", "99999o64$".repeat(5000)), "memory budget");
-    assert_refused("x = 1, y = 1\n99999999999999999999999bo!", "coordinate range");
+    assert_refused(
+        format!("x = 1, y = 1\n{}!", "99999o64$".repeat(5000)),
+        "memory budget",
+    );
+    assert_refused(
+        "x = 1, y = 1\n99999999999999999999999bo!",
+        "coordinate range",
+    );
     assert_refused("[M2]\n*$\n4 1 2 0 0\n", "line 3: a node refers forward");
     assert_refused("[M2]\n*$\n5 1 0 0 0\n", "level");
     assert_refused([0u8, 0, 0, 7, 0, 200].repeat(99), "binary");
     assert_refused("<!DOCTYPE html>\n<html><body>404</body></html>", "web page");
     assert_refused("", "empty");
-    let whole = gzipped(&written(&soup(Topology::Wrap(size(300, 300)), 1), Format::Rle));
+    let whole = gzipped(&written(
+        &soup(Topology::Wrap(size(300, 300)), 1),
+        Format::Rle,
+    ));
     assert_refused(&whole[..whole.len() / 2], "cut short");
-    assert_refused([gzipped(b"x = 1, y = 1\n"), gzipped(&vec![b' '; 8 << 20]).repeat(400)].concat(), "memory budget");
+    assert_refused(
+        [
+            gzipped(b"x = 1, y = 1\n"),
+            gzipped(&vec![b' '; 8 << 20]).repeat(400),
+        ]
+        .concat(),
+        "memory budget",
+    );
 
     let solid: String = ["[M2]".to_owned(), "**$**$".to_owned()]
         .into_iter()
@@ -187,21 +262,40 @@ fn what_is_past_the_limits_or_no_pattern_is_refused() {
         .map(|line| line + "\n")
         .collect();
     let pattern = read(solid).unwrap();
-    assert_eq!(Board::new(&pattern, &on(EngineKind::Tiles), &go()).err().unwrap().kind(), ErrorKind::TooLarge);
+    assert_eq!(
+        Board::new(&pattern, &on(EngineKind::Tiles), &go())
+            .err()
+            .unwrap()
+            .kind(),
+        ErrorKind::TooLarge
+    );
     assert!(
-        formats::write(&pattern, Format::Rle, 1 << 30, &mut Vec::new(), &go()).unwrap_err().to_string().contains(".mc")
+        formats::write(&pattern, Format::Rle, 1 << 30, &mut Vec::new(), &go())
+            .unwrap_err()
+            .to_string()
+            .contains(".mc")
     );
 }
 
 #[test]
 fn a_pattern_that_is_large_but_inside_the_budget_is_read_whole() {
     let pattern = read(format!("x = 1, y = 1\n{}!", "64000o64$".repeat(200))).unwrap();
-    assert_eq!(cells_of(&pattern).flattened(u64::MAX).unwrap().population(), 64_000 * 200);
+    assert_eq!(
+        cells_of(&pattern).flattened(u64::MAX).unwrap().population(),
+        64_000 * 200
+    );
 }
 
 #[test]
 fn notes_are_kept_and_stay_harmless() {
-    let mut pattern = read([b"#N Caf\xe9 \x1b[31m\n".as_slice(), &GLIDER.as_bytes()[10..]].concat()).unwrap();
+    let mut pattern = read(
+        [
+            b"#N Caf\xe9 \x1b[31m\n".as_slice(),
+            &GLIDER.as_bytes()[10..],
+        ]
+        .concat(),
+    )
+    .unwrap();
     assert_eq!(
         *notes_of(&mut pattern),
         Notes {
@@ -210,14 +304,33 @@ fn notes_are_kept_and_stay_harmless() {
             comments: vec!["It moves.".into()]
         }
     );
-    assert!(!read("x = 1, y = 1, rule = \x1b[2Jboo\no!").unwrap_err().to_string().contains('\x1b'));
-    notes_of(&mut pattern).comments =
-        ["one\n3o!\rx = 9, y = 9", "Rule: B2/S", "XRLE Pos=5,5", "[code]OO", &"long ".repeat(30_000)]
-            .map(String::from)
-            .into();
-    for format in [Format::Rle, Format::Plaintext, Format::Life106, Format::Macrocell, Format::Snapshot] {
+    assert!(
+        !read("x = 1, y = 1, rule = \x1b[2Jboo\no!")
+            .unwrap_err()
+            .to_string()
+            .contains('\x1b')
+    );
+    notes_of(&mut pattern).comments = [
+        "one\n3o!\rx = 9, y = 9",
+        "Rule: B2/S",
+        "XRLE Pos=5,5",
+        "[code]OO",
+        &"long ".repeat(30_000),
+    ]
+    .map(String::from)
+    .into();
+    for format in [
+        Format::Rle,
+        Format::Plaintext,
+        Format::Life106,
+        Format::Macrocell,
+        Format::Snapshot,
+    ] {
         assert_glider(written(&pattern, format));
-        assert_eq!(read(written(&pattern, format)).unwrap().name(), Some("Café  [31m"));
+        assert_eq!(
+            read(written(&pattern, format)).unwrap().name(),
+            Some("Café  [31m")
+        );
     }
 }
 
@@ -225,25 +338,42 @@ fn notes_are_kept_and_stay_harmless() {
 fn every_format_gives_back_what_was_written() {
     let cells = prop::collection::hash_set((-90..90i64, -70..70i64), 0..400);
     let place = prop_oneof![Just(0), -(1i64 << 61)..1 << 61];
-    for_all(40, (cells, any_rule(), 0..3usize, place, any::<u64>()), |(cells, rule, edges, far, generation)| {
-        let topology = [Topology::Plane, Topology::Wrap(size(181, 140)), Topology::Dead(size(180, 141))][edges];
-        let far = if edges == 0 { far } else { 0 };
-        let cells = moved(&set(&cells.into_iter().collect::<Vec<_>>()), far, -far);
-        let mut pattern = pattern_of(&cells, rule, topology);
-        *generation_of(&mut pattern) = generation;
-        for format in [Format::Rle, Format::Plaintext, Format::Life106, Format::Macrocell, Format::Snapshot] {
-            // The second trip takes a tree through every writer.
-            for source in [pattern.clone(), read(written(&pattern, Format::Macrocell)).unwrap()] {
-                let mut back = read(written(&source, format)).unwrap();
-                assert_same(&live_in(&back), &cells, &format!("{format:?}"));
-                assert_eq!(
-                    (back.rule(), back.topology(), *generation_of(&mut back)),
-                    (rule, topology, generation),
-                    "{format:?}"
-                );
+    for_all(
+        40,
+        (cells, any_rule(), 0..3usize, place, any::<u64>()),
+        |(cells, rule, edges, far, generation)| {
+            let topology = [
+                Topology::Plane,
+                Topology::Wrap(size(181, 140)),
+                Topology::Dead(size(180, 141)),
+            ][edges];
+            let far = if edges == 0 { far } else { 0 };
+            let cells = moved(&set(&cells.into_iter().collect::<Vec<_>>()), far, -far);
+            let mut pattern = pattern_of(&cells, rule, topology);
+            *generation_of(&mut pattern) = generation;
+            for format in [
+                Format::Rle,
+                Format::Plaintext,
+                Format::Life106,
+                Format::Macrocell,
+                Format::Snapshot,
+            ] {
+                // The second trip takes a tree through every writer.
+                for source in [
+                    pattern.clone(),
+                    read(written(&pattern, Format::Macrocell)).unwrap(),
+                ] {
+                    let mut back = read(written(&source, format)).unwrap();
+                    assert_same(&live_in(&back), &cells, &format!("{format:?}"));
+                    assert_eq!(
+                        (back.rule(), back.topology(), *generation_of(&mut back)),
+                        (rule, topology, generation),
+                        "{format:?}"
+                    );
+                }
             }
-        }
-    });
+        },
+    );
 }
 
 #[test]
@@ -254,22 +384,45 @@ fn no_damage_to_a_snapshot_goes_unnoticed() {
         let mut damaged = whole.clone();
         damaged[at] ^= 0x10;
         match read(damaged) {
-            Ok(pattern) => assert_same(&live_in(&pattern), &live_in(&named("acorn")), "an unused bit"),
+            Ok(pattern) => assert_same(
+                &live_in(&pattern),
+                &live_in(&named("acorn")),
+                "an unused bit",
+            ),
             Err(error) => assert!(error.to_string().contains("damaged"), "{error}"),
         }
         assert_refused(&whole[..at], "damaged");
     }
-    assert_refused([&whole[..12], &2u32.to_le_bytes(), &(!2u32).to_le_bytes(), &whole[20..]].concat(), "newer version");
+    assert_refused(
+        [
+            &whole[..12],
+            &2u32.to_le_bytes(),
+            &(!2u32).to_le_bytes(),
+            &whole[20..],
+        ]
+        .concat(),
+        "newer version",
+    );
 }
 
 #[test]
 fn snapshots_of_format_1_open() {
-    let open = |name: &str| Pattern::open(format!("{}/tests/data/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    let expected = stepped(&live_in(&named("gosper-glider-gun")), Rule::LIFE, Topology::Plane, 100);
+    let open = |name: &str| {
+        Pattern::open(format!("{}/tests/data/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    };
+    let expected = stepped(
+        &live_in(&named("gosper-glider-gun")),
+        Rule::LIFE,
+        Topology::Plane,
+        100,
+    );
     for name in ["v1-tiles.lifeboard", "v1-tree.lifeboard"] {
         let mut pattern = open(name);
         assert_same(&live_in(&pattern), &expected, name);
-        assert_eq!((*generation_of(&mut pattern), pattern.name()), (100, Some("Gosper glider gun")));
+        assert_eq!(
+            (*generation_of(&mut pattern), pattern.name()),
+            (100, Some("Gosper glider gun"))
+        );
     }
 }
 
@@ -302,9 +455,16 @@ fn a_rule_is_never_passed_over_as_prose() {
         "#R B36/S23",
     ] {
         let pattern = read(format!("{header}\nbo$2bo$3o!")).unwrap();
-        assert_eq!((pattern.rule().to_string().as_str(), live_in(&pattern).len()), ("B36/S23", 5), "{header}");
+        assert_eq!(
+            (pattern.rule().to_string().as_str(), live_in(&pattern).len()),
+            ("B36/S23", 5),
+            "{header}"
+        );
     }
-    assert_eq!(read("!Rule: B36 / S23\nOOO").unwrap().rule().to_string(), "B36/S23");
+    assert_eq!(
+        read("!Rule: B36 / S23\nOOO").unwrap().rule().to_string(),
+        "B36/S23"
+    );
 }
 
 #[test]
@@ -325,12 +485,18 @@ fn a_row_with_a_slip_in_it_is_an_error_and_not_prose() {
 
 #[test]
 fn a_snapshot_with_a_cell_outside_the_coordinate_range_is_damaged() {
-    let whole = written(&pattern_of(&set(&[(1 - (1 << 62), 0)]), Rule::LIFE, Topology::Plane), Format::Snapshot);
+    let whole = written(
+        &pattern_of(&set(&[(1 - (1 << 62), 0)]), Rule::LIFE, Topology::Plane),
+        Format::Snapshot,
+    );
     let mut body = Vec::new();
     std::io::copy(&mut flate2::read::GzDecoder::new(&whole[20..]), &mut body).unwrap();
     let first_row = body.len() - 513;
     body[first_row] = 1;
-    assert_refused([&whole[..20], &gzipped(&body)].concat(), "outside the coordinate range");
+    assert_refused(
+        [&whole[..20], &gzipped(&body)].concat(),
+        "outside the coordinate range",
+    );
 }
 
 #[test]

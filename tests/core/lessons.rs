@@ -23,10 +23,18 @@ fn the_rule_lesson_takes_keys_pointer_and_cursor_and_leaves_the_board_alone() {
     bench.send([Event::PointerMoved(middle)]);
     assert!(bench.shows("Alive with 2 live neighbours. Survival"));
     bench.keys(&[Key::N]);
-    assert_same(&stones(&mut bench).live, &set(&[(0, -1), (0, 0), (0, 1)]), "stepped");
+    assert_same(
+        &stones(&mut bench).live,
+        &set(&[(0, -1), (0, 0), (0, 1)]),
+        "stepped",
+    );
     bench.keys(&[Key::B]);
     bench.drag_between(PointerButton::Primary, middle, middle);
-    assert_same(&stones(&mut bench).live, &set(&[(-1, 0), (1, 0)]), "one removed");
+    assert_same(
+        &stones(&mut bench).live,
+        &set(&[(-1, 0), (1, 0)]),
+        "one removed",
+    );
     bench.click("Show every point's neighbour count");
     bench.tab_to("The lesson's board");
     bench.keys(&[Key::ArrowUp, Key::Space]);
@@ -63,8 +71,15 @@ fn a_stage_chosen_beside_one_listing_is_chosen_in_all() {
             && bench.shows("GROUP BY with COUNT")
             && bench.shows("32 cells at once")
     );
-    for listing in learn::languages::LISTINGS.iter().chain([&learn::languages::WHOLE_BOARD]) {
-        assert!((0..3).all(|stage| listing.lines().iter().any(|line| line.1 == Some(stage))), "{}", listing.file);
+    for listing in learn::languages::LISTINGS
+        .iter()
+        .chain([&learn::languages::WHOLE_BOARD])
+    {
+        assert!(
+            (0..3).all(|stage| listing.lines().iter().any(|line| line.1 == Some(stage))),
+            "{}",
+            listing.file
+        );
     }
 }
 
@@ -84,7 +99,8 @@ fn the_observations_show_what_they_claim() {
     assert_eq!(after("Part two gliders", 100).len(), 10);
     assert!(after("Watch Diehard vanish", 130).is_empty());
     assert_eq!(after("Count round a block", 3).len(), 4);
-    let [wrapped, walled, free] = ["Wrapped", "Dead border", "Unbounded"].map(|label| after(label, 300));
+    let [wrapped, walled, free] =
+        ["Wrapped", "Dead border", "Unbounded"].map(|label| after(label, 300));
     assert!(wrapped != walled && walled != free && wrapped != free);
     bench.click("History");
     assert!(bench.shows("11 April 2020"));

@@ -4,8 +4,8 @@ use crate::support::action::Action;
 use crate::support::*;
 use crate::workbench::Bench;
 use egui::{
-    Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, PointerButton, TouchDeviceId, TouchId, TouchPhase, pos2,
-    vec2,
+    Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, PointerButton, TouchDeviceId, TouchId,
+    TouchPhase, pos2, vec2,
 };
 use egui_kittest::kittest::Queryable;
 
@@ -18,7 +18,11 @@ fn strokes_draw_erase_and_undo_as_wholes() {
     let mut bench = Bench::with(Pattern::default());
     bench.drag((-2, 0), (2, 0));
     bench.drag((0, 0), (1, 0));
-    assert_same(&bench.cells(), &set(&[(-2, 0), (-1, 0), (2, 0)]), "drawn, then erased");
+    assert_same(
+        &bench.cells(),
+        &set(&[(-2, 0), (-1, 0), (2, 0)]),
+        "drawn, then erased",
+    );
     bench.command(Key::Z);
     assert_eq!(bench.cells().len(), 5);
     bench.command(Key::Z);
@@ -56,9 +60,17 @@ fn space_and_the_arrows_follow_the_focus() {
     bench.tab_to("The board");
     let cursor = bench.app().view.surfaces[0].cursor.unwrap();
     bench.keys(&[Key::Space, Key::ArrowDown]);
-    (0..4).for_each(|_| bench.0.key_press_modifiers(Modifiers::SHIFT, Key::ArrowRight));
+    (0..4).for_each(|_| {
+        bench
+            .0
+            .key_press_modifiers(Modifiers::SHIFT, Key::ArrowRight)
+    });
     bench.keys(&[Key::Space]);
-    assert_same(&bench.cells(), &moved(&set(&[(0, 0), (40, 1)]), cursor.x, cursor.y), "the cursor's cells");
+    assert_same(
+        &bench.cells(),
+        &moved(&set(&[(0, 0), (40, 1)]), cursor.x, cursor.y),
+        "the cursor's cells",
+    );
     assert!(!bench.app().status.playing && bench.place_of(cursor.x + 40, cursor.y).x < 800.0);
 }
 
@@ -101,12 +113,20 @@ fn the_wheel_and_both_pinches_zoom_about_their_point_and_leave_no_cell() {
     for (events, by) in [
         (vec![wheel(MouseWheelUnit::Line, 2.0, Modifiers::NONE)], 1.0),
         (vec![Event::Zoom(f32::NAN), Event::Zoom(0.5)], -1.0),
-        (vec![wheel(MouseWheelUnit::Point, 100.0, Modifiers::CTRL)], 1.0),
-        (fingers.map(|(id, phase, dx)| touch(id, phase, dx)).into(), -1.0),
+        (
+            vec![wheel(MouseWheelUnit::Point, 100.0, Modifiers::CTRL)],
+            1.0,
+        ),
+        (
+            fingers.map(|(id, phase, dx)| touch(id, phase, dx)).into(),
+            -1.0,
+        ),
     ] {
         let wanted = bench.app().camera.zoom() + by;
         bench.send([Event::PointerMoved(at)].into_iter().chain(events));
-        bench.until("the zoom ends", |app| (app.camera.zoom() - wanted).abs() < 1e-6);
+        bench.until("the zoom ends", |app| {
+            (app.camera.zoom() - wanted).abs() < 1e-6
+        });
         assert!(bench.place_of(5, 3).distance(at) < 0.1);
     }
     assert!(bench.cells().is_empty());
@@ -137,9 +157,19 @@ fn a_selection_is_identified_cut_pasted_and_filled() {
     let mut copied = None;
     wait_until("it is copied", || {
         bench.0.step();
-        copied = bench.0.output().platform_output.commands.iter().find_map(|command| {
-            if let egui::OutputCommand::CopyText(text) = command { Some(text.clone()) } else { None }
-        });
+        copied = bench
+            .0
+            .output()
+            .platform_output
+            .commands
+            .iter()
+            .find_map(|command| {
+                if let egui::OutputCommand::CopyText(text) = command {
+                    Some(text.clone())
+                } else {
+                    None
+                }
+            });
         copied.is_some()
     });
     assert!(bench.cells().is_empty());
@@ -159,7 +189,10 @@ fn the_paste_box_shows_an_error_in_place_and_applies_a_good_rule() {
     bench.fill("Pattern text", "x = 2, y = 1, rule = B2-a/S12\n2o!");
     bench.click("Open as a new board");
     assert!(bench.shows("non-totalistic") && bench.cells() == glider());
-    bench.fill("Pattern text", "[code]x = 2, y = 1, rule = B2/S\n2o![/code]");
+    bench.fill(
+        "Pattern text",
+        "[code]x = 2, y = 1, rule = B2/S\n2o![/code]",
+    );
     bench.click("Open as a new board");
     assert!(bench.app().dialog.is_none() && bench.cells().len() == 2 && bench.shows("B2/S"));
 }
@@ -175,7 +208,9 @@ fn a_smaller_board_asks_before_it_cuts_and_undo_brings_all_back() {
     bench.click("Resize");
     assert_eq!(bench.cells().len(), 36);
     bench.click("Cut them off");
-    assert!(bench.cells().len() < 36 && bench.app().status.topology == Topology::Wrap(size(40, 40)));
+    assert!(
+        bench.cells().len() < 36 && bench.app().status.topology == Topology::Wrap(size(40, 40))
+    );
     bench.command(Key::Z);
     bench.command(Key::Z);
     assert!(bench.cells().len() == 36 && bench.app().status.rule == Rule::LIFE);
@@ -186,15 +221,25 @@ fn play_pauses_and_says_why_when_nothing_is_alive() {
     let mut bench = Bench::with(pattern_of(&set(&[(0, 0)]), Rule::LIFE, Topology::Plane));
     bench.keys(&[Key::P]);
     bench.until("it pauses", |app| {
-        !app.status.playing && app.notices.iter().any(|notice| notice.0.contains("no cell is alive"))
+        !app.status.playing
+            && app
+                .notices
+                .iter()
+                .any(|notice| notice.0.contains("no cell is alive"))
     });
 }
 
 #[test]
 fn named_saves_ask_before_replacing_and_can_be_renamed_and_deleted() {
     let folder = tempfile::tempdir().unwrap();
-    let mut bench =
-        Bench::starting(Start::Fresh { pattern: named("glider"), plays: false, is_kept: false }, Some(folder.path()));
+    let mut bench = Bench::starting(
+        Start::Fresh {
+            pattern: named("glider"),
+            plays: false,
+            is_kept: false,
+        },
+        Some(folder.path()),
+    );
     bench.click("Saves");
     bench.fill("Name", "my/ship");
     bench.click("Save");
@@ -216,11 +261,19 @@ fn named_saves_ask_before_replacing_and_can_be_renamed_and_deleted() {
 fn storage_that_cannot_be_written_gives_one_notice_and_nothing_else() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let mut bench = Bench::starting(
-        Start::Fresh { pattern: Pattern::default(), plays: false, is_kept: true },
+        Start::Fresh {
+            pattern: Pattern::default(),
+            plays: false,
+            is_kept: true,
+        },
         Some(&file.path().join("under a file")),
     );
     bench.drag((0, 0), (1, 0));
-    bench.until("it says so", |app| app.notices.iter().any(|notice| notice.0.contains("Nothing is being kept")));
+    bench.until("it says so", |app| {
+        app.notices
+            .iter()
+            .any(|notice| notice.0.contains("Nothing is being kept"))
+    });
     bench.drag((0, 1), (1, 1));
     assert!(bench.cells().len() == 4 && bench.app().notices.len() == 1);
 }
@@ -231,7 +284,11 @@ fn the_compare_view_agrees_until_one_side_is_drawn_on() {
     bench.click("Compare");
     bench.keys(&[Key::N, Key::N]);
     assert!(bench.shows("Equal in every cell at generation 2"));
-    bench.drag_between(PointerButton::Primary, pos2(600.0, 330.0), pos2(600.0, 330.0));
+    bench.drag_between(
+        PointerButton::Primary,
+        pos2(600.0, 330.0),
+        pos2(600.0, 330.0),
+    );
     assert!(bench.shows("1 cell differs at generation 2"));
     bench.click("Show the first");
     bench.click("Make them equal");
@@ -245,7 +302,9 @@ fn a_census_row_flies_to_its_object() {
     bench.click("Study");
     bench.click("Census");
     bench.click("pond");
-    bench.until("it arrives", |app| app.camera.centre() == Cell::new(5002, -2998) && app.camera.zoom() > 3.9);
+    bench.until("it arrives", |app| {
+        app.camera.centre() == Cell::new(5002, -2998) && app.camera.zoom() > 3.9
+    });
 }
 
 #[test]
@@ -261,9 +320,11 @@ fn the_inspector_works_on_the_main_board_under_its_rule() {
 fn help_has_every_page_and_each_suggestion_starts_a_board() {
     let mut bench = Bench::with(Pattern::default());
     bench.keys(&[Key::F1]);
-    for (page, words) in
-        [("Questions", "Can Life compute?"), ("Controls", "Two fingers"), ("Things to try", "Follow a glider")]
-    {
+    for (page, words) in [
+        ("Questions", "Can Life compute?"),
+        ("Controls", "Two fingers"),
+        ("Things to try", "Follow a glider"),
+    ] {
         bench.click(page);
         assert!(bench.shows(words));
     }
@@ -279,7 +340,9 @@ fn help_has_every_page_and_each_suggestion_starts_a_board() {
         bench.app().panels.shows_help = true;
         bench.settle();
         bench.click(label);
-        bench.until(label, |app| app.status.playing && app.status.population > Some(0));
+        bench.until(label, |app| {
+            app.status.playing && app.status.population > Some(0)
+        });
     }
 }
 
@@ -296,7 +359,11 @@ fn a_drawing_stays_among_the_recent_boards_when_another_replaces_it() {
     let folder = tempfile::tempdir().unwrap();
     let recent = || Store::new(Some(folder.path().to_owned())).list()[1].len();
     let mut bench = Bench::starting(
-        Start::Fresh { pattern: Pattern::default(), plays: false, is_kept: false },
+        Start::Fresh {
+            pattern: Pattern::default(),
+            plays: false,
+            is_kept: false,
+        },
         Some(folder.path()),
     );
     bench.drag((0, 0), (3, 0));
@@ -310,20 +377,38 @@ fn the_last_strokes_are_kept_when_a_board_is_replaced_at_once() {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::new(Some(folder.path().to_owned()));
     let mut bench = Bench::starting(
-        Start::Fresh { pattern: Pattern::default(), plays: false, is_kept: false },
+        Start::Fresh {
+            pattern: Pattern::default(),
+            plays: false,
+            is_kept: false,
+        },
         Some(folder.path()),
     );
-    bench.app().session.work("", |desk, _| desk.draw(Side::Own, &[Cell::new(4, 5)], Some(Brush::Toggle)));
+    bench.app().session.work("", |desk, _| {
+        desk.draw(Side::Own, &[Cell::new(4, 5)], Some(Brush::Toggle))
+    });
     bench.app().act(Action::OpenPreset("glider"));
     bench.until("both are kept", |_| store.list()[1].len() == 2);
-    let drawing = store.list()[1].iter().find(|kept| kept.label.as_ref().unwrap().name == "Drawing").cloned();
-    let save = store.load(&drawing.unwrap().path, &formats::ReadOptions::within(1 << 30)).unwrap();
+    let drawing = store.list()[1]
+        .iter()
+        .find(|kept| kept.label.as_ref().unwrap().name == "Drawing")
+        .cloned();
+    let save = store
+        .load(
+            &drawing.unwrap().path,
+            &formats::ReadOptions::within(1 << 30),
+        )
+        .unwrap();
     assert_same(&live_in(&save.now.unwrap()), &set(&[(4, 5)]), "the drawing");
 }
 
 #[test]
 fn a_comparison_follows_the_edits_that_lie_ahead() {
-    let mut bench = Bench::with(named("block").with_topology(Topology::Wrap(size(16, 16))).unwrap());
+    let mut bench = Bench::with(
+        named("block")
+            .with_topology(Topology::Wrap(size(16, 16)))
+            .unwrap(),
+    );
     bench.keys(&[Key::N, Key::N]);
     bench.drag((3, 3), (5, 3));
     bench.keys(&[Key::B, Key::B]);
@@ -339,7 +424,11 @@ fn one_key_brings_the_cell_cursor_and_takes_it_away() {
     bench.tab_to("Reset");
     let centre = bench.app().camera.centre();
     bench.keys(&[Key::J, Key::ArrowUp, Key::Space, Key::J]);
-    assert_same(&bench.cells(), &set(&[(centre.x, centre.y - 1)]), "the cursor's cell");
+    assert_same(
+        &bench.cells(),
+        &set(&[(centre.x, centre.y - 1)]),
+        "the cursor's cell",
+    );
     assert!(bench.app().view.surfaces[0].cursor.is_none());
 }
 
@@ -347,10 +436,20 @@ fn one_key_brings_the_cell_cursor_and_takes_it_away() {
 fn fitting_wins_over_a_scroll_that_came_in_the_same_frame() {
     let mut bench = Bench::with(named("glider"));
     let (zoom, at) = (bench.app().camera.zoom(), bench.place_of(0, 0));
-    let (unit, phase, source) = (MouseWheelUnit::Line, TouchPhase::Move, MouseWheelSource::Unknown);
+    let (unit, phase, source) = (
+        MouseWheelUnit::Line,
+        TouchPhase::Move,
+        MouseWheelSource::Unknown,
+    );
     bench.send([Event::PointerMoved(at)]);
     bench.app().act(Action::WholeBoard);
-    bench.send([Event::MouseWheel { unit, delta: vec2(0.0, -2.0), phase, source, modifiers: Modifiers::NONE }]);
+    bench.send([Event::MouseWheel {
+        unit,
+        delta: vec2(0.0, -2.0),
+        phase,
+        source,
+        modifiers: Modifiers::NONE,
+    }]);
     assert_eq!(bench.app().camera.zoom(), zoom);
 }
 
@@ -360,7 +459,10 @@ fn a_bare_name_is_saved_as_rle_and_never_over_a_file_unasked() {
     let mut bench = Bench::with(named("glider"));
     let save_as = |bench: &mut Bench, name: &str| {
         let path = folder.path().join(name);
-        bench.app().dialog = Some(dialogs::Dialog::ask(dialogs::Question::FileToSave, path.to_str().unwrap()));
+        bench.app().dialog = Some(dialogs::Dialog::ask(
+            dialogs::Question::FileToSave,
+            path.to_str().unwrap(),
+        ));
         bench.settle();
         bench.click("Save");
     };
@@ -369,18 +471,28 @@ fn a_bare_name_is_saved_as_rle_and_never_over_a_file_unasked() {
     save_as(&mut bench, "ship");
     assert!(bench.shows("ship.rle is there already"));
     bench.click("Cancel");
-    assert_same(&live_in(&Pattern::open(folder.path().join("ship.rle")).unwrap()), &glider(), "the first save");
+    assert_same(
+        &live_in(&Pattern::open(folder.path().join("ship.rle")).unwrap()),
+        &glider(),
+        "the first save",
+    );
     save_as(&mut bench, "ship.cells");
     assert!(bench.shows("only as comments"));
 }
 
 #[test]
 fn a_comparison_lasts_through_a_jump_and_undo_takes_back_the_partners_stroke() {
-    let mut bench = Bench::with(Pattern::default().with_topology(Topology::Wrap(size(40, 40))).unwrap());
+    let mut bench = Bench::with(
+        Pattern::default()
+            .with_topology(Topology::Wrap(size(40, 40)))
+            .unwrap(),
+    );
     bench.drag((0, 0), (2, 0));
     bench.click("Compare");
     let block = [(9, 9), (9, 10), (10, 9), (10, 10)].map(|(x, y)| Cell::new(x, y));
-    bench.app().session.work("", move |desk, _| desk.draw(Side::Partner, &block, Some(Brush::Toggle)));
+    bench.app().session.work("", move |desk, _| {
+        desk.draw(Side::Partner, &block, Some(Brush::Toggle))
+    });
     bench.app().act(Action::GoToGeneration(100));
     bench.settle();
     assert!(bench.shows("4 cells differ at generation 100"));
@@ -392,13 +504,23 @@ fn a_comparison_lasts_through_a_jump_and_undo_takes_back_the_partners_stroke() {
 fn reset_leaves_the_edits_that_it_drops_among_the_recent_boards() {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::new(Some(folder.path().to_owned()));
-    let mut bench =
-        Bench::starting(Start::Fresh { pattern: named("block"), plays: false, is_kept: false }, Some(folder.path()));
+    let mut bench = Bench::starting(
+        Start::Fresh {
+            pattern: named("block"),
+            plays: false,
+            is_kept: false,
+        },
+        Some(folder.path()),
+    );
     bench.keys(&[Key::N]);
     bench.drag((4, 4), (6, 4));
     bench.keys(&[Key::Home]);
     bench.until("both are kept", |_| store.list()[1].len() == 2);
-    assert!(store.list()[1].iter().any(|kept| kept.label.as_ref().unwrap().generation == 1));
+    assert!(
+        store.list()[1]
+            .iter()
+            .any(|kept| kept.label.as_ref().unwrap().generation == 1)
+    );
 }
 
 #[test]
@@ -414,9 +536,25 @@ fn a_paste_and_the_rule_that_it_brings_are_one_undo() {
 #[test]
 fn what_is_typed_in_the_same_frame_as_a_dialogs_key_reaches_its_field() {
     let mut bench = Bench::with(named("glider"));
-    for (key, text) in [(Key::G, "g"), (Key::Num1, "1"), (Key::Num2, "2"), (Key::Num0, "0"), (Key::Enter, "")] {
-        let press = Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::NONE };
-        bench.0.input_mut().events.extend([press, Event::Text(text.into())]);
+    for (key, text) in [
+        (Key::G, "g"),
+        (Key::Num1, "1"),
+        (Key::Num2, "2"),
+        (Key::Num0, "0"),
+        (Key::Enter, ""),
+    ] {
+        let press = Event::Key {
+            key,
+            physical_key: None,
+            pressed: true,
+            repeat: false,
+            modifiers: Modifiers::NONE,
+        };
+        bench
+            .0
+            .input_mut()
+            .events
+            .extend([press, Event::Text(text.into())]);
     }
     bench.until("it gets there", |app| app.status.generation == 120);
 }

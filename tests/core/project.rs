@@ -4,15 +4,30 @@ use crate::support::action::{GESTURES, MENUS};
 use std::path::{Path, PathBuf};
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let paths = std::fs::read_dir(folder).unwrap().map(|file| file.unwrap().path());
-    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+    let paths = std::fs::read_dir(folder)
+        .unwrap()
+        .map(|file| file.unwrap().path());
+    paths
+        .flat_map(|path| {
+            if path.is_dir() {
+                files_under(&path)
+            } else {
+                vec![path]
+            }
+        })
+        .collect()
 }
 
 #[test]
 fn every_import_points_down_the_layers() {
-    let layers = ["life", "formats", "engine", "analysis", "document", "render", "app", "cli"];
+    let layers = [
+        "life", "formats", "engine", "analysis", "document", "render", "app", "cli",
+    ];
     for (index, layer) in layers.into_iter().enumerate() {
-        let mut banned: Vec<String> = layers[index + 1..].iter().map(|above| format!("crate::{above}")).collect();
+        let mut banned: Vec<String> = layers[index + 1..]
+            .iter()
+            .map(|above| format!("crate::{above}"))
+            .collect();
         let outside: &[&str] = match layer {
             "life" => &["std::fs", "wgpu", "winit", "egui"],
             "formats" => &["wgpu", "winit", "egui"],
@@ -21,8 +36,17 @@ fn every_import_points_down_the_layers() {
             _ => &["winit", "egui"],
         };
         // A grouped import from the crate's root could hide one.
-        banned.extend(outside.iter().chain(&["crate::{"]).map(|word| word.to_string()));
-        for file in files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(layer)) {
+        banned.extend(
+            outside
+                .iter()
+                .chain(&["crate::{"])
+                .map(|word| word.to_string()),
+        );
+        for file in files_under(
+            &Path::new(env!("CARGO_MANIFEST_DIR"))
+                .join("src")
+                .join(layer),
+        ) {
             let text = std::fs::read_to_string(&file).unwrap();
             let found = text
                 .lines()
@@ -36,12 +60,24 @@ fn every_import_points_down_the_layers() {
 #[test]
 #[cfg_attr(target_os = "macos", ignore = "the page names Ctrl, which is Cmd here")]
 fn the_controls_page_agrees_with_the_table_of_actions() {
-    let gestures = GESTURES.iter().map(|(gesture, effect)| format!("| {gesture} | {effect} |"));
-    let controls = MENUS
+    let gestures = GESTURES
         .iter()
-        .flat_map(|menu| menu.1)
-        .map(|control| format!("| {} | {} | {} |", control.label, control.keys_text(), control.help));
-    let missing: Vec<String> =
-        gestures.chain(controls).filter(|row| !include_str!("../../docs/controls.md").contains(row)).collect();
-    assert!(missing.is_empty(), "docs/controls.md lacks:\n{}", missing.join("\n"));
+        .map(|(gesture, effect)| format!("| {gesture} | {effect} |"));
+    let controls = MENUS.iter().flat_map(|menu| menu.1).map(|control| {
+        format!(
+            "| {} | {} | {} |",
+            control.label,
+            control.keys_text(),
+            control.help
+        )
+    });
+    let missing: Vec<String> = gestures
+        .chain(controls)
+        .filter(|row| !include_str!("../../docs/controls.md").contains(row))
+        .collect();
+    assert!(
+        missing.is_empty(),
+        "docs/controls.md lacks:\n{}",
+        missing.join("\n")
+    );
 }

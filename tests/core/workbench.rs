@@ -15,21 +15,35 @@ impl Bench {
                 App::new(
                     ui.ctx(),
                     parts.take().unwrap(),
-                    Setup { pace: Pace::INTERACTIVE, ..on(EngineKind::Tiles) },
+                    Setup {
+                        pace: Pace::INTERACTIVE,
+                        ..on(EngineKind::Tiles)
+                    },
                     store.clone(),
                 )
             })
             .show(ui);
         };
-        let mut bench =
-            Self(Harness::builder().with_size([800.0, 600.0]).with_step_dt(0.05).build_ui_state(show, None));
+        let mut bench = Self(
+            Harness::builder()
+                .with_size([800.0, 600.0])
+                .with_step_dt(0.05)
+                .build_ui_state(show, None),
+        );
         bench.app().settings.was_welcomed = true;
         bench.settle();
         bench
     }
 
     pub fn with(pattern: Pattern) -> Self {
-        Self::starting(Start::Fresh { pattern, plays: false, is_kept: false }, None)
+        Self::starting(
+            Start::Fresh {
+                pattern,
+                plays: false,
+                is_kept: false,
+            },
+            None,
+        )
     }
 
     pub fn app(&mut self) -> &mut App {
@@ -54,7 +68,10 @@ impl Bench {
     }
 
     pub fn cells(&mut self) -> LiveCells {
-        let answer = self.app().session.ask("", |desk, _| Ok(live_on(desk.document.board())));
+        let answer = self
+            .app()
+            .session
+            .ask("", |desk, _| Ok(live_on(desk.document.board())));
         let mut cells = None;
         wait_until("the cells come", || {
             cells = answer.take();
@@ -65,7 +82,11 @@ impl Bench {
 
     #[track_caller]
     pub fn click(&mut self, label: &str) {
-        self.0.get_all_by_label(label).last().unwrap().click_accesskit();
+        self.0
+            .get_all_by_label(label)
+            .last()
+            .unwrap()
+            .click_accesskit();
         self.settle();
     }
 
@@ -101,12 +122,24 @@ impl Bench {
 
     pub fn place_of(&mut self, x: i64, y: i64) -> Pos2 {
         let app = self.app();
-        app.view.surfaces[0].place_of(&app.camera, rect(x, y, 1, 1)).center()
+        app.view.surfaces[0]
+            .place_of(&app.camera, rect(x, y, 1, 1))
+            .center()
     }
 
     pub fn drag_between(&mut self, button: PointerButton, from: Pos2, to: Pos2) {
-        let press = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE };
-        self.send([Event::PointerMoved(from), press(from, true), Event::PointerMoved(to), press(to, false)]);
+        let press = |pos, pressed| Event::PointerButton {
+            pos,
+            button,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
+        self.send([
+            Event::PointerMoved(from),
+            press(from, true),
+            Event::PointerMoved(to),
+            press(to, false),
+        ]);
     }
 
     pub fn drag(&mut self, from: (i64, i64), to: (i64, i64)) {

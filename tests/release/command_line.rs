@@ -31,7 +31,10 @@ fn text(arguments: &str) -> String {
 
 #[track_caller]
 fn objects(arguments: &str) -> Vec<Value> {
-    text(arguments).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    text(arguments)
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 /// `found` may have more fields than `expected`. The string `"number"` stands for any number.
@@ -53,10 +56,18 @@ fn every_subcommand_lists_its_flags() {
     for (subcommand, shared, own) in [
         ("", BOARD_FLAGS, "-V --version"),
         ("run", BOARD_FLAGS, run_flags),
-        ("compare", BOARD_FLAGS, "--gens --to --every --engines --sample --json"),
+        (
+            "compare",
+            BOARD_FLAGS,
+            "--gens --to --every --engines --sample --json",
+        ),
         ("census", BOARD_FLAGS, "--gens --to --seeds --json"),
         ("identify", "", "--rule --max-gens --max-memory --json"),
-        ("bench", MACHINE_FLAGS, "--size --rule --edges --gens --repeat --tune --json"),
+        (
+            "bench",
+            MACHINE_FLAGS,
+            "--size --rule --edges --gens --repeat --tune --json",
+        ),
         ("patterns", "", "--json"),
         ("adapters", "", "--json"),
         ("learn", "", ""),
@@ -74,7 +85,10 @@ fn every_subcommand_lists_its_flags() {
 fn the_version_and_the_completions_are_printed() {
     assert!(text("--version").starts_with("lifeboard "));
     for shell in ["bash", "elvish", "fish", "powershell", "zsh"] {
-        assert!(text(&format!("completions {shell}")).contains("until-stable"), "{shell}");
+        assert!(
+            text(&format!("completions {shell}")).contains("until-stable"),
+            "{shell}"
+        );
     }
 }
 
@@ -83,7 +97,9 @@ fn run_keeps_its_fields() {
     let board = "--size 16x8 --edges dead --rule highlife --soup 100% --seed 7";
     let machine = "--engine tiles --adapter unused --max-memory 64M";
     // A full board leaves its four corners, which then die.
-    let lines = objects(&format!("run {board} {machine} --to 1000 --every 1 --until-stable --json"));
+    let lines = objects(&format!(
+        "run {board} {machine} --to 1000 --every 1 --until-stable --json"
+    ));
     assert_fields(
         &lines[0],
         json!({
@@ -92,13 +108,19 @@ fn run_keeps_its_fields() {
             "seconds": "number", "setup_seconds": "number",
         }),
     );
-    assert_fields(&lines[2], json!({"generation": 3, "bounds": null, "stable": true, "stable_since": 2, "period": 1}));
+    assert_fields(
+        &lines[2],
+        json!({"generation": 3, "bounds": null, "stable": true, "stable_since": 2, "period": 1}),
+    );
 }
 
 #[test]
 fn run_keeps_its_columns() {
     let table = text("run --size 4 --soup 0 --seeds 5..6 --engine sparse --until-stable --csv");
-    let rows: Vec<Vec<&str>> = table.lines().map(|line| line.split(',').collect()).collect();
+    let rows: Vec<Vec<&str>> = table
+        .lines()
+        .map(|line| line.split(',').collect())
+        .collect();
     let headings = "generation,population,x,y,width,height,seconds,seed,stable_since,period";
     assert_eq!(rows[0][..10].join(","), headings);
     assert_eq!(rows[2][..6], ["1", "0", "", "", "", ""]);
@@ -116,7 +138,10 @@ fn run_writes_every_kind_of_output() {
         ("-o a.lifeboard", "a.lifeboard"),
         ("-o a.png --rect -2,-2,9,9 --scale 1/2", "a.png"),
         ("-o a.gif --every 2", "a.gif"),
-        ("--checkpoint c.lifeboard --checkpoint-every 60", "c.lifeboard"),
+        (
+            "--checkpoint c.lifeboard --checkpoint-every 60",
+            "c.lifeboard",
+        ),
     ] {
         let (output, folder) = run(&format!("run glider --gens 2^2 {flags}"));
         assert_eq!(output.status.code(), Some(0), "{flags}");
@@ -128,7 +153,9 @@ fn run_writes_every_kind_of_output() {
 #[test]
 fn compare_keeps_its_fields() {
     let board = "--size 8 --edges wrap --rule B3/S23 --soup 0 --seed 3 --max-memory 1G";
-    let whole = &objects(&format!("compare {board} --gens 4 --every 2 --engines tiles,sparse --json"))[0];
+    let whole = &objects(&format!(
+        "compare {board} --gens 4 --every 2 --engines tiles,sparse --json"
+    ))[0];
     assert_fields(
         whole,
         json!({
@@ -136,9 +163,14 @@ fn compare_keeps_its_fields() {
             "differing_cells": 0, "differences": [], "seed": 3,
         }),
     );
-    assert_fields(&whole["engines"][1], json!({"name": "sparse", "population": 0, "seconds": "number"}));
+    assert_fields(
+        &whole["engines"][1],
+        json!({"name": "sparse", "population": 0, "seconds": "number"}),
+    );
 
-    let sampled = &objects(&format!("compare {board} --to 4 --engine tiles --sample 2 --json"))[0];
+    let sampled = &objects(&format!(
+        "compare {board} --to 4 --engine tiles --sample 2 --json"
+    ))[0];
     assert_eq!(sampled["sampled"], true);
     assert_fields(&sampled["engines"][1], json!({"population": null}));
 }
@@ -157,9 +189,15 @@ fn identify_keeps_its_fields() {
         ("blinker", json!({"kind": "oscillator"})),
         ("gosper-glider-gun", json!({"kind": "gun"})),
         ("block --rule B3/S", json!({"kind": "dies", "lifespan": 1})),
-        ("acorn --max-gens 64", json!({"kind": "unknown", "generations_run": "number"})),
+        (
+            "acorn --max-gens 64",
+            json!({"kind": "unknown", "generations_run": "number"}),
+        ),
     ] {
-        assert_fields(&objects(&format!("identify {arguments} --json"))[0], expected);
+        assert_fields(
+            &objects(&format!("identify {arguments} --json"))[0],
+            expected,
+        );
     }
 }
 
@@ -175,7 +213,10 @@ fn census_keeps_its_fields() {
         }),
     );
     let block = &found["objects"][0];
-    assert_fields(block, json!({"apgcode": "xs4_33", "name": "block", "count": 2, "seed": 3}));
+    assert_fields(
+        block,
+        json!({"apgcode": "xs4_33", "name": "block", "count": 2, "seed": 3}),
+    );
     assert_eq!(block["example"].as_array().unwrap().len(), 2);
 }
 
@@ -197,7 +238,12 @@ fn bench_keeps_its_fields() {
 #[test]
 fn patterns_keeps_its_fields_and_its_names() {
     let lines = objects("patterns --json");
-    let find = |id: &str| lines.iter().find(|line| line["id"] == id).unwrap_or_else(|| panic!("{id}"));
+    let find = |id: &str| {
+        lines
+            .iter()
+            .find(|line| line["id"] == id)
+            .unwrap_or_else(|| panic!("{id}"))
+    };
     assert_fields(
         find("glider"),
         json!({"name": "Glider", "group": "Spaceships", "rule": "B3/S23", "population": 5, "size": [3, 3]}),

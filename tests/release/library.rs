@@ -1,7 +1,8 @@
 //! Every public item of the library, with its signature and its trait impls.
 
 use lifeboard::{
-    Cell, Density, EngineKind, Error, ErrorKind, Options, Pattern, Rect, Result, Rule, Simulation, Size, Topology,
+    Cell, Density, EngineKind, Error, ErrorKind, Options, Pattern, Rect, Result, Rule, Simulation,
+    Size, Topology,
 };
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::json;
@@ -106,7 +107,12 @@ fn assert_stored_as<T: Value>(value: T, stored: serde_json::Value) {
 #[test]
 fn values_keep_their_serde_forms() {
     let size = Size::new(3, 4).unwrap();
-    let rect = Rect { left: 1, top: 2, right: 4, bottom: 6 };
+    let rect = Rect {
+        left: 1,
+        top: 2,
+        right: 4,
+        bottom: 6,
+    };
     assert_stored_as(Cell::new(1, -2), json!({"x": 1, "y": -2}));
     assert_stored_as(rect, json!({"left": 1, "top": 2, "right": 4, "bottom": 6}));
     assert_stored_as(size, json!([3, 4]));
@@ -149,24 +155,53 @@ fn constants_and_defaults_keep_their_values() {
 
 #[test]
 fn errors_keep_their_kinds() {
-    use ErrorKind::{Cancelled, ClosedPipe, Device, DeviceLost, Invalid, Io, TooLarge, Unsupported};
-    let kinds = [Invalid, Unsupported, TooLarge, Device, DeviceLost, Io, ClosedPipe, Cancelled];
+    use ErrorKind::{
+        Cancelled, ClosedPipe, Device, DeviceLost, Invalid, Io, TooLarge, Unsupported,
+    };
+    let kinds = [
+        Invalid,
+        Unsupported,
+        TooLarge,
+        Device,
+        DeviceLost,
+        Io,
+        ClosedPipe,
+        Cancelled,
+    ];
     assert_eq!(kinds.map(|kind| kind as u8), [0, 1, 2, 3, 4, 5, 6, 7]);
 
     let small = Size::new(8, 8).unwrap();
     let soup = Pattern::soup(Size::new(4096, 4096).unwrap(), Density::HALF, 1);
     let gun = Pattern::named("gosper-glider-gun").unwrap();
-    let start = |pattern: &Pattern, options: Options| Simulation::new(pattern, &options).err().unwrap();
+    let start =
+        |pattern: &Pattern, options: Options| Simulation::new(pattern, &options).err().unwrap();
     for (error, kind) in [
         (Size::new(0, 1).unwrap_err(), Invalid),
         ("B0/S".parse::<Rule>().unwrap_err(), Unsupported),
-        (gun.clone().with_topology(Topology::Wrap(small)).unwrap_err(), Invalid),
-        (Pattern::from_cells([Cell::new(i64::MAX, 0)]).unwrap_err(), TooLarge),
+        (
+            gun.clone()
+                .with_topology(Topology::Wrap(small))
+                .unwrap_err(),
+            Invalid,
+        ),
+        (
+            Pattern::from_cells([Cell::new(i64::MAX, 0)]).unwrap_err(),
+            TooLarge,
+        ),
         (Pattern::open("no such file.rle").unwrap_err(), Io),
-        (std::io::Error::from(std::io::ErrorKind::BrokenPipe).into(), ClosedPipe),
+        (
+            std::io::Error::from(std::io::ErrorKind::BrokenPipe).into(),
+            ClosedPipe,
+        ),
         (start(&soup, on_tiles().max_memory(1000)), TooLarge),
-        (start(&soup, Options::default().engine(EngineKind::Hashlife)), Invalid),
-        (start(&gun, Options::default().engine(EngineKind::Gpu)), Invalid),
+        (
+            start(&soup, Options::default().engine(EngineKind::Hashlife)),
+            Invalid,
+        ),
+        (
+            start(&gun, Options::default().engine(EngineKind::Gpu)),
+            Invalid,
+        ),
     ] {
         assert_eq!(error.kind(), kind, "{error}");
     }
@@ -188,7 +223,10 @@ fn a_simulation_is_edited_stepped_read_and_saved() {
     assert_eq!(life.generation(), 1);
     assert_eq!(life.engine(), EngineKind::Tiles);
     assert_eq!(life.bounds(), Ok(Some(Rect::at(Cell::new(0, -1), 1, 3))));
-    assert_eq!(life.cells(Rect::at(Cell::new(0, 1), 5, 5)), Ok(vec![Cell::new(0, 1)]));
+    assert_eq!(
+        life.cells(Rect::at(Cell::new(0, 1), 5, 5)),
+        Ok(vec![Cell::new(0, 1)])
+    );
 
     let folder = tempfile::tempdir().unwrap();
     for ending in ["rle", "cells", "lif", "life", "mc", "rle.gz", "lifeboard"] {
@@ -204,7 +242,9 @@ fn a_simulation_is_edited_stepped_read_and_saved() {
 fn each_simulation_has_the_whole_of_max_memory() {
     let options = on_tiles().max_memory(1 << 20);
     let soup = Pattern::soup(Size::new(1024, 1024).unwrap(), Density::HALF, 1);
-    let mut lives: Vec<Simulation> = (0..8).map(|_| Simulation::new(&soup, &options).unwrap()).collect();
+    let mut lives: Vec<Simulation> = (0..8)
+        .map(|_| Simulation::new(&soup, &options).unwrap())
+        .collect();
     for life in &mut lives {
         assert_eq!(life.advance(1), Ok(()));
     }

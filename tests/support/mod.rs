@@ -20,7 +20,9 @@ pub fn rect(x: i64, y: i64, width: i64, height: i64) -> Rect {
 
 /// The board's cells, as Golly centres them.
 pub fn area_of(topology: Topology) -> Rect {
-    let (Topology::Wrap(size) | Topology::Dead(size)) = topology else { return Rect::EVERYWHERE };
+    let (Topology::Wrap(size) | Topology::Dead(size)) = topology else {
+        return Rect::EVERYWHERE;
+    };
     let (width, height) = (i64::from(size.width()), i64::from(size.height()));
     rect(-(width / 2), -(height / 2), width, height)
 }
@@ -30,7 +32,10 @@ pub fn set(cells: &[(i64, i64)]) -> LiveCells {
 }
 
 pub fn moved(cells: &LiveCells, dx: i64, dy: i64) -> LiveCells {
-    cells.iter().map(|cell| Cell::new(cell.x + dx, cell.y + dy)).collect()
+    cells
+        .iter()
+        .map(|cell| Cell::new(cell.x + dx, cell.y + dy))
+        .collect()
 }
 
 pub fn tiles(cells: &LiveCells) -> Arc<TileMap> {
@@ -38,7 +43,11 @@ pub fn tiles(cells: &LiveCells) -> Arc<TileMap> {
 }
 
 pub fn live_in(pattern: &Pattern) -> LiveCells {
-    cells_of(pattern).flattened(u64::MAX).unwrap().cells().collect()
+    cells_of(pattern)
+        .flattened(u64::MAX)
+        .unwrap()
+        .cells()
+        .collect()
 }
 
 pub fn live_on(board: &mut Board) -> LiveCells {
@@ -46,7 +55,11 @@ pub fn live_on(board: &mut Board) -> LiveCells {
 }
 
 pub fn soup_cells(soup: Soup) -> LiveCells {
-    Cells::Soup(soup).flattened(u64::MAX).unwrap().cells().collect()
+    Cells::Soup(soup)
+        .flattened(u64::MAX)
+        .unwrap()
+        .cells()
+        .collect()
 }
 
 pub fn named(name: &str) -> Pattern {
@@ -54,18 +67,30 @@ pub fn named(name: &str) -> Pattern {
 }
 
 pub fn pattern_of(cells: &LiveCells, rule: Rule, topology: Topology) -> Pattern {
-    Pattern::from_cells(cells.iter().copied()).unwrap().with_rule(rule).with_topology(topology).unwrap()
+    Pattern::from_cells(cells.iter().copied())
+        .unwrap()
+        .with_rule(rule)
+        .with_topology(topology)
+        .unwrap()
 }
 
 pub fn soup(topology: Topology, seed: u64) -> Pattern {
     let (Topology::Wrap(size) | Topology::Dead(size)) = topology else {
-        return Pattern::soup(self::size(50, 40), Density::HALF, seed).with_topology(topology).unwrap();
+        return Pattern::soup(self::size(50, 40), Density::HALF, seed)
+            .with_topology(topology)
+            .unwrap();
     };
-    Pattern::soup(size, Density::HALF, seed).with_topology(topology).unwrap()
+    Pattern::soup(size, Density::HALF, seed)
+        .with_topology(topology)
+        .unwrap()
 }
 
 pub fn on(engine: EngineKind) -> Setup {
-    Setup { engine, budget: 1 << 30, ..Setup::default() }
+    Setup {
+        engine,
+        budget: 1 << 30,
+        ..Setup::default()
+    }
 }
 
 pub fn start(pattern: &Pattern, setup: &Setup) -> Board {
@@ -78,7 +103,10 @@ pub fn stepped(cells: &LiveCells, rule: Rule, topology: Topology, generations: u
 
 #[track_caller]
 pub fn assert_same(found: &LiveCells, expected: &LiveCells, what: &str) {
-    let mut differing: Vec<_> = found.symmetric_difference(expected).map(|cell| (cell.x, cell.y)).collect();
+    let mut differing: Vec<_> = found
+        .symmetric_difference(expected)
+        .map(|cell| (cell.x, cell.y))
+        .collect();
     differing.sort_unstable();
     assert!(
         differing.is_empty(),
@@ -105,9 +133,15 @@ pub fn for_all<S: Strategy>(cases: u32, strategy: S, check: impl Fn(S::Value)) {
 }
 
 pub fn rule_of(birth: u16, survival: u16) -> Rule {
-    let digits =
-        |mask: u16| (0..9).filter(|count| mask >> count & 1 == 1).map(|count| count.to_string()).collect::<String>();
-    format!("B{}/S{}", digits(birth & !1), digits(survival)).parse().unwrap()
+    let digits = |mask: u16| {
+        (0..9)
+            .filter(|count| mask >> count & 1 == 1)
+            .map(|count| count.to_string())
+            .collect::<String>()
+    };
+    format!("B{}/S{}", digits(birth & !1), digits(survival))
+        .parse()
+        .unwrap()
 }
 
 pub fn any_rule() -> impl Strategy<Value = Rule> {
@@ -119,7 +153,12 @@ pub type Script = Vec<(u64, u8, [u16; 4], u64)>;
 
 pub fn any_script() -> impl Strategy<Value = Script> {
     prop::collection::vec(
-        (prop_oneof![1..4u64, 1..40u64, Just(16), Just(32)], 0..8u8, any::<[u16; 4]>(), any::<u64>()),
+        (
+            prop_oneof![1..4u64, 1..40u64, Just(16), Just(32)],
+            0..8u8,
+            any::<[u16; 4]>(),
+            any::<u64>(),
+        ),
         3..6,
     )
 }
@@ -128,21 +167,35 @@ pub fn any_script() -> impl Strategy<Value = Script> {
 pub fn assert_conforms(setup: &Setup, pattern: &Pattern, script: &Script) {
     let (rule, topology) = (pattern.rule(), pattern.topology());
     let (mut board, mut model) = (start(pattern, setup), live_in(pattern));
-    let field = if topology == Topology::Plane { rect(-70, -70, 140, 140) } else { area_of(topology) };
+    let field = if topology == Topology::Plane {
+        rect(-70, -70, 140, 140)
+    } else {
+        area_of(topology)
+    };
     for &(generations, edit, place, seed) in script {
-        let what = format!("{rule} on {topology}, {generations} after generation {}", board.generation());
+        let what = format!(
+            "{rule} on {topology}, {generations} after generation {}",
+            board.generation()
+        );
         board.advance(generations, &go()).unwrap();
         model = stepped(&model, rule, topology, generations);
         assert_same(&live_on(&mut board), &model, &what);
         let count = board.count().unwrap();
-        let (xs, ys) = (model.iter().map(|cell| cell.x), model.iter().map(|cell| cell.y));
+        let (xs, ys) = (
+            model.iter().map(|cell| cell.x),
+            model.iter().map(|cell| cell.y),
+        );
         let bounds = xs.clone().min().map(|left| Rect {
             left,
             top: ys.clone().min().unwrap(),
             right: xs.max().unwrap() + 1,
             bottom: ys.max().unwrap() + 1,
         });
-        assert_eq!((count.population, count.bounds), (model.len() as u128, bounds), "{what}");
+        assert_eq!(
+            (count.population, count.bounds),
+            (model.len() as u128, bounds),
+            "{what}"
+        );
 
         let [x, y, width, height] = place.map(i64::from);
         let (x, y) = (x % field.width(), y % field.height());
@@ -152,16 +205,40 @@ pub fn assert_conforms(setup: &Setup, pattern: &Pattern, script: &Script) {
             1 + width % (field.width() - x).min(150),
             1 + height % (field.height() - y).min(70),
         );
-        let inside: LiveCells = model.iter().copied().filter(|&cell| area.contains(cell)).collect();
-        assert_same(&board.cells_in(area).unwrap().cells().collect(), &inside, &what);
-        let soup = Soup { seed, density: Density::new(0.35).unwrap(), area };
+        let inside: LiveCells = model
+            .iter()
+            .copied()
+            .filter(|&cell| area.contains(cell))
+            .collect();
+        assert_same(
+            &board.cells_in(area).unwrap().cells().collect(),
+            &inside,
+            &what,
+        );
+        let soup = Soup {
+            seed,
+            density: Density::new(0.35).unwrap(),
+            area,
+        };
         let stroke = soup_cells(soup);
         match edit {
-            0 => (board.paint(&tiles(&stroke), Ink::Live).unwrap(), model = &model | &stroke),
-            1 => (board.paint(&tiles(&stroke), Ink::Dead).unwrap(), model = &model - &stroke),
-            2 => (board.paint(&tiles(&stroke), Ink::Flip).unwrap(), model = &model ^ &stroke),
+            0 => (
+                board.paint(&tiles(&stroke), Ink::Live).unwrap(),
+                model = &model | &stroke,
+            ),
+            1 => (
+                board.paint(&tiles(&stroke), Ink::Dead).unwrap(),
+                model = &model - &stroke,
+            ),
+            2 => (
+                board.paint(&tiles(&stroke), Ink::Flip).unwrap(),
+                model = &model ^ &stroke,
+            ),
             3 => (board.clear(area).unwrap(), model = &model - &inside),
-            4 => (board.fill(soup, &go()).unwrap(), model = &(&model - &inside) | &stroke),
+            4 => (
+                board.fill(soup, &go()).unwrap(),
+                model = &(&model - &inside) | &stroke,
+            ),
             _ => continue,
         };
     }
@@ -183,7 +260,10 @@ pub fn assert_known_facts(setup: &Setup, topology: Topology) {
     let (ship, later) = run("lwss", 4);
     assert_same(&later, &moved(&ship, 2, 0), "LWSS");
     assert!(!run("diehard", 129).1.is_empty() && run("diehard", 130).1.is_empty());
-    assert_eq!([1102, 1103, 1104].map(|generations| run("r-pentomino", generations).1.len()), [118, 116, 116]);
+    assert_eq!(
+        [1102, 1103, 1104].map(|generations| run("r-pentomino", generations).1.len()),
+        [118, 116, 116]
+    );
     for gliders in 1..4 {
         let (gun, later) = run("gosper-glider-gun", 30 * gliders);
         assert!(gun.is_subset(&later) && later.len() == 36 + 5 * gliders as usize);
@@ -192,18 +272,34 @@ pub fn assert_known_facts(setup: &Setup, topology: Topology) {
 
 /// Gliders cross every border of a quiet board and stir what sleeps, under changing step sizes.
 pub fn assert_sleep_is_exact(setup: &Setup, topology: Topology) {
-    let field = if topology == Topology::Plane { rect(-200, -200, 400, 400) } else { area_of(topology) };
+    let field = if topology == Topology::Plane {
+        rect(-200, -200, 400, 400)
+    } else {
+        area_of(topology)
+    };
     let mut cells = LiveCells::default();
     for index in 0..40 {
         let name = ["glider", "blinker", "block", "lwss", "pulsar"][index as usize % 5];
-        let (x, y) = (field.left + index * 97 % (field.width() - 14), field.top + index * 61 % (field.height() - 14));
+        let (x, y) = (
+            field.left + index * 97 % (field.width() - 14),
+            field.top + index * 61 % (field.height() - 14),
+        );
         cells.extend(moved(&live_in(&named(name)), x, y));
     }
     let steps = [16, 64, 64, 1, 1, 2, 48, 7, 96, 3, 160, 16, 16, 128];
     let script = (0..).zip(steps).map(|(index, generations)| {
-        (generations, if index % 4 == 2 { 2 } else { 7 }, [index * 4099, index * 277, 5, 5], 3)
+        (
+            generations,
+            if index % 4 == 2 { 2 } else { 7 },
+            [index * 4099, index * 277, 5, 5],
+            3,
+        )
     });
-    assert_conforms(setup, &pattern_of(&cells, Rule::LIFE, topology), &script.collect());
+    assert_conforms(
+        setup,
+        &pattern_of(&cells, Rule::LIFE, topology),
+        &script.collect(),
+    );
 }
 
 /// The blocks handed to the renderer hold the cells' true counts.
@@ -215,7 +311,11 @@ pub fn assert_densities(setup: &Setup, topology: Topology) {
     for level in 0..10 {
         let window = Window::over(
             topology,
-            if topology == Topology::Plane { rect(-60, -60, 120, 120) } else { area_of(topology) },
+            if topology == Topology::Plane {
+                rect(-60, -60, 120, 120)
+            } else {
+                area_of(topology)
+            },
             level,
         )
         .unwrap();
@@ -233,7 +333,11 @@ pub fn assert_densities(setup: &Setup, topology: Topology) {
         }
     }
     board.advance(16, &go()).unwrap();
-    assert_same(&live_on(&mut board), &stepped(&now, Rule::LIFE, topology, 16), "after looking ahead");
+    assert_same(
+        &live_on(&mut board),
+        &stepped(&now, Rule::LIFE, topology, 16),
+        "after looking ahead",
+    );
 }
 
 pub struct Outcome {
@@ -245,7 +349,10 @@ pub struct Outcome {
 impl Outcome {
     pub fn json(&self) -> Vec<serde_json::Value> {
         assert_eq!(self.status, 0, "{}", self.err);
-        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.out
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 }
 
@@ -254,15 +361,23 @@ pub fn program(folder: &std::path::Path, arguments: &str) -> std::process::Comma
     let mut command = std::process::Command::new(
         std::env::var_os("LIFEBOARD_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_lifeboard").into()),
     );
-    command.args(arguments.split_whitespace()).current_dir(folder).env("LIFEBOARD_DATA_DIR", folder.join("data"));
+    command
+        .args(arguments.split_whitespace())
+        .current_dir(folder)
+        .env("LIFEBOARD_DATA_DIR", folder.join("data"));
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command
 }
 
 pub fn finish(command: &mut std::process::Command) -> Outcome {
     let output = command.output().unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    Outcome { status: output.status.code().unwrap_or(-1), out, err }
+    let [out, err] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    Outcome {
+        status: output.status.code().unwrap_or(-1),
+        out,
+        err,
+    }
 }
 
 /// Polls until something holds. The limit only keeps a failure from hanging.
@@ -270,7 +385,10 @@ pub fn finish(command: &mut std::process::Command) -> Outcome {
 pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     let start = std::time::Instant::now();
     while !holds() {
-        assert!(start.elapsed().as_secs() < 90, "gave up waiting until {what}");
+        assert!(
+            start.elapsed().as_secs() < 90,
+            "gave up waiting until {what}"
+        );
         std::thread::sleep(std::time::Duration::from_millis(5));
     }
 }

@@ -8,11 +8,20 @@ use std::process::Command;
 fn golly(file: &Path, generation: u64) -> Pattern {
     let result = file.with_file_name("golly.mc");
     let output = Command::new("bgolly")
-        .args(["-q", "-q", "-a", "HashLife", "-m", &generation.to_string(), "-o"])
+        .args([
+            "-q",
+            "-q",
+            "-a",
+            "HashLife",
+            "-m",
+            &generation.to_string(),
+            "-o",
+        ])
         .args([&result, file])
         .output()
         .unwrap();
-    Pattern::open(&result).unwrap_or_else(|error| panic!("{error}: {}", String::from_utf8_lossy(&output.stderr)))
+    Pattern::open(&result)
+        .unwrap_or_else(|error| panic!("{error}: {}", String::from_utf8_lossy(&output.stderr)))
 }
 
 fn equals_golly(setup: &Setup, topology: Topology) {
@@ -28,13 +37,23 @@ fn equals_golly(setup: &Setup, topology: Topology) {
         formats::write_file(&pattern, &file, 1 << 30, &go()).unwrap();
         let mut board = start(&pattern, setup);
         board.advance(301, &go()).unwrap();
-        assert_same(&live_on(&mut board), &live_in(&golly(&file, 301)), &format!("{} on {topology}", setup.engine));
+        assert_same(
+            &live_on(&mut board),
+            &live_in(&golly(&file, 301)),
+            &format!("{} on {topology}", setup.engine),
+        );
     }
 }
 
 pub fn the_cpu_engines_equal_golly() {
-    for topology in [Topology::Plane, Topology::Wrap(size(77, 50)), Topology::Dead(size(60, 61))] {
-        [EngineKind::Sparse, EngineKind::Tiles].into_iter().for_each(|engine| equals_golly(&on(engine), topology));
+    for topology in [
+        Topology::Plane,
+        Topology::Wrap(size(77, 50)),
+        Topology::Dead(size(60, 61)),
+    ] {
+        [EngineKind::Sparse, EngineKind::Tiles]
+            .into_iter()
+            .for_each(|engine| equals_golly(&on(engine), topology));
     }
     equals_golly(&on(EngineKind::Hashlife), Topology::Plane);
 }
@@ -48,20 +67,35 @@ pub fn the_gpu_equals_golly() {
 pub fn golly_reads_what_we_write() {
     let folder = tempfile::tempdir().unwrap();
     let cells = moved(&live_in(&named("acorn")), -17, 9);
-    let mut pattern = pattern_of(&cells, "highlife".parse().unwrap(), Topology::Wrap(size(51, 40)));
+    let mut pattern = pattern_of(
+        &cells,
+        "highlife".parse().unwrap(),
+        Topology::Wrap(size(51, 40)),
+    );
     *generation_of(&mut pattern) = 1000;
     notes_of(&mut pattern).comments = vec!["3o!\nx = 1, y = 1".to_owned(), "o".repeat(50_000)];
     for name in ["a.rle", "a.rle.gz", "a.mc", "a.mc.gz"] {
         formats::write_file(&pattern, &folder.path().join(name), 1 << 30, &go()).unwrap();
         let mut theirs = golly(&folder.path().join(name), 1050);
-        assert_same(&live_in(&theirs), &stepped(&cells, pattern.rule(), pattern.topology(), 50), name);
+        assert_same(
+            &live_in(&theirs),
+            &stepped(&cells, pattern.rule(), pattern.topology(), 50),
+            name,
+        );
         assert_eq!(
-            (theirs.rule(), theirs.topology(), *generation_of(&mut theirs)),
+            (
+                theirs.rule(),
+                theirs.topology(),
+                *generation_of(&mut theirs)
+            ),
             (pattern.rule(), pattern.topology(), 1050)
         );
     }
     // These two have no place for the rest, so it is the cells that must arrive.
-    for (name, cells) in [("a.lif", cells.clone()), ("a.cells", live_in(&named("acorn")))] {
+    for (name, cells) in [
+        ("a.lif", cells.clone()),
+        ("a.cells", live_in(&named("acorn"))),
+    ] {
         formats::write_file(
             &pattern_of(&cells, Rule::LIFE, Topology::Plane),
             &folder.path().join(name),

@@ -8,7 +8,10 @@ use proptest::prelude::*;
 const QUICK: &str = "plain,4,2,32";
 
 fn both_edges(width: u64, height: u64) -> [Topology; 2] {
-    [Topology::Wrap(size(width, height)), Topology::Dead(size(width, height))]
+    [
+        Topology::Wrap(size(width, height)),
+        Topology::Dead(size(width, height)),
+    ]
 }
 
 fn conforms(setup: &Setup) {
@@ -28,25 +31,41 @@ fn conforms(setup: &Setup) {
         (4000, 3),
     ];
     // Each rule is compiled anew for each kind of board, so a case is one rule on all of them.
-    for_all(2, (any_rule(), prop::collection::vec((any::<u64>(), any_script()), 26)), |(rule, cases)| {
-        for (topology, (seed, script)) in
-            sizes.into_iter().flat_map(|(width, height)| both_edges(width, height)).zip(cases)
-        {
-            assert_conforms(
-                setup,
-                &soup(topology, seed).with_rule(if seed % 3 == 0 { Rule::LIFE } else { rule }),
-                &script,
-            );
-        }
-    });
+    for_all(
+        2,
+        (
+            any_rule(),
+            prop::collection::vec((any::<u64>(), any_script()), 26),
+        ),
+        |(rule, cases)| {
+            for (topology, (seed, script)) in sizes
+                .into_iter()
+                .flat_map(|(width, height)| both_edges(width, height))
+                .zip(cases)
+            {
+                assert_conforms(
+                    setup,
+                    &soup(topology, seed).with_rule(if seed % 3 == 0 { Rule::LIFE } else { rule }),
+                    &script,
+                );
+            }
+        },
+    );
 }
 
 /// With textures so small that a modest board needs several, each folded.
 pub fn in_small_textures(shape: &str, side: u32) -> Setup {
     let setup = on_gpu(shape);
     let mut capacity = Capacity::of(&setup.devices.gpu().unwrap().adapter);
-    capacity.textures = TextureLimits { side, bytes: 0, buffer_bytes: 1 << 27 };
-    Setup { capacity: Some(capacity), ..setup }
+    capacity.textures = TextureLimits {
+        side,
+        bytes: 0,
+        buffer_bytes: 1 << 27,
+    };
+    Setup {
+        capacity: Some(capacity),
+        ..setup
+    }
 }
 
 pub fn the_known_facts_hold() {
@@ -81,12 +100,19 @@ pub fn the_usual_kernel_conforms_on_a_large_odd_board() {
             &vec![(17, 4, [960, 700, 99, 99], 1), (16, 7, [0; 4], 0)],
         );
     }
-    assert_conforms(&on_gpu("usual"), &soup(Topology::Wrap(size(131, 5)), 1), &vec![(63, 7, [0; 4], 0)]);
+    assert_conforms(
+        &on_gpu("usual"),
+        &soup(Topology::Wrap(size(131, 5)), 1),
+        &vec![(63, 7, [0; 4], 0)],
+    );
 }
 
 pub fn every_count_of_a_rule_matters() {
-    let rules = (1..18).map(|bit| rule_of(((1u32 << bit) & 511) as u16, ((1u32 << bit) >> 9) as u16));
-    for rule in rules.chain(NAMED_RULES.map(|named| named.1.parse().unwrap())).chain([rule_of(0, 0), rule_of(511, 511)])
+    let rules =
+        (1..18).map(|bit| rule_of(((1u32 << bit) & 511) as u16, ((1u32 << bit) >> 9) as u16));
+    for rule in rules
+        .chain(NAMED_RULES.map(|named| named.1.parse().unwrap()))
+        .chain([rule_of(0, 0), rule_of(511, 511)])
     {
         for density in [0.15, 0.85] {
             assert_conforms(
@@ -99,13 +125,22 @@ pub fn every_count_of_a_rule_matters() {
 }
 
 pub fn boards_of_many_textures_conform() {
-    for (shape, side, width, height) in
-        [(QUICK, 512, 133, 1300), ("patch,16,1,96", 512, 20, 2500), (QUICK, 64, 30, 1000)]
-    {
+    for (shape, side, width, height) in [
+        (QUICK, 512, 133, 1300),
+        ("patch,16,1,96", 512, 20, 2500),
+        (QUICK, 64, 30, 1000),
+    ] {
         for_all(1, any_script(), |script| {
             for topology in both_edges(width, height) {
                 let setup = in_small_textures(shape, side);
-                assert!(start(&soup(topology, 1), &setup).gpu_engine().unwrap().texture_borders().len() > 2);
+                assert!(
+                    start(&soup(topology, 1), &setup)
+                        .gpu_engine()
+                        .unwrap()
+                        .texture_borders()
+                        .len()
+                        > 2
+                );
                 assert_conforms(&setup, &soup(topology, 1), &script);
             }
         });
@@ -117,21 +152,35 @@ pub fn sleeping_blocks_wake_exactly() {
         assert_sleep_is_exact(&on_gpu("plain,4,2,17"), topology);
     }
     assert_sleep_is_exact(&on_gpu("plain,16,1,17"), Topology::Wrap(size(390, 200)));
-    assert_sleep_is_exact(&in_small_textures(QUICK, 512), Topology::Wrap(size(140, 1100)));
+    assert_sleep_is_exact(
+        &in_small_textures(QUICK, 512),
+        Topology::Wrap(size(140, 1100)),
+    );
 }
 
 pub fn views_count_the_cells_of_each_block() {
     assert_densities(&on_gpu(QUICK), Topology::Wrap(size(301, 77)));
-    assert_densities(&in_small_textures(QUICK, 512), Topology::Dead(size(50, 1200)));
+    assert_densities(
+        &in_small_textures(QUICK, 512),
+        Topology::Dead(size(50, 1200)),
+    );
 }
 
 pub fn the_tallest_and_widest_boards_equal_the_tile_engine() {
-    for topology in [Topology::Wrap(size(3, 300_001)), Topology::Wrap(size(1_000_001, 3))] {
-        let mut boards =
-            [on_gpu("plain,4,2,4096"), on(EngineKind::Tiles)].map(|setup| start(&soup(topology, 1), &setup));
-        boards.iter_mut().for_each(|board| board.advance(9, &go()).unwrap());
+    for topology in [
+        Topology::Wrap(size(3, 300_001)),
+        Topology::Wrap(size(1_000_001, 3)),
+    ] {
+        let mut boards = [on_gpu("plain,4,2,4096"), on(EngineKind::Tiles)]
+            .map(|setup| start(&soup(topology, 1), &setup));
+        boards
+            .iter_mut()
+            .for_each(|board| board.advance(9, &go()).unwrap());
         let [gpu, tiles] = &mut boards;
-        assert!(difference(gpu, tiles, &go()).unwrap().count == 0 && gpu.count().unwrap().population > 1000);
+        assert!(
+            difference(gpu, tiles, &go()).unwrap().count == 0
+                && gpu.count().unwrap().population > 1000
+        );
     }
 }
 
@@ -151,11 +200,18 @@ impl Tiling {
     fn new(cells: &LiveCells, small: Rect, area: Rect) -> Self {
         let word = |x: i64, y: i64| {
             (0..64).fold(0, |word, bit| {
-                word | u64::from(cells.contains(&Cell::new(small.left + (x + bit) % small.width(), small.top + y)))
-                    << bit
+                word | u64::from(cells.contains(&Cell::new(
+                    small.left + (x + bit) % small.width(),
+                    small.top + y,
+                ))) << bit
             })
         };
-        Self { words: (0..small.height()).map(|y| (0..small.width()).map(|x| word(x, y)).collect()).collect(), area }
+        Self {
+            words: (0..small.height())
+                .map(|y| (0..small.width()).map(|x| word(x, y)).collect())
+                .collect(),
+            area,
+        }
     }
 
     fn band(&self, row: i64) -> Band {
@@ -163,14 +219,23 @@ impl Tiling {
             self.words[y.rem_euclid(self.words.len() as i64) as usize]
                 [x.rem_euclid(self.words[0].len() as i64) as usize]
         };
-        let tiles = ((self.area.left >> 6)..=(self.area.right - 1) >> 6)
-            .map(|column| (column, std::array::from_fn(|y| word(column * 64, row * 64 + y as i64))));
+        let tiles = ((self.area.left >> 6)..=(self.area.right - 1) >> 6).map(|column| {
+            (
+                column,
+                std::array::from_fn(|y| word(column * 64, row * 64 + y as i64)),
+            )
+        });
         let mut clipped = Band::default();
         let keep = &mut |band| {
             clipped = band;
             Ok(())
         };
-        Band { row, tiles: tiles.collect() }.send(self.area, keep).unwrap();
+        Band {
+            row,
+            tiles: tiles.collect(),
+        }
+        .send(self.area, keep)
+        .unwrap();
         clipped
     }
 
@@ -181,11 +246,17 @@ impl Tiling {
 
 pub fn a_huge_tiled_board_equals_its_small_torus_in_every_tile() {
     let small = soup(Topology::Wrap(size(37, 41)), 8);
-    let topology = Topology::Wrap(size((huge_side() / 37 * 37) as u64, (huge_side() / 41 * 41) as u64));
+    let topology = Topology::Wrap(size(
+        (huge_side() / 37 * 37) as u64,
+        (huge_side() / 41 * 41) as u64,
+    ));
     let later = stepped(&live_in(&small), Rule::LIFE, small.topology(), 49);
-    let [before, after] =
-        [&live_in(&small), &later].map(|cells| Tiling::new(cells, area_of(small.topology()), area_of(topology)));
-    let mut board = start(&Pattern::default().with_topology(topology).unwrap(), &on_gpu("usual"));
+    let [before, after] = [&live_in(&small), &later]
+        .map(|cells| Tiling::new(cells, area_of(small.topology()), area_of(topology)));
+    let mut board = start(
+        &Pattern::default().with_topology(topology).unwrap(),
+        &on_gpu("usual"),
+    );
     for row in before.rows() {
         let mut cells = TileMap::default();
         cells.add_band(&before.band(row), Cell::new(0, 0));
@@ -194,7 +265,11 @@ pub fn a_huge_tiled_board_equals_its_small_torus_in_every_tile() {
     board.advance(49, &go()).unwrap();
     let mut rows = after.rows();
     let check = &mut |band: Band| {
-        assert!(band == after.band(rows.next().unwrap()), "band {}", band.row);
+        assert!(
+            band == after.band(rows.next().unwrap()),
+            "band {}",
+            band.row
+        );
         Ok(())
     };
     board.read(Rect::EVERYWHERE, check).unwrap();
@@ -212,7 +287,11 @@ pub fn windows_of_a_huge_soup_equal_the_sparse_engine() {
             let sampler = Sampler::cut(&mut board, 12, 32).unwrap();
             board.advance(32, &go()).unwrap();
             let found = sampler.check(&mut board).unwrap();
-            assert!(found.count == 0 && found.cells_compared > 20_000, "{:?}", found.cells.first());
+            assert!(
+                found.count == 0 && found.cells_compared > 20_000,
+                "{:?}",
+                found.cells.first()
+            );
         }
     }
 }
@@ -220,25 +299,63 @@ pub fn windows_of_a_huge_soup_equal_the_sparse_engine() {
 pub fn a_board_too_big_is_refused_and_the_current_one_survives() {
     let pattern = soup(Topology::Wrap(size(60, 60)), 1);
     let mut setup = in_small_textures(QUICK, 8192);
-    setup.capacity.iter_mut().for_each(|capacity| (capacity.memory, capacity.memory_is_known) = (1 << 20, true));
+    setup
+        .capacity
+        .iter_mut()
+        .for_each(|capacity| (capacity.memory, capacity.memory_is_known) = (1 << 20, true));
     let mut document = Document::new(pattern.clone(), &setup, &go()).unwrap();
-    let error = document.change(Change::Topology(Topology::Wrap(size(9000, 9000))), &go()).unwrap_err().to_string();
-    let fitting: Size = error.rsplit_once("the largest square that fits is ").unwrap().1.parse().unwrap();
-    assert_same(&live_on(document.board()), &live_in(&pattern), "after the refusal");
-    assert!(fitting.width() > 1500 && document.change(Change::Topology(Topology::Wrap(fitting)), &go()).is_ok());
+    let error = document
+        .change(Change::Topology(Topology::Wrap(size(9000, 9000))), &go())
+        .unwrap_err()
+        .to_string();
+    let fitting: Size = error
+        .rsplit_once("the largest square that fits is ")
+        .unwrap()
+        .1
+        .parse()
+        .unwrap();
+    assert_same(
+        &live_on(document.board()),
+        &live_in(&pattern),
+        "after the refusal",
+    );
+    assert!(
+        fitting.width() > 1500
+            && document
+                .change(Change::Topology(Topology::Wrap(fitting)), &go())
+                .is_ok()
+    );
 }
 
 pub fn auto_runs_a_glider_on_a_board_that_no_adapter_holds() {
-    let pattern = named("glider").with_topology(Topology::Wrap(size(2_000_000_000, 2_000_000_000))).unwrap();
-    let mut document = Document::new(pattern.clone(), &on_gpu(QUICK).with_engine(EngineKind::Auto), &go()).unwrap();
-    document.change(Change::Rule("highlife".parse().unwrap()), &go()).unwrap();
+    let pattern = named("glider")
+        .with_topology(Topology::Wrap(size(2_000_000_000, 2_000_000_000)))
+        .unwrap();
+    let mut document = Document::new(
+        pattern.clone(),
+        &on_gpu(QUICK).with_engine(EngineKind::Auto),
+        &go(),
+    )
+    .unwrap();
+    document
+        .change(Change::Rule("highlife".parse().unwrap()), &go())
+        .unwrap();
     document.go_to(8, &go()).unwrap();
-    assert_same(&live_on(document.board()), &moved(&live_in(&pattern), 2, 2), "two periods on");
+    assert_same(
+        &live_on(document.board()),
+        &moved(&live_in(&pattern), 2, 2),
+        "two periods on",
+    );
 }
 
 pub fn a_lost_device_is_recovered_from() {
-    let (pattern, setup) =
-        (soup(Topology::Wrap(size(70, 50)), 1), Setup { devices: Devices::default(), ..on_gpu(QUICK) });
+    let (pattern, setup) = (
+        soup(Topology::Wrap(size(70, 50)), 1),
+        Setup {
+            devices: Devices::default(),
+            ..on_gpu(QUICK)
+        },
+    );
     let expected = |generations| {
         stepped(
             &(&stepped(&live_in(&pattern), Rule::LIFE, pattern.topology(), 10) ^ &set(&[(0, 0)])),
@@ -247,53 +364,104 @@ pub fn a_lost_device_is_recovered_from() {
             generations,
         )
     };
-    let start = Start::Fresh { pattern: pattern.clone(), plays: false, is_kept: false };
-    let session = Session::start(start, setup.clone(), Store::new(None), |_, _, _| Ok(Thumbnail::default()), || ());
+    let start = Start::Fresh {
+        pattern: pattern.clone(),
+        plays: false,
+        is_kept: false,
+    };
+    let session = Session::start(
+        start,
+        setup.clone(),
+        Store::new(None),
+        |_, _, _| Ok(Thumbnail::default()),
+        || (),
+    );
     session.work("", |desk, control| {
-        desk.document
-            .go_to(10, control)
-            .and_then(|()| desk.document.change(Change::Flip(tiles(&set(&[(0, 0)]))), control))
+        desk.document.go_to(10, control).and_then(|()| {
+            desk.document
+                .change(Change::Flip(tiles(&set(&[(0, 0)]))), control)
+        })
     });
     // The first loss is met while stepping, and the second while reading.
     for generation in [30, 30] {
         session.work("", move |desk, control| {
-            desk.document.board().gpu_engine().unwrap().gpu().device.destroy();
+            desk.document
+                .board()
+                .gpu_engine()
+                .unwrap()
+                .gpu()
+                .device
+                .destroy();
             desk.document.go_to(generation, control)?;
             desk.document.board().snapshot().map(drop)
         });
-        let (answer, mut cells) = (session.ask("", |desk, _| Ok(live_on(desk.document.board()))), None);
+        let (answer, mut cells) = (
+            session.ask("", |desk, _| Ok(live_on(desk.document.board()))),
+            None,
+        );
         wait_until("the board is back", || {
             cells = answer.take();
             cells.is_some()
         });
         assert_same(&cells.unwrap().unwrap(), &expected(20), "after the loss");
-        assert!(session.take_notices().iter().any(|notice| notice.contains("The GPU was reset")));
+        assert!(
+            session
+                .take_notices()
+                .iter()
+                .any(|notice| notice.contains("The GPU was reset"))
+        );
     }
 }
 
 pub fn tuning_keeps_the_board_and_remembers_its_winner() {
-    let (folder, pattern) = (tempfile::tempdir().unwrap(), soup(Topology::Wrap(size(128, 64)), 1));
-    let setup = Setup { cache_folder: Some(folder.path().to_owned()), ..on_gpu("usual") };
+    let (folder, pattern) = (
+        tempfile::tempdir().unwrap(),
+        soup(Topology::Wrap(size(128, 64)), 1),
+    );
+    let setup = Setup {
+        cache_folder: Some(folder.path().to_owned()),
+        ..on_gpu("usual")
+    };
     let mut board = start(&pattern, &setup);
     let timed = board.gpu_engine().unwrap().tune(&go()).unwrap();
     board.advance(16, &go()).unwrap();
-    assert_same(&live_on(&mut board), &stepped(&live_in(&pattern), Rule::LIFE, pattern.topology(), 16), "after tuning");
+    assert_same(
+        &live_on(&mut board),
+        &stepped(&live_in(&pattern), Rule::LIFE, pattern.topology(), 16),
+        "after tuning",
+    );
     let file = folder.path().join("kernels.json");
     let kept = std::fs::read_to_string(&file).unwrap();
     assert!(timed.len() > 1 && kept.contains(&timed[0].0.to_string()));
     std::fs::write(&file, kept.replace(&timed[0].0.to_string(), "plain,3,1,19")).unwrap();
-    assert_eq!(start(&pattern, &setup).gpu_engine().unwrap().shape().to_string(), "plain,3,1,19");
+    assert_eq!(
+        start(&pattern, &setup)
+            .gpu_engine()
+            .unwrap()
+            .shape()
+            .to_string(),
+        "plain,3,1,19"
+    );
 }
 
 pub fn a_long_day_on_all_engines_matches_the_model() {
     use EngineKind::{Auto, Gpu, Hashlife, Sparse, Tiles};
-    long_day::run(&on_gpu("plain,2,1,16"), &[Auto, Gpu, Gpu, Hashlife, Sparse, Tiles], 500);
+    long_day::run(
+        &on_gpu("plain,2,1,16"),
+        &[Auto, Gpu, Gpu, Hashlife, Sparse, Tiles],
+        500,
+    );
 }
 
 pub fn opengl_gives_the_same_cells() {
-    let setup = Setup { devices: Devices::new(Some("(gl)".to_owned())), ..in_small_textures(QUICK, 512) };
+    let setup = Setup {
+        devices: Devices::new(Some("(gl)".to_owned())),
+        ..in_small_textures(QUICK, 512)
+    };
     for_all(1, any_script(), |script| {
-        both_edges(133, 1300).into_iter().for_each(|topology| assert_conforms(&setup, &soup(topology, 1), &script))
+        both_edges(133, 1300)
+            .into_iter()
+            .for_each(|topology| assert_conforms(&setup, &soup(topology, 1), &script))
     });
     assert_densities(&setup, Topology::Wrap(size(301, 77)));
 }
@@ -305,9 +473,14 @@ pub fn the_program_runs_compares_and_benchmarks() {
     assert!(gun["engine"] == "gpu" && gun["population"] == 46 && gun["adapter"].is_string());
     let verdict = &run("compare --size 100x77 --gens 50 --json").json()[0];
     assert!(
-        verdict["equal"] == true && verdict["engines"][0]["name"] == "gpu" && verdict["engines"][1]["name"] == "sparse"
+        verdict["equal"] == true
+            && verdict["engines"][0]["name"] == "gpu"
+            && verdict["engines"][1]["name"] == "sparse"
     );
-    assert_eq!(run("compare --size 2000 --gens 40 --sample 3 --json").json()[0]["cells_compared"], 2 * 3 * 64 * 64);
+    assert_eq!(
+        run("compare --size 2000 --gens 40 --sample 3 --json").json()[0]["cells_compared"],
+        2 * 3 * 64 * 64
+    );
     let measured = &run("bench --engine gpu --size 256 --gens 64 --repeat 1 --json").json()[0];
     assert!(
         ["cell_updates_per_second", "texture_copy", "logic_alone"]
@@ -316,7 +489,11 @@ pub fn the_program_runs_compares_and_benchmarks() {
     );
     assert!(run("adapters --json").json()[0]["largest_board"][0].as_u64() >= Some(65536));
     let refused = run("run --size 2000000 --gens 1");
-    assert!(refused.status == 2 && refused.err.contains("the largest square that fits"), "{}", refused.err);
+    assert!(
+        refused.status == 2 && refused.err.contains("the largest square that fits"),
+        "{}",
+        refused.err
+    );
 }
 
 /// The half of `tests/release` that needs an adapter. Add to it, and never change what it expects.
@@ -325,11 +502,18 @@ pub fn the_released_fields_of_a_gpu_are_printed() {
     let on_device = "adapter software kernel device_bytes longest_submission_seconds texture_copy logic_alone \
                      with_sleep_code without_sleep_code kernels_timed";
     for (arguments, fields) in [
-        ("adapters", "index name backend kind driver subgroups memory largest_board"),
+        (
+            "adapters",
+            "index name backend kind driver subgroups memory largest_board",
+        ),
         ("run --size 64 --gens 1 --engine gpu --adapter 0", "adapter"),
-        ("bench --size 128 --gens 16 --repeat 1 --engine gpu --tune", on_device),
+        (
+            "bench --size 128 --gens 16 --repeat 1 --engine gpu --tune",
+            on_device,
+        ),
     ] {
-        let printed = &finish(&mut program(folder.path(), &format!("{arguments} --json"))).json()[0];
+        let printed =
+            &finish(&mut program(folder.path(), &format!("{arguments} --json"))).json()[0];
         for field in fields.split_whitespace() {
             assert!(printed.get(field).is_some(), "{field} in {printed}");
         }

@@ -38,11 +38,13 @@ impl Need {
     fn lack(self) -> Option<String> {
         match self {
             Self::Adapter => DEVICES.gpu().err().map(|error| error.to_string()),
-            Self::Subgroups => {
-                (!DEVICES.gpu().is_ok_and(|gpu| gpu.device.features().contains(wgpu::Features::SUBGROUP)))
-                    .then(|| "no adapter has subgroups".to_owned())
-            }
-            Self::OpenGl => Gpu::headless(Some("(gl)")).err().map(|_| "there is no OpenGL 4.3 adapter".to_owned()),
+            Self::Subgroups => (!DEVICES
+                .gpu()
+                .is_ok_and(|gpu| gpu.device.features().contains(wgpu::Features::SUBGROUP)))
+            .then(|| "no adapter has subgroups".to_owned()),
+            Self::OpenGl => Gpu::headless(Some("(gl)"))
+                .err()
+                .map(|_| "there is no OpenGL 4.3 adapter".to_owned()),
             Self::Program(name) => {
                 let found = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
                     .any(|folder| folder.join(name).is_file());
@@ -54,7 +56,11 @@ impl Need {
 
 fn trial(name: String, needs: Vec<Need>, test: impl FnOnce() + Send + 'static) -> Trial {
     Trial::ignorable_test(name, move || match needs.into_iter().find_map(Need::lack) {
-        Some(lack) if ["CI", "LIFEBOARD_TEST_ALL"].iter().any(|name| std::env::var_os(name).is_some()) => {
+        Some(lack)
+            if ["CI", "LIFEBOARD_TEST_ALL"]
+                .iter()
+                .any(|name| std::env::var_os(name).is_some()) =>
+        {
             Err(lack.into())
         }
         Some(lack) => Ok(Completion::ignored_with(lack)),

@@ -25,10 +25,35 @@ impl Desktop {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let mut command = Command::new("Xvfb");
-        command.args(["-displayfd", "1", "-noreset", "-screen", "0", "1200x780x24", "-fbdir"]).arg(folder.path());
-        let mut server = Process(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
-        let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
-        Self { window: None, _server: server, display: format!(":{number}"), folder }
+        command
+            .args([
+                "-displayfd",
+                "1",
+                "-noreset",
+                "-screen",
+                "0",
+                "1200x780x24",
+                "-fbdir",
+            ])
+            .arg(folder.path());
+        let mut server = Process(
+            command
+                .stdout(Stdio::piped())
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap(),
+        );
+        let number = BufReader::new(server.0.stdout.as_mut().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap();
+        Self {
+            window: None,
+            _server: server,
+            display: format!(":{number}"),
+            folder,
+        }
     }
 
     /// Kills the window that is open, and starts another.
@@ -66,7 +91,11 @@ impl Desktop {
         let mut last = Value::Null;
         wait_until(what, || {
             let log = std::fs::read_to_string(self.folder.path().join("frames")).unwrap();
-            last = log.lines().rev().find_map(|line| serde_json::from_str(line).ok()).unwrap_or_default();
+            last = log
+                .lines()
+                .rev()
+                .find_map(|line| serde_json::from_str(line).ok())
+                .unwrap_or_default();
             holds(&last)
         });
         last
@@ -80,7 +109,12 @@ impl Desktop {
 
     fn autosaved_population(&self) -> Option<usize> {
         let store = Store::new(Some(self.folder.path().join("data")));
-        let save = store.load(&store.list()[1].first()?.path, &formats::ReadOptions::within(1 << 30)).ok()?;
+        let save = store
+            .load(
+                &store.list()[1].first()?.path,
+                &formats::ReadOptions::within(1 << 30),
+            )
+            .ok()?;
         Some(live_in(&save.now?).len())
     }
 }
@@ -88,10 +122,17 @@ impl Desktop {
 pub fn the_wheel_a_drag_and_keys_work_in_the_real_window() {
     let mut desktop = Desktop::new();
     desktop.start("--size 2000 --seed 1");
-    desktop.until("it plays on the GPU", |frame| frame["engine"] == "gpu" && frame["generation"].as_u64() > Some(3));
+    desktop.until("it plays on the GPU", |frame| {
+        frame["engine"] == "gpu" && frame["generation"].as_u64() > Some(3)
+    });
     desktop.drive("mousemove 700 300 key p");
-    let paused = desktop.until("it pauses", |frame| frame["playing"] == false && !frame["pointer"].is_null());
-    let (generation, zoom) = (paused["generation"].as_u64().unwrap(), paused["zoom"].as_f64().unwrap());
+    let paused = desktop.until("it pauses", |frame| {
+        frame["playing"] == false && !frame["pointer"].is_null()
+    });
+    let (generation, zoom) = (
+        paused["generation"].as_u64().unwrap(),
+        paused["zoom"].as_f64().unwrap(),
+    );
     desktop.drive("key n n n b");
     desktop.until("it steps", |frame| frame["generation"] == generation + 2);
 
@@ -105,7 +146,9 @@ pub fn the_wheel_a_drag_and_keys_work_in_the_real_window() {
     });
 
     desktop.drive("key 0");
-    desktop.until(&format!("the whole board shows, at zoom {zoom}"), |frame| frame["zoom"] == zoom);
+    desktop.until(&format!("the whole board shows, at zoom {zoom}"), |frame| {
+        frame["zoom"] == zoom
+    });
     desktop.drive("key c plus plus plus plus plus plus");
     desktop.until("it is empty and close", |frame| {
         frame["population"] == 0.0 && frame["zoom"].as_f64() > Some(zoom + 5.99)
@@ -113,7 +156,8 @@ pub fn the_wheel_a_drag_and_keys_work_in_the_real_window() {
     // The server draws its pointer into the picture, so that moves off the cell.
     desktop.drive("mousemove 610 405 click 1 mousemove 100 600");
     wait_until("the cell shows", || {
-        (605..616).any(|x| [Palette::DARK.live, Palette::LIGHT.live].contains(&desktop.pixel(x, 405)))
+        (605..616)
+            .any(|x| [Palette::DARK.live, Palette::LIGHT.live].contains(&desktop.pixel(x, 405)))
     });
     desktop.drive("key ctrl+q");
     assert!(desktop.window.as_mut().unwrap().0.wait().unwrap().success());
@@ -125,19 +169,29 @@ pub fn work_comes_back_after_a_kill_and_after_another_start() {
     desktop.drive("key p");
     desktop.until("it pauses", |frame| frame["playing"] == false);
     desktop.drive("mousemove 200 600 mousedown 1 mousemove 400 600 mouseup 1");
-    let drawn = desktop.until("it is drawn", |frame| frame["population"].as_f64() > Some(10.0));
+    let drawn = desktop.until("it is drawn", |frame| {
+        frame["population"].as_f64() > Some(10.0)
+    });
     wait_until("it is saved", || {
-        desktop.autosaved_population().is_some_and(|cells| drawn["population"] == cells as f64)
+        desktop
+            .autosaved_population()
+            .is_some_and(|cells| drawn["population"] == cells as f64)
     });
 
     desktop.start("gosper-glider-gun");
     desktop.drive("key g");
-    desktop.until("the gun plays", |frame| frame["generation"].as_u64() > Some(20));
+    desktop.until("the gun plays", |frame| {
+        frame["generation"].as_u64() > Some(20)
+    });
     desktop.drive("key 1 e 1 2 Return");
-    desktop.until("it gets there", |frame| frame["generation"] == 1_000_000_000_000u64);
+    desktop.until("it gets there", |frame| {
+        frame["generation"] == 1_000_000_000_000u64
+    });
 
     desktop.start("");
     desktop.until("the drawing is back", |frame| {
-        ["population", "generation", "zoom", "centre"].iter().all(|field| frame[field] == drawn[field])
+        ["population", "generation", "zoom", "centre"]
+            .iter()
+            .all(|field| frame[field] == drawn[field])
     });
 }

@@ -24,19 +24,26 @@ const OBSERVATIONS: [Observation; 7] = [
     Observation {
         title: "Everything changes at once",
         text: "Every count is taken from the old generation. Change the points one by one instead, and later ones see a board that is half new. The glider does not survive it.",
-        buttons: &[("Update in place", "glider", |stones| (stones.updates_in_place, stones.speed) = (true, 1.0))],
+        buttons: &[("Update in place", "glider", |stones| {
+            (stones.updates_in_place, stones.speed) = (true, 1.0)
+        })],
     },
     Observation {
         title: "Death needs no code",
         text: "The step only says what to keep. A cell that is not kept is simply not in the new set. After 130 generations, nothing here is.",
-        buttons: &[("Watch Diehard vanish", "diehard", |stones| stones.speed = 20.0)],
+        buttons: &[("Watch Diehard vanish", "diehard", |stones| {
+            stones.speed = 20.0
+        })],
     },
     Observation {
         title: "Memory follows population, not area",
         text: "Cells that leave the view live on. These two gliders part for ever, and are ten stones however far apart they get.",
         buttons: &[("Part two gliders", "glider", |stones| {
-            stones.live =
-                stones.live.iter().flat_map(|cell| [cell.offset(3, 3), Cell::new(-3 - cell.x, -3 - cell.y)]).collect();
+            stones.live = stones
+                .live
+                .iter()
+                .flat_map(|cell| [cell.offset(3, 3), Cell::new(-3 - cell.x, -3 - cell.y)])
+                .collect();
             stones.speed = 10.0;
             stones.frame(80);
         })],
@@ -44,7 +51,9 @@ const OBSERVATIONS: [Observation; 7] = [
     Observation {
         title: "Motion is in no rule",
         text: "No stone ever moves. Some are born ahead and some die behind, and after four generations the same shape stands one point further on.",
-        buttons: &[("Walk a glider slowly", "glider", |stones| stones.speed = 1.0)],
+        buttons: &[("Walk a glider slowly", "glider", |stones| {
+            stones.speed = 1.0
+        })],
     },
     Observation {
         title: "A block never grows",
@@ -66,8 +75,12 @@ const OBSERVATIONS: [Observation; 7] = [
         title: "Edges change the ending",
         text: "The same five cells end in three different ways: meeting themselves round a small torus, cut off by a wall, or free.",
         buttons: &[
-            ("Wrapped", "r-pentomino", |stones| enclose(stones, Topology::Wrap(Size::square(SMALL_SIDE)))),
-            ("Dead border", "r-pentomino", |stones| enclose(stones, Topology::Dead(Size::square(SMALL_SIDE)))),
+            ("Wrapped", "r-pentomino", |stones| {
+                enclose(stones, Topology::Wrap(Size::square(SMALL_SIDE)))
+            }),
+            ("Dead border", "r-pentomino", |stones| {
+                enclose(stones, Topology::Dead(Size::square(SMALL_SIDE)))
+            }),
             ("Unbounded", "r-pentomino", |stones| {
                 stones.speed = 100.0;
                 stones.frame(130);
@@ -84,11 +97,16 @@ fn enclose(stones: &mut Stones, topology: Topology) {
 /// The mistake: each point is changed as soon as it is counted.
 pub fn step_in_place(live: &LiveCells) -> LiveCells {
     let mut board = live.clone();
-    let mut points: Vec<Cell> = live.iter().flat_map(|&cell| Rect::of_cell(cell).grown(1).positions()).collect();
+    let mut points: Vec<Cell> = live
+        .iter()
+        .flat_map(|&cell| Rect::of_cell(cell).grown(1).positions())
+        .collect();
     points.sort_unstable_by_key(|cell| (cell.y, cell.x));
     points.dedup();
     for point in points {
-        let neighbours = sparse::neighbours(point, Topology::Plane).filter(|near| board.contains(near)).count() as u8;
+        let neighbours = sparse::neighbours(point, Topology::Plane)
+            .filter(|near| board.contains(near))
+            .count() as u8;
         if Rule::LIFE.next(board.remove(&point), neighbours) {
             board.insert(point);
         }
@@ -103,7 +121,10 @@ pub struct Lesson {
 
 impl Default for Lesson {
     fn default() -> Self {
-        Self { stones: Stones::new(Kind::AtLarge, "gosper-glider-gun"), chosen: "gosper-glider-gun" }
+        Self {
+            stones: Stones::new(Kind::AtLarge, "gosper-glider-gun"),
+            chosen: "gosper-glider-gun",
+        }
     }
 }
 
@@ -124,17 +145,24 @@ impl Lesson {
             .height(320.0)
             .selected_text(chosen.map_or("", library::Entry::name))
             .show_ui(ui, |ui| {
-                for entry in library::entries()
-                    .iter()
-                    .filter(|entry| entry.pattern.rule == Rule::LIFE && entry.pattern.cells.tile_count() < 8)
-                {
-                    if ui.selectable_label(entry.id == self.chosen, entry.name()).clicked() {
+                for entry in library::entries().iter().filter(|entry| {
+                    entry.pattern.rule == Rule::LIFE && entry.pattern.cells.tile_count() < 8
+                }) {
+                    if ui
+                        .selectable_label(entry.id == self.chosen, entry.name())
+                        .clicked()
+                    {
                         self.choose(entry.id);
                     }
                 }
             });
         ui.weak(chosen.map(library::Entry::note).unwrap_or_default());
-        for Observation { title, text, buttons } in OBSERVATIONS {
+        for Observation {
+            title,
+            text,
+            buttons,
+        } in OBSERVATIONS
+        {
             heading(ui, title);
             ui.label(text);
             ui.horizontal_wrapped(|ui| {

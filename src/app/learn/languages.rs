@@ -117,10 +117,16 @@ impl Listing {
         let tagged = |line: &'static str| {
             let tag = |(stage, name): (usize, &&str)| {
                 let code = line.strip_suffix(name)?.trim_end();
-                let code = ["//", "--", "#", ";"].iter().find_map(|mark| code.strip_suffix(mark))?;
+                let code = ["//", "--", "#", ";"]
+                    .iter()
+                    .find_map(|mark| code.strip_suffix(mark))?;
                 Some((code.trim_end(), Some(stage)))
             };
-            STAGES.iter().enumerate().find_map(tag).unwrap_or((line, None))
+            STAGES
+                .iter()
+                .enumerate()
+                .find_map(tag)
+                .unwrap_or((line, None))
         };
         let mut lines: Vec<_> = self
             .source
@@ -143,7 +149,10 @@ pub struct Lesson {
 
 impl Default for Lesson {
     fn default() -> Self {
-        Self { stones: Stones::new(Kind::Plain, "glider"), stage: 0 }
+        Self {
+            stones: Stones::new(Kind::Plain, "glider"),
+            stage: 0,
+        }
     }
 }
 
@@ -180,11 +189,18 @@ impl Lesson {
             for (stage, name) in STAGES.into_iter().enumerate() {
                 let button = ui.selectable_value(&mut self.stage, stage, name);
                 button.widget_info(|| {
-                    WidgetInfo::selected(Role::Button, true, self.stage == stage, format!("{name} in {}", listing.file))
+                    WidgetInfo::selected(
+                        Role::Button,
+                        true,
+                        self.stage == stage,
+                        format!("{name} in {}", listing.file),
+                    )
                 });
             }
             let copy = ui.button("Copy");
-            copy.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Copy {}", listing.file)));
+            copy.widget_info(|| {
+                WidgetInfo::labeled(Role::Button, true, format!("Copy {}", listing.file))
+            });
             if copy.clicked() {
                 ui.ctx().copy_text(listing.source.to_owned());
             }
@@ -192,16 +208,36 @@ impl Lesson {
         let mut code = egui::text::LayoutJob::default();
         for (index, (line, stage)) in listing.lines().into_iter().enumerate() {
             let (color, background) = match stage == Some(self.stage) {
-                true => (ui.visuals().strong_text_color(), ui.visuals().selection.bg_fill),
+                true => (
+                    ui.visuals().strong_text_color(),
+                    ui.visuals().selection.bg_fill,
+                ),
                 false => (ui.visuals().text_color(), Color32::TRANSPARENT),
             };
-            code.append(if index == 0 { "" } else { "\n" }, 0.0, TextFormat::simple(FontId::monospace(12.0), color));
-            code.append(line, 0.0, TextFormat { background, ..TextFormat::simple(FontId::monospace(12.0), color) });
+            code.append(
+                if index == 0 { "" } else { "\n" },
+                0.0,
+                TextFormat::simple(FontId::monospace(12.0), color),
+            );
+            code.append(
+                line,
+                0.0,
+                TextFormat {
+                    background,
+                    ..TextFormat::simple(FontId::monospace(12.0), color)
+                },
+            );
         }
-        Frame::new().fill(ui.visuals().extreme_bg_color).corner_radius(4).inner_margin(6).show(ui, |ui| {
-            ui.set_width(ui.available_width());
-            egui::ScrollArea::horizontal().id_salt(listing.file).show(ui, |ui| ui.add(egui::Label::new(code).extend()));
-        });
+        Frame::new()
+            .fill(ui.visuals().extreme_bg_color)
+            .corner_radius(4)
+            .inner_margin(6)
+            .show(ui, |ui| {
+                ui.set_width(ui.available_width());
+                egui::ScrollArea::horizontal()
+                    .id_salt(listing.file)
+                    .show(ui, |ui| ui.add(egui::Label::new(code).extend()));
+            });
         ui.weak(listing.remarks[self.stage]);
     }
 }

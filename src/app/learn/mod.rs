@@ -16,8 +16,13 @@ use crate::document::library;
 use egui::{RichText, Ui};
 use stones::Stones;
 
-const TITLES: [&str; 5] =
-    ["1. The rule", "2. The sparse step", "3. Eight languages", "4. Patterns at large", "History"];
+const TITLES: [&str; 5] = [
+    "1. The rule",
+    "2. The sparse step",
+    "3. Eight languages",
+    "4. Patterns at large",
+    "History",
+];
 
 #[derive(Default)]
 pub struct Learn {
@@ -32,20 +37,27 @@ pub struct Learn {
 impl Learn {
     /// The board of the lesson in view.
     pub fn stones(&mut self) -> Option<&mut Stones> {
-        [&mut self.rule.stones, &mut self.sparse_step.stones, &mut self.languages.stones, &mut self.at_large.stones]
-            .into_iter()
-            .nth(self.page)
+        [
+            &mut self.rule.stones,
+            &mut self.sparse_step.stones,
+            &mut self.languages.stones,
+            &mut self.at_large.stones,
+        ]
+        .into_iter()
+        .nth(self.page)
     }
 
     pub(super) fn focused_surface(&mut self) -> Option<&Surface> {
-        self.stones().map(|stones| &stones.surface).filter(|surface| surface.has_focus)
+        self.stones()
+            .map(|stones| &stones.surface)
+            .filter(|surface| surface.has_focus)
     }
 
     /// Whether an action is for the user's own board, which is to stay as it was.
     pub(super) fn ignores(action: &Action) -> bool {
         use Action::{
-            Back, CellCursor, Clear, Compare, Help, Learn, OpenFile, PlayPause, PutAway, Quit, Reset, Settings, Show,
-            Step, Try, WholeBoard, ZoomIn, ZoomOut,
+            Back, CellCursor, Clear, Compare, Help, Learn, OpenFile, PlayPause, PutAway, Quit,
+            Reset, Settings, Show, Step, Try, WholeBoard, ZoomIn, ZoomOut,
         };
         !matches!(
             action,
@@ -72,7 +84,9 @@ impl Learn {
 
     /// Says whether the action ends here.
     pub(super) fn perform(&mut self, action: &Action) -> bool {
-        let Some(stones) = self.stones() else { return Self::ignores(action) || Stones::default().perform(action) };
+        let Some(stones) = self.stones() else {
+            return Self::ignores(action) || Stones::default().perform(action);
+        };
         Self::ignores(action) || stones.perform(action)
     }
 
@@ -97,21 +111,30 @@ impl Learn {
                 self.languages.stage_buttons(ui);
                 ui.separator();
             }
-            egui::ScrollArea::vertical().id_salt(page).auto_shrink(false).show(ui, |ui| {
-                ui.style_mut().text_styles.entry(egui::TextStyle::Body).and_modify(|font| font.size = 14.0);
-                ui.set_max_width(ui.available_width() - 8.0);
-                match page {
-                    0 => self.rule.show(ui),
-                    1 => self.sparse_step.show(ui),
-                    2 => self.languages.show(ui),
-                    3 => self.at_large.show(ui),
-                    _ => history::show(ui),
-                }
-                ui.add_space(10.0);
-                if TITLES.get(page + 1).is_some_and(|next| ui.button(format!("On to {next}")).clicked()) {
-                    self.page += 1;
-                }
-            });
+            egui::ScrollArea::vertical()
+                .id_salt(page)
+                .auto_shrink(false)
+                .show(ui, |ui| {
+                    ui.style_mut()
+                        .text_styles
+                        .entry(egui::TextStyle::Body)
+                        .and_modify(|font| font.size = 14.0);
+                    ui.set_max_width(ui.available_width() - 8.0);
+                    match page {
+                        0 => self.rule.show(ui),
+                        1 => self.sparse_step.show(ui),
+                        2 => self.languages.show(ui),
+                        3 => self.at_large.show(ui),
+                        _ => history::show(ui),
+                    }
+                    ui.add_space(10.0);
+                    if TITLES
+                        .get(page + 1)
+                        .is_some_and(|next| ui.button(format!("On to {next}")).clicked())
+                    {
+                        self.page += 1;
+                    }
+                });
         });
     }
 }

@@ -22,14 +22,26 @@ impl Lesson {
     pub fn show(&mut self, ui: &mut Ui) {
         heading(ui, "Count to eight");
         ui.label("Conway first played Life with stones on a Go board. A stone is a live cell. Every point has eight neighbours, and how many of them hold stones decides what happens there next. All points change at once.");
-        ui.label("Press Step, or N, to see the next generation. Click a point to add or remove a stone.");
+        ui.label(
+            "Press Step, or N, to see the next generation. Click a point to add or remove a stone.",
+        );
         presets(ui, &mut self.stones, &["blinker", "block", "glider"]);
-        ui.checkbox(&mut self.stones.shows_counts, "Show every point's neighbour count");
-        ui.checkbox(&mut self.stones.only_picks, "Pick points without changing them");
+        ui.checkbox(
+            &mut self.stones.shows_counts,
+            "Show every point's neighbour count",
+        );
+        ui.checkbox(
+            &mut self.stones.only_picks,
+            "Pick points without changing them",
+        );
 
         heading(ui, "Five cases");
         let inspector = self.stones.inspector();
-        let fate = self.stones.picked.and_then(|cell| inspector.inspect(cell)).map(|found| found.2);
+        let fate = self
+            .stones
+            .picked
+            .and_then(|cell| inspector.inspect(cell))
+            .map(|found| found.2);
         ui.label(
             self.stones
                 .picked
@@ -37,13 +49,21 @@ impl Lesson {
                 .unwrap_or("Point at the board to pick a point.".to_owned()),
         );
         for (case, text) in Fate::ALL.into_iter().zip(CASES) {
-            let fill = if fate == Some(case) { ui.visuals().selection.bg_fill } else { ui.visuals().faint_bg_color };
-            Frame::new().fill(fill).corner_radius(4).inner_margin(5).show(ui, |ui| {
-                ui.set_width(ui.available_width());
-                ui.spacing_mut().item_spacing.y = 1.0;
-                ui.label(RichText::new(case.name()).strong());
-                ui.label(text);
-            });
+            let fill = if fate == Some(case) {
+                ui.visuals().selection.bg_fill
+            } else {
+                ui.visuals().faint_bg_color
+            };
+            Frame::new()
+                .fill(fill)
+                .corner_radius(4)
+                .inner_margin(5)
+                .show(ui, |ui| {
+                    ui.set_width(ui.available_width());
+                    ui.spacing_mut().item_spacing.y = 1.0;
+                    ui.label(RichText::new(case.name()).strong());
+                    ui.label(text);
+                });
         }
     }
 }

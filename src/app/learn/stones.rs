@@ -94,10 +94,14 @@ impl Stones {
 
     /// Starts again from a library pattern.
     pub fn set(&mut self, id: &str) {
-        let cells =
-            library::find(id).and_then(|entry| entry.pattern.cells.flattened(u64::MAX).ok()).unwrap_or_default();
+        let cells = library::find(id)
+            .and_then(|entry| entry.pattern.cells.flattened(u64::MAX).ok())
+            .unwrap_or_default();
         let centre = cells.bounds().map(Rect::centre).unwrap_or_default();
-        self.start = cells.cells().map(|cell| cell.offset(-centre.x, -centre.y)).collect();
+        self.start = cells
+            .cells()
+            .map(|cell| cell.offset(-centre.x, -centre.y))
+            .collect();
         (self.topology, self.updates_in_place) = (Topology::Plane, false);
         self.perform(&Action::Reset);
     }
@@ -112,11 +116,19 @@ impl Stones {
 
     /// Says whether the action was one for a board.
     pub(in crate::app) fn perform(&mut self, action: &Action) -> bool {
-        let last_stage = if self.kind == Kind::Staged { STAGES - 1 } else { 0 };
+        let last_stage = if self.kind == Kind::Staged {
+            STAGES - 1
+        } else {
+            0
+        };
         self.playing = if *action == Action::PlayPause {
             !self.playing
         } else {
-            self.playing && !matches!(action, Action::Step | Action::Back | Action::Reset | Action::Clear)
+            self.playing
+                && !matches!(
+                    action,
+                    Action::Step | Action::Back | Action::Reset | Action::Clear
+                )
         };
         match action {
             Action::PlayPause => self.last_step = Instant::now(),
@@ -124,12 +136,14 @@ impl Stones {
             Action::Back if self.stage > 0 => self.stage -= 1,
             Action::Back => {
                 if let Some(earlier) = self.past.pop_back() {
-                    (self.live, self.generation, self.stage) = (earlier, self.generation - 1, last_stage);
+                    (self.live, self.generation, self.stage) =
+                        (earlier, self.generation - 1, last_stage);
                 }
             }
             Action::Reset | Action::Clear => {
                 self.start.retain(|_| *action == Action::Reset);
-                (self.live, self.generation, self.stage, self.past) = (self.start.clone(), 0, 0, VecDeque::new());
+                (self.live, self.generation, self.stage, self.past) =
+                    (self.start.clone(), 0, 0, VecDeque::new());
                 self.perform(&Action::WholeBoard);
             }
             Action::WholeBoard => {
@@ -138,14 +152,23 @@ impl Stones {
                 let least = self
                     .topology
                     .size()
-                    .unwrap_or(Size::square(if self.kind == Kind::AtLarge { 23 } else { 9 }))
+                    .unwrap_or(Size::square(if self.kind == Kind::AtLarge {
+                        23
+                    } else {
+                        9
+                    }))
                     .centred();
-                self.framing =
-                    Rect::around(around.filter(|_| self.topology == Topology::Plane).into_iter().chain([least]));
+                self.framing = Rect::around(
+                    around
+                        .filter(|_| self.topology == Topology::Plane)
+                        .into_iter()
+                        .chain([least]),
+                );
             }
-            Action::ZoomIn | Action::ZoomOut => {
-                self.surface.glide(DVec2::ZERO, if *action == Action::ZoomIn { 1.0 } else { -1.0 })
-            }
+            Action::ZoomIn | Action::ZoomOut => self.surface.glide(
+                DVec2::ZERO,
+                if *action == Action::ZoomIn { 1.0 } else { -1.0 },
+            ),
             Action::CellCursor => self.surface.toggle_cursor(&self.camera),
             _ => return false,
         }
@@ -163,15 +186,28 @@ impl Stones {
             sparse::step(&self.live, Rule::LIFE, self.topology)
         };
         self.past.push_back(std::mem::replace(&mut self.live, next));
-        self.past.pop_front_if(|_| (self.generation as usize).saturating_mul(self.live.len() + 8) > MOST_REMEMBERED);
+        self.past.pop_front_if(|_| {
+            (self.generation as usize).saturating_mul(self.live.len() + 8) > MOST_REMEMBERED
+        });
         (self.generation, self.stage) = (self.generation + 1, 0);
         self.playing &= (1..MOST_STONES).contains(&self.live.len());
-        let is_outside = |cell: &Cell| !self.camera.visible(self.surface.size()).grown(-1).contains(*cell);
+        let is_outside = |cell: &Cell| {
+            !self
+                .camera
+                .visible(self.surface.size())
+                .grown(-1)
+                .contains(*cell)
+        };
         if self.kind != Kind::AtLarge && self.live.iter().any(is_outside) {
-            let side =
-                self.camera.visible(self.surface.size()).width().min(self.camera.visible(self.surface.size()).height())
-                    - 2;
-            let centre = Rect::around_cells(&self.live).map(Rect::centre).unwrap_or_default();
+            let side = self
+                .camera
+                .visible(self.surface.size())
+                .width()
+                .min(self.camera.visible(self.surface.size()).height())
+                - 2;
+            let centre = Rect::around_cells(&self.live)
+                .map(Rect::centre)
+                .unwrap_or_default();
             self.framing = Rect::around(
                 self.live
                     .iter()
@@ -182,9 +218,12 @@ impl Stones {
     }
 
     fn play(&mut self, ui: &Ui, settings: &Settings) {
-        let interval = Duration::from_secs_f64(self.speed.recip()).max(Speed::frame(settings.limits_flashing));
+        let interval =
+            Duration::from_secs_f64(self.speed.recip()).max(Speed::frame(settings.limits_flashing));
         if self.last_step.elapsed() >= interval {
-            let due = (self.last_step.elapsed().as_secs_f64().min(0.4) * self.speed).round().max(1.0) as u32;
+            let due = (self.last_step.elapsed().as_secs_f64().min(0.4) * self.speed)
+                .round()
+                .max(1.0) as u32;
             self.last_step = Instant::now();
             for _ in 0..due {
                 if self.playing && self.last_step.elapsed() < Duration::from_millis(12) {
@@ -192,7 +231,8 @@ impl Stones {
                 }
             }
         }
-        ui.ctx().request_repaint_after(interval.saturating_sub(self.last_step.elapsed()));
+        ui.ctx()
+            .request_repaint_after(interval.saturating_sub(self.last_step.elapsed()));
     }
 
     pub(super) fn inspector(&self) -> Inspector<'_> {
@@ -211,7 +251,9 @@ impl Stones {
         }
         ui.add_space(4.0);
         self.controls(ui);
-        let area = ui.available_rect_before_wrap().shrink2(egui::vec2(0.0, 4.0));
+        let area = ui
+            .available_rect_before_wrap()
+            .shrink2(egui::vec2(0.0, 4.0));
         let area = if self.kind == Kind::AtLarge {
             area
         } else {
@@ -222,7 +264,10 @@ impl Stones {
             self.perform(&Action::WholeBoard);
         }
         if let Some(framing) = self.framing.take() {
-            self.camera = Camera::fitting(framing, DVec2::new(area.width().into(), area.height().into()));
+            self.camera = Camera::fitting(
+                framing,
+                DVec2::new(area.width().into(), area.height().into()),
+            );
         }
         let zoom_sensitivity = (self.kind == Kind::AtLarge).then_some(settings.zoom_sensitivity);
         let setting = Setting {
@@ -242,9 +287,16 @@ impl Stones {
 
     fn controls(&mut self, ui: &mut Ui) {
         ui.horizontal_wrapped(|ui| {
-            let forward = if self.kind == Kind::Staged { "Next" } else { "Step" };
+            let forward = if self.kind == Kind::Staged {
+                "Next"
+            } else {
+                "Step"
+            };
             let mut buttons = vec![
-                (if self.playing { "Pause" } else { "Play" }, Action::PlayPause),
+                (
+                    if self.playing { "Pause" } else { "Play" },
+                    Action::PlayPause,
+                ),
                 ("Back", Action::Back),
                 (forward, Action::Step),
                 ("Reset", Action::Reset),
@@ -259,7 +311,12 @@ impl Stones {
             for (label, action) in buttons {
                 if ui
                     .button(label)
-                    .on_hover_text(action.control().map(|control| control.tooltip()).unwrap_or_default())
+                    .on_hover_text(
+                        action
+                            .control()
+                            .map(|control| control.tooltip())
+                            .unwrap_or_default(),
+                    )
                     .clicked()
                 {
                     self.perform(&action);
@@ -273,7 +330,10 @@ impl Stones {
                 format_count(self.generation),
                 format_count(self.live.len() as u64)
             ));
-            let speed = egui::Slider::new(&mut self.speed, 1.0..=500.0).logarithmic(true).integer().text("a second");
+            let speed = egui::Slider::new(&mut self.speed, 1.0..=500.0)
+                .logarithmic(true)
+                .integer()
+                .text("a second");
             self.slider_has_focus = self.kind == Kind::AtLarge && ui.add(speed).has_focus();
         });
     }
@@ -282,8 +342,11 @@ impl Stones {
         let cells = match intent {
             Intent::BeginStroke(cell, brush) => {
                 (self.picked, self.before_stroke) = (Some(cell), self.live.clone());
-                self.stroke_draws =
-                    brush == Brush::Toggle && self.topology.locate(cell).is_none_or(|cell| !self.live.contains(&cell));
+                self.stroke_draws = brush == Brush::Toggle
+                    && self
+                        .topology
+                        .locate(cell)
+                        .is_none_or(|cell| !self.live.contains(&cell));
                 vec![cell]
             }
             Intent::ExtendStroke(cells) => cells,
@@ -293,8 +356,16 @@ impl Stones {
             }
             _ => return,
         };
-        for cell in cells.into_iter().filter_map(|cell| self.topology.locate(cell)).filter(|_| !self.only_picks) {
-            let _ = if self.stroke_draws { self.live.insert(cell) } else { self.live.remove(&cell) };
+        for cell in cells
+            .into_iter()
+            .filter_map(|cell| self.topology.locate(cell))
+            .filter(|_| !self.only_picks)
+        {
+            let _ = if self.stroke_draws {
+                self.live.insert(cell)
+            } else {
+                self.live.remove(&cell)
+            };
         }
         if self.generation == 0 {
             self.start = self.live.clone();

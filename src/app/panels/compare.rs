@@ -10,7 +10,10 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         ui.label("Copying the board to a second engine…");
         return;
     };
-    let (status, colours) = (app.status.clone(), [ui.visuals().error_fg_color, look::good(ui)]);
+    let (status, colours) = (
+        app.status.clone(),
+        [ui.visuals().error_fg_color, look::good(ui)],
+    );
     let (generation, differing) = (format_count(status.generation), verdict.difference.count);
     ui.horizontal_wrapped(|ui| {
         let checks = format_count(verdict.checks);
@@ -64,13 +67,17 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     let width = strip.width() / 120.0;
     for (index, &(_, is_equal)) in verdict.recent.iter().enumerate() {
         ui.painter().rect_filled(
-            egui::Rect::from_min_size(strip.min + vec2(index as f32 * width, 0.0), vec2(width - 1.0, 6.0)),
+            egui::Rect::from_min_size(
+                strip.min + vec2(index as f32 * width, 0.0),
+                vec2(width - 1.0, 6.0),
+            ),
             0.0,
             colours[usize::from(is_equal)],
         );
     }
-    if let Some(&(generation, is_equal)) =
-        response.hover_pos().and_then(|at| verdict.recent.get(((at.x - strip.left()) / width) as usize))
+    if let Some(&(generation, is_equal)) = response
+        .hover_pos()
+        .and_then(|at| verdict.recent.get(((at.x - strip.left()) / width) as usize))
     {
         response.on_hover_text(format!(
             "Generation {}: {}",
@@ -82,11 +89,21 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     ui.columns(2, |columns| {
         for (ui, (engine, population, speed)) in columns.iter_mut().zip([
             (status.engine, status.population, verdict.speeds[0]),
-            (verdict.partner, verdict.partner_population, verdict.speeds[1]),
+            (
+                verdict.partner,
+                verdict.partner_population,
+                verdict.speeds[1],
+            ),
         ]) {
-            let population = population
-                .map_or("windows only".to_owned(), |population| format!("population {}", format_count(population)));
-            ui.vertical(|ui| ui.label(format!("{engine}: {population}, {} generations/s", format_rate(speed))));
+            let population = population.map_or("windows only".to_owned(), |population| {
+                format!("population {}", format_count(population))
+            });
+            ui.vertical(|ui| {
+                ui.label(format!(
+                    "{engine}: {population}, {} generations/s",
+                    format_rate(speed)
+                ))
+            });
         }
     });
 }

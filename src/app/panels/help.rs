@@ -55,9 +55,11 @@ pub fn show(app: &mut App, ui: &Ui) {
     sheet("Help sheet").open(&mut is_open).show(ui.ctx(), |ui| {
         ui.set_width(560.0);
         ui.horizontal(|ui| {
-            for (page, title) in
-                [(Page::Suggestions, "Things to try"), (Page::Questions, "Questions"), (Page::Controls, "Controls")]
-            {
+            for (page, title) in [
+                (Page::Suggestions, "Things to try"),
+                (Page::Questions, "Questions"),
+                (Page::Controls, "Controls"),
+            ] {
                 ui.selectable_value(&mut app.panels.help_page, page, title);
             }
         });
@@ -71,7 +73,9 @@ pub fn show(app: &mut App, ui: &Ui) {
     app.panels.shows_help &= is_open;
 
     let mut is_open = app.panels.shows_settings;
-    sheet("Settings").open(&mut is_open).show(ui.ctx(), |ui| settings(app, ui));
+    sheet("Settings")
+        .open(&mut is_open)
+        .show(ui.ctx(), |ui| settings(app, ui));
     app.panels.shows_settings &= is_open;
 }
 
@@ -90,7 +94,11 @@ fn page(app: &mut App, ui: &mut Ui) {
         Page::Suggestions => {
             for (index, &Suggestion { label, line, .. }) in SUGGESTIONS.iter().enumerate() {
                 ui.horizontal(|ui| {
-                    app.button_as(ui, egui::Button::new(label).min_size(egui::vec2(160.0, 26.0)), Action::Try(index));
+                    app.button_as(
+                        ui,
+                        egui::Button::new(label).min_size(egui::vec2(160.0, 26.0)),
+                        Action::Try(index),
+                    );
                     ui.label(line);
                 });
             }
@@ -104,14 +112,18 @@ fn page(app: &mut App, ui: &mut Ui) {
         }
         Page::Controls => {
             ui.spacing_mut().interact_size.y = 14.0;
-            GESTURES.iter().for_each(|(gesture, effect)| pair(ui, |ui| drop(ui.strong(*gesture)), effect));
+            GESTURES
+                .iter()
+                .for_each(|(gesture, effect)| pair(ui, |ui| drop(ui.strong(*gesture)), effect));
             for (title, controls) in MENUS {
                 ui.separator();
                 ui.weak(title);
                 controls
                     .iter()
                     .filter(|control| !control.keys.is_empty())
-                    .for_each(|control| pair(ui, |ui| drop(ui.strong(control.keys_text())), control.help));
+                    .for_each(|control| {
+                        pair(ui, |ui| drop(ui.strong(control.keys_text())), control.help)
+                    });
             }
         }
     }
@@ -121,12 +133,20 @@ fn settings(app: &mut App, ui: &mut Ui) {
     let settings = &mut app.settings;
     ui.horizontal(|ui| {
         ui.label("Theme");
-        for (theme, name) in [(Theme::System, "As the system"), (Theme::Dark, "Dark"), (Theme::Light, "Light")] {
+        for (theme, name) in [
+            (Theme::System, "As the system"),
+            (Theme::Dark, "Dark"),
+            (Theme::Light, "Light"),
+        ] {
             ui.selectable_value(&mut settings.theme, theme, name);
         }
     });
     app.panels.slider_has_focus |= ui
-        .add(egui::Slider::new(&mut settings.zoom_sensitivity, 0.25..=4.0).logarithmic(true).text("Zoom sensitivity"))
+        .add(
+            egui::Slider::new(&mut settings.zoom_sensitivity, 0.25..=4.0)
+                .logarithmic(true)
+                .text("Zoom sensitivity"),
+        )
         .has_focus();
     ui.checkbox(&mut settings.limits_flashing, "Limit flashing")
         .on_hover_text("A playing board is shown at most three times a second");

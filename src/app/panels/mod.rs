@@ -51,7 +51,9 @@ impl App {
             Action::Undo => self.status.can_undo,
             Action::Redo => self.status.can_redo,
             Action::Back => self.status.generation > self.status.first_generation,
-            Action::Cut | Action::Copy | Action::ClearSelection | Action::FillSelection => self.selection.is_some(),
+            Action::Cut | Action::Copy | Action::ClearSelection | Action::FillSelection => {
+                self.selection.is_some()
+            }
             Action::Transform(_) => self.selection.is_some() || self.in_hand.is_some(),
             _ => true,
         }
@@ -76,7 +78,9 @@ impl App {
         };
         let mut response = ui.add_enabled(self.is_possible(&action), button);
         if let Some(control) = action.control() {
-            response = response.on_hover_text(control.tooltip()).on_disabled_hover_text(control.tooltip());
+            response = response
+                .on_hover_text(control.tooltip())
+                .on_disabled_hover_text(control.tooltip());
         }
         if response.clicked() {
             self.act(action);
@@ -95,15 +99,21 @@ pub fn show_bars(app: &mut App, ui: &mut Ui) {
 
 pub fn show_side(app: &mut App, ui: &mut Ui) {
     if let Some(tab) = app.settings.tab {
-        Panel::right("side").resizable(false).exact_size(296.0).show(ui, |ui| {
-            ui.add_space(4.0);
-            egui::ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false).show(ui, |ui| match tab {
-                Tab::Library => library::show(app, ui),
-                Tab::Board => board::show(app, ui),
-                Tab::Study => study::show(app, ui),
-                Tab::Saves => saves::show(app, ui),
+        Panel::right("side")
+            .resizable(false)
+            .exact_size(296.0)
+            .show(ui, |ui| {
+                ui.add_space(4.0);
+                egui::ScrollArea::vertical()
+                    .id_salt(tab as u8)
+                    .auto_shrink(false)
+                    .show(ui, |ui| match tab {
+                        Tab::Library => library::show(app, ui),
+                        Tab::Board => board::show(app, ui),
+                        Tab::Study => study::show(app, ui),
+                        Tab::Saves => saves::show(app, ui),
+                    });
             });
-        });
     }
     if app.mode == Mode::Compare {
         Panel::top("comparison").show(ui, |ui| compare::show(app, ui));
@@ -123,13 +133,25 @@ fn section(ui: &mut Ui, title: &str) {
 /// A text field with its name before it. Says whether Enter was pressed in it.
 fn field(ui: &mut Ui, name: &str, text: &mut String, width: f32) -> (Response, bool) {
     let label = ui.label(name);
-    let response = ui.add(egui::TextEdit::singleline(text).char_limit(200).desired_width(width)).labelled_by(label.id);
+    let response = ui
+        .add(
+            egui::TextEdit::singleline(text)
+                .char_limit(200)
+                .desired_width(width),
+        )
+        .labelled_by(label.id);
     let entered = response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
     (response, entered)
 }
 
 /// A row that is one button: a picture, a title and a line under it.
-fn picture_row(ui: &mut Ui, title: &str, detail: &str, width: f32, paint: impl FnOnce(&Ui, egui::Rect)) -> Response {
+fn picture_row(
+    ui: &mut Ui,
+    title: &str,
+    detail: &str,
+    width: f32,
+    paint: impl FnOnce(&Ui, egui::Rect),
+) -> Response {
     const HEIGHT: f32 = 46.0;
     let (area, response) = ui.allocate_exact_size(egui::vec2(width, HEIGHT), egui::Sense::click());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, title));
@@ -138,9 +160,13 @@ fn picture_row(ui: &mut Ui, title: &str, detail: &str, width: f32, paint: impl F
     }
     if ui.is_rect_visible(area) {
         if response.hovered() || response.has_focus() {
-            ui.painter().rect_filled(area, 4.0, ui.visuals().widgets.hovered.weak_bg_fill);
+            ui.painter()
+                .rect_filled(area, 4.0, ui.visuals().widgets.hovered.weak_bg_fill);
         }
-        paint(ui, egui::Rect::from_min_size(area.min, egui::Vec2::splat(HEIGHT)).shrink(1.0));
+        paint(
+            ui,
+            egui::Rect::from_min_size(area.min, egui::Vec2::splat(HEIGHT)).shrink(1.0),
+        );
         for (text, size, colour, top, rows) in [
             (title, 13.5, ui.visuals().strong_text_color(), 1.0, 1),
             (detail, 11.0, ui.visuals().weak_text_color(), 18.0, 2),
@@ -152,7 +178,11 @@ fn picture_row(ui: &mut Ui, title: &str, detail: &str, width: f32, paint: impl F
                 width - HEIGHT - 8.0,
             );
             job.wrap.max_rows = rows;
-            ui.painter().galley(area.min + egui::vec2(HEIGHT + 6.0, top), ui.painter().layout_job(job), colour);
+            ui.painter().galley(
+                area.min + egui::vec2(HEIGHT + 6.0, top),
+                ui.painter().layout_job(job),
+                colour,
+            );
         }
     }
     response

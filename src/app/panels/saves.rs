@@ -33,26 +33,35 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             |desk, _| Ok(desk.store.list()),
             |app, lists| {
                 let row = |listed: Listed| {
-                    let texture =
-                        listed.label.as_ref().ok().and_then(|label| look::texture_of(&app.context, &label.thumbnail));
+                    let texture = listed
+                        .label
+                        .as_ref()
+                        .ok()
+                        .and_then(|label| look::texture_of(&app.context, &label.thumbnail));
                     (listed, texture)
                 };
-                app.panels.saves.rows = Rc::new(lists.map(|list| list.into_iter().map(row).collect()));
+                app.panels.saves.rows =
+                    Rc::new(lists.map(|list| list.into_iter().map(row).collect()));
             },
         );
     }
     ui.horizontal(|ui| {
         let (_, entered) = field(ui, "Name", &mut app.panels.saves.name, 160.0);
         let name = printable(app.panels.saves.name.trim());
-        if (ui.add_enabled(!name.is_empty(), Button::new("Save")).clicked() || entered) && !name.is_empty() {
+        if (ui
+            .add_enabled(!name.is_empty(), Button::new("Save"))
+            .clicked()
+            || entered)
+            && !name.is_empty()
+        {
             app.name_save(name, None, false);
         }
     });
     let rows = app.panels.saves.rows.clone();
-    for (rows, (title, when_empty)) in rows
-        .iter()
-        .zip([("Named saves", "None yet. Type a name above."), ("Recent boards", "Boards are kept here as you work.")])
-    {
+    for (rows, (title, when_empty)) in rows.iter().zip([
+        ("Named saves", "None yet. Type a name above."),
+        ("Recent boards", "Boards are kept here as you work."),
+    ]) {
         section(ui, title);
         if rows.is_empty() {
             ui.weak(when_empty);
@@ -74,7 +83,10 @@ fn age(listed: &Listed) -> String {
 
 fn row(app: &mut App, ui: &mut Ui, listed: &Listed, texture: Option<&TextureHandle>) {
     let (name, detail) = match &listed.label {
-        Ok(label) => (printable(&label.name), format!("{}; {}", printable(&label.summary), age(listed))),
+        Ok(label) => (
+            printable(&label.name),
+            format!("{}; {}", printable(&label.summary), age(listed)),
+        ),
         Err(error) => ("Cannot be read".to_owned(), error.to_string()),
     };
     ui.horizontal(|ui| {
@@ -90,11 +102,14 @@ fn row(app: &mut App, ui: &mut Ui, listed: &Listed, texture: Option<&TextureHand
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             let path = listed.path.clone();
-            for (verb, question) in
-                [("Rename", Question::Rename(path.clone())), ("Delete", Question::Delete(name.clone(), path))]
-            {
+            for (verb, question) in [
+                ("Rename", Question::Rename(path.clone())),
+                ("Delete", Question::Delete(name.clone(), path)),
+            ] {
                 let button = ui.add(Button::new(verb).small().min_size(egui::vec2(60.0, 20.0)));
-                button.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{verb} {name}")));
+                button.widget_info(|| {
+                    WidgetInfo::labeled(Role::Button, true, format!("{verb} {name}"))
+                });
                 if button.clicked() {
                     app.dialog = Some(Dialog::ask(question, &name));
                 }

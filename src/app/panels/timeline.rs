@@ -24,18 +24,24 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         .show_value(false)
         .trailing_fill(true)
         .clamping(egui::SliderClamping::Edits);
-    let slider = ui.add(slider).on_hover_text("Timeline: drag to go back and forth");
+    let slider = ui
+        .add(slider)
+        .on_hover_text("Timeline: drag to go back and forth");
     name_slider(app, &slider, shown as f64, "Timeline");
     if slider.changed() {
         app.panels.scrub.handle = Some(shown);
     }
     // The slider itself misses a click that begins and ends within one frame.
     let click = ui.input(|input| {
-        input.pointer.interact_pos().filter(|_| input.pointer.primary_pressed() && input.pointer.primary_released())
+        input
+            .pointer
+            .interact_pos()
+            .filter(|_| input.pointer.primary_pressed() && input.pointer.primary_released())
     });
     if let Some(at) = click.filter(|_| slider.contains_pointer() && !slider.changed()) {
         let share = f64::from((at.x - slider.rect.left()) / slider.rect.width()).clamp(0.0, 1.0);
-        app.panels.scrub.handle = Some(first.saturating_add(((last - first) as f64 * share).round() as u64));
+        app.panels.scrub.handle =
+            Some(first.saturating_add(((last - first) as f64 * share).round() as u64));
     }
     // One journey at a time, each to wherever the handle is by then.
     match (app.panels.scrub.handle, app.panels.scrub.is_travelling) {
@@ -43,8 +49,10 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             app.panels.scrub.is_travelling = true;
             let job = move |desk: &mut Desk, control: &Control| desk.go_to(wanted, control);
             app.ask_or_else("Running the generations", job, |app, outcome| {
-                app.panels.scrub =
-                    Scrub { handle: app.panels.scrub.handle.filter(|_| outcome.is_ok()), is_travelling: false };
+                app.panels.scrub = Scrub {
+                    handle: app.panels.scrub.handle.filter(|_| outcome.is_ok()),
+                    is_travelling: false,
+                };
                 outcome.unwrap_or_else(|error| app.tell_error(&error));
             });
         }

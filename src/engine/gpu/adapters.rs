@@ -17,7 +17,9 @@ pub fn usable_adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     // An older OpenGL can claim compute shaders by an extension, which wgpu's translator does not use.
     let is_old_gl = |info: wgpu::AdapterInfo| {
         info.backend == wgpu::Backend::Gl
-            && ["3.", "4.0", "4.1", "4.2"].iter().any(|old| info.driver_info.starts_with(old))
+            && ["3.", "4.0", "4.1", "4.2"]
+                .iter()
+                .any(|old| info.driver_info.starts_with(old))
     };
     adapters.retain(|adapter| !is_old_gl(adapter.get_info()));
     adapters.sort_by_key(|adapter| {
@@ -29,7 +31,10 @@ pub fn usable_adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
             DeviceType::Other,
             DeviceType::Cpu,
         ];
-        (order.iter().position(|&kind| kind == info.device_type), info.backend == wgpu::Backend::Gl)
+        (
+            order.iter().position(|&kind| kind == info.device_type),
+            info.backend == wgpu::Backend::Gl,
+        )
     });
     adapters
 }
@@ -45,19 +50,40 @@ pub fn choose_adapter(
 ) -> Result<wgpu::Adapter> {
     let adapters = usable_adapters(instance);
     let Some(wanted) = wanted.filter(|_| !adapters.is_empty()) else {
-        return adapters.into_iter().find(suits).ok_or_else(|| Error::new(ErrorKind::Device, NO_ADAPTER));
+        return adapters
+            .into_iter()
+            .find(suits)
+            .ok_or_else(|| Error::new(ErrorKind::Device, NO_ADAPTER));
     };
-    let names: Vec<String> = adapters.iter().map(|adapter| adapter_name(&adapter.get_info())).collect();
-    let by_index = wanted.parse().ok().filter(|&index: &usize| index < names.len());
-    let by_name =
-        || names.iter().position(|name| (wanted.len() > 1) && name.to_lowercase().contains(&wanted.to_lowercase()));
+    let names: Vec<String> = adapters
+        .iter()
+        .map(|adapter| adapter_name(&adapter.get_info()))
+        .collect();
+    let by_index = wanted
+        .parse()
+        .ok()
+        .filter(|&index: &usize| index < names.len());
+    let by_name = || {
+        names.iter().position(|name| {
+            (wanted.len() > 1) && name.to_lowercase().contains(&wanted.to_lowercase())
+        })
+    };
     match by_index.or_else(by_name) {
         Some(index) if suits(&adapters[index]) => Ok(adapters[index].clone()),
-        Some(index) => Err(Error::invalid(format!("the adapter {} cannot draw to this display", names[index]))),
+        Some(index) => Err(Error::invalid(format!(
+            "the adapter {} cannot draw to this display",
+            names[index]
+        ))),
         None => {
-            let listed: Vec<String> =
-                names.iter().enumerate().map(|(index, name)| format!("{index}: {name}")).collect();
-            Err(Error::invalid(format!("no adapter matches '{wanted}'; there are {}", listed.join("; "))))
+            let listed: Vec<String> = names
+                .iter()
+                .enumerate()
+                .map(|(index, name)| format!("{index}: {name}"))
+                .collect();
+            Err(Error::invalid(format!(
+                "no adapter matches '{wanted}'; there are {}",
+                listed.join("; ")
+            )))
         }
     }
 }
@@ -69,5 +95,9 @@ pub fn headless_instance() -> wgpu::Instance {
 
 pub fn instance_descriptor() -> wgpu::InstanceDescriptor {
     let flags = wgpu::InstanceFlags::empty();
-    wgpu::InstanceDescriptor { flags, ..wgpu::InstanceDescriptor::new_without_display_handle() }.with_env()
+    wgpu::InstanceDescriptor {
+        flags,
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    }
+    .with_env()
 }

@@ -27,7 +27,9 @@ impl Capacity {
                 side: limits.max_texture_dimension_2d,
                 // A new texture is cleared in one submission, which must be short.
                 bytes: if software { 32 << 20 } else { 1 << 30 },
-                buffer_bytes: limits.max_storage_buffer_binding_size.min(limits.max_buffer_size),
+                buffer_bytes: limits
+                    .max_storage_buffer_binding_size
+                    .min(limits.max_buffer_size),
             },
             memory: own_memory.map_or(host_memory() / 4 * 3, |bytes| bytes / 20 * 19),
             memory_is_known: shares_host_memory || own_memory.is_some(),
@@ -36,7 +38,9 @@ impl Capacity {
 
     /// The largest square that fits in so many bytes, as a multiple of 128 cells a side.
     pub fn largest_square(&self, memory: u64) -> Size {
-        let sides: Vec<u32> = (1..=self.textures.side).map(|columns| columns * 128).collect();
+        let sides: Vec<u32> = (1..=self.textures.side)
+            .map(|columns| columns * 128)
+            .collect();
         let fits = |&side: &u32| {
             Layout::new(Topology::Wrap(Size::square(side)), self.textures)
                 .is_some_and(|layout| layout.bytes() <= memory)
@@ -47,7 +51,12 @@ impl Capacity {
     pub fn refusal(&self, size: Size, needed: Option<u64>, available: u64) -> Error {
         let why = match needed {
             Some(bytes) => {
-                format!("needs {}, and {} has room for {}", format_bytes(bytes), self.name, format_bytes(available))
+                format!(
+                    "needs {}, and {} has room for {}",
+                    format_bytes(bytes),
+                    self.name,
+                    format_bytes(available)
+                )
             }
             None => format!("is past the texture and buffer limits of {}", self.name),
         };
@@ -62,11 +71,16 @@ impl Capacity {
 #[cfg(any(windows, target_os = "linux"))]
 fn vulkan_memory(adapter: &wgpu::Adapter) -> Option<u64> {
     const DEVICE_LOCAL: u32 = 1;
-    #[expect(unsafe_code, reason = "the raw Vulkan handles are reached only through an unsafe call")]
+    #[expect(
+        unsafe_code,
+        reason = "the raw Vulkan handles are reached only through an unsafe call"
+    )]
     // SAFETY: the handles live as long as `adapter`, and are only asked a question.
     let memory = unsafe {
         let raw = adapter.as_hal::<wgpu::hal::api::Vulkan>()?;
-        raw.shared_instance().raw_instance().get_physical_device_memory_properties(raw.raw_physical_device())
+        raw.shared_instance()
+            .raw_instance()
+            .get_physical_device_memory_properties(raw.raw_physical_device())
     };
     memory
         .memory_heaps_as_slice()

@@ -26,21 +26,41 @@ impl GpuEngine {
         self.stepper.wake_all();
         let kernel = self.stepper.kernel;
         let time = |may_sleep, no_memory| {
-            let mut stepper = Stepper::new(&self.textures, kernel.rule, kernel.shape, may_sleep, self.slice)?;
+            let mut stepper = Stepper::new(
+                &self.textures,
+                kernel.rule,
+                kernel.shape,
+                may_sleep,
+                self.slice,
+            )?;
             stepper.kernel.no_memory = no_memory;
             (0..3).try_fold(0.0, |best, _| {
-                time_stepper(&mut stepper, &self.textures, TRIAL, control).map(|rate| rate.max(best))
+                time_stepper(&mut stepper, &self.textures, TRIAL, control)
+                    .map(|rate| rate.max(best))
             })
         };
         let (logic_alone, with_sleep_code, without_sleep_code) =
             (time(false, true)?, time(true, false)?, time(false, false)?);
-        Ok(Ceilings { texture_copy: self.time_copy(control)?, logic_alone, with_sleep_code, without_sleep_code })
+        Ok(Ceilings {
+            texture_copy: self.time_copy(control)?,
+            logic_alone,
+            with_sleep_code,
+            without_sleep_code,
+        })
     }
 
     fn time_copy(&mut self, control: &Control) -> Result<f64> {
         let size = self.textures.layout.size;
-        let uniform = SweepUniform::over(Rect::at(Cell::default(), size.width().into(), size.height().into()), 1);
-        let sweep = Sweep { shader: Shader::Copy, uniform, side: self.textures.front_side(), buffer: None };
+        let uniform = SweepUniform::over(
+            Rect::at(Cell::default(), size.width().into(), size.height().into()),
+            1,
+        );
+        let sweep = Sweep {
+            shader: Shader::Copy,
+            uniform,
+            side: self.textures.front_side(),
+            buffer: None,
+        };
         let mut copies = 1;
         loop {
             let start = Instant::now();

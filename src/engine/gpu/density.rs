@@ -31,7 +31,11 @@ impl Textures {
         side: usize,
         counts: &'a wgpu::Buffer,
     ) -> Vec<Sweep<'a>> {
-        let board = Rect::at(Cell::default(), self.layout.size.width().into(), self.layout.size.height().into());
+        let board = Rect::at(
+            Cell::default(),
+            self.layout.size.width().into(),
+            self.layout.size.height().into(),
+        );
         let sweep = |(blocks, start): (Rect, usize)| {
             let cells = Rect::at(
                 Cell::new(blocks.left << window.level, blocks.top << window.level),
@@ -44,14 +48,27 @@ impl Textures {
                 b: [start as i32, window.blocks.width() as i32, 0, 0],
                 ..SweepUniform::over(cells.intersection(board)?, 1 << window.level)
             };
-            Some(Sweep { shader: Shader::Blocks(window.level), uniform, side, buffer: Some(counts) })
+            Some(Sweep {
+                shader: Shader::Blocks(window.level),
+                uniform,
+                side,
+                buffer: Some(counts),
+            })
         };
-        window.pieces(self.layout.topology).into_iter().filter_map(sweep).collect()
+        window
+            .pieces(self.layout.topology)
+            .into_iter()
+            .filter_map(sweep)
+            .collect()
     }
 
     /// The level of the pyramid that serves a view of this level, if any does.
     pub fn pyramid_level(&self, level: u32) -> Option<PyramidLevel> {
-        self.layout.pyramid.iter().rfind(|kept| kept.level <= level).copied()
+        self.layout
+            .pyramid
+            .iter()
+            .rfind(|kept| kept.level <= level)
+            .copied()
     }
 }
 
@@ -64,7 +81,10 @@ impl GpuEngine {
             let front = textures.front.lock();
             (front.side, front.version, front.pyramid.clone())
         };
-        let counts = existing.map_or_else(|| gpu.guarded(|| gpu.storage(textures.layout.pyramid_bytes())), Ok)?;
+        let counts = existing.map_or_else(
+            || gpu.guarded(|| gpu.storage(textures.layout.pyramid_bytes())),
+            Ok,
+        )?;
         if self.pyramid_shows == Some((version, layer)) {
             return Ok(counts);
         }
@@ -77,7 +97,16 @@ impl GpuEngine {
             sweep.run(&textures, &mut self.sweeps, &Control::default())?;
         }
         let pipeline = gpu.pipeline(shader!("pyramid").to_owned(), "halve", None)?;
-        for &[below, PyramidLevel { start, width, height, .. }] in textures.layout.pyramid.array_windows() {
+        for &[
+            below,
+            PyramidLevel {
+                start,
+                width,
+                height,
+                ..
+            },
+        ] in textures.layout.pyramid.array_windows()
+        {
             for first in (0..width * height).step_by(BLOCKS_AT_ONCE as usize) {
                 let end = (first + BLOCKS_AT_ONCE).min(width * height);
                 let uniform = gpu.uniform(&Halving {
@@ -96,13 +125,21 @@ impl GpuEngine {
                     0,
                     &gpu.bind(
                         &pipeline.get_bind_group_layout(0),
-                        [(0, uniform.as_entire_binding()), (1, counts.as_entire_binding())],
+                        [
+                            (0, uniform.as_entire_binding()),
+                            (1, counts.as_entire_binding()),
+                        ],
                     ),
                     &[],
                 );
                 pass.dispatch_workgroups((end - first).div_ceil(64), 1, 1);
                 drop(pass);
-                self.sweeps.sent(&gpu, gpu.submit([encoder.finish()]), f64::from(end - first), false)?;
+                self.sweeps.sent(
+                    &gpu,
+                    gpu.submit([encoder.finish()]),
+                    f64::from(end - first),
+                    false,
+                )?;
             }
         }
         textures.front.lock().pyramid = Some(counts.clone());
@@ -112,7 +149,12 @@ impl GpuEngine {
 
     pub(super) fn count_blocks(&mut self, window: Window, layer: Layer) -> Result<Vec<f32>> {
         if layer == Layer::Changes {
-            self.stepper.run(ACTIVITY_GENERATIONS, 1, Outcome::Scratch, &Control::default())?;
+            self.stepper.run(
+                ACTIVITY_GENERATIONS,
+                1,
+                Outcome::Scratch,
+                &Control::default(),
+            )?;
         }
         let (textures, gpu) = (self.textures.clone(), self.gpu().clone());
         let counts = gpu.storage(4 * window.block_count() as u64);
@@ -120,7 +162,9 @@ impl GpuEngine {
             let (pyramid, mut encoder) = (self.refresh_pyramid(layer)?, gpu.encoder());
             for (blocks, start) in window.pieces(textures.layout.topology) {
                 for row in 0..blocks.height() {
-                    let from = i64::from(level.start) + (blocks.top + row) * i64::from(level.width) + blocks.left;
+                    let from = i64::from(level.start)
+                        + (blocks.top + row) * i64::from(level.width)
+                        + blocks.left;
                     let to = start as i64 + row * window.blocks.width();
                     encoder.copy_buffer_to_buffer(
                         &pyramid,

@@ -42,7 +42,10 @@ impl Gpu {
             ..Default::default()
         });
         let (device, queue) = pollster::block_on(request).map_err(|error| {
-            Error::new(ErrorKind::Device, format!("{} would not open: {error}", adapter_name(&info)))
+            Error::new(
+                ErrorKind::Device,
+                format!("{} would not open: {error}", adapter_name(&info)),
+            )
         })?;
         let fault = Arc::new(Mutex::new(None));
         let on_error = fault.clone();
@@ -77,7 +80,10 @@ impl Gpu {
     }
 
     pub fn is_lost(&self) -> bool {
-        self.fault.lock().as_ref().is_some_and(|error| error.kind() == ErrorKind::DeviceLost)
+        self.fault
+            .lock()
+            .as_ref()
+            .is_some_and(|error| error.kind() == ErrorKind::DeviceLost)
     }
 
     /// Reports what has gone wrong since the last check. A loss is reported for ever.
@@ -85,7 +91,9 @@ impl Gpu {
         if self.is_lost() {
             return Err(lost());
         }
-        let Some(fault) = self.fault.lock().take() else { return Ok(()) };
+        let Some(fault) = self.fault.lock().take() else {
+            return Ok(());
+        };
         // A loss shows first as some other error; the callback comes with the next poll.
         self.poll(None);
         Err(if self.is_lost() { lost() } else { fault })
@@ -99,8 +107,13 @@ impl Gpu {
 
     fn poll(&self, submission_index: Option<wgpu::SubmissionIndex>) {
         // wgpu panics here if the driver reports the device lost.
-        if catch_unwind(AssertUnwindSafe(|| self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None })))
-            .is_err()
+        if catch_unwind(AssertUnwindSafe(|| {
+            self.device.poll(wgpu::PollType::Wait {
+                submission_index,
+                timeout: None,
+            })
+        }))
+        .is_err()
         {
             *self.fault.lock() = Some(lost());
         }
@@ -108,12 +121,22 @@ impl Gpu {
 
     /// Runs `create`, and gives its errors to this caller alone.
     pub fn guarded<T>(&self, create: impl FnOnce() -> T) -> Result<T> {
-        let filters = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::OutOfMemory];
+        let filters = [
+            wgpu::ErrorFilter::Internal,
+            wgpu::ErrorFilter::Validation,
+            wgpu::ErrorFilter::OutOfMemory,
+        ];
         let scopes = filters.map(|filter| self.device.push_error_scope(filter));
         let created = create();
-        let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        let errors: Vec<_> = scopes
+            .into_iter()
+            .rev()
+            .filter_map(|scope| pollster::block_on(scope.pop()))
+            .collect();
         self.check()?;
-        errors.first().map_or(Ok(created), |error| Err(failure(error)))
+        errors
+            .first()
+            .map_or(Ok(created), |error| Err(failure(error)))
     }
 
     /// Compiles a shader, once for each device.
@@ -132,22 +155,29 @@ impl Gpu {
         let pipeline = self.guarded(|| {
             let source = wgpu::ShaderSource::Wgsl(key.0.as_str().into());
             let layout = bindings.map(|bindings| {
-                self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                    bind_group_layouts: &[Some(bindings)],
-                    ..Default::default()
-                })
+                self.device
+                    .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                        bind_group_layouts: &[Some(bindings)],
+                        ..Default::default()
+                    })
             });
-            self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(entry),
-                layout: layout.as_ref(),
-                module: &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(entry), source }),
-                entry_point: Some(entry),
-                compilation_options: wgpu::PipelineCompilationOptions {
-                    zero_initialize_workgroup_memory: false,
-                    ..Default::default()
-                },
-                cache: None,
-            })
+            self.device
+                .create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                    label: Some(entry),
+                    layout: layout.as_ref(),
+                    module: &self
+                        .device
+                        .create_shader_module(wgpu::ShaderModuleDescriptor {
+                            label: Some(entry),
+                            source,
+                        }),
+                    entry_point: Some(entry),
+                    compilation_options: wgpu::PipelineCompilationOptions {
+                        zero_initialize_workgroup_memory: false,
+                        ..Default::default()
+                    },
+                    cache: None,
+                })
         })?;
         let mut pipelines = self.pipelines.lock();
         if pipelines.len() >= MOST_PIPELINES {
@@ -156,7 +186,10 @@ impl Gpu {
         Ok(pipelines.entry(key).or_insert(pipeline).clone())
     }
 
-    pub fn submit(&self, commands: impl IntoIterator<Item = wgpu::CommandBuffer>) -> wgpu::SubmissionIndex {
+    pub fn submit(
+        &self,
+        commands: impl IntoIterator<Item = wgpu::CommandBuffer>,
+    ) -> wgpu::SubmissionIndex {
         self.while_idle(|| self.queue.submit(commands))
     }
 
@@ -167,7 +200,8 @@ impl Gpu {
     }
 
     pub fn encoder(&self) -> wgpu::CommandEncoder {
-        self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default())
+        self.device
+            .create_command_encoder(&wgpu::CommandEncoderDescriptor::default())
     }
 
     pub fn buffer(&self, bytes: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
@@ -186,7 +220,10 @@ impl Gpu {
         format: wgpu::TextureFormat,
         usage: wgpu::TextureUsages,
     ) -> Result<wgpu::TextureView> {
-        let (dimension, usage) = (wgpu::TextureDimension::D2, usage | wgpu::TextureUsages::COPY_SRC);
+        let (dimension, usage) = (
+            wgpu::TextureDimension::D2,
+            usage | wgpu::TextureUsages::COPY_SRC,
+        );
         let wanted = wgpu::TextureDescriptor {
             label: None,
             size,
@@ -197,16 +234,24 @@ impl Gpu {
             usage,
             view_formats: &[],
         };
-        self.guarded(|| self.device.create_texture(&wanted).create_view(&wgpu::TextureViewDescriptor::default()))
+        self.guarded(|| {
+            self.device
+                .create_texture(&wanted)
+                .create_view(&wgpu::TextureViewDescriptor::default())
+        })
     }
 
     pub fn storage(&self, bytes: u64) -> wgpu::Buffer {
-        self.buffer(bytes, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC)
+        self.buffer(
+            bytes,
+            wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC,
+        )
     }
 
     pub fn uniform<T: bytemuck::Pod>(&self, value: &T) -> wgpu::Buffer {
         let buffer = self.buffer(size_of::<T>() as u64, wgpu::BufferUsages::UNIFORM);
-        self.queue.write_buffer(&buffer, 0, bytemuck::bytes_of(value));
+        self.queue
+            .write_buffer(&buffer, 0, bytemuck::bytes_of(value));
         buffer
     }
 
@@ -215,20 +260,32 @@ impl Gpu {
         layout: &wgpu::BindGroupLayout,
         resources: impl IntoIterator<Item = (u32, wgpu::BindingResource<'a>)>,
     ) -> wgpu::BindGroup {
-        let entries: Vec<_> =
-            resources.into_iter().map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+        let entries: Vec<_> = resources
+            .into_iter()
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout,
+            entries: &entries,
+        })
     }
 
     /// Brings the first `count` items of a buffer to the CPU, after all that has been submitted.
-    pub fn download<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer, count: usize) -> Result<Vec<T>> {
+    pub fn download<T: bytemuck::Pod>(
+        &self,
+        buffer: &wgpu::Buffer,
+        count: usize,
+    ) -> Result<Vec<T>> {
         let bytes = (count * size_of::<T>()) as u64;
         let staging = self.buffer(bytes, wgpu::BufferUsages::MAP_READ);
         let mut encoder = self.encoder();
         encoder.copy_buffer_to_buffer(buffer, 0, &staging, 0, bytes);
         let submission = self.submit([encoder.finish()]);
         let (sender, mapped) = std::sync::mpsc::channel();
-        staging.map_async(wgpu::MapMode::Read, .., move |outcome| drop(sender.send(outcome)));
+        staging.map_async(wgpu::MapMode::Read, .., move |outcome| {
+            drop(sender.send(outcome))
+        });
         self.wait(Some(submission))?;
         // Another thread's poll may be the one that runs the callback.
         while mapped.recv_timeout(std::time::Duration::from_millis(1))
@@ -236,9 +293,11 @@ impl Gpu {
         {
             self.wait(None)?;
         }
-        let view = staging
-            .get_mapped_range(..)
-            .map_err(|error| self.check().err().unwrap_or(Error::new(ErrorKind::Device, error)))?;
+        let view = staging.get_mapped_range(..).map_err(|error| {
+            self.check()
+                .err()
+                .unwrap_or(Error::new(ErrorKind::Device, error))
+        })?;
         Ok(bytemuck::pod_collect_to_vec(&view[..bytes as usize]))
     }
 }
@@ -250,6 +309,9 @@ fn lost() -> Error {
 fn failure(error: &wgpu::Error) -> Error {
     match error {
         wgpu::Error::OutOfMemory { .. } => Error::too_large("the GPU is out of memory"),
-        _ => Error::new(ErrorKind::Device, format!("the GPU refused the work: {error}")),
+        _ => Error::new(
+            ErrorKind::Device,
+            format!("the GPU refused the work: {error}"),
+        ),
     }
 }

@@ -7,16 +7,23 @@ use crate::life::{Band, Control, Ink, Rect, Result, Soup, TILE_SIDE};
 
 impl GpuEngine {
     pub(super) fn fill_with(&mut self, soup: Soup, control: &Control) -> Result<()> {
-        let Some(area) = self.on_board(soup.area) else { return Ok(()) };
+        let Some(area) = self.on_board(soup.area) else {
+            return Ok(());
+        };
         let [first_key, second_key] = soup.keys();
-        let uniform = SweepUniform { c: [first_key, second_key, soup.density.steps(), 0], ..self.edit_uniform(area) };
+        let uniform = SweepUniform {
+            c: [first_key, second_key, soup.density.steps(), 0],
+            ..self.edit_uniform(area)
+        };
         self.edit(Shader::Fill, uniform, None, control)
     }
 
     pub(super) fn paint_band(&mut self, band: &Band, ink: Ink) -> Result<()> {
         for (covered, run) in band.runs() {
             let (first, tiles) = (run[0].0, (covered.width() / TILE_SIDE) as usize);
-            let Some(area) = self.on_board(covered) else { continue };
+            let Some(area) = self.on_board(covered) else {
+                continue;
+            };
             let mut words = vec![0u64; tiles * TILE_SIDE as usize];
             for (column, tile) in run {
                 words[(column - first) as usize..]
@@ -26,9 +33,15 @@ impl GpuEngine {
                     .for_each(|(word, row)| *word = *row);
             }
             let stroke = self.gpu().storage(size_of_val(&words[..]) as u64);
-            self.gpu().queue.write_buffer(&stroke, 0, bytemuck::cast_slice(&words));
+            self.gpu()
+                .queue
+                .write_buffer(&stroke, 0, bytemuck::cast_slice(&words));
             let b = [2 * first as i32, band.top() as i32, 2 * tiles as i32, 0];
-            let uniform = SweepUniform { b, c: [0, 0, 0, ink as u32], ..self.edit_uniform(area) };
+            let uniform = SweepUniform {
+                b,
+                c: [0, 0, 0, ink as u32],
+                ..self.edit_uniform(area)
+            };
             self.edit(Shader::Paint, uniform, Some(&stroke), &Control::default())?;
         }
         Ok(())
@@ -56,9 +69,20 @@ impl GpuEngine {
             uniform.first_column as u32..uniform.first_column as u32 + uniform.columns,
             uniform.first_row..uniform.end_row,
         );
-        let copy = |uniform, side| Sweep { shader: Shader::Copy, uniform, side, buffer: None };
+        let copy = |uniform, side| Sweep {
+            shader: Shader::Copy,
+            uniform,
+            side,
+            buffer: None,
+        };
         let to_the_end = Control::default();
-        let edited = Sweep { shader, uniform, side: front, buffer }.run(&textures, &mut self.sweeps, control);
+        let edited = Sweep {
+            shader,
+            uniform,
+            side: front,
+            buffer,
+        }
+        .run(&textures, &mut self.sweeps, control);
         edited.inspect_err(|_| self.stepper.wake_all())?;
         copy(uniform, 1 - front).run(&textures, &mut self.sweeps, &to_the_end)?;
         self.stepper.wake(columns.clone(), rows.clone());
@@ -67,11 +91,15 @@ impl GpuEngine {
         if textures.layout.is_padded() && (columns.contains(&0) != columns.contains(&last)) {
             // A copy mends the last column from its source's first, so that goes to the back too.
             for (column, side) in [(0, front), (last, front), (last, 1 - front)] {
-                copy(SweepUniform { first_column: column as i32, columns: 1, ..uniform }, side).run(
-                    &textures,
-                    &mut self.sweeps,
-                    &to_the_end,
-                )?;
+                copy(
+                    SweepUniform {
+                        first_column: column as i32,
+                        columns: 1,
+                        ..uniform
+                    },
+                    side,
+                )
+                .run(&textures, &mut self.sweeps, &to_the_end)?;
             }
             self.stepper.wake(last..last + 1, rows.clone());
         }
@@ -81,7 +109,8 @@ impl GpuEngine {
             textures.slabs[index % slabs].shape.board_rows().end > rows.start
                 && textures.slabs[index % slabs].shape.top < rows.end
         };
-        for upper in (0..slabs).filter(|&upper| slabs > 1 && (touched(upper) || touched(upper + 1))) {
+        for upper in (0..slabs).filter(|&upper| slabs > 1 && (touched(upper) || touched(upper + 1)))
+        {
             let mut encoder = textures.gpu.encoder();
             textures.copy_ghost_rows(&mut encoder, front, upper);
             textures.gpu.submit([encoder.finish()]);

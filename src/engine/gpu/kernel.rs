@@ -16,8 +16,11 @@ pub enum Variant {
     Patch,
 }
 
-const VARIANTS: [(Variant, &str); 3] =
-    [(Variant::Plain, "plain"), (Variant::Subgroup, "subgroup"), (Variant::Patch, "patch")];
+const VARIANTS: [(Variant, &str); 3] = [
+    (Variant::Plain, "plain"),
+    (Variant::Subgroup, "subgroup"),
+    (Variant::Patch, "patch"),
+];
 const PATCH_WORKGROUP: u32 = 128;
 
 /// Written `variant,generations,rows at once,strip rows`, as in `plain,16,4,512`.
@@ -35,7 +38,11 @@ impl Shape {
     pub const TALLEST_STRIP: u32 = 4096;
 
     pub fn new(variant: Variant, generations: u32, rows_at_once: u32, strip_rows: u32) -> Self {
-        let tallest = if variant == Variant::Patch { PATCH_WORKGROUP - 2 * HALO } else { Self::TALLEST_STRIP };
+        let tallest = if variant == Variant::Patch {
+            PATCH_WORKGROUP - 2 * HALO
+        } else {
+            Self::TALLEST_STRIP
+        };
         Self {
             variant,
             generations: generations.clamp(1, HALO),
@@ -46,12 +53,17 @@ impl Shape {
 
     pub fn runs_on(self, gpu: &Gpu) -> bool {
         self.variant != Variant::Subgroup
-            || (gpu.device.features().contains(wgpu::Features::SUBGROUP) && gpu.info.subgroup_min_size >= 4)
+            || (gpu.device.features().contains(wgpu::Features::SUBGROUP)
+                && gpu.info.subgroup_min_size >= 4)
     }
 
     /// The generations of the next pass, when so many are left: all it can do, or a power of two.
     pub fn next_pass(self, left: u64) -> u32 {
-        if left >= self.generations.into() { self.generations } else { 1 << left.ilog2() }
+        if left >= self.generations.into() {
+            self.generations
+        } else {
+            1 << left.ilog2()
+        }
     }
 }
 
@@ -69,12 +81,22 @@ impl FromStr for Shape {
     type Err = Error;
     fn from_str(text: &str) -> Result<Self> {
         let mut parts = text.split(',');
-        let variant = parts.next().and_then(|name| VARIANTS.iter().find(|variant| variant.1 == name));
-        match (variant, parts.map(str::parse).collect::<Result<Vec<u32>, _>>().as_deref()) {
+        let variant = parts
+            .next()
+            .and_then(|name| VARIANTS.iter().find(|variant| variant.1 == name));
+        match (
+            variant,
+            parts
+                .map(str::parse)
+                .collect::<Result<Vec<u32>, _>>()
+                .as_deref(),
+        ) {
             (Some(&(variant, _)), Ok(&[generations, rows_at_once, strip_rows])) => {
                 Ok(Self::new(variant, generations, rows_at_once, strip_rows))
             }
-            _ => Err(Error::invalid(format!("'{text}' is not a kernel shape; write it as plain,16,4,512"))),
+            _ => Err(Error::invalid(format!(
+                "'{text}' is not a kernel shape; write it as plain,16,4,512"
+            ))),
         }
     }
 }
@@ -117,7 +139,9 @@ impl Kernel {
         let team = self.subgroup_sizes[0];
         match self.shape.variant {
             Variant::Plain => (strips * columns).div_ceil(self.workgroup()),
-            Variant::Subgroup => (strips * (columns + 2)).div_ceil(team - 2).div_ceil(self.workgroup() / team),
+            Variant::Subgroup => (strips * (columns + 2))
+                .div_ceil(team - 2)
+                .div_ceil(self.workgroup() / team),
             Variant::Patch => strips * columns,
         }
     }
@@ -129,20 +153,37 @@ impl Kernel {
 
     pub fn source(&self, layout: &Layout, generations: u32) -> String {
         let overhang = layout.size.width() % TEXEL_CELLS;
-        let words = if self.shape.variant == Variant::Subgroup { 4 } else { 5 };
-        let loops = [("GENERATIONS", generations), ("ROWS_AT_ONCE", self.shape.rows_at_once), ("WORDS", words)];
+        let words = if self.shape.variant == Variant::Subgroup {
+            4
+        } else {
+            5
+        };
+        let loops = [
+            ("GENERATIONS", generations),
+            ("ROWS_AT_ONCE", self.shape.rows_at_once),
+            ("WORDS", words),
+        ];
         let switches = [
             ("WALLED", !layout.topology.wraps()),
             ("UNALIGNED", layout.is_padded()),
-            ("STRADDLES", layout.is_padded() && overhang < HALO && layout.columns > 1),
+            (
+                "STRADDLES",
+                layout.is_padded() && overhang < HALO && layout.columns > 1,
+            ),
             ("SLEEPS", self.sleeps),
             ("NO_MEMORY", self.no_memory),
         ];
-        let mut parts: Vec<String> = switches.iter().map(|(name, value)| format!("const {name} = {value};")).collect();
+        let mut parts: Vec<String> = switches
+            .iter()
+            .map(|(name, value)| format!("const {name} = {value};"))
+            .collect();
         parts.extend(loops.map(|(name, value)| format!("const {name}: i32 = {value};")));
         parts.extend(
-            [("WORKGROUP", self.workgroup()), ("TEAM", self.subgroup_sizes[0])]
-                .map(|(name, value)| format!("const {name} = {value}u;")),
+            [
+                ("WORKGROUP", self.workgroup()),
+                ("TEAM", self.subgroup_sizes[0]),
+            ]
+            .map(|(name, value)| format!("const {name} = {value}u;")),
         );
         parts.push(circuit::next_state(self.rule));
         let files: &[&str] = match self.shape.variant {
@@ -162,14 +203,27 @@ impl Kernel {
 
 /// Writes out each `for (var i = 0; i < COUNT; i++) { // unroll` as one block for each `i`.
 fn unrolled(lines: &[&str], counts: &[(&str, u32)]) -> String {
-    let Some(start) = lines.iter().position(|line| line.ends_with("// unroll")) else { return lines.join("\n") };
-    let (indent, header) = lines[start].split_once("for (var ").expect("only for loops are unrolled");
+    let Some(start) = lines.iter().position(|line| line.ends_with("// unroll")) else {
+        return lines.join("\n");
+    };
+    let (indent, header) = lines[start]
+        .split_once("for (var ")
+        .expect("only for loops are unrolled");
     let index = header.split(' ').next().unwrap_or_default();
-    let count = counts.iter().find(|(name, _)| header.contains(name)).expect("an unrolled loop has a known count").1;
-    let end =
-        start + lines[start..].iter().position(|line| line.strip_prefix(indent) == Some("}")).expect("a loop ends");
+    let count = counts
+        .iter()
+        .find(|(name, _)| header.contains(name))
+        .expect("an unrolled loop has a known count")
+        .1;
+    let end = start
+        + lines[start..]
+            .iter()
+            .position(|line| line.strip_prefix(indent) == Some("}"))
+            .expect("a loop ends");
     let body = unrolled(&lines[start + 1..end], counts);
     let mut text = lines[..start].join("\n");
-    text.extend((0..count).map(|value| format!("\n{{ const {index}: i32 = {value};\n{body}\n}}\n")));
+    text.extend(
+        (0..count).map(|value| format!("\n{{ const {index}: i32 = {value};\n{body}\n}}\n")),
+    );
     text + &unrolled(&lines[end + 1..], counts)
 }

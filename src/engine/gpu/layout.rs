@@ -67,7 +67,14 @@ impl SlabUniform {
     /// Where a stored row starts, and how many rows lie under it before the fold.
     pub fn place(&self, stored_row: u32) -> (wgpu::Origin3d, u32) {
         let fold = 1 << self.fold_shift;
-        (wgpu::Origin3d { x: stored_row / fold * self.columns, y: stored_row % fold, z: 0 }, fold - stored_row % fold)
+        (
+            wgpu::Origin3d {
+                x: stored_row / fold * self.columns,
+                y: stored_row % fold,
+                z: 0,
+            },
+            fold - stored_row % fold,
+        )
     }
 }
 
@@ -95,12 +102,19 @@ impl Layout {
         let size = topology.size()?;
         let (height, columns) = (size.height(), size.width().div_ceil(TEXEL_CELLS));
         // The last fold is part empty, so fold only where there can be many.
-        let folds = if limits.side / columns >= 32 { limits.side / columns } else { 1 };
+        let folds = if limits.side / columns >= 32 {
+            limits.side / columns
+        } else {
+            1
+        };
         let by_bytes = limits.bytes / TEXEL_BYTES / u64::from(columns);
-        let most_rows =
-            by_bytes.max(u64::from(8 * SLAB_UNIT)).min(u64::from(folds) << limits.side.ilog2()).min(1 << 30) as u32;
-        let pyramid =
-            (5..=7).map(|finest| pyramid(size, finest)).find(|levels| pyramid_bytes(levels) <= limits.buffer_bytes)?;
+        let most_rows = by_bytes
+            .max(u64::from(8 * SLAB_UNIT))
+            .min(u64::from(folds) << limits.side.ilog2())
+            .min(1 << 30) as u32;
+        let pyramid = (5..=7)
+            .map(|finest| pyramid(size, finest))
+            .find(|levels| pyramid_bytes(levels) <= limits.buffer_bytes)?;
         if columns > limits.side {
             return None;
         }
@@ -121,8 +135,11 @@ impl Layout {
             let (top, ghost_rows) = (top_of(index), if count > 1 { HALO } else { 0 });
             let rows = top_of(index + 1) - top;
             let stored = rows + 2 * ghost_rows;
-            let fold_shift =
-                if stored <= limits.side { 31 } else { stored.div_ceil(folds).next_power_of_two().ilog2() };
+            let fold_shift = if stored <= limits.side {
+                31
+            } else {
+                stored.div_ceil(folds).next_power_of_two().ilog2()
+            };
             SlabUniform {
                 board_width: size.width(),
                 board_height: height,
@@ -134,7 +151,13 @@ impl Layout {
                 wraps: topology.wraps().into(),
             }
         };
-        Some(Self { topology, size, columns, slabs: (0..count).map(slab).collect(), pyramid })
+        Some(Self {
+            topology,
+            size,
+            columns,
+            slabs: (0..count).map(slab).collect(),
+            pyramid,
+        })
     }
 
     pub fn pyramid_bytes(&self) -> u64 {
@@ -144,7 +167,13 @@ impl Layout {
     /// The device memory of the textures, the pyramid and, at their most, the sleep flags.
     pub fn bytes(&self) -> u64 {
         let flags = 2 * 4 * u64::from(self.columns) * u64::from(self.size.height().div_ceil(HALO));
-        2 * self.slabs.iter().map(SlabUniform::texture_bytes).sum::<u64>() + self.pyramid_bytes() + flags
+        2 * self
+            .slabs
+            .iter()
+            .map(SlabUniform::texture_bytes)
+            .sum::<u64>()
+            + self.pyramid_bytes()
+            + flags
     }
 
     /// Whether rows end with a repeat of their first cells.
@@ -154,11 +183,24 @@ impl Layout {
 }
 
 fn pyramid(size: Size, finest: u32) -> Vec<PyramidLevel> {
-    let coarsest = size.width().max(size.height()).next_power_of_two().ilog2().max(finest);
+    let coarsest = size
+        .width()
+        .max(size.height())
+        .next_power_of_two()
+        .ilog2()
+        .max(finest);
     let mut start = 0u32;
     let level = |level| {
-        let (width, height) = (size.width().div_ceil(1u32 << level), size.height().div_ceil(1u32 << level));
-        let this = PyramidLevel { level, start, width, height };
+        let (width, height) = (
+            size.width().div_ceil(1u32 << level),
+            size.height().div_ceil(1u32 << level),
+        );
+        let this = PyramidLevel {
+            level,
+            start,
+            width,
+            height,
+        };
         start = start.saturating_add(width.saturating_mul(height));
         this
     };
@@ -166,5 +208,8 @@ fn pyramid(size: Size, finest: u32) -> Vec<PyramidLevel> {
 }
 
 fn pyramid_bytes(levels: &[PyramidLevel]) -> u64 {
-    levels.iter().map(|level| 4 * u64::from(level.width) * u64::from(level.height)).sum()
+    levels
+        .iter()
+        .map(|level| 4 * u64::from(level.width) * u64::from(level.height))
+        .sum()
 }

@@ -17,7 +17,9 @@ mod sweep;
 mod textures;
 mod tuning;
 
-pub use adapters::{NO_ADAPTER, adapter_name, headless_instance, instance_descriptor, usable_adapters};
+pub use adapters::{
+    NO_ADAPTER, adapter_name, headless_instance, instance_descriptor, usable_adapters,
+};
 pub use capacity::Capacity;
 pub use ceilings::Ceilings;
 pub use device::Gpu;
@@ -31,7 +33,9 @@ pub use {
 };
 
 use super::{Count, Engine, EngineKind, Layer, Setup, View, Window};
-use crate::life::{Band, BandSink, Control, Density, Error, Ink, Rect, Result, Rule, Soup, Topology};
+use crate::life::{
+    Band, BandSink, Control, Density, Error, Ink, Rect, Result, Rule, Soup, Topology,
+};
 use pacer::Pacer;
 use shape_cache::ShapeCache;
 use std::sync::Arc;
@@ -56,19 +60,32 @@ impl GpuEngine {
             )
         })?;
         let gpu = &setup.devices.gpu()?;
-        let capacity = setup.capacity.clone().unwrap_or_else(|| Capacity::of(&gpu.adapter));
+        let capacity = setup
+            .capacity
+            .clone()
+            .unwrap_or_else(|| Capacity::of(&gpu.adapter));
         let layout = layout::Layout::new(topology, capacity.textures)
             .ok_or_else(|| capacity.refusal(size, None, capacity.memory))?;
         if capacity.memory_is_known && layout.bytes() > capacity.memory {
             return Err(capacity.refusal(size, Some(layout.bytes()), capacity.memory));
         }
         if let Some(shape) = setup.shape.filter(|shape| !shape.runs_on(gpu)) {
-            return Err(Error::invalid(format!("the kernel {shape} needs subgroups, which {} lacks", gpu.name())));
+            return Err(Error::invalid(format!(
+                "the kernel {shape} needs subgroups, which {} lacks",
+                gpu.name()
+            )));
         }
-        let cache = setup.cache_folder.as_ref().map(|folder| ShapeCache::new(folder, gpu, &layout));
+        let cache = setup
+            .cache_folder
+            .as_ref()
+            .map(|folder| ShapeCache::new(folder, gpu, &layout));
         // A software adapter compiles in its queue, so the window's frames wait for that.
-        let light = (gpu.is_software() && setup.pace.is_watched).then(|| tuning::light_shape(gpu, &layout));
-        let known = setup.shape.or(light).or_else(|| cache.as_ref()?.shape().filter(|shape| shape.runs_on(gpu)));
+        let light =
+            (gpu.is_software() && setup.pace.is_watched).then(|| tuning::light_shape(gpu, &layout));
+        let known = setup
+            .shape
+            .or(light)
+            .or_else(|| cache.as_ref()?.shape().filter(|shape| shape.runs_on(gpu)));
         let shape = known.unwrap_or_else(|| tuning::likely_shape(gpu, &layout));
         let textures = Arc::new(Textures::allocate(gpu, layout, &capacity, control)?);
         Ok(Self {
@@ -100,8 +117,14 @@ impl GpuEngine {
 
     /// The rows where a texture or one of its folds begins.
     pub fn texture_borders(&self) -> Vec<i64> {
-        let (layout, top) = (&self.textures.layout, self.textures.layout.size.centred().top);
-        let starts = layout.slabs.iter().flat_map(|slab| slab.board_rows().step_by(1 << slab.fold_shift));
+        let (layout, top) = (
+            &self.textures.layout,
+            self.textures.layout.size.centred().top,
+        );
+        let starts = layout
+            .slabs
+            .iter()
+            .flat_map(|slab| slab.board_rows().step_by(1 << slab.fold_shift));
         starts.map(|row| top + i64::from(row)).collect()
     }
 
@@ -139,7 +162,11 @@ impl Engine for GpuEngine {
         // Tuning takes seconds, so it waits for a run that will take longer. It also times whole
         // passes, which on a slow adapter rules out a huge board.
         let area = self.textures.layout.size.area() as f64;
-        let (worth_it, affordable) = if self.gpu().is_software() { (1e12, 3e8) } else { (5e13, f64::INFINITY) };
+        let (worth_it, affordable) = if self.gpu().is_software() {
+            (1e12, 3e8)
+        } else {
+            (5e13, f64::INFINITY)
+        };
         if !self.is_tuned && area * generations as f64 >= worth_it && area <= affordable {
             self.tune(control)?;
         }
@@ -176,7 +203,14 @@ impl Engine for GpuEngine {
     }
 
     fn clear(&mut self, area: Rect) -> Result<()> {
-        self.fill_with(Soup { seed: 0, density: Density::new(0.0)?, area }, &Control::default())
+        self.fill_with(
+            Soup {
+                seed: 0,
+                density: Density::new(0.0)?,
+                area,
+            },
+            &Control::default(),
+        )
     }
 
     fn fill(&mut self, soup: Soup, control: &Control) -> Result<()> {

@@ -53,9 +53,27 @@ impl Pacer {
         !self.calibrated
     }
 
-    pub fn sent(&mut self, gpu: &Gpu, submission: wgpu::SubmissionIndex, work: f64, nothing_slept: bool) -> Result<()> {
-        self.in_flight.push_back(Flight { submission, sent: Instant::now(), work, nothing_slept });
-        self.wait_until(gpu, if self.calibrated { MOST_IN_FLIGHT - 1 } else { 0 })
+    pub fn sent(
+        &mut self,
+        gpu: &Gpu,
+        submission: wgpu::SubmissionIndex,
+        work: f64,
+        nothing_slept: bool,
+    ) -> Result<()> {
+        self.in_flight.push_back(Flight {
+            submission,
+            sent: Instant::now(),
+            work,
+            nothing_slept,
+        });
+        self.wait_until(
+            gpu,
+            if self.calibrated {
+                MOST_IN_FLIGHT - 1
+            } else {
+                0
+            },
+        )
     }
 
     pub fn finish(&mut self, gpu: &Gpu) -> Result<()> {
@@ -63,7 +81,10 @@ impl Pacer {
     }
 
     fn wait_until(&mut self, gpu: &Gpu, left: usize) -> Result<()> {
-        while let Some(flight) = (self.in_flight.len() > left).then(|| self.in_flight.pop_front()).flatten() {
+        while let Some(flight) = (self.in_flight.len() > left)
+            .then(|| self.in_flight.pop_front())
+            .flatten()
+        {
             let asked = Instant::now();
             gpu.wait(Some(flight.submission))?;
             let taken = self.last_finish.max(flight.sent).elapsed();

@@ -27,13 +27,21 @@ impl ShapeCache {
         let (width, height) = (layout.size.width().ilog2(), layout.size.height().ilog2());
         Self {
             path: folder.join("kernels.json"),
-            key: format!("{}, {} {}, 2^{width} x 2^{height}", gpu.name(), gpu.info.driver, gpu.info.driver_info),
+            key: format!(
+                "{}, {} {}, 2^{width} x 2^{height}",
+                gpu.name(),
+                gpu.info.driver,
+                gpu.info.driver_info
+            ),
         }
     }
 
     fn file(&self) -> CacheFile {
-        let file = std::fs::read(&self.path).ok().and_then(|bytes| serde_json::from_slice::<CacheFile>(&bytes).ok());
-        file.filter(|file| file.version == CACHE_VERSION).unwrap_or_default()
+        let file = std::fs::read(&self.path)
+            .ok()
+            .and_then(|bytes| serde_json::from_slice::<CacheFile>(&bytes).ok());
+        file.filter(|file| file.version == CACHE_VERSION)
+            .unwrap_or_default()
     }
 
     pub fn shape(&self) -> Option<Shape> {
@@ -41,12 +49,17 @@ impl ShapeCache {
     }
 
     pub fn keep(&self, shape: Shape) -> Option<()> {
-        let mut file = CacheFile { version: CACHE_VERSION, ..self.file() };
+        let mut file = CacheFile {
+            version: CACHE_VERSION,
+            ..self.file()
+        };
         file.shapes.insert(self.key.clone(), shape);
         let folder = self.path.parent()?;
         std::fs::create_dir_all(folder).ok()?;
         let mut draft = tempfile::NamedTempFile::new_in(folder).ok()?;
-        draft.write_all(&serde_json::to_vec_pretty(&file).ok()?).ok()?;
+        draft
+            .write_all(&serde_json::to_vec_pretty(&file).ok()?)
+            .ok()?;
         draft.persist(&self.path).ok().map(drop)
     }
 }

@@ -65,7 +65,13 @@ pub struct Stepper {
 }
 
 impl Stepper {
-    pub fn new(textures: &Arc<Textures>, rule: Rule, shape: Shape, may_sleep: bool, slice: Duration) -> Result<Self> {
+    pub fn new(
+        textures: &Arc<Textures>,
+        rule: Rule,
+        shape: Shape,
+        may_sleep: bool,
+        slice: Duration,
+    ) -> Result<Self> {
         let (gpu, columns) = (&textures.gpu, textures.layout.columns);
         let mut total = 0;
         let cut = |rows: u32| {
@@ -73,14 +79,29 @@ impl Stepper {
             total += rows.div_ceil(shape.strip_rows);
             first..total
         };
-        let strips: Vec<Range<u32>> = textures.slabs.iter().map(|slab| slab.shape.rows).map(cut).collect();
+        let strips: Vec<Range<u32>> = textures
+            .slabs
+            .iter()
+            .map(|slab| slab.shape.rows)
+            .map(cut)
+            .collect();
         // A block looks one strip up and down, so a strip must be as tall as the halo.
-        let tall_enough =
-            textures.slabs.iter().zip(&strips).all(|(slab, strips)| slab.shape.rows / strips.len() as u32 >= HALO);
+        let tall_enough = textures
+            .slabs
+            .iter()
+            .zip(&strips)
+            .all(|(slab, strips)| slab.shape.rows / strips.len() as u32 >= HALO);
         let sleeps = may_sleep && tall_enough && shape.variant != Variant::Patch;
-        let flag_bytes = if sleeps { 4 * u64::from(total) * u64::from(columns) } else { 0 };
+        let flag_bytes = if sleeps {
+            4 * u64::from(total) * u64::from(columns)
+        } else {
+            0
+        };
         let flags = gpu.guarded(|| [gpu.storage(flag_bytes), gpu.storage(flag_bytes)])?;
-        let batches = gpu.buffer((MOST_DISPATCHES * BATCH_STRIDE) as u64, wgpu::BufferUsages::UNIFORM);
+        let batches = gpu.buffer(
+            (MOST_DISPATCHES * BATCH_STRIDE) as u64,
+            wgpu::BufferUsages::UNIFORM,
+        );
         let layout = binding_layout(&gpu.device);
         let bindings = textures.slabs.iter().map(|slab| {
             [0, 1].map(|side| {
@@ -122,11 +143,27 @@ impl Stepper {
     /// Compiles the kernel of a pass of so many generations, if that has not been done.
     pub fn compile(&mut self, generations: u32) -> Result<()> {
         if !self.pipelines.contains_key(&generations) {
-            let (gpu, source) = (&self.textures.gpu, self.kernel.source(&self.textures.layout, generations));
-            self.pipelines.insert(generations, gpu.pipeline(source, "main", Some(&self.layout))?);
+            let (gpu, source) = (
+                &self.textures.gpu,
+                self.kernel.source(&self.textures.layout, generations),
+            );
+            self.pipelines.insert(
+                generations,
+                gpu.pipeline(source, "main", Some(&self.layout))?,
+            );
             // Some drivers finish compiling at the first dispatch. This one covers no strip.
-            let batch = Batch { strips: 1, strips_on_board: 1, ..bytemuck::Zeroable::zeroed() };
-            let nothing = Dispatch { slab: 0, side: self.textures.front_side(), generations, batch, ends_pass: false };
+            let batch = Batch {
+                strips: 1,
+                strips_on_board: 1,
+                ..bytemuck::Zeroable::zeroed()
+            };
+            let nothing = Dispatch {
+                slab: 0,
+                side: self.textures.front_side(),
+                generations,
+                batch,
+                ends_pass: false,
+            };
             gpu.wait(Some(gpu.submit([self.encode(&[nothing])])))?;
         }
         Ok(())
@@ -161,7 +198,13 @@ impl Stepper {
             .sum()
     }
 
-    pub fn run(&mut self, generations: u32, passes: u64, outcome: Outcome, control: &Control) -> Result<()> {
+    pub fn run(
+        &mut self,
+        generations: u32,
+        passes: u64,
+        outcome: Outcome,
+        control: &Control,
+    ) -> Result<()> {
         self.compile(generations)?;
         let mut last_pass = self.last_pass.take().filter(|_| outcome == Outcome::Kept);
         let mut side = self.textures.front_side();
@@ -169,13 +212,21 @@ impl Stepper {
         let strips_on_board = self.strips.last().map_or(0, |strips| strips.end);
         for _ in 0..passes {
             for slab in 0..self.strips.len() {
-                let (strips, strip_work) = (self.strips[slab].len() as u32, self.strip_work(slab, generations));
+                let (strips, strip_work) = (
+                    self.strips[slab].len() as u32,
+                    self.strip_work(slab, generations),
+                );
                 let mut first_strip = 0;
                 while first_strip < strips {
                     // Whole passes that `advance` found affordable go out together.
-                    let full = work + strip_work > allowance * 1.001 || pending.len() == MOST_DISPATCHES;
+                    let full =
+                        work + strip_work > allowance * 1.001 || pending.len() == MOST_DISPATCHES;
                     if full && !pending.is_empty() && (passes == 1 || outcome == Outcome::Scratch) {
-                        self.submit(&std::mem::take(&mut pending), std::mem::take(&mut work), outcome)?;
+                        self.submit(
+                            &std::mem::take(&mut pending),
+                            std::mem::take(&mut work),
+                            outcome,
+                        )?;
                         control.check()?;
                         allowance = self.pacer.allowance();
                     }
@@ -223,13 +274,18 @@ impl Stepper {
         let gpu = &self.textures.gpu;
         let mut front = self.textures.front.lock();
         let submission = gpu.submit([commands]);
-        if let Some(last) = dispatches.iter().rfind(|dispatch| dispatch.ends_pass && outcome == Outcome::Kept) {
+        if let Some(last) = dispatches
+            .iter()
+            .rfind(|dispatch| dispatch.ends_pass && outcome == Outcome::Kept)
+        {
             front.side = 1 - last.side;
             front.version += 1;
         }
         drop(front);
-        let nothing_slept =
-            !self.kernel.sleeps || dispatches.iter().all(|dispatch| dispatch.batch.wake_flags == EVERYTHING);
+        let nothing_slept = !self.kernel.sleeps
+            || dispatches
+                .iter()
+                .all(|dispatch| dispatch.batch.wake_flags == EVERYTHING);
         self.pacer.sent(gpu, submission, work, nothing_slept)
     }
 
@@ -240,22 +296,33 @@ impl Stepper {
         for run in dispatches.split_inclusive(|dispatch| dispatch.ends_pass && has_ghosts) {
             let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
             pass.set_pipeline(&self.pipelines[&run[0].generations]);
-            for &Dispatch { slab, side, batch, .. } in run {
+            for &Dispatch {
+                slab, side, batch, ..
+            } in run
+            {
                 if previous.replace(batch) != Some(batch) {
                     uniforms.resize(uniforms.len().next_multiple_of(BATCH_STRIDE), 0);
                     uniforms.extend_from_slice(bytemuck::bytes_of(&batch));
                 }
-                pass.set_bind_group(0, &self.bindings[slab][side], &[(uniforms.len() - size_of::<Batch>()) as u32]);
+                pass.set_bind_group(
+                    0,
+                    &self.bindings[slab][side],
+                    &[(uniforms.len() - size_of::<Batch>()) as u32],
+                );
                 pass.dispatch_workgroups(
-                    self.kernel.workgroups(batch.end_strip - batch.first_strip, columns).max(1),
+                    self.kernel
+                        .workgroups(batch.end_strip - batch.first_strip, columns)
+                        .max(1),
                     1,
                     1,
                 );
             }
             drop(pass);
             if let Some(last) = run.last().filter(|last| last.ends_pass && has_ghosts) {
-                (0..self.strips.len())
-                    .for_each(|upper| self.textures.copy_ghost_rows(&mut encoder, 1 - last.side, upper));
+                (0..self.strips.len()).for_each(|upper| {
+                    self.textures
+                        .copy_ghost_rows(&mut encoder, 1 - last.side, upper)
+                });
             }
         }
         gpu.queue.write_buffer(&self.batches, 0, &uniforms);
@@ -267,14 +334,31 @@ impl Stepper {
         if !self.kernel.sleeps || self.last_pass.is_none() {
             return;
         }
-        let (flags, awake) = (&self.flags[self.textures.front_side()], vec![CHANGED | OCCUPIED; columns.len()]);
-        for (slab, strips) in self.textures.slabs.iter().map(|slab| slab.shape).zip(&self.strips) {
+        let (flags, awake) = (
+            &self.flags[self.textures.front_side()],
+            vec![CHANGED | OCCUPIED; columns.len()],
+        );
+        for (slab, strips) in self
+            .textures
+            .slabs
+            .iter()
+            .map(|slab| slab.shape)
+            .zip(&self.strips)
+        {
             let count = strips.len() as u32;
             // As `strip_top` in shaders/rows.wgsl.
-            let top = |strip: u32| slab.top + strip * (slab.rows / count) + strip.min(slab.rows % count);
-            for strip in (0..count).filter(|&strip| top(strip) < rows.end && top(strip + 1) > rows.start) {
-                let first = u64::from(strips.start + strip) * u64::from(slab.columns) + u64::from(columns.start);
-                self.textures.gpu.queue.write_buffer(flags, 4 * first, bytemuck::cast_slice(&awake));
+            let top =
+                |strip: u32| slab.top + strip * (slab.rows / count) + strip.min(slab.rows % count);
+            for strip in
+                (0..count).filter(|&strip| top(strip) < rows.end && top(strip + 1) > rows.start)
+            {
+                let first = u64::from(strips.start + strip) * u64::from(slab.columns)
+                    + u64::from(columns.start);
+                self.textures.gpu.queue.write_buffer(
+                    flags,
+                    4 * first,
+                    bytemuck::cast_slice(&awake),
+                );
             }
         }
     }
@@ -293,11 +377,19 @@ impl Stepper {
 
 fn binding_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
     use wgpu::{BindingType, BufferBindingType};
-    let buffer = |ty, has_dynamic_offset| BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None };
+    let buffer = |ty, has_dynamic_offset| BindingType::Buffer {
+        ty,
+        has_dynamic_offset,
+        min_binding_size: None,
+    };
     let view_dimension = wgpu::TextureViewDimension::D2;
     let types = [
         buffer(BufferBindingType::Uniform, false),
-        BindingType::Texture { sample_type: wgpu::TextureSampleType::Uint, view_dimension, multisampled: false },
+        BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Uint,
+            view_dimension,
+            multisampled: false,
+        },
         BindingType::StorageTexture {
             access: wgpu::StorageTextureAccess::WriteOnly,
             format: wgpu::TextureFormat::Rgba32Uint,

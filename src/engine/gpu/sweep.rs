@@ -89,11 +89,18 @@ pub struct Sweep<'a> {
 
 impl Sweep<'_> {
     /// Records the sweep of some of its rows.
-    pub fn encode(&self, textures: &Textures, encoder: &mut wgpu::CommandEncoder, rows: Range<u32>) -> Result<()> {
+    pub fn encode(
+        &self,
+        textures: &Textures,
+        encoder: &mut wgpu::CommandEncoder,
+        rows: Range<u32>,
+    ) -> Result<()> {
         let gpu = &textures.gpu;
         let (source, entry) = self.shader.source();
         let pipeline = gpu.pipeline(source, entry, None)?;
-        let SweepUniform { columns, rows_each, .. } = self.uniform;
+        let SweepUniform {
+            columns, rows_each, ..
+        } = self.uniform;
         let most_rows = (u32::from(u16::MAX) * WORKGROUP / columns).max(1) * rows_each;
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
         pass.set_pipeline(&pipeline);
@@ -101,9 +108,13 @@ impl Sweep<'_> {
             let end = rows.end.min(slab.shape.board_rows().end);
             for first_row in (rows.start.max(slab.shape.top)..end).step_by(most_rows as usize) {
                 let end_row = end.min(first_row + most_rows);
-                let uniform = gpu.uniform(&SweepUniform { first_row, end_row, ..self.uniform });
-                let [this, other] =
-                    [self.side, 1 - self.side].map(|side| wgpu::BindingResource::TextureView(&slab.sides[side]));
+                let uniform = gpu.uniform(&SweepUniform {
+                    first_row,
+                    end_row,
+                    ..self.uniform
+                });
+                let [this, other] = [self.side, 1 - self.side]
+                    .map(|side| wgpu::BindingResource::TextureView(&slab.sides[side]));
                 let resources = [
                     Some((0, slab.uniform.as_entire_binding())),
                     Some((1, this)),
@@ -113,7 +124,10 @@ impl Sweep<'_> {
                 ];
                 pass.set_bind_group(
                     0,
-                    &gpu.bind(&pipeline.get_bind_group_layout(0), resources.into_iter().flatten()),
+                    &gpu.bind(
+                        &pipeline.get_bind_group_layout(0),
+                        resources.into_iter().flatten(),
+                    ),
                     &[],
                 );
                 pass.dispatch_workgroups(
@@ -128,16 +142,29 @@ impl Sweep<'_> {
 
     /// Submits the whole sweep. The last submission may still be running on return.
     pub fn run(&self, textures: &Textures, pacer: &mut Pacer, control: &Control) -> Result<()> {
-        let SweepUniform { columns, rows_each, first_row, end_row, .. } = self.uniform;
+        let SweepUniform {
+            columns,
+            rows_each,
+            first_row,
+            end_row,
+            ..
+        } = self.uniform;
         let row_work = f64::from(columns) * self.shader.weight(&self.uniform);
         let mut row = first_row;
         while row < end_row {
             control.check()?;
-            let count =
-                ((pacer.allowance() / row_work) as u32 / rows_each).max(1).saturating_mul(rows_each).min(end_row - row);
+            let count = ((pacer.allowance() / row_work) as u32 / rows_each)
+                .max(1)
+                .saturating_mul(rows_each)
+                .min(end_row - row);
             let mut encoder = textures.gpu.encoder();
             self.encode(textures, &mut encoder, row..row + count)?;
-            pacer.sent(&textures.gpu, textures.gpu.submit([encoder.finish()]), row_work * f64::from(count), true)?;
+            pacer.sent(
+                &textures.gpu,
+                textures.gpu.submit([encoder.finish()]),
+                row_work * f64::from(count),
+                true,
+            )?;
             row += count;
         }
         Ok(())

@@ -31,21 +31,37 @@ pub struct Textures {
 }
 
 impl Textures {
-    pub fn allocate(gpu: &Gpu, layout: Layout, capacity: &Capacity, control: &Control) -> Result<Self> {
+    pub fn allocate(
+        gpu: &Gpu,
+        layout: Layout,
+        capacity: &Capacity,
+        control: &Control,
+    ) -> Result<Self> {
         let (mut slabs, mut taken) = (Vec::new(), 0);
         for &shape in &layout.slabs {
             control.check()?;
             let mut side = || {
                 let view = cleared_texture(gpu, &shape).map_err(|error| match error.kind() {
-                    ErrorKind::TooLarge => capacity.refusal(layout.size, Some(layout.bytes()), taken),
+                    ErrorKind::TooLarge => {
+                        capacity.refusal(layout.size, Some(layout.bytes()), taken)
+                    }
                     _ => error,
                 });
                 taken += shape.texture_bytes();
                 view
             };
-            slabs.push(Slab { shape, sides: [side()?, side()?], uniform: gpu.uniform(&shape) });
+            slabs.push(Slab {
+                shape,
+                sides: [side()?, side()?],
+                uniform: gpu.uniform(&shape),
+            });
         }
-        Ok(Self { gpu: gpu.clone(), layout, slabs, front: Mutex::default() })
+        Ok(Self {
+            gpu: gpu.clone(),
+            layout,
+            slabs,
+            front: Mutex::default(),
+        })
     }
 
     pub fn front_side(&self) -> usize {
@@ -54,19 +70,35 @@ impl Textures {
 
     /// Exchanges edge rows across the border below slab `upper`.
     pub fn copy_ghost_rows(&self, encoder: &mut wgpu::CommandEncoder, side: usize, upper: usize) {
-        let (upper, lower) = (&self.slabs[upper], &self.slabs[(upper + 1) % self.slabs.len()]);
-        for (from, from_row, to, to_row) in
-            [(upper, upper.shape.rows, lower, 0), (lower, HALO, upper, upper.shape.rows + HALO)]
-        {
+        let (upper, lower) = (
+            &self.slabs[upper],
+            &self.slabs[(upper + 1) % self.slabs.len()],
+        );
+        for (from, from_row, to, to_row) in [
+            (upper, upper.shape.rows, lower, 0),
+            (lower, HALO, upper, upper.shape.rows + HALO),
+        ] {
             let mut done = 0;
             while done < from.shape.ghost_rows {
-                let ((source, source_run), (target, target_run)) =
-                    (from.shape.place(from_row + done), to.shape.place(to_row + done));
+                let ((source, source_run), (target, target_run)) = (
+                    from.shape.place(from_row + done),
+                    to.shape.place(to_row + done),
+                );
                 let height = (HALO - done).min(source_run).min(target_run);
                 encoder.copy_texture_to_texture(
-                    wgpu::TexelCopyTextureInfo { origin: source, ..from.sides[side].texture().as_image_copy() },
-                    wgpu::TexelCopyTextureInfo { origin: target, ..to.sides[side].texture().as_image_copy() },
-                    wgpu::Extent3d { width: self.layout.columns, height, depth_or_array_layers: 1 },
+                    wgpu::TexelCopyTextureInfo {
+                        origin: source,
+                        ..from.sides[side].texture().as_image_copy()
+                    },
+                    wgpu::TexelCopyTextureInfo {
+                        origin: target,
+                        ..to.sides[side].texture().as_image_copy()
+                    },
+                    wgpu::Extent3d {
+                        width: self.layout.columns,
+                        height,
+                        depth_or_array_layers: 1,
+                    },
                 );
                 done += height;
             }
@@ -84,8 +116,15 @@ fn cleared_texture(gpu: &Gpu, shape: &SlabUniform) -> Result<wgpu::TextureView> 
     // wgpu clears a texture at its first use. Using it now gives that a submission of its own.
     let mut encoder = gpu.encoder();
     let sink = gpu.storage(16);
-    let target = wgpu::TexelCopyBufferInfo { buffer: &sink, layout: wgpu::TexelCopyBufferLayout::default() };
-    encoder.copy_texture_to_buffer(view.texture().as_image_copy(), target, wgpu::Extent3d::default());
+    let target = wgpu::TexelCopyBufferInfo {
+        buffer: &sink,
+        layout: wgpu::TexelCopyBufferLayout::default(),
+    };
+    encoder.copy_texture_to_buffer(
+        view.texture().as_image_copy(),
+        target,
+        wgpu::Extent3d::default(),
+    );
     gpu.wait(Some(gpu.submit([encoder.finish()])))?;
     Ok(view)
 }

@@ -76,7 +76,14 @@ impl Seer<'_> {
             for square in &mut nine {
                 *square = self.future(*square, level - 1)?;
             }
-            let groups = [0, 1, 3, 4].map(|first| [nine[first], nine[first + 1], nine[first + 3], nine[first + 4]]);
+            let groups = [0, 1, 3, 4].map(|first| {
+                [
+                    nine[first],
+                    nine[first + 1],
+                    nine[first + 3],
+                    nine[first + 4],
+                ]
+            });
             if exponent == level - 2 {
                 let mut four = groups.map(|group| self.forest.branch(group));
                 for square in &mut four {
@@ -86,7 +93,9 @@ impl Seer<'_> {
             } else {
                 // The whole step is already made: only the middles are wanted.
                 groups.map(|group| {
-                    self.forest.branch(std::array::from_fn(|index| self.forest.children(group[index])[3 - index]))
+                    self.forest.branch(std::array::from_fn(|index| {
+                        self.forest.children(group[index])[3 - index]
+                    }))
                 })
             }
         };
@@ -97,7 +106,12 @@ impl Seer<'_> {
 
     /// Steps sixteen leaves, and gives the four in the middle.
     #[inline(always)]
-    fn step_patch<S: Simd>(&mut self, simd: S, leaves: [[NodeId; 4]; 4], generations: usize) -> [NodeId; 4] {
+    fn step_patch<S: Simd>(
+        &mut self,
+        simd: S,
+        leaves: [[NodeId; 4]; 4],
+        generations: usize,
+    ) -> [NodeId; 4] {
         let mut rows = [0u64; PATCH_ROWS];
         for (band, rows) in rows.as_chunks_mut::<16>().0.iter_mut().enumerate() {
             let (west, east, at) = (leaves[band / 2 * 2], leaves[band / 2 * 2 + 1], band % 2 * 2);
@@ -108,12 +122,16 @@ impl Seer<'_> {
                 self.forest.rows(east[at + 1]),
             );
             for (y, row) in rows.iter_mut().enumerate() {
-                *row = u64::from(a[y]) | u64::from(b[y]) << 16 | u64::from(c[y]) << 32 | u64::from(d[y]) << 48;
+                *row = u64::from(a[y])
+                    | u64::from(b[y]) << 16
+                    | u64::from(c[y]) << 32
+                    | u64::from(d[y]) << 48;
             }
         }
         let height = 32 + 2 * generations;
         self.patch.rows[..height].copy_from_slice(&rows[16 - generations..48 + generations]);
-        self.patch.evolve(simd, self.circuit, height, generations, false);
+        self.patch
+            .evolve(simd, self.circuit, height, generations, false);
         let mut result = [[0u16; 16]; 4];
         for (index, leaf) in result.iter_mut().enumerate() {
             for (row, &word) in leaf.iter_mut().zip(&self.patch.rows[index / 2 * 16..]) {
@@ -130,7 +148,12 @@ impl Seer<'_> {
             () if !self.worked_out.is_multiple_of(256) => Ok(()),
             () if self.control.is_cancelled() => Err(Stop::Cancelled),
             () if self.forest.memory() > self.memory_limit => Err(Stop::OutOfMemory),
-            () if self.deadline.is_some_and(|deadline| Instant::now() > deadline) => Err(Stop::OutOfTime),
+            () if self
+                .deadline
+                .is_some_and(|deadline| Instant::now() > deadline) =>
+            {
+                Err(Stop::OutOfTime)
+            }
             () => Ok(()),
         }
     }

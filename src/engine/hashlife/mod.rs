@@ -7,8 +7,8 @@ use super::simd::{Circuit, Patch, simd_level};
 use super::view::BlockTally;
 use super::{ACTIVITY_GENERATIONS, Count, Engine, EngineKind, Layer, Pace, Window};
 use crate::life::{
-    Band, BandSink, Cell, Cells, Control, EMPTY, Error, Forest, Ink, LEAF_LEVEL, NodeId, Rect, Result, Rule, Soup,
-    Summaries, Topology, Tree, ones, quarter,
+    Band, BandSink, Cell, Cells, Control, EMPTY, Error, Forest, Ink, LEAF_LEVEL, NodeId, Rect,
+    Result, Rule, Soup, Summaries, Topology, Tree, ones, quarter,
 };
 use fearless_simd::Level;
 use future::{Seer, Stop};
@@ -48,7 +48,10 @@ impl HashEngine {
 
     /// Starts with short steps and lengthens them, so that there is soon a rate to measure.
     pub fn starting_slowly(self) -> Self {
-        Self { longest_step: 4, ..self }
+        Self {
+            longest_step: 4,
+            ..self
+        }
     }
 
     /// A table doubles as it fills, so stop short of the budget.
@@ -58,18 +61,30 @@ impl HashEngine {
 
     fn collect_garbage(&mut self, follow_memos: bool) {
         self.summaries = Summaries::default();
-        self.tree.root = self.tree.forest.collect_garbage(self.tree.root, follow_memos);
+        self.tree.root = self
+            .tree
+            .forest
+            .collect_garbage(self.tree.root, follow_memos);
         self.next_collection = FIRST_COLLECTION.max(4 * self.tree.forest.memory());
     }
 
     /// Makes one step. If it stops short, the root is as it was.
-    fn step(&mut self, exponent: u32, deadline: Option<Instant>, control: &Control) -> Result<(), Stop> {
+    fn step(
+        &mut self,
+        exponent: u32,
+        deadline: Option<Instant>,
+        control: &Control,
+    ) -> Result<(), Stop> {
         let (before, memory_limit) = ((self.tree.root, self.tree.level), self.memory_limit());
         // The result is the middle half, and must hold all that the pattern can reach.
         while self.tree.level < (before.1 + 2).max(exponent + 3) {
             self.tree.grow();
         }
-        let Tree { forest, root, level } = &mut self.tree;
+        let Tree {
+            forest,
+            root,
+            level,
+        } = &mut self.tree;
         let mut seer = Seer {
             forest,
             circuit: &self.circuit,
@@ -87,7 +102,15 @@ impl HashEngine {
         future.map(drop)
     }
 
-    fn tally(&mut self, tally: &mut BlockTally, area: Rect, block_level: u32, node: NodeId, corner: Cell, level: u32) {
+    fn tally(
+        &mut self,
+        tally: &mut BlockTally,
+        area: Rect,
+        block_level: u32,
+        node: NodeId,
+        corner: Cell,
+        level: u32,
+    ) {
         if node == EMPTY
             || Rect::at(corner, i64::MAX >> (63 - level), i64::MAX >> (63 - level))
                 .grown(1)
@@ -97,12 +120,22 @@ impl HashEngine {
             return;
         }
         if level <= block_level {
-            tally.add(corner, self.summaries.of(&self.tree.forest, node, level).population as f32);
+            tally.add(
+                corner,
+                self.summaries.of(&self.tree.forest, node, level).population as f32,
+            );
         } else if level == LEAF_LEVEL {
             tally.add_rows(corner, &self.tree.forest.rows(node).map(u64::from));
         } else {
             for (index, child) in self.tree.forest.children(node).into_iter().enumerate() {
-                self.tally(tally, area, block_level, child, quarter(corner, level, index), level - 1);
+                self.tally(
+                    tally,
+                    area,
+                    block_level,
+                    child,
+                    quarter(corner, level, index),
+                    level - 1,
+                );
             }
         }
     }
@@ -114,17 +147,24 @@ impl Engine for HashEngine {
     }
 
     fn advance(&mut self, most: u64, control: &Control) -> Result<u64> {
-        if self.time_on_step.is_zero() && self.tree.forest.memory() + self.summaries.memory() > self.next_collection {
+        if self.time_on_step.is_zero()
+            && self.tree.forest.memory() + self.summaries.memory() > self.next_collection
+        {
             self.collect_garbage(true);
         }
-        let (exponent, start, before) =
-            (self.longest_step.min(most.ilog2()), Instant::now(), (self.tree.root, self.tree.level));
+        let (exponent, start, before) = (
+            self.longest_step.min(most.ilog2()),
+            Instant::now(),
+            (self.tree.root, self.tree.level),
+        );
         let outcome = self.step(exponent, Some(start + self.pace.slice), control);
         let spent = std::mem::take(&mut self.time_on_step) + start.elapsed();
         match outcome {
             Ok(()) if self.tree.check_range().is_err() => {
                 (self.tree.root, self.tree.level) = before;
-                self.longest_step = exponent.checked_sub(1).ok_or_else(Error::past_coordinate_range)?;
+                self.longest_step = exponent
+                    .checked_sub(1)
+                    .ok_or_else(Error::past_coordinate_range)?;
             }
             Ok(()) => {
                 if exponent == self.longest_step && spent * 4 < self.pace.patience {
@@ -133,7 +173,9 @@ impl Engine for HashEngine {
                 return Ok(1 << exponent);
             }
             Err(Stop::Cancelled) => return Err(Error::cancelled()),
-            Err(Stop::OutOfTime) if spent < self.pace.patience || exponent <= 4 => self.time_on_step = spent,
+            Err(Stop::OutOfTime) if spent < self.pace.patience || exponent <= 4 => {
+                self.time_on_step = spent
+            }
             Err(Stop::OutOfTime) => self.longest_step = (exponent * 2 / 3).max(4),
             Err(Stop::OutOfMemory) => {
                 self.collect_garbage(true);
@@ -156,7 +198,10 @@ impl Engine for HashEngine {
 
     fn count(&mut self) -> Result<Count> {
         let summary = self.tree.summary(&mut self.summaries);
-        Ok(Count { population: summary.population, bounds: summary.bounds })
+        Ok(Count {
+            population: summary.population,
+            bounds: summary.bounds,
+        })
     }
 
     fn read(&mut self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
@@ -164,7 +209,8 @@ impl Engine for HashEngine {
     }
 
     fn paint(&mut self, band: &Band, ink: Ink) -> Result<()> {
-        self.tree.paint(&Tree::collect(self.budget, |sink| sink(band.clone()))?, ink);
+        self.tree
+            .paint(&Tree::collect(self.budget, |sink| sink(band.clone()))?, ink);
         Ok(())
     }
 
@@ -198,8 +244,10 @@ impl Engine for HashEngine {
         if layer == Layer::Changes {
             let mut steps = ones(ACTIVITY_GENERATIONS.into());
             // With no room to look ahead, everything counts as changing.
-            if steps.any(|exponent| self.step(exponent as u32, None, &Control::default()).is_err())
-                || self.tree.check_range().is_err()
+            if steps.any(|exponent| {
+                self.step(exponent as u32, None, &Control::default())
+                    .is_err()
+            }) || self.tree.check_range().is_err()
             {
                 (self.tree.root, self.tree.level) = (EMPTY, now.1);
             }
@@ -210,7 +258,14 @@ impl Engine for HashEngine {
             self.tree.grow();
         }
         for area in tally.areas(Topology::Plane) {
-            self.tally(&mut tally, area, window.level, self.tree.root, self.tree.corner(), self.tree.level);
+            self.tally(
+                &mut tally,
+                area,
+                window.level,
+                self.tree.root,
+                self.tree.corner(),
+                self.tree.level,
+            );
         }
         (self.tree.root, self.tree.level) = now;
         Ok(tally.counts)

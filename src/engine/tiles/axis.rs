@@ -23,16 +23,27 @@ impl Axis {
     /// Across and down.
     pub fn of(topology: Topology) -> [Self; 2] {
         let area = topology.area();
-        [(area.left, area.width()), (area.top, area.height())].map(|(first, length)| match topology {
+        [(area.left, area.width()), (area.top, area.height())].map(|(first, length)| match topology
+        {
             Topology::Plane => Self::Endless,
-            _ => Self::Bounded { first, length, tiles: (length - 1) / SPAN as i64 + 1, wraps: topology.wraps() },
+            _ => Self::Bounded {
+                first,
+                length,
+                tiles: (length - 1) / SPAN as i64 + 1,
+                wraps: topology.wraps(),
+            },
         })
     }
 
     pub fn start(self, tile: i64) -> i64 {
         match self {
             Self::Endless => tile * SPAN as i64,
-            Self::Bounded { first, length, tiles, .. } => first + tile * length / tiles,
+            Self::Bounded {
+                first,
+                length,
+                tiles,
+                ..
+            } => first + tile * length / tiles,
         }
     }
 
@@ -43,7 +54,12 @@ impl Axis {
     pub fn tile_of(self, cell: i64) -> i64 {
         match self {
             Self::Endless => cell.div_euclid(SPAN as i64),
-            Self::Bounded { first, length, tiles, .. } => ((cell - first + 1) * tiles - 1) / length,
+            Self::Bounded {
+                first,
+                length,
+                tiles,
+                ..
+            } => ((cell - first + 1) * tiles - 1) / length,
         }
     }
 
@@ -51,8 +67,12 @@ impl Axis {
     pub fn beside(self, tile: i64, step: i64) -> Option<i64> {
         match self {
             Self::Endless => Some(tile + step),
-            Self::Bounded { tiles, wraps: true, .. } => Some((tile + step).rem_euclid(tiles)),
-            Self::Bounded { tiles, .. } => Some(tile + step).filter(|tile| (0..tiles).contains(tile)),
+            Self::Bounded {
+                tiles, wraps: true, ..
+            } => Some((tile + step).rem_euclid(tiles)),
+            Self::Bounded { tiles, .. } => {
+                Some(tile + step).filter(|tile| (0..tiles).contains(tile))
+            }
         }
     }
 

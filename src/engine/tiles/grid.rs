@@ -61,10 +61,15 @@ impl Grid {
     pub fn slots_under(&self, area: Rect) -> Vec<usize> {
         let wanted = self.positions_under(area);
         if wanted.area() < self.slots.len() as u128 / 4 {
-            return wanted.positions().filter_map(|position| Some(*self.slots.get(&position)? as usize)).collect();
+            return wanted
+                .positions()
+                .filter_map(|position| Some(*self.slots.get(&position)? as usize))
+                .collect();
         }
         (1..self.places.len())
-            .filter(|&slot| self.places[slot].around[4] != NOBODY && wanted.contains(self.places[slot].position))
+            .filter(|&slot| {
+                self.places[slot].around[4] != NOBODY && wanted.contains(self.places[slot].position)
+            })
             .collect()
     }
 
@@ -91,7 +96,10 @@ impl Grid {
         self.slots.insert(position, slot);
         let mut around = [NOBODY; 9];
         for (direction, link) in around.iter_mut().enumerate() {
-            if let Some(&neighbour) = self.beside(position, direction).and_then(|beside| self.slots.get(&beside)) {
+            if let Some(&neighbour) = self
+                .beside(position, direction)
+                .and_then(|beside| self.slots.get(&beside))
+            {
                 *link = neighbour;
                 self.places[neighbour as usize].around[8 - direction] = slot;
             }
@@ -112,19 +120,34 @@ impl Grid {
 
     /// Wakes a tile that has changed, and each neighbour whose margin holds part of the change.
     pub fn stir(&mut self, slot: usize, change: Change) {
-        let Place { width, height, north_height, .. } = self.places[slot];
+        let Place {
+            width,
+            height,
+            north_height,
+            ..
+        } = self.places[slot];
         let margin = (1 << MARGIN) - 1;
-        let columns = [change.columns >> MARGIN & margin != 0, true, change.columns >> width != 0];
+        let columns = [
+            change.columns >> MARGIN & margin != 0,
+            true,
+            change.columns >> width != 0,
+        ];
         let rows = [
             (change.rows & margin) << (MARGIN as u8 + north_height),
             change.rows << MARGIN,
             change.rows << MARGIN >> height,
         ];
-        for (first, rows) in [0, 3, 6].into_iter().zip(rows).filter(|(_, rows)| *rows != 0) {
+        for (first, rows) in [0, 3, 6]
+            .into_iter()
+            .zip(rows)
+            .filter(|(_, rows)| *rows != 0)
+        {
             for direction in (first..first + 3).filter(|direction| columns[direction % 3]) {
                 let mut neighbour = self.places[slot].around[direction] as usize;
                 if neighbour == NOBODY as usize {
-                    let Some(position) = self.beside(self.places[slot].position, direction) else { continue };
+                    let Some(position) = self.beside(self.places[slot].position, direction) else {
+                        continue;
+                    };
                     neighbour = self.slot_at(position);
                 }
                 self.stirred[neighbour] |= rows;
@@ -143,17 +166,23 @@ impl Grid {
 
     /// The slots that are awake, in order.
     pub fn awake(&self) -> impl Iterator<Item = usize> + '_ {
-        self.awake.iter().enumerate().flat_map(|(word, &bits)| ones(bits).map(move |bit| word * 64 + bit as usize))
+        self.awake
+            .iter()
+            .enumerate()
+            .flat_map(|(word, &bits)| ones(bits).map(move |bit| word * 64 + bit as usize))
     }
 
     pub fn put_to_sleep(&mut self, slot: usize) {
-        (self.stirred[slot], self.awake[slot / 64]) = (0, self.awake[slot / 64] & !(1 << (slot % 64)));
+        (self.stirred[slot], self.awake[slot / 64]) =
+            (0, self.awake[slot / 64] & !(1 << (slot % 64)));
     }
 
     /// Frees the tiles that are empty and asleep, such as the trail of a glider.
     pub fn sweep(&mut self) {
         for slot in 1..self.places.len() {
-            let Place { position, around, .. } = self.places[slot];
+            let Place {
+                position, around, ..
+            } = self.places[slot];
             if around[4] != NOBODY && self.stirred[slot] == 0 && self.front[slot].0 == BLANK.0 {
                 for (direction, neighbour) in around.into_iter().enumerate() {
                     self.places[neighbour as usize].around[8 - direction] = NOBODY;
@@ -167,8 +196,11 @@ impl Grid {
 
 /// The rows and columns that hold set bits.
 pub fn occupancy(rows: &Rows) -> Change {
-    rows.0.iter().enumerate().fold(Change::default(), |all, (y, &row)| Change {
-        rows: all.rows | u64::from(row != 0) << y,
-        columns: all.columns | row,
-    })
+    rows.0
+        .iter()
+        .enumerate()
+        .fold(Change::default(), |all, (y, &row)| Change {
+            rows: all.rows | u64::from(row != 0) << y,
+            columns: all.columns | row,
+        })
 }

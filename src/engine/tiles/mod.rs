@@ -12,7 +12,8 @@ use super::simd::{Circuit, Patch, simd_level};
 use super::view::BlockTally;
 use super::{ACTIVITY_GENERATIONS, Count, Engine, EngineKind, Layer, Window};
 use crate::life::{
-    Band, BandSink, Cell, Control, Error, Ink, Rect, Result, Rule, TILE_SIDE, TileMap, Topology, bit_range,
+    Band, BandSink, Cell, Control, Error, Ink, Rect, Result, Rule, TILE_SIDE, TileMap, Topology,
+    bit_range,
 };
 use axis::{MARGIN, SPAN};
 use fearless_simd::{Level, dispatch};
@@ -56,7 +57,10 @@ impl Pass<'_> {
             let (lower, upper) = jobs.split_at_mut(jobs.len() / 2);
             let middle = upper[0].slot;
             let (lower_results, upper_results) = results.split_at_mut(middle - first);
-            rayon::join(|| self.run(lower, lower_results, first), || self.run(upper, upper_results, middle));
+            rayon::join(
+                || self.run(lower, lower_results, first),
+                || self.run(upper, upper_results, middle),
+            );
         } else if !self.control.is_cancelled() {
             let patch = &mut Patch::default();
             dispatch!(self.simd, simd => for job in jobs.iter_mut() {
@@ -89,7 +93,9 @@ impl TileEngine {
     }
 
     fn most_generations(&self) -> usize {
-        self.grid.axes[0].most_generations().min(self.grid.axes[1].most_generations())
+        self.grid.axes[0]
+            .most_generations()
+            .min(self.grid.axes[1].most_generations())
     }
 
     fn check_memory(&mut self) -> Result<()> {
@@ -98,7 +104,11 @@ impl TileEngine {
             self.grid.sweep();
             self.next_sweep = self.grid.slots.len() * 3 / 2 + 64;
         }
-        if self.grid.slots.len() > most { Err(Error::over_budget("the pattern", self.budget)) } else { Ok(()) }
+        if self.grid.slots.len() > most {
+            Err(Error::over_budget("the pattern", self.budget))
+        } else {
+            Ok(())
+        }
     }
 
     /// Says whether anything is still awake.
@@ -109,24 +119,40 @@ impl TileEngine {
         self.check_memory()?;
         let grid = &mut self.grid;
         self.jobs.clear();
-        self.jobs.extend(grid.awake().map(|slot| Job { slot, stirred: grid.stirred[slot], change: Change::default() }));
+        self.jobs.extend(grid.awake().map(|slot| Job {
+            slot,
+            stirred: grid.stirred[slot],
+            change: Change::default(),
+        }));
         if self.jobs.iter().any(|job| grid.places[job.slot].near_limit) {
             return Err(Error::past_coordinate_range());
         }
-        let visitor = Visitor { circuit: &self.circuit, front: &grid.front, generations };
+        let visitor = Visitor {
+            circuit: &self.circuit,
+            front: &grid.front,
+            generations,
+        };
         let jobs_each = (self.jobs.len() / (8 * rayon::current_num_threads())).clamp(48, 4096);
-        Pass { visitor, places: &grid.places, simd: self.simd, jobs_each, control }.run(
-            &mut self.jobs,
-            &mut grid.back,
-            0,
-        );
+        Pass {
+            visitor,
+            places: &grid.places,
+            simd: self.simd,
+            jobs_each,
+            control,
+        }
+        .run(&mut self.jobs, &mut grid.back, 0);
         if control.is_cancelled() {
-            self.jobs.iter().for_each(|job| grid.back[job.slot] = grid.front[job.slot]);
+            self.jobs
+                .iter()
+                .for_each(|job| grid.back[job.slot] = grid.front[job.slot]);
             return Err(Error::cancelled());
         }
         std::mem::swap(&mut grid.front, &mut grid.back);
         self.jobs.iter().for_each(|job| grid.put_to_sleep(job.slot));
-        self.jobs.iter().filter(|job| job.change.rows != 0).for_each(|job| grid.stir(job.slot, job.change));
+        self.jobs
+            .iter()
+            .filter(|job| job.change.rows != 0)
+            .for_each(|job| grid.stir(job.slot, job.change));
         self.last_pass = generations;
         Ok(!self.jobs.is_empty())
     }
@@ -148,13 +174,18 @@ impl TileEngine {
 
     /// A tile's corner and its rows, from bit 0 up.
     fn plain(&self, slot: usize, rows: &Rows) -> (Cell, [u64; SPAN]) {
-        (self.grid.area_of(self.grid.places[slot].position).corner(), rows.0.map(|row| row >> MARGIN))
+        (
+            self.grid.area_of(self.grid.places[slot].position).corner(),
+            rows.0.map(|row| row >> MARGIN),
+        )
     }
 
     /// `stroke` gives the cells to paint in a row of the board, starting at the tile's left edge.
     fn paint_tile(&mut self, slot: usize, ink: Ink, area: Rect, stroke: impl Fn(i64) -> u64) {
         let own = self.grid.area_of(self.grid.places[slot].position);
-        let Some(part) = own.intersection(area) else { return };
+        let Some(part) = own.intersection(area) else {
+            return;
+        };
         let columns = bit_range(part.left - own.left, part.right - own.left);
         let mut flipped = Rows([0; SPAN]);
         for y in part.top..part.bottom {
@@ -181,13 +212,20 @@ impl Engine for TileEngine {
         for slot in 1..self.grid.places.len() {
             let (corner, rows) = self.plain(slot, &self.grid.front[slot]);
             count.population += u128::from(rows.iter().map(|row| row.count_ones()).sum::<u32>());
-            count.bounds = Rect::around(count.bounds.into_iter().chain(TileMap::bounds_of_rows(corner, &rows)));
+            count.bounds = Rect::around(
+                count
+                    .bounds
+                    .into_iter()
+                    .chain(TileMap::bounds_of_rows(corner, &rows)),
+            );
         }
         Ok(count)
     }
 
     fn read(&mut self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
-        let Some(area) = area.intersection(self.topology.area()) else { return Ok(()) };
+        let Some(area) = area.intersection(self.topology.area()) else {
+            return Ok(());
+        };
         let mut slots = self.grid.slots_under(area);
         let row_of = |slot: &usize| self.grid.places[*slot].position.y;
         slots.sort_by_key(row_of);
@@ -205,10 +243,17 @@ impl Engine for TileEngine {
     fn paint(&mut self, band: &Band, ink: Ink) -> Result<()> {
         for (column, tile) in &band.tiles {
             let corner = Cell::new(column * TILE_SIDE, band.top());
-            let Some(area) = TileMap::bounds_of_rows(corner, tile) else { continue };
+            let Some(area) = TileMap::bounds_of_rows(corner, tile) else {
+                continue;
+            };
             for position in self.grid.positions_under(area).positions() {
-                let (slot, shift) = (self.grid.slot_at(position), self.grid.axes[0].start(position.x) - corner.x);
-                self.paint_tile(slot, ink, area, |y| tile[(y - corner.y) as usize] >> shift.max(0) << (-shift).max(0));
+                let (slot, shift) = (
+                    self.grid.slot_at(position),
+                    self.grid.axes[0].start(position.x) - corner.x,
+                );
+                self.paint_tile(slot, ink, area, |y| {
+                    tile[(y - corner.y) as usize] >> shift.max(0) << (-shift).max(0)
+                });
             }
         }
         self.check_memory()
@@ -223,19 +268,32 @@ impl Engine for TileEngine {
 
     fn density(&mut self, window: Window, layer: Layer) -> Result<Vec<f32>> {
         let mut tally = BlockTally::new(window, self.topology);
-        let mut slots: Vec<usize> =
-            tally.areas(self.topology).into_iter().flat_map(|area| self.grid.slots_under(area)).collect();
+        let mut slots: Vec<usize> = tally
+            .areas(self.topology)
+            .into_iter()
+            .flat_map(|area| self.grid.slots_under(area))
+            .collect();
         slots.sort_unstable();
         slots.dedup();
         let generations = self.most_generations().min(ACTIVITY_GENERATIONS as usize);
-        let (visitor, patch) =
-            (Visitor { circuit: &self.circuit, front: &self.grid.front, generations }, &mut Patch::default());
+        let (visitor, patch) = (
+            Visitor {
+                circuit: &self.circuit,
+                front: &self.grid.front,
+                generations,
+            },
+            &mut Patch::default(),
+        );
         for slot in slots {
             let mut shown = Rows([0; SPAN]);
             if layer == Layer::Changes {
                 dispatch!(self.simd, simd => visitor.visit(simd, patch, &self.grid.places[slot], u64::MAX, &mut shown));
             }
-            shown.0.iter_mut().zip(self.grid.front[slot].0).for_each(|(shown, now)| *shown ^= now);
+            shown
+                .0
+                .iter_mut()
+                .zip(self.grid.front[slot].0)
+                .for_each(|(shown, now)| *shown ^= now);
             let (corner, rows) = self.plain(slot, &shown);
             tally.add_rows(corner, &rows);
         }
