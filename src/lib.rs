@@ -15,6 +15,8 @@
 //! ```
 
 #![cfg_attr(not(feature = "internals"), warn(missing_docs))]
+// The lower layers have much that only the window uses. The full build still finds dead code.
+#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 
 /// The text of a file in shaders/.
 macro_rules! shader {
@@ -29,15 +31,20 @@ macro_rules! shader {
 }
 
 mod analysis;
+#[cfg(feature = "window")]
 mod app;
+#[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
 mod document;
 mod engine;
 mod formats;
 mod life;
+#[cfg(feature = "cli")]
 mod render;
 mod simulation;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as program;
 pub use engine::EngineKind;
@@ -49,7 +56,9 @@ pub use simulation::{Options, Simulation};
 #[doc(hidden)]
 pub mod internals {
     pub use crate::life::*;
-    pub use crate::{analysis::*, app::*, document::*, engine::*, render::*};
+    pub use crate::{analysis::*, engine::*};
+    #[cfg(feature = "window")]
+    pub use crate::{app::*, document::*, render::*};
     pub mod formats {
         pub use crate::formats::*;
     }

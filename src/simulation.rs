@@ -1,9 +1,9 @@
 //! The library's front door: a board to load, step, read and save.
 
-use crate::document::library;
 use crate::engine::{Board, Devices, EngineKind, Setup};
+use crate::formats::library;
 use crate::formats::{self, Input, ReadOptions};
-use crate::life::{Cell, Control, Error, Ink, Pattern, Rect, Result, Rule, Topology};
+use crate::life::{Budget, Cell, Error, Ink, Pattern, Progress, Rect, Result, Rule, Topology};
 use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ impl Pattern {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         formats::read_placed(
             &Input::file(path.as_ref())?,
-            &ReadOptions::within(Setup::default().budget),
+            &ReadOptions::within(&Setup::default().budget),
         )
     }
 
@@ -35,7 +35,7 @@ impl FromStr for Pattern {
     fn from_str(text: &str) -> Result<Self> {
         formats::read_placed(
             &Input::bytes("the pattern", text),
-            &ReadOptions::within(Setup::default().budget),
+            &ReadOptions::within(&Setup::default().budget),
         )
     }
 }
@@ -60,11 +60,11 @@ impl Options {
         })
     }
 
-    /// The bytes that a CPU engine may take; by default, half the machine's memory.
+    /// The host memory that each simulation may take, in bytes; by default, half the machine's memory.
     #[must_use]
     pub fn max_memory(self, bytes: u64) -> Self {
         Self(Setup {
-            budget: bytes,
+            budget: Budget::new(bytes),
             ..self.0
         })
     }
@@ -86,13 +86,18 @@ pub struct Simulation(Board);
 impl Simulation {
     /// Starts from a pattern, with its rule, topology and generation.
     pub fn new(pattern: &Pattern, options: &Options) -> Result<Self> {
-        Board::new(pattern, &options.0, &Control::default()).map(Self)
+        // Simulations share their options' device, but each has a budget to itself.
+        let setup = Setup {
+            budget: Budget::new(options.0.budget.limit()),
+            ..options.0.clone()
+        };
+        Board::new(pattern, &setup, &Progress::default()).map(Self)
     }
 
     /// Runs so many generations. After an error of the kind `TooLarge` the board is whole, at the
     /// generation that it reached.
     pub fn advance(&mut self, generations: u64) -> Result<()> {
-        self.0.advance(generations, &Control::default())
+        self.0.advance(generations, &Progress::default())
     }
 
     /// The generation that the board is at.
@@ -146,18 +151,20 @@ impl Simulation {
                 )))
             }
         };
-        self.0.paint(
-            &Arc::new(cells.into_iter().map(checked).collect::<Result<_>>()?),
-            if alive { Ink::Live } else { Ink::Dead },
-        )
+        self.0
+            .paint(
+                &Arc::new(cells.into_iter().map(checked).collect::<Result<_>>()?),
+                if alive { Ink::Live } else { Ink::Dead },
+            )
+            .map_err(Error::from)
     }
 
     /// Writes the board in the format that the name's ending gives: `.rle`, `.cells`, `.lif` or
     /// `.mc`, each also with `.gz`, or `.lifeboard`. An old file is replaced whole or not at all.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        let budget = self.0.setup().budget;
+        let budget = self.0.setup().budget.clone();
         self.0.lend(|pattern| {
-            formats::write_file(&pattern, path.as_ref(), budget, &Control::default())
+            formats::write_file(&pattern, path.as_ref(), &budget, &Progress::default())
         })
     }
 }

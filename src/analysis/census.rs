@@ -9,7 +9,7 @@ use super::names::common_name;
 use super::objects::{LONGEST_PERIOD, Object, objects_of};
 use crate::engine::{Board, EngineKind, Setup};
 use crate::life::{
-    Cell, Control, Error, Pattern, Rect, Result, Rule, TILE_SIDE, TileMap, Topology,
+    Cell, Error, Pattern, Progress, Rect, Result, Rule, TILE_SIDE, TileMap, Topology,
 };
 use parking_lot::RwLock;
 use rayon::prelude::*;
@@ -76,10 +76,10 @@ struct Survey<'a> {
     setup: Setup,
     /// The objects of each shape of cluster met so far.
     known: RwLock<FxHashMap<Shape, Arc<[Object]>>>,
-    control: &'a Control,
+    progress: &'a Progress,
 }
 
-pub fn census(board: &mut Board, control: &Control) -> Result<Census> {
+pub fn census(board: &mut Board, progress: &Progress) -> Result<Census> {
     let (count, topology) = (board.count()?, board.topology());
     if board.kind() == EngineKind::Hashlife && count.population > 1 << 30 {
         return Err(Error::too_large(
@@ -94,7 +94,7 @@ pub fn census(board: &mut Board, control: &Control) -> Result<Census> {
                 (tile.0 * TILE_SIDE) >> SQUARE_LEVEL,
             )
         }));
-        control.check()
+        progress.check()
     })?;
     let side = 1 << SQUARE_LEVEL;
     let squares: Vec<Rect> = squares
@@ -109,7 +109,7 @@ pub fn census(board: &mut Board, control: &Control) -> Result<Census> {
         topology,
         setup: board.setup().with_engine(EngineKind::Tiles),
         known: RwLock::default(),
-        control,
+        progress,
     };
     let (mut total, mut settled) = (
         Census {
@@ -120,7 +120,7 @@ pub fn census(board: &mut Board, control: &Control) -> Result<Census> {
     );
     let at_once = 2 * rayon::current_num_threads();
     for (index, batch) in squares.chunks(at_once).enumerate() {
-        control.report((index * at_once) as f64, squares.len() as f64);
+        progress.report((index * at_once) as f64, squares.len() as f64);
         let mut surroundings = Vec::new();
         for &square in batch {
             surroundings.push((
@@ -162,7 +162,7 @@ impl Survey<'_> {
                 ..Pattern::of(cells.into())
             },
             &self.setup,
-            &Control::default(),
+            &Progress::default(),
         )?;
         for generation in 0..LONGEST_PERIOD {
             board.read(Rect::EVERYWHERE, &mut |band| {
@@ -172,7 +172,7 @@ impl Survey<'_> {
                 }
                 Ok(())
             })?;
-            board.advance(1, self.control)?;
+            board.advance(1, self.progress)?;
         }
 
         let (mut entries, mut population) = (FxHashMap::<String, Entry>::default(), 0);
@@ -182,7 +182,7 @@ impl Survey<'_> {
             live.extend(marks.iter().copied().filter(|&cell| now.contains(cell)));
             live.sort_unstable();
             let is_ours = live.first().is_some_and(|&first| square.contains(first))
-                && !self.control.is_cancelled();
+                && !self.progress.is_cancelled();
             let Some(bounds) = Rect::around_cells(marks)
                 .filter(|bounds| is_ours && bounds.width().max(bounds.height()) <= LARGEST_CLUSTER)
             else {
@@ -216,7 +216,7 @@ impl Survey<'_> {
                 }
             }
         });
-        self.control.check()?;
+        self.progress.check()?;
         Ok(Census {
             population,
             objects: entries.into_values().collect(),

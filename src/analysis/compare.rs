@@ -2,7 +2,7 @@
 
 use super::{Run, Sampler};
 use crate::engine::Board;
-use crate::life::{Cell, Control, Ink, Rect, Result, TileMap};
+use crate::life::{Cell, Ink, Progress, Rect, Result, TileMap};
 use std::time::{Duration, Instant};
 
 /// The generations between checks, over and over. Checking after each one would try only the GPU's
@@ -29,7 +29,11 @@ impl Difference {
 }
 
 /// Compares every cell, a stripe at a time so that a huge board is never whole in memory.
-pub fn difference(first: &mut Board, second: &mut Board, control: &Control) -> Result<Difference> {
+pub fn difference(
+    first: &mut Board,
+    second: &mut Board,
+    progress: &Progress,
+) -> Result<Difference> {
     const STRIPE_CELLS: i64 = 1 << 26;
     let mut found = Difference::default();
     let (area, rows) = match first.topology().size() {
@@ -47,7 +51,7 @@ pub fn difference(first: &mut Board, second: &mut Board, control: &Control) -> R
         },
     };
     for top in (area.top..area.bottom).step_by(rows as usize) {
-        control.check()?;
+        progress.check()?;
         let stripe = Rect {
             top,
             bottom: area.bottom.min(top + rows),
@@ -75,15 +79,15 @@ impl Comparison {
         &mut self,
         runs: &mut [&mut dyn Run; 2],
         generation: u64,
-        control: &Control,
+        progress: &Progress,
     ) -> Result<bool> {
         for (run, stepping) in runs.iter_mut().zip(&mut self.stepping) {
-            *stepping += timed_seek(*run, generation, control)?;
+            *stepping += timed_seek(*run, generation, progress)?;
         }
         let [first, second] = runs;
         Ok(self.note(
             generation,
-            difference(first.board(), second.board(), control)?,
+            difference(first.board(), second.board(), progress)?,
         ))
     }
 
@@ -99,25 +103,25 @@ impl Comparison {
 }
 
 /// The time of the stepping alone, without compiling and tuning.
-pub fn timed_seek(run: &mut dyn Run, generation: u64, control: &Control) -> Result<Duration> {
+pub fn timed_seek(run: &mut dyn Run, generation: u64, progress: &Progress) -> Result<Duration> {
     let ahead = generation.saturating_sub(run.board().generation());
-    run.board().prepare(ahead, control)?;
+    run.board().prepare(ahead, progress)?;
     let start = Instant::now();
-    run.seek(generation, control).map(|()| start.elapsed())
+    run.seek(generation, progress).map(|()| start.elapsed())
 }
 
-/// Runs both to `target`, checking all along. `progress` hears of each generation found equal.
+/// Runs both to `target`, checking all along. `on_step` hears of each generation found equal.
 pub fn compare(
     mut runs: [&mut dyn Run; 2],
     target: u64,
     every: Option<u64>,
-    control: &Control,
-    progress: &mut dyn FnMut(u64),
+    progress: &Progress,
+    on_step: &mut dyn FnMut(u64),
 ) -> Result<Comparison> {
     let (mut comparison, mut intervals) = (Comparison::default(), INTERVALS.iter().cycle());
     let (mut next, mut last_equal) = (runs[0].board().generation(), None);
-    while comparison.check(&mut runs, next, control)? {
-        progress(next);
+    while comparison.check(&mut runs, next, progress)? {
+        on_step(next);
         if next >= target {
             return Ok(comparison);
         }
@@ -132,12 +136,12 @@ pub fn compare(
     };
     let mut closer = comparison.clone();
     for generation in last_equal + 1..next {
-        if !closer.check(&mut runs, generation, control)? {
+        if !closer.check(&mut runs, generation, progress)? {
             return Ok(closer);
         }
     }
     runs.iter_mut()
-        .try_for_each(|run| run.seek(next, control))?;
+        .try_for_each(|run| run.seek(next, progress))?;
     Ok(comparison)
 }
 
@@ -147,8 +151,8 @@ pub fn compare_windows(
     windows: usize,
     target: u64,
     every: Option<u64>,
-    control: &Control,
-    progress: &mut dyn FnMut(u64),
+    progress: &Progress,
+    on_step: &mut dyn FnMut(u64),
 ) -> Result<Comparison> {
     let mut comparison = Comparison::default();
     loop {
@@ -158,11 +162,11 @@ pub fn compare_windows(
                 .min(every.unwrap_or(u64::MAX))
                 .min(Sampler::GENERATIONS);
         let sampler = Sampler::cut(run.board(), windows, next - now)?;
-        comparison.stepping[0] += timed_seek(run, next, control)?;
+        comparison.stepping[0] += timed_seek(run, next, progress)?;
         let start = Instant::now();
         let found = sampler.check(run.board())?;
         comparison.stepping[1] += start.elapsed();
-        progress(next);
+        on_step(next);
         if !comparison.note(next, found) || next == target {
             return Ok(comparison);
         }

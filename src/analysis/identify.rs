@@ -9,7 +9,7 @@ use super::identity::{Identity, Kind};
 use super::names::common_name;
 use super::orbit::{Orbit, REACH, Track, clusters, descendants, shift_between, sorted};
 use crate::engine::{Board, EngineKind, Setup};
-use crate::life::{Cell, Control, ErrorKind, Pattern, Rect, Result, Rule, Topology};
+use crate::life::{Cell, ErrorKind, Pattern, Progress, Rect, Result, Rule, Topology};
 
 pub const USUAL_MAX_GENERATIONS: u64 = 100_000;
 /// A pattern with more cells than this is given up.
@@ -31,7 +31,7 @@ enum Fate {
 struct Inquiry<'a> {
     rule: Rule,
     setup: &'a Setup,
-    control: &'a Control,
+    progress: &'a Progress,
 }
 
 fn cells_of(board: &mut Board) -> Result<Vec<Cell>> {
@@ -50,13 +50,13 @@ pub fn identify(
     pattern: &Pattern,
     max_generations: u64,
     setup: &Setup,
-    control: &Control,
+    progress: &Progress,
 ) -> Result<Identity> {
     let setup = &setup.with_engine(EngineKind::Auto);
     let inquiry = Inquiry {
         rule: pattern.rule,
         setup,
-        control,
+        progress,
     };
     let unknown = |generations| {
         Ok(Identity {
@@ -75,7 +75,7 @@ pub fn identify(
             ..pattern.clone()
         },
         setup,
-        control,
+        progress,
     )?;
     let Some(corner) = board.count()?.bounds.map(Rect::corner) else {
         return Ok(Identity {
@@ -95,7 +95,7 @@ pub fn identify(
     let mut board = inquiry.board(&start, EngineKind::Auto)?;
     loop {
         let now = board.generation();
-        control.report(now as f64, max_generations as f64);
+        progress.report(now as f64, max_generations as f64);
         if board.count()?.population > MOST_CELLS {
             return unknown(now);
         }
@@ -112,7 +112,7 @@ pub fn identify(
             None if now >= max_generations.min(1 << 40) => return unknown(now),
             None => {}
         }
-        match board.advance((now / 2).max(32).min(max_generations - now), control) {
+        match board.advance((now / 2).max(32).min(max_generations - now), progress) {
             Err(error) if error.kind() == ErrorKind::TooLarge => {
                 return unknown(board.generation());
             }
@@ -126,7 +126,7 @@ impl Inquiry<'_> {
         Board::new(
             &Pattern::from_cells(cells.iter().copied())?.with_rule(self.rule),
             &self.setup.with_engine(engine),
-            &Control::default(),
+            &Progress::default(),
         )
     }
 
@@ -134,7 +134,7 @@ impl Inquiry<'_> {
     fn pick_ships(&self, cells: &[Cell]) -> (Vec<Orbit>, Vec<Cell>) {
         let (mut ships, mut rest) = (Vec::new(), Vec::new());
         for cluster in clusters(cells.iter().copied(), REACH) {
-            let is_small = cluster.len() <= SMALL_SHIP.0 && !self.control.is_cancelled();
+            let is_small = cluster.len() <= SMALL_SHIP.0 && !self.progress.is_cancelled();
             match is_small
                 .then(|| Orbit::find(&cluster, self.rule, SMALL_SHIP.1))
                 .flatten()
@@ -194,7 +194,7 @@ impl Inquiry<'_> {
         let (first, mut work) = (board.count()?, 0);
         let size = |bounds: Option<Rect>| bounds.map(|bounds| (bounds.width(), bounds.height()));
         for period in 1..=longest {
-            board.advance(1, self.control)?;
+            board.advance(1, self.progress)?;
             let count = board.count()?;
             work += count.population as u64;
             let Some(bounds) = count.bounds.filter(|_| work < SEARCH_WORK) else {
@@ -239,7 +239,7 @@ impl Inquiry<'_> {
             return Ok(false);
         }
         let mut board = self.board(core, EngineKind::Tiles)?;
-        board.advance(CYCLES_RUN as u64 * period, self.control)?;
+        board.advance(CYCLES_RUN as u64 * period, self.progress)?;
         let fired = (0..CYCLES_RUN).flat_map(|cycle| {
             ships
                 .iter()
@@ -285,7 +285,7 @@ impl Inquiry<'_> {
                 earliest.midpoint(lifespan),
                 self.board(start, EngineKind::Auto)?,
             );
-            board.advance(middle, self.control)?;
+            board.advance(middle, self.progress)?;
             if cells_of(&mut board)? == expected(middle) {
                 lifespan = middle
             } else {

@@ -29,8 +29,9 @@ impl Sampler {
             None => board.count()?.bounds.unwrap_or(Rect::ORIGIN),
         };
         let borders = board
-            .gpu_engine()
-            .map_or(vec![area.top], |engine| engine.texture_borders());
+            .info()
+            .device
+            .map_or(vec![area.top], |device| device.texture_borders);
         let mut windows = Vec::new();
         for index in 0..count {
             let random = |salt: u8, below: i64| {

@@ -20,10 +20,10 @@ pub use light_cone::Sampler;
 pub use repeat::{Repeat, find_repeat};
 
 use crate::engine::Board;
-use crate::life::{Control, Result};
+use crate::life::{Progress, Result};
 
 /// A run that can be put at any generation from its first on, backward too.
 pub trait Run {
-    fn seek(&mut self, generation: u64, control: &Control) -> Result<()>;
+    fn seek(&mut self, generation: u64, progress: &Progress) -> Result<()>;
     fn board(&mut self) -> &mut Board;
 }

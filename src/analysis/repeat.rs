@@ -2,7 +2,7 @@
 
 use super::Run;
 use crate::engine::Count;
-use crate::life::{Control, Rect, Result};
+use crate::life::{Progress, Rect, Result};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// Boards are looked at this far apart. Any period is found; one that divides this is found soonest.
@@ -20,20 +20,20 @@ pub struct Repeat {
 struct Fingerprint(Count, u64);
 
 impl Fingerprint {
-    fn at(run: &mut dyn Run, generation: u64, control: &Control) -> Result<Self> {
-        run.seek(generation, control)?;
+    fn at(run: &mut dyn Run, generation: u64, progress: &Progress) -> Result<Self> {
+        run.seek(generation, progress)?;
         let (count, mut hasher) = (run.board().count()?, DefaultHasher::new());
         run.board()
             .read(count.bounds.unwrap_or(Rect::EVERYWHERE), &mut |band| {
                 (band.row, &band.tiles).hash(&mut hasher);
-                control.check()
+                progress.check()
             })?;
         Ok(Self(count, hasher.finish()))
     }
 
-    fn is_at(&self, run: &mut dyn Run, generation: u64, control: &Control) -> Result<bool> {
-        run.seek(generation, control)?;
-        Ok(run.board().count()? == self.0 && Self::at(run, generation, control)? == *self)
+    fn is_at(&self, run: &mut dyn Run, generation: u64, progress: &Progress) -> Result<bool> {
+        run.seek(generation, progress)?;
+        Ok(run.board().count()? == self.0 && Self::at(run, generation, progress)? == *self)
     }
 }
 
@@ -41,27 +41,27 @@ impl Fingerprint {
 pub fn find_repeat(
     run: &mut dyn Run,
     limit: u64,
-    control: &Control,
-    progress: &mut dyn FnMut(u64),
+    progress: &Progress,
+    on_step: &mut dyn FnMut(u64),
 ) -> Result<Option<Repeat>> {
     let first = run.board().generation();
     // Brent's method: compare with a board that is renewed ever more rarely.
     let (mut anchor, mut now) = (first, first);
-    let mut anchored = Fingerprint::at(run, anchor, control)?;
+    let mut anchored = Fingerprint::at(run, anchor, progress)?;
     loop {
         let Some(next) = now.checked_add(STRIDE) else {
             return Ok(None);
         };
         now = next;
-        progress(now.min(limit));
-        if anchored.is_at(run, now, control)? {
+        on_step(now.min(limit));
+        if anchored.is_at(run, now, progress)? {
             break;
         }
         if anchor >= limit {
             return Ok(None);
         }
         if now >= limit || now - anchor >= (anchor - first) / 2 {
-            (anchor, anchored) = (now, Fingerprint::at(run, now, control)?);
+            (anchor, anchored) = (now, Fingerprint::at(run, now, progress)?);
         }
     }
 
@@ -75,7 +75,7 @@ pub fn find_repeat(
         .copied()
         .chain(small.iter().rev().map(|divisor| multiple / divisor))
     {
-        if anchored.is_at(run, now + divisor, control)? {
+        if anchored.is_at(run, now + divisor, progress)? {
             period = divisor;
             break;
         }
@@ -84,7 +84,7 @@ pub fn find_repeat(
     let (mut earliest, mut since) = (first, anchor);
     while earliest < since {
         let middle = earliest.midpoint(since);
-        if Fingerprint::at(run, middle, control)?.is_at(run, middle + period, control)? {
+        if Fingerprint::at(run, middle, progress)?.is_at(run, middle + period, progress)? {
             since = middle;
         } else {
             earliest = middle + 1;

@@ -1,7 +1,7 @@
 //! Everything that the user can ask for, and the one table of labels, keys and help that the menus,
 //! the tooltips, the help sheet and docs/controls.md all come from.
 
-use super::gesture::Tool;
+use super::input::gesture::Tool;
 use crate::engine::EngineKind;
 use crate::life::{Cell, Rule, Topology, Transform};
 use egui::{Key, Modifiers};
@@ -137,14 +137,14 @@ impl Shortcut {
     }
 }
 
-pub struct Control {
+pub struct Binding {
     pub action: Action,
     pub label: &'static str,
     pub keys: &'static [Shortcut],
     pub help: &'static str,
 }
 
-impl Control {
+impl Binding {
     pub fn keys_text(&self) -> String {
         self.keys
             .iter()
@@ -162,17 +162,17 @@ impl Control {
     }
 }
 
-macro_rules! controls {
+macro_rules! bindings {
     ($($action:expr, $label:literal, $keys:expr, $help:literal;)*) => {
-        &[$(Control { action: $action, label: $label, keys: &$keys, help: $help }),*]
+        &[$(Binding { action: $action, label: $label, keys: &$keys, help: $help }),*]
     };
 }
 
 /// Each group is a menu.
-pub static MENUS: [(&str, &[Control]); 5] = [
+pub static MENUS: [(&str, &[Binding]); 5] = [
     (
         "File",
-        controls! {
+        bindings! {
             Action::Open, "Open…", [command(Key::O)], "Open a pattern file; or drop one on the window";
             Action::PasteBox, "Paste a pattern…", [command(Key::I)], "A box to paste RLE into, from a forum or a wiki";
             Action::SaveAs, "Save as…", [command(Key::S)], "Write the board to a file, in the format that its name gives";
@@ -185,7 +185,7 @@ pub static MENUS: [(&str, &[Control]); 5] = [
     ),
     (
         "Edit",
-        controls! {
+        bindings! {
             Action::Undo, "Undo", [command(Key::Z)], "Take back the last edit, load or change of board";
             Action::Redo, "Redo", [shifted(command(Key::Z)), command(Key::Y)], "Make it again";
             Action::Use(Tool::Draw), "Draw", [plain(Key::D)], "Click or drag to flip cells";
@@ -208,7 +208,7 @@ pub static MENUS: [(&str, &[Control]); 5] = [
     ),
     (
         "Run",
-        controls! {
+        bindings! {
             Action::PlayPause, "Play", [plain(Key::P)], "Play or pause; so does Space";
             Action::Step, "Step", [plain(Key::N)], "Go on one generation";
             Action::Back, "Back", [plain(Key::B)], "Go back one generation";
@@ -226,7 +226,7 @@ pub static MENUS: [(&str, &[Control]); 5] = [
     ),
     (
         "View",
-        controls! {
+        bindings! {
             Action::ZoomIn, "Zoom in", [plain(Key::Plus), plain(Key::Equals)], "Look closer";
             Action::ZoomOut, "Zoom out", [plain(Key::Minus)], "See more";
             Action::WholeBoard, "Whole board", [plain(Key::Num0)], "Show the whole board, or the whole pattern";
@@ -240,31 +240,31 @@ pub static MENUS: [(&str, &[Control]); 5] = [
     ),
     (
         "Help",
-        controls! {
+        bindings! {
             Action::Help, "Help", [plain(Key::F1), plain(Key::Questionmark)], "Questions, things to try, and all the controls";
             Action::Learn, "Learn", [plain(Key::F2)], "Four short lessons on the game and how it is computed";
         },
     ),
 ];
 
-fn all_controls() -> impl Iterator<Item = &'static Control> {
+fn all_bindings() -> impl Iterator<Item = &'static Binding> {
     MENUS.iter().flat_map(|menu| menu.1)
 }
 
 impl Action {
     pub fn for_key(key: Key, held: Modifiers) -> Option<Self> {
-        all_controls()
-            .find(|control| {
-                control
+        all_bindings()
+            .find(|binding| {
+                binding
                     .keys
                     .iter()
                     .any(|shortcut| shortcut.matches(key, held))
             })
-            .map(|control| control.action.clone())
+            .map(|binding| binding.action.clone())
     }
 
-    pub fn control(&self) -> Option<&'static Control> {
-        all_controls().find(|control| control.action == *self)
+    pub fn binding(&self) -> Option<&'static Binding> {
+        all_bindings().find(|binding| binding.action == *self)
     }
 
     /// Whether it opens a dialog with a field to type in.

@@ -1,8 +1,8 @@
 //! The main board on the screen: its camera, and what is done to its cells.
 
-use super::gesture::Intent;
+use super::input::board_input::{BoardInput, BoardKey, InputOptions};
+use super::input::gesture::Intent;
 use super::look;
-use super::surface::{BoardKey, Setting, Surface};
 use super::{App, Mode};
 use crate::document::{Side, Sight, Wishes};
 use crate::engine::View;
@@ -16,7 +16,7 @@ const CLOSEST_FIT: f64 = 4.5;
 
 pub struct BoardView {
     /// The document's board, and in a comparison its partner's.
-    pub surfaces: [Surface; 2],
+    pub inputs: [BoardInput; 2],
     pub needs_fitting: bool,
     pub follows: bool,
     /// The rectangle that following keeps in view. It has some slack, so that the view is steady.
@@ -31,10 +31,10 @@ pub struct BoardView {
 
 impl Default for BoardView {
     fn default() -> Self {
-        let mut surfaces = [Surface::default(), Surface::default()];
-        surfaces[0].wants_focus = true;
+        let mut inputs = [BoardInput::default(), BoardInput::default()];
+        inputs[0].wants_focus = true;
         Self {
-            surfaces,
+            inputs,
             needs_fitting: true,
             follows: false,
             followed: None,
@@ -94,12 +94,12 @@ impl App {
             None => vec![(Side::Own, whole, self.status.view.clone())],
         };
         let is_split = panes.len() == 2;
-        self.view.surfaces[1].has_focus &= is_split;
+        self.view.inputs[1].has_focus &= is_split;
         // Panels take a frame to find their size, and a fit must wait for that.
         let is_laid_out =
-            std::mem::replace(&mut self.view.surfaces[0].area, panes[0].1) == panes[0].1;
+            std::mem::replace(&mut self.view.inputs[0].area, panes[0].1) == panes[0].1;
         for &(side, area, _) in &panes {
-            let setting = Setting {
+            let setting = InputOptions {
                 name: if side == Side::Own {
                     "The board"
                 } else {
@@ -111,8 +111,7 @@ impl App {
                 zoom_sensitivity: Some(self.settings.zoom_sensitivity),
                 keys,
             };
-            for intent in
-                self.view.surfaces[side as usize].show(ui, area, &mut self.camera, &setting)
+            for intent in self.view.inputs[side as usize].show(ui, area, &mut self.camera, &setting)
             {
                 self.carry_out(intent, side);
             }
@@ -166,7 +165,7 @@ impl App {
                 size,
             );
             (view.followed, view.destination, view.marked) = (None, None, None);
-            view.surfaces[0].stop_gliding();
+            view.inputs[0].stop_gliding();
         }
         view.marked
             .take_if(|_| view.follows || (self.status.playing && view.destination.is_none()));
@@ -238,8 +237,8 @@ impl App {
             Intent::ExtendStroke(cells) => self
                 .session
                 .work("Drawing", move |desk, _| desk.draw(side, &cells, None)),
-            Intent::RetractStroke => self.session.work("Drawing", |desk, control| {
-                desk.document.retract_stroke(control)
+            Intent::RetractStroke => self.session.work("Drawing", |desk, progress| {
+                desk.document.retract_stroke(progress)
             }),
             Intent::Select(area) => {
                 let topology = self.status.topology;
@@ -267,8 +266,8 @@ impl App {
                 }) else {
                     return;
                 };
-                self.session.work("Placing", move |desk, control| {
-                    desk.document.place(&clip, cell, rule, control)
+                self.session.work("Placing", move |desk, progress| {
+                    desk.document.place(&clip, cell, rule, progress)
                 });
                 rule.into_iter().for_each(|rule| {
                     self.tell(format!("The rule is now {rule}, which this pattern needs."))
@@ -278,7 +277,7 @@ impl App {
     }
 
     pub(super) fn view_size(&self) -> DVec2 {
-        self.view.surfaces[0].size()
+        self.view.inputs[0].size()
     }
 
     /// Whether the view shows only a small part of what there is.

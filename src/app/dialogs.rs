@@ -201,7 +201,7 @@ impl App {
             }
         }
         if cancelled || modal.should_close() {
-            self.view.surfaces[0].wants_focus = true;
+            self.view.inputs[0].wants_focus = true;
             self.context.request_repaint();
         } else {
             self.dialog = Some(dialog);

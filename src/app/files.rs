@@ -5,7 +5,7 @@ use super::dialogs::{Dialog, Question};
 use super::settings::KeptView;
 use crate::document::Desk;
 use crate::formats::{self, Format, Input};
-use crate::life::{Cells, Control, Error, Pattern};
+use crate::life::{Cells, Error, Pattern, Progress};
 use crate::render::{capture, write_rgba_png};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -99,7 +99,7 @@ impl App {
             Question::FileToOpen => self.open_file(path),
             _ if is_picture || *question == Question::PictureToSave => {
                 let (scene, devices) = (self.view.last_scene.clone(), self.devices.clone());
-                let job = move |_: &mut Desk, _: &Control| {
+                let job = move |_: &mut Desk, _: &Progress| {
                     let scene = scene.ok_or_else(|| {
                         Error::invalid("there is no board in view to make a picture of")
                     })?;
@@ -109,10 +109,10 @@ impl App {
                 self.ask("Saving the picture", job, |app, ()| app.tell(saved));
             }
             _ => {
-                let job = move |desk: &mut Desk, control: &Control| {
-                    let budget = desk.read_options(control).budget;
+                let job = move |desk: &mut Desk, progress: &Progress| {
+                    let budget = desk.read_options(progress).budget;
                     desk.document.timeline.lend(|pattern| {
-                        formats::write_file(&pattern, &path, budget, control)?;
+                        formats::write_file(&pattern, &path, &budget, progress)?;
                         Ok(Format::of(&path)?.0.warning(&pattern))
                     })
                 };
@@ -125,15 +125,15 @@ impl App {
     }
 
     pub(super) fn open_file(&mut self, path: PathBuf) {
-        self.open_pattern(false, move |desk, control| {
-            formats::read_placed(&Input::file(&path)?, &desk.read_options(control))
+        self.open_pattern(false, move |desk, progress| {
+            formats::read_placed(&Input::file(&path)?, &desk.read_options(progress))
         });
     }
 
     pub(super) fn load_save(&mut self, path: PathBuf) {
         self.ask_or_else(
             "Opening",
-            move |desk, control| desk.load(&path, control),
+            move |desk, progress| desk.load(&path, progress),
             |app, view| {
                 app.panels.saves.forget();
                 app.panels.study.forget();
@@ -148,15 +148,15 @@ impl App {
     /// Reads text as a pattern: to hold in hand, or as a new board. An error shows in the paste box
     /// if that is open, and leaves the board alone.
     pub(super) fn paste(&mut self, text: String, as_new_board: bool) {
-        let job = move |desk: &mut Desk, control: &Control| {
+        let job = move |desk: &mut Desk, progress: &Progress| {
             let (input, options) = (
                 Input::bytes("the pasted text", text),
-                desk.read_options(control),
+                desk.read_options(progress),
             );
             if !as_new_board {
                 return formats::read(&input, &options).map(Some);
             }
-            desk.open(formats::read_placed(&input, &options)?, false, control)
+            desk.open(formats::read_placed(&input, &options)?, false, progress)
                 .map(|()| None)
         };
         self.ask_or_else("Reading the pattern", job, |app, outcome| {
@@ -174,12 +174,12 @@ impl App {
         let Some(area) = self.selection_or_hint() else {
             return;
         };
-        let job = move |desk: &mut Desk, control: &Control| {
+        let job = move |desk: &mut Desk, progress: &Progress| {
             let pattern = Pattern::of(Cells::Tiles(desk.document.copy(area)?.cells))
                 .with_rule(desk.document.board().rule());
             let text = formats::rle_text(&pattern, LONGEST_CLIPBOARD)?;
             if clears {
-                desk.document.clear_area(area, control)?;
+                desk.document.clear_area(area, progress)?;
             }
             Ok(text)
         };
@@ -203,9 +203,9 @@ impl App {
 
     pub(super) fn save_named(&mut self, name: String) {
         let view = self.kept_view();
-        let job = |desk: &mut Desk, control: &Control| {
+        let job = |desk: &mut Desk, progress: &Progress| {
             desk.to_save(Some(name), view)
-                .and_then(|save| desk.store.save(&save, control))
+                .and_then(|save| desk.store.save(&save, progress))
         };
         self.ask("Saving", job, |app, ()| app.panels.saves.forget());
     }

@@ -1,6 +1,6 @@
 //! Neighbour counts, and the fate of one cell, drawn over any board.
 
-use super::surface::Surface;
+use super::input::board_input::BoardInput;
 use crate::engine::sparse::{self, LiveCells};
 use crate::life::{Cell, Rect, Rule, Topology};
 use crate::render::Camera;
@@ -55,7 +55,7 @@ pub struct Inspector<'a> {
     pub live: &'a LiveCells,
     pub rule: Rule,
     pub topology: Topology,
-    pub surface: &'a Surface,
+    pub board_input: &'a BoardInput,
     pub camera: &'a Camera,
 }
 
@@ -107,7 +107,7 @@ impl Inspector<'_> {
                 .and_then(|(alive, count, _)| Some((count, ink(alive, count)?)))
             {
                 painter.text(
-                    self.surface
+                    self.board_input
                         .place_of(self.camera, Rect::of_cell(cell))
                         .center(),
                     Align2::CENTER_CENTER,
@@ -127,7 +127,7 @@ impl Inspector<'_> {
             .filter(|&near| near != cell)
         {
             painter.rect_filled(
-                self.surface
+                self.board_input
                     .place_of(self.camera, Rect::of_cell(near))
                     .shrink(1.0),
                 3.0,
@@ -135,7 +135,7 @@ impl Inspector<'_> {
             );
         }
         painter.rect_stroke(
-            self.surface.place_of(self.camera, Rect::of_cell(cell)),
+            self.board_input.place_of(self.camera, Rect::of_cell(cell)),
             3.0,
             Stroke::new(2.0, colour),
             StrokeKind::Inside,

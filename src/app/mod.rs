@@ -4,25 +4,22 @@ pub mod action;
 mod board_view;
 pub mod dialogs;
 mod files;
-pub mod gesture;
+pub mod input;
 mod inspector;
-mod keys;
 pub mod learn;
 mod look;
 mod overlays;
-mod painter;
 mod panels;
 mod perform;
 pub mod settings;
+mod shell;
 mod suggestions;
-mod surface;
-mod window;
 
-pub use window::{Launch, open};
+pub use shell::{Launch, open};
 
 use crate::document::{Clip, Desk, Session, Speed, Start, Status, Store, Thumbnail, Wishes};
 use crate::engine::{Board, Devices, Setup};
-use crate::life::{Control, Error, ErrorKind, Rect, Result, Rule};
+use crate::life::{Error, ErrorKind, Progress, Rect, Result, Rule};
 use crate::render::{Camera, Picture, Scene};
 use action::Action;
 use board_view::BoardView;
@@ -78,7 +75,7 @@ fn illustrate(board: &mut Board, area: Rect, side: u32) -> Result<Thumbnail> {
     let picture = Picture::within(area, side)?;
     Ok(Thumbnail {
         width: picture.width,
-        shades: picture.shades(board, &Control::default())?,
+        shades: picture.shades(board, &Progress::default())?,
     })
 }
 
@@ -196,7 +193,7 @@ impl App {
     fn ask_or_else<T: Send + 'static>(
         &mut self,
         doing: &'static str,
-        job: impl FnOnce(&mut Desk, &Control) -> Result<T> + Send + 'static,
+        job: impl FnOnce(&mut Desk, &Progress) -> Result<T> + Send + 'static,
         then: impl FnOnce(&mut Self, Result<T>) + 'static,
     ) {
         let pending = self.session.ask(doing, job);
@@ -207,7 +204,7 @@ impl App {
     pub fn ask<T: Send + 'static>(
         &mut self,
         doing: &'static str,
-        job: impl FnOnce(&mut Desk, &Control) -> Result<T> + Send + 'static,
+        job: impl FnOnce(&mut Desk, &Progress) -> Result<T> + Send + 'static,
         then: impl FnOnce(&mut Self, T) + 'static,
     ) {
         self.ask_or_else(doing, job, |app, answer| match answer {

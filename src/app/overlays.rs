@@ -32,13 +32,13 @@ impl App {
     }
 
     pub(super) fn paint_overlays(&mut self, ui: &Ui, painter: &Painter, side: Side) {
-        let (surface, camera, palette) = (
-            &self.view.surfaces[side as usize],
+        let (board_input, camera, palette) = (
+            &self.view.inputs[side as usize],
             &self.camera,
             look::palette(ui),
         );
         let (accent, place) = (colour(palette.edge), |area: Rect| {
-            surface.place_of(camera, area)
+            board_input.place_of(camera, area)
         });
         let outline = |area: Rect, least: f32, colour: Color32| {
             let spot = place(self.nearest_copy(area));
@@ -86,7 +86,7 @@ impl App {
                 Color32::from_rgba_unmultiplied(255, 60, 60, 170),
             );
         }
-        if let Some((in_hand, cell)) = self.in_hand.as_ref().zip(surface.pointed_at()) {
+        if let Some((in_hand, cell)) = self.in_hand.as_ref().zip(board_input.pointed_at()) {
             const MOST_GHOST_CELLS: usize = 50_000;
             let offset = in_hand.clip.offset_to(cell);
             let spots = in_hand
@@ -114,7 +114,7 @@ impl App {
                 live: &live,
                 rule: self.status.rule,
                 topology: self.status.topology,
-                surface,
+                board_input,
                 camera,
             };
             let ink = |alive, count| {
@@ -127,16 +127,16 @@ impl App {
                 })
             };
             camera
-                .visible(surface.size())
+                .visible(board_input.size())
                 .intersection(area.grown(-1))
                 .into_iter()
                 .for_each(|area| inspector.paint_counts(painter, area, ink));
-            if let Some(cell) = surface.pointed_at() {
+            if let Some(cell) = board_input.pointed_at() {
                 inspector.paint_neighbourhood(painter, cell, accent);
                 self.view.inspection = inspector.describe(cell);
             }
         }
-        surface.paint_cursor(painter, camera, colour(palette.changing));
+        board_input.paint_cursor(painter, camera, colour(palette.changing));
     }
 
     pub(super) fn shows_counts(&self) -> bool {

@@ -2,14 +2,15 @@
 
 use super::action::{Action, Tab};
 use super::dialogs::{Dialog, Question};
-use super::gesture::Tool;
+use super::input::gesture::Tool;
 use super::suggestions::SUGGESTIONS;
 use super::{App, InHand, Mode};
 use crate::analysis::{USUAL_MAX_GENERATIONS, census, identify};
-use crate::document::{Change, Clip, Desk, Document, Speed, library};
+use crate::document::{Change, Clip, Desk, Document, Speed};
+use crate::formats::library;
 use crate::life::{
-    Cells, Control, Error, ErrorKind, Pattern, Rect, Result, Rule, Size, Soup, Topology, Transform,
-    format_count,
+    Cells, Error, ErrorKind, Pattern, Progress, Rect, Result, Rule, Size, Soup, Topology,
+    Transform, format_count,
 };
 use glam::DVec2;
 
@@ -21,18 +22,18 @@ impl App {
     fn edit(
         &self,
         doing: &'static str,
-        edit: impl FnOnce(&mut Document, &Control) -> Result<()> + Send + 'static,
+        edit: impl FnOnce(&mut Document, &Progress) -> Result<()> + Send + 'static,
     ) {
         self.session
-            .work(doing, |desk, control| edit(&mut desk.document, control));
+            .work(doing, |desk, progress| edit(&mut desk.document, progress));
     }
 
     /// Has the document moved in time, which pauses it.
-    fn travel(&mut self, travel: impl FnOnce(&mut Desk, &Control) -> Result<()> + Send + 'static) {
+    fn travel(&mut self, travel: impl FnOnce(&mut Desk, &Progress) -> Result<()> + Send + 'static) {
         let topology = self.status.topology;
-        let job = |desk: &mut Desk, control: &Control| {
+        let job = |desk: &mut Desk, progress: &Progress| {
             desk.playing = false;
-            travel(desk, control)
+            travel(desk, progress)
         };
         self.ask("Running the generations", job, move |app, ()| {
             app.view.needs_fitting |= app.status.topology.size() != topology.size()
@@ -43,12 +44,12 @@ impl App {
     pub(super) fn open_pattern(
         &mut self,
         plays: bool,
-        make: impl FnOnce(&mut Desk, &Control) -> Result<Pattern> + Send + 'static,
+        make: impl FnOnce(&mut Desk, &Progress) -> Result<Pattern> + Send + 'static,
     ) {
         self.notices.clear();
-        let job = move |desk: &mut Desk, control: &Control| {
-            let pattern = make(desk, control)?;
-            desk.open(pattern, plays, control)
+        let job = move |desk: &mut Desk, progress: &Progress| {
+            let pattern = make(desk, progress)?;
+            desk.open(pattern, plays, progress)
         };
         self.ask("Opening", job, |app, ()| app.show_new_board());
     }
@@ -71,15 +72,15 @@ impl App {
                 Ok(())
             }),
             Action::Step => self.session.work("Stepping", Desk::step),
-            Action::Back => self.travel(|desk, control| {
-                desk.go_to(desk.document.generation().saturating_sub(1), control)
+            Action::Back => self.travel(|desk, progress| {
+                desk.go_to(desk.document.generation().saturating_sub(1), progress)
             }),
             Action::Reset => self.travel(Desk::reset),
             Action::GoToGeneration(generation) => {
-                self.travel(move |desk, control| desk.go_to(generation, control))
+                self.travel(move |desk, progress| desk.go_to(generation, progress))
             }
             Action::Undo => self.travel(Desk::undo),
-            Action::Redo => self.travel(|desk, control| desk.document.redo(control)),
+            Action::Redo => self.travel(|desk, progress| desk.document.redo(progress)),
             Action::Faster => {
                 self.speed.notch = self.speed.notch.saturating_add(1).min(Speed::HIGHEST_NOTCH)
             }
@@ -97,14 +98,14 @@ impl App {
             Action::NewSoup => self.new_soup(Soup::fresh_seed()),
             Action::Clear => {
                 self.panels.study.forget();
-                self.session.work("Clearing", |desk, control| {
+                self.session.work("Clearing", |desk, progress| {
                     let blank = desk.document.blank();
-                    desk.open(blank, false, control)
+                    desk.open(blank, false, progress)
                 });
             }
             Action::SetRule(rule) if rule != self.status.rule => self
-                .edit("Changing the rule", move |document, control| {
-                    document.change(Change::Rule(rule), control)
+                .edit("Changing the rule", move |document, progress| {
+                    document.change(Change::Rule(rule), progress)
                 }),
             Action::SetTopology {
                 topology,
@@ -112,13 +113,14 @@ impl App {
             } if topology != self.status.topology => self.set_topology(topology, confirmed),
             Action::SetRule(_) | Action::SetTopology { .. } => {}
             Action::SetEngine(engine) => {
-                self.session.work("Moving the board", move |desk, control| {
-                    desk.restart_comparison();
-                    desk.document.timeline.set_engine(engine, control)
-                })
+                self.session
+                    .work("Moving the board", move |desk, progress| {
+                        desk.restart_comparison();
+                        desk.document.timeline.set_engine(engine, progress)
+                    })
             }
             Action::Use(tool) => (self.settings.tool, self.in_hand) = (tool, None),
-            Action::CellCursor => self.view.surfaces[0].toggle_cursor(&self.camera),
+            Action::CellCursor => self.view.inputs[0].toggle_cursor(&self.camera),
             Action::SelectAll => {
                 (self.selection, self.settings.tool) = (self.status.bounds, Tool::Select)
             }
@@ -130,14 +132,14 @@ impl App {
             Action::ClearSelection => self.edit_selection("Clearing", Document::clear_area),
             Action::FillSelection => {
                 let (seed, density) = (Soup::fresh_seed(), self.settings.density);
-                self.edit_selection("Filling", move |document, area, control| {
+                self.edit_selection("Filling", move |document, area, progress| {
                     document.fill_area(
                         Soup {
                             seed,
                             density,
                             area,
                         },
-                        control,
+                        progress,
                     )
                 });
             }
@@ -148,7 +150,7 @@ impl App {
                 .for_each(|entry| self.pick_up(&entry.pattern)),
             Action::OpenPreset(id) => self.open_preset(id, Topology::Plane, false),
             Action::Try(index) => self.try_out(&SUGGESTIONS[index]),
-            Action::ZoomIn | Action::ZoomOut => self.view.surfaces[0].glide(
+            Action::ZoomIn | Action::ZoomOut => self.view.inputs[0].glide(
                 DVec2::ZERO,
                 if action == Action::ZoomIn { 1.0 } else { -1.0 },
             ),
@@ -168,9 +170,9 @@ impl App {
             Action::Identify => self.identify(),
             Action::Census => {
                 self.settings.tab = Some(Tab::Study);
-                let job = |desk: &mut Desk, control: &Control| {
+                let job = |desk: &mut Desk, progress: &Progress| {
                     desk.playing = false;
-                    census(desk.document.board(), control)
+                    census(desk.document.board(), progress)
                 };
                 self.ask("Counting objects", job, |app, found| {
                     app.panels.study.census = Some(found)
@@ -216,7 +218,7 @@ impl App {
         };
         self.ask(
             "Making soup",
-            move |desk, control| desk.new_soup(soup, control),
+            move |desk, progress| desk.new_soup(soup, progress),
             |app, ()| {
                 app.panels.study.forget();
                 app.view.needs_fitting |= app.status.topology == Topology::Plane;
@@ -225,10 +227,10 @@ impl App {
     }
 
     fn set_topology(&mut self, topology: Topology, confirmed: bool) {
-        let job = move |desk: &mut Desk, control: &Control| {
+        let job = move |desk: &mut Desk, progress: &Progress| {
             let must_ask = !confirmed && desk.document.would_cut(topology)?;
             if !must_ask {
-                desk.document.change(Change::Topology(topology), control)?;
+                desk.document.change(Change::Topology(topology), progress)?;
             }
             Ok(must_ask)
         };
@@ -254,11 +256,11 @@ impl App {
     fn edit_selection(
         &mut self,
         doing: &'static str,
-        edit: impl FnOnce(&mut Document, Rect, &Control) -> Result<()> + Send + 'static,
+        edit: impl FnOnce(&mut Document, Rect, &Progress) -> Result<()> + Send + 'static,
     ) {
         if let Some(area) = self.selection_or_hint() {
-            self.edit(doing, move |document, control| {
-                edit(document, area, control)
+            self.edit(doing, move |document, progress| {
+                edit(document, area, progress)
             });
         }
     }
@@ -331,13 +333,13 @@ impl App {
     fn identify(&mut self) {
         let selection = self.selection;
         self.settings.tab = Some(Tab::Study);
-        let job = move |desk: &mut Desk, control: &Control| {
+        let job = move |desk: &mut Desk, progress: &Progress| {
             let setup = desk.document.timeline.setup().clone();
             let Some(area) = selection else {
                 return desk
                     .document
                     .board()
-                    .lend(|pattern| identify(&pattern, USUAL_MAX_GENERATIONS, &setup, control));
+                    .lend(|pattern| identify(&pattern, USUAL_MAX_GENERATIONS, &setup, progress));
             };
             let cells = Cells::Tiles(desk.document.copy(area)?.cells);
             identify(
@@ -347,7 +349,7 @@ impl App {
                 },
                 USUAL_MAX_GENERATIONS,
                 &setup,
-                control,
+                progress,
             )
         };
         let subject = if selection.is_some() {

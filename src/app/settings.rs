@@ -1,7 +1,7 @@
 //! What the window remembers: the user's settings, and the view of each board.
 
 use super::action::Tab;
-use super::gesture::Tool;
+use super::input::gesture::Tool;
 use crate::document::{Speed, Store};
 use crate::life::{Density, Error};
 use crate::render::Camera;

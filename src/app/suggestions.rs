@@ -1,7 +1,7 @@
 //! The things to try that the help offers.
 
 use super::App;
-use super::gesture::Tool;
+use super::input::gesture::Tool;
 use crate::document::Speed;
 use crate::life::{Density, Pattern, Size, Soup, Topology};
 

@@ -6,7 +6,7 @@ use crate::analysis::Sampler;
 use crate::engine::gpu::{Ceilings, Shape};
 use crate::engine::{Board, EngineKind, Setup};
 use crate::life::{
-    Control, Density, Edges, Error, ErrorKind, Pattern, Result, Rule, Size, format_bytes,
+    Density, Edges, Error, ErrorKind, Pattern, Progress, Result, Rule, Size, format_bytes,
     format_rate,
 };
 use serde::Serialize;
@@ -136,7 +136,7 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
                         size,
                         &setup.with_engine(engine),
                         options,
-                        &console.control,
+                        &console.progress,
                     )?;
                     if options.json {
                         console.print_json(&measurement)
@@ -155,7 +155,7 @@ fn measure(
     size: Size,
     setup: &Setup,
     options: &Options,
-    control: &Control,
+    progress: &Progress,
 ) -> Result<Measurement> {
     const CHECKED_WINDOWS: usize = 12;
     let generations = options
@@ -165,31 +165,30 @@ fn measure(
         } else {
             1024
         });
-    let mut board = Board::new(soup, setup, control)?;
-    let kernels_timed = board
-        .gpu_engine()
-        .filter(|_| options.tune)
-        .map(|engine| engine.tune(control))
-        .transpose()?
-        .unwrap_or_default();
+    let mut board = Board::new(soup, setup, progress)?;
+    let kernels_timed = if options.tune {
+        board.tune(progress)?
+    } else {
+        Vec::new()
+    };
     // A benchmark is always worth tuning for.
-    board.prepare(720_720 << 32, control)?;
-    board.prepare(generations, control)?;
+    board.prepare(720_720 << 32, progress)?;
+    board.prepare(generations, progress)?;
 
     // An untimed run comes first. It warms the device, and its end is checked against the sparse
     // engine; every timed run must then end with the same count.
     let unchecked = generations.saturating_sub(Sampler::GENERATIONS);
-    board.advance(unchecked, control)?;
+    board.advance(unchecked, progress)?;
     let sampler = Sampler::cut(&mut board, CHECKED_WINDOWS, generations - unchecked)?;
-    board.advance(generations - unchecked, control)?;
+    board.advance(generations - unchecked, progress)?;
     let (checked, expected) = (sampler.check(&mut board)?, board.count()?);
 
     let mut times = Vec::new();
     for _ in 0..options.repeat {
-        board.restart(soup, setup, control)?;
+        board.restart(soup, setup, progress)?;
         board.finish()?;
         let start = Instant::now();
-        board.advance(generations, control)?;
+        board.advance(generations, progress)?;
         times.push(start.elapsed().as_secs_f64());
         if checked.count > 0 || board.count()? != expected {
             return Err(Error::new(
@@ -203,19 +202,21 @@ fn measure(
     }
     times.sort_by(f64::total_cmp);
     let seconds = times[times.len() / 2];
-    let device = board.gpu_engine().map(|engine| {
-        Ok::<_, Error>(OnDevice {
-            adapter: engine.gpu().name(),
-            software: engine.gpu().is_software(),
-            kernel: engine.shape(),
-            device_bytes: engine.device_bytes(),
-            longest_submission_seconds: engine.longest_submission().as_secs_f64(),
-            ceilings: engine.ceilings(control)?,
+    let device = board
+        .info()
+        .device
+        .zip(board.ceilings(progress)?)
+        .map(|(device, ceilings)| OnDevice {
+            adapter: device.adapter,
+            software: device.is_software,
+            kernel: device.kernel,
+            device_bytes: device.bytes,
+            longest_submission_seconds: device.longest_submission.as_secs_f64(),
+            ceilings,
             kernels_timed,
-        })
-    });
+        });
     Ok(Measurement {
-        device: device.transpose()?,
+        device,
         engine: board.kind(),
         size,
         edges: soup.topology.edges().name(),

@@ -1,12 +1,13 @@
 //! The options that say what board to start from, and what they come to.
 
 use super::console::Console;
-use crate::document::{cache_folder, library};
+use crate::document::cache_folder;
 use crate::engine::{Devices, EngineKind, Setup, generation_after};
+use crate::formats::library;
 use crate::formats::{self, Input, ReadOptions};
 use crate::life::{
-    Cells, Density, Edges, Error, ErrorKind, Pattern, Result, RuleSpec, Size, Soup, Topology,
-    parse_bytes, parse_count,
+    Budget, Cells, Density, Edges, Error, ErrorKind, Pattern, Result, RuleSpec, Size, Soup,
+    Topology, parse_bytes, parse_count,
 };
 use std::path::{Path, PathBuf};
 
@@ -106,7 +107,7 @@ impl MachineOptions {
         Ok(Setup {
             engine: self.engine,
             devices: Devices::new(self.adapter.clone()),
-            budget: self.max_memory.unwrap_or(default.budget),
+            budget: self.max_memory.map_or(default.budget.clone(), Budget::new),
             cache_folder: cache_folder(),
             shape: shape.transpose()?,
             ..default
@@ -183,12 +184,12 @@ impl BoardOptions {
         let ignores_topology = suffix.is_some()
             || self.edges == Some(Edges::None)
             || (self.edges.is_some() && self.size.is_some());
-        console.show_progress("reading", &console.control);
+        console.show_progress("reading", &console.progress);
         let options = ReadOptions {
             rule,
             ignores_topology,
-            budget: setup.budget,
-            control: console.control.clone(),
+            budget: setup.budget.clone(),
+            progress: console.progress.clone(),
         };
         let file = self
             .pattern

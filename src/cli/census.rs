@@ -40,7 +40,7 @@ struct Report {
 
 pub fn run(options: &Options, console: &Console) -> Result<()> {
     options.distance.require()?;
-    let (setup, control) = (options.board.machine.setup()?, &console.control);
+    let (setup, progress) = (options.board.machine.setup()?, &console.progress);
     let origin = options
         .board
         .for_seeds(options.seeds)
@@ -50,7 +50,7 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
         options.distance.target(origin.generation)?,
     );
     console.catch_interrupts();
-    let mut timeline = Timeline::new(origin.clone(), &setup, 0, control)?;
+    let mut timeline = Timeline::new(origin.clone(), &setup, 0, progress)?;
     let mut report = Report {
         census: Census {
             generation: target,
@@ -62,18 +62,18 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
     };
     let mut later_seeds = Seeds::after_first(options.seeds);
     loop {
-        console.show_progress("running", control);
-        timeline.board().prepare(target - first, control)?;
-        timeline.seek_with(target, control, &mut |timeline| {
-            control.report(
+        console.show_progress("running", progress);
+        timeline.board().prepare(target - first, progress)?;
+        timeline.seek_with(target, progress, &mut |timeline| {
+            progress.report(
                 (timeline.generation() - first) as f64,
                 (target - first) as f64,
             );
             Ok(())
         })?;
-        console.show_progress("counting", control);
+        console.show_progress("counting", progress);
         let start = std::time::Instant::now();
-        let mut found = census(timeline.board(), control)?;
+        let mut found = census(timeline.board(), progress)?;
         report.last_seed = options.seeds.and(timeline.recipe().origin.seed());
         found
             .objects
@@ -84,7 +84,7 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
         let Some(seed) = later_seeds.next() else {
             break;
         };
-        timeline.set_out(&Recipe::new(with_seed(&origin, seed)), 0, control)?;
+        timeline.restore_nearest(&Recipe::new(with_seed(&origin, seed)), 0, progress)?;
     }
     if options.json {
         console.print_json(&report)

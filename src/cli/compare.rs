@@ -6,7 +6,7 @@ use super::console::Console;
 use crate::analysis::{Run, compare, compare_windows};
 use crate::document::Timeline;
 use crate::engine::{EngineKind, Setup};
-use crate::life::{Control, Error, Pattern, Result, Size, Topology, format_count};
+use crate::life::{Error, Pattern, Progress, Result, Size, Topology, format_count};
 use serde::Serialize;
 
 const LISTED_CELLS: usize = 10;
@@ -106,33 +106,33 @@ pub fn run(options: &Options, console: &Console) -> Result<Ending> {
         options.engines.first().copied().unwrap_or(setup.engine)
     };
     let pattern = options.board.pattern(&setup.with_engine(sizing), console)?;
-    let (first, target, control) = (
+    let (first, target, progress) = (
         pattern.generation,
         options.distance.target(pattern.generation)?,
-        &console.control,
+        &console.progress,
     );
     let kinds = choose_engines(options, &pattern, &setup, target - first)?;
     console.catch_interrupts();
-    console.show_progress("loading", control);
+    console.show_progress("loading", progress);
     let start =
-        |&kind: &EngineKind| Timeline::new(pattern.clone(), &setup.with_engine(kind), 0, control);
+        |&kind: &EngineKind| Timeline::new(pattern.clone(), &setup.with_engine(kind), 0, progress);
     let mut runs: Vec<Timeline> = kinds[..if options.sample.is_some() { 1 } else { 2 }]
         .iter()
         .map(start)
         .collect::<Result<_>>()?;
 
-    let gauge = Control::default();
+    let gauge = Progress::default();
     console.show_progress("comparing", &gauge);
-    let progress = &mut |now: u64| gauge.report((now - first) as f64, (target - first) as f64);
+    let on_step = &mut |now: u64| gauge.report((now - first) as f64, (target - first) as f64);
     let comparison = match &mut runs[..] {
-        [a, b] => compare([a, b], target, options.every, control, progress)?,
+        [a, b] => compare([a, b], target, options.every, progress, on_step)?,
         runs => compare_windows(
             &mut runs[0],
             options.sample.unwrap_or(1) as usize,
             target,
             options.every,
-            control,
             progress,
+            on_step,
         )?,
     };
     let mut engines = Vec::new();

@@ -1,7 +1,7 @@
 //! Standard output for results; standard error for notices and progress; Ctrl+C.
 
 use crate::formats::abandon_drafts;
-use crate::life::{Control, Error, ErrorKind, Result};
+use crate::life::{Error, ErrorKind, Progress, Result};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use parking_lot::Mutex;
 use std::fmt::Display;
@@ -15,10 +15,10 @@ const BAR_STEPS: f32 = 10_000.0;
 
 pub struct Console {
     /// Cancelled by the first Ctrl+C.
-    pub control: Control,
+    pub progress: Progress,
     bar: ProgressBar,
     /// What the bar shows.
-    watched: Arc<Mutex<Option<Control>>>,
+    watched: Arc<Mutex<Option<Progress>>>,
     /// Standard output carries a pattern, so results go with the notices.
     pub output_is_taken: AtomicBool,
 }
@@ -30,24 +30,24 @@ impl Console {
         let bar =
             ProgressBar::with_draw_target(Some(BAR_STEPS as u64), ProgressDrawTarget::hidden())
                 .with_style(style);
-        let watched = Arc::new(Mutex::new(None::<Control>));
+        let watched = Arc::new(Mutex::new(None::<Progress>));
         if std::io::stderr().is_terminal() {
             let (bar, watched) = (bar.clone(), watched.clone());
             std::thread::spawn(move || {
                 loop {
                     // Work that ends sooner than this shows no bar at all.
                     std::thread::sleep(Duration::from_millis(200));
-                    if let Some(control) = &*watched.lock() {
+                    if let Some(progress) = &*watched.lock() {
                         if bar.is_hidden() {
                             bar.set_draw_target(ProgressDrawTarget::stderr());
                         }
-                        bar.set_position((control.fraction() * BAR_STEPS) as u64);
+                        bar.set_position((progress.fraction() * BAR_STEPS) as u64);
                     }
                 }
             });
         }
         Self {
-            control: Control::default(),
+            progress: Progress::default(),
             bar,
             watched,
             output_is_taken: AtomicBool::new(false),
@@ -58,24 +58,24 @@ impl Console {
     pub fn catch_interrupts(&self) {
         /// `timeout` and job schedulers send one signal twice.
         const ECHO: Duration = Duration::from_millis(30);
-        let (control, mut first) = (self.control.clone(), None);
+        let (progress, mut first) = (self.progress.clone(), None);
         let handler = move || {
             if first.get_or_insert_with(std::time::Instant::now).elapsed() > ECHO {
                 abandon_drafts();
                 std::process::exit(INTERRUPTED.into());
             }
-            control.cancel();
+            progress.cancel();
         };
         // Without a handler Ctrl+C still ends the program, and files are still replaced whole.
         ctrlc::set_handler(handler).ok();
     }
 
-    pub fn show_progress(&self, doing: &'static str, control: &Control) {
+    pub fn show_progress(&self, doing: &'static str, progress: &Progress) {
         let mut watched = self.watched.lock();
-        control.report(0.0, 1.0);
+        progress.report(0.0, 1.0);
         self.bar.reset();
         self.bar.set_message(doing);
-        *watched = Some(control.clone());
+        *watched = Some(progress.clone());
     }
 
     pub fn hide_progress(&self) {

@@ -35,7 +35,7 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
         &options.pattern,
         &ReadOptions {
             rule: options.rule,
-            ..ReadOptions::within(setup.budget)
+            ..ReadOptions::within(&setup.budget)
         },
     )?;
     if pattern.topology != Topology::Plane {
@@ -45,8 +45,8 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
         ));
     }
     console.catch_interrupts();
-    console.show_progress("running", &console.control);
-    let identity = identify(&pattern, options.max_gens, &setup, &console.control)?;
+    console.show_progress("running", &console.progress);
+    let identity = identify(&pattern, options.max_gens, &setup, &console.progress)?;
     if options.json {
         console.print_json(&identity)
     } else {

@@ -1,6 +1,7 @@
 //! The command line: a file for each subcommand. docs/command-line.md is its manual.
 
 mod adapters;
+mod advice;
 mod bench;
 mod board_options;
 mod census;
@@ -11,6 +12,10 @@ mod patterns;
 mod products;
 mod report;
 mod run;
+#[cfg(feature = "window")]
+mod window;
+#[cfg(not(feature = "window"))]
+#[path = "no_window.rs"]
 mod window;
 
 use crate::life::{Error, ErrorKind, Result};
@@ -117,6 +122,8 @@ fn argument_error(error: &clap::Error) -> Error {
 /// Runs the `lifeboard` program on this process's arguments.
 pub fn main() -> ExitCode {
     hush_wayland();
+    // Silent unless `RUST_LOG` asks.
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
     let console = Console::new();
     let outcome = match Arguments::try_parse() {
         Ok(arguments) => dispatch(arguments, &console),
@@ -129,7 +136,7 @@ pub fn main() -> ExitCode {
         Ok(Ending::Differs) => 1,
         Err(error) if error.kind() == ErrorKind::ClosedPipe => 0,
         Err(error) => {
-            console.notice(&error);
+            console.notice(advice::with_advice(&error));
             if error.kind() == ErrorKind::Cancelled {
                 console::INTERRUPTED
             } else {

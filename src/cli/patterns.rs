@@ -1,7 +1,7 @@
 //! `lifeboard patterns`: the built-in library.
 
 use super::console::Console;
-use crate::document::library;
+use crate::formats::library;
 use crate::life::Result;
 use serde_json::json;
 
@@ -15,7 +15,7 @@ pub fn run(json: bool, console: &Console) -> Result<()> {
             if json {
                 console.print_json(&json!({
                     "id": entry.id, "name": entry.name(), "group": entry.group, "author": pattern.notes.author, "rule": pattern.rule, "note": note,
-                    "population": pattern.cells.flattened(u64::MAX)?.population(),
+                    "population": pattern.cells.flattened(&crate::life::Budget::unlimited())?.population(),
                     "size": pattern.cells.bounds().map(|bounds| [bounds.width(), bounds.height()]),
                 }))?;
             } else {

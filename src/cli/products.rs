@@ -5,7 +5,7 @@ use crate::analysis::Run;
 use crate::document::Timeline;
 use crate::engine::Board;
 use crate::formats::{self, Format};
-use crate::life::{Cell, Control, Error, Rect, Result};
+use crate::life::{Cell, Error, Progress, Rect, Result};
 use crate::render::{Palette, Picture, write_png};
 use std::path::{Path, PathBuf};
 
@@ -121,14 +121,14 @@ impl Products {
         let Some(path) = self.output.as_deref().filter(|_| !self.ends_in("gif")) else {
             return Ok(());
         };
-        let (control, budget) = (Control::default(), timeline.setup().budget);
-        console.show_progress("writing", &control);
+        let (progress, budget) = (Progress::default(), &timeline.setup().budget.clone());
+        console.show_progress("writing", &progress);
         if self.ends_in("png") {
             let board = timeline.board();
             let bounds = board.count()?.bounds;
             let picture = self.picture(board, bounds)?;
             return formats::replace_file(path, |file| {
-                write_png(picture, board, &Palette::DARK, file, &control)
+                write_png(picture, board, &Palette::DARK, file, &progress)
             });
         }
         timeline.lend(|pattern| {
@@ -139,7 +139,7 @@ impl Products {
                     Format::Rle,
                     budget,
                     &mut std::io::stdout().lock(),
-                    &control,
+                    &progress,
                 );
             }
             Format::of(path)?
@@ -147,7 +147,7 @@ impl Products {
                 .warning(&pattern)
                 .into_iter()
                 .for_each(|warning| console.notice(warning));
-            formats::write_file(&pattern, path, budget, &control)
+            formats::write_file(&pattern, path, budget, &progress)
         })
     }
 }

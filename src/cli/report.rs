@@ -58,7 +58,7 @@ impl Report {
             engine: board.kind(),
             seconds: 0.0,
             setup_seconds: 0.0,
-            adapter: board.gpu_engine().map(|engine| engine.gpu().name()),
+            adapter: board.info().device.map(|device| device.adapter),
             seed: None,
             stable: None,
             stable_since: None,

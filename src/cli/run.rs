@@ -7,7 +7,7 @@ use super::report::{Report, Style};
 use crate::analysis::{Repeat, Run, find_repeat};
 use crate::document::{Recipe, Timeline};
 use crate::formats::{self, Format};
-use crate::life::{Control, Error, ErrorKind, Rect, Result, Topology, parse_count};
+use crate::life::{Error, ErrorKind, Progress, Rect, Result, Topology, parse_count};
 use crate::render::{Animation, Palette};
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
@@ -104,13 +104,13 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
     }
     console.catch_interrupts();
 
-    console.show_progress("loading", &console.control);
+    console.show_progress("loading", &console.progress);
     let snapshot_budget = if options.until_stable {
-        setup.budget / 4
+        setup.budget.limit() / 4
     } else {
         0
     };
-    let mut timeline = Timeline::new(origin.clone(), &setup, snapshot_budget, &console.control)?;
+    let mut timeline = Timeline::new(origin.clone(), &setup, snapshot_budget, &console.progress)?;
     if options.csv {
         console.print(Report::CSV_HEADINGS)?;
     }
@@ -122,7 +122,7 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
             } else {
                 240
             },
-            &console.control,
+            &console.progress,
         )?;
         let clock = Instant::now();
         Runner {
@@ -139,7 +139,7 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
             return Ok(());
         };
         began = Instant::now();
-        timeline.set_out(&Recipe::new(with_seed(&origin, seed)), 0, &console.control)?;
+        timeline.restore_nearest(&Recipe::new(with_seed(&origin, seed)), 0, &console.progress)?;
     }
 }
 
@@ -195,16 +195,16 @@ impl Runner<'_> {
         let (first, start, gauge) = (
             self.timeline.generation(),
             Instant::now(),
-            Control::default(),
+            Progress::default(),
         );
         self.console.show_progress("searching", &gauge);
-        let found = find_repeat(self.timeline, target, &self.console.control, &mut |now| {
+        let found = find_repeat(self.timeline, target, &self.console.progress, &mut |now| {
             gauge.report((now - first) as f64, (target - first) as f64)
         });
         self.stepping += start.elapsed();
         self.repeat = found?;
         if self.options.every.is_some() || self.options.products.animation_path().is_some() {
-            self.timeline.seek(first, &self.console.control)?;
+            self.timeline.seek(first, &self.console.progress)?;
         }
         Ok(self
             .repeat
@@ -213,7 +213,7 @@ impl Runner<'_> {
 
     /// The outer result is the file's, the inner one the run's.
     fn animate(&mut self, end: u64, file: &mut dyn std::io::Write) -> Result<Result<()>> {
-        let (first, control) = (self.timeline.generation(), &self.console.control);
+        let (first, progress) = (self.timeline.generation(), &self.console.progress);
         let every = self
             .options
             .every
@@ -224,7 +224,7 @@ impl Runner<'_> {
         {
             // Every frame shows the same cells, so first see how far the pattern goes.
             for generation in (first..end).step_by(every as usize).chain([end, first]) {
-                self.timeline.seek(generation, control)?;
+                self.timeline.seek(generation, progress)?;
                 bounds = Rect::around(
                     bounds
                         .into_iter()
@@ -254,10 +254,10 @@ impl Runner<'_> {
         every: Option<u64>,
         after_stage: &mut dyn FnMut(&mut Timeline) -> Result<()>,
     ) -> Result<()> {
-        let (first, gauge, control) = (
+        let (first, gauge, progress) = (
             self.timeline.generation().min(end),
-            Control::default(),
-            &self.console.control,
+            Progress::default(),
+            &self.console.progress,
         );
         self.console.show_progress("running", &gauge);
         let interval = Duration::from_secs(self.options.checkpoint_every.unwrap_or(300));
@@ -267,11 +267,11 @@ impl Runner<'_> {
             let start = Instant::now();
             self.timeline
                 .board()
-                .prepare(stop.saturating_sub(now), control)?;
+                .prepare(stop.saturating_sub(now), progress)?;
             self.setup_time += start.elapsed();
 
             let (start, mut saving) = (Instant::now(), Duration::ZERO);
-            let outcome = self.timeline.seek_with(stop, control, &mut |timeline| {
+            let outcome = self.timeline.seek_with(stop, progress, &mut |timeline| {
                 timeline
                     .notices
                     .drain(..)
@@ -283,7 +283,7 @@ impl Runner<'_> {
                 if self.options.checkpoint.is_some() && self.last_checkpoint.elapsed() >= interval {
                     timeline.board().finish()?;
                     let start = Instant::now();
-                    save_checkpoint(self.options, timeline, &Control::default())?;
+                    save_checkpoint(self.options, timeline, &Progress::default())?;
                     (self.last_checkpoint, saving) = (Instant::now(), saving + start.elapsed());
                 }
                 Ok(())
@@ -299,9 +299,9 @@ impl Runner<'_> {
     }
 
     fn checkpoint(&mut self) -> Result<()> {
-        let control = Control::default();
-        self.console.show_progress("saving", &control);
-        save_checkpoint(self.options, self.timeline, &control)
+        let progress = Progress::default();
+        self.console.show_progress("saving", &progress);
+        save_checkpoint(self.options, self.timeline, &progress)
     }
 
     fn report(&mut self, is_last: bool) -> Result<()> {
@@ -324,14 +324,14 @@ impl Runner<'_> {
     }
 }
 
-fn save_checkpoint(options: &Options, timeline: &mut Timeline, control: &Control) -> Result<()> {
+fn save_checkpoint(options: &Options, timeline: &mut Timeline, progress: &Progress) -> Result<()> {
     let Some(path) = &options.checkpoint else {
         return Ok(());
     };
-    let budget = timeline.setup().budget;
+    let budget = &timeline.setup().budget.clone();
     timeline.lend(|pattern| {
         formats::replace_file(path, |file| {
-            formats::write(&pattern, Format::Snapshot, budget, file, control)
+            formats::write(&pattern, Format::Snapshot, budget, file, progress)
         })
     })
 }

@@ -22,7 +22,7 @@ pub fn run(board: &BoardOptions, shows_lessons: bool, console: &Console) -> Resu
     );
     let start = Box::new(|notices: &mut Vec<String>| {
         for (path, slot) in store.autosaves().filter(|_| !board.names_a_board()) {
-            match store.load(&path, &ReadOptions::within(setup.budget)) {
+            match store.load(&path, &ReadOptions::within(&setup.budget)) {
                 Ok(save) => {
                     return Ok(Start::Resumed {
                         plays: KeptView::from_json(&save.label.view).playing,

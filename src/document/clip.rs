@@ -1,6 +1,6 @@
 //! Cells lifted off the board, to be turned and put down elsewhere.
 
-use crate::life::{Cell, Error, Pattern, Rect, Result, TileMap, Transform};
+use crate::life::{Budget, Cell, Error, Pattern, Rect, Result, TileMap, Transform};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,7 +12,7 @@ pub struct Clip {
 
 impl Clip {
     pub fn of(pattern: &Pattern, budget: u64) -> Result<Self> {
-        let cells = pattern.cells.flattened(budget)?;
+        let cells = pattern.cells.flattened(&Budget::new(budget))?;
         Ok(Self {
             frame: cells
                 .bounds()

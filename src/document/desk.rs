@@ -10,7 +10,7 @@ use super::store::Store;
 use crate::analysis::Run;
 use crate::engine::generation_after;
 use crate::formats::ReadOptions;
-use crate::life::{Cell, Cells, Control, ErrorKind, Pattern, Rect, Result, Soup, format_count};
+use crate::life::{Cell, Cells, ErrorKind, Pattern, Progress, Rect, Result, Soup, format_count};
 use std::path::Path;
 use std::time::Instant;
 
@@ -33,11 +33,11 @@ pub struct Desk {
 impl Desk {
     pub(super) fn answer_later<T: Send + 'static>(
         &mut self,
-        job: impl FnOnce(&mut Self, &Control) -> Result<T>,
-        control: &Control,
+        job: impl FnOnce(&mut Self, &Progress) -> Result<T>,
+        progress: &Progress,
         reply: impl FnOnce(Result<T>) + Send + 'static,
     ) -> Result<()> {
-        let answer = job(self, control);
+        let answer = job(self, progress);
         let loss = answer
             .as_ref()
             .err()
@@ -47,25 +47,25 @@ impl Desk {
         loss.map_or(Ok(()), Err)
     }
 
-    pub fn read_options(&self, control: &Control) -> ReadOptions {
+    pub fn read_options(&self, progress: &Progress) -> ReadOptions {
         ReadOptions {
-            control: control.clone(),
-            ..ReadOptions::within(self.document.timeline.setup().budget)
+            progress: progress.clone(),
+            ..ReadOptions::within(&self.document.timeline.setup().budget)
         }
     }
 
     /// Works briefly toward a later generation.
-    pub(super) fn advance_toward(&mut self, target: u64, control: &Control) -> Result<()> {
+    pub(super) fn advance_toward(&mut self, target: u64, progress: &Progress) -> Result<()> {
         let (now, next_edit) = (
             self.document.generation(),
             self.document.timeline.next_edit(),
         );
         match &mut self.lockstep {
-            None => self.document.timeline.advance_toward(target, control),
+            None => self.document.timeline.advance_toward(target, progress),
             // The partner has no recipe, so after an edit that lay ahead it is copied afresh.
             Some(_) if next_edit == now.checked_add(1) => {
                 self.restart_comparison();
-                self.document.timeline.seek(now.saturating_add(1), control)
+                self.document.timeline.seek(now.saturating_add(1), progress)
             }
             Some(lockstep) => lockstep.advance(
                 &mut self.document,
@@ -74,33 +74,33 @@ impl Desk {
         }
     }
 
-    pub fn step(&mut self, control: &Control) -> Result<()> {
+    pub fn step(&mut self, progress: &Progress) -> Result<()> {
         self.playing = false;
-        self.run_to(generation_after(self.document.generation(), 1)?, control)
+        self.run_to(generation_after(self.document.generation(), 1)?, progress)
     }
 
     /// In a comparison, a way forward is checked all along.
-    pub fn go_to(&mut self, generation: u64, control: &Control) -> Result<()> {
+    pub fn go_to(&mut self, generation: u64, progress: &Progress) -> Result<()> {
         self.playing = false;
         if self.lockstep.is_some() && generation > self.document.generation() {
-            self.run_to(generation, control)
+            self.run_to(generation, progress)
         } else {
-            self.document.go_to(generation, control)
+            self.document.go_to(generation, progress)
         }
     }
 
-    fn run_to(&mut self, target: u64, control: &Control) -> Result<()> {
+    fn run_to(&mut self, target: u64, progress: &Progress) -> Result<()> {
         let (first, compares) = (self.document.generation(), self.lockstep.is_some());
         while self.document.generation() < target {
-            control.check()?;
-            control.report(
+            progress.check()?;
+            progress.report(
                 (self.document.generation() - first) as f64,
                 (target - first) as f64,
             );
             if compares && self.lockstep.is_none() {
-                self.lockstep = Some(Lockstep::new(&mut self.document, control)?);
+                self.lockstep = Some(Lockstep::new(&mut self.document, progress)?);
             }
-            self.advance_toward(target, control)?;
+            self.advance_toward(target, progress)?;
         }
         Ok(())
     }
@@ -112,16 +112,16 @@ impl Desk {
     }
 
     /// If the last stroke was on the partner, it is that which is taken back.
-    pub fn undo(&mut self, control: &Control) -> Result<()> {
+    pub fn undo(&mut self, progress: &Progress) -> Result<()> {
         if self.partner_was_drawn_on() {
             self.restart_comparison();
             return Ok(());
         }
-        self.document.undo(control)
+        self.document.undo(progress)
     }
 
     /// If that drops edits, the board that had them stays among the recent ones.
-    pub fn reset(&mut self, control: &Control) -> Result<()> {
+    pub fn reset(&mut self, progress: &Progress) -> Result<()> {
         let (recipe, first) = (
             self.document.timeline.recipe(),
             self.document.first_generation(),
@@ -130,7 +130,7 @@ impl Desk {
             self.save_changes();
             self.autosave.leave_slot();
         }
-        self.document.reset(control)
+        self.document.reset(progress)
     }
 
     /// Draws on one side; in a comparison the other does not follow. `brush` starts a stroke.
@@ -145,7 +145,7 @@ impl Desk {
         };
         (lockstep.revision, lockstep.was_drawn_on) =
             (self.document.revision, side == Side::Partner);
-        lockstep.check(self.document.board(), &Control::default())
+        lockstep.check(self.document.board(), &Progress::default())
     }
 
     /// Starts the comparison afresh, from the document's board.
@@ -174,7 +174,11 @@ impl Desk {
         let is_quick =
             !is_origin && snapshot_bytes(board).is_none_or(|bytes| bytes <= QUICK_SNAPSHOT_BYTES);
         let now = is_quick
-            .then(|| board.snapshot_within(QUICK_SNAPSHOT_BYTES).ok())
+            .then(|| {
+                board
+                    .snapshot_within(&board.setup().budget.part(QUICK_SNAPSHOT_BYTES))
+                    .ok()
+            })
             .flatten();
         let bounds = board.count()?.bounds.unwrap_or(Rect::ORIGIN);
         let framed = bounds
@@ -230,15 +234,15 @@ impl Desk {
     }
 
     /// Replaces the board.
-    pub fn open(&mut self, pattern: Pattern, plays: bool, control: &Control) -> Result<()> {
+    pub fn open(&mut self, pattern: Pattern, plays: bool, progress: &Progress) -> Result<()> {
         self.keep_work();
         self.document
-            .open(pattern, control)
+            .open(pattern, progress)
             .map(|()| self.playing = plays)
     }
 
     /// Starts again from a soup, which on a bounded board fills it.
-    pub fn new_soup(&mut self, soup: Soup, control: &Control) -> Result<()> {
+    pub fn new_soup(&mut self, soup: Soup, progress: &Progress) -> Result<()> {
         let blank = self.document.blank();
         let area = blank.topology.extent(None).unwrap_or(soup.area);
         self.open(
@@ -247,17 +251,17 @@ impl Desk {
                 ..blank
             },
             self.playing,
-            control,
+            progress,
         )
     }
 
     /// Opens a save, and gives the view that was kept with it.
-    pub fn load(&mut self, path: &Path, control: &Control) -> Result<serde_json::Value> {
-        let Save { label, recipe, now } = self.store.load(path, &self.read_options(control))?;
+    pub fn load(&mut self, path: &Path, progress: &Progress) -> Result<serde_json::Value> {
+        let Save { label, recipe, now } = self.store.load(path, &self.read_options(progress))?;
         self.playing = false;
         self.keep_work();
         self.document
-            .resume(&recipe, label.generation, now, control)
+            .resume(&recipe, label.generation, now, progress)
             .map(|()| label.view)
     }
 }

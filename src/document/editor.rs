@@ -6,7 +6,7 @@ use super::timeline::Timeline;
 use crate::analysis::Run;
 use crate::engine::{Board, Setup};
 use crate::life::{
-    Cell, Control, Error, ErrorKind, Ink, Pattern, Rect, Result, Rule, Soup, TileMap, Topology,
+    Cell, Error, ErrorKind, Ink, Pattern, Progress, Rect, Result, Rule, Soup, TileMap, Topology,
     Transform, format_count,
 };
 use std::sync::Arc;
@@ -40,12 +40,12 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn new(pattern: Pattern, setup: &Setup, control: &Control) -> Result<Self> {
+    pub fn new(pattern: Pattern, setup: &Setup, progress: &Progress) -> Result<Self> {
         let timeline = Timeline::new(
             pattern,
             setup,
-            (setup.budget / 4).min(MOST_SNAPSHOT_BYTES),
-            control,
+            (setup.budget.limit() / 4).min(MOST_SNAPSHOT_BYTES),
+            progress,
         )?;
         Ok(Self {
             timeline,
@@ -110,7 +110,8 @@ impl Document {
                 .sum()
         };
         while self.undos.len() > MOST_UNDOS
-            || (self.undos.len() > 1 && held(&self.undos) > self.timeline.setup().budget / 2)
+            || (self.undos.len() > 1
+                && held(&self.undos) > self.timeline.setup().budget.limit() / 2)
         {
             self.undos.remove(0);
         }
@@ -118,16 +119,19 @@ impl Document {
 
     /// Puts the board at a generation of a recipe. If a replay is cancelled, the board returns to where
     /// it was, unless it was too large to keep a copy of.
-    fn travel(&mut self, recipe: &Recipe, generation: u64, control: &Control) -> Result<()> {
-        let (before, refuge) = (self.mark(), self.timeline.refuge(recipe, generation));
-        let outcome = self.replay(recipe, generation, control);
-        match refuge {
+    fn travel(&mut self, recipe: &Recipe, generation: u64, progress: &Progress) -> Result<()> {
+        let (before, fallback_snapshot) = (
+            self.mark(),
+            self.timeline.fallback_snapshot(recipe, generation),
+        );
+        let outcome = self.replay(recipe, generation, progress);
+        match fallback_snapshot {
             _ if !outcome
                 .as_ref()
                 .is_err_and(|error| error.kind() == ErrorKind::Cancelled) => {}
             Some(pattern) => {
                 self.timeline.remember(&before.recipe, pattern);
-                self.replay(&before.recipe, before.generation, &Control::default())?;
+                self.replay(&before.recipe, before.generation, &Progress::default())?;
             }
             None if self.generation() < before.generation.min(generation) => {
                 self.timeline.notices.push(format!(
@@ -145,13 +149,14 @@ impl Document {
         self.timeline.recipe().is_same(&mark.recipe) && self.generation() == mark.generation
     }
 
-    fn replay(&mut self, recipe: &Recipe, generation: u64, control: &Control) -> Result<()> {
+    fn replay(&mut self, recipe: &Recipe, generation: u64, progress: &Progress) -> Result<()> {
         self.revision += 1;
-        self.timeline.set_out(recipe, generation, control)?;
+        self.timeline
+            .restore_nearest(recipe, generation, progress)?;
         let first = self.generation();
         self.timeline
-            .seek_with(generation, control, &mut |timeline| {
-                control.report(
+            .seek_with(generation, progress, &mut |timeline| {
+                progress.report(
                     timeline.generation().saturating_sub(first) as f64,
                     (generation - first) as f64,
                 );
@@ -160,38 +165,38 @@ impl Document {
     }
 
     /// Goes to any generation from the first on. Edits that lie ahead are made again on the way.
-    pub fn go_to(&mut self, generation: u64, control: &Control) -> Result<()> {
+    pub fn go_to(&mut self, generation: u64, progress: &Progress) -> Result<()> {
         self.travel(
             &self.timeline.recipe().clone(),
             generation.max(self.first_generation()),
-            control,
+            progress,
         )
     }
 
-    pub fn undo(&mut self, control: &Control) -> Result<()> {
+    pub fn undo(&mut self, progress: &Progress) -> Result<()> {
         self.swap_mark(
             |document| (&mut document.undos, &mut document.redos),
-            control,
+            progress,
         )
     }
 
-    pub fn redo(&mut self, control: &Control) -> Result<()> {
+    pub fn redo(&mut self, progress: &Progress) -> Result<()> {
         self.swap_mark(
             |document| (&mut document.redos, &mut document.undos),
-            control,
+            progress,
         )
     }
 
     fn swap_mark(
         &mut self,
         stacks: fn(&mut Self) -> (&mut Vec<Mark>, &mut Vec<Mark>),
-        control: &Control,
+        progress: &Progress,
     ) -> Result<()> {
         let (now, Some(mark)) = (self.mark(), stacks(self).0.last().cloned()) else {
             return Ok(());
         };
         self.stroke = None;
-        let outcome = self.travel(&mark.recipe, mark.generation, control);
+        let outcome = self.travel(&mark.recipe, mark.generation, progress);
         // A replay that is cancelled may still have left the old board behind.
         if outcome.is_ok() || (self.timeline.recipe().is_same(&mark.recipe) && !self.is_at(&now)) {
             let (from, to) = stacks(self);
@@ -202,12 +207,12 @@ impl Document {
     }
 
     /// Replaces the board.
-    pub fn open(&mut self, pattern: Pattern, control: &Control) -> Result<()> {
+    pub fn open(&mut self, pattern: Pattern, progress: &Progress) -> Result<()> {
         self.resume(
             &Recipe::new(pattern.clone()),
             pattern.generation,
             None,
-            control,
+            progress,
         )
     }
 
@@ -217,11 +222,11 @@ impl Document {
         recipe: &Recipe,
         generation: u64,
         now: Option<Pattern>,
-        control: &Control,
+        progress: &Progress,
     ) -> Result<()> {
         now.into_iter()
             .for_each(|now| self.timeline.remember(recipe, now));
-        self.undoable(|document| document.travel(recipe, generation, control))
+        self.undoable(|document| document.travel(recipe, generation, progress))
     }
 
     /// An empty board of the same kind, at generation 0.
@@ -234,14 +239,14 @@ impl Document {
     }
 
     /// Goes back to what the run began with, drawing included, and drops the later edits.
-    pub fn reset(&mut self, control: &Control) -> Result<()> {
+    pub fn reset(&mut self, progress: &Progress) -> Result<()> {
         let (recipe, first) = (self.timeline.recipe(), self.first_generation());
         let start = recipe.cut(recipe.steps_by(first));
-        self.undoable(|document| document.travel(&start, first, control))
+        self.undoable(|document| document.travel(&start, first, progress))
     }
 
-    pub fn change(&mut self, change: Change, control: &Control) -> Result<()> {
-        self.undoable(|document| document.timeline.apply(change, false, control))
+    pub fn change(&mut self, change: Change, progress: &Progress) -> Result<()> {
+        self.undoable(|document| document.timeline.apply(change, false, progress))
     }
 
     /// Whether moving to this topology would leave live cells behind.
@@ -287,7 +292,7 @@ impl Document {
         let changes = !flips.is_empty();
         if changes {
             self.timeline
-                .apply(Change::Flip(flips), joined, &Control::default())?;
+                .apply(Change::Flip(flips), joined, &Progress::default())?;
         }
         Ok(changes)
     }
@@ -326,9 +331,9 @@ impl Document {
     }
 
     /// Takes back the stroke being drawn, as if it had never been.
-    pub fn retract_stroke(&mut self, control: &Control) -> Result<()> {
+    pub fn retract_stroke(&mut self, progress: &Progress) -> Result<()> {
         if self.stroke.take().is_some_and(|(_, begun)| begun) {
-            self.undo(control)?;
+            self.undo(progress)?;
             self.redos.clear();
         }
         Ok(())
@@ -340,14 +345,14 @@ impl Document {
         clip: &Clip,
         cell: Cell,
         rule: Option<Rule>,
-        control: &Control,
+        progress: &Progress,
     ) -> Result<()> {
         let offset = clip.offset_to(cell);
         self.check_room(clip.frame.moved(offset.x, offset.y))?;
         self.undoable(|document| {
             document.paint(&clip.cells.moved(offset.x, offset.y), Ink::Live, false)?;
             rule.map_or(Ok(()), |rule| {
-                document.timeline.apply(Change::Rule(rule), false, control)
+                document.timeline.apply(Change::Rule(rule), false, progress)
             })
         })
     }
@@ -383,25 +388,25 @@ impl Document {
         &mut self,
         area: Rect,
         change: impl Fn(Rect) -> Change,
-        control: &Control,
+        progress: &Progress,
     ) -> Result<()> {
         self.board()
             .topology()
             .pieces(area)
             .into_iter()
-            .try_for_each(|(piece, _)| self.timeline.apply(change(piece), false, control))
+            .try_for_each(|(piece, _)| self.timeline.apply(change(piece), false, progress))
     }
 
-    pub fn clear_area(&mut self, area: Rect, control: &Control) -> Result<()> {
-        self.undoable(|document| document.change_area(area, Change::Clear, control))
+    pub fn clear_area(&mut self, area: Rect, progress: &Progress) -> Result<()> {
+        self.undoable(|document| document.change_area(area, Change::Clear, progress))
     }
 
-    pub fn fill_area(&mut self, soup: Soup, control: &Control) -> Result<()> {
+    pub fn fill_area(&mut self, soup: Soup, progress: &Progress) -> Result<()> {
         self.undoable(|document| {
             document.change_area(
                 soup.area,
                 |area| Change::Fill(Soup { area, ..soup }),
-                control,
+                progress,
             )
         })
     }

@@ -3,7 +3,7 @@
 use super::editor::{Brush, Document};
 use crate::analysis::{Difference, Sampler, difference, timed_seek};
 use crate::engine::{Board, EngineKind, generation_after};
-use crate::life::{Cell, Control, Ink, Rect, Result};
+use crate::life::{Cell, Ink, Progress, Rect, Result};
 use std::time::{Duration, Instant};
 
 /// A larger board is checked in windows.
@@ -45,7 +45,7 @@ pub struct Lockstep {
 }
 
 impl Lockstep {
-    pub fn new(document: &mut Document, control: &Control) -> Result<Self> {
+    pub fn new(document: &mut Document, progress: &Progress) -> Result<Self> {
         const MOST_POPULATION: u128 = 1 << 22;
         let (revision, board) = (document.revision, document.board());
         let is_huge = board
@@ -63,7 +63,7 @@ impl Lockstep {
         };
         let setup = board.setup().with_engine(kind);
         let partner = (!is_huge)
-            .then(|| board.moved(board.rule(), board.topology(), &setup, control))
+            .then(|| board.moved(board.rule(), board.topology(), &setup, progress))
             .transpose()?;
         let mut lockstep = Self {
             partner,
@@ -77,14 +77,14 @@ impl Lockstep {
             generations: 0,
             ink: Ink::Live,
         };
-        lockstep.check(board, control)?;
+        lockstep.check(board, progress)?;
         Ok(lockstep)
     }
 
     /// Advances both by at most `most`, and compares them.
     pub fn advance(&mut self, document: &mut Document, most: u64) -> Result<()> {
         // Stopping one side halfway would put the two out of step.
-        let control = &Control::default();
+        let progress = &Progress::default();
         let generations = if self.partner.is_some() && most < 16 {
             1
         } else {
@@ -96,12 +96,12 @@ impl Lockstep {
             .is_none()
             .then(|| Sampler::cut(document.board(), WINDOWS, generations))
             .transpose()?;
-        self.stepping[0] += timed_seek(&mut document.timeline, target, control)?;
+        self.stepping[0] += timed_seek(&mut document.timeline, target, progress)?;
 
         let start = Instant::now();
         self.partner
             .iter_mut()
-            .try_for_each(|partner| partner.advance(generations, control))?;
+            .try_for_each(|partner| partner.advance(generations, progress))?;
         if let Some(sampler) = sampler {
             self.verdict.windows = sampler.windows();
             let found = sampler.check(document.board())?;
@@ -112,16 +112,16 @@ impl Lockstep {
         self.verdict.speeds = self
             .stepping
             .map(|time| self.generations as f64 / time.as_secs_f64().max(1e-9));
-        self.check(document.board(), control)
+        self.check(document.board(), progress)
     }
 
     /// Compares every cell, if there is a whole partner.
-    pub fn check(&mut self, board: &mut Board, control: &Control) -> Result<()> {
+    pub fn check(&mut self, board: &mut Board, progress: &Progress) -> Result<()> {
         let Some(partner) = &mut self.partner else {
             return Ok(());
         };
         self.verdict.partner_population = Some(partner.count()?.population);
-        let found = difference(board, partner, control)?;
+        let found = difference(board, partner, progress)?;
         self.note(board.generation(), found);
         Ok(())
     }
@@ -151,14 +151,16 @@ impl Lockstep {
             self.ink = Document::ink_at(partner, first, brush)?;
         }
         let topology = partner.topology();
-        partner.paint(
-            &std::sync::Arc::new(
-                cells
-                    .iter()
-                    .filter_map(|&cell| topology.locate(cell))
-                    .collect(),
-            ),
-            self.ink,
-        )
+        partner
+            .paint(
+                &std::sync::Arc::new(
+                    cells
+                        .iter()
+                        .filter_map(|&cell| topology.locate(cell))
+                        .collect(),
+                ),
+                self.ink,
+            )
+            .map_err(Into::into)
     }
 }

@@ -1,4 +1,4 @@
-//! What the user works on: a board with its edits, undo and timeline, the thread that runs it, the
+//! What the user works on: a board with its edits, undo and timeline, the thread that runs it
 //! saves and the pattern library.
 
 mod autosave;
@@ -6,7 +6,6 @@ mod clip;
 mod desk;
 mod editor;
 mod folders;
-pub mod library;
 mod lockstep;
 mod publisher;
 mod recipe;

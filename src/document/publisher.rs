@@ -120,8 +120,9 @@ impl Publisher {
         let is_software = desk
             .document
             .board()
-            .gpu_engine()
-            .is_some_and(|engine| engine.gpu().is_software());
+            .info()
+            .device
+            .is_some_and(|device| device.is_software);
         let frame = Speed::frame(wishes.limits_flashing)
             .max(Duration::from_millis(if is_software { 80 } else { 0 }));
         let shows_now = is_urgent || (has_moved && !wishes.limits_flashing);
@@ -218,7 +219,7 @@ impl Publisher {
         let board = document.board();
         (status.rule, status.topology, status.engine) =
             (board.rule(), board.topology(), board.kind());
-        status.adapter = board.gpu_engine().map(|engine| engine.gpu().name());
+        status.adapter = board.info().device.map(|device| device.adapter);
         status.can_undo |= desk.partner_was_drawn_on();
     }
 }

@@ -6,7 +6,7 @@ use crate::formats::framing::{
     damaged, expect_end, read_json, read_stamp, take, write_json, write_stamp,
 };
 use crate::formats::{self, Format, Input, ReadOptions, snapshot};
-use crate::life::{Cells, Control, Pattern, Rect, Result, Rule, Soup, Topology};
+use crate::life::{Budget, Cells, Pattern, Progress, Rect, Result, Rule, Soup, Topology};
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::io::{BufReader, Write};
@@ -91,7 +91,7 @@ impl Label {
 }
 
 impl Save {
-    pub fn write(&self, out: &mut dyn Write, control: &Control) -> Result<()> {
+    pub fn write(&self, out: &mut dyn Write, progress: &Progress) -> Result<()> {
         let stored = |step: &Arc<Step>| {
             let change = match &step.change {
                 Change::Flip(cells) => StoredChange::Flip(formats::rle_text(
@@ -118,14 +118,14 @@ impl Save {
         let mut now = Vec::new();
         self.now
             .iter()
-            .try_for_each(|pattern| snapshot::write(pattern, &mut now, control))?;
+            .try_for_each(|pattern| snapshot::write(pattern, &mut now, progress))?;
         write_section(&now, out)?;
         formats::write(
             &self.recipe.origin,
             Format::Snapshot,
-            u64::MAX,
+            &Budget::unlimited(),
             out,
-            control,
+            progress,
         )
     }
 
@@ -136,7 +136,7 @@ impl Save {
                 StoredChange::Flip(text) => Change::Flip(
                     formats::read(&Input::bytes("an edit", text), options)?
                         .cells
-                        .flattened(options.budget)?,
+                        .flattened(&options.budget)?,
                 ),
                 StoredChange::Clear(area) => Change::Clear(area),
                 StoredChange::Fill(soup) => Change::Fill(soup),
@@ -145,10 +145,11 @@ impl Save {
             };
             Ok(Arc::new(Step { generation, change }))
         };
-        let steps: Vec<_> = read_packed::<Vec<(u64, StoredChange)>>(&mut input, options.budget)?
-            .into_iter()
-            .map(step)
-            .collect::<Result<_>>()?;
+        let steps: Vec<_> =
+            read_packed::<Vec<(u64, StoredChange)>>(&mut input, options.budget.limit())?
+                .into_iter()
+                .map(step)
+                .collect::<Result<_>>()?;
         let now = Some(next_section(&mut input)?)
             .filter(|now| now.remaining() > 0)
             .map(|now| snapshot::read(&now, options))

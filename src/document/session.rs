@@ -8,7 +8,7 @@ use super::speed::Speed;
 use super::store::Store;
 use super::worker::{Start, Worker};
 use crate::engine::{Board, EngineKind, Setup, View};
-use crate::life::{Control, Error, Notes, Rect, Result, Rule, TileMap, Topology};
+use crate::life::{Error, Notes, Progress, Rect, Result, Rule, TileMap, Topology};
 use parking_lot::Mutex;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -111,7 +111,7 @@ pub(super) struct Shared {
     pub status: Mutex<Status>,
     pub notices: Mutex<Vec<String>>,
     /// Of the piece of work in hand.
-    pub control: Control,
+    pub progress: Progress,
     /// Tells the window that there is something new to show.
     pub repaint: Box<dyn Fn() + Send + Sync>,
 }
@@ -123,7 +123,7 @@ impl Shared {
     }
 }
 
-pub(super) type Job = Box<dyn FnOnce(&mut Desk, &Control) -> Result<()> + Send>;
+pub(super) type Job = Box<dyn FnOnce(&mut Desk, &Progress) -> Result<()> + Send>;
 
 pub(super) enum Message {
     Work(&'static str, Job),
@@ -154,12 +154,12 @@ impl Session {
         illustrator: Illustrator,
         repaint: impl Fn() + Send + Sync + 'static,
     ) -> Self {
-        let (wishes, status, notices, control) = Default::default();
+        let (wishes, status, notices, progress) = Default::default();
         let shared = Arc::new(Shared {
             wishes,
             status,
             notices,
-            control,
+            progress,
             repaint: Box::new(repaint),
         });
         let (sender, receiver) = mpsc::channel();
@@ -209,7 +209,7 @@ impl Session {
     pub fn work(
         &self,
         doing: &'static str,
-        job: impl FnOnce(&mut Desk, &Control) -> Result<()> + Send + 'static,
+        job: impl FnOnce(&mut Desk, &Progress) -> Result<()> + Send + 'static,
     ) {
         self.sender.send(Message::Work(doing, Box::new(job))).ok();
     }
@@ -218,12 +218,12 @@ impl Session {
     pub fn ask<T: Send + 'static>(
         &self,
         doing: &'static str,
-        job: impl FnOnce(&mut Desk, &Control) -> Result<T> + Send + 'static,
+        job: impl FnOnce(&mut Desk, &Progress) -> Result<T> + Send + 'static,
     ) -> Pending<T> {
         let (sender, receiver) = mpsc::channel();
         let shared = self.shared.clone();
-        self.work(doing, move |desk, control| {
-            desk.answer_later(job, control, move |answer| {
+        self.work(doing, move |desk, progress| {
+            desk.answer_later(job, progress, move |answer| {
                 sender.send(answer).ok();
                 (shared.repaint)();
             })
@@ -233,11 +233,11 @@ impl Session {
 
     /// Stops the piece of work in hand.
     pub fn cancel(&self) {
-        self.shared.control.cancel();
+        self.shared.progress.cancel();
     }
 
     pub fn progress(&self) -> f32 {
-        self.shared.control.fraction()
+        self.shared.progress.fraction()
     }
 }
 

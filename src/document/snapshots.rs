@@ -53,8 +53,12 @@ impl Snapshots {
     pub fn copy_of(&self, board: &mut Board) -> Option<Pattern> {
         let largest = self.budget / 4;
         let fits = snapshot_bytes(board).is_none_or(|bytes| bytes <= largest);
-        fits.then(|| board.snapshot_within(largest).ok())?
-            .filter(|pattern| pattern.cells.memory() <= largest)
+        fits.then(|| {
+            board
+                .snapshot_within(&board.setup().budget.part(largest))
+                .ok()
+        })?
+        .filter(|pattern| pattern.cells.memory() <= largest)
     }
 
     pub fn take(&mut self, board: &mut Board, recipe: Recipe) {

@@ -4,7 +4,7 @@
 use super::save_file::{Label, Save};
 use crate::engine::host_memory;
 use crate::formats::{Input, ReadOptions, replace_file};
-use crate::life::{Control, Error, ErrorKind, Result};
+use crate::life::{Budget, Error, ErrorKind, Progress, Result};
 use serde::{Serialize, de::DeserializeOwned};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -236,19 +236,19 @@ impl Store {
     }
 
     pub fn autosave(&self, slot: &Slot, save: &Save) -> Result<()> {
-        write(&slot.path, |file| save.write(file, &Control::default()))
+        write(&slot.path, |file| save.write(file, &Progress::default()))
     }
 
-    pub fn save(&self, save: &Save, control: &Control) -> Result<()> {
+    pub fn save(&self, save: &Save, progress: &Progress) -> Result<()> {
         write(&self.vacated(&save.label.name)?, |file| {
-            save.write(file, control)
+            save.write(file, progress)
         })
     }
 
     /// The path for a name, with any damaged file moved out of its way.
     fn vacated(&self, name: &str) -> Result<PathBuf> {
         let path = self.path_of(name)?;
-        match self.load(&path, &ReadOptions::within(host_memory())) {
+        match self.load(&path, &ReadOptions::within(&Budget::new(host_memory()))) {
             Err(error) if error.kind() == ErrorKind::Unsupported => Err(error),
             _ => Ok(path),
         }

@@ -3,8 +3,8 @@
 use super::recipe::{Change, Recipe, Step};
 use super::snapshots::{Snapshot, Snapshots};
 use crate::analysis::Run;
-use crate::engine::{Board, EngineKind, Setup};
-use crate::life::{Control, ErrorKind, Ink, Pattern, Result, Topology};
+use crate::engine::{Board, EditError, EngineKind, Setup};
+use crate::life::{ErrorKind, Ink, Pattern, Progress, Result, Topology};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -30,10 +30,10 @@ impl Timeline {
         origin: Pattern,
         setup: &Setup,
         snapshot_budget: u64,
-        control: &Control,
+        progress: &Progress,
     ) -> Result<Self> {
         Ok(Self {
-            board: Board::new(&origin, setup, control)?,
+            board: Board::new(&origin, setup, progress)?,
             setup: setup.clone(),
             recipe: Recipe::new(origin),
             applied: 0,
@@ -90,17 +90,17 @@ impl Timeline {
     }
 
     /// Moves the board to another engine. If that fails it stays where it is.
-    pub fn set_engine(&mut self, engine: EngineKind, control: &Control) -> Result<()> {
+    pub fn set_engine(&mut self, engine: EngineKind, progress: &Progress) -> Result<()> {
         let setup = self.setup.with_engine(engine);
-        self.board = self
-            .board
-            .moved(self.board.rule(), self.board.topology(), &setup, control)?;
+        self.board =
+            self.board
+                .moved(self.board.rule(), self.board.topology(), &setup, progress)?;
         self.setup = setup;
         Ok(())
     }
 
     /// A copy of the board to come back to, if it is about to be left for a long replay and a copy fits.
-    pub fn refuge(&mut self, recipe: &Recipe, target: u64) -> Option<Pattern> {
+    pub fn fallback_snapshot(&mut self, recipe: &Recipe, target: u64) -> Option<Pattern> {
         const SHORT_REPLAY: u64 = 256;
         let goes_on = self.steps_kept(recipe, target).is_some();
         let start = self
@@ -122,9 +122,9 @@ impl Timeline {
 
     /// Changes the board now, and drops the steps that lay ahead. With `joined`, a flip becomes part
     /// of one just made.
-    pub fn apply(&mut self, change: Change, joined: bool, control: &Control) -> Result<()> {
+    pub fn apply(&mut self, change: Change, joined: bool, progress: &Progress) -> Result<()> {
         let generation = self.generation();
-        if let Err(error) = self.perform(&change, control) {
+        if let Err(error) = self.perform(&change, progress) {
             self.repair()?;
             return Err(error);
         }
@@ -152,9 +152,9 @@ impl Timeline {
         Ok(())
     }
 
-    fn perform(&mut self, change: &Change, control: &Control) -> Result<()> {
+    fn perform(&mut self, change: &Change, progress: &Progress) -> Result<()> {
         let in_place = match change {
-            Change::Rule(rule) => return self.board.set_rule(*rule, control),
+            Change::Rule(rule) => return self.board.set_rule(*rule, progress),
             Change::Topology(topology) => {
                 return self
                     .board
@@ -162,15 +162,18 @@ impl Timeline {
                         self.board.rule(),
                         *topology,
                         &self.setup_for(*topology),
-                        control,
+                        progress,
                     )
                     .map(|board| self.board = board);
             }
             Change::Flip(cells) => self.board.paint(cells, Ink::Flip),
             Change::Clear(area) => self.board.clear(*area),
-            Change::Fill(soup) => self.board.fill(*soup, control),
+            Change::Fill(soup) => self.board.fill(*soup, progress),
         };
-        in_place.inspect_err(|_| self.is_whole = false)
+        if matches!(in_place, Err(EditError::Spoilt(_))) {
+            self.is_whole = false;
+        }
+        Ok(in_place?)
     }
 
     /// Rebuilds the board if a failure has spoilt it.
@@ -178,7 +181,7 @@ impl Timeline {
         if self.is_whole {
             Ok(())
         } else {
-            self.seek(self.generation(), &Control::default())
+            self.seek(self.generation(), &Progress::default())
         }
     }
 
@@ -195,7 +198,12 @@ impl Timeline {
 
     /// Takes up a recipe and puts the board at the best known point on the way to `target`.
     /// `advance_toward` goes the rest of the way. If this fails, nothing has changed.
-    pub fn set_out(&mut self, recipe: &Recipe, target: u64, control: &Control) -> Result<()> {
+    pub fn restore_nearest(
+        &mut self,
+        recipe: &Recipe,
+        target: u64,
+        progress: &Progress,
+    ) -> Result<()> {
         let now = self.generation();
         let kept = self.steps_kept(recipe, target);
         let snapshot = self.snapshots.best(recipe, target).filter(|snapshot| {
@@ -211,14 +219,14 @@ impl Timeline {
                     .iter()
                     .rev()
                 {
-                    self.perform(&step.change, control)?;
+                    self.perform(&step.change, progress)?;
                 }
                 self.applied = shared;
             }
             (start, _) => {
                 let (pattern, steps) = start.unwrap_or_else(|| ((*recipe.origin).clone(), 0));
                 self.board
-                    .restart(&pattern, &self.setup_for(pattern.topology), control)?;
+                    .restart(&pattern, &self.setup_for(pattern.topology), progress)?;
                 (self.applied, self.is_whole) = (steps, true);
             }
         }
@@ -235,17 +243,17 @@ impl Timeline {
             .filter(|step| step.generation <= self.board.generation())
             .cloned()
         {
-            self.perform(&step.change, &Control::default())?;
+            self.perform(&step.change, &Progress::default())?;
             self.applied += 1;
         }
         Ok(())
     }
 
     /// Works for a few milliseconds toward a later generation.
-    pub fn advance_toward(&mut self, target: u64, control: &Control) -> Result<()> {
+    pub fn advance_toward(&mut self, target: u64, progress: &Progress) -> Result<()> {
         let start = Instant::now();
         self.board
-            .advance_toward(target.min(self.next_edit().unwrap_or(u64::MAX)), control)?;
+            .advance_toward(target.min(self.next_edit().unwrap_or(u64::MAX)), progress)?;
         self.catch_up()?;
         if self.generation() >= target {
             self.board.finish()?;
@@ -257,7 +265,7 @@ impl Timeline {
         Ok(())
     }
 
-    /// Notes that the board went with its device. The next `set_out` or `seek` rebuilds it.
+    /// Notes that the board went with its device. The next `restore_nearest` or `seek` rebuilds it.
     pub fn note_device_lost(&mut self) {
         self.is_whole = false;
         self.notices.push(
@@ -265,22 +273,22 @@ impl Timeline {
         );
     }
 
-    /// Goes to a generation, telling `progress` of each one reached on the way.
+    /// Goes to a generation, telling `on_step` of each one reached on the way.
     pub fn seek_with(
         &mut self,
         target: u64,
-        control: &Control,
-        progress: &mut dyn FnMut(&mut Self) -> Result<()>,
+        progress: &Progress,
+        on_step: &mut dyn FnMut(&mut Self) -> Result<()>,
     ) -> Result<()> {
         let (mut losses, mut furthest) = (0, 0);
         loop {
             let mut travel = || {
                 if !self.is_whole || target < self.generation() {
-                    self.set_out(&self.recipe.clone(), target, control)?;
+                    self.restore_nearest(&self.recipe.clone(), target, progress)?;
                 }
                 while self.generation() < target {
-                    self.advance_toward(target, control)?;
-                    progress(self)?;
+                    self.advance_toward(target, progress)?;
+                    on_step(self)?;
                 }
                 Ok(())
             };
@@ -302,8 +310,8 @@ impl Timeline {
 }
 
 impl Run for Timeline {
-    fn seek(&mut self, generation: u64, control: &Control) -> Result<()> {
-        self.seek_with(generation, control, &mut |_| Ok(()))
+    fn seek(&mut self, generation: u64, progress: &Progress) -> Result<()> {
+        self.seek_with(generation, progress, &mut |_| Ok(()))
     }
 
     fn board(&mut self) -> &mut Board {

@@ -10,7 +10,7 @@ use super::save_file::Save;
 use super::session::{Illustrator, Message, Shared, Wishes};
 use super::store::{Slot, Store};
 use crate::engine::{EngineKind, Setup, generation_after};
-use crate::life::{Control, ErrorKind, Pattern, Result};
+use crate::life::{ErrorKind, Pattern, Progress, Result};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -55,20 +55,20 @@ impl Worker {
         );
         let (document, playing) = match start {
             Start::Fresh { pattern, plays, .. } => {
-                (Document::new(pattern, setup, &shared.control)?, plays)
+                (Document::new(pattern, setup, &shared.progress)?, plays)
             }
             Start::Resumed { save, slot, plays } => {
                 let mut document = Document::new(
                     Pattern::default(),
                     &setup.with_engine(EngineKind::Auto),
-                    &Control::default(),
+                    &Progress::default(),
                 )?;
                 document.timeline.prefer(setup.engine);
                 let outcome = document.resume(
                     &save.recipe,
                     save.label.generation,
                     save.now,
-                    &shared.control,
+                    &shared.progress,
                 );
                 document.forget_history();
                 // A save that did not come back whole is left as it is.
@@ -171,7 +171,7 @@ impl Worker {
             self.desk.playing,
         );
         self.guarded(Some(doing), |worker| {
-            job(&mut worker.desk, &worker.shared.control)
+            job(&mut worker.desk, &worker.shared.progress)
         });
         let Desk {
             document,
@@ -219,7 +219,7 @@ impl Worker {
             && self.publisher.comparison_failed != Some(revision)
         {
             self.guarded(Some("Copying the board"), |worker| {
-                Lockstep::new(&mut worker.desk.document, &worker.shared.control)
+                Lockstep::new(&mut worker.desk.document, &worker.shared.progress)
                     .map(|lockstep| worker.desk.lockstep = Some(lockstep))
             });
             self.publisher.comparison_failed = self.desk.lockstep.is_none().then_some(revision);
@@ -252,11 +252,11 @@ impl Worker {
                 .desk
                 .document
                 .board()
-                .prepare(generations, &self.shared.control);
+                .prepare(generations, &self.shared.progress);
             self.shared.status.lock().busy = None;
             prepared?;
         }
-        self.desk.advance_toward(self.goal, &self.shared.control)?;
+        self.desk.advance_toward(self.goal, &self.shared.progress)?;
         self.desk.autosave.note_change(false);
         self.publisher
             .note_generations(self.desk.document.generation() >= self.goal);
@@ -265,7 +265,7 @@ impl Worker {
 
     /// Does a piece of work. A failure pauses the board and is told; a lost device is recovered from.
     fn guarded(&mut self, doing: Option<&'static str>, work: impl FnOnce(&mut Self) -> Result<()>) {
-        self.shared.control.reset();
+        self.shared.progress.reset();
         if let Some(doing) = doing {
             self.shared.status.lock().busy = Some((doing, Instant::now()));
             (self.shared.repaint)();
@@ -281,7 +281,7 @@ impl Worker {
             outcome = self
                 .desk
                 .document
-                .go_to(self.desk.document.generation(), &self.shared.control);
+                .go_to(self.desk.document.generation(), &self.shared.progress);
             self.publisher.note_work();
         }
         self.tell_notices();

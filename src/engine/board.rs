@@ -1,13 +1,16 @@
 //! A running board: an engine, with the rule, the topology and the generation.
 
 use super::choice::{build_engine, engine_by_pattern};
-use super::gpu::GpuEngine;
+use super::gpu::{Ceilings, Shape};
 use super::referee::Referee;
 use super::sparse::SparseEngine;
-use super::{Count, DensityMap, Engine, EngineKind, Layer, Setup, View, Window};
+use super::{
+    BlockRect, Count, DensityMap, EditError, Engine, EngineInfo, EngineKind, Layer, Setup, Storage,
+    View,
+};
 use crate::life::{
-    BandSink, BandSource, Cell, Cells, Control, Error, Ink, Pattern, Rect, Result, Rule, Soup,
-    TILE_BYTES, TileMap, Topology,
+    BandSink, BandSource, Budget, Cell, Cells, Error, Ink, Pattern, Progress, Rect, Result, Rule,
+    Soup, TILE_BYTES, TileMap, Topology,
 };
 use parking_lot::Mutex;
 use std::sync::Arc;
@@ -25,15 +28,15 @@ pub struct Board {
 
 impl Board {
     /// The pattern must lie on its own topology, as `Pattern::with_topology` leaves it.
-    pub fn new(pattern: &Pattern, setup: &Setup, control: &Control) -> Result<Self> {
+    pub fn new(pattern: &Pattern, setup: &Setup, progress: &Progress) -> Result<Self> {
         let mut board = Self::empty(
             pattern.rule,
             pattern.topology,
             engine_by_pattern(&pattern.cells),
             setup,
-            control,
+            progress,
         )?;
-        board.load(pattern, control)?;
+        board.load(pattern, progress)?;
         Ok(board)
     }
 
@@ -42,9 +45,9 @@ impl Board {
         topology: Topology,
         by_pattern: EngineKind,
         setup: &Setup,
-        control: &Control,
+        progress: &Progress,
     ) -> Result<Self> {
-        let engine = build_engine(rule, topology, by_pattern, setup, control)?;
+        let engine = build_engine(rule, topology, by_pattern, setup, progress)?;
         let referee = (setup.engine == EngineKind::Auto && topology == Topology::Plane)
             .then(Referee::default);
         Ok(Self {
@@ -58,37 +61,39 @@ impl Board {
         })
     }
 
-    fn load(&mut self, pattern: &Pattern, control: &Control) -> Result<()> {
+    fn load(&mut self, pattern: &Pattern, progress: &Progress) -> Result<()> {
         (self.generation, self.count) = (pattern.generation, None);
         if matches!(self.kind(), EngineKind::Sparse | EngineKind::Tiles)
             || (self.kind() == EngineKind::Hashlife && !matches!(pattern.cells, Cells::Tree(_)))
         {
-            pattern.cells.check_flat_size(self.setup.budget)?;
+            pattern.cells.check_flat_size(&self.setup.budget)?;
         }
         match &pattern.cells {
-            Cells::Soup(soup) => self.fill(*soup, control),
+            Cells::Soup(soup) => Ok(self.fill(*soup, progress)?),
             cells => self
                 .engine
-                .load(cells, self.topology.area(), Ink::Live, control),
+                .load(cells, self.topology.area(), Ink::Live, progress),
         }
     }
 
     /// Starts again from another pattern. A GPU board of the same shape keeps its textures; any
     /// other is built beside this one, which survives a failure.
-    pub fn restart(&mut self, pattern: &Pattern, setup: &Setup, control: &Control) -> Result<()> {
+    pub fn restart(&mut self, pattern: &Pattern, setup: &Setup, progress: &Progress) -> Result<()> {
         let in_memory = !matches!(pattern.cells, Cells::Stored(_));
-        match self.engine.as_gpu() {
-            Some(engine)
-                if pattern.topology == self.topology && in_memory && !engine.gpu().is_lost() =>
+        match self.info().storage {
+            Storage::Device
+                if pattern.topology == self.topology
+                    && in_memory
+                    && self.check_device().is_ok() =>
             {
-                self.set_rule(pattern.rule, control)?;
+                self.set_rule(pattern.rule, progress)?;
                 if !matches!(pattern.cells, Cells::Soup(soup) if soup.area.covers(self.topology.area()))
                 {
                     self.clear(Rect::EVERYWHERE)?;
                 }
-                self.load(pattern, &Control::default())
+                self.load(pattern, &Progress::default())
             }
-            _ => Self::new(pattern, &self.staying(setup, pattern.topology), control)
+            _ => Self::new(pattern, &self.staying(setup, pattern.topology), progress)
                 .map(|board| *self = board),
         }
     }
@@ -111,14 +116,14 @@ impl Board {
         rule: Rule,
         topology: Topology,
         setup: &Setup,
-        control: &Control,
+        progress: &Progress,
     ) -> Result<Self> {
         let by_pattern = if self.kind() == EngineKind::Hashlife {
             EngineKind::Hashlife
         } else {
             EngineKind::Tiles
         };
-        let mut moved = Self::empty(rule, topology, by_pattern, setup, control)?;
+        let mut moved = Self::empty(rule, topology, by_pattern, setup, progress)?;
         moved.generation = self.generation;
         let Some(area) = self
             .count()?
@@ -136,37 +141,33 @@ impl Board {
                     topology,
                     ..self.snapshot()?
                 },
-                control,
+                progress,
             )?;
         } else {
             self.read(area, &mut |band| {
-                control.check()?;
-                control.report((band.top() - area.top) as f64, area.height() as f64);
+                progress.check()?;
+                progress.report((band.top() - area.top) as f64, area.height() as f64);
                 moved.engine.paint(&band, Ink::Live)
             })?;
         }
         Ok(moved)
     }
 
-    pub fn set_rule(&mut self, rule: Rule, control: &Control) -> Result<()> {
-        match self.engine.as_gpu() {
-            _ if rule == self.rule => {}
-            Some(engine) => engine.set_rule(rule),
-            None => {
-                *self = self.moved(
-                    rule,
-                    self.topology,
-                    &self.staying(&self.setup, self.topology),
-                    control,
-                )?
-            }
+    pub fn set_rule(&mut self, rule: Rule, progress: &Progress) -> Result<()> {
+        if rule != self.rule && !self.engine.try_set_rule(rule) {
+            *self = self.moved(
+                rule,
+                self.topology,
+                &self.staying(&self.setup, self.topology),
+                progress,
+            )?;
         }
         self.rule = rule;
         Ok(())
     }
 
     pub fn kind(&self) -> EngineKind {
-        self.engine.kind()
+        self.engine.info().kind
     }
 
     pub fn setup(&self) -> &Setup {
@@ -185,36 +186,49 @@ impl Board {
         self.generation
     }
 
-    pub fn gpu_engine(&mut self) -> Option<&mut GpuEngine> {
-        self.engine.as_gpu()
+    pub fn info(&self) -> EngineInfo {
+        self.engine.info()
+    }
+
+    /// Fails if the board has gone with its device.
+    pub fn check_device(&self) -> Result<()> {
+        self.engine.check_device()
+    }
+
+    pub fn tune(&mut self, progress: &Progress) -> Result<Vec<(Shape, f64)>> {
+        self.engine.tune(progress)
+    }
+
+    pub fn ceilings(&mut self, progress: &Progress) -> Result<Option<Ceilings>> {
+        self.engine.ceilings(progress)
     }
 
     /// Compiles and tunes for a run of this length, so that the run itself is only stepping.
-    pub fn prepare(&mut self, generations: u64, control: &Control) -> Result<()> {
-        self.engine.prepare(generations, control)
+    pub fn prepare(&mut self, generations: u64, progress: &Progress) -> Result<()> {
+        self.engine.prepare(generations, progress)
     }
 
     /// Works for a few milliseconds toward a generation. After an error the board is still whole.
-    pub fn advance_toward(&mut self, target: u64, control: &Control) -> Result<()> {
-        control.check()?;
+    pub fn advance_toward(&mut self, target: u64, progress: &Progress) -> Result<()> {
+        progress.check()?;
         let Some(most) = target.checked_sub(self.generation).filter(|&most| most > 0) else {
             return Ok(());
         };
         let done = match &mut self.referee {
             Some(referee) => {
-                referee.advance(&mut self.engine, self.rule, &self.setup, most, control)?
+                referee.advance(&mut self.engine, self.rule, &self.setup, most, progress)?
             }
-            None => self.engine.advance(most, control)?,
+            None => self.engine.advance(most, progress)?,
         };
         self.generation += done;
         self.count.take_if(|_| done > 0);
         Ok(())
     }
 
-    pub fn advance(&mut self, generations: u64, control: &Control) -> Result<()> {
+    pub fn advance(&mut self, generations: u64, progress: &Progress) -> Result<()> {
         let target = generation_after(self.generation, generations)?;
         while self.generation < target {
-            self.advance_toward(target, control)?;
+            self.advance_toward(target, progress)?;
         }
         self.finish()
     }
@@ -268,40 +282,45 @@ impl Board {
     }
 
     /// Cells that are off the board are ignored.
-    pub fn paint(&mut self, cells: &Arc<TileMap>, ink: Ink) -> Result<()> {
+    pub fn paint(&mut self, cells: &Arc<TileMap>, ink: Ink) -> Result<(), EditError> {
         self.count = None;
-        self.engine.load(
-            &Cells::Tiles(cells.clone()),
-            self.topology.area(),
-            ink,
-            &Control::default(),
-        )
+        self.engine
+            .load(
+                &Cells::Tiles(cells.clone()),
+                self.topology.area(),
+                ink,
+                &Progress::default(),
+            )
+            .map_err(EditError::Spoilt)
     }
 
-    pub fn clear(&mut self, area: Rect) -> Result<()> {
+    pub fn clear(&mut self, area: Rect) -> Result<(), EditError> {
         self.count = None;
         area.intersection(self.topology.area())
             .map_or(Ok(()), |area| self.engine.clear(area))
+            .map_err(EditError::Spoilt)
     }
 
     /// Replaces a rectangle with soup. After an error it may be half done.
-    pub fn fill(&mut self, soup: Soup, control: &Control) -> Result<()> {
+    pub fn fill(&mut self, soup: Soup, progress: &Progress) -> Result<(), EditError> {
         let Some(area) = soup.area.intersection(self.topology.area()) else {
             return Ok(());
         };
         if self.kind() != EngineKind::Gpu {
-            Cells::Soup(Soup { area, ..soup }).check_flat_size(self.setup.budget)?;
+            Cells::Soup(Soup { area, ..soup })
+                .check_flat_size(&self.setup.budget)
+                .map_err(EditError::Untouched)?;
         }
         self.count = None;
-        self.engine.fill(Soup { area, ..soup }, control)
+        self.engine.fill(Soup { area, ..soup }, progress)
     }
 
     /// A copy of the whole board in host memory, if that fits the budget.
     pub fn snapshot(&mut self) -> Result<Pattern> {
-        self.snapshot_within(self.setup.budget)
+        self.snapshot_within(&self.setup.budget.clone())
     }
 
-    pub fn snapshot_within(&mut self, budget: u64) -> Result<Pattern> {
+    pub fn snapshot_within(&mut self, budget: &Budget) -> Result<Pattern> {
         self.engine
             .snapshot(budget)
             .map(|cells| self.pattern_of(cells))
@@ -322,7 +341,11 @@ impl Board {
             return borrower(self.snapshot()?);
         }
         let count = self.count()?;
-        let stand_in = Box::new(SparseEngine::new(self.rule, self.topology, 0));
+        let stand_in = Box::new(SparseEngine::new(
+            self.rule,
+            self.topology,
+            &self.setup.budget,
+        ));
         let loan = Arc::new(Loan {
             engine: Mutex::new(std::mem::replace(&mut self.engine, stand_in)),
             count,
@@ -332,7 +355,7 @@ impl Board {
         outcome
     }
 
-    pub fn density(&mut self, window: Window, with_changes: bool) -> Result<DensityMap> {
+    pub fn density(&mut self, window: BlockRect, with_changes: bool) -> Result<DensityMap> {
         let counts = self.engine.density(window, Layer::Cells)?;
         let changes = with_changes
             .then(|| self.engine.density(window, Layer::Changes))
@@ -349,7 +372,7 @@ impl Board {
         if !with_changes && let Some(view) = self.engine.direct_view(level)? {
             return Ok(view);
         }
-        let Some(window) = Window::over(self.topology, area, level) else {
+        let Some(window) = BlockRect::over(self.topology, area, level) else {
             return Ok(View::Empty);
         };
         Ok(View::Blocks(Arc::new(self.density(window, with_changes)?)))

@@ -5,7 +5,7 @@ use super::hashlife::HashEngine;
 use super::sparse::SparseEngine;
 use super::tiles::TileEngine;
 use super::{Engine, EngineKind, Setup};
-use crate::life::{Cells, Control, Error, ErrorKind, Result, Rule, Topology};
+use crate::life::{Cells, ErrorKind, Progress, Result, Rule, Topology};
 
 /// The CPU engine that suits some cells: only soup, or what looks like it, is known not to repeat.
 pub fn engine_by_pattern(cells: &Cells) -> EngineKind {
@@ -25,7 +25,7 @@ fn automatic(topology: Topology, by_pattern: EngineKind, setup: &Setup) -> Engin
         return by_pattern;
     }
     let tiles_suit =
-        || by_pattern == EngineKind::Tiles && TileEngine::can_fill(topology, setup.budget);
+        || by_pattern == EngineKind::Tiles && TileEngine::can_fill(topology, &setup.budget);
     match setup.devices.gpu() {
         _ if setup.devices.wanted().is_some() => EngineKind::Gpu,
         Err(error) if error.kind() == ErrorKind::Device => EngineKind::Tiles,
@@ -41,7 +41,7 @@ pub(super) fn build_engine(
     topology: Topology,
     by_pattern: EngineKind,
     setup: &Setup,
-    control: &Control,
+    progress: &Progress,
 ) -> Result<Box<dyn Engine>> {
     let kind = if setup.engine == EngineKind::Auto {
         automatic(topology, by_pattern, setup)
@@ -55,23 +55,19 @@ pub(super) fn build_engine(
         Box::new(TileEngine::new(
             rule,
             topology,
-            setup.budget,
+            &setup.budget,
             setup.pace.slice,
         ))
     };
+    kind.check_support(rule, topology)?;
     Ok(match kind {
-        EngineKind::Hashlife if topology != Topology::Plane => {
-            return Err(Error::invalid(
-                "the hashlife engine runs only on the unbounded plane; use --edges none, or --engine auto",
-            ));
-        }
-        EngineKind::Gpu => match GpuEngine::new(rule, topology, setup, control) {
+        EngineKind::Gpu => match GpuEngine::new(rule, topology, setup, progress) {
             // Tiles take memory only where there are cells.
             Err(error) if error.kind() == ErrorKind::TooLarge && may_fall_back => tiles(),
             engine => Box::new(engine?),
         },
-        EngineKind::Sparse => Box::new(SparseEngine::new(rule, topology, setup.budget)),
-        EngineKind::Hashlife => Box::new(HashEngine::new(rule, setup.budget, setup.pace)),
+        EngineKind::Sparse => Box::new(SparseEngine::new(rule, topology, &setup.budget)),
+        EngineKind::Hashlife => Box::new(HashEngine::new(rule, &setup.budget, setup.pace)),
         EngineKind::Tiles | EngineKind::Auto => tiles(),
     })
 }

@@ -5,7 +5,7 @@
 use super::hashlife::HashEngine;
 use super::tiles::TileEngine;
 use super::{Engine, EngineKind, Pace, Setup};
-use crate::life::{Control, ErrorKind, Ink, Rect, Result, Rule, TILE_BYTES, Topology};
+use crate::life::{ErrorKind, Ink, Progress, Rect, Result, Rule, TILE_BYTES, Topology};
 use std::time::{Duration, Instant};
 
 const FIRST_PERIOD: Duration = Duration::from_millis(100);
@@ -39,10 +39,10 @@ impl Referee {
         rule: Rule,
         setup: &Setup,
         most: u64,
-        control: &Control,
+        progress: &Progress,
     ) -> Result<u64> {
         if self.spent >= self.period {
-            let trial = self.trial(engine.as_mut(), rule, setup, most, control);
+            let trial = self.trial(engine.as_mut(), rule, setup, most, progress);
             *self = Self {
                 period: (self.period * 2).min(setup.pace.patience * 32),
                 ..Self::default()
@@ -57,7 +57,7 @@ impl Referee {
             }
         }
         let start = Instant::now();
-        let generations = engine.advance(most, control)?;
+        let generations = engine.advance(most, progress)?;
         self.spent += start.elapsed();
         self.generations = self.generations.saturating_add(generations);
         Ok(generations)
@@ -70,40 +70,43 @@ impl Referee {
         rule: Rule,
         setup: &Setup,
         most: u64,
-        control: &Control,
+        progress: &Progress,
     ) -> Result<Option<(Box<dyn Engine>, u64)>> {
         let (allowed, start) = (self.spent / TRIAL_SHARE, Instant::now());
         let affordable_tiles = allowed.as_secs_f64() / SECONDS_PER_TILE;
         // Both engines hold the board during a trial.
-        let cells =
-            holder.snapshot((setup.budget / 4).min(affordable_tiles as u64 * TILE_BYTES))?;
+        let cells = holder.snapshot(
+            &setup
+                .budget
+                .part((setup.budget.limit() / 4).min(affordable_tiles as u64 * TILE_BYTES)),
+        )?;
         if cells.tile_count() as f64 > affordable_tiles {
             return Ok(None);
         }
-        cells.check_flat_size(setup.budget / 4)?;
+        cells.check_flat_size(&setup.budget.part(setup.budget.limit() / 4))?;
         let pace = Pace {
             slice: setup.pace.slice.min(allowed / 4),
             ..setup.pace
         };
-        let mut rival: Box<dyn Engine> = match holder.kind() {
+        let mut rival: Box<dyn Engine> = match holder.info().kind {
             EngineKind::Tiles => {
-                Box::new(HashEngine::new(rule, setup.budget, pace).starting_slowly())
+                Box::new(HashEngine::new(rule, &setup.budget, pace).starting_slowly())
             }
             _ => Box::new(TileEngine::new(
                 rule,
                 Topology::Plane,
-                setup.budget,
+                &setup.budget,
                 pace.slice,
             )),
         };
-        rival.load(&cells, Rect::EVERYWHERE, Ink::Live, control)?;
+        rival.load(&cells, Rect::EVERYWHERE, Ink::Live, progress)?;
 
         let (mut done, mut rate, mut since) = (0, 0.0f64, Instant::now());
         while done < most
             && (rate == 0.0 || start.elapsed() < allowed)
             && start.elapsed() < allowed * 2
         {
-            let generations = rival.advance(most - done, control)?;
+            let generations = rival.advance(most - done, progress)?;
             if generations > 0 {
                 (done, rate, since) = (
                     done + generations,

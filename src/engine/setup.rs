@@ -1,46 +1,12 @@
 //! What a board runs on: which engine, which device, how much memory, at what pace.
 
+use super::EngineKind;
 use super::gpu::{Capacity, Gpu, Shape};
-use crate::life::Result;
+use crate::life::{Budget, Result};
 use parking_lot::Mutex;
-use std::fmt;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
-
-/// The ways of stepping a board. All give the same cells.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    clap::ValueEnum,
-    serde::Serialize,
-    serde::Deserialize,
-)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum EngineKind {
-    /// Whichever suits the board and the pattern
-    #[default]
-    Auto,
-    /// Bit-packed textures on the GPU; bounded boards only
-    Gpu,
-    /// A plain set of cells: slow, and the reference for the others
-    Sparse,
-    /// Bit tiles on all cores of the CPU
-    Tiles,
-    /// A quadtree that remembers futures; the unbounded plane only
-    Hashlife,
-}
-
-impl fmt::Display for EngineKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["auto", "gpu", "sparse", "tiles", "hashlife"][*self as usize])
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Pace {
@@ -105,8 +71,8 @@ impl Devices {
 pub struct Setup {
     pub engine: EngineKind,
     pub devices: Devices,
-    /// The bytes that a CPU engine may take.
-    pub budget: u64,
+    /// The host memory that all who use this setup share.
+    pub budget: Budget,
     pub pace: Pace,
     /// Where the GPU's tuning is kept; nowhere if none.
     pub cache_folder: Option<PathBuf>,
@@ -121,7 +87,7 @@ impl Default for Setup {
         Self {
             engine: EngineKind::Auto,
             devices: Devices::default(),
-            budget: host_memory() / 2,
+            budget: Budget::new(host_memory() / 2),
             pace: Pace::BATCH,
             cache_folder: None,
             shape: None,

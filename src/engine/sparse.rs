@@ -13,9 +13,11 @@
 //! A cell that nobody names has no live neighbour, so the empty rest of the world is never visited.
 
 use super::view::BlockTally;
-use super::{ACTIVITY_GENERATIONS, Count, Engine, EngineKind, Layer, Window};
+use super::{
+    ACTIVITY_GENERATIONS, BlockRect, Count, Engine, EngineInfo, EngineKind, Layer, Storage,
+};
 use crate::life::{
-    Band, BandSink, Cell, Control, Error, Ink, Rect, Result, Rule, TileMap, Topology,
+    Band, BandSink, Budget, Cell, Error, Ink, Progress, Rect, Result, Rule, TileMap, Topology,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -74,39 +76,40 @@ pub(super) struct SparseEngine {
     live: LiveCells,
     rule: Rule,
     topology: Topology,
-    budget: u64,
+    budget: Budget,
 }
 
 impl SparseEngine {
     /// The two sets and the tally, for each live cell, with the slack of their tables.
     const BYTES_PER_CELL: u64 = 320;
 
-    pub(super) fn new(rule: Rule, topology: Topology, budget: u64) -> Self {
+    pub(super) fn new(rule: Rule, topology: Topology, budget: &Budget) -> Self {
         Self {
             live: LiveCells::default(),
             rule,
             topology,
-            budget,
+            budget: budget.clone(),
         }
     }
 
     fn check_memory(&self) -> Result<()> {
-        match self.live.len() as u64 * Self::BYTES_PER_CELL > self.budget {
-            true => Err(Error::over_budget(
-                "on the sparse engine, the pattern",
-                self.budget,
-            )),
-            false => Ok(()),
-        }
+        self.budget.check(
+            self.live.len() as u64 * Self::BYTES_PER_CELL,
+            "on the sparse engine, the pattern",
+        )
     }
 }
 
 impl Engine for SparseEngine {
-    fn kind(&self) -> EngineKind {
-        EngineKind::Sparse
+    fn info(&self) -> EngineInfo {
+        EngineInfo {
+            kind: EngineKind::Sparse,
+            storage: Storage::Flat,
+            device: None,
+        }
     }
 
-    fn advance(&mut self, most: u64, control: &Control) -> Result<u64> {
+    fn advance(&mut self, most: u64, progress: &Progress) -> Result<u64> {
         if self.live.is_empty() {
             return Ok(most);
         }
@@ -120,9 +123,9 @@ impl Engine for SparseEngine {
         }
         // As `step`, but a big set's step takes long enough to need stopping halfway.
         let counts = tally(
-            name_neighbours(&self.live, self.topology).take_while(|_| !control.is_cancelled()),
+            name_neighbours(&self.live, self.topology).take_while(|_| !progress.is_cancelled()),
         );
-        control.check()?;
+        progress.check()?;
         self.live = keep(&self.live, &counts, self.rule);
         Ok(1)
     }
@@ -158,7 +161,7 @@ impl Engine for SparseEngine {
         Ok(())
     }
 
-    fn density(&mut self, window: Window, layer: Layer) -> Result<Vec<f32>> {
+    fn density(&mut self, window: BlockRect, layer: Layer) -> Result<Vec<f32>> {
         let generations = if layer == Layer::Changes {
             ACTIVITY_GENERATIONS
         } else {

@@ -17,12 +17,12 @@ pub enum Layer {
 /// A rectangle of blocks, each `2^level` cells on a side, counted from the board's anchor. On a
 /// torus it may run past the last block, and goes on from the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Window {
+pub struct BlockRect {
     pub level: u32,
     pub blocks: Rect,
 }
 
-impl Window {
+impl BlockRect {
     pub const HIGHEST_LEVEL: u32 = 60;
 
     /// The corner of block (0, 0).
@@ -114,7 +114,7 @@ impl Window {
 
 /// Adds up cells into the blocks of a window.
 pub struct BlockTally {
-    window: Window,
+    window: BlockRect,
     anchor: Cell,
     /// The blocks across and down a torus.
     period: Option<Cell>,
@@ -122,14 +122,14 @@ pub struct BlockTally {
 }
 
 impl BlockTally {
-    pub fn new(window: Window, topology: Topology) -> Self {
-        let whole = Window::whole(topology, window.level).blocks;
+    pub fn new(window: BlockRect, topology: Topology) -> Self {
+        let whole = BlockRect::whole(topology, window.level).blocks;
         let period = topology
             .wraps()
             .then_some(Cell::new(whole.right, whole.bottom));
         Self {
             window,
-            anchor: Window::anchor(topology),
+            anchor: BlockRect::anchor(topology),
             period,
             counts: vec![0.0; window.block_count()],
         }
@@ -202,7 +202,7 @@ impl BlockTally {
 
 #[derive(Clone, Debug)]
 pub struct DensityMap {
-    pub window: Window,
+    pub window: BlockRect,
     pub counts: Vec<f32>,
     pub changes: Option<Vec<f32>>,
 }

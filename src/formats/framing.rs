@@ -1,14 +1,12 @@
 //! What our own binary formats share: the version stamp, sections of JSON, and how damage is told.
 
 use super::Input;
-use crate::life::{Error, ErrorKind, Result};
+use crate::life::{Cause, Error, ErrorKind, Result};
 use serde::{Serialize, de::DeserializeOwned};
 use std::io::{Read, Write};
 
 pub fn damaged(why: impl std::fmt::Display) -> Error {
-    Error::invalid(format!(
-        "the file is damaged ({why}); it has been left as it is"
-    ))
+    Error::damaged(why)
 }
 
 /// Writes a stored format's first bytes. The version is there twice, the second time inverted, so
@@ -24,9 +22,11 @@ pub fn read_stamp(magic: &[u8], newest: u32, input: &mut Input) -> Result<()> {
         _ if start != magic || version != !check || version == 0 => {
             Err(damaged("its first bytes are wrong"))
         }
-        _ if version > newest => Err(Error::unsupported(format!(
-            "the file is from a newer version of lifeboard (format {version}; this one reads up to {newest}); it has been left as it is"
-        ))),
+        _ if version > newest => Err(Cause::NewerVersion {
+            found: version,
+            newest,
+        }
+        .into()),
         _ => Ok(()),
     }
 }

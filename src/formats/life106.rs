@@ -5,7 +5,7 @@ use super::lines::Lines;
 use super::rows::for_each_run;
 use super::runs::Canvas;
 use super::sniff::TextFormat;
-use crate::life::{Cell, Control, Error, Pattern, Rect, Result, Rule, Topology};
+use crate::life::{Cell, Error, Pattern, Progress, Rect, Result, Rule, Topology};
 use std::io::Write;
 
 pub fn cell_of(line: &[u8]) -> Option<Cell> {
@@ -54,7 +54,7 @@ pub fn write(
     pattern: &Pattern,
     bounds: Option<Rect>,
     out: &mut dyn Write,
-    control: &Control,
+    progress: &Progress,
 ) -> Result<()> {
     writeln!(out, "#Life 1.06")?;
     write_notes(&pattern.notes, ["#D Name: ", "#D Author: ", "#D  "], out)?;
@@ -69,7 +69,7 @@ pub fn write(
         writeln!(out, "#CXRLE Gen={}", pattern.generation)?;
     }
     let Some(bounds) = bounds else { return Ok(()) };
-    for_each_run(&pattern.cells, bounds, control, |start, length| {
+    for_each_run(&pattern.cells, bounds, progress, |start, length| {
         Ok((0..length).try_for_each(|dx| writeln!(out, "{} {}", start.x + dx, start.y))?)
     })
 }

@@ -3,7 +3,7 @@
 use super::encoding::{GZIP_MAGIC, refuse_binary, utf16};
 use super::forum::without_forum_marks;
 use super::{Input, ReadOptions};
-use crate::life::{Control, Error, ErrorKind, Result};
+use crate::life::{Budget, Error, ErrorKind, Progress, Result};
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::sync::Arc;
@@ -44,8 +44,8 @@ pub struct Lines {
 struct Gauge {
     stored_bytes: Arc<AtomicU64>,
     length: u64,
-    budget: u64,
-    control: Control,
+    budget: Budget,
+    progress: Progress,
 }
 
 struct Counted(Input, Arc<AtomicU64>);
@@ -72,8 +72,8 @@ impl Lines {
         let gauge = Gauge {
             stored_bytes: Arc::default(),
             length: input.remaining(),
-            budget: options.budget,
-            control: options.control.clone(),
+            budget: options.budget.clone(),
+            progress: options.progress.clone(),
         };
         let mut bytes: Box<dyn Read> = Box::new(Counted(input.clone(), gauge.stored_bytes.clone()));
         if input.peek(2)? == GZIP_MAGIC {
@@ -123,7 +123,7 @@ impl Lines {
         if error.kind() == ErrorKind::Cancelled {
             error
         } else {
-            error.at(format_args!("line {}", self.number().max(1)))
+            error.on_line(self.number().max(1))
         }
     }
 
@@ -194,12 +194,13 @@ impl Lines {
 impl Gauge {
     fn check(&self, text_bytes: u64) -> Result<()> {
         let stored = self.stored_bytes.load(Relaxed).max(1);
-        self.control.report(stored as f64, self.length as f64);
+        self.progress.report(stored as f64, self.length as f64);
         // The start of a gzip bomb tells how large the whole is. Real patterns shrink far less.
         let ratio = text_bytes / stored;
-        if text_bytes > 8 << 20 && ratio >= 100 && ratio.saturating_mul(self.length) > self.budget {
-            return Err(Error::over_budget("unpacked, the file", self.budget));
+        if text_bytes > 8 << 20 && ratio >= 100 {
+            self.budget
+                .check(ratio.saturating_mul(self.length), "unpacked, the file")?;
         }
-        self.control.check()
+        self.progress.check()
     }
 }

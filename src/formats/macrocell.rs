@@ -5,8 +5,8 @@ use super::header::{Header, write_notes};
 use super::lines::Lines;
 use super::sniff::TextFormat;
 use crate::life::{
-    Cell, Cells, Control, EMPTY, Error, Forest, LEAF_LEVEL, Leaf, NodeId, Pattern, Rect, Result,
-    Tree,
+    Budget, Cell, Cells, EMPTY, Error, LEAF_LEVEL, Leaf, NodeArena, NodeId, Pattern, Progress,
+    Rect, Result, Tree,
 };
 use rustc_hash::FxHashMap;
 use std::io::Write;
@@ -16,14 +16,14 @@ const SMALL_LEVEL: u32 = 3;
 /// Golly leaves empty space round a root; past this level, no amount of it explains the size.
 const HIGHEST_LEVEL: u32 = 1024;
 
-/// Up to 8×8 cells, a byte to a row, or else a node of the forest.
+/// Up to 8×8 cells, a byte to a row, or else a node of the arena.
 #[derive(Clone, Copy)]
 struct Node {
     level: u32,
     content: u64,
 }
 
-pub fn read(lines: &mut Lines, header: &mut Header<'_>, budget: u64) -> Result<Cells> {
+pub fn read(lines: &mut Lines, header: &mut Header<'_>, budget: &Budget) -> Result<Cells> {
     header.position = Some(Cell::default());
     let (mut tree, mut nodes) = (Tree::default(), Vec::new());
     while let Some(line) = lines.next()? {
@@ -35,17 +35,16 @@ pub fn read(lines: &mut Lines, header: &mut Header<'_>, budget: u64) -> Result<C
                 level: SMALL_LEVEL,
                 content: read_square(line.text)?,
             }),
-            Some(_) => nodes.push(read_branch(line.text, &nodes, &mut tree.forest, header)?),
+            Some(_) => nodes.push(read_branch(line.text, &nodes, &mut tree.arena, header)?),
         }
-        if tree.forest.memory() + size_of_val(&nodes[..]) as u64 > budget.min(Forest::LARGEST) {
-            return Err(Error::over_budget("the pattern", budget));
-        }
+        tree.charge_to(budget)?;
+        budget.check(size_of_val(&nodes[..]) as u64, "the pattern")?;
     }
     if let Some(&Node { level, content }) = nodes.last() {
         let quarters = if level < LEAF_LEVEL {
             centred(content, level)
         } else {
-            *tree.forest.rows(if level == LEAF_LEVEL {
+            *tree.arena.rows(if level == LEAF_LEVEL {
                 content as NodeId
             } else {
                 EMPTY
@@ -54,7 +53,7 @@ pub fn read(lines: &mut Lines, header: &mut Header<'_>, budget: u64) -> Result<C
         (tree.root, tree.level) = if level > LEAF_LEVEL {
             (content as NodeId, level)
         } else {
-            (around(&mut tree.forest, quarters), LEAF_LEVEL + 1)
+            (around(&mut tree.arena, quarters), LEAF_LEVEL + 1)
         };
         tree.trim();
         tree.check_range()?;
@@ -73,7 +72,7 @@ fn centred(square: u64, level: u32) -> Leaf {
 }
 
 /// A branch with this leaf in its middle.
-fn around(forest: &mut Forest, leaf: Leaf) -> NodeId {
+fn around(arena: &mut NodeArena, leaf: Leaf) -> NodeId {
     let quarters = std::array::from_fn(|index| {
         let row = |y: usize| {
             (y + index / 2 * 16)
@@ -81,7 +80,7 @@ fn around(forest: &mut Forest, leaf: Leaf) -> NodeId {
                 .and_then(|y| leaf.get(y).copied())
                 .unwrap_or(0)
         };
-        forest.leaf(std::array::from_fn(|y| {
+        arena.leaf(std::array::from_fn(|y| {
             if index % 2 == 0 {
                 row(y) << 8
             } else {
@@ -89,7 +88,7 @@ fn around(forest: &mut Forest, leaf: Leaf) -> NodeId {
             }
         }))
     });
-    forest.branch(quarters)
+    arena.branch(quarters)
 }
 
 fn read_square(text: &[u8]) -> Result<u64> {
@@ -114,7 +113,7 @@ fn read_square(text: &[u8]) -> Result<u64> {
 fn read_branch(
     text: &[u8],
     nodes: &[Node],
-    forest: &mut Forest,
+    arena: &mut NodeArena,
     header: &Header<'_>,
 ) -> Result<Node> {
     let words = std::str::from_utf8(text)
@@ -164,15 +163,20 @@ fn read_branch(
             let row = |y: usize| {
                 u16::from_le_bytes([0, 1].map(|side| parts[y / 8 * 2 + side].to_le_bytes()[y % 8]))
             };
-            forest.leaf(std::array::from_fn(row)).into()
+            arena.leaf(std::array::from_fn(row)).into()
         }
-        _ => forest.branch(parts.map(|part| part as NodeId)).into(),
+        _ => arena.branch(parts.map(|part| part as NodeId)).into(),
     };
     Ok(Node { level, content })
 }
 
-pub fn write(pattern: &Pattern, budget: u64, out: &mut dyn Write, control: &Control) -> Result<()> {
-    let tree = pattern.cells.as_tree(Rect::EVERYWHERE, budget, control)?;
+pub fn write(
+    pattern: &Pattern,
+    budget: &Budget,
+    out: &mut dyn Write,
+    progress: &Progress,
+) -> Result<()> {
+    let tree = pattern.cells.as_tree(Rect::EVERYWHERE, budget, progress)?;
     writeln!(out, "[M2] (lifeboard {})", env!("CARGO_PKG_VERSION"))?;
     writeln!(
         out,
@@ -184,9 +188,9 @@ pub fn write(pattern: &Pattern, budget: u64, out: &mut dyn Write, control: &Cont
     }
     write_notes(&pattern.notes, ["#N ", "#O ", "#C "], out)?;
     let mut writer = Writer {
-        forest: &tree.forest,
+        arena: &tree.arena,
         out,
-        control,
+        progress,
         squares: FxHashMap::default(),
         nodes: FxHashMap::default(),
     };
@@ -195,9 +199,9 @@ pub fn write(pattern: &Pattern, budget: u64, out: &mut dyn Write, control: &Cont
 
 /// Remembers the line number of all that it has written.
 struct Writer<'a> {
-    forest: &'a Forest,
+    arena: &'a NodeArena,
     out: &'a mut dyn Write,
-    control: &'a Control,
+    progress: &'a Progress,
     squares: FxHashMap<[u8; 8], usize>,
     nodes: FxHashMap<NodeId, usize>,
 }
@@ -216,14 +220,14 @@ impl Writer<'_> {
         {
             return Ok(known);
         }
-        self.control.check()?;
+        self.progress.check()?;
         let mut numbers = [0; 4];
         for (index, number) in numbers.iter_mut().enumerate() {
             *number = match level {
                 LEAF_LEVEL => self.square(std::array::from_fn(|y| {
-                    self.forest.rows(node)[index / 2 * 8 + y].to_le_bytes()[index % 2]
+                    self.arena.rows(node)[index / 2 * 8 + y].to_le_bytes()[index % 2]
                 }))?,
-                _ => self.node(self.forest.children(node)[index], level - 1)?,
+                _ => self.node(self.arena.children(node)[index], level - 1)?,
             };
         }
         writeln!(

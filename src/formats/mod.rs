@@ -6,6 +6,7 @@ mod forum;
 pub mod framing;
 mod header;
 mod input;
+pub mod library;
 mod life105;
 mod life106;
 mod lines;
@@ -22,7 +23,7 @@ pub use draft::{abandon_drafts, check_writable, replace_file};
 pub use input::Input;
 pub use output::{Format, rle_text, write, write_file};
 
-use crate::life::{Control, Error, Pattern, Result, Rule, Topology};
+use crate::life::{Budget, Error, Pattern, Progress, Result, Rule, Topology};
 use header::Header;
 use lines::Lines;
 use runs::Canvas;
@@ -34,17 +35,17 @@ pub struct ReadOptions {
     pub rule: Option<Rule>,
     /// The file's topology will be replaced, so one that we do not run is no error.
     pub ignores_topology: bool,
-    pub budget: u64,
-    pub control: Control,
+    pub budget: Budget,
+    pub progress: Progress,
 }
 
 impl ReadOptions {
-    pub fn within(budget: u64) -> Self {
+    pub fn within(budget: &Budget) -> Self {
         Self {
             rule: None,
             ignores_topology: false,
-            budget,
-            control: Control::default(),
+            budget: budget.clone(),
+            progress: Progress::default(),
         }
     }
 }
@@ -58,9 +59,9 @@ pub fn read(input: &Input, options: &ReadOptions) -> Result<Pattern> {
             ..pattern
         })
     } else {
-        read_text(input, options, Canvas::wary(options.budget)).and_then(|pattern| match pattern {
+        read_text(input, options, Canvas::wary(&options.budget)).and_then(|pattern| match pattern {
             Some(pattern) => Ok(pattern),
-            None => read_text(input, options, Canvas::trusting(options.budget))?
+            None => read_text(input, options, Canvas::trusting(&options.budget))?
                 .ok_or_else(|| Error::invalid("it changed while it was read")),
         })
     };
@@ -89,7 +90,7 @@ fn read_text(input: &Input, options: &ReadOptions, mut canvas: Canvas) -> Result
         }
         let reader = match format {
             TextFormat::Macrocell => {
-                return macrocell::read(&mut lines, &mut header, options.budget).map(Some);
+                return macrocell::read(&mut lines, &mut header, &options.budget).map(Some);
             }
             TextFormat::Rle => rle::read,
             TextFormat::Plaintext => plaintext::read,

@@ -2,7 +2,7 @@
 
 use super::{life106, macrocell, plaintext, replace_file, rle, snapshot};
 use crate::life::{
-    Cells, Control, Error, Pattern, Rect, Result, Rule, Summaries, Topology, format_count,
+    Budget, Cells, Error, Pattern, Progress, Rect, Result, Rule, Summaries, Topology, format_count,
 };
 use flate2::{Compression, write::GzEncoder};
 use std::io::{BufWriter, Write};
@@ -92,18 +92,18 @@ fn check_size(pattern: &Pattern, format: Format) -> Result<()> {
 pub fn write(
     pattern: &Pattern,
     format: Format,
-    budget: u64,
+    budget: &Budget,
     out: &mut dyn Write,
-    control: &Control,
+    progress: &Progress,
 ) -> Result<()> {
     check_size(pattern, format)?;
     let mut out = BufWriter::with_capacity(1 << 16, out);
     match format {
-        Format::Rle => rle::write(pattern, pattern.cells.bounds(), &mut out, control),
-        Format::Plaintext => plaintext::write(pattern, pattern.cells.bounds(), &mut out, control),
-        Format::Life106 => life106::write(pattern, pattern.cells.bounds(), &mut out, control),
-        Format::Macrocell => macrocell::write(pattern, budget, &mut out, control),
-        Format::Snapshot => snapshot::write(pattern, &mut out, control),
+        Format::Rle => rle::write(pattern, pattern.cells.bounds(), &mut out, progress),
+        Format::Plaintext => plaintext::write(pattern, pattern.cells.bounds(), &mut out, progress),
+        Format::Life106 => life106::write(pattern, pattern.cells.bounds(), &mut out, progress),
+        Format::Macrocell => macrocell::write(pattern, budget, &mut out, progress),
+        Format::Snapshot => snapshot::write(pattern, &mut out, progress),
     }?;
     Ok(out.flush()?)
 }
@@ -126,19 +126,30 @@ pub fn rle_text(pattern: &Pattern, longest: usize) -> Result<String> {
         }
     }
     let mut text = Capped(Vec::new(), longest);
-    write(pattern, Format::Rle, 0, &mut text, &Control::default())?;
+    write(
+        pattern,
+        Format::Rle,
+        &Budget::unlimited(),
+        &mut text,
+        &Progress::default(),
+    )?;
     Ok(String::from_utf8_lossy(&text.0).into_owned())
 }
 
 /// Writes in the format that the name asks for.
-pub fn write_file(pattern: &Pattern, path: &Path, budget: u64, control: &Control) -> Result<()> {
+pub fn write_file(
+    pattern: &Pattern,
+    path: &Path,
+    budget: &Budget,
+    progress: &Progress,
+) -> Result<()> {
     let (format, gzipped) = Format::of(path)?;
     replace_file(path, |file| {
         if !gzipped {
-            return write(pattern, format, budget, file, control);
+            return write(pattern, format, budget, file, progress);
         }
         let mut packed = GzEncoder::new(file, Compression::new(3));
-        write(pattern, format, budget, &mut packed, control)?;
+        write(pattern, format, budget, &mut packed, progress)?;
         Ok(packed.finish().map(drop)?)
     })
 }

@@ -6,7 +6,7 @@ use super::lines::Lines;
 use super::rows::for_each_run;
 use super::runs::Canvas;
 use super::sniff::TextFormat;
-use crate::life::{Cell, Control, Error, Pattern, Rect, Result, Rule, Topology};
+use crate::life::{Cell, Error, Pattern, Progress, Rect, Result, Rule, Topology};
 use std::io::{self, Read, Write};
 
 fn is_live(byte: u8) -> bool {
@@ -86,7 +86,7 @@ pub fn write(
     pattern: &Pattern,
     bounds: Option<Rect>,
     out: &mut dyn Write,
-    control: &Control,
+    progress: &Progress,
 ) -> Result<()> {
     let area = bounds.unwrap_or(Rect::at(Cell::default(), 0, 0));
     // Readers tell the format by its first line.
@@ -125,6 +125,6 @@ pub fn write(
         at = cell.offset(length, 0);
         Ok(repeat(b'O', length)?)
     };
-    for_each_run(&pattern.cells, area, control, &mut skip_to)?;
+    for_each_run(&pattern.cells, area, progress, &mut skip_to)?;
     skip_to(Cell::new(area.left, area.bottom), 0)
 }

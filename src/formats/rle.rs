@@ -7,7 +7,7 @@ use super::lines::Lines;
 use super::rows::for_each_run;
 use super::runs::Canvas;
 use super::sniff::TextFormat;
-use crate::life::{COORDINATE_LIMIT, Cell, Control, Error, Pattern, Rect, Result};
+use crate::life::{COORDINATE_LIMIT, Cell, Error, Pattern, Progress, Rect, Result};
 use std::io::Write;
 
 const LINE_LENGTH: usize = 70;
@@ -292,7 +292,7 @@ pub fn write(
     pattern: &Pattern,
     bounds: Option<Rect>,
     out: &mut dyn Write,
-    control: &Control,
+    progress: &Progress,
 ) -> Result<()> {
     let area = bounds.unwrap_or(Rect::at(Cell::default(), 0, 0));
     // Golly honours this line only when it is the first.
@@ -317,7 +317,7 @@ pub fn write(
         line_start: 0,
     };
     let mut at = area.corner();
-    for_each_run(&pattern.cells, area, control, |start, length| {
+    for_each_run(&pattern.cells, area, progress, |start, length| {
         if start.y > at.y {
             encoder.push(start.y - at.y, b'$');
             at.x = area.left;

@@ -1,18 +1,18 @@
 //! A pattern's live cells as runs in reading order, for the writers.
 
-use crate::life::{Cell, Cells, Control, Rect, Result, TILE_SIDE};
+use crate::life::{Cell, Cells, Progress, Rect, Result, TILE_SIDE};
 
 /// Calls `visit` with the first cell and the length of each whole run.
 #[inline]
 pub fn for_each_run(
     cells: &Cells,
     bounds: Rect,
-    control: &Control,
+    progress: &Progress,
     mut visit: impl FnMut(Cell, i64) -> Result<()>,
 ) -> Result<()> {
     cells.read(bounds, &mut |band| {
-        control.check()?;
-        control.report((band.top() - bounds.top) as f64, bounds.height() as f64);
+        progress.check()?;
+        progress.report((band.top() - bounds.top) as f64, bounds.height() as f64);
         for line in 0..TILE_SIDE {
             let y = band.top() + line;
             // Every change from dead to live or back is a set bit of `edges`.

@@ -4,7 +4,7 @@
 //! the rest of it is only measured; if the whole fits the budget, it is read again in earnest.
 
 use crate::life::{
-    Cell, Cells, Error, Ink, Rect, Result, TILE_BYTES, TILE_SIDE, Tile, TileMap, bit_range,
+    Budget, Cell, Cells, Error, Ink, Rect, Result, TILE_BYTES, TILE_SIDE, Tile, TileMap, bit_range,
 };
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -21,7 +21,7 @@ pub struct Canvas {
     /// The word being written, so that most runs touch nothing else.
     word: u64,
     word_start: Cell,
-    budget: u64,
+    budget: Budget,
     allowance: u64,
     measure: Option<Measure>,
 }
@@ -53,7 +53,7 @@ impl Measure {
 
 impl Canvas {
     /// For the first reading.
-    pub fn wary(budget: u64) -> Self {
+    pub fn wary(budget: &Budget) -> Self {
         Self {
             allowance: ON_TRUST,
             ..Self::trusting(budget)
@@ -61,7 +61,7 @@ impl Canvas {
     }
 
     /// For a file that has been measured.
-    pub fn trusting(budget: u64) -> Self {
+    pub fn trusting(budget: &Budget) -> Self {
         let (band, places, tiles) = Default::default();
         Self {
             tiles,
@@ -70,7 +70,7 @@ impl Canvas {
             band_row: 0,
             word: 0,
             word_start: Cell::default(),
-            budget,
+            budget: budget.clone(),
             allowance: u64::MAX,
             measure: None,
         }
@@ -142,7 +142,7 @@ impl Canvas {
         let wary = self.allowance != u64::MAX;
         if wary
             && self.measure.is_none()
-            && bytes(held + (last - first) as u64) > self.allowance.min(self.budget)
+            && bytes(held + (last - first) as u64) > self.allowance.min(self.budget.available())
         {
             let mut measure = Measure {
                 tiles: self.tiles.tile_count() as u64,
@@ -160,9 +160,7 @@ impl Canvas {
         }
         if let Some(measure) = &mut self.measure {
             measure.add(first, last + 1);
-            if bytes(measure.tiles) > self.budget {
-                return Err(Error::over_budget("the pattern", self.budget));
-            }
+            self.budget.check(bytes(measure.tiles), "the pattern")?;
         }
         Ok(())
     }

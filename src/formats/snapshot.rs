@@ -4,9 +4,9 @@
 use super::framing::{damaged, expect_end, read_json, read_stamp, take, write_json, write_stamp};
 use super::{Input, ReadOptions};
 use crate::life::{
-    Band, BandSink, BandSource, Cell, Cells, Control, EMPTY, Error, Forest, LEAF_LEVEL, NodeId,
-    Notes, Pattern, Placement, Rect, Result, Rule, Soup, TILE_BYTES, TILE_SIDE, TileMap, Topology,
-    Tree, printable,
+    Band, BandSink, BandSource, Budget, Cell, Cells, EMPTY, LEAF_LEVEL, NodeArena, NodeId, Notes,
+    Pattern, Placement, Progress, Rect, Result, Rule, Soup, TILE_BYTES, TILE_SIDE, TileMap,
+    Topology, Tree, printable,
 };
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use rustc_hash::FxHashMap;
@@ -42,7 +42,7 @@ pub fn is_snapshot(input: &Input) -> Result<bool> {
     Ok(input.peek(MAGIC.len() as u64)? == MAGIC)
 }
 
-pub fn write(pattern: &Pattern, out: &mut dyn Write, control: &Control) -> Result<()> {
+pub fn write(pattern: &Pattern, out: &mut dyn Write, progress: &Progress) -> Result<()> {
     write_stamp(MAGIC, VERSION, out)?;
     let mut body = BufWriter::with_capacity(1 << 16, GzEncoder::new(out, Compression::fast()));
     let form = match pattern.cells {
@@ -63,7 +63,7 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write, control: &Control) -> Resul
     match (&pattern.cells, pattern.cells.bounds()) {
         (Cells::Soup(_), _) | (_, None) => {}
         (Cells::Tree(tree), _) => write_node(
-            &tree.forest,
+            &tree.arena,
             tree.root,
             tree.level,
             &mut FxHashMap::default(),
@@ -71,8 +71,8 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write, control: &Control) -> Resul
         )
         .map(drop)?,
         (cells, Some(bounds)) => cells.read(bounds, &mut |band| {
-            control.check()?;
-            control.report((band.top() - bounds.top) as f64, bounds.height() as f64);
+            progress.check()?;
+            progress.report((band.top() - bounds.top) as f64, bounds.height() as f64);
             for (column, tile) in &band.tiles {
                 body.write_all(
                     &[&[1][..], &band.row.to_le_bytes(), &column.to_le_bytes()].concat(),
@@ -91,7 +91,7 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write, control: &Control) -> Resul
 
 /// Writes a node after its children, and gives its number.
 fn write_node(
-    forest: &Forest,
+    arena: &NodeArena,
     node: NodeId,
     level: u32,
     numbers: &mut FxHashMap<NodeId, u32>,
@@ -102,10 +102,10 @@ fn write_node(
     }
     let mut record = vec![level as u8];
     if level == LEAF_LEVEL {
-        record.extend(forest.rows(node).map(u16::to_le_bytes).as_flattened());
+        record.extend(arena.rows(node).map(u16::to_le_bytes).as_flattened());
     } else {
-        for child in forest.children(node) {
-            record.extend(write_node(forest, child, level - 1, numbers, out)?.to_le_bytes());
+        for child in arena.children(node) {
+            record.extend(write_node(arena, child, level - 1, numbers, out)?.to_le_bytes());
         }
     }
     out.write_all(&record)?;
@@ -133,7 +133,7 @@ pub fn read(input: &Input, options: &ReadOptions) -> Result<Pattern> {
             Cells::Soup(soup)
         }
         Form::Soup(_) => return Err(damaged("its soup is not a rectangle")),
-        Form::Tree => Cells::Tree(Arc::new(read_tree(&mut body, options.budget)?)),
+        Form::Tree => Cells::Tree(Arc::new(read_tree(&mut body, &options.budget)?)),
         Form::Tiles => {
             let (mut held, mut stored) = (
                 Some(TileMap::default()),
@@ -145,7 +145,7 @@ pub fn read(input: &Input, options: &ReadOptions) -> Result<Pattern> {
             );
             read_bands(&mut body, &mut |band, left| {
                 options
-                    .control
+                    .progress
                     .report((input.remaining() - left) as f64, input.remaining() as f64);
                 let bounds = band.tiles.iter().filter_map(|(column, tile)| {
                     TileMap::bounds_of_rows(Cell::new(column * TILE_SIDE, band.top()), tile)
@@ -155,7 +155,7 @@ pub fn read(input: &Input, options: &ReadOptions) -> Result<Pattern> {
                 held.take_if(|_| stored.tiles * TILE_BYTES > MOST_HELD);
                 held.iter_mut()
                     .for_each(|held| held.add_band(&band, Cell::default()));
-                options.control.check()
+                options.progress.check()
             })?;
             if stored
                 .bounds
@@ -219,13 +219,13 @@ fn read_bands(body: &mut Body, sink: &mut dyn FnMut(Band, u64) -> Result<()>) ->
     sink(band, 0)
 }
 
-fn read_tree(body: &mut Body, budget: u64) -> Result<Tree> {
+fn read_tree(body: &mut Body, budget: &Budget) -> Result<Tree> {
     let (mut tree, mut nodes) = (Tree::default(), vec![(EMPTY, 0)]);
     loop {
         let level = u32::from(take::<1>(body)?[0]);
         let node = match level {
             0 => break,
-            LEAF_LEVEL => tree.forest.leaf(
+            LEAF_LEVEL => tree.arena.leaf(
                 bytemuck::cast::<[u8; 32], [[u8; 2]; 16]>(take(body)?).map(u16::from_le_bytes),
             ),
             _ => {
@@ -239,13 +239,12 @@ fn read_tree(body: &mut Body, budget: u64) -> Result<Tree> {
                         .ok_or_else(|| damaged("its tree does not hold together"))?
                         .0;
                 }
-                tree.forest.branch(children)
+                tree.arena.branch(children)
             }
         };
         nodes.push((node, level));
-        if tree.forest.memory() + size_of_val(&nodes[..]) as u64 > budget.min(Forest::LARGEST) {
-            return Err(Error::over_budget("the pattern", budget));
-        }
+        tree.charge_to(budget)?;
+        budget.check(size_of_val(&nodes[..]) as u64, "the pattern")?;
     }
     if let Some(&(root, level)) = nodes[1..].last() {
         (tree.root, tree.level) = Some((root, level))

@@ -1,6 +1,6 @@
 //! The forms in which a board travels between engines, files and snapshots.
 
-use super::{Cell, Control, Error, Rect, Result, Soup, TileMap, Tree};
+use super::{Budget, Cell, Progress, Rect, Result, Soup, TileMap, Tree};
 use std::fmt::Debug;
 use std::sync::Arc;
 
@@ -170,34 +170,30 @@ impl Cells {
     pub fn memory(&self) -> u64 {
         match self {
             Self::Tiles(tiles) => tiles.tile_count() as u64 * TILE_BYTES,
-            Self::Tree(tree) => tree.forest.memory(),
+            Self::Tree(tree) => tree.arena.memory(),
             Self::Soup(_) | Self::Stored(_) => 0,
         }
     }
 
     /// Refuses cells that would not fit in the budget when laid flat.
-    pub fn check_flat_size(&self, budget: u64) -> Result<()> {
-        if self.tile_count().saturating_mul(TILE_BYTES.into()) > budget.into() {
-            return Err(Error::over_budget(
-                "laid out cell by cell, the pattern",
-                budget,
-            ));
-        }
-        Ok(())
+    pub fn check_flat_size(&self, budget: &Budget) -> Result<()> {
+        let bytes = self.tile_count().saturating_mul(TILE_BYTES.into());
+        let bytes = bytes.try_into().unwrap_or(u64::MAX);
+        budget.check(bytes, "laid out cell by cell, the pattern")
     }
 
     /// The cells as a tree. One that is a tree already is not cut to `area`.
-    pub fn as_tree(&self, area: Rect, budget: u64, control: &Control) -> Result<Arc<Tree>> {
+    pub fn as_tree(&self, area: Rect, budget: &Budget, progress: &Progress) -> Result<Arc<Tree>> {
         if let Self::Tree(tree) = self {
             return Ok(tree.clone());
         }
         Tree::collect(budget, |sink| {
-            self.read(area, &mut |band| control.check().and_then(|()| sink(band)))
+            self.read(area, &mut |band| progress.check().and_then(|()| sink(band)))
         })
         .map(Arc::new)
     }
 
-    pub fn flattened(&self, budget: u64) -> Result<Arc<TileMap>> {
+    pub fn flattened(&self, budget: &Budget) -> Result<Arc<TileMap>> {
         if let Self::Tiles(tiles) = self {
             return Ok(tiles.clone());
         }

@@ -1,6 +1,13 @@
-//! The one error type: a kind for programs and a sentence for people.
+//! The one error type. Programs see an `ErrorKind` and a sentence; inside the crate the `Cause`
+//! holds the facts, so that nobody has to read them back out of a message.
+//!
+//! A message names no flag and no button. The command line and the window each add their own advice.
 
+use super::figures::format_bytes;
 use std::fmt::{self, Display};
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -27,23 +34,129 @@ pub enum ErrorKind {
     Cancelled,
 }
 
-/// An error, with a message that says what was wrong, where, and what to do.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error {
-    kind: ErrorKind,
-    message: String,
+/// What went wrong. A cause has a variant of its own when some caller acts on it or gives advice.
+#[derive(Debug, thiserror::Error)]
+pub enum Cause {
+    /// Something that is only ever told to the user.
+    #[error("{message}")]
+    Other { kind: ErrorKind, message: String },
+
+    /// One of our own files has bytes that we never wrote. Nothing else sets a save aside.
+    #[error("the file is damaged ({why}); it has been left as it is")]
+    Damaged { why: String },
+
+    #[error(
+        "the file is from a newer version of lifeboard (format {found}; this one reads up to \
+         {newest}); it has been left as it is"
+    )]
+    NewerVersion { found: u32, newest: u32 },
+
+    /// `needed` is a lower bound where the work was stopped as it grew.
+    #[error(
+        "{what} needs {} or more, and the memory budget of {} has {} left for it",
+        format_bytes(*needed), format_bytes(*limit), format_bytes(*available)
+    )]
+    OverBudget {
+        what: &'static str,
+        needed: u64,
+        available: u64,
+        limit: u64,
+    },
+
+    #[error("the pattern reaches the edge of the coordinate range, 2^62 cells from the origin")]
+    PastCoordinateRange,
+
+    /// `pattern` and `board` are their sizes in words. A square board of `roomy_side` would do.
+    #[error("the pattern is {pattern} but the board is {board}")]
+    OffTheBoard {
+        pattern: String,
+        board: String,
+        roomy_side: Option<u64>,
+    },
+
+    #[error("the {engine} engine runs only on the unbounded plane")]
+    NeedsPlane { engine: &'static str },
+
+    #[error("the {engine} engine needs a bounded board")]
+    NeedsBoundedBoard { engine: &'static str },
+
+    #[error("the picture would be {width}×{height} pixels, and {limit}")]
+    PictureTooLarge {
+        width: u64,
+        height: u64,
+        limit: &'static str,
+    },
+
+    #[error(transparent)]
+    Io(std::io::Error),
+
+    #[error("the GPU refused the work: {0}")]
+    GpuRefused(#[source] Box<dyn std::error::Error + Send + Sync>),
+
+    #[error("the GPU was reset or removed")]
+    DeviceLost,
+
+    #[error("interrupted")]
+    Cancelled,
 }
+
+impl Cause {
+    fn kind(&self) -> ErrorKind {
+        match self {
+            Self::Other { kind, .. } => *kind,
+            Self::Damaged { .. }
+            | Self::OffTheBoard { .. }
+            | Self::NeedsPlane { .. }
+            | Self::NeedsBoundedBoard { .. } => ErrorKind::Invalid,
+            Self::NewerVersion { .. } => ErrorKind::Unsupported,
+            Self::OverBudget { .. } | Self::PastCoordinateRange | Self::PictureTooLarge { .. } => {
+                ErrorKind::TooLarge
+            }
+            Self::Io(error) if error.kind() == std::io::ErrorKind::BrokenPipe => {
+                ErrorKind::ClosedPipe
+            }
+            Self::Io(_) => ErrorKind::Io,
+            Self::GpuRefused(_) => ErrorKind::Device,
+            Self::DeviceLost => ErrorKind::DeviceLost,
+            Self::Cancelled => ErrorKind::Cancelled,
+        }
+    }
+}
+
+/// Where it went wrong.
+#[derive(Clone, Debug)]
+enum Place {
+    File(PathBuf),
+    Line(u64),
+    /// Such as "standard input".
+    Named(String),
+}
+
+/// An error, with a message that says what was wrong and where.
+#[derive(Clone, Debug)]
+pub struct Error {
+    cause: Arc<Cause>,
+    /// Outermost first, as they are printed.
+    places: Vec<Place>,
+}
+
+// An error never changes once it is made, so a panic cannot leave its source half updated.
+impl UnwindSafe for Error {}
+impl RefUnwindSafe for Error {}
 
 impl Error {
     /// What sort of thing went wrong.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        self.cause.kind()
+    }
+
+    pub(crate) fn cause(&self) -> &Cause {
+        &self.cause
     }
 
     pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
-        // Messages quote files, so this is where their control characters are stopped.
-        let message = printable(&message.to_string());
-        Self { kind, message }
+        let message = message.to_string();
+        Cause::Other { kind, message }.into()
     }
 
     pub(crate) fn invalid(message: impl Display) -> Self {
@@ -58,59 +171,123 @@ impl Error {
         Self::new(ErrorKind::TooLarge, message)
     }
 
-    pub(crate) fn over_budget(what: &str, budget: u64) -> Self {
-        Self::too_large(format!(
-            "{what} needs more than the memory budget of {}; raise it with --max-memory",
-            super::format_bytes(budget)
-        ))
+    pub(crate) fn damaged(why: impl Display) -> Self {
+        let why = why.to_string();
+        Cause::Damaged { why }.into()
     }
 
     pub(crate) fn past_coordinate_range() -> Self {
-        Self::too_large(
-            "the pattern reaches the edge of the coordinate range, 2^62 cells from the origin",
-        )
+        Cause::PastCoordinateRange.into()
     }
 
     pub(crate) fn cancelled() -> Self {
-        Self::new(ErrorKind::Cancelled, "interrupted")
+        Cause::Cancelled.into()
     }
 
-    /// Puts the place where it happened in front of the message.
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.kind() == ErrorKind::Cancelled
+    }
+
+    pub(crate) fn in_file(self, path: &Path) -> Self {
+        self.within(Place::File(path.to_owned()))
+    }
+
+    pub(crate) fn on_line(self, line: u64) -> Self {
+        self.within(Place::Line(line))
+    }
+
+    /// Puts a place that is neither a file nor a line in front of the message.
     pub(crate) fn at(self, place: impl Display) -> Self {
-        let joint = if self.message.starts_with("line ") {
-            ","
-        } else {
-            ":"
-        };
-        Self::new(self.kind, format!("{place}{joint} {}", self.message))
+        self.within(Place::Named(place.to_string()))
+    }
+
+    fn within(mut self, place: Place) -> Self {
+        self.places.insert(0, place);
+        self
     }
 }
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
+        let mut text = String::new();
+        for (index, place) in self.places.iter().enumerate() {
+            text += &match place {
+                Place::File(path) => path.display().to_string(),
+                Place::Line(line) => format!("line {line}"),
+                Place::Named(name) => name.clone(),
+            };
+            let line_follows = matches!(self.places.get(index + 1), Some(Place::Line(_)));
+            text += if line_follows { ", " } else { ": " };
+        }
+        text += &self.cause.to_string();
+        // Messages quote files, so this is where their control characters are stopped.
+        f.write_str(&printable(&text))
     }
 }
 
-impl std::error::Error for Error {}
+/// Two errors are equal if they are of one kind and say the same.
+impl PartialEq for Error {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind() == other.kind() && self.to_string() == other.to_string()
+    }
+}
+
+impl Eq for Error {}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.cause.source()
+    }
+}
+
+#[doc(hidden)]
+impl From<Cause> for Error {
+    fn from(cause: Cause) -> Self {
+        Self {
+            cause: Arc::new(cause),
+            places: Vec::new(),
+        }
+    }
+}
 
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
+        // One of ours may have travelled through a reader or a writer.
         match error.downcast::<Self>() {
             Ok(ours) => ours,
-            Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => {
-                Self::new(ErrorKind::ClosedPipe, error)
-            }
-            Err(error) => Self::new(ErrorKind::Io, error),
+            Err(error) => Cause::Io(error).into(),
         }
     }
 }
 
 /// The text with control characters and direction overrides turned into spaces.
 pub fn printable(text: &str) -> String {
-    let hidden =
+    let is_hidden =
         |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars()
-        .map(|c| if hidden(c) { ' ' } else { c })
-        .collect()
+    text.replace(is_hidden, " ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn places_are_printed_outermost_first() {
+        let error = Error::invalid("a slip")
+            .on_line(3)
+            .in_file(Path::new("a.rle"));
+        assert_eq!(error.to_string(), "a.rle, line 3: a slip");
+    }
+
+    #[test]
+    fn a_cause_survives_a_trip_through_an_io_error() {
+        let error = Error::from(std::io::Error::other(Error::damaged("it is cut short")));
+        assert!(matches!(error.cause(), Cause::Damaged { .. }), "{error:?}");
+    }
+
+    #[test]
+    fn a_message_holds_no_control_characters() {
+        let error = Error::invalid("\x1b[2J").at("a\nb");
+        assert_eq!(error.to_string(), "a b:  [2J");
+    }
 }

@@ -1,11 +1,13 @@
 //! The vocabulary: rules, boards, cells and patterns. No I/O and no GPU.
 
+mod arena;
+mod budget;
 mod cells;
-mod control;
 mod error;
-mod forest;
+mod figures;
 mod geometry;
 mod pattern;
+mod progress;
 mod quantity;
 mod rule;
 mod rule_text;
@@ -14,13 +16,15 @@ mod tile_map;
 mod topology;
 mod tree;
 
+pub use arena::{EMPTY, LEAF_LEVEL, Leaf, NodeArena, NodeId};
+pub use budget::{Budget, Charge, Reservation};
 pub use cells::{Band, BandSink, BandSource, Cells, TILE_BYTES, TILE_SIDE, Tile, bit_range, ones};
-pub use control::Control;
-pub use error::{Error, ErrorKind, Result, printable};
-pub use forest::{EMPTY, Forest, LEAF_LEVEL, Leaf, NodeId};
+pub use error::{Cause, Error, ErrorKind, Result, printable};
+pub use figures::{format_bytes, format_count, format_rate};
 pub use geometry::{COORDINATE_LIMIT, Cell, Rect, Size};
 pub use pattern::{Notes, Pattern, Placement};
-pub use quantity::{format_bytes, format_count, format_rate, parse_bytes, parse_count};
+pub use progress::Progress;
+pub use quantity::{parse_bytes, parse_count};
 pub use rule::{NAMED_RULES, Rule};
 pub use rule_text::{RuleSpec, simplified_name};
 pub use soup::{Density, Soup};

@@ -1,6 +1,8 @@
 //! Cells together with everything a file says about them.
 
-use super::{Cell, Cells, Density, Error, Rect, Result, Rule, Size, Soup, TileMap, Topology};
+use super::{
+    Cause, Cell, Cells, Density, Error, Rect, Result, Rule, Size, Soup, TileMap, Topology,
+};
 use serde::{Deserialize, Serialize};
 
 /// What a file says in words.
@@ -123,15 +125,16 @@ impl Pattern {
                 )
             }
         };
-        let roomy = side
+        let roomy_side = side
             .checked_next_power_of_two()
             .filter(|&side| side <= Size::LARGEST_SIDE);
-        let larger = roomy.map_or(String::new(), |side| format!("--size {side} or "));
-        Err(Error::invalid(format!(
-            "the pattern is {}×{}{place} but the board is {size}; use {larger}--edges none",
-            bounds.width(),
-            bounds.height()
-        )))
+        let pattern = format!("{}×{}{place}", bounds.width(), bounds.height());
+        Err(Cause::OffTheBoard {
+            pattern,
+            board: size.to_string(),
+            roomy_side,
+        }
+        .into())
     }
 
     /// The seed, if it is a soup.

@@ -1,6 +1,8 @@
 //! A set of cells held in memory as bit tiles.
 
-use super::{Band, BandSink, Cell, Error, Rect, Result, TILE_BYTES, TILE_SIDE, Tile, ones};
+use super::{
+    Band, BandSink, Budget, Cell, Charge, Rect, Result, TILE_BYTES, TILE_SIDE, Tile, ones,
+};
 use std::collections::BTreeMap;
 
 /// What writing a set of cells onto a board does to those cells.
@@ -31,7 +33,10 @@ pub enum Transform {
 
 /// Tiles by (row, column). No tile is empty, so equal sets are equal maps.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct TileMap(BTreeMap<(i64, i64), Box<Tile>>);
+pub struct TileMap {
+    tiles: BTreeMap<(i64, i64), Box<Tile>>,
+    charge: Charge,
+}
 
 fn key_of(cell: Cell) -> (i64, i64) {
     (cell.y.div_euclid(TILE_SIDE), cell.x.div_euclid(TILE_SIDE))
@@ -44,14 +49,13 @@ fn corner_of((row, column): (i64, i64)) -> Cell {
 impl TileMap {
     /// Gathers what `read` sends, up to a number of bytes.
     pub fn collect(
-        budget: u64,
+        budget: &Budget,
         read: impl FnOnce(&mut BandSink<'_>) -> Result<()>,
     ) -> Result<Self> {
         let mut map = Self::default();
         read(&mut |band| {
-            if (map.tile_count() + band.tiles.len()) as u64 * TILE_BYTES > budget {
-                return Err(Error::over_budget("the pattern", budget));
-            }
+            let bytes = (map.tile_count() + band.tiles.len()) as u64 * TILE_BYTES;
+            map.charge.set(budget, bytes, "the pattern")?;
             for (column, tile) in &band.tiles {
                 map.paint_tile((band.row, *column), tile, Ink::Live);
             }
@@ -60,16 +64,22 @@ impl TileMap {
         Ok(map)
     }
 
+    /// Reserves the tiles' present memory for as long as they live. Call it again after they grow.
+    pub fn charge_to(&mut self, budget: &Budget) -> Result<()> {
+        let bytes = self.tile_count() as u64 * TILE_BYTES;
+        self.charge.set(budget, bytes, "the pattern")
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.tiles.is_empty()
     }
 
     pub fn tile_count(&self) -> usize {
-        self.0.len()
+        self.tiles.len()
     }
 
     pub fn population(&self) -> u64 {
-        self.0
+        self.tiles
             .values()
             .flat_map(|tile| tile.iter())
             .map(|word| u64::from(word.count_ones()))
@@ -77,23 +87,23 @@ impl TileMap {
     }
 
     pub fn insert(&mut self, cell: Cell) {
-        self.0
+        self.tiles
             .entry(key_of(cell))
             .or_insert_with(|| Box::new([0; 64]))[(cell.y & 63) as usize] |= 1 << (cell.x & 63);
     }
 
     pub fn paint_tile(&mut self, key: (i64, i64), stroke: &Tile, ink: Ink) {
-        let tile = self.0.entry(key).or_insert_with(|| Box::new([0; 64]));
+        let tile = self.tiles.entry(key).or_insert_with(|| Box::new([0; 64]));
         for (word, &stroke) in tile.iter_mut().zip(stroke) {
             *word = ink.apply(*word, stroke);
         }
         if **tile == [0; 64] {
-            self.0.remove(&key);
+            self.tiles.remove(&key);
         }
     }
 
     pub fn paint(&mut self, stroke: &Self, ink: Ink) {
-        for (&key, tile) in &stroke.0 {
+        for (&key, tile) in &stroke.tiles {
             self.paint_tile(key, tile, ink);
         }
     }
@@ -108,7 +118,7 @@ impl TileMap {
             for (column, up, down) in [(column, dx, 0), (column + 1, 0, 64 - dx)] {
                 if (occupied << up).unbounded_shr(down) != 0 {
                     let tile = self
-                        .0
+                        .tiles
                         .entry((row, column))
                         .or_insert_with(|| Box::new([0; 64]));
                     for (word, bits) in tile[first..].iter_mut().zip(rows) {
@@ -131,12 +141,17 @@ impl TileMap {
 
     /// Sends and forgets every band that ends at or above row `y`.
     pub fn drain_above(&mut self, y: i64, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
-        let rest = self.0.split_off(&(y.div_euclid(TILE_SIDE), i64::MIN));
-        Self(std::mem::replace(&mut self.0, rest)).read(area, sink)
+        let rest = self.tiles.split_off(&(y.div_euclid(TILE_SIDE), i64::MIN));
+        let tiles = std::mem::replace(&mut self.tiles, rest);
+        Self {
+            tiles,
+            charge: Charge::default(),
+        }
+        .read(area, sink)
     }
 
     pub fn cells(&self) -> impl Iterator<Item = Cell> + '_ {
-        self.0.iter().flat_map(|(&key, tile)| {
+        self.tiles.iter().flat_map(|(&key, tile)| {
             (0..)
                 .zip(tile.iter())
                 .flat_map(move |(y, &word)| ones(word).map(move |x| corner_of(key).offset(x, y)))
@@ -145,7 +160,7 @@ impl TileMap {
 
     pub fn bounds(&self) -> Option<Rect> {
         Rect::around(
-            self.0
+            self.tiles
                 .iter()
                 .filter_map(|(&key, tile)| Self::bounds_of_rows(corner_of(key), &tile[..])),
         )
@@ -169,13 +184,13 @@ impl TileMap {
         let grid = area.in_blocks(TILE_SIDE.ilog2());
         let mut from = grid.top;
         while let Some((&(row, _), _)) = self
-            .0
+            .tiles
             .range((from, i64::MIN)..)
             .next()
             .filter(|(key, _)| key.0 < grid.bottom)
         {
             let tiles = self
-                .0
+                .tiles
                 .range((row, grid.left)..(row, grid.right))
                 .map(|(key, tile)| (key.1, **tile))
                 .collect();
@@ -187,7 +202,7 @@ impl TileMap {
 
     pub fn moved(&self, dx: i64, dy: i64) -> Self {
         let mut moved = Self::default();
-        for (&key, tile) in &self.0 {
+        for (&key, tile) in &self.tiles {
             moved.add_rows(corner_of(key).offset(dx, dy), &tile[..]);
         }
         moved
@@ -203,7 +218,7 @@ impl TileMap {
             _ => frame,
         };
         let mut result = Self::default();
-        for (&key, tile) in &self.0 {
+        for (&key, tile) in &self.tiles {
             let (x, y) = (corner_of(key).x - frame.left, corner_of(key).y - frame.top);
             let (dx, dy, rows): (i64, i64, Tile) = match transform {
                 Transform::MirrorLeftRight => (width - 64 - x, y, tile.map(u64::reverse_bits)),

@@ -19,7 +19,8 @@ pub enum Topology {
 }
 
 /// A topology without its size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Edges {
     /// A torus: each edge meets the opposite one
     Wrap,

@@ -1,7 +1,8 @@
 //! A set of cells as a quadtree: the only form that holds a gun at generation 10^12.
 
 use super::{
-    BandSink, Cell, EMPTY, Error, Forest, Ink, LEAF_LEVEL, NodeId, Rect, Result, TileMap, bit_range,
+    BandSink, Budget, Cell, Charge, EMPTY, Error, Ink, LEAF_LEVEL, NodeArena, NodeId, Rect, Result,
+    TileMap, bit_range,
 };
 use rustc_hash::FxHashMap;
 
@@ -12,9 +13,10 @@ const TILE_LEVEL: u32 = 6;
 
 #[derive(Clone, Debug)]
 pub struct Tree {
-    pub forest: Forest,
+    pub arena: NodeArena,
     pub root: NodeId,
     pub level: u32,
+    charge: Charge,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,7 +27,7 @@ pub struct Summary {
     pub bounds: Option<Rect>,
 }
 
-/// Remembers what has been measured of a forest's nodes, until its ids change.
+/// Remembers what has been measured of an arena's nodes, until its ids change.
 #[derive(Debug, Default)]
 pub struct Summaries(FxHashMap<NodeId, Summary>);
 
@@ -34,12 +36,12 @@ impl Summaries {
         (self.0.capacity() * size_of::<(NodeId, Summary)>()) as u64
     }
 
-    pub fn of(&mut self, forest: &Forest, node: NodeId, level: u32) -> Summary {
+    pub fn of(&mut self, arena: &NodeArena, node: NodeId, level: u32) -> Summary {
         if node == EMPTY {
             return Summary::default();
         }
         if level == LEAF_LEVEL {
-            let rows = forest.rows(node).map(u64::from);
+            let rows = arena.rows(node).map(u64::from);
             let population = rows.iter().map(|row| row.count_ones()).sum::<u32>().into();
             return Summary {
                 population,
@@ -51,9 +53,9 @@ impl Summaries {
             return known;
         }
         let mut total = Summary::default();
-        for (index, child) in forest.children(node).into_iter().enumerate() {
+        for (index, child) in arena.children(node).into_iter().enumerate() {
             let (part, corner) = (
-                self.of(forest, child, level - 1),
+                self.of(arena, child, level - 1),
                 quarter(Cell::default(), level, index),
             );
             total.population += part.population;
@@ -88,9 +90,10 @@ pub fn quarter(corner: Cell, level: u32, index: usize) -> Cell {
 impl Default for Tree {
     fn default() -> Self {
         Self {
-            forest: Forest::default(),
+            arena: NodeArena::default(),
             root: EMPTY,
             level: Self::LOWEST_ROOT,
+            charge: Charge::default(),
         }
     }
 }
@@ -103,7 +106,7 @@ impl Tree {
 
     /// Builds the tree of the cells that `read` sends.
     pub fn collect(
-        budget: u64,
+        budget: &Budget,
         read: impl FnOnce(&mut BandSink<'_>) -> Result<()>,
     ) -> Result<Self> {
         let mut tree = Self::default();
@@ -115,10 +118,8 @@ impl Tree {
                     tree.plant(tile, Cell::default(), TILE_LEVEL),
                 );
             }
-            match tree.forest.memory() + 64 * nodes.len() as u64 > budget.min(Forest::LARGEST) {
-                true => Err(Error::over_budget("as a tree, the pattern", budget)),
-                false => Ok(()),
-            }
+            tree.charge_to(budget)?;
+            budget.check(64 * nodes.len() as u64, "as a tree, the pattern")
         });
         let mut shifted = TileMap::default();
         read(&mut |band| {
@@ -138,7 +139,7 @@ impl Tree {
             }
             nodes = parents
                 .into_iter()
-                .map(|(place, children)| (place, tree.forest.branch(children)))
+                .map(|(place, children)| (place, tree.arena.branch(children)))
                 .collect();
             tree.level += 1;
         }
@@ -148,19 +149,30 @@ impl Tree {
                 .copied()
                 .unwrap_or(EMPTY)
         });
-        tree.root = tree.forest.branch(quarters);
+        tree.root = tree.arena.branch(quarters);
         Ok(tree)
     }
 
     fn plant(&mut self, tile: &[u64; 64], corner: Cell, level: u32) -> NodeId {
         if level == LEAF_LEVEL {
-            return self.forest.leaf(std::array::from_fn(|y| {
+            return self.arena.leaf(std::array::from_fn(|y| {
                 (tile[corner.y as usize + y] >> corner.x) as u16
             }));
         }
         let children =
             std::array::from_fn(|index| self.plant(tile, quarter(corner, level, index), level - 1));
-        self.forest.branch(children)
+        self.arena.branch(children)
+    }
+
+    /// Reserves the tree's present memory for as long as it lives. Call it again after it grows.
+    pub fn charge_to(&mut self, budget: &Budget) -> Result<()> {
+        if self.arena.memory() > NodeArena::LARGEST {
+            return Err(Error::too_large(
+                "the pattern has more nodes than a tree can number",
+            ));
+        }
+        self.charge
+            .set(budget, self.arena.memory(), "as a tree, the pattern")
     }
 
     /// The root's top-left cell.
@@ -170,7 +182,7 @@ impl Tree {
 
     pub fn summary(&self, summaries: &mut Summaries) -> Summary {
         let (summary, corner) = (
-            summaries.of(&self.forest, self.root, self.level),
+            summaries.of(&self.arena, self.root, self.level),
             self.corner(),
         );
         Summary {
@@ -189,9 +201,9 @@ impl Tree {
 
     /// Doubles the root's side, with empty space all round.
     pub fn grow(&mut self) {
-        let quarters = self.forest.children(self.root);
+        let quarters = self.arena.children(self.root);
         let outer = std::array::from_fn(|index| {
-            self.forest.branch(std::array::from_fn(|inner| {
+            self.arena.branch(std::array::from_fn(|inner| {
                 if inner == 3 - index {
                     quarters[index]
                 } else {
@@ -199,7 +211,7 @@ impl Tree {
                 }
             }))
         });
-        (self.root, self.level) = (self.forest.branch(outer), self.level + 1);
+        (self.root, self.level) = (self.arena.branch(outer), self.level + 1);
     }
 
     /// Halves the root's side for as long as that loses nothing.
@@ -209,14 +221,14 @@ impl Tree {
         }
         while self.level > Self::LOWEST_ROOT {
             let parts = self
-                .forest
+                .arena
                 .children(self.root)
-                .map(|child| self.forest.children(child));
+                .map(|child| self.arena.children(child));
             if (0..16).any(|at| at % 4 != 3 - at / 4 && parts[at / 4][at % 4] != EMPTY) {
                 return;
             }
             self.root = self
-                .forest
+                .arena
                 .branch(std::array::from_fn(|index| parts[index][3 - index]));
             self.level -= 1;
         }
@@ -234,14 +246,14 @@ impl Tree {
         Ok(())
     }
 
-    /// The same cells in a forest that holds nothing else.
+    /// The same cells in an arena that holds nothing else.
     pub fn compacted(&self) -> Self {
         let mut copy = Self {
             level: self.level,
             ..Self::default()
         };
         copy.root = copy.adopt(
-            &self.forest,
+            &self.arena,
             self.root,
             self.level,
             &mut FxHashMap::default(),
@@ -251,13 +263,13 @@ impl Tree {
 
     fn adopt(
         &mut self,
-        from: &Forest,
+        from: &NodeArena,
         node: NodeId,
         level: u32,
         known: &mut FxHashMap<NodeId, NodeId>,
     ) -> NodeId {
         if node == EMPTY || level == LEAF_LEVEL {
-            return self.forest.leaf(*from.rows(node));
+            return self.arena.leaf(*from.rows(node));
         }
         if let Some(&adopted) = known.get(&node) {
             return adopted;
@@ -265,12 +277,12 @@ impl Tree {
         let children = from
             .children(node)
             .map(|child| self.adopt(from, child, level - 1, known));
-        *known.entry(node).or_insert(self.forest.branch(children))
+        *known.entry(node).or_insert(self.arena.branch(children))
     }
 
     pub fn paint(&mut self, stroke: &Self, ink: Ink) {
         let adopted = self.adopt(
-            &stroke.forest,
+            &stroke.arena,
             stroke.root,
             stroke.level,
             &mut FxHashMap::default(),
@@ -278,7 +290,7 @@ impl Tree {
         self.paint_node(adopted, stroke.level, ink);
     }
 
-    /// Paints a node of this forest, laid over the same centre as the root.
+    /// Paints a node of this arena, laid over the same centre as the root.
     pub fn paint_node(&mut self, mut stroke: NodeId, mut level: u32, ink: Ink) {
         // Whichever is smaller grows; the stroke borrows the root to do so.
         while self.level < level {
@@ -310,19 +322,19 @@ impl Tree {
             _ => {}
         }
         if level == LEAF_LEVEL {
-            let [board, stroke] = pair.map(|leaf| *self.forest.rows(leaf));
-            return self.forest.leaf(std::array::from_fn(|y| {
+            let [board, stroke] = pair.map(|leaf| *self.arena.rows(leaf));
+            return self.arena.leaf(std::array::from_fn(|y| {
                 ink.apply(board[y].into(), stroke[y].into()) as u16
             }));
         }
         if let Some(&combined) = known.get(&pair) {
             return combined;
         }
-        let [board, stroke] = pair.map(|node| self.forest.children(node));
+        let [board, stroke] = pair.map(|node| self.arena.children(node));
         let children = std::array::from_fn(|index| {
             self.combine([board[index], stroke[index]], level - 1, ink, known)
         });
-        *known.entry(pair).or_insert(self.forest.branch(children))
+        *known.entry(pair).or_insert(self.arena.branch(children))
     }
 
     /// Kills every cell in `area`.
@@ -354,16 +366,16 @@ impl Tree {
         }
         let part = part.moved(-corner.x, -corner.y);
         if level == LEAF_LEVEL {
-            let mut rows = *self.forest.rows(node);
+            let mut rows = *self.arena.rows(node);
             rows[part.top as usize..part.bottom as usize]
                 .iter_mut()
                 .for_each(|row| *row &= !bit_range(part.left, part.right) as u16);
-            return self.forest.leaf(rows);
+            return self.arena.leaf(rows);
         }
         if let Some(&cleared) = known.get(&(node, part)) {
             return cleared;
         }
-        let old = self.forest.children(node);
+        let old = self.arena.children(node);
         let children = std::array::from_fn(|index| {
             self.cleared(
                 old[index],
@@ -375,7 +387,7 @@ impl Tree {
         });
         *known
             .entry((node, part))
-            .or_insert(self.forest.branch(children))
+            .or_insert(self.arena.branch(children))
     }
 
     pub fn read(&self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
@@ -404,7 +416,7 @@ impl Tree {
         };
         if level == LEAF_LEVEL {
             for &(corner, leaf) in row {
-                pending.add_rows(corner, &self.forest.rows(leaf).map(u64::from));
+                pending.add_rows(corner, &self.arena.rows(leaf).map(u64::from));
             }
             return pending.drain_above(first.y, area, sink);
         }
@@ -413,7 +425,7 @@ impl Tree {
                 half.map(|index| {
                     (
                         quarter(corner, level, index),
-                        self.forest.children(node)[index],
+                        self.arena.children(node)[index],
                     )
                 })
             });

@@ -2,7 +2,7 @@
 
 use super::Scene;
 use crate::engine::gpu::{Gpu, Textures};
-use crate::engine::{DensityMap, Layer, View, Window};
+use crate::engine::{BlockRect, DensityMap, Layer, View};
 use crate::life::{Cell, Rect, Result};
 use std::sync::{Arc, Weak};
 
@@ -10,7 +10,7 @@ use std::sync::{Arc, Weak};
 enum Held {
     Nothing,
     Map(Weak<DensityMap>),
-    Counted(Weak<Textures>, u64, Window),
+    Counted(Weak<Textures>, u64, BlockRect),
 }
 
 pub struct BoardPass {
@@ -51,7 +51,7 @@ impl BoardPass {
         clear: Option<wgpu::Color>,
     ) -> Result<()> {
         let mut encoder = self.gpu.encoder();
-        let nothing = Window {
+        let nothing = BlockRect {
             level: scene.camera.level(scene.pixels_per_point),
             blocks: Rect::at(Cell::default(), 0, 0),
         };
@@ -66,7 +66,7 @@ impl BoardPass {
                 match (
                     textures.pyramid_level(nothing.level),
                     &front.pyramid,
-                    Window::over(scene.topology, visible, nothing.level),
+                    BlockRect::over(scene.topology, visible, nothing.level),
                 ) {
                     (_, _, Some(window)) if nothing.level == 0 => {
                         let pieces = window.pieces(scene.topology);
@@ -96,7 +96,11 @@ impl BoardPass {
                     }
                     (Some(kept), Some(pyramid), _) => (
                         "from_counts",
-                        scene.frame(Window::whole(scene.topology, kept.level), kept.start, false),
+                        scene.frame(
+                            BlockRect::whole(scene.topology, kept.level),
+                            kept.start,
+                            false,
+                        ),
                         Source::Counts(pyramid.clone()),
                     ),
                     (None, _, Some(window)) => {
@@ -192,9 +196,9 @@ impl BoardPass {
         textures: &Arc<Textures>,
         version: u64,
         side: usize,
-        window: Window,
+        window: BlockRect,
         encoder: &mut wgpu::CommandEncoder,
-    ) -> Result<Window> {
+    ) -> Result<BlockRect> {
         if let Held::Counted(board, counted_version, counted) = &self.held
             && board.as_ptr() == Arc::as_ptr(textures)
             && *counted_version == version

@@ -1,7 +1,7 @@
 //! What part of the board is in view. The centre is a whole cell and a fraction, so the picture is
 //! as steady 10^18 cells out as at the origin.
 
-use crate::engine::Window;
+use crate::engine::BlockRect;
 use crate::life::{Cell, Rect, Topology};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
@@ -162,6 +162,6 @@ impl Camera {
         ((-self.zoom - pixels_per_point.log2() - 1e-6)
             .ceil()
             .max(0.0) as u32)
-            .min(Window::HIGHEST_LEVEL)
+            .min(BlockRect::HIGHEST_LEVEL)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Palette, Picture};
 use crate::engine::Board;
-use crate::life::{Control, Error, ErrorKind, Result};
+use crate::life::{Cause, Error, ErrorKind, Progress, Result};
 use std::io::{BufWriter, Write};
 
 fn failed(error: impl std::fmt::Display) -> Error {
@@ -14,7 +14,7 @@ pub fn write_png(
     board: &mut Board,
     palette: &Palette,
     out: &mut dyn Write,
-    control: &Control,
+    progress: &Progress,
 ) -> Result<()> {
     let mut out = BufWriter::new(out);
     let mut encoder = png::Encoder::new(&mut out, picture.width, picture.height);
@@ -23,7 +23,7 @@ pub fn write_png(
     encoder.set_filter(png::Filter::NoFilter);
     let mut writer = encoder.write_header().map_err(failed)?;
     let mut rows = writer.stream_writer_with_size(1 << 16).map_err(failed)?;
-    picture.draw(board, control, &mut |row| Ok(rows.write_all(row)?))?;
+    picture.draw(board, progress, &mut |row| Ok(rows.write_all(row)?))?;
     rows.finish()
         .and_then(|()| writer.finish())
         .map_err(failed)?;
@@ -43,9 +43,13 @@ impl<'a> Animation<'a> {
     pub fn new(picture: Picture, palette: &Palette, out: &'a mut dyn Write) -> Result<Self> {
         let Picture { width, height, .. } = picture;
         if width.max(height) > Self::LONGEST_SIDE {
-            return Err(Error::too_large(format!(
-                "a GIF is at most 8192 pixels a side, not {width}×{height}; use a smaller --scale or --rect"
-            )));
+            let limit = "a GIF is at most 8192 a side";
+            return Err(Cause::PictureTooLarge {
+                width: width.into(),
+                height: height.into(),
+                limit,
+            }
+            .into());
         }
         let mut encoder = gif::Encoder::new(
             BufWriter::new(out),
@@ -59,7 +63,7 @@ impl<'a> Animation<'a> {
     }
 
     pub fn add_frame(&mut self, board: &mut Board) -> Result<()> {
-        let shades = self.picture.shades(board, &Control::default())?;
+        let shades = self.picture.shades(board, &Progress::default())?;
         let frame = gif::Frame::from_indexed_pixels(
             self.picture.width as u16,
             self.picture.height as u16,

@@ -1,8 +1,8 @@
 //! A rectangle of a board as shades of one colour, made on the CPU a stripe at a time.
 
 use super::palette::{brightness, distance};
-use crate::engine::{Board, Window};
-use crate::life::{Cell, Control, Error, Rect, Result};
+use crate::engine::{BlockRect, Board};
+use crate::life::{Cause, Cell, Progress, Rect, Result};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Picture {
@@ -23,9 +23,13 @@ impl Picture {
         let [width, height] = [area.width(), area.height()]
             .map(|cells| (cells as f64 * pixels_per_cell - 1e-6).ceil().max(1.0));
         if width.max(height) > Self::LONGEST_SIDE || width * height > Self::MOST_PIXELS {
-            return Err(Error::too_large(format!(
-                "the picture would be {width}×{height} pixels; use a smaller --scale or --rect"
-            )));
+            let limit = "the most is 1,000,000 a side and 2^33 in all";
+            return Err(Cause::PictureTooLarge {
+                width: width as u64,
+                height: height as u64,
+                limit,
+            }
+            .into());
         }
         Ok(Self {
             area,
@@ -51,16 +55,16 @@ impl Picture {
     pub fn draw(
         &self,
         board: &mut Board,
-        control: &Control,
+        progress: &Progress,
         emit: &mut dyn FnMut(&[u8]) -> Result<()>,
     ) -> Result<()> {
         const STRIPE_PIXELS: u32 = 1 << 20;
         let level =
-            (self.cells_per_pixel.log2().floor().max(0.0) as u32).min(Window::HIGHEST_LEVEL);
+            (self.cells_per_pixel.log2().floor().max(0.0) as u32).min(BlockRect::HIGHEST_LEVEL);
         let (topology, block) = (board.topology(), f64::from(level).exp2());
         let (anchor, whole) = (
-            Window::anchor(topology),
-            Window::whole(topology, level).blocks,
+            BlockRect::anchor(topology),
+            BlockRect::whole(topology, level).blocks,
         );
         let start = self.area.corner().offset(-anchor.x, -anchor.y);
         let footprint = |start: i64, length: i64, pixel: u32| -> Footprint {
@@ -90,8 +94,8 @@ impl Picture {
         );
         let stripe_rows = (STRIPE_PIXELS / self.width).max(1);
         for top in (0..self.height).step_by(stripe_rows as usize) {
-            control.check()?;
-            control.report(top.into(), self.height.into());
+            progress.check()?;
+            progress.report(top.into(), self.height.into());
             let rows: Vec<Footprint> = (top..self.height.min(top + stripe_rows))
                 .map(|y| footprint(start.y, self.area.height(), y))
                 .collect();
@@ -103,7 +107,7 @@ impl Picture {
             };
             let map = wanted
                 .intersection(whole)
-                .map(|blocks| board.density(Window { level, blocks }, false))
+                .map(|blocks| board.density(BlockRect { level, blocks }, false))
                 .transpose()?;
             let count = |x: i64, y: i64| {
                 let map = map
@@ -137,9 +141,9 @@ impl Picture {
         Ok(())
     }
 
-    pub fn shades(&self, board: &mut Board, control: &Control) -> Result<Vec<u8>> {
+    pub fn shades(&self, board: &mut Board, progress: &Progress) -> Result<Vec<u8>> {
         let mut shades = Vec::new();
-        self.draw(board, control, &mut |row| {
+        self.draw(board, progress, &mut |row| {
             shades.extend_from_slice(row);
             Ok(())
         })?;

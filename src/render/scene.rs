@@ -2,7 +2,7 @@
 
 use super::palette::{Colour, distance};
 use super::{Camera, Palette};
-use crate::engine::{View, Window};
+use crate::engine::{BlockRect, View};
 use crate::life::{Cell, Edges, Topology};
 use glam::{DVec2, UVec2};
 
@@ -49,14 +49,14 @@ impl Scene {
         self.size.as_dvec2() / self.pixels_per_point
     }
 
-    pub(super) fn frame(&self, window: Window, counts_start: u32, with_activity: bool) -> Frame {
+    pub(super) fn frame(&self, window: BlockRect, counts_start: u32, with_activity: bool) -> Frame {
         let Self {
             topology,
             camera,
             palette,
             ..
         } = *self;
-        let (level, anchor, area) = (window.level, Window::anchor(topology), topology.area());
+        let (level, anchor, area) = (window.level, BlockRect::anchor(topology), topology.area());
         let (block, cell_pixels) = (
             f64::from(level).exp2(),
             camera.points_per_cell() * self.pixels_per_point,

@@ -137,7 +137,7 @@ fn saves_and_settings_of_format_1_open() {
     let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data");
     let save = Save::read(
         formats::Input::file(&data.join("v1.save")).unwrap(),
-        &formats::ReadOptions::within(1 << 30),
+        &formats::ReadOptions::within(&Budget::new(1 << 30)),
     )
     .unwrap();
     let mut document = Document::new(Pattern::default(), &on(EngineKind::Tiles), &go()).unwrap();
@@ -193,14 +193,14 @@ fn cancelling_a_long_way_back_returns_to_where_the_board_was() {
     document
         .resume(&Recipe::new(origin), FAR, Some(now.clone()), &go())
         .unwrap();
-    let control = go();
+    let progress = go();
     std::thread::scope(|scope| {
         scope.spawn(|| {
-            wait_until("the replay is under way", || control.fraction() > 0.0);
-            control.cancel();
+            wait_until("the replay is under way", || progress.fraction() > 0.0);
+            progress.cancel();
         });
         assert_eq!(
-            document.go_to(FAR - 1, &control).unwrap_err().kind(),
+            document.go_to(FAR - 1, &progress).unwrap_err().kind(),
             ErrorKind::Cancelled
         );
     });

@@ -135,7 +135,7 @@ fn hashlife_collects_garbage_inside_a_small_budget() {
         let mut board = start(
             &named("acorn"),
             &Setup {
-                budget,
+                budget: Budget::new(budget),
                 ..on(Hashlife)
             },
         );
@@ -156,13 +156,13 @@ fn an_explosion_stops_at_the_budget_with_its_last_generation_whole() {
         let mut board = start(
             &seeds,
             &Setup {
-                budget: 60 << 10,
+                budget: Budget::new(60 << 10),
                 ..on(engine)
             },
         );
         let error = board.advance(1 << 30, &go()).unwrap_err();
         assert!(
-            error.kind() == ErrorKind::TooLarge && error.to_string().contains("--max-memory"),
+            error.kind() == ErrorKind::TooLarge && error.to_string().contains("memory budget"),
             "{error}"
         );
         assert!(board.generation() > 5);
@@ -172,7 +172,7 @@ fn an_explosion_stops_at_the_budget_with_its_last_generation_whole() {
             Topology::Plane,
             board.generation(),
         );
-        let found = board.snapshot_within(1 << 30).unwrap();
+        let found = board.snapshot_within(&Budget::unlimited()).unwrap();
         assert_same(&live_in(&found), &expected, &engine.to_string());
     }
 }

@@ -9,12 +9,15 @@ const GLIDER: &str =
     "#N Glider\n#O Richard K. Guy\n#C It moves.\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
 
 fn read(bytes: impl Into<Vec<u8>>) -> Result<Pattern> {
-    formats::read_placed(&Input::bytes("test", bytes), &ReadOptions::within(1 << 30))
+    formats::read_placed(
+        &Input::bytes("test", bytes),
+        &ReadOptions::within(&Budget::new(1 << 30)),
+    )
 }
 
 fn written(pattern: &Pattern, format: Format) -> Vec<u8> {
     let mut bytes = Vec::new();
-    formats::write(pattern, format, 1 << 30, &mut bytes, &go()).unwrap();
+    formats::write(pattern, format, &Budget::new(1 << 30), &mut bytes, &go()).unwrap();
     bytes
 }
 
@@ -217,7 +220,7 @@ fn what_we_do_not_run_is_refused_by_family_unless_a_rule_is_given() {
         let options = ReadOptions {
             rule: Some(Rule::LIFE),
             ignores_topology: true,
-            ..ReadOptions::within(1 << 20)
+            ..ReadOptions::within(&Budget::new(1 << 20))
         };
         assert_eq!(
             live_in(&formats::read(&Input::bytes("test", text), &options).unwrap()).len(),
@@ -270,10 +273,16 @@ fn what_is_past_the_limits_or_no_pattern_is_refused() {
         ErrorKind::TooLarge
     );
     assert!(
-        formats::write(&pattern, Format::Rle, 1 << 30, &mut Vec::new(), &go())
-            .unwrap_err()
-            .to_string()
-            .contains(".mc")
+        formats::write(
+            &pattern,
+            Format::Rle,
+            &Budget::new(1 << 30),
+            &mut Vec::new(),
+            &go()
+        )
+        .unwrap_err()
+        .to_string()
+        .contains(".mc")
     );
 }
 
@@ -281,7 +290,10 @@ fn what_is_past_the_limits_or_no_pattern_is_refused() {
 fn a_pattern_that_is_large_but_inside_the_budget_is_read_whole() {
     let pattern = read(format!("x = 1, y = 1\n{}!", "64000o64$".repeat(200))).unwrap();
     assert_eq!(
-        cells_of(&pattern).flattened(u64::MAX).unwrap().population(),
+        cells_of(&pattern)
+            .flattened(&Budget::unlimited())
+            .unwrap()
+            .population(),
         64_000 * 200
     );
 }
@@ -507,7 +519,8 @@ fn a_read_only_file_is_not_replaced() {
     let mut permissions = std::fs::metadata(&path).unwrap().permissions();
     permissions.set_readonly(true);
     std::fs::set_permissions(&path, permissions).unwrap();
-    let error = formats::write_file(&named("glider"), &path, 1 << 20, &go()).unwrap_err();
+    let error =
+        formats::write_file(&named("glider"), &path, &Budget::new(1 << 20), &go()).unwrap_err();
     assert!(error.to_string().contains("read-only"), "{error}");
     assert_eq!(std::fs::read(&path).unwrap(), b"3o!");
 }

@@ -1,6 +1,6 @@
 //! The gesture machine and the camera, with no window.
 
-use crate::support::gesture::{Event::*, *};
+use crate::support::input::gesture::{Event::*, *};
 use crate::support::*;
 use egui::PointerButton::{Middle, Primary, Secondary};
 use glam::dvec2;

@@ -1,5 +1,6 @@
 //! Every number in every built-in pattern's note, checked by the sparse step.
 
+use crate::support::formats::library;
 use crate::support::*;
 
 struct Life(Vec<LiveCells>);

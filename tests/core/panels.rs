@@ -58,7 +58,7 @@ fn space_and_the_arrows_follow_the_focus() {
 
     bench.keys(&[Key::C]);
     bench.tab_to("The board");
-    let cursor = bench.app().view.surfaces[0].cursor.unwrap();
+    let cursor = bench.app().view.inputs[0].cursor.unwrap();
     bench.keys(&[Key::Space, Key::ArrowDown]);
     (0..4).for_each(|_| {
         bench
@@ -396,7 +396,7 @@ fn the_last_strokes_are_kept_when_a_board_is_replaced_at_once() {
     let save = store
         .load(
             &drawing.unwrap().path,
-            &formats::ReadOptions::within(1 << 30),
+            &formats::ReadOptions::within(&Budget::new(1 << 30)),
         )
         .unwrap();
     assert_same(&live_in(&save.now.unwrap()), &set(&[(4, 5)]), "the drawing");
@@ -429,7 +429,7 @@ fn one_key_brings_the_cell_cursor_and_takes_it_away() {
         &set(&[(centre.x, centre.y - 1)]),
         "the cursor's cell",
     );
-    assert!(bench.app().view.surfaces[0].cursor.is_none());
+    assert!(bench.app().view.inputs[0].cursor.is_none());
 }
 
 #[test]

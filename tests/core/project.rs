@@ -63,12 +63,12 @@ fn the_controls_page_agrees_with_the_table_of_actions() {
     let gestures = GESTURES
         .iter()
         .map(|(gesture, effect)| format!("| {gesture} | {effect} |"));
-    let controls = MENUS.iter().flat_map(|menu| menu.1).map(|control| {
+    let controls = MENUS.iter().flat_map(|menu| menu.1).map(|binding| {
         format!(
             "| {} | {} | {} |",
-            control.label,
-            control.keys_text(),
-            control.help
+            binding.label,
+            binding.keys_text(),
+            binding.help
         )
     });
     let missing: Vec<String> = gestures

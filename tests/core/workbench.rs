@@ -122,7 +122,7 @@ impl Bench {
 
     pub fn place_of(&mut self, x: i64, y: i64) -> Pos2 {
         let app = self.app();
-        app.view.surfaces[0]
+        app.view.inputs[0]
             .place_of(&app.camera, rect(x, y, 1, 1))
             .center()
     }

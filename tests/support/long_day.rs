@@ -234,7 +234,7 @@ pub fn run(setup: &Setup, engines: &[EngineKind], usual_actions: u64) {
                 let save = store
                     .load(
                         &store.path_of("kept").unwrap(),
-                        &formats::ReadOptions::within(1 << 30),
+                        &formats::ReadOptions::within(&Budget::new(1 << 30)),
                     )
                     .unwrap();
                 document

@@ -6,8 +6,8 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use std::sync::Arc;
 
-pub fn go() -> Control {
-    Control::default()
+pub fn go() -> Progress {
+    Progress::default()
 }
 
 pub fn size(width: u64, height: u64) -> Size {
@@ -44,7 +44,7 @@ pub fn tiles(cells: &LiveCells) -> Arc<TileMap> {
 
 pub fn live_in(pattern: &Pattern) -> LiveCells {
     cells_of(pattern)
-        .flattened(u64::MAX)
+        .flattened(&Budget::unlimited())
         .unwrap()
         .cells()
         .collect()
@@ -56,7 +56,7 @@ pub fn live_on(board: &mut Board) -> LiveCells {
 
 pub fn soup_cells(soup: Soup) -> LiveCells {
     Cells::Soup(soup)
-        .flattened(u64::MAX)
+        .flattened(&Budget::unlimited())
         .unwrap()
         .cells()
         .collect()
@@ -88,7 +88,7 @@ pub fn soup(topology: Topology, seed: u64) -> Pattern {
 pub fn on(engine: EngineKind) -> Setup {
     Setup {
         engine,
-        budget: 1 << 30,
+        budget: Budget::new(1 << 30),
         ..Setup::default()
     }
 }
@@ -306,10 +306,10 @@ pub fn assert_sleep_is_exact(setup: &Setup, topology: Topology) {
 pub fn assert_densities(setup: &Setup, topology: Topology) {
     let mut board = start(&soup(topology, 5), setup);
     board.advance(20, &go()).unwrap();
-    let (now, anchor) = (live_on(&mut board), Window::anchor(topology));
+    let (now, anchor) = (live_on(&mut board), BlockRect::anchor(topology));
     let changing = &now ^ &stepped(&now, Rule::LIFE, topology, 6);
     for level in 0..10 {
-        let window = Window::over(
+        let window = BlockRect::over(
             topology,
             if topology == Topology::Plane {
                 rect(-60, -60, 120, 120)

@@ -34,7 +34,7 @@ fn equals_golly(setup: &Setup, topology: Topology) {
         placed("acorn"),
         placed("gosper-glider-gun"),
     ] {
-        formats::write_file(&pattern, &file, 1 << 30, &go()).unwrap();
+        formats::write_file(&pattern, &file, &Budget::new(1 << 30), &go()).unwrap();
         let mut board = start(&pattern, setup);
         board.advance(301, &go()).unwrap();
         assert_same(
@@ -75,7 +75,13 @@ pub fn golly_reads_what_we_write() {
     *generation_of(&mut pattern) = 1000;
     notes_of(&mut pattern).comments = vec!["3o!\nx = 1, y = 1".to_owned(), "o".repeat(50_000)];
     for name in ["a.rle", "a.rle.gz", "a.mc", "a.mc.gz"] {
-        formats::write_file(&pattern, &folder.path().join(name), 1 << 30, &go()).unwrap();
+        formats::write_file(
+            &pattern,
+            &folder.path().join(name),
+            &Budget::new(1 << 30),
+            &go(),
+        )
+        .unwrap();
         let mut theirs = golly(&folder.path().join(name), 1050);
         assert_same(
             &live_in(&theirs),
@@ -99,7 +105,7 @@ pub fn golly_reads_what_we_write() {
         formats::write_file(
             &pattern_of(&cells, Rule::LIFE, Topology::Plane),
             &folder.path().join(name),
-            1 << 30,
+            &Budget::new(1 << 30),
             &go(),
         )
         .unwrap();

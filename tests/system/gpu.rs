@@ -135,9 +135,10 @@ pub fn boards_of_many_textures_conform() {
                 let setup = in_small_textures(shape, side);
                 assert!(
                     start(&soup(topology, 1), &setup)
-                        .gpu_engine()
+                        .info()
+                        .device
                         .unwrap()
-                        .texture_borders()
+                        .texture_borders
                         .len()
                         > 2
                 );
@@ -376,23 +377,24 @@ pub fn a_lost_device_is_recovered_from() {
         |_, _, _| Ok(Thumbnail::default()),
         || (),
     );
-    session.work("", |desk, control| {
-        desk.document.go_to(10, control).and_then(|()| {
+    session.work("", |desk, progress| {
+        desk.document.go_to(10, progress).and_then(|()| {
             desk.document
-                .change(Change::Flip(tiles(&set(&[(0, 0)]))), control)
+                .change(Change::Flip(tiles(&set(&[(0, 0)]))), progress)
         })
     });
     // The first loss is met while stepping, and the second while reading.
     for generation in [30, 30] {
-        session.work("", move |desk, control| {
+        session.work("", move |desk, progress| {
             desk.document
-                .board()
-                .gpu_engine()
-                .unwrap()
+                .timeline
+                .setup()
+                .devices
                 .gpu()
+                .unwrap()
                 .device
                 .destroy();
-            desk.document.go_to(generation, control)?;
+            desk.document.go_to(generation, progress)?;
             desk.document.board().snapshot().map(drop)
         });
         let (answer, mut cells) = (
@@ -423,7 +425,7 @@ pub fn tuning_keeps_the_board_and_remembers_its_winner() {
         ..on_gpu("usual")
     };
     let mut board = start(&pattern, &setup);
-    let timed = board.gpu_engine().unwrap().tune(&go()).unwrap();
+    let timed = board.tune(&go()).unwrap();
     board.advance(16, &go()).unwrap();
     assert_same(
         &live_on(&mut board),
@@ -436,9 +438,10 @@ pub fn tuning_keeps_the_board_and_remembers_its_winner() {
     std::fs::write(&file, kept.replace(&timed[0].0.to_string(), "plain,3,1,19")).unwrap();
     assert_eq!(
         start(&pattern, &setup)
-            .gpu_engine()
+            .info()
+            .device
             .unwrap()
-            .shape()
+            .kernel
             .to_string(),
         "plain,3,1,19"
     );

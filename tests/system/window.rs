@@ -112,7 +112,7 @@ impl Desktop {
         let save = store
             .load(
                 &store.list()[1].first()?.path,
-                &formats::ReadOptions::within(1 << 30),
+                &formats::ReadOptions::within(&Budget::new(1 << 30)),
             )
             .ok()?;
         Some(live_in(&save.now?).len())

@@ -3,8 +3,8 @@
 use super::heading;
 use super::stones::{Kind, Stones};
 use crate::app::action::Action;
-use crate::document::library;
 use crate::engine::sparse::{self, LiveCells};
+use crate::formats::library;
 use crate::life::{Cell, Rect, Rule, Size, Topology};
 use egui::Ui;
 

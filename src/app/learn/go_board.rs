@@ -14,7 +14,7 @@ const LIT: Color32 = Color32::from_rgb(20, 90, 220);
 
 impl Stones {
     fn point(&self, cell: Cell) -> egui::Pos2 {
-        self.surface
+        self.board_input
             .place_of(&self.camera, Rect::of_cell(cell))
             .center()
     }
@@ -43,13 +43,13 @@ impl Stones {
             Color32::from_rgb(228, 192, 128)
         };
         let (visible, spacing) = (
-            self.camera.visible(self.surface.size()),
+            self.camera.visible(self.board_input.size()),
             self.camera.points_per_cell() as f32,
         );
         painter.rect_filled(
-            self.surface
+            self.board_input
                 .place_of(&self.camera, self.topology.area())
-                .intersect(self.surface.area),
+                .intersect(self.board_input.area),
             4.0,
             wood,
         );
@@ -101,7 +101,7 @@ impl Stones {
                     })
                 });
         }
-        self.surface.paint_cursor(painter, &self.camera, LIT);
+        self.board_input.paint_cursor(painter, &self.camera, LIT);
     }
 
     /// Every value shown here is the reference engine's own.

@@ -10,9 +10,9 @@ mod sparse_step;
 pub mod stones;
 
 use super::action::Action;
+use super::input::board_input::{BoardInput, BoardKey};
 use super::settings::Settings;
-use super::surface::{BoardKey, Surface};
-use crate::document::library;
+use crate::formats::library;
 use egui::{RichText, Ui};
 use stones::Stones;
 
@@ -47,10 +47,10 @@ impl Learn {
         .nth(self.page)
     }
 
-    pub(super) fn focused_surface(&mut self) -> Option<&Surface> {
+    pub(super) fn focused_input(&mut self) -> Option<&BoardInput> {
         self.stones()
-            .map(|stones| &stones.surface)
-            .filter(|surface| surface.has_focus)
+            .map(|stones| &stones.board_input)
+            .filter(|board_input| board_input.has_focus)
     }
 
     /// Whether an action is for the user's own board, which is to stay as it was.

@@ -1,12 +1,13 @@
 //! A lesson's board: stones on the points of a Go board, stepped by the reference engine.
 
 use crate::app::action::Action;
-use crate::app::gesture::{Intent, Tool};
+use crate::app::input::board_input::{BoardInput, BoardKey, InputOptions};
+use crate::app::input::gesture::{Intent, Tool};
 use crate::app::inspector::Inspector;
 use crate::app::settings::Settings;
-use crate::app::surface::{BoardKey, Setting, Surface};
-use crate::document::{Brush, Speed, library};
+use crate::document::{Brush, Speed};
 use crate::engine::sparse::{self, LiveCells};
+use crate::formats::library;
 use crate::life::{Cell, Rect, Rule, Size, Topology, format_count};
 use crate::render::Camera;
 use egui::Ui;
@@ -44,7 +45,7 @@ pub struct Stones {
     pub topology: Topology,
     /// Generations a second.
     pub speed: f64,
-    pub(in crate::app) surface: Surface,
+    pub(in crate::app) board_input: BoardInput,
     pub(super) slider_has_focus: bool,
     pub(super) kind: Kind,
     start: LiveCells,
@@ -65,7 +66,7 @@ impl Default for Stones {
 
 impl Stones {
     pub fn new(kind: Kind, id: &str) -> Self {
-        let (live, start, past, before_stroke, camera, surface) = Default::default();
+        let (live, start, past, before_stroke, camera, board_input) = Default::default();
         let mut stones = Self {
             live,
             generation: 0,
@@ -77,7 +78,7 @@ impl Stones {
             updates_in_place: false,
             topology: Topology::Plane,
             speed: [2.0, 1.0, 10.0][kind as usize],
-            surface,
+            board_input,
             slider_has_focus: false,
             kind,
             start,
@@ -95,7 +96,13 @@ impl Stones {
     /// Starts again from a library pattern.
     pub fn set(&mut self, id: &str) {
         let cells = library::find(id)
-            .and_then(|entry| entry.pattern.cells.flattened(u64::MAX).ok())
+            .and_then(|entry| {
+                entry
+                    .pattern
+                    .cells
+                    .flattened(&crate::life::Budget::unlimited())
+                    .ok()
+            })
             .unwrap_or_default();
         let centre = cells.bounds().map(Rect::centre).unwrap_or_default();
         self.start = cells
@@ -165,11 +172,11 @@ impl Stones {
                         .chain([least]),
                 );
             }
-            Action::ZoomIn | Action::ZoomOut => self.surface.glide(
+            Action::ZoomIn | Action::ZoomOut => self.board_input.glide(
                 DVec2::ZERO,
                 if *action == Action::ZoomIn { 1.0 } else { -1.0 },
             ),
-            Action::CellCursor => self.surface.toggle_cursor(&self.camera),
+            Action::CellCursor => self.board_input.toggle_cursor(&self.camera),
             _ => return false,
         }
         true
@@ -194,16 +201,16 @@ impl Stones {
         let is_outside = |cell: &Cell| {
             !self
                 .camera
-                .visible(self.surface.size())
+                .visible(self.board_input.size())
                 .grown(-1)
                 .contains(*cell)
         };
         if self.kind != Kind::AtLarge && self.live.iter().any(is_outside) {
             let side = self
                 .camera
-                .visible(self.surface.size())
+                .visible(self.board_input.size())
                 .width()
-                .min(self.camera.visible(self.surface.size()).height())
+                .min(self.camera.visible(self.board_input.size()).height())
                 - 2;
             let centre = Rect::around_cells(&self.live)
                 .map(Rect::centre)
@@ -240,7 +247,7 @@ impl Stones {
             live: &self.live,
             rule: Rule::LIFE,
             topology: self.topology,
-            surface: &self.surface,
+            board_input: &self.board_input,
             camera: &self.camera,
         }
     }
@@ -259,7 +266,7 @@ impl Stones {
         } else {
             egui::Rect::from_min_size(area.min, egui::Vec2::splat(area.size().min_elem().max(8.0)))
         };
-        let was_resized = self.surface.area.size() != area.size();
+        let was_resized = self.board_input.area.size() != area.size();
         if was_resized && self.kind != Kind::AtLarge {
             self.perform(&Action::WholeBoard);
         }
@@ -270,7 +277,7 @@ impl Stones {
             );
         }
         let zoom_sensitivity = (self.kind == Kind::AtLarge).then_some(settings.zoom_sensitivity);
-        let setting = Setting {
+        let setting = InputOptions {
             name: "The lesson's board",
             topology: self.topology,
             tool: Tool::Draw,
@@ -278,10 +285,10 @@ impl Stones {
             zoom_sensitivity,
             keys,
         };
-        for intent in self.surface.show(ui, area, &mut self.camera, &setting) {
+        for intent in self.board_input.show(ui, area, &mut self.camera, &setting) {
             self.carry_out(intent);
         }
-        self.picked = self.surface.pointed_at().or(self.picked);
+        self.picked = self.board_input.pointed_at().or(self.picked);
         self.paint(ui, &ui.painter_at(area));
     }
 
@@ -313,8 +320,8 @@ impl Stones {
                     .button(label)
                     .on_hover_text(
                         action
-                            .control()
-                            .map(|control| control.tooltip())
+                            .binding()
+                            .map(|binding| binding.tooltip())
                             .unwrap_or_default(),
                     )
                     .clicked()

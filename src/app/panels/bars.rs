@@ -3,7 +3,7 @@
 use super::{name_slider, timeline};
 use crate::app::App;
 use crate::app::action::{Action, MENUS, Tab};
-use crate::app::gesture::Tool;
+use crate::app::input::gesture::Tool;
 use crate::document::Speed;
 use crate::life::{format_count, format_rate};
 use egui::{Align, Button, Layout, Role, Slider, Ui, WidgetInfo, vec2};
@@ -15,9 +15,9 @@ pub fn menu(app: &mut App, ui: &mut Ui) {
             ui.menu_button(title, |ui| {
                 ui.spacing_mut().item_spacing.y = 1.0;
                 ui.set_min_width(220.0);
-                for control in controls {
+                for binding in controls {
                     if matches!(
-                        control.action,
+                        binding.action,
                         Action::Use(Tool::Draw)
                             | Action::SelectAll
                             | Action::PutAway
@@ -29,15 +29,15 @@ pub fn menu(app: &mut App, ui: &mut Ui) {
                     ) {
                         ui.separator();
                     }
-                    let keys = control
+                    let keys = binding
                         .keys
                         .first()
                         .map(|shortcut| shortcut.text())
                         .unwrap_or_default();
                     app.button_as(
                         ui,
-                        Button::new(app.label_of(&control.action)).shortcut_text(keys),
-                        control.action.clone(),
+                        Button::new(app.label_of(&binding.action)).shortcut_text(keys),
+                        binding.action.clone(),
                     );
                 }
             });
@@ -133,9 +133,9 @@ pub fn status(app: &mut App, ui: &mut Ui) {
     let board = |ui: &mut Ui| {
         let pointer = app
             .view
-            .surfaces
+            .inputs
             .iter()
-            .find_map(|surface| status.topology.locate(surface.pointed_at()?));
+            .find_map(|board_input| status.topology.locate(board_input.pointed_at()?));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.label(format!("engine: {}", status.engine))
                 .on_hover_text(status.adapter.as_deref().unwrap_or("On the CPU"));

@@ -35,7 +35,7 @@ pub fn show(app: &mut App, ui: &Ui) {
     let area = if app.mode == Mode::Learn {
         ui.ctx().content_rect()
     } else {
-        app.view.surfaces[0].area
+        app.view.inputs[0].area
     };
     let lifetime = |text: &str| Duration::from_millis(4000 + 60 * text.len() as u64);
     app.notices
@@ -89,7 +89,7 @@ fn hints(app: &mut App, ui: &Ui, area: egui::Rect) {
             "Click to drop it.".into(),
             turns.into_iter().chain([Action::PutAway]).collect(),
         ),
-        (None, Some(selection)) if app.view.surfaces[0].is_idle() => {
+        (None, Some(selection)) if app.view.inputs[0].is_idle() => {
             let edits = [
                 Action::Cut,
                 Action::Copy,
@@ -183,7 +183,7 @@ fn minimap(app: &mut App, ui: &Ui, area: egui::Rect, overview: Arc<(Rect, Thumbn
                 .look_at(whole.corner().offset(share.x as i64, share.y as i64));
             app.view.follows = false;
         }
-        let visible = app.camera.visible(app.view.surfaces[0].size());
+        let visible = app.camera.visible(app.view.inputs[0].size());
         let centre = vec2(
             app.camera.centre().x.saturating_sub(whole.left) as f32,
             app.camera.centre().y.saturating_sub(whole.top) as f32,

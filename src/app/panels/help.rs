@@ -120,9 +120,9 @@ fn page(app: &mut App, ui: &mut Ui) {
                 ui.weak(title);
                 controls
                     .iter()
-                    .filter(|control| !control.keys.is_empty())
-                    .for_each(|control| {
-                        pair(ui, |ui| drop(ui.strong(control.keys_text())), control.help)
+                    .filter(|binding| !binding.keys.is_empty())
+                    .for_each(|binding| {
+                        pair(ui, |ui| drop(ui.strong(binding.keys_text())), binding.help)
                     });
             }
         }

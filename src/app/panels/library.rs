@@ -3,7 +3,7 @@
 use super::{field, picture_row, section};
 use crate::app::action::Action;
 use crate::app::{App, look};
-use crate::document::library;
+use crate::formats::library;
 use egui::{Role, Ui, WidgetInfo};
 
 pub fn show(app: &mut App, ui: &mut Ui) {
@@ -33,7 +33,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
                     entry
                         .pattern
                         .cells
-                        .flattened(u64::MAX)
+                        .flattened(&crate::life::Budget::unlimited())
                         .iter()
                         .for_each(|cells| look::paint_cells(ui, area, cells))
                 };

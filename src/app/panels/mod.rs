@@ -62,7 +62,7 @@ impl App {
     fn label_of(&self, action: &Action) -> &'static str {
         match action {
             Action::PlayPause if self.status.playing && self.mode != Mode::Learn => "Pause",
-            _ => action.control().map_or("", |control| control.label),
+            _ => action.binding().map_or("", |binding| binding.label),
         }
     }
 
@@ -77,10 +77,10 @@ impl App {
             None => button,
         };
         let mut response = ui.add_enabled(self.is_possible(&action), button);
-        if let Some(control) = action.control() {
+        if let Some(binding) = action.binding() {
             response = response
-                .on_hover_text(control.tooltip())
-                .on_disabled_hover_text(control.tooltip());
+                .on_hover_text(binding.tooltip())
+                .on_disabled_hover_text(binding.tooltip());
         }
         if response.clicked() {
             self.act(action);

@@ -3,7 +3,7 @@
 use super::name_slider;
 use crate::app::App;
 use crate::document::Desk;
-use crate::life::Control;
+use crate::life::Progress;
 use egui::{Slider, Ui};
 
 #[derive(Default)]
@@ -47,7 +47,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     match (app.panels.scrub.handle, app.panels.scrub.is_travelling) {
         (Some(wanted), false) if wanted != app.status.generation || app.status.playing => {
             app.panels.scrub.is_travelling = true;
-            let job = move |desk: &mut Desk, control: &Control| desk.go_to(wanted, control);
+            let job = move |desk: &mut Desk, progress: &Progress| desk.go_to(wanted, progress);
             app.ask_or_else("Running the generations", job, |app, outcome| {
                 app.panels.scrub = Scrub {
                     handle: app.panels.scrub.handle.filter(|_| outcome.is_ok()),

@@ -4,7 +4,7 @@ use super::GpuEngine;
 use super::stepper::Stepper;
 use super::sweep::{Shader, Sweep, SweepUniform};
 use super::tuning::time_stepper;
-use crate::life::{Cell, Control, Rect, Result};
+use crate::life::{Cell, Progress, Rect, Result};
 use std::time::{Duration, Instant};
 
 const TRIAL: Duration = Duration::from_millis(150);
@@ -22,7 +22,7 @@ pub struct Ceilings {
 }
 
 impl GpuEngine {
-    pub fn ceilings(&mut self, control: &Control) -> Result<Ceilings> {
+    pub fn measure_ceilings(&mut self, progress: &Progress) -> Result<Ceilings> {
         self.stepper.wake_all();
         let kernel = self.stepper.kernel;
         let time = |may_sleep, no_memory| {
@@ -35,21 +35,21 @@ impl GpuEngine {
             )?;
             stepper.kernel.no_memory = no_memory;
             (0..3).try_fold(0.0, |best, _| {
-                time_stepper(&mut stepper, &self.textures, TRIAL, control)
+                time_stepper(&mut stepper, &self.textures, TRIAL, progress)
                     .map(|rate| rate.max(best))
             })
         };
         let (logic_alone, with_sleep_code, without_sleep_code) =
             (time(false, true)?, time(true, false)?, time(false, false)?);
         Ok(Ceilings {
-            texture_copy: self.time_copy(control)?,
+            texture_copy: self.time_copy(progress)?,
             logic_alone,
             with_sleep_code,
             without_sleep_code,
         })
     }
 
-    fn time_copy(&mut self, control: &Control) -> Result<f64> {
+    fn time_copy(&mut self, progress: &Progress) -> Result<f64> {
         let size = self.textures.layout.size;
         let uniform = SweepUniform::over(
             Rect::at(Cell::default(), size.width().into(), size.height().into()),
@@ -64,7 +64,7 @@ impl GpuEngine {
         let mut copies = 1;
         loop {
             let start = Instant::now();
-            (0..copies).try_for_each(|_| sweep.run(&self.textures, &mut self.sweeps, control))?;
+            (0..copies).try_for_each(|_| sweep.run(&self.textures, &mut self.sweeps, progress))?;
             self.sweeps.finish(&self.textures.gpu)?;
             if start.elapsed() >= TRIAL && copies > 1 {
                 return Ok(size.area() as f64 * f64::from(copies) / start.elapsed().as_secs_f64());

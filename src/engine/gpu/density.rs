@@ -6,8 +6,8 @@ use super::layout::PyramidLevel;
 use super::stepper::Outcome;
 use super::sweep::{Shader, Sweep, SweepUniform};
 use super::textures::Textures;
-use crate::engine::{ACTIVITY_GENERATIONS, Layer, Window};
-use crate::life::{Cell, Control, Rect, Result};
+use crate::engine::{ACTIVITY_GENERATIONS, BlockRect, Layer};
+use crate::life::{Cell, Progress, Rect, Result};
 
 /// Mirrors `Halving` in shaders/pyramid.wgsl.
 #[repr(C)]
@@ -26,7 +26,7 @@ impl Textures {
     /// The sweeps that count the blocks of a window into `counts`, row after row.
     pub fn window_sweeps<'a>(
         &self,
-        window: Window,
+        window: BlockRect,
         layer: Layer,
         side: usize,
         counts: &'a wgpu::Buffer,
@@ -89,12 +89,12 @@ impl GpuEngine {
             return Ok(counts);
         }
         let finest = textures.layout.pyramid[0];
-        let window = Window {
+        let window = BlockRect {
             level: finest.level,
             blocks: Rect::at(Cell::default(), finest.width.into(), finest.height.into()),
         };
         for sweep in textures.window_sweeps(window, layer, side, &counts) {
-            sweep.run(&textures, &mut self.sweeps, &Control::default())?;
+            sweep.run(&textures, &mut self.sweeps, &Progress::default())?;
         }
         let pipeline = gpu.pipeline(shader!("pyramid").to_owned(), "halve", None)?;
         for &[
@@ -147,13 +147,13 @@ impl GpuEngine {
         Ok(counts)
     }
 
-    pub(super) fn count_blocks(&mut self, window: Window, layer: Layer) -> Result<Vec<f32>> {
+    pub(super) fn count_blocks(&mut self, window: BlockRect, layer: Layer) -> Result<Vec<f32>> {
         if layer == Layer::Changes {
             self.stepper.run(
                 ACTIVITY_GENERATIONS,
                 1,
                 Outcome::Scratch,
-                &Control::default(),
+                &Progress::default(),
             )?;
         }
         let (textures, gpu) = (self.textures.clone(), self.gpu().clone());
@@ -178,7 +178,7 @@ impl GpuEngine {
             gpu.submit([encoder.finish()]);
         } else {
             for sweep in textures.window_sweeps(window, layer, textures.front_side(), &counts) {
-                sweep.run(&textures, &mut self.sweeps, &Control::default())?;
+                sweep.run(&textures, &mut self.sweeps, &Progress::default())?;
             }
         }
         gpu.download(&counts, window.block_count())

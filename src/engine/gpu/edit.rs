@@ -3,10 +3,10 @@
 use super::GpuEngine;
 use super::layout::TEXEL_CELLS;
 use super::sweep::{Shader, Sweep, SweepUniform};
-use crate::life::{Band, Control, Ink, Rect, Result, Soup, TILE_SIDE};
+use crate::life::{Band, Ink, Progress, Rect, Result, Soup, TILE_SIDE};
 
 impl GpuEngine {
-    pub(super) fn fill_with(&mut self, soup: Soup, control: &Control) -> Result<()> {
+    pub(super) fn fill_with(&mut self, soup: Soup, progress: &Progress) -> Result<()> {
         let Some(area) = self.on_board(soup.area) else {
             return Ok(());
         };
@@ -15,7 +15,7 @@ impl GpuEngine {
             c: [first_key, second_key, soup.density.steps(), 0],
             ..self.edit_uniform(area)
         };
-        self.edit(Shader::Fill, uniform, None, control)
+        self.edit(Shader::Fill, uniform, None, progress)
     }
 
     pub(super) fn paint_band(&mut self, band: &Band, ink: Ink) -> Result<()> {
@@ -42,7 +42,7 @@ impl GpuEngine {
                 c: [0, 0, 0, ink as u32],
                 ..self.edit_uniform(area)
             };
-            self.edit(Shader::Paint, uniform, Some(&stroke), &Control::default())?;
+            self.edit(Shader::Paint, uniform, Some(&stroke), &Progress::default())?;
         }
         Ok(())
     }
@@ -62,7 +62,7 @@ impl GpuEngine {
         shader: Shader,
         uniform: SweepUniform,
         buffer: Option<&wgpu::Buffer>,
-        control: &Control,
+        progress: &Progress,
     ) -> Result<()> {
         let (textures, front) = (self.textures.clone(), self.textures.front_side());
         let (columns, rows) = (
@@ -75,14 +75,14 @@ impl GpuEngine {
             side,
             buffer: None,
         };
-        let to_the_end = Control::default();
+        let to_the_end = Progress::default();
         let edited = Sweep {
             shader,
             uniform,
             side: front,
             buffer,
         }
-        .run(&textures, &mut self.sweeps, control);
+        .run(&textures, &mut self.sweeps, progress);
         edited.inspect_err(|_| self.stepper.wake_all())?;
         copy(uniform, 1 - front).run(&textures, &mut self.sweeps, &to_the_end)?;
         self.stepper.wake(columns.clone(), rows.clone());

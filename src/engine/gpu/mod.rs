@@ -32,9 +32,12 @@ pub use {
     sweep::Shader,
 };
 
-use super::{Count, Engine, EngineKind, Layer, Setup, View, Window};
+use super::{
+    BlockRect, Count, DeviceInfo, EditError, Engine, EngineInfo, EngineKind, Layer, Setup, Storage,
+    View,
+};
 use crate::life::{
-    Band, BandSink, Control, Density, Error, Ink, Rect, Result, Rule, Soup, Topology,
+    Band, BandSink, Density, Error, Ink, Progress, Rect, Result, Rule, Soup, Topology,
 };
 use pacer::Pacer;
 use shape_cache::ShapeCache;
@@ -53,12 +56,10 @@ pub struct GpuEngine {
 }
 
 impl GpuEngine {
-    pub fn new(rule: Rule, topology: Topology, setup: &Setup, control: &Control) -> Result<Self> {
-        let size = topology.size().ok_or_else(|| {
-            Error::invalid(
-                "the gpu engine needs a bounded board; give a --size with --edges wrap or dead, or use --engine auto",
-            )
-        })?;
+    pub fn new(rule: Rule, topology: Topology, setup: &Setup, progress: &Progress) -> Result<Self> {
+        let size = topology
+            .size()
+            .expect("`EngineKind::check_support` lets only bounded boards through");
         let gpu = &setup.devices.gpu()?;
         let capacity = setup
             .capacity
@@ -87,7 +88,7 @@ impl GpuEngine {
             .or(light)
             .or_else(|| cache.as_ref()?.shape().filter(|shape| shape.runs_on(gpu)));
         let shape = known.unwrap_or_else(|| tuning::likely_shape(gpu, &layout));
-        let textures = Arc::new(Textures::allocate(gpu, layout, &capacity, control)?);
+        let textures = Arc::new(Textures::allocate(gpu, layout, &capacity, progress)?);
         Ok(Self {
             stepper: Stepper::new(&textures, rule, shape, true, setup.pace.slice)?,
             sweeps: Pacer::new(setup.pace.slice, if gpu.is_software() { 2e7 } else { 1e9 }),
@@ -107,14 +108,6 @@ impl GpuEngine {
         self.stepper.kernel.shape
     }
 
-    pub fn set_rule(&mut self, rule: Rule) {
-        self.stepper.set_rule(rule);
-    }
-
-    pub fn device_bytes(&self) -> u64 {
-        self.textures.layout.bytes()
-    }
-
     /// The rows where a texture or one of its folds begins.
     pub fn texture_borders(&self) -> Vec<i64> {
         let (layout, top) = (
@@ -128,16 +121,12 @@ impl GpuEngine {
         starts.map(|row| top + i64::from(row)).collect()
     }
 
-    pub fn longest_submission(&self) -> Duration {
-        self.stepper.pacer.longest
-    }
-
     /// Times the likely kernels on this board, takes the fastest and remembers it.
-    pub fn tune(&mut self, control: &Control) -> Result<Vec<(Shape, f64)>> {
+    fn race_kernels(&mut self, progress: &Progress) -> Result<Vec<(Shape, f64)>> {
         let rule = self.stepper.kernel.rule;
         self.stepper.pacer.finish(&self.textures.gpu)?;
         self.stepper.wake_all();
-        let results = tuning::race(&self.textures, rule, self.slice, control)?;
+        let results = tuning::race(&self.textures, rule, self.slice, progress)?;
         if let Some(&(shape, _)) = results.first() {
             self.stepper = Stepper::new(&self.textures, rule, shape, true, self.slice)?;
             self.cache.as_ref().and_then(|cache| cache.keep(shape));
@@ -154,11 +143,40 @@ impl GpuEngine {
 }
 
 impl Engine for GpuEngine {
-    fn kind(&self) -> EngineKind {
-        EngineKind::Gpu
+    fn info(&self) -> EngineInfo {
+        let device = DeviceInfo {
+            adapter: self.gpu().name(),
+            is_software: self.gpu().is_software(),
+            kernel: self.shape(),
+            bytes: self.textures.layout.bytes(),
+            longest_submission: self.stepper.pacer.longest,
+            texture_borders: self.texture_borders(),
+        };
+        EngineInfo {
+            kind: EngineKind::Gpu,
+            storage: Storage::Device,
+            device: Some(device),
+        }
     }
 
-    fn prepare(&mut self, generations: u64, control: &Control) -> Result<()> {
+    fn try_set_rule(&mut self, rule: Rule) -> bool {
+        self.stepper.set_rule(rule);
+        true
+    }
+
+    fn check_device(&self) -> Result<()> {
+        self.gpu().check()
+    }
+
+    fn tune(&mut self, progress: &Progress) -> Result<Vec<(Shape, f64)>> {
+        self.race_kernels(progress)
+    }
+
+    fn ceilings(&mut self, progress: &Progress) -> Result<Option<Ceilings>> {
+        self.measure_ceilings(progress).map(Some)
+    }
+
+    fn prepare(&mut self, generations: u64, progress: &Progress) -> Result<()> {
         // Tuning takes seconds, so it waits for a run that will take longer. It also times whole
         // passes, which on a slow adapter rules out a huge board.
         let area = self.textures.layout.size.area() as f64;
@@ -168,7 +186,7 @@ impl Engine for GpuEngine {
             (5e13, f64::INFINITY)
         };
         if !self.is_tuned && area * generations as f64 >= worth_it && area <= affordable {
-            self.tune(control)?;
+            self.race_kernels(progress)?;
         }
         let mut left = generations;
         while left > 0 {
@@ -179,8 +197,8 @@ impl Engine for GpuEngine {
         self.finish()
     }
 
-    fn advance(&mut self, most: u64, control: &Control) -> Result<u64> {
-        self.stepper.advance(most, control)
+    fn advance(&mut self, most: u64, progress: &Progress) -> Result<u64> {
+        self.stepper.advance(most, progress)
     }
 
     fn finish(&mut self) -> Result<()> {
@@ -209,15 +227,15 @@ impl Engine for GpuEngine {
                 density: Density::new(0.0)?,
                 area,
             },
-            &Control::default(),
+            &Progress::default(),
         )
     }
 
-    fn fill(&mut self, soup: Soup, control: &Control) -> Result<()> {
-        self.fill_with(soup, control)
+    fn fill(&mut self, soup: Soup, progress: &Progress) -> Result<(), EditError> {
+        self.fill_with(soup, progress).map_err(EditError::Spoilt)
     }
 
-    fn density(&mut self, window: Window, layer: Layer) -> Result<Vec<f32>> {
+    fn density(&mut self, window: BlockRect, layer: Layer) -> Result<Vec<f32>> {
         self.finish()?;
         self.count_blocks(window, layer)
     }
@@ -228,9 +246,5 @@ impl Engine for GpuEngine {
             self.refresh_pyramid(Layer::Cells)?;
         }
         Ok(Some(View::Device(self.textures.clone())))
-    }
-
-    fn as_gpu(&mut self) -> Option<&mut GpuEngine> {
-        Some(self)
     }
 }

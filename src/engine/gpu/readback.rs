@@ -4,7 +4,7 @@ use super::GpuEngine;
 use super::layout::TEXEL_CELLS;
 use super::sweep::{Shader, Sweep, SweepUniform};
 use crate::engine::Count;
-use crate::life::{Band, BandSink, Cell, Control, Rect, Result, TILE_SIDE};
+use crate::life::{Band, BandSink, Cell, Progress, Rect, Result, TILE_SIDE};
 
 /// Mirrors `Tally` in shaders/count.wgsl.
 #[repr(C)]
@@ -29,7 +29,7 @@ impl GpuEngine {
             side: self.textures.front_side(),
             buffer: Some(&buffer),
         };
-        sweep.run(&self.textures, &mut self.sweeps, &Control::default())?;
+        sweep.run(&self.textures, &mut self.sweeps, &Progress::default())?;
         let Tally {
             population,
             not_left,
@@ -90,7 +90,7 @@ impl GpuEngine {
                 side: self.textures.front_side(),
                 buffer: Some(&buffer),
             };
-            sweep.run(&self.textures, &mut self.sweeps, &Control::default())?;
+            sweep.run(&self.textures, &mut self.sweeps, &Progress::default())?;
             let words: Vec<u64> = self.gpu().download(&buffer, band_words * count as usize)?;
             for (row, words) in (first_band..).zip(words.chunks(band_words)) {
                 let tile = |index: usize| {

@@ -4,7 +4,7 @@ use super::kernel::{Kernel, Shape, Variant};
 use super::layout::{HALO, TEXEL_CELLS};
 use super::pacer::Pacer;
 use super::textures::Textures;
-use crate::life::{Control, Result, Rule};
+use crate::life::{Progress, Result, Rule};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -171,14 +171,14 @@ impl Stepper {
 
     /// Advances by at least one pass, and by as many more as fit one submission. A cancelled pass
     /// leaves the board as it was.
-    pub fn advance(&mut self, most: u64, control: &Control) -> Result<u64> {
+    pub fn advance(&mut self, most: u64, progress: &Progress) -> Result<u64> {
         let generations = self.kernel.shape.next_pass(most);
         let affordable = self.pacer.allowance() / self.pass_work(generations);
         let passes = (affordable as u64)
             .min(most / u64::from(generations))
             .min((MOST_DISPATCHES / self.strips.len()) as u64)
             .max(1);
-        self.run(generations, passes, Outcome::Kept, control)?;
+        self.run(generations, passes, Outcome::Kept, progress)?;
         Ok(passes * u64::from(generations))
     }
 
@@ -203,7 +203,7 @@ impl Stepper {
         generations: u32,
         passes: u64,
         outcome: Outcome,
-        control: &Control,
+        progress: &Progress,
     ) -> Result<()> {
         self.compile(generations)?;
         let mut last_pass = self.last_pass.take().filter(|_| outcome == Outcome::Kept);
@@ -227,7 +227,7 @@ impl Stepper {
                             std::mem::take(&mut work),
                             outcome,
                         )?;
-                        control.check()?;
+                        progress.check()?;
                         allowance = self.pacer.allowance();
                     }
                     let affordable = ((allowance * 1.001 - work) / strip_work) as u32;

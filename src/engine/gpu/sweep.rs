@@ -3,7 +3,7 @@
 use super::layout::TEXEL_CELLS;
 use super::pacer::Pacer;
 use super::textures::Textures;
-use crate::life::{Control, Rect, Result};
+use crate::life::{Progress, Rect, Result};
 use std::ops::Range;
 
 const WORKGROUP: u32 = 64;
@@ -141,7 +141,7 @@ impl Sweep<'_> {
     }
 
     /// Submits the whole sweep. The last submission may still be running on return.
-    pub fn run(&self, textures: &Textures, pacer: &mut Pacer, control: &Control) -> Result<()> {
+    pub fn run(&self, textures: &Textures, pacer: &mut Pacer, progress: &Progress) -> Result<()> {
         let SweepUniform {
             columns,
             rows_each,
@@ -152,7 +152,7 @@ impl Sweep<'_> {
         let row_work = f64::from(columns) * self.shader.weight(&self.uniform);
         let mut row = first_row;
         while row < end_row {
-            control.check()?;
+            progress.check()?;
             let count = ((pacer.allowance() / row_work) as u32 / rows_each)
                 .max(1)
                 .saturating_mul(rows_each)

@@ -3,7 +3,7 @@
 use super::capacity::Capacity;
 use super::device::Gpu;
 use super::layout::{HALO, Layout, SlabUniform};
-use crate::life::{Control, ErrorKind, Result};
+use crate::life::{ErrorKind, Progress, Result};
 use parking_lot::Mutex;
 
 pub struct Slab {
@@ -35,11 +35,11 @@ impl Textures {
         gpu: &Gpu,
         layout: Layout,
         capacity: &Capacity,
-        control: &Control,
+        progress: &Progress,
     ) -> Result<Self> {
         let (mut slabs, mut taken) = (Vec::new(), 0);
         for &shape in &layout.slabs {
-            control.check()?;
+            progress.check()?;
             let mut side = || {
                 let view = cleared_texture(gpu, &shape).map_err(|error| match error.kind() {
                     ErrorKind::TooLarge => {

@@ -5,7 +5,7 @@ use super::kernel::{Shape, Variant};
 use super::layout::{HALO, Layout};
 use super::stepper::{Outcome, Stepper};
 use super::textures::Textures;
-use crate::life::{Control, ErrorKind, Result, Rule};
+use crate::life::{ErrorKind, Progress, Result, Rule};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -101,14 +101,14 @@ pub fn time_stepper(
     stepper: &mut Stepper,
     textures: &Textures,
     trial: Duration,
-    control: &Control,
+    progress: &Progress,
 ) -> Result<f64> {
     let generations = stepper.kernel.shape.generations;
     let mut passes = 1;
     loop {
         stepper.compile(generations)?;
         let start = Instant::now();
-        stepper.run(generations, passes, Outcome::Scratch, control)?;
+        stepper.run(generations, passes, Outcome::Scratch, progress)?;
         stepper.pacer.finish(&textures.gpu)?;
         if start.elapsed() >= trial {
             return Ok(
@@ -125,16 +125,16 @@ pub fn race(
     textures: &Arc<Textures>,
     rule: Rule,
     slice: Duration,
-    control: &Control,
+    progress: &Progress,
 ) -> Result<Vec<(Shape, f64)>> {
     let (gpu, layout) = (&textures.gpu, &textures.layout);
     let mut results: Vec<(Shape, f64)> = Vec::new();
     let time = |shapes: Vec<Shape>, results: &mut Vec<(Shape, f64)>| {
         for shape in shapes {
-            control.check()?;
+            progress.check()?;
             if results.iter().all(|timed| timed.0 != shape) {
                 match Stepper::new(textures, rule, shape, true, slice)
-                    .and_then(|mut stepper| time_stepper(&mut stepper, textures, TRIAL, control))
+                    .and_then(|mut stepper| time_stepper(&mut stepper, textures, TRIAL, progress))
                 {
                     Ok(rate) => results.push((shape, rate)),
                     // A shape that this driver cannot compile just loses.

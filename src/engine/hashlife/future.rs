@@ -14,7 +14,7 @@
 //! ```
 
 use crate::engine::simd::{Circuit, PATCH_ROWS, Patch};
-use crate::life::{Control, EMPTY, Forest, NodeId};
+use crate::life::{EMPTY, NodeArena, NodeId, Progress};
 use fearless_simd::{Level, Simd, dispatch};
 use std::time::Instant;
 
@@ -30,7 +30,7 @@ pub enum Stop {
 }
 
 pub struct Seer<'a> {
-    pub forest: &'a mut Forest,
+    pub arena: &'a mut NodeArena,
     pub circuit: &'a Circuit,
     pub simd: Level,
     pub patch: Patch,
@@ -38,7 +38,7 @@ pub struct Seer<'a> {
     pub exponent: u32,
     pub memory_limit: u64,
     pub deadline: Option<Instant>,
-    pub control: &'a Control,
+    pub progress: &'a Progress,
     pub worked_out: u32,
 }
 
@@ -47,7 +47,7 @@ impl Seer<'_> {
     #[inline]
     pub fn future(&mut self, node: NodeId, level: u32) -> Result<NodeId, Stop> {
         let exponent = self.exponent.min(level - 2);
-        match self.forest.memo(node, exponent as u8 + 1) {
+        match self.arena.memo(node, exponent as u8 + 1) {
             _ if node == EMPTY => Ok(EMPTY),
             Some(known) => Ok(known),
             None => self.work_out(node, level, exponent),
@@ -56,21 +56,21 @@ impl Seer<'_> {
 
     fn work_out(&mut self, node: NodeId, level: u32, exponent: u32) -> Result<NodeId, Stop> {
         self.check_limits()?;
-        let quarters = self.forest.children(node);
-        let parts = quarters.map(|quarter| self.forest.children(quarter));
+        let quarters = self.arena.children(node);
+        let parts = quarters.map(|quarter| self.arena.children(quarter));
         let children = if level == PATCH_LEVEL {
             dispatch!(self.simd, simd => self.step_patch(simd, parts, 1 << exponent))
         } else {
             let [nw, ne, sw, se] = parts;
             let mut nine = [
                 quarters[0],
-                self.forest.branch([nw[1], ne[0], nw[3], ne[2]]),
+                self.arena.branch([nw[1], ne[0], nw[3], ne[2]]),
                 quarters[1],
-                self.forest.branch([nw[2], nw[3], sw[0], sw[1]]),
-                self.forest.branch([nw[3], ne[2], sw[1], se[0]]),
-                self.forest.branch([ne[2], ne[3], se[0], se[1]]),
+                self.arena.branch([nw[2], nw[3], sw[0], sw[1]]),
+                self.arena.branch([nw[3], ne[2], sw[1], se[0]]),
+                self.arena.branch([ne[2], ne[3], se[0], se[1]]),
                 quarters[2],
-                self.forest.branch([sw[1], se[0], sw[3], se[2]]),
+                self.arena.branch([sw[1], se[0], sw[3], se[2]]),
                 quarters[3],
             ];
             for square in &mut nine {
@@ -85,7 +85,7 @@ impl Seer<'_> {
                 ]
             });
             if exponent == level - 2 {
-                let mut four = groups.map(|group| self.forest.branch(group));
+                let mut four = groups.map(|group| self.arena.branch(group));
                 for square in &mut four {
                     *square = self.future(*square, level - 1)?;
                 }
@@ -93,14 +93,14 @@ impl Seer<'_> {
             } else {
                 // The whole step is already made: only the middles are wanted.
                 groups.map(|group| {
-                    self.forest.branch(std::array::from_fn(|index| {
-                        self.forest.children(group[index])[3 - index]
+                    self.arena.branch(std::array::from_fn(|index| {
+                        self.arena.children(group[index])[3 - index]
                     }))
                 })
             }
         };
-        let future = self.forest.branch(children);
-        self.forest.set_memo(node, exponent as u8 + 1, future);
+        let future = self.arena.branch(children);
+        self.arena.set_memo(node, exponent as u8 + 1, future);
         Ok(future)
     }
 
@@ -116,10 +116,10 @@ impl Seer<'_> {
         for (band, rows) in rows.as_chunks_mut::<16>().0.iter_mut().enumerate() {
             let (west, east, at) = (leaves[band / 2 * 2], leaves[band / 2 * 2 + 1], band % 2 * 2);
             let (a, b, c, d) = (
-                self.forest.rows(west[at]),
-                self.forest.rows(west[at + 1]),
-                self.forest.rows(east[at]),
-                self.forest.rows(east[at + 1]),
+                self.arena.rows(west[at]),
+                self.arena.rows(west[at + 1]),
+                self.arena.rows(east[at]),
+                self.arena.rows(east[at + 1]),
             );
             for (y, row) in rows.iter_mut().enumerate() {
                 *row = u64::from(a[y])
@@ -138,7 +138,7 @@ impl Seer<'_> {
                 *row = (word >> (16 + index % 2 * 16)) as u16;
             }
         }
-        result.map(|leaf| self.forest.leaf(leaf))
+        result.map(|leaf| self.arena.leaf(leaf))
     }
 
     #[inline]
@@ -146,8 +146,8 @@ impl Seer<'_> {
         self.worked_out = self.worked_out.wrapping_add(1);
         match () {
             () if !self.worked_out.is_multiple_of(256) => Ok(()),
-            () if self.control.is_cancelled() => Err(Stop::Cancelled),
-            () if self.forest.memory() > self.memory_limit => Err(Stop::OutOfMemory),
+            () if self.progress.is_cancelled() => Err(Stop::Cancelled),
+            () if self.arena.memory() > self.memory_limit => Err(Stop::OutOfMemory),
             () if self
                 .deadline
                 .is_some_and(|deadline| Instant::now() > deadline) =>

@@ -5,10 +5,13 @@ mod future;
 
 use super::simd::{Circuit, Patch, simd_level};
 use super::view::BlockTally;
-use super::{ACTIVITY_GENERATIONS, Count, Engine, EngineKind, Layer, Pace, Window};
+use super::{
+    ACTIVITY_GENERATIONS, BlockRect, Count, EditError, Engine, EngineInfo, EngineKind, Layer, Pace,
+    Storage,
+};
 use crate::life::{
-    Band, BandSink, Cell, Cells, Control, EMPTY, Error, Forest, Ink, LEAF_LEVEL, NodeId, Rect,
-    Result, Rule, Soup, Summaries, Topology, Tree, ones, quarter,
+    Band, BandSink, Budget, Cell, Cells, EMPTY, Error, Ink, LEAF_LEVEL, NodeArena, NodeId,
+    Progress, Rect, Result, Rule, Soup, Summaries, Topology, Tree, ones, quarter,
 };
 use fearless_simd::Level;
 use future::{Seer, Stop};
@@ -23,7 +26,7 @@ pub struct HashEngine {
     summaries: Summaries,
     circuit: Circuit,
     simd: Level,
-    budget: u64,
+    budget: Budget,
     pace: Pace,
     /// Steps are at most 2^this generations. Long ones are the fastest, but show nothing until they end.
     longest_step: u32,
@@ -32,13 +35,13 @@ pub struct HashEngine {
 }
 
 impl HashEngine {
-    pub fn new(rule: Rule, budget: u64, pace: Pace) -> Self {
+    pub fn new(rule: Rule, budget: &Budget, pace: Pace) -> Self {
         Self {
             tree: Tree::default(),
             summaries: Summaries::default(),
             circuit: Circuit::new(rule),
             simd: simd_level(),
-            budget: budget.min(Forest::LARGEST),
+            budget: budget.clone(),
             pace,
             longest_step: 63,
             time_on_step: Duration::ZERO,
@@ -56,16 +59,17 @@ impl HashEngine {
 
     /// A table doubles as it fills, so stop short of the budget.
     fn memory_limit(&self) -> u64 {
-        (self.budget / 4 * 3).saturating_sub(self.summaries.memory())
+        (self.budget.limit().min(NodeArena::LARGEST) / 4 * 3)
+            .saturating_sub(self.summaries.memory())
     }
 
     fn collect_garbage(&mut self, follow_memos: bool) {
         self.summaries = Summaries::default();
         self.tree.root = self
             .tree
-            .forest
+            .arena
             .collect_garbage(self.tree.root, follow_memos);
-        self.next_collection = FIRST_COLLECTION.max(4 * self.tree.forest.memory());
+        self.next_collection = FIRST_COLLECTION.max(4 * self.tree.arena.memory());
     }
 
     /// Makes one step. If it stops short, the root is as it was.
@@ -73,7 +77,7 @@ impl HashEngine {
         &mut self,
         exponent: u32,
         deadline: Option<Instant>,
-        control: &Control,
+        progress: &Progress,
     ) -> Result<(), Stop> {
         let (before, memory_limit) = ((self.tree.root, self.tree.level), self.memory_limit());
         // The result is the middle half, and must hold all that the pattern can reach.
@@ -81,19 +85,17 @@ impl HashEngine {
             self.tree.grow();
         }
         let Tree {
-            forest,
-            root,
-            level,
+            arena, root, level, ..
         } = &mut self.tree;
         let mut seer = Seer {
-            forest,
+            arena,
             circuit: &self.circuit,
             simd: self.simd,
             patch: Patch::default(),
             exponent,
             memory_limit,
             deadline,
-            control,
+            progress,
             worked_out: 0,
         };
         let future = seer.future(*root, *level);
@@ -122,12 +124,12 @@ impl HashEngine {
         if level <= block_level {
             tally.add(
                 corner,
-                self.summaries.of(&self.tree.forest, node, level).population as f32,
+                self.summaries.of(&self.tree.arena, node, level).population as f32,
             );
         } else if level == LEAF_LEVEL {
-            tally.add_rows(corner, &self.tree.forest.rows(node).map(u64::from));
+            tally.add_rows(corner, &self.tree.arena.rows(node).map(u64::from));
         } else {
-            for (index, child) in self.tree.forest.children(node).into_iter().enumerate() {
+            for (index, child) in self.tree.arena.children(node).into_iter().enumerate() {
                 self.tally(
                     tally,
                     area,
@@ -142,13 +144,17 @@ impl HashEngine {
 }
 
 impl Engine for HashEngine {
-    fn kind(&self) -> EngineKind {
-        EngineKind::Hashlife
+    fn info(&self) -> EngineInfo {
+        EngineInfo {
+            kind: EngineKind::Hashlife,
+            storage: Storage::Tree,
+            device: None,
+        }
     }
 
-    fn advance(&mut self, most: u64, control: &Control) -> Result<u64> {
+    fn advance(&mut self, most: u64, progress: &Progress) -> Result<u64> {
         if self.time_on_step.is_zero()
-            && self.tree.forest.memory() + self.summaries.memory() > self.next_collection
+            && self.tree.arena.memory() + self.summaries.memory() > self.next_collection
         {
             self.collect_garbage(true);
         }
@@ -157,7 +163,7 @@ impl Engine for HashEngine {
             Instant::now(),
             (self.tree.root, self.tree.level),
         );
-        let outcome = self.step(exponent, Some(start + self.pace.slice), control);
+        let outcome = self.step(exponent, Some(start + self.pace.slice), progress);
         let spent = std::mem::take(&mut self.time_on_step) + start.elapsed();
         match outcome {
             Ok(()) if self.tree.check_range().is_err() => {
@@ -179,16 +185,16 @@ impl Engine for HashEngine {
             Err(Stop::OutOfTime) => self.longest_step = (exponent * 2 / 3).max(4),
             Err(Stop::OutOfMemory) => {
                 self.collect_garbage(true);
-                if self.tree.forest.memory() > self.memory_limit() / 2 || exponent == 0 {
+                if self.tree.arena.memory() > self.memory_limit() / 2 || exponent == 0 {
                     self.collect_garbage(false);
                 }
                 self.longest_step = exponent * 2 / 3;
                 // Nothing is left to free or to shorten: one more try, with all the room there is.
                 if exponent == 0 {
-                    return match self.step(0, None, control) {
+                    return match self.step(0, None, progress) {
                         Ok(()) => Ok(1),
                         Err(Stop::Cancelled) => Err(Error::cancelled()),
-                        Err(_) => Err(Error::over_budget("the pattern", self.budget)),
+                        Err(_) => self.budget.check(u64::MAX, "the pattern").map(|()| 0),
                     };
                 }
             }
@@ -209,8 +215,10 @@ impl Engine for HashEngine {
     }
 
     fn paint(&mut self, band: &Band, ink: Ink) -> Result<()> {
-        self.tree
-            .paint(&Tree::collect(self.budget, |sink| sink(band.clone()))?, ink);
+        self.tree.paint(
+            &Tree::collect(&self.budget, |sink| sink(band.clone()))?,
+            ink,
+        );
         Ok(())
     }
 
@@ -219,13 +227,14 @@ impl Engine for HashEngine {
         Ok(())
     }
 
-    fn fill(&mut self, soup: Soup, control: &Control) -> Result<()> {
-        self.clear(soup.area)?;
-        self.load(&Cells::Soup(soup), soup.area, Ink::Live, control)
+    fn fill(&mut self, soup: Soup, progress: &Progress) -> Result<(), EditError> {
+        self.clear(soup.area).map_err(EditError::Spoilt)?;
+        self.load(&Cells::Soup(soup), soup.area, Ink::Live, progress)
+            .map_err(EditError::Spoilt)
     }
 
-    fn load(&mut self, cells: &Cells, area: Rect, ink: Ink, control: &Control) -> Result<()> {
-        let stroke = cells.as_tree(area, self.budget, control)?;
+    fn load(&mut self, cells: &Cells, area: Rect, ink: Ink, progress: &Progress) -> Result<()> {
+        let stroke = cells.as_tree(area, &self.budget, progress)?;
         if self.tree.root == EMPTY && ink != Ink::Dead {
             (self.tree, self.summaries) = (Arc::unwrap_or_clone(stroke), Summaries::default());
         } else {
@@ -234,18 +243,18 @@ impl Engine for HashEngine {
         Ok(())
     }
 
-    fn snapshot(&mut self, _budget: u64) -> Result<Cells> {
+    fn snapshot(&mut self, _budget: &Budget) -> Result<Cells> {
         Ok(Cells::Tree(Arc::new(self.tree.compacted())))
     }
 
-    fn density(&mut self, window: Window, layer: Layer) -> Result<Vec<f32>> {
+    fn density(&mut self, window: BlockRect, layer: Layer) -> Result<Vec<f32>> {
         let mut tally = BlockTally::new(window, Topology::Plane);
         let now = (self.tree.root, self.tree.level);
         if layer == Layer::Changes {
             let mut steps = ones(ACTIVITY_GENERATIONS.into());
             // With no room to look ahead, everything counts as changing.
             if steps.any(|exponent| {
-                self.step(exponent as u32, None, &Control::default())
+                self.step(exponent as u32, None, &Progress::default())
                     .is_err()
             }) || self.tree.check_range().is_err()
             {

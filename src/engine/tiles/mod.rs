@@ -10,10 +10,12 @@ mod visit;
 
 use super::simd::{Circuit, Patch, simd_level};
 use super::view::BlockTally;
-use super::{ACTIVITY_GENERATIONS, Count, Engine, EngineKind, Layer, Window};
+use super::{
+    ACTIVITY_GENERATIONS, BlockRect, Count, Engine, EngineInfo, EngineKind, Layer, Storage,
+};
 use crate::life::{
-    Band, BandSink, Cell, Control, Error, Ink, Rect, Result, Rule, TILE_SIDE, TileMap, Topology,
-    bit_range,
+    Band, BandSink, Budget, Cell, Error, Ink, Progress, Rect, Result, Rule, TILE_SIDE, TileMap,
+    Topology, bit_range,
 };
 use axis::{MARGIN, SPAN};
 use fearless_simd::{Level, dispatch};
@@ -26,7 +28,7 @@ pub struct TileEngine {
     topology: Topology,
     circuit: Circuit,
     simd: Level,
-    budget: u64,
+    budget: Budget,
     slice: Duration,
     /// Sleep holds only for passes that are a whole multiple of the last.
     last_pass: usize,
@@ -47,7 +49,7 @@ struct Pass<'a> {
     places: &'a [Place],
     simd: Level,
     jobs_each: usize,
-    control: &'a Control,
+    progress: &'a Progress,
 }
 
 impl Pass<'_> {
@@ -61,7 +63,7 @@ impl Pass<'_> {
                 || self.run(lower, lower_results, first),
                 || self.run(upper, upper_results, middle),
             );
-        } else if !self.control.is_cancelled() {
+        } else if !self.progress.is_cancelled() {
             let patch = &mut Patch::default();
             dispatch!(self.simd, simd => for job in jobs.iter_mut() {
                 job.change = self.visitor.visit(simd, patch, &self.places[job.slot], job.stirred, &mut results[job.slot - first]);
@@ -71,14 +73,14 @@ impl Pass<'_> {
 }
 
 impl TileEngine {
-    pub fn new(rule: Rule, topology: Topology, budget: u64, slice: Duration) -> Self {
+    pub fn new(rule: Rule, topology: Topology, budget: &Budget, slice: Duration) -> Self {
         let (circuit, simd) = (Circuit::new(rule), simd_level());
         Self {
             grid: Grid::new(topology),
             topology,
             circuit,
             simd,
-            budget,
+            budget: budget.clone(),
             slice,
             last_pass: 1,
             next_sweep: 64,
@@ -87,9 +89,10 @@ impl TileEngine {
     }
 
     /// Whether a board that is full of cells fits the budget.
-    pub fn can_fill(topology: Topology, budget: u64) -> bool {
+    pub fn can_fill(topology: Topology, budget: &Budget) -> bool {
         let grid = Grid::new(topology);
-        grid.positions_under(topology.area()).area() < (budget / Grid::BYTES_PER_TILE).into()
+        grid.positions_under(topology.area()).area()
+            < (budget.available() / Grid::BYTES_PER_TILE).into()
     }
 
     fn most_generations(&self) -> usize {
@@ -99,20 +102,19 @@ impl TileEngine {
     }
 
     fn check_memory(&mut self) -> Result<()> {
-        let most = (self.budget / Grid::BYTES_PER_TILE).min(u32::MAX.into()) as usize;
+        let most = (self.budget.available() / Grid::BYTES_PER_TILE).min(u32::MAX.into()) as usize;
         if self.grid.slots.len() > self.next_sweep.min(most) {
             self.grid.sweep();
             self.next_sweep = self.grid.slots.len() * 3 / 2 + 64;
         }
-        if self.grid.slots.len() > most {
-            Err(Error::over_budget("the pattern", self.budget))
-        } else {
-            Ok(())
-        }
+        self.budget.check(
+            self.grid.slots.len() as u64 * Grid::BYTES_PER_TILE,
+            "the pattern",
+        )
     }
 
     /// Says whether anything is still awake.
-    fn pass(&mut self, generations: usize, control: &Control) -> Result<bool> {
+    fn pass(&mut self, generations: usize, progress: &Progress) -> Result<bool> {
         if !generations.is_multiple_of(self.last_pass) {
             self.grid.stir_all();
         }
@@ -138,10 +140,10 @@ impl TileEngine {
             places: &grid.places,
             simd: self.simd,
             jobs_each,
-            control,
+            progress,
         }
         .run(&mut self.jobs, &mut grid.back, 0);
-        if control.is_cancelled() {
+        if progress.is_cancelled() {
             self.jobs
                 .iter()
                 .for_each(|job| grid.back[job.slot] = grid.front[job.slot]);
@@ -157,11 +159,11 @@ impl TileEngine {
         Ok(!self.jobs.is_empty())
     }
 
-    fn run_slice(&mut self, most: u64, control: &Control) -> Result<u64> {
+    fn run_slice(&mut self, most: u64, progress: &Progress) -> Result<u64> {
         let (start, mut done) = (Instant::now(), 0);
         while done < most && (done == 0 || start.elapsed() < self.slice) {
             let generations = (most - done).min(self.most_generations() as u64);
-            done += match self.pass(generations as usize, control) {
+            done += match self.pass(generations as usize, progress) {
                 Ok(true) => generations,
                 Ok(false) => (most - done) / generations * generations,
                 Err(error) if done == 0 => return Err(error),
@@ -198,13 +200,17 @@ impl TileEngine {
 }
 
 impl Engine for TileEngine {
-    fn kind(&self) -> EngineKind {
-        EngineKind::Tiles
+    fn info(&self) -> EngineInfo {
+        EngineInfo {
+            kind: EngineKind::Tiles,
+            storage: Storage::Flat,
+            device: None,
+        }
     }
 
-    fn advance(&mut self, most: u64, control: &Control) -> Result<u64> {
+    fn advance(&mut self, most: u64, progress: &Progress) -> Result<u64> {
         // From inside the pool a pass starts in microseconds; from outside it must wake a thread.
-        rayon::scope(|_| self.run_slice(most, control))
+        rayon::scope(|_| self.run_slice(most, progress))
     }
 
     fn count(&mut self) -> Result<Count> {
@@ -266,7 +272,7 @@ impl Engine for TileEngine {
         Ok(())
     }
 
-    fn density(&mut self, window: Window, layer: Layer) -> Result<Vec<f32>> {
+    fn density(&mut self, window: BlockRect, layer: Layer) -> Result<Vec<f32>> {
         let mut tally = BlockTally::new(window, self.topology);
         let mut slots: Vec<usize> = tally
             .areas(self.topology)

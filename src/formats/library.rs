@@ -1,7 +1,7 @@
 //! The built-in patterns: the files of patterns/, in groups.
 
-use crate::formats::{self, Input, ReadOptions};
-use crate::life::{Pattern, simplified_name};
+use super::{Input, ReadOptions};
+use crate::life::{Budget, Pattern, simplified_name};
 use std::sync::LazyLock;
 
 pub struct Entry {
@@ -72,7 +72,10 @@ const FILES: &[(&str, &str, &str)] = groups! {
 pub fn entries() -> &'static [Entry] {
     static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         let entry = |&(group, id, text): &(&'static str, &'static str, &str)| {
-            let pattern = formats::read(&Input::bytes(id, text), &ReadOptions::within(u64::MAX));
+            let pattern = super::read(
+                &Input::bytes(id, text),
+                &ReadOptions::within(&Budget::unlimited()),
+            );
             Entry {
                 id,
                 group,

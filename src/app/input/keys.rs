@@ -1,8 +1,8 @@
 //! Sends each key where the focus says: to a text field, a board, or an action.
 
-use super::action::Action;
-use super::surface::BoardKey;
-use super::{App, Mode};
+use super::board_input::BoardKey;
+use crate::app::action::Action;
+use crate::app::{App, Mode};
 use egui::{Event, FocusDirection, Key, Ui};
 
 /// How many cells an arrow moves the cursor with Shift held.
@@ -10,7 +10,7 @@ const LONG_STRIDE: i64 = 10;
 
 impl App {
     /// Queues the actions of this frame's keys, and gives those that are for a board.
-    pub(super) fn take_keys(&mut self, ui: &Ui) -> Vec<BoardKey> {
+    pub fn take_keys(&mut self, ui: &Ui) -> Vec<BoardKey> {
         if let Some(file) = ui.input(|input| {
             input
                 .raw
@@ -30,13 +30,16 @@ impl App {
             return Vec::new();
         }
         let focused = if self.mode == Mode::Learn {
-            self.learn.focused_surface()
+            self.learn.focused_input()
         } else {
-            self.view.surfaces.iter().find(|surface| surface.has_focus)
+            self.view
+                .inputs
+                .iter()
+                .find(|board_input| board_input.has_focus)
         };
         let (on_board, has_cursor) = (
             focused.is_some(),
-            focused.is_some_and(|surface| surface.cursor.is_some()),
+            focused.is_some_and(|board_input| board_input.cursor.is_some()),
         );
         let (mut board_keys, mut stepped) = (Vec::new(), false);
         // What is taken here is gone for the widgets: Space must not also press the focused button.

@@ -73,14 +73,14 @@ fn hash_leaf(leaf: Leaf) -> u64 {
 
 /// Children always come before their parents. Entry 0 of each list is the empty node.
 #[derive(Clone, Debug)]
-pub struct Forest {
+pub struct NodeArena {
     leaves: Vec<Leaf>,
     branches: Vec<Branch>,
     leaf_index: Index,
     branch_index: Index,
 }
 
-impl Default for Forest {
+impl Default for NodeArena {
     fn default() -> Self {
         Self {
             leaves: vec![[0; 16]],
@@ -91,7 +91,7 @@ impl Default for Forest {
     }
 }
 
-impl Forest {
+impl NodeArena {
     /// The most memory in which ids cannot run out.
     pub const LARGEST: u64 = 48 << 30;
 

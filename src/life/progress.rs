@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 /// A stop flag and a progress gauge. Clones share both.
 #[derive(Clone, Debug, Default)]
-pub struct Control(Arc<Shared>);
+pub struct Progress(Arc<Shared>);
 
 #[derive(Debug, Default)]
 struct Shared {
@@ -14,7 +14,7 @@ struct Shared {
     fraction: AtomicU32,
 }
 
-impl Control {
+impl Progress {
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Relaxed);
     }

@@ -1,7 +1,7 @@
 //! The winit event loop. It draws only when something asks it to.
 
 use super::painter::{Frame, Painted, Painter, TextureLog, create_surface};
-use super::{App, Mode, look};
+use crate::app::{App, Mode, look};
 use crate::document::{Start, Store};
 use crate::engine::Setup;
 use crate::engine::gpu::{Gpu, instance_descriptor};
@@ -254,12 +254,9 @@ impl Running {
                 (self.painter, self.failures) = (None, self.failures + 1);
                 self.request_frame(Instant::now() + Duration::from_millis(20));
                 // A paused board has not noticed yet.
-                self.app.session.work("", |desk, _| {
-                    desk.document
-                        .board()
-                        .gpu_engine()
-                        .map_or(Ok(()), |engine| engine.gpu().check())
-                });
+                self.app
+                    .session
+                    .work("", |desk, _| desk.document.board().check_device());
             }
         }
         self.log_frame(began);
@@ -299,7 +296,7 @@ impl Running {
             "at": began.elapsed().as_secs_f64(), "seconds": self.last_frame.elapsed().as_secs_f64(),
             "ready": app.status.is_ready, "playing": app.status.playing, "generation": app.status.generation,
             "population": app.status.population.map(|population| population as f64), "engine": app.status.engine,
-            "zoom": app.camera.zoom(), "centre": app.camera.centre(), "pointer": app.view.surfaces[0].hovered,
+            "zoom": app.camera.zoom(), "centre": app.camera.centre(), "pointer": app.view.inputs[0].hovered,
         });
         log.write_all(format!("{line}\n").as_bytes()).ok();
     }

@@ -25,7 +25,7 @@ pub enum BoardKey {
     Space,
 }
 
-pub struct Setting<'a> {
+pub struct InputOptions<'a> {
     /// Its accessible name, which also tells it from other boards.
     pub name: &'a str,
     pub topology: Topology,
@@ -36,7 +36,7 @@ pub struct Setting<'a> {
     pub keys: &'a [BoardKey],
 }
 
-pub struct Surface {
+pub struct BoardInput {
     gesture: Gesture,
     /// The zoom still to come, and the point that it is about.
     glide: (DVec2, f64),
@@ -50,7 +50,7 @@ pub struct Surface {
     pub hovered: Option<Cell>,
 }
 
-impl Default for Surface {
+impl Default for BoardInput {
     fn default() -> Self {
         let area = egui::Rect::from_min_size(Pos2::ZERO, egui::vec2(800.0, 600.0));
         Self {
@@ -70,7 +70,7 @@ fn wide(vector: egui::Vec2) -> DVec2 {
     DVec2::new(vector.x.into(), vector.y.into())
 }
 
-impl Surface {
+impl BoardInput {
     pub fn size(&self) -> DVec2 {
         wide(self.area.size())
     }
@@ -121,7 +121,7 @@ impl Surface {
         ui: &Ui,
         area: egui::Rect,
         camera: &mut Camera,
-        setting: &Setting<'_>,
+        setting: &InputOptions<'_>,
     ) -> Vec<Intent> {
         self.area = area;
         let response = ui.interact(
@@ -239,7 +239,12 @@ impl Surface {
         intents
     }
 
-    fn scroll(&mut self, event: &egui::Event, at: DVec2, setting: &Setting<'_>) -> Option<Intent> {
+    fn scroll(
+        &mut self,
+        event: &egui::Event,
+        at: DVec2,
+        setting: &InputOptions<'_>,
+    ) -> Option<Intent> {
         let sensitivity = setting.zoom_sensitivity?;
         match *event {
             egui::Event::Zoom(factor) => {
@@ -271,7 +276,7 @@ impl Surface {
         &self,
         intent: Intent,
         camera: &mut Camera,
-        setting: &Setting<'_>,
+        setting: &InputOptions<'_>,
         intents: &mut Vec<Intent>,
     ) {
         match intent {
@@ -326,7 +331,7 @@ impl Surface {
         &mut self,
         key: BoardKey,
         camera: &mut Camera,
-        setting: &Setting<'_>,
+        setting: &InputOptions<'_>,
     ) -> Option<Intent> {
         const READABLE_ZOOM: f64 = 3.0;
         let Some(cursor) = self.cursor else {

@@ -1,0 +1,5 @@
+//! From raw events to what they mean: keys, the pointer and fingers.
+
+pub mod board_input;
+pub mod gesture;
+pub(super) mod keys;

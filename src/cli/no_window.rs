@@ -1,0 +1,11 @@
+//! Stands in for `window.rs` in a build without the `window` feature.
+
+use super::board_options::BoardOptions;
+use super::console::Console;
+use crate::life::{Error, Result};
+
+pub fn run(_: &BoardOptions, _shows_lessons: bool, _: &Console) -> Result<()> {
+    Err(Error::unsupported(
+        "this build has no window; use a subcommand such as `run`, or build with the `window` feature",
+    ))
+}

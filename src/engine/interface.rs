@@ -1,0 +1,155 @@
+//! What every engine can do, and what it says about itself. Nobody asks which type an engine is.
+
+use super::gpu::{Ceilings, Shape};
+use super::{BlockRect, EngineKind, Layer, View};
+use crate::life::{
+    Band, BandSink, Budget, Cells, Error, Ink, Progress, Rect, Result, Rule, Soup, TILE_SIDE,
+    TileMap,
+};
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Count {
+    pub population: u128,
+    pub bounds: Option<Rect>,
+}
+
+impl Count {
+    /// The most tiles that these cells can lie in.
+    pub fn most_tiles(self) -> u64 {
+        self.bounds.map_or(0, |bounds| {
+            bounds
+                .in_blocks(TILE_SIDE.ilog2())
+                .area()
+                .min(self.population)
+        }) as u64
+    }
+}
+
+/// How an engine holds its cells, which decides what a copy of them costs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    /// In host memory, in proportion to the occupied area.
+    Flat,
+    /// As a quadtree, which may hold far more cells than could be laid flat.
+    Tree,
+    /// On a device, outside the memory budget.
+    Device,
+}
+
+#[derive(Clone, Debug)]
+pub struct EngineInfo {
+    /// Never `Auto`.
+    pub kind: EngineKind,
+    pub storage: Storage,
+    /// None on the CPU.
+    pub device: Option<DeviceInfo>,
+}
+
+#[derive(Clone, Debug)]
+pub struct DeviceInfo {
+    pub adapter: String,
+    /// The adapter is a driver that runs on the CPU.
+    pub is_software: bool,
+    pub kernel: Shape,
+    /// The device memory that the board takes.
+    pub bytes: u64,
+    pub longest_submission: Duration,
+    /// The rows where a texture or one of its folds begins.
+    pub texture_borders: Vec<i64>,
+}
+
+/// Why an edit failed, and what it left.
+#[derive(Clone, Debug)]
+pub enum EditError {
+    /// Every cell is as it was.
+    Untouched(Error),
+    /// The edit may be half made, so the board must be built again.
+    Spoilt(Error),
+}
+
+impl From<EditError> for Error {
+    fn from(failure: EditError) -> Self {
+        match failure {
+            EditError::Untouched(error) | EditError::Spoilt(error) => error,
+        }
+    }
+}
+
+/// What an engine is handed always lies on its board.
+pub(super) trait Engine: Send {
+    fn info(&self) -> EngineInfo;
+
+    /// Changes the rule in place, and says whether it could. If not, the cells move to a new engine.
+    fn try_set_rule(&mut self, _rule: Rule) -> bool {
+        false
+    }
+
+    /// Fails if the cells have gone with their device.
+    fn check_device(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Times its kernels on this board and takes the fastest. Gives each one's cell updates a
+    /// second, fastest first; nothing if it has only one way to step.
+    fn tune(&mut self, _progress: &Progress) -> Result<Vec<(Shape, f64)>> {
+        Ok(Vec::new())
+    }
+
+    /// Measures the rates that bound its step, if it runs on a device.
+    fn ceilings(&mut self, _progress: &Progress) -> Result<Option<Ceilings>> {
+        Ok(None)
+    }
+
+    /// Does whatever slow work a run of this length needs beforehand.
+    fn prepare(&mut self, _generations: u64, _progress: &Progress) -> Result<()> {
+        Ok(())
+    }
+
+    /// Works for a short while, and says how many generations that made: from 0 to `most`. After an
+    /// error the cells are as they were.
+    fn advance(&mut self, most: u64, progress: &Progress) -> Result<u64>;
+
+    /// Waits for work that is still on its way.
+    fn finish(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    fn count(&mut self) -> Result<Count>;
+
+    fn read(&mut self, area: Rect, sink: &mut BandSink<'_>) -> Result<()>;
+
+    fn paint(&mut self, band: &Band, ink: Ink) -> Result<()>;
+
+    fn clear(&mut self, area: Rect) -> Result<()>;
+
+    /// Replaces a rectangle with soup.
+    fn fill(&mut self, soup: Soup, progress: &Progress) -> Result<(), EditError> {
+        self.clear(soup.area).map_err(EditError::Spoilt)?;
+        soup.read(soup.area, &mut |band| {
+            progress.check().and_then(|()| self.paint(&band, Ink::Live))
+        })
+        .map_err(EditError::Spoilt)
+    }
+
+    /// Paints many cells at once.
+    fn load(&mut self, cells: &Cells, area: Rect, ink: Ink, progress: &Progress) -> Result<()> {
+        cells.read(area, &mut |band| {
+            progress.check()?;
+            progress.report((band.top() - area.top) as f64, area.height() as f64);
+            self.paint(&band, ink)
+        })
+    }
+
+    fn snapshot(&mut self, budget: &Budget) -> Result<Cells> {
+        Ok(TileMap::collect(budget, |sink| self.read(Rect::EVERYWHERE, sink))?.into())
+    }
+
+    /// The live or changing cells in each block of a window, row after row.
+    fn density(&mut self, window: BlockRect, layer: Layer) -> Result<Vec<f32>>;
+
+    /// A view that needs no copy, for drawing at this level.
+    fn direct_view(&mut self, _level: u32) -> Result<Option<View>> {
+        Ok(None)
+    }
+}

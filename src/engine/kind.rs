@@ -1,0 +1,62 @@
+//! The engines by name, and what each can run.
+
+use crate::life::{Cause, Result, Rule, Topology};
+use std::fmt;
+
+/// The ways of stepping a board. All give the same cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum EngineKind {
+    /// Whichever suits the board and the pattern
+    #[default]
+    Auto,
+    /// Bit-packed textures on the GPU; bounded boards only
+    Gpu,
+    /// A plain set of cells: slow, and the reference for the others
+    Sparse,
+    /// Bit tiles on all cores of the CPU
+    Tiles,
+    /// A quadtree that remembers futures; the unbounded plane only
+    Hashlife,
+}
+
+impl EngineKind {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Gpu => "gpu",
+            Self::Sparse => "sparse",
+            Self::Tiles => "tiles",
+            Self::Hashlife => "hashlife",
+        }
+    }
+
+    pub(crate) fn supports(self, rule: Rule, topology: Topology) -> bool {
+        self.check_support(rule, topology).is_ok()
+    }
+
+    /// The one statement of what each engine runs. Today all of them run every rule.
+    pub(crate) fn check_support(self, _rule: Rule, topology: Topology) -> Result<()> {
+        let engine = self.name();
+        match (self, topology) {
+            (Self::Gpu, Topology::Plane) => Err(Cause::NeedsBoundedBoard { engine }.into()),
+            (Self::Hashlife, Topology::Wrap(_) | Topology::Dead(_)) => {
+                Err(Cause::NeedsPlane { engine }.into())
+            }
+            (Self::Gpu, Topology::Wrap(_) | Topology::Dead(_))
+            | (Self::Hashlife, Topology::Plane)
+            | (
+                Self::Auto | Self::Sparse | Self::Tiles,
+                Topology::Wrap(_) | Topology::Dead(_) | Topology::Plane,
+            ) => Ok(()),
+        }
+    }
+}
+
+impl fmt::Display for EngineKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
