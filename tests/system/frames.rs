@@ -1,5 +1,6 @@
 //! Rendered frames against the cells.
 
+use crate::Need;
 use crate::support::*;
 use crate::{DEVICES, on_gpu};
 use glam::{DVec2, UVec2, dvec2};
@@ -41,7 +42,7 @@ fn frame(
     )
 }
 
-pub fn close_up_each_cell_is_drawn_where_it_is() {
+fn close_up_each_cell_is_drawn_where_it_is() {
     let (torus, walled, far) = (
         Topology::Wrap(size(131, 1301)),
         Topology::Dead(size(131, 1301)),
@@ -106,7 +107,7 @@ pub fn close_up_each_cell_is_drawn_where_it_is() {
     }
 }
 
-pub fn from_afar_a_pixel_shows_its_density() {
+fn from_afar_a_pixel_shows_its_density() {
     let pattern = Pattern::soup(size(16384, 16384), Density::new(0.125).unwrap(), 1);
     let mut board = start(&pattern, &on_gpu("usual"));
     for level in [3, 4, 5] {
@@ -136,7 +137,7 @@ pub fn from_afar_a_pixel_shows_its_density() {
     }
 }
 
-pub fn a_lone_glider_on_a_huge_board_is_visible() {
+fn a_lone_glider_on_a_huge_board_is_visible() {
     let pattern = pattern_of(
         &moved(&live_in(&named("glider")), 9000, -20_000),
         Rule::LIFE,
@@ -149,7 +150,7 @@ pub fn a_lone_glider_on_a_huge_board_is_visible() {
     assert_eq!(lit, [(128 - 79) * 256 + 128 + 35]);
 }
 
-pub fn activity_colours_tell_ash_from_change() {
+fn activity_colours_tell_ash_from_change() {
     let cells = &(&moved(&live_in(&named("blinker")), -500, 4)
         | &moved(&live_in(&named("block")), -300, 4))
         | &moved(&live_in(&named("glider")), 500, 2);
@@ -171,5 +172,15 @@ pub fn activity_colours_tell_ash_from_change() {
             !hot.is_empty() && hot.iter().all(|index| index % 256 > 128) && cold.len() == 2,
             "{hot:?} {cold:?}"
         );
+    }
+}
+
+pub fn trials() -> Vec<libtest_mimic::Trial> {
+    trials! {
+        [Need::Adapter] =>
+            close_up_each_cell_is_drawn_where_it_is,
+            from_afar_a_pixel_shows_its_density,
+            a_lone_glider_on_a_huge_board_is_visible,
+            activity_colours_tell_ash_from_change;
     }
 }

@@ -1,5 +1,6 @@
 //! Against bgolly, through files both ways.
 
+use crate::Need;
 use crate::support::*;
 use std::path::Path;
 use std::process::Command;
@@ -45,7 +46,7 @@ fn equals_golly(setup: &Setup, topology: Topology) {
     }
 }
 
-pub fn the_cpu_engines_equal_golly() {
+fn the_cpu_engines_equal_golly() {
     for topology in [
         Topology::Plane,
         Topology::Wrap(size(77, 50)),
@@ -58,13 +59,13 @@ pub fn the_cpu_engines_equal_golly() {
     equals_golly(&on(EngineKind::Hashlife), Topology::Plane);
 }
 
-pub fn the_gpu_equals_golly() {
+fn the_gpu_equals_golly() {
     for topology in [Topology::Wrap(size(177, 50)), Topology::Dead(size(160, 61))] {
         equals_golly(&crate::on_gpu("plain,4,2,32"), topology);
     }
 }
 
-pub fn golly_reads_what_we_write() {
+fn golly_reads_what_we_write() {
     let folder = tempfile::tempdir().unwrap();
     let cells = moved(&live_in(&named("acorn")), -17, 9);
     let mut pattern = pattern_of(
@@ -114,5 +115,15 @@ pub fn golly_reads_what_we_write() {
             &stepped(&cells, Rule::LIFE, Topology::Plane, 50),
             name,
         );
+    }
+}
+
+pub fn trials() -> Vec<libtest_mimic::Trial> {
+    trials! {
+        [Need::Program("bgolly")] =>
+            the_cpu_engines_equal_golly,
+            golly_reads_what_we_write;
+        [Need::Program("bgolly"), Need::Adapter] =>
+            the_gpu_equals_golly;
     }
 }

@@ -1,11 +1,12 @@
 //! The GPU engine against the sparse step.
 
+use crate::Need;
 use crate::on_gpu;
 use crate::support::gpu::{Capacity, TextureLimits};
 use crate::support::*;
 use proptest::prelude::*;
 
-const QUICK: &str = "plain,4,2,32";
+pub const QUICK: &str = "plain,4,2,32";
 
 fn both_edges(width: u64, height: u64) -> [Topology; 2] {
     [
@@ -68,19 +69,19 @@ pub fn in_small_textures(shape: &str, side: u32) -> Setup {
     }
 }
 
-pub fn the_known_facts_hold() {
+fn the_known_facts_hold() {
     assert_known_facts(&on_gpu(QUICK), Topology::Wrap(size(701, 703)));
 }
 
-pub fn the_plain_kernel_conforms() {
+fn the_plain_kernel_conforms() {
     conforms(&on_gpu(QUICK));
 }
 
-pub fn the_patch_kernel_conforms() {
+fn the_patch_kernel_conforms() {
     conforms(&on_gpu("patch,16,1,96"));
 }
 
-pub fn the_subgroup_kernel_conforms() {
+fn the_subgroup_kernel_conforms() {
     conforms(&on_gpu("subgroup,4,2,16"));
     for topology in both_edges(1030, 150) {
         assert_sleep_is_exact(&on_gpu("subgroup,4,2,16"), topology);
@@ -92,7 +93,7 @@ pub fn the_subgroup_kernel_conforms() {
     );
 }
 
-pub fn the_usual_kernel_conforms_on_a_large_odd_board() {
+fn the_usual_kernel_conforms_on_a_large_odd_board() {
     for topology in both_edges(1000, 777) {
         assert_conforms(
             &on_gpu("usual"),
@@ -107,7 +108,7 @@ pub fn the_usual_kernel_conforms_on_a_large_odd_board() {
     );
 }
 
-pub fn every_count_of_a_rule_matters() {
+fn every_count_of_a_rule_matters() {
     let rules =
         (1..18).map(|bit| rule_of(((1u32 << bit) & 511) as u16, ((1u32 << bit) >> 9) as u16));
     for rule in rules
@@ -124,7 +125,7 @@ pub fn every_count_of_a_rule_matters() {
     }
 }
 
-pub fn boards_of_many_textures_conform() {
+fn boards_of_many_textures_conform() {
     for (shape, side, width, height) in [
         (QUICK, 512, 133, 1300),
         ("patch,16,1,96", 512, 20, 2500),
@@ -148,7 +149,7 @@ pub fn boards_of_many_textures_conform() {
     }
 }
 
-pub fn sleeping_blocks_wake_exactly() {
+fn sleeping_blocks_wake_exactly() {
     for topology in [both_edges(390, 200), both_edges(512, 130)].concat() {
         assert_sleep_is_exact(&on_gpu("plain,4,2,17"), topology);
     }
@@ -159,7 +160,7 @@ pub fn sleeping_blocks_wake_exactly() {
     );
 }
 
-pub fn views_count_the_cells_of_each_block() {
+fn views_count_the_cells_of_each_block() {
     assert_densities(&on_gpu(QUICK), Topology::Wrap(size(301, 77)));
     assert_densities(
         &in_small_textures(QUICK, 512),
@@ -167,7 +168,7 @@ pub fn views_count_the_cells_of_each_block() {
     );
 }
 
-pub fn the_tallest_and_widest_boards_equal_the_tile_engine() {
+fn the_tallest_and_widest_boards_equal_the_tile_engine() {
     for topology in [
         Topology::Wrap(size(3, 300_001)),
         Topology::Wrap(size(1_000_001, 3)),
@@ -245,7 +246,7 @@ impl Tiling {
     }
 }
 
-pub fn a_huge_tiled_board_equals_its_small_torus_in_every_tile() {
+fn a_huge_tiled_board_equals_its_small_torus_in_every_tile() {
     let small = soup(Topology::Wrap(size(37, 41)), 8);
     let topology = Topology::Wrap(size(
         (huge_side() / 37 * 37) as u64,
@@ -281,7 +282,7 @@ pub fn a_huge_tiled_board_equals_its_small_torus_in_every_tile() {
     );
 }
 
-pub fn windows_of_a_huge_soup_equal_the_sparse_engine() {
+fn windows_of_a_huge_soup_equal_the_sparse_engine() {
     for topology in both_edges(huge_side() as u64 + 1, huge_side() as u64 - 1) {
         let mut board = start(&soup(topology, 1), &on_gpu("usual"));
         for _ in 0..2 {
@@ -297,125 +298,7 @@ pub fn windows_of_a_huge_soup_equal_the_sparse_engine() {
     }
 }
 
-pub fn a_board_too_big_is_refused_and_the_current_one_survives() {
-    let pattern = soup(Topology::Wrap(size(60, 60)), 1);
-    let mut setup = in_small_textures(QUICK, 8192);
-    setup
-        .capacity
-        .iter_mut()
-        .for_each(|capacity| (capacity.memory, capacity.memory_is_known) = (1 << 20, true));
-    let mut document = Document::new(pattern.clone(), &setup, &go()).unwrap();
-    let error = document
-        .change(Change::Topology(Topology::Wrap(size(9000, 9000))), &go())
-        .unwrap_err()
-        .to_string();
-    let fitting: Size = error
-        .rsplit_once("the largest square that fits is ")
-        .unwrap()
-        .1
-        .parse()
-        .unwrap();
-    assert_same(
-        &live_on(document.board()),
-        &live_in(&pattern),
-        "after the refusal",
-    );
-    assert!(
-        fitting.width() > 1500
-            && document
-                .change(Change::Topology(Topology::Wrap(fitting)), &go())
-                .is_ok()
-    );
-}
-
-pub fn auto_runs_a_glider_on_a_board_that_no_adapter_holds() {
-    let pattern = named("glider")
-        .with_topology(Topology::Wrap(size(2_000_000_000, 2_000_000_000)))
-        .unwrap();
-    let mut document = Document::new(
-        pattern.clone(),
-        &on_gpu(QUICK).with_engine(EngineKind::Auto),
-        &go(),
-    )
-    .unwrap();
-    document
-        .change(Change::Rule("highlife".parse().unwrap()), &go())
-        .unwrap();
-    document.go_to(8, &go()).unwrap();
-    assert_same(
-        &live_on(document.board()),
-        &moved(&live_in(&pattern), 2, 2),
-        "two periods on",
-    );
-}
-
-pub fn a_lost_device_is_recovered_from() {
-    let (pattern, setup) = (
-        soup(Topology::Wrap(size(70, 50)), 1),
-        Setup {
-            devices: Devices::default(),
-            ..on_gpu(QUICK)
-        },
-    );
-    let expected = |generations| {
-        stepped(
-            &(&stepped(&live_in(&pattern), Rule::LIFE, pattern.topology(), 10) ^ &set(&[(0, 0)])),
-            Rule::LIFE,
-            pattern.topology(),
-            generations,
-        )
-    };
-    let start = Start::Fresh {
-        pattern: pattern.clone(),
-        plays: false,
-        is_kept: false,
-    };
-    let session = Session::start(
-        start,
-        setup.clone(),
-        Store::new(None),
-        |_, _, _| Ok(Thumbnail::default()),
-        || (),
-    );
-    session.work("", |desk, progress| {
-        desk.document.go_to(10, progress).and_then(|()| {
-            desk.document
-                .change(Change::Flip(tiles(&set(&[(0, 0)]))), progress)
-        })
-    });
-    // The first loss is met while stepping, and the second while reading.
-    for generation in [30, 30] {
-        session.work("", move |desk, progress| {
-            desk.document
-                .timeline
-                .setup()
-                .devices
-                .gpu()
-                .unwrap()
-                .device
-                .destroy();
-            desk.document.go_to(generation, progress)?;
-            desk.document.board().snapshot().map(drop)
-        });
-        let (answer, mut cells) = (
-            session.ask("", |desk, _| Ok(live_on(desk.document.board()))),
-            None,
-        );
-        wait_until("the board is back", || {
-            cells = answer.take();
-            cells.is_some()
-        });
-        assert_same(&cells.unwrap().unwrap(), &expected(20), "after the loss");
-        assert!(
-            session
-                .take_notices()
-                .iter()
-                .any(|notice| notice.contains("The GPU was reset"))
-        );
-    }
-}
-
-pub fn tuning_keeps_the_board_and_remembers_its_winner() {
+fn tuning_keeps_the_board_and_remembers_its_winner() {
     let (folder, pattern) = (
         tempfile::tempdir().unwrap(),
         soup(Topology::Wrap(size(128, 64)), 1),
@@ -447,16 +330,7 @@ pub fn tuning_keeps_the_board_and_remembers_its_winner() {
     );
 }
 
-pub fn a_long_day_on_all_engines_matches_the_model() {
-    use EngineKind::{Auto, Gpu, Hashlife, Sparse, Tiles};
-    long_day::run(
-        &on_gpu("plain,2,1,16"),
-        &[Auto, Gpu, Gpu, Hashlife, Sparse, Tiles],
-        500,
-    );
-}
-
-pub fn opengl_gives_the_same_cells() {
+fn opengl_gives_the_same_cells() {
     let setup = Setup {
         devices: Devices::new(Some("(gl)".to_owned())),
         ..in_small_textures(QUICK, 512)
@@ -469,7 +343,7 @@ pub fn opengl_gives_the_same_cells() {
     assert_densities(&setup, Topology::Wrap(size(301, 77)));
 }
 
-pub fn the_program_runs_compares_and_benchmarks() {
+fn the_program_runs_compares_and_benchmarks() {
     let folder = tempfile::tempdir().unwrap();
     let run = |arguments| finish(program(folder.path(), arguments).env("LIFEBOARD_KERNEL", QUICK));
     let gun = &run("run gosper-glider-gun --size 4096 --gens 60 --json").json()[0];
@@ -500,7 +374,7 @@ pub fn the_program_runs_compares_and_benchmarks() {
 }
 
 /// The half of `tests/release` that needs an adapter. Add to it, and never change what it expects.
-pub fn the_released_fields_of_a_gpu_are_printed() {
+fn the_released_fields_of_a_gpu_are_printed() {
     let folder = tempfile::tempdir().unwrap();
     let on_device = "adapter software kernel device_bytes longest_submission_seconds texture_copy logic_alone \
                      with_sleep_code without_sleep_code kernels_timed";
@@ -523,7 +397,7 @@ pub fn the_released_fields_of_a_gpu_are_printed() {
     }
 }
 
-pub fn an_edit_on_either_side_of_the_seam_is_seen_from_the_other() {
+fn an_edit_on_either_side_of_the_seam_is_seen_from_the_other() {
     for width in [129, 200, 390] {
         let script = [width - 1, 0, width - 9, 3].map(|x| (5, 2, [x, 3, 5, 9], x.into()));
         assert_conforms(
@@ -531,5 +405,30 @@ pub fn an_edit_on_either_side_of_the_seam_is_seen_from_the_other() {
             &soup(Topology::Wrap(size(width.into(), 40)), 1),
             &[&script[..], &[(9, 7, [0; 4], 0)]].concat(),
         );
+    }
+}
+
+pub fn trials() -> Vec<libtest_mimic::Trial> {
+    trials! {
+        [Need::Adapter] =>
+            the_known_facts_hold,
+            the_plain_kernel_conforms,
+            the_patch_kernel_conforms,
+            the_usual_kernel_conforms_on_a_large_odd_board,
+            an_edit_on_either_side_of_the_seam_is_seen_from_the_other,
+            every_count_of_a_rule_matters,
+            boards_of_many_textures_conform,
+            sleeping_blocks_wake_exactly,
+            views_count_the_cells_of_each_block,
+            the_tallest_and_widest_boards_equal_the_tile_engine,
+            a_huge_tiled_board_equals_its_small_torus_in_every_tile,
+            windows_of_a_huge_soup_equal_the_sparse_engine,
+            tuning_keeps_the_board_and_remembers_its_winner,
+            the_released_fields_of_a_gpu_are_printed,
+            the_program_runs_compares_and_benchmarks;
+        [Need::Subgroups] =>
+            the_subgroup_kernel_conforms;
+        [Need::OpenGl] =>
+            opengl_gives_the_same_cells;
     }
 }

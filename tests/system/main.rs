@@ -4,6 +4,18 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+/// Makes trials of a module's test functions, in groups: `[needs] => test, test;`.
+macro_rules! trials {
+    ($($needs:expr => $($test:ident),+;)+) => {
+        vec![$($({
+            let path = concat!(module_path!(), "::", stringify!($test));
+            let name = path.trim_start_matches("system::").to_owned();
+            crate::trial(name, $needs.to_vec(), $test)
+        }),+),+]
+    };
+}
+
+mod document;
 mod frames;
 mod golly;
 mod gpu;
@@ -71,52 +83,21 @@ fn trial(name: String, needs: Vec<Need>, test: impl FnOnce() + Send + 'static) -
     })
 }
 
-macro_rules! trials {
-    ($($module:ident, $needs:expr => $($test:ident),+;)+) => {
-        vec![$($(trial(concat!(stringify!($module), "::", stringify!($test)).to_owned(), $needs.to_vec(), $module::$test)),+),+]
-    };
-}
-
 fn main() {
-    use Need::{Adapter, OpenGl, Program, Subgroups};
-    let mut trials = trials! {
-        gpu, [Adapter] =>
-            the_known_facts_hold,
-            the_plain_kernel_conforms,
-            the_patch_kernel_conforms,
-            the_usual_kernel_conforms_on_a_large_odd_board,
-            an_edit_on_either_side_of_the_seam_is_seen_from_the_other,
-            every_count_of_a_rule_matters,
-            boards_of_many_textures_conform,
-            sleeping_blocks_wake_exactly,
-            views_count_the_cells_of_each_block,
-            the_tallest_and_widest_boards_equal_the_tile_engine,
-            a_huge_tiled_board_equals_its_small_torus_in_every_tile,
-            windows_of_a_huge_soup_equal_the_sparse_engine,
-            a_board_too_big_is_refused_and_the_current_one_survives,
-            auto_runs_a_glider_on_a_board_that_no_adapter_holds,
-            a_lost_device_is_recovered_from,
-            tuning_keeps_the_board_and_remembers_its_winner,
-            a_long_day_on_all_engines_matches_the_model,
-            the_released_fields_of_a_gpu_are_printed,
-            the_program_runs_compares_and_benchmarks;
-        gpu, [Subgroups] => the_subgroup_kernel_conforms;
-        gpu, [OpenGl] => opengl_gives_the_same_cells;
-        frames, [Adapter] =>
-            close_up_each_cell_is_drawn_where_it_is,
-            from_afar_a_pixel_shows_its_density,
-            a_lone_glider_on_a_huge_board_is_visible,
-            activity_colours_tell_ash_from_change;
-        golly, [Program("bgolly")] => the_cpu_engines_equal_golly, golly_reads_what_we_write;
-        golly, [Program("bgolly"), Adapter] => the_gpu_equals_golly;
-        window, [Adapter, Program("Xvfb"), Program("xdotool")] =>
-            the_wheel_a_drag_and_keys_work_in_the_real_window,
-            work_comes_back_after_a_kill_and_after_another_start;
-    };
+    let mut trials: Vec<Trial> = [
+        gpu::trials(),
+        document::trials(),
+        frames::trials(),
+        golly::trials(),
+        window::trials(),
+    ]
+    .into_iter()
+    .flatten()
+    .collect();
     for (listing, program) in listings::programs() {
         trials.push(trial(
             format!("listings::{}_steps_as_the_engine_does", listing.file),
-            vec![Program(program)],
+            vec![Need::Program(program)],
             move || listings::check(listing),
         ));
     }

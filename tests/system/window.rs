@@ -1,5 +1,6 @@
 //! The real window, under an X server of its own.
 
+use crate::Need;
 use crate::support::*;
 use serde_json::Value;
 use std::io::{BufRead, BufReader};
@@ -119,7 +120,7 @@ impl Desktop {
     }
 }
 
-pub fn the_wheel_a_drag_and_keys_work_in_the_real_window() {
+fn the_wheel_a_drag_and_keys_work_in_the_real_window() {
     let mut desktop = Desktop::new();
     desktop.start("--size 2000 --seed 1");
     desktop.until("it plays on the GPU", |frame| {
@@ -163,7 +164,7 @@ pub fn the_wheel_a_drag_and_keys_work_in_the_real_window() {
     assert!(desktop.window.as_mut().unwrap().0.wait().unwrap().success());
 }
 
-pub fn work_comes_back_after_a_kill_and_after_another_start() {
+fn work_comes_back_after_a_kill_and_after_another_start() {
     let mut desktop = Desktop::new();
     desktop.start("block");
     desktop.drive("key p");
@@ -194,4 +195,12 @@ pub fn work_comes_back_after_a_kill_and_after_another_start() {
             .iter()
             .all(|field| frame[field] == drawn[field])
     });
+}
+
+pub fn trials() -> Vec<libtest_mimic::Trial> {
+    trials! {
+        [Need::Adapter, Need::Program("Xvfb"), Need::Program("xdotool")] =>
+            the_wheel_a_drag_and_keys_work_in_the_real_window,
+            work_comes_back_after_a_kill_and_after_another_start;
+    }
 }
