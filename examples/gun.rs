@@ -6,23 +6,17 @@ fn main() -> Result<()> {
     let gun = Pattern::named("gosper-glider-gun").expect("a built-in pattern");
     let mut life = Simulation::new(&gun, &Options::default())?;
     life.advance(1_000_000_000_000)?;
-    println!(
-        "{} cells at generation {}",
-        life.population()?,
-        life.generation()
-    );
+    let population = life.population()?;
+    println!("{population} cells at generation {}", life.generation());
 
-    let window = Rect::at(Cell::new(0, 0), 48, 24);
-    let live = life.cells(window)?;
-    for y in window.top..window.bottom {
-        let row = (window.left..window.right).map(|x| {
-            if live.contains(&Cell::new(x, y)) {
-                'O'
-            } else {
-                '.'
-            }
-        });
-        println!("{}", row.collect::<String>());
+    let area = Rect::at(Cell::new(0, 0), 48, 24);
+    let live = life.cells(area)?;
+    for y in area.top..area.bottom {
+        for x in area.left..area.right {
+            let is_alive = live.contains(&Cell::new(x, y));
+            print!("{}", if is_alive { 'O' } else { '.' });
+        }
+        println!();
     }
     Ok(())
 }

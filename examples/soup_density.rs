@@ -9,10 +9,8 @@ fn main() -> Result<()> {
     println!("engine: {}", life.engine());
     for generation in [1, 10, 100, 1000] {
         life.advance(generation - life.generation())?;
-        println!(
-            "generation {generation:>4}: density {:.5}",
-            life.population()? as f64 / (SIDE * SIDE) as f64
-        );
+        let density = life.population()? as f64 / (SIDE * SIDE) as f64;
+        println!("generation {generation:>4}: density {density:.5}");
     }
     Ok(())
 }

@@ -1,23 +1,32 @@
 //! A running board: an engine, with the rule, the topology and the generation.
 
-use super::choice::{build_engine, engine_by_pattern};
+use super::choice::{Content, build_engine};
 use super::gpu::{Ceilings, Shape};
-use super::referee::Referee;
-use super::sparse::SparseEngine;
+use super::loan::{Loan, SharedEngine};
+use super::selector::EngineSelector;
 use super::{
-    BlockRect, Count, DensityMap, EditError, Engine, EngineInfo, EngineKind, Layer, Setup, Storage,
-    View,
+    BlockRect, Count, DensityMap, EditError, EngineInfo, EngineKind, Layer, Setup, Storage, View,
 };
 use crate::life::{
-    BandSink, BandSource, Budget, Cell, Cells, Error, Ink, Pattern, Progress, Rect, Result, Rule,
-    Soup, TILE_BYTES, TileMap, Topology,
+    BandSink, Budget, Cause, Cell, Cells, Error, Ink, Pattern, Progress, Rect, Result, Rule, Soup,
+    TileMap, Topology,
 };
 use parking_lot::Mutex;
 use std::sync::Arc;
 
+/// The most that a copy of a rectangle may take, whatever the budget.
+const MOST_COPIED_BYTES: u64 = 512 << 20;
+/// The subject of a refusal.
+const A_COPY: &str = "a copy of those cells";
+
 pub struct Board {
-    engine: Box<dyn Engine>,
-    referee: Option<Referee>,
+    /// Shared only during `lend`, so the lock is never waited for.
+    engine: SharedEngine,
+    /// These two are the engine's, kept here because `info` allocates.
+    kind: EngineKind,
+    storage: Storage,
+    /// Present if the engine may be changed as the board runs.
+    selector: Option<EngineSelector>,
     setup: Setup,
     rule: Rule,
     topology: Topology,
@@ -29,13 +38,8 @@ pub struct Board {
 impl Board {
     /// The pattern must lie on its own topology, as `Pattern::with_topology` leaves it.
     pub fn new(pattern: &Pattern, setup: &Setup, progress: &Progress) -> Result<Self> {
-        let mut board = Self::empty(
-            pattern.rule,
-            pattern.topology,
-            engine_by_pattern(&pattern.cells),
-            setup,
-            progress,
-        )?;
+        let content = Content::of(&pattern.cells);
+        let mut board = Self::empty(pattern.rule, pattern.topology, content, setup, progress)?;
         board.load(pattern, progress)?;
         Ok(board)
     }
@@ -43,16 +47,19 @@ impl Board {
     fn empty(
         rule: Rule,
         topology: Topology,
-        by_pattern: EngineKind,
+        content: Content,
         setup: &Setup,
         progress: &Progress,
     ) -> Result<Self> {
-        let engine = build_engine(rule, topology, by_pattern, setup, progress)?;
-        let referee = (setup.engine == EngineKind::Auto && topology == Topology::Plane)
-            .then(Referee::default);
+        let engine = build_engine(rule, topology, content, setup, progress)?;
+        let EngineInfo { kind, storage, .. } = engine.info();
+        let has_rival =
+            setup.engine == EngineKind::Auto && EngineKind::Hashlife.supports(rule, topology);
         Ok(Self {
-            engine,
-            referee,
+            engine: Arc::new(Mutex::new(engine)),
+            kind,
+            storage,
+            selector: has_rival.then(EngineSelector::default),
             setup: setup.clone(),
             rule,
             topology,
@@ -61,56 +68,82 @@ impl Board {
         })
     }
 
+    /// Puts a pattern on a board that is empty, or that the pattern's soup covers.
     fn load(&mut self, pattern: &Pattern, progress: &Progress) -> Result<()> {
-        (self.generation, self.count) = (pattern.generation, None);
-        if matches!(self.kind(), EngineKind::Sparse | EngineKind::Tiles)
-            || (self.kind() == EngineKind::Hashlife && !matches!(pattern.cells, Cells::Tree(_)))
-        {
-            pattern.cells.check_flat_size(&self.setup.budget)?;
+        self.generation = pattern.generation;
+        self.count = None;
+        let cells = &pattern.cells;
+        // What cannot fit is refused now, and not after the budget has been filled with it.
+        match (self.storage, cells) {
+            (Storage::Device, _) | (Storage::Tree, Cells::Tree(_) | Cells::Tiles(_)) => {}
+            (Storage::Flat | Storage::Tree, _) => cells.check_flat_size(&self.setup.budget)?,
         }
-        match &pattern.cells {
-            Cells::Soup(soup) => Ok(self.fill(*soup, progress)?),
-            cells => self
-                .engine
-                .load(cells, self.topology.area(), Ink::Live, progress),
+        if let Cells::Soup(soup) = cells {
+            return Ok(self.fill(*soup, progress)?);
+        }
+        let area = self.topology.area();
+        self.engine.lock().load(cells, area, Ink::Live, progress)
+    }
+
+    /// Starts again from another pattern.
+    ///
+    /// A board on the CPU is built beside this one, so the budget must hold both, and after a
+    /// failure this one is as it was. A GPU board of the same shape keeps its textures and is
+    /// reloaded in place. That can be cancelled only before it begins, with the board as it was.
+    /// After any other failure there the cells may be half loaded, and the board must be rebuilt.
+    pub fn restart(&mut self, pattern: &Pattern, setup: &Setup, progress: &Progress) -> Result<()> {
+        if self.can_reload_in_place(pattern) {
+            progress.check()?;
+            return self.reload_in_place(pattern);
+        }
+        let setup = self.setup_for_rebuilding(setup, pattern.topology);
+        *self = self.making_room(|_| Self::new(pattern, &setup, progress))?;
+        Ok(())
+    }
+
+    /// Does work that needs memory and leaves this board as it is. If the budget refuses it, and the
+    /// engine has caches to free, it is tried once more.
+    fn making_room<T>(&mut self, work: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
+        match work(self) {
+            Err(error) if matches!(error.cause(), Cause::OverBudget { .. }) => {
+                let made_room = self.engine.lock().free_caches();
+                if made_room { work(self) } else { Err(error) }
+            }
+            outcome => outcome,
         }
     }
 
-    /// Starts again from another pattern. A GPU board of the same shape keeps its textures; any
-    /// other is built beside this one, which survives a failure.
-    pub fn restart(&mut self, pattern: &Pattern, setup: &Setup, progress: &Progress) -> Result<()> {
-        let in_memory = !matches!(pattern.cells, Cells::Stored(_));
-        match self.info().storage {
-            Storage::Device
-                if pattern.topology == self.topology
-                    && in_memory
-                    && self.check_device().is_ok() =>
-            {
-                self.set_rule(pattern.rule, progress)?;
-                if !matches!(pattern.cells, Cells::Soup(soup) if soup.area.covers(self.topology.area()))
-                {
-                    self.clear(Rect::EVERYWHERE)?;
-                }
-                self.load(pattern, &Progress::default())
-            }
-            _ => Self::new(pattern, &self.staying(setup, pattern.topology), progress)
-                .map(|board| *self = board),
+    fn can_reload_in_place(&self, pattern: &Pattern) -> bool {
+        // Stored cells come from a file, which can fail half way.
+        let is_in_memory = !matches!(pattern.cells, Cells::Stored(_));
+        self.storage == Storage::Device
+            && pattern.topology == self.topology
+            && is_in_memory
+            && self.check_device().is_ok()
+    }
+
+    fn reload_in_place(&mut self, pattern: &Pattern) -> Result<()> {
+        let never_cancelled = Progress::default();
+        self.set_rule(pattern.rule, &never_cancelled)?;
+        let board = self.topology.area();
+        let covers_board = matches!(pattern.cells, Cells::Soup(soup) if soup.area.covers(board));
+        if !covers_board {
+            self.clear(board)?;
         }
+        self.load(pattern, &never_cancelled)
     }
 
     /// A bounded board that `auto` has put on tiles stays there, whatever its cells have become.
-    fn staying(&self, setup: &Setup, topology: Topology) -> Setup {
-        let stays = topology == self.topology
-            && topology != Topology::Plane
-            && self.kind() == EngineKind::Tiles;
-        setup.with_engine(if stays && setup.engine == EngineKind::Auto {
-            EngineKind::Tiles
-        } else {
-            setup.engine
-        })
+    fn setup_for_rebuilding(&self, setup: &Setup, topology: Topology) -> Setup {
+        let is_same_bounded_board = topology == self.topology && topology.size().is_some();
+        let stays = is_same_bounded_board
+            && setup.engine == EngineKind::Auto
+            && self.kind == EngineKind::Tiles;
+        setup.with_engine(if stays { self.kind } else { setup.engine })
     }
 
-    /// The same cells on another engine, board or rule. Those that are off the new board are left behind.
+    /// The same cells on another engine, board or rule. Those that are off the new board are left
+    /// behind. This board does not change, and the budget must hold both.
     pub fn moved(
         &mut self,
         rule: Rule,
@@ -118,56 +151,60 @@ impl Board {
         setup: &Setup,
         progress: &Progress,
     ) -> Result<Self> {
-        let by_pattern = if self.kind() == EngineKind::Hashlife {
-            EngineKind::Hashlife
-        } else {
-            EngineKind::Tiles
+        self.making_room(|board| board.copy_onto(rule, topology, setup, progress))
+    }
+
+    fn copy_onto(
+        &mut self,
+        rule: Rule,
+        topology: Topology,
+        setup: &Setup,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let content = match self.storage {
+            Storage::Tree => Content::Structured,
+            Storage::Flat | Storage::Device => Content::Chaotic,
         };
-        let mut moved = Self::empty(rule, topology, by_pattern, setup, progress)?;
+        let mut moved = Self::empty(rule, topology, content, setup, progress)?;
         moved.generation = self.generation;
-        let Some(area) = self
-            .count()?
-            .bounds
-            .and_then(|bounds| bounds.intersection(topology.area()))
-        else {
+        let bounds = self.count()?.bounds;
+        let Some(area) = bounds.and_then(|bounds| bounds.intersection(topology.area())) else {
             return Ok(moved);
         };
-        if moved.kind() == EngineKind::Hashlife
-            || (self.kind() == EngineKind::Hashlife && topology == Topology::Plane)
-        {
-            moved.load(
-                &Pattern {
-                    rule,
-                    topology,
-                    ..self.snapshot()?
-                },
-                progress,
-            )?;
-        } else {
-            self.read(area, &mut |band| {
-                progress.check()?;
-                progress.report((band.top() - area.top) as f64, area.height() as f64);
-                moved.engine.paint(&band, Ink::Live)
-            })?;
+        if moved.storage == Storage::Flat {
+            let engine = self.engine.lock();
+            engine.check_flat_size(area, &setup.budget, Cells::LAID_FLAT)?;
         }
+        self.lend(|pattern| {
+            let mut engine = moved.engine.lock();
+            engine.load(&pattern.cells, area, Ink::Live, progress)
+        })?;
         Ok(moved)
     }
 
+    /// After a failure the board is as it was.
     pub fn set_rule(&mut self, rule: Rule, progress: &Progress) -> Result<()> {
-        if rule != self.rule && !self.engine.try_set_rule(rule) {
-            *self = self.moved(
-                rule,
-                self.topology,
-                &self.staying(&self.setup, self.topology),
-                progress,
-            )?;
+        if rule == self.rule {
+            return Ok(());
         }
-        self.rule = rule;
+        let changed_in_place = self.engine.lock().try_set_rule(rule);
+        if changed_in_place {
+            self.rule = rule;
+        } else {
+            let setup = self.setup_for_rebuilding(&self.setup, self.topology);
+            *self = self.moved(rule, self.topology, &setup, progress)?;
+        }
         Ok(())
     }
 
+    /// The engine that is running now; never `Auto`.
     pub fn kind(&self) -> EngineKind {
-        self.engine.info().kind
+        self.kind
+    }
+
+    /// As `info().storage`, but cheap.
+    pub fn storage(&self) -> Storage {
+        self.storage
     }
 
     pub fn setup(&self) -> &Setup {
@@ -187,41 +224,50 @@ impl Board {
     }
 
     pub fn info(&self) -> EngineInfo {
-        self.engine.info()
+        self.engine.lock().info()
     }
 
     /// Fails if the board has gone with its device.
     pub fn check_device(&self) -> Result<()> {
-        self.engine.check_device()
+        self.engine.lock().check_device()
     }
 
     pub fn tune(&mut self, progress: &Progress) -> Result<Vec<(Shape, f64)>> {
-        self.engine.tune(progress)
+        self.engine.lock().tune(progress)
     }
 
     pub fn ceilings(&mut self, progress: &Progress) -> Result<Option<Ceilings>> {
-        self.engine.ceilings(progress)
+        self.engine.lock().ceilings(progress)
     }
 
     /// Compiles and tunes for a run of this length, so that the run itself is only stepping.
     pub fn prepare(&mut self, generations: u64, progress: &Progress) -> Result<()> {
-        self.engine.prepare(generations, progress)
+        self.engine.lock().prepare(generations, progress)
     }
 
     /// Works for a few milliseconds toward a generation. After an error the board is still whole.
     pub fn advance_toward(&mut self, target: u64, progress: &Progress) -> Result<()> {
         progress.check()?;
-        let Some(most) = target.checked_sub(self.generation).filter(|&most| most > 0) else {
+        if target <= self.generation {
             return Ok(());
-        };
-        let done = match &mut self.referee {
-            Some(referee) => {
-                referee.advance(&mut self.engine, self.rule, &self.setup, most, progress)?
+        }
+        let most = target - self.generation;
+        let mut engine = self.engine.lock();
+        let done = match &mut self.selector {
+            Some(selector) => {
+                let done = selector.advance(&mut engine, self.rule, &self.setup, most, progress)?;
+                let info = engine.info();
+                self.kind = info.kind;
+                self.storage = info.storage;
+                done
             }
-            None => self.engine.advance(most, progress)?,
+            None => engine.advance(most, progress)?,
         };
-        self.generation += done;
-        self.count.take_if(|_| done > 0);
+        debug_assert!(done <= most);
+        if done > 0 {
+            self.generation += done;
+            self.count = None;
+        }
         Ok(())
     }
 
@@ -235,95 +281,109 @@ impl Board {
 
     /// Waits until the device has done all that it was given.
     pub fn finish(&mut self) -> Result<()> {
-        self.engine.finish()
+        self.engine.lock().finish()
     }
 
     pub fn count(&mut self) -> Result<Count> {
-        let count = self.count.map_or_else(|| self.engine.count(), Ok)?;
-        Ok(*self.count.insert(count))
+        if let Some(known) = self.count {
+            return Ok(known);
+        }
+        let count = self.engine.lock().count()?;
+        self.count = Some(count);
+        Ok(count)
     }
 
     pub fn read(&mut self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
-        area.intersection(self.topology.area())
-            .map_or(Ok(()), |area| self.engine.read(area, sink))
+        match area.intersection(self.topology.area()) {
+            Some(on_board) => self.engine.lock().read(on_board, sink),
+            None => Ok(()),
+        }
     }
 
-    /// The cells of a rectangle. On a torus it may cross the seam; they keep the rectangle's coordinates.
+    /// The cells of a rectangle, charged to the budget. On a torus it may cross the seam; they keep
+    /// the rectangle's coordinates.
     pub fn cells_in(&mut self, area: Rect) -> Result<TileMap> {
-        /// A rectangle of a tree can hold more than could ever be read.
-        const MOST_BYTES: u64 = 512 << 20;
-        let mut cells = TileMap::default();
-        for (piece, back) in self.topology.pieces(area) {
-            self.read(piece, &mut |band| {
-                cells.add_band(&band, back);
-                if cells.tile_count() as u64 * TILE_BYTES > MOST_BYTES {
-                    Err(Error::too_large(
-                        "those are too many cells to handle at once: they take over 512 MiB",
-                    ))
-                } else {
-                    Ok(())
-                }
-            })?;
-        }
-        Ok(cells)
+        let pieces = self.topology.pieces(area);
+        self.making_room(|board| board.copy_pieces(&pieces))
     }
 
     /// As `cells_in`, but each cell has the coordinates of its place on the board.
     pub fn cells_around(&mut self, area: Rect) -> Result<TileMap> {
-        let mut cells = TileMap::default();
-        for (piece, _) in self.topology.pieces(area) {
-            cells.paint(&self.cells_in(piece)?, Ink::Live);
+        let mut pieces = self.topology.pieces(area);
+        for (_, offset) in &mut pieces {
+            *offset = Cell::default();
         }
+        self.making_room(|board| board.copy_pieces(&pieces))
+    }
+
+    /// Copies rectangles of the board into one map, each moved by its own offset.
+    fn copy_pieces(&mut self, pieces: &[(Rect, Cell)]) -> Result<TileMap> {
+        let budget = self.setup.budget.part(MOST_COPIED_BYTES);
+        let mut cells = TileMap::default();
+        for &(piece, offset) in pieces {
+            self.engine.lock().check_flat_size(piece, &budget, A_COPY)?;
+            self.read(piece, &mut |band| {
+                cells.charge_with_room(&budget, band.tiles.len(), A_COPY)?;
+                cells.add_band(&band, offset);
+                Ok(())
+            })?;
+        }
+        // Moved tiles may have fallen on more tiles than there was room made for, or on fewer.
+        cells.charge_with_room(&budget, 0, A_COPY)?;
         Ok(cells)
     }
 
     pub fn is_alive(&mut self, cell: Cell) -> Result<bool> {
-        Ok(!self.cells_in(Rect::of_cell(cell))?.is_empty())
+        let Some(cell) = self.topology.locate(cell) else {
+            return Ok(false);
+        };
+        let mut is_alive = false;
+        self.read(Rect::of_cell(cell), &mut |_| {
+            is_alive = true;
+            Ok(())
+        })?;
+        Ok(is_alive)
     }
 
     /// Cells that are off the board are ignored.
     pub fn paint(&mut self, cells: &Arc<TileMap>, ink: Ink) -> Result<(), EditError> {
         self.count = None;
-        self.engine
-            .load(
-                &Cells::Tiles(cells.clone()),
-                self.topology.area(),
-                ink,
-                &Progress::default(),
-            )
-            .map_err(EditError::Spoilt)
+        let stroke = Cells::Tiles(cells.clone());
+        let mut engine = self.engine.lock();
+        let painted = engine.load(&stroke, self.topology.area(), ink, &Progress::default());
+        painted.map_err(|error| engine.edit_error(error))
     }
 
     pub fn clear(&mut self, area: Rect) -> Result<(), EditError> {
+        let Some(area) = area.intersection(self.topology.area()) else {
+            return Ok(());
+        };
         self.count = None;
-        area.intersection(self.topology.area())
-            .map_or(Ok(()), |area| self.engine.clear(area))
-            .map_err(EditError::Spoilt)
+        let mut engine = self.engine.lock();
+        let cleared = engine.clear(area);
+        cleared.map_err(|error| engine.edit_error(error))
     }
 
-    /// Replaces a rectangle with soup. After an error it may be half done.
+    /// Replaces a rectangle with soup.
     pub fn fill(&mut self, soup: Soup, progress: &Progress) -> Result<(), EditError> {
         let Some(area) = soup.area.intersection(self.topology.area()) else {
             return Ok(());
         };
-        if self.kind() != EngineKind::Gpu {
-            Cells::Soup(Soup { area, ..soup })
-                .check_flat_size(&self.setup.budget)
-                .map_err(EditError::Untouched)?;
-        }
+        progress.check().map_err(EditError::Untouched)?;
         self.count = None;
-        self.engine.fill(Soup { area, ..soup }, progress)
+        self.engine.lock().fill(Soup { area, ..soup }, progress)
     }
 
-    /// A copy of the whole board in host memory, if that fits the budget.
+    /// A copy of the whole board in host memory, charged to the board's own budget.
     pub fn snapshot(&mut self) -> Result<Pattern> {
-        self.snapshot_within(&self.setup.budget.clone())
+        let budget = self.setup.budget.clone();
+        self.making_room(|board| board.snapshot_within(&budget))
     }
 
+    /// A copy of the whole board, which is charged to this budget for as long as it lives.
     pub fn snapshot_within(&mut self, budget: &Budget) -> Result<Pattern> {
-        self.engine
-            .snapshot(budget)
-            .map(|cells| self.pattern_of(cells))
+        let cells = self.engine.lock().snapshot(budget)?;
+        Ok(self.pattern_of(cells))
     }
 
     fn pattern_of(&self, cells: Cells) -> Pattern {
@@ -335,47 +395,47 @@ impl Board {
         }
     }
 
-    /// Lends the board as a pattern whose cells are read from the engine as they are wanted.
+    /// Lends the board as a pattern that needs no room in the budget, since its cells can be read
+    /// from the engine as they are wanted. The borrower must not keep it.
     pub fn lend<T>(&mut self, borrower: impl FnOnce(Pattern) -> Result<T>) -> Result<T> {
-        if self.kind() == EngineKind::Hashlife {
-            return borrower(self.snapshot()?);
-        }
-        let count = self.count()?;
-        let stand_in = Box::new(SparseEngine::new(
-            self.rule,
-            self.topology,
-            &self.setup.budget,
-        ));
-        let loan = Arc::new(Loan {
-            engine: Mutex::new(std::mem::replace(&mut self.engine, stand_in)),
-            count,
-        });
-        let outcome = borrower(self.pattern_of(Cells::Stored(loan.clone())));
-        std::mem::swap(&mut self.engine, &mut loan.engine.lock());
+        let in_own_form = self.engine.lock().cells_to_lend();
+        let cells = match in_own_form {
+            Some(cells) => cells,
+            None => Cells::Stored(Arc::new(Loan {
+                count: self.count()?,
+                engine: self.engine.clone(),
+            })),
+        };
+        let outcome = borrower(self.pattern_of(cells));
+        debug_assert_eq!(Arc::strong_count(&self.engine), 1, "a loan was kept");
         outcome
     }
 
-    pub fn density(&mut self, window: BlockRect, with_changes: bool) -> Result<DensityMap> {
-        let counts = self.engine.density(window, Layer::Cells)?;
-        let changes = with_changes
-            .then(|| self.engine.density(window, Layer::Changes))
-            .transpose()?;
-        Ok(DensityMap {
-            window,
-            counts,
-            changes,
-        })
+    pub fn density(&mut self, blocks: BlockRect, with_changes: bool) -> Result<DensityMap> {
+        let mut engine = self.engine.lock();
+        let mut map = DensityMap {
+            window: blocks,
+            counts: engine.density(blocks, Layer::Cells)?,
+            changes: None,
+        };
+        if with_changes {
+            map.changes = Some(engine.density(blocks, Layer::Changes)?);
+        }
+        Ok(map)
     }
 
     /// What the renderer needs to draw a rectangle with blocks of side `2^level`.
     pub fn view(&mut self, area: Rect, level: u32, with_changes: bool) -> Result<View> {
-        if !with_changes && let Some(view) = self.engine.direct_view(level)? {
-            return Ok(view);
+        if !with_changes {
+            let direct = self.engine.lock().direct_view(level)?;
+            if let Some(view) = direct {
+                return Ok(view);
+            }
         }
-        let Some(window) = BlockRect::over(self.topology, area, level) else {
+        let Some(blocks) = BlockRect::over(self.topology, area, level) else {
             return Ok(View::Empty);
         };
-        Ok(View::Blocks(Arc::new(self.density(window, with_changes)?)))
+        Ok(View::Blocks(Arc::new(self.density(blocks, with_changes)?)))
     }
 }
 
@@ -383,26 +443,4 @@ pub fn generation_after(generation: u64, generations: u64) -> Result<u64> {
     generation.checked_add(generations).ok_or_else(|| {
         Error::too_large("that would pass the last generation that can be counted, 2^64 - 1")
     })
-}
-
-struct Loan {
-    engine: Mutex<Box<dyn Engine>>,
-    count: Count,
-}
-
-impl BandSource for Loan {
-    fn read(&self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
-        self.count
-            .bounds
-            .and_then(|bounds| bounds.intersection(area))
-            .map_or(Ok(()), |area| self.engine.lock().read(area, sink))
-    }
-
-    fn bounds(&self) -> Option<Rect> {
-        self.count.bounds
-    }
-
-    fn tile_count(&self) -> u64 {
-        self.count.most_tiles()
-    }
 }

@@ -1,30 +1,11 @@
 //! What every engine can do, and what it says about itself. Nobody asks which type an engine is.
 
 use super::gpu::{Ceilings, Shape};
-use super::{BlockRect, EngineKind, Layer, View};
+use super::{BlockRect, Count, EditError, EngineKind, Layer, View};
 use crate::life::{
-    Band, BandSink, Budget, Cells, Error, Ink, Progress, Rect, Result, Rule, Soup, TILE_SIDE,
-    TileMap,
+    Band, BandSink, Budget, Cells, Error, Ink, Progress, Rect, Result, Rule, Soup, TileMap,
 };
 use std::time::Duration;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Count {
-    pub population: u128,
-    pub bounds: Option<Rect>,
-}
-
-impl Count {
-    /// The most tiles that these cells can lie in.
-    pub fn most_tiles(self) -> u64 {
-        self.bounds.map_or(0, |bounds| {
-            bounds
-                .in_blocks(TILE_SIDE.ilog2())
-                .area()
-                .min(self.population)
-        }) as u64
-    }
-}
 
 /// How an engine holds its cells, which decides what a copy of them costs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,24 +40,8 @@ pub struct DeviceInfo {
     pub texture_borders: Vec<i64>,
 }
 
-/// Why an edit failed, and what it left.
-#[derive(Clone, Debug)]
-pub enum EditError {
-    /// Every cell is as it was.
-    Untouched(Error),
-    /// The edit may be half made, so the board must be built again.
-    Spoilt(Error),
-}
-
-impl From<EditError> for Error {
-    fn from(failure: EditError) -> Self {
-        match failure {
-            EditError::Untouched(error) | EditError::Spoilt(error) => error,
-        }
-    }
-}
-
-/// What an engine is handed always lies on its board.
+/// What an engine is handed always lies on its board. An engine on the CPU reserves what it holds
+/// from the budget that it was built with.
 pub(super) trait Engine: Send {
     fn info(&self) -> EngineInfo;
 
@@ -119,34 +84,47 @@ pub(super) trait Engine: Send {
 
     fn read(&mut self, area: Rect, sink: &mut BandSink<'_>) -> Result<()>;
 
+    /// Refuses, without reading them, cells in `area` that would not fit the budget when laid flat.
+    /// Only an engine that can hold more than it could ever read needs to look ahead like this.
+    fn check_flat_size(&self, _area: Rect, _budget: &Budget, _what: &'static str) -> Result<()> {
+        Ok(())
+    }
+
     fn paint(&mut self, band: &Band, ink: Ink) -> Result<()>;
 
     fn clear(&mut self, area: Rect) -> Result<()>;
 
     /// Replaces a rectangle with soup.
-    fn fill(&mut self, soup: Soup, progress: &Progress) -> Result<(), EditError> {
-        self.clear(soup.area).map_err(EditError::Spoilt)?;
-        soup.read(soup.area, &mut |band| {
-            progress.check().and_then(|()| self.paint(&band, Ink::Live))
-        })
-        .map_err(EditError::Spoilt)
-    }
+    fn fill(&mut self, soup: Soup, progress: &Progress) -> Result<(), EditError>;
 
     /// Paints many cells at once.
     fn load(&mut self, cells: &Cells, area: Rect, ink: Ink, progress: &Progress) -> Result<()> {
-        cells.read(area, &mut |band| {
-            progress.check()?;
-            progress.report((band.top() - area.top) as f64, area.height() as f64);
-            self.paint(&band, ink)
-        })
+        cells.read_with_progress(area, progress, &mut |band| self.paint(&band, ink))
     }
 
+    /// Says what a failure of `paint`, `clear` or `load` has left of the board.
+    fn edit_error(&self, error: Error) -> EditError {
+        EditError::Spoilt(error)
+    }
+
+    /// A copy of all the cells, which is charged to the budget for as long as it lives.
     fn snapshot(&mut self, budget: &Budget) -> Result<Cells> {
-        Ok(TileMap::collect(budget, |sink| self.read(Rect::EVERYWHERE, sink))?.into())
+        let tiles = TileMap::collect(budget, |sink| self.read(Rect::EVERYWHERE, sink))?;
+        Ok(tiles.into())
     }
 
-    /// The live or changing cells in each block of a window, row after row.
-    fn density(&mut self, window: BlockRect, layer: Layer) -> Result<Vec<f32>>;
+    /// Frees what it holds only for speed, and says whether that made any room.
+    fn free_caches(&mut self) -> bool {
+        false
+    }
+
+    /// The cells to lend, if a borrower is better served by the engine's own form than by `read`.
+    fn cells_to_lend(&mut self) -> Option<Cells> {
+        None
+    }
+
+    /// The live or changing cells in each block, row after row.
+    fn density(&mut self, blocks: BlockRect, layer: Layer) -> Result<Vec<f32>>;
 
     /// A view that needs no copy, for drawing at this level.
     fn direct_view(&mut self, _level: u32) -> Result<Option<View>> {

@@ -33,6 +33,17 @@ impl EngineKind {
         }
     }
 
+    /// A line of help. The command line takes the same lines from the variants' comments.
+    pub(crate) fn description(self) -> &'static str {
+        match self {
+            Self::Auto => "Whichever suits the board and the pattern",
+            Self::Gpu => "Bit-packed textures on the GPU; bounded boards only",
+            Self::Sparse => "A plain set of cells: slow, and the reference for the others",
+            Self::Tiles => "Bit tiles on all cores of the CPU",
+            Self::Hashlife => "A quadtree that remembers futures; the unbounded plane only",
+        }
+    }
+
     pub(crate) fn supports(self, rule: Rule, topology: Topology) -> bool {
         self.check_support(rule, topology).is_ok()
     }
@@ -58,5 +69,19 @@ impl EngineKind {
 impl fmt::Display for EngineKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
+    }
+}
+
+#[cfg(all(test, feature = "cli"))]
+mod tests {
+    use super::*;
+    use clap::ValueEnum;
+
+    #[test]
+    fn each_description_is_the_line_that_the_command_line_shows() {
+        for kind in EngineKind::value_variants() {
+            let value = kind.to_possible_value().unwrap();
+            assert_eq!(kind.description(), value.get_help().unwrap().to_string());
+        }
     }
 }

@@ -1,22 +1,34 @@
 //! The engines, which all give the same cells, and the choice among them.
 
+mod blocks;
 mod board;
 mod choice;
+mod count;
+mod edit_error;
 pub mod gpu;
 mod hashlife;
+mod host_memory;
 mod interface;
 mod kind;
-mod referee;
+mod loan;
+mod pace;
+mod selector;
 mod setup;
 mod simd;
 pub mod sparse;
+mod tally;
 mod tiles;
 mod view;
 
+pub use blocks::{ACTIVITY_GENERATIONS, BlockRect, Layer};
 pub use board::{Board, generation_after};
-pub use interface::{Count, DeviceInfo, EditError, EngineInfo, Storage};
+pub use count::Count;
+pub use edit_error::EditError;
+pub use host_memory::host_memory;
+pub use interface::{DeviceInfo, EngineInfo, Storage};
 pub use kind::EngineKind;
-pub use setup::{Devices, Pace, Setup, host_memory};
-pub use view::{ACTIVITY_GENERATIONS, BlockRect, DensityMap, Layer, View};
+pub use pace::Pace;
+pub use setup::{Devices, Setup};
+pub use view::{DensityMap, View};
 
 use interface::Engine;

@@ -1,40 +1,17 @@
 //! What a board runs on: which engine, which device, how much memory, at what pace.
 
-use super::EngineKind;
 use super::gpu::{Capacity, Gpu, Shape};
+use super::{EngineKind, Pace, host_memory};
 use crate::life::{Budget, Result};
 use parking_lot::Mutex;
 use std::path::PathBuf;
-use std::sync::{Arc, LazyLock};
-use std::time::Duration;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Pace {
-    /// How long an engine works before it hands back.
-    pub slice: Duration,
-    /// How long HashLife stays on one step before it tries shorter ones.
-    pub patience: Duration,
-    /// The board is being drawn as it runs.
-    pub is_watched: bool,
-}
-
-impl Pace {
-    pub const BATCH: Self = Self {
-        slice: Duration::from_millis(20),
-        patience: Duration::from_secs(2),
-        is_watched: false,
-    };
-    pub const INTERACTIVE: Self = Self {
-        slice: Duration::from_millis(6),
-        patience: Duration::from_millis(150),
-        is_watched: true,
-    };
-}
+use std::sync::Arc;
 
 /// The GPU, opened when it is first wanted and again if it is lost. Clones share it.
 #[derive(Clone, Default)]
 pub struct Devices {
     wanted: Option<String>,
+    /// None until it is first wanted. A failure is kept too, so that it is not tried again.
     opened: Arc<Mutex<Option<Result<Gpu>>>>,
 }
 
@@ -63,7 +40,8 @@ impl Devices {
             Some(known) => known,
             None => Gpu::headless(self.wanted()),
         };
-        opened.insert(gpu).clone()
+        *opened = Some(gpu.clone());
+        gpu
     }
 }
 
@@ -103,22 +81,4 @@ impl Setup {
             ..self.clone()
         }
     }
-}
-
-/// The machine's memory, or the container's share of it.
-pub fn host_memory() -> u64 {
-    const ASSUMED: u64 = 4 << 30;
-    static BYTES: LazyLock<u64> = LazyLock::new(|| {
-        let Ok(mut system) = sysinfo::System::new() else {
-            return ASSUMED;
-        };
-        system.refresh_memory();
-        let allowed = system
-            .cgroup_limits()
-            .map_or(u64::MAX, |limits| limits.total_memory);
-        Some(system.total_memory().min(allowed))
-            .filter(|&bytes| bytes > 0)
-            .unwrap_or(ASSUMED)
-    });
-    *BYTES
 }

@@ -5,14 +5,18 @@ use crate::life::Rule;
 use fearless_simd::{Level, prelude::*};
 
 pub const PATCH_ROWS: usize = 64;
+/// The most generations of one call, which leave the middle half of a full patch.
+const MOST_GENERATIONS: usize = 16;
 /// Room for the widest vector to run over the end.
 const PADDED_ROWS: usize = PATCH_ROWS + 16;
 
 #[repr(C, align(64))]
 pub struct Patch {
+    /// Bit x of word y is the cell (x, y).
     pub rows: [u64; PADDED_ROWS],
     /// The cells of each row that can live, where there are walls.
-    pub inside: [u64; PADDED_ROWS + 16],
+    pub inside: [u64; PADDED_ROWS + MOST_GENERATIONS],
+    /// The low and the high bit of the sum of each cell and the two beside it.
     ones: [u64; PADDED_ROWS],
     twos: [u64; PADDED_ROWS],
 }
@@ -48,34 +52,96 @@ pub struct Circuit {
 
 impl Circuit {
     pub fn new(rule: Rule) -> Self {
-        let terms = std::array::from_fn(|pairs| {
-            let next = |alive: u8, ones: u8| {
-                rule.next(alive == 1, (2 * pairs as u8 + ones).wrapping_sub(alive))
-            };
-            let [neither, alive, ones, both] = [next(0, 0), next(1, 0), next(0, 1), next(1, 1)];
-            [
-                neither,
-                neither ^ alive,
-                neither ^ ones,
-                neither ^ alive ^ ones ^ both,
-            ]
-            .map(|term| if term { u64::MAX } else { 0 })
-        });
         Self {
             is_life: rule == Rule::LIFE,
-            terms,
+            terms: std::array::from_fn(|pairs| terms_for(rule, pairs as u8)),
         }
     }
 }
 
+/// The masks `[a, b, c, d]` for a block with so many pairs: the algebraic normal form of the rule
+/// as a function of `alive` and `ones`.
+fn terms_for(rule: Rule, pairs: u8) -> [u64; 4] {
+    // A live cell in an empty block cannot occur. Its count wraps, and the rule says it dies.
+    let next = |alive: u8, ones: u8| rule.next(alive == 1, (2 * pairs + ones).wrapping_sub(alive));
+    let neither = next(0, 0);
+    let only_alive = next(1, 0);
+    let only_ones = next(0, 1);
+    let both = next(1, 1);
+    let terms = [
+        neither,
+        neither ^ only_alive,
+        neither ^ only_ones,
+        neither ^ only_alive ^ only_ones ^ both,
+    ];
+    terms.map(|term| if term { u64::MAX } else { 0 })
+}
+
+/// Whether a patch has cells that must stay dead, as `Patch::inside` then says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Walls {
+    Absent,
+    Present,
+}
+
+/// A full adder on every bit: the sum and the carry.
 #[inline(always)]
 fn add<S: Simd>(a: S::u64s, b: S::u64s, c: S::u64s) -> (S::u64s, S::u64s) {
     ((a ^ b) ^ c, (a & b) | ((a ^ b) & c))
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, words: &[u64], at: usize) -> S::u64s {
-    S::u64s::from_slice(simd, &words[at..at + S::u64s::LEN])
+fn load<S: Simd>(simd: S, words: &[u64], first: usize) -> S::u64s {
+    S::u64s::from_slice(simd, &words[first..first + S::u64s::LEN])
+}
+
+/// Adds each word from `first` on to the two that follow it.
+#[inline(always)]
+fn add_down<S: Simd>(simd: S, words: &[u64], first: usize) -> (S::u64s, S::u64s) {
+    add::<S>(
+        load(simd, words, first),
+        load(simd, words, first + 1),
+        load(simd, words, first + 2),
+    )
+}
+
+/// For a vector of cells, the live cells in each one's 3×3 block, itself included:
+/// `ones + 2 * (twos_a + twos_b) + 4 * fours`.
+struct BlockSum<S: Simd> {
+    ones: S::u64s,
+    twos_a: S::u64s,
+    twos_b: S::u64s,
+    fours: S::u64s,
+}
+
+impl<S: Simd> BlockSum<S> {
+    /// One pair and a single make 3; two pairs make 4, which only a live cell survives.
+    #[inline(always)]
+    fn next_under_life(&self, alive: S::u64s) -> S::u64s {
+        let one_two = self.twos_a ^ self.twos_b;
+        let any_two = self.twos_a | self.twos_b;
+        (self.fours ^ any_two) & (alive | self.ones) & !(one_two ^ self.ones)
+    }
+
+    #[inline(always)]
+    fn next_under(&self, simd: S, circuit: &Circuit, alive: S::u64s) -> S::u64s {
+        let one_two = self.twos_a ^ self.twos_b;
+        let any_two = self.twos_a | self.twos_b;
+        let both_twos = self.twos_a & self.twos_b;
+        // Entry n has the cells whose block holds exactly n pairs.
+        let by_pairs = [
+            !(any_two | self.fours),
+            one_two & !self.fours,
+            (self.fours ^ both_twos) & !one_two,
+            one_two & self.fours,
+            both_twos & self.fours,
+        ];
+        let mut next = S::u64s::splat(simd, 0);
+        for (cells, [a, b, c, d]) in by_pairs.into_iter().zip(circuit.terms) {
+            next |= cells & ((alive & b) ^ a ^ (self.ones & ((alive & d) ^ c)));
+        }
+        next
+    }
 }
 
 impl Patch {
@@ -88,18 +154,26 @@ impl Patch {
         circuit: &Circuit,
         height: usize,
         generations: usize,
-        walled: bool,
+        walls: Walls,
     ) {
-        match (circuit.is_life, walled) {
-            (true, false) => self.run::<S, true, false>(simd, circuit, height, generations),
-            (true, true) => self.run::<S, true, true>(simd, circuit, height, generations),
-            (false, false) => self.run::<S, false, false>(simd, circuit, height, generations),
-            (false, true) => self.run::<S, false, true>(simd, circuit, height, generations),
+        // Each case is compiled on its own, so that the inner loop has no branch.
+        match walls {
+            Walls::Absent if circuit.is_life => {
+                self.run::<S, true, false>(simd, circuit, height, generations);
+            }
+            Walls::Present if circuit.is_life => {
+                self.run::<S, true, true>(simd, circuit, height, generations);
+            }
+            Walls::Absent => self.run::<S, false, false>(simd, circuit, height, generations),
+            Walls::Present => self.run::<S, false, true>(simd, circuit, height, generations),
         }
     }
 
+    /// Works in place from the top down: a new row is stored one row higher than the old one, over
+    /// sums that no later row needs. The calls to `min` change nothing, but let the compiler drop
+    /// the bounds checks.
     #[inline(always)]
-    fn run<S: Simd, const LIFE: bool, const WALLED: bool>(
+    fn run<S: Simd, const IS_LIFE: bool, const HAS_WALLS: bool>(
         &mut self,
         simd: S,
         circuit: &Circuit,
@@ -108,57 +182,64 @@ impl Patch {
     ) {
         let lanes = S::u64s::LEN;
         for vector in 0..height.min(PATCH_ROWS).div_ceil(lanes) {
-            self.keep::<S>(vector * lanes, load(simd, &self.rows, vector * lanes));
+            self.store::<S>(vector * lanes, load(simd, &self.rows, vector * lanes));
         }
-        for generation in 1..generations.min(16) + 1 {
-            let mut at = 0;
-            while at < (height - 2 * generation).min(PATCH_ROWS) {
-                let (ones, twos_a) = add::<S>(
-                    load(simd, &self.ones, at),
-                    load(simd, &self.ones, at + 1),
-                    load(simd, &self.ones, at + 2),
-                );
-                let (twos_b, fours) = add::<S>(
-                    load(simd, &self.twos, at),
-                    load(simd, &self.twos, at + 1),
-                    load(simd, &self.twos, at + 2),
-                );
-                let alive = load(simd, &self.rows, at + 1);
-                let (odd, any) = (twos_a ^ twos_b, twos_a | twos_b);
-                let mut next = if LIFE {
-                    // One pair and a single make 3; two pairs make 4, which only a live cell survives.
-                    (fours ^ any) & (alive | ones) & !(odd ^ ones)
-                } else {
-                    let both = twos_a & twos_b;
-                    let pairs_are = [
-                        !(any | fours),
-                        odd & !fours,
-                        (fours ^ both) & !odd,
-                        odd & fours,
-                        both & fours,
-                    ];
-                    let mut next = S::u64s::splat(simd, 0);
-                    for (pairs_are, [a, b, c, d]) in pairs_are.into_iter().zip(circuit.terms) {
-                        next |= pairs_are & ((alive & b) ^ a ^ (ones & ((alive & d) ^ c)));
-                    }
-                    next
+        for generation in 1..generations.min(MOST_GENERATIONS) + 1 {
+            let mut row = 0;
+            while row < (height - 2 * generation).min(PATCH_ROWS) {
+                let (ones, twos_a) = add_down(simd, &self.ones, row);
+                let (twos_b, fours) = add_down(simd, &self.twos, row);
+                let sum = BlockSum::<S> {
+                    ones,
+                    twos_a,
+                    twos_b,
+                    fours,
                 };
-                if WALLED {
-                    next &= load(simd, &self.inside, at + generation);
+                let alive = load(simd, &self.rows, row + 1);
+                let mut next = if IS_LIFE {
+                    sum.next_under_life(alive)
+                } else {
+                    sum.next_under(simd, circuit, alive)
+                };
+                if HAS_WALLS {
+                    next &= load(simd, &self.inside, row + generation);
                 }
-                self.keep::<S>(at, next);
-                at += lanes;
+                self.store::<S>(row, next);
+                row += lanes;
             }
         }
     }
 
     /// Stores rows together with their sums across.
     #[inline(always)]
-    fn keep<S: Simd>(&mut self, at: usize, rows: S::u64s) {
-        let (ones, twos) = add::<S>(rows + rows, rows >> 1, rows);
-        let lanes = at..at + S::u64s::LEN;
+    fn store<S: Simd>(&mut self, first: usize, rows: S::u64s) {
+        let shifted_east = rows + rows;
+        let (ones, twos) = add::<S>(shifted_east, rows >> 1, rows);
+        let lanes = first..first + S::u64s::LEN;
         rows.store_slice(&mut self.rows[lanes.clone()]);
         ones.store_slice(&mut self.ones[lanes.clone()]);
         twos.store_slice(&mut self.twos[lanes]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use fearless_simd::dispatch;
+
+    #[test]
+    fn every_neighbourhood_follows_the_rule() {
+        for rule in ["B3/S23", "B1357/S02468", "B2468/S1357"] {
+            let rule: Rule = rule.parse().unwrap();
+            let circuit = Circuit::new(rule);
+            for block in 0..512u64 {
+                let mut patch = Patch::default();
+                patch.rows[..3].copy_from_slice(&[block & 7, (block >> 3) & 7, block >> 6]);
+                dispatch!(simd_level(), simd => patch.evolve(simd, &circuit, 3, 1, Walls::Absent));
+                let centre = 1 << 4;
+                let expected = rule.next(block & centre != 0, (block & !centre).count_ones() as u8);
+                assert_eq!(patch.rows[0] & 0b10 != 0, expected, "{rule} {block:09b}");
+            }
+        }
     }
 }

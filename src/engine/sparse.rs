@@ -12,12 +12,14 @@
 //!
 //! A cell that nobody names has no live neighbour, so the empty rest of the world is never visited.
 
-use super::view::BlockTally;
+use super::tally::BlockTally;
 use super::{
-    ACTIVITY_GENERATIONS, BlockRect, Count, Engine, EngineInfo, EngineKind, Layer, Storage,
+    ACTIVITY_GENERATIONS, BlockRect, Count, EditError, Engine, EngineInfo, EngineKind, Layer,
+    Storage,
 };
 use crate::life::{
-    Band, BandSink, Budget, Cell, Error, Ink, Progress, Rect, Result, Rule, TileMap, Topology,
+    Band, BandSink, Budget, Cell, Cells, Error, Ink, Progress, Rect, Reservation, Result, Rule,
+    Soup, TileMap, Topology,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -35,6 +37,7 @@ const AROUND: [(i64, i64); 8] = [
     (1, 1),
 ];
 
+/// The next generation.
 pub fn step(live: &LiveCells, rule: Rule, topology: Topology) -> LiveCells {
     keep(live, &tally(name_neighbours(live, topology)), rule)
 }
@@ -46,6 +49,7 @@ pub fn neighbours(cell: Cell, topology: Topology) -> impl Iterator<Item = Cell> 
         .filter_map(move |(dx, dy)| topology.locate(cell.offset(dx, dy)))
 }
 
+/// Every neighbour of every live cell, repeats included.
 pub fn name_neighbours(live: &LiveCells, topology: Topology) -> impl Iterator<Item = Cell> {
     live.iter()
         .flat_map(move |&cell| neighbours(cell, topology))
@@ -60,6 +64,7 @@ pub fn tally(names: impl Iterator<Item = Cell>) -> Tally {
     counts
 }
 
+/// The cells that the rule keeps alive or brings to life.
 pub fn keep(live: &LiveCells, counts: &Tally, rule: Rule) -> LiveCells {
     let named = counts
         .iter()
@@ -76,7 +81,8 @@ pub(super) struct SparseEngine {
     live: LiveCells,
     rule: Rule,
     topology: Topology,
-    budget: Budget,
+    /// Always enough for a step from `live`.
+    memory: Reservation,
 }
 
 impl SparseEngine {
@@ -88,15 +94,100 @@ impl SparseEngine {
             live: LiveCells::default(),
             rule,
             topology,
-            budget: budget.clone(),
+            memory: budget.empty_reservation("on the sparse engine, the pattern"),
         }
     }
 
-    fn check_memory(&self) -> Result<()> {
-        self.budget.check(
-            self.live.len() as u64 * Self::BYTES_PER_CELL,
-            "on the sparse engine, the pattern",
-        )
+    fn reserve_for(&mut self, population: usize) -> Result<()> {
+        self.memory.resize(population as u64 * Self::BYTES_PER_CELL)
+    }
+
+    /// Clears a rectangle, if one is given, and then paints the cells that `read` sends. All that
+    /// can fail is done before the first cell changes.
+    fn edit(
+        &mut self,
+        cleared: Option<Rect>,
+        ink: Ink,
+        read: impl FnOnce(&mut BandSink<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let outcome = match self.plan(cleared, ink, read) {
+            Ok(plan) => {
+                plan.apply(&mut self.live);
+                Ok(())
+            }
+            Err(error) => Err(error),
+        };
+        // The plan reserved for the larger of the two populations, so this only gives back.
+        self.reserve_for(self.live.len())?;
+        outcome
+    }
+
+    fn plan(
+        &mut self,
+        cleared: Option<Rect>,
+        ink: Ink,
+        read: impl FnOnce(&mut BandSink<'_>) -> Result<()>,
+    ) -> Result<EditPlan> {
+        let mut plan = EditPlan::default();
+        if let Some(area) = cleared {
+            let inside = self.live.iter().filter(|&&cell| area.contains(cell));
+            plan.deaths.extend(inside);
+        }
+        read(&mut |band| {
+            for cell in band.cells() {
+                let is_cleared = cleared.is_some_and(|area| area.contains(cell));
+                let was_alive = !is_cleared && self.live.contains(&cell);
+                let is_alive = ink.apply(was_alive.into(), 1) == 1;
+                if is_alive && !was_alive {
+                    plan.births.push(cell);
+                    self.reserve_for_plan(&plan)?;
+                } else if was_alive && !is_alive {
+                    plan.deaths.push(cell);
+                }
+            }
+            Ok(())
+        })?;
+        self.reserve_for(self.live.len().max(plan.population_after(&self.live)))?;
+        Ok(plan)
+    }
+
+    /// Stops a plan that has outgrown the budget, since one band can hold millions of cells.
+    fn reserve_for_plan(&mut self, plan: &EditPlan) -> Result<()> {
+        const BIRTHS_BETWEEN_CHECKS: usize = 1024;
+        if !plan.births.len().is_multiple_of(BIRTHS_BETWEEN_CHECKS) {
+            return Ok(());
+        }
+        self.reserve_for(self.live.len().max(plan.population_after(&self.live)))
+    }
+
+    /// The cells that differ `ACTIVITY_GENERATIONS` from now.
+    fn changing_cells(&self) -> LiveCells {
+        let mut later = step(&self.live, self.rule, self.topology);
+        for _ in 1..ACTIVITY_GENERATIONS {
+            later = step(&later, self.rule, self.topology);
+        }
+        &self.live ^ &later
+    }
+}
+
+/// An edit that is worked out but not yet made. A cell that is in both lists ends up alive.
+#[derive(Default)]
+struct EditPlan {
+    deaths: Vec<Cell>,
+    births: Vec<Cell>,
+}
+
+impl EditPlan {
+    fn population_after(&self, live: &LiveCells) -> usize {
+        live.len() + self.births.len() - self.deaths.len()
+    }
+
+    fn apply(self, live: &mut LiveCells) {
+        for cell in &self.deaths {
+            live.remove(cell);
+        }
+        live.extend(self.births);
+        live.shrink_to(2 * live.len());
     }
 }
 
@@ -113,20 +204,17 @@ impl Engine for SparseEngine {
         if self.live.is_empty() {
             return Ok(most);
         }
-        self.check_memory()?;
-        if !self
-            .live
-            .iter()
-            .all(|&cell| Rect::EVERYWHERE.grown(-1).contains(cell))
-        {
+        let safe = Rect::EVERYWHERE.grown(-1);
+        if !self.live.iter().all(|&cell| safe.contains(cell)) {
             return Err(Error::past_coordinate_range());
         }
         // As `step`, but a big set's step takes long enough to need stopping halfway.
-        let counts = tally(
-            name_neighbours(&self.live, self.topology).take_while(|_| !progress.is_cancelled()),
-        );
+        let names = name_neighbours(&self.live, self.topology);
+        let counts = tally(names.take_while(|_| !progress.is_cancelled()));
         progress.check()?;
-        self.live = keep(&self.live, &counts, self.rule);
+        let next = keep(&self.live, &counts, self.rule);
+        self.reserve_for(next.len())?;
+        self.live = next;
         Ok(1)
     }
 
@@ -138,46 +226,74 @@ impl Engine for SparseEngine {
     }
 
     fn read(&mut self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
-        self.live
-            .iter()
-            .copied()
-            .filter(|&cell| area.contains(cell))
-            .collect::<TileMap>()
-            .read(area, sink)
+        let inside = self.live.iter().filter(|&&cell| area.contains(cell));
+        let tiles: TileMap = inside.copied().collect();
+        tiles.read(area, sink)
     }
 
     fn paint(&mut self, band: &Band, ink: Ink) -> Result<()> {
-        for cell in band.cells() {
-            let was_alive = self.live.remove(&cell);
-            if ink.apply(was_alive.into(), 1) == 1 {
-                self.live.insert(cell);
-            }
-        }
-        self.check_memory()
+        self.edit(None, ink, |sink| sink(band.clone()))
     }
 
     fn clear(&mut self, area: Rect) -> Result<()> {
-        self.live.retain(|&cell| !area.contains(cell));
-        Ok(())
+        self.edit(Some(area), Ink::Live, |_| Ok(()))
     }
 
-    fn density(&mut self, window: BlockRect, layer: Layer) -> Result<Vec<f32>> {
-        let generations = if layer == Layer::Changes {
-            ACTIVITY_GENERATIONS
-        } else {
-            0
+    fn fill(&mut self, soup: Soup, progress: &Progress) -> Result<(), EditError> {
+        let cells = Cells::Soup(soup);
+        let room = self.memory.check_room(cells.flat_memory());
+        room.map_err(EditError::Untouched)?;
+        self.edit(Some(soup.area), Ink::Live, |sink| {
+            cells.read_with_progress(soup.area, progress, sink)
+        })
+        .map_err(EditError::Untouched)
+    }
+
+    fn load(&mut self, cells: &Cells, area: Rect, ink: Ink, progress: &Progress) -> Result<()> {
+        self.edit(None, ink, |sink| {
+            cells.read_with_progress(area, progress, sink)
+        })
+    }
+
+    fn edit_error(&self, error: Error) -> EditError {
+        EditError::Untouched(error)
+    }
+
+    fn density(&mut self, blocks: BlockRect, layer: Layer) -> Result<Vec<f32>> {
+        let cells = match layer {
+            Layer::Cells => &self.live,
+            Layer::Changes => &self.changing_cells(),
         };
-        let later = (0..generations).fold(None, |later, _| {
-            Some(step(
-                later.as_ref().unwrap_or(&self.live),
-                self.rule,
-                self.topology,
-            ))
-        });
-        let mut tally = BlockTally::new(window, self.topology);
-        self.live
-            .symmetric_difference(&later.unwrap_or_default())
-            .for_each(|&cell| tally.add(cell, 1.0));
-        Ok(tally.counts)
+        let mut tally = BlockTally::new(blocks, self.topology);
+        for &cell in cells {
+            tally.add(cell, 1.0);
+        }
+        Ok(tally.into_counts())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::Size;
+
+    fn set(cells: &[(i64, i64)]) -> LiveCells {
+        cells.iter().map(|&(x, y)| Cell::new(x, y)).collect()
+    }
+
+    #[test]
+    fn a_blinker_along_an_edge_crosses_a_seam_but_not_a_wall() {
+        let along_the_top = set(&[(-1, -2), (0, -2), (1, -2)]);
+        let next = |topology| step(&along_the_top, Rule::LIFE, topology);
+        let size = Size::square(5);
+        assert_eq!(next(Topology::Plane), set(&[(0, -3), (0, -2), (0, -1)]));
+        assert_eq!(next(Topology::Wrap(size)), set(&[(0, 2), (0, -2), (0, -1)]));
+        assert_eq!(next(Topology::Dead(size)), set(&[(0, -2), (0, -1)]));
+    }
+
+    #[test]
+    fn a_lone_cell_survives_under_s0() {
+        let lone = set(&[(0, 0)]);
+        assert_eq!(step(&lone, "B3/S0".parse().unwrap(), Topology::Plane), lone);
     }
 }

@@ -39,6 +39,14 @@ impl Budget {
         Self(Arc::new(Account { limit, used, whole }))
     }
 
+    /// The budget that this one is a part of, however deep; or itself, if it is not a part.
+    pub fn outermost(&self) -> &Self {
+        match &self.0.whole {
+            Some(whole) => whole.outermost(),
+            None => self,
+        }
+    }
+
     pub fn limit(&self) -> u64 {
         self.0.limit
     }
@@ -71,14 +79,15 @@ impl Budget {
 
     /// Refuses, before any of the work is done, what could not be reserved now.
     pub fn check(&self, bytes: u64, what: &'static str) -> Result<()> {
-        self.reserve(bytes, what).map(drop)
+        self.empty_reservation(what).check_room(bytes)
     }
 
     /// Takes bytes from this budget and from all that it is a part of, or else from none of them.
     /// The error is the budget that had no room.
     fn take(&self, bytes: u64) -> Result<(), &Self> {
         let add = |used: u64| used.checked_add(bytes).filter(|&sum| sum <= self.limit());
-        if self.0.used.fetch_update(Relaxed, Relaxed, add).is_err() {
+        let added = self.0.used.fetch_update(Relaxed, Relaxed, add);
+        if added.is_err() {
             return Err(self);
         }
         let Some(whole) = &self.0.whole else {
@@ -122,12 +131,26 @@ impl Reservation {
         self.bytes.saturating_add(self.budget.available())
     }
 
+    /// Refuses what it could not be resized to now. It reserves nothing.
+    pub fn check_room(&self, bytes: u64) -> Result<()> {
+        let more = bytes.saturating_sub(self.bytes);
+        let mut next = Some(&self.budget);
+        while let Some(budget) = next {
+            if more > budget.limit() - budget.used() {
+                return Err(self.refusal(budget, bytes));
+            }
+            next = budget.0.whole.as_ref();
+        }
+        Ok(())
+    }
+
     /// After a refusal it holds what it held before.
     pub fn resize(&mut self, bytes: u64) -> Result<()> {
-        if bytes <= self.bytes {
+        if bytes < self.bytes {
             self.budget.give_back(self.bytes - bytes);
-        } else if let Err(full) = self.budget.take(bytes - self.bytes) {
-            return Err(self.refusal(full, bytes));
+        } else if bytes > self.bytes {
+            let taken = self.budget.take(bytes - self.bytes);
+            taken.map_err(|full| self.refusal(full, bytes))?;
         }
         self.bytes = bytes;
         Ok(())
@@ -225,6 +248,15 @@ mod tests {
         ));
         assert_eq!(held.bytes(), 50);
         assert_eq!(budget.used(), 80);
+    }
+
+    #[test]
+    fn a_check_of_room_counts_what_is_held_and_reserves_nothing() {
+        let budget = Budget::new(100);
+        let held = budget.reserve(60, "the pattern").unwrap();
+        assert!(held.check_room(100).is_ok());
+        assert!(held.check_room(101).is_err());
+        assert_eq!(budget.used(), 60);
     }
 
     #[test]

@@ -180,6 +180,10 @@ impl Error {
         Cause::PastCoordinateRange.into()
     }
 
+    pub(crate) fn too_many_nodes() -> Self {
+        Self::too_large("the pattern has more nodes than a tree can number")
+    }
+
     pub(crate) fn cancelled() -> Self {
         Cause::Cancelled.into()
     }

@@ -25,6 +25,7 @@ impl Cell {
         Self { x, y }
     }
 
+    /// Saturates, so that a position far outside the coordinate range stays outside it.
     pub(crate) const fn offset(self, dx: i64, dy: i64) -> Self {
         Self::new(self.x.saturating_add(dx), self.y.saturating_add(dy))
     }
@@ -44,21 +45,19 @@ impl Size {
 
     /// A size whose sides are each from 1 to 2,000,000,000.
     pub fn new(width: u64, height: u64) -> Result<Self> {
-        if [width, height]
-            .iter()
-            .all(|side| (1..=Self::LARGEST_SIDE).contains(side))
-        {
-            Ok(Self {
-                width: width as u32,
-                height: height as u32,
-            })
-        } else {
-            Err(Error::invalid(format!(
+        let sides = 1..=Self::LARGEST_SIDE;
+        if !sides.contains(&width) || !sides.contains(&height) {
+            return Err(Error::invalid(format!(
                 "a board cannot be {width}×{height}: each side is from 1 to 2,000,000,000"
-            )))
+            )));
         }
+        Ok(Self {
+            width: width as u32,
+            height: height as u32,
+        })
     }
 
+    /// A square whose side is the nearest that a board can have.
     pub(crate) fn square(side: u32) -> Self {
         let side = side.clamp(1, Self::LARGEST_SIDE as u32);
         Self {
@@ -83,7 +82,8 @@ impl Size {
 
     /// The rectangle of this size about the origin, as Golly places a board.
     pub(crate) fn centred(self) -> Rect {
-        let (width, height) = (i64::from(self.width), i64::from(self.height));
+        let width = i64::from(self.width);
+        let height = i64::from(self.height);
         Rect::at(Cell::new(-(width / 2), -(height / 2)), width, height)
     }
 }
@@ -147,7 +147,11 @@ impl Rect {
 
     /// The rectangle with this top-left cell and size.
     pub const fn at(corner: Cell, width: i64, height: i64) -> Self {
-        let end = corner.offset(width, height);
+        Self::between(corner, corner.offset(width, height))
+    }
+
+    /// The rectangle from its top-left cell to the cell just past its bottom-right one.
+    pub(crate) const fn between(corner: Cell, end: Cell) -> Self {
         Self {
             left: corner.x,
             top: corner.y,
@@ -205,10 +209,19 @@ impl Rect {
         rects.into_iter().reduce(Self::union)
     }
 
+    /// The smallest rectangle around two bounds, either of which may be of nothing.
+    pub(crate) fn around_both(first: Option<Self>, second: Option<Self>) -> Option<Self> {
+        match (first, second) {
+            (Some(first), Some(second)) => Some(first.union(second)),
+            (only, None) | (None, only) => only,
+        }
+    }
+
     pub(crate) fn around_cells<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> Option<Self> {
         Self::around(cells.into_iter().copied().map(Self::of_cell))
     }
 
+    /// The cells that both hold; none if there are no such cells.
     pub(crate) fn intersection(self, other: Self) -> Option<Self> {
         let shared = Self {
             left: self.left.max(other.left),
@@ -223,17 +236,11 @@ impl Rect {
         Self::at(self.corner().offset(dx, dy), self.width(), self.height())
     }
 
+    /// With a margin added all round. A negative margin shrinks it.
     pub(crate) fn grown(self, margin: i64) -> Self {
-        let (corner, end) = (
-            self.corner().offset(-margin, -margin),
-            Cell::new(self.right, self.bottom).offset(margin, margin),
-        );
-        Self {
-            left: corner.x,
-            top: corner.y,
-            right: end.x,
-            bottom: end.y,
-        }
+        let corner = self.corner().offset(-margin, -margin);
+        let end = Cell::new(self.right, self.bottom).offset(margin, margin);
+        Self::between(corner, end)
     }
 
     /// The blocks of side `2^level` that this rectangle touches.
@@ -250,5 +257,38 @@ impl Rect {
     pub(crate) fn positions(self) -> impl Iterator<Item = Cell> {
         (self.top..self.bottom)
             .flat_map(move |y| (self.left..self.right).map(move |x| Cell::new(x, y)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rect(x: i64, y: i64, width: i64, height: i64) -> Rect {
+        Rect::at(Cell::new(x, y), width, height)
+    }
+
+    #[test]
+    fn a_board_is_centred_as_golly_centres_it() {
+        assert_eq!(Size::new(5, 4).unwrap().centred(), rect(-2, -2, 5, 4));
+    }
+
+    #[test]
+    fn rectangles_that_only_touch_have_no_intersection() {
+        assert_eq!(rect(0, 0, 4, 4).intersection(rect(4, 0, 4, 4)), None);
+        assert_eq!(
+            rect(0, 0, 4, 4).intersection(rect(3, -1, 4, 3)),
+            Some(rect(3, 0, 1, 2))
+        );
+    }
+
+    #[test]
+    fn blocks_are_counted_downward_from_zero_too() {
+        assert_eq!(rect(-1, -65, 2, 65).in_blocks(6), rect(-1, -2, 2, 2));
+    }
+
+    #[test]
+    fn growing_saturates_at_the_ends_of_the_integers() {
+        assert_eq!(Rect::EVERYWHERE.grown(i64::MAX).right, i64::MAX);
     }
 }

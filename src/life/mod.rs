@@ -1,6 +1,7 @@
 //! The vocabulary: rules, boards, cells and patterns. No I/O and no GPU.
 
 mod arena;
+mod band;
 mod budget;
 mod cells;
 mod error;
@@ -16,9 +17,13 @@ mod tile_map;
 mod topology;
 mod tree;
 
-pub use arena::{EMPTY, LEAF_LEVEL, Leaf, NodeArena, NodeId};
+pub use arena::{EMPTY, LEAF_LEVEL, Leaf, Memos, NodeArena, NodeId};
+pub use band::{
+    Band, BandSink, BandSource, TILE_BYTES, TILE_LEVEL, TILE_SIDE, Tile, bit_range, flat_bytes,
+    ones,
+};
 pub use budget::{Budget, Charge, Reservation};
-pub use cells::{Band, BandSink, BandSource, Cells, TILE_BYTES, TILE_SIDE, Tile, bit_range, ones};
+pub use cells::Cells;
 pub use error::{Cause, Error, ErrorKind, Result, printable};
 pub use figures::{format_bytes, format_count, format_rate};
 pub use geometry::{COORDINATE_LIMIT, Cell, Rect, Size};
@@ -30,4 +35,4 @@ pub use rule_text::{RuleSpec, simplified_name};
 pub use soup::{Density, Soup};
 pub use tile_map::{Ink, TileMap, Transform};
 pub use topology::{Edges, Topology};
-pub use tree::{Summaries, TREE_CENTRE, Tree, quarter};
+pub use tree::{PlacedNode, Subtree, Summaries, Summary, TREE_CENTRE, Tree};

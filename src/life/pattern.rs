@@ -13,6 +13,7 @@ pub struct Notes {
     pub comments: Vec<String>,
 }
 
+/// Whether a file said where its cells lie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Placement {
     /// The cells' coordinates are meant.
@@ -39,6 +40,7 @@ impl Default for Pattern {
 }
 
 impl Pattern {
+    /// These cells where they are, on the plane, under Life.
     pub(crate) fn of(cells: Cells) -> Self {
         Self {
             cells,
@@ -52,31 +54,26 @@ impl Pattern {
 
     /// These live cells, on the plane, under Life.
     pub fn from_cells(cells: impl IntoIterator<Item = Cell>) -> Result<Self> {
-        let checked = |cell| {
-            if Rect::EVERYWHERE.contains(cell) {
-                Ok(cell)
-            } else {
-                Err(Error::past_coordinate_range())
+        let mut tiles = TileMap::default();
+        for cell in cells {
+            if !Rect::EVERYWHERE.contains(cell) {
+                return Err(Error::past_coordinate_range());
             }
-        };
-        Ok(Self::of(
-            cells
-                .into_iter()
-                .map(checked)
-                .collect::<Result<TileMap>>()?
-                .into(),
-        ))
+            tiles.insert(cell);
+        }
+        Ok(Self::of(tiles.into()))
     }
 
     /// A random fill of a torus, under Life. A seed gives the same cells in every release.
     pub fn soup(size: Size, density: Density, seed: u64) -> Self {
+        let soup = Soup {
+            seed,
+            density,
+            area: size.centred(),
+        };
         Self {
             topology: Topology::Wrap(size),
-            ..Self::of(Cells::Soup(Soup {
-                seed,
-                density,
-                area: size.centred(),
-            }))
+            ..Self::of(Cells::Soup(soup))
         }
     }
 
@@ -90,51 +87,30 @@ impl Pattern {
     /// bounded board. It is an error if the pattern does not fit.
     pub fn with_topology(mut self, topology: Topology) -> Result<Self> {
         self.topology = topology;
-        let (Some(size), Some(mut bounds)) = (topology.size(), self.cells.bounds()) else {
+        let Some(size) = topology.size() else {
+            return Ok(self);
+        };
+        let Some(mut bounds) = self.cells.bounds() else {
             return Ok(self);
         };
         let board = size.centred();
-        let small_enough = bounds.width() <= board.width() && bounds.height() <= board.height();
-        if let (Placement::Loose { width, height }, Cells::Tiles(tiles), true) =
-            (self.placement, &self.cells, small_enough)
+        if let Placement::Loose { width, height } = self.placement
+            && let Cells::Tiles(tiles) = &self.cells
+            && fits_in(bounds, board)
         {
+            // Files often declare a wrong size, and then the cells' own bounds are centred.
             let declared = Rect::at(Cell::default(), width, height);
-            let trusted =
-                declared.covers(bounds) && width <= board.width() && height <= board.height();
-            let centre = if trusted { declared } else { bounds }.centre();
+            let is_trusted = declared.covers(bounds) && fits_in(declared, board);
+            let frame = if is_trusted { declared } else { bounds };
+            let centre = frame.centre();
             bounds = bounds.moved(-centre.x, -centre.y);
-            self.cells = tiles.moved(-centre.x, -centre.y).into();
+            self.cells = tiles.moved_within_budget(-centre.x, -centre.y)?.into();
             self.placement = Placement::Fixed;
         }
-        if board.covers(bounds) {
-            return Ok(self);
+        if !board.covers(bounds) {
+            return Err(off_the_board(bounds, self.placement, size));
         }
-        let (place, side) = match self.placement {
-            Placement::Loose { .. } => (
-                String::new(),
-                bounds.width().max(bounds.height()).unsigned_abs(),
-            ),
-            Placement::Fixed => {
-                let reach = [bounds.left, bounds.top, bounds.right, bounds.bottom]
-                    .map(i64::unsigned_abs)
-                    .into_iter()
-                    .max();
-                (
-                    format!(" at ({}, {})", bounds.left, bounds.top),
-                    reach.unwrap_or(0).saturating_mul(2),
-                )
-            }
-        };
-        let roomy_side = side
-            .checked_next_power_of_two()
-            .filter(|&side| side <= Size::LARGEST_SIDE);
-        let pattern = format!("{}×{}{place}", bounds.width(), bounds.height());
-        Err(Cause::OffTheBoard {
-            pattern,
-            board: size.to_string(),
-            roomy_side,
-        }
-        .into())
+        Ok(self)
     }
 
     /// The seed, if it is a soup.
@@ -159,5 +135,81 @@ impl Pattern {
     /// The name that its file gave it.
     pub fn name(&self) -> Option<&str> {
         self.notes.name.as_deref()
+    }
+}
+
+/// Whether a rectangle could be moved to lie inside the board.
+fn fits_in(rect: Rect, board: Rect) -> bool {
+    rect.width() <= board.width() && rect.height() <= board.height()
+}
+
+/// The refusal of a pattern that does not fit, with the side of a board that would hold it.
+fn off_the_board(bounds: Rect, placement: Placement, size: Size) -> Error {
+    let mut pattern = format!("{}×{}", bounds.width(), bounds.height());
+    let least_side = match placement {
+        Placement::Loose { .. } => bounds.width().max(bounds.height()).unsigned_abs(),
+        Placement::Fixed => {
+            pattern += &format!(" at ({}, {})", bounds.left, bounds.top);
+            let edges = [bounds.left, bounds.top, bounds.right, bounds.bottom];
+            let reach = edges.into_iter().map(i64::unsigned_abs).fold(0, u64::max);
+            reach.saturating_mul(2)
+        }
+    };
+    let roomy_side = least_side
+        .checked_next_power_of_two()
+        .filter(|&side| side <= Size::LARGEST_SIDE);
+    Error::from(Cause::OffTheBoard {
+        pattern,
+        board: size.to_string(),
+        roomy_side,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::Budget;
+
+    fn torus() -> Topology {
+        Topology::Wrap(Size::square(20))
+    }
+
+    /// One cell at (1, 1), in a box of a declared size.
+    fn loose_cell(side: i64, budget: &Budget) -> Pattern {
+        let mut tiles = TileMap::from_iter([Cell::new(1, 1)]);
+        tiles.charge_to(budget).unwrap();
+        Pattern {
+            placement: Placement::Loose {
+                width: side,
+                height: side,
+            },
+            ..Pattern::of(tiles.into())
+        }
+    }
+
+    #[test]
+    fn a_declared_box_is_centred_if_it_is_believable() {
+        for (side, expected) in [(10, -4), (1, 0), (100, 0)] {
+            let loose = loose_cell(side, &Budget::unlimited());
+            let bounds = loose.with_topology(torus()).unwrap().cells.bounds();
+            assert_eq!(bounds, Some(Rect::of_cell(Cell::new(expected, expected))));
+        }
+    }
+
+    #[test]
+    fn centred_cells_stay_charged() {
+        let budget = Budget::new(1 << 20);
+        let placed = loose_cell(10, &budget).with_topology(torus()).unwrap();
+        assert_eq!(budget.used(), placed.cells.memory());
+    }
+
+    #[test]
+    fn a_refusal_names_a_board_that_would_do() {
+        let far = Pattern::from_cells([Cell::new(100, 0)]).unwrap();
+        let error = far.with_topology(torus()).unwrap_err();
+        let Cause::OffTheBoard { roomy_side, .. } = error.cause() else {
+            panic!("{error}");
+        };
+        assert_eq!(*roomy_side, Some(256));
     }
 }

@@ -11,6 +11,7 @@ pub struct Progress(Arc<Shared>);
 #[derive(Debug, Default)]
 struct Shared {
     cancelled: AtomicBool,
+    /// The bits of an `f32`.
     fraction: AtomicU32,
 }
 
@@ -29,6 +30,7 @@ impl Progress {
         self.0.cancelled.load(Relaxed)
     }
 
+    /// Fails once the work has been cancelled.
     pub fn check(&self) -> Result<()> {
         if self.is_cancelled() {
             Err(Error::cancelled())
@@ -45,5 +47,28 @@ impl Progress {
     /// The share of the work that is done, from 0 to 1.
     pub fn fraction(&self) -> f32 {
         f32::from_bits(self.0.fraction.load(Relaxed))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clone_is_cancelled_until_it_is_reset() {
+        let progress = Progress::default();
+        progress.clone().cancel();
+        assert!(progress.check().is_err());
+        progress.reset();
+        assert!(progress.check().is_ok());
+    }
+
+    #[test]
+    fn the_fraction_stays_between_zero_and_one() {
+        let progress = Progress::default();
+        for (done, total, expected) in [(1.0, 4.0, 0.25), (5.0, 4.0, 1.0), (0.0, 0.0, 0.0)] {
+            progress.report(done, total);
+            assert_eq!(progress.fraction(), expected);
+        }
     }
 }

@@ -2,61 +2,122 @@
 
 use super::{Error, Result};
 
+/// Why some text is not a count.
+enum BadCount {
+    Malformed,
+    TooLarge,
+}
+
 /// Reads `1000`, `1,000`, `1e6`, `2.5e3` or `2^40`, exactly.
 pub fn parse_count(text: &str) -> Result<u64> {
-    let malformed = || {
-        Error::invalid(format!(
-            "'{text}' is not a count; write it as 1000, 1e6 or 2^40"
-        ))
-    };
-    let too_large = || Error::too_large(format!("{text} is past the largest count, 2^64 - 1"));
-    let whole =
-        |digits: &str| match digits.bytes().all(|b| b.is_ascii_digit()) && !digits.is_empty() {
-            true => digits.parse::<u64>().map_err(|_| too_large()),
-            false => Err(malformed()),
-        };
-    let power = |base: u64, exponent: u64| {
-        u32::try_from(exponent)
-            .ok()
-            .and_then(|exponent| base.checked_pow(exponent))
-            .ok_or_else(too_large)
-    };
     let plain = text.trim().to_ascii_lowercase().replace('_', "");
-    if let Some((base, exponent)) = plain.split_once('^') {
-        return power(whole(base)?, whole(exponent)?);
+    parse_plain_count(&plain).map_err(|why| match why {
+        BadCount::Malformed => Error::invalid(format!(
+            "'{text}' is not a count; write it as 1000, 1e6 or 2^40"
+        )),
+        BadCount::TooLarge => {
+            Error::too_large(format!("{text} is past the largest count, 2^64 - 1"))
+        }
+    })
+}
+
+fn parse_plain_count(text: &str) -> Result<u64, BadCount> {
+    if let Some((base, exponent)) = text.split_once('^') {
+        return power(parse_digits(base)?, parse_digits(exponent)?);
     }
-    if let Some((mantissa, exponent)) = plain.split_once('e') {
-        let (units, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-        let exponent = whole(exponent.trim_start_matches('+'))?;
-        let zeros = exponent
-            .checked_sub(decimals.len() as u64)
-            .ok_or_else(malformed)?;
-        return whole(&format!("{units}{decimals}"))?
-            .checked_mul(power(10, zeros)?)
-            .ok_or_else(too_large);
+    if let Some((mantissa, exponent)) = text.split_once('e') {
+        return parse_scientific(mantissa, exponent);
     }
-    if plain.split(',').skip(1).any(|group| group.len() != 3) {
-        return Err(malformed());
+    if text.split(',').skip(1).any(|group| group.len() != 3) {
+        return Err(BadCount::Malformed);
     }
-    whole(&plain.replace(',', ""))
+    parse_digits(&text.replace(',', ""))
+}
+
+/// Works in whole numbers, since a float would round counts above 2^53.
+fn parse_scientific(mantissa: &str, exponent: &str) -> Result<u64, BadCount> {
+    let (units, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let exponent = parse_digits(exponent.trim_start_matches('+'))?;
+    let Some(zeros) = exponent.checked_sub(decimals.len() as u64) else {
+        return Err(BadCount::Malformed);
+    };
+    let figures = parse_digits(&format!("{units}{decimals}"))?;
+    let scale = power(10, zeros)?;
+    figures.checked_mul(scale).ok_or(BadCount::TooLarge)
+}
+
+fn parse_digits(digits: &str) -> Result<u64, BadCount> {
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err(BadCount::Malformed);
+    }
+    digits.parse().map_err(|_| BadCount::TooLarge)
+}
+
+fn power(base: u64, exponent: u64) -> Result<u64, BadCount> {
+    let exponent = u32::try_from(exponent).map_err(|_| BadCount::TooLarge)?;
+    base.checked_pow(exponent).ok_or(BadCount::TooLarge)
 }
 
 /// Reads `4G`, `512MiB` or a plain number of bytes. The units are powers of 1024.
 pub fn parse_bytes(text: &str) -> Result<u64> {
     let upper = text.trim().to_ascii_uppercase();
-    let bare = upper.trim_end_matches('B').trim_end_matches('I');
-    let unit = ['K', 'M', 'G', 'T']
-        .iter()
-        .position(|&letter| bare.ends_with(letter));
-    let (number, scale) = unit.map_or((bare, 0), |unit| (&bare[..bare.len() - 1], unit + 1));
-    match number
+    let (number, unit) = split_unit(upper.trim_end_matches('B').trim_end_matches('I'));
+    let bytes = number
         .trim()
         .parse::<f64>()
-        .map(|number| number * 1024f64.powi(scale as i32))
-    {
+        .map(|number| number * unit as f64);
+    match bytes {
         Ok(bytes) if bytes >= 1.0 && bytes.is_finite() => Ok(bytes as u64),
         _ => Err(Error::invalid(format!(
             "'{text}' is not an amount of memory; write it as 512M or 4G"
         ))),
+    }
+}
+
+/// The text before the unit's letter, and the bytes in one such unit.
+fn split_unit(text: &str) -> (&str, u64) {
+    const UNITS: [(char, u64); 4] = [
+        ('K', 1 << 10),
+        ('M', 1 << 20),
+        ('G', 1 << 30),
+        ('T', 1 << 40),
+    ];
+    for (letter, bytes) in UNITS {
+        if let Some(number) = text.strip_suffix(letter) {
+            return (number, bytes);
+        }
+    }
+    (text, 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::ErrorKind;
+
+    #[test]
+    fn every_spelling_of_a_count_is_exact() {
+        for text in ["2500", "2,500", "2_500", "2.5e3", "25E+2", "50^2"] {
+            assert_eq!(parse_count(text), Ok(2500), "{text}");
+        }
+        assert_eq!(parse_count("9.007199254740993e15"), Ok((1 << 53) + 1));
+    }
+
+    #[test]
+    fn a_malformed_count_is_told_from_one_that_is_too_large() {
+        for text in ["", "-1", "1,00", "2.55e1", "1.5"] {
+            assert_eq!(parse_count(text).unwrap_err().kind(), ErrorKind::Invalid);
+        }
+        for text in ["2^64", "2e19", "18446744073709551616"] {
+            assert_eq!(parse_count(text).unwrap_err().kind(), ErrorKind::TooLarge);
+        }
+    }
+
+    #[test]
+    fn units_of_memory_are_powers_of_1024() {
+        assert_eq!(parse_bytes("256"), Ok(256));
+        assert_eq!(parse_bytes("1.5k"), Ok(1536));
+        assert_eq!(parse_bytes("512 MiB"), Ok(512 << 20));
+        assert!(parse_bytes("0").is_err());
     }
 }

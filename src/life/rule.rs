@@ -1,9 +1,10 @@
-//! Two-state rules that count the eight neighbours.
+//! Two-state rules that count the eight neighbours. `rule_text` reads them from text.
 
-use super::{Error, Result, RuleSpec};
+use super::{Error, Result};
 use serde::{Deserialize, Serialize};
 use std::fmt;
-use std::str::FromStr;
+
+const NEIGHBOURS: u8 = 8;
 
 /// A birth/survival rule such as B3/S23. It cannot hold B0.
 ///
@@ -83,69 +84,73 @@ impl Rule {
         survival: 1 << 2 | 1 << 3,
     };
 
+    /// In each mask, bit n stands for n live neighbours.
     pub(crate) fn from_masks(birth: u16, survival: u16) -> Result<Self> {
+        const ALL_COUNTS: u16 = (1 << (NEIGHBOURS + 1)) - 1;
         if birth & 1 != 0 {
             return Err(Error::unsupported(
-                "B0 rules are not supported: every empty cell of the endless background would be born at once",
+                "B0 rules are not supported: every empty cell of the endless background would be \
+                 born at once",
             ));
         }
         Ok(Self {
-            birth: birth & 0x1ff,
-            survival: survival & 0x1ff,
+            birth: birth & ALL_COUNTS,
+            survival: survival & ALL_COUNTS,
         })
     }
 
     /// Whether a cell with this many live neighbours is alive in the next generation.
     pub fn next(self, alive: bool, neighbours: u8) -> bool {
         let counts = if alive { self.survival } else { self.birth };
-        neighbours <= 8 && counts >> neighbours & 1 != 0
+        neighbours <= NEIGHBOURS && (counts >> neighbours) & 1 != 0
     }
 
     pub(crate) fn name(self) -> Option<&'static str> {
         let text = self.to_string();
-        NAMED_RULES
-            .iter()
-            .find(|named| named.1 == text)
-            .map(|named| named.0)
+        let (name, _, _) = NAMED_RULES.iter().find(|(_, rule, _)| *rule == text)?;
+        Some(name)
     }
+}
+
+/// The neighbour counts that a mask holds, as digits.
+fn digits(mask: u16) -> String {
+    (0..=NEIGHBOURS)
+        .filter(|count| (mask >> count) & 1 != 0)
+        .map(|count| char::from(b'0' + count))
+        .collect()
 }
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let digits = |alive| -> String {
-            (0..=8)
-                .filter(|&n| self.next(alive, n))
-                .map(|n| char::from(b'0' + n))
-                .collect()
-        };
-        write!(f, "B{}/S{}", digits(false), digits(true))
-    }
-}
-
-impl FromStr for Rule {
-    type Err = Error;
-    fn from_str(text: &str) -> Result<Self> {
-        match text.parse()? {
-            RuleSpec {
-                rule,
-                topology: None,
-            } => Ok(rule),
-            _ => Err(Error::invalid(format!(
-                "'{text}' names a board as well as a rule; leave out the part from ':'"
-            ))),
-        }
-    }
-}
-
-impl TryFrom<String> for Rule {
-    type Error = Error;
-    fn try_from(text: String) -> Result<Self> {
-        text.parse()
+        write!(f, "B{}/S{}", digits(self.birth), digits(self.survival))
     }
 }
 
 impl From<Rule> for String {
     fn from(rule: Rule) -> Self {
         rule.to_string()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn life_gives_birth_on_three_and_survives_on_two_or_three() {
+        let counts = |alive| -> Vec<u8> {
+            (0..=20)
+                .filter(|&count| Rule::LIFE.next(alive, count))
+                .collect()
+        };
+        assert_eq!(counts(false), [3]);
+        assert_eq!(counts(true), [2, 3]);
+    }
+
+    #[test]
+    fn a_rule_knows_its_common_name() {
+        let seeds = Rule::from_masks(0b100, 0).unwrap();
+        assert_eq!(seeds.to_string(), "B2/S");
+        assert_eq!(seeds.name(), Some("Seeds"));
     }
 }

@@ -24,62 +24,45 @@ const LIFE_ALIASES: [&str; 7] = [
 impl FromStr for RuleSpec {
     type Err = Error;
     fn from_str(text: &str) -> Result<Self> {
-        let name = text.split(':').next().unwrap_or_default();
         Ok(Self {
-            rule: parse_rule(name.trim())?,
+            rule: parse_rule(without_suffix(text).trim())?,
             topology: Self::topology_of(text)?,
         })
+    }
+}
+
+impl FromStr for Rule {
+    type Err = Error;
+    fn from_str(text: &str) -> Result<Self> {
+        let spec: RuleSpec = text.parse()?;
+        if spec.topology.is_some() {
+            return Err(Error::invalid(format!(
+                "'{text}' names a board as well as a rule; leave out the part from ':'"
+            )));
+        }
+        Ok(spec.rule)
+    }
+}
+
+impl TryFrom<String> for Rule {
+    type Error = Error;
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
     }
 }
 
 impl RuleSpec {
     /// The board that a rule's suffix names, whatever the rule is.
     pub fn topology_of(text: &str) -> Result<Option<Topology>> {
-        let Some((_, suffix)) = text.split_once(':') else {
-            return Ok(None);
-        };
-        let suffix: String = suffix
-            .split_whitespace()
-            .collect::<String>()
-            .to_ascii_uppercase();
-        let refuse = |family: &str| {
-            Err(Error::unsupported(format!(
-                "the topology :{} is {family}, which is not supported",
-                shortened(&suffix)
-            )))
-        };
-        let malformed = || {
-            Error::invalid(format!(
-                "':{}' is not a board; write :T100,80 for a torus or :P100,80 for a dead border",
-                shortened(&suffix)
-            ))
-        };
-        let bounded = match suffix.chars().next() {
-            None => return Ok(None),
-            Some('T') if suffix.contains(['+', '-']) => return refuse("a shifted torus"),
-            Some('T') => Topology::Wrap,
-            Some('P') => Topology::Dead,
-            Some('K') => return refuse("a Klein bottle"),
-            Some('C') => return refuse("a cross-surface"),
-            Some('S') => return refuse("a sphere"),
-            Some(_) => return Err(malformed()),
-        };
-        let (width, height) = suffix[1..]
-            .split_once(',')
-            .unwrap_or((&suffix[1..], &suffix[1..]));
-        match (
-            width.parse().map_err(|_| malformed())?,
-            height.parse().map_err(|_| malformed())?,
-        ) {
-            (0, 0) => Ok(None),
-            (0, _) | (_, 0) => refuse("an endless tube or strip"),
-            (width, height) => Ok(Some(bounded(Size::new(width, height)?))),
+        match text.split_once(':') {
+            Some((_, suffix)) => parse_suffix(&without_spaces(suffix).to_ascii_uppercase()),
+            None => Ok(None),
         }
     }
 
     /// Whether the rule's extra states are marks on Life cells, of which the odd ones are alive.
     pub fn has_marked_states(text: &str) -> bool {
-        let name = simplified_name(text.split(':').next().unwrap_or_default());
+        let name = simplified_name(without_suffix(text));
         name.ends_with("history") || name.ends_with("super") || name == "historicallife"
     }
 }
@@ -93,14 +76,57 @@ pub fn simplified_name(name: &str) -> String {
         .collect()
 }
 
+fn without_suffix(text: &str) -> &str {
+    text.split(':').next().unwrap_or_default()
+}
+
+fn without_spaces(text: &str) -> String {
+    text.split_whitespace().collect()
+}
+
+/// As much of the text as a message should quote.
 fn shortened(text: &str) -> String {
     const LONGEST: usize = 40;
-    let ellipsis = if text.chars().count() > LONGEST {
-        "…"
-    } else {
-        ""
+    let mut start: String = text.chars().take(LONGEST).collect();
+    if start.len() < text.len() {
+        start.push('…');
+    }
+    start
+}
+
+/// Reads what follows the colon, in upper case: `T100,80`, `P64`, or `T0` for the plane.
+fn parse_suffix(suffix: &str) -> Result<Option<Topology>> {
+    let quoted = shortened(suffix);
+    let unsupported = |family: &str| {
+        Error::unsupported(format!(
+            "the topology :{quoted} is {family}, which is not supported"
+        ))
     };
-    text.chars().take(LONGEST).chain(ellipsis.chars()).collect()
+    let malformed = || {
+        Error::invalid(format!(
+            "':{quoted}' is not a board; write :T100,80 for a torus or :P100,80 for a dead border"
+        ))
+    };
+    let with_size = match suffix.chars().next() {
+        None => return Ok(None),
+        Some('T') if suffix.contains(['+', '-']) => return Err(unsupported("a shifted torus")),
+        Some('T') => Topology::Wrap,
+        Some('P') => Topology::Dead,
+        Some('K') => return Err(unsupported("a Klein bottle")),
+        Some('C') => return Err(unsupported("a cross-surface")),
+        Some('S') => return Err(unsupported("a sphere")),
+        Some(_) => return Err(malformed()),
+    };
+    let sides = &suffix[1..];
+    let (width, height) = sides.split_once(',').unwrap_or((sides, sides));
+    let width = width.parse().map_err(|_| malformed())?;
+    let height = height.parse().map_err(|_| malformed())?;
+    // A side of 0 is endless.
+    match (width, height) {
+        (0, 0) => Ok(None),
+        (0, _) | (_, 0) => Err(unsupported("an endless tube or strip")),
+        _ => Ok(Some(with_size(Size::new(width, height)?))),
+    }
 }
 
 fn parse_rule(text: &str) -> Result<Rule> {
@@ -108,96 +134,163 @@ fn parse_rule(text: &str) -> Result<Rule> {
     if LIFE_ALIASES.contains(&name.as_str()) {
         return Ok(Rule::LIFE);
     }
-    // "Day & Night" is also written without its "and".
-    let spells = |title: &str| {
-        [title, &title.replace('&', "")]
-            .into_iter()
-            .any(|form| simplified_name(form) == name)
-    };
-    let named = NAMED_RULES.iter().find(|named| spells(named.0));
-    let compact = named
-        .map_or(text, |named| named.1)
-        .split_whitespace()
-        .collect::<String>()
-        .to_ascii_lowercase();
+    let spelling = spelling_of_named_rule(&name).unwrap_or(text);
+    let compact = without_spaces(spelling).to_ascii_lowercase();
     let compact = compact
         .strip_suffix("history")
         .or(compact.strip_suffix("super"))
         .unwrap_or(&compact);
-    if let Some((birth, survival)) = masks(compact) {
-        return Rule::from_masks(birth, survival);
+    match parse_masks(compact) {
+        Some((birth, survival)) => Rule::from_masks(birth, survival),
+        None => Err(refusal(text, compact)),
     }
-    let text = shortened(text);
-    Err(match family(compact) {
-        Some(family) => Error::unsupported(format!(
-            "the rule {text} is {family}, which is not supported; only B/S rules such as B3/S23 run"
-        )),
-        None if compact.contains('9') => Error::invalid(format!(
-            "the rule {text} counts 9 neighbours, but a cell has 8"
-        )),
-        None => Error::invalid(format!(
-            "'{text}' is not a rule; write it as B3/S23, or name one such as highlife"
-        )),
-    })
+}
+
+/// The B/S form of the rule that has this simplified name.
+fn spelling_of_named_rule(name: &str) -> Option<&'static str> {
+    for (title, spelling, _) in NAMED_RULES {
+        // "Day & Night" is also written without its "and".
+        let without_and = title.replace('&', "");
+        if simplified_name(title) == name || simplified_name(&without_and) == name {
+            return Some(spelling);
+        }
+    }
+    None
 }
 
 /// The birth and survival counts of `b3/s23`, `b3s23`, `s23/b3`, `b234` or `23/3`.
-fn masks(text: &str) -> Option<(u16, u16)> {
-    let counts = |digits: &str| {
-        digits
-            .chars()
-            .try_fold(0, |mask, digit| Some(mask | 1 << digit.to_digit(9)?))
-    };
-    let (first, second) = match text.split_once(['/', '_']) {
-        Some(halves) => halves,
-        None if text.starts_with(['b', 's']) => {
-            text.split_at(text[1..].find(['b', 's']).map_or(text.len(), |at| at + 1))
-        }
-        None => return None,
-    };
-    let birth_first = first.starts_with('b') || second.starts_with('s');
-    let (birth, survival) = if birth_first {
+fn parse_masks(text: &str) -> Option<(u16, u16)> {
+    let (first, second) = split_halves(text)?;
+    let birth_is_first = first.starts_with('b') || second.starts_with('s');
+    let (birth, survival) = if birth_is_first {
         (first, second)
     } else {
         (second, first)
     };
-    Some((
-        counts(birth.strip_prefix('b').unwrap_or(birth))?,
-        counts(survival.strip_prefix('s').unwrap_or(survival))?,
-    ))
+    let birth = parse_mask(birth.strip_prefix('b').unwrap_or(birth))?;
+    let survival = parse_mask(survival.strip_prefix('s').unwrap_or(survival))?;
+    Some((birth, survival))
 }
 
+/// Splits a rule at its separator, or else before its second letter.
+fn split_halves(text: &str) -> Option<(&str, &str)> {
+    if let Some(halves) = text.split_once(['/', '_']) {
+        return Some(halves);
+    }
+    let rest = text.strip_prefix(['b', 's'])?;
+    let digits = rest.find(['b', 's']).unwrap_or(rest.len());
+    Some(text.split_at(1 + digits))
+}
+
+fn parse_mask(digits: &str) -> Option<u16> {
+    let mut mask = 0;
+    for digit in digits.chars() {
+        // The counts 0 to 8 are the digits of base 9.
+        mask |= 1 << digit.to_digit(9)?;
+    }
+    Some(mask)
+}
+
+/// Why `text` is no rule of ours. `compact` is the same in lower case and without spaces.
+fn refusal(text: &str, compact: &str) -> Error {
+    let text = shortened(text);
+    if let Some(family) = family(compact) {
+        Error::unsupported(format!(
+            "the rule {text} is {family}, which is not supported; only B/S rules such as B3/S23 run"
+        ))
+    } else if compact.contains('9') {
+        Error::invalid(format!(
+            "the rule {text} counts 9 neighbours, but a cell has 8"
+        ))
+    } else {
+        Error::invalid(format!(
+            "'{text}' is not a rule; write it as B3/S23, or name one such as highlife"
+        ))
+    }
+}
+
+/// The family of rules that some text seems to be of; none if it looks like a slip in a B/S rule.
+/// The spellings overlap, so the first match counts.
 fn family(text: &str) -> Option<&'static str> {
-    let only = |letters: &str| {
-        text.chars()
-            .all(|c| c.is_ascii_digit() || letters.contains(c))
-    };
-    let numbered = |letter: char| {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let has_only_digits_and =
+        |others: &str| text.chars().all(|c| is_digit(c) || others.contains(c));
+    let starts_numbered = |letter: char| {
         text.strip_prefix(letter)
-            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+            .is_some_and(|rest| rest.starts_with(is_digit))
     };
-    let counts_neighbours = numbered('b')
-        || numbered('s')
-        || text.starts_with(|c: char| c.is_ascii_digit() || c == '/');
-    let generations = text.matches('/').count() == 2 || (numbered('g') && only("gbs/"));
-    Some(match () {
-        () if (numbered('r') && text.contains(','))
-            || (only(",") && text.matches(',').count() == 4) =>
-        {
-            "a Larger than Life rule"
+    let lists_counts = starts_numbered('b')
+        || starts_numbered('s')
+        || text.starts_with(is_digit)
+        || text.starts_with('/');
+    let has_range = starts_numbered('r') && text.contains(',');
+    let is_five_numbers = has_only_digits_and(",") && text.matches(',').count() == 4;
+    let has_state_count =
+        text.matches('/').count() == 2 || (starts_numbered('g') && has_only_digits_and("gbs/"));
+
+    if has_range || is_five_numbers {
+        Some("a Larger than Life rule")
+    } else if text.starts_with("map") && text.len() > 8 {
+        Some("a non-totalistic MAP rule")
+    } else if starts_numbered('w') && has_only_digits_and("w") {
+        Some("a one-dimensional Wolfram rule")
+    } else if has_state_count && has_only_digits_and("bsg/-cekainyqjrtwzhv") {
+        Some("a Generations rule")
+    } else if lists_counts && text.ends_with('h') && has_only_digits_and("bs/-omph") {
+        Some("a hexagonal rule")
+    } else if lists_counts && text.ends_with('v') && has_only_digits_and("bs/v") {
+        Some("a von Neumann neighbourhood rule")
+    } else if has_only_digits_and("bs/_") {
+        None
+    } else if lists_counts && has_only_digits_and("bs/_-cekainyqjrtwz") {
+        Some("a non-totalistic rule")
+    } else if text.starts_with(char::is_alphabetic) && !text.contains('/') {
+        Some("a rule table or an unknown name")
+    } else {
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_of_life_is_life() {
+        for text in ["B3/S23", "b3s23", "S23/B3", "23/3", "b3_s23", "LifeHistory"] {
+            assert_eq!(text.parse(), Ok(Rule::LIFE), "{text}");
         }
-        () if text.starts_with("map") && text.len() > 8 => "a non-totalistic MAP rule",
-        () if numbered('w') && only("w") => "a one-dimensional Wolfram rule",
-        () if generations && only("bsg/-cekainyqjrtwzhv") => "a Generations rule",
-        () if counts_neighbours && text.ends_with('h') && only("bs/-omph") => "a hexagonal rule",
-        () if counts_neighbours && text.ends_with('v') && only("bs/v") => {
-            "a von Neumann neighbourhood rule"
+    }
+
+    #[test]
+    fn a_name_is_known_with_or_without_its_and() {
+        for text in ["Day & Night", "day and night", "DayNight"] {
+            assert_eq!(text.parse::<Rule>().unwrap().to_string(), "B3678/S34678");
         }
-        () if only("bs/_") => return None,
-        () if counts_neighbours && only("bs/_-cekainyqjrtwz") => "a non-totalistic rule",
-        () if text.starts_with(char::is_alphabetic) && !text.contains('/') => {
-            "a rule table or an unknown name"
+    }
+
+    #[test]
+    fn a_suffix_gives_the_board() {
+        let torus = Topology::Wrap(Size::new(30, 20).unwrap());
+        let walled = Topology::Dead(Size::square(8));
+        assert_eq!(RuleSpec::topology_of("B3/S23:t30, 20"), Ok(Some(torus)));
+        assert_eq!(RuleSpec::topology_of("B3/S23:P8"), Ok(Some(walled)));
+        assert_eq!(RuleSpec::topology_of("B3/S23:T0,0"), Ok(None));
+        assert!(RuleSpec::topology_of("B3/S23:T0,8").is_err());
+    }
+
+    #[test]
+    fn a_refusal_names_the_family() {
+        for (text, words) in [
+            ("345/2/4", "Generations"),
+            ("B2-a/S12", "non-totalistic"),
+            ("B2/S34H", "hexagonal"),
+            ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+            ("W110", "Wolfram"),
+            ("B39/S23", "9 neighbours"),
+        ] {
+            let error = text.parse::<Rule>().unwrap_err();
+            assert!(error.to_string().contains(words), "{error}");
         }
-        () => return None,
-    })
+    }
 }

@@ -1,9 +1,12 @@
 //! A set of cells held in memory as bit tiles.
 
 use super::{
-    Band, BandSink, Budget, Cell, Charge, Rect, Result, TILE_BYTES, TILE_SIDE, Tile, ones,
+    Band, BandSink, Budget, Cell, Charge, Rect, Result, TILE_BYTES, TILE_LEVEL, TILE_SIDE, Tile,
+    ones,
 };
 use std::collections::BTreeMap;
+
+const EMPTY_TILE: Tile = [0; TILE_SIDE as usize];
 
 /// What writing a set of cells onto a board does to those cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -15,6 +18,7 @@ pub enum Ink {
 }
 
 impl Ink {
+    /// A word of the board after the cells of `stroke` have been written onto it.
     pub fn apply(self, board: u64, stroke: u64) -> u64 {
         match self {
             Self::Live => board | stroke,
@@ -31,31 +35,48 @@ pub enum Transform {
     TurnClockwise,
 }
 
-/// Tiles by (row, column). No tile is empty, so equal sets are equal maps.
+/// Where a tile lies. The row comes first, so that keys sort in the order of bands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Key {
+    row: i64,
+    column: i64,
+}
+
+impl Key {
+    fn new(row: i64, column: i64) -> Self {
+        Self { row, column }
+    }
+
+    fn of(cell: Cell) -> Self {
+        Self::new(cell.y >> TILE_LEVEL, cell.x >> TILE_LEVEL)
+    }
+
+    fn start_of_row(row: i64) -> Self {
+        Self::new(row, i64::MIN)
+    }
+
+    fn corner(self) -> Cell {
+        Cell::new(self.column * TILE_SIDE, self.row * TILE_SIDE)
+    }
+}
+
+/// No tile is empty, so equal sets are equal maps. Only the methods that take a budget change what
+/// the map is charged.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct TileMap {
-    tiles: BTreeMap<(i64, i64), Box<Tile>>,
+    tiles: BTreeMap<Key, Box<Tile>>,
     charge: Charge,
 }
 
-fn key_of(cell: Cell) -> (i64, i64) {
-    (cell.y.div_euclid(TILE_SIDE), cell.x.div_euclid(TILE_SIDE))
-}
-
-fn corner_of((row, column): (i64, i64)) -> Cell {
-    Cell::new(column * TILE_SIDE, row * TILE_SIDE)
-}
-
 impl TileMap {
-    /// Gathers what `read` sends, up to a number of bytes.
+    /// Gathers what `read` sends. The map is charged to the budget for as long as it lives.
     pub fn collect(
         budget: &Budget,
         read: impl FnOnce(&mut BandSink<'_>) -> Result<()>,
     ) -> Result<Self> {
         let mut map = Self::default();
         read(&mut |band| {
-            let bytes = (map.tile_count() + band.tiles.len()) as u64 * TILE_BYTES;
-            map.charge.set(budget, bytes, "the pattern")?;
+            map.charge_with_room(budget, band.tiles.len(), "the pattern")?;
             for (column, tile) in &band.tiles {
                 map.paint_tile((band.row, *column), tile, Ink::Live);
             }
@@ -66,8 +87,18 @@ impl TileMap {
 
     /// Reserves the tiles' present memory for as long as they live. Call it again after they grow.
     pub fn charge_to(&mut self, budget: &Budget) -> Result<()> {
-        let bytes = self.tile_count() as u64 * TILE_BYTES;
-        self.charge.set(budget, bytes, "the pattern")
+        self.charge_with_room(budget, 0, "the pattern")
+    }
+
+    /// As `charge_to`, with room for so many more tiles. `what` is the subject of a refusal.
+    pub fn charge_with_room(
+        &mut self,
+        budget: &Budget,
+        more_tiles: usize,
+        what: &'static str,
+    ) -> Result<()> {
+        let bytes = self.memory() + more_tiles as u64 * TILE_BYTES;
+        self.charge.set(budget, bytes, what)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -78,6 +109,10 @@ impl TileMap {
         self.tiles.len()
     }
 
+    pub fn memory(&self) -> u64 {
+        self.tile_count() as u64 * TILE_BYTES
+    }
+
     pub fn population(&self) -> u64 {
         self.tiles
             .values()
@@ -86,45 +121,61 @@ impl TileMap {
             .sum()
     }
 
-    pub fn insert(&mut self, cell: Cell) {
+    /// Makes the tile if it is missing. The caller must not leave it empty.
+    fn tile_mut(&mut self, key: Key) -> &mut Tile {
         self.tiles
-            .entry(key_of(cell))
-            .or_insert_with(|| Box::new([0; 64]))[(cell.y & 63) as usize] |= 1 << (cell.x & 63);
+            .entry(key)
+            .or_insert_with(|| Box::new(EMPTY_TILE))
     }
 
-    pub fn paint_tile(&mut self, key: (i64, i64), stroke: &Tile, ink: Ink) {
-        let tile = self.tiles.entry(key).or_insert_with(|| Box::new([0; 64]));
+    pub fn insert(&mut self, cell: Cell) {
+        let x = cell.x.rem_euclid(TILE_SIDE);
+        let y = cell.y.rem_euclid(TILE_SIDE);
+        self.tile_mut(Key::of(cell))[y as usize] |= 1 << x;
+    }
+
+    pub fn paint_tile(&mut self, (row, column): (i64, i64), stroke: &Tile, ink: Ink) {
+        let key = Key::new(row, column);
+        let tile = self.tile_mut(key);
         for (word, &stroke) in tile.iter_mut().zip(stroke) {
             *word = ink.apply(*word, stroke);
         }
-        if **tile == [0; 64] {
+        if *tile == EMPTY_TILE {
             self.tiles.remove(&key);
         }
     }
 
     pub fn paint(&mut self, stroke: &Self, ink: Ink) {
-        for (&key, tile) in &stroke.tiles {
-            self.paint_tile(key, tile, ink);
+        for (key, tile) in &stroke.tiles {
+            self.paint_tile((key.row, key.column), tile, ink);
         }
     }
 
-    /// Adds up to 64 rows of cells whose corner need not lie on the tile grid.
+    /// Adds up to 64 rows of cells whose corner need not lie on the tile grid. They may fall on
+    /// four tiles: the one that holds the corner, and those to its east, south and south-east.
     pub fn add_rows(&mut self, corner: Cell, rows: &[u64]) {
-        let (row, column) = key_of(corner);
-        let (dx, dy) = ((corner.x & 63) as u32, (corner.y & 63) as usize);
-        let (upper, lower) = rows.split_at(rows.len().min(64 - dy));
-        for (rows, row, first) in [(upper, row, dy), (lower, row + 1, 0)] {
-            let occupied = rows.iter().fold(0, |all, word| all | word);
-            for (column, up, down) in [(column, dx, 0), (column + 1, 0, 64 - dx)] {
-                if (occupied << up).unbounded_shr(down) != 0 {
-                    let tile = self
-                        .tiles
-                        .entry((row, column))
-                        .or_insert_with(|| Box::new([0; 64]));
-                    for (word, bits) in tile[first..].iter_mut().zip(rows) {
-                        *word |= bits << up >> down;
-                    }
-                }
+        let key = Key::of(corner);
+        let x = corner.x.rem_euclid(TILE_SIDE) as u32;
+        let y = corner.y.rem_euclid(TILE_SIDE) as usize;
+        let (north, south) = rows.split_at(rows.len().min(TILE_SIDE as usize - y));
+        self.add_to_tile_row(key, x, y, north);
+        self.add_to_tile_row(Key::new(key.row + 1, key.column), x, 0, south);
+    }
+
+    /// Adds rows that start at (x, y) within a tile, and spill into its eastern neighbour.
+    #[inline]
+    fn add_to_tile_row(&mut self, key: Key, x: u32, y: usize, rows: &[u64]) {
+        let occupied = occupied_columns(rows);
+        if occupied << x != 0 {
+            for (word, bits) in self.tile_mut(key)[y..].iter_mut().zip(rows) {
+                *word |= bits << x;
+            }
+        }
+        let columns_that_fit = u64::BITS - x;
+        if occupied.unbounded_shr(columns_that_fit) != 0 {
+            let east = Key::new(key.row, key.column + 1);
+            for (word, bits) in self.tile_mut(east)[y..].iter_mut().zip(rows) {
+                *word |= bits >> columns_that_fit;
             }
         }
     }
@@ -132,48 +183,45 @@ impl TileMap {
     /// Adds a band's cells, moved by `offset`.
     pub fn add_band(&mut self, band: &Band, offset: Cell) {
         for (column, tile) in &band.tiles {
-            self.add_rows(
-                corner_of((band.row, *column)).offset(offset.x, offset.y),
-                tile,
-            );
+            let corner = Key::new(band.row, *column).corner();
+            self.add_rows(corner.offset(offset.x, offset.y), tile);
         }
     }
 
     /// Sends and forgets every band that ends at or above row `y`.
     pub fn drain_above(&mut self, y: i64, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
-        let rest = self.tiles.split_off(&(y.div_euclid(TILE_SIDE), i64::MIN));
-        let tiles = std::mem::replace(&mut self.tiles, rest);
-        Self {
-            tiles,
+        let below = self.tiles.split_off(&Key::start_of_row(y >> TILE_LEVEL));
+        let above = Self {
+            tiles: std::mem::replace(&mut self.tiles, below),
             charge: Charge::default(),
-        }
-        .read(area, sink)
+        };
+        above.read(area, sink)
     }
 
     pub fn cells(&self) -> impl Iterator<Item = Cell> + '_ {
-        self.tiles.iter().flat_map(|(&key, tile)| {
+        self.tiles.iter().flat_map(|(key, tile)| {
+            let corner = key.corner();
             (0..)
                 .zip(tile.iter())
-                .flat_map(move |(y, &word)| ones(word).map(move |x| corner_of(key).offset(x, y)))
+                .flat_map(move |(y, &word)| ones(word).map(move |x| corner.offset(x, y)))
         })
     }
 
     pub fn bounds(&self) -> Option<Rect> {
-        Rect::around(
-            self.tiles
-                .iter()
-                .filter_map(|(&key, tile)| Self::bounds_of_rows(corner_of(key), &tile[..])),
-        )
+        let tiles = self.tiles.iter();
+        Rect::around(tiles.filter_map(|(key, tile)| Self::bounds_of_rows(key.corner(), &tile[..])))
     }
 
     /// The smallest rectangle around the set bits of some rows.
     pub fn bounds_of_rows(corner: Cell, rows: &[u64]) -> Option<Rect> {
-        let columns = rows.iter().fold(0, |all, word| all | word);
+        let first = rows.iter().position(|&word| word != 0)?;
+        let last = rows.iter().rposition(|&word| word != 0)?;
+        let columns = occupied_columns(rows);
         Some(Rect {
-            top: corner.y + rows.iter().position(|&word| word != 0)? as i64,
-            bottom: corner.y + rows.iter().rposition(|&word| word != 0)? as i64 + 1,
             left: corner.x + i64::from(columns.trailing_zeros()),
-            right: corner.x + 64 - i64::from(columns.leading_zeros()),
+            top: corner.y + first as i64,
+            right: corner.x + i64::from(u64::BITS - columns.leading_zeros()),
+            bottom: corner.y + last as i64 + 1,
         })
     }
 
@@ -181,59 +229,66 @@ impl TileMap {
         let Some(area) = area.intersection(Rect::EVERYWHERE) else {
             return Ok(());
         };
-        let grid = area.in_blocks(TILE_SIDE.ilog2());
-        let mut from = grid.top;
-        while let Some((&(row, _), _)) = self
-            .tiles
-            .range((from, i64::MIN)..)
-            .next()
-            .filter(|(key, _)| key.0 < grid.bottom)
+        let grid = area.in_blocks(TILE_LEVEL);
+        let mut next_row = grid.top;
+        while let Some(row) = self.first_occupied_row(next_row)
+            && row < grid.bottom
         {
             let tiles = self
                 .tiles
-                .range((row, grid.left)..(row, grid.right))
-                .map(|(key, tile)| (key.1, **tile))
+                .range(Key::new(row, grid.left)..Key::new(row, grid.right))
+                .map(|(key, tile)| (key.column, **tile))
                 .collect();
             Band { row, tiles }.send(area, sink)?;
-            from = row + 1;
+            next_row = row + 1;
         }
         Ok(())
     }
 
+    fn first_occupied_row(&self, from: i64) -> Option<i64> {
+        let (key, _) = self.tiles.range(Key::start_of_row(from)..).next()?;
+        Some(key.row)
+    }
+
+    /// A moved copy, which is charged to nobody.
     pub fn moved(&self, dx: i64, dy: i64) -> Self {
         let mut moved = Self::default();
-        for (&key, tile) in &self.tiles {
-            moved.add_rows(corner_of(key).offset(dx, dy), &tile[..]);
+        for (key, tile) in &self.tiles {
+            moved.add_rows(key.corner().offset(dx, dy), &tile[..]);
         }
         moved
     }
 
+    /// A moved copy, which is charged to the budget that pays for this map, if any does.
+    pub fn moved_within_budget(&self, dx: i64, dy: i64) -> Result<Self> {
+        let Some(budget) = self.charge.budget() else {
+            return Ok(self.moved(dx, dy));
+        };
+        budget.check(self.memory(), "the pattern")?;
+        let mut moved = self.moved(dx, dy);
+        moved.charge_to(budget)?;
+        Ok(moved)
+    }
+
     /// Mirrors or turns the cells inside `frame`, and gives the frame's new place about its centre.
     pub fn transformed(&self, frame: Rect, transform: Transform) -> (Self, Rect) {
-        let (width, height) = (frame.width(), frame.height());
-        // Rounding toward zero makes four turns come back to the start.
-        let lean = (width - height) / 2;
         let target = match transform {
-            Transform::TurnClockwise => Rect::at(frame.corner().offset(lean, -lean), height, width),
-            _ => frame,
+            Transform::MirrorLeftRight | Transform::MirrorTopBottom => frame,
+            Transform::TurnClockwise => turned_frame(frame),
         };
         let mut result = Self::default();
-        for (&key, tile) in &self.tiles {
-            let (x, y) = (corner_of(key).x - frame.left, corner_of(key).y - frame.top);
-            let (dx, dy, rows): (i64, i64, Tile) = match transform {
-                Transform::MirrorLeftRight => (width - 64 - x, y, tile.map(u64::reverse_bits)),
-                Transform::MirrorTopBottom => (
-                    x,
-                    height - 64 - y,
-                    std::array::from_fn(|row| tile[63 - row]),
-                ),
-                Transform::TurnClockwise => {
-                    let column =
-                        |x: usize| tile.iter().fold(0, |bits, word| bits << 1 | word >> x & 1);
-                    (height - 64 - y, x, std::array::from_fn(column))
-                }
+        for (key, tile) in &self.tiles {
+            // The tile's distances from the four sides of the frame.
+            let left = key.corner().x - frame.left;
+            let top = key.corner().y - frame.top;
+            let right = frame.width() - TILE_SIDE - left;
+            let bottom = frame.height() - TILE_SIDE - top;
+            let corner = match transform {
+                Transform::MirrorLeftRight => target.corner().offset(right, top),
+                Transform::MirrorTopBottom => target.corner().offset(left, bottom),
+                Transform::TurnClockwise => target.corner().offset(bottom, left),
             };
-            result.add_rows(target.corner().offset(dx, dy), &rows);
+            result.add_rows(corner, &transformed_tile(tile, transform));
         }
         (result, target)
     }
@@ -242,7 +297,92 @@ impl TileMap {
 impl FromIterator<Cell> for TileMap {
     fn from_iter<T: IntoIterator<Item = Cell>>(cells: T) -> Self {
         let mut map = Self::default();
-        cells.into_iter().for_each(|cell| map.insert(cell));
+        for cell in cells {
+            map.insert(cell);
+        }
         map
+    }
+}
+
+fn occupied_columns(rows: &[u64]) -> u64 {
+    rows.iter().fold(0, |all, word| all | word)
+}
+
+fn turned_frame(frame: Rect) -> Rect {
+    // Rounding toward zero makes four turns come back to the start.
+    let shift = (frame.width() - frame.height()) / 2;
+    let corner = frame.corner().offset(shift, -shift);
+    Rect::at(corner, frame.height(), frame.width())
+}
+
+fn transformed_tile(tile: &Tile, transform: Transform) -> Tile {
+    match transform {
+        Transform::MirrorLeftRight => tile.map(u64::reverse_bits),
+        Transform::MirrorTopBottom => std::array::from_fn(|y| tile[tile.len() - 1 - y]),
+        // Column x becomes row x, with its top cell on the right.
+        Transform::TurnClockwise => std::array::from_fn(|x| {
+            tile.iter()
+                .fold(0, |row, word| (row << 1) | ((word >> x) & 1))
+        }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn map(cells: &[(i64, i64)]) -> TileMap {
+        cells.iter().map(|&(x, y)| Cell::new(x, y)).collect()
+    }
+
+    #[test]
+    fn rows_off_the_grid_fall_on_four_tiles() {
+        let mut added = TileMap::default();
+        added.add_rows(Cell::new(-1, -1), &[0b11, 0b11]);
+        assert_eq!(added, map(&[(-1, -1), (0, -1), (-1, 0), (0, 0)]));
+    }
+
+    #[test]
+    fn a_tile_that_is_emptied_is_removed() {
+        let mut cells = map(&[(5, 5), (100, 5)]);
+        cells.paint(&map(&[(5, 5)]), Ink::Flip);
+        assert_eq!(cells.tile_count(), 1);
+    }
+
+    #[test]
+    fn draining_sends_only_the_bands_that_are_complete() {
+        let mut cells = map(&[(0, -1), (0, 63), (0, 64)]);
+        let mut rows = Vec::new();
+        let mut sink = |band: Band| {
+            rows.push(band.row);
+            Ok(())
+        };
+        cells.drain_above(127, Rect::EVERYWHERE, &mut sink).unwrap();
+        assert_eq!(rows, [-1, 0]);
+        assert_eq!(cells, map(&[(0, 64)]));
+    }
+
+    #[test]
+    fn the_top_left_cell_of_a_frame_goes_where_each_transform_takes_it() {
+        let frame = Rect::at(Cell::new(0, 0), 5, 3);
+        for (transform, expected) in [
+            (Transform::MirrorLeftRight, (4, 0)),
+            (Transform::MirrorTopBottom, (0, 2)),
+            (Transform::TurnClockwise, (3, -1)),
+        ] {
+            let (cells, _) = map(&[(0, 0)]).transformed(frame, transform);
+            assert_eq!(cells, map(&[expected]), "{transform:?}");
+        }
+    }
+
+    #[test]
+    fn a_collected_map_is_charged_until_it_is_dropped() {
+        let source = map(&[(0, 0), (64, 0), (0, 64)]);
+        let collect = |budget| TileMap::collect(budget, |sink| source.read(Rect::EVERYWHERE, sink));
+        let budget = Budget::new(3 * TILE_BYTES);
+        let copy = collect(&budget).unwrap();
+        assert!(collect(&budget).is_err());
+        drop(copy);
+        assert_eq!(budget.used(), 0);
     }
 }

@@ -80,46 +80,27 @@ impl Topology {
 
     /// The cell of the board that a position stands for; none beyond a wall.
     pub(crate) fn locate(self, cell: Cell) -> Option<Cell> {
-        let area = self.area();
-        if area.contains(cell) {
+        let board = self.area();
+        if board.contains(cell) {
             return Some(cell);
         }
-        let wrap = |at: i64, start: i64, length: i64| {
-            start + (at.rem_euclid(length) - start).rem_euclid(length)
-        };
-        self.wraps().then(|| {
-            Cell::new(
-                wrap(cell.x, area.left, area.width()),
-                wrap(cell.y, area.top, area.height()),
-            )
-        })
+        match self {
+            Self::Wrap(_) => Some(wrapped(cell, board)),
+            Self::Dead(_) | Self::Plane => None,
+        }
     }
 
     /// The parts of the board that a rectangle covers, each with the offset that takes it back to
     /// its place in the rectangle. On a torus the rectangle is cut to one lap.
     pub(crate) fn pieces(self, rect: Rect) -> Vec<(Rect, Cell)> {
-        let area = self.area();
-        let Some(corner) = self.locate(rect.corner()).filter(|_| self.wraps()) else {
-            return rect
-                .intersection(area)
-                .map(|piece| (piece, Cell::default()))
-                .into_iter()
-                .collect();
-        };
-        let lap = Rect::at(
-            corner,
-            rect.width().min(area.width()),
-            rect.height().min(area.height()),
-        );
-        let piece = |next: Cell| {
-            let (dx, dy) = (next.x * area.width(), next.y * area.height());
-            let back = Cell::new(rect.left - corner.x + dx, rect.top - corner.y + dy);
-            Some((lap.moved(-dx, -dy).intersection(area)?, back))
-        };
-        Rect::at(Cell::default(), 2, 2)
-            .positions()
-            .filter_map(piece)
-            .collect()
+        let board = self.area();
+        match self {
+            Self::Wrap(_) => pieces_of_torus(rect, board),
+            Self::Dead(_) | Self::Plane => match rect.intersection(board) {
+                Some(piece) => vec![(piece, Cell::default())],
+                None => Vec::new(),
+            },
+        }
     }
 
     /// What Golly writes after a rule.
@@ -139,5 +120,90 @@ impl fmt::Display for Topology {
             Self::Dead(size) => write!(f, "{size} dead border"),
             Self::Plane => f.write_str("unbounded"),
         }
+    }
+}
+
+/// The cell of a torus that a position stands for.
+fn wrapped(cell: Cell, board: Rect) -> Cell {
+    // The position is reduced first, so that the subtraction cannot overflow.
+    let wrap = |position: i64, start: i64, length: i64| {
+        start + (position.rem_euclid(length) - start).rem_euclid(length)
+    };
+    Cell::new(
+        wrap(cell.x, board.left, board.width()),
+        wrap(cell.y, board.top, board.height()),
+    )
+}
+
+/// The rectangle is moved until its corner is on the board, and cut to the board's size. It can then
+/// overhang only to the east and the south, so it lies on at most 2×2 copies of the board.
+fn pieces_of_torus(rect: Rect, board: Rect) -> Vec<(Rect, Cell)> {
+    let corner = wrapped(rect.corner(), board);
+    let width = rect.width().min(board.width());
+    let height = rect.height().min(board.height());
+    let one_lap = Rect::at(corner, width, height);
+
+    let mut pieces = Vec::new();
+    for copy in Rect::at(Cell::default(), 2, 2).positions() {
+        let dx = copy.x * board.width();
+        let dy = copy.y * board.height();
+        if let Some(piece) = one_lap.moved(-dx, -dy).intersection(board) {
+            let back = Cell::new(rect.left - corner.x + dx, rect.top - corner.y + dy);
+            pieces.push((piece, back));
+        }
+    }
+    pieces
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// From (-5, -3) to (4, 2).
+    fn size() -> Size {
+        Size::new(10, 6).unwrap()
+    }
+
+    fn rect(x: i64, y: i64, width: i64, height: i64) -> Rect {
+        Rect::at(Cell::new(x, y), width, height)
+    }
+
+    #[test]
+    fn a_position_past_an_edge_wraps_on_a_torus_and_is_nowhere_beyond_a_wall() {
+        let outside = Cell::new(5, -4);
+        assert_eq!(
+            Topology::Wrap(size()).locate(outside),
+            Some(Cell::new(-5, 2))
+        );
+        assert_eq!(Topology::Dead(size()).locate(outside), None);
+        assert_eq!(Topology::Plane.locate(outside), Some(outside));
+    }
+
+    #[test]
+    fn the_farthest_position_wraps_without_overflow() {
+        let farthest = Cell::new(i64::MAX, 0);
+        let located = Topology::Wrap(size()).locate(farthest);
+        assert_eq!(located, Some(Cell::new(-3, 0)));
+    }
+
+    #[test]
+    fn a_rectangle_across_the_seam_is_two_pieces() {
+        let pieces = Topology::Wrap(size()).pieces(rect(3, 0, 5, 1));
+        let east = (rect(3, 0, 2, 1), Cell::new(0, 0));
+        let west = (rect(-5, 0, 3, 1), Cell::new(10, 0));
+        assert_eq!(pieces, [east, west]);
+    }
+
+    #[test]
+    fn a_rectangle_larger_than_a_torus_covers_each_cell_once() {
+        let pieces = Topology::Wrap(size()).pieces(rect(-101, 7, 500, 500));
+        let cells: u128 = pieces.iter().map(|(piece, _)| piece.area()).sum();
+        assert_eq!(cells, 60);
+    }
+
+    #[test]
+    fn a_wall_cuts_a_rectangle_off() {
+        let pieces = Topology::Dead(size()).pieces(rect(3, 0, 5, 1));
+        assert_eq!(pieces, [(rect(3, 0, 2, 1), Cell::new(0, 0))]);
     }
 }

@@ -4,6 +4,14 @@ use crate::support::*;
 use EngineKind::{Auto, Hashlife, Sparse, Tiles};
 use proptest::prelude::*;
 
+/// A setup with a budget of so many bytes.
+pub fn within(engine: EngineKind, bytes: u64) -> Setup {
+    Setup {
+        budget: Budget::new(bytes),
+        ..on(engine)
+    }
+}
+
 #[test]
 fn the_known_facts_hold_on_every_cpu_engine() {
     for engine in [Sparse, Tiles, Hashlife, Auto] {
@@ -14,24 +22,18 @@ fn the_known_facts_hold_on_every_cpu_engine() {
 
 #[test]
 fn unbounded_engines_conform() {
-    for_all(
-        12,
-        (any_rule(), any::<u64>(), any_script()),
-        |(rule, seed, script)| {
-            for engine in [Sparse, Tiles, Hashlife, Auto] {
-                assert_conforms(
-                    &on(engine),
-                    &soup(Topology::Plane, seed).with_rule(rule),
-                    &script,
-                );
-            }
-        },
-    );
+    let cases = (any_rule(), any::<u64>(), any_script());
+    for_all(12, cases, |(rule, seed, script)| {
+        let pattern = soup(Topology::Plane, seed).with_rule(rule);
+        for engine in [Sparse, Tiles, Hashlife, Auto] {
+            assert_conforms(&on(engine), &pattern, &script);
+        }
+    });
 }
 
 #[test]
 fn bounded_engines_conform_at_awkward_sizes() {
-    for (width, height) in [
+    let sizes = [
         (1, 1),
         (2, 3),
         (7, 9),
@@ -41,43 +43,31 @@ fn bounded_engines_conform_at_awkward_sizes() {
         (127, 129),
         (200, 1),
         (1, 200),
-    ] {
-        for_all(
-            4,
-            (any_rule(), any::<u64>(), any_script()),
-            |(rule, seed, script)| {
-                for topology in [
-                    Topology::Wrap(size(width, height)),
-                    Topology::Dead(size(width, height)),
-                ] {
-                    for engine in [Sparse, Tiles] {
-                        assert_conforms(
-                            &on(engine),
-                            &soup(topology, seed).with_rule(rule),
-                            &script,
-                        );
-                    }
+    ];
+    for (width, height) in sizes {
+        let size = size(width, height);
+        let cases = (any_rule(), any::<u64>(), any_script());
+        for_all(4, cases, |(rule, seed, script)| {
+            for topology in [Topology::Wrap(size), Topology::Dead(size)] {
+                let pattern = soup(topology, seed).with_rule(rule);
+                for engine in [Sparse, Tiles] {
+                    assert_conforms(&on(engine), &pattern, &script);
                 }
-            },
-        );
+            }
+        });
     }
 }
 
 #[test]
 fn every_count_of_a_rule_matters_in_the_simd_step() {
-    let topology = Topology::Wrap(size(60, 60));
-    for (bit, density) in (1..18).flat_map(|bit| [(bit, 0.15), (bit, 0.85)]) {
-        let pattern = Pattern::soup(size(60, 60), Density::new(density).unwrap(), 1)
-            .with_topology(topology)
-            .unwrap();
-        assert_conforms(
-            &on(Tiles),
-            &pattern.with_rule(rule_of(
-                ((1u32 << bit) & 511) as u16,
-                ((1u32 << bit) >> 9) as u16,
-            )),
-            &vec![(1, 7, [0; 4], 0)],
-        );
+    let births = (1..9).map(|count| rule_of(1 << count, 0));
+    let survivals = (0..9).map(|count| rule_of(0, 1 << count));
+    let one_step = vec![(1, NO_EDIT, [0; 4], 0)];
+    for rule in births.chain(survivals) {
+        for density in [0.15, 0.85] {
+            let pattern = Pattern::soup(size(60, 60), Density::new(density).unwrap(), 1);
+            assert_conforms(&on(Tiles), &pattern.with_rule(rule), &one_step);
+        }
     }
 }
 
@@ -114,31 +104,18 @@ fn a_gun_runs_past_generation_2_to_the_60() {
 
 #[test]
 fn a_population_past_2_to_the_64_is_exact() {
-    let mut board = start(
-        &pattern_of(
-            &set(&[(0, 0)]),
-            "B12345678/S012345678".parse().unwrap(),
-            Topology::Plane,
-        ),
-        &on(Hashlife),
-    );
+    let always_grows = "B12345678/S012345678".parse().unwrap();
+    let one_cell = pattern_of(&set(&[(0, 0)]), always_grows, Topology::Plane);
+    let mut board = start(&one_cell, &on(Hashlife));
     board.advance(1 << 40, &go()).unwrap();
-    assert_eq!(
-        board.count().unwrap().population,
-        ((1u128 << 41) + 1).pow(2)
-    );
+    let side = (1u128 << 41) + 1;
+    assert_eq!(board.count().unwrap().population, side * side);
 }
 
 #[test]
 fn hashlife_collects_garbage_inside_a_small_budget() {
-    for budget in [16 << 20, 600 << 10] {
-        let mut board = start(
-            &named("acorn"),
-            &Setup {
-                budget: Budget::new(budget),
-                ..on(Hashlife)
-            },
-        );
+    for bytes in [16 << 20, 600 << 10] {
+        let mut board = start(&named("acorn"), &within(Hashlife, bytes));
         board.advance(1 << 40, &go()).unwrap();
         assert_eq!(board.count().unwrap().population, 633);
     }
@@ -146,74 +123,74 @@ fn hashlife_collects_garbage_inside_a_small_budget() {
 
 #[test]
 fn an_explosion_stops_at_the_budget_with_its_last_generation_whole() {
-    let seeds = pattern_of(
-        &live_in(&soup(Topology::Wrap(size(8, 8)), 1)),
-        Rule::LIFE,
-        Topology::Plane,
-    )
-    .with_rule("seeds".parse().unwrap());
+    let seeds = "seeds".parse().unwrap();
+    let cells = live_in(&soup(Topology::Wrap(size(8, 8)), 1));
+    let pattern = pattern_of(&cells, seeds, Topology::Plane);
     for engine in [Sparse, Tiles, Hashlife, Auto] {
-        let mut board = start(
-            &seeds,
-            &Setup {
-                budget: Budget::new(60 << 10),
-                ..on(engine)
-            },
-        );
+        let mut board = start(&pattern, &within(engine, 60 << 10));
         let error = board.advance(1 << 30, &go()).unwrap_err();
-        assert!(
-            error.kind() == ErrorKind::TooLarge && error.to_string().contains("memory budget"),
-            "{error}"
-        );
-        assert!(board.generation() > 5);
-        let expected = stepped(
-            &live_in(&seeds),
-            seeds.rule(),
-            Topology::Plane,
-            board.generation(),
-        );
+        assert_eq!(error.kind(), ErrorKind::TooLarge, "{error}");
+        assert!(error.to_string().contains("memory budget"), "{error}");
+        assert!(board.generation() > 5, "{engine}");
+        let expected = stepped(&cells, seeds, Topology::Plane, board.generation());
         let found = board.snapshot_within(&Budget::unlimited()).unwrap();
         assert_same(&live_in(&found), &expected, &engine.to_string());
+        let lent = board.lend(|pattern| Ok(live_in(&pattern))).unwrap();
+        assert_same(&lent, &expected, &format!("lent by {engine}"));
     }
 }
 
 #[test]
 fn the_ends_of_the_coordinates_and_the_counter_are_errors() {
-    let near = pattern_of(
-        &moved(&live_in(&named("glider")), (1 << 62) - 200, 0),
-        Rule::LIFE,
-        Topology::Plane,
-    );
+    let far_glider = moved(&live_in(&named("glider")), (1 << 62) - 200, 0);
+    let pattern = pattern_of(&far_glider, Rule::LIFE, Topology::Plane);
     for engine in [Sparse, Tiles, Hashlife] {
-        let mut board = start(&near, &on(engine));
-        assert!(
-            board
-                .advance(2000, &go())
-                .unwrap_err()
-                .to_string()
-                .contains("coordinate range"),
-            "{engine}"
-        );
+        let mut board = start(&pattern, &on(engine));
+        let error = board.advance(2000, &go()).unwrap_err();
+        assert!(error.to_string().contains("coordinate range"), "{engine}");
         assert_eq!(board.count().unwrap().population, 5);
     }
     let mut board = start(&named("block"), &on(Hashlife));
     board.advance(u64::MAX, &go()).unwrap();
-    assert_eq!(
-        board.advance(1, &go()).unwrap_err().kind(),
-        ErrorKind::TooLarge
-    );
+    let error = board.advance(1, &go()).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::TooLarge);
 }
 
 #[test]
 fn auto_hands_a_settled_soup_to_hashlife_and_loses_nothing() {
-    let [mut auto, mut hashlife] =
-        [Auto, Hashlife].map(|engine| start(&soup(Topology::Plane, 3), &on(engine)));
+    let pattern = soup(Topology::Plane, 3);
+    let mut auto = start(&pattern, &on(Auto));
+    let mut hashlife = start(&pattern, &on(Hashlife));
     assert_eq!(auto.kind(), Tiles);
     for board in [&mut auto, &mut hashlife] {
         board.advance(1 << 40, &go()).unwrap();
     }
     assert_eq!(auto.kind(), Hashlife);
+    assert_eq!(auto.storage(), Storage::Tree);
     assert_same(&live_on(&mut auto), &live_on(&mut hashlife), "auto");
+}
+
+#[test]
+fn cells_move_between_any_two_engines_and_are_cut_to_a_smaller_board() {
+    let pattern = soup(Topology::Plane, 4);
+    let small = Topology::Dead(size(20, 10));
+    let mut on_small = live_in(&pattern);
+    on_small.retain(|&cell| area_of(small).contains(cell));
+    for from in [Sparse, Tiles, Hashlife] {
+        let mut board = start(&pattern, &on(from));
+        for to in [Sparse, Tiles, Hashlife] {
+            let mut moved = board
+                .moved(Rule::LIFE, Topology::Plane, &on(to), &go())
+                .unwrap();
+            assert_same(
+                &live_on(&mut moved),
+                &live_in(&pattern),
+                &format!("{from} to {to}"),
+            );
+        }
+        let mut cut = board.moved(Rule::LIFE, small, &on(Tiles), &go()).unwrap();
+        assert_same(&live_on(&mut cut), &on_small, &format!("{from} to {small}"));
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@
 mod support;
 
 mod analysis;
+mod budget;
 mod command_line;
 mod document;
 mod engines;

@@ -2,60 +2,61 @@
 
 use crate::support::*;
 
-fn density_after(seed: u64, start_at: f64, generations: u64) -> f64 {
-    let mut board = start(
-        &Pattern::soup(size(1024, 1024), Density::new(start_at).unwrap(), seed),
-        &on(EngineKind::Tiles),
-    );
+fn soup_after(side: u64, density: f64, seed: u64, generations: u64) -> Board {
+    let pattern = Pattern::soup(size(side, side), Density::new(density).unwrap(), seed);
+    let mut board = start(&pattern, &on(EngineKind::Tiles));
     board.advance(generations, &go()).unwrap();
-    board.count().unwrap().population as f64 / f64::from(1 << 20)
+    board
+}
+
+fn density_after(seed: u64, density: f64, generations: u64) -> f64 {
+    const SIDE: u64 = 1024;
+    let count = soup_after(SIDE, density, seed, generations)
+        .count()
+        .unwrap();
+    count.population as f64 / (SIDE * SIDE) as f64
+}
+
+#[track_caller]
+fn assert_near(found: f64, expected: f64, tolerance: f64, what: &str) {
+    let is_near = (found - expected).abs() < tolerance;
+    assert!(is_near, "{what}: {found} against {expected}");
 }
 
 #[test]
 fn a_seed_gives_the_same_soup_for_ever() {
-    let kept = Pattern::open(concat!(
+    let path = concat!(
         env!("CARGO_MANIFEST_DIR"),
         "/tests/data/soup-seed-12345678901234.rle"
-    ))
-    .unwrap();
-    assert_same(
-        &live_in(&Pattern::soup(
-            size(100, 9),
-            "35%".parse().unwrap(),
-            12_345_678_901_234,
-        )),
-        &live_in(&kept),
-        "the soup",
     );
+    let kept = Pattern::open(path).unwrap();
+    let made = Pattern::soup(size(100, 9), "35%".parse().unwrap(), 12_345_678_901_234);
+    assert_same(&live_in(&made), &live_in(&kept), "the soup");
 }
 
 #[test]
 fn densities_match_theory_and_the_published_ash() {
     for p in [0.0f64, 0.03, 0.35, 0.5, 1.0] {
-        assert!((density_after(1, p, 0) - p).abs() < 0.002, "{p}");
-        assert!(
-            (density_after(1, p, 1) - 28.0 * p.powi(3) * (1.0 - p).powi(5) * (3.0 - p)).abs()
-                < 0.003,
-            "{p}"
-        );
+        assert_near(density_after(1, p, 0), p, 0.002, "at first");
+        // The chance of three live neighbours, or of two and a live cell.
+        let next = 28.0 * p.powi(3) * (1.0 - p).powi(5) * (3.0 - p);
+        assert_near(density_after(1, p, 1), next, 0.003, "a generation later");
     }
     // One board of this size has a standard deviation of 0.0004.
-    assert!((density_after(2, 0.5, 16_000) - 0.0287).abs() < 0.0016);
+    assert_near(density_after(2, 0.5, 16_000), 0.0287, 0.0016, "the ash");
 }
 
 #[test]
 fn rows_columns_and_seeds_are_uncorrelated() {
-    let cells = |seed, x, y| {
-        moved(
-            &soup_cells(Soup {
-                seed,
-                density: Density::HALF,
-                area: rect(x, y, 256, 256),
-            }),
-            -x,
-            -y,
-        )
+    let sample = |seed, x, y| {
+        let soup = Soup {
+            seed,
+            density: Density::HALF,
+            area: rect(x, y, 256, 256),
+        };
+        moved(&soup_cells(soup), -x, -y)
     };
+    let first = sample(1, 0, 0);
     for (seed, x, y) in [
         (1, 1, 0),
         (1, 0, 1),
@@ -68,25 +69,17 @@ fn rows_columns_and_seeds_are_uncorrelated() {
         (1, 65536, 0),
     ] {
         // Half of 65,536 cells differ, give or take 128.
-        assert!(
-            (&cells(1, 0, 0) ^ &cells(seed, x, y))
-                .len()
-                .abs_diff(32_768)
-                < 4 * 128,
-            "{seed} {x} {y}"
-        );
+        let differing = (&first ^ &sample(seed, x, y)).len() as f64;
+        let what = format!("seed {seed} at ({x}, {y})");
+        assert_near(differing, 32_768.0, 4.0 * 128.0, &what);
     }
 }
 
 #[test]
 fn the_common_objects_have_their_published_shares() {
-    let mut board = start(
-        &Pattern::soup(size(1536, 1536), Density::HALF, 7),
-        &on(EngineKind::Tiles),
-    );
-    board.advance(20_000, &go()).unwrap();
+    let mut board = soup_after(1536, 0.5, 7, 20_000);
     let found = census(&mut board, &go()).unwrap();
-    let total = found.objects.iter().map(|entry| entry.count).sum::<u64>() as f64;
+    let total: u64 = found.objects.iter().map(|entry| entry.count).sum();
     for (name, percent) in [
         ("blinker", 32.90),
         ("block", 32.29),
@@ -97,19 +90,11 @@ fn the_common_objects_have_their_published_shares() {
         ("pond", 1.154),
         ("ship", 0.749),
     ] {
-        let (count, expected) = (
-            found
-                .objects
-                .iter()
-                .find(|entry| entry.name == Some(name))
-                .unwrap()
-                .count as f64,
-            total * percent / 100.0,
-        );
-        assert!(
-            (count - expected).abs() < 5.0 * expected.sqrt(),
-            "{name}: {count} against {expected}"
-        );
+        let entry = found.objects.iter().find(|entry| entry.name == Some(name));
+        let expected = total as f64 * percent / 100.0;
+        // Five standard deviations of a Poisson count.
+        let tolerance = 5.0 * expected.sqrt();
+        assert_near(entry.unwrap().count as f64, expected, tolerance, name);
     }
     assert_eq!(found.unsettled_cells, 0);
 }

@@ -6,6 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use std::sync::Arc;
 
+/// A `Progress` that nobody cancels.
 pub fn go() -> Progress {
     Progress::default()
 }
@@ -20,11 +21,29 @@ pub fn rect(x: i64, y: i64, width: i64, height: i64) -> Rect {
 
 /// The board's cells, as Golly centres them.
 pub fn area_of(topology: Topology) -> Rect {
-    let (Topology::Wrap(size) | Topology::Dead(size)) = topology else {
+    let Some(size) = size_of_board(topology) else {
         return Rect::EVERYWHERE;
     };
-    let (width, height) = (i64::from(size.width()), i64::from(size.height()));
+    let width = i64::from(size.width());
+    let height = i64::from(size.height());
     rect(-(width / 2), -(height / 2), width, height)
+}
+
+/// The board, or on the plane so many cells each way from the origin.
+fn field_of(topology: Topology, reach: i64) -> Rect {
+    match size_of_board(topology) {
+        Some(_) => area_of(topology),
+        None => rect(-reach, -reach, 2 * reach, 2 * reach),
+    }
+}
+
+fn size_of_board(topology: Topology) -> Option<Size> {
+    match topology {
+        Topology::Wrap(size) | Topology::Dead(size) => Some(size),
+        Topology::Plane => None,
+        // Outside its crate the enum cannot be matched without this arm.
+        unknown => panic!("the tests do not know {unknown}"),
+    }
 }
 
 pub fn set(cells: &[(i64, i64)]) -> LiveCells {
@@ -74,17 +93,15 @@ pub fn pattern_of(cells: &LiveCells, rule: Rule, topology: Topology) -> Pattern 
         .unwrap()
 }
 
+/// A soup that fills the board, or a small one on the plane.
 pub fn soup(topology: Topology, seed: u64) -> Pattern {
-    let (Topology::Wrap(size) | Topology::Dead(size)) = topology else {
-        return Pattern::soup(self::size(50, 40), Density::HALF, seed)
-            .with_topology(topology)
-            .unwrap();
-    };
+    let size = size_of_board(topology).unwrap_or(size(50, 40));
     Pattern::soup(size, Density::HALF, seed)
         .with_topology(topology)
         .unwrap()
 }
 
+/// A setup with a budget of its own.
 pub fn on(engine: EngineKind) -> Setup {
     Setup {
         engine,
@@ -116,22 +133,27 @@ pub fn assert_same(found: &LiveCells, expected: &LiveCells, what: &str) {
     );
 }
 
-/// Runs a property on the same cases every time.
+/// Runs a property on the same cases every time, and shrinks a case that fails.
 pub fn for_all<S: Strategy>(cases: u32, strategy: S, check: impl Fn(S::Value)) {
     let config = Config {
         cases,
         rng_seed: RngSeed::Fixed(1970),
         failure_persistence: None,
-        max_shrink_iters: 0,
+        // A case on a software GPU can take seconds, so the search is limited in milliseconds too.
+        max_shrink_iters: 2000,
+        max_shrink_time: 60_000,
         ..Config::default()
     };
     let outcome = TestRunner::new(config).run(&strategy, |value| {
         check(value);
         Ok(())
     });
-    outcome.unwrap();
+    if let Err(smallest_failure) = outcome {
+        panic!("{smallest_failure}");
+    }
 }
 
+/// Bit n of each mask stands for n neighbours. B0 is left out.
 pub fn rule_of(birth: u16, survival: u16) -> Rule {
     let digits = |mask: u16| {
         (0..9)
@@ -145,201 +167,198 @@ pub fn rule_of(birth: u16, survival: u16) -> Rule {
 }
 
 pub fn any_rule() -> impl Strategy<Value = Rule> {
-    prop_oneof![1 => Just(Rule::LIFE), 5 => (0..512u16, 0..512u16).prop_map(|(birth, survival)| rule_of(birth, survival))]
+    let masks = (0..512u16, 0..512u16);
+    let random = masks.prop_map(|(birth, survival)| rule_of(birth, survival));
+    prop_oneof![1 => Just(Rule::LIFE), 5 => random]
 }
 
 /// Generations to advance, and then an edit: its kind, where on the board, and a seed.
 pub type Script = Vec<(u64, u8, [u16; 4], u64)>;
 
+/// The kinds of edit in a script. Any higher number is no edit.
+const PAINT_LIVE: u8 = 0;
+const PAINT_DEAD: u8 = 1;
+const FLIP: u8 = 2;
+const CLEAR: u8 = 3;
+const FILL: u8 = 4;
+pub const NO_EDIT: u8 = 7;
+
 pub fn any_script() -> impl Strategy<Value = Script> {
-    prop::collection::vec(
-        (
-            prop_oneof![1..4u64, 1..40u64, Just(16), Just(32)],
-            0..8u8,
-            any::<[u16; 4]>(),
-            any::<u64>(),
-        ),
-        3..6,
-    )
+    let generations = prop_oneof![1..4u64, 1..40u64, Just(16), Just(32)];
+    let line = (generations, 0..NO_EDIT + 1, any::<[u16; 4]>(), any::<u64>());
+    prop::collection::vec(line, 3..6)
 }
 
 /// The conformance check, the same for every engine: mixed steps with edits between them.
 pub fn assert_conforms(setup: &Setup, pattern: &Pattern, script: &Script) {
-    let (rule, topology) = (pattern.rule(), pattern.topology());
-    let (mut board, mut model) = (start(pattern, setup), live_in(pattern));
-    let field = if topology == Topology::Plane {
-        rect(-70, -70, 140, 140)
-    } else {
-        area_of(topology)
-    };
+    let rule = pattern.rule();
+    let topology = pattern.topology();
+    let mut board = start(pattern, setup);
+    let mut model = live_in(pattern);
     for &(generations, edit, place, seed) in script {
-        let what = format!(
-            "{rule} on {topology}, {generations} after generation {}",
-            board.generation()
-        );
+        let now = board.generation();
+        let what = format!("{rule} on {topology}, {generations} after generation {now}");
         board.advance(generations, &go()).unwrap();
         model = stepped(&model, rule, topology, generations);
         assert_same(&live_on(&mut board), &model, &what);
         let count = board.count().unwrap();
-        let (xs, ys) = (
-            model.iter().map(|cell| cell.x),
-            model.iter().map(|cell| cell.y),
-        );
-        let bounds = xs.clone().min().map(|left| Rect {
-            left,
-            top: ys.clone().min().unwrap(),
-            right: xs.max().unwrap() + 1,
-            bottom: ys.max().unwrap() + 1,
-        });
-        assert_eq!(
-            (count.population, count.bounds),
-            (model.len() as u128, bounds),
-            "{what}"
-        );
+        assert_eq!(count.population, model.len() as u128, "{what}");
+        assert_eq!(count.bounds, bounds_of(&model), "{what}");
 
-        let [x, y, width, height] = place.map(i64::from);
-        let (x, y) = (x % field.width(), y % field.height());
-        let area = rect(
-            field.left + x,
-            field.top + y,
-            1 + width % (field.width() - x).min(150),
-            1 + height % (field.height() - y).min(70),
+        let area = area_to_edit(field_of(topology, 70), place);
+        let copied = board.cells_in(area).unwrap().cells().collect();
+        assert_same(&copied, &inside(&model, area), &what);
+        let density = Density::new(0.35).unwrap();
+        model = edit_both(
+            &mut board,
+            model,
+            edit,
+            Soup {
+                seed,
+                density,
+                area,
+            },
         );
-        let inside: LiveCells = model
-            .iter()
-            .copied()
-            .filter(|&cell| area.contains(cell))
-            .collect();
-        assert_same(
-            &board.cells_in(area).unwrap().cells().collect(),
-            &inside,
-            &what,
-        );
-        let soup = Soup {
-            seed,
-            density: Density::new(0.35).unwrap(),
-            area,
-        };
-        let stroke = soup_cells(soup);
-        match edit {
-            0 => (
-                board.paint(&tiles(&stroke), Ink::Live).unwrap(),
-                model = &model | &stroke,
-            ),
-            1 => (
-                board.paint(&tiles(&stroke), Ink::Dead).unwrap(),
-                model = &model - &stroke,
-            ),
-            2 => (
-                board.paint(&tiles(&stroke), Ink::Flip).unwrap(),
-                model = &model ^ &stroke,
-            ),
-            3 => (board.clear(area).unwrap(), model = &model - &inside),
-            4 => (
-                board.fill(soup, &go()).unwrap(),
-                model = &(&model - &inside) | &stroke,
-            ),
-            _ => continue,
-        };
     }
     assert_same(&live_on(&mut board), &model, "after the last edit");
 }
 
-/// Published facts of Life.
-pub fn assert_known_facts(setup: &Setup, topology: Topology) {
-    let run = |name: &str, generations: u64| {
-        let pattern = named(name).with_topology(topology).unwrap();
-        let mut board = start(&pattern, setup);
-        board.advance(generations, &go()).unwrap();
-        (live_in(&pattern), live_on(&mut board))
-    };
-    let ((blinker, once), (_, twice)) = (run("blinker", 1), run("blinker", 2));
-    assert!(once != blinker && twice == blinker);
-    let (glider, later) = run("glider", 4);
-    assert_same(&later, &moved(&glider, 1, 1), "glider");
-    let (ship, later) = run("lwss", 4);
-    assert_same(&later, &moved(&ship, 2, 0), "LWSS");
-    assert!(!run("diehard", 129).1.is_empty() && run("diehard", 130).1.is_empty());
-    assert_eq!(
-        [1102, 1103, 1104].map(|generations| run("r-pentomino", generations).1.len()),
-        [118, 116, 116]
-    );
-    for gliders in 1..4 {
-        let (gun, later) = run("gosper-glider-gun", 30 * gliders);
-        assert!(gun.is_subset(&later) && later.len() == 36 + 5 * gliders as usize);
+fn bounds_of(cells: &LiveCells) -> Option<Rect> {
+    let xs = cells.iter().map(|cell| cell.x);
+    let ys = cells.iter().map(|cell| cell.y);
+    Some(Rect {
+        left: xs.clone().min()?,
+        top: ys.clone().min()?,
+        right: xs.max()? + 1,
+        bottom: ys.max()? + 1,
+    })
+}
+
+fn inside(cells: &LiveCells, area: Rect) -> LiveCells {
+    let within = cells.iter().filter(|&&cell| area.contains(cell));
+    within.copied().collect()
+}
+
+/// Turns four random numbers into a rectangle of at most 150×70 cells inside the field.
+fn area_to_edit(field: Rect, place: [u16; 4]) -> Rect {
+    let [x, y, width, height] = place.map(i64::from);
+    let x = x % field.width();
+    let y = y % field.height();
+    let width = 1 + width % (field.width() - x).min(150);
+    let height = 1 + height % (field.height() - y).min(70);
+    rect(field.left + x, field.top + y, width, height)
+}
+
+/// Edits the board with a soup's cells or its area, and gives the model after the same edit.
+fn edit_both(board: &mut Board, model: LiveCells, edit: u8, soup: Soup) -> LiveCells {
+    let stroke = soup_cells(soup);
+    let outside = &model - &inside(&model, soup.area);
+    match edit {
+        PAINT_LIVE => {
+            board.paint(&tiles(&stroke), Ink::Live).unwrap();
+            &model | &stroke
+        }
+        PAINT_DEAD => {
+            board.paint(&tiles(&stroke), Ink::Dead).unwrap();
+            &model - &stroke
+        }
+        FLIP => {
+            board.paint(&tiles(&stroke), Ink::Flip).unwrap();
+            &model ^ &stroke
+        }
+        CLEAR => {
+            board.clear(soup.area).unwrap();
+            outside
+        }
+        FILL => {
+            board.fill(soup, &go()).unwrap();
+            &outside | &stroke
+        }
+        _ => model,
     }
 }
 
-/// Gliders cross every border of a quiet board and stir what sleeps, under changing step sizes.
-pub fn assert_sleep_is_exact(setup: &Setup, topology: Topology) {
-    let field = if topology == Topology::Plane {
-        rect(-200, -200, 400, 400)
-    } else {
-        area_of(topology)
+/// Published facts of Life.
+pub fn assert_known_facts(setup: &Setup, topology: Topology) {
+    let placed = |name: &str| named(name).with_topology(topology).unwrap();
+    let at_first = |name: &str| live_in(&placed(name));
+    let after = |name: &str, generations: u64| {
+        let mut board = start(&placed(name), setup);
+        board.advance(generations, &go()).unwrap();
+        live_on(&mut board)
     };
+    assert_ne!(after("blinker", 1), at_first("blinker"));
+    assert_eq!(after("blinker", 2), at_first("blinker"));
+    assert_same(
+        &after("glider", 4),
+        &moved(&at_first("glider"), 1, 1),
+        "glider",
+    );
+    assert_same(&after("lwss", 4), &moved(&at_first("lwss"), 2, 0), "LWSS");
+    assert_ne!(after("diehard", 129).len(), 0);
+    assert_eq!(after("diehard", 130).len(), 0);
+    for (generations, population) in [(1102, 118), (1103, 116), (1104, 116)] {
+        assert_eq!(after("r-pentomino", generations).len(), population);
+    }
+    for gliders in 1..4 {
+        let later = after("gosper-glider-gun", 30 * gliders);
+        assert!(at_first("gosper-glider-gun").is_subset(&later));
+        assert_eq!(later.len() as u64, 36 + 5 * gliders);
+    }
+}
+
+/// Gliders cross every border of a quiet board and wake what sleeps, under changing step sizes.
+pub fn assert_sleep_is_exact(setup: &Setup, topology: Topology) {
+    const OBJECTS: [&str; 5] = ["glider", "blinker", "block", "lwss", "pulsar"];
+    const LARGEST_OBJECT: i64 = 14;
+    const STEPS: [u64; 14] = [16, 64, 64, 1, 1, 2, 48, 7, 96, 3, 160, 16, 16, 128];
+    let field = field_of(topology, 200);
     let mut cells = LiveCells::default();
-    for index in 0..40 {
-        let name = ["glider", "blinker", "block", "lwss", "pulsar"][index as usize % 5];
-        let (x, y) = (
-            field.left + index * 97 % (field.width() - 14),
-            field.top + index * 61 % (field.height() - 14),
-        );
+    for (index, name) in (0..40).zip(OBJECTS.iter().cycle()) {
+        let x = field.left + index * 97 % (field.width() - LARGEST_OBJECT);
+        let y = field.top + index * 61 % (field.height() - LARGEST_OBJECT);
         cells.extend(moved(&live_in(&named(name)), x, y));
     }
-    let steps = [16, 64, 64, 1, 1, 2, 48, 7, 96, 3, 160, 16, 16, 128];
-    let script = (0..).zip(steps).map(|(index, generations)| {
-        (
-            generations,
-            if index % 4 == 2 { 2 } else { 7 },
-            [index * 4099, index * 277, 5, 5],
-            3,
-        )
-    });
-    assert_conforms(
-        setup,
-        &pattern_of(&cells, Rule::LIFE, topology),
-        &script.collect(),
-    );
+    let mut script = Script::new();
+    for (index, generations) in (0..).zip(STEPS) {
+        let edit = if index % 4 == 2 { FLIP } else { NO_EDIT };
+        script.push((generations, edit, [index * 4099, index * 277, 5, 5], 3));
+    }
+    assert_conforms(setup, &pattern_of(&cells, Rule::LIFE, topology), &script);
 }
 
 /// The blocks handed to the renderer hold the cells' true counts.
 pub fn assert_densities(setup: &Setup, topology: Topology) {
     let mut board = start(&soup(topology, 5), setup);
     board.advance(20, &go()).unwrap();
-    let (now, anchor) = (live_on(&mut board), BlockRect::anchor(topology));
+    let now = live_on(&mut board);
     let changing = &now ^ &stepped(&now, Rule::LIFE, topology, 6);
     for level in 0..10 {
-        let window = BlockRect::over(
-            topology,
-            if topology == Topology::Plane {
-                rect(-60, -60, 120, 120)
-            } else {
-                area_of(topology)
-            },
-            level,
-        )
-        .unwrap();
-        let map = board.density(window, true).unwrap();
+        let region = BlockRect::over(topology, field_of(topology, 60), level).unwrap();
+        let map = board.density(region, true).unwrap();
         for (cells, found) in [(&now, map.counts), (&changing, map.changes.unwrap())] {
-            let mut expected = vec![0.0; found.len()];
-            for cell in cells {
-                let (x, y) = (
-                    ((cell.x - anchor.x) >> level) - window.blocks.left,
-                    ((cell.y - anchor.y) >> level) - window.blocks.top,
-                );
-                expected[(y * window.blocks.width() + x) as usize] += 1.0;
-            }
+            let expected = counts_by_block(cells, region, topology);
             assert!(found == expected, "level {level} on {topology}");
         }
     }
     board.advance(16, &go()).unwrap();
-    assert_same(
-        &live_on(&mut board),
-        &stepped(&now, Rule::LIFE, topology, 16),
-        "after looking ahead",
-    );
+    let expected = stepped(&now, Rule::LIFE, topology, 16);
+    assert_same(&live_on(&mut board), &expected, "after looking ahead");
 }
 
+fn counts_by_block(cells: &LiveCells, region: BlockRect, topology: Topology) -> Vec<f32> {
+    let anchor = BlockRect::anchor(topology);
+    let BlockRect { level, blocks } = region;
+    let mut counts = vec![0.0; region.block_count()];
+    for cell in cells {
+        let x = ((cell.x - anchor.x) >> level) - blocks.left;
+        let y = ((cell.y - anchor.y) >> level) - blocks.top;
+        counts[(y * blocks.width() + x) as usize] += 1.0;
+    }
+    counts
+}
+
+/// How a run of the program ended.
 pub struct Outcome {
     pub status: i32,
     pub out: String,
@@ -358,9 +377,9 @@ impl Outcome {
 
 /// The program, in a folder of its own and with no display.
 pub fn program(folder: &std::path::Path, arguments: &str) -> std::process::Command {
-    let mut command = std::process::Command::new(
-        std::env::var_os("LIFEBOARD_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_lifeboard").into()),
-    );
+    let built = env!("CARGO_BIN_EXE_lifeboard");
+    let path = std::env::var_os("LIFEBOARD_PROGRAM").unwrap_or(built.into());
+    let mut command = std::process::Command::new(path);
     command
         .args(arguments.split_whitespace())
         .current_dir(folder)
@@ -371,12 +390,10 @@ pub fn program(folder: &std::path::Path, arguments: &str) -> std::process::Comma
 
 pub fn finish(command: &mut std::process::Command) -> Outcome {
     let output = command.output().unwrap();
-    let [out, err] =
-        [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     Outcome {
         status: output.status.code().unwrap_or(-1),
-        out,
-        err,
+        out: String::from_utf8_lossy(&output.stdout).into_owned(),
+        err: String::from_utf8_lossy(&output.stderr).into_owned(),
     }
 }
 

@@ -13,15 +13,18 @@
 //!   +---+---+---+---+
 //! ```
 
-use crate::engine::simd::{Circuit, PATCH_ROWS, Patch};
-use crate::life::{EMPTY, NodeArena, NodeId, Progress};
+use crate::engine::simd::{Circuit, PATCH_ROWS, Patch, Walls};
+use crate::life::{EMPTY, LEAF_LEVEL, Leaf, NodeArena, NodeId, Progress, Reservation};
 use fearless_simd::{Level, Simd, dispatch};
 use std::time::Instant;
 
 /// Nodes of 64×64 cells are stepped directly.
 const PATCH_LEVEL: u32 = 6;
+const LEAF_SIDE: usize = 1 << LEAF_LEVEL;
+/// The clock, the cancel flag and the budget are looked at once in so many computed nodes.
+const NODES_BETWEEN_CHECKS: u32 = 256;
 
-/// Why a step was left unfinished. What it had worked out is kept.
+/// Why a step was left unfinished. What it had memoised is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     Cancelled,
@@ -29,79 +32,160 @@ pub enum Stop {
     OutOfMemory,
 }
 
-pub struct Seer<'a> {
-    pub arena: &'a mut NodeArena,
-    pub circuit: &'a Circuit,
-    pub simd: Level,
-    pub patch: Patch,
-    /// The step is 2^exponent generations.
-    pub exponent: u32,
-    pub memory_limit: u64,
-    pub deadline: Option<Instant>,
+/// What a step may take, and how it is stopped.
+pub struct Limits<'a> {
     pub progress: &'a Progress,
-    pub worked_out: u32,
+    pub deadline: Option<Instant>,
+    /// It is resized as the arena grows.
+    pub memory: &'a mut Reservation,
+    /// What the reservation pays for besides the arena.
+    pub other_bytes: u64,
+    pub most_bytes: u64,
 }
 
-impl Seer<'_> {
-    /// The middle half of a node, a step later; or a quarter of its side later, if that is less.
-    #[inline]
-    pub fn future(&mut self, node: NodeId, level: u32) -> Result<NodeId, Stop> {
-        let exponent = self.exponent.min(level - 2);
-        match self.arena.memo(node, exponent as u8 + 1) {
-            _ if node == EMPTY => Ok(EMPTY),
-            Some(known) => Ok(known),
-            None => self.work_out(node, level, exponent),
+impl Limits<'_> {
+    fn check(&mut self, arena: &NodeArena) -> Result<(), Stop> {
+        if self.progress.is_cancelled() {
+            return Err(Stop::Cancelled);
+        }
+        let bytes = arena.memory() + self.other_bytes;
+        if bytes > self.most_bytes {
+            return Err(Stop::OutOfMemory);
+        }
+        self.memory.resize(bytes).map_err(|_| Stop::OutOfMemory)?;
+        if self
+            .deadline
+            .is_some_and(|deadline| Instant::now() > deadline)
+        {
+            return Err(Stop::OutOfTime);
+        }
+        Ok(())
+    }
+}
+
+/// One step of `2^exponent` generations.
+pub struct HashStep<'a> {
+    arena: &'a mut NodeArena,
+    circuit: &'a Circuit,
+    simd: Level,
+    patch: Patch,
+    exponent: u32,
+    limits: Limits<'a>,
+    nodes_computed: u32,
+}
+
+/// A memo is keyed by the length of its step. The arena keeps key 0 for itself.
+#[inline]
+fn memo_key(exponent: u32) -> u8 {
+    exponent as u8 + 1
+}
+
+impl<'a> HashStep<'a> {
+    pub fn new(
+        arena: &'a mut NodeArena,
+        circuit: &'a Circuit,
+        simd: Level,
+        exponent: u32,
+        limits: Limits<'a>,
+    ) -> Self {
+        Self {
+            arena,
+            circuit,
+            simd,
+            patch: Patch::default(),
+            exponent,
+            limits,
+            nodes_computed: 0,
         }
     }
 
-    fn work_out(&mut self, node: NodeId, level: u32, exponent: u32) -> Result<NodeId, Stop> {
-        self.check_limits()?;
+    /// The middle half of a node, a step later; or a quarter of its side later, if that is less.
+    #[inline]
+    pub fn future(&mut self, node: NodeId, level: u32) -> Result<NodeId, Stop> {
+        if node == EMPTY {
+            return Ok(EMPTY);
+        }
+        let exponent = self.exponent.min(level - 2);
+        match self.arena.memo(node, memo_key(exponent)) {
+            Some(known) => Ok(known),
+            None => self.compute(node, level, exponent),
+        }
+    }
+
+    /// Works out a future that is not memoised, as the diagram above shows, and memoises it.
+    fn compute(&mut self, node: NodeId, level: u32, exponent: u32) -> Result<NodeId, Stop> {
+        self.nodes_computed = self.nodes_computed.wrapping_add(1);
+        if self.nodes_computed.is_multiple_of(NODES_BETWEEN_CHECKS) {
+            self.limits.check(self.arena)?;
+        }
         let quarters = self.arena.children(node);
-        let parts = quarters.map(|quarter| self.arena.children(quarter));
+        let sixteenths = quarters.map(|quarter| self.arena.children(quarter));
         let children = if level == PATCH_LEVEL {
-            dispatch!(self.simd, simd => self.step_patch(simd, parts, 1 << exponent))
+            dispatch!(self.simd, simd => self.step_patch(simd, sixteenths, 1 << exponent))
         } else {
-            let [nw, ne, sw, se] = parts;
-            let mut nine = [
-                quarters[0],
-                self.arena.branch([nw[1], ne[0], nw[3], ne[2]]),
-                quarters[1],
-                self.arena.branch([nw[2], nw[3], sw[0], sw[1]]),
-                self.arena.branch([nw[3], ne[2], sw[1], se[0]]),
-                self.arena.branch([ne[2], ne[3], se[0], se[1]]),
-                quarters[2],
-                self.arena.branch([sw[1], se[0], sw[3], se[2]]),
-                quarters[3],
-            ];
+            let mut nine = self.overlapping_squares(quarters, sixteenths);
             for square in &mut nine {
                 *square = self.future(*square, level - 1)?;
             }
-            let groups = [0, 1, 3, 4].map(|first| {
-                [
-                    nine[first],
-                    nine[first + 1],
-                    nine[first + 3],
-                    nine[first + 4],
-                ]
-            });
-            if exponent == level - 2 {
-                let mut four = groups.map(|group| self.arena.branch(group));
-                for square in &mut four {
-                    *square = self.future(*square, level - 1)?;
-                }
-                four
+            let is_longest_step = exponent == level - 2;
+            if is_longest_step {
+                self.second_half_of_step(groups_of_four(nine), level - 1)?
             } else {
-                // The whole step is already made: only the middles are wanted.
-                groups.map(|group| {
-                    self.arena.branch(std::array::from_fn(|index| {
-                        self.arena.children(group[index])[3 - index]
-                    }))
-                })
+                // The nine have made the whole step already.
+                self.middles(groups_of_four(nine))
             }
         };
         let future = self.arena.branch(children);
-        self.arena.set_memo(node, exponent as u8 + 1, future);
+        self.arena.set_memo(node, memo_key(exponent), future);
         Ok(future)
+    }
+
+    /// The nine squares of half a node's side, row by row.
+    #[inline(always)]
+    fn overlapping_squares(
+        &mut self,
+        quarters: [NodeId; 4],
+        [nw, ne, sw, se]: [[NodeId; 4]; 4],
+    ) -> [NodeId; 9] {
+        [
+            quarters[0],
+            self.arena.branch([nw[1], ne[0], nw[3], ne[2]]),
+            quarters[1],
+            self.arena.branch([nw[2], nw[3], sw[0], sw[1]]),
+            self.arena.branch([nw[3], ne[2], sw[1], se[0]]),
+            self.arena.branch([ne[2], ne[3], se[0], se[1]]),
+            quarters[2],
+            self.arena.branch([sw[1], se[0], sw[3], se[2]]),
+            quarters[3],
+        ]
+    }
+
+    /// The future of the square that each group makes.
+    #[inline(always)]
+    fn second_half_of_step(
+        &mut self,
+        groups: [[NodeId; 4]; 4],
+        level: u32,
+    ) -> Result<[NodeId; 4], Stop> {
+        let mut squares = [EMPTY; 4];
+        for (square, group) in squares.iter_mut().zip(groups) {
+            *square = self.arena.branch(group);
+        }
+        for square in &mut squares {
+            *square = self.future(*square, level)?;
+        }
+        Ok(squares)
+    }
+
+    /// The middle half, as it is now, of the square that each group makes.
+    #[inline(always)]
+    fn middles(&mut self, groups: [[NodeId; 4]; 4]) -> [NodeId; 4] {
+        let mut middles = [EMPTY; 4];
+        for (middle, group) in middles.iter_mut().zip(groups) {
+            let [nw, ne, sw, se] = group.map(|node| self.arena.children(node));
+            *middle = self.arena.branch([nw[3], ne[2], sw[1], se[0]]);
+        }
+        middles
     }
 
     /// Steps sixteen leaves, and gives the four in the middle.
@@ -112,49 +196,62 @@ impl Seer<'_> {
         leaves: [[NodeId; 4]; 4],
         generations: usize,
     ) -> [NodeId; 4] {
-        let mut rows = [0u64; PATCH_ROWS];
-        for (band, rows) in rows.as_chunks_mut::<16>().0.iter_mut().enumerate() {
-            let (west, east, at) = (leaves[band / 2 * 2], leaves[band / 2 * 2 + 1], band % 2 * 2);
-            let (a, b, c, d) = (
-                self.arena.rows(west[at]),
-                self.arena.rows(west[at + 1]),
-                self.arena.rows(east[at]),
-                self.arena.rows(east[at + 1]),
-            );
-            for (y, row) in rows.iter_mut().enumerate() {
-                *row = u64::from(a[y])
-                    | u64::from(b[y]) << 16
-                    | u64::from(c[y]) << 32
-                    | u64::from(d[y]) << 48;
-            }
-        }
-        let height = 32 + 2 * generations;
-        self.patch.rows[..height].copy_from_slice(&rows[16 - generations..48 + generations]);
+        let rows = self.rows_of(leaves);
+        // Only the rows that can reach the middle are stepped.
+        let first = LEAF_SIDE - generations;
+        let height = 2 * LEAF_SIDE + 2 * generations;
+        self.patch.rows[..height].copy_from_slice(&rows[first..first + height]);
         self.patch
-            .evolve(simd, self.circuit, height, generations, false);
-        let mut result = [[0u16; 16]; 4];
-        for (index, leaf) in result.iter_mut().enumerate() {
-            for (row, &word) in leaf.iter_mut().zip(&self.patch.rows[index / 2 * 16..]) {
-                *row = (word >> (16 + index % 2 * 16)) as u16;
+            .evolve(simd, self.circuit, height, generations, Walls::Absent);
+
+        let mut middle: [Leaf; 4] = [[0; LEAF_SIDE]; 4];
+        for (index, leaf) in middle.iter_mut().enumerate() {
+            let top = index / 2 * LEAF_SIDE;
+            let left = (1 + index % 2) * LEAF_SIDE;
+            for (row, &word) in leaf.iter_mut().zip(&self.patch.rows[top..]) {
+                *row = (word >> left) as u16;
             }
         }
-        result.map(|leaf| self.arena.leaf(leaf))
+        let [nw, ne, sw, se] = middle;
+        [
+            self.arena.leaf(nw),
+            self.arena.leaf(ne),
+            self.arena.leaf(sw),
+            self.arena.leaf(se),
+        ]
     }
 
-    #[inline]
-    fn check_limits(&mut self) -> Result<(), Stop> {
-        self.worked_out = self.worked_out.wrapping_add(1);
-        match () {
-            () if !self.worked_out.is_multiple_of(256) => Ok(()),
-            () if self.progress.is_cancelled() => Err(Stop::Cancelled),
-            () if self.arena.memory() > self.memory_limit => Err(Stop::OutOfMemory),
-            () if self
-                .deadline
-                .is_some_and(|deadline| Instant::now() > deadline) =>
-            {
-                Err(Stop::OutOfTime)
+    /// Lays out the leaves of four quarters as 64 rows of 64 cells.
+    #[inline(always)]
+    fn rows_of(&self, leaves: [[NodeId; 4]; 4]) -> [u64; PATCH_ROWS] {
+        let mut rows = [0; PATCH_ROWS];
+        let (strips, _) = rows.as_chunks_mut::<LEAF_SIDE>();
+        for (index, strip) in strips.iter_mut().enumerate() {
+            let west_quarter = leaves[index / 2 * 2];
+            let east_quarter = leaves[index / 2 * 2 + 1];
+            let west_child = index % 2 * 2;
+            let first = self.arena.rows(west_quarter[west_child]);
+            let second = self.arena.rows(west_quarter[west_child + 1]);
+            let third = self.arena.rows(east_quarter[west_child]);
+            let fourth = self.arena.rows(east_quarter[west_child + 1]);
+            for (y, row) in strip.iter_mut().enumerate() {
+                *row = u64::from(first[y])
+                    | (u64::from(second[y]) << LEAF_SIDE)
+                    | (u64::from(third[y]) << (2 * LEAF_SIDE))
+                    | (u64::from(fourth[y]) << (3 * LEAF_SIDE));
             }
-            () => Ok(()),
         }
+        rows
     }
+}
+
+/// The four 2×2 groups in 3×3 squares.
+#[inline(always)]
+fn groups_of_four([nw, n, ne, w, centre, e, sw, s, se]: [NodeId; 9]) -> [[NodeId; 4]; 4] {
+    [
+        [nw, n, w, centre],
+        [n, ne, centre, e],
+        [w, centre, sw, s],
+        [centre, e, s, se],
+    ]
 }

@@ -1,143 +1,167 @@
-//! HashLife: a quadtree whose nodes remember their futures, so that whatever repeats in space or
-//! time is worked out once. This file paces the steps and keeps to the budget; `future` has the idea.
+//! HashLife: a quadtree whose nodes memoise their futures, so that whatever repeats in space or
+//! time is worked out once. `future` has the idea, `step_length` paces it, and `store` keeps it
+//! inside the budget.
 
 mod future;
+mod step_length;
+mod store;
 
-use super::simd::{Circuit, Patch, simd_level};
-use super::view::BlockTally;
+use super::simd::{Circuit, simd_level};
+use super::tally::BlockTally;
 use super::{
     ACTIVITY_GENERATIONS, BlockRect, Count, EditError, Engine, EngineInfo, EngineKind, Layer, Pace,
     Storage,
 };
 use crate::life::{
-    Band, BandSink, Budget, Cell, Cells, EMPTY, Error, Ink, LEAF_LEVEL, NodeArena, NodeId,
-    Progress, Rect, Result, Rule, Soup, Summaries, Topology, Tree, ones, quarter,
+    Band, BandSink, Budget, Cells, EMPTY, Error, Ink, LEAF_LEVEL, Memos, PlacedNode, Progress,
+    Rect, Result, Rule, Soup, Topology, Tree, ones,
 };
 use fearless_simd::Level;
-use future::{Seer, Stop};
+use future::Stop;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
-
-/// Below this, garbage is left alone: the futures in it may be wanted again.
-const FIRST_COLLECTION: u64 = 256 << 20;
+use std::time::Instant;
+use step_length::StepLength;
+use store::TreeStore;
 
 pub struct HashEngine {
-    tree: Tree,
-    summaries: Summaries,
+    store: TreeStore,
     circuit: Circuit,
     simd: Level,
-    budget: Budget,
     pace: Pace,
-    /// Steps are at most 2^this generations. Long ones are the fastest, but show nothing until they end.
-    longest_step: u32,
-    time_on_step: Duration,
-    next_collection: u64,
+    step_length: StepLength,
+}
+
+/// How a try at a step ended. Only the first changes the cells.
+enum Attempt {
+    Finished,
+    LeftCoordinateRange,
+    Stopped(Stop),
 }
 
 impl HashEngine {
     pub fn new(rule: Rule, budget: &Budget, pace: Pace) -> Self {
         Self {
-            tree: Tree::default(),
-            summaries: Summaries::default(),
+            store: TreeStore::new(budget),
             circuit: Circuit::new(rule),
             simd: simd_level(),
-            budget: budget.clone(),
             pace,
-            longest_step: 63,
-            time_on_step: Duration::ZERO,
-            next_collection: FIRST_COLLECTION,
+            step_length: StepLength::long(pace.patience),
         }
     }
 
     /// Starts with short steps and lengthens them, so that there is soon a rate to measure.
     pub fn starting_slowly(self) -> Self {
         Self {
-            longest_step: 4,
+            step_length: StepLength::short(self.pace.patience),
             ..self
         }
     }
 
-    /// A table doubles as it fills, so stop short of the budget.
-    fn memory_limit(&self) -> u64 {
-        (self.budget.limit().min(NodeArena::LARGEST) / 4 * 3)
-            .saturating_sub(self.summaries.memory())
-    }
-
-    fn collect_garbage(&mut self, follow_memos: bool) {
-        self.summaries = Summaries::default();
-        self.tree.root = self
-            .tree
-            .arena
-            .collect_garbage(self.tree.root, follow_memos);
-        self.next_collection = FIRST_COLLECTION.max(4 * self.tree.arena.memory());
-    }
-
-    /// Makes one step. If it stops short, the root is as it was.
-    fn step(
+    fn try_step(
         &mut self,
         exponent: u32,
         deadline: Option<Instant>,
         progress: &Progress,
-    ) -> Result<(), Stop> {
-        let (before, memory_limit) = ((self.tree.root, self.tree.level), self.memory_limit());
-        // The result is the middle half, and must hold all that the pattern can reach.
-        while self.tree.level < (before.1 + 2).max(exponent + 3) {
-            self.tree.grow();
+    ) -> Attempt {
+        let before = self.store.tree().subtree();
+        let stepped = self
+            .store
+            .step(&self.circuit, self.simd, exponent, deadline, progress);
+        if let Err(stop) = stepped {
+            return Attempt::Stopped(stop);
         }
-        let Tree {
-            arena, root, level, ..
-        } = &mut self.tree;
-        let mut seer = Seer {
-            arena,
-            circuit: &self.circuit,
-            simd: self.simd,
-            patch: Patch::default(),
-            exponent,
-            memory_limit,
-            deadline,
-            progress,
-            worked_out: 0,
-        };
-        let future = seer.future(*root, *level);
-        (*root, *level) = future.map_or(before, |future| (future, *level - 1));
-        self.tree.trim();
-        future.map(drop)
+        if self.store.tree().check_range().is_err() {
+            self.store.tree_mut().set_subtree(before);
+            return Attempt::LeftCoordinateRange;
+        }
+        Attempt::Finished
     }
 
-    fn tally(
-        &mut self,
-        tally: &mut BlockTally,
-        area: Rect,
-        block_level: u32,
-        node: NodeId,
-        corner: Cell,
-        level: u32,
-    ) {
-        if node == EMPTY
-            || Rect::at(corner, i64::MAX >> (63 - level), i64::MAX >> (63 - level))
-                .grown(1)
-                .intersection(area)
-                .is_none()
-        {
+    /// Frees what it can after a step ran out of memory, and says how many generations it made.
+    /// The next call tries a shorter step, which needs less.
+    fn recover_from_full_memory(&mut self, exponent: u32, progress: &Progress) -> Result<u64> {
+        log::debug!("a HashLife step of 2^{exponent} generations ran out of memory");
+        self.step_length.note_out_of_memory(exponent);
+        if exponent == 0 {
+            return self.last_try(progress);
+        }
+        self.store.collect_garbage(Memos::Keep);
+        if self.store.is_crowded() {
+            self.store.collect_garbage(Memos::Free);
+        }
+        Ok(0)
+    }
+
+    /// Nothing is left to shorten: one generation, from a store that holds only the cells.
+    fn last_try(&mut self, progress: &Progress) -> Result<u64> {
+        self.store.collect_garbage(Memos::Free);
+        match self.try_step(0, None, progress) {
+            Attempt::Finished => Ok(1),
+            Attempt::LeftCoordinateRange => Err(Error::past_coordinate_range()),
+            Attempt::Stopped(Stop::Cancelled) => {
+                self.store.settle();
+                Err(Error::cancelled())
+            }
+            Attempt::Stopped(Stop::OutOfMemory | Stop::OutOfTime) => {
+                let reached = self.store.bytes();
+                self.store.collect_garbage(Memos::Free);
+                self.store.check_room_for_step(reached)?;
+                Ok(0)
+            }
+        }
+    }
+
+    fn paint_tree(&mut self, stroke: Arc<Tree>, ink: Ink) -> Result<()> {
+        if self.store.tree().root == EMPTY && ink != Ink::Dead {
+            return self.store.replace_empty(stroke);
+        }
+        let budget = self.store.budget().clone();
+        self.store.edit(|tree| tree.paint(&stroke, ink, &budget))
+    }
+
+    /// The soup is built beside the board, which changes only when nothing is left to cancel.
+    fn replace_with_soup(&mut self, soup: Soup, progress: &Progress) -> Result<()> {
+        let budget = self.store.budget().clone();
+        let cells = Cells::Soup(soup);
+        cells.check_flat_size(&budget)?;
+        let stroke = cells.as_tree(soup.area, &budget, progress)?;
+        if self.store.tree().root == EMPTY {
+            return self.store.replace_empty(stroke);
+        }
+        self.store.edit(|tree| {
+            tree.clear(soup.area);
+            tree.paint(&stroke, Ink::Live, &budget)
+        })
+    }
+
+    /// Replaces the root with the cells that differ `ACTIVITY_GENERATIONS` from now. No node id
+    /// changes, so the caller can put the old root back.
+    fn show_changes(&mut self) {
+        let now = self.store.tree().subtree();
+        for exponent in ones(ACTIVITY_GENERATIONS.into()) {
+            let attempt = self.try_step(exponent as u32, None, &Progress::default());
+            if !matches!(attempt, Attempt::Finished) {
+                // With no room to look ahead, every live cell counts as changing.
+                self.store.tree_mut().set_subtree(now);
+                return;
+            }
+        }
+        self.store.tree_mut().paint_subtree(now, Ink::Flip);
+    }
+
+    /// Adds a node's cells in `area`. A node that is no larger than a block lies within one.
+    fn add_to_tally(&mut self, tally: &mut BlockTally, area: Rect, placed: PlacedNode) {
+        if placed.node == EMPTY || placed.area().intersection(area).is_none() {
             return;
         }
-        if level <= block_level {
-            tally.add(
-                corner,
-                self.summaries.of(&self.tree.arena, node, level).population as f32,
-            );
-        } else if level == LEAF_LEVEL {
-            tally.add_rows(corner, &self.tree.arena.rows(node).map(u64::from));
+        if placed.level <= tally.level() {
+            tally.add(placed.corner, self.store.population_of(placed) as f32);
+        } else if placed.level == LEAF_LEVEL {
+            let rows = self.store.tree().arena.rows(placed.node);
+            tally.add_rows(placed.corner, &rows.map(u64::from));
         } else {
-            for (index, child) in self.tree.arena.children(node).into_iter().enumerate() {
-                self.tally(
-                    tally,
-                    area,
-                    block_level,
-                    child,
-                    quarter(corner, level, index),
-                    level - 1,
-                );
+            for quarter in placed.quarters(&self.store.tree().arena) {
+                self.add_to_tally(tally, area, quarter);
             }
         }
     }
@@ -153,57 +177,42 @@ impl Engine for HashEngine {
     }
 
     fn advance(&mut self, most: u64, progress: &Progress) -> Result<u64> {
-        if self.time_on_step.is_zero()
-            && self.tree.arena.memory() + self.summaries.memory() > self.next_collection
-        {
-            self.collect_garbage(true);
+        // The work of an unfinished step hangs on nodes that the root does not lead to.
+        if !self.step_length.is_mid_step() && self.store.collection_is_due() {
+            self.store.collect_garbage(Memos::Keep);
         }
-        let (exponent, start, before) = (
-            self.longest_step.min(most.ilog2()),
-            Instant::now(),
-            (self.tree.root, self.tree.level),
-        );
-        let outcome = self.step(exponent, Some(start + self.pace.slice), progress);
-        let spent = std::mem::take(&mut self.time_on_step) + start.elapsed();
-        match outcome {
-            Ok(()) if self.tree.check_range().is_err() => {
-                (self.tree.root, self.tree.level) = before;
-                self.longest_step = exponent
-                    .checked_sub(1)
-                    .ok_or_else(Error::past_coordinate_range)?;
+        let exponent = self.step_length.exponent_within(most);
+        let start = Instant::now();
+        match self.try_step(exponent, Some(start + self.pace.slice), progress) {
+            Attempt::Finished => {
+                self.step_length.note_finished(exponent, start.elapsed());
+                Ok(1 << exponent)
             }
-            Ok(()) => {
-                if exponent == self.longest_step && spent * 4 < self.pace.patience {
-                    self.longest_step = (exponent + 1).min(63);
-                }
-                return Ok(1 << exponent);
+            Attempt::LeftCoordinateRange => {
+                let halved = exponent.checked_sub(1);
+                self.step_length
+                    .limit_to(halved.ok_or_else(Error::past_coordinate_range)?);
+                Ok(0)
             }
-            Err(Stop::Cancelled) => return Err(Error::cancelled()),
-            Err(Stop::OutOfTime) if spent < self.pace.patience || exponent <= 4 => {
-                self.time_on_step = spent
+            Attempt::Stopped(Stop::Cancelled) => {
+                self.step_length.note_cancelled();
+                self.store.settle();
+                Err(Error::cancelled())
             }
-            Err(Stop::OutOfTime) => self.longest_step = (exponent * 2 / 3).max(4),
-            Err(Stop::OutOfMemory) => {
-                self.collect_garbage(true);
-                if self.tree.arena.memory() > self.memory_limit() / 2 || exponent == 0 {
-                    self.collect_garbage(false);
-                }
-                self.longest_step = exponent * 2 / 3;
-                // Nothing is left to free or to shorten: one more try, with all the room there is.
-                if exponent == 0 {
-                    return match self.step(0, None, progress) {
-                        Ok(()) => Ok(1),
-                        Err(Stop::Cancelled) => Err(Error::cancelled()),
-                        Err(_) => self.budget.check(u64::MAX, "the pattern").map(|()| 0),
-                    };
-                }
+            // The step reserved all that it holds just before it looked at the clock.
+            Attempt::Stopped(Stop::OutOfTime) => {
+                self.step_length.note_out_of_time(exponent, start.elapsed());
+                Ok(0)
+            }
+            Attempt::Stopped(Stop::OutOfMemory) => {
+                self.recover_from_full_memory(exponent, progress)
             }
         }
-        Ok(0)
     }
 
     fn count(&mut self) -> Result<Count> {
-        let summary = self.tree.summary(&mut self.summaries);
+        let summary = self.store.summary();
+        self.store.settle();
         Ok(Count {
             population: summary.population,
             bounds: summary.bounds,
@@ -211,72 +220,79 @@ impl Engine for HashEngine {
     }
 
     fn read(&mut self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
-        self.tree.read(area, sink)
+        self.store
+            .tree()
+            .read_within(area, self.store.budget(), sink)
+    }
+
+    fn check_flat_size(&self, area: Rect, budget: &Budget, what: &'static str) -> Result<()> {
+        self.store.tree().check_flat_size(area, budget, what)
     }
 
     fn paint(&mut self, band: &Band, ink: Ink) -> Result<()> {
-        self.tree.paint(
-            &Tree::collect(&self.budget, |sink| sink(band.clone()))?,
-            ink,
-        );
-        Ok(())
+        let stroke = Tree::collect(self.store.budget(), |sink| sink(band.clone()))?;
+        self.paint_tree(Arc::new(stroke), ink)
     }
 
     fn clear(&mut self, area: Rect) -> Result<()> {
-        self.tree.clear(area);
-        Ok(())
+        self.store.edit(|tree| {
+            tree.clear(area);
+            Ok(())
+        })
     }
 
     fn fill(&mut self, soup: Soup, progress: &Progress) -> Result<(), EditError> {
-        self.clear(soup.area).map_err(EditError::Spoilt)?;
-        self.load(&Cells::Soup(soup), soup.area, Ink::Live, progress)
-            .map_err(EditError::Spoilt)
+        self.replace_with_soup(soup, progress)
+            .map_err(EditError::Untouched)
     }
 
     fn load(&mut self, cells: &Cells, area: Rect, ink: Ink, progress: &Progress) -> Result<()> {
-        let stroke = cells.as_tree(area, &self.budget, progress)?;
-        if self.tree.root == EMPTY && ink != Ink::Dead {
-            (self.tree, self.summaries) = (Arc::unwrap_or_clone(stroke), Summaries::default());
-        } else {
-            self.tree.paint(&stroke, ink);
-        }
-        Ok(())
+        let stroke = cells.as_tree(area, self.store.budget(), progress)?;
+        self.paint_tree(stroke, ink)
     }
 
-    fn snapshot(&mut self, _budget: &Budget) -> Result<Cells> {
-        Ok(Cells::Tree(Arc::new(self.tree.compacted())))
+    fn edit_error(&self, error: Error) -> EditError {
+        EditError::Untouched(error)
     }
 
-    fn density(&mut self, window: BlockRect, layer: Layer) -> Result<Vec<f32>> {
-        let mut tally = BlockTally::new(window, Topology::Plane);
-        let now = (self.tree.root, self.tree.level);
+    fn snapshot(&mut self, budget: &Budget) -> Result<Cells> {
+        let copy = self.store.tree().compacted(budget)?;
+        Ok(Cells::Tree(Arc::new(copy)))
+    }
+
+    fn free_caches(&mut self) -> bool {
+        let before = self.store.bytes();
+        self.store.collect_garbage(Memos::Free);
+        self.store.bytes() < before
+    }
+
+    /// A copy without the garbage suits a borrower that builds a board from it. But a board that
+    /// has filled the budget must still be saved, and then the tree itself is shared.
+    fn cells_to_lend(&mut self) -> Option<Cells> {
+        let budget = self.store.budget().clone();
+        let cells = self.snapshot(&budget).unwrap_or_else(|error| {
+            log::debug!("HashLife lends its own tree: {error}");
+            self.store.collect_garbage(Memos::Free);
+            Cells::Tree(self.store.tree().clone())
+        });
+        Some(cells)
+    }
+
+    fn density(&mut self, blocks: BlockRect, layer: Layer) -> Result<Vec<f32>> {
+        let now = self.store.tree().subtree();
         if layer == Layer::Changes {
-            let mut steps = ones(ACTIVITY_GENERATIONS.into());
-            // With no room to look ahead, everything counts as changing.
-            if steps.any(|exponent| {
-                self.step(exponent as u32, None, &Progress::default())
-                    .is_err()
-            }) || self.tree.check_range().is_err()
-            {
-                (self.tree.root, self.tree.level) = (EMPTY, now.1);
-            }
-            self.tree.paint_node(now.0, now.1, Ink::Flip);
+            self.show_changes();
         }
-        // The root straddles the blocks' grid, so start from its quarters.
-        while self.tree.level <= window.level {
-            self.tree.grow();
+        // The root straddles the blocks' grid, so it must be larger than a block.
+        while self.store.tree().level <= blocks.level {
+            self.store.tree_mut().grow();
         }
-        for area in tally.areas(Topology::Plane) {
-            self.tally(
-                &mut tally,
-                area,
-                window.level,
-                self.tree.root,
-                self.tree.corner(),
-                self.tree.level,
-            );
+        let mut tally = BlockTally::new(blocks, Topology::Plane);
+        for area in tally.areas() {
+            self.add_to_tally(&mut tally, area, self.store.tree().placed_root());
         }
-        (self.tree.root, self.tree.level) = now;
-        Ok(tally.counts)
+        self.store.tree_mut().set_subtree(now);
+        self.store.settle();
+        Ok(tally.into_counts())
     }
 }

@@ -1,206 +1,331 @@
 //! The set of tiles: where they are, who their neighbours are, and which are awake.
+//!
+//! A tile lives in a slot, which is its index in each of the lists. A tile that does not exist
+//! behaves as one that is empty and asleep.
 
-use super::axis::{Axis, MARGIN, SPAN};
-use super::visit::{Change, NOBODY, Place, Rows};
+use super::axis::Axes;
+use super::tile::{Change, MISSING, Place, Rows, WalledSides, direction};
 use crate::life::{Cell, Rect, Topology, ones};
 use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+const SLOTS_PER_WORD: usize = u64::BITS as usize;
 
 pub struct Grid {
-    pub axes: [Axis; 2],
-    /// The present generation, and the one before the last pass. A sleeping tile is the same in both.
+    pub axes: Axes,
+    /// The present generation.
     pub front: Vec<Rows>,
+    /// Where a pass writes. It equals `front` in every row that is not marked in `changed_rows`, so
+    /// a pass need not write the other rows, nor visit a sleeping tile.
     pub back: Vec<Rows>,
     pub places: Vec<Place>,
-    /// For each slot, the rows in or next to it that have changed; 0 while it sleeps.
-    pub stirred: Vec<u64>,
-    /// A bit for each slot that is stirred.
+    /// For each slot, the rows in or next to it that have changed: bit `MARGIN + y` for its row y.
+    /// It is 0 while the tile sleeps.
+    pub changed_rows: Vec<u64>,
+    /// A bit for each slot whose `changed_rows` is not 0.
     awake: Vec<u64>,
-    pub slots: FxHashMap<Cell, u32>,
+    slots: FxHashMap<Cell, u32>,
+    /// These are blank in both buffers, and asleep.
     free: Vec<u32>,
 }
 
-const BLANK: Rows = Rows([0; SPAN]);
-
 impl Grid {
-    pub const BYTES_PER_TILE: u64 = (2 * size_of::<Rows>() + size_of::<Place>() + 96) as u64;
+    /// A slot's share of the hash table, the lesser lists and a pass's jobs.
+    const BOOKKEEPING_BYTES: usize = 96;
+    pub const BYTES_PER_SLOT: u64 =
+        (2 * size_of::<Rows>() + size_of::<Place>() + Self::BOOKKEEPING_BYTES) as u64;
 
     pub fn new(topology: Topology) -> Self {
-        Self {
-            axes: Axis::of(topology),
-            front: vec![BLANK],
-            back: vec![BLANK],
-            places: vec![Place::default()],
-            stirred: vec![0],
-            awake: vec![0],
+        let mut grid = Self {
+            axes: Axes::of(topology),
+            front: Vec::new(),
+            back: Vec::new(),
+            places: Vec::new(),
+            changed_rows: Vec::new(),
+            awake: Vec::new(),
             slots: FxHashMap::default(),
             free: Vec::new(),
-        }
+        };
+        grid.set_slot_count(0);
+        grid
     }
 
-    pub fn area_of(&self, position: Cell) -> Rect {
-        let [across, down] = self.axes;
-        Rect::at(
-            Cell::new(across.start(position.x), down.start(position.y)),
-            across.span(position.x).into(),
-            down.span(position.y).into(),
-        )
+    pub fn tile_count(&self) -> usize {
+        self.slots.len()
     }
 
-    /// The positions of the tiles under a rectangle of the board.
-    pub fn positions_under(&self, area: Rect) -> Rect {
-        let [across, down] = self.axes;
-        Rect {
-            left: across.tile_of(area.left),
-            top: down.tile_of(area.top),
-            right: across.tile_of(area.right - 1) + 1,
-            bottom: down.tile_of(area.bottom - 1) + 1,
-        }
+    /// The slots that take memory, whether in use or free.
+    pub fn slot_count(&self) -> usize {
+        self.places.len() - 1
+    }
+
+    pub fn all_slots(&self) -> Range<usize> {
+        1..self.places.len()
+    }
+
+    /// Adds blank slots at the end, or cuts slots off it.
+    fn set_slot_count(&mut self, count: usize) {
+        let length = count + 1;
+        self.front.resize(length, Rows::BLANK);
+        self.back.resize(length, Rows::BLANK);
+        self.places.resize(length, Place::default());
+        self.changed_rows.resize(length, 0);
+        self.awake.resize(length.div_ceil(SLOTS_PER_WORD), 0);
+    }
+
+    /// The top-left cell of the tile in a slot.
+    pub fn corner_of(&self, slot: usize) -> Cell {
+        self.axes.corner_of(self.places[slot].position)
     }
 
     /// The tiles that exist under a rectangle of the board, in no order.
     pub fn slots_under(&self, area: Rect) -> Vec<usize> {
-        let wanted = self.positions_under(area);
-        if wanted.area() < self.slots.len() as u128 / 4 {
-            return wanted
+        /// A look-up in the hash table costs about as much as scanning this many slots.
+        const SLOTS_PER_LOOKUP: usize = 4;
+        let wanted = self.axes.positions_under(area);
+        if wanted.area() < (self.tile_count() / SLOTS_PER_LOOKUP) as u128 {
+            let found = wanted
                 .positions()
-                .filter_map(|position| Some(*self.slots.get(&position)? as usize))
-                .collect();
+                .filter_map(|position| self.slots.get(&position));
+            return found.map(|&slot| slot as usize).collect();
         }
-        (1..self.places.len())
-            .filter(|&slot| {
-                self.places[slot].around[4] != NOBODY && wanted.contains(self.places[slot].position)
-            })
+        let is_wanted = |place: &Place| place.is_in_use() && wanted.contains(place.position);
+        self.all_slots()
+            .filter(|&slot| is_wanted(&self.places[slot]))
             .collect()
     }
 
-    fn beside(&self, position: Cell, direction: usize) -> Option<Cell> {
-        Some(Cell::new(
-            self.axes[0].beside(position.x, direction as i64 % 3 - 1)?,
-            self.axes[1].beside(position.y, direction as i64 / 3 - 1)?,
-        ))
-    }
-
-    /// The slot of the tile at a position, which is made if it is missing.
+    /// The slot of the tile at a position, which is made, empty and asleep, if it is missing.
     pub fn slot_at(&mut self, position: Cell) -> usize {
         if let Some(&slot) = self.slots.get(&position) {
             return slot as usize;
         }
-        let slot = self.free.pop().unwrap_or_else(|| {
-            self.front.push(BLANK);
-            self.back.push(BLANK);
-            self.places.push(Place::default());
-            self.stirred.push(0);
-            self.awake.resize(self.places.len().div_ceil(64), 0);
-            self.places.len() as u32 - 1
-        });
+        let slot = self.take_free_slot();
         self.slots.insert(position, slot);
-        let mut around = [NOBODY; 9];
-        for (direction, link) in around.iter_mut().enumerate() {
-            if let Some(&neighbour) = self
-                .beside(position, direction)
-                .and_then(|beside| self.slots.get(&beside))
-            {
-                *link = neighbour;
-                self.places[neighbour as usize].around[8 - direction] = slot;
-            }
-        }
-        let [across, down] = self.axes;
+        let around = self.link_to_neighbours(position, slot);
+        let Axes { across, down } = self.axes;
+        let is_wall = |direction| self.axes.beside(position, direction).is_none();
         self.places[slot as usize] = Place {
             position,
             around,
             width: across.span(position.x),
             height: down.span(position.y),
-            west_width: across.span(across.beside(position.x, -1).unwrap_or(position.x)),
-            north_height: down.span(down.beside(position.y, -1).unwrap_or(position.y)),
-            walls: [1, 3, 5, 7].map(|direction| self.beside(position, direction).is_none()),
-            near_limit: !Rect::EVERYWHERE.covers(self.area_of(position)),
+            west_width: across.span_before(position.x),
+            north_height: down.span_before(position.y),
+            walls: WalledSides {
+                north: is_wall(direction::NORTH),
+                west: is_wall(direction::WEST),
+                east: is_wall(direction::EAST),
+                south: is_wall(direction::SOUTH),
+            },
+            is_at_limit: !Rect::EVERYWHERE.covers(self.axes.area_of(position)),
+            is_being_edited: false,
         };
         slot as usize
     }
 
-    /// Wakes a tile that has changed, and each neighbour whose margin holds part of the change.
-    pub fn stir(&mut self, slot: usize, change: Change) {
-        let Place {
-            width,
-            height,
-            north_height,
-            ..
-        } = self.places[slot];
-        let margin = (1 << MARGIN) - 1;
-        let columns = [
-            change.columns >> MARGIN & margin != 0,
-            true,
-            change.columns >> width != 0,
-        ];
-        let rows = [
-            (change.rows & margin) << (MARGIN as u8 + north_height),
-            change.rows << MARGIN,
-            change.rows << MARGIN >> height,
-        ];
-        for (first, rows) in [0, 3, 6]
-            .into_iter()
-            .zip(rows)
-            .filter(|(_, rows)| *rows != 0)
-        {
-            for direction in (first..first + 3).filter(|direction| columns[direction % 3]) {
-                let mut neighbour = self.places[slot].around[direction] as usize;
-                if neighbour == NOBODY as usize {
-                    let Some(position) = self.beside(self.places[slot].position, direction) else {
-                        continue;
-                    };
-                    neighbour = self.slot_at(position);
-                }
-                self.stirred[neighbour] |= rows;
-                self.awake[neighbour / 64] |= 1 << (neighbour % 64);
+    fn take_free_slot(&mut self) -> u32 {
+        if let Some(slot) = self.free.pop() {
+            return slot;
+        }
+        self.set_slot_count(self.slot_count() + 1);
+        self.slot_count() as u32
+    }
+
+    /// Tells a new tile's neighbours of it, and gives their slots. On a small torus a tile may be
+    /// its own neighbour.
+    fn link_to_neighbours(&mut self, position: Cell, slot: u32) -> [u32; 9] {
+        let mut around = [MISSING; 9];
+        for (direction, link) in around.iter_mut().enumerate() {
+            if let Some(beside) = self.axes.beside(position, direction)
+                && let Some(&neighbour) = self.slots.get(&beside)
+            {
+                *link = neighbour;
+                self.places[neighbour as usize].around[direction::opposite(direction)] = slot;
             }
         }
+        around
+    }
+
+    /// Wakes a tile that has changed, and each neighbour whose margin holds part of the change.
+    ///
+    /// A pass lets a change travel `MARGIN` cells at most, so no other tile can feel it. Afterwards
+    /// each of these tiles exists, is awake, and has the changed rows marked in its own numbering,
+    /// and its next visit steps only the rows near those. This is how the grid grows: a missing
+    /// neighbour is made here, unless a wall is in the way. Waking too much is harmless.
+    pub fn wake(&mut self, slot: usize, change: Change) {
+        let place = self.places[slot];
+        place.for_each_reached(change, |direction, rows| {
+            let mut neighbour = place.around[direction] as usize;
+            if neighbour == MISSING as usize {
+                let Some(position) = self.axes.beside(place.position, direction) else {
+                    return;
+                };
+                neighbour = self.slot_at(position);
+            }
+            self.mark_awake(neighbour, rows);
+        });
+    }
+
+    #[inline]
+    fn mark_awake(&mut self, slot: usize, rows: u64) {
+        self.changed_rows[slot] |= rows;
+        self.awake[slot / SLOTS_PER_WORD] |= 1 << (slot % SLOTS_PER_WORD);
     }
 
     /// Wakes every tile that holds a cell.
-    pub fn stir_all(&mut self) {
-        for slot in 1..self.places.len() {
-            let change = occupancy(&self.front[slot]);
-            self.stir(slot, change);
+    pub fn wake_all(&mut self) {
+        for slot in self.all_slots() {
+            self.wake(slot, self.front[slot].occupancy());
         }
     }
 
     /// The slots that are awake, in order.
     pub fn awake(&self) -> impl Iterator<Item = usize> + '_ {
-        self.awake
-            .iter()
-            .enumerate()
-            .flat_map(|(word, &bits)| ones(bits).map(move |bit| word * 64 + bit as usize))
+        self.awake.iter().enumerate().flat_map(|(word, &bits)| {
+            ones(bits).map(move |bit| word * SLOTS_PER_WORD + bit as usize)
+        })
     }
 
     pub fn put_to_sleep(&mut self, slot: usize) {
-        (self.stirred[slot], self.awake[slot / 64]) =
-            (0, self.awake[slot / 64] & !(1 << (slot % 64)));
+        self.changed_rows[slot] = 0;
+        self.awake[slot / SLOTS_PER_WORD] &= !(1 << (slot % SLOTS_PER_WORD));
     }
 
-    /// Frees the tiles that are empty and asleep, such as the trail of a glider.
-    pub fn sweep(&mut self) {
-        for slot in 1..self.places.len() {
-            let Place {
-                position, around, ..
-            } = self.places[slot];
-            if around[4] != NOBODY && self.stirred[slot] == 0 && self.front[slot].0 == BLANK.0 {
-                for (direction, neighbour) in around.into_iter().enumerate() {
-                    self.places[neighbour as usize].around[8 - direction] = NOBODY;
-                }
-                self.slots.remove(&position);
-                self.free.push(slot as u32);
+    /// Frees the tiles that are empty and will stay so, such as the trail of a glider.
+    pub fn free_empty_tiles(&mut self) {
+        for slot in self.all_slots() {
+            if self.places[slot].is_in_use() && self.will_stay_empty(slot) {
+                self.free_tile(slot);
             }
         }
     }
+
+    fn will_stay_empty(&self, slot: usize) -> bool {
+        let is_blank = |slot: usize| self.front[slot] == Rows::BLANK;
+        if !is_blank(slot) {
+            return false;
+        }
+        let is_asleep = self.changed_rows[slot] == 0;
+        is_asleep
+            || self.places[slot]
+                .around
+                .iter()
+                .all(|&near| is_blank(near as usize))
+    }
+
+    fn free_tile(&mut self, slot: usize) {
+        let place = self.places[slot];
+        debug_assert!(!place.is_being_edited);
+        for (direction, neighbour) in place.around.into_iter().enumerate() {
+            self.places[neighbour as usize].around[direction::opposite(direction)] = MISSING;
+        }
+        self.back[slot] = Rows::BLANK;
+        self.put_to_sleep(slot);
+        self.slots.remove(&place.position);
+        self.free.push(slot as u32);
+    }
+
+    /// Moves the last tiles into the free slots, and gives up the slots that are then left over.
+    pub fn compact(&mut self) {
+        let slots_before = self.slot_count();
+        let tiles = self.tile_count();
+        let mut gaps = std::mem::take(&mut self.free);
+        gaps.retain(|&slot| slot as usize <= tiles);
+        for slot in tiles + 1..=slots_before {
+            if self.places[slot].is_in_use() {
+                let gap = gaps
+                    .pop()
+                    .expect("a tile past the count leaves a gap within it");
+                self.move_tile(slot, gap as usize);
+            }
+        }
+        debug_assert!(gaps.is_empty());
+        self.set_slot_count(tiles);
+        // Reallocating copies the board, so it must be worth it.
+        if tiles < slots_before / 2 {
+            self.front.shrink_to_fit();
+            self.back.shrink_to_fit();
+            self.places.shrink_to_fit();
+            self.changed_rows.shrink_to_fit();
+            self.slots.shrink_to_fit();
+        }
+    }
+
+    fn move_tile(&mut self, from: usize, to: usize) {
+        self.front[to] = self.front[from];
+        self.back[to] = self.back[from];
+        if self.changed_rows[from] != 0 {
+            self.mark_awake(to, self.changed_rows[from]);
+            self.put_to_sleep(from);
+        }
+        let mut place = self.places[from];
+        for (direction, neighbour) in place.around.iter_mut().enumerate() {
+            if *neighbour as usize == from {
+                *neighbour = to as u32;
+            } else if *neighbour != MISSING {
+                self.places[*neighbour as usize].around[direction::opposite(direction)] = to as u32;
+            }
+        }
+        self.places[to] = place;
+        self.slots.insert(place.position, to as u32);
+    }
 }
 
-/// The rows and columns that hold set bits.
-pub fn occupancy(rows: &Rows) -> Change {
-    rows.0
-        .iter()
-        .enumerate()
-        .fold(Change::default(), |all, (y, &row)| Change {
-            rows: all.rows | u64::from(row != 0) << y,
-            columns: all.columns | row,
-        })
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::tiles::axis::MARGIN;
+    use crate::life::Size;
+
+    /// Sets a cell of the tile at (x, 0), and gives the tile's slot.
+    fn set_cell(grid: &mut Grid, tile_x: i64, cell: Cell) -> usize {
+        let slot = grid.slot_at(Cell::new(tile_x, 0));
+        grid.front[slot].0[cell.y as usize] |= 1 << (MARGIN as i64 + cell.x);
+        grid.wake(slot, grid.front[slot].occupancy());
+        slot
+    }
+
+    #[test]
+    fn a_change_in_a_corner_makes_three_neighbours_unless_there_are_walls() {
+        let size = Size::square(480);
+        for (topology, tiles) in [
+            (Topology::Plane, 4),
+            (Topology::Wrap(size), 4),
+            (Topology::Dead(size), 1),
+        ] {
+            let mut grid = Grid::new(topology);
+            set_cell(&mut grid, 0, Cell::new(0, 0));
+            assert_eq!(grid.awake().count(), tiles, "{topology}");
+        }
+    }
+
+    #[test]
+    fn an_empty_tile_is_kept_while_a_neighbour_may_grow_into_it() {
+        let mut grid = Grid::new(Topology::Plane);
+        let slot = set_cell(&mut grid, 0, Cell::new(0, 20));
+        grid.free_empty_tiles();
+        assert_eq!(grid.tile_count(), 2);
+        grid.front[slot] = Rows::BLANK;
+        grid.free_empty_tiles();
+        assert_eq!(grid.tile_count(), 0);
+    }
+
+    #[test]
+    fn compacting_keeps_tiles_linked_and_awake() {
+        let mut grid = Grid::new(Topology::Plane);
+        for x in 100..200 {
+            grid.slot_at(Cell::new(x, 0));
+        }
+        set_cell(&mut grid, 0, Cell::new(20, 20));
+        set_cell(&mut grid, 1, Cell::new(20, 20));
+        grid.free_empty_tiles();
+        grid.compact();
+        assert_eq!(grid.slot_count(), 2);
+        assert_eq!(grid.awake().collect::<Vec<_>>(), [1, 2]);
+        let west = grid.slot_at(Cell::new(0, 0));
+        let east = grid.slot_at(Cell::new(1, 0));
+        assert_eq!(grid.places[west].around[direction::EAST] as usize, east);
+        assert_eq!(grid.places[east].around[direction::WEST] as usize, west);
+    }
 }

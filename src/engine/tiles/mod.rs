@@ -5,197 +5,166 @@
 //! until something next to it changes, and still lifes and blinkers cost nothing.
 
 mod axis;
+mod edit;
 mod grid;
+mod pass;
+mod tile;
 mod visit;
 
-use super::simd::{Circuit, Patch, simd_level};
-use super::view::BlockTally;
+use super::simd::Patch;
+use super::tally::BlockTally;
 use super::{
-    ACTIVITY_GENERATIONS, BlockRect, Count, Engine, EngineInfo, EngineKind, Layer, Storage,
+    ACTIVITY_GENERATIONS, BlockRect, Count, EditError, Engine, EngineInfo, EngineKind, Layer,
+    Storage,
 };
 use crate::life::{
-    Band, BandSink, Budget, Cell, Error, Ink, Progress, Rect, Result, Rule, TILE_SIDE, TileMap,
-    Topology, bit_range,
+    Band, BandSink, Budget, Cells, Error, Ink, Progress, Rect, Reservation, Result, Rule, Soup,
+    TileMap, Topology,
 };
-use axis::{MARGIN, SPAN};
-use fearless_simd::{Level, dispatch};
-use grid::{Grid, occupancy};
+use axis::Axes;
+use edit::Edit;
+use grid::Grid;
+use pass::Stepper;
 use std::time::{Duration, Instant};
-use visit::{Change, Place, Rows, Visitor};
+
+/// Empty tiles are looked for when the tiles have grown by half and by this many,
+const SWEEP_SLACK: usize = 64;
+/// or after this many visits for each slot, which makes the cost of looking too small to notice.
+const VISITS_PER_SWEPT_SLOT: usize = 256;
 
 pub struct TileEngine {
     grid: Grid,
+    stepper: Stepper,
     topology: Topology,
-    circuit: Circuit,
-    simd: Level,
-    budget: Budget,
+    /// Pays for the grid's slots. A pass or a clear that has been made is never undone, so the
+    /// neighbours that it wakes may not fit. The next pass is then refused.
+    memory: Reservation,
     slice: Duration,
-    /// Sleep holds only for passes that are a whole multiple of the last.
+    /// Its generations. Sleep holds only for passes that are a whole multiple of the last.
     last_pass: usize,
-    next_sweep: usize,
-    jobs: Vec<Job>,
-}
-
-#[derive(Clone, Copy)]
-struct Job {
-    slot: usize,
-    stirred: u64,
-    change: Change,
-}
-
-/// What the threads of a pass share.
-struct Pass<'a> {
-    visitor: Visitor<'a>,
-    places: &'a [Place],
-    simd: Level,
-    jobs_each: usize,
-    progress: &'a Progress,
-}
-
-impl Pass<'_> {
-    /// `results` starts at slot `first`. The jobs are in order, so splitting them splits it too.
-    fn run(&self, jobs: &mut [Job], results: &mut [Rows], first: usize) {
-        if jobs.len() > self.jobs_each {
-            let (lower, upper) = jobs.split_at_mut(jobs.len() / 2);
-            let middle = upper[0].slot;
-            let (lower_results, upper_results) = results.split_at_mut(middle - first);
-            rayon::join(
-                || self.run(lower, lower_results, first),
-                || self.run(upper, upper_results, middle),
-            );
-        } else if !self.progress.is_cancelled() {
-            let patch = &mut Patch::default();
-            dispatch!(self.simd, simd => for job in jobs.iter_mut() {
-                job.change = self.visitor.visit(simd, patch, &self.places[job.slot], job.stirred, &mut results[job.slot - first]);
-            });
-        }
-    }
+    tiles_after_sweep: usize,
+    visits_since_sweep: usize,
 }
 
 impl TileEngine {
     pub fn new(rule: Rule, topology: Topology, budget: &Budget, slice: Duration) -> Self {
-        let (circuit, simd) = (Circuit::new(rule), simd_level());
         Self {
             grid: Grid::new(topology),
+            stepper: Stepper::new(rule),
             topology,
-            circuit,
-            simd,
-            budget: budget.clone(),
+            memory: budget.empty_reservation("the pattern"),
             slice,
             last_pass: 1,
-            next_sweep: 64,
-            jobs: Vec::new(),
+            tiles_after_sweep: 0,
+            visits_since_sweep: 0,
         }
     }
 
-    /// Whether a board that is full of cells fits the budget.
+    /// Whether a board that is full of cells fits in what is left of the budget.
     pub fn can_fill(topology: Topology, budget: &Budget) -> bool {
-        let grid = Grid::new(topology);
-        grid.positions_under(topology.area()).area()
-            < (budget.available() / Grid::BYTES_PER_TILE).into()
+        let tiles = Axes::of(topology).positions_under(topology.area()).area();
+        tiles < (budget.available() / Grid::BYTES_PER_SLOT).into()
     }
 
-    fn most_generations(&self) -> usize {
-        self.grid.axes[0]
-            .most_generations()
-            .min(self.grid.axes[1].most_generations())
+    fn sweep_is_due(&self) -> bool {
+        self.grid.tile_count() > self.tiles_after_sweep * 3 / 2 + SWEEP_SLACK
+            || self.visits_since_sweep > VISITS_PER_SWEPT_SLOT * self.grid.slot_count()
     }
 
-    fn check_memory(&mut self) -> Result<()> {
-        let most = (self.budget.available() / Grid::BYTES_PER_TILE).min(u32::MAX.into()) as usize;
-        if self.grid.slots.len() > self.next_sweep.min(most) {
-            self.grid.sweep();
-            self.next_sweep = self.grid.slots.len() * 3 / 2 + 64;
+    /// Frees the empty tiles. Their slots are kept for new tiles, unless they are the majority.
+    fn sweep(&mut self) {
+        self.grid.free_empty_tiles();
+        if self.grid.tile_count() < self.grid.slot_count() / 2 {
+            self.grid.compact();
         }
-        self.budget.check(
-            self.grid.slots.len() as u64 * Grid::BYTES_PER_TILE,
-            "the pattern",
-        )
+        self.tiles_after_sweep = self.grid.tile_count();
+        self.visits_since_sweep = 0;
     }
 
-    /// Says whether anything is still awake.
-    fn pass(&mut self, generations: usize, progress: &Progress) -> Result<bool> {
+    /// Makes the reservation match the grid, after freeing what it can if it must.
+    fn reserve(&mut self) -> Result<()> {
+        if self.sweep_is_due() {
+            self.sweep();
+        }
+        self.resize_reservation().or_else(|_| {
+            self.sweep();
+            self.grid.compact();
+            self.resize_reservation()
+        })
+    }
+
+    fn resize_reservation(&mut self) -> Result<()> {
+        self.memory
+            .resize(self.grid.slot_count() as u64 * Grid::BYTES_PER_SLOT)
+    }
+
+    /// As `reserve`, after work that stands whether or not there is room for more.
+    fn settle(&mut self) {
+        if let Err(error) = self.reserve() {
+            log::debug!("the tiles have filled their budget: {error}");
+        }
+    }
+
+    /// Says how many tiles it visited.
+    fn pass(&mut self, generations: usize, progress: &Progress) -> Result<usize> {
         if !generations.is_multiple_of(self.last_pass) {
-            self.grid.stir_all();
+            self.grid.wake_all();
         }
-        self.check_memory()?;
-        let grid = &mut self.grid;
-        self.jobs.clear();
-        self.jobs.extend(grid.awake().map(|slot| Job {
-            slot,
-            stirred: grid.stirred[slot],
-            change: Change::default(),
-        }));
-        if self.jobs.iter().any(|job| grid.places[job.slot].near_limit) {
-            return Err(Error::past_coordinate_range());
-        }
-        let visitor = Visitor {
-            circuit: &self.circuit,
-            front: &grid.front,
-            generations,
-        };
-        let jobs_each = (self.jobs.len() / (8 * rayon::current_num_threads())).clamp(48, 4096);
-        Pass {
-            visitor,
-            places: &grid.places,
-            simd: self.simd,
-            jobs_each,
-            progress,
-        }
-        .run(&mut self.jobs, &mut grid.back, 0);
-        if progress.is_cancelled() {
-            self.jobs
-                .iter()
-                .for_each(|job| grid.back[job.slot] = grid.front[job.slot]);
-            return Err(Error::cancelled());
-        }
-        std::mem::swap(&mut grid.front, &mut grid.back);
-        self.jobs.iter().for_each(|job| grid.put_to_sleep(job.slot));
-        self.jobs
-            .iter()
-            .filter(|job| job.change.rows != 0)
-            .for_each(|job| grid.stir(job.slot, job.change));
+        self.reserve()?;
+        let visited = self.stepper.pass(&mut self.grid, generations, progress)?;
         self.last_pass = generations;
-        Ok(!self.jobs.is_empty())
+        self.visits_since_sweep += visited;
+        // A board that has come to rest makes no more visits, so no sweep would ever be due.
+        if visited == 0 && self.visits_since_sweep > self.grid.slot_count() {
+            self.sweep();
+        }
+        Ok(visited)
     }
 
+    /// Makes at least one pass, and more until the slice of time is used up.
     fn run_slice(&mut self, most: u64, progress: &Progress) -> Result<u64> {
-        let (start, mut done) = (Instant::now(), 0);
+        let start = Instant::now();
+        let longest_pass = self.grid.axes.most_generations() as u64;
+        let mut done = 0;
         while done < most && (done == 0 || start.elapsed() < self.slice) {
-            let generations = (most - done).min(self.most_generations() as u64);
-            done += match self.pass(generations as usize, progress) {
-                Ok(true) => generations,
-                Ok(false) => (most - done) / generations * generations,
+            let left = most - done;
+            let generations = left.min(longest_pass);
+            match self.pass(generations as usize, progress) {
+                // With every tile asleep, any number of such passes would change nothing.
+                Ok(0) => done += left - left % generations,
+                Ok(_) => done += generations,
                 Err(error) if done == 0 => return Err(error),
-                // The next call meets it again.
+                // The generations that were made must be reported. The next call meets it again.
                 Err(_) => break,
-            };
+            }
         }
+        self.settle();
         Ok(done)
     }
 
-    /// A tile's corner and its rows, from bit 0 up.
-    fn plain(&self, slot: usize, rows: &Rows) -> (Cell, [u64; SPAN]) {
-        (
-            self.grid.area_of(self.grid.places[slot].position).corner(),
-            rows.0.map(|row| row >> MARGIN),
-        )
-    }
-
-    /// `stroke` gives the cells to paint in a row of the board, starting at the tile's left edge.
-    fn paint_tile(&mut self, slot: usize, ink: Ink, area: Rect, stroke: impl Fn(i64) -> u64) {
-        let own = self.grid.area_of(self.grid.places[slot].position);
-        let Some(part) = own.intersection(area) else {
-            return;
-        };
-        let columns = bit_range(part.left - own.left, part.right - own.left);
-        let mut flipped = Rows([0; SPAN]);
-        for y in part.top..part.bottom {
-            let row = &mut self.grid.front[slot].0[(y - own.top) as usize];
-            let new = ink.apply(*row, (stroke(y) & columns) << MARGIN);
-            flipped.0[(y - own.top) as usize] = std::mem::replace(row, new) ^ new;
+    /// Clears a rectangle, if one is given, and then paints the cells that `read` sends. After an
+    /// error every cell is as it was.
+    fn edit(
+        &mut self,
+        cleared: Option<Rect>,
+        ink: Ink,
+        read: impl FnOnce(&mut BandSink<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let mut edit = Edit::begin(&mut self.grid, &mut self.memory);
+        if let Some(area) = cleared {
+            edit.clear(area);
         }
-        self.grid.stir(slot, occupancy(&flipped));
+        let drawn = read(&mut |band| edit.paint(&band, ink));
+        let outcome = drawn.and_then(|()| edit.reserve_for_commit());
+        if outcome.is_ok() {
+            edit.commit();
+        } else {
+            edit.abandon();
+            self.sweep();
+            self.grid.compact();
+            self.settle();
+        }
+        outcome
     }
 }
 
@@ -215,15 +184,12 @@ impl Engine for TileEngine {
 
     fn count(&mut self) -> Result<Count> {
         let mut count = Count::default();
-        for slot in 1..self.grid.places.len() {
-            let (corner, rows) = self.plain(slot, &self.grid.front[slot]);
-            count.population += u128::from(rows.iter().map(|row| row.count_ones()).sum::<u32>());
-            count.bounds = Rect::around(
-                count
-                    .bounds
-                    .into_iter()
-                    .chain(TileMap::bounds_of_rows(corner, &rows)),
-            );
+        for slot in self.grid.all_slots() {
+            let rows = self.grid.front[slot].unshifted();
+            let population: u32 = rows.iter().map(|row| row.count_ones()).sum();
+            let bounds = TileMap::bounds_of_rows(self.grid.corner_of(slot), &rows);
+            count.population += u128::from(population);
+            count.bounds = Rect::around_both(count.bounds, bounds);
         }
         Ok(count)
     }
@@ -232,77 +198,83 @@ impl Engine for TileEngine {
         let Some(area) = area.intersection(self.topology.area()) else {
             return Ok(());
         };
-        let mut slots = self.grid.slots_under(area);
-        let row_of = |slot: &usize| self.grid.places[*slot].position.y;
+        let grid = &self.grid;
+        let row_of = |slot: &usize| grid.places[*slot].position.y;
+        let mut slots = grid.slots_under(area);
         slots.sort_by_key(row_of);
+        // These tiles do not line up with a band's, so a band is sent once they have passed it.
         let mut pending = TileMap::default();
         for row in slots.chunk_by(|a, b| row_of(a) == row_of(b)) {
-            pending.drain_above(self.grid.axes[1].start(row_of(&row[0])), area, sink)?;
+            pending.drain_above(grid.corner_of(row[0]).y, area, sink)?;
             for &slot in row {
-                let (corner, rows) = self.plain(slot, &self.grid.front[slot]);
-                pending.add_rows(corner, &rows);
+                pending.add_rows(grid.corner_of(slot), &grid.front[slot].unshifted());
             }
         }
         pending.read(area, sink)
     }
 
     fn paint(&mut self, band: &Band, ink: Ink) -> Result<()> {
-        for (column, tile) in &band.tiles {
-            let corner = Cell::new(column * TILE_SIDE, band.top());
-            let Some(area) = TileMap::bounds_of_rows(corner, tile) else {
-                continue;
-            };
-            for position in self.grid.positions_under(area).positions() {
-                let (slot, shift) = (
-                    self.grid.slot_at(position),
-                    self.grid.axes[0].start(position.x) - corner.x,
-                );
-                self.paint_tile(slot, ink, area, |y| {
-                    tile[(y - corner.y) as usize] >> shift.max(0) << (-shift).max(0)
-                });
-            }
-        }
-        self.check_memory()
+        self.edit(None, ink, |sink| sink(band.clone()))
     }
 
+    /// It is never refused, since it is the way out of a full budget.
     fn clear(&mut self, area: Rect) -> Result<()> {
-        for slot in self.grid.slots_under(area) {
-            self.paint_tile(slot, Ink::Dead, area, |_| u64::MAX);
+        let mut edit = Edit::begin(&mut self.grid, &mut self.memory);
+        edit.clear(area);
+        let tiles_cleared = edit.tiles_edited();
+        edit.commit();
+        if tiles_cleared > self.grid.tile_count() / 4 {
+            self.sweep();
         }
+        self.settle();
         Ok(())
     }
 
-    fn density(&mut self, window: BlockRect, layer: Layer) -> Result<Vec<f32>> {
-        let mut tally = BlockTally::new(window, self.topology);
-        let mut slots: Vec<usize> = tally
-            .areas(self.topology)
-            .into_iter()
-            .flat_map(|area| self.grid.slots_under(area))
-            .collect();
+    fn fill(&mut self, soup: Soup, progress: &Progress) -> Result<(), EditError> {
+        let cells = Cells::Soup(soup);
+        let room = self.memory.check_room(cells.flat_memory());
+        room.map_err(EditError::Untouched)?;
+        self.edit(Some(soup.area), Ink::Live, |sink| {
+            cells.read_with_progress(soup.area, progress, sink)
+        })
+        .map_err(EditError::Untouched)
+    }
+
+    fn load(&mut self, cells: &Cells, area: Rect, ink: Ink, progress: &Progress) -> Result<()> {
+        self.edit(None, ink, |sink| {
+            cells.read_with_progress(area, progress, sink)
+        })
+    }
+
+    fn edit_error(&self, error: Error) -> EditError {
+        EditError::Untouched(error)
+    }
+
+    fn density(&mut self, blocks: BlockRect, layer: Layer) -> Result<Vec<f32>> {
+        let grid = &self.grid;
+        let mut tally = BlockTally::new(blocks, self.topology);
+        let areas = tally.areas().into_iter();
+        let mut slots: Vec<usize> = areas.flat_map(|area| grid.slots_under(area)).collect();
+        // On a torus, one tile may lie under two of the areas.
         slots.sort_unstable();
         slots.dedup();
-        let generations = self.most_generations().min(ACTIVITY_GENERATIONS as usize);
-        let (visitor, patch) = (
-            Visitor {
-                circuit: &self.circuit,
-                front: &self.grid.front,
-                generations,
-            },
-            &mut Patch::default(),
-        );
+
+        let generations = grid
+            .axes
+            .most_generations()
+            .min(ACTIVITY_GENERATIONS as usize);
+        let mut patch = Patch::default();
         for slot in slots {
-            let mut shown = Rows([0; SPAN]);
-            if layer == Layer::Changes {
-                dispatch!(self.simd, simd => visitor.visit(simd, patch, &self.grid.places[slot], u64::MAX, &mut shown));
-            }
-            shown
-                .0
-                .iter_mut()
-                .zip(self.grid.front[slot].0)
-                .for_each(|(shown, now)| *shown ^= now);
-            let (corner, rows) = self.plain(slot, &shown);
-            tally.add_rows(corner, &rows);
+            let now = &grid.front[slot];
+            let rows = match layer {
+                Layer::Cells => now.unshifted(),
+                Layer::Changes => {
+                    let later = self.stepper.look_ahead(grid, slot, generations, &mut patch);
+                    later.difference(now).unshifted()
+                }
+            };
+            tally.add_rows(grid.corner_of(slot), &rows);
         }
-        Ok(tally.counts)
+        Ok(tally.into_counts())
     }
 }

@@ -1,0 +1,173 @@
+//! The square blocks in which cells are counted for drawing.
+
+use crate::life::{Cell, Rect, TREE_CENTRE, Topology};
+
+/// A cell is "changing" if it differs this many generations later: still lifes and oscillators of
+/// period 2 and 3, which are nearly all of any ash, do not.
+pub const ACTIVITY_GENERATIONS: u32 = 6;
+
+/// Which cells are counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layer {
+    Cells,
+    Changes,
+}
+
+/// A rectangle of blocks, each `2^level` cells on a side, counted from the board's anchor. On a
+/// torus it may run past the last block, and goes on from the first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BlockRect {
+    pub level: u32,
+    pub blocks: Rect,
+}
+
+impl BlockRect {
+    pub const HIGHEST_LEVEL: u32 = 60;
+
+    /// The corner of block (0, 0). On the plane, blocks line up with a tree's nodes.
+    pub fn anchor(topology: Topology) -> Cell {
+        match topology.size() {
+            Some(size) => size.centred().corner(),
+            None => TREE_CENTRE,
+        }
+    }
+
+    /// Every block of a board.
+    pub fn whole(topology: Topology, level: u32) -> Self {
+        Self::touching(topology, topology.area(), level)
+    }
+
+    /// The blocks that a rectangle of cells touches, whether or not they are on the board.
+    fn touching(topology: Topology, area: Rect, level: u32) -> Self {
+        let anchor = Self::anchor(topology);
+        let blocks = area.moved(-anchor.x, -anchor.y).in_blocks(level);
+        Self { level, blocks }
+    }
+
+    /// The blocks under a rectangle of cells; none if it misses the board.
+    pub fn over(topology: Topology, area: Rect, level: u32) -> Option<Self> {
+        match topology {
+            Topology::Wrap(_) => Self::over_torus(topology, area, level),
+            Topology::Dead(_) | Topology::Plane => {
+                let on_board = area.intersection(topology.area())?;
+                Some(Self::touching(topology, on_board, level))
+            }
+        }
+    }
+
+    fn over_torus(topology: Topology, area: Rect, level: u32) -> Option<Self> {
+        /// More than the side of any board, and too little to overflow.
+        const LONGEST_SIDE: i64 = 1 << 32;
+        let located = Rect::at(
+            topology.locate(area.corner())?,
+            area.width().min(LONGEST_SIDE),
+            area.height().min(LONGEST_SIDE),
+        );
+        let touched = Self::touching(topology, located, level).blocks;
+        let whole = Self::whole(topology, level).blocks;
+        let (left, width) = span_on_torus(touched.left, touched.width(), whole.width());
+        let (top, height) = span_on_torus(touched.top, touched.height(), whole.height());
+        let blocks = Rect::at(Cell::new(left, top), width, height);
+        Some(Self { level, blocks })
+    }
+
+    pub fn block_count(self) -> usize {
+        self.blocks.area() as usize
+    }
+
+    /// Whether every block of `other` is among these.
+    pub fn covers(self, other: Self, topology: Topology) -> bool {
+        if self.level != other.level {
+            return false;
+        }
+        // The pieces do not overlap, so their shares of a rectangle add up.
+        let pieces = self.pieces(topology);
+        other.pieces(topology).into_iter().all(|(wanted, _)| {
+            let shares = pieces
+                .iter()
+                .filter_map(|(piece, _)| piece.intersection(wanted));
+            shares.map(Rect::area).sum::<u128>() == wanted.area()
+        })
+    }
+
+    /// Its parts that do not cross a seam, in the board's own blocks. Each comes with the index of
+    /// its first block, counting through this rectangle row after row.
+    pub fn pieces(self, topology: Topology) -> Vec<(Rect, usize)> {
+        let whole = Self::whole(topology, self.level).blocks;
+        let laps = match topology {
+            Topology::Wrap(_) => 2,
+            Topology::Dead(_) | Topology::Plane => 1,
+        };
+        let mut pieces = Vec::new();
+        for lap in Rect::at(Cell::default(), laps, laps).positions() {
+            let dx = lap.x * whole.right;
+            let dy = lap.y * whole.bottom;
+            if let Some(piece) = self.blocks.moved(-dx, -dy).intersection(whole) {
+                let column = piece.left + dx - self.blocks.left;
+                let row = piece.top + dy - self.blocks.top;
+                pieces.push((piece, (row * self.blocks.width() + column) as usize));
+            }
+        }
+        pieces
+    }
+}
+
+/// The first block and the number of blocks to take along one direction of a torus.
+fn span_on_torus(start: i64, length: i64, blocks_in_lap: i64) -> (i64, i64) {
+    // The last block may be narrow, so crossing the seam can take one more.
+    let length = length + 1;
+    if length >= blocks_in_lap {
+        (0, blocks_in_lap)
+    } else {
+        (start, length)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::Size;
+
+    /// From -50 to 49 each way. At level 3 that is 13 blocks, the last of them 4 cells wide.
+    const SIDE: u32 = 100;
+
+    fn rect(x: i64, y: i64, width: i64, height: i64) -> Rect {
+        Rect::at(Cell::new(x, y), width, height)
+    }
+
+    fn torus() -> Topology {
+        Topology::Wrap(Size::square(SIDE))
+    }
+
+    #[test]
+    fn blocks_stop_at_a_wall() {
+        let walled = Topology::Dead(Size::square(SIDE));
+        let over = |area| BlockRect::over(walled, area, 3);
+        assert_eq!(
+            over(rect(40, -60, 30, 12)).unwrap().blocks,
+            rect(11, 0, 2, 1)
+        );
+        assert_eq!(over(rect(50, 0, 30, 12)), None);
+    }
+
+    #[test]
+    fn blocks_across_a_seam_go_on_from_the_first() {
+        let across = BlockRect::over(torus(), rect(40, -50, 20, 8), 3).unwrap();
+        let pieces = [(rect(11, 0, 2, 2), 0), (rect(0, 0, 2, 2), 2)];
+        assert_eq!(across.pieces(torus()), pieces);
+    }
+
+    #[test]
+    fn more_than_a_lap_is_the_whole_torus() {
+        let all = BlockRect::over(torus(), Rect::EVERYWHERE, 3).unwrap();
+        assert_eq!(all.blocks, rect(0, 0, 13, 13));
+    }
+
+    #[test]
+    fn covering_holds_across_a_seam_but_not_between_levels() {
+        let across = BlockRect::over(torus(), rect(40, -50, 20, 8), 3).unwrap();
+        assert!(BlockRect::whole(torus(), 3).covers(across, torus()));
+        assert!(!across.covers(BlockRect::whole(torus(), 3), torus()));
+        assert!(!BlockRect::whole(torus(), 2).covers(across, torus()));
+    }
+}

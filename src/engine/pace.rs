@@ -1,0 +1,26 @@
+//! How an engine trades speed against handing back often.
+
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Pace {
+    /// How long an engine works before it hands back.
+    pub slice: Duration,
+    /// How long HashLife stays on one step before it tries shorter ones.
+    pub patience: Duration,
+    /// The board is being drawn as it runs.
+    pub is_watched: bool,
+}
+
+impl Pace {
+    pub const BATCH: Self = Self {
+        slice: Duration::from_millis(20),
+        patience: Duration::from_secs(2),
+        is_watched: false,
+    };
+    pub const INTERACTIVE: Self = Self {
+        slice: Duration::from_millis(6),
+        patience: Duration::from_millis(150),
+        is_watched: true,
+    };
+}

@@ -1,0 +1,148 @@
+//! One pass: every awake tile is visited, on all cores, and the buffers change places.
+
+use super::grid::Grid;
+use super::tile::{Change, Place, Rows};
+use super::visit::Visitor;
+use crate::engine::simd::{Circuit, Patch, simd_level};
+use crate::life::{Error, Progress, Result, Rule};
+use fearless_simd::{Level, dispatch};
+
+/// Enough tasks for a thread that finishes early to find more.
+const TASKS_PER_THREAD: usize = 8;
+/// A smaller task costs more to hand over than to do.
+const FEWEST_JOBS_PER_TASK: usize = 48;
+/// A larger task would be slow to cancel.
+const MOST_JOBS_PER_TASK: usize = 4096;
+
+/// The visit to one tile.
+#[derive(Clone, Copy)]
+struct Job {
+    slot: usize,
+    changed_rows: u64,
+    /// What the visit found.
+    change: Change,
+}
+
+pub struct Stepper {
+    circuit: Circuit,
+    simd: Level,
+    /// Kept from pass to pass only for its allocation.
+    jobs: Vec<Job>,
+}
+
+impl Stepper {
+    pub fn new(rule: Rule) -> Self {
+        Self {
+            circuit: Circuit::new(rule),
+            simd: simd_level(),
+            jobs: Vec::new(),
+        }
+    }
+
+    /// Advances the grid, and says how many tiles it visited. After an error the cells are as they
+    /// were, and the same tiles are awake.
+    pub fn pass(
+        &mut self,
+        grid: &mut Grid,
+        generations: usize,
+        progress: &Progress,
+    ) -> Result<usize> {
+        self.jobs.clear();
+        self.jobs.extend(grid.awake().map(|slot| Job {
+            slot,
+            changed_rows: grid.changed_rows[slot],
+            change: Change::default(),
+        }));
+        if self
+            .jobs
+            .iter()
+            .any(|job| grid.places[job.slot].is_at_limit)
+        {
+            return Err(Error::past_coordinate_range());
+        }
+
+        let tasks = TASKS_PER_THREAD * rayon::current_num_threads();
+        let shared = Shared {
+            visitor: Visitor {
+                circuit: &self.circuit,
+                front: &grid.front,
+                generations,
+            },
+            places: &grid.places,
+            simd: self.simd,
+            jobs_per_task: (self.jobs.len() / tasks)
+                .clamp(FEWEST_JOBS_PER_TASK, MOST_JOBS_PER_TASK),
+            progress,
+        };
+        shared.run(&mut self.jobs, &mut grid.back, 0);
+        if progress.is_cancelled() {
+            for job in &self.jobs {
+                grid.back[job.slot] = grid.front[job.slot];
+            }
+            return Err(Error::cancelled());
+        }
+
+        std::mem::swap(&mut grid.front, &mut grid.back);
+        // All sleep before any is woken, since a tile may be woken by an earlier job's change.
+        for job in &self.jobs {
+            grid.put_to_sleep(job.slot);
+        }
+        for job in &self.jobs {
+            if job.change.rows != 0 {
+                grid.wake(job.slot, job.change);
+            }
+        }
+        Ok(self.jobs.len())
+    }
+
+    /// One tile so many generations from now. The grid does not change.
+    pub fn look_ahead(
+        &self,
+        grid: &Grid,
+        slot: usize,
+        generations: usize,
+        patch: &mut Patch,
+    ) -> Rows {
+        const EVERY_ROW: u64 = u64::MAX;
+        let visitor = Visitor {
+            circuit: &self.circuit,
+            front: &grid.front,
+            generations,
+        };
+        let place = &grid.places[slot];
+        let mut later = Rows::BLANK;
+        dispatch!(self.simd, simd => visitor.visit(simd, patch, place, EVERY_ROW, &mut later));
+        later
+    }
+}
+
+/// What the threads of a pass share.
+struct Shared<'a> {
+    visitor: Visitor<'a>,
+    places: &'a [Place],
+    simd: Level,
+    jobs_per_task: usize,
+    progress: &'a Progress,
+}
+
+impl Shared<'_> {
+    /// `results` starts at slot `first`. The jobs are in order, so splitting them splits it too.
+    fn run(&self, jobs: &mut [Job], results: &mut [Rows], first: usize) {
+        if jobs.len() > self.jobs_per_task {
+            let (lower, upper) = jobs.split_at_mut(jobs.len() / 2);
+            let middle = upper[0].slot;
+            let (lower_results, upper_results) = results.split_at_mut(middle - first);
+            rayon::join(
+                || self.run(lower, lower_results, first),
+                || self.run(upper, upper_results, middle),
+            );
+        } else if !self.progress.is_cancelled() {
+            let patch = &mut Patch::default();
+            dispatch!(self.simd, simd => for job in jobs.iter_mut() {
+                let place = &self.places[job.slot];
+                let result = &mut results[job.slot - first];
+                job.change = self.visitor.visit(simd, patch, place, job.changed_rows, result);
+            });
+        }
+    }
+}

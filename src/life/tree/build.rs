@@ -1,0 +1,87 @@
+//! Builds a tree from bands, bottom up: a node for each tile, and then their parents.
+
+use super::node::{LOWEST_ROOT, Subtree, TREE_CENTRE, quarter_corner};
+use crate::life::{
+    Band, BandSink, Cell, EMPTY, Error, LEAF_LEVEL, NodeArena, NodeId, Rect, Reservation, Result,
+    TILE_LEVEL, Tile, TileMap,
+};
+use rustc_hash::FxHashMap;
+
+/// The nodes of one level, by their position in units of their own side, from the tree's centre.
+type Layer = FxHashMap<Cell, NodeId>;
+
+/// What a node takes in a layer and in the layer above it, with the slack of their tables.
+const BYTES_PER_LAYER_ENTRY: u64 = 64;
+
+/// Adds the cells that `read` sends to the arena, and gives their root. `memory` grows with the
+/// arena and the table of tiles, a band at a time.
+pub fn build_tree(
+    arena: &mut NodeArena,
+    memory: &mut Reservation,
+    read: impl FnOnce(&mut BandSink<'_>) -> Result<()>,
+) -> Result<Subtree> {
+    let mut tiles = Layer::default();
+    let mut add_band = |band: Band| {
+        for (column, tile) in &band.tiles {
+            let node = node_of_tile(arena, tile, Cell::default(), TILE_LEVEL);
+            tiles.insert(Cell::new(*column, band.row), node);
+        }
+        if arena.memory() > NodeArena::LARGEST {
+            return Err(Error::too_many_nodes());
+        }
+        memory.resize(arena.memory() + BYTES_PER_LAYER_ENTRY * tiles.len() as u64)
+    };
+
+    // The tree's grid is offset from the tiles', so each band is moved and cut up again.
+    let mut shifted = TileMap::default();
+    read(&mut |band| {
+        shifted.add_band(&band, Cell::new(-TREE_CENTRE.x, -TREE_CENTRE.y));
+        shifted.drain_above(band.top(), Rect::EVERYWHERE, &mut add_band)
+    })?;
+    shifted.read(Rect::EVERYWHERE, &mut add_band)?;
+    Ok(join_into_root(arena, tiles))
+}
+
+/// The node for the square of this level that starts at `corner` within a tile.
+fn node_of_tile(arena: &mut NodeArena, tile: &Tile, corner: Cell, level: u32) -> NodeId {
+    if level == LEAF_LEVEL {
+        let rows = std::array::from_fn(|y| (tile[corner.y as usize + y] >> corner.x) as u16);
+        return arena.leaf(rows);
+    }
+    let mut children = [EMPTY; 4];
+    for (index, child) in children.iter_mut().enumerate() {
+        *child = node_of_tile(arena, tile, quarter_corner(corner, level, index), level - 1);
+    }
+    arena.branch(children)
+}
+
+/// Joins nodes four at a time until only those about the centre are left, as the root's quarters.
+fn join_into_root(arena: &mut NodeArena, mut layer: Layer) -> Subtree {
+    let middle = Rect::at(Cell::new(-1, -1), 2, 2);
+    let mut level = LOWEST_ROOT;
+    while !layer.keys().all(|&position| middle.contains(position)) {
+        layer = parents_of(arena, layer);
+        level += 1;
+    }
+    let mut quarters = [EMPTY; 4];
+    for (quarter, position) in quarters.iter_mut().zip(middle.positions()) {
+        *quarter = layer.get(&position).copied().unwrap_or(EMPTY);
+    }
+    let node = arena.branch(quarters);
+    Subtree { node, level }
+}
+
+fn parents_of(arena: &mut NodeArena, layer: Layer) -> Layer {
+    let mut families: FxHashMap<Cell, [NodeId; 4]> = FxHashMap::default();
+    for (position, node) in layer {
+        let parent = Cell::new(position.x >> 1, position.y >> 1);
+        let index = (position.y & 1) * 2 + (position.x & 1);
+        families.entry(parent).or_default()[index as usize] = node;
+    }
+    let mut parents = Layer::default();
+    parents.reserve(families.len());
+    for (position, children) in families {
+        parents.insert(position, arena.branch(children));
+    }
+    parents
+}

@@ -1,0 +1,157 @@
+//! Copying, painting and clearing. Nodes never change, so each of these adds nodes and gives a new
+//! root, and the old root still stands for the old cells. Each is memoised, so that a square that
+//! repeats is dealt with once.
+
+use super::node::PlacedNode;
+use crate::life::{
+    EMPTY, Ink, LEAF_LEVEL, NodeArena, NodeId, Rect, Reservation, Result, bit_range,
+};
+use rustc_hash::FxHashMap;
+
+/// Copies nodes from one arena to another, and stops if the copy outgrows a reservation.
+pub struct Copier<'a> {
+    source: &'a NodeArena,
+    target: &'a mut NodeArena,
+    /// What the target has grown by.
+    growth: &'a mut Reservation,
+    memory_at_start: u64,
+    copied: FxHashMap<NodeId, NodeId>,
+}
+
+impl<'a> Copier<'a> {
+    const BRANCHES_BETWEEN_CHECKS: usize = 256;
+
+    pub fn new(
+        source: &'a NodeArena,
+        target: &'a mut NodeArena,
+        growth: &'a mut Reservation,
+    ) -> Self {
+        Self {
+            source,
+            memory_at_start: target.memory(),
+            target,
+            growth,
+            copied: FxHashMap::default(),
+        }
+    }
+
+    /// The node's id in the target.
+    pub fn copy(&mut self, node: NodeId, level: u32) -> Result<NodeId> {
+        if node == EMPTY {
+            return Ok(EMPTY);
+        }
+        if level == LEAF_LEVEL {
+            return Ok(self.target.leaf(*self.source.rows(node)));
+        }
+        if let Some(&known) = self.copied.get(&node) {
+            return Ok(known);
+        }
+        let mut children = self.source.children(node);
+        for child in &mut children {
+            *child = self.copy(*child, level - 1)?;
+        }
+        let copy = self.target.branch(children);
+        self.copied.insert(node, copy);
+        if self
+            .copied
+            .len()
+            .is_multiple_of(Self::BRANCHES_BETWEEN_CHECKS)
+        {
+            self.growth
+                .resize(self.target.memory() - self.memory_at_start)?;
+        }
+        Ok(copy)
+    }
+}
+
+/// Paints one node onto another of the same arena and level.
+pub struct Painter<'a> {
+    arena: &'a mut NodeArena,
+    ink: Ink,
+    known: FxHashMap<[NodeId; 2], NodeId>,
+}
+
+impl<'a> Painter<'a> {
+    pub fn new(arena: &'a mut NodeArena, ink: Ink) -> Self {
+        let known = FxHashMap::default();
+        Self { arena, ink, known }
+    }
+
+    pub fn paint(&mut self, board: NodeId, stroke: NodeId, level: u32) -> NodeId {
+        if let Some(obvious) = self.obvious_result(board, stroke) {
+            return obvious;
+        }
+        if level == LEAF_LEVEL {
+            let mut rows = *self.arena.rows(board);
+            for (row, &stroke) in rows.iter_mut().zip(self.arena.rows(stroke)) {
+                *row = self.ink.apply((*row).into(), stroke.into()) as u16;
+            }
+            return self.arena.leaf(rows);
+        }
+        if let Some(&known) = self.known.get(&[board, stroke]) {
+            return known;
+        }
+        let mut children = self.arena.children(board);
+        for (child, stroke) in children.iter_mut().zip(self.arena.children(stroke)) {
+            *child = self.paint(*child, stroke, level - 1);
+        }
+        let painted = self.arena.branch(children);
+        self.known.insert([board, stroke], painted);
+        painted
+    }
+
+    /// The result, if it can be told from the ids alone.
+    fn obvious_result(&self, board: NodeId, stroke: NodeId) -> Option<NodeId> {
+        if stroke == EMPTY {
+            Some(board)
+        } else if board == EMPTY {
+            Some(if self.ink == Ink::Dead { EMPTY } else { stroke })
+        } else if board == stroke {
+            Some(if self.ink == Ink::Live { board } else { EMPTY })
+        } else {
+            None
+        }
+    }
+}
+
+/// Kills the cells of a rectangle.
+pub struct Eraser<'a> {
+    arena: &'a mut NodeArena,
+    area: Rect,
+    /// By node, and by the part of it that is erased.
+    known: FxHashMap<(NodeId, Rect), NodeId>,
+}
+
+impl<'a> Eraser<'a> {
+    pub fn new(arena: &'a mut NodeArena, area: Rect) -> Self {
+        let known = FxHashMap::default();
+        Self { arena, area, known }
+    }
+
+    pub fn erase(&mut self, placed: PlacedNode) -> NodeId {
+        if placed.node == EMPTY || self.area.covers(placed.area()) {
+            return EMPTY;
+        }
+        let Some(part) = placed.overlap(self.area) else {
+            return placed.node;
+        };
+        if placed.level == LEAF_LEVEL {
+            let columns = bit_range(part.left, part.right) as u16;
+            let mut rows = *self.arena.rows(placed.node);
+            for row in &mut rows[part.top as usize..part.bottom as usize] {
+                *row &= !columns;
+            }
+            return self.arena.leaf(rows);
+        }
+        if let Some(&known) = self.known.get(&(placed.node, part)) {
+            return known;
+        }
+        let mut children = [EMPTY; 4];
+        for (child, quarter) in children.iter_mut().zip(placed.quarters(self.arena)) {
+            *child = self.erase(quarter);
+        }
+        let erased = self.arena.branch(children);
+        self.known.insert((placed.node, part), erased);
+        erased
+    }
+}

@@ -1,0 +1,144 @@
+//! Reads a rectangle of a tree as bands.
+//!
+//! Bands must come out from top to bottom, so the walk goes by whole rows of nodes. A row is split
+//! into the row of its northern children and the row of its southern ones, down to the leaves. One
+//! row of each level is held at a time, with the tiles of the band that is being put together. A
+//! tree of forty nodes can have rows of 2^36 leaves, so all of that is reserved before it is made.
+
+use super::node::PlacedNode;
+use crate::life::{
+    BandSink, Budget, Cell, EMPTY, Error, LEAF_LEVEL, NodeArena, NodeId, Rect, Reservation, Result,
+    TILE_BYTES, TILE_LEVEL, TileMap,
+};
+
+/// A longer row is refused whatever the budget, since filling a large budget would take seconds.
+/// Its band would take gigabytes.
+const MOST_NODES_IN_ROW: usize = 1 << 23;
+
+/// This much is used without asking, so that a small rectangle can be read on a full budget.
+const UNRESERVED_BYTES: u64 = 256 << 10;
+
+#[derive(Clone, Copy)]
+struct RowNode {
+    left: i64,
+    node: NodeId,
+}
+
+/// The occupied nodes of one level, at one height, that touch the rectangle, from left to right.
+struct Row {
+    top: i64,
+    level: u32,
+    nodes: Vec<RowNode>,
+}
+
+#[derive(Clone, Copy)]
+enum Half {
+    North,
+    South,
+}
+
+pub struct TreeReader<'a> {
+    arena: &'a NodeArena,
+    area: Rect,
+    /// The cells of bands that are not yet complete.
+    pending: TileMap,
+    /// The nodes in all the rows that are held.
+    nodes_held: usize,
+    /// The most that the read has needed so far.
+    memory: Reservation,
+}
+
+impl<'a> TreeReader<'a> {
+    pub fn new(arena: &'a NodeArena, area: Rect, budget: &Budget) -> Self {
+        Self {
+            arena,
+            area,
+            pending: TileMap::default(),
+            nodes_held: 0,
+            memory: budget.empty_reservation("reading a row of the pattern"),
+        }
+    }
+
+    pub fn read(mut self, root: PlacedNode, sink: &mut BandSink<'_>) -> Result<()> {
+        let row = Row {
+            top: root.corner.y,
+            level: root.level,
+            nodes: vec![RowNode {
+                left: root.corner.x,
+                node: root.node,
+            }],
+        };
+        self.read_row(&row, sink)?;
+        self.pending.read(self.area, sink)
+    }
+
+    fn read_row(&mut self, row: &Row, sink: &mut BandSink<'_>) -> Result<()> {
+        if row.nodes.is_empty() {
+            return Ok(());
+        }
+        self.nodes_held += row.nodes.len();
+        if row.level == LEAF_LEVEL {
+            self.read_leaves(row, sink)?;
+        } else {
+            for half in [Half::North, Half::South] {
+                let children = self.half_of(row, half)?;
+                self.read_row(&children, sink)?;
+            }
+        }
+        self.nodes_held -= row.nodes.len();
+        Ok(())
+    }
+
+    /// The row of the northern or southern children of a row of branches.
+    fn half_of(&mut self, row: &Row, half: Half) -> Result<Row> {
+        let level = row.level - 1;
+        let side = 1i64 << level;
+        let (top, west_child) = match half {
+            Half::North => (row.top, 0),
+            Half::South => (row.top + side, 2),
+        };
+        let mut nodes = Vec::new();
+        if top >= self.area.bottom || top + side <= self.area.top {
+            return Ok(Row { top, level, nodes });
+        }
+        self.reserve(2 * row.nodes.len(), 0)?;
+        for parent in &row.nodes {
+            let children = self.arena.children(parent.node);
+            let west = (parent.left, children[west_child]);
+            let east = (parent.left + side, children[west_child + 1]);
+            for (left, node) in [west, east] {
+                if node != EMPTY && left < self.area.right && left + side > self.area.left {
+                    nodes.push(RowNode { left, node });
+                }
+            }
+            if nodes.len() > MOST_NODES_IN_ROW {
+                return Err(Error::too_large(
+                    "the pattern is too wide to read cell by cell",
+                ));
+            }
+        }
+        Ok(Row { top, level, nodes })
+    }
+
+    fn read_leaves(&mut self, row: &Row, sink: &mut BandSink<'_>) -> Result<()> {
+        let in_one_tile = |a: &RowNode, b: &RowNode| a.left >> TILE_LEVEL == b.left >> TILE_LEVEL;
+        self.reserve(0, row.nodes.chunk_by(in_one_tile).count())?;
+        for leaf in &row.nodes {
+            let rows = self.arena.rows(leaf.node).map(u64::from);
+            self.pending.add_rows(Cell::new(leaf.left, row.top), &rows);
+        }
+        self.pending.drain_above(row.top, self.area, sink)
+    }
+
+    /// Makes room for what is held, for more nodes, and for leaves in so many columns of tiles.
+    fn reserve(&mut self, more_nodes: usize, tile_columns: usize) -> Result<()> {
+        // Leaves can straddle two rows of tiles, and a row of tiles is copied as it is sent.
+        let tiles = (3 * tile_columns).max(2 * self.pending.tile_count());
+        let node_bytes = (self.nodes_held + more_nodes) * size_of::<RowNode>();
+        let bytes = node_bytes as u64 + tiles as u64 * TILE_BYTES;
+        if bytes > UNRESERVED_BYTES && bytes > self.memory.bytes() {
+            self.memory.resize(bytes)?;
+        }
+        Ok(())
+    }
+}
