@@ -57,11 +57,11 @@ pub fn name_neighbours(live: &LiveCells, topology: Topology) -> impl Iterator<It
 
 /// A cell is named once by each of its live neighbours.
 pub fn tally(names: impl Iterator<Item = Cell>) -> Tally {
-    let mut counts = Tally::default();
-    for name in names {
+    // The names are a nested iterator, which a fold runs through faster than a `for` loop.
+    names.fold(Tally::default(), |mut counts, name| {
         *counts.entry(name).or_default() += 1;
-    }
-    counts
+        counts
+    })
 }
 
 /// The cells that the rule keeps alive or brings to life.
@@ -209,8 +209,8 @@ impl Engine for SparseEngine {
             return Err(Error::past_coordinate_range());
         }
         // As `step`, but a big set's step takes long enough to need stopping halfway.
-        let names = name_neighbours(&self.live, self.topology);
-        let counts = tally(names.take_while(|_| !progress.is_cancelled()));
+        let cells = self.live.iter().take_while(|_| !progress.is_cancelled());
+        let counts = tally(cells.flat_map(|&cell| neighbours(cell, self.topology)));
         progress.check()?;
         let next = keep(&self.live, &counts, self.rule);
         self.reserve_for(next.len())?;

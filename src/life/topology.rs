@@ -69,6 +69,7 @@ impl Topology {
     }
 
     /// Where cells can be.
+    #[inline]
     pub(crate) fn area(self) -> Rect {
         self.size().map_or(Rect::EVERYWHERE, Size::centred)
     }
@@ -79,6 +80,7 @@ impl Topology {
     }
 
     /// The cell of the board that a position stands for; none beyond a wall.
+    #[inline]
     pub(crate) fn locate(self, cell: Cell) -> Option<Cell> {
         let board = self.area();
         if board.contains(cell) {

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 const HIGHEST_EXPONENT: u32 = 63;
-/// A step that is this short is one call of the SIMD routine deep, so a shorter one is no quicker.
+/// The SIMD routine makes a step of this length in one call, so a shorter one is hardly quicker.
 const SHORT_EXPONENT: u32 = 4;
 /// A step is doubled if it took under this fraction of the patience.
 const QUICK_STEPS_PER_PATIENCE: u32 = 4;

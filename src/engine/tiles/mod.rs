@@ -27,9 +27,9 @@ use grid::Grid;
 use pass::Stepper;
 use std::time::{Duration, Instant};
 
-/// Empty tiles are looked for when the tiles have grown by half and by this many,
+/// Empty tiles are looked for when the tiles have grown by half, and then by this many more.
 const SWEEP_SLACK: usize = 64;
-/// or after this many visits for each slot, which makes the cost of looking too small to notice.
+/// They are also looked for after this many visits for each slot, beside which it costs nothing.
 const VISITS_PER_SWEPT_SLOT: usize = 256;
 
 pub struct TileEngine {
