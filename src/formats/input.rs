@@ -1,6 +1,6 @@
 //! Bytes that can be read more than once: a file, standard input or text in memory.
 
-use super::encoding::{is_packed, refuse_binary};
+use super::signature::{SAMPLE_BYTES, is_compressed, refuse_binary};
 use crate::life::{Error, Result};
 use parking_lot::Mutex;
 use std::fs::File;
@@ -8,6 +8,9 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
+
+/// A longer stream is kept in a temporary file.
+const LONGEST_STREAM_IN_MEMORY: usize = 32 << 20;
 
 trait Source: Read + Seek + Send {}
 impl<T: Read + Seek + Send> Source for T {}
@@ -18,54 +21,54 @@ impl<T: Read + Seek + Send> Source for T {}
 pub struct Input {
     name: Arc<str>,
     source: Arc<Mutex<dyn Source>>,
+    /// The part of the source that is left to read.
     range: Range<u64>,
 }
 
 impl Input {
+    pub(super) fn new(name: &str, source: impl Read + Seek + Send + 'static, length: u64) -> Self {
+        Self {
+            name: name.into(),
+            source: Arc::new(Mutex::new(source)),
+            range: 0..length,
+        }
+    }
+
     pub fn file(path: &Path) -> Result<Self> {
+        Self::open(path).map_err(|error| error.in_file(path))
+    }
+
+    fn open(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
-        let open = || {
-            let file = File::open(path)?;
-            match file.metadata()? {
-                about if about.is_dir() => {
-                    Err(Error::invalid("this is a folder, not a pattern file"))
-                }
-                about if about.is_file() => Ok(Self {
-                    name: name.as_str().into(),
-                    range: 0..about.len(),
-                    source: Arc::new(Mutex::new(file)),
-                }),
-                _ => Self::stream(&name, file),
-            }
-        };
-        open().map_err(|error| error.at(&name))
+        let file = File::open(path)?;
+        let metadata = file.metadata()?;
+        if metadata.is_dir() {
+            Err(Error::invalid("this is a folder, not a pattern file"))
+        } else if metadata.is_file() {
+            Ok(Self::new(&name, file, metadata.len()))
+        } else {
+            Self::stream(&name, file)
+        }
     }
 
     /// Keeps a stream: in memory if it is short, else in a temporary file.
     pub fn stream(name: &str, mut stream: impl Read) -> Result<Self> {
-        let mut kept = tempfile::spooled_tempfile(32 << 20);
-        let mut length = io::copy(&mut stream.by_ref().take(4096), &mut kept)?;
         let mut start = Vec::new();
-        kept.rewind()?;
-        kept.read_to_end(&mut start)?;
-        // Plainly no pattern, and perhaps endless: its start is enough to refuse it by.
-        if refuse_binary(&start).is_ok() || is_packed(&start) {
+        stream.by_ref().take(SAMPLE_BYTES).read_to_end(&mut start)?;
+        let mut kept = tempfile::spooled_tempfile(LONGEST_STREAM_IN_MEMORY);
+        let mut length = io::copy(&mut start.as_slice(), &mut kept)?;
+        // Any other stream may be endless, and its start is enough to refuse it by.
+        let may_be_pattern = is_compressed(&start) || refuse_binary(&start).is_ok();
+        if may_be_pattern {
             length += io::copy(&mut stream, &mut kept)?;
         }
-        Ok(Self {
-            name: name.into(),
-            range: 0..length,
-            source: Arc::new(Mutex::new(kept)),
-        })
+        Ok(Self::new(name, kept, length))
     }
 
     pub fn bytes(name: &str, bytes: impl Into<Vec<u8>>) -> Self {
         let bytes = bytes.into();
-        Self {
-            name: name.into(),
-            range: 0..bytes.len() as u64,
-            source: Arc::new(Mutex::new(Cursor::new(bytes))),
-        }
+        let length = bytes.len() as u64;
+        Self::new(name, Cursor::new(bytes), length)
     }
 
     pub fn name(&self) -> &str {
@@ -77,32 +80,91 @@ impl Input {
         self.range.end - self.range.start
     }
 
-    /// Takes the next `length` bytes as an input of their own.
+    /// Takes the next `length` bytes, or all that are left, as an input of their own.
     pub fn split_off(&mut self, length: u64) -> Self {
-        let start = self.range.start;
-        self.range.start += length.min(self.remaining());
-        Self {
-            range: start..self.range.start,
-            ..self.clone()
-        }
+        let middle = self.range.start + length.min(self.remaining());
+        let mut front = self.clone();
+        front.range.end = middle;
+        self.range.start = middle;
+        front
     }
 
+    /// The next `length` bytes, or all that are left, without moving on.
     pub fn peek(&self, length: u64) -> Result<Vec<u8>> {
         let mut start = Vec::new();
         self.clone().take(length).read_to_end(&mut start)?;
         Ok(start)
     }
+
+    fn read_source(&self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut source = self.source.lock();
+        source.seek(SeekFrom::Start(self.range.start))?;
+        source.read(buffer)
+    }
 }
 
 impl Read for Input {
+    /// A failure carries one of our errors inside it, by which `is_bad_data` knows it after it has
+    /// come up through a decoder.
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let wanted = buffer
-            .len()
-            .min(self.remaining().try_into().unwrap_or(usize::MAX));
-        let mut source = self.source.lock();
-        source.seek(SeekFrom::Start(self.range.start))?;
-        let count = source.read(&mut buffer[..wanted])?;
+        let wanted = self.remaining().min(buffer.len() as u64) as usize;
+        let count = self
+            .read_source(&mut buffer[..wanted])
+            .map_err(|error| io::Error::new(error.kind(), Error::from(error)))?;
         self.range.start += count as u64;
         Ok(count)
+    }
+}
+
+/// Whether a read failed because the bytes are wrong or too few, and not because they could not be
+/// fetched. The kind alone does not tell: a disk can report `InvalidInput`, just as gzip does.
+pub(super) fn is_bad_data(error: &io::Error) -> bool {
+    use io::ErrorKind::{InvalidData, InvalidInput, UnexpectedEof};
+    let is_from_input = error.get_ref().is_some_and(|inner| inner.is::<Error>());
+    !is_from_input && matches!(error.kind(), UnexpectedEof | InvalidInput | InvalidData)
+}
+
+#[cfg(test)]
+impl Input {
+    /// An input that fails as a disk might, once `good` of its bytes have been read.
+    pub(super) fn failing_after(good: usize, bytes: &[u8], kind: io::ErrorKind) -> Self {
+        struct Failing(Cursor<Vec<u8>>, io::ErrorKind);
+
+        impl Read for Failing {
+            fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+                match self.0.read(buffer)? {
+                    0 => Err(self.1.into()),
+                    count => Ok(count),
+                }
+            }
+        }
+
+        impl Seek for Failing {
+            fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
+                self.0.seek(position)
+            }
+        }
+
+        let source = Failing(Cursor::new(bytes[..good].to_vec()), kind);
+        Self::new("test", source, bytes.len() as u64)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_two_parts_of_a_split_read_by_themselves() {
+        let mut back = Input::bytes("test", "abcde");
+        let front = back.split_off(2);
+        assert_eq!(back.peek(9).unwrap(), b"cde");
+        assert_eq!(front.peek(9).unwrap(), b"ab");
+    }
+
+    #[test]
+    fn an_endless_binary_stream_is_kept_only_in_part() {
+        let input = Input::stream("zeros", io::repeat(0)).unwrap();
+        assert_eq!(input.remaining(), SAMPLE_BYTES);
     }
 }

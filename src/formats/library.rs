@@ -1,6 +1,8 @@
 //! The built-in patterns: the files of patterns/, in groups.
 
-use super::{Input, ReadOptions};
+use super::input::Input;
+use super::options::ReadOptions;
+use super::reader::read;
 use crate::life::{Budget, Pattern, simplified_name};
 use std::sync::LazyLock;
 
@@ -12,6 +14,16 @@ pub struct Entry {
 }
 
 impl Entry {
+    fn parse(file: &File) -> Self {
+        let input = Input::bytes(file.id, file.text);
+        let options = ReadOptions::within(&Budget::unlimited());
+        Self {
+            id: file.id,
+            group: file.group,
+            pattern: read(&input, &options).expect("the built-in patterns are read by the tests"),
+        }
+    }
+
     pub fn name(&self) -> &str {
         self.pattern.name().unwrap_or(self.id)
     }
@@ -22,26 +34,32 @@ impl Entry {
 
     /// Whether every word of a search is in its name, group or note.
     pub fn matches(&self, search: &str) -> bool {
-        let text = simplified_name(&format!(
-            "{} {} {} {}",
-            self.id,
-            self.name(),
-            self.group,
-            self.note()
-        ));
+        let text = [self.id, self.name(), self.group, &self.note()].join(" ");
+        let text = simplified_name(&text);
         search
             .split_whitespace()
             .all(|word| text.contains(&simplified_name(word)))
     }
 }
 
+/// A file of patterns/, compiled into the program.
+struct File {
+    id: &'static str,
+    group: &'static str,
+    text: &'static str,
+}
+
 macro_rules! groups {
     ($($group:literal: [$($id:literal),* $(,)?]),* $(,)?) => {
-        &[$($(($group, $id, include_str!(concat!("../../patterns/", $id, ".rle")))),*),*]
+        &[$($(File {
+            id: $id,
+            group: $group,
+            text: include_str!(concat!("../../patterns/", $id, ".rle")),
+        }),*),*]
     };
 }
 
-const FILES: &[(&str, &str, &str)] = groups! {
+const FILES: &[File] = groups! {
     "Still lifes": [
         "block", "beehive", "loaf", "boat", "tub", "ship", "pond", "long-boat", "aircraft-carrier", "eater-1",
     ],
@@ -70,27 +88,27 @@ const FILES: &[(&str, &str, &str)] = groups! {
 };
 
 pub fn entries() -> &'static [Entry] {
-    static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-        let entry = |&(group, id, text): &(&'static str, &'static str, &str)| {
-            let pattern = super::read(
-                &Input::bytes(id, text),
-                &ReadOptions::within(&Budget::unlimited()),
-            );
-            Entry {
-                id,
-                group,
-                pattern: pattern.expect("the built-in patterns are read by the tests"),
-            }
-        };
-        FILES.iter().map(entry).collect()
-    });
+    static ENTRIES: LazyLock<Vec<Entry>> =
+        LazyLock::new(|| FILES.iter().map(Entry::parse).collect());
     &ENTRIES
 }
 
-/// Case, spaces and hyphens do not matter.
+/// Finds an entry by its id or its name. Case, spaces and hyphens do not matter.
 pub fn find(name: &str) -> Option<&'static Entry> {
     let wanted = simplified_name(name);
     entries().iter().find(|entry| {
         simplified_name(entry.id) == wanted || simplified_name(entry.name()) == wanted
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_search_needs_all_its_words_in_any_order() {
+        let gun = find("gosper-glider-gun").unwrap();
+        assert!(gun.matches("GUNS gosper"));
+        assert!(!gun.matches("gosper pulsar"));
+    }
 }

@@ -1,0 +1,203 @@
+//! Writing a file so that a failure, a kill or a full disk loses nothing.
+
+use crate::life::{Error, ErrorKind, Result};
+use parking_lot::Mutex;
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
+
+/// The drafts of every `AtomicFile` that is being written.
+static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// Keeps a path in `DRAFTS` until it is dropped.
+struct DraftListing(PathBuf);
+
+impl DraftListing {
+    fn new(path: &Path) -> Self {
+        DRAFTS.lock().push(path.to_owned());
+        Self(path.to_owned())
+    }
+}
+
+impl Drop for DraftListing {
+    fn drop(&mut self) {
+        DRAFTS.lock().retain(|path| *path != self.0);
+    }
+}
+
+/// A hidden draft beside a target, which takes the target's name in one step once it is whole.
+/// Dropping it removes the draft and leaves the target as it was.
+struct AtomicFile {
+    draft: NamedTempFile,
+    target: PathBuf,
+    listing: DraftListing,
+}
+
+impl AtomicFile {
+    fn create(target: &Path) -> Result<Self> {
+        refuse_read_only(target)?;
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(".lifeboard-").suffix(".part");
+        // As for any new file, the umask narrows these.
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        // The full error names the draft, which means nothing to the user.
+        let draft = builder
+            .tempfile_in(folder_of(target))
+            .map_err(|error| io::Error::from(error.kind()))?;
+        Ok(Self {
+            listing: DraftListing::new(draft.path()),
+            target: target.to_owned(),
+            draft,
+        })
+    }
+
+    fn file(&mut self) -> &mut File {
+        self.draft.as_file_mut()
+    }
+
+    /// Puts the draft on the disk, and then in the target's place, with the target's permissions.
+    fn commit(self) -> Result<()> {
+        self.draft.as_file().sync_all()?;
+        drop(self.listing);
+        if let Ok(old) = fs::metadata(&self.target) {
+            self.draft.as_file().set_permissions(old.permissions())?;
+        }
+        // On Windows, `persist` cannot replace a file that a board is still read from.
+        let (_, draft_path) = self.draft.keep().map_err(|failure| failure.error)?;
+        if let Err(error) = fs::rename(&draft_path, &self.target) {
+            remove_draft(&draft_path);
+            return Err(error.into());
+        }
+        Ok(())
+    }
+}
+
+/// Gives the file what `write` writes, or else leaves it as it was.
+pub fn replace_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    replace(path, write).map_err(|error| error.in_file(path))
+}
+
+fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    // A link keeps pointing at the file.
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    if is_special(&target) {
+        let mut stream = OpenOptions::new().write(true).open(&target)?;
+        return write(&mut stream);
+    }
+    let mut atomic = AtomicFile::create(&target)?;
+    write(atomic.file())?;
+    atomic.commit()
+}
+
+/// Finds out before a long run that its result could not be written.
+pub fn check_writable(path: &Path) -> Result<()> {
+    try_writing(path).map_err(|error| error.in_file(path))
+}
+
+fn try_writing(path: &Path) -> Result<()> {
+    if path.is_dir() {
+        return Err(Error::invalid("this is a folder"));
+    }
+    let folder = folder_of(path);
+    if !is_special(path)
+        && let Err(error) = tempfile::tempfile_in(folder)
+    {
+        let why = if folder.is_dir() {
+            error.kind().to_string()
+        } else {
+            "there is no such folder".to_owned()
+        };
+        let folder = folder.display();
+        return Err(Error::invalid(format!("cannot write in {folder}: {why}")));
+    }
+    refuse_read_only(path)
+}
+
+/// Removes the drafts that are being written, for a program that must leave at once.
+pub fn abandon_drafts() {
+    for draft in DRAFTS.lock().drain(..) {
+        remove_draft(&draft);
+    }
+}
+
+fn remove_draft(path: &Path) {
+    if let Err(error) = fs::remove_file(path) {
+        log::warn!("could not remove {}: {error}", path.display());
+    }
+}
+
+/// Whether it is a pipe, a device or the like, which is written to and never replaced.
+fn is_special(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|metadata| !metadata.is_file())
+}
+
+fn folder_of(path: &Path) -> &Path {
+    match path.parent() {
+        Some(folder) if !folder.as_os_str().is_empty() => folder,
+        _ => Path::new("."),
+    }
+}
+
+/// A rename would replace a read-only file, so the mark has to be honoured here.
+fn refuse_read_only(path: &Path) -> Result<()> {
+    if fs::metadata(path).is_ok_and(|metadata| metadata.permissions().readonly()) {
+        return Err(Error::new(
+            ErrorKind::Io,
+            "the file is read-only; choose another name, or make it writable",
+        ));
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_target_changes_only_at_the_commit() {
+        let folder = tempfile::tempdir().unwrap();
+        let target = folder.path().join("board.rle");
+        fs::write(&target, "old").unwrap();
+        let mut atomic = AtomicFile::create(&target).unwrap();
+        atomic.file().write_all(b"new").unwrap();
+        assert_eq!(fs::read_to_string(&target).unwrap(), "old");
+        atomic.commit().unwrap();
+        assert_eq!(fs::read_to_string(&target).unwrap(), "new");
+    }
+
+    #[test]
+    fn a_dropped_draft_is_neither_on_the_disk_nor_listed() {
+        let folder = tempfile::tempdir().unwrap();
+        let atomic = AtomicFile::create(&folder.path().join("board.rle")).unwrap();
+        let draft = atomic.draft.path().to_owned();
+        assert!(DRAFTS.lock().contains(&draft));
+        drop(atomic);
+        assert!(!draft.exists());
+        assert!(!DRAFTS.lock().contains(&draft));
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_link_and_the_permissions_of_its_target_are_kept() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+        let folder = tempfile::tempdir().unwrap();
+        let target = folder.path().join("board.rle");
+        let link = folder.path().join("link.rle");
+        fs::write(&target, "old").unwrap();
+        fs::set_permissions(&target, fs::Permissions::from_mode(0o640)).unwrap();
+        symlink(&target, &link).unwrap();
+        replace_file(&link, |file| Ok(file.write_all(b"new")?)).unwrap();
+        assert_eq!(fs::read_to_string(&target).unwrap(), "new");
+        let mode = fs::metadata(&target).unwrap().permissions().mode();
+        assert_eq!(mode & 0o777, 0o640);
+    }
+
+    #[test]
+    fn a_missing_folder_is_found_before_anything_is_written() {
+        let folder = tempfile::tempdir().unwrap();
+        let error = check_writable(&folder.path().join("missing/board.rle")).unwrap_err();
+        assert!(error.to_string().contains("no such folder"), "{error}");
+    }
+}

@@ -1,0 +1,324 @@
+//! The `.lifeboard` snapshot: a whole board. After the stamp comes one gzip stream, with a head in
+//! JSON and then the cells' records. docs/formats.md gives the layout.
+
+use super::framing::{damaged, expect_end, read_json, read_stamp, take, write_json, write_stamp};
+use super::tile_records::{self, BandReader};
+use super::tree_records;
+use crate::formats::input::Input;
+use crate::formats::options::ReadOptions;
+use crate::formats::signature::SNAPSHOT_MAGIC;
+use crate::life::{
+    Band, BandSink, BandSource, Cell, Cells, Notes, Pattern, Placement, Progress, Rect,
+    Reservation, Result, Rule, Soup, TILE_BYTES, TILE_SIDE, TileMap, Topology, printable,
+};
+use flate2::{Compression, read::GzDecoder, write::GzEncoder};
+use serde::{Deserialize, Serialize};
+use std::io::{self, BufReader, BufWriter, Write};
+use std::sync::Arc;
+
+pub const MAGIC: &[u8] = SNAPSHOT_MAGIC;
+const VERSION: u32 = 1;
+const LONGEST_HEAD: u64 = 16 << 20;
+/// Tiles that take more than this stay on disk, and are read in bands whenever they are wanted.
+const MOST_BYTES_IN_MEMORY: u64 = 64 << 20;
+const BUFFER_BYTES: usize = 1 << 16;
+/// A soup is all in the head, so its list of records is just the byte that ends one.
+const NO_RECORDS: [u8; 1] = [0];
+
+#[derive(Serialize, Deserialize)]
+struct Head {
+    rule: Rule,
+    topology: Topology,
+    generation: u64,
+    notes: Notes,
+    form: Form,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Form {
+    Tiles,
+    Tree,
+    Soup(Soup),
+}
+
+pub fn is_snapshot(input: &Input) -> Result<bool> {
+    Ok(input.peek(MAGIC.len() as u64)? == MAGIC)
+}
+
+pub fn write(pattern: &Pattern, out: &mut dyn Write, progress: &Progress) -> Result<()> {
+    write_stamp(MAGIC, VERSION, out)?;
+    let encoder = GzEncoder::new(out, Compression::fast());
+    let mut body = BufWriter::with_capacity(BUFFER_BYTES, encoder);
+    let head = |form| Head {
+        rule: pattern.rule,
+        topology: pattern.topology,
+        generation: pattern.generation,
+        notes: pattern.notes.clone(),
+        form,
+    };
+    match &pattern.cells {
+        Cells::Soup(soup) => {
+            write_json(&head(Form::Soup(*soup)), &mut body)?;
+            body.write_all(&NO_RECORDS)?;
+        }
+        Cells::Tree(tree) => {
+            write_json(&head(Form::Tree), &mut body)?;
+            tree_records::write(tree, &mut body)?;
+        }
+        Cells::Tiles(_) | Cells::Stored(_) => {
+            write_json(&head(Form::Tiles), &mut body)?;
+            tile_records::write(&pattern.cells, &mut body, progress)?;
+        }
+    }
+    let encoder = body.into_inner().map_err(io::IntoInnerError::into_error)?;
+    encoder.finish()?;
+    Ok(())
+}
+
+type Body = BufReader<GzDecoder<Input>>;
+
+/// Reads as far as the first record.
+fn open(input: &Input) -> Result<(Head, Body)> {
+    let mut input = input.clone();
+    read_stamp(MAGIC, VERSION, &mut input)?;
+    let mut body = BufReader::with_capacity(BUFFER_BYTES, GzDecoder::new(input));
+    let head = read_json(&mut body, LONGEST_HEAD)?;
+    Ok((head, body))
+}
+
+/// Reads the whole file once, so that damage is found before anything is built on it.
+pub fn read(input: &Input, options: &ReadOptions) -> Result<Pattern> {
+    options.progress.check()?;
+    let (head, mut body) = open(input)?;
+    let cells = match head.form {
+        Form::Soup(soup) => read_soup(soup, &mut body)?,
+        Form::Tree => Cells::Tree(Arc::new(tree_records::read(&mut body, options)?)),
+        Form::Tiles => read_tiles(input, &mut body, options)?,
+    };
+    expect_end(&mut body)?;
+    Ok(Pattern {
+        cells,
+        placement: Placement::Fixed,
+        rule: head.rule,
+        topology: head.topology,
+        generation: head.generation,
+        notes: printable_notes(head.notes),
+    })
+}
+
+fn read_soup(soup: Soup, body: &mut Body) -> Result<Cells> {
+    let records = take(body)?;
+    let is_in_range = soup.area.intersection(Rect::EVERYWHERE) == Some(soup.area);
+    if records != NO_RECORDS || !is_in_range {
+        return Err(damaged("its soup is not a rectangle"));
+    }
+    Ok(Cells::Soup(soup))
+}
+
+/// Checks every tile, and keeps them in memory if they are few.
+///
+/// They may take half of what the budget has left, since an engine is about to copy them. Past
+/// that they stay on disk, and only one band at a time has to fit.
+fn read_tiles(input: &Input, body: &mut Body, options: &ReadOptions) -> Result<Cells> {
+    let budget = &options.budget;
+    let most_in_memory = MOST_BYTES_IN_MEMORY.min(budget.available() / 2);
+    let mut in_memory = Some(TileMap::default());
+    let mut on_disk = TilesOnDisk {
+        input: input.clone(),
+        bounds: None,
+        tile_count: 0,
+        widest_band: budget.empty_reservation("the pattern"),
+    };
+    let mut bands = BandReader::default();
+    while let Some(band) = bands.next(body, |tiles| on_disk.make_room_for_band(tiles))? {
+        let bytes_read = input.remaining() - body.get_ref().get_ref().remaining();
+        let progress = &options.progress;
+        progress.report(bytes_read as f64, input.remaining() as f64);
+        progress.check()?;
+        on_disk.include(&band);
+        if on_disk.tile_count * TILE_BYTES > most_in_memory {
+            in_memory = None;
+        }
+        if let Some(tiles) = &mut in_memory {
+            tiles.add_band(&band, Cell::default());
+            tiles.charge_to(budget)?;
+        }
+    }
+    if let Some(bounds) = on_disk.bounds
+        && !Rect::EVERYWHERE.covers(bounds)
+    {
+        return Err(damaged("it has cells outside the coordinate range"));
+    }
+    let Some(tiles) = in_memory else {
+        log::debug!("{}: the tiles stay on disk", input.name());
+        return Ok(Cells::Stored(Arc::new(on_disk)));
+    };
+    Ok(tiles.into())
+}
+
+/// Notes may have several lines, but no other control characters.
+fn printable_notes(notes: Notes) -> Notes {
+    let clean = |text: String| {
+        let lines: Vec<String> = text.split('\n').map(printable).collect();
+        lines.join("\n")
+    };
+    Notes {
+        name: notes.name.map(clean),
+        author: notes.author.map(clean),
+        comments: notes.comments.into_iter().map(clean).collect(),
+    }
+}
+
+/// The tiles of a snapshot that has been checked, read from its file each time.
+struct TilesOnDisk {
+    input: Input,
+    bounds: Option<Rect>,
+    tile_count: u64,
+    /// Held for good, so that a later read, such as for a save, cannot be refused.
+    widest_band: Reservation,
+}
+
+impl TilesOnDisk {
+    fn make_room_for_band(&mut self, tiles: usize) -> Result<()> {
+        let bytes = tiles as u64 * TILE_BYTES;
+        if bytes > self.widest_band.bytes() {
+            self.widest_band.resize(bytes)?;
+        }
+        Ok(())
+    }
+
+    fn include(&mut self, band: &Band) {
+        let tile_bounds = band.tiles.iter().filter_map(|(column, tile)| {
+            TileMap::bounds_of_rows(Cell::new(column * TILE_SIDE, band.top()), tile)
+        });
+        self.bounds = Rect::around(tile_bounds.chain(self.bounds));
+        self.tile_count += band.tiles.len() as u64;
+    }
+}
+
+impl BandSource for TilesOnDisk {
+    fn read(&self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
+        let (_, mut body) = open(&self.input)?;
+        let mut bands = BandReader::default();
+        while let Some(band) = bands.next(&mut body, |_| Ok(()))? {
+            band.send(area, sink)?;
+        }
+        expect_end(&mut body)
+    }
+
+    fn bounds(&self) -> Option<Rect> {
+        self.bounds
+    }
+
+    fn tile_count(&self) -> u64 {
+        self.tile_count
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::{Budget, Cause, Density, ErrorKind, Size};
+
+    /// One cell in each of so many tiles, each tile in a band of its own.
+    fn column_of_tiles(count: i64) -> Pattern {
+        Pattern::from_cells((0..count).map(|row| Cell::new(row % 7, row * TILE_SIDE))).unwrap()
+    }
+
+    fn written(pattern: &Pattern) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        write(pattern, &mut bytes, &Progress::default()).unwrap();
+        bytes
+    }
+
+    /// A file of tiles, one of a tree and one of a soup.
+    fn one_of_each_form() -> [Vec<u8>; 3] {
+        let tiles = column_of_tiles(3);
+        let tree = tiles
+            .cells
+            .as_tree(Rect::EVERYWHERE, &Budget::unlimited(), &Progress::default())
+            .unwrap();
+        let soup = Pattern::soup(Size::square(9), Density::HALF, 1);
+        [tiles, Pattern::of(Cells::Tree(tree)), soup].map(|pattern| written(&pattern))
+    }
+
+    fn read_within(bytes: &[u8], budget: &Budget) -> Result<Pattern> {
+        read(&Input::bytes("test", bytes), &ReadOptions::within(budget))
+    }
+
+    #[test]
+    fn a_file_that_is_cut_short_anywhere_is_damaged() {
+        for file in one_of_each_form() {
+            for length in 0..file.len() {
+                let error = read_within(&file[..length], &Budget::unlimited()).unwrap_err();
+                assert!(matches!(error.cause(), Cause::Damaged { .. }), "{error:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_changed_byte_is_damage_or_else_changes_nothing() {
+        for file in one_of_each_form() {
+            for position in 0..file.len() {
+                let mut changed = file.clone();
+                changed[position] ^= 0x10;
+                match read_within(&changed, &Budget::unlimited()) {
+                    Ok(pattern) => assert_eq!(written(&pattern), file),
+                    Err(error) => {
+                        assert!(matches!(error.cause(), Cause::Damaged { .. }), "{error:?}");
+                    }
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_disk_that_fails_anywhere_is_not_damage_whatever_it_reports() {
+        use io::ErrorKind::{InvalidData, InvalidInput, TimedOut, UnexpectedEof};
+        let options = ReadOptions::within(&Budget::unlimited());
+        for file in one_of_each_form() {
+            for good in 0..file.len() {
+                for kind in [TimedOut, InvalidData, InvalidInput, UnexpectedEof] {
+                    let input = Input::failing_after(good, &file, kind);
+                    let error = read(&input, &options).unwrap_err();
+                    assert!(
+                        matches!(error.cause(), Cause::Io(source) if source.kind() == kind),
+                        "{kind} after {good} bytes gave {error:?}"
+                    );
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_small_budget_is_not_damage() {
+        let [tiles, tree, _] = one_of_each_form();
+        for file in [tiles, tree] {
+            let error = read_within(&file, &Budget::new(256)).unwrap_err();
+            assert!(
+                matches!(error.cause(), Cause::OverBudget { .. }),
+                "{error:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_cancelled_read_is_not_damage() {
+        let options = ReadOptions::within(&Budget::unlimited());
+        options.progress.cancel();
+        for file in one_of_each_form() {
+            let error = read(&Input::bytes("test", file), &options).unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::Cancelled);
+        }
+    }
+
+    #[test]
+    fn tiles_that_would_crowd_the_budget_stay_on_disk() {
+        let file = written(&column_of_tiles(100));
+        let budget = Budget::new(10 * TILE_BYTES);
+        let pattern = read_within(&file, &budget).unwrap();
+        assert_eq!(budget.used(), TILE_BYTES);
+        assert_eq!(written(&pattern), file);
+    }
+}

@@ -1,0 +1,138 @@
+//! A snapshot's cells as tiles in reading order. A record is a tag, the tile's row and column, and
+//! its 64 words.
+
+use super::framing::{damaged, take};
+use crate::life::{Band, Cell, Cells, Progress, Rect, Result, TILE_SIDE, Tile};
+use std::io::{Read, Write};
+
+const TILE_TAG: u8 = 1;
+const END_TAG: u8 = 0;
+
+pub fn write(cells: &Cells, out: &mut impl Write, progress: &Progress) -> Result<()> {
+    if let Some(bounds) = cells.bounds() {
+        cells.read(bounds, &mut |band| {
+            progress.check()?;
+            progress.report((band.top() - bounds.top) as f64, bounds.height() as f64);
+            write_band(&band, out)
+        })?;
+    }
+    Ok(out.write_all(&[END_TAG])?)
+}
+
+fn write_band(band: &Band, out: &mut impl Write) -> Result<()> {
+    for (column, tile) in &band.tiles {
+        out.write_all(&[TILE_TAG])?;
+        out.write_all(&band.row.to_le_bytes())?;
+        out.write_all(&column.to_le_bytes())?;
+        out.write_all(tile.map(u64::to_le_bytes).as_flattened())?;
+    }
+    Ok(())
+}
+
+/// Reads the records as bands, and checks that they are in order and in range.
+#[derive(Default)]
+pub struct BandReader {
+    /// The tiles read so far of the band that comes next.
+    band: Band,
+    /// The row and column of the last record.
+    last_place: Option<(i64, i64)>,
+    is_finished: bool,
+}
+
+impl BandReader {
+    /// The next band, which is never empty. Before a band grows, `make_room` is told how many tiles
+    /// it will have, and may refuse.
+    pub fn next(
+        &mut self,
+        body: &mut impl Read,
+        mut make_room: impl FnMut(usize) -> Result<()>,
+    ) -> Result<Option<Band>> {
+        while let Some((row, column)) = self.next_place(body)? {
+            let finished_band = if row == self.band.row {
+                None
+            } else {
+                self.take_band()
+            };
+            make_room(self.band.tiles.len() + 1)?;
+            self.band.row = row;
+            self.band.tiles.push((column, read_tile(body)?));
+            if finished_band.is_some() {
+                return Ok(finished_band);
+            }
+        }
+        Ok(self.take_band())
+    }
+
+    fn next_place(&mut self, body: &mut impl Read) -> Result<Option<(i64, i64)>> {
+        if self.is_finished {
+            return Ok(None);
+        }
+        let [tag] = take(body)?;
+        if tag == END_TAG {
+            self.is_finished = true;
+            return Ok(None);
+        }
+        let row = i64::from_le_bytes(take(body)?);
+        let column = i64::from_le_bytes(take(body)?);
+        let place = Some((row, column));
+        let grid = Rect::EVERYWHERE.in_blocks(TILE_SIDE.ilog2());
+        if !grid.contains(Cell::new(column, row)) || place <= self.last_place {
+            return Err(damaged("its tiles are out of order"));
+        }
+        self.last_place = place;
+        Ok(place)
+    }
+
+    fn take_band(&mut self) -> Option<Band> {
+        if self.band.tiles.is_empty() {
+            return None;
+        }
+        Some(std::mem::take(&mut self.band))
+    }
+}
+
+fn read_tile(body: &mut impl Read) -> Result<Tile> {
+    let bytes: [u8; size_of::<Tile>()] = take(body)?;
+    let words: [[u8; 8]; TILE_SIDE as usize] = bytemuck::cast(bytes);
+    Ok(words.map(u64::from_le_bytes))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::Cause;
+
+    fn band(row: i64, columns: &[i64]) -> Band {
+        let tiles = columns.iter().map(|&column| (column, [5; 64])).collect();
+        Band { row, tiles }
+    }
+
+    fn written_and_read(bands: &[Band]) -> Result<Vec<Band>> {
+        let mut bytes = Vec::new();
+        for band in bands {
+            write_band(band, &mut bytes)?;
+        }
+        bytes.push(END_TAG);
+        let mut body = bytes.as_slice();
+        let mut reader = BandReader::default();
+        let mut found = Vec::new();
+        while let Some(band) = reader.next(&mut body, |_| Ok(()))? {
+            found.push(band);
+        }
+        Ok(found)
+    }
+
+    #[test]
+    fn bands_come_back_as_they_were_written() {
+        let bands = [band(-3, &[-1, 7]), band(0, &[2]), band(9, &[0, 1])];
+        assert_eq!(written_and_read(&bands).unwrap(), bands);
+    }
+
+    #[test]
+    fn a_tile_that_is_repeated_or_out_of_range_is_damage() {
+        for wrong in [band(0, &[1, 1]), band(1 << 60, &[0])] {
+            let error = written_and_read(&[wrong]).unwrap_err();
+            assert!(matches!(error.cause(), Cause::Damaged { .. }), "{error:?}");
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! A snapshot's cells as quadtree nodes, children first and the root last. A record is a level, and
+//! then a leaf's rows or the numbers of four earlier records, 0 standing for an empty square.
+
+use super::framing::{damaged, take};
+use crate::formats::options::ReadOptions;
+use crate::life::{EMPTY, Error, LEAF_LEVEL, Leaf, NodeArena, NodeId, Result, Tree};
+use rustc_hash::FxHashMap;
+use std::io::{Read, Write};
+
+/// Stands where the next record's level would.
+const END_TAG: u8 = 0;
+
+pub fn write(tree: &Tree, out: &mut impl Write) -> Result<()> {
+    let mut numbers = FxHashMap::default();
+    write_node(&tree.arena, tree.root, tree.level, &mut numbers, out)?;
+    Ok(out.write_all(&[END_TAG])?)
+}
+
+/// Writes a node after its children, unless it is written already, and gives its number.
+fn write_node(
+    arena: &NodeArena,
+    node: NodeId,
+    level: u32,
+    numbers: &mut FxHashMap<NodeId, u32>,
+    out: &mut impl Write,
+) -> Result<u32> {
+    if node == EMPTY {
+        return Ok(0);
+    }
+    if let Some(&known) = numbers.get(&node) {
+        return Ok(known);
+    }
+    let mut record = vec![level as u8];
+    if level == LEAF_LEVEL {
+        record.extend(arena.rows(node).map(u16::to_le_bytes).as_flattened());
+    } else {
+        for child in arena.children(node) {
+            let child_number = write_node(arena, child, level - 1, numbers, out)?;
+            record.extend(child_number.to_le_bytes());
+        }
+    }
+    out.write_all(&record)?;
+    let number = numbers.len() as u32 + 1;
+    numbers.insert(node, number);
+    Ok(number)
+}
+
+/// A record that has been read. Number n is at index n - 1 of the list.
+struct Record {
+    node: NodeId,
+    level: u32,
+}
+
+/// The tree stays charged to the budget.
+pub fn read(body: &mut impl Read, options: &ReadOptions) -> Result<Tree> {
+    let mut tree = Tree::default();
+    let mut records = Vec::new();
+    let mut records_memory = options.budget.empty_reservation("the pattern");
+    loop {
+        options.progress.check()?;
+        let [tag] = take(body)?;
+        if tag == END_TAG {
+            break;
+        }
+        let level = u32::from(tag);
+        let node = if level == LEAF_LEVEL {
+            tree.arena.leaf(read_leaf(body)?)
+        } else {
+            tree.arena.branch(read_children(body, level, &records)?)
+        };
+        records.push(Record { node, level });
+        tree.charge_to(&options.budget)?;
+        records_memory.resize(size_of_val(records.as_slice()) as u64)?;
+    }
+    if let Some(root) = records.last() {
+        if root.level < Tree::LOWEST_ROOT {
+            return Err(damaged("its tree has no root"));
+        }
+        tree.root = root.node;
+        tree.level = root.level;
+    }
+    if tree.check_range().is_err() {
+        return Err(damaged("it has cells outside the coordinate range"));
+    }
+    Ok(tree)
+}
+
+fn read_leaf(body: &mut impl Read) -> Result<Leaf> {
+    let bytes: [u8; size_of::<Leaf>()] = take(body)?;
+    let rows: [[u8; 2]; 16] = bytemuck::cast(bytes);
+    Ok(rows.map(u16::from_le_bytes))
+}
+
+fn read_children(body: &mut impl Read, level: u32, records: &[Record]) -> Result<[NodeId; 4]> {
+    if level < LEAF_LEVEL {
+        return Err(broken_tree());
+    }
+    let mut children = [EMPTY; 4];
+    for child in &mut children {
+        let number = u32::from_le_bytes(take(body)?) as usize;
+        if number == 0 {
+            continue;
+        }
+        match records.get(number - 1) {
+            Some(record) if record.level == level - 1 => *child = record.node,
+            _ => return Err(broken_tree()),
+        }
+    }
+    Ok(children)
+}
+
+fn broken_tree() -> Error {
+    damaged("its tree does not hold together")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::{Budget, Cause};
+
+    /// A full leaf, and then branches given by their level and the number of their first child.
+    fn read_branches(branches: impl IntoIterator<Item = (u8, u32)>) -> Result<Tree> {
+        let mut bytes = vec![LEAF_LEVEL as u8];
+        bytes.extend([0xff; 32]);
+        for (level, child) in branches {
+            bytes.push(level);
+            bytes.extend([child, 0, 0, 0].map(u32::to_le_bytes).as_flattened());
+        }
+        bytes.push(END_TAG);
+        let options = ReadOptions::within(&Budget::unlimited());
+        read(&mut bytes.as_slice(), &options)
+    }
+
+    fn tower(top: u8) -> Vec<(u8, u32)> {
+        (5..=top).zip(1..).collect()
+    }
+
+    #[test]
+    fn the_last_record_is_the_root() {
+        assert_eq!(read_branches(tower(9)).unwrap().level, 9);
+    }
+
+    #[test]
+    fn a_tree_that_we_could_not_have_written_is_damaged() {
+        for (branches, why) in [
+            (vec![(5, 2)], "hold together"),
+            (vec![(7, 1)], "hold together"),
+            (vec![(3, 0)], "hold together"),
+            (tower(6), "no root"),
+            (tower(63), "coordinate range"),
+            (tower(200), "coordinate range"),
+        ] {
+            let error = read_branches(branches).unwrap_err();
+            assert!(matches!(error.cause(), Cause::Damaged { .. }), "{error:?}");
+            assert!(error.to_string().contains(why), "{error}");
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Reading a pattern in any format.
+
+use super::binary::snapshot;
+use super::input::Input;
+use super::options::ReadOptions;
+use super::text;
+use crate::life::{Budget, Cells, Pattern, Result};
+use std::sync::Arc;
+
+/// Reads a pattern in any format, told by its content. It is not yet placed on its board: that is
+/// `Pattern::with_topology`.
+pub fn read(input: &Input, options: &ReadOptions) -> Result<Pattern> {
+    read_by_content(input, options).map_err(|error| error.at(input.name()))
+}
+
+/// Reads a pattern and places it on the board that it names.
+pub fn read_placed(input: &Input, options: &ReadOptions) -> Result<Pattern> {
+    let pattern = read(input, options)?;
+    place(pattern, &options.budget).map_err(|error| error.at(input.name()))
+}
+
+fn read_by_content(input: &Input, options: &ReadOptions) -> Result<Pattern> {
+    let mut pattern = if snapshot::is_snapshot(input)? {
+        snapshot::read(input, options)?
+    } else {
+        text::read(input, options)?
+    };
+    if let Some(rule) = options.rule {
+        pattern.rule = rule;
+    }
+    Ok(pattern)
+}
+
+fn place(pattern: Pattern, budget: &Budget) -> Result<Pattern> {
+    let topology = pattern.topology;
+    let mut placed = pattern.with_topology(topology)?;
+    // Centring makes new tiles, which may be more than the old ones.
+    if let Cells::Tiles(shared) = &mut placed.cells
+        && let Some(tiles) = Arc::get_mut(shared)
+    {
+        tiles.charge_to(budget)?;
+    }
+    Ok(placed)
+}

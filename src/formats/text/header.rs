@@ -1,0 +1,295 @@
+//! What the text formats say besides their cells: rule, position, generation and notes.
+
+use super::format::TextFormat;
+use super::strings::{decoded, starts_with_ignoring_case};
+use crate::formats::options::ReadOptions;
+use crate::life::{Cell, Cells, Error, Pattern, Placement, Rect, Result, RuleSpec, printable};
+
+/// Remarks past this many bytes are dropped.
+const MOST_REMARK_BYTES: usize = 1 << 20;
+/// What a remark takes besides its text.
+const REMARK_OVERHEAD: usize = 32;
+
+/// What becomes of a cell whose state is above 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HigherStates {
+    /// The rule has only dead and live cells.
+    Refused,
+    /// The states only mark cells, as in LifeHistory.
+    AliveIfOdd,
+    /// The caller has replaced the rule, so the states have lost their meaning.
+    Alive,
+}
+
+impl HigherStates {
+    /// Whether a cell of a state from 1 up is alive; none if there can be no such state.
+    pub fn is_alive(self, state: u32) -> Option<bool> {
+        match self {
+            Self::Refused => (state == 1).then_some(true),
+            Self::AliveIfOdd => Some(state % 2 == 1),
+            Self::Alive => Some(true),
+        }
+    }
+}
+
+/// Gathers all of a pattern but its cells, as the parser comes across it.
+pub struct Header<'a> {
+    options: &'a ReadOptions,
+    pattern: Pattern,
+    remark_bytes: usize,
+    rule_has_marked_states: bool,
+    /// Where the first cell goes, if the file says.
+    pub position: Option<Cell>,
+}
+
+impl<'a> Header<'a> {
+    pub fn new(options: &'a ReadOptions) -> Self {
+        let mut header = Self {
+            options,
+            pattern: Pattern::default(),
+            remark_bytes: 0,
+            rule_has_marked_states: false,
+            position: None,
+        };
+        header.set_size(0, 0);
+        header
+    }
+
+    /// Takes a rule and the board after its colon. A part that the caller replaces is not parsed.
+    pub fn set_rule(&mut self, text: &str) -> Result<()> {
+        self.rule_has_marked_states = RuleSpec::has_marked_states(text);
+        if self.options.rule.is_none() {
+            let rule = text.split(':').next().unwrap_or_default();
+            self.pattern.rule = rule.parse()?;
+        }
+        if !self.options.ignores_topology
+            && let Some(topology) = RuleSpec::topology_of(text)?
+        {
+            self.pattern.topology = topology;
+        }
+        Ok(())
+    }
+
+    pub fn higher_states(&self) -> HigherStates {
+        if self.rule_has_marked_states {
+            HigherStates::AliveIfOdd
+        } else if self.options.rule.is_some() {
+            HigherStates::Alive
+        } else {
+            HigherStates::Refused
+        }
+    }
+
+    pub fn set_size(&mut self, width: i64, height: i64) {
+        self.pattern.placement = Placement::Loose { width, height };
+    }
+
+    /// Takes a line that starts with `#` or `!`. A second name or author is kept as a remark.
+    pub fn add_comment(&mut self, line: &[u8], format: TextFormat) -> Result<()> {
+        let line = printable(&decoded(line));
+        let notes = &mut self.pattern.notes;
+        match Comment::parse(&line, format) {
+            Comment::Ignored => {}
+            Comment::Rule(rule) => self.set_rule(rule)?,
+            Comment::Generation(generation) => self.set_generation(generation)?,
+            Comment::Fields(fields) => self.set_fields(fields)?,
+            Comment::Name(name) if notes.name.is_none() => notes.name = Some(name.to_owned()),
+            Comment::Author(author) if notes.author.is_none() => {
+                notes.author = Some(author.to_owned());
+            }
+            Comment::Name(_) | Comment::Author(_) | Comment::Remark => self.add_remark(&line),
+        }
+        Ok(())
+    }
+
+    fn add_remark(&mut self, line: &str) {
+        let text = match split_tag(line) {
+            Some((_, text)) => text,
+            None => &line[1..],
+        };
+        self.remark_bytes += text.len() + REMARK_OVERHEAD;
+        if self.remark_bytes <= MOST_REMARK_BYTES {
+            let text = text.strip_prefix(' ').unwrap_or(text).trim_end();
+            self.pattern.notes.comments.push(text.to_owned());
+        }
+    }
+
+    fn set_generation(&mut self, text: &str) -> Result<()> {
+        let Ok(generation) = text.trim().replace(',', "").parse() else {
+            return Err(Error::invalid(
+                "the generation is not a whole number from 0 to 2^64 - 1",
+            ));
+        };
+        self.pattern.generation = generation;
+        Ok(())
+    }
+
+    /// Takes Golly's `Pos=x,y Gen=n`, with or without spaces after the commas and round the signs.
+    fn set_fields(&mut self, text: &str) -> Result<()> {
+        let between_signs: Vec<&str> = text.split('=').map(str::trim).collect();
+        let compact = between_signs.join("=").replace(", ", ",");
+        for field in compact.split_whitespace() {
+            let Some((key, value)) = field.split_once('=') else {
+                continue;
+            };
+            if key.eq_ignore_ascii_case("gen") {
+                self.set_generation(value)?;
+            } else if key.eq_ignore_ascii_case("pos") {
+                self.position = Some(parse_position(value)?);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn into_pattern(self, cells: Cells) -> Pattern {
+        let mut pattern = self.pattern;
+        pattern.cells = cells;
+        if self.position.is_some() {
+            pattern.placement = Placement::Fixed;
+        }
+        pattern
+    }
+}
+
+fn parse_position(text: &str) -> Result<Cell> {
+    if let Some((x, y)) = text.split_once(',')
+        && let Ok(x) = x.parse()
+        && let Ok(y) = y.parse()
+        && Rect::EVERYWHERE.contains(Cell::new(x, y))
+    {
+        return Ok(Cell::new(x, y));
+    }
+    Err(Error::invalid(
+        "the position is not two whole numbers within 2^62 of the origin",
+    ))
+}
+
+/// What a comment line means.
+#[derive(Debug, PartialEq, Eq)]
+enum Comment<'a> {
+    Rule(&'a str),
+    Generation(&'a str),
+    /// Pairs such as `Pos=x,y`.
+    Fields(&'a str),
+    Name(&'a str),
+    Author(&'a str),
+    Remark,
+    Ignored,
+}
+
+impl<'a> Comment<'a> {
+    fn parse(line: &'a str, format: TextFormat) -> Self {
+        if line.starts_with("#CXRLE") {
+            return Self::Fields(line);
+        }
+        // A bare `#N` means "normal rules" in Life 1.05.
+        if line.trim_end() == "#N" || after_label(line, &["#Life 1.0"]).is_some() {
+            return Self::Ignored;
+        }
+        if let Some((tag, text)) = split_tag(line)
+            && let Some(comment) = Self::tagged(tag, text.trim(), format)
+        {
+            return comment;
+        }
+        Self::labelled(line)
+    }
+
+    fn tagged(tag: &str, text: &'a str, format: TextFormat) -> Option<Self> {
+        // In RLE, `#R` is also an old way to give a position.
+        let capital_r_is_rule = match format {
+            TextFormat::Macrocell | TextFormat::Life105 | TextFormat::Life106 => true,
+            TextFormat::Rle | TextFormat::Plaintext => text.contains('/'),
+        };
+        match tag {
+            "#r" => Some(Self::Rule(text)),
+            "#R" if capital_r_is_rule => Some(Self::Rule(text)),
+            "#G" if format == TextFormat::Macrocell => Some(Self::Generation(text)),
+            "#N" => Some(Self::Name(text)),
+            "#O" => Some(Self::Author(text)),
+            _ => None,
+        }
+    }
+
+    fn labelled(line: &'a str) -> Self {
+        if let Some(name) = after_label(line, &["!Name:", "#D Name:"]) {
+            return Self::Name(name);
+        }
+        if let Some(author) = after_label(line, &["!Author:", "#D Author:"]) {
+            return Self::Author(author);
+        }
+        // Several words with no slash are a sentence about a rule.
+        if let Some(rule) = after_label(line, &["!Rule:", "! Rule:"])
+            && (rule.contains('/') || !rule.contains(' '))
+        {
+            return Self::Rule(rule);
+        }
+        if let Some(fields) = after_label(line, &["!Position:"]) {
+            return Self::Fields(fields);
+        }
+        Self::Remark
+    }
+}
+
+/// Splits a line such as `#C text` after its tag: a `#` and one letter, standing alone.
+fn split_tag(line: &str) -> Option<(&str, &str)> {
+    let (tag, text) = line.split_at_checked(2).unwrap_or((line, ""));
+    let stands_alone = text.is_empty() || text.starts_with(' ');
+    (tag.starts_with('#') && stands_alone).then_some((tag, text))
+}
+
+/// The rest of a line that starts with one of these labels, in either case.
+fn after_label<'a>(line: &'a str, labels: &[&str]) -> Option<&'a str> {
+    let label = labels
+        .iter()
+        .find(|label| starts_with_ignoring_case(line.as_bytes(), label.as_bytes()))?;
+    Some(line[label.len()..].trim())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::Budget;
+
+    fn header_of<'a>(lines: &[&str], options: &'a ReadOptions) -> Header<'a> {
+        let mut header = Header::new(options);
+        for line in lines {
+            header
+                .add_comment(line.as_bytes(), TextFormat::Rle)
+                .unwrap();
+        }
+        header
+    }
+
+    #[test]
+    fn a_tag_means_what_it_means_in_its_own_format() {
+        use TextFormat::{Macrocell, Plaintext, Rle};
+        for (line, format, meaning) in [
+            ("#R -3 4", Rle, Comment::Remark),
+            ("#R B36/S23", Rle, Comment::Rule("B36/S23")),
+            ("#R HighLife", Macrocell, Comment::Rule("HighLife")),
+            ("#G 12", Macrocell, Comment::Generation("12")),
+            ("#G 12", Rle, Comment::Remark),
+            ("#Nothing", Rle, Comment::Remark),
+            ("!Rule: any will do", Plaintext, Comment::Remark),
+            ("!NAME: Boat", Plaintext, Comment::Name("Boat")),
+        ] {
+            assert_eq!(Comment::parse(line, format), meaning, "{line}");
+        }
+    }
+
+    #[test]
+    fn a_second_name_is_kept_as_a_remark() {
+        let options = ReadOptions::within(&Budget::unlimited());
+        let notes = header_of(&["#N One", "#N Two"], &options).pattern.notes;
+        assert_eq!(notes.name.as_deref(), Some("One"));
+        assert_eq!(notes.comments, ["Two"]);
+    }
+
+    #[test]
+    fn fields_may_be_spaced_out() {
+        let options = ReadOptions::within(&Budget::unlimited());
+        let header = header_of(&["#CXRLE Pos = -5, 7 Gen = 1,000"], &options);
+        assert_eq!(header.position, Some(Cell::new(-5, 7)));
+        assert_eq!(header.pattern.generation, 1000);
+    }
+}

@@ -1,0 +1,127 @@
+//! Writes a tree as a macrocell file, each distinct node once.
+
+use super::square::Square;
+use crate::formats::text::comments::{GOLLY_PREFIXES, rule_text};
+use crate::life::{
+    Budget, EMPTY, LEAF_LEVEL, NodeArena, NodeId, Pattern, Progress, Rect, Reservation, Result,
+};
+use rustc_hash::FxHashMap;
+use std::io::Write;
+
+pub fn write(
+    pattern: &Pattern,
+    budget: &Budget,
+    out: &mut dyn Write,
+    progress: &Progress,
+) -> Result<()> {
+    let tree = pattern.cells.as_tree(Rect::EVERYWHERE, budget, progress)?;
+    writeln!(out, "[M2] (lifeboard {})", env!("CARGO_PKG_VERSION"))?;
+    writeln!(out, "#R {}", rule_text(pattern))?;
+    if pattern.generation > 0 {
+        writeln!(out, "#G {}", pattern.generation)?;
+    }
+    GOLLY_PREFIXES.write(&pattern.notes, out)?;
+    let mut writer = NodeWriter {
+        arena: &tree.arena,
+        out,
+        progress,
+        square_numbers: FxHashMap::default(),
+        node_numbers: FxHashMap::default(),
+        tables_memory: budget.empty_reservation("written as macrocell, the pattern"),
+    };
+    writer.write_node(tree.root, tree.level)?;
+    Ok(())
+}
+
+/// Remembers the number of every line that it has written.
+struct NodeWriter<'a> {
+    arena: &'a NodeArena,
+    out: &'a mut dyn Write,
+    progress: &'a Progress,
+    square_numbers: FxHashMap<Square, usize>,
+    node_numbers: FxHashMap<NodeId, usize>,
+    tables_memory: Reservation,
+}
+
+impl NodeWriter<'_> {
+    /// Writes a node after its children, unless it is written already, and gives its number.
+    fn write_node(&mut self, node: NodeId, level: u32) -> Result<usize> {
+        if node == EMPTY {
+            return Ok(0);
+        }
+        if let Some(&known) = self.node_numbers.get(&node) {
+            return Ok(known);
+        }
+        self.progress.check()?;
+        let [nw, ne, sw, se] = self.write_children(node, level)?;
+        writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
+        let number = self.next_number();
+        self.node_numbers.insert(node, number);
+        self.reserve_tables()?;
+        Ok(number)
+    }
+
+    fn write_children(&mut self, node: NodeId, level: u32) -> Result<[usize; 4]> {
+        let mut numbers = [0; 4];
+        if level == LEAF_LEVEL {
+            let squares = Square::quarters_of(self.arena.rows(node));
+            for (number, square) in numbers.iter_mut().zip(squares) {
+                *number = self.write_square(square)?;
+            }
+        } else {
+            for (number, child) in numbers.iter_mut().zip(self.arena.children(node)) {
+                *number = self.write_node(child, level - 1)?;
+            }
+        }
+        Ok(numbers)
+    }
+
+    fn write_square(&mut self, square: Square) -> Result<usize> {
+        if square == Square::default() {
+            return Ok(0);
+        }
+        if let Some(&known) = self.square_numbers.get(&square) {
+            return Ok(known);
+        }
+        self.out.write_all(&square.to_line())?;
+        let number = self.next_number();
+        self.square_numbers.insert(square, number);
+        Ok(number)
+    }
+
+    fn next_number(&self) -> usize {
+        self.square_numbers.len() + self.node_numbers.len() + 1
+    }
+
+    fn reserve_tables(&mut self) -> Result<()> {
+        /// A key and a number, with the hash table's control byte and its spare eighth.
+        const ENTRY_BYTES: usize = 20;
+        let entries = self.square_numbers.capacity() + self.node_numbers.capacity();
+        let bytes = (entries * ENTRY_BYTES) as u64;
+        if bytes > self.tables_memory.bytes() {
+            self.tables_memory.resize(bytes)?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::{Cause, Cells, Density, Size};
+
+    #[test]
+    fn the_tables_of_line_numbers_must_fit_the_budget() {
+        let progress = Progress::default();
+        let soup = Pattern::soup(Size::square(128), Density::HALF, 1).cells;
+        let tree = soup.as_tree(Rect::EVERYWHERE, &Budget::unlimited(), &progress);
+        let pattern = Pattern::of(Cells::Tree(tree.unwrap()));
+        let write_within = |bytes| write(&pattern, &Budget::new(bytes), &mut Vec::new(), &progress);
+        assert_eq!(write_within(100_000), Ok(()));
+        let error = write_within(1000).unwrap_err();
+        assert!(
+            matches!(error.cause(), Cause::OverBudget { .. }),
+            "{error:?}"
+        );
+    }
+}

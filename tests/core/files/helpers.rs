@@ -1,0 +1,56 @@
+//! Files in memory.
+
+use crate::support::formats::{Format, Input, ReadOptions};
+use crate::support::*;
+use std::io::Write;
+
+pub const GLIDER: &str =
+    "#N Glider\n#O Richard K. Guy\n#C It moves.\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
+
+pub const FORMATS: [Format; 5] = [
+    Format::Rle,
+    Format::Plaintext,
+    Format::Life106,
+    Format::Macrocell,
+    Format::Snapshot,
+];
+
+pub fn read(bytes: impl Into<Vec<u8>>) -> Result<Pattern> {
+    read_within(bytes, &Budget::new(1 << 30))
+}
+
+pub fn read_within(bytes: impl Into<Vec<u8>>, budget: &Budget) -> Result<Pattern> {
+    formats::read_placed(&Input::bytes("test", bytes), &ReadOptions::within(budget))
+}
+
+pub fn written(pattern: &Pattern, format: Format) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    formats::write(pattern, format, &Budget::new(1 << 30), &mut bytes, &go()).unwrap();
+    bytes
+}
+
+pub fn gzipped(bytes: &[u8]) -> Vec<u8> {
+    let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
+    packed.write_all(bytes).unwrap();
+    packed.finish().unwrap()
+}
+
+#[track_caller]
+pub fn assert_glider(bytes: impl Into<Vec<u8>>) {
+    let bytes = bytes.into();
+    let what = String::from_utf8_lossy(&bytes).into_owned();
+    let pattern = read(bytes).unwrap_or_else(|error| panic!("{what}: {error}"));
+    assert_same(
+        &live_in(&pattern),
+        &set(&[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]),
+        &what,
+    );
+    assert_eq!(pattern.rule(), Rule::LIFE);
+}
+
+#[track_caller]
+pub fn assert_refused(bytes: impl Into<Vec<u8>>, words: &str) {
+    let error = read(bytes).unwrap_err().to_string();
+    assert!(error.starts_with("test"), "{error}");
+    assert!(error.contains(words), "{error}");
+}
