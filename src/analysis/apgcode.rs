@@ -1,96 +1,156 @@
 //! apgcodes: one name for an object, whatever its phase, place and orientation.
+//!
+//! After a prefix such as `xp2_`, the cells are drawn in strips of five rows, with `z` between the
+//! strips. Each column of a strip is a digit in base 32, the top cell its lowest bit. `w` is two
+//! empty columns, `x` is three, and `y` with a digit in base 36 is four or more.
 
 use super::orbit::Orbit;
 use crate::life::{Cell, Rect, ones};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
-const BAND_ROWS: i64 = 5;
+const STRIP_ROWS: i64 = 5;
+/// The empty columns that `y0` and `yz` stand for.
+const SHORTEST_Y_GAP: usize = 4;
+const LONGEST_Y_GAP: usize = 39;
 /// Larger objects would get codes of no use to anyone.
 const LONGEST_SIDE: i64 = 512;
 
+/// The four turns, and their mirror images.
+const ORIENTATIONS: [fn(Cell) -> Cell; 8] = [
+    |cell| cell,
+    |cell| Cell::new(-cell.y, cell.x),
+    |cell| Cell::new(-cell.x, -cell.y),
+    |cell| Cell::new(cell.y, -cell.x),
+    |cell| Cell::new(-cell.x, cell.y),
+    |cell| Cell::new(cell.y, cell.x),
+    |cell| Cell::new(cell.x, -cell.y),
+    |cell| Cell::new(-cell.y, -cell.x),
+];
+
+/// Of all the ways to draw the object, the shortest, and of those the first in the alphabet. None
+/// if the object is too large.
 pub fn apgcode(orbit: &Orbit) -> Option<String> {
-    let prefix = match (orbit.period(), orbit.is_moving()) {
-        (period, true) => format!("xq{period}"),
-        (1, false) => format!("xs{}", orbit.phases[0].len()),
-        (period, false) => format!("xp{period}"),
-    };
-    let turned = |phase: &Vec<Cell>, way: u8| {
-        let turn = |cell: &Cell| {
-            let (x, y) = if way & 4 == 0 {
-                (cell.x, cell.y)
-            } else {
-                (cell.y, cell.x)
-            };
-            Cell::new(
-                if way & 1 == 0 { x } else { -x },
-                if way & 2 == 0 { y } else { -y },
-            )
-        };
-        body(&phase.iter().map(turn).collect::<Vec<_>>())
-    };
-    let bodies: Option<Vec<String>> = orbit
-        .phases
-        .iter()
-        .flat_map(|phase| (0..8).map(move |way| turned(phase, way)))
-        .collect();
-    Some(format!(
-        "{prefix}_{}",
-        bodies?
-            .into_iter()
-            .min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)))?
-    ))
+    let mut drawings = Vec::new();
+    for phase in &orbit.phases {
+        for orient in ORIENTATIONS {
+            let oriented: Vec<Cell> = phase.iter().copied().map(orient).collect();
+            drawings.push(drawing(&oriented)?);
+        }
+    }
+    let best = drawings.iter().min_by_key(|text| (text.len(), *text))?;
+    Some(format!("{}_{best}", prefix(orbit)))
 }
 
-/// Bands of five rows, each column a digit, with runs of empty columns shortened.
-fn body(cells: &[Cell]) -> Option<String> {
-    let bounds = Rect::around_cells(cells)
-        .filter(|bounds| bounds.width().max(bounds.height()) <= LONGEST_SIDE)?;
-    let mut bands =
-        vec![vec![0u8; bounds.width() as usize]; ((bounds.height() - 1) / BAND_ROWS + 1) as usize];
-    for cell in cells {
-        let y = cell.y - bounds.top;
-        bands[(y / BAND_ROWS) as usize][(cell.x - bounds.left) as usize] |= 1 << (y % BAND_ROWS);
+fn prefix(orbit: &Orbit) -> String {
+    let period = orbit.period();
+    if orbit.is_moving() {
+        format!("xq{period}")
+    } else if period > 1 {
+        format!("xp{period}")
+    } else {
+        format!("xs{}", orbit.first_phase().len())
     }
-    let written = |band: &Vec<u8>| {
-        let mut text = String::new();
-        for run in band
-            .split_inclusive(|&column| column != 0)
-            .filter(|run| run.last() != Some(&0))
-        {
-            let empty = run.len() - 1;
-            let longest_runs = empty.saturating_sub(1) / 39;
-            text += &"yz".repeat(longest_runs);
-            match empty - 39 * longest_runs {
-                short @ 0..4 => text += ["", "0", "w", "x"][short],
-                long => text.extend(['y', DIGITS[long - 4].into()]),
-            }
-            text.push(DIGITS[usize::from(run[empty])].into());
+}
+
+fn drawing(cells: &[Cell]) -> Option<String> {
+    let bounds = Rect::around_cells(cells)?;
+    if bounds.width().max(bounds.height()) > LONGEST_SIDE {
+        return None;
+    }
+    let strip_count = (bounds.height() - 1) / STRIP_ROWS + 1;
+    let mut strips = vec![vec![0u8; bounds.width() as usize]; strip_count as usize];
+    for cell in cells {
+        let x = cell.x - bounds.left;
+        let y = cell.y - bounds.top;
+        strips[(y / STRIP_ROWS) as usize][x as usize] |= 1 << (y % STRIP_ROWS);
+    }
+    let texts: Vec<String> = strips.iter().map(|strip| strip_text(strip)).collect();
+    Some(texts.join("z"))
+}
+
+/// Empty columns at the end are left out.
+fn strip_text(columns: &[u8]) -> String {
+    let mut text = String::new();
+    let mut gap = 0;
+    for &column in columns {
+        if column == 0 {
+            gap += 1;
+            continue;
         }
-        text
-    };
-    Some(bands.iter().map(written).collect::<Vec<_>>().join("z"))
+        push_gap(gap, &mut text);
+        gap = 0;
+        text.push(DIGITS[usize::from(column)].into());
+    }
+    text
+}
+
+fn push_gap(mut gap: usize, text: &mut String) {
+    while gap > LONGEST_Y_GAP {
+        text.push_str("yz");
+        gap -= LONGEST_Y_GAP;
+    }
+    match gap {
+        0 => {}
+        1 => text.push('0'),
+        2 => text.push('w'),
+        3 => text.push('x'),
+        _ => text.extend(['y', DIGITS[gap - SHORTEST_Y_GAP].into()]),
+    }
 }
 
 /// The cells that a code draws.
 pub fn cells_of_apgcode(code: &str) -> Vec<Cell> {
-    let mut digits = code
-        .split_once('_')
-        .unwrap_or_default()
-        .1
-        .chars()
-        .filter_map(|digit| digit.to_digit(36));
-    let (mut cells, mut at) = (Vec::new(), Cell::default());
+    let (_prefix, drawing) = code.split_once('_').unwrap_or_default();
+    let mut digits = drawing.chars().filter_map(|digit| digit.to_digit(36));
+    let mut cells = Vec::new();
+    let mut cursor = Cell::default();
     while let Some(digit) = digits.next() {
         match DIGITS[digit as usize] {
-            b'w' => at.x += 2,
-            b'x' => at.x += 3,
-            b'y' => at.x += 4 + i64::from(digits.next().unwrap_or(0)),
-            b'z' => at = Cell::new(0, at.y + BAND_ROWS),
+            b'w' => cursor.x += 2,
+            b'x' => cursor.x += 3,
+            b'y' => {
+                let more = digits.next().unwrap_or(0);
+                cursor.x += SHORTEST_Y_GAP as i64 + i64::from(more);
+            }
+            b'z' => cursor = Cell::new(0, cursor.y + STRIP_ROWS),
             _ => {
-                cells.extend(ones(digit.into()).map(|y| at.offset(0, y)));
-                at.x += 1;
+                cells.extend(ones(digit.into()).map(|y| cursor.offset(0, y)));
+                cursor.x += 1;
             }
         }
     }
     cells
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::testing::{GLIDER, drawn};
+    use crate::life::Rule;
+
+    #[test]
+    fn a_glider_has_one_code_in_every_orientation() {
+        for orient in ORIENTATIONS {
+            let cells: Vec<Cell> = drawn(GLIDER, 7, -9).into_iter().map(orient).collect();
+            let orbit = Orbit::find(&cells, Rule::LIFE, 4).unwrap();
+            assert_eq!(apgcode(&orbit).unwrap(), "xq4_153");
+        }
+    }
+
+    #[test]
+    fn a_gap_of_any_length_is_written_and_read_back() {
+        for (gap, text) in [
+            (1, "101"),
+            (2, "1w1"),
+            (3, "1x1"),
+            (4, "1y01"),
+            (39, "1yz1"),
+            (40, "1yz01"),
+            (78, "1yzyz1"),
+        ] {
+            let cells = [Cell::new(0, 0), Cell::new(gap + 1, 0)];
+            assert_eq!(drawing(&cells).unwrap(), text);
+            assert_eq!(cells_of_apgcode(&format!("xs2_{text}")), cells);
+        }
+    }
 }

@@ -1,98 +1,164 @@
 //! Checks a board that is too big for the sparse engine. Nothing travels faster than a cell a
 //! generation, so a window with a margin of n cells decides the window for n generations.
 
-use super::Difference;
+use super::difference::Difference;
 use crate::engine::Board;
 use crate::engine::sparse::{self, LiveCells};
-use crate::life::{Cell, Ink, Rect, Result, TileMap};
+use crate::life::{Cell, Ink, Rect, Reservation, Result, Rule, TileMap, Topology};
 use rayon::prelude::*;
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 const WINDOW_SIDE: i64 = 64;
+/// A cell in a hash set that may be only half full.
+const CELL_BYTES: u64 = 2 * (size_of::<Cell>() as u64 + 1);
+
+struct Window {
+    area: Rect,
+    /// Those of the area and its margin, at their places on the board.
+    cells: LiveCells,
+}
+
+impl Window {
+    fn advance(&mut self, generations: u64, rule: Rule, topology: Topology) {
+        for _ in 0..generations {
+            self.cells = sparse::step(&self.cells, rule, topology);
+        }
+    }
+
+    /// The margin is left out, because it goes wrong from the outside in.
+    fn compare(&self, board: &mut Board, found: &mut Difference) -> Result<()> {
+        let pieces = board.topology().pieces(self.area);
+        let is_inside = |cell: &Cell| pieces.iter().any(|(piece, _)| piece.contains(*cell));
+        let mut differing: TileMap = self.cells.iter().copied().filter(is_inside).collect();
+        differing.paint(&board.cells_around(self.area)?, Ink::Flip);
+        let compared = pieces.iter().map(|(piece, _)| piece.area()).sum();
+        found.add(&differing, compared);
+        Ok(())
+    }
+}
 
 /// Windows cut from a board, to be checked some generations later.
 pub struct Sampler {
     generation: u64,
-    windows: Vec<(Rect, LiveCells)>,
+    windows: Vec<Window>,
+    memory: Reservation,
 }
 
 impl Sampler {
     /// How long a window is followed before a fresh one is cut.
     pub const GENERATIONS: u64 = 32;
 
-    /// Cuts windows that are good for `generations`. Half go where faults would hide, across the
-    /// board's edges and its textures' borders; the others go anywhere.
+    /// Cuts windows that are good for `generations`.
     pub fn cut(board: &mut Board, count: usize, generations: u64) -> Result<Self> {
-        let (topology, generation) = (board.topology(), board.generation());
-        let area = match topology.size() {
-            Some(size) => size.centred(),
-            None => board.count()?.bounds.unwrap_or(Rect::ORIGIN),
+        let placer = WindowPlacer::new(board)?;
+        let budget = &board.setup().budget;
+        let mut sampler = Self {
+            generation: board.generation(),
+            windows: Vec::new(),
+            memory: budget.empty_reservation("the sample of windows"),
         };
-        let borders = board
-            .info()
-            .device
-            .map_or(vec![area.top], |device| device.texture_borders);
-        let mut windows = Vec::new();
         for index in 0..count {
-            let random = |salt: u8, below: i64| {
-                (std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::new()
-                    .hash_one((generation, index, salt))
-                    % below as u64) as i64
-            };
-            let anywhere = area
-                .corner()
-                .offset(random(0, area.width()), random(1, area.height()));
-            let centre = match index % 6 {
-                0 if index == 0 => area.corner(),
-                0 | 2 => Cell::new(
-                    anywhere.x,
-                    borders[random(2, borders.len() as i64) as usize],
-                ),
-                4 => Cell::new(area.left, anywhere.y),
-                _ => anywhere,
-            };
-            let window = Rect::at(centre, 0, 0).grown(WINDOW_SIDE / 2);
-            windows.push((
-                window,
-                board
-                    .cells_around(window.grown(generations as i64))?
-                    .cells()
-                    .collect(),
-            ));
+            let area = Rect::at(placer.centre(index), 0, 0).grown(WINDOW_SIDE / 2);
+            let tiles = board.cells_around(area.grown(generations as i64))?;
+            let bytes = sampler.memory.bytes() + tiles.population() * CELL_BYTES;
+            sampler.memory.resize(bytes)?;
+            let cells = tiles.cells().collect();
+            sampler.windows.push(Window { area, cells });
         }
-        Ok(Self {
-            generation,
-            windows,
-        })
+        Ok(sampler)
     }
 
     pub fn windows(&self) -> Vec<Rect> {
-        self.windows.iter().map(|window| window.0).collect()
+        self.windows.iter().map(|window| window.area).collect()
     }
 
     /// Brings the windows up to the board's generation on the sparse engine, and compares them.
-    pub fn check(self, board: &mut Board) -> Result<Difference> {
-        let (rule, topology, generations) = (
-            board.rule(),
-            board.topology(),
-            board.generation() - self.generation,
-        );
-        let evolve = |(window, live)| {
-            (
-                window,
-                (0..generations).fold(live, |live, _| sparse::step(&live, rule, topology)),
-            )
-        };
+    pub fn check(mut self, board: &mut Board) -> Result<Difference> {
+        let rule = board.rule();
+        let topology = board.topology();
+        let generations = board.generation() - self.generation;
+        self.windows
+            .par_iter_mut()
+            .for_each(|window| window.advance(generations, rule, topology));
         let mut found = Difference::default();
-        for (window, live) in self.windows.into_par_iter().map(evolve).collect::<Vec<_>>() {
-            let pieces = topology.pieces(window);
-            let mut differing: TileMap = live
-                .into_iter()
-                .filter(|&cell| pieces.iter().any(|piece| piece.0.contains(cell)))
-                .collect();
-            differing.paint(&board.cells_around(window)?, Ink::Flip);
-            found.add(&differing, pieces.iter().map(|piece| piece.0.area()).sum());
+        for window in &self.windows {
+            window.compare(board, &mut found)?;
         }
         Ok(found)
+    }
+}
+
+/// Chooses where windows go: differently at each generation, but the same in every run.
+struct WindowPlacer {
+    area: Rect,
+    /// The rows where the board's top or a texture's lies.
+    borders: Vec<i64>,
+    generation: u64,
+}
+
+impl WindowPlacer {
+    fn new(board: &mut Board) -> Result<Self> {
+        let area = match board.topology().size() {
+            Some(size) => size.centred(),
+            None => board.count()?.bounds.unwrap_or(Rect::ORIGIN),
+        };
+        let borders = match board.info().device {
+            Some(device) => device.texture_borders,
+            None => vec![area.top],
+        };
+        Ok(Self {
+            area,
+            borders,
+            generation: board.generation(),
+        })
+    }
+
+    /// Every other window goes where faults would hide: the first across the corner, and then two
+    /// on a border for each one on the left edge. The rest go anywhere.
+    fn centre(&self, index: usize) -> Cell {
+        if index == 0 {
+            return self.area.corner();
+        }
+        let random_below = |bound: i64, salt: u8| {
+            let hasher = BuildHasherDefault::<DefaultHasher>::new();
+            (hasher.hash_one((self.generation, index, salt)) % bound as u64) as i64
+        };
+        let x = self.area.left + random_below(self.area.width(), 0);
+        let y = self.area.top + random_below(self.area.height(), 1);
+        let border = self.borders[random_below(self.borders.len() as i64, 2) as usize];
+        match index % 6 {
+            0 | 2 => Cell::new(x, border),
+            4 => Cell::new(self.area.left, y),
+            _ => Cell::new(x, y),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::testing::{GLIDER, board_of, drawn};
+    use crate::life::Budget;
+
+    #[test]
+    fn windows_go_to_the_corner_a_border_and_the_left_edge() {
+        let placer = WindowPlacer {
+            area: Rect::at(Cell::new(-500, -400), 1000, 800),
+            borders: vec![123],
+            generation: 7,
+        };
+        assert_eq!(placer.centre(0), Cell::new(-500, -400));
+        assert_eq!(placer.centre(2).y, 123);
+        assert_eq!(placer.centre(4).x, -500);
+    }
+
+    #[test]
+    fn windows_are_reserved_for_as_long_as_they_live() {
+        let budget = Budget::new(1 << 30);
+        let mut board = board_of(&drawn(GLIDER, 0, 0), &budget);
+        let sampler = Sampler::cut(&mut board, 3, 8).unwrap();
+        let with_windows = budget.used();
+        drop(sampler);
+        assert_eq!(with_windows - budget.used(), 3 * 5 * CELL_BYTES);
     }
 }

@@ -1,29 +1,28 @@
 //! Questions about a board: do two engines agree, when does it repeat, what is on it.
+//!
+//! All the memory that they take is drawn from the budget of the board that they are asked about.
 
 mod apgcode;
-mod bitmap;
+mod cell_lists;
 mod census;
 mod compare;
+mod difference;
 mod identify;
-mod identity;
+mod large_tree;
 mod light_cone;
 mod names;
-mod objects;
 mod orbit;
 mod repeat;
+mod run;
+#[cfg(test)]
+mod testing;
+mod track;
 
 pub use apgcode::cells_of_apgcode;
 pub use census::{Census, census};
-pub use compare::{Difference, compare, compare_windows, difference, timed_seek};
+pub use compare::{compare, compare_windows};
+pub use difference::{Difference, difference};
 pub use identify::{USUAL_MAX_GENERATIONS, identify};
 pub use light_cone::Sampler;
 pub use repeat::{Repeat, find_repeat};
-
-use crate::engine::Board;
-use crate::life::{Progress, Result};
-
-/// A run that can be put at any generation from its first on, backward too.
-pub trait Run {
-    fn seek(&mut self, generation: u64, progress: &Progress) -> Result<()>;
-    fn board(&mut self) -> &mut Board;
-}
+pub use run::{Run, timed_seek};

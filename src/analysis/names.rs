@@ -2,6 +2,7 @@
 
 use crate::life::Rule;
 
+/// Each apgcode with its name.
 const NAMES: &[(&str, &str)] = &[
     ("xp2_7", "blinker"),
     ("xp2_7e", "toad"),
@@ -64,9 +65,32 @@ const NAMES: &[(&str, &str)] = &[
     ("xs20_178kai3z311w32", "spiral"),
 ];
 
+/// Under another rule the same cells are another object, and have no name here.
 pub fn common_name(apgcode: &str, rule: Rule) -> Option<&'static str> {
-    NAMES
-        .iter()
-        .find(|named| named.0 == apgcode && rule == Rule::LIFE)
-        .map(|named| named.1)
+    if rule != Rule::LIFE {
+        return None;
+    }
+    let (_, name) = NAMES.iter().find(|(code, _)| *code == apgcode)?;
+    Some(name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::apgcode::{apgcode, cells_of_apgcode};
+    use crate::analysis::orbit::Orbit;
+
+    #[test]
+    fn every_code_is_the_one_that_its_own_cells_get() {
+        for (code, name) in NAMES {
+            let orbit = Orbit::find(&cells_of_apgcode(code), Rule::LIFE, 46).expect(name);
+            assert_eq!(apgcode(&orbit).as_deref(), Some(*code), "{name}");
+        }
+    }
+
+    #[test]
+    fn names_are_given_only_in_life() {
+        assert_eq!(common_name("xs4_33", Rule::LIFE), Some("block"));
+        assert_eq!(common_name("xs4_33", "B36/S23".parse().unwrap()), None);
+    }
 }

@@ -1,12 +1,18 @@
 //! Finds when a board starts to repeat, and with what period, holding no second copy of it.
+//!
+//! Brent's cycle search finds some board that comes again. The gap is a multiple of the period, so
+//! its divisors are tried for the period itself. A binary search then finds where the cycle starts.
 
-use super::Run;
-use crate::engine::Count;
-use crate::life::{Progress, Rect, Result};
+use super::large_tree::large_tree;
+use super::run::Run;
+use crate::engine::{Board, Count};
+use crate::life::{Error, Progress, Rect, Result, format_count};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// Boards are looked at this far apart. Any period is found; one that divides this is found soonest.
 const STRIDE: u64 = 240;
+/// The largest tree that is hashed, in tiles. Laid flat, it is 8 GiB of cells.
+const MOST_TREE_TILES: u64 = 1 << 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Repeat {
@@ -15,80 +21,184 @@ pub struct Repeat {
     pub period: u64,
 }
 
-/// A board's count and a 64-bit hash of its cells.
-#[derive(PartialEq)]
-struct Fingerprint(Count, u64);
+/// Stands for a board's cells. It does not depend on which engine holds them.
+#[derive(Debug, PartialEq)]
+struct Fingerprint {
+    count: Count,
+    hash: u64,
+}
 
 impl Fingerprint {
-    fn at(run: &mut dyn Run, generation: u64, progress: &Progress) -> Result<Self> {
-        run.seek(generation, progress)?;
-        let (count, mut hasher) = (run.board().count()?, DefaultHasher::new());
-        run.board()
-            .read(count.bounds.unwrap_or(Rect::EVERYWHERE), &mut |band| {
-                (band.row, &band.tiles).hash(&mut hasher);
-                progress.check()
-            })?;
-        Ok(Self(count, hasher.finish()))
-    }
-
-    fn is_at(&self, run: &mut dyn Run, generation: u64, progress: &Progress) -> Result<bool> {
-        run.seek(generation, progress)?;
-        Ok(run.board().count()? == self.0 && Self::at(run, generation, progress)? == *self)
+    fn of(board: &mut Board, progress: &Progress) -> Result<Self> {
+        let count = board.count()?;
+        if let Some(cells) = large_tree(board, MOST_TREE_TILES)?
+            && cells.tile_count() > MOST_TREE_TILES.into()
+        {
+            return Err(Error::too_large(format!(
+                "the pattern has {} cells, too many to search for a repeat",
+                format_count(count.population)
+            )));
+        }
+        let mut hasher = DefaultHasher::new();
+        board.read(count.bounds.unwrap_or(Rect::EVERYWHERE), &mut |band| {
+            band.row.hash(&mut hasher);
+            band.tiles.hash(&mut hasher);
+            progress.check()
+        })?;
+        let hash = hasher.finish();
+        Ok(Self { count, hash })
     }
 }
 
-/// Searches from the run's present generation, as far as `limit`.
+/// Searches from the run's present generation, as far as `limit`. It leaves the run anywhere.
 pub fn find_repeat(
     run: &mut dyn Run,
     limit: u64,
     progress: &Progress,
     on_step: &mut dyn FnMut(u64),
 ) -> Result<Option<Repeat>> {
-    let first = run.board().generation();
-    // Brent's method: compare with a board that is renewed ever more rarely.
-    let (mut anchor, mut now) = (first, first);
-    let mut anchored = Fingerprint::at(run, anchor, progress)?;
-    loop {
-        let Some(next) = now.checked_add(STRIDE) else {
-            return Ok(None);
-        };
-        now = next;
-        on_step(now.min(limit));
-        if anchored.is_at(run, now, progress)? {
-            break;
-        }
-        if anchor >= limit {
-            return Ok(None);
-        }
-        if now >= limit || now - anchor >= (anchor - first) / 2 {
-            (anchor, anchored) = (now, Fingerprint::at(run, now, progress)?);
-        }
+    let start = run.board().generation();
+    let mut search = Search {
+        run,
+        start,
+        progress,
+    };
+    let Some(recurrence) = search.find_recurrence(limit, on_step)? else {
+        return Ok(None);
+    };
+    let period = search.least_period(&recurrence)?;
+    let since = search.start_of_cycle(recurrence.first, period)?;
+    if since + period > limit {
+        return Ok(None);
+    }
+    Ok(Some(Repeat { since, period }))
+}
+
+/// One board, seen at two generations.
+struct Recurrence {
+    fingerprint: Fingerprint,
+    first: u64,
+    second: u64,
+}
+
+struct Search<'a> {
+    run: &'a mut dyn Run,
+    start: u64,
+    progress: &'a Progress,
+}
+
+impl Search<'_> {
+    fn fingerprint_at(&mut self, generation: u64) -> Result<Fingerprint> {
+        self.run.seek(generation, self.progress)?;
+        Fingerprint::of(self.run.board(), self.progress)
     }
 
-    let multiple = now - anchor;
-    let small: Vec<u64> = (1..=multiple.isqrt())
-        .filter(|&divisor| multiple.is_multiple_of(divisor))
+    /// Seeks to a generation and compares the board there. Most are told by their count alone.
+    fn seek_and_compare(&mut self, generation: u64, expected: &Fingerprint) -> Result<bool> {
+        self.run.seek(generation, self.progress)?;
+        let board = self.run.board();
+        if board.count()? != expected.count {
+            return Ok(false);
+        }
+        Ok(Fingerprint::of(board, self.progress)? == *expected)
+    }
+
+    /// Compares each board with an earlier one, the anchor.
+    ///
+    /// The anchor moves up whenever the run has grown by half. So in time it lies inside the cycle,
+    /// and stays there for long enough to be met again. The last anchor is set at or past the
+    /// limit, and is given one stride.
+    fn find_recurrence(
+        &mut self,
+        limit: u64,
+        on_step: &mut dyn FnMut(u64),
+    ) -> Result<Option<Recurrence>> {
+        let mut anchor = self.start;
+        let mut fingerprint = self.fingerprint_at(anchor)?;
+        let mut now = self.start;
+        while let Some(next) = now.checked_add(STRIDE) {
+            now = next;
+            on_step(now.min(limit));
+            let has_come_again = self.seek_and_compare(now, &fingerprint)?;
+            if has_come_again {
+                return Ok(Some(Recurrence {
+                    fingerprint,
+                    first: anchor,
+                    second: now,
+                }));
+            }
+            if anchor >= limit {
+                break;
+            }
+            let has_grown_by_half = now - anchor >= (anchor - self.start) / 2;
+            if has_grown_by_half || now >= limit {
+                anchor = now;
+                fingerprint = self.fingerprint_at(anchor)?;
+            }
+        }
+        Ok(None)
+    }
+
+    /// Tries the divisors in rising order, so that the run only ever goes forward.
+    fn least_period(&mut self, recurrence: &Recurrence) -> Result<u64> {
+        let gap = recurrence.second - recurrence.first;
+        for divisor in divisors(gap) {
+            let generation = recurrence.second + divisor;
+            let is_period = self.seek_and_compare(generation, &recurrence.fingerprint)?;
+            if is_period {
+                return Ok(divisor);
+            }
+        }
+        Ok(gap)
+    }
+
+    /// The first generation that equals the one a period later. `in_cycle` is known to.
+    fn start_of_cycle(&mut self, in_cycle: u64, period: u64) -> Result<u64> {
+        let mut earliest = self.start;
+        let mut latest = in_cycle;
+        while earliest < latest {
+            let middle = earliest.midpoint(latest);
+            let fingerprint = self.fingerprint_at(middle)?;
+            let is_in_cycle = self.seek_and_compare(middle + period, &fingerprint)?;
+            if is_in_cycle {
+                latest = middle;
+            } else {
+                earliest = middle + 1;
+            }
+        }
+        Ok(latest)
+    }
+}
+
+/// In rising order.
+fn divisors(number: u64) -> Vec<u64> {
+    let small: Vec<u64> = (1..=number.isqrt())
+        .filter(|&divisor| number.is_multiple_of(divisor))
         .collect();
-    let mut period = multiple;
-    for divisor in small
-        .iter()
-        .copied()
-        .chain(small.iter().rev().map(|divisor| multiple / divisor))
-    {
-        if anchored.is_at(run, now + divisor, progress)? {
-            period = divisor;
-            break;
-        }
+    let large = small.iter().rev().map(|divisor| number / divisor);
+    let mut all: Vec<u64> = small.iter().copied().chain(large).collect();
+    all.dedup();
+    all
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::testing::{board_of, drawn};
+    use crate::life::Budget;
+
+    #[test]
+    fn a_square_has_its_root_as_a_divisor_once() {
+        assert_eq!(divisors(36), [1, 2, 3, 4, 6, 9, 12, 18, 36]);
     }
 
-    let (mut earliest, mut since) = (first, anchor);
-    while earliest < since {
-        let middle = earliest.midpoint(since);
-        if Fingerprint::at(run, middle, progress)?.is_at(run, middle + period, progress)? {
-            since = middle;
-        } else {
-            earliest = middle + 1;
-        }
+    #[test]
+    fn boards_of_one_count_have_different_fingerprints() {
+        let [falling, rising] = ["O./.O", ".O/O."].map(|picture| {
+            let mut board = board_of(&drawn(picture, 0, 0), &Budget::unlimited());
+            Fingerprint::of(&mut board, &Progress::default()).unwrap()
+        });
+        assert_eq!(falling.count, rising.count);
+        assert_ne!(falling, rising);
     }
-    Ok((since + period <= limit).then_some(Repeat { since, period }))
 }

@@ -10,17 +10,10 @@ fn timeline(pattern: &Pattern, engine: EngineKind) -> Timeline {
 fn compare_catches_one_flipped_cell_and_names_its_generation() {
     let pattern = soup(Topology::Wrap(size(70, 50)), 1);
     for every in [None, Some(50)] {
-        let (mut honest, mut faulty) = (
-            timeline(&pattern, EngineKind::Sparse),
-            timeline(&pattern, EngineKind::Tiles),
-        );
-        assert_eq!(
-            compare([&mut honest, &mut faulty], 37, every, &go(), &mut |_| ())
-                .unwrap()
-                .difference
-                .count,
-            0
-        );
+        let mut honest = timeline(&pattern, EngineKind::Sparse);
+        let mut faulty = timeline(&pattern, EngineKind::Tiles);
+        let before = compare([&mut honest, &mut faulty], 37, every, &go(), &mut |_| ()).unwrap();
+        assert_eq!(before.difference.count, 0);
         let busy = live_on(faulty.board())
             .into_iter()
             .min_by_key(|cell| cell.x.abs() + cell.y.abs())
@@ -28,11 +21,11 @@ fn compare_catches_one_flipped_cell_and_names_its_generation() {
         faulty
             .apply(Change::Flip(tiles(&set(&[(busy.x, busy.y)]))), false, &go())
             .unwrap();
-        [&mut honest, &mut faulty]
-            .into_iter()
-            .for_each(|run| run.seek(0, &go()).unwrap());
+        honest.seek(0, &go()).unwrap();
+        faulty.seek(0, &go()).unwrap();
         let found = compare([&mut honest, &mut faulty], 100, every, &go(), &mut |_| ()).unwrap();
-        assert_eq!((found.generation, found.difference.cells), (37, vec![busy]));
+        assert_eq!(found.generation, 37);
+        assert_eq!(found.difference.cells, [busy]);
     }
 }
 
@@ -43,7 +36,8 @@ fn a_light_cone_check_catches_a_flipped_cell_at_the_seam() {
         Topology::Dead(size(501, 400)),
     ] {
         let mut board = start(&soup(topology, 1), &on(EngineKind::Tiles));
-        let [first, second] = [(); 2].map(|()| Sampler::cut(&mut board, 6, 20).unwrap());
+        let first = Sampler::cut(&mut board, 6, 20).unwrap();
+        let second = Sampler::cut(&mut board, 6, 20).unwrap();
         board.advance(20, &go()).unwrap();
         assert_eq!(first.check(&mut board).unwrap().count, 0);
         board
@@ -91,10 +85,10 @@ fn identify_gives_the_published_answers() {
     ] {
         assert_eq!(said(name, 100_000), expected);
     }
-    assert!(
-        said("acorn", 1000).starts_with("unknown")
-            && said("pufferfish", 500).starts_with("unknown")
-    );
+    for (name, limit) in [("acorn", 1000), ("pufferfish", 500)] {
+        let answer = said(name, limit);
+        assert!(answer.starts_with("unknown"), "{name}: {answer}");
+    }
 }
 
 #[test]
@@ -115,22 +109,25 @@ fn gliders_that_will_meet_later_have_not_settled() {
     assert!(found.lifespan.unwrap() > 3900, "{found}");
 }
 
-fn counted(cells: &LiveCells, topology: Topology) -> (Vec<(&'static str, u64)>, u128) {
-    let found = census(
-        &mut start(
-            &pattern_of(cells, Rule::LIFE, topology),
-            &on(EngineKind::Tiles),
-        ),
-        &go(),
-    )
-    .unwrap();
-    let mut names: Vec<_> = found
+struct Counted {
+    /// Each name with its count, in the order of the names.
+    objects: Vec<(&'static str, u64)>,
+    unsettled_cells: u128,
+}
+
+fn counted(cells: &LiveCells, topology: Topology) -> Counted {
+    let pattern = pattern_of(cells, Rule::LIFE, topology);
+    let found = census(&mut start(&pattern, &on(EngineKind::Tiles)), &go()).unwrap();
+    let mut objects: Vec<_> = found
         .objects
         .iter()
         .map(|entry| (entry.name.unwrap(), entry.count))
         .collect();
-    names.sort_unstable();
-    (names, found.unsettled_cells)
+    objects.sort_unstable();
+    Counted {
+        objects,
+        unsettled_cells: found.unsettled_cells,
+    }
 }
 
 #[test]
@@ -157,24 +154,26 @@ fn a_census_parts_what_only_touches_and_joins_what_needs_its_parts() {
         ("pentadecathlon", 1),
         ("pulsar", 1),
     ];
-    assert_eq!(counted(&cells, Topology::Plane), (expected.clone(), 5));
+    let found = counted(&cells, Topology::Plane);
+    assert_eq!(found.objects, expected);
+    assert_eq!(found.unsettled_cells, 5);
     let later = stepped(&cells, Rule::LIFE, Topology::Plane, 7);
-    assert_eq!(counted(&later, Topology::Plane).0, expected);
+    assert_eq!(counted(&later, Topology::Plane).objects, expected);
 }
 
 #[test]
 fn a_census_joins_objects_across_the_seams() {
     for side in [20, 5001] {
-        let (topology, area) = (
-            Topology::Wrap(size(side, side)),
-            area_of(Topology::Wrap(size(side, side))),
-        );
+        let topology = Topology::Wrap(size(side, side));
+        let area = area_of(topology);
         let wrapped = |at: i64| area.left + (at - 6).rem_euclid(side as i64);
         let cells = live_in(&named("pulsar"))
             .iter()
             .map(|cell| Cell::new(wrapped(cell.x), wrapped(cell.y)))
             .collect();
-        assert_eq!(counted(&cells, topology), (vec![("pulsar", 1)], 0));
+        let found = counted(&cells, topology);
+        assert_eq!(found.objects, [("pulsar", 1)]);
+        assert_eq!(found.unsettled_cells, 0);
     }
 }
 
@@ -211,34 +210,67 @@ fn a_repeat_is_found_with_its_first_generation_and_least_period() {
             }
             seen.push(next);
         };
-        assert_eq!(
-            (
-                find(&pattern, u64::MAX),
-                find(&pattern, seen.len() as u64 - 1)
-            ),
-            (Some(expected), None)
-        );
+        assert_eq!(find(&pattern, u64::MAX), Some(expected));
+        assert_eq!(find(&pattern, seen.len() as u64 - 1), None);
     }
 }
 
 #[test]
 fn a_census_knows_a_ship_with_sparks_in_every_phase() {
-    for (name, generation) in ["lwss", "mwss", "hwss"]
-        .into_iter()
-        .flat_map(|name| (0..4).map(move |generation| (name, generation)))
-    {
-        let (objects, unsettled) = counted(
-            &stepped(
-                &live_in(&named(name)),
-                Rule::LIFE,
-                Topology::Plane,
-                generation,
-            ),
-            Topology::Plane,
-        );
-        assert!(
-            objects.len() == 1 && objects[0].0.ends_with("weight spaceship") && unsettled == 0,
-            "{name} at {generation}"
-        );
+    for (id, name) in [
+        ("lwss", "lightweight spaceship"),
+        ("mwss", "middleweight spaceship"),
+        ("hwss", "heavyweight spaceship"),
+    ] {
+        let ship = live_in(&named(id));
+        for generation in 0..4 {
+            let phase = stepped(&ship, Rule::LIFE, Topology::Plane, generation);
+            let found = counted(&phase, Topology::Plane);
+            assert_eq!(found.objects, [(name, 1)], "at {generation}");
+            assert_eq!(found.unsettled_cells, 0, "{name} at {generation}");
+        }
     }
+}
+
+fn parsed(text: &str) -> Pattern {
+    let options = formats::ReadOptions::within(&Budget::unlimited());
+    formats::read(&formats::Input::bytes("test", text), &options).unwrap()
+}
+
+/// A square of side `2^level` with a block in every 8×8 cells.
+fn field_of_blocks(level: u32) -> Pattern {
+    let mut text = "[M2]\n$$..**$..**$\n".to_owned();
+    for level in 4..=level {
+        text += &format!("{level} {0} {0} {0} {0}\n", level - 3);
+    }
+    parsed(&text)
+}
+
+#[test]
+fn a_tree_with_too_many_cells_to_read_is_refused() {
+    for level in [24, 38, 50] {
+        let pattern = field_of_blocks(level);
+        let mut first = timeline(&pattern, EngineKind::Hashlife);
+        let mut second = timeline(&pattern, EngineKind::Hashlife);
+        let error = difference(first.board(), second.board(), &go()).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::TooLarge, "{error}");
+        let error = find_repeat(&mut first, 1000, &go(), &mut |_| ()).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::TooLarge, "{error}");
+        let error = census(first.board(), &go()).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::TooLarge, "{error}");
+    }
+}
+
+#[test]
+fn a_tree_whose_bounds_and_population_overstate_its_tiles_is_compared() {
+    // A tile for each of these cells would take 576 MB, but they lie in under 300.
+    let solid = "1000o$".repeat(1000);
+    let pattern = parsed(&format!("x = 0, y = 0\n{solid}1000000000$1000000000bo!"));
+    let setup = Setup {
+        budget: Budget::new(64 << 20),
+        ..on(EngineKind::Hashlife)
+    };
+    let mut first = start(&pattern, &setup);
+    let mut second = start(&pattern, &setup);
+    assert_eq!(difference(&mut first, &mut second, &go()).unwrap().count, 0);
 }

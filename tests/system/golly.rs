@@ -9,20 +9,18 @@ use std::process::Command;
 fn golly(file: &Path, generation: u64) -> Pattern {
     let result = file.with_file_name("golly.mc");
     let output = Command::new("bgolly")
-        .args([
-            "-q",
-            "-q",
-            "-a",
-            "HashLife",
-            "-m",
-            &generation.to_string(),
-            "-o",
-        ])
+        .args(["-q", "-q", "-a", "HashLife"])
+        .args(["-m", &generation.to_string()])
+        .arg("-o")
         .args([&result, file])
         .output()
         .unwrap();
     Pattern::open(&result)
         .unwrap_or_else(|error| panic!("{error}: {}", String::from_utf8_lossy(&output.stderr)))
+}
+
+fn write(pattern: &Pattern, file: &Path) {
+    formats::write_file(pattern, file, &Budget::new(1 << 30), &go()).unwrap();
 }
 
 fn equals_golly(setup: &Setup, topology: Topology) {
@@ -35,7 +33,7 @@ fn equals_golly(setup: &Setup, topology: Topology) {
         placed("acorn"),
         placed("gosper-glider-gun"),
     ] {
-        formats::write_file(&pattern, &file, &Budget::new(1 << 30), &go()).unwrap();
+        write(&pattern, &file);
         let mut board = start(&pattern, setup);
         board.advance(301, &go()).unwrap();
         assert_same(
@@ -52,9 +50,9 @@ fn the_cpu_engines_equal_golly() {
         Topology::Wrap(size(77, 50)),
         Topology::Dead(size(60, 61)),
     ] {
-        [EngineKind::Sparse, EngineKind::Tiles]
-            .into_iter()
-            .for_each(|engine| equals_golly(&on(engine), topology));
+        for engine in [EngineKind::Sparse, EngineKind::Tiles] {
+            equals_golly(&on(engine), topology);
+        }
     }
     equals_golly(&on(EngineKind::Hashlife), Topology::Plane);
 }
@@ -75,46 +73,22 @@ fn golly_reads_what_we_write() {
     );
     *generation_of(&mut pattern) = 1000;
     notes_of(&mut pattern).comments = vec!["3o!\nx = 1, y = 1".to_owned(), "o".repeat(50_000)];
+    let expected = stepped(&cells, pattern.rule(), pattern.topology(), 50);
     for name in ["a.rle", "a.rle.gz", "a.mc", "a.mc.gz"] {
-        formats::write_file(
-            &pattern,
-            &folder.path().join(name),
-            &Budget::new(1 << 30),
-            &go(),
-        )
-        .unwrap();
-        let mut theirs = golly(&folder.path().join(name), 1050);
-        assert_same(
-            &live_in(&theirs),
-            &stepped(&cells, pattern.rule(), pattern.topology(), 50),
-            name,
-        );
-        assert_eq!(
-            (
-                theirs.rule(),
-                theirs.topology(),
-                *generation_of(&mut theirs)
-            ),
-            (pattern.rule(), pattern.topology(), 1050)
-        );
+        let file = folder.path().join(name);
+        write(&pattern, &file);
+        let mut theirs = golly(&file, 1050);
+        assert_same(&live_in(&theirs), &expected, name);
+        assert_eq!(theirs.rule(), pattern.rule(), "{name}");
+        assert_eq!(theirs.topology(), pattern.topology(), "{name}");
+        assert_eq!(*generation_of(&mut theirs), 1050, "{name}");
     }
     // These two have no place for the rest, so it is the cells that must arrive.
-    for (name, cells) in [
-        ("a.lif", cells.clone()),
-        ("a.cells", live_in(&named("acorn"))),
-    ] {
-        formats::write_file(
-            &pattern_of(&cells, Rule::LIFE, Topology::Plane),
-            &folder.path().join(name),
-            &Budget::new(1 << 30),
-            &go(),
-        )
-        .unwrap();
-        assert_same(
-            &live_in(&golly(&folder.path().join(name), 50)),
-            &stepped(&cells, Rule::LIFE, Topology::Plane, 50),
-            name,
-        );
+    for (name, cells) in [("a.lif", cells), ("a.cells", live_in(&named("acorn")))] {
+        let file = folder.path().join(name);
+        write(&pattern_of(&cells, Rule::LIFE, Topology::Plane), &file);
+        let expected = stepped(&cells, Rule::LIFE, Topology::Plane, 50);
+        assert_same(&live_in(&golly(&file, 50)), &expected, name);
     }
 }
 

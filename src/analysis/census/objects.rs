@@ -1,13 +1,14 @@
 //! Splits a cluster of cells into the objects that it is made of.
 
-use super::apgcode::apgcode;
-use super::orbit::{Orbit, REACH, clusters, descendants, shift_between, sorted};
+use crate::analysis::apgcode::apgcode;
+use crate::analysis::cell_lists::{REACH, clusters, descendants, shift_between};
+use crate::analysis::orbit::{Orbit, cells_of_all};
 use crate::life::{Cell, Rect, Rule};
 use rustc_hash::FxHashMap;
 
 /// The longest period that a census recognises.
 pub const LONGEST_PERIOD: usize = 32;
-/// The most ways of halving one cluster that are tried.
+/// The most ways of halving one group of islands that are tried.
 const MOST_SPLITS: usize = 4096;
 
 #[derive(Clone, Debug)]
@@ -17,106 +18,189 @@ pub struct Object {
     pub centre: Cell,
 }
 
+impl Object {
+    fn of(orbit: &Orbit) -> Option<Self> {
+        Some(Self {
+            apgcode: apgcode(orbit)?,
+            population: orbit.first_phase().len() as u64,
+            centre: Rect::around_cells(orbit.first_phase())?.centre(),
+        })
+    }
+}
+
 /// The cluster's objects; nothing if it is still active.
 pub fn objects_of(cluster: &[Cell], rule: Rule) -> Vec<Object> {
-    let orbits = Orbit::find(cluster, rule, LONGEST_PERIOD)
-        .map(|orbit| vec![orbit])
-        .or_else(|| passers_by(cluster, rule));
-    let describe = |orbit: Orbit| {
-        Some(Object {
-            apgcode: apgcode(&orbit)?,
-            population: orbit.phases[0].len() as u64,
-            centre: Rect::around_cells(&orbit.phases[0])?.centre(),
-        })
+    let orbits = match Orbit::find(cluster, rule, LONGEST_PERIOD) {
+        Some(orbit) => vec![orbit],
+        None => independent_orbits(cluster, rule).unwrap_or_default(),
     };
-    orbits
-        .into_iter()
-        .flatten()
-        .flat_map(|orbit| separated(&orbit, rule))
-        .filter_map(describe)
-        .collect()
+    let mut objects = Vec::new();
+    for orbit in &orbits {
+        let parts = Islands::of(orbit, rule).smallest_parts();
+        objects.extend(parts.iter().filter_map(Object::of));
+    }
+    objects
 }
 
 /// Objects of different speeds or periods that lie close but leave each other alone.
-fn passers_by(cluster: &[Cell], rule: Rule) -> Option<Vec<Orbit>> {
-    let parts = Some(clusters(cluster.iter().copied(), REACH)).filter(|parts| parts.len() > 1)?;
-    let orbits: Vec<Orbit> = parts
-        .iter()
-        .map(|part| Orbit::find(part, rule, LONGEST_PERIOD))
-        .collect::<Option<_>>()?;
-    let apart =
-        |generation: i64| sorted(orbits.iter().flat_map(|orbit| orbit.cells_at(generation)));
-    descendants(cluster, rule)
-        .zip(1..=LONGEST_PERIOD as i64)
-        .all(|(together, generation)| together == apart(generation))
-        .then_some(orbits)
-}
-
-/// The smallest groups of an orbit's cells that each do alone just what they do together.
-fn separated(orbit: &Orbit, rule: Rule) -> Vec<Orbit> {
-    let history: Vec<Vec<Cell>> = (0..=orbit.period())
-        .map(|generation| orbit.cells_at(generation).collect())
-        .collect();
-    let islands = clusters(history.iter().flatten().copied(), 1);
-    let island_of: FxHashMap<Cell, usize> = islands
-        .iter()
-        .enumerate()
-        .flat_map(|(index, island)| island.iter().map(move |&cell| (cell, index)))
-        .collect();
-    let share = |group: &[usize], phase: &[Cell]| -> Vec<Cell> {
-        phase
-            .iter()
-            .copied()
-            .filter(|cell| group.contains(&island_of[cell]))
-            .collect()
-    };
-    let stands_alone = |group: &[usize]| {
-        let (first, last) = (
-            share(group, &history[0]),
-            share(group, &history[orbit.phases.len()]),
-        );
-        // A ship's spark dies alone just as it does beside the ship, but it does not come back.
-        shift_between(&first, &last).is_some()
-            && descendants(&first, rule)
-                .zip(&history[1..])
-                .all(|(alone, together)| alone == share(group, together))
-    };
-
-    let (mut pending, mut whole) = (vec![(0..islands.len()).collect::<Vec<usize>>()], Vec::new());
-    while let Some(group) = pending.pop() {
-        let rest = |part: &[usize]| -> Vec<usize> {
-            group
-                .iter()
-                .copied()
-                .filter(|island| !part.contains(island))
-                .collect()
-        };
-        match small_subsets(&group).find(|part| stands_alone(part) && stands_alone(&rest(part))) {
-            Some(part) => pending.extend([rest(&part), part]),
-            None => whole.extend(Orbit::find(
-                &share(&group, &history[0]),
-                rule,
-                orbit.phases.len(),
-            )),
+fn independent_orbits(cluster: &[Cell], rule: Rule) -> Option<Vec<Orbit>> {
+    let parts = clusters(cluster.iter().copied(), REACH);
+    if parts.len() < 2 {
+        return None;
+    }
+    let mut orbits = Vec::new();
+    for part in &parts {
+        orbits.push(Orbit::find(part, rule, LONGEST_PERIOD)?);
+    }
+    let generations = 1..=LONGEST_PERIOD as i64;
+    for (generation, together) in generations.zip(descendants(cluster, rule)) {
+        if together != cells_of_all(&orbits, generation) {
+            return None;
         }
     }
-    whole
+    Some(orbits)
 }
 
-/// Subsets of at most half the items, smallest first.
+/// An orbit cut into islands: sets of cells that touch, with all its phases laid over each other.
+/// An object is one island or several. A group of islands is a sorted list of their numbers.
+struct Islands {
+    rule: Rule,
+    /// The whole orbit's cells at each generation from 0 to its period, both included.
+    history: Vec<Vec<Cell>>,
+    island_of_cell: FxHashMap<Cell, usize>,
+    count: usize,
+}
+
+impl Islands {
+    fn of(orbit: &Orbit, rule: Rule) -> Self {
+        let history: Vec<Vec<Cell>> = (0..=orbit.period())
+            .map(|generation| orbit.cells_at(generation).collect())
+            .collect();
+        let islands = clusters(history.iter().flatten().copied(), 1);
+        let mut island_of_cell = FxHashMap::default();
+        for (number, island) in islands.iter().enumerate() {
+            island_of_cell.extend(island.iter().map(|&cell| (cell, number)));
+        }
+        Self {
+            rule,
+            history,
+            island_of_cell,
+            count: islands.len(),
+        }
+    }
+
+    fn period(&self) -> usize {
+        self.history.len() - 1
+    }
+
+    /// Halves the islands again and again, until no group can be halved. Each of the groups that are
+    /// left does alone just what it does among the others.
+    fn smallest_parts(&self) -> Vec<Orbit> {
+        let mut pending: Vec<Vec<usize>> = vec![(0..self.count).collect()];
+        let mut parts = Vec::new();
+        while let Some(group) = pending.pop() {
+            if let Some(halves) = self.halves(&group) {
+                pending.extend(halves);
+                continue;
+            }
+            let cells = self.cells_at(&group, 0);
+            parts.extend(Orbit::find(&cells, self.rule, self.period()));
+        }
+        parts
+    }
+
+    /// Two parts of a group that each stand alone, the smaller last.
+    fn halves(&self, group: &[usize]) -> Option<[Vec<usize>; 2]> {
+        for part in small_subsets(group) {
+            if !self.stands_alone(&part) {
+                continue;
+            }
+            let mut rest = group.to_vec();
+            rest.retain(|island| !part.contains(island));
+            if self.stands_alone(&rest) {
+                return Some([rest, part]);
+            }
+        }
+        None
+    }
+
+    fn stands_alone(&self, group: &[usize]) -> bool {
+        let first = self.cells_at(group, 0);
+        let last = self.cells_at(group, self.period());
+        // A ship's spark dies alone just as it does beside the ship, but it does not come back.
+        if shift_between(&first, &last).is_none() {
+            return false;
+        }
+        (1..=self.period())
+            .zip(descendants(&first, self.rule))
+            .all(|(generation, alone)| alone == self.cells_at(group, generation))
+    }
+
+    /// A group's share of the whole orbit's cells.
+    fn cells_at(&self, group: &[usize], generation: usize) -> Vec<Cell> {
+        let is_in_group = |cell: &Cell| group.contains(&self.island_of_cell[cell]);
+        let cells = self.history[generation].iter().copied();
+        cells.filter(is_in_group).collect()
+    }
+}
+
+/// Subsets of at most half of some sorted items, smallest first. Those of each size are made only
+/// when the smaller ones have been used up.
 fn small_subsets(items: &[usize]) -> impl Iterator<Item = Vec<usize>> + '_ {
-    let larger = |subsets: &Vec<Vec<usize>>| {
-        let extended = subsets.iter().flat_map(|subset| {
-            items
-                .iter()
-                .filter(|&item| subset.last() < Some(item))
-                .map(|&item| [&subset[..], &[item]].concat())
-        });
-        Some(extended.take(MOST_SPLITS).collect())
-    };
-    std::iter::successors(Some(vec![Vec::new()]), larger)
-        .take(items.len() / 2 + 1)
-        .skip(1)
-        .flatten()
-        .take(MOST_SPLITS)
+    let singles: Vec<Vec<usize>> = items.iter().map(|&item| vec![item]).collect();
+    let by_size = std::iter::successors(Some(singles), |subsets| Some(grown(subsets, items)));
+    by_size.take(items.len() / 2).flatten().take(MOST_SPLITS)
+}
+
+/// Each subset with each later item added to it.
+fn grown(subsets: &[Vec<usize>], items: &[usize]) -> Vec<Vec<usize>> {
+    let mut larger = Vec::new();
+    for subset in subsets {
+        for item in items.iter().filter(|&item| Some(item) > subset.last()) {
+            if larger.len() == MOST_SPLITS {
+                return larger;
+            }
+            larger.push([subset.as_slice(), &[*item]].concat());
+        }
+    }
+    larger
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::testing::{BLINKER, BLOCK, GLIDER, drawn};
+
+    fn codes_of(parts: &[Vec<Cell>]) -> Vec<String> {
+        let objects = objects_of(&parts.concat(), Rule::LIFE);
+        let mut codes: Vec<String> = objects.into_iter().map(|object| object.apgcode).collect();
+        codes.sort_unstable();
+        codes
+    }
+
+    #[test]
+    fn subsets_come_smallest_first_up_to_half() {
+        let found: Vec<Vec<usize>> = small_subsets(&[1, 3, 5, 7]).collect();
+        assert_eq!(found[..4], [[1], [3], [5], [7]]);
+        assert_eq!(found[4..], [[1, 3], [1, 5], [1, 7], [3, 5], [3, 7], [5, 7]]);
+    }
+
+    #[test]
+    fn neighbours_that_do_not_need_each_other_are_two_objects() {
+        let found = codes_of(&[drawn(BLOCK, 0, 0), drawn(BLOCK, 3, 0)]);
+        assert_eq!(found, ["xs4_33", "xs4_33"]);
+    }
+
+    #[test]
+    fn islands_that_need_each_other_are_one_object() {
+        assert_eq!(codes_of(&[drawn("OO../O..O/..OO", 0, 0)]), ["xs6_39c"]);
+    }
+
+    #[test]
+    fn a_glider_counts_if_it_is_leaving_but_not_if_it_is_arriving() {
+        let leaving = codes_of(&[drawn(BLINKER, 0, 0), drawn(GLIDER, 5, 5)]);
+        assert_eq!(leaving, ["xp2_7", "xq4_153"]);
+        let arriving = codes_of(&[drawn(BLINKER, 0, 0), drawn(GLIDER, -5, -6)]);
+        assert!(arriving.is_empty(), "{arriving:?}");
+    }
 }

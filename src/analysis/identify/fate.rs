@@ -1,376 +1,292 @@
-//! What a pattern is, or what becomes of it, on the plane. Every answer but `unknown` is shown by
-//! running the pattern, never guessed from its look.
-//!
-//! At generations ever further apart, the spaceships that have left for good are set aside, and the
-//! rest is run a generation at a time to see whether it comes back: alone, or with new ships.
+//! Whether the cells of one generation show what the pattern will do for ever.
 
-use super::apgcode::apgcode;
-use super::identity::{Identity, Kind};
-use super::names::common_name;
-use super::orbit::{Orbit, REACH, Track, clusters, descendants, shift_between, sorted};
-use crate::engine::{Board, EngineKind, Setup};
-use crate::life::{Cell, ErrorKind, Pattern, Progress, Rect, Result, Rule, Topology};
+use super::context::{Context, cells_of};
+use crate::analysis::cell_lists::{REACH, clusters, descendants, shift_between, sorted};
+use crate::analysis::orbit::{Orbit, cells_of_all};
+use crate::analysis::track::Track;
+use crate::engine::{Board, EngineKind};
+use crate::life::{Cell, Rect, Result};
 
-pub const USUAL_MAX_GENERATIONS: u64 = 100_000;
-/// A pattern with more cells than this is given up.
-const MOST_CELLS: u128 = 1_000_000;
 /// The most cells times generations that one search for a period may take.
-const SEARCH_WORK: u64 = 30_000_000;
+const MOST_SEARCH_WORK: u64 = 30_000_000;
 /// Ships that are larger or slower to repeat are recognised only when they are the whole pattern.
-const SMALL_SHIP: (usize, usize) = (80, 48);
+const MOST_SHIP_CELLS: usize = 80;
+const LONGEST_SHIP_PERIOD: usize = 48;
+/// Every pair of ships is checked for a collision, which limits their number.
+const MOST_SHIPS: usize = 5000;
+/// A ship that passes this close to the rest of the pattern has not left it.
+const CORE_MARGIN: i64 = 4;
 
 /// What a pattern does from some generation on.
-enum Fate {
+pub enum Fate {
     /// These objects go on for ever without meeting.
     Objects(Vec<Orbit>),
     Gun {
         period: u64,
     },
+    Unknown,
 }
 
-struct Inquiry<'a> {
-    rule: Rule,
-    setup: &'a Setup,
-    progress: &'a Progress,
-}
-
-fn cells_of(board: &mut Board) -> Result<Vec<Cell>> {
-    Ok(sorted(board.cells_in(Rect::EVERYWHERE)?.cells()))
-}
-
-fn greatest_divisor(a: u64, b: u64) -> u64 {
-    if b == 0 {
-        a
-    } else {
-        greatest_divisor(b, a % b)
+/// Sets aside the ships that are leaving, and looks for a period in the rest, which is the core.
+/// The cells are sorted.
+pub fn find_fate(context: &Context<'_>, cells: &[Cell], longest_period: u64) -> Result<Fate> {
+    debug_assert!(cells.is_sorted());
+    let mut parts = Parts::of(context, cells)?;
+    if parts.ships.len() > MOST_SHIPS {
+        return Ok(Fate::Unknown);
     }
-}
-
-pub fn identify(
-    pattern: &Pattern,
-    max_generations: u64,
-    setup: &Setup,
-    progress: &Progress,
-) -> Result<Identity> {
-    let setup = &setup.with_engine(EngineKind::Auto);
-    let inquiry = Inquiry {
-        rule: pattern.rule,
-        setup,
-        progress,
+    parts.return_near_ships_to_core();
+    let Parts { ships, core } = parts;
+    let tracks: Vec<Track> = ships.iter().map(Orbit::track).collect();
+    if any_two_may_meet(&tracks) {
+        // Ships that fly in close formation may still be one object.
+        let whole = Core {
+            context,
+            cells,
+            departed: &[],
+        };
+        return whole.find_recurrence(longest_period);
+    }
+    if core.is_empty() {
+        return Ok(Fate::Objects(ships));
+    }
+    let core = Core {
+        context,
+        cells: &sorted(core),
+        departed: &tracks,
     };
-    let unknown = |generations| {
-        Ok(Identity {
-            kind: Kind::Unknown,
-            generations_run: Some(generations),
-            ..Identity::default()
-        })
-    };
-    if pattern.cells.tile_count() > MOST_CELLS / 16 {
-        return unknown(0);
+    let mut fate = core.find_recurrence(longest_period)?;
+    if let Fate::Objects(objects) = &mut fate {
+        objects.extend(ships);
     }
-    let mut board = Board::new(
-        &Pattern {
-            generation: 0,
-            topology: Topology::Plane,
-            ..pattern.clone()
-        },
-        setup,
-        progress,
-    )?;
-    let Some(corner) = board.count()?.bounds.map(Rect::corner) else {
-        return Ok(Identity {
-            kind: Kind::Dies,
-            lifespan: Some(0),
-            ..Identity::default()
-        });
-    };
-    if board.count()?.population > MOST_CELLS {
-        return unknown(0);
-    }
-    // Near the origin, where positions are exact as floating point.
-    let start: Vec<Cell> = cells_of(&mut board)?
-        .iter()
-        .map(|cell| cell.offset(-corner.x, -corner.y))
-        .collect();
-    let mut board = inquiry.board(&start, EngineKind::Auto)?;
-    loop {
-        let now = board.generation();
-        progress.report(now as f64, max_generations as f64);
-        if board.count()?.population > MOST_CELLS {
-            return unknown(now);
-        }
-        let longest = (2 * now).max(64).min(max_generations);
-        match inquiry.fate(&cells_of(&mut board)?, longest)? {
-            Some(Fate::Gun { period }) => {
-                return Ok(Identity {
-                    kind: Kind::Gun,
-                    period: Some(period),
-                    ..Identity::default()
-                });
-            }
-            Some(Fate::Objects(objects)) => return inquiry.describe(&start, &objects, now),
-            None if now >= max_generations.min(1 << 40) => return unknown(now),
-            None => {}
-        }
-        match board.advance((now / 2).max(32).min(max_generations - now), progress) {
-            Err(error) if error.kind() == ErrorKind::TooLarge => {
-                return unknown(board.generation());
-            }
-            outcome => outcome?,
-        }
-    }
+    Ok(fate)
 }
 
-impl Inquiry<'_> {
-    fn board(&self, cells: &[Cell], engine: EngineKind) -> Result<Board> {
-        Board::new(
-            &Pattern::from_cells(cells.iter().copied())?.with_rule(self.rule),
-            &self.setup.with_engine(engine),
-            &Progress::default(),
-        )
-    }
+fn any_two_may_meet(tracks: &[Track]) -> bool {
+    tracks.iter().enumerate().any(|(index, track)| {
+        let earlier = &tracks[..index];
+        earlier.iter().any(|&other| track.may_meet(other))
+    })
+}
 
-    /// The small spaceships among some cells, and the cells that are left.
-    fn pick_ships(&self, cells: &[Cell]) -> (Vec<Orbit>, Vec<Cell>) {
-        let (mut ships, mut rest) = (Vec::new(), Vec::new());
+/// Some cells, split into small spaceships and the rest.
+#[derive(Default)]
+struct Parts {
+    ships: Vec<Orbit>,
+    core: Vec<Cell>,
+}
+
+impl Parts {
+    fn of(context: &Context<'_>, cells: &[Cell]) -> Result<Self> {
+        let mut parts = Self::default();
         for cluster in clusters(cells.iter().copied(), REACH) {
-            let is_small = cluster.len() <= SMALL_SHIP.0 && !self.progress.is_cancelled();
-            match is_small
-                .then(|| Orbit::find(&cluster, self.rule, SMALL_SHIP.1))
-                .flatten()
-                .filter(Orbit::is_moving)
+            context.progress.check()?;
+            if cluster.len() <= MOST_SHIP_CELLS
+                && let Some(orbit) = Orbit::find(&cluster, context.rule, LONGEST_SHIP_PERIOD)
+                && orbit.is_moving()
             {
-                Some(ship) => ships.push(ship),
-                None => rest.extend(cluster),
-            }
-        }
-        (ships, rest)
-    }
-
-    fn fate(&self, cells: &[Cell], longest: u64) -> Result<Option<Fate>> {
-        const MOST_SHIPS: usize = 5000;
-        let (mut ships, mut core) = self.pick_ships(cells);
-        if ships.len() > MOST_SHIPS {
-            return Ok(None);
-        }
-        // A ship that is still near the rest, or on its way there, belongs to it.
-        while let Some(near) =
-            Rect::around_cells(&core).map(|bounds| Track::standing(bounds.grown(4)))
-        {
-            let before = core.len();
-            core.extend(
-                ships
-                    .extract_if(.., |ship| ship.track().may_meet(near))
-                    .flat_map(|ship| ship.phases[0].clone()),
-            );
-            if core.len() == before {
-                break;
-            }
-        }
-        let tracks: Vec<Track> = ships.iter().map(Orbit::track).collect();
-        if tracks
-            .iter()
-            .enumerate()
-            .any(|(index, track)| tracks[..index].iter().any(|other| track.may_meet(*other)))
-        {
-            // Ships that fly in close formation may still be one object.
-            return self.recurrence(cells, &[], longest);
-        }
-        Ok(
-            match if core.is_empty() {
-                Some(Fate::Objects(Vec::new()))
+                parts.ships.push(orbit);
             } else {
-                self.recurrence(&sorted(core), &tracks, longest)?
-            } {
-                Some(Fate::Objects(core)) => Some(Fate::Objects([core, ships].concat())),
-                other => other,
-            },
-        )
-    }
-
-    /// Runs `core` until it comes back. It must stay clear of the ships that have been set aside.
-    fn recurrence(&self, core: &[Cell], aside: &[Track], longest: u64) -> Result<Option<Fate>> {
-        let mut board = self.board(core, EngineKind::Tiles)?;
-        let (first, mut work) = (board.count()?, 0);
-        let size = |bounds: Option<Rect>| bounds.map(|bounds| (bounds.width(), bounds.height()));
-        for period in 1..=longest {
-            board.advance(1, self.progress)?;
-            let count = board.count()?;
-            work += count.population as u64;
-            let Some(bounds) = count.bounds.filter(|_| work < SEARCH_WORK) else {
-                break;
-            };
-            if count.population == first.population && size(count.bounds) == size(first.bounds) {
-                if let Some(shift) = shift_between(core, &cells_of(&mut board)?) {
-                    let phases = std::iter::once(core.to_vec())
-                        .chain(descendants(core, self.rule))
-                        .take(period as usize)
-                        .collect();
-                    let orbit = Orbit { phases, shift };
-                    let track = orbit.track();
-                    return Ok((!aside.iter().any(|ship| ship.may_meet(track)))
-                        .then(|| Fate::Objects(vec![orbit])));
-                }
-            } else if count.population > first.population
-                && first.bounds.is_some_and(|first| bounds.covers(first))
-            {
-                let mut probes = core.iter().step_by(core.len() / 12 + 1);
-                if probes.all(|&cell| board.is_alive(cell).unwrap_or(false))
-                    && self.is_gun(core, &cells_of(&mut board)?, period, aside)?
-                {
-                    return Ok(Some(Fate::Gun { period }));
-                }
+                parts.core.extend(cluster);
             }
         }
-        Ok(None)
+        Ok(parts)
     }
 
-    /// Whether `later` is `core` with new ships, which get away, as all that follow them will.
-    fn is_gun(&self, core: &[Cell], later: &[Cell], period: u64, aside: &[Track]) -> Result<bool> {
-        const CYCLES_RUN: i64 = 8;
-        const CYCLES_PROJECTED: u32 = 256;
-        let extra: Vec<Cell> = later
-            .iter()
-            .copied()
-            .filter(|cell| core.binary_search(cell).is_err())
-            .collect();
-        let (ships, rest) = self.pick_ships(&extra);
-        if extra.len() + core.len() != later.len() || !rest.is_empty() {
-            return Ok(false);
-        }
-        let mut board = self.board(core, EngineKind::Tiles)?;
-        board.advance(CYCLES_RUN as u64 * period, self.progress)?;
-        let fired = (0..CYCLES_RUN).flat_map(|cycle| {
-            ships
-                .iter()
-                .flat_map(move |ship| ship.cells_at(cycle * period as i64))
-        });
-        if cells_of(&mut board)? != sorted(fired.chain(core.iter().copied())) {
-            return Ok(false);
-        }
-        let tracks: Vec<Track> = ships.iter().map(Orbit::track).collect();
-        let earlier = (0..CYCLES_PROJECTED).flat_map(|cycle| {
-            tracks
-                .iter()
-                .chain(aside)
-                .map(move |track| track.after(f64::from(cycle + 1) * period as f64))
-        });
-        let crosses = |old: Track| {
-            tracks
-                .iter()
-                .any(|new| new.speed != old.speed && new.may_meet(old))
-        };
-        let gone = |track: &Track| {
-            Rect::around_cells(core).is_some_and(|bounds| {
-                !track
-                    .after((CYCLES_RUN - 1) as f64 * period as f64)
-                    .may_meet(Track::standing(bounds))
-            })
-        };
-        Ok(tracks.iter().all(gone) && !earlier.into_iter().any(crosses))
-    }
-
-    /// Finds the first generation at which the pattern is just these objects, seen at generation `now`.
-    fn describe(&self, start: &[Cell], objects: &[Orbit], now: u64) -> Result<Identity> {
-        let expected = |generation: u64| {
-            sorted(
-                objects
-                    .iter()
-                    .flat_map(|object| object.cells_at(generation as i64 - now as i64)),
-            )
-        };
-        let (mut earliest, mut lifespan) = (0, now);
-        while earliest < lifespan {
-            let (middle, mut board) = (
-                earliest.midpoint(lifespan),
-                self.board(start, EngineKind::Auto)?,
-            );
-            board.advance(middle, self.progress)?;
-            if cells_of(&mut board)? == expected(middle) {
-                lifespan = middle
-            } else {
-                earliest = middle + 1
+    /// A ship that is still near the core, or on its way there, belongs to it. That makes the core
+    /// larger, so this goes on until no ship that is left comes near its box.
+    fn return_near_ships_to_core(&mut self) {
+        while let Some(bounds) = Rect::around_cells(&self.core) {
+            let vicinity = Track::standing(bounds.grown(CORE_MARGIN));
+            let is_near = |ship: &mut Orbit| ship.track().may_meet(vicinity);
+            let near_ships: Vec<Orbit> = self.ships.extract_if(.., is_near).collect();
+            if near_ships.is_empty() {
+                return;
+            }
+            for ship in near_ships {
+                self.core.extend(ship.first_phase());
             }
         }
-        let Some(first) = objects.first() else {
-            return Ok(Identity {
-                kind: Kind::Dies,
-                lifespan: Some(lifespan),
-                ..Identity::default()
-            });
-        };
-        let period = objects
-            .iter()
-            .map(|object| object.period() as u64)
-            .fold(1, |all, period| {
-                all / greatest_divisor(all, period) * period
-            });
-        if lifespan > 0
-            || objects
-                .iter()
-                .any(|object| object.track().speed != first.track().speed)
-        {
-            return Ok(Identity {
-                kind: Kind::Settles,
-                period: Some(
-                    objects
-                        .iter()
-                        .find(|object| !object.is_moving())
-                        .map_or(period, |ash| ash.period() as u64),
-                ),
-                lifespan: Some(lifespan),
-                final_population: Some(expected(lifespan).len() as u64),
-                escaping_spaceships: Some(
-                    objects.iter().filter(|object| object.is_moving()).count(),
-                ),
-                ..Identity::default()
-            });
-        }
-        let laps = period as i64 / first.period();
-        let whole = Orbit {
-            phases: (0..period).map(expected).collect(),
-            shift: Cell::new(first.shift.x * laps, first.shift.y * laps),
-        };
-        let (apgcode, moving) = (apgcode(&whole), whole.is_moving());
-        Ok(Identity {
-            kind: match (moving, period) {
-                (true, _) => Kind::Spaceship,
-                (false, 1) => Kind::StillLife,
-                (false, _) => Kind::Oscillator,
-            },
-            period: Some(period),
-            displacement: moving.then_some([whole.shift.x, whole.shift.y]),
-            speed: moving.then(|| speed(whole.shift, period)),
-            name: apgcode
-                .as_ref()
-                .and_then(|code| common_name(code, self.rule)),
-            apgcode,
-            ..Identity::default()
-        })
     }
 }
 
-/// As a fraction of c, one cell a generation.
-fn speed(shift: Cell, period: u64) -> String {
-    let (long, short) = (
-        shift.x.unsigned_abs().max(shift.y.unsigned_abs()),
-        shift.x.unsigned_abs().min(shift.y.unsigned_abs()),
-    );
-    if short != 0 && short != long {
-        return format!("({long},{short})c/{period}");
-    }
-    let common = greatest_divisor(long, period);
-    let shown = |number: u64, before: &str| {
-        if number == 1 {
-            String::new()
-        } else {
-            format!("{before}{number}")
+/// Sorted cells that are run by themselves. What they do counts only if it stays clear of the ships
+/// that have departed.
+struct Core<'a> {
+    context: &'a Context<'a>,
+    cells: &'a [Cell],
+    departed: &'a [Track],
+}
+
+impl Core<'_> {
+    /// Steps the core until it comes back, alone or with new ships.
+    ///
+    /// Reading the cells costs far more than a step. So the count and the bounds rule out nearly
+    /// every generation first: a copy has the same of both, and a gun has more of both.
+    fn find_recurrence(&self, longest_period: u64) -> Result<Fate> {
+        let Some(first_bounds) = Rect::around_cells(self.cells) else {
+            return Ok(Fate::Unknown);
+        };
+        let first_population = self.cells.len() as u128;
+        let mut board = self.context.board(self.cells, EngineKind::Tiles)?;
+        // The sum of the populations so far.
+        let mut work = 0;
+        for period in 1..=longest_period {
+            board.advance(1, self.context.progress)?;
+            let count = board.count()?;
+            let Some(bounds) = count.bounds else { break };
+            work += count.population as u64;
+            if work >= MOST_SEARCH_WORK {
+                break;
+            }
+            let may_be_copy = count.population == first_population
+                && bounds.width() == first_bounds.width()
+                && bounds.height() == first_bounds.height();
+            if may_be_copy && let Some(shift) = shift_between(self.cells, &cells_of(&mut board)?) {
+                let _phases_memory = self.context.reserve_cells(work)?;
+                return Ok(self.fate_as_orbit(period, shift));
+            }
+            let has_grown = count.population > first_population && bounds.covers(first_bounds);
+            if has_grown && self.is_gun(&mut board, period)? {
+                return Ok(Fate::Gun { period });
+            }
         }
-    };
-    format!(
-        "{}c{} {}",
-        shown(long / common, ""),
-        shown(period / common, "/"),
-        if short == 0 { "orthogonal" } else { "diagonal" }
-    )
+        Ok(Fate::Unknown)
+    }
+
+    fn fate_as_orbit(&self, period: u64, shift: Cell) -> Fate {
+        let mut phases = vec![self.cells.to_vec()];
+        phases.extend(descendants(self.cells, self.context.rule).take(period as usize - 1));
+        let orbit = Orbit { phases, shift };
+        let track = orbit.track();
+        if self.departed.iter().any(|ship| ship.may_meet(track)) {
+            return Fate::Unknown;
+        }
+        Fate::Objects(vec![orbit])
+    }
+
+    /// Whether the board is the core with new ships, which get away, as all that follow them will.
+    fn is_gun(&self, board: &mut Board, period: u64) -> Result<bool> {
+        if !self.sample_is_alive(board)? {
+            return Ok(false);
+        }
+        let population = board.count()?.population as u64;
+        let _lists_memory = self.context.reserve_working_copies(population)?;
+        let mut new_cells = cells_of(board)?;
+        new_cells.retain(|cell| self.cells.binary_search(cell).is_err());
+        let has_whole_core = (new_cells.len() + self.cells.len()) as u64 == population;
+        if !has_whole_core {
+            return Ok(false);
+        }
+        let Parts {
+            ships,
+            core: debris,
+        } = Parts::of(self.context, &new_cells)?;
+        if !debris.is_empty() {
+            return Ok(false);
+        }
+        let gun = Gun {
+            core: self,
+            ships,
+            period,
+        };
+        Ok(gun.keeps_firing()? && gun.ships_get_away())
+    }
+
+    /// Looks at a dozen of the core's cells, which is much cheaper than reading the board.
+    fn sample_is_alive(&self, board: &mut Board) -> Result<bool> {
+        const SAMPLE_SIZE: usize = 12;
+        let spacing = self.cells.len() / SAMPLE_SIZE + 1;
+        for &cell in self.cells.iter().step_by(spacing) {
+            if !board.is_alive(cell)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// A core that has made these ships in one period, and so may be a gun.
+struct Gun<'a> {
+    core: &'a Core<'a>,
+    ships: Vec<Orbit>,
+    period: u64,
+}
+
+impl Gun<'_> {
+    /// So many periods are run for real.
+    const CYCLES_RUN: u64 = 8;
+    /// So many periods' ships are checked for crossing the newest.
+    const CYCLES_PROJECTED: u64 = 256;
+
+    /// Whether some cycles later the board is exactly the core and the ships of each cycle.
+    fn keeps_firing(&self) -> Result<bool> {
+        let context = self.core.context;
+        let mut board = context.board(self.core.cells, EngineKind::Tiles)?;
+        board.advance(Self::CYCLES_RUN * self.period, context.progress)?;
+        let mut expected = self.core.cells.to_vec();
+        for cycle in 0..Self::CYCLES_RUN {
+            let age = cycle * self.period;
+            expected.extend(cells_of_all(&self.ships, age as i64));
+        }
+        Ok(cells_of(&mut board)? == sorted(expected))
+    }
+
+    /// Whether the oldest of those ships are clear of the core, and no new ship can meet an older one.
+    /// Ships of one velocity keep their distance, and the run has shown that it is enough.
+    fn ships_get_away(&self) -> bool {
+        let Some(bounds) = Rect::around_cells(self.core.cells) else {
+            return false;
+        };
+        let core = Track::standing(bounds);
+        let aged = |track: Track, cycles: u64| track.after(cycles as f64 * self.period as f64);
+        let newest: Vec<Track> = self.ships.iter().map(Orbit::track).collect();
+        let lingers = |&ship: &Track| aged(ship, Self::CYCLES_RUN - 1).may_meet(core);
+        if newest.iter().any(lingers) {
+            return false;
+        }
+        for cycles in 1..=Self::CYCLES_PROJECTED {
+            for &ship in newest.iter().chain(self.core.departed) {
+                let older = aged(ship, cycles);
+                let crosses =
+                    |new: &Track| new.velocity() != older.velocity() && new.may_meet(older);
+                if newest.iter().any(crosses) {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::testing::{BLINKER, GLIDER, drawn, setup_within};
+    use crate::life::{Budget, Progress, Rule};
+
+    /// The fate of a blinker at the origin and a glider on the diagonal through it.
+    fn fate_with_glider_at(distance: i64) -> Fate {
+        let context = Context {
+            rule: Rule::LIFE,
+            setup: &setup_within(&Budget::unlimited()),
+            progress: &Progress::default(),
+        };
+        let cells = [drawn(BLINKER, 0, 0), drawn(GLIDER, distance, distance)].concat();
+        find_fate(&context, &sorted(cells), 64).unwrap()
+    }
+
+    #[test]
+    fn a_ship_that_has_left_is_an_object_of_its_own() {
+        let Fate::Objects(objects) = fate_with_glider_at(100) else {
+            panic!("both objects should be found");
+        };
+        let periods: Vec<i64> = objects.iter().map(Orbit::period).collect();
+        assert_eq!(periods, [2, 4]);
+    }
+
+    #[test]
+    fn a_ship_on_its_way_in_leaves_the_fate_open() {
+        assert!(matches!(fate_with_glider_at(-100), Fate::Unknown));
+    }
 }

@@ -18,11 +18,13 @@ pub enum Kind {
     Unknown,
 }
 
+/// Which fields it has depends on its kind. It is printed as JSON just as it is.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Identity {
     pub kind: Kind,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub period: Option<u64>,
+    /// Of a spaceship: how far it moves in one period.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub displacement: Option<[i64; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -31,6 +33,7 @@ pub struct Identity {
     pub apgcode: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<&'static str>,
+    /// The generation at which it has died or settled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lifespan: Option<u64>,
     /// Of what settles: its population then, and the spaceships among that.
@@ -43,50 +46,85 @@ pub struct Identity {
     pub generations_run: Option<u64>,
 }
 
-impl fmt::Display for Identity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Identity {
+    pub(super) fn unknown(generations_run: u64) -> Self {
+        Self {
+            kind: Kind::Unknown,
+            generations_run: Some(generations_run),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn dies(lifespan: u64) -> Self {
+        Self {
+            kind: Kind::Dies,
+            lifespan: Some(lifespan),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn gun(period: u64) -> Self {
+        Self {
+            kind: Kind::Gun,
+            period: Some(period),
+            ..Self::default()
+        }
+    }
+
+    /// What it does, without its name and code.
+    fn behaviour(&self) -> String {
         let number = |value: Option<u64>| format_count(value.unwrap_or(0));
-        let (period, lifespan, [dx, dy]) = (
-            number(self.period),
-            number(self.lifespan),
-            self.displacement.unwrap_or_default(),
-        );
+        let period = number(self.period);
+        let lifespan = number(self.lifespan);
         match self.kind {
-            Kind::StillLife => f.write_str("still life"),
-            Kind::Spaceship => write!(
-                f,
-                "spaceship, moving ({dx}, {dy}) every {period} generations: speed {}",
-                self.speed.as_deref().unwrap_or_default()
-            ),
-            Kind::Dies => write!(f, "dies at generation {lifespan}"),
+            Kind::StillLife => "still life".to_owned(),
+            Kind::Oscillator => format!("oscillator with period {period}"),
+            Kind::Spaceship => {
+                let [dx, dy] = self.displacement.unwrap_or_default();
+                let speed = self.speed.as_deref().unwrap_or_default();
+                format!("spaceship, moving ({dx}, {dy}) every {period} generations: speed {speed}")
+            }
+            Kind::Gun => format!("gun with period {period}"),
+            Kind::Dies => format!("dies at generation {lifespan}"),
             Kind::Settles => {
-                write!(
-                    f,
-                    "settles at generation {lifespan} with {} cells",
-                    number(self.final_population)
-                )?;
-                self.escaping_spaceships
-                    .filter(|&ships| ships > 0)
-                    .map_or(Ok(()), |ships| {
-                        write!(f, " (spaceships among them: {ships})")
-                    })
+                let cells = number(self.final_population);
+                let ending = format!("settles at generation {lifespan} with {cells} cells");
+                match self.escaping_spaceships {
+                    None | Some(0) => ending,
+                    Some(ships) => format!("{ending} (spaceships among them: {ships})"),
+                }
             }
             Kind::Unknown if self.generations_run == Some(0) => {
-                f.write_str("unknown: it is too large to look into")
+                "unknown: it is too large to look into".to_owned()
             }
             Kind::Unknown => {
-                write!(
-                    f,
-                    "unknown: nothing was shown to repeat in {} generations",
-                    number(self.generations_run)
-                )
+                let generations = number(self.generations_run);
+                format!("unknown: nothing was shown to repeat in {generations} generations")
             }
-            Kind::Oscillator => write!(f, "oscillator with period {period}"),
-            Kind::Gun => write!(f, "gun with period {period}"),
-        }?;
-        [self.name, self.apgcode.as_deref()]
-            .into_iter()
-            .flatten()
-            .try_for_each(|label| write!(f, "; {label}"))
+        }
+    }
+}
+
+impl fmt::Display for Identity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.behaviour())?;
+        if let Some(name) = self.name {
+            write!(f, "; {name}")?;
+        }
+        if let Some(apgcode) = &self.apgcode {
+            write!(f, "; {apgcode}")?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn json_has_only_the_fields_of_its_kind() {
+        let json = serde_json::to_string(&Identity::gun(30)).unwrap();
+        assert_eq!(json, r#"{"kind":"gun","period":30}"#);
     }
 }

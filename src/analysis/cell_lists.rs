@@ -1,0 +1,90 @@
+//! Small patterns on the plane as sorted lists of cells, which are equal if the patterns are.
+
+use crate::engine::sparse::{self, LiveCells};
+use crate::life::{Cell, Rect, Rule, Topology};
+
+/// Cells at most this far apart share a neighbour, and so may act on each other.
+pub const REACH: i64 = 2;
+
+pub fn sorted(cells: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
+    let mut cells: Vec<Cell> = cells.into_iter().collect();
+    cells.sort_unstable();
+    cells
+}
+
+/// The generations after these cells, without end, each sorted.
+pub fn descendants(cells: &[Cell], rule: Rule) -> impl Iterator<Item = Vec<Cell>> + use<> {
+    let mut live: LiveCells = cells.iter().copied().collect();
+    std::iter::from_fn(move || {
+        live = sparse::step(&live, rule, Topology::Plane);
+        Some(sorted(live.iter().copied()))
+    })
+}
+
+/// How far `later` is from `first`, if they have the same shape and are not empty. Both are sorted.
+pub fn shift_between(first: &[Cell], later: &[Cell]) -> Option<Cell> {
+    if first.is_empty() || first.len() != later.len() {
+        return None;
+    }
+    let dx = later[0].x - first[0].x;
+    let dy = later[0].y - first[0].y;
+    let moved = first.iter().map(|cell| cell.offset(dx, dy));
+    let is_same_shape = moved.eq(later.iter().copied());
+    is_same_shape.then_some(Cell::new(dx, dy))
+}
+
+/// Splits cells into groups, none of which has a cell within `reach` of another's. Each group is
+/// sorted, and they come in the order of their first cells.
+pub fn clusters(cells: impl IntoIterator<Item = Cell>, reach: i64) -> Vec<Vec<Cell>> {
+    let seeds = sorted(cells);
+    let mut unclaimed: LiveCells = seeds.iter().copied().collect();
+    let mut clusters = Vec::new();
+    for seed in seeds {
+        if unclaimed.contains(&seed) {
+            clusters.push(flood_fill(seed, reach, &mut unclaimed));
+        }
+    }
+    clusters
+}
+
+/// Takes the seed's cluster out of `unclaimed`, breadth first.
+fn flood_fill(seed: Cell, reach: i64, unclaimed: &mut LiveCells) -> Vec<Cell> {
+    unclaimed.remove(&seed);
+    let mut cluster = vec![seed];
+    let mut visited = 0;
+    while let Some(&cell) = cluster.get(visited) {
+        for near in Rect::of_cell(cell).grown(reach).positions() {
+            let was_unclaimed = unclaimed.remove(&near);
+            if was_unclaimed {
+                cluster.push(near);
+            }
+        }
+        visited += 1;
+    }
+    cluster.sort_unstable();
+    cluster
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn row(columns: &[i64]) -> Vec<Cell> {
+        columns.iter().map(|&x| Cell::new(x, 0)).collect()
+    }
+
+    #[test]
+    fn a_chain_of_cells_within_reach_is_one_cluster() {
+        let found = clusters(row(&[7, 4, 0, 2]), 2);
+        assert_eq!(found, [row(&[0, 2, 4]), row(&[7])]);
+    }
+
+    #[test]
+    fn only_the_same_shape_has_a_shift() {
+        let pair = row(&[0, 1]);
+        assert_eq!(shift_between(&pair, &row(&[5, 6])), Some(Cell::new(5, 0)));
+        assert_eq!(shift_between(&pair, &row(&[5, 7])), None);
+        assert_eq!(shift_between(&pair, &row(&[5, 6, 7])), None);
+        assert_eq!(shift_between(&[], &[]), None);
+    }
+}
