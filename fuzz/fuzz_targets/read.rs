@@ -1,63 +1,66 @@
-//! Feeds one reader, named by `FUZZ_FORMAT`. Whatever is read must come back the same from RLE.
-//! The two lowest layers are compiled in directly, which spares instrumenting wgpu and egui.
+//! Feeds one reader, named by `FUZZ_FORMAT`. Whatever is read must come back the same from RLE, and
+//! must give its memory back when it is dropped.
 
 #![no_main]
-#![expect(
-    dead_code,
-    unused_imports,
-    reason = "most of the two layers is for the layers above"
-)]
 
-#[path = "../../src/formats/mod.rs"]
-mod formats;
-#[path = "../../src/life/mod.rs"]
-mod life;
-
-use formats::{Input, ReadOptions};
+use flate2::{Compression, write::GzEncoder};
+use lifeboard::internals::formats::{self, Input, ReadOptions, framing, snapshot};
+use lifeboard::internals::{Budget, cells_of, generation_of};
+use lifeboard::{Pattern, Result};
 use std::io::Write;
 use std::sync::LazyLock;
 
-const BUDGET: u64 = 1 << 20;
+const BUDGET_BYTES: u64 = 1 << 20;
+const SNAPSHOT_VERSION: u32 = 1;
+
 static FORMAT: LazyLock<String> =
     LazyLock::new(|| std::env::var("FUZZ_FORMAT").unwrap_or_default());
 
-/// Steers the bytes to the reader that is being fuzzed.
-fn dressed(bytes: &[u8]) -> Vec<u8> {
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let budget = Budget::new(BUDGET_BYTES);
+    if let Ok(pattern) = read(as_file_of_format(bytes), &budget) {
+        check_round_trip(pattern);
+    }
+    assert_eq!(budget.used(), 0);
+});
+
+fn read(file: Vec<u8>, budget: &Budget) -> Result<Pattern> {
+    formats::read_placed(&Input::bytes("fuzz", file), &ReadOptions::within(budget))
+}
+
+/// Gives the bytes a start that steers them to the reader that is being fuzzed.
+fn as_file_of_format(bytes: &[u8]) -> Vec<u8> {
     match FORMAT.as_str() {
         "cells" => [b"!\n.O\n", bytes].concat(),
         "lif" => [b"#Life 1.06\n", bytes].concat(),
         "life105" => [b"#Life 1.05\n", bytes].concat(),
         "mc" => [b"[M2]\n", bytes].concat(),
-        // No mutation would get past the checksum, so the body is fuzzed and then packed.
-        "lifeboard" if !bytes.starts_with(formats::snapshot::MAGIC) => {
-            let mut file = Vec::new();
-            formats::snapshot::write_stamp(formats::snapshot::MAGIC, 1, &mut file)
-                .expect("memory takes it");
-            let mut packed = flate2::write::GzEncoder::new(file, flate2::Compression::none());
-            packed
-                .write_all(bytes)
-                .and_then(|()| packed.finish())
-                .expect("memory takes it")
+        // No mutation would get past the checksum, so the body is fuzzed and then compressed.
+        "lifeboard" if !bytes.starts_with(snapshot::MAGIC) => {
+            snapshot_with_body(bytes).expect("writing to memory cannot fail")
         }
         _ => bytes.to_vec(),
     }
 }
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let read = |bytes: Vec<u8>| {
-        formats::read_placed(&Input::bytes("fuzz", bytes), &ReadOptions::within(BUDGET))
-    };
-    let Ok(pattern) = read(dressed(bytes)) else {
-        return;
-    };
-    let Ok(cells) = pattern.cells.flattened(BUDGET / 4) else {
+fn snapshot_with_body(body: &[u8]) -> Result<Vec<u8>> {
+    let mut file = Vec::new();
+    framing::write_stamp(snapshot::MAGIC, SNAPSHOT_VERSION, &mut file)?;
+    let mut encoder = GzEncoder::new(file, Compression::none());
+    encoder.write_all(body)?;
+    Ok(encoder.finish()?)
+}
+
+/// A pattern that is too large to write quickly is passed over.
+fn check_round_trip(mut pattern: Pattern) {
+    let Ok(tiles) = cells_of(&pattern).flattened(&Budget::new(BUDGET_BYTES / 4)) else {
         return;
     };
     let text = formats::rle_text(&pattern, usize::MAX).expect("a small pattern can be written");
-    let again = read(text.into_bytes()).expect("what we write can be read");
-    assert!(again.cells.flattened(BUDGET) == Ok(cells));
-    assert!(
-        (again.rule, again.topology, again.generation)
-            == (pattern.rule, pattern.topology, pattern.generation)
-    );
-});
+    let unlimited = Budget::unlimited();
+    let mut again = read(text.into_bytes(), &unlimited).expect("what we write can be read");
+    assert_eq!(cells_of(&again).flattened(&unlimited), Ok(tiles));
+    assert_eq!(again.rule(), pattern.rule());
+    assert_eq!(again.topology(), pattern.topology());
+    assert_eq!(generation_of(&mut again), generation_of(&mut pattern));
+}
