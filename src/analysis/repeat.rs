@@ -9,7 +9,8 @@ use crate::engine::{Board, Count};
 use crate::life::{Error, Progress, Rect, Result, format_count};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-/// Boards are looked at this far apart. Any period is found; one that divides this is found soonest.
+/// Boards are looked at this far apart. Any period is found; one that divides this is found
+/// soonest.
 const STRIDE: u64 = 240;
 /// The largest tree that is hashed, in tiles. Laid flat, it is 8 GiB of cells.
 const MOST_TREE_TILES: u64 = 1 << 24;

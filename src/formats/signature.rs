@@ -29,7 +29,8 @@ pub fn utf16_encoding(start: &[u8]) -> Option<&'static Encoding> {
 pub fn refuse_binary(start: &[u8]) -> Result<()> {
     if start.starts_with(ZIP_MAGIC) {
         return Err(Error::unsupported(
-            "this is a zip archive, which is not supported; unpack it and open a pattern from inside",
+            "this is a zip archive, which is not supported; unpack it and open a pattern from \
+             inside",
         ));
     }
     if IMAGE_MAGICS.iter().any(|magic| start.starts_with(magic)) {

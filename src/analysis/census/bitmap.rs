@@ -3,8 +3,8 @@
 use crate::analysis::cell_lists::REACH;
 use crate::life::{Band, Budget, Cell, Rect, Reservation, Result, Topology, bit_range, ones};
 
-/// Rows of words, the lowest bit first. A blank frame of `REACH` cells lies round the area, and each
-/// row has a spare word, so that looking about a cell needs no checks.
+/// Rows of words, the lowest bit first. A blank frame of `REACH` cells lies round the area, and
+/// each row has a spare word, so that looking about a cell needs no checks.
 pub struct Bitmap {
     area: Rect,
     words_per_row: usize,
@@ -98,11 +98,11 @@ impl Bitmap {
         Ok(())
     }
 
-    /// Moves every cell that is connected to those in `cluster` out of the bitmap, breadth first, and
-    /// gives the cluster's size.
+    /// Moves every cell that is connected to those in `cluster` out of the bitmap, breadth first,
+    /// and gives the cluster's size.
     ///
-    /// If that is at most `most_cells`, `cluster` then has them all. A larger one forgets its visited
-    /// cells as it goes: in an active soup, the whole bitmap is one cluster.
+    /// If that is at most `most_cells`, `cluster` then has them all. A larger one forgets its
+    /// visited cells as it goes: in an active soup, the whole bitmap is one cluster.
     fn flood_fill(&mut self, cluster: &mut Vec<Cell>, most_cells: usize) -> usize {
         let mut forgotten = 0;
         let mut visited = 0;

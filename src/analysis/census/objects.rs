@@ -93,8 +93,8 @@ impl Islands {
         self.history.len() - 1
     }
 
-    /// Halves the islands again and again, until no group can be halved. Each of the groups that are
-    /// left does alone just what it does among the others.
+    /// Halves the islands again and again, until no group can be halved. Each of the groups that
+    /// are left does alone just what it does among the others.
     fn smallest_parts(&self) -> Vec<Orbit> {
         let mut pending: Vec<Vec<usize>> = vec![(0..self.count).collect()];
         let mut parts = Vec::new();

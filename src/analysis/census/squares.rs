@@ -105,8 +105,8 @@ mod tests {
     use crate::analysis::testing::{BLOCK, board_of, drawn};
     use crate::life::{Budget, Cause};
 
-    /// The census of a block at each corner of nine squares. The two bitmaps of one such square take
-    /// over a megabyte.
+    /// The census of a block at each corner of nine squares. The two bitmaps of one such square
+    /// take over a megabyte.
     fn census_of_blocks(limit: u64) -> Result<Census> {
         let places = [0, 2040, 2050, 4090, 4100, 6140];
         let mut cells = Vec::new();

@@ -149,7 +149,8 @@ struct Tally {
     population: u128,
 }
 
-/// A cluster's corner, if it is small enough and the first of its sorted live cells is in the square.
+/// A cluster's corner, if it is small enough and the first of its sorted live cells is in the
+/// square.
 fn corner_if_counted(cluster: &[Cell], live: &[Cell], square: Rect) -> Option<Cell> {
     if !square.contains(*live.first()?) {
         return None;

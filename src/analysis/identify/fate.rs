@@ -232,8 +232,8 @@ impl Gun<'_> {
         Ok(cells_of(&mut board)? == sorted(expected))
     }
 
-    /// Whether the oldest of those ships are clear of the core, and no new ship can meet an older one.
-    /// Ships of one velocity keep their distance, and the run has shown that it is enough.
+    /// Whether the oldest of those ships are clear of the core, and no new ship can meet an older
+    /// one. Ships of one velocity keep their distance, and the run has shown that it is enough.
     fn ships_get_away(&self) -> bool {
         let Some(bounds) = Rect::around_cells(self.core.cells) else {
             return false;

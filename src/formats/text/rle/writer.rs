@@ -69,8 +69,9 @@ impl Encoder {
         self.used >= Self::FULL
     }
 
-    /// Adds a run, on a new line if it would not fit on this one.
-    #[inline]
+    /// Adds a run, on a new line if it would not fit on this one. A call would cost about as much
+    /// as the work, and the compiler does not inline it by itself.
+    #[inline(always)]
     fn push(&mut self, count: i64, letter: u8) {
         let digits = if count < 10 {
             usize::from(count > 1)
@@ -97,6 +98,7 @@ impl Encoder {
     }
 
     /// Afterwards the buffer has only the unfinished line.
+    #[cold]
     fn write_whole_lines(&mut self, out: &mut dyn Write) -> Result<()> {
         out.write_all(&self.buffer[..self.line_start])?;
         self.buffer.copy_within(self.line_start..self.used, 0);
