@@ -1,40 +1,53 @@
 // Draws the board. A pixel shows the share of its square that is alive.
 // In: `cells`, the board's own texture, close up; or `counts`, live cells in blocks, from afar and
-// from the CPU engines. Out: colours. `Frame` mirrors `Frame` in src/render/scene.rs.
+// from the CPU engines. Out: colours. `Frame` mirrors `FrameUniform` in src/render/frame_uniform.rs.
 //
 // Positions are in blocks (close up, a block is a cell), and count from `base`, the block at the
 // view's top-left corner. So they stay small enough for f32 wherever the view is.
 
+const EDGES_NONE = 0u;
+const EDGES_DEAD = 1u;
+const EDGES_WRAP = 2u;
+
+// How strongly a seam or a wall is drawn over the cells.
+const EDGE_OPACITY = 0.75;
+const WALL_PIXELS = 1.5;
+
 struct Frame {
     base: vec2i,
-    // Where in `base` the view starts, and the view's corner on the target.
-    start: vec2f,
-    corner: vec2f,
-    // From `base` to the board's far edges, and the board's size.
-    end: vec2f,
-    size: vec2f,
-    // The board's size in whole blocks, and the part of it that `counts` holds.
-    blocks: vec2i,
-    window_start: vec2i,
-    window_size: vec2i,
-    // In pixels: left, top, right and bottom of the board itself, as against its copies.
-    home: vec4f,
+    // How far into `base` the view starts.
+    offset_in_base: vec2f,
+    // From `base` to the board's right and bottom edges.
+    to_board_end: vec2f,
+    // The board's size in blocks, exactly and rounded up.
+    board_size: vec2f,
+    board_blocks: vec2i,
+    // The blocks that `counts` holds.
+    counted_corner: vec2i,
+    counted_size: vec2i,
+    // In pixels of the target: the view's corner, and the board itself as against its copies.
+    view_corner: vec2f,
+    board_top_left: vec2f,
+    board_bottom_right: vec2f,
     blocks_per_pixel: f32,
-    per_cell: f32,
+    // What one live cell adds to the density of its block.
+    density_per_cell: f32,
+    // From 0, close up, to 1, from afar.
     distance: f32,
     grid_strength: f32,
+    // How far the copies round a torus fade toward the colour of dead cells.
     copy_dimming: f32,
-    // 0 on the plane, 1 for walls, 2 for a torus.
+    // One of the EDGES constants.
     edges: u32,
+    // Where in `counts` those of live cells start, and those of changing cells.
     counts_start: i32,
-    // Where the counts of changing cells start.
     changes_start: i32,
-    dead: vec4f,
-    live: vec4f,
-    grid: vec4f,
-    edge: vec4f,
-    outside: vec4f,
-    changing: vec4f,
+    dead_colour: vec4f,
+    live_colour: vec4f,
+    grid_colour: vec4f,
+    edge_colour: vec4f,
+    outside_colour: vec4f,
+    changing_colour: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
@@ -42,6 +55,7 @@ struct Frame {
 @group(0) @binding(2) var cells: texture_2d<u32>;
 @group(0) @binding(3) var<storage, read> counts: array<f32>;
 
+// One triangle that covers the whole target.
 @vertex
 fn cover_view(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
     return vec4f(f32(index & 1u) * 4.0 - 1.0, f32(index >> 1u) * 4.0 - 1.0, 0.0, 1.0);
@@ -62,78 +76,114 @@ struct Footprint {
     off_board: bool,
 }
 
+// How much of the board's last block is on it, in each direction.
+fn last_block_size() -> vec2f {
+    // The nudge makes a board of whole blocks give 1 and not 0, unless f32 is too coarse for it.
+    let nudge = 1e-6 * min(frame.board_size, vec2f(1.0));
+    let remainder = frame.board_size - floor(frame.board_size - nudge);
+    let size = select(remainder, vec2f(1.0), remainder <= vec2f(0.0));
+    return select(size, vec2f(1.0), frame.edges == EDGES_NONE);
+}
+
 fn footprint(position: vec2f) -> Footprint {
     let scale = frame.blocks_per_pixel;
-    let straight = frame.start + (floor(position) - frame.corner) * scale;
-    let wraps = frame.edges == 2u;
-    let lapped = (straight >= frame.end) & vec2<bool>(wraps);
-    let beyond = straight - frame.end;
-    let at = select(straight, max(beyond - floor(beyond / frame.size) * frame.size, vec2f(0.0)), lapped);
-    let base = select(frame.base, vec2i(0), lapped);
-    let end = select(frame.end, frame.size, lapped);
+    let wraps = frame.edges == EDGES_WRAP;
+
+    // Past the seam of a torus, a position counts from the board's first block and not from `base`.
+    let from_base = frame.offset_in_base + (floor(position) - frame.view_corner) * scale;
+    let past_seam = (from_base >= frame.to_board_end) & vec2<bool>(wraps);
+    let beyond = from_base - frame.to_board_end;
+    let wrapped = max(beyond - floor(beyond / frame.board_size) * frame.board_size, vec2f(0.0));
+    let at = select(from_base, wrapped, past_seam);
+    let origin = select(frame.base, vec2i(0), past_seam);
+    let end = select(frame.to_board_end, frame.board_size, past_seam);
 
     var result: Footprint;
-    result.first = base + vec2i(floor(at));
-    result.second = select(result.first + 1, vec2i(0), (result.first + 1 >= frame.blocks) & vec2<bool>(wraps));
-    let last_size = frame.size - floor(frame.size - 1e-6 * min(frame.size, vec2f(1.0)));
-    let cut = select(vec2f(1.0), select(last_size, vec2f(1.0), last_size <= vec2f(0.0)), frame.edges != 0u);
-    result.first_size = select(vec2f(1.0), cut, result.first == frame.blocks - 1);
-    result.second_size = select(vec2f(1.0), cut, result.second == frame.blocks - 1);
+    let last_block = frame.board_blocks - 1;
+    let last_size = last_block_size();
+    result.first = origin + vec2i(floor(at));
+    let next = result.first + 1;
+    result.second = select(next, vec2i(0), (next > last_block) & vec2<bool>(wraps));
+    result.first_size = select(vec2f(1.0), last_size, result.first == last_block);
+    result.second_size = select(vec2f(1.0), last_size, result.second == last_block);
     result.share = saturate(1.0 - (result.first_size - fract(at)) / scale);
     result.inset = fract(at) / scale;
 
-    let from_start = (vec2f(base) + at) / scale;
+    // In pixels, to the board's edges. A seam is drawn just inside the board, and a wall just outside.
+    let from_start = (vec2f(origin) + at) / scale;
     let to_end = (end - at) / scale;
-    let bounded = frame.edges != 0u;
-    result.off_board = bounded && !wraps && any((from_start < vec2f(0.0)) | (to_end <= vec2f(0.0)));
-    let on_wall = result.off_board && all((from_start >= vec2f(-1.5)) & (to_end > vec2f(-1.5)));
-    result.on_edge = select(on_wall, any(from_start < vec2f(1.0)), wraps);
+    let is_outside = any((from_start < vec2f(0.0)) | (to_end <= vec2f(0.0)));
+    let is_near = all((from_start >= vec2f(-WALL_PIXELS)) & (to_end > vec2f(-WALL_PIXELS)));
+    result.off_board = frame.edges == EDGES_DEAD && is_outside;
+    let on_wall = result.off_board && is_near;
+    let on_seam = any(from_start < vec2f(1.0));
+    result.on_edge = select(on_wall, on_seam, wraps);
     return result;
 }
 
 // The twin of `brightness` in src/render/palette.rs, which explains it.
 fn brightness(density: f32, any_live: bool) -> f32 {
-    return mix(density, select(0.0, 0.36 + 0.64 * pow(clamp(density, 1e-20, 1.0), 0.6), any_live), frame.distance);
+    let from_afar = 0.36 + 0.64 * pow(clamp(density, 1e-20, 1.0), 0.6);
+    return mix(density, select(0.0, from_afar, any_live), frame.distance);
 }
 
+// Bilinear: `corners` are top left, top right, bottom left and bottom right.
 fn blend(corners: vec4f, share: vec2f) -> f32 {
     return mix(mix(corners.x, corners.y, share.x), mix(corners.z, corners.w, share.x), share.y);
 }
 
-fn finish(colour: vec3f, spot: Footprint, position: vec2f) -> vec4f {
-    var result = mix(colour, frame.grid.rgb, select(0.0, frame.grid_strength, any(spot.inset < vec2f(0.999))));
-    let is_copy = any((position < frame.home.xy) | (position > frame.home.zw));
-    result = mix(result, frame.dead.rgb, select(0.0, frame.copy_dimming, is_copy));
-    result = select(result, frame.outside.rgb, spot.off_board);
-    return vec4f(mix(result, frame.edge.rgb, select(0.0, 0.75, spot.on_edge)), 1.0);
+fn cell_colour(shade: f32) -> vec3f {
+    return mix(frame.dead_colour.rgb, frame.live_colour.rgb, shade);
 }
 
+// Adds the grid, the dimming of copies, what lies outside the board, and its edges.
+fn decorate(cells_colour: vec3f, spot: Footprint, position: vec2f) -> vec4f {
+    let on_grid = any(spot.inset < vec2f(0.999));
+    let is_copy = any((position < frame.board_top_left) | (position > frame.board_bottom_right));
+    var colour = mix(cells_colour, frame.grid_colour.rgb, select(0.0, frame.grid_strength, on_grid));
+    colour = mix(colour, frame.dead_colour.rgb, select(0.0, frame.copy_dimming, is_copy));
+    colour = select(colour, frame.outside_colour.rgb, spot.off_board);
+    colour = mix(colour, frame.edge_colour.rgb, select(0.0, EDGE_OPACITY, spot.on_edge));
+    return vec4f(colour, 1.0);
+}
+
+// 1 if the cell is alive. layout.wgsl has the bits of a texel.
 fn cell_at(x: i32, stored_row: u32) -> f32 {
-    let column = min(u32(max(x, 0)), slab.board_width - 1u);
-    let texel = textureLoad(cells, texel_place(slab, column / 128u, stored_row), 0);
-    let pair = select(texel.xy, texel.zw, (column & 2u) != 0u);
-    return f32((select(pair.x, pair.y, (column & 1u) != 0u) >> (column % 128u / 4u)) & 1u);
+    let cell = min(u32(max(x, 0)), slab.board_width - 1u);
+    let texel = textureLoad(cells, texel_place(slab, cell / 128u, stored_row), 0);
+    let pair = select(texel.xy, texel.zw, (cell & 2u) != 0u);
+    let word = select(pair.x, pair.y, (cell & 1u) != 0u);
+    return f32((word >> (cell % 128u / 4u)) & 1u);
 }
 
 // Drawn once for each slab in view.
 @fragment
 fn from_cells(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let spot = footprint(position.xy);
+    // A row above the slab wraps round to a large number.
     let row = u32(clamp(spot.first.y, 0, i32(slab.board_height) - 1)) - slab.top;
     if row >= slab.rows {
         discard;
     }
     let upper = row + slab.ghost_rows;
     let lower = select(upper + 1u, 0u, upper + 1u == slab.rows + 2u * slab.ghost_rows);
-    let corners = vec4f(cell_at(spot.first.x, upper), cell_at(spot.second.x, upper), cell_at(spot.first.x, lower), cell_at(spot.second.x, lower));
-    return finish(mix(frame.dead.rgb, frame.live.rgb, blend(corners, spot.share)), spot, position.xy);
+    let corners = vec4f(
+        cell_at(spot.first.x, upper),
+        cell_at(spot.second.x, upper),
+        cell_at(spot.first.x, lower),
+        cell_at(spot.second.x, lower),
+    );
+    return decorate(cell_colour(blend(corners, spot.share)), spot, position.xy);
 }
 
+// Zero for a block that `counts` does not hold.
 fn count_at(start: i32, block: vec2i) -> f32 {
-    var place = block - frame.window_start;
-    place += select(vec2i(0), frame.blocks, (place < vec2i(0)) & vec2<bool>(frame.edges == 2u));
-    let inside = all(vec2u(place) < vec2u(frame.window_size));
-    return select(0.0, counts[start + select(0, place.y * frame.window_size.x + place.x, inside)], inside);
+    var place = block - frame.counted_corner;
+    let past_seam = (place < vec2i(0)) & vec2<bool>(frame.edges == EDGES_WRAP);
+    place += select(vec2i(0), frame.board_blocks, past_seam);
+    let inside = all(vec2u(place) < vec2u(frame.counted_size));
+    let index = select(0, place.y * frame.counted_size.x + place.x, inside);
+    return select(0.0, counts[start + index], inside);
 }
 
 // Live cells for each whole block's worth of the pixel.
@@ -145,23 +195,30 @@ fn live_under(start: i32, spot: Footprint) -> f32 {
         count_at(start, spot.second),
     );
     let widths = vec2f(spot.first_size.x, spot.second_size.x);
-    return blend(corners / (widths.xyxy * vec2f(spot.first_size.y, spot.second_size.y).xxyy), spot.share);
+    let heights = vec2f(spot.first_size.y, spot.second_size.y);
+    return blend(corners / (widths.xyxy * heights.xxyy), spot.share);
+}
+
+fn shade_under(spot: Footprint) -> f32 {
+    let live = live_under(frame.counts_start, spot);
+    return brightness(live * frame.density_per_cell, live > 0.0);
 }
 
 @fragment
 fn from_counts(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let spot = footprint(position.xy);
-    let live = live_under(frame.counts_start, spot);
-    return finish(mix(frame.dead.rgb, frame.live.rgb, brightness(live * frame.per_cell, live > 0.0)), spot, position.xy);
+    return decorate(cell_colour(shade_under(spot)), spot, position.xy);
 }
 
 @fragment
 fn with_activity(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let spot = footprint(position.xy);
-    let live = live_under(frame.counts_start, spot);
+    let shade = shade_under(spot);
     let changing = live_under(frame.changes_start, spot);
-    let shade = brightness(live * frame.per_cell, live > 0.0);
+    let changing_density = changing * frame.density_per_cell;
     // Close up, live cells are tinted. From afar, any change at all lights its pixel.
-    let heat = mix(min(changing * frame.per_cell, shade), select(0.0, 0.7 + 0.3 * sqrt(saturate(changing * frame.per_cell * 3.0)), changing > 0.0), frame.distance);
-    return finish(mix(mix(frame.dead.rgb, frame.live.rgb, shade), frame.changing.rgb, heat), spot, position.xy);
+    let heat_close_up = min(changing_density, shade);
+    let heat_from_afar = select(0.0, 0.7 + 0.3 * sqrt(saturate(changing_density * 3.0)), changing > 0.0);
+    let heat = mix(heat_close_up, heat_from_afar, frame.distance);
+    return decorate(mix(cell_colour(shade), frame.changing_colour.rgb, heat), spot, position.xy);
 }

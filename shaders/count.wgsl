@@ -1,5 +1,5 @@
 // Counts the live cells and finds the rectangle around them.
-// In: `source`. Out: `tally`, which mirrors `Tally` in src/engine/gpu/readback.rs.
+// In: `source`. Out: `tally`, which mirrors `Tally` in src/engine/gpu/sweep/readback.rs.
 // Uniform: see sweep.wgsl.
 
 // It starts as zeros, so `left` and `top` are kept inverted, and every bound is a maximum.
@@ -31,14 +31,19 @@ fn count(@builtin(global_invocation_id) id: vec3u) {
         bottom = select(bottom, row + 1u, live > 0u);
     }
     if total > 0u {
-        if atomicAdd(&tally.population_low, total) > ALL - total {
+        // There is no portable atomic of 64 bits, so the carry is added by whoever causes it.
+        let low_before = atomicAdd(&tally.population_low, total);
+        if low_before > ALL - total {
             atomicAdd(&tally.population_high, 1u);
         }
+        // For each word, its first live cell and the one past its last, counted within the texel.
         let occupied = columns != vec4u(0u);
         let firsts = select(vec4u(128u), countTrailingZeros(columns) * 4u + vec4u(0u, 1u, 2u, 3u), occupied);
         let ends = select(vec4u(0u), firstLeadingBit(columns) * 4u + vec4u(1u, 2u, 3u, 4u), occupied);
-        atomicMax(&tally.not_left, ~(start.x * 128u + min(min(firsts.x, firsts.y), min(firsts.z, firsts.w))));
-        atomicMax(&tally.right, start.x * 128u + max(max(ends.x, ends.y), max(ends.z, ends.w)));
+        let left = start.x * 128u + min(min(firsts.x, firsts.y), min(firsts.z, firsts.w));
+        let right = start.x * 128u + max(max(ends.x, ends.y), max(ends.z, ends.w));
+        atomicMax(&tally.not_left, ~left);
+        atomicMax(&tally.right, right);
         atomicMax(&tally.not_top, ~top);
         atomicMax(&tally.bottom, bottom);
     }

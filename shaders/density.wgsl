@@ -1,23 +1,37 @@
 // Counts the live cells in square blocks of 1 to 128 cells a side, for views from afar.
 // In: `source`, and `other` when the changes are wanted. Out: `counts`, row after row.
-// Uniform: see sweep.wgsl, where `rows_each` is the side of a block, and
-//   a     the blocks wanted: left, top, right, bottom
-//   b.x   where the first of them goes in `counts`;  b.y  the length of a row of `counts`
+// `Blocks` mirrors `BlocksUniform` in src/engine/gpu/sweep/shader.rs. The side of a block is
+// `sweep.rows_each`, so an invocation counts the blocks across one texel.
+
+struct Blocks {
+    // The blocks that are wanted. `right` is past the last; the sweep's rows give the bottom.
+    left: i32,
+    top: i32,
+    right: i32,
+    // Where the first of them goes in `counts`, and the length of a row there.
+    start: i32,
+    row_length: i32,
+    // If not 0, the cells that differ between the two sides are counted, in place of the live ones.
+    counts_changes: u32,
+}
 
 @group(0) @binding(3) var other: texture_2d<u32>;
 @group(0) @binding(4) var<storage, read_write> counts: array<f32>;
+@group(0) @binding(5) var<uniform> blocks: Blocks;
 
 fn load_layer(column: u32, row: u32) -> vec4u {
     var cells = load(column, row);
-    if sweep.shows_changes != 0u {
+    if blocks.counts_changes != 0u {
         cells ^= textureLoad(other, place_of_board_row(slab, column, row), 0);
     }
     return cells & cells_on_board(slab, column);
 }
 
+// A texel may reach past the wanted blocks at either end.
 fn put(block: vec2i, count: u32) {
-    if block.x >= sweep.a.x && block.x < sweep.a.z {
-        counts[sweep.b.x + (block.y - sweep.a.y) * sweep.b.y + block.x - sweep.a.x] = f32(count);
+    if block.x >= blocks.left && block.x < blocks.right {
+        let row_start = blocks.start + (block.y - blocks.top) * blocks.row_length;
+        counts[row_start + block.x - blocks.left] = f32(count);
     }
 }
 
@@ -34,7 +48,8 @@ fn small_blocks(@builtin(global_invocation_id) id: vec3u) {
         }
         for (var cell = 0u; cell < 128u; cell += side) {
             let pair = vec2u(upper[cell / 32u], lower[cell / 32u]) >> vec2u(cell % 32u);
-            put(vec2i(start.x * 128 + i32(cell), start.y) / i32(side), dot(countOneBits(pair & vec2u(2u * side - 1u)), vec2u(1u)));
+            let live = countOneBits(pair & vec2u(2u * side - 1u));
+            put(vec2i(start.x * 128 + i32(cell), start.y) / i32(side), live.x + live.y);
         }
     }
 }
@@ -57,8 +72,10 @@ fn medium_blocks(@builtin(global_invocation_id) id: vec3u) {
             sums[1] += (live >> vec4u(4u)) & vec4u(0x0f0f0f0fu);
         }
         let first = vec2i(start.x * 128, start.y) / i32(side);
+        // A group is 16 cells: four runs, which make four blocks or two.
         for (var group = 0u; group < 8u; group++) {
-            let four = (select(sums[0], sums[1], group % 2u == 1u) >> vec4u(group / 2u * 8u)) & vec4u(0xffu);
+            let packed_sums = select(sums[0], sums[1], group % 2u == 1u);
+            let four = (packed_sums >> vec4u(group / 2u * 8u)) & vec4u(0xffu);
             let block = first + vec2i(i32(group * 16u / side), 0);
             put(block, four.x + select(0u, four.y, side == 8u));
             put(block + vec2i(1, 0), select(four.y, four.z + four.w, side == 8u));
@@ -81,11 +98,14 @@ fn large_blocks(@builtin(global_invocation_id) id: vec3u) {
         var seconds = vec4u(0u);
         for (var row = u32(start.y); row < min(u32(start.y) + side, sweep.end_row); row++) {
             let cells = load_layer(u32(start.x), row);
+            // A population count that stops at nibbles: one nibble of all four words is 16 cells.
             let pairs = cells - ((cells >> vec4u(1u)) & vec4u(0x55555555u));
             let nibbles = (pairs & vec4u(0x33333333u)) + ((pairs >> vec4u(2u)) & vec4u(0x33333333u));
             let bytes = vec4u(0u, 8u, 16u, 24u);
-            firsts += (vec4u(dot(nibbles & vec4u(0x0f0f0f0fu), vec4u(1u))) >> bytes) & vec4u(0xffu);
-            seconds += (vec4u(dot((nibbles >> vec4u(4u)) & vec4u(0x0f0f0f0fu), vec4u(1u))) >> bytes) & vec4u(0xffu);
+            let low_sums = dot(nibbles & vec4u(0x0f0f0f0fu), vec4u(1u));
+            let high_sums = dot((nibbles >> vec4u(4u)) & vec4u(0x0f0f0f0fu), vec4u(1u));
+            firsts += (vec4u(low_sums) >> bytes) & vec4u(0xffu);
+            seconds += (vec4u(high_sums) >> bytes) & vec4u(0xffu);
         }
         var total = 0u;
         for (var cell = 0u; cell < 128u; cell += 16u) {

@@ -1,5 +1,5 @@
 // The plain step kernel: every invocation carries its own halo, and needs nothing from the others.
-// In, out and uniforms: see step.wgsl. Constant, set by src/engine/gpu/kernel.rs: WORKGROUP.
+// In, out and uniforms: see step.wgsl. Constant, set by src/engine/gpu/step/kernel.rs: WORKGROUP.
 
 fn load_row(lane: Lane, stored_row: u32) -> Row {
     return load_with_halo(lane, stored_row);

@@ -1,6 +1,6 @@
 // The subgroup step kernel: neighbouring invocations pass each other their edge words, so only the
 // two ends of a team are halo.
-// In, out and uniforms: see step.wgsl. Constants, set by src/engine/gpu/kernel.rs: WORKGROUP, and
+// In, out and uniforms: see step.wgsl. Constants, set by src/engine/gpu/step/kernel.rs: WORKGROUP, and
 // TEAM, the adapter's smallest subgroup; a larger subgroup holds several teams.
 //
 // The columns of all strips are laid end to end, with the two that lie just off the board, and

@@ -1,5 +1,5 @@
 // Where a cell is in a texture. Every shader that touches the board starts with this file.
-// In and out: nothing. `Slab` mirrors `SlabUniform` in src/engine/gpu/layout.rs.
+// In and out: nothing. `Slab` mirrors `SlabUniform` in src/engine/gpu/storage/layout.rs.
 //
 // A texel is 128 cells of one row, dealt across its four words like cards:
 //
@@ -25,6 +25,7 @@ struct Slab {
     ghost_rows: u32,
     // Rows that would pass the texture's height go on beside the first, every 2^fold_shift rows.
     fold_shift: u32,
+    // 1 on a torus, 0 with a dead border.
     wraps: u32,
 }
 
@@ -40,6 +41,7 @@ fn place_of_board_row(slab: Slab, column: u32, row: u32) -> vec2u {
     return texel_place(slab, column, row - slab.top + slab.ghost_rows);
 }
 
+// For each word, a mask of its lowest `count` bits, from none to all 32.
 fn low_bits(count: vec4u) -> vec4u {
     return select((vec4u(1u) << (count & vec4u(31u))) - 1u, vec4u(ALL), count >= vec4u(32u));
 }
@@ -54,7 +56,8 @@ fn cells_on_board(slab: Slab, column: u32) -> vec4u {
     return first_cells(i32(slab.board_width) - i32(column * 128u));
 }
 
-// The 128 cells that start `offset` cells into `first` and run on into `second`.
+// The 128 cells that start `offset` cells into `first` and run on into `second`. Each whole 4
+// cells of the offset is a shift by one bit, and the 0 to 3 left over rotate the words.
 fn cells_from(first: vec4u, second: vec4u, offset: u32) -> vec4u {
     let bits = offset / 4u;
     let here = (first >> vec4u(bits)) | ((second << vec4u(1u)) << vec4u(31u - bits));

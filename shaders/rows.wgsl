@@ -1,6 +1,6 @@
 // What the step kernels share: their bindings, and reading a row across any seam.
-// In: `source`. Out: `result`. `Batch` mirrors `Batch` in src/engine/gpu/stepper.rs.
-// Constants, set by src/engine/gpu/kernel.rs:
+// In: `source`. Out: `result`. `Batch` mirrors `BatchUniform` in src/engine/gpu/step/plan.rs.
+// Constants, set by src/engine/gpu/step/kernel.rs:
 //   WALLED     the board has a dead border
 //   UNALIGNED  it is a torus whose width is not a whole number of texels
 //   STRADDLES  and the 16 cells beyond its seam lie in two texels
@@ -11,8 +11,9 @@ struct Batch {
     first_strip: u32,
     end_strip: u32,
     strips: u32,
-    // See sleep.wgsl.
+    // The flags that wake a block; see sleep.wgsl.
     wake_flags: u32,
+    // The strips of the slabs above this one, and of all slabs: the flags cover the whole board.
     strips_above: u32,
     strips_on_board: u32,
 }
@@ -25,6 +26,7 @@ struct Batch {
 // Where the cells of a column come from. Columns -1 and `slab.columns` lie just off the board,
 // and only their 16 nearest cells matter.
 struct Column {
+    // The cells start `offset` cells into the texel of column `first`, and run on into `second`.
     first: u32,
     second: u32,
     offset: u32,
@@ -68,6 +70,7 @@ fn load_column(column: Column, stored_row: u32) -> vec4u {
     return cells_from(first, second, column.offset);
 }
 
+// The halo word of adders.wgsl: the first 16 cells of `east`, and then the last 16 of `west`.
 fn halo_of(west: vec4u, east: vec4u) -> u32 {
     return in_order((east & vec4u(0xfu)) | ((west >> vec4u(28u)) << vec4u(4u)));
 }
@@ -108,10 +111,12 @@ fn stored_row_of(y: i32) -> u32 {
     return (u32(y + 16) + slab.ghost_rows + stored_rows() - 16u % stored_rows()) % stored_rows();
 }
 
+// Counted from the slab's first row. The rows that are left over go to the first strips, one each.
 fn strip_top(strip: u32) -> i32 {
     return i32(strip * (slab.rows / batch.strips) + min(strip, slab.rows % batch.strips));
 }
 
+// With NO_MEMORY the test all but never holds, but stops the compiler from dropping the work.
 fn store(column: u32, y: i32, cells: vec4u) {
     if !NO_MEMORY || all(cells == vec4u(0x1badcafeu)) {
         textureStore(result, texel_place(slab, column, u32(y) + slab.ghost_rows), cells);

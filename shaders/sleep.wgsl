@@ -1,6 +1,6 @@
 // Lets empty, still and blinking parts of the board sleep.
 // In: `old_flags`, a word for each column of each strip. Out: `new_flags`. Uniform: see rows.wgsl.
-// Constant, set by src/engine/gpu/kernel.rs: SLEEPS.
+// Constant, set by src/engine/gpu/step/kernel.rs: SLEEPS.
 //
 // If a block and all its neighbours came out of the last pass as they went in, the block will do
 // the same again, and `result`, which was that pass's source, already holds it. That is so for any
@@ -35,6 +35,7 @@ fn stirs(strip: u32, column: Column) -> bool {
     return (flags & batch.wake_flags) != 0u;
 }
 
+// A block that sleeps through a pass has not changed, and is as occupied as it was.
 fn sleep_on(strip: u32, column: u32) {
     new_flags[flags_place(strip, column)] = old_flags[flags_place(strip, column)] & OCCUPIED;
 }

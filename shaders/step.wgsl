@@ -1,6 +1,6 @@
 // The step: many generations in one pass over the board, all of them in registers.
 // In: `source`. Out: `result`, GENERATIONS later. Uniforms: see rows.wgsl.
-// Constants, set by src/engine/gpu/kernel.rs: GENERATIONS (1 to 16), ROWS_AT_ONCE, and WORDS,
+// Constants, set by src/engine/gpu/step/kernel.rs: GENERATIONS (1 to 16), ROWS_AT_ONCE, and WORDS,
 // which is 5 with a halo and 4 without.
 // lanes_plain.wgsl or lanes_subgroup.wgsl supplies `main`, `load_row` and `beyond`.
 //

@@ -1,19 +1,17 @@
-// What every shader shares that visits a rectangle of texels once: edit, count, density and read.
-// In: `source`, and `other` if the changes between the two are wanted. Out: nothing.
-// `Sweep` mirrors `SweepUniform` in src/engine/gpu/sweep.rs.
+// What every shader shares that visits a rectangle of texels once: the edits, count, density and read.
+// In: `source`. Out: nothing. `Sweep` mirrors `SweepUniform` in src/engine/gpu/sweep/shader.rs.
+//
+// A shader that needs more has the board's other side at binding 3, a storage buffer at 4, and a
+// uniform of its own at 5.
 
+// The texels of one dispatch, all in one slab. Rows are the board's, not the slab's.
 struct Sweep {
-    // An invocation takes one column and `rows_each` rows. Rows are the board's, not the slab's.
     first_column: i32,
     columns: u32,
     first_row: u32,
     end_row: u32,
+    // An invocation takes one column and so many rows.
     rows_each: u32,
-    shows_changes: u32,
-    // Each shader says what these mean to it.
-    a: vec4i,
-    b: vec4i,
-    c: vec4u,
 }
 
 @group(0) @binding(0) var<uniform> slab: Slab;
@@ -22,7 +20,9 @@ struct Sweep {
 
 // The column and first row of an invocation. The row is past `end_row` for the spare ones.
 fn sweep_start(id: vec3u) -> vec2i {
-    return vec2i(sweep.first_column + i32(id.x % sweep.columns), i32(sweep.first_row + id.x / sweep.columns * sweep.rows_each));
+    let column = sweep.first_column + i32(id.x % sweep.columns);
+    let row = sweep.first_row + id.x / sweep.columns * sweep.rows_each;
+    return vec2i(column, i32(row));
 }
 
 fn load(column: u32, row: u32) -> vec4u {

@@ -1,283 +1,225 @@
 //! The render pass that draws a board into any texture.
 
-use super::Scene;
-use crate::engine::gpu::{Gpu, Textures};
-use crate::engine::{BlockRect, DensityMap, Layer, View};
-use crate::life::{Cell, Rect, Result};
-use std::sync::{Arc, Weak};
+use super::board_pipelines::{BoardPipelines, CELLS, COUNTS, FRAME, SLAB, Shading};
+use super::counts_buffer::CountsBuffer;
+use super::scene::{Counted, Scene};
+use crate::engine::gpu::{Front, Gpu, Slab, Textures};
+use crate::engine::{BlockRect, View};
+use crate::life::Result;
+use std::sync::Arc;
 
-/// What the pass's own buffer of counts holds, so that it is filled only when that changes.
-enum Held {
-    Nothing,
-    Map(Weak<DensityMap>),
-    Counted(Weak<Textures>, u64, BlockRect),
+const LABEL: &str = "board";
+
+/// What a frame is drawn from.
+enum Source<'a> {
+    /// The board's own texels, in one draw for each slab.
+    Cells {
+        slabs: Vec<&'a Slab>,
+        front: &'a Front,
+    },
+    Counts {
+        buffer: wgpu::Buffer,
+        counted: Counted,
+    },
+}
+
+impl Source<'_> {
+    fn shading(&self) -> Shading {
+        match self {
+            Self::Cells { .. } => Shading::FromCells,
+            Self::Counts { counted, .. } if counted.has_changes => Shading::WithActivity,
+            Self::Counts { .. } => Shading::FromCounts,
+        }
+    }
+
+    fn counted(&self) -> Counted {
+        match self {
+            Self::Cells { .. } => Counted::nothing(0),
+            Self::Counts { counted, .. } => *counted,
+        }
+    }
+
+    /// For each draw, its bindings besides the frame's uniform.
+    fn draws(&self) -> Vec<Vec<(u32, wgpu::BindingResource<'_>)>> {
+        match self {
+            Self::Cells { slabs, front } => slabs
+                .iter()
+                .map(|slab| {
+                    let geometry = slab.uniform.as_entire_binding();
+                    vec![(SLAB, geometry), (CELLS, slab.binding(front.side))]
+                })
+                .collect(),
+            Self::Counts { buffer, .. } => vec![vec![(COUNTS, buffer.as_entire_binding())]],
+        }
+    }
 }
 
 pub struct BoardPass {
     gpu: Gpu,
-    format: wgpu::TextureFormat,
-    shader: wgpu::ShaderModule,
-    pipelines: Vec<(&'static str, wgpu::RenderPipeline)>,
-    counts: wgpu::Buffer,
-    held: Held,
+    pipelines: BoardPipelines,
+    counts: CountsBuffer,
 }
 
 impl BoardPass {
-    pub const SOURCE: &str = concat!(shader!("layout"), shader!("board"));
+    #[cfg(feature = "internals")]
+    pub const SOURCE: &str = super::board_pipelines::SOURCE;
 
     /// `format` must not be an sRGB one: the palette's bytes are written as they are.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let shader = gpu
-            .device
-            .create_shader_module(wgpu::ShaderModuleDescriptor {
-                label: Some("board"),
-                source: wgpu::ShaderSource::Wgsl(Self::SOURCE.into()),
-            });
+        debug_assert!(!format.is_srgb());
         Self {
             gpu: gpu.clone(),
-            format,
-            shader,
-            pipelines: Vec::new(),
-            counts: gpu.storage(16),
-            held: Held::Nothing,
+            pipelines: BoardPipelines::new(format),
+            counts: CountsBuffer::default(),
         }
     }
 
-    /// Draws over part of `target`, in a submission of its own.
+    /// Draws over part of `target`, in a submission of its own. With `clear`, all of the target is
+    /// first filled with that colour.
     pub fn draw(
         &mut self,
         scene: &Scene,
         target: &wgpu::TextureView,
         clear: Option<wgpu::Color>,
     ) -> Result<()> {
-        let mut encoder = self.gpu.encoder();
-        let nothing = BlockRect {
-            level: scene.camera.level(scene.pixels_per_point),
-            blocks: Rect::at(Cell::default(), 0, 0),
+        let gpu = self.gpu.clone();
+        // After a loss, a board that is still on the old device is drawn as empty.
+        let board = match &scene.view {
+            View::Device(board) if board.gpu.device == gpu.device => Some(board),
+            View::Device(_) | View::Blocks(_) | View::Empty => None,
         };
         // Held until the submission, so that the engine cannot write over the side being drawn.
-        let mut lock = None;
-        let (entry, frame, sources) = match &scene.view {
-            View::Device(textures)
-                if textures.gpu.device == self.gpu.device && !textures.gpu.is_lost() =>
-            {
-                let front = lock.insert(textures.front.lock());
-                let visible = scene.camera.visible(scene.points());
-                match (
-                    textures.pyramid_level(nothing.level),
-                    &front.pyramid,
-                    BlockRect::over(scene.topology, visible, nothing.level),
-                ) {
-                    (_, _, Some(window)) if nothing.level == 0 => {
-                        let pieces = window.pieces(scene.topology);
-                        let in_view = |top: u32, rows: u32| {
-                            pieces.iter().any(|(piece, _)| {
-                                piece.top < i64::from(top + rows) && piece.bottom > top.into()
-                            })
-                        };
-                        let slabs = textures
-                            .slabs
-                            .iter()
-                            .filter(|slab| in_view(slab.shape.top, slab.shape.rows));
-                        let sources = slabs.map(|slab| {
-                            vec![
-                                (1, slab.uniform.as_entire_binding()),
-                                (
-                                    2,
-                                    wgpu::BindingResource::TextureView(&slab.sides[front.side]),
-                                ),
-                            ]
-                        });
-                        (
-                            "from_cells",
-                            scene.frame(nothing, 0, false),
-                            Source::Slabs(sources.collect()),
-                        )
-                    }
-                    (Some(kept), Some(pyramid), _) => (
-                        "from_counts",
-                        scene.frame(
-                            BlockRect::whole(scene.topology, kept.level),
-                            kept.start,
-                            false,
-                        ),
-                        Source::Counts(pyramid.clone()),
-                    ),
-                    (None, _, Some(window)) => {
-                        let window =
-                            self.count(textures, front.version, front.side, window, &mut encoder)?;
-                        (
-                            "from_counts",
-                            scene.frame(window, 0, false),
-                            Source::Counts(self.counts.clone()),
-                        )
-                    }
-                    _ => (
-                        "from_counts",
-                        scene.frame(nothing, 0, false),
-                        Source::Counts(self.counts.clone()),
-                    ),
-                }
-            }
-            View::Blocks(map) => {
-                self.upload(map);
-                let entry = if map.changes.is_some() {
-                    "with_activity"
-                } else {
-                    "from_counts"
-                };
-                (
-                    entry,
-                    scene.frame(map.window, 0, map.changes.is_some()),
-                    Source::Counts(self.counts.clone()),
-                )
-            }
-            _ => (
-                "from_counts",
-                scene.frame(nothing, 0, false),
-                Source::Counts(self.counts.clone()),
-            ),
-        };
-
-        let (pipeline, frame) = (self.pipeline(entry), self.gpu.uniform(&frame));
-        let mut pass = begin_pass(&mut encoder, target, clear);
-        pass.set_pipeline(&pipeline);
-        pass.set_scissor_rect(scene.corner.x, scene.corner.y, scene.size.x, scene.size.y);
-        let draws = match &sources {
-            Source::Slabs(slabs) => slabs.clone(),
-            Source::Counts(counts) => vec![vec![(3, counts.as_entire_binding())]],
-        };
-        for resources in draws {
-            pass.set_bind_group(
-                0,
-                &self.gpu.bind(
-                    &pipeline.get_bind_group_layout(0),
-                    resources
-                        .into_iter()
-                        .chain([(0, frame.as_entire_binding())]),
-                ),
-                &[],
-            );
-            pass.draw(0..3, 0..1);
+        let front = board.map(|board| board.front.lock());
+        let submitted = gpu.encode_and_submit(LABEL, |encoder| {
+            let source = match board.zip(front.as_deref()) {
+                Some((board, front)) => self.source_on_device(scene, board, front, encoder)?,
+                None => self.source_on_host(scene)?,
+            };
+            self.encode_draws(scene, &source, encoder, target, clear)
+        });
+        drop(front);
+        if let Err(error) = submitted {
+            self.counts.forget();
+            return Err(error);
         }
-        drop(pass);
-        self.gpu.submit([encoder.finish()]);
-        drop(lock);
         Ok(())
     }
 
-    fn reserve(&mut self, counts: usize) {
-        if self.counts.size() < 4 * counts as u64 {
-            self.counts = self.gpu.storage(4 * counts as u64);
-        }
-    }
-
-    fn upload(&mut self, map: &Arc<DensityMap>) {
-        if !matches!(&self.held, Held::Map(held) if held.as_ptr() == Arc::as_ptr(map)) {
-            self.reserve(2 * map.counts.len());
-            for (index, counts) in [Some(&map.counts), map.changes.as_ref()]
-                .into_iter()
-                .flatten()
-                .enumerate()
-            {
-                self.gpu.queue.write_buffer(
-                    &self.counts,
-                    (index * 4 * counts.len()) as u64,
-                    bytemuck::cast_slice(counts),
-                );
-            }
-            self.held = Held::Map(Arc::downgrade(map));
-        }
-    }
-
-    /// Counts the blocks in view from the board's cells, and gives the window that the buffer holds.
-    fn count(
+    /// Close up, a board is drawn from its texels, and from afar from its pyramid. Between the two,
+    /// the blocks in view are counted as a part of this frame.
+    fn source_on_device<'a>(
         &mut self,
-        textures: &Arc<Textures>,
-        version: u64,
-        side: usize,
-        window: BlockRect,
+        scene: &Scene,
+        board: &'a Arc<Textures>,
+        front: &'a Front,
         encoder: &mut wgpu::CommandEncoder,
-    ) -> Result<BlockRect> {
-        if let Held::Counted(board, counted_version, counted) = &self.held
-            && board.as_ptr() == Arc::as_ptr(textures)
-            && *counted_version == version
-            && counted.covers(window, textures.layout.topology)
-        {
-            return Ok(*counted);
+    ) -> Result<Source<'a>> {
+        if let Some(level) = board.layout.pyramid_level(scene.level()) {
+            // The engine builds the pyramid when it is first asked for such a view.
+            let Some(pyramid) = &front.pyramid else {
+                return self.empty_source(scene);
+            };
+            let counted = Counted {
+                start: level.start,
+                ..Counted::live(BlockRect::whole(scene.topology, level.level))
+            };
+            let buffer = pyramid.clone();
+            return Ok(Source::Counts { buffer, counted });
         }
-        self.reserve(window.block_count());
-        for sweep in textures.window_sweeps(window, Layer::Cells, side, &self.counts) {
-            sweep.encode(
-                textures,
-                encoder,
-                sweep.uniform.first_row..sweep.uniform.end_row,
-            )?;
+        let Some(in_view) = scene.blocks_in_view() else {
+            return self.empty_source(scene);
+        };
+        if in_view.level == 0 {
+            let slabs = slabs_holding(board, in_view, scene);
+            return Ok(Source::Cells { slabs, front });
         }
-        self.held = Held::Counted(Arc::downgrade(textures), version, window);
-        Ok(window)
+        let blocks = self.counts.count(board, front, in_view, encoder)?;
+        self.own_counts(Counted::live(blocks))
     }
 
-    fn pipeline(&mut self, entry: &'static str) -> wgpu::RenderPipeline {
-        if let Some((_, known)) = self.pipelines.iter().find(|known| known.0 == entry) {
-            return known.clone();
+    fn source_on_host(&mut self, scene: &Scene) -> Result<Source<'static>> {
+        let View::Blocks(map) = &scene.view else {
+            return self.empty_source(scene);
+        };
+        self.counts.upload(&self.gpu, map)?;
+        self.own_counts(Counted {
+            has_changes: map.changes.is_some(),
+            ..Counted::live(map.window)
+        })
+    }
+
+    /// The grid and the edges are drawn even when there are no cells to show.
+    fn empty_source(&mut self, scene: &Scene) -> Result<Source<'static>> {
+        self.own_counts(Counted::nothing(scene.level()))
+    }
+
+    fn own_counts(&mut self, counted: Counted) -> Result<Source<'static>> {
+        let block_count = counted.blocks.block_count();
+        let buffer = self.counts.with_room_for(&self.gpu, block_count)?;
+        Ok(Source::Counts { buffer, counted })
+    }
+
+    fn encode_draws(
+        &mut self,
+        scene: &Scene,
+        source: &Source<'_>,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        clear: Option<wgpu::Color>,
+    ) -> Result<()> {
+        let gpu = &self.gpu;
+        let pipeline = self.pipelines.get(gpu, source.shading())?;
+        let layout = pipeline.get_bind_group_layout(0);
+        let frame = scene.frame(source.counted());
+        let uniform = gpu.uniform_buffer("board frame", bytemuck::bytes_of(&frame))?;
+
+        let mut pass = begin_pass(encoder, LABEL, target, clear);
+        pass.set_pipeline(&pipeline);
+        pass.set_scissor_rect(scene.corner.x, scene.corner.y, scene.size.x, scene.size.y);
+        for mut resources in source.draws() {
+            resources.push((FRAME, uniform.as_entire_binding()));
+            pass.set_bind_group(0, &gpu.bind_group(LABEL, &layout, resources)?, &[]);
+            pass.draw(0..3, 0..1);
         }
-        let (module, compilation_options) =
-            (&self.shader, wgpu::PipelineCompilationOptions::default);
-        let pipeline = self
-            .gpu
-            .device
-            .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(entry),
-                layout: None,
-                vertex: wgpu::VertexState {
-                    module,
-                    entry_point: Some("cover_view"),
-                    compilation_options: compilation_options(),
-                    buffers: &[],
-                },
-                fragment: Some(wgpu::FragmentState {
-                    module,
-                    entry_point: Some(entry),
-                    compilation_options: compilation_options(),
-                    targets: &[Some(self.format.into())],
-                }),
-                primitive: wgpu::PrimitiveState::default(),
-                depth_stencil: None,
-                multisample: wgpu::MultisampleState::default(),
-                multiview_mask: None,
-                cache: None,
-            });
-        self.pipelines.push((entry, pipeline.clone()));
-        pipeline
+        Ok(())
     }
 }
 
-enum Source<'a> {
-    Slabs(Vec<Vec<(u32, wgpu::BindingResource<'a>)>>),
-    Counts(wgpu::Buffer),
+/// The slabs that hold any of these cells, which are blocks of level 0.
+fn slabs_holding<'a>(board: &'a Textures, cells: BlockRect, scene: &Scene) -> Vec<&'a Slab> {
+    let pieces = cells.pieces(scene.topology);
+    let holds_a_piece = |slab: &&Slab| {
+        pieces.iter().any(|(piece, _)| {
+            let rows = piece.top as u32..piece.bottom as u32;
+            slab.geometry.overlaps(&rows)
+        })
+    };
+    board.slabs.iter().filter(holds_a_piece).collect()
 }
 
 /// A pass that draws over what `target` holds, or over a colour.
 pub fn begin_pass(
     encoder: &mut wgpu::CommandEncoder,
+    label: &str,
     target: &wgpu::TextureView,
     clear: Option<wgpu::Color>,
 ) -> wgpu::RenderPass<'static> {
-    let ops = wgpu::Operations {
-        load: clear.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear),
-        store: wgpu::StoreOp::Store,
+    let load = match clear {
+        Some(colour) => wgpu::LoadOp::Clear(colour),
+        None => wgpu::LoadOp::Load,
     };
+    let store = wgpu::StoreOp::Store;
     let attachment = wgpu::RenderPassColorAttachment {
         view: target,
         depth_slice: None,
         resolve_target: None,
-        ops,
+        ops: wgpu::Operations { load, store },
     };
-    encoder
-        .begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(attachment)],
-            ..Default::default()
-        })
-        .forget_lifetime()
+    let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some(label),
+        color_attachments: &[Some(attachment)],
+        ..Default::default()
+    });
+    // egui's renderer takes only a pass that borrows nothing.
+    pass.forget_lifetime()
 }

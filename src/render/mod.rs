@@ -1,8 +1,11 @@
 //! Turning a board into pixels: on the GPU for any texture, and on the CPU for files.
 
 mod board_pass;
+mod board_pipelines;
 mod camera;
 mod capture;
+mod counts_buffer;
+mod frame_uniform;
 mod image_files;
 mod palette;
 mod picture;

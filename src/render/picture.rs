@@ -1,8 +1,15 @@
 //! A rectangle of a board as shades of one colour, made on the CPU a stripe at a time.
 
 use super::palette::{brightness, distance};
-use crate::engine::{BlockRect, Board};
+use crate::engine::{BlockRect, Board, DensityMap};
 use crate::life::{Cause, Cell, Progress, Rect, Result};
+
+/// The pixels that are shaded from one request to the engine, unless a single row is more.
+const STRIPE_PIXELS: u32 = 1 << 20;
+/// A pixel is under two blocks wide, so it touches at most three in each direction.
+const BLOCKS_ACROSS_PIXEL: usize = 3;
+/// A sliver of a pixel that is thinner than this is a rounding error.
+const NEGLIGIBLE: f64 = 1e-6;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Picture {
@@ -12,24 +19,25 @@ pub struct Picture {
     pub height: u32,
 }
 
-/// The blocks under one pixel, along one direction: the first, and each one's share of the pixel.
-type Footprint = (i64, [f32; 3]);
-
 impl Picture {
     const LONGEST_SIDE: f64 = 1_000_000.0;
     const MOST_PIXELS: f64 = (1u64 << 33) as f64;
 
     pub fn new(area: Rect, pixels_per_cell: f64) -> Result<Self> {
-        let [width, height] = [area.width(), area.height()]
-            .map(|cells| (cells as f64 * pixels_per_cell - 1e-6).ceil().max(1.0));
+        let pixels = |cells: i64| {
+            (cells as f64 * pixels_per_cell - NEGLIGIBLE)
+                .ceil()
+                .max(1.0)
+        };
+        let width = pixels(area.width());
+        let height = pixels(area.height());
         if width.max(height) > Self::LONGEST_SIDE || width * height > Self::MOST_PIXELS {
-            let limit = "the most is 1,000,000 a side and 2^33 in all";
-            return Err(Cause::PictureTooLarge {
+            let too_large = Cause::PictureTooLarge {
                 width: width as u64,
                 height: height as u64,
-                limit,
-            }
-            .into());
+                limit: "the most is 1,000,000 a side and 2^33 in all",
+            };
+            return Err(too_large.into());
         }
         Ok(Self {
             area,
@@ -41,106 +49,54 @@ impl Picture {
 
     /// At the largest scale that is a power of two, at most 16, and keeps it within `side` pixels.
     pub fn within(area: Rect, side: u32) -> Result<Self> {
-        Self::new(
-            area,
-            (f64::from(side) / area.width().max(area.height()) as f64)
-                .log2()
-                .floor()
-                .min(4.0)
-                .exp2(),
-        )
+        const LARGEST_SCALE: f64 = 16.0;
+        let exact_scale = f64::from(side) / area.width().max(area.height()) as f64;
+        let power_of_two = exact_scale.log2().floor().exp2();
+        Self::new(area, power_of_two.min(LARGEST_SCALE))
     }
 
     /// Gives each row of pixels, as shades from 0 (dead) to 255 (alive).
+    ///
+    /// This is a box filter over the engine's block counts. The blocks are the largest that are no
+    /// wider than a pixel, and each counts toward a pixel by the share of the pixel that it covers.
     pub fn draw(
         &self,
         board: &mut Board,
         progress: &Progress,
         emit: &mut dyn FnMut(&[u8]) -> Result<()>,
     ) -> Result<()> {
-        const STRIPE_PIXELS: u32 = 1 << 20;
-        let level =
-            (self.cells_per_pixel.log2().floor().max(0.0) as u32).min(BlockRect::HIGHEST_LEVEL);
-        let (topology, block) = (board.topology(), f64::from(level).exp2());
-        let (anchor, whole) = (
-            BlockRect::anchor(topology),
-            BlockRect::whole(topology, level).blocks,
-        );
-        let start = self.area.corner().offset(-anchor.x, -anchor.y);
-        let footprint = |start: i64, length: i64, pixel: u32| -> Footprint {
-            let edge = |pixel: u32| {
-                ((start & ((1 << level) - 1)) as f64
-                    + (f64::from(pixel) * self.cells_per_pixel).min(length as f64))
-                    / block
-            };
-            let (from, to) = (edge(pixel), edge(pixel + 1));
-            let share = |index: u8| {
-                (to.min(from.floor() + f64::from(index + 1))
-                    - from.max(from.floor() + f64::from(index)))
-                .max(0.0)
-                    / (to - from)
-            };
-            (
-                (start >> level) + from as i64,
-                [0, 1, 2].map(|index| share(index) as f32),
-            )
-        };
-        let columns: Vec<Footprint> = (0..self.width)
-            .map(|x| footprint(start.x, self.area.width(), x))
-            .collect();
-        let (per_cell, distance) = (
-            (block * block).recip() as f32,
-            distance(self.cells_per_pixel),
-        );
+        let level = self.level();
+        let anchor = BlockRect::anchor(board.topology());
+        let corner = self.area.corner().offset(-anchor.x, -anchor.y);
+        let across = self.axis(corner.x, self.area.width());
+        let down = self.axis(corner.y, self.area.height());
+        let columns: Vec<Footprint> = (0..self.width).map(|x| across.footprint(x)).collect();
+
+        let block_cells = f64::from(level).exp2();
+        let density_per_cell = (block_cells * block_cells).recip() as f32;
+        let distance = distance(self.cells_per_pixel);
+
         let stripe_rows = (STRIPE_PIXELS / self.width).max(1);
+        let mut shades = Vec::with_capacity(columns.len());
         for top in (0..self.height).step_by(stripe_rows as usize) {
             progress.check()?;
             progress.report(top.into(), self.height.into());
-            let rows: Vec<Footprint> = (top..self.height.min(top + stripe_rows))
-                .map(|y| footprint(start.y, self.area.height(), y))
-                .collect();
-            let wanted = Rect {
-                left: columns[0].0,
-                top: rows[0].0,
-                right: columns[columns.len() - 1].0 + 3,
-                bottom: rows[rows.len() - 1].0 + 3,
-            };
-            let map = wanted
-                .intersection(whole)
-                .map(|blocks| board.density(BlockRect { level, blocks }, false))
-                .transpose()?;
-            let count = |x: i64, y: i64| {
-                let map = map
-                    .as_ref()
-                    .filter(|map| map.window.blocks.contains(Cell::new(x, y)));
-                map.map_or(0.0, |map| {
-                    map.counts[((y - map.window.blocks.top) * map.window.blocks.width() + x
-                        - map.window.blocks.left) as usize]
-                })
-            };
-            for (y, down) in rows {
-                let shade = |&(x, across): &Footprint| {
-                    let shares = |first: i64, shares: [f32; 3]| {
-                        (first..).zip(shares).filter(|part| part.1 > 1e-6)
-                    };
-                    let live: f32 = shares(y, down)
-                        .flat_map(|(y, tall)| {
-                            shares(x, across).map(move |(x, wide)| count(x, y) * wide * tall)
-                        })
-                        .sum();
-                    let density = if live > 0.0 {
-                        (live * per_cell).max(f32::MIN_POSITIVE)
-                    } else {
-                        0.0
-                    };
-                    (brightness(density, distance) * 255.0).round() as u8
-                };
-                emit(&columns.iter().map(shade).collect::<Vec<u8>>())?;
+            let bottom = self.height.min(top + stripe_rows);
+            let rows: Vec<Footprint> = (top..bottom).map(|y| down.footprint(y)).collect();
+            let stripe = Stripe::count(board, level, &columns, &rows)?;
+            for row in &rows {
+                shades.clear();
+                for column in &columns {
+                    let live = stripe.live_under(column, row);
+                    shades.push(shade(live, density_per_cell, distance));
+                }
+                emit(&shades)?;
             }
         }
         Ok(())
     }
 
+    /// All the rows of `draw`, one after another.
     pub fn shades(&self, board: &mut Board, progress: &Progress) -> Result<Vec<u8>> {
         let mut shades = Vec::new();
         self.draw(board, progress, &mut |row| {
@@ -148,5 +104,195 @@ impl Picture {
             Ok(())
         })?;
         Ok(shades)
+    }
+
+    fn level(&self) -> u32 {
+        let level = self.cells_per_pixel.log2().floor().max(0.0) as u32;
+        level.min(BlockRect::HIGHEST_LEVEL)
+    }
+
+    fn axis(&self, first_cell: i64, cells: i64) -> Axis {
+        Axis {
+            first_cell,
+            cells,
+            cells_per_pixel: self.cells_per_pixel,
+            level: self.level(),
+        }
+    }
+}
+
+/// `live` is the live cells for each whole block's worth of a pixel.
+fn shade(live: f32, density_per_cell: f32, distance: f32) -> u8 {
+    // One cell in a vast block must not round to none.
+    let density = if live > 0.0 {
+        (live * density_per_cell).max(f32::MIN_POSITIVE)
+    } else {
+        0.0
+    };
+    (brightness(density, distance) * 255.0).round() as u8
+}
+
+/// How pixels lie over blocks, along one direction of a picture.
+struct Axis {
+    /// Counted from the edge of block 0.
+    first_cell: i64,
+    cells: i64,
+    cells_per_pixel: f64,
+    level: u32,
+}
+
+impl Axis {
+    /// Where a pixel begins, in blocks from the edge of the picture's first block. The last pixel
+    /// ends with the picture's cells, so it may be narrow.
+    fn edge_of(&self, pixel: u32) -> f64 {
+        let block_cells = 1i64 << self.level;
+        let cells_before_picture = self.first_cell & (block_cells - 1);
+        let cells_into_picture = (f64::from(pixel) * self.cells_per_pixel).min(self.cells as f64);
+        (cells_before_picture as f64 + cells_into_picture) / block_cells as f64
+    }
+
+    fn footprint(&self, pixel: u32) -> Footprint {
+        let start = self.edge_of(pixel);
+        let end = self.edge_of(pixel + 1);
+        let share_of = |index: usize| {
+            let block_start = start.floor() + index as f64;
+            let overlap = end.min(block_start + 1.0) - start.max(block_start);
+            (overlap.max(0.0) / (end - start)) as f32
+        };
+        Footprint {
+            first_block: (self.first_cell >> self.level) + start as i64,
+            shares: std::array::from_fn(share_of),
+        }
+    }
+}
+
+/// The blocks under one pixel, along one direction.
+struct Footprint {
+    first_block: i64,
+    /// How much of the pixel lies on that block and on each of the next.
+    shares: [f32; BLOCKS_ACROSS_PIXEL],
+}
+
+impl Footprint {
+    fn end_block(&self) -> i64 {
+        self.first_block + BLOCKS_ACROSS_PIXEL as i64
+    }
+
+    /// Each block that it touches, with its share.
+    fn blocks(&self) -> impl Iterator<Item = (i64, f32)> {
+        (self.first_block..)
+            .zip(self.shares)
+            .filter(|&(_, share)| share > NEGLIGIBLE as f32)
+    }
+}
+
+/// The block counts under some rows of pixels.
+struct Stripe {
+    /// None if they are all off the board.
+    map: Option<DensityMap>,
+}
+
+impl Stripe {
+    fn count(
+        board: &mut Board,
+        level: u32,
+        columns: &[Footprint],
+        rows: &[Footprint],
+    ) -> Result<Self> {
+        let wanted = Rect {
+            left: columns[0].first_block,
+            top: rows[0].first_block,
+            right: columns[columns.len() - 1].end_block(),
+            bottom: rows[rows.len() - 1].end_block(),
+        };
+        let on_board = BlockRect::whole(board.topology(), level).blocks;
+        let Some(blocks) = wanted.intersection(on_board) else {
+            return Ok(Self { map: None });
+        };
+        let map = board.density(BlockRect { level, blocks }, false)?;
+        Ok(Self { map: Some(map) })
+    }
+
+    fn live_under(&self, column: &Footprint, row: &Footprint) -> f32 {
+        let Some(map) = &self.map else {
+            return 0.0;
+        };
+        let counted = map.window.blocks;
+        let mut live = 0.0;
+        for (y, share_down) in row.blocks() {
+            for (x, share_across) in column.blocks() {
+                if counted.contains(Cell::new(x, y)) {
+                    let index = (y - counted.top) * counted.width() + x - counted.left;
+                    live += map.counts[index as usize] * share_across * share_down;
+                }
+            }
+        }
+        live
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{EngineKind, Setup};
+    use crate::life::{ErrorKind, Pattern};
+
+    fn area(width: i64, height: i64) -> Rect {
+        Rect::at(Cell::new(0, 0), width, height)
+    }
+
+    fn shades(cells: &[(i64, i64)], area: Rect, pixels_per_cell: f64) -> Vec<u8> {
+        let pattern = Pattern::from_cells(cells.iter().map(|&(x, y)| Cell::new(x, y))).unwrap();
+        let setup = Setup::default().with_engine(EngineKind::Sparse);
+        let progress = Progress::default();
+        let mut board = Board::new(&pattern, &setup, &progress).unwrap();
+        let picture = Picture::new(area, pixels_per_cell).unwrap();
+        picture.shades(&mut board, &progress).unwrap()
+    }
+
+    #[test]
+    fn an_enlarged_cell_is_a_solid_square() {
+        let rows = [[0, 0, 255, 255], [0, 0, 255, 255]];
+        assert_eq!(shades(&[(1, 0)], area(2, 1), 2.0), rows.concat());
+    }
+
+    #[test]
+    fn a_pixel_half_on_a_live_cell_is_grey() {
+        assert_eq!(shades(&[(0, 0)], area(2, 1), 1.5)[..3], [255, 128, 0]);
+    }
+
+    #[test]
+    fn one_cell_in_a_trillion_still_lights_its_pixel() {
+        let side = 1 << 20;
+        let shades = shades(&[(side + 9, 9)], area(2 * side, side), 1.0 / side as f64);
+        // The floor of brightness is 36%.
+        assert_eq!(shades, [0, 92]);
+    }
+
+    #[test]
+    fn a_pixel_is_shared_among_the_blocks_under_it() {
+        // Cells -3 to 0, in blocks of two: [-4 -3] [-2 -1] [0 1].
+        let axis = Axis {
+            first_cell: -3,
+            cells: 100,
+            cells_per_pixel: 3.5,
+            level: 1,
+        };
+        let blocks: Vec<_> = axis.footprint(0).blocks().collect();
+        assert_eq!(blocks, [(-2, 2.0 / 7.0), (-1, 4.0 / 7.0), (0, 1.0 / 7.0)]);
+    }
+
+    #[test]
+    fn a_picture_within_a_side_is_scaled_by_a_power_of_two_up_to_sixteen() {
+        let width = |cells| Picture::within(area(cells, 1), 1000).unwrap().width;
+        assert_eq!([3, 100, 1000, 1001].map(width), [48, 800, 1000, 501]);
+    }
+
+    #[test]
+    fn a_picture_too_long_or_too_large_is_refused() {
+        for area in [area(1_000_001, 1), area(100_000, 100_000)] {
+            let error = Picture::new(area, 1.0).unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::TooLarge);
+        }
     }
 }

@@ -1,10 +1,17 @@
 //! A board as it is to be drawn, and the numbers that tell the shader so.
 
-use super::palette::{Colour, distance};
-use super::{Camera, Palette};
+use super::camera::Camera;
+use super::frame_uniform::{FrameUniform, edges_number};
+use super::palette::{Colour, Palette, distance};
 use crate::engine::{BlockRect, View};
-use crate::life::{Cell, Edges, Topology};
-use glam::{DVec2, UVec2};
+use crate::life::{Cell, Rect, Topology};
+use glam::{DVec2, I64Vec2, UVec2};
+
+/// The grid fades in between these widths of a cell, in points.
+const GRID_APPEARS: f64 = 5.0;
+const GRID_IS_FULL: f64 = 12.0;
+/// How far the copies round a torus fade at the most.
+const FULL_COPY_DIMMING: f32 = 0.62;
 
 /// One board to draw.
 #[derive(Clone)]
@@ -20,134 +27,216 @@ pub struct Scene {
     pub pixels_per_point: f64,
 }
 
-/// Mirrors `Frame` in shaders/board.wgsl.
-#[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub(super) struct Frame {
-    base: [i32; 2],
-    start: [f32; 2],
-    corner: [f32; 2],
-    end: [f32; 2],
-    size: [f32; 2],
-    blocks: [i32; 2],
-    window_start: [i32; 2],
-    window_size: [i32; 2],
-    home: [f32; 4],
-    blocks_per_pixel: f32,
-    per_cell: f32,
-    distance: f32,
-    grid_strength: f32,
-    copy_dimming: f32,
-    edges: u32,
-    counts_start: i32,
-    changes_start: i32,
-    colours: [[f32; 4]; 6],
+/// What a buffer of block counts holds.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Counted {
+    pub blocks: BlockRect,
+    /// The index of the first block's count.
+    pub start: u32,
+    /// The counts of changing cells follow those of live ones.
+    pub has_changes: bool,
+}
+
+impl Counted {
+    /// Live cells alone, from the start of the buffer.
+    pub fn live(blocks: BlockRect) -> Self {
+        Self {
+            blocks,
+            start: 0,
+            has_changes: false,
+        }
+    }
+
+    /// No block at all, so that every count reads as zero.
+    pub fn nothing(level: u32) -> Self {
+        let blocks = Rect::at(Cell::default(), 0, 0);
+        Self::live(BlockRect { level, blocks })
+    }
 }
 
 impl Scene {
-    pub(super) fn points(&self) -> DVec2 {
+    /// The size of the view in points.
+    fn points(&self) -> DVec2 {
         self.size.as_dvec2() / self.pixels_per_point
     }
 
-    pub(super) fn frame(&self, window: BlockRect, counts_start: u32, with_activity: bool) -> Frame {
-        let Self {
+    /// The level of the blocks that the camera asks for.
+    pub(super) fn level(&self) -> u32 {
+        self.camera.level(self.pixels_per_point)
+    }
+
+    /// None if the board is out of sight.
+    pub(super) fn blocks_in_view(&self) -> Option<BlockRect> {
+        let visible = self.camera.visible(self.points());
+        BlockRect::over(self.topology, visible, self.level())
+    }
+
+    /// The uniform that draws this scene from blocks of the level of `counted`.
+    ///
+    /// The shader has only 32 bits, and the view may be 10^18 cells out. So every large number is
+    /// subtracted here, in 64-bit integers. The view's top-left corner becomes a whole block, `base`,
+    /// and a fraction of it, and the shader adds to that fraction only a screenful of pixels. On a
+    /// torus that corner is first brought round on to the board, so the shader wraps only forward.
+    /// Blocks are numbered from the corner of a bounded board, which always fits an `i32`; on the
+    /// plane they are numbered from the first counted block, which is near the view.
+    pub(super) fn frame(&self, counted: Counted) -> FrameUniform {
+        let BlockRect { level, blocks } = counted.blocks;
+        let block_cells = f64::from(level).exp2();
+        let in_blocks = |cells: DVec2| (cells / block_cells).as_vec2().to_array();
+        let pixels_per_cell = self.camera.points_per_cell() * self.pixels_per_point;
+
+        let (corner_cell, fraction) = self.top_left_from_anchor();
+        let base = corner_cell >> level;
+        let base_cell = base << level;
+
+        let board = self.topology.area();
+        let board_cells = size_of_rect(board);
+        let (block_zero, board_blocks) = match self.topology {
+            Topology::Plane => (vector(blocks.corner()), I64Vec2::MAX),
+            Topology::Wrap(_) | Topology::Dead(_) => {
+                (I64Vec2::ZERO, ((board_cells - 1) >> level) + 1)
+            }
+        };
+
+        let palette = &self.palette;
+        let (live_colour, changes_start) = if counted.has_changes {
+            (palette.still, counted.blocks.block_count())
+        } else {
+            (palette.live, 0)
+        };
+        FrameUniform {
+            base: narrowed(base - block_zero),
+            offset_in_base: in_blocks((corner_cell - base_cell).as_dvec2() + fraction),
+            to_board_end: in_blocks(board_cells.saturating_sub(base_cell).as_dvec2()),
+            board_size: in_blocks(board_cells.as_dvec2()),
+            board_blocks: narrowed(board_blocks),
+            counted_corner: narrowed(vector(blocks.corner()) - block_zero),
+            counted_size: narrowed(size_of_rect(blocks)),
+            view_corner: self.corner.as_vec2().to_array(),
+            board_top_left: self.pixel_of(board.corner()),
+            board_bottom_right: self.pixel_of(Cell::new(board.right, board.bottom)),
+            blocks_per_pixel: (pixels_per_cell * block_cells).recip() as f32,
+            density_per_cell: (block_cells * block_cells).recip() as f32,
+            distance: distance(pixels_per_cell.recip()),
+            grid_strength: self.grid_strength(level),
+            copy_dimming: self.copy_dimming(),
+            edges: edges_number(self.topology),
+            counts_start: counted.start as i32,
+            changes_start: changes_start as i32,
+            dead_colour: rgba(palette.dead),
+            live_colour: rgba(live_colour),
+            grid_colour: rgba(palette.grid),
+            edge_colour: rgba(palette.edge),
+            outside_colour: rgba(palette.outside),
+            changing_colour: rgba(palette.changing),
+        }
+    }
+
+    /// The cell at the view's top-left corner, counted from the corner of block (0, 0), and how far
+    /// into that cell the view starts.
+    fn top_left_from_anchor(&self) -> (I64Vec2, DVec2) {
+        let (cell, fraction) = self.camera.locate(-self.points() / 2.0);
+        // Beyond a wall it stays where it is.
+        let cell = self.topology.locate(cell).unwrap_or(cell);
+        let anchor = BlockRect::anchor(self.topology);
+        (vector(cell.offset(-anchor.x, -anchor.y)), fraction)
+    }
+
+    /// Where on the target a cell's top-left corner is.
+    fn pixel_of(&self, cell: Cell) -> [f32; 2] {
+        let centre = self.corner.as_dvec2() + self.size.as_dvec2() / 2.0;
+        let pixel = centre + self.camera.offset_of(cell) * self.pixels_per_point;
+        pixel.as_vec2().to_array()
+    }
+
+    fn grid_strength(&self, level: u32) -> f32 {
+        if !self.shows_grid || level > 0 {
+            return 0.0;
+        }
+        let progress =
+            (self.camera.points_per_cell() - GRID_APPEARS) / (GRID_IS_FULL - GRID_APPEARS);
+        progress.clamp(0.0, 1.0) as f32
+    }
+
+    fn copy_dimming(&self) -> f32 {
+        match self.topology {
+            Topology::Wrap(_) => {
+                FULL_COPY_DIMMING * self.camera.copy_dimming(self.topology, self.points()) as f32
+            }
+            Topology::Dead(_) | Topology::Plane => 0.0,
+        }
+    }
+}
+
+fn vector(cell: Cell) -> I64Vec2 {
+    I64Vec2::new(cell.x, cell.y)
+}
+
+fn size_of_rect(rect: Rect) -> I64Vec2 {
+    I64Vec2::new(rect.width(), rect.height())
+}
+
+/// The lower bound leaves the shader room to subtract one such number from another.
+fn narrowed(blocks: I64Vec2) -> [i32; 2] {
+    const LOWEST: i64 = -(1 << 30);
+    let narrow = |value: i64| value.clamp(LOWEST, i32::MAX.into()) as i32;
+    blocks.to_array().map(narrow)
+}
+
+fn rgba([red, green, blue]: Colour) -> [f32; 4] {
+    [red, green, blue, u8::MAX].map(|channel| f32::from(channel) / 255.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::Size;
+
+    /// A view of 160×160 pixels, with the middle of a cell at its centre.
+    fn frame(topology: Topology, centre: Cell, zoom: f64) -> FrameUniform {
+        let mut camera = Camera::default();
+        camera.zoom_about(DVec2::ZERO, zoom);
+        camera.look_at(centre);
+        let scene = Scene {
+            view: View::Empty,
             topology,
             camera,
-            palette,
-            ..
-        } = *self;
-        let (level, anchor, area) = (window.level, BlockRect::anchor(topology), topology.area());
-        let (block, cell_pixels) = (
-            f64::from(level).exp2(),
-            camera.points_per_cell() * self.pixels_per_point,
-        );
-        let (first, fraction) = camera.locate(-self.points() / 2.0);
-        let first = topology
-            .locate(first)
-            .unwrap_or(first)
-            .offset(-anchor.x, -anchor.y);
-        let pair = |cell: Cell| [cell.x, cell.y];
-        let small = |value: i64| value.clamp(-(1 << 30), i32::MAX.into()) as i32;
-        let (base, board) = (
-            pair(first).map(|at| at >> level),
-            [area.width(), area.height()],
-        );
-        // On the plane only the window gives small numbers to count from.
-        let zero = if topology == Topology::Plane {
-            pair(window.blocks.corner())
-        } else {
-            [0; 2]
+            palette: Palette::DARK,
+            shows_grid: true,
+            corner: UVec2::ZERO,
+            size: UVec2::splat(160),
+            pixels_per_point: 1.0,
         };
-        let on_screen = |cell: Cell| {
-            (self.corner.as_dvec2()
-                + self.size.as_dvec2() / 2.0
-                + camera.offset_of(cell) * self.pixels_per_point)
-                .as_vec2()
-        };
-        let colour = |[red, green, blue]: Colour| {
-            [red, green, blue, 255].map(|channel| f32::from(channel) / 255.0)
-        };
-        Frame {
-            base: [0, 1].map(|axis| small(base[axis] - zero[axis])),
-            start: [0, 1].map(|axis| {
-                (((pair(first)[axis] - (base[axis] << level)) as f64 + fraction[axis]) / block)
-                    as f32
-            }),
-            corner: self.corner.as_vec2().into(),
-            end: [0, 1].map(|axis| {
-                (board[axis].saturating_sub(base[axis] << level) as f64 / block) as f32
-            }),
-            size: board.map(|cells| (cells as f64 / block) as f32),
-            blocks: board.map(|cells| {
-                if topology == Topology::Plane {
-                    i32::MAX
-                } else {
-                    small(((cells - 1) >> level) + 1)
-                }
-            }),
-            window_start: [0, 1].map(|axis| small(pair(window.blocks.corner())[axis] - zero[axis])),
-            window_size: [window.blocks.width(), window.blocks.height()].map(small),
-            home: bytemuck::cast(
-                [area.corner(), Cell::new(area.right, area.bottom)]
-                    .map(|cell| on_screen(cell).to_array()),
-            ),
-            blocks_per_pixel: (cell_pixels * block).recip() as f32,
-            per_cell: (block * block).recip() as f32,
-            distance: distance(cell_pixels.recip()),
-            grid_strength: if self.shows_grid && level == 0 {
-                ((camera.points_per_cell() - 5.0) / 7.0).clamp(0.0, 1.0) as f32
-            } else {
-                0.0
-            },
-            copy_dimming: if topology.wraps() {
-                0.62 * camera.copy_dimming(topology, self.points()) as f32
-            } else {
-                0.0
-            },
-            edges: match topology.edges() {
-                Edges::None => 0,
-                Edges::Dead => 1,
-                Edges::Wrap => 2,
-            },
-            counts_start: counts_start as i32,
-            changes_start: if with_activity {
-                window.block_count() as i32
-            } else {
-                0
-            },
-            colours: [
-                palette.dead,
-                if with_activity {
-                    palette.still
-                } else {
-                    palette.live
-                },
-                palette.grid,
-                palette.edge,
-                palette.outside,
-                palette.changing,
-            ]
-            .map(colour),
+        scene.frame(Counted::live(scene.blocks_in_view().unwrap()))
+    }
+
+    #[test]
+    fn a_view_far_out_on_the_plane_has_the_numbers_of_one_at_the_origin() {
+        let far = 10i64.pow(18);
+        for centre in [Cell::new(0, 0), Cell::new(far, -far)] {
+            let frame = frame(Topology::Plane, centre, 4.0);
+            assert_eq!(frame.base, [0, 0]);
+            assert_eq!(frame.offset_in_base, [0.5, 0.5]);
+            assert_eq!(frame.counted_size, [11, 11]);
         }
+    }
+
+    #[test]
+    fn a_view_past_the_corner_comes_round_on_a_torus_but_not_at_a_wall() {
+        let size = Size::square(100);
+        let corner = Cell::new(-50, -50);
+        let on_torus = frame(Topology::Wrap(size), corner, 4.0);
+        assert_eq!(on_torus.base, [95, 95]);
+        assert_eq!(on_torus.to_board_end, [5.0, 5.0]);
+        assert_eq!(frame(Topology::Dead(size), corner, 4.0).base, [-5, -5]);
+    }
+
+    #[test]
+    fn from_afar_the_last_block_of_a_board_may_be_cut_short() {
+        let frame = frame(Topology::Dead(Size::square(100)), Cell::new(0, 0), -3.0);
+        assert_eq!(frame.board_size, [12.5, 12.5]);
+        assert_eq!(frame.board_blocks, [13, 13]);
+        assert_eq!(frame.density_per_cell, 1.0 / 64.0);
+        assert_eq!(frame.grid_strength, 0.0);
     }
 }

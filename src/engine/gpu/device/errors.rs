@@ -1,0 +1,104 @@
+//! Who hears of a device's errors.
+//!
+//! The window and every board share one device. wgpu keeps a stack of error scopes for each thread,
+//! and reports an error during the call that causes it, so a scope round some work catches the
+//! errors of that work and of no other. Only the loss of the device concerns everyone.
+
+use crate::life::{Cause, Error};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// Whether a device has been lost. Clones share the answer, which never goes back to no.
+#[derive(Clone, Default)]
+pub struct LossFlag(Arc<AtomicBool>);
+
+impl LossFlag {
+    pub fn set(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    pub fn is_set(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}
+
+/// Listens for a device's loss, and logs the errors that no scope catches: wgpu would panic.
+pub fn watch(device: &wgpu::Device) -> LossFlag {
+    device.on_uncaptured_error(Arc::new(|error| {
+        log::error!("a GPU error outside any error scope: {error}");
+    }));
+    let loss = LossFlag::default();
+    let shared_loss = loss.clone();
+    device.set_device_lost_callback(move |reason, message| {
+        match reason {
+            wgpu::DeviceLostReason::Destroyed => log::debug!("the GPU device was closed"),
+            wgpu::DeviceLostReason::Unknown => log::warn!("the GPU device was lost: {message}"),
+        }
+        shared_loss.set();
+    });
+    loss
+}
+
+/// Catches every kind of error that this thread causes, from `push` until `pop`.
+pub struct ErrorScopes {
+    // Innermost first: wgpu wants them popped in this order, also when they are dropped.
+    out_of_memory: wgpu::ErrorScopeGuard,
+    validation: wgpu::ErrorScopeGuard,
+    internal: wgpu::ErrorScopeGuard,
+}
+
+impl ErrorScopes {
+    pub fn push(device: &wgpu::Device) -> Self {
+        let internal = device.push_error_scope(wgpu::ErrorFilter::Internal);
+        let validation = device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let out_of_memory = device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        Self {
+            out_of_memory,
+            validation,
+            internal,
+        }
+    }
+
+    /// Does not wait for the GPU. A lack of memory is given first, since every use of the resource
+    /// that could not be made is then invalid too.
+    pub fn pop(self) -> Option<wgpu::Error> {
+        let out_of_memory = pollster::block_on(self.out_of_memory.pop());
+        let validation = pollster::block_on(self.validation.pop());
+        let internal = pollster::block_on(self.internal.pop());
+        out_of_memory.or(validation).or(internal)
+    }
+}
+
+pub fn refusal(error: wgpu::Error) -> Error {
+    match error {
+        wgpu::Error::OutOfMemory { .. } => Error::too_large("the GPU is out of memory"),
+        wgpu::Error::Validation { .. } | wgpu::Error::Internal { .. } => {
+            Cause::GpuRefused(Box::new(error)).into()
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::ErrorKind;
+    use std::error::Error as _;
+
+    #[test]
+    fn a_refusal_keeps_the_error_of_wgpu_as_its_source() {
+        let error = refusal(wgpu::Error::Validation {
+            source: "a detail".into(),
+            description: "a bad binding".to_owned(),
+        });
+        assert_eq!(error.kind(), ErrorKind::Device);
+        assert!(error.source().unwrap().is::<wgpu::Error>());
+    }
+
+    #[test]
+    fn a_lack_of_memory_means_that_the_work_is_too_large() {
+        let error = refusal(wgpu::Error::OutOfMemory {
+            source: "a detail".into(),
+        });
+        assert_eq!(error.kind(), ErrorKind::TooLarge);
+    }
+}

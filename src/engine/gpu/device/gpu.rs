@@ -1,0 +1,331 @@
+//! An open device: making resources on it, and submitting work to it.
+//!
+//! Every method here runs in error scopes of its own, so an error goes to the caller that caused
+//! it. Whoever uses `device` or `queue` directly does so inside `Gpu::guarded`.
+
+use super::adapters::{adapter_name, choose_adapter, headless_instance};
+use super::bindings::{BindingKind, bind_group_layout};
+use super::errors::{self, ErrorScopes, LossFlag};
+use super::pipelines::{ComputeShader, PipelineCache};
+use crate::life::{Cause, Error, ErrorKind, Result};
+use parking_lot::Mutex;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+use wgpu::{BufferUsages, CommandBuffer, CommandEncoder, SubmissionIndex};
+
+/// The most workgroups in one direction of a dispatch, on every adapter.
+pub const MOST_WORKGROUPS: u32 = u16::MAX as u32;
+/// A buffer is a whole number of `vec4`s, and never empty.
+const BUFFER_ALIGNMENT: u64 = 16;
+
+/// An open device. Clones share it.
+#[derive(Clone)]
+pub struct Gpu {
+    instance: wgpu::Instance,
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub info: Arc<wgpu::AdapterInfo>,
+    loss: LossFlag,
+    /// Held during every submission; see `while_idle`.
+    submitting: Arc<Mutex<()>>,
+    pipelines: Arc<PipelineCache>,
+}
+
+impl Gpu {
+    pub fn headless(wanted: Option<&str>) -> Result<Self> {
+        Self::open(&headless_instance(), wanted, |_| true)
+    }
+
+    /// Opens the adapter with this index or part of a name; without one, the best that `suits`.
+    pub fn open(
+        instance: &wgpu::Instance,
+        wanted: Option<&str>,
+        suits: impl Fn(&wgpu::Adapter) -> bool,
+    ) -> Result<Self> {
+        let adapter = choose_adapter(instance, wanted, suits)?;
+        let info = adapter.get_info();
+        let name = adapter_name(&info);
+        let request = adapter.request_device(&wgpu::DeviceDescriptor {
+            label: Some("lifeboard"),
+            required_features: adapter.features() & wgpu::Features::SUBGROUP,
+            required_limits: adapter.limits(),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        });
+        let (device, queue) = pollster::block_on(request).map_err(|error| {
+            Error::new(ErrorKind::Device, format!("{name} would not open: {error}"))
+        })?;
+        log::info!("opened {name}, driver {} {}", info.driver, info.driver_info);
+        Ok(Self {
+            instance: instance.clone(),
+            loss: errors::watch(&device),
+            adapter,
+            device,
+            queue,
+            info: Arc::new(info),
+            submitting: Arc::default(),
+            pipelines: Arc::default(),
+        })
+    }
+
+    /// A new device in place of a lost one. An adapter opens only once, so it is looked up again.
+    pub fn reopened(&self) -> Result<Self> {
+        Self::open(&self.instance, Some(&self.name()), |_| true)
+    }
+
+    pub fn name(&self) -> String {
+        adapter_name(&self.info)
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.info.device_type == wgpu::DeviceType::Cpu
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.loss.is_set()
+    }
+
+    /// Fails if the device has been lost, and for no other reason.
+    pub fn check(&self) -> Result<()> {
+        if self.is_lost() {
+            return Err(Cause::DeviceLost.into());
+        }
+        Ok(())
+    }
+
+    /// Runs `work`, and gives the errors that it causes to this caller alone.
+    pub fn guarded<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+        let (value, outcome) = self.attempt(work);
+        outcome?;
+        Ok(value)
+    }
+
+    /// As `guarded`, for a caller that wants what `work` made even after an error.
+    pub fn attempt<T>(&self, work: impl FnOnce() -> T) -> (T, Result<()>) {
+        let scopes = ErrorScopes::push(&self.device);
+        let value = work();
+        let outcome = match scopes.pop() {
+            Some(error) => Err(self.loss_or(errors::refusal(error))),
+            None => self.check(),
+        };
+        (value, outcome)
+    }
+
+    /// A loss shows first as some other error, and is announced only by the next poll.
+    fn loss_or(&self, error: Error) -> Error {
+        self.poll(None);
+        if let Err(loss) = self.check() {
+            return loss;
+        }
+        log::warn!("{error}");
+        error
+    }
+
+    /// Records commands. They are checked here, so that work with an error is never submitted.
+    pub fn encode(
+        &self,
+        label: &str,
+        record: impl FnOnce(&mut CommandEncoder) -> Result<()>,
+    ) -> Result<CommandBuffer> {
+        self.guarded(|| {
+            let descriptor = wgpu::CommandEncoderDescriptor { label: Some(label) };
+            let mut encoder = self.device.create_command_encoder(&descriptor);
+            record(&mut encoder)?;
+            Ok(encoder.finish())
+        })?
+    }
+
+    /// After any error but a loss, none of the commands has run or will run.
+    pub fn submit(
+        &self,
+        commands: impl IntoIterator<Item = CommandBuffer>,
+    ) -> Result<SubmissionIndex> {
+        self.guarded(|| self.while_idle(|| self.queue.submit(commands)))
+    }
+
+    pub fn encode_and_submit(
+        &self,
+        label: &str,
+        record: impl FnOnce(&mut CommandEncoder) -> Result<()>,
+    ) -> Result<SubmissionIndex> {
+        let commands = self.encode(label, record)?;
+        self.submit([commands])
+    }
+
+    /// Holds back other threads' submissions: wgpu refuses to configure a surface during one.
+    pub fn while_idle<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _held = self.submitting.lock();
+        work()
+    }
+
+    /// Waits for a submission, or for all of them. It fails only if the device is lost.
+    pub fn wait(&self, submission: Option<SubmissionIndex>) -> Result<()> {
+        self.poll(submission);
+        self.check()
+    }
+
+    fn poll(&self, submission_index: Option<SubmissionIndex>) {
+        let is_for_one_submission = submission_index.is_some();
+        let wait = wgpu::PollType::Wait {
+            submission_index,
+            timeout: None,
+        };
+        // wgpu panics here if the driver reports the device lost.
+        match catch_unwind(AssertUnwindSafe(|| self.device.poll(wait))) {
+            Ok(Ok(_)) => {}
+            // A lost device drops submissions silently. Waiting for all of them announces the loss.
+            Ok(Err(_)) if is_for_one_submission => self.poll(None),
+            Ok(Err(error)) => log::warn!("waiting for the GPU failed: {error}"),
+            Err(_) => {
+                log::warn!("the GPU device was lost during a wait");
+                self.loss.set();
+            }
+        }
+    }
+
+    /// Compiles a shader, once for each device.
+    pub fn compute_pipeline(&self, shader: &ComputeShader<'_>) -> Result<wgpu::ComputePipeline> {
+        if let Some(pipeline) = self.pipelines.get(shader) {
+            return Ok(pipeline);
+        }
+        let start = Instant::now();
+        let pipeline = self.guarded(|| shader.compile(&self.device))?;
+        log::debug!("compiled '{}' in {:.1?}", shader.label, start.elapsed());
+        self.pipelines.insert(shader, pipeline.clone());
+        Ok(pipeline)
+    }
+
+    /// `bindings` pairs each `@binding` number with its kind.
+    pub fn bind_group_layout(
+        &self,
+        label: &str,
+        visibility: wgpu::ShaderStages,
+        bindings: &[(u32, BindingKind)],
+    ) -> Result<wgpu::BindGroupLayout> {
+        self.guarded(|| bind_group_layout(&self.device, label, visibility, bindings))
+    }
+
+    /// `resources` pairs each `@binding` number with what it is bound to.
+    pub fn bind_group<'a>(
+        &self,
+        label: &str,
+        layout: &wgpu::BindGroupLayout,
+        resources: impl IntoIterator<Item = (u32, wgpu::BindingResource<'a>)>,
+    ) -> Result<wgpu::BindGroup> {
+        let entries: Vec<_> = resources
+            .into_iter()
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
+        let descriptor = wgpu::BindGroupDescriptor {
+            label: Some(label),
+            layout,
+            entries: &entries,
+        };
+        self.guarded(|| self.device.create_bind_group(&descriptor))
+    }
+
+    /// A texture of zeros that can be copied from.
+    pub fn texture(
+        &self,
+        label: &str,
+        size: wgpu::Extent3d,
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> Result<wgpu::TextureView> {
+        let texture = wgpu::TextureDescriptor {
+            label: Some(label),
+            size,
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: usage | wgpu::TextureUsages::COPY_SRC,
+            view_formats: &[],
+        };
+        let view = wgpu::TextureViewDescriptor {
+            label: Some(label),
+            ..Default::default()
+        };
+        self.guarded(|| self.device.create_texture(&texture).create_view(&view))
+    }
+
+    /// A buffer of zeros that can be written to.
+    pub fn buffer(&self, label: &str, bytes: u64, usage: BufferUsages) -> Result<wgpu::Buffer> {
+        let descriptor = wgpu::BufferDescriptor {
+            label: Some(label),
+            size: bytes.max(1).next_multiple_of(BUFFER_ALIGNMENT),
+            usage: usage | BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        };
+        self.guarded(|| self.device.create_buffer(&descriptor))
+    }
+
+    pub fn storage_buffer(&self, label: &str, bytes: u64) -> Result<wgpu::Buffer> {
+        self.buffer(label, bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC)
+    }
+
+    pub fn uniform_buffer(&self, label: &str, contents: &[u8]) -> Result<wgpu::Buffer> {
+        let buffer = self.buffer(label, contents.len() as u64, BufferUsages::UNIFORM)?;
+        self.write_buffer(&buffer, 0, contents)?;
+        Ok(buffer)
+    }
+
+    /// The write takes effect just before the next submission.
+    pub fn write_buffer(&self, buffer: &wgpu::Buffer, offset: u64, bytes: &[u8]) -> Result<()> {
+        self.guarded(|| self.queue.write_buffer(buffer, offset, bytes))
+    }
+
+    /// Brings the first `count` items of a buffer to the CPU, after all that has been submitted.
+    pub fn download<T: bytemuck::Pod>(
+        &self,
+        buffer: &wgpu::Buffer,
+        count: usize,
+    ) -> Result<Vec<T>> {
+        let bytes = count * size_of::<T>();
+        let staging = self.buffer("download", bytes as u64, BufferUsages::MAP_READ)?;
+        let copy = self.encode_and_submit("download", |encoder| {
+            encoder.copy_buffer_to_buffer(buffer, 0, &staging, 0, bytes as u64);
+            Ok(())
+        })?;
+        self.map_after(copy, &staging)?;
+        match staging.get_mapped_range(..) {
+            Ok(mapped) => Ok(bytemuck::pod_collect_to_vec(&mapped[..bytes])),
+            Err(error) => Err(self.loss_or(Cause::GpuRefused(Box::new(error)).into())),
+        }
+    }
+
+    /// Returns when the mapping has been made or has failed. Asking for its range tells which.
+    fn map_after(&self, submission: SubmissionIndex, buffer: &wgpu::Buffer) -> Result<()> {
+        const POLL_INTERVAL: Duration = Duration::from_millis(1);
+        let (sender, receiver) = mpsc::channel();
+        let on_mapped = move |outcome| {
+            // Nobody is listening if the device was lost meanwhile.
+            sender.send(outcome).ok();
+        };
+        self.guarded(|| buffer.map_async(wgpu::MapMode::Read, .., on_mapped))?;
+        self.wait(Some(submission))?;
+        // Another thread's poll may be the one that runs the callback.
+        loop {
+            match receiver.recv_timeout(POLL_INTERVAL) {
+                Err(RecvTimeoutError::Timeout) => self.wait(None)?,
+                Ok(_) | Err(RecvTimeoutError::Disconnected) => return Ok(()),
+            }
+        }
+    }
+}
+
+pub fn begin_compute_pass<'a>(
+    encoder: &'a mut CommandEncoder,
+    label: &str,
+    pipeline: &wgpu::ComputePipeline,
+) -> wgpu::ComputePass<'a> {
+    let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+        label: Some(label),
+        timestamp_writes: None,
+    });
+    pass.set_pipeline(pipeline);
+    pass
+}

@@ -1,0 +1,169 @@
+//! Assembles the step kernel's WGSL, and says how many workgroups it needs.
+
+use super::circuit;
+use super::shape::{PATCH_WORKGROUP, Shape, Variant};
+use super::unroll::{LoopBound, unroll};
+use crate::engine::gpu::device::MOST_WORKGROUPS;
+use crate::engine::gpu::storage::{Border, HALO, Layout, TEXEL_CELLS};
+use crate::life::Rule;
+
+const PLAIN_WORKGROUP: u32 = 32;
+const TEXEL_WORDS: u32 = 4;
+
+/// Everything that is fixed when a step kernel is compiled.
+#[derive(Clone, Copy, Debug)]
+pub struct Kernel {
+    pub shape: Shape,
+    pub rule: Rule,
+    /// It has the code of shaders/sleep.wgsl.
+    pub sleeps: bool,
+    /// It makes its rows up and keeps none, so that its logic can be timed alone.
+    pub no_memory: bool,
+    /// The range of the adapter's subgroup sizes.
+    pub smallest_subgroup: u32,
+    pub largest_subgroup: u32,
+}
+
+impl Kernel {
+    fn workgroup_size(&self) -> u32 {
+        match self.shape.variant {
+            Variant::Plain => PLAIN_WORKGROUP,
+            Variant::Subgroup => self.largest_subgroup.max(PLAIN_WORKGROUP),
+            Variant::Patch => PATCH_WORKGROUP,
+        }
+    }
+
+    /// How many workgroups cover so many strips.
+    pub fn workgroups(&self, strips: u32, columns: u32) -> u32 {
+        match self.shape.variant {
+            Variant::Plain => (strips * columns).div_ceil(self.workgroup_size()),
+            Variant::Subgroup => {
+                // Each strip and each team has a halo column at both ends; see lanes_subgroup.wgsl.
+                let team_size = self.smallest_subgroup;
+                let teams = (strips * (columns + 2)).div_ceil(team_size - 2);
+                teams.div_ceil(self.workgroup_size() / team_size)
+            }
+            Variant::Patch => strips * columns,
+        }
+    }
+
+    /// The most strips that one dispatch can cover.
+    pub fn most_strips(&self, columns: u32) -> u32 {
+        (MOST_WORKGROUPS / self.workgroups(1, columns)).max(1)
+    }
+
+    /// The WGSL of a pass of so many generations: constants, the rule's circuit, and the files of
+    /// its variant with their loops unrolled.
+    pub fn source(&self, layout: &Layout, generations: u32) -> String {
+        debug_assert!((1..=HALO).contains(&generations));
+        let bounds = self.loop_bounds(generations);
+        let mut parts = Vec::new();
+        for (name, value) in self.switches(layout) {
+            parts.push(format!("const {name} = {value};"));
+        }
+        for LoopBound { name, value } in bounds {
+            parts.push(format!("const {name}: i32 = {value};"));
+        }
+        parts.push(format!("const WORKGROUP = {}u;", self.workgroup_size()));
+        parts.push(format!("const TEAM = {}u;", self.smallest_subgroup));
+        parts.push(circuit::next_state(self.rule));
+
+        let lines: Vec<&str> = self.files().into_iter().flat_map(str::lines).collect();
+        parts.push(unroll(&lines, &bounds));
+        parts.join("\n")
+    }
+
+    /// The boolean constants, which shaders/rows.wgsl and sleep.wgsl explain.
+    fn switches(&self, layout: &Layout) -> [(&'static str, bool); 5] {
+        let is_walled = match layout.border {
+            Border::Dead => true,
+            Border::Wrap => false,
+        };
+        let cells_in_last_texel = layout.size.width() % TEXEL_CELLS;
+        let straddles = layout.is_padded() && cells_in_last_texel < HALO && layout.columns > 1;
+        [
+            ("WALLED", is_walled),
+            ("UNALIGNED", layout.is_padded()),
+            ("STRADDLES", straddles),
+            ("SLEEPS", self.sleeps),
+            ("NO_MEMORY", self.no_memory),
+        ]
+    }
+
+    fn loop_bounds(&self, generations: u32) -> [LoopBound; 3] {
+        let halo_words = match self.shape.variant {
+            Variant::Plain | Variant::Patch => 1,
+            Variant::Subgroup => 0,
+        };
+        let bounds = [
+            ("GENERATIONS", generations),
+            ("ROWS_AT_ONCE", self.shape.rows_at_once),
+            ("WORDS", TEXEL_WORDS + halo_words),
+        ];
+        bounds.map(|(name, value)| LoopBound { name, value })
+    }
+
+    fn files(&self) -> Vec<&'static str> {
+        let shared = [shader!("layout"), shader!("adders"), shader!("rows")];
+        let own: &[&str] = match self.shape.variant {
+            Variant::Plain => &[shader!("sleep"), shader!("step"), shader!("lanes_plain")],
+            Variant::Subgroup => &[shader!("sleep"), shader!("step"), shader!("lanes_subgroup")],
+            Variant::Patch => &[shader!("step_patch")],
+        };
+        [&shared, own].concat()
+    }
+}
+
+#[cfg(test)]
+impl Kernel {
+    /// For Life, on an adapter with subgroups of 32 to 64.
+    pub fn of_shape(shape: &str) -> Self {
+        Self {
+            shape: shape.parse().unwrap(),
+            rule: Rule::LIFE,
+            sleeps: true,
+            no_memory: false,
+            smallest_subgroup: 32,
+            largest_subgroup: 64,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_variant_has_enough_workgroups_for_ten_strips_of_ten_columns() {
+        let workgroups = |shape| Kernel::of_shape(shape).workgroups(10, 10);
+        // 100 invocations, 32 to a workgroup.
+        assert_eq!(workgroups("plain,4,2,64"), 4);
+        // 120 columns with their halos, 30 to a team, and two teams to a workgroup.
+        assert_eq!(workgroups("subgroup,4,2,64"), 2);
+        assert_eq!(workgroups("patch,16,1,64"), 100);
+    }
+
+    #[test]
+    fn the_most_strips_stay_within_the_limit_of_a_dispatch() {
+        for shape in ["plain,4,2,64", "subgroup,4,2,64", "patch,16,1,64"] {
+            let kernel = Kernel::of_shape(shape);
+            for columns in [1, 31, 512, 32768] {
+                let workgroups = kernel.workgroups(kernel.most_strips(columns), columns);
+                assert!(workgroups <= 65535, "{shape} on {columns} columns");
+            }
+        }
+    }
+
+    #[test]
+    fn a_seam_straddles_two_texels_only_when_the_last_holds_less_than_a_halo() {
+        let straddles = |width| {
+            let layout = Layout::of_torus(width, 64, 512);
+            let source = Kernel::of_shape("plain,1,1,64").source(&layout, 1);
+            source.contains("const STRADDLES = true;")
+        };
+        assert_eq!(
+            [15, 128, 129, 143, 144].map(straddles),
+            [false, false, true, true, false]
+        );
+    }
+}

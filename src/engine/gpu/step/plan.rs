@@ -1,0 +1,365 @@
+//! Plans a run of passes as data: which strips each dispatch covers, and where submissions end.
+//! Nothing here touches a device.
+
+use super::kernel::Kernel;
+use super::strips::Strips;
+use crate::engine::gpu::storage::Side;
+
+/// The flags of shaders/sleep.wgsl.
+pub const CHANGED: u32 = 1;
+pub const OCCUPIED: u32 = 2;
+const EVERYTHING: u32 = 4;
+
+/// The most dispatches of a submission, each of which may need a uniform of its own.
+pub const MOST_DISPATCHES: usize = 512;
+/// Lets work that equals the allowance fit it, however its sum was rounded.
+const ROUNDING_SLACK: f64 = 1.001;
+
+/// Mirrors `Batch` in shaders/rows.wgsl, which explains the fields.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct BatchUniform {
+    pub first_strip: u32,
+    pub end_strip: u32,
+    pub strips: u32,
+    pub wake_flags: u32,
+    pub strips_above: u32,
+    pub strips_on_board: u32,
+    padding: [u32; 2],
+}
+
+/// Some strips of one slab, advanced by one pass.
+#[derive(Clone, Copy, Debug)]
+pub struct Dispatch {
+    pub slab: usize,
+    /// The side that it reads. It writes the other.
+    pub source: Side,
+    pub batch: BatchUniform,
+    /// It holds the last strip of the board.
+    pub ends_pass: bool,
+}
+
+impl Dispatch {
+    /// Runs the kernel on no strip at all.
+    pub fn empty(source: Side) -> Self {
+        let batch = BatchUniform {
+            // The shader divides by these.
+            strips: 1,
+            strips_on_board: 1,
+            ..BatchUniform::default()
+        };
+        Self {
+            slab: 0,
+            source,
+            batch,
+            ends_pass: false,
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Submission {
+    pub dispatches: Vec<Dispatch>,
+    /// In the unit of `Strips::strip_work`, with nothing asleep.
+    pub work: f64,
+    /// The side that holds the board once this has run, if it moves the board on.
+    pub new_front: Option<Side>,
+}
+
+impl Submission {
+    pub fn wakes_everything(&self) -> bool {
+        let wakes = |dispatch: &Dispatch| dispatch.batch.wake_flags == EVERYTHING;
+        self.dispatches.iter().all(wakes)
+    }
+}
+
+/// What becomes of the side that a pass writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// It is the new board.
+    Kept,
+    /// It is only looked at, or timed; the board stays as it was.
+    Scratch,
+}
+
+/// What is asked for, and how the board stands at the start.
+#[derive(Clone, Copy, Debug)]
+pub struct Run {
+    /// The generations of each pass.
+    pub generations: u32,
+    pub passes: u64,
+    pub outcome: Outcome,
+    pub front: Side,
+    /// The generations of the pass that wrote the sleep flags, if those still hold.
+    pub flags_from: Option<u32>,
+}
+
+/// What the pacer allows the next submission.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance {
+    pub work: f64,
+    pub lets_blocks_sleep: bool,
+}
+
+/// How many kept passes to send as one submission: at least one, even if that has to be split.
+pub fn passes_that_fit(strips: &Strips, generations: u32, allowance: f64) -> u64 {
+    let by_work = (allowance / strips.pass_work(generations)) as u64;
+    let by_dispatches = (MOST_DISPATCHES / strips.slabs.len()) as u64;
+    by_work.min(by_dispatches).max(1)
+}
+
+/// Walks through a run, strip by strip, slab by slab and pass by pass. It plans one submission at a
+/// time, since the allowance for each depends on how long the last one took.
+pub struct Planner<'a> {
+    strips: &'a Strips,
+    most_strips_in_dispatch: u32,
+    /// What is left of the run, as of the start of the current pass.
+    rest: Run,
+    /// The second of several kept passes overwrites the side that is shown, so there is no going
+    /// back from the middle of them. They are sent whole; `passes_that_fit` keeps them short.
+    may_split: bool,
+    slab: usize,
+    next_strip: u32,
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(strips: &'a Strips, kernel: &Kernel, run: Run) -> Self {
+        debug_assert!(run.passes > 0);
+        Self {
+            strips,
+            most_strips_in_dispatch: kernel.most_strips(strips.columns),
+            rest: run,
+            may_split: run.passes == 1 || run.outcome == Outcome::Scratch,
+            slab: 0,
+            next_strip: 0,
+        }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.rest.passes == 0
+    }
+
+    /// As many strips as the allowance pays for, and at least one.
+    pub fn next_submission(&mut self, allowance: Allowance) -> Submission {
+        let most_work = allowance.work * ROUNDING_SLACK;
+        let mut submission = Submission::default();
+        while !self.is_done() {
+            let slab = &self.strips.slabs[self.slab];
+            let strip_work = self.strips.strip_work(slab, self.rest.generations);
+            let is_full = submission.work + strip_work > most_work
+                || submission.dispatches.len() == MOST_DISPATCHES;
+            if is_full && self.may_split && !submission.dispatches.is_empty() {
+                return submission;
+            }
+            let affordable = ((most_work - submission.work) / strip_work) as u32;
+            let count = affordable
+                .clamp(1, self.most_strips_in_dispatch)
+                .min(slab.count - self.next_strip);
+            submission.dispatches.push(self.dispatch(count, allowance));
+            submission.work += strip_work * f64::from(count);
+            self.move_past(count);
+        }
+        if self.rest.outcome == Outcome::Kept {
+            submission.new_front = Some(self.rest.front);
+        }
+        submission
+    }
+
+    fn dispatch(&self, strip_count: u32, allowance: Allowance) -> Dispatch {
+        let slab = &self.strips.slabs[self.slab];
+        let end_strip = self.next_strip + strip_count;
+        let batch = BatchUniform {
+            first_strip: self.next_strip,
+            end_strip,
+            strips: slab.count,
+            wake_flags: self.wake_flags(allowance),
+            strips_above: slab.first,
+            strips_on_board: self.strips.total,
+            padding: [0; 2],
+        };
+        Dispatch {
+            slab: self.slab,
+            source: self.rest.front,
+            batch,
+            ends_pass: slab.first + end_strip == self.strips.total,
+        }
+    }
+
+    /// The flags that wake a block in this pass. shaders/sleep.wgsl has the proof.
+    fn wake_flags(&self, allowance: Allowance) -> u32 {
+        if !allowance.lets_blocks_sleep || self.rest.outcome == Outcome::Scratch {
+            return EVERYTHING;
+        }
+        match self.rest.flags_from {
+            Some(last_pass) if self.rest.generations.is_multiple_of(last_pass) => CHANGED,
+            Some(_) => OCCUPIED,
+            None => EVERYTHING,
+        }
+    }
+
+    fn move_past(&mut self, strip_count: u32) {
+        self.next_strip += strip_count;
+        if self.next_strip < self.strips.slabs[self.slab].count {
+            return;
+        }
+        self.next_strip = 0;
+        self.slab += 1;
+        if self.slab < self.strips.slabs.len() {
+            return;
+        }
+        self.slab = 0;
+        self.rest.passes -= 1;
+        if self.rest.outcome == Outcome::Kept {
+            self.rest.front = self.rest.front.other();
+            self.rest.flags_from = Some(self.rest.generations);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::gpu::mirror::assert_mirrors;
+    use crate::engine::gpu::storage::Layout;
+
+    const ONE_PASS: Run = Run {
+        generations: 4,
+        passes: 1,
+        outcome: Outcome::Kept,
+        front: Side::A,
+        flags_from: None,
+    };
+
+    /// Three slabs of four equal strips each.
+    fn twelve_strips() -> Strips {
+        Strips::new(&Layout::of_torus(4096, 768, 512), 64)
+    }
+
+    fn room_for(strip_count: u32) -> Allowance {
+        Allowance {
+            work: twelve_strips().pass_work(4) / 12.0 * f64::from(strip_count),
+            lets_blocks_sleep: true,
+        }
+    }
+
+    fn plan(run: Run, allowance: Allowance) -> Vec<Submission> {
+        let strips = twelve_strips();
+        let mut planner = Planner::new(&strips, &Kernel::of_shape("plain,4,2,64"), run);
+        let mut submissions = Vec::new();
+        while !planner.is_done() {
+            submissions.push(planner.next_submission(allowance));
+        }
+        submissions
+    }
+
+    /// The strips of a submission, numbered down the whole board.
+    fn strips_in(submission: &Submission) -> Vec<u32> {
+        let numbers = |Dispatch { batch, .. }: &Dispatch| {
+            batch.strips_above + batch.first_strip..batch.strips_above + batch.end_strip
+        };
+        submission.dispatches.iter().flat_map(numbers).collect()
+    }
+
+    /// One fact about each pass of a run.
+    fn of_each_pass<T>(run: Run, allowance: Allowance, fact: fn(Dispatch) -> T) -> Vec<T> {
+        plan(run, allowance)
+            .into_iter()
+            .flat_map(|submission| submission.dispatches)
+            .filter(|dispatch| dispatch.ends_pass)
+            .map(fact)
+            .collect()
+    }
+
+    fn wake_flags(run: Run, allowance: Allowance) -> Vec<u32> {
+        of_each_pass(run, allowance, |dispatch| dispatch.batch.wake_flags)
+    }
+
+    #[test]
+    fn the_batch_uniform_mirrors_the_shader() {
+        let layout = Layout::of_torus(128, 64, 512);
+        assert_mirrors!(
+            &Kernel::of_shape("plain,1,1,64").source(&layout, 1),
+            "Batch",
+            BatchUniform {
+                first_strip,
+                end_strip,
+                strips,
+                wake_flags,
+                strips_above,
+                strips_on_board,
+                padding,
+            }
+        );
+    }
+
+    #[test]
+    fn a_long_pass_is_split_and_only_its_last_submission_flips_the_sides() {
+        let submissions = plan(ONE_PASS, room_for(5));
+        let strips: Vec<_> = submissions.iter().map(strips_in).collect();
+        assert_eq!(strips, [&[0, 1, 2, 3, 4][..], &[5, 6, 7, 8, 9], &[10, 11]]);
+        let fronts: Vec<_> = submissions.iter().map(|each| each.new_front).collect();
+        assert_eq!(fronts, [None, None, Some(Side::B)]);
+    }
+
+    #[test]
+    fn with_no_allowance_each_submission_still_holds_a_strip() {
+        assert_eq!(plan(ONE_PASS, room_for(0)).len(), 12);
+    }
+
+    #[test]
+    fn several_kept_passes_alternate_sides_in_one_submission() {
+        let run = Run {
+            passes: 3,
+            ..ONE_PASS
+        };
+        let submissions = plan(run, room_for(5));
+        assert_eq!(submissions.len(), 1);
+        assert_eq!(submissions[0].new_front, Some(Side::B));
+        let sources = of_each_pass(run, room_for(5), |dispatch| dispatch.source);
+        assert_eq!(sources, [Side::A, Side::B, Side::A]);
+    }
+
+    #[test]
+    fn scratch_passes_wake_everything_and_never_write_the_front() {
+        let run = Run {
+            passes: 400,
+            outcome: Outcome::Scratch,
+            flags_from: Some(4),
+            ..ONE_PASS
+        };
+        for submission in plan(run, room_for(1_000_000)) {
+            assert!(submission.dispatches.len() <= MOST_DISPATCHES);
+            assert!(submission.wakes_everything());
+            assert_eq!(submission.new_front, None);
+            for dispatch in submission.dispatches {
+                assert_eq!(dispatch.source, Side::A);
+            }
+        }
+    }
+
+    #[test]
+    fn still_blocks_sleep_only_through_a_multiple_of_the_last_pass() {
+        let after = |flags_from| Run {
+            passes: 2,
+            flags_from,
+            ..ONE_PASS
+        };
+        let room = room_for(24);
+        assert_eq!(wake_flags(after(None), room), [EVERYTHING, CHANGED]);
+        assert_eq!(wake_flags(after(Some(2)), room), [CHANGED, CHANGED]);
+        assert_eq!(wake_flags(after(Some(3)), room), [OCCUPIED, CHANGED]);
+        let calibrating = Allowance {
+            lets_blocks_sleep: false,
+            ..room
+        };
+        assert_eq!(wake_flags(after(Some(2)), calibrating), [EVERYTHING; 2]);
+    }
+
+    #[test]
+    fn the_passes_of_a_submission_are_bounded_by_work_and_by_dispatches() {
+        let passes = |room| passes_that_fit(&twelve_strips(), 4, room_for(room).work);
+        assert_eq!(passes(1), 1);
+        assert_eq!(passes(30), 2);
+        assert_eq!(passes(1_000_000), 512 / 3);
+    }
+}

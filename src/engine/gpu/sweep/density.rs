@@ -1,0 +1,79 @@
+//! Counts the live cells of square blocks, for views from afar, straight from the board's textures.
+
+use super::shader::{BlocksUniform, Shader, SweepUniform};
+use super::sweeper::{Sweep, Sweeper};
+use crate::engine::gpu::storage::{Layout, Side, Textures};
+use crate::engine::{BlockRect, Layer};
+use crate::life::{Rect, Result};
+
+/// Fills `counts` with the blocks of `wanted`, row after row, in short submissions. For
+/// `Layer::Changes` the back side must hold the generation to compare with.
+pub fn count_blocks(
+    sweeper: &mut Sweeper,
+    wanted: BlockRect,
+    layer: Layer,
+    counts: &wgpu::Buffer,
+) -> Result<()> {
+    let textures = sweeper.textures();
+    let front = textures.front_side();
+    for sweep in block_sweeps(&textures.layout, wanted, layer, front, counts) {
+        sweeper.run_to_end(&sweep)?;
+    }
+    Ok(())
+}
+
+/// As `count_blocks` for live cells, but as a part of the caller's own submission. The caller holds
+/// the lock on the front until it has submitted that.
+pub fn encode_block_counts(
+    textures: &Textures,
+    encoder: &mut wgpu::CommandEncoder,
+    wanted: BlockRect,
+    front: Side,
+    counts: &wgpu::Buffer,
+) -> Result<()> {
+    for sweep in block_sweeps(&textures.layout, wanted, Layer::Cells, front, counts) {
+        sweep.encode(textures, encoder)?;
+    }
+    Ok(())
+}
+
+/// One sweep for each piece of `wanted` that does not cross a seam.
+fn block_sweeps<'a>(
+    layout: &Layout,
+    wanted: BlockRect,
+    layer: Layer,
+    source: Side,
+    counts: &'a wgpu::Buffer,
+) -> Vec<Sweep<'a>> {
+    let level = wanted.level;
+    let mut sweeps = Vec::new();
+    for (blocks, start) in wanted.pieces(layout.topology) {
+        let whole_blocks = Rect {
+            left: blocks.left << level,
+            top: blocks.top << level,
+            right: blocks.right << level,
+            bottom: blocks.bottom << level,
+        };
+        let Some(cells) = whole_blocks.intersection(layout.all_cells()) else {
+            continue;
+        };
+        let uniform = BlocksUniform {
+            left: blocks.left as i32,
+            top: blocks.top as i32,
+            right: blocks.right as i32,
+            start: start as i32,
+            row_length: wanted.blocks.width() as i32,
+            counts_changes: match layer {
+                Layer::Cells => 0,
+                Layer::Changes => 1,
+            },
+        };
+        sweeps.push(Sweep {
+            shader: Shader::Blocks { level, uniform },
+            region: SweepUniform::over(cells, 1 << level),
+            source,
+            buffer: Some(counts),
+        });
+    }
+    sweeps
+}

@@ -1,0 +1,124 @@
+//! The file of winning kernel shapes. It only saves time, so a failure to read or write it is logged
+//! and is no error.
+
+use crate::engine::gpu::device::Gpu;
+use crate::engine::gpu::step::Shape;
+use crate::life::Size;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+const FILE_NAME: &str = "kernels.json";
+/// Rises when the kernels change enough that old timings mislead.
+const CACHE_VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct CacheFile {
+    version: u32,
+    shapes: BTreeMap<String, Shape>,
+}
+
+/// One entry of the file: that for an adapter, its driver, and boards of about one size.
+pub struct ShapeCache {
+    folder: PathBuf,
+    key: String,
+}
+
+impl ShapeCache {
+    pub fn new(folder: &Path, gpu: &Gpu, size: Size) -> Self {
+        let info = &gpu.info;
+        let adapter = format!("{}, {} {}", gpu.name(), info.driver, info.driver_info);
+        Self::for_adapter(folder, &adapter, size)
+    }
+
+    fn for_adapter(folder: &Path, adapter: &str, size: Size) -> Self {
+        let log_width = size.width().ilog2();
+        let log_height = size.height().ilog2();
+        Self {
+            folder: folder.to_owned(),
+            key: format!("{adapter}, 2^{log_width} x 2^{log_height}"),
+        }
+    }
+
+    pub fn shape(&self) -> Option<Shape> {
+        self.all_shapes().get(&self.key).copied()
+    }
+
+    pub fn keep(&self, shape: Shape) {
+        let mut shapes = self.all_shapes();
+        shapes.insert(self.key.clone(), shape);
+        let file = CacheFile {
+            version: CACHE_VERSION,
+            shapes,
+        };
+        if let Err(error) = self.write(&file) {
+            log::warn!("{} was not written: {error}", self.path().display());
+        }
+    }
+
+    fn path(&self) -> PathBuf {
+        self.folder.join(FILE_NAME)
+    }
+
+    fn all_shapes(&self) -> BTreeMap<String, Shape> {
+        match self.read() {
+            Ok(file) if file.version == CACHE_VERSION => file.shapes,
+            Ok(_) => BTreeMap::new(),
+            Err(error) => {
+                log::debug!("{} was not read: {error}", self.path().display());
+                BTreeMap::new()
+            }
+        }
+    }
+
+    fn read(&self) -> io::Result<CacheFile> {
+        let bytes = std::fs::read(self.path())?;
+        Ok(serde_json::from_slice(&bytes)?)
+    }
+
+    /// Replaces the file in one step, since another lifeboard may be reading it.
+    fn write(&self, file: &CacheFile) -> io::Result<()> {
+        std::fs::create_dir_all(&self.folder)?;
+        let mut temporary = tempfile::NamedTempFile::new_in(&self.folder)?;
+        temporary.write_all(&serde_json::to_vec_pretty(file)?)?;
+        temporary.persist(self.path())?;
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn entry(folder: &Path, adapter: &str, side: u32) -> ShapeCache {
+        ShapeCache::for_adapter(folder, adapter, Size::square(side))
+    }
+
+    #[test]
+    fn a_shape_is_kept_for_its_adapter_and_boards_of_about_its_size() {
+        let folder = tempfile::tempdir().unwrap();
+        let folder = folder.path();
+        let shape = "plain,4,2,64".parse().unwrap();
+        entry(folder, "one", 1024).keep(shape);
+        entry(folder, "two", 1024).keep("patch,16,1,96".parse().unwrap());
+        assert_eq!(entry(folder, "one", 2047).shape(), Some(shape));
+        assert_eq!(entry(folder, "one", 2048).shape(), None);
+    }
+
+    #[test]
+    fn a_damaged_file_or_one_of_another_version_is_passed_over() {
+        let folder = tempfile::tempdir().unwrap();
+        let entry = entry(folder.path(), "one", 1024);
+        let file_of_version = |version: u32| {
+            format!(r#"{{"version": {version}, "shapes": {{"one, 2^10 x 2^10": "plain,4,2,64"}}}}"#)
+        };
+        let is_found_in = |text: &str| {
+            std::fs::write(entry.path(), text).unwrap();
+            entry.shape().is_some()
+        };
+        assert!(is_found_in(&file_of_version(1)));
+        assert!(!is_found_in(&file_of_version(2)));
+        assert!(!is_found_in("{"));
+    }
+}

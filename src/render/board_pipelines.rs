@@ -1,0 +1,124 @@
+//! The render pipelines of shaders/board.wgsl, each compiled when it is first wanted.
+
+use crate::engine::gpu::{BindingKind, Gpu};
+use crate::life::Result;
+use rustc_hash::FxHashMap;
+
+pub const SOURCE: &str = concat!(shader!("layout"), shader!("board"));
+
+// The shader's bindings.
+pub const FRAME: u32 = 0;
+pub const SLAB: u32 = 1;
+pub const CELLS: u32 = 2;
+pub const COUNTS: u32 = 3;
+
+/// A fragment shader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shading {
+    FromCells,
+    FromCounts,
+    WithActivity,
+}
+
+impl Shading {
+    pub fn entry_point(self) -> &'static str {
+        match self {
+            Self::FromCells => "from_cells",
+            Self::FromCounts => "from_counts",
+            Self::WithActivity => "with_activity",
+        }
+    }
+
+    fn bindings(self) -> &'static [(u32, BindingKind)] {
+        match self {
+            Self::FromCells => &[
+                (FRAME, BindingKind::Uniform),
+                (SLAB, BindingKind::Uniform),
+                (CELLS, BindingKind::InputTexture),
+            ],
+            Self::FromCounts | Self::WithActivity => &[
+                (FRAME, BindingKind::Uniform),
+                (COUNTS, BindingKind::ReadOnlyStorage),
+            ],
+        }
+    }
+}
+
+pub struct BoardPipelines {
+    format: wgpu::TextureFormat,
+    module: Option<wgpu::ShaderModule>,
+    compiled: FxHashMap<Shading, wgpu::RenderPipeline>,
+}
+
+impl BoardPipelines {
+    pub fn new(format: wgpu::TextureFormat) -> Self {
+        Self {
+            format,
+            module: None,
+            compiled: FxHashMap::default(),
+        }
+    }
+
+    pub fn get(&mut self, gpu: &Gpu, shading: Shading) -> Result<wgpu::RenderPipeline> {
+        if let Some(pipeline) = self.compiled.get(&shading) {
+            return Ok(pipeline.clone());
+        }
+        let label = shading.entry_point();
+        let module = self.module(gpu)?;
+        let stage = wgpu::ShaderStages::FRAGMENT;
+        let bindings = gpu.bind_group_layout(label, stage, shading.bindings())?;
+        let pipeline = gpu.guarded(|| self.compile(&gpu.device, &module, &bindings, shading))?;
+        log::debug!("compiled '{label}'");
+        self.compiled.insert(shading, pipeline.clone());
+        Ok(pipeline)
+    }
+
+    fn module(&mut self, gpu: &Gpu) -> Result<wgpu::ShaderModule> {
+        if let Some(module) = &self.module {
+            return Ok(module.clone());
+        }
+        let descriptor = wgpu::ShaderModuleDescriptor {
+            label: Some("board"),
+            source: wgpu::ShaderSource::Wgsl(SOURCE.into()),
+        };
+        let module = gpu.guarded(|| gpu.device.create_shader_module(descriptor))?;
+        self.module = Some(module.clone());
+        Ok(module)
+    }
+
+    fn compile(
+        &self,
+        device: &wgpu::Device,
+        module: &wgpu::ShaderModule,
+        bindings: &wgpu::BindGroupLayout,
+        shading: Shading,
+    ) -> wgpu::RenderPipeline {
+        let label = Some(shading.entry_point());
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label,
+            bind_group_layouts: &[Some(bindings)],
+            ..Default::default()
+        });
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label,
+            layout: Some(&layout),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some("cover_view"),
+                compilation_options: wgpu::PipelineCompilationOptions::default(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some(shading.entry_point()),
+                compilation_options: wgpu::PipelineCompilationOptions::default(),
+                targets: &[Some(self.format.into())],
+            }),
+            primitive: wgpu::PrimitiveState::default(),
+            depth_stencil: None,
+            multisample: wgpu::MultisampleState::default(),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
