@@ -26,7 +26,8 @@ pub fn capture(gpu: &Gpu, scene: &Scene) -> Result<Vec<[u8; 4]>> {
     download_pixels(gpu, target.texture())
 }
 
-fn download_pixels(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Vec<[u8; 4]>> {
+/// The pixels of an `Rgba8Unorm` texture, after all that has been submitted.
+pub fn download_pixels(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Vec<[u8; 4]>> {
     let size = texture.size();
     // A copy pads each row of the texture.
     let row_bytes = (PIXEL_BYTES * size.width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);

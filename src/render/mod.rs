@@ -14,6 +14,8 @@ mod scene;
 pub use board_pass::{BoardPass, begin_pass};
 pub use camera::Camera;
 pub use capture::capture;
+#[cfg(feature = "internals")]
+pub use capture::download_pixels;
 pub use image_files::{Animation, write_png, write_rgba_png};
 pub use palette::{Colour, Palette};
 pub use picture::Picture;
