@@ -16,7 +16,10 @@ struct Fill {
 @group(0) @binding(5) var<uniform> fill: Fill;
 
 fn soup_at(word: i32, y: i32) -> u32 {
-    return soup_word(fill.keys, fill.density, word, y);
+    // The `min` never changes the density. Without it Lavapipe 22 compiles the shader again at every
+    // dispatch, to fold the density into the soup's loop, and a small fill takes three times as long.
+    let density = min(fill.density, 65536u + sweep.end_row);
+    return soup_word(fill.keys, density, word, y);
 }
 
 @compute @workgroup_size(64)
