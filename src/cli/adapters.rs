@@ -4,47 +4,74 @@ use super::console::Console;
 use crate::engine::gpu::{Capacity, NO_ADAPTER, adapter_name, headless_instance, usable_adapters};
 use crate::life::{Result, format_bytes};
 use serde_json::json;
+use wgpu::{Adapter, AdapterInfo, DeviceType};
 
-pub fn run(json: bool, console: &Console) -> Result<()> {
+#[derive(clap::Args)]
+pub struct Options {
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(options: &Options, console: &Console) -> Result<()> {
     let adapters = usable_adapters(&headless_instance());
     if adapters.is_empty() {
         console.notice(NO_ADAPTER);
     }
     for (index, adapter) in adapters.iter().enumerate() {
-        let (info, capacity) = (adapter.get_info(), Capacity::of(adapter));
-        let (largest, driver) = (
-            capacity.largest_square(capacity.memory),
-            format!("{} {}", info.driver, info.driver_info),
-        );
-        let kind = match info.device_type {
-            wgpu::DeviceType::DiscreteGpu => "discrete",
-            wgpu::DeviceType::IntegratedGpu => "integrated",
-            wgpu::DeviceType::VirtualGpu => "virtual",
-            wgpu::DeviceType::Cpu => "software",
-            wgpu::DeviceType::Other => "other",
-        };
-        if json {
-            console.print_json(&json!({
-                "index": index, "name": info.name, "backend": info.backend.to_string(), "kind": kind, "driver": driver.trim(),
-                "subgroups": adapter.features().contains(wgpu::Features::SUBGROUP),
-                "memory": capacity.memory_is_known.then_some(capacity.memory), "largest_board": largest,
-            }))?;
+        if options.json {
+            console.print_json(&json_of(index, adapter))?;
         } else {
-            let basis = if capacity.memory_is_known {
-                "in"
-            } else {
-                "if it has"
-            };
-            console.print(format_args!(
-                "{index}: {}, {kind}, {}",
-                adapter_name(&info),
-                driver.trim()
-            ))?;
-            console.print(format_args!(
-                "   largest board {largest}, {basis} {}",
-                format_bytes(capacity.memory)
-            ))?;
+            console.print_lines(&text_of(index, adapter))?;
         }
     }
     Ok(())
+}
+
+fn json_of(index: usize, adapter: &Adapter) -> serde_json::Value {
+    let info = adapter.get_info();
+    let capacity = Capacity::of(adapter);
+    json!({
+        "index": index,
+        "name": info.name,
+        "backend": info.backend.to_string(),
+        "kind": kind_of(&info),
+        "driver": driver_of(&info),
+        "subgroups": adapter.features().contains(wgpu::Features::SUBGROUP),
+        "memory": capacity.memory_is_known.then_some(capacity.memory),
+        "largest_board": capacity.largest_square(capacity.memory),
+    })
+}
+
+fn text_of(index: usize, adapter: &Adapter) -> [String; 2] {
+    let info = adapter.get_info();
+    let name = adapter_name(&info);
+    let kind = kind_of(&info);
+    let driver = driver_of(&info);
+
+    let capacity = Capacity::of(adapter);
+    let largest = capacity.largest_square(capacity.memory);
+    let memory = format_bytes(capacity.memory);
+    let largest_line = if capacity.memory_is_known {
+        format!("   largest board {largest}, in {memory}")
+    } else {
+        format!("   largest board {largest}, if it has {memory}")
+    };
+    [format!("{index}: {name}, {kind}, {driver}"), largest_line]
+}
+
+fn kind_of(info: &AdapterInfo) -> &'static str {
+    match info.device_type {
+        DeviceType::DiscreteGpu => "discrete",
+        DeviceType::IntegratedGpu => "integrated",
+        DeviceType::VirtualGpu => "virtual",
+        DeviceType::Cpu => "software",
+        DeviceType::Other => "other",
+    }
+}
+
+/// The driver's name and version. A back end may leave either empty.
+fn driver_of(info: &AdapterInfo) -> String {
+    let driver = format!("{} {}", info.driver, info.driver_info);
+    driver.trim().to_owned()
 }

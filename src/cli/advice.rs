@@ -1,22 +1,78 @@
 //! What to do about an error, in terms of flags. The core names none.
+//!
+//! Advice is chosen by the error's `Cause`, which formatting the error into another message would
+//! lose. So add a place with `Error::at` or `Error::in_file`, and a remark with `with_remark`.
 
 use crate::life::{Cause, Error};
 
 /// The error's message, followed by the flags that would avoid it.
 pub fn with_advice(error: &Error) -> String {
-    let advice = match error.cause() {
-        Cause::OverBudget { .. } => "raise it with --max-memory".to_owned(),
+    match advice_for(error.cause()) {
+        Some(advice) => format!("{error}; {advice}"),
+        None => error.to_string(),
+    }
+}
+
+/// The error's message and its advice, followed by a remark of the caller's.
+pub fn with_remark(error: &Error, remark: &str) -> String {
+    format!("{}; {remark}", with_advice(error))
+}
+
+fn advice_for(cause: &Cause) -> Option<String> {
+    let advice = match cause {
+        Cause::OverBudget { .. } => "raise it with --max-memory",
         Cause::OffTheBoard {
             roomy_side: Some(side),
             ..
-        } => format!("use --size {side} or --edges none"),
-        Cause::OffTheBoard { .. } => "use --edges none".to_owned(),
-        Cause::NeedsPlane { .. } => "use --edges none, or --engine auto".to_owned(),
+        } => &format!("use --size {side} or --edges none"),
+        Cause::OffTheBoard { .. } => "use --edges none",
+        Cause::NeedsPlane { .. } => "use --edges none, or --engine auto",
         Cause::NeedsBoundedBoard { .. } => {
-            "give a --size with --edges wrap or dead, or use --engine auto".to_owned()
+            "give a --size with --edges wrap or dead, or use --engine auto"
         }
-        Cause::PictureTooLarge { .. } => "use a smaller --scale or --rect".to_owned(),
-        _ => return error.to_string(),
+        Cause::PictureTooLarge { .. } => "use a smaller --scale or --rect",
+        _ => return None,
     };
-    format!("{error}; {advice}")
+    Some(advice.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::path::Path;
+
+    fn needs_plane() -> Error {
+        Cause::NeedsPlane { engine: "hashlife" }.into()
+    }
+
+    #[test]
+    fn an_error_that_no_flag_would_avoid_is_left_as_it_is() {
+        assert_eq!(with_advice(&Error::invalid("a slip")), "a slip");
+    }
+
+    #[test]
+    fn advice_survives_the_places_that_are_put_before_an_error() {
+        let error = needs_plane().in_file(Path::new("a.rle")).at("stopped");
+        assert_eq!(
+            with_advice(&error),
+            "stopped: a.rle: the hashlife engine runs only on the unbounded plane; \
+             use --edges none, or --engine auto"
+        );
+    }
+
+    #[test]
+    fn a_remark_comes_after_the_advice() {
+        let text = with_remark(&needs_plane(), "going on");
+        assert!(text.ends_with("or --engine auto; going on"), "{text}");
+    }
+
+    #[test]
+    fn no_size_is_suggested_when_no_board_is_large_enough() {
+        let cause = Cause::OffTheBoard {
+            pattern: "3000000000×1".to_owned(),
+            board: "8×8".to_owned(),
+            roomy_side: None,
+        };
+        assert_eq!(advice_for(&cause).as_deref(), Some("use --edges none"));
+    }
 }

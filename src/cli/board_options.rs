@@ -1,15 +1,23 @@
-//! The options that say what board to start from, and what they come to.
+//! The options that say what board to start from, and how they combine with what a file says.
+//!
+//! For the size and for the edges alike, a flag comes first, then the board that `--rule` names,
+//! then the file's board, and last a default.
 
+use super::advice::with_remark;
 use super::console::Console;
-use crate::document::cache_folder;
-use crate::engine::{Devices, EngineKind, Setup, generation_after};
-use crate::formats::library;
-use crate::formats::{self, Input, ReadOptions};
-use crate::life::{
-    Budget, Cells, Density, Edges, Error, ErrorKind, Pattern, Result, RuleSpec, Size, Soup,
-    Topology, parse_bytes, parse_count,
-};
+use super::machine_options::MachineOptions;
+use super::open::open_pattern;
+use super::seeds::Seeds;
+use crate::engine::{EngineKind, Setup};
+use crate::formats::ReadOptions;
+use crate::life::{Density, Edges, Pattern, Result, RuleSpec, Size, Soup, Topology, parse_count};
 use std::path::{Path, PathBuf};
+
+// The sides of the default boards, each of which its engine gets through in good time.
+const SPARSE_SIDE: u32 = 256;
+const PLANE_SIDE: u32 = 1024;
+const CPU_SIDE: u32 = 2048;
+const GPU_SIDE: u32 = 16384;
 
 #[derive(Clone, Default, clap::Args)]
 pub struct BoardOptions {
@@ -25,135 +33,15 @@ pub struct BoardOptions {
     #[arg(long)]
     pub rule: Option<RuleSpec>,
     /// Fill the board at random, as 0.35 or 35% [default: 50%]
-    #[arg(
-        long,
-        value_name = "DENSITY",
-        conflicts_with = "pattern",
-        allow_hyphen_values = true
-    )]
+    #[arg(long, value_name = "DENSITY", allow_hyphen_values = true)]
+    #[arg(conflicts_with = "pattern")]
     pub soup: Option<Density>,
     /// The soup's seed; without it one is picked and reported
-    #[arg(long, value_parser = parse_count, conflicts_with = "pattern", allow_hyphen_values = true)]
+    #[arg(long, value_parser = parse_count, allow_hyphen_values = true)]
+    #[arg(conflicts_with = "pattern")]
     pub seed: Option<u64>,
     #[command(flatten)]
     pub machine: MachineOptions,
-}
-
-#[derive(Clone, Default, clap::Args)]
-pub struct MachineOptions {
-    /// A named engine runs or fails; it never falls back
-    #[arg(long, default_value_t)]
-    pub engine: EngineKind,
-    /// Picks a GPU by its index or part of its name
-    #[arg(long, value_name = "TEXT")]
-    pub adapter: Option<String>,
-    /// The budget of the CPU engines and the timeline, as 512M or 4G [default: half the machine's memory]
-    #[arg(long, value_parser = parse_bytes, value_name = "BYTES")]
-    pub max_memory: Option<u64>,
-}
-
-/// How far to run.
-#[derive(Clone, Default, clap::Args)]
-#[group(multiple = false)]
-pub struct Distance {
-    /// How many generations to advance, as 1000, 1e6 or 2^40
-    #[arg(long, value_parser = parse_count, value_name = "N", allow_hyphen_values = true)]
-    pub gens: Option<u64>,
-    /// The generation to reach, in place of --gens
-    #[arg(long, value_parser = parse_count, value_name = "N", allow_hyphen_values = true)]
-    pub to: Option<u64>,
-}
-
-impl Distance {
-    pub fn is_given(&self) -> bool {
-        self.gens.or(self.to).is_some()
-    }
-
-    pub fn require(&self) -> Result<()> {
-        if self.is_given() {
-            Ok(())
-        } else {
-            Err(Error::invalid(
-                "say how far to run, with --gens N or --to N",
-            ))
-        }
-    }
-
-    /// The generation to reach; the last there is, if none was given.
-    pub fn target(&self, from: u64) -> Result<u64> {
-        match (self.gens, self.to.unwrap_or(u64::MAX)) {
-            (Some(generations), _) => generation_after(from, generations),
-            (None, to) if to < from => Err(Error::invalid(format!(
-                "the pattern is already at generation {from}, past --to {to}"
-            ))),
-            (None, to) => Ok(to),
-        }
-    }
-}
-
-pub fn parse_positive(text: &str) -> Result<u64> {
-    Some(parse_count(text)?)
-        .filter(|&count| count > 0)
-        .ok_or_else(|| Error::invalid("it must be at least 1"))
-}
-
-impl MachineOptions {
-    pub fn setup(&self) -> Result<Setup> {
-        let default = Setup::default();
-        let shape = std::env::var("LIFEBOARD_KERNEL").ok().map(|text| {
-            text.parse()
-                .map_err(|error: Error| error.at("LIFEBOARD_KERNEL"))
-        });
-        Ok(Setup {
-            engine: self.engine,
-            devices: Devices::new(self.adapter.clone()),
-            budget: self.max_memory.map_or(default.budget.clone(), Budget::new),
-            cache_folder: cache_folder(),
-            shape: shape.transpose()?,
-            ..default
-        })
-    }
-}
-
-/// A board that the engine which will run it gets through in good time.
-pub fn default_size(setup: &Setup, edges: Edges) -> Size {
-    Size::square(match setup.engine {
-        EngineKind::Sparse => 256,
-        EngineKind::Auto | EngineKind::Gpu if edges != Edges::None => setup
-            .devices
-            .gpu()
-            .map_or(2048, |gpu| if gpu.is_software() { 2048 } else { 16384 }),
-        EngineKind::Tiles if edges != Edges::None => 2048,
-        _ => 1024,
-    })
-}
-
-pub fn open_pattern(name: &Path, options: &ReadOptions) -> Result<Pattern> {
-    if name == Path::new("-") {
-        return formats::read(&Input::stream("standard input", std::io::stdin())?, options);
-    }
-    let text = name.to_string_lossy();
-    match library::find(&text) {
-        Some(entry) if !name.is_file() => Ok(Pattern {
-            rule: options.rule.unwrap_or(entry.pattern.rule),
-            ..entry.pattern.clone()
-        }),
-        _ if name.try_exists().is_ok_and(|exists| !exists) => {
-            let near = library::entries()
-                .iter()
-                .find(|entry| text.len() > 2 && entry.id.contains(&text.to_lowercase()));
-            let hint = near.map_or("`lifeboard patterns` lists those".to_owned(), |entry| {
-                format!("did you mean {}?", entry.id)
-            });
-            Err(Error::new(
-                ErrorKind::Io,
-                format!(
-                    "{text}: there is no such file, and no built-in pattern of that name; {hint}"
-                ),
-            ))
-        }
-        _ => formats::read(&Input::file(name)?, options),
-    }
 }
 
 impl BoardOptions {
@@ -167,119 +55,193 @@ impl BoardOptions {
             || self.seed.is_some()
     }
 
-    /// With the first of a range of seeds as its seed.
-    pub fn for_seeds(&self, seeds: Option<Seeds>) -> Self {
+    /// These options, with the first of the seeds as the seed if there are any.
+    pub fn with_first_of(&self, seeds: Option<Seeds>) -> Self {
         Self {
-            seed: seeds.map(|seeds| seeds.first).or(self.seed),
+            seed: seeds.map(Seeds::first).or(self.seed),
             ..self.clone()
         }
     }
 
-    /// The pattern to start from, placed on its board.
+    /// The pattern to start from, placed on its board. A file is read within the setup's budget.
     pub fn pattern(&self, setup: &Setup, console: &Console) -> Result<Pattern> {
-        let (rule, suffix) = (
-            self.rule.map(|spec| spec.rule),
-            self.rule.and_then(|spec| spec.topology),
-        );
-        let ignores_topology = suffix.is_some()
-            || self.edges == Some(Edges::None)
-            || (self.edges.is_some() && self.size.is_some());
         console.show_progress("reading", &console.progress);
-        let options = ReadOptions {
-            rule,
-            ignores_topology,
-            budget: setup.budget.clone(),
-            progress: console.progress.clone(),
+        let pattern = match &self.pattern {
+            Some(name) => self.placed_file(name, setup, console)?,
+            None => self.placed_soup(setup)?,
         };
-        let file = self
-            .pattern
-            .as_deref()
-            .map(|name| open_pattern(name, &options))
-            .transpose()?;
-
-        let named = suffix
-            .or(file.as_ref().map(|file| file.topology))
-            .filter(|&topology| topology != Topology::Plane);
-        let usual = if self.size.is_some() || file.is_none() {
-            Edges::Wrap
-        } else {
-            Edges::None
-        };
-        let edges = self.edges.or(named.map(Topology::edges)).unwrap_or(usual);
-        let size = self
-            .size
-            .or(named.and_then(Topology::size))
-            .unwrap_or_else(|| default_size(setup, edges));
-        let pattern = file.unwrap_or_else(|| {
-            let soup = Pattern::soup(
-                size,
-                self.soup.unwrap_or(Density::HALF),
-                self.seed.unwrap_or_else(Soup::fresh_seed),
-            );
-            Pattern {
-                rule: rule.unwrap_or(soup.rule),
-                ..soup
-            }
-        });
-        let placed = pattern.with_topology(edges.with_size(size));
-        let pattern = placed.map_err(|error| {
-            self.pattern
-                .as_ref()
-                .map_or(error.clone(), |name| error.at(name.display()))
-        })?;
-
-        if setup.engine == EngineKind::Auto
-            && edges != Edges::None
-            && let Err(error) = setup.devices.gpu()
-        {
-            if setup.devices.wanted().is_some() {
-                return Err(error);
-            }
-            console.notice(format_args!("{error}; using the CPU"));
+        if setup.engine == EngineKind::Auto && pattern.topology.size().is_some() {
+            check_for_gpu(setup, console)?;
         }
         Ok(pattern)
     }
-}
 
-pub fn with_seed(pattern: &Pattern, seed: u64) -> Pattern {
-    match pattern.cells {
-        Cells::Soup(soup) => Pattern {
-            cells: Cells::Soup(Soup { seed, ..soup }),
-            ..pattern.clone()
-        },
-        _ => pattern.clone(),
+    fn placed_file(&self, name: &Path, setup: &Setup, console: &Console) -> Result<Pattern> {
+        let mut options = ReadOptions::within(&setup.budget);
+        options.rule = self.rule.map(|spec| spec.rule);
+        options.ignores_topology = self.replaces_topology();
+        options.progress = console.progress.clone();
+        let pattern = open_pattern(name, &options)?;
+
+        let topology = self.topology_for_file(pattern.topology, setup);
+        pattern
+            .with_topology(topology)
+            .map_err(|error| error.in_file(name))
     }
-}
 
-#[derive(Clone, Copy)]
-pub struct Seeds {
-    first: u64,
-    last: u64,
-}
+    fn placed_soup(&self, setup: &Setup) -> Result<Pattern> {
+        let named = self.topology_in_rule();
+        let edges = self.edges_given(named).unwrap_or(Edges::Wrap);
+        let size = self.size_for(named, edges, setup);
+        let density = self.soup.unwrap_or(Density::HALF);
+        let seed = self.seed.unwrap_or_else(Soup::fresh_seed);
 
-impl Seeds {
-    pub fn after_first(seeds: Option<Self>) -> impl Iterator<Item = u64> {
-        seeds
-            .into_iter()
-            .flat_map(|seeds| seeds.first..=seeds.last)
-            .skip(1)
-    }
-}
-
-impl std::str::FromStr for Seeds {
-    type Err = Error;
-    fn from_str(text: &str) -> Result<Self> {
-        let (first, last) = text
-            .split_once("..")
-            .ok_or_else(|| Error::invalid("write the seeds as 1..100"))?;
-        let (first, last) = (
-            parse_count(first)?,
-            parse_count(last.trim_start_matches('='))?,
-        );
-        if first > last {
-            Err(Error::invalid("the first seed is past the last"))
-        } else {
-            Ok(Self { first, last })
+        let mut soup = Pattern::soup(size, density, seed);
+        if let Some(spec) = self.rule {
+            soup = soup.with_rule(spec.rule);
         }
+        soup.with_topology(edges.with_size(size))
+    }
+
+    fn topology_for_file(&self, in_file: Topology, setup: &Setup) -> Topology {
+        let named = Some(self.topology_in_rule().unwrap_or(in_file));
+        let default_edges = match self.size {
+            Some(_) => Edges::Wrap,
+            None => Edges::None,
+        };
+        let edges = self.edges_given(named).unwrap_or(default_edges);
+        edges.with_size(self.size_for(named, edges, setup))
+    }
+
+    /// The board after the colon in a `--rule` such as `B3/S23:T100,80`.
+    fn topology_in_rule(&self) -> Option<Topology> {
+        self.rule?.topology
+    }
+
+    /// Whether the options leave nothing of a file's own board.
+    fn replaces_topology(&self) -> bool {
+        let flags_say_all = match self.edges {
+            Some(Edges::None) => true,
+            Some(Edges::Wrap | Edges::Dead) => self.size.is_some(),
+            None => false,
+        };
+        flags_say_all || self.topology_in_rule().is_some()
+    }
+
+    /// `named` is the board that the rule or the file names. The plane is what a file gets by
+    /// naming none, so it gives way to the default.
+    fn edges_given(&self, named: Option<Topology>) -> Option<Edges> {
+        let bounded = named.filter(|topology| topology.size().is_some());
+        self.edges.or(bounded.map(Topology::edges))
+    }
+
+    fn size_for(&self, named: Option<Topology>, edges: Edges, setup: &Setup) -> Size {
+        let given = self.size.or(named.and_then(Topology::size));
+        given.unwrap_or_else(|| Size::square(default_side(edges, setup)))
+    }
+}
+
+fn default_side(edges: Edges, setup: &Setup) -> u32 {
+    match (setup.engine, edges) {
+        (EngineKind::Sparse, _) => SPARSE_SIDE,
+        (EngineKind::Hashlife, _) | (_, Edges::None) => PLANE_SIDE,
+        (EngineKind::Tiles, Edges::Wrap | Edges::Dead) => CPU_SIDE,
+        (EngineKind::Auto | EngineKind::Gpu, Edges::Wrap | Edges::Dead) => {
+            let has_real_gpu = setup.devices.gpu().is_ok_and(|gpu| !gpu.is_software());
+            if has_real_gpu { GPU_SIDE } else { CPU_SIDE }
+        }
+    }
+}
+
+/// Tells the user if `auto` must do without a GPU. That is an error if `--adapter` asked for one.
+fn check_for_gpu(setup: &Setup, console: &Console) -> Result<()> {
+    let Err(error) = setup.devices.gpu() else {
+        return Ok(());
+    };
+    if setup.devices.wanted().is_some() {
+        return Err(error);
+    }
+    console.notice(with_remark(&error, "using the CPU"));
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use clap::Parser;
+
+    #[derive(Parser)]
+    #[command(no_binary_name = true)]
+    struct Flags {
+        #[command(flatten)]
+        board: BoardOptions,
+    }
+
+    fn options(flags: &str) -> BoardOptions {
+        Flags::try_parse_from(flags.split_whitespace())
+            .unwrap()
+            .board
+    }
+
+    fn tiles() -> Setup {
+        Setup::default().with_engine(EngineKind::Tiles)
+    }
+
+    fn wrap(side: u32) -> Topology {
+        Topology::Wrap(Size::square(side))
+    }
+
+    fn dead(side: u32) -> Topology {
+        Topology::Dead(Size::square(side))
+    }
+
+    #[test]
+    fn flags_come_before_the_rule_and_the_rule_before_the_file() {
+        for (flags, in_file, expected) in [
+            ("", Topology::Plane, Topology::Plane),
+            ("", dead(10), dead(10)),
+            ("--size 20", Topology::Plane, wrap(20)),
+            ("--size 20", dead(10), dead(20)),
+            ("--edges wrap", dead(10), wrap(10)),
+            ("--edges none", dead(10), Topology::Plane),
+            ("--edges dead", Topology::Plane, dead(2048)),
+            ("--rule B3/S23:T30,30", dead(10), wrap(30)),
+            ("--rule B3/S23:T30,30 --size 20", dead(10), wrap(20)),
+        ] {
+            let found = options(flags).topology_for_file(in_file, &tiles());
+            assert_eq!(found, expected, "{flags} on {in_file}");
+        }
+    }
+
+    #[test]
+    fn a_soup_is_on_a_torus_unless_something_says_otherwise() {
+        for (flags, expected) in [
+            ("", wrap(2048)),
+            ("--rule B3/S23:P30,30", dead(30)),
+            ("--size 20 --edges none", Topology::Plane),
+        ] {
+            let soup = options(flags).placed_soup(&tiles()).unwrap();
+            assert_eq!(soup.topology, expected, "{flags}");
+        }
+    }
+
+    #[test]
+    fn the_board_of_a_file_is_ignored_only_if_none_of_it_is_needed() {
+        for flags in [
+            "--edges none",
+            "--edges wrap --size 8",
+            "--rule B3/S23:T8,8",
+        ] {
+            assert!(options(flags).replaces_topology(), "{flags}");
+        }
+        for flags in ["", "--edges wrap", "--size 8", "--rule B3/S23"] {
+            assert!(!options(flags).replaces_topology(), "{flags}");
+        }
+    }
+
+    #[test]
+    fn max_memory_is_the_limit_of_the_budget() {
+        let setup = options("--max-memory 3M").machine.setup().unwrap();
+        assert_eq!(setup.budget.limit(), 3 << 20);
     }
 }

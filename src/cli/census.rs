@@ -1,11 +1,14 @@
 //! `lifeboard census`: the objects on a board, by kind.
 
-use super::board_options::{BoardOptions, Distance, Seeds, with_seed};
+use super::board_options::BoardOptions;
 use super::console::Console;
+use super::distance::Distance;
+use super::seeds::{Seeds, restart_with_seed};
 use crate::analysis::{Census, Run, census};
-use crate::document::{Recipe, Timeline};
+use crate::document::Timeline;
 use crate::life::{Result, format_count};
 use serde::Serialize;
+use std::time::Instant;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -26,113 +29,124 @@ pub struct Options {
     json: bool,
 }
 
+pub fn run(options: &Options, console: &Console) -> Result<()> {
+    options.distance.require()?;
+    let setup = options.board.machine.setup()?;
+    let board_options = options.board.with_first_of(options.seeds);
+    let origin = board_options.pattern(&setup, console)?;
+    let target = options.distance.target(origin.generation)?;
+
+    console.catch_interrupts();
+    let mut report = Report::empty(target, origin.seed());
+    let snapshot_bytes = 0;
+    let mut timeline = Timeline::new(origin, &setup, snapshot_bytes, &console.progress)?;
+    advance(&mut timeline, target, console)?;
+    report.count(&mut timeline, options.seeds.map(Seeds::first), console)?;
+    if let Some(seeds) = options.seeds {
+        for seed in seeds.after_first() {
+            restart_with_seed(&mut timeline, seed, &console.progress)?;
+            advance(&mut timeline, target, console)?;
+            report.count(&mut timeline, Some(seed), console)?;
+        }
+    }
+
+    if options.json {
+        console.print_json(&report)
+    } else {
+        console.print(report.heading())?;
+        console.print_lines(&report.rows())
+    }
+}
+
+fn advance(timeline: &mut Timeline, target: u64, console: &Console) -> Result<()> {
+    let first = timeline.generation();
+    let bar = console.show_run_progress("running", first, target);
+    let progress = &console.progress;
+    timeline.board().prepare(target - first, progress)?;
+    timeline.seek_with(target, progress, &mut |timeline| {
+        bar.report(timeline.generation());
+        Ok(())
+    })
+}
+
+/// The sum over all boards. The fields' names are those of the JSON, which programs depend on.
 #[derive(Serialize)]
 struct Report {
     #[serde(flatten)]
     census: Census,
+    /// The seed of the only soup, or of the first.
     #[serde(skip_serializing_if = "Option::is_none")]
     seed: Option<u64>,
+    /// Given only with `--seeds`.
     #[serde(skip_serializing_if = "Option::is_none")]
     last_seed: Option<u64>,
-    /// The counting alone.
+    /// The time of the counting, without the stepping.
     seconds: f64,
 }
 
-pub fn run(options: &Options, console: &Console) -> Result<()> {
-    options.distance.require()?;
-    let (setup, progress) = (options.board.machine.setup()?, &console.progress);
-    let origin = options
-        .board
-        .for_seeds(options.seeds)
-        .pattern(&setup, console)?;
-    let (first, target) = (
-        origin.generation,
-        options.distance.target(origin.generation)?,
-    );
-    console.catch_interrupts();
-    let mut timeline = Timeline::new(origin.clone(), &setup, 0, progress)?;
-    let mut report = Report {
-        census: Census {
-            generation: target,
-            ..Census::default()
-        },
-        seed: origin.seed(),
-        last_seed: None,
-        seconds: 0.0,
-    };
-    let mut later_seeds = Seeds::after_first(options.seeds);
-    loop {
-        console.show_progress("running", progress);
-        timeline.board().prepare(target - first, progress)?;
-        timeline.seek_with(target, progress, &mut |timeline| {
-            progress.report(
-                (timeline.generation() - first) as f64,
-                (target - first) as f64,
-            );
-            Ok(())
-        })?;
-        console.show_progress("counting", progress);
-        let start = std::time::Instant::now();
-        let mut found = census(timeline.board(), progress)?;
-        report.last_seed = options.seeds.and(timeline.recipe().origin.seed());
-        found
-            .objects
-            .iter_mut()
-            .for_each(|entry| entry.seed = report.last_seed);
-        report.census.add(found);
-        report.seconds += start.elapsed().as_secs_f64();
-        let Some(seed) = later_seeds.next() else {
-            break;
-        };
-        timeline.restore_nearest(&Recipe::new(with_seed(&origin, seed)), 0, progress)?;
+impl Report {
+    fn empty(generation: u64, seed: Option<u64>) -> Self {
+        Self {
+            census: Census {
+                generation,
+                ..Census::default()
+            },
+            seed,
+            last_seed: None,
+            seconds: 0.0,
+        }
     }
-    if options.json {
-        console.print_json(&report)
-    } else {
-        print(&report, console)
-    }
-}
 
-fn print(
-    Report {
-        census,
-        seed,
-        last_seed,
-        ..
-    }: &Report,
-    console: &Console,
-) -> Result<()> {
-    let total: u64 = census.objects.iter().map(|entry| entry.count).sum();
-    let seed = match (seed, last_seed) {
-        (Some(first), Some(last)) => format!(", seeds {first} to {last}"),
-        (Some(seed), None) => format!(", seed {seed}"),
-        _ => String::new(),
-    };
-    let [generation, population, objects, unsettled] = [
-        census.generation.into(),
-        census.population,
-        total.into(),
-        census.unsettled_cells,
-    ]
-    .map(format_count);
-    console.print(format_args!(
-        "generation {generation}{seed}: population {population}, {objects} objects, {unsettled} unsettled cells"
-    ))?;
-    census.objects.iter().try_for_each(|entry| {
-        let (share, name, at) = (
-            100.0 * entry.count as f64 / total as f64,
-            entry.name.unwrap_or(""),
-            entry.example,
-        );
-        let soup = entry
-            .seed
-            .map_or(String::new(), |seed| format!(" of seed {seed}"));
-        console.print(format_args!(
-            "{:>13} {share:>8.4}%  {name:<24} {:<28} one at ({}, {}){soup}",
-            format_count(entry.count),
-            entry.apgcode,
-            at.x,
-            at.y
-        ))
-    })
+    /// Adds the objects of a board. If it is one soup of many, `seed` says which.
+    fn count(&mut self, run: &mut dyn Run, seed: Option<u64>, console: &Console) -> Result<()> {
+        console.show_progress("counting", &console.progress);
+        let began = Instant::now();
+        let mut found = census(run.board(), &console.progress)?;
+        for entry in &mut found.objects {
+            entry.seed = seed;
+        }
+        self.census.add(found);
+        self.last_seed = seed;
+        self.seconds += began.elapsed().as_secs_f64();
+        Ok(())
+    }
+
+    fn object_count(&self) -> u64 {
+        self.census.objects.iter().map(|entry| entry.count).sum()
+    }
+
+    fn heading(&self) -> String {
+        let seeds = match (self.seed, self.last_seed) {
+            (Some(first), Some(last)) => format!(", seeds {first} to {last}"),
+            (Some(seed), None) => format!(", seed {seed}"),
+            (None, _) => String::new(),
+        };
+        format!(
+            "generation {}{seeds}: population {}, {} objects, {} unsettled cells",
+            format_count(self.census.generation),
+            format_count(self.census.population),
+            format_count(self.object_count()),
+            format_count(self.census.unsettled_cells),
+        )
+    }
+
+    /// A line for each kind of object.
+    fn rows(&self) -> Vec<String> {
+        let total = self.object_count();
+        let mut rows = Vec::new();
+        for entry in &self.census.objects {
+            let count = format_count(entry.count);
+            let percent = 100.0 * entry.count as f64 / total as f64;
+            let name = entry.name.unwrap_or("");
+            let code = &entry.apgcode;
+            let mut example = format!("one at ({}, {})", entry.example.x, entry.example.y);
+            if let Some(seed) = entry.seed {
+                example += &format!(" of seed {seed}");
+            }
+            rows.push(format!(
+                "{count:>13} {percent:>8.4}%  {name:<24} {code:<28} {example}"
+            ));
+        }
+        rows
+    }
 }

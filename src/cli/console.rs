@@ -1,105 +1,105 @@
-//! Standard output for results; standard error for notices and progress; Ctrl+C.
+//! The terminal: results on standard output, notices and progress on standard error, and Ctrl+C.
 
+use super::advice::with_advice;
+use super::exit_status::ExitStatus;
+use super::progress_bar::{ProgressBar, RunProgress};
 use crate::formats::abandon_drafts;
 use crate::life::{Error, ErrorKind, Progress, Result};
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use parking_lot::Mutex;
 use std::fmt::Display;
-use std::io::{IsTerminal, Write};
-use std::sync::Arc;
+use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-pub const INTERRUPTED: u8 = 130;
-const BAR_STEPS: f32 = 10_000.0;
+/// `timeout` and job schedulers send one signal twice, so two this close together count as one.
+const SIGNAL_ECHO: Duration = Duration::from_millis(30);
 
 pub struct Console {
-    /// Cancelled by the first Ctrl+C.
+    /// The first Ctrl+C cancels this.
     pub progress: Progress,
     bar: ProgressBar,
-    /// What the bar shows.
-    watched: Arc<Mutex<Option<Progress>>>,
-    /// Standard output carries a pattern, so results go with the notices.
-    pub output_is_taken: AtomicBool,
+    results_go_to_stderr: AtomicBool,
 }
 
 impl Console {
     pub fn new() -> Self {
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {eta:>4} left")
-            .unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar =
-            ProgressBar::with_draw_target(Some(BAR_STEPS as u64), ProgressDrawTarget::hidden())
-                .with_style(style);
-        let watched = Arc::new(Mutex::new(None::<Progress>));
-        if std::io::stderr().is_terminal() {
-            let (bar, watched) = (bar.clone(), watched.clone());
-            std::thread::spawn(move || {
-                loop {
-                    // Work that ends sooner than this shows no bar at all.
-                    std::thread::sleep(Duration::from_millis(200));
-                    if let Some(progress) = &*watched.lock() {
-                        if bar.is_hidden() {
-                            bar.set_draw_target(ProgressDrawTarget::stderr());
-                        }
-                        bar.set_position((progress.fraction() * BAR_STEPS) as u64);
-                    }
-                }
-            });
-        }
         Self {
             progress: Progress::default(),
-            bar,
-            watched,
-            output_is_taken: AtomicBool::new(false),
+            bar: ProgressBar::new(),
+            results_go_to_stderr: AtomicBool::new(false),
         }
     }
 
     /// From now on Ctrl+C asks the work to stop, and a second one leaves at once.
     pub fn catch_interrupts(&self) {
-        /// `timeout` and job schedulers send one signal twice.
-        const ECHO: Duration = Duration::from_millis(30);
-        let (progress, mut first) = (self.progress.clone(), None);
+        let progress = self.progress.clone();
+        let mut first_signal = None;
         let handler = move || {
-            if first.get_or_insert_with(std::time::Instant::now).elapsed() > ECHO {
+            let first = *first_signal.get_or_insert_with(Instant::now);
+            if first.elapsed() > SIGNAL_ECHO {
                 abandon_drafts();
-                std::process::exit(INTERRUPTED.into());
+                std::process::exit(ExitStatus::Interrupted.code().into());
             }
             progress.cancel();
         };
         // Without a handler Ctrl+C still ends the program, and files are still replaced whole.
-        ctrlc::set_handler(handler).ok();
+        if let Err(error) = ctrlc::set_handler(handler) {
+            log::warn!("Ctrl+C cannot be caught: {error}");
+        }
     }
 
-    pub fn show_progress(&self, doing: &'static str, progress: &Progress) {
-        let mut watched = self.watched.lock();
-        progress.report(0.0, 1.0);
-        self.bar.reset();
-        self.bar.set_message(doing);
-        *watched = Some(progress.clone());
+    pub fn show_progress(&self, label: &'static str, progress: &Progress) {
+        self.bar.watch(label, progress);
+    }
+
+    /// Shows a bar for a run between two generations. The caller reports each one that is reached.
+    pub fn show_run_progress(&self, label: &'static str, first: u64, last: u64) -> RunProgress {
+        let run = RunProgress::new(first, last);
+        self.bar.watch(label, &run.progress);
+        run
     }
 
     pub fn hide_progress(&self) {
-        *self.watched.lock() = None;
-        self.bar.finish_and_clear();
+        self.bar.hide();
     }
 
+    /// Leaves standard output free for a pattern: from now on results go with the notices.
+    pub fn send_results_to_stderr(&self) {
+        self.results_go_to_stderr.store(true, Relaxed);
+    }
+
+    /// Prints one line of a result.
     pub fn print(&self, line: impl Display) -> Result<()> {
-        let out: &mut dyn Write = if self.output_is_taken.load(Relaxed) {
+        let out: &mut dyn Write = if self.results_go_to_stderr.load(Relaxed) {
             &mut std::io::stderr()
         } else {
             &mut std::io::stdout()
         };
-        Ok(self.bar.suspend(|| writeln!(out, "{line}"))?)
+        self.bar.suspend(|| writeln!(out, "{line}"))?;
+        Ok(())
+    }
+
+    pub fn print_lines(&self, lines: &[String]) -> Result<()> {
+        for line in lines {
+            self.print(line)?;
+        }
+        Ok(())
     }
 
     pub fn print_json(&self, value: &impl serde::Serialize) -> Result<()> {
-        self.print(serde_json::to_string(value).map_err(|error| Error::new(ErrorKind::Io, error))?)
+        let line =
+            serde_json::to_string(value).map_err(|error| Error::new(ErrorKind::Io, error))?;
+        self.print(line)
     }
 
+    /// Tells the user something that is not a result. For an `Error`, use `print_error`.
     pub fn notice(&self, message: impl Display) {
+        let write = || writeln!(std::io::stderr(), "lifeboard: {message}");
         // With standard error closed there is nobody left to tell.
-        self.bar
-            .suspend(|| writeln!(std::io::stderr(), "lifeboard: {message}"))
-            .ok();
+        self.bar.suspend(write).ok();
+    }
+
+    /// Tells the user of an error, and of the flags that would avoid it.
+    pub fn print_error(&self, error: &Error) {
+        self.notice(with_advice(error));
     }
 }

@@ -1,37 +1,65 @@
 //! The program itself, on the CPU.
 
 use crate::support::*;
-use serde_json::json;
+use serde_json::{Value, json};
+use std::path::Path;
+
+fn run_in(folder: &Path, arguments: &str) -> Outcome {
+    finish(&mut program(folder, arguments))
+}
 
 fn run(arguments: &str) -> Outcome {
-    finish(&mut program(tempfile::tempdir().unwrap().path(), arguments))
+    run_in(tempfile::tempdir().unwrap().path(), arguments)
+}
+
+#[track_caller]
+fn assert_contains(text: &str, words: &str) {
+    assert!(text.contains(words), "no {words:?} in {text:?}");
+}
+
+/// The one line that a command which must be refused prints.
+#[track_caller]
+fn refusal(arguments: &str) -> String {
+    let outcome = run(arguments);
+    assert_eq!(outcome.status, 2, "{arguments}: {}", outcome.err);
+    assert_eq!(
+        outcome.err.lines().count(),
+        1,
+        "{arguments}: {}",
+        outcome.err
+    );
+    outcome.err.trim_end().to_owned()
+}
+
+#[track_caller]
+fn assert_advises(arguments: &str, advice: &str) {
+    let line = refusal(arguments);
+    assert!(
+        line.ends_with(&format!("; {advice}")),
+        "{arguments}: {line}"
+    );
 }
 
 #[test]
 fn run_prints_the_documented_fields_at_each_interval() {
     let lines = run("run glider --gens 10 --every 4 --json").json();
-    assert_eq!(
-        lines
-            .iter()
-            .map(|line| line["generation"].as_u64().unwrap())
-            .collect::<Vec<_>>(),
-        [4, 8, 10]
-    );
-    for (field, value) in [
-        ("population", json!(5)),
-        ("bounds", json!([2, 2, 3, 3])),
-        ("rule", json!("B3/S23")),
-        ("edges", json!("none")),
-        ("engine", json!("hashlife")),
-    ] {
-        assert_eq!(lines[1][field], value);
-    }
-    assert!(lines[1]["seconds"].is_f64() && lines[1]["setup_seconds"].is_f64());
-    assert!(
-        run("run gosper-glider-gun --gens 3e18 --json")
-            .out
-            .contains("\"population\":500000000000000036,")
-    );
+    let generations: Vec<&Value> = lines.iter().map(|line| &line["generation"]).collect();
+    assert_eq!(generations, [4, 8, 10]);
+
+    let second = &lines[1];
+    assert_eq!(second["population"], 5);
+    assert_eq!(second["bounds"], json!([2, 2, 3, 3]));
+    assert_eq!(second["rule"], "B3/S23");
+    assert_eq!(second["edges"], "none");
+    assert_eq!(second["engine"], "hashlife");
+    assert!(second["seconds"].is_f64(), "{second}");
+    assert!(second["setup_seconds"].is_f64(), "{second}");
+}
+
+#[test]
+fn a_population_too_large_for_a_float_is_printed_exactly() {
+    let outcome = run("run gosper-glider-gun --gens 3e18 --json");
+    assert_contains(&outcome.out, "\"population\":500000000000000036,");
 }
 
 #[test]
@@ -44,7 +72,10 @@ fn bad_input_gets_one_line_and_status_2() {
         ("run --soup 150% --gens 1", "density"),
         ("run glider --gens 1.5", "not a count"),
         ("run glider", "--gens"),
-        ("run nothing.rle --gens 1", "no such file"),
+        (
+            "run nothing.rle --gens 1",
+            "nothing.rle: there is no such file",
+        ),
         ("run . --gens 1", "folder"),
         (
             "run gosper-glider-gun --size 32 --gens 1",
@@ -56,13 +87,70 @@ fn bad_input_gets_one_line_and_status_2() {
         ("run --size 2e9 --engine tiles --gens 1", "memory budget"),
         ("compare glider --gens 1 --engines gpu", "two names"),
     ] {
-        let outcome = run(arguments);
-        assert!(
-            outcome.status == 2 && outcome.err.lines().count() == 1 && outcome.err.contains(words),
-            "{arguments}: {}",
-            outcome.err
+        assert_contains(&refusal(arguments), words);
+    }
+}
+
+#[test]
+fn a_board_over_the_memory_budget_is_told_to_raise_it() {
+    for command in ["run", "census", "compare", "bench"] {
+        assert_advises(
+            &format!("{command} --size 20000 --engine tiles --gens 1 --max-memory 1M"),
+            "raise it with --max-memory",
         );
     }
+}
+
+#[test]
+fn a_run_that_outgrows_the_budget_keeps_its_advice_and_writes_what_it_reached() {
+    let folder = tempfile::tempdir().unwrap();
+    // Under B1 a pattern grows in all directions at the speed of light.
+    let arguments =
+        "run block --rule B1/S --engine tiles --gens 1e6 --max-memory 2M -o a.lifeboard";
+    let outcome = run_in(folder.path(), arguments);
+    assert_eq!(outcome.status, 2);
+    assert_contains(&outcome.err, "stopped at generation ");
+    assert_contains(&outcome.err, "; raise it with --max-memory");
+    assert!(folder.path().join("a.lifeboard").is_file());
+}
+
+#[test]
+fn a_board_too_small_for_its_pattern_is_told_a_size_that_fits() {
+    for command in ["run", "census", "compare"] {
+        assert_advises(
+            &format!("{command} gosper-glider-gun --size 32 --gens 1"),
+            "use --size 64 or --edges none",
+        );
+    }
+}
+
+#[test]
+fn an_engine_that_cannot_run_the_edges_is_told_which_it_can() {
+    let for_hashlife = "use --edges none, or --engine auto";
+    assert_advises("run --size 8 --engine hashlife --gens 1", for_hashlife);
+    assert_advises(
+        "bench --size 8 --engine hashlife --edges dead",
+        for_hashlife,
+    );
+    assert_advises(
+        "run glider --engine gpu --gens 1",
+        "give a --size with --edges wrap or dead, or use --engine auto",
+    );
+}
+
+#[test]
+fn a_picture_that_is_too_large_is_told_to_use_a_smaller_scale() {
+    for name in ["a.png", "a.gif"] {
+        assert_advises(
+            &format!("run glider --gens 0 --rect 0,0,1000,1000 --scale 4000 -o {name}"),
+            "use a smaller --scale or --rect",
+        );
+    }
+    // Only a GIF is limited to 8192 pixels a side.
+    assert_advises(
+        "run glider --gens 0 --rect 0,0,9000,1 --scale 1 -o a.gif",
+        "use a smaller --scale or --rect",
+    );
 }
 
 #[test]
@@ -72,17 +160,18 @@ fn bad_input_gets_one_line_and_status_2() {
 )]
 fn with_no_display_and_no_adapter_it_says_so_and_runs_on_the_cpu() {
     let folder = tempfile::tempdir().unwrap();
-    let bare = |arguments| finish(program(folder.path(), arguments).env("WGPU_BACKEND", "metal"));
-    let outcome = bare("");
-    assert!(
-        outcome.status == 0
-            && outcome.err.contains("no display")
-            && outcome.err.contains("mesa-vulkan-drivers"),
-        "{}",
-        outcome.err
-    );
-    assert!(outcome.out.contains("generation 1,000") && outcome.out.contains("tiles"));
-    assert_eq!(bare("run --size 64 --engine gpu --gens 1").status, 2);
+    let run_with_no_adapter =
+        |arguments| finish(program(folder.path(), arguments).env("WGPU_BACKEND", "metal"));
+
+    let outcome = run_with_no_adapter("");
+    assert_eq!(outcome.status, 0, "{}", outcome.err);
+    assert_contains(&outcome.err, "no display");
+    assert_contains(&outcome.err, "mesa-vulkan-drivers");
+    assert_contains(&outcome.out, "generation 1,000");
+    assert_contains(&outcome.out, "tiles");
+
+    let insisting = run_with_no_adapter("run --size 64 --engine gpu --gens 1");
+    assert_eq!(insisting.status, 2);
 }
 
 #[test]
@@ -92,167 +181,167 @@ fn the_baseline_vectors_give_the_same_cells() {
         "--size 101x77 --edges dead --rule B36/S125 --engines tiles,sparse",
         "--size 60 --edges none --engines hashlife,sparse",
     ] {
-        let verdict = &finish(
-            program(
-                folder.path(),
-                &format!("compare {board} --seed 1 --gens 100 --json"),
-            )
-            .env("LIFEBOARD_SIMD", "baseline"),
-        )
-        .json()[0];
-        assert!(
-            verdict["equal"] == true
-                && verdict["generation"] == 100
-                && verdict["cells_compared"].as_u64() > Some(10_000)
-        );
+        let arguments = format!("compare {board} --seed 1 --gens 100 --json");
+        let outcome = finish(program(folder.path(), &arguments).env("LIFEBOARD_SIMD", "baseline"));
+        let verdict = &outcome.json()[0];
+        assert_eq!(verdict["equal"], true, "{board}");
+        assert_eq!(verdict["generation"], 100, "{board}");
+        let cells_compared = verdict["cells_compared"].as_u64().unwrap();
+        assert!(cells_compared > 10_000, "{board}: {cells_compared}");
     }
+}
+
+/// Starts the program, sends it Ctrl+C once a file exists, and gives its exit status.
+#[cfg(unix)]
+fn interrupt_once_written(folder: &Path, arguments: &str, file: &str) -> Option<i32> {
+    use std::process::{Command, Stdio};
+    let mut child = program(folder, arguments)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    wait_until("the file is written", || folder.join(file).exists());
+    let kill = format!("kill -INT {}", child.id());
+    let killed = Command::new("sh").args(["-c", &kill]).status().unwrap();
+    assert!(killed.success());
+    child.wait().unwrap().code()
 }
 
 #[test]
 #[cfg(unix)]
 fn an_interrupted_run_carries_on_from_its_checkpoint_to_the_same_result() {
     let folder = tempfile::tempdir().unwrap();
-    let (board, checkpoint) = (
-        "--size 200 --rule B34/S34 --seed 5 --engine tiles",
-        folder.path().join("c.lifeboard"),
+    let folder = folder.path();
+    let board = "--size 200 --rule B34/S34 --seed 5 --engine tiles";
+    let files = "--checkpoint c.lifeboard --checkpoint-every 0 -o reached.rle";
+    let endless = format!("run {board} --gens 1e15 {files}");
+    assert_eq!(
+        interrupt_once_written(folder, &endless, "c.lifeboard"),
+        Some(130)
     );
-    let mut command = program(
-        folder.path(),
-        &format!(
-            "run {board} --gens 1e15 --checkpoint c.lifeboard --checkpoint-every 0 -o reached.rle"
-        ),
-    );
-    let mut child = command
-        .stdout(std::process::Stdio::null())
-        .stderr(std::process::Stdio::null())
-        .spawn()
-        .unwrap();
-    wait_until("there is a checkpoint", || checkpoint.exists());
-    assert!(
-        std::process::Command::new("sh")
-            .args(["-c", &format!("kill -INT {}", child.id())])
-            .status()
-            .unwrap()
-            .success()
-    );
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-    let target =
-        *generation_of(&mut Pattern::open(folder.path().join("reached.rle")).unwrap()) + 100;
-    let [resumed, unbroken] = ["c.lifeboard --engine tiles", board].map(|from| {
-        finish(&mut program(
-            folder.path(),
-            &format!("run {from} --to {target} -o -"),
-        ))
-        .out
-    });
-    assert!(resumed == unbroken && resumed.contains(&format!("Gen={target}")));
+
+    let mut reached = Pattern::open(folder.join("reached.rle")).unwrap();
+    let target = *generation_of(&mut reached) + 100;
+    let rle_from = |start: &str| run_in(folder, &format!("run {start} --to {target} -o -")).out;
+    let resumed = rle_from("c.lifeboard --engine tiles");
+    assert_eq!(resumed, rle_from(board));
+    assert_contains(&resumed, &format!("Gen={target}"));
 }
 
 #[test]
 fn soup_studies_give_a_line_for_each_seed() {
     let lines = run("run --size 20 --engine tiles --seeds 3..5 --until-stable --json").json();
+    assert_eq!(lines.len(), 3);
     let alone = &run("run --size 20 --engine sparse --seed 5 --until-stable --json").json()[0];
-    assert!(lines.len() == 3 && alone["period"].is_u64());
-    ["seed", "generation", "population", "period", "stable_since"]
-        .into_iter()
-        .for_each(|field| assert_eq!(lines[2][field], alone[field]));
-    let table = run("run blinker --gens 2 --every 1 --csv").out;
-    assert!(table.starts_with("generation,population,") && table.contains("\n1,3,1,-1,1,3,"));
+    assert!(alone["period"].is_u64(), "{alone}");
+    for field in ["seed", "generation", "population", "period", "stable_since"] {
+        assert_eq!(lines[2][field], alone[field], "{field}");
+    }
 }
 
 #[test]
-fn identify_census_and_patterns_print_the_documented_fields() {
-    assert_eq!(
-        run("identify glider --json").json()[0],
-        json!({"kind": "spaceship", "period": 4, "displacement": [1, 1], "speed": "c/4 diagonal", "apgcode": "xq4_153", "name": "glider"})
-    );
+fn csv_is_a_line_of_headings_and_then_a_row_for_each_report() {
+    let table = run("run blinker --gens 2 --every 1 --csv").out;
+    assert!(table.starts_with("generation,population,"), "{table}");
+    assert_contains(&table, "\n1,3,1,-1,1,3,");
+}
+
+#[test]
+fn identify_prints_the_documented_fields() {
+    let expected = json!({
+        "kind": "spaceship",
+        "period": 4,
+        "displacement": [1, 1],
+        "speed": "c/4 diagonal",
+        "apgcode": "xq4_153",
+        "name": "glider",
+    });
+    assert_eq!(run("identify glider --json").json()[0], expected);
+}
+
+#[test]
+fn census_counts_the_ash_of_the_r_pentomino() {
     let found = &run("census r-pentomino --gens 1103 --json").json()[0];
-    let objects: Vec<_> = found["objects"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|entry| {
-            (
-                entry["name"].as_str().unwrap(),
-                entry["count"].as_u64().unwrap(),
-            )
-        })
-        .collect();
-    assert_eq!(
-        objects,
-        [
-            ("block", 8),
-            ("glider", 6),
-            ("blinker", 4),
-            ("beehive", 4),
-            ("boat", 1),
-            ("ship", 1),
-            ("loaf", 1)
-        ]
-    );
-    assert!(found["population"] == 116 && found["unsettled_cells"] == 0);
-    let many = &run("census --size 16 --edges none --seeds 3..5 --gens 500 --json").json()[0];
-    assert!(
-        many["seed"] == 3
-            && many["last_seed"] == 5
-            && many["objects"][0]["seed"].as_u64() >= Some(3)
-    );
-    assert!(
-        run("patterns --json").json().len() >= 40 && run("completions bash").out.contains("census")
-    );
+    let mut objects = Vec::new();
+    for entry in found["objects"].as_array().unwrap() {
+        let name = entry["name"].as_str().unwrap();
+        objects.push((name, entry["count"].as_u64().unwrap()));
+    }
+    let expected = [
+        ("block", 8),
+        ("glider", 6),
+        ("blinker", 4),
+        ("beehive", 4),
+        ("boat", 1),
+        ("ship", 1),
+        ("loaf", 1),
+    ];
+    assert_eq!(objects, expected);
+    assert_eq!(found["population"], 116);
+    assert_eq!(found["unsettled_cells"], 0);
+}
+
+#[test]
+fn a_census_of_many_soups_says_which_one_holds_each_example() {
+    let found = &run("census --size 16 --edges none --seeds 3..5 --gens 500 --json").json()[0];
+    assert_eq!(found["seed"], 3);
+    assert_eq!(found["last_seed"], 5);
+    let seed_of_example = found["objects"][0]["seed"].as_u64().unwrap();
+    assert!((3..=5).contains(&seed_of_example), "{seed_of_example}");
+}
+
+#[test]
+fn patterns_lists_the_library() {
+    let count = run("patterns --json").json().len();
+    assert!(count >= 40, "{count}");
+}
+
+#[test]
+fn the_completions_know_the_subcommands() {
+    assert_contains(&run("completions bash").out, "census");
+}
+
+/// The pixels of a PNG of a glider, from 0 for dead to 255 for alive.
+fn shades_of_glider(flags: &str) -> Vec<u8> {
+    let folder = tempfile::tempdir().unwrap();
+    let arguments = format!("run glider --engine tiles --gens 0 -o p.png {flags}");
+    let outcome = run_in(folder.path(), &arguments);
+    assert_eq!(outcome.status, 0, "{}", outcome.err);
+
+    let bytes = std::fs::read(folder.path().join("p.png")).unwrap();
+    let decoder = png::Decoder::new(std::io::Cursor::new(bytes));
+    let mut reader = decoder.read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    reader.next_frame(&mut pixels).unwrap();
+    pixels
 }
 
 #[test]
 fn pictures_show_the_cells_at_any_scale() {
-    let folder = tempfile::tempdir().unwrap();
-    let shades = |arguments: &str| {
-        assert_eq!(
-            finish(&mut program(
-                folder.path(),
-                &format!("run glider --engine tiles --gens 0 -o p.png {arguments}")
-            ))
-            .status,
-            0
-        );
-        let mut reader = png::Decoder::new(std::io::Cursor::new(
-            std::fs::read(folder.path().join("p.png")).unwrap(),
-        ))
-        .read_info()
-        .unwrap();
-        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
-        reader.next_frame(&mut pixels).unwrap();
-        pixels
-    };
-    assert_eq!(
-        shades("--rect 0,0,3,3 --scale 1"),
-        [0, 255, 0, 0, 0, 255, 255, 255, 255]
-    );
-    assert_eq!(
-        shades("--rect 0,1,3,1 --scale 2"),
-        [0, 0, 0, 0, 255, 255].repeat(2)
-    );
-    assert!(
-        (1..5).contains(
-            &shades("--size 65536 --scale 1/1024")
-                .iter()
-                .filter(|&&shade| shade > 50)
-                .count()
-        )
-    );
+    let whole = shades_of_glider("--rect 0,0,3,3 --scale 1");
+    assert_eq!(whole, [0, 255, 0, 0, 0, 255, 255, 255, 255]);
 
-    assert_eq!(
-        finish(&mut program(
-            folder.path(),
-            "run blinker --gens 2 --scale 1 -o a.gif"
-        ))
-        .status,
-        0
-    );
-    let frames: Vec<_> =
-        gif::Decoder::new(std::fs::File::open(folder.path().join("a.gif")).unwrap())
-            .unwrap()
-            .into_iter()
-            .map(|frame| frame.unwrap().buffer)
-            .collect();
-    assert!(frames.len() == 3 && frames[0] == frames[2] && frames[0] != frames[1]);
+    let middle_row = shades_of_glider("--rect 0,1,3,1 --scale 2");
+    assert_eq!(middle_row, [0, 0, 0, 0, 255, 255].repeat(2));
+
+    let from_afar = shades_of_glider("--size 65536 --scale 1/1024");
+    let lit_pixels = from_afar.iter().filter(|&&shade| shade > 50).count();
+    assert!((1..5).contains(&lit_pixels), "{lit_pixels}");
+}
+
+#[test]
+fn an_animation_has_a_frame_for_each_generation() {
+    let folder = tempfile::tempdir().unwrap();
+    let outcome = run_in(folder.path(), "run blinker --gens 2 --scale 1 -o a.gif");
+    assert_eq!(outcome.status, 0, "{}", outcome.err);
+
+    let file = std::fs::File::open(folder.path().join("a.gif")).unwrap();
+    let decoder = gif::Decoder::new(file).unwrap();
+    let frames: Vec<_> = decoder
+        .into_iter()
+        .map(|frame| frame.unwrap().buffer)
+        .collect();
+    assert_eq!(frames.len(), 3);
+    assert_eq!(frames[0], frames[2]);
+    assert_ne!(frames[0], frames[1]);
 }

@@ -1,0 +1,154 @@
+//! `lifeboard bench`: cell updates a second by size, engine and rule, each result checked.
+
+mod measurement;
+mod options;
+
+pub use options::Options;
+
+use super::console::Console;
+use crate::analysis::{Difference, Sampler};
+use crate::engine::gpu::Shape;
+use crate::engine::{Board, EngineKind, Setup};
+use crate::life::{Density, Error, ErrorKind, Pattern, Progress, Result, Size};
+use measurement::{DeviceMeasurement, Measurement};
+use options::Case;
+use std::time::Instant;
+
+const SEED: u64 = 1;
+const CHECKED_WINDOWS: usize = 12;
+/// A run so long that any engine finds it worth tuning for. Every length of pass from 1 to 16
+/// divides 720,720, so no kernel is compiled for a remainder.
+const RUN_WORTH_TUNING: u64 = 720_720 << 32;
+
+pub fn run(options: &Options, console: &Console) -> Result<()> {
+    let setup = options.machine.setup()?;
+    let engines = engines_to_time(options, &setup, console)?;
+    console.catch_interrupts();
+    for engine in engines {
+        let setup = setup.with_engine(engine);
+        for case in options.cases(&setup)? {
+            let measurement = measure(case, &setup, options, &console.progress)?;
+            if options.json {
+                console.print_json(&measurement)?;
+            } else {
+                console.print_lines(&measurement.text())?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// On bounded boards `auto` stands for both the engines that it chooses between.
+fn engines_to_time(options: &Options, setup: &Setup, console: &Console) -> Result<Vec<EngineKind>> {
+    if setup.engine != EngineKind::Auto || options.includes_the_plane() {
+        return Ok(vec![setup.engine]);
+    }
+    match setup.devices.gpu() {
+        Ok(_) => Ok(vec![EngineKind::Gpu, EngineKind::Tiles]),
+        Err(error) if setup.devices.wanted().is_some() => Err(error),
+        Err(error) => {
+            console.print_error(&error);
+            Ok(vec![EngineKind::Tiles])
+        }
+    }
+}
+
+/// Times one case, and fails if the engine's cells are wrong.
+///
+/// An untimed run comes first. It warms the device, and its end is checked against the sparse
+/// engine. Every timed run must then end with the same population and bounds.
+fn measure(
+    case: Case,
+    setup: &Setup,
+    options: &Options,
+    progress: &Progress,
+) -> Result<Measurement> {
+    let soup = Pattern::soup(case.size, Density::HALF, SEED)
+        .with_rule(case.rule)
+        .with_topology(case.edges.with_size(case.size))?;
+    let mut board = Board::new(&soup, setup, progress)?;
+    let kernels_timed = if options.tune {
+        board.tune(progress)?
+    } else {
+        Vec::new()
+    };
+    board.prepare(RUN_WORTH_TUNING, progress)?;
+    board.prepare(case.generations, progress)?;
+
+    let difference = run_and_check(&mut board, case.generations, progress)?;
+    if difference.count > 0 {
+        return Err(wrong_cells(&board, case.size));
+    }
+    let expected = board.count()?;
+
+    let mut times = Vec::new();
+    for _ in 0..options.repeat {
+        board.restart(&soup, setup, progress)?;
+        board.finish()?;
+        let began = Instant::now();
+        board.advance(case.generations, progress)?;
+        times.push(began.elapsed());
+        if board.count()? != expected {
+            return Err(wrong_cells(&board, case.size));
+        }
+    }
+    times.sort();
+    let seconds = times[times.len() / 2].as_secs_f64();
+
+    let generations_per_second = case.generations as f64 / seconds;
+    Ok(Measurement {
+        engine: board.kind(),
+        size: case.size,
+        edges: case.edges.name(),
+        rule: case.rule,
+        seed: SEED,
+        generations: case.generations,
+        seconds,
+        cell_updates_per_second: case.size.area() as f64 * generations_per_second,
+        generations_per_second,
+        population: expected.population,
+        cells_checked: difference.cells_compared,
+        device: measure_device(&mut board, kernels_timed, progress)?,
+    })
+}
+
+/// Advances the board, and follows some windows of it through the last generations on the sparse
+/// engine.
+fn run_and_check(board: &mut Board, generations: u64, progress: &Progress) -> Result<Difference> {
+    let followed = generations.min(Sampler::GENERATIONS);
+    board.advance(generations - followed, progress)?;
+    let sampler = Sampler::cut(board, CHECKED_WINDOWS, followed)?;
+    board.advance(followed, progress)?;
+    sampler.check(board)
+}
+
+fn wrong_cells(board: &Board, size: Size) -> Error {
+    let engine = board.kind();
+    let message =
+        format!("the {engine} engine gave wrong cells on a {size} board; please report it");
+    Error::new(ErrorKind::Device, message)
+}
+
+/// None for a board on the CPU.
+fn measure_device(
+    board: &mut Board,
+    kernels_timed: Vec<(Shape, f64)>,
+    progress: &Progress,
+) -> Result<Option<DeviceMeasurement>> {
+    // This is read first, so that the longest submission is not one of the ceilings' own.
+    let Some(device) = board.info().device else {
+        return Ok(None);
+    };
+    let Some(ceilings) = board.ceilings(progress)? else {
+        return Ok(None);
+    };
+    Ok(Some(DeviceMeasurement {
+        adapter: device.adapter,
+        software: device.is_software,
+        kernel: device.kernel,
+        device_bytes: device.bytes,
+        longest_submission_seconds: device.longest_submission.as_secs_f64(),
+        ceilings,
+        kernels_timed,
+    }))
+}

@@ -1,0 +1,68 @@
+//! Finds the pattern that an argument names: standard input, a file or a built-in pattern.
+
+use crate::formats::{self, Input, ReadOptions, library};
+use crate::life::{Error, ErrorKind, Pattern, Result};
+use std::path::Path;
+
+/// Anything shorter is part of too many names to suggest one.
+const SHORTEST_GUESS: usize = 3;
+
+/// A file comes before a built-in pattern of the same name. The pattern is not yet placed on a board.
+pub fn open_pattern(name: &Path, options: &ReadOptions) -> Result<Pattern> {
+    if name == Path::new("-") {
+        let input = Input::stream("standard input", std::io::stdin())?;
+        return formats::read(&input, options);
+    }
+    let text = name.to_string_lossy();
+    if !name.is_file()
+        && let Some(entry) = library::find(&text)
+    {
+        let rule = options.rule.unwrap_or(entry.pattern.rule);
+        return Ok(entry.pattern.clone().with_rule(rule));
+    }
+    if matches!(name.try_exists(), Ok(false)) {
+        let hint = hint_for_unknown(&text);
+        let message =
+            format!("there is no such file, and no built-in pattern of that name; {hint}");
+        return Err(Error::new(ErrorKind::Io, message).in_file(name));
+    }
+    formats::read(&Input::file(name)?, options)
+}
+
+fn hint_for_unknown(name: &str) -> String {
+    let part = name.to_lowercase();
+    let entries = library::entries();
+    if name.len() >= SHORTEST_GUESS
+        && let Some(entry) = entries.iter().find(|entry| entry.id.contains(&part))
+    {
+        return format!("did you mean {}?", entry.id);
+    }
+    "`lifeboard patterns` lists those".to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::Budget;
+
+    #[test]
+    fn part_of_a_built_in_name_brings_a_suggestion() {
+        assert_eq!(
+            hint_for_unknown("Gosper"),
+            "did you mean gosper-glider-gun?"
+        );
+    }
+
+    #[test]
+    fn two_letters_bring_no_suggestion() {
+        assert_eq!(hint_for_unknown("gl"), "`lifeboard patterns` lists those");
+    }
+
+    #[test]
+    fn a_built_in_pattern_takes_the_rule_that_is_given() {
+        let mut options = ReadOptions::within(&Budget::unlimited());
+        options.rule = Some("highlife".parse().unwrap());
+        let glider = open_pattern(Path::new("glider"), &options).unwrap();
+        assert_eq!(glider.rule().to_string(), "B36/S23");
+    }
+}

@@ -1,0 +1,254 @@
+//! What `run` writes: a pattern, a picture or an animation.
+
+use super::advice::with_remark;
+use super::console::Console;
+use crate::analysis::Run;
+use crate::document::Timeline;
+use crate::formats::{self, Format};
+use crate::life::{Cell, Error, Progress, Rect, Result, Topology};
+use crate::render::{Palette, Picture, write_png};
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+// Without `--scale`, a picture is at most this many pixels on a side.
+const DEFAULT_PNG_SIDE: u32 = 4096;
+const DEFAULT_GIF_SIDE: u32 = 1024;
+
+/// The pixels that a cell may take, each way.
+const SCALES: RangeInclusive<f64> = 1e-18..=4096.0;
+
+#[derive(Clone, Default, clap::Args)]
+pub struct OutputOptions {
+    /// Write the result: .rle, .cells, .lif or .mc (each may add .gz), .lifeboard, .png, .gif, or - for RLE on standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The cells that a .png or .gif shows [default: the board, or the pattern's bounds]
+    #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", value_parser = parse_rect)]
+    #[arg(requires = "output", allow_hyphen_values = true)]
+    rect: Option<Rect>,
+    /// Pixels for each cell of a .png or .gif, as 8, 0.25 or 1/64 [default: what fits a screen]
+    #[arg(long, value_parser = parse_scale, requires = "output")]
+    scale: Option<f64>,
+}
+
+/// Where the result goes, as told by the name after `--output`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Destination<'a> {
+    Nowhere,
+    StandardOutput,
+    PatternFile(&'a Path),
+    Png(&'a Path),
+    Gif(&'a Path),
+}
+
+impl OutputOptions {
+    pub fn destination(&self) -> Destination<'_> {
+        let Some(path) = self.output.as_deref() else {
+            return Destination::Nowhere;
+        };
+        let extension = path.extension().unwrap_or_default();
+        if path == Path::new("-") {
+            Destination::StandardOutput
+        } else if extension.eq_ignore_ascii_case("png") {
+            Destination::Png(path)
+        } else if extension.eq_ignore_ascii_case("gif") {
+            Destination::Gif(path)
+        } else {
+            Destination::PatternFile(path)
+        }
+    }
+
+    pub fn is_animation(&self) -> bool {
+        matches!(self.destination(), Destination::Gif(_))
+    }
+
+    /// Finds out before a long run that its result could not be written.
+    pub fn check(&self) -> Result<()> {
+        let has_picture_flags = self.rect.is_some() || self.scale.is_some();
+        match self.destination() {
+            Destination::Png(path) | Destination::Gif(path) => formats::check_writable(path),
+            Destination::Nowhere | Destination::StandardOutput | Destination::PatternFile(_)
+                if has_picture_flags =>
+            {
+                Err(Error::invalid("--rect and --scale are for .png and .gif"))
+            }
+            Destination::Nowhere | Destination::StandardOutput => Ok(()),
+            Destination::PatternFile(path) => {
+                if let Err(error) = Format::of(path) {
+                    let message = with_remark(&error, "a picture ends in .png or .gif");
+                    return Err(Error::new(error.kind(), message));
+                }
+                formats::check_writable(path)
+            }
+        }
+    }
+
+    /// Whether the pattern's bounds decide which cells a picture shows.
+    pub fn picture_needs_bounds(&self, topology: Topology) -> bool {
+        self.rect.is_none() && topology.size().is_none()
+    }
+
+    /// The picture shows `--rect`, or else the whole board, or else `bounds` with a cell to spare.
+    pub fn picture(&self, topology: Topology, bounds: Option<Rect>) -> Result<Picture> {
+        let with_margin = bounds.unwrap_or(Rect::ORIGIN).grown(1);
+        let whole = topology.extent(with_margin.intersection(Rect::EVERYWHERE));
+        let area = self.rect.or(whole).unwrap_or(Rect::EVERYWHERE);
+        match self.scale {
+            Some(scale) => Picture::new(area, scale),
+            None if self.is_animation() => Picture::within(area, DEFAULT_GIF_SIDE),
+            None => Picture::within(area, DEFAULT_PNG_SIDE),
+        }
+    }
+
+    /// Writes the board as it is now. An animation is not written here, but as the run goes.
+    pub fn write(&self, timeline: &mut Timeline, console: &Console) -> Result<()> {
+        // This is not the console's progress, so that a first Ctrl+C does not stop the writing.
+        let progress = Progress::default();
+        let budget = timeline.setup().budget.clone();
+        match self.destination() {
+            Destination::Nowhere | Destination::Gif(_) => Ok(()),
+            Destination::StandardOutput => {
+                console.hide_progress();
+                let mut out = std::io::stdout().lock();
+                timeline.lend(|pattern| {
+                    formats::write(&pattern, Format::Rle, &budget, &mut out, &progress)
+                })
+            }
+            Destination::PatternFile(path) => {
+                console.show_progress("writing", &progress);
+                let (format, _is_gzipped) = Format::of(path)?;
+                timeline.lend(|pattern| {
+                    if let Some(warning) = format.warning(&pattern) {
+                        console.notice(warning);
+                    }
+                    formats::write_file(&pattern, path, &budget, &progress)
+                })
+            }
+            Destination::Png(path) => {
+                console.show_progress("writing", &progress);
+                let board = timeline.board();
+                let bounds = board.count()?.bounds;
+                let picture = self.picture(board.topology(), bounds)?;
+                formats::replace_file(path, |file| {
+                    write_png(picture, board, &Palette::DARK, file, &progress)
+                })
+            }
+        }
+    }
+}
+
+/// Reads `x,y,width,height`.
+fn parse_rect(text: &str) -> Result<Rect> {
+    let malformed =
+        || Error::invalid("write the rectangle as x,y,width,height, such as -50,-50,100,100");
+    let mut numbers: Vec<i64> = Vec::new();
+    for number in text.split(',') {
+        numbers.push(number.trim().parse().map_err(|_| malformed())?);
+    }
+    let [x, y, width, height] = numbers[..] else {
+        return Err(malformed());
+    };
+    if width < 1 || height < 1 {
+        return Err(malformed());
+    }
+    let rect = Rect::at(Cell::new(x, y), width, height);
+    if !Rect::EVERYWHERE.covers(rect) {
+        let message = "the rectangle reaches past the coordinate range, 2^62 cells from the origin";
+        return Err(Error::invalid(message));
+    }
+    Ok(rect)
+}
+
+/// Reads a number or a fraction.
+fn parse_scale(text: &str) -> Result<f64> {
+    let malformed =
+        || Error::invalid("write the pixels for each cell as 8, 0.25 or 1/64, up to 4096");
+    let number = |text: &str| text.trim().parse::<f64>().map_err(|_| malformed());
+    let (numerator, denominator) = text.split_once('/').unwrap_or((text, "1"));
+    let scale = number(numerator)? / number(denominator)?;
+    if !SCALES.contains(&scale) {
+        return Err(malformed());
+    }
+    Ok(scale)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::Size;
+
+    fn writing_to(name: &str) -> OutputOptions {
+        OutputOptions {
+            output: Some(name.into()),
+            ..OutputOptions::default()
+        }
+    }
+
+    #[test]
+    fn a_rectangle_is_a_corner_and_a_size() {
+        let expected = Rect {
+            left: -5,
+            top: 7,
+            right: 5,
+            bottom: 9,
+        };
+        assert_eq!(parse_rect("-5, 7, 10, 2"), Ok(expected));
+    }
+
+    #[test]
+    fn a_rectangle_needs_four_numbers_and_some_area() {
+        for text in ["", "1,2,3", "1,2,3,4,5", "1,2,x,4", "1,2,0,4", "1,2,3,-4"] {
+            assert!(parse_rect(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_rectangle_may_reach_the_end_of_the_coordinate_range_but_not_pass_it() {
+        let last_column = (1i64 << 62) - 1;
+        assert!(parse_rect(&format!("{last_column},0,1,1")).is_ok());
+        assert!(parse_rect(&format!("{last_column},0,2,1")).is_err());
+    }
+
+    #[test]
+    fn a_scale_is_a_number_or_a_fraction() {
+        assert_eq!(parse_scale("8"), Ok(8.0));
+        assert_eq!(parse_scale("1 / 64"), Ok(0.015625));
+    }
+
+    #[test]
+    fn a_scale_is_positive_and_at_most_4096() {
+        for text in ["0", "-1", "4097", "1/0", "0/0", "NaN", "1/", "big"] {
+            assert!(parse_scale(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn the_last_extension_tells_the_destination_in_either_case() {
+        for (name, expected) in [
+            ("-", Destination::StandardOutput),
+            ("a.PNG", Destination::Png(Path::new("a.PNG"))),
+            ("a.gif", Destination::Gif(Path::new("a.gif"))),
+            ("a.gif.mc", Destination::PatternFile(Path::new("a.gif.mc"))),
+        ] {
+            assert_eq!(writing_to(name).destination(), expected);
+        }
+    }
+
+    #[test]
+    fn a_scale_is_refused_for_a_pattern_file() {
+        let mut options = writing_to("a.rle");
+        options.scale = Some(2.0);
+        let expected = Error::invalid("--rect and --scale are for .png and .gif");
+        assert_eq!(options.check(), Err(expected));
+    }
+
+    #[test]
+    fn a_picture_shows_a_whole_board_or_else_the_bounds_and_a_margin() {
+        let mut options = writing_to("a.png");
+        options.scale = Some(1.0);
+        let bounds = Some(Rect::at(Cell::new(0, 0), 3, 3));
+        let width = |topology| options.picture(topology, bounds).unwrap().width;
+        assert_eq!(width(Topology::Wrap(Size::square(40))), 40);
+        assert_eq!(width(Topology::Plane), 5);
+    }
+}

@@ -1,0 +1,104 @@
+//! `--checkpoint`: a snapshot that is written again and again, for a long run to carry on from.
+
+use crate::document::Timeline;
+use crate::formats::{self, Format};
+use crate::life::{Error, Progress, Result, parse_count};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+const DEFAULT_SECONDS_BETWEEN: u64 = 300;
+
+#[derive(Clone, Default, clap::Args)]
+pub struct CheckpointOptions {
+    /// Save a .lifeboard snapshot at intervals, on Ctrl+C and at the end
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// The seconds between checkpoints [default: 300]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_count, requires = "checkpoint")]
+    checkpoint_every: Option<u64>,
+}
+
+impl CheckpointOptions {
+    /// The file may have any name but one that promises another format.
+    pub fn check(&self) -> Result<()> {
+        let Some(path) = &self.checkpoint else {
+            return Ok(());
+        };
+        formats::check_writable(path)?;
+        if let Ok((format, _is_gzipped)) = Format::of(path)
+            && format != Format::Snapshot
+        {
+            let message = "a checkpoint is a snapshot; end its name in .lifeboard";
+            return Err(Error::invalid(message).in_file(path));
+        }
+        Ok(())
+    }
+
+    /// The checkpoint of a run that starts now, if one was asked for.
+    pub fn start(&self, now: Instant) -> Option<Checkpoint<'_>> {
+        let seconds = self.checkpoint_every.unwrap_or(DEFAULT_SECONDS_BETWEEN);
+        Some(Checkpoint {
+            path: self.checkpoint.as_deref()?,
+            interval: Duration::from_secs(seconds),
+            interval_began: now,
+        })
+    }
+}
+
+pub struct Checkpoint<'a> {
+    path: &'a Path,
+    interval: Duration,
+    /// When the last save ended, so that a slow disk still leaves time for stepping.
+    interval_began: Instant,
+}
+
+impl Checkpoint<'_> {
+    pub fn is_due(&self, now: Instant) -> bool {
+        now.duration_since(self.interval_began) >= self.interval
+    }
+
+    pub fn save(&mut self, timeline: &mut Timeline, progress: &Progress) -> Result<()> {
+        log::debug!(
+            "saving a checkpoint of generation {}",
+            timeline.generation()
+        );
+        let budget = timeline.setup().budget.clone();
+        timeline.lend(|pattern| {
+            formats::replace_file(self.path, |file| {
+                formats::write(&pattern, Format::Snapshot, &budget, file, progress)
+            })
+        })?;
+        self.interval_began = Instant::now();
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn saving_to(path: PathBuf) -> CheckpointOptions {
+        CheckpointOptions {
+            checkpoint: Some(path),
+            checkpoint_every: None,
+        }
+    }
+
+    #[test]
+    fn by_default_a_checkpoint_is_due_after_five_minutes() {
+        let options = saving_to("c.lifeboard".into());
+        let start = Instant::now();
+        let checkpoint = options.start(start).unwrap();
+        assert!(!checkpoint.is_due(start + Duration::from_secs(299)));
+        assert!(checkpoint.is_due(start + Duration::from_secs(300)));
+    }
+
+    #[test]
+    fn a_checkpoint_cannot_have_the_name_of_another_format() {
+        let folder = tempfile::tempdir().unwrap();
+        let check = |name: &str| saving_to(folder.path().join(name)).check();
+        assert_eq!(check("c.lifeboard"), Ok(()));
+        assert_eq!(check("c.bak"), Ok(()));
+        assert!(check("c.rle").is_err());
+    }
+}

@@ -1,0 +1,63 @@
+//! `lifeboard run`: advance a board, report on it, and write it out.
+
+mod animation;
+mod checkpoint;
+mod options;
+mod report;
+mod runner;
+
+pub use options::Options;
+
+use super::console::Console;
+use super::output_options::Destination;
+use super::seeds::restart_with_seed;
+use crate::document::Timeline;
+use crate::life::Result;
+use report::{Report, Style};
+use runner::Runner;
+use std::time::Instant;
+
+/// The search for a repeat goes back and forth, so it may keep snapshots in one part in so many of
+/// the memory budget. Other runs keep none.
+const BUDGET_PARTS_FOR_SNAPSHOTS: u64 = 4;
+
+const MAY_NEVER_END: &str = "an unbounded board never repeats once a spaceship has left; \
+                             --gens sets a limit, and `identify` tells when a pattern settles";
+
+pub fn run(options: &Options, console: &Console) -> Result<()> {
+    let setup_began = Instant::now();
+    options.check()?;
+    if options.output.destination() == Destination::StandardOutput {
+        console.send_results_to_stderr();
+    }
+
+    let setup = options.board.machine.setup()?;
+    let board_options = options.board.with_first_of(options.seeds);
+    let origin = board_options.pattern(&setup, console)?;
+    let target = options.distance.target(origin.generation)?;
+    if !options.distance.is_given() && origin.topology.size().is_none() {
+        console.notice(MAY_NEVER_END);
+    }
+
+    console.catch_interrupts();
+    console.show_progress("loading", &console.progress);
+    let snapshot_bytes = if options.until_stable {
+        setup.budget.limit() / BUDGET_PARTS_FOR_SNAPSHOTS
+    } else {
+        0
+    };
+    let mut timeline = Timeline::new(origin, &setup, snapshot_bytes, &console.progress)?;
+
+    if options.style() == Style::Csv {
+        console.print(Report::CSV_HEADINGS)?;
+    }
+    Runner::prepare(options, console, &mut timeline, target, setup_began)?.run()?;
+    if let Some(seeds) = options.seeds {
+        for seed in seeds.after_first() {
+            let setup_began = Instant::now();
+            restart_with_seed(&mut timeline, seed, &console.progress)?;
+            Runner::prepare(options, console, &mut timeline, target, setup_began)?.run()?;
+        }
+    }
+    Ok(())
+}

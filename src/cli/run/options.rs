@@ -1,0 +1,74 @@
+//! The flags of `lifeboard run`.
+
+use super::checkpoint::CheckpointOptions;
+use super::report::Style;
+use crate::cli::board_options::BoardOptions;
+use crate::cli::distance::{Distance, parse_positive};
+use crate::cli::output_options::OutputOptions;
+use crate::cli::seeds::Seeds;
+use crate::life::Result;
+
+#[derive(Clone, Default, clap::Args)]
+#[command(after_help = "\
+Examples:
+  lifeboard run acorn --gens 5206
+  lifeboard run --size 4096 --soup 35% --seed 1 --gens 1e4 --every 1000 --csv
+  lifeboard run --size 256 --seeds 1..100 --until-stable --json
+  lifeboard run old.lif --gens 0 -o new.rle
+  lifeboard run gosper-glider-gun --gens 120 -o gun.gif")]
+pub struct Options {
+    #[command(flatten)]
+    pub(super) board: BoardOptions,
+    #[command(flatten)]
+    pub(super) distance: Distance,
+    /// Report every N generations; for a .gif, the generations between frames
+    #[arg(long, value_parser = parse_positive, value_name = "N")]
+    pub(super) every: Option<u64>,
+    /// Stop when the board repeats, and report since when and with what period
+    #[arg(long)]
+    pub(super) until_stable: bool,
+    /// Run one soup for each seed from A to B, both included
+    #[arg(long, value_name = "A..B")]
+    #[arg(conflicts_with_all = ["seed", "pattern", "output", "checkpoint"])]
+    pub(super) seeds: Option<Seeds>,
+    #[command(flatten)]
+    pub(super) output: OutputOptions,
+    #[command(flatten)]
+    pub(super) checkpoint: CheckpointOptions,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+    /// Print comma-separated values, after a line of headings
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+}
+
+impl Options {
+    /// A run with no flags but the board's and `--gens`.
+    pub fn for_generations(board: BoardOptions, generations: u64) -> Self {
+        Self {
+            board,
+            distance: Distance::generations(generations),
+            ..Self::default()
+        }
+    }
+
+    /// Refuses what can be seen to be wrong before any pattern is read.
+    pub(super) fn check(&self) -> Result<()> {
+        if !self.until_stable {
+            self.distance.require()?;
+        }
+        self.output.check()?;
+        self.checkpoint.check()
+    }
+
+    pub(super) fn style(&self) -> Style {
+        if self.json {
+            Style::Json
+        } else if self.csv {
+            Style::Csv
+        } else {
+            Style::Plain
+        }
+    }
+}

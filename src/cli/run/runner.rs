@@ -1,0 +1,242 @@
+//! One board's run, from its first generation to its last report.
+
+use super::animation::Frames;
+use super::checkpoint::Checkpoint;
+use super::options::Options;
+use super::report::{Report, Style};
+use crate::analysis::{Repeat, Run, find_repeat};
+use crate::cli::console::Console;
+use crate::cli::output_options::Destination;
+use crate::cli::progress_bar::RunProgress;
+use crate::document::Timeline;
+use crate::formats;
+use crate::life::{Error, ErrorKind, Progress, Result};
+use crate::render::Animation;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+/// A run with no limit is prepared for this many generations, which is how far the search for a
+/// repeat goes at a time.
+const SEARCH_STRIDE: u64 = 240;
+
+pub struct Runner<'a> {
+    options: &'a Options,
+    console: &'a Console,
+    timeline: &'a mut Timeline,
+    /// The generation to stop at, unless the board repeats sooner.
+    target: u64,
+    checkpoint: Option<Checkpoint<'a>>,
+    /// The time spent reading, loading, compiling and tuning.
+    setup_time: Duration,
+    /// The time spent stepping and searching. Reports, frames and checkpoints are not in it.
+    stepping_time: Duration,
+    /// What `--until-stable` found.
+    repeat: Option<Repeat>,
+}
+
+impl<'a> Runner<'a> {
+    /// Makes the engine ready. All the time since `setup_began` is reported as setup.
+    pub fn prepare(
+        options: &'a Options,
+        console: &'a Console,
+        timeline: &'a mut Timeline,
+        target: u64,
+        setup_began: Instant,
+    ) -> Result<Self> {
+        let generations = if options.distance.is_given() {
+            target - timeline.generation()
+        } else {
+            SEARCH_STRIDE
+        };
+        timeline.board().prepare(generations, &console.progress)?;
+        Ok(Self {
+            options,
+            console,
+            timeline,
+            target,
+            checkpoint: options.checkpoint.start(Instant::now()),
+            setup_time: setup_began.elapsed(),
+            stepping_time: Duration::ZERO,
+            repeat: None,
+        })
+    }
+
+    /// Advances the board, then reports it, saves its checkpoint and writes it out.
+    ///
+    /// A run that is interrupted, or that meets a limit, does all three for the generation that it
+    /// reached, and only then gives its error. Nor does a last report that cannot be printed keep
+    /// the files from being written.
+    pub fn run(mut self) -> Result<()> {
+        let stopped_by = match self.advance() {
+            Ok(()) => None,
+            Err(error) if leaves_board_intact(&error) => Some(error),
+            Err(error) => return Err(error),
+        };
+        let reported = self.print_last_report();
+        self.save_last_checkpoint()?;
+        self.options.output.write(self.timeline, self.console)?;
+
+        if let Some(error) = stopped_by {
+            let generation = self.timeline.generation();
+            return Err(error.at(format_args!("stopped at generation {generation}")));
+        }
+        reported
+    }
+
+    fn advance(&mut self) -> Result<()> {
+        let end = if self.options.until_stable {
+            self.search_for_repeat()?
+        } else {
+            self.target
+        };
+        if let Destination::Gif(path) = self.options.output.destination() {
+            return self.animate(end, path);
+        }
+        let one_stage = u64::MAX;
+        self.advance_in_stages(end, self.options.every.unwrap_or(one_stage), None)
+    }
+
+    /// Gives the generation to stop at: the first that repeats an earlier one, or else the target.
+    ///
+    /// The search leaves the board at any generation, even one past the end. If the generations on
+    /// the way are to be reported or drawn, the board is taken back to the first.
+    fn search_for_repeat(&mut self) -> Result<u64> {
+        let first = self.timeline.generation();
+        let progress = &self.console.progress;
+        let bar = self
+            .console
+            .show_run_progress("searching", first, self.target);
+
+        let began = Instant::now();
+        let found = find_repeat(self.timeline, self.target, progress, &mut |generation| {
+            bar.report(generation);
+        });
+        self.stepping_time += began.elapsed();
+        self.repeat = found?;
+
+        if self.options.every.is_some() || self.options.output.is_animation() {
+            self.timeline.seek(first, progress)?;
+        }
+        Ok(match self.repeat {
+            Some(repeat) => repeat.since + repeat.period,
+            None => self.target,
+        })
+    }
+
+    /// Advances to `end` while writing a GIF. One that is interrupted is kept as far as it got.
+    fn animate(&mut self, end: u64, path: &Path) -> Result<()> {
+        let frames = Frames::new(self.timeline.generation(), end, self.options.every);
+        let progress = &self.console.progress;
+        let mut interruption = None;
+        formats::replace_file(path, |file| {
+            let mut animation =
+                frames.begin(&self.options.output, self.timeline, file, progress)?;
+            match self.advance_in_stages(end, frames.interval, Some(&mut animation)) {
+                Ok(()) => {}
+                Err(error) if error.is_cancelled() => interruption = Some(error),
+                Err(error) => return Err(error),
+            }
+            animation.finish()
+        })?;
+        match interruption {
+            Some(error) => Err(error),
+            None => Ok(()),
+        }
+    }
+
+    /// Goes to `end`, which may lie behind the board, at most `stage_length` generations at a time.
+    /// Each stage adds a frame to the animation. With `--every`, each but the last is reported.
+    fn advance_in_stages(
+        &mut self,
+        end: u64,
+        stage_length: u64,
+        mut animation: Option<&mut Animation<'_>>,
+    ) -> Result<()> {
+        let first = self.timeline.generation().min(end);
+        let bar = self.console.show_run_progress("running", first, end);
+        while self.timeline.generation() != end {
+            let now = self.timeline.generation();
+            let stop = now.saturating_add(stage_length).min(end);
+            self.prepare_for(stop.saturating_sub(now))?;
+            self.step_to(stop, &bar)?;
+            if let Some(animation) = &mut animation {
+                animation.add_frame(self.timeline.board())?;
+            }
+            if stop != end && self.options.every.is_some() {
+                let report = self.report()?;
+                report.print(self.options.style(), self.console)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn prepare_for(&mut self, generations: u64) -> Result<()> {
+        let began = Instant::now();
+        let board = self.timeline.board();
+        board.prepare(generations, &self.console.progress)?;
+        self.setup_time += began.elapsed();
+        Ok(())
+    }
+
+    /// Steps against the clock, and saves the checkpoints that fall due on the way.
+    fn step_to(&mut self, stop: u64, bar: &RunProgress) -> Result<()> {
+        let mut saving_time = Duration::ZERO;
+        let mut after_step = |timeline: &mut Timeline| {
+            for notice in std::mem::take(&mut timeline.notices) {
+                self.console.notice(notice);
+            }
+            bar.report(timeline.generation());
+            if let Some(checkpoint) = &mut self.checkpoint
+                && checkpoint.is_due(Instant::now())
+            {
+                // Work that the GPU still has in hand counts as stepping, not as saving.
+                timeline.board().finish()?;
+                let saving_began = Instant::now();
+                checkpoint.save(timeline, &Progress::default())?;
+                saving_time += saving_began.elapsed();
+            }
+            Ok(())
+        };
+        let progress = &self.console.progress;
+        let began = Instant::now();
+        let outcome = self.timeline.seek_with(stop, progress, &mut after_step);
+        self.stepping_time += began.elapsed() - saving_time;
+        outcome
+    }
+
+    fn save_last_checkpoint(&mut self) -> Result<()> {
+        let Some(checkpoint) = &mut self.checkpoint else {
+            return Ok(());
+        };
+        // The console's own progress may have been cancelled by now.
+        let progress = Progress::default();
+        self.console.show_progress("saving", &progress);
+        checkpoint.save(self.timeline, &progress)
+    }
+
+    fn report(&mut self) -> Result<Report> {
+        let mut report = Report::of(self.timeline.board())?;
+        report.seconds = self.stepping_time.as_secs_f64();
+        report.setup_seconds = self.setup_time.as_secs_f64();
+        report.seed = self.timeline.recipe().origin.seed();
+        Ok(report)
+    }
+
+    fn print_last_report(&mut self) -> Result<()> {
+        let mut report = self.report()?;
+        if self.options.until_stable {
+            report.set_repeat(self.repeat);
+        }
+        let style = self.options.style();
+        if style == Style::Plain && self.options.seeds.is_none() {
+            let origin = &self.timeline.recipe().origin;
+            return self.console.print_lines(&report.full_text(origin));
+        }
+        report.print(style, self.console)
+    }
+}
+
+/// Whether the board still holds the right cells for its generation after this error.
+fn leaves_board_intact(error: &Error) -> bool {
+    matches!(error.kind(), ErrorKind::Cancelled | ErrorKind::TooLarge)
+}

@@ -1,0 +1,80 @@
+//! `--seeds A..B`: the same soup again and again, each time from the next seed.
+
+use crate::document::{Recipe, Timeline};
+use crate::life::{Cells, Error, Progress, Result, parse_count};
+use std::str::FromStr;
+
+/// A range that includes both its ends, and so is never empty.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Seeds {
+    first: u64,
+    last: u64,
+}
+
+impl Seeds {
+    pub fn first(self) -> u64 {
+        self.first
+    }
+
+    pub fn after_first(self) -> impl Iterator<Item = u64> {
+        (self.first..=self.last).skip(1)
+    }
+}
+
+impl FromStr for Seeds {
+    type Err = Error;
+
+    /// Reads `1..100`, or `1..=100`, which means the same.
+    fn from_str(text: &str) -> Result<Self> {
+        let Some((first, last)) = text.split_once("..") else {
+            return Err(Error::invalid("write the seeds as 1..100"));
+        };
+        let first = parse_count(first)?;
+        let last = parse_count(last.trim_start_matches('='))?;
+        if first > last {
+            return Err(Error::invalid("the first seed is past the last"));
+        }
+        Ok(Self { first, last })
+    }
+}
+
+/// Starts the timeline's soup again from another seed. Using the same board again saves building
+/// and tuning its engine for every soup.
+pub fn restart_with_seed(timeline: &mut Timeline, seed: u64, progress: &Progress) -> Result<()> {
+    let mut origin = (*timeline.recipe().origin).clone();
+    debug_assert!(origin.seed().is_some(), "--seeds cannot go with a file");
+    if let Cells::Soup(soup) = &mut origin.cells {
+        soup.seed = seed;
+    }
+    timeline.restore_nearest(&Recipe::new(origin), 0, progress)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn all_of(text: &str) -> Vec<u64> {
+        let seeds: Seeds = text.parse().unwrap();
+        let mut all = vec![seeds.first()];
+        all.extend(seeds.after_first());
+        all
+    }
+
+    #[test]
+    fn both_ends_are_included_however_the_range_is_written() {
+        assert_eq!(all_of("3..5"), [3, 4, 5]);
+        assert_eq!(all_of("3..=5"), [3, 4, 5]);
+    }
+
+    #[test]
+    fn a_range_may_be_the_largest_seed_alone() {
+        assert_eq!(all_of(&format!("{0}..{0}", u64::MAX)), [u64::MAX]);
+    }
+
+    #[test]
+    fn a_range_needs_two_ends_in_order() {
+        for text in ["5", "5..", "..5", "5..4"] {
+            assert!(text.parse::<Seeds>().is_err(), "{text}");
+        }
+    }
+}
