@@ -2,17 +2,27 @@
 
 use super::settings::Theme;
 use crate::document::Thumbnail;
-use crate::life::{Cell, TileMap};
+use crate::life::TileMap;
 use crate::render::{Colour, Palette};
 use egui::{
-    Color32, ColorImage, Context, CornerRadius, Stroke, TextureHandle, TextureOptions,
-    ThemePreference, Ui, vec2,
+    Color32, ColorImage, Context, CornerRadius, Pos2, Stroke, StrokeKind, Style, TextureHandle,
+    TextureOptions, ThemePreference, Ui, Vec2, Visuals, pos2, vec2,
 };
+
+const PICTURE_CORNER_RADIUS: f32 = 3.0;
+/// A thumbnail comes from a file, so it may claim any size. No larger one is shown.
+const LARGEST_THUMBNAIL_SIDE: usize = 1024;
+
+// The measures of a small pattern's picture, in points.
+const PATTERN_MARGIN: f32 = 3.0;
+const LARGEST_CELL: f32 = 7.0;
+const SMALLEST_CELL_WITH_GAP: f32 = 4.0;
 
 pub fn colour([red, green, blue]: Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
+/// The board's colours in the present theme.
 pub fn palette(ui: &Ui) -> Palette {
     if ui.visuals().dark_mode {
         Palette::DARK
@@ -21,6 +31,7 @@ pub fn palette(ui: &Ui) -> Palette {
     }
 }
 
+/// The colour of good news, as `error_fg_color` is that of bad.
 pub fn good(ui: &Ui) -> Color32 {
     if ui.visuals().dark_mode {
         Color32::from_rgb(96, 205, 130)
@@ -29,44 +40,46 @@ pub fn good(ui: &Ui) -> Color32 {
     }
 }
 
+/// Gives both of egui's themes our spacing and colours. Once is enough.
 pub fn install(context: &Context) {
     context.all_styles_mut(|style| {
-        (style.spacing.button_padding, style.spacing.item_spacing) =
-            (vec2(8.0, 3.0), vec2(6.0, 6.0));
-        style.spacing.interact_size.y = 22.0;
+        set_spacing(style);
         style.interaction.selectable_labels = false;
-        style.spacing.scroll = egui::style::ScrollStyle::thin();
-        let visuals = &mut style.visuals;
-        let (panel, text) = if visuals.dark_mode {
-            ([22, 26, 33], 205)
-        } else {
-            ([243, 243, 240], 40)
-        };
-        (visuals.panel_fill, visuals.window_fill) = (colour(panel), colour(panel));
-        visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(text);
-        visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(text);
-        if visuals.dark_mode {
-            (
-                visuals.widgets.inactive.weak_bg_fill,
-                visuals.widgets.inactive.bg_fill,
-            ) = (colour([42, 48, 59]), colour([52, 59, 72]));
-        }
-        visuals.error_fg_color = colour(if visuals.dark_mode {
-            [255, 130, 120]
-        } else {
-            [185, 30, 20]
-        });
-        visuals.weak_text_alpha = 0.72;
-        for widget in [
-            &mut visuals.widgets.inactive,
-            &mut visuals.widgets.hovered,
-            &mut visuals.widgets.active,
-        ] {
-            widget.corner_radius = CornerRadius::same(4);
-        }
+        set_visuals(&mut style.visuals);
     });
 }
 
+fn set_spacing(style: &mut Style) {
+    style.spacing.button_padding = vec2(8.0, 3.0);
+    style.spacing.item_spacing = vec2(6.0, 6.0);
+    style.spacing.interact_size.y = 22.0;
+    style.spacing.scroll = egui::style::ScrollStyle::thin();
+}
+
+fn set_visuals(visuals: &mut Visuals) {
+    let widgets = &mut visuals.widgets;
+    if visuals.dark_mode {
+        visuals.panel_fill = Color32::from_rgb(22, 26, 33);
+        visuals.error_fg_color = Color32::from_rgb(255, 130, 120);
+        widgets.inactive.fg_stroke.color = Color32::from_gray(205);
+        widgets.inactive.weak_bg_fill = Color32::from_rgb(42, 48, 59);
+        widgets.inactive.bg_fill = Color32::from_rgb(52, 59, 72);
+    } else {
+        visuals.panel_fill = Color32::from_rgb(243, 243, 240);
+        visuals.error_fg_color = Color32::from_rgb(185, 30, 20);
+        widgets.inactive.fg_stroke.color = Color32::from_gray(40);
+    }
+    visuals.window_fill = visuals.panel_fill;
+    visuals.weak_text_alpha = 0.72;
+    widgets.noninteractive.fg_stroke.color = widgets.inactive.fg_stroke.color;
+
+    let corner_radius = CornerRadius::same(4);
+    widgets.inactive.corner_radius = corner_radius;
+    widgets.hovered.corner_radius = corner_radius;
+    widgets.active.corner_radius = corner_radius;
+}
+
+/// Switches to the dark or the light theme.
 pub fn apply(context: &Context, theme: Theme) {
     context.set_theme(match theme {
         Theme::System => ThemePreference::System,
@@ -75,108 +88,174 @@ pub fn apply(context: &Context, theme: Theme) {
     });
 }
 
-/// A thumbnail in white, to be tinted as it is drawn.
+/// A thumbnail in white, to be tinted as it is drawn. None if it is empty or too large.
 pub fn texture_of(context: &Context, thumbnail: &Thumbnail) -> Option<TextureHandle> {
-    let width = thumbnail.width as usize;
-    let height = thumbnail
-        .shades
-        .len()
-        .checked_div(width)
-        .filter(|&height| (1..=1024).contains(&height.max(width)) && height > 0)?;
-    let pixels = thumbnail.shades[..width * height]
-        .iter()
-        .map(|&shade| Color32::from_white_alpha(shade))
-        .collect();
-    Some(context.load_texture(
-        "thumbnail",
-        ColorImage::new([width, height], pixels),
-        TextureOptions::LINEAR,
-    ))
+    let image = image_of(thumbnail)?;
+    Some(context.load_texture("thumbnail", image, TextureOptions::LINEAR))
 }
 
-/// Draws a thumbnail as large as fits, and gives where.
+fn image_of(thumbnail: &Thumbnail) -> Option<ColorImage> {
+    let width = thumbnail.width as usize;
+    let height = thumbnail.shades.len().checked_div(width)?;
+    if height == 0 || width.max(height) > LARGEST_THUMBNAIL_SIDE {
+        return None;
+    }
+    let whole_rows = &thumbnail.shades[..width * height];
+    let pixels = whole_rows.iter().copied().map(Color32::from_white_alpha);
+    Some(ColorImage::new([width, height], pixels.collect()))
+}
+
+/// Draws a thumbnail as large as fits, and gives where it went.
 pub fn paint_texture(ui: &Ui, area: egui::Rect, texture: &TextureHandle) -> egui::Rect {
-    let place = egui::Rect::from_center_size(
-        area.center(),
-        texture.resolution_vec2() * (area.size() / texture.resolution_vec2()).min_elem(),
-    );
-    ui.painter()
-        .rect_filled(area, 3.0, colour(palette(ui).dead));
-    ui.painter().image(
-        texture.id(),
-        place,
-        egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0)),
-        colour(palette(ui).live),
-    );
+    let size = texture.resolution_vec2();
+    let scale = (area.size() / size).min_elem();
+    let place = egui::Rect::from_center_size(area.center(), size * scale);
+    let whole_texture = egui::Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+
+    let palette = palette(ui);
+    let painter = ui.painter();
+    painter.rect_filled(area, PICTURE_CORNER_RADIUS, colour(palette.dead));
+    painter.image(texture.id(), place, whole_texture, colour(palette.live));
     place
 }
 
-/// Draws a small pattern as large as fits.
+/// Draws a small pattern as large as fits, with its cells on whole pixels where they can be.
 pub fn paint_cells(ui: &Ui, area: egui::Rect, cells: &TileMap) {
-    let Some(bounds) = cells.bounds().filter(|_| ui.is_rect_visible(area)) else {
+    if !ui.is_rect_visible(area) {
+        return;
+    }
+    let Some(bounds) = cells.bounds() else {
         return;
     };
-    let (palette, pixel) = (palette(ui), ui.pixels_per_point().recip());
-    ui.painter().rect(
+    let palette = palette(ui);
+    let border = Stroke::new(1.0, colour(palette.grid));
+    let painter = ui.painter();
+    let fill = colour(palette.dead);
+    painter.rect(
         area,
-        3.0,
-        colour(palette.dead),
-        Stroke::new(1.0, colour(palette.grid)),
-        egui::StrokeKind::Inside,
+        PICTURE_CORNER_RADIUS,
+        fill,
+        border,
+        StrokeKind::Inside,
     );
-    let size = vec2(bounds.width() as f32, bounds.height() as f32);
-    let fitting = ((area.size() - vec2(6.0, 6.0)) / size).min_elem().min(7.0);
-    let side = if fitting > pixel {
-        (fitting / pixel).floor() * pixel
+
+    let pixel = ui.pixels_per_point().recip();
+    let size_in_cells = vec2(bounds.width() as f32, bounds.height() as f32);
+    let room = area.size() - Vec2::splat(2.0 * PATTERN_MARGIN);
+    let spacing = cell_spacing(room, size_in_cells, pixel);
+    let exact_corner = area.center() - size_in_cells * spacing / 2.0;
+    let corner = (exact_corner / pixel).round() * pixel;
+    let side = if spacing >= SMALLEST_CELL_WITH_GAP {
+        spacing - pixel
     } else {
-        fitting
+        spacing.max(pixel)
     };
-    let corner = ((area.center() - size * side / 2.0) / pixel).round() * pixel;
-    let drawn = if side >= 4.0 {
-        side - pixel
-    } else {
-        side.max(pixel)
-    };
+
     let mut mesh = egui::Mesh::default();
-    for Cell { x, y } in cells.cells() {
-        let place = corner + vec2((x - bounds.left) as f32, (y - bounds.top) as f32) * side;
-        mesh.add_colored_rect(
-            egui::Rect::from_min_size(place, vec2(drawn, drawn)),
-            colour(palette.live),
-        );
+    for cell in cells.cells() {
+        let offset = vec2((cell.x - bounds.left) as f32, (cell.y - bounds.top) as f32);
+        let square = egui::Rect::from_min_size(corner + offset * spacing, Vec2::splat(side));
+        mesh.add_colored_rect(square, colour(palette.live));
     }
-    ui.painter().add(mesh);
+    painter.add(mesh);
 }
 
-/// The window's icon, a glider: red, green, blue and alpha, `side` pixels each way.
+/// The points from one cell to the next: a whole number of pixels, unless even one is too many.
+/// `pixel` is the side of a pixel, in points.
+fn cell_spacing(room: Vec2, size_in_cells: Vec2, pixel: f32) -> f32 {
+    let largest = (room / size_in_cells).min_elem().min(LARGEST_CELL);
+    if largest > pixel {
+        (largest / pixel).floor() * pixel
+    } else {
+        largest
+    }
+}
+
+/// The window's icon, a glider, as RGBA with `side` pixels each way.
 pub fn icon(side: usize) -> Vec<u8> {
-    const GLIDER: [[usize; 2]; 5] = [[1, 0], [2, 1], [0, 2], [1, 2], [2, 2]];
-    let pixel = |index: usize| {
-        let [x, y] =
-            [index % side, index / side].map(|at| (at as f32 + 0.5) / side as f32 * 4.0 - 0.5);
-        let is_live = GLIDER.iter().any(|&[column, row]| {
-            (x - column as f32 - 0.5).abs() < 0.45 && (y - row as f32 - 0.5).abs() < 0.45
-        });
-        colour(if is_live {
-            Palette::DARK.live
-        } else {
-            Palette::DARK.dead
-        })
-        .to_array()
-    };
-    (0..side * side).flat_map(pixel).collect()
+    const GLIDER: [Vec2; 5] = [
+        vec2(0.0, -1.0),
+        vec2(1.0, 0.0),
+        vec2(-1.0, 1.0),
+        vec2(0.0, 1.0),
+        vec2(1.0, 1.0),
+    ];
+    /// The glider's three cells, and half a cell of margin on each side.
+    const SIDE_IN_CELLS: f32 = 4.0;
+    /// Less than half, to leave a gap between cells.
+    const HALF_CELL: f32 = 0.45;
+
+    let from_middle = |pixel: usize| ((pixel as f32 + 0.5) / side as f32 - 0.5) * SIDE_IN_CELLS;
+    let mut bytes = Vec::new();
+    for y in 0..side {
+        for x in 0..side {
+            let position = vec2(from_middle(x), from_middle(y));
+            let is_inside = |&centre: &Vec2| (position - centre).abs().max_elem() < HALF_CELL;
+            let shade = if GLIDER.iter().any(is_inside) {
+                Palette::DARK.live
+            } else {
+                Palette::DARK.dead
+            };
+            bytes.extend(colour(shade).to_array());
+        }
+    }
+    bytes
 }
 
 /// An error's message as the window shows it: with a capital, unless it starts with a file's name.
 pub fn sentence(message: &str) -> String {
-    let is_word = message
-        .split(' ')
-        .next()
-        .is_some_and(|word| word.bytes().all(|byte| byte.is_ascii_lowercase()));
-    message
-        .split_at_checked(1)
-        .filter(|_| is_word)
-        .map_or(message.to_owned(), |(first, rest)| {
-            first.to_uppercase() + rest
-        })
+    let first_word = message.split(' ').next().unwrap_or_default();
+    let is_plain_word = first_word.bytes().all(|byte| byte.is_ascii_lowercase());
+    let mut sentence = message.to_owned();
+    if is_plain_word && let Some(first_letter) = sentence.get_mut(..1) {
+        first_letter.make_ascii_uppercase();
+    }
+    sentence
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_message_gets_a_capital_but_the_name_of_a_file_does_not() {
+        assert_eq!(sentence("the board is full"), "The board is full");
+        assert_eq!(sentence("gun.rle: no pattern"), "gun.rle: no pattern");
+        assert_eq!(sentence("été: no pattern"), "été: no pattern");
+        assert_eq!(sentence(""), "");
+    }
+
+    fn image_size(width: u32, shades: usize) -> Option<[usize; 2]> {
+        let shades = vec![255; shades];
+        image_of(&Thumbnail { width, shades }).map(|image| image.resolution())
+    }
+
+    #[test]
+    fn a_thumbnail_shows_its_whole_rows() {
+        assert_eq!(image_size(4, 11), Some([4, 2]));
+    }
+
+    #[test]
+    fn a_thumbnail_that_is_empty_or_too_large_is_not_shown() {
+        assert_eq!(image_size(0, 8), None);
+        assert_eq!(image_size(4, 3), None);
+        assert_eq!(image_size(1, 1025), None);
+    }
+
+    #[test]
+    fn cells_are_whole_pixels_apart_unless_they_are_smaller_than_one() {
+        let spacing = |cells| cell_spacing(Vec2::splat(40.0), vec2(cells, 1.0), 0.5);
+        assert_eq!(spacing(3.0), 7.0);
+        assert_eq!(spacing(15.0), 2.5);
+        assert_eq!(spacing(160.0), 0.25);
+    }
+
+    #[test]
+    fn the_icon_is_a_glider() {
+        // At two pixels a cell, the cells' first pixels are 1, 3 and 5.
+        let icon = icon(8);
+        let is_live = |x: usize, y: usize| icon[(y * 8 + x) * 4..][..3] == Palette::DARK.live;
+        let rows = [1, 3, 5].map(|y| [1, 3, 5].map(|x| u8::from(is_live(x, y))));
+        assert_eq!(rows, [[0, 1, 0], [0, 0, 1], [1, 1, 1]]);
+    }
 }

@@ -1,37 +1,43 @@
 //! The gesture machine and the camera, with no window.
 
-use crate::support::input::gesture::{Event::*, *};
+use crate::support::input::gesture::Event::{
+    FingerDown, FingerLost, FingerMove, FingerUp, Move, Press, Release,
+};
+use crate::support::input::gesture::{Event, Gesture, Intent, Scope, Tool};
 use crate::support::*;
 use egui::PointerButton::{Middle, Primary, Secondary};
-use glam::dvec2;
+use glam::{DVec2, dvec2};
 
-fn intents(camera: Camera, tool: Tool, events: &[Event]) -> Vec<Intent> {
-    let (mut gesture, scope) = (
-        Gesture::default(),
-        Scope {
-            camera,
-            tool,
-            has_pattern_in_hand: false,
-            pixels_per_point: 1.0,
-        },
-    );
-    events
-        .iter()
-        .flat_map(|&event| gesture.handle(event, &scope))
-        .collect()
+/// A point in the cell (0, 0). The default camera shows a cell as 16 points.
+const AT: DVec2 = dvec2(1.0, 1.0);
+const ORIGIN: Cell = Cell::new(0, 0);
+
+fn with_tool(tool: Tool) -> Scope {
+    Scope {
+        camera: Camera::default(),
+        tool,
+        has_pattern_in_hand: false,
+        pixels_per_point: 1.0,
+    }
+}
+
+fn intents(scope: Scope, events: &[Event]) -> Vec<Intent> {
+    let mut gesture = Gesture::default();
+    let mut intents = Vec::new();
+    for &event in events {
+        intents.extend(gesture.handle(event, &scope));
+    }
+    intents
 }
 
 #[test]
 fn a_fast_stroke_has_no_gaps() {
-    let found = intents(
-        Camera::default(),
-        Tool::Draw,
-        &[
-            Press(Primary, dvec2(1.0, 1.0)),
-            Move(dvec2(801.0, -300.0)),
-            Release(Primary),
-        ],
-    );
+    let drag = [
+        Press(Primary, AT),
+        Move(dvec2(801.0, -300.0)),
+        Release(Primary),
+    ];
+    let found = intents(with_tool(Tool::Draw), &drag);
     let [
         Intent::BeginStroke(first, Brush::Toggle),
         Intent::ExtendStroke(rest),
@@ -39,100 +45,118 @@ fn a_fast_stroke_has_no_gaps() {
     else {
         panic!("{found:?}")
     };
-    let cells = [&[*first], &rest[..]].concat();
-    assert_eq!(
-        (cells[0], cells[cells.len() - 1]),
-        (Cell::new(0, 0), Cell::new(50, -19))
-    );
-    assert!(cells.windows(2).all(|pair| {
-        (pair[0].x - pair[1].x)
-            .abs()
-            .max((pair[0].y - pair[1].y).abs())
-            == 1
-    }));
+    assert_eq!(*first, ORIGIN);
+    assert_eq!(rest.last(), Some(&Cell::new(50, -19)));
+
+    let mut previous = first;
+    for cell in rest {
+        let distance = (cell.x - previous.x).abs().max((cell.y - previous.y).abs());
+        assert_eq!(distance, 1, "from {previous:?} to {cell:?}");
+        previous = cell;
+    }
 }
 
 #[test]
 fn the_right_button_erases_and_the_middle_one_pans_whatever_the_tool() {
     for tool in [Tool::Draw, Tool::Pan, Tool::Select] {
-        assert_eq!(
-            intents(
-                Camera::default(),
-                tool,
-                &[Press(Secondary, dvec2(1.0, 1.0))]
-            ),
-            [Intent::BeginStroke(Cell::new(0, 0), Brush::Erase)]
-        );
-        assert_eq!(
-            intents(
-                Camera::default(),
-                tool,
-                &[Press(Middle, dvec2(0.0, 0.0)), Move(dvec2(5.0, 0.0))]
-            ),
-            [Intent::Pan(dvec2(5.0, 0.0))]
-        );
+        let right = intents(with_tool(tool), &[Press(Secondary, AT)]);
+        assert_eq!(right, [Intent::BeginStroke(ORIGIN, Brush::Erase)]);
+        let middle = intents(with_tool(tool), &[Press(Middle, AT), Move(dvec2(6.0, 1.0))]);
+        assert_eq!(middle, [Intent::Pan(dvec2(5.0, 0.0))]);
     }
 }
 
 #[test]
-fn a_drag_pans_when_cells_are_smaller_than_a_pixel() {
-    let far = Camera::fitting(rect(0, 0, 9000, 9000), dvec2(800.0, 600.0));
-    assert_eq!(
-        intents(
-            far,
-            Tool::Draw,
-            &[Press(Primary, dvec2(0.0, 0.0)), Move(dvec2(5.0, 0.0))]
-        ),
-        [Intent::Pan(dvec2(5.0, 0.0))]
-    );
+fn a_second_button_neither_changes_a_drag_nor_ends_it() {
+    let events = [
+        Press(Middle, AT),
+        Press(Secondary, AT),
+        Release(Secondary),
+        Move(dvec2(6.0, 1.0)),
+    ];
+    let found = intents(with_tool(Tool::Draw), &events);
+    assert_eq!(found, [Intent::Pan(dvec2(5.0, 0.0))]);
 }
 
 #[test]
-fn a_tap_toggles_and_two_fingers_never_draw() {
-    let at = dvec2(1.0, 1.0);
-    assert_eq!(
-        intents(
-            Camera::default(),
-            Tool::Draw,
-            &[FingerDown(1, at), FingerMove(1, at + 2.0), FingerUp(1)]
-        ),
-        [Intent::BeginStroke(Cell::new(0, 0), Brush::Toggle)]
-    );
+fn a_drag_pans_when_cells_are_smaller_than_a_pixel() {
+    let mut far_out = with_tool(Tool::Draw);
+    far_out.camera = Camera::fitting(rect(0, 0, 9000, 9000), dvec2(800.0, 600.0));
+    let found = intents(far_out, &[Press(Primary, AT), Move(dvec2(6.0, 1.0))]);
+    assert_eq!(found, [Intent::Pan(dvec2(5.0, 0.0))]);
+}
+
+#[test]
+fn with_select_a_drag_selects_and_a_click_deselects() {
+    let scope = with_tool(Tool::Select);
+    let drag = [
+        Press(Primary, AT),
+        Move(dvec2(-1.0, 33.0)),
+        Release(Primary),
+    ];
+    let selected = Some(rect(-1, 0, 2, 3));
+    assert_eq!(intents(scope, &drag), [Intent::Select(selected)]);
+    let click = [Press(Primary, AT), Release(Primary)];
+    assert_eq!(intents(scope, &click), [Intent::Select(None)]);
+}
+
+#[test]
+fn with_a_pattern_in_hand_a_click_places_it_and_a_drag_pans() {
+    let mut scope = with_tool(Tool::Draw);
+    scope.has_pattern_in_hand = true;
+    let drag_by = |points: f64| {
+        let end = AT + dvec2(points, 0.0);
+        intents(scope, &[Press(Primary, AT), Move(end), Release(Primary)])
+    };
+    assert_eq!(drag_by(2.0), [Intent::Place(ORIGIN)]);
+    assert_eq!(drag_by(40.0), [Intent::Pan(dvec2(40.0, 0.0))]);
+}
+
+#[test]
+fn a_tap_toggles() {
+    let tap = [FingerDown(1, AT), FingerMove(1, AT + 2.0), FingerUp(1)];
+    let found = intents(with_tool(Tool::Draw), &tap);
+    assert_eq!(found, [Intent::BeginStroke(ORIGIN, Brush::Toggle)]);
+}
+
+#[test]
+fn two_fingers_zoom_and_the_one_that_is_left_only_pans() {
     let pinch = [
-        FingerDown(1, at),
+        FingerDown(1, AT),
         FingerDown(2, dvec2(101.0, 1.0)),
         FingerMove(2, dvec2(201.0, 1.0)),
         FingerUp(2),
         FingerMove(1, dvec2(41.0, 1.0)),
         FingerUp(1),
     ];
-    assert_eq!(
-        intents(Camera::default(), Tool::Draw, &pinch),
-        [
-            Intent::Pan(dvec2(50.0, 0.0)),
-            Intent::Zoom(dvec2(101.0, 1.0), 1.0),
-            Intent::Pan(dvec2(40.0, 0.0))
-        ]
-    );
-    let late = intents(
-        Camera::default(),
-        Tool::Draw,
-        &[
-            FingerDown(1, at),
-            FingerMove(1, at + 40.0),
-            FingerDown(2, at),
-        ],
-    );
-    assert_eq!(late.last(), Some(&Intent::RetractStroke));
+    let expected = [
+        Intent::Pan(dvec2(50.0, 0.0)),
+        Intent::Zoom(dvec2(101.0, 1.0), 1.0),
+        Intent::Pan(dvec2(40.0, 0.0)),
+    ];
+    assert_eq!(intents(with_tool(Tool::Draw), &pinch), expected);
+}
+
+#[test]
+fn a_stroke_is_taken_back_if_a_second_finger_comes_or_its_own_is_lost() {
+    for ending in [FingerDown(2, AT), FingerLost(1)] {
+        let events = [FingerDown(1, AT), FingerMove(1, AT + 40.0), ending];
+        let found = intents(with_tool(Tool::Draw), &events);
+        assert_eq!(found.last(), Some(&Intent::RetractStroke), "{ending:?}");
+    }
 }
 
 #[test]
 fn zoom_holds_the_point_even_10_to_the_18_cells_out() {
-    let (mut camera, at) = (Camera::default(), dvec2(123.0, -77.0));
+    let mut camera = Camera::default();
     camera.look_at(Cell::new(1_000_000_000_000_000_001, -7));
-    let (cell, fraction) = camera.locate(at);
+    let point = dvec2(123.0, -77.0);
+    let (cell_before, fraction_before) = camera.locate(point);
     for zoom in [7.5, -9.0, f64::NAN, 3.0] {
-        camera.zoom_about(at, zoom);
+        camera.zoom_about(point, zoom);
     }
-    assert!(camera.locate(at).0 == cell && camera.locate(at).1.distance(fraction) < 1e-6);
+    let (cell_after, fraction_after) = camera.locate(point);
+    assert_eq!(cell_after, cell_before);
+    let drift = fraction_after.distance(fraction_before);
+    assert!(drift < 1e-6, "{drift}");
 }

@@ -1,5 +1,5 @@
-//! Turns presses, moves and touches into what they mean. It knows no window: positions are points
-//! from the middle of the view.
+//! A state machine that turns presses, moves and touches into what they mean. It knows no window:
+//! positions are in points from the middle of the view.
 
 use crate::document::Brush;
 use crate::life::{Cell, Rect};
@@ -7,8 +7,12 @@ use crate::render::Camera;
 use egui::PointerButton;
 use glam::DVec2;
 
-/// A finger that moves less than this has tapped.
+/// A finger or a pointer that moves no more than this many points has tapped.
 const TAP_SLOP: f64 = 8.0;
+/// Cells smaller than a pixel cannot be aimed at. The thousandth allows for rounding in the zoom.
+const FEWEST_PIXELS_TO_DRAW: f64 = 0.999;
+/// No hand moves this many cells between two events; it is the view that has jumped.
+const LONGEST_LINE: i64 = 20_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -20,6 +24,7 @@ pub enum Tool {
     Select,
 }
 
+/// What a pointer or a finger did. A finger has an id for as long as it is down.
 #[derive(Clone, Copy, Debug)]
 pub enum Event {
     Press(PointerButton, DVec2),
@@ -32,16 +37,19 @@ pub enum Event {
     FingerLost(u64),
 }
 
+/// What the user means by it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Intent {
+    /// Moves the board across the screen by so many points.
     Pan(DVec2),
-    /// By a power of two, about a point.
+    /// Zooms about a point, by a power of two.
     Zoom(DVec2, f64),
     BeginStroke(Cell, Brush),
     ExtendStroke(Vec<Cell>),
-    /// The stroke was the first finger of a pinch.
+    /// Takes the stroke back: its finger was the first of a pinch, or was lost.
     RetractStroke,
     Select(Option<Rect>),
+    /// Drops the pattern in hand.
     Place(Cell),
 }
 
@@ -54,44 +62,50 @@ pub struct Scope {
     pub pixels_per_point: f64,
 }
 
+impl Scope {
+    fn cells_can_be_drawn(&self) -> bool {
+        self.camera.points_per_cell() * self.pixels_per_point >= FEWEST_PIXELS_TO_DRAW
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum State {
     #[default]
     Idle,
     /// One finger is down and has not moved: it may tap, drag, or be joined by another.
-    Touching(DVec2),
-    Painting(Cell),
-    Panning(DVec2),
-    /// Also while one finger is left of a pinch, so that it cannot draw.
+    Touching {
+        start: DVec2,
+    },
+    Painting {
+        last: Cell,
+    },
+    Panning {
+        last: DVec2,
+    },
+    /// This lasts until all fingers are up, so that the one left of a pinch cannot draw.
     Pinching,
-    Placing(DVec2),
+    /// A release drops the pattern in hand; a drag pans instead.
+    Placing {
+        start: DVec2,
+    },
     Selecting {
-        from: Cell,
+        start: Cell,
         has_moved: bool,
     },
 }
 
+struct Finger {
+    id: u64,
+    position: DVec2,
+}
+
+/// A gesture belongs either to one button or to fingers, and the others are ignored until it ends.
 #[derive(Default)]
 pub struct Gesture {
     state: State,
     button: Option<PointerButton>,
-    fingers: Vec<(u64, DVec2)>,
-}
-
-/// The cells after `from` on the way to `to`, each touching the last.
-fn line(from: Cell, to: Cell) -> Vec<Cell> {
-    /// The view has jumped; no hand moves so far.
-    const LONGEST: i64 = 20_000;
-    let (dx, dy) = (to.x.saturating_sub(from.x), to.y.saturating_sub(from.y));
-    let steps = dx.saturating_abs().max(dy.saturating_abs());
-    let along = |distance: i64, step: i64| (2 * distance * step + steps).div_euclid(2 * steps);
-    if steps > LONGEST {
-        vec![to]
-    } else {
-        (1..=steps)
-            .map(|step| from.offset(along(dx, step), along(dy, step)))
-            .collect()
-    }
+    /// In the order in which they came down.
+    fingers: Vec<Finger>,
 }
 
 impl Gesture {
@@ -100,152 +114,243 @@ impl Gesture {
     }
 
     pub fn is_panning(&self) -> bool {
-        matches!(self.state, State::Panning(_))
+        matches!(self.state, State::Panning { .. })
     }
 
     pub fn has_fingers(&self) -> bool {
         !self.fingers.is_empty()
     }
 
+    /// Takes any event in any state. One that makes no sense there is ignored.
     pub fn handle(&mut self, event: Event, scope: &Scope) -> Vec<Intent> {
-        match event {
-            Event::Press(button, at) if self.is_idle() => {
-                self.button = Some(button);
-                self.begin(button, at, scope).into_iter().collect()
-            }
-            Event::Move(at) if self.button.is_some() => self.drag(at, scope).into_iter().collect(),
-            Event::Release(button) if self.button == Some(button) => {
-                self.button = None;
-                self.end(scope).into_iter().collect()
-            }
-            Event::FingerDown(finger, at) if self.button.is_none() => {
-                self.fingers.push((finger, at));
-                let before = std::mem::replace(
-                    &mut self.state,
-                    if self.fingers.len() == 1 {
-                        State::Touching(at)
-                    } else {
-                        State::Pinching
-                    },
-                );
-                matches!(before, State::Painting(_))
-                    .then_some(Intent::RetractStroke)
-                    .into_iter()
-                    .collect()
-            }
-            Event::FingerMove(finger, at) => self.move_finger(finger, at, scope),
-            Event::FingerUp(finger) | Event::FingerLost(finger)
-                if self.fingers.iter().any(|held| held.0 == finger) =>
-            {
-                self.fingers.retain(|held| held.0 != finger);
-                match (self.state, event) {
-                    _ if self.has_fingers() => Vec::new(),
-                    (state, Event::FingerLost(_)) => {
-                        self.state = State::Idle;
-                        matches!(state, State::Painting(_))
-                            .then_some(Intent::RetractStroke)
-                            .into_iter()
-                            .collect()
-                    }
-                    (State::Touching(at), _) => [
-                        self.begin(PointerButton::Primary, at, scope),
-                        self.end(scope),
-                    ]
-                    .into_iter()
-                    .flatten()
-                    .collect(),
-                    _ => self.end(scope).into_iter().collect(),
-                }
-            }
-            _ => Vec::new(),
-        }
+        let intents = match event {
+            Event::Press(button, at) => Vec::from_iter(self.press(button, at, scope)),
+            Event::Move(at) => Vec::from_iter(self.move_pointer(at, scope)),
+            Event::Release(button) => Vec::from_iter(self.release(button, scope)),
+            Event::FingerDown(id, at) => Vec::from_iter(self.add_finger(id, at)),
+            Event::FingerMove(id, at) => self.move_finger(id, at, scope),
+            Event::FingerUp(id) => self.lift_finger(id, scope),
+            Event::FingerLost(id) => Vec::from_iter(self.lose_finger(id)),
+        };
+        debug_assert!(self.button.is_none() || !self.has_fingers());
+        debug_assert_eq!(self.is_idle(), self.button.is_none() && !self.has_fingers());
+        intents
     }
 
+    fn press(&mut self, button: PointerButton, at: DVec2, scope: &Scope) -> Option<Intent> {
+        if !self.is_idle() {
+            return None;
+        }
+        self.button = Some(button);
+        self.begin(button, at, scope)
+    }
+
+    fn move_pointer(&mut self, at: DVec2, scope: &Scope) -> Option<Intent> {
+        if self.has_fingers() {
+            return None;
+        }
+        self.drag(at, scope)
+    }
+
+    fn release(&mut self, button: PointerButton, scope: &Scope) -> Option<Intent> {
+        if self.button != Some(button) {
+            return None;
+        }
+        self.button = None;
+        self.end(scope)
+    }
+
+    fn add_finger(&mut self, id: u64, position: DVec2) -> Option<Intent> {
+        if self.button.is_some() {
+            return None;
+        }
+        self.fingers.push(Finger { id, position });
+        if self.fingers.len() == 1 {
+            self.state = State::Touching { start: position };
+            return None;
+        }
+        self.abandon_for(State::Pinching)
+    }
+
+    fn move_finger(&mut self, id: u64, to: DVec2, scope: &Scope) -> Vec<Intent> {
+        let Some(index) = self.fingers.iter().position(|finger| finger.id == id) else {
+            return Vec::new();
+        };
+        let from = self.fingers[index].position;
+        self.fingers[index].position = to;
+        if self.state == State::Pinching {
+            return self.pinch(index, from, to);
+        }
+        let mut intents = Vec::new();
+        if let State::Touching { start } = self.state
+            && start.distance(to) > TAP_SLOP
+        {
+            intents.extend(self.begin(PointerButton::Primary, start, scope));
+        }
+        intents.extend(self.drag(to, scope));
+        intents
+    }
+
+    /// Keeps the board under the first two fingers, one of which has moved.
+    fn pinch(&self, moved_index: usize, from: DVec2, to: DVec2) -> Vec<Intent> {
+        let other = match (&self.fingers[..], moved_index) {
+            ([_only], _) => return vec![Intent::Pan(to - from)],
+            ([_, second, ..], 0) => second.position,
+            ([first, ..], 1) => first.position,
+            _ => return Vec::new(),
+        };
+        // Fingers that meet would otherwise ask for an infinite zoom.
+        let gap_from_other = |position: DVec2| position.distance(other).max(1.0);
+        let spread = gap_from_other(to) / gap_from_other(from);
+        let midpoint_shift = (to - from) / 2.0;
+        vec![
+            Intent::Pan(midpoint_shift),
+            Intent::Zoom(to.midpoint(other), spread.log2()),
+        ]
+    }
+
+    fn lift_finger(&mut self, id: u64, scope: &Scope) -> Vec<Intent> {
+        let was_last = self.remove_finger(id);
+        if !was_last {
+            return Vec::new();
+        }
+        let mut intents = Vec::new();
+        // A finger that never moved has tapped, which is a click.
+        if let State::Touching { start } = self.state {
+            intents.extend(self.begin(PointerButton::Primary, start, scope));
+        }
+        intents.extend(self.end(scope));
+        intents
+    }
+
+    fn lose_finger(&mut self, id: u64) -> Option<Intent> {
+        let was_last = self.remove_finger(id);
+        if !was_last {
+            return None;
+        }
+        self.abandon_for(State::Idle)
+    }
+
+    /// Says whether it was down, and no other is.
+    fn remove_finger(&mut self, id: u64) -> bool {
+        let had_fingers = self.has_fingers();
+        self.fingers.retain(|finger| finger.id != id);
+        had_fingers && !self.has_fingers()
+    }
+
+    /// Starts whatever the button does with this tool. Where it can do nothing else, it pans.
     fn begin(&mut self, button: PointerButton, at: DVec2, scope: &Scope) -> Option<Intent> {
         let cell = scope.camera.cell_at(at);
-        let cells_are_visible = scope.camera.points_per_cell() * scope.pixels_per_point >= 0.999;
-        let stroke = |brush| {
-            (
-                State::Painting(cell),
-                Some(Intent::BeginStroke(cell, brush)),
-            )
-        };
-        let intent;
-        (self.state, intent) = match (button, scope.tool) {
-            (PointerButton::Primary, _) if scope.has_pattern_in_hand => (State::Placing(at), None),
-            (PointerButton::Primary, Tool::Select) => (
-                State::Selecting {
-                    from: cell,
-                    has_moved: false,
-                },
-                None,
-            ),
-            (PointerButton::Primary, Tool::Draw) if cells_are_visible => stroke(Brush::Toggle),
-            (PointerButton::Primary, Tool::Erase) | (PointerButton::Secondary, _)
-                if cells_are_visible =>
-            {
-                stroke(Brush::Erase)
-            }
-            _ => (State::Panning(at), None),
-        };
-        intent
+        let is_primary = button == PointerButton::Primary;
+        if is_primary && scope.has_pattern_in_hand {
+            self.state = State::Placing { start: at };
+        } else if is_primary && scope.tool == Tool::Select {
+            self.state = State::Selecting {
+                start: cell,
+                has_moved: false,
+            };
+        } else if let Some(brush) = brush_of(button, scope.tool)
+            && scope.cells_can_be_drawn()
+        {
+            self.state = State::Painting { last: cell };
+            return Some(Intent::BeginStroke(cell, brush));
+        } else {
+            self.state = State::Panning { last: at };
+        }
+        None
     }
 
     fn drag(&mut self, at: DVec2, scope: &Scope) -> Option<Intent> {
         let cell = scope.camera.cell_at(at);
-        match &mut self.state {
-            State::Painting(last) if *last != cell => Some(Intent::ExtendStroke(line(
-                std::mem::replace(last, cell),
-                cell,
-            ))),
-            State::Panning(last) => Some(Intent::Pan(at - std::mem::replace(last, at))),
-            &mut State::Placing(start) if start.distance(at) > TAP_SLOP => {
-                self.state = State::Panning(at);
+        match self.state {
+            State::Painting { last } if last != cell => {
+                self.state = State::Painting { last: cell };
+                Some(Intent::ExtendStroke(line(last, cell)))
+            }
+            State::Panning { last } => {
+                self.state = State::Panning { last: at };
+                Some(Intent::Pan(at - last))
+            }
+            State::Placing { start } if start.distance(at) > TAP_SLOP => {
+                self.state = State::Panning { last: at };
                 Some(Intent::Pan(at - start))
             }
-            State::Selecting { from, has_moved } if *has_moved || *from != cell => {
-                *has_moved = true;
-                Some(Intent::Select(Some(
-                    Rect::of_cell(*from).union(Rect::of_cell(cell)),
-                )))
+            State::Selecting { start, has_moved } if has_moved || start != cell => {
+                self.state = State::Selecting {
+                    start,
+                    has_moved: true,
+                };
+                let area = Rect::of_cell(start).union(Rect::of_cell(cell));
+                Some(Intent::Select(Some(area)))
             }
             _ => None,
         }
     }
 
     fn end(&mut self, scope: &Scope) -> Option<Intent> {
-        match std::mem::take(&mut self.state) {
-            State::Placing(at) => Some(Intent::Place(scope.camera.cell_at(at))),
-            State::Selecting {
-                has_moved: false, ..
-            } => Some(Intent::Select(None)),
+        let ended = self.state;
+        self.state = State::Idle;
+        match ended {
+            State::Placing { start } => Some(Intent::Place(scope.camera.cell_at(start))),
+            State::Selecting { has_moved, .. } if !has_moved => Some(Intent::Select(None)),
             _ => None,
         }
     }
 
-    fn move_finger(&mut self, finger: u64, at: DVec2, scope: &Scope) -> Vec<Intent> {
-        let Some(index) = self.fingers.iter().position(|held| held.0 == finger) else {
-            return Vec::new();
-        };
-        let from = std::mem::replace(&mut self.fingers[index].1, at);
-        match self.state {
-            State::Touching(start) if start.distance(at) > TAP_SLOP => [
-                self.begin(PointerButton::Primary, start, scope),
-                self.drag(at, scope),
-            ]
-            .into_iter()
-            .flatten()
-            .collect(),
-            State::Pinching if self.fingers.len() == 1 => vec![Intent::Pan(at - from)],
-            State::Pinching if index < 2 => {
-                let other = self.fingers[1 - index].1;
-                let spread = at.distance(other).max(1.0) / from.distance(other).max(1.0);
-                vec![
-                    Intent::Pan((at - from) / 2.0),
-                    Intent::Zoom(at.midpoint(other), spread.log2()),
-                ]
-            }
-            _ => self.drag(at, scope).into_iter().collect(),
-        }
+    /// Leaves a gesture unfinished, and takes back what it has drawn.
+    fn abandon_for(&mut self, next: State) -> Option<Intent> {
+        let was_painting = matches!(self.state, State::Painting { .. });
+        self.state = next;
+        was_painting.then_some(Intent::RetractStroke)
+    }
+}
+
+fn brush_of(button: PointerButton, tool: Tool) -> Option<Brush> {
+    match (button, tool) {
+        (PointerButton::Primary, Tool::Draw) => Some(Brush::Toggle),
+        (PointerButton::Primary, Tool::Erase) | (PointerButton::Secondary, _) => Some(Brush::Erase),
+        _ => None,
+    }
+}
+
+/// The cells after `from` on the straight way to `to`, each touching the one before.
+fn line(from: Cell, to: Cell) -> Vec<Cell> {
+    let dx = to.x.saturating_sub(from.x);
+    let dy = to.y.saturating_sub(from.y);
+    let steps = dx.saturating_abs().max(dy.saturating_abs());
+    if steps > LONGEST_LINE {
+        return vec![to];
+    }
+    // This is `distance * step / steps`, rounded to the nearest whole number.
+    let along = |distance: i64, step: i64| (2 * distance * step + steps).div_euclid(2 * steps);
+    (1..=steps)
+        .map(|step| from.offset(along(dx, step), along(dy, step)))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn line_to(x: i64, y: i64) -> Vec<(i64, i64)> {
+        let cells = line(Cell::new(0, 0), Cell::new(x, y));
+        cells.iter().map(|cell| (cell.x, cell.y)).collect()
+    }
+
+    #[test]
+    fn a_line_leaves_out_its_start_and_takes_the_nearest_cells() {
+        assert_eq!(line_to(5, 2), [(1, 0), (2, 1), (3, 1), (4, 2), (5, 2)]);
+        assert_eq!(line_to(-1, -3), [(0, -1), (-1, -2), (-1, -3)]);
+    }
+
+    #[test]
+    fn a_line_to_its_own_start_is_empty() {
+        assert_eq!(line_to(0, 0), []);
+    }
+
+    #[test]
+    fn a_jump_across_the_whole_plane_paints_only_its_end() {
+        let far = Cell::new(i64::MAX, i64::MIN);
+        assert_eq!(line(Cell::new(-9, 9), far), [far]);
     }
 }
