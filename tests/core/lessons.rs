@@ -1,10 +1,15 @@
 //! Learn mode, under egui_kittest.
 
+use crate::support::learn::listing::{LISTINGS, Part, WHOLE_BOARD};
+use crate::support::learn::stones::Stones;
 use crate::support::*;
 use crate::workbench::Bench;
 use egui::{Event, Key, PointerButton};
 use egui_kittest::kittest::Queryable;
 
+const BOARD: &str = "The lesson's board";
+
+/// The window on a lesson, with an acorn on the user's own board behind it.
 fn lesson(title: &str) -> Bench {
     let mut bench = Bench::with(named("acorn"));
     bench.click("Learn");
@@ -12,35 +17,43 @@ fn lesson(title: &str) -> Bench {
     bench
 }
 
-fn stones(bench: &mut Bench) -> &mut learn::stones::Stones {
+fn stones(bench: &mut Bench) -> &Stones {
     bench.app().learn.stones().unwrap()
+}
+
+#[track_caller]
+fn assert_shows(bench: &Bench, words: &str) {
+    assert!(bench.shows(words), "nothing says {words:?}");
 }
 
 #[test]
 fn the_rule_lesson_takes_keys_pointer_and_cursor_and_leaves_the_board_alone() {
     let mut bench = lesson("1. The rule");
-    let middle = bench.0.get_by_label("The lesson's board").rect().center();
+    let middle = bench.0.get_by_label(BOARD).rect().center();
     bench.send([Event::PointerMoved(middle)]);
-    assert!(bench.shows("Alive with 2 live neighbours. Survival"));
+    assert_shows(&bench, "Alive with 2 live neighbours. Survival");
+
     bench.keys(&[Key::N]);
-    assert_same(
-        &stones(&mut bench).live,
-        &set(&[(0, -1), (0, 0), (0, 1)]),
-        "stepped",
-    );
+    let upright = set(&[(0, -1), (0, 0), (0, 1)]);
+    assert_same(&stones(&mut bench).live, &upright, "stepped");
+
     bench.keys(&[Key::B]);
     bench.drag_between(PointerButton::Primary, middle, middle);
-    assert_same(
-        &stones(&mut bench).live,
-        &set(&[(-1, 0), (1, 0)]),
-        "one removed",
-    );
+    let ends = set(&[(-1, 0), (1, 0)]);
+    assert_same(&stones(&mut bench).live, &ends, "one removed");
+
     bench.click("Show every point's neighbour count");
-    bench.tab_to("The lesson's board");
+    bench.tab_to(BOARD);
     bench.keys(&[Key::ArrowUp, Key::Space]);
     assert!(stones(&mut bench).live.contains(&Cell::new(0, -1)));
+
     bench.keys(&[Key::C, Key::F2]);
-    assert!(bench.cells() == live_in(&named("acorn")) && bench.app().status.generation == 0);
+    assert_same(
+        &bench.cells(),
+        &live_in(&named("acorn")),
+        "the user's board",
+    );
+    assert_eq!(bench.app().status.generation, 0);
 }
 
 #[test]
@@ -55,53 +68,64 @@ fn the_sparse_step_lesson_shows_each_stage_of_the_engine() {
         "(0,-1)  (0,0)  (0,1)",
         "Generation 1",
     ] {
-        assert!(bench.shows(words), "{words}");
+        assert_shows(&bench, words);
         bench.click("Next");
     }
     bench.keys(&[Key::B, Key::B]);
-    assert!(bench.shows("Stage 5 of 5") && bench.shows("Generation 0"));
+    assert_shows(&bench, "Stage 5 of 5");
+    assert_shows(&bench, "Generation 0");
 }
 
 #[test]
-fn a_stage_chosen_beside_one_listing_is_chosen_in_all() {
+fn a_part_chosen_beside_one_listing_is_chosen_in_all() {
     let mut bench = lesson("3. Eight languages");
     bench.click("count in step.rb");
-    assert!(
-        bench.shows("frequencies is the whole tally")
-            && bench.shows("GROUP BY with COUNT")
-            && bench.shows("32 cells at once")
-    );
-    for listing in learn::languages::LISTINGS
-        .iter()
-        .chain([&learn::languages::WHOLE_BOARD])
-    {
-        assert!(
-            (0..3).all(|stage| listing.lines().iter().any(|line| line.1 == Some(stage))),
-            "{}",
-            listing.file
-        );
+    assert_shows(&bench, "frequencies is the whole tally");
+    assert_shows(&bench, "GROUP BY with COUNT");
+    assert_shows(&bench, "32 cells at once");
+}
+
+#[test]
+fn every_listing_has_a_line_for_each_part() {
+    for listing in LISTINGS.iter().chain([&WHOLE_BOARD]) {
+        for part in Part::ALL {
+            let has_line = listing.lines().iter().any(|line| line.part == Some(part));
+            assert!(has_line, "{} has no line for {part:?}", listing.file);
+        }
     }
+}
+
+/// Presses a button of lesson 4, and steps its board by hand to a generation.
+fn demonstrate(bench: &mut Bench, label: &str, generation: u64) -> LiveCells {
+    bench.click(label);
+    bench.keys(&[Key::N]);
+    while stones(bench).generation < generation {
+        bench.0.key_press(Key::N);
+        bench.0.step();
+    }
+    stones(bench).live.clone()
 }
 
 #[test]
 fn the_observations_show_what_they_claim() {
+    let bench = &mut lesson("4. Patterns at large");
+    assert_ne!(demonstrate(bench, "Update in place", 12).len(), 5);
+    assert_eq!(demonstrate(bench, "Part two gliders", 100).len(), 10);
+    assert_eq!(demonstrate(bench, "Watch Diehard vanish", 130).len(), 0);
+    assert_eq!(demonstrate(bench, "Count round a block", 3).len(), 4);
+
+    let wrapped = demonstrate(bench, "Wrapped", 300);
+    let walled = demonstrate(bench, "Dead border", 300);
+    let free = demonstrate(bench, "Unbounded", 300);
+    assert_ne!(wrapped, walled);
+    assert_ne!(walled, free);
+    assert_ne!(wrapped, free);
+}
+
+#[test]
+fn the_last_lesson_leads_on_to_the_history() {
     let mut bench = lesson("4. Patterns at large");
-    let mut after = |label: &str, generations: u64| {
-        bench.click(label);
-        bench.keys(&[Key::N]);
-        while stones(&mut bench).generation < generations {
-            bench.0.key_press(Key::N);
-            bench.0.step();
-        }
-        stones(&mut bench).live.clone()
-    };
-    assert_ne!(after("Update in place", 12).len(), 5);
-    assert_eq!(after("Part two gliders", 100).len(), 10);
-    assert!(after("Watch Diehard vanish", 130).is_empty());
-    assert_eq!(after("Count round a block", 3).len(), 4);
-    let [wrapped, walled, free] =
-        ["Wrapped", "Dead border", "Unbounded"].map(|label| after(label, 300));
-    assert!(wrapped != walled && walled != free && wrapped != free);
-    bench.click("History");
-    assert!(bench.shows("11 April 2020"));
+    bench.click("On to History");
+    assert_shows(&bench, "11 April 2020");
+    assert!(!bench.shows("On to"));
 }

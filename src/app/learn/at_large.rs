@@ -1,180 +1,219 @@
 //! Lesson 4: patterns on the unbounded board, and some things to notice about them.
 
-use super::heading;
-use super::stones::{Kind, Stones};
+use super::lesson_board::{Kind, LessonBoard};
+use super::widgets::heading;
 use crate::app::action::Action;
-use crate::engine::sparse::{self, LiveCells};
-use crate::formats::library;
-use crate::life::{Cell, Rect, Rule, Size, Topology};
+use crate::engine::sparse::LiveCells;
+use crate::formats::library::{self, Entry};
+use crate::life::{Cell, Rule, Size, Topology};
 use egui::Ui;
 
+const FIRST_PATTERN: &str = "gosper-glider-gun";
+/// A pattern that lies in more tiles is too large for the reference engine to play smoothly.
+const MOST_TILES: u128 = 7;
 /// The side of the bounded boards of the last observation.
 const SMALL_SIDE: u32 = 16;
-
-/// Its label, its pattern, and what else it sets.
-type Button = (&'static str, &'static str, fn(&mut Stones));
 
 struct Observation {
     title: &'static str,
     text: &'static str,
-    buttons: &'static [Button],
+    demonstrations: &'static [Demonstration],
+}
+
+/// A button that loads a pattern and plays it.
+struct Demonstration {
+    label: &'static str,
+    pattern: &'static str,
+    /// Sets whatever else the board needs, once the pattern is loaded and playing.
+    arrange: fn(&mut LessonBoard),
 }
 
 const OBSERVATIONS: [Observation; 7] = [
     Observation {
         title: "Everything changes at once",
-        text: "Every count is taken from the old generation. Change the points one by one instead, and later ones see a board that is half new. The glider does not survive it.",
-        buttons: &[("Update in place", "glider", |stones| {
-            (stones.updates_in_place, stones.speed) = (true, 1.0)
-        })],
+        text: "Every count is taken from the old generation. Change the points one by one \
+               instead, and later ones see a board that is half new. The glider does not survive it.",
+        demonstrations: &[Demonstration {
+            label: "Update in place",
+            pattern: "glider",
+            arrange: update_in_place,
+        }],
     },
     Observation {
         title: "Death needs no code",
-        text: "The step only says what to keep. A cell that is not kept is simply not in the new set. After 130 generations, nothing here is.",
-        buttons: &[("Watch Diehard vanish", "diehard", |stones| {
-            stones.speed = 20.0
-        })],
+        text: "The step only says what to keep. A cell that is not kept is simply not in the new \
+               set. After 130 generations, nothing here is.",
+        demonstrations: &[Demonstration {
+            label: "Watch Diehard vanish",
+            pattern: "diehard",
+            arrange: |board| board.playback.speed = 20.0,
+        }],
     },
     Observation {
         title: "Memory follows population, not area",
-        text: "Cells that leave the view live on. These two gliders part for ever, and are ten stones however far apart they get.",
-        buttons: &[("Part two gliders", "glider", |stones| {
-            stones.live = stones
-                .live
-                .iter()
-                .flat_map(|cell| [cell.offset(3, 3), Cell::new(-3 - cell.x, -3 - cell.y)])
-                .collect();
-            stones.speed = 10.0;
-            stones.frame(80);
-        })],
+        text: "Cells that leave the view live on. These two gliders part for ever, and are ten \
+               stones however far apart they get.",
+        demonstrations: &[Demonstration {
+            label: "Part two gliders",
+            pattern: "glider",
+            arrange: add_opposite_glider,
+        }],
     },
     Observation {
         title: "Motion is in no rule",
-        text: "No stone ever moves. Some are born ahead and some die behind, and after four generations the same shape stands one point further on.",
-        buttons: &[("Walk a glider slowly", "glider", |stones| {
-            stones.speed = 1.0
-        })],
+        text: "No stone ever moves. Some are born ahead and some die behind, and after four \
+               generations the same shape stands one point further on.",
+        demonstrations: &[Demonstration {
+            label: "Walk a glider slowly",
+            pattern: "glider",
+            arrange: |board| board.playback.speed = 1.0,
+        }],
     },
     Observation {
         title: "A block never grows",
-        text: "Each of its stones has three neighbours, and stays. No empty point beside it has more than two.",
-        buttons: &[("Count round a block", "block", |stones| {
-            (stones.shows_counts, stones.playing) = (true, false);
-            stones.frame(10);
-        })],
+        text: "Each of its stones has three neighbours, and stays. No empty point beside it has \
+               more than two.",
+        demonstrations: &[Demonstration {
+            label: "Count round a block",
+            pattern: "block",
+            arrange: pause_and_show_counts,
+        }],
     },
     Observation {
         title: "Only running it tells",
-        text: "These five cells take 1103 generations to settle. Nothing in their look says so, and in general there is no shortcut.",
-        buttons: &[("Run the R-pentomino", "r-pentomino", |stones| {
-            stones.speed = 100.0;
-            stones.frame(130);
-        })],
+        text: "These five cells take 1103 generations to settle. Nothing in their look says so, \
+               and in general there is no shortcut.",
+        demonstrations: &[Demonstration {
+            label: "Run the R-pentomino",
+            pattern: "r-pentomino",
+            arrange: run_fast_from_afar,
+        }],
     },
     Observation {
         title: "Edges change the ending",
-        text: "The same five cells end in three different ways: meeting themselves round a small torus, cut off by a wall, or free.",
-        buttons: &[
-            ("Wrapped", "r-pentomino", |stones| {
-                enclose(stones, Topology::Wrap(Size::square(SMALL_SIDE)))
-            }),
-            ("Dead border", "r-pentomino", |stones| {
-                enclose(stones, Topology::Dead(Size::square(SMALL_SIDE)))
-            }),
-            ("Unbounded", "r-pentomino", |stones| {
-                stones.speed = 100.0;
-                stones.frame(130);
-            }),
+        text: "The same five cells end in three different ways: meeting themselves round a small \
+               torus, cut off by a wall, or free.",
+        demonstrations: &[
+            Demonstration {
+                label: "Wrapped",
+                pattern: "r-pentomino",
+                arrange: |board| enclose(board, Topology::Wrap(Size::square(SMALL_SIDE))),
+            },
+            Demonstration {
+                label: "Dead border",
+                pattern: "r-pentomino",
+                arrange: |board| enclose(board, Topology::Dead(Size::square(SMALL_SIDE))),
+            },
+            Demonstration {
+                label: "Unbounded",
+                pattern: "r-pentomino",
+                arrange: run_fast_from_afar,
+            },
         ],
     },
 ];
 
-fn enclose(stones: &mut Stones, topology: Topology) {
-    (stones.topology, stones.speed) = (topology, 20.0);
-    stones.perform(&Action::WholeBoard);
+fn update_in_place(board: &mut LessonBoard) {
+    board.stones.updates_in_place = true;
+    board.playback.speed = 1.0;
 }
 
-/// The mistake: each point is changed as soon as it is counted.
-pub fn step_in_place(live: &LiveCells) -> LiveCells {
-    let mut board = live.clone();
-    let mut points: Vec<Cell> = live
-        .iter()
-        .flat_map(|&cell| Rect::of_cell(cell).grown(1).positions())
-        .collect();
-    points.sort_unstable_by_key(|cell| (cell.y, cell.x));
-    points.dedup();
-    for point in points {
-        let neighbours = sparse::neighbours(point, Topology::Plane)
-            .filter(|near| board.contains(near))
-            .count() as u8;
-        if Rule::LIFE.next(board.remove(&point), neighbours) {
-            board.insert(point);
-        }
+/// Moves the glider off the origin, and adds its image under a half turn, which flies the other way.
+fn add_opposite_glider(board: &mut LessonBoard) {
+    let mut both = LiveCells::default();
+    for cell in &board.stones.live {
+        let moved = cell.offset(3, 3);
+        both.insert(moved);
+        both.insert(Cell::new(-moved.x, -moved.y));
     }
-    board
+    board.stones.live = both;
+    board.playback.speed = 10.0;
+    board.view_square(80);
+}
+
+fn pause_and_show_counts(board: &mut LessonBoard) {
+    board.playback.pause();
+    board.shows_counts = true;
+    board.view_square(10);
+}
+
+fn run_fast_from_afar(board: &mut LessonBoard) {
+    board.playback.speed = 100.0;
+    board.view_square(130);
+}
+
+fn enclose(board: &mut LessonBoard, topology: Topology) {
+    board.stones.topology = topology;
+    board.playback.speed = 20.0;
+    board.view_all();
 }
 
 pub struct Lesson {
-    pub stones: Stones,
+    pub board: LessonBoard,
+    /// The id of the built-in pattern that was loaded last.
     chosen: &'static str,
 }
 
 impl Default for Lesson {
     fn default() -> Self {
         Self {
-            stones: Stones::new(Kind::AtLarge, "gosper-glider-gun"),
-            chosen: "gosper-glider-gun",
+            board: LessonBoard::new(Kind::AtLarge, FIRST_PATTERN),
+            chosen: FIRST_PATTERN,
         }
     }
 }
 
 impl Lesson {
     fn choose(&mut self, id: &'static str) {
-        self.stones.set(id);
-        (self.chosen, self.stones.shows_counts) = (id, false);
+        self.chosen = id;
+        self.board.load(id);
+        self.board.shows_counts = false;
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
         heading(ui, "A board with no end");
         ui.label(
-            "Pick a pattern or draw your own. The wheel zooms, and the middle button or the arrows move the view.",
+            "Pick a pattern or draw your own. The wheel zooms, and the middle button or the arrows \
+             move the view.",
         );
         let chosen = library::find(self.chosen);
         egui::ComboBox::from_label("Pattern")
             .width(190.0)
             .height(320.0)
-            .selected_text(chosen.map_or("", library::Entry::name))
-            .show_ui(ui, |ui| {
-                for entry in library::entries().iter().filter(|entry| {
-                    entry.pattern.rule == Rule::LIFE && entry.pattern.cells.tile_count() < 8
-                }) {
-                    if ui
-                        .selectable_label(entry.id == self.chosen, entry.name())
-                        .clicked()
-                    {
-                        self.choose(entry.id);
-                    }
-                }
-            });
-        ui.weak(chosen.map(library::Entry::note).unwrap_or_default());
-        for Observation {
-            title,
-            text,
-            buttons,
-        } in OBSERVATIONS
-        {
-            heading(ui, title);
-            ui.label(text);
+            .selected_text(chosen.map_or("", Entry::name))
+            .show_ui(ui, |ui| self.show_pattern_list(ui));
+        ui.weak(chosen.map(Entry::note).unwrap_or_default());
+
+        for observation in OBSERVATIONS {
+            heading(ui, observation.title);
+            ui.label(observation.text);
             ui.horizontal_wrapped(|ui| {
-                for &(label, id, arrange) in buttons {
-                    if ui.button(label).clicked() {
-                        self.choose(id);
-                        self.stones.perform(&Action::PlayPause);
-                        arrange(&mut self.stones);
-                        ui.ctx().request_repaint();
-                    }
+                for demonstration in observation.demonstrations {
+                    self.show_button(ui, demonstration);
                 }
             });
         }
     }
+
+    fn show_pattern_list(&mut self, ui: &mut Ui) {
+        for entry in library::entries().iter().filter(|entry| is_playable(entry)) {
+            let row = ui.selectable_label(entry.id == self.chosen, entry.name());
+            if row.clicked() {
+                self.choose(entry.id);
+            }
+        }
+    }
+
+    fn show_button(&mut self, ui: &mut Ui, demonstration: &Demonstration) {
+        if ui.button(demonstration.label).clicked() {
+            self.choose(demonstration.pattern);
+            self.board.perform(&Action::PlayPause);
+            (demonstration.arrange)(&mut self.board);
+            ui.ctx().request_repaint();
+        }
+    }
+}
+
+fn is_playable(entry: &Entry) -> bool {
+    entry.pattern.rule == Rule::LIFE && entry.pattern.cells.tile_count() <= MOST_TILES
 }

@@ -1,160 +1,209 @@
-//! Draws a lesson's board: the wood, the stones, and each stage of a step.
+//! Draws a lesson's board as a Go board: a cell is a crossing of two lines, and a live one has a
+//! stone on it.
 
-use super::stones::{Kind, STAGES, Stones};
-use crate::app::inspector::SMALLEST_CELL;
-use crate::engine::sparse;
-use crate::life::{Cell, Rect, Rule};
-use egui::{Align2, Color32, FontId, Painter, Stroke, Ui};
+use super::stage::Stage;
+use crate::app::inspector::{Inspector, SMALLEST_CELL};
+use crate::engine::sparse::{self, LiveCells, Tally};
+use crate::life::{Cell, Rect};
+use egui::{Align2, Color32, FontId, Painter, Pos2, Stroke, Ui};
 
+const WOOD_IN_DARK_THEME: Color32 = Color32::from_rgb(196, 158, 96);
+const WOOD_IN_LIGHT_THEME: Color32 = Color32::from_rgb(228, 192, 128);
 const LINES: Color32 = Color32::from_rgb(92, 66, 30);
 const STONE: Color32 = Color32::from_rgb(22, 22, 26);
 const KEPT: Color32 = Color32::from_rgb(16, 120, 56);
 const DROPPED: Color32 = Color32::from_rgb(176, 40, 30);
-const LIT: Color32 = Color32::from_rgb(20, 90, 220);
+const HIGHLIGHT: Color32 = Color32::from_rgb(20, 90, 220);
 
-impl Stones {
-    fn point(&self, cell: Cell) -> egui::Pos2 {
-        self.board_input
-            .place_of(&self.camera, Rect::of_cell(cell))
-            .center()
-    }
+/// Lines that would be closer than this many points are left out.
+const CLOSEST_LINES: f32 = 4.0;
+/// A stone with a smaller radius, in points, has no gleam.
+const SMALLEST_GLEAMING_STONE: f32 = 6.0;
 
-    fn paint_stone(&self, painter: &Painter, cell: Cell, strength: f32) {
-        let (centre, radius) = (
-            self.point(cell),
-            (self.camera.points_per_cell() as f32 * 0.46).max(0.9),
-        );
-        if painter.clip_rect().expand(radius).contains(centre) {
-            painter.circle_filled(centre, radius, STONE.gamma_multiply(strength));
-            if radius > 6.0 {
-                painter.circle_filled(
-                    centre - egui::Vec2::splat(radius * 0.38),
-                    radius * 0.2,
-                    Color32::from_white_alpha((46.0 * strength) as u8),
-                );
-            }
-        }
-    }
+/// The painter of one frame.
+pub struct GoBoard<'a> {
+    painter: Painter,
+    board: Inspector<'a>,
+    wood: Color32,
+    /// The distance between two lines, in points.
+    spacing: f32,
+    visible: Rect,
+}
 
-    pub(super) fn paint(&self, ui: &Ui, painter: &Painter) {
+impl<'a> GoBoard<'a> {
+    pub fn new(ui: &Ui, area: egui::Rect, board: Inspector<'a>) -> Self {
         let wood = if ui.visuals().dark_mode {
-            Color32::from_rgb(196, 158, 96)
+            WOOD_IN_DARK_THEME
         } else {
-            Color32::from_rgb(228, 192, 128)
+            WOOD_IN_LIGHT_THEME
         };
-        let (visible, spacing) = (
-            self.camera.visible(self.board_input.size()),
-            self.camera.points_per_cell() as f32,
-        );
-        painter.rect_filled(
-            self.board_input
-                .place_of(&self.camera, self.topology.area())
-                .intersect(self.board_input.area),
-            4.0,
+        Self {
+            painter: ui.painter_at(area),
             wood,
-        );
-        if let Some(lined) = visible
-            .grown(1)
-            .intersection(self.topology.area())
-            .filter(|_| spacing >= 4.0)
+            spacing: board.camera.points_per_cell() as f32,
+            visible: board.camera.visible(board.board_input.size()),
+            board,
+        }
+    }
+
+    fn crossing(&self, cell: Cell) -> Pos2 {
+        self.board.place_of(cell).center()
+    }
+
+    pub fn paint_wood_and_lines(&self) {
+        let input = self.board.board_input;
+        let whole_board = self.board.topology.area();
+        let on_screen = input.place_of(self.board.camera, whole_board);
+        self.painter
+            .rect_filled(on_screen.intersect(input.area), 4.0, self.wood);
+
+        if self.spacing >= CLOSEST_LINES
+            && let Some(cells) = self.visible.grown(1).intersection(whole_board)
         {
-            let (first, last, line) = (
-                self.point(lined.corner()),
-                self.point(Cell::new(lined.right - 1, lined.bottom - 1)),
-                Stroke::new(1.0, LINES.gamma_multiply((spacing / 24.0).min(0.8))),
-            );
-            for x in lined.left..lined.right {
-                painter.vline(
-                    self.point(Cell::new(x, lined.top)).x,
-                    first.y..=last.y,
-                    line,
-                );
+            self.paint_lines(cells);
+        }
+    }
+
+    fn paint_lines(&self, cells: Rect) {
+        // The lines fade as they crowd together.
+        let opacity = (self.spacing / 24.0).min(0.8);
+        let stroke = Stroke::new(1.0, LINES.gamma_multiply(opacity));
+        let first = self.crossing(cells.corner());
+        let last = self.crossing(Cell::new(cells.right - 1, cells.bottom - 1));
+        for column in cells.left..cells.right {
+            let x = self.crossing(Cell::new(column, cells.top)).x;
+            self.painter.vline(x, first.y..=last.y, stroke);
+        }
+        for row in cells.top..cells.bottom {
+            let y = self.crossing(Cell::new(cells.left, row)).y;
+            self.painter.hline(first.x..=last.x, y, stroke);
+        }
+    }
+
+    pub fn paint_live_stones(&self) {
+        self.paint_stones(self.board.live, 1.0);
+    }
+
+    fn paint_stones(&self, cells: &LiveCells, opacity: f32) {
+        let radius = (self.spacing * 0.46).max(0.9);
+        let in_sight = self.painter.clip_rect().expand(radius);
+        let colour = STONE.gamma_multiply(opacity);
+        let gleam = Color32::from_white_alpha((46.0 * opacity) as u8);
+        for &cell in cells {
+            let centre = self.crossing(cell);
+            if !in_sight.contains(centre) {
+                continue;
             }
-            for y in lined.top..lined.bottom {
-                painter.hline(
-                    first.x..=last.x,
-                    self.point(Cell::new(lined.left, y)).y,
-                    line,
-                );
+            self.painter.circle_filled(centre, radius, colour);
+            if radius > SMALLEST_GLEAMING_STONE {
+                let upper_left = centre - egui::Vec2::splat(radius * 0.38);
+                self.painter.circle_filled(upper_left, radius * 0.2, gleam);
             }
         }
-        if self.kind == Kind::Staged {
-            self.paint_stage(painter, wood);
-        } else {
-            if let Some(picked) = self.picked.filter(|_| self.kind == Kind::Plain) {
-                self.inspector().paint_neighbourhood(painter, picked, LIT);
-            }
-            self.live
-                .iter()
-                .for_each(|&cell| self.paint_stone(painter, cell, 1.0));
+    }
+
+    pub fn paint_neighbourhood(&self, cell: Cell) {
+        self.board
+            .paint_neighbourhood(&self.painter, cell, HIGHLIGHT);
+    }
+
+    pub fn paint_cursor(&self) {
+        let input = self.board.board_input;
+        input.paint_cursor(&self.painter, self.board.camera, HIGHLIGHT);
+    }
+
+    /// Writes every point's neighbour count on it, if there is room.
+    pub fn paint_counts(&self) {
+        if f64::from(self.spacing) < SMALLEST_CELL {
+            return;
         }
-        if self.shows_counts && f64::from(spacing) >= SMALLEST_CELL {
-            for cell in visible.positions().filter(|cell| !self.live.contains(cell)) {
-                painter.circle_filled(self.point(cell), spacing * 0.27, wood);
+        // A disc of wood keeps the lines from running through a number.
+        for cell in self.visible.positions() {
+            if !self.board.live.contains(&cell) {
+                let centre = self.crossing(cell);
+                self.painter
+                    .circle_filled(centre, self.spacing * 0.27, self.wood);
             }
-            self.inspector()
-                .paint_counts(painter, visible, |alive, count| {
-                    Some(if alive {
-                        Color32::WHITE
-                    } else {
-                        STONE.gamma_multiply(if count == 0 { 0.35 } else { 1.0 })
-                    })
-                });
         }
-        self.board_input.paint_cursor(painter, &self.camera, LIT);
+        let ink = |is_alive, count| {
+            if is_alive {
+                Some(Color32::WHITE)
+            } else if count == 0 {
+                Some(STONE.gamma_multiply(0.35))
+            } else {
+                Some(STONE)
+            }
+        };
+        self.board.paint_counts(&self.painter, self.visible, ink);
     }
 
     /// Every value shown here is the reference engine's own.
-    fn paint_stage(&self, painter: &Painter, wood: Color32) {
-        let tally = sparse::tally(sparse::name_neighbours(&self.live, self.topology));
-        let (kept, spacing) = (
-            sparse::keep(&self.live, &tally, Rule::LIFE),
-            self.camera.points_per_cell() as f32,
-        );
-        if self.stage == 1 {
-            for (from, to) in self.live.iter().flat_map(|&cell| {
-                sparse::neighbours(cell, self.topology).map(move |near| (cell, near))
-            }) {
-                let end = self.point(from).lerp(self.point(to), 0.8);
-                painter.line_segment(
-                    [self.point(from), end],
-                    Stroke::new(1.5, LIT.gamma_multiply(0.7)),
-                );
-                painter.circle_filled(end, spacing * 0.07, LIT);
+    pub fn paint_stage(&self, stage: Stage) {
+        let live = self.board.live;
+        let tally = sparse::tally(sparse::name_neighbours(live, self.board.topology));
+        let kept = sparse::keep(live, &tally, self.board.rule);
+        match stage {
+            Stage::OldSet => self.paint_live_stones(),
+            Stage::Name => {
+                self.paint_names();
+                self.paint_stones(live, 0.6);
+            }
+            Stage::Count => {
+                self.paint_live_stones();
+                self.paint_tally(&tally);
+            }
+            Stage::Keep => {
+                self.paint_live_stones();
+                self.paint_verdicts(&tally, &kept);
+            }
+            Stage::NewSet => self.paint_stones(&kept, 1.0),
+        }
+    }
+
+    /// Draws a pin from each stone toward each of its neighbours.
+    fn paint_names(&self) {
+        let stroke = Stroke::new(1.5, HIGHLIGHT.gamma_multiply(0.7));
+        for &cell in self.board.live {
+            let start = self.crossing(cell);
+            for neighbour in sparse::neighbours(cell, self.board.topology) {
+                // The pins stop short, so that those which name one point can be counted.
+                let head = start.lerp(self.crossing(neighbour), 0.8);
+                self.painter.line_segment([start, head], stroke);
+                self.painter
+                    .circle_filled(head, self.spacing * 0.07, HIGHLIGHT);
             }
         }
-        let shown = if self.stage == STAGES - 1 {
-            &kept
-        } else {
-            &self.live
-        };
-        shown.iter().for_each(|&cell| {
-            self.paint_stone(painter, cell, if self.stage == 1 { 0.6 } else { 1.0 })
-        });
-        for (cell, count) in tally.iter().filter(|_| matches!(self.stage, 2 | 3)) {
-            let (is_alive, centre) = (self.live.contains(cell), self.point(*cell));
-            let verdict = if kept.contains(cell) {
-                Some(KEPT)
+    }
+
+    fn paint_tally(&self, tally: &Tally) {
+        for (&cell, &count) in tally {
+            if self.board.live.contains(&cell) {
+                self.paint_badge(cell, count, Color32::TRANSPARENT, Color32::WHITE);
             } else {
-                is_alive.then_some(DROPPED)
+                self.paint_badge(cell, count, self.wood, STONE);
             }
-            .filter(|_| self.stage == 3);
-            let (back, ink) = match verdict {
-                Some(colour) => (colour, Color32::WHITE),
-                None if is_alive => (Color32::TRANSPARENT, Color32::WHITE),
-                None => (
-                    wood,
-                    STONE.gamma_multiply(if self.stage == 3 { 0.4 } else { 1.0 }),
-                ),
-            };
-            painter.circle_filled(centre, spacing * 0.3, back);
-            painter.text(
-                centre,
-                Align2::CENTER_CENTER,
-                count,
-                FontId::proportional((spacing * 0.42).clamp(8.0, 26.0).round()),
-                ink,
-            );
         }
+    }
+
+    /// The tally again, coloured by what the rule does with each point.
+    fn paint_verdicts(&self, tally: &Tally, kept: &LiveCells) {
+        for (&cell, &count) in tally {
+            if kept.contains(&cell) {
+                self.paint_badge(cell, count, KEPT, Color32::WHITE);
+            } else if self.board.live.contains(&cell) {
+                self.paint_badge(cell, count, DROPPED, Color32::WHITE);
+            } else {
+                self.paint_badge(cell, count, self.wood, STONE.gamma_multiply(0.4));
+            }
+        }
+    }
+
+    /// A number on a disc.
+    fn paint_badge(&self, cell: Cell, count: u8, disc: Color32, ink: Color32) {
+        let centre = self.crossing(cell);
+        let font = FontId::proportional((self.spacing * 0.42).clamp(8.0, 26.0).round());
+        self.painter.circle_filled(centre, self.spacing * 0.3, disc);
+        self.painter
+            .text(centre, Align2::CENTER_CENTER, count, font, ink);
     }
 }

@@ -1,157 +1,185 @@
 //! Learn mode: four lessons with live boards, and a short history. It never touches the document.
+//!
+//! Each lesson is a page of text beside a `LessonBoard`, which is made of `Stones` (the cells),
+//! `Playback` (the clock) and `GoBoard` (the picture).
 
 mod adders;
 mod at_large;
 mod go_board;
 mod history;
-pub mod languages;
+mod languages;
+mod lesson_board;
+pub mod listing;
+mod page;
+mod playback;
 mod rule;
 mod sparse_step;
+mod stage;
 pub mod stones;
+mod widgets;
 
 use super::action::Action;
 use super::input::board_input::{BoardInput, BoardKey};
 use super::settings::Settings;
-use crate::formats::library;
 use egui::{RichText, Ui};
-use stones::Stones;
+use lesson_board::LessonBoard;
+use page::Page;
 
-const TITLES: [&str; 5] = [
-    "1. The rule",
-    "2. The sparse step",
-    "3. Eight languages",
-    "4. Patterns at large",
-    "History",
-];
+const TEXT_SIZE: f32 = 14.0;
+/// Keeps the text clear of the scroll bar.
+const RIGHT_MARGIN: f32 = 8.0;
 
 #[derive(Default)]
 pub struct Learn {
-    pub page: usize,
-    pub rule: rule::Lesson,
-    pub sparse_step: sparse_step::Lesson,
-    pub languages: languages::Lesson,
-    pub at_large: at_large::Lesson,
+    page: Page,
+    rule: rule::Lesson,
+    sparse_step: sparse_step::Lesson,
+    languages: languages::Lesson,
+    at_large: at_large::Lesson,
+    /// The speed slider had the focus when it was last shown, so the arrow keys are its own.
     pub slider_has_focus: bool,
 }
 
 impl Learn {
-    /// The board of the lesson in view.
-    pub fn stones(&mut self) -> Option<&mut Stones> {
-        [
-            &mut self.rule.stones,
-            &mut self.sparse_step.stones,
-            &mut self.languages.stones,
-            &mut self.at_large.stones,
-        ]
-        .into_iter()
-        .nth(self.page)
+    /// The board of the page in view, if it has one.
+    fn board(&mut self) -> Option<&mut LessonBoard> {
+        match self.page {
+            Page::Rule => Some(&mut self.rule.board),
+            Page::SparseStep => Some(&mut self.sparse_step.board),
+            Page::Languages => Some(&mut self.languages.board),
+            Page::AtLarge => Some(&mut self.at_large.board),
+            Page::History => None,
+        }
+    }
+
+    /// The cells of the page in view.
+    #[cfg(feature = "internals")]
+    pub fn stones(&mut self) -> Option<&mut stones::Stones> {
+        Some(&mut self.board()?.stones)
     }
 
     pub(super) fn focused_input(&mut self) -> Option<&BoardInput> {
-        self.stones()
-            .map(|stones| &stones.board_input)
-            .filter(|board_input| board_input.has_focus)
+        let input = self.board()?.input();
+        input.has_focus.then_some(input)
     }
 
     /// Whether an action is for the user's own board, which is to stay as it was.
     pub(super) fn ignores(action: &Action) -> bool {
-        use Action::{
-            Back, CellCursor, Clear, Compare, Help, Learn, OpenFile, PlayPause, PutAway, Quit,
-            Reset, Settings, Show, Step, Try, WholeBoard, ZoomIn, ZoomOut,
-        };
-        !matches!(
-            action,
-            PlayPause
-                | Step
-                | Back
-                | Reset
-                | Clear
-                | ZoomIn
-                | ZoomOut
-                | WholeBoard
-                | Show(_)
-                | Compare
-                | Learn
-                | Help
-                | Settings
-                | Quit
-                | Try(_)
-                | OpenFile(_)
-                | PutAway
-                | CellCursor
-        )
+        !LessonBoard::handles(action) && !is_for_the_window(action)
     }
 
-    /// Says whether the action ends here.
+    /// Gives the action to the lesson's board if it is for one. Says whether the action ends here,
+    /// or is still to be performed by the window.
     pub(super) fn perform(&mut self, action: &Action) -> bool {
-        let Some(stones) = self.stones() else {
-            return Self::ignores(action) || Stones::default().perform(action);
-        };
-        Self::ignores(action) || stones.perform(action)
+        if is_for_the_window(action) {
+            return false;
+        }
+        if LessonBoard::handles(action)
+            && let Some(board) = self.board()
+        {
+            board.perform(action);
+        }
+        true
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, keys: &[BoardKey], settings: &Settings) {
-        egui::Panel::top("lessons").show(ui, |ui| {
-            ui.horizontal_wrapped(|ui| {
-                for (page, title) in TITLES.into_iter().enumerate() {
-                    ui.selectable_value(&mut self.page, page, RichText::new(title).size(14.0));
-                }
-            });
-        });
-        let (page, width) = (self.page, ui.available_width());
-        if let Some(stones) = self.stones() {
+        egui::Panel::top("lessons").show(ui, |ui| self.show_tabs(ui));
+
+        let board_width = ui.available_width() * self.page.board_share();
+        if let Some(board) = self.board() {
             egui::Panel::left("stones")
                 .resizable(false)
-                .exact_size(width * [0.5, 0.5, 0.28, 0.56][page])
-                .show(ui, |ui| stones.show(ui, keys, settings));
-            self.slider_has_focus = self.stones().is_some_and(|stones| stones.slider_has_focus);
+                .exact_size(board_width)
+                .show(ui, |ui| board.show(ui, keys, settings));
+            self.slider_has_focus = board.slider_has_focus();
         }
+
         egui::CentralPanel::default().show(ui, |ui| {
-            if page == 2 {
-                self.languages.stage_buttons(ui);
+            // These stay in sight while the listings scroll.
+            if self.page == Page::Languages {
+                self.languages.show_part_buttons(ui);
                 ui.separator();
             }
             egui::ScrollArea::vertical()
-                .id_salt(page)
+                .id_salt(self.page)
                 .auto_shrink(false)
-                .show(ui, |ui| {
-                    ui.style_mut()
-                        .text_styles
-                        .entry(egui::TextStyle::Body)
-                        .and_modify(|font| font.size = 14.0);
-                    ui.set_max_width(ui.available_width() - 8.0);
-                    match page {
-                        0 => self.rule.show(ui),
-                        1 => self.sparse_step.show(ui),
-                        2 => self.languages.show(ui),
-                        3 => self.at_large.show(ui),
-                        _ => history::show(ui),
-                    }
-                    ui.add_space(10.0);
-                    if TITLES
-                        .get(page + 1)
-                        .is_some_and(|next| ui.button(format!("On to {next}")).clicked())
-                    {
-                        self.page += 1;
-                    }
-                });
+                .show(ui, |ui| self.show_text(ui));
         });
+    }
+
+    fn show_tabs(&mut self, ui: &mut Ui) {
+        ui.horizontal_wrapped(|ui| {
+            for page in Page::ALL {
+                let title = RichText::new(page.title()).size(TEXT_SIZE);
+                ui.selectable_value(&mut self.page, page, title);
+            }
+        });
+    }
+
+    fn show_text(&mut self, ui: &mut Ui) {
+        if let Some(body) = ui.style_mut().text_styles.get_mut(&egui::TextStyle::Body) {
+            body.size = TEXT_SIZE;
+        }
+        ui.set_max_width(ui.available_width() - RIGHT_MARGIN);
+        match self.page {
+            Page::Rule => self.rule.show(ui),
+            Page::SparseStep => self.sparse_step.show(ui),
+            Page::Languages => self.languages.show(ui),
+            Page::AtLarge => self.at_large.show(ui),
+            Page::History => history::show(ui),
+        }
+        ui.add_space(10.0);
+        if let Some(next) = self.page.next() {
+            let button = ui.button(format!("On to {}", next.title()));
+            if button.clicked() {
+                self.page = next;
+            }
+        }
     }
 }
 
-fn heading(ui: &mut Ui, text: &str) {
-    ui.add_space(8.0);
-    ui.label(RichText::new(text).size(17.0).strong());
+/// Whether an action means the same in Learn mode as outside it.
+fn is_for_the_window(action: &Action) -> bool {
+    matches!(
+        action,
+        Action::Show(_)
+            | Action::Compare
+            | Action::Learn
+            | Action::Help
+            | Action::Settings
+            | Action::Quit
+            | Action::Try(_)
+            | Action::OpenFile(_)
+            | Action::PutAway
+    )
 }
 
-/// Buttons that put library patterns on a board.
-fn presets(ui: &mut Ui, stones: &mut Stones, ids: &[&'static str]) {
-    ui.horizontal_wrapped(|ui| {
-        ui.label("Start from:");
-        for entry in ids.iter().filter_map(|id| library::find(id)) {
-            if ui.button(entry.name()).clicked() {
-                stones.set(entry.id);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_page_lets_an_action_through_to_the_board_of_the_user() {
+        let mut learn = Learn::default();
+        for page in Page::ALL {
+            learn.page = page;
+            for action in [Action::Step, Action::Clear, Action::NewSoup, Action::Undo] {
+                assert!(learn.perform(&action), "{action:?} on {page:?}");
             }
         }
-    });
+    }
+
+    #[test]
+    fn help_and_quit_are_left_to_the_window() {
+        for action in [Action::Help, Action::Quit] {
+            assert!(!Learn::default().perform(&action), "{action:?}");
+        }
+    }
+
+    #[test]
+    fn only_what_neither_a_lesson_nor_the_window_can_do_is_ignored() {
+        assert!(Learn::ignores(&Action::NewSoup));
+        assert!(!Learn::ignores(&Action::Step));
+        assert!(!Learn::ignores(&Action::Help));
+    }
 }

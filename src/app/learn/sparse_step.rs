@@ -1,117 +1,153 @@
 //! Lesson 2: one step of the reference engine, in five stages.
 
-use super::stones::{Kind, STAGES, Stones};
-use super::{heading, presets};
-use crate::engine::sparse;
+use super::lesson_board::{Kind, LessonBoard};
+use super::stage::Stage;
+use super::stones::Stones;
+use super::widgets::{heading, pattern_buttons};
+use crate::engine::sparse::{self, Tally};
 use crate::life::{Cell, Rule};
 use egui::{RichText, Ui};
 
-const TEXTS: [(&str, &str); STAGES] = [
-    (
-        "The set",
-        "The board is nothing but the list of its live cells. Empty points are not stored, so there is no size and no edge.",
-    ),
-    (
-        "Name",
-        "Each live cell names its eight neighbours. Many points are named more than once.",
-    ),
-    (
-        "Count",
-        "Tally the names. A point is named once by each live neighbour, so its tally is its neighbour count. A point that nobody names has none, and can be forgotten.",
-    ),
-    (
-        "Keep",
-        "Apply the rule to the tally: keep a point that was named three times, or twice if it is alive. Green is kept; red was alive and is not.",
-    ),
-    (
-        "The new set",
-        "What was kept is the next generation. The old set was never changed.",
-    ),
-];
+const PATTERNS: [&str; 5] = ["glider", "blinker", "block", "toad", "r-pentomino"];
 const MOST_LISTED: usize = 60;
 
 pub struct Lesson {
-    pub stones: Stones,
+    pub board: LessonBoard,
 }
 
 impl Default for Lesson {
     fn default() -> Self {
         Self {
-            stones: Stones::new(Kind::Staged, "glider"),
+            board: LessonBoard::new(Kind::Staged, "glider"),
         }
     }
-}
-
-fn listed(entries: impl IntoIterator<Item = (Cell, String)>) -> String {
-    let mut entries: Vec<(Cell, String)> = entries.into_iter().collect();
-    entries.sort_by_key(|(cell, _)| (cell.y, cell.x));
-    let more =
-        (entries.len() > MOST_LISTED).then(|| format!("and {} more", entries.len() - MOST_LISTED));
-    let written = entries
-        .iter()
-        .take(MOST_LISTED)
-        .map(|(cell, after)| format!("({},{}){after}", cell.x, cell.y));
-    written.chain(more).collect::<Vec<_>>().join("  ")
 }
 
 impl Lesson {
     pub fn show(&mut self, ui: &mut Ui) {
         heading(ui, "A step without a grid");
-        ui.label("This is how lifeboard's reference engine works, and the numbers are its own. Next, or N, goes on a stage; Back, or B, returns.");
-        presets(
-            ui,
-            &mut self.stones,
-            &["glider", "blinker", "block", "toad", "r-pentomino"],
+        ui.label(
+            "This is how lifeboard's reference engine works, and the numbers are its own. Next, \
+             or N, goes on a stage; Back, or B, returns.",
         );
+        pattern_buttons(ui, &mut self.board, &PATTERNS);
         ui.horizontal_wrapped(|ui| {
-            for (stage, (title, _)) in TEXTS.iter().enumerate() {
-                ui.selectable_value(&mut self.stones.stage, stage, *title);
+            for stage in Stage::ALL {
+                ui.selectable_value(&mut self.board.stage, stage, title(stage));
             }
         });
-        let Stones {
-            live,
-            topology,
-            stage,
-            ..
-        } = &self.stones;
-        heading(
-            ui,
-            &format!(
-                "Stage {} of {STAGES}: {}",
-                stage + 1,
-                TEXTS[*stage].0.to_lowercase()
-            ),
-        );
-        ui.label(TEXTS[*stage].1);
 
-        let names: Vec<Cell> = sparse::name_neighbours(live, *topology).collect();
+        let stage = self.board.stage;
+        let place = format!("Stage {} of {}", stage.number(), Stage::ALL.len());
+        heading(ui, &format!("{place}: {}", title(stage).to_lowercase()));
+        ui.label(explanation(stage));
+
+        let values = Values::at(stage, &self.board.stones);
+        ui.strong(values.summary);
+        ui.label(RichText::new(values.list).monospace());
+    }
+}
+
+fn title(stage: Stage) -> &'static str {
+    match stage {
+        Stage::OldSet => "The set",
+        Stage::Name => "Name",
+        Stage::Count => "Count",
+        Stage::Keep => "Keep",
+        Stage::NewSet => "The new set",
+    }
+}
+
+fn explanation(stage: Stage) -> &'static str {
+    match stage {
+        Stage::OldSet => {
+            "The board is nothing but the list of its live cells. Empty points are not stored, so \
+             there is no size and no edge."
+        }
+        Stage::Name => {
+            "Each live cell names its eight neighbours. Many points are named more than once."
+        }
+        Stage::Count => {
+            "Tally the names. A point is named once by each live neighbour, so its tally is its \
+             neighbour count. A point that nobody names has none, and can be forgotten."
+        }
+        Stage::Keep => {
+            "Apply the rule to the tally: keep a point that was named three times, or twice if it \
+             is alive. Green is kept; red was alive and is not."
+        }
+        Stage::NewSet => "What was kept is the next generation. The old set was never changed.",
+    }
+}
+
+/// What the engine holds at one stage, in words and in figures.
+struct Values {
+    summary: String,
+    list: String,
+}
+
+impl Values {
+    fn at(stage: Stage, stones: &Stones) -> Self {
+        let live = &stones.live;
+        let names: Vec<Cell> = sparse::name_neighbours(live, stones.topology).collect();
         let tally = sparse::tally(names.iter().copied());
         let kept = sparse::keep(live, &tally, Rule::LIFE);
-        let bare = |cell: &Cell| (*cell, String::new());
-        let counted = |cell: &Cell| (*cell, format!("×{}", tally.get(cell).unwrap_or(&0)));
-        let (summary, values) = match stage {
-            0 => (
-                format!("{} live cells", live.len()),
-                listed(live.iter().map(bare)),
-            ),
-            1 => (
-                format!("{} names", names.len()),
-                listed(names.iter().map(bare)),
-            ),
-            2 => (
-                format!("{} different points", tally.len()),
-                listed(tally.keys().map(counted)),
-            ),
-            3 => (
-                format!("{} of {} points are kept", kept.len(), tally.len()),
-                listed(kept.iter().map(counted)),
-            ),
-            _ => (
-                format!("{} live cells", kept.len()),
-                listed(kept.iter().map(bare)),
-            ),
-        };
-        ui.strong(summary);
-        ui.label(RichText::new(values).monospace());
+        match stage {
+            Stage::OldSet => Self {
+                summary: format!("{} live cells", live.len()),
+                list: list_cells(live, None),
+            },
+            Stage::Name => Self {
+                summary: format!("{} names", names.len()),
+                list: list_cells(&names, None),
+            },
+            Stage::Count => Self {
+                summary: format!("{} different points", tally.len()),
+                list: list_cells(tally.keys(), Some(&tally)),
+            },
+            Stage::Keep => Self {
+                summary: format!("{} of {} points are kept", kept.len(), tally.len()),
+                list: list_cells(&kept, Some(&tally)),
+            },
+            Stage::NewSet => Self {
+                summary: format!("{} live cells", kept.len()),
+                list: list_cells(&kept, None),
+            },
+        }
+    }
+}
+
+/// The first of the cells in reading order, each with its count if there is a tally.
+fn list_cells<'a>(cells: impl IntoIterator<Item = &'a Cell>, tally: Option<&Tally>) -> String {
+    let mut cells: Vec<&Cell> = cells.into_iter().collect();
+    cells.sort_by_key(|cell| (cell.y, cell.x));
+    let mut entries = Vec::new();
+    for &cell in cells.iter().take(MOST_LISTED) {
+        let mut entry = format!("({},{})", cell.x, cell.y);
+        if let Some(tally) = tally {
+            entry += &format!("×{}", tally.get(cell).unwrap_or(&0));
+        }
+        entries.push(entry);
+    }
+    if cells.len() > MOST_LISTED {
+        entries.push(format!("and {} more", cells.len() - MOST_LISTED));
+    }
+    entries.join("  ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_points_that_a_blinker_keeps_are_listed_with_their_counts() {
+        let values = Values::at(Stage::Keep, &Stones::of_pattern("blinker"));
+        assert_eq!(values.list, "(0,-1)×3  (0,0)×2  (0,1)×3");
+    }
+
+    #[test]
+    fn a_long_list_is_cut_short_and_says_by_how_much() {
+        let row: Vec<Cell> = (0..62).map(|x| Cell::new(x, 0)).collect();
+        let list = list_cells(&row, None);
+        assert!(list.ends_with("(58,0)  (59,0)  and 2 more"), "{list}");
     }
 }

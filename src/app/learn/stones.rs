@@ -1,381 +1,237 @@
-//! A lesson's board: stones on the points of a Go board, stepped by the reference engine.
+//! The cells of a lesson's board, stepped by the reference engine. A stone is a live cell.
 
-use crate::app::action::Action;
-use crate::app::input::board_input::{BoardInput, BoardKey, InputOptions};
-use crate::app::input::gesture::{Intent, Tool};
-use crate::app::inspector::Inspector;
-use crate::app::settings::Settings;
-use crate::document::{Brush, Speed};
+use crate::document::Brush;
 use crate::engine::sparse::{self, LiveCells};
 use crate::formats::library;
-use crate::life::{Cell, Rect, Rule, Size, Topology, format_count};
-use crate::render::Camera;
-use egui::Ui;
-use glam::DVec2;
+use crate::life::{Budget, Cell, Rect, Rule, Topology};
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
 
-/// The old sets kept for Back hold at most this many cells between them.
-const MOST_REMEMBERED: usize = 4_000_000;
-/// A lesson's board is stepped on the window's own thread, so it must stay small.
-const MOST_STONES: usize = 30_000;
-pub const STAGES: usize = 5;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Kind {
-    #[default]
-    Plain,
-    /// A step is shown in five stages.
-    Staged,
-    /// It can be panned and zoomed, and has a speed.
-    AtLarge,
-}
+/// The old sets kept for Back hold about this many cells between them, at most.
+const MOST_REMEMBERED_CELLS: usize = 4_000_000;
+/// What a set costs even when it is empty, counted in cells.
+const CELLS_OF_OVERHEAD: usize = 8;
 
 pub struct Stones {
     pub live: LiveCells,
     pub generation: u64,
-    pub stage: usize,
-    pub playing: bool,
-    pub picked: Option<Cell>,
-    pub shows_counts: bool,
-    /// A click picks a point, and leaves its stone as it is.
-    pub only_picks: bool,
+    pub topology: Topology,
     /// Steps the wrong way, to show why that is wrong.
     pub updates_in_place: bool,
-    pub topology: Topology,
-    /// Generations a second.
-    pub speed: f64,
-    pub(in crate::app) board_input: BoardInput,
-    pub(super) slider_has_focus: bool,
-    pub(super) kind: Kind,
+    /// Generation 0, which Reset returns to.
     start: LiveCells,
+    /// The generations just before this one, oldest first, with no gap.
     past: VecDeque<LiveCells>,
-    before_stroke: LiveCells,
-    stroke_draws: bool,
-    pub(super) camera: Camera,
-    /// What to bring into view.
-    framing: Option<Rect>,
-    last_step: Instant,
+    /// The stroke that is being drawn, or the last one.
+    stroke: Option<Stroke>,
 }
 
-impl Default for Stones {
-    fn default() -> Self {
-        Self::new(Kind::Plain, "blinker")
-    }
+struct Stroke {
+    /// Whether it puts stones down or takes them off.
+    adds: bool,
+    live_before: LiveCells,
 }
 
 impl Stones {
-    pub fn new(kind: Kind, id: &str) -> Self {
-        let (live, start, past, before_stroke, camera, board_input) = Default::default();
-        let mut stones = Self {
+    /// On the plane, at generation 0.
+    pub fn new(live: LiveCells) -> Self {
+        Self {
+            start: live.clone(),
             live,
             generation: 0,
-            stage: 0,
-            playing: false,
-            picked: None,
-            shows_counts: false,
-            only_picks: false,
-            updates_in_place: false,
             topology: Topology::Plane,
-            speed: [2.0, 1.0, 10.0][kind as usize],
-            board_input,
-            slider_has_focus: false,
-            kind,
-            start,
-            past,
-            before_stroke,
-            stroke_draws: true,
-            camera,
-            framing: None,
-            last_step: Instant::now(),
+            updates_in_place: false,
+            past: VecDeque::new(),
+            stroke: None,
+        }
+    }
+
+    /// A built-in pattern, centred on the origin.
+    pub fn of_pattern(id: &str) -> Self {
+        let cells = library::find(id).map(|entry| &entry.pattern.cells);
+        let Some(Ok(tiles)) = cells.map(|cells| cells.flattened(&Budget::unlimited())) else {
+            log::warn!("the lessons cannot load the pattern {id}");
+            return Self::new(LiveCells::default());
         };
-        stones.set(id);
-        stones
+        let centre = tiles.bounds().map(Rect::centre).unwrap_or_default();
+        let centred = tiles.cells().map(|cell| cell.offset(-centre.x, -centre.y));
+        Self::new(centred.collect())
     }
 
-    /// Starts again from a library pattern.
-    pub fn set(&mut self, id: &str) {
-        let cells = library::find(id)
-            .and_then(|entry| {
-                entry
-                    .pattern
-                    .cells
-                    .flattened(&crate::life::Budget::unlimited())
-                    .ok()
-            })
-            .unwrap_or_default();
-        let centre = cells.bounds().map(Rect::centre).unwrap_or_default();
-        self.start = cells
-            .cells()
-            .map(|cell| cell.offset(-centre.x, -centre.y))
-            .collect();
-        (self.topology, self.updates_in_place) = (Topology::Plane, false);
-        self.perform(&Action::Reset);
+    pub fn bounds(&self) -> Option<Rect> {
+        Rect::around_cells(&self.live)
     }
 
-    pub fn frame(&mut self, side: u32) {
-        self.framing = Some(Size::square(side).centred());
-    }
-
+    /// How many times the board can go back.
     pub fn sets_remembered(&self) -> usize {
         self.past.len()
     }
 
-    /// Says whether the action was one for a board.
-    pub(in crate::app) fn perform(&mut self, action: &Action) -> bool {
-        let last_stage = if self.kind == Kind::Staged {
-            STAGES - 1
-        } else {
-            0
-        };
-        self.playing = if *action == Action::PlayPause {
-            !self.playing
-        } else {
-            self.playing
-                && !matches!(
-                    action,
-                    Action::Step | Action::Back | Action::Reset | Action::Clear
-                )
-        };
-        match action {
-            Action::PlayPause => self.last_step = Instant::now(),
-            Action::Step => self.forward(),
-            Action::Back if self.stage > 0 => self.stage -= 1,
-            Action::Back => {
-                if let Some(earlier) = self.past.pop_back() {
-                    (self.live, self.generation, self.stage) =
-                        (earlier, self.generation - 1, last_stage);
-                }
-            }
-            Action::Reset | Action::Clear => {
-                self.start.retain(|_| *action == Action::Reset);
-                (self.live, self.generation, self.stage, self.past) =
-                    (self.start.clone(), 0, 0, VecDeque::new());
-                self.perform(&Action::WholeBoard);
-            }
-            Action::WholeBoard => {
-                let around = Rect::around_cells(&self.live)
-                    .map(|bounds| bounds.grown(if self.kind == Kind::AtLarge { 10 } else { 2 }));
-                let least = self
-                    .topology
-                    .size()
-                    .unwrap_or(Size::square(if self.kind == Kind::AtLarge {
-                        23
-                    } else {
-                        9
-                    }))
-                    .centred();
-                self.framing = Rect::around(
-                    around
-                        .filter(|_| self.topology == Topology::Plane)
-                        .into_iter()
-                        .chain([least]),
-                );
-            }
-            Action::ZoomIn | Action::ZoomOut => self.board_input.glide(
-                DVec2::ZERO,
-                if *action == Action::ZoomIn { 1.0 } else { -1.0 },
-            ),
-            Action::CellCursor => self.board_input.toggle_cursor(&self.camera),
-            _ => return false,
-        }
-        true
-    }
-
-    fn forward(&mut self) {
-        if self.kind == Kind::Staged && self.stage + 1 < STAGES {
-            self.stage += 1;
-            return;
-        }
+    pub fn step(&mut self) {
         let next = if self.updates_in_place {
-            super::at_large::step_in_place(&self.live)
+            step_in_place(&self.live)
         } else {
             sparse::step(&self.live, Rule::LIFE, self.topology)
         };
-        self.past.push_back(std::mem::replace(&mut self.live, next));
-        self.past.pop_front_if(|_| {
-            (self.generation as usize).saturating_mul(self.live.len() + 8) > MOST_REMEMBERED
+        let old = std::mem::replace(&mut self.live, next);
+        self.past.push_back(old);
+
+        // The old sets are taken to be of the size of the new one, which saves adding them up.
+        let cells_per_set = self.live.len() + CELLS_OF_OVERHEAD;
+        if (self.generation as usize).saturating_mul(cells_per_set) > MOST_REMEMBERED_CELLS {
+            self.past.pop_front();
+        }
+        self.generation += 1;
+    }
+
+    /// Goes back one generation, if that is still remembered.
+    pub fn step_back(&mut self) {
+        if let Some(earlier) = self.past.pop_back() {
+            self.live = earlier;
+            self.generation -= 1;
+        }
+    }
+
+    pub fn reset(&mut self) {
+        self.live = self.start.clone();
+        self.generation = 0;
+        self.past.clear();
+    }
+
+    pub fn clear(&mut self) {
+        self.start.clear();
+        self.reset();
+    }
+
+    /// A toggling stroke adds stones if it begins on an empty point, and else takes them off.
+    pub fn begin_stroke(&mut self, at: Cell, brush: Brush) {
+        let on_board = self.topology.locate(at);
+        let begins_on_stone = on_board.is_some_and(|cell| self.live.contains(&cell));
+        self.stroke = Some(Stroke {
+            adds: brush == Brush::Toggle && !begins_on_stone,
+            live_before: self.live.clone(),
         });
-        (self.generation, self.stage) = (self.generation + 1, 0);
-        self.playing &= (1..MOST_STONES).contains(&self.live.len());
-        let is_outside = |cell: &Cell| {
-            !self
-                .camera
-                .visible(self.board_input.size())
-                .grown(-1)
-                .contains(*cell)
+        self.extend_stroke(&[at]);
+    }
+
+    pub fn extend_stroke(&mut self, points: &[Cell]) {
+        let Some(stroke) = &self.stroke else {
+            return;
         };
-        if self.kind != Kind::AtLarge && self.live.iter().any(is_outside) {
-            let side = self
-                .camera
-                .visible(self.board_input.size())
-                .width()
-                .min(self.camera.visible(self.board_input.size()).height())
-                - 2;
-            let centre = Rect::around_cells(&self.live)
-                .map(Rect::centre)
-                .unwrap_or_default();
-            self.framing = Rect::around(
-                self.live
-                    .iter()
-                    .map(|&cell| Rect::of_cell(cell).grown(1))
-                    .chain([Rect::of_cell(centre).grown((side.min(11) - 1) / 2)]),
-            );
-        }
-    }
-
-    fn play(&mut self, ui: &Ui, settings: &Settings) {
-        let interval =
-            Duration::from_secs_f64(self.speed.recip()).max(Speed::frame(settings.limits_flashing));
-        if self.last_step.elapsed() >= interval {
-            let due = (self.last_step.elapsed().as_secs_f64().min(0.4) * self.speed)
-                .round()
-                .max(1.0) as u32;
-            self.last_step = Instant::now();
-            for _ in 0..due {
-                if self.playing && self.last_step.elapsed() < Duration::from_millis(12) {
-                    self.forward();
-                }
-            }
-        }
-        ui.ctx()
-            .request_repaint_after(interval.saturating_sub(self.last_step.elapsed()));
-    }
-
-    pub(super) fn inspector(&self) -> Inspector<'_> {
-        Inspector {
-            live: &self.live,
-            rule: Rule::LIFE,
-            topology: self.topology,
-            board_input: &self.board_input,
-            camera: &self.camera,
-        }
-    }
-
-    pub(super) fn show(&mut self, ui: &mut Ui, keys: &[BoardKey], settings: &Settings) {
-        if self.playing {
-            self.play(ui, settings);
-        }
-        ui.add_space(4.0);
-        self.controls(ui);
-        let area = ui
-            .available_rect_before_wrap()
-            .shrink2(egui::vec2(0.0, 4.0));
-        let area = if self.kind == Kind::AtLarge {
-            area
-        } else {
-            egui::Rect::from_min_size(area.min, egui::Vec2::splat(area.size().min_elem().max(8.0)))
-        };
-        let was_resized = self.board_input.area.size() != area.size();
-        if was_resized && self.kind != Kind::AtLarge {
-            self.perform(&Action::WholeBoard);
-        }
-        if let Some(framing) = self.framing.take() {
-            self.camera = Camera::fitting(
-                framing,
-                DVec2::new(area.width().into(), area.height().into()),
-            );
-        }
-        let zoom_sensitivity = (self.kind == Kind::AtLarge).then_some(settings.zoom_sensitivity);
-        let setting = InputOptions {
-            name: "The lesson's board",
-            topology: self.topology,
-            tool: Tool::Draw,
-            has_pattern_in_hand: false,
-            zoom_sensitivity,
-            keys,
-        };
-        for intent in self.board_input.show(ui, area, &mut self.camera, &setting) {
-            self.carry_out(intent);
-        }
-        self.picked = self.board_input.pointed_at().or(self.picked);
-        self.paint(ui, &ui.painter_at(area));
-    }
-
-    fn controls(&mut self, ui: &mut Ui) {
-        ui.horizontal_wrapped(|ui| {
-            let forward = if self.kind == Kind::Staged {
-                "Next"
-            } else {
-                "Step"
+        for &point in points {
+            let Some(cell) = self.topology.locate(point) else {
+                continue;
             };
-            let mut buttons = vec![
-                (
-                    if self.playing { "Pause" } else { "Play" },
-                    Action::PlayPause,
-                ),
-                ("Back", Action::Back),
-                (forward, Action::Step),
-                ("Reset", Action::Reset),
-            ];
-            if self.kind == Kind::AtLarge {
-                buttons.extend([
-                    ("Zoom out", Action::ZoomOut),
-                    ("Zoom in", Action::ZoomIn),
-                    ("Fit", Action::WholeBoard),
-                ]);
+            if stroke.adds {
+                self.live.insert(cell);
+            } else {
+                self.live.remove(&cell);
             }
-            for (label, action) in buttons {
-                if ui
-                    .button(label)
-                    .on_hover_text(
-                        action
-                            .binding()
-                            .map(|binding| binding.tooltip())
-                            .unwrap_or_default(),
-                    )
-                    .clicked()
-                {
-                    self.perform(&action);
-                    ui.ctx().request_repaint();
-                }
-            }
-        });
-        ui.horizontal_wrapped(|ui| {
-            ui.label(format!(
-                "Generation {}, {} stones",
-                format_count(self.generation),
-                format_count(self.live.len() as u64)
-            ));
-            let speed = egui::Slider::new(&mut self.speed, 1.0..=500.0)
-                .logarithmic(true)
-                .integer()
-                .text("a second");
-            self.slider_has_focus = self.kind == Kind::AtLarge && ui.add(speed).has_focus();
-        });
+        }
+        self.keep_edit_of_start();
     }
 
-    fn carry_out(&mut self, intent: Intent) {
-        let cells = match intent {
-            Intent::BeginStroke(cell, brush) => {
-                (self.picked, self.before_stroke) = (Some(cell), self.live.clone());
-                self.stroke_draws = brush == Brush::Toggle
-                    && self
-                        .topology
-                        .locate(cell)
-                        .is_none_or(|cell| !self.live.contains(&cell));
-                vec![cell]
-            }
-            Intent::ExtendStroke(cells) => cells,
-            Intent::RetractStroke => {
-                self.live = self.before_stroke.clone();
-                Vec::new()
-            }
-            _ => return,
-        };
-        for cell in cells
-            .into_iter()
-            .filter_map(|cell| self.topology.locate(cell))
-            .filter(|_| !self.only_picks)
-        {
-            let _ = if self.stroke_draws {
-                self.live.insert(cell)
-            } else {
-                self.live.remove(&cell)
-            };
+    pub fn retract_stroke(&mut self) {
+        if let Some(stroke) = self.stroke.take() {
+            self.live = stroke.live_before;
+            self.keep_edit_of_start();
         }
+    }
+
+    /// What is drawn before the first step is part of what Reset returns to.
+    fn keep_edit_of_start(&mut self) {
         if self.generation == 0 {
             self.start = self.live.clone();
         }
+    }
+}
+
+/// The beginner's mistake: each point is changed as soon as it is counted, in reading order.
+fn step_in_place(live: &LiveCells) -> LiveCells {
+    let mut points: Vec<Cell> = live
+        .iter()
+        .flat_map(|&cell| Rect::of_cell(cell).grown(1).positions())
+        .collect();
+    points.sort_unstable_by_key(|cell| (cell.y, cell.x));
+    points.dedup();
+
+    let mut board = live.clone();
+    for point in points {
+        let neighbours = sparse::neighbours(point, Topology::Plane)
+            .filter(|near| board.contains(near))
+            .count();
+        if Rule::LIFE.next(board.contains(&point), neighbours as u8) {
+            board.insert(point);
+        } else {
+            board.remove(&point);
+        }
+    }
+    board
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn row(columns: &[i64]) -> LiveCells {
+        columns.iter().map(|&x| Cell::new(x, 0)).collect()
+    }
+
+    fn blinker() -> Stones {
+        Stones::of_pattern("blinker")
+    }
+
+    #[test]
+    fn a_built_in_pattern_is_centred() {
+        assert_eq!(blinker().live, row(&[-1, 0, 1]));
+    }
+
+    #[test]
+    fn going_back_stops_at_generation_0() {
+        let mut stones = blinker();
+        stones.step();
+        stones.step_back();
+        stones.step_back();
+        assert_eq!(stones.generation, 0);
+        assert_eq!(stones.live, row(&[-1, 0, 1]));
+    }
+
+    #[test]
+    fn a_long_run_remembers_no_more_sets_as_it_goes_on() {
+        let mut stones = blinker();
+        stones.step();
+        stones.generation = 1_000_000;
+        stones.step();
+        assert_eq!(stones.sets_remembered(), 1);
+    }
+
+    #[test]
+    fn the_first_point_of_a_stroke_decides_whether_it_adds_or_takes_off() {
+        let mut stones = blinker();
+        stones.begin_stroke(Cell::new(2, 0), Brush::Toggle);
+        stones.extend_stroke(&[Cell::new(1, 0)]);
+        assert_eq!(stones.live, row(&[-1, 0, 1, 2]));
+
+        stones.begin_stroke(Cell::new(2, 0), Brush::Toggle);
+        stones.extend_stroke(&[Cell::new(1, 0), Cell::new(5, 0)]);
+        assert_eq!(stones.live, row(&[-1, 0]));
+    }
+
+    #[test]
+    fn reset_keeps_what_was_drawn_before_the_first_step_and_nothing_later() {
+        let mut stones = blinker();
+        stones.begin_stroke(Cell::new(10, 0), Brush::Toggle);
+        stones.step();
+        stones.begin_stroke(Cell::new(20, 0), Brush::Toggle);
+        stones.reset();
+        assert_eq!(stones.live, row(&[-1, 0, 1, 10]));
+    }
+
+    #[test]
+    fn a_retracted_stroke_does_not_come_back_with_reset() {
+        let mut stones = blinker();
+        stones.begin_stroke(Cell::new(10, 0), Brush::Toggle);
+        stones.retract_stroke();
+        stones.reset();
+        assert_eq!(stones.live, row(&[-1, 0, 1]));
     }
 }

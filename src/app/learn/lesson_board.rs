@@ -1,0 +1,414 @@
+//! A lesson's board as a widget: its buttons, its view, and what the user does to its stones.
+
+use super::go_board::GoBoard;
+use super::playback::Playback;
+use super::stage::Stage;
+use super::stones::Stones;
+use crate::app::action::Action;
+use crate::app::input::board_input::{BoardInput, BoardKey, InputOptions};
+use crate::app::input::gesture::{Intent, Tool};
+use crate::app::inspector::Inspector;
+use crate::app::settings::Settings;
+use crate::life::{Cell, Rect, Rule, Size, format_count};
+use crate::render::Camera;
+use egui::Ui;
+use glam::DVec2;
+use std::time::{Duration, Instant};
+
+/// A lesson's board is stepped on the window's own thread, so play stops at this many stones.
+const MOST_STONES: usize = 30_000;
+/// For the same reason, steps that do not fit into this much of a frame are dropped.
+const STEPPING_TIME_PER_FRAME: Duration = Duration::from_millis(12);
+/// A view that follows its stones shows this many points a side, if it showed as many before.
+const FOLLOWING_SIDE: i64 = 11;
+/// The board never shrinks to nothing, however small the window.
+const SMALLEST_SIDE_IN_POINTS: f32 = 8.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A small square that follows its stones, and lights the neighbours of the picked point.
+    Plain,
+    /// A small square that follows its stones, and shows each step in five stages.
+    Staged,
+    /// The user pans and zooms it, and sets its speed.
+    AtLarge,
+}
+
+impl Kind {
+    fn default_speed(self) -> f64 {
+        match self {
+            Self::Plain => 2.0,
+            Self::Staged => 1.0,
+            Self::AtLarge => 10.0,
+        }
+    }
+
+    /// The view that shows all the stones with some room round them, or a bounded board whole.
+    fn view_of_all(self, stones: &Stones) -> Rect {
+        if let Some(size) = stones.topology.size() {
+            return size.centred();
+        }
+        let (margin, smallest_side) = match self {
+            Self::Plain | Self::Staged => (2, 9),
+            Self::AtLarge => (10, 23),
+        };
+        let smallest = Size::square(smallest_side).centred();
+        match stones.bounds() {
+            Some(bounds) => bounds.grown(margin).union(smallest),
+            None => smallest,
+        }
+    }
+}
+
+pub struct LessonBoard {
+    kind: Kind,
+    pub stones: Stones,
+    pub playback: Playback,
+    /// Always the first, unless the board is `Kind::Staged`.
+    pub stage: Stage,
+    /// The point that was last pointed at.
+    pub picked: Option<Cell>,
+    pub shows_counts: bool,
+    /// A click picks a point, and leaves its stone as it is.
+    pub only_picks: bool,
+    input: BoardInput,
+    camera: Camera,
+    /// What to bring into view in the next frame, when the view's size is known.
+    wanted_view: Option<Rect>,
+    slider_has_focus: bool,
+}
+
+impl LessonBoard {
+    /// `id` names a built-in pattern.
+    pub fn new(kind: Kind, id: &str) -> Self {
+        let stones = Stones::of_pattern(id);
+        Self {
+            kind,
+            wanted_view: Some(kind.view_of_all(&stones)),
+            stones,
+            playback: Playback::paused(kind.default_speed(), Instant::now()),
+            stage: Stage::OldSet,
+            picked: None,
+            shows_counts: false,
+            only_picks: false,
+            input: BoardInput::default(),
+            camera: Camera::default(),
+            slider_has_focus: false,
+        }
+    }
+
+    /// Starts again, paused, from a built-in pattern.
+    pub fn load(&mut self, id: &str) {
+        self.stones = Stones::of_pattern(id);
+        self.reset();
+    }
+
+    pub fn input(&self) -> &BoardInput {
+        &self.input
+    }
+
+    pub fn slider_has_focus(&self) -> bool {
+        self.slider_has_focus
+    }
+
+    pub fn inspector(&self) -> Inspector<'_> {
+        Inspector {
+            live: &self.stones.live,
+            rule: Rule::LIFE,
+            topology: self.stones.topology,
+            board_input: &self.input,
+            camera: &self.camera,
+        }
+    }
+
+    /// Brings a square round the origin into view.
+    pub fn view_square(&mut self, side: u32) {
+        self.wanted_view = Some(Size::square(side).centred());
+    }
+
+    pub fn view_all(&mut self) {
+        self.wanted_view = Some(self.kind.view_of_all(&self.stones));
+    }
+
+    /// Whether `perform` takes this action.
+    pub fn handles(action: &Action) -> bool {
+        matches!(
+            action,
+            Action::PlayPause
+                | Action::Step
+                | Action::Back
+                | Action::Reset
+                | Action::Clear
+                | Action::WholeBoard
+                | Action::ZoomIn
+                | Action::ZoomOut
+                | Action::CellCursor
+        )
+    }
+
+    pub fn perform(&mut self, action: &Action) {
+        match action {
+            Action::PlayPause => self.playback.toggle(Instant::now()),
+            Action::Step => {
+                self.playback.pause();
+                self.go_forward();
+            }
+            Action::Back => {
+                self.playback.pause();
+                self.go_back();
+            }
+            Action::Reset => self.reset(),
+            Action::Clear => {
+                self.stones.clear();
+                self.reset();
+            }
+            Action::WholeBoard => self.view_all(),
+            Action::ZoomIn => self.input.glide(DVec2::ZERO, 1.0),
+            Action::ZoomOut => self.input.glide(DVec2::ZERO, -1.0),
+            Action::CellCursor => self.input.toggle_cursor(&self.camera),
+            other => debug_assert!(false, "a lesson's board does not handle {other:?}"),
+        }
+    }
+
+    fn reset(&mut self) {
+        self.playback.pause();
+        self.stones.reset();
+        self.stage = Stage::OldSet;
+        self.view_all();
+    }
+
+    /// Goes on by a stage, or by a generation where there is no further stage to show.
+    fn go_forward(&mut self) {
+        if self.kind == Kind::Staged
+            && let Some(next) = self.stage.next()
+        {
+            self.stage = next;
+            return;
+        }
+        self.stones.step();
+        self.stage = Stage::OldSet;
+        if self.stones.live.is_empty() || self.stones.live.len() >= MOST_STONES {
+            self.playback.pause();
+        }
+        if self.kind != Kind::AtLarge {
+            self.follow_stones();
+        }
+    }
+
+    fn go_back(&mut self) {
+        if let Some(previous) = self.stage.previous() {
+            self.stage = previous;
+        } else if self.stones.sets_remembered() > 0 {
+            self.stones.step_back();
+            if self.kind == Kind::Staged {
+                self.stage = Stage::NewSet;
+            }
+        }
+    }
+
+    /// Centres the view on the stones once one of them comes to its edge.
+    fn follow_stones(&mut self) {
+        let Some(bounds) = self.stones.bounds() else {
+            return;
+        };
+        let inner = self.camera.visible(self.input.size()).grown(-1);
+        if inner.covers(bounds) {
+            return;
+        }
+        let side = inner.width().min(inner.height()).min(FOLLOWING_SIDE);
+        let square = Rect::of_cell(bounds.centre()).grown((side - 1) / 2);
+        self.wanted_view = Some(square.union(bounds.grown(1)));
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, keys: &[BoardKey], settings: &Settings) {
+        if self.playback.is_playing() {
+            self.play(ui, settings);
+        }
+        ui.add_space(4.0);
+        ui.horizontal_wrapped(|ui| self.show_buttons(ui));
+        ui.horizontal_wrapped(|ui| self.show_status(ui));
+
+        let area = self.area_in(ui);
+        self.fit_view(area);
+        self.take_input(ui, area, keys, settings);
+        self.paint(ui, area);
+    }
+
+    /// Takes the steps that are due, and asks for a frame when the next ones are.
+    fn play(&mut self, ui: &Ui, settings: &Settings) {
+        let shortest_frame = crate::document::Speed::frame(settings.limits_flashing);
+        let began = Instant::now();
+        let steps = self.playback.tick(began, shortest_frame);
+        for _ in 0..steps {
+            if !self.playback.is_playing() || began.elapsed() >= STEPPING_TIME_PER_FRAME {
+                break;
+            }
+            self.go_forward();
+        }
+        let wait = self.playback.time_to_tick(Instant::now(), shortest_frame);
+        ui.ctx().request_repaint_after(wait);
+    }
+
+    fn show_buttons(&mut self, ui: &mut Ui) {
+        let play_label = if self.playback.is_playing() {
+            "Pause"
+        } else {
+            "Play"
+        };
+        let step_label = match self.kind {
+            Kind::Staged => "Next",
+            Kind::Plain | Kind::AtLarge => "Step",
+        };
+        self.show_button(ui, play_label, &Action::PlayPause);
+        self.show_button(ui, "Back", &Action::Back);
+        self.show_button(ui, step_label, &Action::Step);
+        self.show_button(ui, "Reset", &Action::Reset);
+        if self.kind == Kind::AtLarge {
+            self.show_button(ui, "Zoom out", &Action::ZoomOut);
+            self.show_button(ui, "Zoom in", &Action::ZoomIn);
+            self.show_button(ui, "Fit", &Action::WholeBoard);
+        }
+    }
+
+    fn show_button(&mut self, ui: &mut Ui, label: &str, action: &Action) {
+        let tooltip = action.binding().map(|binding| binding.tooltip());
+        let button = ui.button(label).on_hover_text(tooltip.unwrap_or_default());
+        if button.clicked() {
+            self.perform(action);
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn show_status(&mut self, ui: &mut Ui) {
+        let generation = format_count(self.stones.generation);
+        let population = format_count(self.stones.live.len() as u64);
+        ui.label(format!("Generation {generation}, {population} stones"));
+        if self.kind == Kind::AtLarge {
+            let slider = egui::Slider::new(&mut self.playback.speed, 1.0..=500.0)
+                .logarithmic(true)
+                .integer()
+                .text("a second");
+            self.slider_has_focus = ui.add(slider).has_focus();
+        }
+    }
+
+    /// Where the board goes, in the room that the buttons have left.
+    fn area_in(&self, ui: &Ui) -> egui::Rect {
+        let margin = egui::vec2(0.0, 4.0);
+        let room = ui.available_rect_before_wrap().shrink2(margin);
+        if self.kind == Kind::AtLarge {
+            return room;
+        }
+        let side = room.size().min_elem().max(SMALLEST_SIDE_IN_POINTS);
+        egui::Rect::from_min_size(room.min, egui::Vec2::splat(side))
+    }
+
+    fn fit_view(&mut self, area: egui::Rect) {
+        let was_resized = self.input.area.size() != area.size();
+        if was_resized && self.kind != Kind::AtLarge {
+            self.view_all();
+        }
+        if let Some(cells) = self.wanted_view.take() {
+            let size = DVec2::new(area.width().into(), area.height().into());
+            self.camera = Camera::fitting(cells, size);
+        }
+    }
+
+    fn take_input(&mut self, ui: &Ui, area: egui::Rect, keys: &[BoardKey], settings: &Settings) {
+        let view_can_move = self.kind == Kind::AtLarge;
+        let options = InputOptions {
+            name: "The lesson's board",
+            topology: self.stones.topology,
+            tool: Tool::Draw,
+            has_pattern_in_hand: false,
+            zoom_sensitivity: view_can_move.then_some(settings.zoom_sensitivity),
+            keys,
+        };
+        for intent in self.input.show(ui, area, &mut self.camera, &options) {
+            self.carry_out(intent);
+        }
+        self.picked = self.input.pointed_at().or(self.picked);
+    }
+
+    fn carry_out(&mut self, intent: Intent) {
+        // A finger does not hover, so it picks a point only in this way.
+        if let Intent::BeginStroke(cell, _) = intent {
+            self.picked = Some(cell);
+        }
+        if self.only_picks {
+            return;
+        }
+        match intent {
+            Intent::BeginStroke(cell, brush) => self.stones.begin_stroke(cell, brush),
+            Intent::ExtendStroke(cells) => self.stones.extend_stroke(&cells),
+            Intent::RetractStroke => self.stones.retract_stroke(),
+            Intent::Pan(_) | Intent::Zoom(..) | Intent::Select(_) | Intent::Place(_) => {}
+        }
+    }
+
+    fn paint(&self, ui: &Ui, area: egui::Rect) {
+        let board = GoBoard::new(ui, area, self.inspector());
+        board.paint_wood_and_lines();
+        match self.kind {
+            Kind::Plain => {
+                if let Some(picked) = self.picked {
+                    board.paint_neighbourhood(picked);
+                }
+                board.paint_live_stones();
+            }
+            Kind::Staged => board.paint_stage(self.stage),
+            Kind::AtLarge => board.paint_live_stones(),
+        }
+        if self.shows_counts {
+            board.paint_counts();
+        }
+        board.paint_cursor();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_staged_board_takes_five_steps_to_a_generation_and_goes_back_the_same_way() {
+        let mut board = LessonBoard::new(Kind::Staged, "blinker");
+        for stage in Stage::ALL {
+            assert_eq!((board.stones.generation, board.stage), (0, stage));
+            board.perform(&Action::Step);
+        }
+        assert_eq!(board.stones.generation, 1);
+        for stage in Stage::ALL.into_iter().rev() {
+            board.perform(&Action::Back);
+            assert_eq!((board.stones.generation, board.stage), (0, stage));
+        }
+        board.perform(&Action::Back);
+        assert_eq!(board.stage, Stage::OldSet);
+    }
+
+    #[test]
+    fn play_stops_when_the_last_stone_is_gone() {
+        let mut board = LessonBoard::new(Kind::AtLarge, "diehard");
+        board.perform(&Action::PlayPause);
+        for _ in 0..129 {
+            board.go_forward();
+        }
+        assert!(board.playback.is_playing());
+        board.go_forward();
+        assert!(!board.playback.is_playing());
+    }
+
+    #[test]
+    fn a_small_board_keeps_a_glider_in_view() {
+        let mut board = LessonBoard::new(Kind::Plain, "glider");
+        for generation in 1..200 {
+            board.perform(&Action::Step);
+            board.fit_view(board.input.area);
+            let visible = board.camera.visible(board.input.size());
+            assert!(
+                visible.covers(board.stones.bounds().unwrap()),
+                "{generation}"
+            );
+        }
+    }
+}
