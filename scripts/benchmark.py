@@ -22,27 +22,45 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-PROGRAM = os.environ.get("LIFEBOARD_PROGRAM", str(Path(__file__).parent.parent / "target/release/lifeboard"))
+ROOT = Path(__file__).parent.parent
+PROGRAM = os.environ.get("LIFEBOARD_PROGRAM", str(ROOT / "target/release/lifeboard"))
 PATTERNS = Path(os.environ.get("GOLLY_PATTERNS", "/usr/share/golly/Patterns"))
+GUN = str(ROOT / "patterns/gosper-glider-gun.rle")
+GUN_PERIOD = 30
+GLIDER_CELLS = 5
+PEER_MEBIBYTES = 8000
+
+
+@dataclass
+class Finished:
+    """A command that has ended."""
+
+    output: str
+    seconds: float
+    peak_mebibytes: float
 
 
 @dataclass
 class Timing:
     seconds: float
     population: int
-    mebibytes: float = 0
+    peak_mebibytes: float = 0
 
 
-def execute(command: list[str]) -> tuple[str, float, float]:
-    """The output, seconds and peak MiB of a command."""
+def execute(command: list[str]) -> Finished:
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
         assert process.stdout
         output = process.stdout.read()
+        # Unlike Popen.wait, this also gives the child's own peak memory.
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"failed: {' '.join(command)}")
-    return output, time.perf_counter() - start, usage.ru_maxrss / 1024
+    return Finished(output, time.perf_counter() - start, usage.ru_maxrss / 1024)
+
+
+def fastest(command: list[str], repeat: int) -> Finished:
+    return min((execute(command) for _ in range(repeat)), key=lambda run: run.seconds)
 
 
 class Bench:
@@ -51,28 +69,30 @@ class Bench:
         self.repeat = repeat
 
     def soup(self, side: int, edges: str = "none") -> str:
+        """Writes a soup that every program can read, and gives its path."""
         path = str(self.folder / f"{side}-{edges}.rle")
         execute([PROGRAM, *f"run --size {side} --edges {edges} --seed 1 --engine tiles --gens 0 -o".split(), path])
         return path
 
     def ours(self, source: str, generations: int, engine: str, *options: str) -> Timing:
         command = [PROGRAM, "run", source, "--gens", str(generations), "--engine", engine, "--json", *options]
-        runs = [(json.loads(output), memory) for output, _, memory in (execute(command) for _ in range(self.repeat))]
-        return Timing(min(run["seconds"] for run, _ in runs), runs[0][0]["population"], runs[0][1])
+        runs = [execute(command) for _ in range(self.repeat)]
+        reports = [json.loads(run.output) for run in runs]
+        seconds = min(report["seconds"] for report in reports)
+        return Timing(seconds, reports[0]["population"], runs[0].peak_mebibytes)
 
-    def golly(self, path: str, generations: int, algorithm: str, repeat: int = 0) -> Timing:
-        def once(*options: str) -> Timing:
-            output, seconds, memory = execute(["bgolly", "-a", algorithm, "-M", "8000", *options, path])
-            return Timing(seconds, int(output.split()[-1].replace(",", "")), memory)
-
-        runs = range(repeat or self.repeat)
-        loading = min(once("-m", "0").seconds for _ in runs)
-        # Its best step is the whole distance, or for HashLife a power of two that divides it.
+    def golly(self, path: str, generations: int, algorithm: str, *, once: bool = False) -> Timing:
+        repeat = 1 if once else self.repeat
+        bgolly = ["bgolly", "-a", algorithm, "-M", str(PEER_MEBIBYTES)]
+        # Its best step is the whole distance, or for HashLife the largest power of two that divides it.
         step = generations & -generations if algorithm == "HashLife" else generations
-        best = min((once("-m", str(generations), "-i", str(step)) for _ in runs), key=lambda run: run.seconds)
-        return Timing(max(best.seconds - loading, 1e-4), best.population, best.mebibytes)
+        loading = fastest([*bgolly, "-m", "0", path], repeat)
+        run = fastest([*bgolly, "-m", str(generations), "-i", str(step), path], repeat)
+        population = int(run.output.split()[-1].replace(",", ""))
+        return Timing(max(run.seconds - loading.seconds, 1e-4), population, run.peak_mebibytes)
 
     def lifelib(self, path: str, generations: int, engine: str) -> Timing | None:
+        """Times lifelib's counterpart of our engine, if lifelib is installed."""
         package = importlib.util.find_spec("lifelib")
         if not package or not package.origin:
             return None
@@ -80,26 +100,33 @@ class Bench:
         # The first use also makes the package generate its code for the rule.
         execute(command)
         if engine == "tiles":
-            source, command = Path(__file__).parent / "lifelib_tiles.cpp", [str(self.folder / "tiles"), *command[3:]]
+            source = Path(__file__).parent / "lifelib_tiles.cpp"
             headers = Path(package.origin).parent.parent
-            execute(["g++", "-O3", "-march=native", "-std=c++11", f"-I{headers}", str(source), "-o", command[0]])
-        runs = [execute(command)[0].split()[-2:] for _ in range(self.repeat)]
-        return Timing(min(float(run[0]) for run in runs), int(runs[0][1]))
+            binary = str(self.folder / "tiles")
+            execute(["g++", "-O3", "-march=native", "-std=c++11", f"-I{headers}", str(source), "-o", binary])
+            command = [binary, path, str(generations)]
+        timings = []
+        for _ in range(self.repeat):
+            seconds, population = execute(command).output.split()[-2:]
+            timings.append(Timing(float(seconds), int(population)))
+        return min(timings, key=lambda timing: timing.seconds)
 
 
 def time_lifelib(path: str, generations: int) -> None:
-    """In a process of its own, so that nothing is remembered from an earlier run."""
+    """Runs in a process of its own, so that nothing is remembered from an earlier run."""
     lifelib: Any = importlib.import_module("lifelib")
-    pattern = lifelib.load_rules("b3s23").lifetree(memory=8000, n_layers=1).load(path)
+    pattern = lifelib.load_rules("b3s23").lifetree(memory=PEER_MEBIBYTES, n_layers=1).load(path)
     start = time.perf_counter()
     later = pattern[generations]
     print(time.perf_counter() - start, later.population)
 
 
-def row(work: str, ours: Timing, peers: dict[str, Timing | None], proof: Timing) -> None:
-    if ours.population != proof.population:
-        sys.exit(f"{work}: population {ours.population}, but it should be {proof.population}")
-    if any(peer and name == "lifelib" and peer.population != proof.population for name, peer in peers.items()):
+def print_row(work: str, ours: Timing, peers: dict[str, Timing | None], population: int) -> None:
+    """Prints a row of the table, or exits if we or lifelib did not reach the right population."""
+    if ours.population != population:
+        sys.exit(f"{work}: population {ours.population}, but it should be {population}")
+    lifelib = peers.get("lifelib")
+    if lifelib and lifelib.population != population:
         sys.exit(f"{work}: lifelib did other work")
     cells = [
         f"{name} {peer.seconds:.3f} s ({peer.seconds / ours.seconds:.2f}×)" if peer else f"{name} is not installed"
@@ -109,54 +136,76 @@ def row(work: str, ours: Timing, peers: dict[str, Timing | None], proof: Timing)
 
 
 def gpu(bench: Bench) -> None:
-    print(execute([PROGRAM, "adapters"])[0].splitlines()[0])
+    print(execute([PROGRAM, "adapters"]).output.splitlines()[0])
     torus = bench.soup(4096, "wrap")
-    plane, proof = bench.golly(bench.soup(4096), 1024, "QuickLife"), bench.golly(torus, 1024, "QuickLife", 1)
+    plane = bench.golly(bench.soup(4096), 1024, "QuickLife")
+    population = bench.golly(torus, 1024, "QuickLife", once=True).population
     for engine in ["gpu", "tiles", "auto"]:
-        row(f"{engine}, 4096² torus, 1,024", bench.ours(torus, 1024, engine), {"QuickLife on the plane": plane}, proof)
-    gun = str(Path(__file__).parent.parent / "patterns/gosper-glider-gun.rle")
-    output = execute([PROGRAM, *"run --size 16384 --seed 1 --engine gpu --gens 400 --json".split()])[0]
-    soup = Timing(json.loads(output)["seconds"] * 25, 0)
-    ours = bench.ours(gun, 10000, "gpu", "--size", "16384")
-    row("gpu, gun on 16384², 10,000", ours, {"25 × 400 of a fresh soup": soup}, bench.golly(gun, 10000, "QuickLife", 1))
+        ours = bench.ours(torus, 1024, engine)
+        print_row(f"{engine}, 4096² torus, 1,024", ours, {"QuickLife on the plane": plane}, population)
+
+    # No block of a fresh soup sleeps, so this row shows what sleeping saves.
+    report = json.loads(execute([PROGRAM, *"run --size 16384 --seed 1 --engine gpu --gens 400 --json".split()]).output)
+    soup = Timing(report["seconds"] * 25, report["population"])
+    ours = bench.ours(GUN, 10000, "gpu", "--size", "16384")
+    population = bench.golly(GUN, 10000, "QuickLife", once=True).population
+    print_row("gpu, gun on 16384², 10,000", ours, {"25 × 400 of a fresh soup": soup}, population)
 
 
 def cpu(bench: Bench) -> None:
-    soup, galaxy = bench.soup(1024), bench.folder / "galaxy.mc"
+    soup = bench.soup(1024)
+    galaxy = bench.folder / "galaxy.mc"
     galaxy.write_bytes(gzip.decompress((PATTERNS / "HashLife/metapixel-galaxy.mc.gz").read_bytes()))
     breeder = str(bench.folder / "breeder.rle")
     execute([PROGRAM, "run", str(PATTERNS / "Life/Breeders/breeder.lif"), "--gens", "0", "-o", breeder])
-    gun = str(Path(__file__).parent.parent / "patterns/gosper-glider-gun.rle")
-    for work, path, generations, engine in [
-        ("1024² soup, 10,000", soup, 10000, "tiles"),
-        ("1024² soup, 8,192", soup, 8192, "hashlife"),
-        ("metapixel-galaxy, 2^20", str(galaxy), 2**20, "hashlife"),
-        ("breeder, 2^24", breeder, 2**24, "hashlife"),
-        ("gun, 10^18", gun, 10**18, "hashlife"),
-    ]:
-        algorithm = "QuickLife" if engine == "tiles" else "HashLife"
-        ours = bench.ours(path, generations, engine)
-        if generations == 10**18:
-            # bgolly cannot count so far. The gun adds five cells every 30 generations.
-            near = bench.golly(path, generations % 30 + 30, "QuickLife", 1)
-            proof, peers = Timing(0, near.population + 5 * (generations // 30 - 1)), dict[str, Timing | None]()
-        else:
-            proof = bench.golly(path, generations, algorithm, 1 if "8,192" in work else 0)
-            peers = {algorithm: proof, "lifelib": bench.lifelib(path, generations, engine)}
-        row(f"{engine}, {work}", ours, peers, proof)
-        if "galaxy" in work:
-            print(f"| its peak memory | {ours.mebibytes:.0f} MiB | HashLife {proof.mebibytes:.0f} MiB |")
-        row(f"auto, {work}", bench.ours(path, generations, "auto"), {engine: ours}, proof)
+
+    race(bench, "1024² soup, 10,000", soup, 10000, "tiles")
+    race(bench, "1024² soup, 8,192", soup, 8192, "hashlife", golly_once=True)
+    race(bench, "metapixel-galaxy, 2^20", str(galaxy), 2**20, "hashlife", shows_memory=True)
+    race(bench, "breeder, 2^24", breeder, 2**24, "hashlife")
+    far_gun(bench)
+
+
+def race(
+    bench: Bench,
+    work: str,
+    path: str,
+    generations: int,
+    engine: str,
+    *,
+    golly_once: bool = False,
+    shows_memory: bool = False,
+) -> None:
+    """Times one of our CPU engines against its counterparts, and then `auto` against it."""
+    algorithm = "QuickLife" if engine == "tiles" else "HashLife"
+    ours = bench.ours(path, generations, engine)
+    golly = bench.golly(path, generations, algorithm, once=golly_once)
+    peers = {algorithm: golly, "lifelib": bench.lifelib(path, generations, engine)}
+    print_row(f"{engine}, {work}", ours, peers, golly.population)
+    if shows_memory:
+        print(f"| its peak memory | {ours.peak_mebibytes:.0f} MiB | {algorithm} {golly.peak_mebibytes:.0f} MiB |")
+    print_row(f"auto, {work}", bench.ours(path, generations, "auto"), {engine: ours}, golly.population)
+
+
+def far_gun(bench: Bench) -> None:
+    """bgolly cannot count so far, so the population is worked out: each period adds a glider."""
+    generations = 10**18
+    periods, remainder = divmod(generations, GUN_PERIOD)
+    after_one_period = bench.golly(GUN, GUN_PERIOD + remainder, "QuickLife", once=True)
+    population = after_one_period.population + GLIDER_CELLS * (periods - 1)
+    ours = bench.ours(GUN, generations, "hashlife")
+    print_row("hashlife, gun, 10^18", ours, {}, population)
+    print_row("auto, gun, 10^18", bench.ours(GUN, generations, "auto"), {"hashlife": ours}, population)
 
 
 def files(bench: Bench) -> None:
     path = bench.soup(12000)
     megabytes = Path(path).stat().st_size / 1e6
     read = [PROGRAM, "run", path, *"--engine tiles --gens 0".split()]
-    reading = min(execute(read)[1] for _ in range(bench.repeat))
-    discarded = ["sh", "-c", '"$@" -o - >/dev/null', "sh", *read]
-    writing = min(execute(discarded)[1] for _ in range(bench.repeat)) - reading
-    theirs = execute(["bgolly", "-q", "-q", "-m", "0", path])[1]
+    read_and_write = ["sh", "-c", '"$@" -o - >/dev/null', "sh", *read]
+    reading = fastest(read, bench.repeat).seconds
+    writing = fastest(read_and_write, bench.repeat).seconds - reading
+    theirs = execute(["bgolly", "-q", "-q", "-m", "0", path]).seconds
     print(f"| reading RLE | {megabytes / reading:.0f} MB/s | bgolly {megabytes / theirs:.0f} MB/s |")
     print(f"| writing it, without the disk | {megabytes / writing:.0f} MB/s | |")
 

@@ -15,13 +15,17 @@ from collections import Counter
 from pathlib import Path
 
 PROGRAM = os.environ.get("LIFEBOARD_PROGRAM", str(Path(__file__).parent.parent / "target/release/lifeboard"))
+# These stand in place of a population.
+UNKNOWN = "?"
+MAY_BE_REFUSED = "-"
 
 
 def golly_population(path: Path, report: dict[str, object]) -> str:
-    command = ["bgolly", "-a", "HashLife" if ".mc" in path.name else "QuickLife", "-m", str(report["generation"])]
-    output = subprocess.run([*command, "-i", "4", str(path)], capture_output=True, text=True, errors="replace").stdout
+    algorithm = "HashLife" if ".mc" in path.name else "QuickLife"
+    command = ["bgolly", "-a", algorithm, "-m", str(report["generation"]), "-i", "4", str(path)]
+    output = subprocess.run(command, capture_output=True, text=True, errors="replace").stdout
     found = re.search(r": ([\d,]+)\s*$", output)
-    return found[1].replace(",", "") if found else "?"
+    return found[1].replace(",", "") if found else UNKNOWN
 
 
 def verdict(path: Path, table: dict[str, str]) -> str:
@@ -29,13 +33,13 @@ def verdict(path: Path, table: dict[str, str]) -> str:
     command = [PROGRAM, "run", str(path), "--gens", "100", "--engine", engine, "--json"]
     run = subprocess.run(command, capture_output=True, text=True)
     if run.returncode:
-        if run.returncode == 2 and ("not supported" in run.stderr or table.get(path.name) == "-"):
+        if run.returncode == 2 and ("not supported" in run.stderr or table.get(path.name) == MAY_BE_REFUSED):
             return "refused by name"
         print(run.stderr.strip())
         return "wrong"
     report = json.loads(run.stdout)
     expected = table.get(path.name) or golly_population(path, report)
-    if expected in ("?", "-"):
+    if expected in (UNKNOWN, MAY_BE_REFUSED):
         print(f"{path}: there is nothing to check it against")
         return "unchecked"
     if str(report["population"]) != expected:
@@ -44,12 +48,18 @@ def verdict(path: Path, table: dict[str, str]) -> str:
     return "right"
 
 
+def read_table(path: Path) -> dict[str, str]:
+    """Each file's name, from the first column, with its population, from the last."""
+    rows = [line.split("\t") for line in path.read_text().splitlines()]
+    return {row[0]: row[-1] for row in rows}
+
+
 def main() -> None:
     if len(sys.argv) not in (2, 3):
         sys.exit(__doc__)
-    rows = [line.split("\t") for name in sys.argv[2:] for line in Path(name).read_text().splitlines()]
-    table = {row[0]: row[-1] for row in rows}
-    counts = Counter(verdict(path, table) for path in sorted(Path(sys.argv[1]).rglob("*")) if path.is_file())
+    table = read_table(Path(sys.argv[2])) if len(sys.argv) == 3 else {}
+    files = [path for path in sorted(Path(sys.argv[1]).rglob("*")) if path.is_file()]
+    counts = Counter(verdict(path, table) for path in files)
     print(", ".join(f"{count} {name}" for name, count in counts.most_common()) or "no files")
     sys.exit(1 if counts["wrong"] or not counts else 0)
 

@@ -22,9 +22,13 @@ KEYS = (
     "p p n b c r x y d d e h s j f a k l i m 0 plus minus space Escape Escape Escape Tab Left Right Up Down Home "
     "Delete bracketleft bracketright shift+n ctrl+z ctrl+z ctrl+y ctrl+a ctrl+c ctrl+x ctrl+v F1 F2"
 ).split()
+LONGEST_FRAME_SECONDS = 2
+KILLS = 10
 
 
 class Window:
+    """The program, started and waited for until it has drawn a board."""
+
     def __init__(self, folder: Path, *arguments: str) -> None:
         self.log = folder / "frames"
         self.log.write_text("")
@@ -33,26 +37,29 @@ class Window:
         environment["XDG_CACHE_HOME"] = str(folder / "cache")
         self.process = subprocess.Popen([PROGRAM, *arguments], env=environment, cwd=folder)
         while not any(frame["ready"] for frame in self.frames()):
-            self.check()
+            self.check_running()
             time.sleep(0.05)
-        drive("search --name lifeboard windowfocus")
+        xdotool("search --name lifeboard windowfocus")
 
     def frames(self) -> list[Any]:
-        return [json.loads(line) for line in self.log.read_text().split("\n")[:-1]]
+        # What follows the last newline may be half written.
+        whole_lines = self.log.read_text().split("\n")[:-1]
+        return [json.loads(line) for line in whole_lines]
 
-    def check(self) -> None:
+    def check_running(self) -> None:
         if self.process.poll() is not None:
             sys.exit(f"the window ended with status {self.process.returncode}")
 
     def mebibytes(self) -> int:
-        return int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") >> 20
+        resident_pages = int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1])
+        return resident_pages * os.sysconf("SC_PAGE_SIZE") // 2**20
 
     def kill(self) -> None:
         self.process.kill()
         self.process.wait()
 
 
-def drive(arguments: str) -> None:
+def xdotool(arguments: str) -> None:
     subprocess.run(["xdotool", *arguments.split()], check=True)
 
 
@@ -73,44 +80,64 @@ def random_input(dice: random.Random) -> str:
 
 
 def random_use(window: Window, minutes: float, dice: random.Random) -> None:
-    start, inputs, memory = time.monotonic(), 0, list[int]()
+    start = time.monotonic()
+    inputs = 0
+    memory: list[int] = []
     while time.monotonic() - start < 60 * minutes:
-        drive(random_input(dice))
+        xdotool(random_input(dice))
         time.sleep(0.12)
-        window.check()
+        window.check_running()
         inputs += 1
         if time.monotonic() - start > 60 * (len(memory) + 1):
             memory.append(window.mebibytes())
     times = sorted(frame["seconds"] for frame in window.frames())
     print(f"{inputs} inputs, {len(times)} frames; the slowest took {times[-1]:.2f} s. MiB each minute: {memory}")
-    if times[-1] > 2:
+    if times[-1] > LONGEST_FRAME_SECONDS:
         sys.exit("a frame froze")
 
 
-def kills(folder: Path, dice: random.Random) -> None:
+def wait_for_drafts(folder: Path) -> list[Path]:
+    """The files of an autosave that is being written; none if no save begins within five seconds."""
+    deadline = time.monotonic() + 5
+    while time.monotonic() < deadline:
+        drafts = list(folder.glob("data/recent/.*.part"))
+        if drafts:
+            return drafts
+        time.sleep(0.001)
+    return []
+
+
+def board_state(window: Window) -> tuple[int, int]:
+    frame = window.frames()[-1]
+    return frame["generation"], frame["population"]
+
+
+def kill_during_saves(folder: Path, dice: random.Random) -> None:
     """Each round changes the board and is killed in the midst of saving it: the old or the new must come back."""
-    window, caught = Window(folder, "--size", "4096", "--seed", "1", "--engine", "tiles"), 0
-    drive("key p mousemove 600 400 click --repeat 6 --delay 20 4 sleep 1 click 1 sleep 4")
-    for _ in range(10):
-        before = window.frames()[-1]
-        drive("key n")
-        deadline = time.monotonic() + 5
-        while not (drafts := list(folder.glob("data/recent/.*.part"))) and time.monotonic() < deadline:
-            time.sleep(0.001)
+    window = Window(folder, "--size", "4096", "--seed", "1", "--engine", "tiles")
+    # Pause, zoom in and flip a cell, so that the board is no longer just a seed.
+    xdotool("key p mousemove 600 400 click --repeat 6 --delay 20 4 sleep 1 click 1 sleep 4")
+    half_written = 0
+    for _ in range(KILLS):
+        before = board_state(window)
+        xdotool("key n")
+        drafts = wait_for_drafts(folder)
         time.sleep(dice.random() * 0.03)
-        after = window.frames()[-1]
+        after = board_state(window)
         window.kill()
-        caught += any(draft.exists() for draft in drafts)
+        if any(draft.exists() for draft in drafts):
+            half_written += 1
         for draft in drafts:
             draft.unlink(missing_ok=True)
+
         window = Window(folder, "--engine", "tiles")
         time.sleep(0.5)
-        states = [(frame["generation"], frame["population"]) for frame in (window.frames()[-1], before, after)]
-        if states[0] not in states[1:]:
+        restored = board_state(window)
+        if restored not in (before, after):
             window.kill()
-            sys.exit(f"the board came back as {states[0]}, not as {states[1]} or {states[2]}")
+            sys.exit(f"the board came back as {restored}, not as {before} or {after}")
     window.kill()
-    print(f"10 kills, {caught} of them with a save half written: the board came back each time")
+    print(f"{KILLS} kills, {half_written} of them with a save half written: the board came back each time")
 
 
 def main() -> None:
@@ -128,7 +155,7 @@ def main() -> None:
                     random_use(window, minutes, dice)
                 finally:
                     window.kill()
-                kills(Path(second), dice)
+                kill_during_saves(Path(second), dice)
         finally:
             server.terminate()
 
