@@ -22,6 +22,7 @@ pub use apgcode::cells_of_apgcode;
 pub use census::{Census, census};
 pub use compare::{compare, compare_windows};
 pub use difference::{Difference, difference};
+pub use identify::identity::Identity;
 pub use identify::{USUAL_MAX_GENERATIONS, identify};
 pub use light_cone::Sampler;
 pub use repeat::{Repeat, find_repeat};

@@ -32,7 +32,7 @@ pub fn palette(ui: &Ui) -> Palette {
 }
 
 /// The colour of good news, as `error_fg_color` is that of bad.
-pub fn good(ui: &Ui) -> Color32 {
+pub fn success_colour(ui: &Ui) -> Color32 {
     if ui.visuals().dark_mode {
         Color32::from_rgb(96, 205, 130)
     } else {
@@ -80,7 +80,7 @@ fn set_visuals(visuals: &mut Visuals) {
 }
 
 /// Switches to the dark or the light theme.
-pub fn apply(context: &Context, theme: Theme) {
+pub fn set_theme(context: &Context, theme: Theme) {
     context.set_theme(match theme {
         Theme::System => ThemePreference::System,
         Theme::Dark => ThemePreference::Dark,

@@ -1,13 +1,17 @@
 //! What the window remembers: the user's settings, and the view of each board.
 
-use super::action::Tab;
 use super::input::gesture::Tool;
 use crate::document::{Speed, Store};
 use crate::life::{Density, Error};
 use crate::render::Camera;
 use serde::{Deserialize, Serialize};
+use std::ops::RangeInclusive;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
+
+pub const ZOOM_SENSITIVITIES: RangeInclusive<f64> = 0.25..=4.0;
+/// The settings are written this long after they change, so that a slider's drag is one write.
+const WRITE_DELAY: Duration = Duration::from_millis(400);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -16,6 +20,16 @@ pub enum Theme {
     System,
     Dark,
     Light,
+}
+
+/// A page of the side panel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tab {
+    Library,
+    Board,
+    Study,
+    Saves,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,9 +42,12 @@ pub struct Settings {
     pub shows_minimap: bool,
     pub shows_activity: bool,
     pub shows_counts: bool,
+    /// Of the population graph.
     pub log_scale: bool,
+    /// Of new soups.
     pub density: Density,
     pub tool: Tool,
+    /// None if the side panel is closed.
     pub tab: Option<Tab>,
     pub was_welcomed: bool,
 }
@@ -54,10 +71,10 @@ impl Default for Settings {
     }
 }
 
-/// Writes the settings a moment after they change, so that a slider's drag is one write.
+/// Writes the settings in the background.
 pub(super) struct SettingsFile {
     store: Store,
-    pub kept: Settings,
+    written: Settings,
     due: Option<Instant>,
     writer: Option<JoinHandle<()>>,
 }
@@ -65,47 +82,64 @@ pub(super) struct SettingsFile {
 impl SettingsFile {
     /// Also gives what was wrong with the file, if the defaults had to stand in.
     pub fn open(store: Store) -> (Self, Option<Error>) {
-        let read = store.read_settings::<Settings>();
-        let mut kept = read.clone().unwrap_or_default();
-        kept.zoom_sensitivity = kept.zoom_sensitivity.clamp(0.25, 4.0);
+        let (mut written, complaint) = match store.read_settings::<Settings>() {
+            Ok(settings) => (settings, None),
+            Err(error) => (Settings::default(), Some(error)),
+        };
+        written.zoom_sensitivity = written
+            .zoom_sensitivity
+            .clamp(*ZOOM_SENSITIVITIES.start(), *ZOOM_SENSITIVITIES.end());
         (
             Self {
                 store,
-                kept,
+                written,
                 due: None,
                 writer: None,
             },
-            read.err(),
+            complaint,
         )
     }
 
+    pub fn settings(&self) -> Settings {
+        self.written.clone()
+    }
+
     /// Gives how soon to call again, while a change is waiting.
-    pub fn keep_soon(&mut self, settings: &Settings) -> Option<Duration> {
-        const DELAY: Duration = Duration::from_millis(400);
-        if *settings == self.kept {
+    pub fn keep_soon(&mut self, settings: &Settings, now: Instant) -> Option<Duration> {
+        if *settings == self.written {
             return None;
         }
-        if Instant::now() < *self.due.get_or_insert(Instant::now() + DELAY) {
-            return Some(DELAY);
+        let due = *self.due.get_or_insert(now + WRITE_DELAY);
+        if now < due {
+            return Some(WRITE_DELAY);
         }
         self.write(settings);
         None
     }
 
     pub fn keep_now(&mut self, settings: &Settings) {
-        if *settings != self.kept {
+        if *settings != self.written {
             self.write(settings);
         }
-        self.writer.take().map(JoinHandle::join);
+        if let Some(writer) = self.writer.take() {
+            writer.join().ok();
+        }
     }
 
     fn write(&mut self, settings: &Settings) {
-        (self.kept, self.due) = (settings.clone(), None);
-        let (store, settings, earlier) = (self.store.clone(), settings.clone(), self.writer.take());
+        self.written = settings.clone();
+        self.due = None;
+        let store = self.store.clone();
+        let settings = settings.clone();
+        let earlier = self.writer.take();
         self.writer = Some(std::thread::spawn(move || {
-            earlier.map(JoinHandle::join);
-            // If the folder cannot be written to, the autosave says so, once.
-            store.write_settings(&settings).ok();
+            if let Some(earlier) = earlier {
+                earlier.join().ok();
+            }
+            // If the folder cannot be written to, the autosave tells the user, once.
+            if let Err(error) = store.write_settings(&settings) {
+                log::warn!("the settings were not written: {error}");
+            }
         }));
     }
 }
@@ -114,6 +148,7 @@ impl SettingsFile {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct KeptView {
+    /// None if the view was still to be fitted.
     pub camera: Option<Camera>,
     pub speed: Speed,
     pub playing: bool,

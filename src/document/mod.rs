@@ -1,33 +1,29 @@
-//! What the user works on: a board with its edits, undo and timeline, the thread that runs it
-//! saves and the pattern library.
+//! What the user works on: a board with its edits, its past and its saves.
+//!
+//! Each folder uses only those above it:
+//!
+//! - `history`: the recipe, the timeline that replays it, and editing with undo;
+//! - `storage`: saves on disk, and the one decision of what is kept;
+//! - `protocol`: the commands, events and status that cross the thread, all of them data;
+//! - `runtime`: the workspace that applies commands, and the loop and thread around it.
 
-mod autosave;
-mod clip;
-mod desk;
-mod editor;
-mod folders;
-mod lockstep;
-mod publisher;
-mod recipe;
-mod save_file;
-mod session;
-mod snapshots;
-mod speed;
-mod store;
-mod timeline;
-mod worker;
+mod history;
+mod protocol;
+mod runtime;
+mod storage;
+mod task;
 
-pub use clip::Clip;
-pub use desk::Desk;
-pub use editor::{Brush, Document};
-pub use folders::{cache_folder, data_folder};
-pub use lockstep::Side;
-pub use recipe::{Change, Recipe};
-pub use save_file::Thumbnail;
+pub use history::{BoardShape, Brush, Clip, Edit, Provenance, Recipe, Timeline};
+pub use protocol::{
+    Busy, Command, EngineFigures, Event, Finding, Overview, PopulationCurve, Sample, SavesCommand,
+    Shot, Side, Source, Speed, Status, Travel, Verdict, ViewRequest, VisibleRegion,
+};
+pub use runtime::{Session, Start};
+pub use storage::{Listed, Listing, Store, Thumbnail, cache_folder, data_folder};
 #[cfg(feature = "internals")]
-pub use save_file::{Label, Save};
-pub use session::{Session, Sight, Status, Wishes};
-pub use speed::Speed;
-pub use store::{Listed, Store};
-pub use timeline::Timeline;
-pub use worker::Start;
+pub use {
+    history::{Change, Document},
+    runtime::{Mailbox, Worker},
+    storage::{LONG_RUN, Label, Save},
+    task::Threading,
+};

@@ -414,7 +414,7 @@ impl Board {
     pub fn density(&mut self, blocks: BlockRect, with_changes: bool) -> Result<DensityMap> {
         let mut engine = self.engine.lock();
         let mut map = DensityMap {
-            window: blocks,
+            region: blocks,
             counts: engine.density(blocks, Layer::Cells)?,
             changes: None,
         };

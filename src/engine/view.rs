@@ -8,7 +8,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub struct DensityMap {
     /// The blocks that are counted.
-    pub window: BlockRect,
+    pub region: BlockRect,
     /// The live cells in each.
     pub counts: Vec<f32>,
     /// The changing cells in each, if they were asked for.

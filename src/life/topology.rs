@@ -64,10 +64,6 @@ impl Topology {
         }
     }
 
-    pub(crate) fn wraps(self) -> bool {
-        self.edges() == Edges::Wrap
-    }
-
     /// Where cells can be.
     #[inline]
     pub(crate) fn area(self) -> Rect {

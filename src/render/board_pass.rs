@@ -144,7 +144,7 @@ impl BoardPass {
         self.counts.upload(&self.gpu, map)?;
         self.own_counts(Counted {
             has_changes: map.changes.is_some(),
-            ..Counted::live(map.window)
+            ..Counted::live(map.region)
         })
     }
 

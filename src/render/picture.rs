@@ -217,7 +217,7 @@ impl Stripe {
         let Some(map) = &self.map else {
             return 0.0;
         };
-        let counted = map.window.blocks;
+        let counted = map.region.blocks;
         let mut live = 0.0;
         for (y, share_down) in row.blocks() {
             for (x, share_across) in column.blocks() {

@@ -19,7 +19,7 @@ fn compare_catches_one_flipped_cell_and_names_its_generation() {
             .min_by_key(|cell| cell.x.abs() + cell.y.abs())
             .unwrap();
         faulty
-            .apply(Change::Flip(tiles(&set(&[(busy.x, busy.y)]))), false, &go())
+            .apply(Change::Flip(tiles(&set(&[(busy.x, busy.y)]))), &go())
             .unwrap();
         honest.seek(0, &go()).unwrap();
         faulty.seek(0, &go()).unwrap();

@@ -1,7 +1,18 @@
-//! The document and its store.
+//! The document, driven by commands on the test's own clock.
 
+use crate::support::driver::{Driver, scratch_store};
 use crate::support::*;
-use std::path::Path;
+use std::time::Duration;
+
+const FAR: u64 = 1 << 40;
+
+fn on_tiles(pattern: Pattern) -> Driver {
+    Driver::with(pattern, &on(EngineKind::Tiles), &Store::new(None))
+}
+
+fn torus(side: u64) -> Topology {
+    Topology::Wrap(size(side, side))
+}
 
 #[test]
 fn a_long_day_on_the_cpu_engines_matches_the_model() {
@@ -14,26 +25,21 @@ fn a_long_day_on_the_cpu_engines_matches_the_model() {
 
 #[test]
 fn back_is_exact_at_any_distance() {
-    let mut document =
-        Document::new(named("gosper-glider-gun"), &on(EngineKind::Auto), &go()).unwrap();
+    let mut driver = Driver::with(
+        named("gosper-glider-gun"),
+        &on(EngineKind::Auto),
+        &Store::new(None),
+    );
     for cycles in [1_000_000_000_000, 999_999_999_999, 3] {
-        document.go_to(30 * cycles, &go()).unwrap();
-        assert_eq!(
-            document.board().count().unwrap().population,
-            36 + 5 * u128::from(cycles)
-        );
+        driver.travel(Travel::To(30 * cycles));
+        assert_eq!(driver.status.population, Some(36 + 5 * u128::from(cycles)));
     }
 }
 
 #[test]
 fn turning_and_flipping_move_each_cell_to_its_place() {
     let cells = set(&[(0, 0), (1, 0), (99, 2)]);
-    let mut document = Document::new(
-        pattern_of(&cells, Rule::LIFE, Topology::Plane),
-        &on(EngineKind::Tiles),
-        &go(),
-    )
-    .unwrap();
+    let mut driver = on_tiles(pattern_of(&cells, Rule::LIFE, Topology::Plane));
     let mut area = rect(0, 0, 100, 3);
     for (transform, expected) in [
         (Transform::MirrorLeftRight, set(&[(99, 0), (98, 0), (0, 2)])),
@@ -43,167 +49,288 @@ fn turning_and_flipping_move_each_cell_to_its_place() {
             set(&[(50, -48), (50, -47), (48, 51)]),
         ),
     ] {
-        document.transform(area, transform).unwrap();
-        assert_same(
-            &live_on(document.board()),
-            &expected,
-            &format!("{transform:?}"),
-        );
-        document.undo(&go()).unwrap();
+        driver.edit(Edit::Transform(area, transform));
+        assert_same(&driver.cells(), &expected, &format!("{transform:?}"));
+        driver.travel(Travel::Undo);
     }
     for _ in 0..4 {
-        area = document.transform(area, Transform::TurnClockwise).unwrap();
+        driver.edit(Edit::Transform(area, Transform::TurnClockwise));
+        area = Clip::frame_after(area, Transform::TurnClockwise);
     }
-    assert_same(&live_on(document.board()), &cells, "four turns");
-}
-
-fn save(name: &str) -> Save {
-    Save {
-        label: Label {
-            name: name.to_owned(),
-            ..Label::default()
-        },
-        recipe: Recipe::new(named("glider")),
-        now: None,
-    }
-}
-
-fn names(store: &Store) -> Vec<String> {
-    let mut names: Vec<String> = store.list()[0]
-        .iter()
-        .map(|listed| listed.label.clone().unwrap().name)
-        .collect();
-    names.sort();
-    names
+    assert_same(&driver.cells(), &cells, "four turns");
 }
 
 #[test]
-fn any_name_is_safe_as_a_file_name() {
-    let folder = tempfile::tempdir().unwrap();
-    let store = Store::new(Some(folder.path().join("data")));
-    let mut wanted = [
-        "../../up",
-        "CON",
-        "con",
-        "a/b\\c:*?",
-        ".",
-        "日本語",
-        &"x".repeat(900),
-    ]
-    .map(String::from);
-    wanted
-        .iter()
-        .for_each(|name| store.save(&save(name), &go()).unwrap());
-    wanted.sort();
-    assert_eq!(names(&store), wanted);
-    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
-}
-
-#[test]
-fn a_damaged_save_is_set_aside_and_never_overwritten() {
-    let folder = tempfile::tempdir().unwrap();
-    let store = Store::new(Some(folder.path().to_owned()));
-    store.save(&save("mine"), &go()).unwrap();
-    let path = store.path_of("mine").unwrap();
-    let half = std::fs::read(&path).unwrap()[..90].to_vec();
-    std::fs::write(&path, &half).unwrap();
-    store.save(&save("mine"), &go()).unwrap();
-    let files: Vec<Vec<u8>> = std::fs::read_dir(path.parent().unwrap())
-        .unwrap()
-        .map(|file| std::fs::read(file.unwrap().path()).unwrap())
-        .collect();
-    assert!(files.len() == 2 && files.contains(&half));
-}
-
-#[test]
-fn two_windows_never_share_an_autosave() {
-    let folder = tempfile::tempdir().unwrap();
-    let store = Store::new(Some(folder.path().to_owned()));
-    let slot = store.new_slot().unwrap();
-    store.autosave(&slot, &save("first")).unwrap();
-    assert!(
-        store.autosaves().next().unwrap().1.is_none()
-            && store.new_slot().unwrap().path != slot.path
-    );
-    drop(slot);
-    // A process that another test is starting holds a copy of the lock for a moment.
-    wait_until("the slot is free", || {
-        store.autosaves().next().unwrap().1.is_some()
+fn a_board_plays_at_its_speed_and_the_loop_sleeps_when_it_is_paused() {
+    let mut driver = on_tiles(named("blinker"));
+    driver.look(ViewRequest {
+        speed: Speed::at_notch(2),
+        ..ViewRequest::default()
     });
+    driver.run(Command::TogglePlay);
+    driver.wait(Duration::from_millis(9900));
+    assert_eq!(driver.status.generation, 4 * 10);
+    driver.run(Command::TogglePlay);
+    driver.wait(Duration::from_secs(60));
+    assert_eq!(driver.tick(), None);
 }
 
 #[test]
-fn saves_and_settings_of_format_1_open() {
-    let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data");
-    let save = Save::read(
-        formats::Input::file(&data.join("v1.save")).unwrap(),
-        &formats::ReadOptions::within(&Budget::new(1 << 30)),
-    )
-    .unwrap();
-    let mut document = Document::new(Pattern::default(), &on(EngineKind::Tiles), &go()).unwrap();
-    // Without the cells that were kept, so that every kind of step is replayed to reach them.
-    document
-        .resume(&save.recipe, save.label.generation, None, &go())
-        .unwrap();
-    assert_same(
-        &live_on(document.board()),
-        &live_in(&save.now.unwrap()),
-        "the replay",
-    );
-    assert_eq!(
-        (
-            save.recipe.steps.len(),
-            document.generation(),
-            document.board().topology()
-        ),
-        (5, 20, Topology::Dead(size(50, 60)))
-    );
-    assert!(
-        document.board().count().unwrap().population > 0
-            && settings::KeptView::from_json(&save.label.view)
-                .camera
-                .is_some()
-    );
+fn a_retracted_stroke_leaves_no_trace() {
+    let mut driver = on_tiles(named("block"));
+    driver.flip(5, 5);
+    driver.run(Command::RetractStroke);
+    assert_eq!(driver.status.population, Some(4));
+    assert!(!driver.status.can_undo);
+    assert!(!driver.status.can_redo);
+}
 
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::copy(
-        data.join("v1-settings.json"),
-        folder.path().join("settings.json"),
-    )
-    .unwrap();
-    let read: settings::Settings = Store::new(Some(folder.path().to_owned()))
-        .read_settings()
+/// A glider on a small torus that was saved very far on. It keeps the board awake, so a replay from
+/// the start would take hours.
+fn resumed_far_on(store: &Store) -> (Driver, LiveCells) {
+    let origin = named("glider").with_topology(torus(16)).unwrap();
+    let mut now = origin.clone();
+    *generation_of(&mut now) = FAR;
+    let cells = live_in(&now);
+    let label = Label {
+        generation: FAR,
+        ..Label::default()
+    };
+    let save = Save {
+        label,
+        recipe: Recipe::new(origin),
+        now: Some(now),
+    };
+    store.new_slot().unwrap().write(&save).unwrap();
+    (Driver::resuming(&on(EngineKind::Tiles), store), cells)
+}
+
+/// As `resumed_far_on`, but the save holds no cells, so it is still being replayed.
+fn replaying_far_save(store: &Store) -> Driver {
+    let recipe = Recipe::new(named("glider").with_topology(torus(16)).unwrap());
+    let label = Label {
+        generation: FAR,
+        ..Label::default()
+    };
+    store
+        .new_slot()
+        .unwrap()
+        .write(&Save {
+            label,
+            recipe,
+            now: None,
+        })
         .unwrap();
-    assert_eq!(
-        (read.theme, read.zoom_sensitivity, read.limits_flashing),
-        (settings::Theme::Light, 2.0, true)
-    );
+    let setup = on(EngineKind::Tiles);
+    let start = Start::latest(store, &setup.budget, &mut Vec::new()).unwrap();
+    let mut driver = Driver::starting(start, &setup, store);
+    driver.until("the replay shows", |status| status.generation > 0);
+    driver
 }
 
 #[test]
 fn cancelling_a_long_way_back_returns_to_where_the_board_was() {
-    const FAR: u64 = 1 << 40;
-    // The glider keeps the board awake, so a replay from the start would take hours.
-    let origin = named("glider")
-        .with_topology(Topology::Wrap(size(16, 16)))
-        .unwrap();
-    let mut now = origin.clone();
-    *generation_of(&mut now) = FAR;
-    let mut document = Document::new(Pattern::default(), &on(EngineKind::Tiles), &go()).unwrap();
-    document
-        .resume(&Recipe::new(origin), FAR, Some(now.clone()), &go())
-        .unwrap();
-    let progress = go();
-    std::thread::scope(|scope| {
-        scope.spawn(|| {
-            wait_until("the replay is under way", || progress.fraction() > 0.0);
-            progress.cancel();
-        });
-        assert_eq!(
-            document.go_to(FAR - 1, &progress).unwrap_err().kind(),
-            ErrorKind::Cancelled
-        );
+    let (store, _folder) = scratch_store();
+    let (mut driver, cells) = resumed_far_on(&store);
+    driver.submit(Command::Travel(Travel::Back));
+    driver.until("the replay shows", |status| status.generation < FAR);
+    driver.status.busy.as_ref().unwrap().progress.cancel();
+    driver.settle();
+    assert_eq!(driver.status.generation, FAR);
+    assert_same(&driver.cells(), &cells, "the board");
+}
+
+#[test]
+fn quitting_on_a_long_way_back_keeps_the_board_where_it_was() {
+    let (store, _folder) = scratch_store();
+    let (mut driver, _) = resumed_far_on(&store);
+    driver.submit(Command::Travel(Travel::Back));
+    driver.until("the replay shows", |status| status.generation < FAR);
+    assert_eq!(driver.restart().status.generation, FAR);
+}
+
+#[test]
+fn a_save_whose_replay_is_stopped_says_how_far_it_got() {
+    let (store, _folder) = scratch_store();
+    let mut driver = replaying_far_save(&store);
+    driver.status.busy.as_ref().unwrap().progress.cancel();
+    driver.settle();
+    assert!(driver.was_told("The board was at 1,099,511,627,776"));
+    assert_eq!(driver.status.population, Some(5));
+}
+
+#[test]
+fn quitting_while_a_save_is_replayed_leaves_that_save_as_the_latest() {
+    let (store, _folder) = scratch_store();
+    let driver = replaying_far_save(&store);
+    driver.quit();
+    let kept: Vec<u64> = driver::recent_saves(&store)
+        .iter()
+        .map(|save| save.label.generation)
+        .collect();
+    assert_eq!(kept, [FAR]);
+}
+
+#[test]
+fn a_cancelled_fill_needs_no_replay() {
+    let (store, _folder) = scratch_store();
+    let (mut driver, cells) = resumed_far_on(&store);
+    driver.travel(Travel::Step);
+    driver.cancel_when_shown("Filling");
+    let fill = Soup {
+        seed: 1,
+        density: Density::HALF,
+        area: area_of(torus(16)),
+    };
+    driver.submit(Command::Edit(Edit::Fill(fill)));
+    driver.tick();
+    assert!(
+        matches!(driver.events.last(), Some(Event::Failed { error, .. }) if error.kind() == ErrorKind::Cancelled)
+    );
+    assert_eq!(driver.status.generation, FAR + 1);
+    driver.tick();
+    assert!(driver.status.busy.is_none(), "{:?}", driver.status.busy);
+    assert_same(
+        &driver.cells(),
+        &stepped(&cells, Rule::LIFE, torus(16), 1),
+        "the board",
+    );
+}
+
+#[test]
+fn commands_that_wait_their_turn_act_on_the_board_as_it_is_then() {
+    let mut driver = on_tiles(named("glider").with_topology(torus(64)).unwrap());
+    let to_walls = BoardShape {
+        edges: Some(Edges::Dead),
+        size: None,
+    };
+    let resize = BoardShape {
+        edges: None,
+        size: Some(size(90, 90)),
+    };
+    driver.submit(Command::Edit(Edit::SetRule("highlife".parse().unwrap())));
+    driver.submit(Command::Edit(Edit::SetRule(Rule::LIFE)));
+    driver.submit(Command::Reshape(to_walls));
+    driver.run(Command::Reshape(resize));
+    assert_eq!(driver.status.rule, Rule::LIFE);
+    assert_eq!(driver.status.topology, Topology::Dead(size(90, 90)));
+}
+
+#[test]
+fn a_jump_is_shown_on_its_way_and_leaves_a_true_curve() {
+    const END: u64 = 3000;
+    let pattern = soup(torus(48), 7);
+    let mut driver = on_tiles(pattern.clone());
+    driver.submit(Command::Travel(Travel::To(END)));
+    driver.until("the jump shows", |status| status.generation > 0);
+    assert!(driver.status.generation < END);
+    assert!(driver.status.is_travelling);
+    driver.settle();
+
+    let curve = &driver.status.curve;
+    assert_eq!(curve.stretches().count(), 1);
+    assert!(curve.samples().len() > 100);
+    let mut live = live_in(&pattern);
+    let mut generation = 0;
+    for sample in curve.samples() {
+        live = stepped(&live, Rule::LIFE, torus(48), sample.generation - generation);
+        generation = sample.generation;
+        assert_eq!(sample.population, live.len() as u128, "at {generation}");
+    }
+    assert_eq!(generation, END);
+}
+
+#[test]
+fn generations_that_were_never_counted_are_a_gap_in_the_curve() {
+    let (store, _folder) = scratch_store();
+    let (mut driver, _) = resumed_far_on(&store);
+    driver.travel(Travel::To(0));
+    let ends: Vec<u64> = driver
+        .status
+        .curve
+        .stretches()
+        .map(|stretch| stretch[0].generation)
+        .collect();
+    assert_eq!(ends, [0, FAR]);
+}
+
+#[test]
+fn every_figure_of_a_comparison_is_of_one_generation() {
+    let pattern = soup(torus(64), 1).with_rule("day & night".parse().unwrap());
+    driver::assert_comparison_is_of_one_generation(&pattern, &on(EngineKind::Tiles));
+}
+
+#[test]
+fn copying_more_than_fits_the_budget_is_refused_and_changes_nothing() {
+    // A block in every 8×8 square, over 2^40 cells each way.
+    let levels = (4..=40).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3));
+    let text = format!("[M2]\n**$**$\n{}", levels.collect::<String>());
+    let setup = Setup {
+        budget: Budget::new(32 << 20),
+        ..on(EngineKind::Auto)
+    };
+    let mut driver = Driver::with(text.parse().unwrap(), &setup, &Store::new(None));
+    let everything = driver.status.bounds.unwrap();
+    for command in [
+        Command::Copy(everything),
+        Command::Cut(everything),
+        Command::Export,
+        Command::Edit(Edit::Transform(everything, Transform::MirrorLeftRight)),
+        Command::SetEngine(EngineKind::Tiles),
+    ] {
+        let kind = driver.attempt(command.clone()).map(|error| error.kind());
+        assert_eq!(kind, Some(ErrorKind::TooLarge), "{command:?}");
+    }
+    assert_eq!(driver.status.population, Some(4 << (2 * 37)));
+}
+
+#[test]
+fn a_board_that_takes_most_of_the_budget_can_still_go_back_and_be_replaced() {
+    let pattern = soup(torus(1024), 1);
+    let alone = on(EngineKind::Tiles);
+    let board = start(&pattern, &alone);
+    let budget = Budget::new(alone.budget.used() * 3 / 2);
+    drop(board);
+    let setup = Setup {
+        budget: budget.clone(),
+        ..alone
+    };
+    let mut driver = Driver::with(pattern, &setup, &Store::new(None));
+    let at_first = driver.status.population;
+    driver.travel(Travel::To(5));
+    driver.travel(Travel::Reset);
+    assert_eq!(driver.status.population, at_first);
+    driver.run(Command::NewSoup {
+        seed: 2,
+        density: Density::HALF,
     });
-    assert_eq!(document.generation(), FAR);
-    assert_same(&live_on(document.board()), &live_in(&now), "the board");
+    assert_eq!(driver.status.seed, Some(2));
+    driver.quit();
+    assert_eq!(budget.used(), 0);
+}
+
+#[test]
+fn the_board_plays_on_while_a_question_is_answered() {
+    // A breeder keeps Identify busy until it is stopped.
+    let start = Start::Fresh {
+        recipe: Recipe::new(named("breeder-1")),
+        plays: true,
+        is_kept: false,
+    };
+    let waker = std::task::Waker::noop().clone();
+    let mut session = Session::start(start, on(EngineKind::Auto), Store::new(None), waker);
+    let region = VisibleRegion {
+        area: rect(0, 0, 1, 1),
+        level: 0,
+        with_activity: false,
+    };
+    session.send(Command::Identify(None));
+    session.request_view(ViewRequest {
+        region: Some(region),
+        ..ViewRequest::default()
+    });
+    wait_until("it plays during the question", || {
+        let (status, _) = session.poll();
+        status.generation > 2 && status.busy.is_some_and(|busy| busy.label == "Identifying")
+    });
 }

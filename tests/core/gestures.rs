@@ -3,7 +3,7 @@
 use crate::support::input::gesture::Event::{
     FingerDown, FingerLost, FingerMove, FingerUp, Move, Press, Release,
 };
-use crate::support::input::gesture::{Event, Gesture, Intent, Scope, Tool};
+use crate::support::input::gesture::{Event, Gesture, GestureContext, Intent, Tool};
 use crate::support::*;
 use egui::PointerButton::{Middle, Primary, Secondary};
 use glam::{DVec2, dvec2};
@@ -12,8 +12,8 @@ use glam::{DVec2, dvec2};
 const AT: DVec2 = dvec2(1.0, 1.0);
 const ORIGIN: Cell = Cell::new(0, 0);
 
-fn with_tool(tool: Tool) -> Scope {
-    Scope {
+fn with_tool(tool: Tool) -> GestureContext {
+    GestureContext {
         camera: Camera::default(),
         tool,
         has_pattern_in_hand: false,
@@ -21,11 +21,11 @@ fn with_tool(tool: Tool) -> Scope {
     }
 }
 
-fn intents(scope: Scope, events: &[Event]) -> Vec<Intent> {
+fn intents(context: GestureContext, events: &[Event]) -> Vec<Intent> {
     let mut gesture = Gesture::default();
     let mut intents = Vec::new();
     for &event in events {
-        intents.extend(gesture.handle(event, &scope));
+        intents.extend(gesture.handle(event, &context));
     }
     intents
 }
@@ -88,25 +88,25 @@ fn a_drag_pans_when_cells_are_smaller_than_a_pixel() {
 
 #[test]
 fn with_select_a_drag_selects_and_a_click_deselects() {
-    let scope = with_tool(Tool::Select);
+    let context = with_tool(Tool::Select);
     let drag = [
         Press(Primary, AT),
         Move(dvec2(-1.0, 33.0)),
         Release(Primary),
     ];
     let selected = Some(rect(-1, 0, 2, 3));
-    assert_eq!(intents(scope, &drag), [Intent::Select(selected)]);
+    assert_eq!(intents(context, &drag), [Intent::Select(selected)]);
     let click = [Press(Primary, AT), Release(Primary)];
-    assert_eq!(intents(scope, &click), [Intent::Select(None)]);
+    assert_eq!(intents(context, &click), [Intent::Select(None)]);
 }
 
 #[test]
 fn with_a_pattern_in_hand_a_click_places_it_and_a_drag_pans() {
-    let mut scope = with_tool(Tool::Draw);
-    scope.has_pattern_in_hand = true;
+    let mut context = with_tool(Tool::Draw);
+    context.has_pattern_in_hand = true;
     let drag_by = |points: f64| {
         let end = AT + dvec2(points, 0.0);
-        intents(scope, &[Press(Primary, AT), Move(end), Release(Primary)])
+        intents(context, &[Press(Primary, AT), Move(end), Release(Primary)])
     };
     assert_eq!(drag_by(2.0), [Intent::Place(ORIGIN)]);
     assert_eq!(drag_by(40.0), [Intent::Pan(dvec2(40.0, 0.0))]);

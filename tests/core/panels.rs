@@ -1,6 +1,7 @@
 //! What a user does in the window, and what comes of it.
 
 use crate::support::action::Action;
+use crate::support::question::{FilePurpose, Question};
 use crate::support::*;
 use crate::workbench::Bench;
 use egui::{
@@ -11,6 +12,17 @@ use egui_kittest::kittest::Queryable;
 
 fn glider() -> LiveCells {
     live_in(&named("glider"))
+}
+
+fn open_glider() -> Command {
+    let source = Source::BuiltIn {
+        id: "glider",
+        topology: Topology::Plane,
+    };
+    Command::Open {
+        source,
+        plays: false,
+    }
 }
 
 #[test]
@@ -47,9 +59,9 @@ fn step_back_and_reset_return_to_the_drawing() {
 #[test]
 fn space_and_the_arrows_follow_the_focus() {
     let mut bench = Bench::with(named("block"));
-    let centre = bench.app().camera.centre();
+    let centre = bench.app().viewport.camera.centre();
     bench.keys(&[Key::ArrowRight, Key::Space]);
-    assert!(bench.app().camera.centre().x > centre.x && bench.app().status.playing);
+    assert!(bench.app().viewport.camera.centre().x > centre.x && bench.app().status.playing);
     bench.tab_to("Reset");
     bench.keys(&[Key::Space]);
     let generation = bench.app().status.generation;
@@ -58,7 +70,7 @@ fn space_and_the_arrows_follow_the_focus() {
 
     bench.keys(&[Key::C]);
     bench.tab_to("The board");
-    let cursor = bench.app().view.inputs[0].cursor.unwrap();
+    let cursor = bench.app().viewport.input.cursor.unwrap();
     bench.keys(&[Key::Space, Key::ArrowDown]);
     (0..4).for_each(|_| {
         bench
@@ -122,10 +134,10 @@ fn the_wheel_and_both_pinches_zoom_about_their_point_and_leave_no_cell() {
             -1.0,
         ),
     ] {
-        let wanted = bench.app().camera.zoom() + by;
+        let wanted = bench.app().viewport.camera.zoom() + by;
         bench.send([Event::PointerMoved(at)].into_iter().chain(events));
         bench.until("the zoom ends", |app| {
-            (app.camera.zoom() - wanted).abs() < 1e-6
+            (app.viewport.camera.zoom() - wanted).abs() < 1e-6
         });
         assert!(bench.place_of(5, 3).distance(at) < 0.1);
     }
@@ -141,7 +153,7 @@ fn a_library_pattern_is_turned_dropped_and_put_away() {
     bench.drag((2, 3), (2, 3));
     assert_same(&bench.cells(), &set(&[(2, 2), (2, 3), (2, 4)]), "dropped");
     bench.keys(&[Key::Escape]);
-    assert!(bench.app().in_hand.is_none());
+    assert!(bench.app().viewport.in_hand.is_none());
     bench.click("Open Glider");
     assert_same(&bench.cells(), &glider(), "opened");
 }
@@ -194,7 +206,7 @@ fn the_paste_box_shows_an_error_in_place_and_applies_a_good_rule() {
         "[code]x = 2, y = 1, rule = B2/S\n2o![/code]",
     );
     bench.click("Open as a new board");
-    assert!(bench.app().dialog.is_none() && bench.cells().len() == 2 && bench.shows("B2/S"));
+    assert!(!bench.app().dialogs.is_open() && bench.cells().len() == 2 && bench.shows("B2/S"));
 }
 
 #[test]
@@ -224,22 +236,16 @@ fn play_pauses_and_says_why_when_nothing_is_alive() {
         !app.status.playing
             && app
                 .notices
+                .texts()
                 .iter()
-                .any(|notice| notice.0.contains("no cell is alive"))
+                .any(|notice| notice.contains("no cell is alive"))
     });
 }
 
 #[test]
 fn named_saves_ask_before_replacing_and_can_be_renamed_and_deleted() {
     let folder = tempfile::tempdir().unwrap();
-    let mut bench = Bench::starting(
-        Start::Fresh {
-            pattern: named("glider"),
-            plays: false,
-            is_kept: false,
-        },
-        Some(folder.path()),
-    );
+    let mut bench = Bench::in_folder(named("glider"), Some(folder.path()));
     bench.click("Saves");
     bench.fill("Name", "my/ship");
     bench.click("Save");
@@ -260,22 +266,16 @@ fn named_saves_ask_before_replacing_and_can_be_renamed_and_deleted() {
 #[test]
 fn storage_that_cannot_be_written_gives_one_notice_and_nothing_else() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    let mut bench = Bench::starting(
-        Start::Fresh {
-            pattern: Pattern::default(),
-            plays: false,
-            is_kept: true,
-        },
-        Some(&file.path().join("under a file")),
-    );
+    let mut bench = Bench::in_folder(Pattern::default(), Some(&file.path().join("under a file")));
     bench.drag((0, 0), (1, 0));
     bench.until("it says so", |app| {
         app.notices
+            .texts()
             .iter()
-            .any(|notice| notice.0.contains("Nothing is being kept"))
+            .any(|notice| notice.contains("Nothing is being kept"))
     });
     bench.drag((0, 1), (1, 1));
-    assert!(bench.cells().len() == 4 && bench.app().notices.len() == 1);
+    assert!(bench.cells().len() == 4 && bench.app().notices.texts().len() == 1);
 }
 
 #[test]
@@ -303,7 +303,7 @@ fn a_census_row_flies_to_its_object() {
     bench.click("Census");
     bench.click("pond");
     bench.until("it arrives", |app| {
-        app.camera.centre() == Cell::new(5002, -2998) && app.camera.zoom() > 3.9
+        app.viewport.camera.centre() == Cell::new(5002, -2998) && app.viewport.camera.zoom() > 3.9
     });
 }
 
@@ -337,7 +337,7 @@ fn help_has_every_page_and_each_suggestion_starts_a_board() {
         "Burn a soup to ash",
     ] {
         bench.keys(&[Key::C]);
-        bench.app().panels.shows_help = true;
+        bench.app().panels.help.is_open = true;
         bench.settle();
         bench.click(label);
         bench.until(label, |app| {
@@ -357,18 +357,16 @@ fn an_open_menu_keeps_the_keys_from_the_board() {
 #[test]
 fn a_drawing_stays_among_the_recent_boards_when_another_replaces_it() {
     let folder = tempfile::tempdir().unwrap();
-    let recent = || Store::new(Some(folder.path().to_owned())).list()[1].len();
-    let mut bench = Bench::starting(
-        Start::Fresh {
-            pattern: Pattern::default(),
-            plays: false,
-            is_kept: false,
-        },
-        Some(folder.path()),
-    );
+    let recent = || {
+        Store::new(Some(folder.path().to_owned()))
+            .list()
+            .recent
+            .len()
+    };
+    let mut bench = Bench::in_folder(Pattern::default(), Some(folder.path()));
     bench.drag((0, 0), (3, 0));
     bench.until("it is kept", |_| recent() == 1);
-    bench.app().act(Action::OpenPreset("glider"));
+    bench.order(open_glider());
     bench.until("both are kept", |_| recent() == 2);
 }
 
@@ -376,20 +374,16 @@ fn a_drawing_stays_among_the_recent_boards_when_another_replaces_it() {
 fn the_last_strokes_are_kept_when_a_board_is_replaced_at_once() {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::new(Some(folder.path().to_owned()));
-    let mut bench = Bench::starting(
-        Start::Fresh {
-            pattern: Pattern::default(),
-            plays: false,
-            is_kept: false,
-        },
-        Some(folder.path()),
-    );
-    bench.app().session.work("", |desk, _| {
-        desk.draw(Side::Own, &[Cell::new(4, 5)], Some(Brush::Toggle))
-    });
-    bench.app().act(Action::OpenPreset("glider"));
-    bench.until("both are kept", |_| store.list()[1].len() == 2);
-    let drawing = store.list()[1]
+    let mut bench = Bench::in_folder(Pattern::default(), Some(folder.path()));
+    bench.order(Command::Edit(Edit::BeginStroke(
+        Cell::new(4, 5),
+        Brush::Toggle,
+    )));
+    bench.order(open_glider());
+    bench.until("both are kept", |_| store.list().recent.len() == 2);
+    let drawing = store
+        .list()
+        .recent
         .iter()
         .find(|kept| kept.label.as_ref().unwrap().name == "Drawing")
         .cloned();
@@ -422,20 +416,20 @@ fn a_comparison_follows_the_edits_that_lie_ahead() {
 fn one_key_brings_the_cell_cursor_and_takes_it_away() {
     let mut bench = Bench::with(Pattern::default());
     bench.tab_to("Reset");
-    let centre = bench.app().camera.centre();
+    let centre = bench.app().viewport.camera.centre();
     bench.keys(&[Key::J, Key::ArrowUp, Key::Space, Key::J]);
     assert_same(
         &bench.cells(),
         &set(&[(centre.x, centre.y - 1)]),
         "the cursor's cell",
     );
-    assert!(bench.app().view.inputs[0].cursor.is_none());
+    assert!(bench.app().viewport.input.cursor.is_none());
 }
 
 #[test]
 fn fitting_wins_over_a_scroll_that_came_in_the_same_frame() {
     let mut bench = Bench::with(named("glider"));
-    let (zoom, at) = (bench.app().camera.zoom(), bench.place_of(0, 0));
+    let (zoom, at) = (bench.app().viewport.camera.zoom(), bench.place_of(0, 0));
     let (unit, phase, source) = (
         MouseWheelUnit::Line,
         TouchPhase::Move,
@@ -450,7 +444,7 @@ fn fitting_wins_over_a_scroll_that_came_in_the_same_frame() {
         source,
         modifiers: Modifiers::NONE,
     }]);
-    assert_eq!(bench.app().camera.zoom(), zoom);
+    assert_eq!(bench.app().viewport.camera.zoom(), zoom);
 }
 
 #[test]
@@ -459,11 +453,11 @@ fn a_bare_name_is_saved_as_rle_and_never_over_a_file_unasked() {
     let mut bench = Bench::with(named("glider"));
     let save_as = |bench: &mut Bench, name: &str| {
         let path = folder.path().join(name);
-        bench.app().dialog = Some(dialogs::Dialog::ask(
-            dialogs::Question::FileToSave,
-            path.to_str().unwrap(),
-        ));
+        bench
+            .app()
+            .act(Action::Ask(Question::Path(FilePurpose::SaveBoard)));
         bench.settle();
+        bench.fill("Path", path.to_str().unwrap());
         bench.click("Save");
     };
     save_as(&mut bench, "ship");
@@ -490,10 +484,11 @@ fn a_comparison_lasts_through_a_jump_and_undo_takes_back_the_partners_stroke() {
     bench.drag((0, 0), (2, 0));
     bench.click("Compare");
     let block = [(9, 9), (9, 10), (10, 9), (10, 10)].map(|(x, y)| Cell::new(x, y));
-    bench.app().session.work("", move |desk, _| {
-        desk.draw(Side::Partner, &block, Some(Brush::Toggle))
+    bench.order(Command::DrawOnPartner {
+        cells: block.into(),
+        brush: Some(Brush::Toggle),
     });
-    bench.app().act(Action::GoToGeneration(100));
+    bench.order(Command::Travel(Travel::To(100)));
     bench.settle();
     assert!(bench.shows("4 cells differ at generation 100"));
     bench.command(Key::Z);
@@ -504,20 +499,15 @@ fn a_comparison_lasts_through_a_jump_and_undo_takes_back_the_partners_stroke() {
 fn reset_leaves_the_edits_that_it_drops_among_the_recent_boards() {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::new(Some(folder.path().to_owned()));
-    let mut bench = Bench::starting(
-        Start::Fresh {
-            pattern: named("block"),
-            plays: false,
-            is_kept: false,
-        },
-        Some(folder.path()),
-    );
+    let mut bench = Bench::in_folder(named("block"), Some(folder.path()));
     bench.keys(&[Key::N]);
     bench.drag((4, 4), (6, 4));
     bench.keys(&[Key::Home]);
-    bench.until("both are kept", |_| store.list()[1].len() == 2);
+    bench.until("both are kept", |_| store.list().recent.len() == 2);
     assert!(
-        store.list()[1]
+        store
+            .list()
+            .recent
             .iter()
             .any(|kept| kept.label.as_ref().unwrap().generation == 1)
     );
@@ -557,4 +547,57 @@ fn what_is_typed_in_the_same_frame_as_a_dialogs_key_reaches_its_field() {
             .extend([press, Event::Text(text.into())]);
     }
     bench.until("it gets there", |app| app.status.generation == 120);
+}
+
+#[test]
+fn the_last_rule_clicked_during_slow_work_wins() {
+    let mut bench = Bench::with(
+        named("glider")
+            .with_topology(Topology::Wrap(size(16, 16)))
+            .unwrap(),
+    );
+    bench.click("Board");
+    bench.order(Command::Travel(Travel::To(1 << 50)));
+    bench.until("it is busy", |app| app.status.is_travelling);
+    for rule in ["HighLife  B36/S23", "Life  B3/S23"] {
+        bench.0.get_by_label(rule).click_accesskit();
+        bench.0.run_steps(2);
+    }
+    bench.keys(&[Key::Escape]);
+    assert_eq!(bench.app().status.rule, Rule::LIFE);
+    assert!(bench.app().status.can_undo);
+}
+
+#[test]
+fn findings_go_with_their_board_and_come_back_with_it() {
+    let mut bench = Bench::with(named("block"));
+    bench.order(open_glider());
+    bench.keys(&[Key::I]);
+    bench.click("Census");
+    let shown = |bench: &Bench| [bench.shows("xq4_153"), bench.shows("1 objects")];
+    assert_eq!(shown(&bench), [true, true]);
+    bench.command(Key::Z);
+    assert_eq!(shown(&bench), [false, false]);
+    bench.command(Key::Y);
+    assert_eq!(shown(&bench), [true, true]);
+}
+
+#[test]
+fn a_save_that_fails_keeps_a_quitting_window_open() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut bench = Bench::with(named("glider"));
+    bench.order(Command::WriteFile(folder.path().join("no folder/a.rle")));
+    bench.app().act(Action::Quit);
+    let closes = |bench: &Bench| {
+        let mut viewports = bench.0.output().viewport_output.values();
+        viewports.any(|viewport| viewport.commands.contains(&egui::ViewportCommand::Close))
+    };
+    wait_until("it says so", || {
+        bench.0.step();
+        assert!(!closes(&bench));
+        bench.shows("Not saved")
+    });
+    bench.app().act(Action::Quit);
+    bench.0.step();
+    assert!(closes(&bench));
 }

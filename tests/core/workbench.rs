@@ -8,7 +8,7 @@ use std::path::Path;
 pub struct Bench(pub Harness<'static, Option<App>>);
 
 impl Bench {
-    pub fn starting(start: Start, folder: Option<&Path>) -> Self {
+    fn starting(start: Start, folder: Option<&Path>) -> Self {
         let (mut parts, store) = (Some(start), Store::new(folder.map(Path::to_owned)));
         let show = move |ui: &mut egui::Ui, app: &mut Option<App>| {
             app.get_or_insert_with(|| {
@@ -36,13 +36,18 @@ impl Bench {
     }
 
     pub fn with(pattern: Pattern) -> Self {
+        Self::in_folder(pattern, None)
+    }
+
+    pub fn in_folder(pattern: Pattern, folder: Option<&Path>) -> Self {
+        let recipe = Recipe::new(pattern);
         Self::starting(
             Start::Fresh {
-                pattern,
+                recipe,
                 plays: false,
                 is_kept: false,
             },
-            None,
+            folder,
         )
     }
 
@@ -54,7 +59,8 @@ impl Bench {
     pub fn settle(&mut self) {
         for _ in 0..2 {
             self.0.run_steps(2);
-            self.app().ask("", |_, _| Ok(()), |_, ()| ());
+            // The answer to this comes after the document has taken in the latest view.
+            self.app().session.send(Command::CheckDevice);
             self.until("the document has answered", |app| app.is_settled());
         }
     }
@@ -67,17 +73,25 @@ impl Bench {
         });
     }
 
+    /// Asks behind the window's back, so that no notice shows.
     pub fn cells(&mut self) -> LiveCells {
-        let answer = self
-            .app()
-            .session
-            .ask("", |desk, _| Ok(live_on(desk.document.board())));
-        let mut cells = None;
+        let session = &mut self.app().session;
+        session.send(Command::Export);
+        let mut exported = None;
         wait_until("the cells come", || {
-            cells = answer.take();
-            cells.is_some()
+            for event in session.poll().1 {
+                if let crate::support::Event::Exported(text) = event {
+                    exported = Some(text);
+                }
+            }
+            exported.is_some()
         });
-        cells.unwrap().unwrap()
+        live_in(&exported.unwrap().parse().unwrap())
+    }
+
+    /// Has a command sent as a panel would.
+    pub fn order(&mut self, command: Command) {
+        self.app().act(action::Action::Send(command));
     }
 
     #[track_caller]
@@ -122,8 +136,9 @@ impl Bench {
 
     pub fn place_of(&mut self, x: i64, y: i64) -> Pos2 {
         let app = self.app();
-        app.view.inputs[0]
-            .place_of(&app.camera, rect(x, y, 1, 1))
+        app.viewport
+            .input
+            .place_of(&app.viewport.camera, rect(x, y, 1, 1))
             .center()
     }
 

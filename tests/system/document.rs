@@ -1,126 +1,105 @@
 //! The document on a GPU.
 
-use crate::Need;
 use crate::gpu::{QUICK, in_small_textures};
-use crate::on_gpu;
+use crate::support::driver::{Driver, assert_comparison_is_of_one_generation};
 use crate::support::*;
+use crate::{Need, on_gpu};
+
+fn unsaved(pattern: &Pattern, setup: &Setup) -> Driver {
+    Driver::with(pattern.clone(), setup, &Store::new(None))
+}
 
 fn a_board_too_big_is_refused_and_the_current_one_survives() {
     let pattern = soup(Topology::Wrap(size(60, 60)), 1);
     let mut setup = in_small_textures(QUICK, 8192);
-    setup
-        .capacity
-        .iter_mut()
-        .for_each(|capacity| (capacity.memory, capacity.memory_is_known) = (1 << 20, true));
-    let mut document = Document::new(pattern.clone(), &setup, &go()).unwrap();
-    let error = document
-        .change(Change::Topology(Topology::Wrap(size(9000, 9000))), &go())
-        .unwrap_err()
-        .to_string();
-    let fitting: Size = error
-        .rsplit_once("the largest square that fits is ")
+    let capacity = setup.capacity.as_mut().unwrap();
+    capacity.memory = 1 << 20;
+    capacity.memory_is_known = true;
+    let resize = |size| Command::Edit(Edit::SetTopology(Topology::Wrap(size)));
+
+    let mut driver = unsaved(&pattern, &setup);
+    let refusal = driver
+        .attempt(resize(size(9000, 9000)))
         .unwrap()
-        .1
-        .parse()
+        .to_string();
+    assert_same(&driver.cells(), &live_in(&pattern), "after the refusal");
+    let (_, fitting) = refusal
+        .rsplit_once("the largest square that fits is ")
         .unwrap();
-    assert_same(
-        &live_on(document.board()),
-        &live_in(&pattern),
-        "after the refusal",
-    );
-    assert!(
-        fitting.width() > 1500
-            && document
-                .change(Change::Topology(Topology::Wrap(fitting)), &go())
-                .is_ok()
-    );
+    let fitting: Size = fitting.parse().unwrap();
+    assert!(fitting.width() > 1500);
+    driver.run(resize(fitting));
 }
 
 fn auto_runs_a_glider_on_a_board_that_no_adapter_holds() {
-    let pattern = named("glider")
-        .with_topology(Topology::Wrap(size(2_000_000_000, 2_000_000_000)))
-        .unwrap();
-    let mut document = Document::new(
-        pattern.clone(),
-        &on_gpu(QUICK).with_engine(EngineKind::Auto),
-        &go(),
-    )
-    .unwrap();
-    document
-        .change(Change::Rule("highlife".parse().unwrap()), &go())
-        .unwrap();
-    document.go_to(8, &go()).unwrap();
+    let vast = Topology::Wrap(size(2_000_000_000, 2_000_000_000));
+    let pattern = named("glider").with_topology(vast).unwrap();
+    let mut driver = unsaved(&pattern, &on_gpu(QUICK).with_engine(EngineKind::Auto));
+    driver.edit(Edit::SetRule("highlife".parse().unwrap()));
+    driver.travel(Travel::To(8));
     assert_same(
-        &live_on(document.board()),
+        &driver.cells(),
         &moved(&live_in(&pattern), 2, 2),
         "two periods on",
     );
 }
 
-fn a_lost_device_is_recovered_from() {
-    let (pattern, setup) = (
-        soup(Topology::Wrap(size(70, 50)), 1),
-        Setup {
-            devices: Devices::default(),
-            ..on_gpu(QUICK)
-        },
-    );
-    let expected = |generations| {
-        stepped(
-            &(&stepped(&live_in(&pattern), Rule::LIFE, pattern.topology(), 10) ^ &set(&[(0, 0)])),
-            Rule::LIFE,
-            pattern.topology(),
-            generations,
-        )
+fn a_lost_device_costs_no_cell_and_no_command() {
+    let pattern = soup(Topology::Wrap(size(70, 50)), 1);
+    let setup = Setup {
+        devices: Devices::default(),
+        ..on_gpu(QUICK)
     };
-    let start = Start::Fresh {
-        pattern: pattern.clone(),
-        plays: false,
-        is_kept: false,
+    let run = |cells: &LiveCells, generations| {
+        stepped(cells, Rule::LIFE, pattern.topology(), generations)
     };
-    let session = Session::start(
-        start,
-        setup.clone(),
-        Store::new(None),
-        |_, _, _| Ok(Thumbnail::default()),
-        || (),
-    );
-    session.work("", |desk, progress| {
-        desk.document.go_to(10, progress).and_then(|()| {
-            desk.document
-                .change(Change::Flip(tiles(&set(&[(0, 0)]))), progress)
-        })
-    });
-    // The first loss is met while stepping, and the second while reading.
-    for generation in [30, 30] {
-        session.work("", move |desk, progress| {
-            desk.document
-                .timeline
-                .setup()
-                .devices
-                .gpu()
-                .unwrap()
-                .device
-                .destroy();
-            desk.document.go_to(generation, progress)?;
-            desk.document.board().snapshot().map(drop)
-        });
-        let (answer, mut cells) = (
-            session.ask("", |desk, _| Ok(live_on(desk.document.board()))),
-            None,
-        );
-        wait_until("the board is back", || {
-            cells = answer.take();
-            cells.is_some()
-        });
-        assert_same(&cells.unwrap().unwrap(), &expected(20), "after the loss");
-        assert!(
-            session
-                .take_notices()
-                .iter()
-                .any(|notice| notice.contains("The GPU was reset"))
-        );
+    let mut driver = unsaved(&pattern, &setup);
+    driver.travel(Travel::To(10));
+    driver.flip(0, 0);
+    let at_30 = run(&(&run(&live_in(&pattern), 10) ^ &set(&[(0, 0)])), 20);
+
+    // The loss is met while stepping, while reading, while idle and while editing.
+    for (command, expected) in [
+        (Command::Travel(Travel::To(30)), at_30.clone()),
+        (Command::Export, at_30.clone()),
+        (Command::CheckDevice, at_30.clone()),
+        (
+            Command::Edit(Edit::BeginStroke(Cell::new(3, 4), Brush::Toggle)),
+            &at_30 ^ &set(&[(3, 4)]),
+        ),
+    ] {
+        driver.events.clear();
+        let gpu = setup.devices.gpu().unwrap();
+        gpu.device.destroy();
+        gpu.device.poll(wgpu::PollType::wait_indefinitely()).ok();
+        driver.run(command.clone());
+        assert!(driver.was_told("The GPU was reset"), "{command:?}");
+        assert_same(&driver.cells(), &expected, &format!("{command:?}"));
     }
+}
+
+fn a_cancelled_fill_needs_no_replay() {
+    let pattern = soup(Topology::Wrap(size(70, 50)), 1);
+    let mut driver = unsaved(&pattern, &on_gpu(QUICK));
+    driver.travel(Travel::To(30));
+    driver.cancel_when_shown("Filling");
+    let fill = Soup {
+        seed: 1,
+        density: Density::HALF,
+        area: rect(0, 0, 9, 9),
+    };
+    driver.submit(Command::Edit(Edit::Fill(fill)));
+    for _ in 0..3 {
+        driver.tick();
+        assert!(driver.status.busy.is_none(), "{:?}", driver.status.busy);
+    }
+    let expected = stepped(&live_in(&pattern), Rule::LIFE, pattern.topology(), 30);
+    assert_same(&driver.cells(), &expected, "the board");
+}
+
+fn every_figure_of_a_comparison_is_of_one_generation() {
+    let pattern = soup(Topology::Wrap(size(128, 64)), 1).with_rule("day & night".parse().unwrap());
+    assert_comparison_is_of_one_generation(&pattern, &on_gpu(QUICK));
 }
 
 fn a_long_day_on_all_engines_matches_the_model() {
@@ -137,7 +116,9 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         [Need::Adapter] =>
             a_board_too_big_is_refused_and_the_current_one_survives,
             auto_runs_a_glider_on_a_board_that_no_adapter_holds,
-            a_lost_device_is_recovered_from,
+            a_lost_device_costs_no_cell_and_no_command,
+            a_cancelled_fill_needs_no_replay,
+            every_figure_of_a_comparison_is_of_one_generation,
             a_long_day_on_all_engines_matches_the_model;
     }
 }

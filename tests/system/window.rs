@@ -67,6 +67,9 @@ impl Desktop {
             command
                 .env("DISPLAY", &self.display)
                 .env("WINIT_X11_SCALE_FACTOR", "1")
+                // With no desktop portal and no zenity to be found, a path is asked for by our own dialog.
+                .env("DBUS_SESSION_BUS_ADDRESS", "disabled:")
+                .env("PATH", "")
                 .env("LIFEBOARD_FRAME_LOG", log)
                 .spawn()
                 .unwrap(),
@@ -108,11 +111,34 @@ impl Desktop {
         [screen[at + 2], screen[at + 1], screen[at]]
     }
 
+    fn quit(&mut self) {
+        self.drive("key ctrl+q");
+        let window = &mut self.window.as_mut().unwrap().0;
+        wait_until("the window closes", || window.try_wait().unwrap().is_some());
+        assert!(window.wait().unwrap().success());
+    }
+
+    fn pause(&self) {
+        self.drive("key p");
+        self.until("it pauses", |frame| frame["playing"] == false);
+    }
+
+    /// Presses a key that opens a dialog, and waits until that has dimmed the menu bar.
+    fn open_dialog(&self, key: &str) {
+        let menu_bar = self.pixel(1100, 8);
+        self.drive(&format!("key {key}"));
+        wait_until("the dialog shows", || self.pixel(1100, 8) != menu_bar);
+    }
+
+    fn store(&self) -> Store {
+        Store::new(Some(self.folder.path().join("data")))
+    }
+
     fn autosaved_population(&self) -> Option<usize> {
-        let store = Store::new(Some(self.folder.path().join("data")));
+        let store = self.store();
         let save = store
             .load(
-                &store.list()[1].first()?.path,
+                &store.recent_paths().first()?.clone(),
                 &formats::ReadOptions::within(&Budget::new(1 << 30)),
             )
             .ok()?;
@@ -160,8 +186,7 @@ fn the_wheel_a_drag_and_keys_work_in_the_real_window() {
         (605..616)
             .any(|x| [Palette::DARK.live, Palette::LIGHT.live].contains(&desktop.pixel(x, 405)))
     });
-    desktop.drive("key ctrl+q");
-    assert!(desktop.window.as_mut().unwrap().0.wait().unwrap().success());
+    desktop.quit();
 }
 
 fn work_comes_back_after_a_kill_and_after_another_start() {
@@ -184,10 +209,10 @@ fn work_comes_back_after_a_kill_and_after_another_start() {
     desktop.until("the gun plays", |frame| {
         frame["generation"].as_u64() > Some(20)
     });
-    desktop.drive("key 1 e 1 2 Return");
-    desktop.until("it gets there", |frame| {
-        frame["generation"] == 1_000_000_000_000u64
-    });
+    // Not far enough to count as work, so the drawing stays the board to come back to.
+    desktop.drive("key 9 0 0 Return");
+    desktop.until("it gets there", |frame| frame["generation"] == 900);
+    desktop.quit();
 
     desktop.start("");
     desktop.until("the drawing is back", |frame| {
@@ -197,10 +222,56 @@ fn work_comes_back_after_a_kill_and_after_another_start() {
     });
 }
 
+fn a_save_is_finished_when_quit_follows_at_once() {
+    let mut desktop = Desktop::new();
+    desktop.start("--size 4096 --seed 1 --engine tiles");
+    desktop.pause();
+    desktop.open_dialog("ctrl+s");
+    let dimmed = desktop.pixel(1100, 8);
+    desktop.drive("key Return");
+    wait_until("the dialog closes", || desktop.pixel(1100, 8) != dimmed);
+    desktop.quit();
+    let saved = Pattern::open(desktop.folder.path().join("board.rle")).unwrap();
+    assert_eq!(saved.topology(), Topology::Wrap(size(4096, 4096)));
+}
+
+fn a_long_run_shows_on_its_way_and_stays_when_it_is_cleared() {
+    let mut desktop = Desktop::new();
+    desktop.start("--size 512 --rule B34/S34 --seed 1 --engine tiles");
+    desktop.pause();
+    desktop.open_dialog("g");
+    desktop.drive("key 1 e 1 2 Return");
+    desktop.until("the jump shows", |frame| {
+        frame["generation"].as_u64() > Some(5000)
+    });
+    desktop.drive("key Escape c");
+    desktop.until("it is cleared", |frame| frame["population"] == 0.0);
+    desktop.quit();
+    let saves = driver::recent_saves(&desktop.store());
+    assert!(saves.iter().any(|save| save.label.generation > 5000));
+}
+
+fn a_small_budget_leaves_the_autosaves_alone() {
+    let mut desktop = Desktop::new();
+    let store = desktop.store();
+    let mut drawing = driver::Driver::with(named("block"), &on(EngineKind::Tiles), &store);
+    for step in 0..20 {
+        drawing.flip(9, 2 * step);
+    }
+    drawing.quit();
+    let kept = store.recent_paths();
+    desktop.start("--max-memory 256");
+    desktop.quit();
+    assert!(kept[0].exists());
+}
+
 pub fn trials() -> Vec<libtest_mimic::Trial> {
     trials! {
         [Need::Adapter, Need::Program("Xvfb"), Need::Program("xdotool")] =>
             the_wheel_a_drag_and_keys_work_in_the_real_window,
-            work_comes_back_after_a_kill_and_after_another_start;
+            work_comes_back_after_a_kill_and_after_another_start,
+            a_save_is_finished_when_quit_follows_at_once,
+            a_long_run_shows_on_its_way_and_stays_when_it_is_cleared,
+            a_small_budget_leaves_the_autosaves_alone;
     }
 }

@@ -7,7 +7,7 @@
 mod context;
 mod description;
 mod fate;
-mod identity;
+pub(super) mod identity;
 mod search;
 
 pub use search::{USUAL_MAX_GENERATIONS, identify};

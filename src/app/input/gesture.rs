@@ -55,14 +55,14 @@ pub enum Intent {
 
 /// What a gesture needs to know of the board's view.
 #[derive(Clone, Copy)]
-pub struct Scope {
+pub struct GestureContext {
     pub camera: Camera,
     pub tool: Tool,
     pub has_pattern_in_hand: bool,
     pub pixels_per_point: f64,
 }
 
-impl Scope {
+impl GestureContext {
     fn cells_can_be_drawn(&self) -> bool {
         self.camera.points_per_cell() * self.pixels_per_point >= FEWEST_PIXELS_TO_DRAW
     }
@@ -122,14 +122,14 @@ impl Gesture {
     }
 
     /// Takes any event in any state. One that makes no sense there is ignored.
-    pub fn handle(&mut self, event: Event, scope: &Scope) -> Vec<Intent> {
+    pub fn handle(&mut self, event: Event, context: &GestureContext) -> Vec<Intent> {
         let intents = match event {
-            Event::Press(button, at) => Vec::from_iter(self.press(button, at, scope)),
-            Event::Move(at) => Vec::from_iter(self.move_pointer(at, scope)),
-            Event::Release(button) => Vec::from_iter(self.release(button, scope)),
+            Event::Press(button, at) => Vec::from_iter(self.press(button, at, context)),
+            Event::Move(at) => Vec::from_iter(self.move_pointer(at, context)),
+            Event::Release(button) => Vec::from_iter(self.release(button, context)),
             Event::FingerDown(id, at) => Vec::from_iter(self.add_finger(id, at)),
-            Event::FingerMove(id, at) => self.move_finger(id, at, scope),
-            Event::FingerUp(id) => self.lift_finger(id, scope),
+            Event::FingerMove(id, at) => self.move_finger(id, at, context),
+            Event::FingerUp(id) => self.lift_finger(id, context),
             Event::FingerLost(id) => Vec::from_iter(self.lose_finger(id)),
         };
         debug_assert!(self.button.is_none() || !self.has_fingers());
@@ -137,27 +137,32 @@ impl Gesture {
         intents
     }
 
-    fn press(&mut self, button: PointerButton, at: DVec2, scope: &Scope) -> Option<Intent> {
+    fn press(
+        &mut self,
+        button: PointerButton,
+        at: DVec2,
+        context: &GestureContext,
+    ) -> Option<Intent> {
         if !self.is_idle() {
             return None;
         }
         self.button = Some(button);
-        self.begin(button, at, scope)
+        self.begin(button, at, context)
     }
 
-    fn move_pointer(&mut self, at: DVec2, scope: &Scope) -> Option<Intent> {
+    fn move_pointer(&mut self, at: DVec2, context: &GestureContext) -> Option<Intent> {
         if self.has_fingers() {
             return None;
         }
-        self.drag(at, scope)
+        self.drag(at, context)
     }
 
-    fn release(&mut self, button: PointerButton, scope: &Scope) -> Option<Intent> {
+    fn release(&mut self, button: PointerButton, context: &GestureContext) -> Option<Intent> {
         if self.button != Some(button) {
             return None;
         }
         self.button = None;
-        self.end(scope)
+        self.end(context)
     }
 
     fn add_finger(&mut self, id: u64, position: DVec2) -> Option<Intent> {
@@ -172,7 +177,7 @@ impl Gesture {
         self.abandon_for(State::Pinching)
     }
 
-    fn move_finger(&mut self, id: u64, to: DVec2, scope: &Scope) -> Vec<Intent> {
+    fn move_finger(&mut self, id: u64, to: DVec2, context: &GestureContext) -> Vec<Intent> {
         let Some(index) = self.fingers.iter().position(|finger| finger.id == id) else {
             return Vec::new();
         };
@@ -185,9 +190,9 @@ impl Gesture {
         if let State::Touching { start } = self.state
             && start.distance(to) > TAP_SLOP
         {
-            intents.extend(self.begin(PointerButton::Primary, start, scope));
+            intents.extend(self.begin(PointerButton::Primary, start, context));
         }
-        intents.extend(self.drag(to, scope));
+        intents.extend(self.drag(to, context));
         intents
     }
 
@@ -209,7 +214,7 @@ impl Gesture {
         ]
     }
 
-    fn lift_finger(&mut self, id: u64, scope: &Scope) -> Vec<Intent> {
+    fn lift_finger(&mut self, id: u64, context: &GestureContext) -> Vec<Intent> {
         let was_last = self.remove_finger(id);
         if !was_last {
             return Vec::new();
@@ -217,9 +222,9 @@ impl Gesture {
         let mut intents = Vec::new();
         // A finger that never moved has tapped, which is a click.
         if let State::Touching { start } = self.state {
-            intents.extend(self.begin(PointerButton::Primary, start, scope));
+            intents.extend(self.begin(PointerButton::Primary, start, context));
         }
-        intents.extend(self.end(scope));
+        intents.extend(self.end(context));
         intents
     }
 
@@ -239,18 +244,23 @@ impl Gesture {
     }
 
     /// Starts whatever the button does with this tool. Where it can do nothing else, it pans.
-    fn begin(&mut self, button: PointerButton, at: DVec2, scope: &Scope) -> Option<Intent> {
-        let cell = scope.camera.cell_at(at);
+    fn begin(
+        &mut self,
+        button: PointerButton,
+        at: DVec2,
+        context: &GestureContext,
+    ) -> Option<Intent> {
+        let cell = context.camera.cell_at(at);
         let is_primary = button == PointerButton::Primary;
-        if is_primary && scope.has_pattern_in_hand {
+        if is_primary && context.has_pattern_in_hand {
             self.state = State::Placing { start: at };
-        } else if is_primary && scope.tool == Tool::Select {
+        } else if is_primary && context.tool == Tool::Select {
             self.state = State::Selecting {
                 start: cell,
                 has_moved: false,
             };
-        } else if let Some(brush) = brush_of(button, scope.tool)
-            && scope.cells_can_be_drawn()
+        } else if let Some(brush) = brush_of(button, context.tool)
+            && context.cells_can_be_drawn()
         {
             self.state = State::Painting { last: cell };
             return Some(Intent::BeginStroke(cell, brush));
@@ -260,8 +270,8 @@ impl Gesture {
         None
     }
 
-    fn drag(&mut self, at: DVec2, scope: &Scope) -> Option<Intent> {
-        let cell = scope.camera.cell_at(at);
+    fn drag(&mut self, at: DVec2, context: &GestureContext) -> Option<Intent> {
+        let cell = context.camera.cell_at(at);
         match self.state {
             State::Painting { last } if last != cell => {
                 self.state = State::Painting { last: cell };
@@ -287,11 +297,11 @@ impl Gesture {
         }
     }
 
-    fn end(&mut self, scope: &Scope) -> Option<Intent> {
+    fn end(&mut self, context: &GestureContext) -> Option<Intent> {
         let ended = self.state;
         self.state = State::Idle;
         match ended {
-            State::Placing { start } => Some(Intent::Place(scope.camera.cell_at(start))),
+            State::Placing { start } => Some(Intent::Place(context.camera.cell_at(start))),
             State::Selecting { has_moved, .. } if !has_moved => Some(Intent::Select(None)),
             _ => None,
         }

@@ -2,117 +2,195 @@
 
 use super::board_input::BoardKey;
 use crate::app::action::Action;
-use crate::app::{App, Mode};
-use egui::{Event, FocusDirection, Key, Ui};
+use egui::{Event, FocusDirection, Key, Modifiers, Ui};
 
 /// How many cells an arrow moves the cursor with Shift held.
 const LONG_STRIDE: i64 = 10;
 
-impl App {
-    /// Queues the actions of this frame's keys, and gives those that are for a board.
-    pub fn take_keys(&mut self, ui: &Ui) -> Vec<BoardKey> {
-        if let Some(file) = ui.input(|input| {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Focus {
+    Dialog,
+    Board {
+        has_cursor: bool,
+    },
+    /// It keeps the arrows.
+    Slider,
+    Elsewhere,
+}
+
+/// Where an event goes.
+#[derive(Debug)]
+enum Route {
+    Board(BoardKey),
+    Action(Action),
+    /// It is ours, but is the repeat of a key that acts only once.
+    Nowhere,
+    Widgets,
+}
+
+#[derive(Default)]
+pub struct Keys {
+    /// A slow frame can hold a dialog's key together with what was typed for its field. That waits
+    /// here until the field has the focus.
+    typed_ahead: Vec<Event>,
+}
+
+impl Keys {
+    pub fn has_typed_ahead(&self) -> bool {
+        !self.typed_ahead.is_empty()
+    }
+
+    /// Adds the actions of this frame's keys, and gives the keys that are for a board. What is taken
+    /// here is gone for the widgets: Space must not also press the focused button.
+    pub fn take(&mut self, ui: &Ui, focus: Focus, actions: &mut Vec<Action>) -> Vec<BoardKey> {
+        let dropped = ui.input(|input| {
             input
                 .raw
                 .dropped_files
                 .last()
                 .map(|file| file.path().to_owned())
-        }) {
-            self.act(Action::OpenFile(file));
+        });
+        actions.extend(dropped.map(Action::OpenFile));
+
+        let is_typing = ui.ctx().text_edit_focused();
+        if focus != Focus::Dialog {
+            self.typed_ahead.clear();
+        } else if is_typing {
+            self.hand_over_typing(ui);
         }
-        self.pass_on_typing(ui);
-        let slider_has_focus = std::mem::take(&mut self.panels.slider_has_focus)
-            | std::mem::take(&mut self.learn.slider_has_focus);
-        if self.context.text_edit_focused()
-            || self.dialog.is_some()
-            || egui::Popup::is_any_open(&self.context)
-        {
+        if is_typing || focus == Focus::Dialog || egui::Popup::is_any_open(ui.ctx()) {
             return Vec::new();
         }
-        let focused = if self.mode == Mode::Learn {
-            self.learn.focused_input()
-        } else {
-            self.view
-                .inputs
-                .iter()
-                .find(|board_input| board_input.has_focus)
-        };
-        let (on_board, has_cursor) = (
-            focused.is_some(),
-            focused.is_some_and(|board_input| board_input.cursor.is_some()),
-        );
-        let (mut board_keys, mut stepped) = (Vec::new(), false);
-        // What is taken here is gone for the widgets: Space must not also press the focused button.
-        ui.input_mut(|input| {
-            input.events.retain(|event| {
-                // A slow frame can hold a dialog's key together with what was typed for its field.
-                // The first text is that key's own letter.
-                let is_typing = matches!(event, Event::Key { pressed: true, .. } | Event::Paste(_))
-                    || (matches!(event, Event::Text(_)) && !self.typed_ahead.is_empty());
-                if is_typing && self.actions.last().is_some_and(Action::asks_for_text) {
-                    self.typed_ahead.push(event.clone());
-                    return false;
-                }
-                let action = match *event {
-                    Event::Copy => Some(Action::Copy),
-                    Event::Cut => Some(Action::Cut),
-                    Event::Paste(ref text) => Some(Action::PasteText(text.clone())),
-                    Event::Key {
-                        key,
-                        pressed: true,
-                        repeat,
-                        modifiers,
-                        ..
-                    } => {
-                        let stride = if modifiers.shift { LONG_STRIDE } else { 1 };
-                        let arrow = [
-                            (Key::ArrowLeft, -1, 0),
-                            (Key::ArrowRight, 1, 0),
-                            (Key::ArrowUp, 0, -1),
-                            (Key::ArrowDown, 0, 1),
-                        ]
-                        .into_iter()
-                        .find(|arrow| arrow.0 == key);
-                        match (key, arrow) {
-                            (_, Some((_, dx, dy))) if on_board => {
-                                board_keys.push(BoardKey::Arrow(dx * stride, dy * stride))
-                            }
-                            (Key::Space, _) if has_cursor => {
-                                board_keys.extend((!repeat).then_some(BoardKey::Space))
-                            }
-                            (Key::Space, _) => {
-                                self.actions.extend((!repeat).then_some(Action::PlayPause))
-                            }
-                            (Key::ArrowRight, _) if !slider_has_focus => {
-                                self.actions.push(Action::Step);
-                                stepped = true;
-                            }
-                            _ => match Action::for_key(key, modifiers) {
-                                Some(action) => self
-                                    .actions
-                                    .extend((!repeat || action.repeats()).then_some(action)),
-                                None => return true,
-                            },
-                        }
-                        return false;
-                    }
-                    _ => None,
-                };
-                action.map(|action| self.actions.push(action)).is_none()
-            });
-        });
-        if stepped || !board_keys.is_empty() {
-            ui.memory_mut(|memory| memory.move_focus(FocusDirection::None));
+
+        let mut board_keys = Vec::new();
+        let mut for_widgets = Vec::new();
+        for event in ui.input_mut(|input| std::mem::take(&mut input.events)) {
+            if actions.last().is_some_and(Action::asks_for_text) && self.is_for_field(&event) {
+                self.typed_ahead.push(event);
+                continue;
+            }
+            let route = route(&event, focus);
+            if !matches!(route, Route::Widgets) && is_arrow(&event) {
+                // The toolkit has already taken it for a move of the focus.
+                ui.memory_mut(|memory| memory.move_focus(FocusDirection::None));
+            }
+            match route {
+                Route::Board(key) => board_keys.push(key),
+                Route::Action(action) => actions.push(action),
+                Route::Nowhere => {}
+                Route::Widgets => for_widgets.push(event),
+            }
         }
+        ui.input_mut(|input| input.events = for_widgets);
         board_keys
     }
 
-    /// Holds what is typed until a new dialog's field has the focus, and then hands it over.
-    fn pass_on_typing(&mut self, ui: &Ui) {
-        if self.dialog.is_none() {
-            self.typed_ahead.clear();
-        } else if self.context.text_edit_focused() {
-            ui.input_mut(|input| drop(input.events.splice(..0, self.typed_ahead.drain(..))));
+    fn is_for_field(&self, event: &Event) -> bool {
+        match event {
+            Event::Key { pressed: true, .. } | Event::Paste(_) => true,
+            // Text that comes before any other key is the dialog's own letter.
+            Event::Text(_) => self.has_typed_ahead(),
+            _ => false,
         }
+    }
+
+    fn hand_over_typing(&mut self, ui: &Ui) {
+        let mut events = std::mem::take(&mut self.typed_ahead);
+        ui.input_mut(|input| {
+            events.append(&mut input.events);
+            input.events = events;
+        });
+    }
+}
+
+fn route(event: &Event, focus: Focus) -> Route {
+    match event {
+        Event::Copy => Route::Action(Action::Copy),
+        Event::Cut => Route::Action(Action::Cut),
+        Event::Paste(text) => Route::Action(Action::PasteText(text.clone())),
+        &Event::Key {
+            key,
+            pressed: true,
+            repeat,
+            modifiers,
+            ..
+        } => {
+            let route = route_key(key, modifiers, focus);
+            let acts_once = match &route {
+                Route::Board(key) => matches!(key, BoardKey::Space),
+                Route::Action(action) => !action.repeats(),
+                Route::Nowhere | Route::Widgets => false,
+            };
+            if repeat && acts_once {
+                Route::Nowhere
+            } else {
+                route
+            }
+        }
+        _ => Route::Widgets,
+    }
+}
+
+fn route_key(key: Key, held: Modifiers, focus: Focus) -> Route {
+    if let (Focus::Board { .. }, Some((dx, dy))) = (focus, direction_of(key)) {
+        let stride = if held.shift { LONG_STRIDE } else { 1 };
+        return Route::Board(BoardKey::Arrow(dx * stride, dy * stride));
+    }
+    match (key, focus) {
+        (Key::Space, Focus::Board { has_cursor: true }) => Route::Board(BoardKey::Space),
+        (Key::Space, _) => Route::Action(Action::PlayPause),
+        (Key::ArrowRight, Focus::Elsewhere) => Route::Action(Action::Step),
+        _ => Action::for_key(key, held).map_or(Route::Widgets, Route::Action),
+    }
+}
+
+fn direction_of(key: Key) -> Option<(i64, i64)> {
+    match key {
+        Key::ArrowLeft => Some((-1, 0)),
+        Key::ArrowRight => Some((1, 0)),
+        Key::ArrowUp => Some((0, -1)),
+        Key::ArrowDown => Some((0, 1)),
+        _ => None,
+    }
+}
+
+fn is_arrow(event: &Event) -> bool {
+    matches!(event, Event::Key { key, .. } if direction_of(*key).is_some())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn held(key: Key) -> Event {
+        Event::Key {
+            key,
+            physical_key: None,
+            pressed: true,
+            repeat: true,
+            modifiers: Modifiers::NONE,
+        }
+    }
+
+    #[test]
+    fn the_right_arrow_goes_to_a_board_or_a_slider_and_else_steps() {
+        let routed = |focus| route(&held(Key::ArrowRight), focus);
+        assert!(matches!(
+            routed(Focus::Board { has_cursor: false }),
+            Route::Board(_)
+        ));
+        assert!(matches!(routed(Focus::Slider), Route::Widgets));
+        assert!(matches!(
+            routed(Focus::Elsewhere),
+            Route::Action(Action::Step)
+        ));
+    }
+
+    #[test]
+    fn a_held_space_does_nothing_more() {
+        assert!(matches!(
+            route(&held(Key::Space), Focus::Elsewhere),
+            Route::Nowhere
+        ));
     }
 }

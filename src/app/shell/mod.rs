@@ -1,6 +1,9 @@
 //! The part of the window that knows winit and wgpu's surfaces. Tests of the panels leave it out.
 
+mod event_loop;
+mod frame_log;
 mod painter;
 mod window;
 
-pub use window::{Launch, open};
+pub use event_loop::{Ending, open};
+pub use window::Launch;

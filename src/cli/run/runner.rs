@@ -182,7 +182,7 @@ impl<'a> Runner<'a> {
     fn step_to(&mut self, stop: u64, bar: &RunProgress) -> Result<()> {
         let mut saving_time = Duration::ZERO;
         let mut after_step = |timeline: &mut Timeline| {
-            for notice in std::mem::take(&mut timeline.notices) {
+            for notice in timeline.take_notices() {
                 self.console.notice(notice);
             }
             bar.report(timeline.generation());

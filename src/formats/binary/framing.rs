@@ -5,12 +5,8 @@ use crate::life::{Budget, Cause, Error, ErrorKind, Result};
 use serde::{Serialize, de::DeserializeOwned};
 use std::io::{self, Read, Write};
 
-pub fn damaged(why: impl std::fmt::Display) -> Error {
-    Error::damaged(why)
-}
-
 fn cut_short() -> Error {
-    damaged("it is cut short")
+    Error::damaged("it is cut short")
 }
 
 /// Damage if the bytes are at fault, and else whatever stopped the read.
@@ -20,7 +16,7 @@ fn read_error(error: io::Error) -> Error {
     } else if error.kind() == io::ErrorKind::UnexpectedEof {
         cut_short()
     } else {
-        damaged(error)
+        Error::damaged(error)
     }
 }
 
@@ -35,10 +31,10 @@ pub fn write_stamp(magic: &[u8], version: u32, out: &mut dyn Write) -> Result<()
 pub fn read_stamp(magic: &[u8], newest: u32, input: &mut Input) -> Result<()> {
     let magic_length = magic.len() as u64;
     let found_magic = input.split_off(magic_length).peek(magic_length)?;
-    let found = u32::from_le_bytes(take(input)?);
-    let inverted = u32::from_le_bytes(take(input)?);
+    let found = u32::from_le_bytes(read_array(input)?);
+    let inverted = u32::from_le_bytes(read_array(input)?);
     if found_magic != magic || found != !inverted || found == 0 {
-        return Err(damaged("its first bytes are wrong"));
+        return Err(Error::damaged("its first bytes are wrong"));
     }
     if found > newest {
         return Err(Cause::NewerVersion { found, newest }.into());
@@ -47,7 +43,7 @@ pub fn read_stamp(magic: &[u8], newest: u32, input: &mut Input) -> Result<()> {
 }
 
 /// The next `N` bytes.
-pub fn take<const N: usize>(reader: &mut impl Read) -> Result<[u8; N]> {
+pub fn read_array<const N: usize>(reader: &mut impl Read) -> Result<[u8; N]> {
     let mut bytes = [0; N];
     reader.read_exact(&mut bytes).map_err(read_error)?;
     Ok(bytes)
@@ -62,9 +58,9 @@ pub fn write_json(value: &impl Serialize, out: &mut impl Write) -> Result<()> {
 
 /// Reads a section whose format fixes its greatest length, so that a longer one is damage.
 pub fn read_json<T: DeserializeOwned>(reader: &mut impl Read, longest: u64) -> Result<T> {
-    let length = u64::from_le_bytes(take(reader)?);
+    let length = u64::from_le_bytes(read_array(reader)?);
     if length > longest {
-        return Err(damaged("a section is longer than any that we write"));
+        return Err(Error::damaged("a section is longer than any that we write"));
     }
     parse_json(reader, length)
 }
@@ -74,7 +70,7 @@ pub fn read_json<T: DeserializeOwned>(reader: &mut impl Read, longest: u64) -> R
 /// A section that does not fit is `OverBudget`. It is first skipped, which takes no memory: if its
 /// bytes are not all there, then it is the length that is wrong, and that is damage.
 pub fn read_json_within<T: DeserializeOwned>(reader: &mut impl Read, budget: &Budget) -> Result<T> {
-    let length = u64::from_le_bytes(take(reader)?);
+    let length = u64::from_le_bytes(read_array(reader)?);
     match budget.reserve(length, "a section of the file") {
         Ok(_held) => parse_json(reader, length),
         Err(over_budget) => {
@@ -90,7 +86,7 @@ fn parse_json<T: DeserializeOwned>(reader: &mut impl Read, length: u64) -> Resul
         if error.is_io() {
             read_error(error.into())
         } else {
-            damaged(error)
+            Error::damaged(error)
         }
     })?;
     if section.limit() > 0 {
@@ -111,7 +107,7 @@ fn skip(reader: &mut impl Read, length: u64) -> Result<()> {
 pub fn expect_end(reader: &mut impl Read) -> Result<()> {
     let extra = io::copy(&mut reader.take(1), &mut io::sink()).map_err(read_error)?;
     if extra > 0 {
-        return Err(damaged("it goes on past its end"));
+        return Err(Error::damaged("it goes on past its end"));
     }
     Ok(())
 }

@@ -1,14 +1,14 @@
 //! The `.lifeboard` snapshot: a whole board. After the stamp comes one gzip stream, with a head in
 //! JSON and then the cells' records. docs/formats.md gives the layout.
 
-use super::framing::{damaged, expect_end, read_json, read_stamp, take, write_json, write_stamp};
+use super::framing::{expect_end, read_array, read_json, read_stamp, write_json, write_stamp};
 use super::tile_records::{self, BandReader};
 use super::tree_records;
 use crate::formats::input::Input;
 use crate::formats::options::ReadOptions;
 use crate::formats::signature::SNAPSHOT_MAGIC;
 use crate::life::{
-    Band, BandSink, BandSource, Cell, Cells, Notes, Pattern, Placement, Progress, Rect,
+    Band, BandSink, BandSource, Cell, Cells, Error, Notes, Pattern, Placement, Progress, Rect,
     Reservation, Result, Rule, Soup, TILE_BYTES, TILE_SIDE, TileMap, Topology, printable,
 };
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
@@ -108,10 +108,10 @@ pub fn read(input: &Input, options: &ReadOptions) -> Result<Pattern> {
 }
 
 fn read_soup(soup: Soup, body: &mut Body) -> Result<Cells> {
-    let records = take(body)?;
+    let records = read_array(body)?;
     let is_in_range = soup.area.intersection(Rect::EVERYWHERE) == Some(soup.area);
     if records != NO_RECORDS || !is_in_range {
-        return Err(damaged("its soup is not a rectangle"));
+        return Err(Error::damaged("its soup is not a rectangle"));
     }
     Ok(Cells::Soup(soup))
 }
@@ -148,7 +148,7 @@ fn read_tiles(input: &Input, body: &mut Body, options: &ReadOptions) -> Result<C
     if let Some(bounds) = on_disk.bounds
         && !Rect::EVERYWHERE.covers(bounds)
     {
-        return Err(damaged("it has cells outside the coordinate range"));
+        return Err(Error::damaged("it has cells outside the coordinate range"));
     }
     let Some(tiles) = in_memory else {
         log::debug!("{}: the tiles stay on disk", input.name());

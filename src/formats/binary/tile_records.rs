@@ -1,8 +1,8 @@
 //! A snapshot's cells as tiles in reading order. A record is a tag, the tile's row and column, and
 //! its 64 words.
 
-use super::framing::{damaged, take};
-use crate::life::{Band, Cell, Cells, Progress, Rect, Result, TILE_SIDE, Tile};
+use super::framing::read_array;
+use crate::life::{Band, Cell, Cells, Error, Progress, Rect, Result, TILE_SIDE, Tile};
 use std::io::{Read, Write};
 
 const TILE_TAG: u8 = 1;
@@ -67,17 +67,17 @@ impl BandReader {
         if self.is_finished {
             return Ok(None);
         }
-        let [tag] = take(body)?;
+        let [tag] = read_array(body)?;
         if tag == END_TAG {
             self.is_finished = true;
             return Ok(None);
         }
-        let row = i64::from_le_bytes(take(body)?);
-        let column = i64::from_le_bytes(take(body)?);
+        let row = i64::from_le_bytes(read_array(body)?);
+        let column = i64::from_le_bytes(read_array(body)?);
         let place = Some((row, column));
         let grid = Rect::EVERYWHERE.in_blocks(TILE_SIDE.ilog2());
         if !grid.contains(Cell::new(column, row)) || place <= self.last_place {
-            return Err(damaged("its tiles are out of order"));
+            return Err(Error::damaged("its tiles are out of order"));
         }
         self.last_place = place;
         Ok(place)
@@ -92,7 +92,7 @@ impl BandReader {
 }
 
 fn read_tile(body: &mut impl Read) -> Result<Tile> {
-    let bytes: [u8; size_of::<Tile>()] = take(body)?;
+    let bytes: [u8; size_of::<Tile>()] = read_array(body)?;
     let words: [[u8; 8]; TILE_SIDE as usize] = bytemuck::cast(bytes);
     Ok(words.map(u64::from_le_bytes))
 }

@@ -1,7 +1,7 @@
 //! A snapshot's cells as quadtree nodes, children first and the root last. A record is a level, and
 //! then a leaf's rows or the numbers of four earlier records, 0 standing for an empty square.
 
-use super::framing::{damaged, take};
+use super::framing::read_array;
 use crate::formats::options::ReadOptions;
 use crate::life::{EMPTY, Error, LEAF_LEVEL, Leaf, NodeArena, NodeId, Result, Tree};
 use rustc_hash::FxHashMap;
@@ -58,7 +58,7 @@ pub fn read(body: &mut impl Read, options: &ReadOptions) -> Result<Tree> {
     let mut records_memory = options.budget.empty_reservation("the pattern");
     loop {
         options.progress.check()?;
-        let [tag] = take(body)?;
+        let [tag] = read_array(body)?;
         if tag == END_TAG {
             break;
         }
@@ -74,19 +74,19 @@ pub fn read(body: &mut impl Read, options: &ReadOptions) -> Result<Tree> {
     }
     if let Some(root) = records.last() {
         if root.level < Tree::LOWEST_ROOT {
-            return Err(damaged("its tree has no root"));
+            return Err(Error::damaged("its tree has no root"));
         }
         tree.root = root.node;
         tree.level = root.level;
     }
     if tree.check_range().is_err() {
-        return Err(damaged("it has cells outside the coordinate range"));
+        return Err(Error::damaged("it has cells outside the coordinate range"));
     }
     Ok(tree)
 }
 
 fn read_leaf(body: &mut impl Read) -> Result<Leaf> {
-    let bytes: [u8; size_of::<Leaf>()] = take(body)?;
+    let bytes: [u8; size_of::<Leaf>()] = read_array(body)?;
     let rows: [[u8; 2]; 16] = bytemuck::cast(bytes);
     Ok(rows.map(u16::from_le_bytes))
 }
@@ -97,7 +97,7 @@ fn read_children(body: &mut impl Read, level: u32, records: &[Record]) -> Result
     }
     let mut children = [EMPTY; 4];
     for child in &mut children {
-        let number = u32::from_le_bytes(take(body)?) as usize;
+        let number = u32::from_le_bytes(read_array(body)?) as usize;
         if number == 0 {
             continue;
         }
@@ -110,7 +110,7 @@ fn read_children(body: &mut impl Read, level: u32, records: &[Record]) -> Result
 }
 
 fn broken_tree() -> Error {
-    damaged("its tree does not hold together")
+    Error::damaged("its tree does not hold together")
 }
 
 #[cfg(test)]

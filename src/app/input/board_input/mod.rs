@@ -8,7 +8,7 @@ mod wheel;
 
 pub use options::{BoardKey, InputOptions};
 
-use super::gesture::{Event, Gesture, Intent, Scope, Tool};
+use super::gesture::{Event, Gesture, GestureContext, Intent, Tool};
 use crate::document::Brush;
 use crate::life::{Cell, Rect};
 use crate::render::Camera;
@@ -204,13 +204,13 @@ impl BoardInput {
             self.wants_focus = true;
             self.cursor = None;
         }
-        let scope = Scope {
+        let context = GestureContext {
             camera: *pass.camera,
             tool: pass.options.tool,
             has_pattern_in_hand: pass.options.has_pattern_in_hand,
             pixels_per_point: ui.pixels_per_point().into(),
         };
-        for intent in self.gesture.handle(event, &scope) {
+        for intent in self.gesture.handle(event, &context) {
             pass.emit(intent);
         }
     }

@@ -1,0 +1,466 @@
+//! Joins the parts of the window to each other and to the document.
+
+use super::action::Action;
+use super::context::{Mode, UiContext, ViewSummary};
+use super::dialogs::Dialogs;
+use super::input::gesture::Tool;
+use super::input::keys::{Focus, Keys};
+use super::learn::Learn;
+use super::look;
+use super::notices::{Notices, failure_text};
+use super::panels::Panels;
+use super::question::{FilePurpose, Question};
+use super::settings::{KeptView, Settings, SettingsFile, Tab};
+use super::suggestions::{SUGGESTIONS, Suggestion};
+use super::translate::{NothingSelected, command_for};
+use super::viewport::Viewport;
+use crate::document::{
+    Command, Edit, Event, Session, Shot, Source, Speed, Start, Status, Store, ViewRequest,
+};
+use crate::engine::Setup;
+use crate::life::Error;
+use egui::{Context, Ui, ViewportCommand};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::task::Wake;
+use std::time::{Duration, Instant};
+
+/// How often a progress bar and the speed are redrawn when nothing else asks for a frame.
+const BUSY_FRAME: Duration = Duration::from_millis(200);
+
+pub struct App {
+    egui: Context,
+    pub session: Session,
+    pub status: Status,
+    pub settings: Settings,
+    settings_file: SettingsFile,
+    pub mode: Mode,
+    speed: Speed,
+    /// Quit has been asked for. The window stays until the files that it owes are written.
+    is_quitting: bool,
+    /// To be carried out in this frame.
+    actions: Vec<Action>,
+
+    keys: Keys,
+    pub viewport: Viewport,
+    pub panels: Panels,
+    pub dialogs: Dialogs,
+    pub notices: Notices,
+    pub learn: Learn,
+}
+
+/// Lets the document's thread ask for a frame.
+struct Repaint(Context);
+
+impl Wake for Repaint {
+    fn wake(self: Arc<Self>) {
+        // A plain request would be drawn twice.
+        self.0.request_repaint_after(Duration::from_micros(1));
+    }
+}
+
+impl App {
+    pub fn new(egui: &Context, start: Start, setup: Setup, store: Store) -> Self {
+        look::install(egui);
+        let (settings_file, complaint) = SettingsFile::open(store.clone());
+        let mut notices = Notices::default();
+        if let Some(error) = complaint {
+            notices.tell(&error.to_string());
+        }
+        let kept = match &start {
+            Start::Resumed { save, .. } => KeptView::from_json(&save.label.view),
+            Start::Fresh { .. } => KeptView::default(),
+        };
+        let mut viewport = Viewport::default();
+        viewport.restore(&kept);
+        let waker = Arc::new(Repaint(egui.clone())).into();
+        Self {
+            egui: egui.clone(),
+            session: Session::start(start, setup, store, waker),
+            status: Status::default(),
+            settings: settings_file.settings(),
+            settings_file,
+            mode: Mode::Board,
+            speed: kept.speed,
+            is_quitting: false,
+            actions: Vec::new(),
+            keys: Keys::default(),
+            viewport,
+            panels: Panels::default(),
+            dialogs: Dialogs::default(),
+            notices,
+            learn: Learn::default(),
+        }
+    }
+
+    /// Has an action carried out in the next frame.
+    pub fn act(&mut self, action: Action) {
+        self.actions.push(action);
+    }
+
+    /// Whether everything that was asked for has been done and is on show.
+    #[cfg(feature = "internals")]
+    pub fn is_settled(&self) -> bool {
+        self.actions.is_empty()
+            && self.session.is_answered_by(&self.status)
+            && self.status.busy.is_none()
+    }
+
+    pub fn owes_output(&self) -> bool {
+        self.session.owes_output(&self.status)
+    }
+
+    /// Saves all that is unsaved. Gives what the user would have been told, had there been a frame.
+    pub fn close(&mut self) -> Vec<String> {
+        self.settings_file.keep_now(&self.settings);
+        let text_of = |event| match event {
+            Event::Notice(text) => Some(text),
+            Event::Failed { command, error } => failure_text(Some(&command), &error),
+            _ => None,
+        };
+        self.session
+            .close()
+            .into_iter()
+            .filter_map(text_of)
+            .collect()
+    }
+
+    /// Lays out one frame.
+    pub fn show(&mut self, ui: &mut Ui) {
+        let (status, events) = self.session.poll();
+        self.viewport.notice_change(&self.status, &status);
+        self.status = status;
+        for event in events {
+            self.hear(event);
+        }
+        self.notices.expire(Instant::now());
+        look::set_theme(&self.egui, self.settings.theme);
+
+        // Keys come first, so that the panels already show what they did.
+        let focus = self.focus();
+        let board_keys = self.keys.take(ui, focus, &mut self.actions);
+        self.perform_actions();
+
+        let context = UiContext {
+            status: &self.status,
+            is_answered: self.session.is_answered_by(&self.status),
+            settings: &self.settings,
+            mode: self.mode,
+            speed: self.speed,
+            view: self.view_summary(),
+            notices: self.notices.texts(),
+        };
+        let mut actions = Vec::new();
+        self.panels.show_around(ui, &context, &mut actions);
+        if self.mode == Mode::Learn {
+            self.viewport.hide();
+            self.learn.show(ui, &board_keys, &self.settings);
+        } else {
+            self.viewport.show(ui, &board_keys, &context, &mut actions);
+        }
+        let context = UiContext {
+            view: self.view_summary(),
+            ..context
+        };
+        self.panels.show_over(ui, &context, &mut actions);
+        self.dialogs.show(ui, &context, &mut actions);
+        self.actions.append(&mut actions);
+        self.end_frame();
+    }
+
+    fn view_summary(&self) -> ViewSummary {
+        self.viewport
+            .summary(&self.status, &self.settings, self.mode)
+    }
+
+    fn focus(&mut self) -> Focus {
+        if self.dialogs.is_open() {
+            return Focus::Dialog;
+        }
+        let board = match self.mode {
+            Mode::Learn => self.learn.focused_input(),
+            Mode::Board | Mode::Compare => self.viewport.focused_input(),
+        };
+        if let Some(board) = board {
+            return Focus::Board {
+                has_cursor: board.cursor.is_some(),
+            };
+        }
+        let is_on_lesson_slider = self.mode == Mode::Learn && self.learn.slider_has_focus;
+        if is_on_lesson_slider || Panels::slider_has_focus(&self.egui) {
+            Focus::Slider
+        } else {
+            Focus::Elsewhere
+        }
+    }
+
+    fn end_frame(&mut self) {
+        if !self.actions.is_empty() || self.keys.has_typed_ahead() {
+            self.perform_actions();
+            self.egui.request_repaint();
+        }
+        self.session.request_view(self.view_request());
+        if self.is_quitting && !self.owes_output() {
+            self.egui.send_viewport_cmd(ViewportCommand::Close);
+        }
+        if let Some(wait) = self.settings_file.keep_soon(&self.settings, Instant::now()) {
+            self.egui.request_repaint_after(wait);
+        }
+        if self.status.busy.is_some() || self.status.playing || !self.status.is_ready {
+            self.egui.request_repaint_after(BUSY_FRAME);
+        }
+    }
+
+    fn view_request(&self) -> ViewRequest {
+        let kept = KeptView {
+            camera: self.viewport.settled_camera(),
+            speed: self.speed,
+            playing: self.status.playing,
+            follows: self.viewport.follows(),
+        };
+        let view = self.view_summary();
+        ViewRequest {
+            speed: self.speed,
+            limits_flashing: self.settings.limits_flashing,
+            region: self.viewport.region(
+                &self.status,
+                &self.settings,
+                self.mode,
+                self.egui.pixels_per_point(),
+            ),
+            // With a margin, for the neighbours of the outermost cells.
+            close_up: view.shows_counts.then(|| view.visible.grown(3)),
+            wants_overview: view.wants_minimap,
+            compares: self.mode == Mode::Compare,
+            is_away: self.mode == Mode::Learn,
+            view_to_keep: serde_json::json!(kept),
+        }
+    }
+
+    /// Hands an event to the parts that it concerns.
+    fn hear(&mut self, event: Event) {
+        match event {
+            Event::Notice(text) => self.notices.tell(&text),
+            Event::Failed { command, error } => self.hear_failure(Some(&command), &error),
+            Event::Stopped(error) => self.hear_failure(None, &error),
+            Event::Opened => {
+                self.viewport.show_new_board();
+                self.dialogs.close_paste_box(&mut self.actions);
+                self.leave_lessons();
+            }
+            Event::Loaded { view } => {
+                let kept = KeptView::from_json(&view);
+                self.viewport.restore(&kept);
+                self.speed = kept.speed;
+            }
+            Event::ClipRead { clip, rule } => {
+                self.viewport.hold(clip, rule);
+                self.dialogs.close_paste_box(&mut self.actions);
+            }
+            Event::WouldCutCells(topology) => self.dialogs.ask(Question::CutOff(topology)),
+            Event::NameTaken { name, renamed } => {
+                self.is_quitting = false;
+                self.dialogs.ask(Question::ReplaceSave { name, renamed });
+            }
+            Event::Copied(text) => self.egui.copy_text(text),
+            Event::Exported(text) => {
+                self.egui.copy_text(text);
+                self.notices.tell("The board is on the clipboard, as RLE.");
+            }
+            Event::Written(path) => {
+                let path = std::path::absolute(&path).unwrap_or(path);
+                self.notices.tell(&format!("Saved {}.", path.display()));
+            }
+            Event::SavesListed(listing) => self.panels.saves.set_listing(&self.egui, listing),
+            Event::Identified { area, finding } => self.panels.study.set_identity(area, finding),
+            Event::Counted(finding) => self.panels.study.set_census(finding),
+        }
+    }
+
+    fn hear_failure(&mut self, command: Option<&Command>, error: &Error) {
+        if command.is_some_and(|command| command.output().is_some()) {
+            // The window stays, so that the user sees this and can save elsewhere.
+            self.is_quitting = false;
+        }
+        if let Some(Command::Edit(Edit::Transform(area, _))) = command {
+            self.viewport.selection = Some(*area);
+        }
+        let Some(text) = failure_text(command, error) else {
+            return;
+        };
+        let is_about_paste = matches!(
+            command,
+            Some(
+                Command::ReadClip(_)
+                    | Command::Open {
+                        source: Source::Pasted(_),
+                        ..
+                    }
+            )
+        );
+        if is_about_paste && self.dialogs.is_open() {
+            self.dialogs.show_error(text);
+        } else {
+            self.notices.tell(&text);
+        }
+    }
+
+    fn perform_actions(&mut self) {
+        for action in std::mem::take(&mut self.actions) {
+            self.perform(action);
+        }
+    }
+
+    fn perform(&mut self, action: Action) {
+        // A lesson takes or blocks the keys and the menus, so that the user's board stays as it was.
+        let is_key_or_menu = action.binding().is_some() || matches!(action, Action::PasteText(_));
+        if self.mode == Mode::Learn && is_key_or_menu {
+            let has_ended_there = self.learn.perform(&action);
+            if has_ended_there {
+                return;
+            }
+        }
+        if let (Action::Transform(transform), Some(in_hand)) = (&action, &mut self.viewport.in_hand)
+        {
+            in_hand.clip = in_hand.clip.transformed(*transform);
+            return;
+        }
+        match command_for(&action, self.viewport.selection, self.settings.density) {
+            Ok(Some(command)) => self.send(command),
+            Ok(None) => self.perform_in_window(action),
+            Err(NothingSelected) => self
+                .notices
+                .tell("Select a rectangle first: press S and drag."),
+        }
+    }
+
+    fn send(&mut self, command: Command) {
+        self.viewport.anticipate(&command);
+        match command {
+            Command::Open { .. } | Command::NewSoup { .. } => self.notices.clear(),
+            Command::Identify(_) | Command::Census => self.settings.tab = Some(Tab::Study),
+            Command::Edit(Edit::BeginStroke(..) | Edit::Place { .. }) => {
+                self.settings.was_welcomed = true
+            }
+            _ => {}
+        }
+        self.session.send(command);
+    }
+
+    fn perform_in_window(&mut self, action: Action) {
+        match action {
+            Action::CancelWork => self.cancel_work(),
+            Action::PutAway => self.put_away(),
+            Action::Faster => self.speed = self.speed.faster(),
+            Action::Slower => self.speed = self.speed.slower(),
+            Action::FullSpeed => self.speed.flat_out = !self.speed.flat_out,
+            Action::SetSpeed(speed) => self.speed = speed,
+            Action::Use(tool) => self.use_tool(tool),
+            Action::SelectAll => {
+                self.viewport.selection = self.status.bounds;
+                self.settings.tool = Tool::Select;
+            }
+            Action::Paste => self.egui.send_viewport_cmd(ViewportCommand::RequestPaste),
+            Action::Try(index) => self.try_out(&SUGGESTIONS[index]),
+            Action::Activity => self.settings.shows_activity = !self.settings.shows_activity,
+            Action::NeighbourCounts => self.settings.shows_counts = !self.settings.shows_counts,
+            Action::ChangeSettings(settings) => self.settings = settings,
+            Action::DismissNotice(text) => self.notices.dismiss(&text),
+            Action::DismissWelcome => self.settings.was_welcomed = true,
+
+            Action::AskGeneration => self.dialogs.ask(Question::Generation),
+            Action::AskCoordinate => self.dialogs.ask(Question::Coordinate),
+            Action::PasteBox => self.dialogs.ask(Question::Pattern),
+            Action::Ask(question) => self.dialogs.ask(question),
+            Action::Open => self.dialogs.choose_file(FilePurpose::Open, &self.egui),
+            Action::SaveAs => self.dialogs.choose_file(FilePurpose::SaveBoard, &self.egui),
+            Action::SavePicture => self
+                .dialogs
+                .choose_file(FilePurpose::SavePicture, &self.egui),
+            Action::WritePicture(path) => self.write_picture(path),
+
+            Action::Show(tab) => {
+                let is_showing = self.settings.tab == Some(tab) && self.mode != Mode::Learn;
+                self.settings.tab = if is_showing { None } else { Some(tab) };
+                self.leave_lessons();
+            }
+            Action::Compare => {
+                self.viewport.refit_if_far();
+                self.mode = self.mode.toggled(Mode::Compare);
+            }
+            Action::Learn => self.mode = self.mode.toggled(Mode::Learn),
+            Action::Help => self.panels.help.toggle(),
+            Action::Settings => self.panels.settings.toggle(),
+            Action::Quit => {
+                self.is_quitting = true;
+                if self.owes_output() {
+                    self.notices
+                        .tell("The window will close once the save is written. Esc stops that.");
+                }
+            }
+            other => self.viewport.perform(&other),
+        }
+    }
+
+    fn cancel_work(&mut self) {
+        self.is_quitting = false;
+        if let Some(busy) = &self.status.busy {
+            busy.progress.cancel();
+        }
+    }
+
+    /// Deals with one thing at each press, from the top down.
+    fn put_away(&mut self) {
+        if self.status.busy.is_some() {
+            self.cancel_work();
+        } else if self.viewport.in_hand.is_some() {
+            self.viewport.in_hand = None;
+        } else if self.panels.help.is_open {
+            self.panels.help.is_open = false;
+        } else if self.panels.settings.is_open {
+            self.panels.settings.is_open = false;
+        } else {
+            self.viewport.selection = None;
+            self.settings.was_welcomed = true;
+            self.notices.clear();
+        }
+    }
+
+    fn use_tool(&mut self, tool: Tool) {
+        self.settings.tool = tool;
+        self.viewport.in_hand = None;
+    }
+
+    fn leave_lessons(&mut self) {
+        if self.mode == Mode::Learn {
+            self.mode = Mode::Board;
+        }
+    }
+
+    fn write_picture(&mut self, path: PathBuf) {
+        match self.viewport.scenes().first() {
+            Some(scene) => self.send(Command::WritePicture(path, Shot(Arc::new(scene.clone())))),
+            None => self
+                .notices
+                .tell("There is no board in view to make a picture of."),
+        }
+    }
+
+    fn try_out(&mut self, suggestion: &Suggestion) {
+        match suggestion.source() {
+            Ok(source) => self.send(Command::Open {
+                source,
+                plays: true,
+            }),
+            Err(error) => return self.hear_failure(None, &error),
+        }
+        self.speed = suggestion.speed;
+        self.viewport.set_following(suggestion.follows);
+        self.panels.help.is_open = false;
+        self.settings.was_welcomed = true;
+        if let Some(task) = suggestion.erasing_task {
+            self.use_tool(Tool::Erase);
+            self.notices.tell(task);
+        }
+    }
+}

@@ -1,0 +1,547 @@
+//! The one table of labels, keys and help. The menus, the tooltips, the help sheet and
+//! docs/controls.md all come from it.
+
+use super::action::Action;
+use super::input::gesture::Tool;
+use super::settings::Tab;
+use crate::life::Transform;
+use egui::{Key, Modifiers};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shortcut {
+    key: Key,
+    command: bool,
+    shift: bool,
+}
+
+const fn plain(key: Key) -> Shortcut {
+    Shortcut {
+        key,
+        command: false,
+        shift: false,
+    }
+}
+
+const fn command(key: Key) -> Shortcut {
+    Shortcut {
+        command: true,
+        ..plain(key)
+    }
+}
+
+const fn shifted(shortcut: Shortcut) -> Shortcut {
+    Shortcut {
+        shift: true,
+        ..shortcut
+    }
+}
+
+impl Shortcut {
+    /// On many layouts a sign or a digit needs Shift, so only letters heed it.
+    fn matches(self, key: Key, held: Modifiers) -> bool {
+        let is_letter = matches!(self.key.name().as_bytes(), [b'A'..=b'Z']);
+        let shift_agrees = self.shift == held.shift || !is_letter;
+        self.key == key && self.command == held.command && !held.alt && shift_agrees
+    }
+
+    pub fn text(self) -> String {
+        let mut text = String::new();
+        if self.command {
+            text += if cfg!(target_os = "macos") {
+                "Cmd+"
+            } else {
+                "Ctrl+"
+            };
+        }
+        if self.shift {
+            text += "Shift+";
+        }
+        text + if self.key == Key::Escape {
+            "Esc"
+        } else {
+            self.key.symbol_or_name()
+        }
+    }
+}
+
+pub struct Binding {
+    pub action: Action,
+    pub label: &'static str,
+    pub keys: &'static [Shortcut],
+    pub help: &'static str,
+}
+
+const fn bind(
+    action: Action,
+    label: &'static str,
+    keys: &'static [Shortcut],
+    help: &'static str,
+) -> Binding {
+    Binding {
+        action,
+        label,
+        keys,
+        help,
+    }
+}
+
+impl Binding {
+    pub fn keys_text(&self) -> String {
+        let texts: Vec<String> = self.keys.iter().map(|shortcut| shortcut.text()).collect();
+        texts.join(" or ")
+    }
+
+    pub fn tooltip(&self) -> String {
+        if self.keys.is_empty() {
+            return self.help.to_owned();
+        }
+        format!("{} ({})", self.help, self.keys_text())
+    }
+}
+
+pub struct Menu {
+    pub title: &'static str,
+    /// A line is drawn between two groups.
+    pub groups: &'static [&'static [Binding]],
+}
+
+impl Menu {
+    pub fn bindings(&self) -> impl Iterator<Item = &'static Binding> {
+        self.groups.iter().copied().flatten()
+    }
+}
+
+impl Action {
+    pub fn for_key(key: Key, held: Modifiers) -> Option<Self> {
+        let has_key = |binding: &&Binding| {
+            binding
+                .keys
+                .iter()
+                .any(|shortcut| shortcut.matches(key, held))
+        };
+        let binding = MENUS.iter().flat_map(Menu::bindings).find(has_key)?;
+        Some(binding.action.clone())
+    }
+
+    pub fn binding(&self) -> Option<&'static Binding> {
+        MENUS
+            .iter()
+            .flat_map(Menu::bindings)
+            .find(|binding| binding.action == *self)
+    }
+}
+
+pub static MENUS: [Menu; 5] = [
+    Menu {
+        title: "File",
+        groups: &[
+            &[
+                bind(
+                    Action::Open,
+                    "Open…",
+                    &[command(Key::O)],
+                    "Open a pattern file; or drop one on the window",
+                ),
+                bind(
+                    Action::PasteBox,
+                    "Paste a pattern…",
+                    &[command(Key::I)],
+                    "A box to paste RLE into, from a forum or a wiki",
+                ),
+                bind(
+                    Action::SaveAs,
+                    "Save as…",
+                    &[command(Key::S)],
+                    "Write the board to a file, in the format that its name gives",
+                ),
+                bind(
+                    Action::Export,
+                    "Export RLE",
+                    &[command(Key::E)],
+                    "Copy the whole board to the clipboard as RLE",
+                ),
+                bind(
+                    Action::SavePicture,
+                    "Save a picture…",
+                    &[],
+                    "Write the view as a PNG",
+                ),
+            ],
+            &[
+                bind(
+                    Action::Show(Tab::Saves),
+                    "Saves",
+                    &[],
+                    "Named saves and recent boards",
+                ),
+                bind(
+                    Action::Settings,
+                    "Settings…",
+                    &[command(Key::Comma)],
+                    "Theme, zoom sensitivity and flashing",
+                ),
+                bind(
+                    Action::Quit,
+                    "Quit",
+                    &[command(Key::Q)],
+                    "Close the window; the board comes back next time",
+                ),
+            ],
+        ],
+    },
+    Menu {
+        title: "Edit",
+        groups: &[
+            &[
+                bind(
+                    Action::Undo,
+                    "Undo",
+                    &[command(Key::Z)],
+                    "Take back the last edit, load or change of board",
+                ),
+                bind(
+                    Action::Redo,
+                    "Redo",
+                    &[shifted(command(Key::Z)), command(Key::Y)],
+                    "Make it again",
+                ),
+            ],
+            &[
+                bind(
+                    Action::Use(Tool::Draw),
+                    "Draw",
+                    &[plain(Key::D)],
+                    "Click or drag to flip cells",
+                ),
+                bind(
+                    Action::Use(Tool::Erase),
+                    "Erase",
+                    &[plain(Key::E)],
+                    "Click or drag to kill cells",
+                ),
+                bind(
+                    Action::Use(Tool::Pan),
+                    "Pan",
+                    &[plain(Key::H)],
+                    "Drag to move the view",
+                ),
+                bind(
+                    Action::Use(Tool::Select),
+                    "Select",
+                    &[plain(Key::S)],
+                    "Drag to select a rectangle",
+                ),
+                bind(
+                    Action::CellCursor,
+                    "Cell cursor",
+                    &[plain(Key::J)],
+                    "Show or hide a cursor on the board, for the arrows and Space",
+                ),
+            ],
+            &[
+                bind(
+                    Action::SelectAll,
+                    "Select all",
+                    &[command(Key::A)],
+                    "Select the whole pattern",
+                ),
+                bind(
+                    Action::Cut,
+                    "Cut",
+                    &[command(Key::X)],
+                    "Copy the selection and clear it",
+                ),
+                bind(
+                    Action::Copy,
+                    "Copy",
+                    &[command(Key::C)],
+                    "Copy the selection as RLE",
+                ),
+                bind(
+                    Action::Paste,
+                    "Paste",
+                    &[command(Key::V)],
+                    "Take the clipboard's pattern in hand; click to drop it",
+                ),
+                bind(
+                    Action::ClearSelection,
+                    "Clear cells",
+                    &[plain(Key::Delete), plain(Key::Backspace)],
+                    "Kill the selected cells",
+                ),
+                bind(
+                    Action::FillSelection,
+                    "Fill at random",
+                    &[],
+                    "Fill the selection with soup",
+                ),
+                bind(
+                    Action::Transform(Transform::TurnClockwise),
+                    "Turn",
+                    &[plain(Key::R)],
+                    "Turn the pattern in hand, or the selection, clockwise",
+                ),
+                bind(
+                    Action::Transform(Transform::MirrorLeftRight),
+                    "Flip across",
+                    &[plain(Key::X)],
+                    "Mirror it left to right",
+                ),
+                bind(
+                    Action::Transform(Transform::MirrorTopBottom),
+                    "Flip down",
+                    &[plain(Key::Y)],
+                    "Mirror it top to bottom",
+                ),
+            ],
+            &[
+                bind(
+                    Action::PutAway,
+                    "Put away",
+                    &[plain(Key::Escape)],
+                    "Put away the pattern in hand or the selection, or stop long work",
+                ),
+                bind(Action::Clear, "Clear", &[plain(Key::C)], "Empty the board"),
+            ],
+        ],
+    },
+    Menu {
+        title: "Run",
+        groups: &[
+            &[
+                bind(
+                    Action::PlayPause,
+                    "Play",
+                    &[plain(Key::P)],
+                    "Play or pause; so does Space",
+                ),
+                bind(
+                    Action::Step,
+                    "Step",
+                    &[plain(Key::N)],
+                    "Go on one generation",
+                ),
+                bind(
+                    Action::Back,
+                    "Back",
+                    &[plain(Key::B)],
+                    "Go back one generation",
+                ),
+                bind(
+                    Action::Reset,
+                    "Reset",
+                    &[plain(Key::Home)],
+                    "Return to what the run began with",
+                ),
+                bind(
+                    Action::AskGeneration,
+                    "Go to generation…",
+                    &[plain(Key::G)],
+                    "Jump to any generation, such as 1e12",
+                ),
+            ],
+            &[
+                bind(
+                    Action::Faster,
+                    "Faster",
+                    &[plain(Key::CloseBracket)],
+                    "Double the speed",
+                ),
+                bind(
+                    Action::Slower,
+                    "Slower",
+                    &[plain(Key::OpenBracket)],
+                    "Halve the speed",
+                ),
+                bind(
+                    Action::FullSpeed,
+                    "Full speed",
+                    &[plain(Key::M)],
+                    "As fast as the device goes",
+                ),
+            ],
+            &[
+                bind(
+                    Action::NewSoup,
+                    "New soup",
+                    &[shifted(plain(Key::N))],
+                    "Fill the board at random",
+                ),
+                bind(
+                    Action::Show(Tab::Board),
+                    "Board",
+                    &[],
+                    "Size, edges, rule, soup and engine",
+                ),
+            ],
+            &[
+                bind(
+                    Action::Identify,
+                    "Identify",
+                    &[plain(Key::I)],
+                    "Find out what the selection, or the whole pattern, is",
+                ),
+                bind(
+                    Action::Census,
+                    "Census",
+                    &[],
+                    "Count the board's objects by kind",
+                ),
+                bind(
+                    Action::Compare,
+                    "Compare",
+                    &[],
+                    "Run a CPU engine beside the GPU, and check every cell",
+                ),
+            ],
+        ],
+    },
+    Menu {
+        title: "View",
+        groups: &[
+            &[
+                bind(
+                    Action::ZoomIn,
+                    "Zoom in",
+                    &[plain(Key::Plus), plain(Key::Equals)],
+                    "Look closer",
+                ),
+                bind(
+                    Action::ZoomOut,
+                    "Zoom out",
+                    &[plain(Key::Minus)],
+                    "See more",
+                ),
+                bind(
+                    Action::WholeBoard,
+                    "Whole board",
+                    &[plain(Key::Num0)],
+                    "Show the whole board, or the whole pattern",
+                ),
+                bind(
+                    Action::Follow,
+                    "Follow",
+                    &[plain(Key::F)],
+                    "Keep the whole pattern in view as it moves or grows",
+                ),
+                bind(
+                    Action::AskCoordinate,
+                    "Go to cell…",
+                    &[shifted(plain(Key::G))],
+                    "Centre the view on a coordinate",
+                ),
+            ],
+            &[
+                bind(
+                    Action::Activity,
+                    "Activity colours",
+                    &[plain(Key::A)],
+                    "Tell what is changing from still ash",
+                ),
+                bind(
+                    Action::NeighbourCounts,
+                    "Neighbour counts",
+                    &[plain(Key::K)],
+                    "Close up, show each cell's count, and the fate of the one pointed at",
+                ),
+            ],
+            &[
+                bind(
+                    Action::Show(Tab::Library),
+                    "Library",
+                    &[plain(Key::L)],
+                    "Built-in patterns",
+                ),
+                bind(
+                    Action::Show(Tab::Study),
+                    "Study",
+                    &[],
+                    "Population graph, identify and census",
+                ),
+            ],
+        ],
+    },
+    Menu {
+        title: "Help",
+        groups: &[&[
+            bind(
+                Action::Help,
+                "Help",
+                &[plain(Key::F1), plain(Key::Questionmark)],
+                "Questions, things to try, and all the controls",
+            ),
+            bind(
+                Action::Learn,
+                "Learn",
+                &[plain(Key::F2)],
+                "Four short lessons on the game and how it is computed",
+            ),
+        ]],
+    },
+];
+
+/// What the pointer, fingers, Space and the arrows do.
+pub const GESTURES: [(&str, &str); 12] = [
+    (
+        "Left button, or one finger",
+        "The chosen tool. With Draw, a stroke that starts on a dead cell draws, and one that starts on a live cell erases",
+    ),
+    ("Right button", "Erase"),
+    ("Middle button", "Pan"),
+    (
+        "Any drag, when cells are smaller than a pixel",
+        "Pan, unless the tool is Select",
+    ),
+    ("Wheel", "Zoom about the pointer"),
+    ("Trackpad scroll", "Pan"),
+    (
+        "Trackpad pinch, or Ctrl+scroll",
+        "Zoom. On Linux a pinch does not reach the program: use Ctrl+scroll",
+    ),
+    ("Two fingers", "Zoom and move"),
+    (
+        "Space",
+        "Play or pause; with the cell cursor showing, flip its cell or drop the pattern in hand",
+    ),
+    ("Arrows, after a click on the board", "Pan"),
+    (
+        "Arrows, after J or a Tab to the board",
+        "Move the cell cursor, further with Shift. With Select, Space sets one corner and then the other",
+    ),
+    ("Right arrow, away from the board", "Step"),
+];
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shift_tells_letters_apart_but_not_signs() {
+        assert_eq!(Action::for_key(Key::N, Modifiers::NONE), Some(Action::Step));
+        assert_eq!(
+            Action::for_key(Key::N, Modifiers::SHIFT),
+            Some(Action::NewSoup)
+        );
+        assert_eq!(
+            Action::for_key(Key::Plus, Modifiers::SHIFT),
+            Some(Action::ZoomIn)
+        );
+    }
+
+    #[test]
+    fn no_key_is_bound_twice() {
+        for binding in MENUS.iter().flat_map(Menu::bindings) {
+            for shortcut in binding.keys {
+                let held = Modifiers {
+                    command: shortcut.command,
+                    shift: shortcut.shift,
+                    ..Modifiers::NONE
+                };
+                assert_eq!(
+                    Action::for_key(shortcut.key, held).as_ref(),
+                    Some(&binding.action)
+                );
+            }
+        }
+    }
+}

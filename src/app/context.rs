@@ -1,0 +1,49 @@
+//! What the parts of the window may read in a frame. None of them can change it.
+
+use super::settings::Settings;
+use crate::document::{Speed, Status};
+use crate::life::{Cell, Rect};
+use crate::render::Camera;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Board,
+    Compare,
+    Learn,
+}
+
+impl Mode {
+    /// The mode after pressing the button of `mode`, which goes there or comes back.
+    pub fn toggled(self, mode: Self) -> Self {
+        if self == mode { Self::Board } else { mode }
+    }
+}
+
+pub struct UiContext<'a> {
+    pub status: &'a Status,
+    /// The status shows the result of every command that has been sent.
+    pub is_answered: bool,
+    pub settings: &'a Settings,
+    pub mode: Mode,
+    pub speed: Speed,
+    pub view: ViewSummary,
+    /// Oldest first.
+    pub notices: Vec<String>,
+}
+
+/// What the panels know of the viewport.
+pub struct ViewSummary {
+    pub camera: Camera,
+    /// The board's place on the screen, and the cells that are in it.
+    pub area: egui::Rect,
+    pub visible: Rect,
+    pub follows: bool,
+    pub selection: Option<Rect>,
+    pub has_pattern_in_hand: bool,
+    pub is_dragging: bool,
+    pub pointed_at: Option<Cell>,
+    pub shows_counts: bool,
+    /// What the inspector says of the cell pointed at.
+    pub inspection: Option<String>,
+    pub wants_minimap: bool,
+}

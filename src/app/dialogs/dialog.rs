@@ -1,0 +1,125 @@
+//! One modal dialog on the screen.
+
+use crate::app::look;
+use crate::app::question::Question;
+use egui::text::{CCursor, CCursorRange};
+use egui::{Key, Response, TextEdit, Ui};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Undecided,
+    Accepted,
+    /// The paste box's second button.
+    TakeInHand,
+    Cancelled,
+}
+
+pub struct Dialog {
+    pub question: Question,
+    pub text: String,
+    pub error: Option<String>,
+    /// It has not been shown yet, so nothing in it has the focus.
+    is_new: bool,
+}
+
+impl Dialog {
+    pub fn new(question: Question) -> Self {
+        let text = question.suggested_answer().to_owned();
+        Self {
+            question,
+            text,
+            error: None,
+            is_new: true,
+        }
+    }
+
+    fn is_paste_box(&self) -> bool {
+        self.question == Question::Pattern
+    }
+
+    pub fn show(&mut self, ui: &Ui) -> Outcome {
+        let modal = egui::Modal::new(egui::Id::unique("dialog"))
+            .show(ui.ctx(), |ui| self.show_contents(ui));
+        self.is_new = false;
+        match modal.inner {
+            Outcome::Undecided if modal.should_close() => Outcome::Cancelled,
+            outcome => outcome,
+        }
+    }
+
+    fn show_contents(&mut self, ui: &mut Ui) -> Outcome {
+        let wording = self.question.wording();
+        let mut outcome = Outcome::Undecided;
+        ui.set_width(if self.is_paste_box() { 520.0 } else { 380.0 });
+        ui.heading(wording.title);
+        ui.label(wording.explanation);
+        if let Some(name) = wording.field {
+            outcome = self.show_field(ui, name);
+        }
+        if matches!(self.question, Question::Path(_))
+            && let Ok(folder) = std::env::current_dir()
+        {
+            ui.weak(format!("A bare name is in {}.", folder.display()));
+        }
+        if let Some(error) = &self.error {
+            ui.colored_label(ui.visuals().error_fg_color, look::sentence(error));
+        }
+        ui.horizontal(|ui| {
+            if ui.button(wording.button).clicked() {
+                outcome = Outcome::Accepted;
+            }
+            if self.is_paste_box() && ui.button("Take in hand").clicked() {
+                outcome = Outcome::TakeInHand;
+            }
+            let cancel = ui.button("Cancel");
+            if cancel.clicked() {
+                outcome = Outcome::Cancelled;
+            }
+            // A stray Enter must not delete or replace anything.
+            if self.is_new && wording.field.is_none() {
+                cancel.request_focus();
+            }
+        });
+        outcome
+    }
+
+    /// Enter accepts a field of one line.
+    fn show_field(&mut self, ui: &mut Ui, name: &str) -> Outcome {
+        let label = ui.weak(name);
+        let is_multiline = self.is_paste_box();
+        let edit = if is_multiline {
+            TextEdit::multiline(&mut self.text)
+                .font(egui::TextStyle::Monospace)
+                .desired_rows(12)
+        } else {
+            TextEdit::singleline(&mut self.text)
+        };
+        let scrolled = egui::ScrollArea::vertical()
+            .max_height(240.0)
+            .show(ui, |ui| ui.add(edit.desired_width(f32::INFINITY)));
+        let field = scrolled.inner.labelled_by(label.id);
+        if field.changed() {
+            self.error = None;
+        }
+        let is_entered =
+            !is_multiline && field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        // After Enter too, in case the answer is refused.
+        if self.is_new || is_entered {
+            focus_and_select(&field, &self.text);
+        }
+        if is_entered {
+            Outcome::Accepted
+        } else {
+            Outcome::Undecided
+        }
+    }
+}
+
+/// Selects all of a field's text, so that typing replaces it.
+fn focus_and_select(field: &Response, text: &str) {
+    field.request_focus();
+    let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
+    let mut state = TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
+    state.cursor.set_char_range(Some(all));
+    state.store(&field.ctx, field.id);
+}

@@ -1,0 +1,92 @@
+//! Questions that must be answered before anything else goes on.
+
+mod answer;
+mod dialog;
+mod file_chooser;
+
+use super::action::Action;
+use super::context::UiContext;
+use super::question::{FilePurpose, Question};
+use dialog::{Dialog, Outcome};
+use egui::Ui;
+use file_chooser::{Choice, FileChooser};
+
+#[derive(Default)]
+pub struct Dialogs {
+    open: Option<Dialog>,
+    /// The desktop's own file dialogs that have not come back yet.
+    choosers: Vec<FileChooser>,
+}
+
+impl Dialogs {
+    pub fn is_open(&self) -> bool {
+        self.open.is_some()
+    }
+
+    pub fn ask(&mut self, question: Question) {
+        self.open = Some(Dialog::new(question));
+    }
+
+    /// Asks for a path with the desktop's own dialog, or with ours where it has none.
+    pub fn choose_file(&mut self, purpose: FilePurpose, egui: &egui::Context) {
+        self.choosers.push(FileChooser::open(purpose, egui));
+    }
+
+    pub fn show_error(&mut self, text: String) {
+        if let Some(dialog) = &mut self.open {
+            dialog.error = Some(text);
+        }
+    }
+
+    /// The paste box stays open until its text has been read, so that a slip can be mended in it.
+    pub fn close_paste_box(&mut self, actions: &mut Vec<Action>) {
+        if self
+            .open
+            .as_ref()
+            .is_some_and(|dialog| dialog.question == Question::Pattern)
+        {
+            self.close(actions);
+        }
+    }
+
+    fn close(&mut self, actions: &mut Vec<Action>) {
+        self.open = None;
+        actions.push(Action::FocusBoard);
+    }
+
+    pub fn show(&mut self, ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
+        self.collect_choices(actions);
+        let Some(dialog) = &mut self.open else { return };
+        match dialog.show(ui) {
+            Outcome::Undecided => {}
+            Outcome::Cancelled => self.close(actions),
+            Outcome::TakeInHand => actions.push(Action::PasteText(dialog.text.clone())),
+            Outcome::Accepted => {
+                match answer::action_for(&dialog.question, &dialog.text, context.status.topology) {
+                    Ok(action) => {
+                        actions.push(action);
+                        if dialog.question != Question::Pattern {
+                            self.close(actions);
+                        }
+                    }
+                    Err(error) => dialog.error = Some(error.to_string()),
+                }
+            }
+        }
+    }
+
+    fn collect_choices(&mut self, actions: &mut Vec<Action>) {
+        for chooser in std::mem::take(&mut self.choosers) {
+            match chooser.poll() {
+                None => self.choosers.push(chooser),
+                Some(Choice::Path(path)) => {
+                    actions.push(answer::action_for_chosen(chooser.purpose, path))
+                }
+                Some(Choice::NoDialog) => {
+                    actions.push(Action::Ask(Question::Path(chooser.purpose)))
+                }
+                Some(Choice::Cancelled) => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The sentences that show over the board for a few seconds.
+
+use super::look;
+use crate::document::Command;
+use crate::life::{Cause, Error};
+use std::time::{Duration, Instant};
+
+const MOST_NOTICES: usize = 3;
+
+struct Notice {
+    text: String,
+    until: Instant,
+}
+
+/// Oldest first.
+#[derive(Default)]
+pub struct Notices(Vec<Notice>);
+
+impl Notices {
+    pub fn tell(&mut self, text: &str) {
+        let text = look::sentence(text);
+        let time_to_read = Duration::from_millis(4000 + 60 * text.len() as u64);
+        self.dismiss(&text);
+        self.0.push(Notice {
+            text,
+            until: Instant::now() + time_to_read,
+        });
+        if self.0.len() > MOST_NOTICES {
+            self.0.remove(0);
+        }
+    }
+
+    pub fn texts(&self) -> Vec<String> {
+        self.0.iter().map(|notice| notice.text.clone()).collect()
+    }
+
+    pub fn dismiss(&mut self, text: &str) {
+        self.0.retain(|notice| notice.text != text);
+    }
+
+    pub fn expire(&mut self, now: Instant) {
+        self.0.retain(|notice| now < notice.until);
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+}
+
+/// What to say of work that failed. The user knows that they cancelled something, but must not be
+/// left thinking that a file was written.
+pub fn failure_text(command: Option<&Command>, error: &Error) -> Option<String> {
+    match (command.and_then(Command::output), error.is_cancelled()) {
+        (Some(output), true) => Some(format!(
+            "Saving was cancelled, so {output} was not written."
+        )),
+        (None, true) => None,
+        (Some(_), false) => Some(format!("Not saved: {}", with_advice(error))),
+        (None, false) => Some(with_advice(error)),
+    }
+}
+
+/// An error's message, followed by what can be done about it in the window.
+pub fn with_advice(error: &Error) -> String {
+    let advice = match error.cause() {
+        Cause::OverBudget { .. } => "start lifeboard with a larger --max-memory to allow more",
+        Cause::NeedsPlane { .. } => "choose Unbounded under Board first",
+        Cause::NeedsBoundedBoard { .. } => "give it edges under Board first",
+        _ => return error.to_string(),
+    };
+    format!("{error}; {advice}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_last_three_different_notices_show() {
+        let mut notices = Notices::default();
+        for text in ["A", "B", "C", "A", "D"] {
+            notices.tell(text);
+        }
+        assert_eq!(notices.texts(), ["C", "A", "D"]);
+    }
+
+    #[test]
+    fn a_cancel_is_told_only_if_it_cost_a_file() {
+        let save = Command::WriteFile("a.rle".into());
+        let told = failure_text(Some(&save), &Error::cancelled());
+        assert_eq!(
+            told.as_deref(),
+            Some("Saving was cancelled, so a.rle was not written.")
+        );
+        assert_eq!(
+            failure_text(Some(&Command::Census), &Error::cancelled()),
+            None
+        );
+    }
+}

@@ -1,0 +1,67 @@
+//! The status line: generation, population, speed and the kind of board.
+
+use crate::app::context::UiContext;
+use crate::document::Status;
+use crate::life::{format_count, format_rate};
+use egui::{Align, Label, Layout, RichText, Ui, vec2};
+
+/// Below this width it takes two lines.
+const NARROW: f32 = 1100.0;
+
+pub fn show(ui: &mut Ui, context: &UiContext<'_>) {
+    let status = context.status;
+    let is_narrow = ui.available_width() < NARROW;
+    let rule = match status.rule.name() {
+        Some(name) if !is_narrow => format!("{name} {}", status.rule),
+        _ => status.rule.to_string(),
+    };
+    let show_details = |ui: &mut Ui| {
+        show_speed(ui, status);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            show_board(ui, &rule, context)
+        });
+    };
+
+    ui.spacing_mut().item_spacing = vec2(14.0, 0.0);
+    ui.spacing_mut().interact_size.y = 18.0;
+    ui.horizontal(|ui| {
+        let population = status.population.map_or("…".to_owned(), format_count);
+        ui.label(format!("Generation {}", format_count(status.generation)));
+        ui.label(format!("Population {population}"));
+        if !is_narrow {
+            show_details(ui);
+        }
+    });
+    if is_narrow {
+        ui.horizontal(show_details);
+    }
+}
+
+fn show_speed(ui: &mut Ui, status: &Status) {
+    if !status.playing && !status.is_travelling {
+        ui.weak("paused");
+        return;
+    }
+    let rate = status.generations_per_second;
+    ui.weak(format!("{} generations/s", format_rate(rate)));
+    if let Some(size) = status.topology.size() {
+        ui.weak(format!(
+            "{} cell updates/s",
+            format_rate(rate * size.area() as f64)
+        ));
+    }
+}
+
+/// From right to left.
+fn show_board(ui: &mut Ui, rule: &str, context: &UiContext<'_>) {
+    let status = context.status;
+    let adapter = status.adapter.as_deref().unwrap_or("On the CPU");
+    ui.label(format!("engine: {}", status.engine))
+        .on_hover_text(adapter);
+    ui.weak(status.topology.to_string());
+    ui.weak(rule);
+    if let Some(cell) = context.view.pointed_at {
+        let position = RichText::new(format!("({}, {})", cell.x, cell.y)).weak();
+        ui.add(Label::new(position).truncate());
+    }
+}

@@ -1,0 +1,31 @@
+//! The two kinds of frame that float over the board.
+
+use egui::{Align2, Area, Frame, Id, Order, Ui, Window};
+
+/// A small frame in a corner of `area`.
+pub fn card(ui: &Ui, name: &str, area: egui::Rect, corner: Align2, contents: impl FnOnce(&mut Ui)) {
+    let place = corner.pos_in_rect(&area.shrink(10.0));
+    let card = Area::new(Id::unique(name))
+        .order(Order::Middle)
+        .pivot(corner)
+        .fixed_pos(place)
+        .fade_in(false);
+    card.show(ui.ctx(), |ui| {
+        ui.set_max_width((area.width() - 40.0).clamp(100.0, 700.0));
+        Frame::popup(ui.style())
+            .shadow(egui::Shadow::NONE)
+            .show(ui, contents);
+    });
+}
+
+/// A window that can be moved and closed.
+pub fn sheet(ui: &Ui, title: &str, is_open: &mut bool, contents: impl FnOnce(&mut Ui)) {
+    let place = ui.ctx().content_rect().center_top() + egui::vec2(0.0, 70.0);
+    Window::new(title)
+        .collapsible(false)
+        .resizable(false)
+        .pivot(Align2::CENTER_TOP)
+        .default_pos(place)
+        .open(is_open)
+        .show(ui.ctx(), contents);
+}

@@ -1,0 +1,46 @@
+//! The settings sheet.
+
+use super::frames::sheet;
+use crate::app::action::Action;
+use crate::app::context::UiContext;
+use crate::app::panels::widgets::note_slider;
+use crate::app::settings::{Settings, Theme, ZOOM_SENSITIVITIES};
+use egui::{Slider, Ui};
+
+#[derive(Default)]
+pub struct SettingsSheet {
+    pub is_open: bool,
+}
+
+impl SettingsSheet {
+    pub fn toggle(&mut self) {
+        self.is_open = !self.is_open;
+    }
+
+    pub fn show(&mut self, ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
+        let mut settings = context.settings.clone();
+        sheet(ui, "Settings", &mut self.is_open, |ui| {
+            edit(ui, &mut settings)
+        });
+        if settings != *context.settings {
+            actions.push(Action::ChangeSettings(settings));
+        }
+    }
+}
+
+fn edit(ui: &mut Ui, settings: &mut Settings) {
+    ui.horizontal(|ui| {
+        ui.label("Theme");
+        ui.selectable_value(&mut settings.theme, Theme::System, "As the system");
+        ui.selectable_value(&mut settings.theme, Theme::Dark, "Dark");
+        ui.selectable_value(&mut settings.theme, Theme::Light, "Light");
+    });
+    let sensitivity = Slider::new(&mut settings.zoom_sensitivity, ZOOM_SENSITIVITIES)
+        .logarithmic(true)
+        .text("Zoom sensitivity");
+    note_slider(&ui.add(sensitivity));
+    ui.checkbox(&mut settings.limits_flashing, "Limit flashing")
+        .on_hover_text("A playing board is shown at most three times a second");
+    ui.checkbox(&mut settings.shows_grid, "Grid lines close up");
+    ui.checkbox(&mut settings.shows_minimap, "Minimap when zoomed in");
+}

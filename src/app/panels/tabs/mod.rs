@@ -1,0 +1,7 @@
+//! The pages of the side panel.
+
+pub mod board;
+mod graph;
+pub mod library;
+pub mod saves;
+pub mod study;

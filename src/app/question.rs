@@ -1,0 +1,139 @@
+//! The questions that a dialog can ask, and their words.
+
+use crate::life::Topology;
+use std::path::PathBuf;
+
+/// What a path is wanted for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FilePurpose {
+    Open,
+    SaveBoard,
+    SavePicture,
+}
+
+impl FilePurpose {
+    pub fn suggested_name(self) -> &'static str {
+        match self {
+            Self::Open => "",
+            Self::SaveBoard => "board.rle",
+            Self::SavePicture => "board.png",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Question {
+    Generation,
+    Coordinate,
+    Pattern,
+    Path(FilePurpose),
+    CutOff(Topology),
+    ReplaceFile(FilePurpose, PathBuf),
+    /// A name that is taken: for the board, or for the save at `renamed`.
+    ReplaceSave {
+        name: String,
+        renamed: Option<PathBuf>,
+    },
+    Rename {
+        name: String,
+        path: PathBuf,
+    },
+    Delete {
+        name: String,
+        path: PathBuf,
+    },
+}
+
+pub struct Wording {
+    pub title: &'static str,
+    pub explanation: String,
+    /// The name of the text field, if there is one.
+    pub field: Option<&'static str>,
+    pub button: &'static str,
+}
+
+impl Question {
+    /// What its text field holds at first.
+    pub fn suggested_answer(&self) -> &str {
+        match self {
+            Self::Path(purpose) => purpose.suggested_name(),
+            Self::Rename { name, .. } => name,
+            _ => "",
+        }
+    }
+
+    pub fn wording(&self) -> Wording {
+        match self {
+            Self::Generation => Wording {
+                title: "Go to generation",
+                explanation: "Such as 5000, 1e12 or 2^40. Esc stops a long run.".into(),
+                field: Some("Generation"),
+                button: "Go",
+            },
+            Self::Coordinate => Wording {
+                title: "Go to cell",
+                explanation: "x and y, such as 120, -45. y grows downward.".into(),
+                field: Some("Cell"),
+                button: "Go",
+            },
+            Self::Pattern => Wording {
+                title: "Paste a pattern",
+                explanation: "RLE or any other text format. Words round it do no harm.".into(),
+                field: Some("Pattern text"),
+                button: "Open as a new board",
+            },
+            Self::Path(FilePurpose::Open) => Wording {
+                title: "Open a file",
+                explanation: "Type the file's path.".into(),
+                field: Some("Path"),
+                button: "Open",
+            },
+            Self::Path(FilePurpose::SaveBoard) => Wording {
+                title: "Save the board",
+                explanation: "The ending picks the format: .rle, .cells, .lif, .mc, each also \
+                              with .gz, or .lifeboard."
+                    .into(),
+                field: Some("Path"),
+                button: "Save",
+            },
+            Self::Path(FilePurpose::SavePicture) => Wording {
+                title: "Save a picture",
+                explanation: "Type the path of the PNG.".into(),
+                field: Some("Path"),
+                button: "Save",
+            },
+            Self::CutOff(topology) => Wording {
+                title: "Cut cells off?",
+                explanation: format!(
+                    "Some live cells lie outside a {topology}. Undo brings them back."
+                ),
+                field: None,
+                button: "Cut them off",
+            },
+            Self::ReplaceFile(_, path) => Wording {
+                title: "Replace the file?",
+                explanation: format!("{} is there already.", path.display()),
+                field: None,
+                button: "Replace",
+            },
+            Self::ReplaceSave { name, .. } => Wording {
+                title: "Replace the save?",
+                explanation: format!("There is a save named “{name}” already."),
+                field: None,
+                button: "Replace",
+            },
+            Self::Rename { .. } => Wording {
+                title: "Rename the save",
+                explanation: String::new(),
+                field: Some("New name"),
+                button: "Rename it",
+            },
+            Self::Delete { name, .. } => Wording {
+                title: "Delete the save?",
+                explanation: format!("“{name}” will be gone for good."),
+                field: None,
+                button: "Delete it",
+            },
+        }
+    }
+}

@@ -1,0 +1,431 @@
+//! The main board on the screen: its camera, its selection, and the pattern in hand.
+
+mod overlays;
+mod steering;
+
+use super::action::Action;
+use super::context::{Mode, UiContext, ViewSummary};
+use super::input::board_input::{BoardInput, BoardKey, InputOptions};
+use super::input::gesture::Intent;
+use super::settings::{KeptView, Settings};
+use super::{inspector, look};
+use crate::document::{Clip, Command, Edit, Side, Status, VisibleRegion};
+use crate::engine::View;
+use crate::formats::library;
+use crate::life::{Budget, Rect, Rule, Topology};
+use crate::render::{Camera, Scene};
+use egui::{Stroke, Ui};
+use glam::{DVec2, Vec2};
+use overlays::Overlays;
+use steering::Steering;
+
+/// A pattern that follows the pointer until it is dropped.
+pub struct InHand {
+    pub clip: Clip,
+    /// The rule that it needs, where that is not Life.
+    rule: Option<Rule>,
+}
+
+/// The place of one board. A comparison has two.
+struct Pane {
+    side: Side,
+    area: egui::Rect,
+    view: View,
+}
+
+pub struct Viewport {
+    pub camera: Camera,
+    pub selection: Option<Rect>,
+    pub in_hand: Option<InHand>,
+    pub input: BoardInput,
+    partner_input: BoardInput,
+    steering: Steering,
+    inspection: Option<String>,
+    /// The boards to draw under this frame's panels.
+    scenes: Vec<Scene>,
+}
+
+impl Default for Viewport {
+    fn default() -> Self {
+        let mut input = BoardInput::default();
+        input.wants_focus = true;
+        Self {
+            camera: Camera::default(),
+            selection: None,
+            in_hand: None,
+            input,
+            partner_input: BoardInput::default(),
+            steering: Steering::default(),
+            inspection: None,
+            scenes: Vec::new(),
+        }
+    }
+}
+
+impl Viewport {
+    pub fn scenes(&self) -> &[Scene] {
+        &self.scenes
+    }
+
+    pub fn focused_input(&self) -> Option<&BoardInput> {
+        [&self.input, &self.partner_input]
+            .into_iter()
+            .find(|input| input.has_focus)
+    }
+
+    pub fn follows(&self) -> bool {
+        self.steering.follows
+    }
+
+    pub fn set_following(&mut self, follows: bool) {
+        self.steering.follows = follows;
+    }
+
+    /// None while the view is still to be fitted.
+    pub fn settled_camera(&self) -> Option<Camera> {
+        self.steering.is_fitted.then_some(self.camera)
+    }
+
+    pub fn restore(&mut self, kept: &KeptView) {
+        self.camera = kept.camera.unwrap_or_default().mended();
+        self.steering.is_fitted = kept.camera.is_some();
+        self.steering.follows = kept.follows;
+        self.selection = None;
+    }
+
+    pub fn show_new_board(&mut self) {
+        self.steering.is_fitted = false;
+        self.selection = None;
+    }
+
+    /// For when the board's place is about to change. Close up, the user is looking at something.
+    pub fn refit_if_far(&mut self) {
+        if self.camera.level(1.0) > 0 {
+            self.steering.is_fitted = false;
+        }
+    }
+
+    /// Fits a board whose size has changed, whatever changed it.
+    pub fn notice_change(&mut self, old: &Status, new: &Status) {
+        let is_resized = match (old.topology.size(), new.topology.size()) {
+            (Some(old), Some(new)) => old != new,
+            (None, None) => false,
+            // Giving a pattern edges, or taking them away, leaves it where it is.
+            _ => old.version.board != new.version.board,
+        };
+        if old.is_ready && is_resized {
+            self.steering.is_fitted = false;
+        }
+    }
+
+    pub fn hold(&mut self, clip: Clip, rule: Option<Rule>) {
+        self.in_hand = Some(InHand { clip, rule });
+    }
+
+    /// Does at once what a command will do to the view, without waiting for its turn.
+    pub fn anticipate(&mut self, command: &Command) {
+        match *command {
+            // A second press must find the rectangle where the first will leave it.
+            Command::Edit(Edit::Transform(area, transform)) => {
+                self.selection = Some(Clip::frame_after(area, transform))
+            }
+            Command::Open { .. } => self.steering.follows = false,
+            _ => {}
+        }
+    }
+
+    /// Carries out an action that concerns the view alone.
+    pub fn perform(&mut self, action: &Action) {
+        match *action {
+            Action::CellCursor => self.input.toggle_cursor(&self.camera),
+            Action::FocusBoard => self.input.wants_focus = true,
+            Action::ZoomIn => self.input.glide(DVec2::ZERO, 1.0),
+            Action::ZoomOut => self.input.glide(DVec2::ZERO, -1.0),
+            Action::WholeBoard => self.steering.is_fitted = false,
+            Action::Follow => self.steering.follows = !self.steering.follows,
+            Action::FlyTo(cell) => self.steering.fly_to(cell),
+            Action::LookAt(cell) => {
+                self.camera.look_at(cell);
+                self.steering.let_go();
+            }
+            Action::PickUp(id) => {
+                if let Some(entry) = library::find(id)
+                    && let Ok(clip) = Clip::of(&entry.pattern, &Budget::unlimited())
+                {
+                    self.hold(clip, Clip::rule_needed_by(&entry.pattern));
+                }
+            }
+            _ => debug_assert!(false, "nothing carries out {action:?}"),
+        }
+    }
+
+    pub fn summary(&self, status: &Status, settings: &Settings, mode: Mode) -> ViewSummary {
+        let visible = self.camera.visible(self.input.size());
+        let is_small_part_of = |whole: Rect| {
+            visible.width() < whole.width() / 2 || visible.height() < whole.height() / 2
+        };
+        let sees_small_part = status
+            .topology
+            .extent(status.bounds)
+            .is_some_and(is_small_part_of);
+        let pointed_at = self.input.pointed_at().or(self.partner_input.pointed_at());
+        ViewSummary {
+            camera: self.camera,
+            area: self.input.area,
+            visible,
+            follows: self.steering.follows,
+            selection: self.selection,
+            has_pattern_in_hand: self.in_hand.is_some(),
+            is_dragging: !self.input.is_idle(),
+            pointed_at: pointed_at.and_then(|cell| status.topology.locate(cell)),
+            shows_counts: self.shows_counts(settings),
+            inspection: self.inspection.clone(),
+            wants_minimap: settings.shows_minimap && mode == Mode::Board && sees_small_part,
+        }
+    }
+
+    fn shows_counts(&self, settings: &Settings) -> bool {
+        settings.shows_counts && self.camera.points_per_cell() >= inspector::SMALLEST_CELL
+    }
+
+    /// What to ask the document for; nothing until the view has been fitted.
+    pub fn region(
+        &self,
+        status: &Status,
+        settings: &Settings,
+        mode: Mode,
+        pixels_per_point: f32,
+    ) -> Option<VisibleRegion> {
+        let camera = self.settled_camera()?;
+        let level = camera.level(pixels_per_point.into());
+        let with_activity = settings.shows_activity;
+        // The board's own textures are drawn as they are; only the level matters then.
+        let is_direct =
+            matches!(status.view, View::Device(_)) && mode != Mode::Compare && !with_activity;
+        let area = if is_direct {
+            Rect::ORIGIN
+        } else {
+            with_margin(camera.visible(self.input.size()), level)
+        };
+        Some(VisibleRegion {
+            area,
+            level,
+            with_activity,
+        })
+    }
+
+    /// For a frame in which something else has the board's place.
+    pub fn hide(&mut self) {
+        self.scenes.clear();
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        keys: &[BoardKey],
+        context: &UiContext<'_>,
+        actions: &mut Vec<Action>,
+    ) {
+        self.scenes.clear();
+        let whole = ui.available_rect_before_wrap();
+        if whole.size().min_elem() < 8.0 {
+            return;
+        }
+        let panes = panes_in(whole, context);
+        if let [_] = panes[..] {
+            self.partner_input = BoardInput::default();
+        } else {
+            let stroke = Stroke::new(2.0, ui.visuals().weak_text_color());
+            ui.painter()
+                .vline(whole.center().x, whole.y_range(), stroke);
+        }
+        // Panels take a frame to find their size, and a fit must wait for that.
+        let is_laid_out = self.input.area == panes[0].area;
+        for pane in &panes {
+            self.take_input(ui, pane, keys, context, actions);
+        }
+        // After the input, which was aimed at the picture as it was.
+        let awaits_partner = context.mode == Mode::Compare
+            && context.status.verdict.is_none()
+            && context.status.busy.is_some();
+        if !is_laid_out {
+            ui.ctx().request_repaint();
+        } else if context.status.is_ready && !awaits_partner {
+            self.steer(ui, context);
+        }
+        self.inspection = None;
+        for pane in panes {
+            self.paint_overlays(ui, &pane, context);
+            self.scenes.push(self.scene_of(ui, pane, context));
+        }
+    }
+
+    fn take_input(
+        &mut self,
+        ui: &Ui,
+        pane: &Pane,
+        keys: &[BoardKey],
+        context: &UiContext<'_>,
+        actions: &mut Vec<Action>,
+    ) {
+        let (input, name) = match pane.side {
+            Side::Own => (&mut self.input, "The board"),
+            Side::Partner => (&mut self.partner_input, "The partner's board"),
+        };
+        let options = InputOptions {
+            name,
+            topology: context.status.topology,
+            tool: context.settings.tool,
+            has_pattern_in_hand: self.in_hand.is_some(),
+            zoom_sensitivity: Some(context.settings.zoom_sensitivity),
+            keys,
+        };
+        for intent in input.show(ui, pane.area, &mut self.camera, &options) {
+            let command = self.carry_out(intent, pane.side, options.topology);
+            actions.extend(command.map(Action::Send));
+        }
+    }
+
+    /// Gives the command for an intent that changes cells.
+    fn carry_out(&mut self, intent: Intent, side: Side, topology: Topology) -> Option<Command> {
+        Some(match (intent, side) {
+            (Intent::Pan(_) | Intent::Zoom(..), _) => {
+                self.steering.let_go();
+                return None;
+            }
+            (Intent::Select(area), _) => {
+                self.selection = area.and_then(|area| selectable_part(area, topology));
+                return None;
+            }
+            (Intent::BeginStroke(cell, brush), Side::Own) => {
+                Command::Edit(Edit::BeginStroke(cell, brush))
+            }
+            (Intent::ExtendStroke(cells), Side::Own) => Command::Edit(Edit::ExtendStroke(cells)),
+            (Intent::RetractStroke, Side::Own) => Command::RetractStroke,
+            (Intent::BeginStroke(cell, brush), Side::Partner) => Command::DrawOnPartner {
+                cells: vec![cell],
+                brush: Some(brush),
+            },
+            (Intent::ExtendStroke(cells), Side::Partner) => {
+                Command::DrawOnPartner { cells, brush: None }
+            }
+            (Intent::RetractStroke, Side::Partner) => Command::RestartComparison,
+            (Intent::Place(centre), _) => {
+                let in_hand = self.in_hand.as_ref()?;
+                Command::Edit(Edit::Place {
+                    clip: in_hand.clip.clone(),
+                    centre,
+                    rule: in_hand.rule,
+                })
+            }
+        })
+    }
+
+    fn steer(&mut self, ui: &Ui, context: &UiContext<'_>) {
+        if !self.steering.is_fitted {
+            self.input.stop_gliding();
+        }
+        let frame_time = f64::from(ui.input(|input| input.stable_dt));
+        let easing = if context.settings.limits_flashing {
+            None
+        } else {
+            Some(frame_time)
+        };
+        let is_moving =
+            self.steering
+                .steer(&mut self.camera, context.status, self.input.size(), easing);
+        if is_moving {
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn scene_of(&self, ui: &Ui, pane: Pane, context: &UiContext<'_>) -> Scene {
+        let scale = ui.pixels_per_point();
+        let pixel_at = |at: egui::Pos2| (Vec2::new(at.x, at.y) * scale).round().as_uvec2();
+        Scene {
+            view: pane.view,
+            topology: context.status.topology,
+            camera: self.camera,
+            palette: look::palette(ui),
+            shows_grid: context.settings.shows_grid,
+            corner: pixel_at(pane.area.min),
+            size: pixel_at(pane.area.max) - pixel_at(pane.area.min),
+            pixels_per_point: scale.into(),
+        }
+    }
+
+    fn paint_overlays(&mut self, ui: &Ui, pane: &Pane, context: &UiContext<'_>) {
+        let input = match pane.side {
+            Side::Own => &self.input,
+            Side::Partner => &self.partner_input,
+        };
+        let overlays = Overlays {
+            ui,
+            painter: ui.painter_at(pane.area),
+            input,
+            camera: &self.camera,
+            status: context.status,
+        };
+        if let Some(selection) = self.selection {
+            overlays.paint_selection(selection);
+        }
+        if let Some(cell) = self.steering.marked {
+            overlays.paint_mark(cell);
+        }
+        if let (Mode::Compare, Some(verdict)) = (context.mode, &context.status.verdict) {
+            overlays.paint_verdict(verdict);
+        }
+        if let Some(in_hand) = &self.in_hand {
+            overlays.paint_ghost(&in_hand.clip);
+        }
+        if pane.side == Side::Own && self.shows_counts(context.settings) {
+            self.inspection = overlays.paint_counts();
+        }
+        overlays.paint_cursor();
+    }
+}
+
+fn panes_in(whole: egui::Rect, context: &UiContext<'_>) -> Vec<Pane> {
+    let own = |area| Pane {
+        side: Side::Own,
+        area,
+        view: context.status.view.clone(),
+    };
+    let (Mode::Compare, Some(view)) = (context.mode, &context.status.partner_view) else {
+        return vec![own(whole)];
+    };
+    let middle = whole.center().x;
+    let partner = Pane {
+        side: Side::Partner,
+        area: whole.with_min_x(middle + 2.0),
+        view: view.clone(),
+    };
+    vec![own(whole.with_max_x(middle - 2.0)), partner]
+}
+
+/// A selection may cross a seam, but may not go round more than once or beyond a wall.
+fn selectable_part(area: Rect, topology: Topology) -> Option<Rect> {
+    let board = topology.area();
+    match topology {
+        Topology::Wrap(_) => Some(Rect::at(
+            area.corner(),
+            area.width().min(board.width()),
+            area.height().min(board.height()),
+        )),
+        Topology::Dead(_) | Topology::Plane => area.intersection(board),
+    }
+}
+
+/// The visible cells and some more, on a coarse grid, so that most small moves need nothing new.
+fn with_margin(visible: Rect, level: u32) -> Rect {
+    let grid_level = level.min(54) + 6;
+    let squares = visible.in_blocks(grid_level).grown(1);
+    let edge = |square: i64| square.saturating_mul(1 << grid_level);
+    let area = Rect {
+        left: edge(squares.left),
+        top: edge(squares.top),
+        right: edge(squares.right),
+        bottom: edge(squares.bottom),
+    };
+    area.intersection(Rect::EVERYWHERE).unwrap_or(visible)
+}

@@ -1,0 +1,101 @@
+//! The edits that a user can ask for. Each says what is wanted, and not how it differs from the
+//! board that the user last saw: that board may have changed by the time that the edit is made.
+
+use super::clip::Clip;
+use super::paint::Brush;
+use crate::life::{Cell, Edges, Rect, Rule, Size, Soup, Topology, Transform};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    BeginStroke(Cell, Brush),
+    /// A whole stroke is one step of undo.
+    ExtendStroke(Vec<Cell>),
+    /// Adds a clip's live cells with its middle at `centre`, and takes up the rule that it needs.
+    Place {
+        clip: Clip,
+        centre: Cell,
+        rule: Option<Rule>,
+    },
+    Clear(Rect),
+    Fill(Soup),
+    Transform(Rect, Transform),
+    SetRule(Rule),
+    /// Cells that lie outside the new board are lost.
+    SetTopology(Topology),
+}
+
+/// A change of the board's edges, its size or both. What is left out stays as it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct BoardShape {
+    pub edges: Option<Edges>,
+    pub size: Option<Size>,
+}
+
+impl BoardShape {
+    pub fn of(topology: Topology) -> Self {
+        Self {
+            edges: Some(topology.edges()),
+            size: topology.size(),
+        }
+    }
+
+    /// What becomes of a board whose live cells have these bounds.
+    pub fn applied_to(self, present: Topology, bounds: Option<Rect>) -> Topology {
+        let edges = match (self.edges, present.edges()) {
+            (Some(edges), _) => edges,
+            (None, Edges::None) => Edges::Wrap,
+            (None, bounded @ (Edges::Wrap | Edges::Dead)) => bounded,
+        };
+        let size = self
+            .size
+            .or(present.size())
+            .unwrap_or_else(|| size_around(bounds));
+        edges.with_size(size)
+    }
+}
+
+/// The size to give a board that has none: the smallest usual one that holds the pattern.
+fn size_around(bounds: Option<Rect>) -> Size {
+    let holds = |size: &Size| bounds.is_none_or(|bounds| size.centred().covers(bounds));
+    let usual = [256, 1024, 4096, 16384].map(Size::square);
+    usual.into_iter().find(holds).unwrap_or(Size::square(4096))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_size_keeps_the_edges_and_new_edges_keep_the_size() {
+        let walled = Topology::Dead(Size::square(10));
+        let resize = BoardShape {
+            edges: None,
+            size: Some(Size::square(20)),
+        };
+        let wrap = BoardShape {
+            edges: Some(Edges::Wrap),
+            size: None,
+        };
+        assert_eq!(
+            resize.applied_to(walled, None),
+            Topology::Dead(Size::square(20))
+        );
+        assert_eq!(
+            wrap.applied_to(walled, None),
+            Topology::Wrap(Size::square(10))
+        );
+    }
+
+    #[test]
+    fn the_plane_gets_the_smallest_usual_board_that_holds_its_pattern() {
+        let wrap = BoardShape {
+            edges: Some(Edges::Wrap),
+            size: None,
+        };
+        let bounds = Rect::at(Cell::new(0, 0), 200, 1);
+        assert_eq!(
+            wrap.applied_to(Topology::Plane, Some(bounds)),
+            Topology::Wrap(Size::square(1024))
+        );
+    }
+}

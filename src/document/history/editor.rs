@@ -1,0 +1,346 @@
+//! Editing a board and moving through its past, with undo and redo.
+
+use super::clip::Clip;
+use super::edit::Edit;
+use super::paint::{flips, ink_at};
+use super::recipe::{Change, Mark, Recipe};
+use super::timeline::Timeline;
+use super::undo::{UndoRole, UndoStacks};
+use crate::analysis::Run;
+use crate::engine::{Board, Setup};
+use crate::life::{
+    Cell, Error, Ink, Pattern, Progress, Rect, Result, Rule, Soup, TileMap, Transform, format_count,
+};
+use std::sync::Arc;
+
+/// The most memory for making the way back short.
+const MOST_SNAPSHOT_BYTES: u64 = 512 << 20;
+
+/// The stroke that is being drawn.
+#[derive(Clone, Copy)]
+struct Stroke {
+    ink: Ink,
+    /// It has changed a cell, and so has its step of undo.
+    has_painted: bool,
+}
+
+pub struct Document {
+    timeline: Timeline,
+    undo: UndoStacks,
+    stroke: Option<Stroke>,
+}
+
+/// A move to another state that has been begun. The caller steps the timeline until it is at
+/// `target`, and then hands this back to `arrive`; or gives up, and hands it to `abandon`.
+#[must_use]
+pub struct Trip {
+    pub target: u64,
+    /// It starts again from an earlier state, and does not just run on.
+    pub is_replay: bool,
+    from: Mark,
+    role: UndoRole,
+    /// The cells at `from`, if the trip is long and they were small enough to copy.
+    fallback: Option<Pattern>,
+}
+
+impl Trip {
+    /// For a trip from a board that is not worth coming back to.
+    pub fn without_way_back(self) -> Self {
+        Self {
+            fallback: None,
+            ..self
+        }
+    }
+}
+
+impl Document {
+    pub fn new(recipe: Recipe, setup: &Setup, progress: &Progress) -> Result<Self> {
+        let quarter = setup.budget.limit() / 4;
+        let snapshot_bytes = quarter.min(MOST_SNAPSHOT_BYTES);
+        Ok(Self {
+            timeline: Timeline::of_recipe(recipe, setup, snapshot_bytes, progress)?,
+            undo: UndoStacks::new(quarter),
+            stroke: None,
+        })
+    }
+
+    pub fn timeline(&mut self) -> &mut Timeline {
+        &mut self.timeline
+    }
+
+    pub fn board(&mut self) -> &mut Board {
+        self.timeline.board()
+    }
+
+    pub fn recipe(&self) -> &Recipe {
+        self.timeline.recipe()
+    }
+
+    pub fn setup(&self) -> &Setup {
+        self.timeline.setup()
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.timeline.generation()
+    }
+
+    pub fn mark(&self) -> Mark {
+        self.timeline.mark()
+    }
+
+    pub fn is_spoilt(&self) -> bool {
+        self.timeline.is_spoilt()
+    }
+
+    pub fn next_undo(&self) -> Option<&Mark> {
+        self.undo.next_undo()
+    }
+
+    pub fn next_redo(&self) -> Option<&Mark> {
+        self.undo.next_redo()
+    }
+
+    /// The state before the stroke that is being drawn, if that has changed anything.
+    pub fn before_stroke(&self) -> Option<&Mark> {
+        let has_painted = self.stroke?.has_painted;
+        if has_painted { self.next_undo() } else { None }
+    }
+
+    /// Any generation from the first on. Edits that lie ahead are made again on the way.
+    pub fn mark_at(&self, generation: u64) -> Mark {
+        let recipe = self.recipe().clone();
+        let generation = generation.max(recipe.origin.generation);
+        Mark { recipe, generation }
+    }
+
+    /// What the run began with, drawing included, and without the later edits.
+    pub fn start(&self) -> Mark {
+        let recipe = self.recipe();
+        Mark::start_of(recipe.cut(recipe.steps_by(recipe.origin.generation)))
+    }
+
+    /// An empty board of the same kind, at generation 0.
+    pub fn blank(&mut self) -> Pattern {
+        let board = self.board();
+        Pattern {
+            rule: board.rule(),
+            topology: board.topology(),
+            ..Pattern::default()
+        }
+    }
+
+    /// Sets out for another state. If this fails, the board is still at the old one.
+    pub fn begin_trip(&mut self, to: &Mark, role: UndoRole, progress: &Progress) -> Result<Trip> {
+        let from = self.mark();
+        let is_replay = !self.timeline.lies_ahead(to);
+        let fallback = self.timeline.fallback_snapshot(to);
+        self.timeline
+            .restore_nearest(&to.recipe, to.generation, progress)?;
+        if role != UndoRole::None {
+            self.stroke = None;
+        }
+        // A Reset that changes nothing leaves nothing to undo.
+        let is_idle = role == UndoRole::Undoable && from.is_same(to);
+        let role = if is_idle { UndoRole::None } else { role };
+        Ok(Trip {
+            target: to.generation,
+            is_replay,
+            from,
+            role,
+            fallback,
+        })
+    }
+
+    /// Sets out for a later generation by stepping all the way, whatever snapshots lie ahead.
+    pub fn run_on_to(&self, target: u64) -> Trip {
+        debug_assert!(target >= self.generation());
+        Trip {
+            target,
+            is_replay: false,
+            from: self.mark(),
+            role: UndoRole::None,
+            fallback: None,
+        }
+    }
+
+    pub fn arrive(&mut self, trip: Trip) {
+        self.undo.record(trip.role, trip.from);
+    }
+
+    /// Returns to where the trip began, if there is a copy of that. Otherwise the board stays where
+    /// it has got to, and the result says so if that is further back than either end of the trip.
+    pub fn abandon(&mut self, mut trip: Trip) -> Option<String> {
+        if let Some(cells) = trip.fallback.take() {
+            match self.return_to(&trip.from, cells) {
+                Ok(()) => return None,
+                Err(error) => log::warn!("could not return from a replay: {error}"),
+            }
+        }
+        let is_same_board = trip.from.recipe.version().board == self.recipe().version().board;
+        let was_at = if is_same_board {
+            trip.from.generation
+        } else {
+            trip.target
+        };
+        let is_stranded = self.generation() < was_at.min(trip.target);
+        self.arrive(trip);
+        is_stranded.then(|| {
+            let reached = format_count(self.generation());
+            format!(
+                "Stopped at generation {reached}. The board was at {}.",
+                format_count(was_at)
+            )
+        })
+    }
+
+    fn return_to(&mut self, mark: &Mark, cells: Pattern) -> Result<()> {
+        let to_the_end = Progress::default();
+        self.timeline.remember(&mark.recipe, cells);
+        self.timeline
+            .restore_nearest(&mark.recipe, mark.generation, &to_the_end)?;
+        self.timeline.seek(mark.generation, &to_the_end)
+    }
+
+    /// Makes an edit as one step of undo, if it changes anything. An edit of several steps may fail
+    /// between them; it can then be undone, or made again with the same result.
+    pub fn edit(&mut self, edit: &Edit, progress: &Progress) -> Result<()> {
+        let before = self.mark();
+        let is_same_stroke =
+            matches!(edit, Edit::ExtendStroke(_)) && self.before_stroke().is_some();
+        if !matches!(edit, Edit::ExtendStroke(_)) {
+            self.stroke = None;
+        }
+        let outcome = self.make(edit, progress);
+        if !is_same_stroke && !self.mark().is_same(&before) {
+            self.undo.record(UndoRole::Undoable, before);
+        }
+        outcome
+    }
+
+    fn make(&mut self, edit: &Edit, progress: &Progress) -> Result<()> {
+        match *edit {
+            Edit::BeginStroke(cell, brush) => {
+                let ink = ink_at(self.board(), cell, brush)?;
+                self.stroke = Some(Stroke {
+                    ink,
+                    has_painted: false,
+                });
+                self.extend_stroke(&[cell])
+            }
+            Edit::ExtendStroke(ref cells) => self.extend_stroke(cells),
+            Edit::Place {
+                ref clip,
+                centre,
+                rule,
+            } => {
+                self.place(clip, centre)?;
+                rule.map_or(Ok(()), |rule| self.set_rule(rule, progress))
+            }
+            Edit::Clear(area) => self.change_area(area, Change::Clear, progress),
+            Edit::Fill(soup) => {
+                let fill = |area| Change::Fill(Soup { area, ..soup });
+                self.change_area(soup.area, fill, progress)
+            }
+            Edit::Transform(area, transform) => self.transform(area, transform),
+            Edit::SetRule(rule) => self.set_rule(rule, progress),
+            Edit::SetTopology(topology) => {
+                if topology == self.board().topology() {
+                    return Ok(());
+                }
+                self.timeline.apply(Change::Topology(topology), progress)
+            }
+        }
+    }
+
+    fn set_rule(&mut self, rule: Rule, progress: &Progress) -> Result<()> {
+        if rule == self.board().rule() {
+            return Ok(());
+        }
+        self.timeline.apply(Change::Rule(rule), progress)
+    }
+
+    fn extend_stroke(&mut self, cells: &[Cell]) -> Result<()> {
+        let Some(stroke) = self.stroke else {
+            return Ok(());
+        };
+        let topology = self.board().topology();
+        let cells: TileMap = cells
+            .iter()
+            .filter_map(|&cell| topology.locate(cell))
+            .collect();
+        let flipped = Arc::new(flips(self.board(), &[(&cells, stroke.ink)])?);
+        if flipped.is_empty() {
+            return Ok(());
+        }
+        if stroke.has_painted {
+            self.timeline.extend_flip(flipped)?;
+        } else {
+            self.timeline
+                .apply(Change::Flip(flipped), &Progress::default())?;
+        }
+        self.stroke = Some(Stroke {
+            has_painted: true,
+            ..stroke
+        });
+        Ok(())
+    }
+
+    /// Paints the layers as one step, so that a failure cannot come between them.
+    fn paint(&mut self, layers: &[(&TileMap, Ink)]) -> Result<()> {
+        let flipped = flips(self.board(), layers)?;
+        if flipped.is_empty() {
+            return Ok(());
+        }
+        self.timeline
+            .apply(Change::Flip(Arc::new(flipped)), &Progress::default())
+    }
+
+    fn place(&mut self, clip: &Clip, centre: Cell) -> Result<()> {
+        let offset = clip.offset_to(centre);
+        self.check_room(clip.frame.moved(offset.x, offset.y))?;
+        let mut cells = clip.cells.moved(offset.x, offset.y);
+        cells.charge_to(&self.setup().budget)?;
+        self.paint(&[(&cells, Ink::Live)])
+    }
+
+    fn transform(&mut self, area: Rect, transform: Transform) -> Result<()> {
+        self.check_room(Clip::frame_after(area, transform))?;
+        let before = self.board().cells_in(area)?;
+        let (mut after, _) = before.transformed(area, transform);
+        after.charge_to(&self.setup().budget)?;
+        self.paint(&[(&before, Ink::Dead), (&after, Ink::Live)])
+    }
+
+    fn check_room(&mut self, frame: Rect) -> Result<()> {
+        let topology = self.board().topology();
+        let on_board: u128 = topology
+            .pieces(frame)
+            .iter()
+            .map(|(piece, _)| piece.area())
+            .sum();
+        if on_board == frame.area() {
+            return Ok(());
+        }
+        if topology.size().is_none() {
+            return Err(Error::past_coordinate_range());
+        }
+        Err(Error::invalid(format!(
+            "the pattern is {}×{} and does not fit there on a board of {topology}",
+            frame.width(),
+            frame.height()
+        )))
+    }
+
+    /// Makes a change to each part of the board that a rectangle covers.
+    fn change_area(
+        &mut self,
+        area: Rect,
+        change: impl Fn(Rect) -> Change,
+        progress: &Progress,
+    ) -> Result<()> {
+        for (piece, _) in self.board().topology().pieces(area) {
+            self.timeline.apply(change(piece), progress)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,19 @@
+//! A board together with its past: where it came from, what was done to it, and the way back.
+
+mod clip;
+mod edit;
+mod editor;
+mod paint;
+mod recipe;
+mod snapshots;
+mod timeline;
+mod undo;
+
+pub use clip::Clip;
+pub use edit::{BoardShape, Edit};
+pub use editor::{Document, Trip};
+pub use paint::{Brush, ink_at};
+pub use recipe::{Change, Lineage, Mark, Provenance, Recipe, Step, Version};
+pub use snapshots::copy_within;
+pub use timeline::Timeline;
+pub use undo::UndoRole;

@@ -1,0 +1,64 @@
+//! Works out which cells a stroke or a paste would change, without changing them.
+
+use crate::engine::Board;
+use crate::life::{Cell, Ink, Rect, Result, TileMap, Topology};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Brush {
+    /// Draws if the stroke starts on a dead cell, and erases if on a live one.
+    Toggle,
+    Erase,
+}
+
+/// The ink of a stroke that starts at `cell`.
+pub fn ink_at(board: &mut Board, cell: Cell, brush: Brush) -> Result<Ink> {
+    let erases = brush == Brush::Erase || board.is_alive(cell)?;
+    Ok(if erases { Ink::Dead } else { Ink::Live })
+}
+
+/// The cells that would flip if these layers were painted on the board in turn.
+pub fn flips(board: &mut Board, layers: &[(&TileMap, Ink)]) -> Result<TileMap> {
+    let mut strokes = Vec::new();
+    let mut before = TileMap::default();
+    for &(cells, ink) in layers {
+        let stroke = wrapped(cells, board.topology())?;
+        read_under(board, &stroke, &mut before)?;
+        strokes.push((stroke, ink));
+    }
+    let mut changed = before.clone();
+    for (stroke, ink) in &strokes {
+        changed.paint(stroke, *ink);
+    }
+    changed.paint(&before, Ink::Flip);
+    changed.charge_to(&board.setup().budget)?;
+    Ok(changed)
+}
+
+/// The cells as they lie on the board: wrapped round a torus, and cut off at a wall.
+fn wrapped(cells: &TileMap, topology: Topology) -> Result<TileMap> {
+    let mut on_board = TileMap::default();
+    let Some(bounds) = cells.bounds() else {
+        return Ok(on_board);
+    };
+    for (piece, offset) in topology.pieces(bounds) {
+        cells.read(piece.moved(offset.x, offset.y), &mut |band| {
+            on_board.add_band(&band, Cell::new(-offset.x, -offset.y));
+            Ok(())
+        })?;
+    }
+    Ok(on_board)
+}
+
+/// Adds the board's live cells in the tiles that a stroke touches. The empty space between its
+/// parts, which may be vast, is not read.
+fn read_under(board: &mut Board, stroke: &TileMap, live: &mut TileMap) -> Result<()> {
+    let whole = board.topology().area();
+    stroke.read(Rect::EVERYWHERE, &mut |band| {
+        for (run, _) in band.runs() {
+            if let Some(area) = run.intersection(whole) {
+                live.paint(&board.cells_in(area)?, Ink::Live);
+            }
+        }
+        live.charge_to(&board.setup().budget)
+    })
+}

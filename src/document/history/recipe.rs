@@ -1,0 +1,246 @@
+//! Where a board came from and what was done to it. Any generation of it is the recipe replayed.
+
+use crate::life::{Pattern, Rect, Rule, Soup, TileMap, Topology};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// Names one origin or one step, for as long as the program runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Id(u64);
+
+impl Id {
+    /// Never the default, which names nothing.
+    fn fresh() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        Self(NEXT.fetch_add(1, Relaxed))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Change {
+    /// Drawing, erasing and pasting are kept as the cells that they changed, which undoes them too.
+    Flip(Arc<TileMap>),
+    Clear(Rect),
+    Fill(Soup),
+    Rule(Rule),
+    Topology(Topology),
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    id: Id,
+    pub generation: u64,
+    pub change: Change,
+}
+
+impl Step {
+    pub fn new(generation: u64, change: Change) -> Self {
+        Self {
+            id: Id::fresh(),
+            generation,
+            change,
+        }
+    }
+}
+
+/// Whether the pattern that a board began as could be had again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Provenance {
+    /// A file, a built-in pattern, a soup or an empty board.
+    Reproducible,
+    /// Text that was pasted or piped in, of which we may have the only copy.
+    OnlyCopy,
+}
+
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    board: Id,
+    pub origin: Arc<Pattern>,
+    pub provenance: Provenance,
+    /// In the order made, which is also the order of their generations. A step always follows the
+    /// steps that it was made after.
+    pub steps: Vec<Step>,
+}
+
+/// Tells one recipe from every other. What is worked out from a board is keyed on this.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Version {
+    /// Stays the same through edits, and changes when the board is replaced.
+    pub board: Id,
+    last_step: Option<Id>,
+}
+
+/// The names and generations of a recipe's parts, without the memory of their cells.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Lineage {
+    board: Id,
+    steps: Vec<(Id, u64)>,
+}
+
+/// A state to come back to.
+#[derive(Clone, Debug)]
+pub struct Mark {
+    pub recipe: Recipe,
+    pub generation: u64,
+}
+
+impl Recipe {
+    pub fn new(origin: Pattern) -> Self {
+        Self::with_provenance(origin, Provenance::Reproducible)
+    }
+
+    pub fn with_provenance(origin: Pattern, provenance: Provenance) -> Self {
+        Self {
+            board: Id::fresh(),
+            origin: Arc::new(origin),
+            provenance,
+            steps: Vec::new(),
+        }
+    }
+
+    pub fn version(&self) -> Version {
+        let last_step = self.steps.last().map(|step| step.id);
+        Version {
+            board: self.board,
+            last_step,
+        }
+    }
+
+    pub fn lineage(&self) -> Lineage {
+        let steps = self.steps.iter().map(|step| (step.id, step.generation));
+        Lineage {
+            board: self.board,
+            steps: steps.collect(),
+        }
+    }
+
+    /// How many steps a board at this generation has been through.
+    pub fn steps_by(&self, generation: u64) -> usize {
+        self.steps
+            .partition_point(|step| step.generation <= generation)
+    }
+
+    /// The recipe of a board that has been through so many steps.
+    pub fn cut(&self, steps: usize) -> Self {
+        let mut cut = self.clone();
+        cut.steps.truncate(steps);
+        cut
+    }
+
+    /// How many steps both start with; none if their origins differ.
+    pub fn shared_steps(&self, other: &Self) -> Option<usize> {
+        if self.board != other.board {
+            return None;
+        }
+        let pairs = self.steps.iter().zip(&other.steps);
+        Some(
+            pairs
+                .take_while(|(ours, theirs)| ours.id == theirs.id)
+                .count(),
+        )
+    }
+
+    /// Whether it is `other`, with or without more steps.
+    pub fn extends(&self, other: &Self) -> bool {
+        self.shared_steps(other) == Some(other.steps.len())
+    }
+
+    /// Whether a board that has been through `steps` of these and is at `generation` lies on the
+    /// way to `target`.
+    pub fn passes(&self, steps: usize, generation: u64, target: u64) -> bool {
+        let skipped_a_step = self
+            .steps
+            .get(steps)
+            .is_some_and(|next| next.generation < generation);
+        generation <= target && !skipped_a_step
+    }
+}
+
+impl Lineage {
+    pub fn is_same_board(&self, other: &Self) -> bool {
+        self.board == other.board
+    }
+
+    /// Whether it is `other`, with or without more steps.
+    pub fn extends(&self, other: &Self) -> bool {
+        self.is_same_board(other) && self.steps.starts_with(&other.steps)
+    }
+
+    /// The first generation whose cells may differ between the two; none if they are the same.
+    pub fn first_difference(&self, other: &Self) -> Option<u64> {
+        if !self.is_same_board(other) {
+            return Some(0);
+        }
+        let pairs = self.steps.iter().zip(&other.steps);
+        let shared = pairs.take_while(|(ours, theirs)| ours == theirs).count();
+        let first_unshared = [self.steps.get(shared), other.steps.get(shared)];
+        first_unshared
+            .into_iter()
+            .flatten()
+            .map(|&(_, generation)| generation)
+            .min()
+    }
+}
+
+impl Mark {
+    /// The recipe's first generation.
+    pub fn start_of(recipe: Recipe) -> Self {
+        let generation = recipe.origin.generation;
+        Self { recipe, generation }
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.recipe.version() == other.recipe.version() && self.generation == other.generation
+    }
+}
+
+#[cfg(test)]
+impl Recipe {
+    /// The same recipe with one more step.
+    pub fn edited_at(&self, generation: u64) -> Self {
+        let mut edited = self.clone();
+        edited
+            .steps
+            .push(Step::new(generation, Change::Rule(Rule::LIFE)));
+        edited
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_recipe_cut_back_has_its_old_version() {
+        let before = Recipe::new(Pattern::default()).edited_at(3);
+        let after = before.edited_at(5);
+        assert_ne!(after.version(), before.version());
+        assert_eq!(after.cut(1).version(), before.version());
+    }
+
+    #[test]
+    fn equal_patterns_are_different_boards() {
+        let first = Recipe::new(Pattern::default());
+        let second = Recipe::new(Pattern::default());
+        assert_eq!(first.shared_steps(&second), None);
+    }
+
+    #[test]
+    fn two_branches_differ_from_the_earlier_of_their_edits() {
+        let trunk = Recipe::new(Pattern::default()).edited_at(3);
+        let early = trunk.edited_at(7).lineage();
+        let late = trunk.edited_at(9).lineage();
+        assert_eq!(late.first_difference(&early), Some(7));
+        assert_eq!(trunk.lineage().first_difference(&late), Some(9));
+        assert_eq!(late.first_difference(&late), None);
+    }
+
+    #[test]
+    fn a_board_that_ran_past_an_edit_is_not_on_the_way() {
+        let recipe = Recipe::new(Pattern::default()).edited_at(5);
+        assert!(recipe.passes(0, 5, 9));
+        assert!(!recipe.passes(0, 6, 9));
+        assert!(recipe.passes(1, 6, 9));
+        assert!(!recipe.passes(1, 10, 9));
+    }
+}

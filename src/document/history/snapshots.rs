@@ -1,0 +1,211 @@
+//! Copies of past boards, which only make replays short. They thin out with age.
+
+use super::recipe::Recipe;
+use crate::engine::{Board, Storage};
+use crate::life::{Pattern, TILE_BYTES};
+use std::time::{Duration, Instant};
+
+const MOST_SNAPSHOTS: usize = 32;
+/// Stepping goes on this many times as long as a snapshot takes before the next is made.
+const STEPPING_PER_SNAPSHOT: u32 = 20;
+const SHORTEST_INTERVAL: Duration = Duration::from_millis(60);
+
+/// A copy of the board, unless it would take more than `most_bytes` or the budget has no room.
+pub fn copy_within(board: &mut Board, most_bytes: u64) -> Option<Pattern> {
+    let budget = board.setup().budget.part(most_bytes);
+    // Counting on a device is far quicker than reading back until the limit is met.
+    if board.info().storage == Storage::Device {
+        let bytes = board.count().ok()?.most_tiles().saturating_mul(TILE_BYTES);
+        if bytes > budget.available() {
+            return None;
+        }
+    }
+    board.snapshot_within(&budget).ok()
+}
+
+pub struct Snapshot {
+    /// Exactly the steps that the board had been through.
+    pub recipe: Recipe,
+    pub pattern: Pattern,
+}
+
+impl Snapshot {
+    fn generation(&self) -> u64 {
+        self.pattern.generation
+    }
+
+    fn bytes(&self) -> u64 {
+        self.pattern.cells.memory()
+    }
+
+    /// Whether one of the two comes before the other in one run.
+    fn is_related_to(&self, other: &Self) -> bool {
+        self.recipe.extends(&other.recipe) || other.recipe.extends(&self.recipe)
+    }
+}
+
+pub struct Snapshots {
+    kept: Vec<Snapshot>,
+    /// For all of them together.
+    most_bytes: u64,
+    /// What a replay from the last snapshot would take.
+    stepping: Duration,
+    interval: Duration,
+}
+
+impl Snapshots {
+    pub fn new(most_bytes: u64) -> Self {
+        Self {
+            kept: Vec::new(),
+            most_bytes,
+            stepping: Duration::ZERO,
+            interval: SHORTEST_INTERVAL,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.kept.is_empty()
+    }
+
+    /// Drops them all for somebody who needs the memory, and keeps fewer from now on, so that the
+    /// same need does not come back at once.
+    pub fn make_room(&mut self) {
+        self.kept.clear();
+        self.most_bytes /= 2;
+    }
+
+    pub fn add_stepping_time(&mut self, stepping: Duration) {
+        self.stepping += stepping;
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.most_bytes > 0 && self.stepping >= self.interval
+    }
+
+    /// A copy that is small enough for there to be several.
+    pub fn copy_of(&self, board: &mut Board) -> Option<Pattern> {
+        copy_within(board, self.most_bytes / 4)
+    }
+
+    pub fn take(&mut self, board: &mut Board, recipe: Recipe) {
+        let start = Instant::now();
+        if let Some(pattern) = self.copy_of(board) {
+            self.keep(Snapshot { recipe, pattern });
+        }
+        self.stepping = Duration::ZERO;
+        self.interval = SHORTEST_INTERVAL.max(start.elapsed() * STEPPING_PER_SNAPSHOT);
+    }
+
+    /// Adds a snapshot, which is always kept, and drops older ones until the count and the bytes
+    /// are inside their limits. Those of a board or a branch that has been left go first. The rest
+    /// are thinned so that they stay dense near the new one and sparse far from it.
+    pub fn keep(&mut self, new: Snapshot) {
+        self.kept.sort_by_key(Snapshot::generation);
+        let room = self.most_bytes.saturating_sub(new.bytes());
+        while self.kept.len() >= MOST_SNAPSHOTS || self.bytes() > room {
+            let abandoned = self.kept.iter().position(|old| !old.is_related_to(&new));
+            let dropped = abandoned.unwrap_or_else(|| self.least_useful(new.generation()));
+            self.kept.remove(dropped);
+        }
+        self.kept.push(new);
+    }
+
+    fn bytes(&self) -> u64 {
+        self.kept.iter().map(Snapshot::bytes).sum()
+    }
+
+    /// The one whose loss leaves the smallest gap for its age. `kept` is in order, and not empty.
+    fn least_useful(&self, now: u64) -> usize {
+        let gap_for_age = |index: usize| {
+            let before = self.kept[..index].last().map_or(0, Snapshot::generation);
+            let after = self.kept.get(index + 1).map_or(now, Snapshot::generation);
+            let age = now.abs_diff(self.kept[index].generation());
+            after.abs_diff(before) as f64 / (age as f64 + 1.0)
+        };
+        (0..self.kept.len())
+            .min_by(|&a, &b| gap_for_age(a).total_cmp(&gap_for_age(b)))
+            .unwrap_or(0)
+    }
+
+    /// The latest one on the way to a generation of a recipe.
+    pub fn best(&self, recipe: &Recipe, target: u64) -> Option<&Snapshot> {
+        let is_on_the_way = |old: &&Snapshot| {
+            recipe.extends(&old.recipe)
+                && recipe.passes(old.recipe.steps.len(), old.generation(), target)
+        };
+        self.kept
+            .iter()
+            .filter(is_on_the_way)
+            .max_by_key(|old| (old.generation(), old.recipe.steps.len()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::Cell;
+
+    /// A snapshot of one tile.
+    fn snapshot(recipe: &Recipe, generation: u64) -> Snapshot {
+        let pattern = Pattern {
+            generation,
+            ..Pattern::from_cells([Cell::new(0, 0)]).unwrap()
+        };
+        Snapshot {
+            recipe: recipe.clone(),
+            pattern,
+        }
+    }
+
+    fn best_generation(snapshots: &Snapshots, recipe: &Recipe, target: u64) -> Option<u64> {
+        snapshots.best(recipe, target).map(Snapshot::generation)
+    }
+
+    #[test]
+    fn the_way_back_is_never_much_longer_than_the_distance_gone_back() {
+        let recipe = Recipe::new(Pattern::default());
+        let mut snapshots = Snapshots::new(u64::MAX);
+        for generation in 1..=10_000 {
+            snapshots.keep(snapshot(&recipe, generation));
+        }
+        assert_eq!(snapshots.kept.len(), MOST_SNAPSHOTS);
+        for distance in [1, 10, 100, 1000, 5000] {
+            let target = 10_000 - distance;
+            let replay = target - best_generation(&snapshots, &recipe, target).unwrap_or(0);
+            assert!(replay <= distance, "{replay} to go back {distance}");
+        }
+    }
+
+    #[test]
+    fn those_of_another_board_make_room_first() {
+        let old = Recipe::new(Pattern::default());
+        let new = Recipe::new(Pattern::default());
+        let mut snapshots = Snapshots::new(2 * TILE_BYTES);
+        snapshots.keep(snapshot(&new, 1));
+        snapshots.keep(snapshot(&old, 500));
+        snapshots.keep(snapshot(&new, 2));
+        assert_eq!(best_generation(&snapshots, &old, 500), None);
+        assert_eq!(best_generation(&snapshots, &new, 1), Some(1));
+    }
+
+    #[test]
+    fn one_taken_after_the_generation_of_a_later_edit_is_not_used() {
+        let recipe = Recipe::new(Pattern::default());
+        let mut snapshots = Snapshots::new(u64::MAX);
+        snapshots.keep(snapshot(&recipe, 10));
+        snapshots.keep(snapshot(&recipe, 30));
+        assert_eq!(
+            best_generation(&snapshots, &recipe.edited_at(20), 40),
+            Some(10)
+        );
+    }
+
+    #[test]
+    fn one_is_due_only_after_enough_stepping() {
+        let mut snapshots = Snapshots::new(1);
+        snapshots.add_stepping_time(SHORTEST_INTERVAL / 2);
+        assert!(!snapshots.is_due());
+        snapshots.add_stepping_time(SHORTEST_INTERVAL / 2);
+        assert!(snapshots.is_due());
+    }
+}

@@ -1,0 +1,431 @@
+//! A board that can go to any generation of its recipe, and comes back from a lost device.
+
+use super::recipe::{Change, Mark, Recipe, Step};
+use super::snapshots::{Snapshot, Snapshots};
+use crate::analysis::Run;
+use crate::engine::{Board, EditError, EngineKind, Setup, Storage};
+use crate::life::{Cause, Error, Ink, Pattern, Progress, Result, Rule, TileMap, Topology};
+use std::sync::Arc;
+use std::time::Instant;
+
+/// A device that is lost this often, with no headway between, is given up.
+const MOST_LOSSES: u32 = 3;
+/// Stepping this far is quicker than loading a snapshot.
+const SHORT_RUN: u64 = 64;
+/// A replay this short ends before anybody would stop it.
+const SHORT_REPLAY: u64 = 256;
+
+pub struct Timeline {
+    board: Board,
+    setup: Setup,
+    recipe: Recipe,
+    /// How many of the recipe's steps the board has been through.
+    applied: usize,
+    /// A failure has left the board's cells unknown. The next step toward anywhere rebuilds it.
+    is_spoilt: bool,
+    snapshots: Snapshots,
+    losses: Losses,
+    /// What the user should be told.
+    notices: Vec<String>,
+}
+
+/// How often the device has been lost since the board last got further than ever.
+#[derive(Default)]
+struct Losses {
+    count: u32,
+    furthest_generation: u64,
+}
+
+impl Timeline {
+    /// `snapshot_bytes` is the most memory to spend on making the way back short.
+    pub fn new(
+        origin: Pattern,
+        setup: &Setup,
+        snapshot_bytes: u64,
+        progress: &Progress,
+    ) -> Result<Self> {
+        Self::of_recipe(Recipe::new(origin), setup, snapshot_bytes, progress)
+    }
+
+    /// Starts at the recipe's origin, with all its steps ahead.
+    pub fn of_recipe(
+        recipe: Recipe,
+        setup: &Setup,
+        snapshot_bytes: u64,
+        progress: &Progress,
+    ) -> Result<Self> {
+        Ok(Self {
+            board: Board::new(&recipe.origin, setup, progress)?,
+            setup: setup.clone(),
+            recipe,
+            applied: 0,
+            is_spoilt: false,
+            snapshots: Snapshots::new(snapshot_bytes),
+            losses: Losses::default(),
+            notices: Vec::new(),
+        })
+    }
+
+    pub fn recipe(&self) -> &Recipe {
+        &self.recipe
+    }
+
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.board.generation()
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark {
+            recipe: self.recipe.clone(),
+            generation: self.generation(),
+        }
+    }
+
+    /// The recipe without the steps that lie ahead.
+    pub fn recipe_so_far(&self) -> Recipe {
+        self.recipe.cut(self.applied)
+    }
+
+    /// The generation of the first edit that lies ahead, after going back.
+    pub fn next_edit(&self) -> Option<u64> {
+        self.recipe
+            .steps
+            .get(self.applied)
+            .map(|step| step.generation)
+    }
+
+    pub fn is_spoilt(&self) -> bool {
+        self.is_spoilt
+    }
+
+    /// Whether the cells are what the recipe gives for this generation.
+    pub fn is_at(&self, generation: u64) -> bool {
+        !self.is_spoilt && self.generation() == generation && self.due_step().is_none()
+    }
+
+    pub fn take_notices(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.notices)
+    }
+
+    /// Lends the board, with the notes of the pattern that it began as.
+    pub fn lend<T>(&mut self, borrower: impl FnOnce(Pattern) -> Result<T>) -> Result<T> {
+        let notes = self.recipe.origin.notes.clone();
+        self.board
+            .lend(|pattern| borrower(Pattern { notes, ..pattern }))
+    }
+
+    /// Names the engine of the boards to come.
+    pub fn prefer(&mut self, engine: EngineKind) {
+        self.setup.engine = engine;
+    }
+
+    /// Moves the board to another engine. If that fails it stays where it is.
+    pub fn set_engine(&mut self, engine: EngineKind, progress: &Progress) -> Result<()> {
+        let setup = self.setup.with_engine(engine);
+        self.board =
+            self.board
+                .moved(self.board.rule(), self.board.topology(), &setup, progress)?;
+        self.setup = setup;
+        Ok(())
+    }
+
+    /// The setup, with `auto` in place of an engine that cannot run this board.
+    fn setup_for(&self, rule: Rule, topology: Topology) -> Setup {
+        if self.setup.engine.supports(rule, topology) {
+            self.setup.clone()
+        } else {
+            self.setup.with_engine(EngineKind::Auto)
+        }
+    }
+
+    /// Changes the board now, and drops the steps that lay ahead. After a failure the recipe is as
+    /// it was, and so is the board unless it `is_spoilt`.
+    pub fn apply(&mut self, change: Change, progress: &Progress) -> Result<()> {
+        self.perform(&change, progress)?;
+        self.recipe.steps.truncate(self.applied);
+        self.recipe.steps.push(Step::new(self.generation(), change));
+        self.applied += 1;
+        Ok(())
+    }
+
+    /// Flips more cells as part of the last step, if that flipped cells in this generation. A long
+    /// stroke is then one step, and not hundreds.
+    pub fn extend_flip(&mut self, cells: Arc<TileMap>) -> Result<()> {
+        self.apply(Change::Flip(cells), &Progress::default())?;
+        let [.., earlier, later] = &self.recipe.steps[..] else {
+            return Ok(());
+        };
+        if let (Change::Flip(first), Change::Flip(second)) = (&earlier.change, &later.change)
+            && earlier.generation == later.generation
+        {
+            let mut both = TileMap::clone(first);
+            both.paint(second, Ink::Flip);
+            // The cells are on the board already, so a full budget must not lose them here.
+            if both.charge_to(&self.setup.budget).is_ok() {
+                let joined = Step::new(later.generation, Change::Flip(Arc::new(both)));
+                self.recipe.steps.truncate(self.applied - 2);
+                self.recipe.steps.push(joined);
+                self.applied -= 1;
+            }
+        }
+        Ok(())
+    }
+
+    fn perform(&mut self, change: &Change, progress: &Progress) -> Result<()> {
+        let edited = match change {
+            Change::Flip(cells) => self.board.paint(cells, Ink::Flip),
+            Change::Clear(area) => self.board.clear(*area),
+            Change::Fill(soup) => self.board.fill(*soup, progress),
+            Change::Rule(rule) => self
+                .board
+                .set_rule(*rule, progress)
+                .map_err(EditError::Untouched),
+            Change::Topology(topology) => self
+                .move_to(*topology, progress)
+                .map_err(EditError::Untouched),
+        };
+        if matches!(edited, Err(EditError::Spoilt(_))) {
+            self.is_spoilt = true;
+        }
+        Ok(edited?)
+    }
+
+    fn move_to(&mut self, topology: Topology, progress: &Progress) -> Result<()> {
+        let rule = self.board.rule();
+        let setup = self.setup_for(rule, topology);
+        self.board = self.board.moved(rule, topology, &setup, progress)?;
+        Ok(())
+    }
+
+    /// Whether the board can get to a mark by going on from where it is.
+    pub fn lies_ahead(&self, mark: &Mark) -> bool {
+        self.steps_to_keep(&mark.recipe, mark.generation).is_some()
+    }
+
+    /// A copy of the board to come back to, if the way to `mark` is a long replay and a copy fits.
+    pub fn fallback_snapshot(&mut self, mark: &Mark) -> Option<Pattern> {
+        let replay_start = match self.snapshots.best(&mark.recipe, mark.generation) {
+            Some(snapshot) => snapshot.pattern.generation,
+            None => mark.recipe.origin.generation,
+        };
+        let is_short = mark.generation.saturating_sub(replay_start) <= SHORT_REPLAY;
+        if is_short || self.lies_ahead(mark) || !self.is_at(self.generation()) {
+            return None;
+        }
+        self.snapshots.copy_of(&mut self.board)
+    }
+
+    /// Offers a known board of a recipe, to replay from.
+    pub fn remember(&mut self, recipe: &Recipe, pattern: Pattern) {
+        let recipe = recipe.cut(recipe.steps_by(pattern.generation));
+        self.snapshots.keep(Snapshot { recipe, pattern });
+    }
+
+    /// How many of its steps the board can keep if it goes on from here; none if it must start
+    /// again. The others must be flips of this very generation, which can be flipped back.
+    fn steps_to_keep(&self, recipe: &Recipe, target: u64) -> Option<usize> {
+        if self.is_spoilt {
+            return None;
+        }
+        let now = self.generation();
+        let shared = recipe.shared_steps(&self.recipe)?.min(self.applied);
+        let is_reversible =
+            |step: &Step| step.generation == now && matches!(step.change, Change::Flip(_));
+        let can_unwind = self.recipe.steps[shared..self.applied]
+            .iter()
+            .all(is_reversible);
+        (can_unwind && recipe.passes(shared, now, target)).then_some(shared)
+    }
+
+    /// Takes up a recipe, and puts the board at the best known point on the way to `target`: where
+    /// it is, a snapshot, or the origin. `step_toward` goes the rest of the way. After a failure
+    /// the recipe and the generation are as they were.
+    pub fn restore_nearest(
+        &mut self,
+        recipe: &Recipe,
+        target: u64,
+        progress: &Progress,
+    ) -> Result<()> {
+        let kept = self.steps_to_keep(recipe, target);
+        let snapshot = self.snapshots.best(recipe, target);
+        let within_short_run = self.generation().saturating_add(SHORT_RUN);
+        let is_shortcut =
+            snapshot.is_some_and(|snapshot| snapshot.pattern.generation > within_short_run);
+        match (kept, snapshot) {
+            (Some(kept), _) if !is_shortcut => self.unwind_to(kept)?,
+            (_, Some(snapshot)) => {
+                let pattern = snapshot.pattern.clone();
+                let steps = snapshot.recipe.steps.len();
+                self.restart(&pattern, progress)?;
+                self.applied = steps;
+            }
+            (_, None) => {
+                self.restart(&recipe.origin, progress)?;
+                self.applied = 0;
+            }
+        }
+        self.recipe = recipe.clone();
+        Ok(())
+    }
+
+    /// Flips back the last steps, until so many are left.
+    fn unwind_to(&mut self, steps: usize) -> Result<()> {
+        while self.applied > steps {
+            let flip = self.recipe.steps[self.applied - 1].change.clone();
+            self.perform(&flip, &Progress::default())?;
+            self.applied -= 1;
+        }
+        Ok(())
+    }
+
+    fn restart(&mut self, pattern: &Pattern, progress: &Progress) -> Result<()> {
+        let setup = self.setup_for(pattern.rule, pattern.topology);
+        let is_in_place = self.board.info().storage == Storage::Device
+            && self.board.topology() == pattern.topology;
+        match self.board.restart(pattern, &setup, progress) {
+            Ok(()) => {}
+            Err(error) if self.would_fit_alone(pattern, &error) => {
+                self.release_board()?;
+                self.board = Board::new(pattern, &setup, &Progress::default())?;
+            }
+            Err(error) => {
+                // Textures are reloaded in place; any other board is built beside the old one.
+                self.is_spoilt |= is_in_place && !error.is_cancelled();
+                return Err(error);
+            }
+        }
+        self.is_spoilt = false;
+        Ok(())
+    }
+
+    /// Whether a pattern was refused only because the budget cannot hold two boards at once. It is
+    /// then no larger than the present board was at its start.
+    fn would_fit_alone(&self, pattern: &Pattern, refusal: &Error) -> bool {
+        matches!(refusal.cause(), Cause::OverBudget { .. })
+            && pattern.cells.tile_count() <= self.recipe.origin.cells.tile_count()
+    }
+
+    /// Gives the board's memory back. Its generation stays, and the recipe can rebuild the rest.
+    fn release_board(&mut self) -> Result<()> {
+        let empty = Pattern {
+            generation: self.generation(),
+            ..Pattern::default()
+        };
+        let setup = self.setup.with_engine(EngineKind::Sparse);
+        self.board = Board::new(&empty, &setup, &Progress::default())?;
+        self.is_spoilt = true;
+        Ok(())
+    }
+
+    /// The next step, if it belongs to this generation.
+    fn due_step(&self) -> Option<&Step> {
+        let next = self.recipe.steps.get(self.applied)?;
+        (next.generation <= self.generation()).then_some(next)
+    }
+
+    /// Makes the changes that belong to this generation.
+    fn catch_up(&mut self) -> Result<()> {
+        while let Some(step) = self.due_step().cloned() {
+            self.perform(&step.change, &Progress::default())?;
+            self.applied += 1;
+        }
+        Ok(())
+    }
+
+    /// Works for a few milliseconds toward any generation. Call it until the board `is_at` that.
+    pub fn step_toward(&mut self, target: u64, progress: &Progress) -> Result<()> {
+        match self.try_step_toward(target, progress) {
+            Err(error) if !self.recover_from(&error) => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    fn try_step_toward(&mut self, target: u64, progress: &Progress) -> Result<()> {
+        if self.is_spoilt || target < self.generation() {
+            self.restore_nearest(&self.recipe.clone(), target, progress)?;
+        }
+        self.catch_up()?;
+
+        let start = Instant::now();
+        let stop = self.next_edit().map_or(target, |edit| edit.min(target));
+        if self.generation() < stop {
+            self.board.advance_toward(stop, progress)?;
+            self.catch_up()?;
+        }
+        if self.generation() == target {
+            self.board.finish()?;
+            self.losses.count = 0;
+        }
+        self.snapshots.add_stepping_time(start.elapsed());
+        if self.snapshots.is_due() {
+            let recipe = self.recipe_so_far();
+            self.snapshots.take(&mut self.board, recipe);
+        }
+        Ok(())
+    }
+
+    /// Does what can be done about a failure, and says whether the work is worth trying again.
+    pub fn recover_from(&mut self, error: &Error) -> bool {
+        match error.cause() {
+            Cause::DeviceLost => self.note_device_lost(),
+            Cause::OverBudget { .. } if !self.snapshots.is_empty() => {
+                log::info!("dropping the snapshots to make room: {error}");
+                self.snapshots.make_room();
+                true
+            }
+            _ => false,
+        }
+    }
+
+    fn note_device_lost(&mut self) -> bool {
+        if self.generation() > self.losses.furthest_generation {
+            self.losses = Losses {
+                count: 0,
+                furthest_generation: self.generation(),
+            };
+        }
+        self.losses.count += 1;
+        self.is_spoilt = true;
+        if self.losses.count >= MOST_LOSSES {
+            return false;
+        }
+        let notice = "The GPU was reset or removed; the board is being rebuilt from its start.";
+        self.notices.push(notice.to_owned());
+        true
+    }
+
+    /// Goes to a generation, and calls `on_step` after each few milliseconds of the way.
+    pub fn seek_with(
+        &mut self,
+        target: u64,
+        progress: &Progress,
+        on_step: &mut dyn FnMut(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        while !self.is_at(target) {
+            self.step_toward(target, progress)?;
+            if self.is_spoilt {
+                continue;
+            }
+            if let Err(error) = on_step(self)
+                && !self.recover_from(&error)
+            {
+                return Err(error);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Run for Timeline {
+    fn seek(&mut self, generation: u64, progress: &Progress) -> Result<()> {
+        self.seek_with(generation, progress, &mut |_| Ok(()))
+    }
+
+    fn board(&mut self) -> &mut Board {
+        &mut self.board
+    }
+}

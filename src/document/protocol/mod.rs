@@ -1,0 +1,18 @@
+//! All that crosses between the window and the document's thread. It is data, never a closure.
+//!
+//! In go `Command`s, which are done in turn, and a `ViewRequest`, of which only the latest counts.
+//! Out come `Event`s, each of which is heard once, and a `Status`, of which only the latest counts.
+
+mod command;
+mod event;
+mod population;
+mod speed;
+mod status;
+mod view_request;
+
+pub use command::{Command, OnQuit, SavesCommand, Shot, Side, Source, Travel};
+pub use event::{Event, Finding};
+pub use population::{PopulationCurve, Sample};
+pub use speed::{Beat, Speed};
+pub use status::{Busy, Check, CloseUp, EngineFigures, Overview, Status, Verdict};
+pub use view_request::{ViewRequest, VisibleRegion};

@@ -1,0 +1,163 @@
+//! The board's state, as the window sees it. Cloning it is cheap.
+
+use super::command::OnQuit;
+use super::population::PopulationCurve;
+use crate::analysis::Difference;
+use crate::document::history::Version;
+use crate::document::storage::Thumbnail;
+use crate::engine::{EngineKind, View};
+use crate::life::{Notes, Progress, Rect, Rule, TileMap, Topology};
+use std::sync::Arc;
+use std::time::Instant;
+
+#[derive(Clone)]
+pub struct Status {
+    /// False until the first board is up.
+    pub is_ready: bool,
+    /// How many commands have ended, one way or another.
+    pub commands_done: u64,
+    pub busy: Option<Busy>,
+    pub playing: bool,
+    /// It is on its way to a generation that was asked for.
+    pub is_travelling: bool,
+    pub generations_per_second: f64,
+
+    pub version: Version,
+    pub generation: u64,
+    /// The ends of the timeline: where the run began, and the furthest that it has been.
+    pub first_generation: u64,
+    pub last_generation: u64,
+    pub rule: Rule,
+    pub topology: Topology,
+    pub notes: Arc<Notes>,
+    pub seed: Option<u64>,
+    pub can_undo: bool,
+    pub can_redo: bool,
+
+    pub engine: EngineKind,
+    /// As the user chose it, which may be `Auto`.
+    pub chosen_engine: EngineKind,
+    pub adapter: Option<String>,
+
+    /// As last counted. A large board that is running is not counted at every generation.
+    pub population: Option<u128>,
+    pub bounds: Option<Rect>,
+    pub curve: Arc<PopulationCurve>,
+
+    pub view: View,
+    pub close_up: Option<Arc<CloseUp>>,
+    pub overview: Option<Arc<Overview>>,
+    /// In a comparison these two, `view` and `generation` are all of one generation.
+    pub partner_view: Option<View>,
+    pub verdict: Option<Arc<Verdict>>,
+
+    /// Rises whenever this window changes the saves on disk.
+    pub saves_revision: u64,
+}
+
+impl Default for Status {
+    fn default() -> Self {
+        Self {
+            is_ready: false,
+            commands_done: 0,
+            busy: None,
+            playing: false,
+            is_travelling: false,
+            generations_per_second: 0.0,
+            version: Version::default(),
+            generation: 0,
+            first_generation: 0,
+            last_generation: 0,
+            rule: Rule::LIFE,
+            topology: Topology::Plane,
+            notes: Arc::default(),
+            seed: None,
+            can_undo: false,
+            can_redo: false,
+            engine: EngineKind::Auto,
+            chosen_engine: EngineKind::Auto,
+            adapter: None,
+            population: None,
+            bounds: None,
+            curve: Arc::default(),
+            view: View::Empty,
+            close_up: None,
+            overview: None,
+            partner_view: None,
+            verdict: None,
+            saves_revision: 0,
+        }
+    }
+}
+
+/// A piece of work that may be slow.
+#[derive(Clone, Debug)]
+pub struct Busy {
+    pub label: &'static str,
+    pub since: Instant,
+    /// This work's own. Cancelling it late does no harm to whatever comes next.
+    pub progress: Progress,
+    pub on_quit: OnQuit,
+}
+
+impl Busy {
+    pub fn new(label: &'static str, since: Instant) -> Self {
+        Self {
+            label,
+            since,
+            progress: Progress::default(),
+            on_quit: OnQuit::Cancel,
+        }
+    }
+}
+
+/// The live cells of a rectangle, each with the coordinates of its place on the board.
+pub struct CloseUp {
+    pub area: Rect,
+    pub cells: TileMap,
+}
+
+/// A small picture of the whole board, or on the plane of the whole pattern.
+pub struct Overview {
+    pub area: Rect,
+    pub picture: Thumbnail,
+}
+
+/// How a comparison stands.
+#[derive(Clone, Debug, Default)]
+pub struct Verdict {
+    /// The generation of the populations and the difference.
+    pub generation: u64,
+    pub own: EngineFigures,
+    pub partner: EngineFigures,
+    pub difference: Difference,
+    pub first_difference: Option<u64>,
+    pub checks: u64,
+    /// The last checks, oldest first.
+    pub recent: Vec<Check>,
+    /// The parts that were checked, if the board is too big to hold twice.
+    pub windows: Vec<Rect>,
+}
+
+impl Verdict {
+    pub const MOST_RECENT: usize = 120;
+
+    /// Whether every cell is checked, and not only windows.
+    pub fn is_whole(&self) -> bool {
+        self.partner.population.is_some()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct EngineFigures {
+    pub engine: EngineKind,
+    /// None if only windows are checked.
+    pub population: Option<u128>,
+    pub generations_per_second: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Check {
+    pub generation: u64,
+    pub was_equal: bool,
+}

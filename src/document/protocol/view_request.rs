@@ -1,0 +1,36 @@
+//! What the window wants of the board from moment to moment.
+
+use super::speed::Speed;
+use crate::life::Rect;
+
+/// The part of the board that is to be drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct VisibleRegion {
+    pub area: Rect,
+    /// Cells are counted in blocks of side 2^level.
+    pub level: u32,
+    pub with_activity: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ViewRequest {
+    pub speed: Speed,
+    pub limits_flashing: bool,
+    /// None until the window knows what it shows.
+    pub region: Option<VisibleRegion>,
+    /// Cells to hand over exactly, for counting neighbours.
+    pub close_up: Option<Rect>,
+    pub wants_overview: bool,
+    pub compares: bool,
+    /// The board is out of sight, and waits where it is.
+    pub is_away: bool,
+    /// Goes with each save, and comes back in `Event::Loaded`.
+    pub view_to_keep: serde_json::Value,
+}
+
+impl ViewRequest {
+    /// Whether there is anybody to play to.
+    pub fn is_watching(&self) -> bool {
+        self.region.is_some() && !self.is_away
+    }
+}

@@ -1,0 +1,120 @@
+//! When a comparison starts, goes on and starts afresh. The partner has no recipe, so whatever the
+//! board does but run forward or take a stroke, the partner must be copied again.
+
+use super::lockstep::Lockstep;
+use crate::analysis::Run;
+use crate::document::history::{Brush, Timeline};
+use crate::document::protocol::Side;
+use crate::life::{Cell, Progress, Result};
+
+#[derive(Default)]
+pub enum Comparison {
+    #[default]
+    Off,
+    /// The partner is to be copied from the board.
+    Wanted,
+    /// It could not be copied. That is not tried again until the board changes.
+    Failed,
+    Running {
+        lockstep: Box<Lockstep>,
+        last_stroke: Side,
+    },
+}
+
+impl Comparison {
+    pub fn set_wanted(&mut self, is_wanted: bool) {
+        if !is_wanted {
+            *self = Self::Off;
+        } else if matches!(self, Self::Off) {
+            *self = Self::Wanted;
+        }
+    }
+
+    pub fn restart(&mut self) {
+        if !matches!(self, Self::Off) {
+            *self = Self::Wanted;
+        }
+    }
+
+    pub fn needs_partner(&self) -> bool {
+        matches!(self, Self::Wanted)
+    }
+
+    pub fn copy_partner(&mut self, timeline: &mut Timeline, progress: &Progress) -> Result<()> {
+        *self = Self::Failed;
+        let lockstep = Box::new(Lockstep::new(timeline.board(), progress)?);
+        *self = Self::Running {
+            lockstep,
+            last_stroke: Side::Own,
+        };
+        Ok(())
+    }
+
+    pub fn lockstep(&mut self) -> Option<&mut Lockstep> {
+        match self {
+            Self::Running { lockstep, .. } => Some(lockstep),
+            Self::Off | Self::Wanted | Self::Failed => None,
+        }
+    }
+
+    /// Whether a partner holds every cell.
+    pub fn is_whole(&self) -> bool {
+        matches!(self, Self::Running { lockstep, .. } if lockstep.verdict().is_whole())
+    }
+
+    /// If so, it is that stroke which Undo takes back.
+    pub fn was_partner_drawn_on_last(&self) -> bool {
+        matches!(
+            self,
+            Self::Running {
+                last_stroke: Side::Partner,
+                ..
+            }
+        )
+    }
+
+    /// Works briefly toward a generation, with the partner alongside if there is one.
+    pub fn step_toward(
+        &mut self,
+        timeline: &mut Timeline,
+        target: u64,
+        progress: &Progress,
+    ) -> Result<()> {
+        let Some(lockstep) = self.lockstep() else {
+            return timeline.step_toward(target, progress);
+        };
+        progress.check()?;
+        let generation = timeline.generation();
+        let last_before_edit = timeline
+            .next_edit()
+            .map_or(u64::MAX, |edit| edit.saturating_sub(1));
+        let most = target.min(last_before_edit).saturating_sub(generation);
+        if most == 0 {
+            self.restart();
+            return timeline.step_toward(target.min(generation.saturating_add(1)), progress);
+        }
+        let outcome = lockstep.advance(timeline, most);
+        if outcome.is_err() {
+            self.restart();
+        }
+        outcome
+    }
+
+    pub fn draw_on_partner(&mut self, cells: &[Cell], brush: Option<Brush>) -> Result<()> {
+        self.lockstep()
+            .map_or(Ok(()), |lockstep| lockstep.draw_on_partner(cells, brush))
+    }
+
+    /// Compares the two again. A stroke on one side is not copied to the other.
+    pub fn check_after_stroke(&mut self, timeline: &mut Timeline, side: Side) -> Result<()> {
+        let Self::Running {
+            lockstep,
+            last_stroke,
+        } = self
+        else {
+            return Ok(());
+        };
+        *last_stroke = side;
+        lockstep.check(timeline.board(), &Progress::default())
+    }
+}

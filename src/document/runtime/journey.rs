@@ -1,0 +1,99 @@
+//! The way to a generation that was asked for, and the stops on it where the population is counted.
+
+use std::time::Duration;
+
+/// A jump stops between half this often and this often.
+const MOST_STOPS: u64 = 512;
+/// Counting may take this long, and beyond that a share of the time spent stepping.
+const FREE_COUNTING: Duration = Duration::from_millis(150);
+const STEPPING_PER_COUNTING: u32 = 5;
+
+pub struct Journey {
+    start: u64,
+    target: u64,
+    /// The generations between stops: a power of two, which is the step that every engine likes.
+    stride: u64,
+    stepping: Duration,
+    counting: Duration,
+}
+
+impl Journey {
+    /// A jump into generations that have not been seen, which stops for the graph.
+    pub fn with_stops(start: u64, target: u64) -> Self {
+        let stride = target
+            .saturating_sub(start)
+            .div_ceil(MOST_STOPS)
+            .next_power_of_two();
+        Self {
+            stride,
+            ..Self::direct(start, target)
+        }
+    }
+
+    pub fn direct(start: u64, target: u64) -> Self {
+        Self {
+            start,
+            target,
+            stride: u64::MAX,
+            stepping: Duration::ZERO,
+            counting: Duration::ZERO,
+        }
+    }
+
+    /// Where to step toward. While counting has had its share of the time, there are no stops.
+    pub fn next_stop(&self, generation: u64) -> u64 {
+        if !self.can_afford_count() {
+            return self.target;
+        }
+        let past_last_stop = generation.saturating_sub(self.start) % self.stride;
+        generation
+            .saturating_add(self.stride - past_last_stop)
+            .min(self.target)
+    }
+
+    fn can_afford_count(&self) -> bool {
+        self.counting <= FREE_COUNTING + self.stepping / STEPPING_PER_COUNTING
+    }
+
+    pub fn add_stepping_time(&mut self, taken: Duration) {
+        self.stepping += taken;
+    }
+
+    pub fn add_counting_time(&mut self, taken: Duration) {
+        self.counting += taken;
+    }
+
+    /// The generations that are done, and how many there are in all.
+    pub fn progress_at(&self, generation: u64) -> (f64, f64) {
+        let since_start = |generation: u64| generation.saturating_sub(self.start) as f64;
+        (since_start(generation), since_start(self.target))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_jump_stops_some_hundreds_of_times_however_far_it_goes() {
+        for target in [1000, 12_000, 1 << 40, u64::MAX] {
+            let journey = Journey::with_stops(7, target);
+            let next =
+                |&generation: &u64| (generation < target).then(|| journey.next_stop(generation));
+            let stops = std::iter::successors(Some(7), next).count() as u64 - 1;
+            assert!(
+                (MOST_STOPS / 2..=MOST_STOPS).contains(&stops),
+                "{stops} to {target}"
+            );
+        }
+    }
+
+    #[test]
+    fn stops_are_left_out_until_stepping_has_paid_for_the_counting() {
+        let mut journey = Journey::with_stops(0, 12_000);
+        journey.add_counting_time(FREE_COUNTING + Duration::from_secs(1));
+        assert_eq!(journey.next_stop(40), 12_000);
+        journey.add_stepping_time(Duration::from_secs(5));
+        assert_eq!(journey.next_stop(40), 64);
+    }
+}

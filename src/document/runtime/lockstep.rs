@@ -1,0 +1,169 @@
+//! A second engine that follows the document's board, and is compared with it as it goes.
+
+use crate::analysis::{Difference, Run, Sampler, difference, timed_seek};
+use crate::document::history::{Brush, Timeline, ink_at};
+use crate::document::protocol::{Check, Verdict};
+use crate::engine::{Board, EngineKind, generation_after};
+use crate::life::{Cell, Ink, Progress, Result, TileMap};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// A larger board, or on the plane a larger population, is checked in windows.
+const MOST_CELLS: u64 = 1 << 26;
+const MOST_POPULATION: u128 = 1 << 22;
+const WINDOWS: usize = 12;
+/// The sparse engine keeps up with this many live cells.
+const MOST_SPARSE_POPULATION: u128 = 100_000;
+/// The generations between checks. A shorter way is checked at every generation.
+const STRIDE: u64 = Sampler::GENERATIONS / 2;
+
+pub struct Lockstep {
+    /// None if the board is too big to hold twice.
+    partner: Option<Board>,
+    verdict: Verdict,
+    own_time: Duration,
+    partner_time: Duration,
+    generations: u64,
+    /// Of the stroke that is being drawn on the partner.
+    ink: Ink,
+}
+
+impl Lockstep {
+    pub fn new(board: &mut Board, progress: &Progress) -> Result<Self> {
+        let mut verdict = Verdict {
+            generation: board.generation(),
+            ..Verdict::default()
+        };
+        verdict.own.engine = board.kind();
+        verdict.partner.engine = EngineKind::Sparse;
+        let mut partner = None;
+        if let Some(kind) = partner_for(board)? {
+            let setup = board.setup().with_engine(kind);
+            partner = Some(board.moved(board.rule(), board.topology(), &setup, progress)?);
+            verdict.partner.engine = kind;
+        }
+        let mut lockstep = Self {
+            partner,
+            verdict,
+            own_time: Duration::ZERO,
+            partner_time: Duration::ZERO,
+            generations: 0,
+            ink: Ink::Live,
+        };
+        lockstep.check(board, progress)?;
+        Ok(lockstep)
+    }
+
+    pub fn verdict(&self) -> &Verdict {
+        &self.verdict
+    }
+
+    pub fn partner(&mut self) -> Option<&mut Board> {
+        self.partner.as_mut()
+    }
+
+    /// Advances both by at most `most`, and compares them. It cannot be cancelled, since that would
+    /// put the two out of step; so does a failure, after which this must be dropped.
+    pub fn advance(&mut self, timeline: &mut Timeline, most: u64) -> Result<()> {
+        let to_the_end = &Progress::default();
+        let steps_singly = self.partner.is_some() && most < STRIDE;
+        let generations = if steps_singly { 1 } else { most.min(STRIDE) };
+        let target = generation_after(timeline.generation(), generations)?;
+        if let Some(partner) = &mut self.partner {
+            self.own_time += timed_seek(timeline, target, to_the_end)?;
+            let start = Instant::now();
+            partner.advance(generations, to_the_end)?;
+            self.partner_time += start.elapsed();
+            self.check(timeline.board(), to_the_end)?;
+        } else {
+            let sampler = Sampler::cut(timeline.board(), WINDOWS, generations)?;
+            self.verdict.windows = sampler.windows();
+            self.own_time += timed_seek(timeline, target, to_the_end)?;
+            let start = Instant::now();
+            let found = sampler.check(timeline.board())?;
+            self.partner_time += start.elapsed();
+            self.record(timeline.board(), found);
+        }
+        self.generations += generations;
+        let rate = |time: Duration| self.generations as f64 / time.as_secs_f64().max(1e-9);
+        self.verdict.own.generations_per_second = rate(self.own_time);
+        self.verdict.partner.generations_per_second = rate(self.partner_time);
+        Ok(())
+    }
+
+    /// Counts both boards and compares every cell, if there is a whole partner.
+    pub fn check(&mut self, board: &mut Board, progress: &Progress) -> Result<()> {
+        let Some(partner) = &mut self.partner else {
+            return Ok(());
+        };
+        debug_assert_eq!(partner.generation(), board.generation());
+        self.verdict.own.population = Some(board.count()?.population);
+        self.verdict.partner.population = Some(partner.count()?.population);
+        let found = difference(board, partner, progress)?;
+        self.record(board, found);
+        Ok(())
+    }
+
+    fn record(&mut self, board: &Board, found: Difference) {
+        let verdict = &mut self.verdict;
+        let check = Check {
+            generation: board.generation(),
+            was_equal: found.count == 0,
+        };
+        match verdict.recent.last_mut() {
+            // A stroke has had one generation checked again.
+            Some(last) if last.generation == check.generation => *last = check,
+            _ => {
+                verdict.recent.push(check);
+                verdict.checks += 1;
+            }
+        }
+        if verdict.recent.len() > Verdict::MOST_RECENT {
+            verdict.recent.remove(0);
+        }
+        if !check.was_equal && verdict.first_difference.is_none() {
+            verdict.first_difference = Some(check.generation);
+        }
+        verdict.generation = check.generation;
+        verdict.own.engine = board.kind();
+        verdict.difference = found;
+    }
+
+    /// Draws on the partner alone. A brush starts a stroke.
+    pub fn draw_on_partner(&mut self, cells: &[Cell], brush: Option<Brush>) -> Result<()> {
+        let Some(partner) = &mut self.partner else {
+            return Ok(());
+        };
+        if let (Some(brush), Some(&first)) = (brush, cells.first()) {
+            self.ink = ink_at(partner, first, brush)?;
+        }
+        let topology = partner.topology();
+        let stroke: TileMap = cells
+            .iter()
+            .filter_map(|&cell| topology.locate(cell))
+            .collect();
+        Ok(partner.paint(&Arc::new(stroke), self.ink)?)
+    }
+}
+
+/// Another engine that can hold the whole board and keep up with it, if there is one.
+fn partner_for(board: &mut Board) -> Result<Option<EngineKind>> {
+    let population = board.count()?.population;
+    let is_huge = match board.topology().size() {
+        Some(size) => size.area() > MOST_CELLS,
+        None => population > MOST_POPULATION,
+    };
+    if is_huge {
+        return Ok(None);
+    }
+    if board.kind() != EngineKind::Tiles {
+        return Ok(Some(EngineKind::Tiles));
+    }
+    let hashlife_can = EngineKind::Hashlife.supports(board.rule(), board.topology());
+    let needs_hashlife = population >= MOST_SPARSE_POPULATION && hashlife_can;
+    Ok(Some(if needs_hashlife {
+        EngineKind::Hashlife
+    } else {
+        EngineKind::Sparse
+    }))
+}

@@ -1,0 +1,29 @@
+//! The document at work.
+//!
+//! ```text
+//!   Session        the window's handle, and a thread that calls `tick`
+//!     Worker       the loop: what to do next, and when
+//!       Workspace  applies commands to the document, and tells the keeper before work is lost
+//!       Playback   the beat of a playing board
+//!       Publisher  writes the `Status` into the `Mailbox`
+//! ```
+
+mod comparison;
+mod exchange;
+mod journey;
+mod lockstep;
+mod mailbox;
+mod playback;
+mod publisher;
+mod question;
+mod session;
+mod speedometer;
+mod start;
+mod throttled;
+mod worker;
+mod workspace;
+
+pub use session::Session;
+pub use start::Start;
+#[cfg(feature = "internals")]
+pub use {mailbox::Mailbox, worker::Worker};

@@ -1,0 +1,340 @@
+//! The one writer of `Status`. The picture, the count and the overview cost time, so each is
+//! throttled; the rest is read off the workspace whenever one of them is refreshed.
+
+use super::mailbox::Mailbox;
+use super::speedometer::Speedometer;
+use super::throttled::Throttled;
+use super::workspace::Workspace;
+use crate::document::history::Lineage;
+use crate::document::protocol::{
+    Busy, CloseUp, Overview, Sample, Speed, Status, ViewRequest, VisibleRegion,
+};
+use crate::document::storage::thumbnail_of;
+use crate::engine::{BlockRect, Board, Count, View};
+use crate::life::{Rect, Result};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+const OVERVIEW_SIDE: u32 = 160;
+const OVERVIEW_INTERVAL: Duration = Duration::from_millis(400);
+/// On a software adapter a frame takes the same cores as the step.
+const SOFTWARE_FRAME: Duration = Duration::from_millis(80);
+/// A jump is there to arrive, so it is shown less often than play.
+const TRAVEL_FRAME: Duration = Duration::from_millis(200);
+
+/// What the loop is doing, which the workspace does not know.
+pub struct Activity {
+    pub commands_done: u64,
+    pub is_travelling: bool,
+}
+
+pub struct Publisher {
+    mailbox: Mailbox,
+    status: Status,
+    /// Of the recipe that the population curve is true of.
+    lineage: Lineage,
+    view: Throttled,
+    count: Throttled,
+    overview: Throttled,
+    speedometer: Speedometer,
+    /// The view has been refreshed since the window was last woken.
+    has_new_picture: bool,
+}
+
+impl Publisher {
+    pub fn new(mailbox: Mailbox, now: Instant) -> Self {
+        Self {
+            mailbox,
+            status: Status::default(),
+            lineage: Lineage::default(),
+            view: Throttled::new(4, now),
+            count: Throttled::new(12, now),
+            overview: Throttled::new(20, now),
+            speedometer: Speedometer::default(),
+            has_new_picture: false,
+        }
+    }
+
+    /// The board may have changed.
+    pub fn invalidate(&mut self) {
+        self.view.invalidate();
+        self.count.invalidate();
+        self.overview.invalidate();
+    }
+
+    pub fn hurry_view(&mut self, now: Instant) {
+        self.view.hurry(now);
+    }
+
+    pub fn hurry_count(&mut self, now: Instant) {
+        self.count.hurry(now);
+    }
+
+    pub fn note_request(&mut self, old: &ViewRequest, new: &ViewRequest, now: Instant) {
+        let has_moved = old.region != new.region || old.close_up != new.close_up;
+        if old.compares != new.compares || (has_moved && !new.limits_flashing) {
+            self.view.hurry(now);
+        } else if has_moved {
+            self.view.invalidate();
+        }
+        if new.wants_overview && !old.wants_overview {
+            self.overview.invalidate();
+        }
+    }
+
+    /// When there will be something more to publish.
+    pub fn due(&self) -> Option<Instant> {
+        [self.view.due(), self.count.due(), self.overview.due()]
+            .into_iter()
+            .flatten()
+            .min()
+    }
+
+    /// Says at once what is being done, before the work holds the thread.
+    pub fn set_busy(&mut self, busy: Option<&Busy>) {
+        let identity = |busy: &Busy| (busy.label, busy.since);
+        let is_news = busy.map(identity) != self.status.busy.as_ref().map(identity);
+        self.status.busy = busy.cloned();
+        if busy.is_some() || is_news {
+            self.mailbox.post(self.status.clone(), Vec::new());
+        }
+        if is_news {
+            self.mailbox.wake();
+        }
+    }
+
+    /// The furthest generation whose population is known.
+    pub fn last_sample(&mut self, workspace: &mut Workspace) -> Option<u64> {
+        self.follow_recipe(workspace);
+        self.status
+            .curve
+            .samples()
+            .last()
+            .map(|sample| sample.generation)
+    }
+
+    /// Counts the board, and adds that to the curve.
+    pub fn sample(&mut self, workspace: &mut Workspace) -> Result<Count> {
+        self.follow_recipe(workspace);
+        let document = workspace.document();
+        let count = document.board().count()?;
+        let sample = Sample {
+            generation: document.generation(),
+            population: count.population,
+        };
+        Arc::make_mut(&mut self.status.curve).record(sample);
+        Ok(count)
+    }
+
+    /// Drops the part of the curve that is not true of the present recipe.
+    fn follow_recipe(&mut self, workspace: &mut Workspace) {
+        let lineage = workspace.document().recipe().lineage();
+        if let Some(generation) = lineage.first_difference(&self.lineage) {
+            Arc::make_mut(&mut self.status.curve).forget_from(generation);
+            self.lineage = lineage;
+        }
+    }
+
+    /// Refreshes whatever is due, and says whether anything was. The board must not be spoilt.
+    pub fn refresh(
+        &mut self,
+        workspace: &mut Workspace,
+        request: &ViewRequest,
+        now: Instant,
+    ) -> Result<bool> {
+        let document = workspace.document();
+        let is_new_board = document.recipe().version().board != self.status.version.board
+            || document.board().topology() != self.status.topology;
+        if is_new_board {
+            self.view.hurry(now);
+            self.count.hurry(now);
+            self.overview.hurry(now);
+        }
+        // All of a comparison's figures are of one generation, so none moves on without the view.
+        if request.compares {
+            match self.view.due() {
+                Some(due) if due > now => {
+                    self.count.postpone(due);
+                    self.overview.postpone(due);
+                }
+                Some(_) if workspace.comparison().is_whole() => self.count.hurry(now),
+                _ => {}
+            }
+        }
+        let is_anything_due = self.due().is_some_and(|due| due <= now);
+
+        // A refresh that fails is noted all the same, or it would be tried again at once.
+        let mut outcome = Ok(());
+        if self.view.is_due(now) {
+            let start = Instant::now();
+            outcome = outcome.and(self.refresh_view(workspace, request));
+            self.view
+                .refreshed(now, start.elapsed(), self.frame_time(workspace, request));
+            self.has_new_picture = true;
+        }
+        if self.count.is_due(now) {
+            let start = Instant::now();
+            outcome = outcome.and(self.refresh_count(workspace));
+            self.count.refreshed(now, start.elapsed(), Duration::ZERO);
+        }
+        if self.overview.is_due(now) {
+            let start = Instant::now();
+            outcome = outcome.and(self.refresh_overview(workspace.document().board(), request));
+            self.overview
+                .refreshed(now, start.elapsed(), OVERVIEW_INTERVAL);
+        }
+        outcome.map(|()| is_anything_due)
+    }
+
+    /// The least time between two pictures.
+    fn frame_time(&self, workspace: &mut Workspace, request: &ViewRequest) -> Duration {
+        let mut frame = Speed::frame(request.limits_flashing);
+        let device = workspace.document().board().info().device;
+        if device.is_some_and(|device| device.is_software) {
+            frame = frame.max(SOFTWARE_FRAME);
+        }
+        if self.status.is_travelling {
+            frame = frame.max(TRAVEL_FRAME);
+        }
+        frame
+    }
+
+    fn refresh_view(&mut self, workspace: &mut Workspace, request: &ViewRequest) -> Result<()> {
+        let status = &mut self.status;
+        status.verdict = None;
+        status.partner_view = None;
+        if let Some(lockstep) = workspace.comparison().lockstep() {
+            status.verdict = Some(Arc::new(lockstep.verdict().clone()));
+            if let Some(partner) = lockstep.partner() {
+                status.partner_view = Some(copied_view(partner, request.region)?);
+            }
+        }
+
+        let board = workspace.document().board();
+        status.view = match request.region {
+            // A board's own textures are drawn live, and would be ahead of the partner's pane.
+            region if status.partner_view.is_some() => copied_view(board, region)?,
+            Some(region) => board.view(region.area, region.level, region.with_activity)?,
+            None => View::Empty,
+        };
+        status.close_up = match request.close_up {
+            Some(area) => Some(Arc::new(CloseUp {
+                area,
+                cells: board.cells_around(area)?,
+            })),
+            None => None,
+        };
+        Ok(())
+    }
+
+    fn refresh_count(&mut self, workspace: &mut Workspace) -> Result<()> {
+        let count = self.sample(workspace)?;
+        self.status.population = Some(count.population);
+        self.status.bounds = count.bounds;
+        Ok(())
+    }
+
+    fn refresh_overview(&mut self, board: &mut Board, request: &ViewRequest) -> Result<()> {
+        self.status.overview = None;
+        if request.wants_overview {
+            let area = board
+                .topology()
+                .extent(board.count()?.bounds)
+                .unwrap_or(Rect::ORIGIN);
+            let picture = thumbnail_of(board, area, OVERVIEW_SIDE)?;
+            self.status.overview = Some(Arc::new(Overview { area, picture }));
+        }
+        Ok(())
+    }
+
+    /// Whether the board as it is now has been counted, and has no live cell.
+    pub fn knows_board_is_empty(&self) -> bool {
+        self.count.due().is_none() && self.status.population == Some(0)
+    }
+
+    /// Whether commands have ended that no status shows yet.
+    pub fn lags_behind(&self, commands_done: u64) -> bool {
+        self.status.commands_done < commands_done
+    }
+
+    /// Describes the board, and posts that with the events. Call it after `refresh`.
+    pub fn publish(&mut self, workspace: &mut Workspace, activity: &Activity, now: Instant) {
+        let was_running = self.status.playing || self.status.is_travelling;
+        self.describe_board(workspace);
+        let status = &mut self.status;
+        let is_news = status.commands_done != activity.commands_done;
+        status.is_ready = true;
+        status.commands_done = activity.commands_done;
+        status.is_travelling = activity.is_travelling;
+        status.playing = workspace.is_playing();
+        status.saves_revision = workspace.saves_revision();
+
+        let is_running = status.playing || status.is_travelling;
+        if !is_running {
+            self.speedometer = Speedometer::default();
+        }
+        status.generations_per_second = if is_running {
+            self.speedometer.measure(status.generation, now)
+        } else {
+            0.0
+        };
+        self.mailbox.post(status.clone(), workspace.take_events());
+
+        // While it runs, a new count is not worth a frame of its own.
+        let has_new_picture = std::mem::take(&mut self.has_new_picture);
+        if has_new_picture || is_news || !is_running || !was_running {
+            self.mailbox.wake();
+        }
+    }
+
+    /// Posts events, and the saves' revision, without a new look at the board.
+    pub fn post_events(&mut self, workspace: &mut Workspace) {
+        let events = workspace.take_events();
+        let saves_revision = workspace.saves_revision();
+        if !events.is_empty() || saves_revision != self.status.saves_revision {
+            self.status.saves_revision = saves_revision;
+            self.mailbox.post(self.status.clone(), events);
+            self.mailbox.wake();
+        }
+    }
+
+    fn describe_board(&mut self, workspace: &mut Workspace) {
+        self.follow_recipe(workspace);
+        let status = &mut self.status;
+        status.can_undo = workspace.can_undo();
+
+        let document = workspace.document();
+        let recipe = document.recipe();
+        if recipe.version().board != status.version.board {
+            status.notes = Arc::new(recipe.origin.notes.clone());
+            status.seed = recipe.origin.seed();
+            status.first_generation = recipe.origin.generation;
+            status.last_generation = 0;
+        }
+        status.version = recipe.version();
+        status.generation = document.generation();
+        status.last_generation = status.last_generation.max(status.generation);
+        status.can_redo = document.next_redo().is_some();
+        status.chosen_engine = document.setup().engine;
+
+        let board = document.board();
+        let info = board.info();
+        status.rule = board.rule();
+        status.topology = board.topology();
+        status.engine = info.kind;
+        status.adapter = info.device.map(|device| device.adapter);
+    }
+}
+
+/// A picture that stays as it is when the board moves on.
+fn copied_view(board: &mut Board, region: Option<VisibleRegion>) -> Result<View> {
+    let Some(region) = region else {
+        return Ok(View::Empty);
+    };
+    let Some(blocks) = BlockRect::over(board.topology(), region.area, region.level) else {
+        return Ok(View::Empty);
+    };
+    Ok(View::Blocks(Arc::new(
+        board.density(blocks, region.with_activity)?,
+    )))
+}

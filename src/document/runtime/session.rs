@@ -1,0 +1,157 @@
+//! The window's handle on the document, and the few lines of thread around its loop. Nothing here
+//! waits for the simulation, except closing.
+
+use super::mailbox::Mailbox;
+use super::start::Start;
+use super::worker::Worker;
+use crate::document::protocol::{Command, Event, OnQuit, Status, ViewRequest};
+use crate::document::storage::Store;
+use crate::document::task::Threading;
+use crate::engine::Setup;
+use crate::life::{Error, Result};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::task::Waker;
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+/// The thread closes the document when the sender is dropped.
+enum Message {
+    Command(Command),
+    View(ViewRequest),
+}
+
+pub struct Session {
+    mailbox: Mailbox,
+    sender: Option<Sender<Message>>,
+    thread: Option<JoinHandle<Result<()>>>,
+    /// The last one sent.
+    request: ViewRequest,
+    commands_sent: u64,
+    /// How many commands there are up to the last one that writes a file.
+    commands_to_last_output: u64,
+}
+
+impl Session {
+    /// `waker` is woken whenever there is something new to show.
+    pub fn start(start: Start, setup: Setup, store: Store, waker: Waker) -> Self {
+        let mailbox = Mailbox::new(waker);
+        let (sender, receiver) = mpsc::channel();
+        let their_mailbox = mailbox.clone();
+        let thread = std::thread::spawn(move || {
+            let worker = Worker::new(
+                start,
+                &setup,
+                store,
+                their_mailbox.clone(),
+                Threading::Background,
+                Instant::now(),
+            );
+            let outcome = worker.map(|worker| run(worker, &receiver));
+            their_mailbox.wake();
+            outcome
+        });
+        Self {
+            mailbox,
+            sender: Some(sender),
+            thread: Some(thread),
+            request: ViewRequest::default(),
+            commands_sent: 0,
+            commands_to_last_output: 0,
+        }
+    }
+
+    pub fn send(&mut self, command: Command) {
+        self.commands_sent += 1;
+        if command.output().is_some() {
+            self.commands_to_last_output = self.commands_sent;
+        }
+        self.post(Message::Command(command));
+    }
+
+    pub fn request_view(&mut self, request: ViewRequest) {
+        if request != self.request {
+            self.request = request.clone();
+            self.post(Message::View(request));
+        }
+    }
+
+    /// A thread that has ended is reported by `failure`.
+    fn post(&self, message: Message) {
+        if let Some(sender) = &self.sender {
+            sender.send(message).ok();
+        }
+    }
+
+    /// The latest status, and the events since the last call.
+    pub fn poll(&self) -> (Status, Vec<Event>) {
+        self.mailbox.take()
+    }
+
+    /// Whether `status` shows the result of every command that has been sent.
+    pub fn is_answered_by(&self, status: &Status) -> bool {
+        status.is_ready && status.commands_done == self.commands_sent
+    }
+
+    /// Whether, as of `status`, a file that was asked for has still to be written.
+    pub fn owes_output(&self, status: &Status) -> bool {
+        status.commands_done < self.commands_to_last_output
+    }
+
+    /// Why the document's thread has ended, if it has.
+    pub fn failure(&mut self) -> Option<Error> {
+        let thread = self.thread.take_if(|thread| thread.is_finished())?;
+        match thread.join() {
+            Ok(outcome) => outcome.err(),
+            Err(_) => Some(Error::invalid(
+                "the simulation stopped unexpectedly; please report it",
+            )),
+        }
+    }
+
+    /// Waits for the files that were asked for and for the last autosave. Other slow work is
+    /// cancelled, unless a file is to be written after it. Gives the events that nobody has seen.
+    pub fn close(&mut self) -> Vec<Event> {
+        self.sender = None;
+        while self
+            .thread
+            .as_ref()
+            .is_some_and(|thread| !thread.is_finished())
+        {
+            let status = self.mailbox.status();
+            if let Some(busy) = &status.busy
+                && busy.on_quit == OnQuit::Cancel
+                && !self.owes_output(&status)
+            {
+                busy.progress.cancel();
+            }
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        let (_, events) = self.mailbox.take();
+        events
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.close();
+    }
+}
+
+fn run(mut worker: Worker, messages: &Receiver<Message>) {
+    let mut next_tick = Some(Instant::now());
+    loop {
+        let received = match next_tick {
+            Some(due) => messages.recv_timeout(due.saturating_duration_since(Instant::now())),
+            None => messages.recv().map_err(RecvTimeoutError::from),
+        };
+        let now = Instant::now();
+        next_tick = Some(now);
+        // The next tick comes once every waiting message has been taken in.
+        match received {
+            Ok(Message::Command(command)) => worker.submit(command),
+            Ok(Message::View(request)) => worker.set_view(request, now),
+            Err(RecvTimeoutError::Timeout) => next_tick = worker.tick(now),
+            Err(RecvTimeoutError::Disconnected) => return worker.close(now),
+        }
+    }
+}

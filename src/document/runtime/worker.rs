@@ -1,0 +1,535 @@
+//! The document's loop, as a state machine. Each `tick` does one piece of work, publishes what is
+//! due, autosaves if it is time, and says when it next has something to do. It has no thread and no
+//! clock of its own; it reads the real clock only to learn what its work costs.
+
+use super::journey::Journey;
+use super::mailbox::Mailbox;
+use super::playback::Playback;
+use super::publisher::{Activity, Publisher};
+use super::question::Question;
+use super::start::Start;
+use super::workspace::{Sequel, Workspace};
+use crate::document::history::{Document, Edit, Recipe, Trip, UndoRole};
+use crate::document::protocol::{Busy, Command, Event, OnQuit, ViewRequest};
+use crate::document::storage::Store;
+use crate::document::task::{POLL_INTERVAL, Threading};
+use crate::engine::{EngineKind, Setup};
+use crate::life::{Error, Pattern, Progress, Result};
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+/// A trip that ends sooner than this shows only where it ends.
+const UNSEEN_TRIP: Duration = Duration::from_millis(250);
+/// A command is tried again this often after a lost device or a full budget has been dealt with.
+const MOST_RETRIES: u32 = 3;
+
+/// A trip that is under way.
+struct Travelling {
+    trip: Trip,
+    journey: Journey,
+    busy: Busy,
+    /// None for a rebuild, and for the way to the first board.
+    command: Option<Command>,
+}
+
+pub struct Worker {
+    workspace: Workspace,
+    publisher: Publisher,
+    threading: Threading,
+    request: ViewRequest,
+    queue: VecDeque<Command>,
+    commands_done: u64,
+    /// How often the command at the front of the queue has failed.
+    retries: u32,
+    travelling: Option<Travelling>,
+    question: Option<Question>,
+    playback: Playback,
+    /// The length of beat that the engine has compiled its kernels for.
+    prepared_for: Option<u64>,
+    /// The board is spoilt and could not be rebuilt. The next command tries again.
+    has_given_up: bool,
+}
+
+impl Worker {
+    pub fn new(
+        start: Start,
+        setup: &Setup,
+        store: Store,
+        mailbox: Mailbox,
+        threading: Threading,
+        now: Instant,
+    ) -> Result<Self> {
+        let mut publisher = Publisher::new(mailbox, now);
+        let busy = Busy::new("Setting up the board", now);
+        publisher.set_busy(Some(&busy));
+        let document = match &start {
+            Start::Fresh { recipe, .. } => Document::new(recipe.clone(), setup, &busy.progress)?,
+            Start::Resumed { .. } => empty_document(setup)?,
+        };
+        let mut worker = Self {
+            workspace: Workspace::new(document, store, threading),
+            publisher,
+            threading,
+            request: ViewRequest::default(),
+            queue: VecDeque::new(),
+            commands_done: 0,
+            retries: 0,
+            travelling: None,
+            question: None,
+            playback: Playback::default(),
+            prepared_for: None,
+            has_given_up: false,
+        };
+        worker.begin(start, busy);
+        Ok(worker)
+    }
+
+    fn begin(&mut self, start: Start, busy: Busy) {
+        match start {
+            Start::Fresh { plays, is_kept, .. } => {
+                self.workspace.set_playing(plays);
+                if is_kept {
+                    self.workspace.keep_as_it_is();
+                }
+            }
+            Start::Resumed { save, path, plays } => {
+                match self
+                    .workspace
+                    .resume(*save, &path, UndoRole::None, &busy.progress)
+                {
+                    Ok(trip) => {
+                        self.workspace.set_playing(plays);
+                        self.set_out(trip.without_way_back(), busy, None);
+                    }
+                    Err(error) => self.workspace.announce(Event::Notice(format!(
+                        "The last board did not come back ({error}). It is still under Saves."
+                    ))),
+                }
+            }
+        }
+    }
+
+    pub fn submit(&mut self, command: Command) {
+        self.queue.push_back(command);
+        self.has_given_up = false;
+    }
+
+    pub fn set_view(&mut self, request: ViewRequest, now: Instant) {
+        if request.speed != self.request.speed {
+            self.playback = Playback::default();
+        }
+        self.publisher.note_request(&self.request, &request, now);
+        self.workspace.comparison().set_wanted(request.compares);
+        self.workspace.keep_view(&request.view_to_keep);
+        self.request = request;
+    }
+
+    /// Gives the time of the next tick; none if only a command or a new view can bring more work.
+    pub fn tick(&mut self, now: Instant) -> Option<Instant> {
+        self.work(now);
+        if let Some(question) = self.question.take_if(|question| question.is_answered()) {
+            self.workspace.announce(question.answer());
+        }
+        let busy = match (&self.travelling, &self.question) {
+            (Some(travelling), _) => Some(&travelling.busy),
+            (None, question) => question.as_ref().map(|question| &question.busy),
+        };
+        self.publisher.set_busy(busy);
+
+        // Part of the way through a replay, the board is not a state that anybody asked for.
+        let next_save = if self.is_replaying() {
+            None
+        } else {
+            self.workspace.autosave(now)
+        };
+        let next_look = self.publish(now);
+        let next_poll = self.question.is_some().then(|| now + POLL_INTERVAL);
+        [self.next_work(now), next_save, next_look, next_poll]
+            .into_iter()
+            .flatten()
+            .min()
+    }
+
+    /// Finishes the commands that must not be lost, drops the others, and writes the last autosave.
+    /// Whatever goes wrong is left in the mailbox.
+    pub fn close(mut self, now: Instant) {
+        if let Some(question) = self.question.take() {
+            question.withdraw();
+        }
+        self.workspace.comparison().set_wanted(false);
+        // What is to be written must be the board that the commands before it lead to.
+        let last_output = self
+            .queue
+            .iter()
+            .rposition(|command| command.output().is_some());
+        let mut after_outputs = self
+            .queue
+            .split_off(last_output.map_or(0, |index| index + 1));
+        after_outputs.retain(|command| command.on_quit() == OnQuit::Finish);
+        self.finish_queue(now);
+
+        let is_restoring = self
+            .travelling
+            .as_ref()
+            .is_some_and(|travelling| travelling.command.is_none());
+        let is_cut_short = is_restoring && after_outputs.is_empty();
+        self.cut_trip_short(now);
+        self.queue = after_outputs;
+        self.finish_queue(now);
+        self.cut_trip_short(now);
+        self.workspace.close(is_cut_short);
+        self.publisher.post_events(&mut self.workspace);
+    }
+
+    fn cut_trip_short(&mut self, now: Instant) {
+        if let Some(travelling) = self.travelling.take() {
+            self.stop_travelling(travelling, now);
+        }
+    }
+
+    fn finish_queue(&mut self, now: Instant) {
+        while !self.queue.is_empty() {
+            self.work(now);
+        }
+    }
+
+    /// Does one piece of work, the most pressing that there is.
+    fn work(&mut self, now: Instant) {
+        if self.needs_partner() {
+            self.copy_partner(now);
+        } else if let Some(travelling) = self.travelling.take() {
+            self.travel_on(travelling, now);
+        } else if self.needs_rebuild() {
+            self.rebuild(now);
+        } else if let Some(command) = self.queue.pop_front() {
+            self.perform(command, now);
+        } else if self.next_beat(now).is_some_and(|beat| beat <= now)
+            && let Err(error) = self.play(now)
+        {
+            self.fail_unless_recovered(error, now);
+        }
+    }
+
+    fn next_work(&mut self, now: Instant) -> Option<Instant> {
+        let has_work = self.needs_partner()
+            || self.travelling.is_some()
+            || self.needs_rebuild()
+            || !self.queue.is_empty();
+        if has_work {
+            Some(now)
+        } else {
+            self.next_beat(now)
+        }
+    }
+
+    fn is_replaying(&self) -> bool {
+        self.travelling
+            .as_ref()
+            .is_some_and(|travelling| travelling.trip.is_replay)
+    }
+
+    fn needs_rebuild(&mut self) -> bool {
+        self.workspace.document().is_spoilt() && !self.has_given_up
+    }
+
+    fn needs_partner(&mut self) -> bool {
+        self.workspace.comparison().needs_partner()
+            && !self.is_replaying()
+            && !self.workspace.document().is_spoilt()
+    }
+
+    fn next_beat(&mut self, now: Instant) -> Option<Instant> {
+        let plays = self.workspace.is_playing() && self.request.is_watching();
+        plays.then(|| {
+            self.playback
+                .due(self.workspace.document().generation(), now)
+        })
+    }
+
+    /// Says that slow work is about to begin, and gives its token.
+    fn announce_work(&mut self, label: &'static str, now: Instant) -> Busy {
+        let busy = Busy::new(label, now);
+        self.publisher.set_busy(Some(&busy));
+        busy
+    }
+
+    fn perform(&mut self, command: Command, now: Instant) {
+        let busy = Busy {
+            on_quit: command.on_quit(),
+            ..Busy::new(command.label().unwrap_or("Working"), now)
+        };
+        if command.label().is_some() {
+            self.publisher.set_busy(Some(&busy));
+        }
+        match self.apply(&command, &busy) {
+            Ok(Some(trip)) => self.set_out(trip, busy, Some(command)),
+            Ok(None) => self.end_command(&command, now),
+            Err(error) if self.retries < MOST_RETRIES && self.recover_from(&error) => {
+                self.retries += 1;
+                self.queue.push_front(command);
+            }
+            Err(error) => self.fail_command(command, error, now),
+        }
+    }
+
+    /// Gives the trip, if the command has begun one.
+    fn apply(&mut self, command: &Command, busy: &Busy) -> Result<Option<Trip>> {
+        if self.workspace.document().is_spoilt() && command.needs_cells() {
+            return Err(Error::invalid(
+                "the board was lost and could not be rebuilt; open another, or start again to get it back",
+            ));
+        }
+        match self.workspace.apply(command, &busy.progress)? {
+            Sequel::None => Ok(None),
+            Sequel::Trip(trip) => Ok(Some(*trip)),
+            Sequel::Question(area) => {
+                if let Some(earlier) = self.question.take() {
+                    earlier.withdraw();
+                }
+                let document = self.workspace.document();
+                self.question = Some(Question::identify(
+                    document,
+                    area,
+                    busy.clone(),
+                    self.threading,
+                )?);
+                Ok(None)
+            }
+        }
+    }
+
+    fn recover_from(&mut self, error: &Error) -> bool {
+        self.workspace.document().timeline().recover_from(error)
+    }
+
+    fn fail_command(&mut self, command: Command, error: Error, now: Instant) {
+        self.end_command(&command, now);
+        self.workspace.announce(Event::Failed {
+            command: Box::new(command),
+            error,
+        });
+    }
+
+    fn end_command(&mut self, command: &Command, now: Instant) {
+        self.commands_done += 1;
+        self.retries = 0;
+        self.publisher.invalidate();
+        // However many strokes are waiting, the picture is made only as often as it can be shown.
+        if self.queue.is_empty() {
+            self.publisher.hurry_view(now);
+        }
+        if !matches!(
+            command,
+            Command::Edit(Edit::BeginStroke(..) | Edit::ExtendStroke(_))
+        ) {
+            self.publisher.hurry_count(now);
+            self.prepared_for = None;
+        }
+        if !self.workspace.is_playing() {
+            self.playback = Playback::default();
+        }
+    }
+
+    /// For a failure of work that no command asked for.
+    fn fail_unless_recovered(&mut self, error: Error, now: Instant) {
+        if !self.recover_from(&error) {
+            self.workspace.set_playing(false);
+            self.workspace.announce(Event::Stopped(error));
+            self.publish_as_it_stands(now);
+        }
+    }
+
+    fn rebuild(&mut self, now: Instant) {
+        let busy = self.announce_work("Rebuilding the board", now);
+        match self.workspace.begin_rebuild(&busy.progress) {
+            Ok(trip) => self.set_out(trip, busy, None),
+            Err(error) => {
+                self.has_given_up = !self.recover_from(&error);
+                if self.has_given_up {
+                    self.workspace.set_playing(false);
+                    self.workspace.announce(Event::Stopped(error));
+                }
+            }
+        }
+    }
+
+    fn copy_partner(&mut self, now: Instant) {
+        let busy = self.announce_work("Copying the board", now);
+        if let Err(error) = self.workspace.copy_partner(&busy.progress) {
+            if self.recover_from(&error) {
+                self.workspace.comparison().restart();
+            } else {
+                self.workspace.announce(Event::Stopped(error));
+            }
+        }
+        self.publisher.hurry_view(now);
+    }
+
+    fn set_out(&mut self, trip: Trip, busy: Busy, command: Option<Command>) {
+        let start = self.workspace.document().generation();
+        let is_known = self.publisher.last_sample(&mut self.workspace) >= Some(trip.target);
+        let journey = if is_known && trip.is_replay {
+            Journey::direct(start, trip.target)
+        } else {
+            Journey::with_stops(start, trip.target)
+        };
+        self.playback = Playback::default();
+        self.travelling = Some(Travelling {
+            trip,
+            journey,
+            busy,
+            command,
+        });
+    }
+
+    fn travel_on(&mut self, mut travelling: Travelling, now: Instant) {
+        match self.step_journey(&mut travelling) {
+            Err(error) if !self.recover_from(&error) => {
+                let command = self.stop_travelling(travelling, now);
+                self.has_given_up = true;
+                match command {
+                    Some(command) => self.fail_command(command, error, now),
+                    None => self.workspace.announce(Event::Stopped(error)),
+                }
+            }
+            _ if self
+                .workspace
+                .document()
+                .timeline()
+                .is_at(travelling.trip.target) =>
+            {
+                self.workspace.arrive(travelling.trip);
+                self.show_at_once(now);
+                if let Some(command) = &travelling.command {
+                    self.end_command(command, now);
+                }
+            }
+            _ => self.travelling = Some(travelling),
+        }
+    }
+
+    /// Gives the command that began the trip.
+    fn stop_travelling(&mut self, travelling: Travelling, now: Instant) -> Option<Command> {
+        self.workspace.abandon(travelling.trip);
+        self.show_at_once(now);
+        travelling.command
+    }
+
+    fn show_at_once(&mut self, now: Instant) {
+        self.publisher.invalidate();
+        self.publisher.hurry_view(now);
+        self.publisher.hurry_count(now);
+    }
+
+    /// Works briefly toward the journey's next stop, and counts the board if it gets there.
+    fn step_journey(&mut self, travelling: &mut Travelling) -> Result<()> {
+        let Travelling {
+            journey,
+            busy,
+            trip,
+            ..
+        } = travelling;
+        if self.workspace.document().timeline().is_at(trip.target) {
+            return Ok(());
+        }
+        if self.workspace.document().is_spoilt() {
+            // The device was lost on the way, so the next step goes back to a snapshot.
+            self.workspace.prepare_for_rebuild();
+            trip.is_replay = true;
+        }
+        let stop = journey.next_stop(self.workspace.document().generation());
+        let start = Instant::now();
+        self.workspace.step_toward(stop, &busy.progress)?;
+        journey.add_stepping_time(start.elapsed());
+        self.publisher.invalidate();
+
+        let timeline = self.workspace.document().timeline();
+        let (done, total) = journey.progress_at(timeline.generation());
+        busy.progress.report(done, total);
+        if timeline.is_at(stop) {
+            let start = Instant::now();
+            self.publisher.sample(&mut self.workspace)?;
+            journey.add_counting_time(start.elapsed());
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, now: Instant) -> Result<()> {
+        let generation = self.workspace.document().generation();
+        let goal = match self.playback.unreached_goal(generation) {
+            Some(goal) => goal,
+            None => self.begin_beat(generation, now)?,
+        };
+        self.workspace.step_toward(goal, &Progress::default())?;
+        self.publisher.invalidate();
+        if self.workspace.document().generation() == goal {
+            self.publisher.hurry_view(now);
+        }
+        Ok(())
+    }
+
+    fn begin_beat(&mut self, generation: u64, now: Instant) -> Result<u64> {
+        let topology = self.workspace.document().board().topology();
+        let beat = self
+            .request
+            .speed
+            .beat(topology, generation, self.request.limits_flashing);
+        if self.prepared_for != Some(beat.generations) {
+            let busy = self.announce_work("Preparing the kernel", now);
+            self.workspace
+                .document()
+                .board()
+                .prepare(beat.generations, &busy.progress)?;
+            self.prepared_for = Some(beat.generations);
+        }
+        self.playback.begin_beat(generation, beat, now)
+    }
+
+    /// Publishes what is due, and says when more will be.
+    fn publish(&mut self, now: Instant) -> Option<Instant> {
+        let is_unseen = self
+            .travelling
+            .as_ref()
+            .is_some_and(|travelling| now < travelling.busy.since + UNSEEN_TRIP);
+        if is_unseen || self.needs_partner() {
+            return None;
+        }
+        if self.workspace.document().is_spoilt() {
+            self.publish_as_it_stands(now);
+            return None;
+        }
+        match self
+            .publisher
+            .refresh(&mut self.workspace, &self.request, now)
+        {
+            Ok(true) => {
+                if self.publisher.knows_board_is_empty() && self.travelling.is_none() {
+                    self.workspace.pause_for_extinction();
+                }
+                self.publish_as_it_stands(now);
+            }
+            // A command's events wait for the status that shows what it did.
+            Ok(false) if self.publisher.lags_behind(self.commands_done) => {}
+            Ok(false) => self.publisher.post_events(&mut self.workspace),
+            Err(error) => self.fail_unless_recovered(error, now),
+        }
+        self.publisher.due()
+    }
+
+    fn publish_as_it_stands(&mut self, now: Instant) {
+        let activity = Activity {
+            commands_done: self.commands_done,
+            is_travelling: self.travelling.is_some(),
+        };
+        self.publisher.publish(&mut self.workspace, &activity, now);
+    }
+}
+
+/// Something to hold a save's board, which may need an engine that cannot run an empty plane.
+fn empty_document(setup: &Setup) -> Result<Document> {
+    let recipe = Recipe::new(Pattern::default());
+    let any_engine = setup.with_engine(EngineKind::Sparse);
+    let mut document = Document::new(recipe, &any_engine, &Progress::default())?;
+    document.timeline().prefer(setup.engine);
+    Ok(document)
+}

@@ -1,0 +1,73 @@
+//! Makes a save of a running board, without writing it.
+
+use super::save_file::{Label, Save, Thumbnail};
+use crate::analysis::Run;
+use crate::document::history::{Recipe, Timeline, copy_within};
+use crate::engine::Board;
+use crate::life::{Progress, Rect, Result, format_count};
+use crate::render::Picture;
+
+/// A board that takes more than this is saved as its recipe alone.
+const MOST_COPIED_BYTES: u64 = 48 << 20;
+const THUMBNAIL_SIDE: u32 = 96;
+
+/// This cannot fail: the recipe is the whole board, and the cells and the picture only go with it
+/// where they can be had.
+pub fn save_of(timeline: &mut Timeline, name: Option<&str>, view: &serde_json::Value) -> Save {
+    let recipe = timeline.recipe().clone();
+    let generation = timeline.generation();
+    let is_origin = recipe.steps.is_empty() && generation == recipe.origin.generation;
+    let can_be_read = timeline.is_at(generation);
+    let board = timeline.board();
+
+    let mut now = None;
+    let mut thumbnail = Thumbnail::default();
+    if can_be_read {
+        if !is_origin {
+            now = copy_within(board, MOST_COPIED_BYTES);
+        }
+        match thumbnail_of_pattern(board) {
+            Ok(picture) => thumbnail = picture,
+            Err(error) => log::warn!("saving without a thumbnail: {error}"),
+        }
+    }
+    let label = Label {
+        name: name.unwrap_or(usual_name(&recipe)).to_owned(),
+        summary: format!(
+            "{}, {}, generation {}",
+            board.rule(),
+            board.topology(),
+            format_count(generation)
+        ),
+        generation,
+        thumbnail,
+        view: view.clone(),
+    };
+    Save { label, recipe, now }
+}
+
+fn usual_name(recipe: &Recipe) -> &str {
+    let origin = &recipe.origin;
+    match origin.name() {
+        Some(name) => name,
+        None if origin.seed().is_some() => "Soup",
+        None if origin.cells.tile_count() > 0 => "Pattern",
+        None => "Drawing",
+    }
+}
+
+fn thumbnail_of_pattern(board: &mut Board) -> Result<Thumbnail> {
+    let bounds = board.count()?.bounds.unwrap_or(Rect::ORIGIN);
+    let framed = bounds.grown(2).intersection(board.topology().area());
+    thumbnail_of(board, framed.unwrap_or(bounds), THUMBNAIL_SIDE)
+}
+
+/// Draws a rectangle of a board within so many pixels each way.
+pub fn thumbnail_of(board: &mut Board, area: Rect, side: u32) -> Result<Thumbnail> {
+    let picture = Picture::within(area, side)?;
+    let shades = picture.shades(board, &Progress::default())?;
+    Ok(Thumbnail {
+        width: picture.width,
+        shades,
+    })
+}

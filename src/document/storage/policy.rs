@@ -1,0 +1,112 @@
+//! What counts as work, and when it would be lost. This is the one place that decides what is kept
+//! under Recent; `keeper` only carries it out.
+
+use crate::document::history::{Lineage, Mark, Provenance, UndoRole};
+
+/// A run of so many generations is kept, even if nothing was drawn.
+pub const LONG_RUN: u64 = 1000;
+
+/// What the policy needs to know of a state of a board. It holds no cells.
+#[derive(Clone, Debug)]
+pub struct State {
+    lineage: Lineage,
+    generation: u64,
+    is_long_run: bool,
+    /// It was edited or pasted, or it has run for long: it cannot be had again with a click.
+    pub is_work: bool,
+}
+
+impl State {
+    pub fn of(mark: &Mark) -> Self {
+        let recipe = &mark.recipe;
+        let is_long_run = mark.generation.saturating_sub(recipe.origin.generation) >= LONG_RUN;
+        let is_edited = !recipe.steps.is_empty();
+        Self {
+            lineage: recipe.lineage(),
+            generation: mark.generation,
+            is_long_run,
+            is_work: is_long_run || is_edited || recipe.provenance == Provenance::OnlyCopy,
+        }
+    }
+
+    /// Whether it has all the edits of `other`, and has run at least as far.
+    pub fn covers(&self, other: &Self) -> bool {
+        self.lineage.extends(&other.lineage) && self.generation >= other.generation
+    }
+
+    /// Whether a save of `other` has no more use once this state is on disk.
+    pub fn supersedes(&self, other: &Self) -> bool {
+        !other.is_work || self.covers(other)
+    }
+
+    /// Whether a move to `next` would lose work if the autosave simply followed it.
+    pub fn is_lost_by(&self, next: &Self, role: UndoRole) -> bool {
+        if !self.lineage.is_same_board(&next.lineage) {
+            return self.is_work;
+        }
+        // An edit that is undone is meant to go.
+        let is_deliberate = matches!(role, UndoRole::Undo | UndoRole::Retract);
+        let drops_edits = !next.lineage.extends(&self.lineage) && !is_deliberate;
+        let drops_run = self.is_long_run && next.generation < self.generation;
+        drops_edits || drops_run
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::document::history::Recipe;
+    use crate::life::Pattern;
+
+    fn blank() -> Recipe {
+        Recipe::new(Pattern::default())
+    }
+
+    fn at(recipe: &Recipe, generation: u64) -> State {
+        State::of(&Mark {
+            recipe: recipe.clone(),
+            generation,
+        })
+    }
+
+    #[test]
+    fn replacing_a_board_loses_work_unless_it_was_only_looked_at() {
+        let pasted = Recipe::with_provenance(Pattern::default(), Provenance::OnlyCopy);
+        let is_lost = |state: State| state.is_lost_by(&at(&blank(), 0), UndoRole::Undoable);
+        assert!(is_lost(at(&blank().edited_at(0), 0)));
+        assert!(is_lost(at(&pasted, 0)));
+        assert!(is_lost(at(&blank(), LONG_RUN)));
+        assert!(!is_lost(at(&blank(), LONG_RUN - 1)));
+    }
+
+    #[test]
+    fn an_edit_that_is_dropped_is_lost_unless_it_was_undone() {
+        let before = blank();
+        let edited = at(&before.edited_at(5), 5);
+        assert!(edited.is_lost_by(&at(&before, 0), UndoRole::Undoable));
+        assert!(!edited.is_lost_by(&at(&before, 5), UndoRole::Undo));
+    }
+
+    #[test]
+    fn going_back_loses_only_a_long_run() {
+        let recipe = blank();
+        assert!(at(&recipe, LONG_RUN).is_lost_by(&at(&recipe, 0), UndoRole::None));
+        assert!(!at(&recipe, 10).is_lost_by(&at(&recipe, 0), UndoRole::None));
+        assert!(!at(&recipe, LONG_RUN).is_lost_by(&at(&recipe, 2 * LONG_RUN), UndoRole::None));
+    }
+
+    #[test]
+    fn work_is_superseded_only_by_more_of_the_same() {
+        let trunk = blank().edited_at(0);
+        let kept = at(&trunk.edited_at(5), 9);
+        assert!(
+            !at(&trunk.edited_at(5), 9).supersedes(&kept),
+            "another edit at the same time"
+        );
+        assert!(
+            !at(&trunk, 3).supersedes(&at(&trunk, 9)),
+            "an earlier generation"
+        );
+        assert!(at(&trunk.edited_at(9), 9).supersedes(&at(&trunk, 9)));
+    }
+}

@@ -1,0 +1,368 @@
+//! The folder of settings and saves. Every file is replaced whole. One that is damaged is set
+//! aside, and one that cannot be read for any other reason is left as it is.
+
+use super::save_file::{Label, Save};
+use crate::formats::{Input, ReadOptions, replace_file};
+use crate::life::{Cause, Error, ErrorKind, Progress, Result};
+use serde::{Serialize, de::DeserializeOwned};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, SystemTime};
+
+const SETTINGS_FILE: &str = "settings.json";
+const SETTINGS_VERSION: u64 = 1;
+const NAMED_FOLDER: &str = "saves";
+const RECENT_FOLDER: &str = "recent";
+const EXTENSION: &str = "save";
+/// So many edited boards are kept under Recent, and as many others. They are counted apart so that
+/// an evening of soups cannot push a drawing out.
+const MOST_RECENT: usize = 20;
+/// A file that is being written is never this old.
+const ABANDONED_AFTER: Duration = Duration::from_hours(1);
+
+#[derive(Clone)]
+pub struct Store {
+    /// None if the account has no place for data.
+    folder: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Listed {
+    pub path: PathBuf,
+    pub saved: SystemTime,
+    /// Or why it cannot be read.
+    pub label: Result<Label>,
+}
+
+/// All the saves, newest first.
+#[derive(Clone, Debug, Default)]
+pub struct Listing {
+    pub named: Vec<Listed>,
+    pub recent: Vec<Listed>,
+}
+
+/// A file under Recent that no other window will delete while this is held.
+///
+/// A window writes only to slots that it has made itself, under a name that is never used again.
+/// So two windows never share an autosave, whatever becomes of the locks.
+pub struct Slot {
+    pub path: PathBuf,
+    lock: File,
+}
+
+impl Slot {
+    /// Fails if another window has it.
+    pub fn claim(path: &Path) -> Result<Self> {
+        let lock_path = path.with_extension("lock");
+        let lock = File::options()
+            .create(true)
+            .read(true)
+            .write(true)
+            .truncate(false)
+            .open(lock_path)?;
+        match lock.try_lock() {
+            Ok(()) => Ok(Self {
+                path: path.to_owned(),
+                lock,
+            }),
+            Err(TryLockError::WouldBlock) => {
+                Err(Error::invalid("that board is open in another window"))
+            }
+            Err(TryLockError::Error(error)) => Err(error.into()),
+        }
+    }
+
+    pub fn write(&self, save: &Save) -> Result<()> {
+        write_file(&self.path, |file| save.write(file, &Progress::default()))
+    }
+
+    pub fn delete(&self) -> Result<()> {
+        remove_file(&self.path)?;
+        remove_file(&self.path.with_extension("lock"))
+    }
+}
+
+impl Drop for Slot {
+    /// A child process that is being started shares the file, so closing it may not unlock it.
+    fn drop(&mut self) {
+        self.lock.unlock().ok();
+    }
+}
+
+impl Store {
+    pub fn new(folder: Option<PathBuf>) -> Self {
+        Self { folder }
+    }
+
+    fn path(&self, name: &str) -> Result<PathBuf> {
+        match &self.folder {
+            Some(folder) => Ok(folder.join(name)),
+            None => Err(Error::new(
+                ErrorKind::Io,
+                "this account has no folder for data; set LIFEBOARD_DATA_DIR",
+            )),
+        }
+    }
+
+    /// The defaults, if there is no file yet.
+    pub fn read_settings<T: DeserializeOwned + Default>(&self) -> Result<T> {
+        let path = match self.path(SETTINGS_FILE) {
+            Ok(path) if path.exists() => path,
+            _ => return Ok(T::default()),
+        };
+        let bytes = fs::read(&path).map_err(|error| Error::from(error).in_file(&path))?;
+        let damaged = || set_aside(&path, "the file of settings");
+        let value: serde_json::Value = serde_json::from_slice(&bytes).map_err(|_| damaged())?;
+        if value["version"].as_u64().ok_or_else(damaged)? > SETTINGS_VERSION {
+            return Err(Error::unsupported(
+                "the settings are from a newer version of lifeboard, and are left as they are",
+            ));
+        }
+        T::deserialize(value).map_err(|_| damaged())
+    }
+
+    pub fn write_settings<T: Serialize + DeserializeOwned + Default>(
+        &self,
+        settings: &T,
+    ) -> Result<()> {
+        let path = self.path(SETTINGS_FILE)?;
+        // Reading sets a damaged file aside. One that is still there is not ours to replace.
+        if let Err(error) = self.read_settings::<T>()
+            && path.exists()
+        {
+            return Err(error);
+        }
+        let mut value = serde_json::json!(settings);
+        value["version"] = SETTINGS_VERSION.into();
+        write_file(&path, |file| Ok(writeln!(file, "{value:#}")?))
+    }
+
+    pub fn list(&self) -> Listing {
+        let list = |folder: &str| {
+            let listed = |(saved, path): (SystemTime, PathBuf)| Listed {
+                label: read_label(&path),
+                path,
+                saved,
+            };
+            self.saves_in(folder).into_iter().map(listed).collect()
+        };
+        Listing {
+            named: list(NAMED_FOLDER),
+            recent: list(RECENT_FOLDER),
+        }
+    }
+
+    /// The autosaves, newest first.
+    pub fn recent_paths(&self) -> Vec<PathBuf> {
+        self.saves_in(RECENT_FOLDER)
+            .into_iter()
+            .map(|(_, path)| path)
+            .collect()
+    }
+
+    pub fn is_recent(&self, path: &Path) -> bool {
+        self.path(RECENT_FOLDER)
+            .is_ok_and(|folder| path.starts_with(folder))
+    }
+
+    /// Newest first. Files of one age are in the order of their names, which for slots is the order
+    /// in which they were made.
+    fn saves_in(&self, folder: &str) -> Vec<(SystemTime, PathBuf)> {
+        let Ok(folder) = self.path(folder) else {
+            return Vec::new();
+        };
+        let mut saves = files_in(&folder, EXTENSION);
+        saves.sort();
+        saves.reverse();
+        saves
+    }
+
+    pub fn load(&self, path: &Path, options: &ReadOptions) -> Result<Save> {
+        match Save::read(Input::file(path)?, options) {
+            Ok(save) => Ok(save),
+            Err(error) if matches!(error.cause(), Cause::Damaged { .. }) => {
+                Err(set_aside(path, "a save"))
+            }
+            Err(error) => Err(error.in_file(path)),
+        }
+    }
+
+    pub fn new_slot(&self) -> Result<Slot> {
+        let folder = self.path(RECENT_FOLDER)?;
+        create_folder(&folder)?;
+        let path = folder.join(unique_suffix()).with_extension(EXTENSION);
+        Slot::claim(&path).map_err(|error| error.in_file(&folder))
+    }
+
+    /// Deletes the oldest autosaves, and the half-written files that a killed window left. A save
+    /// that cannot be read, or that a window is using, stays.
+    pub fn prune_recent(&self) -> Result<()> {
+        let mut edited = 0;
+        let mut unedited = 0;
+        for path in self.recent_paths() {
+            let count = match Input::file(&path).and_then(Save::has_edits) {
+                Ok(true) => &mut edited,
+                Ok(false) => &mut unedited,
+                Err(_) => continue,
+            };
+            *count += 1;
+            if *count > MOST_RECENT
+                && let Ok(slot) = Slot::claim(&path)
+            {
+                slot.delete()?;
+            }
+        }
+        for (modified, path) in files_in(&self.path(RECENT_FOLDER)?, "part") {
+            if modified.elapsed().is_ok_and(|age| age > ABANDONED_AFTER) {
+                remove_file(&path)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Any name gives a safe file name, and two names give different ones even where case is ignored.
+    pub fn path_of(&self, name: &str) -> Result<PathBuf> {
+        let plain: String = name
+            .chars()
+            .filter(char::is_ascii_alphanumeric)
+            .take(32)
+            .collect();
+        let hash = fnv1a(name.as_bytes());
+        Ok(self
+            .path(NAMED_FOLDER)?
+            .join(format!("{plain}_{hash:016x}.{EXTENSION}")))
+    }
+
+    /// Writes a save under its label's name, in place of any that has that name.
+    pub fn save(&self, save: &Save, options: &ReadOptions) -> Result<()> {
+        let path = self.make_way_for(&save.label.name, options)?;
+        write_file(&path, |file| save.write(file, &options.progress))
+    }
+
+    /// The path for a name. A damaged file there is set aside, and a newer version's is refused.
+    fn make_way_for(&self, name: &str, options: &ReadOptions) -> Result<PathBuf> {
+        let path = self.path_of(name)?;
+        match self.load(&path, options) {
+            Err(error) if matches!(error.cause(), Cause::NewerVersion { .. }) => Err(error),
+            _ => Ok(path),
+        }
+    }
+
+    /// Makes a named save of any save. The old file goes, unless another window has it.
+    pub fn rename(&self, path: &Path, name: &str, options: &ReadOptions) -> Result<()> {
+        let mut rest = Input::file(path)?;
+        let label = Label {
+            name: name.to_owned(),
+            ..Label::read(&mut rest)?
+        };
+        let target = self.make_way_for(name, options)?;
+        write_file(&target, |file| {
+            label.write(file)?;
+            io::copy(&mut rest, file)?;
+            Ok(())
+        })?;
+        if target != path
+            && let Err(error) = self.delete(path)
+        {
+            log::info!("the renamed save stays as well: {error}");
+        }
+        Ok(())
+    }
+
+    pub fn delete(&self, path: &Path) -> Result<()> {
+        if self.is_recent(path) {
+            Slot::claim(path)?.delete()
+        } else {
+            remove_file(path)
+        }
+    }
+}
+
+fn read_label(path: &Path) -> Result<Label> {
+    Label::read(&mut Input::file(path)?)
+}
+
+/// The files with an extension, and when each was written. A folder that cannot be read has none.
+fn files_in(folder: &Path, extension: &str) -> Vec<(SystemTime, PathBuf)> {
+    let Ok(entries) = fs::read_dir(folder) else {
+        return Vec::new();
+    };
+    let mut files = Vec::new();
+    for entry in entries.flatten() {
+        let path = entry.path();
+        if path.extension().is_some_and(|own| own == extension)
+            && let Ok(modified) = entry.metadata().and_then(|about| about.modified())
+        {
+            files.push((modified, path));
+        }
+    }
+    files
+}
+
+/// The time and the process, which no two calls on one machine share.
+fn unique_suffix() -> String {
+    static CALLS: AtomicU64 = AtomicU64::new(0);
+    let micros = SystemTime::UNIX_EPOCH
+        .elapsed()
+        .unwrap_or_default()
+        .as_micros();
+    format!(
+        "{micros}-{}-{}",
+        std::process::id(),
+        CALLS.fetch_add(1, Relaxed)
+    )
+}
+
+/// The 64-bit FNV-1a hash. It is part of the names of stored files, so it never changes.
+fn fnv1a(bytes: &[u8]) -> u64 {
+    const OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
+    const PRIME: u64 = 0x0100_0000_01b3;
+    bytes.iter().fold(OFFSET_BASIS, |hash, &byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(PRIME)
+    })
+}
+
+/// Gives a damaged file a name that nothing will write to, and says so.
+fn set_aside(path: &Path, what: &str) -> Error {
+    let aside = path.with_extension(format!("damaged-{}", unique_suffix()));
+    match fs::rename(path, &aside) {
+        Ok(()) => Error::invalid(format!(
+            "{what} was damaged, and has been set aside as {}",
+            aside.display()
+        )),
+        Err(_) => Error::invalid(format!("{what} is damaged: {}", path.display())),
+    }
+}
+
+fn create_folder(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder))
+}
+
+fn remove_file(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            Err(Error::from(error).in_file(path))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn write_file(path: &Path, contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    if let Some(folder) = path.parent() {
+        create_folder(folder)?;
+    }
+    replace_file(path, contents)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_hash_in_file_names_gives_the_published_values() {
+        assert_eq!(fnv1a(b"a"), 0xaf63_dc4c_8601_ec8c);
+        assert_eq!(fnv1a(b"foobar"), 0x8594_4171_f739_67e8);
+    }
+}

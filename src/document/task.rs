@@ -1,0 +1,46 @@
+//! Work that runs beside the document's loop: writing an autosave, or answering a question.
+
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+/// How often the loop looks whether a task has ended.
+pub const POLL_INTERVAL: Duration = Duration::from_millis(20);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Threading {
+    /// Each task has a thread, so the board plays on.
+    Background,
+    /// A task is done as it is started. For tests, and for a platform with no threads.
+    Inline,
+}
+
+pub enum Task<T> {
+    Running(JoinHandle<T>),
+    Done(T),
+}
+
+impl<T: Send + 'static> Task<T> {
+    pub fn start(threading: Threading, work: impl FnOnce() -> T + Send + 'static) -> Self {
+        match threading {
+            Threading::Background => Self::Running(std::thread::spawn(work)),
+            Threading::Inline => Self::Done(work()),
+        }
+    }
+
+    pub fn is_done(&self) -> bool {
+        match self {
+            Self::Running(thread) => thread.is_finished(),
+            Self::Done(_) => true,
+        }
+    }
+
+    /// Waits for the result. A panic in the task goes on in the caller.
+    pub fn join(self) -> T {
+        match self {
+            Self::Running(thread) => thread
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Self::Done(result) => result,
+        }
+    }
+}

@@ -1,0 +1,328 @@
+//! What is on disk, and when: saves, autosaves and the boards under Recent.
+
+use crate::support::driver::{Driver, recent_saves, scratch_store};
+use crate::support::*;
+use std::path::Path;
+use std::time::Duration;
+
+const SECOND: Duration = Duration::from_secs(1);
+const GLIDER: &str = "x = 3, y = 3\nbo$2bo$3o!";
+
+fn window_on(pattern: Pattern, store: &Store) -> Driver {
+    Driver::with(pattern, &on(EngineKind::Tiles), store)
+}
+
+fn paste(text: &str) -> Command {
+    Command::Open {
+        source: Source::Pasted(text.to_owned()),
+        plays: false,
+    }
+}
+
+/// The generation and the population of each board under Recent, newest first.
+fn recent(store: &Store) -> Vec<(u64, usize)> {
+    let summary = |save: Save| {
+        let cells = save.now.as_ref().unwrap_or(&save.recipe.origin);
+        (save.label.generation, live_in(cells).len())
+    };
+    recent_saves(store).into_iter().map(summary).collect()
+}
+
+fn unlimited() -> formats::ReadOptions {
+    formats::ReadOptions::within(&Budget::unlimited())
+}
+
+fn save_named(name: &str) -> Save {
+    let label = Label {
+        name: name.to_owned(),
+        ..Label::default()
+    };
+    Save {
+        label,
+        recipe: Recipe::new(named("glider")),
+        now: None,
+    }
+}
+
+fn files_in(folder: &Path) -> Vec<Vec<u8>> {
+    let files = std::fs::read_dir(folder).unwrap();
+    files
+        .map(|file| std::fs::read(file.unwrap().path()).unwrap())
+        .collect()
+}
+
+#[test]
+fn an_edit_is_on_disk_within_a_second_and_not_at_once() {
+    let (store, _folder) = scratch_store();
+    let mut driver = window_on(named("block"), &store);
+    driver.flip(5, 5);
+    assert_eq!(recent(&store), []);
+    driver.wait(SECOND);
+    assert_eq!(recent(&store), [(0, 5)]);
+}
+
+#[test]
+fn a_named_board_that_was_only_looked_at_is_not_kept() {
+    let (store, _folder) = scratch_store();
+    let mut driver = window_on(named("block"), &store);
+    driver.travel(Travel::To(LONG_RUN - 1));
+    driver.quit();
+    assert_eq!(recent(&store), []);
+}
+
+#[test]
+fn quitting_finishes_a_save_of_the_board_that_was_meant() {
+    let (store, folder) = scratch_store();
+    let path = folder.path().join("out.rle");
+    let mut driver = window_on(named("glider"), &store);
+    driver.submit(Command::Travel(Travel::To(40)));
+    driver.submit(Command::WriteFile(path.clone()));
+    driver.submit(Command::Saves(SavesCommand::Name {
+        name: "mine".into(),
+        renamed: None,
+        may_replace: false,
+    }));
+    driver.submit(Command::Travel(Travel::To(u64::MAX)));
+    driver.quit();
+    let expected = moved(&live_in(&named("glider")), 10, 10);
+    assert_same(
+        &live_in(&Pattern::open(&path).unwrap()),
+        &expected,
+        "the file",
+    );
+    assert_eq!(store.list().named[0].label.as_ref().unwrap().generation, 40);
+}
+
+#[test]
+fn a_save_that_is_cancelled_or_fails_on_the_way_out_says_so() {
+    let (store, folder) = scratch_store();
+    let path = folder.path().join("out.rle");
+    let mut driver = window_on(named("glider"), &store);
+    driver.cancel_when_shown("Saving");
+    let error = driver.attempt(Command::WriteFile(path.clone())).unwrap();
+    assert_eq!(error.kind(), ErrorKind::Cancelled);
+    assert!(!path.exists());
+
+    driver.submit(Command::WriteFile(folder.path().join("no folder/out.rle")));
+    assert!(matches!(driver.quit()[..], [Event::Failed { .. }]));
+}
+
+#[test]
+fn a_pasted_board_stays_when_it_is_cleared() {
+    let (store, _folder) = scratch_store();
+    let mut driver = window_on(named("block"), &store);
+    driver.submit(paste(GLIDER));
+    driver.submit(Command::ClearBoard);
+    driver.quit();
+    assert_eq!(recent(&store), [(0, 0), (0, 5)]);
+}
+
+#[test]
+fn a_pasted_board_stays_when_it_is_cleared_after_a_restart() {
+    let (store, _folder) = scratch_store();
+    let mut driver = window_on(named("block"), &store);
+    driver.run(paste(GLIDER));
+    let mut driver = driver.restart();
+    driver.wait(10 * SECOND);
+    driver.run(Command::ClearBoard);
+    driver.quit();
+    assert_eq!(recent(&store), [(0, 0), (0, 5)]);
+}
+
+#[test]
+fn a_long_run_stays_however_it_is_left() {
+    for leave in [
+        Command::ClearBoard,
+        Command::Travel(Travel::Reset),
+        Command::Travel(Travel::To(3)),
+        paste(GLIDER),
+    ] {
+        let (store, _folder) = scratch_store();
+        let mut driver = window_on(named("block"), &store);
+        driver.travel(Travel::To(LONG_RUN));
+        driver.run(leave.clone());
+        driver.quit();
+        assert_eq!(recent(&store)[1..], [(LONG_RUN, 4)], "{leave:?}");
+    }
+}
+
+#[test]
+fn edits_stay_when_reset_or_an_earlier_edit_drops_them() {
+    let earlier_edit = Command::Edit(Edit::Clear(rect(0, 0, 1, 1)));
+    for drop_them in [Command::Travel(Travel::Reset), earlier_edit] {
+        let (store, _folder) = scratch_store();
+        let mut driver = window_on(named("block"), &store);
+        driver.travel(Travel::To(2));
+        driver.flip(9, 9);
+        driver.travel(Travel::Back);
+        driver.run(drop_them);
+        driver.quit();
+        assert_eq!(recent_saves(&store)[1].recipe.steps[0].generation, 2);
+    }
+}
+
+#[test]
+fn going_to_and_fro_lists_no_board_twice() {
+    let (store, _folder) = scratch_store();
+    let mut driver = window_on(named("block"), &store);
+    driver.flip(5, 5);
+    driver.run(paste("7o!"));
+    for travel in [Travel::Undo, Travel::Redo].repeat(30) {
+        driver.travel(travel);
+        driver.wait(SECOND);
+    }
+    driver.restart().restart().quit();
+    assert_eq!(recent(&store), [(0, 7), (0, 5)]);
+}
+
+#[test]
+fn an_evening_of_soups_does_not_push_a_drawing_out() {
+    let (store, _folder) = scratch_store();
+    let mut driver = window_on(soup(Topology::Wrap(size(8, 8)), 1), &store);
+    driver.flip(0, 0);
+    for seed in 0..50 {
+        driver.run(Command::NewSoup {
+            seed,
+            density: Density::HALF,
+        });
+        driver.travel(Travel::To(LONG_RUN));
+    }
+    driver.quit();
+    let saves = recent_saves(&store);
+    assert_eq!(saves.len(), 20 + 1);
+    assert_eq!(saves[20].recipe.steps.len(), 1);
+}
+
+#[test]
+fn two_windows_never_share_an_autosave() {
+    let (store, _folder) = scratch_store();
+    let mut first = window_on(named("block"), &store);
+    first.flip(5, 5);
+    first.wait(SECOND);
+    first.run(Command::Saves(SavesCommand::Delete(
+        store.recent_paths()[0].clone(),
+    )));
+    assert_eq!(recent(&store), []);
+    first.flip(7, 7);
+    first.wait(10 * SECOND);
+
+    let mut second = Driver::resuming(&on(EngineKind::Tiles), &store);
+    let delete_theirs = Command::Saves(SavesCommand::Delete(store.recent_paths()[0].clone()));
+    assert!(
+        second
+            .attempt(delete_theirs)
+            .unwrap()
+            .to_string()
+            .contains("another window")
+    );
+    second.flip(0, 0);
+    first.flip(9, 9);
+    first.quit();
+    second.quit();
+    let mut boards = recent(&store);
+    boards.sort_unstable();
+    assert_eq!(boards, [(0, 5), (0, 7)]);
+}
+
+#[test]
+fn a_small_budget_leaves_good_autosaves_alone_and_says_so() {
+    let (store, _folder) = scratch_store();
+    for name in ["block", "glider"] {
+        let mut driver = window_on(named(name), &store);
+        driver.flip(5, 5);
+        driver.quit();
+    }
+    for bytes in [1, 64, 256, 1024] {
+        let mut failures = Vec::new();
+        assert!(Start::latest(&store, &Budget::new(bytes), &mut failures).is_none());
+        assert_eq!(failures.len(), 1, "{failures:?}");
+        assert!(
+            failures[0].to_string().contains("memory budget"),
+            "{failures:?}"
+        );
+        assert_eq!(recent(&store), [(0, 6), (0, 5)]);
+    }
+}
+
+#[test]
+fn any_name_is_safe_as_a_file_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::new(Some(folder.path().join("data")));
+    let long = "x".repeat(900);
+    let mut wanted = ["../../up", "CON", "con", "a/b\\c:*?", ".", "日本語", &long];
+    for name in wanted {
+        store.save(&save_named(name), &unlimited()).unwrap();
+    }
+    let listed = store.list().named.into_iter();
+    let mut names: Vec<String> = listed.map(|listed| listed.label.unwrap().name).collect();
+    names.sort();
+    wanted.sort_unstable();
+    assert_eq!(names, wanted);
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_damaged_save_is_set_aside_and_never_overwritten() {
+    let (store, _folder) = scratch_store();
+    store.save(&save_named("mine"), &unlimited()).unwrap();
+    let path = store.path_of("mine").unwrap();
+    let half = std::fs::read(&path).unwrap()[..90].to_vec();
+    std::fs::write(&path, &half).unwrap();
+    store.save(&save_named("mine"), &unlimited()).unwrap();
+    let files = files_in(path.parent().unwrap());
+    assert_eq!(files.len(), 2);
+    assert!(files.contains(&half));
+}
+
+#[test]
+fn a_save_of_format_1_opens_with_or_without_its_cells() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/v1.save");
+    let save = Save::read(formats::Input::file(&path).unwrap(), &unlimited()).unwrap();
+    let kept_cells = live_in(save.now.as_ref().unwrap());
+    assert!(!kept_cells.is_empty());
+    assert_eq!(save.recipe.steps.len(), 5);
+    assert!(
+        settings::KeptView::from_json(&save.label.view)
+            .camera
+            .is_some()
+    );
+    // Without the cells, every kind of step is replayed to reach them.
+    for save in [save.clone(), Save { now: None, ..save }] {
+        let start = Start::Resumed {
+            save: Box::new(save),
+            path: path.clone(),
+            plays: false,
+        };
+        let mut driver = Driver::starting(start, &on(EngineKind::Tiles), &Store::new(None));
+        assert_same(&driver.cells(), &kept_cells, "the board");
+        assert_eq!(driver.status.generation, 20);
+        assert_eq!(driver.status.topology, Topology::Dead(size(50, 60)));
+    }
+}
+
+#[test]
+fn settings_of_format_1_open() {
+    let (store, folder) = scratch_store();
+    std::fs::write(
+        folder.path().join("settings.json"),
+        include_str!("../data/v1-settings.json"),
+    )
+    .unwrap();
+    let read: settings::Settings = store.read_settings().unwrap();
+    assert_eq!(read.theme, settings::Theme::Light);
+    assert_eq!(read.zoom_sensitivity, 2.0);
+    assert!(read.limits_flashing);
+}
+
+#[test]
+fn settings_of_a_newer_version_are_never_replaced() {
+    let (store, folder) = scratch_store();
+    let newer = br#"{"version": 2}"#;
+    std::fs::write(folder.path().join("settings.json"), newer).unwrap();
+    assert!(
+        store
+            .write_settings(&settings::Settings::default())
+            .is_err()
+    );
+    assert_eq!(files_in(folder.path()), [newer]);
+}
