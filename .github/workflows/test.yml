@@ -21,5 +21,5 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup default 1.95
       - run: cargo build --locked --all-targets
-      - run: cargo test --locked --test core
+      - run: cargo test --locked --lib --test core --test release
       - run: cargo test --locked --doc

@@ -10,6 +10,7 @@ mod document;
 mod engines;
 mod files;
 mod gestures;
+mod imports;
 mod keeping;
 mod lessons;
 mod library;
