@@ -124,7 +124,7 @@ impl Simulation {
         self.board.kind()
     }
 
-    /// The number of live cells.
+    /// The number of live cells. The count is kept until they change, which is why it takes `&mut`.
     pub fn population(&mut self) -> Result<u128> {
         Ok(self.board.count()?.population)
     }
@@ -162,7 +162,7 @@ impl Simulation {
     /// `.mc`, each also with `.gz`, or `.lifeboard`. An old file is replaced whole or not at all.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let budget = self.board.setup().budget.clone();
-        self.board.lend(|pattern| {
+        self.board.with_pattern(|pattern| {
             formats::write_file(&pattern, path.as_ref(), &budget, &Progress::default())
         })
     }

@@ -28,10 +28,10 @@ impl Window {
     /// The margin is left out, because it goes wrong from the outside in.
     fn compare(&self, board: &mut Board, found: &mut Difference) -> Result<()> {
         let pieces = board.topology().pieces(self.area);
-        let is_inside = |cell: &Cell| pieces.iter().any(|(piece, _)| piece.contains(*cell));
+        let is_inside = |cell: &Cell| pieces.iter().any(|piece| piece.area.contains(*cell));
         let mut differing: TileMap = self.cells.iter().copied().filter(is_inside).collect();
         differing.paint(&board.cells_around(self.area)?, Ink::Flip);
-        let compared = pieces.iter().map(|(piece, _)| piece.area()).sum();
+        let compared = pieces.iter().map(|piece| piece.area.area()).sum();
         found.add(&differing, compared);
         Ok(())
     }

@@ -110,14 +110,14 @@ impl OutputOptions {
             Destination::StandardOutput => {
                 console.hide_progress();
                 let mut out = std::io::stdout().lock();
-                timeline.lend(|pattern| {
+                timeline.with_pattern(|pattern| {
                     formats::write(&pattern, Format::Rle, &budget, &mut out, &progress)
                 })
             }
             Destination::PatternFile(path) => {
                 console.show_progress("writing", &progress);
-                let (format, _is_gzipped) = Format::of(path)?;
-                timeline.lend(|pattern| {
+                let format = Format::of(path)?;
+                timeline.with_pattern(|pattern| {
                     if let Some(warning) = format.warning(&pattern) {
                         console.notice(warning);
                     }

@@ -21,6 +21,15 @@ pub struct BlockRect {
     pub blocks: Rect,
 }
 
+/// A part of a `BlockRect` that does not cross a seam.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BlockPiece {
+    /// In the board's own blocks.
+    pub blocks: Rect,
+    /// Of its first block, counting through the whole rectangle row after row.
+    pub first_index: usize,
+}
+
 impl BlockRect {
     pub const HIGHEST_LEVEL: u32 = 60;
 
@@ -82,17 +91,19 @@ impl BlockRect {
         }
         // The pieces do not overlap, so their shares of a rectangle add up.
         let pieces = self.pieces(topology);
-        other.pieces(topology).into_iter().all(|(wanted, _)| {
-            let shares = pieces
-                .iter()
-                .filter_map(|(piece, _)| piece.intersection(wanted));
-            shares.map(Rect::area).sum::<u128>() == wanted.area()
-        })
+        other
+            .pieces(topology)
+            .into_iter()
+            .all(|BlockPiece { blocks: wanted, .. }| {
+                let shares = pieces
+                    .iter()
+                    .filter_map(|piece| piece.blocks.intersection(wanted));
+                shares.map(Rect::area).sum::<u128>() == wanted.area()
+            })
     }
 
-    /// Its parts that do not cross a seam, in the board's own blocks. Each comes with the index of
-    /// its first block, counting through this rectangle row after row.
-    pub fn pieces(self, topology: Topology) -> Vec<(Rect, usize)> {
+    /// Its parts that do not cross a seam.
+    pub fn pieces(self, topology: Topology) -> Vec<BlockPiece> {
         let whole = Self::whole(topology, self.level).blocks;
         let laps = match topology {
             Topology::Wrap(_) => 2,
@@ -105,7 +116,11 @@ impl BlockRect {
             if let Some(piece) = self.blocks.moved(-dx, -dy).intersection(whole) {
                 let column = piece.left + dx - self.blocks.left;
                 let row = piece.top + dy - self.blocks.top;
-                pieces.push((piece, (row * self.blocks.width() + column) as usize));
+                let first_index = (row * self.blocks.width() + column) as usize;
+                pieces.push(BlockPiece {
+                    blocks: piece,
+                    first_index,
+                });
             }
         }
         pieces
@@ -154,6 +169,10 @@ mod tests {
     fn blocks_across_a_seam_go_on_from_the_first() {
         let across = BlockRect::over(torus(), rect(40, -50, 20, 8), 3).unwrap();
         let pieces = [(rect(11, 0, 2, 2), 0), (rect(0, 0, 2, 2), 2)];
+        let pieces = pieces.map(|(blocks, first_index)| BlockPiece {
+            blocks,
+            first_index,
+        });
         assert_eq!(across.pieces(torus()), pieces);
     }
 

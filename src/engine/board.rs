@@ -5,11 +5,12 @@ use super::gpu::{Ceilings, Shape};
 use super::loan::{Loan, SharedEngine};
 use super::selector::EngineSelector;
 use super::{
-    BlockRect, Count, DensityMap, EditError, EngineInfo, EngineKind, Layer, Setup, Storage, View,
+    BlockRect, Count, DensityMap, EditError, EngineInfo, EngineKind, Layer, Layers, Setup, Storage,
+    View,
 };
 use crate::life::{
-    BandSink, Budget, Cause, Cell, Cells, Error, Ink, Pattern, Progress, Rect, Result, Rule, Soup,
-    TileMap, Topology,
+    BandSink, Budget, Cause, Cell, Cells, Error, Ink, Pattern, Piece, Progress, Rect, Result, Rule,
+    Soup, TileMap, Topology,
 };
 use parking_lot::Mutex;
 use std::sync::Arc;
@@ -20,7 +21,7 @@ const MOST_COPIED_BYTES: u64 = 512 << 20;
 const A_COPY: &str = "a copy of those cells";
 
 pub struct Board {
-    /// Shared only during `lend`, so the lock is never waited for.
+    /// Shared only during `with_pattern`, so the lock is never waited for.
     engine: SharedEngine,
     /// These two are the engine's, kept here because `info` allocates.
     kind: EngineKind,
@@ -175,7 +176,7 @@ impl Board {
             let engine = self.engine.lock();
             engine.check_flat_size(area, &setup.budget, Cells::LAID_FLAT)?;
         }
-        self.lend(|pattern| {
+        self.with_pattern(|pattern| {
             let mut engine = moved.engine.lock();
             engine.load(&pattern.cells, area, Ink::Live, progress)
         })?;
@@ -310,19 +311,19 @@ impl Board {
     /// As `cells_in`, but each cell has the coordinates of its place on the board.
     pub fn cells_around(&mut self, area: Rect) -> Result<TileMap> {
         let mut pieces = self.topology.pieces(area);
-        for (_, offset) in &mut pieces {
-            *offset = Cell::default();
+        for piece in &mut pieces {
+            piece.offset = Cell::default();
         }
         self.making_room(|board| board.copy_pieces(&pieces))
     }
 
     /// Copies rectangles of the board into one map, each moved by its own offset.
-    fn copy_pieces(&mut self, pieces: &[(Rect, Cell)]) -> Result<TileMap> {
+    fn copy_pieces(&mut self, pieces: &[Piece]) -> Result<TileMap> {
         let budget = self.setup.budget.part(MOST_COPIED_BYTES);
         let mut cells = TileMap::default();
-        for &(piece, offset) in pieces {
-            self.engine.lock().check_flat_size(piece, &budget, A_COPY)?;
-            self.read(piece, &mut |band| {
+        for &Piece { area, offset } in pieces {
+            self.engine.lock().check_flat_size(area, &budget, A_COPY)?;
+            self.read(area, &mut |band| {
                 cells.charge_with_room(&budget, band.tiles.len(), A_COPY)?;
                 cells.add_band(&band, offset);
                 Ok(())
@@ -397,7 +398,7 @@ impl Board {
 
     /// Lends the board as a pattern that needs no room in the budget, since its cells can be read
     /// from the engine as they are wanted. The borrower must not keep it.
-    pub fn lend<T>(&mut self, borrower: impl FnOnce(Pattern) -> Result<T>) -> Result<T> {
+    pub fn with_pattern<T>(&mut self, borrower: impl FnOnce(Pattern) -> Result<T>) -> Result<T> {
         let in_own_form = self.engine.lock().cells_to_lend();
         let cells = match in_own_form {
             Some(cells) => cells,
@@ -411,22 +412,22 @@ impl Board {
         outcome
     }
 
-    pub fn density(&mut self, blocks: BlockRect, with_changes: bool) -> Result<DensityMap> {
+    pub fn density(&mut self, blocks: BlockRect, layers: Layers) -> Result<DensityMap> {
         let mut engine = self.engine.lock();
         let mut map = DensityMap {
             region: blocks,
             counts: engine.density(blocks, Layer::Cells)?,
             changes: None,
         };
-        if with_changes {
+        if layers == Layers::CellsAndChanges {
             map.changes = Some(engine.density(blocks, Layer::Changes)?);
         }
         Ok(map)
     }
 
     /// What the renderer needs to draw a rectangle with blocks of side `2^level`.
-    pub fn view(&mut self, area: Rect, level: u32, with_changes: bool) -> Result<View> {
-        if !with_changes {
+    pub fn view(&mut self, area: Rect, level: u32, layers: Layers) -> Result<View> {
+        if layers == Layers::Cells {
             let direct = self.engine.lock().direct_view(level)?;
             if let Some(view) = direct {
                 return Ok(view);
@@ -435,7 +436,7 @@ impl Board {
         let Some(blocks) = BlockRect::over(self.topology, area, level) else {
             return Ok(View::Empty);
         };
-        Ok(View::Blocks(Arc::new(self.density(blocks, with_changes)?)))
+        Ok(View::Blocks(Arc::new(self.density(blocks, layers)?)))
     }
 }
 

@@ -29,6 +29,6 @@ pub use interface::{DeviceInfo, EngineInfo, Storage};
 pub use kind::EngineKind;
 pub use pace::Pace;
 pub use setup::{Devices, Setup};
-pub use view::{DensityMap, View};
+pub use view::{DensityMap, Layers, View};
 
 use interface::Engine;

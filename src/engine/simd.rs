@@ -7,8 +7,9 @@ use fearless_simd::{Level, prelude::*};
 pub const PATCH_ROWS: usize = 64;
 /// The most generations of one call, which leave the middle half of a full patch.
 const MOST_GENERATIONS: usize = 16;
-/// Room for the widest vector to run over the end.
-const PADDED_ROWS: usize = PATCH_ROWS + 16;
+/// Room for the widest vector, and the two rows that it reads below, to run over the end.
+const OVERRUN_ROWS: usize = 16;
+const PADDED_ROWS: usize = PATCH_ROWS + OVERRUN_ROWS;
 
 #[repr(C, align(64))]
 pub struct Patch {
@@ -115,25 +116,34 @@ struct BlockSum<S: Simd> {
 }
 
 impl<S: Simd> BlockSum<S> {
-    /// One pair and a single make 3; two pairs make 4, which only a live cell survives.
+    /// Write the sum as `ones + 2 * pairs`, where `pairs` is `twos_a + twos_b + 2 * fours`.
+    ///
+    /// | `pairs` | `ones` | sum | next |
+    /// |---|---|---|---|
+    /// | 1 | 1 | 3 | alive |
+    /// | 2 | 0 | 4 | as it was |
+    /// | any other case | | | dead |
     #[inline(always)]
     fn next_under_life(&self, alive: S::u64s) -> S::u64s {
-        let one_two = self.twos_a ^ self.twos_b;
-        let any_two = self.twos_a | self.twos_b;
-        (self.fours ^ any_two) & (alive | self.ones) & !(one_two ^ self.ones)
+        let odd_pairs = self.twos_a ^ self.twos_b;
+        let either_two = self.twos_a | self.twos_b;
+        let one_or_two_pairs = self.fours ^ either_two;
+        // With one pair this asks for `ones`, and with two for its absence.
+        let sum_is_3_or_4 = one_or_two_pairs & !(odd_pairs ^ self.ones);
+        sum_is_3_or_4 & (alive | self.ones)
     }
 
     #[inline(always)]
     fn next_under(&self, simd: S, circuit: &Circuit, alive: S::u64s) -> S::u64s {
-        let one_two = self.twos_a ^ self.twos_b;
-        let any_two = self.twos_a | self.twos_b;
+        let odd_pairs = self.twos_a ^ self.twos_b;
+        let either_two = self.twos_a | self.twos_b;
         let both_twos = self.twos_a & self.twos_b;
         // Entry n has the cells whose block holds exactly n pairs.
         let by_pairs = [
-            !(any_two | self.fours),
-            one_two & !self.fours,
-            (self.fours ^ both_twos) & !one_two,
-            one_two & self.fours,
+            !(either_two | self.fours),
+            odd_pairs & !self.fours,
+            (self.fours ^ both_twos) & !odd_pairs,
+            odd_pairs & self.fours,
             both_twos & self.fours,
         ];
         let mut next = S::u64s::splat(simd, 0);
@@ -143,6 +153,12 @@ impl<S: Simd> BlockSum<S> {
         next
     }
 }
+
+// The values of `Patch::run`'s constant parameters, which cannot be enums.
+const LIFE: bool = true;
+const ANY_RULE: bool = false;
+const WALLED: bool = true;
+const OPEN: bool = false;
 
 impl Patch {
     /// Advances the first `height` rows. Each generation spoils one cell all round, and the rows that
@@ -156,16 +172,18 @@ impl Patch {
         generations: usize,
         walls: Walls,
     ) {
+        debug_assert!(generations <= MOST_GENERATIONS);
+        debug_assert!((2 * generations..=PATCH_ROWS).contains(&height));
         // Each case is compiled on its own, so that the inner loop has no branch.
         match walls {
             Walls::Absent if circuit.is_life => {
-                self.run::<S, true, false>(simd, circuit, height, generations);
+                self.run::<S, LIFE, OPEN>(simd, circuit, height, generations);
             }
             Walls::Present if circuit.is_life => {
-                self.run::<S, true, true>(simd, circuit, height, generations);
+                self.run::<S, LIFE, WALLED>(simd, circuit, height, generations);
             }
-            Walls::Absent => self.run::<S, false, false>(simd, circuit, height, generations),
-            Walls::Present => self.run::<S, false, true>(simd, circuit, height, generations),
+            Walls::Absent => self.run::<S, ANY_RULE, OPEN>(simd, circuit, height, generations),
+            Walls::Present => self.run::<S, ANY_RULE, WALLED>(simd, circuit, height, generations),
         }
     }
 
@@ -213,12 +231,13 @@ impl Patch {
     /// Stores rows together with their sums across.
     #[inline(always)]
     fn store<S: Simd>(&mut self, first: usize, rows: S::u64s) {
+        // The same as `rows << 1`, and on most processors more units can add than can shift.
         let shifted_east = rows + rows;
         let (ones, twos) = add::<S>(shifted_east, rows >> 1, rows);
-        let lanes = first..first + S::u64s::LEN;
-        rows.store_slice(&mut self.rows[lanes.clone()]);
-        ones.store_slice(&mut self.ones[lanes.clone()]);
-        twos.store_slice(&mut self.twos[lanes]);
+        let words = first..first + S::u64s::LEN;
+        rows.store_slice(&mut self.rows[words.clone()]);
+        ones.store_slice(&mut self.ones[words.clone()]);
+        twos.store_slice(&mut self.twos[words]);
     }
 }
 

@@ -6,24 +6,28 @@ use crate::life::{Cell, Rect, Topology};
 pub struct BlockTally {
     region: BlockRect,
     topology: Topology,
+    /// The corner of block (0, 0).
     anchor: Cell,
     /// The blocks across and down a torus; zero where nothing wraps.
-    lap: Cell,
+    lap_width: i64,
+    lap_height: i64,
+    /// Floats, since they go to a shader and a block of a tree can hold 2^120 cells.
     counts: Vec<f32>,
 }
 
 impl BlockTally {
     pub fn new(region: BlockRect, topology: Topology) -> Self {
         let whole = BlockRect::whole(topology, region.level).blocks;
-        let lap = match topology {
-            Topology::Wrap(_) => Cell::new(whole.width(), whole.height()),
-            Topology::Dead(_) | Topology::Plane => Cell::new(0, 0),
+        let (lap_width, lap_height) = match topology {
+            Topology::Wrap(_) => (whole.width(), whole.height()),
+            Topology::Dead(_) | Topology::Plane => (0, 0),
         };
         Self {
             region,
             topology,
             anchor: BlockRect::anchor(topology),
-            lap,
+            lap_width,
+            lap_height,
             counts: vec![0.0; region.block_count()],
         }
     }
@@ -41,7 +45,10 @@ impl BlockTally {
     pub fn areas(&self) -> Vec<Rect> {
         let pieces = self.region.pieces(self.topology).into_iter();
         pieces
-            .filter_map(|(blocks, _)| self.cells_of(blocks).intersection(self.topology.area()))
+            .filter_map(|piece| {
+                self.cells_of(piece.blocks)
+                    .intersection(self.topology.area())
+            })
             .collect()
     }
 
@@ -57,6 +64,7 @@ impl BlockTally {
         )
     }
 
+    /// The column and the row of the block that holds a cell.
     fn block_of(&self, cell: Cell) -> Cell {
         Cell::new(
             (cell.x - self.anchor.x) >> self.level(),
@@ -72,10 +80,10 @@ impl BlockTally {
         let mut y = block.y - blocks.top;
         // On a torus, a block before the first may come round again after the seam.
         if x < 0 {
-            x += self.lap.x;
+            x += self.lap_width;
         }
         if y < 0 {
-            y += self.lap.y;
+            y += self.lap_height;
         }
         if (0..blocks.width()).contains(&x) && (0..blocks.height()).contains(&y) {
             self.counts[(y * blocks.width() + x) as usize] += count;
@@ -104,10 +112,8 @@ impl BlockTally {
             let x_in_block = (start.x + x - self.anchor.x) & (side - 1);
             let block_end = (x + side - x_in_block).min(u64::BITS.into());
             let beyond_block = bits & u64::MAX.unbounded_shl(block_end as u32);
-            self.add(
-                start.offset(x, 0),
-                (bits ^ beyond_block).count_ones() as f32,
-            );
+            let in_block = bits ^ beyond_block;
+            self.add(start.offset(x, 0), in_block.count_ones() as f32);
             bits = beyond_block;
         }
     }

@@ -5,6 +5,14 @@ use super::gpu::Textures;
 use std::sync::Arc;
 
 /// Cells counted in square blocks, row after row.
+/// What a picture of a board is to show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layers {
+    Cells,
+    /// For activity colours, which cost a look some generations ahead.
+    CellsAndChanges,
+}
+
 #[derive(Clone, Debug)]
 pub struct DensityMap {
     /// The blocks that are counted.

@@ -48,13 +48,13 @@ impl Format {
         ))
     }
 
-    /// The format that a name asks for, and whether it is to be gzipped.
-    pub fn of(path: &Path) -> Result<(Self, bool)> {
+    /// The format that a name asks for, with or without `.gz`.
+    pub fn of(path: &Path) -> Result<Self> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         Self::of_name(&name.to_lowercase()).map_err(|error| error.in_file(path))
     }
 
-    fn of_name(name: &str) -> Result<(Self, bool)> {
+    fn of_name(name: &str) -> Result<Self> {
         let is_gzipped = name.ends_with(".gz");
         let plain_name = name.strip_suffix(".gz").unwrap_or(name);
         let known = Self::EXTENSIONS
@@ -71,7 +71,7 @@ impl Format {
                 "a snapshot is compressed already; leave out .gz",
             ));
         }
-        Ok((format, is_gzipped))
+        Ok(format)
     }
 }
 
@@ -124,7 +124,10 @@ pub fn write_file(
     budget: &Budget,
     progress: &Progress,
 ) -> Result<()> {
-    let (format, is_gzipped) = Format::of(path)?;
+    let format = Format::of(path)?;
+    let is_gzipped = path
+        .extension()
+        .is_some_and(|ending| ending.eq_ignore_ascii_case("gz"));
     replace_file(path, |file| {
         if !is_gzipped {
             return write(pattern, format, budget, file, progress);
@@ -176,8 +179,8 @@ mod tests {
     #[test]
     fn a_name_gives_the_format_and_the_compression_in_either_case() {
         let of = |name| Format::of(Path::new(name));
-        assert_eq!(of("a.b/c.life"), Ok((Format::Life106, false)));
-        assert_eq!(of("C.MC.GZ"), Ok((Format::Macrocell, true)));
+        assert_eq!(of("a.b/c.life"), Ok(Format::Life106));
+        assert_eq!(of("C.MC.GZ"), Ok(Format::Macrocell));
         assert!(of("c.lifeboard.gz").is_err());
         assert!(of("rle").is_err());
     }

@@ -98,7 +98,7 @@ impl Band {
     }
 
     /// Runs of tiles that lie close enough to be handled as one rectangle, each with that rectangle.
-    pub fn runs(&self) -> impl Iterator<Item = (Rect, &[(i64, Tile)])> {
+    pub fn tile_groups(&self) -> impl Iterator<Item = (Rect, &[(i64, Tile)])> {
         /// A shorter gap costs less to send to a GPU as zeros than as a submission of its own.
         const BRIDGED_GAP: i64 = 64;
         self.tiles
@@ -164,7 +164,7 @@ mod tests {
     #[test]
     fn only_a_long_gap_ends_a_run() {
         let band = solid_band(&[0, 9, 500]);
-        let widths: Vec<i64> = band.runs().map(|(area, _)| area.width()).collect();
+        let widths: Vec<i64> = band.tile_groups().map(|(area, _)| area.width()).collect();
         assert_eq!(widths, [640, 64]);
     }
 }

@@ -34,5 +34,5 @@ pub use rule::{NAMED_RULES, Rule};
 pub use rule_text::{RuleSpec, simplified_name};
 pub use soup::{Density, Soup};
 pub use tile_map::{Ink, TileMap, Transform};
-pub use topology::{Edges, Topology};
+pub use topology::{Edges, Piece, Topology};
 pub use tree::{PlacedNode, Subtree, Summaries, Summary, TREE_CENTRE, Tree};

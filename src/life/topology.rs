@@ -48,6 +48,15 @@ impl Edges {
     }
 }
 
+/// The part of a rectangle that lies on one copy of a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Piece {
+    /// In the board's own coordinates.
+    pub area: Rect,
+    /// How far to move it to be back at its place in the rectangle.
+    pub offset: Cell,
+}
+
 impl Topology {
     pub(crate) fn size(self) -> Option<Size> {
         match self {
@@ -88,14 +97,16 @@ impl Topology {
         }
     }
 
-    /// The parts of the board that a rectangle covers, each with the offset that takes it back to
-    /// its place in the rectangle. On a torus the rectangle is cut to one lap.
-    pub(crate) fn pieces(self, rect: Rect) -> Vec<(Rect, Cell)> {
+    /// The parts of the board that a rectangle covers. On a torus the rectangle is cut to one lap.
+    pub(crate) fn pieces(self, rect: Rect) -> Vec<Piece> {
         let board = self.area();
         match self {
             Self::Wrap(_) => pieces_of_torus(rect, board),
             Self::Dead(_) | Self::Plane => match rect.intersection(board) {
-                Some(piece) => vec![(piece, Cell::default())],
+                Some(area) => vec![Piece {
+                    area,
+                    offset: Cell::default(),
+                }],
                 None => Vec::new(),
             },
         }
@@ -135,7 +146,7 @@ fn wrapped(cell: Cell, board: Rect) -> Cell {
 
 /// The rectangle is moved until its corner is on the board, and cut to the board's size. It can then
 /// overhang only to the east and the south, so it lies on at most 2×2 copies of the board.
-fn pieces_of_torus(rect: Rect, board: Rect) -> Vec<(Rect, Cell)> {
+fn pieces_of_torus(rect: Rect, board: Rect) -> Vec<Piece> {
     let corner = wrapped(rect.corner(), board);
     let width = rect.width().min(board.width());
     let height = rect.height().min(board.height());
@@ -145,9 +156,9 @@ fn pieces_of_torus(rect: Rect, board: Rect) -> Vec<(Rect, Cell)> {
     for copy in Rect::at(Cell::default(), 2, 2).positions() {
         let dx = copy.x * board.width();
         let dy = copy.y * board.height();
-        if let Some(piece) = one_lap.moved(-dx, -dy).intersection(board) {
-            let back = Cell::new(rect.left - corner.x + dx, rect.top - corner.y + dy);
-            pieces.push((piece, back));
+        if let Some(area) = one_lap.moved(-dx, -dy).intersection(board) {
+            let offset = Cell::new(rect.left - corner.x + dx, rect.top - corner.y + dy);
+            pieces.push(Piece { area, offset });
         }
     }
     pieces
@@ -187,21 +198,33 @@ mod tests {
     #[test]
     fn a_rectangle_across_the_seam_is_two_pieces() {
         let pieces = Topology::Wrap(size()).pieces(rect(3, 0, 5, 1));
-        let east = (rect(3, 0, 2, 1), Cell::new(0, 0));
-        let west = (rect(-5, 0, 3, 1), Cell::new(10, 0));
+        let east = Piece {
+            area: rect(3, 0, 2, 1),
+            offset: Cell::new(0, 0),
+        };
+        let west = Piece {
+            area: rect(-5, 0, 3, 1),
+            offset: Cell::new(10, 0),
+        };
         assert_eq!(pieces, [east, west]);
     }
 
     #[test]
     fn a_rectangle_larger_than_a_torus_covers_each_cell_once() {
         let pieces = Topology::Wrap(size()).pieces(rect(-101, 7, 500, 500));
-        let cells: u128 = pieces.iter().map(|(piece, _)| piece.area()).sum();
+        let cells: u128 = pieces.iter().map(|piece| piece.area.area()).sum();
         assert_eq!(cells, 60);
     }
 
     #[test]
     fn a_wall_cuts_a_rectangle_off() {
         let pieces = Topology::Dead(size()).pieces(rect(3, 0, 5, 1));
-        assert_eq!(pieces, [(rect(3, 0, 2, 1), Cell::new(0, 0))]);
+        assert_eq!(
+            pieces,
+            [Piece {
+                area: rect(3, 0, 2, 1),
+                offset: Cell::new(0, 0)
+            }]
+        );
     }
 }

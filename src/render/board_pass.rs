@@ -189,8 +189,8 @@ impl BoardPass {
 fn slabs_holding<'a>(board: &'a Textures, cells: BlockRect, scene: &Scene) -> Vec<&'a Slab> {
     let pieces = cells.pieces(scene.topology);
     let holds_a_piece = |slab: &&Slab| {
-        pieces.iter().any(|(piece, _)| {
-            let rows = piece.top as u32..piece.bottom as u32;
+        pieces.iter().any(|piece| {
+            let rows = piece.blocks.top as u32..piece.blocks.bottom as u32;
             slab.geometry.overlaps(&rows)
         })
     };

@@ -5,6 +5,7 @@ use crate::engine::BlockRect;
 use crate::life::{Cell, Rect, Topology};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
+use std::ops::RangeInclusive;
 
 /// Offsets and sizes on the screen are in points, measured from the middle of the view.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,18 +34,18 @@ impl Camera {
     /// The share of the view that a fitted rectangle takes.
     const FITTED_SHARE: f64 = 0.94;
 
-    /// The farthest and the closest zoom that make sense for a board in a view of this size.
-    pub fn zoom_range(topology: Topology, view: DVec2) -> (f64, f64) {
+    /// The zooms that make sense for a board in a view of this size.
+    pub fn zoom_range(topology: Topology, view: DVec2) -> RangeInclusive<f64> {
         /// A board can be shrunk to a quarter of the view.
         const STEPS_PAST_FITTING: f64 = 2.0;
         /// However small the board, its cells can be shrunk to four points.
         const ALWAYS_ALLOWED: f64 = 2.0;
         let Some(size) = topology.size() else {
-            return (Self::FARTHEST, Self::CLOSEST);
+            return Self::FARTHEST..=Self::CLOSEST;
         };
         let fitting = Self::fitting(size.centred(), view).zoom;
         let farthest = (fitting - STEPS_PAST_FITTING).min(ALWAYS_ALLOWED);
-        (farthest, Self::CLOSEST)
+        farthest..=Self::CLOSEST
     }
 
     /// Shows a rectangle, with a little room round it.

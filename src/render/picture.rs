@@ -1,7 +1,7 @@
 //! A rectangle of a board as shades of one colour, made on the CPU a stripe at a time.
 
 use super::palette::{brightness, distance};
-use crate::engine::{BlockRect, Board, DensityMap};
+use crate::engine::{BlockRect, Board, DensityMap, Layers};
 use crate::life::{Cause, Cell, Progress, Rect, Result};
 
 /// The pixels that are shaded from one request to the engine, unless a single row is more.
@@ -209,7 +209,7 @@ impl Stripe {
         let Some(blocks) = wanted.intersection(on_board) else {
             return Ok(Self { map: None });
         };
-        let map = board.density(BlockRect { level, blocks }, false)?;
+        let map = board.density(BlockRect { level, blocks }, Layers::Cells)?;
         Ok(Self { map: Some(map) })
     }
 
@@ -234,7 +234,7 @@ impl Stripe {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::{EngineKind, Setup};
+    use crate::engine::{EngineKind, Layers, Setup};
     use crate::life::{ErrorKind, Pattern};
 
     fn area(width: i64, height: i64) -> Rect {

@@ -322,7 +322,7 @@ fn the_board_plays_on_while_a_question_is_answered() {
     let region = VisibleRegion {
         area: rect(0, 0, 1, 1),
         level: 0,
-        with_activity: false,
+        layers: Layers::Cells,
     };
     session.send(Command::Identify(None));
     session.request_view(ViewRequest {

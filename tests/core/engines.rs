@@ -135,7 +135,7 @@ fn an_explosion_stops_at_the_budget_with_its_last_generation_whole() {
         let expected = stepped(&cells, seeds, Topology::Plane, board.generation());
         let found = board.snapshot_within(&Budget::unlimited()).unwrap();
         assert_same(&live_in(&found), &expected, &engine.to_string());
-        let lent = board.lend(|pattern| Ok(live_in(&pattern))).unwrap();
+        let lent = board.with_pattern(|pattern| Ok(live_in(&pattern))).unwrap();
         assert_same(&lent, &expected, &format!("lent by {engine}"));
     }
 }

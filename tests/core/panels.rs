@@ -49,9 +49,11 @@ fn step_back_and_reset_return_to_the_drawing() {
     bench.keys(&[Key::C]);
     bench.drag((-1, 0), (1, 0));
     bench.keys(&[Key::N, Key::N, Key::N, Key::B, Key::B]);
-    assert!(bench.cells() == set(&[(0, -1), (0, 0), (0, 1)]) && bench.shows("Generation 1"));
+    assert_eq!(bench.cells(), set(&[(0, -1), (0, 0), (0, 1)]));
+    assert!(bench.shows("Generation 1"));
     bench.click("Reset");
-    assert!(bench.cells() == set(&[(-1, 0), (0, 0), (1, 0)]) && bench.shows("Generation 0"));
+    assert_eq!(bench.cells(), set(&[(-1, 0), (0, 0), (1, 0)]));
+    assert!(bench.shows("Generation 0"));
     bench.0.get_by_label("Timeline").increment_accesskit();
     bench.until("the timeline moves", |app| app.status.generation == 1);
 }
@@ -61,12 +63,14 @@ fn space_and_the_arrows_follow_the_focus() {
     let mut bench = Bench::with(named("block"));
     let centre = bench.app().viewport.camera.centre();
     bench.keys(&[Key::ArrowRight, Key::Space]);
-    assert!(bench.app().viewport.camera.centre().x > centre.x && bench.app().status.playing);
+    assert!(bench.app().viewport.camera.centre().x > centre.x);
+    assert!(bench.app().status.playing);
     bench.tab_to("Reset");
     bench.keys(&[Key::Space]);
     let generation = bench.app().status.generation;
     bench.keys(&[Key::ArrowRight]);
-    assert!(!bench.app().status.playing && bench.app().status.generation == generation + 1);
+    assert!(!bench.app().status.playing);
+    assert_eq!(bench.app().status.generation, generation + 1);
 
     bench.keys(&[Key::C]);
     bench.tab_to("The board");
@@ -83,7 +87,8 @@ fn space_and_the_arrows_follow_the_focus() {
         &moved(&set(&[(0, 0), (40, 1)]), cursor.x, cursor.y),
         "the cursor's cells",
     );
-    assert!(!bench.app().status.playing && bench.place_of(cursor.x + 40, cursor.y).x < 800.0);
+    assert!(!bench.app().status.playing);
+    assert!(bench.place_of(cursor.x + 40, cursor.y).x < 800.0);
 }
 
 #[test]
@@ -92,8 +97,10 @@ fn no_key_fires_while_typing() {
     bench.click("Library");
     bench.fill("Search", "gun");
     bench.keys(&[Key::C, Key::N, Key::Space]);
-    assert!(bench.cells() == glider() && !bench.app().status.playing);
-    assert!(bench.shows("Simkin glider gun") && !bench.shows("Beehive"));
+    assert_eq!(bench.cells(), glider());
+    assert!(!bench.app().status.playing);
+    assert!(bench.shows("Simkin glider gun"));
+    assert!(!bench.shows("Beehive"));
 }
 
 #[test]
@@ -200,13 +207,16 @@ fn the_paste_box_shows_an_error_in_place_and_applies_a_good_rule() {
     bench.command(Key::I);
     bench.fill("Pattern text", "x = 2, y = 1, rule = B2-a/S12\n2o!");
     bench.click("Open as a new board");
-    assert!(bench.shows("non-totalistic") && bench.cells() == glider());
+    assert!(bench.shows("non-totalistic"));
+    assert_eq!(bench.cells(), glider());
     bench.fill(
         "Pattern text",
         "[code]x = 2, y = 1, rule = B2/S\n2o![/code]",
     );
     bench.click("Open as a new board");
-    assert!(!bench.app().dialogs.is_open() && bench.cells().len() == 2 && bench.shows("B2/S"));
+    assert!(!bench.app().dialogs.is_open());
+    assert_eq!(bench.cells().len(), 2);
+    assert!(bench.shows("B2/S"));
 }
 
 #[test]
@@ -220,12 +230,12 @@ fn a_smaller_board_asks_before_it_cuts_and_undo_brings_all_back() {
     bench.click("Resize");
     assert_eq!(bench.cells().len(), 36);
     bench.click("Cut them off");
-    assert!(
-        bench.cells().len() < 36 && bench.app().status.topology == Topology::Wrap(size(40, 40))
-    );
+    assert!(bench.cells().len() < 36);
+    assert_eq!(bench.app().status.topology, Topology::Wrap(size(40, 40)));
     bench.command(Key::Z);
     bench.command(Key::Z);
-    assert!(bench.cells().len() == 36 && bench.app().status.rule == Rule::LIFE);
+    assert_eq!(bench.cells().len(), 36);
+    assert_eq!(bench.app().status.rule, Rule::LIFE);
 }
 
 #[test]
@@ -275,7 +285,8 @@ fn storage_that_cannot_be_written_gives_one_notice_and_nothing_else() {
             .any(|notice| notice.contains("Nothing is being kept"))
     });
     bench.drag((0, 1), (1, 1));
-    assert!(bench.cells().len() == 4 && bench.app().notices.texts().len() == 1);
+    assert_eq!(bench.cells().len(), 4);
+    assert_eq!(bench.app().notices.texts().len(), 1);
 }
 
 #[test]
@@ -351,7 +362,8 @@ fn an_open_menu_keeps_the_keys_from_the_board() {
     let mut bench = Bench::with(named("glider"));
     bench.click("Edit");
     bench.keys(&[Key::N, Key::Escape]);
-    assert!(bench.cells() == glider() && !bench.shows("Select all"));
+    assert_eq!(bench.cells(), glider());
+    assert!(!bench.shows("Select all"));
 }
 
 #[test]
@@ -429,12 +441,11 @@ fn one_key_brings_the_cell_cursor_and_takes_it_away() {
 #[test]
 fn fitting_wins_over_a_scroll_that_came_in_the_same_frame() {
     let mut bench = Bench::with(named("glider"));
-    let (zoom, at) = (bench.app().viewport.camera.zoom(), bench.place_of(0, 0));
-    let (unit, phase, source) = (
-        MouseWheelUnit::Line,
-        TouchPhase::Move,
-        MouseWheelSource::Unknown,
-    );
+    let zoom = bench.app().viewport.camera.zoom();
+    let at = bench.place_of(0, 0);
+    let unit = MouseWheelUnit::Line;
+    let phase = TouchPhase::Move;
+    let source = MouseWheelSource::Unknown;
     bench.send([Event::PointerMoved(at)]);
     bench.app().act(Action::WholeBoard);
     bench.send([Event::MouseWheel {
@@ -492,7 +503,8 @@ fn a_comparison_lasts_through_a_jump_and_undo_takes_back_the_partners_stroke() {
     bench.settle();
     assert!(bench.shows("4 cells differ at generation 100"));
     bench.command(Key::Z);
-    assert!(bench.shows("a copy of generation 100") && bench.cells().len() == 3);
+    assert!(bench.shows("a copy of generation 100"));
+    assert_eq!(bench.cells().len(), 3);
 }
 
 #[test]
@@ -518,9 +530,11 @@ fn a_paste_and_the_rule_that_it_brings_are_one_undo() {
     let mut bench = Bench::with(Pattern::default());
     bench.send([Event::Paste("x = 3, y = 1, rule = B36/S23\n3o!".into())]);
     bench.drag((0, 0), (0, 0));
-    assert!(bench.cells().len() == 3 && bench.app().status.rule != Rule::LIFE);
+    assert_eq!(bench.cells().len(), 3);
+    assert!(bench.app().status.rule != Rule::LIFE);
     bench.command(Key::Z);
-    assert!(bench.cells().is_empty() && bench.app().status.rule == Rule::LIFE);
+    assert!(bench.cells().is_empty());
+    assert_eq!(bench.app().status.rule, Rule::LIFE);
 }
 
 #[test]

@@ -9,7 +9,8 @@ pub struct Bench(pub Harness<'static, Option<App>>);
 
 impl Bench {
     fn starting(start: Start, folder: Option<&Path>) -> Self {
-        let (mut parts, store) = (Some(start), Store::new(folder.map(Path::to_owned)));
+        let mut parts = Some(start);
+        let store = Store::new(folder.map(Path::to_owned));
         let show = move |ui: &mut egui::Ui, app: &mut Option<App>| {
             app.get_or_insert_with(|| {
                 App::new(
@@ -130,7 +131,9 @@ impl Bench {
     }
 
     pub fn send(&mut self, events: impl IntoIterator<Item = Event>) {
-        events.into_iter().for_each(|event| self.0.event(event));
+        for event in events {
+            self.0.event(event);
+        }
         self.settle();
     }
 
@@ -158,7 +161,8 @@ impl Bench {
     }
 
     pub fn drag(&mut self, from: (i64, i64), to: (i64, i64)) {
-        let (from, to) = (self.place_of(from.0, from.1), self.place_of(to.0, to.1));
+        let from = self.place_of(from.0, from.1);
+        let to = self.place_of(to.0, to.1);
         self.drag_between(PointerButton::Primary, from, to);
     }
 

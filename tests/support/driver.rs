@@ -91,7 +91,8 @@ impl Driver {
     }
 
     pub fn restart(self) -> Self {
-        let (setup, store) = (self.setup.clone(), self.store.clone());
+        let setup = self.setup.clone();
+        let store = self.store.clone();
         self.quit();
         Self::resuming(&setup, &store)
     }
@@ -101,7 +102,7 @@ impl Driver {
         let region = VisibleRegion {
             area: rect(-512, -512, 1024, 1024),
             level: 0,
-            with_activity: false,
+            layers: Layers::Cells,
         };
         self.worker.set_view(
             ViewRequest {

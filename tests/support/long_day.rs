@@ -274,7 +274,9 @@ impl Day {
                 self.move_to(Model::opened(self.turn, blank));
             }
             _ => {
-                let (size, density, seed) = (size(40, 33), Density::HALF, self.below(1000));
+                let size = size(40, 33);
+                let density = Density::HALF;
+                let seed = self.below(1000);
                 let source = Source::Soup {
                     size,
                     density,

@@ -335,7 +335,7 @@ pub fn assert_densities(setup: &Setup, topology: Topology) {
     let changing = &now ^ &stepped(&now, Rule::LIFE, topology, 6);
     for level in 0..10 {
         let region = BlockRect::over(topology, field_of(topology, 60), level).unwrap();
-        let map = board.density(region, true).unwrap();
+        let map = board.density(region, Layers::CellsAndChanges).unwrap();
         for (cells, found) in [(&now, map.counts), (&changing, map.changes.unwrap())] {
             let expected = counts_by_block(cells, region, topology);
             assert!(found == expected, "level {level} on {topology}");

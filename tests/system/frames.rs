@@ -9,12 +9,6 @@ use glam::{DVec2, UVec2, uvec2};
 const SIDE: u32 = 256;
 const PALETTE: Palette = Palette::DARK;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Colours {
-    Plain,
-    Activity,
-}
-
 /// With the top-left corner of a cell in the middle of the view.
 fn camera_at(centre: Cell, zoom: f64) -> Camera {
     let mut camera = Camera::fitting(rect(centre.x - 1, centre.y - 1, 2, 2), DVec2::ONE);
@@ -22,9 +16,9 @@ fn camera_at(centre: Cell, zoom: f64) -> Camera {
     camera
 }
 
-fn scene_of(board: &mut Board, camera: Camera, colours: Colours) -> Scene {
+fn scene_of(board: &mut Board, camera: Camera, layers: Layers) -> Scene {
     let visible = camera.visible(DVec2::splat(SIDE.into()));
-    let view = board.view(visible, camera.level(1.0), colours == Colours::Activity);
+    let view = board.view(visible, camera.level(1.0), layers);
     Scene {
         view: view.unwrap(),
         topology: board.topology(),
@@ -42,8 +36,8 @@ struct Frame {
 }
 
 impl Frame {
-    fn of(board: &mut Board, camera: Camera, colours: Colours) -> Self {
-        let scene = scene_of(board, camera, colours);
+    fn of(board: &mut Board, camera: Camera, layers: Layers) -> Self {
+        let scene = scene_of(board, camera, layers);
         let pixels = capture(&DEVICES.gpu().unwrap(), &scene).unwrap();
         Self { pixels }
     }
@@ -100,7 +94,7 @@ fn assert_close_up_is_right(pattern: &Pattern, setup: &Setup, centre: Cell) {
     let area = area_of(topology);
     let live = live_in(pattern);
     let camera = camera_at(centre, f64::from(CELL_PIXELS).log2());
-    let frame = Frame::of(&mut start(pattern, setup), camera, Colours::Plain);
+    let frame = Frame::of(&mut start(pattern, setup), camera, Layers::Cells);
 
     let is_middle_of_cell = |place: &UVec2| place % CELL_PIXELS == UVec2::splat(CELL_PIXELS / 2);
     for middle in all_places().filter(is_middle_of_cell) {
@@ -135,7 +129,7 @@ fn from_afar_a_pixel_shows_its_density() {
     for level in [3, 4, 5] {
         let block_side = 1 << level;
         let camera = camera_at(Cell::new(0, 0), -f64::from(level));
-        let frame = Frame::of(&mut board, camera, Colours::Plain);
+        let frame = Frame::of(&mut board, camera, Layers::Cells);
         for place in all_places().step_by(997) {
             let corner = (place.as_i64vec2() - i64::from(SIDE / 2)) * block_side;
             let block = Soup {
@@ -164,7 +158,7 @@ fn a_lone_glider_on_a_huge_board_is_visible() {
     let glider = cells_of_named("glider", 9000, -20_000);
     let pattern = pattern_of(&glider, Rule::LIFE, Topology::Dead(size(65536, 65536)));
     let mut board = start(&pattern, &on_gpu("usual"));
-    let frame = Frame::of(&mut board, camera_at(Cell::new(0, 0), -8.0), Colours::Plain);
+    let frame = Frame::of(&mut board, camera_at(Cell::new(0, 0), -8.0), Layers::Cells);
     let lit = frame.places_where(|[_, green, _]| green > 60);
     // A pixel is 256 cells wide.
     assert_eq!(lit, [uvec2(128 + 35, 128 - 79)]);
@@ -177,7 +171,11 @@ fn activity_colours_tell_ash_from_change() {
     let pattern = pattern_of(&cells, Rule::LIFE, Topology::Dead(size(4096, 4096)));
     let camera = camera_at(Cell::new(0, 0), -3.0);
     for setup in [on_gpu("plain,4,2,32"), on(EngineKind::Tiles)] {
-        let frame = Frame::of(&mut start(&pattern, &setup), camera, Colours::Activity);
+        let frame = Frame::of(
+            &mut start(&pattern, &setup),
+            camera,
+            Layers::CellsAndChanges,
+        );
         let is_hot = |[red, _, blue]: Colour| red > blue;
         let hot = frame.places_where(is_hot);
         let cold = frame.places_where(|colour| colour != PALETTE.dead && !is_hot(colour));
@@ -193,7 +191,7 @@ fn a_refused_frame_fails_alone_and_the_next_is_drawn_in_full() {
     let pattern = soup(Topology::Wrap(size(1024, 1024)), 1);
     let mut board = start(&pattern, &on_gpu("plain,1,1,32"));
     // At this zoom the frame counts the blocks itself, and keeps them for the next.
-    let scene = scene_of(&mut board, camera_at(Cell::new(0, 0), -2.0), Colours::Plain);
+    let scene = scene_of(&mut board, camera_at(Cell::new(0, 0), -2.0), Layers::Cells);
     let target_of = |side: u32| {
         let size = wgpu::Extent3d {
             width: side,

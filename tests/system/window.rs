@@ -156,10 +156,8 @@ fn the_wheel_a_drag_and_keys_work_in_the_real_window() {
     let paused = desktop.until("it pauses", |frame| {
         frame["playing"] == false && !frame["pointer"].is_null()
     });
-    let (generation, zoom) = (
-        paused["generation"].as_u64().unwrap(),
-        paused["zoom"].as_f64().unwrap(),
-    );
+    let generation = paused["generation"].as_u64().unwrap();
+    let zoom = paused["zoom"].as_f64().unwrap();
     desktop.drive("key n n n b");
     desktop.until("it steps", |frame| frame["generation"] == generation + 2);
 

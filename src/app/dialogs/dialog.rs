@@ -33,7 +33,7 @@ impl Dialog {
         }
     }
 
-    fn is_paste_box(&self) -> bool {
+    pub fn is_paste_box(&self) -> bool {
         self.question == Question::Pattern
     }
 

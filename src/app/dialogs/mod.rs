@@ -40,11 +40,7 @@ impl Dialogs {
 
     /// The paste box stays open until its text has been read, so that a slip can be mended in it.
     pub fn close_paste_box(&mut self, actions: &mut Vec<Action>) {
-        if self
-            .open
-            .as_ref()
-            .is_some_and(|dialog| dialog.question == Question::Pattern)
-        {
+        if self.open.as_ref().is_some_and(Dialog::is_paste_box) {
             self.close(actions);
         }
     }
@@ -65,7 +61,7 @@ impl Dialogs {
                 match answer::action_for(&dialog.question, &dialog.text, context.status.topology) {
                     Ok(action) => {
                         actions.push(action);
-                        if dialog.question != Question::Pattern {
+                        if !dialog.is_paste_box() {
                             self.close(actions);
                         }
                     }

@@ -10,7 +10,7 @@ use super::input::gesture::Intent;
 use super::settings::{KeptView, Settings};
 use super::{inspector, look};
 use crate::document::{Clip, Command, Edit, Side, Status, VisibleRegion};
-use crate::engine::View;
+use crate::engine::{Layers, View};
 use crate::formats::library;
 use crate::life::{Budget, Rect, Rule, Topology};
 use crate::render::{Camera, Scene};
@@ -198,10 +198,15 @@ impl Viewport {
     ) -> Option<VisibleRegion> {
         let camera = self.settled_camera()?;
         let level = camera.level(pixels_per_point.into());
-        let with_activity = settings.shows_activity;
+        let layers = if settings.shows_activity {
+            Layers::CellsAndChanges
+        } else {
+            Layers::Cells
+        };
         // The board's own textures are drawn as they are; only the level matters then.
-        let is_direct =
-            matches!(status.view, View::Device(_)) && mode != Mode::Compare && !with_activity;
+        let is_direct = matches!(status.view, View::Device(_))
+            && mode != Mode::Compare
+            && layers == Layers::Cells;
         let area = if is_direct {
             Rect::ORIGIN
         } else {
@@ -210,7 +215,7 @@ impl Viewport {
         Some(VisibleRegion {
             area,
             level,
-            with_activity,
+            layers,
         })
     }
 

@@ -25,7 +25,7 @@ impl CheckpointOptions {
             return Ok(());
         };
         formats::check_writable(path)?;
-        if let Ok((format, _is_gzipped)) = Format::of(path)
+        if let Ok(format) = Format::of(path)
             && format != Format::Snapshot
         {
             let message = "a checkpoint is a snapshot; end its name in .lifeboard";
@@ -63,7 +63,7 @@ impl Checkpoint<'_> {
             timeline.generation()
         );
         let budget = timeline.setup().budget.clone();
-        timeline.lend(|pattern| {
+        timeline.with_pattern(|pattern| {
             formats::replace_file(self.path, |file| {
                 formats::write(&pattern, Format::Snapshot, &budget, file, progress)
             })

@@ -316,7 +316,7 @@ impl Document {
         let on_board: u128 = topology
             .pieces(frame)
             .iter()
-            .map(|(piece, _)| piece.area())
+            .map(|piece| piece.area.area())
             .sum();
         if on_board == frame.area() {
             return Ok(());
@@ -338,8 +338,8 @@ impl Document {
         change: impl Fn(Rect) -> Change,
         progress: &Progress,
     ) -> Result<()> {
-        for (piece, _) in self.board().topology().pieces(area) {
-            self.timeline.apply(change(piece), progress)?;
+        for piece in self.board().topology().pieces(area) {
+            self.timeline.apply(change(piece.area), progress)?;
         }
         Ok(())
     }

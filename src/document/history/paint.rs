@@ -1,7 +1,7 @@
 //! Works out which cells a stroke or a paste would change, without changing them.
 
 use crate::engine::Board;
-use crate::life::{Cell, Ink, Rect, Result, TileMap, Topology};
+use crate::life::{Cell, Ink, Piece, Rect, Result, TileMap, Topology};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Brush {
@@ -21,28 +21,31 @@ pub fn flips(board: &mut Board, layers: &[(&TileMap, Ink)]) -> Result<TileMap> {
     let mut strokes = Vec::new();
     let mut before = TileMap::default();
     for &(cells, ink) in layers {
-        let stroke = wrapped(cells, board.topology())?;
+        let stroke = placed_on_board(cells, board.topology())?;
         read_under(board, &stroke, &mut before)?;
         strokes.push((stroke, ink));
     }
-    let mut changed = before.clone();
+    let mut after = before.clone();
     for (stroke, ink) in &strokes {
-        changed.paint(stroke, *ink);
+        after.paint(stroke, *ink);
     }
+    let mut changed = after;
     changed.paint(&before, Ink::Flip);
     changed.charge_to(&board.setup().budget)?;
     Ok(changed)
 }
 
 /// The cells as they lie on the board: wrapped round a torus, and cut off at a wall.
-fn wrapped(cells: &TileMap, topology: Topology) -> Result<TileMap> {
+fn placed_on_board(cells: &TileMap, topology: Topology) -> Result<TileMap> {
     let mut on_board = TileMap::default();
     let Some(bounds) = cells.bounds() else {
         return Ok(on_board);
     };
-    for (piece, offset) in topology.pieces(bounds) {
-        cells.read(piece.moved(offset.x, offset.y), &mut |band| {
-            on_board.add_band(&band, Cell::new(-offset.x, -offset.y));
+    for Piece { area, offset } in topology.pieces(bounds) {
+        let among_cells = area.moved(offset.x, offset.y);
+        let onto_board = Cell::new(-offset.x, -offset.y);
+        cells.read(among_cells, &mut |band| {
+            on_board.add_band(&band, onto_board);
             Ok(())
         })?;
     }
@@ -54,8 +57,8 @@ fn wrapped(cells: &TileMap, topology: Topology) -> Result<TileMap> {
 fn read_under(board: &mut Board, stroke: &TileMap, live: &mut TileMap) -> Result<()> {
     let whole = board.topology().area();
     stroke.read(Rect::EVERYWHERE, &mut |band| {
-        for (run, _) in band.runs() {
-            if let Some(area) = run.intersection(whole) {
+        for (group, _) in band.tile_groups() {
+            if let Some(area) = group.intersection(whole) {
                 live.paint(&board.cells_in(area)?, Ink::Live);
             }
         }

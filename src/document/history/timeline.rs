@@ -112,10 +112,10 @@ impl Timeline {
     }
 
     /// Lends the board, with the notes of the pattern that it began as.
-    pub fn lend<T>(&mut self, borrower: impl FnOnce(Pattern) -> Result<T>) -> Result<T> {
+    pub fn with_pattern<T>(&mut self, borrower: impl FnOnce(Pattern) -> Result<T>) -> Result<T> {
         let notes = self.recipe.origin.notes.clone();
         self.board
-            .lend(|pattern| borrower(Pattern { notes, ..pattern }))
+            .with_pattern(|pattern| borrower(Pattern { notes, ..pattern }))
     }
 
     /// Names the engine of the boards to come.

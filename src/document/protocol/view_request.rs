@@ -1,6 +1,7 @@
 //! What the window wants of the board from moment to moment.
 
 use super::speed::Speed;
+use crate::engine::Layers;
 use crate::life::Rect;
 
 /// The part of the board that is to be drawn.
@@ -9,7 +10,7 @@ pub struct VisibleRegion {
     pub area: Rect,
     /// Cells are counted in blocks of side 2^level.
     pub level: u32,
-    pub with_activity: bool,
+    pub layers: Layers,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

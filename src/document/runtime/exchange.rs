@@ -72,7 +72,7 @@ pub fn text_of_area(timeline: &mut Timeline, area: Rect) -> Result<String> {
 }
 
 pub fn text_of_board(timeline: &mut Timeline) -> Result<String> {
-    timeline.lend(|pattern| formats::rle_text(&pattern, LONGEST_CLIPBOARD))
+    timeline.with_pattern(|pattern| formats::rle_text(&pattern, LONGEST_CLIPBOARD))
 }
 
 /// Gives a warning if the format has no place for part of the board.
@@ -82,8 +82,8 @@ pub fn write_file(
     progress: &Progress,
 ) -> Result<Option<String>> {
     let budget = timeline.setup().budget.clone();
-    let (format, _) = Format::of(path)?;
-    timeline.lend(|pattern| {
+    let format = Format::of(path)?;
+    timeline.with_pattern(|pattern| {
         formats::write_file(&pattern, path, &budget, progress)?;
         Ok(format.warning(&pattern))
     })

@@ -1,5 +1,6 @@
 //! The way to a generation that was asked for, and the stops on it where the population is counted.
 
+use crate::life::Progress;
 use std::time::Duration;
 
 /// A jump stops between half this often and this often.
@@ -63,10 +64,9 @@ impl Journey {
         self.counting += taken;
     }
 
-    /// The generations that are done, and how many there are in all.
-    pub fn progress_at(&self, generation: u64) -> (f64, f64) {
+    pub fn report(&self, generation: u64, progress: &Progress) {
         let since_start = |generation: u64| generation.saturating_sub(self.start) as f64;
-        (since_start(generation), since_start(self.target))
+        progress.report(since_start(generation), since_start(self.target));
     }
 }
 

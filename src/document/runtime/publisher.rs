@@ -214,7 +214,7 @@ impl Publisher {
         status.view = match request.region {
             // A board's own textures are drawn live, and would be ahead of the partner's pane.
             region if status.partner_view.is_some() => copied_view(board, region)?,
-            Some(region) => board.view(region.area, region.level, region.with_activity)?,
+            Some(region) => board.view(region.area, region.level, region.layers)?,
             None => View::Empty,
         };
         status.close_up = match request.close_up {
@@ -335,6 +335,6 @@ fn copied_view(board: &mut Board, region: Option<VisibleRegion>) -> Result<View>
         return Ok(View::Empty);
     };
     Ok(View::Blocks(Arc::new(
-        board.density(blocks, region.with_activity)?,
+        board.density(blocks, region.layers)?,
     )))
 }

@@ -112,10 +112,8 @@ impl Session {
     /// cancelled, unless a file is to be written after it. Gives the events that nobody has seen.
     pub fn close(&mut self) -> Vec<Event> {
         self.sender = None;
-        while self
-            .thread
-            .as_ref()
-            .is_some_and(|thread| !thread.is_finished())
+        while let Some(thread) = &self.thread
+            && !thread.is_finished()
         {
             let status = self.mailbox.status();
             if let Some(busy) = &status.busy

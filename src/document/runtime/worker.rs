@@ -444,8 +444,7 @@ impl Worker {
         self.publisher.invalidate();
 
         let timeline = self.workspace.document().timeline();
-        let (done, total) = journey.progress_at(timeline.generation());
-        busy.progress.report(done, total);
+        journey.report(timeline.generation(), &busy.progress);
         if timeline.is_at(stop) {
             let start = Instant::now();
             self.publisher.sample(&mut self.workspace)?;

@@ -142,10 +142,8 @@ impl Keeper {
     /// Lets go of a file, so that it can be deleted or renamed. The next autosave makes a new one.
     pub fn release(&mut self, path: &Path) {
         self.wait();
-        if self
-            .current
-            .as_ref()
-            .is_some_and(|entry| entry.slot.path == path)
+        if let Some(entry) = &self.current
+            && entry.slot.path == path
         {
             self.current = None;
         }

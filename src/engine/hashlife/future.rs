@@ -53,9 +53,8 @@ impl Limits<'_> {
             return Err(Stop::OutOfMemory);
         }
         self.memory.resize(bytes).map_err(|_| Stop::OutOfMemory)?;
-        if self
-            .deadline
-            .is_some_and(|deadline| Instant::now() > deadline)
+        if let Some(deadline) = self.deadline
+            && Instant::now() > deadline
         {
             return Err(Stop::OutOfTime);
         }

@@ -53,11 +53,8 @@ impl Stepper {
             changed_rows: grid.changed_rows[slot],
             change: Change::default(),
         }));
-        if self
-            .jobs
-            .iter()
-            .any(|job| grid.places[job.slot].is_at_limit)
-        {
+        let is_at_limit = |job: &Job| grid.places[job.slot].is_at_limit;
+        if self.jobs.iter().any(is_at_limit) {
             return Err(Error::past_coordinate_range());
         }
 

@@ -7,6 +7,9 @@ use crate::life::{EMPTY, Error, LEAF_LEVEL, Leaf, NodeArena, NodeId, Result, Tre
 use rustc_hash::FxHashMap;
 use std::io::{Read, Write};
 
+/// Stands for an empty child. Records are numbered from 1.
+const EMPTY_NUMBER: u32 = 0;
+
 /// Stands where the next record's level would.
 const END_TAG: u8 = 0;
 
@@ -25,7 +28,7 @@ fn write_node(
     out: &mut impl Write,
 ) -> Result<u32> {
     if node == EMPTY {
-        return Ok(0);
+        return Ok(EMPTY_NUMBER);
     }
     if let Some(&known) = numbers.get(&node) {
         return Ok(known);
@@ -74,7 +77,7 @@ pub fn read(body: &mut impl Read, options: &ReadOptions) -> Result<Tree> {
     }
     if let Some(root) = records.last() {
         if root.level < Tree::LOWEST_ROOT {
-            return Err(Error::damaged("its tree has no root"));
+            return Err(Error::damaged("its tree's root is too small"));
         }
         tree.root = root.node;
         tree.level = root.level;
@@ -97,11 +100,11 @@ fn read_children(body: &mut impl Read, level: u32, records: &[Record]) -> Result
     }
     let mut children = [EMPTY; 4];
     for child in &mut children {
-        let number = u32::from_le_bytes(read_array(body)?) as usize;
-        if number == 0 {
+        let number = u32::from_le_bytes(read_array(body)?);
+        if number == EMPTY_NUMBER {
             continue;
         }
-        match records.get(number - 1) {
+        match records.get(number as usize - 1) {
             Some(record) if record.level == level - 1 => *child = record.node,
             _ => return Err(broken_tree()),
         }

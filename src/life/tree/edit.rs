@@ -52,11 +52,8 @@ impl<'a> Copier<'a> {
         }
         let copy = self.target.branch(children);
         self.copied.insert(node, copy);
-        if self
-            .copied
-            .len()
-            .is_multiple_of(Self::BRANCHES_BETWEEN_CHECKS)
-        {
+        let copies = self.copied.len();
+        if copies.is_multiple_of(Self::BRANCHES_BETWEEN_CHECKS) {
             self.growth
                 .resize(self.target.memory() - self.memory_at_start)?;
         }
@@ -83,8 +80,8 @@ impl<'a> Painter<'a> {
         }
         if level == LEAF_LEVEL {
             let mut rows = *self.arena.rows(board);
-            for (row, &stroke) in rows.iter_mut().zip(self.arena.rows(stroke)) {
-                *row = self.ink.apply((*row).into(), stroke.into()) as u16;
+            for (row, &stroke_row) in rows.iter_mut().zip(self.arena.rows(stroke)) {
+                *row = self.ink.apply((*row).into(), stroke_row.into()) as u16;
             }
             return self.arena.leaf(rows);
         }
@@ -92,8 +89,8 @@ impl<'a> Painter<'a> {
             return known;
         }
         let mut children = self.arena.children(board);
-        for (child, stroke) in children.iter_mut().zip(self.arena.children(stroke)) {
-            *child = self.paint(*child, stroke, level - 1);
+        for (child, stroke_child) in children.iter_mut().zip(self.arena.children(stroke)) {
+            *child = self.paint(*child, stroke_child, level - 1);
         }
         let painted = self.arena.branch(children);
         self.known.insert([board, stroke], painted);
@@ -105,9 +102,15 @@ impl<'a> Painter<'a> {
         if stroke == EMPTY {
             Some(board)
         } else if board == EMPTY {
-            Some(if self.ink == Ink::Dead { EMPTY } else { stroke })
+            match self.ink {
+                Ink::Live | Ink::Flip => Some(stroke),
+                Ink::Dead => Some(EMPTY),
+            }
         } else if board == stroke {
-            Some(if self.ink == Ink::Live { board } else { EMPTY })
+            match self.ink {
+                Ink::Live => Some(board),
+                Ink::Dead | Ink::Flip => Some(EMPTY),
+            }
         } else {
             None
         }
@@ -132,7 +135,7 @@ impl<'a> Eraser<'a> {
         if placed.node == EMPTY || self.area.covers(placed.area()) {
             return EMPTY;
         }
-        let Some(part) = placed.overlap(self.area) else {
+        let Some(part) = placed.local_overlap(self.area) else {
             return placed.node;
         };
         if placed.level == LEAF_LEVEL {

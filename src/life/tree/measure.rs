@@ -92,7 +92,7 @@ impl<'a> TileCounter<'a> {
         if placed.node == EMPTY {
             return 0;
         }
-        let Some(part) = placed.overlap(self.area) else {
+        let Some(part) = placed.local_overlap(self.area) else {
             return 0;
         };
         if placed.level <= TILE_LEVEL {

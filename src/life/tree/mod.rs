@@ -146,7 +146,7 @@ impl Tree {
 
     /// A bound on `tile_count_in` that needs no walk.
     fn most_tiles_in(&self, area: Rect) -> u128 {
-        match self.placed_root().overlap(area) {
+        match self.placed_root().local_overlap(area) {
             Some(part) => part.in_blocks(TILE_LEVEL).area(),
             None => 0,
         }

@@ -72,7 +72,7 @@ impl PlacedNode {
     }
 
     /// The part of `area` that this node covers, measured from the node's corner.
-    pub fn overlap(self, area: Rect) -> Option<Rect> {
+    pub fn local_overlap(self, area: Rect) -> Option<Rect> {
         let shared = self.area().intersection(area)?;
         Some(shared.moved(-self.corner.x, -self.corner.y))
     }

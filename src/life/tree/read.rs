@@ -93,20 +93,22 @@ impl<'a> TreeReader<'a> {
     fn half_of(&mut self, row: &Row, half: Half) -> Result<Row> {
         let level = row.level - 1;
         let side = 1i64 << level;
-        let (top, west_child) = match half {
-            Half::North => (row.top, 0),
-            Half::South => (row.top + side, 2),
+        let top = match half {
+            Half::North => row.top,
+            Half::South => row.top + side,
         };
         let mut nodes = Vec::new();
         if top >= self.area.bottom || top + side <= self.area.top {
             return Ok(Row { top, level, nodes });
         }
-        self.reserve(2 * row.nodes.len(), 0)?;
+        self.reserve(self.nodes_held + 2 * row.nodes.len(), self.tiles_held())?;
         for parent in &row.nodes {
-            let children = self.arena.children(parent.node);
-            let west = (parent.left, children[west_child]);
-            let east = (parent.left + side, children[west_child + 1]);
-            for (left, node) in [west, east] {
+            let [nw, ne, sw, se] = self.arena.children(parent.node);
+            let [west, east] = match half {
+                Half::North => [nw, ne],
+                Half::South => [sw, se],
+            };
+            for (left, node) in [(parent.left, west), (parent.left + side, east)] {
                 if node != EMPTY && left < self.area.right && left + side > self.area.left {
                     nodes.push(RowNode { left, node });
                 }
@@ -122,7 +124,10 @@ impl<'a> TreeReader<'a> {
 
     fn read_leaves(&mut self, row: &Row, sink: &mut BandSink<'_>) -> Result<()> {
         let in_one_tile = |a: &RowNode, b: &RowNode| a.left >> TILE_LEVEL == b.left >> TILE_LEVEL;
-        self.reserve(0, row.nodes.chunk_by(in_one_tile).count())?;
+        let tile_columns = row.nodes.chunk_by(in_one_tile).count();
+        // Leaves can straddle two rows of tiles, and the upper row is copied as it is sent.
+        let tiles = 3 * tile_columns;
+        self.reserve(self.nodes_held, tiles.max(self.tiles_held()))?;
         for leaf in &row.nodes {
             let rows = self.arena.rows(leaf.node).map(u64::from);
             self.pending.add_rows(Cell::new(leaf.left, row.top), &rows);
@@ -130,11 +135,14 @@ impl<'a> TreeReader<'a> {
         self.pending.drain_above(row.top, self.area, sink)
     }
 
-    /// Makes room for what is held, for more nodes, and for leaves in so many columns of tiles.
-    fn reserve(&mut self, more_nodes: usize, tile_columns: usize) -> Result<()> {
-        // Leaves can straddle two rows of tiles, and a row of tiles is copied as it is sent.
-        let tiles = (3 * tile_columns).max(2 * self.pending.tile_count());
-        let node_bytes = (self.nodes_held + more_nodes) * size_of::<RowNode>();
+    /// Those that are waiting, and the copy that is made as they are sent.
+    fn tiles_held(&self) -> usize {
+        2 * self.pending.tile_count()
+    }
+
+    /// Makes sure of room for so many nodes and tiles in all.
+    fn reserve(&mut self, nodes: usize, tiles: usize) -> Result<()> {
+        let node_bytes = nodes * size_of::<RowNode>();
         let bytes = node_bytes as u64 + tiles as u64 * TILE_BYTES;
         if bytes > UNRESERVED_BYTES && bytes > self.memory.bytes() {
             self.memory.resize(bytes)?;

@@ -37,7 +37,7 @@ fn make_a_stray_error(gpu: &Gpu) {
 
 /// The device then refuses to step or edit this board, but can still read it.
 fn destroy_the_back_side(board: &mut Board) {
-    let View::Device(textures) = board.view(rect(0, 0, 1, 1), 0, false).unwrap() else {
+    let View::Device(textures) = board.view(rect(0, 0, 1, 1), 0, Layers::Cells).unwrap() else {
         panic!("the board is not on a GPU");
     };
     let back = textures.front_side().other();

@@ -83,9 +83,9 @@ impl Pass<'_> {
 
     fn zoom(&mut self, about: DVec2, by: f64) {
         let present = self.camera.zoom();
-        let (farthest, closest) = Camera::zoom_range(self.options.topology, self.view_size);
+        let range = Camera::zoom_range(self.options.topology, self.view_size);
         // A view that is already too far out goes no further, but does not jump back either.
-        let zoom = (present + by).clamp(farthest.min(present), closest);
+        let zoom = (present + by).clamp(range.start().min(present), *range.end());
         self.camera.zoom_about(about, zoom);
     }
 }

@@ -13,7 +13,7 @@ pub struct PointerTarget<'a> {
     pub ui: &'a Ui,
     pub id: Id,
     pub area: egui::Rect,
-    /// egui also reports the first finger as a mouse, and only one of the two may count.
+    /// A finger is on the screen. egui reports it as a mouse too, and only one of the two may count.
     pub is_touched: bool,
 }
 

@@ -11,9 +11,12 @@ use std::time::{Duration, Instant};
 const MOST_IN_FLIGHT: usize = 2;
 /// One measurement raises the rate by at most this factor.
 const MOST_GROWTH: f64 = 4.0;
-/// Slow measurements, as when another program has the GPU, lower the rate to at most this factor
-/// below the proven one.
+/// Slow measurements, as when another program has the GPU, never take the rate below
+/// `proven_rate / MOST_DECLINE`.
 const MOST_DECLINE: f64 = 8.0;
+/// If we waited for less than one part in this many of a slow submission's time, it had probably
+/// ended long before we looked.
+const LEAST_WAITED_SHARE: u32 = 8;
 const SHORTEST_MEASUREMENT_SECONDS: f64 = 1e-6;
 
 /// What a pacer needs of a device. The tests supply one with a clock of its own.
@@ -40,7 +43,7 @@ impl PacedDevice for Gpu {
 pub enum Estimate {
     /// All of the work is done.
     Exact,
-    /// Some of it may cost nothing, as sleeping blocks do.
+    /// Some of it may cost nothing, as the blocks do that shaders/sleep.wgsl skips.
     UpperBound,
 }
 
@@ -64,6 +67,7 @@ pub struct Pacer<Device: PacedDevice = Gpu> {
     is_calibrated: bool,
     in_flight: VecDeque<InFlight<Device::Submission>>,
     last_finish: Instant,
+    /// Of the submissions whose time could be measured.
     longest: Duration,
 }
 
@@ -137,7 +141,7 @@ impl<Device: PacedDevice> Pacer<Device> {
             let waited = finished - wait_began;
             self.last_finish = finished;
 
-            let came_late = taken > self.target && waited < taken / 8;
+            let came_late = taken > self.target && waited < taken / LEAST_WAITED_SHARE;
             if !came_late {
                 self.learn(oldest.work, oldest.estimate, taken);
             }

@@ -2,6 +2,7 @@
 
 use super::shader::{BlocksUniform, Shader, SweepUniform};
 use super::sweeper::{Sweep, Sweeper};
+use crate::engine::blocks::BlockPiece;
 use crate::engine::gpu::storage::{Layout, Side, Textures};
 use crate::engine::{BlockRect, Layer};
 use crate::life::{Rect, Result};
@@ -47,7 +48,11 @@ fn block_sweeps<'a>(
 ) -> Vec<Sweep<'a>> {
     let level = wanted.level;
     let mut sweeps = Vec::new();
-    for (blocks, start) in wanted.pieces(layout.topology) {
+    for BlockPiece {
+        blocks,
+        first_index,
+    } in wanted.pieces(layout.topology)
+    {
         let whole_blocks = Rect {
             left: blocks.left << level,
             top: blocks.top << level,
@@ -61,7 +66,7 @@ fn block_sweeps<'a>(
             left: blocks.left as i32,
             top: blocks.top as i32,
             right: blocks.right as i32,
-            start: start as i32,
+            start: first_index as i32,
             row_length: wanted.blocks.width() as i32,
             counts_changes: match layer {
                 Layer::Cells => 0,

@@ -36,7 +36,7 @@ impl Editor<'_> {
 
     pub fn paint(&mut self, band: &Band, ink: Ink) -> Result<()> {
         let gpu = &self.textures.gpu;
-        for (area, tiles) in band.runs() {
+        for (area, tiles) in band.tile_groups() {
             let Some(cells) = self.textures.layout.cells_under(area) else {
                 continue;
             };

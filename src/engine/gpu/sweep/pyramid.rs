@@ -3,6 +3,7 @@
 
 use super::density::count_blocks;
 use super::sweeper::{Sweeper, WORKGROUP};
+use crate::engine::blocks::BlockPiece;
 use crate::engine::gpu::device::{BindingKind, ComputeShader, Estimate, Gpu, begin_compute_pass};
 use crate::engine::gpu::storage::{COUNT_BYTES, PyramidLevel};
 use crate::engine::{BlockRect, Layer};
@@ -102,11 +103,15 @@ impl Pyramid {
         let textures = sweeper.textures();
         let bytes = |blocks: i64| COUNT_BYTES * blocks as u64;
         let record = |encoder: &mut wgpu::CommandEncoder| {
-            for (blocks, start) in wanted.pieces(textures.layout.topology) {
+            for BlockPiece {
+                blocks,
+                first_index,
+            } in wanted.pieces(textures.layout.topology)
+            {
                 for row in 0..blocks.height() {
                     let in_level = (blocks.top + row) * i64::from(level.width) + blocks.left;
                     let from = bytes(i64::from(level.start) + in_level);
-                    let to = bytes(start as i64 + row * wanted.blocks.width());
+                    let to = bytes(first_index as i64 + row * wanted.blocks.width());
                     encoder.copy_buffer_to_buffer(
                         &pyramid,
                         from,

@@ -17,8 +17,8 @@ fn find_field(line: &[u8], name: &str) -> Option<usize> {
     (0..line.len()).find(|&start| starts_with_field(&line[start..], name))
 }
 
-/// The header on a line, from its first field on. It may follow other words only if it has a size
-/// and a rule, because a rule must not be missed.
+/// The header on a line, from its first field on. After other words it is usually prose about
+/// a header. With both a size and a rule it is taken all the same, or the cells would run under Life.
 pub fn find_header(line: &[u8]) -> Option<&[u8]> {
     if is_comment(line) {
         return None;
@@ -29,7 +29,9 @@ pub fn find_header(line: &[u8]) -> Option<&[u8]> {
     let rule = find_field(line, "rule");
     let start = [x, y, rule].into_iter().flatten().min()?;
     let has_size = x.is_some() && y.is_some();
-    let follows_words = start > first_equals || line[..start].iter().any(u8::is_ascii_alphanumeric);
+    let follows_unknown_field = start > first_equals;
+    let follows_words =
+        follows_unknown_field || line[..start].iter().any(u8::is_ascii_alphanumeric);
     let is_header = if follows_words {
         has_size && rule.is_some()
     } else {
@@ -38,7 +40,7 @@ pub fn find_header(line: &[u8]) -> Option<&[u8]> {
     is_header.then_some(&line[start..])
 }
 
-/// Splits the fields from any runs after them, as when a post has lost its line ends.
+/// Gives the fields and then any runs after them, as when a post has lost its line ends.
 pub fn split_off_runs(line: &[u8]) -> (&[u8], &[u8]) {
     let after_last_equals = memchr::memrchr(b'=', line).map_or(0, |equals| equals + 1);
     let last_value = line[after_last_equals..].trim_ascii_start();
