@@ -7,7 +7,7 @@ use crate::life::{Cells, Result, TILE_SIDE};
 /// The board's cells, if they are a tree that may lie in more than so many tiles. Their
 /// `tile_count` then tells for certain. Any other board is spared the copy.
 pub fn large_tree(board: &mut Board, tiles: u64) -> Result<Option<Cells>> {
-    match board.info().storage {
+    match board.storage() {
         Storage::Flat | Storage::Device => return Ok(None),
         Storage::Tree => {}
     }

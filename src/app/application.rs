@@ -245,7 +245,7 @@ impl App {
             Event::Stopped(error) => self.hear_failure(None, &error),
             Event::Opened => {
                 self.viewport.show_new_board();
-                self.dialogs.close_paste_box(&mut self.actions);
+                self.dialogs.note_pattern_read(&mut self.actions);
                 self.leave_lessons();
             }
             Event::Loaded { view } => {
@@ -255,7 +255,7 @@ impl App {
             }
             Event::ClipRead { clip, rule } => {
                 self.viewport.hold(clip, rule);
-                self.dialogs.close_paste_box(&mut self.actions);
+                self.dialogs.note_pattern_read(&mut self.actions);
             }
             Event::WouldCutCells(topology) => self.dialogs.ask(Question::CutOff(topology)),
             Event::NameTaken { name, renamed } => {
@@ -298,8 +298,8 @@ impl App {
                     }
             )
         );
-        if is_about_paste && self.dialogs.is_open() {
-            self.dialogs.show_error(text);
+        if is_about_paste && self.dialogs.is_waiting() {
+            self.dialogs.note_text_refused(text);
         } else {
             self.notices.tell(&text);
         }

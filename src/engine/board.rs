@@ -203,7 +203,7 @@ impl Board {
         self.kind
     }
 
-    /// As `info().storage`, but cheap.
+    /// As the `storage` of `info`, but cheap.
     pub fn storage(&self) -> Storage {
         self.storage
     }

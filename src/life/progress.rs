@@ -20,12 +20,6 @@ impl Progress {
         self.0.cancelled.store(true, Relaxed);
     }
 
-    /// Makes it ready for the next piece of work.
-    pub fn reset(&self) {
-        self.0.cancelled.store(false, Relaxed);
-        self.report(0.0, 1.0);
-    }
-
     pub fn is_cancelled(&self) -> bool {
         self.0.cancelled.load(Relaxed)
     }
@@ -55,12 +49,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_clone_is_cancelled_until_it_is_reset() {
+    fn cancelling_a_clone_cancels_the_original() {
         let progress = Progress::default();
+        assert!(progress.check().is_ok());
         progress.clone().cancel();
         assert!(progress.check().is_err());
-        progress.reset();
-        assert!(progress.check().is_ok());
     }
 
     #[test]

@@ -234,7 +234,7 @@ impl Stripe {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::{EngineKind, Layers, Setup};
+    use crate::engine::{EngineKind, Setup};
     use crate::life::{ErrorKind, Pattern};
 
     fn area(width: i64, height: i64) -> Rect {

@@ -218,7 +218,7 @@ fn commands_that_wait_their_turn_act_on_the_board_as_it_is_then() {
 
 #[test]
 fn a_jump_is_shown_on_its_way_and_leaves_a_true_curve() {
-    const END: u64 = 3000;
+    const END: u64 = 6000;
     let pattern = soup(torus(48), 7);
     let mut driver = on_tiles(pattern.clone());
     driver.submit(Command::Travel(Travel::To(END)));
@@ -284,17 +284,64 @@ fn copying_more_than_fits_the_budget_is_refused_and_changes_nothing() {
     assert_eq!(driver.status.population, Some(4 << (2 * 37)));
 }
 
+/// The tile engine, with a budget that holds this board once and not twice.
+fn with_room_for_one(pattern: &Pattern) -> Setup {
+    let alone = on(EngineKind::Tiles);
+    let _board = start(pattern, &alone);
+    Setup {
+        budget: Budget::new(alone.budget.used() * 3 / 2),
+        ..alone
+    }
+}
+
+#[test]
+fn a_long_run_stays_when_an_undo_that_has_no_way_back_is_stopped() {
+    let (store, _folder) = scratch_store();
+    let pattern = soup(torus(1024), 1);
+    let setup = with_room_for_one(&pattern);
+    let mut driver = Driver::with(pattern, &setup, &store);
+    driver.travel(Travel::To(LONG_RUN));
+    driver.edit(Edit::Clear(rect(0, 0, 99, 99)));
+    driver.submit(Command::Travel(Travel::Undo));
+    driver.tick();
+    driver.quit();
+    let kept: Vec<u64> = driver::recent_saves(&store)
+        .iter()
+        .map(|save| save.label.generation)
+        .collect();
+    assert_eq!(kept, [0, LONG_RUN]);
+}
+
+#[test]
+fn a_board_makes_way_only_for_one_that_is_no_larger() {
+    let pattern = soup(torus(1024), 1);
+    let setup = with_room_for_one(&pattern);
+    let mut driver = Driver::with(pattern, &setup, &Store::new(None));
+    let open_soup = |size| Command::Open {
+        source: Source::Soup {
+            size,
+            density: Density::HALF,
+            seed: 2,
+            rule: Rule::LIFE,
+        },
+        plays: false,
+    };
+    driver.travel(Travel::To(5));
+    driver.cancel_when_shown("Rebuilding the board");
+    let refusal = driver.attempt(open_soup(size(2048, 2048))).unwrap();
+    assert!(refusal.to_string().contains("memory budget"), "{refusal}");
+    assert_eq!(driver.status.generation, 5);
+
+    driver.run(open_soup(size(1024, 960)));
+    assert_eq!(driver.status.seed, Some(2));
+}
+
 #[test]
 fn a_board_that_takes_most_of_the_budget_can_still_go_back_and_be_replaced() {
     let pattern = soup(torus(1024), 1);
-    let alone = on(EngineKind::Tiles);
-    let board = start(&pattern, &alone);
-    let budget = Budget::new(alone.budget.used() * 3 / 2);
-    drop(board);
-    let setup = Setup {
-        budget: budget.clone(),
-        ..alone
-    };
+    let setup = with_room_for_one(&pattern);
+    let budget = setup.budget.clone();
+
     let mut driver = Driver::with(pattern, &setup, &Store::new(None));
     let at_first = driver.status.population;
     driver.travel(Travel::To(5));

@@ -176,10 +176,11 @@ fn going_to_and_fro_lists_no_board_twice() {
 }
 
 #[test]
-fn an_evening_of_soups_does_not_push_a_drawing_out() {
+fn an_evening_of_soups_does_not_push_a_drawing_or_a_paste_out() {
     let (store, _folder) = scratch_store();
     let mut driver = window_on(soup(Topology::Wrap(size(8, 8)), 1), &store);
     driver.flip(0, 0);
+    driver.run(paste("x = 3, y = 1, rule = B3/S23:T8,8\n3o!"));
     for seed in 0..50 {
         driver.run(Command::NewSoup {
             seed,
@@ -189,8 +190,53 @@ fn an_evening_of_soups_does_not_push_a_drawing_out() {
     }
     driver.quit();
     let saves = recent_saves(&store);
-    assert_eq!(saves.len(), 20 + 1);
-    assert_eq!(saves[20].recipe.steps.len(), 1);
+    assert_eq!(saves.len(), 20 + 2);
+    assert_eq!(live_in(&saves[20].recipe.origin).len(), 3);
+    assert_eq!(saves[21].recipe.steps.len(), 1);
+}
+
+#[test]
+fn opening_the_boards_own_autosave_keeps_what_was_drawn_since() {
+    let (store, _folder) = scratch_store();
+    let mut driver = window_on(named("block"), &store);
+    driver.flip(5, 5);
+    driver.wait(SECOND);
+    driver.flip(7, 7);
+    let own = store.recent_paths()[0].clone();
+    driver.run(Command::Saves(SavesCommand::Load(own)));
+    driver.quit();
+    assert_eq!(recent(&store), [(0, 5), (0, 6)]);
+}
+
+#[test]
+fn quitting_finishes_an_undo() {
+    let (store, _folder) = scratch_store();
+    let mut driver = window_on(named("block"), &store);
+    driver.flip(5, 5);
+    driver.travel(Travel::To(100));
+    driver.submit(Command::Edit(Edit::Clear(rect(-9, -9, 20, 20))));
+    driver.submit(Command::Travel(Travel::Undo));
+    driver.quit();
+    assert_eq!(recent(&store), [(100, 4)]);
+}
+
+#[test]
+fn a_save_that_waits_behind_a_stopped_jump_is_refused() {
+    let (store, folder) = scratch_store();
+    let path = folder.path().join("out.rle");
+    let mut driver = window_on(named("glider"), &store);
+    driver.submit(Command::Travel(Travel::To(1 << 40)));
+    driver.cancel_when_shown("Running the generations");
+    driver.submit(Command::WriteFile(path.clone()));
+    driver.settle();
+    assert!(!path.exists());
+    let Some(Event::Failed { error, .. }) = driver.events.last() else {
+        panic!("the save was not refused")
+    };
+    assert!(error.to_string().contains("was stopped"), "{error}");
+
+    driver.run(Command::WriteFile(path.clone()));
+    assert!(path.exists());
 }
 
 #[test]

@@ -78,6 +78,40 @@ fn a_lost_device_costs_no_cell_and_no_command() {
     }
 }
 
+fn a_device_lost_in_a_comparison_is_rebuilt_and_compared_again() {
+    let pattern = soup(Topology::Wrap(size(70, 50)), 1);
+    let setup = Setup {
+        devices: Devices::default(),
+        ..on_gpu(QUICK)
+    };
+    let mut driver = unsaved(&pattern, &setup);
+    driver.look(ViewRequest {
+        compares: true,
+        ..ViewRequest::default()
+    });
+    driver.travel(Travel::To(40));
+    let gpu = setup.devices.gpu().unwrap();
+    gpu.device.destroy();
+    gpu.device.poll(wgpu::PollType::wait_indefinitely()).ok();
+    driver.travel(Travel::To(80));
+
+    assert!(driver.was_told("The GPU was reset"));
+    let expected = stepped(&live_in(&pattern), Rule::LIFE, pattern.topology(), 80);
+    assert_same(&driver.cells(), &expected, "the board");
+    let verdict = driver.status.verdict.as_ref().unwrap();
+    assert_eq!((verdict.generation, verdict.first_difference), (80, None));
+}
+
+fn identify_copies_a_board_from_the_device() {
+    let glider = named("glider").with_topology(Topology::Wrap(size(200, 100)));
+    let mut driver = unsaved(&glider.unwrap(), &on_gpu(QUICK));
+    driver.run(Command::Identify(None));
+    let Some(Event::Identified { finding, .. }) = driver.events.last() else {
+        panic!("there was no answer")
+    };
+    assert_eq!(finding.answer.period, Some(4));
+}
+
 fn a_cancelled_fill_needs_no_replay() {
     let pattern = soup(Topology::Wrap(size(70, 50)), 1);
     let mut driver = unsaved(&pattern, &on_gpu(QUICK));
@@ -117,6 +151,8 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             a_board_too_big_is_refused_and_the_current_one_survives,
             auto_runs_a_glider_on_a_board_that_no_adapter_holds,
             a_lost_device_costs_no_cell_and_no_command,
+            a_device_lost_in_a_comparison_is_rebuilt_and_compared_again,
+            identify_copies_a_board_from_the_device,
             a_cancelled_fill_needs_no_replay,
             every_figure_of_a_comparison_is_of_one_generation,
             a_long_day_on_all_engines_matches_the_model;

@@ -16,7 +16,7 @@ const MOST_TREE_CELLS: u128 = 1 << 30;
 /// The answer is the same however many squares are surveyed at once.
 pub fn census(board: &mut Board, progress: &Progress) -> Result<Census> {
     let count = board.count()?;
-    if board.info().storage == Storage::Tree && count.population > MOST_TREE_CELLS {
+    if board.storage() == Storage::Tree && count.population > MOST_TREE_CELLS {
         return Err(Error::too_large(
             "the pattern has over a billion cells, too many to count object by object",
         ));

@@ -18,6 +18,8 @@ pub struct Dialog {
     pub question: Question,
     pub text: String,
     pub error: Option<String>,
+    /// Its text has been sent to be read, and the answer is for this dialog.
+    pub is_waiting: bool,
     /// It has not been shown yet, so nothing in it has the focus.
     is_new: bool,
 }
@@ -29,6 +31,7 @@ impl Dialog {
             question,
             text,
             error: None,
+            is_waiting: false,
             is_new: true,
         }
     }

@@ -32,15 +32,21 @@ impl Dialogs {
         self.choosers.push(FileChooser::open(purpose, egui));
     }
 
-    pub fn show_error(&mut self, text: String) {
+    /// Whether the paste box has sent its text to be read. It stays open until the answer comes, so
+    /// that a slip can be mended in it.
+    pub fn is_waiting(&self) -> bool {
+        self.open.as_ref().is_some_and(|dialog| dialog.is_waiting)
+    }
+
+    pub fn note_text_refused(&mut self, reason: String) {
         if let Some(dialog) = &mut self.open {
-            dialog.error = Some(text);
+            dialog.error = Some(reason);
+            dialog.is_waiting = false;
         }
     }
 
-    /// The paste box stays open until its text has been read, so that a slip can be mended in it.
-    pub fn close_paste_box(&mut self, actions: &mut Vec<Action>) {
-        if self.open.as_ref().is_some_and(Dialog::is_paste_box) {
+    pub fn note_pattern_read(&mut self, actions: &mut Vec<Action>) {
+        if self.is_waiting() {
             self.close(actions);
         }
     }
@@ -56,12 +62,17 @@ impl Dialogs {
         match dialog.show(ui) {
             Outcome::Undecided => {}
             Outcome::Cancelled => self.close(actions),
-            Outcome::TakeInHand => actions.push(Action::PasteText(dialog.text.clone())),
+            Outcome::TakeInHand => {
+                actions.push(Action::PasteText(dialog.text.clone()));
+                dialog.is_waiting = true;
+            }
             Outcome::Accepted => {
                 match answer::action_for(&dialog.question, &dialog.text, context.status.topology) {
                     Ok(action) => {
                         actions.push(action);
-                        if !dialog.is_paste_box() {
+                        if dialog.is_paste_box() {
+                            dialog.is_waiting = true;
+                        } else {
                             self.close(actions);
                         }
                     }

@@ -5,6 +5,7 @@ use super::edit::Edit;
 use super::paint::{flips, ink_at};
 use super::recipe::{Change, Mark, Recipe};
 use super::timeline::Timeline;
+use super::trip::{Plan, Trip};
 use super::undo::{UndoRole, UndoStacks};
 use crate::analysis::Run;
 use crate::engine::{Board, Setup};
@@ -28,29 +29,6 @@ pub struct Document {
     timeline: Timeline,
     undo: UndoStacks,
     stroke: Option<Stroke>,
-}
-
-/// A move to another state that has been begun. The caller steps the timeline until it is at
-/// `target`, and then hands this back to `arrive`; or gives up, and hands it to `abandon`.
-#[must_use]
-pub struct Trip {
-    pub target: u64,
-    /// It starts again from an earlier state, and does not just run on.
-    pub is_replay: bool,
-    from: Mark,
-    role: UndoRole,
-    /// The cells at `from`, if the trip is long and they were small enough to copy.
-    fallback: Option<Pattern>,
-}
-
-impl Trip {
-    /// For a trip from a board that is not worth coming back to.
-    pub fn without_way_back(self) -> Self {
-        Self {
-            fallback: None,
-            ..self
-        }
-    }
 }
 
 impl Document {
@@ -129,18 +107,32 @@ impl Document {
         }
     }
 
+    /// Works out the way to another state, without moving the board.
+    pub fn plan_trip(&mut self, to: &Mark, role: UndoRole) -> Plan {
+        let long_replay_from = self.timeline.start_of_long_replay(to);
+        let fallback = long_replay_from.and_then(|_| self.timeline.snapshot_if_small());
+        Plan {
+            to: to.clone(),
+            role,
+            long_replay_from,
+            fallback,
+        }
+    }
+
     /// Sets out for another state. If this fails, the board is still at the old one.
-    pub fn begin_trip(&mut self, to: &Mark, role: UndoRole, progress: &Progress) -> Result<Trip> {
+    pub fn begin_trip(&mut self, plan: Plan, progress: &Progress) -> Result<Trip> {
+        let Plan {
+            to, role, fallback, ..
+        } = plan;
         let from = self.mark();
-        let is_replay = !self.timeline.lies_ahead(to);
-        let fallback = self.timeline.fallback_snapshot(to);
+        let is_replay = !self.timeline.lies_ahead(&to);
         self.timeline
             .restore_nearest(&to.recipe, to.generation, progress)?;
         if role != UndoRole::None {
             self.stroke = None;
         }
         // A Reset that changes nothing leaves nothing to undo.
-        let is_idle = role == UndoRole::Undoable && from.is_same(to);
+        let is_idle = role == UndoRole::Undoable && from.is_same(&to);
         let role = if is_idle { UndoRole::None } else { role };
         Ok(Trip {
             target: to.generation,

@@ -7,13 +7,15 @@ mod paint;
 mod recipe;
 mod snapshots;
 mod timeline;
+mod trip;
 mod undo;
 
 pub use clip::Clip;
 pub use edit::{BoardShape, Edit};
-pub use editor::{Document, Trip};
+pub use editor::Document;
 pub use paint::{Brush, ink_at};
 pub use recipe::{Change, Lineage, Mark, Provenance, Recipe, Step, Version};
 pub use snapshots::copy_within;
-pub use timeline::Timeline;
+pub use timeline::{SHORT_REPLAY, Timeline};
+pub use trip::Trip;
 pub use undo::UndoRole;

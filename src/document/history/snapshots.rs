@@ -14,7 +14,7 @@ const SHORTEST_INTERVAL: Duration = Duration::from_millis(60);
 pub fn copy_within(board: &mut Board, most_bytes: u64) -> Option<Pattern> {
     let budget = board.setup().budget.part(most_bytes);
     // Counting on a device is far quicker than reading back until the limit is met.
-    if board.info().storage == Storage::Device {
+    if board.storage() == Storage::Device {
         let bytes = board.count().ok()?.most_tiles().saturating_mul(TILE_BYTES);
         if bytes > budget.available() {
             return None;

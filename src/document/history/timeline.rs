@@ -4,7 +4,9 @@ use super::recipe::{Change, Mark, Recipe, Step};
 use super::snapshots::{Snapshot, Snapshots};
 use crate::analysis::Run;
 use crate::engine::{Board, EditError, EngineKind, Setup, Storage};
-use crate::life::{Cause, Error, Ink, Pattern, Progress, Result, Rule, TileMap, Topology};
+use crate::life::{
+    Cause, Cells, Error, Ink, Pattern, Progress, Result, Rule, Size, TileMap, Topology,
+};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -13,7 +15,7 @@ const MOST_LOSSES: u32 = 3;
 /// Stepping this far is quicker than loading a snapshot.
 const SHORT_RUN: u64 = 64;
 /// A replay this short ends before anybody would stop it.
-const SHORT_REPLAY: u64 = 256;
+pub const SHORT_REPLAY: u64 = 256;
 
 pub struct Timeline {
     board: Board,
@@ -123,8 +125,14 @@ impl Timeline {
         self.setup.engine = engine;
     }
 
-    /// Moves the board to another engine. If that fails it stays where it is.
+    /// Moves the board to another engine. If that fails it stays where it is. A spoilt board has no
+    /// cells to move, and is rebuilt on the new engine.
     pub fn set_engine(&mut self, engine: EngineKind, progress: &Progress) -> Result<()> {
+        if self.is_spoilt {
+            self.prefer(engine);
+            return Ok(());
+        }
+
         let setup = self.setup.with_engine(engine);
         self.board =
             self.board
@@ -206,14 +214,19 @@ impl Timeline {
         self.steps_to_keep(&mark.recipe, mark.generation).is_some()
     }
 
-    /// A copy of the board to come back to, if the way to `mark` is a long replay and a copy fits.
-    pub fn fallback_snapshot(&mut self, mark: &Mark) -> Option<Pattern> {
-        let replay_start = match self.snapshots.best(&mark.recipe, mark.generation) {
+    /// The generation that the way to `mark` starts again from, if that way is a long replay.
+    pub fn start_of_long_replay(&self, mark: &Mark) -> Option<u64> {
+        let start = match self.snapshots.best(&mark.recipe, mark.generation) {
             Some(snapshot) => snapshot.pattern.generation,
             None => mark.recipe.origin.generation,
         };
-        let is_short = mark.generation.saturating_sub(replay_start) <= SHORT_REPLAY;
-        if is_short || self.lies_ahead(mark) || !self.is_at(self.generation()) {
+        let is_long = mark.generation.saturating_sub(start) > SHORT_REPLAY;
+        (is_long && !self.lies_ahead(mark)).then_some(start)
+    }
+
+    /// A copy of the board, if its cells are known and take no more than a snapshot may.
+    pub fn snapshot_if_small(&mut self) -> Option<Pattern> {
+        if !self.is_at(self.generation()) {
             return None;
         }
         self.snapshots.copy_of(&mut self.board)
@@ -260,11 +273,11 @@ impl Timeline {
             (_, Some(snapshot)) => {
                 let pattern = snapshot.pattern.clone();
                 let steps = snapshot.recipe.steps.len();
-                self.restart(&pattern, progress)?;
+                self.restart(recipe, &pattern, progress)?;
                 self.applied = steps;
             }
             (_, None) => {
-                self.restart(&recipe.origin, progress)?;
+                self.restart(recipe, &recipe.origin, progress)?;
                 self.applied = 0;
             }
         }
@@ -282,13 +295,18 @@ impl Timeline {
         Ok(())
     }
 
-    fn restart(&mut self, pattern: &Pattern, progress: &Progress) -> Result<()> {
+    /// Loads the origin or a snapshot of a recipe.
+    fn restart(&mut self, recipe: &Recipe, pattern: &Pattern, progress: &Progress) -> Result<()> {
         let setup = self.setup_for(pattern.rule, pattern.topology);
-        let is_in_place = self.board.info().storage == Storage::Device
-            && self.board.topology() == pattern.topology;
+        let is_in_place =
+            self.board.storage() == Storage::Device && self.board.topology() == pattern.topology;
         match self.board.restart(pattern, &setup, progress) {
             Ok(()) => {}
-            Err(error) if self.would_fit_alone(pattern, &error) => {
+            // The budget cannot hold two boards at once.
+            Err(error)
+                if matches!(error.cause(), Cause::OverBudget { .. })
+                    && self.would_fit_alone(recipe, pattern) =>
+            {
                 self.release_board()?;
                 self.board = Board::new(pattern, &setup, &Progress::default())?;
             }
@@ -302,11 +320,20 @@ impl Timeline {
         Ok(())
     }
 
-    /// Whether a pattern was refused only because the budget cannot hold two boards at once. It is
-    /// then no larger than the present board was at its start.
-    fn would_fit_alone(&self, pattern: &Pattern, refusal: &Error) -> bool {
-        matches!(refusal.cause(), Cause::OverBudget { .. })
-            && pattern.cells.tile_count() <= self.recipe.origin.cells.tile_count()
+    /// Whether a pattern of this recipe should fit the budget once the present board has gone: it is
+    /// this board's own past, or no larger than this board was at its start.
+    fn would_fit_alone(&self, recipe: &Recipe, pattern: &Pattern) -> bool {
+        let origin = &self.recipe.origin;
+        let is_same_board = recipe.version().board == self.recipe.version().board;
+        let tiles_that_fitted = match &origin.cells {
+            // A tree stands for far more tiles than it takes memory.
+            Cells::Tree(_) => 0,
+            flat => flat.tile_count(),
+        };
+        let bounded_area = |topology: Topology| topology.size().map(Size::area);
+        let is_no_larger = pattern.cells.tile_count() <= tiles_that_fitted
+            && bounded_area(pattern.topology) <= bounded_area(origin.topology);
+        is_same_board || is_no_larger
     }
 
     /// Gives the board's memory back. Its generation stays, and the recipe can rebuild the rest.
@@ -338,10 +365,22 @@ impl Timeline {
 
     /// Works for a few milliseconds toward any generation. Call it until the board `is_at` that.
     pub fn step_toward(&mut self, target: u64, progress: &Progress) -> Result<()> {
-        match self.try_step_toward(target, progress) {
-            Err(error) if !self.recover_from(&error) => Err(error),
-            _ => Ok(()),
+        self.try_step_toward(target, progress)
+            .or_else(|error| self.recover_or_fail(error))
+    }
+
+    /// Runs on to a later generation. A lost device is an error here, so that the caller can make a
+    /// rebuild that the user sees and can stop.
+    pub fn run_without_recovery(&mut self, target: u64) -> Result<()> {
+        while !self.is_at(target) {
+            self.try_step_toward(target, &Progress::default())?;
         }
+        Ok(())
+    }
+
+    fn recover_or_fail(&mut self, error: Error) -> Result<()> {
+        let can_go_on = self.recover_from(&error);
+        if can_go_on { Ok(()) } else { Err(error) }
     }
 
     fn try_step_toward(&mut self, target: u64, progress: &Progress) -> Result<()> {
@@ -358,7 +397,9 @@ impl Timeline {
         }
         if self.generation() == target {
             self.board.finish()?;
-            self.losses.count = 0;
+            if target >= self.losses.furthest_generation {
+                self.losses.count = 0;
+            }
         }
         self.snapshots.add_stepping_time(start.elapsed());
         if self.snapshots.is_due() {
@@ -410,11 +451,7 @@ impl Timeline {
             if self.is_spoilt {
                 continue;
             }
-            if let Err(error) = on_step(self)
-                && !self.recover_from(&error)
-            {
-                return Err(error);
-            }
+            on_step(self).or_else(|error| self.recover_or_fail(error))?;
         }
         Ok(())
     }

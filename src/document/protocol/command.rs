@@ -122,7 +122,8 @@ pub enum Side {
 /// What quitting does with a command that has not ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OnQuit {
-    /// It holds something that the user made, or asked to have on disk.
+    /// It holds something that the user made, took back or asked to have on disk. Even so, a long
+    /// run that it needs is not waited for.
     Finish,
     Cancel,
 }
@@ -161,6 +162,7 @@ impl Command {
     pub fn on_quit(&self) -> OnQuit {
         match self {
             Self::TogglePlay
+            | Self::Travel(Travel::Step | Travel::Reset | Travel::Undo | Travel::Redo)
             | Self::Edit(_)
             | Self::RetractStroke
             | Self::Reshape(_)
@@ -173,7 +175,7 @@ impl Command {
             | Self::WriteFile(_)
             | Self::WritePicture(..)
             | Self::Saves(SavesCommand::Name { .. } | SavesCommand::Delete(_)) => OnQuit::Finish,
-            Self::Travel(_)
+            Self::Travel(Travel::Back | Travel::To(_))
             | Self::SetEngine(_)
             | Self::Open { .. }
             | Self::ReadClip(_)
@@ -195,12 +197,21 @@ impl Command {
         !matches!(
             self,
             Self::Travel(_)
+                | Self::SetEngine(_)
                 | Self::Open { .. }
                 | Self::NewSoup { .. }
                 | Self::ClearBoard
                 | Self::ReadClip(_)
                 | Self::Saves(_)
                 | Self::CheckDevice
+        )
+    }
+
+    /// Whether it puts the board, as that is when its turn comes, in a file or a save.
+    pub fn writes_board(&self) -> bool {
+        matches!(
+            self,
+            Self::WriteFile(_) | Self::Saves(SavesCommand::Name { renamed: None, .. })
         )
     }
 

@@ -3,8 +3,12 @@
 use crate::life::Progress;
 use std::time::Duration;
 
-/// A jump stops between half this often and this often.
+/// A long jump stops between half this often and this often.
 const MOST_STOPS: u64 = 512;
+/// The GPU is slower if it stops more often than this, since it steps several generations a pass.
+const FULL_SPEED_STRIDE: u64 = 16;
+/// A short jump gives up that speed for a curve of at least half so many points.
+const STOPS_FOR_A_CURVE: u64 = 128;
 /// Counting may take this long, and beyond that a share of the time spent stepping.
 const FREE_COUNTING: Duration = Duration::from_millis(150);
 const STEPPING_PER_COUNTING: u32 = 5;
@@ -21,13 +25,19 @@ pub struct Journey {
 impl Journey {
     /// A jump into generations that have not been seen, which stops for the graph.
     pub fn with_stops(start: u64, target: u64) -> Self {
-        let stride = target
-            .saturating_sub(start)
-            .div_ceil(MOST_STOPS)
-            .next_power_of_two();
+        let distance = target.saturating_sub(start);
+        let stride_for = |stops: u64| distance.div_ceil(stops).next_power_of_two();
+        let shortest = stride_for(STOPS_FOR_A_CURVE).min(FULL_SPEED_STRIDE);
         Self {
-            stride,
+            stride: stride_for(MOST_STOPS).max(shortest),
             ..Self::direct(start, target)
+        }
+    }
+
+    pub fn with_stride_of_at_least(self, shortest: u64) -> Self {
+        Self {
+            stride: self.stride.max(shortest),
+            ..self
         }
     }
 
@@ -76,7 +86,7 @@ mod tests {
 
     #[test]
     fn a_jump_stops_some_hundreds_of_times_however_far_it_goes() {
-        for target in [1000, 12_000, 1 << 40, u64::MAX] {
+        for target in [5000, 12_000, 1 << 40, u64::MAX] {
             let journey = Journey::with_stops(7, target);
             let next =
                 |&generation: &u64| (generation < target).then(|| journey.next_stop(generation));
@@ -85,6 +95,13 @@ mod tests {
                 (MOST_STOPS / 2..=MOST_STOPS).contains(&stops),
                 "{stops} to {target}"
             );
+        }
+    }
+
+    #[test]
+    fn only_a_short_jump_stops_more_often_than_the_gpu_likes() {
+        for (target, first_stop) in [(100, 1), (1000, 8), (2000, 16), (8000, 16)] {
+            assert_eq!(Journey::with_stops(0, target).next_stop(0), first_stop);
         }
     }
 

@@ -1,6 +1,6 @@
 //! A second engine that follows the document's board, and is compared with it as it goes.
 
-use crate::analysis::{Difference, Run, Sampler, difference, timed_seek};
+use crate::analysis::{Difference, Run, Sampler, difference};
 use crate::document::history::{Brush, Timeline, ink_at};
 use crate::document::protocol::{Check, Verdict};
 use crate::engine::{Board, EngineKind, generation_after};
@@ -15,7 +15,7 @@ const WINDOWS: usize = 12;
 /// The sparse engine keeps up with this many live cells.
 const MOST_SPARSE_POPULATION: u128 = 100_000;
 /// The generations between checks. A shorter way is checked at every generation.
-const STRIDE: u64 = Sampler::GENERATIONS / 2;
+pub const STRIDE: u64 = Sampler::GENERATIONS / 2;
 
 pub struct Lockstep {
     /// None if the board is too big to hold twice.
@@ -68,9 +68,9 @@ impl Lockstep {
         let to_the_end = &Progress::default();
         let steps_singly = self.partner.is_some() && most < STRIDE;
         let generations = if steps_singly { 1 } else { most.min(STRIDE) };
-        let target = generation_after(timeline.generation(), generations)?;
+
         if let Some(partner) = &mut self.partner {
-            self.own_time += timed_seek(timeline, target, to_the_end)?;
+            self.own_time += timed_run(timeline, generations)?;
             let start = Instant::now();
             partner.advance(generations, to_the_end)?;
             self.partner_time += start.elapsed();
@@ -78,7 +78,7 @@ impl Lockstep {
         } else {
             let sampler = Sampler::cut(timeline.board(), WINDOWS, generations)?;
             self.verdict.windows = sampler.windows();
-            self.own_time += timed_seek(timeline, target, to_the_end)?;
+            self.own_time += timed_run(timeline, generations)?;
             let start = Instant::now();
             let found = sampler.check(timeline.board())?;
             self.partner_time += start.elapsed();
@@ -144,6 +144,17 @@ impl Lockstep {
             .collect();
         Ok(partner.paint(&Arc::new(stroke), self.ink)?)
     }
+}
+
+/// Runs on, and gives the time of the stepping alone, without compiling and tuning.
+fn timed_run(timeline: &mut Timeline, generations: u64) -> Result<Duration> {
+    let target = generation_after(timeline.generation(), generations)?;
+    timeline
+        .board()
+        .prepare(generations, &Progress::default())?;
+    let start = Instant::now();
+    timeline.run_without_recovery(target)?;
+    Ok(start.elapsed())
 }
 
 /// Another engine that can hold the whole board and keep up with it, if there is one.

@@ -4,6 +4,7 @@
 //!   Session        the window's handle, and a thread that calls `tick`
 //!     Worker       the loop: what to do next, and when
 //!       Workspace  applies commands to the document, and tells the keeper before work is lost
+//!       Travelling the way to a generation that was asked for
 //!       Playback   the beat of a playing board
 //!       Publisher  writes the `Status` into the `Mailbox`
 //! ```
@@ -20,6 +21,7 @@ mod session;
 mod speedometer;
 mod start;
 mod throttled;
+mod travelling;
 mod worker;
 mod workspace;
 

@@ -5,7 +5,8 @@ use crate::analysis::{USUAL_MAX_GENERATIONS, identify};
 use crate::document::history::Document;
 use crate::document::protocol::{Busy, Command, Event, Finding};
 use crate::document::task::{Task, Threading};
-use crate::life::{Rect, Result};
+use crate::engine::{Board, Storage};
+use crate::life::{Pattern, Progress, Rect, Result, TileMap};
 
 pub struct Question {
     pub busy: Busy,
@@ -22,7 +23,7 @@ impl Question {
     ) -> Result<Self> {
         let pattern = match area {
             Some(area) => pattern_in(document.timeline(), area)?,
-            None => document.board().snapshot()?,
+            None => copy_of(document.board(), &busy.progress)?,
         };
         let version = document.recipe().version();
         let generation = document.generation();
@@ -60,4 +61,22 @@ impl Question {
         self.busy.progress.cancel();
         self.task.join();
     }
+}
+
+/// Reading a large board back from a device takes seconds, so that can be stopped.
+fn copy_of(board: &mut Board, progress: &Progress) -> Result<Pattern> {
+    if board.storage() != Storage::Device {
+        return board.snapshot();
+    }
+    let budget = board.setup().budget.clone();
+    let area = board.topology().area();
+    board.with_pattern(|lent| {
+        let tiles = TileMap::collect(&budget, |sink| {
+            lent.cells.read_with_progress(area, progress, sink)
+        })?;
+        Ok(Pattern {
+            cells: tiles.into(),
+            ..lent
+        })
+    })
 }

@@ -2,12 +2,12 @@
 //! due, autosaves if it is time, and says when it next has something to do. It has no thread and no
 //! clock of its own; it reads the real clock only to learn what its work costs.
 
-use super::journey::Journey;
 use super::mailbox::Mailbox;
 use super::playback::Playback;
 use super::publisher::{Activity, Publisher};
 use super::question::Question;
 use super::start::Start;
+use super::travelling::Travelling;
 use super::workspace::{Sequel, Workspace};
 use crate::document::history::{Document, Edit, Recipe, Trip, UndoRole};
 use crate::document::protocol::{Busy, Command, Event, OnQuit, ViewRequest};
@@ -16,21 +16,10 @@ use crate::document::task::{POLL_INTERVAL, Threading};
 use crate::engine::{EngineKind, Setup};
 use crate::life::{Error, Pattern, Progress, Result};
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-/// A trip that ends sooner than this shows only where it ends.
-const UNSEEN_TRIP: Duration = Duration::from_millis(250);
 /// A command is tried again this often after a lost device or a full budget has been dealt with.
 const MOST_RETRIES: u32 = 3;
-
-/// A trip that is under way.
-struct Travelling {
-    trip: Trip,
-    journey: Journey,
-    busy: Busy,
-    /// None for a rebuild, and for the way to the first board.
-    command: Option<Command>,
-}
 
 pub struct Worker {
     workspace: Workspace,
@@ -39,6 +28,9 @@ pub struct Worker {
     request: ViewRequest,
     queue: VecDeque<Command>,
     commands_done: u64,
+    /// The commands up to this count were waiting when a trip was stopped short of its target.
+    meant_for_other_board: u64,
+
     /// How often the command at the front of the queue has failed.
     retries: u32,
     travelling: Option<Travelling>,
@@ -73,6 +65,7 @@ impl Worker {
             request: ViewRequest::default(),
             queue: VecDeque::new(),
             commands_done: 0,
+            meant_for_other_board: 0,
             retries: 0,
             travelling: None,
             question: None,
@@ -173,17 +166,25 @@ impl Worker {
             .as_ref()
             .is_some_and(|travelling| travelling.command.is_none());
         let is_cut_short = is_restoring && after_outputs.is_empty();
-        self.cut_trip_short(now);
-        self.queue = after_outputs;
-        self.finish_queue(now);
-        self.cut_trip_short(now);
+        self.wind_up_trip(now);
+        for command in after_outputs {
+            self.queue.push_back(command);
+            self.finish_queue(now);
+            self.wind_up_trip(now);
+        }
+
         self.workspace.close(is_cut_short);
         self.publisher.post_events(&mut self.workspace);
     }
 
-    fn cut_trip_short(&mut self, now: Instant) {
-        if let Some(travelling) = self.travelling.take() {
-            self.stop_travelling(travelling, now);
+    /// Finishes a short trip that matters, and abandons any other.
+    fn wind_up_trip(&mut self, now: Instant) {
+        while let Some(travelling) = self.travelling.take() {
+            if travelling.is_worth_finishing(self.workspace.document().generation()) {
+                self.travel_on(travelling, now);
+            } else {
+                self.workspace.abandon(travelling.trip);
+            }
         }
     }
 
@@ -264,11 +265,17 @@ impl Worker {
         match self.apply(&command, &busy) {
             Ok(Some(trip)) => self.set_out(trip, busy, Some(command)),
             Ok(None) => self.end_command(&command, now),
-            Err(error) if self.retries < MOST_RETRIES && self.recover_from(&error) => {
-                self.retries += 1;
-                self.queue.push_front(command);
-            }
-            Err(error) => self.fail_command(command, error, now),
+            Err(error) => self.retry_or_fail(command, error, now),
+        }
+    }
+
+    fn retry_or_fail(&mut self, command: Command, error: Error, now: Instant) {
+        let can_retry = self.retries < MOST_RETRIES && self.recover_from(&error);
+        if can_retry {
+            self.retries += 1;
+            self.queue.push_front(command);
+        } else {
+            self.fail_command(command, error, now);
         }
     }
 
@@ -278,6 +285,13 @@ impl Worker {
             return Err(Error::invalid(
                 "the board was lost and could not be rebuilt; open another, or start again to get it back",
             ));
+        }
+        if self.commands_done < self.meant_for_other_board && command.writes_board() {
+            return Err(Error::invalid("the run that it waited for was stopped"));
+        }
+        if matches!(command, Command::SetEngine(_)) {
+            // Another engine may be able to rebuild what this one could not.
+            self.has_given_up = false;
         }
         match self.workspace.apply(command, &busy.progress)? {
             Sequel::None => Ok(None),
@@ -332,7 +346,10 @@ impl Worker {
 
     /// For a failure of work that no command asked for.
     fn fail_unless_recovered(&mut self, error: Error, now: Instant) {
-        if !self.recover_from(&error) {
+        let can_go_on = self.recover_from(&error);
+        if can_go_on {
+            self.show_at_once(now);
+        } else {
             self.workspace.set_playing(false);
             self.workspace.announce(Event::Stopped(error));
             self.publish_as_it_stands(now);
@@ -356,7 +373,8 @@ impl Worker {
     fn copy_partner(&mut self, now: Instant) {
         let busy = self.announce_work("Copying the board", now);
         if let Err(error) = self.workspace.copy_partner(&busy.progress) {
-            if self.recover_from(&error) {
+            let can_go_on = self.recover_from(&error);
+            if can_go_on {
                 self.workspace.comparison().restart();
             } else {
                 self.workspace.announce(Event::Stopped(error));
@@ -366,91 +384,49 @@ impl Worker {
     }
 
     fn set_out(&mut self, trip: Trip, busy: Busy, command: Option<Command>) {
-        let start = self.workspace.document().generation();
-        let is_known = self.publisher.last_sample(&mut self.workspace) >= Some(trip.target);
-        let journey = if is_known && trip.is_replay {
-            Journey::direct(start, trip.target)
-        } else {
-            Journey::with_stops(start, trip.target)
-        };
         self.playback = Playback::default();
-        self.travelling = Some(Travelling {
+        self.travelling = Some(Travelling::new(
             trip,
-            journey,
             busy,
             command,
-        });
+            &mut self.workspace,
+            &mut self.publisher,
+        ));
     }
 
     fn travel_on(&mut self, mut travelling: Travelling, now: Instant) {
-        match self.step_journey(&mut travelling) {
-            Err(error) if !self.recover_from(&error) => {
-                let command = self.stop_travelling(travelling, now);
-                self.has_given_up = true;
-                match command {
-                    Some(command) => self.fail_command(command, error, now),
-                    None => self.workspace.announce(Event::Stopped(error)),
-                }
+        if let Err(error) = travelling.step(&mut self.workspace, &mut self.publisher) {
+            let can_go_on = self.recover_from(&error);
+            if !can_go_on {
+                return self.fail_trip(travelling, error, now);
             }
-            _ if self
-                .workspace
-                .document()
-                .timeline()
-                .is_at(travelling.trip.target) =>
-            {
-                self.workspace.arrive(travelling.trip);
-                self.show_at_once(now);
-                if let Some(command) = &travelling.command {
-                    self.end_command(command, now);
-                }
-            }
-            _ => self.travelling = Some(travelling),
+        }
+        if !travelling.has_arrived(&mut self.workspace) {
+            self.travelling = Some(travelling);
+            return;
+        }
+        self.workspace.arrive(travelling.trip);
+        self.show_at_once(now);
+        if let Some(command) = &travelling.command {
+            self.end_command(command, now);
         }
     }
 
-    /// Gives the command that began the trip.
-    fn stop_travelling(&mut self, travelling: Travelling, now: Instant) -> Option<Command> {
+    fn fail_trip(&mut self, travelling: Travelling, error: Error, now: Instant) {
         self.workspace.abandon(travelling.trip);
         self.show_at_once(now);
-        travelling.command
+        self.has_given_up = true;
+        match travelling.command {
+            Some(command) => self.fail_command(command, error, now),
+            None => self.workspace.announce(Event::Stopped(error)),
+        }
+        self.meant_for_other_board = self.commands_done + self.queue.len() as u64;
     }
 
     fn show_at_once(&mut self, now: Instant) {
         self.publisher.invalidate();
         self.publisher.hurry_view(now);
         self.publisher.hurry_count(now);
-    }
-
-    /// Works briefly toward the journey's next stop, and counts the board if it gets there.
-    fn step_journey(&mut self, travelling: &mut Travelling) -> Result<()> {
-        let Travelling {
-            journey,
-            busy,
-            trip,
-            ..
-        } = travelling;
-        if self.workspace.document().timeline().is_at(trip.target) {
-            return Ok(());
-        }
-        if self.workspace.document().is_spoilt() {
-            // The device was lost on the way, so the next step goes back to a snapshot.
-            self.workspace.prepare_for_rebuild();
-            trip.is_replay = true;
-        }
-        let stop = journey.next_stop(self.workspace.document().generation());
-        let start = Instant::now();
-        self.workspace.step_toward(stop, &busy.progress)?;
-        journey.add_stepping_time(start.elapsed());
-        self.publisher.invalidate();
-
-        let timeline = self.workspace.document().timeline();
-        journey.report(timeline.generation(), &busy.progress);
-        if timeline.is_at(stop) {
-            let start = Instant::now();
-            self.publisher.sample(&mut self.workspace)?;
-            journey.add_counting_time(start.elapsed());
-        }
-        Ok(())
     }
 
     fn play(&mut self, now: Instant) -> Result<()> {
@@ -489,7 +465,7 @@ impl Worker {
         let is_unseen = self
             .travelling
             .as_ref()
-            .is_some_and(|travelling| now < travelling.busy.since + UNSEEN_TRIP);
+            .is_some_and(|travelling| travelling.is_too_young_to_show(now));
         if is_unseen || self.needs_partner() {
             return None;
         }

@@ -192,9 +192,11 @@ impl Workspace {
     }
 
     fn begin_trip(&mut self, to: &Mark, role: UndoRole, progress: &Progress) -> Result<Trip> {
-        self.keeper.protect(self.document.timeline(), to, role);
         let from = self.document.mark();
-        let trip = self.document.begin_trip(to, role, progress);
+        let plan = self.document.plan_trip(to, role);
+        self.keeper
+            .protect(self.document.timeline(), &plan.earliest_end(), role);
+        let trip = self.document.begin_trip(plan, progress);
         // Even on the way forward, a snapshot may have let the board skip ahead of its partner.
         if !self.document.mark().is_same(&from) {
             self.comparison.restart();
@@ -330,8 +332,11 @@ impl Workspace {
         if let Some(cells) = save.now {
             self.document.timeline().remember(&mark.recipe, cells);
         }
-        let trip = self.begin_trip(&mark, role, progress)?;
+        // This comes first, or the present board could be left behind in the very file being opened.
         self.keeper.note_opened(path, &mark);
+        let trip = self
+            .begin_trip(&mark, role, progress)
+            .inspect_err(|_| self.keeper.release(path))?;
         self.keeper.save_any_board();
         self.keeper.set_view(save.label.view.clone());
         self.announce(Event::Loaded {

@@ -1,6 +1,6 @@
 //! Makes a save of a running board, without writing it.
 
-use super::save_file::{Label, Save, Thumbnail};
+use super::save_file::{Label, SOUP_NAME, Save, Thumbnail};
 use crate::analysis::Run;
 use crate::document::history::{Recipe, Timeline, copy_within};
 use crate::engine::Board;
@@ -50,7 +50,7 @@ fn usual_name(recipe: &Recipe) -> &str {
     let origin = &recipe.origin;
     match origin.name() {
         Some(name) => name,
-        None if origin.seed().is_some() => "Soup",
+        None if origin.seed().is_some() => SOUP_NAME,
         None if origin.cells.tile_count() > 0 => "Pattern",
         None => "Drawing",
     }

@@ -210,7 +210,7 @@ impl Keeper {
     fn write(&mut self, timeline: &mut Timeline, role: Role) {
         self.wait();
         let start = Instant::now();
-        let is_new_file = self.current.is_none();
+
         let slot = match &self.current {
             Some(entry) => entry.slot.clone(),
             None => match self.store.new_slot() {
@@ -223,12 +223,10 @@ impl Keeper {
             slot: slot.clone(),
             state: State::of(&save.mark()),
         };
-        let store = self.store.clone();
+
         let task = Task::start(self.threading, move || {
             slot.write(&save)?;
-            if is_new_file && let Err(error) = store.prune_recent() {
-                log::warn!("old autosaves stay: {error}");
-            }
+
             Ok(start.elapsed())
         });
         self.writing = Some(Writing { task, entry, role });
@@ -260,6 +258,10 @@ impl Keeper {
             if let Err(error) = old.slot.delete() {
                 log::warn!("a superseded autosave stays: {error}");
             }
+        }
+        let is_new_file = self.current.is_none();
+        if is_new_file && let Err(error) = self.store.prune_recent() {
+            log::warn!("old autosaves stay: {error}");
         }
         match role {
             Role::Current => self.current = Some(entry),

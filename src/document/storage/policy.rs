@@ -29,9 +29,14 @@ impl State {
         }
     }
 
-    /// Whether it has all the edits of `other`, and has run at least as far.
+    /// Whether it has all the edits of `other`, and has run at least as far. An edit of its own far
+    /// back in that run makes it another run.
     pub fn covers(&self, other: &Self) -> bool {
-        self.lineage.extends(&other.lineage) && self.generation >= other.generation
+        let branched_at = self.lineage.first_difference(&other.lineage);
+        let unshared_run = branched_at.map_or(0, |branch| other.generation.saturating_sub(branch));
+        self.lineage.extends(&other.lineage)
+            && self.generation >= other.generation
+            && unshared_run < LONG_RUN
     }
 
     /// Whether a save of `other` has no more use once this state is on disk.
@@ -93,6 +98,14 @@ mod tests {
         assert!(at(&recipe, LONG_RUN).is_lost_by(&at(&recipe, 0), UndoRole::None));
         assert!(!at(&recipe, 10).is_lost_by(&at(&recipe, 0), UndoRole::None));
         assert!(!at(&recipe, LONG_RUN).is_lost_by(&at(&recipe, 2 * LONG_RUN), UndoRole::None));
+    }
+
+    #[test]
+    fn a_long_run_is_not_superseded_by_one_that_branched_off_early() {
+        let trunk = blank();
+        let long_run = at(&trunk, 5000);
+        assert!(!at(&trunk.edited_at(10), 6000).supersedes(&long_run));
+        assert!(at(&trunk.edited_at(4990), 6000).supersedes(&long_run));
     }
 
     #[test]

@@ -19,6 +19,16 @@ use std::io::{BufReader, Write};
 const MAGIC: &[u8] = b"\x89LIFEBOARD-SAVE\r\n";
 const VERSION: u32 = 1;
 const LONGEST_LABEL: u64 = 16 << 20;
+/// The name in the label of a soup's autosave.
+pub const SOUP_NAME: &str = "Soup";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BoardKind {
+    Edited,
+    Soup,
+    /// Opened, pasted or built in, and not edited.
+    Pattern,
+}
 
 /// Shades from 0 (dead) to 255 (alive), row after row.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -156,11 +166,18 @@ impl Save {
         Ok(Self { label, recipe, now })
     }
 
-    /// Whether a save's board was edited, without reading the edits.
-    pub fn has_edits(mut input: Input) -> Result<bool> {
-        Label::read(&mut input)?;
+    /// The kind of an autosave's board, without reading its edits or its cells.
+    pub fn kind(mut input: Input) -> Result<BoardKind> {
+        let label = Label::read(&mut input)?;
         let json_length = u64::from_le_bytes(read_array(&mut unpack_section(&mut input)?)?);
-        Ok(json_length > "[]".len() as u64)
+        let has_edits = json_length > "[]".len() as u64;
+        Ok(if has_edits {
+            BoardKind::Edited
+        } else if label.name == SOUP_NAME {
+            BoardKind::Soup
+        } else {
+            BoardKind::Pattern
+        })
     }
 }
 

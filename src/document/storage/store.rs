@@ -1,7 +1,7 @@
 //! The folder of settings and saves. Every file is replaced whole. One that is damaged is set
 //! aside, and one that cannot be read for any other reason is left as it is.
 
-use super::save_file::{Label, Save};
+use super::save_file::{BoardKind, Label, Save};
 use crate::formats::{Input, ReadOptions, replace_file};
 use crate::life::{Cause, Error, ErrorKind, Progress, Result};
 use serde::{Serialize, de::DeserializeOwned};
@@ -16,8 +16,8 @@ const SETTINGS_VERSION: u64 = 1;
 const NAMED_FOLDER: &str = "saves";
 const RECENT_FOLDER: &str = "recent";
 const EXTENSION: &str = "save";
-/// So many edited boards are kept under Recent, and as many others. They are counted apart so that
-/// an evening of soups cannot push a drawing out.
+/// So many boards of each kind are kept under Recent. They are counted apart so that an evening of
+/// soups cannot push a drawing or a pasted pattern out.
 const MOST_RECENT: usize = 20;
 /// A file that is being written is never this old.
 const ABANDONED_AFTER: Duration = Duration::from_hours(1);
@@ -200,11 +200,13 @@ impl Store {
     /// that cannot be read, or that a window is using, stays.
     pub fn prune_recent(&self) -> Result<()> {
         let mut edited = 0;
-        let mut unedited = 0;
+        let mut soups = 0;
+        let mut patterns = 0;
         for path in self.recent_paths() {
-            let count = match Input::file(&path).and_then(Save::has_edits) {
-                Ok(true) => &mut edited,
-                Ok(false) => &mut unedited,
+            let count = match Input::file(&path).and_then(Save::kind) {
+                Ok(BoardKind::Edited) => &mut edited,
+                Ok(BoardKind::Soup) => &mut soups,
+                Ok(BoardKind::Pattern) => &mut patterns,
                 Err(_) => continue,
             };
             *count += 1;

@@ -149,7 +149,7 @@ mod tests {
             (vec![(5, 2)], "hold together"),
             (vec![(7, 1)], "hold together"),
             (vec![(3, 0)], "hold together"),
-            (tower(6), "no root"),
+            (tower(6), "root is too small"),
             (tower(63), "coordinate range"),
             (tower(200), "coordinate range"),
         ] {
