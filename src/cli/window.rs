@@ -61,6 +61,7 @@ fn first_board(
     Ok(Start::Fresh {
         recipe: Recipe::with_provenance(pattern, provenance),
         plays: true,
-        is_kept: !is_named,
+        // A soup that stands in for a board that did not open must not become the last board.
+        is_kept: !is_named && failures.is_empty(),
     })
 }

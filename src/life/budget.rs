@@ -161,7 +161,7 @@ impl Reservation {
         if full.0.whole.is_some() {
             // A part's limit is ours, so a larger budget would not help.
             let limit = format_bytes(full.limit());
-            return Error::too_large(format!("{what} would take over {limit}, the most for this"));
+            return Error::too_large(format!("{what} would take more than the limit of {limit}"));
         }
         let available = self.bytes + full.available();
         Cause::OverBudget {

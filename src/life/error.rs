@@ -53,8 +53,8 @@ pub enum Cause {
 
     /// `needed` is a lower bound where the work was stopped as it grew.
     #[error(
-        "{what} needs {} or more, and the memory budget of {} has {} left for it",
-        format_bytes(*needed), format_bytes(*limit), format_bytes(*available)
+        "{what} needs {} or more, and {}",
+        format_bytes(*needed), describe_room(*available, *limit)
     )]
     OverBudget {
         what: &'static str,
@@ -98,6 +98,18 @@ pub enum Cause {
 
     #[error("interrupted")]
     Cancelled,
+}
+
+fn describe_room(available: u64, limit: u64) -> String {
+    let whole = format_bytes(limit);
+    if available == limit {
+        format!("the memory budget is {whole}")
+    } else {
+        format!(
+            "the memory budget of {whole} has {} left for it",
+            format_bytes(available)
+        )
+    }
 }
 
 impl Cause {

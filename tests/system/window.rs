@@ -263,6 +263,42 @@ fn a_small_budget_leaves_the_autosaves_alone() {
     assert!(kept[0].exists());
 }
 
+fn a_pasted_board_stays_when_it_is_cleared() {
+    let mut desktop = Desktop::new();
+    desktop.start("block");
+    desktop.pause();
+    desktop.open_dialog("ctrl+i");
+    let dimmed = desktop.pixel(1100, 8);
+    desktop.drive("key --delay 100 2 o dollar 2 o 2 b 2 o dollar 4 b 2 o exclam Tab Return");
+    desktop.until("it opens", |frame| frame["population"] != 4.0);
+    wait_until("the dialog closes", || desktop.pixel(1100, 8) != dimmed);
+    desktop.drive("key c");
+    desktop.until("it is cleared", |frame| frame["population"] == 0.0);
+    desktop.quit();
+    let saves = driver::recent_saves(&desktop.store());
+    assert!(
+        saves
+            .iter()
+            .any(|save| live_in(&save.recipe.origin).len() == 8)
+    );
+}
+
+fn the_window_goes_on_after_a_copy_of_a_vast_pattern_is_refused() {
+    // A block in every 8×8 square, 2^40 cells across.
+    let mut macrocell = "[M2]\n$$$...**$...**$\n".to_owned();
+    for level in 4..=40 {
+        let child = level - 3;
+        macrocell += &format!("{level} {child} {child} {child} {child}\n");
+    }
+    let mut desktop = Desktop::new();
+    std::fs::write(desktop.folder.path().join("vast.mc"), macrocell).unwrap();
+    desktop.start("vast.mc --max-memory 500M");
+    desktop.drive("key --delay 300 ctrl+a ctrl+c");
+    desktop.pause();
+    desktop.until("the refusal shows", |frame| frame["notices"][0].is_string());
+    desktop.quit();
+}
+
 pub fn trials() -> Vec<libtest_mimic::Trial> {
     trials! {
         [Need::Adapter, Need::Program("Xvfb"), Need::Program("xdotool")] =>
@@ -270,6 +306,8 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             work_comes_back_after_a_kill_and_after_another_start,
             a_save_is_finished_when_quit_follows_at_once,
             a_long_run_shows_on_its_way_and_stays_when_it_is_cleared,
+            a_pasted_board_stays_when_it_is_cleared,
+            the_window_goes_on_after_a_copy_of_a_vast_pattern_is_refused,
             a_small_budget_leaves_the_autosaves_alone;
     }
 }

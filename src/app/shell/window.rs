@@ -107,7 +107,7 @@ impl AppWindow {
         let mut app = App::new(&egui, start, launch.setup, launch.store);
         for error in failures {
             app.notices.tell(&format!(
-                "A recent board was passed over: {}.",
+                "A recent board did not open:  {}.",
                 with_advice(&error)
             ));
         }

@@ -1,5 +1,6 @@
 //! A board that can go to any generation of its recipe, and comes back from a lost device.
 
+use super::losses::Losses;
 use super::recipe::{Change, Mark, Recipe, Step};
 use super::snapshots::{Snapshot, Snapshots};
 use crate::analysis::Run;
@@ -10,8 +11,6 @@ use crate::life::{
 use std::sync::Arc;
 use std::time::Instant;
 
-/// A device that is lost this often, with no headway between, is given up.
-const MOST_LOSSES: u32 = 3;
 /// Stepping this far is quicker than loading a snapshot.
 const SHORT_RUN: u64 = 64;
 /// A replay this short ends before anybody would stop it.
@@ -29,13 +28,6 @@ pub struct Timeline {
     losses: Losses,
     /// What the user should be told.
     notices: Vec<String>,
-}
-
-/// How often the device has been lost since the board last got further than ever.
-#[derive(Default)]
-struct Losses {
-    count: u32,
-    furthest_generation: u64,
 }
 
 impl Timeline {
@@ -397,9 +389,7 @@ impl Timeline {
         }
         if self.generation() == target {
             self.board.finish()?;
-            if target >= self.losses.furthest_generation {
-                self.losses.count = 0;
-            }
+            self.losses.note_arrival_at(target);
         }
         self.snapshots.add_stepping_time(start.elapsed());
         if self.snapshots.is_due() {
@@ -423,15 +413,9 @@ impl Timeline {
     }
 
     fn note_device_lost(&mut self) -> bool {
-        if self.generation() > self.losses.furthest_generation {
-            self.losses = Losses {
-                count: 0,
-                furthest_generation: self.generation(),
-            };
-        }
-        self.losses.count += 1;
         self.is_spoilt = true;
-        if self.losses.count >= MOST_LOSSES {
+        self.losses.note_loss_at(self.generation());
+        if self.losses.are_too_many() {
             return false;
         }
         let notice = "The GPU was reset or removed; the board is being rebuilt from its start.";

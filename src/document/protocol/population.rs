@@ -21,6 +21,11 @@ impl PopulationCurve {
         &self.0
     }
 
+    pub fn nearest(&self, generation: u64) -> Option<Sample> {
+        let distance = |sample: &Sample| sample.generation.abs_diff(generation);
+        self.0.iter().copied().min_by_key(distance)
+    }
+
     pub fn record(&mut self, sample: Sample) {
         match self
             .0
@@ -106,5 +111,12 @@ mod tests {
         let mut curve = curve_of(0..10);
         curve.forget_from(3);
         assert_eq!(stretch_lengths(&curve), [3]);
+    }
+
+    #[test]
+    fn a_generation_in_a_gap_is_read_as_the_nearest_that_was_counted() {
+        let curve = curve_of([0, 10, 1000]);
+        let nearest = |generation| curve.nearest(generation).unwrap().generation;
+        assert_eq!([nearest(400), nearest(600)], [10, 1000]);
     }
 }

@@ -1,5 +1,5 @@
 //! The population graph. A line joins samples that lie close together, and a lone sample is a dot,
-//! so nothing is drawn where nothing was counted.
+//! so nothing is drawn where nothing was counted. The pointer reads out the nearest sample.
 
 use crate::app::look;
 use crate::app::panels::widgets::name_for_readers;
@@ -53,8 +53,26 @@ pub fn show(ui: &mut Ui, curve: &PopulationCurve, scale: Scale) {
             plot.line(Line::new("Population", points).color(colour).width(1.5));
         }
         plot.points(Points::new("Population", dots).color(colour).radius(1.25));
+
+        let pointer = plot
+            .pointer_coordinate()
+            .filter(|_| plot.response().hovered())?;
+        let pointed_at = curve.nearest(pointer.x.round() as u64)?;
+        plot.points(
+            Points::new("Population", scale.point_of(&pointed_at))
+                .color(colour)
+                .radius(3.5),
+        );
+        Some(pointed_at)
     });
     name_for_readers(&shown.response, Role::Image, "Population graph");
+    if let Some(sample) = shown.inner {
+        shown.response.on_hover_text_at_pointer(format!(
+            "{} at generation {}",
+            format_count(sample.population),
+            format_count(sample.generation)
+        ));
+    }
 }
 
 fn empty_plot(scale: Scale) -> Plot<'static> {
