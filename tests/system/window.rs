@@ -222,7 +222,8 @@ fn work_comes_back_after_a_kill_and_after_another_start() {
 
 fn a_save_is_finished_when_quit_follows_at_once() {
     let mut desktop = Desktop::new();
-    desktop.start("--size 4096 --seed 1 --engine tiles");
+    // The board is large, so that it is still being written when the window is told to close.
+    desktop.start("--size 16384 --seed 1 --engine tiles");
     desktop.pause();
     desktop.open_dialog("ctrl+s");
     let dimmed = desktop.pixel(1100, 8);
@@ -230,7 +231,7 @@ fn a_save_is_finished_when_quit_follows_at_once() {
     wait_until("the dialog closes", || desktop.pixel(1100, 8) != dimmed);
     desktop.quit();
     let saved = Pattern::open(desktop.folder.path().join("board.rle")).unwrap();
-    assert_eq!(saved.topology(), Topology::Wrap(size(4096, 4096)));
+    assert_eq!(saved.topology(), Topology::Wrap(size(16_384, 16_384)));
 }
 
 fn a_long_run_shows_on_its_way_and_stays_when_it_is_cleared() {
