@@ -144,6 +144,7 @@ impl App {
         let context = UiContext {
             status: &self.status,
             is_answered: self.session.is_answered_by(&self.status),
+            is_held_up: self.session.is_held_up_by_trip(&self.status),
             settings: &self.settings,
             mode: self.mode,
             speed: self.speed,

@@ -23,6 +23,8 @@ pub struct UiContext<'a> {
     pub status: &'a Status,
     /// The status shows the result of every command that has been sent.
     pub is_answered: bool,
+    /// Something that the user did waits for a run of generations to end.
+    pub is_held_up: bool,
     pub settings: &'a Settings,
     pub mode: Mode,
     pub speed: Speed,

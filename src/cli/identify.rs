@@ -49,6 +49,6 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
     if options.json {
         console.print_json(&identity)
     } else {
-        console.print(identity)
+        console.print(identity.describe_from(pattern.generation))
     }
 }

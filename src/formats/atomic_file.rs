@@ -42,10 +42,10 @@ impl AtomicFile {
         // As for any new file, the umask narrows these.
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        // The full error names the draft, which means nothing to the user.
+        let folder = folder_of(target);
         let draft = builder
-            .tempfile_in(folder_of(target))
-            .map_err(|error| io::Error::from(error.kind()))?;
+            .tempfile_in(folder)
+            .map_err(|error| Error::new(ErrorKind::Io, cannot_write_in(folder, &error)))?;
         Ok(Self {
             listing: DraftListing::new(draft.path()),
             target: target.to_owned(),
@@ -104,15 +104,19 @@ fn try_writing(path: &Path) -> Result<()> {
     if !is_special(path)
         && let Err(error) = tempfile::tempfile_in(folder)
     {
-        let why = if folder.is_dir() {
-            error.kind().to_string()
-        } else {
-            "there is no such folder".to_owned()
-        };
-        let folder = folder.display();
-        return Err(Error::invalid(format!("cannot write in {folder}: {why}")));
+        return Err(Error::invalid(cannot_write_in(folder, &error)));
     }
     refuse_read_only(path)
+}
+
+/// The error's own words name the draft, which means nothing to the user.
+fn cannot_write_in(folder: &Path, error: &io::Error) -> String {
+    let why = if folder.is_dir() {
+        error.kind().to_string()
+    } else {
+        "there is no such folder".to_owned()
+    };
+    format!("cannot write in {}: {why}", folder.display())
 }
 
 /// Removes the drafts that are being written, for a program that must leave at once.

@@ -104,7 +104,10 @@ fn a_save_that_is_cancelled_or_fails_on_the_way_out_says_so() {
     assert!(!path.exists());
 
     driver.submit(Command::WriteFile(folder.path().join("no folder/out.rle")));
-    assert!(matches!(driver.quit()[..], [Event::Failed { .. }]));
+    let [Event::Failed { error, .. }] = &driver.quit()[..] else {
+        panic!("the failure was not reported")
+    };
+    assert!(error.to_string().contains("no such folder"), "{error}");
 }
 
 #[test]
@@ -206,6 +209,31 @@ fn opening_the_boards_own_autosave_keeps_what_was_drawn_since() {
     driver.run(Command::Saves(SavesCommand::Load(own)));
     driver.quit();
     assert_eq!(recent(&store), [(0, 5), (0, 6)]);
+}
+
+#[test]
+fn the_board_comes_back_after_its_autosave_is_given_a_name() {
+    let (store, _folder) = scratch_store();
+    let mut driver = window_on(named("block"), &store);
+    driver.flip(5, 5);
+    driver.wait(SECOND);
+    driver.run(Command::Saves(SavesCommand::Name {
+        name: "mine".into(),
+        renamed: store.recent_paths().pop(),
+        may_replace: false,
+    }));
+    assert_eq!(driver.restart().status.population, Some(5));
+}
+
+#[test]
+fn the_timeline_reaches_the_edits_that_lie_ahead_after_a_restart() {
+    let (store, _folder) = scratch_store();
+    let mut driver = window_on(named("block"), &store);
+    driver.travel(Travel::To(400));
+    driver.flip(5, 5);
+    driver.travel(Travel::To(200));
+    let status = driver.restart().status;
+    assert_eq!((status.generation, status.last_generation), (200, 400));
 }
 
 #[test]

@@ -33,7 +33,7 @@ pub struct Identity {
     pub apgcode: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<&'static str>,
-    /// The generation at which it has died or settled.
+    /// The generations until it has died or settled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lifespan: Option<u64>,
     /// Of what settles: its population then, and the spaceships among that.
@@ -69,6 +69,18 @@ impl Identity {
             period: Some(period),
             ..Self::default()
         }
+    }
+
+    /// In words, for a pattern that was at this generation when it was identified.
+    pub fn describe_from(&self, generation: u64) -> String {
+        let lifespan = self
+            .lifespan
+            .map(|lifespan| lifespan.saturating_add(generation));
+        Self {
+            lifespan,
+            ..self.clone()
+        }
+        .to_string()
     }
 
     /// What it does, without its name and code.
@@ -121,6 +133,14 @@ impl fmt::Display for Identity {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn words_give_the_generation_as_the_board_counts_it() {
+        assert_eq!(
+            Identity::dies(130).describe_from(100),
+            "dies at generation 230"
+        );
+    }
 
     #[test]
     fn json_has_only_the_fields_of_its_kind() {

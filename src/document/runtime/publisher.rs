@@ -313,7 +313,8 @@ impl Publisher {
         }
         status.version = recipe.version();
         status.generation = document.generation();
-        status.last_generation = status.last_generation.max(status.generation);
+        let last_edit = recipe.steps.last().map_or(0, |step| step.generation);
+        status.last_generation = status.last_generation.max(status.generation).max(last_edit);
         status.can_redo = document.next_redo().is_some();
         status.chosen_engine = document.setup().engine;
 

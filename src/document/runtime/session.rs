@@ -92,6 +92,12 @@ impl Session {
         status.is_ready && status.commands_done == self.commands_sent
     }
 
+    /// Whether, as of `status`, commands are waiting for a trip to end.
+    pub fn is_held_up_by_trip(&self, status: &Status) -> bool {
+        // One of those that are not done is the trip's own.
+        status.is_travelling && self.commands_sent > status.commands_done + 1
+    }
+
     /// Whether, as of `status`, a file that was asked for has still to be written.
     pub fn owes_output(&self, status: &Status) -> bool {
         status.commands_done < self.commands_to_last_output

@@ -373,6 +373,8 @@ impl Workspace {
                 } else if let Some(renamed) = renamed {
                     self.keeper.release(renamed);
                     self.store.rename(renamed, name, options)?;
+                    // That may have been the autosave which the next start goes on with.
+                    self.keeper.note_change(Urgency::AfterAction);
                 } else {
                     let save = save_of(self.document.timeline(), Some(name), self.keeper.view());
                     self.store.save(&save, options)?;

@@ -3,7 +3,6 @@
 use super::frames::card;
 use crate::app::action::Action;
 use crate::app::context::{Mode, UiContext};
-
 use crate::document::Busy;
 use egui::{Align2, Label, ProgressBar, Sense, Ui};
 use std::time::Duration;
@@ -34,6 +33,9 @@ pub fn show(ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
         }
         if let Some(busy) = busy {
             ui.horizontal(|ui| show_progress(ui, busy, actions));
+            if context.is_held_up {
+                ui.weak("What you did meanwhile follows when this ends or is cancelled.");
+            }
         }
     });
 }

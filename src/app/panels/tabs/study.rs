@@ -71,7 +71,7 @@ impl StudyTab {
         let generation = format_count(finding.generation);
         ui.label(format!(
             "{subject} at generation {generation}, alone on the plane: {}",
-            finding.answer
+            finding.answer.describe_from(finding.generation)
         ));
     }
 
