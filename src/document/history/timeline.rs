@@ -361,21 +361,13 @@ impl Timeline {
             .or_else(|error| self.recover_or_fail(error))
     }
 
-    /// Runs on to a later generation. A lost device is an error here, so that the caller can make a
-    /// rebuild that the user sees and can stop.
-    pub fn run_without_recovery(&mut self, target: u64) -> Result<()> {
-        while !self.is_at(target) {
-            self.try_step_toward(target, &Progress::default())?;
-        }
-        Ok(())
-    }
-
     fn recover_or_fail(&mut self, error: Error) -> Result<()> {
         let can_go_on = self.recover_from(&error);
         if can_go_on { Ok(()) } else { Err(error) }
     }
 
-    fn try_step_toward(&mut self, target: u64, progress: &Progress) -> Result<()> {
+    /// As `step_toward`, but a lost device or a full budget is left to the caller.
+    pub fn try_step_toward(&mut self, target: u64, progress: &Progress) -> Result<()> {
         if self.is_spoilt || target < self.generation() {
             self.restore_nearest(&self.recipe.clone(), target, progress)?;
         }

@@ -1,6 +1,6 @@
 //! A second engine that follows the document's board, and is compared with it as it goes.
 
-use crate::analysis::{Difference, Run, Sampler, difference};
+use crate::analysis::{Difference, Run, Sampler, difference, timed_seek};
 use crate::document::history::{Brush, Timeline, ink_at};
 use crate::document::protocol::{Check, Verdict};
 use crate::engine::{Board, EngineKind, generation_after};
@@ -68,9 +68,9 @@ impl Lockstep {
         let to_the_end = &Progress::default();
         let steps_singly = self.partner.is_some() && most < STRIDE;
         let generations = if steps_singly { 1 } else { most.min(STRIDE) };
-
+        let target = generation_after(timeline.generation(), generations)?;
         if let Some(partner) = &mut self.partner {
-            self.own_time += timed_run(timeline, generations)?;
+            self.own_time += timed_seek(&mut WithoutRecovery(timeline), target, to_the_end)?;
             let start = Instant::now();
             partner.advance(generations, to_the_end)?;
             self.partner_time += start.elapsed();
@@ -78,7 +78,7 @@ impl Lockstep {
         } else {
             let sampler = Sampler::cut(timeline.board(), WINDOWS, generations)?;
             self.verdict.windows = sampler.windows();
-            self.own_time += timed_run(timeline, generations)?;
+            self.own_time += timed_seek(&mut WithoutRecovery(timeline), target, to_the_end)?;
             let start = Instant::now();
             let found = sampler.check(timeline.board())?;
             self.partner_time += start.elapsed();
@@ -146,15 +146,21 @@ impl Lockstep {
     }
 }
 
-/// Runs on, and gives the time of the stepping alone, without compiling and tuning.
-fn timed_run(timeline: &mut Timeline, generations: u64) -> Result<Duration> {
-    let target = generation_after(timeline.generation(), generations)?;
-    timeline
-        .board()
-        .prepare(generations, &Progress::default())?;
-    let start = Instant::now();
-    timeline.run_without_recovery(target)?;
-    Ok(start.elapsed())
+/// A timeline for which a lost device is an error. The worker then makes a rebuild that the user
+/// sees and can stop.
+struct WithoutRecovery<'a>(&'a mut Timeline);
+
+impl Run for WithoutRecovery<'_> {
+    fn seek(&mut self, generation: u64, progress: &Progress) -> Result<()> {
+        while !self.0.is_at(generation) {
+            self.0.try_step_toward(generation, progress)?;
+        }
+        Ok(())
+    }
+
+    fn board(&mut self) -> &mut Board {
+        self.0.board()
+    }
 }
 
 /// Another engine that can hold the whole board and keep up with it, if there is one.

@@ -30,7 +30,6 @@ pub struct Worker {
     commands_done: u64,
     /// The commands up to this count were waiting when a trip was stopped short of its target.
     meant_for_other_board: u64,
-
     /// How often the command at the front of the queue has failed.
     retries: u32,
     travelling: Option<Travelling>,

@@ -210,7 +210,6 @@ impl Keeper {
     fn write(&mut self, timeline: &mut Timeline, role: Role) {
         self.wait();
         let start = Instant::now();
-
         let slot = match &self.current {
             Some(entry) => entry.slot.clone(),
             None => match self.store.new_slot() {
@@ -226,7 +225,6 @@ impl Keeper {
 
         let task = Task::start(self.threading, move || {
             slot.write(&save)?;
-
             Ok(start.elapsed())
         });
         self.writing = Some(Writing { task, entry, role });
