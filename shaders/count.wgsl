@@ -1,6 +1,16 @@
-// Counts the live cells and finds the rectangle around them.
-// In: `source`. Out: `tally`, which mirrors `Tally` in src/engine/gpu/sweep/readback.rs.
-// Uniform: see sweep.wgsl.
+// Counts the live cells, finds the rectangle around them, and hashes them. Each block's share is
+// kept, so that only the blocks that have changed are read again.
+// In: `source`. Out: `summaries`, and from those `tally`, which mirrors `Tally` in
+// src/engine/gpu/activity/count.rs. Uniform: see blocks.wgsl.
+
+// A block in two words, from the lowest bit up. An empty block has a population and a hash of 0.
+//   x: its first column and its last (7 bits each), its first row and its last (6 bits each)
+//   y: its population (14 bits), and a hash of its cells
+alias Summary = vec2u;
+const POPULATION_BITS = 14u;
+const POPULATION_MASK = (1u << POPULATION_BITS) - 1u;
+// An invocation adds up so many blocks before it touches the tally, which all of them share.
+const BLOCKS_TOGETHER = 64u;
 
 // It starts as zeros, so `left` and `top` are kept inverted, and every bound is a maximum.
 struct Tally {
@@ -10,41 +20,66 @@ struct Tally {
     not_top: atomic<u32>,
     right: atomic<u32>,
     bottom: atomic<u32>,
+    hash: atomic<u32>,
 }
 
-@group(0) @binding(4) var<storage, read_write> tally: Tally;
+@group(0) @binding(4) var<storage, read_write> summaries: array<Summary>;
+@group(0) @binding(5) var<storage, read_write> tally: Tally;
+@group(0) @binding(6) var<uniform> list: ListPart;
+
+// It leaves 0 as it is.
+fn stir(bits: u32) -> u32 {
+    return (bits ^ (bits >> 15u)) * 0x2c1b3c6du;
+}
+
+@compute @workgroup_size(LIST_WORKGROUP)
+fn summarise_listed(@builtin(global_invocation_id) id: vec3u) {
+    let block = listed_block(list, id.x);
+    let on_board = cells_on_board(slab, block.column);
+    var live = 0u;
+    var hash = 0u;
+    var extent = NO_EXTENT;
+    for (var row = block.top; row < block.bottom; row++) {
+        let cells = load(block.column, row) & on_board;
+        live += population(cells);
+        hash = stir(stir(stir(stir(hash ^ cells.x) ^ cells.y) ^ cells.z) ^ cells.w);
+        extent = extended(extent, row - block.top, cells);
+    }
+    if block.top < block.bottom {
+        let columns = left_of(extent) | ((right_of(extent) - 1u) << 7u);
+        let rows = extent.top | ((extent.bottom - 1u) << 6u);
+        summaries[block.number] = Summary(columns | (rows << 14u), live | (hash & ~POPULATION_MASK));
+    }
+}
 
 @compute @workgroup_size(64)
-fn count(@builtin(global_invocation_id) id: vec3u) {
-    let start = vec2u(sweep_start(id));
-    let on_board = cells_on_board(slab, start.x);
-    var total = 0u;
-    var columns = vec4u(0u);
-    var top = ALL;
-    var bottom = 0u;
-    for (var row = start.y; row < min(start.y + sweep.rows_each, sweep.end_row); row++) {
-        let cells = load(start.x, row) & on_board;
-        let live = population(cells);
-        total += live;
-        columns |= cells;
-        top = select(top, min(top, row), live > 0u);
-        bottom = select(bottom, row + 1u, live > 0u);
+fn add_up(@builtin(global_invocation_id) id: vec3u) {
+    let first = id.x * BLOCKS_TOGETHER;
+    let end = min(first + BLOCKS_TOGETHER, slab.columns * blocks_down(slab));
+    var live = 0u;
+    var hash = 0u;
+    // As the bounds of `Tally`.
+    var bounds = vec4u(0u);
+    for (var number = first; number < end; number++) {
+        let summary = summaries[number];
+        let corner = vec2u(number % slab.columns * 128u, number / slab.columns * BLOCK_ROWS);
+        let inside = (vec4u(summary.x) >> vec4u(0u, 14u, 7u, 20u)) & vec4u(127u, 63u, 127u, 63u);
+        let own_bounds = vec4u(~(corner + inside.xy), corner + inside.zw + 1u);
+        let is_occupied = summary.y != 0u;
+        bounds = select(bounds, max(bounds, own_bounds), is_occupied);
+        live += summary.y & POPULATION_MASK;
+        hash += select(0u, stir(stir(summary.y) ^ number), is_occupied);
     }
-    if total > 0u {
+    if live > 0u {
         // There is no portable atomic of 64 bits, so the carry is added by whoever causes it.
-        let low_before = atomicAdd(&tally.population_low, total);
-        if low_before > ALL - total {
+        let low_before = atomicAdd(&tally.population_low, live);
+        if low_before > ALL - live {
             atomicAdd(&tally.population_high, 1u);
         }
-        // For each word, its first live cell and the one past its last, counted within the texel.
-        let occupied = columns != vec4u(0u);
-        let firsts = select(vec4u(128u), countTrailingZeros(columns) * 4u + vec4u(0u, 1u, 2u, 3u), occupied);
-        let ends = select(vec4u(0u), firstLeadingBit(columns) * 4u + vec4u(1u, 2u, 3u, 4u), occupied);
-        let left = start.x * 128u + min(min(firsts.x, firsts.y), min(firsts.z, firsts.w));
-        let right = start.x * 128u + max(max(ends.x, ends.y), max(ends.z, ends.w));
-        atomicMax(&tally.not_left, ~left);
-        atomicMax(&tally.right, right);
-        atomicMax(&tally.not_top, ~top);
-        atomicMax(&tally.bottom, bottom);
+        atomicMax(&tally.not_left, bounds.x);
+        atomicMax(&tally.not_top, bounds.y);
+        atomicMax(&tally.right, bounds.z);
+        atomicMax(&tally.bottom, bounds.w);
+        atomicAdd(&tally.hash, hash);
     }
 }

@@ -87,33 +87,36 @@ fn medium_blocks(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// Blocks of 16 to 128 cells a side.
+// The blocks of 16 to 128 cells a side that lie across one texel. Rows from `end_row` on are left out.
+fn count_large_blocks(start: vec2u, side: u32, end_row: u32) {
+    // Word i counts the first and the second 16 cells of the i-th 32.
+    var firsts = vec4u(0u);
+    var seconds = vec4u(0u);
+    for (var row = start.y; row < min(start.y + side, end_row); row++) {
+        let cells = load_layer(start.x, row);
+        // A population count that stops at nibbles: one nibble of all four words is 16 cells.
+        let pairs = cells - ((cells >> vec4u(1u)) & vec4u(0x55555555u));
+        let nibbles = (pairs & vec4u(0x33333333u)) + ((pairs >> vec4u(2u)) & vec4u(0x33333333u));
+        let bytes = vec4u(0u, 8u, 16u, 24u);
+        let low_sums = dot(nibbles & vec4u(0x0f0f0f0fu), vec4u(1u));
+        let high_sums = dot((nibbles >> vec4u(4u)) & vec4u(0x0f0f0f0fu), vec4u(1u));
+        firsts += (vec4u(low_sums) >> bytes) & vec4u(0xffu);
+        seconds += (vec4u(high_sums) >> bytes) & vec4u(0xffu);
+    }
+    var total = 0u;
+    for (var cell = 0u; cell < 128u; cell += 16u) {
+        total += select(firsts, seconds, cell % 32u == 16u)[cell / 32u];
+        if (cell + 16u) % side == 0u {
+            put(vec2i(vec2u(start.x * 128u + cell, start.y) / side), total);
+            total = 0u;
+        }
+    }
+}
+
 @compute @workgroup_size(64)
 fn large_blocks(@builtin(global_invocation_id) id: vec3u) {
-    let start = sweep_start(id);
-    let side = sweep.rows_each;
-    if u32(start.y) < sweep.end_row {
-        // Word i counts the first and the second 16 cells of the i-th 32.
-        var firsts = vec4u(0u);
-        var seconds = vec4u(0u);
-        for (var row = u32(start.y); row < min(u32(start.y) + side, sweep.end_row); row++) {
-            let cells = load_layer(u32(start.x), row);
-            // A population count that stops at nibbles: one nibble of all four words is 16 cells.
-            let pairs = cells - ((cells >> vec4u(1u)) & vec4u(0x55555555u));
-            let nibbles = (pairs & vec4u(0x33333333u)) + ((pairs >> vec4u(2u)) & vec4u(0x33333333u));
-            let bytes = vec4u(0u, 8u, 16u, 24u);
-            let low_sums = dot(nibbles & vec4u(0x0f0f0f0fu), vec4u(1u));
-            let high_sums = dot((nibbles >> vec4u(4u)) & vec4u(0x0f0f0f0fu), vec4u(1u));
-            firsts += (vec4u(low_sums) >> bytes) & vec4u(0xffu);
-            seconds += (vec4u(high_sums) >> bytes) & vec4u(0xffu);
-        }
-        var total = 0u;
-        for (var cell = 0u; cell < 128u; cell += 16u) {
-            total += select(firsts, seconds, cell % 32u == 16u)[cell / 32u];
-            if (cell + 16u) % side == 0u {
-                put(vec2i(start.x * 128 + i32(cell), start.y) / i32(side), total);
-                total = 0u;
-            }
-        }
+    let start = vec2u(sweep_start(id));
+    if start.y < sweep.end_row {
+        count_large_blocks(start, sweep.rows_each, sweep.end_row);
     }
 }

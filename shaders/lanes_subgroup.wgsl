@@ -1,7 +1,7 @@
 // The subgroup step kernel: neighbouring invocations pass each other their edge words, so only the
 // two ends of a team are halo.
 // In, out and uniforms: see step.wgsl. Constants, set by src/engine/gpu/step/kernel.rs: WORKGROUP, and
-// TEAM, the adapter's smallest subgroup; a larger subgroup holds several teams.
+// TEAM, the smallest subgroup that the adapter runs; a larger subgroup holds several teams.
 //
 // The columns of all strips are laid end to end, with the two that lie just off the board, and
 // teams overlap along that line. So no team is left part empty, whatever the board's width:
@@ -31,12 +31,8 @@ fn main(
     let slot = index / TEAM * (TEAM - 2u) + seat;
     let strip = batch.first_strip + slot / (slab.columns + 2u);
     let column = i32(slot % (slab.columns + 2u)) - 1;
-    let writes = seat > 0u && seat < TEAM - 1u && u32(column) < slab.columns && strip < batch.end_strip;
-    let lane = find_lane(column);
-    let stirring = stirs(strip, lane.own) && strip < batch.end_strip;
-    if subgroupAny(stirring) {
-        advance_strip(strip, lane, writes);
-    } else if writes {
-        sleep_on(strip, u32(column));
+    let writes = seat > 0u && seat < TEAM - 1u && u32(column) < slab.columns;
+    if subgroupAny(strip < batch.end_strip) {
+        advance_strip(numbered_strip(strip), find_lane(column), writes);
     }
 }

@@ -6,22 +6,20 @@
 //   STRADDLES  and the 16 cells beyond its seam lie in two texels
 //   NO_MEMORY  time the logic alone: make rows up, and keep none
 
-// The part of a slab that one dispatch advances. A slab's rows are cut into `strips` strips.
+// The part of a slab that one dispatch advances: either some of the `strips` strips that its rows are
+// cut into, or the blocks of a list.
 struct Batch {
+    list: ListPart,
+    is_listed: u32,
     first_strip: u32,
     end_strip: u32,
     strips: u32,
-    // The flags that wake a block; see sleep.wgsl.
-    wake_flags: u32,
-    // The strips of the slabs above this one, and of all slabs: the flags cover the whole board.
-    strips_above: u32,
-    strips_on_board: u32,
 }
 
 @group(0) @binding(0) var<uniform> slab: Slab;
 @group(0) @binding(1) var source: texture_2d<u32>;
-@group(0) @binding(2) var result: texture_storage_2d<rgba32uint, write>;
-@group(0) @binding(3) var<uniform> batch: Batch;
+@group(0) @binding(3) var result: texture_storage_2d<rgba32uint, write>;
+@group(0) @binding(6) var<uniform> batch: Batch;
 
 // Where the cells of a column come from. Columns -1 and `slab.columns` lie just off the board,
 // and only their 16 nearest cells matter.
@@ -114,6 +112,20 @@ fn stored_row_of(y: i32) -> u32 {
 // Counted from the slab's first row. The rows that are left over go to the first strips, one each.
 fn strip_top(strip: u32) -> i32 {
     return i32(strip * (slab.rows / batch.strips) + min(strip, slab.rows % batch.strips));
+}
+
+// The rows that one invocation walks down, counted from the slab's first row.
+struct Strip {
+    top: i32,
+    height: u32,
+    // Of all the strips of the dispatch.
+    tallest: u32,
+}
+
+fn numbered_strip(strip: u32) -> Strip {
+    let top = strip_top(strip);
+    let height = select(0u, u32(strip_top(strip + 1u) - top), strip < batch.end_strip);
+    return Strip(top, height, (slab.rows + batch.strips - 1u) / batch.strips);
 }
 
 // With NO_MEMORY the test all but never holds, but stops the compiler from dropping the work.

@@ -24,12 +24,9 @@ struct Memory {
 var<private> stages: array<array<Memory, WORDS>, GENERATIONS>;
 
 // A loop marked `unroll` is written out in full before compiling, so that arrays become registers.
-fn advance_strip(strip: u32, lane: Lane, writes: bool) {
-    let top = strip_top(strip);
-    let height = u32(strip_top(strip + 1u) - top);
-    let tallest = (slab.rows + batch.strips - 1u) / batch.strips;
+fn advance_strip(strip: Strip, lane: Lane, writes: bool) {
+    let top = strip.top;
     var cursor = stored_row_of(top - GENERATIONS);
-    var flags = 0u;
 
     // Rows are fetched a turn ahead of their use, to hide the wait for memory.
     var ahead: array<Row, ROWS_AT_ONCE>;
@@ -39,7 +36,7 @@ fn advance_strip(strip: u32, lane: Lane, writes: bool) {
     }
 
     // Every invocation makes the same number of turns, as subgroup operations need.
-    for (var turn = -GENERATIONS; turn < i32(tallest) + GENERATIONS; turn += ROWS_AT_ONCE) {
+    for (var turn = -GENERATIONS; turn < i32(strip.tallest) + GENERATIONS; turn += ROWS_AT_ONCE) {
         let y = top + turn;
         var rows: array<Row, ROWS_AT_ONCE>;
         for (var r = 0; r < ROWS_AT_ONCE; r++) { // unroll
@@ -76,13 +73,9 @@ fn advance_strip(strip: u32, lane: Lane, writes: bool) {
 
         for (var r = 0; r < ROWS_AT_ONCE; r++) { // unroll
             let finished = turn + r - GENERATIONS;
-            if writes && u32(finished) < height {
+            if writes && u32(finished) < strip.height {
                 store(lane.own.first, top + finished, cells_of(rows[r]));
-                flags = note_row(flags, lane.own.first, top + finished, cells_of(rows[r]));
             }
         }
-    }
-    if writes {
-        keep_flags(strip, lane.own.first, flags);
     }
 }

@@ -7,7 +7,7 @@ use crate::life::{Cell, Rect, TREE_CENTRE, Topology};
 pub const ACTIVITY_GENERATIONS: u32 = 6;
 
 /// Which cells are counted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Layer {
     Cells,
     Changes,

@@ -233,6 +233,10 @@ impl Board {
         self.engine.lock().check_device()
     }
 
+    pub fn is_tuned(&self) -> bool {
+        self.engine.lock().is_tuned()
+    }
+
     pub fn tune(&mut self, progress: &Progress) -> Result<Vec<(Shape, f64)>> {
         self.engine.lock().tune(progress)
     }
@@ -241,7 +245,7 @@ impl Board {
         self.engine.lock().ceilings(progress)
     }
 
-    /// Compiles and tunes for a run of this length, so that the run itself is only stepping.
+    /// Compiles what is needed for a run of this length, so that the run itself is only stepping.
     pub fn prepare(&mut self, generations: u64, progress: &Progress) -> Result<()> {
         self.engine.lock().prepare(generations, progress)
     }

@@ -36,6 +36,12 @@ pub struct DeviceInfo {
     /// The device memory that the board takes.
     pub bytes: u64,
     pub longest_submission: Duration,
+    /// The blocks of 128×64 cells that have been stepped or read again, over all passes and views.
+    #[cfg_attr(
+        not(feature = "internals"),
+        expect(dead_code, reason = "the tests read it")
+    )]
+    pub blocks_visited: u64,
     /// The rows where a texture or one of its folds begins.
     pub texture_borders: Vec<i64>,
 }
@@ -53,6 +59,11 @@ pub(super) trait Engine: Send {
     /// Fails if the cells have gone with their device.
     fn check_device(&self) -> Result<()> {
         Ok(())
+    }
+
+    /// Whether its kernel is more than a guess.
+    fn is_tuned(&self) -> bool {
+        true
     }
 
     /// Times its kernels on this board and takes the fastest. Gives each one's cell updates a
@@ -81,6 +92,12 @@ pub(super) trait Engine: Send {
     }
 
     fn count(&mut self) -> Result<Count>;
+
+    /// A hash of the cells, which holds only between boards on this one engine. None if it takes no part in
+    /// the search for a cycle.
+    fn fingerprint(&mut self) -> Result<Option<u64>> {
+        Ok(None)
+    }
 
     fn read(&mut self, area: Rect, sink: &mut BandSink<'_>) -> Result<()>;
 

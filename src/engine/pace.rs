@@ -8,6 +8,8 @@ pub struct Pace {
     pub slice: Duration,
     /// How long HashLife stays on one step before it tries shorter ones.
     pub patience: Duration,
+    /// How long a GPU steps a busy board before it looks for a faster kernel.
+    pub time_before_tuning: Duration,
     /// The board is being drawn as it runs.
     pub is_watched: bool,
 }
@@ -16,11 +18,13 @@ impl Pace {
     pub const BATCH: Self = Self {
         slice: Duration::from_millis(20),
         patience: Duration::from_secs(2),
+        time_before_tuning: Duration::from_secs(3),
         is_watched: false,
     };
     pub const INTERACTIVE: Self = Self {
         slice: Duration::from_millis(6),
         patience: Duration::from_millis(150),
+        time_before_tuning: Duration::from_secs(3),
         is_watched: true,
     };
 }

@@ -1,6 +1,6 @@
 //! What a board runs on: which engine, which device, how much memory, at what pace.
 
-use super::gpu::{Capacity, Gpu, Shape};
+use super::gpu::{Capacity, Gpu, KnownShapes, ListPolicy, Shape};
 use super::{EngineKind, Pace, host_memory};
 use crate::life::{Budget, Result};
 use parking_lot::Mutex;
@@ -13,6 +13,7 @@ pub struct Devices {
     wanted: Option<String>,
     /// None until it is first wanted. A failure is kept too, so that it is not tried again.
     opened: Arc<Mutex<Option<Result<Gpu>>>>,
+    known_shapes: KnownShapes,
 }
 
 impl Devices {
@@ -20,12 +21,16 @@ impl Devices {
     pub fn new(wanted: Option<String>) -> Self {
         Self {
             wanted,
-            opened: Arc::default(),
+            ..Self::default()
         }
     }
 
     pub fn wanted(&self) -> Option<&str> {
         self.wanted.as_deref()
+    }
+
+    pub fn known_shapes(&self) -> &KnownShapes {
+        &self.known_shapes
     }
 
     /// Hands over a device that was opened elsewhere, such as for a window.
@@ -52,12 +57,15 @@ pub struct Setup {
     /// The host memory that all who use this setup share.
     pub budget: Budget,
     pub pace: Pace,
-    /// Where the GPU's tuning is kept; nowhere if none.
+    /// Where the GPU's tuning is kept; with `devices` if none.
     pub cache_folder: Option<PathBuf>,
     /// A GPU kernel to use in place of the tuned one.
     pub shape: Option<Shape>,
     /// GPU limits to keep to in place of the adapter's own.
     pub capacity: Option<Capacity>,
+    pub lists: ListPolicy,
+    /// A bounded board that is found to repeat goes round its cycle by arithmetic.
+    pub skips_cycles: bool,
 }
 
 impl Default for Setup {
@@ -70,6 +78,8 @@ impl Default for Setup {
             cache_folder: None,
             shape: None,
             capacity: None,
+            lists: ListPolicy::default(),
+            skips_cycles: true,
         }
     }
 }

@@ -4,7 +4,6 @@ use super::BlockRect;
 use super::gpu::Textures;
 use std::sync::Arc;
 
-/// Cells counted in square blocks, row after row.
 /// What a picture of a board is to show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layers {
@@ -13,6 +12,7 @@ pub enum Layers {
     CellsAndChanges,
 }
 
+/// Cells counted in square blocks, row after row.
 #[derive(Clone, Debug)]
 pub struct DensityMap {
     /// The blocks that are counted.

@@ -1,6 +1,6 @@
 //! Every shader is valid, and translates for Metal and DX12; and a board's textures waste little.
 
-use crate::support::gpu::{Kernel, Layout, Shader, TextureLimits};
+use crate::support::gpu::{ACTIVITY_SOURCES, Kernel, Layout, Shader, Subgroups, TextureLimits};
 use crate::support::*;
 use naga::back::{hlsl, msl};
 use naga::valid::{self, ModuleInfo};
@@ -64,10 +64,11 @@ fn every_step_kernel_translates_for_metal_and_dx12() {
             let kernel = Kernel {
                 shape: shape.parse().unwrap(),
                 rule: rule.parse().unwrap(),
-                sleeps: true,
                 no_memory: false,
-                smallest_subgroup: 32,
-                largest_subgroup: 64,
+                subgroups: Subgroups {
+                    smallest: 32,
+                    largest: 64,
+                },
             };
             let layout = Layout::new(topology, limits(8192, 1 << 30)).unwrap();
             assert_translates(&kernel.source(&layout, 3));
@@ -77,22 +78,21 @@ fn every_step_kernel_translates_for_metal_and_dx12() {
 
 #[test]
 fn every_other_shader_translates_for_metal_and_dx12() {
-    for source in Shader::SOURCES {
+    for source in Shader::SOURCES.into_iter().chain(ACTIVITY_SOURCES) {
         assert_translates(source);
     }
-    assert_translates(include_str!("../../shaders/pyramid.wgsl"));
     assert_translates(BoardPass::SOURCE);
 }
 
 #[test]
-fn a_board_takes_at_most_two_and_a_half_bits_a_cell() {
+fn a_board_takes_at_most_2_point_2_bits_a_cell() {
     for (side, bytes) in [(16384, 32 << 20), (16384, 1 << 30), (32768, 1 << 30)] {
         for cells in [10_001, 65_536, 100_003, 131_072, 262_144] {
             let topology = Topology::Wrap(size(cells, cells));
             let layout = Layout::new(topology, limits(side, bytes)).unwrap();
             let what = format!("{topology} in textures of {side}");
             let bits_a_cell = (layout.bytes() * 8) as f64 / (cells * cells) as f64;
-            assert!(bits_a_cell <= 2.5, "{what}: {bits_a_cell}");
+            assert!(bits_a_cell <= 2.2, "{what}: {bits_a_cell}");
             for slab in &layout.slabs {
                 assert!(slab.extent().width <= side, "{what}: {slab:?}");
                 assert!(slab.extent().height <= side, "{what}: {slab:?}");

@@ -223,7 +223,7 @@ pub fn assert_conforms(setup: &Setup, pattern: &Pattern, script: &Script) {
     assert_same(&live_on(&mut board), &model, "after the last edit");
 }
 
-fn bounds_of(cells: &LiveCells) -> Option<Rect> {
+pub fn bounds_of(cells: &LiveCells) -> Option<Rect> {
     let xs = cells.iter().map(|cell| cell.x);
     let ys = cells.iter().map(|cell| cell.y);
     Some(Rect {
@@ -332,18 +332,24 @@ pub fn assert_densities(setup: &Setup, topology: Topology) {
     let mut board = start(&soup(topology, 5), setup);
     board.advance(20, &go()).unwrap();
     let now = live_on(&mut board);
-    let changing = &now ^ &stepped(&now, Rule::LIFE, topology, 6);
-    for level in 0..10 {
+    assert_block_counts(&mut board, &now, &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9]);
+    board.advance(16, &go()).unwrap();
+    let expected = stepped(&now, Rule::LIFE, topology, 16);
+    assert_same(&live_on(&mut board), &expected, "after looking ahead");
+}
+
+/// `now` has the cells that the board should hold, under Life.
+pub fn assert_block_counts(board: &mut Board, now: &LiveCells, levels: &[u32]) {
+    let topology = board.topology();
+    let changing = now ^ &stepped(now, Rule::LIFE, topology, 6);
+    for &level in levels {
         let region = BlockRect::over(topology, field_of(topology, 60), level).unwrap();
         let map = board.density(region, Layers::CellsAndChanges).unwrap();
-        for (cells, found) in [(&now, map.counts), (&changing, map.changes.unwrap())] {
+        for (cells, found) in [(now, map.counts), (&changing, map.changes.unwrap())] {
             let expected = counts_by_block(cells, region, topology);
             assert!(found == expected, "level {level} on {topology}");
         }
     }
-    board.advance(16, &go()).unwrap();
-    let expected = stepped(&now, Rule::LIFE, topology, 16);
-    assert_same(&live_on(&mut board), &expected, "after looking ahead");
 }
 
 fn counts_by_block(cells: &LiveCells, region: BlockRect, topology: Topology) -> Vec<f32> {

@@ -1,8 +1,10 @@
 //! The GPU engine against the sparse step.
 
+mod activity;
 mod command_line;
 mod errors;
 mod tiling;
+mod tuning;
 
 use crate::support::gpu::{Capacity, TextureLimits};
 use crate::support::*;
@@ -102,7 +104,7 @@ fn the_subgroup_kernel_conforms() {
     let short_passes = on_gpu("subgroup,4,2,16");
     assert_conforms_at_awkward_sizes(&short_passes);
     for topology in both_edges(1030, 150) {
-        assert_sleep_is_exact(&short_passes, topology);
+        assert_sleep_is_exact(&activity::always_listed(short_passes.clone()), topology);
     }
     let longest_passes = on_gpu("subgroup,16,1,32");
     let script = vec![(48, FLIP, [9; 4], 1), advance_by(16)];
@@ -160,14 +162,6 @@ fn boards_of_many_textures_conform() {
             }
         });
     }
-}
-
-fn sleeping_blocks_wake_exactly() {
-    for topology in [both_edges(390, 200), both_edges(512, 130)].concat() {
-        assert_sleep_is_exact(&on_gpu("plain,4,2,17"), topology);
-    }
-    assert_sleep_is_exact(&on_gpu("plain,16,1,17"), torus(390, 200));
-    assert_sleep_is_exact(&in_small_textures(QUICK, 512), torus(140, 1100));
 }
 
 fn views_count_the_cells_of_each_block() {
@@ -238,33 +232,6 @@ fn windows_of_a_huge_soup_equal_the_sparse_engine() {
     }
 }
 
-fn tuning_keeps_the_board_and_remembers_its_winner() {
-    let folder = tempfile::tempdir().unwrap();
-    let pattern = soup(torus(128, 64), 1);
-    let setup = Setup {
-        cache_folder: Some(folder.path().to_owned()),
-        ..on_gpu("usual")
-    };
-    let mut board = start(&pattern, &setup);
-    let timed = board.tune(&go()).unwrap();
-    assert!(timed.len() > 1, "{timed:?}");
-    board.advance(16, &go()).unwrap();
-    let expected = stepped(&live_in(&pattern), Rule::LIFE, pattern.topology(), 16);
-    assert_same(&live_on(&mut board), &expected, "after tuning");
-
-    let (winner, _) = timed[0];
-    let winner = winner.to_string();
-    let file = folder.path().join("kernels.json");
-    let kept = std::fs::read_to_string(&file).unwrap();
-    assert!(kept.contains(&winner), "{winner} in {kept}");
-
-    // No race has this shape, so a board that starts with it has read the file.
-    let planted = "plain,3,1,19";
-    std::fs::write(&file, kept.replace(&winner, planted)).unwrap();
-    let kernel = device_of(&start(&pattern, &setup)).kernel;
-    assert_eq!(kernel.to_string(), planted);
-}
-
 fn opengl_gives_the_same_cells() {
     let setup = Setup {
         devices: Devices::new(Some("(gl)".to_owned())),
@@ -288,17 +255,17 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             an_edit_on_either_side_of_the_seam_is_seen_from_the_other,
             every_count_of_a_rule_matters,
             boards_of_many_textures_conform,
-            sleeping_blocks_wake_exactly,
             views_count_the_cells_of_each_block,
             the_tallest_and_widest_boards_equal_the_tile_engine,
             a_huge_tiled_board_equals_its_small_torus_in_every_tile,
-            windows_of_a_huge_soup_equal_the_sparse_engine,
-            tuning_keeps_the_board_and_remembers_its_winner;
+            windows_of_a_huge_soup_equal_the_sparse_engine;
         [Need::Subgroups] =>
             the_subgroup_kernel_conforms;
         [Need::OpenGl] =>
             opengl_gives_the_same_cells;
     };
+    trials.extend(activity::trials());
+    trials.extend(tuning::trials());
     trials.extend(errors::trials());
     trials.extend(command_line::trials());
     trials

@@ -65,9 +65,10 @@ impl Measurement {
 impl DeviceMeasurement {
     fn text(&self) -> Vec<String> {
         let mut summary = format!(
-            "{INDENT}limits: texture copy {}, logic alone {}; kernel {}, {} on {}",
+            "{INDENT}limits: texture copy {}, logic alone {}, all blocks listed {}; kernel {}, {} on {}",
             format_rate(self.ceilings.texture_copy),
             format_rate(self.ceilings.logic_alone),
+            format_rate(self.ceilings.all_listed),
             self.kernel,
             format_bytes(self.device_bytes),
             self.adapter,

@@ -16,9 +16,6 @@ use std::time::Instant;
 
 const SEED: u64 = 1;
 const CHECKED_WINDOWS: usize = 12;
-/// A run so long that any engine finds it worth tuning for. Every length of pass from 1 to 16
-/// divides 720,720, so no kernel is compiled for a remainder.
-const RUN_WORTH_TUNING: u64 = 720_720 << 32;
 
 pub fn run(options: &Options, console: &Console) -> Result<()> {
     let setup = options.machine.setup()?;
@@ -67,12 +64,12 @@ fn measure(
         .with_rule(case.rule)
         .with_topology(case.edges.with_size(case.size))?;
     let mut board = Board::new(&soup, setup, progress)?;
-    let kernels_timed = if options.tune {
-        board.tune(progress)?
-    } else {
-        Vec::new()
-    };
-    board.prepare(RUN_WORTH_TUNING, progress)?;
+    let mut kernels_timed = Vec::new();
+    if options.tune {
+        kernels_timed = board.tune(progress)?;
+    } else if !board.is_tuned() && is_quick_to_tune(&board) {
+        board.tune(progress)?;
+    }
     board.prepare(case.generations, progress)?;
 
     let difference = run_and_check(&mut board, case.generations, progress)?;
@@ -110,6 +107,14 @@ fn measure(
         cells_checked: difference.cells_compared,
         device: measure_device(&mut board, kernels_timed, progress)?,
     })
+}
+
+/// A race times whole passes, which on a software adapter rules out a large board.
+fn is_quick_to_tune(board: &Board) -> bool {
+    const MOST_SOFTWARE_CELLS: u64 = 300_000_000;
+    let is_software = board.info().device.is_some_and(|device| device.is_software);
+    let cells = board.topology().size().map_or(0, Size::area);
+    !is_software || cells <= MOST_SOFTWARE_CELLS
 }
 
 /// Advances the board, and follows some windows of it through the last generations on the sparse

@@ -1,30 +1,31 @@
 //! The GPU's parts, put together as an `Engine`.
 
-use super::device::Gpu;
-use super::step::{Mode, Outcome, Shape, Stepper};
-use super::storage::{COUNT_BYTES, Capacity, Layout, Textures};
-use super::sweep::{Editor, Pyramid, Sweeper, count_blocks, count_cells, read_bands};
-use super::tuning::{Candidates, Ceilings, ShapeCache, is_worth_racing, measure_ceilings, race};
+use super::activity::{Activity, Counter, Pyramid, Reader, Tally};
+use super::edit::Editor;
+use super::kernel_choice::{KernelChoice, check_named_shape};
+use super::step::Shape;
+use super::storage::{COUNT_BYTES, Capacity, Textures};
+use super::sweep::{Sweeper, count_blocks, read_bands};
+use super::tuning::{Ceilings, measure_ceilings};
 use crate::engine::{
     ACTIVITY_GENERATIONS, BlockRect, Count, DeviceInfo, EditError, Engine, EngineInfo, EngineKind,
     Layer, Setup, Storage, View,
 };
-use crate::life::{
-    Band, BandSink, Density, Error, Ink, Progress, Rect, Result, Rule, Soup, Topology,
-};
+use crate::life::{Band, BandSink, Density, Ink, Progress, Rect, Result, Rule, Soup, Topology};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::collections::hash_map::Entry;
+use std::hash::BuildHasher;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::Instant;
 
 pub struct GpuEngine {
     textures: Arc<Textures>,
-    stepper: Stepper,
+    kernel: KernelChoice,
     sweeper: Sweeper,
-    pyramid: Pyramid,
-    /// How long a submission should take.
-    slice: Duration,
-    shape_cache: Option<ShapeCache>,
-    /// The stepper's shape is more than a guess, so no run starts a race.
-    is_tuned: bool,
+    activity: Activity,
+    counter: Counter,
+    /// Each is made when a view from afar first needs it.
+    pyramids: FxHashMap<Layer, Pyramid>,
 }
 
 impl GpuEngine {
@@ -36,24 +37,17 @@ impl GpuEngine {
             None => Capacity::of(&gpu.adapter),
         };
         let layout = capacity.lay_out(topology)?;
-
-        let cache_folder = setup.cache_folder.as_deref();
-        let shape_cache = cache_folder.map(|folder| ShapeCache::new(folder, &gpu, layout.size));
-        let settled = settled_shape(&gpu, &layout, setup, shape_cache.as_ref())?;
-        let shape = settled.unwrap_or_else(|| Candidates::new(&gpu, &layout).likeliest());
-        let slabs = layout.slabs.len();
-        log::debug!("a {topology} in {slabs} slab(s) starts with the kernel {shape}");
+        check_named_shape(&gpu, setup)?;
 
         let textures = Arc::new(Textures::allocate(&gpu, layout, &capacity, progress)?);
-        let slice = setup.pace.slice;
+        let activity = Activity::new(&textures)?;
         Ok(Self {
-            stepper: Stepper::new(&textures, rule, shape, Mode::Normal, slice)?,
-            sweeper: Sweeper::new(&textures, slice),
-            pyramid: Pyramid::default(),
+            kernel: KernelChoice::new(&textures, rule, setup)?,
+            sweeper: Sweeper::new(&textures, setup.pace.slice),
+            counter: Counter::new(&activity)?,
+            pyramids: FxHashMap::default(),
+            activity,
             textures,
-            slice,
-            shape_cache,
-            is_tuned: settled.is_some(),
         })
     }
 
@@ -61,33 +55,23 @@ impl GpuEngine {
         Editor {
             textures: &self.textures,
             sweeper: &mut self.sweeper,
-            stepper: &mut self.stepper,
+            activity: &mut self.activity,
         }
     }
-}
 
-/// The shape to keep to, if there is a reason not to look for a better one.
-fn settled_shape(
-    gpu: &Gpu,
-    layout: &Layout,
-    setup: &Setup,
-    cache: Option<&ShapeCache>,
-) -> Result<Option<Shape>> {
-    if let Some(shape) = setup.shape {
-        if !shape.runs_on(gpu) {
-            let adapter = gpu.name();
-            return Err(Error::invalid(format!(
-                "the kernel {shape} needs subgroups, which {adapter} lacks"
-            )));
-        }
-        return Ok(Some(shape));
+    fn tally(&mut self) -> Result<Tally> {
+        self.finish()?;
+        self.counter.tally(&mut self.activity, &mut self.sweeper)
     }
-    // A software adapter compiles in its queue, so the window's frames wait for that.
-    if gpu.is_software() && setup.pace.is_watched {
-        return Ok(Some(Candidates::new(gpu, layout).quick_to_compile()));
+
+    fn refreshed_pyramid(&mut self, layer: Layer) -> Result<&Pyramid> {
+        let pyramid = match self.pyramids.entry(layer) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(Pyramid::new(&self.activity, layer)?),
+        };
+        pyramid.refresh(&mut self.activity, &mut self.sweeper)?;
+        Ok(pyramid)
     }
-    let cached = cache.and_then(ShapeCache::shape);
-    Ok(cached.filter(|shape| shape.runs_on(gpu)))
 }
 
 impl Engine for GpuEngine {
@@ -96,9 +80,10 @@ impl Engine for GpuEngine {
         let device = DeviceInfo {
             adapter: gpu.name(),
             is_software: gpu.is_software(),
-            kernel: self.stepper.shape(),
+            kernel: self.kernel.shape(),
             bytes: layout.bytes(),
-            longest_submission: self.stepper.longest_submission(),
+            longest_submission: self.kernel.stepper.longest_submission(),
+            blocks_visited: self.activity.blocks_visited(),
             texture_borders: layout.texture_borders(),
         };
         EngineInfo {
@@ -109,57 +94,70 @@ impl Engine for GpuEngine {
     }
 
     fn try_set_rule(&mut self, rule: Rule) -> bool {
-        self.stepper.set_rule(rule);
-        true
+        self.kernel.set_rule(rule, &mut self.activity).is_ok()
     }
 
     fn check_device(&self) -> Result<()> {
         self.textures.gpu.check()
     }
 
+    fn is_tuned(&self) -> bool {
+        self.kernel.is_tuned()
+    }
+
     fn tune(&mut self, progress: &Progress) -> Result<Vec<(Shape, f64)>> {
-        let rule = self.stepper.rule();
-        self.stepper.finish()?;
-        // The race writes over the back side.
-        self.stepper.wake_all();
-        let results = race(&self.textures, rule, self.slice, progress)?;
-        if let Some(&(winner, _)) = results.first() {
-            log::info!("{winner} is the fastest of {} kernels", results.len());
-            self.stepper = Stepper::new(&self.textures, rule, winner, Mode::Normal, self.slice)?;
-            if let Some(cache) = &self.shape_cache {
-                cache.keep(winner);
-            }
-        }
-        self.is_tuned = true;
-        Ok(results)
+        self.kernel.tune(&mut self.activity, progress)
     }
 
     fn ceilings(&mut self, progress: &Progress) -> Result<Option<Ceilings>> {
-        let ceilings =
-            measure_ceilings(&mut self.stepper, &mut self.sweeper, self.slice, progress)?;
+        let ceilings = measure_ceilings(
+            &self.kernel.entrants,
+            &mut self.kernel.stepper,
+            &mut self.activity,
+            &mut self.sweeper,
+            progress,
+        )?;
         Ok(Some(ceilings))
     }
 
-    fn prepare(&mut self, generations: u64, progress: &Progress) -> Result<()> {
-        if !self.is_tuned && is_worth_racing(&self.textures, generations) {
-            self.tune(progress)?;
-        }
-        self.stepper.compile_for(generations)?;
+    fn prepare(&mut self, generations: u64, _progress: &Progress) -> Result<()> {
+        self.kernel.compile_for(generations, &mut self.activity)?;
         self.finish()
     }
 
     fn advance(&mut self, most: u64, progress: &Progress) -> Result<u64> {
-        self.stepper.advance(most, progress)
+        let activity = &mut self.activity;
+        let is_dense = activity.is_behind(Reader::Step);
+        if is_dense {
+            self.kernel.tune_a_little(activity, progress)?;
+        }
+        self.kernel.compile_for(most, activity)?;
+
+        let start = Instant::now();
+        let stepper = &mut self.kernel.stepper;
+        let generations = stepper.advance(activity, &mut self.sweeper, most, progress)?;
+        if is_dense {
+            self.kernel.add_dense_stepping(start.elapsed());
+        }
+        Ok(generations)
     }
 
     fn finish(&mut self) -> Result<()> {
         self.sweeper.finish()?;
-        self.stepper.finish()
+        let start = Instant::now();
+        self.kernel.stepper.finish()?;
+        if self.activity.is_behind(Reader::Step) {
+            self.kernel.add_dense_stepping(start.elapsed());
+        }
+        Ok(())
     }
 
     fn count(&mut self) -> Result<Count> {
-        self.finish()?;
-        count_cells(&mut self.sweeper)
+        Ok(self.tally()?.to_count(self.textures.layout.size.centred()))
+    }
+
+    fn fingerprint(&mut self) -> Result<Option<u64>> {
+        Ok(Some(FxBuildHasher.hash_one(self.tally()?)))
     }
 
     fn read(&mut self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
@@ -184,24 +182,23 @@ impl Engine for GpuEngine {
         self.editor().fill(soup, progress)
     }
 
-    /// Fine levels are counted from the cells, and coarse ones are copied from the pyramid.
+    /// Fine levels are counted from the cells, and coarse ones are copied from a pyramid.
     fn density(&mut self, wanted: BlockRect, layer: Layer) -> Result<Vec<f32>> {
         self.finish()?;
         if layer == Layer::Changes {
-            // The sweeps compare the front with the later generation that this leaves on the back.
-            let to_the_end = Progress::default();
-            self.stepper
-                .run(ACTIVITY_GENERATIONS, 1, Outcome::Scratch, &to_the_end)?;
+            // The counts compare the front with the later generation that this leaves on the back.
+            let stepper = &mut self.kernel.stepper;
+            stepper.look_ahead(&mut self.activity, ACTIVITY_GENERATIONS)?;
         }
-        let Textures { gpu, layout, .. } = &*self.textures;
-        let sweeper = &mut self.sweeper;
+        let textures = self.textures.clone();
+        let gpu = &textures.gpu;
         let block_count = wanted.block_count();
         let counts = gpu.storage_buffer("block counts", COUNT_BYTES * block_count as u64)?;
-        if let Some(level) = layout.pyramid_level(wanted.level) {
-            self.pyramid
-                .copy_blocks(sweeper, level, wanted, layer, &counts)?;
+        if let Some(level) = textures.layout.pyramid_level(wanted.level) {
+            let pyramid = self.refreshed_pyramid(layer)?;
+            pyramid.copy_counts(&textures, level, wanted, &counts)?;
         } else {
-            count_blocks(sweeper, wanted, layer, &counts)?;
+            count_blocks(&mut self.sweeper, wanted, layer, &counts)?;
         }
         gpu.download(&counts, block_count)
     }
@@ -209,7 +206,8 @@ impl Engine for GpuEngine {
     fn direct_view(&mut self, level: u32) -> Result<Option<View>> {
         if self.textures.layout.pyramid_level(level).is_some() {
             self.finish()?;
-            self.pyramid.refresh(&mut self.sweeper, Layer::Cells)?;
+            let counts = self.refreshed_pyramid(Layer::Cells)?.counts.clone();
+            self.textures.front.lock().pyramid = Some(counts);
         }
         Ok(Some(View::Device(self.textures.clone())))
     }

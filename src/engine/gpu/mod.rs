@@ -6,13 +6,19 @@
 //! |---|---|
 //! | `device` | Opens an adapter, makes resources, gives each caller its own errors, paces submissions |
 //! | `storage` | Cuts a board into textures, and holds their front and back sides |
-//! | `step` | Generates the step kernel, plans its dispatches as data, and submits them |
-//! | `sweep` | Shaders that visit a rectangle once: edits, counts, readback and densities |
-//! | `tuning` | Chooses the kernel's shape by timing, and measures the adapter's ceilings |
+//! | `sweep` | Shaders that visit a rectangle once: strokes, soups, readback and densities |
+//! | `activity` | Marks and lists the blocks that change; keeps the count and the pyramid over those |
+//! | `edit` | Changes cells on both sides, and marks them |
+//! | `step` | Generates and checks the step kernel, and runs it over all strips or the listed blocks |
+//! | `tuning` | Times the kernel's shapes, and measures the adapter's ceilings |
+//! | `kernel_choice` | The shape in use: a guess, a fallback or a race's winner |
 //! | `engine` | `GpuEngine`, which puts these together as an `Engine` |
 
+mod activity;
 mod device;
+mod edit;
 mod engine;
+mod kernel_choice;
 mod step;
 mod storage;
 mod sweep;
@@ -25,13 +31,16 @@ pub use device::{
     usable_adapters,
 };
 pub use engine::GpuEngine;
-pub use step::Shape;
+pub use step::{ListPolicy, Shape};
 pub use storage::{Capacity, Front, Slab, Textures};
 pub use sweep::encode_block_counts;
-pub use tuning::Ceilings;
+pub use tuning::{Ceilings, KnownShapes};
 #[cfg(feature = "internals")]
 pub use {
+    activity::SOURCES as ACTIVITY_SOURCES,
+    device::{Class, Profile, Subgroups},
     step::{Kernel, Variant},
     storage::{Layout, TextureLimits},
     sweep::Shader,
+    tuning::Candidates,
 };

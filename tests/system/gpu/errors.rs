@@ -9,6 +9,7 @@ use std::time::Duration;
 fn on_own_device() -> Setup {
     Setup {
         devices: Devices::default(),
+        lists: gpu::ListPolicy::Always,
         ..on_gpu("plain,1,1,32")
     }
 }
@@ -63,14 +64,22 @@ fn a_stray_error_before_a_step_leaves_the_cells_at_their_generation() {
 }
 
 fn a_refused_step_leaves_the_cells_at_their_generation() {
-    let mut board = start(&small_soup(), &on_own_device());
-    board.advance(3, &go()).unwrap();
-    destroy_the_back_side(&mut board);
-    let error = board.advance(1, &go()).unwrap_err();
-    assert_eq!(error.kind(), ErrorKind::Device, "{error}");
-    assert!(error.to_string().contains("slab 0"), "{error}");
-    assert_eq!(board.generation(), 3);
-    assert_cells_are_of_its_generation(&mut board, &small_soup());
+    for lists in [gpu::ListPolicy::WhenCheaper, gpu::ListPolicy::Always] {
+        let mut board = start(
+            &small_soup(),
+            &Setup {
+                lists,
+                ..on_own_device()
+            },
+        );
+        board.advance(3, &go()).unwrap();
+        destroy_the_back_side(&mut board);
+        let error = board.advance(1, &go()).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Device, "{error}");
+        assert!(error.to_string().contains("slab 0"), "{error}");
+        assert_eq!(board.generation(), 3);
+        assert_cells_are_of_its_generation(&mut board, &small_soup());
+    }
 }
 
 fn a_board_never_hears_of_the_errors_of_others() {

@@ -1,5 +1,22 @@
 //! The few kinds of binding that our shaders declare.
 
+/// The `@binding` numbers, which mean the same in every compute shader.
+pub mod binding {
+    pub const SLAB: u32 = 0;
+    pub const SOURCE: u32 = 1;
+    /// The texels of a sweep.
+    pub const REGION: u32 = 2;
+    pub const OTHER_SIDE: u32 = 3;
+    /// The shader's own storage buffer.
+    pub const BUFFER: u32 = 4;
+    /// The shader's own uniform, or its second storage buffer.
+    pub const PARAMETERS: u32 = 5;
+    /// The uniform that a `Recorder` gives each dispatch.
+    pub const DISPATCH: u32 = 6;
+    /// The lists of blocks.
+    pub const LISTS: u32 = 7;
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BindingKind {
     Uniform,

@@ -7,6 +7,7 @@ use super::adapters::{adapter_name, choose_adapter, headless_instance};
 use super::bindings::{BindingKind, bind_group_layout};
 use super::errors::{self, ErrorScopes, LossFlag};
 use super::pipelines::{ComputeShader, PipelineCache};
+use super::profile::{Class, Profile};
 use crate::life::{Cause, Error, ErrorKind, Result};
 use parking_lot::Mutex;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -28,6 +29,7 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub info: Arc<wgpu::AdapterInfo>,
+    pub profile: Profile,
     loss: LossFlag,
     /// Held during every submission; see `while_idle`.
     submitting: Arc<Mutex<()>>,
@@ -62,6 +64,7 @@ impl Gpu {
         Ok(Self {
             instance: instance.clone(),
             loss: errors::watch(&device),
+            profile: Profile::of(&info, device.features()),
             adapter,
             device,
             queue,
@@ -81,7 +84,7 @@ impl Gpu {
     }
 
     pub fn is_software(&self) -> bool {
-        self.info.device_type == wgpu::DeviceType::Cpu
+        self.profile.class == Class::Software
     }
 
     pub fn is_lost(&self) -> bool {
@@ -188,12 +191,22 @@ impl Gpu {
 
     /// Compiles a shader, once for each device.
     pub fn compute_pipeline(&self, shader: &ComputeShader<'_>) -> Result<wgpu::ComputePipeline> {
+        self.checked_pipeline(shader, |_| Ok(()))
+    }
+
+    /// As `compute_pipeline`, but a new pipeline is kept only if it passes `check`.
+    pub fn checked_pipeline(
+        &self,
+        shader: &ComputeShader<'_>,
+        check: impl FnOnce(&wgpu::ComputePipeline) -> Result<()>,
+    ) -> Result<wgpu::ComputePipeline> {
         if let Some(pipeline) = self.pipelines.get(shader) {
             return Ok(pipeline);
         }
         let start = Instant::now();
         let pipeline = self.guarded(|| shader.compile(&self.device))?;
         log::debug!("compiled '{}' in {:.1?}", shader.label, start.elapsed());
+        check(&pipeline)?;
         self.pipelines.insert(shader, pipeline.clone());
         Ok(pipeline)
     }

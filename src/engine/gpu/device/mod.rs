@@ -8,11 +8,15 @@ mod gpu;
 pub mod mirror;
 mod pacer;
 mod pipelines;
+mod profile;
+mod recorder;
 
 pub use adapters::{
     NO_ADAPTER, adapter_name, headless_instance, instance_descriptor, usable_adapters,
 };
-pub use bindings::BindingKind;
+pub use bindings::{BindingKind, binding};
 pub use gpu::{Gpu, MOST_WORKGROUPS, begin_compute_pass};
-pub use pacer::{Estimate, Pacer};
+pub use pacer::Pacer;
 pub use pipelines::ComputeShader;
+pub use profile::{Class, Profile, Subgroups};
+pub use recorder::{DispatchUniforms, Recorder, Workgroups};

@@ -38,20 +38,10 @@ impl PacedDevice for Gpu {
     }
 }
 
-/// How far a submission's figure for its work can be trusted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Estimate {
-    /// All of the work is done.
-    Exact,
-    /// Some of it may cost nothing, as the blocks do that shaders/sleep.wgsl skips.
-    UpperBound,
-}
-
 struct InFlight<Submission> {
     submission: Submission,
     sent_at: Instant,
     work: f64,
-    estimate: Estimate,
 }
 
 /// Sizes one kind of work, in whatever unit its user counts. It fails only if the device is lost.
@@ -61,8 +51,7 @@ pub struct Pacer<Device: PacedDevice = Gpu> {
     target: Duration,
     /// Work a second. Never more than `proven_rate`.
     rate: f64,
-    /// The highest rate of any exact work. Sleeping blocks take no time but can wake at any moment,
-    /// so they prove nothing.
+    /// The highest rate so far.
     proven_rate: f64,
     is_calibrated: bool,
     in_flight: VecDeque<InFlight<Device::Submission>>,
@@ -91,27 +80,16 @@ impl<Device: PacedDevice> Pacer<Device> {
         self.rate * self.target.as_secs_f64()
     }
 
-    /// Whether the full cost of the work is still unknown, so that nothing should sleep.
-    pub fn is_calibrating(&self) -> bool {
-        !self.is_calibrated
-    }
-
     pub fn longest_submission(&self) -> Duration {
         self.longest
     }
 
     /// Takes note of a submission, and waits until there is room for the next.
-    pub fn track(
-        &mut self,
-        submission: Device::Submission,
-        work: f64,
-        estimate: Estimate,
-    ) -> Result<()> {
+    pub fn track(&mut self, submission: Device::Submission, work: f64) -> Result<()> {
         self.in_flight.push_back(InFlight {
             submission,
             sent_at: self.device.now(),
             work,
-            estimate,
         });
         if self.is_calibrated {
             self.wait_until(MOST_IN_FLIGHT - 1)
@@ -143,29 +121,28 @@ impl<Device: PacedDevice> Pacer<Device> {
 
             let came_late = taken > self.target && waited < taken / LEAST_WAITED_SHARE;
             if !came_late {
-                self.learn(oldest.work, oldest.estimate, taken);
+                self.learn(oldest.work, taken);
             }
         }
         Ok(())
     }
 
-    fn learn(&mut self, work: f64, estimate: Estimate, taken: Duration) {
+    /// Takes note of how long some work took. Whoever times a submission itself calls this.
+    pub fn learn(&mut self, work: f64, taken: Duration) {
         self.longest = self.longest.max(taken);
         let seconds = taken.as_secs_f64().max(SHORTEST_MEASUREMENT_SECONDS);
         let measured_rate = (work / seconds).min(self.rate * MOST_GROWTH);
 
-        if estimate == Estimate::Exact {
-            self.proven_rate = self.proven_rate.max(measured_rate);
-            // Submissions have grown enough once they near the target, or hold all that is asked for.
-            let is_near_target = taken * 2 >= self.target;
-            let has_room_to_spare = work * 2.0 < self.allowance();
-            if is_near_target || has_room_to_spare {
-                self.is_calibrated = true;
-            }
+        self.proven_rate = self.proven_rate.max(measured_rate);
+        // Submissions have grown enough once they near the target, or hold all that is asked for.
+        let is_near_target = taken * 2 >= self.target;
+        let has_room_to_spare = work * 2.0 < self.allowance();
+        if is_near_target || has_room_to_spare {
+            self.is_calibrated = true;
         }
 
         if measured_rate > self.rate {
-            self.rate = measured_rate.min(self.proven_rate);
+            self.rate = measured_rate;
         } else if taken > self.target {
             // A small submission is slow because of its overhead, so only a long one counts against
             // the rate, and then only by half on a logarithmic scale.
@@ -212,22 +189,22 @@ mod tests {
         Pacer::new(device, TARGET, 100.0)
     }
 
-    fn send(pacer: &mut Pacer<FakeDevice>, work: f64, true_rate: f64, estimate: Estimate) {
+    fn send(pacer: &mut Pacer<FakeDevice>, work: f64, true_rate: f64) {
         let begins = pacer.device.now().max(pacer.device.busy_until.get());
         let finish = begins + Duration::from_secs_f64(work / true_rate);
         pacer.device.busy_until.set(finish);
-        pacer.track(finish, work, estimate).unwrap();
+        pacer.track(finish, work).unwrap();
     }
 
-    fn send_all_allowed(pacer: &mut Pacer<FakeDevice>, true_rate: f64, estimate: Estimate) {
+    fn send_all_allowed(pacer: &mut Pacer<FakeDevice>, true_rate: f64) {
         let work = pacer.allowance();
-        send(pacer, work, true_rate, estimate);
+        send(pacer, work, true_rate);
     }
 
     fn calibrated_at(true_rate: f64) -> Pacer<FakeDevice> {
         let mut pacer = pacer();
-        while pacer.is_calibrating() {
-            send_all_allowed(&mut pacer, true_rate, Estimate::Exact);
+        while !pacer.is_calibrated {
+            send_all_allowed(&mut pacer, true_rate);
         }
         pacer
     }
@@ -237,7 +214,7 @@ mod tests {
         let mut pacer = pacer();
         let mut allowances = Vec::new();
         for _ in 0..5 {
-            send_all_allowed(&mut pacer, 3200.0, Estimate::Exact);
+            send_all_allowed(&mut pacer, 3200.0);
             allowances.push(pacer.allowance());
         }
         assert_eq!(allowances, [400.0, 1600.0, 3200.0, 3200.0, 3200.0]);
@@ -245,30 +222,21 @@ mod tests {
     }
 
     #[test]
-    fn work_that_may_have_slept_never_raises_the_allowance() {
-        let mut pacer = calibrated_at(800.0);
-        for _ in 0..10 {
-            send_all_allowed(&mut pacer, 1e9, Estimate::UpperBound);
-        }
-        assert_eq!(pacer.allowance(), 800.0);
-    }
-
-    #[test]
     fn a_small_board_is_calibrated_by_its_first_submission() {
         let mut pacer = pacer();
-        send(&mut pacer, 1.0, 1e6, Estimate::Exact);
-        assert!(!pacer.is_calibrating());
+        send(&mut pacer, 1.0, 1e6);
+        assert!(pacer.is_calibrated);
     }
 
     #[test]
     fn a_submission_is_left_in_flight_only_after_calibration() {
         let mut calibrating = pacer();
-        send_all_allowed(&mut calibrating, 1e6, Estimate::Exact);
+        send_all_allowed(&mut calibrating, 1e6);
         assert_eq!(calibrating.in_flight.len(), 0);
 
         let mut calibrated = calibrated_at(800.0);
         for _ in 0..3 {
-            send_all_allowed(&mut calibrated, 800.0, Estimate::Exact);
+            send_all_allowed(&mut calibrated, 800.0);
             assert_eq!(calibrated.in_flight.len(), 1);
         }
     }
@@ -276,7 +244,7 @@ mod tests {
     #[test]
     fn a_device_four_times_slower_halves_the_allowance() {
         let mut pacer = calibrated_at(800.0);
-        send_all_allowed(&mut pacer, 200.0, Estimate::Exact);
+        send_all_allowed(&mut pacer, 200.0);
         pacer.finish().unwrap();
         assert_eq!(pacer.allowance(), 400.0);
     }
@@ -285,7 +253,7 @@ mod tests {
     fn a_stalled_device_leaves_an_eighth_of_the_allowance() {
         let mut pacer = calibrated_at(800.0);
         for _ in 0..10 {
-            send_all_allowed(&mut pacer, 1.0, Estimate::Exact);
+            send_all_allowed(&mut pacer, 1.0);
         }
         assert_eq!(pacer.allowance(), 100.0);
     }
@@ -293,7 +261,7 @@ mod tests {
     #[test]
     fn time_that_the_caller_spent_elsewhere_is_not_held_against_the_device() {
         let mut pacer = calibrated_at(800.0);
-        send_all_allowed(&mut pacer, 800.0, Estimate::Exact);
+        send_all_allowed(&mut pacer, 800.0);
         pacer.device.now.set(pacer.device.now() + TARGET * 60);
         pacer.finish().unwrap();
         assert_eq!(pacer.allowance(), 800.0);

@@ -3,32 +3,52 @@
 use super::circuit;
 use super::shape::{PATCH_WORKGROUP, Shape, Variant};
 use super::unroll::{LoopBound, unroll};
-use crate::engine::gpu::device::MOST_WORKGROUPS;
+use crate::engine::gpu::device::binding::{DISPATCH, LISTS, OTHER_SIDE, SLAB, SOURCE};
+use crate::engine::gpu::device::{BindingKind, MOST_WORKGROUPS, Profile, Subgroups};
 use crate::engine::gpu::storage::{Border, HALO, Layout, TEXEL_CELLS};
 use crate::life::Rule;
 
+/// A list counts on this, as `LIST_WORKGROUP` in shaders/blocks.wgsl.
 const PLAIN_WORKGROUP: u32 = 32;
 const TEXEL_WORDS: u32 = 4;
+
+pub const BINDINGS: &[(u32, BindingKind)] = &[
+    (SLAB, BindingKind::Uniform),
+    (SOURCE, BindingKind::InputTexture),
+    (OTHER_SIDE, BindingKind::OutputTexture),
+    (DISPATCH, BindingKind::DynamicUniform),
+    (LISTS, BindingKind::ReadOnlyStorage),
+];
 
 /// Everything that is fixed when a step kernel is compiled.
 #[derive(Clone, Copy, Debug)]
 pub struct Kernel {
     pub shape: Shape,
     pub rule: Rule,
-    /// It has the code of shaders/sleep.wgsl.
-    pub sleeps: bool,
     /// It makes its rows up and keeps none, so that its logic can be timed alone.
     pub no_memory: bool,
-    /// The range of the adapter's subgroup sizes.
-    pub smallest_subgroup: u32,
-    pub largest_subgroup: u32,
+    /// Only the subgroup variant needs them.
+    pub subgroups: Subgroups,
 }
 
 impl Kernel {
+    pub fn new(shape: Shape, rule: Rule, profile: Profile) -> Self {
+        let none = Subgroups {
+            smallest: 1,
+            largest: 1,
+        };
+        Self {
+            shape,
+            rule,
+            no_memory: false,
+            subgroups: profile.subgroups.unwrap_or(none),
+        }
+    }
+
     fn workgroup_size(&self) -> u32 {
         match self.shape.variant {
             Variant::Plain => PLAIN_WORKGROUP,
-            Variant::Subgroup => self.largest_subgroup.max(PLAIN_WORKGROUP),
+            Variant::Subgroup => self.subgroups.largest.max(PLAIN_WORKGROUP),
             Variant::Patch => PATCH_WORKGROUP,
         }
     }
@@ -39,7 +59,7 @@ impl Kernel {
             Variant::Plain => (strips * columns).div_ceil(self.workgroup_size()),
             Variant::Subgroup => {
                 // Each strip and each team has a halo column at both ends; see lanes_subgroup.wgsl.
-                let team_size = self.smallest_subgroup;
+                let team_size = self.subgroups.smallest;
                 let teams = (strips * (columns + 2)).div_ceil(team_size - 2);
                 teams.div_ceil(self.workgroup_size() / team_size)
             }
@@ -65,7 +85,7 @@ impl Kernel {
             parts.push(format!("const {name}: i32 = {value};"));
         }
         parts.push(format!("const WORKGROUP = {}u;", self.workgroup_size()));
-        parts.push(format!("const TEAM = {}u;", self.smallest_subgroup));
+        parts.push(format!("const TEAM = {}u;", self.subgroups.smallest));
         parts.push(circuit::next_state(self.rule));
 
         let lines: Vec<&str> = self.files().into_iter().flat_map(str::lines).collect();
@@ -73,8 +93,8 @@ impl Kernel {
         parts.join("\n")
     }
 
-    /// The boolean constants, which shaders/rows.wgsl and sleep.wgsl explain.
-    fn switches(&self, layout: &Layout) -> [(&'static str, bool); 5] {
+    /// The boolean constants, which shaders/rows.wgsl explains.
+    fn switches(&self, layout: &Layout) -> [(&'static str, bool); 4] {
         let is_walled = match layout.border {
             Border::Dead => true,
             Border::Wrap => false,
@@ -85,7 +105,6 @@ impl Kernel {
             ("WALLED", is_walled),
             ("UNALIGNED", layout.is_padded()),
             ("STRADDLES", straddles),
-            ("SLEEPS", self.sleeps),
             ("NO_MEMORY", self.no_memory),
         ]
     }
@@ -104,10 +123,15 @@ impl Kernel {
     }
 
     fn files(&self) -> Vec<&'static str> {
-        let shared = [shader!("layout"), shader!("adders"), shader!("rows")];
+        let shared = [
+            shader!("layout"),
+            shader!("blocks"),
+            shader!("adders"),
+            shader!("rows"),
+        ];
         let own: &[&str] = match self.shape.variant {
-            Variant::Plain => &[shader!("sleep"), shader!("step"), shader!("lanes_plain")],
-            Variant::Subgroup => &[shader!("sleep"), shader!("step"), shader!("lanes_subgroup")],
+            Variant::Plain => &[shader!("listed"), shader!("step"), shader!("lanes_plain")],
+            Variant::Subgroup => &[shader!("step"), shader!("lanes_subgroup")],
             Variant::Patch => &[shader!("step_patch")],
         };
         [&shared, own].concat()
@@ -118,14 +142,8 @@ impl Kernel {
 impl Kernel {
     /// For Life, on an adapter with subgroups of 32 to 64.
     pub fn of_shape(shape: &str) -> Self {
-        Self {
-            shape: shape.parse().unwrap(),
-            rule: Rule::LIFE,
-            sleeps: true,
-            no_memory: false,
-            smallest_subgroup: 32,
-            largest_subgroup: 64,
-        }
+        let profile = Profile::of_class(crate::engine::gpu::device::Class::Large);
+        Self::new(shape.parse().unwrap(), Rule::LIFE, profile)
     }
 }
 

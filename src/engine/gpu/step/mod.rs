@@ -1,16 +1,19 @@
 //! The step: from a rule and a shape to WGSL, and from a number of generations to submissions.
 
+mod check;
 mod circuit;
+mod dense;
 mod kernel;
+mod listed;
+mod pipelines;
 mod plan;
-mod resources;
+mod schedule;
 mod shape;
 mod stepper;
 mod strips;
 mod unroll;
 
-#[cfg(feature = "internals")]
 pub use kernel::Kernel;
-pub use plan::Outcome;
+pub use schedule::ListPolicy;
 pub use shape::{Shape, Variant};
-pub use stepper::{Mode, Stepper};
+pub use stepper::Stepper;

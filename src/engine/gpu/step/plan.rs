@@ -1,14 +1,10 @@
-//! Plans a run of passes as data: which strips each dispatch covers, and where submissions end.
+//! Plans a run of dense passes as data: which strips each dispatch covers, and where submissions end.
 //! Nothing here touches a device.
 
 use super::kernel::Kernel;
 use super::strips::Strips;
+use crate::engine::gpu::activity::ListPart;
 use crate::engine::gpu::storage::Side;
-
-/// The flags of shaders/sleep.wgsl.
-pub const CHANGED: u32 = 1;
-pub const OCCUPIED: u32 = 2;
-const EVERYTHING: u32 = 4;
 
 /// The most dispatches of a submission, each of which may need a uniform of its own.
 pub const MOST_DISPATCHES: usize = 512;
@@ -19,13 +15,23 @@ const ROUNDING_SLACK: f64 = 1.001;
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct BatchUniform {
+    list: ListPart,
+    is_listed: u32,
     pub first_strip: u32,
     pub end_strip: u32,
-    pub strips: u32,
-    pub wake_flags: u32,
-    pub strips_above: u32,
-    pub strips_on_board: u32,
-    padding: [u32; 2],
+    strips: u32,
+}
+
+impl BatchUniform {
+    /// For a listed pass, which fills in the part of the list.
+    pub fn of_list() -> Self {
+        Self {
+            is_listed: 1,
+            // The shader divides by this.
+            strips: 1,
+            ..Self::default()
+        }
+    }
 }
 
 /// Some strips of one slab, advanced by one pass.
@@ -39,38 +45,13 @@ pub struct Dispatch {
     pub ends_pass: bool,
 }
 
-impl Dispatch {
-    /// Runs the kernel on no strip at all.
-    pub fn empty(source: Side) -> Self {
-        let batch = BatchUniform {
-            // The shader divides by these.
-            strips: 1,
-            strips_on_board: 1,
-            ..BatchUniform::default()
-        };
-        Self {
-            slab: 0,
-            source,
-            batch,
-            ends_pass: false,
-        }
-    }
-}
-
 #[derive(Debug, Default)]
 pub struct Submission {
     pub dispatches: Vec<Dispatch>,
-    /// In the unit of `Strips::strip_work`, with nothing asleep.
+    /// In the unit of `Strips::strip_work`.
     pub work: f64,
     /// The side that holds the board once this has run, if it moves the board on.
     pub new_front: Option<Side>,
-}
-
-impl Submission {
-    pub fn wakes_everything(&self) -> bool {
-        let wakes = |dispatch: &Dispatch| dispatch.batch.wake_flags == EVERYTHING;
-        self.dispatches.iter().all(wakes)
-    }
 }
 
 /// What becomes of the side that a pass writes.
@@ -90,15 +71,6 @@ pub struct Run {
     pub passes: u64,
     pub outcome: Outcome,
     pub front: Side,
-    /// The generations of the pass that wrote the sleep flags, if those still hold.
-    pub flags_from: Option<u32>,
-}
-
-/// What the pacer allows the next submission.
-#[derive(Clone, Copy, Debug)]
-pub struct Allowance {
-    pub work: f64,
-    pub lets_blocks_sleep: bool,
 }
 
 /// How many kept passes to send as one submission: at least one, even if that has to be split.
@@ -140,8 +112,8 @@ impl<'a> Planner<'a> {
     }
 
     /// As many strips as the allowance pays for, and at least one.
-    pub fn next_submission(&mut self, allowance: Allowance) -> Submission {
-        let most_work = allowance.work * ROUNDING_SLACK;
+    pub fn next_submission(&mut self, allowance: f64) -> Submission {
+        let most_work = allowance * ROUNDING_SLACK;
         let mut submission = Submission::default();
         while !self.is_done() {
             let slab = &self.strips.slabs[self.slab];
@@ -155,7 +127,7 @@ impl<'a> Planner<'a> {
             let count = affordable
                 .clamp(1, self.most_strips_in_dispatch)
                 .min(slab.count - self.next_strip);
-            submission.dispatches.push(self.dispatch(count, allowance));
+            submission.dispatches.push(self.dispatch(count));
             submission.work += strip_work * f64::from(count);
             self.move_past(count);
         }
@@ -165,35 +137,20 @@ impl<'a> Planner<'a> {
         submission
     }
 
-    fn dispatch(&self, strip_count: u32, allowance: Allowance) -> Dispatch {
-        let slab = &self.strips.slabs[self.slab];
+    fn dispatch(&self, strip_count: u32) -> Dispatch {
+        let strips = self.strips.slabs[self.slab].count;
         let end_strip = self.next_strip + strip_count;
         let batch = BatchUniform {
             first_strip: self.next_strip,
             end_strip,
-            strips: slab.count,
-            wake_flags: self.wake_flags(allowance),
-            strips_above: slab.first,
-            strips_on_board: self.strips.total,
-            padding: [0; 2],
+            strips,
+            ..BatchUniform::default()
         };
         Dispatch {
             slab: self.slab,
             source: self.rest.front,
             batch,
-            ends_pass: slab.first + end_strip == self.strips.total,
-        }
-    }
-
-    /// The flags that wake a block in this pass. shaders/sleep.wgsl has the proof.
-    fn wake_flags(&self, allowance: Allowance) -> u32 {
-        if !allowance.lets_blocks_sleep || self.rest.outcome == Outcome::Scratch {
-            return EVERYTHING;
-        }
-        match self.rest.flags_from {
-            Some(last_pass) if self.rest.generations.is_multiple_of(last_pass) => CHANGED,
-            Some(_) => OCCUPIED,
-            None => EVERYTHING,
+            ends_pass: end_strip == strips && self.slab + 1 == self.strips.slabs.len(),
         }
     }
 
@@ -211,7 +168,6 @@ impl<'a> Planner<'a> {
         self.rest.passes -= 1;
         if self.rest.outcome == Outcome::Kept {
             self.rest.front = self.rest.front.other();
-            self.rest.flags_from = Some(self.rest.generations);
         }
     }
 }
@@ -227,7 +183,6 @@ mod tests {
         passes: 1,
         outcome: Outcome::Kept,
         front: Side::A,
-        flags_from: None,
     };
 
     /// Three slabs of four equal strips each.
@@ -235,14 +190,11 @@ mod tests {
         Strips::new(&Layout::of_torus(4096, 768, 512), 64)
     }
 
-    fn room_for(strip_count: u32) -> Allowance {
-        Allowance {
-            work: twelve_strips().pass_work(4) / 12.0 * f64::from(strip_count),
-            lets_blocks_sleep: true,
-        }
+    fn room_for(strip_count: u32) -> f64 {
+        twelve_strips().pass_work(4) / 12.0 * f64::from(strip_count)
     }
 
-    fn plan(run: Run, allowance: Allowance) -> Vec<Submission> {
+    fn plan(run: Run, allowance: f64) -> Vec<Submission> {
         let strips = twelve_strips();
         let mut planner = Planner::new(&strips, &Kernel::of_shape("plain,4,2,64"), run);
         let mut submissions = Vec::new();
@@ -254,24 +206,21 @@ mod tests {
 
     /// The strips of a submission, numbered down the whole board.
     fn strips_in(submission: &Submission) -> Vec<u32> {
-        let numbers = |Dispatch { batch, .. }: &Dispatch| {
-            batch.strips_above + batch.first_strip..batch.strips_above + batch.end_strip
+        let numbers = |&Dispatch { slab, batch, .. }: &Dispatch| {
+            let above = 4 * slab as u32;
+            above + batch.first_strip..above + batch.end_strip
         };
         submission.dispatches.iter().flat_map(numbers).collect()
     }
 
     /// One fact about each pass of a run.
-    fn of_each_pass<T>(run: Run, allowance: Allowance, fact: fn(Dispatch) -> T) -> Vec<T> {
+    fn of_each_pass<T>(run: Run, allowance: f64, fact: fn(Dispatch) -> T) -> Vec<T> {
         plan(run, allowance)
             .into_iter()
             .flat_map(|submission| submission.dispatches)
             .filter(|dispatch| dispatch.ends_pass)
             .map(fact)
             .collect()
-    }
-
-    fn wake_flags(run: Run, allowance: Allowance) -> Vec<u32> {
-        of_each_pass(run, allowance, |dispatch| dispatch.batch.wake_flags)
     }
 
     #[test]
@@ -281,13 +230,11 @@ mod tests {
             &Kernel::of_shape("plain,1,1,64").source(&layout, 1),
             "Batch",
             BatchUniform {
+                list,
+                is_listed,
                 first_strip,
                 end_strip,
                 strips,
-                wake_flags,
-                strips_above,
-                strips_on_board,
-                padding,
             }
         );
     }
@@ -320,16 +267,14 @@ mod tests {
     }
 
     #[test]
-    fn scratch_passes_wake_everything_and_never_write_the_front() {
+    fn scratch_passes_never_write_the_front() {
         let run = Run {
             passes: 400,
             outcome: Outcome::Scratch,
-            flags_from: Some(4),
             ..ONE_PASS
         };
         for submission in plan(run, room_for(1_000_000)) {
             assert!(submission.dispatches.len() <= MOST_DISPATCHES);
-            assert!(submission.wakes_everything());
             assert_eq!(submission.new_front, None);
             for dispatch in submission.dispatches {
                 assert_eq!(dispatch.source, Side::A);
@@ -338,26 +283,8 @@ mod tests {
     }
 
     #[test]
-    fn still_blocks_sleep_only_through_a_multiple_of_the_last_pass() {
-        let after = |flags_from| Run {
-            passes: 2,
-            flags_from,
-            ..ONE_PASS
-        };
-        let room = room_for(24);
-        assert_eq!(wake_flags(after(None), room), [EVERYTHING, CHANGED]);
-        assert_eq!(wake_flags(after(Some(2)), room), [CHANGED, CHANGED]);
-        assert_eq!(wake_flags(after(Some(3)), room), [OCCUPIED, CHANGED]);
-        let calibrating = Allowance {
-            lets_blocks_sleep: false,
-            ..room
-        };
-        assert_eq!(wake_flags(after(Some(2)), calibrating), [EVERYTHING; 2]);
-    }
-
-    #[test]
     fn the_passes_of_a_submission_are_bounded_by_work_and_by_dispatches() {
-        let passes = |room| passes_that_fit(&twelve_strips(), 4, room_for(room).work);
+        let passes = |room| passes_that_fit(&twelve_strips(), 4, room_for(room));
         assert_eq!(passes(1), 1);
         assert_eq!(passes(30), 2);
         assert_eq!(passes(1_000_000), 512 / 3);

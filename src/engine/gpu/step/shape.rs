@@ -1,8 +1,8 @@
 //! The shapes that the step kernel comes in. All give the same cells; which is fastest depends on
 //! the adapter and the size of the board.
 
-use crate::engine::gpu::device::Gpu;
-use crate::engine::gpu::storage::HALO;
+use crate::engine::gpu::device::{Class, Profile};
+use crate::engine::gpu::storage::{BLOCK_ROWS, HALO};
 use crate::life::{Error, Result};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -69,14 +69,31 @@ impl Shape {
         }
     }
 
-    pub fn runs_on(self, gpu: &Gpu) -> bool {
+    pub fn runs_on(self, profile: Profile) -> bool {
         match self.variant {
             Variant::Plain | Variant::Patch => true,
-            Variant::Subgroup => {
-                let has_subgroups = gpu.device.features().contains(wgpu::Features::SUBGROUP);
-                has_subgroups && gpu.info.subgroup_min_size >= SMALLEST_TEAM
-            }
+            Variant::Subgroup => profile
+                .subgroups
+                .is_some_and(|sizes| sizes.smallest >= SMALLEST_TEAM),
         }
+    }
+
+    /// The shape of the listed passes that go with dense passes of this one. Listed blocks need not be
+    /// neighbours, so it is plain. Its length is a power of two, as most requests are, since a change of
+    /// length wakes every live cell.
+    pub fn for_lists(self, class: Class) -> Self {
+        const GENERATIONS_IN_128_REGISTERS: u32 = 4;
+        let (generations, rows_at_once) = match (self.variant, class) {
+            (Variant::Plain, _) | (_, Class::Software) => (self.generations, self.rows_at_once),
+            (_, Class::Compact) => (self.generations.min(GENERATIONS_IN_128_REGISTERS), 1),
+            (_, Class::Large) => (self.generations.min(GENERATIONS_IN_128_REGISTERS), 2),
+        };
+        Self::new(
+            Variant::Plain,
+            1 << generations.ilog2(),
+            rows_at_once,
+            BLOCK_ROWS,
+        )
     }
 
     /// The generations of the next pass, when so many are left: a full pass, or a power of two.

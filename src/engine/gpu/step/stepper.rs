@@ -1,234 +1,226 @@
-//! Runs the step kernel over a board: passes, cut into short submissions.
+//! Advances a board: by dense passes while most of it is awake, and by listed ones once it is not.
 
+use super::dense::DensePasses;
 use super::kernel::Kernel;
-use super::plan::{Allowance, Dispatch, Outcome, Planner, Run, Submission, passes_that_fit};
-use super::resources::{BINDINGS, StepResources};
-use super::shape::{Shape, Variant};
-use super::strips::Strips;
-use crate::engine::gpu::device::{ComputeShader, Estimate, Pacer};
+use super::listed::ListedPasses;
+use super::pipelines::Pipelines;
+use super::plan::Outcome;
+use super::schedule::{Costs, ListPolicy, Occasion, Surveys};
+use super::shape::Shape;
+use crate::engine::gpu::activity::{Activity, Reader};
 use crate::engine::gpu::storage::Textures;
-use crate::life::{Progress, Result, Rule};
-use rustc_hash::FxHashMap;
-use std::ops::Range;
+use crate::engine::gpu::sweep::Sweeper;
+use crate::life::{Progress, Result};
 use std::sync::Arc;
 use std::time::Duration;
 
-/// Cell updates a second that even the slowest adapter of each kind reaches.
-const CAUTIOUS_RATE: f64 = 2e11;
-const CAUTIOUS_SOFTWARE_RATE: f64 = 5e9;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
-    /// Blocks sleep, if the shape lets them.
-    Normal,
-    /// For timing what the code for sleeping costs.
-    WithoutSleep,
-    /// For timing the logic, with no reads, no writes and no sleeping.
-    LogicAlone,
-}
-
 pub struct Stepper {
     textures: Arc<Textures>,
-    kernel: Kernel,
-    strips: Strips,
-    resources: StepResources,
-    /// By the generations of a pass.
-    pipelines: FxHashMap<u32, wgpu::ComputePipeline>,
-    /// The generations of the pass that wrote the sleep flags. The flags hold only while the back
-    /// side is that pass's source, so this is none after anything else has been left there.
-    flags_from: Option<u32>,
-    pacer: Pacer,
+    dense_pipelines: Pipelines,
+    dense: DensePasses,
+    listed: ListedPasses,
+    costs: Costs,
+    surveys: Surveys,
+    /// The blocks that are not marked for the step have this period. It is the length of the pass
+    /// that left the marks, or 1 while only emptiness sleeps.
+    period: u32,
 }
 
 impl Stepper {
-    /// `slice` is how long a submission should take.
+    /// `slice` is how long a submission should take. A stepper that replaces another knows nothing of
+    /// what sleeps, so `Activity` must be told to forget the back side.
     pub fn new(
         textures: &Arc<Textures>,
-        rule: Rule,
-        shape: Shape,
-        mode: Mode,
+        kernel: Kernel,
         slice: Duration,
+        policy: ListPolicy,
     ) -> Result<Self> {
-        let gpu = &textures.gpu;
-        let strips = Strips::new(&textures.layout, shape.strip_rows);
-        let can_sleep = shape.variant != Variant::Patch && strips.are_tall_enough_to_sleep();
-        let kernel = Kernel {
-            shape,
-            rule,
-            sleeps: can_sleep && mode == Mode::Normal,
-            no_memory: mode == Mode::LogicAlone,
-            smallest_subgroup: gpu.info.subgroup_min_size,
-            largest_subgroup: gpu.info.subgroup_max_size,
-        };
-        let cautious_rate = if gpu.is_software() {
-            CAUTIOUS_SOFTWARE_RATE
-        } else {
-            CAUTIOUS_RATE
+        let Textures { gpu, layout, .. } = &**textures;
+        let class = gpu.profile.class;
+        let listed_kernel = Kernel {
+            shape: kernel.shape.for_lists(class),
+            ..kernel
         };
         Ok(Self {
             textures: textures.clone(),
-            resources: StepResources::new(textures, &kernel, &strips)?,
-            kernel,
-            strips,
-            pipelines: FxHashMap::default(),
-            flags_from: None,
-            pacer: Pacer::new(gpu.clone(), slice, cautious_rate),
+            dense_pipelines: Pipelines::new(textures, kernel),
+            dense: DensePasses::new(textures, kernel, slice)?,
+            listed: ListedPasses::new(gpu, Pipelines::new(textures, listed_kernel), slice),
+            costs: Costs::new(layout, class, kernel.shape, policy),
+            surveys: Surveys::default(),
+            period: 1,
         })
     }
 
-    pub fn shape(&self) -> Shape {
-        self.kernel.shape
+    /// That of the dense passes.
+    pub fn kernel(&self) -> Kernel {
+        self.dense_pipelines.kernel
     }
 
-    pub fn rule(&self) -> Rule {
-        self.kernel.rule
+    pub fn listed_shape(&self) -> Shape {
+        self.listed.pipelines.kernel.shape
     }
 
     pub fn longest_submission(&self) -> Duration {
-        self.pacer.longest_submission()
+        let dense = self.dense.pacer.longest_submission();
+        dense.max(self.listed.pacer.longest_submission())
     }
 
-    pub fn set_rule(&mut self, rule: Rule) {
-        self.kernel.rule = rule;
-        self.pipelines.clear();
-        self.wake_all();
-    }
-
-    /// Compiles every kernel that a run of this length needs.
+    /// Compiles and checks the kernels that a run of this length needs.
     pub fn compile_for(&mut self, generations: u64) -> Result<()> {
-        let mut left = generations;
-        while left > 0 {
-            let pass = self.shape().next_pass(left);
-            self.pipeline(pass)?;
-            left %= u64::from(pass);
+        if generations == 0 {
+            return Ok(());
+        }
+        let listed_pass = self.listed_shape().next_pass(generations);
+        self.dense_pipelines.compile_for(generations)?;
+        // A survey follows a pass as long as a listed one, which leaves the rest of a full one over.
+        let full_pass = self.kernel().shape.next_pass(generations);
+        self.compile_dense_pass(listed_pass)?;
+        self.dense_pipelines
+            .compile_for((full_pass - listed_pass).into())?;
+        if self.costs.favour_list(1, listed_pass, generations) {
+            self.listed.pipelines.compile_for(generations)?;
         }
         Ok(())
     }
 
-    /// The kernel for a pass of so many generations, compiled if this is its first use.
-    fn pipeline(&mut self, generations: u32) -> Result<wgpu::ComputePipeline> {
-        if let Some(pipeline) = self.pipelines.get(&generations) {
-            return Ok(pipeline.clone());
-        }
-        let gpu = &self.textures.gpu;
-        let Kernel { shape, rule, .. } = self.kernel;
-        let pipeline = gpu.compute_pipeline(&ComputeShader {
-            label: &format!("step {rule} by {generations} as {shape}"),
-            source: &self.kernel.source(&self.textures.layout, generations),
-            entry_point: "main",
-            bindings: BINDINGS,
-        })?;
-
-        // Some drivers finish compiling at the first dispatch, which the pacer must not time.
-        let warm_up = [Dispatch::empty(self.textures.front_side())];
-        let commands = self.resources.encode(&self.kernel, &pipeline, &warm_up)?;
-        let submission = gpu.submit([commands])?;
-        gpu.wait(Some(submission))?;
-
-        self.pipelines.insert(generations, pipeline.clone());
-        Ok(pipeline)
+    pub fn compile_dense_pass(&mut self, generations: u32) -> Result<()> {
+        self.dense_pipelines.get(generations).map(drop)
     }
 
     /// Advances by at least one pass, and by as many more as fit one submission. Gives the
     /// generations that this made, which are at most `most`. After an error it made none.
-    pub fn advance(&mut self, most: u64, progress: &Progress) -> Result<u64> {
-        let generations = self.shape().next_pass(most);
+    pub fn advance(
+        &mut self,
+        activity: &mut Activity,
+        sweeper: &mut Sweeper,
+        most: u64,
+        progress: &Progress,
+    ) -> Result<u64> {
+        if activity.is_behind(Reader::Step) {
+            return self.advance_dense(activity, sweeper, most, Occasion::Woken, progress);
+        }
+        let generations = self.listed_shape().next_pass(most);
         let wanted_passes = most / u64::from(generations);
-        let fitting_passes = passes_that_fit(&self.strips, generations, self.pacer.allowance());
-        let passes = wanted_passes.min(fitting_passes);
-        self.run(generations, passes, Outcome::Kept, progress)?;
+        let mut occasion = Occasion::Busy;
+        if !generations.is_multiple_of(self.period) {
+            activity.wake_occupied(sweeper)?;
+            self.period = 1;
+            occasion = Occasion::Woken;
+        }
+
+        let awake = activity.take_list(Reader::Step)?;
+        let passes = if awake.block_count() == 0 {
+            wanted_passes
+        } else if self
+            .costs
+            .favour_list(awake.block_count(), generations, most)
+        {
+            let costs = &self.costs;
+            let passes = self
+                .listed
+                .run(
+                    activity,
+                    &awake,
+                    generations,
+                    wanted_passes,
+                    costs,
+                    progress,
+                )
+                .inspect_err(|_| activity.forget_back_side())?;
+            self.period = generations;
+            passes
+        } else {
+            return self.advance_dense(activity, sweeper, most, occasion, progress);
+        };
+        activity.catch_up(Reader::Step);
+        self.surveys = Surveys::default();
         Ok(passes * u64::from(generations))
     }
 
-    /// Runs `passes` passes of `generations` each. The last submission may still be running on return.
-    ///
-    /// A pass reads the front side and writes the back. On a large board one pass takes many
-    /// submissions, between which the window can draw and the run can be cancelled: the front is
-    /// whole all the while. Only the last submission of a kept run flips the sides, and only once the
-    /// device has accepted it. From there on nothing can fail but the device itself. So after any
-    /// error but a loss the front is the generation that it was, and after success it is the new one.
-    ///
-    /// A run that stops half way, or is only scratch, leaves a back side that the sleep flags do not
-    /// describe. They are therefore given up at the start, and trusted again only after a kept run.
-    pub fn run(
+    fn advance_dense(
+        &mut self,
+        activity: &mut Activity,
+        sweeper: &mut Sweeper,
+        most: u64,
+        occasion: Occasion,
+        progress: &Progress,
+    ) -> Result<u64> {
+        // A survey tells what sleeps through a pass like the last, so that must be as long as a listed one.
+        let surveyed_pass = self.listed_shape().next_pass(most);
+        let full_pass = self.kernel().shape.next_pass(most);
+        let until_survey = self.surveys.passes_until_next(occasion, &self.costs);
+        let (generations, most_passes) = if full_pass == surveyed_pass || until_survey == 1 {
+            (surveyed_pass, until_survey)
+        } else {
+            (full_pass, until_survey - 1)
+        };
+        let passes = (most / u64::from(generations))
+            .min(most_passes)
+            .min(self.dense.passes_that_fit(generations));
+
+        activity.mark_everything();
+        let pipeline = self.dense_pipelines.get(generations)?;
+        self.dense
+            .run(&pipeline, generations, passes, Outcome::Kept, progress)?;
+        activity.note_visits(passes * self.textures.layout.block_count());
+
+        if self.surveys.count_passes(passes) {
+            self.period = generations;
+            // The passes stand, so only a loss may be an error.
+            if let Err(error) = self.finish().and_then(|()| activity.survey(sweeper)) {
+                log::debug!("a survey failed: {error}");
+                self.textures.gpu.check()?;
+            }
+        }
+        Ok(passes * u64::from(generations))
+    }
+
+    /// Leaves the board, so many generations on, on the back side.
+    pub fn look_ahead(&mut self, activity: &mut Activity, generations: u32) -> Result<()> {
+        let may_list = !activity.is_behind(Reader::Step);
+        let outcome = if may_list {
+            self.listed.look_ahead(activity, generations)
+        } else {
+            activity.note_visits(self.textures.layout.block_count());
+            self.run_scratch(generations, 1, &Progress::default())
+        };
+        if !may_list || outcome.is_err() {
+            activity.forget_back_side();
+        }
+        outcome
+    }
+
+    /// Runs dense passes from the front to the back, each over the last. The board stays as it was,
+    /// but `Activity` must be told to forget the back side.
+    pub fn run_scratch(
         &mut self,
         generations: u32,
         passes: u64,
-        outcome: Outcome,
         progress: &Progress,
     ) -> Result<()> {
-        let pipeline = self.pipeline(generations)?;
-        let run = Run {
-            generations,
-            passes,
-            outcome,
-            front: self.textures.front_side(),
-            flags_from: self.flags_from,
-        };
-        self.flags_from = None;
-
-        let mut planner = Planner::new(&self.strips, &self.kernel, run);
-        loop {
-            let submission = planner.next_submission(Allowance {
-                work: self.pacer.allowance(),
-                lets_blocks_sleep: !self.pacer.is_calibrating(),
-            });
-            let index = self.submit(&pipeline, &submission)?;
-            let estimate = if self.kernel.sleeps && !submission.wakes_everything() {
-                Estimate::UpperBound
-            } else {
-                Estimate::Exact
-            };
-            self.pacer.track(index, submission.work, estimate)?;
-            if planner.is_done() {
-                break;
-            }
-            debug_assert!(submission.new_front.is_none());
-            progress.check()?;
-        }
-
-        if outcome == Outcome::Kept {
-            self.flags_from = Some(generations);
-        }
-        Ok(())
+        let pipeline = self.dense_pipelines.get(generations)?;
+        self.dense
+            .run(&pipeline, generations, passes, Outcome::Scratch, progress)
     }
 
-    fn submit(
-        &self,
-        pipeline: &wgpu::ComputePipeline,
-        submission: &Submission,
-    ) -> Result<wgpu::SubmissionIndex> {
-        let dispatches = &submission.dispatches;
-        let commands = self.resources.encode(&self.kernel, pipeline, dispatches)?;
-        // Under the lock a frame is queued either before these commands, and draws the old front,
-        // or after them, and draws the new one.
-        let mut front = self.textures.front.lock();
-        let index = self.textures.gpu.submit([commands])?;
-        if let Some(side) = submission.new_front {
-            front.side = side;
-            front.version += 1;
-        }
-        Ok(index)
+    /// As a listed pass over every block, which leaves the board as it was.
+    pub fn run_listed_scratch(&mut self, activity: &mut Activity) -> Result<()> {
+        let generations = self.listed_shape().generations;
+        activity.forget_back_side();
+        let outcome = self.listed.look_ahead(activity, generations);
+        activity.forget_back_side();
+        outcome
+    }
+
+    /// The most that a dense run makes from one survey to the next.
+    pub fn generations_between_surveys(&self) -> u64 {
+        self.costs.longest_gap() * u64::from(self.kernel().shape.generations)
     }
 
     /// Waits for all that this has submitted.
     pub fn finish(&mut self) -> Result<()> {
-        self.pacer.finish()
-    }
-
-    /// Wakes the blocks in these columns and rows, both of whose sides have been written to.
-    pub fn wake(&self, columns: Range<u32>, rows: &Range<u32>) -> Result<()> {
-        let anything_may_sleep = self.kernel.sleeps && self.flags_from.is_some();
-        if !anything_may_sleep {
-            return Ok(());
-        }
-        let front = self.textures.front_side();
-        let strips = self.strips.holding(rows);
-        self.resources.wake(front, &strips, columns)
-    }
-
-    /// Forgets what sleeps, after the back side has been used for something else.
-    pub fn wake_all(&mut self) {
-        self.flags_from = None;
+        self.dense.pacer.finish()?;
+        self.listed.pacer.finish()
     }
 }

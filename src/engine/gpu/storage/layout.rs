@@ -18,8 +18,12 @@ pub const TEXEL_CELLS: u32 = 128;
 const TEXEL_BYTES: u64 = 16;
 /// A block's count of live cells is an `f32`.
 pub const COUNT_BYTES: u64 = 4;
-/// A block's sleep flags are a `u32`.
-pub const FLAG_BYTES: u64 = 4;
+/// A block, which sleeps or wakes as a whole, is one texel wide and this tall.
+pub const BLOCK_ROWS: u32 = 64;
+/// The marks of 32 blocks are so many words: one of new marks, and one for each reader.
+pub const MARK_PLANES: u32 = 7;
+const WORD_BYTES: u64 = size_of::<u32>() as u64;
+const SUMMARY_BYTES: u64 = 2 * WORD_BYTES;
 /// The most generations of one pass, and so the width of every halo.
 pub const HALO: u32 = 16;
 
@@ -53,6 +57,15 @@ pub enum Border {
     Dead,
 }
 
+impl Border {
+    pub fn with_size(self, size: Size) -> Topology {
+        match self {
+            Self::Wrap => Topology::Wrap(size),
+            Self::Dead => Topology::Dead(size),
+        }
+    }
+}
+
 /// Mirrors `Slab` in shaders/layout.wgsl, which explains the fields.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
@@ -74,6 +87,11 @@ impl SlabUniform {
 
     pub fn overlaps(&self, rows: &Range<u32>) -> bool {
         self.top < rows.end && rows.start < self.board_rows().end
+    }
+
+    /// The rows of blocks that it holds, numbered down the whole board.
+    pub fn block_rows(&self) -> Range<u32> {
+        self.top / BLOCK_ROWS..self.board_rows().end.div_ceil(BLOCK_ROWS)
     }
 
     fn stored_rows(&self) -> u32 {
@@ -152,14 +170,16 @@ impl Layout {
         let pyramid = FINEST_PYRAMID_LEVELS
             .map(|finest| pyramid_levels(size, finest))
             .find(|levels| pyramid_bytes(levels) <= limits.buffer_bytes)?;
-        Some(Self {
+        let layout = Self {
             topology,
             border,
             size,
             columns,
             slabs: cut_into_slabs(size, border, columns, limits),
             pyramid,
-        })
+        };
+        let largest_buffer = layout.summary_bytes().max(layout.mark_bytes());
+        (largest_buffer <= limits.buffer_bytes).then_some(layout)
     }
 
     /// Every cell, measured from the board's top-left one, as the shaders measure.
@@ -195,13 +215,36 @@ impl Layout {
         pyramid_bytes(&self.pyramid)
     }
 
-    /// The device memory of the textures, the pyramid and, at their most, the sleep flags.
+    pub fn block_count(&self) -> u64 {
+        u64::from(self.columns) * u64::from(self.size.height().div_ceil(BLOCK_ROWS))
+    }
+
+    /// The words that hold a mark for each block of a row.
+    pub fn mark_words_across(&self) -> u32 {
+        self.columns.div_ceil(u32::BITS)
+    }
+
+    pub fn mark_bytes(&self) -> u64 {
+        let rows = u64::from(self.size.height().div_ceil(BLOCK_ROWS));
+        WORD_BYTES * u64::from(MARK_PLANES * self.mark_words_across()) * rows
+    }
+
+    /// Of a list that holds every block.
+    pub fn list_bytes(&self) -> u64 {
+        WORD_BYTES * self.block_count()
+    }
+
+    /// Of each block's population, bounds and hash.
+    pub fn summary_bytes(&self) -> u64 {
+        SUMMARY_BYTES * self.block_count()
+    }
+
+    /// The most device memory that the board takes: both sides, what is kept of each block, and a
+    /// pyramid each for live and for changing cells.
     pub fn bytes(&self) -> u64 {
-        let most_strips = self.size.height().div_ceil(HALO);
-        let flag_bytes = FLAG_BYTES * u64::from(self.columns) * u64::from(most_strips);
-        let texture_bytes: u64 = self.slabs.iter().map(SlabUniform::texture_bytes).sum();
-        let side_bytes = texture_bytes + flag_bytes;
-        2 * side_bytes + self.pyramid_bytes()
+        let side_bytes: u64 = self.slabs.iter().map(SlabUniform::texture_bytes).sum();
+        let block_bytes = self.mark_bytes() + self.list_bytes() + self.summary_bytes();
+        2 * side_bytes + block_bytes + 2 * self.pyramid_bytes()
     }
 
     /// Whether rows end with a repeat of their first cells.

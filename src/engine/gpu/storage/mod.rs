@@ -8,6 +8,9 @@ mod textures;
 pub use capacity::Capacity;
 #[cfg(any(test, feature = "internals"))]
 pub use layout::TextureLimits;
-pub use layout::{Border, COUNT_BYTES, FLAG_BYTES, HALO, Layout, PyramidLevel, TEXEL_CELLS};
+pub use layout::{
+    BLOCK_ROWS, Border, COUNT_BYTES, HALO, Layout, MARK_PLANES, PyramidLevel, SlabUniform,
+    TEXEL_CELLS,
+};
 pub use sides::{Side, Sides};
 pub use textures::{Front, Slab, Textures, exchange_ghost_rows};

@@ -3,7 +3,7 @@
 use super::capacity::Capacity;
 use super::layout::{HALO, Layout, SlabUniform};
 use super::sides::{Side, Sides};
-use crate::engine::gpu::device::Gpu;
+use crate::engine::gpu::device::{Gpu, Recorder};
 use crate::life::{ErrorKind, Progress, Result};
 use parking_lot::Mutex;
 
@@ -89,6 +89,28 @@ impl Textures {
 
     pub fn front_side(&self) -> Side {
         self.front.lock().side
+    }
+
+    /// Brings every ghost row of a side up to date.
+    pub fn exchange_all_ghost_rows(&self, recorder: &mut Recorder<'_>, side: Side) {
+        for pair in self.neighbouring_slabs() {
+            exchange_ghost_rows(recorder.encoder(), side, pair);
+        }
+    }
+
+    /// Submits commands that leave a later generation on `side`, and makes that the front.
+    pub fn submit_and_show(
+        &self,
+        commands: wgpu::CommandBuffer,
+        side: Side,
+    ) -> Result<wgpu::SubmissionIndex> {
+        // Under the lock a frame is queued either before these commands, and draws the old front,
+        // or after them, and draws the new one.
+        let mut front = self.front.lock();
+        let index = self.gpu.submit([commands])?;
+        front.side = side;
+        front.version += 1;
+        Ok(index)
     }
 
     /// Each slab with the one below it; below the last lies the first. A single slab has no ghost

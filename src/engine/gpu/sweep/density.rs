@@ -68,10 +68,7 @@ fn block_sweeps<'a>(
             right: blocks.right as i32,
             start: first_index as i32,
             row_length: wanted.blocks.width() as i32,
-            counts_changes: match layer {
-                Layer::Cells => 0,
-                Layer::Changes => 1,
-            },
+            counts_changes: u32::from(layer == Layer::Changes),
         };
         sweeps.push(Sweep {
             shader: Shader::Blocks { level, uniform },

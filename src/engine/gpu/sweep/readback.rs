@@ -1,61 +1,14 @@
-//! Bringing counts and cells from the device to the CPU.
+//! Bringing cells from the device to the CPU.
 
 use super::shader::{ReadUniform, Shader, SweepUniform};
 use super::sweeper::{Sweep, Sweeper};
-use crate::engine::Count;
+
 use crate::engine::gpu::storage::TEXEL_CELLS;
 use crate::life::{Band, BandSink, Rect, Result, TILE_SIDE};
 
-/// An invocation adds up so many rows before it touches the tally, which all of them share.
-const ROWS_COUNTED_TOGETHER: u32 = 64;
 /// The most cells that are on the host at once, unless a single band is more.
 const CHUNK_BYTES: usize = 4 << 20;
 const TILES_ACROSS_TEXEL: i64 = TEXEL_CELLS as i64 / TILE_SIDE;
-
-/// Mirrors `Tally` in shaders/count.wgsl.
-#[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-struct Tally {
-    population_low: u32,
-    population_high: u32,
-    not_left: u32,
-    not_top: u32,
-    right: u32,
-    bottom: u32,
-}
-
-impl Tally {
-    fn to_count(self, board: Rect) -> Count {
-        let population = (u128::from(self.population_high) << 32) | u128::from(self.population_low);
-        if population == 0 {
-            return Count::default();
-        }
-        let bounds = Rect {
-            left: (!self.not_left).into(),
-            top: (!self.not_top).into(),
-            right: self.right.into(),
-            bottom: self.bottom.into(),
-        };
-        Count {
-            population,
-            bounds: Some(bounds.moved(board.left, board.top)),
-        }
-    }
-}
-
-pub fn count_cells(sweeper: &mut Sweeper) -> Result<Count> {
-    let textures = sweeper.textures().clone();
-    let gpu = &textures.gpu;
-    let buffer = gpu.storage_buffer("tally", size_of::<Tally>() as u64)?;
-    sweeper.run_to_end(&Sweep {
-        shader: Shader::Count,
-        region: SweepUniform::over(textures.layout.all_cells(), ROWS_COUNTED_TOGETHER),
-        source: textures.front_side(),
-        buffer: Some(&buffer),
-    })?;
-    let tally: Tally = gpu.download(&buffer, 1)?[0];
-    Ok(tally.to_count(textures.layout.size.centred()))
-}
 
 /// Hands the cells of a rectangle to `sink`, top band first, a chunk of bands at a time.
 ///
@@ -116,43 +69,4 @@ fn band_of_words(row: i64, first_tile: i64, words: &[u64]) -> Band {
         .map(|x| (first_tile + x as i64, tile(x)))
         .collect();
     Band { row, tiles }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::engine::gpu::mirror::assert_mirrors;
-    use crate::engine::gpu::sweep::shader::COUNT_SOURCE;
-    use crate::life::Cell;
-
-    #[test]
-    fn the_tally_mirrors_the_shader() {
-        assert_mirrors!(
-            COUNT_SOURCE,
-            "Tally",
-            Tally {
-                population_low,
-                population_high,
-                not_left,
-                not_top,
-                right,
-                bottom,
-            }
-        );
-    }
-
-    #[test]
-    fn a_tally_carries_past_32_bits_and_gives_its_bounds_in_coordinates() {
-        let tally = Tally {
-            population_low: 5,
-            population_high: 1,
-            not_left: !10,
-            not_top: !20,
-            right: 13,
-            bottom: 24,
-        };
-        let count = tally.to_count(Rect::at(Cell::new(-100, -50), 200, 100));
-        assert_eq!(count.population, 4_294_967_301);
-        assert_eq!(count.bounds, Some(Rect::at(Cell::new(-90, -30), 3, 4)));
-    }
 }

@@ -5,18 +5,11 @@ use crate::engine::gpu::device::BindingKind::{
     self, InputTexture, OutputTexture, ReadOnlyStorage, ReadWriteStorage, Uniform,
 };
 use crate::engine::gpu::device::ComputeShader;
+use crate::engine::gpu::device::binding::{BUFFER, OTHER_SIDE, PARAMETERS, REGION, SLAB, SOURCE};
 use crate::engine::gpu::storage::TEXEL_CELLS;
 use crate::life::Rect;
 use bytemuck::{Pod, Zeroable, bytes_of};
 use std::ops::Range;
-
-// Every sweep has the first three bindings, which shaders/sweep.wgsl declares.
-pub const SLAB: u32 = 0;
-pub const SOURCE: u32 = 1;
-pub const REGION: u32 = 2;
-pub const OTHER_SIDE: u32 = 3;
-pub const BUFFER: u32 = 4;
-pub const PARAMETERS: u32 = 5;
 
 /// These files of shaders/, after the two that every sweep starts with.
 macro_rules! sweep_source {
@@ -28,7 +21,7 @@ macro_rules! sweep_source {
 const FILL_SOURCE: &str = sweep_source!("edit", "soup", "fill");
 const PAINT_SOURCE: &str = sweep_source!("edit", "paint");
 const COPY_SOURCE: &str = sweep_source!("edit", "copy");
-pub const COUNT_SOURCE: &str = sweep_source!("count");
+pub const MARK_SOURCE: &str = sweep_source!("blocks", "listed", "extent", "mark");
 const READ_SOURCE: &str = sweep_source!("read");
 const DENSITY_SOURCE: &str = sweep_source!("density");
 
@@ -120,8 +113,8 @@ pub enum Shader {
     Paint(PaintUniform),
     /// Copies cells to the other side, and mends the seam of a torus.
     Copy,
-    /// Adds the population and the bounds to the tally in its buffer.
-    Count,
+    /// Marks, in its buffer, the blocks within reach of a difference between the two sides.
+    Mark,
     /// Writes the cells to its buffer.
     Read(ReadUniform),
     /// Writes the counts of blocks, `2^level` cells on a side, to its buffer.
@@ -135,7 +128,7 @@ impl Shader {
         FILL_SOURCE,
         PAINT_SOURCE,
         COPY_SOURCE,
-        COUNT_SOURCE,
+        MARK_SOURCE,
         READ_SOURCE,
         DENSITY_SOURCE,
     ];
@@ -145,7 +138,7 @@ impl Shader {
             Self::Fill(_) => (FILL_SOURCE, "fill_soup"),
             Self::Paint(_) => (PAINT_SOURCE, "paint_stroke"),
             Self::Copy => (COPY_SOURCE, "copy"),
-            Self::Count => (COUNT_SOURCE, "count"),
+            Self::Mark => (MARK_SOURCE, "mark_changes_in_region"),
             Self::Read(_) => (READ_SOURCE, "read_rows"),
             Self::Blocks { level: 0..2, .. } => (DENSITY_SOURCE, "small_blocks"),
             Self::Blocks { level: 2..4, .. } => (DENSITY_SOURCE, "medium_blocks"),
@@ -173,7 +166,7 @@ impl Shader {
                 (PARAMETERS, Uniform)
             ],
             Self::Copy => usual_and![(OTHER_SIDE, OutputTexture)],
-            Self::Count => usual_and![(BUFFER, ReadWriteStorage)],
+            Self::Mark => usual_and![(OTHER_SIDE, InputTexture), (BUFFER, ReadWriteStorage)],
             Self::Read(_) => usual_and![(BUFFER, ReadWriteStorage), (PARAMETERS, Uniform)],
             Self::Blocks { .. } => usual_and![
                 (OTHER_SIDE, InputTexture),
@@ -195,7 +188,7 @@ impl Shader {
             Self::Paint(uniform) => Some(bytes_of(uniform)),
             Self::Read(uniform) => Some(bytes_of(uniform)),
             Self::Blocks { uniform, .. } => Some(bytes_of(uniform)),
-            Self::Copy | Self::Count => None,
+            Self::Copy | Self::Mark => None,
         }
     }
 
@@ -210,7 +203,7 @@ impl Shader {
                 READ_AND_WRITE + f64::from(rounds)
             }
             Self::Paint(_) | Self::Copy | Self::Read(_) => READ_AND_WRITE,
-            Self::Count => 1.0,
+            Self::Mark => 2.0,
             Self::Blocks { level, .. } => {
                 let counts_written = (TEXEL_CELLS >> (2 * level)).max(1);
                 1.0 + f64::from(counts_written)
@@ -228,7 +221,7 @@ mod tests {
     #[test]
     fn the_sweep_uniform_mirrors_the_shader() {
         assert_mirrors!(
-            COUNT_SOURCE,
+            MARK_SOURCE,
             "Sweep",
             SweepUniform {
                 first_column,

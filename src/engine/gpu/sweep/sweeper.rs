@@ -1,7 +1,8 @@
 //! Runs a shader once over a rectangle of texels, slab by slab, in short submissions.
 
-use super::shader::{BUFFER, OTHER_SIDE, PARAMETERS, REGION, SLAB, SOURCE, Shader, SweepUniform};
-use crate::engine::gpu::device::{Estimate, MOST_WORKGROUPS, Pacer, begin_compute_pass};
+use super::shader::{Shader, SweepUniform};
+use crate::engine::gpu::device::binding::{BUFFER, OTHER_SIDE, PARAMETERS, REGION, SLAB, SOURCE};
+use crate::engine::gpu::device::{MOST_WORKGROUPS, Pacer, begin_compute_pass};
 use crate::engine::gpu::storage::{Side, Textures};
 use crate::life::{Progress, Result};
 use std::ops::Range;
@@ -9,7 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 /// The `@workgroup_size` of every sweep shader.
-pub const WORKGROUP: u32 = 64;
+const WORKGROUP: u32 = 64;
 /// Texels read a second, which even the slowest adapter of each kind reaches.
 const CAUTIOUS_RATE: f64 = 1e9;
 const CAUTIOUS_SOFTWARE_RATE: f64 = 2e7;
@@ -127,7 +128,7 @@ impl Sweeper {
             let gpu = &self.textures.gpu;
             let submission =
                 gpu.encode_and_submit("sweep", |encoder| part.encode(&self.textures, encoder))?;
-            self.track(submission, row_work * f64::from(rows), Estimate::Exact)?;
+            self.pacer.track(submission, row_work * f64::from(rows))?;
             top += rows;
         }
         Ok(())
@@ -138,14 +139,9 @@ impl Sweeper {
         self.run(sweep, &Progress::default())
     }
 
-    /// Paces a submission along with the sweeps. `work` is in texels read.
-    pub fn track(
-        &mut self,
-        submission: wgpu::SubmissionIndex,
-        work: f64,
-        estimate: Estimate,
-    ) -> Result<()> {
-        self.pacer.track(submission, work, estimate)
+    /// For other work that is measured in texels read.
+    pub fn pacer(&mut self) -> &mut Pacer {
+        &mut self.pacer
     }
 
     /// Waits for all that this has submitted.

@@ -1,15 +1,15 @@
 //! The shapes that are worth timing, and the ones to use when there has been no timing.
 
-use crate::engine::gpu::device::Gpu;
+use crate::engine::gpu::device::{Class, Profile};
 use crate::engine::gpu::step::Shape;
 use crate::engine::gpu::step::Variant::{self, Patch, Plain, Subgroup};
 use crate::engine::gpu::storage::{HALO, Layout};
+use crate::life::Size;
 
 /// A shape without the height of its strips: variant, generations and rows at once.
 struct Family(Variant, u32, u32);
 
-// Each list has the likeliest winner first. On a real GPU a stage takes 20 registers (25 in the plain
-// kernel), and a thread has about 255.
+// Each list has the likeliest winner first. A stage takes 20 registers, or 25 in the plain kernel.
 const FOR_SOFTWARE: &[Family] = &[
     Family(Plain, 16, 4),
     Family(Plain, 8, 4),
@@ -21,10 +21,20 @@ const FOR_SMALL_BOARDS: &[Family] = &[
     Family(Subgroup, 4, 2),
     Family(Plain, 4, 2),
 ];
-const FOR_LARGE_BOARDS: &[Family] = &[
-    Family(Subgroup, 8, 2),
-    Family(Subgroup, 8, 4),
+/// The first four fit in 128 registers. The others suit AMD's integrated GPUs, which have 256.
+const FOR_COMPACT_GPUS: &[Family] = &[
     Family(Subgroup, 4, 2),
+    Family(Plain, 4, 1),
+    Family(Plain, 2, 2),
+    Family(Patch, 16, 1),
+    Family(Plain, 4, 2),
+    Family(Subgroup, 8, 2),
+];
+const FOR_LARGE_GPUS: &[Family] = &[
+    Family(Subgroup, 8, 4),
+    Family(Subgroup, 8, 2),
+    Family(Subgroup, 6, 6),
+    Family(Subgroup, 4, 4),
     Family(Plain, 6, 2),
     Family(Plain, 4, 2),
     Family(Plain, 2, 2),
@@ -32,31 +42,43 @@ const FOR_LARGE_BOARDS: &[Family] = &[
 ];
 /// A software adapter compiles this in a quarter of the time of its fastest kernel.
 const QUICK_TO_COMPILE: Family = Family(Plain, 8, 2);
+/// It asks the least of a driver.
+const LAST_RESORT: Family = Family(Plain, 1, 1);
 
-/// Up to this many cells, a board has too few strips to fill a GPU.
-const SMALL_BOARD_CELLS: u64 = 1 << 24;
 /// Up to this many cells, a software adapter spends longer compiling than stepping.
 const TINY_BOARD_CELLS: u64 = 1 << 18;
 /// In a smaller subgroup of a real GPU, too large a share of the invocations is halo.
 const SMALLEST_USEFUL_SUBGROUP: u32 = 16;
-const INVOCATIONS_TO_FILL_A_GPU: u64 = 1 << 16;
 const INVOCATIONS_TO_FILL_A_CORE: u64 = 32;
+/// A board has too few strips to fill a GPU if it has only this many cells for each invocation.
+const SMALL_BOARD_CELLS_PER_INVOCATION: u64 = 256;
 /// A strip is the least that a submission can hold, so on a slow adapter its area is capped.
 const MOST_SOFTWARE_STRIP_CELLS: u32 = 1 << 25;
 
-pub struct Candidates<'a> {
-    gpu: &'a Gpu,
-    layout: &'a Layout,
+#[derive(Clone, Copy)]
+pub struct Candidates {
+    profile: Profile,
+    size: Size,
+    /// Of the first slab.
+    texels: u64,
 }
 
-impl<'a> Candidates<'a> {
-    pub fn new(gpu: &'a Gpu, layout: &'a Layout) -> Self {
-        Self { gpu, layout }
+impl Candidates {
+    pub fn new(profile: Profile, layout: &Layout) -> Self {
+        Self {
+            profile,
+            size: layout.size,
+            texels: u64::from(layout.columns) * u64::from(layout.slabs[0].rows),
+        }
+    }
+
+    fn is_software(&self) -> bool {
+        self.profile.class == Class::Software
     }
 
     /// The best guess without a timing.
     pub fn likeliest(&self) -> Shape {
-        if self.gpu.is_software() && self.layout.size.area() <= TINY_BOARD_CELLS {
+        if self.is_software() && self.size.area() <= TINY_BOARD_CELLS {
             self.quick_to_compile()
         } else {
             self.one_of_each_family()[0]
@@ -67,14 +89,22 @@ impl<'a> Candidates<'a> {
         self.with_likely_strips(&QUICK_TO_COMPILE)
     }
 
+    /// What to try, in turn, after a kernel that the driver cannot compile or gets wrong.
+    pub fn fallbacks(&self) -> Vec<Shape> {
+        let mut shapes = self.one_of_each_family();
+        shapes.retain(|shape| shape.variant == Plain);
+        shapes.push(self.with_likely_strips(&LAST_RESORT));
+        shapes
+    }
+
     /// Likeliest first, and never empty.
     pub fn one_of_each_family(&self) -> Vec<Shape> {
-        let families = if self.gpu.is_software() {
-            FOR_SOFTWARE
-        } else if self.layout.size.area() <= SMALL_BOARD_CELLS {
-            FOR_SMALL_BOARDS
-        } else {
-            FOR_LARGE_BOARDS
+        let most_small_cells = self.invocations_to_fill() * SMALL_BOARD_CELLS_PER_INVOCATION;
+        let families = match self.profile.class {
+            Class::Software => FOR_SOFTWARE,
+            _ if self.size.area() <= most_small_cells => FOR_SMALL_BOARDS,
+            Class::Compact => FOR_COMPACT_GPUS,
+            Class::Large => FOR_LARGE_GPUS,
         };
         families
             .iter()
@@ -85,7 +115,7 @@ impl<'a> Candidates<'a> {
 
     /// The same kernel with shorter and with taller strips.
     pub fn other_heights_of(&self, shape: Shape) -> Vec<Shape> {
-        let scales_in_eighths: &[u32] = if self.gpu.is_software() {
+        let scales_in_eighths: &[u32] = if self.is_software() {
             &[4, 16]
         } else {
             &[1, 2, 3, 4, 6, 12, 16, 24, 32]
@@ -103,10 +133,11 @@ impl<'a> Candidates<'a> {
     }
 
     fn suits_adapter(&self, shape: Shape) -> bool {
+        let subgroups = self.profile.subgroups;
         let is_mostly_halo = shape.variant == Subgroup
-            && !self.gpu.is_software()
-            && self.gpu.info.subgroup_min_size < SMALLEST_USEFUL_SUBGROUP;
-        shape.runs_on(self.gpu) && !is_mostly_halo
+            && !self.is_software()
+            && subgroups.is_some_and(|sizes| sizes.smallest < SMALLEST_USEFUL_SUBGROUP);
+        shape.runs_on(self.profile) && !is_mostly_halo
     }
 
     fn with_likely_strips(&self, family: &Family) -> Shape {
@@ -118,24 +149,77 @@ impl<'a> Candidates<'a> {
         Shape::new(variant, generations, rows_at_once, strip_rows)
     }
 
+    fn invocations_to_fill(&self) -> u64 {
+        match self.profile.class {
+            Class::Software => INVOCATIONS_TO_FILL_A_CORE * rayon::current_num_threads() as u64,
+            Class::Compact => 1 << 14,
+            Class::Large => 1 << 16,
+        }
+    }
+
     /// Tall strips waste less on their halo; short ones make enough invocations to fill the adapter.
     fn likely_strip_rows(&self) -> u32 {
-        let texels = u64::from(self.layout.columns) * u64::from(self.layout.slabs[0].rows);
-        if self.gpu.is_software() {
-            let invocations = INVOCATIONS_TO_FILL_A_CORE * rayon::current_num_threads() as u64;
-            let shortest = u64::from(2 * HALO);
-            (texels / invocations).clamp(shortest, self.tallest_strip().into()) as u32
+        let rows = self.texels / self.invocations_to_fill();
+        if self.is_software() {
+            rows.clamp((2 * HALO).into(), self.tallest_strip().into()) as u32
         } else {
             // The bounds are near the best heights on an H200, for 16384² and for 65536².
-            (texels / INVOCATIONS_TO_FILL_A_GPU).clamp(48, 128) as u32
+            rows.clamp(48, 128) as u32
         }
     }
 
     fn tallest_strip(&self) -> u32 {
-        if self.gpu.is_software() {
-            (MOST_SOFTWARE_STRIP_CELLS / self.layout.size.width()).clamp(2 * HALO, 512)
+        if self.is_software() {
+            (MOST_SOFTWARE_STRIP_CELLS / self.size.width()).clamp(2 * HALO, 512)
         } else {
             1024
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::gpu::device::Subgroups;
+
+    /// The words that a thread holds from turn to turn: five for each stage, and the rows that it has
+    /// fetched ahead and is working on.
+    fn words_of_state(shape: Shape) -> u32 {
+        let words = if shape.variant == Subgroup { 4 } else { 5 };
+        let stages = if shape.variant == Patch {
+            1
+        } else {
+            shape.generations
+        };
+        words * (5 * stages + 2 * shape.rows_at_once)
+    }
+
+    fn compact(smallest_subgroup: u32, side: u64) -> Candidates {
+        let profile = Profile {
+            subgroups: Some(Subgroups {
+                smallest: smallest_subgroup,
+                largest: 64,
+            }),
+            ..Profile::of_class(Class::Compact)
+        };
+        Candidates::new(profile, &Layout::of_torus(side, side, 16384))
+    }
+
+    #[test]
+    fn a_compact_gpu_starts_on_kernels_that_leave_room_in_128_registers() {
+        for smallest_subgroup in [4, 8, 32] {
+            for side in [64, 2048, 4096, 65536] {
+                let dense = compact(smallest_subgroup, side).likeliest();
+                for shape in [dense, dense.for_lists(Class::Compact)] {
+                    assert!(words_of_state(shape) <= 112, "{shape} on {side}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn subgroups_are_used_only_where_they_are_known_to_be_wide() {
+        assert_eq!(compact(32, 16384).likeliest().variant, Subgroup);
+        assert_eq!(compact(8, 16384).likeliest().variant, Plain);
     }
 }

@@ -1,13 +1,14 @@
 //! The rates that bound the step on an adapter, for the benchmark.
 
-use super::race::time_stepper;
-use crate::engine::gpu::step::{Mode, Stepper};
+use super::race::{Entrants, runs_a_second};
+use crate::engine::gpu::activity::Activity;
+use crate::engine::gpu::step::{Kernel, Stepper};
 use crate::engine::gpu::sweep::{Shader, Sweep, SweepUniform, Sweeper};
 use crate::life::{Progress, Result};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 const TRIAL: Duration = Duration::from_millis(150);
-/// A kernel's figure is the best of so many trials.
+/// Each figure is the best of so many trials, of which the first may include compiling.
 const TRIALS: u32 = 3;
 
 /// All in cells a second.
@@ -17,59 +18,85 @@ pub struct Ceilings {
     pub texture_copy: f64,
     /// The kernel with no reads and no writes.
     pub logic_alone: f64,
-    /// The kernel with every block awake, with and without the code that lets blocks sleep.
+    /// Dense passes, with and without their share of the surveys that look for sleeping blocks.
     pub with_sleep_code: f64,
     pub without_sleep_code: f64,
+    /// Listed passes with every block awake.
+    pub all_listed: f64,
 }
 
 /// Times variations of the kernel that `stepper` runs. The board is left as it was.
 pub fn measure_ceilings(
+    entrants: &Entrants,
     stepper: &mut Stepper,
+    activity: &mut Activity,
     sweeper: &mut Sweeper,
-    slice: Duration,
     progress: &Progress,
 ) -> Result<Ceilings> {
+    let cells = entrants.textures.layout.size.area() as f64;
     // Every trial writes over the back side.
-    stepper.wake_all();
-    let textures = sweeper.textures();
-    let time_kernel = |mode: Mode| -> Result<f64> {
-        let mut variation = Stepper::new(textures, stepper.rule(), stepper.shape(), mode, slice)?;
-        let mut best_rate = 0.0;
-        for _ in 0..TRIALS {
-            let rate = time_stepper(&mut variation, textures, TRIAL, progress)?;
-            best_rate = rate.max(best_rate);
-        }
-        Ok(best_rate)
-    };
+    activity.mark_everything();
+
+    let dense = best_of(|| entrants.time(stepper, TRIAL, progress))?;
+    let mut logic = entrants.stepper_of(Kernel {
+        no_memory: true,
+        ..stepper.kernel()
+    })?;
+    let logic_alone = best_of(|| entrants.time(&mut logic, TRIAL, progress))?;
+
+    let surveys_a_second = best_rate_of(progress, || {
+        let surveyed = activity.survey(sweeper);
+        activity.mark_everything();
+        surveyed.and_then(|()| sweeper.finish())
+    })?;
+    let generations_in_gap = stepper.generations_between_surveys() as f64;
+    let seconds_of_gap = cells * generations_in_gap / dense + 1.0 / surveys_a_second;
+
+    let listed_passes_a_second = best_rate_of(progress, || {
+        stepper.run_listed_scratch(activity)?;
+        stepper.finish()
+    })?;
+    let listed_generations = f64::from(stepper.listed_shape().generations);
+
     Ok(Ceilings {
-        logic_alone: time_kernel(Mode::LogicAlone)?,
-        with_sleep_code: time_kernel(Mode::Normal)?,
-        without_sleep_code: time_kernel(Mode::WithoutSleep)?,
-        texture_copy: time_copy(sweeper, progress)?,
+        texture_copy: cells * best_of(|| copies_a_second(sweeper, progress))?,
+        logic_alone,
+        with_sleep_code: cells * generations_in_gap / seconds_of_gap,
+        without_sleep_code: dense,
+        all_listed: cells * listed_generations * listed_passes_a_second,
     })
 }
 
-fn time_copy(sweeper: &mut Sweeper, progress: &Progress) -> Result<f64> {
+fn best_of(mut trial: impl FnMut() -> Result<f64>) -> Result<f64> {
+    let mut best_rate = 0.0;
+    for _ in 0..TRIALS {
+        best_rate = trial()?.max(best_rate);
+    }
+    Ok(best_rate)
+}
+
+/// How many times a second `work` can be done and waited for.
+fn best_rate_of(progress: &Progress, mut work: impl FnMut() -> Result<()>) -> Result<f64> {
+    best_of(|| {
+        runs_a_second(TRIAL, |runs| {
+            progress.check()?;
+            (0..runs).try_for_each(|_| work())
+        })
+    })
+}
+
+fn copies_a_second(sweeper: &mut Sweeper, progress: &Progress) -> Result<f64> {
     let textures = sweeper.textures();
-    let cells = textures.layout.size.area() as f64;
     let sweep = Sweep {
         shader: Shader::Copy,
         region: SweepUniform::over(textures.layout.all_cells(), 1),
         source: textures.front_side(),
         buffer: None,
     };
-    let mut copies = 1;
-    loop {
-        let start = Instant::now();
+    runs_a_second(TRIAL, |copies| {
         for _ in 0..copies {
             sweeper.run(&sweep, progress)?;
         }
-        sweeper.finish()?;
-        let taken = start.elapsed();
-        // The first round may include compiling the shader.
-        if taken >= TRIAL && copies > 1 {
-            return Ok(cells * f64::from(copies) / taken.as_secs_f64());
-        }
-        copies *= 2;
-    }
+        sweeper.finish()
+    })
 }

@@ -4,8 +4,10 @@ mod candidates;
 mod ceilings;
 mod race;
 mod shape_cache;
+mod tuner;
 
 pub use candidates::Candidates;
 pub use ceilings::{Ceilings, measure_ceilings};
-pub use race::{is_worth_racing, race};
-pub use shape_cache::ShapeCache;
+pub use race::{Entrants, race};
+pub use shape_cache::{KnownShapes, ShapeCache};
+pub use tuner::Tuner;

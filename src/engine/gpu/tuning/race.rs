@@ -1,9 +1,10 @@
 //! Finds the fastest shape by timing the candidates on the board itself.
 
 use super::candidates::Candidates;
-use crate::engine::gpu::step::{Mode, Outcome, Shape, Stepper};
+use crate::engine::gpu::step::{Kernel, ListPolicy, Shape, Stepper};
 use crate::engine::gpu::storage::Textures;
 use crate::life::{ErrorKind, Progress, Result, Rule, format_rate};
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -11,106 +12,155 @@ const TRIAL: Duration = Duration::from_millis(40);
 /// So many of the fastest families are tried again with other heights of strip.
 const FINALISTS: usize = 2;
 
-/// A race takes seconds, so it waits for a run of at least this many cell updates.
-const LONG_RUN: f64 = 5e13;
-const LONG_SOFTWARE_RUN: f64 = 1e12;
-/// A race times whole passes, which on a slow adapter rules out a board of more cells than this.
-const MOST_SOFTWARE_CELLS: f64 = 3e8;
+/// Makes a stepper of any shape for one board.
+#[derive(Clone)]
+pub struct Entrants {
+    pub textures: Arc<Textures>,
+    pub rule: Rule,
+    /// How long a submission should take.
+    pub slice: Duration,
+    pub policy: ListPolicy,
+}
 
-/// Whether a run of so many generations would repay a race.
-pub fn is_worth_racing(textures: &Textures, generations: u64) -> bool {
-    let cells = textures.layout.size.area() as f64;
-    let cell_updates = cells * generations as f64;
-    if textures.gpu.is_software() {
-        cell_updates >= LONG_SOFTWARE_RUN && cells <= MOST_SOFTWARE_CELLS
-    } else {
-        cell_updates >= LONG_RUN
+impl Entrants {
+    pub fn candidates(&self) -> Candidates {
+        Candidates::new(self.textures.gpu.profile, &self.textures.layout)
+    }
+
+    pub fn stepper(&self, shape: Shape) -> Result<Stepper> {
+        self.stepper_of(Kernel::new(shape, self.rule, self.textures.gpu.profile))
+    }
+
+    pub fn stepper_of(&self, kernel: Kernel) -> Result<Stepper> {
+        Stepper::new(&self.textures, kernel, self.slice, self.policy)
+    }
+
+    /// As `stepper`, with its full pass compiled and checked. That can take seconds.
+    pub fn ready_stepper(&self, shape: Shape) -> Result<Stepper> {
+        let mut stepper = self.stepper(shape)?;
+        stepper.compile_dense_pass(shape.generations)?;
+        Ok(stepper)
+    }
+
+    /// Cell updates a second of a stepper's dense passes, which write over the back side.
+    pub fn time(&self, stepper: &mut Stepper, trial: Duration, progress: &Progress) -> Result<f64> {
+        let generations = stepper.kernel().shape.generations;
+        let passes_a_second = runs_a_second(trial, |passes| {
+            stepper.run_scratch(generations, passes, progress)?;
+            stepper.finish()
+        })?;
+        let cells = self.textures.layout.size.area() as f64;
+        Ok(cells * f64::from(generations) * passes_a_second)
     }
 }
 
-/// Gives each shape that was timed with its cell updates a second, fastest first. It writes over the
-/// back side, and leaves the front as it was.
-pub fn race(
-    textures: &Arc<Textures>,
-    rule: Rule,
-    slice: Duration,
-    progress: &Progress,
-) -> Result<Vec<(Shape, f64)>> {
-    let candidates = Candidates::new(&textures.gpu, &textures.layout);
-    let mut race = Race {
-        textures,
-        rule,
-        slice,
-        progress,
-        results: Vec::new(),
-    };
-    race.heat(candidates.one_of_each_family())?;
-    let finalists = race.results.iter().take(FINALISTS);
-    let variations = finalists.flat_map(|&(shape, _)| candidates.other_heights_of(shape));
-    race.heat(variations.collect())?;
+/// Doubles the number of times that `repeat` is to do its work, until that takes as long as `trial`.
+pub fn runs_a_second(trial: Duration, mut repeat: impl FnMut(u64) -> Result<()>) -> Result<f64> {
+    let mut runs = 1;
+    loop {
+        let start = Instant::now();
+        repeat(runs)?;
+        let taken = start.elapsed();
+        if taken >= trial {
+            return Ok(runs as f64 / taken.as_secs_f64());
+        }
+        runs *= 2;
+    }
+}
+
+/// Who is still to be timed, and how the others did. The first heat has one shape of each family, and
+/// the second has its finalists at other heights.
+pub struct Race {
+    candidates: Candidates,
+    waiting: VecDeque<Shape>,
+    is_in_second_heat: bool,
+    /// Each shape with its cell updates a second, fastest first.
+    pub results: Vec<(Shape, f64)>,
+}
+
+impl Race {
+    pub fn new(candidates: Candidates) -> Self {
+        Self {
+            waiting: candidates.one_of_each_family().into(),
+            candidates,
+            is_in_second_heat: false,
+            results: Vec::new(),
+        }
+    }
+
+    /// None when the race is over. Each shape must be recorded before the next is asked for.
+    pub fn next_shape(&mut self) -> Option<Shape> {
+        if self.waiting.is_empty() && !self.is_in_second_heat {
+            self.is_in_second_heat = true;
+            for &(finalist, _) in self.results.iter().take(FINALISTS) {
+                self.waiting
+                    .extend(self.candidates.other_heights_of(finalist));
+            }
+        }
+        let is_new = |shape: &Shape| self.results.iter().all(|(timed, _)| timed != shape);
+        std::iter::from_fn(|| self.waiting.pop_front()).find(is_new)
+    }
+
+    /// Times a shape, unless it failed to become a stepper.
+    pub fn run_trial(
+        &mut self,
+        entrants: &Entrants,
+        shape: Shape,
+        stepper: Result<Stepper>,
+        progress: &Progress,
+    ) -> Result<()> {
+        let rate = stepper.and_then(|mut stepper| entrants.time(&mut stepper, TRIAL, progress));
+        self.record(shape, rate)
+    }
+
+    fn record(&mut self, shape: Shape, rate: Result<f64>) -> Result<()> {
+        match rate {
+            Ok(rate) => {
+                log::debug!("the kernel {shape} makes {} updates/s", format_rate(rate));
+                let place = self.results.partition_point(|&(_, other)| other >= rate);
+                self.results.insert(place, (shape, rate));
+            }
+            // A shape that this driver cannot compile, or gets wrong, just loses.
+            Err(error) if error.kind() == ErrorKind::Device => {
+                log::info!("the kernel {shape} is out of the race: {error}");
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+}
+
+/// A whole race at once. It writes over the back side, and leaves the front as it was.
+pub fn race(entrants: &Entrants, progress: &Progress) -> Result<Vec<(Shape, f64)>> {
+    let mut race = Race::new(entrants.candidates());
+    while let Some(shape) = race.next_shape() {
+        progress.check()?;
+        race.run_trial(entrants, shape, entrants.ready_stepper(shape), progress)?;
+    }
     Ok(race.results)
 }
 
-struct Race<'a> {
-    textures: &'a Arc<Textures>,
-    rule: Rule,
-    slice: Duration,
-    progress: &'a Progress,
-    /// Fastest first, between heats.
-    results: Vec<(Shape, f64)>,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::gpu::device::{Class, Profile};
+    use crate::engine::gpu::step::Variant;
+    use crate::engine::gpu::storage::Layout;
+    use crate::life::Error;
 
-impl Race<'_> {
-    /// Times those of the shapes that have not been timed yet.
-    fn heat(&mut self, shapes: Vec<Shape>) -> Result<()> {
-        for shape in shapes {
-            self.progress.check()?;
-            if self.results.iter().any(|&(timed, _)| timed == shape) {
-                continue;
-            }
-            match self.time(shape) {
-                Ok(rate) => {
-                    log::debug!("the kernel {shape} makes {} updates/s", format_rate(rate));
-                    self.results.push((shape, rate));
-                }
-                // A shape that this driver cannot compile just loses.
-                Err(error) if error.kind() == ErrorKind::Device => {
-                    log::info!("the kernel {shape} is out of the race: {error}");
-                }
-                Err(error) => return Err(error),
-            }
+    #[test]
+    fn the_fastest_family_that_works_wins_at_its_best_height() {
+        let layout = Layout::of_torus(65536, 65536, 32768);
+        let mut race = Race::new(Candidates::new(Profile::of_class(Class::Large), &layout));
+        while let Some(shape) = race.next_shape() {
+            let rate = match shape.variant {
+                Variant::Subgroup => Err(Error::new(ErrorKind::Device, "wrong cells")),
+                Variant::Plain => Ok(f64::from(1000 * shape.generations + shape.strip_rows)),
+                Variant::Patch => Ok(1.0),
+            };
+            race.record(shape, rate).unwrap();
         }
-        self.results
-            .sort_by(|(_, rate), (_, other_rate)| other_rate.total_cmp(rate));
-        Ok(())
-    }
-
-    fn time(&self, shape: Shape) -> Result<f64> {
-        let mut stepper = Stepper::new(self.textures, self.rule, shape, Mode::Normal, self.slice)?;
-        time_stepper(&mut stepper, self.textures, TRIAL, self.progress)
-    }
-}
-
-/// Cell updates a second of a stepper, with nothing asleep. It doubles the passes until they take
-/// as long as `trial`. The board is left as it was.
-pub fn time_stepper(
-    stepper: &mut Stepper,
-    textures: &Textures,
-    trial: Duration,
-    progress: &Progress,
-) -> Result<f64> {
-    let generations = stepper.shape().generations;
-    stepper.compile_for(generations.into())?;
-    let updates_in_pass = textures.layout.size.area() as f64 * f64::from(generations);
-    let mut passes = 1;
-    loop {
-        let start = Instant::now();
-        stepper.run(generations, passes, Outcome::Scratch, progress)?;
-        stepper.finish()?;
-        let taken = start.elapsed();
-        if taken >= trial {
-            return Ok(updates_in_pass * passes as f64 / taken.as_secs_f64());
-        }
-        passes *= 2;
+        let (winner, _) = race.results[0];
+        assert_eq!(winner.to_string(), "plain,6,2,512");
     }
 }

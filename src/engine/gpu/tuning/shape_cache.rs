@@ -4,10 +4,12 @@
 use crate::engine::gpu::device::Gpu;
 use crate::engine::gpu::step::Shape;
 use crate::life::Size;
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 const FILE_NAME: &str = "kernels.json";
 /// Rises when the kernels change enough that old timings mislead.
@@ -19,72 +21,81 @@ struct CacheFile {
     shapes: BTreeMap<String, Shape>,
 }
 
-/// One entry of the file: that for an adapter, its driver, and boards of about one size.
+/// The winners of this process's races, for those who have no folder to keep them in. Clones share them.
+#[derive(Clone, Default)]
+pub struct KnownShapes(Arc<Mutex<BTreeMap<String, Shape>>>);
+
+/// One entry: that for an adapter, its driver, and boards of about one size.
 pub struct ShapeCache {
-    folder: PathBuf,
+    known: KnownShapes,
+    folder: Option<PathBuf>,
     key: String,
 }
 
 impl ShapeCache {
-    pub fn new(folder: &Path, gpu: &Gpu, size: Size) -> Self {
+    pub fn new(known: KnownShapes, folder: Option<PathBuf>, gpu: &Gpu, size: Size) -> Self {
         let info = &gpu.info;
         let adapter = format!("{}, {} {}", gpu.name(), info.driver, info.driver_info);
-        Self::for_adapter(folder, &adapter, size)
-    }
-
-    fn for_adapter(folder: &Path, adapter: &str, size: Size) -> Self {
-        let log_width = size.width().ilog2();
-        let log_height = size.height().ilog2();
-        Self {
-            folder: folder.to_owned(),
-            key: format!("{adapter}, 2^{log_width} x 2^{log_height}"),
-        }
+        let key = key_of(&adapter, size);
+        Self { known, folder, key }
     }
 
     pub fn shape(&self) -> Option<Shape> {
-        self.all_shapes().get(&self.key).copied()
+        match &self.folder {
+            Some(folder) => all_shapes(folder).get(&self.key).copied(),
+            None => self.known.0.lock().get(&self.key).copied(),
+        }
     }
 
     pub fn keep(&self, shape: Shape) {
-        let mut shapes = self.all_shapes();
+        let Some(folder) = &self.folder else {
+            self.known.0.lock().insert(self.key.clone(), shape);
+            return;
+        };
+        let mut shapes = all_shapes(folder);
         shapes.insert(self.key.clone(), shape);
         let file = CacheFile {
             version: CACHE_VERSION,
             shapes,
         };
-        if let Err(error) = self.write(&file) {
-            log::warn!("{} was not written: {error}", self.path().display());
+        if let Err(error) = write(folder, &file) {
+            log::warn!(
+                "{FILE_NAME} was not written in {}: {error}",
+                folder.display()
+            );
         }
     }
+}
 
-    fn path(&self) -> PathBuf {
-        self.folder.join(FILE_NAME)
-    }
+fn key_of(adapter: &str, size: Size) -> String {
+    let log_width = size.width().ilog2();
+    let log_height = size.height().ilog2();
+    format!("{adapter}, 2^{log_width} x 2^{log_height}")
+}
 
-    fn all_shapes(&self) -> BTreeMap<String, Shape> {
-        match self.read() {
-            Ok(file) if file.version == CACHE_VERSION => file.shapes,
-            Ok(_) => BTreeMap::new(),
-            Err(error) => {
-                log::debug!("{} was not read: {error}", self.path().display());
-                BTreeMap::new()
-            }
+fn all_shapes(folder: &Path) -> BTreeMap<String, Shape> {
+    match read(folder) {
+        Ok(file) if file.version == CACHE_VERSION => file.shapes,
+        Ok(_) => BTreeMap::new(),
+        Err(error) => {
+            log::debug!("{FILE_NAME} was not read in {}: {error}", folder.display());
+            BTreeMap::new()
         }
     }
+}
 
-    fn read(&self) -> io::Result<CacheFile> {
-        let bytes = std::fs::read(self.path())?;
-        Ok(serde_json::from_slice(&bytes)?)
-    }
+fn read(folder: &Path) -> io::Result<CacheFile> {
+    let bytes = std::fs::read(folder.join(FILE_NAME))?;
+    Ok(serde_json::from_slice(&bytes)?)
+}
 
-    /// Replaces the file in one step, since another lifeboard may be reading it.
-    fn write(&self, file: &CacheFile) -> io::Result<()> {
-        std::fs::create_dir_all(&self.folder)?;
-        let mut temporary = tempfile::NamedTempFile::new_in(&self.folder)?;
-        temporary.write_all(&serde_json::to_vec_pretty(file)?)?;
-        temporary.persist(self.path())?;
-        Ok(())
-    }
+/// Replaces the file in one step, since another lifeboard may be reading it.
+fn write(folder: &Path, file: &CacheFile) -> io::Result<()> {
+    std::fs::create_dir_all(folder)?;
+    let mut temporary = tempfile::NamedTempFile::new_in(folder)?;
+    temporary.write_all(&serde_json::to_vec_pretty(file)?)?;
+    temporary.persist(folder.join(FILE_NAME))?;
+    Ok(())
 }
 
 #[cfg(test)]
@@ -92,7 +103,11 @@ mod tests {
     use super::*;
 
     fn entry(folder: &Path, adapter: &str, side: u32) -> ShapeCache {
-        ShapeCache::for_adapter(folder, adapter, Size::square(side))
+        ShapeCache {
+            known: KnownShapes::default(),
+            folder: Some(folder.to_owned()),
+            key: key_of(adapter, Size::square(side)),
+        }
     }
 
     #[test]
@@ -114,7 +129,7 @@ mod tests {
             format!(r#"{{"version": {version}, "shapes": {{"one, 2^10 x 2^10": "plain,4,2,64"}}}}"#)
         };
         let is_found_in = |text: &str| {
-            std::fs::write(entry.path(), text).unwrap();
+            std::fs::write(folder.path().join(FILE_NAME), text).unwrap();
             entry.shape().is_some()
         };
         assert!(is_found_in(&file_of_version(1)));

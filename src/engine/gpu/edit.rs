@@ -1,21 +1,20 @@
 //! Changing the cells of a board on the device. Each edit costs what it covers.
 
-use super::shader::{FillUniform, PaintUniform, Shader, SweepUniform};
-use super::sweeper::{Sweep, Sweeper};
+use super::activity::Activity;
+use super::storage::{Side, Slab, TEXEL_CELLS, Textures, exchange_ghost_rows};
+use super::sweep::{FillUniform, PaintUniform, Shader, Sweep, SweepUniform, Sweeper};
 use crate::engine::EditError;
-use crate::engine::gpu::step::Stepper;
-use crate::engine::gpu::storage::{Side, Slab, TEXEL_CELLS, Textures, exchange_ghost_rows};
 use crate::life::{Band, ErrorKind, Ink, Progress, Rect, Result, Soup, TILE_SIDE, Tile};
 use std::ops::Range;
 
 /// A row of a tile is a `u64`, and the shaders' words are `u32`s.
 const WORDS_ACROSS_TILE: i32 = 2;
 
-/// The parts of an engine that an edit needs: it sweeps, and then wakes the blocks that it changed.
+/// The parts of an engine that an edit needs: it sweeps, and marks the blocks that it changed.
 pub struct Editor<'a> {
     pub textures: &'a Textures,
     pub sweeper: &'a mut Sweeper,
-    pub stepper: &'a mut Stepper,
+    pub activity: &'a mut Activity,
 }
 
 impl Editor<'_> {
@@ -79,9 +78,11 @@ impl Editor<'_> {
             source: front,
             buffer,
         };
-        if let Err(error) = self.sweeper.run(&to_back, progress) {
+        let drawn = self.sweeper.run(&to_back, progress);
+        let marked = drawn.and_then(|()| self.activity.mark_edit(cells, self.sweeper));
+        if let Err(error) = marked {
             // A sleeping block relies on the back side, which may now hold a part of the edit.
-            self.stepper.wake_all();
+            self.activity.forget_back_side();
             if error.kind() == ErrorKind::DeviceLost {
                 return Err(EditError::Spoilt(error));
             }
@@ -91,7 +92,7 @@ impl Editor<'_> {
         let published = self.publish(region, front);
         self.textures.front.lock().version += 1;
         if let Err(error) = published {
-            self.stepper.wake_all();
+            self.activity.mark_everything();
             return Err(EditError::Spoilt(error));
         }
         Ok(())
@@ -104,7 +105,6 @@ impl Editor<'_> {
         let first_column = region.first_column as u32;
         let columns = first_column..first_column + region.columns;
         self.copy(region, front.other())?;
-        self.stepper.wake(columns.clone(), &rows)?;
         if self.textures.layout.is_padded() {
             self.mend_seam(region, &columns, front)?;
         }
@@ -125,8 +125,7 @@ impl Editor<'_> {
         };
         self.copy(column(0), front)?;
         self.copy(column(last), front)?;
-        self.copy(column(last), front.other())?;
-        self.stepper.wake(last..last + 1, &region.rows())
+        self.copy(column(last), front.other())
     }
 
     fn refresh_ghost_rows(&self, rows: &Range<u32>, front: Side) -> Result<()> {

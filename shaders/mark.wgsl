@@ -1,0 +1,87 @@
+// Marks every block that is within reach of a cell that differs between the two sides.
+// In: `source` and `other`. Out: the first plane of `marks`. Uniforms: see sweep.wgsl and blocks.wgsl.
+//
+// Let a pass of P generations leave every cell within REACH of a block as it found it. Then the block
+// has period P for the next REACH generations. So a pass of any multiple of P may leave it out, and
+// the side that that pass writes, which was the source of the last, already holds it.
+
+// No pass is longer than this.
+const REACH = 16;
+
+@group(0) @binding(3) var other: texture_2d<u32>;
+@group(0) @binding(4) var<storage, read_write> marks: array<atomic<u32>>;
+@group(0) @binding(6) var<uniform> list: ListPart;
+
+// One direction of the board.
+struct Axis {
+    cells: i32,
+    block_side: i32,
+    blocks: i32,
+}
+
+// The block of a cell that may lie beyond the board. On a torus, the blocks beyond the seam go on
+// being numbered, from -1 down and from `blocks` up. The last block of each lap may be narrow.
+fn block_along(axis: Axis, cell: i32) -> i32 {
+    let wraps = slab.wraps != 0u;
+    let lap = select(0, -1, wraps && cell < 0) + select(0, 1, wraps && cell >= axis.cells);
+    let on_board = clamp(cell - lap * axis.cells, 0, axis.cells - 1);
+    return lap * axis.blocks + on_board / axis.block_side;
+}
+
+fn mark_around(column: u32, extent: Extent) {
+    if extent.bottom == 0u {
+        return;
+    }
+    let across = Axis(i32(slab.board_width), 128, i32(slab.columns));
+    let down = Axis(i32(slab.board_height), i32(BLOCK_ROWS), i32(blocks_down(slab)));
+    var west = block_along(across, i32(column * 128u + left_of(extent)) - REACH);
+    let east = block_along(across, i32(column * 128u + right_of(extent)) - 1 + REACH);
+    let north = block_along(down, i32(extent.top) - REACH);
+    let south = block_along(down, i32(extent.bottom) - 1 + REACH);
+    // The last column may end with a repeat of the first, and then wakes with it.
+    let is_padded = slab.wraps != 0u && slab.board_width % 128u != 0u;
+    west = select(west, -1, is_padded && west == 0);
+
+    for (var y = north; y <= south; y++) {
+        for (var x = west; x <= east; x++) {
+            let row = u32(y + down.blocks) % u32(down.blocks);
+            let marked = u32(x + across.blocks) % slab.columns;
+            let word = row * mark_words_across(slab) + marked / 32u;
+            atomicOr(&marks[word * PLANES], 1u << (marked % 32u));
+        }
+    }
+}
+
+fn mark_changes(column: u32, top: u32, bottom: u32) {
+    let on_board = cells_on_board(slab, column);
+    var extent = NO_EXTENT;
+    for (var row = top; row < bottom; row++) {
+        let before = textureLoad(other, place_of_board_row(slab, column, row), 0);
+        extent = extended(extent, row, (load(column, row) ^ before) & on_board);
+    }
+    mark_around(column, extent);
+}
+
+@compute @workgroup_size(64)
+fn mark_changes_in_region(@builtin(global_invocation_id) id: vec3u) {
+    let start = vec2u(sweep_start(id));
+    mark_changes(start.x, start.y, min(start.y + sweep.rows_each, sweep.end_row));
+}
+
+@compute @workgroup_size(LIST_WORKGROUP)
+fn mark_listed_changes(@builtin(global_invocation_id) id: vec3u) {
+    let block = listed_block(list, id.x);
+    mark_changes(block.column, block.top, block.bottom);
+}
+
+// Emptiness has every period, so before a pass of another length the live cells count as changes.
+@compute @workgroup_size(LIST_WORKGROUP)
+fn mark_listed_cells(@builtin(global_invocation_id) id: vec3u) {
+    let block = listed_block(list, id.x);
+    let on_board = cells_on_board(slab, block.column);
+    var extent = NO_EXTENT;
+    for (var row = block.top; row < block.bottom; row++) {
+        extent = extended(extent, row, load(block.column, row) & on_board);
+    }
+    mark_around(block.column, extent);
+}

@@ -1,0 +1,114 @@
+//! What kind of adapter a device is, as far as that decides which kernels suit it.
+
+use wgpu::{AdapterInfo, Backend, DeviceType};
+
+const INTEL: u32 = 0x8086;
+/// wgpu reports subgroups of 4 to 64 for every Metal device, but Apple's own GPUs all run 32 lanes.
+/// If one ever does not, its subgroup kernel fails its check against the CPU, and is passed over.
+const APPLE_SUBGROUP: u32 = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    /// A driver that runs on the CPU.
+    Software,
+    /// A GPU that may have only 128 registers a thread, as Apple's and Intel's have.
+    Compact,
+    /// A card with about 255 registers a thread.
+    Large,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Subgroups {
+    pub smallest: u32,
+    pub largest: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Profile {
+    pub class: Class,
+    /// None if shaders cannot use them.
+    pub subgroups: Option<Subgroups>,
+    /// Frames wait while a kernel compiles: OpenGL holds its one context, and lavapipe its queue.
+    pub compiling_blocks_frames: bool,
+}
+
+impl Profile {
+    pub fn of(info: &AdapterInfo, features: wgpu::Features) -> Self {
+        let class = match info.device_type {
+            DeviceType::Cpu => Class::Software,
+            DeviceType::DiscreteGpu if info.vendor != INTEL => Class::Large,
+            _ => Class::Compact,
+        };
+        let is_apple_silicon = info.backend == Backend::Metal && info.name.starts_with("Apple");
+        let subgroups = Subgroups {
+            smallest: if is_apple_silicon {
+                APPLE_SUBGROUP
+            } else {
+                info.subgroup_min_size
+            },
+            largest: info.subgroup_max_size,
+        };
+        Self {
+            class,
+            subgroups: features
+                .contains(wgpu::Features::SUBGROUP)
+                .then_some(subgroups),
+            compiling_blocks_frames: class == Class::Software || info.backend == Backend::Gl,
+        }
+    }
+}
+
+#[cfg(test)]
+impl Profile {
+    /// With subgroups of 32 to 64.
+    pub fn of_class(class: Class) -> Self {
+        Self {
+            class,
+            subgroups: Some(Subgroups {
+                smallest: 32,
+                largest: 64,
+            }),
+            compiling_blocks_frames: false,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use DeviceType::{DiscreteGpu, IntegratedGpu, Other};
+
+    fn profile(name: &str, vendor: u32, device_type: DeviceType, backend: Backend) -> Profile {
+        let info = AdapterInfo {
+            name: name.to_owned(),
+            vendor,
+            subgroup_min_size: 4,
+            subgroup_max_size: 64,
+            ..AdapterInfo::new(device_type, backend)
+        };
+        Profile::of(&info, wgpu::Features::SUBGROUP)
+    }
+
+    #[test]
+    fn only_a_card_that_is_not_intels_is_taken_to_have_many_registers() {
+        for (vendor, device_type, class) in [
+            (0x10de, DiscreteGpu, Class::Large),
+            (INTEL, DiscreteGpu, Class::Compact),
+            (0x1002, IntegratedGpu, Class::Compact),
+            (0, Other, Class::Compact),
+        ] {
+            let found = profile("a GPU", vendor, device_type, Backend::Vulkan);
+            assert_eq!(found.class, class, "{vendor:x}");
+        }
+    }
+
+    #[test]
+    fn on_metal_only_apples_own_gpus_are_known_to_run_32_lanes() {
+        let smallest_subgroup = |name| {
+            let subgroups = profile(name, 0, IntegratedGpu, Backend::Metal).subgroups;
+            subgroups.unwrap().smallest
+        };
+        assert_eq!(smallest_subgroup("Apple M2 Pro"), 32);
+        assert_eq!(smallest_subgroup("Intel(R) Iris(TM) Plus Graphics"), 4);
+    }
+}

@@ -1,0 +1,216 @@
+//! Listed passes: they are exact, and they visit only what is active.
+
+use super::{FILL, FLIP, QUICK, advance_by, both_edges, device_of, in_small_textures, torus};
+use crate::support::gpu::ListPolicy;
+use crate::support::*;
+use crate::{Need, on_gpu};
+use proptest::prelude::*;
+
+/// Small boards would otherwise never be worth listing.
+pub fn always_listed(setup: Setup) -> Setup {
+    Setup {
+        lists: ListPolicy::Always,
+        ..setup
+    }
+}
+
+/// Widths and heights whose last block is whole, narrower than a pass's reach, or in between.
+const SIZES: [(u64, u64); 6] = [
+    (384, 192),
+    (385, 193),
+    (399, 207),
+    (400, 208),
+    (500, 250),
+    (5, 200),
+];
+
+fn listed_passes_conform_at_awkward_sizes() {
+    super::assert_conforms_at_awkward_sizes(&always_listed(on_gpu(QUICK)));
+}
+
+fn sleeping_blocks_wake_exactly() {
+    for topology in [both_edges(390, 200), both_edges(512, 130)].concat() {
+        assert_sleep_is_exact(&always_listed(on_gpu(QUICK)), topology);
+    }
+    for shape in ["plain,16,1,17", "plain,6,2,40", "patch,16,1,96"] {
+        assert_sleep_is_exact(&always_listed(on_gpu(shape)), torus(390, 200));
+    }
+    let in_slabs = always_listed(in_small_textures(QUICK, 512));
+    assert_sleep_is_exact(&in_slabs, torus(140, 1100));
+}
+
+/// Under a rule with B1, a single cell spreads at the speed of light in every direction. Next to a
+/// seam it must wake the blocks beyond it, and those beyond a narrow last block too.
+fn light_crosses_every_seam_into_blocks_that_sleep() {
+    let setup = always_listed(on_gpu("plain,16,1,32"));
+    let spreading = "B1/S".parse().unwrap();
+    for (width, height) in SIZES {
+        for topology in both_edges(width, height) {
+            let board = area_of(topology);
+            for inset in [0, 17, 31, 32] {
+                let first = (board.left + inset % board.width(), board.top + inset);
+                let last = (
+                    board.right - 1 - inset % board.width(),
+                    board.bottom - 1 - inset,
+                );
+                for corner in [first, last] {
+                    let pattern = pattern_of(&set(&[corner]), spreading, topology);
+                    assert_conforms(&setup, &pattern, &vec![advance_by(48)]);
+                }
+            }
+        }
+    }
+}
+
+/// Small edits, steps of any length and looks ahead, on a board that is mostly asleep. After each, all
+/// that is kept from before must agree with the sparse step.
+pub fn assert_views_follow_edits(setup: &Setup, topology: Topology) {
+    let line = (
+        prop_oneof![0..4u64, Just(8), Just(48)],
+        any::<[u16; 2]>(),
+        any::<u64>(),
+    );
+    for_all(2, prop::collection::vec(line, 10), |lines| {
+        let mut board = start(&pattern_of(&set(&[]), Rule::LIFE, topology), setup);
+        let mut model = LiveCells::default();
+        let field = area_of(topology);
+        for (generations, [x, y], seed) in lines {
+            if seed % 3 != 0 {
+                let left = field.left + i64::from(x) % (field.width() - 8);
+                let top = field.top + i64::from(y) % (field.height() - 8);
+                let stroke = soup_cells(Soup {
+                    seed,
+                    density: Density::HALF,
+                    area: rect(left, top, 9, 9),
+                });
+                board.paint(&tiles(&stroke), Ink::Flip).unwrap();
+                model = &model ^ &stroke;
+            }
+            board.advance(generations, &go()).unwrap();
+            model = stepped(&model, Rule::LIFE, topology, generations);
+            assert_eq!(board.count().unwrap().population, model.len() as u128);
+            assert_eq!(board.count().unwrap().bounds, bounds_of(&model));
+            if seed % 4 != 0 {
+                assert_block_counts(&mut board, &model, &[2, 5, 6, 7, 9]);
+            }
+        }
+        assert_same(&live_on(&mut board), &model, "at the end");
+    });
+}
+
+fn the_count_the_pyramid_and_activity_colours_follow_edits() {
+    assert_views_follow_edits(&always_listed(on_gpu(QUICK)), torus(650, 330));
+    let in_slabs = always_listed(in_small_textures(QUICK, 512));
+    assert_views_follow_edits(&in_slabs, Topology::Dead(size(300, 1100)));
+}
+
+/// How many blocks the board visits for some work.
+fn visits(board: &mut Board, work: impl FnOnce(&mut Board)) -> u64 {
+    let before = device_of(board).blocks_visited;
+    work(board);
+    device_of(board).blocks_visited - before
+}
+
+fn a_glider_among_still_lifes_costs_only_its_own_blocks() {
+    let topology = torus(4096, 4096);
+    let block = live_in(&named("block"));
+    let mut cells = moved(&live_in(&named("glider")), 20, 0);
+    for (x, y) in (0..32).flat_map(|x| (0..64).map(move |y| (x, y))) {
+        cells.extend(moved(&block, 128 * x - 2000, 64 * y - 2000));
+    }
+    let mut board = start(&pattern_of(&cells, Rule::LIFE, topology), &on_gpu(QUICK));
+    let whole = BlockRect::whole(topology, 6);
+    let step_and_look = |board: &mut Board| {
+        board.advance(4, &go()).unwrap();
+        board.count().unwrap();
+        board.density(whole, Layers::CellsAndChanges).unwrap();
+    };
+    // Every block holds cells, so at first the count, the look ahead and both pyramids take them all.
+    assert!(visits(&mut board, step_and_look) >= 5 * 2048);
+    board.advance(64, &go()).unwrap();
+    step_and_look(&mut board);
+
+    let visited = visits(&mut board, step_and_look);
+    assert!((5..=5 * 4).contains(&visited), "{visited}");
+    let expected = stepped(&cells, Rule::LIFE, topology, board.generation());
+    assert_same(&live_on(&mut board), &expected, "the glider and the blocks");
+}
+
+fn a_soup_is_listed_as_it_settles_and_is_dense_again_after_a_fill() {
+    let pattern = soup(torus(2048, 2048), 1);
+    let mut gpu = start(&pattern, &on_gpu("plain,8,2,128"));
+    let mut tiles = start(&pattern, &on(EngineKind::Tiles));
+    let dense_visits = 512 * 100;
+    let run = |board: &mut Board| board.advance(800, &go()).unwrap();
+    assert_eq!(visits(&mut gpu, run), dense_visits);
+    gpu.advance(8000, &go()).unwrap();
+    assert!(visits(&mut gpu, run) < dense_visits / 4);
+
+    tiles.advance(9600, &go()).unwrap();
+    let most_of_it = Soup {
+        seed: 2,
+        density: Density::HALF,
+        area: rect(-1000, -1000, 2000, 1800),
+    };
+    for board in [&mut gpu, &mut tiles] {
+        board.fill(most_of_it, &go()).unwrap();
+    }
+    assert_eq!(visits(&mut gpu, run), dense_visits);
+    run(&mut tiles);
+    assert_eq!(difference(&mut gpu, &mut tiles, &go()).unwrap().count, 0);
+}
+
+fn a_listed_pass_may_be_split_into_many_submissions() {
+    let mut setup = always_listed(on_gpu(QUICK));
+    setup.pace.slice = std::time::Duration::ZERO;
+    let pattern = soup(torus(2100, 2100), 1);
+    let mut gpu = start(&pattern, &setup);
+    let mut tiles = start(&pattern, &on(EngineKind::Tiles));
+    for board in [&mut gpu, &mut tiles] {
+        board.advance(13, &go()).unwrap();
+    }
+    assert_eq!(difference(&mut gpu, &mut tiles, &go()).unwrap().count, 0);
+}
+
+fn a_sleeping_board_goes_to_any_generation_at_once() {
+    let blinker = named("blinker").with_topology(torus(64, 64)).unwrap();
+    let mut setup = on_gpu(QUICK);
+    setup.skips_cycles = false;
+    let mut board = start(&blinker, &setup);
+    board.advance(u64::MAX, &go()).unwrap();
+    let expected = stepped(&live_in(&blinker), Rule::LIFE, blinker.topology(), 1);
+    assert_same(&live_on(&mut board), &expected, "at an odd generation");
+}
+
+fn opengl_lists_blocks_too() {
+    let setup = Setup {
+        devices: Devices::new(Some("(gl)".to_owned())),
+        ..always_listed(in_small_textures(QUICK, 512))
+    };
+    for topology in both_edges(140, 1100) {
+        assert_sleep_is_exact(&setup, topology);
+    }
+    assert_views_follow_edits(&setup, torus(300, 1100));
+    let script = vec![
+        (9, FILL, [100, 500, 99, 99], 1),
+        (32, FLIP, [0; 4], 2),
+        advance_by(40),
+    ];
+    assert_conforms(&setup, &soup(torus(133, 1300), 1), &script);
+}
+
+pub fn trials() -> Vec<libtest_mimic::Trial> {
+    trials! {
+        [Need::Adapter] =>
+            listed_passes_conform_at_awkward_sizes,
+            sleeping_blocks_wake_exactly,
+            light_crosses_every_seam_into_blocks_that_sleep,
+            the_count_the_pyramid_and_activity_colours_follow_edits,
+            a_glider_among_still_lifes_costs_only_its_own_blocks,
+            a_soup_is_listed_as_it_settles_and_is_dense_again_after_a_fill,
+            a_listed_pass_may_be_split_into_many_submissions,
+            a_sleeping_board_goes_to_any_generation_at_once;
+        [Need::OpenGl] =>
+            opengl_lists_blocks_too;
+    }
+}
