@@ -8,7 +8,7 @@ use super::console::Console;
 use super::machine_options::MachineOptions;
 use super::open::open_pattern;
 use super::seeds::Seeds;
-use crate::engine::{EngineKind, Setup};
+use crate::engine::{EngineKind, Setup, starts_by_opening_gpu};
 use crate::formats::ReadOptions;
 use crate::life::{Density, Edges, Pattern, Result, RuleSpec, Size, Soup, Topology, parse_count};
 use std::path::{Path, PathBuf};
@@ -70,7 +70,9 @@ impl BoardOptions {
             Some(name) => self.placed_file(name, setup, console)?,
             None => self.placed_soup(setup)?,
         };
-        if setup.engine == EngineKind::Auto && pattern.topology.size().is_some() {
+        // The default size has been chosen by looking for one.
+        let has_looked_for_gpu = setup.engine == EngineKind::Auto && setup.devices.has_been_tried();
+        if has_looked_for_gpu || starts_by_opening_gpu(&pattern, setup) {
             check_for_gpu(setup, console)?;
         }
         Ok(pattern)

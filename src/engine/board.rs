@@ -1,12 +1,13 @@
 //! A running board: an engine, with the rule, the topology and the generation.
 
-use super::choice::{Content, build_engine};
-use super::gpu::{Ceilings, Shape};
+use super::choice::{Content, Outlook, build, may_take_gpu, start_on_some_engine};
+use super::gpu::Shape;
 use super::loan::{Loan, SharedEngine};
-use super::selector::EngineSelector;
+use super::pilot::Pilot;
+use super::selector::Request;
 use super::{
-    BlockRect, Count, DensityMap, EditError, EngineInfo, EngineKind, Layer, Layers, Setup, Storage,
-    View,
+    BlockRect, Ceilings, Count, DensityMap, EditError, Engine, EngineInfo, EngineKind, Layer,
+    Layers, Setup, Storage, View,
 };
 use crate::life::{
     BandSink, Budget, Cause, Cell, Cells, Error, Ink, Pattern, Piece, Progress, Rect, Result, Rule,
@@ -14,6 +15,7 @@ use crate::life::{
 };
 use parking_lot::Mutex;
 use std::sync::Arc;
+use std::time::Instant;
 
 /// The most that a copy of a rectangle may take, whatever the budget.
 const MOST_COPIED_BYTES: u64 = 512 << 20;
@@ -26,8 +28,7 @@ pub struct Board {
     /// These two are the engine's, kept here because `info` allocates.
     kind: EngineKind,
     storage: Storage,
-    /// Present if the engine may be changed as the board runs.
-    selector: Option<EngineSelector>,
+    pilot: Pilot,
     setup: Setup,
     rule: Rule,
     topology: Topology,
@@ -39,28 +40,37 @@ pub struct Board {
 impl Board {
     /// The pattern must lie on its own topology, as `Pattern::with_topology` leaves it.
     pub fn new(pattern: &Pattern, setup: &Setup, progress: &Progress) -> Result<Self> {
-        let content = Content::of(&pattern.cells);
-        let mut board = Self::empty(pattern.rule, pattern.topology, content, setup, progress)?;
-        board.load(pattern, progress)?;
-        Ok(board)
+        Self::of_pattern(pattern, Outlook::of(&pattern.cells), setup, progress)
     }
 
-    fn empty(
-        rule: Rule,
-        topology: Topology,
-        content: Content,
+    fn of_pattern(
+        pattern: &Pattern,
+        outlook: Outlook,
         setup: &Setup,
         progress: &Progress,
     ) -> Result<Self> {
-        let engine = build_engine(rule, topology, content, setup, progress)?;
+        let &Pattern { rule, topology, .. } = pattern;
+        start_on_some_engine(rule, topology, outlook, setup, |kind| {
+            let mut board = Self::empty(kind, rule, topology, setup, progress)?;
+            board.load(pattern, progress)?;
+            Ok(board)
+        })
+    }
+
+    fn empty(
+        kind: EngineKind,
+        rule: Rule,
+        topology: Topology,
+        setup: &Setup,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let engine = build(kind, rule, topology, setup, progress)?;
         let EngineInfo { kind, storage, .. } = engine.info();
-        let has_rival =
-            setup.engine == EngineKind::Auto && EngineKind::Hashlife.supports(rule, topology);
         Ok(Self {
             engine: Arc::new(Mutex::new(engine)),
             kind,
             storage,
-            selector: has_rival.then(EngineSelector::default),
+            pilot: Pilot::new(rule, topology, setup),
             setup: setup.clone(),
             rule,
             topology,
@@ -69,20 +79,29 @@ impl Board {
         })
     }
 
+    /// Forgets all that was known of the cells, before they are changed.
+    fn begin_edit(&mut self) {
+        self.count = None;
+        self.pilot.forget_cycle();
+    }
+
     /// Puts a pattern on a board that is empty, or that the pattern's soup covers.
     fn load(&mut self, pattern: &Pattern, progress: &Progress) -> Result<()> {
         self.generation = pattern.generation;
-        self.count = None;
+        self.begin_edit();
         let cells = &pattern.cells;
         // What cannot fit is refused now, and not after the budget has been filled with it.
         match (self.storage, cells) {
             (Storage::Device, _) | (Storage::Tree, Cells::Tree(_) | Cells::Tiles(_)) => {}
             (Storage::Flat | Storage::Tree, _) => cells.check_flat_size(&self.setup.budget)?,
         }
-        if let Cells::Soup(soup) = cells {
-            return Ok(self.fill(*soup, progress)?);
-        }
         let area = self.topology.area();
+        if let Cells::Soup(soup) = cells {
+            return match soup.area.intersection(area) {
+                Some(area) => Ok(self.engine.lock().fill(Soup { area, ..*soup }, progress)?),
+                None => Ok(()),
+            };
+        }
         self.engine.lock().load(cells, area, Ink::Live, progress)
     }
 
@@ -97,8 +116,16 @@ impl Board {
             progress.check()?;
             return self.reload_in_place(pattern);
         }
-        let setup = self.setup_for_rebuilding(setup, pattern.topology);
-        *self = self.making_room(|_| Self::new(pattern, &setup, progress))?;
+        let outlook = Outlook {
+            incumbent: self.incumbent_for(pattern.topology),
+            ..Outlook::of(&pattern.cells)
+        };
+        let mut board =
+            self.making_room(|_| Self::of_pattern(pattern, outlook, setup, progress))?;
+        if outlook.incumbent == Some(board.kind) {
+            board.pilot.follow(&mut self.pilot);
+        }
+        *self = board;
         Ok(())
     }
 
@@ -106,7 +133,7 @@ impl Board {
     /// engine has caches to free, it is tried once more.
     fn making_room<T>(&mut self, work: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
         match work(self) {
-            Err(error) if matches!(error.cause(), Cause::OverBudget { .. }) => {
+            Err(error) if is_over_budget(&error) => {
                 let made_room = self.engine.lock().free_caches();
                 if made_room { work(self) } else { Err(error) }
             }
@@ -134,13 +161,10 @@ impl Board {
         self.load(pattern, &never_cancelled)
     }
 
-    /// A bounded board that `auto` has put on tiles stays there, whatever its cells have become.
-    fn setup_for_rebuilding(&self, setup: &Setup, topology: Topology) -> Setup {
+    /// A bounded board that `auto` has moved to an engine starts there again.
+    fn incumbent_for(&self, topology: Topology) -> Option<EngineKind> {
         let is_same_bounded_board = topology == self.topology && topology.size().is_some();
-        let stays = is_same_bounded_board
-            && setup.engine == EngineKind::Auto
-            && self.kind == EngineKind::Tiles;
-        setup.with_engine(if stays { self.kind } else { setup.engine })
+        (is_same_bounded_board && self.pilot.may_change_engine()).then_some(self.kind)
     }
 
     /// The same cells on another engine, board or rule. Those that are off the new board are left
@@ -152,29 +176,69 @@ impl Board {
         setup: &Setup,
         progress: &Progress,
     ) -> Result<Self> {
-        self.making_room(|board| board.copy_onto(rule, topology, setup, progress))
+        let outlook = Outlook {
+            content: match self.storage {
+                Storage::Tree => Content::Structured,
+                Storage::Flat | Storage::Device => Content::Chaotic,
+            },
+            tiles: self.count()?.most_tiles(),
+            incumbent: self.incumbent_for(topology),
+        };
+        start_on_some_engine(rule, topology, outlook, setup, |kind| {
+            self.making_room(|board| {
+                let empty = Self::empty(kind, rule, topology, setup, progress)?;
+                board.copy_onto(empty, progress)
+            })
+        })
     }
 
-    fn copy_onto(
+    /// Moves a board that `auto` has on tiles to the GPU, which takes none of the budget. It says
+    /// whether it could.
+    fn move_to_gpu(&mut self, progress: &Progress) -> bool {
+        if self.incumbent_for(self.topology) != Some(EngineKind::Tiles) {
+            return false;
+        }
+        let empty = Self::empty(
+            EngineKind::Gpu,
+            self.rule,
+            self.topology,
+            &self.setup,
+            progress,
+        );
+        match empty.and_then(|empty| self.copy_onto(empty, progress)) {
+            Ok(moved) => *self = moved,
+            Err(error) => log::debug!("the board stays on tiles: {error}"),
+        }
+        self.kind == EngineKind::Gpu
+    }
+
+    /// Makes an edit. If tiles have no room for it, `auto` makes it on the GPU.
+    fn edit(
         &mut self,
-        rule: Rule,
-        topology: Topology,
-        setup: &Setup,
         progress: &Progress,
-    ) -> Result<Self> {
-        let content = match self.storage {
-            Storage::Tree => Content::Structured,
-            Storage::Flat | Storage::Device => Content::Chaotic,
-        };
-        let mut moved = Self::empty(rule, topology, content, setup, progress)?;
+        edit: impl Fn(&mut dyn Engine) -> Result<(), EditError>,
+    ) -> Result<(), EditError> {
+        self.begin_edit();
+        let outcome = edit(self.engine.lock().as_mut());
+        let lacks_room =
+            matches!(&outcome, Err(EditError::Untouched(error)) if is_over_budget(error));
+        if lacks_room && self.move_to_gpu(progress) {
+            return edit(self.engine.lock().as_mut());
+        }
+        outcome
+    }
+
+    /// Gives `moved`, which was empty, with this board's cells and generation.
+    fn copy_onto(&mut self, mut moved: Self, progress: &Progress) -> Result<Self> {
         moved.generation = self.generation;
         let bounds = self.count()?.bounds;
-        let Some(area) = bounds.and_then(|bounds| bounds.intersection(topology.area())) else {
+        let Some(area) = bounds.and_then(|bounds| bounds.intersection(moved.topology.area()))
+        else {
             return Ok(moved);
         };
         if moved.storage == Storage::Flat {
             let engine = self.engine.lock();
-            engine.check_flat_size(area, &setup.budget, Cells::LAID_FLAT)?;
+            engine.check_flat_size(area, &moved.setup.budget, Cells::LAID_FLAT)?;
         }
         self.with_pattern(|pattern| {
             let mut engine = moved.engine.lock();
@@ -191,8 +255,9 @@ impl Board {
         let changed_in_place = self.engine.lock().try_set_rule(rule);
         if changed_in_place {
             self.rule = rule;
+            self.pilot.forget_cycle();
         } else {
-            let setup = self.setup_for_rebuilding(&self.setup, self.topology);
+            let setup = self.setup.clone();
             *self = self.moved(rule, self.topology, &setup, progress)?;
         }
         Ok(())
@@ -256,24 +321,56 @@ impl Board {
         if target <= self.generation {
             return Ok(());
         }
-        let most = target - self.generation;
-        let mut engine = self.engine.lock();
-        let done = match &mut self.selector {
-            Some(selector) => {
-                let done = selector.advance(&mut engine, self.rule, &self.setup, most, progress)?;
-                let info = engine.info();
-                self.kind = info.kind;
-                self.storage = info.storage;
-                done
-            }
-            None => engine.advance(most, progress)?,
+        if let Some(twin) = self.last_twin(target)
+            && twin > self.generation
+        {
+            self.generation = twin;
+            return Ok(());
+        }
+        match self.step(target - self.generation, progress) {
+            Err(error) if is_over_budget(&error) && self.move_to_gpu(progress) => Ok(()),
+            outcome => outcome,
+        }
+    }
+
+    fn step(&mut self, left: u64, progress: &Progress) -> Result<()> {
+        let request = Request {
+            rule: self.rule,
+            topology: self.topology,
+            setup: &self.setup,
+            left,
+            progress,
         };
-        debug_assert!(done <= most);
-        if done > 0 {
-            self.generation += done;
+        let before = self.generation;
+        let mut engine = self.engine.lock();
+        let outcome = self
+            .pilot
+            .advance(&mut engine, &mut self.generation, &request);
+        if self.pilot.may_change_engine() {
+            let info = engine.info();
+            self.kind = info.kind;
+            self.storage = info.storage;
+        }
+        if self.generation != before {
             self.count = None;
         }
-        Ok(())
+        outcome
+    }
+
+    /// Whether the board is known to repeat, so that the far future costs no more than the near.
+    pub fn is_in_cycle(&self) -> bool {
+        self.pilot.cycle().is_some()
+    }
+
+    /// The last generation up to `target` that is known to have the cells that the board has now.
+    pub fn last_twin(&self, target: u64) -> Option<u64> {
+        self.pilot.cycle()?.last_twin(self.generation, target)
+    }
+
+    /// Goes to a generation that `last_twin` has given. No cell changes.
+    pub fn go_to_twin(&mut self, twin: u64) {
+        debug_assert_eq!(self.last_twin(twin), Some(twin));
+        self.generation = twin;
     }
 
     pub fn advance(&mut self, generations: u64, progress: &Progress) -> Result<()> {
@@ -286,7 +383,10 @@ impl Board {
 
     /// Waits until the device has done all that it was given.
     pub fn finish(&mut self) -> Result<()> {
-        self.engine.lock().finish()
+        let start = Instant::now();
+        self.engine.lock().finish()?;
+        self.pilot.record_wait(start.elapsed());
+        Ok(())
     }
 
     pub fn count(&mut self) -> Result<Count> {
@@ -352,18 +452,20 @@ impl Board {
 
     /// Cells that are off the board are ignored.
     pub fn paint(&mut self, cells: &Arc<TileMap>, ink: Ink) -> Result<(), EditError> {
-        self.count = None;
         let stroke = Cells::Tiles(cells.clone());
-        let mut engine = self.engine.lock();
-        let painted = engine.load(&stroke, self.topology.area(), ink, &Progress::default());
-        painted.map_err(|error| engine.edit_error(error))
+        let area = self.topology.area();
+        let to_the_end = Progress::default();
+        self.edit(&to_the_end, |engine| {
+            let painted = engine.load(&stroke, area, ink, &to_the_end);
+            painted.map_err(|error| engine.edit_error(error))
+        })
     }
 
     pub fn clear(&mut self, area: Rect) -> Result<(), EditError> {
         let Some(area) = area.intersection(self.topology.area()) else {
             return Ok(());
         };
-        self.count = None;
+        self.begin_edit();
         let mut engine = self.engine.lock();
         let cleared = engine.clear(area);
         cleared.map_err(|error| engine.edit_error(error))
@@ -375,8 +477,15 @@ impl Board {
             return Ok(());
         };
         progress.check().map_err(EditError::Untouched)?;
-        self.count = None;
-        self.engine.lock().fill(Soup { area, ..soup }, progress)
+        let soup = Soup { area, ..soup };
+        let is_on_tiles_by_choice = self.incumbent_for(self.topology) == Some(EngineKind::Tiles);
+        if is_on_tiles_by_choice
+            && Outlook::of(&Cells::Soup(soup)).is_huge()
+            && may_take_gpu(&self.setup)
+        {
+            self.move_to_gpu(progress);
+        }
+        self.edit(progress, |engine| engine.fill(soup, progress))
     }
 
     /// A copy of the whole board in host memory, charged to the board's own budget.
@@ -442,6 +551,10 @@ impl Board {
         };
         Ok(View::Blocks(Arc::new(self.density(blocks, layers)?)))
     }
+}
+
+fn is_over_budget(error: &Error) -> bool {
+    matches!(error.cause(), Cause::OverBudget { .. })
 }
 
 pub fn generation_after(generation: u64, generations: u64) -> Result<u64> {

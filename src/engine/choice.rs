@@ -1,4 +1,4 @@
-//! Which engine a board starts on. On the plane, `selector` may change it later.
+//! Which engine a board starts on. `selector` may change it later.
 
 use super::gpu::GpuEngine;
 use super::hashlife::HashEngine;
@@ -7,7 +7,38 @@ use super::tiles::TileEngine;
 use super::{Engine, EngineKind, Setup};
 use crate::life::{Cells, ErrorKind, Progress, Result, Rule, TileMap, Topology};
 
+/// Fewer tiles than this are too few to tell soup from anything else, and soon settle if they are.
+const FEWEST_SOUP_TILES: u64 = 16;
+/// The CPU takes about as long to load this many tiles, a 16384² soup, as a GPU takes to start.
+const FEWEST_TILES_FOR_GPU: u64 = 1 << 16;
+/// In the window a board of up to this many cells starts on the GPU, however few are alive, since it is
+/// drawn from there with no copy. A larger one would be slow to allocate.
+const MOST_WATCHED_CELLS: u64 = 1 << 30;
+
 /// All that `auto` knows of the cells before it runs them.
+#[derive(Clone, Copy, Debug)]
+pub struct Outlook {
+    pub content: Content,
+    /// About how many tiles they take when laid flat.
+    pub tiles: u64,
+    /// The engine of the board that they replace, if that has the same shape.
+    pub incumbent: Option<EngineKind>,
+}
+
+impl Outlook {
+    pub fn of(cells: &Cells) -> Self {
+        Self {
+            content: Content::of(cells),
+            tiles: cells.tile_count().try_into().unwrap_or(u64::MAX),
+            incumbent: None,
+        }
+    }
+
+    pub fn is_huge(self) -> bool {
+        self.tiles >= FEWEST_TILES_FOR_GPU
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {
     /// Soup, or what looks like it: the only thing that is known not to repeat.
@@ -17,7 +48,10 @@ pub enum Content {
 }
 
 impl Content {
-    pub fn of(cells: &Cells) -> Self {
+    fn of(cells: &Cells) -> Self {
+        if cells.tile_count() < FEWEST_SOUP_TILES.into() {
+            return Self::Structured;
+        }
         match cells {
             Cells::Soup(_) | Cells::Stored(_) => Self::Chaotic,
             Cells::Tiles(tiles) if looks_like_soup(tiles) => Self::Chaotic,
@@ -27,71 +61,101 @@ impl Content {
 }
 
 fn looks_like_soup(tiles: &TileMap) -> bool {
-    const FEWEST_TILES: u64 = 16;
     /// About a tenth of a tile's cells.
     const FEWEST_CELLS_PER_TILE: u64 = 400;
-    let count = tiles.tile_count() as u64;
-    count >= FEWEST_TILES && tiles.population() >= FEWEST_CELLS_PER_TILE * count
+    tiles.population() >= FEWEST_CELLS_PER_TILE * tiles.tile_count() as u64
 }
 
-/// An engine with no cells on it.
-pub(super) fn build_engine(
+/// Calls `start` with the engine to begin on. If that is `auto`'s choice and has no room for the board,
+/// it is called again with the other.
+pub fn start_on_some_engine<T>(
     rule: Rule,
     topology: Topology,
-    content: Content,
+    outlook: Outlook,
     setup: &Setup,
-    progress: &Progress,
-) -> Result<Box<dyn Engine>> {
+    mut start: impl FnMut(EngineKind) -> Result<T>,
+) -> Result<T> {
     if setup.engine != EngineKind::Auto {
-        return build(setup.engine, rule, topology, setup, progress);
+        return start(setup.engine);
     }
-    let kind = automatic(rule, topology, content, setup);
-    log::debug!("auto takes {kind} for {content:?} cells on a board that is {topology}");
-    // Tiles take memory only where there are cells, so they may hold what the adapter cannot.
-    let may_fall_back = kind == EngineKind::Gpu
-        && setup.devices.wanted().is_none()
-        && content == Content::Structured;
-    match build(kind, rule, topology, setup, progress) {
-        Err(error) if may_fall_back && error.kind() == ErrorKind::TooLarge => {
-            log::info!("auto takes tiles instead: {error}");
-            build(EngineKind::Tiles, rule, topology, setup, progress)
-        }
-        built => built,
+    let first = automatic(rule, topology, outlook, setup);
+    log::debug!("auto takes {first} for {outlook:?} on a board that is {topology}");
+    let error = match start(first) {
+        Err(error) if error.kind() == ErrorKind::TooLarge => error,
+        started => return started,
+    };
+    if !EngineKind::Gpu.supports(rule, topology) || setup.devices.wanted().is_some() {
+        return Err(error);
     }
+    log::info!("auto cannot take {first}: {error}");
+    // Tiles take memory only where there are cells, and a GPU takes none of the budget. If neither has
+    // room, the GPU's refusal is the more useful, since it names the largest board.
+    if first == EngineKind::Gpu {
+        return start(EngineKind::Tiles).map_err(|other| match other.kind() {
+            ErrorKind::TooLarge => error,
+            _ => other,
+        });
+    }
+    // The caller can make room by dropping the board that is on tiles now.
+    let may_fit_later = outlook.incumbent == Some(EngineKind::Tiles)
+        && TileEngine::could_hold(outlook.tiles, &setup.budget);
+    if may_fit_later || setup.devices.gpu().is_err() {
+        return Err(error);
+    }
+    start(EngineKind::Gpu)
 }
 
-fn automatic(rule: Rule, topology: Topology, content: Content, setup: &Setup) -> EngineKind {
-    if EngineKind::Gpu.supports(rule, topology) && prefers_gpu(topology, content, setup) {
+fn automatic(rule: Rule, topology: Topology, outlook: Outlook, setup: &Setup) -> EngineKind {
+    if EngineKind::Gpu.supports(rule, topology) && prefers_gpu(topology, outlook, setup) {
         EngineKind::Gpu
-    } else if content == Content::Structured && EngineKind::Hashlife.supports(rule, topology) {
+    } else if outlook.content == Content::Structured
+        && EngineKind::Hashlife.supports(rule, topology)
+    {
         EngineKind::Hashlife
     } else {
         EngineKind::Tiles
     }
 }
 
-fn prefers_gpu(topology: Topology, content: Content, setup: &Setup) -> bool {
-    if setup.devices.wanted().is_some() {
-        return true;
-    }
-    let gpu = match setup.devices.gpu() {
-        Ok(gpu) => gpu,
-        Err(error) if error.kind() == ErrorKind::Device => {
-            log::info!("there is no GPU to run on: {error}");
-            return false;
-        }
-        // Any other failure is the user's to hear of, and building the engine meets it again.
-        Err(_) => return true,
-    };
-    // A software adapter is slower than tiles on the same CPU. It is still the quicker to draw from.
-    let tiles_are_faster = gpu.is_software()
-        && !setup.pace.is_watched
-        && content == Content::Chaotic
-        && TileEngine::can_fill(topology, &setup.budget);
-    !tiles_are_faster
+fn prefers_gpu(topology: Topology, outlook: Outlook, setup: &Setup) -> bool {
+    setup.devices.wanted().is_some() || (suits_gpu(topology, outlook, setup) && may_take_gpu(setup))
 }
 
-fn build(
+/// A short run on a modest board is over before a GPU has opened, so that begins on tiles.
+fn suits_gpu(topology: Topology, outlook: Outlook, setup: &Setup) -> bool {
+    let is_quick_to_allocate = topology
+        .size()
+        .is_some_and(|size| size.area() <= MOST_WATCHED_CELLS);
+    match outlook.incumbent {
+        _ if outlook.is_huge() => true,
+        Some(incumbent) => incumbent == EngineKind::Gpu,
+        None => setup.pace.is_watched && is_quick_to_allocate,
+    }
+}
+
+/// Whether `auto` will look for a GPU before the first step of this pattern.
+#[cfg(feature = "cli")]
+pub fn starts_by_opening_gpu(pattern: &crate::life::Pattern, setup: &Setup) -> bool {
+    let is_named = setup.devices.wanted().is_some();
+    setup.engine == EngineKind::Auto
+        && EngineKind::Gpu.supports(pattern.rule, pattern.topology)
+        && (is_named || suits_gpu(pattern.topology, Outlook::of(&pattern.cells), setup))
+}
+
+/// Opens the GPU, if it is not open yet. A software adapter is slower than tiles on the same cores, so
+/// it is taken only in the window, which draws from it.
+pub fn may_take_gpu(setup: &Setup) -> bool {
+    match setup.devices.gpu() {
+        Ok(gpu) => !gpu.is_software() || setup.pace.is_watched,
+        Err(error) => {
+            log::info!("there is no GPU to run on: {error}");
+            false
+        }
+    }
+}
+
+/// An engine with no cells on it.
+pub(super) fn build(
     kind: EngineKind,
     rule: Rule,
     topology: Topology,

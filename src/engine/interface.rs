@@ -1,6 +1,6 @@
 //! What every engine can do, and what it says about itself. Nobody asks which type an engine is.
 
-use super::gpu::{Ceilings, Shape};
+use super::gpu::Shape;
 use super::{BlockRect, Count, EditError, EngineKind, Layer, View};
 use crate::life::{
     Band, BandSink, Budget, Cells, Error, Ink, Progress, Rect, Result, Rule, Soup, TileMap,
@@ -44,6 +44,20 @@ pub struct DeviceInfo {
     pub blocks_visited: u64,
     /// The rows where a texture or one of its folds begins.
     pub texture_borders: Vec<i64>,
+}
+
+/// The rates that bound a GPU's step, all in cells a second.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct Ceilings {
+    /// Copying one texture to the other: the most that one generation a pass could reach.
+    pub texture_copy: f64,
+    /// The kernel with no reads and no writes.
+    pub logic_alone: f64,
+    /// Dense passes, with and without their share of the surveys that look for sleeping blocks.
+    pub with_sleep_code: f64,
+    pub without_sleep_code: f64,
+    /// Listed passes with every block awake.
+    pub all_listed: f64,
 }
 
 /// What an engine is handed always lies on its board. An engine on the CPU reserves what it holds
@@ -93,10 +107,14 @@ pub(super) trait Engine: Send {
 
     fn count(&mut self) -> Result<Count>;
 
-    /// A hash of the cells, which holds only between boards on this one engine. None if it takes no part in
-    /// the search for a cycle.
-    fn fingerprint(&mut self) -> Result<Option<u64>> {
-        Ok(None)
+    /// About how long `fingerprint` takes. None if the engine takes no part in the search for a cycle.
+    fn fingerprint_time(&self) -> Option<Duration> {
+        None
+    }
+
+    /// A hash of the cells, which holds only on this one engine. The count is a poor one, but sound.
+    fn fingerprint(&mut self) -> Result<u64> {
+        Ok(self.count()?.population as u64)
     }
 
     fn read(&mut self, area: Rect, sink: &mut BandSink<'_>) -> Result<()>;

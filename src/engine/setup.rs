@@ -29,6 +29,10 @@ impl Devices {
         self.wanted.as_deref()
     }
 
+    pub fn has_been_tried(&self) -> bool {
+        self.opened.lock().is_some()
+    }
+
     pub fn known_shapes(&self) -> &KnownShapes {
         &self.known_shapes
     }
@@ -85,6 +89,14 @@ impl Default for Setup {
 }
 
 impl Setup {
+    /// For a comparison or a benchmark, to which a skipped cycle would show nothing.
+    pub fn really_stepping(self) -> Self {
+        Self {
+            skips_cycles: false,
+            ..self
+        }
+    }
+
     pub fn with_engine(&self, engine: EngineKind) -> Self {
         Self {
             engine,

@@ -109,6 +109,10 @@ impl TileMap {
         self.tiles.len()
     }
 
+    pub fn tile(&self, row: i64, column: i64) -> Option<&Tile> {
+        self.tiles.get(&Key { row, column }).map(Box::as_ref)
+    }
+
     pub fn memory(&self) -> u64 {
         self.tile_count() as u64 * TILE_BYTES
     }

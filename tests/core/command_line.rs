@@ -175,14 +175,19 @@ fn with_no_display_and_no_adapter_it_says_so_and_runs_on_the_cpu() {
 }
 
 #[test]
-fn the_baseline_vectors_give_the_same_cells() {
+fn narrower_vectors_give_the_same_cells() {
     let folder = tempfile::tempdir().unwrap();
-    for board in [
+    let boards = [
         "--size 101x77 --edges dead --rule B36/S125 --engines tiles,sparse",
+        "--size 401x203 --edges dead --every 50 --engines tiles,sparse",
         "--size 60 --edges none --engines hashlife,sparse",
-    ] {
+    ];
+    for (vectors, board) in ["baseline", "avx2"]
+        .into_iter()
+        .flat_map(|name| boards.map(|board| (name, board)))
+    {
         let arguments = format!("compare {board} --seed 1 --gens 100 --json");
-        let outcome = finish(program(folder.path(), &arguments).env("LIFEBOARD_SIMD", "baseline"));
+        let outcome = finish(program(folder.path(), &arguments).env("LIFEBOARD_SIMD", vectors));
         let verdict = &outcome.json()[0];
         assert_eq!(verdict["equal"], true, "{board}");
         assert_eq!(verdict["generation"], 100, "{board}");

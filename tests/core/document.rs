@@ -102,7 +102,8 @@ fn resumed_far_on(store: &Store) -> (Driver, LiveCells) {
         now: Some(now),
     };
     store.new_slot().unwrap().write(&save).unwrap();
-    (Driver::resuming(&on(EngineKind::Tiles), store), cells)
+    let setup = on(EngineKind::Tiles).really_stepping();
+    (Driver::resuming(&setup, store), cells)
 }
 
 /// As `resumed_far_on`, but the save holds no cells, so it is still being replayed.
@@ -121,7 +122,7 @@ fn replaying_far_save(store: &Store) -> Driver {
             now: None,
         })
         .unwrap();
-    let setup = on(EngineKind::Tiles);
+    let setup = on(EngineKind::Tiles).really_stepping();
     let start = Start::latest(store, &setup.budget, &mut Vec::new()).unwrap();
     let mut driver = Driver::starting(start, &setup, store);
     driver.until("the replay shows", |status| status.generation > 0);

@@ -71,6 +71,40 @@ fn every_count_of_a_rule_matters_in_the_simd_step() {
     }
 }
 
+/// Boards that are large and busy enough for dense passes, with visits and edits between those.
+#[test]
+fn dense_passes_conform() {
+    let script = vec![
+        (72, 4, [300, 150, 149, 69], 1),
+        (33, 2, [0; 4], 2),
+        (40, NO_EDIT, [0; 4], 0),
+    ];
+    for (width, height, rule) in [
+        (384, 192, "life"),
+        (385, 431, "day & night"),
+        (4100, 150, "life"),
+    ] {
+        for topology in [
+            Topology::Wrap(size(width, height)),
+            Topology::Dead(size(width, height)),
+        ] {
+            let pattern = soup(topology, 1).with_rule(rule.parse().unwrap());
+            assert_conforms(&on(Tiles), &pattern, &script);
+        }
+    }
+}
+
+/// Its edge moves at the speed of light, out of the region that a dense pass began with.
+#[test]
+fn a_dense_soup_grows_into_the_room_around_it() {
+    let patch = Pattern::soup(size(720, 720), Density::new(0.1).unwrap(), 1);
+    let cells = live_in(&patch);
+    for topology in [Topology::Plane, Topology::Wrap(size(900, 1100))] {
+        let pattern = pattern_of(&cells, "seeds".parse().unwrap(), topology);
+        assert_conforms(&on(Tiles), &pattern, &vec![(104, NO_EDIT, [0; 4], 0)]);
+    }
+}
+
 #[test]
 fn sleeping_tiles_wake_exactly() {
     for topology in [
@@ -158,7 +192,9 @@ fn the_ends_of_the_coordinates_and_the_counter_are_errors() {
 
 #[test]
 fn auto_hands_a_settled_soup_to_hashlife_and_loses_nothing() {
-    let pattern = soup(Topology::Plane, 3);
+    let pattern = Pattern::soup(size(256, 256), Density::HALF, 3)
+        .with_topology(Topology::Plane)
+        .unwrap();
     let mut auto = start(&pattern, &on(Auto));
     let mut hashlife = start(&pattern, &on(Hashlife));
     assert_eq!(auto.kind(), Tiles);

@@ -6,6 +6,7 @@ mod support;
 mod analysis;
 mod budget;
 mod command_line;
+mod cycles;
 mod document;
 mod engines;
 mod files;

@@ -565,9 +565,10 @@ fn what_is_typed_in_the_same_frame_as_a_dialogs_key_reaches_its_field() {
 
 #[test]
 fn the_last_rule_clicked_during_slow_work_wins() {
+    // The glider takes over 10^10 generations to come round again, so there is no cycle to skip.
     let mut bench = Bench::with(
         named("glider")
-            .with_topology(Topology::Wrap(size(16, 16)))
+            .with_topology(Topology::Wrap(size(65521, 65519)))
             .unwrap(),
     );
     bench.click("Board");

@@ -1,6 +1,7 @@
 //! The GPU engine against the sparse step.
 
 mod activity;
+mod auto;
 mod command_line;
 mod errors;
 mod tiling;
@@ -266,6 +267,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
     };
     trials.extend(activity::trials());
     trials.extend(tuning::trials());
+    trials.extend(auto::trials());
     trials.extend(errors::trials());
     trials.extend(command_line::trials());
     trials

@@ -1,7 +1,7 @@
 //! What was measured of one case. The fields' names are those of the JSON, which programs depend on.
 
-use crate::engine::EngineKind;
-use crate::engine::gpu::{Ceilings, Shape};
+use crate::engine::gpu::Shape;
+use crate::engine::{Ceilings, EngineKind};
 use crate::life::{Rule, Size, format_bytes, format_rate};
 use serde::Serialize;
 

@@ -18,7 +18,7 @@ const SEED: u64 = 1;
 const CHECKED_WINDOWS: usize = 12;
 
 pub fn run(options: &Options, console: &Console) -> Result<()> {
-    let setup = options.machine.setup()?;
+    let setup = options.machine.setup()?.really_stepping();
     let engines = engines_to_time(options, &setup, console)?;
     console.catch_interrupts();
     for engine in engines {

@@ -19,7 +19,7 @@ const LISTED_CELLS: usize = 10;
 
 pub fn run(options: &Options, console: &Console) -> Result<ExitStatus> {
     options.distance.require()?;
-    let setup = options.board.machine.setup()?;
+    let setup = options.board.machine.setup()?.really_stepping();
     let sizing_setup = setup.with_engine(options.engine_for_sizing());
     let pattern = options.board.pattern(&sizing_setup, console)?;
     let target = options.distance.target(pattern.generation)?;

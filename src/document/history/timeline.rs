@@ -246,9 +246,19 @@ impl Timeline {
         (can_unwind && recipe.passes(shared, now, target)).then_some(shared)
     }
 
+    /// The last generation on the way to `target` that has the present cells, if the board repeats.
+    fn twin_on_the_way(&self, recipe: &Recipe, target: u64) -> Option<u64> {
+        if self.is_spoilt || recipe.shared_steps(&self.recipe)? < self.applied {
+            return None;
+        }
+        let next_edit = recipe.steps.get(self.applied).map(|step| step.generation);
+        self.board
+            .last_twin(next_edit.map_or(target, |edit| edit.min(target)))
+    }
+
     /// Takes up a recipe, and puts the board at the best known point on the way to `target`: where
-    /// it is, a snapshot, or the origin. `step_toward` goes the rest of the way. After a failure
-    /// the recipe and the generation are as they were.
+    /// it is, another lap of its cycle, a snapshot, or the origin. `step_toward` goes the rest of the
+    /// way. After a failure the recipe and the generation are as they were.
     pub fn restore_nearest(
         &mut self,
         recipe: &Recipe,
@@ -256,19 +266,21 @@ impl Timeline {
         progress: &Progress,
     ) -> Result<()> {
         let kept = self.steps_to_keep(recipe, target);
+        let twin = self.twin_on_the_way(recipe, target);
         let snapshot = self.snapshots.best(recipe, target);
-        let within_short_run = self.generation().saturating_add(SHORT_RUN);
+        let within_short_run = twin.unwrap_or(self.generation()).saturating_add(SHORT_RUN);
         let is_shortcut =
             snapshot.is_some_and(|snapshot| snapshot.pattern.generation > within_short_run);
-        match (kept, snapshot) {
-            (Some(kept), _) if !is_shortcut => self.unwind_to(kept)?,
-            (_, Some(snapshot)) => {
+        match (twin, kept, snapshot) {
+            (Some(twin), _, _) if !is_shortcut => self.board.go_to_twin(twin),
+            (_, Some(kept), _) if !is_shortcut => self.unwind_to(kept)?,
+            (_, _, Some(snapshot)) => {
                 let pattern = snapshot.pattern.clone();
                 let steps = snapshot.recipe.steps.len();
                 self.restart(recipe, &pattern, progress)?;
                 self.applied = steps;
             }
-            (_, None) => {
+            (_, _, None) => {
                 self.restart(recipe, &recipe.origin, progress)?;
                 self.applied = 0;
             }

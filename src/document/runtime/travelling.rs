@@ -74,7 +74,12 @@ impl Travelling {
         let stop = self.journey.next_stop(workspace.document().generation());
         let start = Instant::now();
         workspace.step_toward(stop, progress)?;
-        self.journey.add_stepping_time(start.elapsed());
+        if workspace.document().board().is_in_cycle() {
+            // The whole way is at most one lap, so any more stepping is done only for the graph.
+            self.journey.add_counting_time(start.elapsed());
+        } else {
+            self.journey.add_stepping_time(start.elapsed());
+        }
         publisher.invalidate();
 
         let timeline = workspace.document().timeline();

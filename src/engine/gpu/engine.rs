@@ -6,17 +6,17 @@ use super::kernel_choice::{KernelChoice, check_named_shape};
 use super::step::Shape;
 use super::storage::{COUNT_BYTES, Capacity, Textures};
 use super::sweep::{Sweeper, count_blocks, read_bands};
-use super::tuning::{Ceilings, measure_ceilings};
+use super::tuning::measure_ceilings;
 use crate::engine::{
-    ACTIVITY_GENERATIONS, BlockRect, Count, DeviceInfo, EditError, Engine, EngineInfo, EngineKind,
-    Layer, Setup, Storage, View,
+    ACTIVITY_GENERATIONS, BlockRect, Ceilings, Count, DeviceInfo, EditError, Engine, EngineInfo,
+    EngineKind, Layer, Setup, Storage, View,
 };
 use crate::life::{Band, BandSink, Density, Ink, Progress, Rect, Result, Rule, Soup, Topology};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 pub struct GpuEngine {
     textures: Arc<Textures>,
@@ -156,8 +156,15 @@ impl Engine for GpuEngine {
         Ok(self.tally()?.to_count(self.textures.layout.size.centred()))
     }
 
-    fn fingerprint(&mut self) -> Result<Option<u64>> {
-        Ok(Some(FxBuildHasher.hash_one(self.tally()?)))
+    fn fingerprint_time(&self) -> Option<Duration> {
+        const ROUND_TRIPS: Duration = Duration::from_millis(1);
+        let Textures { gpu, layout, .. } = &*self.textures;
+        let seconds_per_block = if gpu.is_software() { 5e-7 } else { 3e-8 };
+        Some(ROUND_TRIPS + Duration::from_secs_f64(layout.block_count() as f64 * seconds_per_block))
+    }
+
+    fn fingerprint(&mut self) -> Result<u64> {
+        Ok(FxBuildHasher.hash_one(self.tally()?))
     }
 
     fn read(&mut self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {

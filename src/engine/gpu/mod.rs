@@ -34,7 +34,7 @@ pub use engine::GpuEngine;
 pub use step::{ListPolicy, Shape};
 pub use storage::{Capacity, Front, Slab, Textures};
 pub use sweep::encode_block_counts;
-pub use tuning::{Ceilings, KnownShapes};
+pub use tuning::KnownShapes;
 #[cfg(feature = "internals")]
 pub use {
     activity::SOURCES as ACTIVITY_SOURCES,
@@ -42,5 +42,4 @@ pub use {
     step::{Kernel, Variant},
     storage::{Layout, TextureLimits},
     sweep::Shader,
-    tuning::Candidates,
 };

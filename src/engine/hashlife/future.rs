@@ -201,7 +201,7 @@ impl<'a> HashStep<'a> {
         let height = 2 * LEAF_SIDE + 2 * generations;
         self.patch.rows[..height].copy_from_slice(&rows[first..first + height]);
         self.patch
-            .evolve(simd, self.circuit, height, generations, Walls::Absent);
+            .evolve(simd, self.circuit, 0..height, generations, Walls::Absent);
 
         let mut middle: [Leaf; 4] = [[0; LEAF_SIDE]; 4];
         for (index, leaf) in middle.iter_mut().enumerate() {

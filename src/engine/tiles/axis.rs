@@ -1,6 +1,7 @@
 //! How one direction of the world is cut into tiles.
 
 use crate::life::{Cell, Rect, Topology};
+use std::ops::Range;
 
 /// The most cells across a tile. With a margin on each side, a row fills a word.
 pub const SPAN: usize = 48;
@@ -74,6 +75,18 @@ impl Axis {
         self.span(self.beside(tile, -1).unwrap_or(tile))
     }
 
+    /// These tiles and one more at each end, short of a wall. Across a seam it is every tile.
+    fn with_ring(self, tiles: Range<i64>) -> Range<i64> {
+        let ringed = tiles.start - 1..tiles.end + 1;
+        match self {
+            Self::Wrapping(extent) if ringed.start < 0 || ringed.end > extent.tiles => {
+                0..extent.tiles
+            }
+            Self::Endless | Self::Wrapping(_) => ringed,
+            Self::Walled(extent) => ringed.start.max(0)..ringed.end.min(extent.tiles),
+        }
+    }
+
     /// A tile cannot borrow more cells than its neighbour has.
     fn most_generations(self) -> usize {
         match self {
@@ -132,6 +145,18 @@ impl Axes {
         let x = self.across.beside(position.x, direction as i64 % 3 - 1)?;
         let y = self.down.beside(position.y, direction as i64 / 3 - 1)?;
         Some(Cell::new(x, y))
+    }
+
+    /// These positions and those next to them. None if that would leave the coordinate range.
+    pub fn with_ring(self, positions: Rect) -> Option<Rect> {
+        let columns = self.across.with_ring(positions.left..positions.right);
+        let rows = self.down.with_ring(positions.top..positions.bottom);
+        let first = Cell::new(columns.start, rows.start);
+        let end = Cell::new(columns.end, rows.end);
+        let cells = Rect::between(self.corner_of(first), self.corner_of(end));
+        Rect::EVERYWHERE
+            .covers(cells)
+            .then_some(Rect::between(first, end))
     }
 
     /// The most generations of one pass.

@@ -129,5 +129,7 @@ impl<'a> Edit<'a> {
 }
 
 fn change_in(grid: &Grid, slot: usize) -> Change {
-    grid.front[slot].difference(&grid.back[slot]).occupancy()
+    grid.front[slot]
+        .difference(&grid.back[slot])
+        .occupancy(grid.places[slot].width)
 }

@@ -80,9 +80,13 @@ impl Grid {
 
     /// The tiles that exist under a rectangle of the board, in no order.
     pub fn slots_under(&self, area: Rect) -> Vec<usize> {
+        self.slots_at(self.axes.positions_under(area))
+    }
+
+    /// As `slots_under`, for a rectangle of positions.
+    pub fn slots_at(&self, wanted: Rect) -> Vec<usize> {
         /// A look-up in the hash table costs about as much as scanning this many slots.
         const SLOTS_PER_LOOKUP: usize = 4;
-        let wanted = self.axes.positions_under(area);
         if wanted.area() < (self.tile_count() / SLOTS_PER_LOOKUP) as u128 {
             let found = wanted
                 .positions()
@@ -168,7 +172,7 @@ impl Grid {
     }
 
     #[inline]
-    fn mark_awake(&mut self, slot: usize, rows: u64) {
+    pub fn mark_awake(&mut self, slot: usize, rows: u64) {
         self.changed_rows[slot] |= rows;
         self.awake[slot / SLOTS_PER_WORD] |= 1 << (slot % SLOTS_PER_WORD);
     }
@@ -176,7 +180,7 @@ impl Grid {
     /// Wakes every tile that holds a cell.
     pub fn wake_all(&mut self) {
         for slot in self.all_slots() {
-            self.wake(slot, self.front[slot].occupancy());
+            self.wake(slot, self.front[slot].occupancy(self.places[slot].width));
         }
     }
 
@@ -185,6 +189,18 @@ impl Grid {
         self.awake.iter().enumerate().flat_map(|(word, &bits)| {
             ones(bits).map(move |bit| word * SLOTS_PER_WORD + bit as usize)
         })
+    }
+
+    pub fn awake_count(&self) -> usize {
+        self.awake
+            .iter()
+            .map(|bits| bits.count_ones() as usize)
+            .sum()
+    }
+
+    pub fn put_all_to_sleep(&mut self) {
+        self.changed_rows.fill(0);
+        self.awake.fill(0);
     }
 
     pub fn put_to_sleep(&mut self, slot: usize) {
@@ -282,7 +298,7 @@ mod tests {
     fn set_cell(grid: &mut Grid, tile_x: i64, cell: Cell) -> usize {
         let slot = grid.slot_at(Cell::new(tile_x, 0));
         grid.front[slot].0[cell.y as usize] |= 1 << (MARGIN as i64 + cell.x);
-        grid.wake(slot, grid.front[slot].occupancy());
+        grid.wake(slot, grid.front[slot].occupancy(48));
         slot
     }
 

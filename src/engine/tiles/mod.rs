@@ -2,9 +2,12 @@
 //! generations, on all cores.
 //!
 //! A tile that came out of a pass as it went in, with its margins, will do so again. So it sleeps
-//! until something next to it changes, and still lifes and blinkers cost nothing.
+//! until something next to it changes, and still lifes and blinkers cost nothing. While hardly
+//! anything sleeps, `dense` takes over.
 
 mod axis;
+mod busy;
+mod dense;
 mod edit;
 mod grid;
 mod pass;
@@ -19,13 +22,18 @@ use super::{
 };
 use crate::life::{
     Band, BandSink, Budget, Cells, Error, Ink, Progress, Rect, Reservation, Result, Rule, Soup,
-    TileMap, Topology,
+    TILE_SIDE, TileMap, Topology,
 };
-use axis::Axes;
+use axis::SPAN;
+use busy::busy_region;
+use dense::DENSE_GENERATIONS;
 use edit::Edit;
 use grid::Grid;
 use pass::Stepper;
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
 use std::time::{Duration, Instant};
+use tile::Rows;
 
 /// Empty tiles are looked for when the tiles have grown by half, and then by this many more.
 const SWEEP_SLACK: usize = 64;
@@ -40,7 +48,7 @@ pub struct TileEngine {
     /// neighbours that it wakes may not fit. The next pass is then refused.
     memory: Reservation,
     slice: Duration,
-    /// Its generations. Sleep holds only for passes that are a whole multiple of the last.
+    /// Its generations, or 0 before the first. Sleep holds only for a whole multiple of that.
     last_pass: usize,
     tiles_after_sweep: usize,
     visits_since_sweep: usize,
@@ -54,16 +62,16 @@ impl TileEngine {
             topology,
             memory: budget.empty_reservation("the pattern"),
             slice,
-            last_pass: 1,
+            last_pass: 0,
             tiles_after_sweep: 0,
             visits_since_sweep: 0,
         }
     }
 
-    /// Whether a board that is full of cells fits in what is left of the budget.
-    pub fn can_fill(topology: Topology, budget: &Budget) -> bool {
-        let tiles = Axes::of(topology).positions_under(topology.area()).area();
-        tiles < (budget.available() / Grid::BYTES_PER_SLOT).into()
+    /// Whether so many tiles of a `TileMap` would fit in the budget, were nothing else in it.
+    pub fn could_hold(map_tiles: u64, budget: &Budget) -> bool {
+        let slots = map_tiles as f64 * (TILE_SIDE as f64 / SPAN as f64).powi(2);
+        slots < (budget.limit() / Grid::BYTES_PER_SLOT) as f64
     }
 
     fn sweep_is_due(&self) -> bool {
@@ -121,18 +129,45 @@ impl TileEngine {
         Ok(visited)
     }
 
+    /// The region for a dense pass, if that is the quicker and there is room for all of its tiles.
+    fn dense_region(&mut self) -> Option<Rect> {
+        // A pass of odd length wakes every blinker, however quiet the board is.
+        if !self.last_pass.is_multiple_of(2) {
+            return None;
+        }
+        let region = busy_region(&self.grid, self.last_pass)?;
+        let slots = (region.area() as u64).max(self.grid.slot_count() as u64);
+        self.memory.check_room(slots * Grid::BYTES_PER_SLOT).ok()?;
+        Some(region)
+    }
+
+    /// Makes one pass of whichever kind suits, and says how many generations that was.
+    fn best_pass(&mut self, most: u64, progress: &Progress) -> Result<u64> {
+        if most >= DENSE_GENERATIONS as u64
+            && let Some(region) = self.dense_region()
+        {
+            self.stepper.dense_pass(&mut self.grid, region, progress)?;
+            // No visit is a multiple of this, so the next one wakes every tile.
+            self.last_pass = DENSE_GENERATIONS;
+            self.settle();
+            return Ok(DENSE_GENERATIONS as u64);
+        }
+        let generations = most.min(self.grid.axes.most_generations() as u64);
+        match self.pass(generations as usize, progress)? {
+            // With every tile asleep, any number of such passes would change nothing.
+            0 => Ok(most - most % generations),
+            _ => Ok(generations),
+        }
+    }
+
     /// Makes at least one pass, and more until the slice of time is used up.
     fn run_slice(&mut self, most: u64, progress: &Progress) -> Result<u64> {
         let start = Instant::now();
-        let longest_pass = self.grid.axes.most_generations() as u64;
         let mut done = 0;
         while done < most && (done == 0 || start.elapsed() < self.slice) {
             let left = most - done;
-            let generations = left.min(longest_pass);
-            match self.pass(generations as usize, progress) {
-                // With every tile asleep, any number of such passes would change nothing.
-                Ok(0) => done += left - left % generations,
-                Ok(_) => done += generations,
+            match self.best_pass(left, progress) {
+                Ok(generations) => done += generations,
                 Err(error) if done == 0 => return Err(error),
                 // The generations that were made must be reported. The next call meets it again.
                 Err(_) => break,
@@ -192,6 +227,24 @@ impl Engine for TileEngine {
             count.bounds = Rect::around_both(count.bounds, bounds);
         }
         Ok(count)
+    }
+
+    fn fingerprint_time(&self) -> Option<Duration> {
+        const PER_SLOT: Duration = Duration::from_nanos(100);
+        Some(PER_SLOT * self.grid.slot_count().max(1) as u32)
+    }
+
+    /// It is a sum over the tiles that hold cells, since their slots may be in any order.
+    fn fingerprint(&mut self) -> Result<u64> {
+        let mut sum = 0u64;
+        for slot in self.grid.all_slots() {
+            let rows = &self.grid.front[slot];
+            if *rows != Rows::BLANK {
+                let position = self.grid.places[slot].position;
+                sum = sum.wrapping_add(FxBuildHasher.hash_one((position, rows.0)));
+            }
+        }
+        Ok(sum)
     }
 
     fn read(&mut self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {

@@ -1,10 +1,11 @@
 //! One pass: every awake tile is visited, on all cores, and the buffers change places.
 
+use super::dense::dense_pass;
 use super::grid::Grid;
 use super::tile::{Change, Place, Rows};
 use super::visit::Visitor;
 use crate::engine::simd::{Circuit, Patch, simd_level};
-use crate::life::{Error, Progress, Result, Rule};
+use crate::life::{Error, Progress, Rect, Result, Rule};
 use fearless_simd::{Level, dispatch};
 
 /// Enough tasks for a thread that finishes early to find more.
@@ -90,6 +91,11 @@ impl Stepper {
             }
         }
         Ok(self.jobs.len())
+    }
+
+    /// As `pass`, but over a whole region, by `DENSE_GENERATIONS`.
+    pub fn dense_pass(&self, grid: &mut Grid, region: Rect, progress: &Progress) -> Result<()> {
+        dense_pass(grid, region, &self.circuit, self.simd, progress)
     }
 
     /// One tile so many generations from now. The grid does not change.

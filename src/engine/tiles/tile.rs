@@ -2,9 +2,12 @@
 
 use super::axis::{MARGIN, SPAN};
 use crate::life::Cell;
+use fearless_simd::prelude::*;
 
 /// The lowest `MARGIN` bits of a word.
 pub const MARGIN_BITS: u64 = (1 << MARGIN) - 1;
+/// The cells of a row that lie in the western neighbour's margin.
+const WESTERN_CELLS: u64 = MARGIN_BITS << MARGIN;
 
 /// A tile's cells, from bit `MARGIN` up. All other bits are 0.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,12 +27,13 @@ impl Rows {
         Self(std::array::from_fn(|y| self.0[y] ^ other.0[y]))
     }
 
-    /// The rows and columns that hold live cells.
-    pub fn occupancy(&self) -> Change {
+    /// The rows that hold live cells, in a tile of this width.
+    pub fn occupancy(&self, width: u8) -> Change {
         let mut occupied = Change::default();
         for (y, &row) in self.0.iter().enumerate() {
             occupied.rows |= u64::from(row != 0) << y;
-            occupied.columns |= row;
+            occupied.near_west |= u64::from(row & WESTERN_CELLS != 0) << y;
+            occupied.near_east |= u64::from(row >> width != 0) << y;
         }
         occupied
     }
@@ -88,37 +92,49 @@ impl Place {
     /// row y, so that the rows of its two margins have bits too.
     #[inline(always)]
     pub fn for_each_reached(&self, change: Change, mut reach: impl FnMut(usize, u64)) {
-        let reaches_west = (change.columns >> MARGIN) & MARGIN_BITS != 0;
-        let reaches_east = change.columns >> self.width != 0;
-        let rows_here = change.rows << MARGIN;
-        let rows_to_north = (change.rows & MARGIN_BITS) << (MARGIN as u8 + self.north_height);
-        let rows_to_south = rows_here >> self.height;
-        for (middle, rows) in [
-            (direction::NORTH, rows_to_north),
-            (direction::CENTRE, rows_here),
-            (direction::SOUTH, rows_to_south),
-        ] {
+        for (step, rows) in [change.near_west, change.rows, change.near_east]
+            .into_iter()
+            .enumerate()
+        {
             if rows == 0 {
                 continue;
             }
-            if reaches_west {
-                reach(middle - 1, rows);
+            let rows_here = rows << MARGIN;
+            let rows_to_north = (rows & MARGIN_BITS) << (MARGIN as u8 + self.north_height);
+            let rows_to_south = rows_here >> self.height;
+            reach(direction::WEST + step, rows_here);
+            if rows_to_north != 0 {
+                reach(direction::NORTH_WEST + step, rows_to_north);
             }
-            reach(middle, rows);
-            if reaches_east {
-                reach(middle + 1, rows);
+            if rows_to_south != 0 {
+                reach(direction::SOUTH_WEST + step, rows_to_south);
             }
         }
     }
 }
 
-/// Where a tile differs from before.
+/// The rows in which a tile differs from before: bit y for row y.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Change {
-    /// Bit y for row y.
     pub rows: u64,
-    /// Bit `MARGIN + x` for column x.
-    pub columns: u64,
+    /// Those that differ within the margin of the tile to the west, and of the one to the east.
+    pub near_west: u64,
+    pub near_east: u64,
+}
+
+impl Change {
+    /// Adds the cells that differ in a vector of rows, from row `first` on, of a tile of this width.
+    #[inline(always)]
+    pub fn add<S: Simd>(&mut self, differing: S::u64s, first: usize, width: u8) {
+        self.rows |= rows_with_cells::<S>(differing) << first;
+        self.near_west |= rows_with_cells::<S>(differing & WESTERN_CELLS) << first;
+        self.near_east |= rows_with_cells::<S>(differing & (u64::MAX << width)) << first;
+    }
+}
+
+#[inline(always)]
+fn rows_with_cells<S: Simd>(rows: S::u64s) -> u64 {
+    rows.simd_ne(0).to_bitmask()
 }
 
 #[cfg(test)]
@@ -135,7 +151,8 @@ mod tests {
         let mut rows = Rows::BLANK;
         rows.0[y] = 1 << (MARGIN + x);
         let mut reached = Vec::new();
-        place.for_each_reached(rows.occupancy(), |direction, _| reached.push(direction));
+        place.for_each_reached(rows.occupancy(48), |direction, _| reached.push(direction));
+        reached.sort_unstable();
         reached
     }
 

@@ -5,12 +5,20 @@
 //!        | west |    the tile's row    | east |
 //! ```
 
-use super::axis::MARGIN;
+use super::axis::{MARGIN, SPAN};
 use super::tile::{Change, MARGIN_BITS, Place, Rows, WalledSides, direction};
-use crate::engine::simd::{Circuit, Patch, Walls};
+use crate::engine::simd::{Circuit, Patch, Walls, load, store};
 use crate::life::bit_range;
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 use std::ops::Range;
+
+/// A vector that is loaded n words before the middle of this has ones in its first n words.
+static ONES_THEN_ZEROS: [u64; 2 * SPAN] = {
+    let mut words = [0; _];
+    let (ones, _) = words.split_at_mut(SPAN);
+    ones.copy_from_slice(&[u64::MAX; SPAN]);
+    words
+};
 
 pub struct Visitor<'a> {
     pub circuit: &'a Circuit,
@@ -50,57 +58,110 @@ impl Visitor<'_> {
             return Change::default();
         }
 
-        // Those rows depend on `generations` more above them and below them.
+        // The rows are stored a vector at a time, and no vector may run past the tile.
+        let first = first.min(SPAN - S::u64s::LEN);
+        // They depend on `generations` more above them and below them.
         let rows = PatchRows {
             total: end - first + 2 * generations,
             from_north: generations.saturating_sub(first),
             from_south: (end + generations).saturating_sub(height),
         };
-        self.fill_patch(patch, place, first, rows);
+        let own_rows = first.saturating_sub(generations)..(end + generations).min(height);
+        self.fill_patch(simd, patch, place, own_rows, rows);
         let own_columns = bit_range(MARGIN as i64, (MARGIN + usize::from(place.width)) as i64);
         let walls = mark_walls(patch, place.walls, own_columns, rows);
-        patch.evolve(simd, self.circuit, rows.total, generations, walls);
-
-        let old = &self.front[place.around[direction::CENTRE] as usize];
-        store_rows(patch, own_columns, first..end, old, result)
+        let top = MARGIN + first - generations;
+        patch.evolve(
+            simd,
+            self.circuit,
+            top..top + rows.total,
+            generations,
+            walls,
+        );
+        self.store_rows(simd, patch, place, own_columns, first..end, result)
     }
 
-    /// `first` is the first row of the tile that is to be advanced.
+    /// Puts row y of the tile in row `MARGIN + y` of the patch. It copies whole vectors, and so more
+    /// rows than are asked for. From north to south, each part overwrites what the last has spilt.
     #[inline(always)]
-    fn fill_patch(&self, patch: &mut Patch, place: &Place, first: usize, rows: PatchRows) {
-        let target = &mut patch.rows[..rows.total];
-        let end_of_own = rows.total - rows.from_south;
-        let first_of_north = usize::from(place.north_height) - rows.from_north;
-        let first_of_own = first + rows.from_north - self.generations;
-        self.gather(
-            place,
-            direction::NORTH_WEST,
-            first_of_north,
-            &mut target[..rows.from_north],
-        );
-        self.gather(
-            place,
-            direction::WEST,
-            first_of_own,
-            &mut target[rows.from_north..end_of_own],
-        );
-        self.gather(place, direction::SOUTH_WEST, 0, &mut target[end_of_own..]);
+    fn fill_patch<S: Simd>(
+        &self,
+        simd: S,
+        patch: &mut Patch,
+        place: &Place,
+        own_rows: Range<usize>,
+        rows: PatchRows,
+    ) {
+        if rows.from_north > 0 {
+            let height = usize::from(place.north_height);
+            let first = height.saturating_sub(MARGIN);
+            let target = &mut patch.rows[MARGIN + first - height..];
+            self.gather(
+                simd,
+                place,
+                direction::NORTH_WEST,
+                first..first + MARGIN,
+                target,
+            );
+        }
+        let first = own_rows.start - own_rows.start % S::u64s::LEN;
+        let target = &mut patch.rows[MARGIN + first..];
+        self.gather(simd, place, direction::WEST, first..own_rows.end, target);
+        if rows.from_south > 0 {
+            let target = &mut patch.rows[MARGIN + usize::from(place.height)..];
+            self.gather(simd, place, direction::SOUTH_WEST, 0..MARGIN, target);
+        }
     }
 
     /// Fills `target` from three tiles side by side, of which the first is in this direction.
     #[inline(always)]
-    fn gather(&self, place: &Place, western: usize, first_row: usize, target: &mut [u64]) {
-        let length = target.len();
-        let rows_of = |direction: usize| {
-            &self.front[place.around[direction] as usize].0[first_row..first_row + length]
-        };
-        let sources = rows_of(western)
-            .iter()
-            .zip(rows_of(western + 1))
-            .zip(rows_of(western + 2));
-        for (row, ((west, middle), east)) in target.iter_mut().zip(sources) {
-            *row = (west >> place.west_width) | middle | (east << place.width);
+    fn gather<S: Simd>(
+        &self,
+        simd: S,
+        place: &Place,
+        western: usize,
+        rows: Range<usize>,
+        target: &mut [u64],
+    ) {
+        let west = &self.front[place.around[western] as usize].0;
+        let middle = &self.front[place.around[western + 1] as usize].0;
+        let east = &self.front[place.around[western + 2] as usize].0;
+        let mut row = rows.start;
+        while row < rows.end {
+            let cells = (load(simd, west, row) >> u32::from(place.west_width))
+                | load(simd, middle, row)
+                | (load(simd, east, row) << u32::from(place.width));
+            store::<S>(cells, target, row - rows.start);
+            row += S::u64s::LEN;
         }
+    }
+
+    /// Writes the advanced rows into `result`, and says where they differ from the present ones.
+    #[inline(always)]
+    fn store_rows<S: Simd>(
+        &self,
+        simd: S,
+        patch: &Patch,
+        place: &Place,
+        own_columns: u64,
+        rows: Range<usize>,
+        result: &mut Rows,
+    ) -> Change {
+        let old = &self.front[place.around[direction::CENTRE] as usize].0;
+        let lanes = S::u64s::LEN;
+        let mut change = Change::default();
+        let mut next_row = rows.start;
+        while next_row < rows.end {
+            let row = next_row.min(SPAN - lanes);
+            let is_advanced = load(simd, &ONES_THEN_ZEROS, SPAN + row - rows.end);
+            let before = load(simd, old, row);
+            let evolved = load(simd, &patch.rows, row - rows.start) & own_columns;
+            let differing = (before ^ evolved) & is_advanced;
+            store::<S>(before ^ differing, &mut result.0, row);
+            change.add::<S>(differing, row, place.width);
+            next_row += lanes;
+        }
+        change
     }
 }
 
@@ -126,36 +187,4 @@ fn mark_walls(patch: &mut Patch, walls: WalledSides, own_columns: u64, rows: Pat
         inside[rows.total - rows.from_south..].fill(0);
     }
     Walls::Present
-}
-
-/// Writes the advanced rows into `result`, and says where they differ from `old`. The rows of the
-/// change are one range, from the first that differs to the last.
-#[inline(always)]
-fn store_rows(
-    patch: &Patch,
-    own_columns: u64,
-    rows: Range<usize>,
-    old: &Rows,
-    result: &mut Rows,
-) -> Change {
-    let old = &old.0[rows.clone()];
-    let new = &mut result.0[rows.clone()];
-    let mut columns = 0;
-    for ((new, &old), &evolved) in new.iter_mut().zip(old).zip(&patch.rows) {
-        *new = evolved & own_columns;
-        columns |= *new ^ old;
-    }
-    if columns == 0 {
-        return Change::default();
-    }
-    let pairs = old.iter().zip(&*new);
-    let same_above = pairs.clone().take_while(|(old, new)| old == new).count();
-    let same_below = pairs.rev().take_while(|(old, new)| old == new).count();
-    Change {
-        rows: bit_range(
-            (rows.start + same_above) as i64,
-            (rows.end - same_below) as i64,
-        ),
-        columns,
-    }
 }

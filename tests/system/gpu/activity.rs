@@ -118,7 +118,10 @@ fn a_glider_among_still_lifes_costs_only_its_own_blocks() {
     for (x, y) in (0..32).flat_map(|x| (0..64).map(move |y| (x, y))) {
         cells.extend(moved(&block, 128 * x - 2000, 64 * y - 2000));
     }
-    let mut board = start(&pattern_of(&cells, Rule::LIFE, topology), &on_gpu(QUICK));
+    let mut board = start(
+        &pattern_of(&cells, Rule::LIFE, topology),
+        &on_gpu(QUICK).really_stepping(),
+    );
     let whole = BlockRect::whole(topology, 6);
     let step_and_look = |board: &mut Board| {
         board.advance(4, &go()).unwrap();
@@ -138,7 +141,7 @@ fn a_glider_among_still_lifes_costs_only_its_own_blocks() {
 
 fn a_soup_is_listed_as_it_settles_and_is_dense_again_after_a_fill() {
     let pattern = soup(torus(2048, 2048), 1);
-    let mut gpu = start(&pattern, &on_gpu("plain,8,2,128"));
+    let mut gpu = start(&pattern, &on_gpu("plain,8,2,128").really_stepping());
     let mut tiles = start(&pattern, &on(EngineKind::Tiles));
     let dense_visits = 512 * 100;
     let run = |board: &mut Board| board.advance(800, &go()).unwrap();
@@ -174,9 +177,7 @@ fn a_listed_pass_may_be_split_into_many_submissions() {
 
 fn a_sleeping_board_goes_to_any_generation_at_once() {
     let blinker = named("blinker").with_topology(torus(64, 64)).unwrap();
-    let mut setup = on_gpu(QUICK);
-    setup.skips_cycles = false;
-    let mut board = start(&blinker, &setup);
+    let mut board = start(&blinker, &on_gpu(QUICK).really_stepping());
     board.advance(u64::MAX, &go()).unwrap();
     let expected = stepped(&live_in(&blinker), Rule::LIFE, blinker.topology(), 1);
     assert_same(&live_on(&mut board), &expected, "at an odd generation");

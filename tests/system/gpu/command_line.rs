@@ -14,7 +14,7 @@ fn report_of(arguments: &str) -> serde_json::Value {
 }
 
 fn the_program_runs_compares_and_benchmarks() {
-    let gun = report_of("run gosper-glider-gun --size 4096 --gens 60");
+    let gun = report_of("run gosper-glider-gun --size 4096 --gens 60 --engine gpu");
     assert_eq!(gun["engine"], "gpu");
     assert_eq!(gun["population"], 46);
     assert!(gun["adapter"].is_string(), "{gun}");

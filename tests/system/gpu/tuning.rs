@@ -20,7 +20,7 @@ pub fn pretending(class: Class) -> Setup {
 }
 
 #[track_caller]
-fn assert_equals_tiles(board: &mut Board, pattern: &Pattern) {
+pub fn assert_equals_tiles(board: &mut Board, pattern: &Pattern) {
     let mut tiles = start(pattern, &on(EngineKind::Tiles));
     tiles.advance(board.generation(), &go()).unwrap();
     assert_eq!(difference(board, &mut tiles, &go()).unwrap().count, 0);

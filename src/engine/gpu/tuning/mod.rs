@@ -6,8 +6,7 @@ mod race;
 mod shape_cache;
 mod tuner;
 
-pub use candidates::Candidates;
-pub use ceilings::{Ceilings, measure_ceilings};
+pub use ceilings::measure_ceilings;
 pub use race::{Entrants, race};
 pub use shape_cache::{KnownShapes, ShapeCache};
 pub use tuner::Tuner;

@@ -1,0 +1,217 @@
+//! The choice between `gpu` and `tiles`. A GPU is the faster while much of a board is busy. Each of its
+//! passes has a fixed cost, though, so the CPU wins on a small board, and on one that has settled.
+
+use super::Request;
+use super::trial::{FIRST_PERIOD, PERIOD_PER_TRIAL, Trial, WINNING_MARGIN, Winner, next_period};
+use crate::engine::choice::{build, may_take_gpu};
+use crate::engine::{Engine, EngineKind, Setup, Storage};
+use crate::life::{Ink, Result};
+use std::time::{Duration, Instant};
+
+/// Roughly what it takes to move a tile between the host and a device.
+const SECONDS_PER_TILE: f64 = 6e-6;
+/// Once it holds the board, a rival needs this long to show its speed.
+const RACING_TIME: Duration = Duration::from_millis(40);
+/// A rival's first passes visit every live cell. They are left out of its speed.
+const WARM_UP_GENERATIONS: u64 = 32;
+/// The running engine is judged by the last part in so many of a period, since a soup speeds up.
+const PERIOD_PER_RECENT: u32 = 4;
+
+/// No GPU makes a generation much faster than this, so it is not even opened to try.
+const FASTEST_WORTH_A_TRIAL: f64 = 1e5;
+/// Opening a GPU and compiling for it can take this long, which only a longer run repays.
+const DEVICE_SETUP_SECONDS: f64 = 1.0;
+
+/// A board on the GPU is drawn with no copy. So in the window, `tiles` must be this much faster, and
+/// the board so small that the CPU can count all of it for each frame.
+const WATCHED_MARGIN: f64 = 3.0;
+const MOST_WATCHED_TILES: u64 = 1 << 14;
+
+/// The record of the running engine since the last trial.
+pub struct BoundedSelector {
+    period: Duration,
+    began: Instant,
+    spent: Duration,
+    recent_time: Duration,
+    recent_generations: u64,
+}
+
+impl Default for BoundedSelector {
+    fn default() -> Self {
+        Self::with_period(FIRST_PERIOD)
+    }
+}
+
+impl BoundedSelector {
+    fn with_period(period: Duration) -> Self {
+        Self {
+            period,
+            began: Instant::now(),
+            spent: Duration::ZERO,
+            recent_time: Duration::ZERO,
+            recent_generations: 0,
+        }
+    }
+
+    pub fn record(&mut self, generations: u64, time: Duration) {
+        self.spent += time;
+        if self.spent >= self.period - self.period / PERIOD_PER_RECENT {
+            self.recent_time += time;
+            self.recent_generations = self.recent_generations.saturating_add(generations);
+        }
+    }
+
+    fn generations_a_second(&self) -> f64 {
+        self.recent_generations as f64 / self.recent_time.as_secs_f64()
+    }
+
+    /// The running engine's cells do not change.
+    pub fn hold_trial_if_due(
+        &mut self,
+        running: &mut dyn Engine,
+        request: &Request<'_>,
+    ) -> Result<Option<Winner>> {
+        let has_speed = self.spent >= self.period && self.recent_generations > 0;
+        if !has_speed || request.left < 2 * WARM_UP_GENERATIONS {
+            return Ok(None);
+        }
+        let pace = request.setup.pace;
+        // A board that keeps up with the speed that was asked for has nothing to gain.
+        if pace.is_watched && self.spent < self.began.elapsed() / 2 {
+            *self = Self::with_period(self.period);
+            return Ok(None);
+        }
+        let outcome = self.hold_trial(running, request);
+        *self = Self::with_period(next_period(self.period, pace));
+        outcome
+    }
+
+    fn hold_trial(
+        &self,
+        running: &mut dyn Engine,
+        request: &Request<'_>,
+    ) -> Result<Option<Winner>> {
+        let Request { setup, .. } = request;
+        let rate = self.generations_a_second();
+        let storage = running.info().storage;
+        let seconds_at_stake = match storage {
+            // The rest of the run may be far quicker on the GPU, so that counts too.
+            Storage::Flat | Storage::Tree => {
+                let seconds = self.spent.as_secs_f64().max(request.left as f64 / rate);
+                if !is_worth_opening_gpu(rate, seconds) || !may_take_gpu(setup) {
+                    return Ok(None);
+                }
+                seconds
+            }
+            Storage::Device => self.spent.as_secs_f64(),
+        };
+        let count = running.count()?;
+        let Some(bounds) = count.bounds else {
+            return Ok(None);
+        };
+        let tiles = count.most_tiles();
+        let Some(challenge) = Challenge::to(storage, tiles, seconds_at_stake, setup) else {
+            return Ok(None);
+        };
+
+        let progress = request.progress;
+        let mut rival = build(
+            challenge.rival,
+            request.rule,
+            request.topology,
+            setup,
+            progress,
+        )?;
+        running.read(bounds, &mut |band| {
+            progress.check()?;
+            rival.paint(&band, Ink::Live)
+        })?;
+        rival.prepare(request.left, progress)?;
+        let mut warmed = 0;
+        while warmed < WARM_UP_GENERATIONS {
+            warmed += rival.advance(WARM_UP_GENERATIONS - warmed, progress)?;
+        }
+        rival.finish()?;
+
+        let start = Instant::now();
+        let trial = Trial::run(
+            rival.as_mut(),
+            request.left - warmed,
+            RACING_TIME,
+            start,
+            progress,
+        )?;
+        let has_won = trial.rate(start.elapsed()) > challenge.margin * rate;
+        let generations = warmed + trial.generations;
+        Ok(has_won.then_some(Winner { rival, generations }))
+    }
+}
+
+fn is_worth_opening_gpu(generations_a_second: f64, seconds_at_stake: f64) -> bool {
+    generations_a_second < FASTEST_WORTH_A_TRIAL && seconds_at_stake > DEVICE_SETUP_SECONDS
+}
+
+#[derive(Debug, PartialEq)]
+struct Challenge {
+    rival: EngineKind,
+    /// How many times as fast it must be.
+    margin: f64,
+}
+
+impl Challenge {
+    /// None if the trial would take too large a share of the time, or its result could not be used.
+    fn to(running: Storage, tiles: u64, seconds_at_stake: f64, setup: &Setup) -> Option<Self> {
+        let cost = tiles as f64 * SECONDS_PER_TILE + RACING_TIME.as_secs_f64();
+        if cost * f64::from(PERIOD_PER_TRIAL) > seconds_at_stake {
+            return None;
+        }
+        let (rival, margin) = match (running, setup.pace.is_watched) {
+            (Storage::Device, true) if tiles > MOST_WATCHED_TILES => return None,
+            (Storage::Device, true) => (EngineKind::Tiles, WATCHED_MARGIN),
+            (Storage::Device, false) => (EngineKind::Tiles, WINNING_MARGIN),
+            (Storage::Flat | Storage::Tree, true) => (EngineKind::Gpu, 1.0),
+            (Storage::Flat | Storage::Tree, false) => (EngineKind::Gpu, WINNING_MARGIN),
+        };
+        Some(Self { rival, margin })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Pace;
+
+    #[test]
+    fn the_running_engine_is_judged_by_the_end_of_its_period() {
+        let mut selector = BoundedSelector::with_period(Duration::from_secs(8));
+        for generations in [1, 1, 1, 1, 1, 50, 50, 50] {
+            selector.record(generations, Duration::from_secs(1));
+        }
+        assert_eq!(selector.generations_a_second(), 50.0);
+    }
+
+    #[test]
+    fn the_gpu_is_opened_only_for_a_long_run_of_slow_generations() {
+        assert!(is_worth_opening_gpu(1e4, 5.0));
+        assert!(!is_worth_opening_gpu(1e4, 0.5));
+        assert!(!is_worth_opening_gpu(1e6, 1e9));
+    }
+
+    #[test]
+    fn a_huge_board_is_copied_only_once_it_has_run_for_long() {
+        let rival_after = |seconds| {
+            Challenge::to(Storage::Device, 1 << 20, seconds, &Setup::default()).map(|it| it.rival)
+        };
+        assert_eq!(rival_after(10.0), None);
+        assert_eq!(rival_after(60.0), Some(EngineKind::Tiles));
+    }
+
+    #[test]
+    fn in_the_window_a_huge_board_stays_where_it_can_be_drawn() {
+        let setup = Setup {
+            pace: Pace::INTERACTIVE,
+            ..Setup::default()
+        };
+        assert_eq!(Challenge::to(Storage::Device, 1 << 20, 1e9, &setup), None);
+    }
+}

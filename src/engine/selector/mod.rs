@@ -1,0 +1,80 @@
+//! `auto` on a running board. No glance at a pattern tells which engine will be fastest, and the
+//! answer changes as a soup settles. So whenever the time spent has doubled, the other engine gets a
+//! copy of the board and a short trial, and takes over if it wins.
+
+mod bounded;
+mod plane;
+mod trial;
+
+use super::{Engine, EngineKind, Setup};
+use crate::life::{ErrorKind, Progress, Result, Rule, Topology};
+use bounded::BoundedSelector;
+use plane::PlaneSelector;
+use std::time::Duration;
+use trial::Winner;
+
+/// The board that is to be advanced, and how far.
+pub struct Request<'a> {
+    pub rule: Rule,
+    pub topology: Topology,
+    pub setup: &'a Setup,
+    /// The generations that are left to run.
+    pub left: u64,
+    pub progress: &'a Progress,
+}
+
+pub enum EngineSelector {
+    /// Between `tiles` and `hashlife`.
+    Plane(PlaneSelector),
+    /// Between `tiles` and `gpu`.
+    Bounded(BoundedSelector),
+}
+
+impl EngineSelector {
+    /// None if the user has named the engine, or the adapter for a board that one can run.
+    pub fn for_board(rule: Rule, topology: Topology, setup: &Setup) -> Option<Self> {
+        if setup.engine != EngineKind::Auto {
+            None
+        } else if EngineKind::Hashlife.supports(rule, topology) {
+            Some(Self::Plane(PlaneSelector::default()))
+        } else if EngineKind::Gpu.supports(rule, topology) && setup.devices.wanted().is_none() {
+            Some(Self::Bounded(BoundedSelector::default()))
+        } else {
+            None
+        }
+    }
+
+    /// Holds a trial, if one is due. A rival that wins replaces the engine, and this gives the
+    /// generations that it made.
+    pub fn try_rival(
+        &mut self,
+        engine: &mut Box<dyn Engine>,
+        request: &Request<'_>,
+    ) -> Result<Option<u64>> {
+        let outcome = match self {
+            Self::Plane(selector) => selector.hold_trial_if_due(engine.as_mut(), request),
+            Self::Bounded(selector) => selector.hold_trial_if_due(engine.as_mut(), request),
+        };
+        match outcome {
+            Ok(Some(Winner { rival, generations })) => {
+                log::debug!("{} won its trial", rival.info().kind);
+                *engine = rival;
+                Ok(Some(generations))
+            }
+            Ok(None) => Ok(None),
+            Err(error) if matches!(error.kind(), ErrorKind::TooLarge | ErrorKind::Device) => {
+                log::debug!("a trial of the other engine was given up: {error}");
+                Ok(None)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Takes note of the running engine's work, or with no generations, of a wait for it.
+    pub fn record(&mut self, generations: u64, time: Duration) {
+        match self {
+            Self::Plane(selector) => selector.record(generations, time),
+            Self::Bounded(selector) => selector.record(generations, time),
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! One generation of a vector of cells, by bit adders.  A word holds one binary digit of 64 sums.
+
+use crate::life::Rule;
+use fearless_simd::prelude::*;
+
+// The values of the constant parameters that compile a step once for each case, so that its inner loop
+// has no branch. They cannot be enums.
+pub const LIFE: bool = true;
+pub const ANY_RULE: bool = false;
+pub const WALLED: bool = true;
+pub const OPEN: bool = false;
+
+/// A rule as masks. A cell has `ones + 2 * pairs` live neighbours; for each value of `pairs`, its next
+/// state is `a ^ b·alive ^ c·ones ^ d·alive·ones`.
+#[derive(Clone, Copy)]
+pub struct Circuit {
+    pub(super) is_life: bool,
+    terms: [[u64; 4]; 5],
+}
+
+impl Circuit {
+    pub fn new(rule: Rule) -> Self {
+        Self {
+            is_life: rule == Rule::LIFE,
+            terms: std::array::from_fn(|pairs| terms_for(rule, pairs as u8)),
+        }
+    }
+}
+
+/// The masks `[a, b, c, d]` for a cell with so many pairs: the algebraic normal form of the rule
+/// as a function of `alive` and `ones`.
+fn terms_for(rule: Rule, pairs: u8) -> [u64; 4] {
+    // Nine neighbours cannot occur, and the rule says that such a cell dies.
+    let next = |alive: u8, ones: u8| rule.next(alive == 1, 2 * pairs + ones);
+    let neither = next(0, 0);
+    let only_alive = next(1, 0);
+    let only_ones = next(0, 1);
+    let both = next(1, 1);
+    let terms = [
+        neither,
+        neither ^ only_alive,
+        neither ^ only_ones,
+        neither ^ only_alive ^ only_ones ^ both,
+    ];
+    terms.map(|term| if term { u64::MAX } else { 0 })
+}
+
+#[inline(always)]
+pub fn load<S: Simd>(simd: S, words: &[u64], first: usize) -> S::u64s {
+    S::u64s::from_slice(simd, &words[first..first + S::u64s::LEN])
+}
+
+#[inline(always)]
+pub fn store<S: Simd>(vector: S::u64s, words: &mut [u64], first: usize) {
+    vector.store_slice(&mut words[first..first + S::u64s::LEN]);
+}
+
+/// For each bit, a number from 0 to 3.
+#[derive(Clone, Copy)]
+pub struct Sum<S: Simd> {
+    ones: S::u64s,
+    twos: S::u64s,
+}
+
+impl<S: Simd> Sum<S> {
+    #[inline(always)]
+    fn of_two(a: S::u64s, b: S::u64s) -> Self {
+        Self {
+            ones: a ^ b,
+            twos: a & b,
+        }
+    }
+
+    /// Adds a bit to the sum of two.
+    #[inline(always)]
+    fn plus(self, bit: S::u64s) -> Self {
+        Self {
+            ones: self.ones ^ bit,
+            twos: self.twos | (self.ones & bit),
+        }
+    }
+
+    /// Each bit takes the sum of the bit below it.
+    #[inline(always)]
+    pub fn shifted_up(self) -> Self {
+        // On most processors more units can add than can shift.
+        Self {
+            ones: self.ones + self.ones,
+            twos: self.twos + self.twos,
+        }
+    }
+
+    #[inline(always)]
+    pub fn shifted_down(self) -> Self {
+        Self {
+            ones: self.ones >> 1,
+            twos: self.twos >> 1,
+        }
+    }
+}
+
+/// Some cells, each with the cell above it and the one below. A line's sum is made once, and serves the
+/// cells to its west and to its east.
+#[derive(Clone, Copy)]
+pub struct Line<S: Simd> {
+    alive: S::u64s,
+    ends: Sum<S>,
+    pub sum: Sum<S>,
+}
+
+impl<S: Simd> Line<S> {
+    #[inline(always)]
+    pub fn new(above: S::u64s, alive: S::u64s, below: S::u64s) -> Self {
+        let ends = Sum::of_two(above, below);
+        Self {
+            alive,
+            ends,
+            sum: ends.plus(alive),
+        }
+    }
+
+    /// The next state of the middle cells, from the sums of the lines on either side.
+    #[inline(always)]
+    pub fn next<const IS_LIFE: bool>(
+        self,
+        simd: S,
+        circuit: &Circuit,
+        west: Sum<S>,
+        east: Sum<S>,
+    ) -> S::u64s {
+        let low = Sum::<S>::of_two(west.ones, east.ones).plus(self.ends.ones);
+        let neighbours = Neighbours::<S> {
+            ones: low.ones,
+            pairs: [west.twos, east.twos, self.ends.twos, low.twos],
+        };
+        if IS_LIFE {
+            neighbours.next_under_life(self.alive)
+        } else {
+            neighbours.next_under(simd, circuit, self.alive)
+        }
+    }
+}
+
+/// For a vector of cells, the live neighbours of each: `ones`, and two for each of `pairs`.
+struct Neighbours<S: Simd> {
+    ones: S::u64s,
+    pairs: [S::u64s; 4],
+}
+
+impl<S: Simd> Neighbours<S> {
+    /// A cell lives if it has exactly one pair, and either a third neighbour or its own life.
+    #[inline(always)]
+    fn next_under_life(&self, alive: S::u64s) -> S::u64s {
+        let [a, b, c, d] = self.pairs;
+        let odd_pairs = a ^ b ^ c ^ d;
+        // Three pairs are odd too, but would have one in each half.
+        let in_one_half = (a | b) ^ (c | d);
+        odd_pairs & in_one_half & (alive | self.ones)
+    }
+
+    #[inline(always)]
+    fn next_under(&self, simd: S, circuit: &Circuit, alive: S::u64s) -> S::u64s {
+        let [a, b, c, last] = self.pairs;
+        let first_three = Sum::<S>::of_two(a, b).plus(c);
+        let low = Sum::<S>::of_two(first_three.ones, last);
+        let two_more = first_three.twos;
+        // Entry n has the cells with exactly n pairs.
+        let by_pairs = [
+            !(first_three.ones | last | two_more),
+            low.ones & !two_more,
+            (two_more ^ low.twos) & !low.ones,
+            low.ones & two_more,
+            low.twos & two_more,
+        ];
+        let mut next = S::u64s::splat(simd, 0);
+        for (cells, [a, b, c, d]) in by_pairs.into_iter().zip(circuit.terms) {
+            next |= cells & ((alive & b) ^ a ^ (self.ones & ((alive & d) ^ c)));
+        }
+        next
+    }
+}

@@ -1,0 +1,29 @@
+//! The CPU's step, on as many words at once as the processor's vectors hold.
+//!
+//! | Part | Its job |
+//! |---|---|
+//! | `adders` | One generation of a vector of cells, under any rule |
+//! | `patch` | Up to 64×64 cells. A tile's visit and HashLife's lowest step both end here |
+//! | `sheet` | Up to 4096×448 cells, with far less margin, for a soup that is busy everywhere |
+
+mod adders;
+mod patch;
+mod sheet;
+
+pub use adders::{Circuit, load, store};
+pub use patch::{PATCH_ROWS, Patch, Walls};
+pub use sheet::{Inside, Sheet};
+
+use fearless_simd::Level;
+
+/// The vectors to use: the widest that this processor has. `LIFEBOARD_SIMD=baseline` picks the ones
+/// that every processor of its kind has, and `avx2` leaves out AVX-512.
+pub fn simd_level() -> Level {
+    let widest = Level::new();
+    match std::env::var("LIFEBOARD_SIMD").as_deref() {
+        Ok("baseline") => Level::baseline(),
+        #[cfg(target_arch = "x86_64")]
+        Ok("avx2") => widest.as_avx2().map_or(widest, Level::Avx2),
+        _ => widest,
+    }
+}

@@ -1,0 +1,130 @@
+//! Steps a patch of up to 64×64 cells, a row to a word and as many rows at once as a vector holds.
+
+use super::adders::{ANY_RULE, Circuit, LIFE, Line, OPEN, WALLED, load, store};
+use fearless_simd::prelude::*;
+use std::ops::Range;
+
+pub const PATCH_ROWS: usize = 64;
+/// The most generations of one call, which leave the middle half of a full patch.
+const MOST_GENERATIONS: usize = 16;
+/// Room for the widest vector, and the one after it, to run over the end.
+const OVERRUN_ROWS: usize = 16;
+const PADDED_ROWS: usize = PATCH_ROWS + OVERRUN_ROWS;
+
+#[repr(C, align(64))]
+pub struct Patch {
+    /// Bit x of word y is the cell (x, y).
+    pub rows: [u64; PATCH_ROWS + PADDED_ROWS],
+    /// Where there are walls, the cells that can live in each of the rows that are advanced.
+    pub inside: [u64; PADDED_ROWS + MOST_GENERATIONS],
+}
+
+impl Default for Patch {
+    fn default() -> Self {
+        Self {
+            rows: [0; _],
+            inside: [0; _],
+        }
+    }
+}
+
+/// Whether a patch has cells that must stay dead, as `Patch::inside` then says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Walls {
+    Absent,
+    Present,
+}
+
+impl Patch {
+    /// Advances some of the rows. Each generation spoils one cell all round, and the rows that are
+    /// still good move up: afterwards row 0 is what began as row `rows.start + generations`.
+    #[inline(always)]
+    pub fn evolve<S: Simd>(
+        &mut self,
+        simd: S,
+        circuit: &Circuit,
+        rows: Range<usize>,
+        generations: usize,
+        walls: Walls,
+    ) {
+        debug_assert!(generations <= MOST_GENERATIONS);
+        debug_assert!((2 * generations..=PATCH_ROWS).contains(&rows.len()));
+        match walls {
+            Walls::Absent if circuit.is_life => {
+                self.run::<S, LIFE, OPEN>(simd, circuit, rows, generations);
+            }
+            Walls::Present if circuit.is_life => {
+                self.run::<S, LIFE, WALLED>(simd, circuit, rows, generations);
+            }
+            Walls::Absent => self.run::<S, ANY_RULE, OPEN>(simd, circuit, rows, generations),
+            Walls::Present => self.run::<S, ANY_RULE, WALLED>(simd, circuit, rows, generations),
+        }
+    }
+
+    /// Works in place from the top down, and stores each new row one higher than the old one.
+    ///
+    /// The rows below are slid in from the next vector. Loading them from one word further on would be
+    /// simpler, but such a load spans two stores that have only just been made, and has to wait for
+    /// both. The calls to `min` change nothing, but let the compiler drop the bounds checks.
+    #[inline(always)]
+    fn run<S: Simd, const IS_LIFE: bool, const HAS_WALLS: bool>(
+        &mut self,
+        simd: S,
+        circuit: &Circuit,
+        rows: Range<usize>,
+        generations: usize,
+    ) {
+        let lanes = S::u64s::LEN;
+        let height = rows.len();
+        let mut first = rows.start.min(PATCH_ROWS);
+        for generation in 1..generations.min(MOST_GENERATIONS) + 1 {
+            let mut above = load(simd, &self.rows, first);
+            let mut row = 0;
+            while row < (height - 2 * generation).min(PATCH_ROWS) {
+                let following = load(simd, &self.rows, first + row + lanes);
+                let line = Line::<S>::new(
+                    above,
+                    above.slide::<1>(following),
+                    above.slide::<2>(following),
+                );
+                let mut next = line.next::<IS_LIFE>(
+                    simd,
+                    circuit,
+                    line.sum.shifted_up(),
+                    line.sum.shifted_down(),
+                );
+                if HAS_WALLS {
+                    next &= load(simd, &self.inside, row + generation);
+                }
+                store::<S>(next, &mut self.rows, row);
+                above = following;
+                row += lanes;
+            }
+            first = 0;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::simd::simd_level;
+    use crate::life::Rule;
+    use fearless_simd::dispatch;
+
+    #[test]
+    fn every_neighbourhood_follows_the_rule() {
+        for rule in ["B3/S23", "B1357/S02468", "B2468/S1357"] {
+            let rule: Rule = rule.parse().unwrap();
+            let circuit = Circuit::new(rule);
+            for block in 0..512u64 {
+                let mut patch = Patch::default();
+                patch.rows[..3].copy_from_slice(&[block & 7, (block >> 3) & 7, block >> 6]);
+                dispatch!(simd_level(), simd => patch.evolve(simd, &circuit, 0..3, 1, Walls::Absent));
+                let centre = 1 << 4;
+                let expected = rule.next(block & centre != 0, (block & !centre).count_ones() as u8);
+                assert_eq!(patch.rows[0] & 0b10 != 0, expected, "{rule} {block:09b}");
+            }
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! `auto` on bounded boards, and cycles on a GPU.
+
+use super::tuning::{assert_equals_tiles, pretending};
+use super::{QUICK, torus};
+use crate::support::gpu::Class;
+use crate::support::*;
+use crate::{Need, on_gpu};
+use EngineKind::{Auto, Gpu, Tiles};
+
+/// With the adapter taken for one of this class.
+fn auto_with(class: Class) -> Setup {
+    Setup {
+        shape: Some(QUICK.parse().unwrap()),
+        ..pretending(class).with_engine(Auto)
+    }
+}
+
+fn watched(setup: Setup) -> Setup {
+    Setup {
+        pace: Pace::INTERACTIVE,
+        ..setup
+    }
+}
+
+fn glider_on(side: u64) -> Pattern {
+    named("glider").with_topology(torus(side, side)).unwrap()
+}
+
+fn a_board_starts_on_the_gpu_if_it_is_huge_or_watched() {
+    let real = auto_with(Class::Compact);
+    let software = auto_with(Class::Software);
+    let huge = soup(torus(16384, 16384), 1);
+    for (pattern, setup, expected) in [
+        (&huge, real.clone(), Gpu),
+        (&huge, software.clone(), Tiles),
+        (&soup(torus(1024, 1024), 1), real.clone(), Tiles),
+        (&glider_on(100_000), real.clone(), Tiles),
+        (&glider_on(100_000), watched(real), Tiles),
+        (&glider_on(1024), watched(software), Gpu),
+    ] {
+        let topology = pattern.topology();
+        assert_eq!(start(pattern, &setup).kind(), expected, "{topology}");
+    }
+}
+
+/// No GPU makes a pass over a list as quickly as the CPU steps one glider.
+fn a_quiet_board_moves_from_the_gpu_to_tiles_with_its_cells() {
+    let pattern = glider_on(300);
+    let mut board = start(
+        &pattern,
+        &watched(auto_with(Class::Compact)).really_stepping(),
+    );
+    assert_eq!(board.kind(), Gpu);
+    wait_until("tiles have taken over", || {
+        board.advance(1 << 15, &go()).unwrap();
+        board.kind() == Tiles
+    });
+    let laps_left_over = board.generation() % 1200;
+    let expected = stepped(
+        &live_in(&pattern),
+        Rule::LIFE,
+        pattern.topology(),
+        laps_left_over,
+    );
+    assert_same(&live_on(&mut board), &expected, "after the move");
+
+    board
+        .restart(&pattern, &board.setup().clone(), &go())
+        .unwrap();
+    assert_eq!(board.kind(), Tiles);
+}
+
+fn a_board_that_outgrows_its_budget_moves_to_the_gpu() {
+    let small_budget = Setup {
+        budget: Budget::new(200 << 10),
+        ..auto_with(Class::Compact)
+    };
+    let explosion = soup(torus(8, 8), 1).with_rule("seeds".parse().unwrap());
+    let pattern = pattern_of(&live_in(&explosion), explosion.rule(), torus(1500, 1500));
+    let mut board = start(&pattern, &small_budget);
+    assert_eq!(board.kind(), Tiles);
+    board.advance(900, &go()).unwrap();
+    assert_eq!(board.kind(), Gpu);
+    assert_equals_tiles(&mut board, &pattern);
+
+    let full = soup(torus(1500, 1500), 1);
+    let &Cells::Soup(everywhere) = cells_of(&full) else {
+        panic!("a soup is kept as its seed");
+    };
+    let mut board = start(&glider_on(1500), &small_budget);
+    board.fill(everywhere, &go()).unwrap();
+    assert_eq!(board.kind(), Gpu);
+    assert_equals_tiles(&mut board, &full);
+}
+
+fn a_glider_goes_round_its_torus_a_quadrillion_times_on_the_gpu() {
+    let pattern = glider_on(200);
+    let mut board = start(&pattern, &on_gpu(QUICK));
+    board.advance(800 * 10u64.pow(15) + 37, &go()).unwrap();
+    let expected = stepped(&live_in(&pattern), Rule::LIFE, pattern.topology(), 37);
+    assert_same(&live_on(&mut board), &expected, "far on");
+}
+
+pub fn trials() -> Vec<libtest_mimic::Trial> {
+    trials! {
+        [Need::Adapter] =>
+            a_board_starts_on_the_gpu_if_it_is_huge_or_watched,
+            a_quiet_board_moves_from_the_gpu_to_tiles_with_its_cells,
+            a_board_that_outgrows_its_budget_moves_to_the_gpu,
+            a_glider_goes_round_its_torus_a_quadrillion_times_on_the_gpu;
+    }
+}
