@@ -144,13 +144,6 @@ def gpu(bench: Bench) -> None:
         ours = bench.ours(torus, 1024, engine)
         print_row(f"{engine}, 4096² torus, 1,024", ours, {"QuickLife on the plane": plane}, population)
 
-    # No block of a fresh soup sleeps, so this row shows what sleeping saves.
-    report = json.loads(execute([PROGRAM, *"run --size 16384 --seed 1 --engine gpu --gens 400 --json".split()]).output)
-    soup = Timing(report["seconds"] * 25, report["population"])
-    ours = bench.ours(GUN, 10000, "gpu", "--size", "16384")
-    population = bench.golly(GUN, 10000, "QuickLife", once=True).population
-    print_row("gpu, gun on 16384², 10,000", ours, {"25 × 400 of a fresh soup": soup}, population)
-
 
 def cpu(bench: Bench) -> None:
     soup = bench.soup(1024)

@@ -1,8 +1,9 @@
 //! The choice between `gpu` and `tiles`. A GPU is the faster while much of a board is busy. Each of its
 //! passes has a fixed cost, though, so the CPU wins on a small board, and on one that has settled.
 
-use super::Request;
-use super::trial::{FIRST_PERIOD, PERIOD_PER_TRIAL, Trial, WINNING_MARGIN, Winner, next_period};
+use super::trial::{
+    FIRST_PERIOD, PERIOD_PER_TRIAL, Request, Trial, WINNING_MARGIN, Winner, next_period,
+};
 use crate::engine::choice::{build, may_take_gpu};
 use crate::engine::{Engine, EngineKind, Setup, Storage};
 use crate::life::{Ink, Result};

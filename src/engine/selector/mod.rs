@@ -6,22 +6,14 @@ mod bounded;
 mod plane;
 mod trial;
 
+pub use trial::Request;
+
 use super::{Engine, EngineKind, Setup};
-use crate::life::{ErrorKind, Progress, Result, Rule, Topology};
+use crate::life::{ErrorKind, Result, Rule, Topology};
 use bounded::BoundedSelector;
 use plane::PlaneSelector;
 use std::time::Duration;
 use trial::Winner;
-
-/// The board that is to be advanced, and how far.
-pub struct Request<'a> {
-    pub rule: Rule,
-    pub topology: Topology,
-    pub setup: &'a Setup,
-    /// The generations that are left to run.
-    pub left: u64,
-    pub progress: &'a Progress,
-}
 
 pub enum EngineSelector {
     /// Between `tiles` and `hashlife`.

@@ -1,8 +1,9 @@
 //! The choice between `tiles` and `hashlife`. Tiles are the faster on chaos, and HashLife on anything
 //! that repeats.
 
-use super::Request;
-use super::trial::{FIRST_PERIOD, PERIOD_PER_TRIAL, Trial, WINNING_MARGIN, Winner, next_period};
+use super::trial::{
+    FIRST_PERIOD, PERIOD_PER_TRIAL, Request, Trial, WINNING_MARGIN, Winner, next_period,
+};
 use crate::engine::hashlife::HashEngine;
 use crate::engine::tiles::TileEngine;
 use crate::engine::{Engine, Pace, Setup, Storage};

@@ -1,7 +1,7 @@
 //! When trials are held, and how a rival's speed is measured in one.
 
-use crate::engine::{Engine, Pace};
-use crate::life::{Progress, Result};
+use crate::engine::{Engine, Pace, Setup};
+use crate::life::{Progress, Result, Rule, Topology};
 use std::time::{Duration, Instant};
 
 /// The running engine's time before the first trial.
@@ -15,6 +15,16 @@ pub const WINNING_MARGIN: f64 = 1.3;
 
 pub fn next_period(period: Duration, pace: Pace) -> Duration {
     (period * 2).min(pace.patience * LONGEST_PERIOD_IN_PATIENCES)
+}
+
+/// The board that is to be advanced, and how far.
+pub struct Request<'a> {
+    pub rule: Rule,
+    pub topology: Topology,
+    pub setup: &'a Setup,
+    /// The generations that are left to run.
+    pub left: u64,
+    pub progress: &'a Progress,
 }
 
 /// A rival that has won its trial, and how far it got in it.

@@ -1,6 +1,7 @@
 //! Which kernel a board steps with.
 
-use super::{device_of, torus};
+use super::activity::always_listed;
+use super::{QUICK, device_of, torus};
 use crate::support::gpu::{Class, Gpu, Subgroups};
 use crate::support::*;
 use crate::{Need, on_gpu};
@@ -73,11 +74,11 @@ fn a_running_board_tunes_itself_and_the_next_one_starts_tuned() {
     assert_eq!(device_of(&next).kernel, device_of(&board).kernel);
 }
 
-/// The adapter is said to run subgroups twice as large as it can, as a future Mac might be.
+/// The adapter is said to run subgroups larger than it can, as a future Mac might be.
 fn with_overstated_subgroups() -> Setup {
     let setup = pretending(Class::Compact);
     let mut gpu = setup.devices.gpu().unwrap();
-    let size = 2 * gpu.profile.subgroups.unwrap().largest;
+    let size = (2 * gpu.profile.subgroups.unwrap().largest).max(64);
     gpu.profile.subgroups = Some(Subgroups {
         smallest: size,
         largest: size,
@@ -106,6 +107,14 @@ fn a_named_kernel_that_gives_wrong_cells_is_an_error() {
     assert_eq!(board.generation(), 0);
 }
 
+fn listed_blocks_are_stepped_once_by_workgroups_of_64() {
+    let setup = Setup {
+        shape: Some(QUICK.parse().unwrap()),
+        ..with_overstated_subgroups()
+    };
+    assert_sleep_is_exact(&always_listed(setup), torus(1030, 600));
+}
+
 pub fn trials() -> Vec<libtest_mimic::Trial> {
     trials! {
         [Need::Adapter] =>
@@ -113,6 +122,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             a_running_board_tunes_itself_and_the_next_one_starts_tuned;
         [Need::Subgroups] =>
             a_kernel_that_gives_wrong_cells_is_replaced_before_it_touches_the_board,
+            listed_blocks_are_stepped_once_by_workgroups_of_64,
             a_named_kernel_that_gives_wrong_cells_is_an_error;
     }
 }

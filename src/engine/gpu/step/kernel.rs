@@ -8,8 +8,10 @@ use crate::engine::gpu::device::{BindingKind, MOST_WORKGROUPS, Profile, Subgroup
 use crate::engine::gpu::storage::{Border, HALO, Layout, TEXEL_CELLS};
 use crate::life::Rule;
 
-/// A list counts on this, as `LIST_WORKGROUP` in shaders/blocks.wgsl.
-const PLAIN_WORKGROUP: u32 = 32;
+/// A list is dispatched as workgroups of this many blocks. A larger one only has more spare invocations.
+const SMALLEST_WORKGROUP: u32 = 32;
+/// AMD's subgroups may be this wide, and a smaller workgroup would leave half of each idle.
+const LARGEST_PLAIN_WORKGROUP: u32 = 64;
 const TEXEL_WORDS: u32 = 4;
 
 pub const BINDINGS: &[(u32, BindingKind)] = &[
@@ -27,7 +29,6 @@ pub struct Kernel {
     pub rule: Rule,
     /// It makes its rows up and keeps none, so that its logic can be timed alone.
     pub no_memory: bool,
-    /// Only the subgroup variant needs them.
     pub subgroups: Subgroups,
 }
 
@@ -47,8 +48,11 @@ impl Kernel {
 
     fn workgroup_size(&self) -> u32 {
         match self.shape.variant {
-            Variant::Plain => PLAIN_WORKGROUP,
-            Variant::Subgroup => self.subgroups.largest.max(PLAIN_WORKGROUP),
+            Variant::Plain => self
+                .subgroups
+                .largest
+                .clamp(SMALLEST_WORKGROUP, LARGEST_PLAIN_WORKGROUP),
+            Variant::Subgroup => self.subgroups.largest.max(SMALLEST_WORKGROUP),
             Variant::Patch => PATCH_WORKGROUP,
         }
     }
@@ -154,8 +158,8 @@ mod tests {
     #[test]
     fn each_variant_has_enough_workgroups_for_ten_strips_of_ten_columns() {
         let workgroups = |shape| Kernel::of_shape(shape).workgroups(10, 10);
-        // 100 invocations, 32 to a workgroup.
-        assert_eq!(workgroups("plain,4,2,64"), 4);
+        // 100 invocations, 64 to a workgroup.
+        assert_eq!(workgroups("plain,4,2,64"), 2);
         // 120 columns with their halos, 30 to a team, and two teams to a workgroup.
         assert_eq!(workgroups("subgroup,4,2,64"), 2);
         assert_eq!(workgroups("patch,16,1,64"), 100);

@@ -1,0 +1,157 @@
+#!/usr/bin/env python3
+"""Times the runs whose cost should follow the activity: soups to ash, guns, cycles, and `auto`.
+
+    scripts/activity.py [--pairs N] [--side CELLS] [--beside PROGRAM] [gpu] [tiles] [auto]
+
+The runs of a row take turns, so that a noisy machine treats them alike. A time is the median of N, and a
+ratio the median of the N ratios. Runs of the same work must end with the same population.
+`--beside` names another build of lifeboard to compare with.
+"""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+PROGRAM = os.environ.get("LIFEBOARD_PROGRAM", str(ROOT / "target/release/lifeboard"))
+ASH = 30000
+FRESH = 1024
+LAST = 2000
+GUN_RUN = 10000
+GUN_SIDE = 16384
+
+
+@dataclass
+class Run:
+    population: int
+    # Of the whole process.
+    wall: float
+    # Of the stepping, up to each report.
+    stepping: list[float]
+
+    @property
+    def seconds(self) -> float:
+        return self.stepping[-1]
+
+
+def run(arguments: str, program: str = PROGRAM) -> Run:
+    start = time.perf_counter()
+    command = [program, *arguments.split(), "--json"]
+    output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    wall = time.perf_counter() - start
+    reports = [json.loads(line) for line in output.splitlines()]
+    return Run(reports[-1]["population"], wall, [report["seconds"] for report in reports])
+
+
+def ratio(numerators: list[float], denominators: list[float]) -> float:
+    return statistics.median(top / bottom for top, bottom in zip(numerators, denominators, strict=True))
+
+
+def print_row(work: str, seconds: list[float], remark: str) -> None:
+    print(f"| {work} | {statistics.median(seconds):.3f} s | {remark} |", flush=True)
+
+
+@dataclass
+class Bench:
+    pairs: int
+    side: int
+    beside: str | None
+
+    def in_turns(self, *cases: tuple[str, str]) -> list[list[Run]]:
+        """Each case is arguments and a program. Every other round goes backward."""
+        results: list[list[Run]] = [[] for _ in cases]
+        for round_number in range(self.pairs):
+            order = list(enumerate(cases))
+            for index, case in reversed(order) if round_number % 2 else order:
+                results[index].append(run(*case))
+        return results
+
+    def same_work(self, *cases: tuple[str, str]) -> list[list[Run]]:
+        results = self.in_turns(*cases)
+        if len({each.population for runs in results for each in runs}) > 1:
+            sys.exit(f"the populations differ: {cases}")
+        return results
+
+    def beside_other_build(self, work: str, arguments: str) -> None:
+        programs = [PROGRAM, self.beside] if self.beside else [PROGRAM]
+        results = self.same_work(*((arguments, program) for program in programs))
+        ours, *others = ([each.seconds for each in runs] for runs in results)
+        print_row(work, ours, "".join(f"{ratio(other, ours):.2f} times the other build" for other in others))
+
+
+def gpu(bench: Bench) -> None:
+    soup = f"run --engine gpu --size {bench.side} --seed 1"
+    fresh_runs, ash_runs = bench.in_turns(
+        (f"{soup} --gens {FRESH}", PROGRAM), (f"{soup} --gens {ASH} --every {LAST}", PROGRAM)
+    )
+    fresh = [each.seconds / FRESH for each in fresh_runs]
+    whole = [each.seconds for each in ash_runs]
+    last = [each.seconds - each.stepping[-2] for each in ash_runs]
+    print_row(f"gpu, {bench.side}² to {ASH:,}", whole, f"{ratio(whole, fresh) / ASH:.3f} of that at the fresh rate")
+    print_row(f"its last {LAST:,}", last, f"{ratio(fresh, last) * LAST:.0f} times the fresh rate")
+    bench.beside_other_build(f"gpu, {bench.side}², the first {FRESH:,}", f"{soup} --gens {FRESH}")
+
+    soup_runs, gun_runs = bench.in_turns(
+        (f"run --engine gpu --size {GUN_SIDE} --seed 1 --gens {FRESH // 2}", PROGRAM),
+        (f"run gosper-glider-gun --engine gpu --size {GUN_SIDE} --gens {GUN_RUN}", PROGRAM),
+    )
+    fresh = [each.seconds / (FRESH // 2) for each in soup_runs]
+    gun = [each.seconds for each in gun_runs]
+    print_row(f"gpu, gun on {GUN_SIDE}², {GUN_RUN:,}", gun, f"{ratio(fresh, gun) * GUN_RUN:.0f} times a fresh soup")
+
+
+def tiles(bench: Bench) -> None:
+    for board, generations in [("4096", FRESH), ("4096", ASH), ("1024 --edges none", 10000)]:
+        arguments = f"run --engine tiles --size {board} --seed 1 --gens {generations}"
+        bench.beside_other_build(f"tiles, {board}, {generations:,}", arguments)
+
+
+def auto(bench: Bench) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        checkpoint = f"{folder}/soup.lifeboard"
+        run(f"run --size 1024 --seed 1 --gens 1000 -o {checkpoint}")
+        for arguments, engines in [
+            (f"run --size 8192 --seed 1 --gens {ASH}", "tiles gpu"),
+            (f"run --size 8192 --seed 1 --gens {FRESH}", "tiles gpu"),
+            (f"run --size 4096 --seed 1 --gens {FRESH}", "tiles gpu"),
+            (f"run --size 4096 --seed 1 --gens {ASH}", "tiles gpu"),
+            ("run --size 1024 --edges none --seed 1 --gens 10000", "tiles hashlife"),
+            (f"run gosper-glider-gun --size {GUN_SIDE} --gens {GUN_RUN}", "tiles gpu"),
+            (f"run gosper-glider-gun --size 4096 --gens {GUN_RUN}", "tiles gpu"),
+            ("run glider --size 100000 --gens 100", "tiles"),
+            ("run block --size 64 --gens 1e18", "tiles gpu"),
+            ("run gosper-glider-gun --size 256 --gens 1e18", "tiles gpu"),
+            (f"run {checkpoint} --gens 1e9", "tiles gpu"),
+            ("census --size 16 --edges none --seeds 1..1000 --gens 20000", "tiles hashlife"),
+        ]:
+            names = ["auto", *engines.split()]
+            results = bench.same_work(*((f"{arguments} --engine {name}", PROGRAM) for name in names))
+            chosen, *named = ([each.wall for each in runs] for runs in results)
+            remarks = [
+                f"{name} {statistics.median(walls):.3f} s ({ratio(chosen, walls):.2f})"
+                for name, walls in zip(names[1:], named, strict=True)
+            ]
+            print_row(arguments.replace(f"{folder}/", ""), chosen, "; ".join(remarks))
+
+
+def main() -> None:
+    parts = {"gpu": gpu, "tiles": tiles, "auto": auto}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--pairs", type=int, default=5)
+    parser.add_argument("--side", type=int, default=8192)
+    parser.add_argument("--beside")
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    arguments = parser.parse_args()
+    for name in arguments.parts:
+        parts[name](Bench(arguments.pairs, arguments.side, arguments.beside))
+
+
+if __name__ == "__main__":
+    main()
