@@ -24,6 +24,8 @@ PROGRAM = os.environ.get("LIFEBOARD_PROGRAM", str(ROOT / "target/release/lifeboa
 ASH = 30000
 FRESH = 1024
 LAST = 2000
+# No cycle is this short, so a run that reports this often really steps all the way.
+STAGE = 400
 GUN_RUN = 10000
 GUN_SIDE = 16384
 
@@ -89,11 +91,11 @@ class Bench:
 def gpu(bench: Bench) -> None:
     soup = f"run --engine gpu --size {bench.side} --seed 1"
     fresh_runs, ash_runs = bench.in_turns(
-        (f"{soup} --gens {FRESH}", PROGRAM), (f"{soup} --gens {ASH} --every {LAST}", PROGRAM)
+        (f"{soup} --gens {FRESH}", PROGRAM), (f"{soup} --gens {ASH} --every {STAGE}", PROGRAM)
     )
     fresh = [each.seconds / FRESH for each in fresh_runs]
     whole = [each.seconds for each in ash_runs]
-    last = [each.seconds - each.stepping[-2] for each in ash_runs]
+    last = [each.seconds - each.stepping[-1 - LAST // STAGE] for each in ash_runs]
     print_row(f"gpu, {bench.side}² to {ASH:,}", whole, f"{ratio(whole, fresh) / ASH:.3f} of that at the fresh rate")
     print_row(f"its last {LAST:,}", last, f"{ratio(fresh, last) * LAST:.0f} times the fresh rate")
     bench.beside_other_build(f"gpu, {bench.side}², the first {FRESH:,}", f"{soup} --gens {FRESH}")

@@ -99,7 +99,7 @@ pub fn start_on_some_engine<T>(
     // The caller can make room by dropping the board that is on tiles now.
     let may_fit_later = outlook.incumbent == Some(EngineKind::Tiles)
         && TileEngine::could_hold(outlook.tiles, &setup.budget);
-    if may_fit_later || setup.devices.gpu().is_err() {
+    if may_fit_later || !may_take_gpu(setup) {
         return Err(error);
     }
     start(EngineKind::Gpu)

@@ -6,16 +6,16 @@
 //!          └─ same hash ────┘└─ same cells ──┘
 //! ```
 //!
-//! The board is hashed now and then. When a hash comes again, the board is copied, run for as long
-//! again, and compared with the copy cell for cell. Only then is the gap taken for a period. It need
-//! not be the least one; `analysis::find_repeat` looks for that.
+//! The board is hashed now and then. When a hash comes again, the board is copied, run for at most as
+//! long again, and compared with the copy cell for cell. Only then is a period believed. It need not be
+//! the least one; `analysis::find_repeat` looks for that.
 
 use super::Engine;
 use crate::life::{Budget, ErrorKind, Progress, Rect, Result, TileMap};
 use rustc_hash::FxHashMap;
 use std::time::{Duration, Instant};
 
-/// Hashes are a multiple of this apart. So is every pass, and the period of nearly all ash.
+/// Stops are planned a multiple of this apart. Every pass divides it, as does the period of most ash.
 const STRIDE: u64 = 480;
 /// A stop that is not a multiple of this away would need a short pass, which wakes every live cell.
 const LONGEST_PASS: u64 = 32;
@@ -23,6 +23,9 @@ const STEPPING_PER_SEARCHING: u32 = 40;
 const SHORTEST_WAIT: Duration = Duration::from_millis(1);
 /// Waits grow with the run, so that no more hashes than this are added whenever its time doubles.
 const HASHES_PER_DOUBLING: u32 = 4096;
+/// A gap may be many times the period, so up to this many of its divisors are tried on the way.
+const MOST_DIVISORS: usize = 6;
+const LARGEST_DIVISOR_IN_STRIDES: u64 = 1024;
 /// Roughly what it takes to copy a tile, and later to compare it.
 const SECONDS_PER_COPIED_TILE: f64 = 3e-6;
 
@@ -44,10 +47,31 @@ impl Cycle {
     }
 }
 
-/// A cycle that a hash has suggested, and the cells that must come again for it to hold.
+/// A board that a hash has suggested will come again.
 struct Guess {
-    cycle: Cycle,
+    generation: u64,
+    hash: u64,
     cells: TileMap,
+    /// The periods that are still to be tried, with the next one last. It is never empty.
+    periods: Vec<u64>,
+}
+
+impl Guess {
+    fn next_stop(&self) -> u64 {
+        self.generation
+            .saturating_add(self.periods[self.periods.len() - 1])
+    }
+}
+
+fn periods_to_try(gap: u64) -> Vec<u64> {
+    let mut periods: Vec<u64> = (1..=LARGEST_DIVISOR_IN_STRIDES)
+        .map(|strides| strides * STRIDE)
+        .filter(|&period| period < gap && gap.is_multiple_of(period))
+        .take(MOST_DIVISORS)
+        .collect();
+    periods.push(gap);
+    periods.reverse();
+    periods
 }
 
 /// It holds for one engine and one run with no edits.
@@ -62,6 +86,8 @@ pub struct CycleSearch {
     searching: Duration,
     /// What the last hash took.
     hash_time: Option<Duration>,
+    /// The cost of confirming a guess that could not be afforded. No hash is taken until it can be.
+    saving_up_for: Duration,
 }
 
 impl CycleSearch {
@@ -105,10 +131,11 @@ impl CycleSearch {
         let outcome = self.examine(engine, step.generation, hash_time, budget, progress);
         self.searching += start.elapsed();
         self.next_stop = Some(match &self.guess {
-            Some(Guess { cycle, .. }) => cycle.since.saturating_add(cycle.period),
+            Some(guess) => guess.next_stop(),
             None => {
                 let rate = step.generations as f64 / (step.time + waited).as_secs_f64().max(1e-9);
-                let wait = self.wait_to_afford(self.hash_time.unwrap_or(hash_time));
+                let wait =
+                    self.wait_to_afford(self.hash_time.unwrap_or(hash_time) + self.saving_up_for);
                 step.generation.saturating_add(stride_for(wait, rate))
             }
         });
@@ -129,11 +156,18 @@ impl CycleSearch {
         budget: &Budget,
         progress: &Progress,
     ) -> Result<Option<Cycle>> {
-        if let Some(Guess { cycle, cells }) = self.guess.take() {
-            let is_period = generation - cycle.since == cycle.period;
-            return Ok((is_period && has_cells(engine, &cells, progress)?).then_some(cycle));
+        if let Some(mut guess) = self.guess.take() {
+            if engine.fingerprint()? == guess.hash && has_cells(engine, &guess.cells, progress)? {
+                return Ok(Some(Cycle {
+                    since: guess.generation,
+                    period: generation - guess.generation,
+                }));
+            }
+            guess.periods.pop();
+            self.guess = (!guess.periods.is_empty()).then_some(guess);
+            return Ok(None);
         }
-        if !self.can_afford(hash_time) {
+        if !self.can_afford(hash_time + self.saving_up_for) {
             return Ok(None);
         }
         let start = Instant::now();
@@ -145,20 +179,23 @@ impl CycleSearch {
             return Ok(None);
         };
         let count = engine.count()?;
-        let copy_time = count.most_tiles() as f64 * SECONDS_PER_COPIED_TILE;
-        if self.can_afford(Duration::from_secs_f64(copy_time)) {
-            let cycle = Cycle {
-                since: generation,
-                period: generation - earlier,
-            };
+        let periods = periods_to_try(generation - earlier);
+        let tiles = engine.info().storage.tiles_to_read(count);
+        let copy_time = Duration::from_secs_f64(tiles as f64 * SECONDS_PER_COPIED_TILE);
+        let cost = copy_time + hash_time * (1 + periods.len() as u32);
+        if self.can_afford(cost) {
             let area = count.bounds.unwrap_or(Rect::ORIGIN);
             let cells = TileMap::collect(budget, |sink| {
                 engine.read(area, &mut |band| progress.check().and_then(|()| sink(band)))
             })?;
-            self.guess = Some(Guess { cycle, cells });
+            self.guess = Some(Guess {
+                generation,
+                hash,
+                cells,
+                periods,
+            });
         } else {
-            // The hashes are taken no more often than would pay for the copy.
-            self.hash_time = Some(Duration::from_secs_f64(copy_time));
+            self.saving_up_for = cost;
         }
         Ok(None)
     }
@@ -273,6 +310,12 @@ mod tests {
         };
         run(&mut search, AMPLE / 2, 2 * STEPPING_PER_SEARCHING);
         assert!(search.seen.is_empty());
+    }
+
+    #[test]
+    fn the_short_divisors_of_a_gap_are_tried_before_it() {
+        assert_eq!(periods_to_try(6 * STRIDE), [2880, 1440, 960, 480]);
+        assert_eq!(periods_to_try(1000), [1000]);
     }
 
     #[test]

@@ -3,7 +3,8 @@
 use super::gpu::Shape;
 use super::{BlockRect, Count, EditError, EngineKind, Layer, View};
 use crate::life::{
-    Band, BandSink, Budget, Cells, Error, Ink, Progress, Rect, Result, Rule, Soup, TileMap,
+    Band, BandSink, Budget, Cells, Error, Ink, Progress, Rect, Result, Rule, Soup, TILE_LEVEL,
+    TileMap,
 };
 use std::time::Duration;
 
@@ -16,6 +17,16 @@ pub enum Storage {
     Tree,
     /// On a device, outside the memory budget.
     Device,
+}
+
+impl Storage {
+    /// How many tiles it takes to read these cells. A device hands over the empty ones between them too.
+    pub fn tiles_to_read(self, count: Count) -> u64 {
+        match (self, count.bounds) {
+            (Self::Device, Some(bounds)) => bounds.in_blocks(TILE_LEVEL).area() as u64,
+            _ => count.most_tiles(),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

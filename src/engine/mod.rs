@@ -25,7 +25,7 @@ mod view;
 pub use blocks::{ACTIVITY_GENERATIONS, BlockRect, Layer};
 pub use board::{Board, generation_after};
 #[cfg(feature = "cli")]
-pub use choice::starts_by_opening_gpu;
+pub use choice::{may_take_gpu, starts_by_opening_gpu};
 pub use count::Count;
 pub use edit_error::EditError;
 pub use host_memory::host_memory;

@@ -91,6 +91,17 @@ fn the_reference_and_a_comparison_really_step() {
 }
 
 #[test]
+fn the_program_says_when_it_has_skipped_laps() {
+    let folder = tempfile::tempdir().unwrap();
+    let outcome = finish(&mut program(
+        folder.path(),
+        "run glider --size 64 --gens 1e18",
+    ));
+    assert!(outcome.out.contains("population 5"), "{}", outcome.out);
+    assert!(outcome.out.contains("skipping laps"), "{}", outcome.out);
+}
+
+#[test]
 fn going_back_along_a_cycle_needs_no_replay_and_stops_at_an_edit() {
     let (pattern, period) = circling_glider();
     let no_snapshots = 0;

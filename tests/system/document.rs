@@ -1,6 +1,6 @@
 //! The document on a GPU.
 
-use crate::gpu::{QUICK, in_small_textures};
+use crate::gpu::{QUICK, auto_with, in_small_textures};
 use crate::support::driver::{Driver, assert_comparison_is_of_one_generation};
 use crate::support::*;
 use crate::{Need, on_gpu};
@@ -145,6 +145,21 @@ fn a_long_day_on_all_engines_matches_the_model() {
     );
 }
 
+fn a_board_that_auto_has_on_tiles_is_compared_with_the_gpu() {
+    let setup = auto_with(gpu::Class::Compact);
+    let mut driver = unsaved(&soup(Topology::Wrap(size(70, 50)), 1), &setup);
+    driver.look(ViewRequest {
+        compares: true,
+        ..ViewRequest::default()
+    });
+    driver.travel(Travel::To(40));
+    let verdict = driver.status.verdict.as_ref().unwrap();
+    assert_eq!(verdict.own.engine, EngineKind::Tiles);
+    assert_eq!(verdict.partner.engine, EngineKind::Gpu);
+    assert_eq!(verdict.generation, 40);
+    assert_eq!(verdict.first_difference, None);
+}
+
 pub fn trials() -> Vec<libtest_mimic::Trial> {
     trials! {
         [Need::Adapter] =>
@@ -154,6 +169,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             a_device_lost_in_a_comparison_is_rebuilt_and_compared_again,
             identify_copies_a_board_from_the_device,
             a_cancelled_fill_needs_no_replay,
+            a_board_that_auto_has_on_tiles_is_compared_with_the_gpu,
             every_figure_of_a_comparison_is_of_one_generation,
             a_long_day_on_all_engines_matches_the_model;
     }

@@ -7,6 +7,8 @@ mod errors;
 mod tiling;
 mod tuning;
 
+pub use auto::auto_with;
+
 use crate::support::gpu::{Capacity, TextureLimits};
 use crate::support::*;
 use crate::{Need, on_gpu};

@@ -38,6 +38,9 @@ pub struct Report {
     stable_since: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     period: Option<u64>,
+    /// Laps of a cycle may have been skipped, so the time gives no rate.
+    #[serde(skip)]
+    is_in_cycle: bool,
 }
 
 impl Report {
@@ -65,6 +68,7 @@ impl Report {
             stable: None,
             stable_since: None,
             period: None,
+            is_in_cycle: board.is_in_cycle(),
         })
     }
 
@@ -148,7 +152,9 @@ impl Report {
         text += &format!(": {:.3} s", self.seconds);
         // A search steps some generations many times, so its time gives no rate.
         let was_searched = self.stable.is_some();
-        if let Some(size) = self.size
+        if self.is_in_cycle && !was_searched {
+            text += ", skipping laps once the board repeated";
+        } else if let Some(size) = self.size
             && generations_run > 0
             && !was_searched
         {
@@ -190,6 +196,7 @@ mod tests {
             stable: None,
             stable_since: None,
             period: None,
+            is_in_cycle: false,
         }
     }
 

@@ -252,8 +252,14 @@ impl Timeline {
             return None;
         }
         let next_edit = recipe.steps.get(self.applied).map(|step| step.generation);
-        self.board
-            .last_twin(next_edit.map_or(target, |edit| edit.min(target)))
+        let twin = self
+            .board
+            .last_twin(next_edit.map_or(target, |edit| edit.min(target)))?;
+        // A step that changed no cell has left the cycle unbroken, but must still not be gone back past.
+        let last_edit = recipe.steps[..self.applied].last();
+        last_edit
+            .is_none_or(|step| step.generation <= twin)
+            .then_some(twin)
     }
 
     /// Takes up a recipe, and puts the board at the best known point on the way to `target`: where

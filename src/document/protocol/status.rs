@@ -20,6 +20,8 @@ pub struct Status {
     pub playing: bool,
     /// It is on its way to a generation that was asked for.
     pub is_travelling: bool,
+    /// The board is known to repeat, so most of its generations are skipped and not stepped.
+    pub is_in_cycle: bool,
     pub generations_per_second: f64,
 
     pub version: Version,
@@ -63,6 +65,7 @@ impl Default for Status {
             busy: None,
             playing: false,
             is_travelling: false,
+            is_in_cycle: false,
             generations_per_second: 0.0,
             version: Version::default(),
             generation: 0,

@@ -3,7 +3,7 @@
 use crate::analysis::{Difference, Run, Sampler, difference, timed_seek};
 use crate::document::history::{Brush, Timeline, ink_at};
 use crate::document::protocol::{Check, Verdict};
-use crate::engine::{Board, EngineKind, generation_after};
+use crate::engine::{Board, EngineKind, generation_after, may_take_gpu};
 use crate::life::{Cell, Ink, Progress, Result, TileMap};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -175,6 +175,12 @@ fn partner_for(board: &mut Board) -> Result<Option<EngineKind>> {
     }
     if board.kind() != EngineKind::Tiles {
         return Ok(Some(EngineKind::Tiles));
+    }
+    // `auto` may have moved the board off the GPU, which is what the user has come to check.
+    let setup = board.setup();
+    let gpu_can = EngineKind::Gpu.supports(board.rule(), board.topology());
+    if setup.engine == EngineKind::Auto && gpu_can && may_take_gpu(setup) {
+        return Ok(Some(EngineKind::Gpu));
     }
     let hashlife_can = EngineKind::Hashlife.supports(board.rule(), board.topology());
     let needs_hashlife = population >= MOST_SPARSE_POPULATION && hashlife_can;

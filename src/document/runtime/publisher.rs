@@ -266,6 +266,7 @@ impl Publisher {
         status.is_ready = true;
         status.commands_done = activity.commands_done;
         status.is_travelling = activity.is_travelling;
+        status.is_in_cycle = workspace.document().board().is_in_cycle();
         status.playing = workspace.is_playing();
         status.saves_revision = workspace.saves_revision();
 

@@ -49,7 +49,7 @@ impl KernelChoice {
         let known = setup.devices.known_shapes().clone();
         let cache = ShapeCache::new(known, setup.cache_folder.clone(), gpu, layout.size);
 
-        let frames_would_wait = setup.pace.is_watched && gpu.profile.compiling_blocks_frames;
+        let frames_would_wait = setup.pace.is_watched && gpu.profile.compiling_blocks_device;
         let settled = if setup.shape.is_some() {
             setup.shape
         } else if frames_would_wait && gpu.is_software() {

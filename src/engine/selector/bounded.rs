@@ -6,11 +6,13 @@ use super::trial::{
 };
 use crate::engine::choice::{build, may_take_gpu};
 use crate::engine::{Engine, EngineKind, Setup, Storage};
-use crate::life::{Ink, Result};
+use crate::life::{Ink, Result, Size};
 use std::time::{Duration, Instant};
 
 /// Roughly what it takes to move a tile between the host and a device.
 const SECONDS_PER_TILE: f64 = 6e-6;
+/// Roughly what a slow adapter takes to allocate and clear each cell of a board.
+const SECONDS_PER_ALLOCATED_CELL: f64 = 2e-10;
 /// Once it holds the board, a rival needs this long to show its speed.
 const RACING_TIME: Duration = Duration::from_millis(40);
 /// A rival's first passes visit every live cell. They are left out of its speed.
@@ -22,6 +24,10 @@ const PERIOD_PER_RECENT: u32 = 4;
 const FASTEST_WORTH_A_TRIAL: f64 = 1e5;
 /// Opening a GPU and compiling for it can take this long, which only a longer run repays.
 const DEVICE_SETUP_SECONDS: f64 = 1.0;
+
+/// The rest of a run counts toward that too, but only up to this many times what it has taken so far,
+/// since a soup settles and a board that repeats is done at once.
+const MOST_FORESIGHT: f64 = 8.0;
 
 /// A board on the GPU is drawn with no copy. So in the window, `tiles` must be this much faster, and
 /// the board so small that the CPU can count all of it for each frame.
@@ -35,6 +41,8 @@ pub struct BoundedSelector {
     spent: Duration,
     recent_time: Duration,
     recent_generations: u64,
+    /// Or the board began there. Either way, the cost of opening it has been paid.
+    has_tried_gpu: bool,
 }
 
 impl Default for BoundedSelector {
@@ -51,7 +59,15 @@ impl BoundedSelector {
             spent: Duration::ZERO,
             recent_time: Duration::ZERO,
             recent_generations: 0,
+            has_tried_gpu: false,
         }
+    }
+
+    fn start_period(&mut self, period: Duration) {
+        *self = Self {
+            has_tried_gpu: self.has_tried_gpu,
+            ..Self::with_period(period)
+        };
     }
 
     pub fn record(&mut self, generations: u64, time: Duration) {
@@ -79,41 +95,47 @@ impl BoundedSelector {
         let pace = request.setup.pace;
         // A board that keeps up with the speed that was asked for has nothing to gain.
         if pace.is_watched && self.spent < self.began.elapsed() / 2 {
-            *self = Self::with_period(self.period);
+            self.start_period(self.period);
             return Ok(None);
         }
         let outcome = self.hold_trial(running, request);
-        *self = Self::with_period(next_period(self.period, pace));
+        self.start_period(next_period(self.period, pace));
         outcome
     }
 
     fn hold_trial(
-        &self,
+        &mut self,
         running: &mut dyn Engine,
         request: &Request<'_>,
     ) -> Result<Option<Winner>> {
         let Request { setup, .. } = request;
         let rate = self.generations_a_second();
         let storage = running.info().storage;
-        let seconds_at_stake = match storage {
-            // The rest of the run may be far quicker on the GPU, so that counts too.
-            Storage::Flat | Storage::Tree => {
-                let seconds = self.spent.as_secs_f64().max(request.left as f64 / rate);
-                if !is_worth_opening_gpu(rate, seconds) || !may_take_gpu(setup) {
-                    return Ok(None);
-                }
-                seconds
+        let is_first_on_gpu = storage != Storage::Device && !self.has_tried_gpu;
+        let mut seconds_at_stake = self.spent.as_secs_f64();
+        if is_first_on_gpu {
+            let rest_of_run = request.left as f64 / rate;
+            seconds_at_stake =
+                rest_of_run.clamp(seconds_at_stake, MOST_FORESIGHT * seconds_at_stake);
+            if !is_worth_opening_gpu(rate, seconds_at_stake) {
+                return Ok(None);
             }
-            Storage::Device => self.spent.as_secs_f64(),
-        };
+        }
         let count = running.count()?;
         let Some(bounds) = count.bounds else {
             return Ok(None);
         };
-        let tiles = count.most_tiles();
-        let Some(challenge) = Challenge::to(storage, tiles, seconds_at_stake, setup) else {
+        let board = Extent {
+            tiles: storage.tiles_to_read(count),
+            cells: request.topology.size().map_or(0, Size::area),
+        };
+        let Some(challenge) = Challenge::to(storage, board, seconds_at_stake, setup) else {
             return Ok(None);
         };
+        self.has_tried_gpu = true;
+        if challenge.rival == EngineKind::Gpu && !may_take_gpu(setup) {
+            return Ok(None);
+        }
 
         let progress = request.progress;
         let mut rival = build(
@@ -152,6 +174,15 @@ fn is_worth_opening_gpu(generations_a_second: f64, seconds_at_stake: f64) -> boo
     generations_a_second < FASTEST_WORTH_A_TRIAL && seconds_at_stake > DEVICE_SETUP_SECONDS
 }
 
+/// What there is to move.
+#[derive(Clone, Copy)]
+struct Extent {
+    /// Those that are read from the running engine.
+    tiles: u64,
+    /// Of the whole board, for which a GPU needs room.
+    cells: u64,
+}
+
 #[derive(Debug, PartialEq)]
 struct Challenge {
     rival: EngineKind,
@@ -161,13 +192,16 @@ struct Challenge {
 
 impl Challenge {
     /// None if the trial would take too large a share of the time, or its result could not be used.
-    fn to(running: Storage, tiles: u64, seconds_at_stake: f64, setup: &Setup) -> Option<Self> {
-        let cost = tiles as f64 * SECONDS_PER_TILE + RACING_TIME.as_secs_f64();
+    fn to(running: Storage, board: Extent, seconds_at_stake: f64, setup: &Setup) -> Option<Self> {
+        let mut cost = board.tiles as f64 * SECONDS_PER_TILE + RACING_TIME.as_secs_f64();
+        if running != Storage::Device {
+            cost += board.cells as f64 * SECONDS_PER_ALLOCATED_CELL;
+        }
         if cost * f64::from(PERIOD_PER_TRIAL) > seconds_at_stake {
             return None;
         }
         let (rival, margin) = match (running, setup.pace.is_watched) {
-            (Storage::Device, true) if tiles > MOST_WATCHED_TILES => return None,
+            (Storage::Device, true) if board.tiles > MOST_WATCHED_TILES => return None,
             (Storage::Device, true) => (EngineKind::Tiles, WATCHED_MARGIN),
             (Storage::Device, false) => (EngineKind::Tiles, WINNING_MARGIN),
             (Storage::Flat | Storage::Tree, true) => (EngineKind::Gpu, 1.0),
@@ -181,6 +215,11 @@ impl Challenge {
 mod tests {
     use super::*;
     use crate::engine::Pace;
+
+    const HUGE: Extent = Extent {
+        tiles: 1 << 20,
+        cells: 1 << 32,
+    };
 
     #[test]
     fn the_running_engine_is_judged_by_the_end_of_its_period() {
@@ -201,10 +240,22 @@ mod tests {
     #[test]
     fn a_huge_board_is_copied_only_once_it_has_run_for_long() {
         let rival_after = |seconds| {
-            Challenge::to(Storage::Device, 1 << 20, seconds, &Setup::default()).map(|it| it.rival)
+            Challenge::to(Storage::Device, HUGE, seconds, &Setup::default()).map(|it| it.rival)
         };
         assert_eq!(rival_after(10.0), None);
         assert_eq!(rival_after(60.0), Some(EngineKind::Tiles));
+    }
+
+    #[test]
+    fn a_vast_board_is_not_allocated_on_the_gpu_for_the_sake_of_a_gun() {
+        let gun = Extent {
+            tiles: 100,
+            cells: 100_000 * 100_000,
+        };
+        assert_eq!(
+            Challenge::to(Storage::Flat, gun, 5.0, &Setup::default()),
+            None
+        );
     }
 
     #[test]
@@ -213,6 +264,6 @@ mod tests {
             pace: Pace::INTERACTIVE,
             ..Setup::default()
         };
-        assert_eq!(Challenge::to(Storage::Device, 1 << 20, 1e9, &setup), None);
+        assert_eq!(Challenge::to(Storage::Device, HUGE, 1e9, &setup), None);
     }
 }

@@ -9,7 +9,7 @@ mod trial;
 pub use trial::Request;
 
 use super::{Engine, EngineKind, Setup};
-use crate::life::{ErrorKind, Result, Rule, Topology};
+use crate::life::{Result, Rule, Topology};
 use bounded::BoundedSelector;
 use plane::PlaneSelector;
 use std::time::Duration;
@@ -54,7 +54,8 @@ impl EngineSelector {
                 Ok(Some(generations))
             }
             Ok(None) => Ok(None),
-            Err(error) if matches!(error.kind(), ErrorKind::TooLarge | ErrorKind::Device) => {
+            // Whatever befell the rival, the running engine is whole unless its own device has gone.
+            Err(error) if !error.is_cancelled() && engine.check_device().is_ok() => {
                 log::debug!("a trial of the other engine was given up: {error}");
                 Ok(None)
             }

@@ -111,17 +111,22 @@ fn visits(board: &mut Board, work: impl FnOnce(&mut Board)) -> u64 {
     device_of(board).blocks_visited - before
 }
 
-fn a_glider_among_still_lifes_costs_only_its_own_blocks() {
+/// Each of the 2048 blocks of the board holds a still life.
+fn glider_among_blocks() -> (Pattern, Board) {
     let topology = torus(4096, 4096);
     let block = live_in(&named("block"));
     let mut cells = moved(&live_in(&named("glider")), 20, 0);
     for (x, y) in (0..32).flat_map(|x| (0..64).map(move |y| (x, y))) {
         cells.extend(moved(&block, 128 * x - 2000, 64 * y - 2000));
     }
-    let mut board = start(
-        &pattern_of(&cells, Rule::LIFE, topology),
-        &on_gpu(QUICK).really_stepping(),
-    );
+    let pattern = pattern_of(&cells, Rule::LIFE, topology);
+    let board = start(&pattern, &on_gpu(QUICK).really_stepping());
+    (pattern, board)
+}
+
+fn a_glider_among_still_lifes_costs_only_its_own_blocks() {
+    let (pattern, mut board) = glider_among_blocks();
+    let topology = pattern.topology();
     let whole = BlockRect::whole(topology, 6);
     let step_and_look = |board: &mut Board| {
         board.advance(4, &go()).unwrap();
@@ -135,7 +140,7 @@ fn a_glider_among_still_lifes_costs_only_its_own_blocks() {
 
     let visited = visits(&mut board, step_and_look);
     assert!((5..=5 * 4).contains(&visited), "{visited}");
-    let expected = stepped(&cells, Rule::LIFE, topology, board.generation());
+    let expected = stepped(&live_in(&pattern), Rule::LIFE, topology, board.generation());
     assert_same(&live_on(&mut board), &expected, "the glider and the blocks");
 }
 
@@ -161,6 +166,19 @@ fn a_soup_is_listed_as_it_settles_and_is_dense_again_after_a_fill() {
     assert_eq!(visits(&mut gpu, run), dense_visits);
     run(&mut tiles);
     assert_eq!(difference(&mut gpu, &mut tiles, &go()).unwrap().count, 0);
+}
+
+fn stops_that_are_no_multiple_of_a_pass_leave_the_ash_asleep() {
+    let (pattern, mut board) = glider_among_blocks();
+    let run = |board: &mut Board| board.advance(6, &go()).unwrap();
+    // The board is new, so these are dense until its first survey.
+    for _ in 0..5 {
+        run(&mut board);
+    }
+    let visited = visits(&mut board, run);
+    assert!((3..=3 * 4).contains(&visited), "{visited}");
+    let expected = stepped(&live_in(&pattern), Rule::LIFE, pattern.topology(), 36);
+    assert_same(&live_on(&mut board), &expected, "the glider and the blocks");
 }
 
 fn a_listed_pass_may_be_split_into_many_submissions() {
@@ -209,6 +227,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             the_count_the_pyramid_and_activity_colours_follow_edits,
             a_glider_among_still_lifes_costs_only_its_own_blocks,
             a_soup_is_listed_as_it_settles_and_is_dense_again_after_a_fill,
+            stops_that_are_no_multiple_of_a_pass_leave_the_ash_asleep,
             a_listed_pass_may_be_split_into_many_submissions,
             a_sleeping_board_goes_to_any_generation_at_once;
         [Need::OpenGl] =>

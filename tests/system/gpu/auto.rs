@@ -8,7 +8,7 @@ use crate::{Need, on_gpu};
 use EngineKind::{Auto, Gpu, Tiles};
 
 /// With the adapter taken for one of this class.
-fn auto_with(class: Class) -> Setup {
+pub fn auto_with(class: Class) -> Setup {
     Setup {
         shape: Some(QUICK.parse().unwrap()),
         ..pretending(class).with_engine(Auto)
@@ -93,6 +93,31 @@ fn a_board_that_outgrows_its_budget_moves_to_the_gpu() {
     assert_equals_tiles(&mut board, &full);
 }
 
+fn outside_the_window_a_software_adapter_is_no_way_out_of_a_small_budget() {
+    let setup = Setup {
+        budget: Budget::new(200 << 10),
+        ..auto_with(Class::Software)
+    };
+    let refusal = Board::new(&soup(torus(1500, 1500), 1), &setup, &go())
+        .err()
+        .unwrap();
+    assert!(refusal.to_string().contains("memory budget"), "{refusal}");
+}
+
+/// The board is so busy, for so long, that the GPU is given a trial.
+fn a_rival_on_a_lost_device_costs_the_board_nothing() {
+    let setup = auto_with(Class::Compact).really_stepping();
+    let gpu = setup.devices.gpu().unwrap();
+    let pattern = soup(torus(2048, 2048), 1).with_rule("seeds".parse().unwrap());
+    let mut board = start(&pattern, &setup);
+    gpu.device.destroy();
+    wait_until("the trial has met the loss", || {
+        board.advance_toward(1 << 40, &go()).unwrap();
+        gpu.is_lost()
+    });
+    assert_eq!(board.kind(), Tiles);
+}
+
 fn a_glider_goes_round_its_torus_a_quadrillion_times_on_the_gpu() {
     let pattern = glider_on(200);
     let mut board = start(&pattern, &on_gpu(QUICK));
@@ -107,6 +132,8 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             a_board_starts_on_the_gpu_if_it_is_huge_or_watched,
             a_quiet_board_moves_from_the_gpu_to_tiles_with_its_cells,
             a_board_that_outgrows_its_budget_moves_to_the_gpu,
+            outside_the_window_a_software_adapter_is_no_way_out_of_a_small_budget,
+            a_rival_on_a_lost_device_costs_the_board_nothing,
             a_glider_goes_round_its_torus_a_quadrillion_times_on_the_gpu;
     }
 }

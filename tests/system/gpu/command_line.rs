@@ -34,7 +34,7 @@ fn the_program_runs_compares_and_benchmarks() {
     let adapter = report_of("adapters");
     let largest_width = adapter["largest_board"][0].as_u64();
     assert!(largest_width >= Some(65536), "{adapter}");
-    let Outcome { status, err, .. } = run("run --size 2000000 --gens 1");
+    let Outcome { status, err, .. } = run("run --size 2000000 --gens 1 --engine gpu");
     assert_eq!(status, 2, "{err}");
     assert!(err.contains("the largest square that fits"), "{err}");
 }

@@ -11,7 +11,7 @@ use std::time::Duration;
 pub fn pretending(class: Class) -> Setup {
     let mut gpu = Gpu::headless(None).unwrap();
     gpu.profile.class = class;
-    gpu.profile.compiling_blocks_frames = false;
+    gpu.profile.compiling_blocks_device = false;
     let devices = Devices::default();
     devices.provide(Ok(gpu));
     Setup {
@@ -56,7 +56,19 @@ fn tuning_keeps_the_board_and_remembers_its_winner() {
 
 /// As in the library, there is no folder to keep the winner in, and nobody asks for a race.
 fn a_running_board_tunes_itself_and_the_next_one_starts_tuned() {
-    let mut setup = pretending(Class::Compact);
+    assert_tunes_itself(pretending(Class::Compact));
+}
+
+/// It compiles on the thread that steps.
+fn a_board_on_opengl_tunes_itself() {
+    let mut gpu = Gpu::headless(Some("(gl)")).unwrap();
+    gpu.profile.class = Class::Compact;
+    let setup = on(EngineKind::Gpu);
+    setup.devices.provide(Ok(gpu));
+    assert_tunes_itself(setup);
+}
+
+fn assert_tunes_itself(mut setup: Setup) {
     setup.pace.time_before_tuning = Duration::from_millis(50);
     let never_settling = soup(torus(256, 128), 1).with_rule("B2/S".parse().unwrap());
     let mut board = start(&never_settling, &setup);
@@ -124,5 +136,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             a_kernel_that_gives_wrong_cells_is_replaced_before_it_touches_the_board,
             listed_blocks_are_stepped_once_by_workgroups_of_64,
             a_named_kernel_that_gives_wrong_cells_is_an_error;
+        [Need::OpenGl] =>
+            a_board_on_opengl_tunes_itself;
     }
 }

@@ -44,7 +44,10 @@ fn show_speed(ui: &mut Ui, status: &Status) {
     }
     let rate = status.generations_per_second;
     ui.weak(format!("{} generations/s", format_rate(rate)));
-    if let Some(size) = status.topology.size() {
+    if status.is_in_cycle {
+        ui.weak("repeating")
+            .on_hover_text("The board has come back to earlier cells, so whole laps are skipped.");
+    } else if let Some(size) = status.topology.size() {
         ui.weak(format!(
             "{} cell updates/s",
             format_rate(rate * size.area() as f64)

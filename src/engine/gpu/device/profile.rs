@@ -28,8 +28,8 @@ pub struct Profile {
     pub class: Class,
     /// None if shaders cannot use them.
     pub subgroups: Option<Subgroups>,
-    /// Frames wait while a kernel compiles: OpenGL holds its one context, and lavapipe its queue.
-    pub compiling_blocks_frames: bool,
+    /// All else waits while a kernel compiles: OpenGL holds its one context, and lavapipe its queue.
+    pub compiling_blocks_device: bool,
 }
 
 impl Profile {
@@ -53,7 +53,7 @@ impl Profile {
             subgroups: features
                 .contains(wgpu::Features::SUBGROUP)
                 .then_some(subgroups),
-            compiling_blocks_frames: class == Class::Software || info.backend == Backend::Gl,
+            compiling_blocks_device: class == Class::Software || info.backend == Backend::Gl,
         }
     }
 }
@@ -68,7 +68,7 @@ impl Profile {
                 smallest: 32,
                 largest: 64,
             }),
-            compiling_blocks_frames: false,
+            compiling_blocks_device: false,
         }
     }
 }

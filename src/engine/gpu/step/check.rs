@@ -3,21 +3,23 @@
 
 use super::dense::DensePasses;
 use super::kernel::Kernel;
+use super::pass_kernels::PassKernels;
 use super::plan::Outcome;
-use super::shape::Shape;
-use crate::engine::gpu::activity::Activity;
+use super::shape::{Shape, Variant};
+use crate::engine::gpu::activity::{Activity, Reader};
 use crate::engine::gpu::device::Gpu;
 use crate::engine::gpu::edit::Editor;
-use crate::engine::gpu::storage::{Capacity, Layout, TEXEL_CELLS, Textures};
+use crate::engine::gpu::storage::{BLOCK_ROWS, Capacity, Layout, TEXEL_CELLS, Textures};
 use crate::engine::gpu::sweep::{Sweeper, read_bands};
 use crate::engine::tiles::TileEngine;
 use crate::engine::{Engine, Pace};
 use crate::life::{
-    Band, BandSink, Budget, Density, Error, ErrorKind, Progress, Result, Rule, Size, Soup, Topology,
+    Band, BandSink, Budget, Density, Error, ErrorKind, Progress, Rect, Result, Rule, Size, Soup,
+    Topology,
 };
 use std::sync::Arc;
 
-/// Wider than a team of 32, and three strips tall.
+/// Wider than a team of 32, and three strips or two blocks tall.
 const MOST_WHOLE_COLUMNS: u32 = 34;
 const ROWS: u32 = 70;
 const STRIP_ROWS: u32 = 24;
@@ -32,13 +34,27 @@ pub fn check_against_cpu(
     generations: u32,
 ) -> Result<()> {
     let topology = small_twin_of(layout)?;
-    let soup = Soup {
-        seed: 1,
-        density: Density::HALF,
-        area: topology.area(),
-    };
-    let found = step_on_gpu(gpu, topology, soup, kernel, pipeline, generations)?;
-    if kernel.no_memory || found == step_on_cpu(topology, soup, kernel.rule, generations)? {
+    let everywhere = soup_in(topology.area());
+    let mut board = SmallBoard::new(gpu, topology, everywhere)?;
+    board.dense_pass(kernel, pipeline, generations)?;
+    if kernel.no_memory {
+        return Ok(());
+    }
+    let mut is_right = board.cells()? == on_cpu(topology, everywhere, kernel.rule, generations)?;
+
+    if is_right && kernel.shape.variant == Variant::Plain {
+        // The soup ends where its block does, so the blocks around it move only if they are marked.
+        let block = Rect::at(
+            topology.area().corner(),
+            TEXEL_CELLS.into(),
+            BLOCK_ROWS.into(),
+        );
+        let first_block = soup_in(block.intersection(topology.area()).unwrap_or(block));
+        let mut board = SmallBoard::new(gpu, topology, first_block)?;
+        board.two_listed_passes(pipeline, generations)?;
+        is_right = board.cells()? == on_cpu(topology, first_block, kernel.rule, 2 * generations)?;
+    }
+    if is_right {
         return Ok(());
     }
     let message = format!(
@@ -49,6 +65,14 @@ pub fn check_against_cpu(
     Err(Error::new(ErrorKind::Device, message))
 }
 
+fn soup_in(area: Rect) -> Soup {
+    Soup {
+        seed: 1,
+        density: Density::HALF,
+        area,
+    }
+}
+
 /// A small board with the same edges and the same last column, which the same pipeline can step.
 fn small_twin_of(layout: &Layout) -> Result<Topology> {
     let width = layout.size.width();
@@ -57,36 +81,71 @@ fn small_twin_of(layout: &Layout) -> Result<Topology> {
     Ok(layout.border.with_size(size))
 }
 
-fn step_on_gpu(
-    gpu: &Gpu,
-    topology: Topology,
-    soup: Soup,
-    kernel: Kernel,
-    pipeline: &wgpu::ComputePipeline,
-    generations: u32,
-) -> Result<Vec<Band>> {
-    let to_the_end = Progress::default();
-    let capacity = Capacity::of(&gpu.adapter);
-    let layout = capacity.lay_out(topology)?;
-    let textures = Arc::new(Textures::allocate(gpu, layout, &capacity, &to_the_end)?);
-    let mut sweeper = Sweeper::new(&textures, SLICE);
-    let mut editor = Editor {
-        textures: &textures,
-        sweeper: &mut sweeper,
-        activity: &mut Activity::new(&textures)?,
-    };
-    editor.fill(soup, &to_the_end)?;
-
-    let shape = Shape {
-        strip_rows: STRIP_ROWS,
-        ..kernel.shape
-    };
-    let mut passes = DensePasses::new(&textures, Kernel { shape, ..kernel }, SLICE)?;
-    passes.run(pipeline, generations, 1, Outcome::Kept, &to_the_end)?;
-    collect(|sink| read_bands(&mut sweeper, soup.area, sink))
+struct SmallBoard {
+    textures: Arc<Textures>,
+    sweeper: Sweeper,
+    activity: Activity,
 }
 
-fn step_on_cpu(topology: Topology, soup: Soup, rule: Rule, generations: u32) -> Result<Vec<Band>> {
+impl SmallBoard {
+    fn new(gpu: &Gpu, topology: Topology, soup: Soup) -> Result<Self> {
+        let to_the_end = Progress::default();
+        let capacity = Capacity::of(&gpu.adapter);
+        let layout = capacity.lay_out(topology)?;
+        let textures = Arc::new(Textures::allocate(gpu, layout, &capacity, &to_the_end)?);
+        let mut sweeper = Sweeper::new(&textures, SLICE);
+        let mut activity = Activity::new(&textures)?;
+        let mut editor = Editor {
+            textures: &textures,
+            sweeper: &mut sweeper,
+            activity: &mut activity,
+        };
+        editor.fill(soup, &to_the_end)?;
+        Ok(Self {
+            textures,
+            sweeper,
+            activity,
+        })
+    }
+
+    fn dense_pass(
+        &self,
+        kernel: Kernel,
+        pipeline: &wgpu::ComputePipeline,
+        generations: u32,
+    ) -> Result<()> {
+        let shape = Shape {
+            strip_rows: STRIP_ROWS,
+            ..kernel.shape
+        };
+        let mut passes = DensePasses::new(&self.textures, Kernel { shape, ..kernel }, SLICE)?;
+        passes.run(
+            pipeline,
+            generations,
+            1,
+            Outcome::Kept,
+            &Progress::default(),
+        )
+    }
+
+    /// The second is over a list that only the device has seen.
+    fn two_listed_passes(
+        &mut self,
+        pipeline: &wgpu::ComputePipeline,
+        generations: u32,
+    ) -> Result<()> {
+        let kernels = PassKernels::new(&self.activity, pipeline.clone(), generations)?;
+        self.activity.take_list(Reader::Step)?;
+        let commands = self.activity.record_passes(2, &kernels.stages())?;
+        self.textures.gpu.submit([commands]).map(drop)
+    }
+
+    fn cells(&mut self) -> Result<Vec<Band>> {
+        collect(|sink| read_bands(&mut self.sweeper, Rect::EVERYWHERE, sink))
+    }
+}
+
+fn on_cpu(topology: Topology, soup: Soup, rule: Rule, generations: u32) -> Result<Vec<Band>> {
     let to_the_end = Progress::default();
     let mut tiles = TileEngine::new(rule, topology, &Budget::unlimited(), SLICE);
     tiles.fill(soup, &to_the_end)?;
@@ -94,7 +153,7 @@ fn step_on_cpu(topology: Topology, soup: Soup, rule: Rule, generations: u32) -> 
     while left > 0 {
         left -= tiles.advance(left, &to_the_end)?;
     }
-    collect(|sink| tiles.read(soup.area, sink))
+    collect(|sink| tiles.read(Rect::EVERYWHERE, sink))
 }
 
 fn collect(read: impl FnOnce(&mut BandSink<'_>) -> Result<()>) -> Result<Vec<Band>> {

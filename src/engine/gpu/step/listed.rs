@@ -1,33 +1,15 @@
 //! Listed passes, which advance only the blocks that are awake, and mark those that the next needs.
 
 use super::dense::step_pacer;
-use super::kernel::BINDINGS;
+use super::pass_kernels::PassKernels;
 use super::pipelines::Pipelines;
-use super::plan::BatchUniform;
-use super::schedule::{Costs, MARK_WORK, block_work};
-use crate::engine::gpu::activity::{Activity, BlockKernel, Listing, Reader, Stage};
+use super::schedule::Costs;
+use crate::engine::gpu::activity::{Activity, Listing, Reader};
 use crate::engine::gpu::device::{Gpu, Pacer};
 use crate::life::{Progress, Result};
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 use std::time::{Duration, Instant};
-
-/// The two kernels of a listed pass, bound to the board.
-struct PassKernels {
-    generations: u32,
-    step: BlockKernel,
-    mark: BlockKernel,
-}
-
-impl PassKernels {
-    fn stages(&self) -> [Stage<'_>; 2] {
-        let batch = BatchUniform::of_list();
-        [
-            Stage::new(&self.step, &batch, block_work(self.generations)),
-            Stage::plain(&self.mark, MARK_WORK),
-        ]
-    }
-}
 
 pub struct ListedPasses {
     pub pipelines: Pipelines,
@@ -48,18 +30,7 @@ impl ListedPasses {
     fn bind(&mut self, activity: &Activity, generations: u32) -> Result<()> {
         if let Entry::Vacant(entry) = self.kernels.entry(generations) {
             let pipeline = self.pipelines.get(generations)?;
-            let textures = activity.textures();
-            entry.insert(PassKernels {
-                generations,
-                step: BlockKernel::of_pipeline(
-                    textures,
-                    activity.lists(),
-                    pipeline,
-                    BINDINGS,
-                    &[],
-                )?,
-                mark: activity.change_marker()?,
-            });
+            entry.insert(PassKernels::new(activity, pipeline, generations)?);
         }
         Ok(())
     }

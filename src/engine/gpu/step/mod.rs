@@ -5,6 +5,7 @@ mod circuit;
 mod dense;
 mod kernel;
 mod listed;
+mod pass_kernels;
 mod pipelines;
 mod plan;
 mod schedule;

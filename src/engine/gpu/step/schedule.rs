@@ -6,8 +6,8 @@ use super::strips::{Strips, column_work};
 use crate::engine::gpu::device::Class;
 use crate::engine::gpu::storage::{BLOCK_ROWS, Layout, TEXEL_CELLS};
 
-/// Marking reads both sides of a block, which costs about as much as six generations of it.
-pub const MARK_WORK: f64 = (6 * BLOCK_ROWS * TEXEL_CELLS) as f64;
+/// Marking reads both sides of a block, which costs about as much as three generations of it.
+pub const MARK_WORK: f64 = (3 * BLOCK_ROWS * TEXEL_CELLS) as f64;
 /// A listed pass uses the plain kernel, which has five words for the subgroup kernel's four.
 const PLAIN_WORK_PER_SUBGROUP_WORK: f64 = 1.25;
 /// Activity can spread during a submission. Even at the speed of light, that makes the submission only
@@ -78,6 +78,24 @@ impl Costs {
         }
         let listed = self.listed_work(1, awake, generations) / f64::from(generations);
         self.policy == ListPolicy::Always || listed < dense
+    }
+
+    /// Whether to run all the generations that are left in passes as short as the last one. Longer ones
+    /// would end in a short one again, which wakes every live cell: at each stop of `--every 100`, say.
+    pub fn favour_period(
+        &self,
+        awake: u64,
+        period: u32,
+        longer: u32,
+        generations_left: u64,
+    ) -> bool {
+        let ends_short = !generations_left.is_multiple_of(longer.into());
+        if period == 1 || !ends_short || !generations_left.is_multiple_of(period.into()) {
+            return false;
+        }
+        let passes = generations_left / u64::from(period);
+        let work = passes as f64 * self.listed_work(1, awake, period);
+        work < self.strips.pass_work(longer)
     }
 
     /// How many listed passes to send as one submission. It is 0 if even one has to be split.

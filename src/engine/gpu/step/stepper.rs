@@ -100,8 +100,7 @@ impl Stepper {
         if activity.is_behind(Reader::Step) {
             return self.advance_dense(activity, sweeper, most, Occasion::Woken, progress);
         }
-        let generations = self.listed_shape().next_pass(most);
-        let wanted_passes = most / u64::from(generations);
+        let mut generations = self.listed_shape().next_pass(most);
         let mut occasion = Occasion::Busy;
         if !generations.is_multiple_of(self.period) {
             activity.wake_occupied(sweeper)?;
@@ -110,6 +109,13 @@ impl Stepper {
         }
 
         let awake = activity.take_list(Reader::Step)?;
+        if self
+            .costs
+            .favour_period(awake.block_count(), self.period, generations, most)
+        {
+            generations = self.period;
+        }
+        let wanted_passes = most / u64::from(generations);
         let passes = if awake.block_count() == 0 {
             wanted_passes
         } else if self

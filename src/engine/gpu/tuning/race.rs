@@ -120,8 +120,8 @@ impl Race {
                 let place = self.results.partition_point(|&(_, other)| other >= rate);
                 self.results.insert(place, (shape, rate));
             }
-            // A shape that this driver cannot compile, or gets wrong, just loses.
-            Err(error) if error.kind() == ErrorKind::Device => {
+            // A shape that this driver cannot compile, gets wrong or has no room for just loses.
+            Err(error) if matches!(error.kind(), ErrorKind::Device | ErrorKind::TooLarge) => {
                 log::info!("the kernel {shape} is out of the race: {error}");
             }
             Err(error) => return Err(error),

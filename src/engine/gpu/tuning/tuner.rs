@@ -1,7 +1,7 @@
 //! Holds a race between the steps of a running board, once that has run for long enough to repay it.
 //!
-//! Each shape is compiled on a thread of its own while the board runs on. Its trial then takes a tenth
-//! of a second, in submissions as short as any others, so the window never waits for it.
+//! Each shape is compiled on a thread of its own while the board runs on, if the driver allows that. Its
+//! trial then takes a tenth of a second, in submissions as short as any others.
 
 use super::race::{Entrants, Race};
 use crate::engine::gpu::step::{Shape, Stepper};
@@ -84,16 +84,40 @@ impl Tuner {
             };
             let shape = compiling.shape;
             self.compiling = None;
-            // What the board has in flight must not count against this shape.
-            entrants.textures.gpu.wait(None)?;
-            let start = Instant::now();
-            self.race.run_trial(entrants, shape, stepper, progress)?;
-            self.wait = start.elapsed() * STEPPING_PER_TRIAL;
+            self.run_trial(entrants, shape, stepper, Instant::now(), progress)?;
         }
         let Some(shape) = self.race.next_shape() else {
             return Ok(Some(std::mem::take(&mut self.race.results)));
         };
-        self.compiling = Some(Compiling::begin(entrants, shape));
+        // With OpenGL, wgpu even panics in a thread that has waited a few seconds for another's compiling.
+        if entrants.textures.gpu.profile.compiling_blocks_device {
+            let start = Instant::now();
+            self.run_trial(
+                entrants,
+                shape,
+                entrants.ready_stepper(shape),
+                start,
+                progress,
+            )?;
+        } else {
+            self.compiling = Some(Compiling::begin(entrants, shape));
+        }
         Ok(None)
+    }
+
+    /// The board has not stepped since `start`.
+    fn run_trial(
+        &mut self,
+        entrants: &Entrants,
+        shape: Shape,
+        stepper: Result<Stepper>,
+        start: Instant,
+        progress: &Progress,
+    ) -> Result<()> {
+        // What the board has in flight must not count against this shape.
+        entrants.textures.gpu.wait(None)?;
+        self.race.run_trial(entrants, shape, stepper, progress)?;
+        self.wait = start.elapsed() * STEPPING_PER_TRIAL;
+        Ok(())
     }
 }
