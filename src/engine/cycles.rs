@@ -20,7 +20,8 @@ const STRIDE: u64 = 480;
 /// A stop that is not a multiple of this away would need a short pass, which wakes every live cell.
 const LONGEST_PASS: u64 = 32;
 const STEPPING_PER_SEARCHING: u32 = 40;
-const SHORTEST_WAIT: Duration = Duration::from_millis(1);
+/// A stop has a cost of its own, in threads that must be woken again.
+const SHORTEST_WAIT: Duration = Duration::from_millis(4);
 /// Waits grow with the run, so that no more hashes than this are added whenever its time doubles.
 const HASHES_PER_DOUBLING: u32 = 4096;
 /// A gap may be many times the period, so up to this many of its divisors are tried on the way.
