@@ -164,7 +164,12 @@ impl BoundedSelector {
             start,
             progress,
         )?;
-        let has_won = trial.rate(start.elapsed()) > challenge.margin * rate;
+        let rival_rate = trial.rate(start.elapsed());
+        log::debug!(
+            "{} made {rival_rate:.0} generations/s against {rate:.0}",
+            challenge.rival
+        );
+        let has_won = rival_rate > challenge.margin * rate;
         let generations = warmed + trial.generations;
         Ok(has_won.then_some(Winner { rival, generations }))
     }

@@ -164,7 +164,7 @@ impl Candidates {
             rows.clamp((2 * HALO).into(), self.tallest_strip().into()) as u32
         } else {
             // The bounds are near the best heights on an H200, for 16384² and for 65536².
-            rows.clamp(48, 128) as u32
+            rows.clamp(64, 384) as u32
         }
     }
 

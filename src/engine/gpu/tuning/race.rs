@@ -161,6 +161,6 @@ mod tests {
             race.record(shape, rate).unwrap();
         }
         let (winner, _) = race.results[0];
-        assert_eq!(winner.to_string(), "plain,6,2,512");
+        assert_eq!(winner.to_string(), "plain,6,2,1024");
     }
 }
