@@ -20,7 +20,7 @@ const WARM_UP_GENERATIONS: u64 = 32;
 /// The running engine is judged by the last part in so many of a period, since a soup speeds up.
 const PERIOD_PER_RECENT: u32 = 4;
 
-/// No GPU makes a generation much faster than this, so it is not even opened to try.
+/// In generations a second. A listed pass is hardly quicker, so above this the GPU is given no trial.
 const FASTEST_WORTH_A_TRIAL: f64 = 1e5;
 /// Opening a GPU and compiling for it can take this long, which only a longer run repays.
 const DEVICE_SETUP_SECONDS: f64 = 1.0;
@@ -111,13 +111,16 @@ impl BoundedSelector {
         let Request { setup, .. } = request;
         let rate = self.generations_a_second();
         let storage = running.info().storage;
-        let is_first_on_gpu = storage != Storage::Device && !self.has_tried_gpu;
+        let is_on_cpu = storage != Storage::Device;
+        if is_on_cpu && rate > FASTEST_WORTH_A_TRIAL {
+            return Ok(None);
+        }
         let mut seconds_at_stake = self.spent.as_secs_f64();
-        if is_first_on_gpu {
+        if is_on_cpu && !self.has_tried_gpu {
             let rest_of_run = request.left as f64 / rate;
             seconds_at_stake =
                 rest_of_run.clamp(seconds_at_stake, MOST_FORESIGHT * seconds_at_stake);
-            if !is_worth_opening_gpu(rate, seconds_at_stake) {
+            if seconds_at_stake < DEVICE_SETUP_SECONDS {
                 return Ok(None);
             }
         }
@@ -175,10 +178,6 @@ impl BoundedSelector {
     }
 }
 
-fn is_worth_opening_gpu(generations_a_second: f64, seconds_at_stake: f64) -> bool {
-    generations_a_second < FASTEST_WORTH_A_TRIAL && seconds_at_stake > DEVICE_SETUP_SECONDS
-}
-
 /// What there is to move.
 #[derive(Clone, Copy)]
 struct Extent {
@@ -220,6 +219,8 @@ impl Challenge {
 mod tests {
     use super::*;
     use crate::engine::Pace;
+    use crate::engine::tiles::TileEngine;
+    use crate::life::{Density, Progress, Rule, Soup, Topology};
 
     const HUGE: Extent = Extent {
         tiles: 1 << 20,
@@ -236,10 +237,35 @@ mod tests {
     }
 
     #[test]
-    fn the_gpu_is_opened_only_for_a_long_run_of_slow_generations() {
-        assert!(is_worth_opening_gpu(1e4, 5.0));
-        assert!(!is_worth_opening_gpu(1e4, 0.5));
-        assert!(!is_worth_opening_gpu(1e6, 1e9));
+    fn the_gpu_is_not_opened_for_a_short_run_or_a_quick_board() {
+        let setup = Setup::default();
+        let topology = Topology::Wrap(Size::square(64));
+        let mut tiles = TileEngine::new(Rule::LIFE, topology, &setup.budget, Pace::BATCH.slice);
+        let progress = Progress::default();
+        let soup = Soup {
+            seed: 1,
+            density: Density::HALF,
+            area: topology.area(),
+        };
+        tiles.fill(soup, &progress).unwrap();
+        for (generations_in_a_second, left) in [(1000, 500), (1_000_000, u64::MAX)] {
+            let mut selector = BoundedSelector::default();
+            selector.record(generations_in_a_second / 2, Duration::from_millis(500));
+            let request = Request {
+                rule: Rule::LIFE,
+                topology,
+                setup: &setup,
+                left,
+                progress: &progress,
+            };
+            assert!(
+                selector
+                    .hold_trial_if_due(&mut tiles, &request)
+                    .unwrap()
+                    .is_none()
+            );
+            assert!(!setup.devices.has_been_tried(), "{generations_in_a_second}");
+        }
     }
 
     #[test]
