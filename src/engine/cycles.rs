@@ -304,6 +304,27 @@ mod tests {
     }
 
     #[test]
+    fn a_board_with_the_hash_of_its_copy_but_other_cells_is_no_repeat() {
+        let mut engine = glider_on_torus();
+        let progress = Progress::default();
+        let budget = Budget::unlimited();
+        let cells = TileMap::collect(&budget, |sink| engine.read(Rect::EVERYWHERE, sink)).unwrap();
+        engine.advance(4, &progress).unwrap();
+        let guess = Guess {
+            generation: 0,
+            hash: engine.fingerprint().unwrap(),
+            cells,
+            periods: vec![4],
+        };
+        let mut search = CycleSearch {
+            guess: Some(guess),
+            ..CycleSearch::default()
+        };
+        let found = search.examine(&mut engine, 4, Duration::ZERO, &budget, &progress);
+        assert_eq!(found, Ok(None));
+    }
+
+    #[test]
     fn nothing_is_hashed_until_stepping_has_paid_for_it() {
         let mut search = CycleSearch {
             searching: AMPLE,
