@@ -8,7 +8,7 @@ const BLOCK_ROWS = 64u;
 
 // The marks of 32 blocks of a row are PLANES words together. The first has the marks that no reader
 // has been given yet. Each of the others has those that one reader has still to take.
-const PLANES = 7u;
+const PLANES = 9u;
 
 fn blocks_down(slab: Slab) -> u32 {
     return (slab.board_height + BLOCK_ROWS - 1u) / BLOCK_ROWS;

@@ -36,54 +36,60 @@ fn put(block: vec2i, count: u32) {
 }
 
 // Blocks of 1 or 2 cells a side.
+fn count_small_blocks(start: vec2u, side: u32, end_row: u32) {
+    let upper = to_plain(load_layer(start.x, start.y));
+    var lower = vec4u(0u);
+    if side == 2u && start.y + 1u < end_row {
+        lower = to_plain(load_layer(start.x, start.y + 1u));
+    }
+    for (var cell = 0u; cell < 128u; cell += side) {
+        let pair = vec2u(upper[cell / 32u], lower[cell / 32u]) >> vec2u(cell % 32u);
+        let live = countOneBits(pair & vec2u(2u * side - 1u));
+        put(vec2i(vec2u(start.x * 128u + cell, start.y) / side), live.x + live.y);
+    }
+}
+
 @compute @workgroup_size(64)
 fn small_blocks(@builtin(global_invocation_id) id: vec3u) {
-    let start = sweep_start(id);
-    let side = sweep.rows_each;
-    if u32(start.y) < sweep.end_row {
-        let upper = to_plain(load_layer(u32(start.x), u32(start.y)));
-        var lower = vec4u(0u);
-        if side == 2u && u32(start.y) + 1u < sweep.end_row {
-            lower = to_plain(load_layer(u32(start.x), u32(start.y) + 1u));
-        }
-        for (var cell = 0u; cell < 128u; cell += side) {
-            let pair = vec2u(upper[cell / 32u], lower[cell / 32u]) >> vec2u(cell % 32u);
-            let live = countOneBits(pair & vec2u(2u * side - 1u));
-            put(vec2i(start.x * 128 + i32(cell), start.y) / i32(side), live.x + live.y);
-        }
+    let start = vec2u(sweep_start(id));
+    if start.y < sweep.end_row {
+        count_small_blocks(start, sweep.rows_each, sweep.end_row);
     }
 }
 
 // Blocks of 4 or 8 cells a side. Bit i of all four words is the i-th run of 4 cells.
+fn count_medium_blocks(start: vec2u, side: u32, end_row: u32) {
+    // Byte j of `sums[h][i]` counts run 8j + 4h + i.
+    var sums: array<vec4u, 2>;
+    for (var row = start.y; row < min(start.y + side, end_row); row++) {
+        let cells = load_layer(start.x, row);
+        let runs = vec4u(0u, 1u, 2u, 3u);
+        let nibbles = vec4u(0x11111111u);
+        let live = ((vec4u(cells.x) >> runs) & nibbles) + ((vec4u(cells.y) >> runs) & nibbles)
+            + ((vec4u(cells.z) >> runs) & nibbles) + ((vec4u(cells.w) >> runs) & nibbles);
+        sums[0] += live & vec4u(0x0f0f0f0fu);
+        sums[1] += (live >> vec4u(4u)) & vec4u(0x0f0f0f0fu);
+    }
+    let first = vec2i(vec2u(start.x * 128u, start.y) / side);
+    // A group is 16 cells: four runs, which make four blocks or two.
+    for (var group = 0u; group < 8u; group++) {
+        let packed_sums = select(sums[0], sums[1], group % 2u == 1u);
+        let four = (packed_sums >> vec4u(group / 2u * 8u)) & vec4u(0xffu);
+        let block = first + vec2i(i32(group * 16u / side), 0);
+        put(block, four.x + select(0u, four.y, side == 8u));
+        put(block + vec2i(1, 0), select(four.y, four.z + four.w, side == 8u));
+        if side == 4u {
+            put(block + vec2i(2, 0), four.z);
+            put(block + vec2i(3, 0), four.w);
+        }
+    }
+}
+
 @compute @workgroup_size(64)
 fn medium_blocks(@builtin(global_invocation_id) id: vec3u) {
-    let start = sweep_start(id);
-    let side = sweep.rows_each;
-    if u32(start.y) < sweep.end_row {
-        // Byte j of `sums[h][i]` counts run 8j + 4h + i.
-        var sums: array<vec4u, 2>;
-        for (var row = u32(start.y); row < min(u32(start.y) + side, sweep.end_row); row++) {
-            let cells = load_layer(u32(start.x), row);
-            let runs = vec4u(0u, 1u, 2u, 3u);
-            let nibbles = vec4u(0x11111111u);
-            let live = ((vec4u(cells.x) >> runs) & nibbles) + ((vec4u(cells.y) >> runs) & nibbles)
-                + ((vec4u(cells.z) >> runs) & nibbles) + ((vec4u(cells.w) >> runs) & nibbles);
-            sums[0] += live & vec4u(0x0f0f0f0fu);
-            sums[1] += (live >> vec4u(4u)) & vec4u(0x0f0f0f0fu);
-        }
-        let first = vec2i(start.x * 128, start.y) / i32(side);
-        // A group is 16 cells: four runs, which make four blocks or two.
-        for (var group = 0u; group < 8u; group++) {
-            let packed_sums = select(sums[0], sums[1], group % 2u == 1u);
-            let four = (packed_sums >> vec4u(group / 2u * 8u)) & vec4u(0xffu);
-            let block = first + vec2i(i32(group * 16u / side), 0);
-            put(block, four.x + select(0u, four.y, side == 8u));
-            put(block + vec2i(1, 0), select(four.y, four.z + four.w, side == 8u));
-            if side == 4u {
-                put(block + vec2i(2, 0), four.z);
-                put(block + vec2i(3, 0), four.w);
-            }
-        }
+    let start = vec2u(sweep_start(id));
+    if start.y < sweep.end_row {
+        count_medium_blocks(start, sweep.rows_each, sweep.end_row);
     }
 }
 

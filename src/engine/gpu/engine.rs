@@ -1,11 +1,11 @@
 //! The GPU's parts, put together as an `Engine`.
 
-use super::activity::{Activity, Counter, Pyramid, Reader, Tally};
+use super::activity::{Activity, Counter, Pyramid, Reader, Tally, ViewCounts};
 use super::edit::Editor;
 use super::kernel_choice::{KernelChoice, check_named_shape};
 use super::step::Shape;
 use super::storage::{COUNT_BYTES, Capacity, Textures};
-use super::sweep::{Sweeper, count_blocks, read_bands};
+use super::sweep::{Sweeper, read_bands};
 use super::tuning::measure_ceilings;
 use crate::engine::{
     ACTIVITY_GENERATIONS, BlockRect, Ceilings, Count, DeviceInfo, EditError, Engine, EngineInfo,
@@ -26,6 +26,8 @@ pub struct GpuEngine {
     counter: Counter,
     /// Each is made when a view from afar first needs it.
     pyramids: FxHashMap<Layer, Pyramid>,
+    /// Of the last close view that was asked for.
+    views: FxHashMap<Layer, ViewCounts>,
 }
 
 impl GpuEngine {
@@ -46,6 +48,7 @@ impl GpuEngine {
             sweeper: Sweeper::new(&textures, setup.pace.slice),
             counter: Counter::new(&activity)?,
             pyramids: FxHashMap::default(),
+            views: FxHashMap::default(),
             activity,
             textures,
         })
@@ -62,6 +65,15 @@ impl GpuEngine {
     fn tally(&mut self) -> Result<Tally> {
         self.finish()?;
         self.counter.tally(&mut self.activity, &mut self.sweeper)
+    }
+
+    fn refreshed_view(&mut self, region: BlockRect, layer: Layer) -> Result<&ViewCounts> {
+        let mut view = match self.views.remove(&layer) {
+            Some(view) if view.region == region => view,
+            _ => ViewCounts::new(&self.activity, region, layer)?,
+        };
+        view.refresh(&mut self.activity, &mut self.sweeper)?;
+        Ok(self.views.entry(layer).or_insert(view))
     }
 
     fn refreshed_pyramid(&mut self, layer: Layer) -> Result<&Pyramid> {
@@ -200,13 +212,12 @@ impl Engine for GpuEngine {
         let textures = self.textures.clone();
         let gpu = &textures.gpu;
         let block_count = wanted.block_count();
+        let Some(level) = textures.layout.pyramid_level(wanted.level) else {
+            return gpu.download(&self.refreshed_view(wanted, layer)?.counts, block_count);
+        };
         let counts = gpu.storage_buffer("block counts", COUNT_BYTES * block_count as u64)?;
-        if let Some(level) = textures.layout.pyramid_level(wanted.level) {
-            let pyramid = self.refreshed_pyramid(layer)?;
-            pyramid.copy_counts(&textures, level, wanted, &counts)?;
-        } else {
-            count_blocks(&mut self.sweeper, wanted, layer, &counts)?;
-        }
+        let pyramid = self.refreshed_pyramid(layer)?;
+        pyramid.copy_counts(&textures, level, wanted, &counts)?;
         gpu.download(&counts, block_count)
     }
 

@@ -104,6 +104,30 @@ fn the_count_the_pyramid_and_activity_colours_follow_edits() {
     assert_views_follow_edits(&in_slabs, Topology::Dead(size(300, 1100)));
 }
 
+/// The view lies across both seams, and gliders pass in and out of it.
+fn a_close_view_that_stays_put_is_mended_where_cells_change() {
+    let topology = torus(1301, 901);
+    let glider = live_in(&named("glider"));
+    let mut cells = LiveCells::default();
+    for (x, y) in [(630, 430), (330, 200), (-400, -260), (0, 0)] {
+        cells.extend(moved(&glider, x, y));
+    }
+    let pattern = pattern_of(&cells, Rule::LIFE, topology);
+    for level in 0..5 {
+        let region = BlockRect::over(topology, rect(345, 215, 570, 440), level).unwrap();
+        let mut gpu = start(&pattern, &always_listed(on_gpu(QUICK)));
+        let mut sparse = start(&pattern, &on(EngineKind::Sparse));
+        for generations in [0, 40, 1, 0, 48, 7, 40] {
+            let [found, expected] = [&mut gpu, &mut sparse].map(|board| {
+                board.advance(generations, &go()).unwrap();
+                board.density(region, Layers::CellsAndChanges).unwrap()
+            });
+            assert!(found.counts == expected.counts, "level {level}");
+            assert!(found.changes == expected.changes, "level {level}");
+        }
+    }
+}
+
 /// How many blocks the board visits for some work.
 fn visits(board: &mut Board, work: impl FnOnce(&mut Board)) -> u64 {
     let before = device_of(board).blocks_visited;
@@ -127,19 +151,22 @@ fn glider_among_blocks() -> (Pattern, Board) {
 fn a_glider_among_still_lifes_costs_only_its_own_blocks() {
     let (pattern, mut board) = glider_among_blocks();
     let topology = pattern.topology();
-    let whole = BlockRect::whole(topology, 6);
     let step_and_look = |board: &mut Board| {
         board.advance(4, &go()).unwrap();
         board.count().unwrap();
-        board.density(whole, Layers::CellsAndChanges).unwrap();
+        for level in [3, 6] {
+            let whole = BlockRect::whole(topology, level);
+            board.density(whole, Layers::CellsAndChanges).unwrap();
+        }
     };
-    // Every block holds cells, so at first the count, the look ahead and both pyramids take them all.
+    // Every block holds cells, so at first the count, the views and the look ahead take them all.
     assert!(visits(&mut board, step_and_look) >= 5 * 2048);
     board.advance(64, &go()).unwrap();
     step_and_look(&mut board);
 
+    // There is one step and one count, and each view has a look ahead and two layers.
     let visited = visits(&mut board, step_and_look);
-    assert!((5..=5 * 4).contains(&visited), "{visited}");
+    assert!((8..=8 * 4).contains(&visited), "{visited}");
     let expected = stepped(&live_in(&pattern), Rule::LIFE, topology, board.generation());
     assert_same(&live_on(&mut board), &expected, "the glider and the blocks");
 }
@@ -225,6 +252,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             sleeping_blocks_wake_exactly,
             light_crosses_every_seam_into_blocks_that_sleep,
             the_count_the_pyramid_and_activity_colours_follow_edits,
+            a_close_view_that_stays_put_is_mended_where_cells_change,
             a_glider_among_still_lifes_costs_only_its_own_blocks,
             a_soup_is_listed_as_it_settles_and_is_dense_again_after_a_fill,
             stops_that_are_no_multiple_of_a_pass_leave_the_ash_asleep,

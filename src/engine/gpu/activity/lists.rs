@@ -40,6 +40,8 @@ pub enum Reader {
     Count,
     CellPyramid,
     ChangePyramid,
+    CellView,
+    ChangeView,
 }
 
 impl Reader {
@@ -264,6 +266,6 @@ mod tests {
     fn the_shaders_have_the_same_blocks_and_a_plane_for_each_reader() {
         assert!(SOURCE.contains(&format!("const BLOCK_ROWS = {BLOCK_ROWS}u;")));
         assert!(SOURCE.contains(&format!("const PLANES = {MARK_PLANES}u;")));
-        assert_eq!(Reader::ChangePyramid.plane(), MARK_PLANES - 1);
+        assert_eq!(Reader::ChangeView.plane(), MARK_PLANES - 1);
     }
 }

@@ -12,12 +12,15 @@ mod count;
 mod lists;
 mod marks;
 mod pyramid;
+mod recount;
+mod view;
 mod visit;
 
 pub use count::{Counter, Tally};
 pub use lists::{ListPart, Listing, Reader};
 pub use marks::Activity;
 pub use pyramid::Pyramid;
+pub use view::ViewCounts;
 pub use visit::{BlockKernel, Stage};
 
 /// The WGSL of every shader here that is not a sweep's too.
@@ -25,6 +28,6 @@ pub use visit::{BlockKernel, Stage};
 pub const SOURCES: [&str; 4] = [
     lists::SOURCE,
     count::SOURCE,
-    pyramid::BASE_SOURCE,
+    recount::RECOUNT_SOURCE,
     pyramid::HALVE_SOURCE,
 ];

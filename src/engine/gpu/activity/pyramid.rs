@@ -4,53 +4,29 @@
 
 use super::lists::{ListPart, Reader};
 use super::marks::Activity;
+use super::recount::Recount;
 use super::visit::{BlockKernel, Stage};
 use crate::engine::blocks::BlockPiece;
 use crate::engine::gpu::device::BindingKind::{
-    DynamicUniform, InputTexture, ReadOnlyStorage, ReadWriteStorage, Uniform,
+    DynamicUniform, ReadOnlyStorage, ReadWriteStorage, Uniform,
 };
 use crate::engine::gpu::device::ComputeShader;
-use crate::engine::gpu::device::binding::{
-    BUFFER, DISPATCH, LISTS, OTHER_SIDE, PARAMETERS, SLAB, SOURCE,
-};
-use crate::engine::gpu::storage::{BLOCK_ROWS, COUNT_BYTES, PyramidLevel, Textures};
-use crate::engine::gpu::sweep::{BlocksUniform, Sweeper};
+use crate::engine::gpu::device::binding::{BUFFER, DISPATCH, LISTS, SLAB};
+use crate::engine::gpu::storage::{COUNT_BYTES, PyramidLevel, Textures};
+use crate::engine::gpu::sweep::Sweeper;
 use crate::engine::{BlockRect, Layer};
 use crate::life::Result;
-use bytemuck::{Pod, Zeroable, bytes_of};
+use bytemuck::{Pod, Zeroable};
 
 /// The work of a block, in texels read.
-const RECOUNT_WORK: f64 = 2.0 * BLOCK_ROWS as f64;
 const HALVING_WORK: f64 = 4.0;
 
-pub const BASE_SOURCE: &str = concat!(
-    shader!("layout"),
-    shader!("sweep"),
-    shader!("density"),
-    shader!("blocks"),
-    shader!("listed"),
-    shader!("pyramid_base")
-);
 pub const HALVE_SOURCE: &str = concat!(
     shader!("layout"),
     shader!("blocks"),
     shader!("listed"),
     shader!("pyramid")
 );
-const RECOUNT: ComputeShader<'static> = ComputeShader {
-    label: "count the pyramid's base",
-    source: BASE_SOURCE,
-    entry_point: "recount_listed",
-    bindings: &[
-        (SLAB, Uniform),
-        (SOURCE, InputTexture),
-        (OTHER_SIDE, InputTexture),
-        (BUFFER, ReadWriteStorage),
-        (PARAMETERS, Uniform),
-        (DISPATCH, DynamicUniform),
-        (LISTS, ReadOnlyStorage),
-    ],
-};
 const HALVE: ComputeShader<'static> = ComputeShader {
     label: "halve the pyramid",
     source: HALVE_SOURCE,
@@ -62,14 +38,6 @@ const HALVE: ComputeShader<'static> = ComputeShader {
         (LISTS, ReadOnlyStorage),
     ],
 };
-
-/// Mirrors `Recount` in shaders/pyramid_base.wgsl.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct RecountUniform {
-    list: ListPart,
-    side: u32,
-}
 
 /// Mirrors `Halving` in shaders/pyramid.wgsl.
 #[repr(C)]
@@ -89,7 +57,7 @@ struct HalvingUniform {
 pub struct Pyramid {
     reader: Reader,
     pub counts: wgpu::Buffer,
-    recount: BlockKernel,
+    recount: Recount,
     halve: BlockKernel,
 }
 
@@ -97,22 +65,13 @@ impl Pyramid {
     pub fn new(activity: &Activity, layer: Layer) -> Result<Self> {
         let Textures { gpu, layout, .. } = &**activity.textures();
         let counts = gpu.storage_buffer("pyramid", layout.pyramid_bytes())?;
-        let width = layout.pyramid[0].width as i32;
-        let whole_base = BlocksUniform {
-            left: 0,
-            top: 0,
-            right: width,
-            start: 0,
-            row_length: width,
-            counts_changes: u32::from(layer == Layer::Changes),
-        };
-        let whole_base = gpu.uniform_buffer("the pyramid's base", bytes_of(&whole_base))?;
+        let base = BlockRect::whole(layout.topology, layout.pyramid[0].level);
         Ok(Self {
             reader: match layer {
                 Layer::Cells => Reader::CellPyramid,
                 Layer::Changes => Reader::ChangePyramid,
             },
-            recount: activity.kernel(&RECOUNT, &[(BUFFER, &counts), (PARAMETERS, &whole_base)])?,
+            recount: Recount::new(activity, base, layer, &counts)?,
             halve: activity.kernel(&HALVE, &[(BUFFER, &counts)])?,
             counts,
         })
@@ -121,11 +80,7 @@ impl Pyramid {
     /// For `Layer::Changes` the back side must hold the generation to compare with.
     pub fn refresh(&self, activity: &mut Activity, sweeper: &mut Sweeper) -> Result<()> {
         let levels = &activity.textures().layout.pyramid;
-        let recount = RecountUniform {
-            list: ListPart::default(),
-            side: 1 << levels[0].level,
-        };
-        let mut stages = vec![Stage::new(&self.recount, &recount, RECOUNT_WORK)];
+        let mut stages = self.recount.stages();
         for [below, level] in levels.array_windows() {
             let halving = HalvingUniform {
                 list: ListPart::default(),
@@ -177,8 +132,7 @@ mod tests {
     use crate::engine::gpu::mirror::assert_mirrors;
 
     #[test]
-    fn the_uniforms_mirror_their_shaders() {
-        assert_mirrors!(BASE_SOURCE, "Recount", RecountUniform { list, side });
+    fn the_halving_uniform_mirrors_the_shader() {
         assert_mirrors!(
             HALVE_SOURCE,
             "Halving",

@@ -47,7 +47,26 @@ fn block_sweeps<'a>(
     counts: &'a wgpu::Buffer,
 ) -> Vec<Sweep<'a>> {
     let level = wanted.level;
-    let mut sweeps = Vec::new();
+    let sweep_of = |(cells, uniform)| Sweep {
+        shader: Shader::Blocks { level, uniform },
+        region: SweepUniform::over(cells, 1 << level),
+        source,
+        buffer: Some(counts),
+    };
+    counted_pieces(layout, wanted, layer)
+        .into_iter()
+        .map(sweep_of)
+        .collect()
+}
+
+/// For each piece of `wanted`, its cells from the board's top-left one, and where its counts go.
+pub fn counted_pieces(
+    layout: &Layout,
+    wanted: BlockRect,
+    layer: Layer,
+) -> Vec<(Rect, BlocksUniform)> {
+    let level = wanted.level;
+    let mut pieces = Vec::new();
     for BlockPiece {
         blocks,
         first_index,
@@ -70,12 +89,7 @@ fn block_sweeps<'a>(
             row_length: wanted.blocks.width() as i32,
             counts_changes: u32::from(layer == Layer::Changes),
         };
-        sweeps.push(Sweep {
-            shader: Shader::Blocks { level, uniform },
-            region: SweepUniform::over(cells, 1 << level),
-            source,
-            buffer: Some(counts),
-        });
+        pieces.push((cells, uniform));
     }
-    sweeps
+    pieces
 }

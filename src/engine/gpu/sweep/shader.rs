@@ -193,7 +193,7 @@ impl Shader {
     }
 
     /// Its cost for each texel, roughly, where only reading the texel is 1.
-    pub(super) fn cost(&self) -> f64 {
+    pub fn cost(&self) -> f64 {
         const READ_AND_WRITE: f64 = 4.0;
         const DENSITY_BITS: u32 = 16;
         match self {
