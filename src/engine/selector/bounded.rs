@@ -6,7 +6,7 @@ use super::trial::{
 };
 use crate::engine::choice::{build, may_take_gpu};
 use crate::engine::{Engine, EngineKind, Setup, Storage};
-use crate::life::{Ink, Result, Size};
+use crate::life::{Ink, Rect, Result, Size};
 use std::time::{Duration, Instant};
 
 /// Roughly what it takes to move a tile between the host and a device.
@@ -103,6 +103,24 @@ impl BoundedSelector {
         outcome
     }
 
+    /// The time that a trial's cost is weighed against. None if the GPU is not worth a trial at all.
+    fn seconds_at_stake(&self, running: Storage, generations_left: u64) -> Option<f64> {
+        let spent = self.spent.as_secs_f64();
+        let rate = self.generations_a_second();
+        if running == Storage::Device {
+            return Some(spent);
+        }
+        if rate > FASTEST_WORTH_A_TRIAL {
+            return None;
+        }
+        if self.has_tried_gpu {
+            return Some(spent);
+        }
+        let rest_of_run = generations_left as f64 / rate;
+        let seconds = rest_of_run.clamp(spent, MOST_FORESIGHT * spent);
+        (seconds >= DEVICE_SETUP_SECONDS).then_some(seconds)
+    }
+
     fn hold_trial(
         &mut self,
         running: &mut dyn Engine,
@@ -111,19 +129,9 @@ impl BoundedSelector {
         let Request { setup, .. } = request;
         let rate = self.generations_a_second();
         let storage = running.info().storage;
-        let is_on_cpu = storage != Storage::Device;
-        if is_on_cpu && rate > FASTEST_WORTH_A_TRIAL {
+        let Some(seconds_at_stake) = self.seconds_at_stake(storage, request.left) else {
             return Ok(None);
-        }
-        let mut seconds_at_stake = self.spent.as_secs_f64();
-        if is_on_cpu && !self.has_tried_gpu {
-            let rest_of_run = request.left as f64 / rate;
-            seconds_at_stake =
-                rest_of_run.clamp(seconds_at_stake, MOST_FORESIGHT * seconds_at_stake);
-            if seconds_at_stake < DEVICE_SETUP_SECONDS {
-                return Ok(None);
-            }
-        }
+        };
         let count = running.count()?;
         let Some(bounds) = count.bounds else {
             return Ok(None);
@@ -140,42 +148,47 @@ impl BoundedSelector {
             return Ok(None);
         }
 
-        let progress = request.progress;
-        let mut rival = build(
-            challenge.rival,
-            request.rule,
-            request.topology,
-            setup,
-            progress,
-        )?;
-        running.read(bounds, &mut |band| {
-            progress.check()?;
-            rival.paint(&band, Ink::Live)
-        })?;
-        rival.prepare(request.left, progress)?;
-        let mut warmed = 0;
-        while warmed < WARM_UP_GENERATIONS {
-            warmed += rival.advance(WARM_UP_GENERATIONS - warmed, progress)?;
-        }
-        rival.finish()?;
-
+        let mut rival = warmed_up_copy(running, bounds, challenge.rival, request)?;
+        let most = request.left - WARM_UP_GENERATIONS;
         let start = Instant::now();
-        let trial = Trial::run(
-            rival.as_mut(),
-            request.left - warmed,
-            RACING_TIME,
-            start,
-            progress,
-        )?;
+        let trial = Trial::run(rival.as_mut(), most, RACING_TIME, start, request.progress)?;
         let rival_rate = trial.rate(start.elapsed());
         log::debug!(
             "{} made {rival_rate:.0} generations/s against {rate:.0}",
             challenge.rival
         );
         let has_won = rival_rate > challenge.margin * rate;
-        let generations = warmed + trial.generations;
+        let generations = WARM_UP_GENERATIONS + trial.generations;
         Ok(has_won.then_some(Winner { rival, generations }))
     }
+}
+
+/// An engine of this kind with the running one's cells, `WARM_UP_GENERATIONS` on.
+fn warmed_up_copy(
+    running: &mut dyn Engine,
+    bounds: Rect,
+    kind: EngineKind,
+    request: &Request<'_>,
+) -> Result<Box<dyn Engine>> {
+    let progress = request.progress;
+    let mut rival = build(
+        kind,
+        request.rule,
+        request.topology,
+        request.setup,
+        progress,
+    )?;
+    running.read(bounds, &mut |band| {
+        progress.check()?;
+        rival.paint(&band, Ink::Live)
+    })?;
+    rival.prepare(request.left, progress)?;
+    let mut left = WARM_UP_GENERATIONS;
+    while left > 0 {
+        left -= rival.advance(left, progress)?;
+    }
+    rival.finish()?;
+    Ok(rival)
 }
 
 /// What there is to move.

@@ -109,31 +109,19 @@ impl Stepper {
         }
 
         let awake = activity.take_list(Reader::Step)?;
-        if self
-            .costs
-            .favour_period(awake.block_count(), self.period, generations, most)
-        {
+        let blocks = awake.block_count();
+        let costs = &self.costs;
+        if costs.favour_period(blocks, self.period, generations, most) {
             generations = self.period;
         }
-        let wanted_passes = most / u64::from(generations);
-        let passes = if awake.block_count() == 0 {
-            wanted_passes
-        } else if self
-            .costs
-            .favour_list(awake.block_count(), generations, most)
-        {
-            let costs = &self.costs;
-            let passes = self
+        let wanted = most / u64::from(generations);
+        let passes = if blocks == 0 {
+            wanted
+        } else if costs.favour_list(blocks, generations, most) {
+            let made = self
                 .listed
-                .run(
-                    activity,
-                    &awake,
-                    generations,
-                    wanted_passes,
-                    costs,
-                    progress,
-                )
-                .inspect_err(|_| activity.forget_back_side())?;
+                .run(activity, &awake, generations, wanted, costs, progress);
+            let passes = made.inspect_err(|_| activity.forget_back_side())?;
             self.period = generations;
             passes
         } else {
