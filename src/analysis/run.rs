@@ -10,10 +10,10 @@ pub trait Run {
     fn board(&mut self) -> &mut Board;
 }
 
-/// Seeks, and gives the time of the stepping alone, without compiling and tuning.
+/// Seeks, and gives the time of the stepping alone, without compiling.
 pub fn timed_seek(run: &mut dyn Run, generation: u64, progress: &Progress) -> Result<Duration> {
     let ahead = generation.saturating_sub(run.board().generation());
-    run.board().prepare(ahead, progress)?;
+    run.board().prepare(ahead)?;
     let start = Instant::now();
     run.seek(generation, progress)?;
     Ok(start.elapsed())

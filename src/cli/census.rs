@@ -62,7 +62,7 @@ fn advance(timeline: &mut Timeline, target: u64, console: &Console) -> Result<()
     let first = timeline.generation();
     let bar = console.show_run_progress("running", first, target);
     let progress = &console.progress;
-    timeline.board().prepare(target - first, progress)?;
+    timeline.board().prepare(target - first)?;
     timeline.seek_with(target, progress, &mut |timeline| {
         bar.report(timeline.generation());
         Ok(())

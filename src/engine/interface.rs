@@ -103,7 +103,7 @@ pub(super) trait Engine: Send {
     }
 
     /// Does whatever slow work a run of this length needs beforehand.
-    fn prepare(&mut self, _generations: u64, _progress: &Progress) -> Result<()> {
+    fn prepare(&mut self, _generations: u64) -> Result<()> {
         Ok(())
     }
 

@@ -70,7 +70,7 @@ fn measure(
     } else if !board.is_tuned() && is_quick_to_tune(&board) {
         board.tune(progress)?;
     }
-    board.prepare(case.generations, progress)?;
+    board.prepare(case.generations)?;
 
     let difference = run_and_check(&mut board, case.generations, progress)?;
     if difference.count > 0 {

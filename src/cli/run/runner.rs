@@ -26,9 +26,9 @@ pub struct Runner<'a> {
     /// The generation to stop at, unless the board repeats sooner.
     target: u64,
     checkpoint: Option<Checkpoint<'a>>,
-    /// The time spent reading, loading, compiling and tuning.
+    /// The time spent reading, loading and compiling.
     setup_time: Duration,
-    /// The time spent stepping and searching. Reports, frames and checkpoints are not in it.
+    /// The time spent stepping, tuning and searching. Reports, frames and checkpoints are not in it.
     stepping_time: Duration,
     /// What `--until-stable` found.
     repeat: Option<Repeat>,
@@ -48,7 +48,7 @@ impl<'a> Runner<'a> {
         } else {
             SEARCH_STRIDE
         };
-        timeline.board().prepare(generations, &console.progress)?;
+        timeline.board().prepare(generations)?;
         Ok(Self {
             options,
             console,
@@ -173,7 +173,7 @@ impl<'a> Runner<'a> {
     fn prepare_for(&mut self, generations: u64) -> Result<()> {
         let began = Instant::now();
         let board = self.timeline.board();
-        board.prepare(generations, &self.console.progress)?;
+        board.prepare(generations)?;
         self.setup_time += began.elapsed();
         Ok(())
     }

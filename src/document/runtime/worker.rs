@@ -449,11 +449,11 @@ impl Worker {
             .speed
             .beat(topology, generation, self.request.limits_flashing);
         if self.prepared_for != Some(beat.generations) {
-            let busy = self.announce_work("Preparing the kernel", now);
+            self.announce_work("Preparing the kernel", now);
             self.workspace
                 .document()
                 .board()
-                .prepare(beat.generations, &busy.progress)?;
+                .prepare(beat.generations)?;
             self.prepared_for = Some(beat.generations);
         }
         self.playback.begin_beat(generation, beat, now)

@@ -21,8 +21,8 @@ impl Board {
     }
 
     /// Compiles what is needed for a run of this length, so that the run itself is only stepping.
-    pub fn prepare(&mut self, generations: u64, progress: &Progress) -> Result<()> {
-        self.engine.lock().prepare(generations, progress)
+    pub fn prepare(&mut self, generations: u64) -> Result<()> {
+        self.engine.lock().prepare(generations)
     }
 
     /// Works for a few milliseconds toward a generation. After an error the board is still whole.

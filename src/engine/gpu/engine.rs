@@ -132,7 +132,7 @@ impl Engine for GpuEngine {
         Ok(Some(ceilings))
     }
 
-    fn prepare(&mut self, generations: u64, _progress: &Progress) -> Result<()> {
+    fn prepare(&mut self, generations: u64) -> Result<()> {
         self.kernel.compile_for(generations, &mut self.activity)?;
         self.finish()
     }

@@ -182,7 +182,7 @@ fn warmed_up_copy(
         progress.check()?;
         rival.paint(&band, Ink::Live)
     })?;
-    rival.prepare(request.left, progress)?;
+    rival.prepare(request.left)?;
     let mut left = WARM_UP_GENERATIONS;
     while left > 0 {
         left -= rival.advance(left, progress)?;

@@ -56,7 +56,7 @@ fn a_stray_error_before_a_step_leaves_the_cells_at_their_generation() {
     let setup = on_own_device();
     let mut board = start(&small_soup(), &setup);
     // With its kernel compiled, a board's first step waits for the device just after the sides flip.
-    board.prepare(1, &go()).unwrap();
+    board.prepare(1).unwrap();
     make_a_stray_error(&setup.devices.gpu().unwrap());
     let outcome = board.advance(1, &go());
     assert_cells_are_of_its_generation(&mut board, &small_soup());

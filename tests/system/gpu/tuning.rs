@@ -72,7 +72,7 @@ fn assert_tunes_itself(mut setup: Setup) {
     setup.pace.time_before_tuning = Duration::from_millis(50);
     let never_settling = soup(torus(256, 128), 1).with_rule("B2/S".parse().unwrap());
     let mut board = start(&never_settling, &setup);
-    board.prepare(1 << 60, &go()).unwrap();
+    board.prepare(1 << 60).unwrap();
     assert!(!board.is_tuned());
     wait_until("the race is over", || {
         board.advance(1024, &go()).unwrap();

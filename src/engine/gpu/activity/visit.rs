@@ -1,7 +1,7 @@
 //! Runs shaders over the blocks of a list, in short submissions.
 
 use super::lists::{ListPart, Listing, Lists};
-use crate::engine::gpu::device::binding::{DISPATCH, LISTS, OTHER_SIDE, SLAB, SOURCE};
+use crate::engine::gpu::device::binding::{DISPATCH, LISTS};
 use crate::engine::gpu::device::{BindingKind, ComputeShader, Recorder, Workgroups};
 use crate::engine::gpu::storage::{Side, Sides, Textures};
 use crate::life::Result;
@@ -38,25 +38,14 @@ impl BlockKernel {
         bindings: &[(u32, BindingKind)],
         own: &[(u32, &wgpu::Buffer)],
     ) -> Result<Self> {
-        let layout = pipeline.get_bind_group_layout(0);
-        let mut bind_groups = Vec::new();
-        for (index, slab) in textures.slabs.iter().enumerate() {
-            bind_groups.push(Sides::try_new(|source| {
-                let mut resources = vec![
-                    (SLAB, slab.uniform.as_entire_binding()),
-                    (SOURCE, slab.binding(source)),
-                    (OTHER_SIDE, slab.binding(source.other())),
-                    (DISPATCH, lists.uniforms.binding()),
-                    (LISTS, lists.buffer.as_entire_binding()),
-                ];
-                resources.retain(|(number, _)| bindings.iter().any(|(used, _)| used == number));
-                for &(number, buffer) in own {
-                    resources.push((number, buffer.as_entire_binding()));
-                }
-                let label = format!("listed blocks of slab {index} from side {source:?}");
-                textures.gpu.bind_group(&label, &layout, resources)
-            })?);
+        let mut shared = vec![
+            (DISPATCH, lists.uniforms.binding()),
+            (LISTS, lists.buffer.as_entire_binding()),
+        ];
+        for &(number, buffer) in own {
+            shared.push((number, buffer.as_entire_binding()));
         }
+        let bind_groups = textures.bind_slabs("listed blocks", bindings, &shared)?;
         Ok(Self {
             pipeline,
             bind_groups,

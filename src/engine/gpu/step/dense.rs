@@ -3,7 +3,7 @@
 use super::kernel::{BINDINGS, Kernel};
 use super::plan::{Dispatch, MOST_DISPATCHES, Outcome, Planner, Run, passes_that_fit};
 use super::strips::Strips;
-use crate::engine::gpu::device::binding::{DISPATCH, LISTS, OTHER_SIDE, SLAB, SOURCE};
+use crate::engine::gpu::device::binding::{DISPATCH, LISTS};
 use crate::engine::gpu::device::{DispatchUniforms, Gpu, Pacer, Workgroups};
 use crate::engine::gpu::storage::{Sides, Textures};
 use crate::life::{Progress, Result};
@@ -41,21 +41,11 @@ impl DensePasses {
         let uniforms = DispatchUniforms::new(gpu, MOST_DISPATCHES)?;
         // The plain kernel can also run over a list, so it must be bound to one.
         let empty_list = gpu.storage_buffer("empty list", 0)?;
-        let layout = gpu.bind_group_layout(LABEL, wgpu::ShaderStages::COMPUTE, BINDINGS)?;
-        let mut bind_groups = Vec::new();
-        for (index, slab) in textures.slabs.iter().enumerate() {
-            bind_groups.push(Sides::try_new(|source| {
-                let resources = [
-                    (SLAB, slab.uniform.as_entire_binding()),
-                    (SOURCE, slab.binding(source)),
-                    (OTHER_SIDE, slab.binding(source.other())),
-                    (DISPATCH, uniforms.binding()),
-                    (LISTS, empty_list.as_entire_binding()),
-                ];
-                let label = format!("step slab {index} from side {source:?}");
-                gpu.bind_group(&label, &layout, resources)
-            })?);
-        }
+        let shared = [
+            (DISPATCH, uniforms.binding()),
+            (LISTS, empty_list.as_entire_binding()),
+        ];
+        let bind_groups = textures.bind_slabs(LABEL, BINDINGS, &shared)?;
         Ok(Self {
             textures: textures.clone(),
             kernel,

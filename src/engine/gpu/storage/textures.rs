@@ -3,7 +3,8 @@
 use super::capacity::Capacity;
 use super::layout::{HALO, Layout, SlabUniform};
 use super::sides::{Side, Sides};
-use crate::engine::gpu::device::{Gpu, Recorder};
+use crate::engine::gpu::device::binding::{OTHER_SIDE, SLAB, SOURCE};
+use crate::engine::gpu::device::{BindingKind, Gpu, Recorder};
 use crate::life::{ErrorKind, Progress, Result};
 use parking_lot::Mutex;
 
@@ -89,6 +90,34 @@ impl Textures {
 
     pub fn front_side(&self) -> Side {
         self.front.lock().side
+    }
+
+    /// A shader's bind groups: for each slab, one for each side that may be its source. Each has those of
+    /// the slab's geometry, its source, its other side and `shared` that are among `bindings`.
+    pub fn bind_slabs(
+        &self,
+        label: &str,
+        bindings: &[(u32, BindingKind)],
+        shared: &[(u32, wgpu::BindingResource<'_>)],
+    ) -> Result<Vec<Sides<wgpu::BindGroup>>> {
+        let layout = self
+            .gpu
+            .bind_group_layout(label, wgpu::ShaderStages::COMPUTE, bindings)?;
+        let mut bind_groups = Vec::new();
+        for (index, slab) in self.slabs.iter().enumerate() {
+            bind_groups.push(Sides::try_new(|source| {
+                let mut resources = vec![
+                    (SLAB, slab.uniform.as_entire_binding()),
+                    (SOURCE, slab.binding(source)),
+                    (OTHER_SIDE, slab.binding(source.other())),
+                ];
+                resources.extend_from_slice(shared);
+                resources.retain(|(number, _)| bindings.iter().any(|(used, _)| used == number));
+                let label = format!("{label}, slab {index} from side {source:?}");
+                self.gpu.bind_group(&label, &layout, resources)
+            })?);
+        }
+        Ok(bind_groups)
     }
 
     /// Brings every ghost row of a side up to date.
