@@ -143,7 +143,7 @@ def kill_during_saves(folder: Path, dice: random.Random) -> None:
 def main() -> None:
     minutes = float(sys.argv[1]) if len(sys.argv) > 1 else 20
     dice = random.Random(sys.argv[2] if len(sys.argv) > 2 else "1")
-    command = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1200x780x24"]
+    command = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1280x960x24"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         assert server.stdout
         os.environ["DISPLAY"] = f":{server.stdout.readline().strip()}"

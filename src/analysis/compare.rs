@@ -2,7 +2,7 @@
 
 use super::difference::{Difference, difference};
 use super::light_cone::Sampler;
-use super::run::{Run, timed_seek};
+use super::run::{Run, timed_seek, with_recovery};
 use crate::life::{Progress, Result};
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -38,7 +38,11 @@ impl Comparison {
             *stepping += timed_seek(*run, generation, progress)?;
         }
         let [first, second] = runs;
-        let found = difference(first.board(), second.board(), progress)?;
+        let found = with_recovery(*first, progress, |first| {
+            with_recovery(*second, progress, |second| {
+                difference(first.board(), second.board(), progress)
+            })
+        })?;
         self.record(generation, found);
         Ok(())
     }
@@ -117,12 +121,14 @@ pub fn compare_windows(
         let now = run.board().generation();
         let interval = longest_interval.min(target - now);
         let next = now + interval;
-        let sampler = Sampler::cut(run.board(), windows, interval)?;
+        let mut sampler = with_recovery(run, progress, |run| {
+            Sampler::cut(run.board(), windows, interval)
+        })?;
 
         let [run_time, reference_time] = &mut comparison.stepping;
         *run_time += timed_seek(run, next, progress)?;
         let start = Instant::now();
-        let found = sampler.check(run.board())?;
+        let found = with_recovery(run, progress, |run| sampler.check(run.board()))?;
         *reference_time += start.elapsed();
 
         on_step(next);

@@ -73,10 +73,11 @@ impl Sampler {
     }
 
     /// Brings the windows up to the board's generation on the sparse engine, and compares them.
-    pub fn check(mut self, board: &mut Board) -> Result<Difference> {
+    pub fn check(&mut self, board: &mut Board) -> Result<Difference> {
         let rule = board.rule();
         let topology = board.topology();
         let generations = board.generation() - self.generation;
+        self.generation = board.generation();
         self.windows
             .par_iter_mut()
             .for_each(|window| window.advance(generations, rule, topology));

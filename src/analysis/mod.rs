@@ -26,4 +26,4 @@ pub use identify::identity::Identity;
 pub use identify::{USUAL_MAX_GENERATIONS, identify};
 pub use light_cone::Sampler;
 pub use repeat::{Repeat, find_repeat};
-pub use run::{Run, timed_seek};
+pub use run::{Run, timed_seek, with_recovery};

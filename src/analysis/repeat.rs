@@ -4,7 +4,7 @@
 //! its divisors are tried for the period itself. A binary search then finds where the cycle starts.
 
 use super::large_tree::large_tree;
-use super::run::Run;
+use super::run::{Run, with_recovery};
 use crate::engine::{Board, Count};
 use crate::life::{Error, Progress, Rect, Result, format_count};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -91,17 +91,16 @@ struct Search<'a> {
 impl Search<'_> {
     fn fingerprint_at(&mut self, generation: u64) -> Result<Fingerprint> {
         self.run.seek(generation, self.progress)?;
-        Fingerprint::of(self.run.board(), self.progress)
+        with_recovery(self.run, self.progress, |run| {
+            Fingerprint::of(run.board(), self.progress)
+        })
     }
 
     /// Seeks to a generation and compares the board there. Most are told by their count alone.
     fn seek_and_compare(&mut self, generation: u64, expected: &Fingerprint) -> Result<bool> {
         self.run.seek(generation, self.progress)?;
-        let board = self.run.board();
-        if board.count()? != expected.count {
-            return Ok(false);
-        }
-        Ok(Fingerprint::of(board, self.progress)? == *expected)
+        let count = with_recovery(self.run, self.progress, |run| run.board().count())?;
+        Ok(count == expected.count && self.fingerprint_at(generation)? == *expected)
     }
 
     /// Compares each board with an earlier one, the anchor.

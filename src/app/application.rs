@@ -9,6 +9,7 @@ use super::learn::Learn;
 use super::look;
 use super::notices::{Notices, failure_text};
 use super::panels::Panels;
+use super::platform::Platform;
 use super::question::{FilePurpose, Question};
 use super::settings::{KeptView, Settings, SettingsFile, Tab};
 use super::suggestions::{SUGGESTIONS, Suggestion};
@@ -17,7 +18,7 @@ use super::viewport::Viewport;
 use crate::document::{
     Command, Edit, Event, Session, Shot, Source, Speed, Start, Status, Store, ViewRequest,
 };
-use crate::engine::Setup;
+use crate::engine::{Setup, View};
 use crate::life::Error;
 use egui::{Context, Ui, ViewportCommand};
 use std::path::PathBuf;
@@ -34,6 +35,7 @@ pub struct App {
     pub status: Status,
     pub settings: Settings,
     settings_file: SettingsFile,
+    pub platform: Platform,
     pub mode: Mode,
     speed: Speed,
     /// Quit has been asked for. The window stays until the files that it owes are written.
@@ -80,6 +82,7 @@ impl App {
             status: Status::default(),
             settings: settings_file.settings(),
             settings_file,
+            platform: Platform::default(),
             mode: Mode::Board,
             speed: kept.speed,
             is_quitting: false,
@@ -104,6 +107,13 @@ impl App {
         self.actions.is_empty()
             && self.session.is_answered_by(&self.status)
             && self.status.busy.is_none()
+    }
+
+    /// Lets go of the board's textures, and tells the document, which has not noticed if it is paused.
+    pub fn note_device_lost(&mut self) {
+        self.status.view = View::Empty;
+        self.viewport.hide();
+        self.session.send(Command::CheckDevice);
     }
 
     pub fn owes_output(&self) -> bool {
@@ -146,6 +156,7 @@ impl App {
             is_answered: self.session.is_answered_by(&self.status),
             is_held_up: self.session.is_held_up_by_trip(&self.status),
             settings: &self.settings,
+            platform: self.platform,
             mode: self.mode,
             speed: self.speed,
             view: self.view_summary(),
@@ -155,7 +166,7 @@ impl App {
         self.panels.show_around(ui, &context, &mut actions);
         if self.mode == Mode::Learn {
             self.viewport.hide();
-            self.learn.show(ui, &board_keys, &self.settings);
+            self.learn.show(ui, &board_keys, &context);
         } else {
             self.viewport.show(ui, &board_keys, &context, &mut actions);
         }
@@ -243,7 +254,7 @@ impl App {
         match event {
             Event::Notice(text) => self.notices.tell(&text),
             Event::Failed { command, error } => self.hear_failure(Some(&command), &error),
-            Event::Stopped(error) => self.hear_failure(None, &error),
+            Event::Stopped(error) | Event::Recovered(error) => self.hear_failure(None, &error),
             Event::Opened => {
                 self.viewport.show_new_board();
                 self.dialogs.note_pattern_read(&mut self.actions);
@@ -440,7 +451,7 @@ impl App {
 
     fn write_picture(&mut self, path: PathBuf) {
         match self.viewport.scenes().first() {
-            Some(scene) => self.send(Command::WritePicture(path, Shot(Arc::new(scene.clone())))),
+            Some(scene) => self.send(Command::WritePicture(path, Shot::of(scene))),
             None => self
                 .notices
                 .tell("There is no board in view to make a picture of."),

@@ -3,8 +3,9 @@
 
 use super::action::Action;
 use super::input::gesture::Tool;
+use super::platform::Platform;
 use super::settings::Tab;
-use crate::life::Transform;
+use crate::life::{System, Transform};
 use egui::{Key, Modifiers};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,30 +38,37 @@ const fn shifted(shortcut: Shortcut) -> Shortcut {
 }
 
 impl Shortcut {
-    /// On many layouts a sign or a digit needs Shift, so only letters heed it.
+    /// On many layouts a sign or a digit needs Shift, and on a Mac it may need Option, as `[` does in
+    /// German. So only letters heed Shift, and signs do not heed Alt.
     fn matches(self, key: Key, held: Modifiers) -> bool {
         let is_letter = matches!(self.key.name().as_bytes(), [b'A'..=b'Z']);
+        let is_sign = !is_letter && self.key.symbol_or_name().chars().count() == 1;
         let shift_agrees = self.shift == held.shift || !is_letter;
-        self.key == key && self.command == held.command && !held.alt && shift_agrees
+        let alt_agrees = !held.alt || is_sign;
+        // Only on a Mac is Control not the command key.
+        let has_other_control = held.ctrl && !held.command;
+        self.key == key
+            && self.command == held.command
+            && shift_agrees
+            && alt_agrees
+            && !has_other_control
     }
 
-    pub fn text(self) -> String {
-        let mut text = String::new();
+    pub fn text(self, platform: Platform) -> String {
+        let mut parts = Vec::new();
         if self.command {
-            text += if cfg!(target_os = "macos") {
-                "Cmd+"
-            } else {
-                "Ctrl+"
-            };
+            parts.push(platform.command_key());
         }
         if self.shift {
-            text += "Shift+";
+            parts.push("Shift");
         }
-        text + if self.key == Key::Escape {
-            "Esc"
-        } else {
-            self.key.symbol_or_name()
-        }
+        parts.push(match (self.key, platform.system) {
+            (Key::Escape, _) => "Esc",
+            // A MacBook has no such key.
+            (Key::Home, System::MacOs) => "Fn+Left",
+            (key, _) => key.symbol_or_name(),
+        });
+        parts.join("+")
     }
 }
 
@@ -87,7 +95,11 @@ const fn bind(
 
 impl Binding {
     pub fn keys_text(&self) -> String {
-        let texts: Vec<String> = self.keys.iter().map(|shortcut| shortcut.text()).collect();
+        let texts: Vec<String> = self
+            .keys
+            .iter()
+            .map(|shortcut| shortcut.text(Platform::default()))
+            .collect();
         texts.join(" or ")
     }
 
@@ -178,7 +190,7 @@ pub static MENUS: [Menu; 5] = [
                     Action::Settings,
                     "Settings…",
                     &[command(Key::Comma)],
-                    "Theme, zoom sensitivity and flashing",
+                    "Theme, zoom, scrolling and flashing",
                 ),
                 bind(
                     Action::Quit,
@@ -480,37 +492,6 @@ pub static MENUS: [Menu; 5] = [
     },
 ];
 
-/// What the pointer, fingers, Space and the arrows do.
-pub const GESTURES: [(&str, &str); 12] = [
-    (
-        "Left button, or one finger",
-        "The chosen tool. With Draw, a stroke that starts on a dead cell draws, and one that starts on a live cell erases",
-    ),
-    ("Right button", "Erase"),
-    ("Middle button", "Pan"),
-    (
-        "Any drag, when cells are smaller than a pixel",
-        "Pan, unless the tool is Select",
-    ),
-    ("Wheel", "Zoom about the pointer"),
-    ("Trackpad scroll", "Pan"),
-    (
-        "Trackpad pinch, or Ctrl+scroll",
-        "Zoom. On Linux a pinch does not reach the program: use Ctrl+scroll",
-    ),
-    ("Two fingers", "Zoom and move"),
-    (
-        "Space",
-        "Play or pause; with the cell cursor showing, flip its cell or drop the pattern in hand",
-    ),
-    ("Arrows, after a click on the board", "Pan"),
-    (
-        "Arrows, after J or a Tab to the board",
-        "Move the cell cursor, further with Shift. With Select, Space sets one corner and then the other",
-    ),
-    ("Right arrow, away from the board", "Step"),
-];
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -526,6 +507,30 @@ mod tests {
             Action::for_key(Key::Plus, Modifiers::SHIFT),
             Some(Action::ZoomIn)
         );
+    }
+
+    #[test]
+    fn on_a_mac_control_and_c_does_not_clear_the_board() {
+        assert_eq!(
+            Action::for_key(Key::C, Modifiers::NONE),
+            Some(Action::Clear)
+        );
+        assert_eq!(Action::for_key(Key::C, Modifiers::CTRL), None);
+    }
+
+    #[test]
+    fn a_sign_may_be_typed_with_option_but_no_other_key() {
+        let with_option = |key| Action::for_key(key, Modifiers::ALT);
+        assert_eq!(with_option(Key::OpenBracket), Some(Action::Slower));
+        assert_eq!(with_option(Key::C), None);
+        assert_eq!(with_option(Key::F2), None);
+    }
+
+    #[test]
+    fn keys_have_the_names_that_the_platform_gives_them() {
+        let redo = shifted(command(Key::Z));
+        assert_eq!(redo.text(Platform::of(System::MacOs)), "Cmd+Shift+Z");
+        assert_eq!(redo.text(Platform::of(System::Windows)), "Ctrl+Shift+Z");
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! What the parts of the window may read in a frame. None of them can change it.
 
+use super::platform::Platform;
 use super::settings::Settings;
 use crate::document::{Speed, Status};
 use crate::life::{Cell, Rect};
@@ -26,6 +27,7 @@ pub struct UiContext<'a> {
     /// Something that the user did waits for a run of generations to end.
     pub is_held_up: bool,
     pub settings: &'a Settings,
+    pub platform: Platform,
     pub mode: Mode,
     pub speed: Speed,
     pub view: ViewSummary,

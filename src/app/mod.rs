@@ -14,6 +14,7 @@ pub mod learn;
 mod look;
 mod notices;
 mod panels;
+pub mod platform;
 pub mod question;
 pub mod settings;
 mod shell;
@@ -23,4 +24,4 @@ mod viewport;
 
 #[cfg(feature = "internals")]
 pub use application::App;
-pub use shell::{Ending, Launch, open};
+pub use shell::{Ending, Launch, open, show_failure};

@@ -1,5 +1,6 @@
 //! What the window remembers: the user's settings, and the view of each board.
 
+use super::input::board_input::Scrolling;
 use super::input::gesture::Tool;
 use crate::document::{Speed, Store};
 use crate::life::{Density, Error};
@@ -37,6 +38,8 @@ pub enum Tab {
 pub struct Settings {
     pub theme: Theme,
     pub zoom_sensitivity: f64,
+    /// For a trackpad that cannot be told from a wheel.
+    pub wheel_pans: bool,
     pub limits_flashing: bool,
     pub shows_grid: bool,
     pub shows_minimap: bool,
@@ -57,6 +60,7 @@ impl Default for Settings {
         Self {
             theme: Theme::System,
             zoom_sensitivity: 1.0,
+            wheel_pans: false,
             limits_flashing: false,
             shows_grid: true,
             shows_minimap: true,
@@ -67,6 +71,15 @@ impl Default for Settings {
             tool: Tool::Draw,
             tab: None,
             was_welcomed: false,
+        }
+    }
+}
+
+impl Settings {
+    pub fn scrolling(&self) -> Scrolling {
+        Scrolling {
+            zoom_sensitivity: self.zoom_sensitivity,
+            wheel_pans: self.wheel_pans,
         }
     }
 }

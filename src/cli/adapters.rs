@@ -1,8 +1,8 @@
 //! `lifeboard adapters`: the GPUs, and the largest board of each.
 
 use super::console::Console;
-use crate::engine::gpu::{Capacity, NO_ADAPTER, adapter_name, headless_instance, usable_adapters};
-use crate::life::{Result, format_bytes};
+use crate::engine::gpu::{Capacity, adapter_name, headless_instance, usable_adapters};
+use crate::life::{Cause, Result, format_bytes};
 use serde_json::json;
 use wgpu::{Adapter, AdapterInfo, DeviceType};
 
@@ -16,7 +16,7 @@ pub struct Options {
 pub fn run(options: &Options, console: &Console) -> Result<()> {
     let adapters = usable_adapters(&headless_instance());
     if adapters.is_empty() {
-        console.notice(NO_ADAPTER);
+        console.print_error(&Cause::NoAdapter.into());
     }
     for (index, adapter) in adapters.iter().enumerate() {
         if options.json {

@@ -3,11 +3,11 @@
 //! Advice is chosen by the error's `Cause`, which formatting the error into another message would
 //! lose. So add a place with `Error::at` or `Error::in_file`, and a remark with `with_remark`.
 
-use crate::life::{Cause, Error};
+use crate::life::{Cause, Error, System};
 
 /// The error's message, followed by the flags that would avoid it.
 pub fn with_advice(error: &Error) -> String {
-    match advice_for(error.cause()) {
+    match advice_for(error.cause()).or_else(|| advice_for_gpu(error)) {
         Some(advice) => format!("{error}; {advice}"),
         None => error.to_string(),
     }
@@ -34,6 +34,25 @@ fn advice_for(cause: &Cause) -> Option<String> {
         _ => return None,
     };
     Some(advice.to_owned())
+}
+
+fn advice_for_gpu(error: &Error) -> Option<String> {
+    if !error.is_gpu_failure() {
+        return None;
+    }
+    if matches!(error.cause(), Cause::NoAdapter) {
+        let is_narrowed = std::env::var_os("WGPU_BACKEND").is_some();
+        return is_narrowed
+            .then(|| "or unset WGPU_BACKEND, which hides the other back ends".to_owned());
+    }
+    let backends = match System::CURRENT {
+        System::Linux => "vulkan or gl",
+        System::Windows => "dx12, vulkan or gl",
+        System::MacOs => "metal",
+    };
+    Some(format!(
+        "--adapter picks a GPU from `lifeboard adapters`, and WGPU_BACKEND a back end ({backends})"
+    ))
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use super::board_options::BoardOptions;
 use super::console::Console;
 use super::distance::Distance;
 use super::seeds::{Seeds, restart_with_seed};
-use crate::analysis::{Census, Run, census};
+use crate::analysis::{Census, Run, census, with_recovery};
 use crate::document::Timeline;
 use crate::life::{Result, format_count};
 use serde::Serialize;
@@ -62,8 +62,11 @@ fn advance(timeline: &mut Timeline, target: u64, console: &Console) -> Result<()
     let first = timeline.generation();
     let bar = console.show_run_progress("running", first, target);
     let progress = &console.progress;
-    timeline.board().prepare(target - first)?;
+    with_recovery(timeline, progress, |run| {
+        run.board().prepare(target - first)
+    })?;
     timeline.seek_with(target, progress, &mut |timeline| {
+        console.print_setbacks(timeline);
         bar.report(timeline.generation());
         Ok(())
     })
@@ -98,10 +101,17 @@ impl Report {
     }
 
     /// Adds the objects of a board. If it is one soup of many, `seed` says which.
-    fn count(&mut self, run: &mut dyn Run, seed: Option<u64>, console: &Console) -> Result<()> {
+    fn count(
+        &mut self,
+        timeline: &mut Timeline,
+        seed: Option<u64>,
+        console: &Console,
+    ) -> Result<()> {
         console.show_progress("counting", &console.progress);
         let began = Instant::now();
-        let mut found = census(run.board(), &console.progress)?;
+        let progress = &console.progress;
+        let mut found = with_recovery(timeline, progress, |run| census(run.board(), progress))?;
+        console.print_setbacks(timeline);
         for entry in &mut found.objects {
             entry.seed = seed;
         }

@@ -3,10 +3,13 @@
 use super::advice::with_advice;
 use super::exit_status::ExitStatus;
 use super::progress_bar::{ProgressBar, RunProgress};
+use super::signals::on_stop_request;
+use crate::document::Timeline;
 use crate::formats::abandon_drafts;
 use crate::life::{Error, ErrorKind, Progress, Result};
 use std::fmt::Display;
 use std::io::Write;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -31,20 +34,22 @@ impl Console {
 
     /// From now on Ctrl+C asks the work to stop, and a second one leaves at once.
     pub fn catch_interrupts(&self) {
+        self.catch_interrupts_and(|| {});
+    }
+
+    /// As `catch_interrupts`, for work that must be woken to stop.
+    pub fn catch_interrupts_and(&self, wake: impl Fn() + Send + Sync + 'static) {
         let progress = self.progress.clone();
-        let mut first_signal = None;
-        let handler = move || {
-            let first = *first_signal.get_or_insert_with(Instant::now);
+        let first_signal = OnceLock::new();
+        on_stop_request(move || {
+            let first = first_signal.get_or_init(Instant::now);
             if first.elapsed() > SIGNAL_ECHO {
                 abandon_drafts();
                 std::process::exit(ExitStatus::Interrupted.code().into());
             }
             progress.cancel();
-        };
-        // Without a handler Ctrl+C still ends the program, and files are still replaced whole.
-        if let Err(error) = ctrlc::set_handler(handler) {
-            log::warn!("Ctrl+C cannot be caught: {error}");
-        }
+            wake();
+        });
     }
 
     pub fn show_progress(&self, label: &'static str, progress: &Progress) {
@@ -96,6 +101,13 @@ impl Console {
         let write = || writeln!(std::io::stderr(), "lifeboard: {message}");
         // With standard error closed there is nobody left to tell.
         self.bar.suspend(write).ok();
+    }
+
+    /// Tells the user how a failure of the GPU was got round.
+    pub fn print_setbacks(&self, timeline: &mut Timeline) {
+        for setback in timeline.take_setbacks() {
+            self.print_error(&setback);
+        }
     }
 
     /// Tells the user of an error, and of the flags that would avoid it.

@@ -17,14 +17,20 @@ mod open;
 mod output_options;
 mod patterns;
 mod progress_bar;
+mod resuming_writer;
 mod run;
 mod seeds;
+mod signals;
 #[cfg(feature = "window")]
 mod window;
 #[cfg(not(feature = "window"))]
 #[path = "no_window.rs"]
 mod window;
 
+#[cfg(windows)]
+mod windows_console;
+
+use crate::engine::gpu::log_panics_of_lost_devices;
 use crate::life::{ErrorKind, Result};
 use arguments::{Arguments, Command};
 use clap::Parser;
@@ -37,6 +43,8 @@ pub fn main() -> ExitCode {
     silence_wayland();
     // The log is silent unless `RUST_LOG` asks for it.
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
+
+    log_panics_of_lost_devices();
 
     let console = Console::new();
     let outcome = parse_and_run(&console);

@@ -2,7 +2,8 @@
 
 use super::advice::with_remark;
 use super::console::Console;
-use crate::analysis::Run;
+use super::resuming_writer::ResumingWriter;
+use crate::analysis::{Run, with_recovery};
 use crate::document::Timeline;
 use crate::formats::{self, Format};
 use crate::life::{Cell, Error, Progress, Rect, Result, Topology};
@@ -109,32 +110,55 @@ impl OutputOptions {
             Destination::Nowhere | Destination::Gif(_) => Ok(()),
             Destination::StandardOutput => {
                 console.hide_progress();
-                let mut out = std::io::stdout().lock();
-                timeline.with_pattern(|pattern| {
-                    formats::write(&pattern, Format::Rle, &budget, &mut out, &progress)
+                let mut out = ResumingWriter::new(std::io::stdout().lock());
+                with_recovery(timeline, &progress, |timeline| {
+                    out.begin_again();
+                    timeline.with_pattern(|pattern| {
+                        formats::write(&pattern, Format::Rle, &budget, &mut out, &progress)
+                    })
                 })
             }
             Destination::PatternFile(path) => {
                 console.show_progress("writing", &progress);
                 let format = Format::of(path)?;
-                timeline.with_pattern(|pattern| {
-                    if let Some(warning) = format.warning(&pattern) {
-                        console.notice(warning);
-                    }
-                    formats::write_file(&pattern, path, &budget, &progress)
-                })
+                let warning = write_whole(timeline, path, |timeline| {
+                    timeline.with_pattern(|pattern| {
+                        formats::write_file(&pattern, path, &budget, &progress)?;
+                        Ok(format.warning(&pattern))
+                    })
+                })?;
+                if let Some(warning) = warning {
+                    console.notice(warning);
+                }
+                Ok(())
             }
             Destination::Png(path) => {
                 console.show_progress("writing", &progress);
-                let board = timeline.board();
-                let bounds = board.count()?.bounds;
-                let picture = self.picture(board.topology(), bounds)?;
-                formats::replace_file(path, |file| {
-                    write_png(picture, board, &Palette::DARK, file, &progress)
+                write_whole(timeline, path, |timeline| {
+                    let board = timeline.board();
+                    let bounds = board.count()?.bounds;
+                    let picture = self.picture(board.topology(), bounds)?;
+                    formats::replace_file(path, |file| {
+                        write_png(picture, board, &Palette::DARK, file, &progress)
+                    })
                 })
             }
         }
     }
+}
+
+/// Writes the file again if the GPU fails half way, unless it is a pipe, whose reader has the first half.
+fn write_whole<T>(
+    timeline: &mut Timeline,
+    path: &Path,
+    mut write: impl FnMut(&mut Timeline) -> Result<T>,
+) -> Result<T> {
+    let to_the_end = Progress::default();
+    if formats::is_special(path) {
+        timeline.seek(timeline.generation(), &to_the_end)?;
+        return write(timeline);
+    }
+    with_recovery(timeline, &to_the_end, write)
 }
 
 /// Reads `x,y,width,height`.

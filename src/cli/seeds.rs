@@ -1,5 +1,6 @@
 //! `--seeds A..B`: the same soup again and again, each time from the next seed.
 
+use crate::analysis::Run;
 use crate::document::{Recipe, Timeline};
 use crate::life::{Cells, Error, Progress, Result, parse_count};
 use std::str::FromStr;
@@ -46,7 +47,14 @@ pub fn restart_with_seed(timeline: &mut Timeline, seed: u64, progress: &Progress
     if let Cells::Soup(soup) = &mut origin.cells {
         soup.seed = seed;
     }
-    timeline.restore_nearest(&Recipe::new(origin), 0, progress)
+    let recipe = Recipe::new(origin);
+    while let Err(error) = timeline.restore_nearest(&recipe, 0, progress) {
+        let may_retry = timeline.recover(&error);
+        if !may_retry {
+            return Err(error);
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! `lifeboard` with no subcommand, and `lifeboard learn`: the window.
 
+use super::advice::{with_advice, with_remark};
 use super::board_options::BoardOptions;
 use super::console::Console;
 use super::run;
@@ -12,6 +13,35 @@ use std::path::Path;
 const GENERATIONS_WITHOUT_WINDOW: u64 = 1000;
 
 pub fn run(board: &BoardOptions, shows_lessons: bool, console: &Console) -> Result<()> {
+    let is_double_click = close_own_console();
+    let outcome = match open(board, shows_lessons, console) {
+        Ok(Ending::Closed) => console.progress.check(),
+        Ok(Ending::NoWindow(why)) if shows_lessons => Err(Error::invalid(format!(
+            "the lessons need a window, but {}",
+            with_advice(&why)
+        ))),
+        Ok(Ending::NoWindow(why)) if is_double_click => Err(why),
+        Ok(Ending::NoWindow(why)) => {
+            console.notice(with_remark(&why, "running 1,000 generations here instead"));
+            let options = run::Options::for_generations(board.clone(), GENERATIONS_WITHOUT_WINDOW);
+            run::run(&options, console)
+        }
+        Err(error) => Err(error),
+    };
+    if is_double_click && let Err(error) = &outcome {
+        app::show_failure(&with_advice(error));
+    }
+    outcome
+}
+
+fn close_own_console() -> bool {
+    cfg_select! {
+        windows => super::windows_console::close_if_own(),
+        _ => false,
+    }
+}
+
+fn open(board: &BoardOptions, shows_lessons: bool, console: &Console) -> Result<Ending> {
     let setup = Setup {
         pace: Pace::INTERACTIVE,
         ..board.machine.setup()?
@@ -22,20 +52,9 @@ pub fn run(board: &BoardOptions, shows_lessons: bool, console: &Console) -> Resu
         store: store.clone(),
         shows_lessons,
         start: Box::new(|failures| first_board(board, &setup, &store, console, failures)),
+        on_open: Box::new(|close| console.catch_interrupts_and(close)),
     };
-    match app::open(launch)? {
-        Ending::Closed => Ok(()),
-        Ending::NoWindow(why) if shows_lessons => Err(Error::invalid(format!(
-            "the lessons need a window, but {why}"
-        ))),
-        Ending::NoWindow(why) => {
-            console.notice(format_args!(
-                "{why}; running 1,000 generations here instead"
-            ));
-            let options = run::Options::for_generations(board.clone(), GENERATIONS_WITHOUT_WINDOW);
-            run::run(&options, console)
-        }
-    }
+    app::open(launch)
 }
 
 /// The board that was named; or else the last one; or else a soup.

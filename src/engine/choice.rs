@@ -118,7 +118,14 @@ fn automatic(rule: Rule, topology: Topology, outlook: Outlook, setup: &Setup) ->
 }
 
 fn prefers_gpu(topology: Topology, outlook: Outlook, setup: &Setup) -> bool {
-    setup.devices.wanted().is_some() || (suits_gpu(topology, outlook, setup) && may_take_gpu(setup))
+    let is_named = setup.devices.wanted().is_some();
+    if !is_named && !suits_gpu(topology, outlook, setup) {
+        return false;
+    }
+    if setup.devices.leave_to_cpu() {
+        return false;
+    }
+    is_named || may_take_gpu(setup)
 }
 
 /// A short run on a modest board is over before a GPU has opened, so that begins on tiles.

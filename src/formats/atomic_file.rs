@@ -1,5 +1,6 @@
 //! Writing a file so that a failure, a kill or a full disk loses nothing.
 
+use super::file_system;
 use crate::life::{Error, ErrorKind, Result};
 use parking_lot::Mutex;
 use std::fs::{self, File, OpenOptions};
@@ -59,14 +60,17 @@ impl AtomicFile {
 
     /// Puts the draft on the disk, and then in the target's place, with the target's permissions.
     fn commit(self) -> Result<()> {
-        self.draft.as_file().sync_all()?;
+        file_system::if_supported(self.draft.as_file().sync_all())?;
         drop(self.listing);
-        if let Ok(old) = fs::metadata(&self.target) {
-            self.draft.as_file().set_permissions(old.permissions())?;
+        // A memory stick or a share may have no permissions to set.
+        if let Ok(old) = fs::metadata(&self.target)
+            && let Err(error) = self.draft.as_file().set_permissions(old.permissions())
+        {
+            log::warn!("the old file's permissions were not kept: {error}");
         }
         // On Windows, `persist` cannot replace a file that a board is still read from.
         let (_, draft_path) = self.draft.keep().map_err(|failure| failure.error)?;
-        if let Err(error) = fs::rename(&draft_path, &self.target) {
+        if let Err(error) = file_system::rename(&draft_path, &self.target) {
             remove_draft(&draft_path);
             return Err(error.into());
         }
@@ -127,13 +131,13 @@ pub fn abandon_drafts() {
 }
 
 fn remove_draft(path: &Path) {
-    if let Err(error) = fs::remove_file(path) {
+    if let Err(error) = file_system::remove(path) {
         log::warn!("could not remove {}: {error}", path.display());
     }
 }
 
 /// Whether it is a pipe, a device or the like, which is written to and never replaced.
-fn is_special(path: &Path) -> bool {
+pub fn is_special(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|metadata| !metadata.is_file())
 }
 

@@ -5,6 +5,7 @@
 
 mod atomic_file;
 mod binary;
+pub mod file_system;
 mod input;
 pub mod library;
 mod options;
@@ -13,7 +14,7 @@ mod signature;
 mod text;
 mod writer;
 
-pub use atomic_file::{abandon_drafts, check_writable, replace_file};
+pub use atomic_file::{abandon_drafts, check_writable, is_special, replace_file};
 pub use binary::{framing, snapshot};
 pub use input::Input;
 pub use options::ReadOptions;

@@ -4,6 +4,7 @@
 //! A message names no flag and no button. The command line and the window each add their own advice.
 
 use super::figures::format_bytes;
+use super::system::System;
 use std::fmt::{self, Display};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
@@ -90,7 +91,10 @@ pub enum Cause {
     #[error(transparent)]
     Io(std::io::Error),
 
-    #[error("the GPU refused the work: {0}")]
+    #[error("no GPU adapter was found; {}", driver_advice(System::CURRENT))]
+    NoAdapter,
+
+    #[error("the GPU refused the work: {}", on_one_line(.0))]
     GpuRefused(#[source] Box<dyn std::error::Error + Send + Sync>),
 
     #[error("the GPU was reset or removed")]
@@ -98,6 +102,23 @@ pub enum Cause {
 
     #[error("interrupted")]
     Cancelled,
+}
+
+fn driver_advice(system: System) -> &'static str {
+    match system {
+        System::Linux => {
+            "install your GPU's Vulkan driver (on Debian or Ubuntu: mesa-vulkan-drivers and libvulkan1)"
+        }
+        System::Windows => "install or update your graphics driver",
+        System::MacOs => "lifeboard needs a Mac that has Metal",
+    }
+}
+
+/// wgpu writes an error's causes on indented lines.
+fn on_one_line(error: &dyn Display) -> String {
+    let text = error.to_string();
+    let words: Vec<&str> = text.split_whitespace().collect();
+    words.join(" ")
 }
 
 fn describe_room(available: u64, limit: u64) -> String {
@@ -128,7 +149,7 @@ impl Cause {
                 ErrorKind::ClosedPipe
             }
             Self::Io(_) => ErrorKind::Io,
-            Self::GpuRefused(_) => ErrorKind::Device,
+            Self::NoAdapter | Self::GpuRefused(_) => ErrorKind::Device,
             Self::DeviceLost => ErrorKind::DeviceLost,
             Self::Cancelled => ErrorKind::Cancelled,
         }
@@ -196,12 +217,25 @@ impl Error {
         Self::too_large("the pattern has more nodes than a tree can number")
     }
 
+    pub(crate) fn adapter_gone(name: &str) -> Self {
+        Self::new(ErrorKind::Device, format!("{name} has not come back"))
+    }
+
     pub(crate) fn cancelled() -> Self {
         Cause::Cancelled.into()
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {
         self.kind() == ErrorKind::Cancelled
+    }
+
+    pub(crate) fn is_gpu_failure(&self) -> bool {
+        matches!(self.kind(), ErrorKind::Device | ErrorKind::DeviceLost)
+    }
+
+    /// For an error that has been got round: its message, and then what was done about it.
+    pub(crate) fn with_sequel(&self, sequel: &str) -> Self {
+        Self::new(self.kind(), format!("{self}; {sequel}"))
     }
 
     pub(crate) fn in_file(self, path: &Path) -> Self {

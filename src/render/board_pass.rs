@@ -3,7 +3,7 @@
 use super::board_pipelines::{BoardPipelines, CELLS, COUNTS, FRAME, SLAB, Shading};
 use super::counts_buffer::CountsBuffer;
 use super::scene::{Counted, Scene};
-use crate::engine::gpu::{Front, Gpu, Slab, Textures};
+use crate::engine::gpu::{Encoder, Front, Gpu, Slab, Textures};
 use crate::engine::{BlockRect, View};
 use crate::life::Result;
 use std::sync::Arc;
@@ -112,7 +112,7 @@ impl BoardPass {
         scene: &Scene,
         board: &'a Arc<Textures>,
         front: &'a Front,
-        encoder: &mut wgpu::CommandEncoder,
+        encoder: &mut Encoder<'_>,
     ) -> Result<Source<'a>> {
         if let Some(level) = board.layout.pyramid_level(scene.level()) {
             // The engine builds the pyramid when it is first asked for such a view.
@@ -163,7 +163,7 @@ impl BoardPass {
         &mut self,
         scene: &Scene,
         source: &Source<'_>,
-        encoder: &mut wgpu::CommandEncoder,
+        encoder: &mut Encoder<'_>,
         target: &wgpu::TextureView,
         clear: Option<wgpu::Color>,
     ) -> Result<()> {
@@ -199,7 +199,7 @@ fn slabs_holding<'a>(board: &'a Textures, cells: BlockRect, scene: &Scene) -> Ve
 
 /// A pass that draws over what `target` holds, or over a colour.
 pub fn begin_pass(
-    encoder: &mut wgpu::CommandEncoder,
+    encoder: &mut Encoder<'_>,
     label: &str,
     target: &wgpu::TextureView,
     clear: Option<wgpu::Color>,
@@ -215,11 +215,13 @@ pub fn begin_pass(
         resolve_target: None,
         ops: wgpu::Operations { load, store },
     };
-    let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        label: Some(label),
-        color_attachments: &[Some(attachment)],
-        ..Default::default()
-    });
+    let pass = encoder
+        .outside_pass()
+        .begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some(label),
+            color_attachments: &[Some(attachment)],
+            ..Default::default()
+        });
     // egui's renderer takes only a pass that borrows nothing.
     pass.forget_lifetime()
 }

@@ -40,7 +40,9 @@ pub fn download_pixels(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Vec<[u8; 4]
                 ..Default::default()
             },
         };
-        encoder.copy_texture_to_buffer(texture.as_image_copy(), target, size);
+        encoder
+            .outside_pass()
+            .copy_texture_to_buffer(texture.as_image_copy(), target, size);
         Ok(())
     })?;
 

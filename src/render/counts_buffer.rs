@@ -1,6 +1,6 @@
 //! The board pass's own buffer of block counts, which is filled only when what it shows has changed.
 
-use crate::engine::gpu::{Front, Gpu, Textures, encode_block_counts};
+use crate::engine::gpu::{Encoder, Front, Gpu, Textures, encode_block_counts};
 use crate::engine::{BlockRect, DensityMap};
 use crate::life::Result;
 use std::sync::{Arc, Weak};
@@ -69,7 +69,7 @@ impl CountsBuffer {
         board: &Arc<Textures>,
         front: &Front,
         wanted: BlockRect,
-        encoder: &mut wgpu::CommandEncoder,
+        encoder: &mut Encoder<'_>,
     ) -> Result<BlockRect> {
         if let Contents::Board {
             textures,

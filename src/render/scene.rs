@@ -3,8 +3,8 @@
 use super::camera::Camera;
 use super::frame_uniform::{FrameUniform, edges_number};
 use super::palette::{Colour, Palette, distance};
-use crate::engine::{BlockRect, View};
-use crate::life::{Cell, Rect, Topology};
+use crate::engine::{BlockRect, Board, Layers, View};
+use crate::life::{Cell, Rect, Result, Topology};
 use glam::{DVec2, I64Vec2, UVec2};
 
 /// The grid fades in between these widths of a cell, in points.
@@ -55,6 +55,14 @@ impl Counted {
 }
 
 impl Scene {
+    /// Takes its view from the board as that is now.
+    pub fn look_at(&mut self, board: &mut Board) -> Result<()> {
+        let visible = self.camera.visible(self.points());
+        self.topology = board.topology();
+        self.view = board.view(visible, self.level(), Layers::Cells)?;
+        Ok(())
+    }
+
     /// The size of the view in points.
     fn points(&self) -> DVec2 {
         self.size.as_dvec2() / self.pixels_per_point

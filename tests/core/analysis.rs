@@ -36,8 +36,8 @@ fn a_light_cone_check_catches_a_flipped_cell_at_the_seam() {
         Topology::Dead(size(501, 400)),
     ] {
         let mut board = start(&soup(topology, 1), &on(EngineKind::Tiles));
-        let first = Sampler::cut(&mut board, 6, 20).unwrap();
-        let second = Sampler::cut(&mut board, 6, 20).unwrap();
+        let mut first = Sampler::cut(&mut board, 6, 20).unwrap();
+        let mut second = Sampler::cut(&mut board, 6, 20).unwrap();
         board.advance(20, &go()).unwrap();
         assert_eq!(first.check(&mut board).unwrap().count, 0);
         board

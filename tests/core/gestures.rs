@@ -1,7 +1,7 @@
 //! The gesture machine and the camera, with no window.
 
 use crate::support::input::gesture::Event::{
-    FingerDown, FingerLost, FingerMove, FingerUp, Move, Press, Release,
+    FingerDown, FingerLost, FingerMove, FingerUp, FocusLost, Grab, Move, Press, Release,
 };
 use crate::support::input::gesture::{Event, Gesture, GestureContext, Intent, Tool};
 use crate::support::*;
@@ -54,6 +54,23 @@ fn a_fast_stroke_has_no_gaps() {
         assert_eq!(distance, 1, "from {previous:?} to {cell:?}");
         previous = cell;
     }
+}
+
+#[test]
+fn with_the_pan_key_held_a_drag_pans_whatever_the_tool() {
+    let drag = [Grab(Primary, AT), Move(AT + DVec2::X), Release(Primary)];
+    for tool in [Tool::Draw, Tool::Erase, Tool::Select] {
+        assert_eq!(intents(with_tool(tool), &drag), [Intent::Pan(DVec2::X)]);
+    }
+}
+
+#[test]
+fn a_stroke_ends_as_it_is_when_the_window_loses_the_focus() {
+    let events = [Press(Primary, AT), FocusLost, Move(dvec2(300.0, 0.0))];
+    assert_eq!(
+        intents(with_tool(Tool::Draw), &events),
+        [Intent::BeginStroke(ORIGIN, Brush::Toggle)]
+    );
 }
 
 #[test]

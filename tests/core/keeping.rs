@@ -386,12 +386,23 @@ fn settings_of_format_1_open() {
     assert_eq!(read.theme, settings::Theme::Light);
     assert_eq!(read.zoom_sensitivity, 2.0);
     assert!(read.limits_flashing);
+    assert!(!read.wheel_pans);
+}
+
+#[test]
+fn settings_of_format_2_open() {
+    let (store, folder) = scratch_store();
+    let file = include_str!("../data/v2-settings.json");
+    std::fs::write(folder.path().join("settings.json"), file).unwrap();
+    let read: settings::Settings = store.read_settings().unwrap();
+    assert_eq!(read.theme, settings::Theme::Light);
+    assert!(read.wheel_pans);
 }
 
 #[test]
 fn settings_of_a_newer_version_are_never_replaced() {
     let (store, folder) = scratch_store();
-    let newer = br#"{"version": 2}"#;
+    let newer = br#"{"version": 3}"#;
     std::fs::write(folder.path().join("settings.json"), newer).unwrap();
     assert!(
         store

@@ -1,12 +1,15 @@
 //! The manual agrees with the program.
 
-use crate::support::bindings::{GESTURES, MENUS};
+use crate::support::System;
+use crate::support::bindings::MENUS;
+use crate::support::platform::Platform;
 
 #[test]
 #[cfg_attr(target_os = "macos", ignore = "the page names Ctrl, which is Cmd here")]
 fn the_controls_page_agrees_with_the_table_of_actions() {
-    let gestures = GESTURES
-        .iter()
+    let gestures = Platform::of(System::Linux)
+        .gestures(false)
+        .into_iter()
         .map(|(gesture, effect)| format!("| {gesture} | {effect} |"));
     let controls = MENUS
         .iter()

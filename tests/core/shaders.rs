@@ -1,6 +1,8 @@
 //! Every shader is valid, and translates for Metal and DX12; and a board's textures waste little.
 
-use crate::support::gpu::{ACTIVITY_SOURCES, Kernel, Layout, Shader, Subgroups, TextureLimits};
+use crate::support::gpu::{
+    ACTIVITY_SOURCES, Kernel, Layout, RECEIPT_SOURCE, Shader, Subgroups, TextureLimits,
+};
 use crate::support::*;
 use naga::back::{hlsl, msl};
 use naga::valid::{self, ModuleInfo};
@@ -22,7 +24,11 @@ fn assert_translates(source: &str) {
         .validate(&module)
         .unwrap();
     assert_translates_for_metal(&module, &info);
-    assert_translates_for_dx12(&module, &info);
+    assert_translates_for_dx12(&module, &info, hlsl::ShaderModel::V6_0);
+    // Without dxcompiler.dll, DX12 has only the older compiler, and offers no subgroups.
+    if !source.contains("subgroupShuffle") {
+        assert_translates_for_dx12(&module, &info, hlsl::ShaderModel::V5_1);
+    }
 }
 
 fn assert_translates_for_metal(module: &naga::Module, info: &ModuleInfo) {
@@ -38,9 +44,13 @@ fn assert_translates_for_metal(module: &naga::Module, info: &ModuleInfo) {
     }
 }
 
-fn assert_translates_for_dx12(module: &naga::Module, info: &ModuleInfo) {
+fn assert_translates_for_dx12(
+    module: &naga::Module,
+    info: &ModuleInfo,
+    shader_model: hlsl::ShaderModel,
+) {
     let options = hlsl::Options {
-        shader_model: hlsl::ShaderModel::V6_0,
+        shader_model,
         ..Default::default()
     };
     let pipeline = hlsl::PipelineOptions::default();
@@ -81,6 +91,7 @@ fn every_other_shader_translates_for_metal_and_dx12() {
     for source in Shader::SOURCES.into_iter().chain(ACTIVITY_SOURCES) {
         assert_translates(source);
     }
+    assert_translates(RECEIPT_SOURCE);
     assert_translates(BoardPass::SOURCE);
 }
 

@@ -139,7 +139,7 @@ fn draw_all(gpu: &Gpu, scenes: mpsc::Receiver<Scene>) -> Result<Vec<Duration>> {
     for scene in scenes {
         let start = Instant::now();
         pass.draw(&scene, &target, None)?;
-        gpu.wait(Some(gpu.submit([])?))?;
+        gpu.wait(None)?;
         times.push(start.elapsed());
     }
     Ok(times)

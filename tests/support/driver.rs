@@ -212,9 +212,11 @@ impl Driver {
     }
 
     pub fn was_told(&self, words: &str) -> bool {
-        self.events
-            .iter()
-            .any(|event| matches!(event, Event::Notice(text) if text.contains(words)))
+        self.events.iter().any(|event| match event {
+            Event::Notice(text) => text.contains(words),
+            Event::Recovered(error) => error.to_string().contains(words),
+            _ => false,
+        })
     }
 }
 

@@ -73,7 +73,7 @@ fn a_lost_device_costs_no_cell_and_no_command() {
         gpu.device.destroy();
         gpu.device.poll(wgpu::PollType::wait_indefinitely()).ok();
         driver.run(command.clone());
-        assert!(driver.was_told("The GPU was reset"), "{command:?}");
+        assert!(driver.was_told("the GPU was reset"), "{command:?}");
         assert_same(&driver.cells(), &expected, &format!("{command:?}"));
     }
 }
@@ -95,7 +95,7 @@ fn a_device_lost_in_a_comparison_is_rebuilt_and_compared_again() {
     gpu.device.poll(wgpu::PollType::wait_indefinitely()).ok();
     driver.travel(Travel::To(80));
 
-    assert!(driver.was_told("The GPU was reset"));
+    assert!(driver.was_told("the GPU was reset"));
     let expected = stepped(&live_in(&pattern), Rule::LIFE, pattern.topology(), 80);
     assert_same(&driver.cells(), &expected, "the board");
     let verdict = driver.status.verdict.as_ref().unwrap();

@@ -226,7 +226,7 @@ fn windows_of_a_huge_soup_equal_the_sparse_engine() {
     for topology in both_edges(huge_side() + 1, huge_side() - 1) {
         let mut board = start(&soup(topology, 1), &on_gpu("usual"));
         for _ in 0..2 {
-            let sampler = Sampler::cut(&mut board, 12, 32).unwrap();
+            let mut sampler = Sampler::cut(&mut board, 12, 32).unwrap();
             board.advance(32, &go()).unwrap();
             let found = sampler.check(&mut board).unwrap();
             assert_eq!(found.count, 0, "from {:?}", found.cells.first());

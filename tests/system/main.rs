@@ -15,16 +15,20 @@ macro_rules! trials {
     };
 }
 
+mod desktop;
 mod document;
+mod faults;
 mod frames;
 mod golly;
 mod gpu;
+#[cfg(target_os = "linux")]
+mod input;
 mod listings;
 mod window;
 
 use libtest_mimic::{Arguments, Completion, Trial};
 use std::sync::LazyLock;
-use support::gpu::Gpu;
+
 use support::{Devices, EngineKind, Setup};
 
 #[derive(Clone, Copy)]
@@ -32,7 +36,11 @@ enum Need {
     Adapter,
     Subgroups,
     OpenGl,
+    /// A Vulkan adapter, and the means to build a layer for it.
+    FaultLayer,
     Program(&'static str),
+    #[cfg(target_os = "linux")]
+    File(&'static str),
 }
 
 static DEVICES: LazyLock<Devices> = LazyLock::new(Devices::default);
@@ -54,9 +62,18 @@ impl Need {
                 .gpu()
                 .is_ok_and(|gpu| gpu.device.features().contains(wgpu::Features::SUBGROUP)))
             .then(|| "no adapter has subgroups".to_owned()),
-            Self::OpenGl => Gpu::headless(Some("(gl)"))
+            Self::OpenGl => Devices::new(Some("(gl)".to_owned()))
+                .gpu()
                 .err()
                 .map(|_| "there is no OpenGL 4.3 adapter".to_owned()),
+            Self::FaultLayer => match Devices::new(Some("(vulkan)".to_owned())).gpu() {
+                Ok(_) => faults::layer::BUILT.clone().err(),
+                Err(_) => Some("there is no Vulkan adapter".to_owned()),
+            },
+            #[cfg(target_os = "linux")]
+            Self::File(path) => {
+                (!std::path::Path::new(path).exists()).then(|| format!("there is no {path}"))
+            }
             Self::Program(name) => {
                 let found = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
                     .any(|folder| folder.join(name).is_file());
@@ -87,8 +104,11 @@ fn main() {
     let mut trials: Vec<Trial> = [
         gpu::trials(),
         document::trials(),
+        faults::trials(),
         frames::trials(),
         golly::trials(),
+        #[cfg(target_os = "linux")]
+        input::trials(),
         window::trials(),
     ]
     .into_iter()

@@ -1,150 +1,8 @@
 //! The real window, under an X server of its own.
 
 use crate::Need;
+use crate::desktop::Desktop;
 use crate::support::*;
-use serde_json::Value;
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
-
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.0.kill().ok();
-        self.0.wait().ok();
-    }
-}
-
-struct Desktop {
-    window: Option<Process>,
-    _server: Process,
-    display: String,
-    folder: tempfile::TempDir,
-}
-
-impl Desktop {
-    fn new() -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let mut command = Command::new("Xvfb");
-        command
-            .args([
-                "-displayfd",
-                "1",
-                "-noreset",
-                "-screen",
-                "0",
-                "1200x780x24",
-                "-fbdir",
-            ])
-            .arg(folder.path());
-        let mut server = Process(
-            command
-                .stdout(Stdio::piped())
-                .stderr(Stdio::null())
-                .spawn()
-                .unwrap(),
-        );
-        let number = BufReader::new(server.0.stdout.as_mut().unwrap())
-            .lines()
-            .next()
-            .unwrap()
-            .unwrap();
-        Self {
-            window: None,
-            _server: server,
-            display: format!(":{number}"),
-            folder,
-        }
-    }
-
-    /// Kills the window that is open, and starts another.
-    fn start(&mut self, arguments: &str) {
-        self.window = None;
-        let log = self.folder.path().join("frames");
-        std::fs::write(&log, "").unwrap();
-        let mut command = program(self.folder.path(), arguments);
-        self.window = Some(Process(
-            command
-                .env("DISPLAY", &self.display)
-                .env("WINIT_X11_SCALE_FACTOR", "1")
-                // With no desktop portal and no zenity to be found, a path is asked for by our own dialog.
-                .env("DBUS_SESSION_BUS_ADDRESS", "disabled:")
-                .env("PATH", "")
-                .env("LIFEBOARD_FRAME_LOG", log)
-                .spawn()
-                .unwrap(),
-        ));
-        self.until("the board is up", |frame| frame["ready"] == true);
-        self.drive("search --name lifeboard windowfocus");
-    }
-
-    fn drive(&self, arguments: &str) {
-        assert!(
-            Command::new("xdotool")
-                .args(arguments.split(' '))
-                .env("DISPLAY", &self.display)
-                .status()
-                .unwrap()
-                .success()
-        );
-    }
-
-    /// Waits for a frame of which something is true.
-    #[track_caller]
-    fn until(&self, what: &str, holds: impl Fn(&Value) -> bool) -> Value {
-        let mut last = Value::Null;
-        wait_until(what, || {
-            let log = std::fs::read_to_string(self.folder.path().join("frames")).unwrap();
-            last = log
-                .lines()
-                .rev()
-                .find_map(|line| serde_json::from_str(line).ok())
-                .unwrap_or_default();
-            holds(&last)
-        });
-        last
-    }
-
-    fn pixel(&self, x: usize, y: usize) -> [u8; 3] {
-        let screen = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
-        let at = screen.len() - 4 * (1200 * 780 - y * 1200 - x);
-        [screen[at + 2], screen[at + 1], screen[at]]
-    }
-
-    fn quit(&mut self) {
-        self.drive("key ctrl+q");
-        let window = &mut self.window.as_mut().unwrap().0;
-        wait_until("the window closes", || window.try_wait().unwrap().is_some());
-        assert!(window.wait().unwrap().success());
-    }
-
-    fn pause(&self) {
-        self.drive("key p");
-        self.until("it pauses", |frame| frame["playing"] == false);
-    }
-
-    /// Presses a key that opens a dialog, and waits until that has dimmed the menu bar.
-    fn open_dialog(&self, key: &str) {
-        let menu_bar = self.pixel(1100, 8);
-        self.drive(&format!("key {key}"));
-        wait_until("the dialog shows", || self.pixel(1100, 8) != menu_bar);
-    }
-
-    fn store(&self) -> Store {
-        Store::new(Some(self.folder.path().join("data")))
-    }
-
-    fn autosaved_population(&self) -> Option<usize> {
-        let store = self.store();
-        let save = store
-            .load(
-                &store.recent_paths().first()?.clone(),
-                &formats::ReadOptions::within(&Budget::new(1 << 30)),
-            )
-            .ok()?;
-        Some(live_in(&save.now?).len())
-    }
-}
 
 fn the_wheel_a_drag_and_keys_work_in_the_real_window() {
     let mut desktop = Desktop::new();
@@ -230,7 +88,7 @@ fn a_save_is_finished_when_quit_follows_at_once() {
     desktop.drive("key Return");
     wait_until("the dialog closes", || desktop.pixel(1100, 8) != dimmed);
     desktop.quit();
-    let saved = Pattern::open(desktop.folder.path().join("board.rle")).unwrap();
+    let saved = Pattern::open(desktop.folder().join("board.rle")).unwrap();
     assert_eq!(saved.topology(), Topology::Wrap(size(16_384, 16_384)));
 }
 
@@ -292,12 +150,58 @@ fn the_window_goes_on_after_a_copy_of_a_vast_pattern_is_refused() {
         macrocell += &format!("{level} {child} {child} {child} {child}\n");
     }
     let mut desktop = Desktop::new();
-    std::fs::write(desktop.folder.path().join("vast.mc"), macrocell).unwrap();
+    std::fs::write(desktop.folder().join("vast.mc"), macrocell).unwrap();
     desktop.start("vast.mc --max-memory 500M");
     desktop.drive("key --delay 300 ctrl+a ctrl+c");
     desktop.pause();
     desktop.until("the refusal shows", |frame| frame["notices"][0].is_string());
     desktop.quit();
+}
+
+fn shift_turns_a_drag_into_a_pan_and_a_setting_makes_the_wheel_pan() {
+    let mut desktop = Desktop::new();
+    let settings = settings::Settings {
+        wheel_pans: true,
+        ..Default::default()
+    };
+    desktop.store().write_settings(&settings).unwrap();
+    desktop.start("block");
+    desktop.pause();
+    let first = desktop.until("it is still", |frame| frame["playing"] == false);
+    let centre = |frame: &serde_json::Value, axis: &str| frame["centre"][axis].as_i64();
+
+    desktop.drive(
+        "mousemove 700 300 keydown shift mousedown 1 mousemove 400 300 mouseup 1 keyup shift",
+    );
+    desktop.until("the drag pans", |frame| {
+        centre(frame, "x") > centre(&first, "x")
+    });
+    desktop.drive("click --repeat 4 5");
+    let panned = desktop.until("the wheel pans", |frame| {
+        centre(frame, "y") > centre(&first, "y")
+    });
+    assert_eq!(panned["zoom"], first["zoom"]);
+    assert_eq!(panned["can_undo"], false);
+    desktop.drive("keydown ctrl click 5 keyup ctrl");
+    desktop.until("with Ctrl it zooms", |frame| {
+        frame["zoom"].as_f64() < first["zoom"].as_f64()
+    });
+}
+
+fn a_signal_closes_the_window_with_its_last_save() {
+    for signal in ["INT", "TERM", "HUP"] {
+        let mut desktop = Desktop::new();
+        desktop.start("--size 64 --seed 1 --engine tiles");
+        desktop.drive("key m");
+        // Play is saved only every five seconds.
+        let seen = desktop.until("it has run long", |frame| {
+            frame["generation"].as_u64() > Some(1000)
+        });
+        desktop.send_signal(signal);
+        assert_eq!(desktop.wait_for_exit(), Some(130), "{signal}");
+        let saved = driver::recent_saves(&desktop.store())[0].label.generation;
+        assert!(Some(saved) >= seen["generation"].as_u64(), "{signal}");
+    }
 }
 
 pub fn trials() -> Vec<libtest_mimic::Trial> {
@@ -309,6 +213,8 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             a_long_run_shows_on_its_way_and_stays_when_it_is_cleared,
             a_pasted_board_stays_when_it_is_cleared,
             the_window_goes_on_after_a_copy_of_a_vast_pattern_is_refused,
+            shift_turns_a_drag_into_a_pan_and_a_setting_makes_the_wheel_pan,
+            a_signal_closes_the_window_with_its_last_save,
             a_small_budget_leaves_the_autosaves_alone;
     }
 }

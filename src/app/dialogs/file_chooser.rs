@@ -2,11 +2,13 @@
 
 use crate::app::question::FilePurpose;
 use crate::formats::Format;
+use crate::life::System;
 use rfd::{AsyncFileDialog, FileHandle};
 use std::path::PathBuf;
 use std::pin::Pin;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
+use winit::window::Window;
 
 /// Nobody cancels a dialog this fast: it never opened.
 const INSTANT: Duration = Duration::from_millis(400);
@@ -24,9 +26,9 @@ pub struct FileChooser {
 }
 
 impl FileChooser {
-    pub fn open(purpose: FilePurpose, egui: &egui::Context) -> Self {
+    pub fn open(purpose: FilePurpose, parent: Option<&Window>, egui: &egui::Context) -> Self {
         // Some platforms start a dialog only from the window's thread.
-        let dialog = start_dialog(purpose);
+        let dialog = start_dialog(purpose, parent);
         let asked = Instant::now();
         let egui = egui.clone();
         let (sender, choice) = mpsc::channel();
@@ -48,24 +50,50 @@ impl FileChooser {
     }
 }
 
-fn start_dialog(purpose: FilePurpose) -> Pin<Box<dyn Future<Output = Option<FileHandle>> + Send>> {
-    let titled = |title| AsyncFileDialog::new().set_title(title);
-    let saving = |title| titled(title).set_file_name(purpose.suggested_name());
-    match purpose {
+type PendingChoice = Pin<Box<dyn Future<Output = Option<FileHandle>> + Send>>;
+
+fn start_dialog(purpose: FilePurpose, parent: Option<&Window>) -> PendingChoice {
+    let mut dialog = AsyncFileDialog::new();
+    if let Some(parent) = parent {
+        dialog = dialog.set_parent(parent);
+    }
+    let title = match purpose {
         FilePurpose::Open => {
-            let mut endings: Vec<&str> = Format::EXTENSIONS
-                .iter()
-                .map(|(ending, _)| *ending)
-                .collect();
-            endings.push("gz");
-            let dialog = titled("Open a pattern")
-                .add_filter("Life patterns", &endings)
-                .add_filter("All files", &["*"]);
-            Box::pin(dialog.pick_file())
+            for (name, endings) in filters(System::CURRENT) {
+                dialog = dialog.add_filter(name, &endings);
+            }
+            return Box::pin(dialog.set_title("Open a pattern").pick_file());
         }
-        FilePurpose::SaveBoard => {
-            Box::pin(saving("Save the board as .rle, .cells, .lif, .mc or .lifeboard").save_file())
-        }
-        FilePurpose::SavePicture => Box::pin(saving("Save a picture").save_file()),
+        FilePurpose::SaveBoard => "Save the board as .rle, .cells, .lif, .mc or .lifeboard",
+        FilePurpose::SavePicture => "Save a picture",
+    };
+    let dialog = dialog
+        .set_title(title)
+        .set_file_name(purpose.suggested_name());
+    Box::pin(dialog.save_file())
+}
+
+/// A pattern is told by its content, so a file of any name must be able to be picked.
+fn filters(system: System) -> Vec<(&'static str, Vec<&'static str>)> {
+    // There all filters are joined into one, which has no wildcard.
+    if system == System::MacOs {
+        return Vec::new();
+    }
+    let mut endings: Vec<&str> = Format::EXTENSIONS
+        .iter()
+        .map(|(ending, _)| *ending)
+        .collect();
+    endings.push("gz");
+    vec![("Life patterns", endings), ("All files", vec!["*"])]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_system_lets_a_file_of_any_name_be_picked() {
+        assert_eq!(filters(System::MacOs), []);
+        assert!(filters(System::Windows).contains(&("All files", vec!["*"])));
     }
 }

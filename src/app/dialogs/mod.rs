@@ -10,15 +10,23 @@ use super::question::{FilePurpose, Question};
 use dialog::{Dialog, Outcome};
 use egui::Ui;
 use file_chooser::{Choice, FileChooser};
+use std::sync::Arc;
+use winit::window::Window;
 
 #[derive(Default)]
 pub struct Dialogs {
     open: Option<Dialog>,
     /// The desktop's own file dialogs that have not come back yet.
     choosers: Vec<FileChooser>,
+    /// The window that those stay in front of.
+    parent: Option<Arc<Window>>,
 }
 
 impl Dialogs {
+    pub fn set_parent(&mut self, window: Arc<Window>) {
+        self.parent = Some(window);
+    }
+
     pub fn is_open(&self) -> bool {
         self.open.is_some()
     }
@@ -29,7 +37,8 @@ impl Dialogs {
 
     /// Asks for a path with the desktop's own dialog, or with ours where it has none.
     pub fn choose_file(&mut self, purpose: FilePurpose, egui: &egui::Context) {
-        self.choosers.push(FileChooser::open(purpose, egui));
+        self.choosers
+            .push(FileChooser::open(purpose, self.parent.as_deref(), egui));
     }
 
     /// Whether the paste box has sent its text to be read. It stays open until the answer comes, so

@@ -28,6 +28,8 @@ pub enum Tool {
 #[derive(Clone, Copy, Debug)]
 pub enum Event {
     Press(PointerButton, DVec2),
+    /// A press with the key held that makes any drag a pan.
+    Grab(PointerButton, DVec2),
     Move(DVec2),
     Release(PointerButton),
     FingerDown(u64, DVec2),
@@ -35,6 +37,8 @@ pub enum Event {
     FingerUp(u64),
     /// The system took the touch away.
     FingerLost(u64),
+    /// Another window has come to the front, and may be the one that hears of the release.
+    FocusLost,
 }
 
 /// What the user means by it.
@@ -125,6 +129,14 @@ impl Gesture {
     pub fn handle(&mut self, event: Event, context: &GestureContext) -> Vec<Intent> {
         let intents = match event {
             Event::Press(button, at) => Vec::from_iter(self.press(button, at, context)),
+            Event::Grab(button, at) => {
+                self.grab(button, at);
+                Vec::new()
+            }
+            Event::FocusLost => {
+                *self = Self::default();
+                Vec::new()
+            }
             Event::Move(at) => Vec::from_iter(self.move_pointer(at, context)),
             Event::Release(button) => Vec::from_iter(self.release(button, context)),
             Event::FingerDown(id, at) => Vec::from_iter(self.add_finger(id, at)),
@@ -148,6 +160,13 @@ impl Gesture {
         }
         self.button = Some(button);
         self.begin(button, at, context)
+    }
+
+    fn grab(&mut self, button: PointerButton, at: DVec2) {
+        if self.is_idle() {
+            self.button = Some(button);
+            self.state = State::Panning { last: at };
+        }
     }
 
     fn move_pointer(&mut self, at: DVec2, context: &GestureContext) -> Option<Intent> {

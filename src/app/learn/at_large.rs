@@ -170,12 +170,12 @@ impl Lesson {
         self.board.shows_counts = false;
     }
 
-    pub fn show(&mut self, ui: &mut Ui) {
+    pub fn show(&mut self, ui: &mut Ui, way_to_zoom: &str) {
         heading(ui, "A board with no end");
-        ui.label(
-            "Pick a pattern or draw your own. The wheel zooms, and the middle button or the arrows \
-             move the view.",
-        );
+        ui.label(format!(
+            "Pick a pattern or draw your own. {way_to_zoom} to zoom; Shift+drag or the arrows move \
+             the view."
+        ));
         let chosen = library::find(self.chosen);
         egui::ComboBox::from_label("Pattern")
             .width(190.0)

@@ -321,7 +321,7 @@ impl LessonBoard {
             topology: self.stones.topology,
             tool: Tool::Draw,
             has_pattern_in_hand: false,
-            zoom_sensitivity: view_can_move.then_some(settings.zoom_sensitivity),
+            scrolling: view_can_move.then_some(settings.scrolling()),
             keys,
         };
         for intent in self.input.show(ui, area, &mut self.camera, &options) {

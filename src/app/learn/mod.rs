@@ -19,8 +19,8 @@ pub mod stones;
 mod widgets;
 
 use super::action::Action;
+use super::context::UiContext;
 use super::input::board_input::{BoardInput, BoardKey};
-use super::settings::Settings;
 use egui::{RichText, Ui};
 use lesson_board::LessonBoard;
 use page::Page;
@@ -82,7 +82,7 @@ impl Learn {
         true
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, keys: &[BoardKey], settings: &Settings) {
+    pub(super) fn show(&mut self, ui: &mut Ui, keys: &[BoardKey], context: &UiContext<'_>) {
         egui::Panel::top("lessons").show(ui, |ui| self.show_tabs(ui));
 
         let board_width = ui.available_width() * self.page.board_share();
@@ -90,7 +90,7 @@ impl Learn {
             egui::Panel::left("stones")
                 .resizable(false)
                 .exact_size(board_width)
-                .show(ui, |ui| board.show(ui, keys, settings));
+                .show(ui, |ui| board.show(ui, keys, context.settings));
             self.slider_has_focus = board.slider_has_focus();
         }
 
@@ -103,7 +103,7 @@ impl Learn {
             egui::ScrollArea::vertical()
                 .id_salt(self.page)
                 .auto_shrink(false)
-                .show(ui, |ui| self.show_text(ui));
+                .show(ui, |ui| self.show_text(ui, context));
         });
     }
 
@@ -116,7 +116,7 @@ impl Learn {
         });
     }
 
-    fn show_text(&mut self, ui: &mut Ui) {
+    fn show_text(&mut self, ui: &mut Ui, context: &UiContext<'_>) {
         if let Some(body) = ui.style_mut().text_styles.get_mut(&egui::TextStyle::Body) {
             body.size = TEXT_SIZE;
         }
@@ -125,7 +125,10 @@ impl Learn {
             Page::Rule => self.rule.show(ui),
             Page::SparseStep => self.sparse_step.show(ui),
             Page::Languages => self.languages.show(ui),
-            Page::AtLarge => self.at_large.show(ui),
+            Page::AtLarge => {
+                let way_to_zoom = context.platform.way_to_zoom(context.settings.wheel_pans);
+                self.at_large.show(ui, &way_to_zoom);
+            }
             Page::History => history::show(ui),
         }
         ui.add_space(10.0);

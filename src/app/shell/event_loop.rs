@@ -1,6 +1,7 @@
 //! The winit event loop. It draws only when something asks it to.
 
 use super::window::{AfterEvent, AppWindow, Launch, UserEvent};
+use crate::app::look;
 use crate::life::{Error, ErrorKind, Result};
 use std::time::Instant;
 use winit::application::ApplicationHandler;
@@ -11,7 +12,7 @@ use winit::window::WindowId;
 pub enum Ending {
     Closed,
     /// There can be no window here, for this reason.
-    NoWindow(&'static str),
+    NoWindow(Error),
 }
 
 /// Runs the window until it is closed.
@@ -20,13 +21,15 @@ pub fn open(launch: Launch<'_>) -> Result<Ending> {
         Some(Ok(event_loop)) => event_loop,
         Some(Err(error)) => {
             log::info!("no event loop: {error}");
-            return Ok(Ending::NoWindow("there is no display to open a window on"));
+            return Ok(Ending::NoWindow(Error::unsupported(
+                "there is no display to open a window on",
+            )));
         }
         None => {
-            return Ok(Ending::NoWindow(
+            return Ok(Ending::NoWindow(Error::unsupported(
                 "the window needs a library that is missing (on Debian or Ubuntu: \
                  libxkbcommon-x11-0)",
-            ));
+            )));
         }
     };
     let mut handler = Handler {
@@ -41,6 +44,15 @@ pub fn open(launch: Launch<'_>) -> Result<Ending> {
     let ending = handler.ending?;
     ran.map_err(|error| Error::new(ErrorKind::Io, format!("the display went away: {error}")))?;
     Ok(ending)
+}
+
+/// Tells of a failure in a box of the system's own, for when there is no terminal.
+pub fn show_failure(message: &str) {
+    rfd::MessageDialog::new()
+        .set_level(rfd::MessageLevel::Error)
+        .set_title("lifeboard")
+        .set_description(look::sentence(message))
+        .show();
 }
 
 /// winit panics when a library that it loads is missing.
@@ -83,19 +95,18 @@ impl ApplicationHandler<UserEvent> for Handler<'_> {
         match AppWindow::open(launch, event_loop, &self.proxy, self.began) {
             Ok(window) => self.window = Some(window),
             Err(error) if error.kind() == ErrorKind::Device => {
-                log::info!("no device for the window: {error}");
-                self.end(
-                    Ok(Ending::NoWindow("the window needs a graphics driver")),
-                    event_loop,
-                );
+                let why = error.at("the window needs a graphics driver");
+                self.end(Ok(Ending::NoWindow(why)), event_loop);
             }
             Err(error) => self.end(Err(error), event_loop),
         }
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, event: UserEvent) {
-        if let Some(window) = &mut self.window {
-            window.take_user_event(event);
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, event: UserEvent) {
+        if let Some(window) = &mut self.window
+            && let AfterEvent::Close = window.take_user_event(event)
+        {
+            self.end(Ok(Ending::Closed), event_loop);
         }
     }
 

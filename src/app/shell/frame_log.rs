@@ -19,7 +19,7 @@ impl FrameLog {
         })
     }
 
-    pub fn write(&mut self, app: &App, frame_began: Instant) {
+    pub fn write(&mut self, app: &App, frame_began: Instant, was_shown: bool) {
         let status = &app.status;
         let camera = &app.viewport.camera;
         let compared = status.verdict.as_ref().map(|verdict| {
@@ -29,11 +29,13 @@ impl FrameLog {
         let line = serde_json::json!({
             "at": self.program_began.elapsed().as_secs_f64(),
             "seconds": frame_began.elapsed().as_secs_f64(),
+            "shown": was_shown,
             "ready": status.is_ready,
             "playing": status.playing,
             "busy": status.busy.as_ref().map(|busy| busy.label),
             "generation": status.generation,
             "population": status.population.map(|population| population as f64),
+            "can_undo": status.can_undo,
             "compared": compared,
             "engine": status.engine,
             "zoom": camera.zoom(),

@@ -3,7 +3,11 @@
 mod event_loop;
 mod frame_log;
 mod painter;
+mod placement;
+mod screen;
+mod texture_log;
+mod trackpad;
 mod window;
 
-pub use event_loop::{Ending, open};
+pub use event_loop::{Ending, open, show_failure};
 pub use window::Launch;

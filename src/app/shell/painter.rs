@@ -1,11 +1,12 @@
 //! Puts a frame on the window's surface: the boards, and the panels over them.
 
-use crate::engine::gpu::{Gpu, NO_ADAPTER};
+use super::texture_log::TextureLog;
+use crate::engine::gpu::Gpu;
 use crate::life::{Error, ErrorKind, Result};
 use crate::render::{BoardPass, Scene, begin_pass};
-use egui::epaint::{ImageDelta, textures::TexturesDelta};
+use egui::epaint::textures::TexturesDelta;
 use glam::UVec2;
-use rustc_hash::FxHashMap;
+
 use std::sync::Arc;
 use wgpu::CurrentSurfaceTexture as Acquired;
 use winit::window::Window;
@@ -15,23 +16,6 @@ const FORMATS: [wgpu::TextureFormat; 2] = [
     wgpu::TextureFormat::Bgra8Unorm,
     wgpu::TextureFormat::Rgba8Unorm,
 ];
-
-/// Everything that has gone into the panels' textures, so that a new device can be given it again.
-#[derive(Default)]
-pub struct TextureLog {
-    /// For each texture, a whole image and then the patches made to it.
-    deltas: FxHashMap<egui::TextureId, Vec<ImageDelta>>,
-}
-
-impl TextureLog {
-    fn record(&mut self, id: egui::TextureId, delta: ImageDelta) {
-        let deltas = self.deltas.entry(id).or_default();
-        if delta.is_whole() {
-            deltas.clear();
-        }
-        deltas.push(delta);
-    }
-}
 
 pub struct Painter {
     pub gpu: Gpu,
@@ -61,31 +45,20 @@ pub enum Painted {
     SurfaceLost,
 }
 
-pub fn create_surface(
-    instance: &wgpu::Instance,
-    window: &Arc<Window>,
-) -> Result<wgpu::Surface<'static>> {
-    match instance.create_surface(window.clone()) {
-        Ok(surface) => Ok(surface),
-        Err(error) => {
-            log::warn!("the window has no surface: {error}");
-            Err(Error::new(ErrorKind::Device, NO_ADAPTER))
-        }
-    }
-}
-
 impl Painter {
-    /// A lost device is no error here. The first frame reports it, where the window can recover.
-    pub fn new(gpu: Gpu, surface: wgpu::Surface<'static>, log: &TextureLog) -> Result<Self> {
-        let Some(configuration) = choose_configuration(&gpu, &surface) else {
-            let message = format!("{} cannot draw to this display", gpu.name());
-            return Err(Error::new(ErrorKind::Device, message));
-        };
+    /// There must be no other for this window, which can have only one surface.
+    pub fn new(gpu: Gpu, window: &Arc<Window>, log: &TextureLog) -> Result<Self> {
+        let cannot_draw = || Error::new(ErrorKind::Device, "it cannot draw to this display");
+        let surface = gpu
+            .instance
+            .create_surface(window.clone())
+            .map_err(|error| {
+                log::warn!("the window has no surface: {error}");
+                cannot_draw()
+            })?;
+        let configuration = choose_configuration(&gpu, &surface).ok_or_else(cannot_draw)?;
         let format = configuration.format;
-        let (panels, outcome) = gpu.attempt(|| panel_renderer(&gpu, format, log));
-        if !gpu.is_lost() {
-            outcome?;
-        }
+        let panels = gpu.guarded(|| panel_renderer(&gpu, format, log))?;
         Ok(Self {
             boards: [BoardPass::new(&gpu, format), BoardPass::new(&gpu, format)],
             gpu,
@@ -97,27 +70,24 @@ impl Painter {
     }
 
     /// Fails for the errors of this frame and for a lost device, but never for those of a board's
-    /// engine. Whatever happens, `log` takes in all of `textures`.
+    /// engine.
     pub fn paint(
         &mut self,
         window: &Window,
         frame: &Frame<'_>,
-        mut textures: TexturesDelta,
-        log: &mut TextureLog,
+        textures: &TexturesDelta,
     ) -> Result<Painted> {
         let gpu = self.gpu.clone();
         gpu.guarded(|| {
-            for (id, deltas) in textures.set.drain() {
+            for (&id, deltas) in &textures.set {
                 for delta in deltas {
                     self.panels
-                        .update_texture(&gpu.device, &gpu.queue, id, &delta);
-                    log.record(id, delta);
+                        .update_texture(&gpu.device, &gpu.queue, id, delta);
                 }
             }
             let painted = self.present(window, frame);
-            for id in textures.free.drain() {
-                self.panels.free_texture(&id);
-                log.deltas.remove(&id);
+            for id in &textures.free {
+                self.panels.free_texture(id);
             }
             painted
         })?
@@ -148,14 +118,22 @@ impl Painter {
             }
             Acquired::Lost | Acquired::Validation => return Ok(Painted::SurfaceLost),
         };
-        let target = output.texture.create_view(&wgpu::TextureViewDescriptor {
+        let texture = output.texture.clone();
+        let target = texture.create_view(&wgpu::TextureViewDescriptor {
             label: Some("window"),
             ..Default::default()
         });
-        self.draw(frame, &target, size)?;
-        window.pre_present_notify();
-        self.gpu.queue.present(output);
-        Ok(Painted::Shown)
+        let drawn = self.draw(frame, &target, size);
+        if drawn.is_ok() {
+            window.pre_present_notify();
+            self.gpu.queue.present(output);
+        }
+        // A lost device neither presents nor discards it, and a surface that is dropped with its
+        // texture still out panics.
+        if self.gpu.is_lost() {
+            texture.destroy();
+        }
+        drawn.map(|()| Painted::Shown)
     }
 
     /// Does nothing if the surface is ready for frames of this size.
@@ -190,16 +168,15 @@ impl Painter {
             size_in_pixels: size.into(),
             pixels_per_point: frame.pixels_per_point,
         };
-        let mut commands = Vec::new();
-        let drawing = gpu.encode("panels", |encoder| {
-            commands =
-                panels.update_buffers(&gpu.device, &gpu.queue, encoder, frame.panels, &screen);
+        gpu.encode_and_submit("panels", |encoder| {
+            let uploads = encoder.outside_pass();
+            let for_callbacks =
+                panels.update_buffers(&gpu.device, &gpu.queue, uploads, frame.panels, &screen);
+            debug_assert!(for_callbacks.is_empty(), "no panel has a paint callback");
             let mut pass = begin_pass(encoder, "panels", target, clear);
             panels.render(&mut pass, frame.panels, &screen);
             Ok(())
         })?;
-        commands.push(drawing);
-        gpu.submit(commands)?;
         Ok(())
     }
 }
@@ -227,10 +204,8 @@ fn panel_renderer(gpu: &Gpu, format: wgpu::TextureFormat, log: &TextureLog) -> e
         ..Default::default()
     };
     let mut renderer = egui_wgpu::Renderer::new(&gpu.device, format, options);
-    for (&id, deltas) in &log.deltas {
-        for delta in deltas {
-            renderer.update_texture(&gpu.device, &gpu.queue, id, delta);
-        }
+    for (id, delta) in log.deltas() {
+        renderer.update_texture(&gpu.device, &gpu.queue, id, delta);
     }
     renderer
 }
@@ -238,24 +213,4 @@ fn panel_renderer(gpu: &Gpu, format: wgpu::TextureFormat, log: &TextureLog) -> e
 fn clear_colour(colour: egui::Color32) -> wgpu::Color {
     let [r, g, b, a] = colour.to_array().map(|channel| f64::from(channel) / 255.0);
     wgpu::Color { r, g, b, a }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use egui::{Color32, ColorImage, TextureId, TextureOptions};
-
-    #[test]
-    fn a_whole_image_replaces_all_that_was_logged_before_it() {
-        let image = || ColorImage::filled([2, 2], Color32::RED);
-        let whole = || ImageDelta::full(image(), TextureOptions::LINEAR);
-        let patch = || ImageDelta::partial([1, 0], image(), TextureOptions::LINEAR);
-        let id = TextureId::default();
-        let mut log = TextureLog::default();
-        for delta in [whole(), patch(), patch(), whole(), patch()] {
-            log.record(id, delta);
-        }
-        let places: Vec<_> = log.deltas[&id].iter().map(|delta| delta.pos).collect();
-        assert_eq!(places, [None, Some([1, 0])]);
-    }
 }

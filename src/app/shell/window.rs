@@ -1,47 +1,56 @@
 //! The open window: it feeds events to the `App`, and puts its frames on the screen.
 
 use super::frame_log::FrameLog;
-use super::painter::{Frame, Painted, Painter, TextureLog, create_surface};
+use super::painter::Frame;
+use super::placement::Placement;
+use super::screen::Screen;
+use super::trackpad::Trackpad;
 use crate::app::action::Action;
 use crate::app::application::App;
 use crate::app::context::Mode;
 use crate::app::look;
 use crate::app::notices::with_advice;
-use crate::document::{Command, Start, Store};
-use crate::engine::gpu::{Gpu, instance_descriptor};
-use crate::engine::{Devices, Setup};
-use crate::life::{Error, ErrorKind, Result};
+use crate::document::{Start, Store};
+use crate::engine::Setup;
+use crate::engine::gpu::instance_descriptor;
+use crate::life::{Error, ErrorKind, Result, System};
 use egui::{ViewportCommand, ViewportId};
 use egui_winit::accesskit_winit;
+use glam::DVec2;
 use std::io::Write;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use winit::dpi::LogicalSize;
+use winit::dpi::{LogicalSize, PhysicalPosition};
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::{Icon, Window};
 
-const USUAL_SIZE: LogicalSize<f64> = LogicalSize::new(1200.0, 780.0);
-const SMALLEST_SIZE: LogicalSize<f64> = LogicalSize::new(640.0, 480.0);
 /// For displays that do not hold frames to their refresh rate.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
-const RETRY_DELAY: Duration = Duration::from_millis(20);
-/// A surface or a device that fails this many frames in a row is given up.
-const MOST_FAILURES: u32 = 50;
+/// Every adapter that might take over from the first has textures this large.
+const LONGEST_PANEL_TEXTURE: usize = 4096;
 
 /// Gives the first board, and adds why any recent ones could not be opened. It is called once the
 /// window's adapter is open, since the usual size of a soup depends on that.
 type Starter<'a> = Box<dyn FnOnce(&mut Vec<Error>) -> Result<Start> + 'a>;
+
+/// Has the window save and close. Any thread may call it.
+type Closer = Box<dyn Fn() + Send + Sync>;
 
 pub struct Launch<'a> {
     pub setup: Setup,
     pub store: Store,
     pub shows_lessons: bool,
     pub start: Starter<'a>,
+    /// It is called once the window is up.
+    pub on_open: Box<dyn FnOnce(Closer) + 'a>,
 }
 
 pub enum UserEvent {
     RepaintAt(Instant),
+    /// By so many times, on a trackpad.
+    Pinch(f32),
+    Close,
     Accessibility(accesskit_winit::Event),
 }
 
@@ -60,16 +69,12 @@ pub struct AppWindow {
     app: App,
     egui: egui::Context,
     input: egui_winit::State,
-    /// None after a failure, until the next frame makes a new one.
-    painter: Option<Painter>,
-    textures: TextureLog,
+    trackpad: Trackpad,
+    screen: Screen,
     window: Arc<Window>,
-    instance: wgpu::Instance,
-    devices: Devices,
     next_frame: Option<Instant>,
     last_frame: Instant,
-    /// Frames in a row that could not be shown.
-    failures: u32,
+
     title: String,
     log: Option<FrameLog>,
 }
@@ -82,14 +87,13 @@ impl AppWindow {
         program_began: Instant,
     ) -> Result<Self> {
         let window = Arc::new(create_window(event_loop)?);
-        let display = Box::new(event_loop.owned_display_handle());
-        let instance = wgpu::Instance::new(instance_descriptor().with_display_handle(display));
-        let surface = create_surface(&instance, &window)?;
         let devices = launch.setup.devices.clone();
-        let gpu = Gpu::open(&instance, devices.wanted(), |adapter| {
-            adapter.is_surface_supported(&surface)
-        })?;
-        devices.provide(Ok(gpu.clone()));
+        let display = event_loop.owned_display_handle();
+        devices.set_display(move || {
+            let display = Box::new(display.clone());
+            wgpu::Instance::new(instance_descriptor().with_display_handle(display))
+        });
+        let screen = Screen::open(window.clone(), devices)?;
 
         let egui = waking_context(proxy.clone());
         let mut input = egui_winit::State::new(
@@ -98,7 +102,7 @@ impl AppWindow {
             &window,
             Some(window.scale_factor() as f32),
             window.theme(),
-            Some(gpu.device.limits().max_texture_dimension_2d as usize),
+            Some(LONGEST_PANEL_TEXTURE),
         );
         input.init_accesskit(event_loop, &window, proxy.clone());
 
@@ -115,21 +119,25 @@ impl AppWindow {
             app.mode = Mode::Learn;
         }
 
-        let textures = TextureLog::default();
-        let painter = Painter::new(gpu, surface, &textures)?;
+        let pinches = proxy.clone();
+        let on_pinch = move |factor| send(&pinches, UserEvent::Pinch(factor));
+        let trackpad = Trackpad::listen(&window, event_loop.owned_display_handle(), on_pinch);
+        app.platform = trackpad.platform;
+        app.dialogs.set_parent(window.clone());
+
+        let closing = proxy.clone();
+        (launch.on_open)(Box::new(move || send(&closing, UserEvent::Close)));
         window.set_visible(true);
         Ok(Self {
             app,
             egui,
             input,
-            painter: Some(painter),
-            textures,
+            trackpad,
+            screen,
             window,
-            instance,
-            devices,
             next_frame: Some(program_began),
             last_frame: program_began,
-            failures: 0,
+
             title: String::new(),
             log: FrameLog::from_environment(program_began),
         })
@@ -149,6 +157,8 @@ impl AppWindow {
 
     /// Gives when to call again, if a frame is still waiting.
     pub fn redraw_if_due(&mut self, now: Instant) -> Option<Instant> {
+        // A window that is out of sight may be given no frame to do this in.
+        self.release_lost_device();
         let due = self.next_frame?.max(self.last_frame + SHORTEST_FRAME);
         if due > now {
             return Some(due);
@@ -158,12 +168,20 @@ impl AppWindow {
         None
     }
 
-    pub fn take_user_event(&mut self, event: UserEvent) {
+    pub fn take_user_event(&mut self, event: UserEvent) -> AfterEvent {
         use accesskit_winit::WindowEvent::{
             AccessibilityDeactivated, ActionRequested, InitialTreeRequested,
         };
         match event {
             UserEvent::RepaintAt(due) => self.request_frame(due),
+            UserEvent::Pinch(factor) => {
+                self.input
+                    .egui_input_mut()
+                    .events
+                    .push(egui::Event::Zoom(factor));
+                self.request_frame(Instant::now());
+            }
+            UserEvent::Close => return AfterEvent::Close,
             UserEvent::Accessibility(event) => {
                 match event.window_event {
                     InitialTreeRequested => self.egui.enable_accesskit(),
@@ -173,6 +191,7 @@ impl AppWindow {
                 self.request_frame(Instant::now());
             }
         }
+        AfterEvent::StayOpen
     }
 
     pub fn take_event(
@@ -189,6 +208,8 @@ impl AppWindow {
             }
             WindowEvent::CloseRequested | WindowEvent::Destroyed => return Ok(AfterEvent::Close),
             event => {
+                let in_pixels = self.trackpad.in_pixels(event, self.window.scale_factor());
+                let event = in_pixels.as_ref().unwrap_or(event);
                 let response = self.input.on_window_event(&self.window, event);
                 if response.repaint {
                     self.request_frame(Instant::now());
@@ -204,10 +225,10 @@ impl AppWindow {
         }
         self.next_frame = None;
         self.last_frame = Instant::now();
-        let mut painter = self.take_painter()?;
+        self.release_lost_device();
 
         let input = self.input.take_egui_input(&self.window);
-        let output = self.egui.run_ui(input, |ui| self.app.show(ui));
+        let mut output = self.egui.run_ui(input, |ui| self.app.show(ui));
         self.input.handle_platform_output_with_event_loop(
             &self.window,
             event_loop,
@@ -219,15 +240,14 @@ impl AppWindow {
             pixels_per_point: output.pixels_per_point,
             background: self.egui.global_style().visuals.panel_fill,
         };
-        let painted = painter.paint(
-            &self.window,
-            &frame,
-            output.textures_delta,
-            &mut self.textures,
-        );
-        self.after_painting(painter, painted)?;
+        let shown = self.screen.show(&frame, &output.textures_delta);
+        output.textures_delta.clear();
+        let retry = shown?;
+        if let Some(delay) = retry {
+            self.request_frame(Instant::now() + delay);
+        }
         if let Some(log) = &mut self.log {
-            log.write(&self.app, self.last_frame);
+            log.write(&self.app, self.last_frame, retry.is_none());
         }
         self.update_title();
 
@@ -246,53 +266,18 @@ impl AppWindow {
         Ok(after)
     }
 
-    /// After a loss, the device that the document has opened again is the one to draw with.
-    fn take_painter(&mut self) -> Result<Painter> {
-        let gpu = self.devices.gpu()?;
-        // An old painter is dropped here, since a window can have only one surface.
-        match self
-            .painter
-            .take()
-            .filter(|painter| painter.gpu.device == gpu.device)
-        {
-            Some(painter) => Ok(painter),
-            None => Painter::new(
-                gpu,
-                create_surface(&self.instance, &self.window)?,
-                &self.textures,
-            ),
+    fn release_lost_device(&mut self) {
+        if self.screen.release_lost_device() {
+            self.app.note_device_lost();
+            self.request_frame(Instant::now());
         }
-    }
-
-    /// Keeps the painter for the next frame, unless it has failed.
-    fn after_painting(&mut self, painter: Painter, painted: Result<Painted>) -> Result<()> {
-        let failure = match painted {
-            Ok(Painted::Shown | Painted::Hidden) if !painter.gpu.is_lost() => {
-                self.failures = 0;
-                self.painter = Some(painter);
-                return Ok(());
-            }
-            Ok(Painted::TryAgain) => {
-                self.request_frame(Instant::now() + RETRY_DELAY);
-                self.painter = Some(painter);
-                return Ok(());
-            }
-            Ok(_) => Error::new(ErrorKind::Device, "the window can no longer be drawn"),
-            Err(error) => error,
-        };
-        log::warn!("a frame failed: {failure}");
-        if self.failures >= MOST_FAILURES {
-            return Err(failure);
-        }
-        self.failures += 1;
-        self.request_frame(Instant::now() + RETRY_DELAY);
-        // A paused board has not noticed yet.
-        self.app.act(Action::Send(Command::CheckDevice));
-        Ok(())
     }
 
     fn update_title(&mut self) {
         let title = match &self.app.status.notes.name {
+            _ if self.screen.is_in_outage() => {
+                "Waiting for the graphics driver - lifeboard".to_owned()
+            }
             Some(name) => format!("{name} - lifeboard"),
             None => "lifeboard".to_owned(),
         };
@@ -314,18 +299,30 @@ impl AppWindow {
 
 /// It stays hidden until there is something to draw in it.
 fn create_window(event_loop: &ActiveEventLoop) -> Result<Window> {
-    let mut size = USUAL_SIZE;
-    if let Some(monitor) = event_loop.primary_monitor() {
-        let screen: LogicalSize<f64> = monitor.size().to_logical(monitor.scale_factor());
-        size.width = size.width.min(screen.width);
-        size.height = size.height.min(screen.height);
-    }
-    let attributes = Window::default_attributes()
+    // Wayland calls none of them the primary one.
+    let monitor = event_loop
+        .primary_monitor()
+        .or_else(|| event_loop.available_monitors().next());
+    let monitor_size = monitor.as_ref().map(|monitor| {
+        let pixels = monitor.size();
+        DVec2::new(pixels.width.into(), pixels.height.into()) / monitor.scale_factor()
+    });
+    let placement = Placement::on(monitor_size, System::CURRENT);
+    let logical = |size: DVec2| LogicalSize::new(size.x, size.y);
+    let mut attributes = Window::default_attributes()
         .with_title("lifeboard")
         .with_visible(false)
         .with_window_icon(Icon::from_rgba(look::icon(64), 64, 64).ok())
-        .with_inner_size(size)
-        .with_min_inner_size(SMALLEST_SIZE);
+        .with_inner_size(logical(placement.size))
+        .with_min_inner_size(logical(placement.smallest_size));
+    if let (Some(monitor), Some(corner)) = (monitor, placement.corner) {
+        let offset = (corner * monitor.scale_factor()).as_ivec2();
+        let origin = monitor.position();
+        attributes = attributes.with_position(PhysicalPosition::new(
+            origin.x + offset.x,
+            origin.y + offset.y,
+        ));
+    }
     // The name that ties the window to its desktop entry, on X11 and Wayland alike.
     #[cfg(target_os = "linux")]
     let attributes = winit::platform::x11::WindowAttributesExtX11::with_name(
@@ -338,13 +335,18 @@ fn create_window(event_loop: &ActiveEventLoop) -> Result<Window> {
         .map_err(|error| Error::new(ErrorKind::Io, format!("the window would not open: {error}")))
 }
 
+/// A loop that has closed needs to hear nothing.
+fn send(proxy: &EventLoopProxy<UserEvent>, event: UserEvent) {
+    proxy.send_event(event).ok();
+}
+
 /// A context whose requests for a frame, from any thread, wake the event loop.
 fn waking_context(proxy: EventLoopProxy<UserEvent>) -> egui::Context {
     let egui = egui::Context::default();
     egui.set_request_repaint_callback(move |request| {
-        // "Never" is a delay too long to add, and a closed loop needs no waking.
+        // "Never" is a delay too long to add.
         if let Some(due) = Instant::now().checked_add(request.delay) {
-            proxy.send_event(UserEvent::RepaintAt(due)).ok();
+            send(&proxy, UserEvent::RepaintAt(due));
         }
     });
     egui

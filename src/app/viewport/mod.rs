@@ -282,7 +282,7 @@ impl Viewport {
             topology: context.status.topology,
             tool: context.settings.tool,
             has_pattern_in_hand: self.in_hand.is_some(),
-            zoom_sensitivity: Some(context.settings.zoom_sensitivity),
+            scrolling: Some(context.settings.scrolling()),
             keys,
         };
         for intent in input.show(ui, pane.area, &mut self.camera, &options) {

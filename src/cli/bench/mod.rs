@@ -122,7 +122,7 @@ fn is_quick_to_tune(board: &Board) -> bool {
 fn run_and_check(board: &mut Board, generations: u64, progress: &Progress) -> Result<Difference> {
     let followed = generations.min(Sampler::GENERATIONS);
     board.advance(generations - followed, progress)?;
-    let sampler = Sampler::cut(board, CHECKED_WINDOWS, followed)?;
+    let mut sampler = Sampler::cut(board, CHECKED_WINDOWS, followed)?;
     board.advance(followed, progress)?;
     sampler.check(board)
 }

@@ -7,7 +7,7 @@ pub use options::Options;
 
 use super::console::Console;
 use super::exit_status::ExitStatus;
-use crate::analysis::{Run, compare, compare_windows};
+use crate::analysis::{Run, compare, compare_windows, with_recovery};
 use crate::document::Timeline;
 use crate::engine::{EngineKind, Setup};
 use crate::life::{Pattern, Progress, Result};
@@ -28,7 +28,9 @@ pub fn run(options: &Options, console: &Console) -> Result<ExitStatus> {
     console.catch_interrupts();
     console.show_progress("loading", &console.progress);
     let mut pair = Pair::load(&pattern, engines, options.sample, &setup, &console.progress)?;
-    let verdict = pair.compare(target, options.every, console)?;
+    let verdict = pair.compare(target, options.every, console);
+    pair.print_setbacks(console);
+    let verdict = verdict?;
 
     if options.json {
         console.print_json(&verdict)?;
@@ -107,6 +109,13 @@ impl Pair {
         })
     }
 
+    fn print_setbacks(&mut self, console: &Console) {
+        console.print_setbacks(&mut self.first);
+        if let Reference::Board(second) = &mut self.second {
+            console.print_setbacks(second);
+        }
+    }
+
     fn results(&mut self, [first_time, second_time]: [Duration; 2]) -> Result<[EngineResult; 2]> {
         let first = result_of(&mut self.first, first_time)?;
         let second = match &mut self.second {
@@ -122,10 +131,10 @@ impl Pair {
 }
 
 fn result_of(timeline: &mut Timeline, stepping_time: Duration) -> Result<EngineResult> {
-    let board = timeline.board();
+    let count = with_recovery(timeline, &Progress::default(), |run| run.board().count())?;
     Ok(EngineResult {
-        name: board.kind(),
-        population: Some(board.count()?.population),
+        name: timeline.board().kind(),
+        population: Some(count.population),
         seconds: stepping_time.as_secs_f64(),
     })
 }

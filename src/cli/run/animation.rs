@@ -1,6 +1,6 @@
 //! What a GIF of a run shows: which generations, and which cells.
 
-use crate::analysis::Run;
+use crate::analysis::{Run, with_recovery};
 use crate::cli::output_options::OutputOptions;
 use crate::document::Timeline;
 use crate::life::{Progress, Rect, Result};
@@ -50,7 +50,7 @@ impl Frames {
         };
         let picture = output.picture(topology, bounds)?;
         let mut animation = Animation::new(picture, &Palette::DARK, file)?;
-        animation.add_frame(timeline.board())?;
+        with_recovery(timeline, progress, |run| animation.add_frame(run.board()))?;
         Ok(animation)
     }
 
@@ -60,7 +60,7 @@ impl Frames {
         let mut all = None;
         for generation in self.generations() {
             timeline.seek(generation, progress)?;
-            let bounds = timeline.board().count()?.bounds;
+            let bounds = with_recovery(timeline, progress, |run| run.board().count())?.bounds;
             all = Rect::around([all, bounds].into_iter().flatten());
         }
         timeline.seek(self.first, progress)?;

@@ -41,6 +41,7 @@ impl CheckpointOptions {
             path: self.checkpoint.as_deref()?,
             interval: Duration::from_secs(seconds),
             interval_began: now,
+            saved_generation: 0,
         })
     }
 }
@@ -50,11 +51,17 @@ pub struct Checkpoint<'a> {
     interval: Duration,
     /// When the last save ended, so that a slow disk still leaves time for stepping.
     interval_began: Instant,
+    saved_generation: u64,
 }
 
 impl Checkpoint<'_> {
     pub fn is_due(&self, now: Instant) -> bool {
         now.duration_since(self.interval_began) >= self.interval
+    }
+
+    /// Whether the file holds a later generation, as it does while a lost board is replayed.
+    pub fn is_ahead_of(&self, timeline: &Timeline) -> bool {
+        self.saved_generation > timeline.generation()
     }
 
     pub fn save(&mut self, timeline: &mut Timeline, progress: &Progress) -> Result<()> {
@@ -69,6 +76,7 @@ impl Checkpoint<'_> {
             })
         })?;
         self.interval_began = Instant::now();
+        self.saved_generation = timeline.generation();
         Ok(())
     }
 }

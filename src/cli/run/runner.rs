@@ -4,7 +4,7 @@ use super::animation::Frames;
 use super::checkpoint::Checkpoint;
 use super::options::Options;
 use super::report::{Report, Style};
-use crate::analysis::{Repeat, Run, find_repeat};
+use crate::analysis::{Repeat, Run, find_repeat, with_recovery};
 use crate::cli::console::Console;
 use crate::cli::output_options::Destination;
 use crate::cli::progress_bar::RunProgress;
@@ -48,7 +48,9 @@ impl<'a> Runner<'a> {
         } else {
             SEARCH_STRIDE
         };
-        timeline.board().prepare(generations)?;
+        with_recovery(timeline, &console.progress, |run| {
+            run.board().prepare(generations)
+        })?;
         Ok(Self {
             options,
             console,
@@ -67,13 +69,19 @@ impl<'a> Runner<'a> {
     /// reached, and only then gives its error. Nor does a last report that cannot be printed keep
     /// the files from being written.
     pub fn run(mut self) -> Result<()> {
+        let outcome = self.advance_and_write();
+        self.console.print_setbacks(self.timeline);
+        outcome
+    }
+
+    fn advance_and_write(&mut self) -> Result<()> {
         let stopped_by = match self.advance() {
             Ok(()) => None,
             Err(error) if leaves_board_intact(&error) => Some(error),
             Err(error) => return Err(error),
         };
         let reported = self.print_last_report();
-        self.save_last_checkpoint()?;
+        self.save_last_checkpoint(stopped_by.is_some())?;
         self.options.output.write(self.timeline, self.console)?;
 
         if let Some(error) = stopped_by {
@@ -160,7 +168,9 @@ impl<'a> Runner<'a> {
             self.prepare_for(stop.saturating_sub(now))?;
             self.step_to(stop, &bar)?;
             if let Some(animation) = &mut animation {
-                animation.add_frame(self.timeline.board())?;
+                with_recovery(self.timeline, &self.console.progress, |run| {
+                    animation.add_frame(run.board())
+                })?;
             }
             if stop != end && self.options.every.is_some() {
                 let report = self.report()?;
@@ -172,8 +182,9 @@ impl<'a> Runner<'a> {
 
     fn prepare_for(&mut self, generations: u64) -> Result<()> {
         let began = Instant::now();
-        let board = self.timeline.board();
-        board.prepare(generations)?;
+        with_recovery(self.timeline, &self.console.progress, |run| {
+            run.board().prepare(generations)
+        })?;
         self.setup_time += began.elapsed();
         Ok(())
     }
@@ -182,12 +193,11 @@ impl<'a> Runner<'a> {
     fn step_to(&mut self, stop: u64, bar: &RunProgress) -> Result<()> {
         let mut saving_time = Duration::ZERO;
         let mut after_step = |timeline: &mut Timeline| {
-            for notice in timeline.take_notices() {
-                self.console.notice(notice);
-            }
+            self.console.print_setbacks(timeline);
             bar.report(timeline.generation());
             if let Some(checkpoint) = &mut self.checkpoint
                 && checkpoint.is_due(Instant::now())
+                && !checkpoint.is_ahead_of(timeline)
             {
                 // Work that the GPU still has in hand counts as stepping, not as saving.
                 timeline.board().finish()?;
@@ -204,18 +214,26 @@ impl<'a> Runner<'a> {
         outcome
     }
 
-    fn save_last_checkpoint(&mut self) -> Result<()> {
+    fn save_last_checkpoint(&mut self, was_stopped: bool) -> Result<()> {
         let Some(checkpoint) = &mut self.checkpoint else {
             return Ok(());
         };
+        if was_stopped && checkpoint.is_ahead_of(self.timeline) {
+            return Ok(());
+        }
         // The console's own progress may have been cancelled by now.
         let progress = Progress::default();
         self.console.show_progress("saving", &progress);
-        checkpoint.save(self.timeline, &progress)
+        with_recovery(self.timeline, &progress, |run| {
+            checkpoint.save(run, &progress)
+        })
     }
 
     fn report(&mut self) -> Result<Report> {
-        let mut report = Report::of(self.timeline.board())?;
+        // The last report is made even after Ctrl+C.
+        let mut report = with_recovery(self.timeline, &Progress::default(), |run| {
+            Report::of(run.board())
+        })?;
         report.seconds = self.stepping_time.as_secs_f64();
         report.setup_seconds = self.setup_time.as_secs_f64();
         report.seed = self.timeline.recipe().origin.seed();

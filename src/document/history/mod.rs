@@ -3,7 +3,7 @@
 mod clip;
 mod edit;
 mod editor;
-mod losses;
+
 mod paint;
 mod recipe;
 mod snapshots;

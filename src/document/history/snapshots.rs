@@ -2,13 +2,25 @@
 
 use super::recipe::Recipe;
 use crate::engine::{Board, Storage};
-use crate::life::{Pattern, TILE_BYTES};
+use crate::life::{Pattern, TILE_BYTES, Topology};
 use std::time::{Duration, Instant};
 
 const MOST_SNAPSHOTS: usize = 32;
 /// Stepping goes on this many times as long as a snapshot takes before the next is made.
 const STEPPING_PER_SNAPSHOT: u32 = 20;
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(60);
+/// The same two for a run that never goes back, and so gains nothing unless its device is lost.
+const STEPPING_PER_RECOVERY_COPY: u32 = 100;
+const SHORTEST_RECOVERY_INTERVAL: Duration = Duration::from_secs(5);
+/// Roughly what a copy from a device takes for each cell of the board.
+const SECONDS_PER_COPIED_CELL: f64 = 1e-9;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    GoingBack,
+    /// Only the latest is kept, and only of a board on a device.
+    Recovery,
+}
 
 /// A copy of the board, unless it would take more than `most_bytes` or the budget has no room.
 pub fn copy_within(board: &mut Board, most_bytes: u64) -> Option<Pattern> {
@@ -21,6 +33,15 @@ pub fn copy_within(board: &mut Board, most_bytes: u64) -> Option<Pattern> {
         }
     }
     board.snapshot_within(&budget).ok()
+}
+
+/// It is judged before the first copy is made, so that a short run on a huge board makes none.
+fn recovery_interval(storage: Storage, topology: Topology) -> Duration {
+    let (Storage::Device, Some(size)) = (storage, topology.size()) else {
+        return Duration::MAX;
+    };
+    let copying = Duration::from_secs_f64(size.area() as f64 * SECONDS_PER_COPIED_CELL);
+    SHORTEST_RECOVERY_INTERVAL.max(copying * STEPPING_PER_RECOVERY_COPY)
 }
 
 pub struct Snapshot {
@@ -45,6 +66,7 @@ impl Snapshot {
 }
 
 pub struct Snapshots {
+    purpose: Purpose,
     kept: Vec<Snapshot>,
     /// For all of them together.
     most_bytes: u64,
@@ -56,10 +78,18 @@ pub struct Snapshots {
 impl Snapshots {
     pub fn new(most_bytes: u64) -> Self {
         Self {
+            purpose: Purpose::GoingBack,
             kept: Vec::new(),
             most_bytes,
             stepping: Duration::ZERO,
             interval: SHORTEST_INTERVAL,
+        }
+    }
+
+    pub fn for_recovery(most_bytes: u64) -> Self {
+        Self {
+            purpose: Purpose::Recovery,
+            ..Self::new(most_bytes)
         }
     }
 
@@ -78,8 +108,12 @@ impl Snapshots {
         self.stepping += stepping;
     }
 
-    pub fn is_due(&self) -> bool {
-        self.most_bytes > 0 && self.stepping >= self.interval
+    pub fn is_due(&self, storage: Storage, topology: Topology) -> bool {
+        let interval = match self.purpose {
+            Purpose::GoingBack => self.interval,
+            Purpose::Recovery => self.interval.max(recovery_interval(storage, topology)),
+        };
+        self.most_bytes > 0 && self.stepping >= interval
     }
 
     /// A copy that is small enough for there to be several.
@@ -90,10 +124,17 @@ impl Snapshots {
     pub fn take(&mut self, board: &mut Board, recipe: Recipe) {
         let start = Instant::now();
         if let Some(pattern) = self.copy_of(board) {
+            if self.purpose == Purpose::Recovery {
+                self.kept.clear();
+            }
             self.keep(Snapshot { recipe, pattern });
         }
         self.stepping = Duration::ZERO;
-        self.interval = SHORTEST_INTERVAL.max(start.elapsed() * STEPPING_PER_SNAPSHOT);
+        let stepping_per_copy = match self.purpose {
+            Purpose::GoingBack => STEPPING_PER_SNAPSHOT,
+            Purpose::Recovery => STEPPING_PER_RECOVERY_COPY,
+        };
+        self.interval = SHORTEST_INTERVAL.max(start.elapsed() * stepping_per_copy);
     }
 
     /// Adds a snapshot, which is always kept, and drops older ones until the count and the bytes
@@ -201,11 +242,21 @@ mod tests {
     }
 
     #[test]
+    fn a_copy_for_recovery_is_due_only_on_a_device_and_later_for_a_larger_board() {
+        let torus = |side| Topology::Wrap(crate::life::Size::square(side));
+        let mut snapshots = Snapshots::for_recovery(1);
+        snapshots.add_stepping_time(Duration::from_mins(1));
+        assert!(snapshots.is_due(Storage::Device, torus(16_384)));
+        assert!(!snapshots.is_due(Storage::Flat, torus(16_384)));
+        assert!(!snapshots.is_due(Storage::Device, torus(65_536)));
+    }
+
+    #[test]
     fn one_is_due_only_after_enough_stepping() {
         let mut snapshots = Snapshots::new(1);
         snapshots.add_stepping_time(SHORTEST_INTERVAL / 2);
-        assert!(!snapshots.is_due());
+        assert!(!snapshots.is_due(Storage::Flat, Topology::Plane));
         snapshots.add_stepping_time(SHORTEST_INTERVAL / 2);
-        assert!(snapshots.is_due());
+        assert!(snapshots.is_due(Storage::Flat, Topology::Plane));
     }
 }

@@ -1,12 +1,11 @@
 //! A board that can go to any generation of its recipe, and comes back from a lost device.
 
-use super::losses::Losses;
 use super::recipe::{Change, Mark, Recipe, Step};
 use super::snapshots::{Snapshot, Snapshots};
 use crate::analysis::Run;
-use crate::engine::{Board, EditError, EngineKind, Setup, Storage};
+use crate::engine::{Board, EditError, EngineKind, Losses, Setup, Storage};
 use crate::life::{
-    Cause, Cells, Error, Ink, Pattern, Progress, Result, Rule, Size, TileMap, Topology,
+    Cause, Cells, Error, ErrorKind, Ink, Pattern, Progress, Result, Rule, Size, TileMap, Topology,
 };
 use std::sync::Arc;
 use std::time::Instant;
@@ -26,12 +25,13 @@ pub struct Timeline {
     is_spoilt: bool,
     snapshots: Snapshots,
     losses: Losses,
-    /// What the user should be told.
-    notices: Vec<String>,
+    /// What the user has still to be told.
+    setbacks: Vec<Error>,
 }
 
 impl Timeline {
-    /// `snapshot_bytes` is the most memory to spend on making the way back short.
+    /// `snapshot_bytes` is the most memory to spend on making the way back short. With none, a
+    /// board on a GPU is still copied now and then, in case the device is lost.
     pub fn new(
         origin: Pattern,
         setup: &Setup,
@@ -48,15 +48,19 @@ impl Timeline {
         snapshot_bytes: u64,
         progress: &Progress,
     ) -> Result<Self> {
+        let snapshots = match snapshot_bytes {
+            0 => Snapshots::for_recovery(setup.budget.limit()),
+            bytes => Snapshots::new(bytes),
+        };
         Ok(Self {
             board: Board::new(&recipe.origin, setup, progress)?,
             setup: setup.clone(),
             recipe,
             applied: 0,
             is_spoilt: false,
-            snapshots: Snapshots::new(snapshot_bytes),
+            snapshots,
             losses: Losses::default(),
-            notices: Vec::new(),
+            setbacks: Vec::new(),
         })
     }
 
@@ -101,8 +105,11 @@ impl Timeline {
         !self.is_spoilt && self.generation() == generation && self.due_step().is_none()
     }
 
-    pub fn take_notices(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.notices)
+    /// Failures of the GPU that have been got round, each with what was done about it.
+    pub fn take_setbacks(&mut self) -> Vec<Error> {
+        let mut setbacks = std::mem::take(&mut self.setbacks);
+        setbacks.extend(self.setup.devices.take_setbacks());
+        setbacks
     }
 
     /// Lends the board, with the notes of the pattern that it began as.
@@ -307,6 +314,9 @@ impl Timeline {
 
     /// Loads the origin or a snapshot of a recipe.
     fn restart(&mut self, recipe: &Recipe, pattern: &Pattern, progress: &Progress) -> Result<()> {
+        if self.board.check_device().is_err() {
+            self.release_board();
+        }
         let setup = self.setup_for(pattern.rule, pattern.topology);
         let is_in_place =
             self.board.storage() == Storage::Device && self.board.topology() == pattern.topology;
@@ -317,7 +327,7 @@ impl Timeline {
                 if matches!(error.cause(), Cause::OverBudget { .. })
                     && self.would_fit_alone(recipe, pattern) =>
             {
-                self.release_board()?;
+                self.release_board();
                 self.board = Board::new(pattern, &setup, &Progress::default())?;
             }
             Err(error) => {
@@ -346,16 +356,18 @@ impl Timeline {
         is_same_board || is_no_larger
     }
 
-    /// Gives the board's memory back. Its generation stays, and the recipe can rebuild the rest.
-    fn release_board(&mut self) -> Result<()> {
+    /// Gives the board's memory back, and lets go of its device. The recipe can rebuild the cells.
+    fn release_board(&mut self) {
         let empty = Pattern {
+            rule: self.board.rule(),
+            topology: self.board.topology(),
             generation: self.generation(),
             ..Pattern::default()
         };
         let setup = self.setup.with_engine(EngineKind::Sparse);
-        self.board = Board::new(&empty, &setup, &Progress::default())?;
+        self.board = Board::new(&empty, &setup, &Progress::default())
+            .expect("the sparse engine runs any board, and an empty one takes no memory");
         self.is_spoilt = true;
-        Ok(())
     }
 
     /// The next step, if it belongs to this generation.
@@ -384,7 +396,7 @@ impl Timeline {
         if can_go_on { Ok(()) } else { Err(error) }
     }
 
-    /// As `step_toward`, but a lost device or a full budget is left to the caller.
+    /// As `step_toward`, but a failed GPU or a full budget is left to the caller.
     pub fn try_step_toward(&mut self, target: u64, progress: &Progress) -> Result<()> {
         if self.is_spoilt || target < self.generation() {
             self.restore_nearest(&self.recipe.clone(), target, progress)?;
@@ -399,10 +411,13 @@ impl Timeline {
         }
         if self.generation() == target {
             self.board.finish()?;
-            self.losses.note_arrival_at(target);
+            self.losses.note_arrival_at(target, Instant::now());
         }
         self.snapshots.add_stepping_time(start.elapsed());
-        if self.snapshots.is_due() {
+        if self
+            .snapshots
+            .is_due(self.board.storage(), self.board.topology())
+        {
             let recipe = self.recipe_so_far();
             self.snapshots.take(&mut self.board, recipe);
         }
@@ -412,7 +427,7 @@ impl Timeline {
     /// Does what can be done about a failure, and says whether the work is worth trying again.
     pub fn recover_from(&mut self, error: &Error) -> bool {
         match error.cause() {
-            Cause::DeviceLost => self.note_device_lost(),
+            _ if error.is_gpu_failure() => self.recover_from_gpu(error),
             Cause::OverBudget { .. } if !self.snapshots.is_empty() => {
                 log::info!("dropping the snapshots to make room: {error}");
                 self.snapshots.make_room();
@@ -422,15 +437,20 @@ impl Timeline {
         }
     }
 
-    fn note_device_lost(&mut self) -> bool {
-        self.is_spoilt = true;
-        self.losses.note_loss_at(self.generation());
-        if self.losses.are_too_many() {
-            return false;
+    /// The failure may be another's, such as that of a comparison's partner. This board is rebuilt
+    /// only if it has gone with the device.
+    fn recover_from_gpu(&mut self, error: &Error) -> bool {
+        let may_retry = self
+            .losses
+            .allow_retry(error, self.generation(), &self.setup.devices);
+        if self.board.check_device().is_err() {
+            self.release_board();
+            if may_retry && error.kind() == ErrorKind::DeviceLost {
+                self.setbacks
+                    .push(error.with_sequel("the board is being rebuilt"));
+            }
         }
-        let notice = "The GPU was reset or removed; the board is being rebuilt from its start.";
-        self.notices.push(notice.to_owned());
-        true
+        may_retry
     }
 
     /// Goes to a generation, and calls `on_step` after each few milliseconds of the way.
@@ -458,5 +478,11 @@ impl Run for Timeline {
 
     fn board(&mut self) -> &mut Board {
         &mut self.board
+    }
+
+    fn recover(&mut self, error: &Error) -> bool {
+        error.is_gpu_failure()
+            && self.board.storage() == Storage::Device
+            && self.recover_from(error)
     }
 }

@@ -1,7 +1,7 @@
 //! Everything that the document can be asked.
 
 use crate::document::history::{BoardShape, Brush, Edit};
-use crate::engine::EngineKind;
+use crate::engine::{EngineKind, View};
 use crate::life::{Cell, Density, Rect, Rule, Size, Topology};
 use crate::render::Scene;
 use std::fmt;
@@ -99,6 +99,18 @@ pub enum SavesCommand {
 /// A board as it was on the screen. It is equal only to its own clones.
 #[derive(Clone)]
 pub struct Shot(pub Arc<Scene>);
+
+impl Shot {
+    /// A board's own textures are left out, and looked up again when the picture is made. A command
+    /// can wait for long, and their device may be lost meanwhile.
+    pub fn of(scene: &Scene) -> Self {
+        let mut scene = scene.clone();
+        if matches!(scene.view, View::Device(_)) {
+            scene.view = View::Empty;
+        }
+        Self(Arc::new(scene))
+    }
+}
 
 impl PartialEq for Shot {
     fn eq(&self, other: &Self) -> bool {

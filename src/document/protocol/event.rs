@@ -18,6 +18,8 @@ pub enum Event {
     },
     /// Playing, or some other work that nobody asked for, failed.
     Stopped(Error),
+    /// The GPU has failed, and the work goes on. The message says how.
+    Recovered(Error),
     /// The board is a new pattern, which should be brought into view.
     Opened,
     /// The board is one that was saved, with this view.

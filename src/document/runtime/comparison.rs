@@ -36,6 +36,14 @@ impl Comparison {
         }
     }
 
+    /// Drops a partner that has gone with its device.
+    pub fn restart_if_lost(&mut self) {
+        let partner = self.lockstep().and_then(Lockstep::partner);
+        if partner.is_some_and(|partner| partner.check_device().is_err()) {
+            self.restart();
+        }
+    }
+
     pub fn needs_partner(&self) -> bool {
         matches!(self, Self::Wanted)
     }

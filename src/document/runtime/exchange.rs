@@ -4,7 +4,7 @@
 use crate::analysis::Run;
 use crate::document::history::{Clip, Provenance, Recipe, Timeline};
 use crate::document::protocol::{Event, Source};
-use crate::engine::Setup;
+use crate::engine::{Board, Setup, View, Work};
 use crate::formats::{self, Format, Input, ReadOptions, library};
 use crate::life::{Cells, Error, ErrorKind, Pattern, Progress, Rect, Result};
 use crate::render::{Scene, capture, write_rgba_png};
@@ -89,7 +89,13 @@ pub fn write_file(
     })
 }
 
-pub fn write_picture(setup: &Setup, scene: &Scene, path: &Path) -> Result<()> {
-    let pixels = capture(&setup.devices.gpu()?, scene)?;
+pub fn write_picture(board: &mut Board, scene: &Scene, path: &Path) -> Result<()> {
+    let mut scene = scene.clone();
+    if matches!(scene.view, View::Empty) {
+        scene.look_at(board)?;
+    }
+    let gpu = board.setup().devices.wait_for(Work::Drawing)?;
+    let pixels = capture(&gpu, &scene)?;
+    board.check_device()?;
     formats::replace_file(path, |file| write_rgba_png(&pixels, scene.size, file))
 }

@@ -76,7 +76,7 @@ impl Lockstep {
             self.partner_time += start.elapsed();
             self.check(timeline.board(), to_the_end)?;
         } else {
-            let sampler = Sampler::cut(timeline.board(), WINDOWS, generations)?;
+            let mut sampler = Sampler::cut(timeline.board(), WINDOWS, generations)?;
             self.verdict.windows = sampler.windows();
             self.own_time += timed_seek(&mut WithoutRecovery(timeline), target, to_the_end)?;
             let start = Instant::now();

@@ -103,6 +103,15 @@ impl Publisher {
         }
     }
 
+    /// Has everybody let go of textures whose device is lost, which may keep it from opening again.
+    pub fn drop_lost_view(&mut self) {
+        if matches!(&self.status.view, View::Device(textures) if textures.gpu.is_lost()) {
+            self.status.view = View::Empty;
+            self.mailbox.post(self.status.clone(), Vec::new());
+            self.mailbox.wake();
+        }
+    }
+
     /// The furthest generation whose population is known.
     pub fn last_sample(&mut self, workspace: &mut Workspace) -> Option<u64> {
         self.follow_recipe(workspace);
@@ -319,12 +328,16 @@ impl Publisher {
         status.can_redo = document.next_redo().is_some();
         status.chosen_engine = document.setup().engine;
 
+        let is_spoilt = document.is_spoilt();
         let board = document.board();
-        let info = board.info();
         status.rule = board.rule();
         status.topology = board.topology();
-        status.engine = info.kind;
-        status.adapter = info.device.map(|device| device.adapter);
+        // Until it is rebuilt, the engine may be a mere stand-in.
+        if !is_spoilt {
+            let info = board.info();
+            status.engine = info.kind;
+            status.adapter = info.device.map(|device| device.adapter);
+        }
     }
 }
 

@@ -18,8 +18,8 @@ use crate::life::{Error, Pattern, Progress, Result};
 use std::collections::VecDeque;
 use std::time::Instant;
 
-/// A command is tried again this often after a lost device or a full budget has been dealt with.
-const MOST_RETRIES: u32 = 3;
+/// A command is tried again this often after a failed GPU or a full budget has been dealt with.
+const MOST_RETRIES: u32 = 12;
 
 pub struct Worker {
     workspace: Workspace,
@@ -195,6 +195,7 @@ impl Worker {
 
     /// Does one piece of work, the most pressing that there is.
     fn work(&mut self, now: Instant) {
+        self.publisher.drop_lost_view();
         if self.needs_partner() {
             self.copy_partner(now);
         } else if let Some(travelling) = self.travelling.take() {
@@ -312,7 +313,9 @@ impl Worker {
     }
 
     fn recover_from(&mut self, error: &Error) -> bool {
-        self.workspace.document().timeline().recover_from(error)
+        let may_retry = self.workspace.document().timeline().recover_from(error);
+        self.workspace.comparison().restart_if_lost();
+        may_retry
     }
 
     fn fail_command(&mut self, command: Command, error: Error, now: Instant) {

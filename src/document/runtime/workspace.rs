@@ -92,9 +92,11 @@ impl Workspace {
     }
 
     pub fn take_events(&mut self) -> Vec<Event> {
-        let mut notices = self.document.timeline().take_notices();
-        notices.extend(self.keeper.take_notice());
-        self.events.extend(notices.into_iter().map(Event::Notice));
+        let setbacks = self.document.timeline().take_setbacks();
+        self.events
+            .extend(setbacks.into_iter().map(Event::Recovered));
+        self.events
+            .extend(self.keeper.take_notice().map(Event::Notice));
         std::mem::take(&mut self.events)
     }
 
@@ -146,7 +148,7 @@ impl Workspace {
                 self.events.extend(warning.map(Event::Notice));
             }
             Command::WritePicture(path, Shot(scene)) => {
-                exchange::write_picture(self.document.setup(), scene, path)?;
+                exchange::write_picture(self.document.board(), scene, path)?;
                 self.announce(Event::Written(path.clone()));
             }
             Command::Census => self.take_census(progress)?,
@@ -156,7 +158,10 @@ impl Workspace {
                     .check_after_stroke(self.document.timeline(), Side::Partner)?;
             }
             Command::RestartComparison => self.comparison.restart(),
-            Command::CheckDevice => self.document.board().check_device()?,
+            Command::CheckDevice => {
+                self.comparison.restart_if_lost();
+                self.document.board().check_device()?;
+            }
         }
         Ok(Sequel::None)
     }

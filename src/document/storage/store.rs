@@ -2,7 +2,7 @@
 //! aside, and one that cannot be read for any other reason is left as it is.
 
 use super::save_file::{BoardKind, Label, Save};
-use crate::formats::{Input, ReadOptions, replace_file};
+use crate::formats::{Input, ReadOptions, file_system, replace_file};
 use crate::life::{Cause, Error, ErrorKind, Progress, Result};
 use serde::{Serialize, de::DeserializeOwned};
 use std::fs::{self, File, TryLockError};
@@ -12,7 +12,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 
 const SETTINGS_FILE: &str = "settings.json";
-const SETTINGS_VERSION: u64 = 1;
+/// 2 added `wheel_pans`. A field that an older file lacks takes its default.
+const SETTINGS_VERSION: u64 = 2;
 const NAMED_FOLDER: &str = "saves";
 const RECENT_FOLDER: &str = "recent";
 const EXTENSION: &str = "save";
@@ -56,22 +57,20 @@ impl Slot {
     /// Fails if another window has it.
     pub fn claim(path: &Path) -> Result<Self> {
         let lock_path = path.with_extension("lock");
+        // Windows cannot lock a file that is open only for appending.
         let lock = File::options()
             .create(true)
             .read(true)
             .write(true)
             .truncate(false)
             .open(lock_path)?;
-        match lock.try_lock() {
-            Ok(()) => Ok(Self {
-                path: path.to_owned(),
-                lock,
-            }),
-            Err(TryLockError::WouldBlock) => {
-                Err(Error::invalid("that board is open in another window"))
-            }
-            Err(TryLockError::Error(error)) => Err(error.into()),
+        if is_held_elsewhere(lock.try_lock()) {
+            return Err(Error::invalid("that board is open in another window"));
         }
+        Ok(Self {
+            path: path.to_owned(),
+            lock,
+        })
     }
 
     pub fn write(&self, save: &Save) -> Result<()> {
@@ -82,6 +81,14 @@ impl Slot {
         remove_file(&self.path)?;
         remove_file(&self.path.with_extension("lock"))
     }
+}
+
+/// A file system with no locks, as some network shares are, must still take autosaves.
+fn is_held_elsewhere(locking: Result<(), TryLockError>) -> bool {
+    if let Err(TryLockError::Error(error)) = &locking {
+        log::info!("an autosave goes without its lock: {error}");
+    }
+    matches!(locking, Err(TryLockError::WouldBlock))
 }
 
 impl Drop for Slot {
@@ -196,7 +203,7 @@ impl Store {
         Slot::claim(&path).map_err(|error| error.in_file(&folder))
     }
 
-    /// Deletes the oldest autosaves, and the half-written files that a killed window left. A save
+    /// Deletes the oldest autosaves, and the drafts and locks that a killed window left. A save
     /// that cannot be read, or that a window is using, stays.
     pub fn prune_recent(&self) -> Result<()> {
         let mut edited = 0;
@@ -216,9 +223,26 @@ impl Store {
                 slot.delete()?;
             }
         }
-        for (modified, path) in files_in(&self.path(RECENT_FOLDER)?, "part") {
-            if modified.elapsed().is_ok_and(|age| age > ABANDONED_AFTER) {
-                remove_file(&path)?;
+        self.remove_leftovers()
+    }
+
+    fn remove_leftovers(&self) -> Result<()> {
+        let folder = self.path(RECENT_FOLDER)?;
+        let old_files = |extension| {
+            let is_old =
+                |modified: SystemTime| modified.elapsed().is_ok_and(|age| age > ABANDONED_AFTER);
+            let files = files_in(&folder, extension).into_iter();
+            files.filter_map(move |(modified, path)| is_old(modified).then_some(path))
+        };
+        for draft in old_files("part") {
+            remove_file(&draft)?;
+        }
+        for lock in old_files("lock") {
+            let save = lock.with_extension(EXTENSION);
+            if matches!(save.try_exists(), Ok(false))
+                && let Ok(slot) = Slot::claim(&save)
+            {
+                slot.delete()?;
             }
         }
         Ok(())
@@ -329,7 +353,7 @@ fn fnv1a(bytes: &[u8]) -> u64 {
 /// Gives a damaged file a name that nothing will write to, and says so.
 fn set_aside(path: &Path, what: &str) -> Error {
     let aside = path.with_extension(format!("damaged-{}", unique_suffix()));
-    match fs::rename(path, &aside) {
+    match file_system::rename(path, &aside) {
         Ok(()) => Error::invalid(format!(
             "{what} was damaged, and has been set aside as {}",
             aside.display()
@@ -343,7 +367,7 @@ fn create_folder(folder: &Path) -> Result<()> {
 }
 
 fn remove_file(path: &Path) -> Result<()> {
-    match fs::remove_file(path) {
+    match file_system::remove(path) {
         Err(error) if error.kind() != io::ErrorKind::NotFound => {
             Err(Error::from(error).in_file(path))
         }
@@ -361,6 +385,30 @@ fn write_file(path: &Path, contents: impl FnOnce(&mut dyn Write) -> Result<()>) 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_file_system_with_no_locks_still_gives_a_slot() {
+        let no_locks = TryLockError::Error(io::ErrorKind::Unsupported.into());
+        assert!(!is_held_elsewhere(Err(no_locks)));
+        assert!(is_held_elsewhere(Err(TryLockError::WouldBlock)));
+    }
+
+    #[test]
+    fn an_old_lock_goes_only_if_it_has_no_save_and_no_holder() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::new(Some(folder.path().to_owned()));
+        let [orphan, with_save, held] = std::array::from_fn(|_| store.new_slot().unwrap());
+        fs::write(&with_save.path, "").unwrap();
+        let locks = [&orphan, &with_save, &held].map(|slot| {
+            slot.lock
+                .set_modified(SystemTime::now() - 2 * ABANDONED_AFTER)
+                .unwrap();
+            slot.path.with_extension("lock")
+        });
+        drop((orphan, with_save));
+        store.remove_leftovers().unwrap();
+        assert_eq!(locks.map(|lock| lock.exists()), [false, true, true]);
+    }
 
     #[test]
     fn the_hash_in_file_names_gives_the_published_values() {

@@ -3,7 +3,7 @@
 use super::state::Board;
 use crate::engine::choice::{Content, Outlook, build, may_take_gpu, start_on_some_engine};
 use crate::engine::pilot::Pilot;
-use crate::engine::{EngineInfo, EngineKind, Setup, Storage};
+use crate::engine::{EngineInfo, EngineKind, Losses, Setup, Storage};
 use crate::life::{Cells, Ink, Pattern, Progress, Result, Rule, Soup, Topology};
 use parking_lot::Mutex;
 use std::sync::Arc;
@@ -14,6 +14,7 @@ impl Board {
         Self::of_pattern(pattern, Outlook::of(&pattern.cells), setup, progress)
     }
 
+    /// If the GPU fails meanwhile, it begins again with whatever there is then.
     fn of_pattern(
         pattern: &Pattern,
         outlook: Outlook,
@@ -21,11 +22,22 @@ impl Board {
         progress: &Progress,
     ) -> Result<Self> {
         let &Pattern { rule, topology, .. } = pattern;
-        start_on_some_engine(rule, topology, outlook, setup, |kind| {
+        let start = |kind| {
             let mut board = Self::empty(kind, rule, topology, setup, progress)?;
             board.load(pattern, progress)?;
             Ok(board)
-        })
+        };
+        let mut losses = Losses::default();
+        loop {
+            let error = match start_on_some_engine(rule, topology, outlook, setup, start) {
+                Err(error) if error.is_gpu_failure() => error,
+                outcome => return outcome,
+            };
+            let may_retry = losses.allow_retry(&error, pattern.generation, &setup.devices);
+            if !may_retry {
+                return Err(error);
+            }
+        }
     }
 
     fn empty(

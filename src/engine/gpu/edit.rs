@@ -134,7 +134,7 @@ impl Editor<'_> {
         for pair in self.textures.neighbouring_slabs() {
             if pair.into_iter().any(is_edited) {
                 gpu.encode_and_submit("ghost rows", |encoder| {
-                    exchange_ghost_rows(encoder, front, pair);
+                    exchange_ghost_rows(encoder.outside_pass(), front, pair);
                     Ok(())
                 })?;
             }

@@ -27,8 +27,8 @@ mod tuning;
 #[cfg(test)]
 pub(crate) use device::mirror;
 pub use device::{
-    BindingKind, Gpu, NO_ADAPTER, adapter_name, headless_instance, instance_descriptor,
-    usable_adapters,
+    BindingKind, Encoder, Gpu, adapter_name, choose_adapters, headless_instance,
+    instance_descriptor, log_panics_of_lost_devices, usable_adapters,
 };
 pub use engine::GpuEngine;
 pub use step::{ListPolicy, Shape};
@@ -38,7 +38,7 @@ pub use tuning::KnownShapes;
 #[cfg(feature = "internals")]
 pub use {
     activity::SOURCES as ACTIVITY_SOURCES,
-    device::{Class, Profile, Subgroups},
+    device::{Class, Profile, RECEIPT_SOURCE, Subgroups},
     step::{Kernel, Variant},
     storage::{Layout, TextureLimits},
     sweep::Shader,

@@ -2,14 +2,14 @@
 
 use super::activity::always_listed;
 use super::{QUICK, device_of, torus};
-use crate::support::gpu::{Class, Gpu, Subgroups};
+use crate::support::gpu::{Class, Subgroups};
 use crate::support::*;
 use crate::{Need, on_gpu};
 use std::time::Duration;
 
 /// On a device of its own, which is taken for a GPU of this class whatever it is.
 pub fn pretending(class: Class) -> Setup {
-    let mut gpu = Gpu::headless(None).unwrap();
+    let mut gpu = Devices::default().gpu().unwrap();
     gpu.profile.class = class;
     gpu.profile.compiling_blocks_device = false;
     let devices = Devices::default();
@@ -61,7 +61,7 @@ fn a_running_board_tunes_itself_and_the_next_one_starts_tuned() {
 
 /// It compiles on the thread that steps.
 fn a_board_on_opengl_tunes_itself() {
-    let mut gpu = Gpu::headless(Some("(gl)")).unwrap();
+    let mut gpu = Devices::new(Some("(gl)".to_owned())).gpu().unwrap();
     gpu.profile.class = Class::Compact;
     let setup = on(EngineKind::Gpu);
     setup.devices.provide(Ok(gpu));

@@ -47,6 +47,7 @@ pub fn follow(cursor: Cell, camera: &mut Camera, view_size: DVec2, topology: Top
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::app::input::board_input::Scrolling;
     use crate::app::input::gesture::Tool;
     use crate::life::Size;
 
@@ -59,7 +60,10 @@ mod tests {
             topology,
             tool: Tool::Draw,
             has_pattern_in_hand: false,
-            zoom_sensitivity: Some(1.0),
+            scrolling: Some(Scrolling {
+                zoom_sensitivity: 1.0,
+                wheel_pans: false,
+            }),
             keys: &[],
         }
     }
@@ -79,7 +83,7 @@ mod tests {
     #[test]
     fn the_edge_of_a_fixed_view_stops_the_cursor() {
         let mut fixed = options(Topology::Plane);
-        fixed.zoom_sensitivity = None;
+        fixed.scrolling = None;
         assert_eq!(step_right(8, &Camera::default(), &fixed), Some(9));
         assert_eq!(step_right(9, &Camera::default(), &fixed), None);
     }

@@ -6,11 +6,11 @@ mod options;
 mod pointer;
 mod wheel;
 
-pub use options::{BoardKey, InputOptions};
+pub use options::{BoardKey, InputOptions, Scrolling};
 
 use super::gesture::{Event, Gesture, GestureContext, Intent, Tool};
 use crate::document::Brush;
-use crate::life::{Cell, Rect};
+use crate::life::{Cell, Rect, System};
 use crate::render::Camera;
 use egui::{
     CursorIcon, EventFilter, FocusDirection, Pos2, Response, Sense, Stroke, StrokeKind, Ui,
@@ -200,7 +200,10 @@ impl BoardInput {
     }
 
     fn feed_gesture(&mut self, event: Event, ui: &Ui, pass: &mut Pass<'_>) {
-        if matches!(event, Event::Press(..) | Event::FingerDown(..)) {
+        if matches!(
+            event,
+            Event::Press(..) | Event::Grab(..) | Event::FingerDown(..)
+        ) {
             self.wants_focus = true;
             self.cursor = None;
         }
@@ -216,10 +219,10 @@ impl BoardInput {
     }
 
     fn scroll(&mut self, event: &egui::Event, pointer: DVec2, pass: &mut Pass<'_>) {
-        let Some(sensitivity) = pass.options.zoom_sensitivity else {
+        let Some(scrolling) = pass.options.scrolling else {
             return;
         };
-        match Scroll::of(event, sensitivity) {
+        match Scroll::of(event, scrolling, System::CURRENT) {
             Some(Scroll::Zoom(by)) => pass.emit(Intent::Zoom(pointer, by)),
             Some(Scroll::Pan(by)) => pass.emit(Intent::Pan(by)),
             Some(Scroll::Notches { zoom, pan }) => {
@@ -252,6 +255,8 @@ impl BoardInput {
         };
         if self.gesture.is_panning() {
             CursorIcon::Grabbing
+        } else if self.gesture.is_idle() && ui.input(|input| input.modifiers.shift) {
+            CursorIcon::Grab
         } else if tool_aims_at_cells || pass.options.has_pattern_in_hand {
             CursorIcon::Crosshair
         } else {

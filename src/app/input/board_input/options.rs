@@ -11,6 +11,13 @@ pub enum BoardKey {
     Space,
 }
 
+/// The user's settings for the wheel and the trackpad.
+#[derive(Clone, Copy, Debug)]
+pub struct Scrolling {
+    pub zoom_sensitivity: f64,
+    pub wheel_pans: bool,
+}
+
 pub struct InputOptions<'a> {
     /// Its accessible name, which also tells it from other boards.
     pub name: &'a str,
@@ -18,12 +25,12 @@ pub struct InputOptions<'a> {
     pub tool: Tool,
     pub has_pattern_in_hand: bool,
     /// None if the user cannot move the view at all.
-    pub zoom_sensitivity: Option<f64>,
+    pub scrolling: Option<Scrolling>,
     pub keys: &'a [BoardKey],
 }
 
 impl InputOptions<'_> {
     pub(super) fn view_can_move(&self) -> bool {
-        self.zoom_sensitivity.is_some()
+        self.scrolling.is_some()
     }
 }

@@ -31,16 +31,23 @@ impl PointerTarget<'_> {
                 pos,
                 button,
                 pressed,
+                modifiers,
                 ..
             } => {
                 if !pressed {
                     return Some(Event::Release(button));
                 }
                 let is_ours = !self.is_touched && self.takes_press_at(pos);
-                is_ours.then(|| Event::Press(button, self.offset(pos)))
+                let press = if modifiers.shift {
+                    Event::Grab
+                } else {
+                    Event::Press
+                };
+                is_ours.then(|| press(button, self.offset(pos)))
             }
             egui::Event::PointerMoved(pos) => Some(Event::Move(self.offset(pos))),
             egui::Event::Touch { id, phase, pos, .. } => self.touch_event(id.0, phase, pos),
+            egui::Event::WindowFocused(false) => Some(Event::FocusLost),
             _ => None,
         }
     }

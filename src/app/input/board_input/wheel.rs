@@ -2,14 +2,16 @@
 //!
 //! Every zoom here is a power of two: 1 doubles the size of a cell, and -1 halves it.
 
+use super::options::Scrolling;
 use super::pointer::to_dvec2;
+use crate::life::System;
 use egui::{Event, MouseWheelUnit};
 use glam::DVec2;
 
 const ZOOM_PER_NOTCH: f64 = 0.5;
 /// For each point that a trackpad scrolls while Ctrl is held.
 const ZOOM_PER_POINT: f64 = 0.01;
-/// The points that a sideways notch moves the board.
+/// The points that a notch moves the board, where it does.
 const PAN_PER_NOTCH: f64 = 48.0;
 /// In each so many seconds, what is left of a glide shrinks by a factor of e.
 const GLIDE_SECONDS: f64 = 0.06;
@@ -29,9 +31,12 @@ pub enum Scroll {
 }
 
 impl Scroll {
-    pub fn of(event: &Event, zoom_sensitivity: f64) -> Option<Self> {
+    pub fn of(event: &Event, scrolling: Scrolling, system: System) -> Option<Self> {
+        let zoom = |amount: f64| amount * scrolling.zoom_sensitivity;
         if let Event::Zoom(factor) = *event {
-            return Some(Self::Zoom(f64::from(factor).log2() * zoom_sensitivity));
+            // macOS can give a pinch that is not a number.
+            let by = f64::from(factor).log2();
+            return by.is_finite().then(|| Self::Zoom(zoom(by)));
         }
         let Event::MouseWheel {
             unit,
@@ -43,18 +48,35 @@ impl Scroll {
             return None;
         };
         let delta = to_dvec2(delta);
-        match unit {
-            MouseWheelUnit::Point if modifiers.ctrl || modifiers.command => {
-                Some(Self::Zoom(delta.y * ZOOM_PER_POINT * zoom_sensitivity))
-            }
-            MouseWheelUnit::Point => Some(Self::Pan(delta)),
-            // A glide of no finite length would never end.
-            MouseWheelUnit::Line | MouseWheelUnit::Page if !delta.is_finite() => None,
-            MouseWheelUnit::Line | MouseWheelUnit::Page => Some(Self::Notches {
-                zoom: delta.y * ZOOM_PER_NOTCH * zoom_sensitivity,
-                pan: DVec2::new(delta.x * PAN_PER_NOTCH, 0.0),
-            }),
+        // A glide of no finite length would never end.
+        if !delta.is_finite() {
+            return None;
         }
+        // Windows gives a pinch as Ctrl and the wheel.
+        let has_zoom_key = modifiers.ctrl || modifiers.command;
+        Some(match unit {
+            MouseWheelUnit::Point if has_zoom_key => Self::Zoom(zoom(delta.y * ZOOM_PER_POINT)),
+            MouseWheelUnit::Point => Self::Pan(delta),
+            MouseWheelUnit::Line | MouseWheelUnit::Page => {
+                let notches = notches_of(delta, system);
+                if scrolling.wheel_pans && !has_zoom_key {
+                    Self::Pan(notches * PAN_PER_NOTCH)
+                } else {
+                    Self::Notches {
+                        zoom: zoom(notches.y * ZOOM_PER_NOTCH),
+                        pan: DVec2::new(notches.x * PAN_PER_NOTCH, 0.0),
+                    }
+                }
+            }
+        })
+    }
+}
+
+/// macOS gives each notch as anything from a tenth of a line to dozens, by how fast the wheel turns.
+fn notches_of(lines: DVec2, system: System) -> DVec2 {
+    match system {
+        System::MacOs => lines.map(|lines| if lines == 0.0 { 0.0 } else { lines.signum() }),
+        System::Linux | System::Windows => lines,
     }
 }
 
@@ -93,15 +115,64 @@ mod tests {
     use super::*;
     use egui::{Modifiers, MouseWheelSource, TouchPhase};
 
-    fn scroll(unit: MouseWheelUnit, down: f32, modifiers: Modifiers) -> Option<Scroll> {
-        let event = Event::MouseWheel {
+    const USUAL: Scrolling = Scrolling {
+        zoom_sensitivity: 1.0,
+        wheel_pans: false,
+    };
+
+    fn event(unit: MouseWheelUnit, down: f32, modifiers: Modifiers) -> Event {
+        Event::MouseWheel {
             unit,
             delta: egui::vec2(0.0, down),
             phase: TouchPhase::Move,
             source: MouseWheelSource::Unknown,
             modifiers,
+        }
+    }
+
+    fn scroll(unit: MouseWheelUnit, down: f32, modifiers: Modifiers) -> Option<Scroll> {
+        Scroll::of(&event(unit, down, modifiers), USUAL, System::Linux)
+    }
+
+    #[test]
+    fn a_wheel_that_is_set_to_pan_still_zooms_with_ctrl() {
+        let scrolling = Scrolling {
+            wheel_pans: true,
+            ..USUAL
         };
-        Scroll::of(&event, 1.0)
+        let turn = |modifiers| {
+            Scroll::of(
+                &event(MouseWheelUnit::Line, 0.5, modifiers),
+                scrolling,
+                System::Windows,
+            )
+        };
+        assert_eq!(
+            turn(Modifiers::NONE),
+            Some(Scroll::Pan(DVec2::new(0.0, 24.0)))
+        );
+        assert!(matches!(
+            turn(Modifiers::CTRL),
+            Some(Scroll::Notches { zoom: 0.25, .. })
+        ));
+    }
+
+    #[test]
+    fn on_a_mac_a_notch_counts_as_one_however_fast_it_comes() {
+        for lines in [0.1, 1.0, 30.0] {
+            assert_eq!(
+                notches_of(DVec2::new(0.0, -lines), System::MacOs),
+                DVec2::NEG_Y
+            );
+        }
+    }
+
+    #[test]
+    fn a_pinch_that_reports_no_number_is_ignored() {
+        assert_eq!(
+            Scroll::of(&Event::Zoom(f32::NAN), USUAL, System::MacOs),
+            None
+        );
     }
 
     #[test]

@@ -34,7 +34,7 @@ fn show_items(ui: &mut Ui, menu: &Menu, context: &UiContext<'_>, actions: &mut V
             let key = binding
                 .keys
                 .first()
-                .map(|key| key.text())
+                .map(|key| key.text(context.platform))
                 .unwrap_or_default();
             let button = Button::new(label_of(&binding.action, context)).shortcut_text(key);
             custom_button(ui, button, binding.action.clone(), context, actions);

@@ -2,7 +2,7 @@
 
 use super::frames::sheet;
 use crate::app::action::Action;
-use crate::app::bindings::{GESTURES, MENUS};
+use crate::app::bindings::MENUS;
 use crate::app::context::UiContext;
 use crate::app::panels::widgets::{custom_button, section};
 use crate::app::suggestions::SUGGESTIONS;
@@ -30,7 +30,7 @@ const QUESTIONS: [(&str, &str); 6] = [
     ),
     (
         "How do I bring in a pattern from elsewhere?",
-        "Copy its RLE text, from Golly, a wiki or a forum, and press Ctrl+V here; then click \
+        "Copy its RLE text, from Golly, a wiki or a forum, and press {command}+V here; then click \
          where it should go. Files open with File > Open, or when dropped on the window. File > \
          Export RLE goes the other way.",
     ),
@@ -84,8 +84,8 @@ impl HelpSheet {
                 .max_height(height);
             scrolled.show(ui, |ui| match page {
                 Page::Suggestions => show_suggestions(ui, context, actions),
-                Page::Questions => show_questions(ui),
-                Page::Controls => show_controls(ui),
+                Page::Questions => show_questions(ui, context),
+                Page::Controls => show_controls(ui, context),
             });
         });
     }
@@ -102,17 +102,17 @@ fn show_suggestions(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Acti
     ui.weak("Each replaces the board; Undo brings yours back.");
 }
 
-fn show_questions(ui: &mut Ui) {
+fn show_questions(ui: &mut Ui, context: &UiContext<'_>) {
     for (question, answer) in QUESTIONS {
         section(ui, question);
-        ui.label(answer);
+        ui.label(answer.replace("{command}", context.platform.command_key()));
     }
 }
 
-fn show_controls(ui: &mut Ui) {
+fn show_controls(ui: &mut Ui, context: &UiContext<'_>) {
     ui.spacing_mut().interact_size.y = 14.0;
-    for (gesture, effect) in GESTURES {
-        show_control(ui, gesture, effect);
+    for (gesture, effect) in context.platform.gestures(context.settings.wheel_pans) {
+        show_control(ui, &gesture, effect);
     }
     for menu in &MENUS {
         ui.separator();

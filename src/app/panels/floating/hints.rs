@@ -89,10 +89,11 @@ fn hint_for(context: &UiContext<'_>, pixels_per_point: f32) -> Option<Hint> {
     if settings.was_welcomed || context.mode != Mode::Board || settings.tab.is_some() {
         return None;
     }
+    let way_to_zoom = context.platform.way_to_zoom(settings.wheel_pans);
     let text = if view.camera.level(pixels_per_point.into()) > 0 {
-        "Scroll to zoom in, and drag to move."
+        format!("{way_to_zoom} to zoom in, and drag to move.")
     } else {
-        "Click to flip cells. Scroll to zoom; the middle button or the arrows move."
+        format!("Click to flip cells. {way_to_zoom} to zoom; Shift+drag moves.")
     };
     let buttons = vec![Action::Show(Tab::Library), Action::Learn, Action::Help];
     Some(Hint {

@@ -4,6 +4,7 @@ use super::frames::sheet;
 use crate::app::action::Action;
 use crate::app::context::UiContext;
 use crate::app::panels::widgets::note_slider;
+use crate::app::platform::Platform;
 use crate::app::settings::{Settings, Theme, ZOOM_SENSITIVITIES};
 use egui::{Slider, Ui};
 
@@ -20,7 +21,7 @@ impl SettingsSheet {
     pub fn show(&mut self, ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
         let mut settings = context.settings.clone();
         sheet(ui, "Settings", &mut self.is_open, |ui| {
-            edit(ui, &mut settings)
+            edit(ui, &mut settings, context.platform)
         });
         if settings != *context.settings {
             actions.push(Action::ChangeSettings(settings));
@@ -28,7 +29,7 @@ impl SettingsSheet {
     }
 }
 
-fn edit(ui: &mut Ui, settings: &mut Settings) {
+fn edit(ui: &mut Ui, settings: &mut Settings, platform: Platform) {
     ui.horizontal(|ui| {
         ui.label("Theme");
         ui.selectable_value(&mut settings.theme, Theme::System, "As the system");
@@ -39,6 +40,8 @@ fn edit(ui: &mut Ui, settings: &mut Settings) {
         .logarithmic(true)
         .text("Zoom sensitivity");
     note_slider(&ui.add(sensitivity));
+    ui.checkbox(&mut settings.wheel_pans, platform.wheel_setting())
+        .on_hover_text(format!("{} to zoom", platform.way_to_zoom(true)));
     ui.checkbox(&mut settings.limits_flashing, "Limit flashing")
         .on_hover_text("A playing board is shown at most three times a second");
     ui.checkbox(&mut settings.shows_grid, "Grid lines close up");

@@ -7,8 +7,8 @@ use crate::engine::Count;
 use crate::engine::gpu::device::BindingKind::{
     DynamicUniform, InputTexture, ReadOnlyStorage, ReadWriteStorage, Uniform,
 };
+use crate::engine::gpu::device::ComputeShader;
 use crate::engine::gpu::device::binding::{self, BUFFER, DISPATCH, LISTS, PARAMETERS, SLAB};
-use crate::engine::gpu::device::{ComputeShader, begin_compute_pass};
 use crate::engine::gpu::storage::{BLOCK_ROWS, Textures};
 use crate::engine::gpu::sweep::Sweeper;
 use crate::life::{Rect, Result};
@@ -112,7 +112,7 @@ impl Counter {
         let bind_group = gpu.bind_group(label, &pipeline.get_bind_group_layout(0), resources)?;
         gpu.encode_and_submit(label, |encoder| {
             let workgroups = layout.block_count().div_ceil(BLOCKS_IN_WORKGROUP);
-            let mut pass = begin_compute_pass(encoder, label, &pipeline);
+            let pass = encoder.compute(&pipeline);
             pass.set_bind_group(0, &bind_group, &[]);
             pass.dispatch_workgroups(workgroups as u32, 1, 1);
             Ok(())

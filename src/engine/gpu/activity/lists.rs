@@ -180,7 +180,7 @@ impl Lists {
     }
 
     /// Makes these rounds ready to be listed.
-    pub fn clear_headers(&self, recorder: &mut Recorder<'_>, rounds: std::ops::Range<u32>) {
+    pub fn clear_headers(&self, recorder: &mut Recorder<'_, '_>, rounds: std::ops::Range<u32>) {
         let round_bytes = u64::from(self.slab_count()) * size_of::<Header>() as u64;
         let offset = u64::from(rounds.start) * round_bytes;
         let bytes = rounds.len() as u64 * round_bytes;
@@ -192,7 +192,7 @@ impl Lists {
     /// Records the listing of a reader's blocks on every slab. Its marks are cleared.
     pub fn record_listing(
         &self,
-        recorder: &mut Recorder<'_>,
+        recorder: &mut Recorder<'_, '_>,
         round: u32,
         reader: Reader,
         selection: Selection,
@@ -220,7 +220,7 @@ impl Lists {
             self.clear_headers(recorder, 0..1);
             self.record_listing(recorder, 0, reader, selection);
         })?;
-        self.textures.gpu.submit([commands])?;
+        self.textures.gpu.submit(commands)?;
         let lengths = self.download_lengths(1)?;
         Ok(Listing { lengths })
     }

@@ -6,7 +6,7 @@ use crate::engine::gpu::device::BindingKind::{
     self, DynamicUniform, InputTexture, ReadOnlyStorage, ReadWriteStorage, Uniform,
 };
 use crate::engine::gpu::device::binding::{BUFFER, DISPATCH, LISTS, OTHER_SIDE, SLAB, SOURCE};
-use crate::engine::gpu::device::{ComputeShader, Pacer};
+use crate::engine::gpu::device::{Commands, ComputeShader, Pacer};
 use crate::engine::gpu::storage::{BLOCK_ROWS, Textures};
 use crate::engine::gpu::sweep::{MARK_SOURCE, Shader, Sweep, SweepUniform, Sweeper};
 use crate::life::{Progress, Rect, Result};
@@ -87,7 +87,9 @@ impl Activity {
         debug_assert!(!self.is_behind.contains(&false));
         let gpu = &self.textures.gpu;
         gpu.encode_and_submit("clear the marks", |encoder| {
-            encoder.clear_buffer(&self.lists.marks, 0, None);
+            encoder
+                .outside_pass()
+                .clear_buffer(&self.lists.marks, 0, None);
             Ok(())
         })?;
         self.mark_differences(self.textures.layout.all_cells(), sweeper)?;
@@ -183,14 +185,14 @@ impl Activity {
                     piece.record(recorder, &self.lists, stages, source);
                 }
             })?;
-            pacer.track(self.textures.gpu.submit([commands])?, work)?;
+            pacer.track(self.textures.gpu.submit(commands)?, work)?;
         }
         Ok(())
     }
 
     /// Records passes that need no word from the host. The first runs over the list that the step has
     /// just taken, and each of the others over a list that the device makes from the marks before it.
-    pub fn record_passes(&self, passes: u32, stages: &[Stage<'_>]) -> Result<wgpu::CommandBuffer> {
+    pub fn record_passes(&self, passes: u32, stages: &[Stage<'_>]) -> Result<Commands> {
         let lists = &self.lists;
         let mut source = self.textures.front_side();
         lists.uniforms.record("listed passes", |recorder| {

@@ -10,8 +10,8 @@ use crate::engine::blocks::BlockPiece;
 use crate::engine::gpu::device::BindingKind::{
     DynamicUniform, ReadOnlyStorage, ReadWriteStorage, Uniform,
 };
-use crate::engine::gpu::device::ComputeShader;
 use crate::engine::gpu::device::binding::{BUFFER, DISPATCH, LISTS, SLAB};
+use crate::engine::gpu::device::{ComputeShader, Encoder};
 use crate::engine::gpu::storage::{COUNT_BYTES, PyramidLevel, Textures};
 use crate::engine::gpu::sweep::Sweeper;
 use crate::engine::{BlockRect, Layer};
@@ -105,7 +105,8 @@ impl Pyramid {
         target: &wgpu::Buffer,
     ) -> Result<()> {
         let bytes = |counts: i64| COUNT_BYTES * counts as u64;
-        let record = |encoder: &mut wgpu::CommandEncoder| {
+        let record = |encoder: &mut Encoder<'_>| {
+            let encoder = encoder.outside_pass();
             for BlockPiece {
                 blocks,
                 first_index,

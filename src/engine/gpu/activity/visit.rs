@@ -78,7 +78,7 @@ impl<'a> Stage<'a> {
 
     pub fn record(
         &self,
-        recorder: &mut Recorder<'_>,
+        recorder: &mut Recorder<'_, '_>,
         slab: usize,
         source: Side,
         part: ListPart,
@@ -102,7 +102,7 @@ pub struct Piece {
 impl Piece {
     pub fn record(
         &self,
-        recorder: &mut Recorder<'_>,
+        recorder: &mut Recorder<'_, '_>,
         lists: &Lists,
         stages: &[Stage<'_>],
         source: Side,

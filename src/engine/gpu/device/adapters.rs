@@ -1,14 +1,7 @@
 //! Finding the adapters that can run our shaders, and choosing one.
 
-use crate::life::{Error, ErrorKind, Result};
-use wgpu::DeviceType;
-
-pub const NO_ADAPTER: &str = if cfg!(target_os = "linux") {
-    "no GPU adapter was found; install your GPU's Vulkan driver (on Debian or Ubuntu: \
-     mesa-vulkan-drivers and libvulkan1)"
-} else {
-    "no GPU adapter was found; install or update your graphics driver"
-};
+use crate::life::{Cause, Error, Result, System};
+use wgpu::{DeviceType, PowerPreference};
 
 /// An instance with no display. `WGPU_BACKEND` narrows it to some back ends.
 pub fn headless_instance() -> wgpu::Instance {
@@ -17,18 +10,28 @@ pub fn headless_instance() -> wgpu::Instance {
 
 /// The driver's validation and debugging layers are off, unless wgpu's variables ask for them.
 pub fn instance_descriptor() -> wgpu::InstanceDescriptor {
+    descriptor_for(System::CURRENT)
+}
+
+fn descriptor_for(system: System) -> wgpu::InstanceDescriptor {
     let descriptor = wgpu::InstanceDescriptor {
         flags: wgpu::InstanceFlags::empty(),
         ..wgpu::InstanceDescriptor::new_without_display_handle()
     };
-    descriptor.with_env()
+    let mut descriptor = descriptor.with_env();
+    // Windows grants more than its budget, and then pages or resets. `with_env` would undo this.
+    if system == System::Windows {
+        const PERCENT_OF_BUDGET: u8 = 95;
+        descriptor.memory_budget_thresholds.for_resource_creation = Some(PERCENT_OF_BUDGET);
+    }
+    descriptor
 }
 
 pub fn adapter_name(info: &wgpu::AdapterInfo) -> String {
     format!("{} ({})", info.name, info.backend)
 }
 
-/// The adapters that can run our shaders, best first.
+/// The adapters that can run our shaders, best first. `WGPU_POWER_PREF=low` prefers integrated ones.
 pub fn usable_adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     let mut usable = Vec::new();
     for adapter in pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())) {
@@ -39,10 +42,11 @@ pub fn usable_adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
             log::debug!("{name} cannot run our shaders");
         }
     }
+    let preference = PowerPreference::from_env().unwrap_or_default();
     usable.sort_by_key(|adapter| {
         let info = adapter.get_info();
         let is_opengl = info.backend == wgpu::Backend::Gl;
-        (rank(info.device_type), is_opengl)
+        (rank(info.device_type, preference), is_opengl)
     });
     usable
 }
@@ -60,43 +64,37 @@ fn is_old_opengl(info: &wgpu::AdapterInfo) -> bool {
     info.backend == wgpu::Backend::Gl && OLD_VERSIONS.iter().any(has_version)
 }
 
-/// The lowest is the likeliest to be fast.
-fn rank(device_type: DeviceType) -> u8 {
+/// The lowest comes first.
+fn rank(device_type: DeviceType, preference: PowerPreference) -> u8 {
     match device_type {
-        DeviceType::DiscreteGpu => 0,
-        DeviceType::IntegratedGpu => 1,
-        DeviceType::VirtualGpu => 2,
-        DeviceType::Other => 3,
-        DeviceType::Cpu => 4,
+        DeviceType::IntegratedGpu if preference == PowerPreference::LowPower => 0,
+        DeviceType::DiscreteGpu => 1,
+        DeviceType::IntegratedGpu => 2,
+        DeviceType::VirtualGpu => 3,
+        DeviceType::Other => 4,
+        DeviceType::Cpu => 5,
     }
 }
 
-/// The adapter with this index or part of a name; without one, the best that `suits`.
-pub fn choose_adapter(
+/// The adapter with this index or part of a name; without one, all of them, best first. There is at
+/// least one.
+pub fn choose_adapters(
     instance: &wgpu::Instance,
     wanted: Option<&str>,
-    suits: impl Fn(&wgpu::Adapter) -> bool,
-) -> Result<wgpu::Adapter> {
-    let no_adapter = || Error::new(ErrorKind::Device, NO_ADAPTER);
-    let adapters = usable_adapters(instance);
+) -> Result<Vec<wgpu::Adapter>> {
+    let mut adapters = usable_adapters(instance);
     if adapters.is_empty() {
-        return Err(no_adapter());
+        return Err(Cause::NoAdapter.into());
     }
     let Some(wanted) = wanted else {
-        return adapters.into_iter().find(suits).ok_or_else(no_adapter);
+        return Ok(adapters);
     };
     let names: Vec<String> = adapters
         .iter()
         .map(|adapter| adapter_name(&adapter.get_info()))
         .collect();
     let index = find_wanted(&names, wanted)?;
-    if !suits(&adapters[index]) {
-        let name = &names[index];
-        return Err(Error::invalid(format!(
-            "the adapter {name} cannot draw to this display"
-        )));
-    }
-    Ok(adapters[index].clone())
+    Ok(vec![adapters.remove(index)])
 }
 
 fn find_wanted(names: &[String], wanted: &str) -> Result<usize> {
@@ -138,6 +136,22 @@ mod tests {
         assert_eq!(find("1"), Ok(1));
         assert_eq!(find("LLVM"), Ok(1));
         assert_eq!(find("4090"), Ok(0));
+    }
+
+    #[test]
+    fn an_integrated_gpu_comes_first_only_when_low_power_is_asked_for() {
+        let is_integrated_first = |preference| {
+            rank(DeviceType::IntegratedGpu, preference) < rank(DeviceType::DiscreteGpu, preference)
+        };
+        assert!(is_integrated_first(PowerPreference::LowPower));
+        assert!(!is_integrated_first(PowerPreference::HighPerformance));
+        assert!(!is_integrated_first(PowerPreference::None));
+    }
+
+    #[test]
+    fn on_windows_nothing_is_allocated_past_the_systems_budget() {
+        let thresholds = descriptor_for(System::Windows).memory_budget_thresholds;
+        assert_eq!(thresholds.for_resource_creation, Some(95));
     }
 
     #[test]

@@ -3,18 +3,18 @@
 //! Every method here runs in error scopes of its own, so an error goes to the caller that caused
 //! it. Whoever uses `device` or `queue` directly does so inside `Gpu::guarded`.
 
-use super::adapters::{adapter_name, choose_adapter, headless_instance};
+use super::adapters::adapter_name;
 use super::bindings::{BindingKind, bind_group_layout};
+use super::encoder::{Commands, Encoder, ReceiptCounter};
 use super::errors::{self, ErrorScopes, LossFlag};
+use super::panics;
 use super::pipelines::{ComputeShader, PipelineCache};
 use super::profile::{Class, Profile};
 use crate::life::{Cause, Error, ErrorKind, Result};
 use parking_lot::Mutex;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::{Duration, Instant};
-use wgpu::{BufferUsages, CommandBuffer, CommandEncoder, SubmissionIndex};
+use std::time::Instant;
+use wgpu::{BufferUsages, SubmissionIndex};
 
 /// The most workgroups in one direction of a dispatch, on every adapter.
 pub const MOST_WORKGROUPS: u32 = u16::MAX as u32;
@@ -24,32 +24,35 @@ const BUFFER_ALIGNMENT: u64 = 16;
 /// An open device. Clones share it.
 #[derive(Clone)]
 pub struct Gpu {
-    instance: wgpu::Instance,
+    pub instance: wgpu::Instance,
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub info: Arc<wgpu::AdapterInfo>,
     pub profile: Profile,
     loss: LossFlag,
-    /// Held during every submission; see `while_idle`.
-    submitting: Arc<Mutex<()>>,
+    pub(super) receipt_counter: ReceiptCounter,
+    /// What that counter should come to. It is locked during every submission; see `while_idle`.
+    receipts_submitted: Arc<Mutex<u32>>,
     pipelines: Arc<PipelineCache>,
 }
 
-impl Gpu {
-    pub fn headless(wanted: Option<&str>) -> Result<Self> {
-        Self::open(&headless_instance(), wanted, |_| true)
-    }
+pub(super) struct Submitted {
+    pub index: SubmissionIndex,
+    /// Those of this submission and of all before it.
+    pub receipts: u32,
+}
 
-    /// Opens the adapter with this index or part of a name; without one, the best that `suits`.
-    pub fn open(
-        instance: &wgpu::Instance,
-        wanted: Option<&str>,
-        suits: impl Fn(&wgpu::Adapter) -> bool,
-    ) -> Result<Self> {
-        let adapter = choose_adapter(instance, wanted, suits)?;
+impl Gpu {
+    pub fn open(instance: &wgpu::Instance, adapter: wgpu::Adapter) -> Result<Self> {
         let info = adapter.get_info();
         let name = adapter_name(&info);
+        let refusal = |error: &dyn std::fmt::Display| {
+            Error::new(
+                ErrorKind::Device,
+                format!("{name} would not open ({error})"),
+            )
+        };
         let request = adapter.request_device(&wgpu::DeviceDescriptor {
             label: Some("lifeboard"),
             required_features: adapter.features() & wgpu::Features::SUBGROUP,
@@ -57,26 +60,27 @@ impl Gpu {
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         });
-        let (device, queue) = pollster::block_on(request).map_err(|error| {
-            Error::new(ErrorKind::Device, format!("{name} would not open: {error}"))
-        })?;
+        let (device, queue) = pollster::block_on(request).map_err(|error| refusal(&error))?;
+        let loss = errors::watch(&device);
+
+        let scopes = ErrorScopes::push(&device);
+        let receipt_counter = ReceiptCounter::new(&device);
+        if let Some(error) = scopes.pop() {
+            return Err(refusal(&errors::refusal(error)));
+        }
         log::info!("opened {name}, driver {} {}", info.driver, info.driver_info);
         Ok(Self {
             instance: instance.clone(),
-            loss: errors::watch(&device),
+            loss,
             profile: Profile::of(&info, device.features()),
             adapter,
             device,
             queue,
             info: Arc::new(info),
-            submitting: Arc::default(),
+            receipt_counter,
+            receipts_submitted: Arc::default(),
             pipelines: Arc::default(),
         })
-    }
-
-    /// A new device in place of a lost one. An adapter opens only once, so it is looked up again.
-    pub fn reopened(&self) -> Result<Self> {
-        Self::open(&self.instance, Some(&self.name()), |_| true)
     }
 
     pub fn name(&self) -> String {
@@ -91,6 +95,16 @@ impl Gpu {
         self.loss.is_set()
     }
 
+    /// Has everybody treat the device as lost.
+    pub fn abandon(&self) {
+        self.loss.set();
+    }
+
+    /// Runs work that panics if it meets a lost device, and gives the loss instead.
+    pub fn catching_loss<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+        panics::catch(&self.loss, work).ok_or_else(|| Cause::DeviceLost.into())
+    }
+
     /// Fails if the device has been lost, and for no other reason.
     pub fn check(&self) -> Result<()> {
         if self.is_lost() {
@@ -101,24 +115,17 @@ impl Gpu {
 
     /// Runs `work`, and gives the errors that it causes to this caller alone.
     pub fn guarded<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
-        let (value, outcome) = self.attempt(work);
-        outcome?;
-        Ok(value)
-    }
-
-    /// As `guarded`, for a caller that wants what `work` made even after an error.
-    pub fn attempt<T>(&self, work: impl FnOnce() -> T) -> (T, Result<()>) {
         let scopes = ErrorScopes::push(&self.device);
-        let value = work();
-        let outcome = match scopes.pop() {
-            Some(error) => Err(self.loss_or(errors::refusal(error))),
-            None => self.check(),
-        };
-        (value, outcome)
+        let value = self.catching_loss(work);
+        if let Some(error) = scopes.pop() {
+            return Err(self.loss_or(errors::refusal(error)));
+        }
+        self.check()?;
+        value
     }
 
     /// A loss shows first as some other error, and is announced only by the next poll.
-    fn loss_or(&self, error: Error) -> Error {
+    pub(super) fn loss_or(&self, error: Error) -> Error {
         self.poll(None);
         if let Err(loss) = self.check() {
             return loss;
@@ -131,36 +138,41 @@ impl Gpu {
     pub fn encode(
         &self,
         label: &str,
-        record: impl FnOnce(&mut CommandEncoder) -> Result<()>,
-    ) -> Result<CommandBuffer> {
+        record: impl FnOnce(&mut Encoder<'_>) -> Result<()>,
+    ) -> Result<Commands> {
         self.guarded(|| {
-            let descriptor = wgpu::CommandEncoderDescriptor { label: Some(label) };
-            let mut encoder = self.device.create_command_encoder(&descriptor);
+            let mut encoder = Encoder::new(&self.device, &self.receipt_counter, label);
             record(&mut encoder)?;
             Ok(encoder.finish())
         })?
     }
 
     /// After any error but a loss, none of the commands has run or will run.
-    pub fn submit(
-        &self,
-        commands: impl IntoIterator<Item = CommandBuffer>,
-    ) -> Result<SubmissionIndex> {
-        self.guarded(|| self.while_idle(|| self.queue.submit(commands)))
+    pub fn submit(&self, commands: Commands) -> Result<SubmissionIndex> {
+        Ok(self.submit_and_count(commands)?.index)
+    }
+
+    pub(super) fn submit_and_count(&self, commands: Commands) -> Result<Submitted> {
+        let mut receipts = self.receipts_submitted.lock();
+        let index = self.guarded(|| self.queue.submit([commands.buffer]))?;
+        *receipts = receipts.wrapping_add(commands.receipts);
+        Ok(Submitted {
+            index,
+            receipts: *receipts,
+        })
     }
 
     pub fn encode_and_submit(
         &self,
         label: &str,
-        record: impl FnOnce(&mut CommandEncoder) -> Result<()>,
+        record: impl FnOnce(&mut Encoder<'_>) -> Result<()>,
     ) -> Result<SubmissionIndex> {
-        let commands = self.encode(label, record)?;
-        self.submit([commands])
+        self.submit(self.encode(label, record)?)
     }
 
     /// Holds back other threads' submissions: wgpu refuses to configure a surface during one.
     pub fn while_idle<T>(&self, work: impl FnOnce() -> T) -> T {
-        let _held = self.submitting.lock();
+        let _held = self.receipts_submitted.lock();
         work()
     }
 
@@ -176,16 +188,12 @@ impl Gpu {
             submission_index,
             timeout: None,
         };
-        // wgpu panics here if the driver reports the device lost.
-        match catch_unwind(AssertUnwindSafe(|| self.device.poll(wait))) {
+        match self.catching_loss(|| self.device.poll(wait)) {
             Ok(Ok(_)) => {}
             // A lost device drops submissions silently. Waiting for all of them announces the loss.
             Ok(Err(_)) if is_for_one_submission => self.poll(None),
             Ok(Err(error)) => log::warn!("waiting for the GPU failed: {error}"),
-            Err(_) => {
-                log::warn!("the GPU device was lost during a wait");
-                self.loss.set();
-            }
+            Err(_) => log::warn!("the GPU device was lost during a wait"),
         }
     }
 
@@ -290,55 +298,4 @@ impl Gpu {
     pub fn write_buffer(&self, buffer: &wgpu::Buffer, offset: u64, bytes: &[u8]) -> Result<()> {
         self.guarded(|| self.queue.write_buffer(buffer, offset, bytes))
     }
-
-    /// Brings the first `count` items of a buffer to the CPU, after all that has been submitted.
-    pub fn download<T: bytemuck::Pod>(
-        &self,
-        buffer: &wgpu::Buffer,
-        count: usize,
-    ) -> Result<Vec<T>> {
-        let bytes = count * size_of::<T>();
-        let staging = self.buffer("download", bytes as u64, BufferUsages::MAP_READ)?;
-        let copy = self.encode_and_submit("download", |encoder| {
-            encoder.copy_buffer_to_buffer(buffer, 0, &staging, 0, bytes as u64);
-            Ok(())
-        })?;
-        self.map_after(copy, &staging)?;
-        match staging.get_mapped_range(..) {
-            Ok(mapped) => Ok(bytemuck::pod_collect_to_vec(&mapped[..bytes])),
-            Err(error) => Err(self.loss_or(Cause::GpuRefused(Box::new(error)).into())),
-        }
-    }
-
-    /// Returns when the mapping has been made or has failed. Asking for its range tells which.
-    fn map_after(&self, submission: SubmissionIndex, buffer: &wgpu::Buffer) -> Result<()> {
-        const POLL_INTERVAL: Duration = Duration::from_millis(1);
-        let (sender, receiver) = mpsc::channel();
-        let on_mapped = move |outcome| {
-            // Nobody is listening if the device was lost meanwhile.
-            sender.send(outcome).ok();
-        };
-        self.guarded(|| buffer.map_async(wgpu::MapMode::Read, .., on_mapped))?;
-        self.wait(Some(submission))?;
-        // Another thread's poll may be the one that runs the callback.
-        loop {
-            match receiver.recv_timeout(POLL_INTERVAL) {
-                Err(RecvTimeoutError::Timeout) => self.wait(None)?,
-                Ok(_) | Err(RecvTimeoutError::Disconnected) => return Ok(()),
-            }
-        }
-    }
-}
-
-pub fn begin_compute_pass<'a>(
-    encoder: &'a mut CommandEncoder,
-    label: &str,
-    pipeline: &wgpu::ComputePipeline,
-) -> wgpu::ComputePass<'a> {
-    let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
-        label: Some(label),
-        timestamp_writes: None,
-    });
-    pass.set_pipeline(pipeline);
-    pass
 }

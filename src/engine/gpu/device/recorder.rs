@@ -1,6 +1,7 @@
 //! Records many dispatches as one submission, each with a uniform of its own.
 
-use super::gpu::{Gpu, begin_compute_pass};
+use super::encoder::{Commands, Encoder};
+use super::gpu::Gpu;
 use crate::life::Result;
 
 /// The alignment of a uniform's offset on every adapter.
@@ -45,12 +46,10 @@ impl DispatchUniforms {
     pub fn record(
         &self,
         label: &str,
-        record: impl FnOnce(&mut Recorder<'_>),
-    ) -> Result<wgpu::CommandBuffer> {
+        record: impl FnOnce(&mut Recorder<'_, '_>),
+    ) -> Result<Commands> {
         self.gpu.encode(label, |encoder| {
             let mut recorder = Recorder {
-                label,
-                pass: None,
                 encoder,
                 uniforms: PackedUniforms::default(),
             };
@@ -61,15 +60,12 @@ impl DispatchUniforms {
     }
 }
 
-pub struct Recorder<'a> {
-    label: &'a str,
-    /// One compute pass holds all the dispatches between two copies.
-    pass: Option<wgpu::ComputePass<'static>>,
-    encoder: &'a mut wgpu::CommandEncoder,
+pub struct Recorder<'a, 'b> {
+    encoder: &'a mut Encoder<'b>,
     uniforms: PackedUniforms,
 }
 
-impl Recorder<'_> {
+impl Recorder<'_, '_> {
     pub fn dispatch(
         &mut self,
         pipeline: &wgpu::ComputePipeline,
@@ -77,10 +73,7 @@ impl Recorder<'_> {
         uniform: &[u8],
         workgroups: Workgroups<'_>,
     ) {
-        let pass = self.pass.get_or_insert_with(|| {
-            begin_compute_pass(self.encoder, self.label, pipeline).forget_lifetime()
-        });
-        pass.set_pipeline(pipeline);
+        let pass = self.encoder.compute(pipeline);
         pass.set_bind_group(0, bind_group, &[self.uniforms.add(uniform)]);
         match workgroups {
             Workgroups::Count(count) => pass.dispatch_workgroups(count, 1, 1),
@@ -92,8 +85,7 @@ impl Recorder<'_> {
 
     /// For copies, which cannot be made inside a compute pass.
     pub fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
-        self.pass = None;
-        self.encoder
+        self.encoder.outside_pass()
     }
 }
 

@@ -137,7 +137,7 @@ impl SmallBoard {
         let kernels = PassKernels::new(&self.activity, pipeline.clone(), generations)?;
         self.activity.take_list(Reader::Step)?;
         let commands = self.activity.record_passes(2, &kernels.stages())?;
-        self.textures.gpu.submit([commands]).map(drop)
+        self.textures.gpu.submit(commands).map(drop)
     }
 
     fn cells(&mut self) -> Result<Vec<Band>> {

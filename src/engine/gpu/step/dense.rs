@@ -4,7 +4,7 @@ use super::kernel::{BINDINGS, Kernel};
 use super::plan::{Dispatch, MOST_DISPATCHES, Outcome, Planner, Run, passes_that_fit};
 use super::strips::Strips;
 use crate::engine::gpu::device::binding::{DISPATCH, LISTS};
-use crate::engine::gpu::device::{DispatchUniforms, Gpu, Pacer, Workgroups};
+use crate::engine::gpu::device::{Commands, DispatchUniforms, Gpu, Pacer, Workgroups};
 use crate::engine::gpu::storage::{Sides, Textures};
 use crate::life::{Progress, Result};
 use std::sync::Arc;
@@ -89,7 +89,7 @@ impl DensePasses {
             let commands = self.record(pipeline, &submission.dispatches)?;
             let index = match submission.new_front {
                 Some(side) => self.textures.submit_and_show(commands, side)?,
-                None => self.textures.gpu.submit([commands])?,
+                None => self.textures.gpu.submit(commands)?,
             };
             self.pacer.track(index, submission.work)?;
             if planner.is_done() {
@@ -104,7 +104,7 @@ impl DensePasses {
         &self,
         pipeline: &wgpu::ComputePipeline,
         dispatches: &[Dispatch],
-    ) -> Result<wgpu::CommandBuffer> {
+    ) -> Result<Commands> {
         self.uniforms.record(LABEL, |recorder| {
             for dispatch in dispatches {
                 let batch = &dispatch.batch;

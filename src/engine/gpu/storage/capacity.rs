@@ -3,11 +3,13 @@
 use super::layout::{Layout, TEXEL_CELLS, TextureLimits};
 use crate::engine::gpu::device::adapter_name;
 use crate::engine::host_memory;
-use crate::life::{Error, Result, Size, Topology, format_bytes};
+use crate::life::{Error, Result, Size, System, Topology, format_bytes};
 
 /// A new texture is cleared in one submission, which must be short.
 const MOST_TEXTURE_BYTES: u64 = 1 << 30;
 const MOST_SOFTWARE_TEXTURE_BYTES: u64 = 32 << 20;
+/// wgpu clears a texture from a buffer of 512 KiB, and panics if that cannot hold one row.
+const LONGEST_TEXTURE_SIDE: u32 = 32_768;
 
 #[derive(Clone, Debug)]
 pub struct Capacity {
@@ -28,15 +30,16 @@ impl Capacity {
         let own_memory = if shares_host_memory {
             None
         } else {
-            vulkan_memory(adapter)
+            vulkan_memory(adapter).or_else(|| dx12_memory(adapter))
         };
         // The rest is left to the desktop and to other programs.
         let memory = match own_memory {
             Some(bytes) => bytes / 20 * 19,
-            None => host_memory() / 4 * 3,
+            None if is_software => host_memory() / 4 * 3,
+            None => shared_memory(System::CURRENT, host_memory()),
         };
         let textures = TextureLimits {
-            side: limits.max_texture_dimension_2d,
+            side: limits.max_texture_dimension_2d.min(LONGEST_TEXTURE_SIDE),
             bytes: if is_software {
                 MOST_SOFTWARE_TEXTURE_BYTES
             } else {
@@ -99,6 +102,36 @@ impl Capacity {
             "a {size} board {why}; the largest square that fits is {largest}"
         ))
     }
+}
+
+/// What a GPU with no memory of its own may take of the host's.
+fn shared_memory(system: System, host_memory: u64) -> u64 {
+    match system {
+        System::Linux => host_memory / 4 * 3,
+        // Metal's recommended working set, on all but the largest machines.
+        System::MacOs => host_memory / 3 * 2,
+        // Windows allows half, and the desktop has some of that.
+        System::Windows => host_memory / 20 * 9,
+    }
+}
+
+#[cfg(windows)]
+fn dx12_memory(adapter: &wgpu::Adapter) -> Option<u64> {
+    #[expect(
+        unsafe_code,
+        reason = "the raw DXGI adapter is reached only through an unsafe call"
+    )]
+    // SAFETY: the handle lives as long as `adapter`, and is only asked a question.
+    let description = unsafe {
+        let raw = adapter.as_hal::<wgpu::hal::api::Dx12>()?;
+        raw.as_raw().GetDesc1().ok()?
+    };
+    Some(description.DedicatedVideoMemory as u64)
+}
+
+#[cfg(not(windows))]
+fn dx12_memory(_: &wgpu::Adapter) -> Option<u64> {
+    None
 }
 
 /// The size of the adapter's largest own heap. wgpu has no portable call for it.
@@ -165,6 +198,12 @@ mod tests {
             ..capacity()
         };
         assert!(capacity.lay_out(torus(9000, 9000)).is_ok());
+    }
+
+    #[test]
+    fn windows_is_not_asked_for_more_than_half_of_the_memory() {
+        assert!(shared_memory(System::Windows, 16 << 30) < 8 << 30);
+        assert_eq!(shared_memory(System::Linux, 16 << 30), 12 << 30);
     }
 
     #[test]

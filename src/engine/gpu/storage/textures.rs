@@ -4,7 +4,7 @@ use super::capacity::Capacity;
 use super::layout::{HALO, Layout, SlabUniform};
 use super::sides::{Side, Sides};
 use crate::engine::gpu::device::binding::{OTHER_SIDE, SLAB, SOURCE};
-use crate::engine::gpu::device::{BindingKind, Gpu, Recorder};
+use crate::engine::gpu::device::{BindingKind, Commands, Gpu, Recorder};
 use crate::life::{ErrorKind, Progress, Result};
 use parking_lot::Mutex;
 
@@ -121,22 +121,18 @@ impl Textures {
     }
 
     /// Brings every ghost row of a side up to date.
-    pub fn exchange_all_ghost_rows(&self, recorder: &mut Recorder<'_>, side: Side) {
+    pub fn exchange_all_ghost_rows(&self, recorder: &mut Recorder<'_, '_>, side: Side) {
         for pair in self.neighbouring_slabs() {
             exchange_ghost_rows(recorder.encoder(), side, pair);
         }
     }
 
     /// Submits commands that leave a later generation on `side`, and makes that the front.
-    pub fn submit_and_show(
-        &self,
-        commands: wgpu::CommandBuffer,
-        side: Side,
-    ) -> Result<wgpu::SubmissionIndex> {
+    pub fn submit_and_show(&self, commands: Commands, side: Side) -> Result<wgpu::SubmissionIndex> {
         // Under the lock a frame is queued either before these commands, and draws the old front,
         // or after them, and draws the new one.
         let mut front = self.front.lock();
-        let index = self.gpu.submit([commands])?;
+        let index = self.gpu.submit(commands)?;
         front.side = side;
         front.version += 1;
         Ok(index)
@@ -205,7 +201,11 @@ fn cleared_texture(gpu: &Gpu, label: &str, geometry: &SlabUniform) -> Result<wgp
             layout: wgpu::TexelCopyBufferLayout::default(),
         };
         let one_texel = wgpu::Extent3d::default();
-        encoder.copy_texture_to_buffer(view.texture().as_image_copy(), target, one_texel);
+        encoder.outside_pass().copy_texture_to_buffer(
+            view.texture().as_image_copy(),
+            target,
+            one_texel,
+        );
         Ok(())
     })?;
     gpu.wait(Some(clearing))?;

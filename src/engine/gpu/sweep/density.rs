@@ -3,6 +3,7 @@
 use super::shader::{BlocksUniform, Shader, SweepUniform};
 use super::sweeper::{Sweep, Sweeper};
 use crate::engine::blocks::BlockPiece;
+use crate::engine::gpu::device::Encoder;
 use crate::engine::gpu::storage::{Layout, Side, Textures};
 use crate::engine::{BlockRect, Layer};
 use crate::life::{Rect, Result};
@@ -27,7 +28,7 @@ pub fn count_blocks(
 /// the lock on the front until it has submitted that.
 pub fn encode_block_counts(
     textures: &Textures,
-    encoder: &mut wgpu::CommandEncoder,
+    encoder: &mut Encoder<'_>,
     wanted: BlockRect,
     front: Side,
     counts: &wgpu::Buffer,

@@ -2,7 +2,7 @@
 
 use super::shader::{Shader, SweepUniform};
 use crate::engine::gpu::device::binding::{BUFFER, OTHER_SIDE, PARAMETERS, REGION, SLAB, SOURCE};
-use crate::engine::gpu::device::{MOST_WORKGROUPS, Pacer, begin_compute_pass};
+use crate::engine::gpu::device::{Encoder, MOST_WORKGROUPS, Pacer};
 use crate::engine::gpu::storage::{Side, Textures};
 use crate::life::{Progress, Result};
 use std::ops::Range;
@@ -26,8 +26,8 @@ pub struct Sweep<'a> {
 }
 
 impl Sweep<'_> {
-    /// Records the whole sweep as one compute pass.
-    pub fn encode(&self, textures: &Textures, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+    /// Records the whole sweep.
+    pub fn encode(&self, textures: &Textures, encoder: &mut Encoder<'_>) -> Result<()> {
         let gpu = &textures.gpu;
         let shader = self.shader.compute_shader();
         let label = shader.label;
@@ -38,7 +38,7 @@ impl Sweep<'_> {
             None => None,
         };
 
-        let mut pass = begin_compute_pass(encoder, label, &pipeline);
+        let pass = encoder.compute(&pipeline);
         for slab in &textures.slabs {
             for region in dispatch_regions(self.region, slab.geometry.board_rows()) {
                 let uniform = gpu.uniform_buffer("sweep region", bytemuck::bytes_of(&region))?;

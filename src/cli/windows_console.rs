@@ -1,0 +1,40 @@
+//! The console on Windows. lifeboard is a console program, so that a shell waits for it, and so a
+//! double-click gives it a console of its own.
+
+#![expect(unsafe_code, reason = "the console is reached only through Win32")]
+
+use std::sync::{Arc, OnceLock};
+use windows_sys::Win32::System::Console::{
+    CTRL_CLOSE_EVENT, FreeConsole, GetConsoleProcessList, SetConsoleCtrlHandler,
+};
+use windows_sys::core::BOOL;
+
+static ON_CLOSE: OnceLock<Arc<dyn Fn() + Send + Sync>> = OnceLock::new();
+
+/// Closes the console if no other program uses it, as after a double-click. Says whether it did.
+pub fn close_if_own() -> bool {
+    let mut processes = [0; 2];
+    // SAFETY: the length is that of the array.
+    let count = unsafe { GetConsoleProcessList(processes.as_mut_ptr(), processes.len() as u32) };
+    // SAFETY: it takes nothing, and later writes to the console are dropped.
+    count == 1 && unsafe { FreeConsole() } != 0
+}
+
+/// Windows ends the process as soon as the handler of a closing console returns, and ctrlc's returns
+/// at once. This one is asked first, and leaves the program the few seconds that Windows allows.
+pub fn on_close(handler: Arc<dyn Fn() + Send + Sync>) {
+    if ON_CLOSE.set(handler).is_ok() {
+        // SAFETY: the function is there for as long as the process.
+        unsafe { SetConsoleCtrlHandler(Some(handle_event), true.into()) };
+    }
+}
+
+extern "system" fn handle_event(event: u32) -> BOOL {
+    let (CTRL_CLOSE_EVENT, Some(handler)) = (event, ON_CLOSE.get()) else {
+        return false.into();
+    };
+    handler();
+    loop {
+        std::thread::park();
+    }
+}

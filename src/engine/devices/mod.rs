@@ -1,0 +1,247 @@
+//! The one open GPU, and what takes its place when it fails.
+//!
+//! ```text
+//! Untried ──▶ Open ◀──────▶ Outage      lost, or given up: see `outage.rs`
+//!    └──────▶ Absent                    no adapter ever opened, and none is looked for again
+//! ```
+//!
+//! An outage holds nothing of the old device, not even its instance: DX12 cannot open an adapter
+//! again while any handle of its removed device is alive. All others who hold one must let go too.
+
+mod faults;
+mod outage;
+
+pub use faults::Work;
+
+use super::gpu::{Gpu, KnownShapes, adapter_name, choose_adapters, headless_instance};
+use crate::life::{Error, Result};
+use faults::Faults;
+use outage::Outage;
+use parking_lot::Mutex;
+use std::sync::Arc;
+use std::task::Poll;
+use std::time::Instant;
+
+type InstanceMaker = Box<dyn Fn() -> wgpu::Instance + Send>;
+
+/// Clones share the GPU, which is opened when it is first wanted.
+#[derive(Clone, Default)]
+pub struct Devices {
+    wanted: Option<String>,
+    state: Arc<Mutex<State>>,
+    known_shapes: KnownShapes,
+}
+
+#[derive(Default)]
+enum Phase {
+    #[default]
+    Untried,
+    Open(Gpu),
+    Outage(Outage),
+    Absent(Error),
+}
+
+#[derive(Default)]
+struct State {
+    phase: Phase,
+    faults: Faults,
+    /// Present if there is a window to draw.
+    display: Option<InstanceMaker>,
+    /// What the user has still to be told.
+    setbacks: Vec<Error>,
+    has_told_of_cpu: bool,
+}
+
+impl Devices {
+    /// `wanted` is an adapter's index or part of its name. No other is then ever taken.
+    pub fn new(wanted: Option<String>) -> Self {
+        Self {
+            wanted,
+            ..Self::default()
+        }
+    }
+
+    pub fn wanted(&self) -> Option<&str> {
+        self.wanted.as_deref()
+    }
+
+    pub fn has_been_tried(&self) -> bool {
+        !matches!(self.state.lock().phase, Phase::Untried)
+    }
+
+    pub fn known_shapes(&self) -> &KnownShapes {
+        &self.known_shapes
+    }
+
+    /// Has every device opened on an instance that can draw to a display.
+    pub fn set_display(&self, make_instance: impl Fn() -> wgpu::Instance + Send + 'static) {
+        self.state.lock().display = Some(Box::new(make_instance));
+    }
+
+    #[cfg(feature = "internals")]
+    pub fn provide(&self, gpu: Result<Gpu>) {
+        self.state.lock().phase = gpu.map_or_else(Phase::Absent, Phase::Open);
+    }
+
+    /// A GPU to step a board on.
+    pub fn gpu(&self) -> Result<Gpu> {
+        self.wait_for(Work::Stepping)
+    }
+
+    /// After a loss this takes up to some seconds.
+    pub fn wait_for(&self, work: Work) -> Result<Gpu> {
+        loop {
+            match self.poll(work) {
+                Poll::Ready(outcome) => return outcome,
+                Poll::Pending => std::thread::sleep(outage::QUICK_RETRY),
+            }
+        }
+    }
+
+    /// As `wait_for`, but it makes at most one try. A failure during an outage may yet pass.
+    pub fn poll(&self, work: Work) -> Poll<Result<Gpu>> {
+        let mut state = self.state.lock();
+        state.open_if_due(self.wanted());
+        match &state.phase {
+            Phase::Open(gpu) => {
+                let fitness = state.faults.check(&gpu.name(), work);
+                Poll::Ready(fitness.map(|()| gpu.clone()))
+            }
+            Phase::Outage(outage) => outage.verdict().map(Err),
+            Phase::Absent(error) => Poll::Ready(Err(error.clone())),
+            Phase::Untried => unreachable!("a first try is always due"),
+        }
+    }
+
+    /// Never again takes the present adapter for this work. False if that changes nothing, since
+    /// there is no such adapter, or it has been given up already.
+    pub fn give_up(&self, work: Work, error: &Error) -> bool {
+        let mut state = self.state.lock();
+        let adapter = match &state.phase {
+            Phase::Open(gpu) => gpu.name(),
+            Phase::Outage(outage) if outage.verdict().is_pending() => outage.adapter.clone(),
+            Phase::Outage(_) | Phase::Untried | Phase::Absent(_) => return false,
+        };
+        if !state.faults.add(&adapter, work, error) {
+            return false;
+        }
+        log::warn!("giving {adapter} up for {work:?}: {error}");
+        if let Phase::Open(gpu) = &state.phase {
+            gpu.abandon();
+        }
+        state.phase = Phase::Outage(Outage::after_giving_up(adapter, Instant::now()));
+        true
+    }
+
+    /// Whether there has been a GPU to step on, and is none now. If so, the user is told once that
+    /// the CPU takes over.
+    pub fn leave_to_cpu(&self) -> bool {
+        let Err(error) = self.gpu() else {
+            return false;
+        };
+        let mut state = self.state.lock();
+        if matches!(state.phase, Phase::Absent(_)) {
+            return false;
+        }
+        if !state.has_told_of_cpu {
+            state.has_told_of_cpu = true;
+            state
+                .setbacks
+                .push(error.with_sequel("going on with the CPU"));
+        }
+        true
+    }
+
+    /// Failures that have been got round, each with what was done about it.
+    pub fn take_setbacks(&self) -> Vec<Error> {
+        // The window's thread may be opening a device, which is not worth waiting for.
+        match self.state.try_lock() {
+            Some(mut state) => std::mem::take(&mut state.setbacks),
+            None => Vec::new(),
+        }
+    }
+}
+
+impl State {
+    fn open_if_due(&mut self, wanted: Option<&str>) {
+        if let Phase::Open(gpu) = &self.phase
+            && gpu.is_lost()
+        {
+            self.phase = Phase::Outage(Outage::after_loss(gpu.name(), Instant::now()));
+        }
+        self.phase = match std::mem::take(&mut self.phase) {
+            Phase::Untried => self
+                .open_first_that_works(wanted, None)
+                .map_or_else(Phase::Absent, Phase::Open),
+            Phase::Outage(outage) if outage.is_try_due(Instant::now()) => {
+                self.try_to_end(outage, wanted.is_some())
+            }
+            phase => phase,
+        };
+    }
+
+    fn try_to_end(&mut self, mut outage: Outage, is_named: bool) -> Phase {
+        let began = Instant::now();
+        // By its name, since an index may now be another adapter's.
+        let wanted = (is_named || outage.is_patient(began)).then_some(outage.adapter.as_str());
+        match self.open_first_that_works(wanted, Some(&outage.adapter)) {
+            Ok(gpu) => Phase::Open(gpu),
+            Err(error) => {
+                log::info!("still no GPU: {error}");
+                outage.note_failure(error, began, Instant::now());
+                Phase::Outage(outage)
+            }
+        }
+    }
+
+    /// Tries each adapter in turn. The user is told if the one that opens is neither the best nor
+    /// the `previous` one. Of several failures, the best adapter's is given.
+    fn open_first_that_works(
+        &mut self,
+        wanted: Option<&str>,
+        previous: Option<&str>,
+    ) -> Result<Gpu> {
+        let instance = match &self.display {
+            Some(make_instance) => make_instance(),
+            None => headless_instance(),
+        };
+        let needed = match self.display {
+            Some(_) => Work::Drawing,
+            None => Work::Stepping,
+        };
+        let name_of = |adapter: &wgpu::Adapter| adapter_name(&adapter.get_info());
+        let mut adapters = match (choose_adapters(&instance, wanted), previous) {
+            (Err(_), Some(previous)) => return Err(Error::adapter_gone(previous)),
+            (adapters, _) => adapters?,
+        };
+        let mut failure = previous.and_then(|previous| self.faults.of_any_work(previous));
+        // An adapter that cannot step is the window's last resort.
+        adapters.sort_by_key(|adapter| {
+            self.faults
+                .check(&name_of(adapter), Work::Stepping)
+                .is_err()
+        });
+
+        for adapter in adapters {
+            let name = name_of(&adapter);
+            let fitness = self.faults.check(&name, needed);
+            match fitness.and_then(|()| Gpu::open(&instance, adapter)) {
+                Ok(gpu) => {
+                    let why_another = failure.or_else(|| previous.map(Error::adapter_gone));
+                    if let Some(error) = why_another
+                        && previous != Some(&name)
+                    {
+                        self.setbacks
+                            .push(error.with_sequel(&format!("using {name}")));
+                    }
+                    return Ok(gpu);
+                }
+                Err(error) => {
+                    log::warn!("{error}");
+                    failure.get_or_insert(error);
+                }
+            }
+        }
+        Err(failure.expect("`choose_adapters` gives at least one"))
+    }
+}

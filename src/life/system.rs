@@ -1,0 +1,19 @@
+//! The operating system as a value, so that each one's rules can be tested on any other.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum System {
+    /// Or any other Unix but macOS.
+    Linux,
+    MacOs,
+    Windows,
+}
+
+impl System {
+    pub const CURRENT: Self = if cfg!(windows) {
+        Self::Windows
+    } else if cfg!(target_os = "macos") {
+        Self::MacOs
+    } else {
+        Self::Linux
+    };
+}
