@@ -203,9 +203,9 @@ fn faulty_window(plan: &[Fault], backends: &str) -> Desktop {
 }
 
 /// Waits for all the faults, and until the board has played on after them.
-fn wait_out(desktop: &Desktop, faults: usize) -> Value {
-    wait_until("the faults have come", || {
-        suffered(desktop.folder()).len() >= faults
+fn wait_out(desktop: &Desktop, plan: &[Fault]) -> Value {
+    wait_until(&format!("{plan:?} have all come"), || {
+        suffered(desktop.folder()).len() >= plan.len()
     });
     let mut frame = desktop.until("there is a frame", |_| true);
     for _ in 0..2 {
@@ -241,7 +241,7 @@ fn fifty_faults_in_the_window_cost_no_cell() {
     for _ in 0..FAULTS_WANTED / 2 {
         let plan = [dice.fault(400), dice.fault(400)];
         let desktop = faulty_window(&plan, "vulkan");
-        let frame = wait_out(&desktop, plan.len());
+        let frame = wait_out(&desktop, &plan);
         assert_eq!(frame["engine"], "gpu", "{plan:?}");
         assert_ends_with_the_right_cells(desktop);
     }
@@ -249,21 +249,23 @@ fn fifty_faults_in_the_window_cost_no_cell() {
 
 fn the_window_moves_to_another_adapter() {
     for fault in [Kind::Refuse.at(0), Kind::Lose.at(300)] {
-        let desktop = faulty_window(&[fault.lasting(FOR_EVER_MS)], "vulkan,gl");
+        let plan = [fault.lasting(FOR_EVER_MS)];
+        let desktop = faulty_window(&plan, "vulkan,gl");
         desktop.until("the user is told", |frame| {
             frame["notices"].to_string().contains("(gl)")
         });
-        assert_eq!(wait_out(&desktop, 1)["engine"], "gpu");
+        assert_eq!(wait_out(&desktop, &plan)["engine"], "gpu");
         assert_ends_with_the_right_cells(desktop);
     }
 }
 
 fn an_adapter_that_cannot_step_still_draws_the_board_from_the_cpu() {
-    let desktop = faulty_window(&[Kind::Reject.at(1); 3], "vulkan");
+    let plan = [Kind::Reject.at(1); 3];
+    let desktop = faulty_window(&plan, "vulkan");
     desktop.until("the user is told", |frame| {
         frame["notices"].to_string().contains("with the CPU")
     });
-    assert_eq!(wait_out(&desktop, 3)["engine"], "tiles");
+    assert_eq!(wait_out(&desktop, &plan)["engine"], "tiles");
     assert_ends_with_the_right_cells(desktop);
 }
 

@@ -1,7 +1,7 @@
 //! Puts a frame on the window's surface: the boards, and the panels over them.
 
 use super::texture_log::TextureLog;
-use crate::engine::gpu::Gpu;
+use crate::engine::gpu::{Commands, Gpu};
 use crate::life::{Error, ErrorKind, Result};
 use crate::render::{BoardPass, Scene, begin_pass};
 use egui::epaint::textures::TexturesDelta;
@@ -123,14 +123,13 @@ impl Painter {
             label: Some("window"),
             ..Default::default()
         });
-        let drawn = self.draw(frame, &target, size);
-        if drawn.is_ok() {
+        let drawn = self.draw(frame, &target, size).and_then(|panels| {
             window.pre_present_notify();
-            self.gpu.queue.present(output);
-        }
+            self.gpu.submit_and_present(panels, output)
+        });
         // A lost device neither presents nor discards it, and a surface that is dropped with its
         // texture still out panics.
-        if self.gpu.is_lost() {
+        if drawn.is_err() {
             texture.destroy();
         }
         drawn.map(|()| Painted::Shown)
@@ -151,7 +150,13 @@ impl Painter {
         outcome
     }
 
-    fn draw(&mut self, frame: &Frame<'_>, target: &wgpu::TextureView, size: UVec2) -> Result<()> {
+    /// Submits the boards, and gives the commands that draw the panels over them.
+    fn draw(
+        &mut self,
+        frame: &Frame<'_>,
+        target: &wgpu::TextureView,
+        size: UVec2,
+    ) -> Result<Commands> {
         // The first pass clears the target, and the others draw over it.
         let mut clear = Some(clear_colour(frame.background));
         // During a resize, a scene may have been laid out for a larger window.
@@ -168,7 +173,7 @@ impl Painter {
             size_in_pixels: size.into(),
             pixels_per_point: frame.pixels_per_point,
         };
-        gpu.encode_and_submit("panels", |encoder| {
+        gpu.encode("panels", |encoder| {
             let uploads = encoder.outside_pass();
             let for_callbacks =
                 panels.update_buffers(&gpu.device, &gpu.queue, uploads, frame.panels, &screen);
@@ -176,8 +181,7 @@ impl Painter {
             let mut pass = begin_pass(encoder, "panels", target, clear);
             panels.render(&mut pass, frame.panels, &screen);
             Ok(())
-        })?;
-        Ok(())
+        })
     }
 }
 

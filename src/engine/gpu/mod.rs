@@ -27,7 +27,7 @@ mod tuning;
 #[cfg(test)]
 pub(crate) use device::mirror;
 pub use device::{
-    BindingKind, Encoder, Gpu, adapter_name, choose_adapters, headless_instance,
+    BindingKind, Commands, Encoder, Gpu, adapter_name, choose_adapters, headless_instance,
     instance_descriptor, log_panics_of_lost_devices, usable_adapters,
 };
 pub use engine::GpuEngine;

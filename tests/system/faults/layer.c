@@ -149,7 +149,9 @@ static VkResult DeviceWaitIdle(VkDevice handle) {
 // ---- "skip": one submission is reported as done, and none of its commands is run
 
 static VkResult QueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo *infos, VkFence fence) {
-    if (count == 1 && strikes(device_of(queue), "skip", "QueueSubmit")) {
+    // wgpu submits a single command buffer only to make a frame presentable. To drop that harms no cell.
+    bool has_work = count == 1 && infos[0].commandBufferCount > 1;
+    if (has_work && strikes(device_of(queue), "skip", "QueueSubmit")) {
         VkSubmitInfo only_semaphores = infos[0];
         only_semaphores.commandBufferCount = 0;
         return device_of(queue)->QueueSubmit(queue, 1, &only_semaphores, fence);

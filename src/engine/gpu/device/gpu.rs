@@ -154,12 +154,29 @@ impl Gpu {
 
     pub(super) fn submit_and_count(&self, commands: Commands) -> Result<Submitted> {
         let mut receipts = self.receipts_submitted.lock();
-        let index = self.guarded(|| self.queue.submit([commands.buffer]))?;
-        *receipts = receipts.wrapping_add(commands.receipts);
+        let index = self.submit_locked(commands, &mut receipts)?;
         Ok(Submitted {
             index,
             receipts: *receipts,
         })
+    }
+
+    /// Presenting makes a submission with no receipt, which takes along any pending write. So no
+    /// other thread may write in between.
+    pub fn submit_and_present(
+        &self,
+        commands: Commands,
+        frame: wgpu::SurfaceTexture,
+    ) -> Result<()> {
+        let mut receipts = self.receipts_submitted.lock();
+        self.submit_locked(commands, &mut receipts)?;
+        self.guarded(|| self.queue.present(frame))
+    }
+
+    fn submit_locked(&self, commands: Commands, receipts: &mut u32) -> Result<SubmissionIndex> {
+        let index = self.guarded(|| self.queue.submit([commands.buffer]))?;
+        *receipts = receipts.wrapping_add(commands.receipts);
+        Ok(index)
     }
 
     pub fn encode_and_submit(
@@ -170,7 +187,7 @@ impl Gpu {
         self.submit(self.encode(label, record)?)
     }
 
-    /// Holds back other threads' submissions: wgpu refuses to configure a surface during one.
+    /// Holds back other threads' submissions and writes. wgpu refuses to configure a surface during one.
     pub fn while_idle<T>(&self, work: impl FnOnce() -> T) -> T {
         let _held = self.receipts_submitted.lock();
         work()
@@ -296,6 +313,6 @@ impl Gpu {
 
     /// The write takes effect just before the next submission.
     pub fn write_buffer(&self, buffer: &wgpu::Buffer, offset: u64, bytes: &[u8]) -> Result<()> {
-        self.guarded(|| self.queue.write_buffer(buffer, offset, bytes))
+        self.guarded(|| self.while_idle(|| self.queue.write_buffer(buffer, offset, bytes)))
     }
 }
