@@ -9,13 +9,18 @@ jobs:
       - run: rustup default 1.95 && rustup component add clippy rustfmt
       - run: .ci/run
 
-  # These machines have no Golly and no X server, so they run the tests that need only a CPU.
+  # These machines have no Golly and no X server, so they leave out the tests that need those.
   others:
     strategy:
       fail-fast: false
       matrix:
-        os: [macos-latest, windows-latest]
+        include:
+          # The runner's only DX12 adapter is WARP, Windows' software one.
+          - { os: windows-latest, backend: dx12 }
+          - { os: macos-latest, backend: metal }
     runs-on: ${{ matrix.os }}
+    env:
+      WGPU_BACKEND: ${{ matrix.backend }}
     steps:
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
@@ -23,3 +28,11 @@ jobs:
       - run: cargo build --locked --all-targets
       - run: cargo test --locked --lib --test core --test release
       - run: cargo test --locked --doc
+      - run: cargo run --locked -- adapters
+      # In CI a test fails if its need is not met, and these adapters may lack OpenGL and subgroups.
+      - name: The GPU tests
+        shell: bash
+        run: >-
+          cargo test --locked --test system --
+          --skip golly:: --skip listings:: --skip window:: --skip faults::
+          --skip opengl --skip subgroup_kernel --skip gives_wrong_cells --skip workgroups_of_64

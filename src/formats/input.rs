@@ -39,12 +39,14 @@ impl Input {
     }
 
     fn open(path: &Path) -> Result<Self> {
+        // Windows would say only that access is denied.
+        if path.is_dir() {
+            return Err(Error::invalid("this is a folder, not a pattern file"));
+        }
         let name = path.display().to_string();
         let file = File::open(path)?;
         let metadata = file.metadata()?;
-        if metadata.is_dir() {
-            Err(Error::invalid("this is a folder, not a pattern file"))
-        } else if metadata.is_file() {
+        if metadata.is_file() {
             Ok(Self::new(&name, file, metadata.len()))
         } else {
             Self::stream(&name, file)

@@ -182,7 +182,7 @@ fn narrower_vectors_give_the_same_cells() {
         "--size 401x203 --edges dead --every 50 --engines tiles,sparse",
         "--size 60 --edges none --engines hashlife,sparse",
     ];
-    for (vectors, board) in ["baseline", "avx2"]
+    for (vectors, board) in ["baseline", "sse4.2", "avx2"]
         .into_iter()
         .flat_map(|name| boards.map(|board| (name, board)))
     {
@@ -231,6 +231,23 @@ fn an_interrupted_run_carries_on_from_its_checkpoint_to_the_same_result() {
     let resumed = rle_from("c.lifeboard --engine tiles");
     assert_eq!(resumed, rle_from(board));
     assert_contains(&resumed, &format!("Gen={target}"));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_run_under_nohup_outlives_a_hang_up() {
+    let folder = tempfile::tempdir().unwrap();
+    // A run that the signal had stopped would save only once more.
+    let script = r#"
+        trap '' HUP
+        "$0" run --size 64 --rule B34/S34 --engine tiles --gens 1e15 --checkpoint c --checkpoint-every 0 &
+        saved() { until [ -e c ]; do kill -0 $! || exit 1; sleep 0.01; done; rm c; }
+        saved; kill -HUP $!
+        sleep 0.2; saved; saved; saved
+        kill -KILL $!"#;
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_lifeboard")]);
+    assert_eq!(finish(shell.current_dir(folder.path())).status, 0);
 }
 
 #[test]

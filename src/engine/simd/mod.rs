@@ -17,13 +17,15 @@ pub use sheet::{Inside, Sheet};
 use fearless_simd::Level;
 
 /// The vectors to use: the widest that this processor has. `LIFEBOARD_SIMD=baseline` picks the ones
-/// that every processor of its kind has, and `avx2` leaves out AVX-512.
+/// that every processor of its kind has, and `sse4.2` or `avx2` leaves out the wider ones.
 pub fn simd_level() -> Level {
     let widest = Level::new();
     match std::env::var("LIFEBOARD_SIMD").as_deref() {
         Ok("baseline") => Level::baseline(),
         #[cfg(target_arch = "x86_64")]
         Ok("avx2") => widest.as_avx2().map_or(widest, Level::Avx2),
+        #[cfg(target_arch = "x86_64")]
+        Ok("sse4.2") => widest.as_sse4_2().map_or(widest, Level::Sse4_2),
         _ => widest,
     }
 }
