@@ -93,13 +93,15 @@ fn run_command(arguments: Arguments, console: &Console) -> Result<ExitStatus> {
 }
 
 /// Mesa looks for a Wayland display as it loads, and libwayland prints an error if it is not told
-/// where to look.
+/// where to look. Given an empty socket, it gives up in silence, and winit takes that for none.
 fn silence_wayland() {
-    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+    let is_unset = |name| std::env::var_os(name).is_none();
+    let ways_to_look = ["XDG_RUNTIME_DIR", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"];
+    if cfg!(target_os = "linux") && ways_to_look.into_iter().all(is_unset) {
         #[expect(unsafe_code, reason = "a C library reads the variable")]
         // SAFETY: `main` calls this before any other thread is started.
         unsafe {
-            std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent");
+            std::env::set_var("WAYLAND_SOCKET", "");
         }
     }
 }

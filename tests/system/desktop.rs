@@ -88,8 +88,12 @@ impl Desktop {
             .env("LIFEBOARD_FRAME_LOG", log)
             .stderr(File::create(self.folder().join("complaints")).unwrap());
         prepare(&mut command);
-        self.window = Some(Process(command.spawn().unwrap()));
-        self.until("the board is up", |frame| frame["ready"] == true);
+        let mut window = Process(command.spawn().unwrap());
+        wait_until("the board is up", || {
+            assert_eq!(window.0.try_wait().unwrap(), None, "the program has ended");
+            self.last_frame()["ready"] == true
+        });
+        self.window = Some(window);
         if self.display.0 == "DISPLAY" {
             self.drive("search --name lifeboard windowfocus");
         }

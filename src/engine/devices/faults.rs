@@ -1,6 +1,6 @@
 //! The adapters that have been given up, and why.
 
-use crate::life::{Error, ErrorKind, Result};
+use crate::life::{Cause, Error, ErrorKind, Result};
 
 /// A driver that gets a step kernel wrong may still draw well, and a card that steps well may not be
 /// wired to the display.
@@ -25,7 +25,12 @@ impl Faults {
         if self.check(adapter, work).is_err() {
             return false;
         }
-        let message = format!("{adapter} was given up ({error})");
+        let message = match error.cause() {
+            // The driver's own words can fill a screen. They are in the log.
+            Cause::GpuRefused(_) => format!("{adapter} refuses the work"),
+            Cause::DeviceLost => format!("{adapter} fails again and again"),
+            _ => format!("{adapter} was given up ({error})"),
+        };
         self.0.push(Fault {
             adapter: adapter.to_owned(),
             work,

@@ -59,13 +59,13 @@ impl ErrorScopes {
         }
     }
 
-    /// Does not wait for the GPU. A lack of memory is given first, since every use of the resource
-    /// that could not be made is then invalid too.
+    /// Does not wait for the GPU. A validation error is given last, since every use of a resource
+    /// that could not be allocated or compiled is then invalid too.
     pub fn pop(self) -> Option<wgpu::Error> {
         let out_of_memory = pollster::block_on(self.out_of_memory.pop());
         let validation = pollster::block_on(self.validation.pop());
         let internal = pollster::block_on(self.internal.pop());
-        out_of_memory.or(validation).or(internal)
+        out_of_memory.or(internal).or(validation)
     }
 }
 

@@ -47,12 +47,6 @@ impl Gpu {
     pub fn open(instance: &wgpu::Instance, adapter: wgpu::Adapter) -> Result<Self> {
         let info = adapter.get_info();
         let name = adapter_name(&info);
-        let refusal = |error: &dyn std::fmt::Display| {
-            Error::new(
-                ErrorKind::Device,
-                format!("{name} would not open ({error})"),
-            )
-        };
         let request = adapter.request_device(&wgpu::DeviceDescriptor {
             label: Some("lifeboard"),
             required_features: adapter.features() & wgpu::Features::SUBGROUP,
@@ -60,13 +54,20 @@ impl Gpu {
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         });
-        let (device, queue) = pollster::block_on(request).map_err(|error| refusal(&error))?;
+        let (device, queue) = pollster::block_on(request).map_err(|error| {
+            Error::new(
+                ErrorKind::Device,
+                format!("{name} would not open ({error})"),
+            )
+        })?;
         let loss = errors::watch(&device);
 
         let scopes = ErrorScopes::push(&device);
         let receipt_counter = ReceiptCounter::new(&device);
         if let Some(error) = scopes.pop() {
-            return Err(refusal(&errors::refusal(error)));
+            log::warn!("{error}");
+            let message = format!("{name} cannot compile a shader");
+            return Err(Error::new(ErrorKind::Device, message));
         }
         log::info!("opened {name}, driver {} {}", info.driver, info.driver_info);
         Ok(Self {
