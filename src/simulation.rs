@@ -94,6 +94,7 @@ impl Simulation {
             budget: Budget::new(options.setup.budget.limit()),
             ..options.setup.clone()
         };
+        setup.devices.spare_boards();
         let board = Board::new(pattern, &setup, &Progress::default())?;
         Ok(Self { board })
     }

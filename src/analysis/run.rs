@@ -9,7 +9,8 @@ pub trait Run {
     fn seek(&mut self, generation: u64, progress: &Progress) -> Result<()>;
     fn board(&mut self) -> &mut Board;
 
-    /// Says whether the error is a failure of this run's own GPU, which the next `seek` gets over.
+    /// Says whether the next `seek` gets over the error: a failure of this run's own GPU, or a lack
+    /// of memory that this run can give back.
     fn recover(&mut self, _error: &Error) -> bool {
         false
     }

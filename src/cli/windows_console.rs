@@ -5,7 +5,9 @@
 
 use std::sync::{Arc, OnceLock};
 use windows_sys::Win32::System::Console::{
-    CTRL_CLOSE_EVENT, FreeConsole, GetConsoleProcessList, SetConsoleCtrlHandler,
+    CTRL_CLOSE_EVENT, FreeConsole, GetConsoleMode, GetConsoleProcessList, GetStdHandle,
+    STD_ERROR_HANDLE, STD_HANDLE, STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, SetConsoleCtrlHandler,
+    SetStdHandle,
 };
 use windows_sys::core::BOOL;
 
@@ -16,8 +18,25 @@ pub fn close_if_own() -> bool {
     let mut processes = [0; 2];
     // SAFETY: the length is that of the array.
     let count = unsafe { GetConsoleProcessList(processes.as_mut_ptr(), processes.len() as u32) };
-    // SAFETY: it takes nothing, and later writes to the console are dropped.
-    count == 1 && unsafe { FreeConsole() } != 0
+    if count != 1 {
+        return false;
+    }
+    for stream in [STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE] {
+        forget_if_console(stream);
+    }
+    // SAFETY: it takes nothing.
+    unsafe { FreeConsole() != 0 }
+}
+
+/// A closed console's handle may be given to a file next, which would then get our messages.
+fn forget_if_console(stream: STD_HANDLE) {
+    let mut mode = 0;
+    // SAFETY: these take any handle, and the standard library takes a null one for no stream.
+    unsafe {
+        if GetConsoleMode(GetStdHandle(stream), &mut mode) != 0 {
+            SetStdHandle(stream, std::ptr::null_mut());
+        }
+    }
 }
 
 /// Windows ends the process as soon as the handler of a closing console returns, and ctrlc's returns

@@ -85,7 +85,7 @@ impl BoardPass {
         let gpu = self.gpu.clone();
         // After a loss, a board that is still on the old device is drawn as empty.
         let board = match &scene.view {
-            View::Device(board) if board.gpu.device == gpu.device => Some(board),
+            View::Device(board) if board.gpu.is_same_device(&gpu) => Some(board),
             View::Device(_) | View::Blocks(_) | View::Empty => None,
         };
         // Held until the submission, so that the engine cannot write over the side being drawn.

@@ -54,6 +54,16 @@ impl Frame {
     }
 }
 
+fn a_board_on_another_device_is_drawn_as_empty() {
+    let elsewhere = Setup {
+        devices: Devices::default(),
+        ..on_gpu("plain,1,1,32")
+    };
+    let mut board = start(&soup(Topology::Wrap(size(64, 64)), 1), &elsewhere);
+    let frame = Frame::of(&mut board, camera_at(Cell::new(0, 0), 1.0), Layers::Cells);
+    assert_eq!(frame.places_where(|colour| colour == PALETTE.live), []);
+}
+
 /// Row after row.
 fn all_places() -> impl Iterator<Item = UVec2> {
     (0..SIDE).flat_map(|y| (0..SIDE).map(move |x| uvec2(x, y)))
@@ -217,6 +227,7 @@ fn a_refused_frame_fails_alone_and_the_next_is_drawn_in_full() {
 pub fn trials() -> Vec<libtest_mimic::Trial> {
     trials! {
         [Need::Adapter] =>
+            a_board_on_another_device_is_drawn_as_empty,
             close_up_each_cell_is_drawn_where_it_is,
             from_afar_a_pixel_shows_its_density,
             a_lone_glider_on_a_huge_board_is_visible,

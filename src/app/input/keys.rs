@@ -137,6 +137,8 @@ fn route_key(key: Key, held: Modifiers, focus: Focus) -> Route {
         return Route::Board(BoardKey::Arrow(dx * stride, dy * stride));
     }
     match (key, focus) {
+        // These open the system's window menu, its search or its input methods.
+        (Key::Space, _) if held.alt || held.ctrl || held.command => Route::Widgets,
         (Key::Space, Focus::Board { has_cursor: true }) => Route::Board(BoardKey::Space),
         (Key::Space, _) => Route::Action(Action::PlayPause),
         (Key::ArrowRight, Focus::Elsewhere) => Route::Action(Action::Step),
@@ -184,6 +186,14 @@ mod tests {
             routed(Focus::Elsewhere),
             Route::Action(Action::Step)
         ));
+    }
+
+    #[test]
+    fn the_systems_own_shortcuts_with_space_do_not_play() {
+        for held in [Modifiers::ALT, Modifiers::CTRL, Modifiers::COMMAND] {
+            let route = route_key(Key::Space, held, Focus::Elsewhere);
+            assert!(matches!(route, Route::Widgets), "{held:?}");
+        }
     }
 
     #[test]

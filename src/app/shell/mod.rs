@@ -5,6 +5,7 @@ mod frame_log;
 mod painter;
 mod placement;
 mod screen;
+mod strikes;
 mod texture_log;
 mod trackpad;
 mod window;

@@ -2,6 +2,7 @@
 //! adapter.
 
 use super::painter::{Frame, Painted, Painter};
+use super::strikes::Strikes;
 use super::texture_log::TextureLog;
 use crate::engine::{Devices, Work};
 use crate::life::{Error, ErrorKind, Result};
@@ -16,11 +17,9 @@ const OUTAGE_FRAME: Duration = Duration::from_millis(100);
 /// With no adapter to draw on for this long, the window saves the board and closes.
 const LONGEST_OUTAGE: Duration = Duration::from_secs(20);
 
-/// An adapter is given up when frames that fail in a row add up to so many strikes. A surface that
-/// is lost counts as one, since that may go on for a second while a monitor is changed.
-const MOST_STRIKES: u32 = 50;
-/// So an adapter whose *steps* lose the device is given up for those first, and can still draw.
-const STRIKES_PER_ERROR: u32 = 8;
+/// A display may be away for some seconds, as when a laptop is docked. An adapter that has never
+/// drawn is not waited for.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 pub struct Screen {
     window: Arc<Window>,
@@ -28,7 +27,7 @@ pub struct Screen {
     /// None after a failure, until a frame makes a new one.
     painter: Option<Painter>,
     textures: TextureLog,
-    strikes: u32,
+    strikes: Strikes,
     outage_began: Option<Instant>,
 }
 
@@ -40,13 +39,14 @@ impl Screen {
             devices,
             painter: None,
             textures: TextureLog::default(),
-            strikes: 0,
+            strikes: Strikes::new(Duration::ZERO),
             outage_began: None,
         };
         while screen.painter.is_none() {
             screen.devices.wait_for(Work::Drawing)?;
             screen.seek_painter()?;
         }
+        screen.strikes = Strikes::new(PATIENCE);
         Ok(screen)
     }
 
@@ -83,15 +83,15 @@ impl Screen {
         };
         match painter.paint(&self.window, frame, textures) {
             Ok(Painted::Shown | Painted::Hidden) => {
-                self.strikes = 0;
+                self.strikes.clear();
                 return Ok(None);
             }
             Ok(Painted::TryAgain) => {}
             Ok(Painted::SurfaceLost) => {
                 let error = Error::new(ErrorKind::Device, "its surface is lost again and again");
-                self.note_failure(&error, 1);
+                self.note_failure(&error, Strikes::PER_LOST_SURFACE);
             }
-            Err(error) => self.note_failure(&error, STRIKES_PER_ERROR),
+            Err(error) => self.note_failure(&error, Strikes::PER_ERROR),
         }
         Ok(Some(RETRY_DELAY))
     }
@@ -113,16 +113,17 @@ impl Screen {
         self.outage_began = None;
         match Painter::new(gpu, &self.window, &self.textures) {
             Ok(painter) => self.painter = Some(painter),
-            Err(error) => self.note_failure(&error, STRIKES_PER_ERROR),
+            Err(error) => self.note_failure(&error, Strikes::PER_ERROR),
         }
         Ok(())
     }
 
     fn note_failure(&mut self, error: &Error, strikes: u32) {
         log::warn!("a frame failed: {error}");
-        self.strikes += strikes;
-        if self.strikes >= MOST_STRIKES {
-            self.strikes = 0;
+        let now = Instant::now();
+        self.strikes.add(strikes, now);
+        if self.strikes.are_too_many(now) {
+            self.strikes.clear();
             self.devices.give_up(Work::Drawing, error);
         }
         // One whose device is lost stays for `release_lost_device`, which has the loss made known.

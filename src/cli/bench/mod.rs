@@ -25,6 +25,9 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
         let setup = setup.with_engine(engine);
         for case in options.cases(&setup)? {
             let measurement = measure(case, &setup, options, &console.progress)?;
+            for setback in setup.devices.take_setbacks() {
+                console.print_error(&setback);
+            }
             if options.json {
                 console.print_json(&measurement)?;
             } else {

@@ -70,6 +70,7 @@ impl Pair {
         let load = |engine| {
             let setup = setup.with_engine(engine);
             Timeline::new(pattern.clone(), &setup, snapshot_bytes, progress)
+                .map(Timeline::without_snapshots)
         };
         let first = load(first)?;
         let second = match windows {

@@ -64,6 +64,12 @@ impl Timeline {
         })
     }
 
+    /// For a board that shares its budget with another, which could not ask for the memory back.
+    pub fn without_snapshots(mut self) -> Self {
+        self.snapshots = Snapshots::new(0);
+        self
+    }
+
     pub fn recipe(&self) -> &Recipe {
         &self.recipe
     }
@@ -278,6 +284,10 @@ impl Timeline {
         target: u64,
         progress: &Progress,
     ) -> Result<()> {
+        // Losses count only against the work that they interrupted.
+        if !self.is_spoilt || recipe.shared_steps(&self.recipe).is_none() {
+            self.losses = Losses::default();
+        }
         let kept = self.steps_to_keep(recipe, target);
         let twin = self.twin_on_the_way(recipe, target);
         let snapshot = self.snapshots.best(recipe, target);
@@ -299,6 +309,9 @@ impl Timeline {
             }
         }
         self.recipe = recipe.clone();
+        if self.generation() == target {
+            self.losses.note_arrival_at(target, Instant::now());
+        }
         Ok(())
     }
 
@@ -481,8 +494,11 @@ impl Run for Timeline {
     }
 
     fn recover(&mut self, error: &Error) -> bool {
-        error.is_gpu_failure()
-            && self.board.storage() == Storage::Device
-            && self.recover_from(error)
+        let is_ours = match error.cause() {
+            Cause::DeviceLost => self.board.check_device().is_err(),
+            _ if error.is_gpu_failure() => self.board.storage() == Storage::Device,
+            _ => true,
+        };
+        is_ours && self.recover_from(error)
     }
 }

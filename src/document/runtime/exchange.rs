@@ -90,6 +90,7 @@ pub fn write_file(
 }
 
 pub fn write_picture(board: &mut Board, scene: &Scene, path: &Path) -> Result<()> {
+    board.check_device()?;
     let mut scene = scene.clone();
     if matches!(scene.view, View::Empty) {
         scene.look_at(board)?;

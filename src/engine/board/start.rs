@@ -141,6 +141,8 @@ impl Board {
         setup: &Setup,
         progress: &Progress,
     ) -> Result<Self> {
+        // Nothing that holds a lost device may wait for its successor.
+        self.check_device()?;
         let outlook = Outlook {
             content: match self.storage {
                 Storage::Tree => Content::Structured,

@@ -88,6 +88,11 @@ impl Gpu {
         adapter_name(&self.info)
     }
 
+    /// wgpu compares devices by their ids, which each instance gives out afresh.
+    pub fn is_same_device(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.info, &other.info)
+    }
+
     pub fn is_software(&self) -> bool {
         self.profile.class == Class::Software
     }
