@@ -223,6 +223,7 @@ fn wait_out(desktop: &Desktop, plan: &[Fault]) -> Value {
 #[track_caller]
 fn assert_ends_with_the_right_cells(mut desktop: Desktop) {
     desktop.pause();
+    desktop.until("no rebuild is left", |frame| frame["busy"].is_null());
     wait_until("the cells show", || {
         let row = desktop.row(404);
         row.contains(&Palette::DARK.live) || row.contains(&Palette::LIGHT.live)

@@ -359,7 +359,8 @@ impl Worker {
     }
 
     fn rebuild(&mut self, now: Instant) {
-        let busy = self.announce_work("Rebuilding the board", now);
+        let mut busy = self.announce_work("Rebuilding the board", now);
+        busy.on_quit = OnQuit::Finish;
         match self.workspace.begin_rebuild(&busy.progress) {
             Ok(trip) => self.set_out(trip, busy, None),
             Err(error) => {
