@@ -5,12 +5,11 @@
 //! empty columns, `x` is three, and `y` with a digit in base 36 is four or more.
 
 use super::orbit::Orbit;
-use crate::life::{Cell, Rect, ones};
+use crate::formats::apgcode::{SHORTEST_Y_GAP, STRIP_ROWS};
+use crate::life::{Cell, Rect};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
-const STRIP_ROWS: i64 = 5;
-/// The empty columns that `y0` and `yz` stand for.
-const SHORTEST_Y_GAP: usize = 4;
+/// The empty columns that `yz` stands for.
 const LONGEST_Y_GAP: usize = 39;
 /// Larger objects would get codes of no use to anyone.
 const LONGEST_SIDE: i64 = 512;
@@ -98,34 +97,11 @@ fn push_gap(mut gap: usize, text: &mut String) {
     }
 }
 
-/// The cells that a code draws.
-pub fn cells_of_apgcode(code: &str) -> Vec<Cell> {
-    let (_prefix, drawing) = code.split_once('_').unwrap_or_default();
-    let mut digits = drawing.chars().filter_map(|digit| digit.to_digit(36));
-    let mut cells = Vec::new();
-    let mut cursor = Cell::default();
-    while let Some(digit) = digits.next() {
-        match DIGITS[digit as usize] {
-            b'w' => cursor.x += 2,
-            b'x' => cursor.x += 3,
-            b'y' => {
-                let more = digits.next().unwrap_or(0);
-                cursor.x += SHORTEST_Y_GAP as i64 + i64::from(more);
-            }
-            b'z' => cursor = Cell::new(0, cursor.y + STRIP_ROWS),
-            _ => {
-                cells.extend(ones(digit.into()).map(|y| cursor.offset(0, y)));
-                cursor.x += 1;
-            }
-        }
-    }
-    cells
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::analysis::testing::{GLIDER, drawn};
+    use crate::formats::apgcode::cells_of;
     use crate::life::Rule;
 
     #[test]
@@ -150,7 +126,7 @@ mod tests {
         ] {
             let cells = [Cell::new(0, 0), Cell::new(gap + 1, 0)];
             assert_eq!(drawing(&cells).unwrap(), text);
-            assert_eq!(cells_of_apgcode(&format!("xs2_{text}")), cells);
+            assert_eq!(cells_of(&format!("xs2_{text}")).unwrap(), cells);
         }
     }
 }

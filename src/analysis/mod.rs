@@ -12,17 +12,17 @@ mod large_tree;
 mod light_cone;
 mod names;
 mod orbit;
+mod recurrence;
 mod repeat;
 mod run;
 #[cfg(test)]
 mod testing;
 mod track;
 
-pub use apgcode::cells_of_apgcode;
 pub use census::{Census, census};
 pub use compare::{compare, compare_windows};
 pub use difference::{Difference, difference};
-pub use identify::identity::Identity;
+pub use identify::identity::{Identity, Kind};
 pub use identify::{USUAL_MAX_GENERATIONS, identify};
 pub use light_cone::Sampler;
 pub use repeat::{Repeat, find_repeat};

@@ -2,7 +2,7 @@
 
 use super::cell_lists::{descendants, shift_between, sorted};
 use super::track::Track;
-use crate::life::{Cell, Rule};
+use crate::life::{Cell, Rect, Rule};
 
 /// After its last phase it has its first again, moved by `shift`.
 #[derive(Clone, Debug)]
@@ -31,6 +31,18 @@ impl Orbit {
         None
     }
 
+    /// From phases that may go round more than once.
+    pub fn with_least_period(mut phases: Vec<Vec<Cell>>, mut shift: Cell) -> Self {
+        for period in 1..phases.len() {
+            if let Some(earlier_shift) = shift_between(&phases[0], &phases[period]) {
+                phases.truncate(period);
+                shift = earlier_shift;
+                break;
+            }
+        }
+        Self { phases, shift }
+    }
+
     pub fn first_phase(&self) -> &[Cell] {
         &self.phases[0]
     }
@@ -43,10 +55,15 @@ impl Orbit {
         self.shift != Cell::default()
     }
 
+    /// Its phase at a generation, where it was in the first cycle.
+    pub fn phase_at(&self, generation: i64) -> &[Cell] {
+        &self.phases[generation.rem_euclid(self.period()) as usize]
+    }
+
     /// Its cells so many generations on; or back, had it always been alone.
     pub fn cells_at(&self, generation: i64) -> impl Iterator<Item = Cell> + '_ {
         let cycles = generation.div_euclid(self.period());
-        let phase = &self.phases[generation.rem_euclid(self.period()) as usize];
+        let phase = self.phase_at(generation);
         let dx = cycles * self.shift.x;
         let dy = cycles * self.shift.y;
         phase.iter().map(move |cell| cell.offset(dx, dy))
@@ -54,6 +71,14 @@ impl Orbit {
 
     pub fn track(&self) -> Track {
         Track::around(&self.phases, self.shift)
+    }
+
+    /// False proves that the other never comes within reach. A ship can pass between the cells of
+    /// what stands still.
+    pub fn may_meet(&self, other: Track) -> bool {
+        let meets_cell = |&cell: &Cell| other.may_meet(Track::standing(Rect::of_cell(cell)));
+        other.may_meet(self.track())
+            && (self.is_moving() || self.phases.iter().flatten().any(meets_cell))
     }
 }
 

@@ -2,11 +2,16 @@
 //!
 //! Brent's cycle search finds some board that comes again. The gap is a multiple of the period, so
 //! its divisors are tried for the period itself. A binary search then finds where the cycle starts.
+//!
+//! That search may need far more generations than the repeat itself. So at the limit, a baby-step
+//! giant-step search makes sure: if any board has come twice by then, the last one is in the cycle,
+//! and one of the generations just after it equals one of the *landmarks* on the way.
 
 use super::large_tree::large_tree;
 use super::run::{Run, with_recovery};
 use crate::engine::{Board, Count};
-use crate::life::{Error, Progress, Rect, Result, format_count};
+use crate::life::{Error, Progress, Rect, Result, divisors, format_count};
+use std::collections::{BTreeMap, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// Boards are looked at this far apart. Any period is found; one that divides this is found
@@ -23,7 +28,7 @@ pub struct Repeat {
 }
 
 /// Stands for a board's cells. It does not depend on which engine holds them.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Fingerprint {
     count: Count,
     hash: u64,
@@ -63,13 +68,14 @@ pub fn find_repeat(
         run,
         start,
         progress,
+        landmarks: BTreeMap::new(),
     };
     let Some(recurrence) = search.find_recurrence(limit, on_step)? else {
         return Ok(None);
     };
     let period = search.least_period(&recurrence)?;
     let since = search.start_of_cycle(recurrence.first, period)?;
-    if since + period > limit {
+    if since.saturating_add(period) > limit {
         return Ok(None);
     }
     Ok(Some(Repeat { since, period }))
@@ -86,39 +92,70 @@ struct Search<'a> {
     run: &'a mut dyn Run,
     start: u64,
     progress: &'a Progress,
+    /// By generation.
+    landmarks: BTreeMap<u64, Landmark>,
+}
+
+#[derive(Clone, Copy)]
+struct Landmark {
+    count: Count,
+    /// A hash means reading the whole board, so it is made only where the count does not tell.
+    fingerprint: Option<Fingerprint>,
 }
 
 impl Search<'_> {
+    fn count_at(&mut self, generation: u64) -> Result<Count> {
+        self.run.seek(generation, self.progress)?;
+        with_recovery(self.run, self.progress, |run| run.board().count())
+    }
+
     fn fingerprint_at(&mut self, generation: u64) -> Result<Fingerprint> {
         self.run.seek(generation, self.progress)?;
-        with_recovery(self.run, self.progress, |run| {
+        let fingerprint = with_recovery(self.run, self.progress, |run| {
             Fingerprint::of(run.board(), self.progress)
-        })
+        })?;
+        if let Some(landmark) = self.landmarks.get_mut(&generation) {
+            landmark.fingerprint = Some(fingerprint);
+        }
+        Ok(fingerprint)
     }
 
     /// Seeks to a generation and compares the board there. Most are told by their count alone.
     fn seek_and_compare(&mut self, generation: u64, expected: &Fingerprint) -> Result<bool> {
-        self.run.seek(generation, self.progress)?;
-        let count = with_recovery(self.run, self.progress, |run| run.board().count())?;
-        Ok(count == expected.count && self.fingerprint_at(generation)? == *expected)
+        Ok(self.count_at(generation)? == expected.count
+            && self.fingerprint_at(generation)? == *expected)
+    }
+
+    fn add_landmark(&mut self, generation: u64) -> Result<()> {
+        let count = self.count_at(generation)?;
+        let fingerprint = None;
+        self.landmarks
+            .insert(generation, Landmark { count, fingerprint });
+        Ok(())
     }
 
     /// Compares each board with an earlier one, the anchor.
     ///
     /// The anchor moves up whenever the run has grown by half. So in time it lies inside the cycle,
-    /// and stays there for long enough to be met again. The last anchor is set at or past the
-    /// limit, and is given one stride.
+    /// and stays there for long enough to be met again.
     fn find_recurrence(
         &mut self,
         limit: u64,
         on_step: &mut dyn FnMut(u64),
     ) -> Result<Option<Recurrence>> {
+        let length = limit.saturating_sub(self.start);
+        let stride = STRIDE.min(length).max(1);
+        let spacing = length.isqrt().max(1).next_multiple_of(stride);
         let mut anchor = self.start;
+        self.add_landmark(anchor)?;
         let mut fingerprint = self.fingerprint_at(anchor)?;
         let mut now = self.start;
-        while let Some(next) = now.checked_add(STRIDE) {
-            now = next;
-            on_step(now.min(limit));
+        while now < limit {
+            now += stride.min(limit - now);
+            on_step(now);
+            if now == limit || (now - self.start).is_multiple_of(spacing) {
+                self.add_landmark(now)?;
+            }
             let has_come_again = self.seek_and_compare(now, &fingerprint)?;
             if has_come_again {
                 return Ok(Some(Recurrence {
@@ -127,13 +164,50 @@ impl Search<'_> {
                     second: now,
                 }));
             }
-            if anchor >= limit {
-                break;
-            }
-            let has_grown_by_half = now - anchor >= (anchor - self.start) / 2;
-            if has_grown_by_half || now >= limit {
+            if now < limit && now - anchor >= (anchor - self.start) / 2 {
                 anchor = now;
                 fingerprint = self.fingerprint_at(anchor)?;
+            }
+        }
+        self.find_landmark_again(limit, spacing)
+    }
+
+    /// Compares each of the generations after the limit with all the landmarks.
+    fn find_landmark_again(&mut self, limit: u64, spacing: u64) -> Result<Option<Recurrence>> {
+        let mut landmarks_by_count: HashMap<Count, Vec<u64>> = HashMap::new();
+        for (&generation, landmark) in &self.landmarks {
+            landmarks_by_count
+                .entry(landmark.count)
+                .or_default()
+                .push(generation);
+        }
+        let mut later: HashMap<Fingerprint, u64> = HashMap::new();
+        for generation in (limit..=limit.saturating_add(spacing)).skip(1) {
+            if landmarks_by_count.contains_key(&self.count_at(generation)?) {
+                later
+                    .entry(self.fingerprint_at(generation)?)
+                    .or_insert(generation);
+            }
+        }
+
+        let counts = later.keys().map(|fingerprint| fingerprint.count);
+        let mut suspects: Vec<u64> = counts
+            .filter_map(|count| landmarks_by_count.remove(&count))
+            .flatten()
+            .collect();
+        // In rising order, so that the run goes back only once.
+        suspects.sort_unstable();
+        for first in suspects {
+            let fingerprint = match self.landmarks[&first].fingerprint {
+                Some(known) => known,
+                None => self.fingerprint_at(first)?,
+            };
+            if let Some(&second) = later.get(&fingerprint) {
+                return Ok(Some(Recurrence {
+                    fingerprint,
+                    first,
+                    second,
+                }));
             }
         }
         Ok(None)
@@ -143,7 +217,7 @@ impl Search<'_> {
     fn least_period(&mut self, recurrence: &Recurrence) -> Result<u64> {
         let gap = recurrence.second - recurrence.first;
         for divisor in divisors(gap) {
-            let generation = recurrence.second + divisor;
+            let generation = recurrence.second.saturating_add(divisor);
             let is_period = self.seek_and_compare(generation, &recurrence.fingerprint)?;
             if is_period {
                 return Ok(divisor);
@@ -159,7 +233,7 @@ impl Search<'_> {
         while earliest < latest {
             let middle = earliest.midpoint(latest);
             let fingerprint = self.fingerprint_at(middle)?;
-            let is_in_cycle = self.seek_and_compare(middle + period, &fingerprint)?;
+            let is_in_cycle = self.seek_and_compare(middle.saturating_add(period), &fingerprint)?;
             if is_in_cycle {
                 latest = middle;
             } else {
@@ -170,27 +244,11 @@ impl Search<'_> {
     }
 }
 
-/// In rising order.
-fn divisors(number: u64) -> Vec<u64> {
-    let small: Vec<u64> = (1..=number.isqrt())
-        .filter(|&divisor| number.is_multiple_of(divisor))
-        .collect();
-    let large = small.iter().rev().map(|divisor| number / divisor);
-    let mut all: Vec<u64> = small.iter().copied().chain(large).collect();
-    all.dedup();
-    all
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::analysis::testing::{board_of, drawn};
     use crate::life::Budget;
-
-    #[test]
-    fn a_square_has_its_root_as_a_divisor_once() {
-        assert_eq!(divisors(36), [1, 2, 3, 4, 6, 9, 12, 18, 36]);
-    }
 
     #[test]
     fn boards_of_one_count_have_different_fingerprints() {

@@ -20,6 +20,12 @@ pub fn drawn(picture: &str, x: i64, y: i64) -> Vec<Cell> {
     sorted(cells)
 }
 
+/// The sorted cells of a built-in pattern.
+pub fn named(name: &str) -> Vec<Cell> {
+    let cells = Pattern::named(name).unwrap().cells;
+    sorted(cells.flattened(&Budget::unlimited()).unwrap().cells())
+}
+
 pub fn setup_within(budget: &Budget) -> Setup {
     Setup {
         engine: EngineKind::Tiles,

@@ -40,9 +40,20 @@ impl Track {
     }
 
     pub fn standing(area: Rect) -> Self {
+        Self::moving(area, [0.0; 2])
+    }
+
+    pub fn moving(area: Rect, [dx, dy]: [f64; 2]) -> Self {
         Self {
-            x: Span::standing(area.left, area.right - 1),
-            y: Span::standing(area.top, area.bottom - 1),
+            x: Span::new(area.left, area.right - 1, dx),
+            y: Span::new(area.top, area.bottom - 1, dy),
+        }
+    }
+
+    pub fn moved(self, shift: Cell, times: u64) -> Self {
+        Self {
+            x: self.x.moved(shift.x as f64 * times as f64),
+            y: self.y.moved(shift.y as f64 * times as f64),
         }
     }
 
@@ -70,6 +81,31 @@ impl Track {
         let last = along_x.last.min(along_y.last);
         first <= last
     }
+
+    /// As `may_meet`, for `first` and all the copies of it that a source will ever give off. The
+    /// source is at `first` now, and has this velocity.
+    ///
+    /// Seen from this track, those copies lie in a cone, between the source's path and that of
+    /// `first`. A cone misses a box only if a side of one of them runs between the two.
+    pub fn may_meet_stream(self, first: Self, source_velocity: [f64; 2]) -> bool {
+        /// So that rounding cannot turn a touch into a miss.
+        const SLACK: f64 = 1e-6;
+        let relative = |[dx, dy]: [f64; 2]| [dx - self.x.velocity, dy - self.y.velocity];
+        let edges = [relative(source_velocity), relative(first.velocity())];
+        let [left, right] = first.x.gains_within_reach(self.x);
+        let [top, bottom] = first.y.gains_within_reach(self.y);
+        let corners = [[left, top], [right, top], [left, bottom], [right, bottom]];
+
+        let separates = |[nx, ny]: [f64; 2]| {
+            let along = |[x, y]: [f64; 2]| x * nx + y * ny;
+            edges.into_iter().all(|edge| along(edge) <= 0.0)
+                && corners.into_iter().all(|corner| along(corner) > SLACK)
+        };
+        let mut normals = [[1.0, 0.0], [0.0, 1.0]]
+            .into_iter()
+            .chain(edges.map(|[x, y]| [-y, x]));
+        !normals.any(|[x, y]| separates([x, y]) || separates([-x, -y]))
+    }
 }
 
 impl Span {
@@ -81,11 +117,11 @@ impl Span {
         }
     }
 
-    fn standing(low: i64, high: i64) -> Self {
+    fn new(low: i64, high: i64, velocity: f64) -> Self {
         Self {
             low: low as f64,
             high: high as f64,
-            velocity: 0.0,
+            velocity,
         }
     }
 
@@ -97,7 +133,10 @@ impl Span {
     }
 
     fn after(self, generations: f64) -> Self {
-        let distance = self.velocity * generations;
+        self.moved(self.velocity * generations)
+    }
+
+    fn moved(self, distance: f64) -> Self {
         Self {
             low: self.low + distance,
             high: self.high + distance,
@@ -106,9 +145,14 @@ impl Span {
     }
 
     /// They are within reach while what this one has gained on the other is between two bounds.
+    fn gains_within_reach(self, other: Self) -> [f64; 2] {
+        let least = other.low - self.high - REACH as f64;
+        let most = other.high - self.low + REACH as f64;
+        [least, most]
+    }
+
     fn times_within_reach(self, other: Self) -> Option<Times> {
-        let least_gain = other.low - self.high - REACH as f64;
-        let most_gain = other.high - self.low + REACH as f64;
+        let [least_gain, most_gain] = self.gains_within_reach(other);
         let gain_a_generation = self.velocity - other.velocity;
         if gain_a_generation == 0.0 {
             let always = Times {
@@ -142,6 +186,17 @@ mod tests {
     fn standing_cells_meet_if_they_share_a_neighbour() {
         assert!(standing_at(0, 0).may_meet(standing_at(2, -2)));
         assert!(!standing_at(0, 0).may_meet(standing_at(3, 0)));
+    }
+
+    #[test]
+    fn a_rakes_stream_sweeps_all_between_its_path_and_its_first_ships() {
+        let is_hit =
+            |x, y| standing_at(x, y).may_meet_stream(from_origin_to_south_east(), [0.5, 0.0]);
+        assert!(is_hit(1_000_000, 10));
+        assert!(is_hit(1_000_000, 999_990));
+        assert!(!is_hit(1_000_000, -3));
+        assert!(!is_hit(1_000_000, 1_000_005));
+        assert!(!is_hit(-3, 0));
     }
 
     #[test]

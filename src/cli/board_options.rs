@@ -21,7 +21,7 @@ const GPU_SIDE: u32 = 16384;
 
 #[derive(Clone, Default, clap::Args)]
 pub struct BoardOptions {
-    /// A file, - for standard input, or a built-in pattern such as gosper-glider-gun [default: a soup]
+    /// A file, - for standard input, a built-in pattern such as gosper-glider-gun, or an apgcode [default: a soup]
     pub pattern: Option<PathBuf>,
     /// The board's size, as 4096 or 1000x777; with --edges none, the soup's
     #[arg(long, allow_hyphen_values = true)]
@@ -83,7 +83,7 @@ impl BoardOptions {
         options.rule = self.rule.map(|spec| spec.rule);
         options.ignores_topology = self.replaces_topology();
         options.progress = console.progress.clone();
-        let pattern = open_pattern(name, &options)?;
+        let pattern = open_pattern(name, &options, console)?;
 
         let topology = self.topology_for_file(pattern.topology, setup);
         pattern

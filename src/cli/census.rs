@@ -143,6 +143,8 @@ impl Report {
     /// A line for each kind of object.
     fn rows(&self) -> Vec<String> {
         let total = self.object_count();
+        let names = self.census.objects.iter().filter_map(|entry| entry.name);
+        let name_width = names.map(str::len).fold(24, usize::max);
         let mut rows = Vec::new();
         for entry in &self.census.objects {
             let count = format_count(entry.count);
@@ -154,7 +156,7 @@ impl Report {
                 example += &format!(" of seed {seed}");
             }
             rows.push(format!(
-                "{count:>13} {percent:>8.4}%  {name:<24} {code:<28} {example}"
+                "{count:>13} {percent:>8.4}%  {name:<name_width$} {code:<28} {example}"
             ));
         }
         rows

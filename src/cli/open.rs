@@ -1,6 +1,7 @@
-//! Finds the pattern that an argument names: standard input, a file or a built-in pattern.
+//! Finds the pattern that an argument names: standard input, a file, a built-in pattern or an apgcode.
 
-use crate::formats::{self, Input, ReadOptions, library};
+use super::console::Console;
+use crate::formats::{self, Input, ReadOptions, apgcode, library};
 use crate::life::{Error, ErrorKind, Pattern, Result};
 use std::path::Path;
 
@@ -8,7 +9,15 @@ use std::path::Path;
 const SHORTEST_GUESS: usize = 3;
 
 /// A file comes before a built-in pattern of the same name. The pattern is not yet placed on a board.
-pub fn open_pattern(name: &Path, options: &ReadOptions) -> Result<Pattern> {
+pub fn open_pattern(name: &Path, options: &ReadOptions, console: &Console) -> Result<Pattern> {
+    let pattern = find_and_read(name, options)?;
+    for notice in pattern.notices() {
+        console.notice(notice);
+    }
+    Ok(pattern)
+}
+
+fn find_and_read(name: &Path, options: &ReadOptions) -> Result<Pattern> {
     if name == Path::new("-") {
         let input = Input::stream("standard input", std::io::stdin())?;
         return formats::read(&input, options);
@@ -19,6 +28,10 @@ pub fn open_pattern(name: &Path, options: &ReadOptions) -> Result<Pattern> {
     {
         let rule = options.rule.unwrap_or(entry.pattern.rule);
         return Ok(entry.pattern.clone().with_rule(rule));
+    }
+    let is_apgcode = apgcode::find(&text).is_some() || apgcode::names_no_cells(&text);
+    if is_apgcode && !name.is_file() {
+        return formats::read(&Input::bytes("the argument", text.as_bytes()), options);
     }
     if matches!(name.try_exists(), Ok(false)) {
         let hint = hint_for_unknown(&text);
@@ -62,7 +75,7 @@ mod tests {
     fn a_built_in_pattern_takes_the_rule_that_is_given() {
         let mut options = ReadOptions::within(&Budget::unlimited());
         options.rule = Some("highlife".parse().unwrap());
-        let glider = open_pattern(Path::new("glider"), &options).unwrap();
+        let glider = find_and_read(Path::new("glider"), &options).unwrap();
         assert_eq!(glider.rule().to_string(), "B36/S23");
     }
 }

@@ -1,13 +1,13 @@
 //! What `run` writes: a pattern, a picture or an animation.
 
-use super::advice::with_remark;
+use super::advice::{with_advice, with_remark};
 use super::console::Console;
 use super::resuming_writer::ResumingWriter;
 use crate::analysis::{Run, with_recovery};
 use crate::document::Timeline;
 use crate::formats::{self, Format};
-use crate::life::{Cell, Error, Progress, Rect, Result, Topology};
-use crate::render::{Palette, Picture, write_png};
+use crate::life::{Cell, Error, Pattern, Progress, Rect, Result, Topology};
+use crate::render::{Animation, Palette, Picture, write_png};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -63,6 +63,14 @@ impl OutputOptions {
         matches!(self.destination(), Destination::Gif(_))
     }
 
+    /// Whether the result is one that a run can go on from.
+    pub fn is_pattern(&self) -> bool {
+        matches!(
+            self.destination(),
+            Destination::PatternFile(_) | Destination::StandardOutput
+        )
+    }
+
     /// Finds out before a long run that its result could not be written.
     pub fn check(&self) -> Result<()> {
         let has_picture_flags = self.rect.is_some() || self.scale.is_some();
@@ -82,6 +90,27 @@ impl OutputOptions {
                 formats::check_writable(path)
             }
         }
+    }
+
+    /// Refuses a result that is sure to be too large, and warns of one that will be unless the
+    /// pattern shrinks.
+    pub fn check_against(&self, start: &Pattern, console: &Console) -> Result<()> {
+        let picture = || self.picture(start.topology, start.cells.bounds());
+        let as_it_is_now = match self.destination() {
+            Destination::Nowhere => Ok(()),
+            Destination::Gif(_) => return Animation::check_size(picture()?),
+            Destination::Png(_) if self.picture_needs_bounds(start.topology) => picture().map(drop),
+            Destination::Png(_) => return picture().map(drop),
+            Destination::PatternFile(path) => formats::check_size(start, Format::of(path)?),
+            Destination::StandardOutput => formats::check_size(start, Format::Rle),
+        };
+        if let Err(error) = as_it_is_now {
+            console.notice(format_args!(
+                "the result will not be written unless the pattern shrinks: {}",
+                with_advice(&error)
+            ));
+        }
+        Ok(())
     }
 
     /// Whether the pattern's bounds decide which cells a picture shows.

@@ -17,8 +17,16 @@ impl Seeds {
         self.first
     }
 
+    pub fn last(self) -> u64 {
+        self.last
+    }
+
+    pub fn all(self) -> impl Iterator<Item = u64> {
+        self.first..=self.last
+    }
+
     pub fn after_first(self) -> impl Iterator<Item = u64> {
-        (self.first..=self.last).skip(1)
+        self.all().skip(1)
     }
 }
 
@@ -63,9 +71,7 @@ mod tests {
 
     fn all_of(text: &str) -> Vec<u64> {
         let seeds: Seeds = text.parse().unwrap();
-        let mut all = vec![seeds.first()];
-        all.extend(seeds.after_first());
-        all
+        seeds.all().collect()
     }
 
     #[test]

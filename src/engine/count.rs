@@ -2,7 +2,7 @@
 
 use crate::life::{Rect, TILE_LEVEL};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Count {
     pub population: u128,
     pub bounds: Option<Rect>,

@@ -1,31 +1,12 @@
 //! Writing a file so that a failure, a kill or a full disk loses nothing.
 
+use super::drafts::{DraftListing, new_draft, remove_draft};
 use super::file_system;
 use crate::life::{Error, ErrorKind, Result};
-use parking_lot::Mutex;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
-
-/// The drafts of every `AtomicFile` that is being written.
-static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-
-/// Keeps a path in `DRAFTS` until it is dropped.
-struct DraftListing(PathBuf);
-
-impl DraftListing {
-    fn new(path: &Path) -> Self {
-        DRAFTS.lock().push(path.to_owned());
-        Self(path.to_owned())
-    }
-}
-
-impl Drop for DraftListing {
-    fn drop(&mut self) {
-        DRAFTS.lock().retain(|path| *path != self.0);
-    }
-}
 
 /// A hidden draft beside a target, which takes the target's name in one step once it is whole.
 /// Dropping it removes the draft and leaves the target as it was.
@@ -38,14 +19,8 @@ struct AtomicFile {
 impl AtomicFile {
     fn create(target: &Path) -> Result<Self> {
         refuse_read_only(target)?;
-        let mut builder = tempfile::Builder::new();
-        builder.prefix(".lifeboard-").suffix(".part");
-        // As for any new file, the umask narrows these.
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
         let folder = folder_of(target);
-        let draft = builder
-            .tempfile_in(folder)
+        let draft = new_draft(folder)
             .map_err(|error| Error::new(ErrorKind::Io, cannot_write_in(folder, &error)))?;
         Ok(Self {
             listing: DraftListing::new(draft.path()),
@@ -69,7 +44,7 @@ impl AtomicFile {
             log::warn!("the old file's permissions were not kept: {error}");
         }
         // On Windows, `persist` cannot replace a file that a board is still read from.
-        let (_, draft_path) = self.draft.keep().map_err(|failure| failure.error)?;
+        let (_locked, draft_path) = self.draft.keep().map_err(|failure| failure.error)?;
         if let Err(error) = file_system::rename(&draft_path, &self.target) {
             remove_draft(&draft_path);
             return Err(error.into());
@@ -84,8 +59,7 @@ pub fn replace_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()
 }
 
 fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    // A link keeps pointing at the file.
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let target = target_of(path);
     if is_special(&target) {
         let mut stream = OpenOptions::new().write(true).open(&target)?;
         return write(&mut stream);
@@ -95,13 +69,18 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Res
     atomic.commit()
 }
 
+/// A link keeps pointing at the file.
+fn target_of(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}
+
 /// Finds out before a long run that its result could not be written.
 pub fn check_writable(path: &Path) -> Result<()> {
-    try_writing(path).map_err(|error| error.in_file(path))
+    try_writing(&target_of(path)).map_err(|error| error.in_file(path))
 }
 
 fn try_writing(path: &Path) -> Result<()> {
-    if path.is_dir() {
+    if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
         return Err(Error::invalid("this is a folder"));
     }
     let folder = folder_of(path);
@@ -110,7 +89,11 @@ fn try_writing(path: &Path) -> Result<()> {
     {
         return Err(Error::invalid(cannot_write_in(folder, &error)));
     }
-    refuse_read_only(path)
+    // The system may refuse the name itself, as it does one that is too long.
+    match fs::symlink_metadata(path) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error.into()),
+        _ => refuse_read_only(path),
+    }
 }
 
 /// The error's own words name the draft, which means nothing to the user.
@@ -121,19 +104,6 @@ fn cannot_write_in(folder: &Path, error: &io::Error) -> String {
         "there is no such folder".to_owned()
     };
     format!("cannot write in {}: {why}", folder.display())
-}
-
-/// Removes the drafts that are being written, for a program that must leave at once.
-pub fn abandon_drafts() {
-    for draft in DRAFTS.lock().drain(..) {
-        remove_draft(&draft);
-    }
-}
-
-fn remove_draft(path: &Path) {
-    if let Err(error) = file_system::remove(path) {
-        log::warn!("could not remove {}: {error}", path.display());
-    }
 }
 
 /// Whether it is a pipe, a device or the like, which is written to and never replaced.
@@ -176,14 +146,12 @@ mod tests {
     }
 
     #[test]
-    fn a_dropped_draft_is_neither_on_the_disk_nor_listed() {
+    fn a_dropped_draft_is_gone_from_the_disk() {
         let folder = tempfile::tempdir().unwrap();
         let atomic = AtomicFile::create(&folder.path().join("board.rle")).unwrap();
         let draft = atomic.draft.path().to_owned();
-        assert!(DRAFTS.lock().contains(&draft));
         drop(atomic);
         assert!(!draft.exists());
-        assert!(!DRAFTS.lock().contains(&draft));
     }
 
     #[test]
@@ -200,6 +168,17 @@ mod tests {
         assert_eq!(fs::read_to_string(&target).unwrap(), "new");
         let mode = fs::metadata(&target).unwrap().permissions().mode();
         assert_eq!(mode & 0o777, 0o640);
+    }
+
+    #[test]
+    fn a_name_that_no_file_can_have_is_found_before_anything_is_written() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["board.rle/".to_owned(), "long".repeat(100) + ".rle"] {
+            assert!(
+                check_writable(&folder.path().join(&name)).is_err(),
+                "{name}"
+            );
+        }
     }
 
     #[test]

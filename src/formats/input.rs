@@ -1,6 +1,7 @@
 //! Bytes that can be read more than once: a file, standard input or text in memory.
 
-use super::signature::{SAMPLE_BYTES, is_compressed, refuse_binary};
+use super::decoding::is_binary;
+use super::signature::{SAMPLE_BYTES, is_known_binary};
 use crate::life::{Error, Result};
 use parking_lot::Mutex;
 use std::fs::File;
@@ -21,6 +22,8 @@ impl<T: Read + Seek + Send> Source for T {}
 pub struct Input {
     name: Arc<str>,
     source: Arc<Mutex<dyn Source>>,
+    /// Where in the source it began.
+    origin: u64,
     /// The part of the source that is left to read.
     range: Range<u64>,
 }
@@ -30,6 +33,7 @@ impl Input {
         Self {
             name: name.into(),
             source: Arc::new(Mutex::new(source)),
+            origin: 0,
             range: 0..length,
         }
     }
@@ -60,7 +64,7 @@ impl Input {
         let mut kept = tempfile::spooled_tempfile(LONGEST_STREAM_IN_MEMORY);
         let mut length = io::copy(&mut start.as_slice(), &mut kept)?;
         // Any other stream may be endless, and its start is enough to refuse it by.
-        let may_be_pattern = is_compressed(&start) || refuse_binary(&start).is_ok();
+        let may_be_pattern = is_known_binary(&start) || !is_binary(&start);
         if may_be_pattern {
             length += io::copy(&mut stream, &mut kept)?;
         }
@@ -86,6 +90,7 @@ impl Input {
     pub fn split_off(&mut self, length: u64) -> Self {
         let middle = self.range.start + length.min(self.remaining());
         let mut front = self.clone();
+        front.origin = self.range.start;
         front.range.end = middle;
         self.range.start = middle;
         front
@@ -115,6 +120,18 @@ impl Read for Input {
             .map_err(|error| io::Error::new(error.kind(), Error::from(error)))?;
         self.range.start += count as u64;
         Ok(count)
+    }
+}
+
+impl Seek for Input {
+    fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
+        let wanted = match position {
+            SeekFrom::Start(offset) => self.origin.saturating_add(offset),
+            SeekFrom::Current(offset) => self.range.start.saturating_add_signed(offset),
+            SeekFrom::End(offset) => self.range.end.saturating_add_signed(offset),
+        };
+        self.range.start = wanted.clamp(self.origin, self.range.end);
+        Ok(self.range.start - self.origin)
     }
 }
 

@@ -1,11 +1,15 @@
 //! Bytes to patterns and back. docs/formats.md describes the formats and their limits.
 //!
 //! `reader` and `writer` choose a format. The formats that people and other programs write are in
-//! `text`, and our own are in `binary`.
+//! `text` and `image`, and our own are in `binary`.
 
 mod atomic_file;
 mod binary;
+mod canvas;
+mod decoding;
+mod drafts;
 pub mod file_system;
+mod image;
 mod input;
 pub mod library;
 mod options;
@@ -14,9 +18,11 @@ mod signature;
 mod text;
 mod writer;
 
-pub use atomic_file::{abandon_drafts, check_writable, is_special, replace_file};
+pub use atomic_file::{check_writable, is_special, replace_file};
 pub use binary::{framing, snapshot};
+pub use drafts::abandon_drafts;
 pub use input::Input;
 pub use options::ReadOptions;
 pub use reader::{read, read_placed};
-pub use writer::{Format, rle_text, write, write_file};
+pub use text::apgcode;
+pub use writer::{Format, check_size, rle_text, write, write_file};

@@ -32,8 +32,18 @@ impl Format {
         ("lifeboard", Self::Snapshot),
     ];
 
-    /// Says what of a pattern the format has no place for, besides its position.
+    /// Says what of a pattern other programs will not get from this format, besides its position.
     pub fn warning(self, pattern: &Pattern) -> Option<String> {
+        // Golly's coordinates are 32-bit in every format but macrocell.
+        let gollys_range = Rect::ORIGIN.grown(1_000_000_000);
+        let is_far = |bounds| !gollys_range.covers(bounds);
+        if !matches!(self, Self::Macrocell | Self::Snapshot)
+            && pattern.cells.bounds().is_some_and(is_far)
+        {
+            let warning = "some cells are over a billion from the origin, where Golly misreads this \
+                           format; it reads .mc rightly";
+            return Some(warning.to_owned());
+        }
         let has_run = pattern.generation > 0;
         let lost = match self {
             Self::Plaintext if has_run || !is_life_on_the_plane(pattern) => {
@@ -95,7 +105,7 @@ pub fn write(
 }
 
 /// Refuses text that no disk would hold. Only a tree or a bounding box can be that large.
-fn check_size(pattern: &Pattern, format: Format) -> Result<()> {
+pub fn check_size(pattern: &Pattern, format: Format) -> Result<()> {
     let (cells, what) = match (format, &pattern.cells) {
         (Format::Plaintext, cells) => {
             let area = cells.bounds().map_or(0, Rect::area);

@@ -1,6 +1,7 @@
 //! The vocabulary: rules, boards, cells and patterns. No I/O and no GPU.
 
 mod arena;
+mod arithmetic;
 mod band;
 mod budget;
 mod cells;
@@ -11,6 +12,7 @@ mod pattern;
 mod progress;
 mod quantity;
 mod rule;
+mod rule_names;
 mod rule_text;
 mod soup;
 mod system;
@@ -19,6 +21,7 @@ mod topology;
 mod tree;
 
 pub use arena::{EMPTY, LEAF_LEVEL, Leaf, Memos, NodeArena, NodeId};
+pub use arithmetic::{divisors, greatest_common_divisor, least_common_multiple};
 pub use band::{
     Band, BandSink, BandSource, TILE_BYTES, TILE_LEVEL, TILE_SIDE, Tile, bit_range, flat_bytes,
     ones,

@@ -31,6 +31,7 @@ pub struct Pattern {
     pub(crate) topology: Topology,
     pub(crate) generation: u64,
     pub(crate) notes: Notes,
+    pub(crate) notices: Vec<String>,
 }
 
 impl Default for Pattern {
@@ -49,6 +50,18 @@ impl Pattern {
             topology: Topology::Plane,
             generation: 0,
             notes: Notes::default(),
+            notices: Vec::new(),
+        }
+    }
+
+    /// No cells yet, in a box of this size that goes wherever the board puts it.
+    pub(crate) fn framed(width: u32, height: u32) -> Self {
+        Self {
+            placement: Placement::Loose {
+                width: width.into(),
+                height: height.into(),
+            },
+            ..Self::default()
         }
     }
 
@@ -135,6 +148,18 @@ impl Pattern {
     /// The name that its file gave it.
     pub fn name(&self) -> Option<&str> {
         self.notes.name.as_deref()
+    }
+
+    /// Why it may not be what its file meant: the file looks cut short, more patterns follow, or
+    /// something was dropped. Each is a sentence for the user. A clean file gives none.
+    ///
+    /// ```
+    /// let pattern: lifeboard::Pattern = "x = 3, y = 3\nbo$2bo$".parse()?;
+    /// assert!(pattern.notices()[0].contains("cut short"));
+    /// # Ok::<(), lifeboard::Error>(())
+    /// ```
+    pub fn notices(&self) -> &[String] {
+        &self.notices
     }
 }
 

@@ -1,5 +1,6 @@
 //! Rules as people and other programs spell them, and the names of the families we do not run.
 
+use super::rule_names::OTHER_RULE_NAMES;
 use super::{Error, NAMED_RULES, Result, Rule, Size, Topology};
 use std::str::FromStr;
 
@@ -130,6 +131,9 @@ fn parse_suffix(suffix: &str) -> Result<Option<Topology>> {
 }
 
 fn parse_rule(text: &str) -> Result<Rule> {
+    if let Some((birth, survival)) = parse_masks(&text.to_ascii_lowercase()) {
+        return Rule::from_masks(birth, survival);
+    }
     let name = simplified_name(text);
     if LIFE_ALIASES.contains(&name.as_str()) {
         return Ok(Rule::LIFE);
@@ -148,7 +152,8 @@ fn parse_rule(text: &str) -> Result<Rule> {
 
 /// The B/S form of the rule that has this simplified name.
 fn spelling_of_named_rule(name: &str) -> Option<&'static str> {
-    for (title, spelling, _) in NAMED_RULES {
+    let presets = NAMED_RULES.map(|(title, spelling, _)| (title, spelling));
+    for &(title, spelling) in presets.iter().chain(OTHER_RULE_NAMES) {
         // "Day & Night" is also written without its "and".
         let without_and = title.replace('&', "");
         if simplified_name(title) == name || simplified_name(&without_and) == name {
@@ -266,6 +271,16 @@ mod tests {
     fn a_name_is_known_with_or_without_its_and() {
         for text in ["Day & Night", "day and night", "DayNight"] {
             assert_eq!(text.parse::<Rule>().unwrap().to_string(), "B3678/S34678");
+        }
+    }
+
+    #[test]
+    fn every_name_gives_its_own_rule_or_is_refused_for_its_b0() {
+        for (name, spelling) in OTHER_RULE_NAMES {
+            match name.parse::<Rule>() {
+                Ok(rule) => assert_eq!(rule.to_string(), *spelling),
+                Err(error) => assert!(error.to_string().contains("B0"), "{name}: {error}"),
+            }
         }
     }
 

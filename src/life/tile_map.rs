@@ -113,6 +113,14 @@ impl TileMap {
         self.tiles.get(&Key { row, column }).map(Box::as_ref)
     }
 
+    pub fn contains(&self, cell: Cell) -> bool {
+        let x = cell.x.rem_euclid(TILE_SIDE);
+        let y = cell.y.rem_euclid(TILE_SIDE);
+        self.tiles
+            .get(&Key::of(cell))
+            .is_some_and(|tile| tile[y as usize] >> x & 1 == 1)
+    }
+
     pub fn memory(&self) -> u64 {
         self.tile_count() as u64 * TILE_BYTES
     }

@@ -58,7 +58,7 @@ impl<'a> Animation<'a> {
     /// In hundredths of a second.
     const FRAME_DELAY: u16 = 5;
 
-    pub fn new(picture: Picture, palette: &Palette, out: &'a mut dyn Write) -> Result<Self> {
+    pub fn check_size(picture: Picture) -> Result<()> {
         let Picture { width, height, .. } = picture;
         if width.max(height) > Self::LONGEST_SIDE {
             let too_large = Cause::PictureTooLarge {
@@ -68,6 +68,12 @@ impl<'a> Animation<'a> {
             };
             return Err(too_large.into());
         }
+        Ok(())
+    }
+
+    pub fn new(picture: Picture, palette: &Palette, out: &'a mut dyn Write) -> Result<Self> {
+        Self::check_size(picture)?;
+        let Picture { width, height, .. } = picture;
         let out = BufWriter::new(out);
         let colours = palette.ramp().concat();
         let mut encoder = gif::Encoder::new(out, width as u16, height as u16, &colours)

@@ -1,7 +1,10 @@
 //! A dense rectangle of cells, for picking clusters out quickly.
 
 use crate::analysis::cell_lists::REACH;
-use crate::life::{Band, Budget, Cell, Rect, Reservation, Result, Topology, bit_range, ones};
+use crate::life::{
+    Band, Budget, Cell, Rect, Reservation, Result, TileMap, Topology, bit_range, ones,
+};
+use std::ops::Range;
 
 /// Rows of words, the lowest bit first. A blank frame of `REACH` cells lies round the area, and
 /// each row has a spare word, so that looking about a cell needs no checks.
@@ -19,7 +22,32 @@ struct Place {
 }
 
 impl Bitmap {
-    pub fn new(area: Rect, budget: &Budget) -> Result<Self> {
+    /// The cells of a board that lie in an area, or as much of the area as has any. Across a seam,
+    /// they show again.
+    pub fn of(cells: &TileMap, area: Rect, topology: Topology, budget: &Budget) -> Result<Self> {
+        let laps = lap_offsets(area, topology);
+        let mut occupied = None;
+        let mut bands = Vec::new();
+        for piece in topology.pieces(area) {
+            cells.read(piece.area, &mut |band| {
+                let rects = band.tile_groups().map(|(rect, _)| rect);
+                occupied = Rect::around_both(occupied, Rect::around(rects));
+                bands.push(band);
+                Ok(())
+            })?;
+        }
+        let shown = occupied
+            .iter()
+            .flat_map(|rect| laps.iter().map(|lap| rect.moved(lap.x, lap.y)));
+        let shown = Rect::around(shown).and_then(|shown| shown.intersection(area));
+        let mut bitmap = Self::new(shown.unwrap_or(Rect::of_cell(area.corner())), budget)?;
+        for band in &bands {
+            bitmap.add(band, &laps);
+        }
+        Ok(bitmap)
+    }
+
+    fn new(area: Rect, budget: &Budget) -> Result<Self> {
         let framed = area.grown(REACH);
         let words_per_row = framed.width() as usize / 64 + 2;
         let word_count = words_per_row * framed.height() as usize;
@@ -48,12 +76,37 @@ impl Bitmap {
     }
 
     pub fn contains(&self, cell: Cell) -> bool {
+        if !self.area.contains(cell) {
+            return false;
+        }
         let Place { word, bit } = self.place_of(cell);
         self.words[word] >> bit & 1 == 1
     }
 
+    /// They must all be in it.
+    pub fn remove_all(&mut self, cells: &[Cell]) {
+        for &cell in cells {
+            let Place { word, bit } = self.place_of(cell);
+            self.words[word] &= !(1 << bit);
+        }
+    }
+
+    pub fn cells_in_row(&self, y: i64, columns: Range<i64>) -> Vec<Cell> {
+        let mut cells = Vec::new();
+        if !(self.area.top..self.area.bottom).contains(&y) {
+            return cells;
+        }
+        let first = self.place_of(Cell::new(self.area.left, y)).word;
+        for word in first..first + self.words_per_row {
+            let start = self.cell_at(Place { word, bit: 0 });
+            let bits = self.words[word] & bit_range(columns.start - start.x, columns.end - start.x);
+            cells.extend(ones(bits).map(|x| start.offset(x, 0)));
+        }
+        cells
+    }
+
     /// Adds a band's cells once at each offset, as far as they fall inside the area.
-    pub fn add(&mut self, band: &Band, offsets: &[Cell]) {
+    fn add(&mut self, band: &Band, offsets: &[Cell]) {
         for offset in offsets {
             for (start, bits) in band.words() {
                 self.add_bits(start.offset(offset.x, offset.y), bits);
@@ -75,27 +128,22 @@ impl Bitmap {
         self.words[word + 1] |= bits.unbounded_shr(64 - bit);
     }
 
-    /// Takes the cells out a cluster at a time, each with no other cell within reach. A cluster of
-    /// more than `most_cells` is taken out without a visit.
-    pub fn drain_clusters(
-        &mut self,
-        most_cells: usize,
-        mut visit: impl FnMut(&[Cell]) -> Result<()>,
-    ) -> Result<()> {
-        let mut cluster = Vec::new();
-        for word in 0..self.words.len() {
-            while self.words[word] != 0 {
-                let bit = self.words[word].trailing_zeros();
-                self.words[word] &= !(1 << bit);
-                cluster.clear();
-                cluster.push(self.cell_at(Place { word, bit }));
-                let size = self.flood_fill(&mut cluster, most_cells);
-                if size <= most_cells {
-                    visit(&cluster)?;
-                }
-            }
+    /// Takes out the seed's cluster, which has no other cell within reach, and puts it in `cluster`.
+    /// That is left empty if the seed is not here, or if the cluster is over `largest` either way.
+    #[inline]
+    pub fn take_cluster(&mut self, seed: Cell, largest: i64, cluster: &mut Vec<Cell>) {
+        cluster.clear();
+        if !self.contains(seed) {
+            return;
         }
-        Ok(())
+        self.remove_all(&[seed]);
+        cluster.push(seed);
+        let most_cells = (largest * largest) as usize;
+        let size = self.flood_fill(cluster, most_cells);
+        let is_small = |bounds: Rect| bounds.width().max(bounds.height()) <= largest;
+        if size > most_cells || !Rect::around_cells(&*cluster).is_some_and(is_small) {
+            cluster.clear();
+        }
     }
 
     /// Moves every cell that is connected to those in `cluster` out of the bitmap, breadth first,
@@ -137,7 +185,7 @@ impl Bitmap {
 }
 
 /// The offsets at which a board's cells appear in an area: on a torus, one for each lap.
-pub fn lap_offsets(area: Rect, topology: Topology) -> Vec<Cell> {
+fn lap_offsets(area: Rect, topology: Topology) -> Vec<Cell> {
     let board = match topology {
         Topology::Wrap(size) => size.centred(),
         Topology::Dead(_) | Topology::Plane => return vec![Cell::default()],
@@ -161,18 +209,17 @@ mod tests {
     use crate::life::Size;
 
     /// The sizes of the clusters in a row of cells, in a bitmap 200 cells wide.
-    fn cluster_sizes(columns: impl IntoIterator<Item = i64>, most_cells: usize) -> Vec<usize> {
+    fn cluster_sizes(columns: impl IntoIterator<Item = i64>, largest: i64) -> Vec<usize> {
         let area = Rect::at(Cell::default(), 200, 1);
-        let mut bitmap = Bitmap::new(area, &Budget::unlimited()).unwrap();
-        for x in columns {
-            bitmap.add_bits(Cell::new(x, 0), 1);
-        }
+        let cells = columns.into_iter().map(|x| Cell::new(x, 0)).collect();
+        let mut bitmap = Bitmap::of(&cells, area, Topology::Plane, &Budget::unlimited()).unwrap();
         let mut sizes = Vec::new();
-        let note_size = |cluster: &[Cell]| {
+        let mut cluster = Vec::new();
+        for seed in bitmap.cells_in_row(0, 0..300) {
+            bitmap.take_cluster(seed, largest, &mut cluster);
             sizes.push(cluster.len());
-            Ok(())
-        };
-        bitmap.drain_clusters(most_cells, note_size).unwrap();
+        }
+        sizes.retain(|&size| size > 0);
         sizes
     }
 
@@ -182,7 +229,7 @@ mod tests {
     }
 
     #[test]
-    fn no_part_of_a_cluster_that_is_too_large_is_visited() {
+    fn no_part_of_a_cluster_that_is_too_large_is_given() {
         let columns = (0..100).chain(110..115).chain(120..126);
         assert_eq!(cluster_sizes(columns, 5), [5]);
     }

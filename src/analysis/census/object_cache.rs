@@ -1,7 +1,8 @@
 //! The objects of each shape of cluster met so far. Ash is a few shapes, over and over.
 
-use super::objects::{Object, objects_of};
-use crate::life::{Budget, Cell, Reservation, Rule};
+use super::objects::{Future, Object, objects_of};
+use crate::analysis::recurrence::Lab;
+use crate::life::{Budget, Cell, Reservation, Result};
 use parking_lot::RwLock;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -10,22 +11,22 @@ const MOST_ENTRIES: usize = 200_000;
 /// An active cluster of this many cells never comes twice.
 const RARE_CLUSTER_CELLS: usize = 32;
 /// The cache takes at most one part in this many of the budget, and leaves the rest to the squares.
-const BUDGET_PARTS: u64 = 8;
+const BUDGET_PARTS: u64 = 16;
 /// What an entry takes in the table and on the heap, besides its cells and its objects.
 const ENTRY_BYTES: usize = 128;
 
-/// A live cell, measured from the corner of its cluster.
+/// A live cell, measured from the first of its cluster.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ShapeCell {
-    x: u8,
-    y: u8,
+    x: i16,
+    y: i16,
 }
 
 impl ShapeCell {
     pub fn new(cell: Cell, corner: Cell) -> Self {
         Self {
-            x: (cell.x - corner.x) as u8,
-            y: (cell.y - corner.y) as u8,
+            x: (cell.x - corner.x) as i16,
+            y: (cell.y - corner.y) as i16,
         }
     }
 
@@ -36,7 +37,7 @@ impl ShapeCell {
 
 /// A memo of `objects_of` that all threads share. Once it is full, it just stops growing.
 pub struct ObjectCache {
-    rule: Rule,
+    horizon: u64,
     table: RwLock<Table>,
 }
 
@@ -46,25 +47,25 @@ struct Table {
 }
 
 impl ObjectCache {
-    pub fn new(rule: Rule, budget: &Budget) -> Self {
+    pub fn new(horizon: u64, budget: &Budget) -> Self {
         let share = budget.part(budget.available() / BUDGET_PARTS);
         let table = RwLock::new(Table {
             objects_by_shape: FxHashMap::default(),
             memory: share.empty_reservation("the census"),
         });
-        Self { rule, table }
+        Self { horizon, table }
     }
 
-    pub fn objects_of(&self, shape: &[ShapeCell]) -> Arc<[Object]> {
+    pub fn objects_of(&self, shape: &[ShapeCell], lab: &Lab<'_>) -> Result<Arc<[Object]>> {
         if let Some(known) = self.table.read().objects_by_shape.get(shape) {
-            return known.clone();
+            return Ok(known.clone());
         }
         let cells: Vec<Cell> = shape.iter().map(|cell| cell.to_cell()).collect();
-        let objects: Arc<[Object]> = objects_of(&cells, self.rule).into();
+        let objects: Arc<[Object]> = objects_of(lab, &cells, self.horizon)?.into();
         if !objects.is_empty() || shape.len() < RARE_CLUSTER_CELLS {
             self.table.write().insert_if_room(shape, &objects);
         }
-        objects
+        Ok(objects)
     }
 }
 
@@ -73,8 +74,12 @@ impl Table {
         if self.objects_by_shape.len() >= MOST_ENTRIES {
             return;
         }
-        let codes: usize = objects.iter().map(|object| object.apgcode.len()).sum();
-        let bytes = ENTRY_BYTES + size_of_val(shape) + size_of_val(objects.as_ref()) + codes;
+        let on_heap = |object: &Object| match &object.future {
+            Future::Moves(cells) => object.apgcode.len() + size_of_val(cells.as_slice()),
+            Future::Stays(_) => object.apgcode.len(),
+        };
+        let heap: usize = objects.iter().map(on_heap).sum();
+        let bytes = ENTRY_BYTES + size_of_val(shape) + size_of_val(objects.as_ref()) + heap;
         let reserved = self.memory.resize(self.memory.bytes() + bytes as u64);
         if reserved.is_ok() {
             self.objects_by_shape
@@ -87,12 +92,16 @@ impl Table {
 mod tests {
     use super::*;
     use crate::analysis::testing::{BLOCK, drawn};
+    use crate::life::{Progress, Rule};
 
     fn ask_twice_for_a_block(budget: &Budget) -> [Arc<[Object]>; 2] {
         let from_origin = |cell| ShapeCell::new(cell, Cell::default());
         let shape: Vec<_> = drawn(BLOCK, 0, 0).into_iter().map(from_origin).collect();
-        let cache = ObjectCache::new(Rule::LIFE, budget);
-        [cache.objects_of(&shape), cache.objects_of(&shape)]
+        let cache = ObjectCache::new(4, budget);
+        let unlimited = Budget::unlimited();
+        let progress = Progress::default();
+        let lab = Lab::new(Rule::LIFE, &unlimited, &progress);
+        [(); 2].map(|()| cache.objects_of(&shape, &lab).unwrap())
     }
 
     #[test]

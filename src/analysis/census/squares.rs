@@ -1,19 +1,27 @@
-//! Cuts a board into squares, and surveys as many at once as the cores and the budget allow.
+//! Cuts a board into regions and those into squares, as large and as many at once as the cores and
+//! the budget allow.
 
+use super::objects::{HORIZON, NEAR_HORIZON};
 use super::report::Census;
-use super::survey::Survey;
-use crate::engine::{Board, Storage};
-use crate::life::{Cell, Error, ErrorKind, Progress, Rect, Reservation, Result, TILE_SIDE};
+use super::survey::{Region, Survey};
+use crate::analysis::recurrence::Lab;
+use crate::engine::{Board, Forecast, Storage};
+use crate::life::{
+    Cell, Cells, Error, ErrorKind, Pattern, Progress, Rect, Reservation, Result, TILE_SIDE,
+};
 use rayon::prelude::*;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 const SQUARE_SIDE: i64 = 2048;
+/// A region is run ahead as one. The larger it is, the less its margin costs.
+const LARGEST_REGION_SIDE: i64 = 16 * SQUARE_SIDE;
 /// What listing a square takes: its place in a set, and its rectangle.
 const LISTED_SQUARE_BYTES: u64 = 64;
 /// Only a tree can hold more cells than there would be time to count.
 const MOST_TREE_CELLS: u128 = 1 << 30;
 
-/// The answer is the same however many squares are surveyed at once.
+/// The counts are the same however the board is cut.
 pub fn census(board: &mut Board, progress: &Progress) -> Result<Census> {
     let count = board.count()?;
     if board.storage() == Storage::Tree && count.population > MOST_TREE_CELLS {
@@ -26,7 +34,17 @@ pub fn census(board: &mut Board, progress: &Progress) -> Result<Census> {
         Some(bounds) => occupied_squares(board, bounds, &mut list_memory, progress)?,
         None => Vec::new(),
     };
-    let settled = survey_in_batches(board, &squares, progress)?;
+    let budget = board.setup().budget.clone();
+    let mut tour = Tour {
+        survey: Survey::new(Lab::new(board.rule(), &budget, progress), board.topology()),
+        region_side: LARGEST_REGION_SIDE,
+        squares_done: 0,
+        squares_in_all: squares.len(),
+        settled: Census::default(),
+        progress,
+    };
+    tour.count_by_regions(board, &squares)?;
+    let settled = tour.settled;
     Ok(Census {
         generation: board.generation(),
         population: count.population,
@@ -57,46 +75,81 @@ fn occupied_squares(
     Ok(corners.into_iter().filter_map(square_at).collect())
 }
 
-/// The objects of all the squares, with the population of those objects alone.
-///
-/// What a square takes is known only by running it. So a batch that does not fit the budget is
-/// tried again at half the size, and the census fails only if one square alone is too much.
-fn survey_in_batches(board: &mut Board, squares: &[Rect], progress: &Progress) -> Result<Census> {
-    let survey = Survey::new(board, progress);
-    let mut total = Census::default();
-    let mut batch_size = 2 * rayon::current_num_threads();
-    let mut done = 0;
-    while done < squares.len() {
-        progress.report(done as f64, squares.len() as f64);
-        let batch = &squares[done..squares.len().min(done + batch_size)];
-        match survey_batch(board, batch, &survey) {
-            Ok(parts) => {
-                for part in parts {
-                    total.add(part);
-                }
-                done += batch.len();
-            }
-            Err(error) if error.kind() == ErrorKind::TooLarge && batch.len() > 1 => {
-                batch_size = batch.len() / 2;
-                log::info!("the census goes on with {batch_size} squares at once: {error}");
-            }
-            Err(error) => return Err(error),
-        }
-    }
-    Ok(total)
+struct Tour<'a> {
+    survey: Survey<'a>,
+    region_side: i64,
+    squares_done: usize,
+    squares_in_all: usize,
+    /// Its population is that of the objects alone.
+    settled: Census,
+    progress: &'a Progress,
 }
 
-fn survey_batch(board: &mut Board, squares: &[Rect], survey: &Survey<'_>) -> Result<Vec<Census>> {
-    let mut copies = Vec::new();
-    for &square in squares {
-        let mut cells = board.cells_around(Survey::surroundings(square))?;
-        cells.charge_to(&board.setup().budget)?;
-        copies.push((square, cells));
+impl Tour<'_> {
+    /// What a region takes is known only by running it. So after one that does not fit the budget,
+    /// they are half as wide, and the census fails only if one square alone is too much.
+    fn count_by_regions(&mut self, board: &mut Board, squares: &[Rect]) -> Result<()> {
+        let Some(all) = Rect::around(squares.iter().copied()) else {
+            return Ok(());
+        };
+        let side = self.region_side;
+        let mut regions: BTreeMap<(i64, i64), Vec<Rect>> = BTreeMap::new();
+        for &square in squares {
+            let place = (
+                (square.top - all.top) / side,
+                (square.left - all.left) / side,
+            );
+            regions.entry(place).or_default().push(square);
+        }
+        for squares in regions.values() {
+            if self.region_side < side {
+                self.count_by_regions(board, squares)?;
+                continue;
+            }
+            match self.count_region(board, squares) {
+                Ok(found) => self.settled.add(found),
+                Err(error) if error.kind() == ErrorKind::TooLarge && squares.len() > 1 => {
+                    self.region_side /= 2;
+                    log::info!("the census goes on in smaller regions: {error}");
+                    self.count_by_regions(board, squares)?;
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
     }
-    copies
-        .into_par_iter()
-        .map(|(square, cells)| survey.count_square(square, cells))
-        .collect()
+
+    fn count_region(&mut self, board: &mut Board, squares: &[Rect]) -> Result<Census> {
+        let budget = board.setup().budget.clone();
+        let area = Rect::around(squares.iter().copied()).unwrap_or(Rect::ORIGIN);
+        let mut cells = board.cells_around(area.grown(Survey::MARGIN))?;
+        cells.charge_to(&budget)?;
+        let cells = Arc::new(cells);
+        let pattern = Pattern {
+            rule: board.rule(),
+            topology: board.topology(),
+            ..Pattern::of(Cells::Tiles(cells.clone()))
+        };
+        let forecast = Forecast::of(&pattern, NEAR_HORIZON, HORIZON, &budget, self.progress)?;
+        let region = Region {
+            cells: &cells,
+            forecast: &forecast,
+        };
+
+        let mut total = Census::default();
+        let batch_size = 4 * rayon::current_num_threads();
+        for (index, batch) in squares.chunks(batch_size).enumerate() {
+            let done = self.squares_done + index * batch_size;
+            self.progress
+                .report(done as f64, self.squares_in_all as f64);
+            let count = |&square: &Rect| self.survey.count_square(square, &region);
+            for part in batch.par_iter().map(count).collect::<Result<Vec<_>>>()? {
+                total.add(part);
+            }
+        }
+        self.squares_done += squares.len();
+        Ok(total)
+    }
 }
 
 #[cfg(test)]
@@ -105,7 +158,7 @@ mod tests {
     use crate::analysis::testing::{BLOCK, board_of, drawn};
     use crate::life::{Budget, Cause};
 
-    /// The census of a block at each corner of nine squares. The two bitmaps of one such square
+    /// The census of a block at each corner of nine squares. The two bitmaps of the middle square
     /// take over a megabyte.
     fn census_of_blocks(limit: u64) -> Result<Census> {
         let places = [0, 2040, 2050, 4090, 4100, 6140];

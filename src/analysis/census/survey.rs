@@ -1,78 +1,92 @@
 //! Counts the objects of one square.
 
-use super::bitmap::{Bitmap, lap_offsets};
+use super::bitmap::Bitmap;
 use super::object_cache::{ObjectCache, ShapeCell};
-use super::objects::{LONGEST_PERIOD, Object};
+use super::objects::{Future, HORIZON, NEAR_HORIZON, Object};
 use super::report::{Census, Entry};
 use crate::analysis::names::common_name;
-use crate::engine::{Board, EngineKind, Setup};
-use crate::life::{Cell, Pattern, Progress, Rect, Result, Rule, TileMap, Topology};
+use crate::analysis::recurrence::Lab;
+use crate::engine::Forecast;
+use crate::life::{Cell, Rect, Result, TileMap, Topology};
 use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
-/// A wider or taller cluster counts as unsettled.
-const LARGEST_CLUSTER: i64 = 120;
-/// How far round a square cells are marked: enough to show the whole of a cluster that starts in
-/// it, and that nothing is within that cluster's reach.
-const MARKED_MARGIN: i64 = LARGEST_CLUSTER + 8;
-/// How far anything can travel while a square is run.
-const LIGHT_CONE: i64 = LONGEST_PERIOD as i64;
+/// A cluster whose marks are wider or taller counts as unsettled. It has room for a ship's trail.
+const LARGEST_CLUSTER: i64 = 632;
+/// A cluster that starts in a square is seen whole in this much round it, with all in its reach.
+const SPARE: i64 = 8;
+
+/// A part of the board: its cells now, and their forecast.
+pub struct Region<'a> {
+    pub cells: &'a TileMap,
+    pub forecast: &'a Forecast,
+}
 
 /// What the squares of one census share.
 pub struct Survey<'a> {
-    rule: Rule,
+    lab: Lab<'a>,
     topology: Topology,
-    setup: Setup,
-    cache: ObjectCache,
-    progress: &'a Progress,
+    far_cache: ObjectCache,
+    near_cache: ObjectCache,
 }
 
-/// The cells in and round a square.
-struct Marks {
-    alive_now: Bitmap,
-    ever_alive: Bitmap,
+/// A cluster's objects, which are measured from `corner`.
+struct Find {
+    corner: Cell,
+    objects: Arc<[Object]>,
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(board: &Board, progress: &'a Progress) -> Self {
+    /// How far round a square cells have a bearing on its objects: on a ship that leaves at the speed
+    /// of light, from the far end of a cluster.
+    pub const MARGIN: i64 = LARGEST_CLUSTER + SPARE + 2 * HORIZON as i64;
+
+    pub fn new(lab: Lab<'a>, topology: Topology) -> Self {
         Self {
-            rule: board.rule(),
-            topology: board.topology(),
-            setup: board.setup().with_engine(EngineKind::Tiles),
-            cache: ObjectCache::new(board.rule(), &board.setup().budget),
-            progress,
+            far_cache: ObjectCache::new(HORIZON, lab.budget),
+            near_cache: ObjectCache::new(NEAR_HORIZON, lab.budget),
+            lab,
+            topology,
         }
     }
 
-    /// All that has a bearing on a square's objects.
-    pub fn surroundings(square: Rect) -> Rect {
-        square.grown(MARKED_MARGIN + LIGHT_CONE)
+    /// On a torus, a cluster as long as the board has met itself.
+    fn largest_cluster(&self) -> i64 {
+        match self.topology {
+            Topology::Wrap(size) => LARGEST_CLUSTER.min(size.width().max(size.height()).into()),
+            Topology::Dead(_) | Topology::Plane => LARGEST_CLUSTER,
+        }
     }
 
-    /// The objects of one square, given the cells of its surroundings. The `population` is that of
-    /// the objects alone.
-    pub fn count_square(&self, square: Rect, cells: TileMap) -> Result<Census> {
-        let mut marks = self.mark(square, cells)?;
+    /// The `population` is that of the objects alone.
+    pub fn count_square(&self, square: Rect, region: &Region<'_>) -> Result<Census> {
+        let area = square.grown(self.largest_cluster() + SPARE);
+        let bitmap = |cells| Bitmap::of(cells, area, self.topology, self.lab.budget);
+        let mut uncounted = bitmap(region.cells)?;
         let mut tally = Tally::default();
-        let mut live = Vec::new();
-        let mut shape = Vec::new();
-        let most_marks = (LARGEST_CLUSTER * LARGEST_CLUSTER) as usize;
-        marks.ever_alive.drain_clusters(most_marks, |cluster| {
-            live.clear();
-            live.extend(
-                cluster
-                    .iter()
-                    .filter(|&&cell| marks.alive_now.contains(cell)),
-            );
-            live.sort_unstable();
-            let Some(corner) = corner_if_counted(cluster, &live, square) else {
-                return Ok(());
-            };
-            shape.clear();
-            shape.extend(live.iter().map(|&cell| ShapeCell::new(cell, corner)));
-            for object in self.cache.objects_of(&shape).iter() {
-                self.add_object(object, corner, &mut tally);
+
+        let marks = bitmap(&region.forecast.ever_alive)?;
+        self.for_each_cluster(marks, &mut uncounted, square, |live| {
+            let find = self.look_up(live, &self.far_cache)?;
+            let is_undisturbed = |object| self.is_undisturbed(object, find.corner, region);
+            let is_settled = !find.objects.is_empty() && find.objects.iter().all(is_undisturbed);
+            if is_settled && square.contains(live[0]) {
+                self.add_objects(find.objects.iter(), find.corner, &mut tally);
             }
-            self.progress.check()
+            Ok(is_settled)
+        })?;
+
+        let marks = bitmap(&region.forecast.soon_alive)?;
+        self.for_each_cluster(marks, &mut uncounted, square, |live| {
+            if square.contains(live[0]) {
+                let find = self.look_up(live, &self.near_cache)?;
+                let ships = find.objects.iter().filter(|object| {
+                    matches!(object.future, Future::Moves(_))
+                        && self.is_undisturbed(object, find.corner, region)
+                });
+                self.add_objects(ships, find.corner, &mut tally);
+            }
+            Ok(false)
         })?;
         Ok(Census {
             population: tally.population,
@@ -81,64 +95,87 @@ impl<'a> Survey<'a> {
         })
     }
 
-    /// Runs the cells by themselves for the longest period.
-    fn mark(&self, square: Rect, cells: TileMap) -> Result<Marks> {
-        let area = self.marked_area(square, &cells);
-        let mut marks = Marks {
-            alive_now: Bitmap::new(area, &self.setup.budget)?,
-            ever_alive: Bitmap::new(area, &self.setup.budget)?,
-        };
-        let laps = lap_offsets(area, self.topology);
-        let mut board = self.board_of(cells)?;
-        for generation in 0..LONGEST_PERIOD {
-            board.read(Rect::EVERYWHERE, &mut |band| {
-                marks.ever_alive.add(&band, &laps);
-                if generation == 0 {
-                    marks.alive_now.add(&band, &laps);
+    /// Gives `visit` the sorted live cells of each cluster of marks that has one in the square, and
+    /// is small enough. If it answers true, they are taken out of `live_cells`.
+    fn for_each_cluster(
+        &self,
+        mut marks: Bitmap,
+        live_cells: &mut Bitmap,
+        square: Rect,
+        mut visit: impl FnMut(&[Cell]) -> Result<bool>,
+    ) -> Result<()> {
+        let mut cluster = Vec::new();
+        let mut live = Vec::new();
+        for y in square.top..square.bottom {
+            self.lab.progress.check()?;
+            for seed in live_cells.cells_in_row(y, square.left..square.right) {
+                marks.take_cluster(seed, self.largest_cluster(), &mut cluster);
+                if cluster.is_empty() {
+                    continue;
                 }
-                Ok(())
-            })?;
-            board.advance(1, self.progress)?;
+                live.clear();
+                live.extend(cluster.iter().filter(|&&cell| live_cells.contains(cell)));
+                live.sort_unstable();
+                if !live.is_empty() && visit(&live)? {
+                    live_cells.remove_all(&live);
+                }
+            }
         }
-        Ok(marks)
+        Ok(())
     }
 
-    /// The square and its margin, less what the cells cannot get to.
-    fn marked_area(&self, square: Rect, cells: &TileMap) -> Rect {
-        let whole = square.grown(MARKED_MARGIN);
-        let reachable = match self.topology {
-            // Across a seam, cells also show far outside their bounds.
-            Topology::Wrap(_) => return whole,
-            Topology::Dead(_) | Topology::Plane => cells.bounds(),
-        };
-        reachable
-            .and_then(|bounds| bounds.grown(LIGHT_CONE).intersection(whole))
-            .unwrap_or(whole)
+    fn look_up(&self, live: &[Cell], cache: &ObjectCache) -> Result<Find> {
+        let corner = live[0];
+        let shape: Vec<ShapeCell> = live
+            .iter()
+            .map(|&cell| ShapeCell::new(cell, corner))
+            .collect();
+        let objects = cache.objects_of(&shape, &self.lab)?;
+        Ok(Find { corner, objects })
     }
 
-    fn board_of(&self, cells: TileMap) -> Result<Board> {
-        let mut pattern = Pattern::of(cells.into());
-        pattern.rule = self.rule;
-        pattern.topology = self.topology;
-        // The gauge is the whole census's, so loading a square must not report to it.
-        Board::new(&pattern, &self.setup, &Progress::default())
-    }
-
-    fn add_object(&self, object: &Object, cluster_corner: Cell, tally: &mut Tally) {
-        tally.population += u128::from(object.population);
-        if let Some(entry) = tally.entries.get_mut(&object.apgcode) {
-            entry.count += 1;
-            return;
+    /// An object was found as on the empty plane. This is whether the real board lets it be.
+    fn is_undisturbed(&self, object: &Object, corner: Cell, region: &Region<'_>) -> bool {
+        match (&object.future, self.topology) {
+            (Future::Stays(area), Topology::Dead(_)) => {
+                self.topology.area().covers(area.moved(corner.x, corner.y))
+            }
+            (Future::Stays(_), Topology::Wrap(_) | Topology::Plane) => true,
+            (Future::Moves(cells), _) => {
+                let is_alive = |cell: Cell| {
+                    let place = self.topology.locate(cell.offset(corner.x, corner.y));
+                    place.is_some_and(|place| region.forecast.last.contains(place))
+                };
+                let mut nearby = cells
+                    .iter()
+                    .flat_map(|&cell| Rect::of_cell(cell).grown(1).positions());
+                nearby.all(|cell| is_alive(cell) == cells.binary_search(&cell).is_ok())
+            }
         }
-        let centre = object.centre.offset(cluster_corner.x, cluster_corner.y);
-        let entry = Entry {
-            apgcode: object.apgcode.clone(),
-            name: common_name(&object.apgcode, self.rule),
-            count: 1,
-            example: self.topology.locate(centre).unwrap_or(centre),
-            seed: None,
-        };
-        tally.entries.insert(object.apgcode.clone(), entry);
+    }
+
+    fn add_objects<'o>(
+        &self,
+        objects: impl Iterator<Item = &'o Object>,
+        corner: Cell,
+        tally: &mut Tally,
+    ) {
+        for object in objects {
+            tally.population += u128::from(object.population);
+            if let Some(entry) = tally.entries.get_mut(&object.apgcode) {
+                entry.count += 1;
+                continue;
+            }
+            let centre = object.centre.offset(corner.x, corner.y);
+            let entry = Entry {
+                apgcode: object.apgcode.clone(),
+                name: common_name(&object.apgcode, self.lab.rule),
+                count: 1,
+                example: self.topology.locate(centre).unwrap_or(centre),
+                seed: None,
+            };
+            tally.entries.insert(object.apgcode.clone(), entry);
+        }
     }
 }
 
@@ -147,35 +184,4 @@ struct Tally {
     /// By apgcode.
     entries: FxHashMap<String, Entry>,
     population: u128,
-}
-
-/// A cluster's corner, if it is small enough and the first of its sorted live cells is in the
-/// square.
-fn corner_if_counted(cluster: &[Cell], live: &[Cell], square: Rect) -> Option<Cell> {
-    if !square.contains(*live.first()?) {
-        return None;
-    }
-    let bounds = Rect::around_cells(cluster)?;
-    let is_small = bounds.width().max(bounds.height()) <= LARGEST_CLUSTER;
-    is_small.then_some(bounds.corner())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::analysis::testing::{BLOCK, board_of, drawn};
-    use crate::life::Budget;
-
-    #[test]
-    fn an_object_across_two_squares_is_counted_by_the_first() {
-        let cells = drawn(BLOCK, 99, 50);
-        let progress = Progress::default();
-        let survey = Survey::new(&board_of(&cells, &Budget::unlimited()), &progress);
-        let populations = [0, 100].map(|left| {
-            let square = Rect::at(Cell::new(left, 0), 100, 100);
-            let found = survey.count_square(square, cells.iter().copied().collect());
-            found.unwrap().population
-        });
-        assert_eq!(populations, [4, 0]);
-    }
 }

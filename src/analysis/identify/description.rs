@@ -1,86 +1,59 @@
-//! From the objects that a pattern ends as, to what it is called.
+//! From what a pattern has been shown to do, to what it is called.
 
-use super::context::{Context, cells_of};
+use super::emission::Emitter;
 use super::identity::{Identity, Kind};
 use crate::analysis::apgcode::apgcode;
 use crate::analysis::names::common_name;
 use crate::analysis::orbit::{Orbit, cells_of_all};
-use crate::engine::EngineKind;
-use crate::life::{Cell, Result, Rule};
+use crate::analysis::recurrence::{Lab, Recurrence};
+use crate::life::{Cell, Result, Rule, greatest_common_divisor, least_common_multiple};
+use rustc_hash::FxHashMap;
 
 /// The objects that a pattern ends as. Their first phases are those of generation `seen_at`.
-struct Ending<'a> {
-    objects: &'a [Orbit],
-    seen_at: u64,
-}
-
-/// Describes the pattern that starts as `start`, and is just these objects at generation `seen_at`.
-pub fn describe(
-    context: &Context<'_>,
-    start: &[Cell],
-    objects: &[Orbit],
-    seen_at: u64,
-) -> Result<Identity> {
-    let all_phases = objects.iter().flat_map(|object| &object.phases);
-    let _objects_memory =
-        context.reserve_cells(all_phases.map(|phase| phase.len() as u64).sum())?;
-    let ending = Ending { objects, seen_at };
-    let lifespan = ending.first_generation(context, start)?;
-    let Some(first) = objects.first() else {
-        return Ok(Identity::dies(lifespan));
-    };
-    let velocity = first.track().velocity();
-    let moves_as_one = objects
-        .iter()
-        .all(|object| object.track().velocity() == velocity);
-    if lifespan > 0 || !moves_as_one {
-        return Ok(ending.as_settling(lifespan));
-    }
-
-    let period = ending.common_period();
-    let _phases_memory = context.reserve_cells(period.saturating_mul(start.len() as u64))?;
-    let cycles = period as i64 / first.period();
-    let whole = Orbit {
-        phases: (0..period).map(|phase| ending.cells_at(phase)).collect(),
-        shift: Cell::new(first.shift.x * cycles, first.shift.y * cycles),
-    };
-    Ok(describe_object(&whole, context.rule))
+pub struct Ending<'a> {
+    pub objects: &'a [Orbit],
+    pub seen_at: u64,
 }
 
 impl Ending<'_> {
     /// The objects' cells at a generation, had they always been there.
-    fn cells_at(&self, generation: u64) -> Vec<Cell> {
+    pub fn cells_at(&self, generation: u64) -> Vec<Cell> {
         cells_of_all(self.objects, generation as i64 - self.seen_at as i64)
     }
 
-    /// The first generation at which the pattern is just these objects. It is so at every later
-    /// one too, which allows a binary search.
-    fn first_generation(&self, context: &Context<'_>, start: &[Cell]) -> Result<u64> {
-        let mut earliest = 0;
-        let mut latest = self.seen_at;
-        while earliest < latest {
-            let middle = earliest.midpoint(latest);
-            let mut board = context.board(start, EngineKind::Auto)?;
-            board.advance(middle, context.progress)?;
-            let population = board.count()?.population as u64;
-            let _lists_memory = context.reserve_cells(2 * population)?;
-            if cells_of(&mut board)? == self.cells_at(middle) {
-                latest = middle;
-            } else {
-                earliest = middle + 1;
-            }
+    pub fn population_at(&self, generation: u64) -> u64 {
+        let age = generation as i64 - self.seen_at as i64;
+        self.objects
+            .iter()
+            .map(|object| object.phase_at(age).len() as u64)
+            .sum()
+    }
+
+    /// `lifespan` is the first generation at which the pattern is just these objects.
+    pub fn describe(&self, lifespan: u64, lab: &Lab<'_>) -> Result<Identity> {
+        let Some(first) = self.objects.first() else {
+            return Ok(Identity::dies(lifespan));
+        };
+        let velocity = first.track().velocity();
+        let is_as_fast = |object: &Orbit| object.track().velocity() == velocity;
+        if lifespan > 0 || !self.objects.iter().all(is_as_fast) {
+            return Ok(self.as_settling(lifespan));
         }
-        Ok(latest)
+
+        let period = self.common_period();
+        let _phases_memory = lab.reserve_cells(period.saturating_mul(self.population_at(0)))?;
+        let cycles = period as i64 / first.period();
+        let whole = Orbit {
+            phases: (0..period).map(|phase| self.cells_at(phase)).collect(),
+            shift: Cell::new(first.shift.x * cycles, first.shift.y * cycles),
+        };
+        Ok(describe_object(&whole, lab.rule))
     }
 
     /// The least common multiple of the objects' periods.
     fn common_period(&self) -> u64 {
-        let mut common = 1;
-        for object in self.objects {
-            let period = object.period() as u64;
-            common = common / greatest_common_divisor(common, period) * period;
-        }
-        common
+        let periods = self.objects.iter().map(|object| object.period() as u64);
+        periods.fold(1, least_common_multiple)
     }
 
     /// The period is that of what stays behind, if anything does.
@@ -94,32 +67,87 @@ impl Ending<'_> {
             kind: Kind::Settles,
             period: Some(period),
             lifespan: Some(lifespan),
-            final_population: Some(self.cells_at(lifespan).len() as u64),
+            final_population: Some(self.population_at(lifespan)),
             escaping_spaceships: Some(ships.count()),
             ..Identity::default()
         }
     }
 }
 
-fn describe_object(orbit: &Orbit, rule: Rule) -> Identity {
+pub fn describe_emitter(emitter: &Emitter) -> Identity {
+    if emitter.step.shift == Cell::default() {
+        Identity::gun(emitter.step.period)
+    } else if emitter.leaves_ash() {
+        moving(Kind::Puffer, emitter.step)
+    } else {
+        moving(Kind::Rake, emitter.step)
+    }
+}
+
+pub fn describe_stretch(step: Recurrence) -> Identity {
+    moving(Kind::LinearGrowth, step)
+}
+
+fn moving(kind: Kind, Recurrence { period, shift }: Recurrence) -> Identity {
+    Identity {
+        kind,
+        period: Some(period),
+        displacement: Some([shift.x, shift.y]),
+        speed: Some(speed_text(shift, period)),
+        ..Identity::default()
+    }
+}
+
+pub fn describe_object(orbit: &Orbit, rule: Rule) -> Identity {
     let period = orbit.period() as u64;
     let apgcode = apgcode(orbit);
-    let mut identity = Identity {
+    let identity = if orbit.is_moving() {
+        let shift = orbit.shift;
+        moving(Kind::Spaceship, Recurrence { period, shift })
+    } else if period > 1 {
+        Identity {
+            kind: Kind::Oscillator,
+            heat: Some(heat(orbit)),
+            volatility: Some(volatility(orbit)),
+            ..Identity::default()
+        }
+    } else {
+        Identity {
+            kind: Kind::StillLife,
+            ..Identity::default()
+        }
+    };
+    Identity {
         period: Some(period),
         name: apgcode.as_ref().and_then(|code| common_name(code, rule)),
         apgcode,
-        ..Identity::default()
-    };
-    if orbit.is_moving() {
-        identity.kind = Kind::Spaceship;
-        identity.displacement = Some([orbit.shift.x, orbit.shift.y]);
-        identity.speed = Some(speed_text(orbit.shift, period));
-    } else if period > 1 {
-        identity.kind = Kind::Oscillator;
-    } else {
-        identity.kind = Kind::StillLife;
+        ..identity
     }
-    identity
+}
+
+/// The cells that change in a generation, on average. Over a period as many die as are born.
+fn heat(orbit: &Orbit) -> f64 {
+    let mut deaths = 0;
+    for (generation, phase) in (0..).zip(&orbit.phases) {
+        let next = orbit.phase_at(generation + 1);
+        deaths += phase
+            .iter()
+            .filter(|cell| next.binary_search(cell).is_err())
+            .count();
+    }
+    2.0 * deaths as f64 / orbit.period() as f64
+}
+
+/// Of the cells that are ever alive, the share that is not always alive.
+fn volatility(orbit: &Orbit) -> f64 {
+    let mut phases_alive: FxHashMap<Cell, i64> = FxHashMap::default();
+    for &cell in orbit.phases.iter().flatten() {
+        *phases_alive.entry(cell).or_default() += 1;
+    }
+    let rotor = phases_alive
+        .values()
+        .filter(|&&count| count < orbit.period());
+    rotor.count() as f64 / phases_alive.len() as f64
 }
 
 /// As a fraction of c, which is one cell a generation. By custom an oblique speed is not reduced.
@@ -141,14 +169,6 @@ fn speed_text(shift: Cell, period: u64) -> String {
         (1, generations) => format!("c/{generations} {direction}"),
         (cells, 1) => format!("{cells}c {direction}"),
         (cells, generations) => format!("{cells}c/{generations} {direction}"),
-    }
-}
-
-fn greatest_common_divisor(a: u64, b: u64) -> u64 {
-    if b == 0 {
-        a
-    } else {
-        greatest_common_divisor(b, a % b)
     }
 }
 

@@ -12,6 +12,13 @@ pub enum Kind {
     Oscillator,
     Spaceship,
     Gun,
+    /// It moves, and leaves ash behind, with or without spaceships.
+    Puffer,
+    /// It moves, and gives off spaceships alone.
+    Rake,
+    /// It grows steadily in some other way, as a wickstretcher does.
+    #[serde(rename = "linear growth")]
+    LinearGrowth,
     Dies,
     Settles,
     #[default]
@@ -19,12 +26,12 @@ pub enum Kind {
 }
 
 /// Which fields it has depends on its kind. It is printed as JSON just as it is.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Identity {
     pub kind: Kind,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub period: Option<u64>,
-    /// Of a spaceship: how far it moves in one period.
+    /// Of what moves: how far it moves in one period.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub displacement: Option<[i64; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -33,6 +40,12 @@ pub struct Identity {
     pub apgcode: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<&'static str>,
+    /// Of an oscillator: the cells that change in a generation, on average.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heat: Option<f64>,
+    /// Of an oscillator: the share of its cells that change at all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub volatility: Option<f64>,
     /// The generations until it has died or settled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lifespan: Option<u64>,
@@ -88,14 +101,16 @@ impl Identity {
         let number = |value: Option<u64>| format_count(value.unwrap_or(0));
         let period = number(self.period);
         let lifespan = number(self.lifespan);
+        let [dx, dy] = self.displacement.unwrap_or_default();
+        let speed = self.speed.as_deref().unwrap_or_default();
+        let motion = format!("moving ({dx}, {dy}) every {period} generations: speed {speed}");
         match self.kind {
             Kind::StillLife => "still life".to_owned(),
             Kind::Oscillator => format!("oscillator with period {period}"),
-            Kind::Spaceship => {
-                let [dx, dy] = self.displacement.unwrap_or_default();
-                let speed = self.speed.as_deref().unwrap_or_default();
-                format!("spaceship, moving ({dx}, {dy}) every {period} generations: speed {speed}")
-            }
+            Kind::Spaceship => format!("spaceship, {motion}"),
+            Kind::Puffer => format!("puffer, {motion}"),
+            Kind::Rake => format!("rake, {motion}"),
+            Kind::LinearGrowth => format!("linear growth, its faster end {motion}"),
             Kind::Gun => format!("gun with period {period}"),
             Kind::Dies => format!("dies at generation {lifespan}"),
             Kind::Settles => {
@@ -125,6 +140,9 @@ impl fmt::Display for Identity {
         }
         if let Some(apgcode) = &self.apgcode {
             write!(f, "; {apgcode}")?;
+        }
+        if let (Some(heat), Some(volatility)) = (self.heat, self.volatility) {
+            write!(f, "; heat {heat:.2}, volatility {volatility:.2}")?;
         }
         Ok(())
     }

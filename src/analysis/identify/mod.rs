@@ -1,13 +1,15 @@
 //! What a pattern is, or what becomes of it, on the plane. Every answer but `unknown` is shown by
 //! running the pattern, never guessed from its look.
 //!
-//! At generations ever further apart, the spaceships that have left for good are set aside, and the
-//! rest is run a generation at a time to see whether it comes back: alone, or with new ships.
+//! `search` runs it, and waits for a `rhythm` in its population. That is only a cue to try a proof:
+//! by `settling` if the population is level, and by `emission` or `stretching` if it grows.
 
-mod context;
 mod description;
-mod fate;
+mod emission;
 pub(super) mod identity;
+mod rhythm;
 mod search;
+mod settling;
+mod stretching;
 
 pub use search::{USUAL_MAX_GENERATIONS, identify};

@@ -1,21 +1,33 @@
-//! Runs a pattern in ever longer stages, and asks after each whether its fate can be told.
+//! Runs a pattern, and tries to prove its fate whenever its population falls into a rhythm.
 
-use super::context::{Context, cells_of};
-use super::description::describe;
-use super::fate::{Fate, find_fate};
+use super::description::{Ending, describe_emitter, describe_object, describe_stretch};
+use super::emission::{Emitter, Scene};
 use super::identity::Identity;
-use crate::engine::{Board, EngineKind, Setup};
-use crate::life::{Cell, ErrorKind, Pattern, Progress, Result, Topology};
+use super::rhythm::{Rhythm, find_rhythm};
+use super::settling::find_objects;
+use super::stretching::find_stretch;
+use crate::analysis::cell_lists::sorted;
+use crate::analysis::recurrence::{FirstPhases, Lab};
+use crate::engine::{Board, EngineKind, Setup, TileRun};
+use crate::life::{Cell, Error, ErrorKind, Pattern, Progress, Rect, Result, TileMap, divisors};
 
 pub const USUAL_MAX_GENERATIONS: u64 = 100_000;
 /// A pattern with more cells or tiles than this is given up.
-const MOST_CELLS: u128 = 1_000_000;
-const MOST_TILES_AT_FIRST: u128 = MOST_CELLS / 16;
+const MOST_CELLS: u64 = 1_000_000;
+const MOST_TILES_AT_FIRST: u128 = MOST_CELLS as u128 / 16;
 /// Up to here, positions are exact enough as floating point.
 const LAST_GENERATION: u64 = 1 << 40;
-const SHORTEST_STAGE: u64 = 32;
-/// Periods up to this are sought from the start; later, up to twice the generation.
-const FIRST_LONGEST_PERIOD: u64 = 64;
+/// The work for a pattern of up to `SMALL_POPULATION`: about two seconds. It is counted and not
+/// timed, so that every machine gives the same answer.
+const USUAL_WORK: u64 = 4_000_000;
+const SMALL_POPULATION: u64 = 200;
+/// A larger pattern, or a higher limit, gets more work in proportion, up to so many times as much.
+const MOST_WORK_FACTOR: u64 = 30;
+/// A rhythm shows only some periods after it has begun, so the run goes this far past its limit.
+const OVERRUN: u64 = 4096;
+/// About how many lists' worth of memory goes into a proof: the cells, the hash set and the clusters
+/// made from them, the phases of their objects, and a later generation to compare.
+const WORKING_COPIES: u64 = 12;
 
 pub fn identify(
     pattern: &Pattern,
@@ -26,77 +38,266 @@ pub fn identify(
     if pattern.cells.tile_count() > MOST_TILES_AT_FIRST {
         return Ok(Identity::unknown(0));
     }
-    let context = Context {
-        rule: pattern.rule,
-        setup,
-        progress,
-    };
-    let mut board = on_the_plane(pattern, &context)?;
-    let count = board.count()?;
-    let Some(bounds) = count.bounds else {
+    let tiles = pattern.cells.flattened(&setup.budget)?;
+    let Some(bounds) = tiles.bounds() else {
         return Ok(Identity::dies(0));
     };
-    if count.population > MOST_CELLS {
+    if tiles.population() > MOST_CELLS {
         return Ok(Identity::unknown(0));
     }
-    let _start_memory = context.reserve_cells(count.population as u64)?;
-    let mut start = cells_of(&mut board)?;
-    drop(board);
+    let lab = Lab::new(pattern.rule, &setup.budget, progress);
+    let _start_memory = lab.reserve_cells(tiles.population())?;
     // Near the origin, positions are exact as floating point.
-    for cell in &mut start {
-        *cell = cell.offset(-bounds.left, -bounds.top);
-    }
+    let start = sorted(
+        tiles
+            .cells()
+            .map(|cell| cell.offset(-bounds.left, -bounds.top)),
+    );
+    drop(tiles);
 
-    let (fate, generation) = run_until_fate(&context, &start, max_generations)?;
-    match fate {
-        Fate::Unknown => Ok(Identity::unknown(generation)),
-        Fate::Gun { period } => Ok(Identity::gun(period)),
-        Fate::Objects(objects) => describe(&context, &start, &objects, generation),
+    let search = Search {
+        start: &start,
+        max_generations: max_generations.min(LAST_GENERATION),
+        setup,
+        lab,
+    };
+    // From inside the pool a pass starts in microseconds; from outside it must wake a thread.
+    let identity = rayon::scope(|_| search.run())?;
+    if identity.lifespan > Some(max_generations) {
+        return Ok(Identity::unknown(max_generations));
     }
+    Ok(identity)
 }
 
-fn on_the_plane(pattern: &Pattern, context: &Context<'_>) -> Result<Board> {
-    let mut pattern = pattern.clone();
-    pattern.generation = 0;
-    pattern.topology = Topology::Plane;
-    let setup = context.setup.with_engine(EngineKind::Auto);
-    Board::new(&pattern, &setup, context.progress)
-}
-
-/// The fate, and the generation at which it was seen or given up. Each stage is half as long as the
-/// run so far, so the searches between the stages cost little more than the last one.
-fn run_until_fate(
-    context: &Context<'_>,
-    start: &[Cell],
+struct Search<'a> {
+    start: &'a [Cell],
     max_generations: u64,
-) -> Result<(Fate, u64)> {
-    let mut board = context.board(start, EngineKind::Auto)?;
-    loop {
-        let now = board.generation();
-        context.progress.report(now as f64, max_generations as f64);
-        let population = board.count()?.population;
-        if population > MOST_CELLS {
-            return Ok((Fate::Unknown, now));
-        }
+    setup: &'a Setup,
+    lab: Lab<'a>,
+}
 
-        let lists_memory = context.reserve_working_copies(population as u64)?;
-        let longest_period = (2 * now).max(FIRST_LONGEST_PERIOD).min(max_generations);
-        let fate = find_fate(context, &cells_of(&mut board)?, longest_period)?;
-        drop(lists_memory);
-        let is_last_stage = now >= max_generations.min(LAST_GENERATION);
-        if is_last_stage || !matches!(fate, Fate::Unknown) {
-            return Ok((fate, now));
-        }
+/// A part of the run that is watched pass by pass.
+struct Watch {
+    run: TileRun,
+    /// The pattern's generation at the run's start.
+    first: u64,
+    /// At every `TileRun::STRIDE` generations.
+    populations: Vec<u64>,
+    /// How many of those there must be before the next look at them.
+    next_look: usize,
+    /// With the number of populations at the time. It stands unless something more exact is shown soon.
+    stretch: Option<(Identity, usize)>,
+}
 
-        let stage = (now / 2).max(SHORTEST_STAGE).min(max_generations - now);
-        match board.advance(stage, context.progress) {
-            Ok(()) => {}
-            Err(error) if error.kind() == ErrorKind::TooLarge => {
-                log::info!("the pattern is not followed any further: {error}");
-                return Ok((Fate::Unknown, board.generation()));
+impl Watch {
+    fn generation(&self) -> u64 {
+        self.first + self.run.generation()
+    }
+}
+
+impl Search<'_> {
+    /// One watch covers the usual limit. Past that, HashLife may be far quicker, so the run goes on
+    /// in jumps, each half as long as the run so far, with a watch after each.
+    fn run(self) -> Result<Identity> {
+        let mut cells = self.start.to_vec();
+        let mut now = 0;
+        loop {
+            let mut watch = Watch {
+                run: self.lab.start(&cells)?,
+                first: now,
+                populations: Vec::new(),
+                next_look: 0,
+                stretch: None,
+            };
+            if let Some(identity) = self.watch(&mut watch)? {
+                return Ok(identity);
             }
-            Err(error) => return Err(error),
+            now = watch.generation();
+            let is_too_large = watch.run.population() > MOST_CELLS;
+            if self.max_generations <= USUAL_MAX_GENERATIONS
+                || now >= self.max_generations
+                || is_too_large
+            {
+                return Ok(Identity::unknown(now.min(self.max_generations)));
+            }
+            let length = (now / 2).min(self.max_generations - now);
+            cells = match self.jump(&watch.run.cells(), length) {
+                Err(error) if error.kind() == ErrorKind::TooLarge => {
+                    return Ok(Identity::unknown(now));
+                }
+                later => later?,
+            };
+            now += length;
         }
+    }
+
+    fn watch(&self, watch: &mut Watch) -> Result<Option<Identity>> {
+        let larger = watch.run.population() / SMALL_POPULATION;
+        let longer = self.max_generations / USUAL_MAX_GENERATIONS;
+        let factor = larger.max(longer).clamp(1, MOST_WORK_FACTOR);
+        self.lab.allow_work(USUAL_WORK * factor);
+        let length = USUAL_MAX_GENERATIONS.min(self.max_generations - watch.first) + OVERRUN;
+
+        let mut first_phases = FirstPhases::default();
+        while watch.run.generation() < length && watch.run.population() <= MOST_CELLS {
+            if watch.first == 0
+                && let Some(recurrence) = first_phases.check(&watch.run, &self.lab)?
+            {
+                let orbit = self.lab.orbit_of(self.start, recurrence)?;
+                return Ok(orbit.map(|orbit| describe_object(&orbit, self.lab.rule)));
+            }
+            if watch.run.generation().is_multiple_of(TileRun::STRIDE) {
+                watch.populations.push(watch.run.population());
+                self.lab
+                    .progress
+                    .report(watch.generation() as f64, self.max_generations as f64);
+                if let Some(identity) = self.look(watch)? {
+                    return Ok(Some(identity));
+                }
+            }
+            let stride = FirstPhases::stride_of(&watch.run);
+            match self.lab.step(&mut watch.run, stride) {
+                Err(error) if error.kind() == ErrorKind::TooLarge => {
+                    log::info!("the pattern is not followed any further: {error}");
+                    break;
+                }
+                Err(error) => return Err(error),
+                Ok(_) if self.lab.is_exhausted() => break,
+                Ok(_) => {}
+            }
+        }
+        Ok(watch.stretch.take().map(|(identity, _)| identity))
+    }
+
+    /// Tries a proof if one is due. After a failure the rhythm must hold half as long again.
+    fn look(&self, watch: &mut Watch) -> Result<Option<Identity>> {
+        const PATIENCE_WITH_STRETCH: usize = 4;
+        let samples = watch.populations.len();
+        if samples < watch.next_look {
+            return Ok(None);
+        }
+        watch.next_look = samples + (samples / 32).max(2);
+        let Some(rhythm) = find_rhythm(&watch.populations) else {
+            return Ok(None);
+        };
+        watch.next_look = watch.next_look.max(samples + rhythm.window / 2);
+
+        let _lists_memory = self
+            .lab
+            .reserve_cells(watch.run.population() * WORKING_COPIES)?;
+        let cells = self.lab.cells_of(&watch.run);
+        if rhythm.gain == 0 {
+            return self.prove_settling(watch, &cells, rhythm);
+        }
+        if let Some(identity) = self.prove_growth(watch, &cells, rhythm)? {
+            return Ok(Some(identity));
+        }
+        let is_final =
+            |(_, since): &mut (Identity, usize)| samples >= *since * PATIENCE_WITH_STRETCH;
+        Ok(watch
+            .stretch
+            .take_if(is_final)
+            .map(|(identity, _)| identity))
+    }
+
+    fn prove_settling(
+        &self,
+        watch: &Watch,
+        cells: &[Cell],
+        rhythm: Rhythm,
+    ) -> Result<Option<Identity>> {
+        let longest_period = rhythm.window as u64 * TileRun::STRIDE;
+        let Some(objects) = find_objects(&self.lab, cells, longest_period)? else {
+            return Ok(None);
+        };
+        let ending = Ending {
+            objects: &objects,
+            seen_at: watch.generation(),
+        };
+        // The pattern was not yet just these objects when it last had another population.
+        let generations = (watch.first..).step_by(TileRun::STRIDE as usize);
+        let samples = generations.zip(&watch.populations);
+        let others = samples
+            .filter(|&(generation, &population)| population != ending.population_at(generation));
+        let earliest = others.last().map_or(0, |(generation, _)| generation);
+        let lifespan = self.lifespan(&ending, earliest)?;
+        ending.describe(lifespan, &self.lab).map(Some)
+    }
+
+    /// The first generation at which the pattern is just these objects. It is so at every later one
+    /// too, so the steps from `earliest` double until they pass it, and are then halved.
+    fn lifespan(&self, ending: &Ending<'_>, mut earliest: u64) -> Result<u64> {
+        let mut cells = self.jump(self.start, earliest)?;
+        if cells == ending.cells_at(earliest) {
+            return Ok(earliest);
+        }
+        let mut latest = ending.seen_at;
+        let mut step = TileRun::STRIDE;
+        while latest - earliest > 1 {
+            step = step.min((latest - earliest) / 2);
+            let later = self.jump(&cells, step)?;
+            if later == ending.cells_at(earliest + step) {
+                latest = earliest + step;
+            } else {
+                cells = later;
+                earliest += step;
+                step *= 2;
+            }
+        }
+        Ok(latest)
+    }
+
+    /// Sampling and symmetry can each hide a factor of the true period.
+    fn prove_growth(
+        &self,
+        watch: &mut Watch,
+        cells: &[Cell],
+        rhythm: Rhythm,
+    ) -> Result<Option<Identity>> {
+        const HIDDEN_FACTORS: u64 = 12;
+        let longest = rhythm.window as u64 * TileRun::STRIDE / 2;
+        let periods = divisors(rhythm.period as u64 * TileRun::STRIDE * HIDDEN_FACTORS);
+        let scene = Scene::of(&self.lab, cells)?;
+        let mut run = self.lab.start(cells)?;
+        for period in periods.into_iter().take_while(|&period| period <= longest) {
+            let ahead = period - run.generation();
+            self.lab.advance(&mut run, ahead)?;
+            if self.lab.is_exhausted() {
+                break;
+            }
+            if run.population() <= cells.len() as u64 {
+                continue;
+            }
+            let later = self.lab.cells_of(&run);
+            if let Some(emitter) = Emitter::prove(&self.lab, &scene, &later, period)? {
+                return Ok(Some(describe_emitter(&emitter)));
+            }
+            if watch.stretch.is_none()
+                && let Some(step) = find_stretch(cells, &later, period)
+            {
+                watch.stretch = Some((describe_stretch(step), watch.populations.len()));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The cells so many generations on.
+    fn jump(&self, cells: &[Cell], generations: u64) -> Result<Vec<Cell>> {
+        if generations <= OVERRUN || self.max_generations <= USUAL_MAX_GENERATIONS {
+            return self.lab.cells_after(cells, generations);
+        }
+        let tiles: TileMap = cells.iter().copied().collect();
+        let pattern = Pattern::of(tiles.into()).with_rule(self.lab.rule);
+        let setup = self.setup.with_engine(EngineKind::Auto);
+        // The gauge is the whole search's, so loading a board must not report to it.
+        let mut board = Board::new(&pattern, &setup, &Progress::default())?;
+        board.advance(generations, self.lab.progress)?;
+        if board.count()?.population > MOST_CELLS.into() {
+            return Err(Error::too_large(
+                "the pattern has grown too large to look into",
+            ));
+        }
+        Ok(sorted(board.cells_in(Rect::EVERYWHERE)?.cells()))
     }
 }
 
@@ -104,7 +305,7 @@ fn run_until_fate(
 mod tests {
     use super::*;
     use crate::analysis::testing::{GLIDER, drawn, setup_within};
-    use crate::life::{Budget, Cause, Rect};
+    use crate::life::{Budget, Cause};
 
     fn identify_within(cells: Vec<Cell>, budget: &Budget) -> Result<Identity> {
         let pattern = Pattern::from_cells(cells).unwrap();
@@ -123,7 +324,7 @@ mod tests {
     fn the_lists_of_cells_must_fit_the_budget() {
         // As tiles, this solid square takes 9 kB. Each list of its cells takes 1 MB.
         let square = Rect::at(Cell::default(), 256, 256);
-        let budget = Budget::new(4 << 20);
+        let budget = Budget::new(2 << 20);
         let error = identify_within(square.positions().collect(), &budget).unwrap_err();
         assert!(
             matches!(error.cause(), Cause::OverBudget { .. }),

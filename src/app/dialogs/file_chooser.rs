@@ -83,7 +83,7 @@ fn filters(system: System) -> Vec<(&'static str, Vec<&'static str>)> {
         .iter()
         .map(|(ending, _)| *ending)
         .collect();
-    endings.push("gz");
+    endings.extend(["gz", "mcl", "png", "pbm", "txt", "csv"]);
     vec![("Life patterns", endings), ("All files", vec!["*"])]
 }
 

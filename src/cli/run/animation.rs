@@ -50,6 +50,7 @@ impl Frames {
         };
         let picture = output.picture(topology, bounds)?;
         let mut animation = Animation::new(picture, &Palette::DARK, file)?;
+        timeline.seek(self.first, progress)?;
         with_recovery(timeline, progress, |run| animation.add_frame(run.board()))?;
         Ok(animation)
     }
@@ -63,7 +64,6 @@ impl Frames {
             let bounds = with_recovery(timeline, progress, |run| run.board().count())?.bounds;
             all = Rect::around([all, bounds].into_iter().flatten());
         }
-        timeline.seek(self.first, progress)?;
         Ok(all)
     }
 }

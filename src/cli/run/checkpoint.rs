@@ -1,12 +1,15 @@
 //! `--checkpoint`: a snapshot that is written again and again, for a long run to carry on from.
 
+use crate::cli::advice::with_advice;
+use crate::cli::console::Console;
 use crate::document::Timeline;
 use crate::formats::{self, Format};
-use crate::life::{Error, Progress, Result, parse_count};
+use crate::life::{Error, ErrorKind, Progress, Result, parse_count};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 const DEFAULT_SECONDS_BETWEEN: u64 = 300;
+const LONGEST_WAIT_AFTER_FAILURE: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Default, clap::Args)]
 pub struct CheckpointOptions {
@@ -34,6 +37,10 @@ impl CheckpointOptions {
         Ok(())
     }
 
+    pub fn is_wanted(&self) -> bool {
+        self.checkpoint.is_some()
+    }
+
     /// The checkpoint of a run that starts now, if one was asked for.
     pub fn start(&self, now: Instant) -> Option<Checkpoint<'_>> {
         let seconds = self.checkpoint_every.unwrap_or(DEFAULT_SECONDS_BETWEEN);
@@ -42,6 +49,7 @@ impl CheckpointOptions {
             interval: Duration::from_secs(seconds),
             interval_began: now,
             saved_generation: 0,
+            is_failing: false,
         })
     }
 }
@@ -52,11 +60,18 @@ pub struct Checkpoint<'a> {
     /// When the last save ended, so that a slow disk still leaves time for stepping.
     interval_began: Instant,
     saved_generation: u64,
+    /// The last try failed, and the user has been told.
+    is_failing: bool,
 }
 
 impl Checkpoint<'_> {
     pub fn is_due(&self, now: Instant) -> bool {
-        now.duration_since(self.interval_began) >= self.interval
+        let wait = if self.is_failing {
+            self.interval.min(LONGEST_WAIT_AFTER_FAILURE)
+        } else {
+            self.interval
+        };
+        now.duration_since(self.interval_began) >= wait
     }
 
     /// Whether the file holds a later generation, as it does while a lost board is replayed.
@@ -64,21 +79,42 @@ impl Checkpoint<'_> {
         self.saved_generation > timeline.generation()
     }
 
-    pub fn save(&mut self, timeline: &mut Timeline, progress: &Progress) -> Result<()> {
-        log::debug!(
-            "saving a checkpoint of generation {}",
-            timeline.generation()
-        );
-        let budget = timeline.setup().budget.clone();
-        timeline.with_pattern(|pattern| {
-            formats::replace_file(self.path, |file| {
-                formats::write(&pattern, Format::Snapshot, &budget, file, progress)
-            })
-        })?;
+    /// For a save in the middle of a run, which only a failure of the GPU disturbs.
+    pub fn save_or_warn(&mut self, timeline: &mut Timeline, console: &Console) -> Result<()> {
+        let failure = self.save(timeline, &Progress::default()).err();
+        let was_failing = std::mem::replace(&mut self.is_failing, failure.is_some());
+        match failure {
+            Some(error) if matches!(error.kind(), ErrorKind::Device | ErrorKind::DeviceLost) => {
+                self.is_failing = was_failing;
+                return Err(error);
+            }
+            Some(error) if !was_failing => console.notice(format_args!(
+                "the checkpoint was not saved; the run goes on and will try again: {}",
+                with_advice(&error)
+            )),
+            None if was_failing => console.notice("the checkpoint is being saved again"),
+            Some(_) | None => {}
+        }
         self.interval_began = Instant::now();
-        self.saved_generation = timeline.generation();
         Ok(())
     }
+
+    pub fn save(&mut self, timeline: &mut Timeline, progress: &Progress) -> Result<()> {
+        let generation = timeline.generation();
+        log::debug!("saving a checkpoint of generation {generation}");
+        save_snapshot(timeline, self.path, progress)?;
+        self.saved_generation = generation;
+        Ok(())
+    }
+}
+
+pub fn save_snapshot(timeline: &mut Timeline, path: &Path, progress: &Progress) -> Result<()> {
+    let budget = timeline.setup().budget.clone();
+    timeline.with_pattern(|pattern| {
+        formats::replace_file(path, |file| {
+            formats::write(&pattern, Format::Snapshot, &budget, file, progress)
+        })
+    })
 }
 
 #[cfg(test)]

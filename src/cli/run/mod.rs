@@ -4,6 +4,7 @@ mod animation;
 mod checkpoint;
 mod options;
 mod report;
+mod rescue;
 mod runner;
 
 pub use options::Options;
@@ -35,6 +36,7 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
     let board_options = options.board.with_first_of(options.seeds);
     let origin = board_options.pattern(&setup, console)?;
     let target = options.distance.target(origin.generation)?;
+    options.output.check_against(&origin, console)?;
     if !options.distance.is_given() && origin.topology.size().is_none() {
         console.notice(MAY_NEVER_END);
     }
@@ -49,7 +51,11 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
     let mut timeline = Timeline::new(origin, &setup, snapshot_bytes, &console.progress)?;
 
     if options.style() == Style::Csv {
-        console.print(Report::CSV_HEADINGS)?;
+        let printed = console.print(Report::CSV_HEADINGS);
+        // Otherwise the next report fails in the same way, and the runner deals with that.
+        if !options.keeps_board() {
+            printed?;
+        }
     }
     Runner::prepare(options, console, &mut timeline, target, setup_began)?.run()?;
     if let Some(seeds) = options.seeds {

@@ -4,7 +4,7 @@ use super::checkpoint::CheckpointOptions;
 use super::report::Style;
 use crate::cli::board_options::BoardOptions;
 use crate::cli::distance::{Distance, parse_positive};
-use crate::cli::output_options::OutputOptions;
+use crate::cli::output_options::{Destination, OutputOptions};
 use crate::cli::seeds::Seeds;
 use crate::life::Result;
 
@@ -60,6 +60,11 @@ impl Options {
         }
         self.output.check()?;
         self.checkpoint.check()
+    }
+
+    /// Whether the run is worth finishing even if nobody reads its reports.
+    pub(super) fn keeps_board(&self) -> bool {
+        self.output.destination() != Destination::Nowhere || self.checkpoint.is_wanted()
     }
 
     pub(super) fn style(&self) -> Style {

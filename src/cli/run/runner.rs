@@ -4,13 +4,14 @@ use super::animation::Frames;
 use super::checkpoint::Checkpoint;
 use super::options::Options;
 use super::report::{Report, Style};
+use super::rescue::{SHORTEST_RUN, rescue};
 use crate::analysis::{Repeat, Run, find_repeat, with_recovery};
 use crate::cli::console::Console;
 use crate::cli::output_options::Destination;
 use crate::cli::progress_bar::RunProgress;
 use crate::document::Timeline;
 use crate::formats;
-use crate::life::{Error, ErrorKind, Progress, Result};
+use crate::life::{Cause, Error, ErrorKind, Progress, Result};
 use crate::render::Animation;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -32,6 +33,9 @@ pub struct Runner<'a> {
     stepping_time: Duration,
     /// What `--until-stable` found.
     repeat: Option<Repeat>,
+    /// Why no more reports are printed.
+    report_failure: Option<Error>,
+    animation_failure: Option<Error>,
 }
 
 impl<'a> Runner<'a> {
@@ -60,14 +64,15 @@ impl<'a> Runner<'a> {
             setup_time: setup_began.elapsed(),
             stepping_time: Duration::ZERO,
             repeat: None,
+            report_failure: None,
+            animation_failure: None,
         })
     }
 
     /// Advances the board, then reports it, saves its checkpoint and writes it out.
     ///
     /// A run that is interrupted, or that meets a limit, does all three for the generation that it
-    /// reached, and only then gives its error. Nor does a last report that cannot be printed keep
-    /// the files from being written.
+    /// reached, and only then gives its error. None of the three depends on another.
     pub fn run(mut self) -> Result<()> {
         let outcome = self.advance_and_write();
         self.console.print_setbacks(self.timeline);
@@ -80,15 +85,48 @@ impl<'a> Runner<'a> {
             Err(error) if leaves_board_intact(&error) => Some(error),
             Err(error) => return Err(error),
         };
-        let reported = self.print_last_report();
-        self.save_last_checkpoint(stopped_by.is_some())?;
-        self.options.output.write(self.timeline, self.console)?;
+        let report_failure = self.report_failure.take();
+        let report_failure = report_failure.or_else(|| self.print_last_report().err());
+        let file_failures = self.write_files(stopped_by.is_some());
 
-        if let Some(error) = stopped_by {
-            let generation = self.timeline.generation();
-            return Err(error.at(format_args!("stopped at generation {generation}")));
+        let place = format!("stopped at generation {}", self.timeline.generation());
+        let mut failures: Vec<Error> = report_failure.into_iter().chain(file_failures).collect();
+        failures.extend(stopped_by.map(|error| error.at(place)));
+        // The last decides the exit status, where a closed pipe would hide the others.
+        failures.sort_by_key(|error| error.kind() != ErrorKind::ClosedPipe);
+        let last = failures.pop();
+        for error in failures
+            .iter()
+            .filter(|error| error.kind() != ErrorKind::ClosedPipe)
+        {
+            self.console.print_error(error);
         }
-        reported
+        last.map_or(Ok(()), Err)
+    }
+
+    /// Gives what went wrong. A long run is then kept elsewhere, unless its checkpoint has it.
+    fn write_files(&mut self, was_stopped: bool) -> Vec<Error> {
+        let checkpoint_failure = self.save_last_checkpoint(was_stopped).err();
+        let output_failure = self.options.output.write(self.timeline, self.console).err();
+        let output_failure = output_failure.or(self.animation_failure.take());
+
+        let has_checkpoint = self.checkpoint.is_some() && checkpoint_failure.is_none();
+        let has_pattern = self.options.output.is_pattern() && output_failure.is_none();
+        if has_pattern && let Some(error) = &checkpoint_failure {
+            self.console.print_error(error);
+            return Vec::new();
+        }
+        let failures: Vec<Error> = checkpoint_failure
+            .into_iter()
+            .chain(output_failure)
+            .collect();
+        let is_wanted = failures
+            .iter()
+            .any(|error| error.kind() != ErrorKind::ClosedPipe);
+        if is_wanted && !has_checkpoint && self.stepping_time >= SHORTEST_RUN {
+            rescue(self.timeline, self.console);
+        }
+        failures
     }
 
     fn advance(&mut self) -> Result<()> {
@@ -98,7 +136,7 @@ impl<'a> Runner<'a> {
             self.target
         };
         if let Destination::Gif(path) = self.options.output.destination() {
-            return self.animate(end, path);
+            self.animate(end, path)?;
         }
         let one_stage = u64::MAX;
         self.advance_in_stages(end, self.options.every.unwrap_or(one_stage), None)
@@ -131,25 +169,27 @@ impl<'a> Runner<'a> {
         })
     }
 
-    /// Advances to `end` while writing a GIF. One that is interrupted is kept as far as it got.
+    /// Advances to `end` while writing a GIF. One whose run is stopped is kept as far as it got. If
+    /// the file fails, the board is left on the way, for the run to go on without it.
     fn animate(&mut self, end: u64, path: &Path) -> Result<()> {
         let frames = Frames::new(self.timeline.generation(), end, self.options.every);
         let progress = &self.console.progress;
-        let mut interruption = None;
-        formats::replace_file(path, |file| {
+        let mut stopped_by = None;
+        let written = formats::replace_file(path, |file| {
             let mut animation =
                 frames.begin(&self.options.output, self.timeline, file, progress)?;
             match self.advance_in_stages(end, frames.interval, Some(&mut animation)) {
                 Ok(()) => {}
-                Err(error) if error.is_cancelled() => interruption = Some(error),
+                Err(error) if leaves_board_intact(&error) => stopped_by = Some(error),
                 Err(error) => return Err(error),
             }
             animation.finish()
-        })?;
-        match interruption {
-            Some(error) => Err(error),
-            None => Ok(()),
+        });
+        match written {
+            Err(error) if is_failure_of_file(&error) => self.animation_failure = Some(error),
+            written => written?,
         }
+        stopped_by.map_or(Ok(()), Err)
     }
 
     /// Goes to `end`, which may lie behind the board, at most `stage_length` generations at a time.
@@ -173,8 +213,7 @@ impl<'a> Runner<'a> {
                 })?;
             }
             if stop != end && self.options.every.is_some() {
-                let report = self.report()?;
-                report.print(self.options.style(), self.console)?;
+                self.print_report_on_the_way()?;
             }
         }
         Ok(())
@@ -202,7 +241,7 @@ impl<'a> Runner<'a> {
                 // Work that the GPU still has in hand counts as stepping, not as saving.
                 timeline.board().finish()?;
                 let saving_began = Instant::now();
-                checkpoint.save(timeline, &Progress::default())?;
+                checkpoint.save_or_warn(timeline, self.console)?;
                 saving_time += saving_began.elapsed();
             }
             Ok(())
@@ -240,6 +279,18 @@ impl<'a> Runner<'a> {
         Ok(report)
     }
 
+    fn print_report_on_the_way(&mut self) -> Result<()> {
+        if self.report_failure.is_some() {
+            return Ok(());
+        }
+        let printed = self.report()?.print(self.options.style(), self.console);
+        if !self.options.keeps_board() {
+            return printed;
+        }
+        self.report_failure = printed.err();
+        Ok(())
+    }
+
     fn print_last_report(&mut self) -> Result<()> {
         let mut report = self.report()?;
         if self.options.until_stable {
@@ -257,4 +308,9 @@ impl<'a> Runner<'a> {
 /// Whether the board still holds the right cells for its generation after this error.
 fn leaves_board_intact(error: &Error) -> bool {
     matches!(error.kind(), ErrorKind::Cancelled | ErrorKind::TooLarge)
+}
+
+fn is_failure_of_file(error: &Error) -> bool {
+    matches!(error.kind(), ErrorKind::Io | ErrorKind::ClosedPipe)
+        || matches!(error.cause(), Cause::PictureTooLarge { .. })
 }

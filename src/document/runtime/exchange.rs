@@ -46,7 +46,7 @@ fn pasted(text: &str) -> Input {
     Input::bytes("the pasted text", text)
 }
 
-pub fn read_clip(text: &str, options: &ReadOptions) -> Result<Event> {
+pub fn read_clip(text: &str, options: &ReadOptions) -> Result<Vec<Event>> {
     let pattern = formats::read(&pasted(text), options)?;
     let clip = match Clip::of(&pattern, &options.budget.part(MOST_CLIP_BYTES)) {
         Err(error) if error.kind() == ErrorKind::TooLarge => {
@@ -57,7 +57,14 @@ pub fn read_clip(text: &str, options: &ReadOptions) -> Result<Event> {
         clip => clip?,
     };
     let rule = Clip::rule_needed_by(&pattern);
-    Ok(Event::ClipRead { clip, rule })
+    let mut events = vec![Event::ClipRead { clip, rule }];
+    events.extend(notices_of(&pattern));
+    Ok(events)
+}
+
+pub fn notices_of(pattern: &Pattern) -> Vec<Event> {
+    let notices = pattern.notices().iter().cloned();
+    notices.map(Event::Notice).collect()
 }
 
 /// The cells of a rectangle, alone on the plane under the board's rule.

@@ -2,6 +2,7 @@
 //! due, autosaves if it is time, and says when it next has something to do. It has no thread and no
 //! clock of its own; it reads the real clock only to learn what its work costs.
 
+use super::exchange::notices_of;
 use super::mailbox::Mailbox;
 use super::playback::Playback;
 use super::publisher::{Activity, Publisher};
@@ -78,7 +79,14 @@ impl Worker {
 
     fn begin(&mut self, start: Start, busy: Busy) {
         match start {
-            Start::Fresh { plays, is_kept, .. } => {
+            Start::Fresh {
+                recipe,
+                plays,
+                is_kept,
+            } => {
+                for notice in notices_of(&recipe.origin) {
+                    self.workspace.announce(notice);
+                }
                 self.workspace.set_playing(plays);
                 if is_kept {
                     self.workspace.keep_as_it_is();

@@ -107,9 +107,12 @@ impl Workspace {
             Command::Travel(travel) => return self.travel(*travel, progress),
             Command::RetractStroke => return self.retract_stroke(progress),
             Command::Open { source, plays } => {
-                let sequel = self.replace(exchange::recipe_from(source, &options)?, progress)?;
+                let recipe = exchange::recipe_from(source, &options)?;
+                let notices = exchange::notices_of(&recipe.origin);
+                let sequel = self.replace(recipe, progress)?;
                 self.set_playing(*plays);
                 self.announce(Event::Opened);
+                self.events.extend(notices);
                 return Ok(sequel);
             }
             Command::NewSoup { seed, density } => return self.new_soup(*seed, *density, progress),
@@ -128,7 +131,7 @@ impl Workspace {
                 self.comparison.restart();
                 self.document.timeline().set_engine(*engine, progress)?;
             }
-            Command::ReadClip(text) => self.announce(exchange::read_clip(text, &options)?),
+            Command::ReadClip(text) => self.events.extend(exchange::read_clip(text, &options)?),
             Command::Copy(area) => {
                 let text = exchange::text_of_area(self.document.timeline(), *area)?;
                 self.announce(Event::Copied(text));

@@ -9,10 +9,15 @@ mod axis;
 mod busy;
 mod dense;
 mod edit;
+mod forecast;
 mod grid;
 mod pass;
+mod run;
 mod tile;
 mod visit;
+
+pub use forecast::Forecast;
+pub use run::TileRun;
 
 use super::simd::Patch;
 use super::tally::BlockTally;

@@ -93,6 +93,17 @@ impl Stepper {
         Ok(self.jobs.len())
     }
 
+    /// The births less the deaths. The back buffer still has the cells as they were before it.
+    pub fn growth_in_last_pass(&self, grid: &Grid) -> i64 {
+        let mut growth = 0;
+        dispatch!(self.simd, _simd => for job in &self.jobs {
+            if job.change.rows != 0 {
+                growth += grid.front[job.slot].population() - grid.back[job.slot].population();
+            }
+        });
+        growth
+    }
+
     /// As `pass`, but over a whole region, by `DENSE_GENERATIONS`.
     pub fn dense_pass(&self, grid: &mut Grid, region: Rect, progress: &Progress) -> Result<()> {
         dense_pass(grid, region, &self.circuit, self.simd, progress)

@@ -22,6 +22,17 @@ impl Rows {
         self.0.map(|row| row >> MARGIN)
     }
 
+    #[inline(always)]
+    pub fn population(&self) -> i64 {
+        self.0.iter().map(|row| i64::from(row.count_ones())).sum()
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        for (row, other) in self.0.iter_mut().zip(&other.0) {
+            *row |= other;
+        }
+    }
+
     /// The cells that are alive in one of the two, but not in both.
     pub fn difference(&self, other: &Self) -> Self {
         Self(std::array::from_fn(|y| self.0[y] ^ other.0[y]))

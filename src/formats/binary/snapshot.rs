@@ -42,10 +42,6 @@ enum Form {
     Soup(Soup),
 }
 
-pub fn is_snapshot(input: &Input) -> Result<bool> {
-    Ok(input.peek(MAGIC.len() as u64)? == MAGIC)
-}
-
 pub fn write(pattern: &Pattern, out: &mut dyn Write, progress: &Progress) -> Result<()> {
     write_stamp(MAGIC, VERSION, out)?;
     let encoder = GzEncoder::new(out, Compression::fast());
@@ -104,6 +100,7 @@ pub fn read(input: &Input, options: &ReadOptions) -> Result<Pattern> {
         topology: head.topology,
         generation: head.generation,
         notes: printable_notes(head.notes),
+        notices: Vec::new(),
     })
 }
 

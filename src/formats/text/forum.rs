@@ -1,63 +1,86 @@
 //! What forums, wikis and mail put round a pattern's lines.
 
-use super::strings::{ends_with_ignoring_case, is_comment, starts_with_ignoring_case};
+use super::strings::{is_comment, strip_prefix_ignoring_case};
 
-const CODE_TAG: &[u8] = b"[code]";
-/// These may stand at either end of a line.
-const TAGS: [&[u8]; 7] = [
-    CODE_TAG, b"[/code]", b"<pre>", b"</pre>", b"<code>", b"</code>", b"```",
+const TAGS: [&str; 12] = [
+    "[code]",
+    "[/code]",
+    "[quote]",
+    "[/quote]",
+    "<pre>",
+    "</pre>",
+    "<code>",
+    "</code>",
+    "<br>",
+    "<br />",
+    "`",
+    "Code: Select all",
 ];
-const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
-const DOS_END_OF_FILE: &[u8] = b"\x1a";
-/// These stand only at the start of a line.
-const PREFIXES: [&[u8]; 4] = [b"Code: Select all", b">", NO_BREAK_SPACE, DOS_END_OF_FILE];
 
-/// A line without its indent, quote marks, code tags and trailing space.
-pub fn without_forum_marks(line: &[u8]) -> &[u8] {
-    let text = line.trim_ascii();
-    // Most lines of a large file are like this, and so are spared the search.
-    let is_plain_data = text.first().is_some_and(u8::is_ascii_digit)
-        && text.last().is_some_and(u8::is_ascii_alphanumeric);
-    if is_plain_data {
-        return text;
-    }
-    let text = without_leading_prose(text);
-    let text = without_leading_marks(text);
-    without_trailing_tag(text)
+/// Every tag and quote mark has one of these in it.
+#[inline]
+pub fn may_be_in_mark(byte: u8) -> bool {
+    (byte == b'[') | (byte == b'>') | (byte == b'`') | (byte == b':')
 }
 
-/// A code tag may follow prose on the same line.
-fn without_leading_prose(text: &[u8]) -> &[u8] {
-    if !is_comment(text)
-        && let Some(bracket) = memchr::memchr(b'[', text)
-        && starts_with_ignoring_case(&text[bracket..], CODE_TAG)
-    {
-        return &text[bracket..];
+/// The text of a line as far as its next tag.
+pub struct Piece<'a> {
+    pub text: &'a str,
+    pub follows_mark: bool,
+    /// The line has tags and nothing else.
+    pub is_fence: bool,
+    /// How much of the line this took, with the marks round it.
+    pub consumed: usize,
+}
+
+impl<'a> Piece<'a> {
+    pub fn whole(line: &'a str) -> Self {
+        Self {
+            text: line,
+            follows_mark: false,
+            is_fence: false,
+            consumed: line.len(),
+        }
+    }
+}
+
+pub fn first_piece(line: &str) -> Piece<'_> {
+    let mut unquoted = line;
+    while let Some(rest) = unquoted.trim_start().strip_prefix('>') {
+        unquoted = rest;
+    }
+    let untagged = without_leading_tags(unquoted);
+    let (text, rest) = untagged.split_at(length_before_tag(untagged));
+    let has_more = !without_leading_tags(rest).trim_start().is_empty();
+    Piece {
+        text,
+        follows_mark: untagged.len() < line.len(),
+        is_fence: untagged.len() < unquoted.len() && text.trim_start().is_empty(),
+        consumed: line.len() - if has_more { rest.len() } else { 0 },
+    }
+}
+
+fn without_tag(text: &str) -> Option<&str> {
+    TAGS.iter()
+        .find_map(|tag| strip_prefix_ignoring_case(text, tag))
+}
+
+fn without_leading_tags(mut text: &str) -> &str {
+    while let Some(rest) = without_tag(text.trim_start()) {
+        text = rest;
     }
     text
 }
 
-fn without_leading_marks(mut text: &[u8]) -> &[u8] {
-    while let Some(length) = leading_mark_length(text) {
-        text = text[length..].trim_ascii_start();
-    }
-    text
-}
-
-fn leading_mark_length(text: &[u8]) -> Option<usize> {
-    let starts_text = |mark: &&[u8]| starts_with_ignoring_case(text, mark);
-    let mark = TAGS.into_iter().chain(PREFIXES).find(starts_text)?;
-    Some(mark.len())
-}
-
-fn without_trailing_tag(text: &[u8]) -> &[u8] {
-    if is_comment(text) {
-        return text;
-    }
-    match TAGS.iter().find(|tag| ends_with_ignoring_case(text, tag)) {
-        Some(tag) => text[..text.len() - tag.len()].trim_ascii_end(),
-        None => text,
-    }
+/// A comment with words in it keeps its tags.
+fn length_before_tag(text: &str) -> usize {
+    let mut starts = text.match_indices(['[', '<', '`']).map(|(start, _)| start);
+    let Some(length) = starts.find(|&start| without_tag(&text[start..]).is_some()) else {
+        return text.len();
+    };
+    let before = text[..length].trim_start();
+    let is_remark = is_comment(before) && before.contains(char::is_alphabetic);
+    if is_remark { text.len() } else { length }
 }
 
 #[cfg(test)]
@@ -65,14 +88,22 @@ mod tests {
     use super::*;
 
     #[test]
-    fn quote_marks_tags_and_the_prose_before_a_tag_are_taken_off() {
-        assert_eq!(without_forum_marks(b" > > <pre>bo$o! </PRE>"), b"bo$o!");
-        assert_eq!(without_forum_marks(b"Look: [CODE]3o![/code]"), b"3o!");
+    fn quote_marks_and_tags_are_taken_off() {
+        let line = " > > <pre>bo$o! </PRE>";
+        assert_eq!(first_piece(line).text, "bo$o! ");
+        assert_eq!(first_piece(line).consumed, line.len());
     }
 
     #[test]
-    fn a_comment_keeps_its_tags() {
-        let comment = b"#C Post it in [code] and [/code]";
-        assert_eq!(without_forum_marks(comment), comment);
+    fn a_comment_keeps_its_tags_but_a_row_of_hashes_does_not() {
+        let comment = "#C Post it in [code] and [/code]";
+        assert_eq!(first_piece(comment).text, comment);
+        assert_eq!(first_piece("###[/code]").text, "###");
+    }
+
+    #[test]
+    fn a_line_of_tags_alone_is_a_fence_and_a_quote_mark_is_not() {
+        assert!(first_piece("> ```").is_fence);
+        assert!(!first_piece(">").is_fence);
     }
 }

@@ -1,14 +1,28 @@
-//! What the text formats say besides their cells: rule, position, generation and notes.
+//! What the text formats say besides their cells: rule, position, generation and notes. It also
+//! gathers the notices.
 
-use super::format::TextFormat;
-use super::strings::{decoded, starts_with_ignoring_case};
+use super::strings::{split_tag, strip_prefix_ignoring_case};
 use crate::formats::options::ReadOptions;
-use crate::life::{Cell, Cells, Error, Pattern, Placement, Rect, Result, RuleSpec, printable};
+use crate::life::{
+    Cell, Cells, Error, Pattern, Placement, Rect, Result, Rule, RuleSpec, Topology, printable,
+};
 
 /// Remarks past this many bytes are dropped.
 const MOST_REMARK_BYTES: usize = 1 << 20;
 /// What a remark takes besides its text.
 const REMARK_OVERHEAD: usize = 32;
+
+const MOST_NOTICES: usize = 8;
+/// The commands of a LifeViewer script that change cells, and not just the view.
+const VIEWER_COMMANDS: [&str; 4] = ["PASTE", "KILLGLIDERS", "RANDOMIZE", "RANDCELLS"];
+
+/// Whose meaning the tags `#R` and `#G` have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Rle,
+    Life105,
+    Macrocell,
+}
 
 /// What becomes of a cell whose state is above 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,24 +44,42 @@ impl HigherStates {
             Self::Alive => Some(true),
         }
     }
+
+    /// Whether it is the one mark that acts on other cells: it kills its neighbours.
+    pub fn is_boundary(self, state: u32) -> bool {
+        self == Self::AliveIfOdd && state == 6
+    }
 }
 
 /// Gathers all of a pattern but its cells, as the parser comes across it.
 pub struct Header<'a> {
     options: &'a ReadOptions,
+    dialect: Dialect,
     pattern: Pattern,
     remark_bytes: usize,
+    has_rule: bool,
+    /// A rule that the prose speaks of, after its line's number.
+    rule_in_prose: Option<(u64, Rule)>,
+    /// A `[[` has opened a script for LifeViewer.
+    is_in_script: bool,
+    /// The number of the line that is being read.
+    pub line: u64,
     rule_has_marked_states: bool,
     /// Where the first cell goes, if the file says.
     pub position: Option<Cell>,
 }
 
 impl<'a> Header<'a> {
-    pub fn new(options: &'a ReadOptions) -> Self {
+    pub fn new(dialect: Dialect, options: &'a ReadOptions) -> Self {
         let mut header = Self {
             options,
             pattern: Pattern::default(),
+            dialect,
             remark_bytes: 0,
+            has_rule: false,
+            rule_in_prose: None,
+            is_in_script: false,
+            line: 0,
             rule_has_marked_states: false,
             position: None,
         };
@@ -57,6 +89,7 @@ impl<'a> Header<'a> {
 
     /// Takes a rule and the board after its colon. A part that the caller replaces is not parsed.
     pub fn set_rule(&mut self, text: &str) -> Result<()> {
+        self.has_rule = true;
         self.rule_has_marked_states = RuleSpec::has_marked_states(text);
         if self.options.rule.is_none() {
             let rule = text.split(':').next().unwrap_or_default();
@@ -68,6 +101,64 @@ impl<'a> Header<'a> {
             self.pattern.topology = topology;
         }
         Ok(())
+    }
+
+    pub fn set_topology(&mut self, topology: Topology) {
+        if !self.options.ignores_topology {
+            self.pattern.topology = topology;
+        }
+    }
+
+    pub fn is_rule_replaced(&self) -> bool {
+        self.options.rule.is_some()
+    }
+
+    pub fn set_name_if_none(&mut self, name: &str) {
+        self.pattern
+            .notes
+            .name
+            .get_or_insert_with(|| printable(name));
+    }
+
+    /// Tells the user that the pattern may not be what was meant.
+    pub fn notice(&mut self, text: String) {
+        let text = printable(&text);
+        let notices = &mut self.pattern.notices;
+        if notices.len() < MOST_NOTICES && !notices.contains(&text) {
+            notices.push(text);
+        }
+    }
+
+    pub fn notice_cut_short(&mut self, why: &str) {
+        self.notice(format!("the file looks cut short: {why}"));
+    }
+
+    pub fn notice_boundary_cells(&mut self) {
+        let text = "its cells of state 6, which kill their neighbours, were dropped, so it may run differently";
+        self.notice(text.to_owned());
+    }
+
+    /// Takes a line outside the pattern that is not a comment.
+    pub fn note_prose(&mut self, text: &str) {
+        self.note_script(text);
+        let mut words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '/');
+        let is_rule_like = |word: &&str| word.starts_with(['B', 'b']) && word.contains('/');
+        if let Some(Ok(rule)) = words.find(is_rule_like).map(str::parse) {
+            self.rule_in_prose.get_or_insert((self.line, rule));
+        }
+    }
+
+    fn note_script(&mut self, text: &str) {
+        for word in text.split_whitespace() {
+            match word {
+                "[[" => self.is_in_script = true,
+                "]]" => self.is_in_script = false,
+                _ if self.is_in_script && VIEWER_COMMANDS.contains(&word) => self.notice(format!(
+                    "its viewer script changes cells with {word}, and is not run"
+                )),
+                _ => {}
+            }
+        }
     }
 
     pub fn higher_states(&self) -> HigherStates {
@@ -85,11 +176,13 @@ impl<'a> Header<'a> {
     }
 
     /// Takes a line that starts with `#` or `!`. A second name or author is kept as a remark.
-    pub fn add_comment(&mut self, line: &[u8], format: TextFormat) -> Result<()> {
-        let line = printable(&decoded(line));
+    pub fn add_comment(&mut self, line: &str) -> Result<()> {
+        let line = printable(line);
+        self.note_script(&line);
         let notes = &mut self.pattern.notes;
-        match Comment::parse(&line, format) {
+        match Comment::parse(&line, self.dialect) {
             Comment::Ignored => {}
+            Comment::Dropped(what) => self.notice(format!("{what} left out")),
             Comment::Rule(rule) => self.set_rule(rule)?,
             Comment::Generation(generation) => self.set_generation(generation)?,
             Comment::Fields(fields) => self.set_fields(fields)?,
@@ -141,7 +234,16 @@ impl<'a> Header<'a> {
         Ok(())
     }
 
-    pub fn into_pattern(self, cells: Cells) -> Pattern {
+    pub fn into_pattern(mut self, cells: Cells) -> Pattern {
+        if let Some((line, rule)) = self.rule_in_prose
+            && rule != Rule::LIFE
+            && !self.has_rule
+            && !self.is_rule_replaced()
+        {
+            self.notice(format!(
+                "line {line} speaks of {rule}, but the pattern names no rule, and so runs under Life"
+            ));
+        }
         let mut pattern = self.pattern;
         pattern.cells = cells;
         if self.position.is_some() {
@@ -175,35 +277,40 @@ enum Comment<'a> {
     Author(&'a str),
     Remark,
     Ignored,
+    /// It stands for cells that we do not read.
+    Dropped(&'static str),
 }
 
 impl<'a> Comment<'a> {
-    fn parse(line: &'a str, format: TextFormat) -> Self {
+    fn parse(line: &'a str, dialect: Dialect) -> Self {
         if line.starts_with("#CXRLE") {
             return Self::Fields(line);
+        }
+        if line.starts_with("#FRAMES") {
+            return Self::Dropped("all but the last frame of its timeline were");
         }
         // A bare `#N` means "normal rules" in Life 1.05.
         if line.trim_end() == "#N" || after_label(line, &["#Life 1.0"]).is_some() {
             return Self::Ignored;
         }
         if let Some((tag, text)) = split_tag(line)
-            && let Some(comment) = Self::tagged(tag, text.trim(), format)
+            && let Some(comment) = Self::tagged(tag, text.trim(), dialect)
         {
             return comment;
         }
         Self::labelled(line)
     }
 
-    fn tagged(tag: &str, text: &'a str, format: TextFormat) -> Option<Self> {
+    fn tagged(tag: &str, text: &'a str, dialect: Dialect) -> Option<Self> {
         // In RLE, `#R` is also an old way to give a position.
-        let capital_r_is_rule = match format {
-            TextFormat::Macrocell | TextFormat::Life105 | TextFormat::Life106 => true,
-            TextFormat::Rle | TextFormat::Plaintext => text.contains('/'),
-        };
+        let capital_r_is_rule = dialect != Dialect::Rle || text.contains('/');
         match tag {
             "#r" => Some(Self::Rule(text)),
             "#R" if capital_r_is_rule => Some(Self::Rule(text)),
-            "#G" if format == TextFormat::Macrocell => Some(Self::Generation(text)),
+            "#G" if dialect == Dialect::Macrocell => Some(Self::Generation(text)),
+            "#I" if dialect == Dialect::Life105 => {
+                Some(Self::Dropped("what it includes with XLife's #I was"))
+            }
             "#N" => Some(Self::Name(text)),
             "#O" => Some(Self::Author(text)),
             _ => None,
@@ -217,10 +324,7 @@ impl<'a> Comment<'a> {
         if let Some(author) = after_label(line, &["!Author:", "#D Author:"]) {
             return Self::Author(author);
         }
-        // Several words with no slash are a sentence about a rule.
-        if let Some(rule) = after_label(line, &["!Rule:", "! Rule:"])
-            && (rule.contains('/') || !rule.contains(' '))
-        {
+        if let Some(rule) = after_label(line, &["!Rule:", "! Rule:"]).and_then(rule_in_remark) {
             return Self::Rule(rule);
         }
         if let Some(fields) = after_label(line, &["!Position:"]) {
@@ -230,19 +334,25 @@ impl<'a> Comment<'a> {
     }
 }
 
-/// Splits a line such as `#C text` after its tag: a `#` and one letter, standing alone.
-fn split_tag(line: &str) -> Option<(&str, &str)> {
-    let (tag, text) = line.split_at_checked(2).unwrap_or((line, ""));
-    let stands_alone = text.is_empty() || text.starts_with(' ');
-    (tag.starts_with('#') && stands_alone).then_some((tag, text))
+/// What follows `!Rule:` may be a rule, a sentence with one in it, or a sentence with none.
+fn rule_in_remark(text: &str) -> Option<&str> {
+    if text.parse::<RuleSpec>().is_ok() || !text.contains(' ') {
+        return Some(text);
+    }
+    let is_rule_like = |word: &&str| {
+        let counts = word.trim_start_matches(['B', 'b', 'S', 's']);
+        word.contains('/') && counts.starts_with(|c: char| c.is_ascii_digit())
+    };
+    let word = text.split([' ', '(', ')']).find(is_rule_like)?;
+    Some(word.trim_end_matches([',', '.']))
 }
 
 /// The rest of a line that starts with one of these labels, in either case.
 fn after_label<'a>(line: &'a str, labels: &[&str]) -> Option<&'a str> {
-    let label = labels
+    let mut rests = labels
         .iter()
-        .find(|label| starts_with_ignoring_case(line.as_bytes(), label.as_bytes()))?;
-    Some(line[label.len()..].trim())
+        .map(|label| strip_prefix_ignoring_case(line, label));
+    rests.find_map(|rest| rest.map(str::trim))
 }
 
 #[cfg(test)]
@@ -251,18 +361,16 @@ mod tests {
     use crate::life::Budget;
 
     fn header_of<'a>(lines: &[&str], options: &'a ReadOptions) -> Header<'a> {
-        let mut header = Header::new(options);
+        let mut header = Header::new(Dialect::Rle, options);
         for line in lines {
-            header
-                .add_comment(line.as_bytes(), TextFormat::Rle)
-                .unwrap();
+            header.add_comment(line).unwrap();
         }
         header
     }
 
     #[test]
     fn a_tag_means_what_it_means_in_its_own_format() {
-        use TextFormat::{Macrocell, Plaintext, Rle};
+        use Dialect::{Macrocell, Rle};
         for (line, format, meaning) in [
             ("#R -3 4", Rle, Comment::Remark),
             ("#R B36/S23", Rle, Comment::Rule("B36/S23")),
@@ -270,8 +378,9 @@ mod tests {
             ("#G 12", Macrocell, Comment::Generation("12")),
             ("#G 12", Rle, Comment::Remark),
             ("#Nothing", Rle, Comment::Remark),
-            ("!Rule: any will do", Plaintext, Comment::Remark),
-            ("!NAME: Boat", Plaintext, Comment::Name("Boat")),
+            ("!Rule: see the wiki/forum", Rle, Comment::Remark),
+            ("!Rule: HighLife (B36/S23)", Rle, Comment::Rule("B36/S23")),
+            ("!NAME: Boat", Rle, Comment::Name("Boat")),
         ] {
             assert_eq!(Comment::parse(line, format), meaning, "{line}");
         }

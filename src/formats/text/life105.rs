@@ -1,40 +1,60 @@
 //! Life 1.05: blocks of `.` and `*`, each placed by a `#P x y` line.
 
-use super::canvas::Canvas;
-use super::format::TextFormat;
 use super::header::Header;
-use super::lines::Lines;
-use super::{life106, plaintext};
+use super::life106;
+use super::lines::Line;
+use super::parser::Parser;
+use super::picture::{Style, draw_plaintext_row};
+use super::strings::{excerpt, is_comment};
+use crate::formats::canvas::{Canvas, Outcome};
 use crate::life::{Cell, Error, Result};
 
-pub fn read(lines: &mut Lines, header: &mut Header<'_>, canvas: &mut Canvas) -> Result<()> {
-    header.position = Some(Cell::default());
-    let mut block_left = 0;
-    // Each row begins by moving down, so the cursor starts one row above the block.
-    let mut cursor = Cell::new(0, -1);
-    let mut is_in_comment = false;
-    while let Some(line) = lines.next()? {
-        if !line.continues {
-            is_in_comment = line.text.starts_with(b"#");
-            if let Some(position) = line.text.strip_prefix(b"#P") {
-                let corner = parse_corner(position.trim_ascii())?;
-                block_left = corner.x;
-                cursor = corner.offset(0, -1);
-            } else if is_in_comment {
-                header.add_comment(line.text, TextFormat::Life105)?;
-            } else if !line.text.is_empty() {
-                cursor = Cell::new(block_left, cursor.y.saturating_add(1));
-            }
-        }
-        if !is_in_comment {
-            plaintext::read_row(line.text, &mut cursor, canvas)?;
-        }
+pub fn is_position(text: &str) -> bool {
+    let after_tag = text.strip_prefix("#P");
+    after_tag.is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+}
+
+#[derive(Default)]
+pub struct Reader {
+    /// Where the next row starts.
+    cursor: Cell,
+}
+
+impl Parser for Reader {
+    fn claims(&self, text: &str) -> bool {
+        is_position(text) || (!is_comment(text) && Style::PLAINTEXT.resembles(text))
     }
-    Ok(())
+
+    fn read<'a>(
+        &mut self,
+        line: &Line<'a>,
+        _: &mut Header<'_>,
+        canvas: &mut Canvas,
+    ) -> Result<Option<&'a str>> {
+        if let Some(position) = line.text.strip_prefix("#P") {
+            self.cursor = parse_corner(position.trim())?;
+            return Ok(None);
+        }
+        if !Style::PLAINTEXT.fits(line.text) {
+            return Err(Error::invalid(format!(
+                "'{}' is not a row of cells; a dead cell is '.' and a live one '*'",
+                excerpt(line.text)
+            )));
+        }
+        canvas.add_allowance(line.text.len());
+        draw_plaintext_row(line.text, self.cursor, canvas)?;
+        self.cursor = self.cursor.offset(0, 1);
+        Ok(None)
+    }
+
+    fn finish(self: Box<Self>, header: &mut Header<'_>, canvas: Canvas) -> Result<Outcome> {
+        header.position = Some(Cell::default());
+        canvas.finish()
+    }
 }
 
 /// A bare `#P` puts its block at the origin.
-fn parse_corner(text: &[u8]) -> Result<Cell> {
+fn parse_corner(text: &str) -> Result<Cell> {
     if text.is_empty() {
         return Ok(Cell::default());
     }

@@ -1,11 +1,12 @@
-//! Life 1.06: a line of `x y` for each live cell.
+//! Life 1.06, and any other list of coordinates: a line of `x y` for each live cell.
 
-use super::canvas::Canvas;
 use super::comments::{NotePrefixes, is_life_on_the_plane, rule_text};
-use super::format::TextFormat;
 use super::header::Header;
-use super::lines::Lines;
+use super::lines::Line;
+use super::parser::Parser;
 use super::runs::for_each_run;
+use super::strings::{excerpt, is_comment, is_mostly};
+use crate::formats::canvas::{Canvas, Outcome};
 use crate::life::{Budget, Cell, Error, Pattern, Progress, Rect, Reservation, Result};
 use std::io::Write;
 
@@ -15,43 +16,154 @@ const NOTE_PREFIXES: NotePrefixes = NotePrefixes {
     remark: "#D  ",
 };
 
+const PUNCTUATION: [char; 7] = [' ', '\t', ',', ';', '(', ')', '"'];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Order {
+    ColumnFirst,
+    RowFirst,
+}
+
+fn fields(line: &str) -> impl Iterator<Item = &str> {
+    line.split(PUNCTUATION).filter(|field| !field.is_empty())
+}
+
+fn two_fields(line: &str) -> Option<[&str; 2]> {
+    let mut fields = fields(line);
+    let pair = [fields.next()?, fields.next()?];
+    fields.next().is_none().then_some(pair)
+}
+
 /// The cell on a line of exactly two whole numbers.
-pub(super) fn parse_cell(line: &[u8]) -> Option<Cell> {
-    let line = std::str::from_utf8(line).ok()?;
-    let mut words = line.split([' ', '\t', ',']).filter(|word| !word.is_empty());
-    let x = words.next()?.parse().ok()?;
-    let y = words.next()?.parse().ok()?;
-    match words.next() {
-        None => Some(Cell::new(x, y)),
-        Some(_) => None,
+pub(super) fn parse_cell(line: &str) -> Option<Cell> {
+    let [x, y] = two_fields(line)?;
+    Some(Cell::new(x.parse().ok()?, y.parse().ok()?))
+}
+
+fn is_any_of(field: &str, names: &[&str]) -> bool {
+    names.iter().any(|name| field.eq_ignore_ascii_case(name))
+}
+
+fn names_x(field: &str) -> bool {
+    is_any_of(field, &["x", "col", "column"])
+}
+
+fn names_y(field: &str) -> bool {
+    is_any_of(field, &["y", "row"])
+}
+
+/// What a line such as `y,x` says. NumPy writes it as a comment.
+fn parse_heading(line: &str) -> Option<Order> {
+    match two_fields(line.strip_prefix("# ").unwrap_or(line))? {
+        [first, second] if names_x(first) && names_y(second) => Some(Order::ColumnFirst),
+        [first, second] if names_y(first) && names_x(second) => Some(Order::RowFirst),
+        _ => None,
     }
 }
 
-pub(super) fn read(lines: &mut Lines, header: &mut Header<'_>, canvas: &mut Canvas) -> Result<()> {
-    let mut batch = Batch::new(canvas.budget());
-    while let Some(line) = lines.next()? {
-        if line.continues || line.text.is_empty() {
-            continue;
+/// Whether it heads a table of coordinates with further columns, whose meaning we cannot know.
+pub(super) fn is_wide_heading(line: &str) -> bool {
+    let columns = || {
+        line.split([',', ';', '\t'])
+            .map(|name| name.trim_matches('"'))
+    };
+    columns().count() > 2 && columns().any(names_x) && columns().any(names_y)
+}
+
+/// Whether it is a cell or a heading.
+pub(super) fn is_line(line: &str) -> bool {
+    parse_cell(line).is_some() || parse_heading(line).is_some()
+}
+
+/// As `is_line`, with or without some slips.
+pub(super) fn resembles(line: &str) -> bool {
+    is_line(line) || (fields(line).count() > 1 && is_mostly(line, is_in_alphabet))
+}
+
+fn is_in_alphabet(symbol: char) -> bool {
+    symbol.is_ascii_digit() || symbol == '-' || PUNCTUATION.contains(&symbol)
+}
+
+pub(super) struct Reader {
+    batch: Batch,
+    order: Order,
+    has_cells: bool,
+    /// Nothing has said that these are coordinates, and every number so far is 0 or 1.
+    may_be_matrix: bool,
+}
+
+impl Reader {
+    pub fn with_header(budget: &Budget) -> Self {
+        Self {
+            batch: Batch::new(budget),
+            order: Order::ColumnFirst,
+            has_cells: false,
+            may_be_matrix: false,
         }
-        if line.text.starts_with(b"#") {
-            header.add_comment(line.text, TextFormat::Life106)?;
-            continue;
+    }
+
+    pub fn without_header(budget: &Budget) -> Self {
+        Self {
+            may_be_matrix: true,
+            ..Self::with_header(budget)
         }
-        let Some(cell) = parse_cell(line.text) else {
-            return Err(Error::invalid(
-                "a cell of Life 1.06 is two whole numbers, x and y",
-            ));
+    }
+}
+
+impl Parser for Reader {
+    fn claims(&self, text: &str) -> bool {
+        if parse_cell(text).is_some() {
+            return true;
+        }
+        match parse_heading(text) {
+            Some(_) => !self.has_cells,
+            None => !is_comment(text) && is_mostly(text, is_in_alphabet),
+        }
+    }
+
+    fn read<'a>(
+        &mut self,
+        line: &Line<'a>,
+        _: &mut Header<'_>,
+        canvas: &mut Canvas,
+    ) -> Result<Option<&'a str>> {
+        let Some(pair) = parse_cell(line.text) else {
+            self.order = parse_heading(line.text).ok_or_else(|| {
+                let text = excerpt(line.text);
+                Error::invalid(format!(
+                    "'{text}' is not a cell, which is two whole numbers"
+                ))
+            })?;
+            self.may_be_matrix = false;
+            return Ok(None);
+        };
+        let cell = match self.order {
+            Order::ColumnFirst => pair,
+            Order::RowFirst => Cell::new(pair.y, pair.x),
         };
         if !Rect::EVERYWHERE.contains(cell) {
             return Err(Error::past_coordinate_range());
         }
-        batch.push(cell)?;
-        if batch.is_full() {
-            batch.draw(canvas)?;
+        self.has_cells = true;
+        self.may_be_matrix &= Rect::at(Cell::default(), 2, 2).contains(cell);
+        self.batch.push(cell)?;
+        if self.batch.is_full() {
+            self.batch.draw(canvas)?;
         }
+        Ok(None)
     }
-    header.position = Some(Cell::default());
-    batch.draw(canvas)
+
+    fn finish(mut self: Box<Self>, header: &mut Header<'_>, mut canvas: Canvas) -> Result<Outcome> {
+        if self.may_be_matrix {
+            let text =
+                "its lines were read as coordinates, though they could be a matrix two cells wide";
+            header.notice(text.to_owned());
+        }
+        header.position = Some(Cell::default());
+        self.batch.draw(&mut canvas)?;
+        drop(self);
+        canvas.finish()
+    }
 }
 
 /// Cells that wait to be sorted: they may come in any order, and the canvas wants reading order.
@@ -126,9 +238,9 @@ mod tests {
 
     #[test]
     fn a_cell_is_exactly_two_numbers() {
-        assert_eq!(parse_cell(b"-3,\t4"), Some(Cell::new(-3, 4)));
-        assert_eq!(parse_cell(b"3"), None);
-        assert_eq!(parse_cell(b"3 4 5"), None);
+        assert_eq!(parse_cell("-3,\t4"), Some(Cell::new(-3, 4)));
+        assert_eq!(parse_cell("3"), None);
+        assert_eq!(parse_cell("3 4 5"), None);
     }
 
     #[test]

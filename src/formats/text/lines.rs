@@ -1,247 +1,171 @@
-//! An input as lines of text, whatever its compression, encoding and line ends.
+//! An input as lines of text, whatever its compression, its line ends and the marks round them.
 
-use super::forum::without_forum_marks;
+use super::forum;
+use crate::formats::decoding::{as_text, is_binary};
 use crate::formats::input::{Input, is_bad_data};
 use crate::formats::options::ReadOptions;
-use crate::formats::signature::{GZIP_MAGIC, SAMPLE_BYTES, refuse_binary, utf16_encoding};
-use crate::life::{Budget, Error, Progress, Reservation, Result};
-use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use crate::formats::signature::{GZIP_MAGIC, SAMPLE_BYTES, refuse_foreign};
+use crate::life::{Error, Reservation, Result};
+use flate2::read::MultiGzDecoder;
+use std::io::{self, BufRead, BufReader, Read};
+use std::ops::Range;
 
-/// A longer line comes in pieces of about this size.
-const PIECE_BYTES: usize = 1 << 16;
+/// Only a longer line is charged to the budget.
+const BUFFER_BYTES: usize = 1 << 16;
 
-/// A line, or one piece of a long line.
+/// A line, or what stands between two of its code tags.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Line<'a> {
-    pub text: &'a [u8],
-    /// The spaces that were taken off its start.
-    pub indent: usize,
-    /// It is a further piece of the line before.
-    pub continues: bool,
+    pub text: &'a str,
+    /// The text with its indent.
+    pub indented: &'a str,
+    /// Counted from 1, as an editor shows it.
+    pub number: u64,
+    /// How many were given before it.
+    pub index: u64,
+    /// A tag or a quote mark was taken off its start.
+    pub follows_mark: bool,
+    /// It holds tags and nothing else.
+    pub is_fence: bool,
 }
 
-#[derive(Clone, Default)]
-struct Piece {
-    text: Vec<u8>,
-    line_number: u64,
-    continues: bool,
-}
-
-/// Gives the lines in order. Until `rewind` it records them, so that the start of a file can be
-/// looked at, and then parsed, without unpacking it twice.
 pub struct Lines {
-    splitter: Splitter,
-    /// The last piece given.
-    current: Piece,
-    is_recording: bool,
-    recorded: VecDeque<Piece>,
-    recorded_memory: Reservation,
+    reader: BufReader<Box<dyn Read>>,
+    /// The text up to the last LF that was read. Lines that end in CR alone are all in here.
+    buffer: String,
+    memory: Reservation,
+    /// It is printable ASCII, with nothing that could begin a mark.
+    is_plain: bool,
+    /// Where in the buffer the next line starts, if one does.
+    next_line: Option<usize>,
+    /// What is still to be given of the present line.
+    rest_of_line: Range<usize>,
+    number: u64,
+    given: u64,
+    /// The first line with bytes that are not UTF-8.
+    pub first_garbled: Option<u64>,
 }
 
 impl Lines {
     pub fn open(input: &Input, options: &ReadOptions) -> Result<Self> {
-        let what = "the start of the file";
-        Ok(Self {
-            splitter: Splitter::open(input, options)?,
-            current: Piece::default(),
-            is_recording: true,
-            recorded: VecDeque::new(),
-            recorded_memory: options.budget.empty_reservation(what),
-        })
-    }
-
-    /// Goes back to the first line. It can be done only once.
-    pub fn rewind(&mut self) {
-        debug_assert!(self.is_recording);
-        self.is_recording = false;
-        self.current.line_number = 0;
-    }
-
-    /// The number of the last line given, counting from 1.
-    pub fn number(&self) -> u64 {
-        self.current.line_number
-    }
-
-    /// How much text has been unpacked and split so far.
-    pub fn text_bytes(&self) -> u64 {
-        self.splitter.text_bytes
-    }
-
-    /// Puts the present line's number in an error.
-    pub fn locate(&self, error: Error) -> Error {
-        if error.is_cancelled() {
-            return error;
+        let mut start = Vec::new();
+        let mut sample = Unpacker::new(input, options)?.take(SAMPLE_BYTES);
+        sample.read_to_end(&mut start).map_err(read_error)?;
+        refuse_foreign(&start)?;
+        if is_binary(&start) {
+            return Err(Error::invalid("this is a binary file, not a pattern"));
         }
-        error.on_line(self.number().max(1))
+        let text = as_text(Unpacker::new(input, options)?);
+        Ok(Self {
+            reader: BufReader::with_capacity(BUFFER_BYTES, Box::new(text)),
+            buffer: String::new(),
+            memory: options.budget.empty_reservation("one line of the file"),
+            is_plain: true,
+            next_line: None,
+            rest_of_line: 0..0,
+            number: 0,
+            given: 0,
+            first_garbled: None,
+        })
     }
 
     pub fn next(&mut self) -> Result<Option<Line<'_>>> {
-        let has_more = self.advance()?;
-        if !has_more {
-            return Ok(None);
+        if self.rest_of_line.is_empty() {
+            let has_more = self.begin_line()?;
+            if !has_more {
+                return Ok(None);
+            }
         }
-        let raw = self.current.text.as_slice();
-        let continues = self.current.continues;
-        let text = if continues {
-            raw
+        let rest = &self.buffer[self.rest_of_line.clone()];
+        let piece = if self.is_plain {
+            forum::Piece::whole(rest)
         } else {
-            without_forum_marks(raw)
+            forum::first_piece(rest)
         };
+        self.rest_of_line.start += piece.consumed;
+        self.given += 1;
+        let indented = piece.text.trim_ascii_end();
         Ok(Some(Line {
-            text,
-            indent: raw.len() - raw.trim_ascii_start().len(),
-            continues,
+            text: indented.trim_ascii_start(),
+            indented,
+            number: self.number,
+            index: self.given - 1,
+            follows_mark: piece.follows_mark,
+            is_fence: piece.is_fence,
         }))
     }
 
-    /// Makes the next piece the current one, and says whether there was one.
-    fn advance(&mut self) -> Result<bool> {
-        if !self.is_recording && !self.recorded.is_empty() {
-            self.replay_piece()?;
+    /// Says whether there was another.
+    fn begin_line(&mut self) -> Result<bool> {
+        if self.next_line.is_none() {
+            self.fill_buffer()?;
+        }
+        let Some(start) = self.next_line.take() else {
+            return Ok(false);
+        };
+        self.number += 1;
+        self.rest_of_line = start..self.buffer.len();
+        if self.is_plain {
             return Ok(true);
         }
-        let has_more = self.splitter.read_piece(&mut self.current)?;
-        if has_more && self.is_recording {
-            self.record_piece()?;
+        if let Some(length) = self.buffer[start..].find('\r') {
+            self.rest_of_line.end = start + length;
+            self.next_line = Some(start + length + 1);
         }
-        Ok(has_more)
-    }
-
-    fn record_piece(&mut self) -> Result<()> {
-        let bytes = self.recorded_memory.bytes() + self.current.memory();
-        self.recorded_memory.resize(bytes)?;
-        self.recorded.push_back(self.current.clone());
-        Ok(())
-    }
-
-    fn replay_piece(&mut self) -> Result<()> {
-        self.current = self.recorded.pop_front().unwrap_or_default();
-        let bytes = self.recorded_memory.bytes() - self.current.memory();
-        self.recorded_memory.resize(bytes)
-    }
-
-    /// Reads to the end, where a gzip file has its checksum.
-    pub fn skip_rest(&mut self) -> Result<()> {
-        loop {
-            let has_more = self.splitter.read_piece(&mut self.current)?;
-            if !has_more {
-                return Ok(());
-            }
+        if self.buffer[self.rest_of_line.clone()].contains(char::REPLACEMENT_CHARACTER) {
+            self.first_garbled.get_or_insert(self.number);
         }
-    }
-}
-
-impl Piece {
-    fn memory(&self) -> u64 {
-        (size_of::<Self>() + self.text.len()) as u64
-    }
-}
-
-/// Cuts text at LF, CR or CR LF.
-struct Splitter {
-    reader: BufReader<Box<dyn Read>>,
-    monitor: Monitor,
-    lines_read: u64,
-    text_bytes: u64,
-    /// The last piece stopped short of its line's end.
-    is_in_long_line: bool,
-    /// The last byte was a CR, so an LF that comes next is part of the same line end.
-    is_after_carriage_return: bool,
-}
-
-impl Splitter {
-    fn open(input: &Input, options: &ReadOptions) -> Result<Self> {
-        let monitor = Monitor {
-            file_bytes_read: Arc::default(),
-            file_length: input.remaining(),
-            budget: options.budget.clone(),
-            progress: options.progress.clone(),
-        };
-        let mut bytes: Box<dyn Read> = Box::new(CountingReader {
-            input: input.clone(),
-            bytes_read: monitor.file_bytes_read.clone(),
-        });
-        if input.peek(GZIP_MAGIC.len() as u64)? == GZIP_MAGIC {
-            bytes = Box::new(flate2::read::MultiGzDecoder::new(bytes));
-        }
-        Ok(Self {
-            reader: BufReader::with_capacity(PIECE_BYTES, as_text(bytes)?),
-            monitor,
-            lines_read: 0,
-            text_bytes: 0,
-            is_in_long_line: false,
-            is_after_carriage_return: false,
-        })
-    }
-
-    /// Fills `piece` with the next line or part of one, and says whether there was any.
-    fn read_piece(&mut self, piece: &mut Piece) -> Result<bool> {
-        let continues = std::mem::take(&mut self.is_in_long_line);
-        piece.text.clear();
-        loop {
-            match self.append_from_buffer(&mut piece.text)? {
-                Reached::TextEnd if piece.text.is_empty() => return Ok(false),
-                Reached::TextEnd | Reached::LineEnd => break,
-                Reached::BufferLimit if piece.text.len() >= PIECE_BYTES => {
-                    self.is_in_long_line = true;
-                    break;
-                }
-                Reached::BufferLimit => {}
-            }
-        }
-        if !continues {
-            self.lines_read += 1;
-        }
-        piece.line_number = self.lines_read;
-        piece.continues = continues;
         Ok(true)
     }
 
-    /// Moves what the buffer has of the present line to `text`. The line end is consumed too.
-    #[inline]
-    fn append_from_buffer(&mut self, text: &mut Vec<u8>) -> Result<Reached> {
-        if self.reader.buffer().is_empty() {
-            self.monitor.check(self.text_bytes)?;
+    fn fill_buffer(&mut self) -> Result<()> {
+        self.buffer.clear();
+        let longest = self.memory.room().saturating_add(BUFFER_BYTES as u64);
+        let mut limited = self.reader.by_ref().take(longest);
+        let outcome = limited.read_line(&mut self.buffer);
+        if limited.limit() == 0 {
+            self.memory.check_room(longest)?;
         }
-        let buffer = self.reader.fill_buf().map_err(read_error)?;
-        if buffer.is_empty() {
-            return Ok(Reached::TextEnd);
+        if outcome.map_err(read_error)? == 0 {
+            return Ok(());
         }
-        let start = usize::from(self.is_after_carriage_return && buffer[0] == b'\n');
-        let rest = &buffer[start..];
-        let line_end = memchr::memchr2(b'\n', b'\r', rest);
-        text.extend_from_slice(&rest[..line_end.unwrap_or(rest.len())]);
-        self.is_after_carriage_return = line_end.is_some_and(|end| rest[end] == b'\r');
-        let (consumed, reached) = match line_end {
-            Some(end) => (start + end + 1, Reached::LineEnd),
-            None => (buffer.len(), Reached::BufferLimit),
-        };
-        self.reader.consume(consumed);
-        self.text_bytes += consumed as u64;
-        Ok(reached)
+        if self.buffer.len() > BUFFER_BYTES {
+            self.buffer.shrink_to_fit();
+            let charged = self.buffer.len() - BUFFER_BYTES;
+            self.memory.resize(charged as u64)?;
+        }
+
+        let length = self.buffer.trim_ascii_end().len();
+        let bytes = self.buffer[..length].bytes();
+        self.is_plain = bytes.fold(true, |all, byte| all & is_plain(byte));
+        if !self.is_plain {
+            self.buffer.retain(|symbol| !is_invisible(symbol));
+        }
+        if !self.is_plain && self.buffer.contains(is_unusual_space) {
+            self.buffer = self.buffer.replace(is_unusual_space, " ");
+        }
+        let length = self.buffer.trim_end_matches(['\n', '\r']).len();
+        self.buffer.truncate(length);
+        self.next_line = Some(0);
+        Ok(())
     }
 }
 
-enum Reached {
-    LineEnd,
-    TextEnd,
-    BufferLimit,
+#[inline]
+fn is_plain(byte: u8) -> bool {
+    (b' '..=b'~').contains(&byte) & !forum::may_be_in_mark(byte)
 }
 
-/// Refuses binary data, turns UTF-16 into UTF-8 and drops a byte order mark. Other bytes pass.
-fn as_text(mut bytes: Box<dyn Read>) -> Result<Box<dyn Read>> {
-    let mut start = Vec::new();
-    let mut sample = bytes.by_ref().take(SAMPLE_BYTES);
-    sample.read_to_end(&mut start).map_err(read_error)?;
-    refuse_binary(&start)?;
-    let decoder = encoding_rs_io::DecodeReaderBytesBuilder::new()
-        .encoding(utf16_encoding(&start))
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(Cursor::new(start).chain(bytes));
-    Ok(Box::new(decoder))
+/// What editors, web pages and DOS leave in text, and nobody sees.
+fn is_invisible(symbol: char) -> bool {
+    matches!(
+        symbol,
+        '\0' | '\x1a' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0f}' | '\u{feff}'
+    )
+}
+
+fn is_unusual_space(symbol: char) -> bool {
+    symbol.is_whitespace() && !symbol.is_ascii()
 }
 
 fn read_error(error: io::Error) -> Error {
@@ -251,88 +175,102 @@ fn read_error(error: io::Error) -> Error {
     error.into()
 }
 
-/// Shares how far the file has been read, which the decoders round it would hide.
-struct CountingReader {
-    input: Input,
-    bytes_read: Arc<AtomicU64>,
+enum Source {
+    Plain(Input),
+    Gzip(Box<MultiGzDecoder<Input>>),
 }
 
-impl Read for CountingReader {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.input.read(buffer)?;
-        self.bytes_read.fetch_add(count as u64, Relaxed);
-        Ok(count)
-    }
-}
-
-/// Reports progress, and stops a read that is cancelled or is unpacking a gzip bomb.
-struct Monitor {
-    file_bytes_read: Arc<AtomicU64>,
+/// Gives a file's bytes with any gzip off. It reports progress, and stops a read that is cancelled
+/// or is unpacking a gzip bomb.
+struct Unpacker {
+    source: Source,
     file_length: u64,
-    budget: Budget,
-    progress: Progress,
+    unpacked: u64,
+    options: ReadOptions,
 }
 
-impl Monitor {
+impl Unpacker {
     /// Real patterns shrink far less than this.
     const BOMB_RATIO: u64 = 100;
     /// After this much text, the ratio so far tells how large the whole is.
     const BOMB_SAMPLE_BYTES: u64 = 8 << 20;
 
-    fn check(&self, text_bytes: u64) -> Result<()> {
-        let file_bytes = self.file_bytes_read.load(Relaxed).max(1);
-        self.progress
-            .report(file_bytes as f64, self.file_length as f64);
-        let ratio = text_bytes / file_bytes;
-        if text_bytes > Self::BOMB_SAMPLE_BYTES && ratio >= Self::BOMB_RATIO {
-            let unpacked = ratio.saturating_mul(self.file_length);
-            self.budget.check(unpacked, "unpacked, the file")?;
+    fn new(input: &Input, options: &ReadOptions) -> Result<Self> {
+        let source = if input.peek(GZIP_MAGIC.len() as u64)? == GZIP_MAGIC {
+            Source::Gzip(Box::new(MultiGzDecoder::new(input.clone())))
+        } else {
+            Source::Plain(input.clone())
+        };
+        Ok(Self {
+            source,
+            file_length: input.remaining(),
+            unpacked: 0,
+            options: options.clone(),
+        })
+    }
+
+    fn check(&self) -> Result<()> {
+        let remaining = match &self.source {
+            Source::Plain(input) => input.remaining(),
+            Source::Gzip(decoder) => decoder.get_ref().remaining(),
+        };
+        let file_bytes = (self.file_length - remaining).max(1);
+        let ReadOptions {
+            budget, progress, ..
+        } = &self.options;
+        progress.report(file_bytes as f64, self.file_length as f64);
+        let ratio = self.unpacked / file_bytes;
+        if self.unpacked > Self::BOMB_SAMPLE_BYTES && ratio >= Self::BOMB_RATIO {
+            budget.check(ratio.saturating_mul(self.file_length), "unpacked, the file")?;
         }
-        self.progress.check()
+        progress.check()
+    }
+}
+
+impl Read for Unpacker {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.check().map_err(io::Error::other)?;
+        let count = match &mut self.source {
+            Source::Plain(input) => input.read(buffer)?,
+            Source::Gzip(decoder) => decoder.read(buffer)?,
+        };
+        self.unpacked += count as u64;
+        Ok(count)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::life::{Budget, ErrorKind};
 
-    fn open(text: &str, budget: &Budget) -> Lines {
-        Lines::open(&Input::bytes("test", text), &ReadOptions::within(budget)).unwrap()
-    }
-
-    fn rest_of(lines: &mut Lines) -> Vec<String> {
+    fn lines_of(text: &str, budget: u64) -> Result<Vec<String>> {
+        let options = ReadOptions::within(&Budget::new(budget));
+        let mut lines = Lines::open(&Input::bytes("test", text), &options)?;
         let mut texts = Vec::new();
-        while let Some(line) = lines.next().unwrap() {
-            texts.push(String::from_utf8(line.text.to_vec()).unwrap());
+        while let Some(line) = lines.next()? {
+            texts.push(format!("{}{}", line.number, line.text));
         }
-        texts
+        Ok(texts)
     }
 
     #[test]
     fn each_kind_of_line_end_ends_one_line() {
-        let mut lines = open("a\r\nb\rc\n\r\nd", &Budget::unlimited());
-        assert_eq!(rest_of(&mut lines), ["a", "b", "c", "", "d"]);
+        let found = lines_of("a\r\nb\r\rc\n\r\nd", 0).unwrap();
+        assert_eq!(found, ["1a", "2b", "3", "4c", "5", "6d"]);
     }
 
     #[test]
-    fn a_long_line_comes_in_pieces_under_one_number() {
-        let long = "o".repeat(3 * PIECE_BYTES);
-        let mut lines = open(&long, &Budget::unlimited());
-        let pieces = rest_of(&mut lines);
-        assert!(pieces.len() > 1);
-        assert_eq!(pieces.concat(), long);
-        assert_eq!(lines.number(), 1);
+    fn the_pieces_between_tags_share_their_lines_number() {
+        let found = lines_of("a [code]b[/code] c\nd", 0).unwrap();
+        assert_eq!(found, ["1a", "1b", "1c", "2d"]);
     }
 
     #[test]
-    fn recorded_lines_are_reserved_until_they_are_given_again() {
-        let budget = Budget::new(1000);
-        let mut lines = open("a\nb\nc", &budget);
-        lines.next().unwrap();
-        lines.next().unwrap();
-        assert!(budget.used() > 0);
-        lines.rewind();
-        assert_eq!(rest_of(&mut lines), ["a", "b", "c"]);
-        assert_eq!(budget.used(), 0);
+    fn a_long_line_must_fit_the_budget() {
+        let long = "o".repeat(3 * BUFFER_BYTES);
+        assert!(lines_of(&long, 3 * BUFFER_BYTES as u64).is_ok());
+        let error = lines_of(&long, BUFFER_BYTES as u64).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::TooLarge);
     }
 }

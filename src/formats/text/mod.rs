@@ -1,10 +1,11 @@
 //! The text formats, read as people really write and post them.
 //!
-//! `Lines` turns bytes into lines, and `sniff` finds the format and where the pattern starts. That
-//! format's parser then puts the cells on a `Canvas` and all else in a `Header`. The writers walk
-//! the cells with `runs`.
+//! `Lines` gives the text, and `block` finds the lines that are the pattern. `reader` hands those to
+//! their format's `Parser`, which puts the cells on a `Canvas` and all else in a `Header`. The
+//! writers walk the cells with `runs`.
 
-mod canvas;
+pub mod apgcode;
+mod block;
 mod comments;
 mod format;
 mod forum;
@@ -13,11 +14,13 @@ mod life105;
 pub mod life106;
 mod lines;
 pub mod macrocell;
+mod mcell;
+mod parser;
+mod picture;
 pub mod plaintext;
 mod reader;
 pub mod rle;
 mod runs;
-mod sniff;
 mod strings;
 
 pub use comments::is_life_on_the_plane;

@@ -1,36 +1,47 @@
-//! Small questions about a line's bytes, which every parser asks.
-
-use std::borrow::Cow;
-
-/// Text as UTF-8 if it is that, and else as Windows-1252, of which Latin-1 is a part.
-pub fn decoded(bytes: &[u8]) -> Cow<'_, str> {
-    if let Ok(text) = std::str::from_utf8(bytes) {
-        return text.into();
-    }
-    let (text, _had_errors) = encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes);
-    text
-}
+//! Small questions about a line, which every parser asks.
 
 /// The start of some text, to be quoted in a message.
-pub fn excerpt(bytes: &[u8]) -> String {
+pub fn excerpt(text: &str) -> String {
     const LENGTH: usize = 20;
-    decoded(bytes).chars().take(LENGTH).collect()
+    text.chars().take(LENGTH).collect()
 }
 
 /// Whether a line starts as a comment does in any of the formats.
 #[inline]
-pub fn is_comment(line: &[u8]) -> bool {
-    matches!(line.first(), Some(b'#' | b'!'))
+pub fn is_comment(line: &str) -> bool {
+    line.starts_with(['#', '!'])
 }
 
-#[inline]
-pub fn starts_with_ignoring_case(text: &[u8], prefix: &[u8]) -> bool {
-    text.get(..prefix.len())
-        .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+/// Splits a line such as `#C text` after its tag: a `#` and one letter, standing alone.
+pub fn split_tag(line: &str) -> Option<(&str, &str)> {
+    let (tag, text) = line.split_at_checked(2)?;
+    let is_tag = tag.starts_with('#') && tag.ends_with(char::is_alphabetic);
+    let stands_alone = text.is_empty() || text.starts_with([' ', '\t']);
+    (is_tag && stands_alone).then_some((tag, text))
 }
 
-#[inline]
-pub fn ends_with_ignoring_case(text: &[u8], suffix: &[u8]) -> bool {
-    let start = text.len().saturating_sub(suffix.len());
-    text[start..].eq_ignore_ascii_case(suffix)
+pub fn strip_prefix_ignoring_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
+}
+
+/// Whether a line starts with three different letters or more, which are not just those of RLE.
+pub fn starts_with_word(line: &str) -> bool {
+    const LONGEST_WORD: usize = 24;
+    let first = line.split(' ').next().unwrap_or_default();
+    if first.len() > LONGEST_WORD || first.contains('$') {
+        return false;
+    }
+    let mut letters: Vec<char> = first.chars().take_while(|c| c.is_alphabetic()).collect();
+    letters.sort_unstable();
+    letters.dedup();
+    letters.len() >= 3 && letters.iter().any(|&c| !"boxyzABCDEF".contains(c))
+}
+
+/// Whether a line is of an alphabet but for some slips: at least half of it is, and it does not
+/// start with a word.
+pub fn is_mostly(line: &str, is_known: impl Fn(char) -> bool) -> bool {
+    let symbols = line.chars().filter(|symbol| !symbol.is_whitespace());
+    let known = symbols.clone().filter(|&symbol| is_known(symbol)).count();
+    known > 0 && 2 * known >= symbols.count() && !starts_with_word(line)
 }

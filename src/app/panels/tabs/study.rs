@@ -1,13 +1,14 @@
 //! The Study tab: the population graph, identify and the census.
 
 use super::graph;
-use crate::analysis::{Census, Identity, cells_of_apgcode};
+use crate::analysis::{Census, Identity};
 use crate::app::action::Action;
 use crate::app::context::UiContext;
 use crate::app::look;
 use crate::app::panels::widgets::{action_button, picture_row, section};
 use crate::app::settings::Settings;
 use crate::document::Finding;
+use crate::formats::apgcode;
 use crate::life::{Rect, format_count};
 use egui::Ui;
 
@@ -98,13 +99,15 @@ impl StudyTab {
         }
         for entry in entries {
             let percent = 100.0 * entry.count as f64 / total as f64;
-            let detail = format!(
-                "{} ({percent:.3}%)\n{}",
-                format_count(entry.count),
-                entry.apgcode
-            );
+            let mut detail = format!("{} ({percent:.3}%)", format_count(entry.count));
+            if entry.name.is_some() {
+                detail = format!("{detail}\n{}", entry.apgcode);
+            }
             let paint = |ui: &Ui, area| {
-                let cells = cells_of_apgcode(&entry.apgcode).into_iter().collect();
+                let cells = apgcode::cells_of(&entry.apgcode)
+                    .into_iter()
+                    .flatten()
+                    .collect();
                 look::paint_cells(ui, area, &cells);
             };
             let title = entry.name.unwrap_or(&entry.apgcode);

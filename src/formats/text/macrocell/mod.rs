@@ -6,5 +6,5 @@ mod reader;
 mod square;
 mod writer;
 
-pub(super) use reader::read;
+pub(super) use reader::{Reader, resembles};
 pub use writer::write;

@@ -1,10 +1,14 @@
 //! Reads a macrocell file into a tree, node for node.
 
 use super::square::Square;
-use crate::formats::text::format::TextFormat;
+use crate::formats::canvas::{Canvas, Outcome};
 use crate::formats::text::header::{Header, HigherStates};
-use crate::formats::text::lines::Lines;
-use crate::life::{Budget, Cell, Cells, Error, LEAF_LEVEL, Leaf, NodeArena, NodeId, Result, Tree};
+use crate::formats::text::lines::Line;
+use crate::formats::text::parser::Parser;
+use crate::formats::text::strings::{is_comment, is_mostly};
+use crate::life::{
+    Budget, Cell, Cells, Error, LEAF_LEVEL, Leaf, NodeArena, NodeId, Reservation, Result, Tree,
+};
 use std::sync::Arc;
 
 /// Golly leaves empty space round a root; past this level, no amount of it explains the size.
@@ -17,47 +21,92 @@ struct Node {
     /// Below `LEAF_LEVEL` the bits of a `Square`, and from there up a `NodeId`. Either way, 0 is
     /// empty.
     content: u64,
+    has_parent: bool,
 }
 
-/// The tree stays charged to the budget.
-pub fn read(lines: &mut Lines, header: &mut Header<'_>, budget: &Budget) -> Result<Cells> {
-    header.position = Some(Cell::default());
-    let mut tree = Tree::default();
-    let mut nodes = Vec::new();
-    let mut nodes_memory = budget.empty_reservation("the pattern");
-    while let Some(line) = lines.next()? {
-        if line.continues {
-            continue;
+impl Node {
+    fn new(level: u32, content: u64) -> Self {
+        Self {
+            level,
+            content,
+            has_parent: false,
         }
-        match line.text.first() {
-            None | Some(b'[') => {}
-            Some(b'#') => header.add_comment(line.text, TextFormat::Macrocell)?,
-            Some(b'.' | b'*' | b'$') => nodes.push(Node {
-                level: Square::LEVEL,
-                content: Square::parse(line.text)?.0,
-            }),
-            Some(_) => {
-                let states = header.higher_states();
-                let node = read_branch(line.text, &nodes, states, &mut tree.arena)?;
-                nodes.push(node);
+    }
+}
+
+/// Whether a line is a node, with or without some slips.
+pub fn resembles(text: &str) -> bool {
+    is_mostly(text, |symbol| {
+        symbol.is_ascii_digit() || ".*$".contains(symbol)
+    })
+}
+
+pub struct Reader {
+    tree: Tree,
+    nodes: Vec<Node>,
+    nodes_memory: Reservation,
+    /// The last line was a leaf without its final `$`.
+    ends_in_open_leaf: bool,
+}
+
+impl Reader {
+    pub fn new(budget: &Budget) -> Self {
+        Self {
+            tree: Tree::default(),
+            nodes: Vec::new(),
+            nodes_memory: budget.empty_reservation("the pattern"),
+            ends_in_open_leaf: false,
+        }
+    }
+}
+
+impl Parser for Reader {
+    fn claims(&self, text: &str) -> bool {
+        let starts_as_node = text.starts_with(|c: char| c.is_ascii_digit() || ".*$".contains(c));
+        starts_as_node || (!is_comment(text) && resembles(text))
+    }
+
+    fn read<'a>(
+        &mut self,
+        line: &Line<'a>,
+        header: &mut Header<'_>,
+        canvas: &mut Canvas,
+    ) -> Result<Option<&'a str>> {
+        let is_leaf = line.text.starts_with(['.', '*', '$']);
+        self.ends_in_open_leaf = is_leaf && !line.text.ends_with('$');
+        let node = if is_leaf {
+            Node::new(Square::LEVEL, Square::parse(line.text.as_bytes())?.0)
+        } else {
+            read_branch(line.text, &mut self.nodes, header, &mut self.tree.arena)?
+        };
+        self.nodes.push(node);
+        self.tree.charge_to(canvas.budget())?;
+        self.nodes_memory
+            .resize(size_of_val(self.nodes.as_slice()) as u64)?;
+        Ok(None)
+    }
+
+    /// A tree grows in step with its text, so it needs no canvas to measure it. It stays charged to
+    /// the budget.
+    fn finish(mut self: Box<Self>, header: &mut Header<'_>, canvas: Canvas) -> Result<Outcome> {
+        header.position = Some(Cell::default());
+        if let Some((&root, others)) = self.nodes.split_last() {
+            if self.ends_in_open_leaf || others.iter().any(|node| !node.has_parent) {
+                header.notice_cut_short("its last node is not the root of all the others");
             }
+            set_root(&mut self.tree, root);
+            self.tree.trim();
+            self.tree.check_range()?;
         }
-        tree.charge_to(budget)?;
-        nodes_memory.resize(size_of_val(nodes.as_slice()) as u64)?;
+        self.tree.charge_to(canvas.budget())?;
+        Ok(Outcome::Drawn(Cells::Tree(Arc::new(self.tree))))
     }
-    if let Some(&root) = nodes.last() {
-        set_root(&mut tree, root);
-        tree.trim();
-        tree.check_range()?;
-    }
-    tree.charge_to(budget)?;
-    Ok(Cells::Tree(Arc::new(tree)))
 }
 
 fn read_branch(
-    text: &[u8],
-    nodes: &[Node],
-    higher_states: HigherStates,
+    text: &str,
+    nodes: &mut [Node],
+    header: &mut Header<'_>,
     arena: &mut NodeArena,
 ) -> Result<Node> {
     let Some([level @ 1..=HIGHEST_LEVEL, numbers @ ..]) = parse_five_numbers(text) else {
@@ -72,7 +121,10 @@ fn read_branch(
         }
         // Files of more than two states go down to 2×2 cells, and give each one's state.
         *child = if level == 1 {
-            cell_content(number, higher_states)?
+            if header.higher_states().is_boundary(number) {
+                header.notice_boundary_cells();
+            }
+            cell_content(number, header.higher_states())?
         } else {
             child_content(number, level, nodes)?
         };
@@ -85,11 +137,11 @@ fn read_branch(
         }
         _ => arena.branch(children.map(|child| child as NodeId)).into(),
     };
-    Ok(Node { level, content })
+    Ok(Node::new(level, content))
 }
 
-fn parse_five_numbers(text: &[u8]) -> Option<[u32; 5]> {
-    let mut words = std::str::from_utf8(text).ok()?.split_ascii_whitespace();
+fn parse_five_numbers(text: &str) -> Option<[u32; 5]> {
+    let mut words = text.split_ascii_whitespace();
     let mut numbers = [0; 5];
     for number in &mut numbers {
         *number = words.next()?.parse().ok()?;
@@ -109,11 +161,11 @@ fn cell_content(state: u32, higher_states: HigherStates) -> Result<u64> {
     }
 }
 
-fn child_content(number: u32, parent_level: u32, nodes: &[Node]) -> Result<u64> {
-    let Some(child) = nodes.get(number as usize - 1) else {
+fn child_content(number: u32, parent_level: u32, nodes: &mut [Node]) -> Result<u64> {
+    let count = nodes.len();
+    let Some(child) = nodes.get_mut(number as usize - 1) else {
         return Err(Error::invalid(format!(
-            "a node refers forward, to node {number}; only {} come before it",
-            nodes.len()
+            "a node refers forward, to node {number}; only {count} come before it"
         )));
     };
     if child.level != parent_level - 1 {
@@ -122,6 +174,7 @@ fn child_content(number: u32, parent_level: u32, nodes: &[Node]) -> Result<u64> 
             child.level
         )));
     }
+    child.has_parent = true;
     Ok(child.content)
 }
 
@@ -160,39 +213,4 @@ fn branch_around(leaf: Leaf, arena: &mut NodeArena) -> NodeId {
     let south_west = arena.leaf(Square::join_into_leaf([empty, sw, empty, empty]));
     let south_east = arena.leaf(Square::join_into_leaf([se, empty, empty, empty]));
     arena.branch([north_west, north_east, south_west, south_east])
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::formats::input::Input;
-    use crate::formats::options::ReadOptions;
-
-    fn cells_of(text: &str) -> Vec<Cell> {
-        let budget = Budget::unlimited();
-        let options = ReadOptions::within(&budget);
-        let mut lines = Lines::open(&Input::bytes("test", text), &options).unwrap();
-        let cells = read(&mut lines, &mut Header::new(&options), &budget).unwrap();
-        cells.flattened(&budget).unwrap().cells().collect()
-    }
-
-    #[test]
-    fn the_south_east_quarter_of_a_root_of_any_level_starts_at_0_1() {
-        for text in [
-            "1 0 0 0 1",
-            "1 1 0 0 0\n2 0 0 0 1",
-            "$$$$....*$",
-            "*$\n4 0 0 0 1",
-            "*$\n4 1 0 0 0\n5 0 0 0 2",
-        ] {
-            assert_eq!(cells_of(text), [Cell::new(0, 1)], "{text}");
-        }
-    }
-
-    #[test]
-    fn a_small_root_keeps_its_four_corners() {
-        let corners = [(-8, -7), (7, -7), (-8, 8), (7, 8)].map(|(x, y)| Cell::new(x, y));
-        let found = cells_of("*$\n.......*$\n$$$$$$$*$\n$$$$$$$.......*$\n4 1 2 3 4");
-        assert_eq!(found, corners);
-    }
 }

@@ -1,6 +1,6 @@
 //! Turns runs into cells. The text may be cut anywhere, even inside a count.
 
-use crate::formats::text::canvas::Canvas;
+use crate::formats::canvas::Canvas;
 use crate::formats::text::header::HigherStates;
 use crate::formats::text::strings::excerpt;
 use crate::life::{COORDINATE_LIMIT, Cell, Error, Result};
@@ -12,26 +12,34 @@ const LONGEST_SHORT_RUN: u32 = 9;
 const STATE_LETTERS: u32 = 24;
 
 pub struct Decoder {
-    /// The column where each row starts.
-    left: i64,
+    corner: Cell,
     cursor: Cell,
+    /// The column and the row just past all runs, but for those of the present row.
+    end: Cell,
     /// The digits so far of the next run's count.
     count: Option<i64>,
     /// What a prefix letter adds to the state that comes next.
     state_offset: u32,
     higher_states: HigherStates,
     is_finished: bool,
+    has_letters: bool,
+    has_dots: bool,
+    has_met_boundary: bool,
 }
 
 impl Decoder {
     pub fn new(corner: Cell, higher_states: HigherStates) -> Self {
         Self {
-            left: corner.x,
+            corner,
+            end: corner,
             cursor: corner,
             count: None,
             state_offset: 0,
             higher_states,
             is_finished: false,
+            has_letters: false,
+            has_dots: false,
+            has_met_boundary: false,
         }
     }
 
@@ -40,19 +48,60 @@ impl Decoder {
         self.is_finished
     }
 
-    pub fn decode(&mut self, text: &[u8], canvas: &mut Canvas) -> Result<()> {
-        canvas.add_allowance(text.len());
-        let mut index = 0;
-        while index < text.len() && !self.is_finished {
-            if self.count.is_none() {
-                index += self.decode_short_runs(&text[index..], canvas)?;
-            }
-            if index < text.len() {
-                self.decode_first_byte(&text[index..], canvas)?;
-                index += 1;
-            }
+    /// Whether the last thing read, but for the `!`, is a count.
+    pub fn has_loose_count(&self) -> bool {
+        self.count.is_some()
+    }
+
+    pub fn mixes_spellings(&self) -> bool {
+        self.has_letters && self.has_dots
+    }
+
+    pub fn has_met_boundary(&self) -> bool {
+        self.has_met_boundary
+    }
+
+    /// Whether the next run would start this far from the first.
+    pub fn is_at(&self, x: i64, y: i64) -> bool {
+        self.cursor == self.corner.offset(x, y)
+    }
+
+    /// The width and height of all the runs, live or dead.
+    pub fn extent(&self) -> (i64, i64) {
+        let end = self.end_with_present_row();
+        (
+            end.x.saturating_sub(self.corner.x),
+            end.y.saturating_sub(self.corner.y),
+        )
+    }
+
+    fn end_with_present_row(&self) -> Cell {
+        if self.cursor.x == self.corner.x {
+            return self.end;
         }
-        Ok(())
+        Cell::new(
+            self.end.x.max(self.cursor.x),
+            self.cursor.y.saturating_add(1),
+        )
+    }
+
+    /// Gives what follows the final `!`, if the text has that.
+    pub fn decode<'a>(&mut self, text: &'a str, canvas: &mut Canvas) -> Result<Option<&'a str>> {
+        canvas.add_allowance(text.len());
+        let mut rest = text;
+        while !self.is_finished {
+            if self.count.is_none() {
+                let used = self.decode_short_runs(rest.as_bytes(), canvas)?;
+                self.has_letters |= used > 0;
+                rest = &rest[used..];
+            }
+            let Some(symbol) = rest.chars().next() else {
+                return Ok(None);
+            };
+            self.decode_symbol(symbol, rest, canvas)?;
+            rest = &rest[symbol.len_utf8()..];
+        }
+        Ok(Some(rest))
     }
 
     /// The fast path: decodes `b` and `o` after at most one digit, and says how many bytes it took.
@@ -91,25 +140,28 @@ impl Decoder {
         }
     }
 
-    /// The general path. The rest of the text is for looking ahead, and for quoting in an error.
+    /// The general path. `text` starts with the symbol, and is for looking ahead and for quoting.
     #[inline]
-    fn decode_first_byte(&mut self, text: &[u8], canvas: &mut Canvas) -> Result<()> {
-        let byte = text[0];
-        match byte {
-            b'0'..=b'9' => self.add_digit(byte - b'0')?,
-            // Spaces, with the bytes of the no-break and the zero-width space in UTF-8.
-            b' ' | b'\t' | 0x0c | 0xc2 | 0xa0 | 0xe2 | 0x80 | 0x8b => {}
-            b'!' => self.is_finished = true,
-            b'$' => {
+    fn decode_symbol(&mut self, symbol: char, text: &str, canvas: &mut Canvas) -> Result<()> {
+        let has_state_next = || matches!(text.as_bytes().get(1), Some(b'A'..=b'X'));
+        self.has_letters |= matches!(symbol, 'b' | 'o');
+        self.has_dots |= matches!(symbol, '.' | '*');
+        match symbol {
+            '0'..='9' => self.add_digit(symbol as u8 - b'0')?,
+            // A byte that was not UTF-8 is most often a no-break space, and has a notice of its own.
+            ' ' | '\t' | '\x0c' | char::REPLACEMENT_CHARACTER => {}
+            '!' => self.is_finished = true,
+            '$' => {
                 let rows = self.take_count();
-                self.cursor = Cell::new(self.left, self.cursor.y.saturating_add(rows));
+                self.end = self.end_with_present_row();
+                self.cursor = Cell::new(self.corner.x, self.cursor.y.saturating_add(rows));
             }
-            b'p'..=b'y' if self.state_offset == 0 && matches!(text.get(1), Some(b'A'..=b'X')) => {
-                self.state_offset = u32::from(byte - b'p' + 1) * STATE_LETTERS;
+            'p'..='y' if self.state_offset == 0 && has_state_next() => {
+                self.state_offset = u32::from(symbol as u8 - b'p' + 1) * STATE_LETTERS;
             }
-            b'b' | b'.' => self.skip_run(),
-            b'o' | b'x' | b'y' | b'z' | b'*' => self.draw_run(canvas)?,
-            b'A'..=b'X' => self.decode_state(byte, canvas)?,
+            'b' | '.' => self.skip_run(),
+            'o' | 'x' | 'y' | 'z' | '*' => self.draw_run(canvas)?,
+            'A'..='X' => self.decode_state(symbol as u8, canvas)?,
             _ => {
                 return Err(Error::invalid(format!(
                     "'{}' is not part of RLE; a pattern ends with '!'",
@@ -141,6 +193,7 @@ impl Decoder {
                 char::from(letter)
             )));
         };
+        self.has_met_boundary |= self.higher_states.is_boundary(state);
         if is_alive {
             return self.draw_run(canvas);
         }
@@ -171,7 +224,7 @@ impl Decoder {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::formats::text::canvas::Outcome;
+    use crate::formats::canvas::Outcome;
     use crate::life::{Budget, Cells};
 
     /// The columns of the live cells in one row of runs, which comes in pieces.
@@ -179,7 +232,7 @@ mod tests {
         let mut canvas = Canvas::for_first_pass(&Budget::unlimited());
         let mut decoder = Decoder::new(Cell::default(), higher_states);
         for piece in pieces {
-            decoder.decode(piece.as_bytes(), &mut canvas)?;
+            decoder.decode(piece, &mut canvas)?;
         }
         let Outcome::Drawn(Cells::Tiles(tiles)) = canvas.finish()? else {
             panic!("a short row should be drawn at once");

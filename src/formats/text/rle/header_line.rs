@@ -1,99 +1,123 @@
 //! The line `x = 3, y = 3, rule = B3/S23`, in all the ways that it is found written.
 
 use crate::formats::text::header::Header;
-use crate::formats::text::strings::{decoded, is_comment, starts_with_ignoring_case};
-use crate::life::Result;
+use crate::formats::text::strings::{excerpt, is_comment, strip_prefix_ignoring_case};
+use crate::life::{Result, RuleSpec};
 
-/// Whether the text starts with this name and an equals sign. `x` alone may be a cell.
-fn starts_with_field(text: &[u8], name: &str) -> bool {
-    if !starts_with_ignoring_case(text, name.as_bytes()) {
+/// No header has more. Prose may.
+const MOST_FIELDS: usize = 32;
+
+struct Field<'a> {
+    name: &'a str,
+    value: &'a str,
+}
+
+impl Field<'_> {
+    fn is(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name)
+    }
+
+    /// `rules` and `rulestring` are met too.
+    fn is_rule(&self) -> bool {
+        strip_prefix_ignoring_case(self.name, "rule").is_some()
+    }
+}
+
+/// A byte that was not UTF-8 is most often a no-break space.
+fn is_padding(symbol: char) -> bool {
+    symbol.is_whitespace() || ",;:\"\u{fffd}".contains(symbol)
+}
+
+/// Splits what stands before an equals sign into the last field's value and the next one's name.
+fn split_off_name(text: &str) -> (&str, &str) {
+    let text = text.trim_matches(is_padding);
+    let value = if text.contains(is_padding) {
+        text.trim_end_matches(|symbol| !is_padding(symbol))
+    } else {
+        text.trim_end_matches(char::is_alphabetic)
+    };
+    (value.trim_matches(is_padding), &text[value.len()..])
+}
+
+/// What stands before the first field, and the fields.
+fn split_fields(line: &str) -> (&str, Vec<Field<'_>>) {
+    let mut parts = line.splitn(MOST_FIELDS, '=').peekable();
+    let (before, mut name) = split_off_name(parts.next().unwrap_or_default());
+    let mut fields = Vec::new();
+    while let Some(part) = parts.next() {
+        let (value, next_name) = match split_off_name(part) {
+            (value, next_name) if parts.peek().is_some() && !value.is_empty() => (value, next_name),
+            _ => (part.trim_matches(is_padding), ""),
+        };
+        fields.push(Field { name, value });
+        name = next_name;
+    }
+    (before, fields)
+}
+
+/// After other words it is usually prose about a header. With a size and a rule it is taken all the
+/// same, or the cells would run under Life.
+pub fn is_header(line: &str) -> bool {
+    if is_comment(line) || !line.contains('=') {
         return false;
     }
-    let after_name = &text[name.len()..];
-    after_name.iter().find(|byte| byte.is_ascii_graphic()) == Some(&b'=')
-}
-
-fn find_field(line: &[u8], name: &str) -> Option<usize> {
-    (0..line.len()).find(|&start| starts_with_field(&line[start..], name))
-}
-
-/// The header on a line, from its first field on. After other words it is usually prose about
-/// a header. With both a size and a rule it is taken all the same, or the cells would run under Life.
-pub fn find_header(line: &[u8]) -> Option<&[u8]> {
-    if is_comment(line) {
-        return None;
-    }
-    let first_equals = memchr::memchr(b'=', line)?;
-    let x = find_field(line, "x");
-    let y = find_field(line, "y");
-    let rule = find_field(line, "rule");
-    let start = [x, y, rule].into_iter().flatten().min()?;
-    let has_size = x.is_some() && y.is_some();
-    let follows_unknown_field = start > first_equals;
-    let follows_words =
-        follows_unknown_field || line[..start].iter().any(u8::is_ascii_alphanumeric);
-    let is_header = if follows_words {
-        has_size && rule.is_some()
+    let (before, fields) = split_fields(line);
+    let has = |name| fields.iter().any(|field| field.is(name));
+    let has_rule = fields.iter().any(Field::is_rule);
+    let starts_line = !before.contains(char::is_alphanumeric)
+        && (fields[0].is("x") || fields[0].is("y") || fields[0].is_rule());
+    if starts_line {
+        has_rule || (has("x") && has("y"))
     } else {
-        has_size || rule.is_some()
-    };
-    is_header.then_some(&line[start..])
+        has_rule && (has("x") || has("y"))
+    }
 }
 
 /// Gives the fields and then any runs after them, as when a post has lost its line ends.
-pub fn split_off_runs(line: &[u8]) -> (&[u8], &[u8]) {
-    let after_last_equals = memchr::memrchr(b'=', line).map_or(0, |equals| equals + 1);
-    let last_value = line[after_last_equals..].trim_ascii_start();
-    if let Some(value_length) = last_value.iter().position(u8::is_ascii_whitespace) {
-        let rest = &last_value[value_length..];
-        if rest.contains(&b'$') || rest.ends_with(b"!") {
-            return line.split_at(line.len() - rest.len());
+pub fn split_off_runs(line: &str) -> (&str, &str) {
+    let (_, last_value) = line.rsplit_once('=').unwrap_or_default();
+    match last_value.trim_start().split_once([' ', '\t']) {
+        Some((_, rest)) if rest.contains('$') || rest.ends_with('!') => {
+            line.split_at(line.len() - rest.len())
         }
+        _ => (line, ""),
     }
-    (line, &[])
 }
 
-/// Takes the size and the rule. The size is only a hint, so one that makes no sense counts as 0.
-pub fn read_fields(fields: &[u8], header: &mut Header<'_>) -> Result<()> {
-    let fields = decoded(fields);
-    let mut rest = fields.trim();
+/// Takes the rule, and gives the width and height. Those are only hints, and 0 if they make no sense.
+pub fn read_fields(line: &str, header: &mut Header<'_>) -> Result<(i64, i64)> {
+    let (_, fields) = split_fields(line);
     let mut width = 0;
     let mut height = 0;
-    loop {
-        if starts_with_field(rest.as_bytes(), "x") {
-            (width, rest) = split_off_number(rest);
-        } else if starts_with_field(rest.as_bytes(), "y") {
-            (height, rest) = split_off_number(rest);
-        } else {
-            break;
+    // What follows the size with no name of its own.
+    let mut unnamed = "";
+    for field in &fields {
+        if field.is("x") {
+            (width, unnamed) = split_off_number(field.value);
+        } else if field.is("y") {
+            (height, unnamed) = split_off_number(field.value);
+        } else if !field.is_rule() && field.value.parse::<RuleSpec>().is_ok() {
+            let name = excerpt(field.name);
+            header.notice(format!(
+                "the field '{name}' looks like a rule, but was ignored"
+            ));
         }
     }
-    header.set_size(width, height);
-    let rule = without_rule_label(rest);
-    if rule.is_empty() {
-        return Ok(());
+    let rule = match fields.iter().find(|field| field.is_rule()) {
+        Some(field) => field.value,
+        None => strip_prefix_ignoring_case(unnamed, "rule").unwrap_or(unnamed),
+    };
+    let rule = rule.trim_matches(is_padding);
+    if !rule.is_empty() {
+        header.set_rule(rule)?;
     }
-    header.set_rule(rule)
+    Ok((width, height))
 }
 
-/// The value of the first field, and the text from the next field on.
-fn split_off_number(fields: &str) -> (i64, &str) {
-    let (_, value) = fields.split_once('=').unwrap_or_default();
-    let value = value.trim_start();
+fn split_off_number(value: &str) -> (i64, &str) {
     let rest = value.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-');
     let number = value[..value.len() - rest.len()].parse().unwrap_or(0);
-    let rest = rest.trim_start_matches(|c: char| c.is_whitespace() || ",;".contains(c));
-    (number, rest)
-}
-
-/// Whatever follows the size is the rule, with or without its label.
-fn without_rule_label(text: &str) -> &str {
-    const LABEL: &str = "rule";
-    let rule = match text.to_ascii_lowercase().find(LABEL) {
-        Some(start) => &text[start + LABEL.len()..],
-        None => text,
-    };
-    rule.trim_matches(|c: char| c.is_whitespace() || "=:,;`".contains(c))
+    (number, rest.trim_matches(is_padding))
 }
 
 #[cfg(test)]
@@ -102,18 +126,31 @@ mod tests {
 
     #[test]
     fn after_words_a_header_needs_both_a_size_and_a_rule() {
-        assert_eq!(find_header(b"`x = 1, y = 2").unwrap(), b"x = 1, y = 2");
-        assert_eq!(find_header(b"Let x = 1, y = 2"), None);
-        let line = b"Try x=1,y=2,rule=Life";
-        assert_eq!(find_header(line).unwrap(), b"x=1,y=2,rule=Life");
+        assert!(is_header("x = 1, y = 2"));
+        assert!(!is_header("Let x = 1, y = 2"));
+        assert!(is_header("Try x=1,y=2,rule=Life"));
+    }
+
+    #[test]
+    fn a_value_may_have_commas_and_equals_signs_in_it() {
+        let (_, fields) = split_fields("x=3y=4, rule = B3/S23:T9,9, cell_size=(1,2), m = MAPab==");
+        let found: Vec<_> = fields
+            .iter()
+            .map(|field| (field.name, field.value))
+            .collect();
+        let expected = [
+            ("x", "3"),
+            ("y", "4"),
+            ("rule", "B3/S23:T9,9"),
+            ("cell_size", "(1,2)"),
+            ("m", "MAPab"),
+        ];
+        assert_eq!(found[..5], expected);
     }
 
     #[test]
     fn runs_are_split_off_but_the_second_word_of_a_rule_is_not() {
-        let (fields, runs) = split_off_runs(b"x = 3, y = 1 3o!");
-        assert_eq!(fields, b"x = 3, y = 1");
-        assert_eq!(runs, b" 3o!");
-        let (_, runs) = split_off_runs(b"rule = Day and Night");
-        assert_eq!(runs, b"");
+        assert_eq!(split_off_runs("x = 3, y = 1 3o!"), ("x = 3, y = 1 ", "3o!"));
+        assert_eq!(split_off_runs("rule = Day and Night").1, "");
     }
 }

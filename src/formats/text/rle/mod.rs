@@ -6,6 +6,7 @@ mod header_line;
 mod reader;
 mod writer;
 
-pub(super) use header_line::find_header;
-pub(super) use reader::{is_runs, read};
+pub(super) use decoder::Decoder;
+pub(super) use header_line::is_header;
+pub(super) use reader::{Reader, ends_pattern, is_runs, may_begin_runs, resembles};
 pub use writer::write;

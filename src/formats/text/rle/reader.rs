@@ -1,93 +1,134 @@
-//! Sorts the lines of an RLE file into comments, the header, runs and the prose that follows them.
+//! Reads an RLE header and its runs, and checks the one against the other.
 
 use super::decoder::Decoder;
-use super::header_line::{find_header, read_fields, split_off_runs};
-use crate::formats::text::canvas::Canvas;
-use crate::formats::text::format::TextFormat;
+use super::header_line::{is_header, read_fields, split_off_runs};
+use crate::formats::canvas::{Canvas, Outcome};
 use crate::formats::text::header::Header;
-use crate::formats::text::lines::Lines;
-use crate::life::{Error, Result};
+use crate::formats::text::lines::Line;
+use crate::formats::text::parser::Parser;
+use crate::formats::text::strings::{is_mostly, starts_with_word};
+use crate::life::Result;
 
-enum Stage {
-    BeforeRuns,
-    InRuns(Decoder),
-    /// Prose has followed runs that lack their final `!`. No more runs may come.
-    InProse,
+fn is_in_alphabet(symbol: char) -> bool {
+    symbol.is_ascii_digit() || "bo$.xyzABCDEF \t".contains(symbol)
 }
 
-pub fn read(lines: &mut Lines, header: &mut Header<'_>, canvas: &mut Canvas) -> Result<()> {
-    let mut stage = Stage::BeforeRuns;
-    let mut is_in_comment = false;
-    while let Some(line) = lines.next()? {
-        let text = line.text;
-        if !line.continues {
-            is_in_comment = text.starts_with(b"#");
-            if is_in_comment {
-                header.add_comment(text, TextFormat::Rle)?;
-            }
-        }
-        if is_in_comment || text.is_empty() {
-            continue;
-        }
-        match &mut stage {
-            Stage::BeforeRuns => stage = read_first_line(text, header, canvas)?,
-            // Comments may follow the end; the first line of anything else ends them.
-            Stage::InRuns(decoder) if decoder.is_finished() => return lines.skip_rest(),
-            Stage::InRuns(_) if is_prose(text) => stage = Stage::InProse,
-            Stage::InRuns(decoder) => decoder.decode(text, canvas)?,
-            Stage::InProse if is_runs(text) => {
-                return Err(Error::invalid(
-                    "there are words in the middle of the pattern",
-                ));
-            }
-            Stage::InProse => {}
-        }
-    }
-    Ok(())
-}
-
-/// Reads a line that may have header fields, the first runs, or both.
-fn read_first_line(line: &[u8], header: &mut Header<'_>, canvas: &mut Canvas) -> Result<Stage> {
-    let runs = match find_header(line) {
-        Some(header_line) => {
-            let (fields, runs) = split_off_runs(header_line);
-            read_fields(fields, header)?;
-            runs
-        }
-        None => line,
-    };
-    if runs.is_empty() {
-        return Ok(Stage::BeforeRuns);
-    }
-    let corner = header.position.unwrap_or_default();
-    let mut decoder = Decoder::new(corner, header.higher_states());
-    decoder.decode(runs, canvas)?;
-    Ok(Stage::InRuns(decoder))
-}
-
-/// Whether a line is words, as follow a pattern that has lost its final `!`.
-fn is_prose(line: &[u8]) -> bool {
-    const LETTERS_NOT_IN_RLE: &[u8] = b"acdefghijklmn";
-    // This first test is the quick one, and nearly every line of runs fails it.
-    let has_capital = line.first().is_some_and(u8::is_ascii_uppercase);
-    if !has_capital && memchr::memchr(b' ', line).is_none() {
-        return false;
-    }
-    let other_letters = line.iter().filter(|byte| LETTERS_NOT_IN_RLE.contains(byte));
-    other_letters.count() > 1 && !line.contains(&b'$') && !is_runs(line)
+fn before_end_mark(line: &str) -> &str {
+    line.split('!').next().unwrap_or_default()
 }
 
 /// Whether a line taken by itself is plainly RLE, and not a word such as "bob".
-pub fn is_runs(line: &[u8]) -> bool {
-    const ALPHABET: &[u8] = b"0123456789bo.ABCDEF$ \t";
-    let end_mark = memchr::memchr(b'!', line);
-    let runs = &line[..end_mark.unwrap_or(line.len())];
-    let has_any = |letters: &[u8]| runs.iter().any(|byte| letters.contains(byte));
-    if !runs.iter().all(|byte| ALPHABET.contains(byte)) || !has_any(b"boA$") {
+pub fn is_runs(line: &str) -> bool {
+    let runs = before_end_mark(line);
+    if !runs.chars().all(is_in_alphabet) {
         return false;
     }
-    let has_counted_cells = has_any(b"123456789") && has_any(b"bo");
-    has_any(b"$") || end_mark.is_some() || has_counted_cells
+    let has_row_or_end = runs.contains('$') || runs.len() < line.len();
+    let has_count = runs.contains(|digit| ('1'..='9').contains(&digit));
+    if has_row_or_end {
+        runs.contains(['b', 'o', 'A'])
+            || (has_count && runs.contains(['x', '.']) && runs.contains('$'))
+    } else {
+        has_count && runs.contains(['b', 'o']) && !runs.contains(['x', 'y', 'z'])
+    }
+}
+
+/// Whether a line has the last runs of a pattern, beyond what a word with `!` could be by chance.
+pub fn ends_pattern(line: &str) -> bool {
+    let has_count_or_row = |runs: &str| runs.contains(|c: char| c == '$' || c.is_ascii_digit());
+    is_runs(line) && line.contains('!') && has_count_or_row(before_end_mark(line))
+}
+
+/// Whether a line is runs, with or without some slips.
+pub fn resembles(line: &str) -> bool {
+    let first_word = line.split(' ').next().unwrap_or_default();
+    let has_rows = first_word.contains('$') && first_word.contains(['b', 'o', 'A', '.']);
+    is_runs(line) || (has_rows && is_mostly(line, is_in_alphabet))
+}
+
+/// As `resembles`, for the line just above some runs, where it need not have a `$`.
+pub fn may_begin_runs(line: &str) -> bool {
+    let is_run = |symbol: char| symbol.is_ascii_digit() || "bo$".contains(symbol);
+    let has_cells = line.contains(['b', 'o', '$']) && !line.contains([' ', '#']);
+    resembles(line) || (has_cells && is_mostly(line, is_run))
+}
+
+#[derive(Default)]
+pub struct Reader {
+    /// As the header gives them, or 0.
+    width: i64,
+    height: i64,
+    /// None until the first runs.
+    decoder: Option<Decoder>,
+}
+
+impl Parser for Reader {
+    fn claims(&self, text: &str) -> bool {
+        if text.starts_with('#') {
+            return false;
+        }
+        if memchr::memchr3(b' ', b'=', b'[', text.as_bytes()).is_none() {
+            return !starts_with_word(text);
+        }
+        if is_header(text) {
+            return self.decoder.is_none();
+        }
+        let runs = before_end_mark(text);
+        runs.is_empty() || is_mostly(runs, |c| is_in_alphabet(c) || c.is_ascii_uppercase())
+    }
+
+    fn read<'a>(
+        &mut self,
+        line: &Line<'a>,
+        header: &mut Header<'_>,
+        canvas: &mut Canvas,
+    ) -> Result<Option<&'a str>> {
+        let mut runs = line.text;
+        if self.decoder.is_none() && is_header(line.text) {
+            let fields;
+            (fields, runs) = split_off_runs(line.text);
+            let (width, height) = read_fields(fields, header)?;
+            self.width = self.width.max(width);
+            self.height = self.height.max(height);
+        }
+        if runs.is_empty() {
+            return Ok(None);
+        }
+        let corner = header.position.unwrap_or_default();
+        let new_decoder = || Decoder::new(corner, header.higher_states());
+        let decoder = self.decoder.get_or_insert_with(new_decoder);
+        decoder.decode(runs, canvas)
+    }
+
+    fn finish(self: Box<Self>, header: &mut Header<'_>, canvas: Canvas) -> Result<Outcome> {
+        header.set_size(self.width, self.height);
+        let Some(decoder) = self.decoder else {
+            header.notice_cut_short("no cells follow its header");
+            return canvas.finish();
+        };
+        let (width, height) = decoder.extent();
+        let is_filled = decoder.is_at(self.width, self.height - 1);
+        if !decoder.is_finished() && !is_filled {
+            header.notice_cut_short("the cells do not end with '!'");
+        } else if decoder.has_loose_count() && height < self.height {
+            header.notice_cut_short("it ends in the middle of a run");
+        }
+        if self.width.min(self.height) > 0 && (width > self.width || height > self.height) {
+            header.notice(format!(
+                "its rows take {width}×{height} cells, more than the {}×{} of its header; all were kept",
+                self.width, self.height
+            ));
+        }
+        if decoder.mixes_spellings() {
+            header.notice(
+                "its runs mix 'b' and 'o' with '.' or '*'; all were read as cells".to_owned(),
+            );
+        }
+        if decoder.has_met_boundary() {
+            header.notice_boundary_cells();
+        }
+        canvas.finish()
+    }
 }
 
 #[cfg(test)]
@@ -97,16 +138,18 @@ mod tests {
     #[test]
     fn runs_need_a_count_a_row_end_or_an_end_mark() {
         for line in ["b2o", "bo$o", "obo! and so on"] {
-            assert!(is_runs(line.as_bytes()), "{line}");
+            assert!(is_runs(line), "{line}");
         }
-        for line in ["bob", "12", "Hello!"] {
-            assert!(!is_runs(line.as_bytes()), "{line}");
+        for line in ["bob", "12", "Hello!", "$5", "3x3 box"] {
+            assert!(!is_runs(line), "{line}");
         }
     }
 
     #[test]
-    fn runs_with_a_slip_in_them_are_not_prose() {
-        assert!(is_prose(b"Thanks for looking"));
-        assert!(!is_prose(b"2o ac$3o"));
+    fn runs_with_a_slip_in_them_are_claimed_and_words_are_not() {
+        let reader = Reader::default();
+        assert!(reader.claims("2o ac$3o"));
+        assert!(reader.claims("3x! found in a soup"));
+        assert!(!reader.claims("Thanks for looking!"));
     }
 }

@@ -30,6 +30,22 @@ pub enum Outcome {
     Measured { tiles: u64 },
 }
 
+/// Calls `draw` once, or twice if the first time only measured the cells.
+pub fn draw_within<T>(
+    budget: &Budget,
+    mut draw: impl FnMut(Canvas) -> Result<(T, Outcome)>,
+) -> Result<(T, Cells)> {
+    let tiles = match draw(Canvas::for_first_pass(budget))? {
+        (rest, Outcome::Drawn(cells)) => return Ok((rest, cells)),
+        (_, Outcome::Measured { tiles }) => tiles,
+    };
+    log::debug!("the pattern's {tiles} tiles fit; reading it again");
+    match draw(Canvas::for_second_pass(budget, tiles)?)? {
+        (rest, Outcome::Drawn(cells)) => Ok((rest, cells)),
+        (_, Outcome::Measured { .. }) => Err(Error::invalid("it changed while it was read")),
+    }
+}
+
 /// Cells may be drawn in any order, but reading order is much the quickest.
 pub struct Canvas {
     mode: Mode,
@@ -50,7 +66,7 @@ impl Canvas {
     }
 
     /// For a file that the first pass found to take so many tiles.
-    pub fn for_second_pass(budget: &Budget, tiles: u64) -> Result<Self> {
+    fn for_second_pass(budget: &Budget, tiles: u64) -> Result<Self> {
         let mut canvas = Self::new(Mode::DrawingMeasured, budget);
         canvas.memory.resize(bytes_of(tiles))?;
         Ok(canvas)

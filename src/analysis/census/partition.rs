@@ -1,0 +1,160 @@
+//! Puts islands into as many groups as can be, so that no group alone gives a birth at a junction.
+
+use crate::life::Rule;
+
+/// The island of each live neighbour of a cell that must stay dead.
+pub type Junction = Vec<usize>;
+
+/// After so many looks at a junction, the search takes the first way that it sees.
+const MOST_WORK: usize = 4_000_000;
+/// Nor does it try more choices than this, which bounds its depth too.
+const MOST_CHOICES: usize = 2000;
+
+/// Disjoint sets of numbers.
+#[derive(Clone)]
+pub struct Groups {
+    parents: Vec<usize>,
+    sizes: Vec<usize>,
+    count: usize,
+}
+
+impl Groups {
+    pub fn apart(count: usize) -> Self {
+        Self {
+            parents: (0..count).collect(),
+            sizes: vec![1; count],
+            count,
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// The member that stands for this one's group.
+    pub fn of(&self, mut member: usize) -> usize {
+        while self.parents[member] != member {
+            member = self.parents[member];
+        }
+        member
+    }
+
+    pub fn join(&mut self, first: usize, second: usize) {
+        let mut roots = [self.of(first), self.of(second)];
+        roots.sort_by_key(|&root| self.sizes[root]);
+        let [smaller, larger] = roots;
+        if smaller != larger {
+            self.parents[smaller] = larger;
+            self.sizes[larger] += self.sizes[smaller];
+            self.count -= 1;
+        }
+    }
+}
+
+pub fn finest_partition(islands: usize, junctions: &[Junction], rule: Rule) -> Groups {
+    let mut search = Search {
+        junctions,
+        rule,
+        best: None,
+        choices_left: (MOST_WORK / junctions.len().max(1)).min(MOST_CHOICES),
+    };
+    search.go_on_from(Groups::apart(islands));
+    search
+        .best
+        .expect("the first way that is taken is followed to its end")
+}
+
+/// A group that would give a birth by itself. It must join one of the others at that junction.
+struct Conflict {
+    group: usize,
+    others: Vec<usize>,
+}
+
+struct Search<'a> {
+    junctions: &'a [Junction],
+    rule: Rule,
+    best: Option<Groups>,
+    choices_left: usize,
+}
+
+impl Search<'_> {
+    fn go_on_from(&mut self, mut groups: Groups) {
+        let choice = self.make_forced_joins(&mut groups);
+        if self
+            .best
+            .as_ref()
+            .is_some_and(|best| best.count >= groups.count)
+        {
+            return;
+        }
+        let Some(Conflict { group, others }) = choice else {
+            self.best = Some(groups);
+            return;
+        };
+        for other in others {
+            self.choices_left = self.choices_left.saturating_sub(1);
+            let mut joined = groups.clone();
+            joined.join(group, other);
+            self.go_on_from(joined);
+            if self.choices_left == 0 {
+                return;
+            }
+        }
+    }
+
+    /// Gives a conflict that is left, and can be settled in several ways.
+    fn make_forced_joins(&self, groups: &mut Groups) -> Option<Conflict> {
+        loop {
+            let count_before = groups.count;
+            let mut choice = None;
+            for junction in self.junctions {
+                match self.conflict_at(junction, groups) {
+                    Some(Conflict { group, others })
+                        if others.len() == 1 || self.choices_left == 0 =>
+                    {
+                        groups.join(group, others[0]);
+                    }
+                    conflict => choice = choice.or(conflict),
+                }
+            }
+            if groups.count == count_before {
+                return choice;
+            }
+        }
+    }
+
+    /// All of a junction's neighbours together give no birth, so a conflict has other groups.
+    fn conflict_at(&self, junction: &Junction, groups: &Groups) -> Option<Conflict> {
+        let mut neighbours: Vec<usize> = junction.iter().map(|&island| groups.of(island)).collect();
+        neighbours.sort_unstable();
+        let mut shares = neighbours.chunk_by(|a, b| a == b);
+        let group = shares.find(|share| self.rule.next(false, share.len() as u8))?[0];
+        neighbours.dedup();
+        neighbours.retain(|&other| other != group);
+        Some(Conflict {
+            group,
+            others: neighbours,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn three_single_neighbours_of_four_may_be_apart_though_no_split_in_two_leaves_one_alone() {
+        assert_eq!(
+            finest_partition(4, &[vec![0, 1, 2, 3]], Rule::LIFE).count(),
+            4
+        );
+    }
+
+    #[test]
+    fn one_join_that_settles_two_conflicts_is_preferred_to_two_joins() {
+        let junctions = [vec![0, 0, 0, 1, 3], vec![0, 0, 0, 2, 3]];
+        let groups = finest_partition(4, &junctions, Rule::LIFE);
+        assert_eq!(groups.count(), 3);
+        assert_eq!(groups.of(0), groups.of(3));
+    }
+}

@@ -1,0 +1,133 @@
+//! Where cells will be alive over many generations. Sleeping tiles add nothing, and so cost nothing.
+
+use super::TileEngine;
+use super::grid::Grid;
+use super::tile::Rows;
+use crate::engine::Engine;
+use crate::engine::simd::Patch;
+use crate::life::{Budget, Ink, Pattern, Progress, Reservation, Result, TileMap};
+use rayon::prelude::*;
+use std::time::Duration;
+
+/// Fewer tiles than this are not worth handing to another thread.
+const TILES_PER_TASK: usize = 256;
+const WHAT: &str = "looking ahead";
+
+/// A tile is *restless* if something in or near it has not a period of 1 or 2.
+pub struct Forecast {
+    /// The cells that are alive at any time.
+    pub ever_alive: TileMap,
+    /// Those that are alive at any time before `soon`, on the tiles that are restless by then.
+    pub soon_alive: TileMap,
+    /// Those of the last generation, on the tiles that are restless then.
+    pub last: TileMap,
+}
+
+impl Forecast {
+    /// Both numbers of generations are even.
+    pub fn of(
+        pattern: &Pattern,
+        soon: u64,
+        generations: u64,
+        budget: &Budget,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let mut engine = TileEngine::new(pattern.rule, pattern.topology, budget, Duration::MAX);
+        let area = pattern.topology.area();
+        engine.load(&pattern.cells, area, Ink::Live, &Progress::default())?;
+        let mut marker = Marker {
+            // A board one cell wide cannot make two generations in a pass.
+            stride: engine.grid.axes.most_generations().min(2),
+            engine,
+            generation: 0,
+            marks: Vec::new(),
+            is_restless: Vec::new(),
+            marks_memory: budget.empty_reservation(WHAT),
+        };
+
+        marker.make_room()?;
+        // From inside the pool a pass starts in microseconds.
+        rayon::scope(|_| marker.run_to(soon, progress))?;
+        let restless = marker
+            .engine
+            .grid
+            .all_slots()
+            .filter(|&slot| marker.is_restless[slot]);
+        let soon_alive = gather(&marker.engine.grid, &marker.marks, restless, budget)?;
+        rayon::scope(|_| marker.run_to(generations, progress))?;
+        let grid = &marker.engine.grid;
+        let last = gather(grid, &grid.front, grid.awake(), budget)?;
+        let ever_alive = gather(grid, &marker.marks, grid.all_slots(), budget)?;
+        Ok(Self {
+            ever_alive,
+            soon_alive,
+            last,
+        })
+    }
+}
+
+fn gather(
+    grid: &Grid,
+    rows: &[Rows],
+    slots: impl Iterator<Item = usize>,
+    budget: &Budget,
+) -> Result<TileMap> {
+    let mut cells = TileMap::default();
+    for slot in slots {
+        cells.add_rows(grid.corner_of(slot), &rows[slot].unshifted());
+        cells.charge_with_room(budget, 0, WHAT)?;
+    }
+    Ok(cells)
+}
+
+/// It never frees a tile, so a slot stays one place on the board.
+struct Marker {
+    engine: TileEngine,
+    stride: usize,
+    generation: u64,
+    /// By slot, the cells that have been alive.
+    marks: Vec<Rows>,
+    is_restless: Vec<bool>,
+    marks_memory: Reservation,
+}
+
+impl Marker {
+    fn run_to(&mut self, target: u64, progress: &Progress) -> Result<()> {
+        while self.generation < target && self.engine.grid.awake_count() > 0 {
+            self.mark();
+            let TileEngine { grid, stepper, .. } = &mut self.engine;
+            stepper.pass(grid, self.stride, progress)?;
+            self.generation += self.stride as u64;
+            self.make_room()?;
+            for slot in self.engine.grid.awake() {
+                self.is_restless[slot] = true;
+            }
+        }
+        Ok(())
+    }
+
+    fn make_room(&mut self) -> Result<()> {
+        self.engine.resize_reservation()?;
+        let slots = self.engine.grid.front.len();
+        self.marks_memory
+            .resize((slots * size_of::<Rows>()) as u64)?;
+        self.marks.resize(slots, Rows::BLANK);
+        self.is_restless.resize(slots, false);
+        Ok(())
+    }
+
+    /// Marks this generation and the next on every tile that is awake.
+    fn mark(&mut self) {
+        let TileEngine { grid, stepper, .. } = &self.engine;
+        let tasks = self.marks.par_chunks_mut(TILES_PER_TASK).enumerate();
+        tasks.for_each(|(task, marks)| {
+            let mut patch = Patch::default();
+            for (slot, marks) in (task * TILES_PER_TASK..).zip(marks) {
+                if grid.changed_rows[slot] != 0 {
+                    marks.add(&grid.front[slot]);
+                    marks.add(&stepper.look_ahead(grid, slot, 1, &mut patch));
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,108 @@
+//! Netpbm's bitmaps, plain (`P1`) and raw (`P4`). A 1 is black, and alive.
+
+use crate::formats::canvas::{Canvas, draw_within};
+use crate::formats::input::Input;
+use crate::formats::options::ReadOptions;
+use crate::life::{Cell, Error, Pattern, Result};
+use std::io::{BufReader, Bytes, Read};
+
+pub fn read(input: &Input, options: &ReadOptions) -> Result<Pattern> {
+    let (mut pattern, cells) = draw_within(&options.budget, |mut canvas| {
+        let mut file = File(BufReader::new(input.clone()).bytes());
+        let pattern = file.draw(&mut canvas, options)?;
+        Ok((pattern, canvas.finish()?))
+    })?;
+    pattern.cells = cells;
+    Ok(pattern)
+}
+
+struct File(Bytes<BufReader<Input>>);
+
+impl File {
+    /// Gives all of the pattern but its cells.
+    fn draw(&mut self, canvas: &mut Canvas, options: &ReadOptions) -> Result<Pattern> {
+        let magic = [self.byte()?, self.byte()?];
+        let is_raw = magic[1] == Some(b'4');
+        let width = self.number()?;
+        let height = self.number()?;
+        let pixels_at_once = if is_raw { 8 } else { 1 };
+        for y in 0..height {
+            options.progress.check()?;
+            options.progress.report(y.into(), height.into());
+            for x in (0..width).step_by(pixels_at_once) {
+                let pixels = if is_raw {
+                    self.raw_pixels(width - x)?
+                } else {
+                    self.plain_pixel()?
+                };
+                let Some(pixels) = pixels else {
+                    let message = format!("the image is cut short, in row {} of {height}", y + 1);
+                    return Err(Error::invalid(message));
+                };
+                canvas.add_allowance(1);
+                canvas.draw_bits(Cell::new(x.into(), y.into()), pixels.into())?;
+            }
+        }
+        let mut pattern = Pattern::framed(width, height);
+        if self.symbol()?.is_some() {
+            let notice = "more follows the image that its header describes, and was not read";
+            pattern.notices.push(notice.to_owned());
+        }
+        Ok(pattern)
+    }
+
+    fn byte(&mut self) -> Result<Option<u8>> {
+        Ok(self.0.next().transpose()?)
+    }
+
+    /// The next byte that is neither a space nor in a comment.
+    fn symbol(&mut self) -> Result<Option<u8>> {
+        let mut is_in_comment = false;
+        while let Some(byte) = self.byte()? {
+            match byte {
+                b'#' => is_in_comment = true,
+                b'\n' | b'\r' => is_in_comment = false,
+                _ if is_in_comment || byte.is_ascii_whitespace() => {}
+                _ => return Ok(Some(byte)),
+            }
+        }
+        Ok(None)
+    }
+
+    /// It also takes the one space after the number.
+    fn number(&mut self) -> Result<u32> {
+        const MOST_DIGITS: usize = 10;
+        let mut digits = String::new();
+        let mut next = self.symbol()?;
+        while let Some(byte) = next
+            && !byte.is_ascii_whitespace()
+            && digits.len() <= MOST_DIGITS
+        {
+            digits.push(byte.into());
+            next = self.byte()?;
+        }
+        match digits.parse() {
+            Ok(number @ 1..) => Ok(number),
+            _ => Err(Error::invalid(
+                "the image's width and height are not two whole numbers from 1 up",
+            )),
+        }
+    }
+
+    /// The leftmost is the lowest bit. A row's last byte is padded.
+    fn raw_pixels(&mut self, left_in_row: u32) -> Result<Option<u8>> {
+        let in_row = u8::MAX >> (8 - left_in_row.min(8));
+        Ok(self.byte()?.map(|byte| byte.reverse_bits() & in_row))
+    }
+
+    fn plain_pixel(&mut self) -> Result<Option<u8>> {
+        match self.symbol()? {
+            None => Ok(None),
+            Some(digit @ (b'0' | b'1')) => Ok(Some(digit - b'0')),
+            Some(other) => Err(Error::invalid(format!(
+                "'{}' is not a pixel, which is 0 or 1",
+                other.escape_ascii()
+            ))),
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! A picture's layout and symbols, as its rows show them.
+
+use super::layout::Layout;
+use super::symbols::{PLAINTEXT_LIVE, Symbols, is_dead, is_live};
+use crate::formats::text::strings::{is_comment, is_mostly, split_tag};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Style {
+    pub(super) layout: Layout,
+    pub(super) symbols: Symbols,
+    /// Where a space is a dead cell, the indent that all rows share.
+    pub(super) margin: usize,
+}
+
+/// The different symbols of a row, unless it has more than a picture can.
+fn symbols_in(row: &str, layout: Layout) -> Option<Vec<char>> {
+    let mut found = Vec::new();
+    for cell in layout.cells(row) {
+        let symbol = cell?;
+        if found.contains(&symbol) {
+            continue;
+        }
+        found.push(symbol);
+        let is_plaintext = |&symbol: &char| symbol == '.' || PLAINTEXT_LIVE.contains(symbol);
+        if found.len() > 2 && !found.iter().all(is_plaintext) {
+            return None;
+        }
+    }
+    Some(found)
+}
+
+/// Whether a line could be a row of some picture.
+pub fn is_row(text: &str) -> bool {
+    let fits = |layout: Layout| layout.shows_in(text) && symbols_in(text, layout).is_some();
+    !text.is_empty() && split_tag(text).is_none() && Layout::ALL.into_iter().any(fits)
+}
+
+/// Whether it is something like `...` or `-----`.
+pub fn is_dead_row(text: &str) -> bool {
+    text.len() > 1
+        && ['.', '-', '_']
+            .iter()
+            .any(|&symbol| text.chars().all(|c| c == symbol))
+}
+
+fn indent_of(row: &str) -> usize {
+    row.len() - row.trim_start().len()
+}
+
+impl Style {
+    pub const PLAINTEXT: Self = Self {
+        layout: Layout::Packed,
+        symbols: Symbols {
+            dead: Some('.'),
+            live: Some('O'),
+        },
+        margin: 0,
+    };
+
+    /// The style that most of these lines fit. They have their indents.
+    ///
+    /// A line that starts with `#` or `!` is a row only if the others leave room for that symbol.
+    pub fn of(lines: &[&str]) -> Option<Self> {
+        let mut rows = lines.to_vec();
+        rows.retain(|line| is_row(line.trim_start()));
+        let is_comment = |row: &str| is_comment(row.trim_start());
+        let others: String = rows
+            .iter()
+            .copied()
+            .filter(|row| !is_comment(row))
+            .collect();
+        let has_live_symbol = others.contains(is_live);
+        rows.retain(|row| match row.trim_start().chars().next() {
+            Some('#') => others.contains('#') || !has_live_symbol,
+            Some('!') => others.contains('!') && !has_live_symbol,
+            _ => true,
+        });
+
+        let styles = Layout::ALL.map(|layout| Self::with_layout(layout, &rows));
+        let fitting = |style: &Self| rows.iter().filter(|row| style.fits(row)).count();
+        let styles = styles.into_iter().flatten();
+        styles.min_by_key(|style| Reverse(fitting(style)))
+    }
+
+    /// With the two symbols that are in most rows.
+    fn with_layout(layout: Layout, rows: &[&str]) -> Option<Self> {
+        if !rows.iter().any(|row| layout.shows_in(row)) {
+            return None;
+        }
+        let mut rows_by_symbol: BTreeMap<char, usize> = BTreeMap::new();
+        for row in rows {
+            for symbol in symbols_in(row, layout).unwrap_or_default() {
+                *rows_by_symbol.entry(symbol).or_default() += 1;
+            }
+        }
+        let mut ranked: Vec<char> = rows_by_symbol.keys().copied().collect();
+        ranked.sort_by_cached_key(|&symbol| {
+            let cells: usize = rows.iter().map(|row| row.matches(symbol).count()).sum();
+            Reverse((symbol == '.', rows_by_symbol[&symbol], cells))
+        });
+        let first = *ranked.first()?;
+        let mut second = ranked.get(1).copied();
+
+        let margin = rows.iter().map(|row| indent_of(row)).min()?;
+        let is_indented_unevenly = rows.iter().any(|row| indent_of(row) > margin);
+        match (layout, second) {
+            (Layout::Packed, None) if is_indented_unevenly => second = Some(' '),
+            // The gaps in `* *` are dead cells, but those in `1 1 1` are not.
+            (Layout::Spaced, None) if !first.is_ascii_digit() => return None,
+            _ => {}
+        }
+        let symbols = Symbols::of(first, second);
+        Some(Self {
+            layout,
+            symbols,
+            margin: if symbols.dead == Some(' ') { margin } else { 0 },
+        })
+    }
+
+    /// Whether a line is a flawless row.
+    pub fn fits(self, text: &str) -> bool {
+        let is_known =
+            |cell: Option<char>| cell.is_some_and(|symbol| self.symbols.contains(symbol));
+        !text.is_empty() && self.layout.cells(text).all(is_known)
+    }
+
+    /// Whether a line is a row, with or without some slips.
+    pub fn resembles(self, text: &str) -> bool {
+        let is_known = |symbol| self.symbols.contains(symbol) || self.layout.is_punctuation(symbol);
+        self.fits(text) || (split_tag(text).is_none() && is_mostly(text, is_known))
+    }
+
+    pub fn is_in_doubt(self) -> bool {
+        self.symbols.are_in_doubt()
+    }
+
+    /// Whether it has a live cell, and its symbols are ones that people often draw with.
+    pub fn is_usual(self) -> bool {
+        self.symbols.dead.is_none_or(is_dead) && self.symbols.live.is_some_and(is_live)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn style_of(text: &str) -> (Layout, String) {
+        let style = Style::of(&text.lines().collect::<Vec<_>>()).unwrap();
+        let symbols = [style.symbols.dead, style.symbols.live];
+        (style.layout, symbols.into_iter().flatten().collect())
+    }
+
+    #[test]
+    fn a_space_is_a_dead_cell_only_beside_one_other_symbol() {
+        assert_eq!(style_of("* *\n * "), (Layout::Packed, " *".into()));
+        assert_eq!(style_of("* . *\n. * ."), (Layout::Spaced, ".*".into()));
+        assert_eq!(style_of("1 1 1"), (Layout::Spaced, "1".into()));
+    }
+
+    #[test]
+    fn a_hash_is_a_cell_unless_the_other_rows_have_a_live_symbol() {
+        assert_eq!(style_of("...\n###"), (Layout::Packed, ".#".into()));
+        assert_eq!(style_of("###\n.O."), (Layout::Packed, ".O".into()));
+    }
+}
