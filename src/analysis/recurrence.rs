@@ -26,6 +26,18 @@ pub struct Recurrence {
     pub shift: Cell,
 }
 
+impl Recurrence {
+    /// In cells a generation.
+    pub fn velocity(self) -> [f64; 2] {
+        [self.shift.x, self.shift.y].map(|cells| cells as f64 / self.period as f64)
+    }
+
+    /// The cells moved along the axis on which they are most.
+    pub fn distance(self) -> i64 {
+        self.shift.x.abs().max(self.shift.y.abs())
+    }
+}
+
 impl<'a> Lab<'a> {
     /// Reading and sorting so many cells takes about as long as a visit.
     const CELLS_PER_VISIT: u64 = 8;
@@ -64,9 +76,9 @@ impl<'a> Lab<'a> {
         Ok(visits > 0)
     }
 
-    pub fn advance(&self, run: &mut TileRun, generations: u64) -> Result<()> {
-        let target = run.generation() + generations;
-        while run.generation() < target {
+    /// Stops short if the work runs out.
+    pub fn advance(&self, run: &mut TileRun, target: u64) -> Result<()> {
+        while run.generation() < target && !self.is_exhausted() {
             self.step(run, TileRun::STRIDE.min(target - run.generation()))?;
         }
         Ok(())
@@ -77,10 +89,20 @@ impl<'a> Lab<'a> {
         run.cells()
     }
 
+    /// However much work it takes.
     pub fn cells_after(&self, cells: &[Cell], generations: u64) -> Result<Vec<Cell>> {
         let mut run = self.start(cells)?;
-        self.advance(&mut run, generations)?;
+        while run.generation() < generations {
+            let stride = TileRun::STRIDE.min(generations - run.generation());
+            self.step(&mut run, stride)?;
+        }
         Ok(self.cells_of(&run))
+    }
+
+    pub fn cells_within_work(&self, cells: &[Cell], generations: u64) -> Result<Option<Vec<Cell>>> {
+        let mut run = self.start(cells)?;
+        self.advance(&mut run, generations)?;
+        Ok((run.generation() == generations).then(|| self.cells_of(&run)))
     }
 
     /// Reserves room for so many cells in lists.

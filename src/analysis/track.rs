@@ -108,6 +108,30 @@ impl Track {
     }
 }
 
+/// Whether a line runs between two sets of tracks that neither will ever come near. Whatever one set
+/// gives off, at a velocity of its own members, then stays on its side too.
+pub fn part_for_ever(first: &[Track], second: &[Track]) -> bool {
+    let normals = [[1.0, 0.0], [0.0, 1.0], [1.0, 1.0], [1.0, -1.0]];
+    let mut normals = normals.into_iter().flat_map(|[x, y]| [[x, y], [-x, -y]]);
+    normals.any(|[x, y]| {
+        let (front, speed) = front_along(first, [x, y]);
+        let (other_front, other_speed) = front_along(second, [-x, -y]);
+        front + other_front < -2.0 * REACH as f64 && speed + other_speed <= 0.0
+    })
+}
+
+/// How far any of the tracks reaches in a direction, and how fast any of them goes that way.
+fn front_along(tracks: &[Track], [x, y]: [f64; 2]) -> (f64, f64) {
+    let reach = |span: Span, factor: f64| (span.low * factor).max(span.high * factor);
+    let mut front = f64::NEG_INFINITY;
+    let mut speed = f64::NEG_INFINITY;
+    for track in tracks {
+        front = front.max(reach(track.x, x) + reach(track.y, y));
+        speed = speed.max(track.x.velocity * x + track.y.velocity * y);
+    }
+    (front, speed)
+}
+
 impl Span {
     fn empty(velocity: f64) -> Self {
         Self {

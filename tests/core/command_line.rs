@@ -282,6 +282,34 @@ fn identify_prints_the_documented_fields() {
 }
 
 #[test]
+fn identify_gives_a_line_for_each_seed_that_the_soup_alone_would_get() {
+    let lines = run("identify --seeds 5..44 --json").json();
+    let seeds: Vec<u64> = lines.iter().flat_map(|line| line["seed"].as_u64()).collect();
+    assert_eq!(seeds, Vec::from_iter(5..=44));
+
+    let folder = tempfile::tempdir().unwrap();
+    run_in(folder.path(), "run --size 16 --edges none --seed 44 --gens 0 -o soup.rle");
+    let alone = run_in(folder.path(), "identify soup.rle --json").json();
+    assert_eq!(lines[39]["lifespan"].as_u64().unwrap(), alone[0]["lifespan"]);
+}
+
+#[test]
+fn an_apgcode_is_taken_as_the_pattern() {
+    assert_contains(&run("identify xq4_153").out, "glider");
+}
+
+#[test]
+fn a_notice_about_the_file_goes_to_standard_error() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("half.rle"), "x = 3, y = 3\nbo$2bo$").unwrap();
+    for command in ["run --gens 0", "census --gens 0", "identify"] {
+        let outcome = run_in(folder.path(), &format!("{command} half.rle --json"));
+        assert_eq!(outcome.json().len(), 1);
+        assert_contains(&outcome.err, "cut short");
+    }
+}
+
+#[test]
 fn census_counts_the_ash_of_the_r_pentomino() {
     let found = &run("census r-pentomino --gens 1103 --json").json()[0];
     let mut objects = Vec::new();

@@ -1,7 +1,11 @@
 //! Reading and writing, with files as they really are.
 
+mod damage;
 mod helpers;
 mod limits;
+mod notices;
+mod other_formats;
+mod pictures;
 mod snapshots;
 mod text;
 mod writing;

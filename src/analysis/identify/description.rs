@@ -74,7 +74,12 @@ impl Ending<'_> {
     }
 }
 
-pub fn describe_emitter(emitter: &Emitter) -> Identity {
+pub fn describe_emitters(emitters: &[Emitter]) -> Identity {
+    let [emitter] = emitters else {
+        let steps = emitters.iter().map(|emitter| emitter.step);
+        let fastest = steps.max_by_key(|step| step.distance());
+        return fastest.map_or_else(Identity::default, |step| moving(Kind::LinearGrowth, step));
+    };
     if emitter.step.shift == Cell::default() {
         Identity::gun(emitter.step.period)
     } else if emitter.leaves_ash() {

@@ -16,7 +16,7 @@ pub enum Kind {
     Puffer,
     /// It moves, and gives off spaceships alone.
     Rake,
-    /// It grows steadily in some other way, as a wickstretcher does.
+    /// It grows steadily in some other way, as a wickstretcher or a pair of puffers does.
     #[serde(rename = "linear growth")]
     LinearGrowth,
     Dies,
@@ -110,7 +110,7 @@ impl Identity {
             Kind::Spaceship => format!("spaceship, {motion}"),
             Kind::Puffer => format!("puffer, {motion}"),
             Kind::Rake => format!("rake, {motion}"),
-            Kind::LinearGrowth => format!("linear growth, its faster end {motion}"),
+            Kind::LinearGrowth => format!("linear growth, its fastest part {motion}"),
             Kind::Gun => format!("gun with period {period}"),
             Kind::Dies => format!("dies at generation {lifespan}"),
             Kind::Settles => {

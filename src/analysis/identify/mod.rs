@@ -8,6 +8,7 @@ mod description;
 mod emission;
 pub(super) mod identity;
 mod rhythm;
+mod scene;
 mod search;
 mod settling;
 mod stretching;

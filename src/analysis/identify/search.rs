@@ -1,9 +1,10 @@
 //! Runs a pattern, and tries to prove its fate whenever its population falls into a rhythm.
 
-use super::description::{Ending, describe_emitter, describe_object, describe_stretch};
-use super::emission::{Emitter, Scene};
+use super::description::{Ending, describe_emitters, describe_object, describe_stretch};
+use super::emission::find_emitters;
 use super::identity::Identity;
 use super::rhythm::{Rhythm, find_rhythm};
+use super::scene::Scene;
 use super::settling::find_objects;
 use super::stretching::find_stretch;
 use crate::analysis::cell_lists::sorted;
@@ -17,9 +18,9 @@ const MOST_CELLS: u64 = 1_000_000;
 const MOST_TILES_AT_FIRST: u128 = MOST_CELLS as u128 / 16;
 /// Up to here, positions are exact enough as floating point.
 const LAST_GENERATION: u64 = 1 << 40;
-/// The work for a pattern of up to `SMALL_POPULATION`: about two seconds. It is counted and not
+/// The work for a pattern of up to `SMALL_POPULATION`: about a second and a half. It is counted and not
 /// timed, so that every machine gives the same answer.
-const USUAL_WORK: u64 = 4_000_000;
+const USUAL_WORK: u64 = 3_000_000;
 const SMALL_POPULATION: u64 = 200;
 /// A larger pattern, or a higher limit, gets more work in proportion, up to so many times as much.
 const MOST_WORK_FACTOR: u64 = 30;
@@ -260,8 +261,7 @@ impl Search<'_> {
         let scene = Scene::of(&self.lab, cells)?;
         let mut run = self.lab.start(cells)?;
         for period in periods.into_iter().take_while(|&period| period <= longest) {
-            let ahead = period - run.generation();
-            self.lab.advance(&mut run, ahead)?;
+            self.lab.advance(&mut run, period)?;
             if self.lab.is_exhausted() {
                 break;
             }
@@ -269,8 +269,8 @@ impl Search<'_> {
                 continue;
             }
             let later = self.lab.cells_of(&run);
-            if let Some(emitter) = Emitter::prove(&self.lab, &scene, &later, period)? {
-                return Ok(Some(describe_emitter(&emitter)));
+            if let Some(emitters) = find_emitters(&self.lab, &scene, &later, period)? {
+                return Ok(Some(describe_emitters(&emitters)));
             }
             if watch.stretch.is_none()
                 && let Some(step) = find_stretch(cells, &later, period)

@@ -186,7 +186,8 @@ impl Survey {
     }
 
     /// The background is what is transparent, or else the darker or lighter part if that is two
-    /// thirds of the image. Failing that, cells are dark on white, and light on any other colour.
+    /// thirds of the image. Failing that, cells are dark on white, as in Golly and PBM, and with
+    /// some doubt light on any other colour.
     fn live_shades(&self, notices: &mut Vec<String>) -> std::ops::Range<u64> {
         let all = 0..u64::MAX;
         match self.shades.len() {
@@ -212,7 +213,7 @@ impl Survey {
             notices.push(format!(
                 "the image has more than two colours; its {part} pixels were read as alive"
             ));
-        } else if !has_background {
+        } else if !has_background && self.lightest != WHITE {
             notices.push(format!(
                 "it is not clear which colour is alive; the {part} was taken to be"
             ));

@@ -54,3 +54,20 @@ pub fn assert_refused(bytes: impl Into<Vec<u8>>, words: &str) {
     assert!(error.starts_with("test"), "{error}");
     assert!(error.contains(words), "{error}");
 }
+
+/// A glider, as `assert_glider` expects it, from a file that needs no notice.
+#[track_caller]
+pub fn assert_clean_glider(bytes: impl Into<Vec<u8>>) {
+    let bytes = bytes.into();
+    assert_glider(bytes.clone());
+    assert_eq!(read(bytes).unwrap().notices(), [""; 0]);
+}
+
+#[track_caller]
+pub fn read_with_notice(bytes: impl Into<Vec<u8>>, words: &str) -> Pattern {
+    let pattern = read(bytes).unwrap();
+    let notices = pattern.notices();
+    let has_words = |notice: &String| notice.starts_with("test: ") && notice.contains(words);
+    assert!(notices.iter().any(has_words), "no {words:?} in {notices:?}");
+    pattern
+}

@@ -105,6 +105,8 @@ fn rules_are_read_in_every_common_spelling() {
         ("day and night", "B3678/S34678"),
         ("S23/B3", "B3/S23"),
         ("Life", "B3/S23"),
+        ("Pedestrian Life", "B38/S23"),
+        ("drylife", "B37/S23"),
         ("B2/S", "B2/S"),
         ("B234", "B234/S"),
         ("/2", "B2/S"),
@@ -182,14 +184,35 @@ fn a_rule_is_never_passed_over_as_prose() {
 fn a_row_with_a_slip_in_it_is_an_error_and_not_prose() {
     for text in [
         "!Name: g\n.O. top\n..O\nOOO",
-        "!Name: g\n-O-\n--O\nOOO",
-        "!Name: g\n.0.\n..0\n000",
+        "!Name: g\n.O.\n.?O\nOOO",
+        "0,1,0\n0,2,1\n1,1,1",
+        "1,O\n2,1\n0,2\n1,2",
         "b2o$2o$b?o$\n2bo$3o!",
-        " *\n  *\n***",
         "x = 3, y = 3\nbo$\nand then\n2bo$3o!",
     ] {
         assert_refused(text, "line ");
     }
     assert_glider("x = 3, y = 3\nbo$2bo$3o\nThanks for looking!");
     assert_glider("#P 1 0\n*\n#P 0 1\n..*\n***");
+}
+
+#[test]
+fn what_is_unknown_in_a_header_or_a_comment_is_not_taken_for_the_rule() {
+    assert_glider("x = 3, y = 3, rule = B3/S23, zoom = 8\nbo$2bo$3o!");
+    assert_glider("x = 3, y = 3, speed = 4, rule = Life\nbo$2bo$3o!");
+    assert_glider("!Rule: of thumb, it flies south-east\n.O\n..O\nOOO");
+    assert_glider("Try `bo$2bo$3o!` first.");
+}
+
+#[test]
+fn columns_are_read_by_their_names() {
+    assert_glider("x,y\n1,0\n2,1\n0,2\n1,2\n2,2");
+    assert_glider("y,x\n0,1\n1,2\n2,0\n2,1\n2,2");
+    assert_refused("x,y\n1,?\n2,1\n0,2\n1,2\n2,2", "line 2");
+}
+
+#[test]
+fn the_limit_on_text_before_the_pattern_is_named() {
+    let preamble = "Some words, and then some more.\n".repeat(300_000);
+    assert_refused(preamble + GLIDER, "8 MiB");
 }

@@ -9,7 +9,7 @@ use proptest::prelude::*;
 fn notes_are_kept_and_stay_harmless() {
     let mut pattern = read(
         [
-            b"#N Caf\xe9 \x1b[31m\n".as_slice(),
+            "#N Café \x1b[31m\n".as_bytes(),
             &GLIDER.as_bytes()[10..],
         ]
         .concat(),

@@ -1,0 +1,130 @@
+//! A generation cut into clusters, and which of them are seen again in a later one.
+
+use super::settling::small_orbit;
+use crate::analysis::cell_lists::{REACH, clusters, sorted};
+use crate::analysis::orbit::Orbit;
+use crate::analysis::recurrence::{Lab, Recurrence};
+use crate::life::{Cell, Result};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cmp::Reverse;
+
+/// The longest period of what is left of the loose objects, or of the output, in one piece.
+const LONGEST_PERIOD: u64 = 240;
+
+/// Its methods take and give clusters by their numbers.
+pub struct Scene {
+    clusters: Vec<Vec<Cell>>,
+    /// None for a cluster that is not an object by itself.
+    orbits: Vec<Option<Orbit>>,
+}
+
+impl Scene {
+    pub fn of(lab: &Lab<'_>, cells: &[Cell]) -> Result<Self> {
+        let clusters = clusters(cells.iter().copied(), REACH);
+        let orbits = clusters.iter().map(|cluster| small_orbit(lab, cluster));
+        let orbits = orbits.collect::<Result<_>>()?;
+        Ok(Self { clusters, orbits })
+    }
+
+    pub fn all(&self) -> Vec<usize> {
+        (0..self.clusters.len()).collect()
+    }
+
+    pub fn cells(&self, indices: &[usize]) -> Vec<Cell> {
+        let cells = indices.iter().flat_map(|&index| &self.clusters[index]);
+        sorted(cells.copied())
+    }
+
+    /// The clusters of this list as objects. Those that are none alone must be one together.
+    pub fn objects(&self, lab: &Lab<'_>, indices: &[usize]) -> Result<Option<Vec<Orbit>>> {
+        let mut objects = Vec::new();
+        let mut rest = Vec::new();
+        for &index in indices {
+            match &self.orbits[index] {
+                Some(orbit) => objects.push(orbit.clone()),
+                None => rest.extend(&self.clusters[index]),
+            }
+        }
+        if !rest.is_empty() {
+            let Some(orbit) = lab.find_orbit(&sorted(rest), LONGEST_PERIOD)? else {
+                return Ok(None);
+            };
+            objects.push(orbit);
+        }
+        Ok(Some(objects))
+    }
+
+    /// The shift that brings most of the active cells onto the later ones, if it brings a quarter.
+    pub fn likeliest_shift(
+        &self,
+        indices: &[usize],
+        later: &FxHashSet<Cell>,
+        period: u64,
+        lab: &Lab<'_>,
+    ) -> Option<Cell> {
+        const CLUSTERS_TRIED: usize = 4;
+        let is_active = |index: &usize| self.orbits[*index].is_none();
+        let active = indices.iter().copied().filter(is_active);
+        let mut active: Vec<&[Cell]> = active
+            .map(|index| self.clusters[index].as_slice())
+            .collect();
+        active.sort_by_key(|cluster| Reverse(cluster.len()));
+
+        let mut votes: FxHashMap<Cell, usize> = FxHashMap::default();
+        for cluster in active.iter().take(CLUSTERS_TRIED) {
+            lab.add_work(later.len() as u64 / 32);
+            for cell in later {
+                let shift = Cell::new(cell.x - cluster[0].x, cell.y - cluster[0].y);
+                let is_possible = shift.x.abs().max(shift.y.abs()) <= period as i64;
+                if is_possible && is_among(cluster, shift, later) {
+                    votes.insert(shift, 0);
+                }
+            }
+        }
+        for (&shift, cells) in &mut votes {
+            let found = active
+                .iter()
+                .filter(|cluster| is_among(cluster, shift, later));
+            *cells = found.map(|cluster| cluster.len()).sum();
+        }
+        let (shift, cells) = votes
+            .into_iter()
+            .max_by_key(|&(shift, cells)| (cells, shift))?;
+        let all_cells: usize = active.iter().map(|cluster| cluster.len()).sum();
+        (4 * cells >= all_cells).then_some(shift)
+    }
+
+    /// The core's cells, and the numbers of the other clusters. A cluster is not of the core if it
+    /// is only some loose object that takes its place.
+    pub fn split(
+        &self,
+        mut core: Vec<usize>,
+        mut later: FxHashSet<Cell>,
+        step: Recurrence,
+    ) -> (Vec<Cell>, Vec<usize>) {
+        let mut loose = Vec::new();
+        loop {
+            let is_loose =
+                |index: &mut usize| !is_among(&self.clusters[*index], step.shift, &later);
+            let newly_loose: Vec<usize> = core.extract_if(.., is_loose).collect();
+            if newly_loose.is_empty() {
+                return (self.cells(&core), loose);
+            }
+            for orbit in newly_loose
+                .iter()
+                .filter_map(|&index| self.orbits[index].as_ref())
+            {
+                for cell in orbit.cells_at(step.period as i64) {
+                    later.remove(&cell);
+                }
+            }
+            loose.extend(newly_loose);
+        }
+    }
+}
+
+fn is_among(cells: &[Cell], shift: Cell, others: &FxHashSet<Cell>) -> bool {
+    cells
+        .iter()
+        .all(|cell| others.contains(&cell.offset(shift.x, shift.y)))
+}
