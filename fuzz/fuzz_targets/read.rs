@@ -34,6 +34,9 @@ fn as_file_of_format(bytes: &[u8]) -> Vec<u8> {
         "cells" => [b"!\n.O\n", bytes].concat(),
         "lif" => [b"#Life 1.06\n", bytes].concat(),
         "life105" => [b"#Life 1.05\n", bytes].concat(),
+        "mcl" => [b"#MCell 4.20\n", bytes].concat(),
+        "apgcode" => [b"x", bytes].concat(),
+        "pbm" => [b"P", bytes].concat(),
         "mc" => [b"[M2]\n", bytes].concat(),
         // No mutation would get past the checksum, so the body is fuzzed and then compressed.
         "lifeboard" if !bytes.starts_with(snapshot::MAGIC) => {

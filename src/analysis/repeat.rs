@@ -47,8 +47,10 @@ impl Fingerprint {
         }
         let mut hasher = DefaultHasher::new();
         board.read(count.bounds.unwrap_or(Rect::EVERYWHERE), &mut |band| {
-            band.row.hash(&mut hasher);
-            band.tiles.hash(&mut hasher);
+            // Engines may cut a long row into bands at different places.
+            for tile in &band.tiles {
+                (band.row, tile).hash(&mut hasher);
+            }
             progress.check()
         })?;
         let hash = hasher.finish();

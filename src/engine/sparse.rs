@@ -18,8 +18,8 @@ use super::{
     Storage,
 };
 use crate::life::{
-    Band, BandSink, Budget, Cell, Cells, Error, Ink, Progress, Rect, Reservation, Result, Rule,
-    Soup, TileMap, Topology,
+    Band, BandSender, BandSink, Budget, Cell, Cells, Error, Ink, Progress, Rect, Reservation,
+    Result, Rule, Soup, TILE_LEVEL, TILE_SIDE, Topology,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -81,13 +81,15 @@ pub(super) struct SparseEngine {
     live: LiveCells,
     rule: Rule,
     topology: Topology,
-    /// Always enough for a step from `live`.
+    /// Enough for a step from `live`, unless its cells lie apart.
     memory: Reservation,
 }
 
 impl SparseEngine {
     /// The two sets and the tally, for each live cell, with the slack of their tables.
     const BYTES_PER_CELL: u64 = 320;
+    /// The same for each cell that is named. It is the larger figure if the live cells lie apart.
+    const BYTES_PER_NAMED_CELL: u64 = 96;
 
     pub(super) fn new(rule: Rule, topology: Topology, budget: &Budget) -> Self {
         Self {
@@ -100,6 +102,14 @@ impl SparseEngine {
 
     fn reserve_for(&mut self, population: usize) -> Result<()> {
         self.memory.resize(population as u64 * Self::BYTES_PER_CELL)
+    }
+
+    fn reserve_for_step(&mut self, bounds: Rect) -> Result<()> {
+        let population = self.live.len() as u64;
+        let most_named = bounds.grown(1).area().min(8 * u128::from(population)) as u64;
+        let by_cells = population * Self::BYTES_PER_CELL;
+        let by_names = most_named * Self::BYTES_PER_NAMED_CELL;
+        self.memory.resize(by_cells.max(by_names))
     }
 
     /// Clears a rectangle, if one is given, and then paints the cells that `read` sends. All that
@@ -201,13 +211,13 @@ impl Engine for SparseEngine {
     }
 
     fn advance(&mut self, most: u64, progress: &Progress) -> Result<u64> {
-        if self.live.is_empty() {
+        let Some(bounds) = Rect::around_cells(&self.live) else {
             return Ok(most);
-        }
-        let safe = Rect::EVERYWHERE.grown(-1);
-        if !self.live.iter().all(|&cell| safe.contains(cell)) {
+        };
+        if !Rect::EVERYWHERE.grown(-1).covers(bounds) {
             return Err(Error::past_coordinate_range());
         }
+        self.reserve_for_step(bounds)?;
         // As `step`, but a big set's step takes long enough to need stopping halfway.
         let cells = self.live.iter().take_while(|_| !progress.is_cancelled());
         let counts = tally(cells.flat_map(|&cell| neighbours(cell, self.topology)));
@@ -226,9 +236,21 @@ impl Engine for SparseEngine {
     }
 
     fn read(&mut self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
+        // A map of tiles could take twice the engine's memory, so they are made one at a time.
+        let tile_of = |cell: &Cell| (cell.y >> TILE_LEVEL, cell.x >> TILE_LEVEL);
         let inside = self.live.iter().filter(|&&cell| area.contains(cell));
-        let tiles: TileMap = inside.copied().collect();
-        tiles.read(area, sink)
+        let mut cells: Vec<Cell> = inside.copied().collect();
+        cells.sort_unstable_by_key(tile_of);
+        let mut sender = BandSender::new(area, sink);
+        for together in cells.chunk_by(|a, b| tile_of(a) == tile_of(b)) {
+            let mut tile = [0; TILE_SIDE as usize];
+            for cell in together {
+                tile[cell.y.rem_euclid(TILE_SIDE) as usize] |= 1 << cell.x.rem_euclid(TILE_SIDE);
+            }
+            let (row, column) = tile_of(&together[0]);
+            sender.push(row, column, &tile)?;
+        }
+        sender.finish()
     }
 
     fn paint(&mut self, band: &Band, ink: Ink) -> Result<()> {

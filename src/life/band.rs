@@ -12,14 +12,17 @@ pub const TILE_BYTES: u64 = 576;
 /// 64×64 cells whose corner is at a multiple of 64. Bit x of word y is the cell (x, y).
 pub type Tile = [u64; TILE_SIDE as usize];
 
-/// The tiles of one tile row that hold live cells, left to right, each with its tile column.
+/// Tiles of one tile row that hold live cells, left to right, each with its tile column.
+///
+/// A row of more than `MOST_TILES` comes as several bands, so a band is small whatever the
+/// pattern's width, and is not charged to the budget.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Band {
     pub row: i64,
     pub tiles: Vec<(i64, Tile)>,
 }
 
-/// Receives bands from top to bottom. Empty bands are left out.
+/// Receives bands in reading order. Empty bands are left out.
 pub type BandSink<'a> = dyn FnMut(Band) -> Result<()> + 'a;
 
 /// Cells that are too many to hold in memory, and are read again whenever they are needed.
@@ -79,6 +82,9 @@ fn cut_tile(tile: &mut Tile, corner: Cell, area: Rect) {
 }
 
 impl Band {
+    /// 4 MiB of them, which span half a million cells.
+    pub const MOST_TILES: usize = 1 << 13;
+
     /// The y of its first row of cells.
     pub fn top(&self) -> i64 {
         self.row * TILE_SIDE
@@ -128,6 +134,33 @@ impl Band {
     }
 }
 
+/// Gathers tiles that come in reading order into bands, and sends those, cut to an area.
+pub struct BandSender<'a, 'sink> {
+    area: Rect,
+    sink: &'a mut BandSink<'sink>,
+    band: Band,
+}
+
+impl<'a, 'sink> BandSender<'a, 'sink> {
+    pub fn new(area: Rect, sink: &'a mut BandSink<'sink>) -> Self {
+        let band = Band::default();
+        Self { area, sink, band }
+    }
+
+    pub fn push(&mut self, row: i64, column: i64, tile: &Tile) -> Result<()> {
+        if row != self.band.row || self.band.tiles.len() == Band::MOST_TILES {
+            std::mem::take(&mut self.band).send(self.area, self.sink)?;
+            self.band.row = row;
+        }
+        self.band.tiles.push((column, *tile));
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<()> {
+        self.band.send(self.area, self.sink)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -159,6 +192,22 @@ mod tests {
         let cells: Vec<Cell> = sent.cells().collect();
         assert_eq!(cells, [Cell::new(-1, -1), Cell::new(0, -1)]);
         assert_eq!(sent.tiles.len(), 2);
+    }
+
+    #[test]
+    fn a_band_ends_with_its_row_or_when_it_is_full() {
+        let mut sent = Vec::new();
+        let mut sink = |band: Band| {
+            sent.push((band.row, band.tiles.len()));
+            Ok(())
+        };
+        let mut sender = BandSender::new(Rect::EVERYWHERE, &mut sink);
+        for column in 0..Band::MOST_TILES as i64 + 2 {
+            sender.push(-3, column, &[1; 64]).unwrap();
+        }
+        sender.push(0, 0, &[1; 64]).unwrap();
+        sender.finish().unwrap();
+        assert_eq!(sent, [(-3, Band::MOST_TILES), (-3, 2), (0, 1)]);
     }
 
     #[test]

@@ -23,8 +23,8 @@ mod tree;
 pub use arena::{EMPTY, LEAF_LEVEL, Leaf, Memos, NodeArena, NodeId};
 pub use arithmetic::{divisors, greatest_common_divisor, least_common_multiple};
 pub use band::{
-    Band, BandSink, BandSource, TILE_BYTES, TILE_LEVEL, TILE_SIDE, Tile, bit_range, flat_bytes,
-    ones,
+    Band, BandSender, BandSink, BandSource, TILE_BYTES, TILE_LEVEL, TILE_SIDE, Tile, bit_range,
+    flat_bytes, ones,
 };
 pub use budget::{Budget, Charge, Reservation};
 pub use cells::Cells;

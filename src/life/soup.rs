@@ -137,13 +137,16 @@ impl Soup {
         };
         let grid = area.in_blocks(TILE_LEVEL);
         for row in grid.top..grid.bottom {
-            let tiles = (0..grid.width() as usize)
-                .into_par_iter()
-                .with_min_len(TILES_PER_TASK)
-                .map(|index| grid.left + index as i64)
-                .map(|column| (column, self.tile(column, row)))
-                .collect();
-            Band { row, tiles }.send(area, sink)?;
+            for left in (grid.left..grid.right).step_by(Band::MOST_TILES) {
+                let tile_count = Band::MOST_TILES.min((grid.right - left) as usize);
+                let tiles = (0..tile_count)
+                    .into_par_iter()
+                    .with_min_len(TILES_PER_TASK)
+                    .map(|index| left + index as i64)
+                    .map(|column| (column, self.tile(column, row)))
+                    .collect();
+                Band { row, tiles }.send(area, sink)?;
+            }
         }
         Ok(())
     }

@@ -1,8 +1,8 @@
 //! A set of cells held in memory as bit tiles.
 
 use super::{
-    Band, BandSink, Budget, Cell, Charge, Rect, Result, TILE_BYTES, TILE_LEVEL, TILE_SIDE, Tile,
-    ones,
+    Band, BandSender, BandSink, Budget, Cell, Charge, Rect, Result, TILE_BYTES, TILE_LEVEL,
+    TILE_SIDE, Tile, ones,
 };
 use std::collections::BTreeMap;
 
@@ -242,19 +242,18 @@ impl TileMap {
             return Ok(());
         };
         let grid = area.in_blocks(TILE_LEVEL);
+        let mut sender = BandSender::new(area, sink);
         let mut next_row = grid.top;
         while let Some(row) = self.first_occupied_row(next_row)
             && row < grid.bottom
         {
-            let tiles = self
-                .tiles
-                .range(Key::new(row, grid.left)..Key::new(row, grid.right))
-                .map(|(key, tile)| (key.column, **tile))
-                .collect();
-            Band { row, tiles }.send(area, sink)?;
+            let keys = Key::new(row, grid.left)..Key::new(row, grid.right);
+            for (key, tile) in self.tiles.range(keys) {
+                sender.push(row, key.column, tile)?;
+            }
             next_row = row + 1;
         }
-        Ok(())
+        sender.finish()
     }
 
     fn first_occupied_row(&self, from: i64) -> Option<i64> {
@@ -276,9 +275,12 @@ impl TileMap {
         let Some(budget) = self.charge.budget() else {
             return Ok(self.moved(dx, dy));
         };
-        budget.check(self.memory(), "the pattern")?;
-        let mut moved = self.moved(dx, dy);
-        moved.charge_to(budget)?;
+        let mut moved = Self::default();
+        // A moved tile may fall on four, so the copy's size is known only as it is made.
+        self.read(Rect::EVERYWHERE, &mut |band| {
+            moved.add_band(&band, Cell::new(dx, dy));
+            moved.charge_to(budget)
+        })?;
         Ok(moved)
     }
 

@@ -1,5 +1,6 @@
 //! Compare, and the search for a repeat.
 
+use crate::parsed;
 use crate::support::*;
 
 fn timeline(pattern: &Pattern, engine: EngineKind) -> Timeline {
@@ -90,8 +91,13 @@ fn plain_repeat(pattern: &Pattern, limit: u64) -> Option<Repeat> {
 #[test]
 fn a_repeat_is_found_exactly_when_it_lies_inside_the_limit() {
     let on_torus = |name, side| named(name).with_topology(Topology::Wrap(size(side, side)));
-    let mut patterns = ["tumbler", "twin-bees-shuttle", "diehard", "pi-heptomino"].map(named).to_vec();
-    patterns.extend([on_torus("glider", 61).unwrap(), on_torus("loafer", 23).unwrap()]);
+    let mut patterns = ["tumbler", "twin-bees-shuttle", "diehard", "pi-heptomino"]
+        .map(named)
+        .to_vec();
+    patterns.extend([
+        on_torus("glider", 61).unwrap(),
+        on_torus("loafer", 23).unwrap(),
+    ]);
     for seed in 0..12 {
         patterns.push(soup(Topology::Wrap(size(24, 17 + seed)), seed));
         patterns.push(soup(Topology::Dead(size(20, 20)), seed));

@@ -339,3 +339,48 @@ fn a_board_that_has_filled_the_budget_can_still_be_erased() {
     board.paint(&block, Ink::Dead).unwrap();
     assert_eq!(board.count().unwrap().population, 0);
 }
+
+/// Two lines that cross from one band into the next, and lie on two rows of a tree's tiles.
+#[test]
+fn a_row_of_several_bands_comes_whole_through_every_engine_and_format() {
+    let seam = Band::MOST_TILES as i64 * 64;
+    let columns = (0..seam + 700).filter(|x| x % 64 == 0 || (x - seam).abs() < 100);
+    let expected: LiveCells = columns
+        .flat_map(|x| [Cell::new(x, 0), Cell::new(x, 1)])
+        .collect();
+    let pattern = pattern_of(&expected, Rule::LIFE, Topology::Plane);
+    let folder = tempfile::tempdir().unwrap();
+    for engine in CPU_ENGINES {
+        let mut board = start(&pattern, &on(engine));
+        let mut widest = 0;
+        let mut measure = |band: Band| {
+            widest = widest.max(band.tiles.len());
+            Ok(())
+        };
+        board.read(Rect::EVERYWHERE, &mut measure).unwrap();
+        assert_eq!(widest, Band::MOST_TILES, "{engine}");
+        for name in ["a.rle", "a.lif", "a.mc", "a.lifeboard"] {
+            let path = folder.path().join(name);
+            let write = |lent| formats::write_file(&lent, &path, &Budget::unlimited(), &go());
+            board.with_pattern(write).unwrap();
+            let found = live_in(&Pattern::open(&path).unwrap());
+            assert_same(&found, &expected, &format!("{engine}, {name}"));
+        }
+    }
+}
+
+/// A cell in the middle of a tile spreads to within reach of the next tiles in generation 17.
+#[test]
+fn a_step_that_would_outgrow_the_budget_is_refused_before_it_takes_the_memory() {
+    let dust: LiveCells = (0..500).map(|n| Cell::new(24 + 480 * n, 24)).collect();
+    let rule: Rule = "replicator".parse().unwrap();
+    for engine in [Sparse, Tiles] {
+        let setup = on(engine);
+        let mut board = start(&pattern_of(&dust, rule, Topology::Plane), &setup);
+        let _rest = leave_only(&setup.budget, setup.budget.used() / 2);
+        assert_too_large(board.advance(64, &go()));
+        let expected = stepped(&dust, rule, Topology::Plane, board.generation());
+        assert_same(&cells_on(&mut board), &expected, &engine.to_string());
+        assert!(board.generation() <= 16, "{engine}: {}", board.generation());
+    }
+}

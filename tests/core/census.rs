@@ -1,5 +1,6 @@
 //! What the census makes of boards whose objects are known.
 
+use crate::parsed;
 use crate::support::*;
 
 struct Counted {
@@ -116,15 +117,26 @@ fn an_oscillator_of_a_long_period_is_one_object_with_the_blocks_that_it_needs() 
     // Achim Flammenkamp found it.
     let p144 = "2o24b2o$2o24b2o$18b2o$17bo2bo$18b2o$14bo$13bobo$12bo3bo$12bo2bo2$12bo2bo$\
                 11bo3bo$12bobo$13bo$8b2o$7bo2bo$8b2o$2o24b2o$2o24b2o!";
-    for (pattern, prefix) in [(named("twin-bees-shuttle"), "xp46_"), (parsed(p144), "xp144_")] {
+    for (pattern, prefix) in [
+        (named("twin-bees-shuttle"), "xp46_"),
+        (parsed(p144), "xp144_"),
+    ] {
         let codes = codes_in(&pattern);
-        assert!(matches!(&codes[..], [(code, 1)] if code.starts_with(prefix)), "{codes:?}");
+        assert!(
+            matches!(&codes[..], [(code, 1)] if code.starts_with(prefix)),
+            "{codes:?}"
+        );
     }
 }
 
 #[test]
 fn no_part_of_something_unsettled_is_an_object() {
-    for name in ["gosper-glider-gun", "simkin-glider-gun", "diehard", "collision-block"] {
+    for name in [
+        "gosper-glider-gun",
+        "simkin-glider-gun",
+        "diehard",
+        "collision-block",
+    ] {
         let cells = live_in(&named(name));
         let found = counted(&cells, Topology::Plane);
         assert_eq!(found.objects, [], "{name}");

@@ -284,13 +284,22 @@ fn identify_prints_the_documented_fields() {
 #[test]
 fn identify_gives_a_line_for_each_seed_that_the_soup_alone_would_get() {
     let lines = run("identify --seeds 5..44 --json").json();
-    let seeds: Vec<u64> = lines.iter().flat_map(|line| line["seed"].as_u64()).collect();
+    let seeds: Vec<u64> = lines
+        .iter()
+        .flat_map(|line| line["seed"].as_u64())
+        .collect();
     assert_eq!(seeds, Vec::from_iter(5..=44));
 
     let folder = tempfile::tempdir().unwrap();
-    run_in(folder.path(), "run --size 16 --edges none --seed 44 --gens 0 -o soup.rle");
+    run_in(
+        folder.path(),
+        "run --size 16 --edges none --seed 44 --gens 0 -o soup.rle",
+    );
     let alone = run_in(folder.path(), "identify soup.rle --json").json();
-    assert_eq!(lines[39]["lifespan"].as_u64().unwrap(), alone[0]["lifespan"]);
+    assert_eq!(
+        lines[39]["lifespan"].as_u64().unwrap(),
+        alone[0]["lifespan"]
+    );
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! What `identify` says of patterns whose fates are published.
 
+use crate::parsed;
 use crate::support::*;
 
 fn said(pattern: &Pattern) -> String {
@@ -74,8 +75,18 @@ fn what_grows_as_it_moves_has_its_period_and_speed() {
         (named("puffer-2"), "puffer", 140, "c/2 orthogonal"),
         (named("pufferfish"), "puffer", 12, "c/2 orthogonal"),
         (named("space-rake"), "rake", 20, "c/2 orthogonal"),
-        (parsed("6bo$4bob2o$4bobo$4bo$2bo$obo!"), "puffer", 288, "c/12 diagonal"),
-        (parsed("8ob5o3b3o6b7ob5o!"), "linear growth", 288, "c/12 diagonal"),
+        (
+            parsed("6bo$4bob2o$4bobo$4bo$2bo$obo!"),
+            "puffer",
+            288,
+            "c/12 diagonal",
+        ),
+        (
+            parsed("8ob5o3b3o6b7ob5o!"),
+            "linear growth",
+            288,
+            "c/12 diagonal",
+        ),
     ] {
         let answer = said(&pattern);
         assert!(answer.starts_with(kind), "{answer}");

@@ -112,7 +112,10 @@ fn the_draft_of_a_killed_run_is_cleared_by_the_next_write() {
     child.wait().unwrap();
     assert!(has_draft());
 
-    finish(&mut program(folder.path(), "run block --gens 1 -o next.rle"));
+    finish(&mut program(
+        folder.path(),
+        "run block --gens 1 -o next.rle",
+    ));
     let names: Vec<_> = files().map(|file| file.file_name()).collect();
     assert_eq!(names, ["next.rle"]);
 }

@@ -23,3 +23,8 @@ mod project;
 mod shaders;
 mod soups;
 mod workbench;
+
+/// The pattern that a text holds.
+fn parsed(text: &str) -> lifeboard::Pattern {
+    text.parse().unwrap()
+}

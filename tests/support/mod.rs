@@ -85,11 +85,6 @@ pub fn named(name: &str) -> Pattern {
     Pattern::named(name).unwrap()
 }
 
-pub fn parsed(text: &str) -> Pattern {
-    let options = formats::ReadOptions::within(&Budget::unlimited());
-    formats::read(&formats::Input::bytes("test", text), &options).unwrap()
-}
-
 pub fn pattern_of(cells: &LiveCells, rule: Rule, topology: Topology) -> Pattern {
     Pattern::from_cells(cells.iter().copied())
         .unwrap()

@@ -5,9 +5,8 @@
 
 use super::axis::MARGIN;
 use super::grid::Grid;
-use super::tile::{Change, MISSING};
+use super::tile::Change;
 use crate::life::{Band, Cell, Ink, Rect, Reservation, Result, TILE_SIDE, TileMap, bit_range};
-use rustc_hash::FxHashSet;
 
 /// It must end in `commit` or `abandon`.
 pub struct Edit<'a> {
@@ -56,7 +55,7 @@ impl<'a> Edit<'a> {
                 });
             }
         }
-        self.reserve(0)
+        self.reserve()
     }
 
     /// Paints the part of a tile that is in `area`. `stroke(x, y)` gives the cells to paint in row y
@@ -80,34 +79,21 @@ impl<'a> Edit<'a> {
         }
     }
 
-    /// Reserves the tiles made so far, and so many more. An edit that needs no new slot is never
-    /// refused, so that a board that has filled the budget can still be edited.
-    fn reserve(&mut self, more_tiles: usize) -> Result<()> {
-        let slots = self
-            .grid
-            .slot_count()
-            .max(self.grid.tile_count() + more_tiles);
+    /// Reserves the tiles made so far. An edit that needs no new slot is never refused, so that a
+    /// board that has filled the budget can still be edited.
+    fn reserve(&mut self) -> Result<()> {
+        let slots = self.grid.slot_count();
         if slots == self.slots_before {
             return Ok(());
         }
         self.memory.resize(slots as u64 * Grid::BYTES_PER_SLOT)
     }
 
-    /// Reserves the neighbours that `commit` will make as it wakes them.
-    pub fn reserve_for_commit(&mut self) -> Result<()> {
-        let mut missing = FxHashSet::default();
-        for &slot in &self.edited {
-            let place = &self.grid.places[slot];
-            if !place.around.contains(&MISSING) {
-                continue;
-            }
-            place.for_each_reached(change_in(self.grid, slot), |direction, _| {
-                if place.around[direction] == MISSING {
-                    missing.extend(self.grid.axes.beside(place.position, direction));
-                }
-            });
-        }
-        self.reserve(missing.len())
+    /// Refuses an edit whose `commit` would make more neighbours than fit.
+    pub fn check_room_to_commit(&self) -> Result<()> {
+        let with_change = |&slot: &usize| (slot, change_in(self.grid, slot));
+        self.grid
+            .check_room_to_wake(self.edited.iter().map(with_change), self.memory)
     }
 
     pub fn commit(self) {

@@ -95,8 +95,13 @@ impl Marker {
     fn run_to(&mut self, target: u64, progress: &Progress) -> Result<()> {
         while self.generation < target && self.engine.grid.awake_count() > 0 {
             self.mark();
-            let TileEngine { grid, stepper, .. } = &mut self.engine;
-            stepper.pass(grid, self.stride, progress)?;
+            let TileEngine {
+                grid,
+                stepper,
+                memory,
+                ..
+            } = &mut self.engine;
+            stepper.pass(grid, self.stride, memory, progress)?;
             self.generation += self.stride as u64;
             self.make_room()?;
             for slot in self.engine.grid.awake() {

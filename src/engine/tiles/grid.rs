@@ -5,8 +5,8 @@
 
 use super::axis::Axes;
 use super::tile::{Change, MISSING, Place, Rows, WalledSides, direction};
-use crate::life::{Cell, Rect, Topology, ones};
-use rustc_hash::FxHashMap;
+use crate::life::{Cell, Rect, Reservation, Result, Topology, ones};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
 const SLOTS_PER_WORD: usize = u64::BITS as usize;
@@ -27,6 +27,8 @@ pub struct Grid {
     slots: FxHashMap<Cell, u32>,
     /// These are blank in both buffers, and asleep.
     free: Vec<u32>,
+    /// As many as the budget could ever pay for.
+    most_slots: usize,
 }
 
 impl Grid {
@@ -45,9 +47,16 @@ impl Grid {
             awake: Vec::new(),
             slots: FxHashMap::default(),
             free: Vec::new(),
+            most_slots: usize::MAX,
         };
         grid.set_slot_count(0);
         grid
+    }
+
+    /// The same grid, with lists that are allocated to suit a budget of so many bytes.
+    pub fn within(self, bytes: u64) -> Self {
+        let most_slots = (bytes / Self::BYTES_PER_SLOT) as usize;
+        Self { most_slots, ..self }
     }
 
     pub fn tile_count(&self) -> usize {
@@ -66,11 +75,28 @@ impl Grid {
     /// Adds blank slots at the end, or cuts slots off it.
     fn set_slot_count(&mut self, count: usize) {
         let length = count + 1;
+        if length > self.front.capacity() {
+            let more = self.capacity_for(length) - self.front.len();
+            self.front.reserve_exact(more);
+            self.back.reserve_exact(more);
+        }
         self.front.resize(length, Rows::BLANK);
         self.back.resize(length, Rows::BLANK);
         self.places.resize(length, Place::default());
         self.changed_rows.resize(length, 0);
         self.awake.resize(length.div_ceil(SLOTS_PER_WORD), 0);
+    }
+
+    /// A buffer is held twice while it is moved to a larger allocation. So the last move is made
+    /// while the budget is at most half full, and leaves room for all that it could hold.
+    fn capacity_for(&self, length: usize) -> usize {
+        let doubled = 2 * length;
+        if doubled <= self.most_slots / 2 {
+            return doubled;
+        }
+        // An edit is refused only after the band that passes the limit.
+        let most = length.max(self.most_slots);
+        most + most / 8
     }
 
     /// The top-left cell of the tile in a slot.
@@ -177,11 +203,51 @@ impl Grid {
         self.awake[slot / SLOTS_PER_WORD] |= 1 << (slot % SLOTS_PER_WORD);
     }
 
-    /// Wakes every tile that holds a cell.
-    pub fn wake_all(&mut self) {
+    /// Wakes every tile that holds a cell, or none if the neighbours that this makes would not fit.
+    pub fn wake_all(&mut self, memory: &Reservation) -> Result<()> {
+        let changes = self.all_slots().map(|slot| (slot, self.occupancy(slot)));
+        self.check_room_to_wake(changes, memory)?;
         for slot in self.all_slots() {
-            self.wake(slot, self.front[slot].occupancy(self.places[slot].width));
+            self.wake(slot, self.occupancy(slot));
         }
+        Ok(())
+    }
+
+    fn occupancy(&self, slot: usize) -> Change {
+        self.front[slot].occupancy(self.places[slot].width)
+    }
+
+    /// Refuses changes whose waking would make more tiles than fit. Each can make eight.
+    pub fn check_room_to_wake(
+        &self,
+        changes: impl ExactSizeIterator<Item = (usize, Change)>,
+        memory: &Reservation,
+    ) -> Result<()> {
+        let bytes_with = |more_tiles| self.slots_with(more_tiles) as u64 * Self::BYTES_PER_SLOT;
+        if bytes_with(8 * changes.len()) <= memory.room() {
+            return Ok(());
+        }
+        let mut missing = FxHashSet::default();
+        for (slot, change) in changes {
+            let place = &self.places[slot];
+            if !place.around.contains(&MISSING) {
+                continue;
+            }
+            place.for_each_reached(change, |direction, _| {
+                if place.around[direction] == MISSING {
+                    missing.extend(self.axes.beside(place.position, direction));
+                }
+            });
+            if self.slots_with(missing.len()) > self.slot_count() {
+                memory.check_room(bytes_with(missing.len()))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The slots that there would be with so many more tiles.
+    fn slots_with(&self, more_tiles: usize) -> usize {
+        self.slot_count().max(self.tile_count() + more_tiles)
     }
 
     /// The slots that are awake, in order.

@@ -12,6 +12,7 @@ mod edit;
 mod forecast;
 mod grid;
 mod pass;
+mod read;
 mod run;
 mod tile;
 mod visit;
@@ -26,8 +27,8 @@ use super::{
     Storage,
 };
 use crate::life::{
-    Band, BandSink, Budget, Cells, Error, Ink, Progress, Rect, Reservation, Result, Rule, Soup,
-    TILE_SIDE, TileMap, Topology,
+    Band, BandSink, Budget, Cells, Error, ErrorKind, Ink, Progress, Rect, Reservation, Result,
+    Rule, Soup, TILE_SIDE, TileMap, Topology,
 };
 use axis::SPAN;
 use busy::busy_region;
@@ -35,6 +36,7 @@ use dense::DENSE_GENERATIONS;
 use edit::Edit;
 use grid::Grid;
 use pass::Stepper;
+use read::read_bands;
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 use std::time::{Duration, Instant};
@@ -49,8 +51,8 @@ pub struct TileEngine {
     grid: Grid,
     stepper: Stepper,
     topology: Topology,
-    /// Pays for the grid's slots. A pass or a clear that has been made is never undone, so the
-    /// neighbours that it wakes may not fit. The next pass is then refused.
+    /// Pays for the grid's slots. A clear is never refused, so the neighbours that it wakes may not
+    /// fit. The next pass is then refused.
     memory: Reservation,
     slice: Duration,
     /// Its generations, or 0 before the first. Sleep holds only for a whole multiple of that.
@@ -62,7 +64,7 @@ pub struct TileEngine {
 impl TileEngine {
     pub fn new(rule: Rule, topology: Topology, budget: &Budget, slice: Duration) -> Self {
         Self {
-            grid: Grid::new(topology),
+            grid: Grid::new(topology).within(budget.limit()),
             stepper: Stepper::new(rule),
             topology,
             memory: budget.empty_reservation("the pattern"),
@@ -120,11 +122,14 @@ impl TileEngine {
 
     /// Says how many tiles it visited.
     fn pass(&mut self, generations: usize, progress: &Progress) -> Result<usize> {
-        if !generations.is_multiple_of(self.last_pass) {
-            self.grid.wake_all();
-        }
-        self.reserve()?;
-        let visited = self.stepper.pass(&mut self.grid, generations, progress)?;
+        let visited = match self.try_pass(generations, progress) {
+            Err(error) if error.kind() == ErrorKind::TooLarge => {
+                self.sweep();
+                self.grid.compact();
+                self.try_pass(generations, progress)?
+            }
+            outcome => outcome?,
+        };
         self.last_pass = generations;
         self.visits_since_sweep += visited;
         // A board that has come to rest makes no more visits, so no sweep would ever be due.
@@ -132,6 +137,15 @@ impl TileEngine {
             self.sweep();
         }
         Ok(visited)
+    }
+
+    fn try_pass(&mut self, generations: usize, progress: &Progress) -> Result<usize> {
+        if !generations.is_multiple_of(self.last_pass) {
+            self.grid.wake_all(&self.memory)?;
+        }
+        self.reserve()?;
+        self.stepper
+            .pass(&mut self.grid, generations, &self.memory, progress)
     }
 
     /// The region for a dense pass, if that is the quicker and there is room for all of its tiles.
@@ -195,15 +209,15 @@ impl TileEngine {
             edit.clear(area);
         }
         let drawn = read(&mut |band| edit.paint(&band, ink));
-        let outcome = drawn.and_then(|()| edit.reserve_for_commit());
+        let outcome = drawn.and_then(|()| edit.check_room_to_commit());
         if outcome.is_ok() {
             edit.commit();
         } else {
             edit.abandon();
             self.sweep();
             self.grid.compact();
-            self.settle();
         }
+        self.settle();
         outcome
     }
 }
@@ -253,22 +267,10 @@ impl Engine for TileEngine {
     }
 
     fn read(&mut self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
-        let Some(area) = area.intersection(self.topology.area()) else {
-            return Ok(());
-        };
-        let grid = &self.grid;
-        let row_of = |slot: &usize| grid.places[*slot].position.y;
-        let mut slots = grid.slots_under(area);
-        slots.sort_by_key(row_of);
-        // These tiles do not line up with a band's, so a band is sent once they have passed it.
-        let mut pending = TileMap::default();
-        for row in slots.chunk_by(|a, b| row_of(a) == row_of(b)) {
-            pending.drain_above(grid.corner_of(row[0]).y, area, sink)?;
-            for &slot in row {
-                pending.add_rows(grid.corner_of(slot), &grid.front[slot].unshifted());
-            }
+        match area.intersection(self.topology.area()) {
+            Some(on_board) => read_bands(&self.grid, on_board, sink),
+            None => Ok(()),
         }
-        pending.read(area, sink)
     }
 
     fn paint(&mut self, band: &Band, ink: Ink) -> Result<()> {

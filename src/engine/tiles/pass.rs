@@ -5,7 +5,7 @@ use super::grid::Grid;
 use super::tile::{Change, Place, Rows};
 use super::visit::Visitor;
 use crate::engine::simd::{Circuit, Patch, simd_level};
-use crate::life::{Error, Progress, Rect, Result, Rule};
+use crate::life::{Error, Progress, Rect, Reservation, Result, Rule};
 use fearless_simd::{Level, dispatch};
 
 /// Enough tasks for a thread that finishes early to find more.
@@ -46,6 +46,7 @@ impl Stepper {
         &mut self,
         grid: &mut Grid,
         generations: usize,
+        memory: &Reservation,
         progress: &Progress,
     ) -> Result<usize> {
         self.jobs.clear();
@@ -73,11 +74,15 @@ impl Stepper {
             progress,
         };
         shared.run(&mut self.jobs, &mut grid.back, 0);
-        if progress.is_cancelled() {
+        let changes = self.jobs.iter().map(|job| (job.slot, job.change));
+        let allowed = progress
+            .check()
+            .and_then(|()| grid.check_room_to_wake(changes, memory));
+        if let Err(error) = allowed {
             for job in &self.jobs {
                 grid.back[job.slot] = grid.front[job.slot];
             }
-            return Err(Error::cancelled());
+            return Err(error);
         }
 
         std::mem::swap(&mut grid.front, &mut grid.back);

@@ -9,7 +9,7 @@ use crate::formats::options::ReadOptions;
 use crate::formats::signature::SNAPSHOT_MAGIC;
 use crate::life::{
     Band, BandSink, BandSource, Cell, Cells, Error, Notes, Pattern, Placement, Progress, Rect,
-    Reservation, Result, Rule, Soup, TILE_BYTES, TILE_SIDE, TileMap, Topology, printable,
+    Result, Rule, Soup, TILE_BYTES, TILE_SIDE, TileMap, Topology, printable,
 };
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use serde::{Deserialize, Serialize};
@@ -116,7 +116,7 @@ fn read_soup(soup: Soup, body: &mut Body) -> Result<Cells> {
 /// Checks every tile, and keeps them in memory if they are few.
 ///
 /// They may take half of what the budget has left, since an engine is about to copy them. Past
-/// that they stay on disk, and only one band at a time has to fit.
+/// that they stay on disk, and are read a band at a time.
 fn read_tiles(input: &Input, body: &mut Body, options: &ReadOptions) -> Result<Cells> {
     let budget = &options.budget;
     let most_in_memory = MOST_BYTES_IN_MEMORY.min(budget.available() / 2);
@@ -125,10 +125,9 @@ fn read_tiles(input: &Input, body: &mut Body, options: &ReadOptions) -> Result<C
         input: input.clone(),
         bounds: None,
         tile_count: 0,
-        widest_band: budget.empty_reservation("the pattern"),
     };
     let mut bands = BandReader::default();
-    while let Some(band) = bands.next(body, |tiles| on_disk.make_room_for_band(tiles))? {
+    while let Some(band) = bands.next(body)? {
         let bytes_read = input.remaining() - body.get_ref().get_ref().remaining();
         let progress = &options.progress;
         progress.report(bytes_read as f64, input.remaining() as f64);
@@ -172,19 +171,9 @@ struct TilesOnDisk {
     input: Input,
     bounds: Option<Rect>,
     tile_count: u64,
-    /// Held for good, so that a later read, such as for a save, cannot be refused.
-    widest_band: Reservation,
 }
 
 impl TilesOnDisk {
-    fn make_room_for_band(&mut self, tiles: usize) -> Result<()> {
-        let bytes = tiles as u64 * TILE_BYTES;
-        if bytes > self.widest_band.bytes() {
-            self.widest_band.resize(bytes)?;
-        }
-        Ok(())
-    }
-
     fn include(&mut self, band: &Band) {
         let tile_bounds = band.tiles.iter().filter_map(|(column, tile)| {
             TileMap::bounds_of_rows(Cell::new(column * TILE_SIDE, band.top()), tile)
@@ -198,7 +187,7 @@ impl BandSource for TilesOnDisk {
     fn read(&self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
         let (_, mut body) = open(&self.input)?;
         let mut bands = BandReader::default();
-        while let Some(band) = bands.next(&mut body, |_| Ok(()))? {
+        while let Some(band) = bands.next(&mut body)? {
             band.send(area, sink)?;
         }
         expect_end(&mut body)
@@ -291,13 +280,14 @@ mod tests {
     #[test]
     fn a_small_budget_is_not_damage() {
         let [tiles, tree, _] = one_of_each_form();
-        for file in [tiles, tree] {
-            let error = read_within(&file, &Budget::new(256)).unwrap_err();
-            assert!(
-                matches!(error.cause(), Cause::OverBudget { .. }),
-                "{error:?}"
-            );
-        }
+        let budget = Budget::new(256);
+        let on_disk = read_within(&tiles, &budget).unwrap();
+        assert_eq!(written(&on_disk), tiles);
+        let error = read_within(&tree, &budget).unwrap_err();
+        assert!(
+            matches!(error.cause(), Cause::OverBudget { .. }),
+            "{error:?}"
+        );
     }
 
     #[test]

@@ -40,20 +40,11 @@ pub struct BandReader {
 }
 
 impl BandReader {
-    /// The next band, which is never empty. Before a band grows, `make_room` is told how many tiles
-    /// it will have, and may refuse.
-    pub fn next(
-        &mut self,
-        body: &mut impl Read,
-        mut make_room: impl FnMut(usize) -> Result<()>,
-    ) -> Result<Option<Band>> {
+    /// The next band, which is never empty.
+    pub fn next(&mut self, body: &mut impl Read) -> Result<Option<Band>> {
         while let Some((row, column)) = self.next_place(body)? {
-            let finished_band = if row == self.band.row {
-                None
-            } else {
-                self.take_band()
-            };
-            make_room(self.band.tiles.len() + 1)?;
+            let belongs = row == self.band.row && self.band.tiles.len() < Band::MOST_TILES;
+            let finished_band = if belongs { None } else { self.take_band() };
             self.band.row = row;
             self.band.tiles.push((column, read_tile(body)?));
             if finished_band.is_some() {
@@ -116,7 +107,7 @@ mod tests {
         let mut body = bytes.as_slice();
         let mut reader = BandReader::default();
         let mut found = Vec::new();
-        while let Some(band) = reader.next(&mut body, |_| Ok(()))? {
+        while let Some(band) = reader.next(&mut body)? {
             found.push(band);
         }
         Ok(found)

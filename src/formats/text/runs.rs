@@ -10,52 +10,107 @@ pub fn for_each_run(
     progress: &Progress,
     mut visit: impl FnMut(Cell, i64) -> Result<()>,
 ) -> Result<()> {
-    cells.read(bounds, &mut |band| {
-        progress.check()?;
-        progress.report((band.top() - bounds.top) as f64, bounds.height() as f64);
-        for row in 0..TILE_SIDE {
-            for_each_run_in_row(&band, row, &mut visit)?;
+    let mut row = TileRow::new();
+    cells.read_with_progress(bounds, progress, &mut |band| {
+        if band.top() != row.top {
+            row.drain_runs(&mut visit)?;
+            row.top = band.top();
         }
+        row.add(&band);
         Ok(())
-    })
+    })?;
+    row.drain_runs(&mut visit)
 }
 
-/// A run stays open from one tile into the next, and is closed by a dead cell, by a gap between
-/// the tiles or by the end of the band.
+/// The 64 lines of a row of tiles. The row may come as many bands, and no line is complete before
+/// the last of them.
+struct TileRow {
+    top: i64,
+    lines: [Line; TILE_SIDE as usize],
+}
+
+impl TileRow {
+    fn new() -> Self {
+        let lines = std::array::from_fn(|_| Line::default());
+        Self { top: 0, lines }
+    }
+
+    fn add(&mut self, band: &Band) {
+        for (column, tile) in &band.tiles {
+            for (line, &word) in self.lines.iter_mut().zip(tile) {
+                line.push(column * TILE_SIDE, word);
+            }
+        }
+    }
+
+    #[inline]
+    fn drain_runs(&mut self, visit: &mut impl FnMut(Cell, i64) -> Result<()>) -> Result<()> {
+        for (y, line) in (self.top..).zip(&mut self.lines) {
+            let mut words = line.words.as_slice();
+            for stretch in line.stretches.drain(..) {
+                let (own, rest) = words.split_at(stretch.words);
+                for_each_run_in(Cell::new(stretch.left, y), own, visit)?;
+                words = rest;
+            }
+            line.words.clear();
+        }
+        Ok(())
+    }
+}
+
+/// Only the words with live cells are kept, so a thin pattern takes little however wide it is.
+#[derive(Default)]
+struct Line {
+    words: Vec<u64>,
+    stretches: Vec<Stretch>,
+}
+
+/// So many words that lie side by side, from the cell `left` on.
+struct Stretch {
+    left: i64,
+    words: usize,
+}
+
+impl Line {
+    #[inline]
+    fn push(&mut self, left: i64, word: u64) {
+        if word == 0 {
+            return;
+        }
+        self.words.push(word);
+        match self.stretches.last_mut() {
+            Some(last) if last.left + last.words as i64 * TILE_SIDE == left => last.words += 1,
+            _ => self.stretches.push(Stretch { left, words: 1 }),
+        }
+    }
+}
+
+/// A run stays open from one word into the next, and is closed by a dead cell or by the end.
 #[inline]
-fn for_each_run_in_row(
-    band: &Band,
-    row: i64,
+fn for_each_run_in(
+    first: Cell,
+    words: &[u64],
     visit: &mut impl FnMut(Cell, i64) -> Result<()>,
 ) -> Result<()> {
-    let y = band.top() + row;
     let mut run_start = None;
-    let mut previous_right = i64::MIN;
-    for (column, tile) in &band.tiles {
-        let left = column * TILE_SIDE;
-        if left != previous_right
-            && let Some(start) = run_start
-        {
-            visit(Cell::new(start, y), previous_right - start)?;
-            run_start = None;
-        }
+    let mut left = first.x;
+    for &word in words {
         // A bit is set for each cell that differs from its western neighbour.
-        let word = tile[row as usize];
         let mut changes = word ^ (word << 1 | u64::from(run_start.is_some()));
         while changes != 0 {
             let x = left + i64::from(changes.trailing_zeros());
             changes &= changes - 1;
             if let Some(start) = run_start {
-                visit(Cell::new(start, y), x - start)?;
+                visit(Cell::new(start, first.y), x - start)?;
                 run_start = None;
             } else {
                 run_start = Some(x);
             }
         }
-        previous_right = left + TILE_SIDE;
+        left += TILE_SIDE;
     }
     if let Some(start) = run_start {
-        visit(Cell::new(start, y), previous_right - start)?;
+        visit(Cell::new(start, first.y), left - start)?;
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Builds a tree from bands, bottom up: a node for each tile, and then their parents.
 
+use super::AS_A_TREE;
 use super::node::{LOWEST_ROOT, Subtree, TREE_CENTRE, quarter_corner};
 use crate::life::{
     Band, BandSink, Cell, EMPTY, Error, LEAF_LEVEL, NodeArena, NodeId, Rect, Reservation, Result,
@@ -10,36 +11,53 @@ use rustc_hash::FxHashMap;
 /// The nodes of one level, by their position in units of their own side, from the tree's centre.
 type Layer = FxHashMap<Cell, NodeId>;
 
-/// What a node takes in a layer and in the layer above it, with the slack of their tables.
+/// What a node takes in a layer, with the slack of its table.
 const BYTES_PER_LAYER_ENTRY: u64 = 64;
+/// What it may take while its parent is made: the parent itself, and a place in three tables.
+const BYTES_PER_JOINED_ENTRY: u64 = 192;
+
+/// Tiles that wait for their row to be complete are charged only beyond what a band may hold.
+const UNCHARGED_TILES: usize = Band::MOST_TILES;
 
 /// Adds the cells that `read` sends to the arena, and gives their root. `memory` grows with the
-/// arena and the table of tiles, a band at a time.
+/// arena and the tables, a band or a layer at a time.
 pub fn build_tree(
     arena: &mut NodeArena,
     memory: &mut Reservation,
     read: impl FnOnce(&mut BandSink<'_>) -> Result<()>,
 ) -> Result<Subtree> {
+    // The tree's grid is offset from the tiles', so each band is moved and cut up again.
+    let offset = Cell::new(-TREE_CENTRE.x, -TREE_CENTRE.y);
+    let mut moved = TileMap::default();
+    let budget = memory.budget().clone();
+
     let mut tiles = Layer::default();
     let mut add_band = |band: Band| {
         for (column, tile) in &band.tiles {
             let node = node_of_tile(arena, tile, Cell::default(), TILE_LEVEL);
             tiles.insert(Cell::new(*column, band.row), node);
         }
-        if arena.memory() > NodeArena::LARGEST {
-            return Err(Error::too_many_nodes());
-        }
-        memory.resize(arena.memory() + BYTES_PER_LAYER_ENTRY * tiles.len() as u64)
+        reserve(memory, arena, BYTES_PER_LAYER_ENTRY * tiles.len() as u64)
     };
-
-    // The tree's grid is offset from the tiles', so each band is moved and cut up again.
-    let mut shifted = TileMap::default();
     read(&mut |band| {
-        shifted.add_band(&band, Cell::new(-TREE_CENTRE.x, -TREE_CENTRE.y));
-        shifted.drain_above(band.top(), Rect::EVERYWHERE, &mut add_band)
+        // More of this row may follow, so only the rows above those that it reaches are complete.
+        moved.drain_above(band.top() + offset.y, Rect::EVERYWHERE, &mut add_band)?;
+        moved.add_band(&band, offset);
+        if moved.tile_count() > UNCHARGED_TILES {
+            moved.charge_with_room(&budget, 0, AS_A_TREE)?;
+        }
+        Ok(())
     })?;
-    shifted.read(Rect::EVERYWHERE, &mut add_band)?;
-    Ok(join_into_root(arena, tiles))
+    moved.read(Rect::EVERYWHERE, &mut add_band)?;
+    drop(moved);
+    join_into_root(arena, memory, tiles)
+}
+
+fn reserve(memory: &mut Reservation, arena: &NodeArena, table_bytes: u64) -> Result<()> {
+    if arena.memory() > NodeArena::LARGEST {
+        return Err(Error::too_many_nodes());
+    }
+    memory.resize(arena.memory() + table_bytes)
 }
 
 /// The node for the square of this level that starts at `corner` within a tile.
@@ -56,10 +74,16 @@ fn node_of_tile(arena: &mut NodeArena, tile: &Tile, corner: Cell, level: u32) ->
 }
 
 /// Joins nodes four at a time until only those about the centre are left, as the root's quarters.
-fn join_into_root(arena: &mut NodeArena, mut layer: Layer) -> Subtree {
+/// Cells that lie far apart each take a new node at every level.
+fn join_into_root(
+    arena: &mut NodeArena,
+    memory: &mut Reservation,
+    mut layer: Layer,
+) -> Result<Subtree> {
     let middle = Rect::at(Cell::new(-1, -1), 2, 2);
     let mut level = LOWEST_ROOT;
     while !layer.keys().all(|&position| middle.contains(position)) {
+        reserve(memory, arena, BYTES_PER_JOINED_ENTRY * layer.len() as u64)?;
         layer = parents_of(arena, layer);
         level += 1;
     }
@@ -68,7 +92,7 @@ fn join_into_root(arena: &mut NodeArena, mut layer: Layer) -> Subtree {
         *quarter = layer.get(&position).copied().unwrap_or(EMPTY);
     }
     let node = arena.branch(quarters);
-    Subtree { node, level }
+    Ok(Subtree { node, level })
 }
 
 fn parents_of(arena: &mut NodeArena, layer: Layer) -> Layer {

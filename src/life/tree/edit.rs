@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 pub struct Copier<'a> {
     source: &'a NodeArena,
     target: &'a mut NodeArena,
-    /// What the target has grown by.
+    /// What the target has grown by, and the table of copies.
     growth: &'a mut Reservation,
     memory_at_start: u64,
     copied: FxHashMap<NodeId, NodeId>,
@@ -54,8 +54,9 @@ impl<'a> Copier<'a> {
         self.copied.insert(node, copy);
         let copies = self.copied.len();
         if copies.is_multiple_of(Self::BRANCHES_BETWEEN_CHECKS) {
-            self.growth
-                .resize(self.target.memory() - self.memory_at_start)?;
+            let nodes = self.target.memory() - self.memory_at_start;
+            let table = self.copied.capacity() * size_of::<[NodeId; 2]>();
+            self.growth.resize(nodes + table as u64)?;
         }
         Ok(copy)
     }

@@ -1,8 +1,8 @@
 //! Measures a tree in time that goes with its distinct nodes, however many cells it has.
 
+use super::memo::Memo;
 use super::node::{PlacedNode, quarter_corner};
 use crate::life::{Cell, EMPTY, LEAF_LEVEL, Leaf, NodeArena, NodeId, Rect, TILE_LEVEL, TileMap};
-use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Summary {
@@ -34,12 +34,12 @@ impl Summary {
 /// A cache of the summaries of one arena's nodes. It is void once their ids change.
 #[derive(Debug, Default)]
 pub struct Summaries {
-    known: FxHashMap<NodeId, Summary>,
+    known: Memo<NodeId, Summary>,
 }
 
 impl Summaries {
     pub fn memory(&self) -> u64 {
-        (self.known.capacity() * size_of::<(NodeId, Summary)>()) as u64
+        self.known.memory()
     }
 
     pub fn of(&mut self, arena: &NodeArena, node: NodeId, level: u32) -> Summary {
@@ -49,11 +49,22 @@ impl Summaries {
         if level == LEAF_LEVEL {
             return Summary::of_leaf(arena.rows(node));
         }
-        if let Some(&known) = self.known.get(&node) {
-            return known;
+        // The lowest branches are the most numerous and the cheapest to measure again.
+        if level < TILE_LEVEL {
+            return self.of_children(arena, node, level);
         }
+        let miss = match self.known.look_up(node) {
+            Ok(known) => return known,
+            Err(miss) => miss,
+        };
+        let total = self.of_children(arena, node, level);
+        self.known.offer(miss, total);
+        total
+    }
+
+    fn of_children(&mut self, arena: &NodeArena, branch: NodeId, level: u32) -> Summary {
         let mut total = Summary::default();
-        for (index, child) in arena.children(node).into_iter().enumerate() {
+        for (index, child) in arena.children(branch).into_iter().enumerate() {
             let corner = quarter_corner(Cell::default(), level, index);
             let part = self.of(arena, child, level - 1).placed_at(corner);
             total.population += part.population;
@@ -62,10 +73,6 @@ impl Summaries {
         }
         if level <= TILE_LEVEL {
             total.tiles = 1;
-        }
-        // The lowest branches are the most numerous and the cheapest to measure again.
-        if level >= TILE_LEVEL {
-            self.known.insert(node, total);
         }
         total
     }
@@ -79,12 +86,12 @@ impl Summaries {
 pub struct TileCounter<'a> {
     arena: &'a NodeArena,
     area: Rect,
-    known: FxHashMap<(NodeId, Rect), u128>,
+    known: Memo<(NodeId, Rect), u128>,
 }
 
 impl<'a> TileCounter<'a> {
     pub fn new(arena: &'a NodeArena, area: Rect) -> Self {
-        let known = FxHashMap::default();
+        let known = Memo::default();
         Self { arena, area, known }
     }
 
@@ -98,14 +105,15 @@ impl<'a> TileCounter<'a> {
         if placed.level <= TILE_LEVEL {
             return 1;
         }
-        if let Some(&known) = self.known.get(&(placed.node, part)) {
-            return known;
-        }
+        let miss = match self.known.look_up((placed.node, part)) {
+            Ok(known) => return known,
+            Err(miss) => miss,
+        };
         let mut total = 0;
         for quarter in placed.quarters(self.arena) {
             total += self.count(quarter);
         }
-        self.known.insert((placed.node, part), total);
+        self.known.offer(miss, total);
         total
     }
 }

@@ -3,6 +3,7 @@
 mod build;
 mod edit;
 mod measure;
+mod memo;
 mod node;
 mod read;
 

@@ -101,7 +101,8 @@ impl<'a> TreeReader<'a> {
         if top >= self.area.bottom || top + side <= self.area.top {
             return Ok(Row { top, level, nodes });
         }
-        self.reserve(self.nodes_held + 2 * row.nodes.len(), self.tiles_held())?;
+        let most_nodes = self.nodes_held + 2 * row.nodes.len();
+        self.reserve(most_nodes, self.pending.tile_count())?;
         for parent in &row.nodes {
             let [nw, ne, sw, se] = self.arena.children(parent.node);
             let [west, east] = match half {
@@ -125,19 +126,14 @@ impl<'a> TreeReader<'a> {
     fn read_leaves(&mut self, row: &Row, sink: &mut BandSink<'_>) -> Result<()> {
         let in_one_tile = |a: &RowNode, b: &RowNode| a.left >> TILE_LEVEL == b.left >> TILE_LEVEL;
         let tile_columns = row.nodes.chunk_by(in_one_tile).count();
-        // Leaves can straddle two rows of tiles, and the upper row is copied as it is sent.
+        // Leaves can straddle two rows of tiles, and a writer may hold a third.
         let tiles = 3 * tile_columns;
-        self.reserve(self.nodes_held, tiles.max(self.tiles_held()))?;
+        self.reserve(self.nodes_held, tiles.max(self.pending.tile_count()))?;
         for leaf in &row.nodes {
             let rows = self.arena.rows(leaf.node).map(u64::from);
             self.pending.add_rows(Cell::new(leaf.left, row.top), &rows);
         }
         self.pending.drain_above(row.top, self.area, sink)
-    }
-
-    /// Those that are waiting, and the copy that is made as they are sent.
-    fn tiles_held(&self) -> usize {
-        2 * self.pending.tile_count()
     }
 
     /// Makes sure of room for so many nodes and tiles in all.

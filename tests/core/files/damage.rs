@@ -25,9 +25,18 @@ const KINDS: [Kind; 10] = [
     Kind::Macrocell,
     Kind::Life106,
     Kind::Coordinates,
-    Kind::Picture { dead: '.', live: 'O' },
-    Kind::Picture { dead: '.', live: '#' },
-    Kind::Picture { dead: '0', live: '1' },
+    Kind::Picture {
+        dead: '.',
+        live: 'O',
+    },
+    Kind::Picture {
+        dead: '.',
+        live: '#',
+    },
+    Kind::Picture {
+        dead: '0',
+        live: '1',
+    },
     Kind::Matrix { separator: ',' },
     Kind::Matrix { separator: ' ' },
 ];
@@ -56,7 +65,8 @@ impl Kind {
 
     fn is_clean(self, text: &str) -> bool {
         let lines: Vec<&str> = text.lines().map(str::trim).collect();
-        let is_comment = |line: &&str| line.starts_with('#') && !matches!(self, Self::Picture { .. });
+        let is_comment =
+            |line: &&str| line.starts_with('#') && !matches!(self, Self::Picture { .. });
         let lines: Vec<&str> = lines.into_iter().filter(|line| !is_comment(line)).collect();
         let filled = lines.iter().copied().filter(|line| !line.is_empty());
         let filled: Vec<&str> = filled.collect();
@@ -201,6 +211,9 @@ fn damage_never_changes_the_result_in_silence() {
         let is_same = live_in(&found) == live_in(&whole) && found.rule() == whole.rule();
         let is_harmless = is_same && !has_lost_a_pattern;
         let is_told = !found.notices().is_empty();
-        assert!(is_harmless || is_told || kind.is_clean(&text), "{damage:?}\n{text}");
+        assert!(
+            is_harmless || is_told || kind.is_clean(&text),
+            "{damage:?}\n{text}"
+        );
     });
 }

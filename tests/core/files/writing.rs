@@ -7,14 +7,8 @@ use proptest::prelude::*;
 
 #[test]
 fn notes_are_kept_and_stay_harmless() {
-    let mut pattern = read(
-        [
-            "#N Café \x1b[31m\n".as_bytes(),
-            &GLIDER.as_bytes()[10..],
-        ]
-        .concat(),
-    )
-    .unwrap();
+    let mut pattern =
+        read(["#N Café \x1b[31m\n".as_bytes(), &GLIDER.as_bytes()[10..]].concat()).unwrap();
     assert_eq!(
         *notes_of(&mut pattern),
         Notes {

@@ -4,7 +4,7 @@ use super::shader::{ReadUniform, Shader, SweepUniform};
 use super::sweeper::{Sweep, Sweeper};
 
 use crate::engine::gpu::storage::TEXEL_CELLS;
-use crate::life::{Band, BandSink, Rect, Result, TILE_SIDE};
+use crate::life::{BandSender, BandSink, Rect, Result, TILE_SIDE, Tile};
 
 /// The most cells that are on the host at once, unless a single band is more.
 const CHUNK_BYTES: usize = 4 << 20;
@@ -14,7 +14,7 @@ const TILES_ACROSS_TEXEL: i64 = TEXEL_CELLS as i64 / TILE_SIDE;
 ///
 /// Tiles lie on the coordinate grid, and a board's texels start at its own left edge. The shader
 /// shifts the cells on to the grid, and writes whole pairs of tiles; what those hold outside the
-/// rectangle is arbitrary, and `Band::send` cuts it away.
+/// rectangle is arbitrary, and the sender cuts it away.
 pub fn read_bands(sweeper: &mut Sweeper, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
     let textures = sweeper.textures().clone();
     let gpu = &textures.gpu;
@@ -32,6 +32,7 @@ pub fn read_bands(sweeper: &mut Sweeper, area: Rect, sink: &mut BandSink<'_>) ->
     let chunk_bands = (CHUNK_BYTES / band_bytes).clamp(1, bands.height() as usize);
     let buffer = gpu.storage_buffer("bands", (chunk_bands * band_bytes) as u64)?;
 
+    let mut sender = BandSender::new(area, sink);
     for first_band in (bands.top..bands.bottom).step_by(chunk_bands) {
         let band_count = chunk_bands.min((bands.bottom - first_band) as usize);
         let top = first_band * TILE_SIDE;
@@ -55,18 +56,16 @@ pub fn read_bands(sweeper: &mut Sweeper, area: Rect, sink: &mut BandSink<'_>) ->
         })?;
         let chunk: Vec<u64> = gpu.download(&buffer, band_count * band_words)?;
         for (row, words) in (first_band..).zip(chunk.chunks(band_words)) {
-            band_of_words(row, first_tile, words).send(area, sink)?;
+            for (column, tile) in (first_tile..).zip(tiles_of(words)) {
+                sender.push(row, column, &tile)?;
+            }
         }
     }
-    Ok(())
+    sender.finish()
 }
 
-/// Cuts a bitmap of 64 rows into tiles, the first of which is in column `first_tile`.
-fn band_of_words(row: i64, first_tile: i64, words: &[u64]) -> Band {
+/// Cuts a bitmap of 64 rows into tiles, from left to right.
+fn tiles_of(words: &[u64]) -> impl Iterator<Item = Tile> {
     let tiles_across = words.len() / TILE_SIDE as usize;
-    let tile = |x: usize| std::array::from_fn(|y| words[y * tiles_across + x]);
-    let tiles = (0..tiles_across)
-        .map(|x| (first_tile + x as i64, tile(x)))
-        .collect();
-    Band { row, tiles }
+    (0..tiles_across).map(move |x| std::array::from_fn(|y| words[y * tiles_across + x]))
 }
