@@ -28,6 +28,7 @@ JOBS = [
     "run --gens 2 --engine hashlife -o out.mc",
     "run --gens 1 --engine sparse -o out.lifeboard",
     "run --gens 0 -o out.mc",
+    "run --gens 0 --engine hashlife -o out.lifeboard",
 ]
 
 
@@ -64,8 +65,8 @@ class Measurement:
 
 
 def measure(arguments: list[str], budget: int) -> Measurement:
-    # Threads and libraries take address space that they never touch.
-    cap = 2 * budget + 1024 * MIB
+    # A graphics driver and its threads take over a gigabyte of address space that they never touch.
+    cap = 2 * budget + 2048 * MIB
     start = time.monotonic()
     child = subprocess.Popen(
         [PROGRAM, *arguments, "--max-memory", f"{budget // MIB}M"],

@@ -137,6 +137,20 @@ impl NodeArena {
         (nodes + slots * size_of::<u32>()) as u64
     }
 
+    pub fn node_count(&self) -> usize {
+        self.branches.len() + self.leaves.len()
+    }
+
+    /// A place for each node in a list of `node_count` items. It holds until a branch is added.
+    #[inline]
+    pub fn position_of(&self, node: NodeId) -> usize {
+        if node & LEAF_FLAG == 0 {
+            node as usize
+        } else {
+            self.branches.len() + (node & !LEAF_FLAG) as usize
+        }
+    }
+
     /// The id of the leaf with these rows, which is added if it is new.
     #[inline]
     pub fn leaf(&mut self, rows: Leaf) -> NodeId {

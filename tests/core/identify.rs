@@ -98,9 +98,9 @@ fn what_grows_as_it_moves_has_its_period_and_speed() {
 #[test]
 fn an_oscillator_has_its_heat_and_volatility() {
     for (name, figures) in [
-        ("blinker", "heat 4, volatility 0.8"),
-        ("beacon", "heat 2, volatility 0.25"),
-        ("pentadecathlon", "heat 22.4, volatility 1"),
+        ("blinker", "heat 4.00, volatility 0.80"),
+        ("beacon", "heat 2.00, volatility 0.25"),
+        ("pentadecathlon", "heat 22.40, volatility 1.00"),
     ] {
         let answer = said(&named(name));
         assert!(answer.ends_with(figures), "{answer}");

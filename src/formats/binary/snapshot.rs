@@ -116,7 +116,7 @@ fn read_soup(soup: Soup, body: &mut Body) -> Result<Cells> {
 /// Checks every tile, and keeps them in memory if they are few.
 ///
 /// They may take half of what the budget has left, since an engine is about to copy them. Past
-/// that they stay on disk, and are read a band at a time.
+/// that they stay on disk, and only one band at a time has to fit.
 fn read_tiles(input: &Input, body: &mut Body, options: &ReadOptions) -> Result<Cells> {
     let budget = &options.budget;
     let most_in_memory = MOST_BYTES_IN_MEMORY.min(budget.available() / 2);
@@ -132,6 +132,7 @@ fn read_tiles(input: &Input, body: &mut Body, options: &ReadOptions) -> Result<C
         let progress = &options.progress;
         progress.report(bytes_read as f64, input.remaining() as f64);
         progress.check()?;
+        budget.check(band.tiles.len() as u64 * TILE_BYTES, "the pattern")?;
         on_disk.include(&band);
         if on_disk.tile_count * TILE_BYTES > most_in_memory {
             in_memory = None;
@@ -280,14 +281,13 @@ mod tests {
     #[test]
     fn a_small_budget_is_not_damage() {
         let [tiles, tree, _] = one_of_each_form();
-        let budget = Budget::new(256);
-        let on_disk = read_within(&tiles, &budget).unwrap();
-        assert_eq!(written(&on_disk), tiles);
-        let error = read_within(&tree, &budget).unwrap_err();
-        assert!(
-            matches!(error.cause(), Cause::OverBudget { .. }),
-            "{error:?}"
-        );
+        for file in [tiles, tree] {
+            let error = read_within(&file, &Budget::new(256)).unwrap_err();
+            assert!(
+                matches!(error.cause(), Cause::OverBudget { .. }),
+                "{error:?}"
+            );
+        }
     }
 
     #[test]
@@ -305,7 +305,7 @@ mod tests {
         let file = written(&column_of_tiles(100));
         let budget = Budget::new(10 * TILE_BYTES);
         let pattern = read_within(&file, &budget).unwrap();
-        assert_eq!(budget.used(), TILE_BYTES);
+        assert_eq!(budget.used(), 0);
         assert_eq!(written(&pattern), file);
     }
 }

@@ -4,7 +4,6 @@
 use super::framing::read_array;
 use crate::formats::options::ReadOptions;
 use crate::life::{EMPTY, Error, LEAF_LEVEL, Leaf, NodeArena, NodeId, Result, Tree};
-use rustc_hash::FxHashMap;
 use std::io::{Read, Write};
 
 /// Stands for an empty child. Records are numbered from 1.
@@ -14,38 +13,44 @@ const EMPTY_NUMBER: u32 = 0;
 const END_TAG: u8 = 0;
 
 pub fn write(tree: &Tree, out: &mut impl Write) -> Result<()> {
-    let mut numbers = FxHashMap::default();
-    write_node(&tree.arena, tree.root, tree.level, &mut numbers, out)?;
+    let mut writer = RecordWriter {
+        arena: &tree.arena,
+        numbers: vec![EMPTY_NUMBER; tree.arena.node_count()],
+        records_written: 0,
+    };
+    writer.write_node(tree.root, tree.level, out)?;
     Ok(out.write_all(&[END_TAG])?)
 }
 
-/// Writes a node after its children, unless it is written already, and gives its number.
-fn write_node(
-    arena: &NodeArena,
-    node: NodeId,
-    level: u32,
-    numbers: &mut FxHashMap<NodeId, u32>,
-    out: &mut impl Write,
-) -> Result<u32> {
-    if node == EMPTY {
-        return Ok(EMPTY_NUMBER);
-    }
-    if let Some(&known) = numbers.get(&node) {
-        return Ok(known);
-    }
-    let mut record = vec![level as u8];
-    if level == LEAF_LEVEL {
-        record.extend(arena.rows(node).map(u16::to_le_bytes).as_flattened());
-    } else {
-        for child in arena.children(node) {
-            let child_number = write_node(arena, child, level - 1, numbers, out)?;
-            record.extend(child_number.to_le_bytes());
+struct RecordWriter<'a> {
+    arena: &'a NodeArena,
+    /// By position in the arena. They take at most an eighth of what the arena does, and are not
+    /// charged, so that a board that fills the budget can still be saved.
+    numbers: Vec<u32>,
+    records_written: u32,
+}
+
+impl RecordWriter<'_> {
+    /// Writes a node after its children, unless it is written already, and gives its number.
+    fn write_node(&mut self, node: NodeId, level: u32, out: &mut impl Write) -> Result<u32> {
+        let position = self.arena.position_of(node);
+        if node == EMPTY || self.numbers[position] != EMPTY_NUMBER {
+            return Ok(self.numbers[position]);
         }
+        let mut record = vec![level as u8];
+        if level == LEAF_LEVEL {
+            record.extend(self.arena.rows(node).map(u16::to_le_bytes).as_flattened());
+        } else {
+            for child in self.arena.children(node) {
+                let child_number = self.write_node(child, level - 1, out)?;
+                record.extend(child_number.to_le_bytes());
+            }
+        }
+        out.write_all(&record)?;
+        self.records_written += 1;
+        self.numbers[position] = self.records_written;
+        Ok(self.records_written)
     }
-    out.write_all(&record)?;
-    let number = numbers.len() as u32 + 1;
-    numbers.insert(node, number);
-    Ok(number)
 }
 
 /// A record that has been read. Number n is at index n - 1 of the list.

@@ -72,14 +72,15 @@ fn without_leading_tags(mut text: &str) -> &str {
     text
 }
 
-/// A comment with words in it keeps its tags.
+/// A comment keeps its tags, unless it may be a row of `#` or the `!` that ends RLE.
 fn length_before_tag(text: &str) -> usize {
     let mut starts = text.match_indices(['[', '<', '`']).map(|(start, _)| start);
     let Some(length) = starts.find(|&start| without_tag(&text[start..]).is_some()) else {
         return text.len();
     };
     let before = text[..length].trim_start();
-    let is_remark = is_comment(before) && before.contains(char::is_alphabetic);
+    let has_words = is_comment(before) && before.contains(char::is_alphabetic);
+    let is_remark = has_words || before.starts_with("!  ");
     if is_remark { text.len() } else { length }
 }
 

@@ -1,12 +1,14 @@
 //! Builds a tree from bands, bottom up: a node for each tile, and then their parents.
 
-use super::AS_A_TREE;
 use super::node::{LOWEST_ROOT, Subtree, TREE_CENTRE, quarter_corner};
 use crate::life::{
     Band, BandSink, Cell, EMPTY, Error, LEAF_LEVEL, NodeArena, NodeId, Rect, Reservation, Result,
     TILE_LEVEL, Tile, TileMap,
 };
 use rustc_hash::FxHashMap;
+
+/// What a refusal calls the memory of a tree.
+pub const AS_A_TREE: &str = "as a tree, the pattern";
 
 /// The nodes of one level, by their position in units of their own side, from the tree's centre.
 type Layer = FxHashMap<Cell, NodeId>;

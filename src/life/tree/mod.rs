@@ -14,13 +14,10 @@ use super::{
     BandSink, Budget, Charge, EMPTY, Error, Ink, NodeArena, NodeId, Rect, Result, TILE_LEVEL,
     flat_bytes,
 };
-use build::build_tree;
+use build::{AS_A_TREE, build_tree};
 use edit::{Copier, Eraser, Painter};
 use measure::TileCounter;
 use read::TreeReader;
-
-/// The subject of a refusal.
-const AS_A_TREE: &str = "as a tree, the pattern";
 
 /// What may be taken to read a tree that is charged to no budget.
 const DEFAULT_READ_BYTES: u64 = 512 << 20;

@@ -71,6 +71,8 @@ impl Kind {
         let filled = lines.iter().copied().filter(|line| !line.is_empty());
         let filled: Vec<&str> = filled.collect();
         match self {
+            // One symbol by itself is a picture of one cell.
+            _ if text.trim().len() == 1 => true,
             Self::Rle | Self::BareRle => is_rle(&filled),
             Self::Macrocell => is_macrocell(&filled),
             Self::Life106 | Self::Coordinates => filled.iter().all(|line| is_pair(line)),
@@ -125,7 +127,8 @@ fn is_rle(lines: &[&str]) -> bool {
     })
 }
 
-/// Leaves and nodes, of which all but the last are used by a later node.
+/// Leaves and nodes, of which all but the last are used by a later node. Golly writes an empty
+/// pattern with none.
 fn is_macrocell(lines: &[&str]) -> bool {
     let Some((_header, nodes)) = lines.split_first() else {
         return false;
@@ -143,7 +146,7 @@ fn is_macrocell(lines: &[&str]) -> bool {
         }
         unused.push(number);
     }
-    unused.len() == 1
+    unused.len() <= 1
 }
 
 #[derive(Clone, Debug)]

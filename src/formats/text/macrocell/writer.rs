@@ -21,14 +21,7 @@ pub fn write(
         writeln!(out, "#G {}", pattern.generation)?;
     }
     GOLLY_PREFIXES.write(&pattern.notes, out)?;
-    let mut writer = NodeWriter {
-        arena: &tree.arena,
-        out,
-        progress,
-        square_numbers: FxHashMap::default(),
-        node_numbers: FxHashMap::default(),
-        tables_memory: budget.empty_reservation("written as macrocell, the pattern"),
-    };
+    let mut writer = NodeWriter::new(&tree.arena, budget, out, progress)?;
     writer.write_node(tree.root, tree.level)?;
     Ok(())
 }
@@ -39,26 +32,44 @@ struct NodeWriter<'a> {
     out: &'a mut dyn Write,
     progress: &'a Progress,
     square_numbers: FxHashMap<Square, usize>,
-    node_numbers: FxHashMap<NodeId, usize>,
+    /// By position in the arena. It is 0 for a node that has not been written.
+    node_numbers: Vec<usize>,
+    lines_written: usize,
     tables_memory: Reservation,
 }
 
-impl NodeWriter<'_> {
+impl<'a> NodeWriter<'a> {
+    fn new(
+        arena: &'a NodeArena,
+        budget: &Budget,
+        out: &'a mut dyn Write,
+        progress: &'a Progress,
+    ) -> Result<Self> {
+        let bytes = (arena.node_count() * size_of::<usize>()) as u64;
+        let tables_memory = budget.reserve(bytes, "written as macrocell, the pattern")?;
+        Ok(Self {
+            arena,
+            out,
+            progress,
+            square_numbers: FxHashMap::default(),
+            node_numbers: vec![0; arena.node_count()],
+            lines_written: 0,
+            tables_memory,
+        })
+    }
+
     /// Writes a node after its children, unless it is written already, and gives its number.
     fn write_node(&mut self, node: NodeId, level: u32) -> Result<usize> {
-        if node == EMPTY {
-            return Ok(0);
-        }
-        if let Some(&known) = self.node_numbers.get(&node) {
-            return Ok(known);
+        let position = self.arena.position_of(node);
+        if node == EMPTY || self.node_numbers[position] != 0 {
+            return Ok(self.node_numbers[position]);
         }
         self.progress.check()?;
         let [nw, ne, sw, se] = self.write_children(node, level)?;
         writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
-        let number = self.next_number();
-        self.node_numbers.insert(node, number);
-        self.reserve_tables()?;
-        Ok(number)
+        self.lines_written += 1;
+        self.node_numbers[position] = self.lines_written;
+        Ok(self.lines_written)
     }
 
     fn write_children(&mut self, node: NodeId, level: u32) -> Result<[usize; 4]> {
@@ -83,25 +94,23 @@ impl NodeWriter<'_> {
         if let Some(&known) = self.square_numbers.get(&square) {
             return Ok(known);
         }
+        if self.square_numbers.len() == self.square_numbers.capacity() {
+            self.reserve_for_more_squares()?;
+        }
         self.out.write_all(&square.to_line())?;
-        let number = self.next_number();
-        self.square_numbers.insert(square, number);
-        Ok(number)
+        self.lines_written += 1;
+        self.square_numbers.insert(square, self.lines_written);
+        Ok(self.lines_written)
     }
 
-    fn next_number(&self) -> usize {
-        self.square_numbers.len() + self.node_numbers.len() + 1
-    }
-
-    fn reserve_tables(&mut self) -> Result<()> {
+    /// A full table moves to one of twice its size, and both are held for that time.
+    fn reserve_for_more_squares(&mut self) -> Result<()> {
         /// A key and a number, with the hash table's control byte and its spare eighth.
         const ENTRY_BYTES: usize = 20;
-        let entries = self.square_numbers.capacity() + self.node_numbers.capacity();
-        let bytes = (entries * ENTRY_BYTES) as u64;
-        if bytes > self.tables_memory.bytes() {
-            self.tables_memory.resize(bytes)?;
-        }
-        Ok(())
+        let square_bytes = 3 * self.square_numbers.capacity() * ENTRY_BYTES;
+        let node_bytes = size_of_val(self.node_numbers.as_slice());
+        self.tables_memory
+            .resize((square_bytes + node_bytes) as u64)
     }
 }
 
