@@ -92,11 +92,13 @@ impl<'a> Pass<'a> {
             Stage::Before if line.index < self.block.first => self.pass_over(line),
             Stage::Before => {
                 self.stage = Stage::Opened;
-                let is_mere_header = !self.parser.claims(line.text);
-                if is_mere_header {
-                    return Ok(());
+                if self.parser.claims(line.text) {
+                    return self.read_cells(line);
                 }
-                self.read_cells(line)
+                if TextFormat::of_header(line.text).is_none() {
+                    self.notice_if_cells(line);
+                }
+                Ok(())
             }
             Stage::Opened | Stage::InCells => self.read_inside(line),
             Stage::Interrupted(_) | Stage::After => self.look_for_more(line),
@@ -131,7 +133,9 @@ impl<'a> Pass<'a> {
         if is_comment(text) && (split_tag(text).is_some() || text[1..].starts_with(' ')) {
             return false;
         }
-        could_be_cells(text) || self.block.format.resembles(text)
+        // One number may be a count of the cells, or a pair that has lost its space.
+        let is_number = self.block.format == TextFormat::Coordinates && self.parser.claims(text);
+        is_number || could_be_cells(text) || self.block.format.resembles(text)
     }
 
     fn read_inside(&mut self, line: &Line<'_>) -> Result<()> {

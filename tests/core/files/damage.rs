@@ -7,6 +7,7 @@ use crate::support::formats::Format;
 use crate::support::*;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
+use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, Debug)]
 enum Kind {
@@ -65,14 +66,16 @@ impl Kind {
 
     fn is_clean(self, text: &str) -> bool {
         let lines: Vec<&str> = text.lines().map(str::trim).collect();
-        let is_comment =
-            |line: &&str| line.starts_with('#') && !matches!(self, Self::Picture { .. });
+        let is_comment = |line: &&str| match self {
+            Self::Picture { .. } => false,
+            Self::Rle | Self::BareRle => line.starts_with('#'),
+            _ => line.starts_with('#') || line.starts_with("! "),
+        };
         let lines: Vec<&str> = lines.into_iter().filter(|line| !is_comment(line)).collect();
         let filled = lines.iter().copied().filter(|line| !line.is_empty());
         let filled: Vec<&str> = filled.collect();
         match self {
-            // One symbol by itself is a picture of one cell.
-            _ if text.trim().len() == 1 => true,
+            Self::Rle | Self::BareRle | Self::Coordinates if has_two_symbols(text) => true,
             Self::Rle | Self::BareRle => is_rle(&filled),
             Self::Macrocell => is_macrocell(&filled),
             Self::Life106 | Self::Coordinates => filled.iter().all(|line| is_pair(line)),
@@ -82,7 +85,7 @@ impl Kind {
             }
             Self::Matrix { separator } => filled.iter().all(|line| {
                 let is_bit = |field| field == "0" || field == "1";
-                line.len() == filled[0].len() && line.split(separator).all(is_bit)
+                line.len() == filled[0].len() && line.split_terminator(separator).all(is_bit)
             }),
         }
     }
@@ -94,19 +97,24 @@ fn rows(cells: &LiveCells, symbols: [char; 2], separator: &str) -> String {
     (0..HEIGHT).map(|y| row(y).join(separator) + "\n").collect()
 }
 
+/// What is left of a file that was cut very short can be a picture.
+fn has_two_symbols(text: &str) -> bool {
+    let symbols = text.chars().filter(|symbol| !symbol.is_whitespace());
+    symbols.collect::<BTreeSet<_>>().len() <= 2
+}
+
 fn is_pair(line: &str) -> bool {
     let numbers = line.split([' ', ',']).filter(|field| !field.is_empty());
     let numbers: Result<Vec<i64>, _> = numbers.map(str::parse).collect();
     numbers.is_ok_and(|numbers| numbers.len() == 2)
 }
 
-/// Perhaps a header, and then runs that fit it, with one `!` at their end.
+/// Perhaps a header, and then runs that fit it. They end with `!`, or in the header's last cell.
 fn is_rle(lines: &[&str]) -> bool {
     let header = lines.first().filter(|line| line.starts_with("x = "));
-    let runs = lines[header.iter().len()..].concat().replace(' ', "");
-    let Some(runs) = runs.strip_suffix('!') else {
-        return false;
-    };
+    let text = lines[header.iter().len()..].concat().replace(' ', "");
+    let runs = text.trim_end_matches('!');
+    let has_end_mark = runs.len() < text.len();
     let mut end = Cell::default();
     let mut width = 0;
     for run in runs.split_inclusive(['b', 'o', '$']) {
@@ -121,10 +129,17 @@ fn is_rle(lines: &[&str]) -> bool {
         }
         width = width.max(end.x);
     }
-    header.is_none_or(|line| {
-        let mut numbers = line.split([' ', ',']).filter_map(|word| word.parse().ok());
-        numbers.next() >= Some(width) && numbers.next() > Some(end.y)
-    })
+    let Some(header) = header else {
+        return has_end_mark;
+    };
+    let numbers = header
+        .split([' ', ','])
+        .filter_map(|word| word.parse().ok());
+    let [x, y] = numbers.collect::<Vec<i64>>()[..] else {
+        return false;
+    };
+    let rows = end.y + i64::from(end.x > 0);
+    x >= width && y >= rows && (has_end_mark || end == Cell::new(x, y - 1))
 }
 
 /// Leaves and nodes, of which all but the last are used by a later node. Golly writes an empty

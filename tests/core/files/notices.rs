@@ -25,6 +25,12 @@ fn only_the_first_of_several_patterns_is_read() {
 }
 
 #[test]
+fn a_first_line_with_a_slip_is_not_passed_over_in_silence() {
+    read_with_notice("620\n8 0\n11 0\n", "line 1 could be cells");
+    read_with_notice("!..#.\n#...#\n.##..\n", "line 1 could be cells");
+}
+
+#[test]
 fn words_after_the_end_mark_are_neither_cells_nor_a_reason_to_drop_any() {
     assert_clean_glider("x = 3, y = 3\nbo$2bo$\n3o! which flies to the south-east");
 }
