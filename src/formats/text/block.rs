@@ -221,6 +221,7 @@ impl Paragraph {
         let lines = self.texts().filter(|text| fits(text)).count();
         let is_plain = match format {
             TextFormat::Rle => self.texts().any(rle::ends_pattern),
+            TextFormat::Coordinates => self.texts().any(life106::is_heading),
             _ => false,
         };
         let first = self.lines[first].0;

@@ -48,6 +48,15 @@ impl TextFormat {
         }
     }
 
+    /// Whether a line could be a table's row of which only one field is still right.
+    pub fn has_cell_field(self, text: &str) -> bool {
+        match self {
+            Self::Picture(style) => style.has_cell_field(text),
+            Self::Life106 | Self::Coordinates => life106::has_number_field(text),
+            Self::Rle | Self::Life105 | Self::Macrocell | Self::MCell | Self::Apgcode => false,
+        }
+    }
+
     pub fn parser(self, budget: &Budget) -> Box<dyn Parser> {
         match self {
             Self::Rle => Box::<rle::Reader>::default(),

@@ -37,7 +37,17 @@ fn two_fields(line: &str) -> Option<[&str; 2]> {
 /// The cell on a line of exactly two whole numbers.
 pub(super) fn parse_cell(line: &str) -> Option<Cell> {
     let [x, y] = two_fields(line)?;
-    Some(Cell::new(x.parse().ok()?, y.parse().ok()?))
+    Some(Cell::new(whole_number(x)?, whole_number(y)?))
+}
+
+/// NumPy and spreadsheets write 3 as `3.0` or `3.000e+00`.
+fn whole_number(field: &str) -> Option<i64> {
+    /// Past this, a number has been rounded on its way.
+    const LARGEST_EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+    field.parse().ok().or_else(|| {
+        let number: f64 = field.parse().ok()?;
+        (number.fract() == 0.0 && number.abs() < LARGEST_EXACT).then_some(number as i64)
+    })
 }
 
 fn is_any_of(field: &str, names: &[&str]) -> bool {
@@ -78,6 +88,18 @@ pub(super) fn is_line(line: &str) -> bool {
 /// As `is_line`, with or without some slips.
 pub(super) fn resembles(line: &str) -> bool {
     is_line(line) || (fields(line).count() > 1 && is_mostly(line, is_in_alphabet))
+}
+
+/// Whether it could be a cell that has lost a number, or the space between its two.
+pub(super) fn has_number_field(line: &str) -> bool {
+    let columns: Vec<&str> = line.split([',', ';', '\t']).map(str::trim).collect();
+    let has_number = columns.iter().any(|column| whole_number(column).is_some());
+    (columns.len() == 2 && has_number) || is_mostly(line, is_in_alphabet)
+}
+
+/// Whether it names the two columns, and is not a comment.
+pub(super) fn is_heading(line: &str) -> bool {
+    !is_comment(line) && parse_heading(line).is_some()
 }
 
 fn is_in_alphabet(symbol: char) -> bool {

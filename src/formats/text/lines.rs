@@ -84,7 +84,10 @@ impl Lines {
         };
         self.rest_of_line.start += piece.consumed;
         self.given += 1;
-        let indented = piece.text.trim_ascii_end();
+        let mut indented = piece.text.trim_ascii_end();
+        if is_empty_row(indented) {
+            indented = "";
+        }
         Ok(Some(Line {
             text: indented.trim_ascii_start(),
             indented,
@@ -154,6 +157,12 @@ impl Lines {
 #[inline]
 fn is_plain(byte: u8) -> bool {
     (b' '..=b'~').contains(&byte) & !forum::may_be_in_mark(byte)
+}
+
+/// A spreadsheet saves an empty line with its separators.
+#[inline]
+fn is_empty_row(text: &str) -> bool {
+    text.bytes().all(|byte| byte == b',' || byte == b';')
 }
 
 /// What editors, web pages and DOS leave in text, and nobody sees.

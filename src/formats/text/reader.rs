@@ -117,7 +117,9 @@ impl<'a> Pass<'a> {
     }
 
     fn notice_if_cells(&mut self, line: &Line<'_>) {
-        if self.has_passed_over_cells || !self.could_be_cells(line.text) {
+        let text = line.text;
+        let has_cell_field = !is_remark(text) && self.block.format.has_cell_field(text);
+        if self.has_passed_over_cells || !(has_cell_field || self.could_be_cells(text)) {
             return;
         }
         self.has_passed_over_cells = true;
@@ -128,14 +130,8 @@ impl<'a> Pass<'a> {
         ));
     }
 
-    /// A row can start with `#` or `!` by a slip. A comment has a tag or a space there.
     fn could_be_cells(&self, text: &str) -> bool {
-        if is_comment(text) && (split_tag(text).is_some() || text[1..].starts_with(' ')) {
-            return false;
-        }
-        // One number may be a count of the cells, or a pair that has lost its space.
-        let is_number = self.block.format == TextFormat::Coordinates && self.parser.claims(text);
-        is_number || could_be_cells(text) || self.block.format.resembles(text)
+        !is_remark(text) && (could_be_cells(text) || self.block.format.resembles(text))
     }
 
     fn read_inside(&mut self, line: &Line<'_>) -> Result<()> {
@@ -213,6 +209,7 @@ impl<'a> Pass<'a> {
         } else if is_comment(text) {
             self.hold_comment(line);
         } else {
+            self.notice_if_cells(line);
             self.header.note_prose(text);
         }
         Ok(())
@@ -232,6 +229,11 @@ impl<'a> Pass<'a> {
         }
         Ok(())
     }
+}
+
+/// A row can start with `#` or `!` by a slip. A true comment has a tag or a space there.
+fn is_remark(text: &str) -> bool {
+    is_comment(text) && (split_tag(text).is_some() || text[1..].starts_with(' '))
 }
 
 fn located<T>(outcome: Result<T>, line: u64) -> Result<T> {

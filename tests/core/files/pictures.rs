@@ -48,6 +48,24 @@ fn a_matrix_is_read_as_programs_print_it() {
 }
 
 #[test]
+fn a_table_is_read_as_spreadsheets_and_numpy_save_it() {
+    assert_clean_glider("0,1,0,\n0,0,1,\n1,1,1,\n");
+    assert_clean_glider("My board,,\n,,\n0,1,0\n0,0,1\n1,1,1\n,,\n");
+    assert_clean_glider(",X,\n,,X\nX,X,X\n");
+    assert_clean_glider("x,y\n1.0,0.0\n2E+00,1\n0,2\n1,2\n2,2\n,\n");
+    assert_refused("x,y\n1.5,0\n2,1\n", "line 2");
+}
+
+#[test]
+fn a_spreadsheets_error_costs_no_row_in_silence() {
+    assert_refused("y,x\nNaN,0\n2,1\n0,2\n", "line 2");
+    read_with_notice("x,y\n#DIV/0!,0\n2,1\n0,2\n", "line 2 could be cells");
+    read_with_notice("x,y\n2,1\nNaN,0\n", "line 3 could be cells");
+    read_with_notice("inf,1,0\n0,0,1\n1,1,1\n", "line 1 could be cells");
+    read_with_notice("0,1,0\n\n0,0,1\n1,1,1\n", "an empty line");
+}
+
+#[test]
 fn doubt_about_the_live_symbol_is_told() {
     let pattern = read_with_notice(drawn("o", "x", ""), "'x' was taken to be");
     assert_eq!(live_in(&pattern).len(), 5);

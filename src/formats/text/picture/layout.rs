@@ -7,7 +7,7 @@ pub const CLOSING_BRACKETS: [char; 2] = [']', '}'];
 pub enum Layout {
     /// `[[0, 1], [1, 0]]`, where a row ends at its bracket and not with its line.
     Bracketed,
-    /// `0,1,0`, as a spreadsheet saves it. An empty field is a space.
+    /// `0,1,0`, as a spreadsheet saves it. An empty field is a space, and the last is left out.
     Separated(char),
     /// `0 1 0`
     Spaced,
@@ -52,7 +52,7 @@ impl Layout {
                 let fields = row.split(move |c: char| c.is_whitespace() || self.is_punctuation(c));
                 Box::new(fields.filter(|field| !field.is_empty()).map(symbol_of))
             }
-            Self::Separated(separator) => Box::new(row.split(separator).map(symbol_of)),
+            Self::Separated(separator) => Box::new(row.split_terminator(separator).map(symbol_of)),
             Self::Spaced => Box::new(row.split_whitespace().map(symbol_of)),
             Self::Packed => {
                 let symbols = row.trim_start().chars();
@@ -70,7 +70,7 @@ fn symbol_of(field: &str) -> Option<char> {
     if symbols.next().is_none() {
         return Some(first);
     }
-    let number = if field.contains('.') && first.is_ascii_digit() {
+    let number = if field.contains(['.', 'e', 'E']) && first.is_ascii_digit() {
         field.parse::<f64>().ok()
     } else {
         None

@@ -148,6 +148,15 @@ impl Reader {
         self.cursor = Cell::new(0, self.height);
     }
 
+    /// Whether a program wrote it, with every dead cell in its place.
+    fn is_matrix(&self) -> bool {
+        match self.style.layout {
+            Layout::Bracketed => true,
+            Layout::Separated(_) => self.style.symbols.dead != Some(' '),
+            Layout::Spaced | Layout::Packed => self.style.symbols.live == Some('1'),
+        }
+    }
+
     /// A matrix has rows of one width. Other pictures may leave out the dead cells at a row's end,
     /// but hardly in the last row alone.
     fn notice_if_uneven(&self, header: &mut Header<'_>) {
@@ -156,11 +165,7 @@ impl Reader {
             return;
         };
         let is_last_and_short = rows_before + 1 == widths.rows && widths.last < widths.first;
-        let is_matrix = match self.style.layout {
-            Layout::Separated('\t') => self.style.symbols.dead != Some(' '),
-            Layout::Bracketed | Layout::Separated(_) => true,
-            Layout::Spaced | Layout::Packed => self.style.symbols.live == Some('1'),
-        };
+        let is_matrix = self.is_matrix();
         if is_last_and_short && (is_matrix || (widths.has_padding && rows_before > 2)) {
             header.notice_cut_short("its last row is shorter than all the others");
         } else if is_matrix {
@@ -199,6 +204,9 @@ impl Parser for Reader {
         canvas: &mut Canvas,
     ) -> Result<Option<&'a str>> {
         canvas.add_allowance(line.text.len());
+        if self.is_matrix() && self.cursor.y > self.height && self.height > 0 {
+            header.notice("an empty line between its rows was read as a dead row".to_owned());
+        }
         if self.style.layout != Layout::Bracketed {
             if self.style.layout == Layout::Packed {
                 self.cursor.x = self.first_column(line)?;

@@ -132,6 +132,13 @@ impl Style {
         self.fits(text) || (split_tag(text).is_none() && is_mostly(text, is_known))
     }
 
+    /// Whether a line has a spreadsheet's separators, and a live cell between them.
+    pub fn has_cell_field(self, text: &str) -> bool {
+        let is_table = matches!(self.layout, Layout::Separated(_)) && self.layout.shows_in(text);
+        let mut symbols = self.layout.cells(text).flatten();
+        is_table && symbols.any(|symbol| self.symbols.live == Some(symbol))
+    }
+
     pub fn is_in_doubt(self) -> bool {
         self.symbols.are_in_doubt()
     }
