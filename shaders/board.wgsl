@@ -1,4 +1,4 @@
-// Draws the board. A pixel shows the share of its square that is alive.
+// Draws the board. Close up a pixel shows its cells, and from afar a colour for their density.
 // In: `cells`, the board's own texture, close up; or `counts`, live cells in blocks, from afar and
 // from the CPU engines. Out: colours. `Frame` mirrors `FrameUniform` in src/render/frame_uniform.rs.
 //
@@ -12,6 +12,8 @@ const EDGES_WRAP = 2u;
 // How strongly a seam or a wall is drawn over the cells.
 const EDGE_OPACITY = 0.75;
 const WALL_PIXELS = 1.5;
+const DEEPEST_DIMMING = 0.7;
+const HEAVY_LINE_SPACING = 10;
 
 struct Frame {
     base: vec2i,
@@ -29,22 +31,35 @@ struct Frame {
     view_corner: vec2f,
     board_top_left: vec2f,
     board_bottom_right: vec2f,
+    // Added to a cell's number, it gives a multiple of the spacing at each heavy line.
+    grid_phase: vec2i,
+    // The blocks in a square of `blur`, and how far into its first square `counted_corner` is.
+    blur_side: vec2i,
+    blur_phase: vec2i,
     blocks_per_pixel: f32,
     // What one live cell adds to the density of its block.
     density_per_cell: f32,
-    // From 0, close up, to 1, from afar.
-    distance: f32,
+    // As in `Ramp`, in src/render/ramp.rs.
+    ramp_low: f32,
+    ramp_span: f32,
+    crowding: f32,
     grid_strength: f32,
     // How far the copies round a torus fade toward the colour of dead cells.
     copy_dimming: f32,
     // One of the EDGES constants.
     edges: u32,
-    // Where in `counts` those of live cells start, and those of changing cells.
+    // Where in `counts` those of live cells start, and those of changing cells or the glows.
     counts_start: i32,
-    changes_start: i32,
+    second_layer_start: i32,
     dead_colour: vec4f,
     live_colour: vec4f,
+    young_colour: vec4f,
+    newborn_colour: vec4f,
+    trail_colour: vec4f,
+    envelope_colour: vec4f,
+    density_colours: array<vec4f, 4>,
     grid_colour: vec4f,
+    heavy_grid_colour: vec4f,
     edge_colour: vec4f,
     outside_colour: vec4f,
     changing_colour: vec4f,
@@ -54,6 +69,9 @@ struct Frame {
 @group(0) @binding(1) var<uniform> slab: Slab;
 @group(0) @binding(2) var cells: texture_2d<u32>;
 @group(0) @binding(3) var<storage, read> counts: array<f32>;
+// The density of larger squares, which `blur_counts` makes of `counts`.
+@group(0) @binding(4) var blur: texture_2d<f32>;
+@group(0) @binding(5) var bilinear: sampler;
 
 // One triangle that covers the whole target.
 @vertex
@@ -121,26 +139,50 @@ fn footprint(position: vec2f) -> Footprint {
     return result;
 }
 
-// The twin of `brightness` in src/render/palette.rs, which explains it.
-fn brightness(density: f32, any_live: bool) -> f32 {
-    let from_afar = 0.36 + 0.64 * pow(clamp(density, 1e-20, 1.0), 0.6);
-    return mix(density, select(0.0, from_afar, any_live), frame.distance);
-}
-
 // Bilinear: `corners` are top left, top right, bottom left and bottom right.
 fn blend(corners: vec4f, share: vec2f) -> f32 {
     return mix(mix(corners.x, corners.y, share.x), mix(corners.z, corners.w, share.x), share.y);
+}
+
+// How much of a pixel its occupied blocks light. Blocks under two pixels wide may fill no pixel, so
+// there the nearest block counts in full, and a lone cell is never faint.
+fn coverage(occupied: vec4f, spot: Footprint) -> f32 {
+    let nearest = max(spot.share, 1.0 - spot.share);
+    let gain = select(1.0, 1.0 / (nearest.x * nearest.y), frame.blocks_per_pixel > 0.5);
+    return min(blend(occupied, spot.share) * gain, 1.0);
 }
 
 fn cell_colour(shade: f32) -> vec3f {
     return mix(frame.dead_colour.rgb, frame.live_colour.rgb, shade);
 }
 
+// The twin of `Palette::by_age` in src/render/palette.rs.
+fn colour_by_age(glow: f32) -> vec3f {
+    let aged = mix(frame.live_colour.rgb, frame.young_colour.rgb, saturate(2.0 * glow));
+    return mix(aged, frame.newborn_colour.rgb, saturate(2.0 * glow - 1.0));
+}
+
+// The twin of `Palette::by_density`.
+fn colour_by_density(density: f32) -> vec3f {
+    let place = saturate((log2(max(density, 1e-37)) - frame.ramp_low) / frame.ramp_span);
+    var colour = mix(frame.density_colours[0].rgb, frame.density_colours[1].rgb, saturate(3.0 * place));
+    colour = mix(colour, frame.density_colours[2].rgb, saturate(3.0 * place - 1.0));
+    colour = mix(colour, frame.density_colours[3].rgb, saturate(3.0 * place - 2.0));
+    let dimming = frame.crowding * DEEPEST_DIMMING * (1.0 - place) * (1.0 - place);
+    return mix(colour, frame.dead_colour.rgb, dimming);
+}
+
+fn with_grid(colour: vec3f, spot: Footprint) -> vec3f {
+    let on_line = spot.inset < vec2f(0.999);
+    let is_tenth = (spot.first + frame.grid_phase) % HEAVY_LINE_SPACING == vec2i(0);
+    let line_colour = select(frame.grid_colour.rgb, frame.heavy_grid_colour.rgb, any(on_line & is_tenth));
+    return mix(colour, line_colour, select(0.0, frame.grid_strength, any(on_line)));
+}
+
 // Adds the grid, the dimming of copies, what lies outside the board, and its edges.
 fn decorate(cells_colour: vec3f, spot: Footprint, position: vec2f) -> vec4f {
-    let on_grid = any(spot.inset < vec2f(0.999));
     let is_copy = any((position < frame.board_top_left) | (position > frame.board_bottom_right));
-    var colour = mix(cells_colour, frame.grid_colour.rgb, select(0.0, frame.grid_strength, on_grid));
+    var colour = with_grid(cells_colour, spot);
     colour = mix(colour, frame.dead_colour.rgb, select(0.0, frame.copy_dimming, is_copy));
     colour = select(colour, frame.outside_colour.rgb, spot.off_board);
     colour = mix(colour, frame.edge_colour.rgb, select(0.0, EDGE_OPACITY, spot.on_edge));
@@ -173,52 +215,103 @@ fn from_cells(@builtin(position) position: vec4f) -> @location(0) vec4f {
         cell_at(spot.first.x, lower),
         cell_at(spot.second.x, lower),
     );
-    return decorate(cell_colour(blend(corners, spot.share)), spot, position.xy);
+    return decorate(cell_colour(coverage(corners, spot)), spot, position.xy);
+}
+
+fn place_among_counted(block: vec2i) -> vec2i {
+    let place = block - frame.counted_corner;
+    let past_seam = (place < vec2i(0)) & vec2<bool>(frame.edges == EDGES_WRAP);
+    return place + select(vec2i(0), frame.board_blocks, past_seam);
 }
 
 // Zero for a block that `counts` does not hold.
 fn count_at(start: i32, block: vec2i) -> f32 {
-    var place = block - frame.counted_corner;
-    let past_seam = (place < vec2i(0)) & vec2<bool>(frame.edges == EDGES_WRAP);
-    place += select(vec2i(0), frame.board_blocks, past_seam);
+    let place = place_among_counted(block);
     let inside = all(vec2u(place) < vec2u(frame.counted_size));
     let index = select(0, place.y * frame.counted_size.x + place.x, inside);
     return select(0.0, counts[start + index], inside);
 }
 
-// Live cells for each whole block's worth of the pixel.
-fn live_under(start: i32, spot: Footprint) -> f32 {
-    let corners = vec4f(
+fn counts_under(start: i32, spot: Footprint) -> vec4f {
+    return vec4f(
         count_at(start, spot.first),
         count_at(start, vec2i(spot.second.x, spot.first.y)),
         count_at(start, vec2i(spot.first.x, spot.second.y)),
         count_at(start, spot.second),
     );
-    let widths = vec2f(spot.first_size.x, spot.second_size.x);
-    let heights = vec2f(spot.first_size.y, spot.second_size.y);
-    return blend(corners / (widths.xyxy * heights.xxyy), spot.share);
 }
 
-fn shade_under(spot: Footprint) -> f32 {
-    let live = live_under(frame.counts_start, spot);
-    return brightness(live * frame.density_per_cell, live > 0.0);
+// 1 for each count that is not zero.
+fn occupancy(corners: vec4f) -> vec4f {
+    return min(corners, vec4f(1.0));
 }
 
 @fragment
 fn from_counts(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let spot = footprint(position.xy);
-    return decorate(cell_colour(shade_under(spot)), spot, position.xy);
+    let shade = coverage(counts_under(frame.counts_start, spot), spot);
+    return decorate(cell_colour(shade), spot, position.xy);
+}
+
+// Drawn into `blur`. A square at the border is the mean of those of its blocks that are counted.
+@fragment
+fn blur_counts(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let corner = vec2i(position.xy) * frame.blur_side - frame.blur_phase;
+    let first = max(corner, vec2i(0));
+    let end = min(corner + frame.blur_side, frame.counted_size);
+    var live = 0.0;
+    for (var y = first.y; y < end.y; y++) {
+        for (var x = first.x; x < end.x; x++) {
+            live += counts[frame.counts_start + y * frame.counted_size.x + x];
+        }
+    }
+    let size = end - first;
+    return vec4f(live * frame.density_per_cell / f32(size.x * size.y));
+}
+
+// A pixel is lit by its own blocks, and coloured by the density round it.
+@fragment
+fn from_midway(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let spot = footprint(position.xy);
+    let place = vec2f(place_among_counted(spot.first) + frame.blur_phase) + spot.share + 0.5;
+    let all_squares = vec2f(vec2i(textureDimensions(blur)) * frame.blur_side);
+    let density = textureSampleLevel(blur, bilinear, place / all_squares, 0.0).r;
+    let lit = coverage(occupancy(counts_under(frame.counts_start, spot)), spot);
+    return decorate(mix(frame.dead_colour.rgb, colour_by_density(density), lit), spot, position.xy);
+}
+
+@fragment
+fn from_afar(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let spot = footprint(position.xy);
+    let corners = counts_under(frame.counts_start, spot);
+    let occupied = occupancy(corners);
+    // The mean of the occupied blocks, each as if it were whole.
+    let widths = vec2f(spot.first_size.x, spot.second_size.x);
+    let heights = vec2f(spot.first_size.y, spot.second_size.y);
+    let live = blend(corners / (widths.xyxy * heights.xxyy), spot.share);
+    let density = live / max(blend(occupied, spot.share), 1e-6) * frame.density_per_cell;
+    let colour = mix(frame.dead_colour.rgb, colour_by_density(density), coverage(occupied, spot));
+    return decorate(colour, spot, position.xy);
+}
+
+// Close up, with ages, trails and the envelope.
+@fragment
+fn with_glows(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let spot = footprint(position.xy);
+    let nearest = select(spot.first, spot.second, spot.share > vec2f(0.5));
+    let glow = count_at(frame.second_layer_start, nearest);
+    let trail = mix(frame.dead_colour.rgb, frame.trail_colour.rgb, glow);
+    let background = select(trail, frame.envelope_colour.rgb, glow < 0.0);
+    let shade = coverage(counts_under(frame.counts_start, spot), spot);
+    return decorate(mix(background, colour_by_age(glow), shade), spot, position.xy);
 }
 
 @fragment
 fn with_activity(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let spot = footprint(position.xy);
-    let shade = shade_under(spot);
-    let changing = live_under(frame.changes_start, spot);
-    let changing_density = changing * frame.density_per_cell;
-    // Close up, live cells are tinted. From afar, any change at all lights its pixel.
-    let heat_close_up = min(changing_density, shade);
-    let heat_from_afar = select(0.0, 0.7 + 0.3 * sqrt(saturate(changing_density * 3.0)), changing > 0.0);
-    let heat = mix(heat_close_up, heat_from_afar, frame.distance);
-    return decorate(mix(cell_colour(shade), frame.changing_colour.rgb, heat), spot, position.xy);
+    let live = occupancy(counts_under(frame.counts_start, spot));
+    let changing = occupancy(counts_under(frame.second_layer_start, spot));
+    let heat = coverage(live * changing, spot);
+    let colour = mix(cell_colour(coverage(live, spot)), frame.changing_colour.rgb, heat);
+    return decorate(colour, spot, position.xy);
 }

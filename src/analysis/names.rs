@@ -31,7 +31,7 @@ mod tests {
     #[test]
     fn every_code_is_the_one_that_its_own_cells_get() {
         for (code, name) in NAMES.iter() {
-            let orbit = Orbit::find(&cells_of(code).unwrap(), Rule::LIFE, 46).expect(name);
+            let orbit = Orbit::find(&cells_of(code).unwrap(), Rule::LIFE, 96).expect(name);
             assert_eq!(apgcode(&orbit).as_deref(), Some(*code), "{name}");
         }
     }

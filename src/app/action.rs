@@ -1,9 +1,9 @@
 //! Everything that the user can ask of the window. Keys, menus and panels only return these.
 
 use super::input::gesture::Tool;
-use super::question::Question;
+use super::question::{FilePurpose, Question};
 use super::settings::{Settings, Tab};
-use crate::document::{Command, Speed};
+use crate::document::{Command, PasteMode, Speed};
 use crate::life::{Cell, Transform};
 use std::path::PathBuf;
 
@@ -19,6 +19,9 @@ pub enum Action {
     Back,
     Reset,
     AskGeneration,
+    Renumber,
+    AskStepSize,
+    SetStepSize(u64),
     Faster,
     Slower,
     FullSpeed,
@@ -38,11 +41,17 @@ pub enum Action {
     PasteText(String),
     ClearSelection,
     FillSelection,
+    ClearOutside,
+    Shrink,
+    /// Steps the pattern in hand, or else the selection.
+    StepInside,
+    StepOutside,
     Transform(Transform),
+    NextPasteMode,
+    SetPasteMode(PasteMode),
+    EditNotes,
     /// Stops or closes whatever is on top, as Esc does.
     PutAway,
-    /// Takes a built-in pattern in hand.
-    PickUp(&'static str),
     /// One of `SUGGESTIONS`.
     Try(usize),
 
@@ -52,24 +61,33 @@ pub enum Action {
     Follow,
     AskCoordinate,
     FlyTo(Cell),
+    NextUnsettled,
     /// As `FlyTo`, but at once and without zooming.
     LookAt(Cell),
     FocusBoard,
+    Envelope,
     Activity,
     NeighbourCounts,
 
     Open,
+    /// A folder is added to the Library.
     OpenFile(PathBuf),
+    ChooseFolder,
+    NextPattern,
+    PreviousPattern,
     SaveAs,
     PasteBox,
     Export,
+    CopyCode,
     SavePicture,
+    ChooseFile(FilePurpose),
     WritePicture(PathBuf),
     Ask(Question),
 
     Identify,
     Census,
     Show(Tab),
+    Explore,
     Compare,
     Learn,
     Help,
@@ -85,7 +103,11 @@ impl Action {
     pub fn asks_for_text(&self) -> bool {
         matches!(
             self,
-            Self::AskGeneration | Self::AskCoordinate | Self::PasteBox
+            Self::AskGeneration
+                | Self::AskCoordinate
+                | Self::AskStepSize
+                | Self::PasteBox
+                | Self::EditNotes
         )
     }
 
@@ -95,6 +117,10 @@ impl Action {
             self,
             Self::Step
                 | Self::Back
+                | Self::StepInside
+                | Self::StepOutside
+                | Self::NextPattern
+                | Self::PreviousPattern
                 | Self::Faster
                 | Self::Slower
                 | Self::ZoomIn

@@ -13,15 +13,15 @@ use super::platform::Platform;
 use super::question::{FilePurpose, Question};
 use super::settings::{KeptView, Settings, SettingsFile, Tab};
 use super::suggestions::{SUGGESTIONS, Suggestion};
-use super::translate::{NothingSelected, command_for};
+use super::translate::{Choices, NothingSelected, command_for};
 use super::viewport::Viewport;
 use crate::document::{
-    Command, Edit, Event, Session, Shot, Source, Speed, Start, Status, Store, ViewRequest,
+    Command, Edit, Event, Session, Source, Speed, Start, Status, Store, ViewRequest,
 };
 use crate::engine::{Setup, View};
 use crate::life::Error;
 use egui::{Context, Ui, ViewportCommand};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::task::Wake;
 use std::time::{Duration, Instant};
@@ -38,6 +38,9 @@ pub struct App {
     pub platform: Platform,
     pub mode: Mode,
     speed: Speed,
+    step_size: u64,
+    /// A command is under way that will change the selection or the pattern in hand. Actions wait for it.
+    awaits_what_is_held: bool,
     /// Quit has been asked for. The window stays until the files that it owes are written.
     is_quitting: bool,
     /// To be carried out in this frame.
@@ -75,6 +78,9 @@ impl App {
         };
         let mut viewport = Viewport::default();
         viewport.restore(&kept);
+        if matches!(start, Start::Fresh { is_kept: true, .. }) {
+            viewport.start_close();
+        }
         let waker = Arc::new(Repaint(egui.clone())).into();
         Self {
             egui: egui.clone(),
@@ -85,6 +91,8 @@ impl App {
             platform: Platform::default(),
             mode: Mode::Board,
             speed: kept.speed,
+            step_size: 1,
+            awaits_what_is_held: false,
             is_quitting: false,
             actions: Vec::new(),
             keys: Keys::default(),
@@ -107,6 +115,7 @@ impl App {
         self.actions.is_empty()
             && self.session.is_answered_by(&self.status)
             && self.status.busy.is_none()
+            && !self.viewport.is_in_flight()
     }
 
     /// Lets go of the board's textures, and tells the document, which has not noticed if it is paused.
@@ -143,6 +152,7 @@ impl App {
         for event in events {
             self.hear(event);
         }
+        self.awaits_what_is_held &= !self.session.is_answered_by(&self.status);
         self.notices.expire(Instant::now());
         look::set_theme(&self.egui, self.settings.theme);
 
@@ -159,6 +169,7 @@ impl App {
             platform: self.platform,
             mode: self.mode,
             speed: self.speed,
+            step_size: self.step_size,
             view: self.view_summary(),
             notices: self.notices.texts(),
         };
@@ -181,8 +192,12 @@ impl App {
     }
 
     fn view_summary(&self) -> ViewSummary {
-        self.viewport
-            .summary(&self.status, &self.settings, self.mode)
+        self.viewport.summary(
+            &self.status,
+            &self.settings,
+            self.mode,
+            self.egui.pixels_per_point(),
+        )
     }
 
     fn focus(&mut self) -> Focus {
@@ -234,18 +249,19 @@ impl App {
         ViewRequest {
             speed: self.speed,
             limits_flashing: self.settings.limits_flashing,
-            region: self.viewport.region(
-                &self.status,
-                &self.settings,
-                self.mode,
-                self.egui.pixels_per_point(),
-            ),
+            step_size: self.step_size,
             // With a margin, for the neighbours of the outermost cells.
             close_up: view.shows_counts.then(|| view.visible.grown(3)),
             wants_overview: view.wants_minimap,
             compares: self.mode == Mode::Compare,
             is_away: self.mode == Mode::Learn,
             view_to_keep: serde_json::json!(kept),
+            ..self.viewport.request(
+                &self.status,
+                &self.settings,
+                self.mode,
+                self.egui.pixels_per_point(),
+            )
         }
     }
 
@@ -268,6 +284,13 @@ impl App {
             Event::ClipRead { clip, rule } => {
                 self.viewport.hold(clip, rule);
                 self.dialogs.note_pattern_read(&mut self.actions);
+            }
+            Event::Selected(area) => self.viewport.selection = Some(area),
+            Event::CourseFound(course) => self.viewport.follow_ship(course),
+            Event::UnsettledAt(cell) => self.viewport.perform(&Action::FlyTo(cell)),
+            Event::CodeCopied(code) => {
+                self.notices.tell(&format!("On the clipboard: {code}"));
+                self.egui.copy_text(code);
             }
             Event::WouldCutCells(topology) => self.dialogs.ask(Question::CutOff(topology)),
             Event::NameTaken { name, renamed } => {
@@ -294,7 +317,7 @@ impl App {
             // The window stays, so that the user sees this and can save elsewhere.
             self.is_quitting = false;
         }
-        if let Some(Command::Edit(Edit::Transform(area, _))) = command {
+        if let Some(Command::Edit(Edit::Transform(area, _) | Edit::Move(area, _))) = command {
             self.viewport.selection = Some(*area);
         }
         let Some(text) = failure_text(command, error) else {
@@ -303,7 +326,7 @@ impl App {
         let is_about_paste = matches!(
             command,
             Some(
-                Command::ReadClip(_)
+                Command::ReadClip(Source::Pasted(_))
                     | Command::Open {
                         source: Source::Pasted(_),
                         ..
@@ -319,7 +342,12 @@ impl App {
 
     fn perform_actions(&mut self) {
         for action in std::mem::take(&mut self.actions) {
-            self.perform(action);
+            let is_way_out = matches!(action, Action::PutAway | Action::CancelWork | Action::Quit);
+            if self.awaits_what_is_held && !is_way_out {
+                self.actions.push(action);
+            } else {
+                self.perform(action);
+            }
         }
     }
 
@@ -337,7 +365,14 @@ impl App {
             in_hand.clip = in_hand.clip.transformed(*transform);
             return;
         }
-        match command_for(&action, self.viewport.selection, self.settings.density) {
+        let choices = Choices {
+            selection: self.viewport.selection,
+            in_hand: self.viewport.in_hand.as_ref(),
+            view_centre: self.viewport.camera.centre(),
+            density: self.settings.density,
+            step_size: self.step_size,
+        };
+        match command_for(&action, &choices) {
             Ok(Some(command)) => self.send(command),
             Ok(None) => self.perform_in_window(action),
             Err(NothingSelected) => self
@@ -348,6 +383,7 @@ impl App {
 
     fn send(&mut self, command: Command) {
         self.viewport.anticipate(&command);
+        self.awaits_what_is_held |= command.changes_what_is_held();
         match command {
             Command::Open { .. } | Command::NewSoup { .. } => self.notices.clear(),
             Command::Identify(_) | Command::Census => self.settings.tab = Some(Tab::Study),
@@ -367,6 +403,19 @@ impl App {
             Action::Slower => self.speed = self.speed.slower(),
             Action::FullSpeed => self.speed.flat_out = !self.speed.flat_out,
             Action::SetSpeed(speed) => self.speed = speed,
+            Action::SetStepSize(generations) => self.step_size = generations,
+            Action::Follow => {
+                let follows = !self.viewport.follows();
+                self.viewport.set_following(follows);
+                if follows {
+                    self.send(Command::FindCourse(self.viewport.selection));
+                }
+            }
+            Action::Envelope => self.settings.shows_envelope = !self.settings.shows_envelope,
+            Action::OpenFile(path) if path.is_dir() => self.add_folder(&path),
+            Action::OpenFile(path) => self.open(Source::File(path)),
+            Action::NextPattern => self.turn_page(1),
+            Action::PreviousPattern => self.turn_page(-1),
             Action::Use(tool) => self.use_tool(tool),
             Action::SelectAll => {
                 self.viewport.selection = self.status.bounds;
@@ -382,13 +431,15 @@ impl App {
 
             Action::AskGeneration => self.dialogs.ask(Question::Generation),
             Action::AskCoordinate => self.dialogs.ask(Question::Coordinate),
+            Action::AskStepSize => self.dialogs.ask(Question::StepSize),
+            Action::EditNotes => self.dialogs.edit_notes(&self.status.notes),
             Action::PasteBox => self.dialogs.ask(Question::Pattern),
             Action::Ask(question) => self.dialogs.ask(question),
             Action::Open => self.dialogs.choose_file(FilePurpose::Open, &self.egui),
             Action::SaveAs => self.dialogs.choose_file(FilePurpose::SaveBoard, &self.egui),
-            Action::SavePicture => self
-                .dialogs
-                .choose_file(FilePurpose::SavePicture, &self.egui),
+            Action::ChooseFolder => self.dialogs.choose_file(FilePurpose::AddFolder, &self.egui),
+            Action::ChooseFile(purpose) => self.dialogs.choose_file(purpose, &self.egui),
+            Action::SavePicture => self.panels.picture.open(self.viewport.selection.is_some()),
             Action::WritePicture(path) => self.write_picture(path),
 
             Action::Show(tab) => {
@@ -396,6 +447,7 @@ impl App {
                 self.settings.tab = if is_showing { None } else { Some(tab) };
                 self.leave_lessons();
             }
+            Action::Explore => self.mode = Mode::Board,
             Action::Compare => {
                 self.viewport.refit_if_far();
                 self.mode = self.mode.toggled(Mode::Compare);
@@ -427,6 +479,8 @@ impl App {
             self.cancel_work();
         } else if self.viewport.in_hand.is_some() {
             self.viewport.in_hand = None;
+        } else if self.panels.picture.is_open {
+            self.panels.picture.is_open = false;
         } else if self.panels.help.is_open {
             self.panels.help.is_open = false;
         } else if self.panels.settings.is_open {
@@ -450,12 +504,41 @@ impl App {
     }
 
     fn write_picture(&mut self, path: PathBuf) {
-        match self.viewport.scenes().first() {
-            Some(scene) => self.send(Command::WritePicture(path, Shot::of(scene))),
-            None => self
-                .notices
-                .tell("There is no board in view to make a picture of."),
+        let palette = self.settings.styled(look::palette_of(&self.egui));
+        let order = self
+            .panels
+            .picture
+            .order(&path, &self.view_summary(), palette);
+        self.send(Command::WritePicture(path, order));
+    }
+
+    fn open(&mut self, source: Source) {
+        let plays = false;
+        self.send(Command::Open { source, plays });
+    }
+
+    fn turn_page(&mut self, by: isize) {
+        self.settings.tab = Some(Tab::Library);
+        if let Some(source) = self.panels.library.turn_page(by) {
+            self.open(source);
         }
+    }
+
+    fn add_folder(&mut self, path: &Path) {
+        let path: PathBuf = std::path::absolute(path)
+            .as_deref()
+            .unwrap_or(path)
+            .components()
+            .collect();
+        // One whose name is not UTF-8 is listed, but cannot be kept in the settings.
+        if let Some(text) = path.to_str()
+            && !self.settings.folders.iter().any(|kept| kept == text)
+        {
+            self.settings.folders.push(text.to_owned());
+        }
+        self.panels.library.choose(Some(path), &self.egui);
+        self.settings.tab = Some(Tab::Library);
+        self.leave_lessons();
     }
 
     fn try_out(&mut self, suggestion: &Suggestion) {

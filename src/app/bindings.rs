@@ -1,21 +1,18 @@
-//! The one table of labels, keys and help. The menus, the tooltips, the help sheet and
-//! docs/controls.md all come from it.
+//! What ties an action to its keys, its label and its help.
 
 use super::action::Action;
-use super::input::gesture::Tool;
 use super::platform::Platform;
-use super::settings::Tab;
-use crate::life::{System, Transform};
+use crate::life::System;
 use egui::{Key, Modifiers};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shortcut {
-    key: Key,
-    command: bool,
-    shift: bool,
+    pub(super) key: Key,
+    pub(super) command: bool,
+    pub(super) shift: bool,
 }
 
-const fn plain(key: Key) -> Shortcut {
+pub(super) const fn plain(key: Key) -> Shortcut {
     Shortcut {
         key,
         command: false,
@@ -23,14 +20,14 @@ const fn plain(key: Key) -> Shortcut {
     }
 }
 
-const fn command(key: Key) -> Shortcut {
+pub(super) const fn command(key: Key) -> Shortcut {
     Shortcut {
         command: true,
         ..plain(key)
     }
 }
 
-const fn shifted(shortcut: Shortcut) -> Shortcut {
+pub(super) const fn shifted(shortcut: Shortcut) -> Shortcut {
     Shortcut {
         shift: true,
         ..shortcut
@@ -40,7 +37,7 @@ const fn shifted(shortcut: Shortcut) -> Shortcut {
 impl Shortcut {
     /// On many layouts a sign or a digit needs Shift, and on a Mac it may need Option, as `[` does in
     /// German. So only letters heed Shift, and signs do not heed Alt.
-    fn matches(self, key: Key, held: Modifiers) -> bool {
+    pub(super) fn matches(self, key: Key, held: Modifiers) -> bool {
         let is_letter = matches!(self.key.name().as_bytes(), [b'A'..=b'Z']);
         let is_sign = !is_letter && self.key.symbol_or_name().chars().count() == 1;
         let shift_agrees = self.shift == held.shift || !is_letter;
@@ -64,6 +61,10 @@ impl Shortcut {
         }
         parts.push(match (self.key, platform.system) {
             (Key::Escape, _) => "Esc",
+            (Key::PageUp, System::MacOs) => "Fn+Up",
+            (Key::PageDown, System::MacOs) => "Fn+Down",
+            (Key::PageUp, _) => "Page Up",
+            (Key::PageDown, _) => "Page Down",
             // A MacBook has no such key.
             (Key::Home, System::MacOs) => "Fn+Left",
             (key, _) => key.symbol_or_name(),
@@ -79,7 +80,7 @@ pub struct Binding {
     pub help: &'static str,
 }
 
-const fn bind(
+pub(super) const fn bind(
     action: Action,
     label: &'static str,
     keys: &'static [Shortcut],
@@ -105,9 +106,9 @@ impl Binding {
 
     pub fn tooltip(&self) -> String {
         if self.keys.is_empty() {
-            return self.help.to_owned();
+            return format!("{}\n{}", self.label, self.help);
         }
-        format!("{} ({})", self.help, self.keys_text())
+        format!("{} ({})\n{}", self.label, self.keys_text(), self.help)
     }
 }
 
@@ -120,433 +121,5 @@ pub struct Menu {
 impl Menu {
     pub fn bindings(&self) -> impl Iterator<Item = &'static Binding> {
         self.groups.iter().copied().flatten()
-    }
-}
-
-impl Action {
-    pub fn for_key(key: Key, held: Modifiers) -> Option<Self> {
-        let has_key = |binding: &&Binding| {
-            binding
-                .keys
-                .iter()
-                .any(|shortcut| shortcut.matches(key, held))
-        };
-        let binding = MENUS.iter().flat_map(Menu::bindings).find(has_key)?;
-        Some(binding.action.clone())
-    }
-
-    pub fn binding(&self) -> Option<&'static Binding> {
-        MENUS
-            .iter()
-            .flat_map(Menu::bindings)
-            .find(|binding| binding.action == *self)
-    }
-}
-
-pub static MENUS: [Menu; 5] = [
-    Menu {
-        title: "File",
-        groups: &[
-            &[
-                bind(
-                    Action::Open,
-                    "Open…",
-                    &[command(Key::O)],
-                    "Open a pattern file; or drop one on the window",
-                ),
-                bind(
-                    Action::PasteBox,
-                    "Paste a pattern…",
-                    &[command(Key::I)],
-                    "A box to paste RLE into, from a forum or a wiki",
-                ),
-                bind(
-                    Action::SaveAs,
-                    "Save as…",
-                    &[command(Key::S)],
-                    "Write the board to a file, in the format that its name gives",
-                ),
-                bind(
-                    Action::Export,
-                    "Export RLE",
-                    &[command(Key::E)],
-                    "Copy the whole board to the clipboard as RLE",
-                ),
-                bind(
-                    Action::SavePicture,
-                    "Save a picture…",
-                    &[],
-                    "Write the view as a PNG",
-                ),
-            ],
-            &[
-                bind(
-                    Action::Show(Tab::Saves),
-                    "Saves",
-                    &[],
-                    "Named saves and recent boards",
-                ),
-                bind(
-                    Action::Settings,
-                    "Settings…",
-                    &[command(Key::Comma)],
-                    "Theme, zoom, scrolling and flashing",
-                ),
-                bind(
-                    Action::Quit,
-                    "Quit",
-                    &[command(Key::Q)],
-                    "Close the window; the board comes back next time",
-                ),
-            ],
-        ],
-    },
-    Menu {
-        title: "Edit",
-        groups: &[
-            &[
-                bind(
-                    Action::Undo,
-                    "Undo",
-                    &[command(Key::Z)],
-                    "Take back the last edit, load or change of board",
-                ),
-                bind(
-                    Action::Redo,
-                    "Redo",
-                    &[shifted(command(Key::Z)), command(Key::Y)],
-                    "Make it again",
-                ),
-            ],
-            &[
-                bind(
-                    Action::Use(Tool::Draw),
-                    "Draw",
-                    &[plain(Key::D)],
-                    "Click or drag to flip cells",
-                ),
-                bind(
-                    Action::Use(Tool::Erase),
-                    "Erase",
-                    &[plain(Key::E)],
-                    "Click or drag to kill cells",
-                ),
-                bind(
-                    Action::Use(Tool::Pan),
-                    "Pan",
-                    &[plain(Key::H)],
-                    "Drag to move the view",
-                ),
-                bind(
-                    Action::Use(Tool::Select),
-                    "Select",
-                    &[plain(Key::S)],
-                    "Drag to select a rectangle",
-                ),
-                bind(
-                    Action::CellCursor,
-                    "Cell cursor",
-                    &[plain(Key::J)],
-                    "Show or hide a cursor on the board, for the arrows and Space",
-                ),
-            ],
-            &[
-                bind(
-                    Action::SelectAll,
-                    "Select all",
-                    &[command(Key::A)],
-                    "Select the whole pattern",
-                ),
-                bind(
-                    Action::Cut,
-                    "Cut",
-                    &[command(Key::X)],
-                    "Copy the selection and clear it",
-                ),
-                bind(
-                    Action::Copy,
-                    "Copy",
-                    &[command(Key::C)],
-                    "Copy the selection as RLE",
-                ),
-                bind(
-                    Action::Paste,
-                    "Paste",
-                    &[command(Key::V)],
-                    "Take the clipboard's pattern in hand; click to drop it",
-                ),
-                bind(
-                    Action::ClearSelection,
-                    "Clear cells",
-                    &[plain(Key::Delete), plain(Key::Backspace)],
-                    "Kill the selected cells",
-                ),
-                bind(
-                    Action::FillSelection,
-                    "Fill at random",
-                    &[],
-                    "Fill the selection with soup",
-                ),
-                bind(
-                    Action::Transform(Transform::TurnClockwise),
-                    "Turn",
-                    &[plain(Key::R)],
-                    "Turn the pattern in hand, or the selection, clockwise",
-                ),
-                bind(
-                    Action::Transform(Transform::MirrorLeftRight),
-                    "Flip across",
-                    &[plain(Key::X)],
-                    "Mirror it left to right",
-                ),
-                bind(
-                    Action::Transform(Transform::MirrorTopBottom),
-                    "Flip down",
-                    &[plain(Key::Y)],
-                    "Mirror it top to bottom",
-                ),
-            ],
-            &[
-                bind(
-                    Action::PutAway,
-                    "Put away",
-                    &[plain(Key::Escape)],
-                    "Put away the pattern in hand or the selection, or stop long work",
-                ),
-                bind(Action::Clear, "Clear", &[plain(Key::C)], "Empty the board"),
-            ],
-        ],
-    },
-    Menu {
-        title: "Run",
-        groups: &[
-            &[
-                bind(
-                    Action::PlayPause,
-                    "Play",
-                    &[plain(Key::P)],
-                    "Play or pause; so does Space",
-                ),
-                bind(
-                    Action::Step,
-                    "Step",
-                    &[plain(Key::N)],
-                    "Go on one generation",
-                ),
-                bind(
-                    Action::Back,
-                    "Back",
-                    &[plain(Key::B)],
-                    "Go back one generation",
-                ),
-                bind(
-                    Action::Reset,
-                    "Reset",
-                    &[plain(Key::Home)],
-                    "Return to what the run began with",
-                ),
-                bind(
-                    Action::AskGeneration,
-                    "Go to generation…",
-                    &[plain(Key::G)],
-                    "Jump to any generation, such as 1e12",
-                ),
-            ],
-            &[
-                bind(
-                    Action::Faster,
-                    "Faster",
-                    &[plain(Key::CloseBracket)],
-                    "Double the speed",
-                ),
-                bind(
-                    Action::Slower,
-                    "Slower",
-                    &[plain(Key::OpenBracket)],
-                    "Halve the speed",
-                ),
-                bind(
-                    Action::FullSpeed,
-                    "Full speed",
-                    &[plain(Key::M)],
-                    "As fast as the device goes",
-                ),
-            ],
-            &[
-                bind(
-                    Action::NewSoup,
-                    "New soup",
-                    &[shifted(plain(Key::N))],
-                    "Fill the board at random",
-                ),
-                bind(
-                    Action::Show(Tab::Board),
-                    "Board",
-                    &[],
-                    "Size, edges, rule, soup and engine",
-                ),
-            ],
-            &[
-                bind(
-                    Action::Identify,
-                    "Identify",
-                    &[plain(Key::I)],
-                    "Find out what the selection, or the whole pattern, is",
-                ),
-                bind(
-                    Action::Census,
-                    "Census",
-                    &[],
-                    "Count the board's objects by kind",
-                ),
-                bind(
-                    Action::Compare,
-                    "Compare",
-                    &[],
-                    "Run a CPU engine beside the GPU, and check every cell",
-                ),
-            ],
-        ],
-    },
-    Menu {
-        title: "View",
-        groups: &[
-            &[
-                bind(
-                    Action::ZoomIn,
-                    "Zoom in",
-                    &[plain(Key::Plus), plain(Key::Equals)],
-                    "Look closer",
-                ),
-                bind(
-                    Action::ZoomOut,
-                    "Zoom out",
-                    &[plain(Key::Minus)],
-                    "See more",
-                ),
-                bind(
-                    Action::WholeBoard,
-                    "Whole board",
-                    &[plain(Key::Num0)],
-                    "Show the whole board, or the whole pattern",
-                ),
-                bind(
-                    Action::Follow,
-                    "Follow",
-                    &[plain(Key::F)],
-                    "Keep the whole pattern in view as it moves or grows",
-                ),
-                bind(
-                    Action::AskCoordinate,
-                    "Go to cell…",
-                    &[shifted(plain(Key::G))],
-                    "Centre the view on a coordinate",
-                ),
-            ],
-            &[
-                bind(
-                    Action::Activity,
-                    "Activity colours",
-                    &[plain(Key::A)],
-                    "Tell what is changing from still ash",
-                ),
-                bind(
-                    Action::NeighbourCounts,
-                    "Neighbour counts",
-                    &[plain(Key::K)],
-                    "Close up, show each cell's count, and the fate of the one pointed at",
-                ),
-            ],
-            &[
-                bind(
-                    Action::Show(Tab::Library),
-                    "Library",
-                    &[plain(Key::L)],
-                    "Built-in patterns",
-                ),
-                bind(
-                    Action::Show(Tab::Study),
-                    "Study",
-                    &[],
-                    "Population graph, identify and census",
-                ),
-            ],
-        ],
-    },
-    Menu {
-        title: "Help",
-        groups: &[&[
-            bind(
-                Action::Help,
-                "Help",
-                &[plain(Key::F1), plain(Key::Questionmark)],
-                "Questions, things to try, and all the controls",
-            ),
-            bind(
-                Action::Learn,
-                "Learn",
-                &[plain(Key::F2)],
-                "Four short lessons on the game and how it is computed",
-            ),
-        ]],
-    },
-];
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn shift_tells_letters_apart_but_not_signs() {
-        assert_eq!(Action::for_key(Key::N, Modifiers::NONE), Some(Action::Step));
-        assert_eq!(
-            Action::for_key(Key::N, Modifiers::SHIFT),
-            Some(Action::NewSoup)
-        );
-        assert_eq!(
-            Action::for_key(Key::Plus, Modifiers::SHIFT),
-            Some(Action::ZoomIn)
-        );
-    }
-
-    #[test]
-    fn on_a_mac_control_and_c_does_not_clear_the_board() {
-        assert_eq!(
-            Action::for_key(Key::C, Modifiers::NONE),
-            Some(Action::Clear)
-        );
-        assert_eq!(Action::for_key(Key::C, Modifiers::CTRL), None);
-    }
-
-    #[test]
-    fn a_sign_may_be_typed_with_option_but_no_other_key() {
-        let with_option = |key| Action::for_key(key, Modifiers::ALT);
-        assert_eq!(with_option(Key::OpenBracket), Some(Action::Slower));
-        assert_eq!(with_option(Key::C), None);
-        assert_eq!(with_option(Key::F2), None);
-    }
-
-    #[test]
-    fn keys_have_the_names_that_the_platform_gives_them() {
-        let redo = shifted(command(Key::Z));
-        assert_eq!(redo.text(Platform::of(System::MacOs)), "Cmd+Shift+Z");
-        assert_eq!(redo.text(Platform::of(System::Windows)), "Ctrl+Shift+Z");
-    }
-
-    #[test]
-    fn no_key_is_bound_twice() {
-        for binding in MENUS.iter().flat_map(Menu::bindings) {
-            for shortcut in binding.keys {
-                let held = Modifiers {
-                    command: shortcut.command,
-                    shift: shortcut.shift,
-                    ..Modifiers::NONE
-                };
-                assert_eq!(
-                    Action::for_key(shortcut.key, held).as_ref(),
-                    Some(&binding.action)
-                );
-            }
-        }
     }
 }

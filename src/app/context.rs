@@ -2,7 +2,7 @@
 
 use super::platform::Platform;
 use super::settings::Settings;
-use crate::document::{Speed, Status};
+use crate::document::{PasteMode, Speed, Status};
 use crate::life::{Cell, Rect};
 use crate::render::Camera;
 
@@ -30,6 +30,7 @@ pub struct UiContext<'a> {
     pub platform: Platform,
     pub mode: Mode,
     pub speed: Speed,
+    pub step_size: u64,
     pub view: ViewSummary,
     /// Oldest first.
     pub notices: Vec<String>,
@@ -44,7 +45,11 @@ pub struct ViewSummary {
     pub follows: bool,
     pub selection: Option<Rect>,
     pub has_pattern_in_hand: bool,
+    pub paste_mode: PasteMode,
+    pub has_cursor: bool,
     pub is_dragging: bool,
+    /// The view is near enough for ages, trails and the envelope.
+    pub can_show_glows: bool,
     pub pointed_at: Option<Cell>,
     pub shows_counts: bool,
     /// What the inspector says of the cell pointed at.

@@ -1,12 +1,12 @@
 //! Colours, spacing and small pictures.
 
-use super::settings::Theme;
+use super::settings::ThemeChoice;
 use crate::document::Thumbnail;
 use crate::life::TileMap;
-use crate::render::{Colour, Palette};
+use crate::render::{Colour, Palette, Theme, mix};
 use egui::{
-    Color32, ColorImage, Context, CornerRadius, Pos2, Stroke, StrokeKind, Style, TextureHandle,
-    TextureOptions, ThemePreference, Ui, Vec2, Visuals, pos2, vec2,
+    Color32, ColorImage, Context, CornerRadius, Id, Pos2, Stroke, StrokeKind, Style, TextureHandle,
+    TextureOptions, Ui, Vec2, Visuals, pos2, vec2,
 };
 
 const PICTURE_CORNER_RADIUS: f32 = 3.0;
@@ -24,11 +24,12 @@ pub fn colour([red, green, blue]: Colour) -> Color32 {
 
 /// The board's colours in the present theme.
 pub fn palette(ui: &Ui) -> Palette {
-    if ui.visuals().dark_mode {
-        Palette::DARK
-    } else {
-        Palette::LIGHT
-    }
+    palette_of(ui.ctx())
+}
+
+pub fn palette_of(context: &Context) -> Palette {
+    let theme = context.data(|data| data.get_temp::<Theme>(Id::NULL));
+    theme.unwrap_or_default().palette()
 }
 
 /// The colour of good news, as `error_fg_color` is that of bad.
@@ -40,12 +41,11 @@ pub fn success_colour(ui: &Ui) -> Color32 {
     }
 }
 
-/// Gives both of egui's themes our spacing and colours. Once is enough.
+/// Gives both of egui's themes our spacing. Once is enough.
 pub fn install(context: &Context) {
     context.all_styles_mut(|style| {
         set_spacing(style);
         style.interaction.selectable_labels = false;
-        set_visuals(&mut style.visuals);
     });
 }
 
@@ -53,39 +53,62 @@ fn set_spacing(style: &mut Style) {
     style.spacing.button_padding = vec2(8.0, 3.0);
     style.spacing.item_spacing = vec2(6.0, 6.0);
     style.spacing.interact_size.y = 22.0;
+    style.spacing.slider_rail_height = 4.0;
     style.spacing.scroll = egui::style::ScrollStyle::thin();
 }
 
-fn set_visuals(visuals: &mut Visuals) {
-    let widgets = &mut visuals.widgets;
-    if visuals.dark_mode {
-        visuals.panel_fill = Color32::from_rgb(22, 26, 33);
-        visuals.error_fg_color = Color32::from_rgb(255, 130, 120);
-        widgets.inactive.fg_stroke.color = Color32::from_gray(205);
-        widgets.inactive.weak_bg_fill = Color32::from_rgb(42, 48, 59);
-        widgets.inactive.bg_fill = Color32::from_rgb(52, 59, 72);
+/// The panels take their colours from the board's, so that the window is all of one theme.
+fn set_visuals(visuals: &mut Visuals, palette: &Palette) {
+    let raised = |share| colour(palette.raised(share));
+    let accent = colour(palette.edge);
+    visuals.panel_fill = raised(0.05);
+    visuals.window_fill = raised(if palette.is_dark() { 0.08 } else { 0.02 });
+    visuals.window_stroke = Stroke::new(1.0, raised(0.2));
+    visuals.extreme_bg_color = colour(palette.dead);
+    visuals.hyperlink_color = accent;
+    visuals.selection.bg_fill = colour(mix(palette.raised(0.05), palette.edge, 0.3));
+    visuals.selection.stroke = Stroke::new(1.0, raised(1.0));
+    visuals.handle_shape = egui::style::HandleShape::Circle;
+    visuals.weak_text_alpha = 0.74;
+    visuals.error_fg_color = if palette.is_dark() {
+        Color32::from_rgb(255, 130, 120)
     } else {
-        visuals.panel_fill = Color32::from_rgb(243, 243, 240);
-        visuals.error_fg_color = Color32::from_rgb(185, 30, 20);
-        widgets.inactive.fg_stroke.color = Color32::from_gray(40);
-    }
-    visuals.window_fill = visuals.panel_fill;
-    visuals.weak_text_alpha = 0.72;
-    widgets.noninteractive.fg_stroke.color = widgets.inactive.fg_stroke.color;
+        Color32::from_rgb(185, 30, 20)
+    };
 
-    let corner_radius = CornerRadius::same(4);
-    widgets.inactive.corner_radius = corner_radius;
-    widgets.hovered.corner_radius = corner_radius;
-    widgets.active.corner_radius = corner_radius;
+    let widgets = &mut visuals.widgets;
+    widgets.noninteractive.fg_stroke.color = raised(0.9);
+    widgets.noninteractive.bg_stroke.color = raised(0.17);
+    for (widget, fill, border, text) in [
+        (&mut widgets.inactive, 0.12, raised(0.26), 0.9),
+        (&mut widgets.hovered, 0.19, raised(0.45), 1.0),
+        (&mut widgets.open, 0.19, raised(0.3), 1.0),
+        (&mut widgets.active, 0.24, accent, 1.0),
+    ] {
+        widget.weak_bg_fill = raised(fill);
+        widget.bg_fill = raised(fill + 0.1);
+        widget.bg_stroke = Stroke::new(1.0, border);
+        widget.fg_stroke.color = raised(text);
+        widget.corner_radius = CornerRadius::same(5);
+    }
 }
 
-/// Switches to the dark or the light theme.
-pub fn set_theme(context: &Context, theme: Theme) {
-    context.set_theme(match theme {
-        Theme::System => ThemePreference::System,
-        Theme::Dark => ThemePreference::Dark,
-        Theme::Light => ThemePreference::Light,
-    });
+pub fn set_theme(context: &Context, choice: ThemeChoice) {
+    let theme = match (choice, context.system_theme()) {
+        (ThemeChoice::Fixed(theme), _) => theme,
+        (ThemeChoice::System, Some(egui::Theme::Light)) => Theme::Paper,
+        (ThemeChoice::System, Some(egui::Theme::Dark) | None) => Theme::Midnight,
+    };
+    if context.data(|data| data.get_temp(Id::NULL)) == Some(theme) {
+        return;
+    }
+    context.data_mut(|data| data.insert_temp(Id::NULL, theme));
+    let palette = theme.palette();
+    let base = egui::Theme::from_dark_mode(palette.is_dark());
+    context.set_theme(base);
+    context.style_mut_of(base, |style| set_visuals(&mut style.visuals, &palette));
+    // This frame has begun in the old style.
+    context.request_discard("the theme has changed");
 }
 
 /// A thumbnail in white, to be tinted as it is drawn. None if it is empty or too large.
@@ -107,16 +130,35 @@ fn image_of(thumbnail: &Thumbnail) -> Option<ColorImage> {
 
 /// Draws a thumbnail as large as fits, and gives where it went.
 pub fn paint_texture(ui: &Ui, area: egui::Rect, texture: &TextureHandle) -> egui::Rect {
+    paint_tinted(ui, area, texture, colour(palette(ui).live))
+}
+
+pub fn paint_tinted(
+    ui: &Ui,
+    area: egui::Rect,
+    texture: &TextureHandle,
+    tint: Color32,
+) -> egui::Rect {
     let size = texture.resolution_vec2();
-    let scale = (area.size() / size).min_elem();
+    let scale = (area.shrink(1.0).size() / size).min_elem();
     let place = egui::Rect::from_center_size(area.center(), size * scale);
     let whole_texture = egui::Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
-
-    let palette = palette(ui);
-    let painter = ui.painter();
-    painter.rect_filled(area, PICTURE_CORNER_RADIUS, colour(palette.dead));
-    painter.image(texture.id(), place, whole_texture, colour(palette.live));
+    paint_picture_frame(ui, area);
+    ui.painter().image(texture.id(), place, whole_texture, tint);
     place
+}
+
+pub fn paint_picture_frame(ui: &Ui, area: egui::Rect) {
+    let palette = palette(ui);
+    let border = Stroke::new(1.0, colour(palette.raised(0.17)));
+    let fill = colour(palette.dead);
+    ui.painter().rect(
+        area,
+        PICTURE_CORNER_RADIUS,
+        fill,
+        border,
+        StrokeKind::Inside,
+    );
 }
 
 /// Draws a small pattern as large as fits, with its cells on whole pixels where they can be.
@@ -127,17 +169,7 @@ pub fn paint_cells(ui: &Ui, area: egui::Rect, cells: &TileMap) {
     let Some(bounds) = cells.bounds() else {
         return;
     };
-    let palette = palette(ui);
-    let border = Stroke::new(1.0, colour(palette.grid));
-    let painter = ui.painter();
-    let fill = colour(palette.dead);
-    painter.rect(
-        area,
-        PICTURE_CORNER_RADIUS,
-        fill,
-        border,
-        StrokeKind::Inside,
-    );
+    paint_picture_frame(ui, area);
 
     let pixel = ui.pixels_per_point().recip();
     let size_in_cells = vec2(bounds.width() as f32, bounds.height() as f32);
@@ -151,13 +183,14 @@ pub fn paint_cells(ui: &Ui, area: egui::Rect, cells: &TileMap) {
         spacing.max(pixel)
     };
 
+    let ink = colour(palette(ui).live);
     let mut mesh = egui::Mesh::default();
     for cell in cells.cells() {
         let offset = vec2((cell.x - bounds.left) as f32, (cell.y - bounds.top) as f32);
         let square = egui::Rect::from_min_size(corner + offset * spacing, Vec2::splat(side));
-        mesh.add_colored_rect(square, colour(palette.live));
+        mesh.add_colored_rect(square, ink);
     }
-    painter.add(mesh);
+    ui.painter().add(mesh);
 }
 
 /// The points from one cell to the next: a whole number of pixels, unless even one is too many.
@@ -192,9 +225,9 @@ pub fn icon(side: usize) -> Vec<u8> {
             let position = vec2(from_middle(x), from_middle(y));
             let is_inside = |&centre: &Vec2| (position - centre).abs().max_elem() < HALF_CELL;
             let shade = if GLIDER.iter().any(is_inside) {
-                Palette::DARK.live
+                Theme::Midnight.palette().live
             } else {
-                Palette::DARK.dead
+                Theme::Midnight.palette().dead
             };
             bytes.extend(colour(shade).to_array());
         }
@@ -254,7 +287,8 @@ mod tests {
     fn the_icon_is_a_glider() {
         // At two pixels a cell, the cells' first pixels are 1, 3 and 5.
         let icon = icon(8);
-        let is_live = |x: usize, y: usize| icon[(y * 8 + x) * 4..][..3] == Palette::DARK.live;
+        let is_live =
+            |x: usize, y: usize| icon[(y * 8 + x) * 4..][..3] == Theme::Midnight.palette().live;
         let rows = [1, 3, 5].map(|y| [1, 3, 5].map(|x| u8::from(is_live(x, y))));
         assert_eq!(rows, [[0, 1, 0], [0, 0, 1], [1, 1, 1]]);
     }

@@ -6,12 +6,14 @@
 pub mod action;
 mod application;
 pub mod bindings;
+mod browser;
 mod context;
 pub mod dialogs;
 pub mod input;
 mod inspector;
 pub mod learn;
 mod look;
+pub mod menus;
 mod notices;
 mod panels;
 pub mod platform;

@@ -111,7 +111,10 @@ const FINGERS_AND_KEYS: [(&str, &str); 5] = [
         "Space",
         "Play or pause; with the cell cursor showing, flip its cell or drop the pattern in hand",
     ),
-    ("Arrows, after a click on the board", "Pan"),
+    (
+        "Arrows, after a click on the board",
+        "Nudge the pattern in hand or the selection, further with Shift; or else pan",
+    ),
     (
         "Arrows, after J or a Tab to the board",
         "Move the cell cursor, further with Shift. With Select, Space sets one corner and then the other",

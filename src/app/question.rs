@@ -7,16 +7,19 @@ use std::path::PathBuf;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FilePurpose {
     Open,
+    AddFolder,
     SaveBoard,
     SavePicture,
+    SaveAnimation,
 }
 
 impl FilePurpose {
     pub fn suggested_name(self) -> &'static str {
         match self {
-            Self::Open => "",
+            Self::Open | Self::AddFolder => "",
             Self::SaveBoard => "board.rle",
             Self::SavePicture => "board.png",
+            Self::SaveAnimation => "board.gif",
         }
     }
 }
@@ -24,6 +27,7 @@ impl FilePurpose {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Question {
     Generation,
+    StepSize,
     Coordinate,
     Pattern,
     Path(FilePurpose),
@@ -70,6 +74,18 @@ impl Question {
                 field: Some("Generation"),
                 button: "Go",
             },
+            Self::StepSize => Wording {
+                title: "Step size",
+                explanation: "Step, Back and Play go by this many generations at a time.".into(),
+                field: Some("Generations in a step"),
+                button: "Set",
+            },
+            Self::Path(FilePurpose::AddFolder) => Wording {
+                title: "Add a folder",
+                explanation: "Type the folder's path.".into(),
+                field: Some("Path"),
+                button: "Add",
+            },
             Self::Coordinate => Wording {
                 title: "Go to cell",
                 explanation: "x and y, such as 120, -45. y grows downward.".into(),
@@ -96,9 +112,9 @@ impl Question {
                 field: Some("Path"),
                 button: "Save",
             },
-            Self::Path(FilePurpose::SavePicture) => Wording {
+            Self::Path(FilePurpose::SavePicture | FilePurpose::SaveAnimation) => Wording {
                 title: "Save a picture",
-                explanation: "Type the path of the PNG.".into(),
+                explanation: "Type a path that ends in .png, or in .gif for an animation.".into(),
                 field: Some("Path"),
                 button: "Save",
             },

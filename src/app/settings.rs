@@ -4,7 +4,7 @@ use super::input::board_input::Scrolling;
 use super::input::gesture::Tool;
 use crate::document::{Speed, Store};
 use crate::life::{Density, Error};
-use crate::render::Camera;
+use crate::render::{Camera, Palette, Theme};
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 use std::thread::JoinHandle;
@@ -16,11 +16,11 @@ const WRITE_DELAY: Duration = Duration::from_millis(400);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Theme {
+pub enum ThemeChoice {
     #[default]
     System,
-    Dark,
-    Light,
+    #[serde(untagged)]
+    Fixed(Theme),
 }
 
 /// A page of the side panel.
@@ -29,18 +29,33 @@ pub enum Theme {
 pub enum Tab {
     Library,
     Board,
+    Look,
     Study,
     Saves,
+}
+
+impl Tab {
+    pub const ALL: [Self; 5] = [
+        Self::Library,
+        Self::Board,
+        Self::Look,
+        Self::Study,
+        Self::Saves,
+    ];
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
-    pub theme: Theme,
+    pub theme: ThemeChoice,
     pub zoom_sensitivity: f64,
     /// For a trackpad that cannot be told from a wheel.
     pub wheel_pans: bool,
     pub limits_flashing: bool,
+    pub colours_by_age: bool,
+    pub shows_trails: bool,
+    pub shows_envelope: bool,
+    pub shows_caption: bool,
     pub shows_grid: bool,
     pub shows_minimap: bool,
     pub shows_activity: bool,
@@ -52,16 +67,22 @@ pub struct Settings {
     pub tool: Tool,
     /// None if the side panel is closed.
     pub tab: Option<Tab>,
+    /// Those that the Library lists.
+    pub folders: Vec<String>,
     pub was_welcomed: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            theme: Theme::System,
+            theme: ThemeChoice::System,
             zoom_sensitivity: 1.0,
             wheel_pans: false,
             limits_flashing: false,
+            colours_by_age: true,
+            shows_trails: true,
+            shows_envelope: false,
+            shows_caption: true,
             shows_grid: true,
             shows_minimap: true,
             shows_activity: false,
@@ -70,12 +91,24 @@ impl Default for Settings {
             density: Density::HALF,
             tool: Tool::Draw,
             tab: None,
+            folders: Vec::new(),
             was_welcomed: false,
         }
     }
 }
 
 impl Settings {
+    /// A theme's palette, less what has been switched off.
+    pub fn styled(&self, mut palette: Palette) -> Palette {
+        if !self.colours_by_age {
+            palette = palette.without_ages();
+        }
+        if !self.shows_trails {
+            palette = palette.without_trails();
+        }
+        palette
+    }
+
     pub fn scrolling(&self) -> Scrolling {
         Scrolling {
             zoom_sensitivity: self.zoom_sensitivity,

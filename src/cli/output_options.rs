@@ -7,7 +7,7 @@ use crate::analysis::{Run, with_recovery};
 use crate::document::Timeline;
 use crate::formats::{self, Format};
 use crate::life::{Cell, Error, Pattern, Progress, Rect, Result, Topology};
-use crate::render::{Animation, Palette, Picture, write_png};
+use crate::render::{Animation, Image, Palette, Picture, Theme, write_png};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -30,6 +30,9 @@ pub struct OutputOptions {
     /// Pixels for each cell of a .png or .gif, as 8, 0.25 or 1/64 [default: what fits a screen]
     #[arg(long, value_parser = parse_scale, requires = "output")]
     scale: Option<f64>,
+    /// The colours of a .png or .gif; a .gif then shows ages and trails too [default: midnight]
+    #[arg(long, requires = "output", ignore_case = true)]
+    theme: Option<Theme>,
 }
 
 /// Where the result goes, as told by the name after `--output`.
@@ -73,13 +76,15 @@ impl OutputOptions {
 
     /// Finds out before a long run that its result could not be written.
     pub fn check(&self) -> Result<()> {
-        let has_picture_flags = self.rect.is_some() || self.scale.is_some();
+        let has_picture_flags = self.rect.is_some() || self.scale.is_some() || self.theme.is_some();
         match self.destination() {
             Destination::Png(path) | Destination::Gif(path) => formats::check_writable(path),
             Destination::Nowhere | Destination::StandardOutput | Destination::PatternFile(_)
                 if has_picture_flags =>
             {
-                Err(Error::invalid("--rect and --scale are for .png and .gif"))
+                Err(Error::invalid(
+                    "--rect, --scale and --theme are for .png and .gif",
+                ))
             }
             Destination::Nowhere | Destination::StandardOutput => Ok(()),
             Destination::PatternFile(path) => {
@@ -130,6 +135,11 @@ impl OutputOptions {
         }
     }
 
+    pub fn palette(&self) -> Palette {
+        let plain = Theme::default().palette().without_ages().without_trails();
+        self.theme.map_or(plain, Theme::palette)
+    }
+
     /// Writes the board as it is now. An animation is not written here, but as the run goes.
     pub fn write(&self, timeline: &mut Timeline, console: &Console) -> Result<()> {
         // This is not the console's progress, so that a first Ctrl+C does not stop the writing.
@@ -164,12 +174,16 @@ impl OutputOptions {
             Destination::Png(path) => {
                 console.show_progress("writing", &progress);
                 write_whole(timeline, path, |timeline| {
+                    let notes = timeline.notes();
                     let board = timeline.board();
                     let bounds = board.count()?.bounds;
-                    let picture = self.picture(board.topology(), bounds)?;
-                    formats::replace_file(path, |file| {
-                        write_png(picture, board, &Palette::DARK, file, &progress)
-                    })
+                    let image = Image {
+                        picture: self.picture(board.topology(), bounds)?,
+                        palette: self.palette(),
+                        history: None,
+                        notes: &notes,
+                    };
+                    formats::replace_file(path, |file| write_png(image, board, file, &progress))
                 })
             }
         }
@@ -291,7 +305,7 @@ mod tests {
     fn a_scale_is_refused_for_a_pattern_file() {
         let mut options = writing_to("a.rle");
         options.scale = Some(2.0);
-        let expected = Error::invalid("--rect and --scale are for .png and .gif");
+        let expected = Error::invalid("--rect, --scale and --theme are for .png and .gif");
         assert_eq!(options.check(), Err(expected));
     }
 

@@ -7,8 +7,9 @@ use super::run;
 use crate::app::{self, Ending, Launch};
 use crate::document::{Provenance, Recipe, Start, Store, data_folder};
 use crate::engine::{Pace, Setup};
+use crate::formats::library;
 use crate::life::{Error, Result};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const GENERATIONS_WITHOUT_WINDOW: u64 = 1000;
 
@@ -18,6 +19,10 @@ pub fn run(board: &BoardOptions, shows_lessons: bool, console: &Console) -> Resu
         Ok(Ending::Closed) => console.progress.check(),
         Ok(Ending::NoWindow(why)) if shows_lessons => Err(Error::invalid(format!(
             "the lessons need a window, but {}",
+            with_advice(&why)
+        ))),
+        Ok(Ending::NoWindow(why)) if folder_in(board).is_some() => Err(Error::invalid(format!(
+            "a folder is browsed in the window, but {}",
             with_advice(&why)
         ))),
         Ok(Ending::NoWindow(why)) if is_double_click => Err(why),
@@ -41,17 +46,30 @@ fn close_own_console() -> bool {
     }
 }
 
+/// A built-in pattern comes before a folder of the same name.
+fn folder_in(board: &BoardOptions) -> Option<PathBuf> {
+    let is_folder =
+        |path: &PathBuf| path.is_dir() && library::find(&path.to_string_lossy()).is_none();
+    board.pattern.clone().filter(is_folder)
+}
+
 fn open(board: &BoardOptions, shows_lessons: bool, console: &Console) -> Result<Ending> {
     let setup = Setup {
         pace: Pace::INTERACTIVE,
         ..board.machine.setup()?
     };
     let store = Store::new(data_folder());
+    let folder = folder_in(board);
+    let mut board = board.clone();
+    if folder.is_some() {
+        board.pattern = None;
+    }
     let launch = Launch {
         setup: setup.clone(),
         store: store.clone(),
         shows_lessons,
-        start: Box::new(|failures| first_board(board, &setup, &store, console, failures)),
+        folder,
+        start: Box::new(|failures| first_board(&board, &setup, &store, console, failures)),
         on_open: Box::new(|close| console.catch_interrupts_and(close)),
     };
     app::open(launch)
@@ -77,8 +95,12 @@ fn first_board(
     } else {
         Provenance::Reproducible
     };
+    let mut recipe = Recipe::with_provenance(pattern, provenance);
+    if let Some(path) = board.pattern.as_deref().filter(|path| path.is_file()) {
+        recipe = recipe.with_file_name_of(path);
+    }
     Ok(Start::Fresh {
-        recipe: Recipe::with_provenance(pattern, provenance),
+        recipe,
         plays: true,
         // A soup that stands in for a board that did not open must not become the last board.
         is_kept: !is_named && failures.is_empty(),

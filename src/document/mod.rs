@@ -13,10 +13,11 @@ mod runtime;
 mod storage;
 mod task;
 
-pub use history::{BoardShape, Brush, Clip, Edit, Provenance, Recipe, Timeline};
+pub use history::{BoardShape, Brush, Clip, Edit, Paste, PasteMode, Provenance, Recipe, Timeline};
 pub use protocol::{
-    Busy, Command, EngineFigures, Event, Finding, Overview, PopulationCurve, Sample, SavesCommand,
-    Shot, Side, Source, Speed, Status, Travel, Verdict, ViewRequest, VisibleRegion,
+    Busy, Command, Course, EngineFigures, Envelope, Event, Finding, Motion, Overview, PictureOrder,
+    PopulationCurve, Sample, SavesCommand, Selected, Side, Source, Speed, Status, Travel, Verdict,
+    ViewRequest, VisibleRegion,
 };
 pub use runtime::{Session, Start};
 pub use storage::{Listed, Listing, Store, Thumbnail, cache_folder, data_folder};

@@ -47,7 +47,7 @@ impl BlockRect {
     }
 
     /// The blocks that a rectangle of cells touches, whether or not they are on the board.
-    fn touching(topology: Topology, area: Rect, level: u32) -> Self {
+    pub fn touching(topology: Topology, area: Rect, level: u32) -> Self {
         let anchor = Self::anchor(topology);
         let blocks = area.moved(-anchor.x, -anchor.y).in_blocks(level);
         Self { level, blocks }
@@ -78,6 +78,23 @@ impl BlockRect {
         let (top, height) = span_on_torus(touched.top, touched.height(), whole.height());
         let blocks = Rect::at(Cell::new(left, top), width, height);
         Some(Self { level, blocks })
+    }
+
+    /// The cells of these blocks that are on the board.
+    pub fn cells(self, topology: Topology) -> Rect {
+        let anchor = Self::anchor(topology);
+        let cell_of = |x: i64, y: i64| {
+            let [x, y] = [x, y].map(|block| block.saturating_mul(1 << self.level));
+            anchor.offset(x, y)
+        };
+        let Rect {
+            left,
+            top,
+            right,
+            bottom,
+        } = self.blocks;
+        let cells = Rect::between(cell_of(left, top), cell_of(right, bottom));
+        cells.intersection(topology.area()).unwrap_or(cells)
     }
 
     pub fn block_count(self) -> usize {

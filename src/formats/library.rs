@@ -31,15 +31,6 @@ impl Entry {
     pub fn note(&self) -> String {
         self.pattern.notes.comments.join(" ")
     }
-
-    /// Whether every word of a search is in its name, group or note.
-    pub fn matches(&self, search: &str) -> bool {
-        let text = [self.id, self.name(), self.group, &self.note()].join(" ");
-        let text = simplified_name(&text);
-        search
-            .split_whitespace()
-            .all(|word| text.contains(&simplified_name(word)))
-    }
 }
 
 /// A file of patterns/, compiled into the program.
@@ -61,23 +52,26 @@ macro_rules! groups {
 
 const FILES: &[File] = groups! {
     "Still lifes": [
-        "block", "beehive", "loaf", "boat", "tub", "ship", "pond", "long-boat", "aircraft-carrier", "eater-1",
+        "block", "beehive", "loaf", "boat", "tub", "ship", "pond", "long-boat", "aircraft-carrier",
     ],
     "Oscillators": [
         "blinker", "toad", "beacon", "clock", "pulsar", "octagon-2", "figure-eight", "koks-galaxy", "tumbler",
         "pentadecathlon", "queen-bee-shuttle", "twin-bees-shuttle",
     ],
     "Spaceships": [
-        "glider", "lwss", "mwss", "hwss", "loafer", "weekender", "copperhead",
+        "glider", "lwss", "mwss", "hwss", "loafer", "weekender", "copperhead", "cordership", "sir-robin",
     ],
     "Methuselahs": [
-        "r-pentomino", "diehard", "acorn", "b-heptomino", "pi-heptomino", "rabbits",
+        "r-pentomino", "diehard", "acorn", "b-heptomino", "pi-heptomino", "herschel", "rabbits",
     ],
     "Guns": [
         "gosper-glider-gun", "simkin-glider-gun", "gosper-gun-with-eater",
     ],
     "Puffers and growth": [
         "puffer-2", "pufferfish", "space-rake", "breeder-1",
+    ],
+    "Eaters and reflectors": [
+        "eater-1", "eater-2", "snark",
     ],
     "Glider collisions": [
         "collision-block", "collision-blinker", "collision-nothing",
@@ -99,16 +93,4 @@ pub fn find(name: &str) -> Option<&'static Entry> {
     entries().iter().find(|entry| {
         simplified_name(entry.id) == wanted || simplified_name(entry.name()) == wanted
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_search_needs_all_its_words_in_any_order() {
-        let gun = find("gosper-glider-gun").unwrap();
-        assert!(gun.matches("GUNS gosper"));
-        assert!(!gun.matches("gosper pulsar"));
-    }
 }

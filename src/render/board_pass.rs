@@ -1,8 +1,10 @@
 //! The render pass that draws a board into any texture.
 
-use super::board_pipelines::{BoardPipelines, CELLS, COUNTS, FRAME, SLAB, Shading};
+use super::blur::BLUR_LEVEL;
+use super::blur_texture::BlurTexture;
+use super::board_pipelines::{BILINEAR, BLUR, BoardPipelines, CELLS, COUNTS, FRAME, SLAB, Shading};
 use super::counts_buffer::CountsBuffer;
-use super::scene::{Counted, Scene};
+use super::scene::{Counted, Scene, SecondLayer};
 use crate::engine::gpu::{Encoder, Front, Gpu, Slab, Textures};
 use crate::engine::{BlockRect, View};
 use crate::life::Result;
@@ -25,10 +27,18 @@ enum Source<'a> {
 
 impl Source<'_> {
     fn shading(&self) -> Shading {
-        match self {
-            Self::Cells { .. } => Shading::FromCells,
-            Self::Counts { counted, .. } if counted.has_changes => Shading::WithActivity,
-            Self::Counts { .. } => Shading::FromCounts,
+        let Self::Counts { counted, .. } = self else {
+            return Shading::FromCells;
+        };
+        match counted.second_layer {
+            Some(SecondLayer::Changes) => Shading::WithActivity,
+            Some(SecondLayer::Glows) => Shading::WithGlows,
+            None if counted.blocks.block_count() == 0 => Shading::FromCounts,
+            None => match counted.blocks.level {
+                0 => Shading::FromCounts,
+                1..BLUR_LEVEL => Shading::FromMidway,
+                _ => Shading::FromAfar,
+            },
         }
     }
 
@@ -58,6 +68,7 @@ pub struct BoardPass {
     gpu: Gpu,
     pipelines: BoardPipelines,
     counts: CountsBuffer,
+    blur: Option<BlurTexture>,
 }
 
 impl BoardPass {
@@ -71,6 +82,7 @@ impl BoardPass {
             gpu: gpu.clone(),
             pipelines: BoardPipelines::new(format),
             counts: CountsBuffer::default(),
+            blur: None,
         }
     }
 
@@ -141,9 +153,14 @@ impl BoardPass {
         let View::Blocks(map) = &scene.view else {
             return self.empty_source(scene);
         };
-        self.counts.upload(&self.gpu, map)?;
+        let (second_layer, values) = match (&map.changes, &scene.glows) {
+            (Some(changes), _) => (Some(SecondLayer::Changes), &changes[..]),
+            (None, Some(glows)) => (Some(SecondLayer::Glows), &glows[..]),
+            (None, None) => (None, &[][..]),
+        };
+        self.counts.upload(&self.gpu, map, values)?;
         self.own_counts(Counted {
-            has_changes: map.changes.is_some(),
+            second_layer,
             ..Counted::live(map.region)
         })
     }
@@ -167,18 +184,46 @@ impl BoardPass {
         target: &wgpu::TextureView,
         clear: Option<wgpu::Color>,
     ) -> Result<()> {
-        let gpu = &self.gpu;
-        let pipeline = self.pipelines.get(gpu, source.shading())?;
-        let layout = pipeline.get_bind_group_layout(0);
         let frame = scene.frame(source.counted());
-        let uniform = gpu.uniform_buffer("board frame", bytemuck::bytes_of(&frame))?;
+        let uniform = self
+            .gpu
+            .uniform_buffer("board frame", bytemuck::bytes_of(&frame))?;
+        let mut resources = vec![(FRAME, uniform.as_entire_binding())];
+
+        let shading = source.shading();
+        let old_blur = self.blur.take();
+        let mut blur = None;
+        if shading == Shading::FromMidway {
+            let size = source.counted().blur_size();
+            let blur = blur.insert(BlurTexture::with_size(&self.gpu, size, old_blur)?);
+            let clear = Some(wgpu::Color::BLACK);
+            let pass = begin_pass(encoder, "blur", &blur.view, clear);
+            self.fill(pass, Shading::BlurCounts, source, &resources)?;
+            resources.push((BLUR, wgpu::BindingResource::TextureView(&blur.view)));
+            resources.push((BILINEAR, wgpu::BindingResource::Sampler(&blur.sampler)));
+        }
 
         let mut pass = begin_pass(encoder, LABEL, target, clear);
-        pass.set_pipeline(&pipeline);
         pass.set_scissor_rect(scene.corner.x, scene.corner.y, scene.size.x, scene.size.y);
+        self.fill(pass, shading, source, &resources)?;
+        self.blur = blur;
+        Ok(())
+    }
+
+    /// Shades every pixel of a pass. `shared` are the bindings besides the source's own.
+    fn fill(
+        &mut self,
+        mut pass: wgpu::RenderPass<'_>,
+        shading: Shading,
+        source: &Source<'_>,
+        shared: &[(u32, wgpu::BindingResource<'_>)],
+    ) -> Result<()> {
+        let pipeline = self.pipelines.get(&self.gpu, shading)?;
+        let layout = pipeline.get_bind_group_layout(0);
+        pass.set_pipeline(&pipeline);
         for mut resources in source.draws() {
-            resources.push((FRAME, uniform.as_entire_binding()));
-            pass.set_bind_group(0, &gpu.bind_group(LABEL, &layout, resources)?, &[]);
+            resources.extend_from_slice(shared);
+            pass.set_bind_group(0, &self.gpu.bind_group(LABEL, &layout, resources)?, &[]);
             pass.draw(0..3, 0..1);
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! The render pipelines of shaders/board.wgsl, each compiled when it is first wanted.
 
+use super::blur_texture::BlurTexture;
 use crate::engine::gpu::{BindingKind, Gpu};
 use crate::life::Result;
 use rustc_hash::FxHashMap;
@@ -11,12 +12,19 @@ pub const FRAME: u32 = 0;
 pub const SLAB: u32 = 1;
 pub const CELLS: u32 = 2;
 pub const COUNTS: u32 = 3;
+pub const BLUR: u32 = 4;
+pub const BILINEAR: u32 = 5;
 
 /// A fragment shader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shading {
     FromCells,
     FromCounts,
+    /// Into the texture that `FromMidway` reads.
+    BlurCounts,
+    FromMidway,
+    FromAfar,
+    WithGlows,
     WithActivity,
 }
 
@@ -25,6 +33,10 @@ impl Shading {
         match self {
             Self::FromCells => "from_cells",
             Self::FromCounts => "from_counts",
+            Self::BlurCounts => "blur_counts",
+            Self::FromMidway => "from_midway",
+            Self::FromAfar => "from_afar",
+            Self::WithGlows => "with_glows",
             Self::WithActivity => "with_activity",
         }
     }
@@ -36,7 +48,17 @@ impl Shading {
                 (SLAB, BindingKind::Uniform),
                 (CELLS, BindingKind::InputTexture),
             ],
-            Self::FromCounts | Self::WithActivity => &[
+            Self::FromMidway => &[
+                (FRAME, BindingKind::Uniform),
+                (COUNTS, BindingKind::ReadOnlyStorage),
+                (BLUR, BindingKind::SampledTexture),
+                (BILINEAR, BindingKind::Sampler),
+            ],
+            Self::FromCounts
+            | Self::BlurCounts
+            | Self::FromAfar
+            | Self::WithGlows
+            | Self::WithActivity => &[
                 (FRAME, BindingKind::Uniform),
                 (COUNTS, BindingKind::ReadOnlyStorage),
             ],
@@ -94,6 +116,10 @@ impl BoardPipelines {
         shading: Shading,
     ) -> wgpu::RenderPipeline {
         let label = Some(shading.entry_point());
+        let format = match shading {
+            Shading::BlurCounts => BlurTexture::FORMAT,
+            _ => self.format,
+        };
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label,
             bind_group_layouts: &[Some(bindings)],
@@ -112,7 +138,7 @@ impl BoardPipelines {
                 module,
                 entry_point: Some(shading.entry_point()),
                 compilation_options: wgpu::PipelineCompilationOptions::default(),
-                targets: &[Some(self.format.into())],
+                targets: &[Some(format.into())],
             }),
             primitive: wgpu::PrimitiveState::default(),
             depth_stencil: None,

@@ -45,8 +45,8 @@ impl CountsBuffer {
         self.contents = Contents::Unknown;
     }
 
-    /// Fills it with the counts of live cells, followed by those of changing cells if there are any.
-    pub fn upload(&mut self, gpu: &Gpu, map: &Arc<DensityMap>) -> Result<()> {
+    /// Fills it with the counts of live cells, and then a second layer that was made with that map.
+    pub fn upload(&mut self, gpu: &Gpu, map: &Arc<DensityMap>, second_layer: &[f32]) -> Result<()> {
         if let Contents::Map(held) = &self.contents
             && held.as_ptr() == Arc::as_ptr(map)
         {
@@ -55,8 +55,12 @@ impl CountsBuffer {
         let buffer = self.with_room_for(gpu, 2 * map.counts.len())?;
         let live: &[u8] = bytemuck::cast_slice(&map.counts);
         gpu.write_buffer(&buffer, 0, live)?;
-        if let Some(changes) = &map.changes {
-            gpu.write_buffer(&buffer, live.len() as u64, bytemuck::cast_slice(changes))?;
+        if !second_layer.is_empty() {
+            gpu.write_buffer(
+                &buffer,
+                live.len() as u64,
+                bytemuck::cast_slice(second_layer),
+            )?;
         }
         self.contents = Contents::Map(Arc::downgrade(map));
         Ok(())

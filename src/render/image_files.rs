@@ -1,55 +1,84 @@
-//! Pictures as PNG and GIF. A shade is an index into the palette's ramp, so both use indexed colour.
+//! Pictures as PNG and GIF, both in indexed colour.
 
+use super::colouring::Colouring;
+use super::history::History;
 use super::palette::Palette;
 use super::picture::Picture;
+use super::ramp::Ramp;
 use crate::engine::Board;
-use crate::life::{Cause, Error, ErrorKind, Progress, Result};
+use crate::life::{Cause, Error, ErrorKind, Notes, Progress, Result};
 use std::io::{BufWriter, Write};
 
 const PNG_CHUNK_BYTES: usize = 1 << 16;
+
+/// What an image file is to show, besides the cells.
+#[derive(Clone, Copy)]
+pub struct Image<'a> {
+    pub picture: Picture,
+    pub palette: Palette,
+    /// The ages and trails to begin with.
+    pub history: Option<&'a History>,
+    pub notes: &'a Notes,
+}
 
 fn encoding_failed(error: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Io, error)
 }
 
+/// Each under its keyword in PNG's specification.
+fn labelled_notes(notes: &Notes) -> impl Iterator<Item = (&'static str, String)> {
+    let all = [
+        ("Title", notes.name.clone().unwrap_or_default()),
+        ("Author", notes.author.clone().unwrap_or_default()),
+        ("Description", notes.comments.join("\n")),
+    ];
+    all.into_iter().filter(|(_, text)| !text.is_empty())
+}
+
 /// Streams the rows as they are drawn, so that the picture is never in memory as a whole.
 pub fn write_png(
-    picture: Picture,
+    image: Image<'_>,
     board: &mut Board,
-    palette: &Palette,
     out: &mut dyn Write,
     progress: &Progress,
 ) -> Result<()> {
+    let picture = image.picture;
+    let colouring = if picture.is_from_afar() {
+        let (ramp, blur) = picture.survey(board)?;
+        Colouring::FromAfar(ramp.unwrap_or_default(), blur)
+    } else {
+        Colouring::CloseUp(image.history)
+    };
     let mut out = BufWriter::new(out);
     let mut encoder = png::Encoder::new(&mut out, picture.width, picture.height);
     encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(palette.ramp().concat());
+    encoder.set_palette(colouring.colours(&image.palette));
     encoder.set_filter(png::Filter::NoFilter);
+    for (keyword, text) in labelled_notes(image.notes) {
+        encoder
+            .add_itxt_chunk(keyword.to_owned(), text)
+            .map_err(encoding_failed)?;
+    }
     let mut writer = encoder.write_header().map_err(encoding_failed)?;
     let mut rows = writer
         .stream_writer_with_size(PNG_CHUNK_BYTES)
         .map_err(encoding_failed)?;
-    picture.draw(board, progress, &mut |row| Ok(rows.write_all(row)?))?;
+    let index_of = |pixel| colouring.index_of(pixel);
+    picture.draw(board, index_of, progress, &mut |row| {
+        Ok(rows.write_all(row)?)
+    })?;
     rows.finish().map_err(encoding_failed)?;
     writer.finish().map_err(encoding_failed)?;
     Ok(out.flush()?)
 }
 
-/// For pixels that have been drawn already, such as a capture of the view.
-pub fn write_rgba_png(pixels: &[[u8; 4]], size: glam::UVec2, out: &mut dyn Write) -> Result<()> {
-    let mut encoder = png::Encoder::new(out, size.x, size.y);
-    encoder.set_color(png::ColorType::Rgba);
-    let mut writer = encoder.write_header().map_err(encoding_failed)?;
-    writer
-        .write_image_data(pixels.as_flattened())
-        .map_err(encoding_failed)?;
-    writer.finish().map_err(encoding_failed)
-}
-
-/// A GIF that is written a frame at a time.
+/// A GIF that loops, and is written a frame at a time.
 pub struct Animation<'a> {
     /// At most `LONGEST_SIDE` each way, so its sides fit a `u16`.
     picture: Picture,
+    palette: Palette,
+    history: Option<History>,
+    ramp: Option<Ramp>,
     encoder: gif::Encoder<BufWriter<&'a mut dyn Write>>,
 }
 
@@ -57,6 +86,8 @@ impl<'a> Animation<'a> {
     const LONGEST_SIDE: u32 = 8192;
     /// In hundredths of a second.
     const FRAME_DELAY: u16 = 5;
+    /// How far each frame takes the ramp toward its own fit.
+    const RAMP_EASING: f32 = 0.25;
 
     pub fn check_size(picture: Picture) -> Result<()> {
         let Picture { width, height, .. } = picture;
@@ -71,25 +102,62 @@ impl<'a> Animation<'a> {
         Ok(())
     }
 
-    pub fn new(picture: Picture, palette: &Palette, out: &'a mut dyn Write) -> Result<Self> {
-        Self::check_size(picture)?;
-        let Picture { width, height, .. } = picture;
+    pub fn new(image: Image<'_>, out: &'a mut dyn Write) -> Result<Self> {
+        Self::check_size(image.picture)?;
+        let Picture { width, height, .. } = image.picture;
         let out = BufWriter::new(out);
-        let colours = palette.ramp().concat();
+        let colours = Colouring::CloseUp(None).colours(&image.palette);
         let mut encoder = gif::Encoder::new(out, width as u16, height as u16, &colours)
             .map_err(encoding_failed)?;
         encoder
             .set_repeat(gif::Repeat::Infinite)
             .map_err(encoding_failed)?;
-        Ok(Self { picture, encoder })
+        for (keyword, text) in labelled_notes(image.notes) {
+            let comment = format!("{keyword}: {text}");
+            encoder
+                .write_raw_extension(gif::Extension::Comment.into(), &[comment.as_bytes()])
+                .map_err(encoding_failed)?;
+        }
+        Ok(Self {
+            picture: image.picture,
+            palette: image.palette,
+            history: image.history.cloned(),
+            ramp: None,
+            encoder,
+        })
     }
 
     pub fn add_frame(&mut self, board: &mut Board) -> Result<()> {
-        let Picture { width, height, .. } = self.picture;
-        let shades = self.picture.shades(board, &Progress::default())?;
-        let mut frame = gif::Frame::from_indexed_pixels(width as u16, height as u16, shades, None);
+        let picture = self.picture;
+        let mut own_colours = None;
+        let colouring = if picture.is_from_afar() {
+            let (fitted, blur) = picture.survey(board)?;
+            let colouring = Colouring::FromAfar(self.ease_ramp(fitted), blur);
+            own_colours = Some(colouring.colours(&self.palette));
+            colouring
+        } else {
+            if self.palette.shows_history() {
+                self.history = picture.history(board, self.history.as_ref())?;
+            }
+            Colouring::CloseUp(self.history.as_ref())
+        };
+        let pixels = picture.pixels(board, |pixel| colouring.index_of(pixel))?;
+        let [width, height] = [picture.width as u16, picture.height as u16];
+        let mut frame = gif::Frame::from_indexed_pixels(width, height, pixels, None);
+        frame.palette = own_colours;
         frame.delay = Self::FRAME_DELAY;
         self.encoder.write_frame(&frame).map_err(encoding_failed)
+    }
+
+    fn ease_ramp(&mut self, fitted: Option<Ramp>) -> Ramp {
+        if let Some(fitted) = fitted {
+            self.ramp = Some(
+                self.ramp
+                    .unwrap_or(fitted)
+                    .toward(fitted, Self::RAMP_EASING),
+            );
+        }
+        self.ramp.unwrap_or_default()
     }
 
     pub fn finish(self) -> Result<()> {

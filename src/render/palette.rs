@@ -1,76 +1,124 @@
-//! The board's colours, and how density turns into brightness.
+//! The colours that a board is drawn in, and their arithmetic.
 
 /// Red, green and blue, in sRGB.
 pub type Colour = [u8; 3];
 
+/// Every colour of a live cell has a contrast of 7:1 or more with `dead`, except `still`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Palette {
     pub dead: Colour,
+    /// A cell is born in `newborn`, and turns `young` and then `live` as it lasts.
     pub live: Colour,
-    pub grid: Colour,
-    /// The seam of a torus, or a wall.
+    pub young: Colour,
+    pub newborn: Colour,
+    /// Where a cell has just died.
+    pub trail: Colour,
+    /// From afar, from the thinnest parts in view to the densest.
+    pub densities: [Colour; 4],
+    /// The seam of a torus, a wall, and whatever the window highlights.
     pub edge: Colour,
-    /// What lies beyond a wall.
-    pub outside: Colour,
-    /// With activity colours: what is still, and what is changing.
-    pub still: Colour,
+    /// With activity colours: what is changing.
     pub changing: Colour,
 }
 
 impl Palette {
-    pub const DARK: Self = Self {
-        dead: [13, 17, 23],
-        live: [214, 240, 232],
-        grid: [38, 46, 57],
-        edge: [84, 160, 255],
-        outside: [30, 33, 39],
-        still: [70, 104, 140],
-        changing: [255, 166, 54],
-    };
-    pub const LIGHT: Self = Self {
-        dead: [252, 251, 247],
-        live: [20, 38, 52],
-        grid: [220, 219, 212],
-        edge: [28, 110, 220],
-        outside: [226, 226, 222],
-        still: [150, 175, 200],
-        changing: [214, 64, 0],
-    };
+    pub fn is_dark(&self) -> bool {
+        luminance(self.dead) < 0.5
+    }
 
-    /// The colours from dead to live, in 256 steps.
-    pub fn ramp(&self) -> Vec<Colour> {
-        let colour_of = |shade: u8| {
-            std::array::from_fn(|channel| mix(self.dead[channel], self.live[channel], shade))
+    /// So far from the background toward white on a dark one, or toward black on a light one.
+    pub fn raised(&self, share: f32) -> Colour {
+        let far_end = if self.is_dark() {
+            mix([255; 3], self.edge, 0.25)
+        } else {
+            mix([0; 3], self.edge, 0.25)
         };
-        (0..=u8::MAX).map(colour_of).collect()
+        mix(self.dead, far_end, share)
+    }
+
+    pub fn grid(&self) -> Colour {
+        self.raised(0.09)
+    }
+
+    /// Of every tenth line.
+    pub fn heavy_grid(&self) -> Colour {
+        self.raised(0.24)
+    }
+
+    /// What lies beyond a wall.
+    pub fn outside(&self) -> Colour {
+        self.raised(0.07)
+    }
+
+    /// With activity colours: what is not changing.
+    pub fn still(&self) -> Colour {
+        self.raised(0.42)
+    }
+
+    /// Where cells are going to be.
+    pub fn envelope(&self) -> Colour {
+        mix(self.dead, self.changing, 0.27)
+    }
+
+    pub fn without_ages(self) -> Self {
+        Self {
+            young: self.live,
+            newborn: self.live,
+            ..self
+        }
+    }
+
+    pub fn without_trails(self) -> Self {
+        let trail = self.dead;
+        Self { trail, ..self }
+    }
+
+    /// Whether a cell's colour depends on when it last changed.
+    pub fn shows_history(&self) -> bool {
+        self.newborn != self.live || self.trail != self.dead
+    }
+
+    /// The twin of `colour_by_age` in shaders/board.wgsl. `glow` is as in `History`.
+    pub fn by_age(&self, glow: f32) -> Colour {
+        let aged = mix(self.live, self.young, 2.0 * glow);
+        mix(aged, self.newborn, 2.0 * glow - 1.0)
+    }
+
+    /// The twin of `colour_by_density` in shaders/board.wgsl. `place` and `crowding` are as in `Ramp`.
+    pub fn by_density(&self, place: f32, crowding: f32) -> Colour {
+        const DEEPEST_DIMMING: f32 = 0.7;
+        let mut colour = self.densities[0];
+        for (stop, &next) in self.densities[1..].iter().enumerate() {
+            colour = mix(colour, next, 3.0 * place - stop as f32);
+        }
+        let dimming = crowding * DEEPEST_DIMMING * (1.0 - place).powi(2);
+        mix(colour, self.dead, dimming)
     }
 }
 
-/// `share` 255ths of the way from one value to another, to the nearest.
-fn mix(from: u8, to: u8, share: u8) -> u8 {
-    let share = u32::from(share);
-    let weighted = u32::from(from) * (255 - share) + u32::from(to) * share;
-    ((weighted + 127) / 255) as u8
+/// A share of the way from one colour to another. The share is kept between 0 and 1.
+pub fn mix(from: Colour, to: Colour, share: f32) -> Colour {
+    let share = share.clamp(0.0, 1.0);
+    std::array::from_fn(|channel| {
+        let [from, to] = [from[channel], to[channel]].map(f32::from);
+        (from + (to - from) * share).round() as u8
+    })
 }
 
-/// How far the view is from single cells: 0 at a cell a pixel, and 1 from eight cells a pixel on.
-pub fn distance(cells_per_pixel: f64) -> f32 {
-    const HALVINGS_TO_AFAR: f64 = 3.0;
-    (cells_per_pixel.log2() / HALVINGS_TO_AFAR).clamp(0.0, 1.0) as f32
+/// Relative luminance, as the Web Content Accessibility Guidelines define it.
+fn luminance(colour: Colour) -> f32 {
+    let [red, green, blue] = colour.map(|channel| match f32::from(channel) / 255.0 {
+        dim @ ..=0.04045 => dim / 12.92,
+        bright => ((bright + 0.055) / 1.055).powf(2.4),
+    });
+    0.2126 * red + 0.7152 * green + 0.0722 * blue
 }
 
-/// The twin of `brightness` in shaders/board.wgsl. Close up it is the share of the pixel that is
-/// alive. From afar it still rises with that share, but from a floor, so that one glider shows.
-pub fn brightness(density: f32, distance: f32) -> f32 {
-    const FLOOR: f32 = 0.36;
-    const ABOVE_FLOOR: f32 = 0.64;
-    const GAMMA: f32 = 0.6;
-    let from_afar = if density > 0.0 {
-        FLOOR + ABOVE_FLOOR * density.min(1.0).powf(GAMMA)
-    } else {
-        0.0
-    };
-    density + (from_afar - density) * distance
+/// From 1, for equal colours, to 21 for black and white.
+#[cfg(any(test, feature = "internals"))]
+pub fn contrast(first: Colour, second: Colour) -> f32 {
+    let [first, second] = [first, second].map(|colour| luminance(colour) + 0.05);
+    first.max(second) / first.min(second)
 }
 
 #[cfg(test)]
@@ -78,23 +126,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_ramp_runs_from_the_dead_colour_to_the_live_one() {
-        for palette in [Palette::DARK, Palette::LIGHT] {
-            let ramp = palette.ramp();
-            assert_eq!(ramp.len(), 256);
-            assert_eq!(ramp[0], palette.dead);
-            assert_eq!(ramp[255], palette.live);
-        }
-    }
-
-    #[test]
-    fn close_up_brightness_is_the_density() {
-        assert_eq!(brightness(0.25, distance(1.0)), 0.25);
-    }
-
-    #[test]
-    fn from_afar_the_least_life_shows_and_none_does_not() {
-        assert!(brightness(1e-12, distance(8.0)) > 0.3);
-        assert_eq!(brightness(0.0, distance(8.0)), 0.0);
+    fn contrast_has_its_published_values() {
+        assert!((contrast([0; 3], [255; 3]) - 21.0).abs() < 0.01);
+        // The lightest grey that reaches 7:1 on white.
+        assert!(contrast([0x59; 3], [255; 3]) > 7.0);
+        assert!(contrast([0x5a; 3], [255; 3]) < 7.0);
     }
 }

@@ -1,6 +1,8 @@
-//! A rectangle of a board as shades of one colour, made on the CPU a stripe at a time.
+//! A rectangle of a board as one byte a pixel, made on the CPU a stripe at a time.
 
-use super::palette::{brightness, distance};
+use super::blur::{BLUR_LEVEL, Blur};
+use super::history::History;
+use super::ramp::Ramp;
 use crate::engine::{BlockRect, Board, DensityMap, Layers};
 use crate::life::{Cause, Cell, Progress, Rect, Result};
 
@@ -10,6 +12,18 @@ const STRIPE_PIXELS: u32 = 1 << 20;
 const BLOCKS_ACROSS_PIXEL: usize = 3;
 /// A sliver of a pixel that is thinner than this is a rounding error.
 const NEGLIGIBLE: f64 = 1e-6;
+
+/// A ramp is fitted to at most so many blocks each way.
+const MOST_FITTED_BLOCKS: u64 = 2048;
+
+/// What lies under a pixel.
+#[derive(Clone, Copy)]
+pub struct Pixel {
+    /// The share that is alive. It is never 0 if any cell is.
+    pub density: f32,
+    /// The first cell of the block that has most of it.
+    pub cell: Cell,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Picture {
@@ -55,13 +69,56 @@ impl Picture {
         Self::new(area, power_of_two.min(LARGEST_SCALE))
     }
 
-    /// Gives each row of pixels, as shades from 0 (dead) to 255 (alive).
+    pub fn is_from_afar(&self) -> bool {
+        self.cells_per_pixel > 1.0 + NEGLIGIBLE
+    }
+
+    /// The ramp that fits it, unless no cell is alive; and the blur, if it has use and room for one.
+    pub(super) fn survey(&self, board: &mut Board) -> Result<(Option<Ramp>, Option<Blur>)> {
+        let side = self.area.width().max(self.area.height()) as u64;
+        let least_level = side
+            .div_ceil(MOST_FITTED_BLOCKS)
+            .next_power_of_two()
+            .ilog2();
+        let level = self.level().max(least_level).max(BLUR_LEVEL);
+        let Some(map) = self.counts(board, level)? else {
+            return Ok((None, None));
+        };
+        let ramp = Ramp::fitted(&map);
+        if self.level() >= BLUR_LEVEL {
+            return Ok((ramp, None));
+        }
+        Ok((ramp, Blur::of(map, board.topology())))
+    }
+
+    /// Carries a history on to the board as it is now. None if the picture has too many cells.
+    pub(super) fn history(
+        &self,
+        board: &mut Board,
+        earlier: Option<&History>,
+    ) -> Result<Option<History>> {
+        const MOST_CELLS: u128 = 1 << 22;
+        if self.area.area() > MOST_CELLS {
+            return Ok(None);
+        }
+        let map = self.counts(board, 0)?;
+        Ok(map.map(|map| History::of(&map, board.topology(), board.generation(), earlier)))
+    }
+
+    fn counts(&self, board: &mut Board, level: u32) -> Result<Option<DensityMap>> {
+        let blocks = BlockRect::over(board.topology(), self.area, level);
+        let count = |blocks| board.density(blocks, Layers::Cells);
+        blocks.map(count).transpose()
+    }
+
+    /// Gives each row, with each pixel as the byte that `byte_of` makes of it.
     ///
     /// This is a box filter over the engine's block counts. The blocks are the largest that are no
     /// wider than a pixel, and each counts toward a pixel by the share of the pixel that it covers.
-    pub fn draw(
+    pub(super) fn draw(
         &self,
         board: &mut Board,
+        byte_of: impl Fn(Pixel) -> u8,
         progress: &Progress,
         emit: &mut dyn FnMut(&[u8]) -> Result<()>,
     ) -> Result<()> {
@@ -74,10 +131,9 @@ impl Picture {
 
         let block_cells = f64::from(level).exp2();
         let density_per_cell = (block_cells * block_cells).recip() as f32;
-        let distance = distance(self.cells_per_pixel);
 
         let stripe_rows = (STRIPE_PIXELS / self.width).max(1);
-        let mut shades = Vec::with_capacity(columns.len());
+        let mut bytes = Vec::with_capacity(columns.len());
         for top in (0..self.height).step_by(stripe_rows as usize) {
             progress.check()?;
             progress.report(top.into(), self.height.into());
@@ -85,25 +141,46 @@ impl Picture {
             let rows: Vec<Footprint> = (top..bottom).map(|y| down.footprint(y)).collect();
             let stripe = Stripe::count(board, level, &columns, &rows)?;
             for row in &rows {
-                shades.clear();
+                bytes.clear();
                 for column in &columns {
-                    let live = stripe.live_under(column, row);
-                    shades.push(shade(live, density_per_cell, distance));
+                    let density = density_of(stripe.live_under(column, row), density_per_cell);
+                    let cell =
+                        anchor.offset(column.main_block() << level, row.main_block() << level);
+                    bytes.push(byte_of(Pixel { density, cell }));
                 }
-                emit(&shades)?;
+                emit(&bytes)?;
             }
         }
         Ok(())
     }
 
     /// All the rows of `draw`, one after another.
-    pub fn shades(&self, board: &mut Board, progress: &Progress) -> Result<Vec<u8>> {
-        let mut shades = Vec::new();
-        self.draw(board, progress, &mut |row| {
-            shades.extend_from_slice(row);
+    pub(super) fn pixels(
+        &self,
+        board: &mut Board,
+        byte_of: impl Fn(Pixel) -> u8,
+    ) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.draw(board, byte_of, &Progress::default(), &mut |row| {
+            bytes.extend_from_slice(row);
             Ok(())
         })?;
-        Ok(shades)
+        Ok(bytes)
+    }
+
+    /// From 0 (dead) to 255 (alive), for a thumbnail. From afar they rise from a floor, so that one
+    /// glider shows.
+    pub fn shades(&self, board: &mut Board) -> Result<Vec<u8>> {
+        const FLOOR: f32 = 0.5;
+        let shade_of = |Pixel { density, .. }| {
+            let share = if self.is_from_afar() && density > 0.0 {
+                FLOOR + (1.0 - FLOOR) * density.sqrt()
+            } else {
+                density
+            };
+            (share * 255.0).round() as u8
+        };
+        self.pixels(board, shade_of)
     }
 
     fn level(&self) -> u32 {
@@ -122,14 +199,13 @@ impl Picture {
 }
 
 /// `live` is the live cells for each whole block's worth of a pixel.
-fn shade(live: f32, density_per_cell: f32, distance: f32) -> u8 {
+fn density_of(live: f32, density_per_cell: f32) -> f32 {
     // One cell in a vast block must not round to none.
-    let density = if live > 0.0 {
+    if live > 0.0 {
         (live * density_per_cell).max(f32::MIN_POSITIVE)
     } else {
         0.0
-    };
-    (brightness(density, distance) * 255.0).round() as u8
+    }
 }
 
 /// How pixels lie over blocks, along one direction of a picture.
@@ -176,6 +252,11 @@ struct Footprint {
 impl Footprint {
     fn end_block(&self) -> i64 {
         self.first_block + BLOCKS_ACROSS_PIXEL as i64
+    }
+
+    /// Of a pixel that is no wider than a block, the block that has most of it.
+    fn main_block(&self) -> i64 {
+        self.first_block + i64::from(self.shares[0] < 0.5)
     }
 
     /// Each block that it touches, with its share.
@@ -247,7 +328,7 @@ mod tests {
         let progress = Progress::default();
         let mut board = Board::new(&pattern, &setup, &progress).unwrap();
         let picture = Picture::new(area, pixels_per_cell).unwrap();
-        picture.shades(&mut board, &progress).unwrap()
+        picture.shades(&mut board).unwrap()
     }
 
     #[test]
@@ -265,8 +346,7 @@ mod tests {
     fn one_cell_in_a_trillion_still_lights_its_pixel() {
         let side = 1 << 20;
         let shades = shades(&[(side + 9, 9)], area(2 * side, side), 1.0 / side as f64);
-        // The floor of brightness is 36%.
-        assert_eq!(shades, [0, 92]);
+        assert_eq!(shades, [0, 128]);
     }
 
     #[test]

@@ -1,11 +1,14 @@
 //! A board as it is to be drawn, and the numbers that tell the shader so.
 
+use super::blur::BLUR_LEVEL;
 use super::camera::Camera;
 use super::frame_uniform::{FrameUniform, edges_number};
-use super::palette::{Colour, Palette, distance};
-use crate::engine::{BlockRect, Board, Layers, View};
-use crate::life::{Cell, Rect, Result, Topology};
+use super::palette::{Colour, Palette};
+use super::ramp::Ramp;
+use crate::engine::{BlockRect, View};
+use crate::life::{Cell, Rect, Topology};
 use glam::{DVec2, I64Vec2, UVec2};
+use std::sync::Arc;
 
 /// The grid fades in between these widths of a cell, in points.
 const GRID_APPEARS: f64 = 5.0;
@@ -13,14 +16,24 @@ const GRID_IS_FULL: f64 = 12.0;
 /// How far the copies round a torus fade at the most.
 const FULL_COPY_DIMMING: f32 = 0.62;
 
+/// As in shaders/board.wgsl.
+const HEAVY_LINE_SPACING: i64 = 10;
+/// In place of a dead cell's glow, it says that the cell is going to be alive.
+pub const IN_ENVELOPE: f32 = -1.0;
+
 /// One board to draw.
 #[derive(Clone)]
 pub struct Scene {
     pub view: View,
+    /// For each cell of a view of blocks, its glow as in `History`, or `IN_ENVELOPE`.
+    pub glows: Option<Arc<[f32]>>,
+    pub ramp: Ramp,
     pub topology: Topology,
     pub camera: Camera,
     pub palette: Palette,
     pub shows_grid: bool,
+    /// The copies round a torus fade when the whole board is in view.
+    pub dims_copies: bool,
     /// The part of the target to fill, in pixels.
     pub corner: UVec2,
     pub size: UVec2,
@@ -33,8 +46,14 @@ pub(super) struct Counted {
     pub blocks: BlockRect,
     /// The index of the first block's count.
     pub start: u32,
-    /// The counts of changing cells follow those of live ones.
-    pub has_changes: bool,
+    pub second_layer: Option<SecondLayer>,
+}
+
+/// What follows the counts of live cells, with a number for each block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum SecondLayer {
+    Changes,
+    Glows,
 }
 
 impl Counted {
@@ -43,7 +62,7 @@ impl Counted {
         Self {
             blocks,
             start: 0,
-            has_changes: false,
+            second_layer: None,
         }
     }
 
@@ -52,17 +71,25 @@ impl Counted {
         let blocks = Rect::at(Cell::default(), 0, 0);
         Self::live(BlockRect { level, blocks })
     }
+
+    /// The blocks along one side of a square of the blur.
+    fn blur_side(self) -> i64 {
+        1 << BLUR_LEVEL.saturating_sub(self.blocks.level)
+    }
+
+    /// The squares line up with the board and not with the view, so that a pan changes no colour.
+    fn blur_phase(self) -> I64Vec2 {
+        vector(self.blocks.blocks.corner()) & (self.blur_side() - 1)
+    }
+
+    /// In squares.
+    pub fn blur_size(self) -> UVec2 {
+        let blocks = size_of_rect(self.blocks.blocks) + self.blur_phase();
+        ((blocks - 1) / self.blur_side() + 1).as_uvec2()
+    }
 }
 
 impl Scene {
-    /// Takes its view from the board as that is now.
-    pub fn look_at(&mut self, board: &mut Board) -> Result<()> {
-        let visible = self.camera.visible(self.points());
-        self.topology = board.topology();
-        self.view = board.view(visible, self.level(), Layers::Cells)?;
-        Ok(())
-    }
-
     /// The size of the view in points.
     fn points(&self) -> DVec2 {
         self.size.as_dvec2() / self.pixels_per_point
@@ -107,11 +134,11 @@ impl Scene {
         };
 
         let palette = &self.palette;
-        let (live_colour, changes_start) = if counted.has_changes {
-            (palette.still, counted.blocks.block_count())
-        } else {
-            (palette.live, 0)
+        let live_colour = match counted.second_layer {
+            Some(SecondLayer::Changes) => palette.still(),
+            Some(SecondLayer::Glows) | None => palette.live,
         };
+        let cell_zero = block_zero + vector(BlockRect::anchor(self.topology));
         FrameUniform {
             base: narrowed(base - block_zero),
             offset_in_base: in_blocks((corner_cell - base_cell).as_dvec2() + fraction),
@@ -123,19 +150,30 @@ impl Scene {
             view_corner: self.corner.as_vec2().to_array(),
             board_top_left: self.pixel_of(board.corner()),
             board_bottom_right: self.pixel_of(Cell::new(board.right, board.bottom)),
+            grid_phase: narrowed(cell_zero.rem_euclid(I64Vec2::splat(HEAVY_LINE_SPACING))),
+            blur_side: narrowed(I64Vec2::splat(counted.blur_side())),
+            blur_phase: narrowed(counted.blur_phase()),
             blocks_per_pixel: (pixels_per_cell * block_cells).recip() as f32,
             density_per_cell: (block_cells * block_cells).recip() as f32,
-            distance: distance(pixels_per_cell.recip()),
+            ramp_low: self.ramp.low,
+            ramp_span: self.ramp.high - self.ramp.low,
+            crowding: self.ramp.crowding,
             grid_strength: self.grid_strength(level),
             copy_dimming: self.copy_dimming(),
             edges: edges_number(self.topology),
             counts_start: counted.start as i32,
-            changes_start: changes_start as i32,
+            second_layer_start: counted.blocks.block_count() as i32,
             dead_colour: rgba(palette.dead),
             live_colour: rgba(live_colour),
-            grid_colour: rgba(palette.grid),
+            young_colour: rgba(palette.young),
+            newborn_colour: rgba(palette.newborn),
+            trail_colour: rgba(palette.trail),
+            envelope_colour: rgba(palette.envelope()),
+            density_colours: palette.densities.map(rgba),
+            grid_colour: rgba(palette.grid()),
+            heavy_grid_colour: rgba(palette.heavy_grid()),
             edge_colour: rgba(palette.edge),
-            outside_colour: rgba(palette.outside),
+            outside_colour: rgba(palette.outside()),
             changing_colour: rgba(palette.changing),
         }
     }
@@ -168,10 +206,10 @@ impl Scene {
 
     fn copy_dimming(&self) -> f32 {
         match self.topology {
-            Topology::Wrap(_) => {
+            Topology::Wrap(_) if self.dims_copies => {
                 FULL_COPY_DIMMING * self.camera.copy_dimming(self.topology, self.points()) as f32
             }
-            Topology::Dead(_) | Topology::Plane => 0.0,
+            Topology::Wrap(_) | Topology::Dead(_) | Topology::Plane => 0.0,
         }
     }
 }
@@ -209,7 +247,10 @@ mod tests {
             view: View::Empty,
             topology,
             camera,
-            palette: Palette::DARK,
+            palette: crate::render::Theme::Midnight.palette(),
+            glows: None,
+            ramp: Ramp::default(),
+            dims_copies: true,
             shows_grid: true,
             corner: UVec2::ZERO,
             size: UVec2::splat(160),

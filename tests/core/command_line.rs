@@ -372,7 +372,14 @@ fn shades_of_glider(flags: &str) -> Vec<u8> {
     let mut reader = decoder.read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
     reader.next_frame(&mut pixels).unwrap();
-    pixels
+    let colours = reader.info().palette.as_deref().unwrap();
+    let palette = Theme::default().palette();
+    let [dead, live] = [palette.dead, palette.live].map(|[_, _, blue]| f32::from(blue));
+    let shade_of = |index: u8| {
+        let blue = f32::from(colours[3 * usize::from(index) + 2]);
+        (255.0 * (blue - dead) / (live - dead)).round() as u8
+    };
+    pixels.into_iter().map(shade_of).collect()
 }
 
 #[test]

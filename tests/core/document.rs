@@ -133,7 +133,7 @@ fn replaying_far_save(store: &Store) -> Driver {
 fn cancelling_a_long_way_back_returns_to_where_the_board_was() {
     let (store, _folder) = scratch_store();
     let (mut driver, cells) = resumed_far_on(&store);
-    driver.submit(Command::Travel(Travel::Back));
+    driver.submit(Command::Travel(Travel::Back(1)));
     driver.until("the replay shows", |status| status.generation < FAR);
     driver.status.busy.as_ref().unwrap().progress.cancel();
     driver.settle();
@@ -145,7 +145,7 @@ fn cancelling_a_long_way_back_returns_to_where_the_board_was() {
 fn quitting_on_a_long_way_back_keeps_the_board_where_it_was() {
     let (store, _folder) = scratch_store();
     let (mut driver, _) = resumed_far_on(&store);
-    driver.submit(Command::Travel(Travel::Back));
+    driver.submit(Command::Travel(Travel::Back(1)));
     driver.until("the replay shows", |status| status.generation < FAR);
     assert_eq!(driver.restart().status.generation, FAR);
 }
@@ -176,7 +176,7 @@ fn quitting_while_a_save_is_replayed_leaves_that_save_as_the_latest() {
 fn a_cancelled_fill_needs_no_replay() {
     let (store, _folder) = scratch_store();
     let (mut driver, cells) = resumed_far_on(&store);
-    driver.travel(Travel::Step);
+    driver.travel(Travel::Step(1));
     driver.cancel_when_shown("Filling");
     let fill = Soup {
         seed: 1,

@@ -17,6 +17,7 @@ fn with_tool(tool: Tool) -> GestureContext {
         camera: Camera::default(),
         tool,
         has_pattern_in_hand: false,
+        selection: None,
         pixels_per_point: 1.0,
     }
 }

@@ -157,7 +157,7 @@ fn edits_stay_when_reset_or_an_earlier_edit_drops_them() {
         let mut driver = window_on(named("block"), &store);
         driver.travel(Travel::To(2));
         driver.flip(9, 9);
-        driver.travel(Travel::Back);
+        driver.travel(Travel::Back(1));
         driver.run(drop_them);
         driver.quit();
         assert_eq!(recent_saves(&store)[1].recipe.steps[0].generation, 2);
@@ -375,6 +375,15 @@ fn a_save_of_format_1_opens_with_or_without_its_cells() {
 }
 
 #[test]
+fn a_save_of_format_2_opens_with_the_users_own_notes() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/v2.save");
+    let save = Save::read(formats::Input::file(&path).unwrap(), &unlimited()).unwrap();
+    let notes = save.recipe.notes_after(save.recipe.steps.len());
+    assert!(!save.recipe.steps.is_empty());
+    assert_eq!(notes.name.as_deref(), Some("Two gliders make a block"));
+}
+
+#[test]
 fn settings_of_format_1_open() {
     let (store, folder) = scratch_store();
     std::fs::write(
@@ -383,7 +392,7 @@ fn settings_of_format_1_open() {
     )
     .unwrap();
     let read: settings::Settings = store.read_settings().unwrap();
-    assert_eq!(read.theme, settings::Theme::Light);
+    assert_eq!(read.theme, settings::ThemeChoice::Fixed(Theme::Paper));
     assert_eq!(read.zoom_sensitivity, 2.0);
     assert!(read.limits_flashing);
     assert!(!read.wheel_pans);
@@ -395,14 +404,25 @@ fn settings_of_format_2_open() {
     let file = include_str!("../data/v2-settings.json");
     std::fs::write(folder.path().join("settings.json"), file).unwrap();
     let read: settings::Settings = store.read_settings().unwrap();
-    assert_eq!(read.theme, settings::Theme::Light);
+    assert_eq!(read.theme, settings::ThemeChoice::Fixed(Theme::Paper));
     assert!(read.wheel_pans);
+}
+
+#[test]
+fn settings_of_format_3_open() {
+    let (store, folder) = scratch_store();
+    let file = include_str!("../data/v3-settings.json");
+    std::fs::write(folder.path().join("settings.json"), file).unwrap();
+    let read: settings::Settings = store.read_settings().unwrap();
+    assert_eq!(read.theme, settings::ThemeChoice::Fixed(Theme::Ember));
+    assert_eq!(read.folders, ["/patterns"]);
+    assert!(read.shows_envelope && !read.shows_trails);
 }
 
 #[test]
 fn settings_of_a_newer_version_are_never_replaced() {
     let (store, folder) = scratch_store();
-    let newer = br#"{"version": 3}"#;
+    let newer = br#"{"version": 4}"#;
     std::fs::write(folder.path().join("settings.json"), newer).unwrap();
     assert!(
         store

@@ -42,6 +42,12 @@ impl History<'_> {
                 self.check_motion([sideways, cells], period);
             }
             (
+                "A knightship: it moves # cells one way and # the other every # generations",
+                &[far, near, period],
+            ) => {
+                self.check_motion([near, far], period);
+            }
+            (
                 "From # cells, it settles at generation # with # cells",
                 &[cells, generation, left],
             ) => {

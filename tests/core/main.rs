@@ -4,7 +4,9 @@
 mod support;
 
 mod analysis;
+mod browsing;
 mod budget;
+mod building;
 mod census;
 mod command_line;
 mod cycles;
@@ -18,6 +20,7 @@ mod keeping;
 mod lessons;
 mod library;
 mod long_runs;
+mod looks;
 mod panels;
 mod project;
 mod shaders;

@@ -155,12 +155,14 @@ fn the_wheel_and_both_pinches_zoom_about_their_point_and_leave_no_cell() {
 fn a_library_pattern_is_turned_dropped_and_put_away() {
     let mut bench = Bench::with(Pattern::default());
     bench.click("Library");
+    bench.fill("Search", "blinker");
     bench.click("Blinker");
     bench.keys(&[Key::R]);
     bench.drag((2, 3), (2, 3));
     assert_same(&bench.cells(), &set(&[(2, 2), (2, 3), (2, 4)]), "dropped");
     bench.keys(&[Key::Escape]);
     assert!(bench.app().viewport.in_hand.is_none());
+    bench.fill("Search", "glider");
     bench.click("Open Glider");
     assert_same(&bench.cells(), &glider(), "opened");
 }
@@ -197,6 +199,7 @@ fn a_selection_is_identified_cut_pasted_and_filled() {
     assert_same(&bench.cells(), &moved(&glider(), -4, 2), "pasted");
     bench.keys(&[Key::Escape]);
     bench.app().settings.density = Density::new(1.0).unwrap();
+    bench.click("Selection");
     bench.click("Fill at random");
     assert_eq!(bench.cells().len(), 5 + 9);
 }

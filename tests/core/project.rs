@@ -1,7 +1,7 @@
 //! The manual agrees with the program.
 
 use crate::support::System;
-use crate::support::bindings::MENUS;
+use crate::support::menus::MENUS;
 use crate::support::platform::Platform;
 
 #[test]

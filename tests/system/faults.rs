@@ -226,7 +226,7 @@ fn assert_ends_with_the_right_cells(mut desktop: Desktop) {
     desktop.until("no rebuild is left", |frame| frame["busy"].is_null());
     wait_until("the cells show", || {
         let row = desktop.row(404);
-        row.contains(&Palette::DARK.live) || row.contains(&Palette::LIGHT.live)
+        row.contains(&Theme::Midnight.palette().live) || row.contains(&Theme::Paper.palette().live)
     });
     desktop.quit();
     let what = format!("after {:?}", suffered(desktop.folder()));

@@ -7,7 +7,7 @@ use glam::{DVec2, UVec2, uvec2};
 
 /// Every frame is a square of so many pixels.
 const SIDE: u32 = 256;
-const PALETTE: Palette = Palette::DARK;
+const PALETTE: Palette = Theme::Midnight.palette();
 
 /// With the top-left corner of a cell in the middle of the view.
 fn camera_at(centre: Cell, zoom: f64) -> Camera {
@@ -21,6 +21,9 @@ fn scene_of(board: &mut Board, camera: Camera, layers: Layers) -> Scene {
     let view = board.view(visible, camera.level(1.0), layers);
     Scene {
         view: view.unwrap(),
+        glows: None,
+        ramp: Ramp::default(),
+        dims_copies: true,
         topology: board.topology(),
         camera,
         palette: PALETTE,
@@ -118,7 +121,7 @@ fn assert_close_up_is_right(pattern: &Pattern, setup: &Setup, centre: Cell) {
         } else if area.contains(cell) {
             PALETTE.dead
         } else {
-            PALETTE.outside
+            PALETTE.outside()
         };
         let what = format!("{cell:?} of {topology} on {}", setup.engine);
         assert_eq!(frame.colour_at(middle), expected, "{what}");
@@ -126,7 +129,12 @@ fn assert_close_up_is_right(pattern: &Pattern, setup: &Setup, centre: Cell) {
         if area.contains(cell) {
             let line = frame.colour_at(middle - uvec2(CELL_PIXELS / 2, 0));
             let is_at_seam = is_torus && cell.x == area.left;
-            assert_eq!(line == PALETTE.grid, !is_at_seam, "the line before {what}");
+            let expected = if cell.x % 10 == 0 {
+                PALETTE.heavy_grid()
+            } else {
+                PALETTE.grid()
+            };
+            assert_eq!(line == expected, !is_at_seam, "the line before {what}");
         }
     }
 }
@@ -136,7 +144,7 @@ fn from_afar_a_pixel_shows_its_density() {
     let seed = 1;
     let pattern = Pattern::soup(size(16384, 16384), density, seed);
     let mut board = start(&pattern, &on_gpu("usual"));
-    for level in [3, 4, 5] {
+    for level in [4, 5] {
         let block_side = 1 << level;
         let camera = camera_at(Cell::new(0, 0), -f64::from(level));
         let frame = Frame::of(&mut board, camera, Layers::Cells);
@@ -148,19 +156,106 @@ fn from_afar_a_pixel_shows_its_density() {
                 area: rect(corner.x, corner.y, block_side, block_side),
             };
             let live_share = soup_cells(block).len() as f64 / (block_side * block_side) as f64;
-            let shade = if live_share > 0.0 {
-                0.36 + 0.64 * live_share.powf(0.6)
+            // The default ramp runs over the five doublings from 1/64.
+            let place_on_ramp = (live_share.log2() as f32 + 6.0) / 5.0;
+            let expected = if live_share > 0.0 {
+                PALETTE.by_density(place_on_ramp.clamp(0.0, 1.0), 0.0)
             } else {
-                0.0
+                PALETTE.dead
             };
-            // The palette's green runs from 17 to 240.
-            let expected_green = 17.0 + shade * 223.0;
-            let [_, green, _] = frame.colour_at(place);
-            assert!(
-                (f64::from(green) - expected_green).abs() < 1.5,
-                "level {level}, pixel {place}: {green} for {expected_green}"
+            assert_near(
+                frame.colour_at(place),
+                expected,
+                &format!("level {level}, pixel {place}"),
             );
         }
+    }
+}
+
+fn midway_a_pixel_is_lit_by_its_own_cells_and_coloured_by_those_round_it() {
+    // One cell in each 8×8 square on the left, and four on the right: 1/64 and 1/16.
+    let lattice = |cell: &Cell| {
+        let side = if cell.x < 0 { 1 } else { 2 };
+        cell.x.rem_euclid(8) < side && cell.y.rem_euclid(8) < side
+    };
+    let cells: LiveCells = (-1024..1024)
+        .flat_map(|y| (-1024..1024).map(move |x| Cell::new(x, y)))
+        .filter(lattice)
+        .collect();
+    let pattern = pattern_of(&cells, Rule::LIFE, Topology::Wrap(size(2048, 2048)));
+    for setup in [on_gpu("plain,1,1,32"), on(EngineKind::Tiles)] {
+        let mut board = start(&pattern, &setup);
+        // Across the seam the two halves change places.
+        for (centre, places_on_ramp) in [(0, [0.0, 0.4]), (1024, [0.4, 0.0])] {
+            for level in [1, 2] {
+                let camera = camera_at(Cell::new(centre, 40), -f64::from(level));
+                let frame = Frame::of(&mut board, camera, Layers::Cells);
+                for (x, place) in [64, 192].into_iter().zip(places_on_ramp) {
+                    let what = format!("level {level}, at {x} on {}", setup.engine);
+                    let expected = PALETTE.by_density(place, 0.0);
+                    assert_near(frame.colour_at(uvec2(x, 64)), expected, &what);
+                    assert_eq!(frame.colour_at(uvec2(x + 1, 65)), PALETTE.dead, "{what}");
+                }
+            }
+        }
+    }
+}
+
+#[track_caller]
+fn assert_near(found: Colour, expected: Colour, what: &str) {
+    let is_near = found
+        .iter()
+        .zip(expected)
+        .all(|(found, expected)| found.abs_diff(expected) <= 2);
+    assert!(is_near, "{what}: {found:?} for {expected:?}");
+}
+
+fn a_lone_glider_has_a_contrast_of_seven_in_every_theme_at_every_zoom() {
+    let mut board = start(&named("glider"), &on(EngineKind::Tiles));
+    let gpu = DEVICES.gpu().unwrap();
+    let zooms = [1.3, 0.6, 0.0, -0.4, -1.0, -2.7, -9.0, -30.1];
+    for (theme, zoom) in Theme::ALL.into_iter().cycle().zip(zooms.repeat(3)) {
+        let mut camera = camera_at(Cell::new(0, 0), zoom);
+        camera.pan(DVec2::splat(0.5));
+        let scene = Scene {
+            palette: theme.palette(),
+            ..scene_of(&mut board, camera, Layers::Cells)
+        };
+        let pixels = capture(&gpu, &scene).unwrap().into_iter();
+        let contrasts =
+            pixels.map(|[red, green, blue, _]| contrast([red, green, blue], scene.palette.dead));
+        let best = contrasts.fold(0.0, f32::max);
+        assert!(best >= 7.0, "{theme:?} has {best} at zoom {zoom}");
+    }
+}
+
+fn glows_show_as_ages_trails_and_the_envelope() {
+    let mut board = start(
+        &pattern_of(&set(&[(0, 0), (1, 0)]), Rule::LIFE, Topology::Plane),
+        &on(EngineKind::Tiles),
+    );
+    let mut scene = scene_of(&mut board, camera_at(Cell::new(0, 0), 4.0), Layers::Cells);
+    let View::Blocks(map) = &scene.view else {
+        panic!("a CPU engine hands over blocks");
+    };
+    let history = History::of(map, Topology::Plane, 0, None);
+    let mut glows = history.glows().to_vec();
+    let cases = [
+        (1.0, PALETTE.newborn),
+        (0.3, PALETTE.by_age(0.3)),
+        (1.0, PALETTE.trail),
+        (IN_ENVELOPE, PALETTE.envelope()),
+        (0.0, PALETTE.dead),
+    ];
+    for (x, (glow, _)) in (0..).zip(cases) {
+        glows[history.index_of(Cell::new(x, 0)).unwrap()] = glow;
+    }
+    scene.glows = Some(glows.into());
+    let pixels = capture(&DEVICES.gpu().unwrap(), &scene).unwrap();
+    let frame = Frame { pixels };
+    for (x, (_, expected)) in (0..).zip(cases) {
+        let middle = uvec2(SIDE / 2 + 16 * x + 8, SIDE / 2 + 8);
+        assert_near(frame.colour_at(middle), expected, &format!("cell {x}"));
     }
 }
 
@@ -230,7 +325,10 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             a_board_on_another_device_is_drawn_as_empty,
             close_up_each_cell_is_drawn_where_it_is,
             from_afar_a_pixel_shows_its_density,
+            midway_a_pixel_is_lit_by_its_own_cells_and_coloured_by_those_round_it,
             a_lone_glider_on_a_huge_board_is_visible,
+            a_lone_glider_has_a_contrast_of_seven_in_every_theme_at_every_zoom,
+            glows_show_as_ages_trails_and_the_envelope,
             activity_colours_tell_ash_from_change,
             a_refused_frame_fails_alone_and_the_next_is_drawn_in_full;
     }

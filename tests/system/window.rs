@@ -39,8 +39,10 @@ fn the_wheel_a_drag_and_keys_work_in_the_real_window() {
     // The server draws its pointer into the picture, so that moves off the cell.
     desktop.drive("mousemove 610 405 click 1 mousemove 100 600");
     wait_until("the cell shows", || {
-        (605..616)
-            .any(|x| [Palette::DARK.live, Palette::LIGHT.live].contains(&desktop.pixel(x, 405)))
+        (605..616).any(|x| {
+            [Theme::Midnight.palette().live, Theme::Paper.palette().live]
+                .contains(&desktop.pixel(x, 405))
+        })
     });
     desktop.quit();
 }

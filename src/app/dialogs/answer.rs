@@ -15,6 +15,12 @@ pub fn action_for(question: &Question, text: &str, topology: Topology) -> Result
                 .map(Action::FlyTo)
                 .ok_or_else(|| Error::invalid(format!("that is outside the {topology}")));
         }
+        Question::StepSize => {
+            return match parse_count(text.trim())? {
+                0 => Err(Error::invalid("a step is at least one generation")),
+                generations => Ok(Action::SetStepSize(generations)),
+            };
+        }
         Question::Path(purpose) => return action_for_typed(purpose, required(text)?),
         Question::ReplaceFile(purpose, path) => return Ok(use_path(purpose, path)),
         Question::Generation => Command::Travel(Travel::To(parse_count(text.trim())?)),
@@ -50,8 +56,14 @@ fn action_for_typed(purpose: FilePurpose, text: &str) -> Result<Action> {
         (Some(rest), Some(home)) => home.join(rest),
         _ => PathBuf::from(text),
     };
-    if purpose == FilePurpose::Open && !path.is_file() {
-        return Err(Error::invalid("there is no such file"));
+    if matches!(purpose, FilePurpose::Open | FilePurpose::AddFolder) {
+        return match purpose {
+            FilePurpose::AddFolder if !path.is_dir() => {
+                Err(Error::invalid("there is no such folder"))
+            }
+            _ if !path.is_dir() && !path.is_file() => Err(Error::invalid("there is no such file")),
+            _ => Ok(Action::OpenFile(path)),
+        };
     }
     if path.is_dir() {
         return Err(Error::invalid("that is a folder; add a name for the file"));
@@ -76,25 +88,27 @@ fn with_usual_ending(purpose: FilePurpose, path: PathBuf) -> PathBuf {
     match (purpose, path.extension()) {
         (FilePurpose::SaveBoard, None) => path.with_extension("rle"),
         (FilePurpose::SavePicture, None) => path.with_extension("png"),
+        (FilePurpose::SaveAnimation, None) => path.with_extension("gif"),
         _ => path,
     }
 }
 
 fn ask_before_replacing(purpose: FilePurpose, path: PathBuf) -> Action {
-    if purpose != FilePurpose::Open && path.exists() {
+    if path.exists() {
         return Action::Ask(Question::ReplaceFile(purpose, path));
     }
     use_path(purpose, path)
 }
 
 fn use_path(purpose: FilePurpose, path: PathBuf) -> Action {
-    let is_png = path
-        .extension()
-        .is_some_and(|ending| ending.eq_ignore_ascii_case("png"));
+    let ending = path.extension().unwrap_or_default();
+    let is_image = ending.eq_ignore_ascii_case("png") || ending.eq_ignore_ascii_case("gif");
     match purpose {
-        FilePurpose::Open => Action::OpenFile(path),
-        FilePurpose::SaveBoard if !is_png => Action::Send(Command::WriteFile(path)),
-        FilePurpose::SaveBoard | FilePurpose::SavePicture => Action::WritePicture(path),
+        FilePurpose::Open | FilePurpose::AddFolder => Action::OpenFile(path),
+        FilePurpose::SaveBoard if !is_image => Action::Send(Command::WriteFile(path)),
+        FilePurpose::SaveBoard | FilePurpose::SavePicture | FilePurpose::SaveAnimation => {
+            Action::WritePicture(path)
+        }
     }
 }
 

@@ -119,7 +119,7 @@ impl Dialog {
 }
 
 /// Selects all of a field's text, so that typing replaces it.
-fn focus_and_select(field: &Response, text: &str) {
+pub fn focus_and_select(field: &Response, text: &str) {
     field.request_focus();
     let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
     let mut state = TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();

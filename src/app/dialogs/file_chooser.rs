@@ -65,7 +65,8 @@ fn start_dialog(purpose: FilePurpose, parent: Option<&Window>) -> PendingChoice 
             return Box::pin(dialog.set_title("Open a pattern").pick_file());
         }
         FilePurpose::SaveBoard => "Save the board as .rle, .cells, .lif, .mc or .lifeboard",
-        FilePurpose::SavePicture => "Save a picture",
+        FilePurpose::AddFolder => return Box::pin(dialog.set_title("Add a folder").pick_folder()),
+        FilePurpose::SavePicture | FilePurpose::SaveAnimation => "Save a picture",
     };
     let dialog = dialog
         .set_title(title)

@@ -3,19 +3,24 @@
 mod answer;
 mod dialog;
 mod file_chooser;
+mod notes;
 
 use super::action::Action;
 use super::context::UiContext;
 use super::question::{FilePurpose, Question};
+use crate::document::{Command, Edit};
+use crate::life::Notes;
 use dialog::{Dialog, Outcome};
 use egui::Ui;
 use file_chooser::{Choice, FileChooser};
+use notes::NotesDialog;
 use std::sync::Arc;
 use winit::window::Window;
 
 #[derive(Default)]
 pub struct Dialogs {
     open: Option<Dialog>,
+    notes: Option<NotesDialog>,
     /// The desktop's own file dialogs that have not come back yet.
     choosers: Vec<FileChooser>,
     /// The window that those stay in front of.
@@ -28,7 +33,11 @@ impl Dialogs {
     }
 
     pub fn is_open(&self) -> bool {
-        self.open.is_some()
+        self.open.is_some() || self.notes.is_some()
+    }
+
+    pub fn edit_notes(&mut self, notes: &Notes) {
+        self.notes = Some(NotesDialog::new(notes));
     }
 
     pub fn ask(&mut self, question: Question) {
@@ -67,7 +76,9 @@ impl Dialogs {
 
     pub fn show(&mut self, ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
         self.collect_choices(actions);
-        let Some(dialog) = &mut self.open else { return };
+        let Some(dialog) = &mut self.open else {
+            return self.show_notes(ui, actions);
+        };
         match dialog.show(ui) {
             Outcome::Undecided => {}
             Outcome::Cancelled => self.close(actions),
@@ -88,6 +99,20 @@ impl Dialogs {
                     Err(error) => dialog.error = Some(error.to_string()),
                 }
             }
+        }
+    }
+
+    fn show_notes(&mut self, ui: &Ui, actions: &mut Vec<Action>) {
+        let Some(dialog) = &mut self.notes else {
+            return;
+        };
+        let outcome = dialog.show(ui);
+        if outcome == Outcome::Accepted {
+            actions.push(Action::Send(Command::Edit(Edit::SetNotes(dialog.notes()))));
+        }
+        if outcome != Outcome::Undecided {
+            self.notes = None;
+            actions.push(Action::FocusBoard);
         }
     }
 

@@ -53,6 +53,10 @@ pub enum Intent {
     /// Takes the stroke back: its finger was the first of a pinch, or was lost.
     RetractStroke,
     Select(Option<Rect>),
+    /// The selection is being held this far from where it lies.
+    DragSelection(Cell),
+    /// Moves its cells this far.
+    MoveSelection(Cell),
     /// Drops the pattern in hand.
     Place(Cell),
 }
@@ -63,10 +67,15 @@ pub struct GestureContext {
     pub camera: Camera,
     pub tool: Tool,
     pub has_pattern_in_hand: bool,
+    pub selection: Option<Rect>,
     pub pixels_per_point: f64,
 }
 
 impl GestureContext {
+    pub fn takes_hold_of_selection(&self, cell: Cell) -> bool {
+        self.tool == Tool::Select && self.selection.is_some_and(|area| area.contains(cell))
+    }
+
     fn cells_can_be_drawn(&self) -> bool {
         self.camera.points_per_cell() * self.pixels_per_point >= FEWEST_PIXELS_TO_DRAW
     }
@@ -95,6 +104,11 @@ enum State {
     Selecting {
         start: Cell,
         has_moved: bool,
+    },
+    /// `offset` is none until the pointer has left the cell where it took hold.
+    Dragging {
+        start: Cell,
+        offset: Option<Cell>,
     },
 }
 
@@ -273,6 +287,11 @@ impl Gesture {
         let is_primary = button == PointerButton::Primary;
         if is_primary && context.has_pattern_in_hand {
             self.state = State::Placing { start: at };
+        } else if is_primary && context.takes_hold_of_selection(cell) {
+            self.state = State::Dragging {
+                start: cell,
+                offset: None,
+            };
         } else if is_primary && context.tool == Tool::Select {
             self.state = State::Selecting {
                 start: cell,
@@ -312,6 +331,14 @@ impl Gesture {
                 let area = Rect::of_cell(start).union(Rect::of_cell(cell));
                 Some(Intent::Select(Some(area)))
             }
+            State::Dragging { start, offset } if offset.is_some() || start != cell => {
+                let by = cell.offset(-start.x, -start.y);
+                self.state = State::Dragging {
+                    start,
+                    offset: Some(by),
+                };
+                Some(Intent::DragSelection(by))
+            }
             _ => None,
         }
     }
@@ -322,6 +349,9 @@ impl Gesture {
         match ended {
             State::Placing { start } => Some(Intent::Place(context.camera.cell_at(start))),
             State::Selecting { has_moved, .. } if !has_moved => Some(Intent::Select(None)),
+            State::Dragging { offset, .. } => {
+                Some(offset.map_or(Intent::Select(None), Intent::MoveSelection))
+            }
             _ => None,
         }
     }

@@ -321,6 +321,7 @@ impl LessonBoard {
             topology: self.stones.topology,
             tool: Tool::Draw,
             has_pattern_in_hand: false,
+            selection: None,
             scrolling: view_can_move.then_some(settings.scrolling()),
             keys,
         };
@@ -342,7 +343,12 @@ impl LessonBoard {
             Intent::BeginStroke(cell, brush) => self.stones.begin_stroke(cell, brush),
             Intent::ExtendStroke(cells) => self.stones.extend_stroke(&cells),
             Intent::RetractStroke => self.stones.retract_stroke(),
-            Intent::Pan(_) | Intent::Zoom(..) | Intent::Select(_) | Intent::Place(_) => {}
+            Intent::Pan(_)
+            | Intent::Zoom(..)
+            | Intent::Select(_)
+            | Intent::DragSelection(_)
+            | Intent::MoveSelection(_)
+            | Intent::Place(_) => {}
         }
     }
 

@@ -146,6 +146,7 @@ fn is_for_the_window(action: &Action) -> bool {
     matches!(
         action,
         Action::Show(_)
+            | Action::Explore
             | Action::Compare
             | Action::Learn
             | Action::Help

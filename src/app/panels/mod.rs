@@ -3,30 +3,31 @@
 
 mod bars;
 mod floating;
+mod icons;
 mod tabs;
 mod widgets;
 
 use super::action::Action;
 use super::context::{Mode, UiContext};
-
 use super::settings::Tab;
-use bars::{compare, menu, status, timeline, tools};
+use bars::{compare, menu, rail, status, timeline, tools};
 use egui::{Panel, Ui};
-use floating::{help, hints, messages, minimap, settings};
-use tabs::{board, library, saves, study};
+use floating::{caption, help, hints, messages, minimap, picture, settings};
+use tabs::{board, library, looks, saves, study};
 
 const SIDE_WIDTH: f32 = 296.0;
 
 #[derive(Default)]
 pub struct Panels {
     timeline: timeline::TimelineBar,
-    library: library::LibraryTab,
+    pub library: library::LibraryTab,
     board: board::BoardTab,
     pub study: study::StudyTab,
     pub saves: saves::SavesTab,
     minimap: minimap::Minimap,
     pub help: help::HelpSheet,
     pub settings: settings::SettingsSheet,
+    pub picture: picture::PictureSheet,
 }
 
 impl Panels {
@@ -45,6 +46,12 @@ impl Panels {
             self.timeline.show(ui, context, actions);
             status::show(ui, context);
         });
+        let margins = egui::Frame::side_top_panel(ui.style()).inner_margin(4);
+        let strip = Panel::right("rail")
+            .resizable(false)
+            .exact_size(rail::WIDTH)
+            .frame(margins);
+        strip.show(ui, |ui| rail::show(ui, context, actions));
         if let Some(tab) = context.settings.tab {
             let side = Panel::right("side").resizable(false).exact_size(SIDE_WIDTH);
             side.show(ui, |ui| self.show_tab(ui, tab, context, actions));
@@ -61,14 +68,32 @@ impl Panels {
         context: &UiContext<'_>,
         actions: &mut Vec<Action>,
     ) {
-        ui.add_space(4.0);
+        ui.add_space(6.0);
         let scrolled = egui::ScrollArea::vertical().id_salt(tab).auto_shrink(false);
-        scrolled.show(ui, |ui| match tab {
-            Tab::Library => self.library.show(ui, actions),
-            Tab::Board => self.board.show(ui, context, actions),
-            Tab::Study => self.study.show(ui, context, actions),
-            Tab::Saves => self.saves.show(ui, context, actions),
-        });
+        match tab {
+            // Its list scrolls by itself.
+            Tab::Library => self.library.show(ui, context, actions),
+            Tab::Board => {
+                scrolled
+                    .show(ui, |ui| self.board.show(ui, context, actions))
+                    .inner
+            }
+            Tab::Look => {
+                scrolled
+                    .show(ui, |ui| looks::show(ui, context, actions))
+                    .inner
+            }
+            Tab::Study => {
+                scrolled
+                    .show(ui, |ui| self.study.show(ui, context, actions))
+                    .inner
+            }
+            Tab::Saves => {
+                scrolled
+                    .show(ui, |ui| self.saves.show(ui, context, actions))
+                    .inner
+            }
+        }
     }
 
     /// Shows the panels that lie over the board.
@@ -76,7 +101,9 @@ impl Panels {
         messages::show(ui, context, actions);
         if context.mode != Mode::Learn {
             hints::show(ui, context, actions);
+            caption::show(ui, context, actions);
             self.minimap.show(ui, context, actions);
+            self.picture.show(ui, context, actions);
         }
         self.help.show(ui, context, actions);
         self.settings.show(ui, context, actions);

@@ -1,11 +1,14 @@
 //! The pieces that several panels are made of.
 
+use super::icons::{self, icon_of};
 use crate::app::action::Action;
 use crate::app::context::{Mode, UiContext};
 use crate::app::learn::Learn;
-use egui::{Button, Color32, FontId, Id, Response, Role, Ui, WidgetInfo, vec2};
+use crate::document::PasteMode;
+use egui::{Button, Color32, FontId, Id, Response, Role, Ui, Vec2, WidgetInfo, vec2};
 
-const ROW_HEIGHT: f32 = 46.0;
+pub const ROW_HEIGHT: f32 = 46.0;
+pub const ICON_BUTTON_SIZE: Vec2 = vec2(30.0, 28.0);
 
 /// A button with the action's own label and tooltip.
 pub fn action_button(
@@ -41,12 +44,57 @@ pub fn custom_button(
     response
 }
 
+/// A button with no frame until it is pointed at or on. Gives its place, and the colour to fill it in with.
+pub fn flat_button(
+    ui: &mut Ui,
+    size: Vec2,
+    action: Action,
+    context: &UiContext<'_>,
+    actions: &mut Vec<Action>,
+) -> (egui::Rect, Color32) {
+    let name = label_of(&action, context);
+    let is_on = is_on(&action, context);
+    let is_lit = is_on == Some(true);
+    let button = Button::new("")
+        .min_size(size)
+        .frame_when_inactive(is_lit)
+        .stroke(egui::Stroke::NONE);
+    let response = custom_button(ui, button, action, context, actions);
+    let is_enabled = response.enabled();
+    response.widget_info(|| match is_on {
+        Some(is_on) => WidgetInfo::selected(Role::Button, is_enabled, is_on, name),
+        None => WidgetInfo::labeled(Role::Button, is_enabled, name),
+    });
+    let ink = match (is_enabled, is_lit) {
+        (false, _) => ui.visuals().text_color().gamma_multiply(0.35),
+        (true, true) => ui.visuals().strong_text_color(),
+        (true, false) => ui.style().interact(&response).text_color(),
+    };
+    (response.rect, ink)
+}
+
+pub fn icon_button(
+    ui: &mut Ui,
+    action: Action,
+    context: &UiContext<'_>,
+    actions: &mut Vec<Action>,
+) {
+    let icon = icon_of(&action);
+    let (area, ink) = flat_button(ui, ICON_BUTTON_SIZE, action, context, actions);
+    icons::paint(ui.painter(), icon, area.center(), ink);
+}
+
 pub fn label_of(action: &Action, context: &UiContext<'_>) -> &'static str {
     let is_playing = context.status.playing && context.mode != Mode::Learn;
     if *action == Action::PlayPause && is_playing {
         return "Pause";
     }
-    action.binding().map_or("", |binding| binding.label)
+    match action {
+        Action::SetPasteMode(PasteMode::Or) => "Or",
+        Action::SetPasteMode(PasteMode::Xor) => "Xor",
+        Action::SetPasteMode(PasteMode::Copy) => "Copy",
+        _ => action.binding().map_or("", |binding| binding.label),
+    }
 }
 
 /// None for an action that is not a switch.
@@ -57,6 +105,9 @@ fn is_on(action: &Action, context: &UiContext<'_>) -> Option<bool> {
         Action::Show(tab) => settings.tab == Some(*tab) && context.mode != Mode::Learn,
         Action::FullSpeed => context.speed.flat_out,
         Action::Follow => context.view.follows,
+        Action::SetPasteMode(mode) => context.view.paste_mode == *mode,
+        Action::Envelope => settings.shows_envelope,
+        Action::Explore => context.mode == Mode::Board,
         Action::Activity => settings.shows_activity,
         Action::NeighbourCounts => settings.shows_counts,
         Action::Compare => context.mode == Mode::Compare,
@@ -75,10 +126,16 @@ fn is_possible(action: &Action, context: &UiContext<'_>) -> bool {
         Action::Undo => status.can_undo,
         Action::Redo => status.can_redo,
         Action::Back => status.generation > status.first_generation,
-        Action::Cut | Action::Copy | Action::ClearSelection | Action::FillSelection => {
-            has_selection
+        Action::Cut
+        | Action::Copy
+        | Action::ClearSelection
+        | Action::FillSelection
+        | Action::ClearOutside
+        | Action::Shrink
+        | Action::StepOutside => has_selection,
+        Action::Transform(_) | Action::StepInside => {
+            has_selection || context.view.has_pattern_in_hand
         }
-        Action::Transform(_) => has_selection || context.view.has_pattern_in_hand,
         _ => true,
     }
 }
@@ -145,6 +202,17 @@ pub fn picture_row(
     write(title, 13.5, ui.visuals().strong_text_color(), 1.0, 1);
     write(detail, 11.0, ui.visuals().weak_text_color(), 18.0, 2);
     response
+}
+
+/// The next of 1, 2, 5, 10, 20 and so on.
+pub fn round_step(least: f64) -> f64 {
+    let least = least.max(1e-3);
+    let power_of_ten = 10f64.powf(least.log10().floor());
+    let steps = [1.0, 2.0, 5.0].map(|times| times * power_of_ten);
+    steps
+        .into_iter()
+        .find(|&step| step >= least)
+        .unwrap_or(10.0 * power_of_ten)
 }
 
 /// The widget that was last noted as a slider with the focus.

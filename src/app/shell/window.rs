@@ -13,11 +13,12 @@ use crate::app::notices::with_advice;
 use crate::document::{Start, Store};
 use crate::engine::Setup;
 use crate::engine::gpu::instance_descriptor;
-use crate::life::{Error, ErrorKind, Result, System};
+use crate::life::{Error, ErrorKind, Result, System, printable};
 use egui::{ViewportCommand, ViewportId};
 use egui_winit::accesskit_winit;
 use glam::DVec2;
 use std::io::Write;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use winit::dpi::{LogicalSize, PhysicalPosition};
@@ -41,6 +42,8 @@ pub struct Launch<'a> {
     pub setup: Setup,
     pub store: Store,
     pub shows_lessons: bool,
+    /// To be added to the Library.
+    pub folder: Option<PathBuf>,
     pub start: Starter<'a>,
     /// It is called once the window is up.
     pub on_open: Box<dyn FnOnce(Closer) + 'a>,
@@ -114,6 +117,9 @@ impl AppWindow {
                 "A recent board did not open:  {}.",
                 with_advice(&error)
             ));
+        }
+        if let Some(folder) = launch.folder {
+            app.act(Action::OpenFile(folder));
         }
         if launch.shows_lessons {
             app.mode = Mode::Learn;
@@ -274,11 +280,15 @@ impl AppWindow {
     }
 
     fn update_title(&mut self) {
-        let title = match &self.app.status.notes.name {
-            _ if self.screen.is_in_outage() => {
-                "Waiting for the graphics driver - lifeboard".to_owned()
-            }
-            Some(name) => format!("{name} - lifeboard"),
+        let status = &self.app.status;
+        let subject = match (&status.file_name, &status.notes.name) {
+            _ if self.screen.is_in_outage() => Some("Waiting for the graphics driver".to_owned()),
+            (Some(file), _) if status.is_altered => Some(format!("{file} (edited)")),
+            (Some(file), _) => Some(file.to_string()),
+            (None, name) => name.clone(),
+        };
+        let title = match subject {
+            Some(subject) => format!("{} - lifeboard", printable(&subject)),
             None => "lifeboard".to_owned(),
         };
         if title != self.title {

@@ -1,6 +1,8 @@
 //! The main board on the screen: its camera, its selection, and the pattern in hand.
 
 mod overlays;
+mod requests;
+mod steady_ramp;
 mod steering;
 
 use super::action::Action;
@@ -9,21 +11,22 @@ use super::input::board_input::{BoardInput, BoardKey, InputOptions};
 use super::input::gesture::Intent;
 use super::settings::{KeptView, Settings};
 use super::{inspector, look};
-use crate::document::{Clip, Command, Edit, Side, Status, VisibleRegion};
-use crate::engine::{Layers, View};
-use crate::formats::library;
-use crate::life::{Budget, Rect, Rule, Topology};
+use crate::document::{Clip, Command, Course, Edit, Paste, PasteMode, Side, Status, ViewRequest};
+use crate::engine::View;
+use crate::life::{Cell, Rect, Rule, Topology};
 use crate::render::{Camera, Scene};
 use egui::{Stroke, Ui};
 use glam::{DVec2, Vec2};
 use overlays::Overlays;
-use steering::Steering;
+use requests::InView;
+use steady_ramp::SteadyRamp;
+use steering::{Destination, Steering};
 
 /// A pattern that follows the pointer until it is dropped.
 pub struct InHand {
     pub clip: Clip,
     /// The rule that it needs, where that is not Life.
-    rule: Option<Rule>,
+    pub rule: Option<Rule>,
 }
 
 /// The place of one board. A comparison has two.
@@ -36,10 +39,16 @@ struct Pane {
 pub struct Viewport {
     pub camera: Camera,
     pub selection: Option<Rect>,
+    /// How far the selection is being held from where it lies.
+    dragged_by: Option<Cell>,
     pub in_hand: Option<InHand>,
+    paste_mode: PasteMode,
     pub input: BoardInput,
     partner_input: BoardInput,
     steering: Steering,
+    /// It waits for this frame's input, so that the last of a scroll does not call it off.
+    wants_whole_board: bool,
+    ramp: SteadyRamp,
     inspection: Option<String>,
     /// The boards to draw under this frame's panels.
     scenes: Vec<Scene>,
@@ -52,10 +61,14 @@ impl Default for Viewport {
         Self {
             camera: Camera::default(),
             selection: None,
+            dragged_by: None,
             in_hand: None,
+            paste_mode: PasteMode::default(),
             input,
             partner_input: BoardInput::default(),
             steering: Steering::default(),
+            wants_whole_board: false,
+            ramp: SteadyRamp::default(),
             inspection: None,
             scenes: Vec::new(),
         }
@@ -78,7 +91,25 @@ impl Viewport {
     }
 
     pub fn set_following(&mut self, follows: bool) {
-        self.steering.follows = follows;
+        self.steering.set_following(follows);
+    }
+
+    /// The selection would be left behind, so it goes.
+    pub fn follow_ship(&mut self, course: Course) {
+        if self.steering.follows {
+            self.steering.follow_ship(course);
+            self.selection = None;
+        }
+    }
+
+    /// Has the first board shown near enough to see gliders, however large it is.
+    pub fn start_close(&mut self) {
+        self.steering.starts_close = true;
+    }
+
+    #[cfg(feature = "internals")]
+    pub fn is_in_flight(&self) -> bool {
+        self.wants_whole_board || self.steering.is_in_flight()
     }
 
     /// None while the view is still to be fitted.
@@ -89,7 +120,7 @@ impl Viewport {
     pub fn restore(&mut self, kept: &KeptView) {
         self.camera = kept.camera.unwrap_or_default().mended();
         self.steering.is_fitted = kept.camera.is_some();
-        self.steering.follows = kept.follows;
+        self.steering.set_following(kept.follows);
         self.selection = None;
     }
 
@@ -113,6 +144,9 @@ impl Viewport {
             // Giving a pattern edges, or taking them away, leaves it where it is.
             _ => old.version.board != new.version.board,
         };
+        if old.version.board != new.version.board || old.rule != new.rule {
+            self.steering.forget_ship();
+        }
         if old.is_ready && is_resized {
             self.steering.is_fitted = false;
         }
@@ -129,7 +163,7 @@ impl Viewport {
             Command::Edit(Edit::Transform(area, transform)) => {
                 self.selection = Some(Clip::frame_after(area, transform))
             }
-            Command::Open { .. } => self.steering.follows = false,
+            Command::Open { .. } => self.steering.set_following(false),
             _ => {}
         }
     }
@@ -141,25 +175,31 @@ impl Viewport {
             Action::FocusBoard => self.input.wants_focus = true,
             Action::ZoomIn => self.input.glide(DVec2::ZERO, 1.0),
             Action::ZoomOut => self.input.glide(DVec2::ZERO, -1.0),
-            Action::WholeBoard => self.steering.is_fitted = false,
-            Action::Follow => self.steering.follows = !self.steering.follows,
-            Action::FlyTo(cell) => self.steering.fly_to(cell),
+            Action::WholeBoard => self.wants_whole_board = true,
+            Action::FlyTo(cell) => self.steering.fly_to(Destination::Cell(cell)),
+            Action::SetPasteMode(mode) => self.paste_mode = mode,
+            Action::NextPasteMode => {
+                self.paste_mode = match self.paste_mode {
+                    PasteMode::Or => PasteMode::Xor,
+                    PasteMode::Xor => PasteMode::Copy,
+                    PasteMode::Copy => PasteMode::Or,
+                }
+            }
             Action::LookAt(cell) => {
                 self.camera.look_at(cell);
                 self.steering.let_go();
-            }
-            Action::PickUp(id) => {
-                if let Some(entry) = library::find(id)
-                    && let Ok(clip) = Clip::of(&entry.pattern, &Budget::unlimited())
-                {
-                    self.hold(clip, Clip::rule_needed_by(&entry.pattern));
-                }
             }
             _ => debug_assert!(false, "nothing carries out {action:?}"),
         }
     }
 
-    pub fn summary(&self, status: &Status, settings: &Settings, mode: Mode) -> ViewSummary {
+    pub fn summary(
+        &self,
+        status: &Status,
+        settings: &Settings,
+        mode: Mode,
+        pixels_per_point: f32,
+    ) -> ViewSummary {
         let visible = self.camera.visible(self.input.size());
         let is_small_part_of = |whole: Rect| {
             visible.width() < whole.width() / 2 || visible.height() < whole.height() / 2
@@ -176,6 +216,11 @@ impl Viewport {
             follows: self.steering.follows,
             selection: self.selection,
             has_pattern_in_hand: self.in_hand.is_some(),
+            paste_mode: self.paste_mode,
+            has_cursor: self.input.cursor.is_some(),
+            can_show_glows: self
+                .in_view(pixels_per_point)
+                .can_show_glows(settings, mode),
             is_dragging: !self.input.is_idle(),
             pointed_at: pointed_at.and_then(|cell| status.topology.locate(cell)),
             shows_counts: self.shows_counts(settings),
@@ -188,34 +233,38 @@ impl Viewport {
         settings.shows_counts && self.camera.points_per_cell() >= inspector::SMALLEST_CELL
     }
 
-    /// What to ask the document for; nothing until the view has been fitted.
-    pub fn region(
+    fn in_view(&self, pixels_per_point: f32) -> InView {
+        InView {
+            visible: self.camera.visible(self.input.size()),
+            level: self.camera.level(pixels_per_point.into()),
+        }
+    }
+
+    /// What to ask the document for; no picture until the view has been fitted.
+    pub fn request(
         &self,
         status: &Status,
         settings: &Settings,
         mode: Mode,
         pixels_per_point: f32,
-    ) -> Option<VisibleRegion> {
-        let camera = self.settled_camera()?;
-        let level = camera.level(pixels_per_point.into());
-        let layers = if settings.shows_activity {
-            Layers::CellsAndChanges
-        } else {
-            Layers::Cells
-        };
-        // The board's own textures are drawn as they are; only the level matters then.
-        let is_direct = matches!(status.view, View::Device(_))
-            && mode != Mode::Compare
-            && layers == Layers::Cells;
-        let area = if is_direct {
-            Rect::ORIGIN
-        } else {
-            with_margin(camera.visible(self.input.size()), level)
-        };
-        Some(VisibleRegion {
-            area,
-            level,
-            layers,
+    ) -> ViewRequest {
+        if !self.steering.is_fitted {
+            return ViewRequest::default();
+        }
+        let paste = self.input.pointed_at().and_then(|cell| self.paste_at(cell));
+        ViewRequest {
+            selection: self.selection,
+            ..self
+                .in_view(pixels_per_point)
+                .request(status, settings, mode, paste)
+        }
+    }
+
+    fn paste_at(&self, centre: Cell) -> Option<Paste> {
+        Some(Paste {
+            clip: self.in_hand.as_ref()?.clip.clone(),
+            centre,
+            mode: self.paste_mode,
         })
     }
 
@@ -258,6 +307,9 @@ impl Viewport {
         } else if context.status.is_ready && !awaits_partner {
             self.steer(ui, context);
         }
+        if self.input.is_idle() && self.partner_input.is_idle() {
+            self.dragged_by = None;
+        }
         self.inspection = None;
         for pane in panes {
             self.paint_overlays(ui, &pane, context);
@@ -282,6 +334,7 @@ impl Viewport {
             topology: context.status.topology,
             tool: context.settings.tool,
             has_pattern_in_hand: self.in_hand.is_some(),
+            selection: self.selection,
             scrolling: Some(context.settings.scrolling()),
             keys,
         };
@@ -302,6 +355,16 @@ impl Viewport {
                 self.selection = area.and_then(|area| selectable_part(area, topology));
                 return None;
             }
+            (Intent::DragSelection(by), _) => {
+                self.dragged_by = Some(by);
+                return None;
+            }
+            (Intent::MoveSelection(by), _) => {
+                let area = self.selection?;
+                // A second nudge must find the rectangle where the first will leave it.
+                self.selection = Some(area.moved(by.x, by.y));
+                Command::Edit(Edit::Move(area, by))
+            }
             (Intent::BeginStroke(cell, brush), Side::Own) => {
                 Command::Edit(Edit::BeginStroke(cell, brush))
             }
@@ -316,19 +379,25 @@ impl Viewport {
             }
             (Intent::RetractStroke, Side::Partner) => Command::RestartComparison,
             (Intent::Place(centre), _) => {
-                let in_hand = self.in_hand.as_ref()?;
-                Command::Edit(Edit::Place {
-                    clip: in_hand.clip.clone(),
-                    centre,
-                    rule: in_hand.rule,
-                })
+                let paste = self.paste_at(centre)?;
+                if self.camera.points_per_cell() < 1.0 {
+                    self.steering.fly_to(Destination::CloserTo(paste.frame()));
+                }
+                let rule = self.in_hand.as_ref()?.rule;
+                Command::Edit(Edit::Place { paste, rule })
             }
         })
     }
 
     fn steer(&mut self, ui: &Ui, context: &UiContext<'_>) {
-        if !self.steering.is_fitted {
+        if self.wants_whole_board {
+            self.wants_whole_board = false;
             self.input.stop_gliding();
+            self.steering.fly_to(Destination::WholeBoard);
+        } else if !self.steering.is_fitted {
+            self.input.stop_gliding();
+        } else if self.input.is_gliding() {
+            self.steering.end_flight();
         }
         let frame_time = f64::from(ui.input(|input| input.stable_dt));
         let easing = if context.settings.limits_flashing {
@@ -339,7 +408,8 @@ impl Viewport {
         let is_moving =
             self.steering
                 .steer(&mut self.camera, context.status, self.input.size(), easing);
-        if is_moving {
+        let is_fading = self.ramp.follow(context.status.ramp, frame_time);
+        if is_moving || is_fading {
             ui.ctx().request_repaint();
         }
     }
@@ -349,9 +419,15 @@ impl Viewport {
         let pixel_at = |at: egui::Pos2| (Vec2::new(at.x, at.y) * scale).round().as_uvec2();
         Scene {
             view: pane.view,
+            glows: match pane.side {
+                Side::Own => context.status.glows.clone(),
+                Side::Partner => None,
+            },
+            ramp: self.ramp.shown(),
             topology: context.status.topology,
             camera: self.camera,
-            palette: look::palette(ui),
+            palette: context.settings.styled(look::palette(ui)),
+            dims_copies: !self.steering.follows_ship(),
             shows_grid: context.settings.shows_grid,
             corner: pixel_at(pane.area.min),
             size: pixel_at(pane.area.max) - pixel_at(pane.area.min),
@@ -372,7 +448,11 @@ impl Viewport {
             status: context.status,
         };
         if let Some(selection) = self.selection {
-            overlays.paint_selection(selection);
+            let by = self.dragged_by.unwrap_or_default();
+            overlays.paint_selection(selection.moved(by.x, by.y));
+            if self.dragged_by.is_some() {
+                overlays.paint_dragged_cells(selection, by);
+            }
         }
         if let Some(cell) = self.steering.marked {
             overlays.paint_mark(cell);
@@ -419,18 +499,4 @@ fn selectable_part(area: Rect, topology: Topology) -> Option<Rect> {
         )),
         Topology::Dead(_) | Topology::Plane => area.intersection(board),
     }
-}
-
-/// The visible cells and some more, on a coarse grid, so that most small moves need nothing new.
-fn with_margin(visible: Rect, level: u32) -> Rect {
-    let grid_level = level.min(54) + 6;
-    let squares = visible.in_blocks(grid_level).grown(1);
-    let edge = |square: i64| square.saturating_mul(1 << grid_level);
-    let area = Rect {
-        left: edge(squares.left),
-        top: edge(squares.top),
-        right: edge(squares.right),
-        bottom: edge(squares.bottom),
-    };
-    area.intersection(Rect::EVERYWHERE).unwrap_or(visible)
 }

@@ -59,7 +59,19 @@ impl Overlays<'_> {
         let Some(pointer) = self.input.pointed_at() else {
             return;
         };
-        let offset = clip.offset_to(pointer);
+        self.paint_clip(clip, clip.offset_to(pointer));
+    }
+
+    /// Shows the selection's cells where a drag holds them.
+    pub fn paint_dragged_cells(&self, selection: Rect, by: Cell) {
+        if let Some(selected) = &self.status.selected
+            && let (true, Some(clip)) = (selected.area == selection, &selected.clip)
+        {
+            self.paint_clip(clip, by);
+        }
+    }
+
+    fn paint_clip(&self, clip: &Clip, offset: Cell) {
         let place_of = |area: Rect| {
             self.input
                 .place_of(self.camera, area.moved(offset.x, offset.y))
@@ -68,7 +80,7 @@ impl Overlays<'_> {
         self.fill_spots(
             cells.map(Rect::of_cell).map(place_of),
             1.0,
-            self.accent().gamma_multiply(0.75),
+            self.ui.visuals().strong_text_color().gamma_multiply(0.8),
         );
         let stroke = Stroke::new(1.0, self.accent().gamma_multiply(0.6));
         self.painter.rect_stroke(

@@ -1,6 +1,6 @@
-//! Moves the camera when the user is not: fitting, following a pattern, and flying to a cell.
+//! Moves the camera when the user is not: fitting, following a pattern or a ship, and flying.
 
-use crate::document::Status;
+use crate::document::{Course, Status};
 use crate::life::{Cell, Rect};
 use crate::render::Camera;
 use glam::DVec2;
@@ -11,31 +11,83 @@ const LANDING_ZOOM: f64 = 4.0;
 /// A move covers most of its way in this many seconds.
 const EASING_TIME: f64 = 0.09;
 
+/// At five points a cell, a glider can be told from its neighbours.
+const FIRST_POINTS_PER_CELL: f64 = 5.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Destination {
+    Cell(Cell),
+    WholeBoard,
+    /// A rectangle, unless it is too large to be seen from any closer.
+    CloserTo(Rect),
+}
+
+/// A spaceship that the camera flies with.
+struct Escort {
+    course: Course,
+    /// How far the ship still is from the middle of the view, in points. None before the first frame.
+    lag: Option<DVec2>,
+}
+
 #[derive(Default)]
 pub struct Steering {
     /// False until the view has been fitted to the board, or put back where it was.
     pub is_fitted: bool,
+    /// The next fit shows only the middle of a large board.
+    pub starts_close: bool,
     pub follows: bool,
     /// The rectangle that following keeps in view. It has some slack, so that the view is steady.
     followed: Option<Rect>,
-    destination: Option<Cell>,
+    escort: Option<Escort>,
+    destination: Option<Destination>,
     /// A cell that was flown to, until the view is moved or the board plays on.
     pub marked: Option<Cell>,
 }
 
 impl Steering {
-    pub fn fly_to(&mut self, cell: Cell) {
-        *self = Self {
-            is_fitted: true,
-            destination: Some(cell),
-            marked: Some(cell),
-            ..Self::default()
-        };
+    pub fn fly_to(&mut self, destination: Destination) {
+        // Following the whole pattern is one way of showing the whole board.
+        let follows =
+            self.follows && self.escort.is_none() && destination == Destination::WholeBoard;
+        self.let_go();
+        self.follows = follows;
+        self.destination = (!follows).then_some(destination);
+        if let Destination::Cell(cell) = destination {
+            self.is_fitted = true;
+            self.marked = Some(cell);
+        }
+    }
+
+    pub fn end_flight(&mut self) {
+        self.destination = None;
+    }
+
+    #[cfg(feature = "internals")]
+    pub fn is_in_flight(&self) -> bool {
+        self.destination.is_some()
+    }
+
+    pub fn set_following(&mut self, follows: bool) {
+        self.let_go();
+        self.follows = follows;
+    }
+
+    pub fn follow_ship(&mut self, course: Course) {
+        self.escort = Some(Escort { course, lag: None });
+    }
+
+    pub fn follows_ship(&self) -> bool {
+        self.escort.is_some()
+    }
+
+    pub fn forget_ship(&mut self) {
+        self.escort = None;
     }
 
     /// The user has moved the view.
     pub fn let_go(&mut self) {
         self.follows = false;
+        self.escort = None;
         self.destination = None;
         self.marked = None;
     }
@@ -50,8 +102,10 @@ impl Steering {
         seconds: Option<f64>,
     ) -> bool {
         if !self.is_fitted {
-            let whole = status.topology.extent(status.bounds.map(with_slack));
-            *camera = fitted(whole.unwrap_or(Rect::ORIGIN), size);
+            *camera = fitted_to_board(status, size);
+            if self.starts_close {
+                camera.zoom_about(DVec2::ZERO, camera.zoom().max(FIRST_POINTS_PER_CELL.log2()));
+            }
             *self = Self {
                 is_fitted: true,
                 follows: self.follows,
@@ -62,28 +116,25 @@ impl Steering {
             self.marked = None;
         }
         let share = seconds.map(|seconds| 1.0 - (-seconds / EASING_TIME).exp());
+        if let Some(escort) = &mut self.escort {
+            return escort.steer(camera, status, share);
+        }
         if self.follows
             && let Some(bounds) = status.bounds
         {
             let has_arrived = ease(camera, fitted(self.area_to_follow(bounds), size), share);
             return !has_arrived;
         }
-        let Some(cell) = self.destination else {
-            return false;
+        let has_arrived = match self.destination {
+            None => return false,
+            Some(Destination::Cell(cell)) => fly_toward(camera, cell, size, share),
+            Some(Destination::WholeBoard) => ease(camera, fitted_to_board(status, size), share),
+            Some(Destination::CloserTo(area)) => {
+                let target = fitted(area.grown(area.width().max(area.height()) / 2 + 12), size);
+                target.zoom() < camera.zoom() || ease(camera, target, share)
+            }
         };
-        // Rise far enough to see the way, and come down close.
-        let screens_away = camera.offset_of(cell).length() / size.min_element();
-        let is_in_sight = screens_away <= 1.0;
-        let zoom = if is_in_sight {
-            LANDING_ZOOM
-        } else {
-            camera.zoom() - screens_away.log2() - 1.0
-        };
-        let mut target = *camera;
-        target.look_at(cell);
-        target.zoom_about(DVec2::ZERO, zoom);
-        let has_arrived = ease(camera, target, share);
-        if has_arrived && is_in_sight {
+        if has_arrived {
             self.destination = None;
         }
         true
@@ -97,6 +148,45 @@ impl Steering {
         self.followed = Some(area);
         area
     }
+}
+
+impl Escort {
+    /// The zoom stays the user's. Says whether the ship is still on its way to the middle.
+    fn steer(&mut self, camera: &mut Camera, status: &Status, share: Option<f64>) -> bool {
+        let (cell, fraction) = self.course.place_at(status.generation);
+        let cell = status.topology.locate(cell).unwrap_or(cell);
+        let from_middle_of_cell = (fraction - 0.5) * camera.points_per_cell();
+        let lag = self
+            .lag
+            .unwrap_or_else(|| camera.offset_of(cell) + fraction * camera.points_per_cell());
+        let lag = lag * share.map_or(0.0, |share| 1.0 - share);
+        let lag = if lag.length() < 0.5 { DVec2::ZERO } else { lag };
+        self.lag = Some(lag);
+        camera.look_at(cell);
+        camera.pan(lag - from_middle_of_cell);
+        lag != DVec2::ZERO
+    }
+}
+
+/// Rises far enough to see the way, and comes down close. Says whether it has landed.
+fn fly_toward(camera: &mut Camera, cell: Cell, size: DVec2, share: Option<f64>) -> bool {
+    let screens_away = camera.offset_of(cell).length() / size.min_element();
+    let is_in_sight = screens_away <= 1.0;
+    let zoom = if is_in_sight {
+        LANDING_ZOOM
+    } else {
+        camera.zoom() - screens_away.log2() - 1.0
+    };
+    let mut target = *camera;
+    target.look_at(cell);
+    target.zoom_about(DVec2::ZERO, zoom);
+    let has_arrived = ease(camera, target, share);
+    has_arrived && is_in_sight
+}
+
+fn fitted_to_board(status: &Status, size: DVec2) -> Camera {
+    let whole = status.topology.extent(status.bounds.map(with_slack));
+    fitted(whole.unwrap_or(Rect::ORIGIN), size)
 }
 
 /// Moves the camera a share of the way, or else all of it. Says whether it has arrived.
@@ -148,7 +238,7 @@ mod tests {
             let cell = Cell::new(distance, -distance);
             let mut camera = Camera::default();
             let mut steering = Steering::default();
-            steering.fly_to(cell);
+            steering.fly_to(Destination::Cell(cell));
             for _ in 0..300 {
                 steering.steer(
                     &mut camera,

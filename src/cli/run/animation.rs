@@ -4,7 +4,7 @@ use crate::analysis::{Run, with_recovery};
 use crate::cli::output_options::OutputOptions;
 use crate::document::Timeline;
 use crate::life::{Progress, Rect, Result};
-use crate::render::{Animation, Palette};
+use crate::render::{Animation, Image};
 use std::io::Write;
 
 /// Without `--every`, at most this many frames follow the first.
@@ -48,8 +48,13 @@ impl Frames {
         } else {
             None
         };
-        let picture = output.picture(topology, bounds)?;
-        let mut animation = Animation::new(picture, &Palette::DARK, file)?;
+        let image = Image {
+            picture: output.picture(topology, bounds)?,
+            palette: output.palette(),
+            history: None,
+            notes: &timeline.notes(),
+        };
+        let mut animation = Animation::new(image, file)?;
         timeline.seek(self.first, progress)?;
         with_recovery(timeline, progress, |run| animation.add_frame(run.board()))?;
         Ok(animation)

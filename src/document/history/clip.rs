@@ -10,6 +10,34 @@ pub struct Clip {
     pub frame: Rect,
 }
 
+/// What a paste does with the cells under it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum PasteMode {
+    /// They stay.
+    #[default]
+    Or,
+    /// Each live cell of the clip flips the one under it.
+    Xor,
+    /// The clip's rectangle is cleared first.
+    Copy,
+}
+
+/// A clip, with its middle at `centre`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Paste {
+    pub clip: Clip,
+    pub centre: Cell,
+    pub mode: PasteMode,
+}
+
+impl Paste {
+    /// Where the clip's rectangle comes to lie.
+    pub fn frame(&self) -> Rect {
+        let offset = self.clip.offset_to(self.centre);
+        self.clip.frame.moved(offset.x, offset.y)
+    }
+}
+
 impl Clip {
     pub fn of(pattern: &Pattern, budget: &Budget) -> Result<Self> {
         pattern.cells.check_flat_size(budget)?;

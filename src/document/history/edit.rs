@@ -1,22 +1,31 @@
 //! The edits that a user can ask for. Each says what is wanted, and not how it differs from the
 //! board that the user last saw: that board may have changed by the time that the edit is made.
 
-use super::clip::Clip;
+use super::clip::Paste;
 use super::paint::Brush;
-use crate::life::{Cell, Edges, Rect, Rule, Size, Soup, Topology, Transform};
+use crate::life::{Cell, Edges, Notes, Rect, Rule, Size, Soup, TileMap, Topology, Transform};
+use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
     BeginStroke(Cell, Brush),
     /// A whole stroke is one step of undo.
     ExtendStroke(Vec<Cell>),
-    /// Adds a clip's live cells with its middle at `centre`, and takes up the rule that it needs.
+    /// Drops a clip, and takes up the rule that it needs.
     Place {
-        clip: Clip,
-        centre: Cell,
+        paste: Paste,
         rule: Option<Rule>,
     },
+    /// Clears a rectangle, and adds cells that may reach beyond it.
+    Replace(Rect, Arc<TileMap>),
+    /// Moves a rectangle's cells by so much.
+    Move(Rect, Cell),
+    /// Runs all the other cells for so many generations, as if the rectangle were empty. The board's
+    /// generation stays as it is.
+    AdvanceOutside(Rect, u64),
     Clear(Rect),
+    ClearOutside(Rect),
+    SetNotes(Notes),
     Fill(Soup),
     Transform(Rect, Transform),
     SetRule(Rule),

@@ -1,8 +1,9 @@
 //! Editing a board and moving through its past, with undo and redo.
 
-use super::clip::Clip;
+use super::apart::advanced;
+use super::clip::{Clip, Paste};
 use super::edit::Edit;
-use super::paint::{flips, ink_at};
+use super::paint::{flips, flips_of_paste, ink_at};
 use super::recipe::{Change, Mark, Recipe};
 use super::timeline::Timeline;
 use super::trip::{Plan, Trip};
@@ -10,7 +11,8 @@ use super::undo::{UndoRole, UndoStacks};
 use crate::analysis::Run;
 use crate::engine::{Board, Setup};
 use crate::life::{
-    Cell, Error, Ink, Pattern, Progress, Rect, Result, Rule, Soup, TileMap, Transform, format_count,
+    Cell, Error, Ink, Pattern, Progress, Rect, Result, Rule, Soup, TileMap, Topology, Transform,
+    format_count,
 };
 use std::sync::Arc;
 
@@ -220,13 +222,22 @@ impl Document {
                 self.extend_stroke(&[cell])
             }
             Edit::ExtendStroke(ref cells) => self.extend_stroke(cells),
-            Edit::Place {
-                ref clip,
-                centre,
-                rule,
-            } => {
-                self.place(clip, centre)?;
+            Edit::Place { ref paste, rule } => {
+                self.place(paste)?;
                 rule.map_or(Ok(()), |rule| self.set_rule(rule, progress))
+            }
+            Edit::Replace(area, ref cells) => {
+                let before = self.board().cells_in(area)?;
+                self.paint(&[(&before, Ink::Dead), (cells, Ink::Live)])
+            }
+            Edit::Move(area, by) => self.move_cells(area, by),
+            Edit::AdvanceOutside(area, generations) => {
+                self.advance_outside(area, generations, progress)
+            }
+            Edit::ClearOutside(area) => self.clear_outside(area, progress),
+            Edit::SetNotes(ref notes) => {
+                self.timeline.set_notes(notes.clone());
+                Ok(())
             }
             Edit::Clear(area) => self.change_area(area, Change::Clear, progress),
             Edit::Fill(soup) => {
@@ -280,19 +291,94 @@ impl Document {
     /// Paints the layers as one step, so that a failure cannot come between them.
     fn paint(&mut self, layers: &[(&TileMap, Ink)]) -> Result<()> {
         let flipped = flips(self.board(), layers)?;
-        if flipped.is_empty() {
+        self.flip(flipped)
+    }
+
+    fn flip(&mut self, cells: TileMap) -> Result<()> {
+        if cells.is_empty() {
             return Ok(());
         }
         self.timeline
-            .apply(Change::Flip(Arc::new(flipped)), &Progress::default())
+            .apply(Change::Flip(Arc::new(cells)), &Progress::default())
     }
 
-    fn place(&mut self, clip: &Clip, centre: Cell) -> Result<()> {
-        let offset = clip.offset_to(centre);
-        self.check_room(clip.frame.moved(offset.x, offset.y))?;
-        let mut cells = clip.cells.moved(offset.x, offset.y);
-        cells.charge_to(&self.setup().budget)?;
-        self.paint(&[(&cells, Ink::Live)])
+    fn place(&mut self, paste: &Paste) -> Result<()> {
+        self.check_room(paste.frame())?;
+        let flipped = flips_of_paste(self.board(), paste)?;
+        self.flip(flipped)
+    }
+
+    fn move_cells(&mut self, area: Rect, by: Cell) -> Result<()> {
+        self.check_room(area.moved(by.x, by.y))?;
+        let before = self.board().cells_in(area)?;
+        let after = before.moved_within_budget(by.x, by.y)?;
+        self.paint(&[(&before, Ink::Dead), (&after, Ink::Live)])
+    }
+
+    fn advance_outside(&mut self, area: Rect, generations: u64, progress: &Progress) -> Result<()> {
+        let board = self.timeline.board();
+        let topology = board.topology();
+        let inside = board.cells_around(area)?;
+        let mut outside = board.cells_in(topology.area())?;
+        outside.paint(&inside, Ink::Dead);
+
+        let outside = Arc::new(outside);
+        let rule = board.rule();
+        let mut flipped = advanced(
+            &outside,
+            rule,
+            topology,
+            generations,
+            board.setup(),
+            progress,
+        )?;
+        flipped.paint(&inside, Ink::Dead);
+        flipped.paint(&outside, Ink::Flip);
+        flipped.charge_to(&board.setup().budget)?;
+        self.flip(flipped)
+    }
+
+    fn clear_outside(&mut self, area: Rect, progress: &Progress) -> Result<()> {
+        let around = match self.board().topology() {
+            // One lap from the rectangle's corner is the whole torus.
+            Topology::Wrap(size) => {
+                Rect::at(area.corner(), size.width().into(), size.height().into())
+            }
+            Topology::Dead(_) | Topology::Plane => {
+                let bounds = self.board().count()?.bounds;
+                bounds.map_or(area, |bounds| bounds.union(area))
+            }
+        };
+        let beside = Rect {
+            top: area.top,
+            bottom: area.bottom,
+            ..around
+        };
+        let sides = [
+            Rect {
+                bottom: area.top,
+                ..around
+            },
+            Rect {
+                top: area.bottom,
+                ..around
+            },
+            Rect {
+                right: area.left,
+                ..beside
+            },
+            Rect {
+                left: area.right,
+                ..beside
+            },
+        ];
+        for side in sides
+            .into_iter()
+            .filter_map(|side| side.intersection(around))
+        {
+            self.change_area(side, Change::Clear, progress)?;
+        }
+        Ok(())
     }
 
     fn transform(&mut self, area: Rect, transform: Transform) -> Result<()> {

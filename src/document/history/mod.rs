@@ -1,9 +1,9 @@
 //! A board together with its past: where it came from, what was done to it, and the way back.
 
+mod apart;
 mod clip;
 mod edit;
 mod editor;
-
 mod paint;
 mod recipe;
 mod snapshots;
@@ -11,10 +11,11 @@ mod timeline;
 mod trip;
 mod undo;
 
-pub use clip::Clip;
+pub use apart::{advanced, board_apart};
+pub use clip::{Clip, Paste, PasteMode};
 pub use edit::{BoardShape, Edit};
 pub use editor::Document;
-pub use paint::{Brush, ink_at};
+pub use paint::{Brush, flips_of_paste, ink_at};
 pub use recipe::{Change, Lineage, Mark, Provenance, Recipe, Step, Version};
 pub use snapshots::copy_within;
 pub use timeline::{SHORT_REPLAY, Timeline};

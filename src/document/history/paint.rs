@@ -1,5 +1,6 @@
 //! Works out which cells a stroke or a paste would change, without changing them.
 
+use super::clip::{Paste, PasteMode};
 use crate::engine::Board;
 use crate::life::{Cell, Ink, Piece, Rect, Result, TileMap, Topology};
 
@@ -33,6 +34,20 @@ pub fn flips(board: &mut Board, layers: &[(&TileMap, Ink)]) -> Result<TileMap> {
     changed.paint(&before, Ink::Flip);
     changed.charge_to(&board.setup().budget)?;
     Ok(changed)
+}
+
+pub fn flips_of_paste(board: &mut Board, paste: &Paste) -> Result<TileMap> {
+    let offset = paste.clip.offset_to(paste.centre);
+    let mut cells = paste.clip.cells.moved(offset.x, offset.y);
+    cells.charge_to(&board.setup().budget)?;
+    match paste.mode {
+        PasteMode::Or => flips(board, &[(&cells, Ink::Live)]),
+        PasteMode::Xor => flips(board, &[(&cells, Ink::Flip)]),
+        PasteMode::Copy => {
+            let under = board.cells_in(paste.frame())?;
+            flips(board, &[(&under, Ink::Dead), (&cells, Ink::Live)])
+        }
+    }
 }
 
 /// The cells as they lie on the board: wrapped round a torus, and cut off at a wall.

@@ -1,6 +1,7 @@
 //! Where a board came from and what was done to it. Any generation of it is the recipe replayed.
 
-use crate::life::{Pattern, Rect, Rule, Soup, TileMap, Topology};
+use crate::life::{Notes, Pattern, Rect, Rule, Soup, TileMap, Topology};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -57,6 +58,10 @@ pub struct Recipe {
     board: Id,
     pub origin: Arc<Pattern>,
     pub provenance: Provenance,
+    /// Of the file that it was opened from, in this run of the program.
+    pub file_name: Option<Arc<str>>,
+    /// Those that the user has written or agreed to. They hold at every generation.
+    own_notes: Option<(Id, Arc<Notes>)>,
     /// In the order made, which is also the order of their generations. A step always follows the
     /// steps that it was made after.
     pub steps: Vec<Step>,
@@ -68,6 +73,7 @@ pub struct Version {
     /// Stays the same through edits, and changes when the board is replaced.
     pub board: Id,
     last_step: Option<Id>,
+    own_notes: Option<Id>,
 }
 
 /// The names and generations of a recipe's parts, without the memory of their cells.
@@ -94,6 +100,8 @@ impl Recipe {
             board: Id::fresh(),
             origin: Arc::new(origin),
             provenance,
+            file_name: None,
+            own_notes: None,
             steps: Vec::new(),
         }
     }
@@ -103,7 +111,47 @@ impl Recipe {
         Version {
             board: self.board,
             last_step,
+            own_notes: self.own_notes.as_ref().map(|&(id, _)| id),
         }
+    }
+
+    pub fn with_file_name_of(self, path: &Path) -> Self {
+        let file_name = path.file_name().map(|name| name.to_string_lossy().into());
+        Self { file_name, ..self }
+    }
+
+    pub fn own_notes(&self) -> Option<&Notes> {
+        self.own_notes.as_ref().map(|(_, notes)| &**notes)
+    }
+
+    pub fn set_notes(&mut self, notes: Notes) {
+        self.own_notes = Some((Id::fresh(), Arc::new(notes)));
+    }
+
+    /// Whether the first so many steps make it another pattern than it began as.
+    pub fn is_altered_by(&self, steps: usize) -> bool {
+        let alters = |step: &Step| !matches!(step.change, Change::Topology(_));
+        self.steps[..steps].iter().any(alters)
+    }
+
+    /// The notes to show and to export after so many steps. An altered pattern is no longer what its
+    /// name says, nor its discoverer's work, so those two become a comment.
+    pub fn notes_after(&self, steps: usize) -> Notes {
+        if let Some(notes) = self.own_notes() {
+            return notes.clone();
+        }
+        let mut notes = self.origin.notes.clone();
+        if !self.is_altered_by(steps) {
+            return notes;
+        }
+        let source = match (notes.name.take(), notes.author.take()) {
+            (Some(name), Some(author)) => format!("{name}, by {author}"),
+            (Some(name), None) => name,
+            (None, Some(author)) => format!("a pattern by {author}"),
+            (None, None) => return notes,
+        };
+        notes.comments.insert(0, format!("Edited from {source}."));
+        notes
     }
 
     pub fn lineage(&self) -> Lineage {

@@ -5,7 +5,8 @@ use super::snapshots::{Snapshot, Snapshots};
 use crate::analysis::Run;
 use crate::engine::{Board, EditError, EngineKind, Losses, Setup, Storage};
 use crate::life::{
-    Cause, Cells, Error, ErrorKind, Ink, Pattern, Progress, Result, Rule, Size, TileMap, Topology,
+    Cause, Cells, Error, ErrorKind, Ink, Notes, Pattern, Progress, Result, Rule, Size, TileMap,
+    Topology,
 };
 use std::sync::Arc;
 use std::time::Instant;
@@ -118,9 +119,21 @@ impl Timeline {
         setbacks
     }
 
-    /// Lends the board, with the notes of the pattern that it began as.
+    pub fn notes(&self) -> Notes {
+        self.recipe.notes_after(self.applied)
+    }
+
+    pub fn set_notes(&mut self, notes: Notes) {
+        self.recipe.set_notes(notes);
+    }
+
+    pub fn is_altered(&self) -> bool {
+        self.recipe.is_altered_by(self.applied)
+    }
+
+    /// Lends the board, with its notes.
     pub fn with_pattern<T>(&mut self, borrower: impl FnOnce(Pattern) -> Result<T>) -> Result<T> {
-        let notes = self.recipe.origin.notes.clone();
+        let notes = self.notes();
         self.board
             .with_pattern(|pattern| borrower(Pattern { notes, ..pattern }))
     }

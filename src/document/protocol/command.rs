@@ -1,12 +1,10 @@
 //! Everything that the document can be asked.
 
-use crate::document::history::{BoardShape, Brush, Edit};
-use crate::engine::{EngineKind, View};
+use super::building::PictureOrder;
+use crate::document::history::{BoardShape, Brush, Clip, Edit};
+use crate::engine::EngineKind;
 use crate::life::{Cell, Density, Rect, Rule, Size, Topology};
-use crate::render::Scene;
-use std::fmt;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
@@ -31,15 +29,33 @@ pub enum Command {
     },
     /// Replaces the board with an empty one under the same rule and edges.
     ClearBoard,
-    /// Reads text as a pattern to hold in hand, and leaves the board alone.
-    ReadClip(String),
+    /// Makes the present cells generation 0 of a new run.
+    Renumber,
+    /// Reads a pattern to hold in hand, and leaves the board alone.
+    ReadClip(Source),
+    /// Runs the pattern in hand by itself, under its own rule if it has one. It answers `ClipRead`.
+    AdvanceClip {
+        clip: Clip,
+        rule: Option<Rule>,
+        generations: u64,
+    },
+    /// Runs a rectangle's cells by themselves, and leaves the generation as it is. It answers `Selected`.
+    AdvanceSelection(Rect, u64),
+    /// Answers `Selected`, with the bounds of a rectangle's cells.
+    Shrink(Rect),
+    /// Gives the apgcode of a rectangle's cells, or of all of them.
+    CopyCode(Option<Rect>),
+    /// Answers `CourseFound` if a rectangle's cells, or all of them, are a spaceship.
+    FindCourse(Option<Rect>),
+    /// Finds the next spot after this cell that is not ash.
+    FindUnsettled(Cell),
     Copy(Rect),
     Cut(Rect),
     /// Gives the whole board as RLE.
     Export,
     /// In the format that the name gives.
     WriteFile(PathBuf),
-    WritePicture(PathBuf, Shot),
+    WritePicture(PathBuf, PictureOrder),
     Saves(SavesCommand),
     /// Finds out what a rectangle's cells, or all of them, are. The board plays on meanwhile.
     Identify(Option<Rect>),
@@ -57,8 +73,9 @@ pub enum Command {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Travel {
-    Step,
-    Back,
+    /// By so many generations.
+    Step(u64),
+    Back(u64),
     To(u64),
     Reset,
     Undo,
@@ -96,34 +113,6 @@ pub enum SavesCommand {
     Delete(PathBuf),
 }
 
-/// A board as it was on the screen. It is equal only to its own clones.
-#[derive(Clone)]
-pub struct Shot(pub Arc<Scene>);
-
-impl Shot {
-    /// A board's own textures are left out, and looked up again when the picture is made. A command
-    /// can wait for long, and their device may be lost meanwhile.
-    pub fn of(scene: &Scene) -> Self {
-        let mut scene = scene.clone();
-        if matches!(scene.view, View::Device(_)) {
-            scene.view = View::Empty;
-        }
-        Self(Arc::new(scene))
-    }
-}
-
-impl PartialEq for Shot {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl fmt::Debug for Shot {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "a shot of {} pixels", self.0.size)
-    }
-}
-
 /// One of the two boards of a comparison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -152,17 +141,24 @@ impl Command {
             }
             Self::Edit(Edit::Place { .. }) => "Placing",
             Self::Edit(Edit::Transform(..)) => "Turning",
-            Self::Edit(Edit::Clear(_)) | Self::ClearBoard => "Clearing",
+            Self::Edit(Edit::Move(..) | Edit::Replace(..)) => "Moving the cells",
+            Self::Edit(Edit::Clear(_) | Edit::ClearOutside(_)) | Self::ClearBoard => "Clearing",
+            Self::Edit(Edit::AdvanceOutside(..))
+            | Self::AdvanceClip { .. }
+            | Self::AdvanceSelection(..) => "Stepping",
+            Self::Shrink(_) | Self::FindCourse(_) | Self::FindUnsettled(_) => "Looking",
             Self::Open { .. } | Self::Saves(SavesCommand::Load(_)) => "Opening",
             Self::NewSoup { .. } => "Making soup",
             Self::ReadClip(_) => "Reading the pattern",
-            Self::Copy(_) | Self::Cut(_) | Self::Export => "Copying",
+            Self::Copy(_) | Self::Cut(_) | Self::Export | Self::CopyCode(_) | Self::Renumber => {
+                "Copying"
+            }
             Self::WriteFile(_) | Self::Saves(SavesCommand::Name { .. }) => "Saving",
             Self::WritePicture(..) => "Saving the picture",
             Self::Identify(_) => "Identifying",
             Self::Census => "Counting objects",
             Self::TogglePlay
-            | Self::Edit(Edit::BeginStroke(..) | Edit::ExtendStroke(_))
+            | Self::Edit(Edit::BeginStroke(..) | Edit::ExtendStroke(_) | Edit::SetNotes(_))
             | Self::RetractStroke
             | Self::Saves(SavesCommand::List | SavesCommand::Delete(_))
             | Self::DrawOnPartner { .. }
@@ -174,7 +170,7 @@ impl Command {
     pub fn on_quit(&self) -> OnQuit {
         match self {
             Self::TogglePlay
-            | Self::Travel(Travel::Step | Travel::Reset | Travel::Undo | Travel::Redo)
+            | Self::Travel(Travel::Step(1) | Travel::Reset | Travel::Undo | Travel::Redo)
             | Self::Edit(_)
             | Self::RetractStroke
             | Self::Reshape(_)
@@ -184,10 +180,17 @@ impl Command {
             }
             | Self::NewSoup { .. }
             | Self::ClearBoard
+            | Self::Renumber
+            | Self::AdvanceSelection(..)
             | Self::WriteFile(_)
             | Self::WritePicture(..)
             | Self::Saves(SavesCommand::Name { .. } | SavesCommand::Delete(_)) => OnQuit::Finish,
-            Self::Travel(Travel::Back | Travel::To(_))
+            Self::Travel(Travel::Step(_) | Travel::Back(_) | Travel::To(_))
+            | Self::AdvanceClip { .. }
+            | Self::Shrink(_)
+            | Self::CopyCode(_)
+            | Self::FindCourse(_)
+            | Self::FindUnsettled(_)
             | Self::SetEngine(_)
             | Self::Open { .. }
             | Self::ReadClip(_)
@@ -216,6 +219,14 @@ impl Command {
                 | Self::ReadClip(_)
                 | Self::Saves(_)
                 | Self::CheckDevice
+        )
+    }
+
+    /// Whether its answer changes the selection or the pattern in hand, which the next command may name.
+    pub fn changes_what_is_held(&self) -> bool {
+        matches!(
+            self,
+            Self::AdvanceClip { .. } | Self::AdvanceSelection(..) | Self::Shrink(_)
         )
     }
 

@@ -1,10 +1,11 @@
 //! Everything that the document answers. An event comes with a status that is at least as new.
 
+use super::building::Course;
 use super::command::Command;
 use crate::analysis::{Census, Identity};
 use crate::document::history::{Clip, Version};
 use crate::document::storage::Listing;
-use crate::life::{Error, Rect, Rule, Topology};
+use crate::life::{Cell, Error, Rect, Rule, Topology};
 use std::path::PathBuf;
 
 #[derive(Clone)]
@@ -31,9 +32,14 @@ pub enum Event {
         clip: Clip,
         rule: Option<Rule>,
     },
+    /// The selection is now this rectangle.
+    Selected(Rect),
+    CourseFound(Course),
+    UnsettledAt(Cell),
     WouldCutCells(Topology),
-    /// RLE for the clipboard.
+    /// Text for the clipboard.
     Copied(String),
+    CodeCopied(String),
     Exported(String),
     Written(PathBuf),
     NameTaken {

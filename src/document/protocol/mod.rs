@@ -3,6 +3,7 @@
 //! In go `Command`s, which are done in turn, and a `ViewRequest`, of which only the latest counts.
 //! Out come `Event`s, each of which is heard once, and a `Status`, of which only the latest counts.
 
+mod building;
 mod command;
 mod event;
 mod population;
@@ -10,9 +11,10 @@ mod speed;
 mod status;
 mod view_request;
 
-pub use command::{Command, OnQuit, SavesCommand, Shot, Side, Source, Travel};
+pub use building::{Course, Motion, PictureOrder};
+pub use command::{Command, OnQuit, SavesCommand, Side, Source, Travel};
 pub use event::{Event, Finding};
 pub use population::{PopulationCurve, Sample};
 pub use speed::{Beat, Speed};
-pub use status::{Busy, Check, CloseUp, EngineFigures, Overview, Status, Verdict};
-pub use view_request::{ViewRequest, VisibleRegion};
+pub use status::{Busy, Check, CloseUp, EngineFigures, Overview, Selected, Status, Verdict};
+pub use view_request::{Envelope, ViewRequest, VisibleRegion};

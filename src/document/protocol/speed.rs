@@ -29,6 +29,17 @@ pub struct Beat {
     pub generations: u64,
 }
 
+impl Beat {
+    /// With its generations rounded up to whole steps.
+    pub fn in_steps_of(self, step_size: u64) -> Self {
+        let whole_steps = self.generations.checked_next_multiple_of(step_size);
+        Self {
+            generations: whole_steps.unwrap_or(self.generations),
+            ..self
+        }
+    }
+}
+
 impl Default for Speed {
     fn default() -> Self {
         Self::at_notch(5)

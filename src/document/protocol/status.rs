@@ -3,10 +3,10 @@
 use super::command::OnQuit;
 use super::population::PopulationCurve;
 use crate::analysis::Difference;
-use crate::document::history::Version;
-use crate::document::storage::Thumbnail;
-use crate::engine::{EngineKind, View};
+use crate::document::history::{Clip, Version};
+use crate::engine::{DensityMap, EngineKind, View};
 use crate::life::{Notes, Progress, Rect, Rule, TileMap, Topology};
+use crate::render::Ramp;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -31,7 +31,13 @@ pub struct Status {
     pub last_generation: u64,
     pub rule: Rule,
     pub topology: Topology,
+    /// The generations at which edits were made, in order.
+    pub edits: Arc<[u64]>,
+    /// As they would be exported.
     pub notes: Arc<Notes>,
+    pub file_name: Option<Arc<str>>,
+    /// It has been edited into another pattern than it began as.
+    pub is_altered: bool,
     pub seed: Option<u64>,
     pub can_undo: bool,
     pub can_redo: bool,
@@ -47,6 +53,11 @@ pub struct Status {
     pub curve: Arc<PopulationCurve>,
 
     pub view: View,
+    /// As in `Scene`.
+    pub glows: Option<Arc<[f32]>>,
+    /// As last fitted to a distant view.
+    pub ramp: Option<Ramp>,
+    pub selected: Option<Selected>,
     pub close_up: Option<Arc<CloseUp>>,
     pub overview: Option<Arc<Overview>>,
     /// In a comparison these two, `view` and `generation` are all of one generation.
@@ -73,7 +84,10 @@ impl Default for Status {
             last_generation: 0,
             rule: Rule::LIFE,
             topology: Topology::Plane,
+            edits: Arc::default(),
             notes: Arc::default(),
+            file_name: None,
+            is_altered: false,
             seed: None,
             can_undo: false,
             can_redo: false,
@@ -84,6 +98,9 @@ impl Default for Status {
             bounds: None,
             curve: Arc::default(),
             view: View::Empty,
+            glows: None,
+            ramp: None,
+            selected: None,
             close_up: None,
             overview: None,
             partner_view: None,
@@ -123,7 +140,19 @@ pub struct CloseUp {
 /// A small picture of the whole board, or on the plane of the whole pattern.
 pub struct Overview {
     pub area: Rect,
-    pub picture: Thumbnail,
+    pub generation: u64,
+    pub map: DensityMap,
+    /// For each block of the map, from 0 if it has been still to 1.
+    pub activity: Vec<f32>,
+}
+
+/// What a selection holds.
+#[derive(Clone)]
+pub struct Selected {
+    pub area: Rect,
+    pub population: u128,
+    /// Its cells, if they are few enough to be shown during a drag.
+    pub clip: Option<Clip>,
 }
 
 /// How a comparison stands.

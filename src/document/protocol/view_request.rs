@@ -1,6 +1,7 @@
 //! What the window wants of the board from moment to moment.
 
 use super::speed::Speed;
+use crate::document::history::Paste;
 use crate::engine::Layers;
 use crate::life::Rect;
 
@@ -13,12 +14,31 @@ pub struct VisibleRegion {
     pub layers: Layers,
 }
 
+/// Every cell that is alive now or in the next generations.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Envelope {
+    /// It is as if the pattern in hand had been dropped, so that the user sees what that would do.
+    pub with_paste: Option<Paste>,
+}
+
+impl Envelope {
+    pub const GENERATIONS: u64 = 512;
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ViewRequest {
     pub speed: Speed,
+    /// A playing board goes on by a multiple of this at a time.
+    pub step_size: u64,
     pub limits_flashing: bool,
     /// None until the window knows what it shows.
     pub region: Option<VisibleRegion>,
+    /// The region is to come with its glows. It must then be of single cells.
+    pub wants_glows: bool,
+    pub envelope: Option<Envelope>,
+    /// What is in view, if that is far enough away to need a ramp.
+    pub distant: Option<VisibleRegion>,
+    pub selection: Option<Rect>,
     /// Cells to hand over exactly, for counting neighbours.
     pub close_up: Option<Rect>,
     pub wants_overview: bool,

@@ -1,13 +1,11 @@
-//! Patterns coming in and going out: files, text, pictures and named saves. Nothing here changes
-//! the board.
+//! Patterns coming in and going out: files and text. Nothing here changes the board.
 
 use crate::analysis::Run;
 use crate::document::history::{Clip, Provenance, Recipe, Timeline};
 use crate::document::protocol::{Event, Source};
-use crate::engine::{Board, Setup, View, Work};
+use crate::engine::{Board, Setup, Storage};
 use crate::formats::{self, Format, Input, ReadOptions, library};
-use crate::life::{Cells, Error, ErrorKind, Pattern, Progress, Rect, Result};
-use crate::render::{Scene, capture, write_rgba_png};
+use crate::life::{Cells, Error, ErrorKind, Pattern, Progress, Rect, Result, TileMap};
 use std::path::Path;
 
 const LONGEST_CLIPBOARD: usize = 32 << 20;
@@ -23,7 +21,10 @@ pub fn read_options(setup: &Setup, progress: &Progress) -> ReadOptions {
 
 pub fn recipe_from(source: &Source, options: &ReadOptions) -> Result<Recipe> {
     Ok(match source {
-        Source::File(path) => Recipe::new(formats::read_placed(&Input::file(path)?, options)?),
+        Source::File(path) => {
+            let pattern = formats::read_placed(&Input::file(path)?, options)?;
+            Recipe::new(pattern).with_file_name_of(path)
+        }
         Source::Pasted(text) => {
             let pattern = formats::read_placed(&pasted(text), options)?;
             Recipe::with_provenance(pattern, Provenance::OnlyCopy)
@@ -46,8 +47,15 @@ fn pasted(text: &str) -> Input {
     Input::bytes("the pasted text", text)
 }
 
-pub fn read_clip(text: &str, options: &ReadOptions) -> Result<Vec<Event>> {
-    let pattern = formats::read(&pasted(text), options)?;
+pub fn read_clip(source: &Source, options: &ReadOptions) -> Result<Vec<Event>> {
+    // Text is not placed on its board, which a pattern in hand need not fit.
+    let pattern = match source {
+        Source::File(path) => formats::read(&Input::file(path)?, options)?,
+        Source::Pasted(text) => formats::read(&pasted(text), options)?,
+        Source::BuiltIn { .. } | Source::Soup { .. } => {
+            Pattern::clone(&recipe_from(source, options)?.origin)
+        }
+    };
     let clip = match Clip::of(&pattern, &options.budget.part(MOST_CLIP_BYTES)) {
         Err(error) if error.kind() == ErrorKind::TooLarge => {
             return Err(Error::too_large(
@@ -68,14 +76,13 @@ pub fn notices_of(pattern: &Pattern) -> Vec<Event> {
 }
 
 /// The cells of a rectangle, alone on the plane under the board's rule.
-pub fn pattern_in(timeline: &mut Timeline, area: Rect) -> Result<Pattern> {
-    let board = timeline.board();
+pub fn pattern_in(board: &mut Board, area: Rect) -> Result<Pattern> {
     let cells = Cells::from(board.cells_in(area)?);
     Ok(Pattern::of(cells).with_rule(board.rule()))
 }
 
 pub fn text_of_area(timeline: &mut Timeline, area: Rect) -> Result<String> {
-    formats::rle_text(&pattern_in(timeline, area)?, LONGEST_CLIPBOARD)
+    formats::rle_text(&pattern_in(timeline.board(), area)?, LONGEST_CLIPBOARD)
 }
 
 pub fn text_of_board(timeline: &mut Timeline) -> Result<String> {
@@ -96,14 +103,20 @@ pub fn write_file(
     })
 }
 
-pub fn write_picture(board: &mut Board, scene: &Scene, path: &Path) -> Result<()> {
-    board.check_device()?;
-    let mut scene = scene.clone();
-    if matches!(scene.view, View::Empty) {
-        scene.look_at(board)?;
+/// Reading a large board back from a device takes seconds, so that can be stopped.
+pub fn copy_of(board: &mut Board, progress: &Progress) -> Result<Pattern> {
+    if board.storage() != Storage::Device {
+        return board.snapshot();
     }
-    let gpu = board.setup().devices.wait_for(Work::Drawing)?;
-    let pixels = capture(&gpu, &scene)?;
-    board.check_device()?;
-    formats::replace_file(path, |file| write_rgba_png(&pixels, scene.size, file))
+    let budget = board.setup().budget.clone();
+    let area = board.topology().area();
+    board.with_pattern(|lent| {
+        let tiles = TileMap::collect(&budget, |sink| {
+            lent.cells.read_with_progress(area, progress, sink)
+        })?;
+        Ok(Pattern {
+            cells: tiles.into(),
+            ..lent
+        })
+    })
 }

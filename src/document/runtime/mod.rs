@@ -11,12 +11,15 @@
 
 mod comparison;
 mod exchange;
+mod finding;
 mod journey;
 mod lockstep;
 mod mailbox;
+mod pictures;
 mod playback;
 mod publisher;
 mod question;
+mod scenery;
 mod session;
 mod speedometer;
 mod start;

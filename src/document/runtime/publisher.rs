@@ -2,20 +2,21 @@
 //! throttled; the rest is read off the workspace whenever one of them is refreshed.
 
 use super::mailbox::Mailbox;
+use super::scenery;
 use super::speedometer::Speedometer;
 use super::throttled::Throttled;
 use super::workspace::Workspace;
 use crate::document::history::Lineage;
-use crate::document::protocol::{
-    Busy, CloseUp, Overview, Sample, Speed, Status, ViewRequest, VisibleRegion,
-};
-use crate::document::storage::thumbnail_of;
+use crate::document::protocol::{Busy, CloseUp, Sample, Speed, Status, ViewRequest, VisibleRegion};
 use crate::engine::{BlockRect, Board, Count, View};
-use crate::life::{Rect, Result};
+use crate::life::Result;
+use crate::render::History;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-const OVERVIEW_SIDE: u32 = 160;
+/// A longer step of a paused board is a jump, after which no cell's age is known.
+const LONGEST_STEP_WITH_HISTORY: u64 = 8;
+/// The least time between two minimaps, and between two fits of the ramp.
 const OVERVIEW_INTERVAL: Duration = Duration::from_millis(400);
 /// On a software adapter a frame takes the same cores as the step.
 const SOFTWARE_FRAME: Duration = Duration::from_millis(80);
@@ -36,6 +37,7 @@ pub struct Publisher {
     view: Throttled,
     count: Throttled,
     overview: Throttled,
+    ramp: Throttled,
     speedometer: Speedometer,
     /// The view has been refreshed since the window was last woken.
     has_new_picture: bool,
@@ -50,6 +52,7 @@ impl Publisher {
             view: Throttled::new(4, now),
             count: Throttled::new(12, now),
             overview: Throttled::new(20, now),
+            ramp: Throttled::new(30, now),
             speedometer: Speedometer::default(),
             has_new_picture: false,
         }
@@ -60,6 +63,7 @@ impl Publisher {
         self.view.invalidate();
         self.count.invalidate();
         self.overview.invalidate();
+        self.ramp.invalidate();
     }
 
     pub fn hurry_view(&mut self, now: Instant) {
@@ -71,11 +75,23 @@ impl Publisher {
     }
 
     pub fn note_request(&mut self, old: &ViewRequest, new: &ViewRequest, now: Instant) {
-        let has_moved = old.region != new.region || old.close_up != new.close_up;
+        let has_moved = old.region != new.region
+            || old.close_up != new.close_up
+            || old.wants_glows != new.wants_glows
+            || old.envelope != new.envelope;
         if old.compares != new.compares || (has_moved && !new.limits_flashing) {
             self.view.hurry(now);
         } else if has_moved {
             self.view.invalidate();
+        }
+        let level_of = |request: &ViewRequest| request.distant.map(|region| region.level);
+        if level_of(old) != level_of(new) {
+            self.ramp.hurry(now);
+        } else if old.distant != new.distant {
+            self.ramp.invalidate();
+        }
+        if old.selection != new.selection {
+            self.count.invalidate();
         }
         if new.wants_overview && !old.wants_overview {
             self.overview.invalidate();
@@ -84,10 +100,15 @@ impl Publisher {
 
     /// When there will be something more to publish.
     pub fn due(&self) -> Option<Instant> {
-        [self.view.due(), self.count.due(), self.overview.due()]
-            .into_iter()
-            .flatten()
-            .min()
+        [
+            self.view.due(),
+            self.count.due(),
+            self.overview.due(),
+            self.ramp.due(),
+        ]
+        .into_iter()
+        .flatten()
+        .min()
     }
 
     /// Says at once what is being done, before the work holds the thread.
@@ -158,6 +179,9 @@ impl Publisher {
             self.view.hurry(now);
             self.count.hurry(now);
             self.overview.hurry(now);
+            self.ramp.hurry(now);
+            self.status.overview = None;
+            workspace.history = None;
         }
         // All of a comparison's figures are of one generation, so none moves on without the view.
         if request.compares {
@@ -165,6 +189,7 @@ impl Publisher {
                 Some(due) if due > now => {
                     self.count.postpone(due);
                     self.overview.postpone(due);
+                    self.ramp.postpone(due);
                 }
                 Some(_) if workspace.comparison().is_whole() => self.count.hurry(now),
                 _ => {}
@@ -183,7 +208,7 @@ impl Publisher {
         }
         if self.count.is_due(now) {
             let start = Instant::now();
-            outcome = outcome.and(self.refresh_count(workspace));
+            outcome = outcome.and(self.refresh_count(workspace, request));
             self.count.refreshed(now, start.elapsed(), Duration::ZERO);
         }
         if self.overview.is_due(now) {
@@ -191,6 +216,11 @@ impl Publisher {
             outcome = outcome.and(self.refresh_overview(workspace.document().board(), request));
             self.overview
                 .refreshed(now, start.elapsed(), OVERVIEW_INTERVAL);
+        }
+        if self.ramp.is_due(now) {
+            let start = Instant::now();
+            outcome = outcome.and(self.refresh_ramp(workspace.document().board(), request));
+            self.ramp.refreshed(now, start.elapsed(), OVERVIEW_INTERVAL);
         }
         outcome.map(|()| is_anything_due)
     }
@@ -212,6 +242,7 @@ impl Publisher {
         let status = &mut self.status;
         status.verdict = None;
         status.partner_view = None;
+        status.glows = None;
         if let Some(lockstep) = workspace.comparison().lockstep() {
             status.verdict = Some(Arc::new(lockstep.verdict().clone()));
             if let Some(partner) = lockstep.partner() {
@@ -222,7 +253,9 @@ impl Publisher {
         let board = workspace.document().board();
         status.view = match request.region {
             // A board's own textures are drawn live, and would be ahead of the partner's pane.
-            region if status.partner_view.is_some() => copied_view(board, region)?,
+            region if status.partner_view.is_some() || request.wants_glows => {
+                copied_view(board, region)?
+            }
             Some(region) => board.view(region.area, region.level, region.layers)?,
             None => View::Empty,
         };
@@ -233,26 +266,56 @@ impl Publisher {
             })),
             None => None,
         };
+        self.refresh_glows(workspace, request)
+    }
+
+    fn refresh_glows(&mut self, workspace: &mut Workspace, request: &ViewRequest) -> Result<()> {
+        let earlier = workspace.history.take();
+        let (true, View::Blocks(map)) = (request.wants_glows, &self.status.view) else {
+            return Ok(());
+        };
+        let is_in_play = workspace.is_playing() || self.status.playing;
+        let board = workspace.document().board();
+        let generation = board.generation();
+        let leads_here = |earlier: &History| {
+            is_in_play || generation.abs_diff(earlier.generation()) <= LONGEST_STEP_WITH_HISTORY
+        };
+        let earlier = earlier.filter(leads_here);
+        let history = History::of(map, board.topology(), generation, earlier.as_ref());
+        self.status.glows = Some(scenery::glows(
+            board,
+            map,
+            &history,
+            request.envelope.as_ref(),
+        )?);
+        workspace.history = Some(history);
         Ok(())
     }
 
-    fn refresh_count(&mut self, workspace: &mut Workspace) -> Result<()> {
+    fn refresh_count(&mut self, workspace: &mut Workspace, request: &ViewRequest) -> Result<()> {
         let count = self.sample(workspace)?;
         self.status.population = Some(count.population);
         self.status.bounds = count.bounds;
+        self.status.selected = match request.selection {
+            Some(area) => scenery::selected(workspace.document().board(), area)?,
+            None => None,
+        };
         Ok(())
     }
 
     fn refresh_overview(&mut self, board: &mut Board, request: &ViewRequest) -> Result<()> {
-        self.status.overview = None;
+        let earlier = self.status.overview.take();
         if request.wants_overview {
-            let area = board
-                .topology()
-                .extent(board.count()?.bounds)
-                .unwrap_or(Rect::ORIGIN);
-            let picture = thumbnail_of(board, area, OVERVIEW_SIDE)?;
-            self.status.overview = Some(Arc::new(Overview { area, picture }));
+            self.status.overview = scenery::overview(board, earlier.as_deref())?.map(Arc::new);
         }
+        Ok(())
+    }
+
+    fn refresh_ramp(&mut self, board: &mut Board, request: &ViewRequest) -> Result<()> {
+        self.status.ramp = match request.distant {
+            Some(region) => scenery::fitted_ramp(board, region, &self.status.view)?,
+            None => None,
+        };
         Ok(())
     }
 
@@ -314,9 +377,17 @@ impl Publisher {
         status.can_undo = workspace.can_undo();
 
         let document = workspace.document();
+        let is_altered = document.timeline().is_altered();
+        if document.recipe().version() != status.version || is_altered != status.is_altered {
+            status.notes = Arc::new(document.timeline().notes());
+            status.is_altered = is_altered;
+        }
         let recipe = document.recipe();
+        if recipe.version() != status.version {
+            status.edits = recipe.steps.iter().map(|step| step.generation).collect();
+        }
         if recipe.version().board != status.version.board {
-            status.notes = Arc::new(recipe.origin.notes.clone());
+            status.file_name = recipe.file_name.clone();
             status.seed = recipe.origin.seed();
             status.first_generation = recipe.origin.generation;
             status.last_generation = 0;

@@ -1,12 +1,11 @@
 //! A question that is answered from a copy of the board, while the board itself plays on.
 
-use super::exchange::pattern_in;
+use super::exchange::{copy_of, pattern_in};
 use crate::analysis::{USUAL_MAX_GENERATIONS, identify};
 use crate::document::history::Document;
 use crate::document::protocol::{Busy, Command, Event, Finding};
 use crate::document::task::{Task, Threading};
-use crate::engine::{Board, Storage};
-use crate::life::{Pattern, Progress, Rect, Result, TileMap};
+use crate::life::{Rect, Result};
 
 pub struct Question {
     pub busy: Busy,
@@ -22,7 +21,7 @@ impl Question {
         threading: Threading,
     ) -> Result<Self> {
         let pattern = match area {
-            Some(area) => pattern_in(document.timeline(), area)?,
+            Some(area) => pattern_in(document.board(), area)?,
             None => copy_of(document.board(), &busy.progress)?,
         };
         let version = document.recipe().version();
@@ -61,22 +60,4 @@ impl Question {
         self.busy.progress.cancel();
         self.task.join();
     }
-}
-
-/// Reading a large board back from a device takes seconds, so that can be stopped.
-fn copy_of(board: &mut Board, progress: &Progress) -> Result<Pattern> {
-    if board.storage() != Storage::Device {
-        return board.snapshot();
-    }
-    let budget = board.setup().budget.clone();
-    let area = board.topology().area();
-    board.with_pattern(|lent| {
-        let tiles = TileMap::collect(&budget, |sink| {
-            lent.cells.read_with_progress(area, progress, sink)
-        })?;
-        Ok(Pattern {
-            cells: tiles.into(),
-            ..lent
-        })
-    })
 }

@@ -459,7 +459,8 @@ impl Worker {
         let beat = self
             .request
             .speed
-            .beat(topology, generation, self.request.limits_flashing);
+            .beat(topology, generation, self.request.limits_flashing)
+            .in_steps_of(self.request.step_size);
         if self.prepared_for != Some(beat.generations) {
             self.announce_work("Preparing the kernel", now);
             self.workspace

@@ -4,16 +4,24 @@
 //! where it is going, so no command can lose work by forgetting to.
 
 use super::comparison::Comparison;
-use super::exchange;
+use super::pictures::write_picture;
+use super::{exchange, finding};
 use crate::analysis::census;
-use crate::document::history::{BoardShape, Document, Edit, Mark, Recipe, Trip, UndoRole};
-use crate::document::protocol::{Command, Event, Finding, SavesCommand, Shot, Side, Travel};
+use crate::document::history::{
+    BoardShape, Clip, Document, Edit, Mark, Provenance, Recipe, Trip, UndoRole, advanced,
+};
+use crate::document::protocol::{Command, Event, Finding, SavesCommand, Side, Travel};
 use crate::document::storage::{Keeper, Save, Store, Urgency, save_of};
 use crate::document::task::Threading;
 use crate::engine::generation_after;
 use crate::formats::ReadOptions;
-use crate::life::{Cells, Density, Pattern, Progress, Rect, Result, Size, Soup, format_count};
+use crate::life::{
+    Cells, Density, Error, Pattern, Progress, Rect, Result, Rule, Size, Soup, Topology,
+    format_count,
+};
+use crate::render::History;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Instant;
 
 /// The side of a soup on the plane.
@@ -41,6 +49,8 @@ pub struct Workspace {
     store: Store,
     keeper: Keeper,
     is_playing: bool,
+    /// Of the cells in view. The publisher keeps it up, and a picture begins with it.
+    pub(super) history: Option<History>,
     /// How often a command has changed the saves on disk.
     saves_changed: u64,
     events: Vec<Event>,
@@ -54,6 +64,7 @@ impl Workspace {
             keeper: Keeper::new(store.clone(), threading),
             store,
             is_playing: false,
+            history: None,
             saves_changed: 0,
             events: Vec::new(),
         }
@@ -121,6 +132,7 @@ impl Workspace {
                 let blank = self.document.blank();
                 return self.replace(Recipe::new(blank), progress);
             }
+            Command::Renumber => return self.renumber(progress),
             Command::Saves(command) => return self.use_saves(command, &options),
             Command::Identify(area) => return Ok(Sequel::Question(*area)),
 
@@ -131,7 +143,37 @@ impl Workspace {
                 self.comparison.restart();
                 self.document.timeline().set_engine(*engine, progress)?;
             }
-            Command::ReadClip(text) => self.events.extend(exchange::read_clip(text, &options)?),
+            Command::ReadClip(source) => self.events.extend(exchange::read_clip(source, &options)?),
+            Command::AdvanceClip {
+                clip,
+                rule,
+                generations,
+            } => {
+                let clip = self.advanced_alone(clip, *rule, *generations, progress)?;
+                self.announce(Event::ClipRead { clip, rule: *rule });
+            }
+            Command::AdvanceSelection(area, generations) => {
+                self.advance_selection(*area, *generations, progress)?;
+            }
+            Command::Shrink(area) => {
+                let bounds = self.document.board().cells_in(*area)?.bounds();
+                let bounds =
+                    bounds.ok_or_else(|| Error::invalid("the selection has no live cells"))?;
+                self.announce(Event::Selected(bounds));
+            }
+            Command::CopyCode(area) => {
+                let code = finding::apgcode(self.document.board(), *area, progress)?;
+                self.announce(Event::CodeCopied(code));
+            }
+            Command::FindCourse(area) => {
+                let course = finding::course(self.document.board(), *area, progress)?;
+                self.events.extend(course.map(Event::CourseFound));
+            }
+            Command::FindUnsettled(from) => {
+                let spot = finding::next_unsettled(self.document.board(), *from)?;
+                let all_ash = || Event::Notice("Everything has settled.".to_owned());
+                self.announce(spot.map_or_else(all_ash, Event::UnsettledAt));
+            }
             Command::Copy(area) => {
                 let text = exchange::text_of_area(self.document.timeline(), *area)?;
                 self.announce(Event::Copied(text));
@@ -150,8 +192,9 @@ impl Workspace {
                 self.announce(Event::Written(path.clone()));
                 self.events.extend(warning.map(Event::Notice));
             }
-            Command::WritePicture(path, Shot(scene)) => {
-                exchange::write_picture(self.document.board(), scene, path)?;
+            Command::WritePicture(path, order) => {
+                let history = self.history.as_ref();
+                write_picture(self.document.timeline(), path, order, history, progress)?;
                 self.announce(Event::Written(path.clone()));
             }
             Command::Census => self.take_census(progress)?,
@@ -172,7 +215,7 @@ impl Workspace {
     fn edit(&mut self, edit: &Edit, progress: &Progress) -> Result<()> {
         let timeline = self.document.timeline();
         // An edit in the past drops those that lie ahead.
-        if timeline.next_edit().is_some() {
+        if timeline.next_edit().is_some() && !matches!(edit, Edit::SetNotes(_)) {
             let kept = Mark {
                 recipe: timeline.recipe_so_far(),
                 generation: timeline.generation(),
@@ -197,6 +240,74 @@ impl Workspace {
             )));
         }
         outcome
+    }
+
+    /// Fails if no cell is left.
+    fn advanced_alone(
+        &mut self,
+        clip: &Clip,
+        rule: Option<Rule>,
+        generations: u64,
+        progress: &Progress,
+    ) -> Result<Clip> {
+        let rule = rule.unwrap_or(self.document.board().rule());
+        let setup = self.document.setup();
+        let cells = advanced(
+            &clip.cells,
+            rule,
+            Topology::Plane,
+            generations,
+            setup,
+            progress,
+        )?;
+        let frame = cells
+            .bounds()
+            .ok_or_else(|| Error::invalid("no cell of it would be left"))?;
+        let cells = Arc::new(cells);
+        Ok(Clip { cells, frame })
+    }
+
+    /// The selection goes with its cells once they leave it.
+    fn advance_selection(
+        &mut self,
+        area: Rect,
+        generations: u64,
+        progress: &Progress,
+    ) -> Result<()> {
+        let board = self.document.board();
+        // The cells keep the rectangle's coordinates, which may be past a seam.
+        let topology = match board.topology() {
+            walled @ Topology::Dead(_) => walled,
+            Topology::Wrap(_) | Topology::Plane => Topology::Plane,
+        };
+        let before = Arc::new(board.cells_in(area)?);
+        let after = advanced(
+            &before,
+            board.rule(),
+            topology,
+            generations,
+            board.setup(),
+            progress,
+        )?;
+        let escaped = after.bounds().filter(|&bounds| !area.covers(bounds));
+        self.edit(&Edit::Replace(area, Arc::new(after)), progress)?;
+        self.announce(Event::Selected(escaped.unwrap_or(area)));
+        Ok(())
+    }
+
+    fn renumber(&mut self, progress: &Progress) -> Result<Sequel> {
+        let origin = Pattern {
+            generation: 0,
+            notes: self.document.timeline().notes(),
+            ..exchange::copy_of(self.document.board(), progress)?
+        };
+        let old = self.document.recipe();
+        let mut recipe = Recipe::with_provenance(origin, Provenance::OnlyCopy);
+        recipe.file_name = old.file_name.clone();
+        if let Some(notes) = old.own_notes() {
+            recipe.set_notes(notes.clone());
+        }
+        self.replace(recipe, progress)
     }
 
     fn begin_trip(&mut self, to: &Mark, role: UndoRole, progress: &Progress) -> Result<Trip> {
@@ -262,12 +373,12 @@ impl Workspace {
         let document = &self.document;
         let now = document.generation();
         let (to, role) = match travel {
-            Travel::Step => (
-                Some(document.mark_at(generation_after(now, 1)?)),
+            Travel::Step(generations) => (
+                Some(document.mark_at(generation_after(now, generations)?)),
                 UndoRole::None,
             ),
-            Travel::Back => (
-                Some(document.mark_at(now.saturating_sub(1))),
+            Travel::Back(generations) => (
+                Some(document.mark_at(now.saturating_sub(generations))),
                 UndoRole::None,
             ),
             Travel::To(generation) => (Some(document.mark_at(generation)), UndoRole::None),

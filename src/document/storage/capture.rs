@@ -4,7 +4,7 @@ use super::save_file::{Label, SOUP_NAME, Save, Thumbnail};
 use crate::analysis::Run;
 use crate::document::history::{Recipe, Timeline, copy_within};
 use crate::engine::Board;
-use crate::life::{Progress, Rect, Result, format_count};
+use crate::life::{Rect, Result, format_count};
 use crate::render::Picture;
 
 /// A board that takes more than this is saved as its recipe alone.
@@ -42,13 +42,15 @@ pub fn save_of(timeline: &mut Timeline, name: Option<&str>, view: &serde_json::V
         generation,
         thumbnail,
         view: view.clone(),
+        has_own_notes: recipe.own_notes().is_some(),
     };
     Save { label, recipe, now }
 }
 
 fn usual_name(recipe: &Recipe) -> &str {
     let origin = &recipe.origin;
-    match origin.name() {
+    let notes = recipe.own_notes().unwrap_or(&origin.notes);
+    match notes.name.as_deref().or(recipe.file_name.as_deref()) {
         Some(name) => name,
         None if origin.seed().is_some() => SOUP_NAME,
         None if origin.cells.tile_count() > 0 => "Pattern",
@@ -59,15 +61,17 @@ fn usual_name(recipe: &Recipe) -> &str {
 fn thumbnail_of_pattern(board: &mut Board) -> Result<Thumbnail> {
     let bounds = board.count()?.bounds.unwrap_or(Rect::ORIGIN);
     let framed = bounds.grown(2).intersection(board.topology().area());
-    thumbnail_of(board, framed.unwrap_or(bounds), THUMBNAIL_SIDE)
+    Thumbnail::of(
+        Picture::within(framed.unwrap_or(bounds), THUMBNAIL_SIDE)?,
+        board,
+    )
 }
 
-/// Draws a rectangle of a board within so many pixels each way.
-pub fn thumbnail_of(board: &mut Board, area: Rect, side: u32) -> Result<Thumbnail> {
-    let picture = Picture::within(area, side)?;
-    let shades = picture.shades(board, &Progress::default())?;
-    Ok(Thumbnail {
-        width: picture.width,
-        shades,
-    })
+impl Thumbnail {
+    pub fn of(picture: Picture, board: &mut Board) -> Result<Self> {
+        Ok(Self {
+            width: picture.width,
+            shades: picture.shades(board)?,
+        })
+    }
 }

@@ -7,7 +7,7 @@ mod policy;
 mod save_file;
 mod store;
 
-pub use capture::{save_of, thumbnail_of};
+pub use capture::save_of;
 pub use folders::{cache_folder, data_folder};
 pub use keeper::{Keeper, Urgency};
 pub use save_file::{Save, Thumbnail};

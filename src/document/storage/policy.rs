@@ -20,7 +20,7 @@ impl State {
     pub fn of(mark: &Mark) -> Self {
         let recipe = &mark.recipe;
         let is_long_run = mark.generation.saturating_sub(recipe.origin.generation) >= LONG_RUN;
-        let is_edited = !recipe.steps.is_empty();
+        let is_edited = !recipe.steps.is_empty() || recipe.own_notes().is_some();
         Self {
             lineage: recipe.lineage(),
             generation: mark.generation,

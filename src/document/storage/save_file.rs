@@ -17,7 +17,8 @@ use serde::{Deserialize, Serialize};
 use std::io::{BufReader, Write};
 
 const MAGIC: &[u8] = b"\x89LIFEBOARD-SAVE\r\n";
-const VERSION: u32 = 1;
+/// 2 added `has_own_notes`. A save that does not use it is still written as 1.
+const VERSION: u32 = 2;
 const LONGEST_LABEL: u64 = 16 << 20;
 /// The name in the label of a soup's autosave.
 pub const SOUP_NAME: &str = "Soup";
@@ -46,6 +47,9 @@ pub struct Label {
     pub thumbnail: Thumbnail,
     /// The window's own: camera, speed and so on.
     pub view: serde_json::Value,
+    /// The notes of the starting board are the user's own, and so hold after its edits too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_own_notes: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -110,7 +114,8 @@ impl Label {
     }
 
     pub fn write(&self, out: &mut dyn Write) -> Result<()> {
-        write_stamp(MAGIC, VERSION, out)?;
+        let version = if self.has_own_notes { VERSION } else { 1 };
+        write_stamp(MAGIC, version, out)?;
         write_packed_section(self, out)
     }
 }
@@ -139,7 +144,11 @@ impl Save {
         }
         write_section(&now, out)?;
 
-        snapshot::write(&self.recipe.origin, out, progress)
+        let mut origin = Pattern::clone(&self.recipe.origin);
+        if let Some(notes) = self.recipe.own_notes() {
+            origin.notes = notes.clone();
+        }
+        snapshot::write(&origin, out, progress)
     }
 
     pub fn read(mut input: Input, options: &ReadOptions) -> Result<Self> {
@@ -163,6 +172,9 @@ impl Save {
         };
         let mut recipe = Recipe::with_provenance(origin, provenance);
         recipe.steps = steps;
+        if label.has_own_notes {
+            recipe.set_notes(recipe.origin.notes.clone());
+        }
         Ok(Self { label, recipe, now })
     }
 
@@ -171,7 +183,7 @@ impl Save {
         let label = Label::read(&mut input)?;
         let json_length = u64::from_le_bytes(read_array(&mut unpack_section(&mut input)?)?);
         let has_edits = json_length > "[]".len() as u64;
-        Ok(if has_edits {
+        Ok(if has_edits || label.has_own_notes {
             BoardKind::Edited
         } else if label.name == SOUP_NAME {
             BoardKind::Soup

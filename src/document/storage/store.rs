@@ -12,8 +12,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 
 const SETTINGS_FILE: &str = "settings.json";
-/// 2 added `wheel_pans`. A field that an older file lacks takes its default.
-const SETTINGS_VERSION: u64 = 2;
+/// 2 added `wheel_pans`, and 3 the themes, the looks and the folders. A field that an older file lacks
+/// takes its default.
+const SETTINGS_VERSION: u64 = 3;
 const NAMED_FOLDER: &str = "saves";
 const RECENT_FOLDER: &str = "recent";
 const EXTENSION: &str = "save";

@@ -60,6 +60,7 @@ mod tests {
             topology,
             tool: Tool::Draw,
             has_pattern_in_hand: false,
+            selection: None,
             scrolling: Some(Scrolling {
                 zoom_sensitivity: 1.0,
                 wheel_pans: false,

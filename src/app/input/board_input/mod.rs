@@ -33,6 +33,8 @@ pub struct BoardInput {
     glide: Glide,
     /// The first corner of a selection that is being made with the keys.
     anchor: Option<Cell>,
+    /// The cell cursor is there only for the pattern in hand, and goes with it.
+    is_nudging: bool,
     /// Where the board was last shown.
     pub area: egui::Rect,
     pub has_focus: bool,
@@ -50,6 +52,7 @@ impl Default for BoardInput {
             gesture: Gesture::default(),
             glide: Glide::default(),
             anchor: None,
+            is_nudging: false,
             // Any size that is not empty will do until the first frame.
             area: egui::Rect::from_min_size(Pos2::ZERO, egui::vec2(800.0, 600.0)),
             has_focus: false,
@@ -69,6 +72,16 @@ struct Pass<'a> {
 }
 
 impl Pass<'_> {
+    fn gesture_context(&self, ui: &Ui) -> GestureContext {
+        GestureContext {
+            camera: *self.camera,
+            tool: self.options.tool,
+            has_pattern_in_hand: self.options.has_pattern_in_hand,
+            selection: self.options.selection,
+            pixels_per_point: ui.pixels_per_point().into(),
+        }
+    }
+
     /// Carries out an intent if it is for the camera, and in any case tells the board's owner.
     /// Only a move of a view that cannot move is dropped.
     fn emit(&mut self, intent: Intent) {
@@ -127,6 +140,10 @@ impl BoardInput {
         self.glide.add(about, by);
     }
 
+    pub fn is_gliding(&self) -> bool {
+        self.glide.is_moving()
+    }
+
     pub fn stop_gliding(&mut self) {
         self.glide = Glide::default();
     }
@@ -180,6 +197,10 @@ impl BoardInput {
                 self.scroll(event, pointer, &mut pass);
             }
         }
+        if self.is_nudging && !options.has_pattern_in_hand {
+            self.is_nudging = false;
+            self.cursor = None;
+        }
         self.update_focus(ui, &response, pass.camera);
         if self.has_focus {
             for &key in options.keys {
@@ -200,21 +221,28 @@ impl BoardInput {
     }
 
     fn feed_gesture(&mut self, event: Event, ui: &Ui, pass: &mut Pass<'_>) {
-        if matches!(
+        let context = pass.gesture_context(ui);
+        let is_press = matches!(
             event,
             Event::Press(..) | Event::Grab(..) | Event::FingerDown(..)
-        ) {
-            self.wants_focus = true;
+        );
+        self.wants_focus |= is_press;
+        // A pattern that the arrows have nudged stays there for a click, until the pointer moves on.
+        let leaves_cursor = match event {
+            Event::Move(at) => {
+                context.has_pattern_in_hand && self.hovered != Some(context.camera.cell_at(at))
+            }
+            Event::Press(..) => !context.has_pattern_in_hand,
+            _ => is_press,
+        };
+        if leaves_cursor {
             self.cursor = None;
         }
-        let context = GestureContext {
-            camera: *pass.camera,
-            tool: pass.options.tool,
-            has_pattern_in_hand: pass.options.has_pattern_in_hand,
-            pixels_per_point: ui.pixels_per_point().into(),
-        };
         for intent in self.gesture.handle(event, &context) {
-            pass.emit(intent);
+            pass.emit(match intent {
+                Intent::Place(cell) => Intent::Place(self.cursor.unwrap_or(cell)),
+                other => other,
+            });
         }
     }
 
@@ -253,10 +281,16 @@ impl BoardInput {
             Tool::Draw | Tool::Erase => pass.camera.level(ui.pixels_per_point().into()) == 0,
             Tool::Pan => false,
         };
+        let context = pass.gesture_context(ui);
+        let is_on_selection = self
+            .hovered
+            .is_some_and(|cell| context.takes_hold_of_selection(cell));
         if self.gesture.is_panning() {
             CursorIcon::Grabbing
         } else if self.gesture.is_idle() && ui.input(|input| input.modifiers.shift) {
             CursorIcon::Grab
+        } else if is_on_selection && !pass.options.has_pattern_in_hand {
+            CursorIcon::Move
         } else if tool_aims_at_cells || pass.options.has_pattern_in_hand {
             CursorIcon::Crosshair
         } else {
@@ -302,14 +336,27 @@ impl BoardInput {
         ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
     }
 
-    /// Without a cell cursor the arrows pan. With one they move it, and Space acts on its cell.
+    /// With a cell cursor the arrows move it, and Space acts on its cell. A pattern in hand is nudged
+    /// by giving it one. Otherwise the arrows move the selection, or else the view.
     fn press_key(&mut self, key: BoardKey, pass: &mut Pass<'_>) {
+        if pass.options.has_pattern_in_hand && self.cursor.is_none() {
+            self.cursor = Some(self.hovered.unwrap_or(pass.camera.centre()));
+            self.is_nudging = true;
+        }
         let Some(cursor) = self.cursor else {
-            if let BoardKey::Arrow(right, down) = key {
-                let steps = DVec2::new(right as f64, down as f64);
-                // The board moves the other way from the view.
-                let by = -PAN_PER_ARROW * steps.clamp_length_max(LONGEST_ARROW_PAN);
-                pass.emit(Intent::Pan(by));
+            match key {
+                BoardKey::Arrow(right, down)
+                    if pass.options.selection.is_some() && pass.options.tool == Tool::Select =>
+                {
+                    pass.emit(Intent::MoveSelection(Cell::new(right, down)));
+                }
+                BoardKey::Arrow(right, down) => {
+                    let steps = DVec2::new(right as f64, down as f64);
+                    // The board moves the other way from the view.
+                    let by = -PAN_PER_ARROW * steps.clamp_length_max(LONGEST_ARROW_PAN);
+                    pass.emit(Intent::Pan(by));
+                }
+                BoardKey::Space => {}
             }
             return;
         };

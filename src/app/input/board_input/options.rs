@@ -1,7 +1,7 @@
 //! What the owner of a board tells its input, each frame.
 
 use crate::app::input::gesture::Tool;
-use crate::life::Topology;
+use crate::life::{Rect, Topology};
 
 /// The keys of this frame that belong to whichever board has the focus.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +24,7 @@ pub struct InputOptions<'a> {
     pub topology: Topology,
     pub tool: Tool,
     pub has_pattern_in_hand: bool,
+    pub selection: Option<Rect>,
     /// None if the user cannot move the view at all.
     pub scrolling: Option<Scrolling>,
     pub keys: &'a [BoardKey],

@@ -94,6 +94,10 @@ impl Glide {
         self.remaining += zoom;
     }
 
+    pub fn is_moving(&self) -> bool {
+        self.remaining != 0.0
+    }
+
     /// Takes the share of the zoom that belongs to a frame of this length; none once it is done.
     pub fn advance(&mut self, seconds: f64) -> Option<f64> {
         if self.remaining == 0.0 {

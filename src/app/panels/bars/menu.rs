@@ -1,11 +1,11 @@
-//! The menu bar, with the buttons of the tabs and the modes.
+//! The menu bar, and the switch between the modes.
 
 use crate::app::action::Action;
-use crate::app::bindings::{MENUS, Menu};
+use crate::app::bindings::Menu;
 use crate::app::context::UiContext;
-use crate::app::panels::widgets::{action_button, custom_button, label_of};
-use crate::app::settings::Tab;
-use egui::{Button, Ui};
+use crate::app::menus::MENUS;
+use crate::app::panels::widgets::{custom_button, label_of};
+use egui::{Align, Button, Frame, Layout, Stroke, Ui, vec2};
 
 pub fn show(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
     egui::MenuBar::new().ui(ui, |ui| {
@@ -13,13 +13,30 @@ pub fn show(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
         for menu in &MENUS {
             ui.menu_button(menu.title, |ui| show_items(ui, menu, context, actions));
         }
-        ui.separator();
-        for tab in [Tab::Library, Tab::Board, Tab::Study, Tab::Saves] {
-            action_button(ui, Action::Show(tab), context, actions);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            show_modes(ui, context, actions)
+        });
+    });
+}
+
+/// One pill in three parts, from right to left.
+fn show_modes(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
+    const RADIUS: u8 = 12;
+    let visuals = ui.visuals();
+    let pill = Frame::new()
+        .fill(visuals.extreme_bg_color)
+        .stroke(visuals.window_stroke)
+        .corner_radius(RADIUS)
+        .inner_margin(1);
+    pill.show(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        for mode in [Action::Learn, Action::Compare, Action::Explore] {
+            let button = Button::new(label_of(&mode, context))
+                .corner_radius(RADIUS)
+                .stroke(Stroke::NONE);
+            ui.spacing_mut().button_padding = vec2(13.0, 0.0);
+            custom_button(ui, button, mode, context, actions);
         }
-        ui.separator();
-        action_button(ui, Action::Compare, context, actions);
-        action_button(ui, Action::Learn, context, actions);
     });
 }
 

@@ -2,6 +2,7 @@
 
 pub mod compare;
 pub mod menu;
+pub mod rail;
 pub mod status;
 pub mod timeline;
 pub mod tools;

@@ -16,7 +16,7 @@ pub fn show(ui: &mut Ui, context: &UiContext<'_>) {
         _ => status.rule.to_string(),
     };
     let show_details = |ui: &mut Ui| {
-        show_speed(ui, status);
+        show_speed(ui, status, context.step_size);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             show_board(ui, &rule, context)
         });
@@ -37,7 +37,10 @@ pub fn show(ui: &mut Ui, context: &UiContext<'_>) {
     }
 }
 
-fn show_speed(ui: &mut Ui, status: &Status) {
+fn show_speed(ui: &mut Ui, status: &Status, step_size: u64) {
+    if step_size > 1 {
+        ui.label(format!("in steps of {}", format_count(step_size)));
+    }
     if !status.playing && !status.is_travelling {
         ui.weak("paused");
         return;

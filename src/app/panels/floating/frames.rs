@@ -11,7 +11,7 @@ pub fn card(ui: &Ui, name: &str, area: egui::Rect, corner: Align2, contents: imp
         .fixed_pos(place)
         .fade_in(false);
     card.show(ui.ctx(), |ui| {
-        ui.set_max_width((area.width() - 40.0).clamp(100.0, 700.0));
+        ui.set_max_width((area.width() - 40.0).clamp(100.0, 920.0));
         Frame::popup(ui.style())
             .shadow(egui::Shadow::NONE)
             .show(ui, contents);

@@ -2,8 +2,8 @@
 
 use super::frames::sheet;
 use crate::app::action::Action;
-use crate::app::bindings::MENUS;
 use crate::app::context::UiContext;
+use crate::app::menus::MENUS;
 use crate::app::panels::widgets::{custom_button, section};
 use crate::app::suggestions::SUGGESTIONS;
 use egui::{Button, Ui};
@@ -31,8 +31,8 @@ const QUESTIONS: [(&str, &str); 6] = [
     (
         "How do I bring in a pattern from elsewhere?",
         "Copy its RLE text, from Golly, a wiki or a forum, and press {command}+V here; then click \
-         where it should go. Files open with File > Open, or when dropped on the window. File > \
-         Export RLE goes the other way.",
+         where it should go. Files open with File > Open, or when dropped on the window. \
+         {command}+E copies the board back out.",
     ),
     (
         "What is saved?",

@@ -3,9 +3,10 @@
 use super::frames::card;
 use crate::app::action::Action;
 use crate::app::context::{Mode, UiContext};
+use crate::app::input::gesture::Tool;
 use crate::app::panels::widgets::action_button;
-use crate::app::settings::Tab;
-use crate::life::Transform;
+use crate::document::PasteMode;
+use crate::life::{Rect, Transform, format_count};
 use egui::{Align2, Ui};
 
 const TURNS: [Action; 3] = [
@@ -56,9 +57,16 @@ fn hint_for(context: &UiContext<'_>, pixels_per_point: f32) -> Option<Hint> {
     let view = &context.view;
     let settings = context.settings;
     if view.has_pattern_in_hand {
+        let text = if view.has_cursor {
+            "Space drops it here."
+        } else {
+            "Click to drop it; the arrows nudge it."
+        };
+        let modes = [PasteMode::Or, PasteMode::Xor, PasteMode::Copy].map(Action::SetPasteMode);
+        let rest = [Action::Envelope, Action::PutAway];
         return Some(Hint::new(
-            "Click to drop it.",
-            [&TURNS[..], &[Action::PutAway]].concat(),
+            text,
+            [&TURNS[..], &[Action::StepInside], &modes, &rest].concat(),
         ));
     }
     if let Some(selection) = view.selection {
@@ -70,13 +78,21 @@ fn hint_for(context: &UiContext<'_>, pixels_per_point: f32) -> Option<Hint> {
             Action::Cut,
             Action::Copy,
             Action::ClearSelection,
-            Action::FillSelection,
+            Action::Shrink,
         ];
-        let size = format!("{}×{}", selection.width(), selection.height());
+        let rest = [Action::StepInside, Action::Identify];
         return Some(Hint::new(
-            size,
-            [&edits[..], &TURNS, &[Action::Identify]].concat(),
+            selection_text(selection, context),
+            [&edits[..], &TURNS, &rest].concat(),
         ));
+    }
+    if settings.shows_envelope && !view.can_show_glows && context.mode == Mode::Board {
+        let text = if settings.shows_activity {
+            "Activity colours hide the envelope."
+        } else {
+            "Zoom in to see the envelope."
+        };
+        return Some(Hint::new(text, Vec::new()));
     }
     if settings.shows_counts {
         let text = match &view.inspection {
@@ -89,15 +105,32 @@ fn hint_for(context: &UiContext<'_>, pixels_per_point: f32) -> Option<Hint> {
     if settings.was_welcomed || context.mode != Mode::Board || settings.tab.is_some() {
         return None;
     }
+    let mut sentences = Vec::new();
+    let mut buttons = vec![Action::Learn];
+    if let (true, Some(size)) = (view.wants_minimap, context.status.topology.size()) {
+        let parts = (u128::from(size.area()) / view.visible.area()).max(2);
+        sentences.push(format!("You see 1/{} of the board.", format_count(parts)));
+        buttons.insert(0, Action::WholeBoard);
+    }
+    // Only this way of moving works with every tool and at every zoom.
     let way_to_zoom = context.platform.way_to_zoom(settings.wheel_pans);
-    let text = if view.camera.level(pixels_per_point.into()) > 0 {
-        format!("{way_to_zoom} to zoom in, and drag to move.")
-    } else {
-        format!("Click to flip cells. {way_to_zoom} to zoom; Shift+drag moves.")
-    };
-    let buttons = vec![Action::Show(Tab::Library), Action::Learn, Action::Help];
+    sentences.push(format!("{way_to_zoom} to zoom; Shift+drag moves."));
+    if settings.tool == Tool::Draw && view.camera.level(pixels_per_point.into()) == 0 {
+        sentences.push("Click to flip cells.".to_owned());
+    }
+    let text = sentences.join(" ");
     Some(Hint {
         is_welcome: true,
         ..Hint::new(text, buttons)
     })
+}
+
+fn selection_text(selection: Rect, context: &UiContext<'_>) -> String {
+    let size = format!("{}×{}", selection.width(), selection.height());
+    match &context.status.selected {
+        Some(selected) if selected.area == selection => {
+            format!("{size}, {} alive", format_count(selected.population))
+        }
+        _ => size,
+    }
 }

@@ -1,5 +1,6 @@
 //! The notices, and the progress of slow work.
 
+use super::caption;
 use super::frames::card;
 use crate::app::action::Action;
 use crate::app::context::{Mode, UiContext};
@@ -23,6 +24,10 @@ pub fn show(ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
     ui.ctx().request_repaint_after(Duration::from_millis(500));
     let area = match context.mode {
         Mode::Learn => ui.ctx().content_rect(),
+        _ if caption::is_shown(context) => {
+            let area = context.view.area;
+            area.with_max_y(area.bottom() - caption::HEIGHT)
+        }
         Mode::Board | Mode::Compare => context.view.area,
     };
     card(ui, "notices", area, Align2::CENTER_BOTTOM, |ui| {

@@ -1,24 +1,30 @@
-//! A small picture of the whole board, with the view outlined on it.
+//! A small picture of the whole board, with its activity and the view outlined on it.
 
 use super::frames::card;
 use crate::app::action::Action;
-use crate::app::context::UiContext;
-use crate::app::context::ViewSummary;
+use crate::app::context::{UiContext, ViewSummary};
 use crate::app::look;
 use crate::app::panels::widgets::name_for_readers;
 use crate::document::Overview;
 use crate::life::Rect;
-use egui::{Align2, Role, Sense, Stroke, StrokeKind, TextureHandle, Ui, Vec2, vec2};
+use crate::render::{Palette, Ramp, mix};
+use egui::{
+    Align2, Color32, ColorImage, Role, Sense, Stroke, StrokeKind, TextureHandle, TextureOptions,
+    Ui, Vec2, vec2,
+};
 use std::sync::Arc;
 
 const SMALLEST_OUTLINE: f32 = 5.0;
 
-#[derive(Default)]
-pub struct Minimap {
-    /// The overview that `texture` was made of.
-    overview: Option<Arc<Overview>>,
-    texture: Option<TextureHandle>,
+/// A texture, and what it was made of.
+struct Drawn {
+    overview: Arc<Overview>,
+    palette: Palette,
+    texture: TextureHandle,
 }
+
+#[derive(Default)]
+pub struct Minimap(Option<Drawn>);
 
 impl Minimap {
     pub fn show(&mut self, ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
@@ -26,19 +32,45 @@ impl Minimap {
         let (true, Some(overview)) = (view.wants_minimap, &context.status.overview) else {
             return;
         };
-        if !self
-            .overview
-            .as_ref()
-            .is_some_and(|kept| Arc::ptr_eq(kept, overview))
-        {
-            self.overview = Some(overview.clone());
-            self.texture = look::texture_of(ui.ctx(), &overview.picture);
-        }
-        let Some(texture) = &self.texture else { return };
+        let palette = look::palette(ui);
+        self.0
+            .take_if(|drawn| !Arc::ptr_eq(&drawn.overview, overview) || drawn.palette != palette);
+        let drawn = self.0.get_or_insert_with(|| {
+            let image = image_of(overview, &palette);
+            Drawn {
+                overview: overview.clone(),
+                palette,
+                texture: ui
+                    .ctx()
+                    .load_texture("minimap", image, TextureOptions::LINEAR),
+            }
+        });
         card(ui, "minimap", view.area, Align2::RIGHT_BOTTOM, |ui| {
-            show_map(ui, texture, overview.area, view, actions)
+            show_map(ui, &drawn.texture, overview.area, view, actions)
         });
     }
+}
+
+fn image_of(overview: &Overview, palette: &Palette) -> ColorImage {
+    let map = &overview.map;
+    let ramp = Ramp::fitted(map).unwrap_or_default();
+    let cells_in_block = (2.0 * map.region.level as f32).exp2();
+    // In open space a little life must show; in a soup it must leave room for the activity.
+    let faintest = 0.6 - 0.48 * ramp.crowding;
+    let colour_of = |(&count, &activity): (&f32, &f32)| {
+        let place = ramp.place_of(count / cells_in_block);
+        let strength = if count > 0.0 {
+            faintest + 0.3 * place
+        } else {
+            0.0
+        };
+        let still = mix(palette.dead, palette.live, strength);
+        look::colour(mix(still, palette.changing, activity * activity))
+    };
+    let blocks = map.region.blocks;
+    let size = [blocks.width() as usize, blocks.height() as usize];
+    let pixels = map.counts.iter().zip(&overview.activity).map(colour_of);
+    ColorImage::new(size, pixels.collect())
 }
 
 fn show_map(
@@ -48,10 +80,10 @@ fn show_map(
     view: &ViewSummary,
     actions: &mut Vec<Action>,
 ) {
-    let side = (view.area.height() / 4.0).clamp(70.0, 128.0);
+    let side = (view.area.height() / 4.0).clamp(70.0, 140.0);
     let (frame, response) = ui.allocate_exact_size(Vec2::splat(side), Sense::CLICK | Sense::DRAG);
     name_for_readers(&response, Role::Image, "Minimap");
-    let picture = look::paint_texture(ui, frame, texture);
+    let picture = look::paint_tinted(ui, frame, texture, Color32::WHITE);
     let points_per_cell = picture.size() / extent_of(whole);
 
     if let Some(pointer) = response.interact_pointer_pos() {
@@ -69,9 +101,14 @@ fn show_map(
     let middle = frame.clamp(picture.min + from_corner * points_per_cell);
     let size = (extent_of(view.visible) * points_per_cell).max(Vec2::splat(SMALLEST_OUTLINE));
     let outline = egui::Rect::from_center_size(middle, size).intersect(frame);
-    let stroke = Stroke::new(1.5, look::colour(look::palette(ui).changing));
-    ui.painter()
-        .rect_stroke(outline, 0.0, stroke, StrokeKind::Middle);
+    let halo = look::colour(look::palette(ui).dead);
+    for stroke in [
+        Stroke::new(4.0, halo),
+        Stroke::new(1.5, ui.visuals().strong_text_color()),
+    ] {
+        ui.painter()
+            .rect_stroke(outline, 0.0, stroke, StrokeKind::Middle);
+    }
 }
 
 fn extent_of(area: Rect) -> Vec2 {

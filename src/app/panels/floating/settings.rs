@@ -5,7 +5,7 @@ use crate::app::action::Action;
 use crate::app::context::UiContext;
 use crate::app::panels::widgets::note_slider;
 use crate::app::platform::Platform;
-use crate::app::settings::{Settings, Theme, ZOOM_SENSITIVITIES};
+use crate::app::settings::{Settings, ZOOM_SENSITIVITIES};
 use egui::{Slider, Ui};
 
 #[derive(Default)]
@@ -30,12 +30,6 @@ impl SettingsSheet {
 }
 
 fn edit(ui: &mut Ui, settings: &mut Settings, platform: Platform) {
-    ui.horizontal(|ui| {
-        ui.label("Theme");
-        ui.selectable_value(&mut settings.theme, Theme::System, "As the system");
-        ui.selectable_value(&mut settings.theme, Theme::Dark, "Dark");
-        ui.selectable_value(&mut settings.theme, Theme::Light, "Light");
-    });
     let sensitivity = Slider::new(&mut settings.zoom_sensitivity, ZOOM_SENSITIVITIES)
         .logarithmic(true)
         .text("Zoom sensitivity");
@@ -44,6 +38,4 @@ fn edit(ui: &mut Ui, settings: &mut Settings, platform: Platform) {
         .on_hover_text(format!("{} to zoom", platform.way_to_zoom(true)));
     ui.checkbox(&mut settings.limits_flashing, "Limit flashing")
         .on_hover_text("A playing board is shown at most three times a second");
-    ui.checkbox(&mut settings.shows_grid, "Grid lines close up");
-    ui.checkbox(&mut settings.shows_minimap, "Minimap when zoomed in");
 }

@@ -2,7 +2,7 @@
 //! so nothing is drawn where nothing was counted. The pointer reads out the nearest sample.
 
 use crate::app::look;
-use crate::app::panels::widgets::name_for_readers;
+use crate::app::panels::widgets::{name_for_readers, round_step};
 use crate::document::{PopulationCurve, Sample};
 use crate::life::{format_count, format_rate};
 use egui::{Role, Ui};
@@ -113,17 +113,6 @@ fn grid_marks(input: GridInput, count: f64) -> Vec<GridMark> {
             step_size,
         })
         .collect()
-}
-
-/// The next of 1, 2, 5, 10, 20 and so on.
-fn round_step(least: f64) -> f64 {
-    let least = least.max(1e-3);
-    let power_of_ten = 10f64.powf(least.log10().floor());
-    let steps = [1.0, 2.0, 5.0].map(|times| times * power_of_ten);
-    steps
-        .into_iter()
-        .find(|&step| step >= least)
-        .unwrap_or(10.0 * power_of_ten)
 }
 
 #[cfg(test)]

@@ -3,5 +3,6 @@
 pub mod board;
 mod graph;
 pub mod library;
+pub mod looks;
 pub mod saves;
 pub mod study;

@@ -26,6 +26,9 @@ pub enum BindingKind {
     InputTexture,
     /// One side of a board, to be written.
     OutputTexture,
+    /// A picture, to be read through a `Sampler`.
+    SampledTexture,
+    Sampler,
     ReadOnlyStorage,
     ReadWriteStorage,
 }
@@ -38,15 +41,18 @@ impl BindingKind {
             has_dynamic_offset: self == Self::DynamicUniform,
             min_binding_size: None,
         };
+        let texture = |sample_type| wgpu::BindingType::Texture {
+            sample_type,
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        };
         match self {
             Self::Uniform | Self::DynamicUniform => buffer(Uniform),
             Self::ReadOnlyStorage => buffer(Storage { read_only: true }),
             Self::ReadWriteStorage => buffer(Storage { read_only: false }),
-            Self::InputTexture => wgpu::BindingType::Texture {
-                sample_type: wgpu::TextureSampleType::Uint,
-                view_dimension: wgpu::TextureViewDimension::D2,
-                multisampled: false,
-            },
+            Self::InputTexture => texture(wgpu::TextureSampleType::Uint),
+            Self::SampledTexture => texture(wgpu::TextureSampleType::Float { filterable: true }),
+            Self::Sampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
             Self::OutputTexture => wgpu::BindingType::StorageTexture {
                 access: wgpu::StorageTextureAccess::WriteOnly,
                 format: wgpu::TextureFormat::Rgba32Uint,

@@ -1,0 +1,177 @@
+//! The patterns that the Library lists: the built-in ones, or the files of a folder.
+
+mod folder;
+mod previews;
+
+pub use previews::{Preview, Previews};
+
+use crate::document::Source;
+use crate::formats::library::{self, Entry};
+use crate::life::{Topology, simplified_name};
+use folder::{Folder, FoundFile, MOST_FILES};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub enum Item {
+    BuiltIn(&'static Entry),
+    File(Arc<FoundFile>),
+}
+
+impl Item {
+    pub fn source(&self) -> Source {
+        match self {
+            Self::BuiltIn(entry) => Source::BuiltIn {
+                id: entry.id,
+                topology: Topology::Plane,
+            },
+            Self::File(file) => Source::File(file.path.clone()),
+        }
+    }
+
+    /// Lower is better. None unless it has every word of the search.
+    fn rank(&self, words: &[String]) -> Option<(u8, usize)> {
+        match self {
+            Self::BuiltIn(entry) => {
+                let rest = [entry.id, entry.group, &entry.note()].join(" ");
+                rank(
+                    words,
+                    &simplified_name(entry.name()),
+                    &simplified_name(&rest),
+                )
+            }
+            Self::File(file) => rank(words, &file.simple_name, &file.simple_place),
+        }
+    }
+}
+
+/// The name itself comes first, then names that begin so, then names that have the words, and last
+/// what has them only elsewhere. Within each of the first three, a shorter name is nearer the mark.
+fn rank(words: &[String], name: &str, rest: &str) -> Option<(u8, usize)> {
+    if name.starts_with(&words.concat()) {
+        return Some((0, name.len()));
+    }
+    if words.iter().all(|word| name.contains(word)) {
+        return Some((1, name.len()));
+    }
+    let is_anywhere = |word: &String| name.contains(word) || rest.contains(word);
+    words.iter().all(is_anywhere).then_some((2, 0))
+}
+
+#[derive(Default)]
+pub struct Browser {
+    /// None for the built-in patterns.
+    folder: Option<Folder>,
+    search: String,
+    /// None if it must be made again.
+    found: Option<Arc<[Item]>>,
+    /// What was last opened from the list.
+    pub opened: Option<Source>,
+}
+
+impl Browser {
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_ref().map(|folder| folder.path.as_path())
+    }
+
+    /// The folder is listed afresh, in the background.
+    pub fn choose(&mut self, folder: Option<PathBuf>, egui: &egui::Context) {
+        self.folder = folder.map(|path| Folder::list(path, egui));
+        self.set_search(String::new());
+    }
+
+    pub fn search(&self) -> &str {
+        &self.search
+    }
+
+    pub fn set_search(&mut self, search: String) {
+        self.search = search;
+        self.found = None;
+    }
+
+    /// Why the list is not all that is in the folder.
+    pub fn remark(&self) -> Option<String> {
+        let folder = self.folder.as_ref()?;
+        match folder.listing() {
+            None => Some("Looking through the folder…".to_owned()),
+            Some(listing) if listing.files.len() == MOST_FILES => {
+                Some("Only the first 100,000 files are listed.".to_owned())
+            }
+            Some(listing) => listing.failure.clone(),
+        }
+    }
+
+    /// What the search finds, the best first.
+    pub fn found(&mut self) -> Arc<[Item]> {
+        if let Some(found) = &self.found {
+            return found.clone();
+        }
+        let items: Vec<Item> = match self.folder.as_ref().map(Folder::listing) {
+            None => library::entries().iter().map(Item::BuiltIn).collect(),
+            Some(Some(listing)) => listing.files.iter().cloned().map(Item::File).collect(),
+            Some(None) => return Arc::default(),
+        };
+        self.found
+            .insert(ranked(items, &self.search).into())
+            .clone()
+    }
+
+    pub fn place_of_opened(&mut self) -> Option<usize> {
+        let opened = self.opened.clone()?;
+        self.found().iter().position(|item| item.source() == opened)
+    }
+
+    /// Goes so many places down the list, and round its ends.
+    pub fn turn_page(&mut self, by: isize) -> Option<Source> {
+        let found = self.found();
+        let place = match self.place_of_opened() {
+            Some(place) => place as isize + by,
+            None => by.min(0),
+        };
+        let item = &found[place.checked_rem_euclid(found.len() as isize)? as usize];
+        self.opened = Some(item.source());
+        self.opened.clone()
+    }
+}
+
+fn ranked(items: Vec<Item>, search: &str) -> Vec<Item> {
+    let words: Vec<String> = search.split_whitespace().map(simplified_name).collect();
+    if words.is_empty() {
+        return items;
+    }
+    let with_rank = |item: Item| Some((item.rank(&words)?, item));
+    let mut found: Vec<_> = items.into_iter().filter_map(with_rank).collect();
+    found.sort_by_key(|&(rank, _)| rank);
+    found.into_iter().map(|(_, item)| item).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ids_found(search: &str) -> Vec<&'static str> {
+        let mut browser = Browser::default();
+        browser.set_search(search.to_owned());
+        let id_of = |item: &Item| match item {
+            Item::BuiltIn(entry) => entry.id,
+            Item::File(_) => unreachable!(),
+        };
+        browser.found().iter().map(id_of).collect()
+    }
+
+    #[test]
+    fn the_best_name_comes_first_and_a_mention_in_a_note_last() {
+        let found = ids_found("glider");
+        let place = |id| found.iter().position(|&found| found == id).unwrap();
+        assert_eq!(found[0], "glider");
+        assert!(place("gosper-glider-gun") < place("eater-1"));
+        assert_eq!(ids_found("GUN simkin"), ["simkin-glider-gun"]);
+    }
+
+    #[test]
+    fn paging_an_empty_list_opens_nothing() {
+        let mut browser = Browser::default();
+        browser.set_search("no such pattern".to_owned());
+        assert_eq!(browser.turn_page(1), None);
+    }
+}

@@ -1,0 +1,155 @@
+//! Quick questions that help the user about the board: what a small object is, and where the board
+//! has not settled.
+
+use super::exchange::pattern_in;
+use crate::analysis::{Identity, Kind, identify};
+use crate::document::protocol::Course;
+use crate::engine::{BlockRect, Board, Layers};
+use crate::life::{Cell, Error, Progress, Rect, Result, Topology};
+
+/// The board waits for these answers, so they are only for objects this small and this quick.
+const MOST_CELLS: u128 = 20_000;
+const LONGEST_PERIOD: u64 = 1024;
+
+/// The cells of a rectangle, or all of them, with their bounds. None if there are none or too many.
+fn identify_small(
+    board: &mut Board,
+    area: Option<Rect>,
+    progress: &Progress,
+) -> Result<Option<(Identity, Rect)>> {
+    let area = match area {
+        Some(area) => area,
+        None if board.count()?.population > MOST_CELLS => return Ok(None),
+        None => area_of_all(board)?,
+    };
+    let pattern = pattern_in(board, area)?;
+    let cells = pattern.cells.flattened(&board.setup().budget)?;
+    match cells.bounds() {
+        Some(bounds) if u128::from(cells.population()) <= MOST_CELLS => {
+            let identity = identify(&pattern, LONGEST_PERIOD, board.setup(), progress)?;
+            Ok(Some((identity, bounds)))
+        }
+        _ => Ok(None),
+    }
+}
+
+/// On a torus it crosses the seam where that keeps the cells together.
+fn area_of_all(board: &mut Board) -> Result<Rect> {
+    let bounds = board.count()?.bounds.unwrap_or(Rect::ORIGIN);
+    let Topology::Wrap(size) = board.topology() else {
+        return Ok(bounds);
+    };
+    let cells = board.cells_in(bounds)?;
+    let left = after_widest_gap(cells.cells().map(|cell| cell.x), size.width().into());
+    let top = after_widest_gap(cells.cells().map(|cell| cell.y), size.height().into());
+    Ok(Rect::at(
+        Cell::new(left, top),
+        size.width().into(),
+        size.height().into(),
+    ))
+}
+
+/// The position that follows the widest gap between positions on a circle.
+fn after_widest_gap(positions: impl Iterator<Item = i64>, lap: i64) -> i64 {
+    let mut positions: Vec<i64> = positions.collect();
+    positions.sort_unstable();
+    let last_lap = positions.last().map(|last| last - lap);
+    let pairs = last_lap.iter().chain(&positions).zip(&positions);
+    let widest = pairs.max_by_key(|&(before, after)| after - before);
+    widest.map_or(0, |(_, &after)| after)
+}
+
+/// None unless the cells are a spaceship.
+pub fn course(
+    board: &mut Board,
+    area: Option<Rect>,
+    progress: &Progress,
+) -> Result<Option<Course>> {
+    let Some((identity, bounds)) = identify_small(board, area, progress)? else {
+        return Ok(None);
+    };
+    let (Kind::Spaceship, Some(period), Some(displacement)) =
+        (identity.kind, identity.period, identity.displacement)
+    else {
+        return Ok(None);
+    };
+    Ok(Some(Course {
+        bounds,
+        generation: board.generation(),
+        displacement,
+        period,
+    }))
+}
+
+pub fn apgcode(board: &mut Board, area: Option<Rect>, progress: &Progress) -> Result<String> {
+    let found = identify_small(board, area, progress)?;
+    let code = found.and_then(|(identity, _)| identity.apgcode);
+    code.ok_or_else(|| {
+        Error::invalid(
+            "only a small still life, oscillator or spaceship has an apgcode; select one by itself",
+        )
+    })
+}
+
+/// A changing cell in the next busy part of the board, in reading order from `from` and round again.
+pub fn next_unsettled(board: &mut Board, from: Cell) -> Result<Option<Cell>> {
+    /// One part is at least 64 cells wide, and the board has at most 512 each way.
+    const LEAST_LEVEL: u32 = 6;
+    const MOST_PARTS: u64 = 512;
+    /// Each closer look has 32 blocks each way.
+    const LEVELS_A_LOOK: u32 = 5;
+    let topology = board.topology();
+    let Some(whole) = topology.extent(board.count()?.bounds) else {
+        return Ok(None);
+    };
+    let side = whole.width().max(whole.height()) as u64;
+    let mut level = side
+        .div_ceil(MOST_PARTS)
+        .next_power_of_two()
+        .ilog2()
+        .max(LEAST_LEVEL);
+
+    let anchor = BlockRect::anchor(topology);
+    let here = Rect::of_cell(from.offset(-anchor.x, -anchor.y)).in_blocks(level);
+    let turn_of = |&(block, _): &(Cell, f32)| {
+        let is_next_door = here.grown(1).contains(block);
+        let has_been_passed = (block.y, block.x) <= (here.top, here.left);
+        (is_next_door, has_been_passed)
+    };
+    let next = changing_blocks(board, whole, level)?
+        .into_iter()
+        .min_by_key(turn_of);
+    let Some((mut block, _)) = next else {
+        return Ok(None);
+    };
+    while level > 0 {
+        let blocks = Rect::of_cell(block);
+        let part = BlockRect { level, blocks }.cells(topology);
+        level = level.saturating_sub(LEVELS_A_LOOK);
+        let inside = changing_blocks(board, part, level)?.into_iter();
+        let Some((busiest, _)) = inside.max_by(|a, b| a.1.total_cmp(&b.1)) else {
+            return Ok(Some(part.centre()));
+        };
+        block = busiest;
+    }
+    Ok(Some(anchor.offset(block.x, block.y)))
+}
+
+/// In reading order, each with its number of changing cells.
+fn changing_blocks(board: &mut Board, area: Rect, level: u32) -> Result<Vec<(Cell, f32)>> {
+    let blocks = BlockRect::touching(board.topology(), area, level);
+    let changes = board.density(blocks, Layers::CellsAndChanges)?.changes;
+    let counted = blocks.blocks.positions().zip(changes.into_iter().flatten());
+    Ok(counted.filter(|&(_, count)| count > 0.0).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_circle_is_cut_at_its_widest_gap() {
+        assert_eq!(after_widest_gap([-5, -4, 3, 4].into_iter(), 10), 3);
+        assert_eq!(after_widest_gap([-1, 0, 1].into_iter(), 10), -1);
+    }
+}

@@ -1,0 +1,149 @@
+//! Writes the PNG or the GIF that the window has asked for. The board itself does not move.
+
+use crate::analysis::Run;
+use crate::document::history::{Timeline, board_apart};
+use crate::document::protocol::{Motion, PictureOrder};
+use crate::engine::Board;
+use crate::formats;
+use crate::life::{Cell, Error, Pattern, Progress, Rect, Result, Topology};
+use crate::render::{Animation, History, Image, Picture, write_png};
+use std::path::Path;
+
+/// What is to be drawn. It has a board of its own if the user's will not do.
+struct Stage {
+    copy: Option<Board>,
+    area: Rect,
+    history: Option<History>,
+}
+
+/// `history` is that of the view.
+pub fn write_picture(
+    timeline: &mut Timeline,
+    path: &Path,
+    order: &PictureOrder,
+    history: Option<&History>,
+    progress: &Progress,
+) -> Result<()> {
+    let notes = timeline.notes();
+    let board = timeline.board();
+    let mut stage = match order.area {
+        Some(area) => stage_for_area(board, area, order.motion, history, progress)?,
+        None => stage_for_whole(board, order.motion, history, progress)?,
+    };
+    let image = Image {
+        picture: Picture::new(stage.area, order.scale_for(stage.area))?,
+        palette: order.palette,
+        history: stage.history.as_ref(),
+        notes: &notes,
+    };
+    let board = stage.copy.as_mut().unwrap_or(board);
+    formats::replace_file(path, |file| {
+        let Some(motion) = order.motion else {
+            return write_png(image, board, file, progress);
+        };
+        let mut animation = Animation::new(image, file)?;
+        for_each_frame(board, motion, progress, |board| animation.add_frame(board))?;
+        animation.finish()
+    })
+}
+
+fn for_each_frame(
+    board: &mut Board,
+    motion: Motion,
+    progress: &Progress,
+    mut visit: impl FnMut(&mut Board) -> Result<()>,
+) -> Result<()> {
+    for frame in 0..motion.frames {
+        progress.check()?;
+        if frame > 0 {
+            board.advance(motion.generations_a_frame, progress)?;
+        }
+        progress.report(frame.into(), motion.frames.into());
+        visit(board)?;
+    }
+    Ok(())
+}
+
+/// An animation shows all that the pattern covers in its course.
+fn stage_for_whole(
+    board: &mut Board,
+    motion: Option<Motion>,
+    history: Option<&History>,
+    progress: &Progress,
+) -> Result<Stage> {
+    let mut bounds = board.count()?.bounds;
+    let mut copy = None;
+    if let Some(motion) = motion {
+        let start = board.snapshot()?;
+        let mut scout = board_apart(&start, board.setup(), progress)?;
+        for_each_frame(&mut scout, motion, progress, |scout| {
+            bounds = Rect::around_both(bounds, scout.count()?.bounds);
+            Ok(())
+        })?;
+        drop(scout);
+        copy = Some(board_apart(&start, board.setup(), progress)?);
+    }
+    let bounds = bounds.ok_or_else(|| Error::invalid("there are no live cells to show"))?;
+    let margin = bounds.width().max(bounds.height()) / 25 + 2;
+    let area = bounds.grown(margin).intersection(board.topology().area());
+    Ok(Stage {
+        copy,
+        area: area.unwrap_or(bounds),
+        history: history.cloned(),
+    })
+}
+
+/// Only the cells that can reach the rectangle in time are copied.
+fn stage_for_area(
+    board: &mut Board,
+    area: Rect,
+    motion: Option<Motion>,
+    history: Option<&History>,
+    progress: &Progress,
+) -> Result<Stage> {
+    let topology = board.topology();
+    let shift = shift_off_seam(area, topology);
+    let area = area.moved(shift.x, shift.y).intersection(topology.area());
+    let area = area.ok_or_else(|| Error::invalid("that is outside the board"))?;
+    let history = history.map(|history| history.moved(shift));
+    if motion.is_none() && shift == Cell::default() {
+        let copy = None;
+        return Ok(Stage {
+            copy,
+            area,
+            history,
+        });
+    }
+
+    let reach = area.grown(motion.map_or(0, Motion::reach));
+    let wanted = match topology {
+        Topology::Wrap(_) if !topology.area().covers(reach) => topology.area(),
+        Topology::Wrap(_) | Topology::Dead(_) | Topology::Plane => reach,
+    };
+    let cells = board.cells_in(wanted.moved(-shift.x, -shift.y))?;
+    let pattern = Pattern {
+        rule: board.rule(),
+        topology,
+        generation: board.generation(),
+        ..Pattern::of(cells.moved_within_budget(shift.x, shift.y)?.into())
+    };
+    let copy = Some(board_apart(&pattern, board.setup(), progress)?);
+    Ok(Stage {
+        copy,
+        area,
+        history,
+    })
+}
+
+/// How far to turn a torus so that a rectangle lies in its middle. One that shows the whole torus is
+/// left where it is.
+fn shift_off_seam(area: Rect, topology: Topology) -> Cell {
+    let board = topology.area();
+    let is_part = area.width() < board.width() || area.height() < board.height();
+    match topology {
+        Topology::Wrap(_) if is_part && !board.covers(area) => {
+            Cell::new(-area.centre().x, -area.centre().y)
+        }
+        Topology::Wrap(_) | Topology::Dead(_) | Topology::Plane => Cell::default(),
+    }
+}

@@ -1,0 +1,73 @@
+//! The 256 colours of an image file, and which of them a pixel gets.
+
+use super::blur::Blur;
+use super::history::History;
+use super::palette::{Colour, Palette, mix};
+use super::picture::Pixel;
+use super::ramp::Ramp;
+use std::ops::RangeInclusive;
+
+/// Close up: how much of the pixel is alive; the glow of a live cell; and that of a dead one.
+const COVERAGES: RangeInclusive<u8> = 0..=207;
+const AGES: RangeInclusive<u8> = 208..=231;
+const TRAILS: RangeInclusive<u8> = 232..=255;
+/// From afar: the places of the ramp. Index 0 is then the background.
+const DENSITIES: RangeInclusive<u8> = 1..=255;
+
+pub enum Colouring<'a> {
+    CloseUp(Option<&'a History>),
+    FromAfar(Ramp, Option<Blur>),
+}
+
+impl Colouring<'_> {
+    /// Red, green and blue for each index in turn.
+    pub fn colours(&self, palette: &Palette) -> Vec<u8> {
+        let mut colours: Vec<Colour> = Vec::new();
+        match self {
+            Self::CloseUp(_) => {
+                colours
+                    .extend(shares(COVERAGES).map(|share| mix(palette.dead, palette.live, share)));
+                colours.extend(shares(AGES).map(|glow| palette.by_age(glow)));
+                colours.extend(shares(TRAILS).map(|glow| mix(palette.dead, palette.trail, glow)));
+            }
+            Self::FromAfar(ramp, _) => {
+                colours.push(palette.dead);
+                colours.extend(
+                    shares(DENSITIES).map(|place| palette.by_density(place, ramp.crowding)),
+                );
+            }
+        }
+        colours.concat()
+    }
+
+    #[inline]
+    pub fn index_of(&self, pixel: Pixel) -> u8 {
+        match self {
+            Self::CloseUp(None) => index_in(COVERAGES, pixel.density),
+            Self::CloseUp(Some(history)) => match history.glow_at(pixel.cell) {
+                0.0 => index_in(COVERAGES, pixel.density),
+                glow if pixel.density >= 0.5 => index_in(AGES, glow),
+                glow => index_in(TRAILS, glow),
+            },
+            Self::FromAfar(..) if pixel.density == 0.0 => 0,
+            Self::FromAfar(ramp, blur) => {
+                let density = blur
+                    .as_ref()
+                    .map_or(pixel.density, |blur| blur.density_at(pixel.cell));
+                index_in(DENSITIES, ramp.place_of(density))
+            }
+        }
+    }
+}
+
+/// For each index, how far along the range it is, from 0 to 1.
+fn shares(indices: RangeInclusive<u8>) -> impl Iterator<Item = f32> {
+    let steps = indices.end() - indices.start();
+    (0..=steps).map(move |step| f32::from(step) / f32::from(steps))
+}
+
+#[inline]
+fn index_in(indices: RangeInclusive<u8>, share: f32) -> u8 {
+    let steps = indices.end() - indices.start();
+    indices.start() + (share.min(1.0) * f32::from(steps) + 0.5) as u8
+}

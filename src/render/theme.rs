@@ -1,0 +1,174 @@
+//! The themes, each a name for a palette.
+
+use super::palette::Palette;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Theme {
+    /// Blue and gold on the night sky
+    #[default]
+    #[serde(alias = "dark")]
+    Midnight,
+    /// Coals and flames
+    Ember,
+    /// Green and violet on black
+    Aurora,
+    /// Blue and yellow alone, for colour-blind eyes
+    Signal,
+    /// Ink on warm white
+    #[serde(alias = "light")]
+    Paper,
+    /// Sea colours on cold white
+    Frost,
+}
+
+impl Theme {
+    pub const ALL: [Self; 6] = [
+        Self::Midnight,
+        Self::Ember,
+        Self::Aurora,
+        Self::Signal,
+        Self::Paper,
+        Self::Frost,
+    ];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Midnight => "Midnight",
+            Self::Ember => "Ember",
+            Self::Aurora => "Aurora",
+            Self::Signal => "Signal (colour-blind safe)",
+            Self::Paper => "Paper",
+            Self::Frost => "Frost",
+        }
+    }
+
+    pub const fn palette(self) -> Palette {
+        match self {
+            Self::Midnight => MIDNIGHT,
+            Self::Ember => EMBER,
+            Self::Aurora => AURORA,
+            Self::Signal => SIGNAL,
+            Self::Paper => PAPER,
+            Self::Frost => FROST,
+        }
+    }
+}
+
+const MIDNIGHT: Palette = Palette {
+    dead: [10, 13, 24],
+    live: [112, 170, 255],
+    young: [94, 234, 200],
+    newborn: [255, 240, 178],
+    trail: [84, 40, 142],
+    densities: [
+        [112, 160, 255],
+        [206, 140, 255],
+        [255, 160, 96],
+        [255, 244, 176],
+    ],
+    edge: [96, 165, 250],
+    changing: [255, 170, 60],
+};
+
+const EMBER: Palette = Palette {
+    dead: [18, 10, 10],
+    live: [255, 132, 92],
+    young: [255, 190, 80],
+    newborn: [255, 248, 214],
+    trail: [122, 24, 44],
+    densities: [
+        [255, 122, 122],
+        [255, 150, 64],
+        [255, 212, 84],
+        [255, 252, 224],
+    ],
+    edge: [255, 146, 76],
+    changing: [255, 224, 110],
+};
+
+const AURORA: Palette = Palette {
+    dead: [5, 15, 16],
+    live: [64, 206, 140],
+    young: [112, 222, 246],
+    newborn: [248, 214, 255],
+    trail: [16, 72, 112],
+    densities: [
+        [56, 196, 134],
+        [96, 210, 244],
+        [216, 168, 255],
+        [255, 236, 246],
+    ],
+    edge: [64, 206, 170],
+    changing: [232, 150, 255],
+};
+
+/// Its colours differ in brightness and along the axis from blue to yellow, and never from red to green.
+const SIGNAL: Palette = Palette {
+    dead: [0, 0, 0],
+    live: [86, 164, 244],
+    young: [186, 202, 226],
+    newborn: [255, 232, 90],
+    trail: [16, 50, 124],
+    densities: [
+        [80, 156, 244],
+        [168, 188, 216],
+        [236, 214, 92],
+        [255, 255, 186],
+    ],
+    edge: [86, 164, 244],
+    changing: [255, 214, 40],
+};
+
+const PAPER: Palette = Palette {
+    dead: [252, 250, 244],
+    live: [24, 44, 92],
+    young: [104, 28, 132],
+    newborn: [164, 20, 48],
+    trail: [255, 204, 156],
+    densities: [[18, 76, 164], [98, 40, 152], [160, 20, 66], [64, 14, 10]],
+    edge: [24, 96, 204],
+    changing: [160, 38, 0],
+};
+
+const FROST: Palette = Palette {
+    dead: [245, 250, 253],
+    live: [6, 72, 84],
+    young: [16, 68, 170],
+    newborn: [122, 20, 152],
+    trail: [168, 210, 246],
+    densities: [[0, 90, 84], [16, 70, 172], [112, 26, 152], [48, 8, 50]],
+    edge: [0, 112, 150],
+    changing: [150, 20, 100],
+};
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::render::palette::contrast;
+
+    #[test]
+    fn a_live_cell_has_a_contrast_of_seven_at_every_age_and_density() {
+        for theme in Theme::ALL {
+            let palette = theme.palette();
+            for share in (0..=100).map(|percent| percent as f32 / 100.0) {
+                let by_density = palette.by_density(share, 0.0);
+                for colour in [palette.by_age(share), by_density, palette.changing] {
+                    let found = contrast(colour, palette.dead);
+                    assert!(found >= 7.0, "{theme:?} has {found} for {colour:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn the_colour_blind_theme_can_be_read_by_brightness_alone() {
+        let palette = Theme::Signal.palette();
+        let ages = [palette.trail, palette.live, palette.young, palette.newborn];
+        for colours in [ages, palette.densities] {
+            let contrasts = colours.map(|colour| contrast(colour, palette.dead));
+            assert!(contrasts.is_sorted_by(|dim, bright| 1.25 * dim < *bright));
+        }
+    }
+}

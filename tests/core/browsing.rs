@@ -1,0 +1,77 @@
+//! Folders in the Library.
+
+use crate::support::action::Action;
+use crate::support::*;
+use crate::workbench::Bench;
+use egui::Key;
+use egui_kittest::kittest::Queryable;
+use std::fs;
+
+/// A window that has had a folder dropped on it, and has listed it.
+fn browsing(files: &[(String, &str)]) -> (Bench, tempfile::TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    let mut bench = Bench::with(Pattern::default());
+    bench.app().act(Action::OpenFile(folder.path().to_owned()));
+    wait_to_see(&mut bench, " listed");
+    (bench, folder)
+}
+
+#[track_caller]
+fn wait_to_see(bench: &mut Bench, words: &str) {
+    wait_until(words, || {
+        bench.0.step();
+        bench.shows(words)
+    });
+}
+
+fn three_files() -> [(String, &'static str); 3] {
+    [
+        ("Ships/deep/c.rle".into(), "bo$2bo$3o!"),
+        ("a.rle".into(), "2o$2o!"),
+        ("b.rle".into(), "x = 1, y = 1, rule = B0/S\no!"),
+    ]
+}
+
+#[test]
+fn the_keys_page_through_a_folder_and_its_subfolders_past_a_file_that_will_not_open() {
+    let (mut bench, folder) = browsing(&three_files());
+    assert_eq!(
+        bench.app().settings.folders,
+        [folder.path().to_str().unwrap()]
+    );
+    bench.keys(&[Key::PageDown]);
+    assert_eq!(bench.app().status.file_name.as_deref(), Some("a.rle"));
+    bench.keys(&[Key::PageDown]);
+    assert!(bench.app().notices.texts()[0].contains("B0"));
+    bench.keys(&[Key::PageDown]);
+    assert_eq!(bench.cells(), live_in(&named("glider")));
+    bench.keys(&[Key::PageDown, Key::PageUp]);
+    assert_eq!(bench.app().status.file_name.as_deref(), Some("c.rle"));
+}
+
+#[test]
+fn a_row_says_what_its_file_is_or_why_it_will_not_open() {
+    let (mut bench, _folder) = browsing(&three_files());
+    for (name, words) in [("b.rle", "B0"), ("a.rle", "2×2")] {
+        bench.0.get_by_label(name).hover();
+        wait_to_see(&mut bench, words);
+    }
+}
+
+#[test]
+fn of_thousands_of_files_only_those_in_sight_are_laid_out_and_a_search_finds_any() {
+    let files: Vec<_> = (0..2000)
+        .map(|number| (format!("{}/p{number}.rle", number % 7), "3o!"))
+        .collect();
+    let (mut bench, _folder) = browsing(&files);
+    assert!(bench.shows("2,000 listed"));
+    assert!(bench.0.query_all_by_label_contains("Open p").count() < 20);
+    bench.fill("Search", "p199");
+    bench.keys(&[Key::Enter]);
+    assert_eq!(bench.app().status.file_name.as_deref(), Some("p199.rle"));
+}

@@ -1,0 +1,230 @@
+//! What goes with the picture of a board, and the image files that are made of it.
+
+use crate::support::driver::*;
+use crate::support::*;
+use std::path::Path;
+
+fn driver_on(pattern: Pattern, engine: EngineKind) -> Driver {
+    Driver::with(pattern, &on(engine), &Store::new(None))
+}
+
+/// The cells whose glow passes a test.
+fn cells_where(status: &Status, is_wanted: impl Fn(f32) -> bool) -> LiveCells {
+    let View::Blocks(map) = &status.view else {
+        panic!("glows come with blocks");
+    };
+    let area = map.region.blocks;
+    let anchor = BlockRect::anchor(status.topology);
+    let cell_of = |index: i64| {
+        let x = anchor.x + area.left + index % area.width();
+        Cell::new(x, anchor.y + area.top + index / area.width())
+    };
+    let glows = (0..).zip(status.glows.as_deref().unwrap());
+    let wanted = glows.filter(|&(_, &glow)| is_wanted(glow));
+    wanted.map(|(index, _)| cell_of(index)).collect()
+}
+
+fn look_with_glows(driver: &mut Driver, envelope: Option<Envelope>) {
+    driver.look(ViewRequest {
+        wants_glows: true,
+        envelope,
+        ..ViewRequest::default()
+    });
+    driver.run(Command::CheckDevice);
+}
+
+#[test]
+fn the_cells_that_have_just_changed_glow_on_every_engine_and_none_unless_asked() {
+    for engine in [EngineKind::Sparse, EngineKind::Tiles, EngineKind::Hashlife] {
+        let mut driver = driver_on(named("acorn"), engine);
+        driver.look(ViewRequest::default());
+        driver.travel(Travel::Step(1));
+        assert!(driver.status.glows.is_none());
+
+        look_with_glows(&mut driver, None);
+        let before = driver.cells();
+        driver.travel(Travel::Step(1));
+        let changed = &before ^ &stepped(&before, Rule::LIFE, Topology::Plane, 1);
+        assert_eq!(cells_where(&driver.status, |glow| glow == 1.0), changed);
+    }
+}
+
+/// The cells that are dead now, and alive within the envelope's generations.
+fn to_come(now: &LiveCells, start: LiveCells, topology: Topology) -> LiveCells {
+    let next = |cells: &LiveCells| Some(stepped(cells, Rule::LIFE, topology, 1));
+    let generations = std::iter::successors(Some(start), next).take(Envelope::GENERATIONS as usize);
+    &generations.flatten().collect::<LiveCells>() - now
+}
+
+#[test]
+fn the_envelope_is_exact_on_every_kind_of_board() {
+    for topology in [
+        Topology::Plane,
+        Topology::Wrap(size(70, 50)),
+        Topology::Dead(size(70, 50)),
+    ] {
+        let now = live_in(&named("r-pentomino"));
+        let mut driver = driver_on(pattern_of(&now, Rule::LIFE, topology), EngineKind::Tiles);
+        look_with_glows(&mut driver, Some(Envelope::default()));
+        let found = cells_where(&driver.status, |glow| glow == IN_ENVELOPE);
+        assert_same(
+            &found,
+            &to_come(&now, now.clone(), topology),
+            &topology.to_string(),
+        );
+    }
+}
+
+#[test]
+fn the_envelope_takes_in_what_comes_from_out_of_sight_and_the_pattern_in_hand() {
+    let now = moved(&live_in(&named("glider")), -560, -560);
+    let paste = Paste {
+        clip: Clip::of(&named("block"), &Budget::unlimited()).unwrap(),
+        centre: Cell::new(-480, -480),
+        mode: PasteMode::Or,
+    };
+    let start = &now | &moved(&live_in(&named("block")), -481, -481);
+    let mut expected = to_come(&now, start, Topology::Plane);
+    expected.retain(|cell| cell.x.min(cell.y) >= -512);
+
+    let mut driver = driver_on(
+        pattern_of(&now, Rule::LIFE, Topology::Plane),
+        EngineKind::Tiles,
+    );
+    let with_paste = Some(paste);
+    look_with_glows(&mut driver, Some(Envelope { with_paste }));
+    let found = cells_where(&driver.status, |glow| glow == IN_ENVELOPE);
+    assert_same(&found, &expected, "the lane");
+}
+
+#[test]
+fn the_minimap_is_hot_where_the_board_changes_and_cold_on_ash() {
+    let mut cells = moved(&live_in(&named("blinker")), -500, 0);
+    cells.extend(moved(&live_in(&named("r-pentomino")), 500, 0));
+    let topology = Topology::Wrap(size(2048, 2048));
+    let mut driver = driver_on(pattern_of(&cells, Rule::LIFE, topology), EngineKind::Tiles);
+    driver.look(ViewRequest {
+        wants_overview: true,
+        ..ViewRequest::default()
+    });
+    for generation in [0, 41] {
+        driver.travel(Travel::To(generation));
+        driver.until("the minimap is made", |status| {
+            status
+                .overview
+                .as_ref()
+                .is_some_and(|overview| overview.generation == generation)
+        });
+    }
+    let activity = &driver.status.overview.as_ref().unwrap().activity;
+    let hot_columns: Vec<usize> = (0..activity.len())
+        .filter(|&block| activity[block] > 0.0)
+        .map(|block| block % 128)
+        .collect();
+    assert!(!hot_columns.is_empty());
+    assert!(
+        hot_columns.iter().all(|&column| column > 64),
+        "{hot_columns:?}"
+    );
+}
+
+fn order(area: Option<Rect>, size: u32, motion: Option<Motion>) -> PictureOrder {
+    PictureOrder {
+        area,
+        size,
+        has_whole_cells: false,
+        palette: Theme::Ember.palette().without_ages().without_trails(),
+        motion,
+    }
+}
+
+/// The pixels of a colour, in an image of indices into `colours`.
+fn pixels_of(colour: Colour, indices: &[u8], colours: &[u8], width: i64) -> LiveCells {
+    let has_colour = |&(_, &index): &(i64, &u8)| colours[3 * usize::from(index)..][..3] == colour;
+    let found = (0..).zip(indices).filter(has_colour);
+    found
+        .map(|(place, _)| Cell::new(place % width, place / width))
+        .collect()
+}
+
+fn read_png(path: &Path) -> (png::Info<'static>, Vec<u8>) {
+    let file = std::io::Cursor::new(std::fs::read(path).unwrap());
+    let mut reader = png::Decoder::new(file).read_info().unwrap();
+    let mut indices = vec![0; reader.output_buffer_size().unwrap()];
+    reader.next_frame(&mut indices).unwrap();
+    (reader.info().clone(), indices)
+}
+
+#[test]
+fn a_png_has_the_size_the_theme_and_the_name_that_were_asked_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.png");
+    let mut driver = driver_on(named("glider"), EngineKind::Hashlife);
+    driver.run(Command::WritePicture(
+        path.clone(),
+        order(Some(rect(0, 0, 6, 3)), 600, None),
+    ));
+    let (info, indices) = read_png(&path);
+    assert_eq!(info.size(), (600, 300));
+    assert_eq!(info.utf8_text[0].get_text().unwrap(), "Glider");
+    let live = pixels_of(
+        Theme::Ember.palette().live,
+        &indices,
+        &info.palette.unwrap(),
+        600,
+    );
+    assert_eq!(live.len(), 5 * 100 * 100);
+}
+
+#[test]
+fn each_frame_of_a_gif_across_a_seam_is_its_generation_and_the_board_stays() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.gif");
+    let topology = Topology::Wrap(size(90, 80));
+    let pattern = soup(topology, 1);
+    let mut cells = live_in(&pattern);
+    let mut driver = driver_on(pattern, EngineKind::Tiles);
+    let motion = Motion {
+        frames: 4,
+        generations_a_frame: 3,
+    };
+    driver.run(Command::WritePicture(
+        path.clone(),
+        order(Some(rect(35, 30, 20, 20)), 20, Some(motion)),
+    ));
+    assert_eq!(driver.cells(), cells);
+
+    let mut gif = gif::DecodeOptions::new()
+        .read_info(std::fs::File::open(path).unwrap())
+        .unwrap();
+    let colours = gif.global_palette().unwrap().to_vec();
+    for _ in 0..4 {
+        let frame = gif.read_next_frame().unwrap().unwrap();
+        let in_picture =
+            |cell: &Cell| Cell::new((cell.x - 35).rem_euclid(90), (cell.y - 30).rem_euclid(80));
+        let expected = cells
+            .iter()
+            .map(in_picture)
+            .filter(|cell| cell.x.max(cell.y) < 20);
+        let found = pixels_of(Theme::Ember.palette().live, &frame.buffer, &colours, 20);
+        assert_same(&found, &expected.collect(), "a frame");
+        cells = stepped(&cells, Rule::LIFE, topology, 3);
+    }
+    assert!(gif.read_next_frame().unwrap().is_none());
+    assert_eq!(gif.repeat(), gif::Repeat::Infinite);
+}
+
+#[test]
+fn run_draws_in_the_theme_that_it_is_given() {
+    let folder = tempfile::tempdir().unwrap();
+    let arguments = "run glider --gens 0 --scale 1 --theme paper -o a.png";
+    finish(&mut program(folder.path(), arguments));
+    let (info, indices) = read_png(&folder.path().join("a.png"));
+    let live = pixels_of(
+        Theme::Paper.palette().live,
+        &indices,
+        &info.palette.unwrap(),
+        5,
+    );
+    assert_eq!(live, moved(&live_in(&named("glider")), 1, 1));
+}
