@@ -20,7 +20,8 @@ from typing import Any
 PROGRAM = os.environ.get("LIFEBOARD_PROGRAM", str(Path(__file__).parent.parent / "target/release/lifeboard"))
 KEYS = (
     "p p n b c r x y d d e h s j f a k l i m 0 plus minus space Escape Escape Escape Tab Left Right Up Down Home "
-    "Delete bracketleft bracketright shift+n ctrl+z ctrl+z ctrl+y ctrl+a ctrl+c ctrl+x ctrl+v F1 F2"
+    "Delete bracketleft bracketright shift+n ctrl+z ctrl+z ctrl+y ctrl+a ctrl+c ctrl+x ctrl+v F1 F2 "
+    "t t shift+t shift+s o v z u w shift+l Next Prior ctrl+shift+e"
 ).split()
 LONGEST_FRAME_SECONDS = 2
 KILLS = 10

@@ -13,6 +13,8 @@ const EDGES_WRAP = 2u;
 const EDGE_OPACITY = 0.75;
 const WALL_PIXELS = 1.5;
 const DEEPEST_DIMMING = 0.7;
+// As in src/render/scene.rs.
+const IN_OUTCOME = -2.0;
 const HEAVY_LINE_SPACING = 10;
 
 struct Frame {
@@ -57,6 +59,7 @@ struct Frame {
     newborn_colour: vec4f,
     trail_colour: vec4f,
     envelope_colour: vec4f,
+    outcome_colour: vec4f,
     density_colours: array<vec4f, 4>,
     grid_colour: vec4f,
     heavy_grid_colour: vec4f,
@@ -301,7 +304,8 @@ fn with_glows(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let nearest = select(spot.first, spot.second, spot.share > vec2f(0.5));
     let glow = count_at(frame.second_layer_start, nearest);
     let trail = mix(frame.dead_colour.rgb, frame.trail_colour.rgb, glow);
-    let background = select(trail, frame.envelope_colour.rgb, glow < 0.0);
+    let to_come = select(frame.envelope_colour.rgb, frame.outcome_colour.rgb, glow == IN_OUTCOME);
+    let background = select(trail, to_come, glow < 0.0);
     let shade = coverage(counts_under(frame.counts_start, spot), spot);
     return decorate(mix(background, colour_by_age(glow), shade), spot, position.xy);
 }

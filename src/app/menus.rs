@@ -421,7 +421,7 @@ pub static MENUS: [Menu; 6] = [
                     Action::Envelope,
                     "Envelope",
                     &[plain(Key::W)],
-                    "Close up, shade where cells will be in the next 512 generations",
+                    "Close up, shade where cells will be in the next 512 generations, and where they end up",
                 ),
                 bind(
                     Action::Activity,

@@ -37,7 +37,7 @@ pub use kind::EngineKind;
 pub use losses::Losses;
 pub use pace::Pace;
 pub use setup::Setup;
-pub use tiles::{Forecast, TileRun};
+pub use tiles::{Forecast, TileRun, envelope_of};
 pub use view::{DensityMap, Layers, View};
 
 use interface::Engine;

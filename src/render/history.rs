@@ -102,6 +102,11 @@ impl History {
         Some(self.start_of_row(cell.y)? + self.column_of(cell.x)?)
     }
 
+    pub fn covers(&self, area: Rect) -> bool {
+        let corners = [area.corner(), Cell::new(area.right - 1, area.bottom - 1)];
+        corners.iter().all(|&cell| self.index_of(cell).is_some())
+    }
+
     pub fn glow_at(&self, cell: Cell) -> f32 {
         self.index_of(cell).map_or(0.0, |index| self.glows[index])
     }

@@ -43,7 +43,7 @@ pub fn write_png(
     progress: &Progress,
 ) -> Result<()> {
     let picture = image.picture;
-    let colouring = if picture.is_from_afar() {
+    let colouring = if picture.shows_density(&image.palette, image.history) {
         let (ramp, blur) = picture.survey(board)?;
         Colouring::FromAfar(ramp.unwrap_or_default(), blur)
     } else {
@@ -129,16 +129,16 @@ impl<'a> Animation<'a> {
 
     pub fn add_frame(&mut self, board: &mut Board) -> Result<()> {
         let picture = self.picture;
+        if self.palette.shows_history() {
+            self.history = picture.history(board, self.history.as_ref())?;
+        }
         let mut own_colours = None;
-        let colouring = if picture.is_from_afar() {
+        let colouring = if picture.shows_density(&self.palette, self.history.as_ref()) {
             let (fitted, blur) = picture.survey(board)?;
             let colouring = Colouring::FromAfar(self.ease_ramp(fitted), blur);
             own_colours = Some(colouring.colours(&self.palette));
             colouring
         } else {
-            if self.palette.shows_history() {
-                self.history = picture.history(board, self.history.as_ref())?;
-            }
             Colouring::CloseUp(self.history.as_ref())
         };
         let pixels = picture.pixels(board, |pixel| colouring.index_of(pixel))?;

@@ -26,7 +26,7 @@ pub use image_files::{Animation, Image, write_png};
 pub use palette::{Colour, Palette, mix};
 pub use picture::Picture;
 pub use ramp::Ramp;
-pub use scene::{IN_ENVELOPE, Scene};
+pub use scene::{IN_ENVELOPE, IN_OUTCOME, Scene};
 pub use theme::Theme;
 #[cfg(feature = "internals")]
 pub use {

@@ -57,7 +57,12 @@ impl Palette {
 
     /// Where cells are going to be.
     pub fn envelope(&self) -> Colour {
-        mix(self.dead, self.changing, 0.27)
+        mix(self.dead, self.edge, 0.2)
+    }
+
+    /// Where they are going to end up.
+    pub fn outcome(&self) -> Colour {
+        mix(self.envelope(), self.changing, 0.5)
     }
 
     pub fn without_ages(self) -> Self {

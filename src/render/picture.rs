@@ -2,6 +2,7 @@
 
 use super::blur::{BLUR_LEVEL, Blur};
 use super::history::History;
+use super::palette::Palette;
 use super::ramp::Ramp;
 use crate::engine::{BlockRect, Board, DensityMap, Layers};
 use crate::life::{Cause, Cell, Progress, Rect, Result};
@@ -69,8 +70,17 @@ impl Picture {
         Self::new(area, power_of_two.min(LARGEST_SCALE))
     }
 
-    pub fn is_from_afar(&self) -> bool {
+    fn is_from_afar(&self) -> bool {
         self.cells_per_pixel > 1.0 + NEGLIGIBLE
+    }
+
+    /// Whether its colours are those of the ramp. They stand in for the ages of many cells, where a
+    /// palette has ages but they are not known.
+    pub(super) fn shows_density(&self, palette: &Palette, history: Option<&History>) -> bool {
+        const MANY_CELLS: u128 = 1 << 17;
+        let knows_ages = history.is_some_and(|history| history.covers(self.area));
+        let lacks_ages = palette.shows_history() && !knows_ages;
+        self.is_from_afar() || (lacks_ages && self.area.area() > MANY_CELLS)
     }
 
     /// The ramp that fits it, unless no cell is alive; and the blur, if it has use and room for one.
@@ -91,14 +101,14 @@ impl Picture {
         Ok((ramp, Blur::of(map, board.topology())))
     }
 
-    /// Carries a history on to the board as it is now. None if the picture has too many cells.
+    /// Carries a history on to the board as it is now. None from afar, or with too many cells.
     pub(super) fn history(
         &self,
         board: &mut Board,
         earlier: Option<&History>,
     ) -> Result<Option<History>> {
         const MOST_CELLS: u128 = 1 << 22;
-        if self.area.area() > MOST_CELLS {
+        if self.is_from_afar() || self.area.area() > MOST_CELLS {
             return Ok(None);
         }
         let map = self.counts(board, 0)?;

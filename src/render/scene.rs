@@ -20,12 +20,14 @@ const FULL_COPY_DIMMING: f32 = 0.62;
 const HEAVY_LINE_SPACING: i64 = 10;
 /// In place of a dead cell's glow, it says that the cell is going to be alive.
 pub const IN_ENVELOPE: f32 = -1.0;
+/// Likewise, that it is alive in the envelope's last generation.
+pub const IN_OUTCOME: f32 = -2.0;
 
 /// One board to draw.
 #[derive(Clone)]
 pub struct Scene {
     pub view: View,
-    /// For each cell of a view of blocks, its glow as in `History`, or `IN_ENVELOPE`.
+    /// For each cell of a view of blocks, its glow as in `History`, or `IN_ENVELOPE` or `IN_OUTCOME`.
     pub glows: Option<Arc<[f32]>>,
     pub ramp: Ramp,
     pub topology: Topology,
@@ -169,6 +171,7 @@ impl Scene {
             newborn_colour: rgba(palette.newborn),
             trail_colour: rgba(palette.trail),
             envelope_colour: rgba(palette.envelope()),
+            outcome_colour: rgba(palette.outcome()),
             density_colours: palette.densities.map(rgba),
             grid_colour: rgba(palette.grid()),
             heavy_grid_colour: rgba(palette.heavy_grid()),

@@ -79,6 +79,34 @@ fn a_selection_is_nudged_and_dragged() {
 }
 
 #[test]
+fn a_selection_that_is_nudged_over_other_cells_leaves_them_as_they_were() {
+    let mut bench = glider_and_blinker();
+    bench.keys(&[Key::ArrowUp]);
+    (0..30).for_each(|_| bench.0.key_press(Key::ArrowRight));
+    bench.settle();
+    assert_eq!(bench.cells(), &moved(&glider(), 30, -1) | &far_blinker());
+}
+
+#[test]
+fn a_selection_steps_round_a_torus_as_the_board_would() {
+    let topology = Topology::Wrap(size(40, 30));
+    let pattern = soup(topology, 1);
+    let expected = stepped(&live_in(&pattern), Rule::LIFE, topology, 3);
+    let mut driver = driver_on(pattern);
+    driver.run(Command::AdvanceSelection(rect(5, 5, 40, 30), 3));
+    assert_same(&driver.cells(), &expected, "the whole lap");
+}
+
+#[test]
+fn ash_that_is_made_generation_0_is_no_longer_called_by_its_origins_name() {
+    let mut driver = driver_on(named("acorn"));
+    driver.travel(Travel::To(100));
+    driver.run(Command::Renumber);
+    assert_eq!(driver.status.notes.name, None);
+    assert!(exported(&mut driver).contains("#C Edited from Acorn"));
+}
+
+#[test]
 fn a_selection_shrinks_tells_its_population_and_is_all_that_clear_outside_leaves() {
     let mut bench = glider_and_blinker();
     shifted(&mut bench, Key::S);
@@ -107,10 +135,12 @@ fn the_pattern_in_hand_is_stepped_nudged_and_dropped_from_the_keyboard() {
     let mut bench = Bench::with(Pattern::default());
     bench.app().act(Action::PasteText("bo$2bo$3o!".into()));
     bench.settle();
-    bench.keys(&[Key::T, Key::ArrowRight, Key::ArrowRight, Key::Space]);
+    bench.keys(&[Key::ArrowRight, Key::ArrowRight]);
+    bench.0.key_press(Key::T);
+    bench.keys(&[Key::Space]);
     let centre = bench.app().viewport.camera.centre();
-    // A generation on, the glider's middle is (1, 2).
-    let expected = moved(&life_after(&glider(), 1), centre.x + 1, centre.y - 2);
+    // The glider's middle was (1, 1), and a step does not take it out of its lane.
+    let expected = moved(&life_after(&glider(), 1), centre.x + 1, centre.y - 1);
     assert_eq!(bench.cells(), expected);
     bench.keys(&[Key::Escape, Key::Space]);
     assert!(bench.app().status.playing);
@@ -237,7 +267,8 @@ fn a_ship_that_is_followed_stays_in_the_middle_lap_after_lap() {
     for pattern in [copperhead.unwrap(), glider_on_the_seam()] {
         let side = area_of(pattern.topology()).width();
         let mut bench = Bench::with(pattern);
-        bench.keys(&[Key::F]);
+        // Z makes a new board, on which the ship must be found again.
+        bench.keys(&[Key::F, Key::Z]);
         for generation in [100, 317, 330, 6400, 7] {
             bench.order(Command::Travel(Travel::To(generation)));
             bench.settle();

@@ -52,7 +52,8 @@ fn the_cells_that_have_just_changed_glow_on_every_engine_and_none_unless_asked()
 /// The cells that are dead now, and alive within the envelope's generations.
 fn to_come(now: &LiveCells, start: LiveCells, topology: Topology) -> LiveCells {
     let next = |cells: &LiveCells| Some(stepped(cells, Rule::LIFE, topology, 1));
-    let generations = std::iter::successors(Some(start), next).take(Envelope::GENERATIONS as usize);
+    let generations =
+        std::iter::successors(Some(start), next).take(1 + Envelope::GENERATIONS as usize);
     &generations.flatten().collect::<LiveCells>() - now
 }
 
@@ -66,12 +67,15 @@ fn the_envelope_is_exact_on_every_kind_of_board() {
         let now = live_in(&named("r-pentomino"));
         let mut driver = driver_on(pattern_of(&now, Rule::LIFE, topology), EngineKind::Tiles);
         look_with_glows(&mut driver, Some(Envelope::default()));
-        let found = cells_where(&driver.status, |glow| glow == IN_ENVELOPE);
+        let found = cells_where(&driver.status, |glow| glow < 0.0);
         assert_same(
             &found,
             &to_come(&now, now.clone(), topology),
             &topology.to_string(),
         );
+        let last = stepped(&now, Rule::LIFE, topology, Envelope::GENERATIONS);
+        let found = cells_where(&driver.status, |glow| glow == IN_OUTCOME);
+        assert_same(&found, &(&last - &now), "the outcome");
     }
 }
 
@@ -91,9 +95,12 @@ fn the_envelope_takes_in_what_comes_from_out_of_sight_and_the_pattern_in_hand() 
         pattern_of(&now, Rule::LIFE, Topology::Plane),
         EngineKind::Tiles,
     );
-    let with_paste = Some(paste);
-    look_with_glows(&mut driver, Some(Envelope { with_paste }));
-    let found = cells_where(&driver.status, |glow| glow == IN_ENVELOPE);
+    let envelope = Envelope {
+        with_paste: Some(paste),
+        with_rule: None,
+    };
+    look_with_glows(&mut driver, Some(envelope));
+    let found = cells_where(&driver.status, |glow| glow < 0.0);
     assert_same(&found, &expected, "the lane");
 }
 
@@ -174,6 +181,29 @@ fn a_png_has_the_size_the_theme_and_the_name_that_were_asked_for() {
         600,
     );
     assert_eq!(live.len(), 5 * 100 * 100);
+}
+
+#[test]
+fn a_view_of_a_whole_torus_gives_all_of_it_wherever_it_is_centred() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.png");
+    let pattern = soup(Topology::Wrap(size(64, 64)), 1);
+    let expected = moved(&live_in(&pattern), 32, 32);
+    let order = order(Some(rect(-10, -20, 100, 70)), 64, None);
+    driver_on(pattern, EngineKind::Tiles).run(Command::WritePicture(path.clone(), order));
+    let (info, indices) = read_png(&path);
+    let live = pixels_of(order.palette.live, &indices, &info.palette.unwrap(), 64);
+    assert_same(&live, &expected, "the picture");
+}
+
+#[test]
+fn a_large_soup_whose_ages_are_not_known_is_coloured_by_its_density() {
+    let folder = tempfile::tempdir().unwrap();
+    let arguments = "run --size 512 --seed 1 --gens 300 --scale 1 --theme ember -o a.png";
+    finish(&mut program(folder.path(), arguments));
+    let (_, indices) = read_png(&folder.path().join("a.png"));
+    let colours: std::collections::BTreeSet<u8> = indices.into_iter().collect();
+    assert!(colours.len() > 100, "{colours:?}");
 }
 
 #[test]

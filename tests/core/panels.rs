@@ -200,7 +200,11 @@ fn a_selection_is_identified_cut_pasted_and_filled() {
     bench.keys(&[Key::Escape]);
     bench.app().settings.density = Density::new(1.0).unwrap();
     bench.click("Selection");
-    bench.click("Fill at random");
+    bench
+        .0
+        .get_by_label_contains("Fill at random")
+        .click_accesskit();
+    bench.settle();
     assert_eq!(bench.cells().len(), 5 + 9);
 }
 

@@ -202,3 +202,12 @@ impl Drop for Desktop {
         }
     }
 }
+
+/// Whether a live cell of any age has this colour, in the default dark or light theme.
+pub fn is_live_colour(colour: Colour) -> bool {
+    let is_near =
+        |other: Colour| (0..3).all(|channel| colour[channel].abs_diff(other[channel]) <= 3);
+    [Theme::Midnight, Theme::Paper].iter().any(|theme| {
+        (0..=100u8).any(|percent| is_near(theme.palette().by_age(f32::from(percent) / 100.0)))
+    })
+}

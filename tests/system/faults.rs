@@ -3,7 +3,7 @@
 pub mod layer;
 
 use crate::Need;
-use crate::desktop::Desktop;
+use crate::desktop::{Desktop, is_live_colour};
 use crate::support::*;
 use layer::{FOR_EVER_MS, Fault, Kind, inject, suffered};
 use proptest::prelude::Rng;
@@ -188,7 +188,10 @@ fn another_adapter_takes_over_from_one_that_fails() {
 
 /// A window in which the board plays. It is piped in, so that it is autosaved from the start.
 fn faulty_window(plan: &[Fault], backends: &str) -> Desktop {
-    let mut desktop = Desktop::new();
+    faulty_window_on(Desktop::new(), plan, backends)
+}
+
+fn faulty_window_on(mut desktop: Desktop, plan: &[Fault], backends: &str) -> Desktop {
     let folder = desktop.folder().to_owned();
     finish(&mut program(
         &folder,
@@ -225,8 +228,8 @@ fn assert_ends_with_the_right_cells(mut desktop: Desktop) {
     desktop.pause();
     desktop.until("no rebuild is left", |frame| frame["busy"].is_null());
     wait_until("the cells show", || {
-        let row = desktop.row(404);
-        row.contains(&Theme::Midnight.palette().live) || row.contains(&Theme::Paper.palette().live)
+        // One row might be a line of the grid.
+        (404..407).flat_map(|y| desktop.row(y)).any(is_live_colour)
     });
     desktop.quit();
     let what = format!("after {:?}", suffered(desktop.folder()));
@@ -239,9 +242,18 @@ fn assert_ends_with_the_right_cells(mut desktop: Desktop) {
 fn fifty_faults_in_the_window_cost_no_cell() {
     let mut dice = Dice::new();
     // Two a window, since an adapter that fails three times with no headway is given up.
-    for _ in 0..FAULTS_WANTED / 2 {
+    for window in 0..FAULTS_WANTED / 2 {
         let plan = [dice.fault(400), dice.fault(400)];
-        let desktop = faulty_window(&plan, "vulkan");
+        // Without ages and trails, frames are drawn straight from the board's textures.
+        let has_glows = window % 2 == 0;
+        let settings = settings::Settings {
+            colours_by_age: has_glows,
+            shows_trails: has_glows,
+            ..Default::default()
+        };
+        let desktop = Desktop::new();
+        desktop.store().write_settings(&settings).unwrap();
+        let desktop = faulty_window_on(desktop, &plan, "vulkan");
         let frame = wait_out(&desktop, &plan);
         assert_eq!(frame["engine"], "gpu", "{plan:?}");
         assert_ends_with_the_right_cells(desktop);

@@ -245,6 +245,7 @@ fn glows_show_as_ages_trails_and_the_envelope() {
         (0.3, PALETTE.by_age(0.3)),
         (1.0, PALETTE.trail),
         (IN_ENVELOPE, PALETTE.envelope()),
+        (IN_OUTCOME, PALETTE.outcome()),
         (0.0, PALETTE.dead),
     ];
     for (x, (glow, _)) in (0..).zip(cases) {

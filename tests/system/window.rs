@@ -1,7 +1,7 @@
 //! The real window, under an X server of its own.
 
 use crate::Need;
-use crate::desktop::Desktop;
+use crate::desktop::{Desktop, is_live_colour};
 use crate::support::*;
 
 fn the_wheel_a_drag_and_keys_work_in_the_real_window() {
@@ -39,10 +39,7 @@ fn the_wheel_a_drag_and_keys_work_in_the_real_window() {
     // The server draws its pointer into the picture, so that moves off the cell.
     desktop.drive("mousemove 610 405 click 1 mousemove 100 600");
     wait_until("the cell shows", || {
-        (605..616).any(|x| {
-            [Theme::Midnight.palette().live, Theme::Paper.palette().live]
-                .contains(&desktop.pixel(x, 405))
-        })
+        (605..616).any(|x| is_live_colour(desktop.pixel(x, 405)))
     });
     desktop.quit();
 }

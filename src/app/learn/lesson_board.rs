@@ -266,7 +266,7 @@ impl LessonBoard {
         if self.kind == Kind::AtLarge {
             self.show_button(ui, "Zoom out", &Action::ZoomOut);
             self.show_button(ui, "Zoom in", &Action::ZoomIn);
-            self.show_button(ui, "Fit", &Action::WholeBoard);
+            self.show_button(ui, "Whole board", &Action::WholeBoard);
         }
     }
 

@@ -37,27 +37,37 @@ impl Panels {
 
     /// Shows the panels that take space from the board.
     pub fn show_around(&mut self, ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
-        Panel::top("menu").show(ui, |ui| menu::show(ui, context, actions));
+        // The window is cleared to their colour. Filling them again is dear on a software driver.
+        let unfilled = egui::Frame::side_top_panel(ui.style()).fill(egui::Color32::TRANSPARENT);
+        Panel::top("menu")
+            .frame(unfilled)
+            .show(ui, |ui| menu::show(ui, context, actions));
         if context.mode == Mode::Learn {
             return;
         }
-        Panel::top("tools").show(ui, |ui| tools::show(ui, context, actions));
-        Panel::bottom("status").show(ui, |ui| {
+        Panel::top("tools")
+            .frame(unfilled)
+            .show(ui, |ui| tools::show(ui, context, actions));
+        Panel::bottom("status").frame(unfilled).show(ui, |ui| {
             self.timeline.show(ui, context, actions);
             status::show(ui, context);
         });
-        let margins = egui::Frame::side_top_panel(ui.style()).inner_margin(4);
         let strip = Panel::right("rail")
             .resizable(false)
             .exact_size(rail::WIDTH)
-            .frame(margins);
+            .frame(unfilled.inner_margin(4));
         strip.show(ui, |ui| rail::show(ui, context, actions));
         if let Some(tab) = context.settings.tab {
-            let side = Panel::right("side").resizable(false).exact_size(SIDE_WIDTH);
+            let side = Panel::right("side")
+                .frame(unfilled)
+                .resizable(false)
+                .exact_size(SIDE_WIDTH);
             side.show(ui, |ui| self.show_tab(ui, tab, context, actions));
         }
         if context.mode == Mode::Compare {
-            Panel::top("comparison").show(ui, |ui| compare::show(ui, context, actions));
+            Panel::top("comparison")
+                .frame(unfilled)
+                .show(ui, |ui| compare::show(ui, context, actions));
         }
     }
 

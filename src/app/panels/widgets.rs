@@ -193,6 +193,7 @@ pub fn picture_row(
             words.width(),
         );
         job.wrap.max_rows = rows;
+        job.wrap.break_anywhere = rows == 1;
         ui.painter().galley(
             words.min + vec2(0.0, top),
             ui.painter().layout_job(job),

@@ -11,7 +11,9 @@ use super::input::board_input::{BoardInput, BoardKey, InputOptions};
 use super::input::gesture::Intent;
 use super::settings::{KeptView, Settings};
 use super::{inspector, look};
-use crate::document::{Clip, Command, Course, Edit, Paste, PasteMode, Side, Status, ViewRequest};
+use crate::document::{
+    Clip, Command, Course, Edit, Envelope, Paste, PasteMode, Side, Status, Travel, ViewRequest,
+};
 use crate::engine::View;
 use crate::life::{Cell, Rect, Rule, Topology};
 use crate::render::{Camera, Scene};
@@ -41,6 +43,8 @@ pub struct Viewport {
     pub selection: Option<Rect>,
     /// How far the selection is being held from where it lies.
     dragged_by: Option<Cell>,
+    /// This selection has gone along with its cells.
+    has_carried_cells: bool,
     pub in_hand: Option<InHand>,
     paste_mode: PasteMode,
     pub input: BoardInput,
@@ -62,6 +66,7 @@ impl Default for Viewport {
             camera: Camera::default(),
             selection: None,
             dragged_by: None,
+            has_carried_cells: false,
             in_hand: None,
             paste_mode: PasteMode::default(),
             input,
@@ -163,6 +168,11 @@ impl Viewport {
             Command::Edit(Edit::Transform(area, transform)) => {
                 self.selection = Some(Clip::frame_after(area, transform))
             }
+            Command::Edit(Edit::Move(..)) | Command::AdvanceSelection(..) => {
+                self.has_carried_cells = true
+            }
+            // The cells go back without the rectangle, which would then tear them.
+            Command::Travel(Travel::Undo) if self.has_carried_cells => self.selection = None,
             Command::Open { .. } => self.steering.set_following(false),
             _ => {}
         }
@@ -251,12 +261,17 @@ impl Viewport {
         if !self.steering.is_fitted {
             return ViewRequest::default();
         }
-        let paste = self.input.pointed_at().and_then(|cell| self.paste_at(cell));
+        let with_paste = self.input.pointed_at().and_then(|cell| self.paste_at(cell));
+        let dropped = with_paste.as_ref().and(self.in_hand.as_ref());
+        let envelope = Envelope {
+            with_rule: dropped.and_then(|in_hand| in_hand.rule),
+            with_paste,
+        };
         ViewRequest {
             selection: self.selection,
             ..self
                 .in_view(pixels_per_point)
-                .request(status, settings, mode, paste)
+                .request(status, settings, mode, envelope)
         }
     }
 
@@ -352,6 +367,7 @@ impl Viewport {
                 return None;
             }
             (Intent::Select(area), _) => {
+                self.has_carried_cells = false;
                 self.selection = area.and_then(|area| selectable_part(area, topology));
                 return None;
             }
@@ -362,7 +378,10 @@ impl Viewport {
             (Intent::MoveSelection(by), _) => {
                 let area = self.selection?;
                 // A second nudge must find the rectangle where the first will leave it.
-                self.selection = Some(area.moved(by.x, by.y));
+                let moved = area.moved(by.x, by.y);
+                if selectable_part(moved, topology) == Some(moved) {
+                    self.selection = Some(moved);
+                }
                 Command::Edit(Edit::Move(area, by))
             }
             (Intent::BeginStroke(cell, brush), Side::Own) => {

@@ -2,7 +2,7 @@
 
 use crate::app::context::Mode;
 use crate::app::settings::Settings;
-use crate::document::{Envelope, Paste, Status, ViewRequest, VisibleRegion};
+use crate::document::{Envelope, Status, ViewRequest, VisibleRegion};
 use crate::engine::{Layers, View};
 use crate::life::Rect;
 
@@ -22,13 +22,13 @@ impl InView {
         is_close && mode == Mode::Board && !settings.shows_activity
     }
 
-    /// Fills in the fields that depend on the camera. `paste` is the pattern in hand where it hovers.
+    /// Fills in the fields that depend on the camera.
     pub fn request(
         self,
         status: &Status,
         settings: &Settings,
         mode: Mode,
-        paste: Option<Paste>,
+        envelope: Envelope,
     ) -> ViewRequest {
         let layers = if settings.shows_activity {
             Layers::CellsAndChanges
@@ -51,8 +51,7 @@ impl InView {
         ViewRequest {
             region: Some(VisibleRegion { area, ..whole }),
             wants_glows,
-            envelope: (wants_glows && settings.shows_envelope)
-                .then_some(Envelope { with_paste: paste }),
+            envelope: (wants_glows && settings.shows_envelope).then_some(envelope),
             distant: (self.level > 0 && layers == Layers::Cells).then_some(whole),
             ..ViewRequest::default()
         }

@@ -1,7 +1,8 @@
 //! Running cells apart from the user's board.
 
+use super::clip::Clip;
 use crate::engine::{Board, EngineKind, Setup};
-use crate::life::{Cells, Pattern, Progress, Result, Rule, TileMap, Topology};
+use crate::life::{Cells, Error, Pattern, Progress, Rect, Result, Rule, Size, TileMap, Topology};
 use std::sync::Arc;
 
 /// A board on the CPU, which leaves the GPU and its memory to the user's own.
@@ -30,4 +31,64 @@ pub fn advanced(
     let mut board = board_apart(&pattern, setup, progress)?;
     board.advance(generations, progress)?;
     board.cells_in(topology.area())
+}
+
+/// Under its own rule, or else the board's. It fails if no cell is left.
+pub fn advanced_clip(
+    board: &Board,
+    clip: &Clip,
+    rule: Option<Rule>,
+    generations: u64,
+    progress: &Progress,
+) -> Result<Clip> {
+    let rule = rule.unwrap_or(board.rule());
+    let cells = advanced(
+        &clip.cells,
+        rule,
+        Topology::Plane,
+        generations,
+        board.setup(),
+        progress,
+    )?;
+    let bounds = cells
+        .bounds()
+        .ok_or_else(|| Error::invalid("no cell of it would be left"))?;
+    // The frame keeps its middle, which is at the pointer, so a glider stays in its lane.
+    let old = clip.frame;
+    let overhangs = [
+        old.left - bounds.left,
+        old.top - bounds.top,
+        bounds.right - old.right,
+        bounds.bottom - old.bottom,
+    ];
+    let frame = old.grown(overhangs.into_iter().fold(0, i64::max));
+    let cells = Arc::new(cells);
+    Ok(Clip { cells, frame })
+}
+
+/// What a rectangle's cells become. Unless they could go right round a torus, they keep the rectangle's
+/// coordinates, which may be past a seam.
+pub fn advanced_area(
+    board: &mut Board,
+    area: Rect,
+    generations: u64,
+    progress: &Progress,
+) -> Result<TileMap> {
+    let stays_within = |lap: Size| {
+        let reach = area.grown(generations.min(u32::MAX.into()) as i64);
+        reach.width() < lap.width().into() && reach.height() < lap.height().into()
+    };
+    let (cells, topology) = match board.topology() {
+        Topology::Wrap(lap) if stays_within(lap) => (board.cells_in(area)?, Topology::Plane),
+        topology => (board.cells_around(area)?, topology),
+    };
+    let cells = Arc::new(cells);
+    advanced(
+        &cells,
+        board.rule(),
+        topology,
+        generations,
+        board.setup(),
+        progress,
+    )
 }

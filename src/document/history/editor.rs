@@ -1,6 +1,7 @@
 //! Editing a board and moving through its past, with undo and redo.
 
 use super::apart::advanced;
+use super::carried::{Carried, SetDown};
 use super::clip::{Clip, Paste};
 use super::edit::Edit;
 use super::paint::{flips, flips_of_paste, ink_at};
@@ -31,6 +32,7 @@ pub struct Document {
     timeline: Timeline,
     undo: UndoStacks,
     stroke: Option<Stroke>,
+    last_move: Option<SetDown>,
 }
 
 impl Document {
@@ -41,6 +43,7 @@ impl Document {
             timeline: Timeline::of_recipe(recipe, setup, snapshot_bytes, progress)?,
             undo: UndoStacks::new(quarter),
             stroke: None,
+            last_move: None,
         })
     }
 
@@ -204,6 +207,9 @@ impl Document {
         if !matches!(edit, Edit::ExtendStroke(_)) {
             self.stroke = None;
         }
+        if !matches!(edit, Edit::Move(..)) {
+            self.last_move = None;
+        }
         let outcome = self.make(edit, progress);
         if !is_same_stroke && !self.mark().is_same(&before) {
             self.undo.record(UndoRole::Undoable, before);
@@ -310,9 +316,23 @@ impl Document {
 
     fn move_cells(&mut self, area: Rect, by: Cell) -> Result<()> {
         self.check_room(area.moved(by.x, by.y))?;
-        let before = self.board().cells_in(area)?;
-        let after = before.moved_within_budget(by.x, by.y)?;
-        self.paint(&[(&before, Ink::Dead), (&after, Ink::Live)])
+        let last_move = self.last_move.take().filter(|last| {
+            last.carried.area() == area
+                && last.version == self.recipe().version()
+                && last.generation == self.generation()
+        });
+        let carried = match last_move {
+            Some(last) => last.carried,
+            None => Carried::lifted_from(self.board(), area)?,
+        };
+        let (carried, flipped) = carried.moved(self.board(), by)?;
+        self.flip(flipped)?;
+        self.last_move = Some(SetDown {
+            carried,
+            version: self.recipe().version(),
+            generation: self.generation(),
+        });
+        Ok(())
     }
 
     fn advance_outside(&mut self, area: Rect, generations: u64, progress: &Progress) -> Result<()> {

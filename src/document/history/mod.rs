@@ -1,6 +1,7 @@
 //! A board together with its past: where it came from, what was done to it, and the way back.
 
 mod apart;
+mod carried;
 mod clip;
 mod edit;
 mod editor;
@@ -11,7 +12,7 @@ mod timeline;
 mod trip;
 mod undo;
 
-pub use apart::{advanced, board_apart};
+pub use apart::{advanced_area, advanced_clip, board_apart};
 pub use clip::{Clip, Paste, PasteMode};
 pub use edit::{BoardShape, Edit};
 pub use editor::Document;

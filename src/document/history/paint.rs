@@ -51,7 +51,7 @@ pub fn flips_of_paste(board: &mut Board, paste: &Paste) -> Result<TileMap> {
 }
 
 /// The cells as they lie on the board: wrapped round a torus, and cut off at a wall.
-fn placed_on_board(cells: &TileMap, topology: Topology) -> Result<TileMap> {
+pub fn placed_on_board(cells: &TileMap, topology: Topology) -> Result<TileMap> {
     let mut on_board = TileMap::default();
     let Some(bounds) = cells.bounds() else {
         return Ok(on_board);

@@ -5,8 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// Names one origin or one step, for as long as the program runs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// Names one origin or one step, for as long as the program runs. A later one is greater.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Id(u64);
 
 impl Id {
@@ -73,7 +73,7 @@ pub struct Version {
     /// Stays the same through edits, and changes when the board is replaced.
     pub board: Id,
     last_step: Option<Id>,
-    own_notes: Option<Id>,
+    pub own_notes: Option<Id>,
 }
 
 /// The names and generations of a recipe's parts, without the memory of their cells.
@@ -134,16 +134,21 @@ impl Recipe {
         self.steps[..steps].iter().any(alters)
     }
 
-    /// The notes to show and to export after so many steps. An altered pattern is no longer what its
-    /// name says, nor its discoverer's work, so those two become a comment.
+    /// The notes to show and to export after so many steps.
     pub fn notes_after(&self, steps: usize) -> Notes {
+        if self.own_notes.is_none() && !self.is_altered_by(steps) {
+            return self.origin.notes.clone();
+        }
+        self.notes_once_altered()
+    }
+
+    /// An altered pattern is no longer what its name says, nor its discoverer's work, so those two
+    /// become a comment.
+    pub fn notes_once_altered(&self) -> Notes {
         if let Some(notes) = self.own_notes() {
             return notes.clone();
         }
         let mut notes = self.origin.notes.clone();
-        if !self.is_altered_by(steps) {
-            return notes;
-        }
         let source = match (notes.name.take(), notes.author.take()) {
             (Some(name), Some(author)) => format!("{name}, by {author}"),
             (Some(name), None) => name,

@@ -10,7 +10,7 @@ pub struct PictureOrder {
     pub area: Option<Rect>,
     /// Of its longer side, in pixels.
     pub size: u32,
-    /// The size is rounded down so that a cell takes a whole number of pixels.
+    /// The size is rounded so that a cell takes a whole number of pixels.
     pub has_whole_cells: bool,
     pub palette: Palette,
     /// With this it is a GIF, and without it a PNG.
@@ -22,7 +22,7 @@ impl PictureOrder {
     pub fn scale_for(&self, area: Rect) -> f64 {
         let exact = f64::from(self.size) / area.width().max(area.height()) as f64;
         if self.has_whole_cells && exact > 1.0 {
-            exact.floor()
+            exact.round()
         } else {
             exact
         }

@@ -169,6 +169,9 @@ impl Command {
 
     pub fn on_quit(&self) -> OnQuit {
         match self {
+            Self::Edit(Edit::AdvanceOutside(_, 2..)) | Self::AdvanceSelection(_, 2..) => {
+                OnQuit::Cancel
+            }
             Self::TogglePlay
             | Self::Travel(Travel::Step(1) | Travel::Reset | Travel::Undo | Travel::Redo)
             | Self::Edit(_)

@@ -30,9 +30,15 @@ pub struct Beat {
 }
 
 impl Beat {
-    /// With its generations rounded up to whole steps.
-    pub fn in_steps_of(self, step_size: u64) -> Self {
-        let whole_steps = self.generations.checked_next_multiple_of(step_size);
+    /// With its generations rounded up to whole steps. With flashing limited, an even beat stays even.
+    pub fn in_steps_of(self, step_size: u64, limits_flashing: bool) -> Self {
+        let stays_even = limits_flashing && self.generations.is_multiple_of(2);
+        let unit = if stays_even && !step_size.is_multiple_of(2) {
+            step_size.saturating_mul(2)
+        } else {
+            step_size
+        };
+        let whole_steps = self.generations.checked_next_multiple_of(unit);
         Self {
             generations: whole_steps.unwrap_or(self.generations),
             ..self
@@ -151,6 +157,12 @@ mod tests {
             Speed::at_notch(u8::MAX).faster().to_string(),
             "2^48 a frame"
         );
+    }
+
+    #[test]
+    fn an_odd_step_does_not_set_blinkers_flashing() {
+        let beat = Speed::at_notch(5).beat(Topology::Plane, 0, true);
+        assert_eq!(beat.in_steps_of(15, true).generations, 30);
     }
 
     #[test]

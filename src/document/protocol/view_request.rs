@@ -3,7 +3,7 @@
 use super::speed::Speed;
 use crate::document::history::Paste;
 use crate::engine::Layers;
-use crate::life::Rect;
+use crate::life::{Rect, Rule};
 
 /// The part of the board that is to be drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +19,8 @@ pub struct VisibleRegion {
 pub struct Envelope {
     /// It is as if the pattern in hand had been dropped, so that the user sees what that would do.
     pub with_paste: Option<Paste>,
+    /// The rule that the drop would take up.
+    pub with_rule: Option<Rule>,
 }
 
 impl Envelope {

@@ -81,8 +81,14 @@ pub fn pattern_in(board: &mut Board, area: Rect) -> Result<Pattern> {
     Ok(Pattern::of(cells).with_rule(board.rule()))
 }
 
+/// The notes go with it if it holds the whole pattern.
 pub fn text_of_area(timeline: &mut Timeline, area: Rect) -> Result<String> {
-    formats::rle_text(&pattern_in(timeline.board(), area)?, LONGEST_CLIPBOARD)
+    let mut pattern = pattern_in(timeline.board(), area)?;
+    let bounds = timeline.board().count()?.bounds;
+    if bounds.is_some_and(|bounds| area.covers(bounds)) {
+        pattern.notes = timeline.notes();
+    }
+    formats::rle_text(&pattern, LONGEST_CLIPBOARD)
 }
 
 pub fn text_of_board(timeline: &mut Timeline) -> Result<String> {

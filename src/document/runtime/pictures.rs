@@ -1,5 +1,6 @@
 //! Writes the PNG or the GIF that the window has asked for. The board itself does not move.
 
+use super::exchange::copy_of;
 use crate::analysis::Run;
 use crate::document::history::{Timeline, board_apart};
 use crate::document::protocol::{Motion, PictureOrder};
@@ -74,7 +75,7 @@ fn stage_for_whole(
     let mut bounds = board.count()?.bounds;
     let mut copy = None;
     if let Some(motion) = motion {
-        let start = board.snapshot()?;
+        let start = copy_of(board, progress)?;
         let mut scout = board_apart(&start, board.setup(), progress)?;
         for_each_frame(&mut scout, motion, progress, |scout| {
             bounds = Rect::around_both(bounds, scout.count()?.bounds);
@@ -102,8 +103,13 @@ fn stage_for_area(
     progress: &Progress,
 ) -> Result<Stage> {
     let topology = board.topology();
+    let whole = topology.area();
+    let is_whole_torus = matches!(topology, Topology::Wrap(_))
+        && area.width() >= whole.width()
+        && area.height() >= whole.height();
+    let area = if is_whole_torus { whole } else { area };
     let shift = shift_off_seam(area, topology);
-    let area = area.moved(shift.x, shift.y).intersection(topology.area());
+    let area = area.moved(shift.x, shift.y).intersection(whole);
     let area = area.ok_or_else(|| Error::invalid("that is outside the board"))?;
     let history = history.map(|history| history.moved(shift));
     if motion.is_none() && shift == Cell::default() {
@@ -117,7 +123,7 @@ fn stage_for_area(
 
     let reach = area.grown(motion.map_or(0, Motion::reach));
     let wanted = match topology {
-        Topology::Wrap(_) if !topology.area().covers(reach) => topology.area(),
+        Topology::Wrap(_) if !whole.covers(reach) => whole,
         Topology::Wrap(_) | Topology::Dead(_) | Topology::Plane => reach,
     };
     let cells = board.cells_in(wanted.moved(-shift.x, -shift.y))?;
@@ -135,13 +141,10 @@ fn stage_for_area(
     })
 }
 
-/// How far to turn a torus so that a rectangle lies in its middle. One that shows the whole torus is
-/// left where it is.
+/// How far to turn a torus so that a rectangle lies in its middle.
 fn shift_off_seam(area: Rect, topology: Topology) -> Cell {
-    let board = topology.area();
-    let is_part = area.width() < board.width() || area.height() < board.height();
     match topology {
-        Topology::Wrap(_) if is_part && !board.covers(area) => {
+        Topology::Wrap(_) if !topology.area().covers(area) => {
             Cell::new(-area.centre().x, -area.centre().y)
         }
         Topology::Wrap(_) | Topology::Dead(_) | Topology::Plane => Cell::default(),

@@ -3,9 +3,9 @@
 
 use crate::document::history::{Clip, flips_of_paste};
 use crate::document::protocol::{Envelope, Overview, Selected, VisibleRegion};
-use crate::engine::{BlockRect, Board, DensityMap, Forecast, Layers, View};
-use crate::life::{Cell, ErrorKind, Ink, Pattern, Progress, Rect, Result, TileMap};
-use crate::render::{BLUR_LEVEL, History, IN_ENVELOPE, Ramp};
+use crate::engine::{BlockRect, Board, DensityMap, Layers, View, envelope_of};
+use crate::life::{Cell, ErrorKind, Ink, Pattern, Rect, Result, TileMap};
+use crate::render::{BLUR_LEVEL, History, IN_ENVELOPE, IN_OUTCOME, Ramp};
 use std::sync::Arc;
 
 const OVERVIEW_SIDE: u64 = 160;
@@ -28,14 +28,14 @@ pub fn glows(
     let mut glows = history.glows().to_vec();
     let anchor = BlockRect::anchor(board.topology());
     let area = map.region.blocks.moved(anchor.x, anchor.y);
-    if let Some(envelope) = envelope
-        && let Some(cells) = unless_too_large(cells_to_come(board, area, envelope))?
-    {
+    let future = envelope.map(|envelope| cells_to_come(board, area, envelope));
+    let layers = unless_too_large(future.transpose())?.flatten();
+    for (cells, mark) in layers.into_iter().flatten() {
         for piece in board.topology().pieces(area) {
             cells.read(piece.area, &mut |band| {
                 let indices = band.cells().filter_map(|cell| history.index_of(cell));
                 for index in indices.filter(|&index| map.counts[index] == 0.0) {
-                    glows[index] = IN_ENVELOPE;
+                    glows[index] = mark;
                 }
                 Ok(())
             })?;
@@ -44,26 +44,24 @@ pub fn glows(
     Ok(glows.into())
 }
 
-/// It is exact within `area`, since nothing travels more than a cell in a generation.
-fn cells_to_come(board: &mut Board, area: Rect, envelope: &Envelope) -> Result<TileMap> {
+/// The cells of all the envelope's generations, and then those of its last, each with its mark. They
+/// are exact within `area`, since nothing travels more than a cell in a generation.
+fn cells_to_come(
+    board: &mut Board,
+    area: Rect,
+    envelope: &Envelope,
+) -> Result<[(TileMap, f32); 2]> {
     let mut cells = board.cells_around(area.grown(Envelope::GENERATIONS as i64))?;
     if let Some(paste) = &envelope.with_paste {
         cells.paint(&flips_of_paste(board, paste)?, Ink::Flip);
     }
     let copy = Pattern {
-        rule: board.rule(),
+        rule: envelope.with_rule.unwrap_or(board.rule()),
         topology: board.topology(),
         ..Pattern::of(cells.into())
     };
-    let budget = &board.setup().budget;
-    let forecast = Forecast::of(
-        &copy,
-        0,
-        Envelope::GENERATIONS,
-        budget,
-        &Progress::default(),
-    )?;
-    Ok(forecast.ever_alive)
+    let [ever_alive, last] = envelope_of(&copy, Envelope::GENERATIONS, &board.setup().budget)?;
+    Ok([(ever_alive, IN_ENVELOPE), (last, IN_OUTCOME)])
 }
 
 /// `view` saves counting again, if it is of the level that gives the colours.

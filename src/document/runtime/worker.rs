@@ -115,7 +115,7 @@ impl Worker {
     }
 
     pub fn set_view(&mut self, request: ViewRequest, now: Instant) {
-        if request.speed != self.request.speed {
+        if request.speed != self.request.speed || request.step_size != self.request.step_size {
             self.playback = Playback::default();
         }
         self.publisher.note_request(&self.request, &request, now);
@@ -460,7 +460,7 @@ impl Worker {
             .request
             .speed
             .beat(topology, generation, self.request.limits_flashing)
-            .in_steps_of(self.request.step_size);
+            .in_steps_of(self.request.step_size, self.request.limits_flashing);
         if self.prepared_for != Some(beat.generations) {
             self.announce_work("Preparing the kernel", now);
             self.workspace

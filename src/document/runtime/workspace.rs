@@ -8,7 +8,8 @@ use super::pictures::write_picture;
 use super::{exchange, finding};
 use crate::analysis::census;
 use crate::document::history::{
-    BoardShape, Clip, Document, Edit, Mark, Provenance, Recipe, Trip, UndoRole, advanced,
+    BoardShape, Document, Edit, Mark, Provenance, Recipe, Trip, UndoRole, advanced_area,
+    advanced_clip,
 };
 use crate::document::protocol::{Command, Event, Finding, SavesCommand, Side, Travel};
 use crate::document::storage::{Keeper, Save, Store, Urgency, save_of};
@@ -16,8 +17,7 @@ use crate::document::task::Threading;
 use crate::engine::generation_after;
 use crate::formats::ReadOptions;
 use crate::life::{
-    Cells, Density, Error, Pattern, Progress, Rect, Result, Rule, Size, Soup, Topology,
-    format_count,
+    Cells, Density, Error, Pattern, Progress, Rect, Result, Size, Soup, format_count,
 };
 use crate::render::History;
 use std::path::Path;
@@ -149,7 +149,8 @@ impl Workspace {
                 rule,
                 generations,
             } => {
-                let clip = self.advanced_alone(clip, *rule, *generations, progress)?;
+                let board = self.document.board();
+                let clip = advanced_clip(board, clip, *rule, *generations, progress)?;
                 self.announce(Event::ClipRead { clip, rule: *rule });
             }
             Command::AdvanceSelection(area, generations) => {
@@ -242,31 +243,6 @@ impl Workspace {
         outcome
     }
 
-    /// Fails if no cell is left.
-    fn advanced_alone(
-        &mut self,
-        clip: &Clip,
-        rule: Option<Rule>,
-        generations: u64,
-        progress: &Progress,
-    ) -> Result<Clip> {
-        let rule = rule.unwrap_or(self.document.board().rule());
-        let setup = self.document.setup();
-        let cells = advanced(
-            &clip.cells,
-            rule,
-            Topology::Plane,
-            generations,
-            setup,
-            progress,
-        )?;
-        let frame = cells
-            .bounds()
-            .ok_or_else(|| Error::invalid("no cell of it would be left"))?;
-        let cells = Arc::new(cells);
-        Ok(Clip { cells, frame })
-    }
-
     /// The selection goes with its cells once they leave it.
     fn advance_selection(
         &mut self,
@@ -274,21 +250,7 @@ impl Workspace {
         generations: u64,
         progress: &Progress,
     ) -> Result<()> {
-        let board = self.document.board();
-        // The cells keep the rectangle's coordinates, which may be past a seam.
-        let topology = match board.topology() {
-            walled @ Topology::Dead(_) => walled,
-            Topology::Wrap(_) | Topology::Plane => Topology::Plane,
-        };
-        let before = Arc::new(board.cells_in(area)?);
-        let after = advanced(
-            &before,
-            board.rule(),
-            topology,
-            generations,
-            board.setup(),
-            progress,
-        )?;
+        let after = advanced_area(self.document.board(), area, generations, progress)?;
         let escaped = after.bounds().filter(|&bounds| !area.covers(bounds));
         self.edit(&Edit::Replace(area, Arc::new(after)), progress)?;
         self.announce(Event::Selected(escaped.unwrap_or(area)));
@@ -296,14 +258,19 @@ impl Workspace {
     }
 
     fn renumber(&mut self, progress: &Progress) -> Result<Sequel> {
+        let has_run = self.document.generation() > self.document.recipe().origin.generation;
+        let notes = if has_run {
+            self.document.recipe().notes_once_altered()
+        } else {
+            self.document.timeline().notes()
+        };
         let origin = Pattern {
             generation: 0,
-            notes: self.document.timeline().notes(),
+            notes,
             ..exchange::copy_of(self.document.board(), progress)?
         };
         let old = self.document.recipe();
         let mut recipe = Recipe::with_provenance(origin, Provenance::OnlyCopy);
-        recipe.file_name = old.file_name.clone();
         if let Some(notes) = old.own_notes() {
             recipe.set_notes(notes.clone());
         }

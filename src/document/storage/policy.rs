@@ -1,7 +1,7 @@
 //! What counts as work, and when it would be lost. This is the one place that decides what is kept
 //! under Recent; `keeper` only carries it out.
 
-use crate::document::history::{Lineage, Mark, Provenance, UndoRole};
+use crate::document::history::{Lineage, Mark, Provenance, UndoRole, Version};
 
 /// A run of so many generations is kept, even if nothing was drawn.
 pub const LONG_RUN: u64 = 1000;
@@ -10,6 +10,7 @@ pub const LONG_RUN: u64 = 1000;
 #[derive(Clone, Debug)]
 pub struct State {
     lineage: Lineage,
+    version: Version,
     generation: u64,
     is_long_run: bool,
     /// It was edited or pasted, or it has run for long: it cannot be had again with a click.
@@ -23,18 +24,20 @@ impl State {
         let is_edited = !recipe.steps.is_empty() || recipe.own_notes().is_some();
         Self {
             lineage: recipe.lineage(),
+            version: recipe.version(),
             generation: mark.generation,
             is_long_run,
             is_work: is_long_run || is_edited || recipe.provenance == Provenance::OnlyCopy,
         }
     }
 
-    /// Whether it has all the edits of `other`, and has run at least as far. An edit of its own far
+    /// Whether it has all the edits and notes of `other`, and has run at least as far. An edit of its own far
     /// back in that run makes it another run.
     pub fn covers(&self, other: &Self) -> bool {
         let branched_at = self.lineage.first_difference(&other.lineage);
         let unshared_run = branched_at.map_or(0, |branch| other.generation.saturating_sub(branch));
         self.lineage.extends(&other.lineage)
+            && self.version.own_notes >= other.version.own_notes
             && self.generation >= other.generation
             && unshared_run < LONG_RUN
     }
@@ -106,6 +109,15 @@ mod tests {
         let long_run = at(&trunk, 5000);
         assert!(!at(&trunk.edited_at(10), 6000).supersedes(&long_run));
         assert!(at(&trunk.edited_at(4990), 6000).supersedes(&long_run));
+    }
+
+    #[test]
+    fn written_notes_are_not_superseded_by_a_longer_run_without_them() {
+        let plain = blank();
+        let mut named = plain.clone();
+        named.set_notes(Default::default());
+        assert!(!at(&plain, 2000).supersedes(&at(&named, 1999)));
+        assert!(at(&named, 2000).supersedes(&at(&plain, 2000)));
     }
 
     #[test]

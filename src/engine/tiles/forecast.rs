@@ -32,20 +32,7 @@ impl Forecast {
         budget: &Budget,
         progress: &Progress,
     ) -> Result<Self> {
-        let mut engine = TileEngine::new(pattern.rule, pattern.topology, budget, Duration::MAX);
-        let area = pattern.topology.area();
-        engine.load(&pattern.cells, area, Ink::Live, &Progress::default())?;
-        let mut marker = Marker {
-            // A board one cell wide cannot make two generations in a pass.
-            stride: engine.grid.axes.most_generations().min(2),
-            engine,
-            generation: 0,
-            marks: Vec::new(),
-            is_restless: Vec::new(),
-            marks_memory: budget.empty_reservation(WHAT),
-        };
-
-        marker.make_room()?;
+        let mut marker = Marker::new(pattern, budget)?;
         // From inside the pool a pass starts in microseconds.
         rayon::scope(|_| marker.run_to(soon, progress))?;
         let restless = marker
@@ -64,6 +51,15 @@ impl Forecast {
             last,
         })
     }
+}
+
+/// The cells that are alive at any time up to an even generation, and those that are alive then.
+pub fn envelope_of(pattern: &Pattern, generations: u64, budget: &Budget) -> Result<[TileMap; 2]> {
+    let mut marker = Marker::new(pattern, budget)?;
+    rayon::scope(|_| marker.run_to(generations, &Progress::default()))?;
+    let grid = &marker.engine.grid;
+    let gather_all = |rows| gather(grid, rows, grid.all_slots(), budget);
+    Ok([gather_all(&marker.marks)?, gather_all(&grid.front)?])
 }
 
 fn gather(
@@ -92,6 +88,23 @@ struct Marker {
 }
 
 impl Marker {
+    fn new(pattern: &Pattern, budget: &Budget) -> Result<Self> {
+        let mut engine = TileEngine::new(pattern.rule, pattern.topology, budget, Duration::MAX);
+        let area = pattern.topology.area();
+        engine.load(&pattern.cells, area, Ink::Live, &Progress::default())?;
+        let mut marker = Self {
+            // A board one cell wide cannot make two generations in a pass.
+            stride: engine.grid.axes.most_generations().min(2),
+            engine,
+            generation: 0,
+            marks: Vec::new(),
+            is_restless: Vec::new(),
+            marks_memory: budget.empty_reservation(WHAT),
+        };
+        marker.make_room()?;
+        Ok(marker)
+    }
+
     fn run_to(&mut self, target: u64, progress: &Progress) -> Result<()> {
         while self.generation < target && self.engine.grid.awake_count() > 0 {
             self.mark();

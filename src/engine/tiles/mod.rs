@@ -17,7 +17,7 @@ mod run;
 mod tile;
 mod visit;
 
-pub use forecast::Forecast;
+pub use forecast::{Forecast, envelope_of};
 pub use run::TileRun;
 
 use super::simd::Patch;

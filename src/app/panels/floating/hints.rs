@@ -48,6 +48,9 @@ pub fn show(ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
             if hint.is_welcome {
                 was_used |= ui.button("Got it").clicked();
                 actions.extend(was_used.then_some(Action::DismissWelcome));
+            } else if was_used {
+                // So that the arrows go on nudging.
+                actions.push(Action::FocusBoard);
             }
         });
     });
@@ -127,10 +130,15 @@ fn hint_for(context: &UiContext<'_>, pixels_per_point: f32) -> Option<Hint> {
 
 fn selection_text(selection: Rect, context: &UiContext<'_>) -> String {
     let size = format!("{}×{}", selection.width(), selection.height());
-    match &context.status.selected {
+    let facts = match &context.status.selected {
         Some(selected) if selected.area == selection => {
             format!("{size}, {} alive", format_count(selected.population))
         }
         _ => size,
+    };
+    if context.view.has_cursor {
+        format!("{facts}. Press J for the arrows to move it.")
+    } else {
+        facts
     }
 }

@@ -44,6 +44,7 @@ impl LibraryTab {
         let mut search = self.browser.search().to_owned();
         ui.horizontal(|ui| {
             if field(ui, "Search", &mut search, f32::INFINITY) {
+                self.browser.opened = None;
                 actions.extend([Action::NextPattern, Action::FocusBoard]);
             }
         });

@@ -1,0 +1,275 @@
+//! Joins the parts of the window to each other and to the document.
+
+mod actions;
+mod events;
+
+use super::action::Action;
+use super::context::{Mode, UiContext, ViewSummary};
+use super::dialogs::Dialogs;
+use super::input::board_input::BoardKey;
+use super::input::keys::{Focus, Keys};
+use super::learn::Learn;
+use super::look;
+use super::notices::{Notices, failure_text};
+use super::panels::Panels;
+use super::platform::Platform;
+use super::settings::{KeptView, Settings, SettingsFile};
+use super::viewport::Viewport;
+use crate::document::{Command, Event, Session, Speed, Start, Status, Store, ViewRequest};
+use crate::engine::{Setup, View};
+use egui::{Context, Ui, ViewportCommand};
+use std::sync::Arc;
+use std::task::Wake;
+use std::time::{Duration, Instant};
+
+/// How often a progress bar and the speed are redrawn when nothing else asks for a frame.
+const BUSY_FRAME: Duration = Duration::from_millis(200);
+
+pub struct App {
+    egui: Context,
+    pub session: Session,
+    pub status: Status,
+    pub settings: Settings,
+    settings_file: SettingsFile,
+    pub platform: Platform,
+    pub mode: Mode,
+    speed: Speed,
+    step_size: u64,
+    /// A command is under way that will change the selection or the pattern in hand. Actions and keys wait for it.
+    awaits_what_is_held: bool,
+    /// Quit has been asked for. The window stays until the files that it owes are written.
+    is_quitting: bool,
+    /// To be carried out in this frame.
+    actions: Vec<Action>,
+    board_keys: Vec<BoardKey>,
+
+    keys: Keys,
+    pub viewport: Viewport,
+    pub panels: Panels,
+    pub dialogs: Dialogs,
+    pub notices: Notices,
+    pub learn: Learn,
+}
+
+/// Lets the document's thread ask for a frame.
+struct Repaint(Context);
+
+impl Wake for Repaint {
+    fn wake(self: Arc<Self>) {
+        // A plain request would be drawn twice.
+        self.0.request_repaint_after(Duration::from_micros(1));
+    }
+}
+
+impl App {
+    pub fn new(egui: &Context, start: Start, setup: Setup, store: Store) -> Self {
+        look::install(egui);
+        let (settings_file, complaint) = SettingsFile::open(store.clone());
+        let mut notices = Notices::default();
+        if let Some(error) = complaint {
+            notices.tell(&error.to_string());
+        }
+        let kept = match &start {
+            Start::Resumed { save, .. } => KeptView::from_json(&save.label.view),
+            Start::Fresh { .. } => KeptView::default(),
+        };
+        let mut viewport = Viewport::default();
+        viewport.restore(&kept);
+        if matches!(start, Start::Fresh { is_kept: true, .. }) {
+            viewport.start_close();
+        }
+        let waker = Arc::new(Repaint(egui.clone())).into();
+        Self {
+            egui: egui.clone(),
+            session: Session::start(start, setup, store, waker),
+            status: Status::default(),
+            settings: settings_file.settings(),
+            settings_file,
+            platform: Platform::default(),
+            mode: Mode::Board,
+            speed: kept.speed,
+            step_size: 1,
+            awaits_what_is_held: false,
+            is_quitting: false,
+            actions: Vec::new(),
+            board_keys: Vec::new(),
+            keys: Keys::default(),
+            viewport,
+            panels: Panels::default(),
+            dialogs: Dialogs::default(),
+            notices,
+            learn: Learn::default(),
+        }
+    }
+
+    /// Has an action carried out in the next frame.
+    pub fn act(&mut self, action: Action) {
+        self.actions.push(action);
+    }
+
+    /// Whether everything that was asked for has been done and is on show.
+    #[cfg(feature = "internals")]
+    pub fn is_settled(&self) -> bool {
+        self.actions.is_empty()
+            && self.session.is_answered_by(&self.status)
+            && self.status.busy.is_none()
+            && !self.viewport.is_in_flight()
+    }
+
+    /// Lets go of the board's textures, and tells the document, which has not noticed if it is paused.
+    pub fn note_device_lost(&mut self) {
+        self.status.view = View::Empty;
+        self.viewport.hide();
+        self.session.send(Command::CheckDevice);
+    }
+
+    pub fn owes_output(&self) -> bool {
+        self.session.owes_output(&self.status)
+    }
+
+    /// Saves all that is unsaved. Gives what the user would have been told, had there been a frame.
+    pub fn close(&mut self) -> Vec<String> {
+        self.settings_file.keep_now(&self.settings);
+        let text_of = |event| match event {
+            Event::Notice(text) => Some(text),
+            Event::Failed { command, error } => failure_text(Some(&command), &error),
+            _ => None,
+        };
+        self.session
+            .close()
+            .into_iter()
+            .filter_map(text_of)
+            .collect()
+    }
+
+    /// Lays out one frame.
+    pub fn show(&mut self, ui: &mut Ui) {
+        let (status, events) = self.session.poll();
+        self.viewport.notice_change(&self.status, &status);
+        let is_new_board = status.version.board != self.status.version.board;
+        self.status = status;
+        for event in events {
+            self.hear(event);
+        }
+        if is_new_board && self.viewport.follows() {
+            self.send(Command::FindCourse(None));
+        }
+        self.awaits_what_is_held &= !self.session.is_answered_by(&self.status);
+        self.notices.expire(Instant::now());
+        look::set_theme(&self.egui, self.settings.theme);
+
+        // Keys come first, so that the panels already show what they did.
+        let focus = self.focus();
+        let pressed = self.keys.take(ui, focus, &mut self.actions);
+        self.board_keys.extend(pressed);
+        self.perform_actions();
+        let board_keys = if self.awaits_what_is_held {
+            Vec::new()
+        } else {
+            std::mem::take(&mut self.board_keys)
+        };
+
+        let context = UiContext {
+            status: &self.status,
+            is_answered: self.session.is_answered_by(&self.status),
+            is_held_up: self.session.is_held_up_by_trip(&self.status),
+            settings: &self.settings,
+            platform: self.platform,
+            mode: self.mode,
+            speed: self.speed,
+            step_size: self.step_size,
+            view: self.view_summary(),
+            notices: self.notices.texts(),
+        };
+        let mut actions = Vec::new();
+        self.panels.show_around(ui, &context, &mut actions);
+        if self.mode == Mode::Learn {
+            self.viewport.hide();
+            self.learn.show(ui, &board_keys, &context);
+        } else {
+            self.viewport.show(ui, &board_keys, &context, &mut actions);
+        }
+        let context = UiContext {
+            view: self.view_summary(),
+            ..context
+        };
+        self.panels.show_over(ui, &context, &mut actions);
+        self.dialogs.show(ui, &context, &mut actions);
+        self.actions.append(&mut actions);
+        self.end_frame();
+    }
+
+    fn view_summary(&self) -> ViewSummary {
+        self.viewport.summary(
+            &self.status,
+            &self.settings,
+            self.mode,
+            self.egui.pixels_per_point(),
+        )
+    }
+
+    fn focus(&mut self) -> Focus {
+        if self.dialogs.is_open() {
+            return Focus::Dialog;
+        }
+        let board = match self.mode {
+            Mode::Learn => self.learn.focused_input(),
+            Mode::Board | Mode::Compare => self.viewport.focused_input(),
+        };
+        if let Some(board) = board {
+            return Focus::Board {
+                has_cursor: board.cursor.is_some(),
+            };
+        }
+        let is_on_lesson_slider = self.mode == Mode::Learn && self.learn.slider_has_focus;
+        if is_on_lesson_slider || Panels::slider_has_focus(&self.egui) {
+            Focus::Slider
+        } else {
+            Focus::Elsewhere
+        }
+    }
+
+    fn end_frame(&mut self) {
+        if !self.actions.is_empty() || self.keys.has_typed_ahead() {
+            self.perform_actions();
+            self.egui.request_repaint();
+        }
+        self.session.request_view(self.view_request());
+        if self.is_quitting && !self.owes_output() {
+            self.egui.send_viewport_cmd(ViewportCommand::Close);
+        }
+        if let Some(wait) = self.settings_file.keep_soon(&self.settings, Instant::now()) {
+            self.egui.request_repaint_after(wait);
+        }
+        if self.status.busy.is_some() || self.status.playing || !self.status.is_ready {
+            self.egui.request_repaint_after(BUSY_FRAME);
+        }
+    }
+
+    fn view_request(&self) -> ViewRequest {
+        let kept = KeptView {
+            camera: self.viewport.settled_camera(),
+            speed: self.speed,
+            playing: self.status.playing,
+            follows: self.viewport.follows(),
+        };
+        let view = self.view_summary();
+        ViewRequest {
+            speed: self.speed,
+            limits_flashing: self.settings.limits_flashing,
+            step_size: self.step_size,
+            // With a margin, for the neighbours of the outermost cells.
+            close_up: view.shows_counts.then(|| view.visible.grown(3)),
+            wants_overview: view.wants_minimap,
+            compares: self.mode == Mode::Compare,
+            is_away: self.mode == Mode::Learn,
+            view_to_keep: serde_json::json!(kept),
+            ..self.viewport.request(
+                &self.status,
+                &self.settings,
+                self.mode,
+                self.egui.pixels_per_point(),
+            )
+        }
+    }
+}
