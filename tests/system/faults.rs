@@ -128,10 +128,17 @@ fn a_loss_while_the_result_is_read_changes_no_output() {
     ] {
         let on_cpu = FaultyRun::of(&format!("run --engine tiles {output}"), &[], "vulkan");
         for later in [0, 4] {
-            let plan = [Kind::Lose.at(last_moment + later)];
-            let run = FaultyRun::of(&format!("run --engine gpu {output}"), &plan, "vulkan");
-            assert_eq!(run.faults.len(), 1, "{output}");
-            assert!(result_of(&run) == result_of(&on_cpu), "{output}, {plan:?}");
+            // Submissions are sized by time, so a run may end a few moments sooner than the last did.
+            let arguments = format!("run --engine gpu {output}");
+            let run_losing_at =
+                |moment| FaultyRun::of(&arguments, &[Kind::Lose.at(moment)], "vulkan");
+            let mut runs = (0..=last_moment + later).rev().map(run_losing_at);
+            let run = runs.find(|run| run.faults.len() == 1).expect(output);
+            assert!(
+                result_of(&run) == result_of(&on_cpu),
+                "{output}, {:?}",
+                run.faults
+            );
         }
     }
 }

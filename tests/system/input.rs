@@ -44,9 +44,9 @@ fn until_zoomed(desktop: &Desktop, from: &Value, doublings: f64) -> Value {
 fn open_block(desktop: &mut Desktop, hands: &mut dyn Hands) -> Value {
     desktop.start("block");
     desktop.until("it plays", |frame| frame["generation"].as_u64() > Some(2));
-    hands.point_at(900.0, 250.0);
+    hands.point_at(850.0, 250.0);
     desktop.until("the pointer is over the board", |frame| {
-        frame["pointer"]["x"].as_i64() > Some(3)
+        frame["pointer"]["x"].as_i64() > Some(10)
     })
 }
 
