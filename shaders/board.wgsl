@@ -182,11 +182,10 @@ fn with_grid(colour: vec3f, spot: Footprint) -> vec3f {
     return mix(colour, line_colour, select(0.0, frame.grid_strength, any(on_line)));
 }
 
-// Adds the grid, the dimming of copies, what lies outside the board, and its edges.
+// Adds the dimming of copies, what lies outside the board, and its edges.
 fn decorate(cells_colour: vec3f, spot: Footprint, position: vec2f) -> vec4f {
     let is_copy = any((position < frame.board_top_left) | (position > frame.board_bottom_right));
-    var colour = with_grid(cells_colour, spot);
-    colour = mix(colour, frame.dead_colour.rgb, select(0.0, frame.copy_dimming, is_copy));
+    var colour = mix(cells_colour, frame.dead_colour.rgb, select(0.0, frame.copy_dimming, is_copy));
     colour = select(colour, frame.outside_colour.rgb, spot.off_board);
     colour = mix(colour, frame.edge_colour.rgb, select(0.0, EDGE_OPACITY, spot.on_edge));
     return vec4f(colour, 1.0);
@@ -218,7 +217,7 @@ fn from_cells(@builtin(position) position: vec4f) -> @location(0) vec4f {
         cell_at(spot.first.x, lower),
         cell_at(spot.second.x, lower),
     );
-    return decorate(cell_colour(coverage(corners, spot)), spot, position.xy);
+    return decorate(with_grid(cell_colour(coverage(corners, spot)), spot), spot, position.xy);
 }
 
 fn place_among_counted(block: vec2i) -> vec2i {
@@ -253,7 +252,7 @@ fn occupancy(corners: vec4f) -> vec4f {
 fn from_counts(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let spot = footprint(position.xy);
     let shade = coverage(counts_under(frame.counts_start, spot), spot);
-    return decorate(cell_colour(shade), spot, position.xy);
+    return decorate(with_grid(cell_colour(shade), spot), spot, position.xy);
 }
 
 // Drawn into `blur`. A square at the border is the mean of those of its blocks that are counted.
@@ -297,7 +296,7 @@ fn from_afar(@builtin(position) position: vec4f) -> @location(0) vec4f {
     return decorate(colour, spot, position.xy);
 }
 
-// Close up, with ages, trails and the envelope.
+// Close up, with ages, trails and the envelope. A pixel shows the one cell at its middle.
 @fragment
 fn with_glows(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let spot = footprint(position.xy);
@@ -306,8 +305,8 @@ fn with_glows(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let trail = mix(frame.dead_colour.rgb, frame.trail_colour.rgb, glow);
     let to_come = select(frame.envelope_colour.rgb, frame.outcome_colour.rgb, glow == IN_OUTCOME);
     let background = select(trail, to_come, glow < 0.0);
-    let shade = coverage(counts_under(frame.counts_start, spot), spot);
-    return decorate(mix(background, colour_by_age(glow), shade), spot, position.xy);
+    let colour = mix(background, colour_by_age(glow), count_at(frame.counts_start, nearest));
+    return decorate(with_grid(colour, spot), spot, position.xy);
 }
 
 @fragment
@@ -317,5 +316,5 @@ fn with_activity(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let changing = occupancy(counts_under(frame.second_layer_start, spot));
     let heat = coverage(live * changing, spot);
     let colour = mix(cell_colour(coverage(live, spot)), frame.changing_colour.rgb, heat);
-    return decorate(colour, spot, position.xy);
+    return decorate(with_grid(colour, spot), spot, position.xy);
 }

@@ -128,24 +128,15 @@ fn image_of(thumbnail: &Thumbnail) -> Option<ColorImage> {
     Some(ColorImage::new([width, height], pixels.collect()))
 }
 
-/// Draws a thumbnail as large as fits, and gives where it went.
-pub fn paint_texture(ui: &Ui, area: egui::Rect, texture: &TextureHandle) -> egui::Rect {
-    paint_tinted(ui, area, texture, colour(palette(ui).live))
-}
-
-pub fn paint_tinted(
-    ui: &Ui,
-    area: egui::Rect,
-    texture: &TextureHandle,
-    tint: Color32,
-) -> egui::Rect {
+/// Draws a thumbnail as large as fits.
+pub fn paint_texture(ui: &Ui, area: egui::Rect, texture: &TextureHandle) {
     let size = texture.resolution_vec2();
     let scale = (area.shrink(1.0).size() / size).min_elem();
     let place = egui::Rect::from_center_size(area.center(), size * scale);
     let whole_texture = egui::Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
     paint_picture_frame(ui, area);
+    let tint = colour(palette(ui).live);
     ui.painter().image(texture.id(), place, whole_texture, tint);
-    place
 }
 
 pub fn paint_picture_frame(ui: &Ui, area: egui::Rect) {

@@ -66,6 +66,11 @@ impl Publisher {
         self.ramp.invalidate();
     }
 
+    /// A beat has ended. It is shown at once, unless pictures are so slow that they would set the speed.
+    pub fn show_beat(&mut self) {
+        self.view.take_turns(SOFTWARE_FRAME);
+    }
+
     pub fn hurry_view(&mut self, now: Instant) {
         self.view.hurry(now);
     }

@@ -9,6 +9,7 @@ pub struct Throttled {
     is_stale: bool,
     not_before: Instant,
     last_cost: Duration,
+    last_end: Instant,
 }
 
 impl Throttled {
@@ -18,6 +19,7 @@ impl Throttled {
             is_stale: true,
             not_before: now,
             last_cost: Duration::ZERO,
+            last_end: now,
         }
     }
 
@@ -29,6 +31,13 @@ impl Throttled {
     pub fn hurry(&mut self, now: Instant) {
         self.is_stale = true;
         self.not_before = now;
+    }
+
+    /// Has it refreshed once stepping has had as long as the last refresh took, or `longest_wait`.
+    pub fn take_turns(&mut self, longest_wait: Duration) {
+        self.is_stale = true;
+        let turn = self.last_end + self.last_cost.min(longest_wait);
+        self.not_before = self.not_before.min(turn);
     }
 
     pub fn postpone(&mut self, until: Instant) {
@@ -49,6 +58,7 @@ impl Throttled {
         // One slow time, as when a shader is compiled, says little of the next.
         let usual_cost = cost.min(self.last_cost);
         self.last_cost = cost;
+        self.last_end = now + cost;
         self.is_stale = false;
         self.not_before = now + least_wait.max(usual_cost * self.patience);
     }
@@ -66,6 +76,15 @@ mod tests {
         let mut count = Throttled::new(10, now);
         count.refreshed(now, MILLISECOND, Duration::ZERO);
         assert_eq!(count.due(), None);
+    }
+
+    #[test]
+    fn taking_turns_leaves_stepping_as_long_as_a_refresh_took() {
+        let now = Instant::now();
+        let mut view = Throttled::new(4, now);
+        view.refreshed(now, 50 * MILLISECOND, 500 * MILLISECOND);
+        view.take_turns(80 * MILLISECOND);
+        assert_eq!(view.due(), Some(now + 100 * MILLISECOND));
     }
 
     #[test]

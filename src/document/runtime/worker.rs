@@ -449,7 +449,7 @@ impl Worker {
         self.workspace.step_toward(goal, &Progress::default())?;
         self.publisher.invalidate();
         if self.workspace.document().generation() == goal {
-            self.publisher.hurry_view(now);
+            self.publisher.show_beat();
         }
         Ok(())
     }

@@ -2,15 +2,26 @@
 
 use egui::{Align2, Area, Frame, Id, Order, Ui, Window};
 
-/// A small frame in a corner of `area`.
-pub fn card(ui: &Ui, name: &str, area: egui::Rect, corner: Align2, contents: impl FnOnce(&mut Ui)) {
+/// Lays something over a corner of `area`.
+pub fn in_corner(
+    ui: &Ui,
+    name: &str,
+    area: egui::Rect,
+    corner: Align2,
+    contents: impl FnOnce(&mut Ui),
+) {
     let place = corner.pos_in_rect(&area.shrink(10.0));
-    let card = Area::new(Id::unique(name))
+    Area::new(Id::unique(name))
         .order(Order::Middle)
         .pivot(corner)
         .fixed_pos(place)
-        .fade_in(false);
-    card.show(ui.ctx(), |ui| {
+        .fade_in(false)
+        .show(ui.ctx(), contents);
+}
+
+/// A small frame in a corner of `area`.
+pub fn card(ui: &Ui, name: &str, area: egui::Rect, corner: Align2, contents: impl FnOnce(&mut Ui)) {
+    in_corner(ui, name, area, corner, |ui| {
         ui.set_max_width((area.width() - 40.0).clamp(100.0, 920.0));
         Frame::popup(ui.style())
             .shadow(egui::Shadow::NONE)

@@ -1,6 +1,6 @@
 //! A small picture of the whole board, with its activity and the view outlined on it.
 
-use super::frames::card;
+use super::frames::in_corner;
 use crate::app::action::Action;
 use crate::app::context::{UiContext, ViewSummary};
 use crate::app::look;
@@ -9,12 +9,14 @@ use crate::document::Overview;
 use crate::life::Rect;
 use crate::render::{Palette, Ramp, mix};
 use egui::{
-    Align2, Color32, ColorImage, Role, Sense, Stroke, StrokeKind, TextureHandle, TextureOptions,
-    Ui, Vec2, vec2,
+    Align2, ColorImage, Role, Sense, Stroke, StrokeKind, TextureHandle, TextureOptions, Ui, Vec2,
+    vec2,
 };
 use std::sync::Arc;
 
 const SMALLEST_OUTLINE: f32 = 5.0;
+/// The picture of a thin board is stretched to this.
+const NARROWEST: f32 = 24.0;
 
 /// A texture, and what it was made of.
 struct Drawn {
@@ -45,7 +47,7 @@ impl Minimap {
                     .load_texture("minimap", image, TextureOptions::LINEAR),
             }
         });
-        card(ui, "minimap", view.area, Align2::RIGHT_BOTTOM, |ui| {
+        in_corner(ui, "minimap", view.area, Align2::RIGHT_BOTTOM, |ui| {
             show_map(ui, &drawn.texture, overview.area, view, actions)
         });
     }
@@ -81,9 +83,14 @@ fn show_map(
     actions: &mut Vec<Action>,
 ) {
     let side = (view.area.height() / 4.0).clamp(70.0, 140.0);
-    let (frame, response) = ui.allocate_exact_size(Vec2::splat(side), Sense::CLICK | Sense::DRAG);
+    let shape = texture.resolution_vec2();
+    let size = (shape * side / shape.max_elem()).max(Vec2::splat(NARROWEST));
+    let (picture, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
     name_for_readers(&response, Role::Image, "Minimap");
-    let picture = look::paint_tinted(ui, frame, texture, Color32::WHITE);
+    egui::Image::new((texture.id(), size)).paint_at(ui, picture);
+    let border = Stroke::new(3.0, ui.visuals().window_stroke.color);
+    ui.painter()
+        .rect_stroke(picture, 2.0, border, StrokeKind::Middle);
     let points_per_cell = picture.size() / extent_of(whole);
 
     if let Some(pointer) = response.interact_pointer_pos() {
@@ -98,9 +105,9 @@ fn show_map(
         centre.x.saturating_sub(whole.left) as f32,
         centre.y.saturating_sub(whole.top) as f32,
     );
-    let middle = frame.clamp(picture.min + from_corner * points_per_cell);
+    let middle = picture.clamp(picture.min + from_corner * points_per_cell);
     let size = (extent_of(view.visible) * points_per_cell).max(Vec2::splat(SMALLEST_OUTLINE));
-    let outline = egui::Rect::from_center_size(middle, size).intersect(frame);
+    let outline = egui::Rect::from_center_size(middle, size).intersect(picture);
     let halo = look::colour(look::palette(ui).dead);
     for stroke in [
         Stroke::new(4.0, halo),
