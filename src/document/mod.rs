@@ -16,7 +16,7 @@ mod task;
 pub use history::{BoardShape, Brush, Clip, Edit, Paste, PasteMode, Provenance, Recipe, Timeline};
 pub use protocol::{
     Busy, Command, Course, EngineFigures, Envelope, Event, Finding, Motion, Overview, PictureOrder,
-    PopulationCurve, Sample, SavesCommand, Selected, Side, Source, Speed, Status, Travel, Verdict,
+    PopulationCurve, Sample, SavesCommand, Side, Source, Speed, Status, Travel, Verdict,
     ViewRequest, VisibleRegion,
 };
 pub use runtime::{Session, Start};

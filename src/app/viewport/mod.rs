@@ -427,8 +427,15 @@ impl Viewport {
         let is_moving =
             self.steering
                 .steer(&mut self.camera, context.status, self.input.size(), easing);
-        let is_fading = self.ramp.follow(context.status.ramp, frame_time);
-        if is_moving || is_fading {
+        // A board at work brings frames of its own, and more would take time from it.
+        let is_at_work = context.status.playing || context.status.is_travelling;
+        let time_to_fade = if is_at_work {
+            f64::from(ui.input(|input| input.unstable_dt))
+        } else {
+            frame_time
+        };
+        let is_fading = self.ramp.follow(context.status.ramp, time_to_fade);
+        if is_moving || (is_fading && !is_at_work) {
             ui.ctx().request_repaint();
         }
     }
