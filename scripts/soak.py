@@ -117,7 +117,10 @@ def kill_during_saves(folder: Path, dice: random.Random) -> None:
     """Each round changes the board and is killed in the midst of saving it: the old or the new must come back."""
     window = Window(folder, "--size", "4096", "--seed", "1", "--engine", "tiles")
     # Pause, zoom in and flip a cell, so that the board is no longer just a seed.
-    xdotool("key p mousemove 600 400 click --repeat 6 --delay 20 4 sleep 1 click 1 sleep 4")
+    xdotool("key p mousemove 600 400 click --repeat 10 --delay 20 4 sleep 2 click 1 sleep 4")
+    if not window.frames()[-1]["can_undo"]:
+        window.kill()
+        sys.exit("the click flipped no cell")
     half_written = 0
     for _ in range(KILLS):
         before = board_state(window)
