@@ -10,7 +10,7 @@
 // So the western neighbours of all of word y are word x as it stands, and a row needs two shifts
 // for four words instead of eight.
 //
-// Past the last cell of a row, a torus repeats its first cells and a walled board holds zeros.
+// Past the last cell of a row, a plain torus repeats its first cells, and any other board holds zeros.
 
 // A run of the board's rows that has a pair of textures to itself.
 struct Slab {
@@ -25,8 +25,14 @@ struct Slab {
     ghost_rows: u32,
     // Rows that would pass the texture's height go on beside the first, every 2^fold_shift rows.
     fold_shift: u32,
-    // 1 on a torus, 0 with a dead border.
+    // 1 on a plain torus, and else 0.
     wraps: u32,
+    // Of a shifted torus or a Klein bottle: which seam is twisted, by how much it is shifted, and 1 if it
+    // is mirrored. See twist.wgsl.
+    twist: u32,
+    shift: i32,
+    mirrors: u32,
+    padding: u32,
 }
 
 const ALL = 0xffffffffu;

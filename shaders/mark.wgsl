@@ -22,7 +22,7 @@ struct Axis {
 // The block of a cell that may lie beyond the board. On a torus, the blocks beyond the seam go on
 // being numbered, from -1 down and from `blocks` up. The last block of each lap may be narrow.
 fn block_along(axis: Axis, cell: i32) -> i32 {
-    let wraps = slab.wraps != 0u;
+    let wraps = slab.wraps != 0u || slab.twist != NO_TWIST;
     let lap = select(0, -1, wraps && cell < 0) + select(0, 1, wraps && cell >= axis.cells);
     let on_board = clamp(cell - lap * axis.cells, 0, axis.cells - 1);
     return lap * axis.blocks + on_board / axis.block_side;
@@ -32,12 +32,35 @@ fn mark_around(column: u32, extent: Extent) {
     if extent.bottom == 0u {
         return;
     }
+    let first = vec2i(vec2u(column * 128u + left_of(extent), extent.top)) - REACH;
+    let last = vec2i(vec2u(column * 128u + right_of(extent), extent.bottom)) - 1 + REACH;
+    if slab.twist == NO_TWIST {
+        mark_between(first, last);
+    } else {
+        mark_on_each_lap(along_and_across(slab, first), along_and_across(slab, last));
+    }
+}
+
+// The corners are given along the twisted seam and across it.
+fn mark_on_each_lap(first: vec2i, last: vec2i) {
+    let size = twisted_size(slab);
+    for (var laps = lap_of(first.y, size.y); laps <= lap_of(last.y, size.y); laps++) {
+        let start = wrapped(min(untwisted(slab, first.x, laps), untwisted(slab, last.x, laps)), size.x);
+        let across = clamp(vec2i(first.y, last.y) - laps * size.y, vec2i(0), vec2i(size.y - 1));
+        let folded_first = vec2i(start, across.x);
+        let folded_last = vec2i(start + last.x - first.x, across.y);
+        mark_between(along_and_across(slab, folded_first), along_and_across(slab, folded_last));
+    }
+}
+
+// The corners of a rectangle of cells, which may reach beyond the board.
+fn mark_between(first: vec2i, last: vec2i) {
     let across = Axis(i32(slab.board_width), 128, i32(slab.columns));
     let down = Axis(i32(slab.board_height), i32(BLOCK_ROWS), i32(blocks_down(slab)));
-    var west = block_along(across, i32(column * 128u + left_of(extent)) - REACH);
-    let east = block_along(across, i32(column * 128u + right_of(extent)) - 1 + REACH);
-    let north = block_along(down, i32(extent.top) - REACH);
-    let south = block_along(down, i32(extent.bottom) - 1 + REACH);
+    var west = block_along(across, first.x);
+    let east = block_along(across, last.x);
+    let north = block_along(down, first.y);
+    let south = block_along(down, last.y);
     // The last column may end with a repeat of the first, and then wakes with it.
     let is_padded = slab.wraps != 0u && slab.board_width % 128u != 0u;
     west = select(west, -1, is_padded && west == 0);

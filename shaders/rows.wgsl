@@ -4,6 +4,7 @@
 //   WALLED     the board has a dead border
 //   UNALIGNED  it is a torus whose width is not a whole number of texels
 //   STRADDLES  and the 16 cells beyond its seam lie in two texels
+//   TWISTED    it is a shifted torus or a Klein bottle, and has a rim
 //   NO_MEMORY  time the logic alone: make rows up, and keep none
 
 // The part of a slab that one dispatch advances: either some of the `strips` strips that its rows are
@@ -20,6 +21,7 @@ struct Batch {
 @group(0) @binding(1) var source: texture_2d<u32>;
 @group(0) @binding(3) var result: texture_storage_2d<rgba32uint, write>;
 @group(0) @binding(6) var<uniform> batch: Batch;
+@group(0) @binding(8) var<storage, read> rim: array<vec4u>;
 
 // Where the cells of a column come from. Columns -1 and `slab.columns` lie just off the board,
 // and only their 16 nearest cells matter.
@@ -30,15 +32,17 @@ struct Column {
     offset: u32,
     // The cells that can live.
     mask: vec4u,
+    // Its own number.
+    number: i32,
 }
 
 fn find_column(column: i32) -> Column {
     let last = slab.columns - 1u;
     let is_west = column < 0;
     let is_east = column > i32(last);
-    if WALLED {
+    if WALLED || TWISTED {
         let nearest = min(u32(max(column, 0)), last);
-        return Column(nearest, nearest, 0u, select(cells_on_board(slab, nearest), vec4u(0u), is_west || is_east));
+        return Column(nearest, nearest, 0u, select(cells_on_board(slab, nearest), vec4u(0u), is_west || is_east), column);
     }
     // The first of the cells that matter, on the board.
     let width = slab.board_width;
@@ -46,7 +50,7 @@ fn find_column(column: i32) -> Column {
     let first = start / 128u;
     let offset = select(start, start + 16u, is_west) % 128u;
     let second = select(first, min(first + 1u, last), start % 128u > 112u);
-    return Column(first, second, offset, vec4u(ALL));
+    return Column(first, second, offset, vec4u(ALL), column);
 }
 
 fn load(column: u32, stored_row: u32) -> vec4u {
@@ -56,8 +60,21 @@ fn load(column: u32, stored_row: u32) -> vec4u {
     return textureLoad(source, texel_place(slab, column, stored_row), 0);
 }
 
+// A twisted board always has ghost rows, so a stored row tells which row of the rim is meant.
+fn with_rim(cells: vec4u, column: i32, stored_row: u32) -> vec4u {
+    let y = i32(slab.top + stored_row) - i32(slab.ghost_rows);
+    if !is_on_rim(slab, column, y) {
+        return cells;
+    }
+    let on_board = select(vec4u(0u), cells, u32(y) < slab.board_height);
+    return on_board | rim[rim_index(slab, clamp(column, -1, i32(slab.columns)), y)];
+}
+
 fn load_column(column: Column, stored_row: u32) -> vec4u {
     let first = load(column.first, stored_row);
+    if TWISTED {
+        return with_rim(first & column.mask, column.number, stored_row);
+    }
     if !UNALIGNED {
         return first;
     }
@@ -68,7 +85,7 @@ fn load_column(column: Column, stored_row: u32) -> vec4u {
     return cells_from(first, second, column.offset);
 }
 
-// The halo word of adders.wgsl: the first 16 cells of `east`, and then the last 16 of `west`.
+// The halo word of words.wgsl: the first 16 cells of `east`, and then the last 16 of `west`.
 fn halo_of(west: vec4u, east: vec4u) -> u32 {
     return in_order((east & vec4u(0xfu)) | ((west >> vec4u(28u)) << vec4u(4u)));
 }
@@ -88,7 +105,11 @@ fn find_lane(column: i32) -> Lane {
 }
 
 fn load_with_halo(lane: Lane, stored_row: u32) -> Row {
-    return row_of(load(lane.own.first, stored_row), halo_of(load_column(lane.west, stored_row), load_column(lane.east, stored_row)));
+    var own = load(lane.own.first, stored_row);
+    if TWISTED {
+        own = load_column(lane.own, stored_row);
+    }
+    return row_of(own, halo_of(load_column(lane.west, stored_row), load_column(lane.east, stored_row)));
 }
 
 // Kills what lies beyond a dead border. `y` counts from the slab's first row.
@@ -129,7 +150,8 @@ fn numbered_strip(strip: u32) -> Strip {
 }
 
 // With NO_MEMORY the test all but never holds, but stops the compiler from dropping the work.
-fn store(column: u32, y: i32, cells: vec4u) {
+fn store(column: u32, y: i32, stepped: vec4u) {
+    let cells = select(stepped, stepped & cells_on_board(slab, column), TWISTED);
     if !NO_MEMORY || all(cells == vec4u(0x1badcafeu)) {
         textureStore(result, texel_place(slab, column, u32(y) + slab.ghost_rows), cells);
     }

@@ -3,6 +3,7 @@
 // Constants, set by src/engine/gpu/step/kernel.rs: GENERATIONS (1 to 16), ROWS_AT_ONCE, and WORDS,
 // which is 5 with a halo and 4 without.
 // lanes_plain.wgsl or lanes_subgroup.wgsl supplies `main`, `load_row` and `beyond`.
+// adders.wgsl or cells.wgsl supplies `Line`, `line_of` and `next_word`.
 //
 // An invocation walks down one column of one strip and feeds its rows to a chain of stages, one
 // for each generation. A stage that is given row y can finish row y - 1, and passes that on:
@@ -14,10 +15,10 @@
 // So the board is read and written once for G generations. The price is G more rows read at each
 // end of the strip.
 
-// What a stage remembers of each word: the last that it was given, and the sums of the last two.
+// What a stage remembers of each word: the last that it was given, and the lines of the last two.
 struct Memory {
-    above: Sum,
-    middle: Sum,
+    above: Line,
+    middle: Line,
     alive: u32,
 }
 
@@ -55,13 +56,8 @@ fn advance_strip(strip: Strip, lane: Lane, writes: bool) {
             for (var w = 0; w < WORDS; w++) { // unroll
                 var last = stages[g][w];
                 for (var r = 0; r < ROWS_AT_ONCE; r++) { // unroll
-                    let below = add_across(rows[r], edges[r], w);
-                    // Two rows in turn start with the same pair of sums, and share that half of the adder.
-                    if r % 2 == 0 {
-                        next[r][w] = next_word(last.alive, last.middle, below, last.above);
-                    } else {
-                        next[r][w] = next_word(last.alive, last.above, last.middle, below);
-                    }
+                    let below = line_of(rows[r], edges[r], w);
+                    next[r][w] = next_word(last.alive, last.above, last.middle, below, r % 2 == 0);
                     last = Memory(last.middle, below, rows[r][w]);
                 }
                 stages[g][w] = last;

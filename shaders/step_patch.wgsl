@@ -8,8 +8,8 @@
 var<workgroup> shared_cells: array<array<vec4u, WORKGROUP>, 2>;
 var<workgroup> shared_halos: array<array<u32, WORKGROUP>, 2>;
 
-fn sum_of(row: Row, word: i32) -> Sum {
-    return add_across(row, vec2u(row[HALO]), word);
+fn line_in(row: Row, word: i32) -> Line {
+    return line_of(row, vec2u(row[HALO]), word);
 }
 
 fn shared_row(side: i32, seat: u32) -> Row {
@@ -31,7 +31,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) se
         let below = shared_row(g & 1, seat + 1u);
         var next: Row;
         for (var w = 0; w < WORDS; w++) { // unroll
-            next[w] = next_word(row[w], sum_of(above, w), sum_of(row, w), sum_of(below, w));
+            next[w] = next_word(row[w], line_in(above, w), line_in(row, w), line_in(below, w), false);
         }
         row = inside_walls(next, lane, y);
     }

@@ -67,6 +67,14 @@ pub mod internals {
         &pattern.cells
     }
 
+    pub fn table_of(rule: Rule) -> Table {
+        *rule.table()
+    }
+
+    pub fn fold(topology: Topology, position: Cell) -> Option<Cell> {
+        topology.fold(position)
+    }
+
     pub fn notes_of(pattern: &mut Pattern) -> &mut Notes {
         &mut pattern.notes
     }

@@ -6,7 +6,7 @@
 
 use super::orbit::Orbit;
 use crate::formats::apgcode::{SHORTEST_Y_GAP, STRIP_ROWS};
-use crate::life::{Cell, Rect};
+use crate::life::{Cell, Orientation, Rect, Rule};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 /// The empty columns that `yz` stands for.
@@ -14,25 +14,13 @@ const LONGEST_Y_GAP: usize = 39;
 /// Larger objects would get codes of no use to anyone.
 const LONGEST_SIDE: i64 = 512;
 
-/// The four turns, and their mirror images.
-const ORIENTATIONS: [fn(Cell) -> Cell; 8] = [
-    |cell| cell,
-    |cell| Cell::new(-cell.y, cell.x),
-    |cell| Cell::new(-cell.x, -cell.y),
-    |cell| Cell::new(cell.y, -cell.x),
-    |cell| Cell::new(-cell.x, cell.y),
-    |cell| Cell::new(cell.y, cell.x),
-    |cell| Cell::new(cell.x, -cell.y),
-    |cell| Cell::new(-cell.y, -cell.x),
-];
-
 /// Of all the ways to draw the object, the shortest, and of those the first in the alphabet. None
-/// if the object is too large.
-pub fn apgcode(orbit: &Orbit) -> Option<String> {
+/// if the object is too large. It is turned only in ways that the rule cannot tell apart.
+pub fn apgcode(orbit: &Orbit, rule: Rule) -> Option<String> {
     let mut drawings = Vec::new();
-    for phase in &orbit.phases {
-        for orient in ORIENTATIONS {
-            let oriented: Vec<Cell> = phase.iter().copied().map(orient).collect();
+    for orientation in Orientation::all().filter(|&each| rule.has_symmetry(each)) {
+        for phase in &orbit.phases {
+            let oriented: Vec<Cell> = phase.iter().map(|&cell| orientation.apply(cell)).collect();
             drawings.push(drawing(&oriented)?);
         }
     }
@@ -102,15 +90,28 @@ mod tests {
     use super::*;
     use crate::analysis::testing::{GLIDER, drawn};
     use crate::formats::apgcode::cells_of;
-    use crate::life::Rule;
 
     #[test]
     fn a_glider_has_one_code_in_every_orientation() {
-        for orient in ORIENTATIONS {
+        for orientation in Orientation::all() {
+            let orient = |cell| orientation.apply(cell);
             let cells: Vec<Cell> = drawn(GLIDER, 7, -9).into_iter().map(orient).collect();
             let orbit = Orbit::find(&cells, Rule::LIFE, 4).unwrap();
-            assert_eq!(apgcode(&orbit).unwrap(), "xq4_153");
+            assert_eq!(apgcode(&orbit, Rule::LIFE).unwrap(), "xq4_153");
         }
+    }
+
+    #[test]
+    fn the_two_diagonals_differ_under_a_hexagonal_rule_and_not_under_a_square_one() {
+        let codes = |rule: &str| {
+            let rule: Rule = rule.parse().unwrap();
+            ["O./.O", ".O/O."].map(|picture| {
+                let orbit = Orbit::find(&drawn(picture, 0, 0), rule, 1).unwrap();
+                apgcode(&orbit, rule).unwrap()
+            })
+        };
+        assert_eq!(codes("B/S01H"), ["xs2_12", "xs2_21"]);
+        assert_eq!(codes("B/S01V"), ["xs2_12", "xs2_12"]);
     }
 
     #[test]

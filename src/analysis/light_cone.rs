@@ -59,7 +59,7 @@ impl Sampler {
         };
         for index in 0..count {
             let area = Rect::at(placer.centre(index), 0, 0).grown(WINDOW_SIDE / 2);
-            let tiles = board.cells_around(area.grown(generations as i64))?;
+            let tiles = board.cells_behind(area.grown(generations as i64))?;
             let bytes = sampler.memory.bytes() + tiles.population() * CELL_BYTES;
             sampler.memory.resize(bytes)?;
             let cells = tiles.cells().collect();
@@ -99,9 +99,12 @@ struct WindowPlacer {
 
 impl WindowPlacer {
     fn new(board: &mut Board) -> Result<Self> {
-        let area = match board.topology().size() {
+        let topology = board.topology();
+        let area = match topology.size() {
             Some(size) => size.centred(),
-            None => board.count()?.bounds.unwrap_or(Rect::ORIGIN),
+            None => topology
+                .extent(board.count()?.bounds)
+                .unwrap_or(Rect::ORIGIN),
         };
         let borders = match board.info().device {
             Some(device) => device.texture_borders,

@@ -32,7 +32,11 @@ mod tests {
     fn every_code_is_the_one_that_its_own_cells_get() {
         for (code, name) in NAMES.iter() {
             let orbit = Orbit::find(&cells_of(code).unwrap(), Rule::LIFE, 96).expect(name);
-            assert_eq!(apgcode(&orbit).as_deref(), Some(*code), "{name}");
+            assert_eq!(
+                apgcode(&orbit, Rule::LIFE).as_deref(),
+                Some(*code),
+                "{name}"
+            );
         }
     }
 

@@ -50,6 +50,7 @@ pub enum Action {
     NextPasteMode,
     SetPasteMode(PasteMode),
     EditNotes,
+    EditRule,
     /// Stops or closes whatever is on top, as Esc does.
     PutAway,
     /// One of `SUGGESTIONS`.

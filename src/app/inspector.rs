@@ -2,7 +2,7 @@
 
 use super::input::board_input::BoardInput;
 use crate::engine::sparse::{self, LiveCells};
-use crate::life::{Cell, Rect, Rule, Topology};
+use crate::life::{Cell, Class, Neighbourhood, Rect, Rule, Topology};
 use crate::render::Camera;
 use egui::{Align2, Color32, FontId, Painter, Stroke, StrokeKind};
 
@@ -17,11 +17,14 @@ pub enum Fate {
     Underpopulation,
     Survival,
     Overcrowding,
+    /// As many neighbours in other places would have let it live.
+    Misplacement,
     Birth,
     Nothing,
 }
 
 impl Fate {
+    /// Those that Life has.
     pub const ALL: [Self; 5] = [
         Self::Underpopulation,
         Self::Survival,
@@ -31,9 +34,9 @@ impl Fate {
     ];
 
     /// A death is from overcrowding if fewer neighbours would have let the cell live.
-    pub fn of(rule: Rule, is_alive: bool, neighbours: u8) -> Self {
-        let will_live = rule.next(is_alive, neighbours);
-        if !is_alive {
+    pub fn of(rule: Rule, neighbourhood: Neighbourhood) -> Self {
+        let will_live = rule.table().contains(neighbourhood);
+        if !neighbourhood.is_alive() {
             return if will_live {
                 Self::Birth
             } else {
@@ -41,8 +44,16 @@ impl Fate {
             };
         }
         if will_live {
-            Self::Survival
-        } else if (0..neighbours).any(|fewer| rule.next(is_alive, fewer)) {
+            return Self::Survival;
+        }
+        let count_in = |each| rule.seen_in(each).live_neighbours();
+        let survivable =
+            Neighbourhood::all().filter(|&each| each.is_alive() && rule.table().contains(each));
+        let counts: Vec<u8> = survivable.map(count_in).collect();
+        let count = count_in(neighbourhood);
+        if counts.contains(&count) {
+            Self::Misplacement
+        } else if counts.iter().any(|&fewer| fewer < count) {
             Self::Overcrowding
         } else {
             Self::Underpopulation
@@ -54,6 +65,7 @@ impl Fate {
             Self::Underpopulation => "Underpopulation",
             Self::Survival => "Survival",
             Self::Overcrowding => "Overcrowding",
+            Self::Misplacement => "Wrong arrangement",
             Self::Birth => "Birth",
             Self::Nothing => "Nothing",
         }
@@ -61,18 +73,12 @@ impl Fate {
 
     fn outcome(self) -> &'static str {
         match self {
-            Self::Underpopulation | Self::Overcrowding => "it dies",
+            Self::Underpopulation | Self::Overcrowding | Self::Misplacement => "it dies",
             Self::Survival => "it lives on",
             Self::Birth => "it comes alive",
             Self::Nothing => "it stays dead",
         }
     }
-}
-
-/// All that a rule looks at.
-struct Neighbourhood {
-    is_alive: bool,
-    live_neighbours: u8,
 }
 
 /// A board's cells, and where they are on the screen.
@@ -86,29 +92,29 @@ pub struct Inspector<'a> {
 }
 
 impl Inspector<'_> {
-    /// None beyond a wall.
+    /// What the rule sees of it; none beyond an edge.
     fn neighbourhood(&self, position: Cell) -> Option<Neighbourhood> {
         let cell = self.topology.locate(position)?;
-        let neighbours = sparse::neighbours(cell, self.topology);
-        Some(Neighbourhood {
-            is_alive: self.live.contains(&cell),
-            live_neighbours: neighbours.filter(|near| self.live.contains(near)).count() as u8,
-        })
+        let all_nine = sparse::neighbourhood(cell, self.live, self.topology);
+        Some(self.rule.seen_in(all_nine))
     }
 
     pub fn fate(&self, cell: Cell) -> Option<Fate> {
-        let found = self.neighbourhood(cell)?;
-        Some(Fate::of(self.rule, found.is_alive, found.live_neighbours))
+        Some(Fate::of(self.rule, self.neighbourhood(cell)?))
     }
 
     /// The cell's state, its count and its fate, in two sentences.
     pub fn describe(&self, cell: Cell) -> Option<String> {
         let found = self.neighbourhood(cell)?;
-        let state = if found.is_alive { "Alive" } else { "Dead" };
-        let neighbours = match found.live_neighbours {
+        let state = if found.is_alive() { "Alive" } else { "Dead" };
+        let mut neighbours = match found.live_neighbours() {
             1 => "1 live neighbour".to_owned(),
             count => format!("{count} live neighbours"),
         };
+        let class = Class::of(found);
+        if self.rule.has_letters() && class.letter.is_some() {
+            neighbours += &format!(", as {class}");
+        }
         let fate = self.fate(cell)?;
         let verdict = format!("{}: {}", fate.name(), fate.outcome());
         Some(format!("{state} with {neighbours}. {verdict}."))
@@ -134,21 +140,24 @@ impl Inspector<'_> {
             let Some(found) = self.neighbourhood(cell) else {
                 continue;
             };
-            let count = found.live_neighbours;
-            if let Some(colour) = ink(found.is_alive, count) {
+            let count = found.live_neighbours();
+            if let Some(colour) = ink(found.is_alive(), count) {
                 let centre = self.place_of(cell).center();
                 painter.text(centre, Align2::CENTER_CENTER, count, font.clone(), colour);
             }
         }
     }
 
-    /// Outlines a cell, and tints its eight neighbours.
+    /// Outlines a cell, and tints its neighbours.
     pub fn paint_neighbourhood(&self, painter: &Painter, cell: Cell, colour: Color32) {
         let tint = colour.gamma_multiply(0.3);
-        for near in Rect::of_cell(cell).grown(1).positions() {
-            if near != cell {
-                painter.rect_filled(self.place_of(near).shrink(1.0), CORNER_RADIUS, tint);
-            }
+        let neighbours = self
+            .rule
+            .seen_in(Neighbourhood::from_fn(|_| true))
+            .with_centre(false);
+        for offset in Neighbourhood::offsets().filter(|&offset| neighbours.has(offset)) {
+            let near = cell.offset(offset.x, offset.y);
+            painter.rect_filled(self.place_of(near).shrink(1.0), CORNER_RADIUS, tint);
         }
         let outline = Stroke::new(2.0, colour);
         painter.rect_stroke(
@@ -163,34 +172,40 @@ impl Inspector<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::life::Size;
+    use crate::life::RuleSpec;
     use Fate::{Birth, Nothing, Overcrowding, Survival, Underpopulation};
+
+    fn fate_of(rule: Rule, is_alive: bool, count: u8) -> Fate {
+        let class = Class::with_count(count).next().unwrap();
+        Fate::of(rule, class.example.with_centre(is_alive))
+    }
 
     #[test]
     fn under_life_a_live_cell_needs_two_or_three_neighbours() {
-        let fates = [1, 2, 3, 4].map(|count| Fate::of(Rule::LIFE, true, count));
+        let fates = [1, 2, 3, 4].map(|count| fate_of(Rule::LIFE, true, count));
         assert_eq!(fates, [Underpopulation, Survival, Survival, Overcrowding]);
     }
 
     #[test]
     fn under_life_a_dead_cell_needs_exactly_three() {
-        let fates = [2, 3, 4].map(|count| Fate::of(Rule::LIFE, false, count));
+        let fates = [2, 3, 4].map(|count| fate_of(Rule::LIFE, false, count));
         assert_eq!(fates, [Nothing, Birth, Nothing]);
     }
 
     #[test]
     fn the_cause_of_a_death_follows_the_rule() {
         let rule = "B3/S57".parse().unwrap();
-        let fates = [4, 6, 8].map(|count| Fate::of(rule, true, count));
+        let fates = [4, 6, 8].map(|count| fate_of(rule, true, count));
         assert_eq!(fates, [Underpopulation, Overcrowding, Overcrowding]);
     }
 
-    /// Describes a cell of the middle row of a board whose one live cell is at (-4, 0).
-    fn describe(topology: Topology, x: i64) -> Option<String> {
+    /// Describes a cell of the middle row.
+    fn describe(spec: &str, live: &[(i64, i64)], x: i64) -> Option<String> {
+        let spec: RuleSpec = spec.parse().unwrap();
         let inspector = Inspector {
-            live: &LiveCells::from_iter([Cell::new(-4, 0)]),
-            rule: Rule::LIFE,
-            topology,
+            live: &live.iter().map(|&(x, y)| Cell::new(x, y)).collect(),
+            rule: spec.rule,
+            topology: spec.topology.unwrap_or(Topology::Plane),
             board_input: &BoardInput::default(),
             camera: &Camera::default(),
         };
@@ -198,15 +213,30 @@ mod tests {
     }
 
     #[test]
-    fn neighbours_are_counted_across_the_seam_of_a_torus() {
-        assert_eq!(
-            describe(Topology::Wrap(Size::square(8)), 3).as_deref(),
-            Some("Dead with 1 live neighbour. Nothing: it stays dead.")
-        );
+    fn neighbours_are_counted_across_a_seam_and_a_twist() {
+        let one = Some("Dead with 1 live neighbour. Nothing: it stays dead.");
+        assert_eq!(describe("life:T8", &[(-4, 0)], 3).as_deref(), one);
+        assert_eq!(describe("life:K8,8*", &[(-4, -2)], 3).as_deref(), one);
     }
 
     #[test]
     fn there_is_nothing_to_say_beyond_a_wall() {
-        assert_eq!(describe(Topology::Dead(Size::square(8)), -5), None);
+        assert_eq!(describe("life:P8", &[(-4, 0)], -5), None);
+    }
+
+    #[test]
+    fn a_rule_with_letters_is_explained_by_its_letter() {
+        assert_eq!(
+            describe("tlife", &[(-1, 0), (0, 0), (1, 0)], 0).unwrap(),
+            "Alive with 2 live neighbours, as 2i. Wrong arrangement: it dies."
+        );
+    }
+
+    #[test]
+    fn a_hexagonal_rule_does_not_count_the_north_east() {
+        assert_eq!(
+            describe("B2/S34H", &[(1, -1), (0, -1), (1, 1)], 0).unwrap(),
+            "Dead with 2 live neighbours. Birth: it comes alive."
+        );
     }
 }

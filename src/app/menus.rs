@@ -352,6 +352,12 @@ pub static MENUS: [Menu; 6] = [
                     &[],
                     "Size, edges, rule, soup and engine",
                 ),
+                bind(
+                    Action::EditRule,
+                    "Edit the rule…",
+                    &[command(Key::R)],
+                    "Switch births and survivals on and off, neighbourhood by neighbourhood",
+                ),
             ],
             &[
                 bind(

@@ -66,6 +66,7 @@ pub fn with_advice(error: &Error) -> String {
         Cause::OverBudget { .. } => "start lifeboard with a larger --max-memory to allow more",
         Cause::NeedsPlane { .. } => "choose Unbounded under Board first",
         Cause::NeedsBoundedBoard { .. } => "give it edges under Board first",
+        Cause::NeedsOtherEngine { .. } => "choose the engine auto under Board",
         Cause::NoAdapter => return error.to_string(),
         _ if error.is_gpu_failure() => {
             "if it keeps happening, start lifeboard with another --adapter or WGPU_BACKEND"

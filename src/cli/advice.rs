@@ -30,6 +30,7 @@ fn advice_for(cause: &Cause) -> Option<String> {
         Cause::NeedsBoundedBoard { .. } => {
             "give a --size with --edges wrap or dead, or use --engine auto"
         }
+        Cause::NeedsOtherEngine { .. } => "use --engine tiles or auto",
         Cause::PictureTooLarge { .. } => "use a smaller --scale or --rect",
         _ => return None,
     };

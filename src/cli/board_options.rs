@@ -29,7 +29,7 @@ pub struct BoardOptions {
     /// What happens at the board's edges [default: the file's; wrap with --size or a soup; else none]
     #[arg(long)]
     pub edges: Option<Edges>,
-    /// Replaces the file's rule: B36/S23, highlife, or with a board, B3/S23:T100,80
+    /// Replaces the file's rule: B36/S23, B2-a/S12, highlife, or with a board, B3/S23:K100*,80
     #[arg(long)]
     pub rule: Option<RuleSpec>,
     /// Fill the board at random, as 0.35 or 35% [default: 50%]
@@ -85,16 +85,15 @@ impl BoardOptions {
         options.progress = console.progress.clone();
         let pattern = open_pattern(name, &options, console)?;
 
-        let topology = self.topology_for_file(pattern.topology, setup);
+        let topology = self.topology_for_file(pattern.topology, setup)?;
         pattern
             .with_topology(topology)
             .map_err(|error| error.in_file(name))
     }
 
     fn placed_soup(&self, setup: &Setup) -> Result<Pattern> {
-        let named = self.topology_in_rule();
-        let edges = self.edges_given(named).unwrap_or(Edges::Wrap);
-        let size = self.size_for(named, edges, setup);
+        let named = self.topology_in_rule().unwrap_or(Topology::Plane);
+        let (topology, size) = self.board_like(named, Edges::Wrap, setup)?;
         let density = self.soup.unwrap_or(Density::HALF);
         let seed = self.seed.unwrap_or_else(Soup::fresh_seed);
 
@@ -102,17 +101,17 @@ impl BoardOptions {
         if let Some(spec) = self.rule {
             soup = soup.with_rule(spec.rule);
         }
-        soup.with_topology(edges.with_size(size))
+        soup.with_topology(topology)
     }
 
-    fn topology_for_file(&self, in_file: Topology, setup: &Setup) -> Topology {
-        let named = Some(self.topology_in_rule().unwrap_or(in_file));
+    fn topology_for_file(&self, in_file: Topology, setup: &Setup) -> Result<Topology> {
+        let named = self.topology_in_rule().unwrap_or(in_file);
         let default_edges = match self.size {
             Some(_) => Edges::Wrap,
             None => Edges::None,
         };
-        let edges = self.edges_given(named).unwrap_or(default_edges);
-        edges.with_size(self.size_for(named, edges, setup))
+        let (topology, _) = self.board_like(named, default_edges, setup)?;
+        Ok(topology)
     }
 
     /// The board after the colon in a `--rule` such as `B3/S23:T100,80`.
@@ -124,31 +123,43 @@ impl BoardOptions {
     fn replaces_topology(&self) -> bool {
         let flags_say_all = match self.edges {
             Some(Edges::None) => true,
-            Some(Edges::Wrap | Edges::Dead) => self.size.is_some(),
+            Some(_) => self.size.is_some(),
             None => false,
         };
         flags_say_all || self.topology_in_rule().is_some()
     }
 
-    /// `named` is the board that the rule or the file names. The plane is what a file gets by
-    /// naming none, so it gives way to the default.
-    fn edges_given(&self, named: Option<Topology>) -> Option<Edges> {
-        let bounded = named.filter(|topology| topology.size().is_some());
-        self.edges.or(bounded.map(Topology::edges))
-    }
-
-    fn size_for(&self, named: Option<Topology>, edges: Edges, setup: &Setup) -> Size {
-        let given = self.size.or(named.and_then(Topology::size));
-        given.unwrap_or_else(|| Size::square(default_side(edges, setup)))
+    /// The board, and the size of a soup on it. `named` is the board that the rule or the file names.
+    /// The plane is what a file gets by naming none, so it gives way to `default_edges`.
+    fn board_like(
+        &self,
+        named: Topology,
+        default_edges: Edges,
+        setup: &Setup,
+    ) -> Result<(Topology, Size)> {
+        let edges = match (self.edges, named) {
+            (Some(edges), _) => edges,
+            (None, Topology::Plane) => default_edges,
+            (None, _) => Edges::of(named),
+        };
+        let size = match self.size.or(named.size()) {
+            Some(size) => size,
+            None => named.size_or(Size::square(default_side(edges, setup))),
+        };
+        edges.check_size(size)?;
+        Ok((edges.like(named, size), size))
     }
 }
 
 fn default_side(edges: Edges, setup: &Setup) -> u32 {
     match (setup.engine, edges) {
         (EngineKind::Sparse, _) => SPARSE_SIDE,
-        (EngineKind::Hashlife, _) | (_, Edges::None) => PLANE_SIDE,
-        (EngineKind::Tiles, Edges::Wrap | Edges::Dead) => CPU_SIDE,
-        (EngineKind::Auto | EngineKind::Gpu, Edges::Wrap | Edges::Dead) => {
+        (EngineKind::Hashlife, _) | (_, Edges::None | Edges::Tube | Edges::Strip) => PLANE_SIDE,
+        (EngineKind::Tiles, _) | (_, Edges::Cross | Edges::Sphere) => CPU_SIDE,
+        (
+            EngineKind::Auto | EngineKind::Gpu,
+            Edges::Wrap | Edges::Dead | Edges::Shifted | Edges::Klein,
+        ) => {
             let has_real_gpu = setup.devices.gpu().is_ok_and(|gpu| !gpu.is_software());
             if has_real_gpu { GPU_SIDE } else { CPU_SIDE }
         }
@@ -193,6 +204,10 @@ mod tests {
         Topology::Wrap(Size::square(side))
     }
 
+    fn board(suffix: &str) -> Topology {
+        suffix.parse().unwrap()
+    }
+
     fn dead(side: u32) -> Topology {
         Topology::Dead(Size::square(side))
     }
@@ -209,8 +224,13 @@ mod tests {
             ("--edges dead", Topology::Plane, dead(2048)),
             ("--rule B3/S23:T30,30", dead(10), wrap(30)),
             ("--rule B3/S23:T30,30 --size 20", dead(10), wrap(20)),
+            ("--size 20", board("K10*+1,8"), board("K20*+1,20")),
+            ("--edges klein", board("K10*,8"), board("K10*,8")),
+            ("--edges klein", dead(10), board("K10,10*")),
+            ("", board("T7,0"), board("T7,0")),
+            ("--edges strip --size 99x7", dead(10), board("P0,7")),
         ] {
-            let found = options(flags).topology_for_file(in_file, &tiles());
+            let found = options(flags).topology_for_file(in_file, &tiles()).unwrap();
             assert_eq!(found, expected, "{flags} on {in_file}");
         }
     }

@@ -79,7 +79,7 @@ fn identify_pattern(
     read_options.rule = options.rule;
     let pattern = open_pattern(name, &read_options, console)?;
     let topology = pattern.topology;
-    if topology.size().is_some() {
+    if topology != Topology::Plane {
         console.notice(format_args!(
             "the file names a {topology}; this is what its cells do on the unbounded plane"
         ));

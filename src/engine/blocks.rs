@@ -57,7 +57,7 @@ impl BlockRect {
     pub fn over(topology: Topology, area: Rect, level: u32) -> Option<Self> {
         match topology {
             Topology::Wrap(_) => Self::over_torus(topology, area, level),
-            Topology::Dead(_) | Topology::Plane => {
+            Topology::Dead(_) | Topology::Plane | Topology::Surface(_) | Topology::Tube(_) => {
                 let on_board = area.intersection(topology.area())?;
                 Some(Self::touching(topology, on_board, level))
             }
@@ -124,7 +124,7 @@ impl BlockRect {
         let whole = Self::whole(topology, self.level).blocks;
         let laps = match topology {
             Topology::Wrap(_) => 2,
-            Topology::Dead(_) | Topology::Plane => 1,
+            Topology::Dead(_) | Topology::Plane | Topology::Surface(_) | Topology::Tube(_) => 1,
         };
         let mut pieces = Vec::new();
         for lap in Rect::at(Cell::default(), laps, laps).positions() {

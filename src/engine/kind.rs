@@ -1,6 +1,6 @@
 //! The engines by name, and what each can run.
 
-use crate::life::{Cause, Result, Rule, Topology};
+use crate::life::{Cause, Edges, Result, Rule, Topology};
 use std::fmt;
 
 /// The ways of stepping a board. All give the same cells.
@@ -12,7 +12,7 @@ pub enum EngineKind {
     /// Whichever suits the board and the pattern
     #[default]
     Auto,
-    /// Bit-packed textures on the GPU; bounded boards only
+    /// Bit-packed textures on the GPU; a torus, a Klein bottle or a dead border
     Gpu,
     /// A plain set of cells: slow, and the reference for the others
     Sparse,
@@ -37,7 +37,7 @@ impl EngineKind {
     pub(crate) fn description(self) -> &'static str {
         match self {
             Self::Auto => "Whichever suits the board and the pattern",
-            Self::Gpu => "Bit-packed textures on the GPU; bounded boards only",
+            Self::Gpu => "Bit-packed textures on the GPU; a torus, a Klein bottle or a dead border",
             Self::Sparse => "A plain set of cells: slow, and the reference for the others",
             Self::Tiles => "Bit tiles on all cores of the CPU",
             Self::Hashlife => "A quadtree that remembers futures; the unbounded plane only",
@@ -48,21 +48,23 @@ impl EngineKind {
         self.check_support(rule, topology).is_ok()
     }
 
-    /// The one statement of what each engine runs. Today all of them run every rule.
+    /// The one statement of what each engine runs. All of them run every rule.
     pub(crate) fn check_support(self, _rule: Rule, topology: Topology) -> Result<()> {
         let engine = self.name();
-        match (self, topology) {
-            (Self::Gpu, Topology::Plane) => Err(Cause::NeedsBoundedBoard { engine }.into()),
-            (Self::Hashlife, Topology::Wrap(_) | Topology::Dead(_)) => {
-                Err(Cause::NeedsPlane { engine }.into())
+        let refusal = match (self, Edges::of(topology)) {
+            (Self::Auto | Self::Sparse | Self::Tiles, _)
+            | (Self::Hashlife, Edges::None)
+            | (Self::Gpu, Edges::Wrap | Edges::Dead | Edges::Shifted | Edges::Klein) => {
+                return Ok(());
             }
-            (Self::Gpu, Topology::Wrap(_) | Topology::Dead(_))
-            | (Self::Hashlife, Topology::Plane)
-            | (
-                Self::Auto | Self::Sparse | Self::Tiles,
-                Topology::Wrap(_) | Topology::Dead(_) | Topology::Plane,
-            ) => Ok(()),
-        }
+            (Self::Hashlife, _) => Cause::NeedsPlane { engine },
+            (Self::Gpu, Edges::None) => Cause::NeedsBoundedBoard { engine },
+            (Self::Gpu, Edges::Cross | Edges::Sphere | Edges::Tube | Edges::Strip) => {
+                let board = topology.to_string();
+                Cause::NeedsOtherEngine { engine, board }
+            }
+        };
+        Err(refusal.into())
     }
 }
 

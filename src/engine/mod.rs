@@ -3,6 +3,7 @@
 mod blocks;
 mod board;
 mod choice;
+pub mod circuit;
 mod count;
 mod cycles;
 mod devices;
@@ -20,6 +21,7 @@ mod selector;
 mod setup;
 mod simd;
 pub mod sparse;
+mod sparse_ring;
 mod tally;
 mod tiles;
 mod view;

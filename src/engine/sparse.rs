@@ -11,15 +11,19 @@
 //! ```
 //!
 //! A cell that nobody names has no live neighbour, so the empty rest of the world is never visited.
+//!
+//! Some rules mind which neighbours are alive, and not only how many. Under those, each cell that was named
+//! looks at its neighbours, and finds their arrangement in the rule's table.
 
+use super::sparse_ring::stand_in;
 use super::tally::BlockTally;
 use super::{
     ACTIVITY_GENERATIONS, BlockRect, Count, EditError, Engine, EngineInfo, EngineKind, Layer,
     Storage,
 };
 use crate::life::{
-    Band, BandSender, BandSink, Budget, Cell, Cells, Error, Ink, Progress, Rect, Reservation,
-    Result, Rule, Soup, TILE_LEVEL, TILE_SIDE, Topology,
+    Band, BandSender, BandSink, Budget, Cell, Cells, Error, Ink, Neighbourhood, Progress, Rect,
+    Reservation, Result, Rule, Soup, TILE_LEVEL, TILE_SIDE, Topology,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -39,14 +43,19 @@ const AROUND: [(i64, i64); 8] = [
 
 /// The next generation.
 pub fn step(live: &LiveCells, rule: Rule, topology: Topology) -> LiveCells {
-    keep(live, &tally(name_neighbours(live, topology)), rule)
+    let counts = tally(name_neighbours(live, topology));
+    if rule.is_totalistic() {
+        keep(live, &counts, rule)
+    } else {
+        keep_by_table(live, &counts, rule, topology).collect()
+    }
 }
 
-/// On a torus a name wraps round; beyond a wall there is nobody to name.
+/// Across a join a name wraps round; beyond a wall there is nobody to name.
 pub fn neighbours(cell: Cell, topology: Topology) -> impl Iterator<Item = Cell> {
     AROUND
         .into_iter()
-        .filter_map(move |(dx, dy)| topology.locate(cell.offset(dx, dy)))
+        .filter_map(move |(dx, dy)| stand_in(cell.offset(dx, dy), topology))
 }
 
 /// Every neighbour of every live cell, repeats included.
@@ -75,6 +84,26 @@ pub fn keep(live: &LiveCells, counts: &Tally, rule: Rule) -> LiveCells {
         .iter()
         .filter(|cell| rule.next(true, 0) && !counts.contains_key(cell));
     named.chain(lonely).copied().collect()
+}
+
+/// As `keep`, for any rule.
+fn keep_by_table<'a>(
+    live: &'a LiveCells,
+    counts: &'a Tally,
+    rule: Rule,
+    topology: Topology,
+) -> impl Iterator<Item = Cell> + 'a {
+    let lonely = live.iter().filter(|cell| !counts.contains_key(cell));
+    let will_live = move |&cell: &Cell| rule.table().contains(neighbourhood(cell, live, topology));
+    counts.keys().chain(lonely).copied().filter(will_live)
+}
+
+/// A neighbour across a twist keeps the direction in which it is seen.
+pub fn neighbourhood(cell: Cell, live: &LiveCells, topology: Topology) -> Neighbourhood {
+    Neighbourhood::from_fn(|offset| {
+        let seen = stand_in(cell.offset(offset.x, offset.y), topology);
+        seen.is_some_and(|seen| live.contains(&seen))
+    })
 }
 
 pub(super) struct SparseEngine {
@@ -222,7 +251,13 @@ impl Engine for SparseEngine {
         let cells = self.live.iter().take_while(|_| !progress.is_cancelled());
         let counts = tally(cells.flat_map(|&cell| neighbours(cell, self.topology)));
         progress.check()?;
-        let next = keep(&self.live, &counts, self.rule);
+        let next = if self.rule.is_totalistic() {
+            keep(&self.live, &counts, self.rule)
+        } else {
+            let kept = keep_by_table(&self.live, &counts, self.rule, self.topology);
+            kept.take_while(|_| !progress.is_cancelled()).collect()
+        };
+        progress.check()?;
         self.reserve_for(next.len())?;
         self.live = next;
         Ok(1)

@@ -20,7 +20,9 @@ impl BlockTally {
         let whole = BlockRect::whole(topology, region.level).blocks;
         let (lap_width, lap_height) = match topology {
             Topology::Wrap(_) => (whole.width(), whole.height()),
-            Topology::Dead(_) | Topology::Plane => (0, 0),
+            Topology::Dead(_) | Topology::Plane | Topology::Surface(_) | Topology::Tube(_) => {
+                (0, 0)
+            }
         };
         Self {
             region,

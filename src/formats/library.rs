@@ -77,7 +77,8 @@ const FILES: &[File] = groups! {
         "collision-block", "collision-blinker", "collision-nothing",
     ],
     "Other rules": [
-        "highlife-replicator",
+        "highlife-replicator", "tlife-spaceship", "tlife-oscillator", "just-friends-glider", "leaplife-knightship",
+        "snowflakes-spaceship", "hexagonal-oscillator", "rule-30", "rule-110",
     ],
 };
 

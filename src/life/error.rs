@@ -81,6 +81,9 @@ pub enum Cause {
     #[error("the {engine} engine needs a bounded board")]
     NeedsBoundedBoard { engine: &'static str },
 
+    #[error("the {engine} engine does not run on a {board}")]
+    NeedsOtherEngine { engine: &'static str, board: String },
+
     #[error("the picture would be {width}×{height} pixels, and {limit}")]
     PictureTooLarge {
         width: u64,
@@ -140,6 +143,7 @@ impl Cause {
             Self::Damaged { .. }
             | Self::OffTheBoard { .. }
             | Self::NeedsPlane { .. }
+            | Self::NeedsOtherEngine { .. }
             | Self::NeedsBoundedBoard { .. } => ErrorKind::Invalid,
             Self::NewerVersion { .. } => ErrorKind::Unsupported,
             Self::OverBudget { .. } | Self::PastCoordinateRange | Self::PictureTooLarge { .. } => {
@@ -315,6 +319,16 @@ pub fn printable(text: &str) -> String {
     let is_hidden =
         |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.replace(is_hidden, " ")
+}
+
+/// As much of the text as a message should quote.
+pub fn shortened(text: &str) -> String {
+    const LONGEST: usize = 40;
+    let mut start: String = text.chars().take(LONGEST).collect();
+    if start.len() < text.len() {
+        start.push('…');
+    }
+    start
 }
 
 #[cfg(test)]

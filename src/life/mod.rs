@@ -3,21 +3,20 @@
 mod arena;
 mod arithmetic;
 mod band;
+mod boards;
 mod budget;
 mod cells;
 mod error;
 mod figures;
 mod geometry;
+mod orientation;
 mod pattern;
 mod progress;
 mod quantity;
-mod rule;
-mod rule_names;
-mod rule_text;
+mod rules;
 mod soup;
 mod system;
 mod tile_map;
-mod topology;
 mod tree;
 
 pub use arena::{EMPTY, LEAF_LEVEL, Leaf, Memos, NodeArena, NodeId};
@@ -26,18 +25,18 @@ pub use band::{
     Band, BandSender, BandSink, BandSource, TILE_BYTES, TILE_LEVEL, TILE_SIDE, Tile, bit_range,
     flat_bytes, ones,
 };
+pub use boards::{Edges, Joining, Lap, Piece, Seam, Surface, Topology, Tube};
 pub use budget::{Budget, Charge, Reservation};
 pub use cells::Cells;
-pub use error::{Cause, Error, ErrorKind, Result, printable};
+pub use error::{Cause, Error, ErrorKind, Result, printable, shortened};
 pub use figures::{format_bytes, format_count, format_rate};
 pub use geometry::{COORDINATE_LIMIT, Cell, Rect, Size};
+pub use orientation::Orientation;
 pub use pattern::{Notes, Pattern, Placement};
 pub use progress::Progress;
 pub use quantity::{parse_bytes, parse_count};
-pub use rule::{NAMED_RULES, Rule};
-pub use rule_text::{RuleSpec, simplified_name};
+pub use rules::{Class, Neighbourhood, PRESETS, Preset, Rule, RuleSpec, Table, simplified_name};
 pub use soup::{Density, Soup};
 pub use system::System;
 pub use tile_map::{Ink, TileMap, Transform};
-pub use topology::{Edges, Piece, Topology};
 pub use tree::{PlacedNode, Subtree, Summaries, Summary, TREE_CENTRE, Tree};

@@ -100,13 +100,13 @@ impl Pattern {
     /// bounded board. It is an error if the pattern does not fit.
     pub fn with_topology(mut self, topology: Topology) -> Result<Self> {
         self.topology = topology;
-        let Some(size) = topology.size() else {
+        if topology == Topology::Plane {
             return Ok(self);
-        };
+        }
         let Some(mut bounds) = self.cells.bounds() else {
             return Ok(self);
         };
-        let board = size.centred();
+        let board = topology.area();
         if let Placement::Loose { width, height } = self.placement
             && let Cells::Tiles(tiles) = &self.cells
             && fits_in(bounds, board)
@@ -121,9 +121,14 @@ impl Pattern {
             self.placement = Placement::Fixed;
         }
         if !board.covers(bounds) {
-            return Err(off_the_board(bounds, self.placement, size));
+            return Err(off_the_board(bounds, self.placement, topology));
         }
         Ok(self)
+    }
+
+    /// Whether its rule is B/S with digits alone, and its board is a torus, walled or the plane.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.rule.is_plain() && self.topology.is_plain()
     }
 
     /// The seed, if it is a soup.
@@ -169,7 +174,7 @@ fn fits_in(rect: Rect, board: Rect) -> bool {
 }
 
 /// The refusal of a pattern that does not fit, with the side of a board that would hold it.
-fn off_the_board(bounds: Rect, placement: Placement, size: Size) -> Error {
+fn off_the_board(bounds: Rect, placement: Placement, topology: Topology) -> Error {
     let mut pattern = format!("{}×{}", bounds.width(), bounds.height());
     let least_side = match placement {
         Placement::Loose { .. } => bounds.width().max(bounds.height()).unsigned_abs(),
@@ -185,7 +190,9 @@ fn off_the_board(bounds: Rect, placement: Placement, size: Size) -> Error {
         .filter(|&side| side <= Size::LARGEST_SIDE);
     Error::from(Cause::OffTheBoard {
         pattern,
-        board: size.to_string(),
+        board: topology
+            .size()
+            .map_or(topology.to_string(), |size| size.to_string()),
         roomy_side,
     })
 }

@@ -47,8 +47,8 @@ pub struct FrameUniform {
 /// As the `EDGES` constants in shaders/board.wgsl.
 pub fn edges_number(topology: Topology) -> u32 {
     match topology {
-        Topology::Plane => 0,
-        Topology::Dead(_) => 1,
+        Topology::Plane | Topology::Tube(_) => 0,
+        Topology::Dead(_) | Topology::Surface(_) => 1,
         Topology::Wrap(_) => 2,
     }
 }

@@ -92,7 +92,9 @@ impl History {
     fn place_along(&self, offset: i64, length: i64, lap: i64) -> Option<usize> {
         let place = match self.topology {
             Topology::Wrap(_) => offset.rem_euclid(lap),
-            Topology::Dead(_) | Topology::Plane => offset,
+            Topology::Dead(_) | Topology::Plane | Topology::Surface(_) | Topology::Tube(_) => {
+                offset
+            }
         };
         (0..length).contains(&place).then_some(place as usize)
     }

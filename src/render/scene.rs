@@ -129,8 +129,8 @@ impl Scene {
         let board = self.topology.area();
         let board_cells = size_of_rect(board);
         let (block_zero, board_blocks) = match self.topology {
-            Topology::Plane => (vector(blocks.corner()), I64Vec2::MAX),
-            Topology::Wrap(_) | Topology::Dead(_) => {
+            Topology::Plane | Topology::Tube(_) => (vector(blocks.corner()), I64Vec2::MAX),
+            Topology::Wrap(_) | Topology::Dead(_) | Topology::Surface(_) => {
                 (I64Vec2::ZERO, ((board_cells - 1) >> level) + 1)
             }
         };
@@ -212,7 +212,11 @@ impl Scene {
             Topology::Wrap(_) if self.dims_copies => {
                 FULL_COPY_DIMMING * self.camera.copy_dimming(self.topology, self.points()) as f32
             }
-            Topology::Wrap(_) | Topology::Dead(_) | Topology::Plane => 0.0,
+            Topology::Wrap(_)
+            | Topology::Dead(_)
+            | Topology::Plane
+            | Topology::Surface(_)
+            | Topology::Tube(_) => 0.0,
         }
     }
 }

@@ -32,10 +32,6 @@ fn shifted(bench: &mut Bench, key: Key) {
     bench.settle();
 }
 
-fn driver_on(pattern: Pattern) -> Driver {
-    Driver::with(pattern, &on(EngineKind::Tiles), &Store::new(None))
-}
-
 fn exported(driver: &mut Driver) -> String {
     driver.run(Command::Export);
     match driver.events.pop() {
@@ -92,14 +88,14 @@ fn a_selection_steps_round_a_torus_as_the_board_would() {
     let topology = Topology::Wrap(size(40, 30));
     let pattern = soup(topology, 1);
     let expected = stepped(&live_in(&pattern), Rule::LIFE, topology, 3);
-    let mut driver = driver_on(pattern);
+    let mut driver = driver_on(pattern, EngineKind::Tiles);
     driver.run(Command::AdvanceSelection(rect(5, 5, 40, 30), 3));
     assert_same(&driver.cells(), &expected, "the whole lap");
 }
 
 #[test]
 fn ash_that_is_made_generation_0_is_no_longer_called_by_its_origins_name() {
-    let mut driver = driver_on(named("acorn"));
+    let mut driver = driver_on(named("acorn"), EngineKind::Tiles);
     driver.travel(Travel::To(100));
     driver.run(Command::Renumber);
     assert_eq!(driver.status.notes.name, None);
@@ -125,7 +121,7 @@ fn clearing_outside_a_selection_across_the_seam_keeps_both_of_its_parts() {
     let pattern = soup(Topology::Wrap(size(20, 20)), 1);
     let mut expected = live_in(&pattern);
     expected.retain(|cell| !(-7..7).contains(&cell.x) && !(-8..6).contains(&cell.y));
-    let mut driver = driver_on(pattern);
+    let mut driver = driver_on(pattern, EngineKind::Tiles);
     driver.edit(Edit::ClearOutside(rect(7, 6, 6, 6)));
     assert_same(&driver.cells(), &expected, "the corners");
 }
@@ -153,7 +149,7 @@ fn a_paste_adds_flips_or_replaces() {
         (PasteMode::Xor, set(&[(1, 0), (2, 0)])),
         (PasteMode::Copy, set(&[(0, 0), (2, 0)])),
     ] {
-        let mut driver = driver_on(crate::parsed("2o!"));
+        let mut driver = driver_on(crate::parsed("2o!"), EngineKind::Tiles);
         let paste = Paste {
             clip: Clip::of(&crate::parsed("obo!"), &Budget::unlimited()).unwrap(),
             centre: Cell::new(1, 0),
@@ -198,7 +194,7 @@ fn a_step_has_the_size_that_was_set_and_any_generation_can_become_the_first() {
 
 #[test]
 fn an_edited_pattern_goes_out_without_its_old_name_and_discoverer() {
-    let mut driver = driver_on(named("glider"));
+    let mut driver = driver_on(named("glider"), EngineKind::Tiles);
     driver.travel(Travel::To(4));
     assert!(exported(&mut driver).contains("#O Richard K. Guy"));
     driver.flip(30, 30);
@@ -254,10 +250,10 @@ fn glider_on_the_seam() -> Pattern {
 
 #[test]
 fn an_object_is_copied_as_its_apgcode_even_across_a_seam() {
-    let mut driver = driver_on(glider_on_the_seam());
+    let mut driver = driver_on(glider_on_the_seam(), EngineKind::Tiles);
     driver.run(Command::CopyCode(None));
     assert!(matches!(driver.events.last(), Some(Event::CodeCopied(code)) if code == "xq4_153"));
-    let refusal = driver_on(named("acorn")).attempt(Command::CopyCode(None));
+    let refusal = driver_on(named("acorn"), EngineKind::Tiles).attempt(Command::CopyCode(None));
     assert!(refusal.unwrap().to_string().contains("apgcode"));
 }
 
@@ -291,7 +287,7 @@ fn the_unsettled_spots_are_visited_in_turn_and_ash_is_passed_over() {
         cells.extend(moved(&live_in(&named("r-pentomino")), spot.x, spot.y));
     }
     let topology = Topology::Wrap(size(2000, 2000));
-    let mut driver = driver_on(pattern_of(&cells, Rule::LIFE, topology));
+    let mut driver = driver_on(pattern_of(&cells, Rule::LIFE, topology), EngineKind::Tiles);
     let mut from = Cell::default();
     for spot in [spots[1], spots[0], spots[1]] {
         driver.run(Command::FindUnsettled(from));
@@ -304,7 +300,7 @@ fn the_unsettled_spots_are_visited_in_turn_and_ash_is_passed_over() {
         );
         from = found;
     }
-    let mut settled = driver_on(named("pulsar"));
+    let mut settled = driver_on(named("pulsar"), EngineKind::Tiles);
     settled.run(Command::FindUnsettled(from));
     assert!(settled.was_told("Everything has settled"));
 }

@@ -201,14 +201,8 @@ fn a_cancelled_fill_needs_no_replay() {
 #[test]
 fn commands_that_wait_their_turn_act_on_the_board_as_it_is_then() {
     let mut driver = on_tiles(named("glider").with_topology(torus(64)).unwrap());
-    let to_walls = BoardShape {
-        edges: Some(Edges::Dead),
-        size: None,
-    };
-    let resize = BoardShape {
-        edges: None,
-        size: Some(size(90, 90)),
-    };
+    let to_walls = BoardShape::Edges(Edges::Dead);
+    let resize = BoardShape::Size(size(90, 90));
     driver.submit(Command::Edit(Edit::SetRule("highlife".parse().unwrap())));
     driver.submit(Command::Edit(Edit::SetRule(Rule::LIFE)));
     driver.submit(Command::Reshape(to_walls));

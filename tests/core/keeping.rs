@@ -384,6 +384,51 @@ fn a_save_of_format_2_opens_with_the_users_own_notes() {
 }
 
 #[test]
+fn a_save_of_format_3_opens_with_its_rule_and_board() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/v3.save");
+    let save = Save::read(formats::Input::file(&path).unwrap(), &unlimited()).unwrap();
+    let start = Start::Resumed {
+        save: Box::new(Save { now: None, ..save }),
+        path,
+        plays: false,
+    };
+    let mut driver = Driver::starting(start, &on(EngineKind::Tiles), &Store::new(None));
+    let rule = "tlife".parse().unwrap();
+    let first = live_in(&Pattern::soup(size(40, 30), Density::HALF, 1));
+    assert_same(
+        &driver.cells(),
+        &stepped(&first, rule, board("K40*,30"), 5),
+        "the board",
+    );
+    assert_eq!(driver.status.topology, board("K40*,30"));
+}
+
+#[test]
+fn a_save_has_version_3_once_any_of_its_steps_needs_it_and_keeps_that_when_renamed() {
+    const PLACE_OF_VERSION: usize = 17;
+    let version_after = |changes: &[Change]| {
+        let (store, _folder) = scratch_store();
+        let mut save = save_named("first");
+        save.recipe.steps = changes
+            .iter()
+            .map(|change| Step::new(0, change.clone()))
+            .collect();
+        store.save(&save, &unlimited()).unwrap();
+        store
+            .rename(&store.list().named[0].path, "second", &unlimited())
+            .unwrap();
+        std::fs::read(&store.list().named[0].path).unwrap()[PLACE_OF_VERSION]
+    };
+    let rule = |text: &str| Change::Rule(text.parse().unwrap());
+    assert_eq!(
+        version_after(&[rule("highlife"), Change::Topology(board("P99"))]),
+        1
+    );
+    assert_eq!(version_after(&[rule("tlife"), rule("life")]), 3);
+    assert_eq!(version_after(&[Change::Topology(board("S99"))]), 3);
+}
+
+#[test]
 fn settings_of_format_1_open() {
     let (store, folder) = scratch_store();
     std::fs::write(

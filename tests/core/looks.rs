@@ -4,10 +4,6 @@ use crate::support::driver::*;
 use crate::support::*;
 use std::path::Path;
 
-fn driver_on(pattern: Pattern, engine: EngineKind) -> Driver {
-    Driver::with(pattern, &on(engine), &Store::new(None))
-}
-
 /// The cells whose glow passes a test.
 fn cells_where(status: &Status, is_wanted: impl Fn(f32) -> bool) -> LiveCells {
     let View::Blocks(map) = &status.view else {
@@ -63,6 +59,9 @@ fn the_envelope_is_exact_on_every_kind_of_board() {
         Topology::Plane,
         Topology::Wrap(size(70, 50)),
         Topology::Dead(size(70, 50)),
+        board("K70*,50"),
+        board("S50"),
+        board("T0,50"),
     ] {
         let now = live_in(&named("r-pentomino"));
         let mut driver = driver_on(pattern_of(&now, Rule::LIFE, topology), EngineKind::Tiles);

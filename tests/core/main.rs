@@ -23,8 +23,10 @@ mod long_runs;
 mod looks;
 mod panels;
 mod project;
+mod rules;
 mod shaders;
 mod soups;
+mod surfaces;
 mod workbench;
 
 /// The pattern that a text holds.

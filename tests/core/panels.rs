@@ -212,9 +212,9 @@ fn a_selection_is_identified_cut_pasted_and_filled() {
 fn the_paste_box_shows_an_error_in_place_and_applies_a_good_rule() {
     let mut bench = Bench::with(named("glider"));
     bench.command(Key::I);
-    bench.fill("Pattern text", "x = 2, y = 1, rule = B2-a/S12\n2o!");
+    bench.fill("Pattern text", "x = 2, y = 1, rule = 345/2/4\n2o!");
     bench.click("Open as a new board");
-    assert!(bench.shows("non-totalistic"));
+    assert!(bench.shows("Generations"));
     assert_eq!(bench.cells(), glider());
     bench.fill(
         "Pattern text",
@@ -542,6 +542,42 @@ fn a_paste_and_the_rule_that_it_brings_are_one_undo() {
     bench.command(Key::Z);
     assert!(bench.cells().is_empty());
     assert_eq!(bench.app().status.rule, Rule::LIFE);
+}
+
+#[test]
+fn the_rule_editor_makes_tlife_of_life_in_two_clicks() {
+    let mut bench = Bench::with(named("blinker"));
+    bench.command(Key::R);
+    bench.click("Survival");
+    bench.click("Survival on 2i");
+    bench.click("Survival on 4q");
+    assert_eq!(bench.app().status.rule.to_string(), "B3/S2-i34q");
+    bench.click("Survival on any 2");
+    assert_eq!(bench.app().status.rule.to_string(), "B3/S234q");
+    bench.command(Key::Z);
+    assert_eq!(bench.app().status.rule.to_string(), "B3/S2-i34q");
+}
+
+#[test]
+fn the_board_tab_gives_every_kind_of_edges() {
+    let mut bench = Bench::with(named("glider").with_topology(board("T40,30")).unwrap());
+    bench.click("Board");
+    for (label, suffix) in [
+        ("Shifted", "T40+1,30"),
+        ("left and right", "T40,30+1"),
+        ("Klein bottle", "K40,30*"),
+        ("top and bottom", "K40*,30"),
+        ("Shifted by a cell", "K40*+1,30"),
+        ("Cross-surface", "C40,30"),
+        ("Sphere", "S40"),
+        ("Tube", "T0,40"),
+        ("left and right", "T40,0"),
+        ("Strip", "P40,0"),
+    ] {
+        bench.click(label);
+        assert_eq!(bench.app().status.topology, board(suffix), "{label}");
+    }
+    assert_eq!(bench.cells().len(), 5);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Every shader is valid, and translates for Metal and DX12; and a board's textures waste little.
 
 use crate::support::gpu::{
-    ACTIVITY_SOURCES, Kernel, Layout, RECEIPT_SOURCE, Shader, Subgroups, TextureLimits,
+    ACTIVITY_SOURCES, Kernel, Layout, RECEIPT_SOURCE, RIM_SOURCE, Shader, Subgroups, TextureLimits,
 };
 use crate::support::*;
 use naga::back::{hlsl, msl};
@@ -70,6 +70,7 @@ fn every_step_kernel_translates_for_metal_and_dx12() {
             (Topology::Wrap(size(256, 9)), "life"),
             (Topology::Wrap(size(259, 9)), "day & night"),
             (Topology::Dead(size(99, 9)), "B/S"),
+            (board("K99*,9"), "tlife"),
         ] {
             let kernel = Kernel {
                 shape: shape.parse().unwrap(),
@@ -92,6 +93,7 @@ fn every_other_shader_translates_for_metal_and_dx12() {
         assert_translates(source);
     }
     assert_translates(RECEIPT_SOURCE);
+    assert_translates(RIM_SOURCE);
     assert_translates(BoardPass::SOURCE);
 }
 

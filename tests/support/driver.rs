@@ -220,6 +220,11 @@ impl Driver {
     }
 }
 
+/// With no folder to keep anything in.
+pub fn driver_on(pattern: Pattern, engine: EngineKind) -> Driver {
+    Driver::with(pattern, &on(engine), &Store::new(None))
+}
+
 /// A store in a folder that lasts as long as the second value.
 pub fn scratch_store() -> (Store, tempfile::TempDir) {
     let folder = tempfile::tempdir().unwrap();

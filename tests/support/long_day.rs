@@ -351,7 +351,14 @@ impl Day {
 
     fn change_rule(&mut self, driver: &mut Driver) {
         let rule = self
-            .any_of(&["B3/S23", "B36/S23", "B3678/S34678", "B3/S023"])
+            .any_of(&[
+                "B3/S23",
+                "B36/S23",
+                "B3678/S34678",
+                "B3/S023",
+                "tlife",
+                "B2/S34H",
+            ])
             .parse()
             .unwrap();
         let now = self.model.now();
@@ -363,11 +370,17 @@ impl Day {
 
     fn change_topology(&mut self, driver: &mut Driver) {
         let size = self.any_of(&[size(40, 33), size(129, 20), size(7, 64), size(64, 64)]);
-        let topology = self.any_of(&[Topology::Wrap(size), Topology::Dead(size), Topology::Plane]);
+        let topology = self.any_of(&[
+            Topology::Wrap(size),
+            Topology::Dead(size),
+            Topology::Plane,
+            Edges::Klein.with_size(size),
+            Edges::Tube.with_size(size),
+        ]);
         let now = self.model.now();
         let after = now.on(topology);
         driver.events.clear();
-        driver.run(Command::Reshape(BoardShape::of(topology)));
+        driver.run(Command::Reshape(BoardShape::Exactly(topology)));
         let was_asked = driver
             .events
             .iter()

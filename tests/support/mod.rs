@@ -4,6 +4,7 @@ pub use lifeboard::internals::sparse::LiveCells;
 pub use lifeboard::internals::*;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
+pub use rules::{FAMILIES, Family};
 use std::sync::Arc;
 
 /// A `Progress` that nobody cancels.
@@ -21,29 +22,65 @@ pub fn rect(x: i64, y: i64, width: i64, height: i64) -> Rect {
 
 /// The board's cells, as Golly centres them.
 pub fn area_of(topology: Topology) -> Rect {
-    let Some(size) = size_of_board(topology) else {
-        return Rect::EVERYWHERE;
-    };
-    let width = i64::from(size.width());
-    let height = i64::from(size.height());
+    let [[left, right], [top, bottom]] = sides_of(topology).map(|side| match side {
+        0 => [Rect::EVERYWHERE.left, Rect::EVERYWHERE.right],
+        _ => [-(side / 2), side - side / 2],
+    });
+    Rect {
+        left,
+        top,
+        right,
+        bottom,
+    }
+}
+
+/// The board, or where it is endless so many cells each way from the origin.
+fn field_of(topology: Topology, reach: i64) -> Rect {
+    let [width, height] = sides_of(topology).map(|side| if side == 0 { 2 * reach } else { side });
     rect(-(width / 2), -(height / 2), width, height)
 }
 
-/// The board, or on the plane so many cells each way from the origin.
-fn field_of(topology: Topology, reach: i64) -> Rect {
-    match size_of_board(topology) {
-        Some(_) => area_of(topology),
-        None => rect(-reach, -reach, 2 * reach, 2 * reach),
-    }
+/// The width and the height, as a board's name gives them. An endless one is 0.
+fn sides_of(topology: Topology) -> [i64; 2] {
+    let name = topology.to_string();
+    let sides = name.split(' ').next().unwrap();
+    let (width, height) = sides.split_once('×').unwrap_or_default();
+    [width, height].map(|side| side.parse().unwrap_or(0))
 }
 
-fn size_of_board(topology: Topology) -> Option<Size> {
-    match topology {
-        Topology::Wrap(size) | Topology::Dead(size) => Some(size),
-        Topology::Plane => None,
-        // Outside its crate the enum cannot be matched without this arm.
-        unknown => panic!("the tests do not know {unknown}"),
-    }
+/// The board of a suffix such as `K10*,8`.
+pub fn board(suffix: &str) -> Topology {
+    suffix.parse().unwrap()
+}
+
+/// Every board of about this size whose edges are joined with a shift or a twist, and that a GPU runs.
+pub fn twisted_boards(width: u64, height: u64) -> Vec<Topology> {
+    let suffixes = [
+        format!("T{width}+{},{height}", width / 3 + 1),
+        format!("T{width},{height}-{}", height / 2 + 1),
+        format!("K{width}*,{height}"),
+        format!("K{width}*+1,{height}"),
+        format!("K{width},{height}*"),
+        format!("K{width},{height}*+1"),
+    ];
+    let mut boards: Vec<Topology> = suffixes.iter().map(|suffix| board(suffix)).collect();
+    boards.dedup();
+    boards
+}
+
+/// As `twisted_boards`, with the others that are neither a torus, walled nor the plane.
+pub fn unusual_boards(width: u64, height: u64) -> Vec<Topology> {
+    let others = [
+        format!("C{width},{height}"),
+        format!("S{}", width.min(height)),
+        format!("T0,{height}"),
+        format!("T{width},0"),
+        format!("P0,{height}"),
+        format!("P{width},0"),
+    ];
+    let mut boards = twisted_boards(width, height);
+    boards.extend(others.iter().map(|suffix| board(suffix)));
+    boards
 }
 
 pub fn set(cells: &[(i64, i64)]) -> LiveCells {
@@ -93,9 +130,13 @@ pub fn pattern_of(cells: &LiveCells, rule: Rule, topology: Topology) -> Pattern 
         .unwrap()
 }
 
-/// A soup that fills the board, or a small one on the plane.
+/// A soup that fills the board, and is small where that is endless.
 pub fn soup(topology: Topology, seed: u64) -> Pattern {
-    let size = size_of_board(topology).unwrap_or(size(50, 40));
+    let [width, height] = sides_of(topology).map(|side| side as u64);
+    let size = size(
+        if width == 0 { 50 } else { width },
+        if height == 0 { 40 } else { height },
+    );
     Pattern::soup(size, Density::HALF, seed)
         .with_topology(topology)
         .unwrap()
@@ -166,10 +207,16 @@ pub fn rule_of(birth: u16, survival: u16) -> Rule {
         .unwrap()
 }
 
-pub fn any_rule() -> impl Strategy<Value = Rule> {
+pub fn any_totalistic_rule() -> impl Strategy<Value = Rule> {
     let masks = (0..512u16, 0..512u16);
     let random = masks.prop_map(|(birth, survival)| rule_of(birth, survival));
     prop_oneof![1 => Just(Rule::LIFE), 5 => random]
+}
+
+pub fn any_rule() -> impl Strategy<Value = Rule> {
+    let other =
+        (0..FAMILIES.len(), any::<u64>()).prop_map(|(index, seed)| FAMILIES[index].rule(seed));
+    prop_oneof![2 => any_totalistic_rule(), 1 => other]
 }
 
 /// Generations to advance, and then an edit: its kind, where on the board, and a seed.
@@ -418,3 +465,4 @@ pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
 
 pub mod driver;
 pub mod long_day;
+mod rules;

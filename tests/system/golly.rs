@@ -63,6 +63,54 @@ fn the_gpu_equals_golly() {
     }
 }
 
+/// Golly reads the rule as it was typed, so this checks its meaning and its canonical form too.
+fn assert_agrees(setups: &[Setup], rule: &str, topology: Topology) {
+    const GENERATIONS: u64 = 20;
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("start.rle");
+    write(&soup(topology, 1), &file);
+    let text = std::fs::read_to_string(&file).unwrap();
+    std::fs::write(&file, text.replace("B3/S23", rule)).unwrap();
+    let theirs = golly(&file, GENERATIONS);
+    let pattern = Pattern::open(&file).unwrap();
+
+    let their_text = std::fs::read_to_string(file.with_file_name("golly.mc")).unwrap();
+    let rule_line = their_text.lines().find(|line| line.starts_with("#R "));
+    let their_rule = rule_line.map_or("B3/S23", |line| line[3..].split(':').next().unwrap());
+    assert_eq!(pattern.rule().to_string(), their_rule);
+    assert_eq!(theirs.topology(), topology);
+    for setup in setups {
+        let mut board = start(&pattern, setup);
+        board.advance(GENERATIONS, &go()).unwrap();
+        let what = format!("{rule} on {topology}, by {}", setup.engine);
+        assert_same(&live_on(&mut board), &live_in(&theirs), &what);
+    }
+}
+
+fn every_family_of_rule_equals_golly_on_every_board() {
+    let engines = [EngineKind::Sparse, EngineKind::Tiles, EngineKind::Hashlife].map(on);
+    let mut boards = vec![board("T21,16"), board("P21,16")];
+    boards.extend(unusual_boards(22, 15));
+    boards.extend(unusual_boards(9, 52));
+    for family in FAMILIES {
+        for seed in 0..3 {
+            assert_agrees(&engines, &family.text(seed), Topology::Plane);
+        }
+        for &topology in &boards {
+            assert_agrees(&engines[..2], &family.text(1), topology);
+        }
+    }
+}
+
+fn the_gpu_equals_golly_on_twisted_boards() {
+    let gpu = [crate::on_gpu("plain,2,1,32")];
+    for topology in twisted_boards(134, 30) {
+        for rule in ["B3/S23", &Family::Map(22).text(1)] {
+            assert_agrees(&gpu, rule, topology);
+        }
+    }
+}
+
 fn golly_reads_what_we_write() {
     let folder = tempfile::tempdir().unwrap();
     let cells = moved(&live_in(&named("acorn")), -17, 9);
@@ -96,8 +144,10 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
     trials! {
         [Need::Program("bgolly")] =>
             the_cpu_engines_equal_golly,
+            every_family_of_rule_equals_golly_on_every_board,
             golly_reads_what_we_write;
         [Need::Program("bgolly"), Need::Adapter] =>
-            the_gpu_equals_golly;
+            the_gpu_equals_golly,
+            the_gpu_equals_golly_on_twisted_boards;
     }
 }

@@ -4,6 +4,7 @@ mod activity;
 mod auto;
 mod command_line;
 mod errors;
+mod surfaces;
 mod tiling;
 mod tuning;
 
@@ -79,7 +80,7 @@ fn assert_conforms_at_awkward_sizes(setup: &Setup) {
         .collect();
     // Each rule is compiled anew for each kind of board, so a case is one rule on all of them.
     let runs = prop::collection::vec((any::<u64>(), any_script()), topologies.len());
-    for_all(2, (any_rule(), runs), |(random_rule, runs)| {
+    for_all(2, (any_totalistic_rule(), runs), |(random_rule, runs)| {
         for (&topology, (seed, script)) in topologies.iter().zip(runs) {
             let rule = if seed % 3 == 0 {
                 Rule::LIFE
@@ -139,7 +140,7 @@ fn every_count_of_a_rule_matters() {
     let mut rules = vec![rule_of(0, 0), rule_of(ALL_COUNTS, ALL_COUNTS)];
     rules.extend((1..=8).map(|count| rule_of(1 << count, 0)));
     rules.extend((0..=8).map(|count| rule_of(0, 1 << count)));
-    rules.extend(NAMED_RULES.map(|(_, text, _)| text.parse::<Rule>().unwrap()));
+    rules.extend(["highlife", "day & night", "diamoeba"].map(|name| name.parse::<Rule>().unwrap()));
     let setup = on_gpu("plain,1,1,32");
     for rule in rules {
         for density in [0.15, 0.85] {
@@ -246,6 +247,8 @@ fn opengl_gives_the_same_cells() {
         }
     });
     assert_densities(&setup, torus(301, 77));
+    let twisted = soup(board("K133,70*+1"), 1).with_rule("tlife".parse().unwrap());
+    assert_conforms(&setup, &twisted, &vec![advance_by(8)]);
 }
 
 pub fn trials() -> Vec<libtest_mimic::Trial> {
@@ -268,6 +271,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             opengl_gives_the_same_cells;
     };
     trials.extend(activity::trials());
+    trials.extend(surfaces::trials());
     trials.extend(tuning::trials());
     trials.extend(auto::trials());
     trials.extend(errors::trials());

@@ -2,7 +2,8 @@
 
 use crate::analysis::cell_lists::REACH;
 use crate::life::{
-    Band, Budget, Cell, Rect, Reservation, Result, TileMap, Topology, bit_range, ones,
+    Band, Budget, Cell, Lap, Orientation, Rect, Reservation, Result, TileMap, Topology, bit_range,
+    ones,
 };
 use std::ops::Range;
 
@@ -22,27 +23,26 @@ struct Place {
 }
 
 impl Bitmap {
-    /// The cells of a board that lie in an area, or as much of the area as has any. Across a seam,
+    /// The cells of a board that show in an area, or as much of the area as has any. Across a join,
     /// they show again.
     pub fn of(cells: &TileMap, area: Rect, topology: Topology, budget: &Budget) -> Result<Self> {
-        let laps = lap_offsets(area, topology);
         let mut occupied = None;
         let mut bands = Vec::new();
-        for piece in topology.pieces(area) {
-            cells.read(piece.area, &mut |band| {
-                let rects = band.tile_groups().map(|(rect, _)| rect);
-                occupied = Rect::around_both(occupied, Rect::around(rects));
-                bands.push(band);
+        for lap in topology.laps_over(area) {
+            let Some(part) = lap.fold_area(area, topology.area()) else {
+                continue;
+            };
+            cells.read(part, &mut |band| {
+                let shown = band.tile_groups().map(|(rect, _)| lap.show_area(rect));
+                occupied = Rect::around_both(occupied, Rect::around(shown));
+                bands.push((band, lap));
                 Ok(())
             })?;
         }
-        let shown = occupied
-            .iter()
-            .flat_map(|rect| laps.iter().map(|lap| rect.moved(lap.x, lap.y)));
-        let shown = Rect::around(shown).and_then(|shown| shown.intersection(area));
+        let shown = occupied.and_then(|shown| shown.intersection(area));
         let mut bitmap = Self::new(shown.unwrap_or(Rect::of_cell(area.corner())), budget)?;
-        for band in &bands {
-            bitmap.add(band, &laps);
+        for (band, lap) in &bands {
+            bitmap.add(band, *lap);
         }
         Ok(bitmap)
     }
@@ -105,11 +105,15 @@ impl Bitmap {
         cells
     }
 
-    /// Adds a band's cells once at each offset, as far as they fall inside the area.
-    fn add(&mut self, band: &Band, offsets: &[Cell]) {
-        for offset in offsets {
+    /// Adds a band's cells where a lap shows them, as far as they fall inside the area.
+    fn add(&mut self, band: &Band, lap: Lap) {
+        if lap.orientation == Orientation::UPRIGHT {
             for (start, bits) in band.words() {
-                self.add_bits(start.offset(offset.x, offset.y), bits);
+                self.add_bits(lap.show(start), bits);
+            }
+        } else {
+            for cell in band.cells() {
+                self.add_bits(lap.show(cell), 1);
             }
         }
     }
@@ -184,29 +188,9 @@ impl Bitmap {
     }
 }
 
-/// The offsets at which a board's cells appear in an area: on a torus, one for each lap.
-fn lap_offsets(area: Rect, topology: Topology) -> Vec<Cell> {
-    let board = match topology {
-        Topology::Wrap(size) => size.centred(),
-        Topology::Dead(_) | Topology::Plane => return vec![Cell::default()],
-    };
-    let lap_across = |x: i64| (x - board.left).div_euclid(board.width());
-    let lap_down = |y: i64| (y - board.top).div_euclid(board.height());
-    let laps = Rect {
-        left: lap_across(area.left),
-        top: lap_down(area.top),
-        right: lap_across(area.right - 1) + 1,
-        bottom: lap_down(area.bottom - 1) + 1,
-    };
-    laps.positions()
-        .map(|lap| Cell::new(lap.x * board.width(), lap.y * board.height()))
-        .collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::life::Size;
 
     /// The sizes of the clusters in a row of cells, in a bitmap 200 cells wide.
     fn cluster_sizes(columns: impl IntoIterator<Item = i64>, largest: i64) -> Vec<usize> {
@@ -235,9 +219,15 @@ mod tests {
     }
 
     #[test]
-    fn an_area_over_a_seam_sees_two_laps() {
-        let area = Rect::at(Cell::new(3, 0), 4, 1);
-        let laps = lap_offsets(area, Topology::Wrap(Size::square(10)));
-        assert_eq!(laps, [Cell::new(0, 0), Cell::new(10, 0)]);
+    fn across_a_twist_a_cell_shows_mirrored() {
+        let cells = TileMap::from_iter([Cell::new(-5, 3)]);
+        let area = Rect::at(Cell::new(0, -5), 8, 10);
+        let bottle = "K10,10*".parse().unwrap();
+        let bitmap = Bitmap::of(&cells, area, bottle, &Budget::unlimited()).unwrap();
+        let shown: Vec<Cell> = area
+            .positions()
+            .filter(|&cell| bitmap.contains(cell))
+            .collect();
+        assert_eq!(shown, [Cell::new(5, -4)]);
     }
 }

@@ -4,9 +4,9 @@
 //! in the one before. So an island has all that its own cells need. All that can go wrong when
 //! islands are parted is a birth, at a dead cell that has neighbours in several: a *junction*.
 
-use super::partition::{Groups, Junction, finest_partition};
+use super::partition::{Groups, Junction, Neighbour, finest_partition};
 use crate::analysis::orbit::Orbit;
-use crate::life::{Cell, Rect, Rule};
+use crate::life::{Cell, Neighbourhood, Rect, Rule};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -89,13 +89,18 @@ impl<'a> Islands<'a> {
         for phase in &self.orbit.phases {
             let mut neighbours: FxHashMap<Cell, Junction> = FxHashMap::default();
             for (&cell, island) in phase.iter().zip(&mut islands) {
-                for near in around(cell) {
-                    neighbours.entry(near).or_default().push(island);
+                for offset in Neighbourhood::offsets() {
+                    let place = Neighbourhood::EMPTY.with(offset);
+                    let near = cell.offset(-offset.x, -offset.y);
+                    neighbours
+                        .entry(near)
+                        .or_default()
+                        .push(Neighbour { island, place });
                 }
             }
             for mut junction in neighbours.into_values() {
                 junction.sort_unstable();
-                if junction.first() != junction.last() {
+                if junction[0].island != junction[junction.len() - 1].island {
                     junctions.insert(junction);
                 }
             }

@@ -5,7 +5,7 @@ use crate::analysis::apgcode::apgcode;
 use crate::analysis::cell_lists::{REACH, clusters};
 use crate::analysis::orbit::{Orbit, cells_of_all};
 use crate::analysis::recurrence::Lab;
-use crate::life::{Cell, Rect, Result};
+use crate::life::{Cell, Rect, Result, Rule};
 
 /// How far a census looks ahead, and so the longest period that it recognises.
 pub const HORIZON: u64 = 1024;
@@ -29,14 +29,14 @@ pub enum Future {
 }
 
 impl Object {
-    fn of(orbit: &Orbit) -> Option<Self> {
+    fn of(orbit: &Orbit, rule: Rule) -> Option<Self> {
         let future = if orbit.is_moving() {
             Future::Moves(orbit.cells_at(HORIZON as i64).collect())
         } else {
             Future::Stays(Rect::around_cells(orbit.phases.iter().flatten())?)
         };
         Some(Self {
-            apgcode: apgcode(orbit)?,
+            apgcode: apgcode(orbit, rule)?,
             population: orbit.first_phase().len() as u64,
             centre: Rect::around_cells(orbit.first_phase())?.centre(),
             future,
@@ -53,7 +53,9 @@ pub fn objects_of(lab: &Lab<'_>, cluster: &[Cell], horizon: u64) -> Result<Vec<O
     let parts = orbits
         .into_iter()
         .flat_map(|orbit| smallest_parts(orbit, lab.rule));
-    Ok(parts.filter_map(|part| Object::of(&part)).collect())
+    Ok(parts
+        .filter_map(|part| Object::of(&part, lab.rule))
+        .collect())
 }
 
 /// Objects of different speeds or periods that lie close but leave each other alone; or nothing.
@@ -80,7 +82,7 @@ mod tests {
     use super::*;
     use crate::analysis::cell_lists::sorted;
     use crate::analysis::testing::{BLINKER, BLOCK, GLIDER, drawn};
-    use crate::life::{Budget, Progress, Rule};
+    use crate::life::{Budget, Progress};
 
     fn codes_of(parts: &[Vec<Cell>]) -> Vec<String> {
         let budget = Budget::unlimited();

@@ -1,9 +1,16 @@
 //! Puts islands into as many groups as can be, so that no group alone gives a birth at a junction.
 
-use crate::life::Rule;
+use crate::life::{Neighbourhood, Rule};
 
-/// The island of each live neighbour of a cell that must stay dead.
-pub type Junction = Vec<usize>;
+/// The live neighbours of a cell that must stay dead.
+pub type Junction = Vec<Neighbour>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Neighbour {
+    pub island: usize,
+    /// The junction's neighbourhood, were this the only one alive.
+    pub place: Neighbourhood,
+}
 
 /// After so many looks at a junction, the search takes the first way that it sees.
 const MOST_WORK: usize = 4_000_000;
@@ -125,16 +132,20 @@ impl Search<'_> {
 
     /// All of a junction's neighbours together give no birth, so a conflict has other groups.
     fn conflict_at(&self, junction: &Junction, groups: &Groups) -> Option<Conflict> {
-        let mut neighbours: Vec<usize> = junction.iter().map(|&island| groups.of(island)).collect();
-        neighbours.sort_unstable();
-        let mut shares = neighbours.chunk_by(|a, b| a == b);
-        let group = shares.find(|share| self.rule.next(false, share.len() as u8))?[0];
-        neighbours.dedup();
-        neighbours.retain(|&other| other != group);
-        Some(Conflict {
-            group,
-            others: neighbours,
-        })
+        let mut shares: Vec<(usize, u16)> = junction
+            .iter()
+            .map(|neighbour| (groups.of(neighbour.island), neighbour.place.0))
+            .collect();
+        shares.sort_unstable();
+        let gives_birth = |share: &&[(usize, u16)]| {
+            let alone = Neighbourhood(share.iter().map(|(_, place)| place).sum());
+            self.rule.table().contains(alone)
+        };
+        let (group, _) = shares.chunk_by(|a, b| a.0 == b.0).find(gives_birth)?[0];
+        let mut others: Vec<usize> = shares.into_iter().map(|(group, _)| group).collect();
+        others.dedup();
+        others.retain(|&other| other != group);
+        Some(Conflict { group, others })
     }
 }
 
@@ -142,17 +153,33 @@ impl Search<'_> {
 mod tests {
     use super::*;
 
+    /// The islands of its neighbours, row by row from the north-west.
+    fn junction(islands: &[usize]) -> Junction {
+        let places = Neighbourhood::offsets().map(|offset| Neighbourhood::EMPTY.with(offset));
+        let places = places.filter(|place| !place.is_alive());
+        let neighbour = |(&island, place)| Neighbour { island, place };
+        islands.iter().zip(places).map(neighbour).collect()
+    }
+
+    #[test]
+    fn a_pair_of_neighbours_needs_the_third_only_if_its_own_letter_gives_a_birth() {
+        let rule = "B2-a/S12".parse().unwrap();
+        let groups = |islands| finest_partition(2, &[junction(islands)], rule).count();
+        assert_eq!(groups(&[0, 0, 1]), 2);
+        assert_eq!(groups(&[0, 1, 0]), 1);
+    }
+
     #[test]
     fn three_single_neighbours_of_four_may_be_apart_though_no_split_in_two_leaves_one_alone() {
         assert_eq!(
-            finest_partition(4, &[vec![0, 1, 2, 3]], Rule::LIFE).count(),
+            finest_partition(4, &[junction(&[0, 1, 2, 3])], Rule::LIFE).count(),
             4
         );
     }
 
     #[test]
     fn one_join_that_settles_two_conflicts_is_preferred_to_two_joins() {
-        let junctions = [vec![0, 0, 0, 1, 3], vec![0, 0, 0, 2, 3]];
+        let junctions = [junction(&[0, 0, 0, 1, 3]), junction(&[0, 0, 0, 2, 3])];
         let groups = finest_partition(4, &junctions, Rule::LIFE);
         assert_eq!(groups.count(), 3);
         assert_eq!(groups.of(0), groups.of(3));

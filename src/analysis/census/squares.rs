@@ -122,7 +122,7 @@ impl Tour<'_> {
     fn count_region(&mut self, board: &mut Board, squares: &[Rect]) -> Result<Census> {
         let budget = board.setup().budget.clone();
         let area = Rect::around(squares.iter().copied()).unwrap_or(Rect::ORIGIN);
-        let mut cells = board.cells_around(area.grown(Survey::MARGIN))?;
+        let mut cells = board.cells_behind(area.grown(Survey::MARGIN))?;
         cells.charge_to(&budget)?;
         let cells = Arc::new(cells);
         let pattern = Pattern {

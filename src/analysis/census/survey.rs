@@ -26,6 +26,8 @@ pub struct Region<'a> {
 pub struct Survey<'a> {
     lab: Lab<'a>,
     topology: Topology,
+    /// An object does the same across a join as it does on the board.
+    unrolls: bool,
     far_cache: ObjectCache,
     near_cache: ObjectCache,
 }
@@ -45,17 +47,41 @@ impl<'a> Survey<'a> {
         Self {
             far_cache: ObjectCache::new(HORIZON, lab.budget),
             near_cache: ObjectCache::new(NEAR_HORIZON, lab.budget),
+            unrolls: topology.unrolls_under(lab.rule),
             lab,
             topology,
         }
     }
 
-    /// On a torus, a cluster as long as the board has met itself.
+    /// Where the edges are joined, a cluster as long as the board has met itself.
     fn largest_cluster(&self) -> i64 {
-        match self.topology {
-            Topology::Wrap(size) => LARGEST_CLUSTER.min(size.width().max(size.height()).into()),
-            Topology::Dead(_) | Topology::Plane => LARGEST_CLUSTER,
+        match self.topology.size() {
+            Some(size) if self.topology.has_joins() => {
+                LARGEST_CLUSTER.min(size.width().max(size.height()).into())
+            }
+            _ => LARGEST_CLUSTER,
         }
+    }
+
+    /// The one cell by which a cluster is counted, on whichever lap it is seen. None if it holds a cell
+    /// twice, as one that lies on a corner of a sphere does: on the plane that is another object.
+    fn anchor_of(&self, live: &[Cell]) -> Option<Cell> {
+        let board = self.topology.area();
+        if live.iter().all(|&cell| board.contains(cell)) {
+            return Some(live[0]);
+        }
+        let mut folded = Vec::new();
+        for &position in live {
+            folded.push((self.topology.fold(position)?, position));
+        }
+        folded.sort_unstable();
+        let has_repeat = folded.windows(2).any(|pair| pair[0].0 == pair[1].0);
+        (!has_repeat).then_some(folded[0].1)
+    }
+
+    fn is_counted_in(&self, square: Rect, live: &[Cell]) -> bool {
+        self.anchor_of(live)
+            .is_some_and(|anchor| square.contains(anchor))
     }
 
     /// The `population` is that of the objects alone.
@@ -70,7 +96,7 @@ impl<'a> Survey<'a> {
             let find = self.look_up(live, &self.far_cache)?;
             let is_undisturbed = |object| self.is_undisturbed(object, find.corner, region);
             let is_settled = !find.objects.is_empty() && find.objects.iter().all(is_undisturbed);
-            if is_settled && square.contains(live[0]) {
+            if is_settled && self.is_counted_in(square, live) {
                 self.add_objects(find.objects.iter(), find.corner, &mut tally);
             }
             Ok(is_settled)
@@ -78,7 +104,7 @@ impl<'a> Survey<'a> {
 
         let marks = bitmap(&region.forecast.soon_alive)?;
         self.for_each_cluster(marks, &mut uncounted, square, |live| {
-            if square.contains(live[0]) {
+            if self.is_counted_in(square, live) {
                 let find = self.look_up(live, &self.near_cache)?;
                 let ships = find.objects.iter().filter(|object| {
                     matches!(object.future, Future::Moves(_))
@@ -136,14 +162,19 @@ impl<'a> Survey<'a> {
 
     /// An object was found as on the empty plane. This is whether the real board lets it be.
     fn is_undisturbed(&self, object: &Object, corner: Cell, region: &Region<'_>) -> bool {
-        match (&object.future, self.topology) {
-            (Future::Stays(area), Topology::Dead(_)) => {
-                self.topology.area().covers(area.moved(corner.x, corner.y))
+        match &object.future {
+            Future::Stays(area) => {
+                let area = area.moved(corner.x, corner.y);
+                let board = self.topology.area();
+                if !self.topology.has_joins() {
+                    board.covers(area)
+                } else {
+                    self.unrolls || board.covers(area.grown(1))
+                }
             }
-            (Future::Stays(_), Topology::Wrap(_) | Topology::Plane) => true,
-            (Future::Moves(cells), _) => {
+            Future::Moves(cells) => {
                 let is_alive = |cell: Cell| {
-                    let place = self.topology.locate(cell.offset(corner.x, corner.y));
+                    let place = self.topology.fold(cell.offset(corner.x, corner.y));
                     place.is_some_and(|place| region.forecast.last.contains(place))
                 };
                 let mut nearby = cells
@@ -171,7 +202,7 @@ impl<'a> Survey<'a> {
                 apgcode: object.apgcode.clone(),
                 name: common_name(&object.apgcode, self.lab.rule),
                 count: 1,
-                example: self.topology.locate(centre).unwrap_or(centre),
+                example: self.topology.fold(centre).unwrap_or(centre),
                 seed: None,
             };
             tally.entries.insert(object.apgcode.clone(), entry);

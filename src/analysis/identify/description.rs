@@ -105,7 +105,7 @@ fn moving(kind: Kind, Recurrence { period, shift }: Recurrence) -> Identity {
 
 pub fn describe_object(orbit: &Orbit, rule: Rule) -> Identity {
     let period = orbit.period() as u64;
-    let apgcode = apgcode(orbit);
+    let apgcode = apgcode(orbit, rule);
     let identity = if orbit.is_moving() {
         let shift = orbit.shift;
         moving(Kind::Spaceship, Recurrence { period, shift })

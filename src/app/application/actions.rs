@@ -134,6 +134,7 @@ impl App {
             }
             Action::Learn => self.mode = self.mode.toggled(Mode::Learn),
             Action::Help => self.panels.help.toggle(),
+            Action::EditRule => self.panels.rule_editor.is_open ^= true,
             Action::Settings => self.panels.settings.toggle(),
             Action::Quit => {
                 self.is_quitting = true;
@@ -161,6 +162,8 @@ impl App {
             self.viewport.in_hand = None;
         } else if self.panels.picture.is_open {
             self.panels.picture.is_open = false;
+        } else if self.panels.rule_editor.is_open {
+            self.panels.rule_editor.is_open = false;
         } else if self.panels.help.is_open {
             self.panels.help.is_open = false;
         } else if self.panels.settings.is_open {

@@ -69,6 +69,7 @@ fn explanation(fate: Fate) -> &'static str {
         Fate::Underpopulation => "A stone with fewer than two neighbours is taken off.",
         Fate::Survival => "A stone with two or three neighbours stays.",
         Fate::Overcrowding => "A stone with more than three neighbours is taken off.",
+        Fate::Misplacement => "In Life only the number of neighbours matters.",
         Fate::Birth => "An empty point with exactly three neighbours gets a stone.",
         Fate::Nothing => "Any other empty point stays empty.",
     }

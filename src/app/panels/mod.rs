@@ -12,7 +12,7 @@ use super::context::{Mode, UiContext};
 use super::settings::Tab;
 use bars::{compare, menu, rail, status, timeline, tools};
 use egui::{Panel, Ui};
-use floating::{caption, help, hints, messages, minimap, picture, settings};
+use floating::{caption, help, hints, messages, minimap, picture, rule_editor, settings};
 use tabs::{board, library, looks, saves, study};
 
 const SIDE_WIDTH: f32 = 296.0;
@@ -28,6 +28,7 @@ pub struct Panels {
     pub help: help::HelpSheet,
     pub settings: settings::SettingsSheet,
     pub picture: picture::PictureSheet,
+    pub rule_editor: rule_editor::RuleEditor,
 }
 
 impl Panels {
@@ -114,6 +115,7 @@ impl Panels {
             caption::show(ui, context, actions);
             self.minimap.show(ui, context, actions);
             self.picture.show(ui, context, actions);
+            self.rule_editor.show(ui, context, actions);
         }
         self.help.show(ui, context, actions);
         self.settings.show(ui, context, actions);

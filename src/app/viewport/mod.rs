@@ -1,5 +1,6 @@
 //! The main board on the screen: its camera, its selection, and the pattern in hand.
 
+mod joins;
 mod overlays;
 mod requests;
 mod steady_ramp;
@@ -473,6 +474,7 @@ impl Viewport {
             camera: &self.camera,
             status: context.status,
         };
+        overlays.paint_joins();
         if let Some(selection) = self.selection {
             let by = self.dragged_by.unwrap_or_default();
             overlays.paint_selection(selection.moved(by.x, by.y));
@@ -523,6 +525,8 @@ fn selectable_part(area: Rect, topology: Topology) -> Option<Rect> {
             area.width().min(board.width()),
             area.height().min(board.height()),
         )),
-        Topology::Dead(_) | Topology::Plane => area.intersection(board),
+        Topology::Dead(_) | Topology::Plane | Topology::Surface(_) | Topology::Tube(_) => {
+            area.intersection(board)
+        }
     }
 }

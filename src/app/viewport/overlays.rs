@@ -132,7 +132,11 @@ impl Overlays<'_> {
                 let dy = whole_laps(self.camera.centre().y - area.centre().y, size.height());
                 area.moved(dx, dy)
             }
-            Topology::Wrap(_) | Topology::Dead(_) | Topology::Plane => area,
+            Topology::Wrap(_)
+            | Topology::Dead(_)
+            | Topology::Plane
+            | Topology::Surface(_)
+            | Topology::Tube(_) => area,
         };
         self.input.place_of(self.camera, nearest)
     }

@@ -60,6 +60,7 @@ impl Options {
         let mut cases = Vec::new();
         for (size_index, size) in self.sizes_for(setup)?.into_iter().enumerate() {
             for edges in self.edges_for(setup.engine) {
+                edges.check_size(size)?;
                 for rule in self.rules_for(size_index)? {
                     cases.push(Case {
                         size,

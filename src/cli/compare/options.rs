@@ -3,7 +3,7 @@
 use crate::cli::board_options::BoardOptions;
 use crate::cli::distance::{Distance, parse_positive};
 use crate::engine::{EngineKind, Setup};
-use crate::life::{Error, Pattern, Result, Topology};
+use crate::life::{Error, Pattern, Result, Rule, Topology};
 
 /// About what the sparse engine gets through in some seconds, in tiles times generations.
 const MOST_SPARSE_WORK: u128 = 300_000;
@@ -77,12 +77,13 @@ fn default_first(topology: Topology, setup: &Setup) -> EngineKind {
     if setup.engine != EngineKind::Auto {
         return setup.engine;
     }
-    match topology {
-        Topology::Plane => EngineKind::Hashlife,
-        Topology::Wrap(_) | Topology::Dead(_) => match setup.devices.gpu() {
-            Ok(_) => EngineKind::Gpu,
-            Err(_) => EngineKind::Tiles,
-        },
+    let supports = |engine: EngineKind| engine.supports(Rule::LIFE, topology);
+    if supports(EngineKind::Hashlife) {
+        EngineKind::Hashlife
+    } else if supports(EngineKind::Gpu) && setup.devices.gpu().is_ok() {
+        EngineKind::Gpu
+    } else {
+        EngineKind::Tiles
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::analysis::Repeat;
 use crate::cli::console::Console;
 use crate::engine::{Board, EngineKind};
-use crate::life::{Pattern, Result, Rule, Size, format_count, format_rate, printable};
+use crate::life::{Edges, Pattern, Result, Rule, Size, format_count, format_rate, printable};
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,9 @@ pub struct Report {
     bounds: Option<[i64; 4]>,
     rule: Rule,
     edges: &'static str,
+    /// Golly's name for a board that `edges` and `size` do not describe in full.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    suffix: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     size: Option<Size>,
     engine: EngineKind,
@@ -49,6 +52,7 @@ impl Report {
 
     /// What the board itself can tell. The caller adds the times, the seed and any repeat.
     pub fn of(board: &mut Board) -> Result<Self> {
+        let topology = board.topology();
         let count = board.count()?;
         let bounds = count
             .bounds
@@ -58,8 +62,9 @@ impl Report {
             population: count.population,
             bounds,
             rule: board.rule(),
-            edges: board.topology().edges().name(),
-            size: board.topology().size(),
+            edges: Edges::of(topology).name(),
+            suffix: (!topology.is_plain()).then(|| topology.suffix()),
+            size: topology.size(),
             engine: board.kind(),
             seconds: 0.0,
             setup_seconds: 0.0,
@@ -187,6 +192,7 @@ mod tests {
             bounds: Some([-50, -49, 100, 98]),
             rule: Rule::LIFE,
             edges: "wrap",
+            suffix: None,
             size: Some(Size::square(100)),
             engine: EngineKind::Tiles,
             seconds: 0.5,

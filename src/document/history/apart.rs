@@ -9,7 +9,9 @@ use std::sync::Arc;
 pub fn board_apart(pattern: &Pattern, setup: &Setup, progress: &Progress) -> Result<Board> {
     let engine = match pattern.topology {
         Topology::Plane => EngineKind::Auto,
-        Topology::Wrap(_) | Topology::Dead(_) => EngineKind::Tiles,
+        Topology::Wrap(_) | Topology::Dead(_) | Topology::Surface(_) | Topology::Tube(_) => {
+            EngineKind::Tiles
+        }
     };
     Board::new(pattern, &setup.with_engine(engine), progress)
 }

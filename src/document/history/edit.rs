@@ -3,7 +3,9 @@
 
 use super::clip::Paste;
 use super::paint::Brush;
-use crate::life::{Cell, Edges, Notes, Rect, Rule, Size, Soup, TileMap, Topology, Transform};
+use crate::life::{
+    Cell, Edges, Notes, Rect, Rule, Size, Soup, Table, TileMap, Topology, Transform,
+};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -29,37 +31,32 @@ pub enum Edit {
     Fill(Soup),
     Transform(Rect, Transform),
     SetRule(Rule),
+    /// Changes what the rule gives in some neighbourhoods.
+    SetEntries {
+        members: Table,
+        gives_life: bool,
+    },
     /// Cells that lie outside the new board are lost.
     SetTopology(Topology),
 }
 
-/// A change of the board's edges, its size or both. What is left out stays as it is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct BoardShape {
-    pub edges: Option<Edges>,
-    pub size: Option<Size>,
+/// A change of the board's edges, its size or both. What it leaves out stays as it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BoardShape {
+    Edges(Edges),
+    Size(Size),
+    Exactly(Topology),
 }
 
 impl BoardShape {
-    pub fn of(topology: Topology) -> Self {
-        Self {
-            edges: Some(topology.edges()),
-            size: topology.size(),
-        }
-    }
-
     /// What becomes of a board whose live cells have these bounds.
     pub fn applied_to(self, present: Topology, bounds: Option<Rect>) -> Topology {
-        let edges = match (self.edges, present.edges()) {
-            (Some(edges), _) => edges,
-            (None, Edges::None) => Edges::Wrap,
-            (None, bounded @ (Edges::Wrap | Edges::Dead)) => bounded,
-        };
-        let size = self
-            .size
-            .or(present.size())
-            .unwrap_or_else(|| size_around(bounds));
-        edges.with_size(size)
+        match self {
+            Self::Edges(edges) => edges.like(present, present.size_or(size_around(bounds))),
+            Self::Size(size) if present == Topology::Plane => Topology::Wrap(size),
+            Self::Size(size) => present.resized(size),
+            Self::Exactly(topology) => topology,
+        }
     }
 }
 
@@ -77,14 +74,8 @@ mod tests {
     #[test]
     fn a_new_size_keeps_the_edges_and_new_edges_keep_the_size() {
         let walled = Topology::Dead(Size::square(10));
-        let resize = BoardShape {
-            edges: None,
-            size: Some(Size::square(20)),
-        };
-        let wrap = BoardShape {
-            edges: Some(Edges::Wrap),
-            size: None,
-        };
+        let resize = BoardShape::Size(Size::square(20));
+        let wrap = BoardShape::Edges(Edges::Wrap);
         assert_eq!(
             resize.applied_to(walled, None),
             Topology::Dead(Size::square(20))
@@ -96,11 +87,20 @@ mod tests {
     }
 
     #[test]
-    fn the_plane_gets_the_smallest_usual_board_that_holds_its_pattern() {
-        let wrap = BoardShape {
-            edges: Some(Edges::Wrap),
-            size: None,
+    fn a_new_size_keeps_the_twist_and_a_tube_keeps_its_girth() {
+        let applied = |shape: BoardShape, present: &str| {
+            shape.applied_to(present.parse().unwrap(), None).suffix()
         };
+        let resize = BoardShape::Size(Size::square(20));
+        assert_eq!(applied(resize, "K10*+1,8"), ":K20*+1,20");
+        assert_eq!(applied(resize, "T10,0"), ":T20,0");
+        assert_eq!(applied(BoardShape::Edges(Edges::Wrap), "T10,0"), ":T10,256");
+        assert_eq!(applied(BoardShape::Edges(Edges::Sphere), "T10,8"), ":S10");
+    }
+
+    #[test]
+    fn the_plane_gets_the_smallest_usual_board_that_holds_its_pattern() {
+        let wrap = BoardShape::Edges(Edges::Wrap);
         let bounds = Rect::at(Cell::new(0, 0), 200, 1);
         assert_eq!(
             wrap.applied_to(Topology::Plane, Some(bounds)),

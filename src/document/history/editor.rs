@@ -252,6 +252,13 @@ impl Document {
             }
             Edit::Transform(area, transform) => self.transform(area, transform),
             Edit::SetRule(rule) => self.set_rule(rule, progress),
+            Edit::SetEntries {
+                members,
+                gives_life,
+            } => {
+                let rule = self.board().rule().with_entries(members, gives_life)?;
+                self.set_rule(rule, progress)
+            }
             Edit::SetTopology(topology) => {
                 if topology == self.board().topology() {
                     return Ok(());
@@ -364,7 +371,7 @@ impl Document {
             Topology::Wrap(size) => {
                 Rect::at(area.corner(), size.width().into(), size.height().into())
             }
-            Topology::Dead(_) | Topology::Plane => {
+            Topology::Dead(_) | Topology::Plane | Topology::Surface(_) | Topology::Tube(_) => {
                 let bounds = self.board().count()?.bounds;
                 bounds.map_or(area, |bounds| bounds.union(area))
             }
@@ -419,7 +426,7 @@ impl Document {
         if on_board == frame.area() {
             return Ok(());
         }
-        if topology.size().is_none() {
+        if topology == Topology::Plane {
             return Err(Error::past_coordinate_range());
         }
         Err(Error::invalid(format!(

@@ -135,7 +135,7 @@ impl Command {
         Some(match self {
             Self::Travel(_) => "Running the generations",
             Self::Edit(Edit::Fill(_)) => "Filling",
-            Self::Edit(Edit::SetRule(_)) => "Changing the rule",
+            Self::Edit(Edit::SetRule(_) | Edit::SetEntries { .. }) => "Changing the rule",
             Self::Edit(Edit::SetTopology(_)) | Self::Reshape(_) | Self::SetEngine(_) => {
                 "Moving the board"
             }

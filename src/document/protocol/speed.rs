@@ -126,7 +126,9 @@ impl Speed {
 
 fn flat_out_generations(topology: Topology, generation: u64) -> u64 {
     match topology {
-        Topology::Wrap(_) | Topology::Dead(_) => FLAT_OUT_GENERATIONS,
+        Topology::Wrap(_) | Topology::Dead(_) | Topology::Surface(_) | Topology::Tube(_) => {
+            FLAT_OUT_GENERATIONS
+        }
         // HashLife has no top speed: it would be at the end of the counter in a blink.
         Topology::Plane => (generation / 256).max(1024).next_power_of_two(),
     }

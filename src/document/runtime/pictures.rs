@@ -122,11 +122,15 @@ fn stage_for_area(
     }
 
     let reach = area.grown(motion.map_or(0, Motion::reach));
-    let wanted = match topology {
-        Topology::Wrap(_) if !whole.covers(reach) => whole,
-        Topology::Wrap(_) | Topology::Dead(_) | Topology::Plane => reach,
+    let cells = match topology {
+        Topology::Wrap(_) if !whole.covers(reach) => {
+            board.cells_in(whole.moved(-shift.x, -shift.y))?
+        }
+        Topology::Wrap(_) => board.cells_in(reach.moved(-shift.x, -shift.y))?,
+        Topology::Dead(_) | Topology::Plane | Topology::Surface(_) | Topology::Tube(_) => {
+            board.cells_behind(reach)?
+        }
     };
-    let cells = board.cells_in(wanted.moved(-shift.x, -shift.y))?;
     let pattern = Pattern {
         rule: board.rule(),
         topology,
@@ -147,6 +151,10 @@ fn shift_off_seam(area: Rect, topology: Topology) -> Cell {
         Topology::Wrap(_) if !topology.area().covers(area) => {
             Cell::new(-area.centre().x, -area.centre().y)
         }
-        Topology::Wrap(_) | Topology::Dead(_) | Topology::Plane => Cell::default(),
+        Topology::Wrap(_)
+        | Topology::Dead(_)
+        | Topology::Plane
+        | Topology::Surface(_)
+        | Topology::Tube(_) => Cell::default(),
     }
 }

@@ -267,7 +267,7 @@ impl Publisher {
         status.close_up = match request.close_up {
             Some(area) => Some(Arc::new(CloseUp {
                 area,
-                cells: board.cells_around(area)?,
+                cells: board.cells_behind(area)?,
             })),
             None => None,
         };

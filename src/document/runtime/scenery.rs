@@ -51,7 +51,7 @@ fn cells_to_come(
     area: Rect,
     envelope: &Envelope,
 ) -> Result<[(TileMap, f32); 2]> {
-    let mut cells = board.cells_around(area.grown(Envelope::GENERATIONS as i64))?;
+    let mut cells = board.cells_behind(area.grown(Envelope::GENERATIONS as i64))?;
     if let Some(paste) = &envelope.with_paste {
         cells.paint(&flips_of_paste(board, paste)?, Ink::Flip);
     }

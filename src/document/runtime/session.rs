@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 /// The thread closes the document when the sender is dropped.
 enum Message {
     Command(Command),
-    View(ViewRequest),
+    View(Box<ViewRequest>),
 }
 
 pub struct Session {
@@ -71,7 +71,7 @@ impl Session {
     pub fn request_view(&mut self, request: ViewRequest) {
         if request != self.request {
             self.request = request.clone();
-            self.post(Message::View(request));
+            self.post(Message::View(Box::new(request)));
         }
     }
 
@@ -153,7 +153,7 @@ fn run(mut worker: Worker, messages: &Receiver<Message>) {
         // The next tick comes once every waiting message has been taken in.
         match received {
             Ok(Message::Command(command)) => worker.submit(command),
-            Ok(Message::View(request)) => worker.set_view(request, now),
+            Ok(Message::View(request)) => worker.set_view(*request, now),
             Err(RecvTimeoutError::Timeout) => next_tick = worker.tick(now),
             Err(RecvTimeoutError::Disconnected) => return worker.close(now),
         }

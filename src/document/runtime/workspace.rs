@@ -393,7 +393,10 @@ impl Workspace {
     fn new_soup(&mut self, seed: u64, density: Density, progress: &Progress) -> Result<Sequel> {
         let blank = self.document.blank();
         let size = blank.topology.size();
-        let area = size.unwrap_or(Size::square(PLANE_SOUP_SIDE)).centred();
+        let area = blank
+            .topology
+            .size_or(Size::square(PLANE_SOUP_SIDE))
+            .centred();
         let cells = Cells::Soup(Soup {
             seed,
             density,

@@ -17,8 +17,9 @@ use serde::{Deserialize, Serialize};
 use std::io::{BufReader, Write};
 
 const MAGIC: &[u8] = b"\x89LIFEBOARD-SAVE\r\n";
-/// 2 added `has_own_notes`. A save that does not use it is still written as 1.
-const VERSION: u32 = 2;
+/// 2 added `has_own_notes`, and 3 the rules and the boards that are not plain. A save is written as the
+/// earliest version that can hold it.
+const VERSION: u32 = 3;
 const LONGEST_LABEL: u64 = 16 << 20;
 /// The name in the label of a soup's autosave.
 pub const SOUP_NAME: &str = "Soup";
@@ -106,15 +107,19 @@ impl StoredChange {
 impl Label {
     /// Reads the start of a save, and leaves `input` at the rest.
     pub fn read(input: &mut Input) -> Result<Self> {
-        read_stamp(MAGIC, VERSION, input)?;
-        let mut section = unpack_section(input)?;
-        let label = read_json(&mut section, LONGEST_LABEL)?;
-        expect_end(&mut section)?;
+        let (label, _) = Self::read_with_version(input)?;
         Ok(label)
     }
 
-    pub fn write(&self, out: &mut dyn Write) -> Result<()> {
-        let version = if self.has_own_notes { VERSION } else { 1 };
+    pub fn read_with_version(input: &mut Input) -> Result<(Self, u32)> {
+        let version = read_stamp(MAGIC, VERSION, input)?;
+        let mut section = unpack_section(input)?;
+        let label = read_json(&mut section, LONGEST_LABEL)?;
+        expect_end(&mut section)?;
+        Ok((label, version))
+    }
+
+    pub fn write(&self, version: u32, out: &mut dyn Write) -> Result<()> {
         write_stamp(MAGIC, version, out)?;
         write_packed_section(self, out)
     }
@@ -129,8 +134,25 @@ impl Save {
         }
     }
 
+    fn version(&self) -> u32 {
+        let is_plain = |step: &Step| match step.change {
+            Change::Rule(rule) => rule.is_plain(),
+            Change::Topology(topology) => topology.is_plain(),
+            Change::Flip(_) | Change::Clear(_) | Change::Fill(_) => true,
+        };
+        let are_boards_plain =
+            self.recipe.origin.is_plain() && self.now.iter().all(Pattern::is_plain);
+        if !are_boards_plain || !self.recipe.steps.iter().all(is_plain) {
+            3
+        } else if self.label.has_own_notes {
+            2
+        } else {
+            1
+        }
+    }
+
     pub fn write(&self, out: &mut dyn Write, progress: &Progress) -> Result<()> {
-        self.label.write(out)?;
+        self.label.write(self.version(), out)?;
 
         let mut steps = Vec::new();
         for step in &self.recipe.steps {

@@ -280,13 +280,11 @@ impl Store {
     /// Makes a named save of any save. The old file goes, unless another window has it.
     pub fn rename(&self, path: &Path, name: &str, options: &ReadOptions) -> Result<()> {
         let mut rest = Input::file(path)?;
-        let label = Label {
-            name: name.to_owned(),
-            ..Label::read(&mut rest)?
-        };
+        let (mut label, version) = Label::read_with_version(&mut rest)?;
+        name.clone_into(&mut label.name);
         let target = self.make_way_for(name, options)?;
         write_file(&target, |file| {
-            label.write(file)?;
+            label.write(version, file)?;
             io::copy(&mut rest, file)?;
             Ok(())
         })?;

@@ -44,6 +44,15 @@ impl Board {
         self.making_room(|board| board.copy_pieces(&pieces))
     }
 
+    /// As `cells_around`, with all that shows in the rectangle from across any join, and perhaps more.
+    /// These are the cells that bear on what happens in it.
+    pub fn cells_behind(&mut self, area: Rect) -> Result<TileMap> {
+        let offset = Cell::default();
+        let parts = self.topology.parts_behind(area).into_iter();
+        let pieces: Vec<Piece> = parts.map(|area| Piece { area, offset }).collect();
+        self.making_room(|board| board.copy_pieces(&pieces))
+    }
+
     /// Copies rectangles of the board into one map, each moved by its own offset.
     fn copy_pieces(&mut self, pieces: &[Piece]) -> Result<TileMap> {
         let budget = self.setup.budget.part(MOST_COPIED_BYTES);

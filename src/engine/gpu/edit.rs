@@ -108,7 +108,18 @@ impl Editor<'_> {
         if self.textures.layout.is_padded() {
             self.mend_seam(region, &columns, front)?;
         }
-        self.refresh_ghost_rows(&rows, front)
+        self.refresh_ghost_rows(&rows, front)?;
+        self.refresh_rim(front)
+    }
+
+    fn refresh_rim(&self, front: Side) -> Result<()> {
+        if self.textures.layout.border.twist().is_some() {
+            self.textures.gpu.encode_and_submit("rim", |encoder| {
+                self.textures.refresh_rim(encoder, front);
+                Ok(())
+            })?;
+        }
+        Ok(())
     }
 
     /// The last column ends with a repeat of the first. A copy writes that repeat from its source's

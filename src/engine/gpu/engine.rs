@@ -207,7 +207,8 @@ impl Engine for GpuEngine {
         if layer == Layer::Changes {
             // The counts compare the front with the later generation that this leaves on the back.
             let stepper = &mut self.kernel.stepper;
-            stepper.look_ahead(&mut self.activity, ACTIVITY_GENERATIONS)?;
+            let longest_pass = self.textures.layout.longest_pass(stepper.kernel().rule);
+            stepper.look_ahead(&mut self.activity, ACTIVITY_GENERATIONS.min(longest_pass))?;
         }
         let textures = self.textures.clone();
         let gpu = &textures.gpu;

@@ -23,6 +23,7 @@ pub struct KernelChoice {
     tuner: Option<Tuner>,
     /// What to try if the kernel fails, the next one last. It is empty for a kernel that was named.
     fallbacks: Vec<Shape>,
+    setup: Setup,
 }
 
 /// Refuses a named kernel that the adapter cannot run.
@@ -36,6 +37,15 @@ pub fn check_named_shape(gpu: &Gpu, setup: &Setup) -> Result<()> {
     }
 }
 
+fn tuner_for(entrants: &Entrants, setup: &Setup) -> Tuner {
+    let patience = if entrants.textures.gpu.is_software() {
+        SOFTWARE_PATIENCE
+    } else {
+        1
+    };
+    Tuner::new(entrants, setup.pace.time_before_tuning * patience)
+}
+
 impl KernelChoice {
     pub fn new(textures: &Arc<Textures>, rule: Rule, setup: &Setup) -> Result<Self> {
         let Textures { gpu, layout, .. } = &**textures;
@@ -47,7 +57,7 @@ impl KernelChoice {
         };
         let candidates = entrants.candidates();
         let known = setup.devices.known_shapes().clone();
-        let cache = ShapeCache::new(known, setup.cache_folder.clone(), gpu, layout.size);
+        let cache = ShapeCache::new(known, setup.cache_folder.clone(), gpu, layout, rule);
 
         let frames_would_wait = setup.pace.is_watched && gpu.profile.compiling_blocks_device;
         let settled = if setup.shape.is_some() {
@@ -64,19 +74,14 @@ impl KernelChoice {
         if setup.shape.is_none() {
             fallbacks.extend(candidates.fallbacks().into_iter().rev());
         }
-        let patience = if gpu.is_software() {
-            SOFTWARE_PATIENCE
-        } else {
-            1
-        };
         let may_tune = settled.is_none() && !frames_would_wait;
         Ok(Self {
             stepper: entrants.stepper(shape)?,
-            tuner: may_tune
-                .then(|| Tuner::new(&entrants, setup.pace.time_before_tuning * patience)),
+            tuner: may_tune.then(|| tuner_for(&entrants, setup)),
             entrants,
             cache,
             fallbacks,
+            setup: setup.clone(),
         })
     }
 
@@ -94,13 +99,24 @@ impl KernelChoice {
         Ok(())
     }
 
+    /// The shape stays if the new rule is of the same kind as the old.
     pub fn set_rule(&mut self, rule: Rule, activity: &mut Activity) -> Result<()> {
-        let entrants = Entrants {
-            rule,
-            ..self.entrants.clone()
-        };
-        self.stepper = entrants.stepper(self.shape())?;
-        self.entrants = entrants;
+        let Entrants { textures, .. } = &self.entrants;
+        let kind_of = |rule: Rule| (rule.is_totalistic(), textures.layout.longest_pass(rule));
+        if kind_of(rule) == kind_of(self.entrants.rule) {
+            let entrants = Entrants {
+                rule,
+                ..self.entrants.clone()
+            };
+            self.stepper = entrants.stepper(self.shape())?;
+            // A race that is under way may hold a kernel of the old rule.
+            if let Some(tuner) = &mut self.tuner {
+                *tuner = tuner_for(&entrants, &self.setup);
+            }
+            self.entrants = entrants;
+        } else {
+            *self = Self::new(textures, rule, &self.setup)?;
+        }
         activity.mark_everything();
         Ok(())
     }

@@ -40,6 +40,6 @@ pub use {
     activity::SOURCES as ACTIVITY_SOURCES,
     device::{Class, Profile, RECEIPT_SOURCE, Subgroups},
     step::{Kernel, Variant},
-    storage::{Layout, TextureLimits},
+    storage::{Layout, RIM_SOURCE, TextureLimits},
     sweep::Shader,
 };

@@ -13,7 +13,7 @@
 //!   +---+---+---+---+
 //! ```
 
-use crate::engine::simd::{Circuit, PATCH_ROWS, Patch, Walls};
+use crate::engine::simd::{Logic, PATCH_ROWS, Patch, Walls};
 use crate::life::{EMPTY, LEAF_LEVEL, Leaf, NodeArena, NodeId, Progress, Reservation};
 use fearless_simd::{Level, Simd, dispatch};
 use std::time::Instant;
@@ -65,7 +65,7 @@ impl Limits<'_> {
 /// One step of `2^exponent` generations.
 pub struct HashStep<'a> {
     arena: &'a mut NodeArena,
-    circuit: &'a Circuit,
+    logic: &'a Logic,
     simd: Level,
     patch: Patch,
     exponent: u32,
@@ -82,14 +82,14 @@ fn memo_key(exponent: u32) -> u8 {
 impl<'a> HashStep<'a> {
     pub fn new(
         arena: &'a mut NodeArena,
-        circuit: &'a Circuit,
+        logic: &'a Logic,
         simd: Level,
         exponent: u32,
         limits: Limits<'a>,
     ) -> Self {
         Self {
             arena,
-            circuit,
+            logic,
             simd,
             patch: Patch::default(),
             exponent,
@@ -201,7 +201,7 @@ impl<'a> HashStep<'a> {
         let height = 2 * LEAF_SIDE + 2 * generations;
         self.patch.rows[..height].copy_from_slice(&rows[first..first + height]);
         self.patch
-            .evolve(simd, self.circuit, 0..height, generations, Walls::Absent);
+            .evolve(simd, self.logic, 0..height, generations, Walls::Absent);
 
         let mut middle: [Leaf; 4] = [[0; LEAF_SIDE]; 4];
         for (index, leaf) in middle.iter_mut().enumerate() {

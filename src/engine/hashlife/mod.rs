@@ -6,7 +6,7 @@ mod future;
 mod step_length;
 mod store;
 
-use super::simd::{Circuit, simd_level};
+use super::simd::{Logic, simd_level};
 use super::tally::BlockTally;
 use super::{
     ACTIVITY_GENERATIONS, BlockRect, Count, EditError, Engine, EngineInfo, EngineKind, Layer, Pace,
@@ -25,7 +25,7 @@ use store::TreeStore;
 
 pub struct HashEngine {
     store: TreeStore,
-    circuit: Circuit,
+    logic: Logic,
     simd: Level,
     pace: Pace,
     step_length: StepLength,
@@ -42,7 +42,7 @@ impl HashEngine {
     pub fn new(rule: Rule, budget: &Budget, pace: Pace) -> Self {
         Self {
             store: TreeStore::new(budget),
-            circuit: Circuit::new(rule),
+            logic: Logic::new(rule),
             simd: simd_level(),
             pace,
             step_length: StepLength::long(pace.patience),
@@ -66,7 +66,7 @@ impl HashEngine {
         let before = self.store.tree().subtree();
         let stepped = self
             .store
-            .step(&self.circuit, self.simd, exponent, deadline, progress);
+            .step(&self.logic, self.simd, exponent, deadline, progress);
         if let Err(stop) = stepped {
             return Attempt::Stopped(stop);
         }

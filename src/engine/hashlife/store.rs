@@ -5,7 +5,7 @@
 //! as they fill, and for everyone else, since only its own board can make it free its garbage.
 
 use super::future::{HashStep, Limits, Stop};
-use crate::engine::simd::Circuit;
+use crate::engine::simd::Logic;
 use crate::life::{
     Budget, EMPTY, Error, Memos, NodeArena, PlacedNode, Progress, Reservation, Result, Subtree,
     Summaries, Summary, Tree,
@@ -136,7 +136,7 @@ impl TreeStore {
     /// must settle or collect garbage. No node id changes either way.
     pub fn step(
         &mut self,
-        circuit: &Circuit,
+        logic: &Logic,
         simd: Level,
         exponent: u32,
         deadline: Option<Instant>,
@@ -156,7 +156,7 @@ impl TreeStore {
         while padded.level < (before.level + 2).max(exponent + 3) {
             padded = padded.grown(&mut tree.arena);
         }
-        let mut step = HashStep::new(&mut tree.arena, circuit, simd, exponent, limits);
+        let mut step = HashStep::new(&mut tree.arena, logic, simd, exponent, limits);
         let node = step.future(padded.node, padded.level)?;
         tree.set_subtree(Subtree {
             node,

@@ -10,15 +10,15 @@ pub const ANY_RULE: bool = false;
 pub const WALLED: bool = true;
 pub const OPEN: bool = false;
 
-/// A rule as masks. A cell has `ones + 2 * pairs` live neighbours; for each value of `pairs`, its next
+/// A totalistic rule as masks. A cell has `ones + 2 * pairs` live neighbours; for each value of `pairs`, its next
 /// state is `a ^ b·alive ^ c·ones ^ d·alive·ones`.
 #[derive(Clone, Copy)]
-pub struct Circuit {
+pub struct Adders {
     pub(super) is_life: bool,
     terms: [[u64; 4]; 5],
 }
 
-impl Circuit {
+impl Adders {
     pub fn new(rule: Rule) -> Self {
         Self {
             is_life: rule == Rule::LIFE,
@@ -124,7 +124,7 @@ impl<S: Simd> Line<S> {
     pub fn next<const IS_LIFE: bool>(
         self,
         simd: S,
-        circuit: &Circuit,
+        adders: &Adders,
         west: Sum<S>,
         east: Sum<S>,
     ) -> S::u64s {
@@ -136,7 +136,7 @@ impl<S: Simd> Line<S> {
         if IS_LIFE {
             neighbours.next_under_life(self.alive)
         } else {
-            neighbours.next_under(simd, circuit, self.alive)
+            neighbours.next_under(simd, adders, self.alive)
         }
     }
 }
@@ -159,7 +159,7 @@ impl<S: Simd> Neighbours<S> {
     }
 
     #[inline(always)]
-    fn next_under(&self, simd: S, circuit: &Circuit, alive: S::u64s) -> S::u64s {
+    fn next_under(&self, simd: S, adders: &Adders, alive: S::u64s) -> S::u64s {
         let [a, b, c, last] = self.pairs;
         let first_three = Sum::<S>::of_two(a, b).plus(c);
         let low = Sum::<S>::of_two(first_three.ones, last);
@@ -173,7 +173,7 @@ impl<S: Simd> Neighbours<S> {
             low.twos & two_more,
         ];
         let mut next = S::u64s::splat(simd, 0);
-        for (cells, [a, b, c, d]) in by_pairs.into_iter().zip(circuit.terms) {
+        for (cells, [a, b, c, d]) in by_pairs.into_iter().zip(adders.terms) {
             next |= cells & ((alive & b) ^ a ^ (self.ones & ((alive & d) ^ c)));
         }
         next

@@ -2,15 +2,20 @@
 //!
 //! | Part | Its job |
 //! |---|---|
-//! | `adders` | One generation of a vector of cells, under any rule |
+//! | `adders` | One generation of a vector of cells, under a totalistic rule |
+//! | `gates` | One generation of a block of cells, under any rule |
+//! | `logic` | Which of those two a rule takes |
 //! | `patch` | Up to 64×64 cells. A tile's visit and HashLife's lowest step both end here |
 //! | `sheet` | Up to 4096×448 cells, with far less margin, for a soup that is busy everywhere |
 
 mod adders;
+mod gates;
+mod logic;
 mod patch;
 mod sheet;
 
-pub use adders::{Circuit, load, store};
+pub use adders::{load, store};
+pub use logic::Logic;
 pub use patch::{PATCH_ROWS, Patch, Walls};
 pub use sheet::{Inside, Sheet};
 

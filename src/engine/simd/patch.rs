@@ -1,6 +1,9 @@
 //! Steps a patch of up to 64×64 cells, a row to a word and as many rows at once as a vector holds.
 
-use super::adders::{ANY_RULE, Circuit, LIFE, Line, OPEN, WALLED, load, store};
+use super::adders::{ANY_RULE, Adders, LIFE, Line, OPEN, WALLED, load, store};
+use super::gates::{BLOCK_ROWS, Column, Signals};
+use super::logic::Logic;
+use crate::engine::circuit::Circuit;
 use fearless_simd::prelude::*;
 use std::ops::Range;
 
@@ -17,6 +20,7 @@ pub struct Patch {
     pub rows: [u64; PATCH_ROWS + PADDED_ROWS],
     /// Where there are walls, the cells that can live in each of the rows that are advanced.
     pub inside: [u64; PADDED_ROWS + MOST_GENERATIONS],
+    signals: Signals,
 }
 
 impl Default for Patch {
@@ -24,6 +28,7 @@ impl Default for Patch {
         Self {
             rows: [0; _],
             inside: [0; _],
+            signals: Signals::default(),
         }
     }
 }
@@ -42,22 +47,28 @@ impl Patch {
     pub fn evolve<S: Simd>(
         &mut self,
         simd: S,
-        circuit: &Circuit,
+        logic: &Logic,
         rows: Range<usize>,
         generations: usize,
         walls: Walls,
     ) {
         debug_assert!(generations <= MOST_GENERATIONS);
         debug_assert!((2 * generations..=PATCH_ROWS).contains(&rows.len()));
+        let adders = match logic {
+            Logic::Adders(adders) => adders,
+            Logic::Gates(circuit) => {
+                return self.run_gates(simd, circuit, rows, generations, walls);
+            }
+        };
         match walls {
-            Walls::Absent if circuit.is_life => {
-                self.run::<S, LIFE, OPEN>(simd, circuit, rows, generations);
+            Walls::Absent if adders.is_life => {
+                self.run::<S, LIFE, OPEN>(simd, adders, rows, generations);
             }
-            Walls::Present if circuit.is_life => {
-                self.run::<S, LIFE, WALLED>(simd, circuit, rows, generations);
+            Walls::Present if adders.is_life => {
+                self.run::<S, LIFE, WALLED>(simd, adders, rows, generations);
             }
-            Walls::Absent => self.run::<S, ANY_RULE, OPEN>(simd, circuit, rows, generations),
-            Walls::Present => self.run::<S, ANY_RULE, WALLED>(simd, circuit, rows, generations),
+            Walls::Absent => self.run::<S, ANY_RULE, OPEN>(simd, adders, rows, generations),
+            Walls::Present => self.run::<S, ANY_RULE, WALLED>(simd, adders, rows, generations),
         }
     }
 
@@ -70,7 +81,7 @@ impl Patch {
     fn run<S: Simd, const IS_LIFE: bool, const HAS_WALLS: bool>(
         &mut self,
         simd: S,
-        circuit: &Circuit,
+        adders: &Adders,
         rows: Range<usize>,
         generations: usize,
     ) {
@@ -89,7 +100,7 @@ impl Patch {
                 );
                 let mut next = line.next::<IS_LIFE>(
                     simd,
-                    circuit,
+                    adders,
                     line.sum.shifted_up(),
                     line.sum.shifted_down(),
                 );
@@ -103,27 +114,69 @@ impl Patch {
             first = 0;
         }
     }
+
+    /// As `run`, a block of rows at a time.
+    #[inline(always)]
+    fn run_gates<S: Simd>(
+        &mut self,
+        simd: S,
+        circuit: &Circuit,
+        rows: Range<usize>,
+        generations: usize,
+        walls: Walls,
+    ) {
+        let lanes = S::u64s::LEN;
+        self.signals.make_room_for(circuit);
+        let mut first = rows.start;
+        for generation in 1..generations + 1 {
+            for top in (0..rows.len() - 2 * generation).step_by(BLOCK_ROWS) {
+                let source = &self.rows[first + top..][..BLOCK_ROWS + lanes];
+                for row in (0..BLOCK_ROWS).step_by(lanes) {
+                    let above = load(simd, source, row);
+                    let following = load(simd, source, row + lanes);
+                    let level = above.slide::<1>(following);
+                    let below = above.slide::<2>(following);
+                    let signals = &mut self.signals;
+                    signals.set::<S>(Column::West, row, [above << 1, level << 1, below << 1]);
+                    signals.set::<S>(Column::Middle, row, [above, level, below]);
+                    signals.set::<S>(Column::East, row, [above >> 1, level >> 1, below >> 1]);
+                }
+                let results = self.signals.run(simd, circuit);
+                let target = &mut self.rows[top..][..BLOCK_ROWS];
+                let inside = &self.inside[top + generation..][..BLOCK_ROWS];
+                for row in (0..BLOCK_ROWS).step_by(lanes) {
+                    let mut next = load(simd, &results.0, row);
+                    if walls == Walls::Present {
+                        next &= load(simd, inside, row);
+                    }
+                    store::<S>(next, target, row);
+                }
+            }
+            first = 0;
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::engine::simd::simd_level;
-    use crate::life::Rule;
+    use crate::life::{Neighbourhood, Rule};
     use fearless_simd::dispatch;
 
     #[test]
     fn every_neighbourhood_follows_the_rule() {
-        for rule in ["B3/S23", "B1357/S02468", "B2468/S1357"] {
+        for rule in ["B3/S23", "B1357/S02468", "B2468/S1357", "B2-a/S12", "W30"] {
             let rule: Rule = rule.parse().unwrap();
-            let circuit = Circuit::new(rule);
-            for block in 0..512u64 {
+            let logic = Logic::new(rule);
+            for each in Neighbourhood::all() {
                 let mut patch = Patch::default();
-                patch.rows[..3].copy_from_slice(&[block & 7, (block >> 3) & 7, block >> 6]);
-                dispatch!(simd_level(), simd => patch.evolve(simd, &circuit, 0..3, 1, Walls::Absent));
-                let centre = 1 << 4;
-                let expected = rule.next(block & centre != 0, (block & !centre).count_ones() as u8);
-                assert_eq!(patch.rows[0] & 0b10 != 0, expected, "{rule} {block:09b}");
+                for offset in Neighbourhood::offsets().filter(|&offset| each.has(offset)) {
+                    patch.rows[(offset.y + 1) as usize] |= 1 << (offset.x + 1);
+                }
+                dispatch!(simd_level(), simd => patch.evolve(simd, &logic, 0..3, 1, Walls::Absent));
+                let expected = rule.table().contains(each);
+                assert_eq!(patch.rows[0] & 0b10 != 0, expected, "{rule} {each:?}");
             }
         }
     }

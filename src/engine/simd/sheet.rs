@@ -12,7 +12,10 @@
 //! The cells west and east of a word are then the words before and after it, as they stand, and a whole
 //! row needs two shifts. A vector holds the same word of several rows.
 
-use super::adders::{ANY_RULE, Circuit, LIFE, Line, OPEN, Sum, WALLED, load, store};
+use super::adders::{ANY_RULE, Adders, LIFE, Line, OPEN, Sum, WALLED, load, store};
+use super::gates::{self, BLOCK_ROWS, Signals};
+use super::logic::Logic;
+use crate::engine::circuit::Circuit;
 use crate::life::bit_range;
 use fearless_simd::prelude::*;
 use std::ops::Range;
@@ -47,6 +50,7 @@ pub struct Sheet {
     columns: Box<[Column; RUNS]>,
     run_length: usize,
     height: usize,
+    signals: Signals,
 }
 
 impl Default for Sheet {
@@ -56,6 +60,7 @@ impl Default for Sheet {
             columns: columns.unwrap_or_else(|_| unreachable!("the length is that of the array")),
             run_length: 0,
             height: 0,
+            signals: Signals::default(),
         }
     }
 }
@@ -118,18 +123,25 @@ impl Sheet {
     pub fn evolve<S: Simd>(
         &mut self,
         simd: S,
-        circuit: &Circuit,
+        logic: &Logic,
         generations: usize,
         inside: Option<&Inside>,
     ) {
         debug_assert!(generations <= Self::MOST_GENERATIONS && 2 * generations < self.height);
         self.transpose(simd);
         let masks = self.masks_of(inside);
-        match (inside, circuit.is_life) {
-            (None, true) => self.run::<S, LIFE, OPEN>(simd, circuit, generations, &masks),
-            (None, false) => self.run::<S, ANY_RULE, OPEN>(simd, circuit, generations, &masks),
-            (Some(_), true) => self.run::<S, LIFE, WALLED>(simd, circuit, generations, &masks),
-            (Some(_), false) => self.run::<S, ANY_RULE, WALLED>(simd, circuit, generations, &masks),
+        match logic {
+            Logic::Gates(circuit) => {
+                self.run_gates(simd, circuit, generations, inside.map(|_| &masks))
+            }
+            Logic::Adders(adders) => match (inside, adders.is_life) {
+                (None, true) => self.run::<S, LIFE, OPEN>(simd, adders, generations, &masks),
+                (None, false) => self.run::<S, ANY_RULE, OPEN>(simd, adders, generations, &masks),
+                (Some(_), true) => self.run::<S, LIFE, WALLED>(simd, adders, generations, &masks),
+                (Some(_), false) => {
+                    self.run::<S, ANY_RULE, WALLED>(simd, adders, generations, &masks)
+                }
+            },
         }
         self.height -= 2 * generations;
         for unused in &mut self.columns[self.run_length..] {
@@ -187,7 +199,7 @@ impl Sheet {
     fn run<S: Simd, const IS_LIFE: bool, const HAS_WALLS: bool>(
         &mut self,
         simd: S,
-        circuit: &Circuit,
+        adders: &Adders,
         generations: usize,
         masks: &Masks,
     ) {
@@ -205,17 +217,82 @@ impl Sheet {
                     .map(|row| row.min(Self::MOST_ROWS))
                 {
                     let rows_inside = load(simd, &masks.rows, row + generation);
-                    let mut walk = Walk::<S, IS_LIFE, HAS_WALLS>::begin(
-                        simd,
-                        circuit,
-                        words,
-                        row,
-                        rows_inside,
-                    );
+                    let mut walk =
+                        Walk::<S, IS_LIFE, HAS_WALLS>::begin(simd, adders, words, row, rows_inside);
                     walk.along(words, &masks.columns);
                 }
             }
         }
+    }
+
+    /// As `run`, a block of rows at a time. The gates take far longer than the cache does, so there are
+    /// no bands.
+    #[inline(always)]
+    fn run_gates<S: Simd>(
+        &mut self,
+        simd: S,
+        circuit: &Circuit,
+        generations: usize,
+        walls: Option<&Masks>,
+    ) {
+        let words = &mut self.columns[..self.run_length];
+        let signals = &mut self.signals;
+        signals.make_room_for(circuit);
+        for generation in 1..generations + 1 {
+            for top in (0..self.height - 2 * generation).step_by(BLOCK_ROWS) {
+                // Each word is stepped in place, so those to its west are kept as they were.
+                let mut west = Rows::of(&words[words.len() - 1], top).map(|word| word << 1);
+                let beyond_last = Rows::of(&words[0], top).map(|word| word >> 1);
+                for word in 0..words.len() {
+                    let middle = Rows::of(&words[word], top);
+                    let east = match words.get(word + 1) {
+                        Some(column) => &column.0[top..],
+                        None => &beyond_last.0,
+                    };
+                    set_column(simd, signals, gates::Column::West, &west.0);
+                    set_column(simd, signals, gates::Column::Middle, &words[word].0[top..]);
+                    set_column(simd, signals, gates::Column::East, east);
+                    west = middle;
+
+                    let target = &mut words[word].0[top..][..BLOCK_ROWS];
+                    target.copy_from_slice(&signals.run(simd, circuit).0);
+                    if let Some(masks) = walls {
+                        for (cells, row) in target.iter_mut().zip(&masks.rows[top + generation..]) {
+                            *cells &= row & masks.columns[word];
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// One word of the rows of a block, and of the row above and the row below.
+#[repr(C, align(64))]
+struct Rows([u64; BLOCK_ROWS + 2]);
+
+impl Rows {
+    #[inline(always)]
+    fn of(column: &Column, top: usize) -> Self {
+        let mut rows = Self([0; _]);
+        rows.0.copy_from_slice(&column.0[top..][..BLOCK_ROWS + 2]);
+        rows
+    }
+
+    #[inline(always)]
+    fn map(self, change: impl Fn(u64) -> u64) -> Self {
+        Self(self.0.map(change))
+    }
+}
+
+#[inline(always)]
+fn set_column<S: Simd>(simd: S, signals: &mut Signals, column: gates::Column, words: &[u64]) {
+    let words = &words[..BLOCK_ROWS + 2];
+    for row in (0..BLOCK_ROWS).step_by(S::u64s::LEN) {
+        let above = load(simd, words, row);
+        let level = load(simd, words, row + 1);
+        let below = load(simd, words, row + 2);
+        signals.set::<S>(column, row, [above, level, below]);
     }
 }
 
@@ -223,7 +300,7 @@ impl Sheet {
 /// is stored one row higher than the old one, after all who need that have read it.
 struct Walk<'a, S: Simd, const IS_LIFE: bool, const HAS_WALLS: bool> {
     simd: S,
-    circuit: &'a Circuit,
+    adders: &'a Adders,
     row: usize,
     rows_inside: S::u64s,
     west: Sum<S>,
@@ -235,14 +312,14 @@ impl<'a, S: Simd, const IS_LIFE: bool, const HAS_WALLS: bool> Walk<'a, S, IS_LIF
     #[inline(always)]
     fn begin(
         simd: S,
-        circuit: &'a Circuit,
+        adders: &'a Adders,
         words: &[Column],
         row: usize,
         rows_inside: S::u64s,
     ) -> Self {
         Self {
             simd,
-            circuit,
+            adders,
             row,
             rows_inside,
             west: line_at(simd, &words[words.len() - 1], row).sum.shifted_up(),
@@ -280,7 +357,7 @@ impl<'a, S: Simd, const IS_LIFE: bool, const HAS_WALLS: bool> Walk<'a, S, IS_LIF
     fn store_next(&self, column: &mut Column, east: Sum<S>, inside: u64) {
         let mut next = self
             .line
-            .next::<IS_LIFE>(self.simd, self.circuit, self.west, east);
+            .next::<IS_LIFE>(self.simd, self.adders, self.west, east);
         if HAS_WALLS {
             next &= self.rows_inside & inside;
         }

@@ -1,6 +1,6 @@
 //! How one direction of the world is cut into tiles.
 
-use crate::life::{Cell, Rect, Topology};
+use crate::life::{Cell, Rect, Seam, Topology};
 use std::ops::Range;
 
 /// The most cells across a tile. With a margin on each side, a row fills a word.
@@ -106,14 +106,18 @@ pub struct Axes {
 impl Axes {
     pub fn of(topology: Topology) -> Self {
         let area = topology.area();
-        let axis = |first_cell, cells| match topology {
+        let axis = |seam, first_cell, cells| match topology {
             Topology::Plane => Axis::Endless,
+            Topology::Tube(tube) if tube.seam != seam => Axis::Endless,
             Topology::Wrap(_) => Axis::Wrapping(Extent::new(first_cell, cells)),
-            Topology::Dead(_) => Axis::Walled(Extent::new(first_cell, cells)),
+            Topology::Tube(tube) if tube.wraps => Axis::Wrapping(Extent::new(first_cell, cells)),
+            Topology::Dead(_) | Topology::Tube(_) | Topology::Surface(_) => {
+                Axis::Walled(Extent::new(first_cell, cells))
+            }
         };
         Self {
-            across: axis(area.left, area.width()),
-            down: axis(area.top, area.height()),
+            across: axis(Seam::LeftAndRight, area.left, area.width()),
+            down: axis(Seam::TopAndBottom, area.top, area.height()),
         }
     }
 

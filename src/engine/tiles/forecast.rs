@@ -93,8 +93,7 @@ impl Marker {
         let area = pattern.topology.area();
         engine.load(&pattern.cells, area, Ink::Live, &Progress::default())?;
         let mut marker = Self {
-            // A board one cell wide cannot make two generations in a pass.
-            stride: engine.grid.axes.most_generations().min(2),
+            stride: engine.longest_pass.min(2),
             engine,
             generation: 0,
             marks: Vec::new(),

@@ -3,9 +3,10 @@
 //! A tile lives in a slot, which is its index in each of the lists. A tile that does not exist
 //! behaves as one that is empty and asleep.
 
-use super::axis::Axes;
+use super::axis::{Axes, MARGIN};
+use super::joins::Joins;
 use super::tile::{Change, MISSING, Place, Rows, WalledSides, direction};
-use crate::life::{Cell, Rect, Reservation, Result, Topology, ones};
+use crate::life::{Cell, Rect, Reservation, Result, Topology, bit_range, ones};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
@@ -13,6 +14,7 @@ const SLOTS_PER_WORD: usize = u64::BITS as usize;
 
 pub struct Grid {
     pub axes: Axes,
+    pub joins: Option<Joins>,
     /// The present generation.
     pub front: Vec<Rows>,
     /// Where a pass writes. It equals `front` in every row that is not marked in `changed_rows`, so
@@ -40,6 +42,7 @@ impl Grid {
     pub fn new(topology: Topology) -> Self {
         let mut grid = Self {
             axes: Axes::of(topology),
+            joins: Joins::of(topology),
             front: Vec::new(),
             back: Vec::new(),
             places: Vec::new(),
@@ -107,6 +110,12 @@ impl Grid {
     /// The tiles that exist under a rectangle of the board, in no order.
     pub fn slots_under(&self, area: Rect) -> Vec<usize> {
         self.slots_at(self.axes.positions_under(area))
+    }
+
+    /// The cells of the tile at a position, if it exists.
+    pub fn rows_at(&self, position: Cell) -> Option<&Rows> {
+        let &slot = self.slots.get(&position)?;
+        Some(&self.front[slot as usize])
     }
 
     /// As `slots_under`, for a rectangle of positions.
@@ -195,6 +204,32 @@ impl Grid {
             }
             self.mark_awake(neighbour, rows);
         });
+        if self.is_at_join(&place) {
+            self.wake_across_joins(&place, change);
+        }
+    }
+
+    /// Whether the tile has neighbours that are not among those `around` it.
+    #[inline]
+    pub fn is_at_join(&self, place: &Place) -> bool {
+        self.joins.is_some() && place.walls != WalledSides::default()
+    }
+
+    fn wake_across_joins(&mut self, place: &Place, change: Change) {
+        let (Some(joins), Some(changed)) = (
+            &self.joins,
+            change.bounds(self.axes.area_of(place.position)),
+        ) else {
+            return;
+        };
+        let reached: Vec<_> = joins.seen_in(changed.grown(MARGIN as i64)).collect();
+        for (part, _) in reached {
+            for position in self.axes.positions_under(part).positions() {
+                let top = self.axes.corner_of(position).y - MARGIN as i64;
+                let slot = self.slot_at(position);
+                self.mark_awake(slot, bit_range(part.top - top, part.bottom - top));
+            }
+        }
     }
 
     #[inline]
@@ -289,11 +324,9 @@ impl Grid {
             return false;
         }
         let is_asleep = self.changed_rows[slot] == 0;
-        is_asleep
-            || self.places[slot]
-                .around
-                .iter()
-                .all(|&near| is_blank(near as usize))
+        let place = &self.places[slot];
+        let is_alone = place.around.iter().all(|&near| is_blank(near as usize));
+        is_asleep || (is_alone && !self.is_at_join(place))
     }
 
     fn free_tile(&mut self, slot: usize) {
@@ -357,7 +390,6 @@ impl Grid {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::tiles::axis::MARGIN;
     use crate::life::Size;
 
     /// Sets a cell of the tile at (x, 0), and gives the tile's slot.

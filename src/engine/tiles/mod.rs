@@ -11,6 +11,7 @@ mod dense;
 mod edit;
 mod forecast;
 mod grid;
+mod joins;
 mod pass;
 mod read;
 mod run;
@@ -55,6 +56,8 @@ pub struct TileEngine {
     /// fit. The next pass is then refused.
     memory: Reservation,
     slice: Duration,
+    /// The most generations of one visit.
+    longest_pass: usize,
     /// Its generations, or 0 before the first. Sleep holds only for a whole multiple of that.
     last_pass: usize,
     tiles_after_sweep: usize,
@@ -63,8 +66,15 @@ pub struct TileEngine {
 
 impl TileEngine {
     pub fn new(rule: Rule, topology: Topology, budget: &Budget, slice: Duration) -> Self {
+        let grid = Grid::new(topology).within(budget.limit());
+        let longest_pass = if topology.unrolls_under(rule) {
+            grid.axes.most_generations()
+        } else {
+            1
+        };
         Self {
-            grid: Grid::new(topology).within(budget.limit()),
+            grid,
+            longest_pass,
             stepper: Stepper::new(rule),
             topology,
             memory: budget.empty_reservation("the pattern"),
@@ -154,6 +164,10 @@ impl TileEngine {
         if !self.last_pass.is_multiple_of(2) {
             return None;
         }
+        // A sheet knows nothing of joins.
+        if self.grid.joins.is_some() {
+            return None;
+        }
         let region = busy_region(&self.grid, self.last_pass)?;
         let slots = (region.area() as u64).max(self.grid.slot_count() as u64);
         self.memory.check_room(slots * Grid::BYTES_PER_SLOT).ok()?;
@@ -171,7 +185,7 @@ impl TileEngine {
             self.settle();
             return Ok(DENSE_GENERATIONS as u64);
         }
-        let generations = most.min(self.grid.axes.most_generations() as u64);
+        let generations = most.min(self.longest_pass as u64);
         match self.pass(generations as usize, progress)? {
             // With every tile asleep, any number of such passes would change nothing.
             0 => Ok(most - most % generations),
@@ -319,10 +333,7 @@ impl Engine for TileEngine {
         slots.sort_unstable();
         slots.dedup();
 
-        let generations = grid
-            .axes
-            .most_generations()
-            .min(ACTIVITY_GENERATIONS as usize);
+        let generations = self.longest_pass.min(ACTIVITY_GENERATIONS as usize);
         let mut patch = Patch::default();
         for slot in slots {
             let now = &grid.front[slot];

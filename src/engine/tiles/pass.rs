@@ -2,9 +2,9 @@
 
 use super::dense::dense_pass;
 use super::grid::Grid;
-use super::tile::{Change, Place, Rows};
+use super::tile::{Change, Rows};
 use super::visit::Visitor;
-use crate::engine::simd::{Circuit, Patch, simd_level};
+use crate::engine::simd::{Logic, Patch, simd_level};
 use crate::life::{Error, Progress, Rect, Reservation, Result, Rule};
 use fearless_simd::{Level, dispatch};
 
@@ -25,7 +25,7 @@ struct Job {
 }
 
 pub struct Stepper {
-    circuit: Circuit,
+    logic: Logic,
     simd: Level,
     /// Kept from pass to pass only for its allocation.
     jobs: Vec<Job>,
@@ -34,7 +34,7 @@ pub struct Stepper {
 impl Stepper {
     pub fn new(rule: Rule) -> Self {
         Self {
-            circuit: Circuit::new(rule),
+            logic: Logic::new(rule),
             simd: simd_level(),
             jobs: Vec::new(),
         }
@@ -61,19 +61,20 @@ impl Stepper {
         }
 
         let tasks = TASKS_PER_THREAD * rayon::current_num_threads();
+        let mut back = std::mem::take(&mut grid.back);
         let shared = Shared {
             visitor: Visitor {
-                circuit: &self.circuit,
-                front: &grid.front,
+                logic: &self.logic,
+                grid,
                 generations,
             },
-            places: &grid.places,
             simd: self.simd,
             jobs_per_task: (self.jobs.len() / tasks)
                 .clamp(FEWEST_JOBS_PER_TASK, MOST_JOBS_PER_TASK),
             progress,
         };
-        shared.run(&mut self.jobs, &mut grid.back, 0);
+        shared.run(&mut self.jobs, &mut back, 0);
+        grid.back = back;
         let changes = self.jobs.iter().map(|job| (job.slot, job.change));
         let allowed = progress
             .check()
@@ -111,7 +112,7 @@ impl Stepper {
 
     /// As `pass`, but over a whole region, by `DENSE_GENERATIONS`.
     pub fn dense_pass(&self, grid: &mut Grid, region: Rect, progress: &Progress) -> Result<()> {
-        dense_pass(grid, region, &self.circuit, self.simd, progress)
+        dense_pass(grid, region, &self.logic, self.simd, progress)
     }
 
     /// One tile so many generations from now. The grid does not change.
@@ -124,8 +125,8 @@ impl Stepper {
     ) -> Rows {
         const EVERY_ROW: u64 = u64::MAX;
         let visitor = Visitor {
-            circuit: &self.circuit,
-            front: &grid.front,
+            logic: &self.logic,
+            grid,
             generations,
         };
         let place = &grid.places[slot];
@@ -138,7 +139,6 @@ impl Stepper {
 /// What the threads of a pass share.
 struct Shared<'a> {
     visitor: Visitor<'a>,
-    places: &'a [Place],
     simd: Level,
     jobs_per_task: usize,
     progress: &'a Progress,
@@ -158,7 +158,7 @@ impl Shared<'_> {
         } else if !self.progress.is_cancelled() {
             let patch = &mut Patch::default();
             dispatch!(self.simd, simd => for job in jobs.iter_mut() {
-                let place = &self.places[job.slot];
+                let place = &self.visitor.grid.places[job.slot];
                 let result = &mut results[job.slot - first];
                 job.change = self.visitor.visit(simd, patch, place, job.changed_rows, result);
             });

@@ -1,7 +1,7 @@
 //! What is kept of each tile: its cells, its place, and where it has changed.
 
 use super::axis::{MARGIN, SPAN};
-use crate::life::Cell;
+use crate::life::{Cell, Rect};
 use fearless_simd::prelude::*;
 
 /// The lowest `MARGIN` bits of a word.
@@ -134,6 +134,19 @@ pub struct Change {
 }
 
 impl Change {
+    /// A rectangle that holds the change, of a tile with these cells. It takes in a side of the tile only
+    /// if the change is within a margin of it.
+    pub fn bounds(self, tile: Rect) -> Option<Rect> {
+        let inset = |near_side: u64| if near_side == 0 { MARGIN as i64 } else { 0 };
+        let bounds = Rect {
+            left: tile.left + inset(self.near_west),
+            top: tile.top + i64::from(self.rows.trailing_zeros()),
+            right: tile.right - inset(self.near_east),
+            bottom: tile.top + i64::from(u64::BITS - self.rows.leading_zeros()),
+        };
+        bounds.intersection(tile)
+    }
+
     /// Adds the cells that differ in a vector of rows, from row `first` on, of a tile of this width.
     #[inline(always)]
     pub fn add<S: Simd>(&mut self, differing: S::u64s, first: usize, width: u8) {

@@ -6,9 +6,10 @@
 //! ```
 
 use super::axis::{MARGIN, SPAN};
+use super::grid::Grid;
 use super::tile::{Change, MARGIN_BITS, Place, Rows, WalledSides, direction};
-use crate::engine::simd::{Circuit, Patch, Walls, load, store};
-use crate::life::bit_range;
+use crate::engine::simd::{Logic, Patch, Walls, load, store};
+use crate::life::{Rect, bit_range, ones};
 use fearless_simd::prelude::*;
 use std::ops::Range;
 
@@ -21,8 +22,9 @@ static ONES_THEN_ZEROS: [u64; 2 * SPAN] = {
 };
 
 pub struct Visitor<'a> {
-    pub circuit: &'a Circuit,
-    pub front: &'a [Rows],
+    pub logic: &'a Logic,
+    /// Its back buffer is not looked at.
+    pub grid: &'a Grid,
     pub generations: usize,
 }
 
@@ -69,15 +71,14 @@ impl Visitor<'_> {
         let own_rows = first.saturating_sub(generations)..(end + generations).min(height);
         self.fill_patch(simd, patch, place, own_rows, rows);
         let own_columns = bit_range(MARGIN as i64, (MARGIN + usize::from(place.width)) as i64);
-        let walls = mark_walls(patch, place.walls, own_columns, rows);
         let top = MARGIN + first - generations;
-        patch.evolve(
-            simd,
-            self.circuit,
-            top..top + rows.total,
-            generations,
-            walls,
-        );
+        let walls = if self.grid.is_at_join(place) {
+            self.add_across_joins(patch, place, top..top + rows.total);
+            Walls::Absent
+        } else {
+            mark_walls(patch, place.walls, own_columns, rows)
+        };
+        patch.evolve(simd, self.logic, top..top + rows.total, generations, walls);
         self.store_rows(simd, patch, place, own_columns, first..end, result)
     }
 
@@ -123,9 +124,9 @@ impl Visitor<'_> {
         rows: Range<usize>,
         target: &mut [u64],
     ) {
-        let west = &self.front[place.around[western] as usize].0;
-        let middle = &self.front[place.around[western + 1] as usize].0;
-        let east = &self.front[place.around[western + 2] as usize].0;
+        let west = &self.grid.front[place.around[western] as usize].0;
+        let middle = &self.grid.front[place.around[western + 1] as usize].0;
+        let east = &self.grid.front[place.around[western + 2] as usize].0;
         let mut row = rows.start;
         while row < rows.end {
             let cells = (load(simd, west, row) >> u32::from(place.west_width))
@@ -133,6 +134,36 @@ impl Visitor<'_> {
                 | (load(simd, east, row) << u32::from(place.width));
             store::<S>(cells, target, row - rows.start);
             row += S::u64s::LEN;
+        }
+    }
+
+    /// Fills in the part of the margin that lies beyond the board, in some rows of the patch. It was
+    /// gathered from missing tiles, and so is empty.
+    fn add_across_joins(&self, patch: &mut Patch, place: &Place, rows: Range<usize>) {
+        let Grid { axes, joins, .. } = self.grid;
+        let tile = axes.area_of(place.position);
+        let corner = tile.grown(MARGIN as i64).corner();
+        let wanted = Rect {
+            top: corner.y + rows.start as i64,
+            bottom: corner.y + rows.end as i64,
+            ..tile.grown(self.generations as i64)
+        };
+        for (part, lap) in joins.iter().flat_map(|joins| joins.seen_in(wanted)) {
+            for position in axes.positions_under(part).positions() {
+                let source = axes.area_of(position);
+                let (Some(cells), Some(seen)) =
+                    (self.grid.rows_at(position), part.intersection(source))
+                else {
+                    continue;
+                };
+                let columns = bit_range(seen.left - source.left, seen.right - source.left);
+                for y in seen.top - source.top..seen.bottom - source.top {
+                    for x in ones(cells.0[y as usize] >> MARGIN & columns) {
+                        let shown = lap.show(source.corner().offset(x, y));
+                        patch.rows[(shown.y - corner.y) as usize] |= 1 << (shown.x - corner.x);
+                    }
+                }
+            }
         }
     }
 
@@ -147,7 +178,7 @@ impl Visitor<'_> {
         rows: Range<usize>,
         result: &mut Rows,
     ) -> Change {
-        let old = &self.front[place.around[direction::CENTRE] as usize].0;
+        let old = &self.grid.front[place.around[direction::CENTRE] as usize].0;
         let lanes = S::u64s::LEN;
         let mut change = Change::default();
         let mut next_row = rows.start;

@@ -17,7 +17,8 @@ use std::io::{self, BufReader, BufWriter, Write};
 use std::sync::Arc;
 
 pub const MAGIC: &[u8] = SNAPSHOT_MAGIC;
-const VERSION: u32 = 1;
+/// 2 added the rules and the boards that are not plain. Any other pattern is still written as 1.
+const VERSION: u32 = 2;
 const LONGEST_HEAD: u64 = 16 << 20;
 /// Tiles that take more than this stay on disk, and are read in bands whenever they are wanted.
 const MOST_BYTES_IN_MEMORY: u64 = 64 << 20;
@@ -43,7 +44,8 @@ enum Form {
 }
 
 pub fn write(pattern: &Pattern, out: &mut dyn Write, progress: &Progress) -> Result<()> {
-    write_stamp(MAGIC, VERSION, out)?;
+    let version = if pattern.is_plain() { 1 } else { VERSION };
+    write_stamp(MAGIC, version, out)?;
     let encoder = GzEncoder::new(out, Compression::fast());
     let mut body = BufWriter::with_capacity(BUFFER_BYTES, encoder);
     let head = |form| Head {

@@ -1,6 +1,6 @@
 //! What the writers put before the cells.
 
-use crate::life::{Notes, Pattern, Result, Rule, printable};
+use crate::life::{Notes, Pattern, Result, Rule, Topology, printable};
 use std::io::Write;
 
 /// In characters. Golly cuts long lines, and would take the rest of one for cells.
@@ -63,7 +63,7 @@ pub fn rule_text(pattern: &Pattern) -> String {
 
 /// Whether the rule and the board are those of a file that names none.
 pub fn is_life_on_the_plane(pattern: &Pattern) -> bool {
-    pattern.rule == Rule::LIFE && pattern.topology.size().is_none()
+    pattern.rule == Rule::LIFE && pattern.topology == Topology::Plane
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 
 use super::comments::{NotePrefixes, is_life_on_the_plane, rule_text};
 use super::runs::for_each_run;
-use crate::life::{Cell, Pattern, Progress, Rect, Result};
+use crate::life::{Cell, Pattern, Progress, Rect, Result, Topology};
 use std::io::{self, Read, Write};
 
 const NOTE_PREFIXES: NotePrefixes = NotePrefixes {
@@ -38,8 +38,8 @@ fn write_comments(pattern: &Pattern, area: Rect, out: &mut dyn Write) -> Result<
         writeln!(out, "!Rule: {}", rule_text(pattern))?;
     }
     let generation = pattern.generation;
-    let is_bounded = pattern.topology.size().is_some();
-    if area.corner() != Cell::default() || generation > 0 || is_bounded {
+    let has_edges = pattern.topology != Topology::Plane;
+    if area.corner() != Cell::default() || generation > 0 || has_edges {
         let Cell { x, y } = area.corner();
         writeln!(out, "!Position: Pos={x},{y} Gen={generation}")?;
     }

@@ -24,8 +24,8 @@ fn no_damage_to_a_snapshot_goes_unnoticed() {
     assert_refused(
         [
             &whole[..12],
-            &2u32.to_le_bytes(),
-            &(!2u32).to_le_bytes(),
+            &3u32.to_le_bytes(),
+            &(!3u32).to_le_bytes(),
             &whole[20..],
         ]
         .concat(),
@@ -49,6 +49,63 @@ fn snapshots_of_format_1_open() {
         assert_same(&live_in(&pattern), &expected, name);
         assert_eq!(*generation_of(&mut pattern), 100);
         assert_eq!(pattern.name(), Some("Gosper glider gun"));
+    }
+}
+
+#[test]
+fn a_snapshot_of_format_2_opens() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/v2-klein.lifeboard");
+    let pattern = Pattern::open(path).unwrap();
+    let bottle = board("K30*+1,20");
+    let first = named("just-friends-glider").with_topology(bottle).unwrap();
+    assert_eq!(pattern.rule(), first.rule());
+    assert_eq!(pattern.topology(), bottle);
+    assert_same(
+        &live_in(&pattern),
+        &stepped(&live_in(&first), first.rule(), bottle, 100),
+        path,
+    );
+}
+
+#[test]
+fn a_snapshot_has_version_2_only_if_version_1_could_not_hold_it() {
+    let version = |rule: &str, suffix| {
+        let pattern = soup(board(suffix), 1).with_rule(rule.parse().unwrap());
+        written(&pattern, Format::Snapshot)[12]
+    };
+    assert_eq!(version("highlife", "T9,9"), 1);
+    assert_eq!(version("B3/S2aceikn3", "P9,9"), 1);
+    assert_eq!(version("tlife", "T9,9"), 2);
+    assert_eq!(version("B/S01234V", ""), 2);
+    assert_eq!(version("life", "T9+1,9"), 2);
+    assert_eq!(version("life", "P0,9"), 2);
+}
+
+#[test]
+fn every_format_keeps_every_rule_and_board() {
+    let formats = [
+        Format::Rle,
+        Format::Macrocell,
+        Format::Life106,
+        Format::Plaintext,
+        Format::Snapshot,
+    ];
+    for (topology, family) in unusual_boards(12, 10)
+        .into_iter()
+        .zip(FAMILIES.iter().cycle())
+    {
+        let pattern = soup(topology, 1).with_rule(family.rule(1));
+        for format in formats {
+            let reread = read(written(&pattern, format)).unwrap();
+            let what = format!("{} on {topology} as {format:?}", pattern.rule());
+            assert_eq!(
+                reread.rule().to_string(),
+                pattern.rule().to_string(),
+                "{what}"
+            );
+            assert_eq!(reread.topology(), topology, "{what}");
+            assert_same(&live_in(&reread), &live_in(&pattern), &what);
+        }
     }
 }
 

@@ -133,15 +133,12 @@ fn a_rule_may_name_a_board() {
 fn what_we_do_not_run_is_refused_by_family_unless_a_rule_is_given() {
     for (rule, family) in [
         ("B0/S", "B0"),
-        ("B2-a/S12", "non-totalistic"),
         ("345/2/4", "Generations"),
-        ("B2/S34H", "hexagonal"),
-        ("B2/S013V", "von Neumann"),
+        ("B2o/S2m34H", "hexagonal"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("WireWorld", "rule table"),
-        ("B3/S23:K40*,20", "Klein bottle"),
-        ("B3/S23:T30+7,20", "shifted torus"),
-        ("B3/S23:T0,68", "tube"),
+        ("B3/S23:K40*,20*", "Klein bottle"),
+        ("B3/S23:T30+7,20+1", "only one side"),
     ] {
         let text = format!("#C hello\nx = 1, y = 1, rule = {rule}\no!");
         assert_refused(text.clone(), family);

@@ -7,13 +7,19 @@ use egui::{Align, Label, Layout, RichText, Ui, vec2};
 
 /// Below this width it takes two lines.
 const NARROW: f32 = 1100.0;
+/// The characters of a rule that there is room for.
+const LONGEST_RULE: usize = 24;
 
 pub fn show(ui: &mut Ui, context: &UiContext<'_>) {
     let status = context.status;
     let is_narrow = ui.available_width() < NARROW;
+    let text = status.rule.to_string();
+    let is_long = text.len() > LONGEST_RULE;
     let rule = match status.rule.name() {
-        Some(name) if !is_narrow => format!("{name} {}", status.rule),
-        _ => status.rule.to_string(),
+        Some(name) if is_long => name.to_owned(),
+        Some(name) if !is_narrow => format!("{name} {text}"),
+        None if is_long => format!("{}…", &text[..LONGEST_RULE]),
+        Some(_) | None => text,
     };
     let show_details = |ui: &mut Ui| {
         show_speed(ui, status, context.step_size);
@@ -65,7 +71,7 @@ fn show_board(ui: &mut Ui, rule: &str, context: &UiContext<'_>) {
     ui.label(format!("engine: {}", status.engine))
         .on_hover_text(adapter);
     ui.weak(status.topology.to_string());
-    ui.weak(rule);
+    ui.weak(rule).on_hover_text(status.rule.to_string());
     if let Some(cell) = context.view.pointed_at {
         let position = RichText::new(format!("({}, {})", cell.x, cell.y)).weak();
         ui.add(Label::new(position).truncate());

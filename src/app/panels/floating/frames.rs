@@ -31,11 +31,23 @@ pub fn card(ui: &Ui, name: &str, area: egui::Rect, corner: Align2, contents: imp
 
 /// A window that can be moved and closed.
 pub fn sheet(ui: &Ui, title: &str, is_open: &mut bool, contents: impl FnOnce(&mut Ui)) {
-    let place = ui.ctx().content_rect().center_top() + egui::vec2(0.0, 70.0);
+    sheet_at(ui, title, Align2::CENTER_TOP, is_open, contents);
+}
+
+/// As `sheet`, first shown at the top left, middle or right of the program's window.
+pub fn sheet_at(
+    ui: &Ui,
+    title: &str,
+    side: Align2,
+    is_open: &mut bool,
+    contents: impl FnOnce(&mut Ui),
+) {
+    let below_the_bars = ui.ctx().content_rect().shrink2(egui::vec2(60.0, 80.0));
+    let place = side.pos_in_rect(&below_the_bars);
     Window::new(title)
         .collapsible(false)
         .resizable(false)
-        .pivot(Align2::CENTER_TOP)
+        .pivot(side)
         .default_pos(place)
         .open(is_open)
         .show(ui.ctx(), contents);

@@ -7,4 +7,5 @@ pub mod hints;
 pub mod messages;
 pub mod minimap;
 pub mod picture;
+pub mod rule_editor;
 pub mod settings;

@@ -186,6 +186,7 @@ impl Lists {
         let bytes = rounds.len() as u64 * round_bytes;
         recorder
             .encoder()
+            .outside_pass()
             .clear_buffer(&self.buffer, offset, Some(bytes));
     }
 

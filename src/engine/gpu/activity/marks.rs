@@ -208,7 +208,7 @@ impl Activity {
                     }
                 }
                 source = source.other();
-                self.textures.exchange_all_ghost_rows(recorder, source);
+                self.textures.refresh_borders(recorder, source);
             }
         })
     }

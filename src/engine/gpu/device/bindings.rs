@@ -15,6 +15,8 @@ pub mod binding {
     pub const DISPATCH: u32 = 6;
     /// The lists of blocks.
     pub const LISTS: u32 = 7;
+    /// The rim of the source side.
+    pub const RIM: u32 = 8;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -65,7 +65,7 @@ pub struct Recorder<'a, 'b> {
     uniforms: PackedUniforms,
 }
 
-impl Recorder<'_, '_> {
+impl<'b> Recorder<'_, 'b> {
     pub fn dispatch(
         &mut self,
         pipeline: &wgpu::ComputePipeline,
@@ -83,9 +83,9 @@ impl Recorder<'_, '_> {
         }
     }
 
-    /// For copies, which cannot be made inside a compute pass.
-    pub fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
-        self.encoder.outside_pass()
+    /// For copies, and dispatches that take no uniform.
+    pub fn encoder(&mut self) -> &mut Encoder<'b> {
+        self.encoder
     }
 }
 

@@ -14,8 +14,8 @@ use crate::engine::gpu::sweep::{Sweeper, read_bands};
 use crate::engine::tiles::TileEngine;
 use crate::engine::{Engine, Pace};
 use crate::life::{
-    Band, BandSink, Budget, Density, Error, ErrorKind, Progress, Rect, Result, Rule, Size, Soup,
-    Topology,
+    Band, BandSink, Budget, Density, Edges, Error, ErrorKind, Progress, Rect, Result, Rule, Size,
+    Soup, Topology,
 };
 use std::sync::Arc;
 
@@ -76,9 +76,22 @@ fn soup_in(area: Rect) -> Soup {
 /// A small board with the same edges and the same last column, which the same pipeline can step.
 fn small_twin_of(layout: &Layout) -> Result<Topology> {
     let width = layout.size.width();
+    // The kernel of a twisted board does not depend on its width, and a shift needs room.
+    let width = if layout.topology.is_plain() {
+        width
+    } else {
+        width.max(2)
+    };
     let width = width.min(MOST_WHOLE_COLUMNS * TEXEL_CELLS + width % TEXEL_CELLS);
     let size = Size::new(width.into(), ROWS.into())?;
-    Ok(layout.border.with_size(size))
+    let twin = layout.topology.resized(size);
+    // A shift may come to nothing at this size, and would leave a board with no rim.
+    let has_lost_its_twist = twin.is_plain() && !layout.topology.is_plain();
+    Ok(if has_lost_its_twist {
+        Edges::Shifted.with_size(size)
+    } else {
+        twin
+    })
 }
 
 struct SmallBoard {

@@ -117,7 +117,7 @@ impl DensePasses {
                 );
                 if dispatch.ends_pass {
                     let result = dispatch.source.other();
-                    self.textures.exchange_all_ghost_rows(recorder, result);
+                    self.textures.refresh_borders(recorder, result);
                 }
             }
         })

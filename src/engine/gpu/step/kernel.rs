@@ -3,7 +3,8 @@
 use super::circuit;
 use super::shape::{PATCH_WORKGROUP, Shape, Variant};
 use super::unroll::{LoopBound, unroll};
-use crate::engine::gpu::device::binding::{DISPATCH, LISTS, OTHER_SIDE, SLAB, SOURCE};
+use crate::engine::circuit::{Inputs, compile};
+use crate::engine::gpu::device::binding::{DISPATCH, LISTS, OTHER_SIDE, RIM, SLAB, SOURCE};
 use crate::engine::gpu::device::{BindingKind, MOST_WORKGROUPS, Profile, Subgroups};
 use crate::engine::gpu::storage::{Border, HALO, Layout, TEXEL_CELLS};
 use crate::life::Rule;
@@ -20,6 +21,7 @@ pub const BINDINGS: &[(u32, BindingKind)] = &[
     (OTHER_SIDE, BindingKind::OutputTexture),
     (DISPATCH, BindingKind::DynamicUniform),
     (LISTS, BindingKind::ReadOnlyStorage),
+    (RIM, BindingKind::ReadOnlyStorage),
 ];
 
 /// Everything that is fixed when a step kernel is compiled.
@@ -90,23 +92,25 @@ impl Kernel {
         }
         parts.push(format!("const WORKGROUP = {}u;", self.workgroup_size()));
         parts.push(format!("const TEAM = {}u;", self.subgroups.smallest));
-        parts.push(circuit::next_state(self.rule));
+        let circuit = compile(self.rule);
+        parts.push(circuit::next_state(&circuit));
 
-        let lines: Vec<&str> = self.files().into_iter().flat_map(str::lines).collect();
+        let lines: Vec<&str> = self
+            .files(circuit.inputs)
+            .into_iter()
+            .flat_map(str::lines)
+            .collect();
         parts.push(unroll(&lines, &bounds));
         parts.join("\n")
     }
 
     /// The boolean constants, which shaders/rows.wgsl explains.
-    fn switches(&self, layout: &Layout) -> [(&'static str, bool); 4] {
-        let is_walled = match layout.border {
-            Border::Dead => true,
-            Border::Wrap => false,
-        };
+    fn switches(&self, layout: &Layout) -> [(&'static str, bool); 5] {
         let cells_in_last_texel = layout.size.width() % TEXEL_CELLS;
         let straddles = layout.is_padded() && cells_in_last_texel < HALO && layout.columns > 1;
         [
-            ("WALLED", is_walled),
+            ("WALLED", layout.border == Border::Dead),
+            ("TWISTED", layout.border.twist().is_some()),
             ("UNALIGNED", layout.is_padded()),
             ("STRADDLES", straddles),
             ("NO_MEMORY", self.no_memory),
@@ -126,11 +130,17 @@ impl Kernel {
         bounds.map(|(name, value)| LoopBound { name, value })
     }
 
-    fn files(&self) -> Vec<&'static str> {
+    fn files(&self, inputs: Inputs) -> Vec<&'static str> {
+        let lines = match inputs {
+            Inputs::Sums => shader!("adders"),
+            Inputs::Cells => shader!("cells"),
+        };
         let shared = [
             shader!("layout"),
             shader!("blocks"),
-            shader!("adders"),
+            shader!("rim_layout"),
+            shader!("words"),
+            lines,
             shader!("rows"),
         ];
         let own: &[&str] = match self.shape.variant {

@@ -62,7 +62,7 @@ impl ListedPasses {
         let result = textures.front_side().other();
         let uniforms = &activity.lists().uniforms;
         let commands = uniforms.record("end a listed pass", |recorder| {
-            textures.exchange_all_ghost_rows(recorder, result);
+            textures.refresh_borders(recorder, result);
         })?;
         textures.submit_and_show(commands, result)?;
         Ok(1)

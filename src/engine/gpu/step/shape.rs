@@ -69,6 +69,13 @@ impl Shape {
         }
     }
 
+    pub fn with_passes_up_to(self, most_generations: u32) -> Self {
+        Self {
+            generations: self.generations.min(most_generations),
+            ..self
+        }
+    }
+
     pub fn runs_on(self, profile: Profile) -> bool {
         match self.variant {
             Variant::Plain | Variant::Patch => true,

@@ -9,9 +9,11 @@
 //!   +--------+        ..........  ghost
 //! ```
 //!
-//! A board that fits one texture is one slab and has no ghost rows.
+//! A board that fits one texture is one slab, and has no ghost rows unless it is twisted.
 
-use crate::life::{Cell, Rect, Size, Topology};
+use super::border::Border;
+use crate::engine::gpu::device::MOST_WORKGROUPS;
+use crate::life::{Cell, Rect, Rule, Seam, Size, Topology};
 use std::ops::{Range, RangeInclusive};
 
 pub const TEXEL_CELLS: u32 = 128;
@@ -26,6 +28,8 @@ const WORD_BYTES: u64 = size_of::<u32>() as u64;
 const SUMMARY_BYTES: u64 = 2 * WORD_BYTES;
 /// The most generations of one pass, and so the width of every halo.
 pub const HALO: u32 = 16;
+/// As in shaders/rim.wgsl. One dispatch fills a whole rim.
+pub const RIM_WORKGROUP: u64 = 64;
 
 /// Slabs start at multiples of this, so that no block of the density view lies in two.
 const SLAB_UNIT: u32 = 128;
@@ -50,22 +54,6 @@ pub struct TextureLimits {
     pub buffer_bytes: u64,
 }
 
-/// The kinds of edge that the shaders know.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Border {
-    Wrap,
-    Dead,
-}
-
-impl Border {
-    pub fn with_size(self, size: Size) -> Topology {
-        match self {
-            Self::Wrap => Topology::Wrap(size),
-            Self::Dead => Topology::Dead(size),
-        }
-    }
-}
-
 /// Mirrors `Slab` in shaders/layout.wgsl, which explains the fields.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
@@ -78,6 +66,10 @@ pub struct SlabUniform {
     pub ghost_rows: u32,
     pub fold_shift: u32,
     pub wraps: u32,
+    pub twist: u32,
+    pub shift: i32,
+    pub mirrors: u32,
+    pub padding: u32,
 }
 
 impl SlabUniform {
@@ -156,13 +148,11 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// None for the plane, and for a board that no number of such textures can hold.
+    /// None for a kind of board that the GPU does not run, and for one that no number of such textures
+    /// can hold.
     pub fn new(topology: Topology, limits: TextureLimits) -> Option<Self> {
-        let (size, border) = match topology {
-            Topology::Wrap(size) => (size, Border::Wrap),
-            Topology::Dead(size) => (size, Border::Dead),
-            Topology::Plane => return None,
-        };
+        let size = topology.size()?;
+        let border = Border::of(topology)?;
         let columns = size.width().div_ceil(TEXEL_CELLS);
         if columns > limits.side {
             return None;
@@ -178,8 +168,14 @@ impl Layout {
             slabs: cut_into_slabs(size, border, columns, limits),
             pyramid,
         };
-        let largest_buffer = layout.summary_bytes().max(layout.mark_bytes());
-        (largest_buffer <= limits.buffer_bytes).then_some(layout)
+        let buffers = [
+            layout.summary_bytes(),
+            layout.mark_bytes(),
+            layout.rim_bytes(),
+        ];
+        let buffers_fit = buffers.iter().all(|&bytes| bytes <= limits.buffer_bytes);
+        let rim_fits = layout.rim_texels() <= u64::from(MOST_WORKGROUPS) * RIM_WORKGROUP;
+        (buffers_fit && rim_fits).then_some(layout)
     }
 
     /// Every cell, measured from the board's top-left one, as the shaders measure.
@@ -239,19 +235,42 @@ impl Layout {
         SUMMARY_BYTES * self.block_count()
     }
 
+    /// Of one side's rim, as shaders/rim_layout.wgsl lays it out.
+    pub fn rim_texels(&self) -> u64 {
+        if self.border.twist().is_none() {
+            return 0;
+        }
+        let above_and_below = 2 * u64::from(HALO) * u64::from(self.columns + 2);
+        above_and_below + 3 * u64::from(self.size.height())
+    }
+
+    /// A board with no rim still binds a texel of one.
+    pub fn rim_bytes(&self) -> u64 {
+        TEXEL_BYTES * self.rim_texels().max(1)
+    }
+
     /// The most device memory that the board takes: both sides, what is kept of each block, and a
     /// pyramid each for live and for changing cells.
     pub fn bytes(&self) -> u64 {
         let side_bytes: u64 = self.slabs.iter().map(SlabUniform::texture_bytes).sum();
         let block_bytes = self.mark_bytes() + self.list_bytes() + self.summary_bytes();
-        2 * side_bytes + block_bytes + 2 * self.pyramid_bytes()
+        2 * (side_bytes + self.rim_bytes()) + block_bytes + 2 * self.pyramid_bytes()
+    }
+
+    /// The most generations that the cells beyond an edge stay right for.
+    pub fn longest_pass(&self, rule: Rule) -> u32 {
+        if self.topology.unrolls_under(rule) {
+            HALO
+        } else {
+            1
+        }
     }
 
     /// Whether rows end with a repeat of their first cells.
     pub fn is_padded(&self) -> bool {
         match self.border {
             Border::Wrap => !self.size.width().is_multiple_of(TEXEL_CELLS),
-            Border::Dead => false,
+            Border::Dead | Border::Twisted(_) => false,
         }
     }
 }
@@ -275,8 +294,10 @@ fn cut_into_slabs(
         .min(rows_by_side)
         .min(MOST_SLAB_ROWS.into()) as u32;
 
-    let row_ranges = slab_rows(size.height(), most_rows);
-    let ghost_rows = if row_ranges.len() > 1 { HALO } else { 0 };
+    let twist = border.twist();
+    let has_ghost_rows = twist.is_some() || size.height() > most_rows;
+    let ghost_rows = if has_ghost_rows { HALO } else { 0 };
+    let row_ranges = slab_rows(size.height(), ghost_rows, most_rows);
     let slab = |board_rows: Range<u32>| {
         let rows = board_rows.end - board_rows.start;
         let stored_rows = rows + 2 * ghost_rows;
@@ -293,23 +314,28 @@ fn cut_into_slabs(
             rows,
             ghost_rows,
             fold_shift,
-            wraps: match border {
-                Border::Wrap => 1,
-                Border::Dead => 0,
+            wraps: (border == Border::Wrap).into(),
+            twist: match twist.map(|twist| twist.seam) {
+                None => 0,
+                Some(Seam::TopAndBottom) => 1,
+                Some(Seam::LeftAndRight) => 2,
             },
+            shift: twist.map_or(0, |twist| twist.shift as i32),
+            mirrors: twist.is_some_and(|twist| twist.mirrors).into(),
+            padding: 0,
         }
     };
     row_ranges.into_iter().map(slab).collect()
 }
 
 /// Cuts `height` rows into nearly equal slabs, none of which stores more than `most_rows`.
-fn slab_rows(height: u32, most_rows: u32) -> Vec<Range<u32>> {
+fn slab_rows(height: u32, ghost_rows: u32, most_rows: u32) -> Vec<Range<u32>> {
     let units = height / SLAB_UNIT;
-    let count = if height <= most_rows {
+    let count = if height + 2 * ghost_rows <= most_rows {
         1
     } else {
         // One unit is held back, since the last slab also takes the rows that are left over.
-        let units_in_slab = (most_rows - 2 * HALO) / SLAB_UNIT - 1;
+        let units_in_slab = (most_rows - 2 * ghost_rows) / SLAB_UNIT - 1;
         units.div_ceil(units_in_slab)
     };
     let top_of = |index: u32| {
@@ -383,6 +409,10 @@ mod tests {
                 ghost_rows,
                 fold_shift,
                 wraps,
+                twist,
+                shift,
+                mirrors,
+                padding,
             }
         );
     }

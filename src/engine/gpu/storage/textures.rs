@@ -2,9 +2,10 @@
 
 use super::capacity::Capacity;
 use super::layout::{HALO, Layout, SlabUniform};
+use super::rim::{FILL_RIM, RimFiller};
 use super::sides::{Side, Sides};
-use crate::engine::gpu::device::binding::{OTHER_SIDE, SLAB, SOURCE};
-use crate::engine::gpu::device::{BindingKind, Commands, Gpu, Recorder};
+use crate::engine::gpu::device::binding::{OTHER_SIDE, RIM, SLAB, SOURCE};
+use crate::engine::gpu::device::{BindingKind, Commands, Encoder, Gpu, Recorder};
 use crate::life::{ErrorKind, Progress, Result};
 use parking_lot::Mutex;
 
@@ -46,6 +47,9 @@ pub struct Textures {
     pub layout: Layout,
     pub slabs: Vec<Slab>,
     pub front: Mutex<Front>,
+    rims: Sides<wgpu::Buffer>,
+    /// None unless the board is twisted.
+    rim_filler: Option<RimFiller>,
 }
 
 impl Textures {
@@ -80,12 +84,19 @@ impl Textures {
                 sides,
             });
         }
-        Ok(Self {
+        let mut textures = Self {
             gpu: gpu.clone(),
+            rims: Sides::try_new(|_| gpu.storage_buffer("rim", layout.rim_bytes()))?,
             layout,
             slabs,
             front: Mutex::default(),
-        })
+            rim_filler: None,
+        };
+        if textures.layout.border.twist().is_some() {
+            let bind_groups = textures.bind_slabs(FILL_RIM.label, FILL_RIM.bindings, &[])?;
+            textures.rim_filler = Some(RimFiller::new(gpu, &textures.layout, bind_groups)?);
+        }
+        Ok(textures)
     }
 
     pub fn front_side(&self) -> Side {
@@ -93,7 +104,7 @@ impl Textures {
     }
 
     /// A shader's bind groups: for each slab, one for each side that may be its source. Each has those of
-    /// the slab's geometry, its source, its other side and `shared` that are among `bindings`.
+    /// the slab's geometry, its source, its other side, its rim and `shared` that are among `bindings`.
     pub fn bind_slabs(
         &self,
         label: &str,
@@ -110,6 +121,7 @@ impl Textures {
                     (SLAB, slab.uniform.as_entire_binding()),
                     (SOURCE, slab.binding(source)),
                     (OTHER_SIDE, slab.binding(source.other())),
+                    (RIM, self.rims.get(source).as_entire_binding()),
                 ];
                 resources.extend_from_slice(shared);
                 resources.retain(|(number, _)| bindings.iter().any(|(used, _)| used == number));
@@ -120,10 +132,17 @@ impl Textures {
         Ok(bind_groups)
     }
 
-    /// Brings every ghost row of a side up to date.
-    pub fn exchange_all_ghost_rows(&self, recorder: &mut Recorder<'_, '_>, side: Side) {
+    /// Brings every ghost row of a side up to date, and its rim.
+    pub fn refresh_borders(&self, recorder: &mut Recorder<'_, '_>, side: Side) {
         for pair in self.neighbouring_slabs() {
-            exchange_ghost_rows(recorder.encoder(), side, pair);
+            exchange_ghost_rows(recorder.encoder().outside_pass(), side, pair);
+        }
+        self.refresh_rim(recorder.encoder(), side);
+    }
+
+    pub fn refresh_rim(&self, encoder: &mut Encoder<'_>, side: Side) {
+        if let Some(filler) = &self.rim_filler {
+            filler.record(encoder, side);
         }
     }
 
@@ -138,8 +157,7 @@ impl Textures {
         Ok(index)
     }
 
-    /// Each slab with the one below it; below the last lies the first. A single slab has no ghost
-    /// rows, and so no such pairs.
+    /// Each slab with the one below it; below the last lies the first. A single slab has no such pairs.
     pub fn neighbouring_slabs(&self) -> impl Iterator<Item = [&Slab; 2]> {
         let count = self.slabs.len();
         let pairs = if count > 1 { count } else { 0 };

@@ -21,7 +21,7 @@ macro_rules! sweep_source {
 const FILL_SOURCE: &str = sweep_source!("edit", "soup", "fill");
 const PAINT_SOURCE: &str = sweep_source!("edit", "paint");
 const COPY_SOURCE: &str = sweep_source!("edit", "copy");
-pub const MARK_SOURCE: &str = sweep_source!("blocks", "listed", "extent", "mark");
+pub const MARK_SOURCE: &str = sweep_source!("blocks", "listed", "extent", "twist", "mark");
 const READ_SOURCE: &str = sweep_source!("read");
 const DENSITY_SOURCE: &str = sweep_source!("density");
 

@@ -4,7 +4,7 @@ use crate::engine::gpu::device::{Class, Profile};
 use crate::engine::gpu::step::Shape;
 use crate::engine::gpu::step::Variant::{self, Patch, Plain, Subgroup};
 use crate::engine::gpu::storage::{HALO, Layout};
-use crate::life::Size;
+use crate::life::{Rule, Size};
 
 /// A shape without the height of its strips: variant, generations and rows at once.
 struct Family(Variant, u32, u32);
@@ -42,6 +42,31 @@ const FOR_LARGE_GPUS: &[Family] = &[
 ];
 /// A software adapter compiles this in a quarter of the time of its fastest kernel.
 const QUICK_TO_COMPILE: Family = Family(Plain, 8, 2);
+
+// A rule that is not totalistic takes about three times the logic, and more registers. So a short pass
+// hides the wait for memory as well, and a long one would be slow to compile.
+const GATES_FOR_SOFTWARE: &[Family] = &[Family(Plain, 4, 2), Family(Plain, 8, 1)];
+const GATES_FOR_SMALL_BOARDS: &[Family] = &[
+    Family(Patch, 16, 1),
+    Family(Subgroup, 4, 1),
+    Family(Plain, 2, 1),
+];
+const GATES_FOR_COMPACT_GPUS: &[Family] = &[
+    Family(Subgroup, 4, 1),
+    Family(Subgroup, 2, 2),
+    Family(Plain, 2, 1),
+    Family(Patch, 16, 1),
+];
+const GATES_FOR_LARGE_GPUS: &[Family] = &[
+    Family(Subgroup, 4, 2),
+    Family(Subgroup, 4, 4),
+    Family(Subgroup, 8, 2),
+    Family(Subgroup, 2, 2),
+    Family(Plain, 4, 1),
+    Family(Patch, 16, 1),
+];
+const GATES_QUICK_TO_COMPILE: Family = Family(Plain, 2, 1);
+
 /// It asks the least of a driver.
 const LAST_RESORT: Family = Family(Plain, 1, 1);
 
@@ -61,19 +86,31 @@ pub struct Candidates {
     size: Size,
     /// Of the first slab.
     texels: u64,
+    is_totalistic: bool,
+    longest_pass: u32,
 }
 
 impl Candidates {
-    pub fn new(profile: Profile, layout: &Layout) -> Self {
+    pub fn new(profile: Profile, layout: &Layout, rule: Rule) -> Self {
         Self {
             profile,
             size: layout.size,
             texels: u64::from(layout.columns) * u64::from(layout.slabs[0].rows),
+            is_totalistic: rule.is_totalistic(),
+            longest_pass: layout.longest_pass(rule),
         }
     }
 
     fn is_software(&self) -> bool {
         self.profile.class == Class::Software
+    }
+
+    fn by_rule<T>(&self, for_adders: T, for_gates: T) -> T {
+        if self.is_totalistic {
+            for_adders
+        } else {
+            for_gates
+        }
     }
 
     /// The best guess without a timing.
@@ -86,7 +123,7 @@ impl Candidates {
     }
 
     pub fn quick_to_compile(&self) -> Shape {
-        self.with_likely_strips(&QUICK_TO_COMPILE)
+        self.with_likely_strips(self.by_rule(&QUICK_TO_COMPILE, &GATES_QUICK_TO_COMPILE))
     }
 
     /// What to try, in turn, after a kernel that the driver cannot compile or gets wrong.
@@ -101,10 +138,12 @@ impl Candidates {
     pub fn one_of_each_family(&self) -> Vec<Shape> {
         let most_small_cells = self.invocations_to_fill() * SMALL_BOARD_CELLS_PER_INVOCATION;
         let families = match self.profile.class {
-            Class::Software => FOR_SOFTWARE,
-            _ if self.size.area() <= most_small_cells => FOR_SMALL_BOARDS,
-            Class::Compact => FOR_COMPACT_GPUS,
-            Class::Large => FOR_LARGE_GPUS,
+            Class::Software => self.by_rule(FOR_SOFTWARE, GATES_FOR_SOFTWARE),
+            _ if self.size.area() <= most_small_cells => {
+                self.by_rule(FOR_SMALL_BOARDS, GATES_FOR_SMALL_BOARDS)
+            }
+            Class::Compact => self.by_rule(FOR_COMPACT_GPUS, GATES_FOR_COMPACT_GPUS),
+            Class::Large => self.by_rule(FOR_LARGE_GPUS, GATES_FOR_LARGE_GPUS),
         };
         families
             .iter()
@@ -147,6 +186,7 @@ impl Candidates {
             Plain | Subgroup => self.likely_strip_rows(),
         };
         Shape::new(variant, generations, rows_at_once, strip_rows)
+            .with_passes_up_to(self.longest_pass)
     }
 
     fn invocations_to_fill(&self) -> u64 {
@@ -202,7 +242,7 @@ mod tests {
             }),
             ..Profile::of_class(Class::Compact)
         };
-        Candidates::new(profile, &Layout::of_torus(side, side, 16384))
+        Candidates::new(profile, &Layout::of_torus(side, side, 16384), Rule::LIFE)
     }
 
     #[test]

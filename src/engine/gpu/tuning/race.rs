@@ -24,10 +24,11 @@ pub struct Entrants {
 
 impl Entrants {
     pub fn candidates(&self) -> Candidates {
-        Candidates::new(self.textures.gpu.profile, &self.textures.layout)
+        Candidates::new(self.textures.gpu.profile, &self.textures.layout, self.rule)
     }
 
     pub fn stepper(&self, shape: Shape) -> Result<Stepper> {
+        let shape = shape.with_passes_up_to(self.textures.layout.longest_pass(self.rule));
         self.stepper_of(Kernel::new(shape, self.rule, self.textures.gpu.profile))
     }
 
@@ -38,7 +39,7 @@ impl Entrants {
     /// As `stepper`, with its full pass compiled and checked. That can take seconds.
     pub fn ready_stepper(&self, shape: Shape) -> Result<Stepper> {
         let mut stepper = self.stepper(shape)?;
-        stepper.compile_dense_pass(shape.generations)?;
+        stepper.compile_dense_pass(stepper.kernel().shape.generations)?;
         Ok(stepper)
     }
 
@@ -151,7 +152,11 @@ mod tests {
     #[test]
     fn the_fastest_family_that_works_wins_at_its_best_height() {
         let layout = Layout::of_torus(65536, 65536, 32768);
-        let mut race = Race::new(Candidates::new(Profile::of_class(Class::Large), &layout));
+        let mut race = Race::new(Candidates::new(
+            Profile::of_class(Class::Large),
+            &layout,
+            Rule::LIFE,
+        ));
         while let Some(shape) = race.next_shape() {
             let rate = match shape.variant {
                 Variant::Subgroup => Err(Error::new(ErrorKind::Device, "wrong cells")),

@@ -3,7 +3,8 @@
 
 use crate::engine::gpu::device::Gpu;
 use crate::engine::gpu::step::Shape;
-use crate::life::Size;
+use crate::engine::gpu::storage::Layout;
+use crate::life::{Rule, Size};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -25,7 +26,7 @@ struct CacheFile {
 #[derive(Clone, Default)]
 pub struct KnownShapes(Arc<Mutex<BTreeMap<String, Shape>>>);
 
-/// One entry: that for an adapter, its driver, and boards of about one size.
+/// One entry: that for an adapter, its driver, boards of about one size, and rules of one kind.
 pub struct ShapeCache {
     known: KnownShapes,
     folder: Option<PathBuf>,
@@ -33,10 +34,22 @@ pub struct ShapeCache {
 }
 
 impl ShapeCache {
-    pub fn new(known: KnownShapes, folder: Option<PathBuf>, gpu: &Gpu, size: Size) -> Self {
+    pub fn new(
+        known: KnownShapes,
+        folder: Option<PathBuf>,
+        gpu: &Gpu,
+        layout: &Layout,
+        rule: Rule,
+    ) -> Self {
         let info = &gpu.info;
         let adapter = format!("{}, {} {}", gpu.name(), info.driver, info.driver_info);
-        let key = key_of(&adapter, size);
+        let mut key = key_of(&adapter, layout.size);
+        if !rule.is_totalistic() {
+            key += ", gates";
+        }
+        if layout.border.twist().is_some() {
+            key += &format!(", twisted, passes up to {}", layout.longest_pass(rule));
+        }
         Self { known, folder, key }
     }
 

@@ -1,7 +1,9 @@
 //! Rules as people and other programs spell them, and the names of the families we do not run.
 
-use super::rule_names::OTHER_RULE_NAMES;
-use super::{Error, NAMED_RULES, Result, Rule, Size, Topology};
+use super::names::{OTHER_RULE_NAMES, PRESETS};
+use super::notation::{Notation, Slip};
+use super::rule::Rule;
+use crate::life::{Error, Result, Topology, shortened};
 use std::str::FromStr;
 
 /// A rule, and the board that its Golly suffix names.
@@ -55,10 +57,11 @@ impl TryFrom<String> for Rule {
 impl RuleSpec {
     /// The board that a rule's suffix names, whatever the rule is.
     pub fn topology_of(text: &str) -> Result<Option<Topology>> {
-        match text.split_once(':') {
-            Some((_, suffix)) => parse_suffix(&without_spaces(suffix).to_ascii_uppercase()),
-            None => Ok(None),
-        }
+        let Some((_, suffix)) = text.split_once(':') else {
+            return Ok(None);
+        };
+        let topology = suffix.parse()?;
+        Ok((topology != Topology::Plane).then_some(topology))
     }
 
     /// Whether the rule's extra states are marks on Life cells, of which the odd ones are alive.
@@ -85,75 +88,28 @@ fn without_spaces(text: &str) -> String {
     text.split_whitespace().collect()
 }
 
-/// As much of the text as a message should quote.
-fn shortened(text: &str) -> String {
-    const LONGEST: usize = 40;
-    let mut start: String = text.chars().take(LONGEST).collect();
-    if start.len() < text.len() {
-        start.push('…');
-    }
-    start
-}
-
-/// Reads what follows the colon, in upper case: `T100,80`, `P64`, or `T0` for the plane.
-fn parse_suffix(suffix: &str) -> Result<Option<Topology>> {
-    let quoted = shortened(suffix);
-    let unsupported = |family: &str| {
-        Error::unsupported(format!(
-            "the topology :{quoted} is {family}, which is not supported"
-        ))
-    };
-    let malformed = || {
-        Error::invalid(format!(
-            "':{quoted}' is not a board; write :T100,80 for a torus or :P100,80 for a dead border"
-        ))
-    };
-    let with_size = match suffix.chars().next() {
-        None => return Ok(None),
-        Some('T') if suffix.contains(['+', '-']) => return Err(unsupported("a shifted torus")),
-        Some('T') => Topology::Wrap,
-        Some('P') => Topology::Dead,
-        Some('K') => return Err(unsupported("a Klein bottle")),
-        Some('C') => return Err(unsupported("a cross-surface")),
-        Some('S') => return Err(unsupported("a sphere")),
-        Some(_) => return Err(malformed()),
-    };
-    let sides = &suffix[1..];
-    let (width, height) = sides.split_once(',').unwrap_or((sides, sides));
-    let width = width.parse().map_err(|_| malformed())?;
-    let height = height.parse().map_err(|_| malformed())?;
-    // A side of 0 is endless.
-    match (width, height) {
-        (0, 0) => Ok(None),
-        (0, _) | (_, 0) => Err(unsupported("an endless tube or strip")),
-        _ => Ok(Some(with_size(Size::new(width, height)?))),
-    }
-}
-
 fn parse_rule(text: &str) -> Result<Rule> {
-    if let Some((birth, survival)) = parse_masks(&text.to_ascii_lowercase()) {
-        return Rule::from_masks(birth, survival);
-    }
     let name = simplified_name(text);
     if LIFE_ALIASES.contains(&name.as_str()) {
         return Ok(Rule::LIFE);
     }
-    let spelling = spelling_of_named_rule(&name).unwrap_or(text);
-    let compact = without_spaces(spelling).to_ascii_lowercase();
-    let compact = compact
+    let compact = without_spaces(spelling_of_named_rule(&name).unwrap_or(text));
+    let lower = compact.to_ascii_lowercase();
+    let unmarked = lower
         .strip_suffix("history")
-        .or(compact.strip_suffix("super"))
-        .unwrap_or(&compact);
-    match parse_masks(compact) {
-        Some((birth, survival)) => Rule::from_masks(birth, survival),
-        None => Err(refusal(text, compact)),
+        .or(lower.strip_suffix("super"))
+        .unwrap_or(&lower);
+    // The case of a MAP matters.
+    match Notation::read(&compact[..unmarked.len()]) {
+        Ok((table, notation)) => Rule::new(table, notation),
+        Err(slip) => Err(refusal(text, unmarked, slip)),
     }
 }
 
-/// The B/S form of the rule that has this simplified name.
+/// The canonical form of the rule that has this simplified name.
 fn spelling_of_named_rule(name: &str) -> Option<&'static str> {
-    let presets = NAMED_RULES.map(|(title, spelling, _)| (title, spelling));
-    for &(title, spelling) in presets.iter().chain(OTHER_RULE_NAMES) {
+    let presets = PRESETS.iter().map(|preset| (preset.name, preset.rule));
+    for (title, spelling) in presets.chain(OTHER_RULE_NAMES.iter().copied()) {
         // "Day & Night" is also written without its "and".
         let without_and = title.replace('&', "");
         if simplified_name(title) == name || simplified_name(&without_and) == name {
@@ -163,58 +119,22 @@ fn spelling_of_named_rule(name: &str) -> Option<&'static str> {
     None
 }
 
-/// The birth and survival counts of `b3/s23`, `b3s23`, `s23/b3`, `b234` or `23/3`.
-fn parse_masks(text: &str) -> Option<(u16, u16)> {
-    let (first, second) = split_halves(text)?;
-    let birth_is_first = first.starts_with('b') || second.starts_with('s');
-    let (birth, survival) = if birth_is_first {
-        (first, second)
-    } else {
-        (second, first)
-    };
-    let birth = parse_mask(birth.strip_prefix('b').unwrap_or(birth))?;
-    let survival = parse_mask(survival.strip_prefix('s').unwrap_or(survival))?;
-    Some((birth, survival))
-}
-
-/// Splits a rule at its separator, or else before its second letter.
-fn split_halves(text: &str) -> Option<(&str, &str)> {
-    if let Some(halves) = text.split_once(['/', '_']) {
-        return Some(halves);
-    }
-    let rest = text.strip_prefix(['b', 's'])?;
-    let digits = rest.find(['b', 's']).unwrap_or(rest.len());
-    Some(text.split_at(1 + digits))
-}
-
-fn parse_mask(digits: &str) -> Option<u16> {
-    let mut mask = 0;
-    for digit in digits.chars() {
-        // The counts 0 to 8 are the digits of base 9.
-        mask |= 1 << digit.to_digit(9)?;
-    }
-    Some(mask)
-}
-
 /// Why `text` is no rule of ours. `compact` is the same in lower case and without spaces.
-fn refusal(text: &str, compact: &str) -> Error {
+fn refusal(text: &str, compact: &str, slip: Slip) -> Error {
     let text = shortened(text);
-    if let Some(family) = family(compact) {
-        Error::unsupported(format!(
-            "the rule {text} is {family}, which is not supported; only B/S rules such as B3/S23 run"
-        ))
-    } else if compact.contains('9') {
-        Error::invalid(format!(
-            "the rule {text} counts 9 neighbours, but a cell has 8"
-        ))
-    } else {
-        Error::invalid(format!(
-            "'{text}' is not a rule; write it as B3/S23, or name one such as highlife"
-        ))
+    match (slip, family(compact)) {
+        (Slip::Known(why), None) => Error::invalid(format!("the rule {text} {why}")),
+        (_, Some(family)) => Error::unsupported(format!(
+            "the rule {text} is {family}, which is not supported; two-state rules in B/S, Hensel, \
+             MAP or Wolfram notation run"
+        )),
+        (Slip::Unknown, None) => Error::invalid(format!(
+            "'{text}' is not a rule; write it as B3/S23 or B2-a/S12, or name one such as highlife"
+        )),
     }
 }
 
-/// The family of rules that some text seems to be of; none if it looks like a slip in a B/S rule.
+/// The family of rules that some text seems to be of; none if it looks like a slip in one of ours.
 /// The spellings overlap, so the first match counts.
 fn family(text: &str) -> Option<&'static str> {
     let is_digit = |c: char| c.is_ascii_digit();
@@ -233,22 +153,26 @@ fn family(text: &str) -> Option<&'static str> {
     let has_state_count =
         text.matches('/').count() == 2 || (starts_numbered('g') && has_only_digits_and("gbs/"));
 
+    let is_map = text.starts_with("map") && text.len() > 8;
+    // A slash is also a digit of a MAP, so only the length before it tells.
+    let is_map_with_states = text.rsplit_once('/').is_some_and(|(map, states)| {
+        let digits = map.trim_end_matches('=').len().saturating_sub("map".len());
+        is_map && [6, 22, 86].contains(&digits) && states.parse::<u16>().is_ok()
+    });
+    let is_ours_with_a_slip = is_map
+        || (starts_numbered('w') && has_only_digits_and("w"))
+        || has_only_digits_and("bs/_")
+        || (lists_counts && has_only_digits_and("bs/_-cekainyqjrtwzhv"));
+
     if has_range || is_five_numbers {
         Some("a Larger than Life rule")
-    } else if text.starts_with("map") && text.len() > 8 {
-        Some("a non-totalistic MAP rule")
-    } else if starts_numbered('w') && has_only_digits_and("w") {
-        Some("a one-dimensional Wolfram rule")
-    } else if has_state_count && has_only_digits_and("bsg/-cekainyqjrtwzhv") {
+    } else if is_map_with_states || (has_state_count && has_only_digits_and("bsg/-cekainyqjrtwzhv"))
+    {
         Some("a Generations rule")
-    } else if lists_counts && text.ends_with('h') && has_only_digits_and("bs/-omph") {
-        Some("a hexagonal rule")
-    } else if lists_counts && text.ends_with('v') && has_only_digits_and("bs/v") {
-        Some("a von Neumann neighbourhood rule")
-    } else if has_only_digits_and("bs/_") {
+    } else if is_ours_with_a_slip {
         None
-    } else if lists_counts && has_only_digits_and("bs/_-cekainyqjrtwz") {
-        Some("a non-totalistic rule")
+    } else if lists_counts && text.ends_with('h') && has_only_digits_and("bs/-omph") {
+        Some("a hexagonal rule with letters")
     } else if text.starts_with(char::is_alphabetic) && !text.contains('/') {
         Some("a rule table or an unknown name")
     } else {
@@ -259,6 +183,7 @@ fn family(text: &str) -> Option<&'static str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::life::{ErrorKind, Size};
 
     #[test]
     fn every_spelling_of_life_is_life() {
@@ -291,21 +216,71 @@ mod tests {
         assert_eq!(RuleSpec::topology_of("B3/S23:t30, 20"), Ok(Some(torus)));
         assert_eq!(RuleSpec::topology_of("B3/S23:P8"), Ok(Some(walled)));
         assert_eq!(RuleSpec::topology_of("B3/S23:T0,0"), Ok(None));
-        assert!(RuleSpec::topology_of("B3/S23:T0,8").is_err());
+    }
+
+    /// The right-hand sides are what bgolly writes.
+    #[test]
+    fn a_rule_prints_in_the_canonical_form() {
+        for (text, canonical) in [
+            ("B2-aS12", "B2-a/S12"),
+            ("12/2-a", "B2-a/S12"),
+            ("B2cek3i_S12cei", "B2cek3i/S12cei"),
+            ("B2ACEI/S", "B2-kn/S"),
+            ("B4-aceijk/S", "B4nqrtwyz/S"),
+            ("B1ce22/S2-", "B12/S2"),
+            ("b2/s43h", "B2/S34H"),
+            ("23/3V", "B3/S23V"),
+            ("w030", "W30"),
+            ("MAPAAD//w==", "MAPAAD//w"),
+            ("B2-a/S12History", "B2-a/S12"),
+        ] {
+            assert_eq!(text.parse::<Rule>().unwrap().to_string(), canonical);
+        }
+    }
+
+    #[test]
+    fn life_as_a_map_is_life_and_stays_a_map() {
+        let text = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
+        let rule: Rule = text.parse().unwrap();
+        assert_eq!(rule, Rule::LIFE);
+        assert_eq!(rule.to_string(), text);
     }
 
     #[test]
     fn a_refusal_names_the_family() {
         for (text, words) in [
             ("345/2/4", "Generations"),
-            ("B2-a/S12", "non-totalistic"),
-            ("B2/S34H", "hexagonal"),
+            ("3-a/2ak3i/5", "Generations"),
+            ("MAPAAD//w/4", "Generations"),
+            ("B2o/S2m34H", "hexagonal rule with letters"),
             ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-            ("W110", "Wolfram"),
-            ("B39/S23", "9 neighbours"),
+            ("B02-a/S12", "B0"),
+            ("W31", "B0"),
+            ("MAPgAAAAA", "B0"),
         ] {
             let error = text.parse::<Rule>().unwrap_err();
             assert!(error.to_string().contains(words), "{error}");
+            assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");
+        }
+    }
+
+    #[test]
+    fn a_slip_is_named() {
+        for (text, words) in [
+            ("B39/S23", "9 neighbours, but a cell has 8"),
+            ("B2/S7H", "7 neighbours, but a cell has 6"),
+            ("B2a/S3V", "cannot go with H or V"),
+            ("B2z/S", "the letters of 2 are aceikn"),
+            ("B3/S8c", "8 takes no letters"),
+            ("B2a-c/S", "a minus"),
+            ("B2a2/S", "the count 2 twice"),
+            ("W256", "past W254"),
+            ("MAPAAD//wA", "7 characters"),
+            ("MAPAAD/é!", "not base 64"),
+        ] {
+            let error = text.parse::<Rule>().unwrap_err();
+            assert!(error.to_string().contains(words), "{error}");
+            assert_eq!(error.kind(), ErrorKind::Invalid, "{error}");
         }
     }
 }

@@ -1,11 +1,24 @@
-//! The shape of the world: a torus, a walled board or the plane.
+//! The shape of the world.
+//!
+//! A torus is shown and edited as if it went on for ever. Every other board ends at its edges, and only
+//! the step looks across a join, as `laps` describes.
 
-use super::{Cell, Rect, Size};
+use super::surface::{Joining, Surface};
+use super::tube::Tube;
+use crate::life::{Cell, Rect, Size};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
 /// A board's size and what happens at its edges. A bounded board's top-left cell is
 /// `(-(width / 2), -(height / 2))`, as in Golly.
+///
+/// Any board can be parsed from what Golly writes after a rule.
+///
+/// ```
+/// let bottle: lifeboard::Topology = ":K100*,80".parse()?;
+/// assert_eq!(bottle.to_string(), "100×80 Klein bottle");
+/// # Ok::<(), lifeboard::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -16,36 +29,10 @@ pub enum Topology {
     Dead(Size),
     /// The unbounded plane.
     Plane,
-}
-
-/// A topology without its size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Edges {
-    /// A torus: each edge meets the opposite one
-    Wrap,
-    /// Everything outside the board stays dead
-    Dead,
-    /// The unbounded plane
-    None,
-}
-
-impl Edges {
-    pub fn with_size(self, size: Size) -> Topology {
-        match self {
-            Self::Wrap => Topology::Wrap(size),
-            Self::Dead => Topology::Dead(size),
-            Self::None => Topology::Plane,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Wrap => "wrap",
-            Self::Dead => "dead",
-            Self::None => "none",
-        }
-    }
+    /// A bounded board whose edges are joined with a shift or a twist.
+    Surface(Surface),
+    /// A board that is endless in one direction.
+    Tube(Tube),
 }
 
 /// The part of a rectangle that lies on one copy of a board.
@@ -58,33 +45,74 @@ pub struct Piece {
 }
 
 impl Topology {
+    /// It is a plain torus if the joining comes to that.
+    pub(crate) fn joined(size: Size, joining: Joining) -> Self {
+        Surface::new(size, joining).map_or(Self::Wrap(size), Self::Surface)
+    }
+
+    /// None if it is endless in any direction.
     pub(crate) fn size(self) -> Option<Size> {
         match self {
             Self::Wrap(size) | Self::Dead(size) => Some(size),
-            Self::Plane => None,
+            Self::Surface(surface) => Some(surface.size()),
+            Self::Plane | Self::Tube(_) => None,
         }
     }
 
-    pub(crate) fn edges(self) -> Edges {
+    /// The same kind of board with another size, of which a tube takes one side.
+    pub(crate) fn resized(self, size: Size) -> Self {
         match self {
-            Self::Wrap(_) => Edges::Wrap,
-            Self::Dead(_) => Edges::Dead,
-            Self::Plane => Edges::None,
+            Self::Wrap(_) => Self::Wrap(size),
+            Self::Dead(_) => Self::Dead(size),
+            Self::Plane => Self::Plane,
+            Self::Surface(surface) => Self::joined(size, surface.joining()),
+            Self::Tube(tube) => Self::Tube(Tube::new(size, tube.seam, tube.wraps)),
+        }
+    }
+
+    /// Its own sides, and for any that is endless, that of another size.
+    pub(crate) fn size_or(self, endless: Size) -> Size {
+        match self {
+            Self::Tube(tube) => tube.filled_by(endless),
+            _ => self.size().unwrap_or(endless),
+        }
+    }
+
+    /// Whether any edge meets another.
+    pub(crate) fn has_joins(self) -> bool {
+        match self {
+            Self::Wrap(_) | Self::Surface(_) => true,
+            Self::Tube(tube) => tube.wraps,
+            Self::Dead(_) | Self::Plane => false,
+        }
+    }
+
+    /// Whether it is a torus, a walled board or the plane.
+    pub(crate) fn is_plain(self) -> bool {
+        match self {
+            Self::Wrap(_) | Self::Dead(_) | Self::Plane => true,
+            Self::Surface(_) | Self::Tube(_) => false,
         }
     }
 
     /// Where cells can be.
     #[inline]
     pub(crate) fn area(self) -> Rect {
-        self.size().map_or(Rect::EVERYWHERE, Size::centred)
+        match self {
+            Self::Tube(tube) => tube.beside(Rect::EVERYWHERE),
+            _ => self.size().map_or(Rect::EVERYWHERE, Size::centred),
+        }
     }
 
-    /// All that there is to see: the board, or on the plane the pattern's bounds.
+    /// All that there is to see: the board, or where that is endless, the pattern's bounds.
     pub(crate) fn extent(self, bounds: Option<Rect>) -> Option<Rect> {
-        self.size().map(Size::centred).or(bounds)
+        match self {
+            Self::Tube(tube) => Some(tube.beside(bounds.unwrap_or(Rect::ORIGIN))),
+            _ => self.size().map(Size::centred).or(bounds),
+        }
     }
 
-    /// The cell of the board that a position stands for; none beyond a wall.
+    /// The cell that is shown at a position; none beyond the edge of any board but a torus.
     #[inline]
     pub(crate) fn locate(self, cell: Cell) -> Option<Cell> {
         let board = self.area();
@@ -93,7 +121,7 @@ impl Topology {
         }
         match self {
             Self::Wrap(_) => Some(wrapped(cell, board)),
-            Self::Dead(_) | Self::Plane => None,
+            Self::Dead(_) | Self::Plane | Self::Surface(_) | Self::Tube(_) => None,
         }
     }
 
@@ -102,22 +130,15 @@ impl Topology {
         let board = self.area();
         match self {
             Self::Wrap(_) => pieces_of_torus(rect, board),
-            Self::Dead(_) | Self::Plane => match rect.intersection(board) {
-                Some(area) => vec![Piece {
-                    area,
-                    offset: Cell::default(),
-                }],
-                None => Vec::new(),
-            },
-        }
-    }
-
-    /// What Golly writes after a rule.
-    pub(crate) fn suffix(self) -> String {
-        match self {
-            Self::Wrap(size) => format!(":T{},{}", size.width(), size.height()),
-            Self::Dead(size) => format!(":P{},{}", size.width(), size.height()),
-            Self::Plane => String::new(),
+            Self::Dead(_) | Self::Plane | Self::Surface(_) | Self::Tube(_) => {
+                match rect.intersection(board) {
+                    Some(area) => vec![Piece {
+                        area,
+                        offset: Cell::default(),
+                    }],
+                    None => Vec::new(),
+                }
+            }
         }
     }
 }
@@ -128,6 +149,8 @@ impl fmt::Display for Topology {
             Self::Wrap(size) => write!(f, "{size} torus"),
             Self::Dead(size) => write!(f, "{size} dead border"),
             Self::Plane => f.write_str("unbounded"),
+            Self::Surface(surface) => surface.fmt(f),
+            Self::Tube(tube) => tube.fmt(f),
         }
     }
 }

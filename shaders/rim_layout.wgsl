@@ -1,0 +1,42 @@
+// Where a texel is in the rim of a shifted torus or a Klein bottle.
+// In and out: nothing. `Layout::rim_texels` in src/engine/gpu/storage/layout.rs counts the same texels.
+//
+// Such a board is stored as a walled one. Its rim is a buffer with the cells that show within RIM cells
+// beyond its edges, and zeros for all others, so that a step can add it to what it reads of the board.
+//
+//     column   -1   0   1 ..  last  last+1
+//               r   r   r      r     r        RIM whole rows above, and as many below
+//               r   .   .      r     r        three texels for each row of the board
+
+const RIM = 16;
+const RIM_TEXELS_IN_A_ROW = 3u;
+
+fn rim_texels_above_and_below(slab: Slab) -> u32 {
+    return 2u * u32(RIM) * (slab.columns + 2u);
+}
+
+fn is_on_rim(slab: Slab, column: i32, y: i32) -> bool {
+    return u32(y) >= slab.board_height || u32(column) >= slab.columns - 1u;
+}
+
+// Only for a texel that is on the rim.
+fn rim_index(slab: Slab, column: i32, y: i32) -> u32 {
+    if u32(y) < slab.board_height {
+        let place = select(u32(column + 2) - slab.columns, 0u, column < 0);
+        return rim_texels_above_and_below(slab) + RIM_TEXELS_IN_A_ROW * u32(y) + place;
+    }
+    let row = u32(y + RIM) - select(slab.board_height, 0u, y < 0);
+    return row * (slab.columns + 2u) + u32(column + 1);
+}
+
+// The column and the row of a texel of the rim.
+fn rim_place(slab: Slab, index: u32) -> vec2i {
+    if index < rim_texels_above_and_below(slab) {
+        let row = i32(index / (slab.columns + 2u));
+        let y = row - RIM + select(i32(slab.board_height), 0, row < RIM);
+        return vec2i(i32(index % (slab.columns + 2u)) - 1, y);
+    }
+    let beside = index - rim_texels_above_and_below(slab);
+    let place = beside % RIM_TEXELS_IN_A_ROW;
+    return vec2i(select(i32(slab.columns + place) - 2, -1, place == 0u), i32(beside / RIM_TEXELS_IN_A_ROW));
+}

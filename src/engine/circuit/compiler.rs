@@ -1,0 +1,131 @@
+//! Races a rule's drafts against each other, and remembers the winners.
+
+use super::drafts::Draft;
+use super::forms::Form;
+use super::gates::{Circuit, Gate, Inputs};
+use super::network::Network;
+use super::random::Random;
+use super::rewire::rewire_a_node;
+use crate::life::{Rule, Table};
+use parking_lot::Mutex;
+use std::sync::Arc;
+
+/// A census starts thousands of engines under one rule. The oldest circuit goes at this many.
+const MOST_REMEMBERED: usize = 64;
+/// The moves between two looks at what a network costs as a circuit.
+const MOVES_BETWEEN_LOOKS: usize = 20;
+
+/// How long the drafts are worked on.
+#[derive(Clone, Copy, Debug)]
+pub struct Effort {
+    /// The moves that each draft gets in the first round. In each later one, half as many drafts get
+    /// three times as many.
+    pub moves: usize,
+}
+
+impl Effort {
+    /// Some tens of milliseconds. Three times as much saves another gate in twelve.
+    pub const USUAL: Self = Self { moves: 200 };
+}
+
+/// The circuit of a totalistic rule takes `Inputs::Sums`, and that of any other takes `Inputs::Cells`.
+pub fn compile(rule: Rule) -> Arc<Circuit> {
+    static REMEMBERED: Mutex<Vec<(Rule, Arc<Circuit>)>> = Mutex::new(Vec::new());
+    let recalled = |all: &[(Rule, Arc<Circuit>)]| {
+        let (_, circuit) = all.iter().find(|(known, _)| *known == rule)?;
+        Some(circuit.clone())
+    };
+    if let Some(circuit) = recalled(&REMEMBERED.lock()) {
+        return circuit;
+    }
+    let circuit = Arc::new(compile_with(rule, Effort::USUAL));
+    let mut remembered = REMEMBERED.lock();
+    if remembered.len() == MOST_REMEMBERED {
+        remembered.remove(0);
+    }
+    remembered.push((rule, circuit.clone()));
+    circuit
+}
+
+pub fn compile_with(rule: Rule, effort: Effort) -> Circuit {
+    let table = *rule.table();
+    let circuit = if rule == Rule::LIFE {
+        life()
+    } else if rule.is_totalistic() {
+        // These circuits are tiny, so fresh starts do more for them than long walks.
+        let moves = effort.moves / 10;
+        race(table, &[Draft::GivenSums; 16], moves)
+    } else {
+        race(table, &Draft::OF_CELLS, effort.moves)
+    };
+    assert!(circuit.table() == table, "the circuit of {rule} is wrong");
+    circuit
+}
+
+/// Three gates, the fewest that an exhaustive search finds. They use the fact that a live cell's block
+/// is never empty.
+fn life() -> Circuit {
+    let [
+        alive,
+        ones,
+        twos_a,
+        twos_b,
+        fours,
+        not_two_pairs,
+        needs_one_more,
+    ] = [0, 1, 2, 3, 4, 5, 6];
+    let gate = |form, inputs| Gate {
+        form: Form(form),
+        inputs,
+    };
+    Circuit {
+        inputs: Inputs::Sums,
+        gates: vec![
+            gate(0xe6, [twos_a, twos_b, fours]),
+            gate(0x2a, [not_two_pairs, ones, fours]),
+            gate(0xa4, [ones, alive, needs_one_more]),
+        ],
+    }
+}
+
+/// A draft, as far as it has been worked on.
+struct Entrant {
+    network: Network,
+    /// The cheapest that it has been.
+    best: Circuit,
+}
+
+impl Entrant {
+    fn improve(&mut self, moves: usize, random: &mut Random) {
+        for moves_made in 1..=moves {
+            rewire_a_node(&mut self.network, random);
+            if moves_made % MOVES_BETWEEN_LOOKS == 0 || moves_made == moves {
+                let circuit = self.network.finish();
+                if circuit.cost() < self.best.cost() {
+                    self.best = circuit;
+                }
+            }
+        }
+    }
+}
+
+fn race(table: Table, drafts: &[Draft], mut moves: usize) -> Circuit {
+    let random = &mut Random::default();
+    let mut entrants = Vec::new();
+    for draft in drafts {
+        let network = draft.build(table, random);
+        let best = network.finish();
+        entrants.push(Entrant { network, best });
+    }
+    loop {
+        for entrant in &mut entrants {
+            entrant.improve(moves, random);
+        }
+        entrants.sort_by_key(|entrant| entrant.best.cost());
+        if entrants.len() == 1 {
+            return entrants.remove(0).best;
+        }
+        entrants.truncate(entrants.len() / 2);
+        moves *= 3;
+    }
+}

@@ -1,0 +1,121 @@
+//! Makes a network smaller by a random walk among those that give the same output.
+//!
+//! A node matters only in the neighbourhoods where flipping it would flip the output. So there are often
+//! other signals from which it could be made. A move takes one such way, which never adds a node. Now and
+//! then it leaves one that nobody uses.
+
+use super::network::{Network, Signal};
+use super::random::Random;
+use super::search::{Search, Wanted};
+use crate::life::Table;
+
+/// One move, on a tidy network. It is tidy afterwards too.
+pub fn rewire_a_node(network: &mut Network, random: &mut Random) {
+    let made = network.made();
+    if made.is_empty() {
+        return;
+    }
+    let signal = made.start + random.below(made.len());
+    let depends_on_it = dependants_of(network, signal);
+    let matters = where_it_matters(network, signal, &depends_on_it);
+    let wanted = Wanted::of(network.tables[signal], matters);
+
+    let mut candidates: Vec<Signal> = (0..made.end).filter(|&each| !depends_on_it[each]).collect();
+    random.shuffle(&mut candidates);
+    // If it can do with those that are needed anyway, the others go.
+    let is_needed = needed_without(network, signal);
+    candidates.sort_by_key(|&each| !is_needed[each]);
+
+    if !replace_with_a_twin(network, signal, wanted, &candidates) {
+        let old_inputs = network.node(signal).inputs;
+        let is_new = |inputs: [Signal; 3]| inputs.iter().any(|input| !old_inputs.contains(input));
+        let mut search = Search::new(&network.tables, &candidates, random);
+        match search.find(wanted, is_new) {
+            Some(node) => *network.node_mut(signal) = node,
+            None => vary_where_free(network, signal, wanted, random),
+        }
+    }
+    network.tidy();
+}
+
+/// By signal: whether it is this one, or is made from it.
+fn dependants_of(network: &Network, signal: Signal) -> Vec<bool> {
+    let mut depends = vec![false; network.tables.len()];
+    depends[signal] = true;
+    for later in signal + 1..depends.len() {
+        let inputs = network.node(later).inputs;
+        depends[later] = inputs.iter().any(|&input| depends[input]);
+    }
+    depends
+}
+
+fn where_it_matters(network: &Network, signal: Signal, depends_on_it: &[bool]) -> Table {
+    let mut flipped = network.tables.clone();
+    flipped[signal] = !flipped[signal];
+    for later in (signal + 1..flipped.len()).filter(|&later| depends_on_it[later]) {
+        flipped[later] = network.node(later).table(&flipped);
+    }
+    flipped[network.output] ^ network.tables[network.output]
+}
+
+/// By signal: whether it would stay, if this one had no inputs.
+fn needed_without(network: &Network, signal: Signal) -> Vec<bool> {
+    let made = network.made();
+    let mut is_needed = vec![false; made.end];
+    is_needed[..made.start].fill(true);
+    is_needed[network.output] = true;
+    for user in made.rev().filter(|&user| user != signal) {
+        if is_needed[user] {
+            for input in network.node(user).inputs {
+                is_needed[input] = true;
+            }
+        }
+    }
+    is_needed
+}
+
+/// If a candidate, or its complement, will do as it stands, the node's users are given that instead.
+fn replace_with_a_twin(
+    network: &mut Network,
+    signal: Signal,
+    wanted: Wanted,
+    candidates: &[Signal],
+) -> bool {
+    let will_do = |&&each: &&Signal| {
+        let table = network.tables[each];
+        wanted.is_met_by(table) || wanted.is_met_by(!table)
+    };
+    let Some(&twin) = candidates.iter().find(will_do) else {
+        return false;
+    };
+    let is_complement = !wanted.is_met_by(network.tables[twin]);
+    for user in network.made() {
+        let node = network.node_mut(user);
+        for place in 0..3 {
+            if node.inputs[place] == signal {
+                node.inputs[place] = twin;
+                if is_complement {
+                    node.invert_input(place);
+                }
+            }
+        }
+    }
+    if network.output == signal {
+        network.output = twin;
+    }
+    true
+}
+
+/// With no other inputs to be had, a node can still change where it does not matter. That may give
+/// another node a way.
+fn vary_where_free(network: &mut Network, signal: Signal, wanted: Wanted, random: &mut Random) {
+    let inputs = network.node(signal).inputs;
+    let complement = Wanted {
+        on: wanted.off,
+        off: wanted.on,
+    };
+    let on_rows = wanted.node_from(inputs, &network.tables).function;
+    let off_rows = complement.node_from(inputs, &network.tables).function;
+    let anything = random.below(256) as u8;
+    network.node_mut(signal).function = on_rows | (anything & !off_rows);
+}

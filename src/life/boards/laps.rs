@@ -1,0 +1,254 @@
+//! A board with joined edges, unrolled: copies of it, moved and turned, tile the plane.
+//!
+//! ```text
+//!    torus      shifted     Klein      cross      sphere
+//!    p p p       p p p      q q q      d q d      d ⌐ d
+//!    p p p      p p p       p p p      b p b      ¬ p ¬
+//!    p p p     p p p        q q q      d q d      d ⌐ d
+//! ```
+//!
+//! For one generation the board acts as its place in that plane does. It does so for longer if the rule
+//! has the symmetry of every copy.
+
+use super::surface::{Joining, Seam};
+use super::topology::Topology;
+use crate::life::{Cell, Orientation, Rect, Rule, Size};
+
+/// One copy of a board on the plane.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Lap {
+    pub orientation: Orientation,
+    /// How far it is moved, once it has been oriented.
+    pub offset: Cell,
+}
+
+impl Lap {
+    /// The board itself.
+    pub const HOME: Self = Self {
+        orientation: Orientation::UPRIGHT,
+        offset: Cell::new(0, 0),
+    };
+
+    /// The lap whose top-left cell lies so far from the board's own.
+    fn placed(size: Size, orientation: Orientation, distance: Cell) -> Self {
+        let board = size.centred();
+        let oriented = Self {
+            orientation,
+            ..Self::HOME
+        };
+        let corner = oriented.show_area(board).corner();
+        let offset = distance.offset(board.left - corner.x, board.top - corner.y);
+        Self {
+            orientation,
+            offset,
+        }
+    }
+
+    /// Where a cell of the board shows on this lap.
+    #[inline]
+    pub fn show(self, cell: Cell) -> Cell {
+        let oriented = self.orientation.apply(cell);
+        oriented.offset(self.offset.x, self.offset.y)
+    }
+
+    /// The cell of the board that shows at a position of this lap.
+    pub fn fold(self, position: Cell) -> Cell {
+        let oriented = position.offset(-self.offset.x, -self.offset.y);
+        self.orientation.inverse().apply(oriented)
+    }
+
+    pub fn show_area(self, area: Rect) -> Rect {
+        mapped(area, |cell| self.show(cell))
+    }
+
+    /// The part of `board` that shows in a rectangle of the plane.
+    pub fn fold_area(self, area: Rect, board: Rect) -> Option<Rect> {
+        mapped(area, |position| self.fold(position)).intersection(board)
+    }
+}
+
+fn mapped(area: Rect, map: impl Fn(Cell) -> Cell) -> Rect {
+    let first = map(area.corner());
+    let last = map(Cell::new(area.right - 1, area.bottom - 1));
+    Rect::of_cell(first).union(Rect::of_cell(last))
+}
+
+impl Topology {
+    /// The lap that a position near the board is on; none beyond a wall.
+    pub(crate) fn lap_at(self, position: Cell) -> Option<Lap> {
+        if self.area().contains(position) {
+            return Some(Lap::HOME);
+        }
+        let unshifted = |seam| Joining::Shifted { seam, shift: 0 };
+        match self {
+            Self::Wrap(size) => Some(lap_of(size, unshifted(Seam::TopAndBottom), position)),
+            Self::Surface(surface) => Some(lap_of(surface.size(), surface.joining(), position)),
+            Self::Tube(tube) if tube.wraps => {
+                let level_with_it = match tube.seam {
+                    Seam::TopAndBottom => Cell::new(0, position.y),
+                    Seam::LeftAndRight => Cell::new(position.x, 0),
+                };
+                let square = Size::square(tube.girth);
+                Some(lap_of(square, unshifted(tube.seam), level_with_it))
+            }
+            Self::Dead(_) | Self::Plane | Self::Tube(_) => None,
+        }
+    }
+
+    /// The cell of the board that a position near it stands for, across any join.
+    pub(crate) fn fold(self, position: Cell) -> Option<Cell> {
+        Some(self.lap_at(position)?.fold(position))
+    }
+
+    /// Every lap that shows in a rectangle near the board.
+    pub(crate) fn laps_over(self, area: Rect) -> Vec<Lap> {
+        if !self.has_joins() {
+            return vec![Lap::HOME];
+        }
+        // No lap can slip between positions that are a board apart.
+        let board = self.area();
+        let probes = |start: i64, end: i64, stride: i64| {
+            let stride = usize::try_from(stride).unwrap_or(usize::MAX);
+            (start..end).step_by(stride).chain([end - 1])
+        };
+        let mut laps = Vec::new();
+        for y in probes(area.top, area.bottom, board.height()) {
+            for x in probes(area.left, area.right, board.width()) {
+                laps.extend(self.lap_at(Cell::new(x, y)));
+            }
+        }
+        laps.sort_unstable();
+        laps.dedup();
+        laps
+    }
+
+    /// Parts of the board that hold every cell which shows in a rectangle, on any lap. They may overlap.
+    pub(crate) fn parts_behind(self, area: Rect) -> Vec<Rect> {
+        let board = self.area();
+        match self {
+            Self::Tube(tube) if tube.wraps && !board.covers(area) => {
+                Vec::from_iter(tube.beside(area).intersection(board))
+            }
+            Self::Surface(_) if area.intersection(board).is_none() => Vec::new(),
+            Self::Surface(_) if area.width() > board.width() || area.height() > board.height() => {
+                vec![board]
+            }
+            Self::Surface(_) => {
+                let laps = self.laps_over(area).into_iter();
+                laps.filter_map(|lap| lap.fold_area(area, board)).collect()
+            }
+            Self::Wrap(_) | Self::Dead(_) | Self::Plane | Self::Tube(_) => {
+                self.pieces(area).iter().map(|piece| piece.area).collect()
+            }
+        }
+    }
+
+    /// Whether every lap runs under this rule as the board does, so that cells which are borrowed from
+    /// across a join stay right for more than one generation.
+    pub(crate) fn unrolls_under(self, rule: Rule) -> bool {
+        let Self::Surface(surface) = self else {
+            return true;
+        };
+        let laps = self.laps_over(surface.size().centred().grown(1));
+        laps.iter().all(|lap| rule.has_symmetry(lap.orientation))
+    }
+}
+
+fn lap_of(size: Size, joining: Joining, position: Cell) -> Lap {
+    let board = size.centred();
+    let width = board.width();
+    let height = board.height();
+    let x = position.x - board.left;
+    let y = position.y - board.top;
+    let column = x.div_euclid(width);
+    let row = y.div_euclid(height);
+    let is_odd_column = column % 2 != 0;
+    let is_odd_row = row % 2 != 0;
+
+    // A whole row of laps may be slid to the left, or a whole column up.
+    let slide = match joining {
+        Joining::Shifted { seam, shift } => match seam {
+            Seam::TopAndBottom => Cell::new(shift * row, 0),
+            Seam::LeftAndRight => Cell::new(0, shift * column),
+        },
+        Joining::Klein { seam, shift } => match seam {
+            Seam::TopAndBottom => Cell::new(shift * i64::from(is_odd_row), 0),
+            Seam::LeftAndRight => Cell::new(0, shift * i64::from(is_odd_column)),
+        },
+        Joining::Cross | Joining::Sphere => Cell::default(),
+    };
+    let orientation = match joining {
+        Joining::Shifted { .. } => Orientation::UPRIGHT,
+        Joining::Klein { seam, .. } => Orientation {
+            transposes: false,
+            negates_x: seam == Seam::TopAndBottom && is_odd_row,
+            negates_y: seam == Seam::LeftAndRight && is_odd_column,
+        },
+        Joining::Cross => Orientation {
+            transposes: false,
+            negates_x: is_odd_row,
+            negates_y: is_odd_column,
+        },
+        Joining::Sphere => Orientation {
+            transposes: is_odd_column != is_odd_row,
+            negates_x: is_odd_column,
+            negates_y: is_odd_row,
+        },
+    };
+    let distance = Cell::new(
+        x - (x + slide.x).rem_euclid(width),
+        y - (y + slide.y).rem_euclid(height),
+    );
+    Lap::placed(size, orientation, distance)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const JOINED: [&str; 10] = [
+        "T5,4", "T5+2,4", "T5,4-3", "K6*+1,3", "K5,4*", "K3,4*+1", "C5,4", "S5", "T0,3", "T4,0",
+    ];
+
+    fn board(suffix: &str) -> Topology {
+        suffix.parse().unwrap()
+    }
+
+    #[test]
+    fn the_laps_over_a_rectangle_show_each_of_its_positions_once() {
+        let area = Rect::at(Cell::new(-11, -9), 23, 17);
+        for topology in JOINED.map(board) {
+            let mut shown = Vec::new();
+            for lap in topology.laps_over(area) {
+                let part = lap.fold_area(area, topology.area()).unwrap();
+                shown.extend(part.positions().map(|cell| lap.show(cell)));
+            }
+            shown.sort_by_key(|cell| (cell.y, cell.x));
+            assert_eq!(shown, Vec::from_iter(area.positions()), "{topology}");
+        }
+    }
+
+    #[test]
+    fn the_parts_behind_a_rectangle_hold_all_that_shows_in_it() {
+        for topology in JOINED.map(board) {
+            for area in [1, 3, 9].map(|side| Rect::at(Cell::new(1, 1), side, side)) {
+                let parts = topology.parts_behind(area);
+                for position in area.positions() {
+                    let cell = topology.fold(position).unwrap();
+                    assert!(parts.iter().any(|part| part.contains(cell)), "{topology}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_twist_unrolls_only_under_a_rule_with_its_mirror() {
+        let unrolls = |rule: &str, suffix| board(suffix).unrolls_under(rule.parse().unwrap());
+        assert!(unrolls("W30", "T5+2,4"));
+        assert!(!unrolls("W30", "K5*,4"));
+        assert!(unrolls("W90", "K5*,4"));
+        assert!(!unrolls("W90", "K5,4*"));
+        assert!(!unrolls("B2/S34H", "S5"));
+        assert!(unrolls("B2-a/S12", "S5"));
+    }
+}

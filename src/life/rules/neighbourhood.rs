@@ -1,0 +1,96 @@
+//! A cell and the eight around it.
+
+use crate::life::{Cell, Orientation};
+
+/// Each cell's bit in a neighbourhood's number. The order is that of Golly's MAP rules.
+pub mod compass {
+    pub const NW: u16 = 1 << 8;
+    pub const N: u16 = 1 << 7;
+    pub const NE: u16 = 1 << 6;
+    pub const W: u16 = 1 << 5;
+    pub const CENTRE: u16 = 1 << 4;
+    pub const E: u16 = 1 << 3;
+    pub const SW: u16 = 1 << 2;
+    pub const S: u16 = 1 << 1;
+    pub const SE: u16 = 1;
+    pub const NEIGHBOURS: u16 = NW | N | NE | W | E | SW | S | SE;
+}
+
+/// Which cells of a 3×3 block are alive, as the bits of `compass`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Neighbourhood(pub u16);
+
+impl Neighbourhood {
+    pub const COUNT: u16 = 512;
+    pub const EMPTY: Self = Self(0);
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..Self::COUNT).map(Self)
+    }
+
+    /// The places of the nine cells, measured from the middle one, row by row.
+    pub fn offsets() -> impl Iterator<Item = Cell> {
+        (0..9).map(|index| Cell::new(index % 3 - 1, index / 3 - 1))
+    }
+
+    /// `is_alive` is given each of the `offsets`.
+    pub fn from_fn(is_alive: impl Fn(Cell) -> bool) -> Self {
+        let live = Self::offsets().filter(|&offset| is_alive(offset));
+        live.fold(Self::EMPTY, Self::with)
+    }
+
+    /// The same, with the cell at one of the `offsets` alive.
+    pub fn with(self, offset: Cell) -> Self {
+        Self(self.0 | bit_at(offset))
+    }
+
+    pub fn has(self, offset: Cell) -> bool {
+        self.0 & bit_at(offset) != 0
+    }
+
+    /// Whether the middle cell is.
+    pub const fn is_alive(self) -> bool {
+        self.0 & compass::CENTRE != 0
+    }
+
+    pub fn with_centre(self, is_alive: bool) -> Self {
+        let centre = if is_alive { compass::CENTRE } else { 0 };
+        Self(self.0 & compass::NEIGHBOURS | centre)
+    }
+
+    pub const fn live_neighbours(self) -> u8 {
+        (self.0 & compass::NEIGHBOURS).count_ones() as u8
+    }
+
+    pub fn oriented(self, orientation: Orientation) -> Self {
+        let back = orientation.inverse();
+        Self::from_fn(|offset| self.has(back.apply(offset)))
+    }
+}
+
+fn bit_at(offset: Cell) -> u16 {
+    compass::NW >> (3 * (offset.y + 1) + offset.x + 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::compass::{E, N, NE, NW, SE};
+    use super::*;
+
+    #[test]
+    fn north_is_up_and_east_is_right() {
+        let found = Neighbourhood::from_fn(|offset| offset.y == -1 || offset == Cell::new(1, 0));
+        assert_eq!(found, Neighbourhood(NW | N | NE | E));
+    }
+
+    #[test]
+    fn a_quarter_turn_takes_north_to_east() {
+        let clockwise = Orientation {
+            transposes: true,
+            negates_x: true,
+            negates_y: false,
+        };
+        let turned = Neighbourhood(N | NE).oriented(clockwise);
+        assert_eq!(turned, Neighbourhood(E | SE));
+    }
+}
