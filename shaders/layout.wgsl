@@ -32,7 +32,6 @@ struct Slab {
     twist: u32,
     shift: i32,
     mirrors: u32,
-    padding: u32,
 }
 
 const ALL = 0xffffffffu;

@@ -406,26 +406,25 @@ fn a_save_of_format_3_opens_with_its_rule_and_board() {
 #[test]
 fn a_save_has_version_3_once_any_of_its_steps_needs_it_and_keeps_that_when_renamed() {
     const PLACE_OF_VERSION: usize = 17;
-    let version_after = |changes: &[Change]| {
+    let version_after = |edits: &[Edit]| {
         let (store, _folder) = scratch_store();
-        let mut save = save_named("first");
-        save.recipe.steps = changes
-            .iter()
-            .map(|change| Step::new(0, change.clone()))
-            .collect();
-        store.save(&save, &unlimited()).unwrap();
+        let mut driver = Driver::with(named("glider"), &on(EngineKind::Tiles), &store);
+        for edit in edits {
+            driver.edit(edit.clone());
+        }
+        driver.quit();
         store
-            .rename(&store.list().named[0].path, "second", &unlimited())
+            .rename(&store.recent_paths()[0], "mine", &unlimited())
             .unwrap();
         std::fs::read(&store.list().named[0].path).unwrap()[PLACE_OF_VERSION]
     };
-    let rule = |text: &str| Change::Rule(text.parse().unwrap());
+    let rule = |text: &str| Edit::SetRule(text.parse().unwrap());
     assert_eq!(
-        version_after(&[rule("highlife"), Change::Topology(board("P99"))]),
+        version_after(&[rule("highlife"), Edit::SetTopology(board("P99"))]),
         1
     );
     assert_eq!(version_after(&[rule("tlife"), rule("life")]), 3);
-    assert_eq!(version_after(&[Change::Topology(board("S99"))]), 3);
+    assert_eq!(version_after(&[Edit::SetTopology(board("S99"))]), 3);
 }
 
 #[test]

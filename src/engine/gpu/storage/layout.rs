@@ -412,7 +412,6 @@ mod tests {
                 twist,
                 shift,
                 mirrors,
-                padding,
             }
         );
     }
