@@ -18,14 +18,24 @@ const LONGEST_SIDE: i64 = 512;
 /// if the object is too large. It is turned only in ways that the rule cannot tell apart.
 pub fn apgcode(orbit: &Orbit, rule: Rule) -> Option<String> {
     let mut drawings = Vec::new();
+    let sixths_of_a_turn = if rule.is_hexagonal() { 0..3 } else { 0..1 };
     for orientation in Orientation::all().filter(|&each| rule.has_symmetry(each)) {
-        for phase in &orbit.phases {
-            let oriented: Vec<Cell> = phase.iter().map(|&cell| orientation.apply(cell)).collect();
-            drawings.push(drawing(&oriented)?);
+        for sixths in sixths_of_a_turn.clone() {
+            let turn =
+                |&cell| (0..sixths).fold(orientation.apply(cell), |cell, _| sixth_turn(cell));
+            for phase in &orbit.phases {
+                let turned: Vec<Cell> = phase.iter().map(turn).collect();
+                drawings.push(drawing(&turned)?);
+            }
         }
     }
     let best = drawings.iter().min_by_key(|text| (text.len(), *text))?;
     Some(format!("{}_{best}", prefix(orbit)))
+}
+
+/// On the slanted honeycomb of a hexagonal rule: east goes to south-east, and that to south.
+fn sixth_turn(cell: Cell) -> Cell {
+    Cell::new(cell.x - cell.y, cell.x)
 }
 
 fn prefix(orbit: &Orbit) -> String {
@@ -110,7 +120,7 @@ mod tests {
                 apgcode(&orbit, rule).unwrap()
             })
         };
-        assert_eq!(codes("B/S01H"), ["xs2_12", "xs2_21"]);
+        assert_eq!(codes("B/S01H"), ["xs2_3", "xs2_12"]);
         assert_eq!(codes("B/S01V"), ["xs2_12", "xs2_12"]);
     }
 

@@ -151,11 +151,11 @@ impl Inspector<'_> {
     /// Outlines a cell, and tints its neighbours.
     pub fn paint_neighbourhood(&self, painter: &Painter, cell: Cell, colour: Color32) {
         let tint = colour.gamma_multiply(0.3);
-        let neighbours = self
+        for offset in self
             .rule
-            .seen_in(Neighbourhood::from_fn(|_| true))
-            .with_centre(false);
-        for offset in Neighbourhood::offsets().filter(|&offset| neighbours.has(offset)) {
+            .offsets()
+            .filter(|&offset| offset != Cell::default())
+        {
             let near = cell.offset(offset.x, offset.y);
             painter.rect_filled(self.place_of(near).shrink(1.0), CORNER_RADIUS, tint);
         }

@@ -114,6 +114,11 @@ impl BoardOptions {
         Ok(topology)
     }
 
+    /// The edges that the flags ask for, whatever a file says.
+    pub fn named_edges(&self) -> Option<Edges> {
+        self.edges.or(self.topology_in_rule().map(Edges::of))
+    }
+
     /// The board after the colon in a `--rule` such as `B3/S23:T100,80`.
     fn topology_in_rule(&self) -> Option<Topology> {
         self.rule?.topology
@@ -123,8 +128,9 @@ impl BoardOptions {
     fn replaces_topology(&self) -> bool {
         let flags_say_all = match self.edges {
             Some(Edges::None) => true,
-            Some(_) => self.size.is_some(),
-            None => false,
+            Some(Edges::Wrap | Edges::Dead) => self.size.is_some(),
+            // The file may say which edges are meant, and give their shift.
+            Some(_) | None => false,
         };
         flags_say_all || self.topology_in_rule().is_some()
     }
@@ -256,7 +262,13 @@ mod tests {
         ] {
             assert!(options(flags).replaces_topology(), "{flags}");
         }
-        for flags in ["", "--edges wrap", "--size 8", "--rule B3/S23"] {
+        for flags in [
+            "",
+            "--edges wrap",
+            "--edges klein --size 8",
+            "--size 8",
+            "--rule B3/S23",
+        ] {
             assert!(!options(flags).replaces_topology(), "{flags}");
         }
     }

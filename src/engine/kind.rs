@@ -49,20 +49,29 @@ impl EngineKind {
     }
 
     /// The one statement of what each engine runs. All of them run every rule.
+    pub(crate) fn runs(self, edges: Edges) -> bool {
+        match self {
+            Self::Auto | Self::Sparse | Self::Tiles => true,
+            Self::Hashlife => edges == Edges::None,
+            Self::Gpu => match edges {
+                Edges::Wrap | Edges::Dead | Edges::Shifted | Edges::Klein => true,
+                Edges::None | Edges::Cross | Edges::Sphere | Edges::Tube | Edges::Strip => false,
+            },
+        }
+    }
+
     pub(crate) fn check_support(self, _rule: Rule, topology: Topology) -> Result<()> {
+        if self.runs(Edges::of(topology)) {
+            return Ok(());
+        }
         let engine = self.name();
-        let refusal = match (self, Edges::of(topology)) {
-            (Self::Auto | Self::Sparse | Self::Tiles, _)
-            | (Self::Hashlife, Edges::None)
-            | (Self::Gpu, Edges::Wrap | Edges::Dead | Edges::Shifted | Edges::Klein) => {
-                return Ok(());
-            }
+        let refusal = match (self, topology) {
             (Self::Hashlife, _) => Cause::NeedsPlane { engine },
-            (Self::Gpu, Edges::None) => Cause::NeedsBoundedBoard { engine },
-            (Self::Gpu, Edges::Cross | Edges::Sphere | Edges::Tube | Edges::Strip) => {
-                let board = topology.to_string();
-                Cause::NeedsOtherEngine { engine, board }
-            }
+            (_, Topology::Plane) => Cause::NeedsBoundedBoard { engine },
+            _ => Cause::NeedsOtherEngine {
+                engine,
+                board: topology.to_string(),
+            },
         };
         Err(refusal.into())
     }

@@ -280,6 +280,26 @@ fn a_ship_that_is_followed_stays_in_the_middle_lap_after_lap() {
 }
 
 #[test]
+fn a_ship_is_followed_through_a_twist_and_round_a_tube() {
+    for suffix in ["K64*,64", "T0,64"] {
+        let mut bench = Bench::with(named("glider").with_topology(board(suffix)).unwrap());
+        bench.keys(&[Key::F]);
+        for generation in [200, 330, 6400] {
+            bench.order(Command::Travel(Travel::To(generation)));
+            bench.0.run_steps(20);
+            let centre = bench.app().viewport.camera.centre();
+            for cell in bench.cells() {
+                let distance = (cell.x - centre.x).abs().max((cell.y - centre.y).abs());
+                assert!(
+                    distance <= 4,
+                    "{cell:?} and {centre:?} at {generation} on {suffix}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn the_unsettled_spots_are_visited_in_turn_and_ash_is_passed_over() {
     let spots = [Cell::new(-900, -700), Cell::new(800, 40)];
     let mut cells = far_blinker();

@@ -2,6 +2,7 @@
 
 use crate::parsed;
 use crate::support::circuit::{Circuit, Effort, Inputs, compile, compile_with};
+use crate::support::driver::driver_on;
 use crate::support::*;
 use EngineKind::{Hashlife, Sparse, Tiles};
 use rayon::prelude::*;
@@ -150,7 +151,8 @@ fn a_census_turns_an_object_only_as_its_rule_allows() {
         counts
     };
     assert_eq!(counts("B/S1"), [2, 2]);
-    assert_eq!(counts("B/S01H"), [1, 1, 2]);
+    assert_eq!(counts("B/S01H"), [2, 3]);
+    assert_eq!(counts("B/S01V"), [2, 4]);
     assert_eq!(counts("W0"), [2, 2]);
 }
 
@@ -162,4 +164,25 @@ fn every_preset_that_is_not_totalistic_has_an_example_in_its_own_rule() {
             None => assert_eq!(compile(preset.rule.parse().unwrap()).inputs, Inputs::Sums),
         }
     }
+}
+
+#[test]
+fn a_rule_with_a_minus_is_noticed_whole_in_prose() {
+    for (words, rule) in [
+        ("B3/S2-i34q.", "B3/S2-i34q"),
+        ("a B36/S23-like rule", "B36/S23"),
+    ] {
+        let pattern = parsed(&format!("This glider is in {words}\n\nbo$2bo$3o!"));
+        assert!(
+            pattern.notices()[0].contains(&format!("speaks of {rule},")),
+            "{words}"
+        );
+    }
+}
+
+#[test]
+fn a_rule_can_be_changed_to_another_spelling_of_itself() {
+    let mut driver = driver_on(named("block").with_rule("W0".parse().unwrap()), Tiles);
+    driver.edit(Edit::SetRule("B/S012345678".parse().unwrap()));
+    assert_eq!(driver.status.rule.to_string(), "B/S012345678");
 }

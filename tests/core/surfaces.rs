@@ -167,3 +167,25 @@ fn a_new_soup_on_a_tube_reaches_from_edge_to_edge() {
     let bounds = bounds_of(&driver.cells()).unwrap();
     assert_eq!((bounds.top, bounds.bottom), (-15, 15));
 }
+
+#[test]
+fn a_census_counts_what_lies_at_the_plain_seam_of_a_klein_bottle_under_any_rule() {
+    let pattern = pattern_of(&set(&[(9, 0)]), "B3/S0H".parse().unwrap(), board("K20*,20"));
+    let found = census(&mut start(&pattern, &on(Tiles)), &go()).unwrap();
+    assert_eq!((found.objects.len(), found.unsettled_cells), (1, 0));
+}
+
+#[test]
+fn bench_and_compare_pick_engines_and_sizes_that_suit_a_sphere() {
+    let folder = tempfile::tempdir().unwrap();
+    let report = |arguments| {
+        finish(&mut program(folder.path(), arguments))
+            .json()
+            .remove(0)
+    };
+    let timed = report("bench --edges sphere --size 64 --gens 8 --repeat 1 --json");
+    assert_eq!(timed["engine"], "tiles");
+    let compared = report("compare --edges sphere --seed 1 --gens 1 --every 1 --json");
+    let cells = compared["cells_compared"].as_u64().unwrap();
+    assert_eq!(cells / compared["checks"].as_u64().unwrap(), 256 * 256);
+}

@@ -1,17 +1,17 @@
 //! Splits an orbit into the smallest parts that each do alone just what they do together.
 //!
-//! A live cell belongs to one *island* with the live cells that touch it, in its own generation and
+//! A live cell belongs to one *island* with the live cells that are its neighbours, in its own generation and
 //! in the one before. So an island has all that its own cells need. All that can go wrong when
 //! islands are parted is a birth, at a dead cell that has neighbours in several: a *junction*.
 
 use super::partition::{Groups, Junction, Neighbour, finest_partition};
 use crate::analysis::orbit::Orbit;
-use crate::life::{Cell, Neighbourhood, Rect, Rule};
+use crate::life::{Cell, Neighbourhood, Rule};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub fn smallest_parts(orbit: Orbit, rule: Rule) -> Vec<Orbit> {
-    let islands = Islands::of(&orbit);
+    let islands = Islands::of(&orbit, rule);
     if islands.count == 1 {
         return vec![orbit];
     }
@@ -35,19 +35,16 @@ pub fn smallest_parts(orbit: Orbit, rule: Rule) -> Vec<Orbit> {
     parts.flat_map(|part| smallest_parts(part, rule)).collect()
 }
 
-fn around(cell: Cell) -> impl Iterator<Item = Cell> {
-    Rect::of_cell(cell).grown(1).positions()
-}
-
 struct Islands<'a> {
     orbit: &'a Orbit,
+    rule: Rule,
     /// The island of every cell of every phase, in their order.
     of_cells: Vec<usize>,
     count: usize,
 }
 
 impl<'a> Islands<'a> {
-    fn of(orbit: &'a Orbit) -> Self {
+    fn of(orbit: &'a Orbit, rule: Rule) -> Self {
         let total = orbit.phases.iter().map(Vec::len).sum();
         let mut groups = Groups::apart(total);
         let mut first = 0;
@@ -61,7 +58,8 @@ impl<'a> Islands<'a> {
                 .map(|(&cell, &number)| (cell, number))
                 .chain(next)
             {
-                for near in around(cell).filter_map(|near| numbers.get(&near)) {
+                let around = rule.offsets().map(|offset| cell.offset(offset.x, offset.y));
+                for near in around.filter_map(|near| numbers.get(&near)) {
                     groups.join(number, *near);
                 }
             }
@@ -78,6 +76,7 @@ impl<'a> Islands<'a> {
         }
         Self {
             orbit,
+            rule,
             of_cells,
             count: groups.count(),
         }
@@ -89,7 +88,7 @@ impl<'a> Islands<'a> {
         for phase in &self.orbit.phases {
             let mut neighbours: FxHashMap<Cell, Junction> = FxHashMap::default();
             for (&cell, island) in phase.iter().zip(&mut islands) {
-                for offset in Neighbourhood::offsets() {
+                for offset in self.rule.offsets() {
                     let place = Neighbourhood::EMPTY.with(offset);
                     let near = cell.offset(-offset.x, -offset.y);
                     neighbours

@@ -7,7 +7,7 @@ use super::report::{Census, Entry};
 use crate::analysis::names::common_name;
 use crate::analysis::recurrence::Lab;
 use crate::engine::Forecast;
-use crate::life::{Cell, Rect, Result, TileMap, Topology};
+use crate::life::{Cell, Lap, Rect, Result, TileMap, Topology};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -26,8 +26,6 @@ pub struct Region<'a> {
 pub struct Survey<'a> {
     lab: Lab<'a>,
     topology: Topology,
-    /// An object does the same across a join as it does on the board.
-    unrolls: bool,
     far_cache: ObjectCache,
     near_cache: ObjectCache,
 }
@@ -47,7 +45,6 @@ impl<'a> Survey<'a> {
         Self {
             far_cache: ObjectCache::new(HORIZON, lab.budget),
             near_cache: ObjectCache::new(NEAR_HORIZON, lab.budget),
-            unrolls: topology.unrolls_under(lab.rule),
             lab,
             topology,
         }
@@ -165,12 +162,13 @@ impl<'a> Survey<'a> {
         match &object.future {
             Future::Stays(area) => {
                 let area = area.moved(corner.x, corner.y);
-                let board = self.topology.area();
                 if !self.topology.has_joins() {
-                    board.covers(area)
-                } else {
-                    self.unrolls || board.covers(area.grown(1))
+                    return self.topology.area().covers(area);
                 }
+                let near = area.grown(1);
+                let acts_alike = |lap: &Lap| self.lab.rule.has_symmetry(lap.orientation);
+                self.topology.area().covers(near)
+                    || self.topology.laps_over(near).iter().all(acts_alike)
             }
             Future::Moves(cells) => {
                 let is_alive = |cell: Cell| {

@@ -1,7 +1,7 @@
 //! Moves the camera when the user is not: fitting, following a pattern or a ship, and flying.
 
 use crate::document::{Course, Status};
-use crate::life::{Cell, Rect};
+use crate::life::{Cell, Lap, Rect};
 use crate::render::Camera;
 use glam::DVec2;
 
@@ -116,6 +116,7 @@ impl Steering {
             self.marked = None;
         }
         let share = seconds.map(|seconds| 1.0 - (-seconds / EASING_TIME).exp());
+        self.escort.take_if(|escort| !escort.is_on_course(status));
         if let Some(escort) = &mut self.escort {
             return escort.steer(camera, status, share);
         }
@@ -150,11 +151,29 @@ impl Steering {
     }
 }
 
+/// A place within a cell of a lap, as a place within the board's own cell.
+fn folded_fraction(fraction: DVec2, lap: Lap) -> DVec2 {
+    let back = lap.orientation.inverse();
+    let [across, down] = [Cell::new(1, 0), Cell::new(0, 1)].map(|step| {
+        let turned = back.apply(step);
+        DVec2::new(turned.x as f64, turned.y as f64)
+    });
+    (fraction.x - 0.5) * across + (fraction.y - 0.5) * down + 0.5
+}
+
 impl Escort {
+    /// A ship does not come through a twist that its rule has no symmetry for.
+    fn is_on_course(&self, status: &Status) -> bool {
+        let (cell, _) = self.course.place_at(status.generation);
+        status.topology.area().contains(cell) || status.topology.unrolls_under(status.rule)
+    }
+
     /// The zoom stays the user's. Says whether the ship is still on its way to the middle.
     fn steer(&mut self, camera: &mut Camera, status: &Status, share: Option<f64>) -> bool {
         let (cell, fraction) = self.course.place_at(status.generation);
-        let cell = status.topology.locate(cell).unwrap_or(cell);
+        let lap = status.topology.lap_at(cell).unwrap_or(Lap::HOME);
+        let cell = lap.fold(cell);
+        let fraction = folded_fraction(fraction, lap);
         let from_middle_of_cell = (fraction - 0.5) * camera.points_per_cell();
         let lag = self
             .lag

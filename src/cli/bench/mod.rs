@@ -38,9 +38,9 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
     Ok(())
 }
 
-/// On bounded boards `auto` stands for both the engines that it chooses between.
+/// On boards that a GPU runs, `auto` stands for both the engines that it chooses between.
 fn engines_to_time(options: &Options, setup: &Setup, console: &Console) -> Result<Vec<EngineKind>> {
-    if setup.engine != EngineKind::Auto || options.includes_the_plane() {
+    if setup.engine != EngineKind::Auto || !options.suits_the_gpu() {
         return Ok(vec![setup.engine]);
     }
     match setup.devices.gpu() {

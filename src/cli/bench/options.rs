@@ -50,8 +50,8 @@ pub struct Case {
 }
 
 impl Options {
-    pub(super) fn includes_the_plane(&self) -> bool {
-        self.edges.contains(&Edges::None)
+    pub(super) fn suits_the_gpu(&self) -> bool {
+        self.edges.iter().all(|&edges| EngineKind::Gpu.runs(edges))
     }
 
     /// Every size with every kind of edges and every rule, for the setup's engine.

@@ -3,7 +3,7 @@
 use crate::cli::board_options::BoardOptions;
 use crate::cli::distance::{Distance, parse_positive};
 use crate::engine::{EngineKind, Setup};
-use crate::life::{Error, Pattern, Result, Rule, Topology};
+use crate::life::{Edges, Error, Pattern, Result, Topology};
 
 /// About what the sparse engine gets through in some seconds, in tiles times generations.
 const MOST_SPARSE_WORK: u128 = 300_000;
@@ -39,7 +39,11 @@ impl Options {
     /// The engine that a default board should be sized for. That is the sparse engine if it must
     /// step the whole board, since it is by far the slowest.
     pub(super) fn engine_for_sizing(&self) -> EngineKind {
-        if self.engines.contains(&EngineKind::Sparse) && self.sample.is_none() {
+        let has_no_third_engine =
+            |edges| !EngineKind::Gpu.runs(edges) && !EngineKind::Hashlife.runs(edges);
+        let uses_sparse = self.engines.contains(&EngineKind::Sparse)
+            || self.board.named_edges().is_some_and(has_no_third_engine);
+        if uses_sparse && self.sample.is_none() {
             return EngineKind::Sparse;
         }
         let first = self.engines.first().copied();
@@ -77,7 +81,7 @@ fn default_first(topology: Topology, setup: &Setup) -> EngineKind {
     if setup.engine != EngineKind::Auto {
         return setup.engine;
     }
-    let supports = |engine: EngineKind| engine.supports(Rule::LIFE, topology);
+    let supports = |engine: EngineKind| engine.runs(Edges::of(topology));
     if supports(EngineKind::Hashlife) {
         EngineKind::Hashlife
     } else if supports(EngineKind::Gpu) && setup.devices.gpu().is_ok() {

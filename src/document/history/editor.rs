@@ -269,7 +269,7 @@ impl Document {
     }
 
     fn set_rule(&mut self, rule: Rule, progress: &Progress) -> Result<()> {
-        if rule == self.board().rule() {
+        if rule.is_written_as(self.board().rule()) {
             return Ok(());
         }
         self.timeline.apply(Change::Rule(rule), progress)

@@ -32,6 +32,8 @@ impl Board {
     /// After a failure the board is as it was.
     pub fn set_rule(&mut self, rule: Rule, progress: &Progress) -> Result<()> {
         if rule == self.rule {
+            // It may be written in another way.
+            self.rule = rule;
             return Ok(());
         }
         let changed_in_place = self.engine.lock().try_set_rule(rule);

@@ -141,9 +141,15 @@ impl<'a> Header<'a> {
     /// Takes a line outside the pattern that is not a comment.
     pub fn note_prose(&mut self, text: &str) {
         self.note_script(text);
-        let mut words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '/');
+        let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"/-".contains(c));
+        let mut words = words.map(|word| word.trim_matches('-'));
         let is_rule_like = |word: &&str| word.starts_with(['B', 'b']) && word.contains('/');
-        if let Some(Ok(rule)) = words.find(is_rule_like).map(str::parse) {
+        // A hyphen is part of Hensel's notation, or else of the prose, as in "B36/S23-like".
+        let parse = |word: &str| {
+            let before_hyphen = || word.rsplit_once('-')?.0.parse().ok();
+            word.parse().ok().or_else(before_hyphen)
+        };
+        if let Some(rule) = words.find(is_rule_like).and_then(parse) {
             self.rule_in_prose.get_or_insert((self.line, rule));
         }
     }

@@ -74,10 +74,13 @@ fn mapped(area: Rect, map: impl Fn(Cell) -> Cell) -> Rect {
 }
 
 impl Topology {
-    /// The lap that a position near the board is on; none beyond a wall.
+    /// The lap that a position is on; none beyond a wall, or outside the coordinate range.
     pub(crate) fn lap_at(self, position: Cell) -> Option<Lap> {
         if self.area().contains(position) {
             return Some(Lap::HOME);
+        }
+        if !Rect::EVERYWHERE.contains(position) {
+            return None;
         }
         let unshifted = |seam| Joining::Shifted { seam, shift: 0 };
         match self {
@@ -95,7 +98,7 @@ impl Topology {
         }
     }
 
-    /// The cell of the board that a position near it stands for, across any join.
+    /// The cell of the board that a position stands for, across any join.
     pub(crate) fn fold(self, position: Cell) -> Option<Cell> {
         Some(self.lap_at(position)?.fold(position))
     }
@@ -165,11 +168,12 @@ fn lap_of(size: Size, joining: Joining, position: Cell) -> Lap {
     let is_odd_column = column % 2 != 0;
     let is_odd_row = row % 2 != 0;
 
-    // A whole row of laps may be slid to the left, or a whole column up.
+    // A whole row of laps may be slid to the left, or a whole column up. Whole laps of a slide
+    // change nothing, and are left out so that it cannot overflow.
     let slide = match joining {
         Joining::Shifted { seam, shift } => match seam {
-            Seam::TopAndBottom => Cell::new(shift * row, 0),
-            Seam::LeftAndRight => Cell::new(0, shift * column),
+            Seam::TopAndBottom => Cell::new(shift * (row % width), 0),
+            Seam::LeftAndRight => Cell::new(0, shift * (column % height)),
         },
         Joining::Klein { seam, shift } => match seam {
             Seam::TopAndBottom => Cell::new(shift * i64::from(is_odd_row), 0),
@@ -239,6 +243,13 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn the_farthest_position_folds_onto_the_largest_board() {
+        let topology = board("T2000000000+1999999999,1");
+        let farthest = Rect::EVERYWHERE.corner();
+        assert!(topology.area().contains(topology.fold(farthest).unwrap()));
     }
 
     #[test]

@@ -23,6 +23,7 @@ pub struct Neighbourhood(pub u16);
 impl Neighbourhood {
     pub const COUNT: u16 = 512;
     pub const EMPTY: Self = Self(0);
+    pub const FULL: Self = Self(Self::COUNT - 1);
 
     pub fn all() -> impl Iterator<Item = Self> {
         (0..Self::COUNT).map(Self)

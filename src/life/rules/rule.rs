@@ -4,7 +4,7 @@ use super::names::PRESETS;
 use super::neighbourhood::Neighbourhood;
 use super::notation::{Neighbours, Notation};
 use super::table::Table;
-use crate::life::{Error, Orientation, Result};
+use crate::life::{Cell, Error, Orientation, Result};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -99,6 +99,22 @@ impl Rule {
     /// Whether it prints as B and S with digits alone.
     pub(crate) fn is_plain(self) -> bool {
         self.is_totalistic && self.notation == Self::LIFE.notation
+    }
+
+    /// Whether it is the same rule, and prints alike too.
+    pub(crate) fn is_written_as(self, other: Self) -> bool {
+        self == other && self.notation == other.notation
+    }
+
+    /// Whether it counts six neighbours, and so also has the turns of a honeycomb.
+    pub(crate) fn is_hexagonal(self) -> bool {
+        self.notation == Notation::BirthSurvival(Neighbours::Hexagonal)
+    }
+
+    /// The places of the cells that it looks at, with the middle one.
+    pub(crate) fn offsets(self) -> impl Iterator<Item = Cell> {
+        let seen = self.seen_in(Neighbourhood::FULL);
+        Neighbourhood::offsets().filter(move |&offset| seen.has(offset))
     }
 
     /// Whether it prints with Hensel's letters.

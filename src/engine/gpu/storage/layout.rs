@@ -412,6 +412,7 @@ mod tests {
                 twist,
                 shift,
                 mirrors,
+                padding,
             }
         );
     }
