@@ -21,7 +21,6 @@ struct Batch {
 @group(0) @binding(1) var source: texture_2d<u32>;
 @group(0) @binding(3) var result: texture_storage_2d<rgba32uint, write>;
 @group(0) @binding(6) var<uniform> batch: Batch;
-@group(0) @binding(8) var<storage, read> rim: array<vec4u>;
 
 // Where the cells of a column come from. Columns -1 and `slab.columns` lie just off the board,
 // and only their 16 nearest cells matter.
@@ -60,23 +59,10 @@ fn load(column: u32, stored_row: u32) -> vec4u {
     return textureLoad(source, texel_place(slab, column, stored_row), 0);
 }
 
-// A twisted board always has ghost rows, so a stored row tells which row of the rim is meant.
-fn with_rim(cells: vec4u, column: i32, stored_row: u32) -> vec4u {
-    let y = i32(slab.top + stored_row) - i32(slab.ghost_rows);
-    if !is_on_rim(slab, column, y) {
-        return cells;
-    }
-    let on_board = select(vec4u(0u), cells, u32(y) < slab.board_height);
-    return on_board | rim[rim_index(slab, clamp(column, -1, i32(slab.columns)), y)];
-}
-
 fn load_column(column: Column, stored_row: u32) -> vec4u {
     let first = load(column.first, stored_row);
-    if TWISTED {
-        return with_rim(first & column.mask, column.number, stored_row);
-    }
     if !UNALIGNED {
-        return first;
+        return with_rim(first, column, stored_row);
     }
     var second = first;
     if STRADDLES && column.second != column.first {
@@ -105,10 +91,7 @@ fn find_lane(column: i32) -> Lane {
 }
 
 fn load_with_halo(lane: Lane, stored_row: u32) -> Row {
-    var own = load(lane.own.first, stored_row);
-    if TWISTED {
-        own = load_column(lane.own, stored_row);
-    }
+    let own = with_rim(load(lane.own.first, stored_row), lane.own, stored_row);
     return row_of(own, halo_of(load_column(lane.west, stored_row), load_column(lane.east, stored_row)));
 }
 
@@ -151,7 +134,7 @@ fn numbered_strip(strip: u32) -> Strip {
 
 // With NO_MEMORY the test all but never holds, but stops the compiler from dropping the work.
 fn store(column: u32, y: i32, stepped: vec4u) {
-    let cells = select(stepped, stepped & cells_on_board(slab, column), TWISTED);
+    let cells = without_rim(stepped, column);
     if !NO_MEMORY || all(cells == vec4u(0x1badcafeu)) {
         textureStore(result, texel_place(slab, column, u32(y) + slab.ghost_rows), cells);
     }

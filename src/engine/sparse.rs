@@ -53,9 +53,15 @@ pub fn step(live: &LiveCells, rule: Rule, topology: Topology) -> LiveCells {
 
 /// Across a join a name wraps round; beyond a wall there is nobody to name.
 pub fn neighbours(cell: Cell, topology: Topology) -> impl Iterator<Item = Cell> {
-    AROUND
-        .into_iter()
-        .filter_map(move |(dx, dy)| stand_in(cell.offset(dx, dy), topology))
+    let board = topology.area();
+    AROUND.into_iter().filter_map(move |(dx, dy)| {
+        let near = cell.offset(dx, dy);
+        if board.contains(near) {
+            Some(near)
+        } else {
+            stand_in(near, topology)
+        }
+    })
 }
 
 /// Every neighbour of every live cell, repeats included.

@@ -4,7 +4,6 @@
 use crate::life::{Cell, Joining, Seam, Surface, Topology};
 
 /// The cell of the board that a position on it, or next to it, stands for. None beyond a wall.
-#[inline]
 pub fn stand_in(position: Cell, topology: Topology) -> Option<Cell> {
     let board = topology.area();
     if board.contains(position) {

@@ -90,12 +90,15 @@ fn every_family_conforms_on_the_plane_on_every_cpu_engine() {
     }
 }
 
+/// Gates leave out the rows that are at rest, so the soup must have time to calm down.
 #[test]
-fn dense_passes_conform_under_a_rule_with_no_symmetry() {
-    let rule = Family::Map(86).rule(1);
-    for suffix in ["T384,192", "P385,200"] {
-        let pattern = soup(board(suffix), 1).with_rule(rule);
-        assert_conforms(&on(Tiles), &pattern, &vec![(41, NO_EDIT, [0; 4], 0)]);
+fn soups_conform_as_they_settle() {
+    let script = vec![(200, 2, [30, 40, 9, 9], 1), (99, NO_EDIT, [0; 4], 0)];
+    for rule in ["just friends", "tlife", "B2/S34H"] {
+        for (engine, suffix) in [(Hashlife, ""), (Tiles, "P101,70")] {
+            let pattern = soup(board(suffix), 1).with_rule(rule.parse().unwrap());
+            assert_conforms(&on(engine), &pattern, &script);
+        }
     }
 }
 

@@ -6,6 +6,7 @@
 //! shortest one, where `& !` is a single operation.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
+use std::sync::LazyLock;
 
 /// Words of bits, each bit of which is a signal of its own.
 pub trait Bits:
@@ -27,20 +28,22 @@ macro_rules! forms {
         const FORMULAS: &[(Form, &str)] = &[$((Form($table), stringify!($formula))),*];
 
         impl Form {
-            /// Applies the gate to `count` sets of inputs, with one branch for them all.
+            /// Applies the gate to `count` sets of inputs, with one branch for them all. They are read
+            /// from `signals`, and the outputs are written there.
             #[inline(always)]
             #[allow(unused_variables, clippy::eq_op)]
-            pub fn apply_to_many<T: Bits>(
+            pub fn apply_to_many<T: Bits, Signals>(
                 self,
+                signals: &mut Signals,
                 count: usize,
-                inputs: impl Fn(usize) -> [T; 3],
-                mut output: impl FnMut(usize, T),
+                read: impl Fn(&Signals, usize) -> [T; 3],
+                write: impl Fn(&mut Signals, usize, T),
             ) {
                 match self.0 {
                     $($table => {
                         for index in 0..count {
-                            let [$a, $b, $c] = inputs(index);
-                            output(index, $formula);
+                            let [$a, $b, $c] = read(signals, index);
+                            write(signals, index, $formula);
                         }
                     })*
                     _ => unreachable!("a gate is only made of a listed form"),
@@ -101,7 +104,12 @@ impl Form {
 
     pub fn apply<T: Bits>(self, inputs: [T; 3]) -> T {
         let mut result = inputs[0];
-        self.apply_to_many(1, |_| inputs, |_, output| result = output);
+        self.apply_to_many(
+            &mut result,
+            1,
+            |_, _| inputs,
+            |result, _, output| *result = output,
+        );
         result
     }
 
@@ -117,21 +125,37 @@ impl Form {
     }
 }
 
-/// The six orders of three inputs.
-pub const ORDERS: [[usize; 3]; 6] = [
-    [0, 1, 2],
-    [0, 2, 1],
-    [1, 0, 2],
-    [1, 2, 0],
-    [2, 0, 1],
-    [2, 1, 0],
-];
-
-/// The truth table of a form whose `a`, `b` and `c` are the inputs that `order` names.
-pub fn reordered(form: Form, order: [usize; 3]) -> u8 {
-    const INPUTS: [u8; 3] = [0xaa, 0xcc, 0xf0];
-    form.apply(order.map(|input| INPUTS[input]))
+/// A form, and the order in which it takes three inputs.
+#[derive(Clone, Copy)]
+pub struct Wiring {
+    pub form: Form,
+    /// Which of the inputs are its `a`, `b` and `c`.
+    pub order: [usize; 3],
+    /// The truth table that comes of that.
+    pub function: u8,
 }
+
+/// Cheapest first.
+pub static WIRINGS: LazyLock<Vec<Wiring>> = LazyLock::new(|| {
+    const INPUTS: [u8; 3] = [0xaa, 0xcc, 0xf0];
+    const ORDERS: [[usize; 3]; 6] = [
+        [0, 1, 2],
+        [0, 2, 1],
+        [1, 0, 2],
+        [1, 2, 0],
+        [2, 0, 1],
+        [2, 1, 0],
+    ];
+    let wire = |form: Form, order: [usize; 3]| Wiring {
+        form,
+        order,
+        function: form.apply(order.map(|input| INPUTS[input])),
+    };
+    let forms = Form::all();
+    forms
+        .flat_map(|form| ORDERS.map(|order| wire(form, order)))
+        .collect()
+});
 
 #[cfg(test)]
 mod tests {
@@ -141,13 +165,18 @@ mod tests {
     #[test]
     fn each_formula_gives_the_table_that_it_is_listed_under() {
         for form in Form::all() {
-            assert_eq!(reordered(form, ORDERS[0]), form.0, "{}", form.formula());
+            assert_eq!(
+                form.apply([0xaa_u8, 0xcc, 0xf0]),
+                form.0,
+                "{}",
+                form.formula()
+            );
         }
     }
 
     #[test]
     fn every_function_that_is_0_at_rest_has_a_form() {
-        let tables = Form::all().flat_map(|form| ORDERS.map(|order| reordered(form, order)));
+        let tables = WIRINGS.iter().map(|wiring| wiring.function);
         let even: BTreeSet<u8> = (0..=255).step_by(2).collect();
         assert_eq!(tables.collect::<BTreeSet<u8>>(), even);
     }

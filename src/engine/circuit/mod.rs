@@ -25,4 +25,5 @@ mod search;
 pub use compiler::compile;
 #[cfg(feature = "internals")]
 pub use compiler::{Effort, compile_with};
+pub use forms::Form;
 pub use gates::{Circuit, Inputs};

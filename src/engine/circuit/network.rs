@@ -1,7 +1,7 @@
 //! A circuit that is being worked on. Its gates may have any function of three inputs, and its output may
 //! be the complement of what is wanted. `finish` puts both right.
 
-use super::forms::{Form, ORDERS, reordered};
+use super::forms::WIRINGS;
 use super::gates::{Circuit, Gate, Inputs};
 use crate::life::{Neighbourhood, Table};
 use std::ops::Range;
@@ -20,14 +20,12 @@ impl Node {
     /// Its truth table, given those of all signals.
     #[inline]
     pub fn table(self, tables: &[Table]) -> Table {
-        let [a, b, c] = self.inputs.map(|input| &tables[input].0);
-        let entry = |row: u8| 0u64.wrapping_sub((self.function >> row & 1).into());
-        let choose = |switch: u64, off: u64, on: u64| off ^ (switch & (off ^ on));
-        Table(std::array::from_fn(|word| {
-            let by_a = |row| choose(a[word], entry(row), entry(row + 1));
-            let by_b = |row| choose(b[word], by_a(row), by_a(row + 2));
-            choose(c[word], by_b(0), by_b(4))
-        }))
+        let [a, b, c] = self.inputs;
+        let entry = |row: u8| Table([0u64.wrapping_sub((self.function >> row & 1).into()); _]);
+        let choose = |switch: Signal, off: Table, on: Table| off ^ (tables[switch] & (off ^ on));
+        let by_a = |row| choose(a, entry(row), entry(row + 1));
+        let by_b = |row| choose(b, by_a(row), by_a(row + 2));
+        choose(c, by_b(0), by_b(4))
     }
 
     /// Makes up for one of its inputs having been replaced by its complement.
@@ -134,8 +132,14 @@ impl Network {
 /// The neighbourhoods in which three signals have each of their eight sets of values.
 #[inline]
 pub fn rows_of(inputs: [Signal; 3], tables: &[Table]) -> impl Iterator<Item = Table> {
-    let [a, b, c] = inputs.map(|input| tables[input]);
-    let either = |table: Table, is_on: bool| if is_on { table } else { !table };
+    let [a, b, c] = inputs;
+    let either = move |signal: Signal, is_on: bool| {
+        if is_on {
+            tables[signal]
+        } else {
+            !tables[signal]
+        }
+    };
     (0..8)
         .map(move |row| either(a, row & 1 != 0) & either(b, row & 2 != 0) & either(c, row & 4 != 0))
 }
@@ -148,12 +152,12 @@ fn cheapest_gate(inputs: [Signal; 3], output: Table, tables: &[Table]) -> Gate {
         occurring |= u8::from(!neighbourhoods.is_empty()) << row;
         function |= u8::from(!(neighbourhoods & output).is_empty()) << row;
     }
-    let mut choices = Form::all().flat_map(|form| ORDERS.map(|order| (form, order)));
-    let (form, order) = choices
-        .find(|&(form, order)| reordered(form, order) & occurring == function)
+    let wiring = WIRINGS
+        .iter()
+        .find(|wiring| wiring.function & occurring == function)
         .expect("every function that is 0 at rest has a form");
     Gate {
-        form,
-        inputs: order.map(|place| inputs[place] as u16),
+        form: wiring.form,
+        inputs: wiring.order.map(|place| inputs[place] as u16),
     }
 }

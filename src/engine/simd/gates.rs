@@ -1,79 +1,134 @@
-//! One generation of a block of cells under any rule, by interpreting its circuit. Each gate is applied to
-//! a whole block, so that choosing what to do costs little beside doing it.
+//! An interpreter of circuits. Each gate is applied to all the rows that are wanted, so that choosing what to
+//! do costs little beside doing it.
 
-use super::adders::{load, store};
-use crate::engine::circuit::Circuit;
-use fearless_simd::prelude::*;
+use crate::engine::circuit::{Circuit, Form};
+use fearless_simd::{prelude::*, u64x8};
 
-/// A block is one word from each of so many rows.
-pub const BLOCK_ROWS: usize = 32;
-/// The signals that are the nine cells, row by row.
+/// Rows are taken so many at a time.
+pub const CHUNK_ROWS: usize = 8;
+pub const MOST_CHUNKS: usize = 8;
+/// A circuit has at most 127 gates, and each uses up at most three signals. So fewer than this many are
+/// ever waiting to be used.
+const SLOTS: usize = 128;
+/// The first slots hold the nine cells, row by row.
 const CELLS: usize = 9;
 
-/// One signal of a block.
+#[derive(Clone, Copy)]
+struct Instruction {
+    form: Form,
+    inputs: [u8; 3],
+    output: u8,
+}
+
+/// A circuit that takes `Inputs::Cells`, with its signals given slots. A slot is used again as soon as it
+/// can be, which keeps them all in the first-level cache.
+pub struct Program {
+    instructions: Vec<Instruction>,
+}
+
+impl Program {
+    pub fn new(circuit: &Circuit) -> Self {
+        let mut last_user = vec![0; CELLS + circuit.gates.len()];
+        for (index, gate) in circuit.gates.iter().enumerate() {
+            for input in gate.inputs {
+                last_user[usize::from(input)] = index;
+            }
+        }
+        let mut slot_of: Vec<u8> = (0..CELLS as u8).collect();
+        let mut free: Vec<u8> = (CELLS as u8..SLOTS as u8).rev().collect();
+        let mut instructions = Vec::new();
+        for (index, gate) in circuit.gates.iter().enumerate() {
+            let signals = gate.inputs.map(usize::from);
+            for signal in signals {
+                if last_user[signal] == index && !free.contains(&slot_of[signal]) {
+                    free.push(slot_of[signal]);
+                }
+            }
+            let output = free.pop().expect("there are slots for any circuit");
+            instructions.push(Instruction {
+                form: gate.form,
+                inputs: signals.map(|signal| slot_of[signal]),
+                output,
+            });
+            slot_of.push(output);
+        }
+        Self { instructions }
+    }
+
+    fn result_slot(&self) -> u8 {
+        self.instructions[self.instructions.len() - 1].output
+    }
+}
+
+/// One signal of every chunk. The spare chunk keeps the slots from crowding into a few sets of the cache.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-pub struct Block(pub [u64; BLOCK_ROWS]);
+struct Slot([[u64; CHUNK_ROWS]; MOST_CHUNKS + 1]);
 
-/// One of the three columns of a neighbourhood.
-#[derive(Clone, Copy)]
-pub enum Column {
-    West,
-    Middle,
-    East,
+/// Room for a program's signals.
+pub struct Signals(Box<[Slot; SLOTS]>);
+
+impl Default for Signals {
+    fn default() -> Self {
+        let slots = vec![Slot([[0; _]; _]); SLOTS].try_into();
+        Self(slots.unwrap_or_else(|_| unreachable!("the length is that of the array")))
+    }
 }
 
-/// Room for a circuit's signals. It is kept from block to block only for its allocation.
-#[derive(Default)]
-pub struct Signals(Vec<Block>);
-
+// The remainders below change nothing, but let the compiler drop the bounds checks.
 impl Signals {
-    /// The circuit takes `Inputs::Cells`.
     #[inline(always)]
-    pub fn make_room_for(&mut self, circuit: &Circuit) {
-        self.0.resize(CELLS + circuit.gates.len(), Block([0; _]));
+    fn get<S: Simd>(&self, simd: S, slot: u8, chunk: usize) -> u64x8<S> {
+        u64x8::from_slice(simd, &self.0[usize::from(slot) % SLOTS].0[chunk])
     }
 
-    /// Sets one column of the neighbourhoods of a vector of the block's rows, from the cells above them,
-    /// level with them and below them.
     #[inline(always)]
-    pub fn set<S: Simd>(&mut self, column: Column, row: usize, cells: [S::u64s; 3]) {
-        let inputs = &mut self.0[..CELLS];
-        store::<S>(cells[0], &mut inputs[column as usize].0, row);
-        store::<S>(cells[1], &mut inputs[3 + column as usize].0, row);
-        store::<S>(cells[2], &mut inputs[6 + column as usize].0, row);
+    fn set<S: Simd>(&mut self, slot: u8, chunk: usize, words: u64x8<S>) {
+        words.store_slice(&mut self.0[usize::from(slot) % SLOTS].0[chunk]);
     }
 
-    /// The next states. All steps share this one copy of the interpreter, since it is large.
-    #[inline(never)]
-    pub fn run<S: Simd>(&mut self, simd: S, circuit: &Circuit) -> &Block {
-        let signals = self.0.as_mut_slice();
-        simd.vectorize(
-            #[inline(always)]
-            || apply_gates(simd, circuit, signals),
-        );
-        &self.0[self.0.len() - 1]
+    /// Takes a chunk's rows, with one more above them and one below.
+    #[inline(always)]
+    pub fn set_cells<S: Simd>(&mut self, simd: S, chunk: usize, rows: &[u64]) {
+        let rows = &rows[..CHUNK_ROWS + 2];
+        for line in 0..3 {
+            let cells = u64x8::from_slice(simd, &rows[line..line + CHUNK_ROWS]);
+            let west = 3 * line as u8;
+            self.set(west, chunk, cells + cells);
+            self.set(west + 1, chunk, cells);
+            self.set(west + 2, chunk, cells >> 1);
+        }
     }
-}
 
-#[inline(always)]
-fn apply_gates<S: Simd>(simd: S, circuit: &Circuit, signals: &mut [Block]) {
-    let lanes = S::u64s::LEN;
-    for (signal, gate) in (CELLS..).zip(&circuit.gates) {
-        let (earlier, later) = signals.split_at_mut(signal);
-        let a = &earlier[usize::from(gate.inputs[0])].0;
-        let b = &earlier[usize::from(gate.inputs[1])].0;
-        let c = &earlier[usize::from(gate.inputs[2])].0;
-        let output = &mut later[0].0;
-        gate.form.apply_to_many(
-            BLOCK_ROWS / lanes,
-            #[inline(always)]
-            |vector| {
-                let row = vector * lanes;
-                [load(simd, a, row), load(simd, b, row), load(simd, c, row)]
-            },
-            #[inline(always)]
-            |vector, result| store::<S>(result, output, vector * lanes),
-        );
+    /// Works out the next states of the first so many chunks.
+    #[inline(always)]
+    pub fn run<S: Simd>(&mut self, simd: S, program: &Program, chunks: usize) {
+        let chunks = chunks.clamp(1, MOST_CHUNKS);
+        for instruction in &program.instructions {
+            let Instruction {
+                form,
+                inputs: [a, b, c],
+                output,
+            } = *instruction;
+            form.apply_to_many(
+                self,
+                chunks,
+                #[inline(always)]
+                |signals, chunk| {
+                    [
+                        signals.get(simd, a, chunk),
+                        signals.get(simd, b, chunk),
+                        signals.get(simd, c, chunk),
+                    ]
+                },
+                #[inline(always)]
+                |signals, chunk, result| signals.set(output, chunk, result),
+            );
+        }
+    }
+
+    #[inline(always)]
+    pub fn result<S: Simd>(&self, simd: S, program: &Program, chunk: usize) -> u64x8<S> {
+        self.get(simd, program.result_slot(), chunk)
     }
 }

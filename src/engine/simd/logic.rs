@@ -1,14 +1,14 @@
 //! A rule, made ready for the CPU.
 
 use super::adders::Adders;
-use crate::engine::circuit::{Circuit, compile};
+use super::gates::Program;
+use crate::engine::circuit::compile;
 use crate::life::Rule;
-use std::sync::Arc;
 
 pub enum Logic {
     /// For a totalistic rule. Fixed code with a few masks is faster than interpreting even a short circuit.
     Adders(Adders),
-    Gates(Arc<Circuit>),
+    Gates(Program),
 }
 
 impl Logic {
@@ -16,7 +16,7 @@ impl Logic {
         if rule.is_totalistic() {
             Self::Adders(Adders::new(rule))
         } else {
-            Self::Gates(compile(rule))
+            Self::Gates(Program::new(&compile(rule)))
         }
     }
 }

@@ -3,8 +3,9 @@
 //! | Part | Its job |
 //! |---|---|
 //! | `adders` | One generation of a vector of cells, under a totalistic rule |
-//! | `gates` | One generation of a block of cells, under any rule |
+//! | `gates` | The same under any other rule, by interpreting its circuit |
 //! | `logic` | Which of those two a rule takes |
+//! | `restless` | Applies gates to only those rows of a patch that may change |
 //! | `patch` | Up to 64×64 cells. A tile's visit and HashLife's lowest step both end here |
 //! | `sheet` | Up to 4096×448 cells, with far less margin, for a soup that is busy everywhere |
 
@@ -12,9 +13,10 @@ mod adders;
 mod gates;
 mod logic;
 mod patch;
+mod restless;
 mod sheet;
 
-pub use adders::{load, store};
+pub use adders::{Adders, load, store};
 pub use logic::Logic;
 pub use patch::{PATCH_ROWS, Patch, Walls};
 pub use sheet::{Inside, Sheet};

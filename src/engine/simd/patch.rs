@@ -1,9 +1,9 @@
 //! Steps a patch of up to 64×64 cells, a row to a word and as many rows at once as a vector holds.
 
 use super::adders::{ANY_RULE, Adders, LIFE, Line, OPEN, WALLED, load, store};
-use super::gates::{BLOCK_ROWS, Column, Signals};
+use super::gates::Program;
 use super::logic::Logic;
-use crate::engine::circuit::Circuit;
+use super::restless::{RestlessRows, Work};
 use fearless_simd::prelude::*;
 use std::ops::Range;
 
@@ -20,7 +20,8 @@ pub struct Patch {
     pub rows: [u64; PATCH_ROWS + PADDED_ROWS],
     /// Where there are walls, the cells that can live in each of the rows that are advanced.
     pub inside: [u64; PADDED_ROWS + MOST_GENERATIONS],
-    signals: Signals,
+    /// It is made when gates first need it.
+    restless: Option<Box<RestlessRows>>,
 }
 
 impl Default for Patch {
@@ -28,7 +29,7 @@ impl Default for Patch {
         Self {
             rows: [0; _],
             inside: [0; _],
-            signals: Signals::default(),
+            restless: None,
         }
     }
 }
@@ -56,8 +57,8 @@ impl Patch {
         debug_assert!((2 * generations..=PATCH_ROWS).contains(&rows.len()));
         let adders = match logic {
             Logic::Adders(adders) => adders,
-            Logic::Gates(circuit) => {
-                return self.run_gates(simd, circuit, rows, generations, walls);
+            Logic::Gates(program) => {
+                return self.run_gates(simd, program, rows, generations, walls);
             }
         };
         match walls {
@@ -115,45 +116,24 @@ impl Patch {
         }
     }
 
-    /// As `run`, a block of rows at a time.
     #[inline(always)]
     fn run_gates<S: Simd>(
         &mut self,
         simd: S,
-        circuit: &Circuit,
+        program: &Program,
         rows: Range<usize>,
         generations: usize,
         walls: Walls,
     ) {
-        let lanes = S::u64s::LEN;
-        self.signals.make_room_for(circuit);
-        let mut first = rows.start;
-        for generation in 1..generations + 1 {
-            for top in (0..rows.len() - 2 * generation).step_by(BLOCK_ROWS) {
-                let source = &self.rows[first + top..][..BLOCK_ROWS + lanes];
-                for row in (0..BLOCK_ROWS).step_by(lanes) {
-                    let above = load(simd, source, row);
-                    let following = load(simd, source, row + lanes);
-                    let level = above.slide::<1>(following);
-                    let below = above.slide::<2>(following);
-                    let signals = &mut self.signals;
-                    signals.set::<S>(Column::West, row, [above << 1, level << 1, below << 1]);
-                    signals.set::<S>(Column::Middle, row, [above, level, below]);
-                    signals.set::<S>(Column::East, row, [above >> 1, level >> 1, below >> 1]);
-                }
-                let results = self.signals.run(simd, circuit);
-                let target = &mut self.rows[top..][..BLOCK_ROWS];
-                let inside = &self.inside[top + generation..][..BLOCK_ROWS];
-                for row in (0..BLOCK_ROWS).step_by(lanes) {
-                    let mut next = load(simd, &results.0, row);
-                    if walls == Walls::Present {
-                        next &= load(simd, inside, row);
-                    }
-                    store::<S>(next, target, row);
-                }
-            }
-            first = 0;
-        }
+        let work = Work {
+            program,
+            rows: &self.rows[rows.start..],
+            height: rows.len(),
+            generations,
+            inside: (walls == Walls::Present).then_some(&self.inside),
+        };
+        let evolved = self.restless.get_or_insert_default().evolve(simd, &work);
+        self.rows[..PATCH_ROWS].copy_from_slice(&evolved[generations..][..PATCH_ROWS]);
     }
 }
 

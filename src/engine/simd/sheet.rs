@@ -13,9 +13,6 @@
 //! row needs two shifts. A vector holds the same word of several rows.
 
 use super::adders::{ANY_RULE, Adders, LIFE, Line, OPEN, Sum, WALLED, load, store};
-use super::gates::{self, BLOCK_ROWS, Signals};
-use super::logic::Logic;
-use crate::engine::circuit::Circuit;
 use crate::life::bit_range;
 use fearless_simd::prelude::*;
 use std::ops::Range;
@@ -50,7 +47,6 @@ pub struct Sheet {
     columns: Box<[Column; RUNS]>,
     run_length: usize,
     height: usize,
-    signals: Signals,
 }
 
 impl Default for Sheet {
@@ -60,7 +56,6 @@ impl Default for Sheet {
             columns: columns.unwrap_or_else(|_| unreachable!("the length is that of the array")),
             run_length: 0,
             height: 0,
-            signals: Signals::default(),
         }
     }
 }
@@ -123,25 +118,18 @@ impl Sheet {
     pub fn evolve<S: Simd>(
         &mut self,
         simd: S,
-        logic: &Logic,
+        adders: &Adders,
         generations: usize,
         inside: Option<&Inside>,
     ) {
         debug_assert!(generations <= Self::MOST_GENERATIONS && 2 * generations < self.height);
         self.transpose(simd);
         let masks = self.masks_of(inside);
-        match logic {
-            Logic::Gates(circuit) => {
-                self.run_gates(simd, circuit, generations, inside.map(|_| &masks))
-            }
-            Logic::Adders(adders) => match (inside, adders.is_life) {
-                (None, true) => self.run::<S, LIFE, OPEN>(simd, adders, generations, &masks),
-                (None, false) => self.run::<S, ANY_RULE, OPEN>(simd, adders, generations, &masks),
-                (Some(_), true) => self.run::<S, LIFE, WALLED>(simd, adders, generations, &masks),
-                (Some(_), false) => {
-                    self.run::<S, ANY_RULE, WALLED>(simd, adders, generations, &masks)
-                }
-            },
+        match (inside, adders.is_life) {
+            (None, true) => self.run::<S, LIFE, OPEN>(simd, adders, generations, &masks),
+            (None, false) => self.run::<S, ANY_RULE, OPEN>(simd, adders, generations, &masks),
+            (Some(_), true) => self.run::<S, LIFE, WALLED>(simd, adders, generations, &masks),
+            (Some(_), false) => self.run::<S, ANY_RULE, WALLED>(simd, adders, generations, &masks),
         }
         self.height -= 2 * generations;
         for unused in &mut self.columns[self.run_length..] {
@@ -223,76 +211,6 @@ impl Sheet {
                 }
             }
         }
-    }
-
-    /// As `run`, a block of rows at a time. The gates take far longer than the cache does, so there are
-    /// no bands.
-    #[inline(always)]
-    fn run_gates<S: Simd>(
-        &mut self,
-        simd: S,
-        circuit: &Circuit,
-        generations: usize,
-        walls: Option<&Masks>,
-    ) {
-        let words = &mut self.columns[..self.run_length];
-        let signals = &mut self.signals;
-        signals.make_room_for(circuit);
-        for generation in 1..generations + 1 {
-            for top in (0..self.height - 2 * generation).step_by(BLOCK_ROWS) {
-                // Each word is stepped in place, so those to its west are kept as they were.
-                let mut west = Rows::of(&words[words.len() - 1], top).map(|word| word << 1);
-                let beyond_last = Rows::of(&words[0], top).map(|word| word >> 1);
-                for word in 0..words.len() {
-                    let middle = Rows::of(&words[word], top);
-                    let east = match words.get(word + 1) {
-                        Some(column) => &column.0[top..],
-                        None => &beyond_last.0,
-                    };
-                    set_column(simd, signals, gates::Column::West, &west.0);
-                    set_column(simd, signals, gates::Column::Middle, &words[word].0[top..]);
-                    set_column(simd, signals, gates::Column::East, east);
-                    west = middle;
-
-                    let target = &mut words[word].0[top..][..BLOCK_ROWS];
-                    target.copy_from_slice(&signals.run(simd, circuit).0);
-                    if let Some(masks) = walls {
-                        for (cells, row) in target.iter_mut().zip(&masks.rows[top + generation..]) {
-                            *cells &= row & masks.columns[word];
-                        }
-                    }
-                }
-            }
-        }
-    }
-}
-
-/// One word of the rows of a block, and of the row above and the row below.
-#[repr(C, align(64))]
-struct Rows([u64; BLOCK_ROWS + 2]);
-
-impl Rows {
-    #[inline(always)]
-    fn of(column: &Column, top: usize) -> Self {
-        let mut rows = Self([0; _]);
-        rows.0.copy_from_slice(&column.0[top..][..BLOCK_ROWS + 2]);
-        rows
-    }
-
-    #[inline(always)]
-    fn map(self, change: impl Fn(u64) -> u64) -> Self {
-        Self(self.0.map(change))
-    }
-}
-
-#[inline(always)]
-fn set_column<S: Simd>(simd: S, signals: &mut Signals, column: gates::Column, words: &[u64]) {
-    let words = &words[..BLOCK_ROWS + 2];
-    for row in (0..BLOCK_ROWS).step_by(S::u64s::LEN) {
-        let above = load(simd, words, row);
-        let level = load(simd, words, row + 1);
-        let below = load(simd, words, row + 2);
-        signals.set::<S>(column, row, [above, level, below]);
     }
 }
 

@@ -5,7 +5,7 @@
 use super::axis::{Axis, MARGIN, SPAN};
 use super::grid::Grid;
 use super::tile::{Change, MISSING, Rows};
-use crate::engine::simd::{Inside, Logic, Sheet, load};
+use crate::engine::simd::{Adders, Inside, Sheet, load};
 use crate::life::{Cell, Error, Progress, Rect, Result};
 use fearless_simd::{Level, dispatch, prelude::*};
 use rayon::prelude::*;
@@ -26,7 +26,7 @@ const SHEETS_PER_THREAD: usize = 2;
 pub fn dense_pass(
     grid: &mut Grid,
     region: Rect,
-    logic: &Logic,
+    adders: &Adders,
     simd: Level,
     progress: &Progress,
 ) -> Result<()> {
@@ -50,7 +50,7 @@ pub fn dense_pass(
         down: grid.axes.down,
         front: &grid.front,
         slots: &slots,
-        logic,
+        adders,
     };
     jobs.par_iter_mut()
         .for_each_init(Sheet::default, |sheet, job| {
@@ -218,7 +218,7 @@ struct Shared<'a> {
     down: Axis,
     front: &'a [Rows],
     slots: &'a Slots,
-    logic: &'a Logic,
+    adders: &'a Adders,
 }
 
 impl Shared<'_> {
@@ -248,7 +248,7 @@ impl Shared<'_> {
             columns: across.inside.clone(),
             rows: down.inside.clone(),
         });
-        sheet.evolve(simd, self.logic, DENSE_GENERATIONS, inside.as_ref());
+        sheet.evolve(simd, self.adders, DENSE_GENERATIONS, inside.as_ref());
 
         for (row, results) in down
             .own
@@ -304,7 +304,7 @@ mod tests {
         let outcome = dense_pass(
             &mut grid,
             region,
-            &Logic::new(Rule::LIFE),
+            &Adders::new(Rule::LIFE),
             simd_level(),
             &progress,
         );

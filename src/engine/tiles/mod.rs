@@ -165,7 +165,7 @@ impl TileEngine {
             return None;
         }
         // A sheet knows nothing of joins.
-        if self.grid.joins.is_some() {
+        if self.grid.joins.is_some() || !self.stepper.has_dense_passes() {
             return None;
         }
         let region = busy_region(&self.grid, self.last_pass)?;

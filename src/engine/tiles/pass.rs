@@ -110,9 +110,17 @@ impl Stepper {
         growth
     }
 
+    /// Only adders gain by a sheet. Gates gain more by leaving out the rows that are at rest.
+    pub fn has_dense_passes(&self) -> bool {
+        matches!(self.logic, Logic::Adders(_))
+    }
+
     /// As `pass`, but over a whole region, by `DENSE_GENERATIONS`.
     pub fn dense_pass(&self, grid: &mut Grid, region: Rect, progress: &Progress) -> Result<()> {
-        dense_pass(grid, region, &self.logic, self.simd, progress)
+        let Logic::Adders(adders) = &self.logic else {
+            unreachable!("`has_dense_passes` is asked first");
+        };
+        dense_pass(grid, region, adders, self.simd, progress)
     }
 
     /// One tile so many generations from now. The grid does not change.

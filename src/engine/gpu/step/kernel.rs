@@ -96,7 +96,7 @@ impl Kernel {
         parts.push(circuit::next_state(&circuit));
 
         let lines: Vec<&str> = self
-            .files(circuit.inputs)
+            .files(circuit.inputs, layout)
             .into_iter()
             .flat_map(str::lines)
             .collect();
@@ -130,7 +130,7 @@ impl Kernel {
         bounds.map(|(name, value)| LoopBound { name, value })
     }
 
-    fn files(&self, inputs: Inputs) -> Vec<&'static str> {
+    fn files(&self, inputs: Inputs, layout: &Layout) -> Vec<&'static str> {
         let lines = match inputs {
             Inputs::Sums => shader!("adders"),
             Inputs::Cells => shader!("cells"),
@@ -138,7 +138,6 @@ impl Kernel {
         let shared = [
             shader!("layout"),
             shader!("blocks"),
-            shader!("rim_layout"),
             shader!("words"),
             lines,
             shader!("rows"),
@@ -148,7 +147,11 @@ impl Kernel {
             Variant::Subgroup => &[shader!("step"), shader!("lanes_subgroup")],
             Variant::Patch => &[shader!("step_patch")],
         };
-        [&shared, own].concat()
+        let rim: &[&str] = match layout.border.twist() {
+            Some(_) => &[shader!("rim_layout"), shader!("with_rim")],
+            None => &[shader!("without_rim")],
+        };
+        [&shared, rim, own].concat()
     }
 }
 
