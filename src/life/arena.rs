@@ -12,6 +12,9 @@ pub type NodeId = u32;
 pub const EMPTY: NodeId = 0;
 const LEAF_FLAG: NodeId = 1 << 31;
 
+/// So many branches, with their index, fit in a second-level cache.
+const MOST_CACHED_BRANCHES: usize = 1 << 15;
+
 /// The key of a branch that has no memo.
 const NO_MEMO: u8 = 0;
 
@@ -64,9 +67,14 @@ impl Index {
     }
 
     #[inline]
+    fn first_slot(&self, hash: u64) -> usize {
+        (hash >> 32) as usize & (self.slots.len() - 1)
+    }
+
+    #[inline]
     fn find(&self, hash: u64, matches: impl Fn(usize) -> bool) -> Lookup {
         let mask = self.slots.len() - 1;
-        let mut slot = (hash >> 32) as usize & mask;
+        let mut slot = self.first_slot(hash);
         loop {
             let item = self.slots[slot];
             if item == 0 {
@@ -194,6 +202,26 @@ impl NodeArena {
                 item
             }
         }
+    }
+
+    /// As `branch`, for several at once. In a large arena a look-up misses the cache twice. Reading what
+    /// they will all need first, with no branch between the reads, lets those waits overlap.
+    #[inline(always)]
+    pub fn branches<const N: usize>(&mut self, groups: [[NodeId; 4]; N]) -> [NodeId; N] {
+        if self.branches.len() > MOST_CACHED_BRANCHES {
+            let mut touched = 0;
+            for children in groups {
+                let slot = self.branch_index.first_slot(hash_branch(children));
+                let item = self.branch_index.slots[slot];
+                touched ^= self.branches[item as usize].children[0];
+            }
+            std::hint::black_box(touched);
+        }
+        let mut ids = [EMPTY; N];
+        for (id, children) in ids.iter_mut().zip(groups) {
+            *id = self.branch(children);
+        }
+        ids
     }
 
     #[cold]

@@ -21,11 +21,18 @@ impl Node {
     #[inline]
     pub fn table(self, tables: &[Table]) -> Table {
         let [a, b, c] = self.inputs;
-        let entry = |row: u8| Table([0u64.wrapping_sub((self.function >> row & 1).into()); _]);
-        let choose = |switch: Signal, off: Table, on: Table| off ^ (tables[switch] & (off ^ on));
-        let by_a = |row| choose(a, entry(row), entry(row + 1));
-        let by_b = |row| choose(b, by_a(row), by_a(row + 2));
-        choose(c, by_b(0), by_b(4))
+        let mut entries = [0; 8];
+        for (row, entry) in entries.iter_mut().enumerate() {
+            *entry = 0u64.wrapping_sub((self.function >> row & 1).into());
+        }
+        let choose = |switch: u64, off: u64, on: u64| off ^ (switch & (off ^ on));
+        let mut table = Table::NEVER;
+        for (word, result) in table.0.iter_mut().enumerate() {
+            let by_a = |row: usize| choose(tables[a].0[word], entries[row], entries[row + 1]);
+            let by_b = |row| choose(tables[b].0[word], by_a(row), by_a(row + 2));
+            *result = choose(tables[c].0[word], by_b(0), by_b(4));
+        }
+        table
     }
 
     /// Makes up for one of its inputs having been replaced by its complement.

@@ -20,6 +20,8 @@ use std::time::Instant;
 
 /// Nodes of 64×64 cells are stepped directly.
 const PATCH_LEVEL: u32 = 6;
+/// Gates are slow enough beside a look-up that it pays to remember the futures of 32×32 cells too.
+const SMALL_PATCH_LEVEL: u32 = 5;
 const LEAF_SIDE: usize = 1 << LEAF_LEVEL;
 /// The clock, the cancel flag and the budget are looked at once in so many computed nodes.
 const NODES_BETWEEN_CHECKS: u32 = 256;
@@ -118,15 +120,21 @@ impl<'a> HashStep<'a> {
             self.limits.check(self.arena)?;
         }
         let quarters = self.arena.children(node);
+        if level == SMALL_PATCH_LEVEL {
+            let future = dispatch!(self.simd, simd => self.step_small_patch(simd, quarters));
+            self.arena.set_memo(node, memo_key(exponent), future);
+            return Ok(future);
+        }
         let sixteenths = quarters.map(|quarter| self.arena.children(quarter));
-        let children = if level == PATCH_LEVEL {
+        let is_longest_step = exponent == level - 2;
+        let takes_small_patches = is_longest_step && matches!(self.logic, Logic::Gates(_));
+        let children = if level == PATCH_LEVEL && !takes_small_patches {
             dispatch!(self.simd, simd => self.step_patch(simd, sixteenths, 1 << exponent))
         } else {
             let mut nine = self.overlapping_squares(quarters, sixteenths);
             for square in &mut nine {
                 *square = self.future(*square, level - 1)?;
             }
-            let is_longest_step = exponent == level - 2;
             if is_longest_step {
                 self.second_half_of_step(groups_of_four(nine), level - 1)?
             } else {
@@ -146,17 +154,15 @@ impl<'a> HashStep<'a> {
         quarters: [NodeId; 4],
         [nw, ne, sw, se]: [[NodeId; 4]; 4],
     ) -> [NodeId; 9] {
-        [
-            quarters[0],
-            self.arena.branch([nw[1], ne[0], nw[3], ne[2]]),
-            quarters[1],
-            self.arena.branch([nw[2], nw[3], sw[0], sw[1]]),
-            self.arena.branch([nw[3], ne[2], sw[1], se[0]]),
-            self.arena.branch([ne[2], ne[3], se[0], se[1]]),
-            quarters[2],
-            self.arena.branch([sw[1], se[0], sw[3], se[2]]),
-            quarters[3],
-        ]
+        let [north, west, centre, east, south] = self.arena.branches([
+            [nw[1], ne[0], nw[3], ne[2]],
+            [nw[2], nw[3], sw[0], sw[1]],
+            [nw[3], ne[2], sw[1], se[0]],
+            [ne[2], ne[3], se[0], se[1]],
+            [sw[1], se[0], sw[3], se[2]],
+        ]);
+        let [nw, ne, sw, se] = quarters;
+        [nw, north, ne, west, centre, east, sw, south, se]
     }
 
     /// The future of the square that each group makes.
@@ -166,10 +172,7 @@ impl<'a> HashStep<'a> {
         groups: [[NodeId; 4]; 4],
         level: u32,
     ) -> Result<[NodeId; 4], Stop> {
-        let mut squares = [EMPTY; 4];
-        for (square, group) in squares.iter_mut().zip(groups) {
-            *square = self.arena.branch(group);
-        }
+        let mut squares = self.arena.branches(groups);
         for square in &mut squares {
             *square = self.future(*square, level)?;
         }
@@ -218,6 +221,29 @@ impl<'a> HashStep<'a> {
             self.arena.leaf(sw),
             self.arena.leaf(se),
         ]
+    }
+
+    /// Steps four leaves as far as they decide the one in their middle.
+    #[inline(always)]
+    fn step_small_patch<S: Simd>(&mut self, simd: S, leaves: [NodeId; 4]) -> NodeId {
+        const GENERATIONS: usize = LEAF_SIDE / 2;
+        for half in 0..2 {
+            let west = self.arena.rows(leaves[2 * half]);
+            let east = self.arena.rows(leaves[2 * half + 1]);
+            for y in 0..LEAF_SIDE {
+                let row = u64::from(west[y]) | (u64::from(east[y]) << LEAF_SIDE);
+                self.patch.rows[half * LEAF_SIDE + y] = row;
+            }
+        }
+        self.patch.evolve(
+            simd,
+            self.logic,
+            0..2 * LEAF_SIDE,
+            GENERATIONS,
+            Walls::Absent,
+        );
+        let middle = std::array::from_fn(|y| (self.patch.rows[y] >> GENERATIONS) as u16);
+        self.arena.leaf(middle)
     }
 
     /// Lays out the leaves of four quarters as 64 rows of 64 cells.

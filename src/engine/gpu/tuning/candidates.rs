@@ -45,7 +45,7 @@ const QUICK_TO_COMPILE: Family = Family(Plain, 8, 2);
 
 // A rule that is not totalistic takes about three times the logic, and more registers. So a short pass
 // hides the wait for memory as well, and a long one would be slow to compile.
-const GATES_FOR_SOFTWARE: &[Family] = &[Family(Plain, 4, 2), Family(Plain, 8, 1)];
+const GATES_FOR_SOFTWARE: &[Family] = &[Family(Plain, 8, 1), Family(Plain, 4, 2)];
 const GATES_FOR_SMALL_BOARDS: &[Family] = &[
     Family(Patch, 16, 1),
     Family(Subgroup, 4, 1),
