@@ -3,7 +3,7 @@
 
     scripts/check_folder.py FOLDER [POPULATIONS.tsv]
 
-The right population is bgolly's; or the last column of the table, where "-" allows any refusal.
+The right population is bgolly's; or the last column of the table, where "-" allows any refusal too.
 """
 
 import json
@@ -11,16 +11,31 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 from collections import Counter
 from pathlib import Path
 
 PROGRAM = os.environ.get("LIFEBOARD_PROGRAM", str(Path(__file__).parent.parent / "target/release/lifeboard"))
+RULES = os.environ.get("GOLLY_RULES", "/usr/share/golly/Rules")
 # These stand in place of a population.
 UNKNOWN = "?"
 MAY_BE_REFUSED = "-"
 
 
+def history_population(path: Path, generation: str) -> str:
+    """bgolly runs LifeHistory from a rule file, and counts marks too. So its result is counted here."""
+    with tempfile.TemporaryDirectory() as folder:
+        result = Path(folder) / "result.rle"
+        command = ["bgolly", "-a", "RuleLoader", "-s", f"{RULES}/", "-m", generation, "-o", str(result), str(path)]
+        if subprocess.run(command, capture_output=True).returncode:
+            return UNKNOWN
+        runs = "".join(result.read_text().splitlines()[1:])
+    return str(sum(int(count or 1) for count in re.findall(r"(\d*)[ACE]", runs)))
+
+
 def golly_population(path: Path, report: dict[str, object]) -> str:
+    if b"rule = LifeHistory" in path.read_bytes():
+        return history_population(path, str(report["generation"]))
     algorithm = "HashLife" if ".mc" in path.name else "QuickLife"
     command = ["bgolly", "-a", algorithm, "-m", str(report["generation"]), "-i", "4", str(path)]
     output = subprocess.run(command, capture_output=True, text=True, errors="replace").stdout
@@ -38,8 +53,10 @@ def verdict(path: Path, table: dict[str, str]) -> str:
         print(run.stderr.strip())
         return "wrong"
     report = json.loads(run.stdout)
-    expected = table.get(path.name) or golly_population(path, report)
-    if expected in (UNKNOWN, MAY_BE_REFUSED):
+    expected = table.get(path.name, MAY_BE_REFUSED)
+    if expected == MAY_BE_REFUSED:
+        expected = golly_population(path, report)
+    if expected == UNKNOWN:
         print(f"{path}: there is nothing to check it against")
         return "unchecked"
     if str(report["population"]) != expected:

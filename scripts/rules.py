@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times the rules of Golly's Non-Totalistic folder: beside Life on a GPU, and beside bgolly on the CPU.
+"""Times the Hensel rules of Golly's Patterns folder: beside Life on a GPU, and beside bgolly on the CPU.
 
     scripts/rules.py [--repeat N] [--side CELLS] [--beside PROGRAM] [gpu] [tiles] [hashlife] [plain]
 
@@ -23,6 +23,7 @@ RULES = [
     "B2aei3r4kn5jnr6k/S2ai3k4iknqr5r6ai",
     "B2ak3nr4iy/S3-nr4ent5er",
     "B2cek3i/S12cei",
+    "B2ein3cijn4cnrwy5cnq6e/S1c2-ai3acny4anqy5c6ek8",
     "B3-ej6e/S234i",
     "B3/S23-a4ei6",
     "B37/S2-i34q",

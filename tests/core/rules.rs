@@ -7,14 +7,15 @@ use crate::support::*;
 use EngineKind::{Hashlife, Sparse, Tiles};
 use rayon::prelude::*;
 
-/// The rules of Golly's Non-Totalistic folder.
-const RULES_OF_GOLLY: [&str; 9] = [
+/// The Hensel rules of Golly's Patterns folder.
+const RULES_OF_GOLLY: [&str; 10] = [
     "B2-a/S12",
     "B2-a5/S1e2-a35678",
     "B2-ac3ai/S1c2-n3-aky4a",
     "B2aei3r4kn5jnr6k/S2ai3k4iknqr5r6ai",
     "B2ak3nr4iy/S3-nr4ent5er",
     "B2cek3i/S12cei",
+    "B2ein3cijn4cnrwy5cnq6e/S1c2-ai3acny4anqy5c6ek8",
     "B3-ej6e/S234i",
     "B3/S23-a4ei6",
     "B37/S2-i34q",
@@ -71,7 +72,7 @@ fn the_rules_that_people_study_take_under_thirty_gates_in_the_median() {
         circuit.gates.len()
     });
     counts.sort_unstable();
-    assert!(counts[4] < 30, "{counts:?}");
+    assert!(counts[5] < 30, "{counts:?}");
 }
 
 #[test]
