@@ -31,6 +31,7 @@ macro_rules! shader {
 }
 
 mod analysis;
+mod api;
 #[cfg(feature = "window")]
 mod app;
 #[cfg(feature = "cli")]
@@ -40,16 +41,17 @@ mod document;
 mod engine;
 mod formats;
 mod life;
-#[cfg(feature = "cli")]
 mod render;
-mod simulation;
 
+pub use analysis::{Census, CensusEntry, Difference, Identity, Kind as IdentityKind};
+pub use api::{Options, Simulation};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as program;
 pub use engine::EngineKind;
-pub use life::{Cell, Density, Error, ErrorKind, Pattern, Rect, Result, Rule, Size, Topology};
-pub use simulation::{Options, Simulation};
+pub use life::{
+    Bitmap, Cell, Density, Error, ErrorKind, Pattern, Progress, Rect, Result, Rule, Size, Topology,
+};
 
 /// The private modules, for this crate's own tests. Nothing here is stable.
 #[cfg(feature = "internals")]

@@ -10,16 +10,20 @@ const STRIPE_TILES: u64 = 1 << 14;
 /// many bands as it fills.
 const STRIPES_IN_BUDGET: u64 = 6;
 
+/// The cells in which two boards differ.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Difference {
+    /// The area that was looked at.
     pub cells_compared: u128,
+    /// How many differ.
     pub count: u64,
-    /// The first cells that differ, up to `Difference::LISTED`.
+    /// The first cells that differ, up to 20,000.
     pub cells: Vec<Cell>,
 }
 
 impl Difference {
-    pub const LISTED: usize = 20_000;
+    pub(crate) const LISTED: usize = 20_000;
 
     /// Adds the outcome for one more area, of so many cells.
     pub(super) fn add(&mut self, differing: &TileMap, compared: u128) {

@@ -19,7 +19,7 @@ mod run;
 mod testing;
 mod track;
 
-pub use census::{Census, census};
+pub use census::{Census, CensusEntry, census};
 pub use compare::{compare, compare_windows};
 pub use difference::{Difference, difference};
 pub use identify::identity::{Identity, Kind};

@@ -3,6 +3,7 @@
 mod arena;
 mod arithmetic;
 mod band;
+mod bitmap;
 mod boards;
 mod budget;
 mod cells;
@@ -25,6 +26,7 @@ pub use band::{
     Band, BandSender, BandSink, BandSource, TILE_BYTES, TILE_LEVEL, TILE_SIDE, Tile, bit_range,
     flat_bytes, ones,
 };
+pub use bitmap::Bitmap;
 pub use boards::{Edges, Joining, Lap, Piece, Seam, Surface, Topology, Tube};
 pub use budget::{Budget, Charge, Reservation};
 pub use cells::Cells;

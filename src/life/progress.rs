@@ -4,7 +4,24 @@ use super::{Error, Result};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
-/// A stop flag and a progress gauge. Clones share both.
+/// A stop flag and a progress gauge. Clones share both, so one can go to another thread.
+///
+/// ```
+/// use lifeboard::{ErrorKind, Options, Pattern, Progress, Simulation};
+///
+/// let progress = Progress::default();
+/// let acorn = Pattern::named("acorn").expect("a built-in pattern");
+/// let mut life = Simulation::new(&acorn, &Options::default().progress(progress.clone()))?;
+/// life.advance(100)?;
+/// assert_eq!(progress.fraction(), 1.0);
+///
+/// progress.cancel();
+/// assert_eq!(life.advance(100).unwrap_err().kind(), ErrorKind::Cancelled);
+/// life.set_progress(Progress::default());
+/// life.advance(100)?;
+/// assert_eq!(life.generation(), 200);
+/// # Ok::<(), lifeboard::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Progress(Arc<Shared>);
 
@@ -16,16 +33,18 @@ struct Shared {
 }
 
 impl Progress {
+    /// Asks the work to stop, which it soon does with an error of the kind `Cancelled`.
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Relaxed);
     }
 
+    /// Whether `cancel` has been called on it or on a clone.
     pub fn is_cancelled(&self) -> bool {
         self.0.cancelled.load(Relaxed)
     }
 
     /// Fails once the work has been cancelled.
-    pub fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         if self.is_cancelled() {
             Err(Error::cancelled())
         } else {
@@ -33,7 +52,7 @@ impl Progress {
         }
     }
 
-    pub fn report(&self, done: f64, total: f64) {
+    pub(crate) fn report(&self, done: f64, total: f64) {
         let fraction = (done / total.max(f64::MIN_POSITIVE)).clamp(0.0, 1.0) as f32;
         self.0.fraction.store(fraction.to_bits(), Relaxed);
     }

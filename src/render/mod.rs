@@ -1,31 +1,45 @@
 //! Turning a board into pixels: on the GPU for any texture, and on the CPU for files.
 
+#[cfg(feature = "cli")]
+mod animation;
 mod blur;
+#[cfg(feature = "cli")]
 mod blur_texture;
+#[cfg(feature = "cli")]
 mod board_pass;
+#[cfg(feature = "cli")]
 mod board_pipelines;
+#[cfg(feature = "cli")]
 mod camera;
 #[cfg(feature = "internals")]
 mod capture;
 mod colouring;
+#[cfg(feature = "cli")]
 mod counts_buffer;
+#[cfg(feature = "cli")]
 mod frame_uniform;
 mod history;
 mod image_files;
 mod palette;
 mod picture;
 mod ramp;
+#[cfg(feature = "cli")]
 mod scene;
 mod theme;
 
+#[cfg(feature = "cli")]
+pub use animation::Animation;
 pub use blur::BLUR_LEVEL;
+#[cfg(feature = "cli")]
 pub use board_pass::{BoardPass, begin_pass};
+#[cfg(feature = "cli")]
 pub use camera::Camera;
 pub use history::History;
-pub use image_files::{Animation, Image, write_png};
+pub use image_files::{Image, write_png};
 pub use palette::{Colour, Palette, mix};
 pub use picture::Picture;
 pub use ramp::Ramp;
+#[cfg(feature = "cli")]
 pub use scene::{IN_ENVELOPE, IN_OUTCOME, Scene};
 pub use theme::Theme;
 #[cfg(feature = "internals")]

@@ -3,5 +3,6 @@
 //!
 //! They use the public API alone, so they also compile against the releases themselves.
 
+mod additions;
 mod command_line;
 mod library;

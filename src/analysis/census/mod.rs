@@ -17,5 +17,5 @@ mod report;
 mod squares;
 mod survey;
 
-pub use report::Census;
+pub use report::{Census, Entry as CensusEntry};
 pub use squares::census;

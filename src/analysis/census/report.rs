@@ -6,25 +6,33 @@ use std::cmp::Reverse;
 
 /// All the objects of one kind.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Entry {
+    /// Catagolue's code for it.
     pub apgcode: String,
+    /// Its common name, under Life.
     pub name: Option<&'static str>,
+    /// How many there are.
     pub count: u64,
     /// Where one of them is.
     #[serde(serialize_with = "as_pair")]
     pub example: Cell,
     /// The soup that that one is in, where many were counted.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub seed: Option<u64>,
+    pub(crate) seed: Option<u64>,
 }
 
 fn as_pair<S: Serializer>(cell: &Cell, serializer: S) -> Result<S::Ok, S::Error> {
     [cell.x, cell.y].serialize(serializer)
 }
 
+/// The objects on a board.
 #[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
 pub struct Census {
+    /// When they were counted.
     pub generation: u64,
+    /// All the live cells, in objects or not.
     pub population: u128,
     /// Most common first, and equally common ones in the order of their codes.
     pub objects: Vec<Entry>,
@@ -35,7 +43,7 @@ pub struct Census {
 impl Census {
     /// Adds the counts of another board, or another part of this one. A kind that both have keeps
     /// the example that it has here.
-    pub fn add(&mut self, other: Self) {
+    pub(crate) fn add(&mut self, other: Self) {
         self.population += other.population;
         self.unsettled_cells += other.unsettled_cells;
         let mut entries = std::mem::take(&mut self.objects);

@@ -4,13 +4,19 @@ use crate::life::format_count;
 use serde::Serialize;
 use std::fmt;
 
+/// What a pattern is, or what becomes of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Kind {
+    /// It never changes.
     #[serde(rename = "still life")]
     StillLife,
+    /// It comes back where it was.
     Oscillator,
+    /// It comes back, moved.
     Spaceship,
+    /// It stays put, and gives off spaceships.
     Gun,
     /// It moves, and leaves ash behind, with or without spaceships.
     Puffer,
@@ -19,25 +25,34 @@ pub enum Kind {
     /// It grows steadily in some other way, as a wickstretcher or a pair of puffers does.
     #[serde(rename = "linear growth")]
     LinearGrowth,
+    /// No cell is left in the end.
     Dies,
+    /// It ends as periodic objects whose paths never meet.
     Settles,
+    /// None of these was shown within the limits.
     #[default]
     Unknown,
 }
 
-/// Which fields it has depends on its kind. It is printed as JSON just as it is.
+/// What a pattern was found to be. Which fields it has depends on its kind.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Identity {
+    /// What it is.
     pub kind: Kind,
+    /// Of what repeats: the generations that it takes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub period: Option<u64>,
     /// Of what moves: how far it moves in one period.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub displacement: Option<[i64; 2]>,
+    /// Of what moves: such as `c/4 diagonal`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub speed: Option<String>,
+    /// Of a still life, an oscillator or a spaceship: Catagolue's code for it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub apgcode: Option<String>,
+    /// Its common name, under Life.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<&'static str>,
     /// Of an oscillator: the cells that change in a generation, on average.
@@ -49,9 +64,10 @@ pub struct Identity {
     /// The generations until it has died or settled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lifespan: Option<u64>,
-    /// Of what settles: its population then, and the spaceships among that.
+    /// Of what settles: its population then.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub final_population: Option<u64>,
+    /// Of what settles: the spaceships that leave it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub escaping_spaceships: Option<usize>,
     /// Of what is unknown: how far it was run.
@@ -85,7 +101,7 @@ impl Identity {
     }
 
     /// In words, for a pattern that was at this generation when it was identified.
-    pub fn describe_from(&self, generation: u64) -> String {
+    pub(crate) fn describe_from(&self, generation: u64) -> String {
         let lifespan = self
             .lifespan
             .map(|lifespan| lifespan.saturating_add(generation));

@@ -1,0 +1,131 @@
+//! Where a pattern comes from, and what it holds.
+
+use crate::engine::Setup;
+use crate::formats::{self, Input, ReadOptions, library};
+use crate::life::{Bitmap, Budget, Cell, Error, Pattern, Progress, Rect, Result};
+use std::path::Path;
+use std::str::FromStr;
+
+/// A pattern belongs to no simulation, so work on one has a budget of its own, of the default size.
+fn own_budget() -> Budget {
+    Setup::default().budget
+}
+
+fn read_pattern(input: &Input) -> Result<Pattern> {
+    formats::read_placed(input, &ReadOptions::within(&own_budget()))
+}
+
+impl Pattern {
+    /// Reads a file in any format that lifeboard knows, told by its content.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        read_pattern(&Input::file(path.as_ref())?)
+    }
+
+    /// A built-in pattern, such as `"gosper-glider-gun"`.
+    pub fn named(name: &str) -> Option<Self> {
+        library::find(name).map(|entry| entry.pattern.clone())
+    }
+
+    /// The live cells of a bitmap, on the plane, under Life. [`Bitmap`] has an example.
+    pub fn from_bitmap(bitmap: &Bitmap) -> Result<Self> {
+        Ok(Self::of(bitmap.to_tiles(&own_budget())?.into()))
+    }
+
+    /// Its live cells, in no fixed order.
+    ///
+    /// ```
+    /// let glider = lifeboard::Pattern::named("glider").expect("a built-in pattern");
+    /// assert_eq!(glider.cells()?.len(), 5);
+    /// # Ok::<(), lifeboard::Error>(())
+    /// ```
+    pub fn cells(&self) -> Result<Vec<Cell>> {
+        let budget = own_budget();
+        let tiles = self.cells.flattened(&budget)?;
+        budget.check(
+            tiles.population() * size_of::<Cell>() as u64,
+            "a list of the cells",
+        )?;
+        Ok(tiles.cells().collect())
+    }
+
+    /// The smallest rectangle around its live cells, if it has any; for a soup, the one that it fills.
+    ///
+    /// ```
+    /// let glider = lifeboard::Pattern::named("glider").expect("a built-in pattern");
+    /// assert_eq!(glider.bounds().map(lifeboard::Rect::width), Some(3));
+    /// ```
+    pub fn bounds(&self) -> Option<Rect> {
+        self.cells.bounds()
+    }
+
+    /// The generation that a simulation of it starts at.
+    ///
+    /// ```
+    /// let pattern: lifeboard::Pattern = "#CXRLE Pos=0,0 Gen=7\nx = 3, y = 1\n3o!".parse()?;
+    /// assert_eq!(pattern.generation(), 7);
+    /// # Ok::<(), lifeboard::Error>(())
+    /// ```
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// Who its file says found or made it.
+    ///
+    /// ```
+    /// let glider = lifeboard::Pattern::named("glider").expect("a built-in pattern");
+    /// assert_eq!(glider.author(), Some("Richard K. Guy"));
+    /// ```
+    pub fn author(&self) -> Option<&str> {
+        self.notes.author.as_deref()
+    }
+
+    /// The lines of comment in its file.
+    ///
+    /// ```
+    /// let glider = lifeboard::Pattern::named("glider").expect("a built-in pattern");
+    /// assert!(glider.comments()[0].starts_with("A spaceship"));
+    /// ```
+    pub fn comments(&self) -> &[String] {
+        &self.notes.comments
+    }
+
+    /// The pattern as RLE, with its position, rule, board, generation and notes.
+    ///
+    /// ```
+    /// let glider = lifeboard::Pattern::named("glider").expect("a built-in pattern");
+    /// assert!(glider.to_rle()?.ends_with("bo$2bo$3o!\n"));
+    /// # Ok::<(), lifeboard::Error>(())
+    /// ```
+    pub fn to_rle(&self) -> Result<String> {
+        let longest = usize::try_from(own_budget().limit()).unwrap_or(usize::MAX);
+        formats::rle_text(self, longest)
+    }
+
+    /// Writes it as [`Simulation::save`](crate::Simulation::save) does, with its notes.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("glider.mc");
+    /// let glider = lifeboard::Pattern::named("glider").expect("a built-in pattern");
+    /// glider.save(&path)?;
+    /// assert_eq!(lifeboard::Pattern::open(&path)?.name(), Some("Glider"));
+    /// # Ok::<(), lifeboard::Error>(())
+    /// ```
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        formats::write_file(self, path.as_ref(), &own_budget(), &Progress::default())
+    }
+}
+
+/// Reads RLE, or any other text format.
+///
+/// ```
+/// let pattern: lifeboard::Pattern = "#N Blinker\nx = 3, y = 1, rule = B3/S23\n3o!".parse()?;
+/// assert_eq!(pattern.name(), Some("Blinker"));
+/// # Ok::<(), lifeboard::Error>(())
+/// ```
+impl FromStr for Pattern {
+    type Err = Error;
+    fn from_str(text: &str) -> Result<Self> {
+        read_pattern(&Input::bytes("the pattern", text))
+    }
+}

@@ -1,0 +1,206 @@
+//! A board to load, step, read and save.
+
+use super::options::Options;
+use crate::engine::{Board, EngineKind, generation_after};
+use crate::formats;
+use crate::life::{
+    Bitmap, Cell, Error, Ink, Pattern, Progress, Rect, Result, Rule, TileMap, Topology,
+};
+use std::path::Path;
+use std::sync::Arc;
+
+/// A running board.
+///
+/// ```
+/// use lifeboard::{Options, Pattern, Simulation};
+///
+/// let acorn = Pattern::named("acorn").expect("a built-in pattern");
+/// let mut life = Simulation::new(&acorn, &Options::default())?;
+/// life.advance(5206)?;
+/// assert_eq!(life.population()?, 633);
+/// # Ok::<(), lifeboard::Error>(())
+/// ```
+pub struct Simulation {
+    pub(super) board: Board,
+    pub(super) progress: Progress,
+}
+
+impl Simulation {
+    /// Starts from a pattern, with its rule, topology and generation.
+    pub fn new(pattern: &Pattern, options: &Options) -> Result<Self> {
+        let setup = options.fresh_setup();
+        setup.devices.spare_boards();
+        let progress = options.progress.clone();
+        let board = Board::new(pattern, &setup, &progress)?;
+        Ok(Self { board, progress })
+    }
+
+    /// Watches and stops its work from now on. One that has been cancelled stays so, and must be replaced
+    /// before there can be more. [`Progress`] has an example.
+    pub fn set_progress(&mut self, progress: Progress) {
+        self.progress = progress;
+    }
+
+    /// Runs so many generations. After an error of the kind `TooLarge` or `Cancelled` the board is
+    /// whole, at the generation that it reached.
+    pub fn advance(&mut self, generations: u64) -> Result<()> {
+        let start = self.generation();
+        let target = generation_after(start, generations)?;
+        self.progress.report(0.0, 1.0);
+        while self.generation() < target {
+            self.board.advance_toward(target, &self.progress)?;
+            let done = self.generation() - start;
+            self.progress.report(done as f64, generations as f64);
+        }
+        self.board.finish()
+    }
+
+    /// The generation that the board is at.
+    pub fn generation(&self) -> u64 {
+        self.board.generation()
+    }
+
+    /// The rule that it runs under.
+    pub fn rule(&self) -> Rule {
+        self.board.rule()
+    }
+
+    /// Goes on under another rule, from the cells and the generation that it has.
+    ///
+    /// ```
+    /// # use lifeboard::{Options, Pattern, Simulation};
+    /// let blinker = Pattern::named("blinker").expect("a built-in pattern");
+    /// let mut life = Simulation::new(&blinker, &Options::default())?;
+    /// life.set_rule("tlife".parse()?)?;
+    /// life.advance(2)?;
+    /// assert_eq!(life.population()?, 0);
+    /// # Ok::<(), lifeboard::Error>(())
+    /// ```
+    pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        self.board.set_rule(rule, &self.progress)
+    }
+
+    /// Its size and edges.
+    pub fn topology(&self) -> Topology {
+        self.board.topology()
+    }
+
+    /// The engine that is running now; never `Auto`.
+    pub fn engine(&self) -> EngineKind {
+        self.board.kind()
+    }
+
+    /// The number of live cells. The count is kept until they change, which is why it takes `&mut`.
+    pub fn population(&mut self) -> Result<u128> {
+        Ok(self.board.count()?.population)
+    }
+
+    /// The smallest rectangle around the live cells, if there are any.
+    pub fn bounds(&mut self) -> Result<Option<Rect>> {
+        Ok(self.board.count()?.bounds)
+    }
+
+    /// The live cells inside a rectangle, in no fixed order.
+    pub fn cells(&mut self, area: Rect) -> Result<Vec<Cell>> {
+        let Some(area) = area.intersection(self.topology().area()) else {
+            return Ok(Vec::new());
+        };
+        let tiles = self.board.cells_in(area)?;
+        Ok(tiles.cells().collect())
+    }
+
+    /// Makes cells alive or dead. If one is off the board, none is changed.
+    pub fn set(&mut self, cells: impl IntoIterator<Item = Cell>, alive: bool) -> Result<()> {
+        let area = self.topology().area();
+        let mut stroke = TileMap::default();
+        for cell in cells {
+            if !area.contains(cell) {
+                let Cell { x, y } = cell;
+                return Err(Error::invalid(format!("({x}, {y}) is off the board")));
+            }
+            stroke.insert(cell);
+        }
+        let ink = if alive { Ink::Live } else { Ink::Dead };
+        Ok(self.board.paint(&Arc::new(stroke), ink)?)
+    }
+
+    /// The cells of a rectangle. Any that are off the board are dead.
+    ///
+    /// ```
+    /// # use lifeboard::{Cell, Rect, Options, Pattern, Simulation};
+    /// let blinker = Pattern::named("blinker").expect("a built-in pattern");
+    /// let mut life = Simulation::new(&blinker, &Options::default())?;
+    /// life.advance(1)?;
+    /// let upright = life.bitmap(Rect::at(Cell::new(0, -1), 3, 3))?;
+    /// assert_eq!(upright.bytes(), [0b010, 0b010, 0b010]);
+    /// # Ok::<(), lifeboard::Error>(())
+    /// ```
+    pub fn bitmap(&mut self, area: Rect) -> Result<Bitmap> {
+        let mut bitmap = Bitmap::blank(area, &self.board.setup().budget)?;
+        self.board.read(area, &mut |band| {
+            bitmap.add(&band);
+            self.progress.check()
+        })?;
+        Ok(bitmap)
+    }
+
+    /// Replaces the cells of a rectangle. If any of it is off the board, none is changed.
+    ///
+    /// ```
+    /// # use lifeboard::{Bitmap, Cell, Rect, Options, Pattern, Simulation};
+    /// let blinker = Pattern::named("blinker").expect("a built-in pattern");
+    /// let mut life = Simulation::new(&blinker, &Options::default())?;
+    /// life.set_bitmap(&Bitmap::new(Rect::at(Cell::new(1, 0), 2, 2), vec![0b01, 0b10])?)?;
+    /// assert_eq!(life.population()?, 3);
+    /// # Ok::<(), lifeboard::Error>(())
+    /// ```
+    pub fn set_bitmap(&mut self, bitmap: &Bitmap) -> Result<()> {
+        let area = bitmap.area();
+        let topology = self.topology();
+        if !topology.area().covers(area) {
+            return Err(Error::invalid(format!(
+                "a bitmap of {}×{} at ({}, {}) is not all on the {topology}",
+                area.width(),
+                area.height(),
+                area.left,
+                area.top
+            )));
+        }
+        // Flipping what differs is one edit, where clearing and then painting could fail between the two.
+        let budget = self.board.setup().budget.clone();
+        let mut differing = bitmap.to_tiles(&budget)?;
+        self.board.read(area, &mut |band| {
+            for (column, tile) in &band.tiles {
+                differing.paint_tile((band.row, *column), tile, Ink::Flip);
+            }
+            differing.charge_to(&budget)?;
+            self.progress.check()
+        })?;
+        Ok(self.board.paint(&Arc::new(differing), Ink::Flip)?)
+    }
+
+    /// A copy of the board as it is now, with its rule, topology and generation. It counts against the
+    /// simulation's memory for as long as it is kept.
+    ///
+    /// ```
+    /// # use lifeboard::{Options, Pattern, Simulation};
+    /// let blinker = Pattern::named("blinker").expect("a built-in pattern");
+    /// let mut life = Simulation::new(&blinker, &Options::default())?;
+    /// life.advance(3)?;
+    /// let snapshot = life.snapshot()?;
+    /// assert_eq!((snapshot.generation(), snapshot.bounds()), (3, life.bounds()?));
+    /// # Ok::<(), lifeboard::Error>(())
+    /// ```
+    pub fn snapshot(&mut self) -> Result<Pattern> {
+        self.board.snapshot()
+    }
+
+    /// Writes the board in the format that the name's ending gives: `.rle`, `.cells`, `.lif` or
+    /// `.mc`, each also with `.gz`, or `.lifeboard`. An old file is replaced whole or not at all.
+    pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        let budget = self.board.setup().budget.clone();
+        self.board.with_pattern(|pattern| {
+            formats::write_file(&pattern, path.as_ref(), &budget, &self.progress)
+        })
+    }
+}
