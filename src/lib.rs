@@ -41,6 +41,8 @@ mod document;
 mod engine;
 mod formats;
 mod life;
+#[cfg(feature = "python")]
+mod python;
 mod render;
 
 pub use analysis::{Census, CensusEntry, Difference, Identity, Kind as IdentityKind};

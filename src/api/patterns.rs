@@ -11,14 +11,10 @@ fn own_budget() -> Budget {
     Setup::default().budget
 }
 
-fn read_pattern(input: &Input) -> Result<Pattern> {
-    formats::read_placed(input, &ReadOptions::within(&own_budget()))
-}
-
 impl Pattern {
     /// Reads a file in any format that lifeboard knows, told by its content.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        read_pattern(&Input::file(path.as_ref())?)
+        Self::read(&Input::file(path.as_ref())?, &Progress::default())
     }
 
     /// A built-in pattern, such as `"gosper-glider-gun"`.
@@ -97,8 +93,7 @@ impl Pattern {
     /// # Ok::<(), lifeboard::Error>(())
     /// ```
     pub fn to_rle(&self) -> Result<String> {
-        let longest = usize::try_from(own_budget().limit()).unwrap_or(usize::MAX);
-        formats::rle_text(self, longest)
+        self.write_rle(&Progress::default())
     }
 
     /// Writes it as [`Simulation::save`](crate::Simulation::save) does, with its notes.
@@ -112,7 +107,35 @@ impl Pattern {
     /// # Ok::<(), lifeboard::Error>(())
     /// ```
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        formats::write_file(self, path.as_ref(), &own_budget(), &Progress::default())
+        self.write_file(path.as_ref(), &Progress::default())
+    }
+}
+
+// The same work in forms that can be stopped.
+impl Pattern {
+    pub(crate) fn read(input: &Input, progress: &Progress) -> Result<Self> {
+        let mut options = ReadOptions::within(&own_budget());
+        options.progress = progress.clone();
+        formats::read_placed(input, &options)
+    }
+
+    pub(crate) fn write_rle(&self, progress: &Progress) -> Result<String> {
+        let longest = usize::try_from(own_budget().limit()).unwrap_or(usize::MAX);
+        formats::rle_text_with_progress(self, longest, progress)
+    }
+
+    pub(crate) fn write_file(&self, path: &Path, progress: &Progress) -> Result<()> {
+        formats::write_file(self, path, &own_budget(), progress)
+    }
+
+    #[cfg(feature = "python")]
+    pub(crate) fn bitmap(&self, area: Rect, progress: &Progress) -> Result<Bitmap> {
+        let mut bitmap = Bitmap::blank(area, &own_budget())?;
+        self.cells.read_with_progress(area, progress, &mut |band| {
+            bitmap.add(&band);
+            Ok(())
+        })?;
+        Ok(bitmap)
     }
 }
 
@@ -126,6 +149,6 @@ impl Pattern {
 impl FromStr for Pattern {
     type Err = Error;
     fn from_str(text: &str) -> Result<Self> {
-        read_pattern(&Input::bytes("the pattern", text))
+        Self::read(&Input::bytes("the pattern", text), &Progress::default())
     }
 }

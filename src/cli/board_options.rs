@@ -10,7 +10,9 @@ use super::open::open_pattern;
 use super::seeds::Seeds;
 use crate::engine::{EngineKind, Setup, starts_by_opening_gpu};
 use crate::formats::ReadOptions;
-use crate::life::{Density, Edges, Pattern, Result, RuleSpec, Size, Soup, Topology, parse_count};
+use crate::life::{
+    BoardRequest, Density, Edges, Pattern, Result, RuleSpec, Size, Soup, Topology, parse_count,
+};
 use std::path::{Path, PathBuf};
 
 // The sides of the default boards, each of which its engine gets through in good time.
@@ -93,7 +95,9 @@ impl BoardOptions {
 
     fn placed_soup(&self, setup: &Setup) -> Result<Pattern> {
         let named = self.topology_in_rule().unwrap_or(Topology::Plane);
-        let (topology, size) = self.board_like(named, Edges::Wrap, setup)?;
+        let (topology, size) = self
+            .request()
+            .board_for_soup(named, |edges| Ok(default_size(edges, setup)))?;
         let density = self.soup.unwrap_or(Density::HALF);
         let seed = self.seed.unwrap_or_else(Soup::fresh_seed);
 
@@ -106,12 +110,15 @@ impl BoardOptions {
 
     fn topology_for_file(&self, in_file: Topology, setup: &Setup) -> Result<Topology> {
         let named = self.topology_in_rule().unwrap_or(in_file);
-        let default_edges = match self.size {
-            Some(_) => Edges::Wrap,
-            None => Edges::None,
-        };
-        let (topology, _) = self.board_like(named, default_edges, setup)?;
-        Ok(topology)
+        self.request()
+            .board_for_pattern(named, |edges| Ok(default_size(edges, setup)))
+    }
+
+    fn request(&self) -> BoardRequest {
+        BoardRequest {
+            edges: self.edges,
+            size: self.size,
+        }
     }
 
     /// The edges that the flags ask for, whatever a file says.
@@ -134,31 +141,10 @@ impl BoardOptions {
         };
         flags_say_all || self.topology_in_rule().is_some()
     }
-
-    /// The board, and the size of a soup on it. `named` is the board that the rule or the file names.
-    /// The plane is what a file gets by naming none, so it gives way to `default_edges`.
-    fn board_like(
-        &self,
-        named: Topology,
-        default_edges: Edges,
-        setup: &Setup,
-    ) -> Result<(Topology, Size)> {
-        let edges = match (self.edges, named) {
-            (Some(edges), _) => edges,
-            (None, Topology::Plane) => default_edges,
-            (None, _) => Edges::of(named),
-        };
-        let size = match self.size.or(named.size()) {
-            Some(size) => size,
-            None => named.size_or(Size::square(default_side(edges, setup))),
-        };
-        edges.check_size(size)?;
-        Ok((edges.like(named, size), size))
-    }
 }
 
-fn default_side(edges: Edges, setup: &Setup) -> u32 {
-    match (setup.engine, edges) {
+fn default_size(edges: Edges, setup: &Setup) -> Size {
+    let side = match (setup.engine, edges) {
         (EngineKind::Sparse, _) => SPARSE_SIDE,
         (EngineKind::Hashlife, _) | (_, Edges::None | Edges::Tube | Edges::Strip) => PLANE_SIDE,
         (EngineKind::Tiles, _) | (_, Edges::Cross | Edges::Sphere) => CPU_SIDE,
@@ -169,7 +155,8 @@ fn default_side(edges: Edges, setup: &Setup) -> u32 {
             let has_real_gpu = setup.devices.gpu().is_ok_and(|gpu| !gpu.is_software());
             if has_real_gpu { GPU_SIDE } else { CPU_SIDE }
         }
-    }
+    };
+    Size::square(side)
 }
 
 /// Tells the user if `auto` must do without a GPU. That is an error if `--adapter` asked for one.

@@ -36,10 +36,17 @@ use arguments::{Arguments, Command};
 use clap::Parser;
 use console::Console;
 use exit_status::ExitStatus;
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 /// Runs the `lifeboard` program on this process's arguments.
 pub fn main() -> ExitCode {
+    ExitCode::from(run_program(std::env::args_os().collect()))
+}
+
+/// Returns the exit status. The command line starts with the program's name. Call it only once, and
+/// before any thread is started.
+pub fn run_program(command_line: Vec<OsString>) -> u8 {
     silence_wayland();
     // The log is silent unless `RUST_LOG` asks for it.
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
@@ -47,7 +54,7 @@ pub fn main() -> ExitCode {
     log_panics_of_lost_devices();
 
     let console = Console::new();
-    let outcome = parse_and_run(&console);
+    let outcome = parse_and_run(command_line, &console);
     console.hide_progress();
     let status = match outcome {
         Ok(status) => status,
@@ -58,11 +65,11 @@ pub fn main() -> ExitCode {
             ExitStatus::after(&error)
         }
     };
-    ExitCode::from(status.code())
+    status.code()
 }
 
-fn parse_and_run(console: &Console) -> Result<ExitStatus> {
-    match Arguments::try_parse() {
+fn parse_and_run(command_line: Vec<OsString>, console: &Console) -> Result<ExitStatus> {
+    match Arguments::try_parse_from(command_line) {
         Ok(arguments) => run_command(arguments, console),
         Err(mistake) if mistake.use_stderr() => Err(arguments::one_line_error(&mistake)),
         Err(help_or_version) => {
@@ -99,7 +106,7 @@ fn silence_wayland() {
     let ways_to_look = ["XDG_RUNTIME_DIR", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"];
     if cfg!(target_os = "linux") && ways_to_look.into_iter().all(is_unset) {
         #[expect(unsafe_code, reason = "a C library reads the variable")]
-        // SAFETY: `main` calls this before any other thread is started.
+        // SAFETY: `run_program` calls this before any other thread is started.
         unsafe {
             std::env::set_var("WAYLAND_SOCKET", "");
         }

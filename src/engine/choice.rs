@@ -5,7 +5,7 @@ use super::hashlife::HashEngine;
 use super::sparse::SparseEngine;
 use super::tiles::TileEngine;
 use super::{Engine, EngineKind, Setup};
-use crate::life::{Cells, ErrorKind, Progress, Result, Rule, TileMap, Topology};
+use crate::life::{Cause, Cells, ErrorKind, Progress, Result, Rule, TileMap, Topology};
 
 /// Fewer tiles than this are too few to tell soup from anything else, and soon settle if they are.
 const FEWEST_SOUP_TILES: u64 = 16;
@@ -84,6 +84,10 @@ pub fn start_on_some_engine<T>(
         Err(error) if error.kind() == ErrorKind::TooLarge => error,
         started => return started,
     };
+    // A tree cannot hold the outermost cells of the coordinate range.
+    if first == EngineKind::Hashlife && matches!(error.cause(), Cause::PastCoordinateRange) {
+        return start(EngineKind::Tiles);
+    }
     if !EngineKind::Gpu.supports(rule, topology) || setup.devices.wanted().is_some() {
         return Err(error);
     }

@@ -233,7 +233,7 @@ fn stride_for(wait: Duration, generations_a_second: f64) -> u64 {
 fn has_cells(engine: &mut dyn Engine, cells: &TileMap, progress: &Progress) -> Result<bool> {
     let count = engine.count()?;
     // With as many cells as the copy, the board is the same if each of its tiles is.
-    let mut is_same = count.population == cells.population().into();
+    let mut is_same = count.population == u128::from(cells.population());
     if let (true, Some(bounds)) = (is_same, count.bounds) {
         engine.read(bounds, &mut |band| {
             let is_copied = |(column, tile): &_| cells.tile(band.row, *column) == Some(tile);

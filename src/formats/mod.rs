@@ -25,4 +25,4 @@ pub use input::Input;
 pub use options::ReadOptions;
 pub use reader::{read, read_placed};
 pub use text::apgcode;
-pub use writer::{Format, check_size, rle_text, write, write_file};
+pub use writer::{Format, check_size, rle_text, rle_text_with_progress, write, write_file};

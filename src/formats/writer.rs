@@ -151,13 +151,20 @@ pub fn write_file(
 
 /// The pattern as RLE, unless that is longer than so many bytes.
 pub fn rle_text(pattern: &Pattern, longest: usize) -> Result<String> {
+    rle_text_with_progress(pattern, longest, &Progress::default())
+}
+
+pub fn rle_text_with_progress(
+    pattern: &Pattern,
+    longest: usize,
+    progress: &Progress,
+) -> Result<String> {
     let mut text = CappedText {
         bytes: Vec::new(),
         longest,
     };
     let budget = Budget::unlimited();
-    let progress = Progress::default();
-    write(pattern, Format::Rle, &budget, &mut text, &progress)?;
+    write(pattern, Format::Rle, &budget, &mut text, progress)?;
     Ok(String::from_utf8_lossy(&text.bytes).into_owned())
 }
 

@@ -61,6 +61,11 @@ impl Bitmap {
         &self.bytes
     }
 
+    #[cfg(feature = "python")]
+    pub(crate) fn into_bytes(self) -> Vec<u8> {
+        self.bytes
+    }
+
     /// Adds cells that all lie in its area.
     pub(crate) fn add(&mut self, band: &Band) {
         let row_bytes = row_bytes(self.area);

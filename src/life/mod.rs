@@ -27,7 +27,7 @@ pub use band::{
     flat_bytes, ones,
 };
 pub use bitmap::Bitmap;
-pub use boards::{Edges, Joining, Lap, Piece, Seam, Surface, Topology, Tube};
+pub use boards::{BoardRequest, Edges, Joining, Lap, Piece, Seam, Surface, Topology, Tube};
 pub use budget::{Budget, Charge, Reservation};
 pub use cells::Cells;
 pub use error::{Cause, Error, ErrorKind, Result, printable, shortened};

@@ -189,3 +189,17 @@ fn a_run_that_another_thread_cancels_leaves_the_board_whole() {
     uncancelled.advance(life.generation()).unwrap();
     assert_eq!(uncancelled.compare(&mut life).unwrap().count, 0);
 }
+
+#[test]
+fn a_cell_at_the_edge_of_the_coordinate_range_is_kept_or_refused() {
+    let far = Rect::EVERYWHERE.right - 1;
+    for (x, y) in [(far, 0), (-far, 0), (0, far), (0, -far)] {
+        let pattern = Pattern::from_cells([Cell::new(x, y)]).unwrap();
+        let mut life = Simulation::new(&pattern, &Options::default()).unwrap();
+        assert_eq!(life.bounds().unwrap(), Some(rect(x, y, 1, 1)));
+
+        let hashlife = Options::default().engine(EngineKind::Hashlife);
+        let refusal = Simulation::new(&pattern, &hashlife).err().unwrap();
+        assert_eq!(refusal.kind(), ErrorKind::TooLarge);
+    }
+}

@@ -1,9 +1,9 @@
 //! Builds a tree from bands, bottom up: a node for each tile, and then their parents.
 
-use super::node::{LOWEST_ROOT, Subtree, TREE_CENTRE, quarter_corner};
+use super::node::{LOWEST_ROOT, Subtree, TREE_CENTRE, quarter_corner, tree_range};
 use crate::life::{
     Band, BandSink, Cell, EMPTY, Error, LEAF_LEVEL, NodeArena, NodeId, Rect, Reservation, Result,
-    TILE_LEVEL, Tile, TileMap,
+    TILE_LEVEL, TILE_SIDE, Tile, TileMap,
 };
 use rustc_hash::FxHashMap;
 
@@ -42,6 +42,7 @@ pub fn build_tree(
         reserve(memory, arena, BYTES_PER_LAYER_ENTRY * tiles.len() as u64)
     };
     read(&mut |band| {
+        check_range(&band)?;
         // More of this row may follow, so only the rows above those that it reaches are complete.
         moved.drain_above(band.top() + offset.y, Rect::EVERYWHERE, &mut add_band)?;
         moved.add_band(&band, offset);
@@ -53,6 +54,19 @@ pub fn build_tree(
     moved.read(Rect::EVERYWHERE, &mut add_band)?;
     drop(moved);
     join_into_root(arena, memory, tiles)
+}
+
+fn check_range(band: &Band) -> Result<()> {
+    for (column, tile) in &band.tiles {
+        let corner = Cell::new(column * TILE_SIDE, band.top());
+        if !tree_range().covers(Rect::at(corner, TILE_SIDE, TILE_SIDE))
+            && let Some(bounds) = TileMap::bounds_of_rows(corner, tile)
+            && !tree_range().covers(bounds)
+        {
+            return Err(Error::past_coordinate_range());
+        }
+    }
+    Ok(())
 }
 
 fn reserve(memory: &mut Reservation, arena: &NodeArena, table_bytes: u64) -> Result<()> {

@@ -184,7 +184,7 @@ impl Tree {
         }
         if self.level == Self::HIGHEST_ROOT
             && let Some(bounds) = self.bounds()
-            && !Rect::EVERYWHERE.grown(-1).covers(bounds)
+            && !node::tree_range().covers(bounds)
         {
             return Err(Error::past_coordinate_range());
         }

@@ -88,6 +88,12 @@ impl PlacedNode {
     }
 }
 
+/// Where a tree's cells can be. Counted from the highest root's corner, the outermost cells of the
+/// coordinate range would not all fit in an `i64`.
+pub fn tree_range() -> Rect {
+    Rect::EVERYWHERE.grown(-1)
+}
+
 /// The corner of child `index` of the node of this level at `corner`.
 pub fn quarter_corner(corner: Cell, level: u32, index: usize) -> Cell {
     let half = 1 << (level - 1);

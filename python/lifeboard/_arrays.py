@@ -1,0 +1,85 @@
+"""NumPy arrays as the packed bits that the library takes, and back.
+
+NumPy is imported on first use, so that the `lifeboard` command starts without it and its threads.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ._results import Rect
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+# An array is converted in stripes of about this many cells, whose copies stay in the processor's cache.
+_STRIPE_CELLS = 1 << 18
+
+
+class Bits(NamedTuple):
+    width: int
+    height: int
+    rows: bytes
+
+
+def pack(cells: ArrayLike) -> Bits:
+    import numpy as np
+
+    array = np.asarray(cells)
+    if array.ndim != 2:
+        raise ValueError(f"cells must have two dimensions, [row, column], but its shape is {array.shape}")
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"cells must be bools or numbers, not {array.dtype}")
+    if array.size == 0:
+        raise ValueError(f"cells needs at least one row and one column, but its shape is {array.shape}")
+    height, width = array.shape
+    runs_down_columns = abs(array.strides[0]) < abs(array.strides[1])
+    packed = _pack_by_columns(array) if runs_down_columns else _pack_by_rows(array)
+    return Bits(width, height, packed.tobytes())
+
+
+def unpack(area: Rect, read: Callable[[Rect], bytes]) -> NDArray[np.bool_]:
+    import numpy as np
+
+    if area.width == 0 or area.height == 0:
+        return np.zeros((area.height, area.width), dtype=np.bool_)
+    packed = np.frombuffer(read(area), dtype=np.uint8).reshape(area.height, -1)
+    return np.unpackbits(packed, axis=1, count=area.width, bitorder="little").view(np.bool_)
+
+
+def _pack_by_rows(array: NDArray[Any]) -> NDArray[np.uint8]:
+    import numpy as np
+
+    height, width = array.shape
+    step = max(_STRIPE_CELLS // width, 1)
+    stripes = (_as_bools(array[top : top + step]) for top in range(0, height, step))
+    return np.concatenate([np.packbits(stripe, axis=1, bitorder="little") for stripe in stripes])
+
+
+def _pack_by_columns(array: NDArray[Any]) -> NDArray[np.uint8]:
+    """`packbits` would miss the cache at every cell of a transposed array. Here whole columns are added up."""
+    import numpy as np
+
+    height, width = array.shape
+    step = 8 * max(_STRIPE_CELLS // (8 * height), 1)
+    packed = np.zeros((height, (width + 7) // 8), dtype=np.uint8, order="F")
+    for left in range(0, width, step):
+        stripe = _as_bools(array[:, left : left + step])
+        for bit in range(8):
+            columns = stripe[:, bit::8]
+            packed[:, left // 8 :][:, : columns.shape[1]] |= columns * np.uint8(1 << bit)
+    return packed
+
+
+def _as_bools(stripe: NDArray[Any]) -> NDArray[np.bool_]:
+    """Other values could be more states, or the -1 or the 255 of a dead cell, so none is guessed at."""
+    if stripe.dtype.kind == "b":
+        return stripe
+    alive: NDArray[np.bool_] = stripe == 1
+    is_known = alive | (stripe == 0)
+    if not is_known.all():
+        stray = stripe[~is_known][0]
+        raise ValueError(f"cells must be 0 or 1, but one is {stray}; say which are alive, as with `cells > 0`")
+    return alive

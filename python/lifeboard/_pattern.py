@@ -1,0 +1,207 @@
+"""`Pattern`: what a file holds and a board starts from."""
+
+from __future__ import annotations
+
+import difflib
+import warnings
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, SupportsIndex
+
+from . import _arguments, _arrays, _native, _notebook
+from ._arguments import Edges, Path, Size
+from ._results import Identity, Rect, identity_from
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+
+class Pattern:
+    """Live cells with their rule, board and generation. It never changes, and it pickles.
+
+    `rule`, `edges` and `size` mean the same wherever they are taken; see `replace`.
+    """
+
+    __slots__ = ("_core",)
+    _core: _native.Pattern
+
+    def __init__(self, *arguments: object, **keywords: object) -> None:
+        raise TypeError("make a Pattern with Pattern.soup, named, open, parse, from_array or from_cells")
+
+    @classmethod
+    def _of(cls, native: _native.Pattern) -> Pattern:
+        pattern = cls.__new__(cls)
+        pattern._core = native
+        return pattern
+
+    @classmethod
+    def soup(
+        cls,
+        width: int,
+        height: int | None = None,
+        *,
+        density: float = 0.5,
+        seed: int | None = None,
+        rule: str | None = None,
+        edges: Edges | None = None,
+    ) -> Pattern:
+        """A random fill of a board, by default a square torus.
+
+        A seed gives the same cells in every release. Without one, one is picked and kept as `seed`.
+        """
+        size = _arguments.sides((width, width if height is None else height))
+        seed = None if seed is None else _arguments.whole("seed", seed)
+        return cls._of(_native.Pattern.soup(size, density, seed).replace(rule, edges, None, size))
+
+    @staticmethod
+    def names() -> list[str]:
+        """The names of the built-in patterns."""
+        return _native.Pattern.names()
+
+    @classmethod
+    def named(cls, name: str) -> Pattern:
+        """A built-in pattern, such as "gosper-glider-gun". Case, spaces and hyphens do not matter."""
+        native = _native.Pattern.named(name)
+        if native is None:
+            close = difflib.get_close_matches(name.lower(), cls.names(), n=1)
+            hint = f"did you mean {close[0]!r}?" if close else "Pattern.names() lists them"
+            raise ValueError(f"there is no built-in pattern called {name!r:.40}; {hint}")
+        return cls._of(native)
+
+    @classmethod
+    def open(cls, path: Path) -> Pattern:
+        """Reads a file in any format that lifeboard knows. One that looks cut short gives a `PatternWarning`."""
+        return cls._of(_warning_of_notices(_native.Pattern.open(path)))
+
+    @classmethod
+    def parse(cls, text: str) -> Pattern:
+        """Reads RLE, an apgcode, or any other text that `open` reads."""
+        return cls._of(_warning_of_notices(_native.Pattern.from_bytes(str.encode(text), None)))
+
+    @classmethod
+    def from_array(
+        cls, cells: ArrayLike, *, rule: str | None = None, edges: Edges | None = None, size: Size | None = None
+    ) -> Pattern:
+        """The cells of an array of bools, or of zeros and ones, indexed [row, column].
+
+        On the plane, which is the default, cells[0, 0] is at (0, 0). With `edges` alone the array is the whole
+        board, and with a `size` it is centred on that.
+        """
+        bits = _arrays.pack(cells)
+        sides = None if size is None else _arguments.sides(size)
+        native = _native.Pattern.from_bits(*bits)
+        return cls._of(native.replace(rule, edges, sides, (bits.width, bits.height)))
+
+    @classmethod
+    def from_cells(
+        cls,
+        cells: Iterable[Iterable[SupportsIndex]],
+        *,
+        rule: str | None = None,
+        edges: Edges | None = None,
+        size: Size | None = None,
+    ) -> Pattern:
+        """Live cells at these (x, y), by default on the plane."""
+        pattern = cls._of(_native.Pattern.from_cells(_arguments.positions(cells)))
+        return pattern.replace(rule=rule, edges=edges, size=size)
+
+    def replace(self, *, rule: str | None = None, edges: Edges | None = None, size: Size | None = None) -> Pattern:
+        """The same cells under another rule, or on another board.
+
+        `rule` is such as "B36/S23", "B2-a/S12", "highlife", or with a board, "B3/S23:K100*,80". `size` is a side
+        or (width, height), and makes a torus of the plane. A pattern with no position of its own is centred.
+        """
+        sides = None if size is None else _arguments.sides(size)
+        return self._of(self._core.replace(rule, edges, sides, None))
+
+    @property
+    def name(self) -> str | None:
+        return self._core.name()
+
+    @property
+    def author(self) -> str | None:
+        return self._core.author()
+
+    @property
+    def comments(self) -> list[str]:
+        return self._core.comments()
+
+    @property
+    def seed(self) -> int | None:
+        """Its seed, if it is a soup."""
+        return self._core.seed()
+
+    @property
+    def generation(self) -> int:
+        return self._core.generation()
+
+    @property
+    def rule(self) -> str:
+        """In Golly's canonical form, without the board."""
+        return self._core.rule()
+
+    @property
+    def edges(self) -> str:
+        return self._core.edges()
+
+    @property
+    def size(self) -> tuple[int, int] | None:
+        """The board's width and height; None if it is endless."""
+        return self._core.size()
+
+    @property
+    def bounds(self) -> Rect | None:
+        """The smallest rectangle around its live cells, if it has any; for a soup, the one that it fills."""
+        area = self._core.bounds()
+        return None if area is None else Rect(*area)
+
+    @property
+    def population(self) -> int:
+        return self._board().population()
+
+    def cells(self) -> list[tuple[int, int]]:
+        """The (x, y) of each live cell, in no fixed order."""
+        return self._core.cells()
+
+    def to_array(
+        self, x: int | None = None, y: int | None = None, width: int | None = None, height: int | None = None
+    ) -> NDArray[np.bool_]:
+        """A rectangle of cells, as `Simulation.to_array` gives it."""
+        return _arrays.unpack(_arguments.area(x, y, width, height, self._core.extent), self._core.bits)
+
+    def to_rle(self) -> str:
+        """As RLE, with its position, rule, board, generation and notes."""
+        return self._core.to_rle()
+
+    def save(self, path: Path) -> None:
+        """Writes it as `Simulation.save` does, with its notes."""
+        self._core.save(path)
+
+    def identify(self, *, max_generations: int = 100_000) -> Identity:
+        """What its cells are, or become, alone on the plane."""
+        return identity_from(*self._core.identify(_arguments.whole("max_generations", max_generations)))
+
+    def _board(self) -> _native.Simulation:
+        return _native.Simulation(self._core, "auto", None, None)
+
+    def __repr__(self) -> str:
+        title = f"soup {self.seed}" if self.seed is not None else self.name
+        parts = [title, self.rule, self._core.board()]
+        return f"<Pattern: {', '.join(filter(None, parts))}>"
+
+    def _repr_png_(self) -> bytes:
+        return _notebook.picture(self._board())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._unpickle, self._core.to_bytes()
+
+    # Stored pickles call this by its name. The snapshot in them carries its own version.
+    @classmethod
+    def _unpickle(cls, snapshot: bytes, frame: tuple[int, int] | None) -> Pattern:
+        return cls._of(_native.Pattern.from_bytes(snapshot, frame))
+
+
+def _warning_of_notices(native: _native.Pattern) -> _native.Pattern:
+    for notice in native.notices():
+        warnings.warn(notice, _native.PatternWarning, stacklevel=3)
+    return native

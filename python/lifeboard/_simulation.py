@@ -1,0 +1,153 @@
+"""`Simulation`: a running board."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NoReturn, SupportsIndex
+
+from . import _arguments, _arrays, _native, _notebook
+from ._arguments import Engine, Path
+from ._pattern import Pattern
+from ._results import Census, Difference, Rect, census_from
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+
+class Simulation:
+    """A running board, which starts with a pattern's cells, rule, edges and generation.
+
+    A named `engine` runs or fails; it never falls back. `adapter` picks a GPU by its index or part of its name.
+    `max_memory` is in bytes, and by default half the machine's.
+
+    Long work lets other threads run, and stops at Ctrl+C with the board whole. Threads that share one
+    simulation take turns.
+    """
+
+    __slots__ = ("_core", "__weakref__")
+
+    def __init__(
+        self,
+        pattern: Pattern,
+        *,
+        engine: Engine = "auto",
+        adapter: str | int | None = None,
+        max_memory: int | None = None,
+    ) -> None:
+        if not isinstance(pattern, Pattern):
+            kind = type(pattern).__name__
+            raise TypeError(f"a Simulation starts from a Pattern, not {kind}; see Pattern.named, open and from_array")
+        adapter = None if adapter is None else str(adapter)
+        max_memory = None if max_memory is None else _arguments.whole("max_memory", max_memory, least=1)
+        self._core = _native.Simulation(pattern._core, engine, adapter, max_memory)
+
+    def advance(self, generations: int = 1) -> None:
+        """Runs so many generations. After Ctrl+C or a MemoryError, `generation` tells how far it came."""
+        self._core.advance(_arguments.whole("generations", generations))
+
+    @property
+    def generation(self) -> int:
+        return self._core.generation()
+
+    @property
+    def population(self) -> int:
+        return self._core.population()
+
+    @property
+    def engine(self) -> str:
+        """The engine that is running now; never "auto"."""
+        return self._core.engine()
+
+    @property
+    def rule(self) -> str:
+        """In Golly's canonical form. Set it to go on under another."""
+        return self._core.rule()
+
+    @rule.setter
+    def rule(self, rule: str) -> None:
+        self._core.set_rule(rule)
+
+    @property
+    def edges(self) -> str:
+        return self._core.edges()
+
+    @property
+    def size(self) -> tuple[int, int] | None:
+        """The board's width and height; None if it is endless."""
+        return self._core.size()
+
+    @property
+    def bounds(self) -> Rect | None:
+        """The smallest rectangle around the live cells, if there are any."""
+        area = self._core.bounds()
+        return None if area is None else Rect(*area)
+
+    def to_array(
+        self, x: int | None = None, y: int | None = None, width: int | None = None, height: int | None = None
+    ) -> NDArray[np.bool_]:
+        """A rectangle of cells, indexed [row, column]. Any that are off the board are dead.
+
+        By default it is the whole board, or on the plane the bounds. A bounded board's top-left cell is
+        (-(width // 2), -(height // 2)), as in Golly.
+        """
+        return _arrays.unpack(_arguments.area(x, y, width, height, self._core.extent), self._core.bits)
+
+    def set_array(self, cells: ArrayLike, x: int | None = None, y: int | None = None) -> None:
+        """Replaces a rectangle, whose corner is by default the board's, or on an endless board (0, 0).
+
+        If any of it is off the board, nothing is changed.
+        """
+        bits = _arrays.pack(cells)
+        board_width, board_height = self.size or (0, 0)
+        left = -(board_width // 2) if x is None else _arguments.coordinate("x", x)
+        top = -(board_height // 2) if y is None else _arguments.coordinate("y", y)
+        self._core.set_bits((left, top, bits.width, bits.height), bits.rows)
+
+    def set_cells(self, cells: Iterable[Iterable[SupportsIndex]], alive: bool = True) -> None:
+        """Makes the cells at these (x, y) alive or dead. If one is off the board, none is changed."""
+        self._core.set_cells(_arguments.positions(cells), bool(alive))
+
+    def snapshot(self) -> Pattern:
+        """A copy of the board as it is now. It counts against `max_memory` for as long as it is kept."""
+        return Pattern._of(self._core.snapshot())
+
+    def save(self, path: Path) -> None:
+        """Writes the board as .rle, .cells, .lif or .mc, each also with .gz, or as .lifeboard.
+
+        An old file is replaced whole or not at all.
+        """
+        self._core.save(path)
+
+    def to_png(
+        self,
+        x: int | None = None,
+        y: int | None = None,
+        width: int | None = None,
+        height: int | None = None,
+        *,
+        max_pixels: int = _notebook.PIXELS,
+    ) -> bytes:
+        """A PNG file of the rectangle that `to_array` gives. Where cells share a pixel, it shows their density."""
+        area = _arguments.area(x, y, width, height, self._core.extent)
+        return self._core.png(area, _arguments.whole("max_pixels", max_pixels, least=1, most=2**32 - 1))
+
+    def census(self) -> Census:
+        """Counts the objects that nothing will disturb for the next 1,024 generations."""
+        return census_from(self._core.census())
+
+    def compare(self, other: Simulation) -> Difference:
+        """Compares every cell with that of another simulation, on a board of the same size and edges."""
+        if not isinstance(other, Simulation):
+            raise TypeError(f"a Simulation is compared with another, not with {type(other).__name__}")
+        cells_compared, count, cells = self._core.compare(other._core)
+        return Difference(cells_compared, count, tuple(cells))
+
+    def __repr__(self) -> str:
+        return f"<Simulation: generation {self.generation:,}, {self.rule}, {self._core.board()}, on {self.engine}>"
+
+    def _repr_png_(self) -> bytes:
+        return _notebook.picture(self._core)
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a Simulation cannot be pickled or copied, but its snapshot() can")

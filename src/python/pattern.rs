@@ -1,0 +1,200 @@
+//! `Pattern`, for Python.
+
+use super::arguments::{Area, area_of, bitmap_of, choice, json_of, pairs_of, rect_of, sides_of};
+use super::process::Process;
+use super::work::interruptibly;
+use crate::formats::{Input, library, snapshot};
+use crate::life::{
+    BoardRequest, Cell, Density, Edges, Error, Pattern, Placement, Result, RuleSpec, Size, Soup,
+};
+use pyo3::prelude::*;
+use std::path::PathBuf;
+
+type Sides = (u64, u64);
+/// The box of a pattern that has no position of its own.
+type Frame = (i64, i64);
+
+#[pyclass(frozen, name = "Pattern", module = "lifeboard._native")]
+pub struct NativePattern(pub Pattern);
+
+#[pymethods]
+impl NativePattern {
+    #[staticmethod]
+    fn soup(size: Sides, density: f64, seed: Option<u64>) -> Result<Self> {
+        let seed = seed.unwrap_or_else(Soup::fresh_seed);
+        let soup = Pattern::soup(size.try_into()?, Density::new(density)?, seed);
+        Ok(Self(soup))
+    }
+
+    #[staticmethod]
+    fn names() -> Vec<&'static str> {
+        library::entries().iter().map(|entry| entry.id).collect()
+    }
+
+    #[staticmethod]
+    fn named(name: &str) -> Option<Self> {
+        Pattern::named(name).map(Self)
+    }
+
+    #[staticmethod]
+    fn open(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
+        interruptibly(py, |progress| Pattern::read(&Input::file(&path)?, progress)).map(Self)
+    }
+
+    /// The inverse of `to_bytes`, which also reads every other format.
+    #[staticmethod]
+    fn from_bytes(py: Python<'_>, bytes: &[u8], frame: Option<Frame>) -> PyResult<Self> {
+        let input = Input::bytes("the pattern", bytes);
+        let pattern = interruptibly(py, |progress| Pattern::read(&input, progress))?;
+        Ok(Self::in_frame(pattern, frame))
+    }
+
+    #[staticmethod]
+    fn from_bits(py: Python<'_>, width: i64, height: i64, bits: &[u8]) -> PyResult<Self> {
+        let area = (0, 0, width, height);
+        let pattern = interruptibly(py, |_| Pattern::from_bitmap(&bitmap_of(area, bits)?))?;
+        Ok(Self::in_frame(pattern, Some((width, height))))
+    }
+
+    #[staticmethod]
+    fn from_cells(cells: Vec<(i64, i64)>) -> Result<Self> {
+        Pattern::from_cells(cells.into_iter().map(|(x, y)| Cell::new(x, y))).map(Self)
+    }
+
+    /// The options mean what they do on the command line. `default_size` is for edges that nothing gives a size.
+    fn replace(
+        &self,
+        py: Python<'_>,
+        rule: Option<&str>,
+        edges: Option<&str>,
+        size: Option<Sides>,
+        default_size: Option<Sides>,
+    ) -> PyResult<Self> {
+        let spec: Option<RuleSpec> = rule.map(str::parse).transpose()?;
+        let request = BoardRequest {
+            edges: edges.map(|word| choice("edges", word)).transpose()?,
+            size: size.map(Size::try_from).transpose()?,
+        };
+        let default_size = default_size.map(Size::try_from).transpose()?;
+        interruptibly(py, |_| self.placed(spec, request, default_size)).map(Self)
+    }
+
+    fn name(&self) -> Option<&str> {
+        self.0.name()
+    }
+
+    fn author(&self) -> Option<&str> {
+        self.0.author()
+    }
+
+    fn comments(&self) -> &[String] {
+        self.0.comments()
+    }
+
+    fn notices(&self) -> &[String] {
+        self.0.notices()
+    }
+
+    fn seed(&self) -> Option<u64> {
+        self.0.seed()
+    }
+
+    fn generation(&self) -> u64 {
+        self.0.generation()
+    }
+
+    fn rule(&self) -> String {
+        self.0.rule().to_string()
+    }
+
+    fn edges(&self) -> &'static str {
+        Edges::of(self.0.topology()).name()
+    }
+
+    fn size(&self) -> Option<Sides> {
+        sides_of(self.0.topology())
+    }
+
+    fn board(&self) -> String {
+        self.0.topology().to_string()
+    }
+
+    fn bounds(&self) -> Option<Area> {
+        self.0.bounds().map(area_of)
+    }
+
+    fn extent(&self) -> Option<Area> {
+        self.0.topology().extent(self.0.bounds()).map(area_of)
+    }
+
+    fn cells(&self, py: Python<'_>) -> PyResult<Vec<(i64, i64)>> {
+        interruptibly(py, |_| Ok(pairs_of(&self.0.cells()?)))
+    }
+
+    fn bits(&self, py: Python<'_>, area: Area) -> PyResult<Vec<u8>> {
+        let bitmap = interruptibly(py, |progress| self.0.bitmap(rect_of(area), progress))?;
+        Ok(bitmap.into_bytes())
+    }
+
+    fn to_rle(&self, py: Python<'_>) -> PyResult<String> {
+        interruptibly(py, |progress| self.0.write_rle(progress))
+    }
+
+    /// A snapshot file, and the one thing about a pattern that it does not keep.
+    fn to_bytes(&self, py: Python<'_>) -> PyResult<(Vec<u8>, Option<Frame>)> {
+        let mut bytes = Vec::new();
+        interruptibly(py, |progress| {
+            snapshot::write(&self.0, &mut bytes, progress)
+        })?;
+        let frame = match self.0.placement {
+            Placement::Loose { width, height } => Some((width, height)),
+            Placement::Fixed => None,
+        };
+        Ok((bytes, frame))
+    }
+
+    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        interruptibly(py, |progress| self.0.write_file(&path, progress))
+    }
+
+    /// The answer as JSON, and in words.
+    fn identify(&self, py: Python<'_>, most_generations: u64) -> PyResult<(String, String)> {
+        let options = Process::current(py)?.options(None);
+        let identity = interruptibly(py, |progress| {
+            let options = options.progress(progress.clone());
+            self.0.identify(most_generations, &options)
+        })?;
+        Ok((json_of(&identity), identity.to_string()))
+    }
+}
+
+impl NativePattern {
+    fn in_frame(mut pattern: Pattern, frame: Option<Frame>) -> Self {
+        if let Some((width, height)) = frame {
+            pattern.placement = Placement::Loose { width, height };
+        }
+        Self(pattern)
+    }
+
+    fn placed(
+        &self,
+        spec: Option<RuleSpec>,
+        request: BoardRequest,
+        default_size: Option<Size>,
+    ) -> Result<Pattern> {
+        if request.edges == Some(Edges::None) && request.size.is_some() {
+            return Err(Error::invalid(
+                "edges='none' is the unbounded plane, which has no size",
+            ));
+        }
+        let rule = spec.map_or(self.0.rule(), |spec| spec.rule);
+        let in_rule = spec.and_then(|spec| spec.topology);
+        let named = in_rule.unwrap_or(self.0.topology());
+        let topology = request.board_for_pattern(named, |edges| {
+            default_size.ok_or_else(|| {
+                Error::invalid(format!("edges='{}' needs a size as well", edges.name()))
+            })
+        })?;
+        self.0.clone().with_rule(rule).with_topology(topology)
+    }
+}

@@ -1,0 +1,169 @@
+//! `Simulation`, for Python. Threads that share one take turns.
+
+use super::arguments::{Area, area_of, bitmap_of, choice, json_of, pairs_of, rect_of, sides_of};
+use super::pattern::NativePattern;
+use super::process::Process;
+use super::work::{interruptibly, lock};
+use crate::api::Simulation;
+use crate::life::{Cell, Edges, Error, Result, Topology};
+use parking_lot::Mutex;
+use pyo3::prelude::*;
+use std::path::PathBuf;
+use std::ptr;
+
+/// The cells compared, how many differ, and the first of those.
+type Comparison = (u128, u64, Vec<(i64, i64)>);
+
+#[pyclass(frozen, name = "Simulation", module = "lifeboard._native")]
+pub struct NativeSimulation {
+    life: Mutex<Simulation>,
+    /// It never changes, so it can be read without waiting for a turn.
+    topology: Topology,
+}
+
+#[pymethods]
+impl NativeSimulation {
+    #[new]
+    fn new(
+        py: Python<'_>,
+        pattern: &NativePattern,
+        engine: &str,
+        adapter: Option<String>,
+        max_memory: Option<u64>,
+    ) -> PyResult<Self> {
+        let shared = Process::current(py)?.options(adapter);
+        let mut options = shared.engine(choice("engine", engine)?);
+        if let Some(bytes) = max_memory {
+            options = options.max_memory(bytes);
+        }
+        let life = interruptibly(py, |progress| {
+            Simulation::new(&pattern.0, &options.progress(progress.clone()))
+        })?;
+        Ok(Self {
+            topology: life.topology(),
+            life: Mutex::new(life),
+        })
+    }
+
+    fn advance(&self, py: Python<'_>, generations: u64) -> PyResult<()> {
+        self.work(py, |life| life.advance(generations))
+    }
+
+    fn generation(&self, py: Python<'_>) -> PyResult<u64> {
+        self.peek(py, Simulation::generation)
+    }
+
+    fn engine(&self, py: Python<'_>) -> PyResult<String> {
+        self.peek(py, |life| life.engine().to_string())
+    }
+
+    fn rule(&self, py: Python<'_>) -> PyResult<String> {
+        self.peek(py, |life| life.rule().to_string())
+    }
+
+    fn set_rule(&self, py: Python<'_>, rule: &str) -> PyResult<()> {
+        self.work(py, |life| life.set_rule(rule.parse()?))
+    }
+
+    fn edges(&self) -> &'static str {
+        Edges::of(self.topology).name()
+    }
+
+    fn size(&self) -> Option<(u64, u64)> {
+        sides_of(self.topology)
+    }
+
+    fn board(&self) -> String {
+        self.topology.to_string()
+    }
+
+    fn population(&self, py: Python<'_>) -> PyResult<u128> {
+        self.work(py, Simulation::population)
+    }
+
+    fn bounds(&self, py: Python<'_>) -> PyResult<Option<Area>> {
+        Ok(self.work(py, Simulation::bounds)?.map(area_of))
+    }
+
+    fn extent(&self, py: Python<'_>) -> PyResult<Option<Area>> {
+        let bounds = match self.topology.size() {
+            Some(_) => None,
+            None => self.work(py, Simulation::bounds)?,
+        };
+        Ok(self.topology.extent(bounds).map(area_of))
+    }
+
+    fn bits(&self, py: Python<'_>, area: Area) -> PyResult<Vec<u8>> {
+        let bitmap = self.work(py, |life| life.bitmap(rect_of(area)))?;
+        Ok(bitmap.into_bytes())
+    }
+
+    fn set_bits(&self, py: Python<'_>, area: Area, bits: &[u8]) -> PyResult<()> {
+        self.work(py, |life| life.set_bitmap(&bitmap_of(area, bits)?))
+    }
+
+    fn set_cells(&self, py: Python<'_>, cells: Vec<(i64, i64)>, alive: bool) -> PyResult<()> {
+        let cells = cells.into_iter().map(|(x, y)| Cell::new(x, y));
+        self.work(py, |life| life.set(cells, alive))
+    }
+
+    fn snapshot(&self, py: Python<'_>) -> PyResult<NativePattern> {
+        self.work(py, Simulation::snapshot).map(NativePattern)
+    }
+
+    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        self.work(py, |life| life.save(path))
+    }
+
+    fn png(&self, py: Python<'_>, area: Area, most_pixels: u32) -> PyResult<Vec<u8>> {
+        self.work(py, |life| life.png(rect_of(area), most_pixels))
+    }
+
+    fn census(&self, py: Python<'_>) -> PyResult<String> {
+        self.work(py, |life| Ok(json_of(&life.census()?)))
+    }
+
+    fn compare(&self, py: Python<'_>, other: &Self) -> PyResult<Comparison> {
+        if ptr::eq(self, other) {
+            let message = "a simulation cannot be compared with itself";
+            return Err(Error::invalid(message).into());
+        }
+        // Two threads that lock in opposite orders could wait for each other for ever.
+        let mut both = [self, other];
+        both.sort_by_key(|one| ptr::from_ref(*one));
+        let difference = interruptibly(py, |progress| {
+            let mut first = lock(&both[0].life, progress)?;
+            let mut second = lock(&both[1].life, progress)?;
+            first.set_progress(progress.clone());
+            first.compare(&mut second)
+        })?;
+        let cells = pairs_of(&difference.cells);
+        Ok((difference.cells_compared, difference.count, cells))
+    }
+}
+
+impl NativeSimulation {
+    fn work<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&mut Simulation) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        interruptibly(py, |progress| {
+            let mut life = lock(&self.life, progress)?;
+            life.set_progress(progress.clone());
+            work(&mut life)
+        })
+    }
+
+    /// For what takes no time, and so needs no thread unless it has to wait.
+    fn peek<T: Send>(
+        &self,
+        py: Python<'_>,
+        read: impl FnOnce(&Simulation) -> T + Send,
+    ) -> PyResult<T> {
+        match self.life.try_lock() {
+            Some(life) => Ok(read(&life)),
+            None => self.work(py, |life| Ok(read(life))),
+        }
+    }
+}
