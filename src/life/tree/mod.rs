@@ -297,7 +297,7 @@ mod tests {
         assert_eq!(cells_in(&tree, Rect::EVERYWHERE).unwrap(), cells);
         assert_eq!(tree.bounds(), Some(area));
         let summary = tree.summary(&mut Summaries::default());
-        assert_eq!(summary.population, cells.population().into());
+        assert_eq!(summary.population, u128::from(cells.population()));
     }
 
     #[test]
