@@ -4,12 +4,13 @@
     scripts/soak.py [MINUTES [SEED]]
 
 It fails on a crash, on a frame that takes over two seconds, and on a board that does not come back.
-Memory is printed each minute. Needs a release build, Xvfb and xdotool.
+Memory is given for each minute. Needs a release build, Xvfb and xdotool.
 """
 
 import json
 import os
 import random
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -25,6 +26,8 @@ KEYS = (
 ).split()
 LONGEST_FRAME_SECONDS = 2
 KILLS = 10
+# Random input soon opens a pattern that grows without end. With a small budget, what still rises is a leak.
+BUDGET = "64M"
 
 
 class Window:
@@ -52,8 +55,9 @@ class Window:
             sys.exit(f"the window ended with status {self.process.returncode}")
 
     def mebibytes(self) -> int:
-        resident_pages = int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1])
-        return resident_pages * os.sysconf("SC_PAGE_SIZE") // 2**20
+        """Without the pages of its code, which the system drops and fetches as it likes."""
+        _, resident_pages, file_pages, *_ = map(int, Path(f"/proc/{self.process.pid}/statm").read_text().split())
+        return (resident_pages - file_pages) * os.sysconf("SC_PAGE_SIZE") // 2**20
 
     def kill(self) -> None:
         self.process.kill()
@@ -83,16 +87,17 @@ def random_input(dice: random.Random) -> str:
 def random_use(window: Window, minutes: float, dice: random.Random) -> None:
     start = time.monotonic()
     inputs = 0
-    memory: list[int] = []
+    memory: dict[int, list[int]] = {}
     while time.monotonic() - start < 60 * minutes:
         xdotool(random_input(dice))
         time.sleep(0.12)
         window.check_running()
         inputs += 1
-        if time.monotonic() - start > 60 * (len(memory) + 1):
-            memory.append(window.mebibytes())
+        minute = int((time.monotonic() - start) // 60)
+        memory.setdefault(minute, []).append(window.mebibytes())
     times = sorted(frame["seconds"] for frame in window.frames())
-    print(f"{inputs} inputs, {len(times)} frames; the slowest took {times[-1]:.2f} s. MiB each minute: {memory}")
+    print(f"{inputs} inputs, {len(times)} frames; the slowest took {times[-1]:.2f} s")
+    print(f"The median MiB of each minute: {[statistics.median_low(samples) for samples in memory.values()]}")
     if times[-1] > LONGEST_FRAME_SECONDS:
         sys.exit("a frame froze")
 
@@ -154,7 +159,7 @@ def main() -> None:
         os.environ.pop("WAYLAND_DISPLAY", None)
         try:
             with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
-                window = Window(Path(first), "--size", "600")
+                window = Window(Path(first), "--size", "600", "--max-memory", BUDGET)
                 try:
                     random_use(window, minutes, dice)
                 finally:

@@ -114,7 +114,7 @@ impl History<'_> {
         board.advance(generation, &go()).unwrap();
         for _ in 0..6 {
             let population = board.count().unwrap().population;
-            assert_eq!(population, cells.into(), "{}", self.what);
+            assert_eq!(population, u128::from(cells), "{}", self.what);
             board.advance(6, &go()).unwrap();
         }
     }

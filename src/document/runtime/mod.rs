@@ -12,6 +12,7 @@
 mod comparison;
 mod exchange;
 mod finding;
+mod heap;
 mod journey;
 mod lockstep;
 mod mailbox;

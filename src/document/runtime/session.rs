@@ -1,6 +1,7 @@
 //! The window's handle on the document, and the few lines of thread around its loop. Nothing here
 //! waits for the simulation, except closing.
 
+use super::heap::HeapTrimmer;
 use super::mailbox::Mailbox;
 use super::start::Start;
 use super::worker::Worker;
@@ -143,12 +144,16 @@ impl Drop for Session {
 
 fn run(mut worker: Worker, messages: &Receiver<Message>) {
     let mut next_tick = Some(Instant::now());
+    let mut heap = HeapTrimmer::new(Instant::now());
     loop {
-        let received = match next_tick {
+        let received = match next_tick.or(heap.due()) {
             Some(due) => messages.recv_timeout(due.saturating_duration_since(Instant::now())),
             None => messages.recv().map_err(RecvTimeoutError::from),
         };
         let now = Instant::now();
+        if next_tick.is_some() {
+            heap.note_work();
+        }
         next_tick = Some(now);
         // The next tick comes once every waiting message has been taken in.
         match received {
@@ -157,5 +162,6 @@ fn run(mut worker: Worker, messages: &Receiver<Message>) {
             Err(RecvTimeoutError::Timeout) => next_tick = worker.tick(now),
             Err(RecvTimeoutError::Disconnected) => return worker.close(now),
         }
+        heap.trim_if_due(Instant::now());
     }
 }

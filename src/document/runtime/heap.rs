@@ -1,0 +1,45 @@
+//! Gives freed memory back to the system.
+//!
+//! glibc has a heap for each thread, and keeps what is freed in the middle of one. Left alone, a window
+//! would come to hold the most that each of its threads has ever needed.
+
+use super::throttled::Throttled;
+use std::time::{Duration, Instant};
+
+const SHORTEST_INTERVAL: Duration = Duration::from_secs(15);
+const WORK_PER_TRIM: u32 = 1000;
+
+pub struct HeapTrimmer(Throttled);
+
+impl HeapTrimmer {
+    pub fn new(now: Instant) -> Self {
+        let mut schedule = Throttled::new(WORK_PER_TRIM, now);
+        schedule.postpone(now + SHORTEST_INTERVAL);
+        Self(schedule)
+    }
+
+    pub fn note_work(&mut self) {
+        self.0.invalidate();
+    }
+
+    /// Never, unless there has been work since the last trim.
+    pub fn due(&self) -> Option<Instant> {
+        self.0.due()
+    }
+
+    pub fn trim_if_due(&mut self, now: Instant) {
+        if self.0.is_due(now) {
+            trim();
+            self.0.refreshed(now, now.elapsed(), SHORTEST_INTERVAL);
+        }
+    }
+}
+
+fn trim() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code, reason = "only libc reaches the allocator")]
+    // SAFETY: it takes the allocator's locks, and touches only memory that is free.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
