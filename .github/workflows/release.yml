@@ -30,7 +30,8 @@ jobs:
       - run: scripts/archive dist
       - uses: PyO3/maturin-action@v1
         with:
-          args: --release --out dist
+          # On Linux this runs in a container, whose older glibc could not run the build scripts made above.
+          args: --release --out dist --target-dir target/wheel
           manylinux: "2_28"
           rust-toolchain: "1.95"
       - name: The wheel installs and runs

@@ -13,10 +13,11 @@ Path: TypeAlias = str | PathLike[str]
 Size: TypeAlias = int | tuple[int, int]
 
 _LARGEST_COUNT = 2**64 - 1
+_LONGEST_SIDE = 2_000_000_000
 FARTHEST = 2**62 - 1
 
 
-def whole(name: str, value: SupportsIndex, least: int = 0, most: int = _LARGEST_COUNT) -> int:
+def integer(name: str, value: SupportsIndex, least: int = 0, most: int = _LARGEST_COUNT) -> int:
     try:
         number = operator.index(value)
     except TypeError:
@@ -27,12 +28,12 @@ def whole(name: str, value: SupportsIndex, least: int = 0, most: int = _LARGEST_
 
 
 def coordinate(name: str, value: SupportsIndex) -> int:
-    return whole(name, value, -FARTHEST, FARTHEST)
+    return integer(name, value, -FARTHEST, FARTHEST)
 
 
 def sides(size: Size) -> tuple[int, int]:
     width, height = _pair("size", size) if isinstance(size, tuple | list) else (size, size)
-    return whole("a board's width", width), whole("a board's height", height)
+    return integer("width", width, 1, _LONGEST_SIDE), integer("height", height, 1, _LONGEST_SIDE)
 
 
 def positions(cells: Iterable[Iterable[SupportsIndex]]) -> list[tuple[int, int]]:
@@ -51,18 +52,14 @@ def area(
     needs_extent = None in (x, y, width, height)
     known = extent() if needs_extent else None
     everything = Rect(*known) if known else Rect(0, 0, 0, 0)
-    left, columns = _span("x", x, "width", width, everything.x, everything.width)
-    top, rows = _span("y", y, "height", height, everything.y, everything.height)
-    return Rect(left, top, columns, rows)
-
-
-def _span(
-    start_name: str, start: int | None, length_name: str, length: int | None, whole_start: int, whole_length: int
-) -> tuple[int, int]:
-    start = whole_start if start is None else coordinate(start_name, start)
-    if length is None:
-        return start, max(whole_start + whole_length - start, 0)
-    return start, whole(length_name, length, most=2 * FARTHEST + 1)
+    left = everything.x if x is None else coordinate("x", x)
+    top = everything.y if y is None else coordinate("y", y)
+    if width is None:
+        width = max(everything.x + everything.width - left, 0)
+    if height is None:
+        height = max(everything.y + everything.height - top, 0)
+    longest = 2 * FARTHEST + 1
+    return Rect(left, top, integer("width", width, most=longest), integer("height", height, most=longest))
 
 
 def _pair(name: str, value: Any) -> tuple[Any, Any]:

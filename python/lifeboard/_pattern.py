@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import numbers
 import warnings
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, SupportsIndex
@@ -50,8 +51,11 @@ class Pattern:
         A seed gives the same cells in every release. Without one, one is picked and kept as `seed`.
         """
         size = _arguments.sides((width, width if height is None else height))
-        seed = None if seed is None else _arguments.whole("seed", seed)
-        return cls._of(_native.Pattern.soup(size, density, seed).replace(rule, edges, None, size))
+        seed = None if seed is None else _arguments.integer("seed", seed)
+        if not isinstance(density, numbers.Real) or not 0 <= float(density) <= 1:
+            raise ValueError(f"density must be a number from 0 to 1, not {density!r:.40}")
+        torus = _native.Pattern.soup(size, density, seed)
+        return cls._of(torus.replace(rule, edges, size=None, default_size=size))
 
     @staticmethod
     def names() -> list[str]:
@@ -71,12 +75,16 @@ class Pattern:
     @classmethod
     def open(cls, path: Path) -> Pattern:
         """Reads a file in any format that lifeboard knows. One that looks cut short gives a `PatternWarning`."""
-        return cls._of(_warning_of_notices(_native.Pattern.open(path)))
+        native = _native.Pattern.open(path)
+        warn_caller(*native.notices())
+        return cls._of(native)
 
     @classmethod
-    def parse(cls, text: str) -> Pattern:
+    def parse(cls, text: str | bytes) -> Pattern:
         """Reads RLE, an apgcode, or any other text that `open` reads."""
-        return cls._of(_warning_of_notices(_native.Pattern.from_bytes(str.encode(text), None)))
+        native = _native.Pattern.from_bytes(text.encode() if isinstance(text, str) else text, None)
+        warn_caller(*native.notices())
+        return cls._of(native)
 
     @classmethod
     def from_array(
@@ -90,7 +98,7 @@ class Pattern:
         bits = _arrays.pack(cells)
         sides = None if size is None else _arguments.sides(size)
         native = _native.Pattern.from_bits(*bits)
-        return cls._of(native.replace(rule, edges, sides, (bits.width, bits.height)))
+        return cls._of(native.replace(rule, edges, size=sides, default_size=(bits.width, bits.height)))
 
     @classmethod
     def from_cells(
@@ -112,7 +120,7 @@ class Pattern:
         or (width, height), and makes a torus of the plane. A pattern with no position of its own is centred.
         """
         sides = None if size is None else _arguments.sides(size)
-        return self._of(self._core.replace(rule, edges, sides, None))
+        return self._of(self._core.replace(rule, edges, size=sides, default_size=None))
 
     @property
     def name(self) -> str | None:
@@ -142,6 +150,7 @@ class Pattern:
 
     @property
     def edges(self) -> str:
+        """One of: wrap (a torus), dead, none (the plane), shifted, klein, cross, sphere, tube, strip."""
         return self._core.edges()
 
     @property
@@ -157,7 +166,7 @@ class Pattern:
 
     @property
     def population(self) -> int:
-        return self._board().population()
+        return self._core.population()
 
     def cells(self) -> list[tuple[int, int]]:
         """The (x, y) of each live cell, in no fixed order."""
@@ -175,22 +184,23 @@ class Pattern:
 
     def save(self, path: Path) -> None:
         """Writes it as `Simulation.save` does, with its notes."""
-        self._core.save(path)
+        warn_caller(self._core.save(path))
 
     def identify(self, *, max_generations: int = 100_000) -> Identity:
         """What its cells are, or become, alone on the plane."""
-        return identity_from(*self._core.identify(_arguments.whole("max_generations", max_generations)))
-
-    def _board(self) -> _native.Simulation:
-        return _native.Simulation(self._core, "auto", None, None)
+        return identity_from(*self._core.identify(_arguments.integer("max_generations", max_generations)))
 
     def __repr__(self) -> str:
         title = f"soup {self.seed}" if self.seed is not None else self.name
         parts = [title, self.rule, self._core.board()]
         return f"<Pattern: {', '.join(filter(None, parts))}>"
 
-    def _repr_png_(self) -> bytes:
-        return _notebook.picture(self._board())
+    def _repr_png_(self) -> bytes | None:
+        """Merely showing a pattern should neither fill the memory nor open a GPU."""
+        if not self._core.is_quick_to_load():
+            return None
+        engine = "auto" if self.edges == "none" else "tiles"
+        return _notebook.picture(_native.Simulation(self._core, engine, None, None))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._unpickle, self._core.to_bytes()
@@ -201,7 +211,7 @@ class Pattern:
         return cls._of(_native.Pattern.from_bytes(snapshot, frame))
 
 
-def _warning_of_notices(native: _native.Pattern) -> _native.Pattern:
-    for notice in native.notices():
+def warn_caller(*notices: str | None) -> None:
+    """The warnings point at the line that called the method which calls this."""
+    for notice in filter(None, notices):
         warnings.warn(notice, _native.PatternWarning, stacklevel=3)
-    return native

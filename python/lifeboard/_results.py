@@ -16,29 +16,28 @@ class Rect(NamedTuple):
 
 @dataclass(frozen=True)
 class Identity:
-    """What a pattern is, or becomes. A field that does not apply to its kind is None."""
+    """What a pattern is, or becomes. A field that does not apply to its kind is None.
+
+    `kind` is one of: still life, oscillator, spaceship, gun, puffer, rake, linear growth, dies, settles, unknown.
+    `description` is all of it in words, as `print` shows it. `displacement` is how far it moves in one period, and
+    `apgcode` is Catagolue's code for it. `heat` is how many of an oscillator's cells change in a generation, and
+    `volatility` the share that ever do. `lifespan` is the generations until it has died or settled, and
+    `generations_run` is how far an unknown pattern was run.
+    """
 
     kind: str
-    """One of: still life, oscillator, spaceship, gun, puffer, rake, linear growth, dies, settles, unknown."""
     description: str
-    """All of it in words, which is also what `print` shows."""
     period: int | None = None
     displacement: tuple[int, int] | None = None
-    """How far it moves in one period."""
     speed: str | None = None
     apgcode: str | None = None
-    """Catagolue's code for it."""
     name: str | None = None
     heat: float | None = None
-    """The cells of an oscillator that change in a generation, on average."""
     volatility: float | None = None
-    """The share of an oscillator's cells that change at all."""
     lifespan: int | None = None
-    """The generations until it has died or settled."""
     final_population: int | None = None
     escaping_spaceships: int | None = None
     generations_run: int | None = None
-    """How far an unknown pattern was run."""
 
     def __str__(self) -> str:
         return self.description
@@ -51,26 +50,22 @@ class Identity:
 
 @dataclass(frozen=True)
 class CensusEntry:
-    """All the objects of one kind."""
+    """All the objects of one kind. `apgcode` is Catagolue's code for it, and `example` is where one of them is."""
 
     apgcode: str
-    """Catagolue's code for it."""
     name: str | None
     count: int
     example: tuple[int, int]
-    """Where one of them is."""
 
 
 @dataclass(frozen=True)
 class Census:
-    """The objects on a board."""
+    """The objects on a board, most common first. `unsettled_cells` counts the live cells that are in none."""
 
     generation: int
     population: int
     objects: tuple[CensusEntry, ...]
-    """Most common first."""
     unsettled_cells: int
-    """The live cells that are in no object."""
 
     @property
     def counts(self) -> dict[str, int]:
@@ -80,12 +75,11 @@ class Census:
 
 @dataclass(frozen=True)
 class Difference:
-    """The cells in which two boards differ."""
+    """The cells in which two boards differ. `cells` has the first 20,000 of them."""
 
     cells_compared: int
     count: int
     cells: tuple[tuple[int, int], ...] = field(repr=False)
-    """The first 20,000 of them."""
 
     @property
     def equal(self) -> bool:

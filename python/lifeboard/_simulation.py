@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NoReturn, SupportsIndex
 
 from . import _arguments, _arrays, _native, _notebook
 from ._arguments import Engine, Path
-from ._pattern import Pattern
+from ._pattern import Pattern, warn_caller
 from ._results import Census, Difference, Rect, census_from
 
 if TYPE_CHECKING:
@@ -39,12 +39,12 @@ class Simulation:
             kind = type(pattern).__name__
             raise TypeError(f"a Simulation starts from a Pattern, not {kind}; see Pattern.named, open and from_array")
         adapter = None if adapter is None else str(adapter)
-        max_memory = None if max_memory is None else _arguments.whole("max_memory", max_memory, least=1)
+        max_memory = None if max_memory is None else _arguments.integer("max_memory", max_memory, least=1)
         self._core = _native.Simulation(pattern._core, engine, adapter, max_memory)
 
     def advance(self, generations: int = 1) -> None:
         """Runs so many generations. After Ctrl+C or a MemoryError, `generation` tells how far it came."""
-        self._core.advance(_arguments.whole("generations", generations))
+        self._core.advance(_arguments.integer("generations", generations))
 
     @property
     def generation(self) -> int:
@@ -52,6 +52,7 @@ class Simulation:
 
     @property
     def population(self) -> int:
+        """The number of live cells."""
         return self._core.population()
 
     @property
@@ -70,6 +71,7 @@ class Simulation:
 
     @property
     def edges(self) -> str:
+        """One of: wrap (a torus), dead, none (the plane), shifted, klein, cross, sphere, tube, strip."""
         return self._core.edges()
 
     @property
@@ -94,10 +96,12 @@ class Simulation:
         return _arrays.unpack(_arguments.area(x, y, width, height, self._core.extent), self._core.bits)
 
     def set_array(self, cells: ArrayLike, x: int | None = None, y: int | None = None) -> None:
-        """Replaces a rectangle, whose corner is by default the board's, or on an endless board (0, 0).
+        """Replaces a rectangle, whose corner is by default that of a bounded board.
 
         If any of it is off the board, nothing is changed.
         """
+        if self.size is None and None in (x, y):
+            raise ValueError("an endless board has no corner, so set_array needs x and y")
         bits = _arrays.pack(cells)
         board_width, board_height = self.size or (0, 0)
         left = -(board_width // 2) if x is None else _arguments.coordinate("x", x)
@@ -117,7 +121,7 @@ class Simulation:
 
         An old file is replaced whole or not at all.
         """
-        self._core.save(path)
+        warn_caller(self._core.save(path))
 
     def to_png(
         self,
@@ -129,8 +133,8 @@ class Simulation:
         max_pixels: int = _notebook.PIXELS,
     ) -> bytes:
         """A PNG file of the rectangle that `to_array` gives. Where cells share a pixel, it shows their density."""
-        area = _arguments.area(x, y, width, height, self._core.extent)
-        return self._core.png(area, _arguments.whole("max_pixels", max_pixels, least=1, most=2**32 - 1))
+        area = _arguments.area(x, y, width, height, lambda: _notebook.extent_of(self._core))
+        return self._core.png(area, _arguments.integer("max_pixels", max_pixels, least=1, most=2**32 - 1))
 
     def census(self) -> Census:
         """Counts the objects that nothing will disturb for the next 1,024 generations."""

@@ -120,7 +120,8 @@ mod tests {
                 apgcode(&orbit, rule).unwrap()
             })
         };
-        assert_eq!(codes("B/S01H"), ["xs2_3", "xs2_12"]);
+        // On hexagons the first pair are neighbours, and the second turns into a knight's move.
+        assert_eq!(codes("B/S01H"), ["xs2_3", "xs2_14"]);
         assert_eq!(codes("B/S01V"), ["xs2_12", "xs2_12"]);
     }
 

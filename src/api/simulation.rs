@@ -2,7 +2,7 @@
 
 use super::options::Options;
 use crate::engine::{Board, EngineKind, generation_after};
-use crate::formats;
+use crate::formats::{self, Format};
 use crate::life::{
     Bitmap, Cell, Error, Ink, Pattern, Progress, Rect, Result, Rule, TileMap, Topology,
 };
@@ -198,9 +198,16 @@ impl Simulation {
     /// Writes the board in the format that the name's ending gives: `.rle`, `.cells`, `.lif` or
     /// `.mc`, each also with `.gz`, or `.lifeboard`. An old file is replaced whole or not at all.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        self.write_file(path.as_ref())?;
+        Ok(())
+    }
+
+    /// Gives a warning if other programs will not get all of the board from that format.
+    pub(crate) fn write_file(&mut self, path: &Path) -> Result<Option<String>> {
         let budget = self.board.setup().budget.clone();
         self.board.with_pattern(|pattern| {
-            formats::write_file(&pattern, path.as_ref(), &budget, &self.progress)
+            formats::write_file(&pattern, path, &budget, &self.progress)?;
+            Ok(Format::of(path)?.warning(&pattern))
         })
     }
 }

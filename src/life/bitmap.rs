@@ -74,9 +74,10 @@ impl Bitmap {
             let skipped = bits.trailing_zeros();
             let x = (start.x + i64::from(skipped) - self.area.left) as usize;
             let y = (start.y - self.area.top) as usize;
+            // Moved to start on a byte, 64 cells reach into as many as nine bytes.
             let aligned = u128::from(bits >> skipped) << (x % 8);
-            let rest_of_row = &mut self.bytes[y * row_bytes..][x / 8..row_bytes];
-            for (byte, cells) in rest_of_row.iter_mut().zip(aligned.to_le_bytes()) {
+            let row = &mut self.bytes[y * row_bytes..(y + 1) * row_bytes];
+            for (byte, cells) in row[x / 8..].iter_mut().zip(aligned.to_le_bytes()) {
                 *byte |= cells;
             }
         }

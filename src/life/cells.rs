@@ -65,6 +65,20 @@ impl Cells {
         }
     }
 
+    #[cfg(feature = "python")]
+    pub fn population(&self, progress: &Progress) -> Result<u128> {
+        if let Self::Tree(tree) = self {
+            return Ok(tree.summary(&mut super::Summaries::default()).population);
+        }
+        let mut population = 0;
+        self.read(Rect::EVERYWHERE, &mut |band| {
+            let counts = band.words().map(|(_, bits)| u128::from(bits.count_ones()));
+            population += counts.sum::<u128>();
+            progress.check()
+        })?;
+        Ok(population)
+    }
+
     /// About how many tiles the cells take when laid flat, without laying them flat.
     pub fn tile_count(&self) -> u128 {
         match self {

@@ -1,5 +1,6 @@
 //! Python's plain values as ours, and back.
 
+use crate::engine::Setup;
 use crate::life::{Bitmap, Cell, Error, Rect, Result, Size, Topology, shortened};
 use clap::ValueEnum;
 
@@ -16,6 +17,17 @@ pub fn area_of(rect: Rect) -> Area {
 
 pub fn bitmap_of(area: Area, bits: &[u8]) -> Result<Bitmap> {
     Bitmap::new(rect_of(area), bits.to_vec())
+}
+
+/// Refuses what Python would have to build from an answer, if that passes the default budget.
+pub fn check_fits(bytes: u128, what: &'static str) -> Result<()> {
+    let bytes = u64::try_from(bytes).unwrap_or(u64::MAX);
+    Setup::default().budget.check(bytes, what)
+}
+
+/// An array takes a byte for each cell.
+pub fn check_array_fits(area: Area) -> Result<()> {
+    check_fits(rect_of(area).area(), "the array")
 }
 
 pub fn sides_of(topology: Topology) -> Option<(u64, u64)> {

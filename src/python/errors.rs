@@ -17,15 +17,18 @@ create_exception!(
     lifeboard,
     PatternWarning,
     PyUserWarning,
-    "A pattern was read, but may not be what its file meant."
+    "A pattern was read or written, but perhaps not as it was meant."
 );
 
 impl From<Error> for PyErr {
     fn from(error: Error) -> Self {
         let message = error.to_string();
         match (error.kind(), error.cause()) {
-            // pyo3 picks the subclass, such as `FileNotFoundError`, by the kind.
-            (_, Cause::Io(cause)) => std::io::Error::new(cause.kind(), message).into(),
+            // The subclass, such as `FileNotFoundError`, is picked by the errno, or else by the kind.
+            (_, Cause::Io(cause)) => match cause.raw_os_error() {
+                Some(errno) if cfg!(unix) => PyOSError::new_err((errno, message)),
+                _ => std::io::Error::new(cause.kind(), message).into(),
+            },
             (_, Cause::PastCoordinateRange) => PyOverflowError::new_err(message),
             (_, Cause::OverBudget { .. }) => PyMemoryError::new_err(message),
             (ErrorKind::Invalid | ErrorKind::Unsupported | ErrorKind::TooLarge, _) => {

@@ -1,11 +1,15 @@
 //! `Pattern`, for Python.
 
-use super::arguments::{Area, area_of, bitmap_of, choice, json_of, pairs_of, rect_of, sides_of};
+use super::arguments::{
+    Area, area_of, bitmap_of, check_array_fits, check_fits, choice, json_of, pairs_of, rect_of,
+    sides_of,
+};
 use super::process::Process;
 use super::work::interruptibly;
-use crate::formats::{Input, library, snapshot};
+use crate::formats::{Format, Input, library, snapshot};
 use crate::life::{
-    BoardRequest, Cell, Density, Edges, Error, Pattern, Placement, Result, RuleSpec, Size, Soup,
+    BoardRequest, Cell, Cells, Density, Edges, Error, Pattern, Placement, Result, RuleSpec, Size,
+    Soup, Topology,
 };
 use pyo3::prelude::*;
 use std::path::PathBuf;
@@ -13,6 +17,11 @@ use std::path::PathBuf;
 type Sides = (u64, u64);
 /// The box of a pattern that has no position of its own.
 type Frame = (i64, i64);
+
+/// A tuple of two ints, with its place in a list.
+const BYTES_PER_TUPLE: u128 = 128;
+/// A soup of 32768².
+const MOST_TILES_LOADED_QUICKLY: u128 = 1 << 18;
 
 #[pyclass(frozen, name = "Pattern", module = "lifeboard._native")]
 pub struct NativePattern(pub Pattern);
@@ -128,10 +137,25 @@ impl NativePattern {
     }
 
     fn cells(&self, py: Python<'_>) -> PyResult<Vec<(i64, i64)>> {
-        interruptibly(py, |_| Ok(pairs_of(&self.0.cells()?)))
+        interruptibly(py, |progress| {
+            let population = self.0.cells.population(progress)?;
+            check_fits(population * BYTES_PER_TUPLE, "a list of the cells")?;
+            Ok(pairs_of(&self.0.cells()?))
+        })
+    }
+
+    fn population(&self, py: Python<'_>) -> PyResult<u128> {
+        interruptibly(py, |progress| self.0.cells.population(progress))
+    }
+
+    fn is_quick_to_load(&self) -> bool {
+        let stays_a_tree =
+            matches!(self.0.cells, Cells::Tree(_)) && self.0.topology() == Topology::Plane;
+        stays_a_tree || self.0.cells.tile_count() <= MOST_TILES_LOADED_QUICKLY
     }
 
     fn bits(&self, py: Python<'_>, area: Area) -> PyResult<Vec<u8>> {
+        check_array_fits(area)?;
         let bitmap = interruptibly(py, |progress| self.0.bitmap(rect_of(area), progress))?;
         Ok(bitmap.into_bytes())
     }
@@ -153,8 +177,10 @@ impl NativePattern {
         Ok((bytes, frame))
     }
 
-    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        interruptibly(py, |progress| self.0.write_file(&path, progress))
+    /// Gives a warning if other programs will not get all of the pattern from that format.
+    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<Option<String>> {
+        interruptibly(py, |progress| self.0.write_file(&path, progress))?;
+        Ok(Format::of(&path)?.warning(&self.0))
     }
 
     /// The answer as JSON, and in words.

@@ -1,15 +1,20 @@
 //! `Simulation`, for Python. Threads that share one take turns.
 
-use super::arguments::{Area, area_of, bitmap_of, choice, json_of, pairs_of, rect_of, sides_of};
+use super::arguments::{
+    Area, area_of, bitmap_of, check_array_fits, choice, json_of, pairs_of, rect_of, sides_of,
+};
 use super::pattern::NativePattern;
 use super::process::Process;
-use super::work::{interruptibly, lock};
+use super::work::{interruptibly, lock, on_another_thread};
 use crate::api::Simulation;
 use crate::life::{Cell, Edges, Error, Result, Topology};
 use parking_lot::Mutex;
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
+use rustc_hash::FxHashSet;
 use std::path::PathBuf;
 use std::ptr;
+use std::thread::{self, ThreadId};
 
 /// The cells compared, how many differ, and the first of those.
 type Comparison = (u128, u64, Vec<(i64, i64)>);
@@ -19,6 +24,17 @@ pub struct NativeSimulation {
     life: Mutex<Simulation>,
     /// It never changes, so it can be read without waiting for a turn.
     topology: Topology,
+    /// The Python threads that are in the midst of a call.
+    callers: Mutex<FxHashSet<ThreadId>>,
+}
+
+/// A thread's entry among the callers, until it is dropped.
+struct Call<'a>(&'a Mutex<FxHashSet<ThreadId>>);
+
+impl Drop for Call<'_> {
+    fn drop(&mut self) {
+        self.0.lock().remove(&thread::current().id());
+    }
 }
 
 #[pymethods]
@@ -42,6 +58,7 @@ impl NativeSimulation {
         Ok(Self {
             topology: life.topology(),
             life: Mutex::new(life),
+            callers: Mutex::default(),
         })
     }
 
@@ -94,6 +111,7 @@ impl NativeSimulation {
     }
 
     fn bits(&self, py: Python<'_>, area: Area) -> PyResult<Vec<u8>> {
+        check_array_fits(area)?;
         let bitmap = self.work(py, |life| life.bitmap(rect_of(area)))?;
         Ok(bitmap.into_bytes())
     }
@@ -111,8 +129,8 @@ impl NativeSimulation {
         self.work(py, Simulation::snapshot).map(NativePattern)
     }
 
-    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        self.work(py, |life| life.save(path))
+    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<Option<String>> {
+        self.work(py, |life| life.write_file(&path))
     }
 
     fn png(&self, py: Python<'_>, area: Area, most_pixels: u32) -> PyResult<Vec<u8>> {
@@ -128,14 +146,21 @@ impl NativeSimulation {
             let message = "a simulation cannot be compared with itself";
             return Err(Error::invalid(message).into());
         }
-        // Two threads that lock in opposite orders could wait for each other for ever.
-        let mut both = [self, other];
-        both.sort_by_key(|one| ptr::from_ref(*one));
-        let difference = interruptibly(py, |progress| {
-            let mut first = lock(&both[0].life, progress)?;
-            let mut second = lock(&both[1].life, progress)?;
-            first.set_progress(progress.clone());
-            first.compare(&mut second)
+        let _calls = [self.begin_call()?, other.begin_call()?];
+        let process = Process::current(py)?;
+        let difference = on_another_thread(py, |progress| {
+            // Two threads that lock in opposite orders could wait for each other for ever.
+            let (mut ours, mut theirs);
+            if ptr::from_ref(self) < ptr::from_ref(other) {
+                ours = lock(&self.life, progress)?;
+                theirs = lock(&other.life, progress)?;
+            } else {
+                theirs = lock(&other.life, progress)?;
+                ours = lock(&self.life, progress)?;
+            }
+            ours.set_progress(progress.clone());
+            let (ours, theirs) = (&mut *ours, &mut *theirs);
+            process.run(|| ours.compare(theirs))
         })?;
         let cells = pairs_of(&difference.cells);
         Ok((difference.cells_compared, difference.count, cells))
@@ -148,11 +173,24 @@ impl NativeSimulation {
         py: Python<'_>,
         work: impl FnOnce(&mut Simulation) -> Result<T> + Send,
     ) -> PyResult<T> {
-        interruptibly(py, |progress| {
-            let mut life = lock(&self.life, progress)?;
+        let _call = self.begin_call()?;
+        let process = Process::current(py)?;
+        on_another_thread(py, |progress| {
+            let life = &mut *lock(&self.life, progress)?;
             life.set_progress(progress.clone());
-            work(&mut life)
+            process.run(|| work(life))
         })
+    }
+
+    /// Only a signal handler can call in the midst of its own thread's call, and it would wait for ever.
+    fn begin_call(&self) -> PyResult<Call<'_>> {
+        if !self.callers.lock().insert(thread::current().id()) {
+            return Err(PyRuntimeError::new_err(
+                "a signal handler cannot use a simulation that is at work; raise an exception there, \
+                 and use it where that is caught",
+            ));
+        }
+        Ok(Call(&self.callers))
     }
 
     /// For what takes no time, and so needs no thread unless it has to wait.

@@ -10,20 +10,28 @@ use std::{panic, thread};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(25);
 
-/// Python runs signal handlers only on the thread that called us, so the work goes to another. If a handler
-/// raises, the work is cancelled, and the exception is passed on once the work has stopped.
 pub fn interruptibly<T: Send>(
     py: Python<'_>,
     work: impl FnOnce(&Progress) -> Result<T> + Send,
 ) -> PyResult<T> {
     let process = Process::current(py)?;
+    on_another_thread(py, |progress| process.run(|| work(progress)))
+}
+
+/// Python runs signal handlers only on the thread that called us, so that one does nothing else. If a handler
+/// raises, the work is cancelled, and the exception is passed on once the work has stopped.
+pub fn on_another_thread<T: Send>(
+    py: Python<'_>,
+    work: impl FnOnce(&Progress) -> Result<T> + Send,
+) -> PyResult<T> {
     let progress = &Progress::default();
     py.detach(|| {
         thread::scope(|scope| {
             let (running, ended) = mpsc::channel();
             let worker = thread::Builder::new().spawn_scoped(scope, move || {
+                // Dropping it ends the wait below, even after a panic.
                 let _running = running;
-                process.run(|| work(progress))
+                work(progress)
             })?;
             let signals = handle_signals_until(&ended);
             if signals.is_err() {
@@ -46,7 +54,8 @@ fn handle_signals_until(ended: &Receiver<()>) -> PyResult<()> {
     Ok(())
 }
 
-/// Waits for another thread's turn to end, unless this one's work is cancelled first.
+/// Waits for another thread's turn to end, unless this one's work is cancelled first. Call it outside
+/// `Process::run`, where a thread that holds the lock could pick up the job that waits for it.
 pub fn lock<'a, T>(mutex: &'a Mutex<T>, progress: &Progress) -> Result<MutexGuard<'a, T>> {
     loop {
         if let Some(guard) = mutex.try_lock_for(POLL_INTERVAL) {

@@ -85,8 +85,13 @@ def test_an_empty_plane_is_an_empty_array():
 
 
 def test_an_array_too_large_for_memory_is_refused():
-    with pytest.raises(MemoryError, match="the bitmap needs"):
-        Simulation(Pattern.named("glider")).to_array(0, 0, 10**9, 10**9)
+    with pytest.raises(MemoryError, match="the array needs 931 GiB"):
+        Simulation(Pattern.named("glider")).to_array(0, 0, 10**6, 10**6)
+
+
+def test_an_array_needs_a_place_on_the_plane():
+    with pytest.raises(ValueError, match="needs x and y"):
+        Simulation(Pattern.named("glider")).set_array([[1]])
 
 
 def test_an_array_replaces_a_rectangle_or_nothing(cells):

@@ -62,10 +62,9 @@ def test_options_choose_the_rule_and_the_board(options, expected):
     ("make", "error", "reason"),
     [
         (lambda: Pattern(), TypeError, "Pattern.soup"),
-        (lambda: Pattern.soup(0), ValueError, "cannot be 0×0"),
-        (lambda: Pattern.soup(-1), ValueError, "width must be from 0"),
+        (lambda: Pattern.soup(0), ValueError, "width must be from 1 to 2,000,000,000"),
         (lambda: Pattern.soup(1e3), TypeError, "width must be an int, not float"),
-        (lambda: Pattern.soup(8, density=35), ValueError, "density"),
+        (lambda: Pattern.soup(8, density=35), ValueError, "density must be a number from 0 to 1"),
         (lambda: Pattern.soup(8, seed=2**64), ValueError, "seed must be"),
         (lambda: Pattern.soup(8, rule="B0/S"), ValueError, "B0"),
         (lambda: Pattern.soup(8, edges="torus"), ValueError, "one of wrap, dead, none"),
@@ -77,6 +76,7 @@ def test_options_choose_the_rule_and_the_board(options, expected):
         (lambda: Pattern.from_cells([(2**62, 0)]), ValueError, "x must be"),
         (lambda: Pattern.parse("x = 3, y = 1, rule = WireWorld\n3A!"), ValueError, "WireWorld"),
         (lambda: Pattern.open("absent.rle"), FileNotFoundError, "absent.rle"),
+        (lambda: far_gun(10**15).cells(), MemoryError, "a list of the cells"),
         (lambda: Pattern.named("glider").save("glider.doc"), ValueError, "end it in .rle"),
         (lambda: Pattern.named("glider").save("absent/glider.rle"), OSError, "absent"),
     ],
@@ -92,6 +92,24 @@ def test_a_reader_s_notice_is_a_warning_at_the_caller_s_line():
     assert caught[0].filename == __file__
 
 
+@pytest.mark.parametrize("source", [lambda pattern: pattern, Simulation])
+def test_saving_in_a_format_without_rules_is_a_warning(source):
+    with pytest.warns(PatternWarning, match="only as comments") as caught:
+        source(Pattern.named("glider").replace(rule="highlife")).save("glider.cells")
+    assert caught[0].filename == __file__
+
+
+def test_a_tube_becomes_a_strip_of_the_same_girth():
+    strip = Pattern.named("glider").replace(edges="tube", size=20).replace(edges="strip")
+    assert "B3/S23:P0,20" in strip.to_rle()
+
+
+def test_a_pattern_of_any_form_knows_its_population():
+    soup = Pattern.soup(301, 77, seed=1)
+    assert soup.population == soup.to_array().sum()
+    assert far_gun(30 * 10**12).population == 36 + 5 * 10**12
+
+
 @pytest.mark.parametrize("name", ["glider.rle", Path("plané ☃.mc.gz"), "glider.lifeboard"])
 def test_a_saved_pattern_opens_as_it_was(name):
     glider = Pattern.named("glider").replace(rule="tlife", edges="klein", size=12)
@@ -99,9 +117,9 @@ def test_a_saved_pattern_opens_as_it_was(name):
     assert facts(Pattern.open(name)) == facts(glider)
 
 
-def far_gun():
+def far_gun(generations=3000):
     life = Simulation(Pattern.named("gosper-glider-gun"), engine="hashlife")
-    life.advance(3000)
+    life.advance(generations)
     return life.snapshot()
 
 

@@ -122,3 +122,13 @@ def test_a_notebook_shows_the_cells_with_a_margin(source):
 def test_an_empty_or_far_flung_pattern_has_a_small_picture(cells):
     pixels = matplotlib.image.imread(io.BytesIO(Pattern.from_cells(cells)._repr_png_()))
     assert 0 < max(pixels.shape) <= 512
+
+
+def test_a_board_that_has_died_still_has_a_picture():
+    life = Simulation(Pattern.named("diehard"))
+    life.advance(130)
+    assert life.to_png().startswith(b"\x89PNG")
+
+
+def test_a_notebook_does_not_load_a_huge_pattern_to_show_it():
+    assert Pattern.soup(200_000)._repr_png_() is None

@@ -18,13 +18,13 @@ CHAOS = Pattern.soup(256, seed=1, rule="B2/S")
 
 
 @contextmanager
-def interrupted():
+def interrupted(handler=signal.default_int_handler, error=KeyboardInterrupt):
     """The signal comes from a Python thread, so it comes only if the work lets that run."""
     timer = threading.Timer(0.3, signal.raise_signal, [signal.SIGINT])
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    previous = signal.signal(signal.SIGINT, handler)
     timer.start()
     try:
-        with pytest.raises(KeyboardInterrupt):
+        with pytest.raises(error):
             yield
     finally:
         timer.cancel()
@@ -48,6 +48,13 @@ def test_ctrl_c_stops_a_save_and_leaves_the_old_file():
     with interrupted():
         Pattern.soup(200_000, seed=1).save("soup.rle")
     assert [path.read_text() for path in Path().iterdir()] == ["old"]
+
+
+def test_a_signal_handler_cannot_wait_for_the_work_that_it_interrupts():
+    life = Simulation(CHAOS)
+    with interrupted(lambda *_: life.save("soup.rle"), RuntimeError):
+        life.advance(10**15)
+    assert life.generation > 0
 
 
 def test_threads_that_share_simulations_take_turns():

@@ -7,6 +7,7 @@ use super::throttled::Throttled;
 use std::time::{Duration, Instant};
 
 const SHORTEST_INTERVAL: Duration = Duration::from_secs(15);
+/// If a trim is slow, the wait for the next is this many times as long as it took.
 const WORK_PER_TRIM: u32 = 1000;
 
 pub struct HeapTrimmer(Throttled);

@@ -4,8 +4,8 @@ use super::edges::Edges;
 use super::topology::Topology;
 use crate::life::{Result, Size};
 
-/// Each part that is given replaces that of the named board. The plane is what a file gets by naming
-/// none, so it gives way to a default.
+/// What is given here replaces that part of the `named` board. A file that names no board is on the
+/// plane, so a named plane counts as no choice.
 #[derive(Clone, Copy, Debug)]
 pub struct BoardRequest {
     pub edges: Option<Edges>,
@@ -27,8 +27,10 @@ impl BoardRequest {
         if edges == Edges::None {
             return Ok(Topology::Plane);
         }
-        if self.size.is_none() && edges == Edges::of(named) {
-            return Ok(named);
+        // A tube has no size, but its girth is all that a tube or a strip needs.
+        if let (Edges::Tube | Edges::Strip, Topology::Tube(tube), None) = (edges, named, self.size)
+        {
+            return Ok(edges.like(named, tube.filled_by(Size::square(1))));
         }
         let (topology, _) = self.with_edges(edges, named, default_size)?;
         Ok(topology)
