@@ -8,6 +8,7 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup default 1.95 && rustup component add clippy rustfmt
       - run: .ci/run
+      - run: cargo clippy --locked --no-default-features --features cli -- -D warnings
 
   # These machines have no Golly and no X server, so they leave out the tests that need those.
   others:

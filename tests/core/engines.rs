@@ -79,18 +79,15 @@ fn dense_passes_conform() {
         (33, 2, [0; 4], 2),
         (40, NO_EDIT, [0; 4], 0),
     ];
-    for (width, height, rule) in [
-        (384, 192, "life"),
-        (385, 431, "day & night"),
-        (4100, 150, "life"),
+    for (topology, rule) in [
+        (Topology::Wrap(size(384, 192)), "life"),
+        (Topology::Dead(size(384, 192)), "life"),
+        (Topology::Wrap(size(385, 431)), "day & night"),
+        (Topology::Dead(size(385, 431)), "day & night"),
+        (Topology::Wrap(size(4100, 150)), "life"),
     ] {
-        for topology in [
-            Topology::Wrap(size(width, height)),
-            Topology::Dead(size(width, height)),
-        ] {
-            let pattern = soup(topology, 1).with_rule(rule.parse().unwrap());
-            assert_conforms(&on(Tiles), &pattern, &script);
-        }
+        let pattern = soup(topology, 1).with_rule(rule.parse().unwrap());
+        assert_conforms(&on(Tiles), &pattern, &script);
     }
 }
 

@@ -85,7 +85,7 @@ def test_an_empty_plane_is_an_empty_array():
 
 
 def test_an_array_too_large_for_memory_is_refused():
-    with pytest.raises(MemoryError, match="the array needs 931 GiB"):
+    with pytest.raises(MemoryError, match="the array needs 931.32 GiB"):
         Simulation(Pattern.named("glider")).to_array(0, 0, 10**6, 10**6)
 
 

@@ -195,16 +195,16 @@ fn another_adapter_takes_over_from_one_that_fails() {
 
 /// A window in which the board plays. It is piped in, so that it is autosaved from the start.
 fn faulty_window(plan: &[Fault], backends: &str) -> Desktop {
-    faulty_window_on(Desktop::new(), plan, backends)
+    faulty_window_on(Desktop::new(), plan, backends, "auto")
 }
 
-fn faulty_window_on(mut desktop: Desktop, plan: &[Fault], backends: &str) -> Desktop {
+fn faulty_window_on(mut desktop: Desktop, plan: &[Fault], backends: &str, engine: &str) -> Desktop {
     let folder = desktop.folder().to_owned();
     finish(&mut program(
         &folder,
         &format!("run {BOARD} --gens 0 --engine sparse -o start.rle"),
     ));
-    desktop.start_with("-", |command| {
+    desktop.start_with(&format!("- --engine {engine}"), |command| {
         command.stdin(std::fs::File::open(folder.join("start.rle")).unwrap());
         inject(plan, &folder, command);
         command.env("WGPU_BACKEND", backends);
@@ -260,7 +260,8 @@ fn fifty_faults_in_the_window_cost_no_cell() {
         };
         let desktop = Desktop::new();
         desktop.store().write_settings(&settings).unwrap();
-        let desktop = faulty_window_on(desktop, &plan, "vulkan");
+        // On a busy machine `auto` may rightly move the board to `tiles`, out of the faults' reach.
+        let desktop = faulty_window_on(desktop, &plan, "vulkan", "gpu");
         let frame = wait_out(&desktop, &plan);
         assert_eq!(frame["engine"], "gpu", "{plan:?}");
         assert_ends_with_the_right_cells(desktop);
