@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 # An array is converted in stripes of about this many cells, whose copies stay in the processor's cache.
 _STRIPE_CELLS = 1 << 18
+_CACHE_LINE_BYTES = 64
 
 
 class Bits(NamedTuple):
@@ -64,13 +65,15 @@ def _pack_by_columns(array: NDArray[Any]) -> NDArray[np.uint8]:
 
     height, width = array.shape
     step = 8 * max(_STRIPE_CELLS // (8 * height), 1)
-    packed = np.zeros((height, (width + 7) // 8), dtype=np.uint8, order="F")
+    # Columns that lie a power of two apart would all compete for one set of the cache, when rows are read.
+    padded_height = height | _CACHE_LINE_BYTES
+    packed = np.zeros((padded_height, (width + 7) // 8), dtype=np.uint8, order="F")[:height]
     for left in range(0, width, step):
         stripe = _as_bools(array[:, left : left + step])
         for bit in range(8):
-            columns = stripe[:, bit::8]
+            columns = stripe[:, bit::8].view(np.uint8)
             packed[:, left // 8 :][:, : columns.shape[1]] |= columns * np.uint8(1 << bit)
-    return packed
+    return np.ascontiguousarray(packed)
 
 
 def _as_bools(stripe: NDArray[Any]) -> NDArray[np.bool_]:
