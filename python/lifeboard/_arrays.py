@@ -36,7 +36,7 @@ def pack(cells: ArrayLike) -> Bits:
     if array.size == 0:
         raise ValueError(f"cells needs at least one row and one column, but its shape is {array.shape}")
     height, width = array.shape
-    runs_down_columns = abs(array.strides[0]) < abs(array.strides[1])
+    runs_down_columns = width > _CACHE_LINE_BYTES and abs(array.strides[0]) < abs(array.strides[1])
     packed = _pack_by_columns(array) if runs_down_columns else _pack_by_rows(array)
     return Bits(width, height, packed.tobytes())
 
@@ -64,16 +64,18 @@ def _pack_by_columns(array: NDArray[Any]) -> NDArray[np.uint8]:
     import numpy as np
 
     height, width = array.shape
-    step = 8 * max(_STRIPE_CELLS // (8 * height), 1)
+    packed = np.empty((height, (width + 7) // 8), dtype=np.uint8)
     # Columns that lie a power of two apart would all compete for one set of the cache, when rows are read.
-    padded_height = height | _CACHE_LINE_BYTES
-    packed = np.zeros((padded_height, (width + 7) // 8), dtype=np.uint8, order="F")[:height]
-    for left in range(0, width, step):
-        stripe = _as_bools(array[:, left : left + step])
+    band = np.empty((height | _CACHE_LINE_BYTES, _CACHE_LINE_BYTES), dtype=np.uint8, order="F")[:height]
+    for first_byte in range(0, packed.shape[1], _CACHE_LINE_BYTES):
+        destination = packed[:, first_byte : first_byte + _CACHE_LINE_BYTES]
+        stripe = _as_bools(array[:, 8 * first_byte : 8 * (first_byte + _CACHE_LINE_BYTES)])
+        band.fill(0)
         for bit in range(8):
-            columns = stripe[:, bit::8].view(np.uint8)
-            packed[:, left // 8 :][:, : columns.shape[1]] |= columns * np.uint8(1 << bit)
-    return np.ascontiguousarray(packed)
+            columns = stripe[:, bit::8]
+            band[:, : columns.shape[1]] |= columns * np.uint8(1 << bit)
+        destination[:] = band[:, : destination.shape[1]]
+    return packed
 
 
 def _as_bools(stripe: NDArray[Any]) -> NDArray[np.bool_]:
