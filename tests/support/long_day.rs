@@ -228,14 +228,14 @@ impl Day {
             11 => self.change_topology(driver),
             12 => {
                 let engine = self.any_of(engines);
-                let is_plane = self.model.now().topology == Topology::Plane;
-                let unsuited = if is_plane {
-                    EngineKind::Gpu
-                } else {
-                    EngineKind::Hashlife
+                let topology = self.model.now().topology;
+                let is_unsuited = match engine {
+                    EngineKind::Gpu => matches!(topology, Topology::Plane | Topology::Tube(_)),
+                    EngineKind::Hashlife => topology != Topology::Plane,
+                    _ => false,
                 };
                 let failure = driver.attempt(Command::SetEngine(engine));
-                assert_eq!(failure.is_some(), engine == unsuited, "{failure:?}");
+                assert_eq!(failure.is_some(), is_unsuited, "{failure:?}");
             }
             13 => {
                 let name = "kept".to_owned();
