@@ -28,7 +28,7 @@ struct Tally {
 @group(0) @binding(6) var<uniform> list: ListPart;
 
 // It leaves 0 as it is.
-fn stir(bits: u32) -> u32 {
+fn mix_bits(bits: u32) -> u32 {
     return (bits ^ (bits >> 15u)) * 0x2c1b3c6du;
 }
 
@@ -42,7 +42,7 @@ fn summarise_listed(@builtin(global_invocation_id) id: vec3u) {
     for (var row = block.top; row < block.bottom; row++) {
         let cells = load(block.column, row) & on_board;
         live += population(cells);
-        hash = stir(stir(stir(stir(hash ^ cells.x) ^ cells.y) ^ cells.z) ^ cells.w);
+        hash = mix_bits(mix_bits(mix_bits(mix_bits(hash ^ cells.x) ^ cells.y) ^ cells.z) ^ cells.w);
         extent = extended(extent, row - block.top, cells);
     }
     if block.top < block.bottom {
@@ -68,7 +68,7 @@ fn add_up(@builtin(global_invocation_id) id: vec3u) {
         let is_occupied = summary.y != 0u;
         bounds = select(bounds, max(bounds, own_bounds), is_occupied);
         live += summary.y & POPULATION_MASK;
-        hash += select(0u, stir(stir(summary.y) ^ number), is_occupied);
+        hash += select(0u, mix_bits(mix_bits(summary.y) ^ number), is_occupied);
     }
     if live > 0u {
         // There is no portable atomic of 64 bits, so the carry is added by whoever causes it.

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
-# An array is converted in stripes of about this many cells, whose copies stay in the processor's cache.
+# Rows are converted in stripes of about this many cells, whose copies stay in the processor's cache.
 _STRIPE_CELLS = 1 << 18
 _CACHE_LINE_BYTES = 64
 
@@ -36,8 +36,10 @@ def pack(cells: ArrayLike) -> Bits:
     if array.size == 0:
         raise ValueError(f"cells needs at least one row and one column, but its shape is {array.shape}")
     height, width = array.shape
-    runs_down_columns = width > _CACHE_LINE_BYTES and abs(array.strides[0]) < abs(array.strides[1])
-    packed = _pack_by_columns(array) if runs_down_columns else _pack_by_rows(array)
+    runs_down_columns = abs(array.strides[0]) < abs(array.strides[1])
+    # A few columns all stay in the cache, and `_pack_by_columns` would need more room than they take.
+    is_wide = width > _CACHE_LINE_BYTES
+    packed = _pack_by_columns(array) if runs_down_columns and is_wide else _pack_by_rows(array)
     return Bits(width, height, packed.tobytes())
 
 

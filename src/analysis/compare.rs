@@ -48,7 +48,8 @@ impl Comparison {
     }
 
     fn record(&mut self, generation: u64, mut found: Difference) {
-        found.cells_compared += self.difference.cells_compared;
+        let before = self.difference.cells_compared;
+        found.cells_compared = found.cells_compared.saturating_add(before);
         self.difference = found;
         self.generation = generation;
         self.checks += 1;

@@ -84,7 +84,7 @@ pub fn find_repeat(
 }
 
 /// One board, seen at two generations.
-struct Recurrence {
+struct RepeatedBoard {
     fingerprint: Fingerprint,
     first: u64,
     second: u64,
@@ -144,7 +144,7 @@ impl Search<'_> {
         &mut self,
         limit: u64,
         on_step: &mut dyn FnMut(u64),
-    ) -> Result<Option<Recurrence>> {
+    ) -> Result<Option<RepeatedBoard>> {
         let length = limit.saturating_sub(self.start);
         let stride = STRIDE.min(length).max(1);
         let spacing = length.isqrt().max(1).next_multiple_of(stride);
@@ -160,7 +160,7 @@ impl Search<'_> {
             }
             let has_come_again = self.seek_and_compare(now, &fingerprint)?;
             if has_come_again {
-                return Ok(Some(Recurrence {
+                return Ok(Some(RepeatedBoard {
                     fingerprint,
                     first: anchor,
                     second: now,
@@ -175,7 +175,7 @@ impl Search<'_> {
     }
 
     /// Compares each of the generations after the limit with all the landmarks.
-    fn find_landmark_again(&mut self, limit: u64, spacing: u64) -> Result<Option<Recurrence>> {
+    fn find_landmark_again(&mut self, limit: u64, spacing: u64) -> Result<Option<RepeatedBoard>> {
         let mut landmarks_by_count: HashMap<Count, Vec<u64>> = HashMap::new();
         for (&generation, landmark) in &self.landmarks {
             landmarks_by_count
@@ -205,7 +205,7 @@ impl Search<'_> {
                 None => self.fingerprint_at(first)?,
             };
             if let Some(&second) = later.get(&fingerprint) {
-                return Ok(Some(Recurrence {
+                return Ok(Some(RepeatedBoard {
                     fingerprint,
                     first,
                     second,
@@ -216,7 +216,7 @@ impl Search<'_> {
     }
 
     /// Tries the divisors in rising order, so that the run only ever goes forward.
-    fn least_period(&mut self, recurrence: &Recurrence) -> Result<u64> {
+    fn least_period(&mut self, recurrence: &RepeatedBoard) -> Result<u64> {
         let gap = recurrence.second - recurrence.first;
         for divisor in divisors(gap) {
             let generation = recurrence.second.saturating_add(divisor);

@@ -6,4 +6,6 @@ mod simulation;
 mod study;
 
 pub use options::Options;
+#[cfg(feature = "python")]
+pub use patterns::own_budget;
 pub use simulation::Simulation;

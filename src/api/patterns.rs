@@ -7,7 +7,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 /// A pattern belongs to no simulation, so work on one has a budget of its own, of the default size.
-fn own_budget() -> Budget {
+pub fn own_budget() -> Budget {
     Setup::default().budget
 }
 

@@ -112,6 +112,11 @@ impl Action {
         )
     }
 
+    /// Whether it stops work that other actions have to wait for.
+    pub fn is_way_out(&self) -> bool {
+        matches!(self, Self::PutAway | Self::CancelWork | Self::Quit)
+    }
+
     /// Whether holding its key down repeats it.
     pub fn repeats(&self) -> bool {
         matches!(

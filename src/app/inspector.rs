@@ -24,8 +24,7 @@ pub enum Fate {
 }
 
 impl Fate {
-    /// Those that Life has.
-    pub const ALL: [Self; 5] = [
+    pub const IN_LIFE: [Self; 5] = [
         Self::Underpopulation,
         Self::Survival,
         Self::Overcrowding,

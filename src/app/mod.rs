@@ -19,8 +19,10 @@ mod panels;
 pub mod platform;
 pub mod question;
 pub mod settings;
+mod settings_file;
 mod shell;
 mod suggestions;
+mod thumbnails;
 mod translate;
 mod viewport;
 

@@ -1,6 +1,5 @@
 //! The sentences that show over the board for a few seconds.
 
-use super::look;
 use crate::document::Command;
 use crate::life::{Cause, Error};
 use std::time::{Duration, Instant};
@@ -18,7 +17,7 @@ pub struct Notices(Vec<Notice>);
 
 impl Notices {
     pub fn tell(&mut self, text: &str) {
-        let text = look::sentence(text);
+        let text = sentence(text);
         let time_to_read = Duration::from_millis(4000 + 60 * text.len() as u64);
         self.dismiss(&text);
         self.0.push(Notice {
@@ -76,9 +75,28 @@ pub fn with_advice(error: &Error) -> String {
     format!("{error}; {advice}")
 }
 
+/// An error's message as the window shows it: with a capital, unless it starts with a file's name.
+pub fn sentence(message: &str) -> String {
+    let first_word = message.split(' ').next().unwrap_or_default();
+    let is_plain_word = first_word.bytes().all(|byte| byte.is_ascii_lowercase());
+    let mut sentence = message.to_owned();
+    if is_plain_word && let Some(first_letter) = sentence.get_mut(..1) {
+        first_letter.make_ascii_uppercase();
+    }
+    sentence
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_message_gets_a_capital_but_the_name_of_a_file_does_not() {
+        assert_eq!(sentence("the board is full"), "The board is full");
+        assert_eq!(sentence("gun.rle: no pattern"), "gun.rle: no pattern");
+        assert_eq!(sentence("été: no pattern"), "été: no pattern");
+        assert_eq!(sentence(""), "");
+    }
 
     #[test]
     fn only_the_last_three_different_notices_show() {

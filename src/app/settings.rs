@@ -2,17 +2,13 @@
 
 use super::input::board_input::Scrolling;
 use super::input::gesture::Tool;
-use crate::document::{Speed, Store};
-use crate::life::{Density, Error};
+use crate::document::Speed;
+use crate::life::Density;
 use crate::render::{Camera, Palette, Theme};
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
-use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
 
 pub const ZOOM_SENSITIVITIES: RangeInclusive<f64> = 0.25..=4.0;
-/// The settings are written this long after they change, so that a slider's drag is one write.
-const WRITE_DELAY: Duration = Duration::from_millis(400);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -117,79 +113,6 @@ impl Settings {
     }
 }
 
-/// Writes the settings in the background.
-pub(super) struct SettingsFile {
-    store: Store,
-    written: Settings,
-    due: Option<Instant>,
-    writer: Option<JoinHandle<()>>,
-}
-
-impl SettingsFile {
-    /// Also gives what was wrong with the file, if the defaults had to stand in.
-    pub fn open(store: Store) -> (Self, Option<Error>) {
-        let (mut written, complaint) = match store.read_settings::<Settings>() {
-            Ok(settings) => (settings, None),
-            Err(error) => (Settings::default(), Some(error)),
-        };
-        written.zoom_sensitivity = written
-            .zoom_sensitivity
-            .clamp(*ZOOM_SENSITIVITIES.start(), *ZOOM_SENSITIVITIES.end());
-        (
-            Self {
-                store,
-                written,
-                due: None,
-                writer: None,
-            },
-            complaint,
-        )
-    }
-
-    pub fn settings(&self) -> Settings {
-        self.written.clone()
-    }
-
-    /// Gives how soon to call again, while a change is waiting.
-    pub fn keep_soon(&mut self, settings: &Settings, now: Instant) -> Option<Duration> {
-        if *settings == self.written {
-            return None;
-        }
-        let due = *self.due.get_or_insert(now + WRITE_DELAY);
-        if now < due {
-            return Some(WRITE_DELAY);
-        }
-        self.write(settings);
-        None
-    }
-
-    pub fn keep_now(&mut self, settings: &Settings) {
-        if *settings != self.written {
-            self.write(settings);
-        }
-        if let Some(writer) = self.writer.take() {
-            writer.join().ok();
-        }
-    }
-
-    fn write(&mut self, settings: &Settings) {
-        self.written = settings.clone();
-        self.due = None;
-        let store = self.store.clone();
-        let settings = settings.clone();
-        let earlier = self.writer.take();
-        self.writer = Some(std::thread::spawn(move || {
-            if let Some(earlier) = earlier {
-                earlier.join().ok();
-            }
-            // If the folder cannot be written to, the autosave tells the user, once.
-            if let Err(error) = store.write_settings(&settings) {
-                log::warn!("the settings were not written: {error}");
-            }
-        }));
-    }
-}
-
 /// Saved with a board.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -197,6 +120,7 @@ pub struct KeptView {
     /// None if the view was still to be fitted.
     pub camera: Option<Camera>,
     pub speed: Speed,
+    /// The document reads this by its name, to resume play.
     pub playing: bool,
     pub follows: bool,
 }

@@ -80,6 +80,12 @@ impl BlockRect {
         Some(Self { level, blocks })
     }
 
+    /// The finest level at which a rectangle is at most about so many blocks each way.
+    pub fn level_for(area: Rect, most_blocks: u64) -> u32 {
+        let side = area.width().max(area.height()) as u64;
+        side.div_ceil(most_blocks).next_power_of_two().ilog2()
+    }
+
     /// The cells of these blocks that are on the board.
     pub fn cells(self, topology: Topology) -> Rect {
         let anchor = Self::anchor(topology);

@@ -69,7 +69,6 @@ fn looks_like_soup(tiles: &TileMap) -> bool {
 /// Calls `start` with the engine to begin on. If that is `auto`'s choice and has no room for the board,
 /// it is called again with the other.
 pub fn start_on_some_engine<T>(
-    rule: Rule,
     topology: Topology,
     outlook: Outlook,
     setup: &Setup,
@@ -78,7 +77,7 @@ pub fn start_on_some_engine<T>(
     if setup.engine != EngineKind::Auto {
         return start(setup.engine);
     }
-    let first = automatic(rule, topology, outlook, setup);
+    let first = automatic(topology, outlook, setup);
     log::debug!("auto takes {first} for {outlook:?} on a board that is {topology}");
     let error = match start(first) {
         Err(error) if error.kind() == ErrorKind::TooLarge => error,
@@ -88,7 +87,7 @@ pub fn start_on_some_engine<T>(
     if first == EngineKind::Hashlife && matches!(error.cause(), Cause::PastCoordinateRange) {
         return start(EngineKind::Tiles);
     }
-    if !EngineKind::Gpu.supports(rule, topology) || setup.devices.wanted().is_some() {
+    if !EngineKind::Gpu.supports(topology) || setup.devices.wanted().is_some() {
         return Err(error);
     }
     log::info!("auto cannot take {first}: {error}");
@@ -109,12 +108,10 @@ pub fn start_on_some_engine<T>(
     start(EngineKind::Gpu)
 }
 
-fn automatic(rule: Rule, topology: Topology, outlook: Outlook, setup: &Setup) -> EngineKind {
-    if EngineKind::Gpu.supports(rule, topology) && prefers_gpu(topology, outlook, setup) {
+fn automatic(topology: Topology, outlook: Outlook, setup: &Setup) -> EngineKind {
+    if EngineKind::Gpu.supports(topology) && prefers_gpu(topology, outlook, setup) {
         EngineKind::Gpu
-    } else if outlook.content == Content::Structured
-        && EngineKind::Hashlife.supports(rule, topology)
-    {
+    } else if outlook.content == Content::Structured && EngineKind::Hashlife.supports(topology) {
         EngineKind::Hashlife
     } else {
         EngineKind::Tiles
@@ -126,7 +123,8 @@ fn prefers_gpu(topology: Topology, outlook: Outlook, setup: &Setup) -> bool {
     if !is_named && !suits_gpu(topology, outlook, setup) {
         return false;
     }
-    if setup.devices.leave_to_cpu() {
+    let has_lost_gpu = setup.devices.leave_to_cpu();
+    if has_lost_gpu {
         return false;
     }
     is_named || may_take_gpu(setup)
@@ -134,11 +132,13 @@ fn prefers_gpu(topology: Topology, outlook: Outlook, setup: &Setup) -> bool {
 
 /// A short run on a modest board is over before a GPU has opened, so that begins on tiles.
 fn suits_gpu(topology: Topology, outlook: Outlook, setup: &Setup) -> bool {
+    if outlook.is_huge() {
+        return true;
+    }
     let is_quick_to_allocate = topology
         .size()
         .is_some_and(|size| size.area() <= MOST_WATCHED_CELLS);
     match outlook.incumbent {
-        _ if outlook.is_huge() => true,
         Some(incumbent) => incumbent == EngineKind::Gpu,
         None => setup.pace.is_watched && is_quick_to_allocate,
     }
@@ -149,7 +149,7 @@ fn suits_gpu(topology: Topology, outlook: Outlook, setup: &Setup) -> bool {
 pub fn starts_by_opening_gpu(pattern: &crate::life::Pattern, setup: &Setup) -> bool {
     let is_named = setup.devices.wanted().is_some();
     setup.engine == EngineKind::Auto
-        && EngineKind::Gpu.supports(pattern.rule, pattern.topology)
+        && EngineKind::Gpu.supports(pattern.topology)
         && (is_named || suits_gpu(pattern.topology, Outlook::of(&pattern.cells), setup))
 }
 
@@ -173,7 +173,7 @@ pub(super) fn build(
     setup: &Setup,
     progress: &Progress,
 ) -> Result<Box<dyn Engine>> {
-    kind.check_support(rule, topology)?;
+    kind.check_support(topology)?;
     let budget = &setup.budget;
     Ok(match kind {
         EngineKind::Gpu => Box::new(GpuEngine::new(rule, topology, setup, progress)?),

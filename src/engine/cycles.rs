@@ -149,6 +149,8 @@ impl CycleSearch {
         }
     }
 
+    /// Hashes the board, if there is time for that. A hash that has come before makes a guess: a copy of the
+    /// board, with the periods that it may have. While there is a guess, each call tests one of those.
     fn examine(
         &mut self,
         engine: &mut dyn Engine,
@@ -234,7 +236,7 @@ fn has_cells(engine: &mut dyn Engine, cells: &TileMap, progress: &Progress) -> R
     let count = engine.count()?;
     // With as many cells as the copy, the board is the same if each of its tiles is.
     let mut is_same = count.population == u128::from(cells.population());
-    if let (true, Some(bounds)) = (is_same, count.bounds) {
+    if is_same && let Some(bounds) = count.bounds {
         engine.read(bounds, &mut |band| {
             let is_copied = |(column, tile): &_| cells.tile(band.row, *column) == Some(tile);
             is_same &= band.tiles.iter().all(is_copied);

@@ -138,7 +138,7 @@ pub(super) trait Engine: Send {
 
     fn paint(&mut self, band: &Band, ink: Ink) -> Result<()>;
 
-    fn clear(&mut self, area: Rect) -> Result<()>;
+    fn clear(&mut self, area: Rect) -> Result<(), EditError>;
 
     /// Replaces a rectangle with soup.
     fn fill(&mut self, soup: Soup, progress: &Progress) -> Result<(), EditError>;

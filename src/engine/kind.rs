@@ -1,6 +1,6 @@
 //! The engines by name, and what each can run.
 
-use crate::life::{Cause, Edges, Result, Rule, Topology};
+use crate::life::{Cause, Edges, Result, Topology};
 use std::fmt;
 
 /// The ways of stepping a board. All give the same cells.
@@ -44,8 +44,8 @@ impl EngineKind {
         }
     }
 
-    pub(crate) fn supports(self, rule: Rule, topology: Topology) -> bool {
-        self.check_support(rule, topology).is_ok()
+    pub(crate) fn supports(self, topology: Topology) -> bool {
+        self.runs(Edges::of(topology))
     }
 
     /// The one statement of what each engine runs. All of them run every rule.
@@ -60,8 +60,8 @@ impl EngineKind {
         }
     }
 
-    pub(crate) fn check_support(self, _rule: Rule, topology: Topology) -> Result<()> {
-        if self.runs(Edges::of(topology)) {
+    pub(crate) fn check_support(self, topology: Topology) -> Result<()> {
+        if self.supports(topology) {
             return Ok(());
         }
         let engine = self.name();

@@ -4,7 +4,7 @@
 use super::cycles::{Cycle, CycleSearch, Step};
 use super::selector::{EngineSelector, Request};
 use super::{Engine, Setup};
-use crate::life::{Result, Rule, Topology};
+use crate::life::{Result, Topology};
 use std::time::{Duration, Instant};
 
 enum Cycles {
@@ -21,9 +21,9 @@ pub struct Pilot {
 }
 
 impl Pilot {
-    pub fn new(rule: Rule, topology: Topology, setup: &Setup) -> Self {
+    pub fn new(topology: Topology, setup: &Setup) -> Self {
         Self {
-            selector: EngineSelector::for_board(rule, topology, setup),
+            selector: EngineSelector::for_board(topology, setup),
             cycles: if setup.skips_cycles && topology.size().is_some() {
                 Cycles::Sought(Box::default())
             } else {

@@ -139,12 +139,12 @@ impl SparseEngine {
         self.memory.resize(population as u64 * Self::BYTES_PER_CELL)
     }
 
-    fn reserve_for_step(&mut self, bounds: Rect) -> Result<()> {
-        let population = self.live.len() as u64;
+    fn bytes_to_step(live: &LiveCells, bounds: Rect) -> u64 {
+        let population = live.len() as u64;
         let most_named = bounds.grown(1).area().min(8 * u128::from(population)) as u64;
         let by_cells = population * Self::BYTES_PER_CELL;
         let by_names = most_named * Self::BYTES_PER_NAMED_CELL;
-        self.memory.resize(by_cells.max(by_names))
+        by_cells.max(by_names)
     }
 
     /// Clears a rectangle, if one is given, and then paints the cells that `read` sends. All that
@@ -205,10 +205,15 @@ impl SparseEngine {
         self.reserve_for(self.live.len().max(plan.population_after(&self.live)))
     }
 
-    /// The cells that differ `ACTIVITY_GENERATIONS` from now.
+    /// The cells that differ `ACTIVITY_GENERATIONS` from now; or all, if there is no room to find out.
     fn changing_cells(&self) -> LiveCells {
-        let mut later = step(&self.live, self.rule, self.topology);
-        for _ in 1..ACTIVITY_GENERATIONS {
+        let mut later = self.live.clone();
+        for _ in 0..ACTIVITY_GENERATIONS {
+            let bounds = Rect::around_cells(&later).unwrap_or(Rect::ORIGIN);
+            let room = self.memory.check_room(Self::bytes_to_step(&later, bounds));
+            if room.is_err() {
+                return self.live.clone();
+            }
             later = step(&later, self.rule, self.topology);
         }
         &self.live ^ &later
@@ -252,7 +257,8 @@ impl Engine for SparseEngine {
         if !Rect::EVERYWHERE.grown(-1).covers(bounds) {
             return Err(Error::past_coordinate_range());
         }
-        self.reserve_for_step(bounds)?;
+        self.memory
+            .resize(Self::bytes_to_step(&self.live, bounds))?;
         // As `step`, but a big set's step takes long enough to need stopping halfway.
         let cells = self.live.iter().take_while(|_| !progress.is_cancelled());
         let counts = tally(cells.flat_map(|&cell| neighbours(cell, self.topology)));
@@ -298,8 +304,9 @@ impl Engine for SparseEngine {
         self.edit(None, ink, |sink| sink(band.clone()))
     }
 
-    fn clear(&mut self, area: Rect) -> Result<()> {
+    fn clear(&mut self, area: Rect) -> Result<(), EditError> {
         self.edit(Some(area), Ink::Live, |_| Ok(()))
+            .map_err(EditError::Untouched)
     }
 
     fn fill(&mut self, soup: Soup, progress: &Progress) -> Result<(), EditError> {

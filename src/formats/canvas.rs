@@ -18,7 +18,7 @@ enum Mode {
     /// Draws, for as long as the tiles fit both this many bytes and the budget.
     DrawingUnmeasured { allowance: u64 },
     /// Has thrown its drawing away, and only counts the tiles.
-    Measuring(TileCounter),
+    Measuring(TileEstimate),
     /// Draws a file that has been measured, in room that is reserved already.
     DrawingMeasured,
 }
@@ -183,7 +183,7 @@ impl Canvas {
 
     fn start_measuring(&mut self) -> Result<()> {
         let drawing = std::mem::take(&mut self.drawing);
-        let mut counter = TileCounter {
+        let mut counter = TileEstimate {
             tiles: drawing.finished.tile_count() as u64,
             ranges: BTreeMap::new(),
         };
@@ -215,7 +215,7 @@ impl Canvas {
     }
 
     pub fn finish(mut self) -> Result<Outcome> {
-        if let Mode::Measuring(TileCounter { tiles, .. }) = self.mode {
+        if let Mode::Measuring(TileEstimate { tiles, .. }) = self.mode {
             return Ok(Outcome::Measured { tiles });
         }
         self.store_word();
@@ -276,13 +276,13 @@ impl Drawing {
 
 /// Counts tiles without making them. A band that is entered again is counted again.
 #[derive(Default)]
-struct TileCounter {
+struct TileEstimate {
     tiles: u64,
     /// The columns counted in the present band: each range's end by its start. No two touch.
     ranges: BTreeMap<i64, i64>,
 }
 
-impl TileCounter {
+impl TileEstimate {
     /// Adds the columns `start..end`, merged with every range that they touch.
     fn add(&mut self, mut start: i64, mut end: i64) {
         debug_assert!(start < end);
@@ -313,7 +313,7 @@ mod tests {
 
     #[test]
     fn columns_that_overlap_are_counted_once() {
-        let mut counter = TileCounter::default();
+        let mut counter = TileEstimate::default();
         for (start, end) in [(0, 2), (5, 7), (1, 6), (9, 10)] {
             counter.add(start, end);
         }

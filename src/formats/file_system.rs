@@ -9,15 +9,15 @@ use std::time::Duration;
 const PAUSES_MS: [u64; 7] = [10, 20, 40, 80, 160, 320, 640];
 
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    once_let_go(System::CURRENT, || std::fs::rename(from, to))
+    retry_while_held(System::CURRENT, || std::fs::rename(from, to))
 }
 
 pub fn remove(path: &Path) -> io::Result<()> {
-    once_let_go(System::CURRENT, || std::fs::remove_file(path))
+    retry_while_held(System::CURRENT, || std::fs::remove_file(path))
 }
 
 /// On Windows, a virus scanner or a sync client holds a new file for a moment.
-fn once_let_go(system: System, mut call: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+fn retry_while_held(system: System, mut call: impl FnMut() -> io::Result<()>) -> io::Result<()> {
     for pause in PAUSES_MS {
         match call() {
             Err(error) if is_held(&error, system) => {
@@ -72,7 +72,7 @@ mod tests {
     /// With a call that meets error 32 twice, and then works.
     fn calls_made(system: System) -> u32 {
         let mut calls = 0;
-        let outcome = once_let_go(system, || {
+        let outcome = retry_while_held(system, || {
             calls += 1;
             if calls <= 2 {
                 Err(io::Error::from_raw_os_error(32))

@@ -6,8 +6,7 @@ use super::input::Input;
 use super::options::ReadOptions;
 use super::signature::{PNG_MAGIC, SAMPLE_BYTES, SNAPSHOT_MAGIC, netpbm_type};
 use super::text;
-use crate::life::{Budget, Cells, Pattern, Result, printable};
-use std::sync::Arc;
+use crate::life::{Pattern, Result, printable};
 
 /// Reads a pattern in any format, told by its content. It is not yet placed on its board: that is
 /// `Pattern::with_topology`.
@@ -22,7 +21,10 @@ pub fn read(input: &Input, options: &ReadOptions) -> Result<Pattern> {
 /// Reads a pattern and places it on the board that it names.
 pub fn read_placed(input: &Input, options: &ReadOptions) -> Result<Pattern> {
     let pattern = read(input, options)?;
-    place(pattern, &options.budget).map_err(|error| error.at(input.name()))
+    let topology = pattern.topology;
+    pattern
+        .with_topology(topology)
+        .map_err(|error| error.at(input.name()))
 }
 
 fn read_by_content(input: &Input, options: &ReadOptions) -> Result<Pattern> {
@@ -40,16 +42,4 @@ fn read_by_content(input: &Input, options: &ReadOptions) -> Result<Pattern> {
         pattern.rule = rule;
     }
     Ok(pattern)
-}
-
-fn place(pattern: Pattern, budget: &Budget) -> Result<Pattern> {
-    let topology = pattern.topology;
-    let mut placed = pattern.with_topology(topology)?;
-    // Centring makes new tiles, which may be more than the old ones.
-    if let Cells::Tiles(shared) = &mut placed.cells
-        && let Some(tiles) = Arc::get_mut(shared)
-    {
-        tiles.charge_to(budget)?;
-    }
-    Ok(placed)
 }

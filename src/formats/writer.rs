@@ -3,7 +3,10 @@
 use super::atomic_file::replace_file;
 use super::binary::snapshot;
 use super::text::{is_life_on_the_plane, life106, macrocell, plaintext, rle};
-use crate::life::{Budget, Cells, Error, Pattern, Progress, Rect, Result, Summaries, format_count};
+use crate::life::{
+    Budget, Cells, Error, Pattern, Progress, Rect, Result, Summaries, TILE_LEVEL, flat_bytes,
+    format_count,
+};
 use flate2::{Compression, write::GzEncoder};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
@@ -93,6 +96,11 @@ pub fn write(
     progress: &Progress,
 ) -> Result<()> {
     check_size(pattern, format)?;
+    // A soup takes no memory until it is read, and these formats gather a whole row of tiles.
+    if let (Format::Rle | Format::Plaintext, Cells::Soup(soup)) = (format, &pattern.cells) {
+        let tiles = soup.area.in_blocks(TILE_LEVEL).width();
+        budget.check(flat_bytes(tiles as u128), "a row of the soup")?;
+    }
     let mut out = BufWriter::with_capacity(BUFFER_BYTES, out);
     match format {
         Format::Rle => rle::write(pattern, &mut out, progress)?,

@@ -69,7 +69,7 @@ impl Bitmap {
     /// Adds cells that all lie in its area.
     pub(crate) fn add(&mut self, band: &Band) {
         let row_bytes = row_bytes(self.area);
-        for (start, bits) in band.words().filter(|&(_, bits)| bits != 0) {
+        for (start, bits) in band.words() {
             // The word may start to the left of the area, but its first live cell does not.
             let skipped = bits.trailing_zeros();
             let x = (start.x + i64::from(skipped) - self.area.left) as usize;

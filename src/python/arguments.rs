@@ -1,6 +1,6 @@
 //! Python's plain values as ours, and back.
 
-use crate::engine::Setup;
+use crate::api::own_budget;
 use crate::life::{Bitmap, Cell, Error, Rect, Result, Size, Topology, shortened};
 use clap::ValueEnum;
 
@@ -22,7 +22,7 @@ pub fn bitmap_of(area: Area, bits: &[u8]) -> Result<Bitmap> {
 /// Refuses what Python would have to build from an answer, if that passes the default budget.
 pub fn check_fits(bytes: u128, what: &'static str) -> Result<()> {
     let bytes = u64::try_from(bytes).unwrap_or(u64::MAX);
-    Setup::default().budget.check(bytes, what)
+    own_budget().check(bytes, what)
 }
 
 /// An array takes a byte for each cell.

@@ -139,7 +139,8 @@ impl NativePattern {
     fn cells(&self, py: Python<'_>) -> PyResult<Vec<(i64, i64)>> {
         interruptibly(py, |progress| {
             let population = self.0.cells.population(progress)?;
-            check_fits(population * BYTES_PER_TUPLE, "a list of the cells")?;
+            let bytes = population.saturating_mul(BYTES_PER_TUPLE);
+            check_fits(bytes, "a list of the cells")?;
             Ok(pairs_of(&self.0.cells()?))
         })
     }

@@ -52,7 +52,7 @@ impl CountsBuffer {
         {
             return Ok(());
         }
-        let buffer = self.with_room_for(gpu, 2 * map.counts.len())?;
+        let buffer = self.with_room_for(gpu, map.counts.len() + second_layer.len())?;
         let live: &[u8] = bytemuck::cast_slice(&map.counts);
         gpu.write_buffer(&buffer, 0, live)?;
         if !second_layer.is_empty() {

@@ -85,11 +85,7 @@ impl Picture {
 
     /// The ramp that fits it, unless no cell is alive; and the blur, if it has use and room for one.
     pub(super) fn survey(&self, board: &mut Board) -> Result<(Option<Ramp>, Option<Blur>)> {
-        let side = self.area.width().max(self.area.height()) as u64;
-        let least_level = side
-            .div_ceil(MOST_FITTED_BLOCKS)
-            .next_power_of_two()
-            .ilog2();
+        let least_level = BlockRect::level_for(self.area, MOST_FITTED_BLOCKS);
         let level = self.level().max(least_level).max(BLUR_LEVEL);
         let Some(map) = self.counts(board, level)? else {
             return Ok((None, None));

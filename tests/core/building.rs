@@ -324,3 +324,29 @@ fn the_unsettled_spots_are_visited_in_turn_and_ash_is_passed_over() {
     settled.run(Command::FindUnsettled(from));
     assert!(settled.was_told("Everything has settled"));
 }
+
+#[test]
+fn undo_keeps_a_selection_that_was_made_after_the_last_move() {
+    let mut bench = glider_and_blinker();
+    bench.keys(&[Key::ArrowRight]);
+    bench.command(Key::A);
+    bench.keys(&[Key::Delete]);
+    bench.command(Key::Z);
+    assert!(bench.app().viewport.selection.is_some());
+}
+
+#[test]
+fn escape_stops_a_long_step_of_the_selection_with_a_dialog_waiting_behind_it() {
+    let mut chaos = soup(Topology::Wrap(size(64, 64)), 1).with_rule("B34/S34".parse().unwrap());
+    chaos = chaos.with_topology(Topology::Plane).unwrap();
+    let mut bench = Bench::with(chaos);
+    bench.command(Key::A);
+    bench.app().act(Action::SetStepSize(1 << 40));
+    bench.settle();
+    bench.0.key_press(Key::T);
+    bench.until("the step shows", |app| app.status.busy.is_some());
+    bench.0.key_press(Key::G);
+    bench.0.run_steps(2);
+    bench.0.key_press(Key::Escape);
+    bench.until("the step has stopped", |app| app.status.busy.is_none());
+}

@@ -141,3 +141,16 @@ fn the_lifespan_of_a_soup_is_when_its_population_begins_to_cycle() {
         assert_eq!(after(&settled, 600).len(), settled.len(), "{seed}");
     }
 }
+
+#[test]
+fn a_pattern_too_wide_for_floating_point_is_known_only_if_it_repeats() {
+    let far = 1 << 60;
+    let block = live_in(&named("block"));
+    let blocks = &block | &moved(&block, far + 100_000, 100_000);
+    let on_plane = |cells| pattern_of(cells, Rule::LIFE, Topology::Plane);
+    assert!(said(&on_plane(&blocks)).starts_with("still life"));
+
+    // It will hit the far block.
+    let with_glider = &blocks | &moved(&live_in(&named("glider")), far, 0);
+    assert!(said(&on_plane(&with_glider)).starts_with("unknown"));
+}

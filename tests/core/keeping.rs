@@ -268,6 +268,27 @@ fn a_save_that_waits_behind_a_stopped_jump_is_refused() {
 }
 
 #[test]
+fn a_picture_that_waits_behind_a_stopped_jump_is_refused() {
+    let (store, folder) = scratch_store();
+    let path = folder.path().join("out.png");
+    let order = PictureOrder {
+        area: None,
+        size: 64,
+        has_whole_cells: true,
+        palette: Theme::Midnight.palette(),
+        motion: None,
+    };
+    let mut driver = window_on(named("glider"), &store);
+    driver.submit(Command::Travel(Travel::To(1 << 40)));
+    driver.cancel_when_shown("Running the generations");
+    driver.submit(Command::WritePicture(path.clone(), order));
+    driver.settle();
+    assert!(!path.exists());
+    driver.run(Command::WritePicture(path.clone(), order));
+    assert!(path.exists());
+}
+
+#[test]
 fn two_windows_never_share_an_autosave() {
     let (store, _folder) = scratch_store();
     let mut first = window_on(named("block"), &store);

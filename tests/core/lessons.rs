@@ -129,3 +129,24 @@ fn the_last_lesson_leads_on_to_the_history() {
     assert_shows(&bench, "11 April 2020");
     assert!(!bench.shows("On to"));
 }
+
+#[test]
+fn reset_brings_back_both_of_the_gliders_that_part() {
+    let bench = &mut lesson("4. Patterns at large");
+    demonstrate(bench, "Part two gliders", 4);
+    bench.app().act(action::Action::Reset);
+    bench.settle();
+    assert_eq!(stones(bench).generation, 0);
+    assert_eq!(stones(bench).live.len(), 10);
+}
+
+#[test]
+fn escape_in_a_lesson_leaves_what_the_lesson_hides() {
+    let mut bench = Bench::with(named("acorn"));
+    bench.command(Key::A);
+    bench.app().act(action::Action::PasteText("3o!".into()));
+    bench.settle();
+    bench.keys(&[Key::F2, Key::Escape, Key::Escape, Key::F2]);
+    assert!(bench.app().viewport.in_hand.is_some());
+    assert!(bench.app().viewport.selection.is_some());
+}

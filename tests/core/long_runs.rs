@@ -128,3 +128,16 @@ fn cells_that_golly_would_misplace_come_with_advice() {
     assert_eq!(said("--gens 3e9 -o far.mc"), "");
     assert_eq!(said("--gens 1e9 -o near.rle"), "");
 }
+
+#[test]
+fn the_search_for_a_repeat_saves_its_checkpoints_too() {
+    let folder = tempfile::tempdir().unwrap();
+    let options = "--until-stable --checkpoint c.lifeboard --checkpoint-every 0";
+    let mut child = start_in(folder.path(), &format!("{ENDLESS} {options}"));
+    let checkpoint = folder.path().join("c.lifeboard");
+    wait_until("it has saved", || checkpoint.exists());
+    let is_still_searching = child.try_wait().unwrap().is_none();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(is_still_searching);
+}

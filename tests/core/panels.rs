@@ -659,3 +659,18 @@ fn a_save_that_fails_keeps_a_quitting_window_open() {
     bench.0.step();
     assert!(closes(&bench));
 }
+
+#[test]
+fn undo_in_a_dialog_does_not_bring_back_the_text_of_an_earlier_one() {
+    let mut bench = Bench::with(named("block"));
+    bench.keys(&[Key::G]);
+    bench.fill("Generation", "77");
+    // The toolkit keeps a state for Undo once it has stood for a second.
+    bench.0.run_steps(100);
+    bench.keys(&[Key::Escape, Key::G]);
+    bench.command(Key::Z);
+    assert_eq!(
+        bench.0.get_by_label("Generation").value().as_deref(),
+        Some("")
+    );
+}

@@ -86,6 +86,14 @@ def test_a_mistake_raises_an_ordinary_exception_with_its_cause(make, error, reas
         make()
 
 
+def test_the_cells_of_a_square_too_large_to_count_in_bytes_are_refused():
+    nodes = [f"{level} {level - 3} {level - 3} {level - 3} {level - 3}" for level in range(4, 62)]
+    square = Pattern.parse("\n".join(["[M2]", "********$" * 8, *nodes]))
+    assert square.population == 2**122
+    with pytest.raises(MemoryError, match="a list of the cells"):
+        square.cells()
+
+
 def test_a_reader_s_notice_is_a_warning_at_the_caller_s_line():
     with pytest.warns(PatternWarning, match="cut short") as caught:
         Pattern.parse("x = 3, y = 3\nbo$2bo$")

@@ -44,6 +44,8 @@ struct Islands<'a> {
 }
 
 impl<'a> Islands<'a> {
+    /// The cells of all the phases are numbered in turn. Each is joined to those that it touches in its own
+    /// phase and in the one before.
     fn of(orbit: &'a Orbit, rule: Rule) -> Self {
         let total = orbit.phases.iter().map(Vec::len).sum();
         let mut groups = Groups::apart(total);

@@ -8,7 +8,7 @@
 //! A spaceship's marks run into those of things that it never meets. It is therefore also sought in
 //! the marks of the first few generations, and counts if it is still on its course at the end.
 
-mod bitmap;
+mod cluster_grid;
 mod islands;
 mod object_cache;
 mod objects;

@@ -1,6 +1,6 @@
 //! Counts the objects of one square.
 
-use super::bitmap::Bitmap;
+use super::cluster_grid::ClusterGrid;
 use super::object_cache::{ObjectCache, ShapeCell};
 use super::objects::{Future, HORIZON, NEAR_HORIZON, Object};
 use super::report::{Census, Entry};
@@ -84,7 +84,7 @@ impl<'a> Survey<'a> {
     /// The `population` is that of the objects alone.
     pub fn count_square(&self, square: Rect, region: &Region<'_>) -> Result<Census> {
         let area = square.grown(self.largest_cluster() + SPARE);
-        let bitmap = |cells| Bitmap::of(cells, area, self.topology, self.lab.budget);
+        let bitmap = |cells| ClusterGrid::of(cells, area, self.topology, self.lab.budget);
         let mut uncounted = bitmap(region.cells)?;
         let mut tally = Tally::default();
 
@@ -122,8 +122,8 @@ impl<'a> Survey<'a> {
     /// is small enough. If it answers true, they are taken out of `live_cells`.
     fn for_each_cluster(
         &self,
-        mut marks: Bitmap,
-        live_cells: &mut Bitmap,
+        mut marks: ClusterGrid,
+        live_cells: &mut ClusterGrid,
         square: Rect,
         mut visit: impl FnMut(&[Cell]) -> Result<bool>,
     ) -> Result<()> {
@@ -139,7 +139,11 @@ impl<'a> Survey<'a> {
                 live.clear();
                 live.extend(cluster.iter().filter(|&&cell| live_cells.contains(cell)));
                 live.sort_unstable();
-                if !live.is_empty() && visit(&live)? {
+                if live.is_empty() {
+                    continue;
+                }
+                let is_accounted_for = visit(&live)?;
+                if is_accounted_for {
                     live_cells.remove_all(&live);
                 }
             }

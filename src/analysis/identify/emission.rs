@@ -56,6 +56,8 @@ struct Proposal {
 }
 
 impl Proposal {
+    /// Takes out of the scene, one after another, the parts that are found again in `later`, moved or not.
+    /// It succeeds once all that is left is periodic objects.
     fn of(lab: &Lab<'_>, scene: &Scene, later: &[Cell], period: u64) -> Result<Option<Self>> {
         let later: FxHashSet<Cell> = later.iter().copied().collect();
         let mut emitters = Vec::new();
@@ -134,8 +136,13 @@ impl Emitter {
     /// If the core comes back by itself, with objects that do not keep up with it.
     fn of(lab: &Lab<'_>, core: Vec<Cell>, step: Recurrence) -> Result<Option<Self>> {
         let mut made: FxHashSet<Cell> = lab.cells_after(&core, step.period)?.into_iter().collect();
-        let has_come_back = moved(&core, step.shift, 1).all(|cell| made.remove(&cell));
-        if !has_come_back || made.is_empty() {
+        for cell in moved(&core, step.shift, 1) {
+            let has_come_back = made.remove(&cell);
+            if !has_come_back {
+                return Ok(None);
+            }
+        }
+        if made.is_empty() {
             return Ok(None);
         }
         let made = Scene::of(lab, &sorted(made))?;

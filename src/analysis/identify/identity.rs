@@ -34,6 +34,18 @@ pub enum Kind {
     Unknown,
 }
 
+impl Kind {
+    /// Whether its proof takes parts that are shown never to meet.
+    pub(super) fn rests_on_paths(self) -> bool {
+        match self {
+            Self::Gun | Self::Puffer | Self::Rake | Self::LinearGrowth | Self::Settles => true,
+            Self::StillLife | Self::Oscillator | Self::Spaceship | Self::Dies | Self::Unknown => {
+                false
+            }
+        }
+    }
+}
+
 /// What a pattern was found to be. Which fields it has depends on its kind.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]

@@ -18,6 +18,8 @@ const MOST_CELLS: u64 = 1_000_000;
 const MOST_TILES_AT_FIRST: u128 = MOST_CELLS as u128 / 16;
 /// Up to here, positions are exact enough as floating point.
 const LAST_GENERATION: u64 = 1 << 40;
+/// Beyond this, floating point cannot tell whether two paths cross.
+const LONGEST_TRACKED_SIDE: i64 = 1 << 40;
 /// The work for a pattern of up to `SMALL_POPULATION`: about a second and a half. It is counted and not
 /// timed, so that every machine gives the same answer.
 const USUAL_WORK: u64 = 3_000_000;
@@ -64,6 +66,10 @@ pub fn identify(
     };
     // From inside the pool a pass starts in microseconds; from outside it must wake a thread.
     let identity = rayon::scope(|_| search.run())?;
+    let is_too_wide = bounds.width().max(bounds.height()) > LONGEST_TRACKED_SIDE;
+    if is_too_wide && identity.kind.rests_on_paths() {
+        return Ok(Identity::unknown(0));
+    }
     if identity.lifespan > Some(max_generations) {
         return Ok(Identity::unknown(max_generations));
     }

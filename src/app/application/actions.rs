@@ -14,10 +14,11 @@ use egui::ViewportCommand;
 use std::path::{Path, PathBuf};
 
 impl App {
+    /// Carries out the queued actions in order. While a command that changes the selection or the pattern in
+    /// hand is unanswered, they stay queued. A way out goes through if work is showing, and drops all that waited.
     pub(super) fn perform_actions(&mut self) {
         for action in std::mem::take(&mut self.actions) {
-            let is_way_out = self.status.busy.is_some()
-                && matches!(action, Action::PutAway | Action::CancelWork | Action::Quit);
+            let is_way_out = self.status.busy.is_some() && action.is_way_out();
             if self.awaits_what_is_held && is_way_out {
                 // What waited was meant for a step that will not now end.
                 self.actions.clear();
@@ -98,7 +99,7 @@ impl App {
             Action::PreviousPattern => self.turn_page(-1),
             Action::Use(tool) => self.use_tool(tool),
             Action::SelectAll => {
-                self.viewport.selection = self.status.bounds;
+                self.viewport.select(self.status.bounds);
                 self.settings.tool = Tool::Select;
             }
             Action::Paste => self.egui.send_viewport_cmd(ViewportCommand::RequestPaste),
@@ -134,7 +135,7 @@ impl App {
             }
             Action::Learn => self.mode = self.mode.toggled(Mode::Learn),
             Action::Help => self.panels.help.toggle(),
-            Action::EditRule => self.panels.rule_editor.is_open ^= true,
+            Action::EditRule => self.panels.rule_editor.toggle(),
             Action::Settings => self.panels.settings.toggle(),
             Action::Quit => {
                 self.is_quitting = true;
@@ -154,23 +155,26 @@ impl App {
         }
     }
 
-    /// Deals with one thing at each press, from the top down.
+    /// Deals with one thing at each press, from the top down. What a lesson hides is left as it is.
     fn put_away(&mut self) {
+        let shows_board = self.mode != Mode::Learn;
         if self.status.busy.is_some() {
             self.cancel_work();
-        } else if self.viewport.in_hand.is_some() {
+        } else if shows_board && self.viewport.in_hand.is_some() {
             self.viewport.in_hand = None;
-        } else if self.panels.picture.is_open {
+        } else if shows_board && self.panels.picture.is_open {
             self.panels.picture.is_open = false;
-        } else if self.panels.rule_editor.is_open {
+        } else if shows_board && self.panels.rule_editor.is_open {
             self.panels.rule_editor.is_open = false;
         } else if self.panels.help.is_open {
             self.panels.help.is_open = false;
         } else if self.panels.settings.is_open {
             self.panels.settings.is_open = false;
-        } else {
-            self.viewport.selection = None;
+        } else if shows_board {
+            self.viewport.select(None);
             self.settings.was_welcomed = true;
+            self.notices.clear();
+        } else {
             self.notices.clear();
         }
     }

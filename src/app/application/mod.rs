@@ -8,12 +8,14 @@ use super::context::{Mode, UiContext, ViewSummary};
 use super::dialogs::Dialogs;
 use super::input::board_input::BoardKey;
 use super::input::keys::{Focus, Keys};
+use super::input::slider_focus::slider_has_focus;
 use super::learn::Learn;
 use super::look;
 use super::notices::{Notices, failure_text};
 use super::panels::Panels;
 use super::platform::Platform;
-use super::settings::{KeptView, Settings, SettingsFile};
+use super::settings::{KeptView, Settings};
+use super::settings_file::SettingsFile;
 use super::viewport::Viewport;
 use crate::document::{Command, Event, Session, Speed, Start, Status, Store, ViewRequest};
 use crate::engine::{Setup, View};
@@ -221,8 +223,7 @@ impl App {
                 has_cursor: board.cursor.is_some(),
             };
         }
-        let is_on_lesson_slider = self.mode == Mode::Learn && self.learn.slider_has_focus;
-        if is_on_lesson_slider || Panels::slider_has_focus(&self.egui) {
+        if slider_has_focus(&self.egui) {
             Focus::Slider
         } else {
             Focus::Elsewhere
@@ -231,8 +232,11 @@ impl App {
 
     fn end_frame(&mut self) {
         if !self.actions.is_empty() || self.keys.has_typed_ahead() {
+            // Actions that are held back change nothing, and the answer that they wait for brings a frame.
+            if !self.awaits_what_is_held {
+                self.egui.request_repaint();
+            }
             self.perform_actions();
-            self.egui.request_repaint();
         }
         self.session.request_view(self.view_request());
         if self.is_quitting && !self.owes_output() {

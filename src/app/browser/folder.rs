@@ -54,7 +54,8 @@ impl Folder {
         };
         let egui = egui.clone();
         std::thread::spawn(move || {
-            listing.get_or_init(|| walk(&path));
+            let is_abandoned = || Arc::strong_count(&listing) == 1;
+            listing.get_or_init(|| walk(&path, is_abandoned));
             egui.request_repaint();
         });
         folder
@@ -67,7 +68,7 @@ impl Folder {
 }
 
 /// A pattern is told by its content, so every file is listed, whatever its ending.
-fn walk(folder: &Path) -> Listing {
+fn walk(folder: &Path, is_abandoned: impl Fn() -> bool) -> Listing {
     let is_hidden = |entry: &DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
     let entries = WalkDir::new(folder)
         .follow_links(true)
@@ -82,8 +83,10 @@ fn walk(folder: &Path) -> Listing {
 
     let mut listing = Listing::default();
     for entry in entries {
+        if listing.files.len() == MOST_FILES || is_abandoned() {
+            break;
+        }
         match entry {
-            _ if listing.files.len() == MOST_FILES => break,
             Ok(entry) if entry.file_type().is_file() => {
                 listing
                     .files

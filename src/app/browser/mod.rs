@@ -7,7 +7,7 @@ pub use previews::{Preview, Previews};
 
 use crate::document::Source;
 use crate::formats::library::{self, Entry};
-use crate::life::{Topology, simplified_name};
+use crate::life::{Topology, format_count, simplified_name};
 use folder::{Folder, FoundFile, MOST_FILES};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -29,8 +29,8 @@ impl Item {
         }
     }
 
-    /// Lower is better. None unless it has every word of the search.
-    fn rank(&self, words: &[String]) -> Option<(u8, usize)> {
+    /// None unless it has every word of the search.
+    fn rank(&self, words: &[String]) -> Option<Rank> {
         match self {
             Self::BuiltIn(entry) => {
                 let rest = [entry.id, entry.group, &entry.note()].join(" ");
@@ -45,17 +45,23 @@ impl Item {
     }
 }
 
-/// The name itself comes first, then names that begin so, then names that have the words, and last
-/// what has them only elsewhere. Within each of the first three, a shorter name is nearer the mark.
-fn rank(words: &[String], name: &str, rest: &str) -> Option<(u8, usize)> {
+/// Where the words of a search were found, the best first. A shorter name is nearer the mark.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    StartOfName { length: usize },
+    InName { length: usize },
+    Elsewhere,
+}
+
+fn rank(words: &[String], name: &str, rest: &str) -> Option<Rank> {
     if name.starts_with(&words.concat()) {
-        return Some((0, name.len()));
+        return Some(Rank::StartOfName { length: name.len() });
     }
     if words.iter().all(|word| name.contains(word)) {
-        return Some((1, name.len()));
+        return Some(Rank::InName { length: name.len() });
     }
     let is_anywhere = |word: &String| name.contains(word) || rest.contains(word);
-    words.iter().all(is_anywhere).then_some((2, 0))
+    words.iter().all(is_anywhere).then_some(Rank::Elsewhere)
 }
 
 #[derive(Default)]
@@ -95,7 +101,8 @@ impl Browser {
         match folder.listing() {
             None => Some("Looking through the folder…".to_owned()),
             Some(listing) if listing.files.len() == MOST_FILES => {
-                Some("Only the first 100,000 files are listed.".to_owned())
+                let most = format_count(MOST_FILES as u64);
+                Some(format!("Only the first {most} files are listed."))
             }
             Some(listing) => listing.failure.clone(),
         }

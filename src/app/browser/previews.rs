@@ -1,6 +1,7 @@
 //! Reads the files that are in sight on a thread, for their thumbnails and descriptions.
 
-use crate::app::look;
+use crate::app::notices::sentence;
+use crate::app::thumbnails;
 use crate::document::Thumbnail;
 use crate::engine::{Board, Setup};
 use crate::formats::{self, Input, ReadOptions};
@@ -109,7 +110,7 @@ fn preview_of(path: &Path, setup: &Setup, egui: &egui::Context) -> Preview {
         Ok((description, thumbnail)) => Preview {
             description,
             opens: true,
-            texture: look::texture_of(egui, &thumbnail),
+            texture: thumbnails::texture_of(egui, &thumbnail),
         },
         Err(error) if error.kind() == ErrorKind::TooLarge => too_large(),
         // The row names the file already.
@@ -118,10 +119,7 @@ fn preview_of(path: &Path, setup: &Setup, egui: &egui::Context) -> Preview {
             let reason = message
                 .strip_prefix(&*path.to_string_lossy())
                 .unwrap_or(&message);
-            Preview::without_picture(
-                look::sentence(reason.trim_start_matches([':', ',', ' '])),
-                false,
-            )
+            Preview::without_picture(sentence(reason.trim_start_matches([':', ',', ' '])), false)
         }
     }
 }

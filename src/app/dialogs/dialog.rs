@@ -1,6 +1,6 @@
 //! One modal dialog on the screen.
 
-use crate::app::look;
+use crate::app::notices::sentence;
 use crate::app::question::Question;
 use egui::text::{CCursor, CCursorRange};
 use egui::{Key, Response, TextEdit, Ui};
@@ -65,7 +65,7 @@ impl Dialog {
             ui.weak(format!("A bare name is in {}.", folder.display()));
         }
         if let Some(error) = &self.error {
-            ui.colored_label(ui.visuals().error_fg_color, look::sentence(error));
+            ui.colored_label(ui.visuals().error_fg_color, sentence(error));
         }
         ui.horizontal(|ui| {
             if ui.button(wording.button).clicked() {
@@ -101,6 +101,9 @@ impl Dialog {
             .max_height(240.0)
             .show(ui, |ui| ui.add(edit.desired_width(f32::INFINITY)));
         let field = scrolled.inner.labelled_by(label.id);
+        if self.is_new {
+            forget_edits(&field);
+        }
         if field.changed() {
             self.error = None;
         }
@@ -124,5 +127,12 @@ pub fn focus_and_select(field: &Response, text: &str) {
     let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
     let mut state = TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
     state.cursor.set_char_range(Some(all));
+    state.store(&field.ctx, field.id);
+}
+
+/// A field's state outlives its dialog, so Ctrl+Z would bring back the text of an earlier one.
+pub fn forget_edits(field: &Response) {
+    let mut state = TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
+    state.clear_undoer();
     state.store(&field.ctx, field.id);
 }

@@ -1,6 +1,6 @@
 //! The dialog for a pattern's name, author and comments.
 
-use super::dialog::{Outcome, focus_and_select};
+use super::dialog::{Outcome, focus_and_select, forget_edits};
 use crate::life::{Notes, printable};
 use egui::{Key, TextEdit, Ui};
 
@@ -58,6 +58,9 @@ impl NotesDialog {
             let field = ui
                 .add(edit.desired_width(f32::INFINITY))
                 .labelled_by(label.id);
+            if self.is_new {
+                forget_edits(&field);
+            }
             if takes_focus {
                 focus_and_select(&field, text);
             }
@@ -70,8 +73,11 @@ impl NotesDialog {
         egui::ScrollArea::vertical()
             .max_height(220.0)
             .show(ui, |ui| {
-                ui.add(edit.desired_width(f32::INFINITY))
-                    .labelled_by(label.id);
+                let field = ui.add(edit.desired_width(f32::INFINITY));
+                if self.is_new {
+                    forget_edits(&field);
+                }
+                field.labelled_by(label.id);
             });
         ui.horizontal(|ui| {
             if ui.button("Keep").clicked() {

@@ -64,12 +64,17 @@ impl Keys {
 
         let mut board_keys = Vec::new();
         let mut for_widgets = Vec::new();
+        // A dialog that is still queued from an earlier frame waits behind long work.
+        let is_dialog_held_back = actions.last().is_some_and(Action::asks_for_text);
         for event in ui.input_mut(|input| std::mem::take(&mut input.events)) {
-            if actions.last().is_some_and(Action::asks_for_text) && self.is_for_field(&event) {
+            let route = route(&event, focus);
+            let ends_the_wait = is_dialog_held_back
+                && matches!(&route, Route::Action(action) if action.is_way_out());
+            let is_dialog_coming = actions.last().is_some_and(Action::asks_for_text);
+            if is_dialog_coming && !ends_the_wait && self.is_for_field(&event) {
                 self.typed_ahead.push(event);
                 continue;
             }
-            let route = route(&event, focus);
             if !matches!(route, Route::Widgets) && is_arrow(&event) {
                 // The toolkit has already taken it for a move of the focus.
                 ui.memory_mut(|memory| memory.move_focus(FocusDirection::None));

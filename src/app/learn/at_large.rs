@@ -1,6 +1,7 @@
 //! Lesson 4: patterns on the unbounded board, and some things to notice about them.
 
 use super::lesson_board::{Kind, LessonBoard};
+use super::stones::Stones;
 use super::widgets::heading;
 use crate::app::action::Action;
 use crate::engine::sparse::LiveCells;
@@ -126,7 +127,7 @@ fn add_opposite_glider(board: &mut LessonBoard) {
         both.insert(moved);
         both.insert(Cell::new(-moved.x, -moved.y));
     }
-    board.stones.live = both;
+    board.stones = Stones::new(both);
     board.playback.speed = 10.0;
     board.view_square(80);
 }

@@ -7,6 +7,7 @@ use super::stones::Stones;
 use crate::app::action::Action;
 use crate::app::input::board_input::{BoardInput, BoardKey, InputOptions};
 use crate::app::input::gesture::{Intent, Tool};
+use crate::app::input::slider_focus::note_slider;
 use crate::app::inspector::Inspector;
 use crate::app::settings::Settings;
 use crate::life::{Cell, Rect, Rule, Size, format_count};
@@ -75,7 +76,6 @@ pub struct LessonBoard {
     camera: Camera,
     /// What to bring into view in the next frame, when the view's size is known.
     wanted_view: Option<Rect>,
-    slider_has_focus: bool,
 }
 
 impl LessonBoard {
@@ -93,7 +93,6 @@ impl LessonBoard {
             only_picks: false,
             input: BoardInput::default(),
             camera: Camera::default(),
-            slider_has_focus: false,
         }
     }
 
@@ -105,10 +104,6 @@ impl LessonBoard {
 
     pub fn input(&self) -> &BoardInput {
         &self.input
-    }
-
-    pub fn slider_has_focus(&self) -> bool {
-        self.slider_has_focus
     }
 
     pub fn inspector(&self) -> Inspector<'_> {
@@ -288,7 +283,7 @@ impl LessonBoard {
                 .logarithmic(true)
                 .integer()
                 .text("a second");
-            self.slider_has_focus = ui.add(slider).has_focus();
+            note_slider(&ui.add(slider));
         }
     }
 

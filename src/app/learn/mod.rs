@@ -36,8 +36,6 @@ pub struct Learn {
     sparse_step: sparse_step::Lesson,
     languages: languages::Lesson,
     at_large: at_large::Lesson,
-    /// The speed slider had the focus when it was last shown, so the arrow keys are its own.
-    pub slider_has_focus: bool,
 }
 
 impl Learn {
@@ -91,7 +89,6 @@ impl Learn {
                 .resizable(false)
                 .exact_size(board_width)
                 .show(ui, |ui| board.show(ui, keys, context.settings));
-            self.slider_has_focus = board.slider_has_focus();
         }
 
         egui::CentralPanel::default().show(ui, |ui| {
@@ -153,7 +150,6 @@ fn is_for_the_window(action: &Action) -> bool {
             | Action::Settings
             | Action::Quit
             | Action::Try(_)
-            | Action::OpenFile(_)
             | Action::PutAway
     )
 }

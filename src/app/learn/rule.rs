@@ -42,7 +42,7 @@ impl Lesson {
         let prompt = "Point at the board to pick a point.";
         ui.label(description.as_deref().unwrap_or(prompt));
         let picked_fate = board.picked.and_then(|cell| inspector.fate(cell));
-        for fate in Fate::ALL {
+        for fate in Fate::IN_LIFE {
             show_case(ui, fate, picked_fate);
         }
     }

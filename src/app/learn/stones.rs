@@ -74,13 +74,15 @@ impl Stones {
         };
         let old = std::mem::replace(&mut self.live, next);
         self.past.push_back(old);
-
-        // The old sets are taken to be of the size of the new one, which saves adding them up.
-        let cells_per_set = self.live.len() + CELLS_OF_OVERHEAD;
-        if (self.generation as usize).saturating_mul(cells_per_set) > MOST_REMEMBERED_CELLS {
-            self.past.pop_front();
-        }
         self.generation += 1;
+        self.forget_beyond(MOST_REMEMBERED_CELLS);
+    }
+
+    /// The old sets are taken to be of the size of the present one, which saves adding them up.
+    fn forget_beyond(&mut self, most_cells: usize) {
+        let most_sets = most_cells / (self.live.len() + CELLS_OF_OVERHEAD);
+        let excess = self.past.len().saturating_sub(most_sets);
+        self.past.drain(..excess);
     }
 
     /// Goes back one generation, if that is still remembered.
@@ -99,6 +101,7 @@ impl Stones {
 
     pub fn clear(&mut self) {
         self.start.clear();
+        self.updates_in_place = false;
         self.reset();
     }
 
@@ -196,12 +199,25 @@ mod tests {
     }
 
     #[test]
-    fn a_long_run_remembers_no_more_sets_as_it_goes_on() {
+    fn the_sets_of_a_growing_pattern_stay_within_the_limit() {
+        let mut stones = Stones::of_pattern("gosper-glider-gun");
+        for _ in 0..1000 {
+            stones.step();
+            stones.forget_beyond(2000);
+        }
+        let remembered: usize = stones.past.iter().map(LiveCells::len).sum();
+        assert!((1000..=2200).contains(&remembered), "{remembered}");
+    }
+
+    #[test]
+    fn a_cleared_board_is_stepped_the_right_way() {
         let mut stones = blinker();
+        stones.updates_in_place = true;
+        stones.clear();
+        stones.live = row(&[-1, 0, 1]);
         stones.step();
-        stones.generation = 1_000_000;
         stones.step();
-        assert_eq!(stones.sets_remembered(), 1);
+        assert_eq!(stones.live, row(&[-1, 0, 1]));
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! The bars, the side panel and what floats over the board. Each panel keeps only its own state,
 //! reads a `UiContext`, and returns actions.
 
+mod action_state;
 mod bars;
 mod floating;
 mod icons;
@@ -32,10 +33,6 @@ pub struct Panels {
 }
 
 impl Panels {
-    pub fn slider_has_focus(egui: &egui::Context) -> bool {
-        widgets::slider_has_focus(egui)
-    }
-
     /// Shows the panels that take space from the board.
     pub fn show_around(&mut self, ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
         // The window is cleared to their colour. Filling them again is dear on a software driver.

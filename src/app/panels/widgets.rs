@@ -1,11 +1,11 @@
 //! The pieces that several panels are made of.
 
+use super::action_state::{is_on, is_possible, label_of};
 use super::icons::{self, icon_of};
 use crate::app::action::Action;
-use crate::app::context::{Mode, UiContext};
-use crate::app::learn::Learn;
-use crate::document::PasteMode;
-use egui::{Button, Color32, FontId, Id, Response, Role, Ui, Vec2, WidgetInfo, vec2};
+use crate::app::context::UiContext;
+use crate::app::input::slider_focus::note_slider;
+use egui::{Button, Color32, FontId, Response, Role, Ui, Vec2, WidgetInfo, vec2};
 
 pub const ROW_HEIGHT: f32 = 46.0;
 pub const ICON_BUTTON_SIZE: Vec2 = vec2(30.0, 28.0);
@@ -84,62 +84,6 @@ pub fn icon_button(
     icons::paint(ui.painter(), icon, area.center(), ink);
 }
 
-pub fn label_of(action: &Action, context: &UiContext<'_>) -> &'static str {
-    let is_playing = context.status.playing && context.mode != Mode::Learn;
-    if *action == Action::PlayPause && is_playing {
-        return "Pause";
-    }
-    match action {
-        Action::SetPasteMode(PasteMode::Or) => "Or",
-        Action::SetPasteMode(PasteMode::Xor) => "Xor",
-        Action::SetPasteMode(PasteMode::Copy) => "Copy",
-        _ => action.binding().map_or("", |binding| binding.label),
-    }
-}
-
-/// None for an action that is not a switch.
-fn is_on(action: &Action, context: &UiContext<'_>) -> Option<bool> {
-    let settings = context.settings;
-    Some(match action {
-        Action::Use(tool) => settings.tool == *tool && !context.view.has_pattern_in_hand,
-        Action::Show(tab) => settings.tab == Some(*tab) && context.mode != Mode::Learn,
-        Action::FullSpeed => context.speed.flat_out,
-        Action::Follow => context.view.follows,
-        Action::SetPasteMode(mode) => context.view.paste_mode == *mode,
-        Action::Envelope => settings.shows_envelope,
-        Action::Explore => context.mode == Mode::Board,
-        Action::Activity => settings.shows_activity,
-        Action::NeighbourCounts => settings.shows_counts,
-        Action::Compare => context.mode == Mode::Compare,
-        Action::Learn => context.mode == Mode::Learn,
-        _ => return None,
-    })
-}
-
-fn is_possible(action: &Action, context: &UiContext<'_>) -> bool {
-    if context.mode == Mode::Learn {
-        return !Learn::ignores(action);
-    }
-    let status = context.status;
-    let has_selection = context.view.selection.is_some();
-    match action {
-        Action::Undo => status.can_undo,
-        Action::Redo => status.can_redo,
-        Action::Back => status.generation > status.first_generation,
-        Action::Cut
-        | Action::Copy
-        | Action::ClearSelection
-        | Action::FillSelection
-        | Action::ClearOutside
-        | Action::Shrink
-        | Action::StepOutside => has_selection,
-        Action::Transform(_) | Action::StepInside => {
-            has_selection || context.view.has_pattern_in_hand
-        }
-        _ => true,
-    }
-}
-
 /// Gives a widget the name that a screen reader says.
 pub fn name_for_readers(response: &Response, role: Role, name: &str) {
     response.widget_info(|| WidgetInfo::labeled(role, true, name));
@@ -216,26 +160,21 @@ pub fn round_step(least: f64) -> f64 {
         .unwrap_or(10.0 * power_of_ten)
 }
 
-/// The widget that was last noted as a slider with the focus.
-#[derive(Clone, Copy)]
-struct FocusedSlider(Id);
-
-/// Call this for every slider, so that it keeps the arrow keys while it has the focus.
-pub fn note_slider(slider: &Response) {
-    if slider.has_focus() {
-        slider
-            .ctx
-            .data_mut(|data| data.insert_temp(Id::NULL, FocusedSlider(slider.id)));
-    }
-}
-
 /// For a slider with no text of its own.
 pub fn name_slider(slider: &Response, value: f64, name: &str) {
     slider.widget_info(|| WidgetInfo::slider(true, value, name));
     note_slider(slider);
 }
 
-pub fn slider_has_focus(egui: &egui::Context) -> bool {
-    let noted = egui.data(|data| data.get_temp(Id::NULL));
-    noted.is_some_and(|FocusedSlider(id)| egui.memory(|memory| memory.has_focus(id)))
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_step_is_rounded_up_to_one_two_or_five() {
+        assert_eq!(
+            [1.0, 1.1, 300.0, 5001.0].map(round_step),
+            [1.0, 2.0, 500.0, 10_000.0]
+        );
+    }
 }

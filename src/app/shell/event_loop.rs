@@ -1,7 +1,7 @@
 //! The winit event loop. It draws only when something asks it to.
 
 use super::window::{AfterEvent, AppWindow, Launch, UserEvent};
-use crate::app::look;
+use crate::app::notices::sentence;
 use crate::life::{Error, ErrorKind, Result};
 use std::time::Instant;
 use winit::application::ApplicationHandler;
@@ -51,7 +51,7 @@ pub fn show_failure(message: &str) {
     rfd::MessageDialog::new()
         .set_level(rfd::MessageLevel::Error)
         .set_title("lifeboard")
-        .set_description(look::sentence(message))
+        .set_description(sentence(message))
         .show();
 }
 
@@ -103,10 +103,12 @@ impl ApplicationHandler<UserEvent> for Handler<'_> {
     }
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, event: UserEvent) {
-        if let Some(window) = &mut self.window
-            && let AfterEvent::Close = window.take_user_event(event)
-        {
-            self.end(Ok(Ending::Closed), event_loop);
+        let Some(window) = &mut self.window else {
+            return;
+        };
+        match window.take_user_event(event) {
+            AfterEvent::StayOpen => {}
+            AfterEvent::Close => self.end(Ok(Ending::Closed), event_loop),
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod event_loop;
 mod frame_log;
+mod icon;
 mod painter;
 mod placement;
 mod screen;

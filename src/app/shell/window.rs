@@ -1,6 +1,7 @@
 //! The open window: it feeds events to the `App`, and puts its frames on the screen.
 
 use super::frame_log::FrameLog;
+use super::icon::icon;
 use super::painter::Frame;
 use super::placement::Placement;
 use super::screen::Screen;
@@ -8,7 +9,6 @@ use super::trackpad::Trackpad;
 use crate::app::action::Action;
 use crate::app::application::App;
 use crate::app::context::Mode;
-use crate::app::look;
 use crate::app::notices::with_advice;
 use crate::document::{Start, Store};
 use crate::engine::Setup;
@@ -114,7 +114,7 @@ impl AppWindow {
         let mut app = App::new(&egui, start, launch.setup, launch.store);
         for error in failures {
             app.notices.tell(&format!(
-                "A recent board did not open:  {}.",
+                "A recent board did not open: {}.",
                 with_advice(&error)
             ));
         }
@@ -273,7 +273,8 @@ impl AppWindow {
     }
 
     fn release_lost_device(&mut self) {
-        if self.screen.release_lost_device() {
+        let was_lost = self.screen.release_lost_device();
+        if was_lost {
             self.app.note_device_lost();
             self.request_frame(Instant::now());
         }
@@ -322,7 +323,7 @@ fn create_window(event_loop: &ActiveEventLoop) -> Result<Window> {
     let mut attributes = Window::default_attributes()
         .with_title("lifeboard")
         .with_visible(false)
-        .with_window_icon(Icon::from_rgba(look::icon(64), 64, 64).ok())
+        .with_window_icon(Icon::from_rgba(icon(64), 64, 64).ok())
         .with_inner_size(logical(placement.size))
         .with_min_inner_size(logical(placement.smallest_size));
     if let (Some(monitor), Some(corner)) = (monitor, placement.corner) {

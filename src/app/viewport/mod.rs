@@ -162,6 +162,11 @@ impl Viewport {
         self.in_hand = Some(InHand { clip, rule });
     }
 
+    pub fn select(&mut self, area: Option<Rect>) {
+        self.selection = area;
+        self.has_carried_cells = false;
+    }
+
     /// Does at once what a command will do to the view, without waiting for its turn.
     pub fn anticipate(&mut self, command: &Command) {
         match *command {
@@ -368,8 +373,7 @@ impl Viewport {
                 return None;
             }
             (Intent::Select(area), _) => {
-                self.has_carried_cells = false;
-                self.selection = area.and_then(|area| selectable_part(area, topology));
+                self.select(area.and_then(|area| selectable_part(area, topology)));
                 return None;
             }
             (Intent::DragSelection(by), _) => {

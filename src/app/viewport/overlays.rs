@@ -65,7 +65,8 @@ impl Overlays<'_> {
     /// Shows the selection's cells where a drag holds them.
     pub fn paint_dragged_cells(&self, selection: Rect, by: Cell) {
         if let Some(selected) = &self.status.selected
-            && let (true, Some(clip)) = (selected.area == selection, &selected.clip)
+            && selected.area == selection
+            && let Some(clip) = &selected.clip
         {
             self.paint_clip(clip, by);
         }

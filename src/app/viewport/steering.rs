@@ -132,7 +132,11 @@ impl Steering {
             Some(Destination::WholeBoard) => ease(camera, fitted_to_board(status, size), share),
             Some(Destination::CloserTo(area)) => {
                 let target = fitted(area.grown(area.width().max(area.height()) / 2 + 12), size);
-                target.zoom() < camera.zoom() || ease(camera, target, share)
+                if target.zoom() < camera.zoom() {
+                    self.destination = None;
+                    return true;
+                }
+                ease(camera, target, share)
             }
         };
         if has_arrived {

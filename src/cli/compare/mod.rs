@@ -10,7 +10,7 @@ use super::exit_status::ExitStatus;
 use crate::analysis::{Run, compare, compare_windows, with_recovery};
 use crate::document::Timeline;
 use crate::engine::{EngineKind, Setup};
-use crate::life::{Pattern, Progress, Result};
+use crate::life::{ErrorKind, Pattern, Progress, Result};
 use std::time::Duration;
 use verdict::{EngineResult, Verdict};
 
@@ -32,10 +32,15 @@ pub fn run(options: &Options, console: &Console) -> Result<ExitStatus> {
     pair.print_setbacks(console);
     let verdict = verdict?;
 
-    if options.json {
-        console.print_json(&verdict)?;
+    let printed = if options.json {
+        console.print_json(&verdict)
     } else {
-        console.print_lines(&verdict.text(&pattern))?;
+        console.print_lines(&verdict.text(&pattern))
+    };
+    match printed {
+        // The exit status still gives the verdict to a script that reads none of the report.
+        Err(error) if error.kind() == ErrorKind::ClosedPipe => {}
+        printed => printed?,
     }
     if verdict.equal {
         Ok(ExitStatus::Success)

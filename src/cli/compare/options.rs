@@ -3,7 +3,7 @@
 use crate::cli::board_options::BoardOptions;
 use crate::cli::distance::{Distance, parse_positive};
 use crate::engine::{EngineKind, Setup};
-use crate::life::{Edges, Error, Pattern, Result, Topology};
+use crate::life::{Error, Pattern, Result, Topology};
 
 /// About what the sparse engine gets through in some seconds, in tiles times generations.
 const MOST_SPARSE_WORK: u128 = 300_000;
@@ -81,10 +81,9 @@ fn default_first(topology: Topology, setup: &Setup) -> EngineKind {
     if setup.engine != EngineKind::Auto {
         return setup.engine;
     }
-    let supports = |engine: EngineKind| engine.runs(Edges::of(topology));
-    if supports(EngineKind::Hashlife) {
+    if EngineKind::Hashlife.supports(topology) {
         EngineKind::Hashlife
-    } else if supports(EngineKind::Gpu) && setup.devices.gpu().is_ok() {
+    } else if EngineKind::Gpu.supports(topology) && setup.devices.gpu().is_ok() {
         EngineKind::Gpu
     } else {
         EngineKind::Tiles

@@ -67,7 +67,7 @@ impl Frames {
         for generation in self.generations() {
             timeline.seek(generation, progress)?;
             let bounds = with_recovery(timeline, progress, |run| run.board().count())?.bounds;
-            all = Rect::around([all, bounds].into_iter().flatten());
+            all = Rect::around_both(all, bounds);
         }
         Ok(all)
     }

@@ -1,10 +1,12 @@
 //! `--checkpoint`: a snapshot that is written again and again, for a long run to carry on from.
 
+use crate::analysis::Run;
 use crate::cli::advice::with_advice;
 use crate::cli::console::Console;
 use crate::document::Timeline;
+use crate::engine::Board;
 use crate::formats::{self, Format};
-use crate::life::{Error, ErrorKind, Progress, Result, parse_count};
+use crate::life::{Error, Progress, Result, parse_count};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -49,6 +51,7 @@ impl CheckpointOptions {
             interval: Duration::from_secs(seconds),
             interval_began: now,
             saved_generation: 0,
+            saving_time: Duration::ZERO,
             is_failing: false,
         })
     }
@@ -60,12 +63,13 @@ pub struct Checkpoint<'a> {
     /// When the last save ended, so that a slow disk still leaves time for stepping.
     interval_began: Instant,
     saved_generation: u64,
+    saving_time: Duration,
     /// The last try failed, and the user has been told.
     is_failing: bool,
 }
 
 impl Checkpoint<'_> {
-    pub fn is_due(&self, now: Instant) -> bool {
+    fn is_due(&self, now: Instant) -> bool {
         let wait = if self.is_failing {
             self.interval.min(LONGEST_WAIT_AFTER_FAILURE)
         } else {
@@ -79,22 +83,31 @@ impl Checkpoint<'_> {
         self.saved_generation > timeline.generation()
     }
 
-    /// For a save in the middle of a run, which only a failure of the GPU disturbs.
-    pub fn save_or_warn(&mut self, timeline: &mut Timeline, console: &Console) -> Result<()> {
+    /// All that the saves in the middle of the run have taken.
+    pub fn saving_time(&self) -> Duration {
+        self.saving_time
+    }
+
+    /// For the middle of a run, which only a failure of the GPU disturbs.
+    pub fn save_if_due(&mut self, timeline: &mut Timeline, console: &Console) -> Result<()> {
+        if !self.is_due(Instant::now()) || self.is_ahead_of(timeline) {
+            return Ok(());
+        }
+        // Work that the GPU still has in hand counts as stepping, not as saving.
+        timeline.board().finish()?;
+        let began = Instant::now();
         let failure = self.save(timeline, &Progress::default()).err();
-        let was_failing = std::mem::replace(&mut self.is_failing, failure.is_some());
-        match failure {
-            Some(error) if matches!(error.kind(), ErrorKind::Device | ErrorKind::DeviceLost) => {
-                self.is_failing = was_failing;
-                return Err(error);
-            }
-            Some(error) if !was_failing => console.notice(format_args!(
+        match &failure {
+            Some(error) if error.is_gpu_failure() => return Err(error.clone()),
+            Some(error) if !self.is_failing => console.notice(format_args!(
                 "the checkpoint was not saved; the run goes on and will try again: {}",
-                with_advice(&error)
+                with_advice(error)
             )),
-            None if was_failing => console.notice("the checkpoint is being saved again"),
+            None if self.is_failing => console.notice("the checkpoint is being saved again"),
             Some(_) | None => {}
         }
+        self.is_failing = failure.is_some();
+        self.saving_time += began.elapsed();
         self.interval_began = Instant::now();
         Ok(())
     }
@@ -105,6 +118,36 @@ impl Checkpoint<'_> {
         save_snapshot(timeline, self.path, progress)?;
         self.saved_generation = generation;
         Ok(())
+    }
+}
+
+/// A timeline that saves the checkpoints which fall due, for a search that sends it to and fro.
+pub struct CheckpointedRun<'a, 'path> {
+    pub timeline: &'a mut Timeline,
+    pub checkpoint: Option<&'a mut Checkpoint<'path>>,
+    pub console: &'a Console,
+    /// A search may look beyond the end of the run, which is not to be saved.
+    pub last_generation: u64,
+}
+
+impl Run for CheckpointedRun<'_, '_> {
+    fn seek(&mut self, generation: u64, progress: &Progress) -> Result<()> {
+        let mut after_step = |timeline: &mut Timeline| match &mut self.checkpoint {
+            Some(checkpoint) if timeline.generation() <= self.last_generation => {
+                checkpoint.save_if_due(timeline, self.console)
+            }
+            _ => Ok(()),
+        };
+        self.timeline
+            .seek_with(generation, progress, &mut after_step)
+    }
+
+    fn board(&mut self) -> &mut Board {
+        self.timeline.board()
+    }
+
+    fn recover(&mut self, error: &Error) -> bool {
+        self.timeline.recover(error)
     }
 }
 

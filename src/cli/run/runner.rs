@@ -1,7 +1,7 @@
 //! One board's run, from its first generation to its last report.
 
 use super::animation::Frames;
-use super::checkpoint::Checkpoint;
+use super::checkpoint::{Checkpoint, CheckpointedRun};
 use super::options::Options;
 use super::report::{Report, Style};
 use super::rescue::{SHORTEST_RUN, rescue};
@@ -29,8 +29,8 @@ pub struct Runner<'a> {
     checkpoint: Option<Checkpoint<'a>>,
     /// The time spent reading, loading and compiling.
     setup_time: Duration,
-    /// The time spent stepping, tuning and searching. Reports, frames and checkpoints are not in it.
-    stepping_time: Duration,
+    /// The time spent stepping, tuning and searching. The checkpoints on the way are in it, but no report or frame.
+    running_time: Duration,
     /// What `--until-stable` found.
     repeat: Option<Repeat>,
     /// Why no more reports are printed.
@@ -62,7 +62,7 @@ impl<'a> Runner<'a> {
             target,
             checkpoint: options.checkpoint.start(Instant::now()),
             setup_time: setup_began.elapsed(),
-            stepping_time: Duration::ZERO,
+            running_time: Duration::ZERO,
             repeat: None,
             report_failure: None,
             animation_failure: None,
@@ -104,7 +104,8 @@ impl<'a> Runner<'a> {
         last.map_or(Ok(()), Err)
     }
 
-    /// Gives what went wrong. A long run is then kept elsewhere, unless its checkpoint has it.
+    /// Gives what went wrong. A long run is then kept elsewhere, unless its checkpoint has it. A
+    /// checkpoint that fails is only reported if the pattern's own file was written, since nothing is lost.
     fn write_files(&mut self, was_stopped: bool) -> Vec<Error> {
         let checkpoint_failure = self.save_last_checkpoint(was_stopped).err();
         let output_failure = self.options.output.write(self.timeline, self.console).err();
@@ -120,10 +121,10 @@ impl<'a> Runner<'a> {
             .into_iter()
             .chain(output_failure)
             .collect();
-        let is_wanted = failures
+        let is_file_lost = failures
             .iter()
             .any(|error| error.kind() != ErrorKind::ClosedPipe);
-        if is_wanted && !has_checkpoint && self.stepping_time >= SHORTEST_RUN {
+        if is_file_lost && !has_checkpoint && self.stepping_time() >= SHORTEST_RUN {
             rescue(self.timeline, self.console);
         }
         failures
@@ -154,10 +155,16 @@ impl<'a> Runner<'a> {
             .show_run_progress("searching", first, self.target);
 
         let began = Instant::now();
-        let found = find_repeat(self.timeline, self.target, progress, &mut |generation| {
+        let mut run = CheckpointedRun {
+            timeline: self.timeline,
+            checkpoint: self.checkpoint.as_mut(),
+            console: self.console,
+            last_generation: self.target,
+        };
+        let found = find_repeat(&mut run, self.target, progress, &mut |generation| {
             bar.report(generation);
         });
-        self.stepping_time += began.elapsed();
+        self.running_time += began.elapsed();
         self.repeat = found?;
 
         if self.options.every.is_some() || self.options.output.is_animation() {
@@ -230,27 +237,24 @@ impl<'a> Runner<'a> {
 
     /// Steps against the clock, and saves the checkpoints that fall due on the way.
     fn step_to(&mut self, stop: u64, bar: &RunProgress) -> Result<()> {
-        let mut saving_time = Duration::ZERO;
         let mut after_step = |timeline: &mut Timeline| {
             self.console.print_setbacks(timeline);
             bar.report(timeline.generation());
-            if let Some(checkpoint) = &mut self.checkpoint
-                && checkpoint.is_due(Instant::now())
-                && !checkpoint.is_ahead_of(timeline)
-            {
-                // Work that the GPU still has in hand counts as stepping, not as saving.
-                timeline.board().finish()?;
-                let saving_began = Instant::now();
-                checkpoint.save_or_warn(timeline, self.console)?;
-                saving_time += saving_began.elapsed();
+            match &mut self.checkpoint {
+                Some(checkpoint) => checkpoint.save_if_due(timeline, self.console),
+                None => Ok(()),
             }
-            Ok(())
         };
         let progress = &self.console.progress;
         let began = Instant::now();
         let outcome = self.timeline.seek_with(stop, progress, &mut after_step);
-        self.stepping_time += began.elapsed() - saving_time;
+        self.running_time += began.elapsed();
         outcome
+    }
+
+    fn stepping_time(&self) -> Duration {
+        let saving_time = self.checkpoint.as_ref().map(Checkpoint::saving_time);
+        self.running_time - saving_time.unwrap_or_default()
     }
 
     fn save_last_checkpoint(&mut self, was_stopped: bool) -> Result<()> {
@@ -273,7 +277,7 @@ impl<'a> Runner<'a> {
         let mut report = with_recovery(self.timeline, &Progress::default(), |run| {
             Report::of(run.board())
         })?;
-        report.seconds = self.stepping_time.as_secs_f64();
+        report.seconds = self.stepping_time().as_secs_f64();
         report.setup_seconds = self.setup_time.as_secs_f64();
         report.seed = self.timeline.recipe().origin.seed();
         Ok(report)

@@ -136,6 +136,9 @@ impl Document {
         if role != UndoRole::None {
             self.stroke = None;
         }
+        if role == UndoRole::Undoable {
+            self.last_move = None;
+        }
         // A Reset that changes nothing leaves nothing to undo.
         let is_idle = role == UndoRole::Undoable && from.is_same(&to);
         let role = if is_idle { UndoRole::None } else { role };

@@ -35,12 +35,12 @@ pub struct Step {
 }
 
 impl Step {
-    pub fn new(generation: u64, change: Change) -> Self {
-        Self {
+    pub fn new(generation: u64, change: Change) -> Arc<Self> {
+        Arc::new(Self {
             id: Id::fresh(),
             generation,
             change,
-        }
+        })
     }
 }
 
@@ -63,8 +63,8 @@ pub struct Recipe {
     /// Those that the user has written or agreed to. They hold at every generation.
     own_notes: Option<(Id, Arc<Notes>)>,
     /// In the order made, which is also the order of their generations. A step always follows the
-    /// steps that it was made after.
-    pub steps: Vec<Step>,
+    /// steps that it was made after. Each state of Undo has a list of its own, so they are shared.
+    pub steps: Vec<Arc<Step>>,
 }
 
 /// Tells one recipe from every other. What is worked out from a board is keyed on this.
@@ -130,7 +130,7 @@ impl Recipe {
 
     /// Whether the first so many steps make it another pattern than it began as.
     pub fn is_altered_by(&self, steps: usize) -> bool {
-        let alters = |step: &Step| !matches!(step.change, Change::Topology(_));
+        let alters = |step: &Arc<Step>| !matches!(step.change, Change::Topology(_));
         self.steps[..steps].iter().any(alters)
     }
 
@@ -177,7 +177,13 @@ impl Recipe {
     pub fn cut(&self, steps: usize) -> Self {
         let mut cut = self.clone();
         cut.steps.truncate(steps);
+        cut.steps.shrink_to_fit();
         cut
+    }
+
+    /// The memory that a clone of it takes.
+    pub fn bytes_unshared(&self) -> u64 {
+        size_of_val(self.steps.as_slice()) as u64
     }
 
     /// How many steps both start with; none if their origins differ.

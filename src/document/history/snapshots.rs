@@ -70,6 +70,8 @@ pub struct Snapshots {
     kept: Vec<Snapshot>,
     /// For all of them together.
     most_bytes: u64,
+    /// What that was before anybody asked for room.
+    allowance: u64,
     /// What a replay from the last snapshot would take.
     stepping: Duration,
     interval: Duration,
@@ -81,6 +83,7 @@ impl Snapshots {
             purpose: Purpose::GoingBack,
             kept: Vec::new(),
             most_bytes,
+            allowance: most_bytes,
             stepping: Duration::ZERO,
             interval: SHORTEST_INTERVAL,
         }
@@ -102,6 +105,11 @@ impl Snapshots {
     pub fn make_room(&mut self) {
         self.kept.clear();
         self.most_bytes /= 2;
+    }
+
+    /// For a new board, which may leave more room than the old one did.
+    pub fn restore_allowance(&mut self) {
+        self.most_bytes = self.allowance;
     }
 
     pub fn add_stepping_time(&mut self, stepping: Duration) {
@@ -249,6 +257,16 @@ mod tests {
         assert!(snapshots.is_due(Storage::Device, torus(16_384)));
         assert!(!snapshots.is_due(Storage::Flat, torus(16_384)));
         assert!(!snapshots.is_due(Storage::Device, torus(65_536)));
+    }
+
+    #[test]
+    fn an_allowance_that_was_given_up_comes_back() {
+        let mut snapshots = Snapshots::new(1);
+        snapshots.add_stepping_time(SHORTEST_INTERVAL);
+        snapshots.make_room();
+        assert!(!snapshots.is_due(Storage::Flat, Topology::Plane));
+        snapshots.restore_allowance();
+        assert!(snapshots.is_due(Storage::Flat, Topology::Plane));
     }
 
     #[test]

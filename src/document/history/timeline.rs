@@ -5,8 +5,7 @@ use super::snapshots::{Snapshot, Snapshots};
 use crate::analysis::Run;
 use crate::engine::{Board, EditError, EngineKind, Losses, Setup, Storage};
 use crate::life::{
-    Cause, Cells, Error, ErrorKind, Ink, Notes, Pattern, Progress, Result, Rule, Size, TileMap,
-    Topology,
+    Cause, Cells, Error, ErrorKind, Ink, Notes, Pattern, Progress, Result, Size, TileMap, Topology,
 };
 use std::sync::Arc;
 use std::time::Instant;
@@ -160,8 +159,8 @@ impl Timeline {
     }
 
     /// The setup, with `auto` in place of an engine that cannot run this board.
-    fn setup_for(&self, rule: Rule, topology: Topology) -> Setup {
-        if self.setup.engine.supports(rule, topology) {
+    fn setup_for(&self, topology: Topology) -> Setup {
+        if self.setup.engine.supports(topology) {
             self.setup.clone()
         } else {
             self.setup.with_engine(EngineKind::Auto)
@@ -222,7 +221,7 @@ impl Timeline {
 
     fn move_to(&mut self, topology: Topology, progress: &Progress) -> Result<()> {
         let rule = self.board.rule();
-        let setup = self.setup_for(rule, topology);
+        let setup = self.setup_for(topology);
         self.board = self.board.moved(rule, topology, &setup, progress)?;
         Ok(())
     }
@@ -265,14 +264,15 @@ impl Timeline {
         let now = self.generation();
         let shared = recipe.shared_steps(&self.recipe)?.min(self.applied);
         let is_reversible =
-            |step: &Step| step.generation == now && matches!(step.change, Change::Flip(_));
+            |step: &Arc<Step>| step.generation == now && matches!(step.change, Change::Flip(_));
         let can_unwind = self.recipe.steps[shared..self.applied]
             .iter()
             .all(is_reversible);
         (can_unwind && recipe.passes(shared, now, target)).then_some(shared)
     }
 
-    /// The last generation on the way to `target` that has the present cells, if the board repeats.
+    /// The last generation on the way to `target` that has the present cells, if the board repeats. The
+    /// board can be put at such a *twin* without a step.
     fn twin_on_the_way(&self, recipe: &Recipe, target: u64) -> Option<u64> {
         if self.is_spoilt || recipe.shared_steps(&self.recipe)? < self.applied {
             return None;
@@ -298,7 +298,8 @@ impl Timeline {
         progress: &Progress,
     ) -> Result<()> {
         // Losses count only against the work that they interrupted.
-        if !self.is_spoilt || recipe.shared_steps(&self.recipe).is_none() {
+        let is_new_board = recipe.shared_steps(&self.recipe).is_none();
+        if !self.is_spoilt || is_new_board {
             self.losses = Losses::default();
         }
         let kept = self.steps_to_keep(recipe, target);
@@ -307,6 +308,8 @@ impl Timeline {
         let within_short_run = twin.unwrap_or(self.generation()).saturating_add(SHORT_RUN);
         let is_shortcut =
             snapshot.is_some_and(|snapshot| snapshot.pattern.generation > within_short_run);
+        // The cheapest way comes first: a twin changes no cell, and unwinding changes a few. A snapshot
+        // goes before either only if it saves much stepping.
         match (twin, kept, snapshot) {
             (Some(twin), _, _) if !is_shortcut => self.board.go_to_twin(twin),
             (_, Some(kept), _) if !is_shortcut => self.unwind_to(kept)?,
@@ -322,6 +325,9 @@ impl Timeline {
             }
         }
         self.recipe = recipe.clone();
+        if is_new_board {
+            self.snapshots.restore_allowance();
+        }
         if self.generation() == target {
             self.losses.note_arrival_at(target, Instant::now());
         }
@@ -343,9 +349,8 @@ impl Timeline {
         if self.board.check_device().is_err() {
             self.release_board();
         }
-        let setup = self.setup_for(pattern.rule, pattern.topology);
-        let is_in_place =
-            self.board.storage() == Storage::Device && self.board.topology() == pattern.topology;
+        let setup = self.setup_for(pattern.topology);
+        let is_in_place = self.board.can_reload_in_place(pattern, &setup);
         match self.board.restart(pattern, &setup, progress) {
             Ok(()) => {}
             // The budget cannot hold two boards at once.
@@ -397,7 +402,7 @@ impl Timeline {
     }
 
     /// The next step, if it belongs to this generation.
-    fn due_step(&self) -> Option<&Step> {
+    fn due_step(&self) -> Option<&Arc<Step>> {
         let next = self.recipe.steps.get(self.applied)?;
         (next.generation <= self.generation()).then_some(next)
     }

@@ -20,16 +20,17 @@ pub enum UndoRole {
 pub struct UndoStacks {
     undos: Vec<Mark>,
     redos: Vec<Mark>,
-    /// Each pattern that was opened stays in memory for as long as Undo can reach it.
-    most_origin_bytes: u64,
+    /// For the patterns that were opened, which stay for as long as Undo can reach them, and for each
+    /// state's list of steps.
+    most_bytes: u64,
 }
 
 impl UndoStacks {
-    pub fn new(most_origin_bytes: u64) -> Self {
+    pub fn new(most_bytes: u64) -> Self {
         Self {
             undos: Vec::new(),
             redos: Vec::new(),
-            most_origin_bytes,
+            most_bytes,
         }
     }
 
@@ -75,10 +76,10 @@ impl UndoStacks {
         let boards = self
             .undos
             .chunk_by(|a, b| a.recipe.version().board == b.recipe.version().board);
-        let bytes: u64 = boards
-            .map(|marks| marks[0].recipe.origin.cells.memory())
-            .sum();
-        self.undos.len() > MOST_UNDOS || bytes > self.most_origin_bytes
+        let origins = boards.map(|marks| marks[0].recipe.origin.cells.memory());
+        let lists = self.undos.iter().map(|mark| mark.recipe.bytes_unshared());
+        let bytes: u64 = origins.chain(lists).sum();
+        self.undos.len() > MOST_UNDOS || bytes > self.most_bytes
     }
 }
 
@@ -101,6 +102,19 @@ mod tests {
         assert_eq!(stacks.next_redo().map(|mark| mark.generation), Some(2));
         stacks.record(UndoRole::Undoable, new_board_at(1));
         assert!(stacks.next_redo().is_none());
+    }
+
+    #[test]
+    fn a_board_with_many_edits_keeps_fewer_states() {
+        let mut stacks = UndoStacks::new(10_000);
+        let mut recipe = Recipe::new(Pattern::default());
+        for generation in 0..300 {
+            recipe = recipe.edited_at(generation);
+            let recipe = recipe.clone();
+            stacks.record(UndoRole::Undoable, Mark { recipe, generation });
+        }
+        // Each of the last lists has nearly 300 pointers of 8 bytes.
+        assert_eq!(stacks.undos.len(), 4);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Everything that the document can be asked.
 
-use super::building::PictureOrder;
+use super::picture_order::PictureOrder;
 use crate::document::history::{BoardShape, Brush, Clip, Edit};
 use crate::engine::EngineKind;
 use crate::life::{Cell, Density, Rect, Rule, Size, Topology};
@@ -237,7 +237,9 @@ impl Command {
     pub fn writes_board(&self) -> bool {
         matches!(
             self,
-            Self::WriteFile(_) | Self::Saves(SavesCommand::Name { renamed: None, .. })
+            Self::WriteFile(_)
+                | Self::WritePicture(..)
+                | Self::Saves(SavesCommand::Name { renamed: None, .. })
         )
     }
 

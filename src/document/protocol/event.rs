@@ -1,7 +1,7 @@
 //! Everything that the document answers. An event comes with a status that is at least as new.
 
-use super::building::Course;
 use super::command::Command;
+use super::course::Course;
 use crate::analysis::{Census, Identity};
 use crate::document::history::{Clip, Version};
 use crate::document::storage::Listing;

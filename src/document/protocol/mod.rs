@@ -3,17 +3,19 @@
 //! In go `Command`s, which are done in turn, and a `ViewRequest`, of which only the latest counts.
 //! Out come `Event`s, each of which is heard once, and a `Status`, of which only the latest counts.
 
-mod building;
 mod command;
+mod course;
 mod event;
+mod picture_order;
 mod population;
 mod speed;
 mod status;
 mod view_request;
 
-pub use building::{Course, Motion, PictureOrder};
 pub use command::{Command, OnQuit, SavesCommand, Side, Source, Travel};
+pub use course::Course;
 pub use event::{Event, Finding};
+pub use picture_order::{Motion, PictureOrder};
 pub use population::{PopulationCurve, Sample};
 pub use speed::{Beat, Speed};
 pub use status::{Busy, Check, CloseUp, EngineFigures, Overview, Selected, Status, Verdict};

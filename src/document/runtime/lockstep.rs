@@ -178,11 +178,11 @@ fn partner_for(board: &mut Board) -> Result<Option<EngineKind>> {
     }
     // `auto` may have moved the board off the GPU, which is what the user has come to check.
     let setup = board.setup();
-    let gpu_can = EngineKind::Gpu.supports(board.rule(), board.topology());
+    let gpu_can = EngineKind::Gpu.supports(board.topology());
     if setup.engine == EngineKind::Auto && gpu_can && may_take_gpu(setup) {
         return Ok(Some(EngineKind::Gpu));
     }
-    let hashlife_can = EngineKind::Hashlife.supports(board.rule(), board.topology());
+    let hashlife_can = EngineKind::Hashlife.supports(board.topology());
     let needs_hashlife = population >= MOST_SPARSE_POPULATION && hashlife_can;
     Ok(Some(if needs_hashlife {
         EngineKind::Hashlife

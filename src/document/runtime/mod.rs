@@ -11,7 +11,6 @@
 
 mod comparison;
 mod exchange;
-mod finding;
 mod heap;
 mod journey;
 mod lockstep;
@@ -19,6 +18,7 @@ mod mailbox;
 mod pictures;
 mod playback;
 mod publisher;
+mod queries;
 mod question;
 mod scenery;
 mod session;

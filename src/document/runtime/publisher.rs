@@ -8,7 +8,7 @@ use super::throttled::Throttled;
 use super::workspace::Workspace;
 use crate::document::history::Lineage;
 use crate::document::protocol::{Busy, CloseUp, Sample, Speed, Status, ViewRequest, VisibleRegion};
-use crate::engine::{BlockRect, Board, Count, View};
+use crate::engine::{Board, Count, View};
 use crate::life::Result;
 use crate::render::History;
 use std::sync::Arc;
@@ -27,6 +27,12 @@ const TRAVEL_FRAME: Duration = Duration::from_millis(200);
 pub struct Activity {
     pub commands_done: u64,
     pub is_travelling: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Refresh {
+    Done,
+    NothingDue,
 }
 
 pub struct Publisher {
@@ -170,13 +176,13 @@ impl Publisher {
         }
     }
 
-    /// Refreshes whatever is due, and says whether anything was. The board must not be spoilt.
+    /// Refreshes whatever is due. The board must not be spoilt.
     pub fn refresh(
         &mut self,
         workspace: &mut Workspace,
         request: &ViewRequest,
         now: Instant,
-    ) -> Result<bool> {
+    ) -> Result<Refresh> {
         let document = workspace.document();
         let is_new_board = document.recipe().version().board != self.status.version.board
             || document.board().topology() != self.status.topology;
@@ -200,7 +206,10 @@ impl Publisher {
                 _ => {}
             }
         }
-        let is_anything_due = self.due().is_some_and(|due| due <= now);
+        let refresh = match self.due() {
+            Some(due) if due <= now => Refresh::Done,
+            _ => Refresh::NothingDue,
+        };
 
         // A refresh that fails is noted all the same, or it would be tried again at once.
         let mut outcome = Ok(());
@@ -227,7 +236,7 @@ impl Publisher {
             outcome = outcome.and(self.refresh_ramp(workspace.document().board(), request));
             self.ramp.refreshed(now, start.elapsed(), OVERVIEW_INTERVAL);
         }
-        outcome.map(|()| is_anything_due)
+        outcome.map(|()| refresh)
     }
 
     /// The least time between two pictures.
@@ -419,13 +428,8 @@ impl Publisher {
 
 /// A picture that stays as it is when the board moves on.
 fn copied_view(board: &mut Board, region: Option<VisibleRegion>) -> Result<View> {
-    let Some(region) = region else {
-        return Ok(View::Empty);
-    };
-    let Some(blocks) = BlockRect::over(board.topology(), region.area, region.level) else {
-        return Ok(View::Empty);
-    };
-    Ok(View::Blocks(Arc::new(
-        board.density(blocks, region.layers)?,
-    )))
+    match region {
+        Some(region) => board.copied_view(region.area, region.level, region.layers),
+        None => Ok(View::Empty),
+    }
 }

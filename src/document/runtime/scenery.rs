@@ -83,8 +83,7 @@ pub fn overview(board: &mut Board, earlier: Option<&Overview>) -> Result<Option<
     let whole = topology
         .extent(board.count()?.bounds)
         .unwrap_or(Rect::ORIGIN);
-    let side = whole.width().max(whole.height()) as u64;
-    let level = side.div_ceil(OVERVIEW_SIDE).next_power_of_two().ilog2();
+    let level = BlockRect::level_for(whole, OVERVIEW_SIDE);
     let Some(blocks) = BlockRect::over(topology, whole, level) else {
         return Ok(None);
     };

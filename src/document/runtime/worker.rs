@@ -5,11 +5,11 @@
 use super::exchange::notices_of;
 use super::mailbox::Mailbox;
 use super::playback::Playback;
-use super::publisher::{Activity, Publisher};
+use super::publisher::{Activity, Publisher, Refresh};
 use super::question::Question;
 use super::start::Start;
 use super::travelling::Travelling;
-use super::workspace::{Sequel, Workspace};
+use super::workspace::{FollowUp, Workspace};
 use crate::document::history::{Document, Edit, Recipe, Trip, UndoRole};
 use crate::document::protocol::{Busy, Command, Event, OnQuit, ViewRequest};
 use crate::document::storage::Store;
@@ -99,7 +99,7 @@ impl Worker {
                 {
                     Ok(trip) => {
                         self.workspace.set_playing(plays);
-                        self.set_out(trip.without_way_back(), busy, None);
+                        self.begin_travelling(trip.without_way_back(), busy, None);
                     }
                     Err(error) => self.workspace.announce(Event::Notice(format!(
                         "The last board did not come back ({error}). It is still under Saves."
@@ -212,10 +212,11 @@ impl Worker {
             self.rebuild(now);
         } else if let Some(command) = self.queue.pop_front() {
             self.perform(command, now);
-        } else if self.next_beat(now).is_some_and(|beat| beat <= now)
-            && let Err(error) = self.play(now)
-        {
-            self.fail_unless_recovered(error, now);
+        } else if self.next_beat(now).is_some_and(|beat| beat <= now) {
+            let played = self.play(now);
+            if let Err(error) = played {
+                self.fail_unless_recovered(error, now);
+            }
         }
     }
 
@@ -271,7 +272,7 @@ impl Worker {
             self.publisher.set_busy(Some(&busy));
         }
         match self.apply(&command, &busy) {
-            Ok(Some(trip)) => self.set_out(trip, busy, Some(command)),
+            Ok(Some(trip)) => self.begin_travelling(trip, busy, Some(command)),
             Ok(None) => self.end_command(&command, now),
             Err(error) => self.retry_or_fail(command, error, now),
         }
@@ -302,9 +303,9 @@ impl Worker {
             self.has_given_up = false;
         }
         match self.workspace.apply(command, &busy.progress)? {
-            Sequel::None => Ok(None),
-            Sequel::Trip(trip) => Ok(Some(*trip)),
-            Sequel::Question(area) => {
+            FollowUp::None => Ok(None),
+            FollowUp::Trip(trip) => Ok(Some(*trip)),
+            FollowUp::Question(area) => {
                 if let Some(earlier) = self.question.take() {
                     earlier.withdraw();
                 }
@@ -370,7 +371,7 @@ impl Worker {
         let mut busy = self.announce_work("Rebuilding the board", now);
         busy.on_quit = OnQuit::Finish;
         match self.workspace.begin_rebuild(&busy.progress) {
-            Ok(trip) => self.set_out(trip, busy, None),
+            Ok(trip) => self.begin_travelling(trip, busy, None),
             Err(error) => {
                 self.has_given_up = !self.recover_from(&error);
                 if self.has_given_up {
@@ -394,7 +395,7 @@ impl Worker {
         self.publisher.hurry_view(now);
     }
 
-    fn set_out(&mut self, trip: Trip, busy: Busy, command: Option<Command>) {
+    fn begin_travelling(&mut self, trip: Trip, busy: Busy, command: Option<Command>) {
         self.playback = Playback::default();
         self.travelling = Some(Travelling::new(
             trip,
@@ -489,15 +490,15 @@ impl Worker {
             .publisher
             .refresh(&mut self.workspace, &self.request, now)
         {
-            Ok(true) => {
+            Ok(Refresh::Done) => {
                 if self.publisher.knows_board_is_empty() && self.travelling.is_none() {
                     self.workspace.pause_for_extinction();
                 }
                 self.publish_as_it_stands(now);
             }
             // A command's events wait for the status that shows what it did.
-            Ok(false) if self.publisher.lags_behind(self.commands_done) => {}
-            Ok(false) => self.publisher.post_events(&mut self.workspace),
+            Ok(Refresh::NothingDue) if self.publisher.lags_behind(self.commands_done) => {}
+            Ok(Refresh::NothingDue) => self.publisher.post_events(&mut self.workspace),
             Err(error) => self.fail_unless_recovered(error, now),
         }
         self.publisher.due()

@@ -5,7 +5,7 @@
 
 use super::comparison::Comparison;
 use super::pictures::write_picture;
-use super::{exchange, finding};
+use super::{exchange, queries};
 use crate::analysis::census;
 use crate::document::history::{
     BoardShape, Document, Edit, Mark, Provenance, Recipe, Trip, UndoRole, advanced_area,
@@ -29,7 +29,7 @@ const PLANE_SOUP_SIDE: u32 = 512;
 
 /// What is left to do once a command has been applied.
 #[must_use]
-pub enum Sequel {
+pub enum FollowUp {
     None,
     /// The board is on its way to another generation.
     Trip(Box<Trip>),
@@ -37,7 +37,7 @@ pub enum Sequel {
     Question(Option<Rect>),
 }
 
-impl From<Trip> for Sequel {
+impl From<Trip> for FollowUp {
     fn from(trip: Trip) -> Self {
         Self::Trip(Box::new(trip))
     }
@@ -112,7 +112,7 @@ impl Workspace {
     }
 
     /// Applying a command again after it has failed does no harm.
-    pub fn apply(&mut self, command: &Command, progress: &Progress) -> Result<Sequel> {
+    pub fn apply(&mut self, command: &Command, progress: &Progress) -> Result<FollowUp> {
         let options = exchange::read_options(self.document.setup(), progress);
         match command {
             Command::Travel(travel) => return self.travel(*travel, progress),
@@ -134,7 +134,7 @@ impl Workspace {
             }
             Command::Renumber => return self.renumber(progress),
             Command::Saves(command) => return self.use_saves(command, &options),
-            Command::Identify(area) => return Ok(Sequel::Question(*area)),
+            Command::Identify(area) => return Ok(FollowUp::Question(*area)),
 
             Command::TogglePlay => self.set_playing(!self.is_playing),
             Command::Edit(edit) => self.edit(edit, progress)?,
@@ -163,15 +163,15 @@ impl Workspace {
                 self.announce(Event::Selected(bounds));
             }
             Command::CopyCode(area) => {
-                let code = finding::apgcode(self.document.board(), *area, progress)?;
+                let code = queries::apgcode(self.document.board(), *area, progress)?;
                 self.announce(Event::CodeCopied(code));
             }
             Command::FindCourse(area) => {
-                let course = finding::course(self.document.board(), *area, progress)?;
+                let course = queries::course(self.document.board(), *area, progress)?;
                 self.events.extend(course.map(Event::CourseFound));
             }
             Command::FindUnsettled(from) => {
-                let spot = finding::next_unsettled(self.document.board(), *from)?;
+                let spot = queries::next_unsettled(self.document.board(), *from)?;
                 let all_ash = || Event::Notice("Everything has settled.".to_owned());
                 self.announce(spot.map_or_else(all_ash, Event::UnsettledAt));
             }
@@ -210,7 +210,7 @@ impl Workspace {
                 self.document.board().check_device()?;
             }
         }
-        Ok(Sequel::None)
+        Ok(FollowUp::None)
     }
 
     fn edit(&mut self, edit: &Edit, progress: &Progress) -> Result<()> {
@@ -257,7 +257,7 @@ impl Workspace {
         Ok(())
     }
 
-    fn renumber(&mut self, progress: &Progress) -> Result<Sequel> {
+    fn renumber(&mut self, progress: &Progress) -> Result<FollowUp> {
         let has_run = self.document.generation() > self.document.recipe().origin.generation;
         let notes = if has_run {
             self.document.recipe().notes_once_altered()
@@ -331,11 +331,11 @@ impl Workspace {
         self.comparison.restart();
     }
 
-    fn travel(&mut self, travel: Travel, progress: &Progress) -> Result<Sequel> {
+    fn travel(&mut self, travel: Travel, progress: &Progress) -> Result<FollowUp> {
         self.set_playing(false);
         if travel == Travel::Undo && self.comparison.was_partner_drawn_on_last() {
             self.comparison.restart();
-            return Ok(Sequel::None);
+            return Ok(FollowUp::None);
         }
         let document = &self.document;
         let now = document.generation();
@@ -354,21 +354,21 @@ impl Workspace {
             Travel::Redo => (document.next_redo().cloned(), UndoRole::Redo),
         };
         let Some(to) = to else {
-            return Ok(Sequel::None);
+            return Ok(FollowUp::None);
         };
         // In a comparison a way forward is checked all along, so it takes no short cut.
         if role == UndoRole::None && to.generation >= now && self.comparison.lockstep().is_some() {
-            return Ok(Sequel::from(self.document.run_on_to(to.generation)));
+            return Ok(FollowUp::from(self.document.run_on_to(to.generation)));
         }
-        self.begin_trip(&to, role, progress).map(Sequel::from)
+        self.begin_trip(&to, role, progress).map(FollowUp::from)
     }
 
-    fn retract_stroke(&mut self, progress: &Progress) -> Result<Sequel> {
+    fn retract_stroke(&mut self, progress: &Progress) -> Result<FollowUp> {
         match self.document.before_stroke().cloned() {
             Some(before) => self
                 .begin_trip(&before, UndoRole::Retract, progress)
-                .map(Sequel::from),
-            None => Ok(Sequel::None),
+                .map(FollowUp::from),
+            None => Ok(FollowUp::None),
         }
     }
 
@@ -383,14 +383,14 @@ impl Workspace {
         self.edit(&Edit::SetTopology(topology), progress)
     }
 
-    fn replace(&mut self, recipe: Recipe, progress: &Progress) -> Result<Sequel> {
+    fn replace(&mut self, recipe: Recipe, progress: &Progress) -> Result<FollowUp> {
         let trip = self.begin_trip(&Mark::start_of(recipe), UndoRole::Undoable, progress)?;
         self.keeper.save_any_board();
-        Ok(Sequel::from(trip))
+        Ok(FollowUp::from(trip))
     }
 
     /// On a bounded board the soup fills it, so the view can stay where it is.
-    fn new_soup(&mut self, seed: u64, density: Density, progress: &Progress) -> Result<Sequel> {
+    fn new_soup(&mut self, seed: u64, density: Density, progress: &Progress) -> Result<FollowUp> {
         let blank = self.document.blank();
         let size = blank.topology.size();
         let area = blank
@@ -434,7 +434,7 @@ impl Workspace {
         Ok(trip)
     }
 
-    fn use_saves(&mut self, command: &SavesCommand, options: &ReadOptions) -> Result<Sequel> {
+    fn use_saves(&mut self, command: &SavesCommand, options: &ReadOptions) -> Result<FollowUp> {
         if *command != SavesCommand::List {
             // Even a load that fails may have set a damaged file aside.
             self.saves_changed += 1;
@@ -445,7 +445,7 @@ impl Workspace {
                 let save = self.store.load(path, options)?;
                 self.set_playing(false);
                 let trip = self.resume(save, path, UndoRole::Undoable, &options.progress)?;
-                return Ok(Sequel::from(trip));
+                return Ok(FollowUp::from(trip));
             }
             SavesCommand::Name {
                 name,
@@ -474,7 +474,7 @@ impl Workspace {
                 self.store.delete(path)?;
             }
         }
-        Ok(Sequel::None)
+        Ok(FollowUp::None)
     }
 
     fn take_census(&mut self, progress: &Progress) -> Result<()> {

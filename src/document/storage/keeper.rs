@@ -154,15 +154,18 @@ impl Keeper {
     /// state stays under Recent.
     pub fn protect(&mut self, timeline: &mut Timeline, next: &Mark, role: UndoRole) {
         let present = State::of(&timeline.mark());
-        if present.is_lost_by(&State::of(next), role) && !self.is_covered(&present) {
+        if !present.is_lost_by(&State::of(next), role) {
+            return;
+        }
+        self.wait();
+        if !self.is_covered(&present) {
             self.saves_any_board = true;
             self.write(timeline, Role::LeftBehind);
         }
     }
 
-    /// Whether a file that was left behind holds this state, or more.
-    fn is_covered(&mut self, state: &State) -> bool {
-        self.wait();
+    /// Whether a file that was left behind holds this state, or more. One that is still being written does not count.
+    fn is_covered(&self, state: &State) -> bool {
         self.left_behind
             .iter()
             .any(|entry| entry.state.covers(state) && entry.slot.path.exists())
@@ -191,6 +194,7 @@ impl Keeper {
     /// Writes what is unsaved, and waits until it is on disk. `is_cut_short` says that the board was
     /// still being restored, so that the next start should go on with the file of the whole of it.
     pub fn close(&mut self, timeline: &mut Timeline, is_cut_short: bool) {
+        self.wait();
         let is_pointless = is_cut_short && self.is_covered(&State::of(&timeline.mark()));
         if self.unsaved.is_some() && !is_pointless {
             self.autosave(timeline);

@@ -15,6 +15,7 @@ use crate::life::{Cells, Error, ErrorKind, Pattern, Progress, Rect, Result, Rule
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use serde::{Deserialize, Serialize};
 use std::io::{BufReader, Write};
+use std::sync::Arc;
 
 const MAGIC: &[u8] = b"\x89LIFEBOARD-SAVE\r\n";
 /// 2 added `has_own_notes`, and 3 the rules and the boards that are not plain. A save is written as the
@@ -135,7 +136,7 @@ impl Save {
     }
 
     fn version(&self) -> u32 {
-        let is_plain = |step: &Step| match step.change {
+        let is_plain = |step: &Arc<Step>| match step.change {
             Change::Rule(rule) => rule.is_plain(),
             Change::Topology(topology) => topology.is_plain(),
             Change::Flip(_) | Change::Clear(_) | Change::Fill(_) => true,
@@ -186,8 +187,8 @@ impl Save {
         }
 
         // The file does not say where its pattern came from, so assume that it may be the only copy.
-        let is_plain = origin.seed().is_some() || origin.cells.bounds().is_none();
-        let provenance = if is_plain {
+        let is_reproducible = origin.seed().is_some() || origin.cells.bounds().is_none();
+        let provenance = if is_reproducible {
             Provenance::Reproducible
         } else {
             Provenance::OnlyCopy
@@ -215,7 +216,7 @@ impl Save {
     }
 }
 
-fn read_steps(input: &mut Input, options: &ReadOptions) -> Result<Vec<Step>> {
+fn read_steps(input: &mut Input, options: &ReadOptions) -> Result<Vec<Arc<Step>>> {
     let mut section = unpack_section(input)?;
     let stored: Vec<(u64, StoredChange)> = read_json_within(&mut section, &options.budget)?;
     expect_end(&mut section)?;

@@ -137,7 +137,8 @@ impl Store {
     ) -> Result<()> {
         let path = self.path(SETTINGS_FILE)?;
         // Reading sets a damaged file aside. One that is still there is not ours to replace.
-        if let Err(error) = self.read_settings::<T>()
+        let earlier = self.read_settings::<T>();
+        if let Err(error) = earlier
             && path.exists()
         {
             return Err(error);

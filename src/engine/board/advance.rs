@@ -38,7 +38,10 @@ impl Board {
             return Ok(());
         }
         match self.step(target - self.generation, progress) {
-            Err(error) if is_over_budget(&error) && self.move_to_gpu(progress) => Ok(()),
+            Err(error) if is_over_budget(&error) => {
+                let has_moved = self.move_to_gpu(progress)?;
+                if has_moved { Ok(()) } else { Err(error) }
+            }
             outcome => outcome,
         }
     }

@@ -23,7 +23,11 @@ impl Board {
         let outcome = edit(self.engine.lock().as_mut());
         let lacks_room =
             matches!(&outcome, Err(EditError::Untouched(error)) if is_over_budget(error));
-        if lacks_room && self.move_to_gpu(progress) {
+        if !lacks_room {
+            return outcome;
+        }
+        let has_moved = self.move_to_gpu(progress).map_err(EditError::Untouched)?;
+        if has_moved {
             return edit(self.engine.lock().as_mut());
         }
         outcome
@@ -63,9 +67,7 @@ impl Board {
             return Ok(());
         };
         self.begin_edit();
-        let mut engine = self.engine.lock();
-        let cleared = engine.clear(area);
-        cleared.map_err(|error| engine.edit_error(error))
+        self.engine.lock().clear(area)
     }
 
     /// Replaces a rectangle with soup.
@@ -76,7 +78,7 @@ impl Board {
         progress.check().map_err(EditError::Untouched)?;
         let soup = Soup { area, ..soup };
         if Outlook::of(&Cells::Soup(soup)).is_huge() {
-            self.move_to_gpu(progress);
+            self.move_to_gpu(progress).map_err(EditError::Untouched)?;
         }
         self.edit(progress, |engine| engine.fill(soup, progress))
     }

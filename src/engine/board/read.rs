@@ -140,6 +140,11 @@ impl Board {
                 return Ok(view);
             }
         }
+        self.copied_view(area, level, layers)
+    }
+
+    /// As `view`, but it stays as it is when the board moves on.
+    pub fn copied_view(&mut self, area: Rect, level: u32, layers: Layers) -> Result<View> {
         let Some(blocks) = BlockRect::over(self.topology, area, level) else {
             return Ok(View::Empty);
         };

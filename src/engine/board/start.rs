@@ -29,7 +29,7 @@ impl Board {
         };
         let mut losses = Losses::default();
         loop {
-            let error = match start_on_some_engine(rule, topology, outlook, setup, start) {
+            let error = match start_on_some_engine(topology, outlook, setup, start) {
                 Err(error) if error.is_gpu_failure() => error,
                 outcome => return outcome,
             };
@@ -53,7 +53,7 @@ impl Board {
             engine: Arc::new(Mutex::new(engine)),
             kind,
             storage,
-            pilot: Pilot::new(rule, topology, setup),
+            pilot: Pilot::new(topology, setup),
             setup: setup.clone(),
             rule,
             topology,
@@ -89,7 +89,7 @@ impl Board {
     /// reloaded in place. That can be cancelled only before it begins, with the board as it was.
     /// After any other failure there the cells may be half loaded, and the board must be rebuilt.
     pub fn restart(&mut self, pattern: &Pattern, setup: &Setup, progress: &Progress) -> Result<()> {
-        if self.can_reload_in_place(pattern) {
+        if self.can_reload_in_place(pattern, setup) {
             progress.check()?;
             return self.reload_in_place(pattern);
         }
@@ -106,10 +106,11 @@ impl Board {
         Ok(())
     }
 
-    fn can_reload_in_place(&self, pattern: &Pattern) -> bool {
+    pub fn can_reload_in_place(&self, pattern: &Pattern, setup: &Setup) -> bool {
         // Stored cells come from a file, which can fail half way.
         let is_in_memory = !matches!(pattern.cells, Cells::Stored(_));
         self.storage == Storage::Device
+            && setup.engine == self.setup.engine
             && pattern.topology == self.topology
             && is_in_memory
             && self.check_device().is_ok()
@@ -151,7 +152,7 @@ impl Board {
             tiles: self.count()?.most_tiles(),
             incumbent: self.incumbent_for(topology),
         };
-        start_on_some_engine(rule, topology, outlook, setup, |kind| {
+        start_on_some_engine(topology, outlook, setup, |kind| {
             self.making_room(|board| {
                 let empty = Self::empty(kind, rule, topology, setup, progress)?;
                 board.copy_onto(empty, progress)
@@ -160,12 +161,12 @@ impl Board {
     }
 
     /// Moves a board that `auto` has on tiles to the GPU, which takes none of the budget. It says
-    /// whether it could.
-    pub(super) fn move_to_gpu(&mut self, progress: &Progress) -> bool {
+    /// whether it could, and fails only if it is cancelled.
+    pub(super) fn move_to_gpu(&mut self, progress: &Progress) -> Result<bool> {
         if self.incumbent_for(self.topology) != Some(EngineKind::Tiles)
             || !may_take_gpu(&self.setup)
         {
-            return false;
+            return Ok(false);
         }
         let empty = Self::empty(
             EngineKind::Gpu,
@@ -176,9 +177,10 @@ impl Board {
         );
         match empty.and_then(|empty| self.copy_onto(empty, progress)) {
             Ok(moved) => *self = moved,
+            Err(error) if error.is_cancelled() => return Err(error),
             Err(error) => log::debug!("the board stays on tiles: {error}"),
         }
-        self.kind == EngineKind::Gpu
+        Ok(self.kind == EngineKind::Gpu)
     }
 
     /// Gives `moved`, which was empty, with this board's cells and generation.

@@ -129,9 +129,12 @@ fn make(network: &mut Network, wanted: Wanted, switches: &[Signal], random: &mut
     if halves.iter().any(|half| (half.on | half.off).is_empty()) {
         return make(network, wanted, rest, random);
     }
-    let [off, on] = halves.map(|half| match half.is_constant() {
-        true => switch,
-        false => make(network, half, rest, random),
+    let [off, on] = halves.map(|half| {
+        if half.is_constant() {
+            switch
+        } else {
+            make(network, half, rest, random)
+        }
     });
     network.add(wanted.node_from([switch, off, on], &network.tables))
 }

@@ -115,9 +115,12 @@ impl Network {
     /// The circuit of a tidy network. Each signal is taken the way up that is 0 in an empty
     /// neighbourhood, as the rule's own result is.
     pub fn finish(&self) -> Circuit {
-        let upright = |table: &Table| match table.contains(Neighbourhood::EMPTY) {
-            true => !*table,
-            false => *table,
+        let upright = |table: &Table| {
+            if table.contains(Neighbourhood::EMPTY) {
+                !*table
+            } else {
+                *table
+            }
         };
         let tables: Vec<Table> = self.tables.iter().map(upright).collect();
         let gate_for = |signal| cheapest_gate(self.node(signal).inputs, tables[signal], &tables);

@@ -81,6 +81,9 @@ impl<'a> Search<'a> {
     }
 
     /// A node that makes the function, from any inputs that `is_allowed` passes.
+    ///
+    /// Each of the three is taken from the smallest set that those before it have no member in. A signal
+    /// that has been tried in one place is not tried again in a later one, so no three come up twice.
     pub fn find(
         &mut self,
         wanted: Wanted,

@@ -129,7 +129,8 @@ impl Devices {
             Phase::Outage(outage) if outage.verdict().is_pending() => outage.adapter.clone(),
             Phase::Outage(_) | Phase::Untried | Phase::Absent(_) => return false,
         };
-        if !state.faults.add(&adapter, work, error) {
+        let is_new = state.faults.add(&adapter, work, error);
+        if !is_new {
             return false;
         }
         log::warn!("giving {adapter} up for {work:?}: {error}");

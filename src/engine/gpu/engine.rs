@@ -188,13 +188,13 @@ impl Engine for GpuEngine {
         self.editor().paint(band, ink)
     }
 
-    fn clear(&mut self, area: Rect) -> Result<()> {
+    fn clear(&mut self, area: Rect) -> Result<(), EditError> {
         let emptiness = Soup {
             seed: 0,
-            density: Density::new(0.0)?,
+            density: Density::new(0.0).map_err(EditError::Untouched)?,
             area,
         };
-        Ok(self.fill(emptiness, &Progress::default())?)
+        self.fill(emptiness, &Progress::default())
     }
 
     fn fill(&mut self, soup: Soup, progress: &Progress) -> Result<(), EditError> {

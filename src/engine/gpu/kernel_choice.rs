@@ -5,7 +5,7 @@ use super::activity::Activity;
 use super::device::Gpu;
 use super::step::{Shape, Stepper};
 use super::storage::Textures;
-use super::tuning::{Entrants, ShapeCache, Tuner, race};
+use super::tuning::{ShapeCache, StepperFactory, Tuner, race};
 use crate::engine::Setup;
 use crate::life::{Error, ErrorKind, Progress, Result, Rule};
 use std::sync::Arc;
@@ -16,7 +16,7 @@ use std::time::Duration;
 const SOFTWARE_PATIENCE: u32 = 20;
 
 pub struct KernelChoice {
-    pub entrants: Entrants,
+    pub entrants: StepperFactory,
     pub stepper: Stepper,
     cache: ShapeCache,
     /// None once the shape is more than a guess.
@@ -37,7 +37,7 @@ pub fn check_named_shape(gpu: &Gpu, setup: &Setup) -> Result<()> {
     }
 }
 
-fn tuner_for(entrants: &Entrants, setup: &Setup) -> Tuner {
+fn tuner_for(entrants: &StepperFactory, setup: &Setup) -> Tuner {
     let patience = if entrants.textures.gpu.is_software() {
         SOFTWARE_PATIENCE
     } else {
@@ -49,7 +49,7 @@ fn tuner_for(entrants: &Entrants, setup: &Setup) -> Tuner {
 impl KernelChoice {
     pub fn new(textures: &Arc<Textures>, rule: Rule, setup: &Setup) -> Result<Self> {
         let Textures { gpu, layout, .. } = &**textures;
-        let entrants = Entrants {
+        let entrants = StepperFactory {
             textures: textures.clone(),
             rule,
             slice: setup.pace.slice,
@@ -101,10 +101,10 @@ impl KernelChoice {
 
     /// The shape stays if the new rule is of the same kind as the old.
     pub fn set_rule(&mut self, rule: Rule, activity: &mut Activity) -> Result<()> {
-        let Entrants { textures, .. } = &self.entrants;
+        let StepperFactory { textures, .. } = &self.entrants;
         let kind_of = |rule: Rule| (rule.is_totalistic(), textures.layout.longest_pass(rule));
         if kind_of(rule) == kind_of(self.entrants.rule) {
-            let entrants = Entrants {
+            let entrants = StepperFactory {
                 rule,
                 ..self.entrants.clone()
             };

@@ -234,11 +234,12 @@ impl Engine for HashEngine {
         self.paint_tree(Arc::new(stroke), ink)
     }
 
-    fn clear(&mut self, area: Rect) -> Result<()> {
-        self.store.edit(|tree| {
+    fn clear(&mut self, area: Rect) -> Result<(), EditError> {
+        let cleared = self.store.edit(|tree| {
             tree.clear(area);
             Ok(())
-        })
+        });
+        cleared.map_err(|error| self.edit_error(error))
     }
 
     fn fill(&mut self, soup: Soup, progress: &Progress) -> Result<(), EditError> {

@@ -136,7 +136,7 @@ impl BoundedSelector {
         let Some(bounds) = count.bounds else {
             return Ok(None);
         };
-        let board = Extent {
+        let board = TransferSize {
             tiles: storage.tiles_to_read(count),
             cells: request.topology.size().map_or(0, Size::area),
         };
@@ -193,7 +193,7 @@ fn warmed_up_copy(
 
 /// What there is to move.
 #[derive(Clone, Copy)]
-struct Extent {
+struct TransferSize {
     /// Those that are read from the running engine.
     tiles: u64,
     /// Of the whole board, for which a GPU needs room.
@@ -209,7 +209,12 @@ struct Challenge {
 
 impl Challenge {
     /// None if the trial would take too large a share of the time, or its result could not be used.
-    fn to(running: Storage, board: Extent, seconds_at_stake: f64, setup: &Setup) -> Option<Self> {
+    fn to(
+        running: Storage,
+        board: TransferSize,
+        seconds_at_stake: f64,
+        setup: &Setup,
+    ) -> Option<Self> {
         let mut cost = board.tiles as f64 * SECONDS_PER_TILE + RACING_TIME.as_secs_f64();
         if running != Storage::Device {
             cost += board.cells as f64 * SECONDS_PER_ALLOCATED_CELL;
@@ -235,7 +240,7 @@ mod tests {
     use crate::engine::tiles::TileEngine;
     use crate::life::{Density, Progress, Rule, Soup, Topology};
 
-    const HUGE: Extent = Extent {
+    const HUGE: TransferSize = TransferSize {
         tiles: 1 << 20,
         cells: 1 << 32,
     };
@@ -292,7 +297,7 @@ mod tests {
 
     #[test]
     fn a_vast_board_is_not_allocated_on_the_gpu_for_the_sake_of_a_gun() {
-        let gun = Extent {
+        let gun = TransferSize {
             tiles: 100,
             cells: 100_000 * 100_000,
         };

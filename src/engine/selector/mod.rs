@@ -9,7 +9,7 @@ mod trial;
 pub use trial::Request;
 
 use super::{Engine, EngineKind, Setup};
-use crate::life::{Result, Rule, Topology};
+use crate::life::{Result, Topology};
 use bounded::BoundedSelector;
 use plane::PlaneSelector;
 use std::time::Duration;
@@ -24,12 +24,12 @@ pub enum EngineSelector {
 
 impl EngineSelector {
     /// None if the user has named the engine, or the adapter for a board that one can run.
-    pub fn for_board(rule: Rule, topology: Topology, setup: &Setup) -> Option<Self> {
+    pub fn for_board(topology: Topology, setup: &Setup) -> Option<Self> {
         if setup.engine != EngineKind::Auto {
             None
-        } else if EngineKind::Hashlife.supports(rule, topology) {
+        } else if EngineKind::Hashlife.supports(topology) {
             Some(Self::Plane(PlaneSelector::default()))
-        } else if EngineKind::Gpu.supports(rule, topology) && setup.devices.wanted().is_none() {
+        } else if EngineKind::Gpu.supports(topology) && setup.devices.wanted().is_none() {
             Some(Self::Bounded(BoundedSelector::default()))
         } else {
             None

@@ -3,7 +3,7 @@
 use super::adders::{ANY_RULE, Adders, LIFE, Line, OPEN, WALLED, load, store};
 use super::gates::Program;
 use super::logic::Logic;
-use super::restless::{RestlessRows, Work};
+use super::restless::{PatchJob, RestlessRows};
 use fearless_simd::prelude::*;
 use std::ops::Range;
 
@@ -125,7 +125,7 @@ impl Patch {
         generations: usize,
         walls: Walls,
     ) {
-        let work = Work {
+        let work = PatchJob {
             program,
             rows: &self.rows[rows.start..],
             height: rows.len(),

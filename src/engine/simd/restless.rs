@@ -28,7 +28,7 @@ impl Default for RestlessRows {
 }
 
 /// What is to be stepped.
-pub struct Work<'a> {
+pub struct PatchJob<'a> {
     pub program: &'a Program,
     /// At least `MOST_ROWS`, of which the first `height` matter.
     pub rows: &'a [u64],
@@ -43,7 +43,7 @@ impl RestlessRows {
     ///
     /// Every caller shares this one copy of the interpreter, since it is large.
     #[inline(never)]
-    pub fn evolve<S: Simd>(&mut self, simd: S, work: &Work<'_>) -> &[u64] {
+    pub fn evolve<S: Simd>(&mut self, simd: S, work: &PatchJob<'_>) -> &[u64] {
         simd.vectorize(
             #[inline(always)]
             || {
@@ -83,7 +83,7 @@ impl RestlessRows {
     fn step<S: Simd>(
         &mut self,
         simd: S,
-        work: &Work<'_>,
+        work: &PatchJob<'_>,
         generation: usize,
         mut wanted: u64,
     ) -> u64 {

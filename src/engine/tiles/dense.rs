@@ -155,7 +155,7 @@ struct Stretch {
 }
 
 /// One direction of a sheet: its own tiles, and a margin at each end unless there is a wall.
-struct Side {
+struct SheetAxis {
     own: Vec<Stretch>,
     margins: Vec<Stretch>,
     /// The cells of the sheet that are on the board.
@@ -163,7 +163,7 @@ struct Side {
     length: usize,
 }
 
-impl Side {
+impl SheetAxis {
     fn new(axis: Axis, tiles: Range<i64>) -> Self {
         let span = |tile| usize::from(axis.span(tile));
         let mut own = Vec::new();
@@ -229,8 +229,8 @@ impl Shared<'_> {
 
     #[inline(always)]
     fn advance<S: Simd>(&self, simd: S, sheet: &mut Sheet, job: &mut Job<'_>) {
-        let across = Side::new(self.across, job.tiles.left..job.tiles.right);
-        let down = Side::new(self.down, job.tiles.top..job.tiles.bottom);
+        let across = SheetAxis::new(self.across, job.tiles.left..job.tiles.right);
+        let down = SheetAxis::new(self.down, job.tiles.top..job.tiles.bottom);
         let bits_of = |column: &Stretch| MARGIN + column.cells.start..MARGIN + column.cells.end;
 
         sheet.reset(across.length, down.length);

@@ -31,6 +31,8 @@ pub struct Grid {
     free: Vec<u32>,
     /// As many as the budget could ever pay for.
     most_slots: usize,
+    /// The most that there have been since the lists last gave memory back, as of the last compaction.
+    slots_touched: usize,
 }
 
 impl Grid {
@@ -51,6 +53,7 @@ impl Grid {
             slots: FxHashMap::default(),
             free: Vec::new(),
             most_slots: usize::MAX,
+            slots_touched: 0,
         };
         grid.set_slot_count(0);
         grid
@@ -357,8 +360,10 @@ impl Grid {
         }
         debug_assert!(gaps.is_empty());
         self.set_slot_count(tiles);
+        self.slots_touched = self.slots_touched.max(slots_before);
         // Reallocating copies the board, so it must be worth it.
-        if tiles < slots_before / 2 {
+        if tiles < self.slots_touched / 2 {
+            self.slots_touched = tiles;
             self.front.shrink_to_fit();
             self.back.shrink_to_fit();
             self.places.shrink_to_fit();

@@ -36,7 +36,7 @@ use busy::busy_region;
 use dense::DENSE_GENERATIONS;
 use edit::Edit;
 use grid::Grid;
-use pass::Stepper;
+use pass::TileStepper;
 use read::read_bands;
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
@@ -50,7 +50,7 @@ const VISITS_PER_SWEPT_SLOT: usize = 256;
 
 pub struct TileEngine {
     grid: Grid,
-    stepper: Stepper,
+    stepper: TileStepper,
     topology: Topology,
     /// Pays for the grid's slots. A clear is never refused, so the neighbours that it wakes may not
     /// fit. The next pass is then refused.
@@ -75,7 +75,7 @@ impl TileEngine {
         Self {
             grid,
             longest_pass,
-            stepper: Stepper::new(rule),
+            stepper: TileStepper::new(rule),
             topology,
             memory: budget.empty_reservation("the pattern"),
             slice,
@@ -292,7 +292,7 @@ impl Engine for TileEngine {
     }
 
     /// It is never refused, since it is the way out of a full budget.
-    fn clear(&mut self, area: Rect) -> Result<()> {
+    fn clear(&mut self, area: Rect) -> Result<(), EditError> {
         let mut edit = Edit::begin(&mut self.grid, &mut self.memory);
         edit.clear(area);
         let tiles_cleared = edit.tiles_edited();

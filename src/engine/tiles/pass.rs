@@ -24,14 +24,14 @@ struct Job {
     change: Change,
 }
 
-pub struct Stepper {
+pub struct TileStepper {
     logic: Logic,
     simd: Level,
     /// Kept from pass to pass only for its allocation.
     jobs: Vec<Job>,
 }
 
-impl Stepper {
+impl TileStepper {
     pub fn new(rule: Rule) -> Self {
         Self {
             logic: Logic::new(rule),
@@ -50,6 +50,7 @@ impl Stepper {
         progress: &Progress,
     ) -> Result<usize> {
         self.jobs.clear();
+        self.jobs.shrink_to(2 * grid.slot_count());
         self.jobs.extend(grid.awake().map(|slot| Job {
             slot,
             changed_rows: grid.changed_rows[slot],

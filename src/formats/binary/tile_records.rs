@@ -2,7 +2,7 @@
 //! its 64 words.
 
 use super::framing::read_array;
-use crate::life::{Band, Cell, Cells, Error, Progress, Rect, Result, TILE_SIDE, Tile};
+use crate::life::{Band, Cell, Cells, Error, Progress, Rect, Result, TILE_LEVEL, TILE_SIDE, Tile};
 use std::io::{Read, Write};
 
 const TILE_TAG: u8 = 1;
@@ -10,11 +10,7 @@ const END_TAG: u8 = 0;
 
 pub fn write(cells: &Cells, out: &mut impl Write, progress: &Progress) -> Result<()> {
     if let Some(bounds) = cells.bounds() {
-        cells.read(bounds, &mut |band| {
-            progress.check()?;
-            progress.report((band.top() - bounds.top) as f64, bounds.height() as f64);
-            write_band(&band, out)
-        })?;
+        cells.read_with_progress(bounds, progress, &mut |band| write_band(&band, out))?;
     }
     Ok(out.write_all(&[END_TAG])?)
 }
@@ -66,7 +62,7 @@ impl BandReader {
         let row = i64::from_le_bytes(read_array(body)?);
         let column = i64::from_le_bytes(read_array(body)?);
         let place = Some((row, column));
-        let grid = Rect::EVERYWHERE.in_blocks(TILE_SIDE.ilog2());
+        let grid = Rect::EVERYWHERE.in_blocks(TILE_LEVEL);
         if !grid.contains(Cell::new(column, row)) || place <= self.last_place {
             return Err(Error::damaged("its tiles are out of order"));
         }

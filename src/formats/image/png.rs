@@ -29,7 +29,7 @@ fn shade_of(pixel: &[u8]) -> Shade {
 }
 
 pub fn read(input: &Input, options: &ReadOptions) -> Result<Pattern> {
-    let mut survey = Survey::default();
+    let mut survey = ImageStats::default();
     for_each_row(input, options, |row| {
         survey.add(row);
         Ok(())
@@ -117,7 +117,7 @@ fn for_each_row(
     reader.finish().map_err(decoding_failed)
 }
 
-struct Survey {
+struct ImageStats {
     rows: u32,
     row_above: Vec<Shade>,
     /// Every place where the colour changes is a multiple of this.
@@ -131,7 +131,7 @@ struct Survey {
     has_transparency: bool,
 }
 
-impl Default for Survey {
+impl Default for ImageStats {
     fn default() -> Self {
         Self {
             rows: 0,
@@ -146,7 +146,7 @@ impl Default for Survey {
     }
 }
 
-impl Survey {
+impl ImageStats {
     fn add(&mut self, row: &[Shade]) {
         if self.row_above != row {
             self.grain = greatest_common_divisor(self.grain, self.rows.into());

@@ -64,8 +64,9 @@ fn starts_with_any(text: &str, prefixes: &[&str]) -> bool {
 
 /// Refuses the kinds of text whose lines could be mistaken for a pattern.
 fn refuse_by_name(text: &str) -> Result<()> {
-    let is_import = starts_with_any(text, &["local ", "import ", "from "]);
-    if is_import && text.contains("golly") {
+    let is_python = text.starts_with("import golly") || text.starts_with("from golly import");
+    let is_lua = text.starts_with("local ") && text.contains("golly(");
+    if is_python || is_lua {
         return Err(foreign("a Golly script"));
     }
     if starts_with_any(

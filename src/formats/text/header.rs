@@ -1,7 +1,9 @@
 //! What the text formats say besides their cells: rule, position, generation and notes. It also
 //! gathers the notices.
 
-use super::strings::{split_tag, strip_prefix_ignoring_case};
+use super::comment_line::{Comment, Dialect};
+use super::higher_states::HigherStates;
+use super::strings::split_tag;
 use crate::formats::options::ReadOptions;
 use crate::life::{
     Cell, Cells, Error, Pattern, Placement, Rect, Result, Rule, RuleSpec, Topology, printable,
@@ -15,41 +17,6 @@ const REMARK_OVERHEAD: usize = 32;
 const MOST_NOTICES: usize = 8;
 /// The commands of a LifeViewer script that change cells, and not just the view.
 const VIEWER_COMMANDS: [&str; 4] = ["PASTE", "KILLGLIDERS", "RANDOMIZE", "RANDCELLS"];
-
-/// Whose meaning the tags `#R` and `#G` have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Dialect {
-    Rle,
-    Life105,
-    Macrocell,
-}
-
-/// What becomes of a cell whose state is above 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum HigherStates {
-    /// The rule has only dead and live cells.
-    Refused,
-    /// The states only mark cells, as in LifeHistory.
-    AliveIfOdd,
-    /// The caller has replaced the rule, so the states have lost their meaning.
-    Alive,
-}
-
-impl HigherStates {
-    /// Whether a cell of a state from 1 up is alive; none if there can be no such state.
-    pub fn is_alive(self, state: u32) -> Option<bool> {
-        match self {
-            Self::Refused => (state == 1).then_some(true),
-            Self::AliveIfOdd => Some(state % 2 == 1),
-            Self::Alive => Some(true),
-        }
-    }
-
-    /// Whether it is the one mark that acts on other cells: it kills its neighbours.
-    pub fn is_boundary(self, state: u32) -> bool {
-        self == Self::AliveIfOdd && state == 6
-    }
-}
 
 /// Gathers all of a pattern but its cells, as the parser comes across it.
 pub struct Header<'a> {
@@ -208,7 +175,10 @@ impl<'a> Header<'a> {
         };
         self.remark_bytes += text.len() + REMARK_OVERHEAD;
         if self.remark_bytes <= MOST_REMARK_BYTES {
-            let text = text.strip_prefix(' ').unwrap_or(text).trim_end();
+            // Our own writers of plaintext and Life 1.06 put two spaces before a remark.
+            let has_wide_gap = line.starts_with("!  ") || line.starts_with("#D  ");
+            let gap = if has_wide_gap { "  " } else { " " };
+            let text = text.strip_prefix(gap).unwrap_or(text).trim_end();
             self.pattern.notes.comments.push(text.to_owned());
         }
     }
@@ -272,95 +242,6 @@ fn parse_position(text: &str) -> Result<Cell> {
     ))
 }
 
-/// What a comment line means.
-#[derive(Debug, PartialEq, Eq)]
-enum Comment<'a> {
-    Rule(&'a str),
-    Generation(&'a str),
-    /// Pairs such as `Pos=x,y`.
-    Fields(&'a str),
-    Name(&'a str),
-    Author(&'a str),
-    Remark,
-    Ignored,
-    /// It stands for cells that we do not read.
-    Dropped(&'static str),
-}
-
-impl<'a> Comment<'a> {
-    fn parse(line: &'a str, dialect: Dialect) -> Self {
-        if line.starts_with("#CXRLE") {
-            return Self::Fields(line);
-        }
-        if line.starts_with("#FRAMES") {
-            return Self::Dropped("all but the last frame of its timeline were");
-        }
-        // A bare `#N` means "normal rules" in Life 1.05.
-        if line.trim_end() == "#N" || after_label(line, &["#Life 1.0"]).is_some() {
-            return Self::Ignored;
-        }
-        if let Some((tag, text)) = split_tag(line)
-            && let Some(comment) = Self::tagged(tag, text.trim(), dialect)
-        {
-            return comment;
-        }
-        Self::labelled(line)
-    }
-
-    fn tagged(tag: &str, text: &'a str, dialect: Dialect) -> Option<Self> {
-        // In RLE, `#R` is also an old way to give a position.
-        let capital_r_is_rule = dialect != Dialect::Rle || text.contains('/');
-        match tag {
-            "#r" => Some(Self::Rule(text)),
-            "#R" if capital_r_is_rule => Some(Self::Rule(text)),
-            "#G" if dialect == Dialect::Macrocell => Some(Self::Generation(text)),
-            "#I" if dialect == Dialect::Life105 => {
-                Some(Self::Dropped("what it includes with XLife's #I was"))
-            }
-            "#N" => Some(Self::Name(text)),
-            "#O" => Some(Self::Author(text)),
-            _ => None,
-        }
-    }
-
-    fn labelled(line: &'a str) -> Self {
-        if let Some(name) = after_label(line, &["!Name:", "#D Name:"]) {
-            return Self::Name(name);
-        }
-        if let Some(author) = after_label(line, &["!Author:", "#D Author:"]) {
-            return Self::Author(author);
-        }
-        if let Some(rule) = after_label(line, &["!Rule:", "! Rule:"]).and_then(rule_in_remark) {
-            return Self::Rule(rule);
-        }
-        if let Some(fields) = after_label(line, &["!Position:"]) {
-            return Self::Fields(fields);
-        }
-        Self::Remark
-    }
-}
-
-/// What follows `!Rule:` may be a rule, a sentence with one in it, or a sentence with none.
-fn rule_in_remark(text: &str) -> Option<&str> {
-    if text.parse::<RuleSpec>().is_ok() || !text.contains(' ') {
-        return Some(text);
-    }
-    let is_rule_like = |word: &&str| {
-        let counts = word.trim_start_matches(['B', 'b', 'S', 's']);
-        word.contains('/') && counts.starts_with(|c: char| c.is_ascii_digit())
-    };
-    let word = text.split([' ', '(', ')']).find(is_rule_like)?;
-    Some(word.trim_end_matches([',', '.']))
-}
-
-/// The rest of a line that starts with one of these labels, in either case.
-fn after_label<'a>(line: &'a str, labels: &[&str]) -> Option<&'a str> {
-    let mut rests = labels
-        .iter()
-        .map(|label| strip_prefix_ignoring_case(line, label));
-    rests.find_map(|rest| rest.map(str::trim))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -372,24 +253,6 @@ mod tests {
             header.add_comment(line).unwrap();
         }
         header
-    }
-
-    #[test]
-    fn a_tag_means_what_it_means_in_its_own_format() {
-        use Dialect::{Macrocell, Rle};
-        for (line, format, meaning) in [
-            ("#R -3 4", Rle, Comment::Remark),
-            ("#R B36/S23", Rle, Comment::Rule("B36/S23")),
-            ("#R HighLife", Macrocell, Comment::Rule("HighLife")),
-            ("#G 12", Macrocell, Comment::Generation("12")),
-            ("#G 12", Rle, Comment::Remark),
-            ("#Nothing", Rle, Comment::Remark),
-            ("!Rule: see the wiki/forum", Rle, Comment::Remark),
-            ("!Rule: HighLife (B36/S23)", Rle, Comment::Rule("B36/S23")),
-            ("!NAME: Boat", Rle, Comment::Name("Boat")),
-        ] {
-            assert_eq!(Comment::parse(line, format), meaning, "{line}");
-        }
     }
 
     #[test]

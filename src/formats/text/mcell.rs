@@ -1,6 +1,7 @@
 //! MCell's format: settings such as `#RULE 23/3`, and runs as in RLE on lines that start with `#L`.
 
-use super::header::{Header, HigherStates};
+use super::header::Header;
+use super::higher_states::HigherStates;
 use super::lines::Line;
 use super::parser::Parser;
 use super::rle::Decoder;

@@ -6,10 +6,12 @@
 
 pub mod apgcode;
 mod block;
+mod comment_line;
 mod comments;
 mod format;
 mod forum;
 mod header;
+mod higher_states;
 mod life105;
 pub mod life106;
 mod lines;

@@ -1,8 +1,9 @@
 //! Reads the block of a text that is its pattern, and accounts for every line outside it.
 
 use super::block::{self, Block};
+use super::comment_line::Dialect;
 use super::format::{TextFormat, could_be_cells};
-use super::header::{Dialect, Header};
+use super::header::Header;
 use super::lines::{Line, Lines};
 use super::parser::Parser;
 use super::strings::{excerpt, is_comment, split_tag};
@@ -134,6 +135,9 @@ impl<'a> Pass<'a> {
         !is_remark(text) && (could_be_cells(text) || self.block.format.resembles(text))
     }
 
+    /// Takes a line while the pattern is still open. The parser has the first claim, so cells are never
+    /// taken for a comment. Other text ends the pattern; with no gap before it, it may be an interruption,
+    /// which is an error if more cells follow.
     fn read_inside(&mut self, line: &Line<'_>) -> Result<()> {
         let text = line.text;
         let is_picture = matches!(self.block.format, TextFormat::Picture(_));

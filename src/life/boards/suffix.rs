@@ -64,7 +64,7 @@ impl FromStr for Topology {
         let refusal =
             |why: &str| Error::invalid(format!("':{}' is not a board; {why}", shortened(&suffix)));
         let parts = Parts::of(&suffix).ok_or_else(|| refusal(EXAMPLES))?;
-        match parts.slip() {
+        match parts.why_impossible() {
             Some(why) => Err(refusal(why)),
             None => parts.topology(),
         }
@@ -135,8 +135,7 @@ impl Parts {
         }
     }
 
-    /// Why no such board can be.
-    fn slip(&self) -> Option<&'static str> {
+    fn why_impossible(&self) -> Option<&'static str> {
         let sides = [self.width, self.height];
         let twists = sides.iter().filter(|side| side.is_twisted).count();
         let shifts = sides.iter().filter(|side| side.shift != 0).count();

@@ -81,16 +81,16 @@ pub enum Notation {
 
 /// Why some text is not a table.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Slip {
+pub enum NotationError {
     /// It is in none of the notations.
     Unknown,
     /// What is wrong with it, as the rest of a sentence that starts with the rule.
-    Known(String),
+    Malformed(String),
 }
 
 impl Notation {
     /// The text has no spaces.
-    pub fn read(text: &str) -> Result<(Table, Self), Slip> {
+    pub fn read(text: &str) -> Result<(Table, Self), NotationError> {
         let lower = text.to_ascii_lowercase();
         if lower.starts_with("map") {
             read_map(&text["map".len()..])
@@ -140,7 +140,7 @@ impl Notation {
 }
 
 /// Reads `b3/s23`, `b3s23`, `s23/b3`, `b234` or `23/3`, with any letters and any suffix.
-fn read_birth_survival(text: &str) -> Result<(Table, Notation), Slip> {
+fn read_birth_survival(text: &str) -> Result<(Table, Notation), NotationError> {
     let (text, neighbours) = if let Some(rest) = text.strip_suffix('h') {
         (rest, Neighbours::Hexagonal)
     } else if let Some(rest) = text.strip_suffix('v') {
@@ -148,7 +148,7 @@ fn read_birth_survival(text: &str) -> Result<(Table, Notation), Slip> {
     } else {
         (text, Neighbours::Moore)
     };
-    let (first, second) = split_halves(text).ok_or(Slip::Unknown)?;
+    let (first, second) = split_halves(text).ok_or(NotationError::Unknown)?;
     let birth_is_first = first.starts_with('b') || second.starts_with('s');
     let (birth, survival) = if birth_is_first {
         (first, second)
@@ -177,7 +177,7 @@ struct Term {
     letters: String,
 }
 
-fn split_terms(half: &str) -> Result<Vec<Term>, Slip> {
+fn split_terms(half: &str) -> Result<Vec<Term>, NotationError> {
     let mut terms: Vec<Term> = Vec::new();
     for symbol in half.chars() {
         if let Some(count) = symbol.to_digit(10) {
@@ -186,31 +186,43 @@ fn split_terms(half: &str) -> Result<Vec<Term>, Slip> {
                 letters: String::new(),
             });
         } else if symbol == '-' || HENSEL_LETTERS.contains(symbol) {
-            terms.last_mut().ok_or(Slip::Unknown)?.letters.push(symbol);
+            terms
+                .last_mut()
+                .ok_or(NotationError::Unknown)?
+                .letters
+                .push(symbol);
         } else {
-            return Err(Slip::Unknown);
+            return Err(NotationError::Unknown);
         }
     }
     Ok(terms)
 }
 
-fn read_terms(terms: &[Term], neighbours: Neighbours, is_alive: bool) -> Result<Table, Slip> {
+fn read_terms(
+    terms: &[Term],
+    neighbours: Neighbours,
+    is_alive: bool,
+) -> Result<Table, NotationError> {
     let mut table = Table::NEVER;
     let mut letters_by_count = [None; 10];
     for Term { count, letters } in terms {
         let most = neighbours.count();
         if *count > most {
             let why = format!("counts {count} neighbours, but a cell has {most}");
-            return Err(Slip::Known(why));
+            return Err(NotationError::Malformed(why));
         }
         if !letters.is_empty() && neighbours != Neighbours::Moore {
             let why = "has letters, which cannot go with H or V".to_owned();
-            return Err(Slip::Known(why));
+            return Err(NotationError::Malformed(why));
         }
         // Golly drops one of the two without a word, so a file that has both is in doubt.
         match letters_by_count[usize::from(*count)].replace(letters) {
             Some(earlier) if earlier == letters => continue,
-            Some(_) => return Err(Slip::Known(format!("gives the count {count} twice"))),
+            Some(_) => {
+                return Err(NotationError::Malformed(format!(
+                    "gives the count {count} twice"
+                )));
+            }
             None => {}
         }
         let whole_count = neighbours.with_count(is_alive, *count);
@@ -224,7 +236,7 @@ fn read_terms(terms: &[Term], neighbours: Neighbours, is_alive: bool) -> Result<
     Ok(table)
 }
 
-fn read_letters(letters: &str, count: u8, is_alive: bool) -> Result<Table, Slip> {
+fn read_letters(letters: &str, count: u8, is_alive: bool) -> Result<Table, NotationError> {
     let mut table = Table::NEVER;
     for letter in letters.chars() {
         let class = Class::with_count(count).find(|class| class.letter == Some(letter));
@@ -234,9 +246,9 @@ fn read_letters(letters: &str, count: u8, is_alive: bool) -> Result<Table, Slip>
     Ok(table)
 }
 
-fn no_such_letter(letter: char, count: u8) -> Slip {
+fn no_such_letter(letter: char, count: u8) -> NotationError {
     let known = letters_of(count, |_| true);
-    Slip::Known(if letter == '-' {
+    NotationError::Malformed(if letter == '-' {
         "has a minus that does not follow a digit".to_owned()
     } else if known.is_empty() {
         format!("has {count}{letter}, but {count} takes no letters")
@@ -281,21 +293,21 @@ fn place_in_map(neighbourhood: Neighbourhood, neighbours: Neighbours) -> (usize,
     (index / 8, 0x80 >> (index % 8))
 }
 
-fn read_map(digits: &str) -> Result<(Table, Notation), Slip> {
+fn read_map(digits: &str) -> Result<(Table, Notation), NotationError> {
     /// Anything shorter is more likely a name that starts with these three letters.
     const FEWEST_DIGITS: usize = 6;
     let length = digits.trim_end_matches('=').chars().count();
     if length < FEWEST_DIGITS {
-        return Err(Slip::Unknown);
+        return Err(NotationError::Unknown);
     }
     let fits = |neighbours: &Neighbours| (8 * neighbours.map_bytes()).div_ceil(6) == length;
     let Some(neighbours) = Neighbours::ALL.into_iter().find(fits) else {
         let why = format!("has {length} characters after MAP, and should have 86, 22 or 6");
-        return Err(Slip::Known(why));
+        return Err(NotationError::Malformed(why));
     };
-    let bytes = BASE64
-        .decode(digits)
-        .map_err(|_| Slip::Known("has a character after MAP that is not base 64".to_owned()))?;
+    let bytes = BASE64.decode(digits).map_err(|_| {
+        NotationError::Malformed("has a character after MAP that is not base 64".to_owned())
+    })?;
     let table = Table::from_fn(|each| {
         let (byte, bit) = place_in_map(each, neighbours);
         bytes[byte] & bit != 0
@@ -314,12 +326,12 @@ fn write_map(table: Table, neighbours: Neighbours) -> String {
 
 /// A live cell stays. The three cells above a dead one, read as a binary number, pick a bit of the
 /// rule's number.
-fn read_wolfram(digits: &str) -> Result<Table, Slip> {
+fn read_wolfram(digits: &str) -> Result<Table, NotationError> {
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Err(Slip::Unknown);
+        return Err(NotationError::Unknown);
     }
     let number: u8 = digits.parse().map_err(|_| {
-        Slip::Known("is past W254, the last of Wolfram's rules that run".to_owned())
+        NotationError::Malformed("is past W254, the last of Wolfram's rules that run".to_owned())
     })?;
     Ok(Table::from_fn(|each| {
         each.is_alive() || number >> (each.0 / NE) & 1 != 0

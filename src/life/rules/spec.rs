@@ -1,7 +1,7 @@
 //! Rules as people and other programs spell them, and the names of the families we do not run.
 
 use super::names::{OTHER_RULE_NAMES, PRESETS};
-use super::notation::{Notation, Slip};
+use super::notation::{Notation, NotationError};
 use super::rule::Rule;
 use crate::life::{Error, Result, Topology, shortened};
 use std::str::FromStr;
@@ -120,15 +120,15 @@ fn spelling_of_named_rule(name: &str) -> Option<&'static str> {
 }
 
 /// Why `text` is no rule of ours. `compact` is the same in lower case and without spaces.
-fn refusal(text: &str, compact: &str, slip: Slip) -> Error {
+fn refusal(text: &str, compact: &str, error: NotationError) -> Error {
     let text = shortened(text);
-    match (slip, family(compact)) {
-        (Slip::Known(why), None) => Error::invalid(format!("the rule {text} {why}")),
+    match (error, family(compact)) {
+        (NotationError::Malformed(why), None) => Error::invalid(format!("the rule {text} {why}")),
         (_, Some(family)) => Error::unsupported(format!(
             "the rule {text} is {family}, which is not supported; two-state rules in B/S, Hensel, \
              MAP or Wolfram notation run"
         )),
-        (Slip::Unknown, None) => Error::invalid(format!(
+        (NotationError::Unknown, None) => Error::invalid(format!(
             "'{text}' is not a rule; write it as B3/S23 or B2-a/S12, or name one such as highlife"
         )),
     }

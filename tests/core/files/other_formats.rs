@@ -66,3 +66,16 @@ fn a_format_that_we_do_not_read_is_refused_by_its_name() {
         assert_refused(start, name);
     }
 }
+
+#[test]
+fn words_that_look_like_the_mark_of_another_format_do_not_hide_a_pattern() {
+    let custard = format!("#C {}custard", "-".repeat(253));
+    for words in [
+        "From golly.sourceforge.net:",
+        "import this into golly",
+        "#C From WEBPAGE",
+        &custard,
+    ] {
+        assert_glider(format!("{words}\n{GLIDER}"));
+    }
+}

@@ -38,6 +38,24 @@ fn notes_are_kept_and_stay_harmless() {
 }
 
 #[test]
+fn every_format_gives_the_comments_back_as_they_were() {
+    let mut pattern = read(GLIDER).unwrap();
+    notes_of(&mut pattern).comments.push("  indented".into());
+    for format in FORMATS {
+        let back = read(written(&pattern, format)).unwrap();
+        assert_eq!(back.comments(), pattern.comments(), "{format:?}");
+    }
+}
+
+#[test]
+fn a_soup_whose_rows_would_not_fit_is_refused_as_text() {
+    let widest = Pattern::soup(size(2_000_000_000, 64), Density::HALF, 1);
+    let budget = Budget::new(1 << 30);
+    let outcome = formats::write(&widest, Format::Rle, &budget, &mut Vec::new(), &go());
+    assert_eq!(outcome.unwrap_err().kind(), ErrorKind::TooLarge);
+}
+
+#[test]
 fn every_format_gives_back_what_was_written() {
     let cells = prop::collection::vec((-90..90i64, -70..70i64), 0..400);
     let far = -(1i64 << 61)..1 << 61;

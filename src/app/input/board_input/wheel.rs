@@ -100,7 +100,7 @@ impl Glide {
 
     /// Takes the share of the zoom that belongs to a frame of this length; none once it is done.
     pub fn advance(&mut self, seconds: f64) -> Option<f64> {
-        if self.remaining == 0.0 {
+        if !self.is_moving() {
             return None;
         }
         let share = if self.remaining.abs() < SMALLEST_GLIDE {

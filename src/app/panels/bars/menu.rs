@@ -4,7 +4,8 @@ use crate::app::action::Action;
 use crate::app::bindings::Menu;
 use crate::app::context::UiContext;
 use crate::app::menus::MENUS;
-use crate::app::panels::widgets::{custom_button, label_of};
+use crate::app::panels::action_state::label_of;
+use crate::app::panels::widgets::custom_button;
 use egui::{Align, Button, Frame, Layout, Stroke, Ui, vec2};
 
 pub fn show(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {

@@ -2,8 +2,9 @@
 
 use crate::app::action::Action;
 use crate::app::context::UiContext;
+use crate::app::panels::action_state::label_of;
 use crate::app::panels::icons::{self, icon_of};
-use crate::app::panels::widgets::{flat_button, label_of};
+use crate::app::panels::widgets::flat_button;
 use crate::app::settings::Tab;
 use egui::{Align2, FontId, Ui, vec2};
 

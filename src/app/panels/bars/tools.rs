@@ -4,9 +4,10 @@ use crate::app::action::Action;
 use crate::app::context::UiContext;
 use crate::app::input::gesture::Tool;
 use crate::app::look;
+use crate::app::panels::action_state::label_of;
 use crate::app::panels::icons::{self, PAUSE, icon_of};
 use crate::app::panels::widgets::{
-    ICON_BUTTON_SIZE, custom_button, icon_button, label_of, name_for_readers, name_slider,
+    ICON_BUTTON_SIZE, custom_button, icon_button, name_for_readers, name_slider,
 };
 use crate::document::Speed;
 use crate::life::{format_count, format_rate};

@@ -110,7 +110,9 @@ fn hint_for(context: &UiContext<'_>, pixels_per_point: f32) -> Option<Hint> {
     }
     let mut sentences = Vec::new();
     let mut buttons = vec![Action::Learn];
-    if let (true, Some(size)) = (view.wants_minimap, context.status.topology.size()) {
+    if view.wants_minimap
+        && let Some(size) = context.status.topology.size()
+    {
         let parts = (u128::from(size.area()) / view.visible.area()).max(2);
         sentences.push(format!("You see 1/{} of the board.", format_count(parts)));
         buttons.insert(0, Action::WholeBoard);

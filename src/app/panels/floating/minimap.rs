@@ -31,7 +31,10 @@ pub struct Minimap(Option<Drawn>);
 impl Minimap {
     pub fn show(&mut self, ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
         let view = &context.view;
-        let (true, Some(overview)) = (view.wants_minimap, &context.status.overview) else {
+        if !view.wants_minimap {
+            return;
+        }
+        let Some(overview) = &context.status.overview else {
             return;
         };
         let palette = look::palette(ui);

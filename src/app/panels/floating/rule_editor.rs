@@ -49,6 +49,10 @@ impl Share {
 }
 
 impl RuleEditor {
+    pub fn toggle(&mut self) {
+        self.is_open = !self.is_open;
+    }
+
     pub fn show(&mut self, ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
         let rule = context.status.rule;
         let is_alive = &mut self.shows_survival;
@@ -64,9 +68,10 @@ impl RuleEditor {
                     ui.selectable_value(is_alive, true, "Survival");
                     ui.strong(shortened(&rule.to_string()));
                 });
-                ui.weak(match is_alive {
-                    false => "A dead cell comes alive if its neighbours match a lit picture.",
-                    true => "A live cell lives on if its neighbours match a lit picture.",
+                ui.weak(if *is_alive {
+                    "A live cell lives on if its neighbours match a lit picture."
+                } else {
+                    "A dead cell comes alive if its neighbours match a lit picture."
                 });
                 ui.weak("Turns and mirror images match too. Click one to switch it.");
                 ui.spacing_mut().item_spacing = vec2(3.0, 3.0);

@@ -3,7 +3,7 @@
 use super::frames::sheet;
 use crate::app::action::Action;
 use crate::app::context::UiContext;
-use crate::app::panels::widgets::note_slider;
+use crate::app::input::slider_focus::note_slider;
 use crate::app::platform::Platform;
 use crate::app::settings::{Settings, ZOOM_SENSITIVITIES};
 use egui::{Slider, Ui};

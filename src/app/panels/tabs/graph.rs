@@ -54,9 +54,10 @@ pub fn show(ui: &mut Ui, curve: &PopulationCurve, scale: Scale) {
         }
         plot.points(Points::new("Population", dots).color(colour).radius(1.25));
 
-        let pointer = plot
-            .pointer_coordinate()
-            .filter(|_| plot.response().hovered())?;
+        if !plot.response().hovered() {
+            return None;
+        }
+        let pointer = plot.pointer_coordinate()?;
         let pointed_at = curve.nearest(pointer.x.round() as u64)?;
         plot.points(
             Points::new("Population", scale.point_of(&pointed_at))
@@ -113,17 +114,4 @@ fn grid_marks(input: GridInput, count: f64) -> Vec<GridMark> {
             step_size,
         })
         .collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_step_is_rounded_up_to_one_two_or_five() {
-        assert_eq!(
-            [1.0, 1.1, 300.0, 5001.0].map(round_step),
-            [1.0, 2.0, 500.0, 10_000.0]
-        );
-    }
 }

@@ -3,11 +3,11 @@
 use crate::app::action::Action;
 use crate::app::browser::{Browser, Item, Preview, Previews};
 use crate::app::context::UiContext;
-use crate::app::look;
 use crate::app::panels::widgets::{
     ROW_HEIGHT, action_button, field, name_for_readers, picture_row,
 };
 use crate::app::settings::Settings;
+use crate::app::thumbnails;
 use crate::document::{Command, Source};
 use crate::life::{Budget, format_count};
 use egui::{Button, ComboBox, Role, ScrollArea, Ui};
@@ -188,11 +188,11 @@ fn show_item(
 }
 
 fn paint_item(ui: &Ui, area: egui::Rect, item: &Item, preview: Option<&Preview>) {
-    look::paint_picture_frame(ui, area);
+    thumbnails::paint_picture_frame(ui, area);
     match (item, preview) {
         (Item::BuiltIn(entry), _) => {
             if let Ok(cells) = entry.pattern.cells.flattened(&Budget::unlimited()) {
-                look::paint_cells(ui, area, &cells);
+                thumbnails::paint_cells(ui, area, &cells);
             }
         }
         (
@@ -202,7 +202,7 @@ fn paint_item(ui: &Ui, area: egui::Rect, item: &Item, preview: Option<&Preview>)
                 ..
             }),
         ) => {
-            look::paint_texture(ui, area, texture);
+            thumbnails::paint_texture(ui, area, texture);
         }
         (_, Some(Preview { opens: false, .. })) => {
             let font = egui::FontId::proportional(22.0);

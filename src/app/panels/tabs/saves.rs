@@ -2,9 +2,9 @@
 
 use crate::app::action::Action;
 use crate::app::context::UiContext;
-use crate::app::look;
 use crate::app::panels::widgets::{field, name_for_readers, picture_row, section};
 use crate::app::question::Question;
+use crate::app::thumbnails;
 use crate::document::{Command, Listed, Listing, SavesCommand};
 use crate::life::printable;
 use egui::{Button, Role, TextureHandle, Ui};
@@ -33,7 +33,7 @@ impl SavesTab {
     pub fn set_listing(&mut self, egui: &egui::Context, listing: Listing) {
         let row = |listed: Listed| {
             let label = listed.label.as_ref().ok();
-            let thumbnail = label.and_then(|label| look::texture_of(egui, &label.thumbnail));
+            let thumbnail = label.and_then(|label| thumbnails::texture_of(egui, &label.thumbnail));
             Row { listed, thumbnail }
         };
         self.named = listing.named.into_iter().map(row).collect();
@@ -109,7 +109,7 @@ fn show_row(ui: &mut Ui, row: &Row, actions: &mut Vec<Action>) {
     };
     let paint = |ui: &Ui, area| {
         if let Some(thumbnail) = &row.thumbnail {
-            look::paint_texture(ui, area, thumbnail);
+            thumbnails::paint_texture(ui, area, thumbnail);
         }
     };
     let response = picture_row(

@@ -4,9 +4,9 @@ use super::graph;
 use crate::analysis::{Census, Identity};
 use crate::app::action::Action;
 use crate::app::context::UiContext;
-use crate::app::look;
 use crate::app::panels::widgets::{action_button, picture_row, section};
 use crate::app::settings::Settings;
+use crate::app::thumbnails;
 use crate::document::Finding;
 use crate::formats::apgcode;
 use crate::life::{Rect, format_count};
@@ -108,7 +108,7 @@ impl StudyTab {
                     .into_iter()
                     .flatten()
                     .collect();
-                look::paint_cells(ui, area, &cells);
+                thumbnails::paint_cells(ui, area, &cells);
             };
             let title = entry.name.unwrap_or(&entry.apgcode);
             if picture_row(ui, title, &detail, ui.available_width(), paint).clicked() {

@@ -35,7 +35,7 @@ struct RecountUniform {
 }
 
 /// The part of the rectangle on one side of the seams.
-struct Piece {
+struct CountedRegion {
     kernel: BlockKernel,
     uniform: RecountUniform,
     /// Of one block, in texels read.
@@ -43,7 +43,7 @@ struct Piece {
 }
 
 pub struct Recount {
-    pieces: Vec<Piece>,
+    pieces: Vec<CountedRegion>,
 }
 
 impl Recount {
@@ -80,7 +80,7 @@ impl Recount {
             let parameters = textures
                 .gpu
                 .uniform_buffer("counts to mend", bytes_of(&uniform))?;
-            pieces.push(Piece {
+            pieces.push(CountedRegion {
                 kernel: activity.kernel(&shader, &[(BUFFER, counts), (PARAMETERS, &parameters)])?,
                 uniform: RecountUniform {
                     list: ListPart::default(),

@@ -15,8 +15,7 @@ const MOST_ROWS_AT_ONCE: u32 = 8;
 const SMALLEST_TEAM: u32 = 4;
 
 /// Where an invocation gets the cells beside its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Variant {
     /// From a halo that it carries itself.
     Plain,

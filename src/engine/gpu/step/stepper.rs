@@ -132,6 +132,8 @@ impl Stepper {
         Ok(passes * u64::from(generations))
     }
 
+    /// Steps every strip, by one batch of passes of equal length. A batch ends where a survey is due, and
+    /// every block counts as changed until that survey has looked.
     fn advance_dense(
         &mut self,
         activity: &mut Activity,
@@ -159,7 +161,8 @@ impl Stepper {
             .run(&pipeline, generations, passes, Outcome::Kept, progress)?;
         activity.note_visits(passes * self.textures.layout.block_count());
 
-        if self.surveys.count_passes(passes) {
+        let is_survey_due = self.surveys.count_passes(passes);
+        if is_survey_due {
             self.period = generations;
             // The passes stand, so only a loss may be an error.
             if let Err(error) = self.finish().and_then(|()| activity.survey(sweeper)) {

@@ -275,6 +275,8 @@ impl Layout {
     }
 }
 
+/// Each slab has as many rows as one texture can hold, folded if there is room for that. A board of several
+/// slabs, or with a twist, has ghost rows above and below each.
 fn cut_into_slabs(
     size: Size,
     border: Border,

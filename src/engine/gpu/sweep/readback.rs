@@ -4,7 +4,7 @@ use super::shader::{ReadUniform, Shader, SweepUniform};
 use super::sweeper::{Sweep, Sweeper};
 
 use crate::engine::gpu::storage::TEXEL_CELLS;
-use crate::life::{BandSender, BandSink, Rect, Result, TILE_SIDE, Tile};
+use crate::life::{BandSender, BandSink, Rect, Result, TILE_LEVEL, TILE_SIDE, Tile};
 
 /// The most cells that are on the host at once, unless a single band is more.
 const CHUNK_BYTES: usize = 4 << 20;
@@ -26,7 +26,7 @@ pub fn read_bands(sweeper: &mut Sweeper, area: Rect, sink: &mut BandSink<'_>) ->
     let first_tile = grid_texels.left * TILES_ACROSS_TEXEL;
     let left_on_board = first_tile * TILE_SIDE - board.left;
 
-    let bands = area.in_blocks(TILE_SIDE.ilog2());
+    let bands = area.in_blocks(TILE_LEVEL);
     let band_words = (grid_texels.width() * TILES_ACROSS_TEXEL * TILE_SIDE) as usize;
     let band_bytes = band_words * size_of::<u64>();
     let chunk_bands = (CHUNK_BYTES / band_bytes).clamp(1, bands.height() as usize);

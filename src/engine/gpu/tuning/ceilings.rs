@@ -1,6 +1,6 @@
 //! The rates that bound the step on an adapter, for the benchmark.
 
-use super::race::{Entrants, runs_a_second};
+use super::race::{StepperFactory, runs_a_second};
 use crate::engine::Ceilings;
 use crate::engine::gpu::activity::Activity;
 use crate::engine::gpu::step::{Kernel, Stepper};
@@ -14,7 +14,7 @@ const TRIALS: u32 = 3;
 
 /// Times variations of the kernel that `stepper` runs. The board is left as it was.
 pub fn measure_ceilings(
-    entrants: &Entrants,
+    entrants: &StepperFactory,
     stepper: &mut Stepper,
     activity: &mut Activity,
     sweeper: &mut Sweeper,

@@ -7,6 +7,6 @@ mod shape_cache;
 mod tuner;
 
 pub use ceilings::measure_ceilings;
-pub use race::{Entrants, race};
+pub use race::{StepperFactory, race};
 pub use shape_cache::{KnownShapes, ShapeCache};
 pub use tuner::Tuner;

@@ -14,7 +14,7 @@ const FINALISTS: usize = 2;
 
 /// Makes a stepper of any shape for one board.
 #[derive(Clone)]
-pub struct Entrants {
+pub struct StepperFactory {
     pub textures: Arc<Textures>,
     pub rule: Rule,
     /// How long a submission should take.
@@ -22,7 +22,7 @@ pub struct Entrants {
     pub policy: ListPolicy,
 }
 
-impl Entrants {
+impl StepperFactory {
     pub fn candidates(&self) -> Candidates {
         Candidates::new(self.textures.gpu.profile, &self.textures.layout, self.rule)
     }
@@ -105,7 +105,7 @@ impl Race {
     /// Times a shape, unless it failed to become a stepper.
     pub fn run_trial(
         &mut self,
-        entrants: &Entrants,
+        entrants: &StepperFactory,
         shape: Shape,
         stepper: Result<Stepper>,
         progress: &Progress,
@@ -132,7 +132,7 @@ impl Race {
 }
 
 /// A whole race at once. It writes over the back side, and leaves the front as it was.
-pub fn race(entrants: &Entrants, progress: &Progress) -> Result<Vec<(Shape, f64)>> {
+pub fn race(entrants: &StepperFactory, progress: &Progress) -> Result<Vec<(Shape, f64)>> {
     let mut race = Race::new(entrants.candidates());
     while let Some(shape) = race.next_shape() {
         progress.check()?;

@@ -3,7 +3,7 @@
 //! Each shape is compiled on a thread of its own while the board runs on, if the driver allows that. Its
 //! trial then takes a tenth of a second, in submissions as short as any others.
 
-use super::race::{Entrants, Race};
+use super::race::{Race, StepperFactory};
 use crate::engine::gpu::step::{Shape, Stepper};
 use crate::life::{Progress, Result};
 use std::thread::JoinHandle;
@@ -27,7 +27,7 @@ struct Compiling {
 }
 
 impl Compiling {
-    fn begin(entrants: &Entrants, shape: Shape) -> Self {
+    fn begin(entrants: &StepperFactory, shape: Shape) -> Self {
         let entrants = entrants.clone();
         let thread = std::thread::spawn(move || entrants.ready_stepper(shape));
         Self {
@@ -57,7 +57,7 @@ impl Drop for Compiling {
 
 impl Tuner {
     /// The race begins after `wait` of dense stepping.
-    pub fn new(entrants: &Entrants, wait: Duration) -> Self {
+    pub fn new(entrants: &StepperFactory, wait: Duration) -> Self {
         Self {
             wait,
             race: Race::new(entrants.candidates()),
@@ -72,7 +72,7 @@ impl Tuner {
     /// Does what is due, which may write over the back side. Gives the results once the race is over.
     pub fn work(
         &mut self,
-        entrants: &Entrants,
+        entrants: &StepperFactory,
         progress: &Progress,
     ) -> Result<Option<Vec<(Shape, f64)>>> {
         if !self.wait.is_zero() {
@@ -108,7 +108,7 @@ impl Tuner {
     /// The board has not stepped since `start`.
     fn run_trial(
         &mut self,
-        entrants: &Entrants,
+        entrants: &StepperFactory,
         shape: Shape,
         stepper: Result<Stepper>,
         start: Instant,

@@ -2,7 +2,8 @@
 
 use super::square::Square;
 use crate::formats::canvas::{Canvas, Outcome};
-use crate::formats::text::header::{Header, HigherStates};
+use crate::formats::text::header::Header;
+use crate::formats::text::higher_states::HigherStates;
 use crate::formats::text::lines::Line;
 use crate::formats::text::parser::Parser;
 use crate::formats::text::strings::{is_comment, is_mostly};

@@ -52,7 +52,11 @@ impl Reader {
         if self.style.symbols.dead == Some(' ') && !indent.contains('\t') {
             return Ok(indent.len() as i64 - self.style.margin as i64);
         }
-        if !line.follows_mark && *self.indent.get_or_insert(indent.len()) != indent.len() {
+        if line.follows_mark {
+            return Ok(0);
+        }
+        let first_indent = *self.indent.get_or_insert(indent.len());
+        if indent.len() != first_indent {
             return Err(Error::invalid(
                 "the rows are indented unevenly, so it is not clear where this one starts",
             ));
@@ -70,10 +74,8 @@ impl Reader {
         }
         for cell in self.style.layout.cells(cells) {
             let symbol = cell.ok_or_else(|| self.not_a_row(cells))?;
-            if self
-                .is_alive(symbol, header)
-                .ok_or_else(|| self.not_a_row(cells))?
-            {
+            let is_alive = self.read_symbol(symbol, header);
+            if is_alive.ok_or_else(|| self.not_a_row(cells))? {
                 canvas.draw_run(start, 1)?;
             }
             start = start.offset(1, 0);
@@ -96,8 +98,8 @@ impl Reader {
             && row.bytes().fold(true, |all, byte| all & is_known(byte))
     }
 
-    /// None if it is not one of the picture's symbols.
-    fn is_alive(&mut self, symbol: char, header: &mut Header<'_>) -> Option<bool> {
+    /// Whether it is alive; none if it is not one of the picture's symbols.
+    fn read_symbol(&mut self, symbol: char, header: &mut Header<'_>) -> Option<bool> {
         let symbols = &mut self.style.symbols;
         if !symbols.contains(symbol) {
             symbols.admit(symbol);

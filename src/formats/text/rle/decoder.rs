@@ -1,7 +1,7 @@
 //! Turns runs into cells. The text may be cut anywhere, even inside a count.
 
 use crate::formats::canvas::Canvas;
-use crate::formats::text::header::HigherStates;
+use crate::formats::text::higher_states::HigherStates;
 use crate::formats::text::strings::excerpt;
 use crate::life::{COORDINATE_LIMIT, Cell, Error, Result};
 use std::hint::select_unpredictable;

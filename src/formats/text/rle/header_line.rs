@@ -87,9 +87,10 @@ pub fn split_off_runs(line: &str) -> (&str, &str) {
 /// Takes the rule, and gives the width and height. Those are only hints, and 0 if they make no sense.
 pub fn read_fields(line: &str, header: &mut Header<'_>) -> Result<(i64, i64)> {
     // A MAP rule may end in the padding of base 64.
-    let line = match line.to_ascii_uppercase().contains("MAP") {
-        true => &line.replace("==", ""),
-        false => line,
+    let line = if line.to_ascii_uppercase().contains("MAP") {
+        &line.replace("==", "")
+    } else {
+        line
     };
     let (_, fields) = split_fields(line);
     let mut width = 0;

@@ -1,6 +1,6 @@
 //! A text field that is checked as it is typed, with a button that applies it.
 
-use crate::app::look;
+use crate::app::notices::sentence;
 use crate::app::panels::widgets::field;
 use crate::life::Result;
 use egui::{Button, Ui};
@@ -39,10 +39,7 @@ impl ValidatedField {
             Ok(value) => is_applied.then_some(value),
             Err(_) if self.text.is_empty() => None,
             Err(error) => {
-                ui.colored_label(
-                    ui.visuals().error_fg_color,
-                    look::sentence(&error.to_string()),
-                );
+                ui.colored_label(ui.visuals().error_fg_color, sentence(&error.to_string()));
                 None
             }
         }

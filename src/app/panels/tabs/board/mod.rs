@@ -6,7 +6,8 @@ mod shape;
 
 use crate::app::action::Action;
 use crate::app::context::UiContext;
-use crate::app::panels::widgets::{note_slider, section};
+use crate::app::input::slider_focus::note_slider;
+use crate::app::panels::widgets::section;
 use crate::app::settings::Settings;
 use crate::document::{Command, Status};
 use crate::engine::EngineKind;
@@ -75,7 +76,7 @@ impl BoardTab {
 
 fn show_engines(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
     section(ui, "Engine");
-    let can_run = |engine: &EngineKind| engine.supports(status.rule, status.topology);
+    let can_run = |engine: &EngineKind| engine.supports(status.topology);
     ui.horizontal_wrapped(|ui| {
         for engine in ENGINES.into_iter().filter(can_run) {
             let choice = ui.selectable_label(status.chosen_engine == engine, engine.to_string());

@@ -9,57 +9,60 @@ use egui::Ui;
 
 const PRESET_SIDES: [u32; 7] = [64, 256, 1024, 4096, 16384, 32768, 65536];
 
-/// A kind of edges, its label and its help.
-type Choice = (Edges, &'static str, &'static str);
+struct Choice {
+    edges: Edges,
+    label: &'static str,
+    help: &'static str,
+}
 
 const USUAL: [Choice; 3] = [
-    (
-        Edges::Wrap,
-        "Wrap around",
-        "What leaves by one edge comes in by the opposite one",
-    ),
-    (
-        Edges::Dead,
-        "Dead border",
-        "Nothing can live outside the board",
-    ),
-    (
-        Edges::None,
-        "Unbounded",
-        "No edges at all; it runs on the CPU",
-    ),
+    Choice {
+        edges: Edges::Wrap,
+        label: "Wrap around",
+        help: "What leaves by one edge comes in by the opposite one",
+    },
+    Choice {
+        edges: Edges::Dead,
+        label: "Dead border",
+        help: "Nothing can live outside the board",
+    },
+    Choice {
+        edges: Edges::None,
+        label: "Unbounded",
+        help: "No edges at all; it runs on the CPU",
+    },
 ];
 const UNUSUAL: [Choice; 6] = [
-    (
-        Edges::Shifted,
-        "Shifted",
-        "It wraps around, but comes in further along one pair of edges",
-    ),
-    (
-        Edges::Klein,
-        "Klein bottle",
-        "It wraps around, and comes in mirrored at one pair of edges",
-    ),
-    (
-        Edges::Cross,
-        "Cross-surface",
-        "It comes in mirrored at both pairs of edges; it runs on the CPU",
-    ),
-    (
-        Edges::Sphere,
-        "Sphere",
-        "Top meets left, and bottom meets right; it runs on the CPU",
-    ),
-    (
-        Edges::Tube,
-        "Tube",
-        "Endless one way, and wrapped around the other; it runs on the CPU",
-    ),
-    (
-        Edges::Strip,
-        "Strip",
-        "Endless one way, with a dead border the other; it runs on the CPU",
-    ),
+    Choice {
+        edges: Edges::Shifted,
+        label: "Shifted",
+        help: "It wraps around, but comes in further along one pair of edges",
+    },
+    Choice {
+        edges: Edges::Klein,
+        label: "Klein bottle",
+        help: "It wraps around, and comes in mirrored at one pair of edges",
+    },
+    Choice {
+        edges: Edges::Cross,
+        label: "Cross-surface",
+        help: "It comes in mirrored at both pairs of edges; it runs on the CPU",
+    },
+    Choice {
+        edges: Edges::Sphere,
+        label: "Sphere",
+        help: "Top meets left, and bottom meets right; it runs on the CPU",
+    },
+    Choice {
+        edges: Edges::Tube,
+        label: "Tube",
+        help: "Endless one way, and wrapped around the other; it runs on the CPU",
+    },
+    Choice {
+        edges: Edges::Strip,
+        label: "Strip",
+        help: "Endless one way, with a dead border the other; it runs on the CPU",
+    },
 ];
 
 #[derive(Default)]
@@ -155,7 +158,7 @@ fn choose_edges(ui: &mut Ui, topology: Topology, choices: &[Choice]) -> Option<E
     let mut chosen = None;
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().button_padding.x = 5.0;
-        for &(edges, label, help) in choices {
+        for &Choice { edges, label, help } in choices {
             let choice = ui.selectable_label(Edges::of(topology) == edges, label);
             if choice.on_hover_text(help).clicked() {
                 chosen = Some(edges);

@@ -102,12 +102,7 @@ pub fn next_unsettled(board: &mut Board, from: Cell) -> Result<Option<Cell>> {
     let Some(whole) = topology.extent(board.count()?.bounds) else {
         return Ok(None);
     };
-    let side = whole.width().max(whole.height()) as u64;
-    let mut level = side
-        .div_ceil(MOST_PARTS)
-        .next_power_of_two()
-        .ilog2()
-        .max(LEAST_LEVEL);
+    let mut level = BlockRect::level_for(whole, MOST_PARTS).max(LEAST_LEVEL);
 
     let anchor = BlockRect::anchor(topology);
     let here = Rect::of_cell(from.offset(-anchor.x, -anchor.y)).in_blocks(level);

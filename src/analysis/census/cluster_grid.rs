@@ -9,7 +9,7 @@ use std::ops::Range;
 
 /// Rows of words, the lowest bit first. A blank frame of `REACH` cells lies round the area, and
 /// each row has a spare word, so that looking about a cell needs no checks.
-pub struct Bitmap {
+pub struct ClusterGrid {
     area: Rect,
     words_per_row: usize,
     words: Vec<u64>,
@@ -22,7 +22,7 @@ struct Place {
     bit: u32,
 }
 
-impl Bitmap {
+impl ClusterGrid {
     /// The cells of a board that show in an area, or as much of the area as has any. Across a join,
     /// they show again.
     pub fn of(cells: &TileMap, area: Rect, topology: Topology, budget: &Budget) -> Result<Self> {
@@ -196,7 +196,8 @@ mod tests {
     fn cluster_sizes(columns: impl IntoIterator<Item = i64>, largest: i64) -> Vec<usize> {
         let area = Rect::at(Cell::default(), 200, 1);
         let cells = columns.into_iter().map(|x| Cell::new(x, 0)).collect();
-        let mut bitmap = Bitmap::of(&cells, area, Topology::Plane, &Budget::unlimited()).unwrap();
+        let mut bitmap =
+            ClusterGrid::of(&cells, area, Topology::Plane, &Budget::unlimited()).unwrap();
         let mut sizes = Vec::new();
         let mut cluster = Vec::new();
         for seed in bitmap.cells_in_row(0, 0..300) {
@@ -223,7 +224,7 @@ mod tests {
         let cells = TileMap::from_iter([Cell::new(-5, 3)]);
         let area = Rect::at(Cell::new(0, -5), 8, 10);
         let bottle = "K10,10*".parse().unwrap();
-        let bitmap = Bitmap::of(&cells, area, bottle, &Budget::unlimited()).unwrap();
+        let bitmap = ClusterGrid::of(&cells, area, bottle, &Budget::unlimited()).unwrap();
         let shown: Vec<Cell> = area
             .positions()
             .filter(|&cell| bitmap.contains(cell))
