@@ -384,3 +384,19 @@ fn a_step_that_would_outgrow_the_budget_is_refused_before_it_takes_the_memory() 
         assert!(board.generation() <= 16, "{engine}: {}", board.generation());
     }
 }
+
+#[test]
+fn with_no_room_to_look_ahead_sparse_shows_every_cell_as_changing() {
+    let block = live_in(&named("block"));
+    let blocks = &block | &moved(&block, 50, 50);
+    let setup = within(Sparse, 1 << 20);
+    let mut board = start(&pattern_of(&blocks, Rule::LIFE, Topology::Plane), &setup);
+    let region = BlockRect::over(Topology::Plane, rect(0, 0, 64, 64), 6).unwrap();
+    let mut changing = || {
+        let map = board.density(region, Layers::CellsAndChanges).unwrap();
+        map.changes.unwrap().iter().sum::<f32>()
+    };
+    assert_eq!(changing(), 0.0);
+    let _rest = leave_only(&setup.budget, 0);
+    assert_eq!(changing(), 8.0);
+}

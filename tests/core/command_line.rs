@@ -411,3 +411,17 @@ fn an_animation_has_a_frame_for_each_generation() {
     assert_eq!(frames[0], frames[2]);
     assert_ne!(frames[0], frames[1]);
 }
+
+#[test]
+fn the_count_of_compared_cells_stops_at_the_largest_number() {
+    let folder = tempfile::tempdir().unwrap();
+    let far = 1i64 << 61;
+    let block = live_in(&named("block"));
+    let blocks = &moved(&block, -far, -far) | &moved(&block, far, far);
+    let pattern = pattern_of(&blocks, Rule::LIFE, Topology::Plane);
+    pattern.save(folder.path().join("far.lif")).unwrap();
+    let arguments = "compare far.lif --gens 20 --every 1 --engines tiles,sparse --json";
+    let outcome = run_in(folder.path(), arguments);
+    assert_eq!(outcome.status, 0, "{}", outcome.err);
+    assert_contains(&outcome.out, &u128::MAX.to_string());
+}

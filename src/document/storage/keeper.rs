@@ -3,7 +3,8 @@
 
 use super::capture::save_of;
 use super::policy::State;
-use super::store::{Slot, Store};
+use super::slot::Slot;
+use super::store::Store;
 use crate::document::history::{Mark, Timeline, UndoRole};
 use crate::document::task::{POLL_INTERVAL, Task, Threading};
 use crate::life::{Error, Result};

@@ -1,10 +1,12 @@
 //! Boards on disk: the save format, the data folder, and the decision of what is kept.
 
 mod capture;
+mod files;
 mod folders;
 mod keeper;
 mod policy;
 mod save_file;
+mod slot;
 mod store;
 
 pub use capture::save_of;

@@ -1,12 +1,14 @@
 //! The folder of settings and saves. Every file is replaced whole. One that is damaged is set
 //! aside, and one that cannot be read for any other reason is left as it is.
 
+use super::files::{create_folder, remove_file, write_file};
 use super::save_file::{BoardKind, Label, Save};
-use crate::formats::{Input, ReadOptions, file_system, replace_file};
-use crate::life::{Cause, Error, ErrorKind, Progress, Result};
+use super::slot::Slot;
+use crate::formats::{Input, ReadOptions, file_system};
+use crate::life::{Cause, Error, ErrorKind, Result};
 use serde::{Serialize, de::DeserializeOwned};
-use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
@@ -43,60 +45,6 @@ pub struct Listed {
 pub struct Listing {
     pub named: Vec<Listed>,
     pub recent: Vec<Listed>,
-}
-
-/// A file under Recent that no other window will delete while this is held.
-///
-/// A window writes only to slots that it has made itself, under a name that is never used again.
-/// So two windows never share an autosave, whatever becomes of the locks.
-pub struct Slot {
-    pub path: PathBuf,
-    lock: File,
-}
-
-impl Slot {
-    /// Fails if another window has it.
-    pub fn claim(path: &Path) -> Result<Self> {
-        let lock_path = path.with_extension("lock");
-        // Windows cannot lock a file that is open only for appending.
-        let lock = File::options()
-            .create(true)
-            .read(true)
-            .write(true)
-            .truncate(false)
-            .open(lock_path)?;
-        if is_held_elsewhere(lock.try_lock()) {
-            return Err(Error::invalid("that board is open in another window"));
-        }
-        Ok(Self {
-            path: path.to_owned(),
-            lock,
-        })
-    }
-
-    pub fn write(&self, save: &Save) -> Result<()> {
-        write_file(&self.path, |file| save.write(file, &Progress::default()))
-    }
-
-    pub fn delete(&self) -> Result<()> {
-        remove_file(&self.path)?;
-        remove_file(&self.path.with_extension("lock"))
-    }
-}
-
-/// A file system with no locks, as some network shares are, must still take autosaves.
-fn is_held_elsewhere(locking: Result<(), TryLockError>) -> bool {
-    if let Err(TryLockError::Error(error)) = &locking {
-        log::info!("an autosave goes without its lock: {error}");
-    }
-    matches!(locking, Err(TryLockError::WouldBlock))
-}
-
-impl Drop for Slot {
-    /// A child process that is being started shares the file, so closing it may not unlock it.
-    fn drop(&mut self) {
-        self.lock.unlock().ok();
-    }
 }
 
 impl Store {
@@ -362,36 +310,9 @@ fn set_aside(path: &Path, what: &str) -> Error {
     }
 }
 
-fn create_folder(folder: &Path) -> Result<()> {
-    fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder))
-}
-
-fn remove_file(path: &Path) -> Result<()> {
-    match file_system::remove(path) {
-        Err(error) if error.kind() != io::ErrorKind::NotFound => {
-            Err(Error::from(error).in_file(path))
-        }
-        _ => Ok(()),
-    }
-}
-
-fn write_file(path: &Path, contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    if let Some(folder) = path.parent() {
-        create_folder(folder)?;
-    }
-    replace_file(path, contents)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_file_system_with_no_locks_still_gives_a_slot() {
-        let no_locks = TryLockError::Error(io::ErrorKind::Unsupported.into());
-        assert!(!is_held_elsewhere(Err(no_locks)));
-        assert!(is_held_elsewhere(Err(TryLockError::WouldBlock)));
-    }
 
     #[test]
     fn an_old_lock_goes_only_if_it_has_no_save_and_no_holder() {
@@ -400,10 +321,11 @@ mod tests {
         let [orphan, with_save, held] = std::array::from_fn(|_| store.new_slot().unwrap());
         fs::write(&with_save.path, "").unwrap();
         let locks = [&orphan, &with_save, &held].map(|slot| {
-            slot.lock
-                .set_modified(SystemTime::now() - 2 * ABANDONED_AFTER)
+            let lock = slot.path.with_extension("lock");
+            let file = fs::File::options().write(true).open(&lock).unwrap();
+            file.set_modified(SystemTime::now() - 2 * ABANDONED_AFTER)
                 .unwrap();
-            slot.path.with_extension("lock")
+            lock
         });
         drop((orphan, with_save));
         store.remove_leftovers().unwrap();

@@ -24,6 +24,7 @@ mod reader;
 pub mod rle;
 mod runs;
 mod strings;
+mod unpacker;
 
 pub use comments::is_life_on_the_plane;
 pub use reader::read;
