@@ -3,6 +3,7 @@
 use crate::Need;
 use crate::desktop::{Desktop, is_live_colour};
 use crate::support::*;
+use std::process::Command;
 
 fn the_wheel_a_drag_and_keys_work_in_the_real_window() {
     let mut desktop = Desktop::new();
@@ -187,10 +188,27 @@ fn shift_turns_a_drag_into_a_pan_and_a_setting_makes_the_wheel_pan() {
     });
 }
 
+/// If the tests run under `nohup`, the window would inherit that, and rightly ignore a hang-up.
+#[cfg(unix)]
+#[expect(unsafe_code, reason = "only libc resets a signal")]
+fn without_nohup(command: &mut Command) {
+    use std::os::unix::process::CommandExt;
+    // SAFETY: `signal` may be called between fork and exec.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGHUP, libc::SIG_DFL);
+            Ok(())
+        });
+    }
+}
+
+#[cfg(not(unix))]
+fn without_nohup(_: &mut Command) {}
+
 fn a_signal_closes_the_window_with_its_last_save() {
     for signal in ["INT", "TERM", "HUP"] {
         let mut desktop = Desktop::new();
-        desktop.start("--size 64 --seed 1 --engine tiles");
+        desktop.start_with("--size 64 --seed 1 --engine tiles", without_nohup);
         desktop.drive("key m");
         // Play is saved only every five seconds.
         let seen = desktop.until("it has run long", |frame| {
