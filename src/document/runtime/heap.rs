@@ -14,6 +14,7 @@ pub struct HeapTrimmer(Throttled);
 
 impl HeapTrimmer {
     pub fn new(now: Instant) -> Self {
+        limit_free_ends();
         let mut schedule = Throttled::new(WORK_PER_TRIM, now);
         schedule.postpone(now + SHORTEST_INTERVAL);
         Self(schedule)
@@ -42,5 +43,19 @@ fn trim() {
     // SAFETY: it takes the allocator's locks, and touches only memory that is free.
     unsafe {
         libc::malloc_trim(0);
+    }
+}
+
+/// A trim does not reach the free end of a thread's heap, which glibc lets grow to 64 MiB once it has seen a
+/// large block freed.
+fn limit_free_ends() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code, reason = "only libc reaches the allocator")]
+    // SAFETY: it takes the allocator's lock, and sets only a number.
+    unsafe {
+        const LONGEST_FREE_END: i32 = 8 << 20;
+        libc::mallopt(libc::M_TRIM_THRESHOLD, LONGEST_FREE_END);
+        // That also stops glibc from adjusting which blocks it maps alone. Half is the ratio that it keeps itself.
+        libc::mallopt(libc::M_MMAP_THRESHOLD, LONGEST_FREE_END / 2);
     }
 }
