@@ -85,6 +85,9 @@ pub struct Identity {
     /// Of what is unknown: how far it was run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub generations_run: Option<u64>,
+    /// Of what is unknown: its size at the start is the cause.
+    #[serde(skip)]
+    pub(super) is_too_large: bool,
 }
 
 impl Identity {
@@ -93,6 +96,13 @@ impl Identity {
             kind: Kind::Unknown,
             generations_run: Some(generations_run),
             ..Self::default()
+        }
+    }
+
+    pub(super) fn too_large() -> Self {
+        Self {
+            is_too_large: true,
+            ..Self::unknown(0)
         }
     }
 
@@ -149,7 +159,7 @@ impl Identity {
                     Some(ships) => format!("{ending} (spaceships among them: {ships})"),
                 }
             }
-            Kind::Unknown if self.generations_run == Some(0) => {
+            Kind::Unknown if self.is_too_large => {
                 "unknown: it is too large to look into".to_owned()
             }
             Kind::Unknown => {

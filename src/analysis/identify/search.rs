@@ -39,14 +39,14 @@ pub fn identify(
     progress: &Progress,
 ) -> Result<Identity> {
     if pattern.cells.tile_count() > MOST_TILES_AT_FIRST {
-        return Ok(Identity::unknown(0));
+        return Ok(Identity::too_large());
     }
     let tiles = pattern.cells.flattened(&setup.budget)?;
     let Some(bounds) = tiles.bounds() else {
         return Ok(Identity::dies(0));
     };
     if tiles.population() > MOST_CELLS {
-        return Ok(Identity::unknown(0));
+        return Ok(Identity::too_large());
     }
     let lab = Lab::new(pattern.rule, &setup.budget, progress);
     let _start_memory = lab.reserve_cells(tiles.population())?;
@@ -68,7 +68,7 @@ pub fn identify(
     let identity = rayon::scope(|_| search.run())?;
     let is_too_wide = bounds.width().max(bounds.height()) > LONGEST_TRACKED_SIDE;
     if is_too_wide && identity.kind.rests_on_paths() {
-        return Ok(Identity::unknown(0));
+        return Ok(Identity::too_large());
     }
     if identity.lifespan > Some(max_generations) {
         return Ok(Identity::unknown(max_generations));
@@ -311,7 +311,7 @@ impl Search<'_> {
 mod tests {
     use super::*;
     use crate::analysis::testing::{GLIDER, drawn, setup_within};
-    use crate::life::{Budget, Cause};
+    use crate::life::{Budget, Cause, Density, Size};
 
     fn identify_within(cells: Vec<Cell>, budget: &Budget) -> Result<Identity> {
         let pattern = Pattern::from_cells(cells).unwrap();
@@ -324,6 +324,23 @@ mod tests {
         let found = identify_within(drawn(GLIDER, 1 << 60, -(1 << 60)), &budget);
         assert_eq!(found.unwrap().name, Some("glider"));
         assert_eq!(budget.used(), 0);
+    }
+
+    #[test]
+    fn an_unknown_pattern_is_called_too_large_only_if_it_is() {
+        let setup = setup_within(&Budget::new(1 << 30));
+        let words = |pattern: Pattern| {
+            let found = identify(&pattern, 0, &setup, &Progress::default());
+            found.unwrap().to_string()
+        };
+        assert_eq!(
+            words(Pattern::named("acorn").unwrap()),
+            "unknown: nothing was shown to repeat in 0 generations"
+        );
+        assert_eq!(
+            words(Pattern::soup(Size::square(4096), Density::HALF, 1)),
+            "unknown: it is too large to look into"
+        );
     }
 
     #[test]
