@@ -10,6 +10,9 @@ pub struct Pace {
     pub patience: Duration,
     /// How long a GPU steps a busy board before it looks for a faster kernel.
     pub time_before_tuning: Duration,
+    /// How many step kernels a GPU keeps from earlier boards and rules. A script may go round many rules; a
+    /// window is open all day, and has time to compile.
+    pub kernels_kept: usize,
     /// The board is being drawn as it runs.
     pub is_watched: bool,
 }
@@ -19,12 +22,14 @@ impl Pace {
         slice: Duration::from_millis(20),
         patience: Duration::from_secs(2),
         time_before_tuning: Duration::from_secs(3),
+        kernels_kept: 256,
         is_watched: false,
     };
     pub const INTERACTIVE: Self = Self {
         slice: Duration::from_millis(6),
         patience: Duration::from_millis(150),
         time_before_tuning: Duration::from_secs(3),
+        kernels_kept: 8,
         is_watched: true,
     };
 }

@@ -49,6 +49,7 @@ fn tuner_for(entrants: &StepperFactory, setup: &Setup) -> Tuner {
 impl KernelChoice {
     pub fn new(textures: &Arc<Textures>, rule: Rule, setup: &Setup) -> Result<Self> {
         let Textures { gpu, layout, .. } = &**textures;
+        gpu.kernels.keep_latest(setup.pace.kernels_kept);
         let entrants = StepperFactory {
             textures: textures.clone(),
             rule,
@@ -104,6 +105,8 @@ impl KernelChoice {
         let StepperFactory { textures, .. } = &self.entrants;
         let kind_of = |rule: Rule| (rule.is_totalistic(), textures.layout.longest_pass(rule));
         if kind_of(rule) == kind_of(self.entrants.rule) {
+            let kernels = &textures.gpu.kernels;
+            kernels.keep_latest(self.setup.pace.kernels_kept);
             let entrants = StepperFactory {
                 rule,
                 ..self.entrants.clone()

@@ -126,10 +126,32 @@ fn a_glider_goes_round_its_torus_a_quadrillion_times_on_the_gpu() {
     assert_same(&live_on(&mut board), &expected, "far on");
 }
 
+fn a_watched_gpu_keeps_few_kernels_of_earlier_rules_and_boards() {
+    let setup = watched(Setup {
+        shape: Some("plain,1,1,32".parse().unwrap()),
+        ..on(Gpu)
+    });
+    let kernels = setup.devices.gpu().unwrap().kernels;
+    let pattern = soup(torus(128, 64), 1);
+    let mut board = start(&pattern, &setup);
+    for turn in 0..12 {
+        let rule = format!("B{}/S{}", 3 + turn / 6, turn % 6).parse().unwrap();
+        if turn % 2 == 0 {
+            board = start(&pattern.clone().with_rule(rule), &setup);
+        } else {
+            board.set_rule(rule, &go()).unwrap();
+        }
+        board.advance(1, &go()).unwrap();
+        // Eight earlier ones at most, and its own.
+        assert_eq!(kernels.count(), turn.min(8) + 1);
+    }
+}
+
 pub fn trials() -> Vec<libtest_mimic::Trial> {
     trials! {
         [Need::Adapter] =>
             a_board_starts_on_the_gpu_if_it_is_huge_or_watched,
+            a_watched_gpu_keeps_few_kernels_of_earlier_rules_and_boards,
             a_quiet_board_moves_from_the_gpu_to_tiles_with_its_cells,
             a_board_that_outgrows_its_budget_moves_to_the_gpu,
             outside_the_window_a_software_adapter_is_no_way_out_of_a_small_budget,

@@ -10,6 +10,7 @@ use super::errors::{self, ErrorScopes, LossFlag};
 use super::panics;
 use super::pipelines::{ComputeShader, PipelineCache};
 use super::profile::{Class, Profile};
+use super::recent_kernels::RecentKernels;
 use crate::life::{Cause, Error, ErrorKind, Result};
 use parking_lot::Mutex;
 use std::sync::Arc;
@@ -35,6 +36,7 @@ pub struct Gpu {
     /// What that counter should come to. It is locked during every submission; see `while_idle`.
     receipts_submitted: Arc<Mutex<u32>>,
     pipelines: Arc<PipelineCache>,
+    pub kernels: Arc<RecentKernels<wgpu::ComputePipeline>>,
 }
 
 pub(super) struct Submitted {
@@ -81,6 +83,7 @@ impl Gpu {
             receipt_counter,
             receipts_submitted: Arc::default(),
             pipelines: Arc::default(),
+            kernels: Arc::new(RecentKernels::new()),
         })
     }
 
@@ -220,25 +223,21 @@ impl Gpu {
         }
     }
 
-    /// Compiles a shader, once for each device.
+    /// Compiles a shader whose source is fixed, once for each device.
     pub fn compute_pipeline(&self, shader: &ComputeShader<'_>) -> Result<wgpu::ComputePipeline> {
-        self.checked_pipeline(shader, |_| Ok(()))
-    }
-
-    /// As `compute_pipeline`, but a new pipeline is kept only if it passes `check`.
-    pub fn checked_pipeline(
-        &self,
-        shader: &ComputeShader<'_>,
-        check: impl FnOnce(&wgpu::ComputePipeline) -> Result<()>,
-    ) -> Result<wgpu::ComputePipeline> {
         if let Some(pipeline) = self.pipelines.get(shader) {
             return Ok(pipeline);
         }
+        let pipeline = self.compile(shader)?;
+        self.pipelines.insert(shader, pipeline.clone());
+        Ok(pipeline)
+    }
+
+    /// Compiles a shader, and does not keep it.
+    pub fn compile(&self, shader: &ComputeShader<'_>) -> Result<wgpu::ComputePipeline> {
         let start = Instant::now();
         let pipeline = self.guarded(|| shader.compile(&self.device))?;
         log::debug!("compiled '{}' in {:.1?}", shader.label, start.elapsed());
-        check(&pipeline)?;
-        self.pipelines.insert(shader, pipeline.clone());
         Ok(pipeline)
     }
 

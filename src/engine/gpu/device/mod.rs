@@ -12,6 +12,7 @@ mod pacer;
 mod panics;
 mod pipelines;
 mod profile;
+mod recent_kernels;
 mod recorder;
 
 pub use adapters::{

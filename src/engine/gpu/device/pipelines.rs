@@ -4,9 +4,6 @@ use super::bindings::{BindingKind, bind_group_layout};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-/// Each rule that is typed in leaves its kernels in the cache, which is emptied at this size.
-const MOST_PIPELINES: usize = 256;
-
 /// All that a compute pipeline is made from.
 pub struct ComputeShader<'a> {
     pub label: &'a str,
@@ -45,6 +42,7 @@ impl ComputeShader<'_> {
     }
 }
 
+/// For the shaders whose source is fixed, of which there are few.
 #[derive(Default)]
 pub struct PipelineCache {
     by_source: Mutex<FxHashMap<String, ByEntryPoint>>,
@@ -61,9 +59,6 @@ impl PipelineCache {
 
     pub fn insert(&self, shader: &ComputeShader<'_>, pipeline: wgpu::ComputePipeline) {
         let mut by_source = self.by_source.lock();
-        if by_source.len() >= MOST_PIPELINES {
-            by_source.clear();
-        }
         let by_entry_point = by_source.entry(shader.source.to_owned()).or_default();
         by_entry_point.insert(shader.entry_point, pipeline);
     }

@@ -39,19 +39,28 @@ impl Pipelines {
         if let Some(pipeline) = self.compiled.get(&generations) {
             return Ok(pipeline.clone());
         }
+        let pipeline = self.recall_or_compile(generations)?;
+        self.compiled.insert(generations, pipeline.clone());
+        Ok(pipeline)
+    }
+
+    /// The device keeps a kernel for other boards only once it has passed the check.
+    fn recall_or_compile(&self, generations: u32) -> Result<wgpu::ComputePipeline> {
         let Textures { gpu, layout, .. } = &*self.textures;
+        let source = self.kernel.source(layout, generations);
+        if let Some(pipeline) = gpu.kernels.get(&source) {
+            return Ok(pipeline);
+        }
         let Kernel { shape, rule, .. } = self.kernel;
-        let shader = ComputeShader {
+        let pipeline = gpu.compile(&ComputeShader {
             label: &format!("step {rule} by {generations} as {shape}"),
-            source: &self.kernel.source(layout, generations),
+            source: &source,
             entry_point: "main",
             bindings: BINDINGS,
-        };
-        // Some drivers finish compiling at the first dispatch. The check makes that, so no pacer times it.
-        let pipeline = gpu.checked_pipeline(&shader, |pipeline| {
-            check_against_cpu(gpu, layout, self.kernel, pipeline, generations)
         })?;
-        self.compiled.insert(generations, pipeline.clone());
+        // Some drivers finish compiling at the first dispatch. The check makes that, so no pacer times it.
+        check_against_cpu(gpu, layout, self.kernel, &pipeline, generations)?;
+        gpu.kernels.insert(&source, pipeline.clone());
         Ok(pipeline)
     }
 }
