@@ -37,15 +37,15 @@ pub fn run(options: &Options, console: &Console) -> Result<ExitStatus> {
     } else {
         console.print_lines(&verdict.text(&pattern))
     };
+    exit_status(verdict.equal, printed)
+}
+
+/// The status gives the verdict even to a script that reads none of the report.
+fn exit_status(are_equal: bool, printed: Result<()>) -> Result<ExitStatus> {
     match printed {
-        // The exit status still gives the verdict to a script that reads none of the report.
-        Err(error) if error.kind() == ErrorKind::ClosedPipe => {}
-        printed => printed?,
-    }
-    if verdict.equal {
-        Ok(ExitStatus::Success)
-    } else {
-        Ok(ExitStatus::EnginesDiffer)
+        Err(error) if error.kind() != ErrorKind::ClosedPipe => Err(error),
+        _ if are_equal => Ok(ExitStatus::Success),
+        _ => Ok(ExitStatus::EnginesDiffer),
     }
 }
 
@@ -148,6 +148,18 @@ fn result_of(timeline: &mut Timeline, stepping_time: Duration) -> Result<EngineR
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::io::ErrorKind::{BrokenPipe, StorageFull};
+
+    #[test]
+    fn a_closed_pipe_does_not_hide_that_the_engines_differ() {
+        let failed = |kind| Err(std::io::Error::from(kind).into());
+        let code = |are_equal, printed| exit_status(are_equal, printed).unwrap().code();
+        assert_eq!(code(true, Ok(())), 0);
+        assert_eq!(code(false, Ok(())), 1);
+        assert_eq!(code(true, failed(BrokenPipe)), 0);
+        assert_eq!(code(false, failed(BrokenPipe)), 1);
+        assert!(exit_status(true, failed(StorageFull)).is_err());
+    }
 
     #[test]
     fn both_engines_draw_on_one_budget() {

@@ -1,6 +1,6 @@
 //! Step kernels that a later board may want again.
 //!
-//! Each rule, kind of edge and length of pass has its own, and lavapipe holds about 3 MiB for each, so not
+//! Each rule, kind of edge and length of pass has its own, and lavapipe holds a few MiB for each, so not
 //! all can stay. A board keeps those that it steps with, whatever is forgotten here.
 
 use parking_lot::Mutex;
