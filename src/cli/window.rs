@@ -5,7 +5,7 @@ use super::board_options::BoardOptions;
 use super::console::Console;
 use super::run;
 use crate::app::{self, Ending, Launch};
-use crate::document::{Provenance, Recipe, Start, Store, data_folder};
+use crate::document::{Provenance, Recipe, Start, Store, data_folder, limit_free_heap_ends};
 use crate::engine::{Pace, Setup};
 use crate::formats::library;
 use crate::life::{Error, Result};
@@ -54,6 +54,7 @@ fn folder_in(board: &BoardOptions) -> Option<PathBuf> {
 }
 
 fn open(board: &BoardOptions, shows_lessons: bool, console: &Console) -> Result<Ending> {
+    limit_free_heap_ends();
     let setup = Setup {
         pace: Pace::INTERACTIVE,
         ..board.machine.setup()?

@@ -19,7 +19,7 @@ pub use protocol::{
     PopulationCurve, Sample, SavesCommand, Side, Source, Speed, Status, Travel, Verdict,
     ViewRequest, VisibleRegion,
 };
-pub use runtime::{Session, Start};
+pub use runtime::{Session, Start, limit_free_heap_ends};
 pub use storage::{Listed, Listing, Store, Thumbnail, cache_folder, data_folder};
 #[cfg(feature = "internals")]
 pub use {

@@ -14,7 +14,6 @@ pub struct HeapTrimmer(Throttled);
 
 impl HeapTrimmer {
     pub fn new(now: Instant) -> Self {
-        limit_free_ends();
         let mut schedule = Throttled::new(WORK_PER_TRIM, now);
         schedule.postpone(now + SHORTEST_INTERVAL);
         Self(schedule)
@@ -46,16 +45,21 @@ fn trim() {
     }
 }
 
-/// A trim does not reach the free end of a thread's heap, which glibc lets grow to 64 MiB once it has seen a
-/// large block freed.
-fn limit_free_ends() {
+/// Limits what a trim does not reach: the free end of each thread's heap. Call it before threads are started.
+pub fn limit_free_heap_ends() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     #[expect(unsafe_code, reason = "only libc reaches the allocator")]
-    // SAFETY: it takes the allocator's lock, and sets only a number.
+    // SAFETY: each call takes the allocator's lock, and sets only a number.
     unsafe {
+        // Left to itself, glibc lets an end grow to 64 MiB once it has seen a large block freed.
         const LONGEST_FREE_END: i32 = 8 << 20;
         libc::mallopt(libc::M_TRIM_THRESHOLD, LONGEST_FREE_END);
         // That also stops glibc from adjusting which blocks it maps alone. Half is the ratio that it keeps itself.
         libc::mallopt(libc::M_MMAP_THRESHOLD, LONGEST_FREE_END / 2);
+
+        // The usual limit is eight heaps a core. Past it, each autosave's thread borrows another thread's heap,
+        // in turn, and leaves a free end there. Below it, they all use the same one.
+        const MOST_HEAPS: i32 = 1024;
+        libc::mallopt(libc::M_ARENA_MAX, MOST_HEAPS);
     }
 }

@@ -29,6 +29,7 @@ mod travelling;
 mod worker;
 mod workspace;
 
+pub use heap::limit_free_heap_ends;
 pub use session::Session;
 pub use start::Start;
 #[cfg(feature = "internals")]
