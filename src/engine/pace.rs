@@ -13,6 +13,8 @@ pub struct Pace {
     /// How many step kernels a GPU keeps from earlier boards and rules. A script may go round many rules; a
     /// window is open all day, and has time to compile.
     pub kernels_kept: usize,
+    /// How long a jump may count the board for its graph, before stepping has to pay for more.
+    pub free_counting: Duration,
     /// The board is being drawn as it runs.
     pub is_watched: bool,
 }
@@ -23,6 +25,7 @@ impl Pace {
         patience: Duration::from_secs(2),
         time_before_tuning: Duration::from_secs(3),
         kernels_kept: 256,
+        free_counting: Duration::from_millis(150),
         is_watched: false,
     };
     pub const INTERACTIVE: Self = Self {
@@ -30,6 +33,7 @@ impl Pace {
         patience: Duration::from_millis(150),
         time_before_tuning: Duration::from_secs(3),
         kernels_kept: 8,
+        free_counting: Duration::from_millis(150),
         is_watched: true,
     };
 }

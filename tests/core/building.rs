@@ -257,6 +257,14 @@ fn an_object_is_copied_as_its_apgcode_even_across_a_seam() {
     assert!(refusal.unwrap().to_string().contains("apgcode"));
 }
 
+/// Jumps to a generation, and lets the camera come to rest.
+fn centre_of_view_at(bench: &mut Bench, generation: u64) -> Cell {
+    bench.order(Command::Travel(Travel::To(generation)));
+    bench.settle();
+    bench.0.run_steps(20);
+    bench.app().viewport.camera.centre()
+}
+
 #[test]
 fn a_ship_that_is_followed_stays_in_the_middle_lap_after_lap() {
     let copperhead = named("copperhead").with_topology(Topology::Wrap(size(64, 64)));
@@ -266,10 +274,7 @@ fn a_ship_that_is_followed_stays_in_the_middle_lap_after_lap() {
         // Z makes a new board, on which the ship must be found again.
         bench.keys(&[Key::F, Key::Z]);
         for generation in [100, 317, 330, 6400, 7] {
-            bench.order(Command::Travel(Travel::To(generation)));
-            bench.settle();
-            bench.0.run_steps(20);
-            let centre = bench.app().viewport.camera.centre();
+            let centre = centre_of_view_at(&mut bench, generation);
             let apart = |a: i64, b: i64| (a - b).rem_euclid(side).min((b - a).rem_euclid(side));
             for cell in bench.cells() {
                 let distance = apart(cell.x, centre.x).max(apart(cell.y, centre.y));
@@ -285,9 +290,7 @@ fn a_ship_is_followed_through_a_twist_and_round_a_tube() {
         let mut bench = Bench::with(named("glider").with_topology(board(suffix)).unwrap());
         bench.keys(&[Key::F]);
         for generation in [200, 330, 6400] {
-            bench.order(Command::Travel(Travel::To(generation)));
-            bench.0.run_steps(20);
-            let centre = bench.app().viewport.camera.centre();
+            let centre = centre_of_view_at(&mut bench, generation);
             for cell in bench.cells() {
                 let distance = (cell.x - centre.x).abs().max((cell.y - centre.y).abs());
                 assert!(

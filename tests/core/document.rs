@@ -215,7 +215,10 @@ fn commands_that_wait_their_turn_act_on_the_board_as_it_is_then() {
 fn a_jump_is_shown_on_its_way_and_leaves_a_true_curve() {
     const END: u64 = 6000;
     let pattern = soup(torus(48), 7);
-    let mut driver = on_tiles(pattern.clone());
+    let mut setup = on(EngineKind::Tiles);
+    // Counting is timed by the real clock, so a busy machine would leave stops out.
+    setup.pace.free_counting = Duration::from_secs(3600);
+    let mut driver = Driver::with(pattern.clone(), &setup, &Store::new(None));
     driver.submit(Command::Travel(Travel::To(END)));
     driver.until("the jump shows", |status| status.generation > 0);
     assert!(driver.status.generation < END);

@@ -30,13 +30,15 @@ impl Travelling {
     ) -> Self {
         let start = workspace.document().generation();
         let is_on_graph = publisher.last_sample(workspace) >= Some(trip.target);
+        let free_counting = workspace.document().setup().pace.free_counting;
         let journey = if is_on_graph && trip.is_replay {
             Journey::direct(start, trip.target)
         } else if workspace.comparison().lockstep().is_some() {
             // Nearer stops would have the two boards compared at every generation.
-            Journey::with_stops(start, trip.target).with_stride_of_at_least(lockstep::STRIDE)
+            Journey::with_stops(start, trip.target, free_counting)
+                .with_stride_of_at_least(lockstep::STRIDE)
         } else {
-            Journey::with_stops(start, trip.target)
+            Journey::with_stops(start, trip.target, free_counting)
         };
         Self {
             trip,
