@@ -4,7 +4,7 @@
 #![no_main]
 
 use flate2::{Compression, write::GzEncoder};
-use lifeboard::internals::formats::{self, Input, ReadOptions, framing, snapshot};
+use lifeboard::internals::formats::{self, Input, ReadOptions, Reading, framing, snapshot};
 use lifeboard::internals::{Budget, cells_of, generation_of};
 use lifeboard::{Pattern, Result};
 use std::io::Write;
@@ -24,8 +24,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert_eq!(budget.used(), 0);
 });
 
+/// Some readings are picked, so that the code after a doubt is reached too.
 fn read(file: Vec<u8>, budget: &Budget) -> Result<Pattern> {
-    formats::read_placed(&Input::bytes("fuzz", file), &ReadOptions::within(budget))
+    let mut options = ReadOptions::within(budget);
+    options.readings = vec![Reading::AsIs, Reading::Joined, Reading::Matrix, Reading::Dark];
+    formats::read_placed(&Input::bytes("fuzz", file), &options)
 }
 
 /// Gives the bytes a start that steers them to the reader that is being fuzzed.

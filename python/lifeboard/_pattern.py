@@ -73,16 +73,21 @@ class Pattern:
         return cls._of(native)
 
     @classmethod
-    def open(cls, path: Path) -> Pattern:
-        """Reads a file in any format that lifeboard knows. One that looks cut short gives a `PatternWarning`."""
-        native = _native.Pattern.open(path)
+    def open(cls, path: Path, *, read_as: str | Iterable[str] = ()) -> Pattern:
+        """Reads a file in any format that lifeboard knows.
+
+        One that is cut short, or whose cells are in doubt, raises a `ValueError` that lists its readings.
+        `read_as` picks one or more of them, such as "matrix" or "as-is".
+        """
+        native = _native.Pattern.open(path, _readings(read_as))
         warn_caller(*native.notices())
         return cls._of(native)
 
     @classmethod
-    def parse(cls, text: str | bytes) -> Pattern:
+    def parse(cls, text: str | bytes, *, read_as: str | Iterable[str] = ()) -> Pattern:
         """Reads RLE, an apgcode, or any other text that `open` reads."""
-        native = _native.Pattern.from_bytes(text.encode() if isinstance(text, str) else text, None)
+        data = text.encode() if isinstance(text, str) else text
+        native = _native.Pattern.from_bytes(data, None, _readings(read_as))
         warn_caller(*native.notices())
         return cls._of(native)
 
@@ -208,7 +213,11 @@ class Pattern:
     # Stored pickles call this by its name. The snapshot in them carries its own version.
     @classmethod
     def _unpickle(cls, snapshot: bytes, frame: tuple[int, int] | None) -> Pattern:
-        return cls._of(_native.Pattern.from_bytes(snapshot, frame))
+        return cls._of(_native.Pattern.from_bytes(snapshot, frame, []))
+
+
+def _readings(read_as: str | Iterable[str]) -> list[str]:
+    return [read_as] if isinstance(read_as, str) else list(read_as)
 
 
 def warn_caller(*notices: str | None) -> None:

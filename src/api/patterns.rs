@@ -1,7 +1,7 @@
 //! Where a pattern comes from, and what it holds.
 
 use crate::engine::Setup;
-use crate::formats::{self, Input, ReadOptions, library};
+use crate::formats::{self, Input, ReadOptions, Reading, library};
 use crate::life::{Bitmap, Budget, Cell, Error, Pattern, Progress, Rect, Result};
 use std::path::Path;
 use std::str::FromStr;
@@ -12,9 +12,33 @@ pub fn own_budget() -> Budget {
 }
 
 impl Pattern {
-    /// Reads a file in any format that lifeboard knows, told by its content.
+    /// Reads a file in any format that lifeboard knows, told by its content. One whose cells are in
+    /// doubt is refused, with a list of its readings for [`Pattern::open_as`].
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::read(&Input::file(path.as_ref())?, &Progress::default())
+        Self::open_as(path, &[])
+    }
+
+    /// As [`Pattern::open`], with the readings to take where there is doubt, such as `"as-is"`.
+    pub fn open_as(path: impl AsRef<Path>, readings: &[&str]) -> Result<Self> {
+        let readings = Reading::parse_all(readings)?;
+        Self::read(&Input::file(path.as_ref())?, readings, &Progress::default())
+    }
+
+    /// As `parse`, with the readings to take where there is doubt.
+    ///
+    /// ```
+    /// use lifeboard::Pattern;
+    /// assert!("1 1\n1 1".parse::<Pattern>().is_err());
+    /// assert_eq!(Pattern::parse_as("1 1\n1 1", &["matrix"])?.cells()?.len(), 4);
+    /// # Ok::<(), lifeboard::Error>(())
+    /// ```
+    pub fn parse_as(text: &str, readings: &[&str]) -> Result<Self> {
+        let readings = Reading::parse_all(readings)?;
+        Self::read(
+            &Input::bytes("the pattern", text),
+            readings,
+            &Progress::default(),
+        )
     }
 
     /// A built-in pattern, such as `"gosper-glider-gun"`.
@@ -113,8 +137,9 @@ impl Pattern {
 
 // The same work in forms that can be stopped.
 impl Pattern {
-    pub(crate) fn read(input: &Input, progress: &Progress) -> Result<Self> {
+    pub(crate) fn read(input: &Input, readings: Vec<Reading>, progress: &Progress) -> Result<Self> {
         let mut options = ReadOptions::within(&own_budget());
+        options.readings = readings;
         options.progress = progress.clone();
         formats::read_placed(input, &options)
     }
@@ -149,6 +174,6 @@ impl Pattern {
 impl FromStr for Pattern {
     type Err = Error;
     fn from_str(text: &str) -> Result<Self> {
-        Self::read(&Input::bytes("the pattern", text), &Progress::default())
+        Self::parse_as(text, &[])
     }
 }

@@ -23,6 +23,8 @@ use std::sync::Arc;
 pub struct Simulation {
     pub(super) board: Board,
     pub(super) progress: Progress,
+    /// That of the pattern which it began as.
+    partly_read_file: Option<Arc<Path>>,
 }
 
 impl Simulation {
@@ -32,7 +34,11 @@ impl Simulation {
         setup.devices.spare_boards();
         let progress = options.progress.clone();
         let board = Board::new(pattern, &setup, &progress)?;
-        Ok(Self { board, progress })
+        Ok(Self {
+            board,
+            progress,
+            partly_read_file: pattern.partly_read_file.clone(),
+        })
     }
 
     /// Watches and stops its work from now on. One that has been cancelled stays so, and must be replaced
@@ -192,11 +198,14 @@ impl Simulation {
     /// # Ok::<(), lifeboard::Error>(())
     /// ```
     pub fn snapshot(&mut self) -> Result<Pattern> {
-        self.board.snapshot()
+        let mut pattern = self.board.snapshot()?;
+        pattern.partly_read_file = self.partly_read_file.clone();
+        Ok(pattern)
     }
 
     /// Writes the board in the format that the name's ending gives: `.rle`, `.cells`, `.lif` or
     /// `.mc`, each also with `.gz`, or `.lifeboard`. An old file is replaced whole or not at all.
+    /// The file that the pattern came from is not replaced if it has more in it than was read.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
         self.write_file(path.as_ref())?;
         Ok(())
@@ -205,7 +214,8 @@ impl Simulation {
     /// Gives a warning if other programs will not get all of the board from that format.
     pub(crate) fn write_file(&mut self, path: &Path) -> Result<Option<String>> {
         let budget = self.board.setup().budget.clone();
-        self.board.with_pattern(|pattern| {
+        self.board.with_pattern(|mut pattern| {
+            pattern.partly_read_file = self.partly_read_file.clone();
             formats::write_file(&pattern, path, &budget, &self.progress)?;
             Ok(Format::of(path)?.warning(&pattern))
         })

@@ -20,6 +20,10 @@ pub fn with_remark(error: &Error, remark: &str) -> String {
 
 fn advice_for(cause: &Cause) -> Option<String> {
     let advice = match cause {
+        Cause::InDoubt { readings, .. } => &match readings.as_slice() {
+            [only] => format!("pick it with --read-as {}", only.word),
+            _ => "pick one with --read-as".to_owned(),
+        },
         Cause::OverBudget { .. } => "raise it with --max-memory",
         Cause::OffTheBoard {
             roomy_side: Some(side),

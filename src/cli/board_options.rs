@@ -6,7 +6,7 @@
 use super::advice::with_remark;
 use super::console::Console;
 use super::machine_options::MachineOptions;
-use super::open::open_pattern;
+use super::open::{ReadingOptions, open_pattern};
 use super::seeds::Seeds;
 use crate::engine::{EngineKind, Setup, starts_by_opening_gpu};
 use crate::formats::ReadOptions;
@@ -43,6 +43,8 @@ pub struct BoardOptions {
     #[arg(conflicts_with = "pattern")]
     pub seed: Option<u64>,
     #[command(flatten)]
+    pub read_as: ReadingOptions,
+    #[command(flatten)]
     pub machine: MachineOptions,
 }
 
@@ -65,6 +67,17 @@ impl BoardOptions {
         }
     }
 
+    /// Fills in what a soup's flags leave to chance or to the machine.
+    pub fn default_to(&mut self, seed: u64, size: Size) {
+        if self.pattern.is_some() {
+            return;
+        }
+        self.seed.get_or_insert(seed);
+        if self.topology_in_rule().is_none() {
+            self.size.get_or_insert(size);
+        }
+    }
+
     /// The pattern to start from, placed on its board. A file is read within the setup's budget.
     pub fn pattern(&self, setup: &Setup, console: &Console) -> Result<Pattern> {
         console.show_progress("reading", &console.progress);
@@ -84,6 +97,7 @@ impl BoardOptions {
         let mut options = ReadOptions::within(&setup.budget);
         options.rule = self.rule.map(|spec| spec.rule);
         options.ignores_topology = self.replaces_topology();
+        options.readings = self.read_as.readings.clone();
         options.progress = console.progress.clone();
         let pattern = open_pattern(name, &options, console)?;
 

@@ -2,7 +2,7 @@
 
 use super::console::Console;
 use super::machine_options::{MachineOptions, MemoryOptions};
-use super::open::open_pattern;
+use super::open::{ReadingOptions, open_pattern};
 use super::seeds::Seeds;
 use crate::analysis::{Identity, Kind, USUAL_MAX_GENERATIONS, identify};
 use crate::engine::Setup;
@@ -43,6 +43,8 @@ pub struct Options {
     /// Replaces the file's rule
     #[arg(long)]
     rule: Option<Rule>,
+    #[command(flatten)]
+    read_as: ReadingOptions,
     /// How far to look before answering "unknown"
     #[arg(long, value_parser = parse_count, value_name = "N")]
     #[arg(default_value_t = USUAL_MAX_GENERATIONS)]
@@ -77,6 +79,7 @@ fn identify_pattern(
 ) -> Result<()> {
     let mut read_options = ReadOptions::within(&setup.budget);
     read_options.rule = options.rule;
+    read_options.readings = options.read_as.readings.clone();
     let pattern = open_pattern(name, &read_options, console)?;
     let topology = pattern.topology;
     if topology != Topology::Plane {

@@ -5,9 +5,9 @@ use super::console::Console;
 use super::resuming_writer::ResumingWriter;
 use crate::analysis::{Run, with_recovery};
 use crate::document::Timeline;
-use crate::formats::{self, Format};
+use crate::formats::{self, Format, board_chunk};
 use crate::life::{Cell, Error, Pattern, Progress, Rect, Result, Topology};
-use crate::render::{Animation, Image, Palette, Picture, Theme, write_png};
+use crate::render::{Animation, Image, Palette, Picture, Theme, carries_cells, write_png};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -45,21 +45,31 @@ pub enum Destination<'a> {
     Gif(&'a Path),
 }
 
-impl OutputOptions {
-    pub fn destination(&self) -> Destination<'_> {
-        let Some(path) = self.output.as_deref() else {
-            return Destination::Nowhere;
-        };
+impl<'a> Destination<'a> {
+    pub fn of(path: &'a Path) -> Self {
         let extension = path.extension().unwrap_or_default();
         if path == Path::new("-") {
-            Destination::StandardOutput
+            Self::StandardOutput
         } else if extension.eq_ignore_ascii_case("png") {
-            Destination::Png(path)
+            Self::Png(path)
         } else if extension.eq_ignore_ascii_case("gif") {
-            Destination::Gif(path)
+            Self::Gif(path)
         } else {
-            Destination::PatternFile(path)
+            Self::PatternFile(path)
         }
+    }
+}
+
+impl OutputOptions {
+    pub fn destination(&self) -> Destination<'_> {
+        let path = self.output.as_deref();
+        path.map_or(Destination::Nowhere, Destination::of)
+    }
+
+    /// The file that the result goes to, if it goes to one.
+    pub fn path(&self) -> Option<&Path> {
+        let path = self.output.as_deref();
+        path.filter(|_| self.destination() != Destination::StandardOutput)
     }
 
     pub fn is_animation(&self) -> bool {
@@ -97,9 +107,12 @@ impl OutputOptions {
         }
     }
 
-    /// Refuses a result that is sure to be too large, and warns of one that will be unless the
-    /// pattern shrinks.
+    /// Refuses a result that is sure to be too large, or to cost part of the pattern's own file. It
+    /// warns of one that will be too large unless the pattern shrinks.
     pub fn check_against(&self, start: &Pattern, console: &Console) -> Result<()> {
+        if let Some(path) = self.path() {
+            formats::check_replaceable(start, path)?;
+        }
         let picture = || self.picture(start.topology, start.cells.bounds());
         let as_it_is_now = match self.destination() {
             Destination::Nowhere => Ok(()),
@@ -173,7 +186,7 @@ impl OutputOptions {
             }
             Destination::Png(path) => {
                 console.show_progress("writing", &progress);
-                write_whole(timeline, path, |timeline| {
+                let has_cells = write_whole(timeline, path, |timeline| {
                     let notes = timeline.notes();
                     let board = timeline.board();
                     let bounds = board.count()?.bounds;
@@ -183,8 +196,14 @@ impl OutputOptions {
                         history: None,
                         notes: &notes,
                     };
-                    formats::replace_file(path, |file| write_png(image, board, file, &progress))
-                })
+                    formats::replace_file(path, |file| write_png(image, board, file, &progress))?;
+                    carries_cells(image.picture, board)
+                })?;
+                if !has_cells {
+                    let path = path.display();
+                    console.notice(format_args!("{path}: {}", board_chunk::ONLY_A_PICTURE));
+                }
+                Ok(())
             }
         }
     }

@@ -70,8 +70,18 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Res
 }
 
 /// A link keeps pointing at the file.
-fn target_of(path: &Path) -> PathBuf {
+pub(super) fn target_of(path: &Path) -> PathBuf {
     fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}
+
+/// Whether writing to the one would replace the other. Neither need exist yet.
+pub fn is_same_file(first: &Path, second: &Path) -> bool {
+    let place = |path: &Path| {
+        let target = target_of(path);
+        let name = target.file_name().unwrap_or_default();
+        target_of(folder_of(&target)).join(name)
+    };
+    !is_special(first) && place(first) == place(second)
 }
 
 /// Finds out before a long run that its result could not be written.

@@ -30,6 +30,12 @@ pub enum Outcome {
     Measured { tiles: u64 },
 }
 
+impl Outcome {
+    pub fn is_empty(&self) -> bool {
+        matches!(self, Self::Drawn(cells) if cells.bounds().is_none())
+    }
+}
+
 /// Calls `draw` once, or twice if the first time only measured the cells.
 pub fn draw_within<T>(
     budget: &Budget,

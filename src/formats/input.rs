@@ -1,5 +1,6 @@
 //! Bytes that can be read more than once: a file, standard input or text in memory.
 
+use super::atomic_file::target_of;
 use super::decoding::is_binary;
 use super::signature::{SAMPLE_BYTES, is_known_binary};
 use crate::life::{Error, Result};
@@ -21,6 +22,8 @@ impl<T: Read + Seek + Send> Source for T {}
 #[derive(Clone)]
 pub struct Input {
     name: Arc<str>,
+    /// Where the file is, in a form that outlives a change of working directory.
+    path: Option<Arc<Path>>,
     source: Arc<Mutex<dyn Source>>,
     /// Where in the source it began.
     origin: u64,
@@ -32,6 +35,7 @@ impl Input {
     pub(super) fn new(name: &str, source: impl Read + Seek + Send + 'static, length: u64) -> Self {
         Self {
             name: name.into(),
+            path: None,
             source: Arc::new(Mutex::new(source)),
             origin: 0,
             range: 0..length,
@@ -51,7 +55,10 @@ impl Input {
         let file = File::open(path)?;
         let metadata = file.metadata()?;
         if metadata.is_file() {
-            Ok(Self::new(&name, file, metadata.len()))
+            Ok(Self {
+                path: Some(target_of(path).into()),
+                ..Self::new(&name, file, metadata.len())
+            })
         } else {
             Self::stream(&name, file)
         }
@@ -79,6 +86,10 @@ impl Input {
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    pub(super) fn path(&self) -> Option<Arc<Path>> {
+        self.path.clone()
     }
 
     /// The bytes that are left to read.

@@ -3,7 +3,7 @@
 use super::input::Input;
 use super::options::ReadOptions;
 use super::reader::read;
-use crate::life::{Budget, Pattern, simplified_name};
+use crate::life::{Budget, Pattern, name_key};
 use std::sync::LazyLock;
 
 pub struct Entry {
@@ -90,8 +90,8 @@ pub fn entries() -> &'static [Entry] {
 
 /// Finds an entry by its id or its name. Case, spaces and hyphens do not matter.
 pub fn find(name: &str) -> Option<&'static Entry> {
-    let wanted = simplified_name(name);
-    entries().iter().find(|entry| {
-        simplified_name(entry.id) == wanted || simplified_name(entry.name()) == wanted
-    })
+    let wanted = name_key(name);
+    entries()
+        .iter()
+        .find(|entry| name_key(entry.id) == wanted || name_key(entry.name()) == wanted)
 }

@@ -44,7 +44,8 @@ pub fn netpbm_type(start: &[u8]) -> Option<u8> {
     };
     // Its width or a comment comes next, which tells it from a title such as "P2 oscillator".
     let next = rest.trim_ascii_start().first()?;
-    let has_header = space.is_ascii_whitespace() && (next.is_ascii_digit() || *next == b'#');
+    let has_field = next.is_ascii_digit() || *next == b'#';
+    let has_header = *space == b'#' || (space.is_ascii_whitespace() && has_field);
     has_header.then_some(digit - b'0')
 }
 

@@ -1,6 +1,6 @@
 //! Choosing a format by a file's name, and writing a pattern in it.
 
-use super::atomic_file::replace_file;
+use super::atomic_file::{is_same_file, replace_file};
 use super::binary::snapshot;
 use super::text::{is_life_on_the_plane, life106, macrocell, plaintext, rle};
 use crate::life::{
@@ -135,6 +135,20 @@ pub fn check_size(pattern: &Pattern, format: Format) -> Result<()> {
     Ok(())
 }
 
+/// Refuses to write a pattern over its own file, if that has more in it than was read.
+pub fn check_replaceable(pattern: &Pattern, path: &Path) -> Result<()> {
+    match &pattern.partly_read_file {
+        Some(file) if is_same_file(file, path) => Err(not_replaceable(path)),
+        _ => Ok(()),
+    }
+}
+
+pub fn not_replaceable(path: &Path) -> Error {
+    let message = "this file was read only in part, and writing over it would lose the rest, such \
+                   as prose or a second pattern; choose another name";
+    Error::invalid(message).in_file(path)
+}
+
 /// Writes in the format that the name asks for.
 pub fn write_file(
     pattern: &Pattern,
@@ -143,6 +157,7 @@ pub fn write_file(
     progress: &Progress,
 ) -> Result<()> {
     let format = Format::of(path)?;
+    check_replaceable(pattern, path)?;
     let is_gzipped = path
         .extension()
         .is_some_and(|ending| ending.eq_ignore_ascii_case("gz"));

@@ -52,6 +52,10 @@ pub enum Cause {
     )]
     NewerVersion { found: u32, newest: u32 },
 
+    /// A file that is not read until the user has picked one of these readings.
+    #[error("{why}; {}", describe_choices(readings))]
+    InDoubt { why: String, readings: Vec<Choice> },
+
     /// `needed` is a lower bound where the work was stopped as it grew.
     #[error(
         "{what} needs {} or more, and {}",
@@ -107,6 +111,23 @@ pub enum Cause {
     Cancelled,
 }
 
+/// One way on from a refusal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Choice {
+    /// What the user types to pick it.
+    pub word: String,
+    pub meaning: String,
+}
+
+fn describe_choices(choices: &[Choice]) -> String {
+    let describe = |Choice { word, meaning }: &Choice| format!("{word} ({meaning})");
+    let described: Vec<String> = choices.iter().map(describe).collect();
+    match described.as_slice() {
+        [only] => format!("the one reading is {only}"),
+        all => format!("the readings are {}", all.join(" and ")),
+    }
+}
+
 fn driver_advice(system: System) -> &'static str {
     match system {
         System::Linux => {
@@ -141,6 +162,7 @@ impl Cause {
         match self {
             Self::Other { kind, .. } => *kind,
             Self::Damaged { .. }
+            | Self::InDoubt { .. }
             | Self::OffTheBoard { .. }
             | Self::NeedsPlane { .. }
             | Self::NeedsOtherEngine { .. }

@@ -30,14 +30,16 @@ pub use bitmap::Bitmap;
 pub use boards::{BoardRequest, Edges, Joining, Lap, Piece, Seam, Surface, Topology, Tube};
 pub use budget::{Budget, Charge, Reservation};
 pub use cells::Cells;
-pub use error::{Cause, Error, ErrorKind, Result, printable, shortened};
+pub use error::{Cause, Choice, Error, ErrorKind, Result, printable, shortened};
 pub use figures::{format_bytes, format_count, format_rate};
 pub use geometry::{COORDINATE_LIMIT, Cell, Rect, Size};
 pub use orientation::Orientation;
 pub use pattern::{Notes, Pattern, Placement};
 pub use progress::Progress;
 pub use quantity::{parse_bytes, parse_count};
-pub use rules::{Class, Neighbourhood, PRESETS, Preset, Rule, RuleSpec, Table, simplified_name};
+pub use rules::{
+    Class, Neighbourhood, PRESETS, Preset, Rule, RuleSpec, Table, is_unmistakable_name, name_key,
+};
 pub use soup::{Density, Soup};
 pub use system::System;
 pub use tile_map::{Ink, TileMap, Transform};

@@ -4,6 +4,8 @@ use super::{
     Cause, Cell, Cells, Density, Error, Rect, Result, Rule, Size, Soup, TileMap, Topology,
 };
 use serde::{Deserialize, Serialize};
+use std::path::Path;
+use std::sync::Arc;
 
 /// What a file says in words.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,6 +34,8 @@ pub struct Pattern {
     pub(crate) generation: u64,
     pub(crate) notes: Notes,
     pub(crate) notices: Vec<String>,
+    /// The file that it came from, if that has more in it. The pattern is never written over it.
+    pub(crate) partly_read_file: Option<Arc<Path>>,
 }
 
 impl Default for Pattern {
@@ -51,6 +55,7 @@ impl Pattern {
             generation: 0,
             notes: Notes::default(),
             notices: Vec::new(),
+            partly_read_file: None,
         }
     }
 
@@ -131,13 +136,17 @@ impl Pattern {
         self.rule.is_plain() && self.topology.is_plain()
     }
 
-    /// The seed, if it is a soup.
-    pub(crate) fn seed(&self) -> Option<u64> {
+    pub(crate) fn as_soup(&self) -> Option<Soup> {
         if let Cells::Soup(soup) = self.cells {
-            Some(soup.seed)
+            Some(soup)
         } else {
             None
         }
+    }
+
+    /// The seed, if it is a soup.
+    pub(crate) fn seed(&self) -> Option<u64> {
+        self.as_soup().map(|soup| soup.seed)
     }
 
     /// The rule that it runs under.
@@ -155,12 +164,12 @@ impl Pattern {
         self.notes.name.as_deref()
     }
 
-    /// Why it may not be what its file meant: the file looks cut short, more patterns follow, or
-    /// something was dropped. Each is a sentence for the user. A clean file gives none.
+    /// What was odd about its file, such as a second pattern or a lost letter. Each is a sentence for
+    /// the user. A clean file gives none, and one whose cells are in doubt is refused.
     ///
     /// ```
-    /// let pattern: lifeboard::Pattern = "x = 3, y = 3\nbo$2bo$".parse()?;
-    /// assert!(pattern.notices()[0].contains("cut short"));
+    /// let pattern: lifeboard::Pattern = "bo$2bo$3o!\n\n2o$2o!".parse()?;
+    /// assert!(pattern.notices()[0].contains("more patterns"));
     /// # Ok::<(), lifeboard::Error>(())
     /// ```
     pub fn notices(&self) -> &[String] {

@@ -17,7 +17,7 @@ create_exception!(
     lifeboard,
     PatternWarning,
     PyUserWarning,
-    "A pattern was read or written, but perhaps not as it was meant."
+    "A file had more in it than its pattern, or will not give other programs all of one."
 );
 
 impl From<Error> for PyErr {
@@ -29,6 +29,12 @@ impl From<Error> for PyErr {
                 Some(errno) if cfg!(unix) => PyOSError::new_err((errno, message)),
                 _ => std::io::Error::new(cause.kind(), message).into(),
             },
+            (_, Cause::InDoubt { readings, .. }) => {
+                let example = readings.first().map_or("", |reading| &reading.word);
+                PyValueError::new_err(format!(
+                    "{message}; pick with read_as, as in read_as={example:?}"
+                ))
+            }
             (_, Cause::PastCoordinateRange) => PyOverflowError::new_err(message),
             (_, Cause::OverBudget { .. }) => PyMemoryError::new_err(message),
             (ErrorKind::Invalid | ErrorKind::Unsupported | ErrorKind::TooLarge, _) => {

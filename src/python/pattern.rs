@@ -6,10 +6,10 @@ use super::arguments::{
 };
 use super::process::Process;
 use super::work::interruptibly;
-use crate::formats::{Format, Input, library, snapshot};
+use crate::formats::{Format, Input, Reading, library, snapshot};
 use crate::life::{
-    BoardRequest, Cell, Cells, Density, Edges, Error, Pattern, Placement, Result, RuleSpec, Size,
-    Soup, Topology,
+    BoardRequest, Cell, Cells, Density, Edges, Error, Pattern, Placement, Progress, Result,
+    RuleSpec, Size, Soup, Topology,
 };
 use pyo3::prelude::*;
 use std::path::PathBuf;
@@ -46,15 +46,23 @@ impl NativePattern {
     }
 
     #[staticmethod]
-    fn open(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
-        interruptibly(py, |progress| Pattern::read(&Input::file(&path)?, progress)).map(Self)
+    fn open(py: Python<'_>, path: PathBuf, read_as: Vec<String>) -> PyResult<Self> {
+        let readings = Reading::parse_all(&read_as)?;
+        let read = |progress: &Progress| Pattern::read(&Input::file(&path)?, readings, progress);
+        interruptibly(py, read).map(Self)
     }
 
     /// The inverse of `to_bytes`, which also reads every other format.
     #[staticmethod]
-    fn from_bytes(py: Python<'_>, bytes: &[u8], frame: Option<Frame>) -> PyResult<Self> {
+    fn from_bytes(
+        py: Python<'_>,
+        bytes: &[u8],
+        frame: Option<Frame>,
+        read_as: Vec<String>,
+    ) -> PyResult<Self> {
+        let readings = Reading::parse_all(&read_as)?;
         let input = Input::bytes("the pattern", bytes);
-        let pattern = interruptibly(py, |progress| Pattern::read(&input, progress))?;
+        let pattern = interruptibly(py, |progress| Pattern::read(&input, readings, progress))?;
         Ok(Self::in_frame(pattern, frame))
     }
 

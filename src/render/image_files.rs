@@ -1,11 +1,12 @@
-//! Pictures as PNG, in indexed colour.
+//! Pictures as PNG, in indexed colour, each with the cells that it shows.
 
 use super::colouring::Colouring;
 use super::history::History;
 use super::palette::Palette;
 use super::picture::Picture;
 use crate::engine::Board;
-use crate::life::{Error, ErrorKind, Notes, Progress, Result};
+use crate::formats::board_chunk;
+use crate::life::{Error, ErrorKind, Notes, Pattern, Progress, Result};
 use std::io::{BufWriter, Write};
 
 const PNG_CHUNK_BYTES: usize = 1 << 16;
@@ -34,6 +35,25 @@ pub fn labelled_notes(notes: &Notes) -> impl Iterator<Item = (&'static str, Stri
     all.into_iter().filter(|(_, text)| !text.is_empty())
 }
 
+/// Whether a PNG of this picture opens as its cells.
+pub fn carries_cells(picture: Picture, board: &mut Board) -> Result<bool> {
+    Ok(board_chunk::has_room(
+        picture.area,
+        board.count()?.population,
+    ))
+}
+
+/// It is empty if the cells are too many.
+fn chunk_of_cells(image: Image<'_>, board: &mut Board, progress: &Progress) -> Result<Vec<u8>> {
+    if !carries_cells(image.picture, board)? {
+        return Ok(Vec::new());
+    }
+    board.with_pattern(|lent| {
+        let notes = image.notes.clone();
+        board_chunk::contents(Pattern { notes, ..lent }, image.picture.area, progress)
+    })
+}
+
 /// Streams the rows as they are drawn, so that the picture is never in memory as a whole.
 pub fn write_png(
     image: Image<'_>,
@@ -59,6 +79,10 @@ pub fn write_png(
             .map_err(encoding_failed)?;
     }
     let mut writer = encoder.write_header().map_err(encoding_failed)?;
+    let cells = chunk_of_cells(image, board, progress)?;
+    writer
+        .write_chunk(png::chunk::ChunkType(board_chunk::TYPE), &cells)
+        .map_err(encoding_failed)?;
     let mut rows = writer
         .stream_writer_with_size(PNG_CHUNK_BYTES)
         .map_err(encoding_failed)?;

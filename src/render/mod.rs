@@ -35,7 +35,7 @@ pub use board_pass::{BoardPass, begin_pass};
 #[cfg(feature = "cli")]
 pub use camera::Camera;
 pub use history::History;
-pub use image_files::{Image, write_png};
+pub use image_files::{Image, carries_cells, write_png};
 pub use palette::{Colour, Palette, mix};
 pub use picture::Picture;
 pub use ramp::Ramp;

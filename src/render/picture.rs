@@ -28,7 +28,7 @@ pub struct Pixel {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Picture {
-    area: Rect,
+    pub(super) area: Rect,
     cells_per_pixel: f64,
     pub width: u32,
     pub height: u32,

@@ -308,11 +308,17 @@ fn an_apgcode_is_taken_as_the_pattern() {
 }
 
 #[test]
-fn a_notice_about_the_file_goes_to_standard_error() {
+fn a_file_in_doubt_is_refused_with_the_flag_that_opens_it() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("half.rle"), "x = 3, y = 3\nbo$2bo$").unwrap();
     for command in ["run --gens 0", "census --gens 0", "identify"] {
-        let outcome = run_in(folder.path(), &format!("{command} half.rle --json"));
+        let refused = run_in(folder.path(), &format!("{command} half.rle --json"));
+        assert_eq!((refused.status, &*refused.out), (2, ""));
+        assert_contains(&refused.err, "--read-as as-is");
+        let outcome = run_in(
+            folder.path(),
+            &format!("{command} half.rle --json --read-as as-is"),
+        );
         assert_eq!(outcome.json().len(), 1);
         assert_contains(&outcome.err, "cut short");
     }

@@ -1,7 +1,9 @@
 //! Reading and writing, with files as they really are.
 
 mod damage;
+mod doubts;
 mod helpers;
+mod images;
 mod limits;
 mod notices;
 mod other_formats;

@@ -8,6 +8,7 @@ mod browsing;
 mod budget;
 mod building;
 mod census;
+mod checkpoints;
 mod command_line;
 mod cycles;
 mod document;

@@ -95,9 +95,29 @@ def test_the_cells_of_a_square_too_large_to_count_in_bytes_are_refused():
 
 
 def test_a_reader_s_notice_is_a_warning_at_the_caller_s_line():
-    with pytest.warns(PatternWarning, match="cut short") as caught:
-        Pattern.parse("x = 3, y = 3\nbo$2bo$")
+    with pytest.warns(PatternWarning, match="more patterns") as caught:
+        Pattern.parse("3o!\n\n2o$2o!")
     assert caught[0].filename == __file__
+
+
+def test_a_file_in_doubt_is_refused_until_a_reading_is_picked(tmp_path):
+    path = tmp_path / "cells.txt"
+    path.write_text("1 1\n1 1\n")
+    with pytest.raises(ValueError, match="coordinates .* matrix .* read_as="):
+        Pattern.open(path)
+    assert Pattern.open(path, read_as="matrix").population == 4
+    assert Pattern.parse(path.read_text(), read_as=["as-is", "coordinates"]).cells() == [(1, 1)]
+    with pytest.raises(ValueError, match="not a reading"):
+        Pattern.open(path, read_as="guess")
+
+
+@pytest.mark.parametrize("source", [lambda pattern: pattern, Simulation])
+def test_a_file_that_was_read_in_part_is_not_written_over(source, tmp_path):
+    path = tmp_path / "post.rle"
+    path.write_text("Look at this.\n3o!\n")
+    with pytest.raises(ValueError, match="only in part"):
+        source(Pattern.open(path).replace(size=20)).save(path)
+    assert path.read_text() == "Look at this.\n3o!\n"
 
 
 @pytest.mark.parametrize("source", [lambda pattern: pattern, Simulation])

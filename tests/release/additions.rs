@@ -16,6 +16,8 @@ const _: fn(&Progress) -> f32 = Progress::fraction;
 const _: fn(&str) -> Result<Topology> = str::parse;
 const _: fn(Options, Progress) -> Options = Options::progress;
 
+const _: fn(PathBuf, &[&str]) -> Result<Pattern> = Pattern::open_as;
+const _: fn(&str, &[&str]) -> Result<Pattern> = Pattern::parse_as;
 const _: fn(&Bitmap) -> Result<Pattern> = Pattern::from_bitmap;
 const _: fn(&Pattern) -> Result<Vec<Cell>> = Pattern::cells;
 const _: fn(&Pattern) -> Option<Rect> = Pattern::bounds;

@@ -1,11 +1,19 @@
 //! Lists the files in a folder and its subfolders, on a thread.
 
-use crate::life::simplified_name;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use walkdir::{DirEntry, WalkDir};
 
 pub const MOST_FILES: usize = 100_000;
+
+/// A name with case, spaces and punctuation taken out, for searching.
+pub fn simplified_name(name: &str) -> String {
+    name.replace('&', "and")
+        .chars()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
+}
 
 pub struct FoundFile {
     pub path: PathBuf,

@@ -7,7 +7,8 @@ pub use previews::{Preview, Previews};
 
 use crate::document::Source;
 use crate::formats::library::{self, Entry};
-use crate::life::{Topology, format_count, simplified_name};
+use crate::life::{Topology, format_count};
+use folder::simplified_name;
 use folder::{Folder, FoundFile, MOST_FILES};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -3,8 +3,10 @@
 use crate::analysis::Run;
 use crate::cli::advice::with_advice;
 use crate::cli::console::Console;
+use crate::cli::output_options::Destination;
 use crate::document::Timeline;
 use crate::engine::Board;
+use crate::formats::snapshot::{self, Job};
 use crate::formats::{self, Format};
 use crate::life::{Error, Progress, Result, parse_count};
 use std::path::{Path, PathBuf};
@@ -15,12 +17,15 @@ const LONGEST_WAIT_AFTER_FAILURE: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Default, clap::Args)]
 pub struct CheckpointOptions {
-    /// Save a .lifeboard snapshot at intervals, on Ctrl+C and at the end
+    /// Save a .lifeboard snapshot at intervals, on Ctrl+C and at the end; the same command resumes from it
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
     /// The seconds between checkpoints [default: 300]
     #[arg(long, value_name = "SECONDS", value_parser = parse_count, requires = "checkpoint")]
     checkpoint_every: Option<u64>,
+    /// Start from the beginning, and replace what the checkpoint file holds
+    #[arg(long, requires = "checkpoint")]
+    pub restart: bool,
 }
 
 impl CheckpointOptions {
@@ -30,27 +35,35 @@ impl CheckpointOptions {
             return Ok(());
         };
         formats::check_writable(path)?;
-        if let Ok(format) = Format::of(path)
-            && format != Format::Snapshot
-        {
+        let is_picture = matches!(
+            Destination::of(path),
+            Destination::Png(_) | Destination::Gif(_)
+        );
+        if is_picture || Format::of(path).is_ok_and(|format| format != Format::Snapshot) {
             let message = "a checkpoint is a snapshot; end its name in .lifeboard";
             return Err(Error::invalid(message).in_file(path));
         }
         Ok(())
     }
 
-    pub fn is_wanted(&self) -> bool {
-        self.checkpoint.is_some()
+    pub fn path(&self) -> Option<&Path> {
+        self.checkpoint.as_deref()
+    }
+
+    pub fn is_same_file(&self, other: Option<&Path>) -> bool {
+        let both = self.path().zip(other);
+        both.is_some_and(|(own, other)| formats::is_same_file(own, other))
     }
 
     /// The checkpoint of a run that starts now, if one was asked for.
-    pub fn start(&self, now: Instant) -> Option<Checkpoint<'_>> {
+    pub fn start(&self, job: Job, saved_generation: u64, now: Instant) -> Option<Checkpoint<'_>> {
         let seconds = self.checkpoint_every.unwrap_or(DEFAULT_SECONDS_BETWEEN);
         Some(Checkpoint {
             path: self.checkpoint.as_deref()?,
             interval: Duration::from_secs(seconds),
             interval_began: now,
-            saved_generation: 0,
+            job,
+            saved_generation,
             saving_time: Duration::ZERO,
             is_failing: false,
         })
@@ -62,6 +75,7 @@ pub struct Checkpoint<'a> {
     interval: Duration,
     /// When the last save ended, so that a slow disk still leaves time for stepping.
     interval_began: Instant,
+    job: Job,
     saved_generation: u64,
     saving_time: Duration,
     /// The last try failed, and the user has been told.
@@ -115,7 +129,7 @@ impl Checkpoint<'_> {
     pub fn save(&mut self, timeline: &mut Timeline, progress: &Progress) -> Result<()> {
         let generation = timeline.generation();
         log::debug!("saving a checkpoint of generation {generation}");
-        save_snapshot(timeline, self.path, progress)?;
+        save_snapshot(timeline, Some(self.job), self.path, progress)?;
         self.saved_generation = generation;
         Ok(())
     }
@@ -151,11 +165,15 @@ impl Run for CheckpointedRun<'_, '_> {
     }
 }
 
-pub fn save_snapshot(timeline: &mut Timeline, path: &Path, progress: &Progress) -> Result<()> {
-    let budget = timeline.setup().budget.clone();
+pub fn save_snapshot(
+    timeline: &mut Timeline,
+    job: Option<Job>,
+    path: &Path,
+    progress: &Progress,
+) -> Result<()> {
     timeline.with_pattern(|pattern| {
         formats::replace_file(path, |file| {
-            formats::write(&pattern, Format::Snapshot, &budget, file, progress)
+            snapshot::write_with_job(&pattern, job, file, progress)
         })
     })
 }
@@ -167,7 +185,7 @@ mod tests {
     fn saving_to(path: PathBuf) -> CheckpointOptions {
         CheckpointOptions {
             checkpoint: Some(path),
-            checkpoint_every: None,
+            ..CheckpointOptions::default()
         }
     }
 
@@ -175,7 +193,13 @@ mod tests {
     fn by_default_a_checkpoint_is_due_after_five_minutes() {
         let options = saving_to("c.lifeboard".into());
         let start = Instant::now();
-        let checkpoint = options.start(start).unwrap();
+        let job = Job {
+            checksum: None,
+            soup: None,
+            first: 0,
+            last: 1,
+        };
+        let checkpoint = options.start(job, 0, start).unwrap();
         assert!(!checkpoint.is_due(start + Duration::from_secs(299)));
         assert!(checkpoint.is_due(start + Duration::from_secs(300)));
     }
@@ -187,5 +211,6 @@ mod tests {
         assert_eq!(check("c.lifeboard"), Ok(()));
         assert_eq!(check("c.bak"), Ok(()));
         assert!(check("c.rle").is_err());
+        assert!(check("c.png").is_err());
     }
 }

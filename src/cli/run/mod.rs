@@ -5,6 +5,7 @@ mod checkpoint;
 mod options;
 mod report;
 mod rescue;
+mod resume;
 mod runner;
 
 pub use options::Options;
@@ -15,6 +16,7 @@ use super::seeds::restart_with_seed;
 use crate::document::Timeline;
 use crate::life::Result;
 use report::{Report, Style};
+use resume::Start;
 use runner::Runner;
 use std::time::Instant;
 
@@ -33,11 +35,8 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
     }
 
     let setup = options.board.machine.setup()?;
-    let board_options = options.board.with_first_of(options.seeds);
-    let origin = board_options.pattern(&setup, console)?;
-    let target = options.distance.target(origin.generation)?;
-    options.output.check_against(&origin, console)?;
-    if !options.distance.is_given() && origin.topology.size().is_none() {
+    let Start { board, plan } = Start::find(options, &setup, console)?;
+    if !options.distance.is_given() && board.topology.size().is_none() {
         console.notice(MAY_NEVER_END);
     }
 
@@ -48,7 +47,7 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
     } else {
         0
     };
-    let mut timeline = Timeline::new(origin, &setup, snapshot_bytes, &console.progress)?;
+    let mut timeline = Timeline::new(board, &setup, snapshot_bytes, &console.progress)?;
 
     if options.style() == Style::Csv {
         let printed = console.print(Report::CSV_HEADINGS);
@@ -57,12 +56,12 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
             printed?;
         }
     }
-    Runner::prepare(options, console, &mut timeline, target, setup_began)?.run()?;
+    Runner::prepare(options, console, &mut timeline, &plan, setup_began)?.run()?;
     if let Some(seeds) = options.seeds {
         for seed in seeds.after_first() {
             let setup_began = Instant::now();
             restart_with_seed(&mut timeline, seed, &console.progress)?;
-            Runner::prepare(options, console, &mut timeline, target, setup_began)?.run()?;
+            Runner::prepare(options, console, &mut timeline, &plan, setup_began)?.run()?;
         }
     }
     Ok(())

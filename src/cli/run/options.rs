@@ -6,7 +6,8 @@ use crate::cli::board_options::BoardOptions;
 use crate::cli::distance::{Distance, parse_positive};
 use crate::cli::output_options::{Destination, OutputOptions};
 use crate::cli::seeds::Seeds;
-use crate::life::Result;
+use crate::life::{Error, Result};
+use std::path::Path;
 
 #[derive(Clone, Default, clap::Args)]
 #[command(after_help = "\
@@ -59,12 +60,22 @@ impl Options {
             self.distance.require()?;
         }
         self.output.check()?;
+        if self.checkpoint.is_same_file(self.output.path()) {
+            return Err(Error::invalid(
+                "--output and --checkpoint name the same file, so one would replace the other",
+            ));
+        }
         self.checkpoint.check()
+    }
+
+    /// What the pattern is read from, which may not be a file.
+    pub(super) fn input(&self) -> Option<&Path> {
+        self.board.pattern.as_deref()
     }
 
     /// Whether the run is worth finishing even if nobody reads its reports.
     pub(super) fn keeps_board(&self) -> bool {
-        self.output.destination() != Destination::Nowhere || self.checkpoint.is_wanted()
+        self.output.destination() != Destination::Nowhere || self.checkpoint.path().is_some()
     }
 
     pub(super) fn style(&self) -> Style {

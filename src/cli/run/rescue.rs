@@ -35,7 +35,7 @@ fn save_in(folder: &Path, timeline: &mut Timeline, console: &Console) -> Result<
     let progress = Progress::default();
     console.show_progress("saving", &progress);
     with_recovery(timeline, &progress, |run| {
-        save_snapshot(run, &path, &progress)
+        save_snapshot(run, None, &path, &progress)
     })?;
     Ok(path)
 }

@@ -5,13 +5,14 @@ use super::checkpoint::{Checkpoint, CheckpointedRun};
 use super::options::Options;
 use super::report::{Report, Style};
 use super::rescue::{SHORTEST_RUN, rescue};
+use super::resume::Plan;
 use crate::analysis::{Repeat, Run, find_repeat, with_recovery};
 use crate::cli::console::Console;
 use crate::cli::output_options::Destination;
 use crate::cli::progress_bar::RunProgress;
-use crate::document::Timeline;
+use crate::document::{Recipe, Timeline};
 use crate::formats;
-use crate::life::{Cause, Error, ErrorKind, Progress, Result};
+use crate::life::{Cause, Error, ErrorKind, Pattern, Progress, Result};
 use crate::render::Animation;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -19,11 +20,15 @@ use std::time::{Duration, Instant};
 /// A run with no limit is prepared for this many generations, which is how far the search for a
 /// repeat goes at a time.
 const SEARCH_STRIDE: u64 = 240;
+/// A search that resumes has not seen the generations before its checkpoint. It finds any period up
+/// to this, however little of its run is left.
+const LONGEST_PERIOD_ACROSS_RESUME: u64 = 1 << 20;
 
 pub struct Runner<'a> {
     options: &'a Options,
     console: &'a Console,
     timeline: &'a mut Timeline,
+    plan: &'a Plan,
     /// The generation to stop at, unless the board repeats sooner.
     target: u64,
     checkpoint: Option<Checkpoint<'a>>,
@@ -44,9 +49,10 @@ impl<'a> Runner<'a> {
         options: &'a Options,
         console: &'a Console,
         timeline: &'a mut Timeline,
-        target: u64,
+        plan: &'a Plan,
         setup_began: Instant,
     ) -> Result<Self> {
+        let target = plan.job.last;
         let generations = if options.distance.is_given() {
             target - timeline.generation()
         } else {
@@ -59,8 +65,11 @@ impl<'a> Runner<'a> {
             options,
             console,
             timeline,
+            plan,
             target,
-            checkpoint: options.checkpoint.start(Instant::now()),
+            checkpoint: options
+                .checkpoint
+                .start(plan.job, plan.saved_generation, Instant::now()),
             setup_time: setup_began.elapsed(),
             running_time: Duration::ZERO,
             repeat: None,
@@ -150,9 +159,40 @@ impl<'a> Runner<'a> {
     fn search_for_repeat(&mut self) -> Result<u64> {
         let first = self.timeline.generation();
         let progress = &self.console.progress;
-        let bar = self
-            .console
-            .show_run_progress("searching", first, self.target);
+        self.repeat = match &self.plan.origin {
+            Some(origin) => self.resume_search(origin)?,
+            None => self.search_as_far_as(self.target)?,
+        };
+        let end = match self.repeat {
+            Some(repeat) => repeat.since + repeat.period,
+            None => self.target,
+        };
+        if self.options.every.is_some() || self.options.output.is_animation() {
+            self.timeline.seek(first.min(end), progress)?;
+        }
+        Ok(end)
+    }
+
+    /// The checkpoint may lie inside the cycle. Where that began is then found from the first board.
+    fn resume_search(&mut self, origin: &Pattern) -> Result<Option<Repeat>> {
+        let resumed_at = self.timeline.generation();
+        let longest_period = (self.target - origin.generation).min(LONGEST_PERIOD_ACROSS_RESUME);
+        let limit = self.target.max(resumed_at.saturating_add(longest_period));
+        let found = self.search_as_far_as(limit)?;
+        if found.is_none_or(|repeat| repeat.since > resumed_at) {
+            return Ok(found.filter(|repeat| repeat.since + repeat.period <= self.target));
+        }
+        let recipe = Recipe::new(origin.clone());
+        let progress = &self.console.progress;
+        self.timeline
+            .restore_nearest(&recipe, origin.generation, progress)?;
+        self.search_as_far_as(self.target)
+    }
+
+    fn search_as_far_as(&mut self, limit: u64) -> Result<Option<Repeat>> {
+        let first = self.timeline.generation();
+        let progress = &self.console.progress;
+        let bar = self.console.show_run_progress("searching", first, limit);
 
         let began = Instant::now();
         let mut run = CheckpointedRun {
@@ -161,19 +201,11 @@ impl<'a> Runner<'a> {
             console: self.console,
             last_generation: self.target,
         };
-        let found = find_repeat(&mut run, self.target, progress, &mut |generation| {
+        let found = find_repeat(&mut run, limit, progress, &mut |generation| {
             bar.report(generation);
         });
         self.running_time += began.elapsed();
-        self.repeat = found?;
-
-        if self.options.every.is_some() || self.options.output.is_animation() {
-            self.timeline.seek(first, progress)?;
-        }
-        Ok(match self.repeat {
-            Some(repeat) => repeat.since + repeat.period,
-            None => self.target,
-        })
+        found
     }
 
     /// Advances to `end` while writing a GIF. One whose run is stopped is kept as far as it got. If
@@ -211,7 +243,9 @@ impl<'a> Runner<'a> {
         let bar = self.console.show_run_progress("running", first, end);
         while self.timeline.generation() != end {
             let now = self.timeline.generation();
-            let stop = now.saturating_add(stage_length).min(end);
+            // A run that has resumed keeps the stops that it would have had.
+            let into_stage = now.saturating_sub(self.plan.job.first) % stage_length;
+            let stop = now.saturating_add(stage_length - into_stage).min(end);
             self.prepare_for(stop.saturating_sub(now))?;
             self.step_to(stop, &bar)?;
             if let Some(animation) = &mut animation {
@@ -261,7 +295,9 @@ impl<'a> Runner<'a> {
         let Some(checkpoint) = &mut self.checkpoint else {
             return Ok(());
         };
-        if was_stopped && checkpoint.is_ahead_of(self.timeline) {
+        // A search may be stopped while it looks beyond the end of the run.
+        let is_past_the_end = self.timeline.generation() > self.target;
+        if was_stopped && (checkpoint.is_ahead_of(self.timeline) || is_past_the_end) {
             return Ok(());
         }
         // The console's own progress may have been cancelled by now.
@@ -279,7 +315,8 @@ impl<'a> Runner<'a> {
         })?;
         report.seconds = self.stepping_time().as_secs_f64();
         report.setup_seconds = self.setup_time.as_secs_f64();
-        report.seed = self.timeline.recipe().origin.seed();
+        let first_soup = self.plan.job.soup.map(|soup| soup.seed);
+        report.seed = self.timeline.recipe().origin.seed().or(first_soup);
         Ok(report)
     }
 

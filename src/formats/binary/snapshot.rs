@@ -11,7 +11,7 @@ use crate::life::{
     Band, BandSink, BandSource, Cell, Cells, Error, Notes, Pattern, Placement, Progress, Rect,
     Result, Rule, Soup, TILE_BYTES, TILE_SIDE, TileMap, Topology, printable,
 };
-use flate2::{Compression, read::GzDecoder, write::GzEncoder};
+use flate2::{Compression, CrcWriter, read::GzDecoder, write::GzEncoder};
 use serde::{Deserialize, Serialize};
 use std::io::{self, BufReader, BufWriter, Write};
 use std::sync::Arc;
@@ -33,6 +33,20 @@ struct Head {
     generation: u64,
     notes: Notes,
     form: Form,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    job: Option<Job>,
+}
+
+/// What a checkpoint says of the run that wrote it. The board is whole without it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Job {
+    /// The `checksum` of the board that it began with; none if that was the checkpoint itself.
+    pub checksum: Option<u32>,
+    /// The soup that it began with, if it did.
+    pub soup: Option<Soup>,
+    /// The generation that it began at, and the one that it was asked to reach.
+    pub first: u64,
+    pub last: u64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,34 +58,59 @@ enum Form {
 }
 
 pub fn write(pattern: &Pattern, out: &mut dyn Write, progress: &Progress) -> Result<()> {
+    write_with_job(pattern, None, out, progress)
+}
+
+pub fn write_with_job(
+    pattern: &Pattern,
+    job: Option<Job>,
+    out: &mut dyn Write,
+    progress: &Progress,
+) -> Result<()> {
     let version = if pattern.is_plain() { 1 } else { VERSION };
     write_stamp(MAGIC, version, out)?;
     let encoder = GzEncoder::new(out, Compression::fast());
     let mut body = BufWriter::with_capacity(BUFFER_BYTES, encoder);
-    let head = |form| Head {
+    let head = Head {
         rule: pattern.rule,
         topology: pattern.topology,
         generation: pattern.generation,
         notes: pattern.notes.clone(),
-        form,
+        form: match pattern.cells {
+            Cells::Soup(soup) => Form::Soup(soup),
+            Cells::Tree(_) => Form::Tree,
+            Cells::Tiles(_) | Cells::Stored(_) => Form::Tiles,
+        },
+        job,
     };
-    match &pattern.cells {
-        Cells::Soup(soup) => {
-            write_json(&head(Form::Soup(*soup)), &mut body)?;
-            body.write_all(&NO_RECORDS)?;
-        }
-        Cells::Tree(tree) => {
-            write_json(&head(Form::Tree), &mut body)?;
-            tree_records::write(tree, &mut body)?;
-        }
-        Cells::Tiles(_) | Cells::Stored(_) => {
-            write_json(&head(Form::Tiles), &mut body)?;
-            tile_records::write(&pattern.cells, &mut body, progress)?;
-        }
-    }
+    write_json(&head, &mut body)?;
+    write_records(&pattern.cells, &mut body, progress)?;
     let encoder = body.into_inner().map_err(io::IntoInnerError::into_error)?;
     encoder.finish()?;
     Ok(())
+}
+
+fn write_records(cells: &Cells, out: &mut impl Write, progress: &Progress) -> Result<()> {
+    match cells {
+        Cells::Soup(_) => Ok(out.write_all(&NO_RECORDS)?),
+        Cells::Tree(tree) => tree_records::write(tree, out),
+        Cells::Tiles(_) | Cells::Stored(_) => tile_records::write(cells, out, progress),
+    }
+}
+
+/// The CRC-32 of all that decides a board's future, which leaves out its notes. Checkpoints store
+/// it, so it must stay the same in every release.
+pub fn checksum(pattern: &Pattern, progress: &Progress) -> Result<u32> {
+    let mut sum = CrcWriter::new(io::sink());
+    let facts = (
+        pattern.rule,
+        pattern.topology,
+        pattern.generation,
+        pattern.as_soup(),
+    );
+    write_json(&facts, &mut sum)?;
+    write_records(&pattern.cells, &mut sum, progress)?;
+    Ok(sum.crc().sum())
 }
 
 type Body = BufReader<GzDecoder<Input>>;
@@ -83,6 +122,12 @@ fn open(input: &Input) -> Result<(Head, Body)> {
     let mut body = BufReader::with_capacity(BUFFER_BYTES, GzDecoder::new(input));
     let head = read_json(&mut body, LONGEST_HEAD)?;
     Ok((head, body))
+}
+
+/// Reads only the head, for its generation and its job.
+pub fn read_job(input: &Input) -> Result<(u64, Option<Job>)> {
+    let (head, _) = open(input)?;
+    Ok((head.generation, head.job))
 }
 
 /// Reads the whole file once, so that damage is found before anything is built on it.
@@ -103,6 +148,7 @@ pub fn read(input: &Input, options: &ReadOptions) -> Result<Pattern> {
         generation: head.generation,
         notes: printable_notes(head.notes),
         notices: Vec::new(),
+        partly_read_file: None,
     })
 }
 

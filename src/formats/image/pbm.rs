@@ -3,6 +3,7 @@
 use crate::formats::canvas::{Canvas, draw_within};
 use crate::formats::input::Input;
 use crate::formats::options::ReadOptions;
+use crate::formats::reading::Reading;
 use crate::life::{Cell, Error, Pattern, Result};
 use std::io::{BufReader, Bytes, Read};
 
@@ -13,6 +14,9 @@ pub fn read(input: &Input, options: &ReadOptions) -> Result<Pattern> {
         Ok((pattern, canvas.finish()?))
     })?;
     pattern.cells = cells;
+    if !pattern.notices.is_empty() {
+        pattern.partly_read_file = input.path();
+    }
     Ok(pattern)
 }
 
@@ -44,10 +48,17 @@ impl File {
             }
         }
         let mut pattern = Pattern::framed(width, height);
-        if self.symbol()?.is_some() {
-            let notice = "more follows the image that its header describes, and was not read";
-            pattern.notices.push(notice.to_owned());
-        }
+        let notice = match self.symbol()? {
+            None => return Ok(pattern),
+            Some(b'P') => "more images follow; only the first was read",
+            Some(_) => {
+                let why =
+                    "the image has more pixels than its header says, so its width may be wrong";
+                options.pick(why, &[Reading::AsIs])?;
+                why
+            }
+        };
+        pattern.notices.push(notice.to_owned());
         Ok(pattern)
     }
 
@@ -55,18 +66,25 @@ impl File {
         Ok(self.0.next().transpose()?)
     }
 
-    /// The next byte that is neither a space nor in a comment.
-    fn symbol(&mut self) -> Result<Option<u8>> {
-        let mut is_in_comment = false;
-        while let Some(byte) = self.byte()? {
-            match byte {
-                b'#' => is_in_comment = true,
-                b'\n' | b'\r' => is_in_comment = false,
-                _ if is_in_comment || byte.is_ascii_whitespace() => {}
-                _ => return Ok(Some(byte)),
+    /// As in Netpbm, a comment may stand anywhere in the text, and counts as the line end after it.
+    fn text_byte(&mut self) -> Result<Option<u8>> {
+        let mut byte = self.byte()?;
+        if byte == Some(b'#') {
+            while !matches!(byte, None | Some(b'\n' | b'\r')) {
+                byte = self.byte()?;
             }
         }
-        Ok(None)
+        Ok(byte)
+    }
+
+    /// The next byte that is neither a space nor in a comment.
+    fn symbol(&mut self) -> Result<Option<u8>> {
+        loop {
+            match self.text_byte()? {
+                Some(byte) if byte.is_ascii_whitespace() => {}
+                symbol => return Ok(symbol),
+            }
+        }
     }
 
     /// It also takes the one space after the number.
@@ -79,7 +97,7 @@ impl File {
             && digits.len() <= MOST_DIGITS
         {
             digits.push(byte.into());
-            next = self.byte()?;
+            next = self.text_byte()?;
         }
         match digits.parse() {
             Ok(number @ 1..) => Ok(number),

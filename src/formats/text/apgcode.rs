@@ -13,9 +13,10 @@ pub const SHORTEST_Y_GAP: usize = 4;
 
 /// The code, and the rule that an address gives after it.
 fn split_address(text: &str) -> (&str, Option<&str>) {
-    let is_address = text.starts_with("http") && !text.contains(' ');
     let path = match text.split_once("/object/") {
-        Some((_, path)) if is_address => path,
+        Some((_, path)) if !text.contains(' ') => {
+            path.split(['?', '#', '>']).next().unwrap_or(path)
+        }
         _ => text,
     };
     match path.split_once('/') {

@@ -4,11 +4,14 @@
 //! is plainly a pattern. One that may be chance, such as "..." amid prose, is taken only if the text
 //! has nothing better. Nothing here drops a line: the reader reports those outside the block.
 
+use super::comment_line::{Comment, Dialect};
 use super::format::{TextFormat, is_cells};
 use super::lines::{Line, Lines};
 use super::picture::Style;
 use super::strings::{is_comment, strip_prefix_ignoring_case};
-use super::{apgcode, life105, life106, rle};
+use super::{apgcode, cell_list, dblife, life105, life106, rle};
+use crate::formats::options::ReadOptions;
+use crate::formats::reading::Reading;
 use crate::life::{Error, Result, format_bytes};
 use std::cmp::Reverse;
 
@@ -17,15 +20,42 @@ const LONGEST_PREAMBLE: usize = 8 << 20;
 /// A paragraph is judged by at most so many lines, or about so many bytes.
 const SAMPLE_LINES: usize = 4096;
 const SAMPLE_BYTES: usize = 1 << 18;
+/// Fewer coordinates than those of so many cells may be other numbers.
+const FEWEST_PLAIN_CELLS: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Block {
     pub format: TextFormat,
     /// The `index` of its first line.
     pub first: u64,
+    /// The style of the matrix that its coordinates could also be.
+    as_matrix: Option<Style>,
 }
 
-pub fn find(mut lines: Lines) -> Result<Block> {
+impl Block {
+    fn new(format: TextFormat, first: u64) -> Self {
+        Self {
+            format,
+            first,
+            as_matrix: None,
+        }
+    }
+}
+
+pub fn find(lines: Lines, options: &ReadOptions) -> Result<Block> {
+    let block = search(lines)?;
+    let Some(style) = block.as_matrix else {
+        return Ok(block);
+    };
+    let why = "its numbers are all 0 or 1, so they could be a list of coordinates or a matrix";
+    let format = match options.pick(why, &[Reading::Coordinates, Reading::Matrix])? {
+        Reading::Matrix => TextFormat::Picture(style),
+        _ => block.format,
+    };
+    Ok(Block::new(format, block.first))
+}
+
+fn search(mut lines: Lines) -> Result<Block> {
     let mut search = Search::default();
     let mut text_bytes = 0;
     while let Some(line) = lines.next()? {
@@ -46,7 +76,7 @@ pub fn find(mut lines: Lines) -> Result<Block> {
         0 => Error::invalid("the file is empty"),
         _ => Error::invalid(
             "no pattern was found in it; lifeboard reads RLE, pictures in two symbols, lists of \
-             coordinates, Life 1.05, macrocell, MCell, apgcodes, PNG, PBM and its own snapshots",
+             coordinates, Life 1.05, dbLife, macrocell, MCell, apgcodes, PNG, PBM and its own snapshots",
         ),
     })
 }
@@ -89,6 +119,8 @@ fn other_kind(text: &str) -> Option<&'static str> {
         Some("an XML or SVG file")
     } else if starts_with_any(text, &["#define "]) {
         Some("an XBM image or C code")
+    } else if Comment::parse(text, Dialect::Life105) == Comment::Include {
+        Some("an XLife file of named blocks or includes")
     } else if apgcode::names_no_cells(text) {
         Some("the apgcode of a growing or oversized object, and holds no cells")
     } else {
@@ -119,13 +151,21 @@ impl Search {
     fn examine(&mut self, line: &Line<'_>) -> Result<Option<Block>> {
         let text = line.text;
         if let Some(format) = TextFormat::of_header(text) {
-            let first = line.index;
-            return Ok(self.end_paragraph().or(Some(Block { format, first })));
+            return Ok(self
+                .end_paragraph()
+                .or(Some(Block::new(format, line.index))));
+        }
+        if line.script.fills_line {
+            return Ok(self.end_paragraph());
         }
         self.has_plaintext_comment |= text == "!" || starts_with_any(text, &["!Name"]);
         self.other_kind = self.other_kind.or(other_kind(text));
 
-        let is_inside = is_comment(text) || is_cells(text) || (text.is_empty() && !line.is_fence);
+        let is_inside = if text.is_empty() {
+            !line.is_fence
+        } else {
+            is_comment(text) || is_cells(text) || self.paragraph.continues_list(text)
+        };
         if !is_inside || self.paragraph.is_full() {
             if let Some(block) = self.end_paragraph() {
                 return Ok(Some(block));
@@ -149,10 +189,8 @@ impl Search {
     }
 
     fn best(&mut self) -> Option<Block> {
-        let empty = self.has_plaintext_comment.then_some(Block {
-            format: TextFormat::Picture(Style::PLAINTEXT),
-            first: u64::MAX,
-        });
+        let nothing = Block::new(TextFormat::Picture(Style::PLAINTEXT), u64::MAX);
+        let empty = self.has_plaintext_comment.then_some(nothing);
         let plain = self.end_paragraph();
         let doubtful = self.doubtful.map(|candidate| candidate.block);
         plain.or(doubtful).or(empty)
@@ -167,6 +205,7 @@ struct Paragraph {
     /// Of the lines that are not comments.
     bytes: usize,
     cell_lines: usize,
+    has_list: bool,
 }
 
 impl Paragraph {
@@ -176,6 +215,7 @@ impl Paragraph {
         if is_filler && self.cell_lines == 0 && self.lines.len() >= SAMPLE_LINES {
             self.lines.drain(..SAMPLE_LINES / 2);
         }
+        self.has_list |= cell_list::opens_list(line.text);
         let sample = sample_of(line.indented);
         if !is_filler {
             self.cell_lines += 1;
@@ -186,6 +226,10 @@ impl Paragraph {
         }
     }
 
+    fn continues_list(&self, text: &str) -> bool {
+        self.has_list && cell_list::is_line(text)
+    }
+
     fn is_full(&self) -> bool {
         self.cell_lines >= SAMPLE_LINES || self.bytes >= SAMPLE_BYTES
     }
@@ -194,25 +238,77 @@ impl Paragraph {
         self.lines.iter().map(|(_, line)| line.trim_start())
     }
 
-    /// The format that most lines fit. Of two that tie, it is the one listed first.
+    /// The format that most lines fit, unless a whole pattern in another comes before those lines. Of
+    /// two that tie, it is the one listed first.
     fn candidate(&self) -> Option<Candidate> {
         let indented: Vec<&str> = self.lines.iter().map(|(_, line)| line.as_str()).collect();
-        let picture = Style::of(&indented);
+        let texts: Vec<&str> = self.texts().collect();
+        let picture = Style::of(&indented).and_then(|style| self.picture_reading(style));
         let is_code = |text: &str| apgcode::find(text).is_some();
         let readings = [
             self.reading(TextFormat::Rle, rle::is_runs),
             self.reading(TextFormat::Coordinates, life106::is_line),
             self.reading(TextFormat::Apgcode, is_code),
-            picture.and_then(|style| self.picture_reading(style)),
+            self.list_reading(&texts),
+            self.reading(TextFormat::DbLife, dblife::is_line)
+                .filter(|_| dblife::is_used_by(&texts)),
+            picture,
         ];
         let readings = readings.into_iter().flatten();
-        readings.min_by_key(|reading| Reverse(reading.lines))
+        let mut best = readings
+            .clone()
+            .min_by_key(|reading| Reverse(reading.lines))?;
+        let is_earlier_pattern = |other: &Candidate| {
+            other.is_plain && other.block.first + other.lines as u64 <= best.block.first
+        };
+        best = readings.clone().find(is_earlier_pattern).unwrap_or(best);
+
+        if let Some(first) = self.section_before(best.block) {
+            best.block = Block::new(TextFormat::Life105, first);
+        } else if matches!(
+            best.block.format,
+            TextFormat::Coordinates | TextFormat::CellList
+        ) && let Some(picture) = picture.filter(|picture| picture.lines == best.lines)
+            && let TextFormat::Picture(style) = picture.block.format
+        {
+            best.block.as_matrix = Some(style).filter(|style| style.has_only_zeros_and_ones());
+        }
+        Some(best)
+    }
+
+    /// The index of the line, such as `#P 1 1`, that makes a block of rows or coordinates XLife's.
+    fn section_before(&self, block: Block) -> Option<u64> {
+        if !matches!(
+            block.format,
+            TextFormat::Picture(_) | TextFormat::Coordinates
+        ) {
+            return None;
+        }
+        let lines = self.lines.iter();
+        let mut before = lines.take_while(|(index, _)| *index < block.first);
+        let (index, _) = before.find(|(_, line)| life105::starts_section(line.trim_start()))?;
+        Some(*index)
+    }
+
+    fn list_reading(&self, texts: &[&str]) -> Option<Candidate> {
+        let first = texts.iter().position(|text| cell_list::opens_list(text))?;
+        let rest = texts[first..].iter().copied();
+        let filled = rest.filter(|text| !text.is_empty() && !is_comment(text));
+        let lines: Vec<&str> = filled.take_while(|text| cell_list::is_line(text)).collect();
+        let cells = cell_list::count_cells(&lines);
+        Some(Candidate {
+            block: Block::new(TextFormat::CellList, self.lines[first].0),
+            // A malformed list is taken only for want of any other reading, to say what is wrong.
+            lines: if cells > Some(0) { lines.len() } else { 0 },
+            is_plain: cells >= Some(FEWEST_PLAIN_CELLS),
+        })
     }
 
     fn reading(&self, format: TextFormat, fits: impl Fn(&str) -> bool) -> Option<Candidate> {
         let mut first = self.texts().position(&fits)?;
         // The lines just above may be the pattern's own, with a slip in them.
         let is_cut_off = |text: &str| match format {
+            _ if is_comment(text) => false,
             TextFormat::Rle => rle::may_begin_runs(text),
             _ => format.resembles(text),
         };
@@ -222,12 +318,14 @@ impl Paragraph {
         let lines = self.texts().filter(|text| fits(text)).count();
         let is_plain = match format {
             TextFormat::Rle => self.texts().any(rle::ends_pattern),
-            TextFormat::Coordinates => self.texts().any(life106::is_heading),
+            TextFormat::Coordinates => {
+                lines >= FEWEST_PLAIN_CELLS || self.texts().any(life106::is_heading)
+            }
+            TextFormat::DbLife => lines > 1,
             _ => false,
         };
-        let first = self.lines[first].0;
         Some(Candidate {
-            block: Block { format, first },
+            block: Block::new(format, self.lines[first].0),
             lines,
             is_plain: is_plain || (self.is_full() && lines > 1),
         })
@@ -244,16 +342,6 @@ impl Paragraph {
             .all(|text| is_comment(text) || !style.fits(text));
         reading.is_plain |= style.is_usual() && reading.lines > 1;
         reading.is_plain &= !may_be_banner;
-
-        let mut before = self
-            .lines
-            .iter()
-            .take_while(|(index, _)| *index < reading.block.first);
-        if let Some(&(first, _)) = before.find(|(_, line)| life105::is_position(line.trim_start()))
-        {
-            let format = TextFormat::Life105;
-            reading.block = Block { format, first };
-        }
         Some(reading)
     }
 }
@@ -277,7 +365,10 @@ mod tests {
 
     fn block_of(text: &str) -> Result<(TextFormat, u64)> {
         let options = ReadOptions::within(&Budget::unlimited());
-        let block = find(Lines::open(&Input::bytes("test", text), &options)?)?;
+        let block = find(
+            Lines::open(&Input::bytes("test", text), &options)?,
+            &options,
+        )?;
         Ok((block.format, block.first))
     }
 

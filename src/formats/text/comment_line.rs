@@ -15,6 +15,8 @@ pub enum Dialect {
 #[derive(Debug, PartialEq, Eq)]
 pub enum Comment<'a> {
     Rule(&'a str),
+    /// Life 1.05's bare `#N`.
+    NormalRules,
     Generation(&'a str),
     /// Pairs such as `Pos=x,y`.
     Fields(&'a str),
@@ -22,8 +24,10 @@ pub enum Comment<'a> {
     Author(&'a str),
     Remark,
     Ignored,
-    /// It stands for cells that we do not read.
-    Dropped(&'static str),
+    /// It starts the frames of Golly's timeline.
+    Timeline,
+    /// XLife's `#B` or `#I`, which define a named block and place copies of one.
+    Include,
 }
 
 impl<'a> Comment<'a> {
@@ -32,9 +36,11 @@ impl<'a> Comment<'a> {
             return Self::Fields(line);
         }
         if line.starts_with("#FRAMES") {
-            return Self::Dropped("all but the last frame of its timeline were");
+            return Self::Timeline;
         }
-        // A bare `#N` means "normal rules" in Life 1.05.
+        if line.trim_end() == "#N" && dialect == Dialect::Life105 {
+            return Self::NormalRules;
+        }
         if line.trim_end() == "#N" || after_label(line, &["#Life 1.0"]).is_some() {
             return Self::Ignored;
         }
@@ -53,9 +59,8 @@ impl<'a> Comment<'a> {
             "#r" => Some(Self::Rule(text)),
             "#R" if capital_r_is_rule => Some(Self::Rule(text)),
             "#G" if dialect == Dialect::Macrocell => Some(Self::Generation(text)),
-            "#I" if dialect == Dialect::Life105 => {
-                Some(Self::Dropped("what it includes with XLife's #I was"))
-            }
+            "#U" if dialect == Dialect::Life105 => Some(Self::Rule(text)),
+            "#B" | "#I" if is_name_and_numbers(text) => Some(Self::Include),
             "#N" => Some(Self::Name(text)),
             "#O" => Some(Self::Author(text)),
             _ => None,
@@ -77,6 +82,12 @@ impl<'a> Comment<'a> {
         }
         Self::Remark
     }
+}
+
+/// Tells XLife's fields from a remark that starts with the same letter.
+fn is_name_and_numbers(text: &str) -> bool {
+    let mut words = text.split_whitespace();
+    words.next().is_some() && words.all(|word| word.parse::<i64>().is_ok())
 }
 
 /// What follows `!Rule:` may be a rule, a sentence with one in it, or a sentence with none.
@@ -114,6 +125,8 @@ mod tests {
             ("#G 12", Macrocell, Comment::Generation("12")),
             ("#G 12", Rle, Comment::Remark),
             ("#Nothing", Rle, Comment::Remark),
+            ("#I gun.l 20 -3", Rle, Comment::Include),
+            ("#I found it", Rle, Comment::Remark),
             ("!Rule: see the wiki/forum", Rle, Comment::Remark),
             ("!Rule: HighLife (B36/S23)", Rle, Comment::Rule("B36/S23")),
             ("!NAME: Boat", Rle, Comment::Name("Boat")),

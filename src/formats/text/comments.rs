@@ -1,5 +1,6 @@
 //! What the writers put before the cells.
 
+use super::rule_mention::other_rule_in;
 use crate::life::{Notes, Pattern, Result, Rule, Topology, printable};
 use std::io::Write;
 
@@ -64,6 +65,13 @@ pub fn rule_text(pattern: &Pattern) -> String {
 /// Whether the rule and the board are those of a file that names none.
 pub fn is_life_on_the_plane(pattern: &Pattern) -> bool {
     pattern.rule == Rule::LIFE && pattern.topology == Topology::Plane
+}
+
+/// Whether a format that may leave the rule out must give it. Without it, a reader would look to
+/// the notes.
+pub fn needs_rule_line(pattern: &Pattern) -> bool {
+    let mut notes = pattern.notes.name.iter().chain(&pattern.notes.comments);
+    !is_life_on_the_plane(pattern) || notes.any(|note| other_rule_in(note).is_some())
 }
 
 #[cfg(test)]

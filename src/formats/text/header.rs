@@ -1,34 +1,39 @@
 //! What the text formats say besides their cells: rule, position, generation and notes. It also
-//! gathers the notices.
+//! gathers the notices, and asks for a reading where one is in doubt.
 
 use super::comment_line::{Comment, Dialect};
 use super::higher_states::HigherStates;
+use super::rule_mention::{only_a_rule, other_rule_in};
 use super::strings::split_tag;
+use crate::formats::input::Input;
 use crate::formats::options::ReadOptions;
+use crate::formats::reading::Reading;
 use crate::life::{
-    Cell, Cells, Error, Pattern, Placement, Rect, Result, Rule, RuleSpec, Topology, printable,
+    Cell, Cells, Error, Pattern, Placement, Rect, Result, Rule, RuleSpec, Topology, format_bytes,
+    printable,
 };
 
-/// Remarks past this many bytes are dropped.
-const MOST_REMARK_BYTES: usize = 1 << 20;
+/// Remarks past this many bytes are left out, with a notice.
+pub const MOST_REMARK_BYTES: usize = 1 << 20;
 /// What a remark takes besides its text.
-const REMARK_OVERHEAD: usize = 32;
+pub const REMARK_OVERHEAD: usize = 32;
 
 const MOST_NOTICES: usize = 8;
-/// The commands of a LifeViewer script that change cells, and not just the view.
-const VIEWER_COMMANDS: [&str; 4] = ["PASTE", "KILLGLIDERS", "RANDOMIZE", "RANDCELLS"];
 
 /// Gathers all of a pattern but its cells, as the parser comes across it.
 pub struct Header<'a> {
-    options: &'a ReadOptions,
+    pub options: &'a ReadOptions,
     dialect: Dialect,
     pattern: Pattern,
     remark_bytes: usize,
+    /// A field or a tag has given the rule.
     has_rule: bool,
-    /// A rule that the prose speaks of, after its line's number.
-    rule_in_prose: Option<(u64, Rule)>,
-    /// A `[[` has opened a script for LifeViewer.
-    is_in_script: bool,
+    /// The first two comments or lines of prose that are only a rule, each after its line's number.
+    stated_rules: Vec<(u64, String)>,
+    /// The first other rule than Life that the text speaks of, after its line's number.
+    mentioned_rule: Option<(u64, Rule)>,
+    /// The file has something that the pattern does not.
+    is_read_in_part: bool,
     /// The number of the line that is being read.
     pub line: u64,
     rule_has_marked_states: bool,
@@ -44,8 +49,9 @@ impl<'a> Header<'a> {
             dialect,
             remark_bytes: 0,
             has_rule: false,
-            rule_in_prose: None,
-            is_in_script: false,
+            stated_rules: Vec::new(),
+            mentioned_rule: None,
+            is_read_in_part: false,
             line: 0,
             rule_has_marked_states: false,
             position: None,
@@ -59,8 +65,13 @@ impl<'a> Header<'a> {
         self.has_rule = true;
         self.rule_has_marked_states = RuleSpec::has_marked_states(text);
         if self.options.rule.is_none() {
-            let rule = text.split(':').next().unwrap_or_default();
-            self.pattern.rule = rule.parse()?;
+            let name = text.split(':').next().unwrap_or_default();
+            self.pattern.rule = match RuleSpec::rules_named(name).as_slice() {
+                both @ [_, _] => {
+                    self.pick_rule(&format!("programs use the name {name} for two rules"), both)?
+                }
+                _ => name.parse()?,
+            };
         }
         if !self.options.ignores_topology
             && let Some(topology) = RuleSpec::topology_of(text)?
@@ -68,6 +79,12 @@ impl<'a> Header<'a> {
             self.pattern.topology = topology;
         }
         Ok(())
+    }
+
+    fn pick_rule(&self, why: &str, rules: &[Rule]) -> Result<Rule> {
+        let offered: Vec<Reading> = rules.iter().copied().map(Reading::Rule).collect();
+        let picked = self.options.pick(why, &offered)?;
+        Ok(rules[usize::from(picked != offered[0])])
     }
 
     pub fn set_topology(&mut self, topology: Topology) {
@@ -87,7 +104,7 @@ impl<'a> Header<'a> {
             .get_or_insert_with(|| printable(name));
     }
 
-    /// Tells the user that the pattern may not be what was meant.
+    /// Tells the user of something that leaves the cells and their future as they are.
     pub fn notice(&mut self, text: String) {
         let text = printable(&text);
         let notices = &mut self.pattern.notices;
@@ -96,41 +113,63 @@ impl<'a> Header<'a> {
         }
     }
 
-    pub fn notice_cut_short(&mut self, why: &str) {
-        self.notice(format!("the file looks cut short: {why}"));
+    /// As `notice`, for something in the file that is not kept.
+    pub fn notice_left_out(&mut self, text: String) {
+        self.is_read_in_part = true;
+        self.notice(text);
     }
 
-    pub fn notice_boundary_cells(&mut self) {
-        let text = "its cells of state 6, which kill their neighbours, were dropped, so it may run differently";
-        self.notice(text.to_owned());
+    /// Refuses a file whose cells or future may lack something, unless the user takes it as it is.
+    pub fn refuse_unless_as_is(&mut self, why: String) -> Result<()> {
+        self.options.pick(&why, &[Reading::AsIs])?;
+        self.notice_left_out(why);
+        Ok(())
     }
 
-    /// Takes a line outside the pattern that is not a comment.
-    pub fn note_prose(&mut self, text: &str) {
-        self.note_script(text);
-        let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"/-".contains(c));
-        let mut words = words.map(|word| word.trim_matches('-'));
-        let is_rule_like = |word: &&str| word.starts_with(['B', 'b']) && word.contains('/');
-        // A hyphen is part of Hensel's notation, or else of the prose, as in "B36/S23-like".
-        let parse = |word: &str| {
-            let before_hyphen = || word.rsplit_once('-')?.0.parse().ok();
-            word.parse().ok().or_else(before_hyphen)
-        };
-        if let Some(rule) = words.find(is_rule_like).and_then(parse) {
-            self.rule_in_prose.get_or_insert((self.line, rule));
+    pub fn refuse_cut_short(&mut self, why: &str) -> Result<()> {
+        self.refuse_unless_as_is(format!("the file looks cut short: {why}"))
+    }
+
+    /// Takes the state of a cell that is kept only as dead or alive.
+    pub fn note_state(&mut self, state: u32) {
+        self.is_read_in_part |= state > 1;
+        if self.higher_states().is_boundary(state) {
+            let text = "its cells of state 6, which kill their neighbours, were dropped, so it may \
+                        run differently";
+            self.notice(text.to_owned());
         }
     }
 
-    fn note_script(&mut self, text: &str) {
-        for word in text.split_whitespace() {
-            match word {
-                "[[" => self.is_in_script = true,
-                "]]" => self.is_in_script = false,
-                _ if self.is_in_script && VIEWER_COMMANDS.contains(&word) => self.notice(format!(
-                    "its viewer script changes cells with {word}, and is not run"
-                )),
-                _ => {}
-            }
+    pub fn notice_too_many_comments(&mut self) {
+        let limit = format_bytes(MOST_REMARK_BYTES as u64);
+        self.notice_left_out(format!("only the first {limit} of its comments were kept"));
+    }
+
+    /// Takes a line outside the pattern that is not a comment, and so is not kept.
+    pub fn note_prose(&mut self, text: &str) {
+        self.is_read_in_part |= !text.is_empty();
+        self.note_rule_in(text);
+    }
+
+    /// Takes text that gives the rule if it is nothing else, and if no field gives one.
+    pub fn note_rule_in(&mut self, text: &str) {
+        const MOST_STATED: usize = 2;
+        let is_new = |rule: &&str| {
+            let mut earlier = self.stated_rules.iter();
+            earlier.all(|(_, other)| rule.parse::<RuleSpec>() != other.parse())
+        };
+        if !self.has_rule
+            && self.stated_rules.len() < MOST_STATED
+            && let Some(rule) = only_a_rule(text).filter(is_new)
+        {
+            self.stated_rules.push((self.line, rule.to_owned()));
+        }
+        self.note_mention_in(text);
+    }
+
+    fn note_mention_in(&mut self, text: &str) {
+        if !self.has_rule && self.mentioned_rule.is_none() {
+            self.mentioned_rule = other_rule_in(text).map(|rule| (self.line, rule));
         }
     }
 
@@ -151,15 +190,25 @@ impl<'a> Header<'a> {
     /// Takes a line that starts with `#` or `!`. A second name or author is kept as a remark.
     pub fn add_comment(&mut self, line: &str) -> Result<()> {
         let line = printable(line);
-        self.note_script(&line);
         let notes = &mut self.pattern.notes;
         match Comment::parse(&line, self.dialect) {
-            Comment::Ignored => {}
-            Comment::Dropped(what) => self.notice(format!("{what} left out")),
+            Comment::NormalRules if !self.has_rule => self.set_rule("Life")?,
+            Comment::Ignored | Comment::NormalRules => {}
+            Comment::Timeline => self.refuse_unless_as_is(
+                "it is a timeline of many frames, of which only the last can be read".to_owned(),
+            )?,
+            Comment::Include => {
+                return Err(Error::unsupported(
+                    "XLife's named blocks (#B) and includes (#I) are not supported",
+                ));
+            }
             Comment::Rule(rule) => self.set_rule(rule)?,
             Comment::Generation(generation) => self.set_generation(generation)?,
             Comment::Fields(fields) => self.set_fields(fields)?,
-            Comment::Name(name) if notes.name.is_none() => notes.name = Some(name.to_owned()),
+            Comment::Name(name) if notes.name.is_none() => {
+                notes.name = Some(name.to_owned());
+                self.note_mention_in(name);
+            }
             Comment::Author(author) if notes.author.is_none() => {
                 notes.author = Some(author.to_owned());
             }
@@ -173,14 +222,22 @@ impl<'a> Header<'a> {
             Some((_, text)) => text,
             None => &line[1..],
         };
-        self.remark_bytes += text.len() + REMARK_OVERHEAD;
-        if self.remark_bytes <= MOST_REMARK_BYTES {
-            // Our own writers of plaintext and Life 1.06 put two spaces before a remark.
-            let has_wide_gap = line.starts_with("!  ") || line.starts_with("#D  ");
-            let gap = if has_wide_gap { "  " } else { " " };
-            let text = text.strip_prefix(gap).unwrap_or(text).trim_end();
-            self.pattern.notes.comments.push(text.to_owned());
+        // Our own writers of plaintext and Life 1.06 put two spaces before a remark, so that the
+        // user's text is never taken for a rule.
+        let is_our_own = line.starts_with("!  ") || line.starts_with("#D  ");
+        let gap = if is_our_own { "  " } else { " " };
+        let text = text.strip_prefix(gap).unwrap_or(text).trim_end();
+        if is_our_own {
+            self.note_mention_in(text);
+        } else {
+            self.note_rule_in(text);
         }
+
+        self.remark_bytes += text.len() + REMARK_OVERHEAD;
+        if self.remark_bytes > MOST_REMARK_BYTES {
+            return self.notice_too_many_comments();
+        }
+        self.pattern.notes.comments.push(text.to_owned());
     }
 
     fn set_generation(&mut self, text: &str) -> Result<()> {
@@ -210,22 +267,45 @@ impl<'a> Header<'a> {
         Ok(())
     }
 
-    pub fn into_pattern(mut self, cells: Cells) -> Pattern {
-        if let Some((line, rule)) = self.rule_in_prose
-            && rule != Rule::LIFE
-            && !self.has_rule
-            && !self.is_rule_replaced()
-        {
-            self.notice(format!(
-                "line {line} speaks of {rule}, but the pattern names no rule, and so runs under Life"
-            ));
+    /// For a file in which no field has given the rule.
+    fn take_rule_from_words(&mut self) -> Result<()> {
+        match std::mem::take(&mut self.stated_rules).as_slice() {
+            [] => {
+                if let Some((line, rule)) = self.mentioned_rule {
+                    self.notice(format!(
+                        "line {line} speaks of {rule}, but the pattern names no rule, and so runs \
+                         under Life"
+                    ));
+                }
+                Ok(())
+            }
+            [(line, only)] => self.set_rule(only).map_err(|error| error.on_line(*line)),
+            [(line, first), (other_line, second), ..] => {
+                let why = format!("lines {line} and {other_line} give different rules");
+                let specs: [RuleSpec; 2] = [first.parse()?, second.parse()?];
+                let picked = self.pick_rule(&why, &specs.map(|spec| spec.rule))?;
+                self.set_rule(if picked == specs[0].rule {
+                    first
+                } else {
+                    second
+                })
+            }
+        }
+    }
+
+    pub fn into_pattern(mut self, cells: Cells, input: &Input) -> Result<Pattern> {
+        if !self.has_rule && !self.is_rule_replaced() {
+            self.take_rule_from_words()?;
         }
         let mut pattern = self.pattern;
         pattern.cells = cells;
+        if self.is_read_in_part {
+            pattern.partly_read_file = input.path();
+        }
         if self.position.is_some() {
             pattern.placement = Placement::Fixed;
         }
-        pattern
+        Ok(pattern)
     }
 }
 

@@ -1,28 +1,111 @@
-//! Life 1.05: blocks of `.` and `*`, each placed by a `#P x y` line.
+//! Life 1.05 and 1.06, and XLife, from which they come. As in Golly, one file may have both blocks
+//! of `.` and `*`, each placed by a `#P x y` line, and lines of coordinates.
+//!
+//! XLife starts a list of coordinates with `#A`, or with `#R` and an optional offset.
 
 use super::header::Header;
-use super::life106;
+use super::life106::{self, Batch};
 use super::lines::Line;
 use super::parser::Parser;
 use super::picture::{Style, draw_plaintext_row};
-use super::strings::{excerpt, is_comment};
+use super::strings::{excerpt, is_comment, split_tag};
 use crate::formats::canvas::{Canvas, Outcome};
-use crate::life::{Cell, Error, Result};
+use crate::life::{Budget, Cell, Error, Result};
 
-pub fn is_position(text: &str) -> bool {
-    let after_tag = text.strip_prefix("#P");
-    after_tag.is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+/// A line that starts a section, with the text of its offset.
+enum Section<'a> {
+    Rows(&'a str),
+    Coordinates(&'a str),
 }
 
-#[derive(Default)]
+impl<'a> Section<'a> {
+    fn parse(text: &'a str) -> Option<Self> {
+        if let Some(rest) = text.strip_prefix("#P")
+            && !rest.starts_with(char::is_alphabetic)
+        {
+            return Some(Self::Rows(rest.trim()));
+        }
+        // With other text, `#R` gives the rule.
+        let (tag, rest) = split_tag(text)?;
+        let offset = rest.trim();
+        let is_offset = offset.is_empty() || life106::parse_cell(offset).is_some();
+        (matches!(tag, "#R" | "#A") && is_offset).then_some(Self::Coordinates(offset))
+    }
+}
+
+pub fn starts_section(text: &str) -> bool {
+    Section::parse(text).is_some()
+}
+
+/// Whether a line is a row or a cell, with or without some slips.
+pub fn resembles(text: &str) -> bool {
+    life106::resembles(text) || Style::PLAINTEXT.resembles(text)
+}
+
 pub struct Reader {
-    /// Where the next row starts.
-    cursor: Cell,
+    /// Where the next row starts; none where only coordinates are expected.
+    next_row: Option<Cell>,
+    /// That of the section's first row, which all the others must have.
+    indent: Option<usize>,
+    /// What is added to each pair of coordinates.
+    offset: Cell,
+    batch: Batch,
+}
+
+impl Reader {
+    /// Rows may come before any `#P`.
+    pub fn of_version_105(budget: &Budget) -> Self {
+        Self {
+            next_row: Some(Cell::default()),
+            ..Self::of_version_106(budget)
+        }
+    }
+
+    pub fn of_version_106(budget: &Budget) -> Self {
+        Self {
+            next_row: None,
+            indent: None,
+            offset: Cell::default(),
+            batch: Batch::new(budget),
+        }
+    }
+
+    fn start(&mut self, section: Section<'_>) -> Result<()> {
+        match section {
+            Section::Rows(corner) => {
+                self.next_row = Some(parse_offset(corner)?);
+                self.indent = None;
+                self.offset = Cell::default();
+            }
+            Section::Coordinates(offset) => {
+                self.next_row = None;
+                self.offset = parse_offset(offset)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn draw_row(&mut self, line: &Line<'_>, canvas: &mut Canvas) -> Result<()> {
+        let text = line.text;
+        let Some(start) = self.next_row else {
+            return Err(life106::not_a_cell(text));
+        };
+        if !Style::PLAINTEXT.fits(text) {
+            return Err(Error::invalid(format!(
+                "'{}' is not a row of cells; a dead cell is '.' and a live one '*'",
+                excerpt(text)
+            )));
+        }
+        line.check_indent(&mut self.indent)?;
+        canvas.add_allowance(text.len());
+        self.next_row = Some(start.offset(0, 1));
+        draw_plaintext_row(text, start, canvas)
+    }
 }
 
 impl Parser for Reader {
     fn claims(&self, text: &str) -> bool {
-        is_position(text) || (!is_comment(text) && Style::PLAINTEXT.resembles(text))
+        starts_section(text) || (!is_comment(text) && resembles(text))
     }
 
     fn read<'a>(
@@ -31,30 +114,25 @@ impl Parser for Reader {
         _: &mut Header<'_>,
         canvas: &mut Canvas,
     ) -> Result<Option<&'a str>> {
-        if let Some(position) = line.text.strip_prefix("#P") {
-            self.cursor = parse_corner(position.trim())?;
-            return Ok(None);
+        if let Some(cell) = life106::parse_cell(line.text) {
+            let moved = cell.offset(self.offset.x, self.offset.y);
+            self.batch.add(moved, canvas)?;
+        } else if let Some(section) = Section::parse(line.text) {
+            self.start(section)?;
+        } else {
+            self.draw_row(line, canvas)?;
         }
-        if !Style::PLAINTEXT.fits(line.text) {
-            return Err(Error::invalid(format!(
-                "'{}' is not a row of cells; a dead cell is '.' and a live one '*'",
-                excerpt(line.text)
-            )));
-        }
-        canvas.add_allowance(line.text.len());
-        draw_plaintext_row(line.text, self.cursor, canvas)?;
-        self.cursor = self.cursor.offset(0, 1);
         Ok(None)
     }
 
     fn finish(self: Box<Self>, header: &mut Header<'_>, canvas: Canvas) -> Result<Outcome> {
         header.position = Some(Cell::default());
-        canvas.finish()
+        self.batch.finish(canvas)
     }
 }
 
-/// A bare `#P` puts its block at the origin.
-fn parse_corner(text: &str) -> Result<Cell> {
+/// A bare tag puts its section at the origin.
+fn parse_offset(text: &str) -> Result<Cell> {
     if text.is_empty() {
         return Ok(Cell::default());
     }

@@ -1,11 +1,12 @@
-//! Life 1.06, and any other list of coordinates: a line of `x y` for each live cell.
+//! A list of coordinates, with a line of `x y` for each live cell. It is written as Life 1.06; a
+//! file with that header is read by `life105`.
 
-use super::comments::{NotePrefixes, is_life_on_the_plane, rule_text};
+use super::comments::{NotePrefixes, needs_rule_line, rule_text};
 use super::header::Header;
 use super::lines::Line;
 use super::parser::Parser;
 use super::runs::for_each_run;
-use super::strings::{excerpt, is_comment, is_mostly};
+use super::strings::{excerpt, has_missing_value, is_comment, is_mostly};
 use crate::formats::canvas::{Canvas, Outcome};
 use crate::life::{Budget, Cell, Error, Pattern, Progress, Rect, Reservation, Result};
 use std::io::Write;
@@ -41,7 +42,7 @@ pub(super) fn parse_cell(line: &str) -> Option<Cell> {
 }
 
 /// NumPy and spreadsheets write 3 as `3.0` or `3.000e+00`.
-fn whole_number(field: &str) -> Option<i64> {
+pub(super) fn whole_number(field: &str) -> Option<i64> {
     /// Past this, a number has been rounded on its way.
     const LARGEST_EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
     field.parse().ok().or_else(|| {
@@ -94,7 +95,7 @@ pub(super) fn resembles(line: &str) -> bool {
 pub(super) fn has_number_field(line: &str) -> bool {
     let columns: Vec<&str> = line.split([',', ';', '\t']).map(str::trim).collect();
     let has_number = columns.iter().any(|column| whole_number(column).is_some());
-    (columns.len() == 2 && has_number) || is_mostly(line, is_in_alphabet)
+    (columns.len() == 2 && has_number) || is_mostly(line, is_in_alphabet) || has_missing_value(line)
 }
 
 /// Whether it names the two columns, and is not a comment.
@@ -106,28 +107,25 @@ fn is_in_alphabet(symbol: char) -> bool {
     symbol.is_ascii_digit() || symbol == '-' || PUNCTUATION.contains(&symbol)
 }
 
+pub(super) fn not_a_cell(text: &str) -> Error {
+    Error::invalid(format!(
+        "'{}' is not a cell, which is two whole numbers",
+        excerpt(text)
+    ))
+}
+
 pub(super) struct Reader {
     batch: Batch,
     order: Order,
     has_cells: bool,
-    /// Nothing has said that these are coordinates, and every number so far is 0 or 1.
-    may_be_matrix: bool,
 }
 
 impl Reader {
-    pub fn with_header(budget: &Budget) -> Self {
+    pub fn new(budget: &Budget) -> Self {
         Self {
             batch: Batch::new(budget),
             order: Order::ColumnFirst,
             has_cells: false,
-            may_be_matrix: false,
-        }
-    }
-
-    pub fn without_header(budget: &Budget) -> Self {
-        Self {
-            may_be_matrix: true,
-            ..Self::with_header(budget)
         }
     }
 }
@@ -150,46 +148,26 @@ impl Parser for Reader {
         canvas: &mut Canvas,
     ) -> Result<Option<&'a str>> {
         let Some(pair) = parse_cell(line.text) else {
-            self.order = parse_heading(line.text).ok_or_else(|| {
-                let text = excerpt(line.text);
-                Error::invalid(format!(
-                    "'{text}' is not a cell, which is two whole numbers"
-                ))
-            })?;
-            self.may_be_matrix = false;
+            self.order = parse_heading(line.text).ok_or_else(|| not_a_cell(line.text))?;
             return Ok(None);
         };
         let cell = match self.order {
             Order::ColumnFirst => pair,
             Order::RowFirst => Cell::new(pair.y, pair.x),
         };
-        if !Rect::EVERYWHERE.contains(cell) {
-            return Err(Error::past_coordinate_range());
-        }
         self.has_cells = true;
-        self.may_be_matrix &= Rect::at(Cell::default(), 2, 2).contains(cell);
-        self.batch.push(cell)?;
-        if self.batch.is_full() {
-            self.batch.draw(canvas)?;
-        }
+        self.batch.add(cell, canvas)?;
         Ok(None)
     }
 
-    fn finish(mut self: Box<Self>, header: &mut Header<'_>, mut canvas: Canvas) -> Result<Outcome> {
-        if self.may_be_matrix {
-            let text =
-                "its lines were read as coordinates, though they could be a matrix two cells wide";
-            header.notice(text.to_owned());
-        }
+    fn finish(self: Box<Self>, header: &mut Header<'_>, canvas: Canvas) -> Result<Outcome> {
         header.position = Some(Cell::default());
-        self.batch.draw(&mut canvas)?;
-        drop(self);
-        canvas.finish()
+        self.batch.finish(canvas)
     }
 }
 
 /// Cells that wait to be sorted: they may come in any order, and the canvas wants reading order.
-struct Batch {
+pub(super) struct Batch {
     cells: Vec<Cell>,
     most_cells: usize,
     memory: Reservation,
@@ -200,13 +178,31 @@ impl Batch {
     const LARGEST: u64 = 1 << 20;
 
     /// Takes at most a quarter of the budget, and leaves the rest to the canvas.
-    fn new(budget: &Budget) -> Self {
+    pub fn new(budget: &Budget) -> Self {
         let affordable = budget.available() / 4 / Self::CELL_BYTES;
         Self {
             cells: Vec::new(),
             most_cells: affordable.clamp(1, Self::LARGEST) as usize,
             memory: budget.empty_reservation("the pattern"),
         }
+    }
+
+    #[inline]
+    pub fn add(&mut self, cell: Cell, canvas: &mut Canvas) -> Result<()> {
+        if !Rect::EVERYWHERE.contains(cell) {
+            return Err(Error::past_coordinate_range());
+        }
+        self.push(cell)?;
+        if self.is_full() {
+            self.draw(canvas)?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self, mut canvas: Canvas) -> Result<Outcome> {
+        self.draw(&mut canvas)?;
+        drop(self);
+        canvas.finish()
     }
 
     fn is_full(&self) -> bool {
@@ -237,7 +233,7 @@ impl Batch {
 pub fn write(pattern: &Pattern, out: &mut dyn Write, progress: &Progress) -> Result<()> {
     writeln!(out, "#Life 1.06")?;
     NOTE_PREFIXES.write(&pattern.notes, out)?;
-    if !is_life_on_the_plane(pattern) {
+    if needs_rule_line(pattern) {
         writeln!(out, "#R {}", rule_text(pattern))?;
     }
     if pattern.generation > 0 {

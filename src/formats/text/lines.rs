@@ -2,6 +2,7 @@
 
 use super::forum;
 use super::unpacker::Unpacker;
+use super::viewer_script::{ScriptPart, ViewerScript};
 use crate::formats::decoding::{as_text, is_binary};
 use crate::formats::input::{Input, is_bad_data};
 use crate::formats::options::ReadOptions;
@@ -27,6 +28,24 @@ pub struct Line<'a> {
     pub follows_mark: bool,
     /// It holds tags and nothing else.
     pub is_fence: bool,
+    pub script: ScriptPart,
+}
+
+impl Line<'_> {
+    pub fn indent(&self) -> &str {
+        &self.indented[..self.indented.len() - self.indented.trim_ascii_start().len()]
+    }
+
+    /// Refuses a row that is not in line with the first, whose indent is kept in `first`.
+    pub fn check_indent(&self, first: &mut Option<usize>) -> Result<()> {
+        let indent = self.indent().len();
+        if !self.follows_mark && indent != *first.get_or_insert(indent) {
+            return Err(Error::invalid(
+                "the rows are indented unevenly, so it is not clear where this one starts",
+            ));
+        }
+        Ok(())
+    }
 }
 
 pub struct Lines {
@@ -42,6 +61,7 @@ pub struct Lines {
     rest_of_line: Range<usize>,
     number: u64,
     given: u64,
+    script: ViewerScript,
     /// The first line with bytes that are not UTF-8.
     pub first_garbled: Option<u64>,
 }
@@ -65,6 +85,7 @@ impl Lines {
             rest_of_line: 0..0,
             number: 0,
             given: 0,
+            script: ViewerScript::default(),
             first_garbled: None,
         })
     }
@@ -88,8 +109,15 @@ impl Lines {
         if is_empty_row(indented) {
             indented = "";
         }
+        let text = indented.trim_ascii_start();
+        let script = if self.script.is_open() || (!self.is_plain && text.contains("[[")) {
+            self.script.scan(text)
+        } else {
+            ScriptPart::default()
+        };
         Ok(Some(Line {
-            text: indented.trim_ascii_start(),
+            text,
+            script,
             indented,
             number: self.number,
             index: self.given - 1,

@@ -7,31 +7,90 @@ use super::parser::Parser;
 use super::rle::Decoder;
 use super::strings::excerpt;
 use crate::formats::canvas::{Canvas, Outcome};
-use crate::life::{Cell, Error, Result, Size, Topology};
+use crate::life::{Cell, Cells, Error, Result, Size, Topology};
 
 #[derive(Default)]
 pub struct Reader {
-    /// In the family "Vote for Life", a rule is the counts, of all nine cells, that give a live one.
-    is_voting: bool,
+    /// What `#GAME` names; empty stands for Life.
+    family: String,
+    /// As in Golly, the first rule counts.
+    has_rule: bool,
     board: Option<Size>,
     wraps: bool,
     decoder: Option<Decoder>,
 }
 
 impl Reader {
-    fn set_family(&mut self, family: &str, header: &Header<'_>) -> Result<()> {
-        self.is_voting = family.eq_ignore_ascii_case("Vote for Life");
-        if self.is_voting || family.eq_ignore_ascii_case("Life") || header.is_rule_replaced() {
+    /// Takes MCell's own `#RULE`, whose notation depends on the family.
+    fn set_rule(&self, text: &str, header: &mut Header<'_>) -> Result<()> {
+        let is_numbers = text.chars().all(|c| c.is_ascii_digit());
+        if self.family.eq_ignore_ascii_case("Vote for Life") && is_numbers {
+            return header.set_rule(&with_centre_left_out(text));
+        }
+        self.check_family(header)?;
+        header.set_rule(text)
+    }
+
+    fn check_family(&self, header: &Header<'_>) -> Result<()> {
+        let is_this = |name: &&str| self.family.eq_ignore_ascii_case(name);
+        if ["", "Life", "Vote for Life"].iter().any(is_this) || header.is_rule_replaced() {
             return Ok(());
         }
-        let family = excerpt(family).replace("Rules table", "rule table");
+        let family = excerpt(&self.family).replace("Rules table", "rule table");
         Err(Error::unsupported(format!(
             "this is an MCell file of the {family} family, which is not supported"
         )))
     }
+
+    fn decode(&mut self, runs: &str, header: &Header<'_>, canvas: &mut Canvas) -> Result<()> {
+        if !self.has_rule {
+            self.check_family(header)?;
+        }
+        // In MCell's own families the higher states are only the ages of live cells.
+        let higher_states = match header.higher_states() {
+            HigherStates::Refused => HigherStates::Alive,
+            others => others,
+        };
+        let new_decoder = || Decoder::new(Cell::default(), higher_states);
+        let decoder = self.decoder.get_or_insert_with(new_decoder);
+        decoder.decode(&with_rle_prefixes(runs), canvas)?;
+        Ok(())
+    }
 }
 
-/// A voting rule in B/S form.
+/// Before a state's letter, MCell has `a` to `j` where RLE has `p` to `y`.
+fn with_rle_prefixes(runs: &str) -> String {
+    let followers = runs.chars().skip(1).chain([' ']);
+    let translate = |(symbol, next): (char, char)| match symbol {
+        'a'..='j' if next.is_ascii_uppercase() => char::from(symbol as u8 - b'a' + b'p'),
+        _ => symbol,
+    };
+    runs.chars().zip(followers).map(translate).collect()
+}
+
+/// Moves the cells to where MCell and Golly put them: from the board's top-left corner, by half of
+/// the room that is left, rounded up. Cells that do not fit there are left to be centred.
+fn placed_on(board: Size, outcome: Outcome, header: &mut Header<'_>) -> Result<Outcome> {
+    let Outcome::Drawn(Cells::Tiles(tiles)) = &outcome else {
+        return Ok(outcome);
+    };
+    let Some(bounds) = tiles.bounds() else {
+        return Ok(outcome);
+    };
+    let area = board.centred();
+    let across = area.left + (area.width() + 1 - bounds.width()) / 2;
+    let down = area.top + (area.height() + 1 - bounds.height()) / 2;
+    if !area.covers(bounds.moved(across, down)) {
+        return Ok(outcome);
+    }
+    header.position = Some(Cell::default());
+    Ok(Outcome::Drawn(
+        tiles.moved_within_budget(across, down)?.into(),
+    ))
+}
+
+/// In the family "Vote for Life", a rule is the counts, of all nine cells, that give a live one. This
+/// is such a rule in B/S form.
 fn with_centre_left_out(counts: &str) -> String {
     let counts_between = |least: u32, most: u32| {
         let all = counts.chars().filter_map(|digit| digit.to_digit(10));
@@ -70,23 +129,22 @@ impl Parser for Reader {
             )));
         };
         match name {
-            "L" => {
-                // In these families the higher states are only the ages of live cells.
-                let new_decoder = || Decoder::new(Cell::default(), HigherStates::Alive);
-                return self
-                    .decoder
-                    .get_or_insert_with(new_decoder)
-                    .decode(value, canvas);
+            "L" => self.decode(value, header, canvas)?,
+            "GAME" => value.clone_into(&mut self.family),
+            "RULE" | "GOLLY" if self.has_rule => {}
+            "RULE" => {
+                self.set_rule(value, header)?;
+                self.has_rule = true;
             }
-            "GAME" => self.set_family(value, header)?,
-            "RULE" if self.is_voting && value.chars().all(|c| c.is_ascii_digit()) => {
-                header.set_rule(&with_centre_left_out(value))?;
+            "GOLLY" => {
+                header.set_rule(value)?;
+                self.has_rule = true;
             }
-            "RULE" => header.set_rule(value)?,
             "BOARD" => self.board = Some(value.parse()?),
             "WRAP" => self.wraps = value == "1",
             "DIV" if value.contains("act=1") && !value.starts_with("#SYSTEM") => {
-                header.notice("its diversities, such as noise, are not run".to_owned());
+                let why = "MCell's diversities, such as noise and black holes, are not supported";
+                header.refuse_unless_as_is(why.to_owned())?;
             }
             "SPEED" | "CCOLORS" | "COLORING" | "PALETTE" | "DIV" => {}
             _ => header.notice(format!("the setting #{} was ignored", excerpt(name))),
@@ -95,19 +153,23 @@ impl Parser for Reader {
     }
 
     fn finish(self: Box<Self>, header: &mut Header<'_>, canvas: Canvas) -> Result<Outcome> {
-        match self.board {
-            Some(size) if self.wraps => header.set_topology(Topology::Wrap(size)),
-            Some(size) => header.set_topology(Topology::Dead(size)),
-            None => {}
-        }
         match &self.decoder {
-            None => header.notice_cut_short("it has no #L line"),
+            None => header.refuse_cut_short("it has no #L line")?,
             Some(decoder) if decoder.has_loose_count() => {
-                header.notice_cut_short("it ends in the middle of a run");
+                header.refuse_cut_short("it ends in the middle of a run")?;
             }
-            Some(_) => {}
+            Some(decoder) => decoder.states().for_each(|state| header.note_state(state)),
         }
-        canvas.finish()
+        let outcome = canvas.finish()?;
+        let Some(size) = self.board else {
+            return Ok(outcome);
+        };
+        header.set_topology(if self.wraps {
+            Topology::Wrap(size)
+        } else {
+            Topology::Dead(size)
+        });
+        placed_on(size, outcome, header)
     }
 }
 

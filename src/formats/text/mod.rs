@@ -6,8 +6,10 @@
 
 pub mod apgcode;
 mod block;
+mod cell_list;
 mod comment_line;
 mod comments;
+mod dblife;
 mod format;
 mod forum;
 mod header;
@@ -22,9 +24,11 @@ mod picture;
 pub mod plaintext;
 mod reader;
 pub mod rle;
+mod rule_mention;
 mod runs;
 mod strings;
 mod unpacker;
+mod viewer_script;
 
 pub use comments::is_life_on_the_plane;
 pub use reader::read;

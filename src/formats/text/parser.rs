@@ -20,6 +20,11 @@ pub trait Parser {
 
     fn read_blank_line(&mut self) {}
 
-    /// Gives the cells, with a notice if they look cut short.
+    /// Whether its header has promised more than has been read.
+    fn is_short(&self) -> bool {
+        false
+    }
+
+    /// Gives the cells, unless they look cut short.
     fn finish(self: Box<Self>, header: &mut Header<'_>, canvas: Canvas) -> Result<Outcome>;
 }

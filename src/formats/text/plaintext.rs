@@ -1,7 +1,7 @@
 //! Writes plaintext (.cells): `!` starts a comment, and every other line is a row of `.` and `O`.
 //! It is read as any other picture is.
 
-use super::comments::{NotePrefixes, is_life_on_the_plane, rule_text};
+use super::comments::{NotePrefixes, needs_rule_line, rule_text};
 use super::runs::for_each_run;
 use crate::life::{Cell, Pattern, Progress, Rect, Result, Topology};
 use std::io::{self, Read, Write};
@@ -34,7 +34,7 @@ fn write_comments(pattern: &Pattern, area: Rect, out: &mut dyn Write) -> Result<
     }
     NOTE_PREFIXES.write(&pattern.notes, out)?;
     // The format has no place for these. As comments, at least they come back to us.
-    if !is_life_on_the_plane(pattern) {
+    if needs_rule_line(pattern) {
         writeln!(out, "!Rule: {}", rule_text(pattern))?;
     }
     let generation = pattern.generation;

@@ -45,3 +45,20 @@ pub fn is_mostly(line: &str, is_known: impl Fn(char) -> bool) -> bool {
     let known = symbols.clone().filter(|&symbol| is_known(symbol)).count();
     known > 0 && 2 * known >= symbols.count() && !starts_with_word(line)
 }
+
+/// Whether a table's row has a field such as `#N/A` or `NaN`, which a program wrote for want of a
+/// number.
+pub fn has_missing_value(line: &str) -> bool {
+    let is_missing = |field: &str| {
+        let is_error_code = field.starts_with('#') && field.ends_with(['!', '?']);
+        is_error_code
+            || matches!(
+                field,
+                "#N/A" | "N/A" | "NA" | "NaN" | "nan" | "inf" | "-inf"
+            )
+    };
+    let is_number = |field: &str| field.parse::<f64>().is_ok();
+    let fields = line.split([',', ';', '\t', ' ', '"']);
+    let mut fields = fields.filter(|field| !field.is_empty());
+    fields.clone().any(is_missing) && fields.all(|field| is_missing(field) || is_number(field))
+}

@@ -58,7 +58,8 @@ impl FromStr for Topology {
         let compact: String = text.split_whitespace().collect();
         let suffix = compact.strip_prefix(':').unwrap_or(&compact);
         let suffix = suffix.to_ascii_uppercase();
-        if suffix.is_empty() {
+        // To Golly a missing side is 0, so a letter alone is the plane too.
+        if matches!(suffix.as_str(), "" | "T" | "P" | "K" | "C" | "S") {
             return Ok(Self::Plane);
         }
         let refusal =
@@ -105,7 +106,7 @@ impl Parts {
         let letter = suffix.chars().next()?;
         let sides = suffix.strip_prefix(['T', 'P', 'K', 'C', 'S'])?;
         let (width, height) = sides.split_once(',').unwrap_or((sides, ""));
-        let width = Side::parse(width)?;
+        let width = Side::parse(if width.is_empty() { "0" } else { width })?;
         let height = match height {
             "" => Side {
                 length: width.length,
@@ -216,6 +217,8 @@ mod tests {
             ("t30, 20", ":T30,20"),
             (":P8", ":P8,8"),
             ("T0,0", ""),
+            (":T", ""),
+            ("T,8", ":T0,8"),
             ("T10-13,8", ":T10-3,8"),
             ("T10,8+2", ":T10,8+2"),
             ("T10+10,8", ":T10,8"),

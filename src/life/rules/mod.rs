@@ -17,8 +17,8 @@ mod spec;
 mod table;
 
 pub use hensel::Class;
-pub use names::{PRESETS, Preset};
+pub use names::{PRESETS, Preset, is_unmistakable_name, name_key};
 pub use neighbourhood::Neighbourhood;
 pub use rule::Rule;
-pub use spec::{RuleSpec, simplified_name};
+pub use spec::RuleSpec;
 pub use table::Table;

@@ -1,5 +1,8 @@
 //! The names that rules go by.
 
+use rustc_hash::FxHashMap;
+use std::sync::LazyLock;
+
 /// A rule that the window offers.
 pub struct Preset {
     pub name: &'static str,
@@ -115,7 +118,8 @@ pub const PRESETS: &[Preset] = &[
     },
 ];
 
-/// Those with B0 are here so that they are refused for the right reason.
+/// Those with B0 are here so that they are refused for the right reason. A name that programs use
+/// for two rules is here twice, and is refused with both.
 pub const OTHER_RULE_NAMES: &[(&str, &str)] = &[
     ("2x2 2", "B3678/S1258"),
     ("3-4 Life", "B34/S34"),
@@ -129,9 +133,15 @@ pub const OTHER_RULE_NAMES: &[(&str, &str)] = &[
     ("Castles", "B3678/S135678"),
     ("Cheerios", "B35678/S34567"),
     ("Coagulations", "B378/S235678"),
+    ("Conway", "B3/S23"),
+    ("Conway++", "B3/S234c"),
+    ("Conway--", "B3/S2-ei3"),
+    ("Conway's Game of Life", "B3/S23"),
+    ("Conway's Life", "B3/S23"),
     ("Coral", "B3/S45678"),
     ("Corrosion of Conformity", "B3/S124"),
     ("Dance", "B34/S35"),
+    ("DayNight", "B3678/S34678"),
     ("DotLife", "B3/S023"),
     ("DrighLife", "B367/S23"),
     ("DryFlock", "B37/S12"),
@@ -144,9 +154,11 @@ pub const OTHER_RULE_NAMES: &[(&str, &str)] = &[
     ("Feux", "B1358/S0247"),
     ("Flakes", "B3/S012345678"),
     ("Flock", "B3/S12"),
+    ("Forest of Ls", "B168/S236"),
     ("Forrest of Ls", "B168/S236"),
     ("Fredkin", "B1357/S02468"),
     ("Fuzz", "B1/S014567"),
+    ("Game of Life", "B3/S23"),
     ("Gems", "B3457/S4568"),
     ("Gems Minor", "B34578/S456"),
     ("Geology", "B3578/S24678"),
@@ -164,6 +176,7 @@ pub const OTHER_RULE_NAMES: &[(&str, &str)] = &[
     ("IronFlock", "B36/S128"),
     ("IronLife", "B36/S238"),
     ("Land Rush", "B35/S234578"),
+    ("Land Rush", "B36/S234578"),
     ("Land Rush 2", "B36/S234578"),
     ("Life SkyHigh", "B368/S236"),
     ("Lifeguard 1", "B48/S234"),
@@ -205,6 +218,7 @@ pub const OTHER_RULE_NAMES: &[(&str, &str)] = &[
     ("Spiral and polygonal growth", "B34568/S15678"),
     ("sqrt replicator rule", "B36/S245"),
     ("Stains", "B3678/S235678"),
+    ("Standard", "B3/S23"),
     ("Star Trek", "B3/S0248"),
     ("Virus", "B36/S235"),
     ("Vote", "B5678/S45678"),
@@ -212,3 +226,43 @@ pub const OTHER_RULE_NAMES: &[(&str, &str)] = &[
     ("Walled Cities", "B45678/S2345"),
     ("Wickstretcher and the Parasites", "B01356/S012345"),
 ];
+
+/// A name in the form in which names are compared. Case, spaces, apostrophes and the hyphens between
+/// words do not matter. Any other sign does: `Conway--` is not `Conway`.
+pub fn name_key(name: &str) -> String {
+    let name = name.trim().to_lowercase().replace('&', "and");
+    let has_inner_hyphens_only = name.trim_matches('-') == name && !name.contains("--");
+    let is_ignored = |symbol: char| {
+        symbol.is_whitespace()
+            || "_'’".contains(symbol)
+            || (symbol == '-' && has_inner_hyphens_only)
+    };
+    name.replace(is_ignored, "")
+}
+
+/// The canonical forms of the rules that have this name.
+pub(super) fn spellings_of(name: &str) -> &'static [&'static str] {
+    static BY_KEY: LazyLock<FxHashMap<String, Vec<&str>>> = LazyLock::new(|| {
+        let presets = PRESETS.iter().map(|preset| (preset.name, preset.rule));
+        let mut by_key: FxHashMap<String, Vec<&str>> = FxHashMap::default();
+        for (name, spelling) in presets.chain(OTHER_RULE_NAMES.iter().copied()) {
+            by_key.entry(name_key(name)).or_default().push(spelling);
+        }
+        by_key
+    });
+    BY_KEY.get(&name_key(name)).map_or(&[], Vec::as_slice)
+}
+
+/// Whether the rule with this canonical form has a name.
+pub(super) fn is_named(spelling: &str) -> bool {
+    PRESETS.iter().any(|preset| preset.rule == spelling)
+        || OTHER_RULE_NAMES.iter().any(|&(_, rule)| rule == spelling)
+}
+
+/// Whether it names a rule, and could hardly be a title or plain English, as "Replicator", "Move"
+/// and "Rule 110" could.
+pub fn is_unmistakable_name(name: &str) -> bool {
+    let key = name_key(name);
+    let is_coined = (key.contains("life") && key != "life") || name.contains(' ');
+    is_coined && !key.starts_with("rule") && !spellings_of(name).is_empty()
+}

@@ -139,7 +139,7 @@ impl Notation {
     }
 }
 
-/// Reads `b3/s23`, `b3s23`, `s23/b3`, `b234` or `23/3`, with any letters and any suffix.
+/// Reads `b3/s23`, `b3s23`, `s23/b3`, `b234`, `23b3` or `23/3`, with any letters and any suffix.
 fn read_birth_survival(text: &str) -> Result<(Table, Notation), NotationError> {
     let (text, neighbours) = if let Some(rest) = text.strip_suffix('h') {
         (rest, Neighbours::Hexagonal)
@@ -161,14 +161,15 @@ fn read_birth_survival(text: &str) -> Result<(Table, Notation), NotationError> {
     Ok((table, Notation::BirthSurvival(neighbours)))
 }
 
-/// Splits a rule at its separator, or else before its second letter.
+/// Splits a rule at its separator, or else before the letter of its second half.
 fn split_halves(text: &str) -> Option<(&str, &str)> {
     if let Some(halves) = text.split_once(['/', '_']) {
         return Some(halves);
     }
-    let rest = text.strip_prefix(['b', 's'])?;
-    let first_length = rest.find(['b', 's']).unwrap_or(rest.len());
-    Some(text.split_at(1 + first_length))
+    match text.rfind(['b', 's'])? {
+        0 => Some((text, "")),
+        letter => Some(text.split_at(letter)),
+    }
 }
 
 /// A digit and what follows it: `3`, `2ak` or `2-a`.

@@ -1,6 +1,6 @@
 //! Rules as people and other programs spell them, and the names of the families we do not run.
 
-use super::names::{OTHER_RULE_NAMES, PRESETS};
+use super::names::{is_named, name_key, spellings_of};
 use super::notation::{Notation, NotationError};
 use super::rule::Rule;
 use crate::life::{Error, Result, Topology, shortened};
@@ -12,17 +12,6 @@ pub struct RuleSpec {
     pub rule: Rule,
     pub topology: Option<Topology>,
 }
-
-/// Names under which Life is stored. The last three mark cells with extra states; odd ones live.
-const LIFE_ALIASES: [&str; 7] = [
-    "conway",
-    "conwayslife",
-    "gameoflife",
-    "standard",
-    "lifehistory",
-    "historicallife",
-    "lifesuper",
-];
 
 impl FromStr for RuleSpec {
     type Err = Error;
@@ -54,6 +43,12 @@ impl TryFrom<String> for Rule {
     }
 }
 
+impl Rule {
+    pub(crate) fn has_name(self) -> bool {
+        is_named(&self.to_string())
+    }
+}
+
 impl RuleSpec {
     /// The board that a rule's suffix names, whatever the rule is.
     pub fn topology_of(text: &str) -> Result<Option<Topology>> {
@@ -66,57 +61,53 @@ impl RuleSpec {
 
     /// Whether the rule's extra states are marks on Life cells, of which the odd ones are alive.
     pub fn has_marked_states(text: &str) -> bool {
-        let name = simplified_name(without_suffix(text));
-        name.ends_with("history") || name.ends_with("super") || name == "historicallife"
+        let text = without_suffix(text).trim();
+        without_marks(text) != text
     }
-}
 
-/// A name with case, spaces and punctuation taken out, for comparing.
-pub fn simplified_name(name: &str) -> String {
-    name.replace('&', "and")
-        .chars()
-        .filter(|c| c.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-        .collect()
+    /// The rules that have this name, which may be followed by a board.
+    pub fn rules_named(text: &str) -> Vec<Rule> {
+        let spellings = spellings_of(without_marks(without_suffix(text).trim()));
+        let rules = spellings.iter().map(|spelling| parse_rule(spelling));
+        rules.flatten().collect()
+    }
 }
 
 fn without_suffix(text: &str) -> &str {
     text.split(':').next().unwrap_or_default()
 }
 
-fn without_spaces(text: &str) -> String {
-    text.split_whitespace().collect()
+/// The rule that a History or Super rule adds its marks to. Either word alone stands for Life's.
+fn without_marks(text: &str) -> &str {
+    let lower = text.to_ascii_lowercase();
+    match lower
+        .strip_suffix("history")
+        .or(lower.strip_suffix("super"))
+    {
+        Some("") => "Life",
+        Some(rule) => text[..rule.len()].trim_end_matches([' ', '-', '_']),
+        None if name_key(text) == "historicallife" => "Life",
+        None => text,
+    }
 }
 
 fn parse_rule(text: &str) -> Result<Rule> {
-    let name = simplified_name(text);
-    if LIFE_ALIASES.contains(&name.as_str()) {
-        return Ok(Rule::LIFE);
-    }
-    let compact = without_spaces(spelling_of_named_rule(&name).unwrap_or(text));
-    let lower = compact.to_ascii_lowercase();
-    let unmarked = lower
-        .strip_suffix("history")
-        .or(lower.strip_suffix("super"))
-        .unwrap_or(&lower);
-    // The case of a MAP matters.
-    match Notation::read(&compact[..unmarked.len()]) {
-        Ok((table, notation)) => Rule::new(table, notation),
-        Err(slip) => Err(refusal(text, unmarked, slip)),
-    }
-}
-
-/// The canonical form of the rule that has this simplified name.
-fn spelling_of_named_rule(name: &str) -> Option<&'static str> {
-    let presets = PRESETS.iter().map(|preset| (preset.name, preset.rule));
-    for (title, spelling) in presets.chain(OTHER_RULE_NAMES.iter().copied()) {
-        // "Day & Night" is also written without its "and".
-        let without_and = title.replace('&', "");
-        if simplified_name(title) == name || simplified_name(&without_and) == name {
-            return Some(spelling);
+    let unmarked = without_marks(text);
+    let spelling = match spellings_of(unmarked) {
+        [] => unmarked,
+        [only] => only,
+        several => {
+            return Err(Error::invalid(format!(
+                "programs use the name {unmarked} for both {}; write the rule that is meant",
+                several.join(" and ")
+            )));
         }
+    };
+    let compact: String = spelling.split_whitespace().collect();
+    match Notation::read(&compact) {
+        Ok((table, notation)) => Rule::new(table, notation),
+        Err(slip) => Err(refusal(text, &compact.to_ascii_lowercase(), slip)),
     }
-    None
 }
 
 /// Why `text` is no rule of ours. `compact` is the same in lower case and without spaces.
@@ -164,8 +155,29 @@ fn family(text: &str) -> Option<&'static str> {
         || has_only_digits_and("bs/_")
         || (lists_counts && has_only_digits_and("bs/_-cekainyqjrtwzhv"));
 
-    if has_range || is_five_numbers {
+    let triangular_counts = ["l", "le", "lv", "li", "lo"]
+        .iter()
+        .find_map(|suffix| text.strip_suffix(suffix));
+    let is_triangular = triangular_counts
+        .is_some_and(|counts| counts.chars().all(|c| is_digit(c) || "bs/xyz".contains(c)));
+    let is_list = text.matches(',').count() > 4;
+
+    if text.ends_with("investigator") {
+        Some("an Investigator rule")
+    } else if text.contains('|') {
+        Some("an alternating rule")
+    } else if lists_counts && is_triangular {
+        Some("a triangular rule")
+    } else if lists_counts && text.ends_with("ht") {
+        Some("a tripod rule")
+    } else if has_range || is_five_numbers {
         Some("a Larger than Life rule")
+    } else if is_list && (starts_numbered('m') || text.starts_with("ms,d")) {
+        Some("a Margolus rule")
+    } else if is_list && text.starts_with("2pca") {
+        Some("a partitioned (PCA) rule")
+    } else if is_list && text.starts_with("nw") {
+        Some("a weighted rule")
     } else if is_map_with_states || (has_state_count && has_only_digits_and("bsg/-cekainyqjrtwzhv"))
     {
         Some("a Generations rule")
@@ -183,11 +195,16 @@ fn family(text: &str) -> Option<&'static str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::life::rules::names::OTHER_RULE_NAMES;
     use crate::life::{ErrorKind, Size};
 
     #[test]
     fn every_spelling_of_life_is_life() {
-        for text in ["B3/S23", "b3s23", "S23/B3", "23/3", "b3_s23", "LifeHistory"] {
+        let notations = [
+            "B3/S23", "b3s23", "S23/B3", "23/3", "b3_s23", "23b3", "3s23",
+        ];
+        let names = ["LifeHistory", "History", "super", "Conway’s Game of Life"];
+        for text in notations.into_iter().chain(names) {
             assert_eq!(text.parse(), Ok(Rule::LIFE), "{text}");
         }
     }
@@ -200,8 +217,23 @@ mod tests {
     }
 
     #[test]
-    fn every_name_gives_its_own_rule_or_is_refused_for_its_b0() {
-        for (name, spelling) in OTHER_RULE_NAMES {
+    fn a_name_never_matches_by_dropping_signs() {
+        assert_eq!("Conway++".parse::<Rule>().unwrap().to_string(), "B3/S234c");
+        for text in ["Life+", "HighLife-", "Conway+-", "Life!", "-Seeds", "Maze*"] {
+            assert!(text.parse::<Rule>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_name_for_two_rules_is_refused_with_both() {
+        let message = "landrush".parse::<Rule>().unwrap_err().to_string();
+        assert!(message.contains("B35/S234578 and B36/S234578"), "{message}");
+    }
+
+    #[test]
+    fn every_other_name_gives_its_own_rule_or_is_refused_for_its_b0() {
+        let names = OTHER_RULE_NAMES.iter();
+        for (name, spelling) in names.filter(|(name, _)| *name != "Land Rush") {
             match name.parse::<Rule>() {
                 Ok(rule) => assert_eq!(rule.to_string(), *spelling),
                 Err(error) => assert!(error.to_string().contains("B0"), "{name}: {error}"),
@@ -233,6 +265,7 @@ mod tests {
             ("w030", "W30"),
             ("MAPAAD//w==", "MAPAAD//w"),
             ("B2-a/S12History", "B2-a/S12"),
+            ("HighLifeSuper", "B36/S23"),
         ] {
             assert_eq!(text.parse::<Rule>().unwrap().to_string(), canonical);
         }
@@ -254,6 +287,11 @@ mod tests {
             ("MAPAAD//w/4", "Generations"),
             ("B2o/S2m34H", "hexagonal rule with letters"),
             ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+            ("B45/S34L", "triangular"),
+            ("B4x/S3yLV", "triangular"),
+            ("B3/S23Investigator", "Investigator"),
+            ("B3/S23|B36/S23", "alternating"),
+            ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", "Margolus"),
             ("B02-a/S12", "B0"),
             ("W31", "B0"),
             ("MAPgAAAAA", "B0"),

@@ -1,4 +1,4 @@
-//! A damaged file gives the same result, a notice or an error, unless it is itself a clean file.
+//! A damaged file gives the same result or an error, unless it could be a file as it was published.
 //!
 //! What is clean is decided here, by a plain grammar of each format that shares no code with the readers.
 
@@ -64,14 +64,29 @@ impl Kind {
         }
     }
 
+    /// Whether it differs from a clean file only as published files do: by a wrong size in its
+    /// header, by a missing `!`, or by more text after that.
+    fn is_excused(self, text: &str) -> bool {
+        let runs = text.lines().filter(|line| !line.starts_with("x = "));
+        let runs: String = runs.collect();
+        let first = runs.split('!').next().unwrap_or_default();
+        matches!(self, Self::Rle | Self::BareRle) && is_rle(&[first, "!"])
+    }
+
     fn is_clean(self, text: &str) -> bool {
         let lines: Vec<&str> = text.lines().map(str::trim).collect();
         let is_comment = |line: &&str| match self {
-            Self::Picture { .. } => false,
-            Self::Rle | Self::BareRle => line.starts_with('#'),
-            _ => line.starts_with('#') || line.starts_with("! "),
+            Self::Picture { .. } => line.starts_with('!'),
+            Self::Rle | Self::BareRle => {
+                line.starts_with('#') || *line == lines[0] && line.starts_with('!')
+            }
+            _ => line.starts_with('#') || line.starts_with('!'),
         };
-        let lines: Vec<&str> = lines.into_iter().filter(|line| !is_comment(line)).collect();
+        let lines: Vec<&str> = lines
+            .iter()
+            .copied()
+            .filter(|line| !is_comment(line))
+            .collect();
         let filled = lines.iter().copied().filter(|line| !line.is_empty());
         let filled: Vec<&str> = filled.collect();
         match self {
@@ -105,7 +120,9 @@ fn has_two_symbols(text: &str) -> bool {
 
 fn is_pair(line: &str) -> bool {
     let numbers = line.split([' ', ',']).filter(|field| !field.is_empty());
-    let numbers: Result<Vec<i64>, _> = numbers.map(str::parse).collect();
+    let numbers: Result<Vec<i64>, _> = numbers
+        .map(|number| number.trim_end_matches('.').parse())
+        .collect();
     numbers.is_ok_and(|numbers| numbers.len() == 2)
 }
 
@@ -211,8 +228,9 @@ fn damaged(text: &str, damage: &Damage, place: Index) -> String {
 }
 
 #[test]
-fn damage_never_changes_the_result_in_silence() {
-    let cells = prop::collection::vec((0..WIDTH, 0..HEIGHT), 30..120);
+fn damage_never_gives_other_cells() {
+    let cells =
+        prop::collection::btree_set((0..WIDTH, 0..HEIGHT), 30..100).prop_map(Vec::from_iter);
     let cases = (cells, select(&KINDS), any_damage(), any::<Index>());
     for_all(4000, cases, |(cells, kind, damage, place)| {
         let text = kind.write(&set(&cells));
@@ -227,10 +245,10 @@ fn damage_never_changes_the_result_in_silence() {
         };
         let has_lost_a_pattern = matches!(damage, Damage::SecondPattern { .. });
         let is_same = live_in(&found) == live_in(&whole) && found.rule() == whole.rule();
-        let is_harmless = is_same && !has_lost_a_pattern;
         let is_told = !found.notices().is_empty();
+        let is_right = is_same && (is_told || !has_lost_a_pattern);
         assert!(
-            is_harmless || is_told || kind.is_clean(&text),
+            is_right || kind.is_clean(&text) || (is_told && kind.is_excused(&text)),
             "{damage:?}\n{text}"
         );
     });

@@ -1,6 +1,6 @@
 //! Files in memory.
 
-use crate::support::formats::{Format, Input, ReadOptions};
+use crate::support::formats::{Format, Input, ReadOptions, Reading};
 use crate::support::*;
 use std::io::Write;
 
@@ -21,6 +21,26 @@ pub fn read(bytes: impl Into<Vec<u8>>) -> Result<Pattern> {
 
 pub fn read_within(bytes: impl Into<Vec<u8>>, budget: &Budget) -> Result<Pattern> {
     formats::read_placed(&Input::bytes("test", bytes), &ReadOptions::within(budget))
+}
+
+pub fn read_as(bytes: impl Into<Vec<u8>>, readings: &[&str]) -> Result<Pattern> {
+    let mut options = ReadOptions::within(&Budget::new(1 << 30));
+    options.readings = Reading::parse_all(readings)?;
+    formats::read_placed(&Input::bytes("test", bytes), &options)
+}
+
+/// The file is refused with these words and these readings, each of which gives its population.
+#[track_caller]
+pub fn assert_readings(bytes: impl Into<Vec<u8>>, words: &str, readings: &[(&str, usize)]) {
+    let bytes = bytes.into();
+    let what = String::from_utf8_lossy(&bytes).into_owned();
+    assert_refused(bytes.clone(), words);
+    for &(reading, population) in readings {
+        assert_refused(bytes.clone(), &format!(" {reading} ("));
+        let pattern = read_as(bytes.clone(), &[reading]);
+        let pattern = pattern.unwrap_or_else(|error| panic!("{what}: {error}"));
+        assert_eq!(live_in(&pattern).len(), population, "{what} as {reading}");
+    }
 }
 
 pub fn written(pattern: &Pattern, format: Format) -> Vec<u8> {
@@ -50,7 +70,10 @@ pub fn assert_glider(bytes: impl Into<Vec<u8>>) {
 
 #[track_caller]
 pub fn assert_refused(bytes: impl Into<Vec<u8>>, words: &str) {
-    let error = read(bytes).unwrap_err().to_string();
+    let bytes = bytes.into();
+    let Err(error) = read(bytes.clone()).map_err(|error| error.to_string()) else {
+        panic!("this was read: {}", String::from_utf8_lossy(&bytes));
+    };
     assert!(error.starts_with("test"), "{error}");
     assert!(error.contains(words), "{error}");
 }

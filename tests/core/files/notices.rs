@@ -1,7 +1,6 @@
-//! What a reader says of a file that it could open, but not as a whole.
+//! What a reader says of a file whose cells are in no doubt, but which has more in it.
 
 use super::helpers::*;
-use crate::support::formats::Format;
 use crate::support::*;
 
 #[test]
@@ -25,9 +24,22 @@ fn only_the_first_of_several_patterns_is_read() {
 }
 
 #[test]
-fn a_first_line_with_a_slip_is_not_passed_over_in_silence() {
-    read_with_notice("620\n8 0\n11 0\n", "line 1 could be cells");
-    read_with_notice("!..#.\n#...#\n.##..\n", "line 1 could be cells");
+fn a_caption_ends_a_picture() {
+    for text in [
+        ":ship: It flies.\n\t.O.\n\t..O\n\tOOO\n   See also the\n   block\n\tOO\n\tOO\n",
+        "A ship:\n.O.\n..O\nOOO\nA block, which is\nstill:\nOO\nOO\n",
+    ] {
+        assert_glider(text);
+        read_with_notice(text, "more patterns");
+    }
+}
+
+#[test]
+fn small_talk_before_a_pattern_does_not_refuse_it() {
+    for words in ["Hi", ":)", "=====", "Like 2o$2o! but it moves", "1 2"] {
+        assert_glider(format!("{words}\n{GLIDER}"));
+        assert_glider(format!("{words}\n\nHere:\n.O\n..O\nOOO"));
+    }
 }
 
 #[test]
@@ -36,22 +48,43 @@ fn words_after_the_end_mark_are_neither_cells_nor_a_reason_to_drop_any() {
 }
 
 #[test]
-fn a_file_that_was_cut_short_says_so() {
-    let board = soup(Topology::Wrap(size(80, 80)), 3);
-    for format in [Format::Rle, Format::Macrocell] {
-        let text = String::from_utf8(written(&board, format)).unwrap();
-        let end_of_line = text[..text.len() / 2].rfind('\n').unwrap();
-        read_with_notice(&text[..=end_of_line], "cut short");
-    }
-    read_with_notice("0 1 0\n0 0 1\n1 1", "cut short");
-    read_with_notice("[[0, 1, 0], [0, 0, 1],", "cut short");
+fn the_walls_of_life_history_are_not_dropped_in_silence() {
+    read_with_notice("x = 4, y = 1, rule = LifeHistory\n3AF!", "state 6");
 }
 
 #[test]
-fn what_would_change_the_run_is_not_dropped_in_silence() {
-    read_with_notice("x = 4, y = 1, rule = LifeHistory\n3AF!", "state 6");
-    read_with_notice("#C [[ PASTE 3o! 4 4 ]]\nx = 1, y = 1\no!", "script");
-    assert_clean_glider(format!("#C [[ ZOOM 8 THEME Blues ]]\n{GLIDER}"));
+fn a_script_that_leaves_the_cells_alone_is_passed_over() {
+    assert_clean_glider(format!(
+        "#C [[ ZOOM 8 LABEL 0 0 4 \"PASTE it\" ]]\n{GLIDER}"
+    ));
+    assert_clean_glider(format!("[[ RLE block\n2o$2o!\n]]\n{GLIDER}"));
+    assert_clean_glider("[[\nRLE block\n2o$2o!\n]]\nbo$2bo$3o!\n[[ RLE dot 2o$o! ]]");
+}
+
+#[test]
+fn a_rule_that_is_only_spoken_of_is_pointed_out() {
+    for words in [
+        "#C Also works in B36/S23",
+        "!A HighLife ship",
+        "In HighLife:",
+        "!Name: HighLife ship",
+    ] {
+        let text = format!("{words}\n.O\n..O\nOOO");
+        assert_glider(text.clone());
+        read_with_notice(text, "speaks of B36/S23");
+    }
+    assert_clean_glider(format!("#C HighLife\n{GLIDER}"));
+}
+
+#[test]
+fn comments_past_the_limit_are_said_to_be_left_out() {
+    let comments = "#C Some words that fill a line.\n".repeat(40_000);
+    for text in [format!("{comments}{GLIDER}"), format!("{GLIDER}{comments}")] {
+        read_with_notice(text, "1 MiB of its comments");
+    }
+    let long = "word ".repeat(2000);
+    let pattern = read(format!("{GLIDER}#C {long}")).unwrap();
+    assert_eq!(pattern.comments()[1], long.trim_end());
 }
 
 #[test]

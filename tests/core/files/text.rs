@@ -166,6 +166,12 @@ fn a_rule_is_never_passed_over_as_prose() {
         "x = 3, y = 3\nrule = B36/S23",
         "x = 3, y = 3, B36/S23",
         "#R B36/S23",
+        "#C rule B36/S23",
+        "#C Rule: HighLife.",
+        "#C B36/S23\nx = 3, y = 3",
+        "!b36s23",
+        "HighLife",
+        "x = 3, y = 3, rul = B36/S23",
     ] {
         let pattern = read(format!("{header}\nbo$2bo$3o!")).unwrap();
         assert_eq!(pattern.rule().to_string(), "B36/S23", "{header}");

@@ -40,10 +40,24 @@ fn notes_are_kept_and_stay_harmless() {
 #[test]
 fn every_format_gives_the_comments_back_as_they_were() {
     let mut pattern = read(GLIDER).unwrap();
-    notes_of(&mut pattern).comments.push("  indented".into());
-    for format in FORMATS {
-        let back = read(written(&pattern, format)).unwrap();
-        assert_eq!(back.comments(), pattern.comments(), "{format:?}");
+    let lookalikes = [
+        "  indented",
+        ".O.O",
+        "3 4",
+        "2o$2o!",
+        "B36/S23",
+        "#N/A,1",
+        "xs4_33",
+        "",
+    ];
+    for comment in lookalikes {
+        notes_of(&mut pattern).comments.push(comment.into());
+        for format in FORMATS {
+            let back = read(written(&pattern, format)).unwrap();
+            assert_eq!(back.comments(), pattern.comments(), "{format:?}");
+            assert_eq!(back.rule(), Rule::LIFE, "{format:?}");
+            assert_eq!(back.notices(), [""; 0], "{format:?}");
+        }
     }
 }
 

@@ -93,7 +93,7 @@ impl Parser for Reader {
         header.position = Some(Cell::default());
         if let Some((&root, others)) = self.nodes.split_last() {
             if self.ends_in_open_leaf || others.iter().any(|node| !node.has_parent) {
-                header.notice_cut_short("its last node is not the root of all the others");
+                header.refuse_cut_short("its last node is not the root of all the others")?;
             }
             set_root(&mut self.tree, root);
             self.tree.trim();
@@ -122,9 +122,7 @@ fn read_branch(
         }
         // Files of more than two states go down to 2×2 cells, and give each one's state.
         *child = if level == 1 {
-            if header.higher_states().is_boundary(number) {
-                header.notice_boundary_cells();
-            }
+            header.note_state(number);
             cell_content(number, header.higher_states())?
         } else {
             child_content(number, level, nodes)?

@@ -1,9 +1,11 @@
 //! Draws a picture's rows.
 
 use super::layout::{CLOSING_BRACKETS, Layout, OPENING_BRACKETS};
-use super::style::Style;
+use super::style::{Doubling, Style};
 use super::symbols::Symbols;
 use crate::formats::canvas::{Canvas, Outcome};
+use crate::formats::options::ReadOptions;
+use crate::formats::reading::Reading;
 use crate::formats::text::header::Header;
 use crate::formats::text::lines::Line;
 use crate::formats::text::parser::Parser;
@@ -12,6 +14,12 @@ use crate::life::{Cell, Error, Result};
 
 pub struct Reader {
     style: Style,
+    /// The symbols that one cell takes: 1 or 2.
+    scale: usize,
+    /// A second symbol for a live cell, which may mark something else.
+    other_live: Option<char>,
+    live_cells: u64,
+    dead_cells: u64,
     /// Where the next cell goes, counted from the first.
     cursor: Cell,
     width: i64,
@@ -34,9 +42,21 @@ struct Widths {
 }
 
 impl Reader {
-    pub fn new(style: Style) -> Self {
+    pub fn new(mut style: Style, options: &ReadOptions) -> Self {
+        let Symbols { dead, live } = &mut style.symbols;
+        if dead.is_some_and(|dead| options.readings.contains(&Reading::Alive(dead))) {
+            std::mem::swap(dead, live);
+        }
+        let scale = match (style.doubling, options.scale()) {
+            (Doubling::InDoubt | Doubling::Yes, Some(2)) | (Doubling::Yes, None) => 2,
+            _ => 1,
+        };
         Self {
             style,
+            scale,
+            other_live: None,
+            live_cells: 0,
+            dead_cells: 0,
             cursor: Cell::default(),
             width: 0,
             height: 0,
@@ -48,23 +68,15 @@ impl Reader {
 
     /// Gives the column that a packed row starts in.
     fn first_column(&mut self, line: &Line<'_>) -> Result<i64> {
-        let indent = &line.indented[..line.indented.len() - line.text.len()];
+        let indent = line.indent();
         if self.style.symbols.dead == Some(' ') && !indent.contains('\t') {
-            return Ok(indent.len() as i64 - self.style.margin as i64);
+            return Ok((indent.len() as i64 - self.style.margin as i64) / self.scale as i64);
         }
-        if line.follows_mark {
-            return Ok(0);
-        }
-        let first_indent = *self.indent.get_or_insert(indent.len());
-        if indent.len() != first_indent {
-            return Err(Error::invalid(
-                "the rows are indented unevenly, so it is not clear where this one starts",
-            ));
-        }
+        line.check_indent(&mut self.indent)?;
         Ok(0)
     }
 
-    fn draw(&mut self, cells: &str, header: &mut Header<'_>, canvas: &mut Canvas) -> Result<()> {
+    fn draw(&mut self, cells: &str, header: &Header<'_>, canvas: &mut Canvas) -> Result<()> {
         let corner = header.position.unwrap_or_default();
         let mut start = corner.offset(self.cursor.x, self.cursor.y);
         if self.is_plain(cells) {
@@ -72,11 +84,16 @@ impl Reader {
             self.widths.has_padding |= cells.ends_with('.');
             return draw_plaintext_row(cells, start, canvas);
         }
-        for cell in self.style.layout.cells(cells) {
-            let symbol = cell.ok_or_else(|| self.not_a_row(cells))?;
-            let is_alive = self.read_symbol(symbol, header);
+        let mut fields = self.style.layout.cells(cells);
+        while let Some(field) = fields.next() {
+            let is_whole = self.scale == 1 || fields.next() == Some(field);
+            let symbol = field.filter(|_| is_whole);
+            let is_alive = symbol.and_then(|symbol| self.read_symbol(symbol));
             if is_alive.ok_or_else(|| self.not_a_row(cells))? {
                 canvas.draw_run(start, 1)?;
+                self.live_cells += 1;
+            } else {
+                self.dead_cells += 1;
             }
             start = start.offset(1, 0);
             self.cursor.x += 1;
@@ -95,20 +112,18 @@ impl Reader {
         };
         let is_known = |byte| (byte == b'.') | (byte == live as u8);
         self.style.layout == Layout::Packed
+            && self.scale == 1
             && row.bytes().fold(true, |all, byte| all & is_known(byte))
     }
 
     /// Whether it is alive; none if it is not one of the picture's symbols.
-    fn read_symbol(&mut self, symbol: char, header: &mut Header<'_>) -> Option<bool> {
+    fn read_symbol(&mut self, symbol: char) -> Option<bool> {
         let symbols = &mut self.style.symbols;
         if !symbols.contains(symbol) {
             symbols.admit(symbol);
         }
         if symbols.is_other_live(symbol) {
-            let live = symbols.live?;
-            header.notice(format!(
-                "both '{live}' and '{symbol}' were read as live cells"
-            ));
+            self.other_live = Some(symbol);
         }
         symbols
             .contains(symbol)
@@ -116,21 +131,10 @@ impl Reader {
     }
 
     fn not_a_row(&self, text: &str) -> Error {
-        let text = text.trim();
-        let has_counts = text.contains(['2', '3', '4', '5', '6', '7', '8', '9']);
-        if has_counts
-            && text.chars().all(|c| c.is_ascii_digit() || ".O".contains(c))
-            && text.contains('O')
-        {
-            return Error::unsupported(format!(
-                "'{}' has counts in it, as in the dbLife format, which is not supported",
-                excerpt(text)
-            ));
-        }
         let Symbols { dead, live } = self.style.symbols;
         Error::invalid(format!(
             "'{}' is not a row of cells; here a dead cell is '{}' and a live one '{}'",
-            excerpt(text),
+            excerpt(text.trim()),
             dead.unwrap_or('.'),
             live.unwrap_or('O')
         ))
@@ -150,31 +154,40 @@ impl Reader {
         self.cursor = Cell::new(0, self.height);
     }
 
-    /// Whether a program wrote it, with every dead cell in its place.
-    fn is_matrix(&self) -> bool {
-        match self.style.layout {
-            Layout::Bracketed => true,
-            Layout::Separated(_) => self.style.symbols.dead != Some(' '),
-            Layout::Spaced | Layout::Packed => self.style.symbols.live == Some('1'),
-        }
-    }
-
     /// A matrix has rows of one width. Other pictures may leave out the dead cells at a row's end,
     /// but hardly in the last row alone.
-    fn notice_if_uneven(&self, header: &mut Header<'_>) {
+    fn refuse_if_uneven(&self, header: &mut Header<'_>) -> Result<()> {
         let widths = &self.widths;
         let Some((line, rows_before)) = widths.first_other else {
-            return;
+            return Ok(());
         };
         let is_last_and_short = rows_before + 1 == widths.rows && widths.last < widths.first;
-        let is_matrix = self.is_matrix();
+        let is_matrix = self.style.is_matrix();
         if is_last_and_short && (is_matrix || (widths.has_padding && rows_before > 2)) {
-            header.notice_cut_short("its last row is shorter than all the others");
+            header.refuse_cut_short("its last row is shorter than all the others")?;
         } else if is_matrix {
-            header.notice(format!(
-                "the row on line {line} is not as wide as the first"
-            ));
+            let why = format!("the row on line {line} is not as wide as the first");
+            header.refuse_unless_as_is(why)?;
         }
+        Ok(())
+    }
+
+    /// What the user has picked is in force already, so this only asks whether they have.
+    fn refuse_if_in_doubt(&self, options: &ReadOptions) -> Result<()> {
+        let symbols = self.style.symbols;
+        let is_mostly_live = self.live_cells > 2 * self.dead_cells;
+        if symbols.are_in_doubt()
+            || (is_mostly_live && symbols.has_live_emoji_that_may_be_background())
+        {
+            let both = [symbols.live, symbols.dead].into_iter().flatten();
+            let offered: Vec<Reading> = both.map(Reading::Alive).collect();
+            options.pick("it is not clear which symbol is alive", &offered)?;
+        }
+        if self.style.doubling == Doubling::InDoubt {
+            let why = "its symbols all come in twos, so a cell may be one symbol wide or two";
+            options.pick(why, &[Reading::Scale(1), Reading::Scale(2)])?;
+        }
+        Ok(())
     }
 }
 
@@ -206,9 +219,6 @@ impl Parser for Reader {
         canvas: &mut Canvas,
     ) -> Result<Option<&'a str>> {
         canvas.add_allowance(line.text.len());
-        if self.is_matrix() && self.cursor.y > self.height && self.height > 0 {
-            header.notice("an empty line between its rows was read as a dead row".to_owned());
-        }
         if self.style.layout != Layout::Bracketed {
             if self.style.layout == Layout::Packed {
                 self.cursor.x = self.first_column(line)?;
@@ -239,24 +249,21 @@ impl Parser for Reader {
     }
 
     fn read_blank_line(&mut self) {
-        if self.style.layout != Layout::Bracketed {
+        if !self.style.is_matrix() {
             self.cursor.y += 1;
         }
     }
 
     fn finish(self: Box<Self>, header: &mut Header<'_>, canvas: Canvas) -> Result<Outcome> {
-        if self.style.is_in_doubt()
-            && let Some(live) = self.style.symbols.live
-        {
-            header.notice(format!(
-                "it is not clear which symbol is alive; '{live}' was taken to be"
-            ));
+        self.refuse_if_in_doubt(header.options)?;
+        if let (Some(live), Some(other)) = (self.style.symbols.live, self.other_live) {
+            let why = format!("it has both '{live}' and '{other}', which may not both be alive");
+            header.refuse_unless_as_is(why)?;
         }
         if self.open_brackets > 0 {
-            header.notice_cut_short("a bracket is not closed");
-        } else {
-            self.notice_if_uneven(header);
+            header.refuse_cut_short("a bracket is not closed")?;
         }
+        self.refuse_if_uneven(header)?;
         header.set_size(self.width, self.height);
         canvas.finish()
     }

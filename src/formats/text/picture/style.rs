@@ -2,7 +2,7 @@
 
 use super::layout::Layout;
 use super::symbols::{PLAINTEXT_LIVE, Symbols, is_dead, is_live};
-use crate::formats::text::strings::{is_comment, is_mostly, split_tag};
+use crate::formats::text::strings::{has_missing_value, is_comment, is_mostly, split_tag};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -12,6 +12,15 @@ pub struct Style {
     pub(super) symbols: Symbols,
     /// Where a space is a dead cell, the indent that all rows share.
     pub(super) margin: usize,
+    pub(super) doubling: Doubling,
+}
+
+/// Whether each cell is drawn as two symbols, which makes it square in a terminal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Doubling {
+    No,
+    InDoubt,
+    Yes,
 }
 
 /// The different symbols of a row, unless it has more than a picture can.
@@ -57,6 +66,7 @@ impl Style {
             live: Some('O'),
         },
         margin: 0,
+        doubling: Doubling::No,
     };
 
     /// The style that most of these lines fit. They have their indents.
@@ -81,7 +91,52 @@ impl Style {
         let styles = Layout::ALL.map(|layout| Self::with_layout(layout, &rows));
         let fitting = |style: &Self| rows.iter().filter(|row| style.fits(row)).count();
         let styles = styles.into_iter().flatten();
-        styles.min_by_key(|style| Reverse(fitting(style)))
+        let mut style = styles.min_by_key(|style| Reverse(fitting(style)))?;
+        rows.retain(|row| style.fits(row.trim_start()));
+        style.doubling = style.doubling_of(&rows);
+        Some(style)
+    }
+
+    /// Patterns of 2×2 blocks have their symbols in twos as well, but then each live one also has
+    /// another above or below it. Terminals' programs double the solid block, and seldom other symbols.
+    fn doubling_of(self, rows: &[&str]) -> Doubling {
+        let is_published = self.symbols.dead == Some('.')
+            && self.symbols.live.is_some_and(|live| "O*".contains(live));
+        let is_narrow = |live: &char| live.is_ascii() || "•●■▓█".contains(*live);
+        let Some(live) = self.symbols.live.filter(is_narrow) else {
+            return Doubling::No;
+        };
+        if self.layout != Layout::Packed || is_published || self.is_matrix() {
+            return Doubling::No;
+        }
+        let cells_of = |row: &&str| -> Vec<bool> {
+            let indent = match self.symbols.dead {
+                Some(' ') => self.margin,
+                _ => indent_of(row),
+            };
+            let symbols = row.chars().skip(indent);
+            symbols.map(|symbol| symbol == live).collect()
+        };
+        let rows: Vec<Vec<bool>> = rows.iter().map(cells_of).collect();
+        let is_in_twos = |row: &Vec<bool>| {
+            let is_twin = |pair: &[bool]| pair.len() == 2 && pair[0] == pair[1];
+            row.chunks(2).all(is_twin)
+        };
+        if !rows.iter().all(is_in_twos) {
+            return Doubling::No;
+        }
+
+        let is_alive =
+            |x: usize, y: usize| rows.get(y).is_some_and(|row| row.get(x) == Some(&true));
+        let has_vertical_twin = |x, y: usize| is_alive(x, y + 1) || (y > 0 && is_alive(x, y - 1));
+        let could_be_single = rows.len() == 1
+            || (0..rows.len())
+                .all(|y| (0..rows[y].len()).all(|x| !is_alive(x, y) || has_vertical_twin(x, y)));
+        match ("▓█".contains(live), could_be_single) {
+            (true, false) => Doubling::Yes,
+            (false, true) => Doubling::No,
+            (true, true) | (false, false) => Doubling::InDoubt,
+        }
     }
 
     /// With the two symbols that are in most rows.
@@ -116,6 +171,7 @@ impl Style {
             layout,
             symbols,
             margin: if symbols.dead == Some(' ') { margin } else { 0 },
+            doubling: Doubling::No,
         })
     }
 
@@ -132,11 +188,32 @@ impl Style {
         self.fits(text) || (split_tag(text).is_none() && is_mostly(text, is_known))
     }
 
-    /// Whether a line has a spreadsheet's separators, and a live cell between them.
+    /// Whether a line has a table's punctuation, and a cell or a missing value among it.
     pub fn has_cell_field(self, text: &str) -> bool {
-        let is_table = matches!(self.layout, Layout::Separated(_)) && self.layout.shows_in(text);
+        let is_table = matches!(self.layout, Layout::Separated(_) | Layout::Bracketed);
+        let is_cell = |symbol: char| symbol != ' ' && self.symbols.contains(symbol);
         let mut symbols = self.layout.cells(text).flatten();
-        is_table && symbols.any(|symbol| self.symbols.live == Some(symbol))
+        (is_table && self.layout.shows_in(text) && symbols.any(is_cell))
+            || (self.is_matrix() && has_missing_value(text))
+    }
+
+    /// Whether a program wrote it, with every dead cell in its place.
+    pub fn is_matrix(self) -> bool {
+        match self.layout {
+            Layout::Bracketed => true,
+            Layout::Separated(_) => self.symbols.dead != Some(' '),
+            Layout::Spaced | Layout::Packed => self.symbols.live == Some('1'),
+        }
+    }
+
+    /// Whether an empty line is a break in it: neither a dead row, nor mere layout.
+    pub fn is_broken_by_empty_line(self) -> bool {
+        self.is_matrix() && self.layout != Layout::Bracketed
+    }
+
+    pub fn has_only_zeros_and_ones(self) -> bool {
+        let Symbols { dead, live } = self.symbols;
+        dead.is_none_or(|dead| dead == '0') && live.is_none_or(|live| live == '1')
     }
 
     pub fn is_in_doubt(self) -> bool {

@@ -1,8 +1,8 @@
 //! The one rule for which of a picture's symbols is alive: the one with more ink.
 
 /// Symbols that people use for dead cells and for live ones, each from the emptiest to the fullest.
-const DEAD: &str = " .·˙,_-0b░□○◦";
-const LIVE: &str = "1+oOxX*A@#•●■▓█";
+const DEAD: &str = " .·˙,_-0b░□○◦▫◻◽☐⬜⚪";
+const LIVE: &str = "1+oOxX*A@#•●■▪◼◾▓█⚫⬛🟥🟧🟨🟩🟦🟪🟫🔴🟢🔵";
 /// Beside `.`, the published files use all of these for a live cell.
 pub const PLAINTEXT_LIVE: &str = "O*oX";
 
@@ -58,6 +58,11 @@ impl Symbols {
         } else if self.live.is_none() && !is_dead(symbol) {
             self.live = Some(symbol);
         }
+    }
+
+    /// Black emoji look the same on any page, so on a dark one people use them for the background.
+    pub fn has_live_emoji_that_may_be_background(self) -> bool {
+        self.dead.is_some() && matches!(self.live, Some('⬛' | '⚫'))
     }
 
     /// Whether somebody could well have meant them the other way round.

@@ -4,6 +4,7 @@ use crate::formats::canvas::Canvas;
 use crate::formats::text::higher_states::HigherStates;
 use crate::formats::text::strings::excerpt;
 use crate::life::{COORDINATE_LIMIT, Cell, Error, Result};
+use std::collections::BTreeSet;
 use std::hint::select_unpredictable;
 
 /// The longest run whose count is one digit.
@@ -22,9 +23,12 @@ pub struct Decoder {
     state_offset: u32,
     higher_states: HigherStates,
     is_finished: bool,
-    has_letters: bool,
-    has_dots: bool,
-    has_met_boundary: bool,
+    has_b: bool,
+    has_o: bool,
+    has_dot: bool,
+    has_star: bool,
+    /// The states that have been written as capitals.
+    states: BTreeSet<u32>,
 }
 
 impl Decoder {
@@ -37,9 +41,11 @@ impl Decoder {
             state_offset: 0,
             higher_states,
             is_finished: false,
-            has_letters: false,
-            has_dots: false,
-            has_met_boundary: false,
+            has_b: false,
+            has_o: false,
+            has_dot: false,
+            has_star: false,
+            states: BTreeSet::new(),
         }
     }
 
@@ -53,12 +59,13 @@ impl Decoder {
         self.count.is_some()
     }
 
+    /// Whether it has met two spellings for one state. Prose puts dots and stars among runs.
     pub fn mixes_spellings(&self) -> bool {
-        self.has_letters && self.has_dots
+        (self.has_b && self.has_dot) || (self.has_o && self.has_star)
     }
 
-    pub fn has_met_boundary(&self) -> bool {
-        self.has_met_boundary
+    pub fn states(&self) -> impl Iterator<Item = u32> {
+        self.states.iter().copied()
     }
 
     /// Whether the next run would start this far from the first.
@@ -88,11 +95,13 @@ impl Decoder {
     /// Gives what follows the final `!`, if the text has that.
     pub fn decode<'a>(&mut self, text: &'a str, canvas: &mut Canvas) -> Result<Option<&'a str>> {
         canvas.add_allowance(text.len());
+        let has_letter = |letter| text.chars().take_while(|&c| c != '!').any(|c| c == letter);
+        self.has_b = self.has_b || has_letter('b');
+        self.has_o = self.has_o || has_letter('o');
         let mut rest = text;
         while !self.is_finished {
             if self.count.is_none() {
                 let used = self.decode_short_runs(rest.as_bytes(), canvas)?;
-                self.has_letters |= used > 0;
                 rest = &rest[used..];
             }
             let Some(symbol) = rest.chars().next() else {
@@ -144,8 +153,8 @@ impl Decoder {
     #[inline]
     fn decode_symbol(&mut self, symbol: char, text: &str, canvas: &mut Canvas) -> Result<()> {
         let has_state_next = || matches!(text.as_bytes().get(1), Some(b'A'..=b'X'));
-        self.has_letters |= matches!(symbol, 'b' | 'o');
-        self.has_dots |= matches!(symbol, '.' | '*');
+        self.has_dot |= symbol == '.';
+        self.has_star |= symbol == '*';
         match symbol {
             '0'..='9' => self.add_digit(symbol as u8 - b'0')?,
             // A byte that was not UTF-8 is most often a no-break space, and has a notice of its own.
@@ -193,7 +202,7 @@ impl Decoder {
                 char::from(letter)
             )));
         };
-        self.has_met_boundary |= self.higher_states.is_boundary(state);
+        self.states.insert(state);
         if is_alive {
             return self.draw_run(canvas);
         }

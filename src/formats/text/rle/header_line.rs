@@ -1,8 +1,8 @@
 //! The line `x = 3, y = 3, rule = B3/S23`, in all the ways that it is found written.
 
 use crate::formats::text::header::Header;
-use crate::formats::text::strings::{excerpt, is_comment, strip_prefix_ignoring_case};
-use crate::life::{Result, RuleSpec};
+use crate::formats::text::strings::{is_comment, strip_prefix_ignoring_case};
+use crate::life::Result;
 
 /// No header has more. Prose may.
 const MOST_FIELDS: usize = 32;
@@ -102,11 +102,8 @@ pub fn read_fields(line: &str, header: &mut Header<'_>) -> Result<(i64, i64)> {
             (width, unnamed) = split_off_number(field.value);
         } else if field.is("y") {
             (height, unnamed) = split_off_number(field.value);
-        } else if !field.is_rule() && field.value.parse::<RuleSpec>().is_ok() {
-            let name = excerpt(field.name);
-            header.notice(format!(
-                "the field '{name}' looks like a rule, but was ignored"
-            ));
+        } else if !field.is_rule() {
+            header.note_rule_in(field.value);
         }
     }
     let rule = match fields.iter().find(|field| field.is_rule()) {

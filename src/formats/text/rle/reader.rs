@@ -46,6 +46,11 @@ pub fn resembles(line: &str) -> bool {
     is_runs(line) || (has_rows && is_mostly(line, is_in_alphabet))
 }
 
+/// Whether a line could be the last runs of a pattern, however many slips it has.
+pub fn may_end_runs(line: &str) -> bool {
+    line.ends_with("o!") && line.contains(|c: char| c.is_ascii_digit()) && !line.contains(' ')
+}
+
 /// As `resembles`, for the line just above some runs, where it need not have a `$`.
 pub fn may_begin_runs(line: &str) -> bool {
     let is_run = |symbol: char| symbol.is_ascii_digit() || "bo$".contains(symbol);
@@ -60,6 +65,32 @@ pub struct Reader {
     height: i64,
     /// None until the first runs.
     decoder: Option<Decoder>,
+    lines_of_runs: u64,
+}
+
+impl Reader {
+    /// With its `!`, a pattern may be smaller than its header says, since dead cells are left out at
+    /// the end. Without it, the header is all that there is to go by.
+    fn why_cut_short(&self) -> Option<String> {
+        let Some(decoder) = &self.decoder else {
+            return Some("no cells follow its header".to_owned());
+        };
+        if decoder.has_loose_count() && (self.is_short() || !decoder.is_finished()) {
+            return Some("it ends in the middle of a run".to_owned());
+        }
+        let (width, height) = decoder.extent();
+        // Such lines are more likely to be the rows of some other format.
+        if self.height == 0 && height == 1 && self.lines_of_runs > 1 && !decoder.is_finished() {
+            return Some("its lines of runs have neither '$' nor '!'".to_owned());
+        }
+        let is_smaller = self.is_short() || width < self.width;
+        (is_smaller && !decoder.is_finished()).then(|| {
+            format!(
+                "it has no '!', and its rows take {width}×{height} cells of the {}×{} in its header",
+                self.width, self.height
+            )
+        })
+    }
 }
 
 impl Parser for Reader {
@@ -94,25 +125,30 @@ impl Parser for Reader {
         if runs.is_empty() {
             return Ok(None);
         }
+        self.lines_of_runs += 1;
         let corner = header.position.unwrap_or_default();
         let new_decoder = || Decoder::new(corner, header.higher_states());
         let decoder = self.decoder.get_or_insert_with(new_decoder);
         decoder.decode(runs, canvas)
     }
 
+    fn is_short(&self) -> bool {
+        let (_, height) = self.decoder.as_ref().map_or((0, 0), Decoder::extent);
+        height < self.height
+    }
+
     fn finish(self: Box<Self>, header: &mut Header<'_>, canvas: Canvas) -> Result<Outcome> {
         header.set_size(self.width, self.height);
+        if let Some(why) = self.why_cut_short() {
+            header.refuse_cut_short(&why)?;
+        }
         let Some(decoder) = self.decoder else {
-            header.notice_cut_short("no cells follow its header");
             return canvas.finish();
         };
-        let (width, height) = decoder.extent();
-        let is_filled = decoder.is_at(self.width, self.height - 1);
-        if !decoder.is_finished() && !is_filled {
-            header.notice_cut_short("the cells do not end with '!'");
-        } else if decoder.has_loose_count() && height < self.height {
-            header.notice_cut_short("it ends in the middle of a run");
+        if !decoder.is_finished() && !decoder.is_at(self.width, self.height - 1) {
+            header.notice("its cells do not end with '!'".to_owned());
         }
+        let (width, height) = decoder.extent();
         if self.width.min(self.height) > 0 && (width > self.width || height > self.height) {
             header.notice(format!(
                 "its rows take {width}×{height} cells, more than the {}×{} of its header; all were kept",
@@ -120,12 +156,11 @@ impl Parser for Reader {
             ));
         }
         if decoder.mixes_spellings() {
-            header.notice(
-                "its runs mix 'b' and 'o' with '.' or '*'; all were read as cells".to_owned(),
-            );
+            let why = "its runs of 'b' and 'o' have '.' or '*' among them, which may not be cells";
+            header.refuse_unless_as_is(why.to_owned())?;
         }
-        if decoder.has_met_boundary() {
-            header.notice_boundary_cells();
+        for state in decoder.states() {
+            header.note_state(state);
         }
         canvas.finish()
     }

@@ -1,0 +1,97 @@
+//! David Bell's dbLife: plaintext whose runs may have counts, as in `40.3O`.
+//!
+//! A line such as `2k20h@!` moves that program's cursor before the first row. Golly ignores it, and
+//! so do we.
+
+use super::header::Header;
+use super::lines::Line;
+use super::parser::Parser;
+use super::strings::{excerpt, is_comment, is_mostly};
+use crate::formats::canvas::{Canvas, Outcome};
+use crate::life::{Cell, Error, Result};
+
+const CELLS: [char; 2] = ['.', 'O'];
+
+fn is_in_alphabet(symbol: char) -> bool {
+    symbol.is_ascii_digit() || CELLS.contains(&symbol)
+}
+
+fn is_row(text: &str) -> bool {
+    text.ends_with(CELLS) && text.chars().all(is_in_alphabet)
+}
+
+fn is_cursor_move(text: &str) -> bool {
+    let is_move = |symbol: char| symbol.is_ascii_digit() || "hjkl".contains(symbol);
+    let moves = text.strip_suffix("@!");
+    moves.is_some_and(|moves| moves.chars().all(is_move))
+}
+
+pub fn is_line(text: &str) -> bool {
+    is_row(text) || is_cursor_move(text)
+}
+
+/// As `is_line`, with or without some slips.
+pub fn resembles(text: &str) -> bool {
+    is_line(text) || is_mostly(text, is_in_alphabet)
+}
+
+/// Whether these lines are dbLife, and not plaintext that has a digit by mistake. dbLife gives every
+/// long run a count, and leaves out the dead cells at a row's end.
+pub fn is_used_by(lines: &[&str]) -> bool {
+    let rows = || lines.iter().filter(|text| is_row(text));
+    let has_count = |row: &&&str| row.contains('O') && row.contains(|c: char| c.is_ascii_digit());
+    let is_spelt_out =
+        |row: &&&str| row.contains("....") || (row.contains('O') && row.ends_with('.'));
+    lines.iter().any(|text| is_cursor_move(text))
+        || (rows().any(|row| has_count(&row)) && !rows().any(|row| is_spelt_out(&row)))
+}
+
+#[derive(Default)]
+pub struct Reader {
+    row: i64,
+}
+
+impl Parser for Reader {
+    fn claims(&self, text: &str) -> bool {
+        !is_comment(text) && resembles(text)
+    }
+
+    fn read<'a>(
+        &mut self,
+        line: &Line<'a>,
+        _: &mut Header<'_>,
+        canvas: &mut Canvas,
+    ) -> Result<Option<&'a str>> {
+        if self.row == 0 && is_cursor_move(line.text) {
+            return Ok(None);
+        }
+        if !is_row(line.text) {
+            return Err(Error::invalid(format!(
+                "'{}' is not a row of dbLife, which is runs of '.' and 'O'",
+                excerpt(line.text)
+            )));
+        }
+        canvas.add_allowance(line.text.len());
+        let mut start = Cell::new(0, self.row);
+        for run in line.text.split_inclusive(CELLS) {
+            let length = match run.trim_end_matches(CELLS) {
+                "" => 1,
+                count => count.parse().map_err(|_| Error::past_coordinate_range())?,
+            };
+            if run.ends_with('O') {
+                canvas.draw_run(start, length)?;
+            }
+            start.x = start.x.saturating_add(length);
+        }
+        self.row += 1;
+        Ok(None)
+    }
+
+    fn read_blank_line(&mut self) {
+        self.row += 1;
+    }
+
+    fn finish(self: Box<Self>, _: &mut Header<'_>, canvas: Canvas) -> Result<Outcome> {
+        canvas.finish()
+    }
+}

@@ -1,0 +1,251 @@
+//! A job that is started again goes on from its checkpoint, and no output costs the user a file.
+
+use crate::support::*;
+use lifeboard::{Options, Simulation};
+use std::fs;
+use tempfile::TempDir;
+
+/// A soup that never settles.
+const SOUP: &str = "--size 64 --rule B34/S34 --engine tiles";
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn run(&self, arguments: &str) -> Outcome {
+        finish(&mut program(self.0.path(), &format!("run {arguments}")))
+    }
+
+    /// Gives the last report, without its times.
+    #[track_caller]
+    fn report(&self, arguments: &str) -> serde_json::Value {
+        let mut report = self
+            .run(&format!("{arguments} --json"))
+            .json()
+            .pop()
+            .unwrap();
+        let fields = report.as_object_mut().unwrap();
+        fields.retain(|name, _| !name.ends_with("seconds"));
+        report
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), contents).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn generation_in(&self, name: &str) -> Option<u64> {
+        let pattern = Pattern::open(self.0.path().join(name));
+        pattern.ok().map(|pattern| pattern.generation())
+    }
+
+    /// Starts a run, and kills it once its checkpoint `c` is past a generation. Gives what it said.
+    fn kill_past(&self, generation: u64, arguments: &str) -> String {
+        let arguments = format!("run {arguments} --checkpoint c --checkpoint-every 0");
+        let mut command = program(self.0.path(), &arguments);
+        let mut child = command
+            .stderr(std::process::Stdio::piped())
+            .spawn()
+            .unwrap();
+        wait_until("it has saved", || {
+            self.generation_in("c") > Some(generation)
+        });
+        child.kill().unwrap();
+        String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap()
+    }
+
+    #[track_caller]
+    fn assert_refused(&self, arguments: &str, words: &str, kept: &str) {
+        let before = self.read(kept);
+        let outcome = self.run(arguments);
+        assert_eq!((outcome.status, &*outcome.out), (2, ""), "{arguments}");
+        assert!(outcome.err.contains(words), "{}", outcome.err);
+        assert!(self.read(kept) == before, "{arguments}");
+    }
+}
+
+#[test]
+fn a_job_that_was_killed_resumes_and_ends_where_it_was_first_asked_to() {
+    let folder = Folder::new();
+    folder.report(&format!("{SOUP} --seed 1 --gens 7 -o start.rle"));
+    let job = "start.rle --engine tiles";
+    folder.kill_past(7, &format!("{job} --gens 1e15"));
+    let reached = folder.generation_in("c").unwrap();
+    let said = folder.kill_past(reached, &format!("{job} --gens 1e15"));
+    assert!(said.contains("resuming from c at generation"), "{said}");
+
+    let generations = folder.generation_in("c").unwrap() + 50;
+    let whole = format!("{job} --gens {generations}");
+    let resumed = folder.report(&format!("{whole} --checkpoint c"));
+    assert_eq!(resumed["generation"], generations + 7);
+    assert_eq!(resumed, folder.report(&whole));
+}
+
+#[test]
+fn a_soup_without_a_seed_resumes_with_the_seed_that_was_picked() {
+    let folder = Folder::new();
+    let first = folder.report(&format!("{SOUP} --gens 30 --checkpoint c"));
+    let resumed = folder.report(&format!("{SOUP} --gens 90 --checkpoint c"));
+    let seed = &first["seed"];
+    assert_eq!(
+        resumed,
+        folder.report(&format!("{SOUP} --gens 90 --seed {seed}"))
+    );
+}
+
+#[test]
+fn a_resumed_run_reports_at_the_generations_that_it_would_have() {
+    let folder = Folder::new();
+    folder.report("acorn --gens 25 --checkpoint c");
+    let reports = folder
+        .run("acorn --gens 50 --every 10 --checkpoint c --json")
+        .json();
+    let generations: Vec<_> = reports.iter().map(|report| &report["generation"]).collect();
+    assert_eq!(generations, [30, 40, 50]);
+}
+
+#[test]
+fn a_resumed_search_finds_the_same_repeat_from_before_or_inside_the_cycle() {
+    let job = "glider --size 9 --engine tiles";
+    let ash = "--size 24 --seed 3 --engine tiles";
+    for (board, stops) in [(job, [1, 20, 35]), (ash, [1, 20, 2000])] {
+        for limit in ["", "--gens 2000"] {
+            let search = format!("{board} --until-stable {limit}");
+            let expected = Folder::new().report(&search);
+            assert_eq!(expected["stable"], true);
+            for stop in stops {
+                let folder = Folder::new();
+                folder.report(&format!("{board} --gens {stop} --checkpoint c"));
+                let resumed = folder.report(&format!("{search} --checkpoint c"));
+                assert_eq!(resumed, expected, "{search} from {stop}");
+            }
+        }
+    }
+}
+
+#[test]
+fn an_animation_has_all_its_frames_whatever_the_checkpoint_holds() {
+    let folder = Folder::new();
+    folder.report("acorn --gens 5 --checkpoint c");
+    folder.report("acorn --gens 9 --checkpoint c -o resumed.gif");
+    folder.report("acorn --gens 9 -o whole.gif");
+    assert!(folder.read("resumed.gif") == folder.read("whole.gif"));
+}
+
+#[test]
+fn a_checkpoint_that_is_its_own_pattern_goes_on_from_where_it_is() {
+    let folder = Folder::new();
+    folder.report(&format!("{SOUP} --seed 1 --gens 10 --checkpoint c"));
+    for expected in [20, 30] {
+        let report = folder.report("c --gens 10 --checkpoint c");
+        assert_eq!(report["generation"], expected);
+    }
+    folder.kill_past(30, "c --engine tiles --gens 1e15");
+    folder.kill_past(
+        folder.generation_in("c").unwrap(),
+        "c --engine tiles --gens 1e15",
+    );
+    let input = formats::Input::bytes("c", folder.read("c"));
+    let (_, job) = formats::snapshot::read_job(&input).unwrap();
+    assert_eq!(job.unwrap().last, 30 + 10u64.pow(15));
+}
+
+#[test]
+fn another_job_replaces_a_checkpoint_only_when_it_is_told_to() {
+    let folder = Folder::new();
+    folder.report(&format!("{SOUP} --seed 1 --gens 30 --checkpoint c"));
+    for other in [
+        &format!("{SOUP} --seed 2 --gens 99"),
+        &format!("{SOUP} --seed 1 --soup 30% --gens 99"),
+        &format!("{SOUP} --seed 1 --edges dead --gens 99"),
+        &format!("{SOUP} --seed 1 --gens 29"),
+        "--size 64 --seed 1 --gens 99",
+        "acorn --gens 99",
+    ] {
+        folder.assert_refused(&format!("{other} --checkpoint c"), "--restart", "c");
+    }
+    folder.report("acorn --gens 5 --checkpoint c --restart");
+    assert_eq!(folder.generation_in("c"), Some(5));
+    folder.assert_refused("r-pentomino --gens 9 --checkpoint c", "another run", "c");
+}
+
+#[test]
+fn a_checkpoint_replaces_no_other_kind_of_file() {
+    let folder = Folder::new();
+    folder.write("mine.txt", ".O.\n..O\nOOO\n");
+    folder.report("acorn --gens 3 -o plain.lifeboard");
+    folder.write("cut", &folder.read("plain.lifeboard")[..30]);
+    for (arguments, words, kept) in [
+        ("mine.txt --checkpoint ./mine.txt", "own file", "mine.txt"),
+        (
+            "mine.txt --checkpoint mine.txt --restart",
+            "own file",
+            "mine.txt",
+        ),
+        (
+            "acorn --checkpoint mine.txt",
+            "not a checkpoint",
+            "mine.txt",
+        ),
+        (
+            "acorn --checkpoint plain.lifeboard",
+            "another run",
+            "plain.lifeboard",
+        ),
+        ("acorn --checkpoint cut", "damaged", "cut"),
+        ("acorn -o s.png --checkpoint s.png", "same file", "mine.txt"),
+        (
+            "acorn -o s.lifeboard --checkpoint ./s.lifeboard",
+            "same file",
+            "mine.txt",
+        ),
+    ] {
+        folder.assert_refused(&format!("{arguments} --gens 9"), words, kept);
+    }
+}
+
+#[test]
+fn a_checkpoint_of_format_1_resumes() {
+    let folder = Folder::new();
+    folder.write("c", include_bytes!("../data/v1-checkpoint.lifeboard"));
+    let outcome = folder.run("acorn --gens 5206 --checkpoint c --json");
+    assert!(outcome.err.contains("at generation 100"), "{}", outcome.err);
+    assert_eq!(outcome.json()[0]["population"], 633);
+}
+
+#[test]
+fn a_file_that_was_read_only_in_part_is_not_written_over() {
+    let folder = Folder::new();
+    for text in [
+        "x = 3, y = 1\n3o!\n\nx = 2, y = 2\n2o$2o!\n".as_bytes(),
+        b"I found this.\nx = 3, y = 1\n3o!\n",
+        b"x = 3, y = 1\n3o! which blinks\n",
+        b"x = 4, y = 1, rule = LifeHistory\n3AD!\n",
+        b"#N Caf\xe9\nx = 3, y = 1\n3o!\n",
+        b"x = 3, y = 9\n3o$",
+    ] {
+        folder.write("a.rle", text);
+        let arguments = "a.rle --read-as as-is --gens 0 -o";
+        folder.assert_refused(&format!("{arguments} ./a.rle"), "only in part", "a.rle");
+        assert_eq!(
+            folder.report(&format!("{arguments} b.rle"))["population"],
+            3
+        );
+
+        let path = folder.0.path().join("a.rle");
+        let pattern = Pattern::open_as(&path, &["as-is"]).unwrap();
+        let mut life = Simulation::new(&pattern, &Options::default()).unwrap();
+        assert!(pattern.save(&path).is_err());
+        assert!(life.save(&path).is_err());
+        assert!(life.snapshot().unwrap().save(&path).is_err());
+        assert_eq!(folder.read("a.rle"), text);
+    }
+    folder.report("b.rle --gens 1 -o b.rle");
+    assert_eq!(folder.generation_in("b.rle"), Some(1));
+}
