@@ -188,7 +188,7 @@ class Pattern:
         return self._core.to_rle()
 
     def save(self, path: Path) -> None:
-        """Writes it as `Simulation.save` does, with its notes."""
+        """Writes it as `Simulation.save` does."""
         warn_caller(self._core.save(path))
 
     def identify(self, *, max_generations: int = 100_000) -> Identity:

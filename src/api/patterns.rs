@@ -120,7 +120,7 @@ impl Pattern {
         self.write_rle(&Progress::default())
     }
 
-    /// Writes it as [`Simulation::save`](crate::Simulation::save) does, with its notes.
+    /// Writes it as [`Simulation::save`](crate::Simulation::save) does.
     ///
     /// ```
     /// # let folder = tempfile::tempdir()?;

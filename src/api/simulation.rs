@@ -4,7 +4,7 @@ use super::options::Options;
 use crate::engine::{Board, EngineKind, generation_after};
 use crate::formats::{self, Format};
 use crate::life::{
-    Bitmap, Cell, Error, Ink, Pattern, Progress, Rect, Result, Rule, TileMap, Topology,
+    Bitmap, Cell, Error, Ink, Notes, Pattern, Progress, Rect, Result, Rule, TileMap, Topology,
 };
 use std::path::Path;
 use std::sync::Arc;
@@ -23,7 +23,8 @@ use std::sync::Arc;
 pub struct Simulation {
     pub(super) board: Board,
     pub(super) progress: Progress,
-    /// That of the pattern which it began as.
+    /// These two are from the pattern that it began as.
+    notes: Notes,
     partly_read_file: Option<Arc<Path>>,
 }
 
@@ -37,6 +38,7 @@ impl Simulation {
         Ok(Self {
             board,
             progress,
+            notes: pattern.notes.clone(),
             partly_read_file: pattern.partly_read_file.clone(),
         })
     }
@@ -83,6 +85,9 @@ impl Simulation {
     /// # Ok::<(), lifeboard::Error>(())
     /// ```
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        if rule != self.rule() {
+            self.notes.mark_as_altered();
+        }
         self.board.set_rule(rule, &self.progress)
     }
 
@@ -127,7 +132,13 @@ impl Simulation {
             stroke.insert(cell);
         }
         let ink = if alive { Ink::Live } else { Ink::Dead };
-        Ok(self.board.paint(&Arc::new(stroke), ink)?)
+        self.paint(stroke, ink)
+    }
+
+    fn paint(&mut self, stroke: TileMap, ink: Ink) -> Result<()> {
+        self.board.paint(&Arc::new(stroke), ink)?;
+        self.notes.mark_as_altered();
+        Ok(())
     }
 
     /// The cells of a rectangle. Any that are off the board are dead.
@@ -182,7 +193,7 @@ impl Simulation {
             differing.charge_to(&budget)?;
             self.progress.check()
         })?;
-        Ok(self.board.paint(&Arc::new(differing), Ink::Flip)?)
+        self.paint(differing, Ink::Flip)
     }
 
     /// A copy of the board as it is now, with its rule, topology and generation. It counts against the
@@ -199,13 +210,16 @@ impl Simulation {
     /// ```
     pub fn snapshot(&mut self) -> Result<Pattern> {
         let mut pattern = self.board.snapshot()?;
+        pattern.notes = self.notes.clone();
         pattern.partly_read_file = self.partly_read_file.clone();
         Ok(pattern)
     }
 
     /// Writes the board in the format that the name's ending gives: `.rle`, `.cells`, `.lif` or
     /// `.mc`, each also with `.gz`, or `.lifeboard`. An old file is replaced whole or not at all.
-    /// The file that the pattern came from is not replaced if it has more in it than was read.
+    ///
+    /// The pattern's notes go with it; after an edit, its name and author as a comment. The file
+    /// that the pattern came from is not replaced if it has more in it than was read.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
         self.write_file(path.as_ref())?;
         Ok(())
@@ -215,6 +229,7 @@ impl Simulation {
     pub(crate) fn write_file(&mut self, path: &Path) -> Result<Option<String>> {
         let budget = self.board.setup().budget.clone();
         self.board.with_pattern(|mut pattern| {
+            pattern.notes = self.notes.clone();
             pattern.partly_read_file = self.partly_read_file.clone();
             formats::write_file(&pattern, path, &budget, &self.progress)?;
             Ok(Format::of(path)?.warning(&pattern))

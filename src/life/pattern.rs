@@ -15,6 +15,20 @@ pub struct Notes {
     pub comments: Vec<String>,
 }
 
+impl Notes {
+    /// An altered pattern is no longer what its name says, nor its discoverer's work, so those two
+    /// become a comment.
+    pub fn mark_as_altered(&mut self) {
+        let source = match (self.name.take(), self.author.take()) {
+            (Some(name), Some(author)) => format!("{name}, by {author}"),
+            (Some(name), None) => name,
+            (None, Some(author)) => format!("a pattern by {author}"),
+            (None, None) => return,
+        };
+        self.comments.insert(0, format!("Edited from {source}."));
+    }
+}
+
 /// Whether a file said where its cells lie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Placement {

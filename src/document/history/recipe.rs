@@ -142,20 +142,12 @@ impl Recipe {
         self.notes_once_altered()
     }
 
-    /// An altered pattern is no longer what its name says, nor its discoverer's work, so those two
-    /// become a comment.
     pub fn notes_once_altered(&self) -> Notes {
         if let Some(notes) = self.own_notes() {
             return notes.clone();
         }
         let mut notes = self.origin.notes.clone();
-        let source = match (notes.name.take(), notes.author.take()) {
-            (Some(name), Some(author)) => format!("{name}, by {author}"),
-            (Some(name), None) => name,
-            (None, Some(author)) => format!("a pattern by {author}"),
-            (None, None) => return notes,
-        };
-        notes.comments.insert(0, format!("Edited from {source}."));
+        notes.mark_as_altered();
         notes
     }
 

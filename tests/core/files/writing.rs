@@ -127,3 +127,24 @@ fn a_read_only_file_is_not_replaced() {
     assert!(error.to_string().contains("read-only"), "{error}");
     assert_eq!(std::fs::read(&path).unwrap(), b"3o!");
 }
+
+#[test]
+fn a_simulation_saves_its_patterns_notes_and_says_when_it_was_edited() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("glider.rle");
+    let options = lifeboard::Options::default();
+    let mut life = lifeboard::Simulation::new(&read(GLIDER).unwrap(), &options).unwrap();
+    life.advance(4).unwrap();
+    life.save(&path).unwrap();
+    let saved = Pattern::open(&path).unwrap();
+    assert_eq!(saved.author(), Some("Richard K. Guy"));
+    assert_eq!(saved.comments(), ["It moves."]);
+
+    life.set([Cell::new(9, 9)], true).unwrap();
+    let edited = life.snapshot().unwrap();
+    assert_eq!(edited.name(), None);
+    assert_eq!(
+        edited.comments()[0],
+        "Edited from Glider, by Richard K. Guy."
+    );
+}
