@@ -13,8 +13,14 @@ const EDGES_WRAP = 2u;
 const EDGE_OPACITY = 0.75;
 const WALL_PIXELS = 1.5;
 const DEEPEST_DIMMING = 0.7;
-// As in src/render/scene.rs.
+// As in src/render/history.rs.
 const IN_OUTCOME = -2.0;
+const LOST = -3.0;
+// As in src/render/picture.rs: the pixels that a cell needs for a cross, and the cross's half
+// width as a share of the cell.
+const SMALLEST_CROSSED_CELL = 6.0;
+const CROSS_REACH = 0.11;
+// As in src/render/palette.rs.
 const HEAVY_LINE_SPACING = 10;
 
 struct Frame {
@@ -60,6 +66,7 @@ struct Frame {
     trail_colour: vec4f,
     envelope_colour: vec4f,
     outcome_colour: vec4f,
+    lost_colour: vec4f,
     density_colours: array<vec4f, 4>,
     grid_colour: vec4f,
     heavy_grid_colour: vec4f,
@@ -175,9 +182,13 @@ fn colour_by_density(density: f32) -> vec3f {
     return mix(colour, frame.dead_colour.rgb, dimming);
 }
 
+// A line takes the one pixel that holds the border between two cells, so neither shows beyond it.
 fn with_grid(colour: vec3f, spot: Footprint) -> vec3f {
-    let on_line = spot.inset < vec2f(0.999);
-    let is_tenth = (spot.first + frame.grid_phase) % HEAVY_LINE_SPACING == vec2i(0);
+    let rounding_error = vec2f(0.001);
+    let crosses_border = spot.share >= rounding_error;
+    let on_line = crosses_border | (spot.inset < rounding_error);
+    let cell_after_line = select(spot.first, spot.second, crosses_border);
+    let is_tenth = (cell_after_line + frame.grid_phase) % HEAVY_LINE_SPACING == vec2i(0);
     let line_colour = select(frame.grid_colour.rgb, frame.heavy_grid_colour.rgb, any(on_line & is_tenth));
     return mix(colour, line_colour, select(0.0, frame.grid_strength, any(on_line)));
 }
@@ -296,6 +307,15 @@ fn from_afar(@builtin(position) position: vec4f) -> @location(0) vec4f {
     return decorate(colour, spot, position.xy);
 }
 
+// A cell that is going to be lost is crossed out, so that its colour is not the only sign.
+fn lost_cell_colour(spot: Footprint) -> vec3f {
+    // The cross lies in the middle of the pixels that the grid line leaves to the cell.
+    let from_middle = abs(floor(spot.inset) - (floor(1.0 / frame.blocks_per_pixel) - 1.0) / 2.0);
+    let from_diagonal = abs(from_middle.x - from_middle.y) * frame.blocks_per_pixel;
+    let has_room = frame.blocks_per_pixel * SMALLEST_CROSSED_CELL <= 1.0;
+    return select(frame.lost_colour.rgb, frame.dead_colour.rgb, has_room && from_diagonal < CROSS_REACH);
+}
+
 // Close up, with ages, trails and the envelope. A pixel shows the one cell at its middle.
 @fragment
 fn with_glows(@builtin(position) position: vec4f) -> @location(0) vec4f {
@@ -305,7 +325,8 @@ fn with_glows(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let trail = mix(frame.dead_colour.rgb, frame.trail_colour.rgb, glow);
     let to_come = select(frame.envelope_colour.rgb, frame.outcome_colour.rgb, glow == IN_OUTCOME);
     let background = select(trail, to_come, glow < 0.0);
-    let colour = mix(background, colour_by_age(glow), count_at(frame.counts_start, nearest));
+    let unmarked = mix(background, colour_by_age(glow), count_at(frame.counts_start, nearest));
+    let colour = select(unmarked, lost_cell_colour(spot), glow == LOST);
     return decorate(with_grid(colour, spot), spot, position.xy);
 }
 

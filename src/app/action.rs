@@ -87,7 +87,9 @@ pub enum Action {
 
     Identify,
     Census,
+    /// Closes a panel that is showing, unless it has a field for the cursor to go to.
     Show(Tab),
+    ClosePanel,
     Explore,
     Compare,
     Learn,
@@ -100,16 +102,21 @@ pub enum Action {
 }
 
 impl Action {
-    /// Whether it opens a dialog with a field to type in.
+    /// Whether it opens something to type in.
     pub fn asks_for_text(&self) -> bool {
-        matches!(
-            self,
+        match self {
+            Self::Show(tab) => tab.begins_with_field(),
+            Self::Ask(question) => question.wording().field.is_some(),
             Self::AskGeneration
-                | Self::AskCoordinate
-                | Self::AskStepSize
-                | Self::PasteBox
-                | Self::EditNotes
-        )
+            | Self::AskCoordinate
+            | Self::AskStepSize
+            | Self::PasteBox
+            | Self::EditNotes
+            | Self::Open
+            | Self::SaveAs
+            | Self::ChooseFolder => true,
+            _ => false,
+        }
     }
 
     /// Whether it stops work that other actions have to wait for.

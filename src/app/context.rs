@@ -31,6 +31,8 @@ pub struct UiContext<'a> {
     pub mode: Mode,
     pub speed: Speed,
     pub step_size: u64,
+    /// The side panel has just been opened, and its first field is to take the focus.
+    pub focuses_panel: bool,
     pub view: ViewSummary,
     /// Oldest first.
     pub notices: Vec<String>,

@@ -298,7 +298,7 @@ pub static MENUS: [Menu; 6] = [
                     Action::Reset,
                     "Reset",
                     &[plain(Key::Home)],
-                    "Return to what the run began with",
+                    "Return to what the run began with, under the present rule and edges",
                 ),
                 bind(
                     Action::AskGeneration,
@@ -427,7 +427,7 @@ pub static MENUS: [Menu; 6] = [
                     Action::Envelope,
                     "Envelope",
                     &[plain(Key::W)],
-                    "Close up, shade where cells will be in the next 512 generations, and where they end up",
+                    "Close up, shade where cells will be in the next 512 generations, and cross out what will be lost",
                 ),
                 bind(
                     Action::Activity,
@@ -447,7 +447,7 @@ pub static MENUS: [Menu; 6] = [
                     Action::Show(Tab::Library),
                     "Library",
                     &[plain(Key::L)],
-                    "Built-in patterns, and your own folders",
+                    "Search the built-in patterns, and your own folders",
                 ),
                 bind(
                     Action::Show(Tab::Look),

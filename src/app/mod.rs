@@ -17,6 +17,7 @@ pub mod menus;
 mod notices;
 mod panels;
 pub mod platform;
+mod prose;
 pub mod question;
 pub mod settings;
 mod settings_file;
@@ -26,6 +27,6 @@ mod thumbnails;
 mod translate;
 mod viewport;
 
-#[cfg(feature = "internals")]
-pub use application::App;
 pub use shell::{Ending, Launch, open, show_failure};
+#[cfg(feature = "internals")]
+pub use {application::App, settings_file::SettingsFile};

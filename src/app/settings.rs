@@ -6,6 +6,7 @@ use crate::document::Speed;
 use crate::life::Density;
 use crate::render::{Camera, Palette, Theme};
 use serde::{Deserialize, Serialize};
+use std::num::NonZeroU64;
 use std::ops::RangeInclusive;
 
 pub const ZOOM_SENSITIVITIES: RangeInclusive<f64> = 0.25..=4.0;
@@ -38,6 +39,11 @@ impl Tab {
         Self::Study,
         Self::Saves,
     ];
+
+    /// Whether opening it puts the cursor in a text field.
+    pub fn begins_with_field(self) -> bool {
+        matches!(self, Self::Library | Self::Saves)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,6 +72,9 @@ pub struct Settings {
     /// Those that the Library lists.
     pub folders: Vec<String>,
     pub was_welcomed: bool,
+    /// In points, as it last was when it was not maximized.
+    pub window_size: Option<[u32; 2]>,
+    pub is_maximized: bool,
 }
 
 impl Default for Settings {
@@ -89,6 +98,8 @@ impl Default for Settings {
             tab: None,
             folders: Vec::new(),
             was_welcomed: false,
+            window_size: None,
+            is_maximized: false,
         }
     }
 }
@@ -120,6 +131,7 @@ pub struct KeptView {
     /// None if the view was still to be fitted.
     pub camera: Option<Camera>,
     pub speed: Speed,
+    pub step_size: Option<NonZeroU64>,
     /// The document reads this by its name, to resume play.
     pub playing: bool,
     pub follows: bool,
@@ -128,5 +140,9 @@ pub struct KeptView {
 impl KeptView {
     pub fn from_json(json: &serde_json::Value) -> Self {
         Self::deserialize(json).unwrap_or_default()
+    }
+
+    pub fn step_size(&self) -> u64 {
+        self.step_size.map_or(1, NonZeroU64::get)
     }
 }

@@ -12,13 +12,14 @@ const WRITE_DELAY: Duration = Duration::from_millis(400);
 pub struct SettingsFile {
     store: Store,
     written: Settings,
+    /// What was wrong with the file, if the defaults had to stand in.
+    pub complaint: Option<Error>,
     due: Option<Instant>,
     writer: Option<JoinHandle<()>>,
 }
 
 impl SettingsFile {
-    /// Also gives what was wrong with the file, if the defaults had to stand in.
-    pub fn open(store: Store) -> (Self, Option<Error>) {
+    pub fn open(store: Store) -> Self {
         let (mut written, complaint) = match store.read_settings::<Settings>() {
             Ok(settings) => (settings, None),
             Err(error) => (Settings::default(), Some(error)),
@@ -26,15 +27,17 @@ impl SettingsFile {
         written.zoom_sensitivity = written
             .zoom_sensitivity
             .clamp(*ZOOM_SENSITIVITIES.start(), *ZOOM_SENSITIVITIES.end());
-        (
-            Self {
-                store,
-                written,
-                due: None,
-                writer: None,
-            },
+        Self {
+            store,
+            written,
             complaint,
-        )
+            due: None,
+            writer: None,
+        }
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
     }
 
     pub fn settings(&self) -> Settings {

@@ -1,6 +1,7 @@
 //! The things to try that the help offers.
 
-use crate::document::{Source, Speed};
+use super::input::gesture::Tool;
+use crate::document::{Source, Speed, Version};
 use crate::life::{Density, Result, Size, Soup, Topology};
 
 pub struct Suggestion {
@@ -11,6 +12,16 @@ pub struct Suggestion {
     pub follows: bool,
     /// What the user is asked to rub out, with the eraser already chosen.
     pub erasing_task: Option<&'static str>,
+}
+
+/// A suggestion that is being tried. Its speed and its tool last only as long as its board.
+pub struct Demo {
+    /// None once the user has set a speed.
+    pub speed: Option<Speed>,
+    /// The tool that the eraser took the place of.
+    pub users_tool: Option<Tool>,
+    /// None until its board has opened.
+    pub opened_as: Option<Version>,
 }
 
 enum SuggestedBoard {

@@ -13,11 +13,13 @@ mod runtime;
 mod storage;
 mod task;
 
-pub use history::{BoardShape, Brush, Clip, Edit, Paste, PasteMode, Provenance, Recipe, Timeline};
+pub use history::{
+    BoardShape, Brush, Clip, Edit, Paste, PasteMode, PopulationCurve, Provenance, Recipe, Sample,
+    Timeline, Version,
+};
 pub use protocol::{
     Busy, Command, Course, EngineFigures, Envelope, Event, Finding, Motion, Overview, PictureOrder,
-    PopulationCurve, Sample, SavesCommand, Side, Source, Speed, Status, Travel, Verdict,
-    ViewRequest, VisibleRegion,
+    SavesCommand, Source, Speed, Status, Travel, Verdict, ViewRequest, VisibleRegion,
 };
 pub use runtime::{Session, Start, limit_free_heap_ends};
 pub use storage::{Listed, Listing, Store, Thumbnail, cache_folder, data_folder};

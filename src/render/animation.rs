@@ -59,7 +59,11 @@ impl<'a> Animation<'a> {
         Ok(Self {
             picture: image.picture,
             palette: image.palette,
-            history: image.history.cloned(),
+            // One that is not carried on from frame to frame would leave its marks on all of them.
+            history: image
+                .history
+                .filter(|_| image.palette.shows_history())
+                .cloned(),
             ramp: None,
             encoder,
         })

@@ -1,18 +1,20 @@
 //! The 256 colours of an image file, and which of them a pixel gets.
 
 use super::blur::Blur;
-use super::history::History;
+use super::history::{History, IN_ENVELOPE, IN_OUTCOME, LOST};
 use super::palette::{Colour, Palette, mix};
-use super::picture::Pixel;
+use super::picture::{Pixel, Tint};
 use super::ramp::Ramp;
 use std::ops::RangeInclusive;
 
 /// Close up: how much of the pixel is alive; the glow of a live cell; and that of a dead one.
-const COVERAGES: RangeInclusive<u8> = 0..=207;
-const AGES: RangeInclusive<u8> = 208..=231;
-const TRAILS: RangeInclusive<u8> = 232..=255;
+const COVERAGES: RangeInclusive<u8> = 0..=199;
+const AGES: RangeInclusive<u8> = 200..=223;
+const TRAILS: RangeInclusive<u8> = 224..=247;
 /// From afar: the places of the ramp. Index 0 is then the background.
-const DENSITIES: RangeInclusive<u8> = 1..=255;
+const DENSITIES: RangeInclusive<u8> = 1..=247;
+/// Either way, the tints come last.
+const FIRST_TINT: u8 = 248;
 
 pub enum Colouring<'a> {
     CloseUp(Option<&'a History>),
@@ -37,15 +39,24 @@ impl Colouring<'_> {
                 );
             }
         }
+        colours.extend(Tint::ALL.map(|tint| tint.colour(palette)));
         colours.concat()
     }
 
     #[inline]
     pub fn index_of(&self, pixel: Pixel) -> u8 {
+        let index_of_tint = |tint: Tint| FIRST_TINT + tint as u8;
+        if let Some(tint) = pixel.tint {
+            return index_of_tint(tint);
+        }
         match self {
             Self::CloseUp(None) => index_in(COVERAGES, pixel.density),
             Self::CloseUp(Some(history)) => match history.glow_at(pixel.cell) {
                 0.0 => index_in(COVERAGES, pixel.density),
+                IN_ENVELOPE => index_of_tint(Tint::Envelope),
+                IN_OUTCOME => index_of_tint(Tint::Outcome),
+                LOST if pixel.is_on_cross => *COVERAGES.start(),
+                LOST => index_of_tint(Tint::Lost),
                 glow if pixel.density >= 0.5 => index_in(AGES, glow),
                 glow => index_in(TRAILS, glow),
             },

@@ -2,10 +2,18 @@
 //!
 //! It is worked out from one picture to the next, so it takes memory for the view alone and is the
 //! same on every engine. A cell's *glow* is 1 when it is born or dies, and fades to 0. One that has
-//! only just come into view is taken to be old.
+//! only just come into view is taken to be old. The envelope puts negative marks in place of glows,
+//! and those last for one picture.
 
 use crate::engine::{BlockRect, DensityMap};
 use crate::life::{Cell, Rect, Topology};
+
+/// A dead cell that is going to be alive. shaders/board.wgsl has the same three marks.
+pub const IN_ENVELOPE: f32 = -1.0;
+/// A dead cell that is alive in the envelope's last generation.
+pub const IN_OUTCOME: f32 = -2.0;
+/// A cell of something that is going to be destroyed.
+pub const LOST: f32 = -3.0;
 
 /// What is left of a glow after one generation.
 const FADING: f32 = 0.87;
@@ -116,6 +124,10 @@ impl History {
     /// In the order of the map that it was made of.
     pub fn glows(&self) -> &[f32] {
         &self.glows
+    }
+
+    pub fn mark(&mut self, index: usize, mark: f32) {
+        self.glows[index] = mark;
     }
 
     /// The same history, of cells that have been moved.

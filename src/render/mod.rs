@@ -34,13 +34,13 @@ pub use blur::BLUR_LEVEL;
 pub use board_pass::{BoardPass, begin_pass};
 #[cfg(feature = "cli")]
 pub use camera::Camera;
-pub use history::History;
+pub use history::{History, IN_ENVELOPE, IN_OUTCOME, LOST};
 pub use image_files::{Image, carries_cells, write_png};
 pub use palette::{Colour, Palette, mix};
 pub use picture::Picture;
 pub use ramp::Ramp;
 #[cfg(feature = "cli")]
-pub use scene::{IN_ENVELOPE, IN_OUTCOME, Scene};
+pub use scene::{Scene, grid_strength};
 pub use theme::Theme;
 #[cfg(feature = "internals")]
 pub use {

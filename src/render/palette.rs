@@ -3,7 +3,10 @@
 /// Red, green and blue, in sRGB.
 pub type Colour = [u8; 3];
 
-/// Every colour of a live cell has a contrast of 7:1 or more with `dead`, except `still`.
+/// Every so many grid lines, one is heavy. As in shaders/board.wgsl.
+pub const HEAVY_LINE_SPACING: i64 = 10;
+
+/// Every colour of a live cell has a contrast of 7:1 or more with `dead`, except `still` and `lost`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Palette {
     pub dead: Colour,
@@ -19,6 +22,8 @@ pub struct Palette {
     pub edge: Colour,
     /// With activity colours: what is changing.
     pub changing: Colour,
+    /// With the envelope: what is going to be destroyed. It is unlike any colour of a live cell.
+    pub lost: Colour,
 }
 
 impl Palette {

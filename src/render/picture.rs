@@ -2,7 +2,7 @@
 
 use super::blur::{BLUR_LEVEL, Blur};
 use super::history::History;
-use super::palette::Palette;
+use super::palette::{Colour, HEAVY_LINE_SPACING, Palette};
 use super::ramp::Ramp;
 use crate::engine::{BlockRect, Board, DensityMap, Layers};
 use crate::life::{Cause, Cell, Progress, Rect, Result};
@@ -17,6 +17,48 @@ const NEGLIGIBLE: f64 = 1e-6;
 /// A ramp is fitted to at most so many blocks each way.
 const MOST_FITTED_BLOCKS: u64 = 2048;
 
+/// Smaller cells, in pixels, would be all grid.
+const SMALLEST_GRID_CELL: f64 = 4.0;
+/// As in shaders/board.wgsl.
+const SMALLEST_CROSSED_CELL: f64 = 6.0;
+const CROSS_REACH: f32 = 0.11;
+
+/// A colour that has no shades.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tint {
+    Grid,
+    HeavyGrid,
+    Still,
+    Changing,
+    Envelope,
+    Outcome,
+    Lost,
+}
+
+impl Tint {
+    pub const ALL: [Self; 7] = [
+        Self::Grid,
+        Self::HeavyGrid,
+        Self::Still,
+        Self::Changing,
+        Self::Envelope,
+        Self::Outcome,
+        Self::Lost,
+    ];
+
+    pub fn colour(self, palette: &Palette) -> Colour {
+        match self {
+            Self::Grid => palette.grid(),
+            Self::HeavyGrid => palette.heavy_grid(),
+            Self::Still => palette.still(),
+            Self::Changing => palette.changing,
+            Self::Envelope => palette.envelope(),
+            Self::Outcome => palette.outcome(),
+            Self::Lost => palette.lost,
+        }
+    }
+}
+
 /// What lies under a pixel.
 #[derive(Clone, Copy)]
 pub struct Pixel {
@@ -24,12 +66,21 @@ pub struct Pixel {
     pub density: f32,
     /// The first cell of the block that has most of it.
     pub cell: Cell,
+    /// A grid line or an activity colour, which hides all else.
+    pub tint: Option<Tint>,
+    /// It lies on a diagonal of a cell that is large enough to be crossed out.
+    pub is_on_cross: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Picture {
     pub(super) area: Rect,
     cells_per_pixel: f64,
+    /// The width of a grid line; 0 for no grid.
+    line_pixels: f64,
+    /// A cell with a heavy line above it and to its left.
+    grid_origin: Cell,
+    layers: Layers,
     pub width: u32,
     pub height: u32,
 }
@@ -57,6 +108,9 @@ impl Picture {
         Ok(Self {
             area,
             cells_per_pixel: pixels_per_cell.recip(),
+            line_pixels: 0.0,
+            grid_origin: Cell::default(),
+            layers: Layers::Cells,
             width: width as u32,
             height: height as u32,
         })
@@ -68,6 +122,24 @@ impl Picture {
         let exact_scale = f64::from(side) / area.width().max(area.height()) as f64;
         let power_of_two = exact_scale.log2().floor().exp2();
         Self::new(area, power_of_two.min(LARGEST_SCALE))
+    }
+
+    /// With lines that take this share of a cell's width, if there is room for them.
+    pub fn with_grid(self, line_share: f64, grid_origin: Cell) -> Self {
+        let pixels_per_cell = self.cells_per_pixel.recip();
+        if line_share <= 0.0 || pixels_per_cell < SMALLEST_GRID_CELL {
+            return self;
+        }
+        Self {
+            line_pixels: (line_share * pixels_per_cell).round().max(1.0),
+            grid_origin,
+            ..self
+        }
+    }
+
+    pub fn with_activity(self) -> Self {
+        let layers = Layers::CellsAndChanges;
+        Self { layers, ..self }
     }
 
     fn is_from_afar(&self) -> bool {
@@ -90,7 +162,7 @@ impl Picture {
         let Some(map) = self.counts(board, level)? else {
             return Ok((None, None));
         };
-        let ramp = Ramp::fitted(&map);
+        let ramp = Ramp::fitted(&map).map(|ramp| ramp.seen_from(self.cells_per_pixel));
         if self.level() >= BLUR_LEVEL {
             return Ok((ramp, None));
         }
@@ -131,8 +203,10 @@ impl Picture {
         let level = self.level();
         let anchor = BlockRect::anchor(board.topology());
         let corner = self.area.corner().offset(-anchor.x, -anchor.y);
-        let across = self.axis(corner.x, self.area.width());
-        let down = self.axis(corner.y, self.area.height());
+        let grid_origin = self.grid_origin.offset(-anchor.x, -anchor.y);
+        let across = self.axis(corner.x, self.area.width(), grid_origin.x);
+        let down = self.axis(corner.y, self.area.height(), grid_origin.y);
+        let has_room_for_cross = self.cells_per_pixel * SMALLEST_CROSSED_CELL <= 1.0;
         let columns: Vec<Footprint> = (0..self.width).map(|x| across.footprint(x)).collect();
 
         let block_cells = f64::from(level).exp2();
@@ -145,14 +219,21 @@ impl Picture {
             progress.report(top.into(), self.height.into());
             let bottom = self.height.min(top + stripe_rows);
             let rows: Vec<Footprint> = (top..bottom).map(|y| down.footprint(y)).collect();
-            let stripe = Stripe::count(board, level, &columns, &rows)?;
+            let stripe = Stripe::count(board, level, self.layers, &columns, &rows)?;
             for row in &rows {
                 bytes.clear();
                 for column in &columns {
                     let density = density_of(stripe.live_under(column, row), density_per_cell);
                     let cell =
                         anchor.offset(column.main_block() << level, row.main_block() << level);
-                    bytes.push(byte_of(Pixel { density, cell }));
+                    let line = column.line.max(row.line);
+                    let from_diagonal = (column.from_middle - row.from_middle).abs();
+                    bytes.push(byte_of(Pixel {
+                        density,
+                        cell,
+                        tint: line.or_else(|| stripe.activity_under(column, row)),
+                        is_on_cross: has_room_for_cross && from_diagonal < CROSS_REACH,
+                    }));
                 }
                 emit(&bytes)?;
             }
@@ -194,12 +275,14 @@ impl Picture {
         level.min(BlockRect::HIGHEST_LEVEL)
     }
 
-    fn axis(&self, first_cell: i64, cells: i64) -> Axis {
+    fn axis(&self, first_cell: i64, cells: i64, grid_origin: i64) -> Axis {
         Axis {
             first_cell,
             cells,
             cells_per_pixel: self.cells_per_pixel,
             level: self.level(),
+            line_pixels: self.line_pixels,
+            grid_origin,
         }
     }
 }
@@ -221,6 +304,9 @@ struct Axis {
     cells: i64,
     cells_per_pixel: f64,
     level: u32,
+    line_pixels: f64,
+    /// Counted as `first_cell` is.
+    grid_origin: i64,
 }
 
 impl Axis {
@@ -244,7 +330,27 @@ impl Axis {
         Footprint {
             first_block: (self.first_cell >> self.level) + start as i64,
             shares: std::array::from_fn(share_of),
+            line: self.line_at(pixel),
+            from_middle: (start.midpoint(end).fract() - 0.5).abs() as f32,
         }
+    }
+
+    /// A line begins with the pixel that holds the border between two cells, as on the screen.
+    fn line_at(&self, pixel: u32) -> Option<Tint> {
+        if self.line_pixels == 0.0 {
+            return None;
+        }
+        let end = f64::from(pixel + 1) * self.cells_per_pixel - NEGLIGIBLE;
+        if end.fract() >= self.line_pixels * self.cells_per_pixel {
+            return None;
+        }
+        let cell_after_line = self.first_cell + end as i64;
+        let is_heavy = (cell_after_line - self.grid_origin) % HEAVY_LINE_SPACING == 0;
+        Some(if is_heavy {
+            Tint::HeavyGrid
+        } else {
+            Tint::Grid
+        })
     }
 }
 
@@ -253,6 +359,9 @@ struct Footprint {
     first_block: i64,
     /// How much of the pixel lies on that block and on each of the next.
     shares: [f32; BLOCKS_ACROSS_PIXEL],
+    line: Option<Tint>,
+    /// How far its middle is from that of its block, in blocks.
+    from_middle: f32,
 }
 
 impl Footprint {
@@ -283,6 +392,7 @@ impl Stripe {
     fn count(
         board: &mut Board,
         level: u32,
+        layers: Layers,
         columns: &[Footprint],
         rows: &[Footprint],
     ) -> Result<Self> {
@@ -296,7 +406,7 @@ impl Stripe {
         let Some(blocks) = wanted.intersection(on_board) else {
             return Ok(Self { map: None });
         };
-        let map = board.density(BlockRect { level, blocks }, Layers::Cells)?;
+        let map = board.density(BlockRect { level, blocks }, layers)?;
         Ok(Self { map: Some(map) })
     }
 
@@ -304,18 +414,34 @@ impl Stripe {
         let Some(map) = &self.map else {
             return 0.0;
         };
-        let counted = map.region.blocks;
-        let mut live = 0.0;
-        for (y, share_down) in row.blocks() {
-            for (x, share_across) in column.blocks() {
-                if counted.contains(Cell::new(x, y)) {
-                    let index = (y - counted.top) * counted.width() + x - counted.left;
-                    live += map.counts[index as usize] * share_across * share_down;
-                }
+        sum_under(&map.counts, map.region.blocks, column, row)
+    }
+
+    /// None unless changes were counted and a cell is alive there.
+    fn activity_under(&self, column: &Footprint, row: &Footprint) -> Option<Tint> {
+        let map = self.map.as_ref()?;
+        let changes = sum_under(map.changes.as_ref()?, map.region.blocks, column, row);
+        let tint = if changes > 0.0 {
+            Tint::Changing
+        } else {
+            Tint::Still
+        };
+        (self.live_under(column, row) > 0.0).then_some(tint)
+    }
+}
+
+/// The counts of the blocks under a pixel, each by its share. `counts` are those of `counted`.
+fn sum_under(counts: &[f32], counted: Rect, column: &Footprint, row: &Footprint) -> f32 {
+    let mut sum = 0.0;
+    for (y, share_down) in row.blocks() {
+        for (x, share_across) in column.blocks() {
+            if counted.contains(Cell::new(x, y)) {
+                let index = (y - counted.top) * counted.width() + x - counted.left;
+                sum += counts[index as usize] * share_across * share_down;
             }
         }
-        live
     }
+    sum
 }
 
 #[cfg(test)]
@@ -363,6 +489,8 @@ mod tests {
             cells: 100,
             cells_per_pixel: 3.5,
             level: 1,
+            line_pixels: 0.0,
+            grid_origin: 0,
         };
         let blocks: Vec<_> = axis.footprint(0).blocks().collect();
         assert_eq!(blocks, [(-2, 2.0 / 7.0), (-1, 4.0 / 7.0), (0, 1.0 / 7.0)]);

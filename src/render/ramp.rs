@@ -26,21 +26,37 @@ impl Default for Ramp {
 }
 
 impl Ramp {
-    /// The usual density lies at the thin end, unless it is that of fire. None if no cell is alive.
+    /// The thin end takes in the usual density, unless that is fire's, and the clumps of ash. None
+    /// if no cell is alive.
     pub fn fitted(map: &DensityMap) -> Option<Self> {
         const DENSITY_OF_FIRE: f32 = 0.3;
-        let densities = sorted_densities(map);
-        let last = densities.len().checked_sub(1)?;
-        let percentile = |percent: f32| densities[(last as f32 * percent / 100.0) as usize];
-        let median = percentile(50.0);
-        let least_span = span_of_chance(map.region.level);
-        let high = percentile(99.7).max((least_span * median).min(DENSITY_OF_FIRE));
-        let low = median.min(high / least_span);
+        const NARROWEST_SPAN: f32 = 1.5;
+        let level = map.region.level;
+        let densities = sorted_densities(map.counts.iter(), level);
+        let median = percentile(&densities, 50.0)?;
+        let densest = percentile(&densities, 99.0)?;
+        let least_span = span_of_chance(level).max(NARROWEST_SPAN);
+        let top_by_chance = (least_span * median).min(DENSITY_OF_FIRE);
+        let usual = median.min(densest.max(top_by_chance) / least_span);
+
+        let ash = densest_ash(map, median).max(usual);
+        let low = ash * (usual / ash).powf(yield_to_fire(&densities, ash));
+        let high = densest.max(NARROWEST_SPAN * low);
         Some(Self {
             low: low.log2(),
             high: high.log2(),
             crowding: crowding(map),
         })
+    }
+
+    /// Thin places fade only as the view draws back, so that nothing jumps at a cell a pixel.
+    pub fn seen_from(self, cells_per_pixel: f64) -> Self {
+        const DOUBLINGS_TO_FADE: f64 = 2.0;
+        let share = (cells_per_pixel.log2() / DOUBLINGS_TO_FADE).clamp(0.0, 1.0);
+        Self {
+            crowding: self.crowding * share as f32,
+            ..self
+        }
     }
 
     /// From 0 at the thin end to 1 at the dense one.
@@ -67,22 +83,61 @@ impl Ramp {
     }
 }
 
-/// How many times its usual density a block of ash can have by chance. A ramp spans at least that, so
-/// that ash alone never looks like fire.
+/// How many times its usual density a block can have by chance.
 fn span_of_chance(level: u32) -> f32 {
     let side = (level as f32).exp2();
-    (1.0 + 64.0 / side).max(1.5)
+    1.0 + 64.0 / side
+}
+
+/// The greatest density that is no sign of life.
+///
+/// Life's ash is objects strewn at random, so a block's count has a variance of its mean times the
+/// cells of a clump. Other rules leave other ash, which is known if the map has the changes.
+fn densest_ash(map: &DensityMap, median: f32) -> f32 {
+    const DENSITY_OF_LIFES_ASH: f32 = 0.03;
+    const CELLS_IN_CLUMP: f32 = 7.0;
+    const STANDARD_DEVIATIONS: f32 = 3.5;
+    let level = map.region.level;
+    let mean = median.min(DENSITY_OF_LIFES_ASH);
+    let deviation = (CELLS_IN_CLUMP * mean / cells_in_block(level)).sqrt();
+    let by_chance = mean + STANDARD_DEVIATIONS * deviation;
+
+    let blocks = map.counts.iter().zip(map.changes.iter().flatten());
+    let settled = blocks.filter_map(|(count, &changes)| (changes == 0.0).then_some(count));
+    let as_found = percentile(&sorted_densities(settled, level), 99.7);
+    by_chance.max(as_found.unwrap_or(0.0))
+}
+
+/// How far the thin end moves down from the densest ash toward the usual density, in logarithms.
+/// Most fire is no denser than a clump of ash, so a view with much of it gives up some of that
+/// margin, and a view with none gives up nothing.
+fn yield_to_fire(sorted: &[f32], densest_ash: f32) -> f32 {
+    const SHARE_BY_CHANCE: f32 = 0.005;
+    const SHARE_WHEN_ABLAZE: f32 = 0.025;
+    const MOST_YIELDED: f32 = 0.45;
+    let denser = sorted.len() - sorted.partition_point(|&density| density <= densest_ash);
+    let share = denser as f32 / sorted.len() as f32;
+    let blaze = (share - SHARE_BY_CHANCE) / (SHARE_WHEN_ABLAZE - SHARE_BY_CHANCE);
+    MOST_YIELDED * blaze.clamp(0.0, 1.0)
+}
+
+fn cells_in_block(level: u32) -> f32 {
+    (2.0 * level as f32).exp2()
 }
 
 /// Of a sample of the blocks that have a live cell.
-fn sorted_densities(map: &DensityMap) -> Vec<f32> {
-    let cells_in_block = (2.0 * map.region.level as f32).exp2();
-    let occupied = || map.counts.iter().filter(|&&count| count > 0.0);
-    let stride = occupied().count().div_ceil(MOST_SAMPLES).max(1);
-    let sample = occupied().step_by(stride);
-    let mut densities: Vec<f32> = sample.map(|count| count / cells_in_block).collect();
+fn sorted_densities<'a>(counts: impl Iterator<Item = &'a f32> + Clone, level: u32) -> Vec<f32> {
+    let occupied = counts.filter(|&&count| count > 0.0);
+    let stride = occupied.clone().count().div_ceil(MOST_SAMPLES).max(1);
+    let sample = occupied.step_by(stride);
+    let mut densities: Vec<f32> = sample.map(|count| count / cells_in_block(level)).collect();
     densities.sort_unstable_by(f32::total_cmp);
     densities
+}
+
+fn percentile(sorted: &[f32], percent: f32) -> Option<f32> {
+    let last = sorted.len().checked_sub(1)?;
+    Some(sorted[(last as f32 * percent / 100.0) as usize])
 }
 
 /// Falls with the number of empty squares that are too large to be chance gaps in ash.

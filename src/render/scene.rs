@@ -3,7 +3,7 @@
 use super::blur::BLUR_LEVEL;
 use super::camera::Camera;
 use super::frame_uniform::{FrameUniform, edges_number};
-use super::palette::{Colour, Palette};
+use super::palette::{Colour, HEAVY_LINE_SPACING, Palette, mix};
 use super::ramp::Ramp;
 use crate::engine::{BlockRect, View};
 use crate::life::{Cell, Rect, Topology};
@@ -16,18 +16,17 @@ const GRID_IS_FULL: f64 = 12.0;
 /// How far the copies round a torus fade at the most.
 const FULL_COPY_DIMMING: f32 = 0.62;
 
-/// As in shaders/board.wgsl.
-const HEAVY_LINE_SPACING: i64 = 10;
-/// In place of a dead cell's glow, it says that the cell is going to be alive.
-pub const IN_ENVELOPE: f32 = -1.0;
-/// Likewise, that it is alive in the envelope's last generation.
-pub const IN_OUTCOME: f32 = -2.0;
+/// From 0 for no grid to 1.
+pub fn grid_strength(camera: &Camera) -> f64 {
+    let progress = (camera.points_per_cell() - GRID_APPEARS) / (GRID_IS_FULL - GRID_APPEARS);
+    progress.clamp(0.0, 1.0)
+}
 
 /// One board to draw.
 #[derive(Clone)]
 pub struct Scene {
     pub view: View,
-    /// For each cell of a view of blocks, its glow as in `History`, or `IN_ENVELOPE` or `IN_OUTCOME`.
+    /// For each cell of a view of blocks, its glow or its mark, as in `History`.
     pub glows: Option<Arc<[f32]>>,
     pub ramp: Ramp,
     pub topology: Topology,
@@ -140,6 +139,10 @@ impl Scene {
             Some(SecondLayer::Changes) => palette.still(),
             Some(SecondLayer::Glows) | None => palette.live,
         };
+        // Just past a cell a pixel, thin places keep the colour that they had close up.
+        let cells_per_pixel = pixels_per_cell.recip();
+        let mut densities = palette.densities;
+        densities[0] = mix(palette.live, densities[0], cells_per_pixel.log2() as f32);
         let cell_zero = block_zero + vector(BlockRect::anchor(self.topology));
         FrameUniform {
             base: narrowed(base - block_zero),
@@ -159,7 +162,7 @@ impl Scene {
             density_per_cell: (block_cells * block_cells).recip() as f32,
             ramp_low: self.ramp.low,
             ramp_span: self.ramp.high - self.ramp.low,
-            crowding: self.ramp.crowding,
+            crowding: self.ramp.seen_from(cells_per_pixel).crowding,
             grid_strength: self.grid_strength(level),
             copy_dimming: self.copy_dimming(),
             edges: edges_number(self.topology),
@@ -172,7 +175,8 @@ impl Scene {
             trail_colour: rgba(palette.trail),
             envelope_colour: rgba(palette.envelope()),
             outcome_colour: rgba(palette.outcome()),
-            density_colours: palette.densities.map(rgba),
+            lost_colour: rgba(palette.lost),
+            density_colours: densities.map(rgba),
             grid_colour: rgba(palette.grid()),
             heavy_grid_colour: rgba(palette.heavy_grid()),
             edge_colour: rgba(palette.edge),
@@ -202,9 +206,7 @@ impl Scene {
         if !self.shows_grid || level > 0 {
             return 0.0;
         }
-        let progress =
-            (self.camera.points_per_cell() - GRID_APPEARS) / (GRID_IS_FULL - GRID_APPEARS);
-        progress.clamp(0.0, 1.0) as f32
+        grid_strength(&self.camera) as f32
     }
 
     fn copy_dimming(&self) -> f32 {

@@ -71,6 +71,7 @@ const MIDNIGHT: Palette = Palette {
     ],
     edge: [96, 165, 250],
     changing: [255, 170, 60],
+    lost: [255, 70, 84],
 };
 
 const EMBER: Palette = Palette {
@@ -87,6 +88,7 @@ const EMBER: Palette = Palette {
     ],
     edge: [255, 146, 76],
     changing: [255, 224, 110],
+    lost: [60, 200, 255],
 };
 
 const AURORA: Palette = Palette {
@@ -103,6 +105,7 @@ const AURORA: Palette = Palette {
     ],
     edge: [64, 206, 170],
     changing: [232, 150, 255],
+    lost: [255, 76, 70],
 };
 
 /// Its colours differ in brightness and along the axis from blue to yellow, and never from red to green.
@@ -120,6 +123,7 @@ const SIGNAL: Palette = Palette {
     ],
     edge: [86, 164, 244],
     changing: [255, 214, 40],
+    lost: [255, 116, 0],
 };
 
 const PAPER: Palette = Palette {
@@ -131,6 +135,7 @@ const PAPER: Palette = Palette {
     densities: [[18, 76, 164], [98, 40, 152], [160, 20, 66], [64, 14, 10]],
     edge: [24, 96, 204],
     changing: [160, 38, 0],
+    lost: [255, 50, 0],
 };
 
 const FROST: Palette = Palette {
@@ -142,6 +147,7 @@ const FROST: Palette = Palette {
     densities: [[0, 90, 84], [16, 70, 172], [112, 26, 152], [48, 8, 50]],
     edge: [0, 112, 150],
     changing: [150, 20, 100],
+    lost: [240, 40, 20],
 };
 
 #[cfg(test)]
@@ -159,6 +165,20 @@ mod tests {
                     let found = contrast(colour, palette.dead);
                     assert!(found >= 7.0, "{theme:?} has {found} for {colour:?}");
                 }
+            }
+        }
+    }
+
+    #[test]
+    fn a_lost_cell_stands_out_from_the_background_the_envelope_and_every_age() {
+        for theme in Theme::ALL {
+            let palette = theme.palette();
+            assert!(contrast(palette.lost, palette.dead) >= 3.0, "{theme:?}");
+            let ages = (0..=10).map(|tenths| palette.by_age(tenths as f32 / 10.0));
+            for other in ages.chain([palette.envelope(), palette.outcome(), palette.trail]) {
+                let channels = other.into_iter().zip(palette.lost);
+                let distance: u32 = channels.map(|(a, b)| u32::from(a.abs_diff(b))).sum();
+                assert!(distance >= 120, "{theme:?} has {distance} to {other:?}");
             }
         }
     }

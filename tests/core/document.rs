@@ -100,6 +100,7 @@ fn resumed_far_on(store: &Store) -> (Driver, LiveCells) {
         label,
         recipe: Recipe::new(origin),
         now: Some(now),
+        curve: Default::default(),
     };
     store.new_slot().unwrap().write(&save).unwrap();
     let setup = on(EngineKind::Tiles).really_stepping();
@@ -120,6 +121,7 @@ fn replaying_far_save(store: &Store) -> Driver {
             label,
             recipe,
             now: None,
+            curve: Default::default(),
         })
         .unwrap();
     let setup = on(EngineKind::Tiles).really_stepping();
@@ -250,6 +252,152 @@ fn generations_that_were_never_counted_are_a_gap_in_the_curve() {
         .map(|stretch| stretch[0].generation)
         .collect();
     assert_eq!(ends, [0, FAR]);
+}
+
+#[test]
+fn play_leaves_an_unbroken_curve_however_far_apart_its_counts_are() {
+    let mut driver = on_tiles(soup(torus(48), 7));
+    // Each of the few beats is far more than a 64th of the run.
+    driver.look(ViewRequest {
+        speed: Speed::at_notch(0),
+        step_size: 50,
+        ..ViewRequest::default()
+    });
+    driver.run(Command::TogglePlay);
+    driver.until("it has played", |status| status.generation >= 300);
+    driver.run(Command::TogglePlay);
+    let curve = &driver.status.curve;
+    assert!(curve.samples().len() >= 2);
+    assert_eq!(curve.stretches().count(), 1);
+}
+
+#[test]
+fn undo_brings_a_board_back_with_its_curve() {
+    let mut driver = on_tiles(soup(torus(48), 7));
+    driver.travel(Travel::To(20));
+    let before = driver.status.curve.clone();
+    driver.run(Command::ClearBoard);
+    driver.travel(Travel::Undo);
+    assert_eq!(driver.status.curve.samples()[0], before.samples()[0]);
+    assert!(driver.status.curve.samples().len() >= before.samples().len());
+}
+
+#[test]
+fn reset_keeps_the_rule_and_the_board_and_undo_returns_to_the_run() {
+    let pattern = soup(torus(40), 3);
+    let first = live_in(&pattern);
+    let rule: Rule = "B36/S125".parse().unwrap();
+    let walled = Topology::Dead(size(50, 44));
+    let mut driver = on_tiles(pattern);
+    driver.travel(Travel::To(7));
+    driver.edit(Edit::SetRule("highlife".parse().unwrap()));
+    driver.edit(Edit::SetRule(rule));
+    driver.travel(Travel::To(9));
+    driver.run(Command::Reshape(BoardShape::Exactly(walled)));
+    let before_reset = driver.cells();
+
+    driver.travel(Travel::Reset);
+    let status = &driver.status;
+    assert_eq!((status.generation, status.rule), (0, rule));
+    assert_eq!((status.topology, status.seed), (walled, Some(3)));
+    assert_eq!(status.last_generation, 0);
+    assert!(!driver.was_told("dropped"));
+    driver.travel(Travel::To(12));
+    let expected = stepped(&first, rule, walled, 12);
+    assert_same(&driver.cells(), &expected, "the new run");
+
+    driver.travel(Travel::Reset);
+    driver.travel(Travel::Undo);
+    driver.travel(Travel::Undo);
+    assert_same(&driver.cells(), &before_reset, "the old run");
+}
+
+#[test]
+fn each_reset_of_a_rule_hunt_runs_the_same_start_under_the_latest_rule() {
+    let pattern = soup(torus(24), 5);
+    let first = live_in(&pattern);
+    let mut driver = on_tiles(pattern);
+    for name in ["highlife", "tlife", "life", "seeds"] {
+        let rule = name.parse().unwrap();
+        driver.travel(Travel::Step(1));
+        driver.edit(Edit::SetRule(rule));
+        driver.travel(Travel::Reset);
+        driver.travel(Travel::To(5));
+        assert_same(&driver.cells(), &stepped(&first, rule, torus(24), 5), name);
+    }
+}
+
+#[test]
+fn edits_that_reset_or_an_earlier_edit_drops_are_told_of() {
+    let stroke = Edit::BeginStroke(Cell::new(9, 9), Brush::Toggle);
+    let new_rule = Edit::SetRule("highlife".parse().unwrap());
+    for ahead in [stroke, new_rule] {
+        let earlier_edit = Command::Edit(Edit::Clear(rect(0, 0, 1, 1)));
+        for drop_it in [Command::Travel(Travel::Reset), earlier_edit] {
+            let mut driver = on_tiles(named("block"));
+            driver.travel(Travel::To(4));
+            driver.edit(ahead.clone());
+            driver.travel(Travel::Back(1));
+            assert!(!driver.was_told("dropped"));
+            driver.run(drop_it);
+            assert!(driver.was_told("from generation 4 on were dropped"));
+        }
+    }
+}
+
+#[test]
+fn a_board_that_cuts_cells_off_says_how_many_and_makes_the_pattern_an_edited_one() {
+    let (store, _folder) = scratch_store();
+    let gun = named("gosper-glider-gun");
+    let small = torus(40);
+    let outside = |cell: &&Cell| !area_of(small).contains(**cell);
+    let cut_off = live_in(&gun).iter().filter(outside).count();
+    let mut driver = Driver::with(gun, &on(EngineKind::Tiles), &store);
+    driver.edit(Edit::SetTopology(torus(100)));
+    assert!(driver.status.notes.name.is_some());
+
+    driver.edit(Edit::SetTopology(small));
+    assert!(driver.was_told(&format!("{cut_off} cells lay outside")));
+    driver.travel(Travel::Step(1));
+    let status = driver.restart().status;
+    assert_eq!((&status.notes.name, &status.notes.author), (&None, &None));
+    assert!(status.notes.comments[0].starts_with("Edited from Gosper"));
+}
+
+#[test]
+fn reset_says_so_when_the_start_does_not_fit_the_present_board() {
+    // The lone cell is dead by the time that the board shrinks.
+    let cells = &live_in(&named("block")) | &set(&[(30, 30)]);
+    let mut driver = on_tiles(pattern_of(&cells, Rule::LIFE, Topology::Plane));
+    driver.travel(Travel::Step(1));
+    driver.run(Command::Reshape(BoardShape::Size(size(8, 8))));
+    assert!(!driver.status.is_altered);
+    driver.travel(Travel::Reset);
+    assert!(driver.was_told("1 cell lay outside"));
+    assert!(driver.status.is_altered);
+}
+
+#[test]
+fn every_edit_in_a_comparison_goes_to_both_sides() {
+    let mut driver = on_tiles(soup(torus(32), 2));
+    driver.look(ViewRequest {
+        compares: true,
+        ..ViewRequest::default()
+    });
+    let line = (1..9).map(|x| Cell::new(12 + x, 3)).collect();
+    for edit in [
+        Edit::BeginStroke(Cell::new(12, 3), Brush::Toggle),
+        Edit::ExtendStroke(line),
+        Edit::BeginStroke(Cell::new(0, 0), Brush::Erase),
+        Edit::Clear(rect(-9, -9, 6, 6)),
+        Edit::Move(rect(2, 2, 5, 5), Cell::new(3, 0)),
+    ] {
+        driver.edit(edit.clone());
+        driver.travel(Travel::Step(2));
+        let verdict = driver.status.verdict.as_ref().unwrap();
+        assert_eq!(verdict.first_difference, None, "{edit:?}");
+        assert!(verdict.checks > 1);
+    }
 }
 
 #[test]

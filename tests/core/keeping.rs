@@ -41,6 +41,7 @@ fn save_named(name: &str) -> Save {
         label,
         recipe: Recipe::new(named("glider")),
         now: None,
+        curve: Default::default(),
     }
 }
 
@@ -199,6 +200,101 @@ fn an_evening_of_soups_does_not_push_a_drawing_or_a_paste_out() {
 }
 
 #[test]
+fn the_users_own_boards_are_never_deleted_to_make_room() {
+    let (store, _folder) = scratch_store();
+    let mut driver = window_on(named("block"), &store);
+    driver.flip(5, 5);
+    for length in 1..=24 {
+        driver.run(paste(&format!("x = 0, y = 0\n{length}o!")));
+    }
+    let mut driver = driver.restart();
+    assert_eq!(store.list().recent.len(), 20);
+    let older = store.list_older();
+    assert_eq!(older.len(), 5);
+
+    driver.run(Command::Saves(SavesCommand::Load(older[4].path.clone())));
+    let expected = &live_in(&named("block")) | &set(&[(5, 5)]);
+    assert_same(&driver.cells(), &expected, "the first drawing");
+}
+
+#[test]
+fn a_save_copied_without_its_cells_replays_to_the_same_board() {
+    let (store, folder) = scratch_store();
+    let mut driver = window_on(named("acorn"), &store);
+    driver.travel(Travel::To(30));
+    driver.flip(2, 2);
+    let cells = driver.cells();
+    let mut driver = driver.restart();
+
+    let path = folder.path().join("compact.save");
+    let whole = formats::Input::file(&store.recent_paths()[0]).unwrap();
+    Save::copy_compactly(whole, 0, &mut std::fs::File::create(&path).unwrap()).unwrap();
+    assert!(store.load(&path, &unlimited()).unwrap().now.is_none());
+    driver.run(Command::ClearBoard);
+    driver.run(Command::Saves(SavesCommand::Load(path)));
+    assert_same(&driver.cells(), &cells, "the board");
+}
+
+fn recent_names(store: &Store) -> Vec<String> {
+    let saves = recent_saves(store).into_iter();
+    saves.map(|save| save.label.name).collect()
+}
+
+#[test]
+fn a_files_name_and_curve_come_back_through_saves_and_after_a_restart() {
+    let (store, folder) = scratch_store();
+    let path = folder.path().join("my ship.rle");
+    std::fs::write(&path, GLIDER).unwrap();
+    let mut driver = window_on(named("block"), &store);
+    driver.run(Command::Open {
+        source: Source::File(path),
+        plays: false,
+    });
+    driver.travel(Travel::To(8));
+    driver.flip(20, 20);
+    let curve = driver.status.curve.clone();
+    driver.run(Command::ClearBoard);
+    driver.wait(SECOND);
+
+    let left_behind = store.recent_paths()[1].clone();
+    driver.run(Command::Saves(SavesCommand::Load(left_behind)));
+    for _ in 0..2 {
+        assert_eq!(driver.status.file_name.as_deref(), Some("my ship.rle"));
+        assert_eq!(driver.status.curve.samples()[0], curve.samples()[0]);
+        driver = driver.restart();
+        assert_eq!(recent_names(&store)[0], "my ship.rle");
+    }
+    driver.run(Command::Renumber);
+    driver.quit();
+    assert_eq!(recent_names(&store)[0], "my ship.rle");
+}
+
+#[test]
+fn a_board_from_a_named_save_is_listed_under_that_name() {
+    let (store, _folder) = scratch_store();
+    store.save(&save_named("mine"), &unlimited()).unwrap();
+    let mut driver = window_on(named("block"), &store);
+    let path = store.path_of("mine").unwrap();
+    driver.run(Command::Saves(SavesCommand::Load(path)));
+    driver.quit();
+    assert_eq!(recent_names(&store), ["mine"]);
+}
+
+#[test]
+fn the_chosen_engine_comes_back_unless_the_command_line_names_another() {
+    let (store, _folder) = scratch_store();
+    let mut driver = Driver::with(named("block"), &on(EngineKind::Auto), &store);
+    driver.flip(5, 5);
+    driver.wait(10 * SECOND);
+    driver.run(Command::SetEngine(EngineKind::Sparse));
+    let driver = driver.restart();
+    assert_eq!(driver.status.engine, EngineKind::Sparse);
+    driver.quit();
+    let named = Driver::resuming(&on(EngineKind::Tiles), &store);
+    assert_eq!(named.status.engine, EngineKind::Tiles);
+}
+
+#[test]
 fn opening_the_boards_own_autosave_keeps_what_was_drawn_since() {
     let (store, _folder) = scratch_store();
     let mut driver = window_on(named("block"), &store);
@@ -276,6 +372,8 @@ fn a_picture_that_waits_behind_a_stopped_jump_is_refused() {
         size: 64,
         has_whole_cells: true,
         palette: Theme::Midnight.palette(),
+        grid_line: 0.0,
+        shows_activity: false,
         motion: None,
     };
     let mut driver = window_on(named("glider"), &store);
@@ -425,27 +523,31 @@ fn a_save_of_format_3_opens_with_its_rule_and_board() {
 }
 
 #[test]
-fn a_save_has_version_3_once_any_of_its_steps_needs_it_and_keeps_that_when_renamed() {
-    const PLACE_OF_VERSION: usize = 17;
-    let version_after = |edits: &[Edit]| {
-        let (store, _folder) = scratch_store();
-        let mut driver = Driver::with(named("glider"), &on(EngineKind::Tiles), &store);
-        for edit in edits {
-            driver.edit(edit.clone());
-        }
-        driver.quit();
-        store
-            .rename(&store.recent_paths()[0], "mine", &unlimited())
-            .unwrap();
-        std::fs::read(&store.list().named[0].path).unwrap()[PLACE_OF_VERSION]
+fn a_save_of_format_4_opens_with_its_file_name_engine_curve_and_cut() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/v4.save");
+    let save = Save::read(formats::Input::file(&path).unwrap(), &unlimited()).unwrap();
+    let start = Start::Resumed {
+        save: Box::new(save),
+        path,
+        plays: false,
     };
-    let rule = |text: &str| Edit::SetRule(text.parse().unwrap());
-    assert_eq!(
-        version_after(&[rule("highlife"), Edit::SetTopology(board("P99"))]),
-        1
-    );
-    assert_eq!(version_after(&[rule("tlife"), rule("life")]), 3);
-    assert_eq!(version_after(&[Edit::SetTopology(board("S99"))]), 3);
+    let mut driver = Driver::starting(start, &on(EngineKind::Auto), &Store::new(None));
+    driver.settle();
+    let status = driver.status;
+    assert_eq!(status.file_name.as_deref(), Some("gun.rle"));
+    assert_eq!(status.engine, EngineKind::Sparse);
+    assert_eq!(status.curve.samples()[0].population, 36);
+    assert!(status.is_altered);
+}
+
+#[test]
+fn a_save_of_an_older_format_can_be_renamed() {
+    let (store, folder) = scratch_store();
+    let path = folder.path().join("old.save");
+    std::fs::write(&path, include_bytes!("../data/v1.save")).unwrap();
+    store.rename(&path, "mine", &unlimited()).unwrap();
+    let save = store.load(&store.path_of("mine").unwrap(), &unlimited());
+    assert_eq!(save.unwrap().recipe.steps.len(), 5);
 }
 
 #[test]
@@ -485,9 +587,18 @@ fn settings_of_format_3_open() {
 }
 
 #[test]
+fn settings_of_format_4_open() {
+    let (store, folder) = scratch_store();
+    let file = include_str!("../data/v4-settings.json");
+    std::fs::write(folder.path().join("settings.json"), file).unwrap();
+    let read: settings::Settings = store.read_settings().unwrap();
+    assert_eq!(read.window_size, Some([900, 640]));
+}
+
+#[test]
 fn settings_of_a_newer_version_are_never_replaced() {
     let (store, folder) = scratch_store();
-    let newer = br#"{"version": 4}"#;
+    let newer = br#"{"version": 5}"#;
     std::fs::write(folder.path().join("settings.json"), newer).unwrap();
     assert!(
         store

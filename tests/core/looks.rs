@@ -66,7 +66,7 @@ fn the_envelope_is_exact_on_every_kind_of_board() {
         let now = live_in(&named("r-pentomino"));
         let mut driver = driver_on(pattern_of(&now, Rule::LIFE, topology), EngineKind::Tiles);
         look_with_glows(&mut driver, Some(Envelope::default()));
-        let found = cells_where(&driver.status, |glow| glow < 0.0);
+        let found = &cells_where(&driver.status, |glow| glow < 0.0) - &now;
         assert_same(
             &found,
             &to_come(&now, now.clone(), topology),
@@ -101,6 +101,102 @@ fn the_envelope_takes_in_what_comes_from_out_of_sight_and_the_pattern_in_hand() 
     look_with_glows(&mut driver, Some(envelope));
     let found = cells_where(&driver.status, |glow| glow < 0.0);
     assert_same(&found, &expected, "the lane");
+}
+
+/// The cells that are marked as lost, with a pattern in hand whose middle is at `centre`.
+fn lost_with(driver: &mut Driver, in_hand: &Pattern, centre: Cell) -> LiveCells {
+    let paste = Paste {
+        clip: Clip::of(in_hand, &Budget::unlimited()).unwrap(),
+        centre,
+        mode: PasteMode::Or,
+    };
+    let envelope = Envelope {
+        with_paste: Some(paste),
+        with_rule: None,
+    };
+    look_with_glows(driver, Some(envelope));
+    cells_where(&driver.status, |glow| glow == LOST)
+}
+
+#[test]
+fn an_eater_in_a_guns_stream_is_marked_as_lost_exactly_where_it_would_not_last() {
+    let gun = live_in(&named("gosper-glider-gun"));
+    // The stream has a gap of four gliders, with gliders beyond it that are no loss.
+    let after = |generations| stepped(&gun, Rule::LIFE, Topology::Plane, generations);
+    let now = &after(90) | &(&after(300) - &after(210));
+    let pattern = pattern_of(&now, Rule::LIFE, Topology::Plane);
+    let mut driver = driver_on(pattern, EngineKind::Tiles);
+    let eater = named("eater-1");
+    let mut outcomes = std::collections::BTreeSet::new();
+    for x in 56..68 {
+        // An eater is 4×4, so its middle is two cells from its corner.
+        let placed = moved(&live_in(&eater), x - 2, 46);
+        let mut cells = stepped(&(&now | &placed), Rule::LIFE, Topology::Plane, 512);
+        let lasts = (0..128).any(|_| {
+            let is_whole = placed.is_subset(&cells);
+            cells = stepped(&cells, Rule::LIFE, Topology::Plane, 1);
+            is_whole
+        });
+        let lost = lost_with(&mut driver, &eater, Cell::new(x, 48));
+        assert_eq!(placed.is_subset(&lost), !lasts, "at {x}");
+        outcomes.insert((lasts, lost.is_empty()));
+    }
+    assert!(outcomes.contains(&(true, true)), "{outcomes:?}");
+    assert!(outcomes.contains(&(false, false)), "{outcomes:?}");
+}
+
+#[test]
+fn a_block_that_stops_a_glider_by_dying_is_marked_and_nothing_that_lasts_is() {
+    let glider = named("glider");
+    // Each lies well clear of the glider's lane and of the others.
+    let mut bystanders = LiveCells::default();
+    for (y, name) in (1..).zip(["blinker", "pentadecathlon", "pulsar", "lwss", "glider"]) {
+        bystanders.extend(moved(&live_in(&named(name)), -100, 60 * y));
+    }
+    let mut collisions = 0;
+    for x in 20..28 {
+        let block = moved(&live_in(&named("block")), x, 24);
+        let both = &block | &live_in(&glider);
+        if stepped(&both, Rule::LIFE, Topology::Plane, 200).is_empty() {
+            collisions += 1;
+            let pattern = pattern_of(&(&block | &bystanders), Rule::LIFE, Topology::Plane);
+            let mut driver = driver_on(pattern, EngineKind::Tiles);
+            let lost = lost_with(&mut driver, &glider, Cell::new(1, 1));
+            assert_same(&lost, &block, "the lost cells");
+        }
+    }
+    assert!(collisions > 0);
+}
+
+/// The share of the occupied 16×16 squares of a view that lie past the ramp's thin end.
+fn share_that_looks_alive(pattern: Pattern, generation: u64) -> f32 {
+    let mut driver = driver_on(pattern, EngineKind::Tiles);
+    driver.travel(Travel::To(generation));
+    driver.look(ViewRequest {
+        distant: Some(VisibleRegion {
+            area: rect(-256, -256, 512, 512),
+            level: 1,
+            layers: Layers::Cells,
+        }),
+        ..ViewRequest::default()
+    });
+    driver.until("the ramp is fitted", |status| status.ramp.is_some());
+    let ramp = driver.status.ramp.unwrap();
+    let mut counts = std::collections::BTreeMap::<_, f32>::new();
+    for cell in driver.cells() {
+        *counts.entry((cell.x >> 4, cell.y >> 4)).or_default() += 1.0;
+    }
+    let looks_alive = |count: &&f32| ramp.place_of(**count / 256.0) > 0.2;
+    counts.values().filter(looks_alive).count() as f32 / counts.len() as f32
+}
+
+#[test]
+fn from_afar_ash_of_any_density_looks_cold_and_fire_does_not() {
+    let life = soup(Topology::Wrap(size(512, 512)), 1);
+    let maze = life.clone().with_rule("B3/S012345678".parse().unwrap());
+    assert!(share_that_looks_alive(life.clone(), 30_000) < 0.003);
+    assert!(share_that_looks_alive(maze, 100) < 0.003);
+    assert!(share_that_looks_alive(life, 100) > 0.05);
 }
 
 #[test]
@@ -140,6 +236,8 @@ fn order(area: Option<Rect>, size: u32, motion: Option<Motion>) -> PictureOrder 
         size,
         has_whole_cells: false,
         palette: Theme::Ember.palette().without_ages().without_trails(),
+        grid_line: 0.0,
+        shows_activity: false,
         motion,
     }
 }
@@ -180,6 +278,71 @@ fn a_png_has_the_size_the_theme_and_the_name_that_were_asked_for() {
         600,
     );
     assert_eq!(live.len(), 5 * 100 * 100);
+}
+
+/// The pixels of each of some colours, in a PNG of the board.
+fn pixels_in_png<const N: usize>(
+    driver: &mut Driver,
+    order: PictureOrder,
+    colours: [Colour; N],
+) -> [LiveCells; N] {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.png");
+    driver.run(Command::WritePicture(path.clone(), order));
+    let (info, indices) = read_png(&path);
+    let palette = info.palette.as_ref().unwrap();
+    colours.map(|colour| pixels_of(colour, &indices, palette, info.width.into()))
+}
+
+#[test]
+fn a_picture_across_a_seam_has_the_grid_with_its_heavy_lines_where_the_screen_has_them() {
+    let empty = pattern_of(&set(&[]), Rule::LIFE, Topology::Wrap(size(40, 40)));
+    let order = PictureOrder {
+        grid_line: 0.125,
+        ..order(Some(rect(7, 3, 16, 1)), 128, None)
+    };
+    let colours = [order.palette.grid(), order.palette.heavy_grid()];
+    let lines = pixels_in_png(&mut driver_on(empty, EngineKind::Tiles), order, colours);
+    let [light, heavy] = lines.map(|pixels| {
+        let mut columns: Vec<i64> = pixels
+            .iter()
+            .filter(|at| at.y == 4)
+            .map(|at| at.x)
+            .collect();
+        columns.sort_unstable();
+        columns
+    });
+    assert_eq!(heavy, [8 * (10 - 7), 8 * (20 - 7)]);
+    assert_eq!(light.len(), 16 - 2);
+    assert!(light.iter().all(|x| x % 8 == 0));
+}
+
+#[test]
+fn a_picture_has_the_envelope_and_the_activity_colours_that_the_view_has() {
+    let block = live_in(&named("block"));
+    let spark = set(&[(6, 6)]);
+    let glider = moved(&live_in(&named("glider")), 10, 10);
+    let cells = &(&block | &spark) | &glider;
+    let pattern = pattern_of(&cells, Rule::LIFE, Topology::Plane);
+    let mut driver = driver_on(pattern, EngineKind::Tiles);
+    let mut order = order(Some(rect(0, 0, 20, 20)), 20, None);
+    let palette = order.palette;
+
+    look_with_glows(&mut driver, Some(Envelope::default()));
+    let [lane, lost] = pixels_in_png(&mut driver, order, [palette.envelope(), palette.lost]);
+    let mut expected = to_come(&cells, cells.clone(), Topology::Plane);
+    expected.retain(|cell| cell.x.max(cell.y) < 20);
+    assert_same(&lane, &expected, "the lane");
+    assert_same(&lost, &spark, "the lost cells");
+
+    driver.look(ViewRequest::default());
+    order.shows_activity = true;
+    let [still, changing] = pixels_in_png(&mut driver, order, [palette.still(), palette.changing]);
+    assert!(block.is_subset(&still));
+    assert_eq!(
+        changing,
+        &cells - &stepped(&cells, Rule::LIFE, Topology::Plane, 6)
+    );
 }
 
 #[test]

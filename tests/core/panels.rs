@@ -104,6 +104,127 @@ fn no_key_fires_while_typing() {
 }
 
 #[test]
+fn l_puts_the_cursor_in_search_whether_or_not_the_library_is_open_and_however_slow_the_frames() {
+    let mut bench = Bench::with(named("glider"));
+    for frames in [
+        &["l", "a", "c", "o", "r", "n"][..],
+        &["lacorn"],
+        &["lac", "orn"],
+    ] {
+        for letters in frames {
+            bench.type_at_once(letters);
+        }
+        bench.settle();
+        assert_eq!(bench.text_in("Search"), "acorn", "{frames:?}");
+        assert_eq!(bench.cells(), glider());
+        bench.keys(&[Key::Escape]);
+        assert!(bench.app().viewport.input.has_focus);
+    }
+    bench.keys(&[Key::L, Key::Enter]);
+    assert_eq!(bench.cells().len(), 7);
+    bench.click("Library");
+    assert_eq!(bench.app().settings.tab, None);
+}
+
+#[test]
+fn page_down_and_ctrl_keys_work_from_search_but_undo_is_the_fields_own() {
+    let mut bench = Bench::with(named("glider"));
+    bench.type_at_once("lacorn");
+    bench.settle();
+    bench.keys(&[Key::PageDown]);
+    bench.command(Key::Z);
+    assert_eq!(bench.cells().len(), 7);
+    bench.command(Key::R);
+    assert!(bench.app().panels.rule_editor.is_open);
+}
+
+#[test]
+fn what_is_typed_straight_after_a_menu_item_reaches_the_field_that_it_opens() {
+    for (action, field) in [
+        (Action::Show(settings::Tab::Saves), "Name"),
+        (Action::Show(settings::Tab::Library), "Search"),
+        (Action::EditNotes, "Name"),
+        (Action::Ask(Question::Path(FilePurpose::Open)), "Path"),
+    ] {
+        let mut bench = Bench::with(named("glider"));
+        bench.app().act(action);
+        bench.type_at_once("cnc");
+        bench.settle();
+        assert_eq!(bench.text_in(field), "cnc");
+        assert_eq!(bench.cells(), glider());
+    }
+}
+
+#[test]
+fn an_arrow_moves_the_cursor_and_the_pattern_in_hand_by_one_cell_among_small_cells() {
+    let mut bench = Bench::with(Pattern::default());
+    let camera = &mut bench.app().viewport.camera;
+    camera.zoom_about(glam::DVec2::ZERO, 1.3_f64.log2());
+    let Cell { x, y } = camera.centre();
+    bench.keys(&[Key::J, Key::Space, Key::ArrowRight, Key::Space]);
+    bench.send([Event::Paste("x = 1, y = 1\no!".into())]);
+    bench.keys(&[Key::ArrowDown, Key::Space]);
+    let expected = moved(&set(&[(0, 0), (1, 0), (1, 1)]), x, y);
+    assert_same(&bench.cells(), &expected, "the drawing");
+}
+
+#[test]
+fn full_speed_says_so_in_place_of_the_rate_that_was_set() {
+    let mut bench = Bench::with(named("glider"));
+    bench.keys(&[Key::M]);
+    assert!(bench.shows("full speed") && !bench.shows("30 a second"));
+    bench.keys(&[Key::M]);
+    assert!(bench.shows("30 a second"));
+}
+
+#[test]
+fn a_demos_speed_and_tool_go_with_its_board_but_a_speed_that_the_user_sets_stays() {
+    let mut bench = Bench::with(named("glider"));
+    bench.keys(&[Key::CloseBracket]);
+    let try_out = |bench: &mut Bench, label| {
+        bench.keys(&[Key::F1]);
+        bench.click(label);
+    };
+    try_out(&mut bench, "Free a gun's gliders");
+    try_out(&mut bench, "Follow a glider");
+    assert!(bench.shows("8 a second"));
+    bench.command(Key::Z);
+    assert!(bench.shows("60 a second"));
+    assert_eq!(bench.app().settings.tool, input::gesture::Tool::Draw);
+
+    try_out(&mut bench, "Follow a glider");
+    bench.keys(&[Key::CloseBracket, Key::C]);
+    assert!(bench.shows("15 a second"));
+}
+
+#[test]
+fn the_ring_round_a_cell_that_was_flown_to_fades_on_a_paused_board() {
+    let mut bench = Bench::with(named("block"));
+    bench.app().act(Action::FlyTo(Cell::new(300, 0)));
+    bench.until("the ring shows", |app| app.viewport.shows_ring());
+    bench.until("it has gone", |app| !app.viewport.shows_ring());
+    assert_eq!(bench.app().viewport.camera.centre(), Cell::new(300, 0));
+}
+
+#[test]
+fn a_viewer_script_is_not_shown_as_the_patterns_notes() {
+    let text = "#C [[ THEME 6\n#C ZOOM 8 ]]\n#C A row of three.\nx = 3, y = 1\n3o!";
+    let mut bench = Bench::with(text.parse().unwrap());
+    bench.click("Board");
+    assert!(bench.shows("A row of three."));
+    assert!(!bench.shows("THEME") && !bench.shows("ZOOM"));
+}
+
+#[test]
+fn the_envelope_says_how_many_cells_will_be_lost() {
+    let cells = &live_in(&named("block")) | &set(&[(5, 5), (6, 5)]);
+    let mut bench = Bench::with(pattern_of(&cells, Rule::LIFE, Topology::Plane));
+    bench.keys(&[Key::W]);
+    bench.until("it is worked out", |app| !app.status.lost_cells.is_empty());
+    assert!(bench.shows("2 cells will be lost"));
+}
+
+#[test]
 fn the_wheel_and_both_pinches_zoom_about_their_point_and_leave_no_cell() {
     let mut bench = Bench::with(Pattern::default());
     let at = bench.place_of(5, 3);
@@ -297,16 +418,18 @@ fn storage_that_cannot_be_written_gives_one_notice_and_nothing_else() {
 }
 
 #[test]
-fn the_compare_view_agrees_until_one_side_is_drawn_on() {
+fn the_compare_view_agrees_whichever_side_is_drawn_on_until_it_is_made_to_differ() {
     let mut bench = Bench::with(soup(Topology::Wrap(size(40, 40)), 1));
     bench.click("Compare");
     bench.keys(&[Key::N, Key::N]);
-    assert!(bench.shows("Equal in every cell at generation 2"));
-    bench.drag_between(
-        PointerButton::Primary,
-        pos2(600.0, 330.0),
-        pos2(600.0, 330.0),
-    );
+    for place in [pos2(200.0, 330.0), pos2(600.0, 300.0)] {
+        let before = bench.cells();
+        bench.drag_between(PointerButton::Primary, place, place);
+        assert_eq!((&bench.cells() ^ &before).len(), 1);
+        assert!(bench.shows("Equal in every cell at generation 2"));
+    }
+    bench.click("Make them differ");
+    assert!(bench.shows("You made them differ at 2"));
     assert!(bench.shows("1 cell differs at generation 2"));
     bench.click("Show the first");
     bench.click("Make them equal");
@@ -387,6 +510,23 @@ fn a_drawing_stays_among_the_recent_boards_when_another_replaces_it() {
     bench.until("it is kept", |_| recent() == 1);
     bench.order(open_glider());
     bench.until("both are kept", |_| recent() == 2);
+}
+
+#[test]
+fn boards_beyond_the_recent_twenty_are_listed_on_request() {
+    let (store, folder) = driver::scratch_store();
+    let mut earlier = driver::Driver::with(named("pond"), &on(EngineKind::Tiles), &store);
+    for x in 0..21 {
+        earlier.flip(x, 9);
+        earlier.run(open_glider());
+    }
+    earlier.quit();
+    let mut bench = Bench::in_folder(named("block"), Some(folder.path()));
+    bench.click("Saves");
+    assert!(!bench.shows("Pond"));
+    bench.click("Show 1 older");
+    bench.click("Pond");
+    assert_eq!(bench.cells().len(), 8 + 1);
 }
 
 #[test]
@@ -493,7 +633,7 @@ fn a_bare_name_is_saved_as_rle_and_never_over_a_file_unasked() {
 }
 
 #[test]
-fn a_comparison_lasts_through_a_jump_and_undo_takes_back_the_partners_stroke() {
+fn a_comparison_lasts_through_a_jump_and_undo_takes_back_the_partners_cells() {
     let mut bench = Bench::with(
         Pattern::default()
             .with_topology(Topology::Wrap(size(40, 40)))
@@ -502,10 +642,9 @@ fn a_comparison_lasts_through_a_jump_and_undo_takes_back_the_partners_stroke() {
     bench.drag((0, 0), (2, 0));
     bench.click("Compare");
     let block = [(9, 9), (9, 10), (10, 9), (10, 10)].map(|(x, y)| Cell::new(x, y));
-    bench.order(Command::DrawOnPartner {
-        cells: block.into(),
-        brush: Some(Brush::Toggle),
-    });
+    for cell in block {
+        bench.order(Command::FlipOnPartner(cell));
+    }
     bench.order(Command::Travel(Travel::To(100)));
     bench.settle();
     assert!(bench.shows("4 cells differ at generation 100"));

@@ -20,7 +20,7 @@ impl Bench {
                         pace: Pace::INTERACTIVE,
                         ..on(EngineKind::Tiles)
                     },
-                    store.clone(),
+                    SettingsFile::open(store.clone()),
                 )
             })
             .show(ui);
@@ -123,6 +123,26 @@ impl Bench {
             self.0.key_press(key);
             self.settle();
         }
+    }
+
+    /// All within one frame, as on a slow machine. Each letter is a key and its text.
+    pub fn type_at_once(&mut self, letters: &str) {
+        for letter in letters.chars().map(String::from) {
+            let press = |pressed| Event::Key {
+                key: Key::from_name(&letter).unwrap(),
+                physical_key: None,
+                pressed,
+                repeat: false,
+                modifiers: Modifiers::NONE,
+            };
+            let events = [press(true), Event::Text(letter.clone()), press(false)];
+            self.0.input_mut().events.extend(events);
+        }
+        self.0.step();
+    }
+
+    pub fn text_in(&self, label: &str) -> String {
+        self.0.get_by_label(label).value().unwrap_or_default()
     }
 
     pub fn command(&mut self, key: Key) {

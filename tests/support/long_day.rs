@@ -257,13 +257,7 @@ impl Day {
                     ..saved
                 });
             }
-            15 => {
-                driver.travel(Travel::Reset);
-                let start = self.model.cut_at(0);
-                if self.model.generation > 0 || start.edits.len() < self.model.edits.len() {
-                    self.move_to(start);
-                }
-            }
+            15 => self.reset(driver),
             16 => self.paste(driver),
             17 => {
                 driver.run(Command::ClearBoard);
@@ -392,6 +386,24 @@ impl Day {
         if topology != now.topology {
             self.note_edit(after);
         }
+    }
+
+    fn reset(&mut self, driver: &mut Driver) {
+        driver.travel(Travel::Reset);
+        let mut start = self.model.cut_at(0);
+        if self.model.generation == 0 && start.edits.len() == self.model.edits.len() {
+            return;
+        }
+        let State { rule, topology, .. } = self.model.now();
+        let first = start.now();
+        if (rule, topology) != (first.rule, first.topology) {
+            let with_settings = State {
+                rule,
+                ..first.on(topology)
+            };
+            start.edits.insert(self.turn, with_settings);
+        }
+        self.move_to(start);
     }
 
     fn undo(&mut self, driver: &mut Driver) {

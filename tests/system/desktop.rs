@@ -99,13 +99,15 @@ impl Desktop {
         }
     }
 
-    /// Runs xdotool.
-    pub fn drive(&self, arguments: &str) {
+    /// Runs xdotool, and gives what it prints.
+    pub fn drive(&self, arguments: &str) -> String {
         let mut xdotool = Command::new("xdotool");
         xdotool
             .args(arguments.split(' '))
             .env(self.display.0, &self.display.1);
-        assert!(xdotool.status().unwrap().success(), "{arguments}");
+        let output = xdotool.output().unwrap();
+        assert!(output.status.success(), "{arguments}");
+        String::from_utf8(output.stdout).unwrap()
     }
 
     fn last_frame(&self) -> Value {

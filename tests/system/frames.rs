@@ -139,6 +139,71 @@ fn assert_close_up_is_right(pattern: &Pattern, setup: &Setup, centre: Cell) {
     }
 }
 
+fn no_cell_shows_beyond_its_grid_lines_at_any_zoom_or_offset() {
+    let pattern = pattern_of(&set(&[(0, 0)]), Rule::LIFE, Topology::Dead(size(64, 64)));
+    let is_line = |colour| colour == PALETTE.grid() || colour == PALETTE.heavy_grid();
+    let gpu = DEVICES.gpu().unwrap();
+    for (setup, has_glows) in [
+        (on_gpu("plain,1,1,32"), false),
+        (on(EngineKind::Tiles), true),
+    ] {
+        let mut board = start(&pattern, &setup);
+        for (pixels, offset) in [(16.0, 0.3), (15.7, 0.7), (22.6, 0.0), (23.0, 0.5)] {
+            let mut camera = camera_at(Cell::new(0, 0), f64::log2(pixels));
+            camera.pan(DVec2::splat(offset));
+            let mut scene = scene_of(&mut board, camera, Layers::Cells);
+            if let (true, View::Blocks(map)) = (has_glows, &scene.view) {
+                scene.glows = Some(vec![0.0; map.counts.len()].into());
+            }
+            let frame = Frame {
+                pixels: capture(&gpu, &scene).unwrap(),
+            };
+            // One square of pixels, all of the live colour, with a line on each side.
+            let lit = frame.places_where(|colour| colour != PALETTE.dead && !is_line(colour));
+            let [first, last] = [lit[0], lit[lit.len() - 1]];
+            let what = format!("{pixels} pixels a cell, {offset} along");
+            assert_eq!(
+                lit.len() as u32,
+                (last - first + 1).element_product(),
+                "{what}"
+            );
+            assert_eq!(
+                lit,
+                frame.places_where(|colour| colour == PALETTE.live),
+                "{what}"
+            );
+            for beside in [
+                first - UVec2::X,
+                first - UVec2::Y,
+                last + UVec2::X,
+                last + UVec2::Y,
+            ] {
+                assert!(is_line(frame.colour_at(beside)), "{what}");
+            }
+        }
+    }
+}
+
+fn ash_keeps_its_colour_as_the_view_draws_back_past_a_cell_a_pixel() {
+    let mut board = start(&named("block"), &on(EngineKind::Tiles));
+    let gpu = DEVICES.gpu().unwrap();
+    for theme in Theme::ALL {
+        let scene = Scene {
+            palette: theme.palette(),
+            ramp: Ramp {
+                crowding: 1.0,
+                ..Ramp::default()
+            },
+            ..scene_of(&mut board, camera_at(Cell::new(0, 0), -0.01), Layers::Cells)
+        };
+        let frame = Frame {
+            pixels: capture(&gpu, &scene).unwrap(),
+        };
+        let colour = frame.colour_at(UVec2::splat(SIDE / 2));
+        assert_near(colour, theme.palette().live, theme.label());
+    }
+}
+
 fn from_afar_a_pixel_shows_its_density() {
     let density = Density::new(0.125).unwrap();
     let seed = 1;
@@ -247,6 +312,7 @@ fn glows_show_as_ages_trails_and_the_envelope() {
         (IN_ENVELOPE, PALETTE.envelope()),
         (IN_OUTCOME, PALETTE.outcome()),
         (0.0, PALETTE.dead),
+        (LOST, PALETTE.lost),
     ];
     for (x, (glow, _)) in (0..).zip(cases) {
         glows[history.index_of(Cell::new(x, 0)).unwrap()] = glow;
@@ -255,9 +321,15 @@ fn glows_show_as_ages_trails_and_the_envelope() {
     let pixels = capture(&DEVICES.gpu().unwrap(), &scene).unwrap();
     let frame = Frame { pixels };
     for (x, (_, expected)) in (0..).zip(cases) {
-        let middle = uvec2(SIDE / 2 + 16 * x + 8, SIDE / 2 + 8);
-        assert_near(frame.colour_at(middle), expected, &format!("cell {x}"));
+        let above_middle = uvec2(SIDE / 2 + 16 * x + 8, SIDE / 2 + 3);
+        assert_near(
+            frame.colour_at(above_middle),
+            expected,
+            &format!("cell {x}"),
+        );
     }
+    let middle_of_cross = uvec2(SIDE / 2 + 16 * 6 + 8, SIDE / 2 + 8);
+    assert_eq!(frame.colour_at(middle_of_cross), PALETTE.dead);
 }
 
 fn a_lone_glider_on_a_huge_board_is_visible() {
@@ -325,6 +397,8 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         [Need::Adapter] =>
             a_board_on_another_device_is_drawn_as_empty,
             close_up_each_cell_is_drawn_where_it_is,
+            no_cell_shows_beyond_its_grid_lines_at_any_zoom_or_offset,
+            ash_keeps_its_colour_as_the_view_draws_back_past_a_cell_a_pixel,
             from_afar_a_pixel_shows_its_density,
             midway_a_pixel_is_lit_by_its_own_cells_and_coloured_by_those_round_it,
             a_lone_glider_on_a_huge_board_is_visible,

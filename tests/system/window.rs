@@ -78,6 +78,37 @@ fn work_comes_back_after_a_kill_and_after_another_start() {
     });
 }
 
+fn the_windows_size_and_cells_that_were_cut_come_back_after_a_restart() {
+    let mut desktop = Desktop::new();
+    desktop.start("beehive");
+    desktop.pause();
+    desktop.drive("search --name lifeboard windowsize 900 640");
+    desktop.drive("key ctrl+a ctrl+x");
+    desktop.until("it is cut", |frame| frame["population"] == 0.0);
+    desktop.quit();
+
+    desktop.start("");
+    let geometry = desktop.drive("search --name lifeboard getwindowgeometry");
+    assert!(geometry.contains("900x640"), "{geometry}");
+    // A click does nothing until there is a pattern in hand.
+    desktop.drive("key h ctrl+v");
+    desktop.until("it is pasted", |frame| {
+        desktop.drive("mousemove 400 300 click 1");
+        frame["population"] == 6.0
+    });
+}
+
+fn what_is_typed_at_once_after_l_or_ctrl_o_fires_no_key() {
+    let mut desktop = Desktop::new();
+    std::fs::write(desktop.folder().join("c"), "x = 2, y = 2\n2o$2o!").unwrap();
+    desktop.start("beehive");
+    desktop.pause();
+    desktop.drive("key --delay 0 l a c o r n Return");
+    desktop.until("the acorn opens", |frame| frame["population"] == 7.0);
+    desktop.drive("key --delay 0 ctrl+o c Return");
+    desktop.until("the file opens", |frame| frame["population"] == 4.0);
+}
+
 fn a_save_is_finished_when_quit_follows_at_once() {
     let mut desktop = Desktop::new();
     // The board is large, so that it is still being written when the window is told to close.
@@ -226,6 +257,8 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         [Need::Adapter, Need::Program("Xvfb"), Need::Program("xdotool")] =>
             the_wheel_a_drag_and_keys_work_in_the_real_window,
             work_comes_back_after_a_kill_and_after_another_start,
+            the_windows_size_and_cells_that_were_cut_come_back_after_a_restart,
+            what_is_typed_at_once_after_l_or_ctrl_o_fires_no_key,
             a_save_is_finished_when_quit_follows_at_once,
             a_long_run_shows_on_its_way_and_stays_when_it_is_cleared,
             a_pasted_board_stays_when_it_is_cleared,

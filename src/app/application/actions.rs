@@ -7,9 +7,9 @@ use crate::app::input::gesture::Tool;
 use crate::app::look;
 use crate::app::question::{FilePurpose, Question};
 use crate::app::settings::Tab;
-use crate::app::suggestions::{SUGGESTIONS, Suggestion};
+use crate::app::suggestions::{Demo, SUGGESTIONS, Suggestion};
 use crate::app::translate::{Choices, NothingSelected, command_for};
-use crate::document::{Command, Edit, Source};
+use crate::document::{Command, Edit, Source, Speed};
 use egui::ViewportCommand;
 use std::path::{Path, PathBuf};
 
@@ -80,10 +80,13 @@ impl App {
         match action {
             Action::CancelWork => self.cancel_work(),
             Action::PutAway => self.put_away(),
-            Action::Faster => self.speed = self.speed.faster(),
-            Action::Slower => self.speed = self.speed.slower(),
-            Action::FullSpeed => self.speed.flat_out = !self.speed.flat_out,
-            Action::SetSpeed(speed) => self.speed = speed,
+            Action::Faster => self.set_speed(self.speed().faster()),
+            Action::Slower => self.set_speed(self.speed().slower()),
+            Action::FullSpeed => self.set_speed(Speed {
+                flat_out: !self.speed().flat_out,
+                ..self.speed()
+            }),
+            Action::SetSpeed(speed) => self.set_speed(speed),
             Action::SetStepSize(generations) => self.step_size = generations,
             Action::Follow => {
                 let follows = !self.viewport.follows();
@@ -125,8 +128,14 @@ impl App {
 
             Action::Show(tab) => {
                 let is_showing = self.settings.tab == Some(tab) && self.mode != Mode::Learn;
-                self.settings.tab = if is_showing { None } else { Some(tab) };
+                self.focuses_panel = tab.begins_with_field();
+                let closes = is_showing && !self.focuses_panel;
+                self.settings.tab = if closes { None } else { Some(tab) };
                 self.leave_lessons();
+            }
+            Action::ClosePanel => {
+                self.settings.tab = None;
+                self.viewport.perform(&Action::FocusBoard);
             }
             Action::Explore => self.mode = Mode::Board,
             Action::Compare => {
@@ -158,6 +167,10 @@ impl App {
     /// Deals with one thing at each press, from the top down. What a lesson hides is left as it is.
     fn put_away(&mut self) {
         let shows_board = self.mode != Mode::Learn;
+        // Esc has taken the focus from a field, and the keys are the board's again.
+        if shows_board && self.egui.memory(|memory| memory.focused().is_none()) {
+            self.viewport.perform(&Action::FocusBoard);
+        }
         if self.status.busy.is_some() {
             self.cancel_work();
         } else if shows_board && self.viewport.in_hand.is_some() {
@@ -179,6 +192,13 @@ impl App {
         }
     }
 
+    fn set_speed(&mut self, speed: Speed) {
+        self.users_speed = speed;
+        if let Some(demo) = &mut self.demo {
+            demo.speed = None;
+        }
+    }
+
     fn use_tool(&mut self, tool: Tool) {
         self.settings.tool = tool;
         self.viewport.in_hand = None;
@@ -195,7 +215,7 @@ impl App {
         let order = self
             .panels
             .picture
-            .order(&path, &self.view_summary(), palette);
+            .order(&path, &self.view_summary(), &self.settings, palette);
         self.send(Command::WritePicture(path, order));
     }
 
@@ -236,13 +256,38 @@ impl App {
             }),
             Err(error) => return self.hear_failure(None, &error),
         }
-        self.speed = suggestion.speed;
+        self.end_demo();
+        self.demo = Some(Demo {
+            speed: Some(suggestion.speed),
+            users_tool: suggestion.erasing_task.map(|_| self.settings.tool),
+            opened_as: None,
+        });
         self.viewport.set_following(suggestion.follows);
         self.panels.help.is_open = false;
         self.settings.was_welcomed = true;
         if let Some(task) = suggestion.erasing_task {
             self.use_tool(Tool::Erase);
             self.notices.tell(task);
+        }
+    }
+
+    /// Ends the demo once another board has taken the place of its own.
+    pub(super) fn follow_demo(&mut self) {
+        let Some(demo) = &mut self.demo else { return };
+        match demo.opened_as {
+            Some(version) if version.board != self.status.version.board => self.end_demo(),
+            None if self.session.is_answered_by(&self.status) => {
+                demo.opened_as = Some(self.status.version);
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn end_demo(&mut self) {
+        if let Some(tool) = self.demo.take().and_then(|demo| demo.users_tool)
+            && self.settings.tool == Tool::Erase
+        {
+            self.settings.tool = tool;
         }
     }
 }

@@ -23,7 +23,8 @@ impl App {
             Event::Loaded { view } => {
                 let kept = KeptView::from_json(&view);
                 self.viewport.restore(&kept);
-                self.speed = kept.speed;
+                self.users_speed = kept.speed;
+                self.step_size = kept.step_size();
             }
             Event::ClipRead { clip, rule } => {
                 self.viewport.hold(clip, rule);

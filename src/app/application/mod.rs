@@ -16,10 +16,12 @@ use super::panels::Panels;
 use super::platform::Platform;
 use super::settings::{KeptView, Settings};
 use super::settings_file::SettingsFile;
+use super::suggestions::Demo;
 use super::viewport::Viewport;
-use crate::document::{Command, Event, Session, Speed, Start, Status, Store, ViewRequest};
+use crate::document::{Command, Event, Session, Speed, Start, Status, ViewRequest};
 use crate::engine::{Setup, View};
 use egui::{Context, Ui, ViewportCommand};
+use std::num::NonZeroU64;
 use std::sync::Arc;
 use std::task::Wake;
 use std::time::{Duration, Instant};
@@ -35,8 +37,11 @@ pub struct App {
     settings_file: SettingsFile,
     pub platform: Platform,
     pub mode: Mode,
-    speed: Speed,
+    users_speed: Speed,
     step_size: u64,
+    demo: Option<Demo>,
+    /// As in `UiContext`.
+    focuses_panel: bool,
     /// A command is under way that will change the selection or the pattern in hand. Actions and keys wait for it.
     awaits_what_is_held: bool,
     /// Quit has been asked for. The window stays until the files that it owes are written.
@@ -64,11 +69,16 @@ impl Wake for Repaint {
 }
 
 impl App {
-    pub fn new(egui: &Context, start: Start, setup: Setup, store: Store) -> Self {
+    pub fn new(
+        egui: &Context,
+        start: Start,
+        setup: Setup,
+        mut settings_file: SettingsFile,
+    ) -> Self {
         look::install(egui);
-        let (settings_file, complaint) = SettingsFile::open(store.clone());
+        let store = settings_file.store().clone();
         let mut notices = Notices::default();
-        if let Some(error) = complaint {
+        if let Some(error) = settings_file.complaint.take() {
             notices.tell(&error.to_string());
         }
         let kept = match &start {
@@ -89,8 +99,10 @@ impl App {
             settings_file,
             platform: Platform::default(),
             mode: Mode::Board,
-            speed: kept.speed,
-            step_size: 1,
+            users_speed: kept.speed,
+            step_size: kept.step_size(),
+            demo: None,
+            focuses_panel: false,
             awaits_what_is_held: false,
             is_quitting: false,
             actions: Vec::new(),
@@ -131,6 +143,7 @@ impl App {
 
     /// Saves all that is unsaved. Gives what the user would have been told, had there been a frame.
     pub fn close(&mut self) -> Vec<String> {
+        self.end_demo();
         self.settings_file.keep_now(&self.settings);
         let text_of = |event| match event {
             Event::Notice(text) => Some(text),
@@ -153,6 +166,7 @@ impl App {
         for event in events {
             self.hear(event);
         }
+        self.follow_demo();
         if is_new_board && self.viewport.follows() {
             self.send(Command::FindCourse(None));
         }
@@ -178,8 +192,9 @@ impl App {
             settings: &self.settings,
             platform: self.platform,
             mode: self.mode,
-            speed: self.speed,
+            speed: self.speed(),
             step_size: self.step_size,
+            focuses_panel: std::mem::take(&mut self.focuses_panel),
             view: self.view_summary(),
             notices: self.notices.texts(),
         };
@@ -201,6 +216,11 @@ impl App {
         self.end_frame();
     }
 
+    pub fn speed(&self) -> Speed {
+        let of_demo = self.demo.as_ref().and_then(|demo| demo.speed);
+        of_demo.unwrap_or(self.users_speed)
+    }
+
     fn view_summary(&self) -> ViewSummary {
         self.viewport.summary(
             &self.status,
@@ -211,6 +231,9 @@ impl App {
     }
 
     fn focus(&mut self) -> Focus {
+        if self.focuses_panel || self.dialogs.has_field_to_come() {
+            return Focus::FieldToCome;
+        }
         if self.dialogs.is_open() {
             return Focus::Dialog;
         }
@@ -253,13 +276,14 @@ impl App {
     fn view_request(&self) -> ViewRequest {
         let kept = KeptView {
             camera: self.viewport.settled_camera(),
-            speed: self.speed,
+            speed: self.users_speed,
+            step_size: NonZeroU64::new(self.step_size),
             playing: self.status.playing,
             follows: self.viewport.follows(),
         };
         let view = self.view_summary();
         ViewRequest {
-            speed: self.speed,
+            speed: self.speed(),
             limits_flashing: self.settings.limits_flashing,
             step_size: self.step_size,
             // With a margin, for the neighbours of the outermost cells.

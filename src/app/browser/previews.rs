@@ -1,6 +1,7 @@
 //! Reads the files that are in sight on a thread, for their thumbnails and descriptions.
 
 use crate::app::notices::sentence;
+use crate::app::prose::prose_of;
 use crate::app::thumbnails;
 use crate::document::Thumbnail;
 use crate::engine::{Board, Setup};
@@ -135,7 +136,7 @@ fn describe(path: &Path, setup: &Setup) -> Result<(String, Thumbnail)> {
         facts.push(pattern.rule.to_string());
     }
     facts.extend(pattern.notes.name.clone());
-    facts.extend(pattern.notes.comments.first().cloned());
+    facts.extend(prose_of(&pattern.notes).next());
 
     // On the plane it needs no GPU.
     let topology = Topology::Plane;

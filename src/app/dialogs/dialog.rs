@@ -1,8 +1,8 @@
 //! One modal dialog on the screen.
 
+use crate::app::input::text_focus::focus_and_select;
 use crate::app::notices::sentence;
 use crate::app::question::Question;
-use egui::text::{CCursor, CCursorRange};
 use egui::{Key, Response, TextEdit, Ui};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,6 +34,10 @@ impl Dialog {
             is_waiting: false,
             is_new: true,
         }
+    }
+
+    pub fn has_field_to_come(&self) -> bool {
+        self.is_new && self.question.wording().field.is_some()
     }
 
     pub fn is_paste_box(&self) -> bool {
@@ -119,15 +123,6 @@ impl Dialog {
             Outcome::Undecided
         }
     }
-}
-
-/// Selects all of a field's text, so that typing replaces it.
-pub fn focus_and_select(field: &Response, text: &str) {
-    field.request_focus();
-    let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
-    let mut state = TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
-    state.cursor.set_char_range(Some(all));
-    state.store(&field.ctx, field.id);
 }
 
 /// A field's state outlives its dialog, so Ctrl+Z would bring back the text of an earlier one.

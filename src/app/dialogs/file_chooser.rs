@@ -22,6 +22,7 @@ pub enum Choice {
 
 pub struct FileChooser {
     pub purpose: FilePurpose,
+    asked: Instant,
     choice: Receiver<Choice>,
 }
 
@@ -42,7 +43,16 @@ impl FileChooser {
             sender.send(choice).ok();
             egui.request_repaint();
         });
-        Self { purpose, choice }
+        Self {
+            purpose,
+            asked,
+            choice,
+        }
+    }
+
+    /// Whether our own dialog may yet have to stand in. It leaves time for the news to be read.
+    pub fn may_be_missing(&self) -> bool {
+        self.asked.elapsed() < 3 * INSTANT
     }
 
     pub fn poll(&self) -> Option<Choice> {

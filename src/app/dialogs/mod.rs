@@ -36,6 +36,13 @@ impl Dialogs {
         self.open.is_some() || self.notes.is_some()
     }
 
+    /// Whether a text field is about to take the focus.
+    pub fn has_field_to_come(&self) -> bool {
+        self.open.as_ref().is_some_and(Dialog::has_field_to_come)
+            || self.notes.as_ref().is_some_and(|notes| notes.is_new)
+            || self.choosers.iter().any(FileChooser::may_be_missing)
+    }
+
     pub fn edit_notes(&mut self, notes: &Notes) {
         self.notes = Some(NotesDialog::new(notes));
     }

@@ -1,6 +1,7 @@
 //! The dialog for a pattern's name, author and comments.
 
-use super::dialog::{Outcome, focus_and_select, forget_edits};
+use super::dialog::{Outcome, forget_edits};
+use crate::app::input::text_focus::focus_and_select;
 use crate::life::{Notes, printable};
 use egui::{Key, TextEdit, Ui};
 
@@ -10,7 +11,8 @@ pub struct NotesDialog {
     name: String,
     author: String,
     comments: String,
-    is_new: bool,
+    /// It has not been shown yet, so nothing in it has the focus.
+    pub is_new: bool,
 }
 
 impl NotesDialog {

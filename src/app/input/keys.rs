@@ -10,6 +10,8 @@ const LONG_STRIDE: i64 = 10;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Focus {
     Dialog,
+    /// A text field is about to take it.
+    FieldToCome,
     Board {
         has_cursor: bool,
     },
@@ -30,8 +32,8 @@ enum Route {
 
 #[derive(Default)]
 pub struct Keys {
-    /// A slow frame can hold a dialog's key together with what was typed for its field. That waits
-    /// here until the field has the focus.
+    /// A slow frame can hold the key that opens a field together with what was typed for it. That
+    /// waits here until the field has the focus.
     typed_ahead: Vec<Event>,
 }
 
@@ -52,26 +54,34 @@ impl Keys {
         });
         actions.extend(dropped.map(Action::OpenFile));
 
-        let is_typing = ui.ctx().text_edit_focused();
-        if focus != Focus::Dialog {
-            self.typed_ahead.clear();
-        } else if is_typing {
-            self.hand_over_typing(ui);
+        // An action that is still queued from an earlier frame waits behind long work.
+        let is_field_held_back = actions.last().is_some_and(Action::asks_for_text);
+        if focus == Focus::FieldToCome {
+            self.hold_back_typing(ui);
+            return Vec::new();
         }
-        if is_typing || focus == Focus::Dialog || egui::Popup::is_any_open(ui.ctx()) {
+        if ui.ctx().text_edit_focused() {
+            self.hand_over_typing(ui);
+            if focus != Focus::Dialog {
+                take_keys_beside_typing(ui, actions);
+            }
+            return Vec::new();
+        }
+        if !is_field_held_back {
+            self.typed_ahead.clear();
+        }
+        if focus == Focus::Dialog || egui::Popup::is_any_open(ui.ctx()) {
             return Vec::new();
         }
 
         let mut board_keys = Vec::new();
         let mut for_widgets = Vec::new();
-        // A dialog that is still queued from an earlier frame waits behind long work.
-        let is_dialog_held_back = actions.last().is_some_and(Action::asks_for_text);
         for event in ui.input_mut(|input| std::mem::take(&mut input.events)) {
             let route = route(&event, focus);
-            let ends_the_wait = is_dialog_held_back
+            let ends_the_wait = is_field_held_back
                 && matches!(&route, Route::Action(action) if action.is_way_out());
-            let is_dialog_coming = actions.last().is_some_and(Action::asks_for_text);
-            if is_dialog_coming && !ends_the_wait && self.is_for_field(&event) {
+            let is_field_coming = actions.last().is_some_and(Action::asks_for_text);
+            if is_field_coming && !ends_the_wait && self.is_for_field(&event) {
                 self.typed_ahead.push(event);
                 continue;
             }
@@ -93,10 +103,20 @@ impl Keys {
     fn is_for_field(&self, event: &Event) -> bool {
         match event {
             Event::Key { pressed: true, .. } | Event::Paste(_) => true,
-            // Text that comes before any other key is the dialog's own letter.
+            // Text that comes before any other key is the letter that opened the field.
             Event::Text(_) => self.has_typed_ahead(),
             _ => false,
         }
+    }
+
+    fn hold_back_typing(&mut self, ui: &Ui) {
+        let is_typing = |event: &mut Event| {
+            matches!(event, Event::Key { .. } | Event::Text(_) | Event::Paste(_))
+        };
+        ui.input_mut(|input| {
+            self.typed_ahead
+                .extend(input.events.extract_if(.., is_typing))
+        });
     }
 
     fn hand_over_typing(&mut self, ui: &Ui) {
@@ -106,6 +126,30 @@ impl Keys {
             input.events = events;
         });
     }
+}
+
+/// A panel's field may hold the cursor for long, so the keys that it has no use for still fire.
+fn take_keys_beside_typing(ui: &Ui, actions: &mut Vec<Action>) {
+    let action_of = |event: &Event| {
+        let (Event::Key { key, modifiers, .. }, Route::Action(action)) =
+            (event, route(event, Focus::Elsewhere))
+        else {
+            return None;
+        };
+        let is_typed =
+            !modifiers.command && !matches!(key, Key::PageUp | Key::PageDown | Key::F1 | Key::F2);
+        let edits_text = matches!(
+            action,
+            Action::Undo
+                | Action::Redo
+                | Action::SelectAll
+                | Action::Cut
+                | Action::Copy
+                | Action::Paste
+        );
+        (!is_typed && !edits_text).then_some(action)
+    };
+    ui.input(|input| actions.extend(input.events.iter().filter_map(action_of)));
 }
 
 fn route(event: &Event, focus: Focus) -> Route {

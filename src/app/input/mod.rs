@@ -4,3 +4,4 @@ pub mod board_input;
 pub mod gesture;
 pub(super) mod keys;
 pub mod slider_focus;
+pub mod text_focus;

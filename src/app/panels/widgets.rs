@@ -94,14 +94,18 @@ pub fn section(ui: &mut Ui, title: &str) {
     ui.strong(title);
 }
 
-/// A text field with its name before it. Says whether Enter was pressed in it.
-pub fn field(ui: &mut Ui, name: &str, text: &mut String, width: f32) -> bool {
+/// A text field with its name before it.
+pub fn field(ui: &mut Ui, name: &str, text: &mut String, width: f32) -> Response {
     let label = ui.label(name);
     let edit = egui::TextEdit::singleline(text)
         .char_limit(200)
         .desired_width(width);
-    let response = ui.add(edit).labelled_by(label.id);
-    response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
+    ui.add(edit).labelled_by(label.id)
+}
+
+/// Whether Enter was pressed in a field.
+pub fn is_entered(field: &Response) -> bool {
+    field.lost_focus() && field.ctx.input(|input| input.key_pressed(egui::Key::Enter))
 }
 
 /// A row that is one button: a picture, a title and two lines under it.

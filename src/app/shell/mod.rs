@@ -1,5 +1,6 @@
 //! The part of the window that knows winit and wgpu's surfaces. Tests of the panels leave it out.
 
+mod clipboard;
 mod event_loop;
 mod frame_log;
 mod icon;

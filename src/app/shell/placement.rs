@@ -9,6 +9,7 @@ use glam::{DVec2, dvec2};
 // All lengths are in logical pixels.
 const USUAL_SIZE: DVec2 = dvec2(1200.0, 780.0);
 const SMALLEST_SIZE: DVec2 = dvec2(640.0, 480.0);
+const LARGEST_SIZE: DVec2 = dvec2(4096.0, 4096.0);
 
 #[derive(Debug, PartialEq)]
 pub struct Placement {
@@ -32,14 +33,21 @@ fn taken_by_system(system: System) -> DVec2 {
 }
 
 impl Placement {
-    pub fn on(monitor: Option<DVec2>, system: System) -> Self {
+    /// `last_size` is the size that the window had before, which may have been on another monitor.
+    pub fn on(monitor: Option<DVec2>, last_size: Option<DVec2>, system: System) -> Self {
         let room = monitor.map(|monitor| monitor - taken_by_system(system));
         // A virtual monitor may have no size at all.
         let room = room.filter(|room| room.cmpge(SMALLEST_SIZE / 2.0).all());
-        let size = USUAL_SIZE.min(room.unwrap_or(USUAL_SIZE));
+        let wanted = last_size.map_or(USUAL_SIZE, |last| last.clamp(SMALLEST_SIZE, LARGEST_SIZE));
+        // The user knows better than we do how much the system's bars leave.
+        let still_fits = last_size.is_some() && monitor.is_some_and(|all| wanted.cmple(all).all());
+        let size = match room {
+            Some(room) if !still_fits => wanted.min(room),
+            _ => wanted,
+        };
         let corner = match (room, system) {
             // Windows would put it one step down and to the right of the last window.
-            (Some(room), System::Windows) => Some((room - size) / 2.0),
+            (Some(room), System::Windows) => Some((room - size).max(DVec2::ZERO) / 2.0),
             _ => None,
         };
         Self {
@@ -66,7 +74,7 @@ mod tests {
             (dvec2(3840.0, 2160.0), 2.0),
         ] {
             let monitor = pixels / scale;
-            let placement = Placement::on(Some(monitor), System::Windows);
+            let placement = Placement::on(Some(monitor), None, System::Windows);
             let height = placement.size.max(placement.smallest_size).y;
             let bottom = placement.corner.unwrap().y + TITLE_BAR + height;
             assert!(bottom <= monitor.y - TASKBAR, "{placement:?} on {monitor}");
@@ -74,9 +82,18 @@ mod tests {
     }
 
     #[test]
+    fn the_last_size_comes_back_unless_the_monitor_has_no_room_for_it() {
+        let monitor = dvec2(1920.0, 1080.0);
+        let size_after = |last| Placement::on(Some(monitor), Some(last), System::Linux).size;
+        assert_eq!(size_after(dvec2(1900.0, 700.0)), dvec2(1900.0, 700.0));
+        assert!(size_after(dvec2(3000.0, 2000.0)).cmplt(monitor).all());
+        assert_eq!(size_after(DVec2::ZERO), SMALLEST_SIZE);
+    }
+
+    #[test]
     fn a_large_or_unknown_monitor_gets_the_usual_size() {
         for monitor in [Some(dvec2(2560.0, 1440.0)), Some(DVec2::ZERO), None] {
-            assert_eq!(Placement::on(monitor, System::Linux).size, USUAL_SIZE);
+            assert_eq!(Placement::on(monitor, None, System::Linux).size, USUAL_SIZE);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The open window: it feeds events to the `App`, and puts its frames on the screen.
 
+use super::clipboard::KeptClipboard;
 use super::frame_log::FrameLog;
 use super::icon::icon;
 use super::painter::Frame;
@@ -10,18 +11,20 @@ use crate::app::action::Action;
 use crate::app::application::App;
 use crate::app::context::Mode;
 use crate::app::notices::with_advice;
+use crate::app::settings::Settings;
+use crate::app::settings_file::SettingsFile;
 use crate::document::{Start, Store};
 use crate::engine::Setup;
 use crate::engine::gpu::instance_descriptor;
 use crate::life::{Error, ErrorKind, Result, System, printable};
 use egui::{ViewportCommand, ViewportId};
 use egui_winit::accesskit_winit;
-use glam::DVec2;
+use glam::{DVec2, UVec2};
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use winit::dpi::{LogicalSize, PhysicalPosition};
+use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize};
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::{Icon, Window};
@@ -72,6 +75,7 @@ pub struct AppWindow {
     app: App,
     egui: egui::Context,
     input: egui_winit::State,
+    clipboard: KeptClipboard,
     trackpad: Trackpad,
     screen: Screen,
     window: Arc<Window>,
@@ -89,7 +93,8 @@ impl AppWindow {
         proxy: &EventLoopProxy<UserEvent>,
         program_began: Instant,
     ) -> Result<Self> {
-        let window = Arc::new(create_window(event_loop)?);
+        let settings_file = SettingsFile::open(launch.store.clone());
+        let window = Arc::new(create_window(event_loop, &settings_file.settings())?);
         let devices = launch.setup.devices.clone();
         let display = event_loop.owned_display_handle();
         devices.set_display(move || {
@@ -111,7 +116,7 @@ impl AppWindow {
 
         let mut failures = Vec::new();
         let start = (launch.start)(&mut failures)?;
-        let mut app = App::new(&egui, start, launch.setup, launch.store);
+        let mut app = App::new(&egui, start, launch.setup, settings_file);
         for error in failures {
             app.notices.tell(&format!(
                 "A recent board did not open: {}.",
@@ -138,6 +143,7 @@ impl AppWindow {
             app,
             egui,
             input,
+            clipboard: KeptClipboard::new(launch.store),
             trackpad,
             screen,
             window,
@@ -152,6 +158,9 @@ impl AppWindow {
     /// Makes the last autosave while the device is still there. No frame will show what went wrong
     /// with it, so that goes to the terminal.
     pub fn close(mut self) {
+        if System::CURRENT == System::Linux {
+            self.clipboard.keep(&mut self.input);
+        }
         for notice in self.app.close() {
             writeln!(std::io::stderr(), "lifeboard: {notice}").ok();
         }
@@ -214,6 +223,11 @@ impl AppWindow {
             }
             WindowEvent::CloseRequested | WindowEvent::Destroyed => return Ok(AfterEvent::Close),
             event => {
+                match event {
+                    WindowEvent::Resized(size) => self.note_size(*size),
+                    WindowEvent::Focused(true) => self.clipboard.restore(&mut self.input),
+                    _ => {}
+                }
                 let in_pixels = self.trackpad.in_pixels(event, self.window.scale_factor());
                 let event = in_pixels.as_ref().unwrap_or(event);
                 let response = self.input.on_window_event(&self.window, event);
@@ -223,6 +237,19 @@ impl AppWindow {
             }
         }
         Ok(AfterEvent::StayOpen)
+    }
+
+    fn note_size(&mut self, pixels: PhysicalSize<u32>) {
+        let is_minimized = pixels.width == 0 || pixels.height == 0;
+        if is_minimized || self.window.fullscreen().is_some() {
+            return;
+        }
+        let settings = &mut self.app.settings;
+        settings.is_maximized = self.window.is_maximized();
+        if !settings.is_maximized {
+            let points = pixels.to_logical::<u32>(self.window.scale_factor());
+            settings.window_size = Some(points.into());
+        }
     }
 
     fn draw(&mut self, event_loop: &ActiveEventLoop) -> Result<AfterEvent> {
@@ -235,6 +262,7 @@ impl AppWindow {
 
         let input = self.input.take_egui_input(&self.window);
         let mut output = self.egui.run_ui(input, |ui| self.app.show(ui));
+        self.clipboard.note_output(&output.platform_output);
         self.input.handle_platform_output_with_event_loop(
             &self.window,
             event_loop,
@@ -309,7 +337,7 @@ impl AppWindow {
 }
 
 /// It stays hidden until there is something to draw in it.
-fn create_window(event_loop: &ActiveEventLoop) -> Result<Window> {
+fn create_window(event_loop: &ActiveEventLoop, settings: &Settings) -> Result<Window> {
     // Wayland calls none of them the primary one.
     let monitor = event_loop
         .primary_monitor()
@@ -318,13 +346,17 @@ fn create_window(event_loop: &ActiveEventLoop) -> Result<Window> {
         let pixels = monitor.size();
         DVec2::new(pixels.width.into(), pixels.height.into()) / monitor.scale_factor()
     });
-    let placement = Placement::on(monitor_size, System::CURRENT);
+    let last_size = settings
+        .window_size
+        .map(|size| UVec2::from(size).as_dvec2());
+    let placement = Placement::on(monitor_size, last_size, System::CURRENT);
     let logical = |size: DVec2| LogicalSize::new(size.x, size.y);
     let mut attributes = Window::default_attributes()
         .with_title("lifeboard")
         .with_visible(false)
         .with_window_icon(Icon::from_rgba(icon(64), 64, 64).ok())
         .with_inner_size(logical(placement.size))
+        .with_maximized(settings.is_maximized)
         .with_min_inner_size(logical(placement.smallest_size));
     if let (Some(monitor), Some(corner)) = (monitor, placement.corner) {
         let offset = (corner * monitor.scale_factor()).as_ivec2();

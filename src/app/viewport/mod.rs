@@ -13,7 +13,7 @@ use super::input::gesture::Intent;
 use super::settings::{KeptView, Settings};
 use super::{inspector, look};
 use crate::document::{
-    Clip, Command, Course, Edit, Envelope, Paste, PasteMode, Side, Status, Travel, ViewRequest,
+    Clip, Command, Course, Edit, Envelope, Paste, PasteMode, Status, Travel, ViewRequest,
 };
 use crate::engine::View;
 use crate::life::{Cell, Rect, Rule, Topology};
@@ -30,6 +30,13 @@ pub struct InHand {
     pub clip: Clip,
     /// The rule that it needs, where that is not Life.
     pub rule: Option<Rule>,
+}
+
+/// One of the two boards of a comparison.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Side {
+    Own,
+    Partner,
 }
 
 /// The place of one board. A comparison has two.
@@ -116,6 +123,11 @@ impl Viewport {
     #[cfg(feature = "internals")]
     pub fn is_in_flight(&self) -> bool {
         self.wants_whole_board || self.steering.is_in_flight()
+    }
+
+    #[cfg(feature = "internals")]
+    pub fn shows_ring(&self) -> bool {
+        self.steering.ring.is_some()
     }
 
     /// None while the view is still to be fitted.
@@ -360,27 +372,27 @@ impl Viewport {
             keys,
         };
         for intent in input.show(ui, pane.area, &mut self.camera, &options) {
-            let command = self.carry_out(intent, pane.side, options.topology);
+            let command = self.carry_out(intent, options.topology);
             actions.extend(command.map(Action::Send));
         }
     }
 
-    /// Gives the command for an intent that changes cells.
-    fn carry_out(&mut self, intent: Intent, side: Side, topology: Topology) -> Option<Command> {
-        Some(match (intent, side) {
-            (Intent::Pan(_) | Intent::Zoom(..), _) => {
+    /// Gives the command for an intent that changes cells. In a comparison it is for both sides.
+    fn carry_out(&mut self, intent: Intent, topology: Topology) -> Option<Command> {
+        Some(match intent {
+            Intent::Pan(_) | Intent::Zoom(..) => {
                 self.steering.let_go();
                 return None;
             }
-            (Intent::Select(area), _) => {
+            Intent::Select(area) => {
                 self.select(area.and_then(|area| selectable_part(area, topology)));
                 return None;
             }
-            (Intent::DragSelection(by), _) => {
+            Intent::DragSelection(by) => {
                 self.dragged_by = Some(by);
                 return None;
             }
-            (Intent::MoveSelection(by), _) => {
+            Intent::MoveSelection(by) => {
                 let area = self.selection?;
                 // A second nudge must find the rectangle where the first will leave it.
                 let moved = area.moved(by.x, by.y);
@@ -389,20 +401,10 @@ impl Viewport {
                 }
                 Command::Edit(Edit::Move(area, by))
             }
-            (Intent::BeginStroke(cell, brush), Side::Own) => {
-                Command::Edit(Edit::BeginStroke(cell, brush))
-            }
-            (Intent::ExtendStroke(cells), Side::Own) => Command::Edit(Edit::ExtendStroke(cells)),
-            (Intent::RetractStroke, Side::Own) => Command::RetractStroke,
-            (Intent::BeginStroke(cell, brush), Side::Partner) => Command::DrawOnPartner {
-                cells: vec![cell],
-                brush: Some(brush),
-            },
-            (Intent::ExtendStroke(cells), Side::Partner) => {
-                Command::DrawOnPartner { cells, brush: None }
-            }
-            (Intent::RetractStroke, Side::Partner) => Command::RestartComparison,
-            (Intent::Place(centre), _) => {
+            Intent::BeginStroke(cell, brush) => Command::Edit(Edit::BeginStroke(cell, brush)),
+            Intent::ExtendStroke(cells) => Command::Edit(Edit::ExtendStroke(cells)),
+            Intent::RetractStroke => Command::RetractStroke,
+            Intent::Place(centre) => {
                 let paste = self.paste_at(centre)?;
                 if self.camera.points_per_cell() < 1.0 {
                     self.steering.fly_to(Destination::CloserTo(paste.frame()));
@@ -440,7 +442,8 @@ impl Viewport {
             frame_time
         };
         let is_fading = self.ramp.follow(context.status.ramp, time_to_fade);
-        if is_moving || (is_fading && !is_at_work) {
+        self.steering.age_ring(frame_time);
+        if is_moving || self.steering.ring.is_some() || (is_fading && !is_at_work) {
             ui.ctx().request_repaint();
         }
     }
@@ -486,8 +489,8 @@ impl Viewport {
                 overlays.paint_dragged_cells(selection, by);
             }
         }
-        if let Some(cell) = self.steering.marked {
-            overlays.paint_mark(cell);
+        if let Some(ring) = self.steering.ring {
+            overlays.paint_ring(ring.cell, ring.opacity());
         }
         if let (Mode::Compare, Some(verdict)) = (context.mode, &context.status.verdict) {
             overlays.paint_verdict(verdict);

@@ -9,7 +9,7 @@ use crate::render::Camera;
 use egui::{Color32, Painter, Stroke, StrokeKind, Ui, Vec2};
 
 const MOST_GHOST_CELLS: usize = 50_000;
-const MARK_RADIUS: f32 = 110.0;
+const RING_RADIUS: f32 = 110.0;
 
 /// Paints over one pane.
 pub struct Overlays<'a> {
@@ -34,11 +34,10 @@ impl Overlays<'_> {
         self.outline(selection, 1.0, self.accent());
     }
 
-    /// Rings a cell that was flown to.
-    pub fn paint_mark(&self, cell: Cell) {
+    pub fn paint_ring(&self, cell: Cell, opacity: f32) {
         let centre = self.place_of_nearest(Rect::of_cell(cell)).center();
-        self.painter
-            .circle_stroke(centre, MARK_RADIUS, Stroke::new(1.5, self.accent()));
+        let stroke = Stroke::new(1.5, self.accent().gamma_multiply(opacity));
+        self.painter.circle_stroke(centre, RING_RADIUS, stroke);
     }
 
     pub fn paint_verdict(&self, verdict: &Verdict) {
@@ -59,7 +58,14 @@ impl Overlays<'_> {
         let Some(pointer) = self.input.pointed_at() else {
             return;
         };
-        self.paint_clip(clip, clip.offset_to(pointer));
+        let offset = clip.offset_to(pointer);
+        // The board shows these crossed out, and they must not be painted over.
+        let is_lost = |cell: Cell| {
+            let on_board = self.status.topology.locate(cell.offset(offset.x, offset.y));
+            on_board.is_some_and(|cell| self.status.lost_cells.contains(cell))
+        };
+        let cells = clip.cells.cells().filter(|&cell| !is_lost(cell));
+        self.paint_clip(cells, clip.frame, offset);
     }
 
     /// Shows the selection's cells where a drag holds them.
@@ -68,16 +74,16 @@ impl Overlays<'_> {
             && selected.area == selection
             && let Some(clip) = &selected.clip
         {
-            self.paint_clip(clip, by);
+            self.paint_clip(clip.cells.cells(), clip.frame, by);
         }
     }
 
-    fn paint_clip(&self, clip: &Clip, offset: Cell) {
+    fn paint_clip(&self, cells: impl Iterator<Item = Cell>, frame: Rect, offset: Cell) {
         let place_of = |area: Rect| {
             self.input
                 .place_of(self.camera, area.moved(offset.x, offset.y))
         };
-        let cells = clip.cells.cells().take(MOST_GHOST_CELLS);
+        let cells = cells.take(MOST_GHOST_CELLS);
         self.fill_spots(
             cells.map(Rect::of_cell).map(place_of),
             1.0,
@@ -85,7 +91,7 @@ impl Overlays<'_> {
         );
         let stroke = Stroke::new(1.0, self.accent().gamma_multiply(0.6));
         self.painter.rect_stroke(
-            place_of(clip.frame).expand(3.0),
+            place_of(frame).expand(3.0),
             2.0,
             stroke,
             StrokeKind::Outside,

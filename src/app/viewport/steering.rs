@@ -22,6 +22,23 @@ pub enum Destination {
     CloserTo(Rect),
 }
 
+/// Points out a cell that was flown to, and then fades.
+#[derive(Clone, Copy)]
+pub struct Ring {
+    pub cell: Cell,
+    seconds_left: f64,
+}
+
+impl Ring {
+    /// From the landing.
+    const SECONDS: f64 = 2.0;
+    const SECONDS_OF_FADING: f64 = 0.7;
+
+    pub fn opacity(self) -> f32 {
+        (self.seconds_left / Self::SECONDS_OF_FADING).min(1.0) as f32
+    }
+}
+
 /// A spaceship that the camera flies with.
 struct Escort {
     course: Course,
@@ -40,8 +57,7 @@ pub struct Steering {
     followed: Option<Rect>,
     escort: Option<Escort>,
     destination: Option<Destination>,
-    /// A cell that was flown to, until the view is moved or the board plays on.
-    pub marked: Option<Cell>,
+    pub ring: Option<Ring>,
 }
 
 impl Steering {
@@ -54,8 +70,16 @@ impl Steering {
         self.destination = (!follows).then_some(destination);
         if let Destination::Cell(cell) = destination {
             self.is_fitted = true;
-            self.marked = Some(cell);
+            let seconds_left = Ring::SECONDS;
+            self.ring = Some(Ring { cell, seconds_left });
         }
+    }
+
+    pub fn age_ring(&mut self, seconds: f64) {
+        if let (Some(ring), None) = (&mut self.ring, self.destination) {
+            ring.seconds_left -= seconds;
+        }
+        self.ring.take_if(|ring| ring.seconds_left <= 0.0);
     }
 
     pub fn end_flight(&mut self) {
@@ -89,7 +113,7 @@ impl Steering {
         self.follows = false;
         self.escort = None;
         self.destination = None;
-        self.marked = None;
+        self.ring = None;
     }
 
     /// Moves the camera for one frame, and says whether it needs another. `seconds` is the frame's
@@ -111,9 +135,6 @@ impl Steering {
                 follows: self.follows,
                 ..Self::default()
             };
-        }
-        if self.follows || (status.playing && self.destination.is_none()) {
-            self.marked = None;
         }
         let share = seconds.map(|seconds| 1.0 - (-seconds / EASING_TIME).exp());
         self.escort.take_if(|escort| !escort.is_on_course(status));

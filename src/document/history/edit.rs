@@ -36,8 +36,19 @@ pub enum Edit {
         members: Table,
         gives_life: bool,
     },
-    /// Cells that lie outside the new board are lost.
+    /// Cells that lie outside the new board are cut off, which alters the pattern.
     SetTopology(Topology),
+}
+
+impl Edit {
+    /// The cells that it draws on, if it is part of a stroke.
+    pub fn stroke(&self) -> Option<&[Cell]> {
+        match self {
+            Self::BeginStroke(cell, _) => Some(std::slice::from_ref(cell)),
+            Self::ExtendStroke(cells) => Some(cells),
+            _ => None,
+        }
+    }
 }
 
 /// A change of the board's edges, its size or both. What it leaves out stays as it is.

@@ -5,7 +5,7 @@ use super::carried::{Carried, SetDown};
 use super::clip::{Clip, Paste};
 use super::edit::Edit;
 use super::paint::{flips, flips_of_paste, ink_at};
-use super::recipe::{Change, Mark, Recipe};
+use super::recipe::{Change, Mark, Recipe, Step};
 use super::timeline::Timeline;
 use super::trip::{Plan, Trip};
 use super::undo::{UndoRole, UndoStacks};
@@ -89,6 +89,11 @@ impl Document {
         if has_painted { self.next_undo() } else { None }
     }
 
+    /// Of the stroke that is being drawn.
+    pub fn ink(&self) -> Option<Ink> {
+        Some(self.stroke?.ink)
+    }
+
     /// Any generation from the first on. Edits that lie ahead are made again on the way.
     pub fn mark_at(&self, generation: u64) -> Mark {
         let recipe = self.recipe().clone();
@@ -96,10 +101,10 @@ impl Document {
         Mark { recipe, generation }
     }
 
-    /// What the run began with, drawing included, and without the later edits.
-    pub fn start(&self) -> Mark {
-        let recipe = self.recipe();
-        Mark::start_of(recipe.cut(recipe.steps_by(recipe.origin.generation)))
+    /// What the run began with, drawing included, under the present rule and on the present board.
+    pub fn start(&mut self) -> Mark {
+        let Pattern { rule, topology, .. } = self.blank();
+        Mark::start_of(self.recipe().restarted_with(rule, topology))
     }
 
     /// An empty board of the same kind, at generation 0.
@@ -163,8 +168,46 @@ impl Document {
         }
     }
 
-    pub fn arrive(&mut self, trip: Trip) {
+    /// Gives a sentence for each thing that a Reset has cost.
+    pub fn arrive(&mut self, trip: Trip) -> Vec<String> {
+        let losses = match trip.role {
+            UndoRole::Undoable => self.losses_since(&trip.from),
+            UndoRole::None | UndoRole::Undo | UndoRole::Redo | UndoRole::Retract => Vec::new(),
+        };
         self.undo.record(trip.role, trip.from);
+        losses
+    }
+
+    /// Sentences on the edits of an earlier state that this board no longer has, and on the cells
+    /// that a smaller board has cut off since. There are none if that was another board.
+    pub fn losses_since(&mut self, earlier: &Mark) -> Vec<String> {
+        let Some(shared) = self.recipe().shared_steps(&earlier.recipe) else {
+            return Vec::new();
+        };
+        let mut sentences = Vec::new();
+        // Reset carries the settings that were in force back to the start.
+        let is_carried = |step: &Step| step.is_setting() && step.generation <= earlier.generation;
+        let dropped = &earlier.recipe.steps[shared..];
+        if let Some(first) = dropped.iter().find(|step| !is_carried(step)) {
+            sentences.push(format!(
+                "The edits from generation {} on were dropped. Undo brings them back.",
+                format_count(first.generation)
+            ));
+        }
+        let new_steps = self.recipe().steps[shared..].iter();
+        let cut_off: u128 = new_steps.map(|step| step.cells_cut_off()).sum();
+        let topology = self.board().topology();
+        match cut_off {
+            0 => {}
+            1 => sentences.push(format!(
+                "1 cell lay outside the {topology}, and was cut off. Undo brings it back."
+            )),
+            _ => sentences.push(format!(
+                "{} cells lay outside the {topology}, and were cut off. Undo brings them back.",
+                format_count(cut_off)
+            )),
+        }
+        sentences
     }
 
     /// Returns to where the trip began, if there is a copy of that. Otherwise the board stays where
@@ -183,7 +226,7 @@ impl Document {
             trip.target
         };
         let is_stranded = self.generation() < was_at.min(trip.target);
-        self.arrive(trip);
+        self.undo.record(trip.role, trip.from);
         is_stranded.then(|| {
             let reached = format_count(self.generation());
             format!(

@@ -1,9 +1,10 @@
 //! Where a board came from and what was done to it. Any generation of it is the recipe replayed.
 
 use crate::life::{Notes, Pattern, Rect, Rule, Soup, TileMap, Topology};
+use serde::{Deserialize, Serialize};
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 /// Names one origin or one step, for as long as the program runs. A later one is greater.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,6 +33,9 @@ pub struct Step {
     id: Id,
     pub generation: u64,
     pub change: Change,
+    /// The live cells that a change of board left outside it. That is found out when the step is
+    /// first made, which may be after it has joined a recipe.
+    cells_cut_off: OnceLock<u128>,
 }
 
 impl Step {
@@ -40,12 +44,28 @@ impl Step {
             id: Id::fresh(),
             generation,
             change,
+            cells_cut_off: OnceLock::new(),
         })
+    }
+
+    pub fn cells_cut_off(&self) -> u128 {
+        self.cells_cut_off.get().copied().unwrap_or(0)
+    }
+
+    /// A step always meets the same cells, so a replay has nothing new to note.
+    pub fn note_cells_cut_off(&self, count: u128) {
+        self.cells_cut_off.get_or_init(|| count);
+    }
+
+    /// Whether it changes how the board runs, and not what is drawn on it.
+    pub fn is_setting(&self) -> bool {
+        matches!(self.change, Change::Rule(_) | Change::Topology(_))
     }
 }
 
 /// Whether the pattern that a board began as could be had again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Provenance {
     /// A file, a built-in pattern, a soup or an empty board.
     Reproducible,
@@ -58,8 +78,10 @@ pub struct Recipe {
     board: Id,
     pub origin: Arc<Pattern>,
     pub provenance: Provenance,
-    /// Of the file that it was opened from, in this run of the program.
+    /// Of the file that it was opened from.
     pub file_name: Option<Arc<str>>,
+    /// What the save or the run that it comes from was called under Saves.
+    pub earlier_name: Option<Arc<str>>,
     /// Those that the user has written or agreed to. They hold at every generation.
     own_notes: Option<(Id, Arc<Notes>)>,
     /// In the order made, which is also the order of their generations. A step always follows the
@@ -101,6 +123,7 @@ impl Recipe {
             origin: Arc::new(origin),
             provenance,
             file_name: None,
+            earlier_name: None,
             own_notes: None,
             steps: Vec::new(),
         }
@@ -130,8 +153,34 @@ impl Recipe {
 
     /// Whether the first so many steps make it another pattern than it began as.
     pub fn is_altered_by(&self, steps: usize) -> bool {
-        let alters = |step: &Arc<Step>| !matches!(step.change, Change::Topology(_));
+        let alters = |step: &Arc<Step>| {
+            !matches!(step.change, Change::Topology(_)) || step.cells_cut_off() > 0
+        };
         self.steps[..steps].iter().any(alters)
+    }
+
+    /// The run's first generation with what was drawn in it, under this rule and on this board.
+    pub fn restarted_with(&self, rule: Rule, topology: Topology) -> Self {
+        let first_generation = self.origin.generation;
+        let mut start = self.cut(self.steps_by(first_generation));
+        let mut first_rule = self.origin.rule;
+        let mut first_topology = self.origin.topology;
+        for step in &start.steps {
+            match step.change {
+                Change::Rule(rule) => first_rule = rule,
+                Change::Topology(topology) => first_topology = topology,
+                Change::Flip(_) | Change::Clear(_) | Change::Fill(_) => {}
+            }
+        }
+        if topology != first_topology {
+            let change = Change::Topology(topology);
+            start.steps.push(Step::new(first_generation, change));
+        }
+        if !rule.is_written_as(first_rule) {
+            let change = Change::Rule(rule);
+            start.steps.push(Step::new(first_generation, change));
+        }
+        start
     }
 
     /// The notes to show and to export after so many steps.

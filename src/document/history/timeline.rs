@@ -1,5 +1,6 @@
 //! A board that can go to any generation of its recipe, and comes back from a lost device.
 
+use super::population::{Curves, PopulationCurve};
 use super::recipe::{Change, Mark, Recipe, Step};
 use super::snapshots::{Snapshot, Snapshots};
 use crate::analysis::Run;
@@ -24,6 +25,7 @@ pub struct Timeline {
     /// A failure has left the board's cells unknown. The next step toward anywhere rebuilds it.
     is_spoilt: bool,
     snapshots: Snapshots,
+    curves: Curves,
     losses: Losses,
     /// What the user has still to be told.
     setbacks: Vec<Error>,
@@ -59,6 +61,7 @@ impl Timeline {
             applied: 0,
             is_spoilt: false,
             snapshots,
+            curves: Curves::default(),
             losses: Losses::default(),
             setbacks: Vec::new(),
         })
@@ -108,7 +111,8 @@ impl Timeline {
 
     /// Whether the cells are what the recipe gives for this generation.
     pub fn is_at(&self, generation: u64) -> bool {
-        !self.is_spoilt && self.generation() == generation && self.due_step().is_none()
+        let has_caught_up = self.next_edit().is_none_or(|edit| edit > generation);
+        !self.is_spoilt && self.generation() == generation && has_caught_up
     }
 
     /// Failures of the GPU that have been got round, each with what was done about it.
@@ -128,6 +132,16 @@ impl Timeline {
 
     pub fn is_altered(&self) -> bool {
         self.recipe.is_altered_by(self.applied)
+    }
+
+    /// The populations that have been counted, for whoever counts to add to.
+    pub fn curve(&mut self) -> &mut Arc<PopulationCurve> {
+        self.curves.of(&self.recipe)
+    }
+
+    /// Offers the curve of a recipe that the board is about to take up.
+    pub fn remember_curve(&mut self, recipe: &Recipe, curve: Arc<PopulationCurve>) {
+        *self.curves.of(recipe) = curve;
     }
 
     /// Lends the board, with its notes.
@@ -170,9 +184,10 @@ impl Timeline {
     /// Changes the board now, and drops the steps that lay ahead. After a failure the recipe is as
     /// it was, and so is the board unless it `is_spoilt`.
     pub fn apply(&mut self, change: Change, progress: &Progress) -> Result<()> {
-        self.perform(&change, progress)?;
+        let step = Step::new(self.generation(), change);
+        self.perform(&step, progress)?;
         self.recipe.steps.truncate(self.applied);
-        self.recipe.steps.push(Step::new(self.generation(), change));
+        self.recipe.steps.push(step);
         self.applied += 1;
         Ok(())
     }
@@ -200,8 +215,8 @@ impl Timeline {
         Ok(())
     }
 
-    fn perform(&mut self, change: &Change, progress: &Progress) -> Result<()> {
-        let edited = match change {
+    fn perform(&mut self, step: &Step, progress: &Progress) -> Result<()> {
+        let edited = match &step.change {
             Change::Flip(cells) => self.board.paint(cells, Ink::Flip),
             Change::Clear(area) => self.board.clear(*area),
             Change::Fill(soup) => self.board.fill(*soup, progress),
@@ -211,6 +226,7 @@ impl Timeline {
                 .map_err(EditError::Untouched),
             Change::Topology(topology) => self
                 .move_to(*topology, progress)
+                .map(|cut_off| step.note_cells_cut_off(cut_off))
                 .map_err(EditError::Untouched),
         };
         if matches!(edited, Err(EditError::Spoilt(_))) {
@@ -219,11 +235,15 @@ impl Timeline {
         Ok(edited?)
     }
 
-    fn move_to(&mut self, topology: Topology, progress: &Progress) -> Result<()> {
+    /// Gives the number of live cells that lay outside the new board.
+    fn move_to(&mut self, topology: Topology, progress: &Progress) -> Result<u128> {
         let rule = self.board.rule();
         let setup = self.setup_for(topology);
-        self.board = self.board.moved(rule, topology, &setup, progress)?;
-        Ok(())
+        let mut moved = self.board.moved(rule, topology, &setup, progress)?;
+        let population_before = self.board.count()?.population;
+        let cut_off = population_before.saturating_sub(moved.count()?.population);
+        self.board = moved;
+        Ok(cut_off)
     }
 
     /// Whether the board can get to a mark by going on from where it is.
@@ -337,7 +357,7 @@ impl Timeline {
     /// Flips back the last steps, until so many are left.
     fn unwind_to(&mut self, steps: usize) -> Result<()> {
         while self.applied > steps {
-            let flip = self.recipe.steps[self.applied - 1].change.clone();
+            let flip = self.recipe.steps[self.applied - 1].clone();
             self.perform(&flip, &Progress::default())?;
             self.applied -= 1;
         }
@@ -401,17 +421,17 @@ impl Timeline {
         self.is_spoilt = true;
     }
 
-    /// The next step, if it belongs to this generation.
-    fn due_step(&self) -> Option<&Arc<Step>> {
-        let next = self.recipe.steps.get(self.applied)?;
-        (next.generation <= self.generation()).then_some(next)
-    }
-
     /// Makes the changes that belong to this generation.
     fn catch_up(&mut self) -> Result<()> {
-        while let Some(step) = self.due_step().cloned() {
-            self.perform(&step.change, &Progress::default())?;
-            self.applied += 1;
+        let end = self.recipe.steps_by(self.generation());
+        while self.applied < end {
+            // Of several rules in a row only the last counts, and each would compile a kernel.
+            let due = self.recipe.steps[self.applied..end].iter();
+            let rules = due.take_while(|step| matches!(step.change, Change::Rule(_)));
+            let index = self.applied + rules.count().saturating_sub(1);
+            let step = self.recipe.steps[index].clone();
+            self.perform(&step, &Progress::default())?;
+            self.applied = index + 1;
         }
         Ok(())
     }

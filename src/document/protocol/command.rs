@@ -1,7 +1,7 @@
 //! Everything that the document can be asked.
 
 use super::picture_order::PictureOrder;
-use crate::document::history::{BoardShape, Brush, Clip, Edit};
+use crate::document::history::{BoardShape, Clip, Edit};
 use crate::engine::EngineKind;
 use crate::life::{Cell, Density, Rect, Rule, Size, Topology};
 use std::path::PathBuf;
@@ -61,11 +61,8 @@ pub enum Command {
     Identify(Option<Rect>),
     /// Pauses the board, so that each object stays where the answer says that it is.
     Census,
-    /// Draws on the comparison's second board alone. A brush starts a stroke.
-    DrawOnPartner {
-        cells: Vec<Cell>,
-        brush: Option<Brush>,
-    },
+    /// Flips a cell of the comparison's second board alone, to show what a difference looks like.
+    FlipOnPartner(Cell),
     RestartComparison,
     /// Has a paused board find out whether its device has been lost.
     CheckDevice,
@@ -101,7 +98,10 @@ pub enum Source {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum SavesCommand {
-    List,
+    /// The older boards may be thousands, so they are only counted unless they are asked for.
+    List {
+        with_older: bool,
+    },
     Load(PathBuf),
     /// Gives a name to the save at `renamed`, or else to a new save of the board. A name that is in
     /// use is answered with `NameTaken`, unless it `may_replace`.
@@ -111,13 +111,6 @@ pub enum SavesCommand {
         may_replace: bool,
     },
     Delete(PathBuf),
-}
-
-/// One of the two boards of a comparison.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
-    Own,
-    Partner,
 }
 
 /// What quitting does with a command that has not ended.
@@ -160,8 +153,8 @@ impl Command {
             Self::TogglePlay
             | Self::Edit(Edit::BeginStroke(..) | Edit::ExtendStroke(_) | Edit::SetNotes(_))
             | Self::RetractStroke
-            | Self::Saves(SavesCommand::List | SavesCommand::Delete(_))
-            | Self::DrawOnPartner { .. }
+            | Self::Saves(SavesCommand::List { .. } | SavesCommand::Delete(_))
+            | Self::FlipOnPartner(_)
             | Self::RestartComparison
             | Self::CheckDevice => return None,
         })
@@ -200,10 +193,10 @@ impl Command {
             | Self::Copy(_)
             | Self::Cut(_)
             | Self::Export
-            | Self::Saves(SavesCommand::List | SavesCommand::Load(_))
+            | Self::Saves(SavesCommand::List { .. } | SavesCommand::Load(_))
             | Self::Identify(_)
             | Self::Census
-            | Self::DrawOnPartner { .. }
+            | Self::FlipOnPartner(_)
             | Self::RestartComparison
             | Self::CheckDevice => OnQuit::Cancel,
         }

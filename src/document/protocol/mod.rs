@@ -7,16 +7,14 @@ mod command;
 mod course;
 mod event;
 mod picture_order;
-mod population;
 mod speed;
 mod status;
 mod view_request;
 
-pub use command::{Command, OnQuit, SavesCommand, Side, Source, Travel};
+pub use command::{Command, OnQuit, SavesCommand, Source, Travel};
 pub use course::Course;
 pub use event::{Event, Finding};
 pub use picture_order::{Motion, PictureOrder};
-pub use population::{PopulationCurve, Sample};
 pub use speed::{Beat, Speed};
 pub use status::{Busy, Check, CloseUp, EngineFigures, Overview, Selected, Status, Verdict};
 pub use view_request::{Envelope, ViewRequest, VisibleRegion};

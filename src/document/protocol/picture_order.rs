@@ -12,6 +12,9 @@ pub struct PictureOrder {
     /// The size is rounded so that a cell takes a whole number of pixels.
     pub has_whole_cells: bool,
     pub palette: Palette,
+    /// The share of a cell's width that a grid line takes; 0 for no grid.
+    pub grid_line: f64,
+    pub shows_activity: bool,
     /// With this it is a GIF, and without it a PNG.
     pub motion: Option<Motion>,
 }

@@ -1,9 +1,8 @@
 //! The board's state, as the window sees it. Cloning it is cheap.
 
 use super::command::OnQuit;
-use super::population::PopulationCurve;
 use crate::analysis::Difference;
-use crate::document::history::{Clip, Version};
+use crate::document::history::{Clip, PopulationCurve, Version};
 use crate::engine::{DensityMap, EngineKind, View};
 use crate::life::{Notes, Progress, Rect, Rule, TileMap, Topology};
 use crate::render::Ramp;
@@ -55,6 +54,8 @@ pub struct Status {
     pub view: View,
     /// As in `Scene`.
     pub glows: Option<Arc<[f32]>>,
+    /// The cells in view that the envelope marks as lost.
+    pub lost_cells: Arc<TileMap>,
     /// As last fitted to a distant view.
     pub ramp: Option<Ramp>,
     pub selected: Option<Selected>,
@@ -99,6 +100,7 @@ impl Default for Status {
             curve: Arc::default(),
             view: View::Empty,
             glows: None,
+            lost_cells: Arc::default(),
             ramp: None,
             selected: None,
             close_up: None,
@@ -164,6 +166,8 @@ pub struct Verdict {
     pub partner: EngineFigures,
     pub difference: Difference,
     pub first_difference: Option<u64>,
+    /// The first difference is one that the user asked for.
+    pub was_made_to_differ: bool,
     pub checks: u64,
     /// The last checks, oldest first.
     pub recent: Vec<Check>,

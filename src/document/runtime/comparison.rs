@@ -3,9 +3,8 @@
 
 use super::lockstep::Lockstep;
 use crate::analysis::Run;
-use crate::document::history::{Brush, Timeline};
-use crate::document::protocol::Side;
-use crate::life::{Cell, Progress, Result};
+use crate::document::history::Timeline;
+use crate::life::{Cell, Ink, Progress, Result};
 
 #[derive(Default)]
 pub enum Comparison {
@@ -17,7 +16,8 @@ pub enum Comparison {
     Failed,
     Running {
         lockstep: Box<Lockstep>,
-        last_stroke: Side,
+        /// The last edit was to the partner alone, so that is what Undo takes back.
+        was_partner_edited_last: bool,
     },
 }
 
@@ -53,7 +53,7 @@ impl Comparison {
         let lockstep = Box::new(Lockstep::new(timeline.board(), progress)?);
         *self = Self::Running {
             lockstep,
-            last_stroke: Side::Own,
+            was_partner_edited_last: false,
         };
         Ok(())
     }
@@ -70,12 +70,11 @@ impl Comparison {
         matches!(self, Self::Running { lockstep, .. } if lockstep.verdict().is_whole())
     }
 
-    /// If so, it is that stroke which Undo takes back.
-    pub fn was_partner_drawn_on_last(&self) -> bool {
+    pub fn was_partner_edited_last(&self) -> bool {
         matches!(
             self,
             Self::Running {
-                last_stroke: Side::Partner,
+                was_partner_edited_last: true,
                 ..
             }
         )
@@ -108,21 +107,35 @@ impl Comparison {
         outcome
     }
 
-    pub fn draw_on_partner(&mut self, cells: &[Cell], brush: Option<Brush>) -> Result<()> {
-        self.lockstep()
-            .map_or(Ok(()), |lockstep| lockstep.draw_on_partner(cells, brush))
-    }
-
-    /// Compares the two again. A stroke on one side is not copied to the other.
-    pub fn check_after_stroke(&mut self, timeline: &mut Timeline, side: Side) -> Result<()> {
+    /// Gives the partner a stroke that the board has taken. A fresh copy for each would be slow.
+    pub fn repeat_stroke(
+        &mut self,
+        timeline: &mut Timeline,
+        cells: &[Cell],
+        ink: Ink,
+    ) -> Result<()> {
         let Self::Running {
             lockstep,
-            last_stroke,
+            was_partner_edited_last,
         } = self
         else {
             return Ok(());
         };
-        *last_stroke = side;
-        lockstep.check(timeline.board(), &Progress::default())
+        *was_partner_edited_last = false;
+        let outcome = lockstep.paint_partner(timeline.board(), cells, ink);
+        outcome.inspect_err(|_| self.restart())
+    }
+
+    pub fn flip_on_partner(&mut self, timeline: &mut Timeline, cell: Cell) -> Result<()> {
+        let Self::Running {
+            lockstep,
+            was_partner_edited_last,
+        } = self
+        else {
+            return Ok(());
+        };
+        *was_partner_edited_last = true;
+        let outcome = lockstep.make_differ(timeline.board(), cell);
+        outcome.inspect_err(|_| self.restart())
     }
 }

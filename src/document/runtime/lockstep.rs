@@ -1,7 +1,7 @@
 //! A second engine that follows the document's board, and is compared with it as it goes.
 
 use crate::analysis::{Difference, Run, Sampler, difference, timed_seek};
-use crate::document::history::{Brush, Timeline, ink_at};
+use crate::document::history::Timeline;
 use crate::document::protocol::{Check, Verdict};
 use crate::engine::{Board, EngineKind, generation_after, may_take_gpu};
 use crate::life::{Cell, Ink, Progress, Result, TileMap};
@@ -24,8 +24,6 @@ pub struct Lockstep {
     own_time: Duration,
     partner_time: Duration,
     generations: u64,
-    /// Of the stroke that is being drawn on the partner.
-    ink: Ink,
 }
 
 impl Lockstep {
@@ -48,7 +46,6 @@ impl Lockstep {
             own_time: Duration::ZERO,
             partner_time: Duration::ZERO,
             generations: 0,
-            ink: Ink::Live,
         };
         lockstep.check(board, progress)?;
         Ok(lockstep)
@@ -92,7 +89,7 @@ impl Lockstep {
     }
 
     /// Counts both boards and compares every cell, if there is a whole partner.
-    pub fn check(&mut self, board: &mut Board, progress: &Progress) -> Result<()> {
+    fn check(&mut self, board: &mut Board, progress: &Progress) -> Result<()> {
         let Some(partner) = &mut self.partner else {
             return Ok(());
         };
@@ -129,20 +126,26 @@ impl Lockstep {
         verdict.difference = found;
     }
 
-    /// Draws on the partner alone. A brush starts a stroke.
-    pub fn draw_on_partner(&mut self, cells: &[Cell], brush: Option<Brush>) -> Result<()> {
+    /// Flips a cell of the partner alone.
+    pub fn make_differ(&mut self, board: &mut Board, cell: Cell) -> Result<()> {
+        let verdict = &mut self.verdict;
+        // A difference that the engines made between them must not be put down to the user.
+        verdict.was_made_to_differ |= verdict.first_difference.is_none();
+        self.paint_partner(board, &[cell], Ink::Flip)
+    }
+
+    /// Paints cells of the partner, and compares the two again.
+    pub fn paint_partner(&mut self, board: &mut Board, cells: &[Cell], ink: Ink) -> Result<()> {
         let Some(partner) = &mut self.partner else {
             return Ok(());
         };
-        if let (Some(brush), Some(&first)) = (brush, cells.first()) {
-            self.ink = ink_at(partner, first, brush)?;
-        }
         let topology = partner.topology();
         let stroke: TileMap = cells
             .iter()
             .filter_map(|&cell| topology.locate(cell))
             .collect();
-        Ok(partner.paint(&Arc::new(stroke), self.ink)?)
+        partner.paint(&Arc::new(stroke), ink)?;
+        self.check(board, &Progress::default())
     }
 }
 

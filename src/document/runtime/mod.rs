@@ -10,6 +10,7 @@
 //! ```
 
 mod comparison;
+mod envelope;
 mod exchange;
 mod heap;
 mod journey;

@@ -4,7 +4,7 @@ use super::exchange::copy_of;
 use crate::analysis::Run;
 use crate::document::history::{Timeline, board_apart};
 use crate::document::protocol::{Motion, PictureOrder};
-use crate::engine::Board;
+use crate::engine::{ACTIVITY_GENERATIONS, Board};
 use crate::formats;
 use crate::life::{Cell, Error, Pattern, Progress, Rect, Result, Topology};
 use crate::render::{Animation, History, Image, Picture, write_png};
@@ -14,6 +14,8 @@ use std::path::Path;
 struct Stage {
     copy: Option<Board>,
     area: Rect,
+    /// How far the copy's cells lie from their places on the user's board.
+    shift: Cell,
     history: Option<History>,
 }
 
@@ -31,8 +33,13 @@ pub fn write_picture(
         Some(area) => stage_for_area(board, area, order.motion, history, progress)?,
         None => stage_for_whole(board, order.motion, history, progress)?,
     };
+    let mut picture = Picture::new(stage.area, order.scale_for(stage.area))?
+        .with_grid(order.grid_line, stage.shift);
+    if order.shows_activity {
+        picture = picture.with_activity();
+    }
     let image = Image {
-        picture: Picture::new(stage.area, order.scale_for(stage.area))?,
+        picture,
         palette: order.palette,
         history: stage.history.as_ref(),
         notes: &notes,
@@ -90,6 +97,7 @@ fn stage_for_whole(
     Ok(Stage {
         copy,
         area: area.unwrap_or(bounds),
+        shift: Cell::default(),
         history: history.cloned(),
     })
 }
@@ -117,11 +125,13 @@ fn stage_for_area(
         return Ok(Stage {
             copy,
             area,
+            shift,
             history,
         });
     }
 
-    let reach = area.grown(motion.map_or(0, Motion::reach));
+    // Activity colours look a little further ahead than the last frame.
+    let reach = area.grown(motion.map_or(0, Motion::reach) + i64::from(ACTIVITY_GENERATIONS));
     let cells = match topology {
         Topology::Wrap(_) if !whole.covers(reach) => {
             board.cells_in(whole.moved(-shift.x, -shift.y))?
@@ -141,6 +151,7 @@ fn stage_for_area(
     Ok(Stage {
         copy,
         area,
+        shift,
         history,
     })
 }

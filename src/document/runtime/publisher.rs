@@ -6,8 +6,8 @@ use super::scenery;
 use super::speedometer::Speedometer;
 use super::throttled::Throttled;
 use super::workspace::Workspace;
-use crate::document::history::Lineage;
-use crate::document::protocol::{Busy, CloseUp, Sample, Speed, Status, ViewRequest, VisibleRegion};
+use crate::document::history::Sample;
+use crate::document::protocol::{Busy, CloseUp, Speed, Status, ViewRequest, VisibleRegion};
 use crate::engine::{Board, Count, View};
 use crate::life::Result;
 use crate::render::History;
@@ -38,8 +38,6 @@ pub enum Refresh {
 pub struct Publisher {
     mailbox: Mailbox,
     status: Status,
-    /// Of the recipe that the population curve is true of.
-    lineage: Lineage,
     view: Throttled,
     count: Throttled,
     overview: Throttled,
@@ -54,7 +52,6 @@ impl Publisher {
         Self {
             mailbox,
             status: Status::default(),
-            lineage: Lineage::default(),
             view: Throttled::new(4, now),
             count: Throttled::new(12, now),
             overview: Throttled::new(20, now),
@@ -144,36 +141,23 @@ impl Publisher {
         }
     }
 
-    /// The furthest generation whose population is known.
-    pub fn last_sample(&mut self, workspace: &mut Workspace) -> Option<u64> {
-        self.follow_recipe(workspace);
-        self.status
-            .curve
-            .samples()
-            .last()
-            .map(|sample| sample.generation)
-    }
-
     /// Counts the board, and adds that to the curve.
-    pub fn sample(&mut self, workspace: &mut Workspace) -> Result<Count> {
-        self.follow_recipe(workspace);
+    pub fn sample(&self, workspace: &mut Workspace) -> Result<Count> {
+        let was_played_to = self.is_in_play(workspace);
         let document = workspace.document();
         let count = document.board().count()?;
         let sample = Sample {
             generation: document.generation(),
             population: count.population,
+            was_played_to,
         };
-        Arc::make_mut(&mut self.status.curve).record(sample);
+        Arc::make_mut(document.timeline().curve()).record(sample);
         Ok(count)
     }
 
-    /// Drops the part of the curve that is not true of the present recipe.
-    fn follow_recipe(&mut self, workspace: &mut Workspace) {
-        let lineage = workspace.document().recipe().lineage();
-        if let Some(generation) = lineage.first_difference(&self.lineage) {
-            Arc::make_mut(&mut self.status.curve).forget_from(generation);
-            self.lineage = lineage;
-        }
+    /// Whether the board is playing, or has been since the last status.
+    fn is_in_play(&self, workspace: &Workspace) -> bool {
+        workspace.is_playing() || self.status.playing
     }
 
     /// Refreshes whatever is due. The board must not be spoilt.
@@ -257,6 +241,7 @@ impl Publisher {
         status.verdict = None;
         status.partner_view = None;
         status.glows = None;
+        status.lost_cells = Arc::default();
         if let Some(lockstep) = workspace.comparison().lockstep() {
             status.verdict = Some(Arc::new(lockstep.verdict().clone()));
             if let Some(partner) = lockstep.partner() {
@@ -288,20 +273,19 @@ impl Publisher {
         let (true, View::Blocks(map)) = (request.wants_glows, &self.status.view) else {
             return Ok(());
         };
-        let is_in_play = workspace.is_playing() || self.status.playing;
+        let is_in_play = self.is_in_play(workspace);
         let board = workspace.document().board();
         let generation = board.generation();
         let leads_here = |earlier: &History| {
             is_in_play || generation.abs_diff(earlier.generation()) <= LONGEST_STEP_WITH_HISTORY
         };
         let earlier = earlier.filter(leads_here);
-        let history = History::of(map, board.topology(), generation, earlier.as_ref());
-        self.status.glows = Some(scenery::glows(
-            board,
-            map,
-            &history,
-            request.envelope.as_ref(),
-        )?);
+        let mut history = History::of(map, board.topology(), generation, earlier.as_ref());
+        if let Some(envelope) = &request.envelope {
+            let lost = scenery::mark_envelope(board, map, &mut history, envelope)?;
+            self.status.lost_cells = Arc::new(lost);
+        }
+        self.status.glows = Some(history.glows().into());
         workspace.history = Some(history);
         Ok(())
     }
@@ -386,11 +370,11 @@ impl Publisher {
     }
 
     fn describe_board(&mut self, workspace: &mut Workspace) {
-        self.follow_recipe(workspace);
         let status = &mut self.status;
         status.can_undo = workspace.can_undo();
 
         let document = workspace.document();
+        status.curve = document.timeline().curve().clone();
         let is_altered = document.timeline().is_altered();
         if document.recipe().version() != status.version || is_altered != status.is_altered {
             status.notes = Arc::new(document.timeline().notes());
@@ -400,11 +384,19 @@ impl Publisher {
         if recipe.version() != status.version {
             status.edits = recipe.steps.iter().map(|step| step.generation).collect();
         }
-        if recipe.version().board != status.version.board {
+        let is_new_board = recipe.version().board != status.version.board;
+        if is_new_board {
             status.file_name = recipe.file_name.clone();
             status.seed = recipe.origin.seed();
             status.first_generation = recipe.origin.generation;
-            status.last_generation = 0;
+        }
+        // After a Reset to another rule, or one that drops edits, the run has not been that far.
+        let is_new_run = recipe.version() != status.version
+            && document.generation() == status.first_generation
+            && status.generation > status.first_generation;
+        if is_new_board || is_new_run {
+            let last_sample = status.curve.samples().last();
+            status.last_generation = last_sample.map_or(0, |sample| sample.generation);
         }
         status.version = recipe.version();
         status.generation = document.generation();

@@ -1,11 +1,12 @@
-//! What is worked out from the board to go with its picture: glows, the ramp, the minimap, and what
-//! the selection holds.
+//! What is worked out from the board to go with its picture: the envelope's marks, the ramp, the
+//! minimap, and what the selection holds.
 
-use crate::document::history::{Clip, flips_of_paste};
+use super::envelope::{Future, cells_within};
+use crate::document::history::Clip;
 use crate::document::protocol::{Envelope, Overview, Selected, VisibleRegion};
-use crate::engine::{BlockRect, Board, DensityMap, Layers, View, envelope_of};
-use crate::life::{Cell, ErrorKind, Ink, Pattern, Rect, Result, TileMap};
-use crate::render::{BLUR_LEVEL, History, IN_ENVELOPE, IN_OUTCOME, Ramp};
+use crate::engine::{BlockRect, Board, DensityMap, Layers, View};
+use crate::life::{Cell, ErrorKind, Rect, Result, TileMap};
+use crate::render::{BLUR_LEVEL, History, IN_ENVELOPE, IN_OUTCOME, LOST, Ramp};
 use std::sync::Arc;
 
 const OVERVIEW_SIDE: u64 = 160;
@@ -18,64 +19,53 @@ fn unless_too_large<T>(outcome: Result<T>) -> Result<Option<T>> {
     }
 }
 
-/// The glow of each cell of `map`, with the envelope marked on the dead ones.
-pub fn glows(
+/// Puts the envelope's marks in place of the glows of `map`, and gives the cells that will be lost.
+pub fn mark_envelope(
     board: &mut Board,
     map: &DensityMap,
-    history: &History,
-    envelope: Option<&Envelope>,
-) -> Result<Arc<[f32]>> {
-    let mut glows = history.glows().to_vec();
-    let anchor = BlockRect::anchor(board.topology());
+    history: &mut History,
+    envelope: &Envelope,
+) -> Result<TileMap> {
+    let topology = board.topology();
+    let anchor = BlockRect::anchor(topology);
     let area = map.region.blocks.moved(anchor.x, anchor.y);
-    let future = envelope.map(|envelope| cells_to_come(board, area, envelope));
-    let layers = unless_too_large(future.transpose())?.flatten();
-    for (cells, mark) in layers.into_iter().flatten() {
-        for piece in board.topology().pieces(area) {
-            cells.read(piece.area, &mut |band| {
-                let indices = band.cells().filter_map(|cell| history.index_of(cell));
-                for index in indices.filter(|&index| map.counts[index] == 0.0) {
-                    glows[index] = mark;
-                }
-                Ok(())
-            })?;
+    let Some(future) = unless_too_large(Future::of(board, area, envelope))? else {
+        return Ok(TileMap::default());
+    };
+    for (cells, mark) in [
+        (&future.ever_alive, IN_ENVELOPE),
+        (&future.outcome, IN_OUTCOME),
+        (&future.lost, LOST),
+    ] {
+        for cell in cells_within(cells, area, topology)? {
+            if let Some(index) = history.index_of(cell)
+                && (mark == LOST || map.counts[index] == 0.0)
+            {
+                history.mark(index, mark);
+            }
         }
     }
-    Ok(glows.into())
-}
-
-/// The cells of all the envelope's generations, and then those of its last, each with its mark. They
-/// are exact within `area`, since nothing travels more than a cell in a generation.
-fn cells_to_come(
-    board: &mut Board,
-    area: Rect,
-    envelope: &Envelope,
-) -> Result<[(TileMap, f32); 2]> {
-    let mut cells = board.cells_behind(area.grown(Envelope::GENERATIONS as i64))?;
-    if let Some(paste) = &envelope.with_paste {
-        cells.paint(&flips_of_paste(board, paste)?, Ink::Flip);
-    }
-    let copy = Pattern {
-        rule: envelope.with_rule.unwrap_or(board.rule()),
-        topology: board.topology(),
-        ..Pattern::of(cells.into())
-    };
-    let [ever_alive, last] = envelope_of(&copy, Envelope::GENERATIONS, &board.setup().budget)?;
-    Ok([(ever_alive, IN_ENVELOPE), (last, IN_OUTCOME)])
+    Ok(future.lost)
 }
 
 /// `view` saves counting again, if it is of the level that gives the colours.
 pub fn fitted_ramp(board: &mut Board, region: VisibleRegion, view: &View) -> Result<Option<Ramp>> {
+    /// To find out what has settled among more cells would hold up the board.
+    const MOST_CELLS_LOOKED_AHEAD: u128 = 1 << 25;
+    let topology = board.topology();
     let level = region.level.max(BLUR_LEVEL);
-    if let View::Blocks(map) = view
-        && map.region.level == level
-    {
-        return Ok(Ramp::fitted(map));
-    }
-    let Some(blocks) = BlockRect::over(board.topology(), region.area, level) else {
+    let Some(blocks) = BlockRect::over(topology, region.area, level) else {
         return Ok(None);
     };
-    Ok(Ramp::fitted(&board.density(blocks, Layers::Cells)?))
+    if blocks.cells(topology).area() <= MOST_CELLS_LOOKED_AHEAD
+        && let Some(map) = unless_too_large(board.density(blocks, Layers::CellsAndChanges))?
+    {
+        return Ok(Ramp::fitted(&map));
+    }
+    match view {
+        View::Blocks(map) if map.region.level == level => Ok(Ramp::fitted(map)),
+        _ => Ok(Ramp::fitted(&board.density(blocks, Layers::Cells)?)),
+    }
 }
 
 pub fn overview(board: &mut Board, earlier: Option<&Overview>) -> Result<Option<Overview>> {

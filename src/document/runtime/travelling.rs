@@ -26,10 +26,10 @@ impl Travelling {
         busy: Busy,
         command: Option<Command>,
         workspace: &mut Workspace,
-        publisher: &mut Publisher,
     ) -> Self {
         let start = workspace.document().generation();
-        let is_on_graph = publisher.last_sample(workspace) >= Some(trip.target);
+        let last_sample = workspace.document().timeline().curve().samples().last();
+        let is_on_graph = last_sample.is_some_and(|sample| sample.generation >= trip.target);
         let free_counting = workspace.document().setup().pace.free_counting;
         let journey = if is_on_graph && trip.is_replay {
             Journey::direct(start, trip.target)

@@ -10,13 +10,14 @@ use super::question::Question;
 use super::start::Start;
 use super::travelling::Travelling;
 use super::workspace::{FollowUp, Workspace};
-use crate::document::history::{Document, Edit, Recipe, Trip, UndoRole};
+use crate::document::history::{Document, Recipe, Trip, UndoRole};
 use crate::document::protocol::{Busy, Command, Event, OnQuit, ViewRequest};
-use crate::document::storage::Store;
+use crate::document::storage::{Save, Store};
 use crate::document::task::{POLL_INTERVAL, Threading};
 use crate::engine::{EngineKind, Setup};
 use crate::life::{Error, Pattern, Progress, Result};
 use std::collections::VecDeque;
+use std::path::Path;
 use std::time::Instant;
 
 /// A command is tried again this often after a failed GPU or a full budget has been dealt with.
@@ -93,10 +94,7 @@ impl Worker {
                 }
             }
             Start::Resumed { save, path, plays } => {
-                match self
-                    .workspace
-                    .resume(*save, &path, UndoRole::None, &busy.progress)
-                {
+                match self.resume(*save, &path, &busy.progress) {
                     Ok(trip) => {
                         self.workspace.set_playing(plays);
                         self.begin_travelling(trip.without_way_back(), busy, None);
@@ -107,6 +105,22 @@ impl Worker {
                 }
             }
         }
+    }
+
+    /// The board comes back on the engine that it had, unless the command line names one or that
+    /// engine can no longer hold it.
+    fn resume(&mut self, save: Save, path: &Path, progress: &Progress) -> Result<Trip> {
+        let workspace = &mut self.workspace;
+        let is_engine_named = workspace.document().setup().engine != EngineKind::Auto;
+        if !is_engine_named && save.label.engine != EngineKind::Auto {
+            workspace.document().timeline().prefer(save.label.engine);
+            match workspace.resume(save.clone(), path, UndoRole::None, progress) {
+                Ok(trip) => return Ok(trip),
+                Err(error) => log::info!("not resuming on {}: {error}", save.label.engine),
+            }
+            workspace.document().timeline().prefer(EngineKind::Auto);
+        }
+        workspace.resume(save, path, UndoRole::None, progress)
     }
 
     pub fn submit(&mut self, command: Command) {
@@ -343,10 +357,7 @@ impl Worker {
         if self.queue.is_empty() {
             self.publisher.hurry_view(now);
         }
-        if !matches!(
-            command,
-            Command::Edit(Edit::BeginStroke(..) | Edit::ExtendStroke(_))
-        ) {
+        if !matches!(command, Command::Edit(edit) if edit.stroke().is_some()) {
             self.publisher.hurry_count(now);
             self.prepared_for = None;
         }
@@ -397,13 +408,7 @@ impl Worker {
 
     fn begin_travelling(&mut self, trip: Trip, busy: Busy, command: Option<Command>) {
         self.playback = Playback::default();
-        self.travelling = Some(Travelling::new(
-            trip,
-            busy,
-            command,
-            &mut self.workspace,
-            &mut self.publisher,
-        ));
+        self.travelling = Some(Travelling::new(trip, busy, command, &mut self.workspace));
     }
 
     fn travel_on(&mut self, mut travelling: Travelling, now: Instant) {

@@ -11,8 +11,8 @@ use crate::document::history::{
     BoardShape, Document, Edit, Mark, Provenance, Recipe, Trip, UndoRole, advanced_area,
     advanced_clip,
 };
-use crate::document::protocol::{Command, Event, Finding, SavesCommand, Side, Travel};
-use crate::document::storage::{Keeper, Save, Store, Urgency, save_of};
+use crate::document::protocol::{Command, Event, Finding, SavesCommand, Travel};
+use crate::document::storage::{Keeper, Save, Store, Urgency, save_of, usual_name};
 use crate::document::task::Threading;
 use crate::engine::generation_after;
 use crate::formats::ReadOptions;
@@ -95,7 +95,7 @@ impl Workspace {
     }
 
     pub fn can_undo(&self) -> bool {
-        self.document.next_undo().is_some() || self.comparison.was_partner_drawn_on_last()
+        self.document.next_undo().is_some() || self.comparison.was_partner_edited_last()
     }
 
     pub fn announce(&mut self, event: Event) {
@@ -142,6 +142,7 @@ impl Workspace {
             Command::SetEngine(engine) => {
                 self.comparison.restart();
                 self.document.timeline().set_engine(*engine, progress)?;
+                self.keeper.note_change(Urgency::AfterAction);
             }
             Command::ReadClip(source) => self.events.extend(exchange::read_clip(source, &options)?),
             Command::AdvanceClip {
@@ -199,10 +200,9 @@ impl Workspace {
                 self.announce(Event::Written(path.clone()));
             }
             Command::Census => self.take_census(progress)?,
-            Command::DrawOnPartner { cells, brush } => {
-                self.comparison.draw_on_partner(cells, *brush)?;
+            Command::FlipOnPartner(cell) => {
                 self.comparison
-                    .check_after_stroke(self.document.timeline(), Side::Partner)?;
+                    .flip_on_partner(self.document.timeline(), *cell)?;
             }
             Command::RestartComparison => self.comparison.restart(),
             Command::CheckDevice => {
@@ -216,7 +216,8 @@ impl Workspace {
     fn edit(&mut self, edit: &Edit, progress: &Progress) -> Result<()> {
         let timeline = self.document.timeline();
         // An edit in the past drops those that lie ahead.
-        if timeline.next_edit().is_some() && !matches!(edit, Edit::SetNotes(_)) {
+        let was_in_the_past = timeline.next_edit().is_some();
+        if was_in_the_past && !matches!(edit, Edit::SetNotes(_)) {
             let kept = Mark {
                 recipe: timeline.recipe_so_far(),
                 generation: timeline.generation(),
@@ -224,14 +225,18 @@ impl Workspace {
             self.keeper.protect(timeline, &kept, UndoRole::Undoable);
         }
         let old_rule = self.document.board().rule();
+        let before = self.document.mark();
         let outcome = self.document.edit(edit, progress);
         self.keeper.note_change(Urgency::AfterAction);
+        // A stroke that goes on replaces its own step, which is no loss.
+        if was_in_the_past || matches!(edit, Edit::SetTopology(_)) {
+            let losses = self.document.losses_since(&before);
+            self.events.extend(losses.into_iter().map(Event::Notice));
+        }
 
-        let is_stroke = matches!(edit, Edit::BeginStroke(..) | Edit::ExtendStroke(_));
-        if is_stroke && outcome.is_ok() {
-            return self
-                .comparison
-                .check_after_stroke(self.document.timeline(), Side::Own);
+        if let (Some(cells), Some(ink), Ok(())) = (edit.stroke(), self.document.ink(), &outcome) {
+            let timeline = self.document.timeline();
+            return self.comparison.repeat_stroke(timeline, cells, ink);
         }
         self.comparison.restart();
         let rule = self.document.board().rule();
@@ -271,6 +276,7 @@ impl Workspace {
         };
         let old = self.document.recipe();
         let mut recipe = Recipe::with_provenance(origin, Provenance::OnlyCopy);
+        recipe.earlier_name = Some(usual_name(old).into());
         if let Some(notes) = old.own_notes() {
             recipe.set_notes(notes.clone());
         }
@@ -303,7 +309,8 @@ impl Workspace {
     }
 
     pub fn arrive(&mut self, trip: Trip) {
-        self.document.arrive(trip);
+        let losses = self.document.arrive(trip);
+        self.events.extend(losses.into_iter().map(Event::Notice));
         self.keeper.note_change(Urgency::AfterAction);
     }
 
@@ -333,11 +340,11 @@ impl Workspace {
 
     fn travel(&mut self, travel: Travel, progress: &Progress) -> Result<FollowUp> {
         self.set_playing(false);
-        if travel == Travel::Undo && self.comparison.was_partner_drawn_on_last() {
+        if travel == Travel::Undo && self.comparison.was_partner_edited_last() {
             self.comparison.restart();
             return Ok(FollowUp::None);
         }
-        let document = &self.document;
+        let document = &mut self.document;
         let now = document.generation();
         let (to, role) = match travel {
             Travel::Step(generations) => (
@@ -418,8 +425,10 @@ impl Workspace {
         progress: &Progress,
     ) -> Result<Trip> {
         let mark = save.mark();
+        let timeline = self.document.timeline();
+        timeline.remember_curve(&mark.recipe, save.curve);
         if let Some(cells) = save.now {
-            self.document.timeline().remember(&mark.recipe, cells);
+            timeline.remember(&mark.recipe, cells);
         }
         // This comes first, or the present board could be left behind in the very file being opened.
         self.keeper.note_opened(path, &mark);
@@ -435,12 +444,18 @@ impl Workspace {
     }
 
     fn use_saves(&mut self, command: &SavesCommand, options: &ReadOptions) -> Result<FollowUp> {
-        if *command != SavesCommand::List {
+        if !matches!(command, SavesCommand::List { .. }) {
             // Even a load that fails may have set a damaged file aside.
             self.saves_changed += 1;
         }
         match command {
-            SavesCommand::List => self.announce(Event::SavesListed(self.store.list())),
+            SavesCommand::List { with_older } => {
+                let mut listing = self.store.list();
+                if *with_older {
+                    listing.older = self.store.list_older();
+                }
+                self.announce(Event::SavesListed(listing));
+            }
             SavesCommand::Load(path) => {
                 let save = self.store.load(path, options)?;
                 self.set_playing(false);

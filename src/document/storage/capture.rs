@@ -18,6 +18,8 @@ pub fn save_of(timeline: &mut Timeline, name: Option<&str>, view: &serde_json::V
     let generation = timeline.generation();
     let is_origin = recipe.steps.is_empty() && generation == recipe.origin.generation;
     let can_be_read = timeline.is_at(generation);
+    let curve = timeline.curve().clone();
+    let engine = timeline.setup().engine;
     let board = timeline.board();
 
     let mut now = None;
@@ -43,14 +45,29 @@ pub fn save_of(timeline: &mut Timeline, name: Option<&str>, view: &serde_json::V
         thumbnail,
         view: view.clone(),
         has_own_notes: recipe.own_notes().is_some(),
+        file_name: recipe.file_name.as_deref().map(str::to_owned),
+        provenance: Some(recipe.provenance),
+        engine,
     };
-    Save { label, recipe, now }
+    Save {
+        label,
+        recipe,
+        now,
+        curve,
+    }
 }
 
-fn usual_name(recipe: &Recipe) -> &str {
+/// What a board is called among the recent ones.
+pub fn usual_name(recipe: &Recipe) -> &str {
     let origin = &recipe.origin;
     let notes = recipe.own_notes().unwrap_or(&origin.notes);
-    match notes.name.as_deref().or(recipe.file_name.as_deref()) {
+    let names = [
+        recipe.own_notes().and_then(|own| own.name.as_deref()),
+        recipe.earlier_name.as_deref(),
+        notes.name.as_deref(),
+        recipe.file_name.as_deref(),
+    ];
+    match names.into_iter().flatten().next() {
         Some(name) => name,
         None if origin.seed().is_some() => SOUP_NAME,
         None if origin.cells.tile_count() > 0 => "Pattern",

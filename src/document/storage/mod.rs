@@ -9,7 +9,7 @@ mod save_file;
 mod slot;
 mod store;
 
-pub use capture::save_of;
+pub use capture::{save_of, usual_name};
 pub use folders::{cache_folder, data_folder};
 pub use keeper::{Keeper, Urgency};
 pub use save_file::{Save, Thumbnail};

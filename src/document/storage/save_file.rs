@@ -1,35 +1,39 @@
 //! The file of a saved board: its recipe, and its present cells if those were quick to keep.
 //!
 //! ```text
-//!   stamp | label | steps | present cells, or nothing | the board that the run began with
+//!   stamp | label | steps | present cells, or nothing | curve | the board that the run began with
 //! ```
 //!
-//! The three parts in the middle each follow their length. docs/formats.md has the details.
+//! The four parts in the middle each follow their length. docs/formats.md has the details.
 
-use crate::document::history::{Change, Mark, Provenance, Recipe, Step};
+use crate::document::history::{Change, Mark, PopulationCurve, Provenance, Recipe, Step};
+use crate::engine::EngineKind;
 use crate::formats::framing::{
     expect_end, read_array, read_json, read_json_within, read_stamp, write_json, write_stamp,
 };
 use crate::formats::{self, Input, ReadOptions, snapshot};
 use crate::life::{Cells, Error, ErrorKind, Pattern, Progress, Rect, Result, Rule, Soup, Topology};
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
-use serde::{Deserialize, Serialize};
-use std::io::{BufReader, Write};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use std::io::{self, BufReader, Write};
 use std::sync::Arc;
 
 const MAGIC: &[u8] = b"\x89LIFEBOARD-SAVE\r\n";
-/// 2 added `has_own_notes`, and 3 the rules and the boards that are not plain. A save is written as the
-/// earliest version that can hold it.
-const VERSION: u32 = 3;
-const LONGEST_LABEL: u64 = 16 << 20;
+/// 2 added `has_own_notes`; 3 the rules and the boards that are not plain; and 4 the curve, `Crop`,
+/// and the label's last three fields.
+const VERSION: u32 = 4;
+const FIRST_VERSION_WITH_CURVE: u32 = 4;
+/// Of the label or the curve.
+const LONGEST_JSON: u64 = 16 << 20;
 /// The name in the label of a soup's autosave.
 pub const SOUP_NAME: &str = "Soup";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BoardKind {
-    Edited,
+    /// Edited or pasted, so the save may be its only copy.
+    UsersOwn,
     Soup,
-    /// Opened, pasted or built in, and not edited.
+    /// Opened or built in, and not edited.
     Pattern,
 }
 
@@ -52,6 +56,13 @@ pub struct Label {
     /// The notes of the starting board are the user's own, and so hold after its edits too.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_own_notes: bool,
+    /// Of the file that the board was opened from.
+    pub file_name: Option<String>,
+    /// None in a save from before version 4.
+    pub provenance: Option<Provenance>,
+    /// As the user chose it.
+    #[serde(default)]
+    pub engine: EngineKind,
 }
 
 #[derive(Clone, Debug)]
@@ -60,6 +71,7 @@ pub struct Save {
     pub recipe: Recipe,
     /// The cells at the label's generation. Without them, opening the save replays its recipe.
     pub now: Option<Pattern>,
+    pub curve: Arc<PopulationCurve>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -71,11 +83,16 @@ enum StoredChange {
     Fill(Soup),
     Rule(Rule),
     Topology(Topology),
+    /// A change of board that cut off live cells.
+    Crop {
+        topology: Topology,
+        cells: u128,
+    },
 }
 
 impl StoredChange {
-    fn of(change: &Change) -> Result<Self> {
-        Ok(match change {
+    fn of(step: &Step) -> Result<Self> {
+        Ok(match &step.change {
             Change::Flip(cells) => {
                 let pattern = Pattern::of(Cells::Tiles(cells.clone()));
                 Self::Flip(formats::rle_text(&pattern, usize::MAX)?)
@@ -83,12 +100,15 @@ impl StoredChange {
             Change::Clear(area) => Self::Clear(*area),
             Change::Fill(soup) => Self::Fill(*soup),
             Change::Rule(rule) => Self::Rule(*rule),
-            Change::Topology(topology) => Self::Topology(*topology),
+            &Change::Topology(topology) => match step.cells_cut_off() {
+                0 => Self::Topology(topology),
+                cells => Self::Crop { topology, cells },
+            },
         })
     }
 
-    fn into_change(self, options: &ReadOptions) -> Result<Change> {
-        Ok(match self {
+    fn into_step(self, generation: u64, options: &ReadOptions) -> Result<Arc<Step>> {
+        let change = match self {
             Self::Flip(text) => match formats::read(&Input::bytes("an edit", text), options) {
                 Ok(pattern) => Change::Flip(pattern.cells.flattened(&options.budget)?),
                 // We wrote this text, so a slip in it is damage.
@@ -101,7 +121,13 @@ impl StoredChange {
             Self::Fill(soup) => Change::Fill(soup),
             Self::Rule(rule) => Change::Rule(rule),
             Self::Topology(topology) => Change::Topology(topology),
-        })
+            Self::Crop { topology, cells } => {
+                let step = Step::new(generation, Change::Topology(topology));
+                step.note_cells_cut_off(cells);
+                return Ok(step);
+            }
+        };
+        Ok(Step::new(generation, change))
     }
 }
 
@@ -114,10 +140,7 @@ impl Label {
 
     pub fn read_with_version(input: &mut Input) -> Result<(Self, u32)> {
         let version = read_stamp(MAGIC, VERSION, input)?;
-        let mut section = unpack_section(input)?;
-        let label = read_json(&mut section, LONGEST_LABEL)?;
-        expect_end(&mut section)?;
-        Ok((label, version))
+        Ok((read_packed_section(input)?, version))
     }
 
     pub fn write(&self, version: u32, out: &mut dyn Write) -> Result<()> {
@@ -135,29 +158,12 @@ impl Save {
         }
     }
 
-    fn version(&self) -> u32 {
-        let is_plain = |step: &Arc<Step>| match step.change {
-            Change::Rule(rule) => rule.is_plain(),
-            Change::Topology(topology) => topology.is_plain(),
-            Change::Flip(_) | Change::Clear(_) | Change::Fill(_) => true,
-        };
-        let are_boards_plain =
-            self.recipe.origin.is_plain() && self.now.iter().all(Pattern::is_plain);
-        if !are_boards_plain || !self.recipe.steps.iter().all(is_plain) {
-            3
-        } else if self.label.has_own_notes {
-            2
-        } else {
-            1
-        }
-    }
-
     pub fn write(&self, out: &mut dyn Write, progress: &Progress) -> Result<()> {
-        self.label.write(self.version(), out)?;
+        self.label.write(VERSION, out)?;
 
         let mut steps = Vec::new();
         for step in &self.recipe.steps {
-            steps.push((step.generation, StoredChange::of(&step.change)?));
+            steps.push((step.generation, StoredChange::of(step)?));
         }
         write_packed_section(&steps, out)?;
 
@@ -166,6 +172,7 @@ impl Save {
             snapshot::write(pattern, &mut now, progress)?;
         }
         write_section(&now, out)?;
+        write_packed_section(&*self.curve, out)?;
 
         let mut origin = Pattern::clone(&self.recipe.origin);
         if let Some(notes) = self.recipe.own_notes() {
@@ -175,30 +182,57 @@ impl Save {
     }
 
     pub fn read(mut input: Input, options: &ReadOptions) -> Result<Self> {
-        let label = Label::read(&mut input)?;
+        let (label, version) = Label::read_with_version(&mut input)?;
         let steps = read_steps(&mut input, options)?;
         let now = match next_section(&mut input)? {
             section if section.remaining() == 0 => None,
             section => Some(snapshot::read(&section, options)?),
         };
+        let curve: PopulationCurve = match version {
+            FIRST_VERSION_WITH_CURVE.. => read_packed_section(&mut input)?,
+            _ => PopulationCurve::default(),
+        };
         let origin = snapshot::read(&input, options)?;
-        if label.generation < origin.generation || !steps.is_sorted_by_key(|step| step.generation) {
+        let is_in_order = label.generation >= origin.generation
+            && steps.is_sorted_by_key(|step| step.generation)
+            && curve.is_in_order();
+        if !is_in_order {
             return Err(Error::damaged("its generations are out of order"));
         }
 
-        // The file does not say where its pattern came from, so assume that it may be the only copy.
+        // An older save does not say where its pattern came from, so it may be the only copy.
         let is_reproducible = origin.seed().is_some() || origin.cells.bounds().is_none();
-        let provenance = if is_reproducible {
-            Provenance::Reproducible
-        } else {
-            Provenance::OnlyCopy
+        let provenance = match label.provenance {
+            Some(provenance) => provenance,
+            None if is_reproducible => Provenance::Reproducible,
+            None => Provenance::OnlyCopy,
         };
         let mut recipe = Recipe::with_provenance(origin, provenance);
+        recipe.file_name = label.file_name.as_deref().map(Arc::from);
+        recipe.earlier_name = Some(label.name.as_str().into());
         recipe.steps = steps;
         if label.has_own_notes {
             recipe.set_notes(recipe.origin.notes.clone());
         }
-        Ok(Self { label, recipe, now })
+        Ok(Self {
+            label,
+            recipe,
+            now,
+            curve: Arc::new(curve),
+        })
+    }
+
+    /// Copies a save, but leaves its present cells to be replayed if they take over `most_bytes`.
+    pub fn copy_compactly(mut input: Input, most_bytes: u64, out: &mut dyn Write) -> Result<()> {
+        let (label, version) = Label::read_with_version(&mut input)?;
+        label.write(version, out)?;
+        copy_section(next_section(&mut input)?, out)?;
+        match next_section(&mut input)? {
+            now if now.remaining() <= most_bytes => copy_section(now, out)?,
+            _ => write_section(&[], out)?,
+        }
+        io::copy(&mut input, out)?;
+        Ok(())
     }
 
     /// The kind of an autosave's board, without reading its edits or its cells.
@@ -206,12 +240,12 @@ impl Save {
         let label = Label::read(&mut input)?;
         let json_length = u64::from_le_bytes(read_array(&mut unpack_section(&mut input)?)?);
         let has_edits = json_length > "[]".len() as u64;
-        Ok(if has_edits || label.has_own_notes {
-            BoardKind::Edited
-        } else if label.name == SOUP_NAME {
-            BoardKind::Soup
-        } else {
-            BoardKind::Pattern
+        Ok(match label.provenance {
+            _ if has_edits || label.has_own_notes => BoardKind::UsersOwn,
+            Some(Provenance::OnlyCopy) => BoardKind::UsersOwn,
+            _ if label.name == SOUP_NAME => BoardKind::Soup,
+            Some(Provenance::Reproducible) => BoardKind::Pattern,
+            None => BoardKind::UsersOwn,
         })
     }
 }
@@ -220,9 +254,7 @@ fn read_steps(input: &mut Input, options: &ReadOptions) -> Result<Vec<Arc<Step>>
     let mut section = unpack_section(input)?;
     let stored: Vec<(u64, StoredChange)> = read_json_within(&mut section, &options.budget)?;
     expect_end(&mut section)?;
-    let step = |(generation, change): (u64, StoredChange)| {
-        Ok(Step::new(generation, change.into_change(options)?))
-    };
+    let step = |(generation, change): (u64, StoredChange)| change.into_step(generation, options);
     stored.into_iter().map(step).collect()
 }
 
@@ -232,10 +264,23 @@ fn write_section(bytes: &[u8], out: &mut dyn Write) -> Result<()> {
     Ok(())
 }
 
+fn copy_section(mut section: Input, out: &mut dyn Write) -> Result<()> {
+    out.write_all(&section.remaining().to_le_bytes())?;
+    io::copy(&mut section, out)?;
+    Ok(())
+}
+
 fn write_packed_section(value: &impl Serialize, out: &mut dyn Write) -> Result<()> {
     let mut packed = GzEncoder::new(Vec::new(), Compression::fast());
     write_json(value, &mut packed)?;
     write_section(&packed.finish()?, out)
+}
+
+fn read_packed_section<T: DeserializeOwned>(input: &mut Input) -> Result<T> {
+    let mut section = unpack_section(input)?;
+    let value = read_json(&mut section, LONGEST_JSON)?;
+    expect_end(&mut section)?;
+    Ok(value)
 }
 
 fn next_section(input: &mut Input) -> Result<Input> {

@@ -14,11 +14,17 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 
 const SETTINGS_FILE: &str = "settings.json";
-/// 2 added `wheel_pans`, and 3 the themes, the looks and the folders. A field that an older file lacks
-/// takes its default.
-const SETTINGS_VERSION: u64 = 3;
+/// 2 added `wheel_pans`; 3 the themes, the looks and the folders; and 4 the window's size. A field
+/// that an older file lacks takes its default.
+const SETTINGS_VERSION: u64 = 4;
+/// What was on the clipboard when the last window closed.
+const CLIPBOARD_FILE: &str = "clipboard.txt";
 const NAMED_FOLDER: &str = "saves";
 const RECENT_FOLDER: &str = "recent";
+/// The user's own boards that no longer fit under Recent. Only the user deletes them.
+const OLDER_FOLDER: &str = "recent/older";
+/// An older board whose present cells take more than this is kept as its recipe alone.
+const MOST_OLDER_CELL_BYTES: u64 = 1 << 20;
 const EXTENSION: &str = "save";
 /// So many boards of each kind are kept under Recent. They are counted apart so that an evening of
 /// soups cannot push a drawing or a pasted pattern out.
@@ -45,6 +51,9 @@ pub struct Listed {
 pub struct Listing {
     pub named: Vec<Listed>,
     pub recent: Vec<Listed>,
+    pub older_count: usize,
+    /// Empty unless they were asked for.
+    pub older: Vec<Listed>,
 }
 
 impl Store {
@@ -96,19 +105,39 @@ impl Store {
         write_file(&path, |file| Ok(writeln!(file, "{value:#}")?))
     }
 
+    pub fn keep_clipboard(&self, text: &str) -> Result<()> {
+        let path = self.path(CLIPBOARD_FILE)?;
+        write_file(&path, |file| Ok(file.write_all(text.as_bytes())?))
+    }
+
+    /// Gives what `keep_clipboard` kept, once.
+    pub fn take_clipboard(&self) -> Option<String> {
+        let path = self.path(CLIPBOARD_FILE).ok()?;
+        let text = fs::read_to_string(&path).ok()?;
+        remove_file(&path).ok()?;
+        Some(text)
+    }
+
     pub fn list(&self) -> Listing {
-        let list = |folder: &str| {
-            let listed = |(saved, path): (SystemTime, PathBuf)| Listed {
-                label: read_label(&path),
-                path,
-                saved,
-            };
-            self.saves_in(folder).into_iter().map(listed).collect()
-        };
         Listing {
-            named: list(NAMED_FOLDER),
-            recent: list(RECENT_FOLDER),
+            named: self.list_folder(NAMED_FOLDER),
+            recent: self.list_folder(RECENT_FOLDER),
+            older_count: self.saves_in(OLDER_FOLDER).len(),
+            older: Vec::new(),
         }
+    }
+
+    pub fn list_older(&self) -> Vec<Listed> {
+        self.list_folder(OLDER_FOLDER)
+    }
+
+    fn list_folder(&self, folder: &str) -> Vec<Listed> {
+        let listed = |(saved, path): (SystemTime, PathBuf)| Listed {
+            label: read_label(&path),
+            path,
+            saved,
+        };
+        self.saves_in(folder).into_iter().map(listed).collect()
     }
 
     /// The autosaves, newest first.
@@ -153,27 +182,44 @@ impl Store {
         Slot::claim(&path).map_err(|error| error.in_file(&folder))
     }
 
-    /// Deletes the oldest autosaves, and the drafts and locks that a killed window left. A save
-    /// that cannot be read, or that a window is using, stays.
+    /// Makes room under Recent: the user's own boards move among the older ones, and the others are
+    /// deleted, as are the drafts and locks that a killed window left. A save that cannot be read,
+    /// or that a window is using, stays.
     pub fn prune_recent(&self) -> Result<()> {
-        let mut edited = 0;
+        let mut own = 0;
         let mut soups = 0;
         let mut patterns = 0;
-        for path in self.recent_paths() {
-            let count = match Input::file(&path).and_then(Save::kind) {
-                Ok(BoardKind::Edited) => &mut edited,
-                Ok(BoardKind::Soup) => &mut soups,
-                Ok(BoardKind::Pattern) => &mut patterns,
-                Err(_) => continue,
+        for (saved, path) in self.saves_in(RECENT_FOLDER) {
+            let Ok(kind) = Input::file(&path).and_then(Save::kind) else {
+                continue;
+            };
+            let count = match kind {
+                BoardKind::UsersOwn => &mut own,
+                BoardKind::Soup => &mut soups,
+                BoardKind::Pattern => &mut patterns,
             };
             *count += 1;
             if *count > MOST_RECENT
                 && let Ok(slot) = Slot::claim(&path)
             {
+                if kind == BoardKind::UsersOwn {
+                    self.copy_to_older(&path, saved)?;
+                }
                 slot.delete()?;
             }
         }
         self.remove_leftovers()
+    }
+
+    fn copy_to_older(&self, path: &Path, saved: SystemTime) -> Result<()> {
+        let name = path.file_name().unwrap_or_default();
+        let copy = self.path(OLDER_FOLDER)?.join(name);
+        write_file(&copy, |file| {
+            Save::copy_compactly(Input::file(path)?, MOST_OLDER_CELL_BYTES, file)
+        })?;
+        // The list is in the order of these times.
+        let file = fs::File::options().write(true).open(&copy)?;
+        Ok(file.set_modified(saved)?)
     }
 
     fn remove_leftovers(&self) -> Result<()> {

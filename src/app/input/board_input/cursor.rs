@@ -5,14 +5,22 @@ use crate::life::{Cell, Topology};
 use crate::render::Camera;
 use glam::DVec2;
 
-/// However small the cells, an arrow moves the cursor about this many points, or more.
+/// Among cells that are too small to be seen, an arrow moves the cursor about this many points.
 const SHORTEST_STEP: f64 = 4.0;
 /// The view moves to keep the cursor this many cells from its edge.
 const MARGIN_IN_CELLS: f64 = 2.0;
 /// Among small cells the margin is this many points instead.
 const SMALLEST_MARGIN: f64 = 16.0;
 
-/// Where so many steps right and down take the cursor. None if that is beyond a wall, or outside a
+/// The cells that one press of an arrow is worth.
+pub fn stride(camera: &Camera, pixels_per_point: f64) -> i64 {
+    match camera.level(pixels_per_point) {
+        0 => 1,
+        _ => (SHORTEST_STEP / camera.points_per_cell()).max(1.0) as i64,
+    }
+}
+
+/// Where so many cells right and down take the cursor. None if that is beyond a wall, or outside a
 /// view that cannot follow.
 pub fn step(
     cursor: Cell,
@@ -21,9 +29,7 @@ pub fn step(
     view_size: DVec2,
     options: &InputOptions<'_>,
 ) -> Option<Cell> {
-    let cells_per_step = (SHORTEST_STEP / camera.points_per_cell()).max(1.0) as i64;
-    let moved = cursor.offset(right * cells_per_step, down * cells_per_step);
-
+    let moved = cursor.offset(right, down);
     let is_on_board = options.topology.locate(moved).is_some();
     let at_least_half_in_view = camera.visible(view_size - camera.points_per_cell());
     let can_be_seen = options.view_can_move() || at_least_half_in_view.contains(moved);
@@ -90,10 +96,15 @@ mod tests {
     }
 
     #[test]
-    fn far_out_a_step_is_many_cells() {
-        let mut camera = Camera::default();
-        camera.zoom_about(DVec2::ZERO, -3.0);
-        assert_eq!(step_right(0, &camera, &options(Topology::Plane)), Some(32));
+    fn a_step_is_one_cell_wherever_a_cell_takes_a_pixel_and_further_out_many() {
+        let stride_at = |zoom, pixels_per_point| {
+            let mut camera = Camera::default();
+            camera.zoom_about(DVec2::ZERO, zoom);
+            stride(&camera, pixels_per_point)
+        };
+        assert_eq!([1.9, 0.9, 0.0].map(|zoom| stride_at(zoom, 1.0)), [1; 3]);
+        assert_eq!(stride_at(-1.0, 2.0), 1);
+        assert_eq!(stride_at(-3.0, 1.0), 32);
     }
 
     #[test]

@@ -67,19 +67,24 @@ impl Default for BoardInput {
 struct Pass<'a> {
     camera: &'a mut Camera,
     view_size: DVec2,
+    pixels_per_point: f64,
     options: &'a InputOptions<'a>,
     intents: Vec<Intent>,
 }
 
 impl Pass<'_> {
-    fn gesture_context(&self, ui: &Ui) -> GestureContext {
+    fn gesture_context(&self) -> GestureContext {
         GestureContext {
             camera: *self.camera,
             tool: self.options.tool,
             has_pattern_in_hand: self.options.has_pattern_in_hand,
             selection: self.options.selection,
-            pixels_per_point: ui.pixels_per_point().into(),
+            pixels_per_point: self.pixels_per_point,
         }
+    }
+
+    fn shows_single_cells(&self) -> bool {
+        self.camera.level(self.pixels_per_point) == 0
     }
 
     /// Carries out an intent if it is for the camera, and in any case tells the board's owner.
@@ -186,13 +191,14 @@ impl BoardInput {
         let mut pass = Pass {
             camera,
             view_size: self.size(),
+            pixels_per_point: ui.pixels_per_point().into(),
             options,
             intents: Vec::new(),
         };
 
         for event in &events {
             if let Some(event) = target.gesture_event(event) {
-                self.feed_gesture(event, ui, &mut pass);
+                self.feed_gesture(event, &mut pass);
             } else if let Some(pointer) = hover {
                 self.scroll(event, pointer, &mut pass);
             }
@@ -220,8 +226,8 @@ impl BoardInput {
         pass.intents
     }
 
-    fn feed_gesture(&mut self, event: Event, ui: &Ui, pass: &mut Pass<'_>) {
-        let context = pass.gesture_context(ui);
+    fn feed_gesture(&mut self, event: Event, pass: &mut Pass<'_>) {
+        let context = pass.gesture_context();
         let is_press = matches!(
             event,
             Event::Press(..) | Event::Grab(..) | Event::FingerDown(..)
@@ -278,10 +284,10 @@ impl BoardInput {
     fn pointer_icon(&self, ui: &Ui, pass: &Pass<'_>) -> CursorIcon {
         let tool_aims_at_cells = match pass.options.tool {
             Tool::Select => true,
-            Tool::Draw | Tool::Erase => pass.camera.level(ui.pixels_per_point().into()) == 0,
+            Tool::Draw | Tool::Erase => pass.shows_single_cells(),
             Tool::Pan => false,
         };
-        let context = pass.gesture_context(ui);
+        let context = pass.gesture_context();
         let is_on_selection = self
             .hovered
             .is_some_and(|cell| context.takes_hold_of_selection(cell));
@@ -360,8 +366,9 @@ impl BoardInput {
             }
             return;
         };
-        // Nobody can aim at a cell that is smaller than a point, so the first key only zooms in.
-        if pass.camera.points_per_cell() < 1.0 && pass.options.tool != Tool::Select {
+        // Nobody can aim at a cell that is smaller than a pixel, so the first key only zooms in.
+        let aims_at_cell = pass.options.has_pattern_in_hand || pass.options.tool != Tool::Select;
+        if aims_at_cell && !pass.shows_single_cells() {
             pass.camera.look_at(cursor);
             pass.emit(Intent::Zoom(DVec2::ZERO, CURSOR_ZOOM - pass.camera.zoom()));
             return;
@@ -388,7 +395,9 @@ impl BoardInput {
 
     fn move_cursor(&mut self, from: Cell, steps: [i64; 2], pass: &mut Pass<'_>) {
         let options = pass.options;
-        let Some(to) = cursor::step(from, steps, pass.camera, pass.view_size, options) else {
+        let stride = cursor::stride(pass.camera, pass.pixels_per_point);
+        let cells = steps.map(|steps| steps * stride);
+        let Some(to) = cursor::step(from, cells, pass.camera, pass.view_size, options) else {
             return;
         };
         self.cursor = if options.view_can_move() {

@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
         }
         return;
     };
-    ui.horizontal_wrapped(|ui| show_verdict(ui, verdict, context.status.topology, actions));
+    ui.horizontal_wrapped(|ui| show_verdict(ui, verdict, context, actions));
     show_checks(ui, verdict);
     ui.columns_const(|[left, right]| {
         left.label(figures_text(&verdict.own));
@@ -45,14 +45,19 @@ fn is_untried(verdict: &Verdict) -> bool {
     verdict.difference.count == 0 && verdict.checks <= checks_at_start
 }
 
-fn show_verdict(ui: &mut Ui, verdict: &Verdict, topology: Topology, actions: &mut Vec<Action>) {
+fn show_verdict(
+    ui: &mut Ui,
+    verdict: &Verdict,
+    context: &UiContext<'_>,
+    actions: &mut Vec<Action>,
+) {
     let is_equal = verdict.difference.count == 0;
     let colour = if is_untried(verdict) {
         ui.visuals().text_color()
     } else {
         colour_for(ui, is_equal)
     };
-    ui.colored_label(colour, verdict_text(verdict, topology));
+    ui.colored_label(colour, verdict_text(verdict, context.status.topology));
     if let Some(&cell) = verdict.difference.cells.first() {
         if ui.button("Show the first").clicked() {
             actions.push(Action::FlyTo(cell));
@@ -64,7 +69,13 @@ fn show_verdict(ui: &mut Ui, verdict: &Verdict, topology: Topology, actions: &mu
             actions.push(Action::Send(Command::RestartComparison));
         }
     } else if verdict.is_whole() {
-        ui.weak("Draw on one side to make them differ.");
+        let flip = ui
+            .button("Make them differ")
+            .on_hover_text("Flip the cell in the middle of the view, on the right side alone");
+        if flip.clicked() {
+            let middle = context.view.camera.centre();
+            actions.push(Action::Send(Command::FlipOnPartner(middle)));
+        }
     }
 }
 
@@ -81,7 +92,12 @@ fn verdict_text(verdict: &Verdict, topology: Topology) -> String {
             1 => "1 cell differs".to_owned(),
             count => format!("{} cells differ", format_count(count)),
         };
-        return format!("{cells} at generation {generation}. The first difference was at {since}.");
+        let cause = if verdict.was_made_to_differ {
+            "You made them differ"
+        } else {
+            "The first difference was"
+        };
+        return format!("{cells} at generation {generation}. {cause} at {since}.");
     }
     match (verdict.is_whole(), is_untried(verdict)) {
         (true, true) => format!("The right side is a copy of generation {generation}. Play, step or go on to compare the two."),

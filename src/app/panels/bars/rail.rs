@@ -1,4 +1,4 @@
-//! The strip at the window's side that opens the panels.
+//! The strip at the window's side that opens and closes the panels.
 
 use crate::app::action::Action;
 use crate::app::context::UiContext;
@@ -15,7 +15,12 @@ pub fn show(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
     for tab in Tab::ALL {
         let action = Action::Show(tab);
         let size = vec2(ui.available_width(), 48.0);
-        let (area, ink) = flat_button(ui, size, action.clone(), context, actions);
+        let mut pressed = Vec::new();
+        let (area, ink) = flat_button(ui, size, action.clone(), context, &mut pressed);
+        if context.settings.tab == Some(tab) {
+            pressed.fill(Action::ClosePanel);
+        }
+        actions.append(&mut pressed);
         let painter = ui.painter();
         icons::paint(
             painter,

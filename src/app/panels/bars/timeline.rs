@@ -111,7 +111,7 @@ impl<'a> Strip<'a> {
         self.paint_edits(&status.edits);
     }
 
-    /// The line has gaps where nothing was counted, as in the Study tab. A faint ground bridges them.
+    /// Across a jump that was not counted there is only the faint ground, and no line.
     fn paint_curve(&self, status: &Status) {
         let samples = status.curve.samples();
         let highest = samples.iter().map(|sample| sample.population).max();
@@ -143,10 +143,10 @@ impl<'a> Strip<'a> {
         let mut corners: Vec<Pos2> = Vec::new();
         for sample in samples {
             let x = self.x_of(sample.generation);
-            if corners
+            let is_apart = corners
                 .last()
-                .is_none_or(|last| x - last.x >= CURVE_SPACING)
-            {
+                .is_none_or(|last| x - last.x >= CURVE_SPACING);
+            if is_apart || samples.last() == Some(sample) {
                 let share = sample.population as f32 / highest as f32;
                 corners.push(pos2(x, self.foot() - (HEIGHT - 5.0) * share));
             }

@@ -119,11 +119,11 @@ fn show_speed(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
         )
         .on_hover_text("Speed, in generations ([ or ])");
     name_slider(&slider, notch.into(), "Speed");
-    let speed = Speed::at_notch(notch);
     if slider.changed() {
-        actions.push(Action::SetSpeed(speed));
+        actions.push(Action::SetSpeed(Speed::at_notch(notch)));
     }
-    ui.add_sized([86.0, 20.0], Label::new(speed.to_string()).truncate());
+    let readout = Label::new(context.speed.to_string()).truncate();
+    ui.add_sized([86.0, 20.0], readout);
 }
 
 /// As `4:1` close up, and `1:16` from afar.

@@ -3,7 +3,7 @@
 use super::frames::card;
 use crate::app::action::Action;
 use crate::app::context::{Mode, UiContext};
-use crate::life::Notes;
+use crate::app::prose::prose_of;
 use egui::text::LayoutJob;
 use egui::{Align2, FontId, Label, RichText, Sense, Ui};
 
@@ -14,7 +14,9 @@ const WIDTH: f32 = 330.0;
 const MOST_LINES: usize = 24;
 
 pub fn is_shown(context: &UiContext<'_>) -> bool {
-    let has_notes = *context.status.notes != Notes::default();
+    let notes = &context.status.notes;
+    let has_notes =
+        notes.name.is_some() || notes.author.is_some() || prose_of(notes).next().is_some();
     has_notes && context.settings.shows_caption && context.mode == Mode::Board
 }
 
@@ -37,7 +39,7 @@ pub fn show(ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
         if !title.is_empty() {
             labels.push(Label::new(RichText::new(title.join(" · ")).strong()).truncate());
         }
-        let comments = &notes.comments[..notes.comments.len().min(MOST_LINES)];
+        let comments: Vec<String> = prose_of(notes).take(MOST_LINES).collect();
         if !comments.is_empty() {
             let colour = ui.visuals().weak_text_color();
             let font = FontId::proportional(11.5);

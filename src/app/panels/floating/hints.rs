@@ -4,10 +4,11 @@ use super::frames::card;
 use crate::app::action::Action;
 use crate::app::context::{Mode, UiContext};
 use crate::app::input::gesture::Tool;
+use crate::app::look;
 use crate::app::panels::widgets::action_button;
 use crate::document::PasteMode;
 use crate::life::{Rect, Transform, format_count};
-use egui::{Align2, Ui};
+use egui::{Align2, Sense, Stroke, Ui, Vec2};
 
 const TURNS: [Action; 3] = [
     Action::Transform(Transform::TurnClockwise),
@@ -33,27 +34,53 @@ impl Hint {
 }
 
 pub fn show(ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
-    let Some(hint) = hint_for(context, ui.pixels_per_point()) else {
-        return;
+    let hint = hint_for(context, ui.pixels_per_point());
+    let lost = context.status.lost_cells.population();
+    let name = match &hint {
+        Some(hint) if hint.is_welcome => "welcome",
+        None if lost == 0 => return,
+        _ => "hint",
     };
-    let name = if hint.is_welcome { "welcome" } else { "hint" };
     card(ui, name, context.view.area, Align2::LEFT_TOP, |ui| {
         ui.spacing_mut().button_padding.x = 5.0;
-        ui.horizontal_wrapped(|ui| {
-            ui.label(hint.text);
-            let mut was_used = false;
-            for action in hint.buttons {
-                was_used |= action_button(ui, action, context, actions).clicked();
-            }
-            if hint.is_welcome {
-                was_used |= ui.button("Got it").clicked();
-                actions.extend(was_used.then_some(Action::DismissWelcome));
-            } else if was_used {
-                // So that the arrows go on nudging.
-                actions.push(Action::FocusBoard);
-            }
-        });
+        if let Some(hint) = hint {
+            ui.horizontal_wrapped(|ui| show_hint(ui, hint, context, actions));
+        }
+        if lost > 0 {
+            ui.horizontal(|ui| show_lost(ui, lost));
+        }
     });
+}
+
+fn show_hint(ui: &mut Ui, hint: Hint, context: &UiContext<'_>, actions: &mut Vec<Action>) {
+    ui.label(hint.text);
+    let mut was_used = false;
+    for action in hint.buttons {
+        was_used |= action_button(ui, action, context, actions).clicked();
+    }
+    if hint.is_welcome {
+        was_used |= ui.button("Got it").clicked();
+        actions.extend(was_used.then_some(Action::DismissWelcome));
+    } else if was_used {
+        // So that the arrows go on nudging.
+        actions.push(Action::FocusBoard);
+    }
+}
+
+/// A key to the envelope's crossed-out cells, with their number.
+fn show_lost(ui: &mut Ui, count: u64) {
+    let palette = look::palette(ui);
+    let (square, _) = ui.allocate_exact_size(Vec2::splat(12.0), Sense::hover());
+    let painter = ui.painter();
+    painter.rect_filled(square, 0.0, look::colour(palette.lost));
+    let cross = Stroke::new(1.5, look::colour(palette.dead));
+    painter.line_segment([square.left_top(), square.right_bottom()], cross);
+    painter.line_segment([square.right_top(), square.left_bottom()], cross);
+    let text = match count {
+        1 => "1 cell will be lost".to_owned(),
+        _ => format!("{} cells will be lost", format_count(count)),
+    };
+    ui.strong(text);
 }
 
 fn hint_for(context: &UiContext<'_>, pixels_per_point: f32) -> Option<Hint> {

@@ -4,8 +4,9 @@ use super::frames::sheet;
 use crate::app::action::Action;
 use crate::app::context::{UiContext, ViewSummary};
 use crate::app::question::FilePurpose;
+use crate::app::settings::Settings;
 use crate::document::{Motion, PictureOrder};
-use crate::render::Palette;
+use crate::render::{Palette, grid_strength};
 use egui::{DragValue, Grid, Ui};
 use std::path::Path;
 
@@ -57,10 +58,18 @@ impl PictureSheet {
     }
 
     /// The file's ending decides whether it moves.
-    pub fn order(&self, path: &Path, view: &ViewSummary, palette: Palette) -> PictureOrder {
+    pub fn order(
+        &self,
+        path: &Path,
+        view: &ViewSummary,
+        settings: &Settings,
+        palette: Palette,
+    ) -> PictureOrder {
         let is_animated = path
             .extension()
             .is_some_and(|ending| ending.eq_ignore_ascii_case("gif"));
+        // A line that is faint on the screen is thin in the picture.
+        let grid_line = grid_strength(&view.camera) / view.camera.points_per_cell();
         PictureOrder {
             area: match self.subject {
                 Subject::View => Some(view.visible),
@@ -74,6 +83,8 @@ impl PictureSheet {
             },
             has_whole_cells: self.has_whole_cells,
             palette,
+            grid_line: if settings.shows_grid { grid_line } else { 0.0 },
+            shows_activity: settings.shows_activity,
             motion: is_animated.then_some(self.motion),
         }
     }

@@ -1,12 +1,12 @@
-//! The population graph. A line joins samples that lie close together, and a lone sample is a dot,
-//! so nothing is drawn where nothing was counted. The pointer reads out the nearest sample.
+//! The population graph. Its line is dashed across a jump that was not counted. The pointer reads
+//! out the nearest sample.
 
 use crate::app::look;
 use crate::app::panels::widgets::{name_for_readers, round_step};
 use crate::document::{PopulationCurve, Sample};
 use crate::life::{format_count, format_rate};
 use egui::{Role, Ui};
-use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot, Points};
+use egui_plot::{AxisHints, GridInput, GridMark, Line, LineStyle, Plot, PlotBounds, Points};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scale {
@@ -42,17 +42,26 @@ impl Scale {
 pub fn show(ui: &mut Ui, curve: &PopulationCurve, scale: Scale) {
     let colour = look::colour(look::palette(ui).edge);
     let shown = empty_plot(scale).show(ui, |plot| {
-        let mut dots = Vec::new();
+        plot.set_plot_bounds(bounds_of(curve, scale));
+        let mut last_point = None;
         for stretch in curve.stretches() {
             let points: Vec<[f64; 2]> = stretch
                 .iter()
                 .map(|sample| scale.point_of(sample))
                 .collect();
-            // A stretch can be too short to see as a line.
-            dots.push(points[0]);
-            plot.line(Line::new("Population", points).color(colour).width(1.5));
+            if let Some(before_jump) = last_point {
+                let jump = Line::new("Population", vec![before_jump, points[0]]);
+                plot.line(jump.color(colour).style(LineStyle::dashed_dense()));
+            }
+            last_point = points.last().copied();
+            // As a band, a steep fall would be smeared out to the next sample.
+            let line = Line::new("Population", points).allow_band(false);
+            plot.line(line.color(colour).width(1.5));
         }
-        plot.points(Points::new("Population", dots).color(colour).radius(1.25));
+        // It shows even where there is only one sample.
+        if let Some(point) = last_point {
+            plot.points(Points::new("Population", point).color(colour).radius(2.0));
+        }
 
         if !plot.response().hovered() {
             return None;
@@ -76,6 +85,32 @@ pub fn show(ui: &mut Ui, curve: &PopulationCurve, scale: Scale) {
     }
 }
 
+/// The samples with some room above and after them, but none before or below zero.
+fn bounds_of(curve: &PopulationCurve, scale: Scale) -> PlotBounds {
+    const FEWEST_GENERATIONS: f64 = 10.0;
+    const ROOM: f64 = 0.1;
+    let points = || curve.samples().iter().map(|sample| scale.point_of(sample));
+    let generations = || points().map(|[generation, _]| generation);
+    let heights = || points().map(|[_, height]| height);
+
+    let first = generations().next().unwrap_or(0.0);
+    let last = generations().next_back().unwrap_or(0.0);
+    // Far on, a few generations are too little for an `f64` to tell apart.
+    let span = (last - first).max(FEWEST_GENERATIONS).max(last * 1e-9);
+    let highest = heights().fold(1.0, f64::max);
+    let bottom = match scale {
+        Scale::Linear => 0.0,
+        Scale::Log => (heights().fold(highest, f64::min) - ROOM).max(0.0),
+    };
+    PlotBounds::from_min_max(
+        [first, bottom],
+        [
+            first + span * (1.0 + ROOM),
+            highest + (highest - bottom) * ROOM,
+        ],
+    )
+}
+
 fn empty_plot(scale: Scale) -> Plot<'static> {
     let generations = AxisHints::new_x()
         .label_spacing(30.0..=31.0)
@@ -84,7 +119,7 @@ fn empty_plot(scale: Scale) -> Plot<'static> {
         .label_spacing(12.0..=13.0)
         .min_thickness(44.0)
         .formatter(move |mark, _| scale.label_at(mark.value));
-    let plot = Plot::new("population")
+    Plot::new("population")
         .height(150.0)
         .allow_drag(false)
         .allow_zoom(false)
@@ -96,11 +131,6 @@ fn empty_plot(scale: Scale) -> Plot<'static> {
         .y_grid_spacer(|input| grid_marks(input, 5.0))
         .custom_x_axes(vec![generations])
         .custom_y_axes(vec![populations])
-        .set_margin_fraction(egui::vec2(0.1, 0.1));
-    match scale {
-        Scale::Linear => plot.include_y(0.0),
-        Scale::Log => plot,
-    }
 }
 
 /// At most about `count` marks, a round step apart.
@@ -114,4 +144,28 @@ fn grid_marks(input: GridInput, count: f64) -> Vec<GridMark> {
             step_size,
         })
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_axis_runs_below_zero_however_little_has_been_counted() {
+        for generations in [&[][..], &[0], &[3], &[0, 700], &[u64::MAX]] {
+            let mut curve = PopulationCurve::default();
+            for &generation in generations {
+                curve.record(Sample {
+                    generation,
+                    population: 0,
+                    was_played_to: false,
+                });
+            }
+            for scale in [Scale::Linear, Scale::Log] {
+                let bounds = bounds_of(&curve, scale);
+                assert!(bounds.min().iter().all(|&least| least >= 0.0));
+                assert!(bounds.width() > 0.0 && bounds.height() > 0.0);
+            }
+        }
+    }
 }

@@ -3,8 +3,9 @@
 use crate::app::action::Action;
 use crate::app::browser::{Browser, Item, Preview, Previews};
 use crate::app::context::UiContext;
+use crate::app::input::text_focus::focus_and_select;
 use crate::app::panels::widgets::{
-    ROW_HEIGHT, action_button, field, name_for_readers, picture_row,
+    ROW_HEIGHT, action_button, field, is_entered, name_for_readers, picture_row,
 };
 use crate::app::settings::Settings;
 use crate::app::thumbnails;
@@ -43,7 +44,11 @@ impl LibraryTab {
         ui.horizontal(|ui| self.show_folders(ui, context, actions));
         let mut search = self.browser.search().to_owned();
         ui.horizontal(|ui| {
-            if field(ui, "Search", &mut search, f32::INFINITY) {
+            let typed = field(ui, "Search", &mut search, f32::INFINITY);
+            if context.focuses_panel {
+                focus_and_select(&typed, &search);
+            }
+            if is_entered(&typed) {
                 self.browser.opened = None;
                 actions.extend([Action::NextPattern, Action::FocusBoard]);
             }

@@ -2,11 +2,12 @@
 
 use crate::app::action::Action;
 use crate::app::context::UiContext;
-use crate::app::panels::widgets::{field, name_for_readers, picture_row, section};
+use crate::app::input::text_focus::focus_and_select;
+use crate::app::panels::widgets::{field, is_entered, name_for_readers, picture_row, section};
 use crate::app::question::Question;
 use crate::app::thumbnails;
 use crate::document::{Command, Listed, Listing, SavesCommand};
-use crate::life::printable;
+use crate::life::{format_count, printable};
 use egui::{Button, Role, TextureHandle, Ui};
 use std::time::Duration;
 
@@ -23,6 +24,8 @@ pub struct SavesTab {
     name: String,
     named: Vec<Row>,
     recent: Vec<Row>,
+    older_count: usize,
+    shows_older: bool,
     /// The `Status::saves_revision` at which the list was last asked for.
     listed_revision: u64,
     /// The last frame that showed the tab.
@@ -37,7 +40,9 @@ impl SavesTab {
             Row { listed, thumbnail }
         };
         self.named = listing.named.into_iter().map(row).collect();
-        self.recent = listing.recent.into_iter().map(row).collect();
+        let recent = listing.recent.into_iter().chain(listing.older);
+        self.recent = recent.map(row).collect();
+        self.older_count = listing.older_count;
     }
 
     pub fn show(&mut self, ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
@@ -45,12 +50,14 @@ impl SavesTab {
         let frame = ui.ctx().cumulative_frame_nr();
         let has_just_opened = self.last_shown.is_none_or(|last| last + 1 < frame);
         self.last_shown = Some(frame);
+        self.shows_older &= !has_just_opened;
         if has_just_opened || self.listed_revision != context.status.saves_revision {
             self.listed_revision = context.status.saves_revision;
-            actions.push(send(SavesCommand::List));
+            let with_older = self.shows_older;
+            actions.push(send(SavesCommand::List { with_older }));
         }
 
-        ui.horizontal(|ui| self.show_name_field(ui, actions));
+        ui.horizontal(|ui| self.show_name_field(ui, context, actions));
         show_rows(
             ui,
             "Named saves",
@@ -65,18 +72,29 @@ impl SavesTab {
             "Boards are kept here as you work.",
             actions,
         );
+        if self.older_count > 0 && !self.shows_older {
+            let count = format_count(self.older_count as u64);
+            if ui.button(format!("Show {count} older")).clicked() {
+                self.shows_older = true;
+                actions.push(send(SavesCommand::List { with_older: true }));
+            }
+        }
     }
 
-    fn show_name_field(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
-        let is_entered = field(ui, "Name", &mut self.name, 160.0);
+    fn show_name_field(&mut self, ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
+        let typed = field(ui, "Name", &mut self.name, 160.0);
+        if context.focuses_panel {
+            focus_and_select(&typed, &self.name);
+        }
         let name = printable(self.name.trim());
         let button = ui.add_enabled(!name.is_empty(), Button::new("Save"));
-        if button.clicked() || (is_entered && !name.is_empty()) {
+        if button.clicked() || (is_entered(&typed) && !name.is_empty()) {
             actions.push(send(SavesCommand::Name {
                 name,
                 renamed: None,
                 may_replace: false,
             }));
+            actions.push(Action::FocusBoard);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A text field that is checked as it is typed, with a button that applies it.
 
 use crate::app::notices::sentence;
-use crate::app::panels::widgets::field;
+use crate::app::panels::widgets::{field, is_entered};
 use crate::life::Result;
 use egui::{Button, Ui};
 
@@ -30,9 +30,9 @@ impl ValidatedField {
         parse: impl Fn(&str) -> Result<T>,
     ) -> Option<T> {
         let row = ui.horizontal(|ui| {
-            let is_entered = field(ui, name, &mut self.text, 130.0);
+            let typed = field(ui, name, &mut self.text, 130.0);
             let button = ui.add_enabled(parse(&self.text).is_ok(), Button::new(verb));
-            is_entered || button.clicked()
+            is_entered(&typed) || button.clicked()
         });
         let is_applied = row.inner;
         match parse(&self.text) {

@@ -8,6 +8,7 @@ use crate::app::action::Action;
 use crate::app::context::UiContext;
 use crate::app::input::slider_focus::note_slider;
 use crate::app::panels::widgets::section;
+use crate::app::prose::prose_of;
 use crate::app::settings::Settings;
 use crate::document::{Command, Status};
 use crate::engine::EngineKind;
@@ -88,13 +89,13 @@ fn show_engines(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
 }
 
 fn show_notes(ui: &mut Ui, notes: &Notes) {
-    if *notes == Notes::default() {
+    let comments: Vec<String> = prose_of(notes).take(MOST_COMMENTS).collect();
+    if notes.name.is_none() && notes.author.is_none() && comments.is_empty() {
         return;
     }
     section(ui, notes.name.as_deref().unwrap_or("About this pattern"));
     if let Some(author) = &notes.author {
         ui.label(author);
     }
-    let shown = notes.comments.len().min(MOST_COMMENTS);
-    ui.weak(notes.comments[..shown].join("\n"));
+    ui.weak(comments.join("\n"));
 }
