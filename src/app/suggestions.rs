@@ -14,12 +14,13 @@ pub struct Suggestion {
     pub erasing_task: Option<&'static str>,
 }
 
-/// A suggestion that is being tried. Its speed and its tool last only as long as its board.
+/// A suggestion that is being tried. What it has set lasts only as long as its board.
 pub struct Demo {
     /// None once the user has set a speed.
     pub speed: Option<Speed>,
     /// The tool that the eraser took the place of.
     pub users_tool: Option<Tool>,
+    pub follows: bool,
     /// None until its board has opened.
     pub opened_as: Option<Version>,
 }

@@ -6,7 +6,7 @@ pub type Colour = [u8; 3];
 /// Every so many grid lines, one is heavy. As in shaders/board.wgsl.
 pub const HEAVY_LINE_SPACING: i64 = 10;
 
-/// Every colour of a live cell has a contrast of 7:1 or more with `dead`, except `still` and `lost`.
+/// Each colour of a live cell but `still` and `lost` has a contrast of 7:1 or more with `dead`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Palette {
     pub dead: Colour,

@@ -241,7 +241,7 @@ fn a_jump_is_shown_on_its_way_and_leaves_a_true_curve() {
 }
 
 #[test]
-fn generations_that_were_never_counted_are_a_gap_in_the_curve() {
+fn generations_that_were_never_counted_part_the_curve_into_stretches() {
     let (store, _folder) = scratch_store();
     let (mut driver, _) = resumed_far_on(&store);
     driver.travel(Travel::To(0));

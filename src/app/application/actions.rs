@@ -260,6 +260,7 @@ impl App {
         self.demo = Some(Demo {
             speed: Some(suggestion.speed),
             users_tool: suggestion.erasing_task.map(|_| self.settings.tool),
+            follows: suggestion.follows,
             opened_as: None,
         });
         self.viewport.set_following(suggestion.follows);
@@ -284,7 +285,11 @@ impl App {
     }
 
     pub(super) fn end_demo(&mut self) {
-        if let Some(tool) = self.demo.take().and_then(|demo| demo.users_tool)
+        let Some(demo) = self.demo.take() else { return };
+        if demo.follows {
+            self.viewport.set_following(false);
+        }
+        if let Some(tool) = demo.users_tool
             && self.settings.tool == Tool::Erase
         {
             self.settings.tool = tool;

@@ -163,10 +163,10 @@ impl App {
         self.viewport.notice_change(&self.status, &status);
         let is_new_board = status.version.board != self.status.version.board;
         self.status = status;
+        self.follow_demo();
         for event in events {
             self.hear(event);
         }
-        self.follow_demo();
         if is_new_board && self.viewport.follows() {
             self.send(Command::FindCourse(None));
         }

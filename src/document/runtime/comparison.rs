@@ -4,7 +4,7 @@
 use super::lockstep::Lockstep;
 use crate::analysis::Run;
 use crate::document::history::Timeline;
-use crate::life::{Cell, Ink, Progress, Result};
+use crate::life::{Progress, Result};
 
 #[derive(Default)]
 pub enum Comparison {
@@ -14,11 +14,7 @@ pub enum Comparison {
     Wanted,
     /// It could not be copied. That is not tried again until the board changes.
     Failed,
-    Running {
-        lockstep: Box<Lockstep>,
-        /// The last edit was to the partner alone, so that is what Undo takes back.
-        was_partner_edited_last: bool,
-    },
+    Running(Box<Lockstep>),
 }
 
 impl Comparison {
@@ -51,33 +47,25 @@ impl Comparison {
     pub fn copy_partner(&mut self, timeline: &mut Timeline, progress: &Progress) -> Result<()> {
         *self = Self::Failed;
         let lockstep = Box::new(Lockstep::new(timeline.board(), progress)?);
-        *self = Self::Running {
-            lockstep,
-            was_partner_edited_last: false,
-        };
+        *self = Self::Running(lockstep);
         Ok(())
     }
 
     pub fn lockstep(&mut self) -> Option<&mut Lockstep> {
         match self {
-            Self::Running { lockstep, .. } => Some(lockstep),
+            Self::Running(lockstep) => Some(lockstep),
             Self::Off | Self::Wanted | Self::Failed => None,
         }
     }
 
     /// Whether a partner holds every cell.
     pub fn is_whole(&self) -> bool {
-        matches!(self, Self::Running { lockstep, .. } if lockstep.verdict().is_whole())
+        matches!(self, Self::Running(lockstep) if lockstep.verdict().is_whole())
     }
 
+    /// If so, it is that edit which Undo takes back.
     pub fn was_partner_edited_last(&self) -> bool {
-        matches!(
-            self,
-            Self::Running {
-                was_partner_edited_last: true,
-                ..
-            }
-        )
+        matches!(self, Self::Running(lockstep) if lockstep.was_partner_edited_last)
     }
 
     /// Works briefly toward a generation, with the partner alongside if there is one.
@@ -107,35 +95,9 @@ impl Comparison {
         outcome
     }
 
-    /// Gives the partner a stroke that the board has taken. A fresh copy for each would be slow.
-    pub fn repeat_stroke(
-        &mut self,
-        timeline: &mut Timeline,
-        cells: &[Cell],
-        ink: Ink,
-    ) -> Result<()> {
-        let Self::Running {
-            lockstep,
-            was_partner_edited_last,
-        } = self
-        else {
-            return Ok(());
-        };
-        *was_partner_edited_last = false;
-        let outcome = lockstep.paint_partner(timeline.board(), cells, ink);
-        outcome.inspect_err(|_| self.restart())
-    }
-
-    pub fn flip_on_partner(&mut self, timeline: &mut Timeline, cell: Cell) -> Result<()> {
-        let Self::Running {
-            lockstep,
-            was_partner_edited_last,
-        } = self
-        else {
-            return Ok(());
-        };
-        *was_partner_edited_last = true;
-        let outcome = lockstep.make_differ(timeline.board(), cell);
+    /// Makes an edit to the partner, if there is one. After a failure it is copied afresh.
+    pub fn edit_partner(&mut self, edit: impl FnOnce(&mut Lockstep) -> Result<()>) -> Result<()> {
+        let outcome = self.lockstep().map_or(Ok(()), edit);
         outcome.inspect_err(|_| self.restart())
     }
 }

@@ -24,6 +24,8 @@ pub struct Lockstep {
     own_time: Duration,
     partner_time: Duration,
     generations: u64,
+    /// The last edit was to the partner alone.
+    pub was_partner_edited_last: bool,
 }
 
 impl Lockstep {
@@ -46,6 +48,7 @@ impl Lockstep {
             own_time: Duration::ZERO,
             partner_time: Duration::ZERO,
             generations: 0,
+            was_partner_edited_last: false,
         };
         lockstep.check(board, progress)?;
         Ok(lockstep)
@@ -131,11 +134,18 @@ impl Lockstep {
         let verdict = &mut self.verdict;
         // A difference that the engines made between them must not be put down to the user.
         verdict.was_made_to_differ |= verdict.first_difference.is_none();
+        self.was_partner_edited_last = true;
         self.paint_partner(board, &[cell], Ink::Flip)
     }
 
+    /// Gives the partner a stroke that the board has taken. A fresh copy for each would be slow.
+    pub fn repeat_stroke(&mut self, board: &mut Board, cells: &[Cell], ink: Ink) -> Result<()> {
+        self.was_partner_edited_last = false;
+        self.paint_partner(board, cells, ink)
+    }
+
     /// Paints cells of the partner, and compares the two again.
-    pub fn paint_partner(&mut self, board: &mut Board, cells: &[Cell], ink: Ink) -> Result<()> {
+    fn paint_partner(&mut self, board: &mut Board, cells: &[Cell], ink: Ink) -> Result<()> {
         let Some(partner) = &mut self.partner else {
             return Ok(());
         };

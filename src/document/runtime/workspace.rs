@@ -201,8 +201,9 @@ impl Workspace {
             }
             Command::Census => self.take_census(progress)?,
             Command::FlipOnPartner(cell) => {
+                let board = self.document.board();
                 self.comparison
-                    .flip_on_partner(self.document.timeline(), *cell)?;
+                    .edit_partner(|lockstep| lockstep.make_differ(board, *cell))?;
             }
             Command::RestartComparison => self.comparison.restart(),
             Command::CheckDevice => {
@@ -235,8 +236,10 @@ impl Workspace {
         }
 
         if let (Some(cells), Some(ink), Ok(())) = (edit.stroke(), self.document.ink(), &outcome) {
-            let timeline = self.document.timeline();
-            return self.comparison.repeat_stroke(timeline, cells, ink);
+            let board = self.document.board();
+            return self
+                .comparison
+                .edit_partner(|lockstep| lockstep.repeat_stroke(board, cells, ink));
         }
         self.comparison.restart();
         let rule = self.document.board().rule();
