@@ -31,6 +31,8 @@ pub enum Question {
     Coordinate,
     Pattern,
     Path(FilePurpose),
+    /// Which reading a file is to have. It holds the reason for asking.
+    Reading(String),
     CutOff(Topology),
     ReplaceFile(FilePurpose, PathBuf),
     /// A name that is taken: for the board, or for the save at `renamed`.
@@ -53,7 +55,8 @@ pub struct Wording {
     pub explanation: String,
     /// The name of the text field, if there is one.
     pub field: Option<&'static str>,
-    pub button: &'static str,
+    /// The one that accepts, unless the answer is one of several.
+    pub button: Option<&'static str>,
 }
 
 impl Question {
@@ -72,37 +75,37 @@ impl Question {
                 title: "Go to generation",
                 explanation: "Such as 5000, 1e12 or 2^40. Esc stops a long run.".into(),
                 field: Some("Generation"),
-                button: "Go",
+                button: Some("Go"),
             },
             Self::StepSize => Wording {
                 title: "Step size",
                 explanation: "Step, Back and Play go by this many generations at a time.".into(),
                 field: Some("Generations in a step"),
-                button: "Set",
+                button: Some("Set"),
             },
             Self::Path(FilePurpose::AddFolder) => Wording {
                 title: "Add a folder",
                 explanation: "Type the folder's path.".into(),
                 field: Some("Path"),
-                button: "Add",
+                button: Some("Add"),
             },
             Self::Coordinate => Wording {
                 title: "Go to cell",
                 explanation: "x and y, such as 120, -45. y grows downward.".into(),
                 field: Some("Cell"),
-                button: "Go",
+                button: Some("Go"),
             },
             Self::Pattern => Wording {
                 title: "Paste a pattern",
                 explanation: "RLE or any other text format. Words round it do no harm.".into(),
                 field: Some("Pattern text"),
-                button: "Open as a new board",
+                button: Some("Open as a new board"),
             },
             Self::Path(FilePurpose::Open) => Wording {
                 title: "Open a file",
                 explanation: "Type the file's path.".into(),
                 field: Some("Path"),
-                button: "Open",
+                button: Some("Open"),
             },
             Self::Path(FilePurpose::SaveBoard) => Wording {
                 title: "Save the board",
@@ -110,13 +113,19 @@ impl Question {
                               with .gz, or .lifeboard."
                     .into(),
                 field: Some("Path"),
-                button: "Save",
+                button: Some("Save"),
             },
             Self::Path(FilePurpose::SavePicture | FilePurpose::SaveAnimation) => Wording {
                 title: "Save a picture",
                 explanation: "Type a path that ends in .png, or in .gif for an animation.".into(),
                 field: Some("Path"),
-                button: "Save",
+                button: Some("Save"),
+            },
+            Self::Reading(why) => Wording {
+                title: "How should this be read?",
+                explanation: format!("{why}."),
+                field: None,
+                button: None,
             },
             Self::CutOff(topology) => Wording {
                 title: "Cut cells off?",
@@ -124,31 +133,31 @@ impl Question {
                     "Some live cells lie outside a {topology}. Undo brings them back."
                 ),
                 field: None,
-                button: "Cut them off",
+                button: Some("Cut them off"),
             },
             Self::ReplaceFile(_, path) => Wording {
                 title: "Replace the file?",
                 explanation: format!("{} is there already.", path.display()),
                 field: None,
-                button: "Replace",
+                button: Some("Replace"),
             },
             Self::ReplaceSave { name, .. } => Wording {
                 title: "Replace the save?",
                 explanation: format!("There is a save named “{name}” already."),
                 field: None,
-                button: "Replace",
+                button: Some("Replace"),
             },
             Self::Rename { .. } => Wording {
                 title: "Rename the save",
                 explanation: String::new(),
                 field: Some("New name"),
-                button: "Rename it",
+                button: Some("Rename it"),
             },
             Self::Delete { name, .. } => Wording {
                 title: "Delete the save?",
                 explanation: format!("“{name}” will be gone for good."),
                 field: None,
-                button: "Delete it",
+                button: Some("Delete it"),
             },
         }
     }

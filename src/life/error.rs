@@ -264,6 +264,14 @@ impl Error {
         Self::new(self.kind(), format!("{self}; {sequel}"))
     }
 
+    /// The same places, with another message.
+    pub(crate) fn reworded(&self, message: &str) -> Self {
+        Self {
+            places: self.places.clone(),
+            ..Self::new(self.kind(), message)
+        }
+    }
+
     pub(crate) fn in_file(self, path: &Path) -> Self {
         self.within(Place::File(path.to_owned()))
     }

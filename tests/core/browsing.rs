@@ -75,3 +75,31 @@ fn of_thousands_of_files_only_those_in_sight_are_laid_out_and_a_search_finds_any
     bench.keys(&[Key::Enter]);
     assert_eq!(bench.app().status.file_name.as_deref(), Some("p199.rle"));
 }
+
+#[test]
+fn a_file_in_doubt_opens_by_the_button_of_each_reading_that_it_needs() {
+    let (mut bench, _folder) = browsing(&[("a.txt".into(), "1 1\n\n1 1\n0 1")]);
+    let before = bench.cells();
+    bench.keys(&[Key::PageDown]);
+    assert!(bench.shows("a.txt: its numbers are all 0 or 1"));
+    assert_eq!(bench.cells(), before);
+    bench.click("Each number is a cell");
+    bench.click("Join the parts");
+    assert_eq!(
+        bench.cells(),
+        set(&[(0, 0), (1, 0), (0, 1), (1, 1), (1, 2)])
+    );
+    assert_eq!(bench.app().status.file_name.as_deref(), Some("a.txt"));
+}
+
+#[test]
+fn the_paste_box_offers_the_readings_of_its_text() {
+    let mut bench = Bench::with(named("block"));
+    bench.command(Key::I);
+    bench.fill("Pattern text", "x = 3, y = 3 bo$2bo$");
+    bench.click("Open as a new board");
+    assert!(bench.shows("cut short"));
+    bench.click("Take what can be read");
+    assert_eq!(bench.cells(), set(&[(1, 0), (2, 1)]));
+    assert!(!bench.shows("Pattern text"));
+}

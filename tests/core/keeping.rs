@@ -270,6 +270,33 @@ fn a_files_name_and_curve_come_back_through_saves_and_after_a_restart() {
 }
 
 #[test]
+fn a_file_that_was_read_in_part_is_not_saved_over_even_after_a_restart() {
+    let (store, folder) = scratch_store();
+    let path = folder.path().join("post.rle");
+    let text = "A blinker.\n\n3o!\n\n2o$2o!\n";
+    std::fs::write(&path, text).unwrap();
+    let save_over = |driver: &mut Driver| {
+        let error = driver.attempt(Command::WriteFile(path.clone())).unwrap();
+        assert!(error.to_string().contains("only in part"), "{error}");
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
+    };
+    let mut driver = window_on(named("block"), &store);
+    driver.run(Command::Open {
+        source: Source::File(path.clone()),
+        plays: false,
+    });
+    save_over(&mut driver);
+    driver.flip(20, 20);
+    driver.run(Command::Renumber);
+    let mut driver = driver.restart();
+    save_over(&mut driver);
+
+    let other = folder.path().join("other.rle");
+    driver.run(Command::WriteFile(other.clone()));
+    assert_eq!(live_in(&Pattern::open(other).unwrap()).len(), 4);
+}
+
+#[test]
 fn a_board_from_a_named_save_is_listed_under_that_name() {
     let (store, _folder) = scratch_store();
     store.save(&save_named("mine"), &unlimited()).unwrap();

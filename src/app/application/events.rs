@@ -6,7 +6,7 @@ use crate::app::notices::failure_text;
 use crate::app::question::Question;
 use crate::app::settings::KeptView;
 use crate::document::{Command, Edit, Event, Source};
-use crate::life::Error;
+use crate::life::{Cause, Error};
 
 impl App {
     /// Hands an event to the parts that it concerns.
@@ -65,19 +65,16 @@ impl App {
         if let Some(Command::Edit(Edit::Transform(area, _) | Edit::Move(area, _))) = command {
             self.viewport.selection = Some(*area);
         }
+        if let (Some(command), Cause::InDoubt { why, readings }) = (command, error.cause()) {
+            let why = error.reworded(why).to_string();
+            return self.dialogs.offer_readings(command, &why, readings);
+        }
         let Some(text) = failure_text(command, error) else {
             return;
         };
-        let is_about_paste = matches!(
-            command,
-            Some(
-                Command::ReadClip(Source::Pasted(_))
-                    | Command::Open {
-                        source: Source::Pasted(_),
-                        ..
-                    }
-            )
-        );
+        let is_about_paste = command
+            .and_then(Command::source)
+            .is_some_and(Source::is_pasted);
         if is_about_paste && self.dialogs.is_waiting() {
             self.dialogs.note_text_refused(text);
         } else {

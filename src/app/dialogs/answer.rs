@@ -28,6 +28,7 @@ pub fn action_for(question: &Question, text: &str, topology: Topology) -> Result
             source: Source::Pasted(text.to_owned()),
             plays: false,
         },
+        Question::Reading(_) => return Err(Error::invalid("pick one of the readings")),
         Question::CutOff(topology) => Command::Edit(Edit::SetTopology(topology)),
         Question::ReplaceSave { name, renamed } => Command::Saves(SavesCommand::Name {
             name,

@@ -3,6 +3,7 @@
 use crate::app::input::text_focus::focus_and_select;
 use crate::app::notices::sentence;
 use crate::app::question::Question;
+use crate::document::Command;
 use egui::{Key, Response, TextEdit, Ui};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -11,13 +12,23 @@ pub enum Outcome {
     Accepted,
     /// The paste box's second button.
     TakeInHand,
+    /// The button of one of the `offers`, by its index.
+    Picked(usize),
     Cancelled,
+}
+
+/// A button that reads a refused pattern in one of the ways that it can be read.
+pub struct Offer {
+    pub label: String,
+    pub command: Command,
 }
 
 pub struct Dialog {
     pub question: Question,
     pub text: String,
     pub error: Option<String>,
+    /// While there are any, they stand in place of the question's own buttons.
+    pub offers: Vec<Offer>,
     /// Its text has been sent to be read, and the answer is for this dialog.
     pub is_waiting: bool,
     /// It has not been shown yet, so nothing in it has the focus.
@@ -31,6 +42,7 @@ impl Dialog {
             question,
             text,
             error: None,
+            offers: Vec::new(),
             is_waiting: false,
             is_new: true,
         }
@@ -71,12 +83,19 @@ impl Dialog {
         if let Some(error) = &self.error {
             ui.colored_label(ui.visuals().error_fg_color, sentence(error));
         }
-        ui.horizontal(|ui| {
-            if ui.button(wording.button).clicked() {
-                outcome = Outcome::Accepted;
+        ui.horizontal_wrapped(|ui| {
+            for (index, offer) in self.offers.iter().enumerate() {
+                if ui.button(&offer.label).clicked() {
+                    outcome = Outcome::Picked(index);
+                }
             }
-            if self.is_paste_box() && ui.button("Take in hand").clicked() {
-                outcome = Outcome::TakeInHand;
+            if let Some(label) = wording.button.filter(|_| self.offers.is_empty()) {
+                if ui.button(label).clicked() {
+                    outcome = Outcome::Accepted;
+                }
+                if self.is_paste_box() && ui.button("Take in hand").clicked() {
+                    outcome = Outcome::TakeInHand;
+                }
             }
             let cancel = ui.button("Cancel");
             if cancel.clicked() {
@@ -110,6 +129,7 @@ impl Dialog {
         }
         if field.changed() {
             self.error = None;
+            self.offers.clear();
         }
         let is_entered =
             !is_multiline && field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));

@@ -7,10 +7,11 @@ mod notes;
 
 use super::action::Action;
 use super::context::UiContext;
+use super::notices::sentence;
 use super::question::{FilePurpose, Question};
 use crate::document::{Command, Edit};
-use crate::life::Notes;
-use dialog::{Dialog, Outcome};
+use crate::life::{self, Notes};
+use dialog::{Dialog, Offer, Outcome};
 use egui::Ui;
 use file_chooser::{Choice, FileChooser};
 use notes::NotesDialog;
@@ -70,6 +71,26 @@ impl Dialogs {
         }
     }
 
+    /// Gives a button for each reading of the pattern that a command was refused for. The paste box
+    /// shows them itself, so that its text can still be mended.
+    pub fn offer_readings(&mut self, command: &Command, why: &str, readings: &[life::Choice]) {
+        let why = sentence(why);
+        let offer = |choice: &life::Choice| {
+            Some(Offer {
+                label: sentence(&choice.meaning),
+                command: command.clone().read_as(choice.word.parse().ok()?),
+            })
+        };
+        if self.is_waiting() {
+            self.note_text_refused(why);
+        } else {
+            self.ask(Question::Reading(why));
+        }
+        if let Some(dialog) = &mut self.open {
+            dialog.offers = readings.iter().filter_map(offer).collect();
+        }
+    }
+
     pub fn note_pattern_read(&mut self, actions: &mut Vec<Action>) {
         if self.is_waiting() {
             self.close(actions);
@@ -93,19 +114,24 @@ impl Dialogs {
                 actions.push(Action::PasteText(dialog.text.clone()));
                 dialog.is_waiting = true;
             }
+            Outcome::Picked(index) => {
+                let offer = std::mem::take(&mut dialog.offers).swap_remove(index);
+                self.accept(Action::Send(offer.command), actions);
+            }
             Outcome::Accepted => {
                 match answer::action_for(&dialog.question, &dialog.text, context.status.topology) {
-                    Ok(action) => {
-                        actions.push(action);
-                        if dialog.is_paste_box() {
-                            dialog.is_waiting = true;
-                        } else {
-                            self.close(actions);
-                        }
-                    }
+                    Ok(action) => self.accept(action, actions),
                     Err(error) => dialog.error = Some(error.to_string()),
                 }
             }
+        }
+    }
+
+    fn accept(&mut self, action: Action, actions: &mut Vec<Action>) {
+        actions.push(action);
+        match &mut self.open {
+            Some(dialog) if dialog.is_paste_box() => dialog.is_waiting = true,
+            _ => self.close(actions),
         }
     }
 

@@ -3,6 +3,7 @@
 use super::picture_order::PictureOrder;
 use crate::document::history::{BoardShape, Clip, Edit};
 use crate::engine::EngineKind;
+use crate::formats::Reading;
 use crate::life::{Cell, Density, Rect, Rule, Size, Topology};
 use std::path::PathBuf;
 
@@ -84,6 +85,8 @@ pub enum Travel {
 pub enum Source {
     File(PathBuf),
     Pasted(String),
+    /// A file or a text that was refused as in doubt, with a reading that the user has picked.
+    ReadAs(Box<Source>, Reading),
     BuiltIn {
         id: &'static str,
         topology: Topology,
@@ -94,6 +97,16 @@ pub enum Source {
         seed: u64,
         rule: Rule,
     },
+}
+
+impl Source {
+    pub fn is_pasted(&self) -> bool {
+        match self {
+            Self::Pasted(_) => true,
+            Self::ReadAs(source, _) => source.is_pasted(),
+            Self::File(_) | Self::BuiltIn { .. } | Self::Soup { .. } => false,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -160,8 +173,25 @@ impl Command {
         })
     }
 
+    /// Where the pattern that it reads comes from, if it reads one.
+    pub fn source(&self) -> Option<&Source> {
+        match self {
+            Self::Open { source, .. } | Self::ReadClip(source) => Some(source),
+            _ => None,
+        }
+    }
+
+    /// The same command, with a reading for its pattern.
+    pub fn read_as(mut self, reading: Reading) -> Self {
+        if let Self::Open { source, .. } | Self::ReadClip(source) = &mut self {
+            *source = Source::ReadAs(Box::new(source.clone()), reading);
+        }
+        self
+    }
+
     pub fn on_quit(&self) -> OnQuit {
         match self {
+            Self::Open { source, .. } if source.is_pasted() => OnQuit::Finish,
             Self::Edit(Edit::AdvanceOutside(_, 2..)) | Self::AdvanceSelection(_, 2..) => {
                 OnQuit::Cancel
             }
@@ -170,10 +200,6 @@ impl Command {
             | Self::Edit(_)
             | Self::RetractStroke
             | Self::Reshape(_)
-            | Self::Open {
-                source: Source::Pasted(_),
-                ..
-            }
             | Self::NewSoup { .. }
             | Self::ClearBoard
             | Self::Renumber

@@ -4,8 +4,9 @@ use crate::analysis::Run;
 use crate::document::history::{Clip, Provenance, Recipe, Timeline};
 use crate::document::protocol::{Event, Source};
 use crate::engine::{Board, Setup, Storage};
-use crate::formats::{self, Format, Input, ReadOptions, library};
-use crate::life::{Cells, Error, ErrorKind, Pattern, Progress, Rect, Result, TileMap};
+use crate::formats::{self, Format, Input, ReadOptions, Reading, library};
+use crate::life::{Cause, Cells, Error, ErrorKind, Pattern, Progress, Rect, Result, TileMap};
+use std::ffi::OsStr;
 use std::path::Path;
 
 const LONGEST_CLIPBOARD: usize = 32 << 20;
@@ -29,6 +30,7 @@ pub fn recipe_from(source: &Source, options: &ReadOptions) -> Result<Recipe> {
             let pattern = formats::read_placed(&pasted(text), options)?;
             Recipe::with_provenance(pattern, Provenance::OnlyCopy)
         }
+        Source::ReadAs(source, reading) => recipe_from(source, &with_reading(options, *reading))?,
         Source::BuiltIn { id, topology } => {
             let entry =
                 library::find(id).ok_or_else(|| Error::invalid("there is no such pattern"))?;
@@ -43,6 +45,12 @@ pub fn recipe_from(source: &Source, options: &ReadOptions) -> Result<Recipe> {
     })
 }
 
+fn with_reading(options: &ReadOptions, reading: Reading) -> ReadOptions {
+    let mut options = options.clone();
+    options.readings.push(reading);
+    options
+}
+
 fn pasted(text: &str) -> Input {
     Input::bytes("the pasted text", text)
 }
@@ -52,6 +60,9 @@ pub fn read_clip(source: &Source, options: &ReadOptions) -> Result<Vec<Event>> {
     let pattern = match source {
         Source::File(path) => formats::read(&Input::file(path)?, options)?,
         Source::Pasted(text) => formats::read(&pasted(text), options)?,
+        Source::ReadAs(source, reading) => {
+            return read_clip(source, &with_reading(options, *reading));
+        }
         Source::BuiltIn { .. } | Source::Soup { .. } => {
             Pattern::clone(&recipe_from(source, options)?.origin)
         }
@@ -93,6 +104,24 @@ pub fn text_of_area(timeline: &mut Timeline, area: Rect) -> Result<String> {
 
 pub fn text_of_board(timeline: &mut Timeline) -> Result<String> {
     timeline.with_pattern(|pattern| formats::rle_text(&pattern, LONGEST_CLIPBOARD))
+}
+
+/// Refuses to write over the board's own file if that has more in it than was read. A save keeps
+/// only the file's name, so a file of that name is read again to find out.
+pub fn check_replaceable(recipe: &Recipe, path: &Path, options: &ReadOptions) -> Result<()> {
+    formats::check_replaceable(&recipe.origin, path)?;
+    let own_name = recipe.file_name.as_deref().map(OsStr::new);
+    if !path.is_file() || path.file_name() != own_name {
+        return Ok(());
+    }
+    match Input::file(path).and_then(|input| formats::read(&input, options)) {
+        Ok(pattern) => formats::check_replaceable(&pattern, path),
+        Err(error) if matches!(error.cause(), Cause::InDoubt { .. }) => {
+            Err(formats::not_replaceable(path))
+        }
+        // Then it is not the file that was opened.
+        Err(_) => options.progress.check(),
+    }
 }
 
 /// Gives a warning if the format has no place for part of the board.

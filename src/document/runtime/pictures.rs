@@ -5,9 +5,9 @@ use crate::analysis::Run;
 use crate::document::history::{Timeline, board_apart};
 use crate::document::protocol::{Motion, PictureOrder};
 use crate::engine::{ACTIVITY_GENERATIONS, Board};
-use crate::formats;
+use crate::formats::{self, board_chunk};
 use crate::life::{Cell, Error, Pattern, Progress, Rect, Result, Topology};
-use crate::render::{Animation, History, Image, Picture, write_png};
+use crate::render::{Animation, History, Image, Picture, carries_cells, write_png};
 use std::path::Path;
 
 /// What is to be drawn. It has a board of its own if the user's will not do.
@@ -19,14 +19,14 @@ struct Stage {
     history: Option<History>,
 }
 
-/// `history` is that of the view.
+/// `history` is that of the view. It gives a warning if a PNG will not open as its cells.
 pub fn write_picture(
     timeline: &mut Timeline,
     path: &Path,
     order: &PictureOrder,
     history: Option<&History>,
     progress: &Progress,
-) -> Result<()> {
+) -> Result<Option<String>> {
     let notes = timeline.notes();
     let board = timeline.board();
     let mut stage = match order.area {
@@ -52,7 +52,9 @@ pub fn write_picture(
         let mut animation = Animation::new(image, file)?;
         for_each_frame(board, motion, progress, |board| animation.add_frame(board))?;
         animation.finish()
-    })
+    })?;
+    let is_only_a_picture = order.motion.is_none() && !carries_cells(picture, board)?;
+    Ok(is_only_a_picture.then(|| board_chunk::ONLY_A_PICTURE.to_owned()))
 }
 
 fn for_each_frame(

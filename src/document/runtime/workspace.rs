@@ -190,14 +190,18 @@ impl Workspace {
                 self.announce(Event::Exported(text));
             }
             Command::WriteFile(path) => {
+                exchange::check_replaceable(self.document.timeline().recipe(), path, &options)?;
                 let warning = exchange::write_file(self.document.timeline(), path, progress)?;
                 self.announce(Event::Written(path.clone()));
                 self.events.extend(warning.map(Event::Notice));
             }
             Command::WritePicture(path, order) => {
-                let history = self.history.as_ref();
-                write_picture(self.document.timeline(), path, order, history, progress)?;
+                let timeline = self.document.timeline();
+                exchange::check_replaceable(timeline.recipe(), path, &options)?;
+                let warning =
+                    write_picture(timeline, path, order, self.history.as_ref(), progress)?;
                 self.announce(Event::Written(path.clone()));
+                self.events.extend(warning.map(Event::Notice));
             }
             Command::Census => self.take_census(progress)?,
             Command::FlipOnPartner(cell) => {
@@ -280,6 +284,7 @@ impl Workspace {
         let old = self.document.recipe();
         let mut recipe = Recipe::with_provenance(origin, Provenance::OnlyCopy);
         recipe.earlier_name = Some(usual_name(old).into());
+        recipe.file_name = old.file_name.clone();
         if let Some(notes) = old.own_notes() {
             recipe.set_notes(notes.clone());
         }
