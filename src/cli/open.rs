@@ -26,8 +26,7 @@ pub fn open_pattern(name: &Path, options: &ReadOptions, console: &Console) -> Re
 
 fn find_and_read(name: &Path, options: &ReadOptions) -> Result<Pattern> {
     if name == Path::new("-") {
-        let input = Input::stream("standard input", std::io::stdin())?;
-        return formats::read(&input, options);
+        return formats::read(&Input::standard_input()?, options);
     }
     let text = name.to_string_lossy();
     if !name.is_file()

@@ -64,6 +64,14 @@ impl Input {
         }
     }
 
+    /// On Unix it knows which file the shell has redirected, if any.
+    pub fn standard_input() -> Result<Self> {
+        Ok(Self {
+            path: Some(target_of(Path::new("/dev/stdin")).into()),
+            ..Self::stream("standard input", io::stdin())?
+        })
+    }
+
     /// Keeps a stream: in memory if it is short, else in a temporary file.
     pub fn stream(name: &str, mut stream: impl Read) -> Result<Self> {
         let mut start = Vec::new();

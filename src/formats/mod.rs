@@ -10,6 +10,7 @@ mod decoding;
 mod drafts;
 pub mod file_system;
 mod image;
+mod ink;
 mod input;
 pub mod library;
 mod options;

@@ -46,6 +46,7 @@ impl Reading {
             Self::Alive(symbol) => format!("'{symbol}' is alive"),
             Self::Dark => "dark pixels are alive".to_owned(),
             Self::Light => "light pixels are alive".to_owned(),
+            Self::Scale(1) => "each pixel or symbol is a cell".to_owned(),
             Self::Scale(width) => format!("a cell is {width} wide"),
             Self::Rule(rule) => format!("run it under {rule}"),
         }

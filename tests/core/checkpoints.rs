@@ -211,6 +211,29 @@ fn a_checkpoint_replaces_no_other_kind_of_file() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_file_that_was_redirected_to_standard_input_is_guarded_too() {
+    let folder = Folder::new();
+    folder.write("a.rle", "3o!\n\n2o$2o!\n");
+    let mut command = program(folder.0.path(), "run - --gens 0 -o a.rle");
+    command.stdin(fs::File::open(folder.0.path().join("a.rle")).unwrap());
+    assert_eq!(finish(&mut command).status, 2);
+    assert_eq!(folder.read("a.rle"), b"3o!\n\n2o$2o!\n");
+}
+
+#[test]
+fn a_job_that_updates_its_own_file_can_resume_after_it_was_stopped() {
+    let folder = Folder::new();
+    let start = "x = 1, y = 1, rule = B12345678/S012345678\no!\n";
+    folder.write("a.rle", start);
+    let job = "a.rle --engine tiles --gens 1000 --checkpoint c -o a.rle";
+    assert_eq!(folder.run(&format!("{job} --max-memory 300K")).status, 2);
+    assert_eq!(folder.read("a.rle"), start.as_bytes());
+    assert!(folder.run(job).err.contains("resuming"));
+    assert_eq!(folder.generation_in("a.rle"), Some(1000));
+}
+
+#[test]
 fn a_checkpoint_of_format_1_resumes() {
     let folder = Folder::new();
     folder.write("c", include_bytes!("../data/v1-checkpoint.lifeboard"));

@@ -6,6 +6,7 @@ use crate::cli::board_options::BoardOptions;
 use crate::cli::distance::{Distance, parse_positive};
 use crate::cli::output_options::{Destination, OutputOptions};
 use crate::cli::seeds::Seeds;
+use crate::formats::is_same_file;
 use crate::life::{Error, Result};
 use std::path::Path;
 
@@ -71,6 +72,11 @@ impl Options {
     /// What the pattern is read from, which may not be a file.
     pub(super) fn input(&self) -> Option<&Path> {
         self.board.pattern.as_deref()
+    }
+
+    pub(super) fn writes_over_input(&self) -> bool {
+        let both = self.input().zip(self.output.path());
+        both.is_some_and(|(input, output)| is_same_file(input, output))
     }
 
     /// Whether the run is worth finishing even if nobody reads its reports.

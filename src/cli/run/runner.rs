@@ -117,10 +117,14 @@ impl<'a> Runner<'a> {
     /// checkpoint that fails is only reported if the pattern's own file was written, since nothing is lost.
     fn write_files(&mut self, was_stopped: bool) -> Vec<Error> {
         let checkpoint_failure = self.save_last_checkpoint(was_stopped).err();
+        let has_checkpoint = self.checkpoint.is_some() && checkpoint_failure.is_none();
+        // The same command needs the first board in order to resume.
+        if was_stopped && has_checkpoint && self.options.writes_over_input() {
+            return Vec::new();
+        }
         let output_failure = self.options.output.write(self.timeline, self.console).err();
         let output_failure = output_failure.or(self.animation_failure.take());
 
-        let has_checkpoint = self.checkpoint.is_some() && checkpoint_failure.is_none();
         let has_pattern = self.options.output.is_pattern() && output_failure.is_none();
         if has_pattern && let Some(error) = &checkpoint_failure {
             self.console.print_error(error);

@@ -3,6 +3,7 @@
 //! An image is read without a question only if it has two colours, a plain background, and a pixel
 //! or an exact square of them for each cell. Figures and screenshots seldom do.
 
+use crate::formats::ink::is_plausibly_alive;
 use crate::formats::options::ReadOptions;
 use crate::formats::reading::Reading;
 use crate::life::{Result, greatest_common_divisor};
@@ -14,8 +15,6 @@ pub type Shade = Option<u32>;
 const WHITE: u32 = u32::MAX;
 /// Squares of 2×2 pixels may well be blocks.
 const LEAST_SURE_SCALE: u32 = 3;
-/// Fewer repeated rows or lines than this may be chance.
-const LEAST_EVIDENCE: u32 = 3;
 
 pub fn shade_of(pixel: &[u8]) -> Shade {
     let (red, green, blue, alpha) = match *pixel {
@@ -38,6 +37,9 @@ pub struct Colours {
     pixels_by_brightness: [u64; 256],
     /// The shades of the image's outermost pixels, as far as the second.
     border: Vec<Shade>,
+    row_above: Vec<Shade>,
+    /// The rows that differ from the one above.
+    distinct_rows: u64,
 }
 
 impl Default for Colours {
@@ -48,6 +50,8 @@ impl Default for Colours {
             lightest: 0,
             pixels_by_brightness: [0; _],
             border: Vec::new(),
+            row_above: Vec::new(),
+            distinct_rows: 0,
         }
     }
 }
@@ -60,6 +64,10 @@ fn remember(shades: &mut Vec<Shade>, shade: Shade, most: usize) {
 
 impl Colours {
     pub fn add(&mut self, row: &[Shade], is_first_or_last: bool) {
+        if self.row_above != row {
+            self.distinct_rows += 1;
+            row.clone_into(&mut self.row_above);
+        }
         for run in row.chunk_by(|left, right| left == right) {
             remember(&mut self.shades, run[0], 3);
             if is_first_or_last {
@@ -102,7 +110,8 @@ impl Colours {
     }
 
     /// The background is a colour that fills seven eighths of the image, or most of it and all its
-    /// border. Failing that, dark on white is alive, as in Golly and PBM, up to two thirds.
+    /// border. Failing that, dark on white is alive, as in Golly and PBM, if there is
+    /// little enough of it.
     fn is_dark_alive(&self, middle: u32) -> Option<bool> {
         match self.shades.as_slice() {
             [Some(WHITE)] => return Some(true),
@@ -120,80 +129,105 @@ impl Colours {
         if is_background(self.darkest, dark, light) {
             return Some(false);
         }
-        let is_on_white = self.lightest == WHITE && dark <= 2 * light;
+        let is_on_white =
+            self.lightest == WHITE && is_plausibly_alive(dark, light, self.distinct_rows);
         (is_on_white || is_background(self.lightest, light, dark)).then_some(true)
     }
 }
 
-/// How the live pixels lie along one direction of an image, as lines across it.
-#[derive(Default)]
-struct Lines {
-    /// Those with any live pixel.
-    occupied: u32,
-    /// Those of them that equal the line before.
-    repeated: u32,
-    /// Those that are alive from one side of the drawing to the other, as a grid's lines are.
-    ruled: u32,
-}
-
-impl Lines {
-    fn look_magnified(&self) -> bool {
-        self.repeated >= LEAST_EVIDENCE && 2 * self.repeated >= self.occupied
-    }
-
-    fn look_ruled(&self) -> bool {
-        self.ruled >= LEAST_EVIDENCE && self.repeated >= LEAST_EVIDENCE
-    }
-}
-
+/// What is counted of one row or one column.
 #[derive(Clone, Copy, Default)]
-struct Column {
+struct Line {
     live_pixels: u32,
-    differs_from_left: bool,
+    differs_from_previous: bool,
+}
+
+/// What an image's rows, or its columns, show of how it was drawn.
+struct Direction<'a> {
+    lines: &'a [Line],
+    /// The runs of live pixels that cross these lines.
+    runs: u64,
+}
+
+impl Direction<'_> {
+    fn occupied(&self) -> impl DoubleEndedIterator<Item = (usize, &Line)> {
+        let lines = self.lines.iter().enumerate();
+        lines.filter(|(_, line)| line.live_pixels > 0)
+    }
+
+    /// From the first line with a live pixel to the last.
+    fn span(&self) -> usize {
+        let ends = self.occupied().next().zip(self.occupied().next_back());
+        ends.map_or(0, |((first, _), (last, _))| last + 1 - first)
+    }
+
+    /// The largest number that divides the image's size, and every place where the lines change.
+    fn grain(&self) -> u32 {
+        let lines = (0..).zip(self.lines);
+        let changes = lines.filter(|(_, line)| line.differs_from_previous);
+        let places = changes.map(|(place, _)| place);
+        places.fold(self.lines.len() as u64, greatest_common_divisor) as u32
+    }
+
+    /// The places of the lines that are alive for a whole `length`, as those of a grid or a frame are.
+    fn ruled(&self, length: usize) -> Vec<usize> {
+        const SHORTEST_RULE: usize = 8;
+        let is_ruled = |line: &Line| length >= SHORTEST_RULE && line.live_pixels as usize == length;
+        let ruled = self.occupied().filter(|(_, line)| is_ruled(line));
+        ruled.map(|(place, _)| place).collect()
+    }
+
+    /// Few lines of a pattern equal their neighbours, and fewer the larger it is.
+    fn repeats_lines(&self) -> bool {
+        let all = self.occupied().count();
+        let repeats = self
+            .occupied()
+            .filter(|(_, line)| !line.differs_from_previous);
+        match repeats.count() {
+            0..3 => false,
+            few @ 3..32 => 2 * few >= all,
+            many => 4 * many >= all,
+        }
+    }
+
+    /// Few cells of a pattern lie in a solid patch.
+    fn has_long_runs(&self) -> bool {
+        let pixels = self.lines.iter().map(|line| u64::from(line.live_pixels));
+        pixels.sum::<u64>() >= 4 * self.runs
+    }
 }
 
 /// The shapes that an image's live pixels make, gathered row by row.
 #[derive(Default)]
 pub struct Shapes {
     row_above: Vec<bool>,
-    /// Every place where a pixel differs from the one before, and the image's size, is a multiple
-    /// of this.
-    grain: u64,
-    live_pixels_by_row: Vec<u32>,
-    repeated_rows: u32,
-    columns: Vec<Column>,
-    /// The longest run of live pixels in a row.
-    longest_run: u64,
+    rows: Vec<Line>,
+    columns: Vec<Line>,
+    horizontal_runs: u64,
+    vertical_runs: u64,
 }
 
 impl Shapes {
     pub fn add(&mut self, row: &[bool]) {
-        let y = self.live_pixels_by_row.len() as u64;
-        let live_pixels = row.iter().filter(|&&is_alive| is_alive).count() as u32;
-        self.live_pixels_by_row.push(live_pixels);
-        if self.row_above == row {
-            self.repeated_rows += u32::from(live_pixels > 0);
-        } else {
-            self.grain = greatest_common_divisor(self.grain, y);
-            row.clone_into(&mut self.row_above);
+        self.row_above.resize(row.len(), false);
+        self.columns.resize(row.len(), Line::default());
+        let mut live_pixels = 0;
+        let mut is_left_alive = false;
+        for ((&is_alive, &is_above_alive), column) in
+            row.iter().zip(&self.row_above).zip(&mut self.columns)
+        {
+            live_pixels += u32::from(is_alive);
+            column.live_pixels += u32::from(is_alive);
+            column.differs_from_previous |= is_alive != is_left_alive;
+            self.horizontal_runs += u64::from(is_alive & !is_left_alive);
+            self.vertical_runs += u64::from(is_alive & !is_above_alive);
+            is_left_alive = is_alive;
         }
-
-        self.columns.resize(row.len(), Column::default());
-        let mut x = 0;
-        for run in row.chunk_by(|left, right| left == right) {
-            if self.grain != 1 {
-                self.grain = greatest_common_divisor(self.grain, run.len() as u64);
-            }
-            let columns = &mut self.columns[x..x + run.len()];
-            columns[0].differs_from_left = true;
-            if run[0] {
-                self.longest_run = self.longest_run.max(run.len() as u64);
-                columns
-                    .iter_mut()
-                    .for_each(|column| column.live_pixels += 1);
-            }
-            x += run.len();
-        }
+        self.rows.push(Line {
+            live_pixels,
+            differs_from_previous: self.row_above != row,
+        });
+        self.row_above.copy_from_slice(row);
     }
 
     /// The pixels that a cell takes, each way.
@@ -201,48 +235,57 @@ impl Shapes {
         if let Some(scale) = options.scale() {
             return Ok(scale);
         }
-        let height = self.live_pixels_by_row.len() as u64;
-        let grain = greatest_common_divisor(self.grain, height) as u32;
-        let (why, scales) = match grain {
-            _ if self.longest_run == 0 => return Ok(1),
-            1 if self.looks_like_a_figure() => (
-                "the image has grid lines, or cells of uneven size, so it seems to be a figure \
-                 whose pixels are not cells"
-                    .to_owned(),
-                vec![1],
-            ),
-            1 => return Ok(1),
-            // Squares that stand alone could each be a block.
-            LEAST_SURE_SCALE.. if grain % 2 == 1 || self.longest_run > grain.into() => {
-                return Ok(grain);
-            }
-            _ => (
-                format!("the image is made of {grain}×{grain} squares, each a cell or a block"),
-                vec![grain, grain / 2],
-            ),
+        let rows = Direction {
+            lines: &self.rows,
+            runs: self.vertical_runs,
         };
-        let offered: Vec<Reading> = scales.into_iter().map(Reading::Scale).collect();
+        let columns = Direction {
+            lines: &self.columns,
+            runs: self.horizontal_runs,
+        };
+        if rows.span() == 0 {
+            return Ok(1);
+        }
+        let grain = greatest_common_divisor(rows.grain().into(), columns.grain().into()) as u32;
+        if grain == 1 {
+            return refuse_figure(&rows, &columns).map(|()| 1);
+        }
+
+        // Squares that all stand alone could each be a block.
+        let live_pixels: u64 = self.rows.iter().map(|row| u64::from(row.live_pixels)).sum();
+        let has_neighbours = live_pixels > self.horizontal_runs * u64::from(grain)
+            || live_pixels > self.vertical_runs * u64::from(grain);
+        let is_square = rows.grain() == columns.grain();
+        if grain >= LEAST_SURE_SCALE && is_square && (has_neighbours || grain % 2 == 1) {
+            return Ok(grain);
+        }
+        let why = format!(
+            "the image is made of patches of {}×{} pixels, and it is not clear how many cells each is",
+            columns.grain(),
+            rows.grain()
+        );
+        let smaller = if grain % 2 == 0 { grain / 2 } else { 1 };
+        let offered = [grain, smaller].map(Reading::Scale);
         Err(Reading::refusal(why, &offered))
     }
+}
 
-    fn looks_like_a_figure(&self) -> bool {
-        let occupied_rows = || self.live_pixels_by_row.iter().filter(|&&count| count > 0);
-        let occupied_columns = || self.columns.iter().filter(|column| column.live_pixels > 0);
-        let height = occupied_rows().count() as u32;
-        let width = occupied_columns().count() as u32;
-        let rows = Lines {
-            occupied: height,
-            repeated: self.repeated_rows,
-            ruled: occupied_rows().filter(|&&count| count == width).count() as u32,
-        };
-        let repeated_columns = occupied_columns().filter(|column| !column.differs_from_left);
-        let ruled_columns = occupied_columns().filter(|column| column.live_pixels == height);
-        let columns = Lines {
-            occupied: width,
-            repeated: repeated_columns.count() as u32,
-            ruled: ruled_columns.count() as u32,
-        };
-        (rows.look_magnified() && columns.look_magnified())
-            || (rows.look_ruled() && columns.look_ruled())
+/// Refuses an image whose pixels look like a drawing of cells, and not like cells.
+fn refuse_figure(rows: &Direction<'_>, columns: &Direction<'_>) -> Result<()> {
+    let ruled_rows = rows.ruled(columns.span());
+    let is_ruled = ruled_rows.len() >= 2 && columns.ruled(rows.span()).len() >= 2;
+    let is_magnified = (rows.repeats_lines() && columns.repeats_lines())
+        || (rows.has_long_runs() && columns.has_long_runs());
+    if !is_ruled && !is_magnified {
+        return Ok(());
     }
+    let mut offered = vec![Reading::Scale(1)];
+    if let [0, pitch @ (2..), third, ..] = ruled_rows[..]
+        && third == 2 * pitch
+    {
+        offered.insert(0, Reading::Scale(pitch as u32));
+    }
+    let why =
+        "the image has lines or large cells, so it seems to be a figure whose pixels are not cells";
+    Err(Reading::refusal(why, &offered))
 }

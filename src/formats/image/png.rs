@@ -88,7 +88,7 @@ fn for_each_row(
     mut visit: impl FnMut(Row<'_>) -> Result<()>,
 ) -> Result<(u32, u32)> {
     /// A pixel in the decoder's rows and in a row of shades, with what `Shapes` keeps of a column.
-    const BYTES_PER_COLUMN: u64 = 48;
+    const BYTES_PER_COLUMN: u64 = 56;
     /// What `Shapes` keeps of a row.
     const BYTES_PER_ROW: u64 = 8;
     let mut decoder = png::Decoder::new(BufReader::new(input.clone()));

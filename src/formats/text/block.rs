@@ -105,6 +105,13 @@ fn refuse_by_name(text: &str) -> Result<()> {
     ) {
         return Err(foreign("a rule table"));
     }
+    let is_abridged = text.contains(" ... ") || text.contains(", ..., ");
+    if text.starts_with("[[") && is_abridged {
+        return Err(Error::invalid(
+            "the array is abridged with '...', so most of its cells are missing; write it with \
+             numpy.savetxt",
+        ));
+    }
     if life106::is_wide_heading(text) {
         return Err(foreign("a table with other columns besides x and y"));
     }

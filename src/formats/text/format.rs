@@ -58,7 +58,7 @@ impl TextFormat {
         match self {
             Self::Picture(style) => style.has_cell_field(text),
             Self::Life106 | Self::Coordinates => life106::has_number_field(text),
-            Self::Rle => rle::may_end_runs(text),
+            Self::Rle => rle::may_have_runs(text),
             Self::DbLife
             | Self::Life105
             | Self::CellList

@@ -1,4 +1,4 @@
-//! What forums, wikis and mail put round a pattern's lines.
+//! What forums, wikis, mail and source code put round a pattern's lines.
 
 use super::strings::{is_comment, strip_prefix_ignoring_case};
 
@@ -49,14 +49,38 @@ pub fn first_piece(line: &str) -> Piece<'_> {
     while let Some(rest) = unquoted.trim_start().strip_prefix('>') {
         unquoted = rest;
     }
-    let untagged = without_leading_tags(unquoted);
+    let untagged = without_assignment(without_leading_tags(unquoted));
     let (text, rest) = untagged.split_at(length_before_tag(untagged));
     let has_more = !without_leading_tags(rest).trim_start().is_empty();
     Piece {
-        text,
+        text: without_end_of_call(text),
         follows_mark: untagged.len() < line.len(),
         is_fence: untagged.len() < unquoted.len() && text.trim_start().is_empty(),
         consumed: line.len() - if has_more { rest.len() } else { 0 },
+    }
+}
+
+/// Takes `ship =` or `np.array(` off a list of lists or of pairs.
+fn without_assignment(text: &str) -> &str {
+    let (before, list) = text.split_at(text.find('[').unwrap_or(0));
+    let is_code = |symbol: char| symbol.is_alphanumeric() || "_. =(".contains(symbol);
+    let is_assignment = before.trim_end().ends_with(['=', '(']) && before.chars().all(is_code);
+    let is_nested = list.starts_with("[[") || list.starts_with("[(");
+    if is_assignment && is_nested {
+        list
+    } else {
+        text
+    }
+}
+
+/// Takes `)` or `, dtype=uint8)` off the end of such a list.
+fn without_end_of_call(text: &str) -> &str {
+    let (list, after) = text.split_at(text.rfind(']').map_or(0, |bracket| bracket + 1));
+    let is_end_of_call = after.trim_end() == ")" || after.starts_with(", dtype=");
+    if is_end_of_call && !list.is_empty() && !is_comment(list.trim_start()) {
+        list
+    } else {
+        text
     }
 }
 

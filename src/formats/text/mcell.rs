@@ -17,6 +17,7 @@ pub struct Reader {
     has_rule: bool,
     board: Option<Size>,
     wraps: bool,
+    are_diversities_off: bool,
     decoder: Option<Decoder>,
 }
 
@@ -142,7 +143,10 @@ impl Parser for Reader {
             }
             "BOARD" => self.board = Some(value.parse()?),
             "WRAP" => self.wraps = value == "1",
-            "DIV" if value.contains("act=1") && !value.starts_with("#SYSTEM") => {
+            "DIV" if value.starts_with("#SYSTEM") => {
+                self.are_diversities_off = value.contains("act=0")
+            }
+            "DIV" if value.contains("act=1") && !self.are_diversities_off => {
                 let why = "MCell's diversities, such as noise and black holes, are not supported";
                 header.refuse_unless_as_is(why.to_owned())?;
             }

@@ -7,6 +7,7 @@ use super::header::{Header, MOST_REMARK_BYTES, REMARK_OVERHEAD};
 use super::lines::{Line, Lines};
 use super::parser::Parser;
 use super::picture::is_dead_row;
+use super::rule_mention::only_a_rule;
 use super::strings::{excerpt, has_missing_value, is_comment};
 use crate::formats::canvas::{Canvas, Outcome, draw_within};
 use crate::formats::input::Input;
@@ -190,18 +191,15 @@ impl<'a> Pass<'a> {
     /// Whether a line could be one of the block's own, with a slip in it.
     fn could_be_own_cells(&self, text: &str) -> bool {
         let format = self.block.format;
-        let is_like_cells = format.resembles(text) || format.has_cell_field(text);
-        is_like_cells && !is_dead_row(text) && (!is_comment(text) || self.is_false_comment(text))
-    }
-
-    /// `#` also starts a spreadsheet's errors, and some people draw with it.
-    fn is_false_comment(&self, text: &str) -> bool {
-        let is_picture = matches!(self.block.format, TextFormat::Picture(_));
-        let Some(rest) = text.strip_prefix('#') else {
-            return false;
-        };
-        has_missing_value(text)
-            || (is_picture && !rest.starts_with(|c: char| c == ' ' || c.is_alphanumeric()))
+        if !is_comment(text) {
+            return !is_dead_row(text) && (format.resembles(text) || format.has_cell_field(text));
+        }
+        // `#` also starts a spreadsheet's errors, and some people draw with it.
+        match format {
+            _ if !text.starts_with('#') => false,
+            TextFormat::Picture(style) if style.is_row_with_hashes(text) => true,
+            _ => has_missing_value(text) && format.has_cell_field(text),
+        }
     }
 
     fn could_be_cells(&self, text: &str) -> bool {
@@ -311,6 +309,11 @@ impl<'a> Pass<'a> {
     /// For a line after the block.
     fn look_for_more(&mut self, line: &Line<'_>) -> Result<()> {
         let text = line.text;
+        // `rule = …` by itself is this pattern's, unless more cells follow it.
+        if !is_comment(text) && only_a_rule(text).is_some() {
+            let text = &format!("#C {text}");
+            return self.look_for_more(&Line { text, ..*line });
+        }
         let is_header = TextFormat::of_header(text).is_some();
         if let Stage::Interrupted(suspicion) = &self.stage {
             let is_gap = text.is_empty() || line.follows_mark || is_header;

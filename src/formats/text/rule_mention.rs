@@ -18,10 +18,17 @@ pub fn only_a_rule(line: &str) -> Option<&str> {
         return is_unmistakable(line).then_some(line);
     };
     let text = rest.trim_start_matches([' ', '\t', ':', '=']);
-    let is_field = rest.trim_start().starts_with([':', '=']);
-    let is_one_word = !text.is_empty() && !text.contains(' ');
+    // After "Rules:" may come a range of them, and after either label a sentence.
+    let is_field =
+        rest.trim_start().starts_with([':', '=']) && !line.to_lowercase().starts_with("rules");
+    let words = text.split_whitespace().count();
+    let is_like_a_name = words == 1
+        || (words <= 3
+            && text
+                .split(' ')
+                .all(|word| word.starts_with(char::is_uppercase)));
     let is_rule =
-        is_unmistakable(text) || text.parse::<RuleSpec>().is_ok() || (is_field && is_one_word);
+        is_unmistakable(text) || text.parse::<RuleSpec>().is_ok() || (is_field && is_like_a_name);
     (is_rule && text.len() < rest.len()).then_some(text)
 }
 
@@ -38,7 +45,8 @@ fn is_notation(word: &str) -> bool {
     let rule = || word.parse::<RuleSpec>().ok().map(|spec| spec.rule);
     match word.to_ascii_lowercase().as_bytes() {
         lower @ [b'b' | b's', b'0'..=b'9' | b'/', ..] => {
-            let has_both_halves = lower.contains(&b'b') && lower.contains(&b's');
+            let count = |letter| lower.iter().filter(|&&byte| byte == letter).count();
+            let has_both_halves = count(b'b') == 1 && count(b's') == 1;
             has_both_halves && (word.contains('/') || rule().is_some())
         }
         [b'm', b'a', b'p', ..] | [b'w', _, _, ..] => rule().is_some(),
@@ -65,7 +73,7 @@ fn rule_at(before: &[&str], words: &[&str]) -> Option<Rule> {
     if is_notation(word) || is_notation(before_hyphen) {
         return word.parse().or_else(|_| before_hyphen.parse()).ok();
     }
-    if !word.starts_with(char::is_uppercase) && !word.ends_with("life") {
+    if !word.starts_with(char::is_uppercase) && !word.ends_with("life") && !before.is_empty() {
         return None;
     }
     // A name such as "Seeds" or "Move" is also a plain word.
@@ -73,7 +81,8 @@ fn rule_at(before: &[&str], words: &[&str]) -> Option<Rule> {
     let mut names = (1..=words.len().min(LONGEST_NAME)).rev();
     names.find_map(|length| {
         let name = words[..length].join(" ");
-        let is_called_rule = is_introduced || words.get(length) == Some(&"rule");
+        let is_whole_line = before.is_empty() && length == words.len();
+        let is_called_rule = is_introduced || is_whole_line || words.get(length) == Some(&"rule");
         let rule = RuleSpec::rules_named(&name).first().copied();
         rule.filter(|_| is_called_rule || is_unmistakable_name(&name))
     })

@@ -52,11 +52,14 @@ impl ViewerScript {
         let mut has_script = false;
         let mut command = None;
         let words = text.split_whitespace().skip_while(|word| is_tag(word));
+        let mut previous = "";
         for word in words {
             if !self.is_open() {
                 self.began_in_comment = is_comment;
             }
-            if matches!(self.state, State::Opened | State::Inside) {
+            let names_a_colour = matches!(&*previous.to_uppercase(), "COLOR" | "COLOUR");
+            previous = word;
+            if matches!(self.state, State::Opened | State::Inside) && !names_a_colour {
                 let is_this = |name: &&str| name.eq_ignore_ascii_case(word);
                 command = command.or(COMMANDS_THAT_CHANGE_CELLS.into_iter().find(is_this));
             }

@@ -136,6 +136,7 @@ pub const OTHER_RULE_NAMES: &[(&str, &str)] = &[
     ("Conway", "B3/S23"),
     ("Conway++", "B3/S234c"),
     ("Conway--", "B3/S2-ei3"),
+    ("Conway's", "B3/S23"),
     ("Conway's Game of Life", "B3/S23"),
     ("Conway's Life", "B3/S23"),
     ("Coral", "B3/S45678"),

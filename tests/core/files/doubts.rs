@@ -63,7 +63,10 @@ fn a_row_that_cannot_be_read_is_never_left_out() {
         ("x,y\n2,1\n#N/A,#N/A\n3,1\n", 2),
         ("620\n8 0\n11 0\n", 2),
         ("#..O.\nO...O\n.OO..\n", 4),
-        ("ship = [[0, 1, 0],\n[0, 0, 1],\n[1, 1, 1]]", 4),
+        (".O.\n..O\nOOO  (a glider)", 2),
+        ("Glider: .O.\n        ..O\n        OOO", 4),
+        ("#O#\n##O\nOOO", 3),
+        ("Try this: bo$2b\no$3o!", 4),
     ] {
         assert_readings(text, "could be cells", &[("as-is", population)]);
     }

@@ -52,6 +52,8 @@ fn an_image_with_no_plain_background_is_refused() {
     assert_readings(grey, "colours is alive", &[("dark", 4), ("light", 5)]);
     let crowded = black_on_white(5, |x, y| (x + 2 * y) % 5 != 0);
     assert_readings(crowded, "colours is alive", &[("dark", 20), ("light", 5)]);
+    let half = black_on_white(10, |x, y| (x + y) % 2 == 0);
+    assert_readings(half, "colours is alive", &[("dark", 50), ("light", 50)]);
 }
 
 #[test]
@@ -82,8 +84,13 @@ fn a_figure_is_refused_until_its_scale_is_given() {
     for pitch in [3, 4, 10] {
         let is_line = |x, y| x % pitch == 0 || y % pitch == 0;
         let ruled = black_on_white(8 * pitch + 1, |x, y| is_line(x, y) || is_cell(x, y, pitch));
-        assert_refused(ruled.clone(), "figure");
-        let pattern = read_as(ruled, &["dark", &format!("scale={pitch}")]).unwrap();
+        let scale = format!("scale={pitch}");
+        let message = read_as(ruled.clone(), &["dark"]).unwrap_err().to_string();
+        assert!(
+            message.contains("figure") && message.contains(&scale),
+            "{message}"
+        );
+        let pattern = read_as(ruled, &["dark", &scale]).unwrap();
         assert_eq!(live_in(&pattern).len(), 5);
     }
     let with_gaps = black_on_white(50, |x, y| x % 6 != 0 && y % 6 != 0 && is_cell(x, y, 6));
@@ -96,9 +103,31 @@ fn a_figure_is_refused_until_its_scale_is_given() {
             (_, false) => &[255],
         }
     });
-    for figure in [with_gaps, stretched, with_margin, grey_lines] {
+    let from_centre = |place: usize| (2 * (place % 11)).abs_diff(10).pow(2);
+    let discs = black_on_white(50, |x, y| {
+        is_cell(x, y, 11) && from_centre(x) + from_centre(y) < 100
+    });
+    let framed = black_on_white(12, |x, y| x % 11 * (y % 11) == 0 || (x, y) == (5, 5));
+    let ash = live_in(&Pattern::soup(
+        size(100, 100),
+        Density::new(0.2).unwrap(),
+        1,
+    ));
+    let shrunk = |place: usize| (2 * place / 3) as i64 - 50;
+    let resized = black_on_white(150, |x, y| ash.contains(&Cell::new(shrunk(x), shrunk(y))));
+    for figure in [
+        with_gaps,
+        stretched,
+        with_margin,
+        grey_lines,
+        discs,
+        framed,
+        resized,
+    ] {
         assert_refused(figure, "figure");
     }
+    let oblong = black_on_white(40, |x, y| GLIDER_CELLS.contains(&(x / 10, y / 5)));
+    assert_refused(oblong, "10×5");
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn the_walls_of_life_history_are_not_dropped_in_silence() {
 #[test]
 fn a_script_that_leaves_the_cells_alone_is_passed_over() {
     assert_clean_glider(format!(
-        "#C [[ ZOOM 8 LABEL 0 0 4 \"PASTE it\" ]]\n{GLIDER}"
+        "#C [[ COLOR PASTE Red LABEL 0 0 4 \"PASTE it\" ]]\n{GLIDER}"
     ));
     assert_clean_glider(format!("[[ RLE block\n2o$2o!\n]]\n{GLIDER}"));
     assert_clean_glider("[[\nRLE block\n2o$2o!\n]]\nbo$2bo$3o!\n[[ RLE dot 2o$o! ]]");
@@ -73,6 +73,7 @@ fn a_rule_that_is_only_spoken_of_is_pointed_out() {
         assert_glider(text.clone());
         read_with_notice(text, "speaks of B36/S23");
     }
+    read_with_notice("!Seeds\nOO", "speaks of B2/S");
     assert_clean_glider(format!("#C HighLife\n{GLIDER}"));
 }
 

@@ -37,6 +37,7 @@ fn a_list_of_cells_is_read_as_scripts_print_it() {
         "{1,0,2,1,0,2,1,2,2,2}",
         "My ship:\n[1, 0, 2,\n 1, 0, 2, 1,\n 2, 2, 2]\nBye",
         "[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]",
+        "ship = [(1, 0), (2, 1), (0, 2),\n (1, 2), (2, 2)]",
         "[[1 0]\n [2 1]\n [0 2]\n [1 2]\n [2 2]]",
         "[\n  [1, 0],\n  [2, 1],\n  [0, 2],\n  [1, 2],\n  [2, 2]\n]",
         "[1, 0]\n[2, 1]\n[0, 2]\n[1, 2]\n[2, 2]",
@@ -92,6 +93,7 @@ fn an_mcell_pattern_lies_where_golly_puts_it() {
 
 #[test]
 fn mcell_has_its_own_prefixes_and_a_line_for_gollys_rule() {
+    assert_clean_glider("#MCell 4.20\n#DIV #SYSTEM,act=0\n#DIV #NOISE,act=1\n#L .A$..A$3A");
     assert_clean_glider("#MCell 4.20\n#L .bA$..A$3aB");
     let text = "#MCell 4.20\n#GAME Rules table\n#GOLLY B36/S23\n#RULE 1,0,0,0,1\n#L 3A";
     assert_eq!(read(text).unwrap().rule().to_string(), "B36/S23");

@@ -44,6 +44,12 @@ fn a_matrix_is_read_as_programs_print_it() {
     assert_clean_glider(drawn("0.000e+00", "1.000e+00", " "));
     assert_clean_glider(drawn("FALSE", "TRUE", ","));
     assert_clean_glider("[[0,1,0],[0,0,1],[1,1,1]]");
+    assert_clean_glider("[0 1 0; 0 0 1; 1 1 1]");
+    assert_clean_glider("{0, 1, 0,\n 0, 0, 1,\n 1, 1, 1}");
+    assert_clean_glider("ship = [[0, 1, 0],\n        [0, 0, 1],\n        [1, 1, 1]]");
+    assert_clean_glider("array([[0, 1, 0],\n       [0, 0, 1],\n       [1, 1, 1]], dtype=uint8)");
+    assert_refused("[[0 1 0 ... 0 0 0]\n ...\n [1 1 1 ... 0 0 0]]", "abridged");
+    assert_refused("0 1 0;\n0 0 1;\n1 1 1", "line 1");
     assert_clean_glider("[[0 1 0]\n [0 0 1]\n [1 1 1]]");
     assert_clean_glider("[\n  [0, 1, 0],\n  [0, 0, 1],\n  [1, 1, 1]\n]\n");
 }

@@ -219,3 +219,26 @@ fn the_limit_on_text_before_the_pattern_is_named() {
     let preamble = "Some words, and then some more.\n".repeat(300_000);
     assert_refused(preamble + GLIDER, "8 MiB");
 }
+
+#[test]
+fn a_rule_after_the_cells_is_theirs_unless_more_cells_follow() {
+    let rule_of = |text: &str| read(text).unwrap().rule().to_string();
+    assert_eq!(rule_of("x = 3, y = 1\n3o!\nrule = B36/S23"), "B36/S23");
+    assert_eq!(
+        rule_of("x = 3, y = 1\n3o!\nrule = B36/S23\n2o$2o!"),
+        "B3/S23"
+    );
+}
+
+#[test]
+fn a_comment_that_states_an_unknown_rule_is_refused_but_a_remark_on_rules_is_not() {
+    assert_refused("!Rule: Star Wars\nOOO", "Star Wars");
+    assert_refused("#C rule = WireWorld\n3o!", "WireWorld");
+    for remark in [
+        "!Rules: normal",
+        "!Rules: B3/S23-B38/S238",
+        "!Rule: Conway's",
+    ] {
+        assert_glider(format!("{remark}\n.O\n..O\nOOO"));
+    }
+}

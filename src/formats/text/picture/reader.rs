@@ -4,6 +4,7 @@ use super::layout::{CLOSING_BRACKETS, Layout, OPENING_BRACKETS};
 use super::style::{Doubling, Style};
 use super::symbols::Symbols;
 use crate::formats::canvas::{Canvas, Outcome};
+use crate::formats::ink::is_plausibly_alive;
 use crate::formats::options::ReadOptions;
 use crate::formats::reading::Reading;
 use crate::formats::text::header::Header;
@@ -101,6 +102,36 @@ impl Reader {
         Ok(())
     }
 
+    /// A row ends with its bracket. In a list with no lists inside it, as in MATLAB or C, it also ends
+    /// with a semicolon or with its line.
+    fn read_bracketed<'a>(
+        &mut self,
+        line: &Line<'a>,
+        header: &Header<'_>,
+        canvas: &mut Canvas,
+    ) -> Result<Option<&'a str>> {
+        let mut rest = line.text;
+        for cells in line.text.split_inclusive([']', '}', ';']) {
+            rest = &rest[cells.len()..];
+            self.open_brackets += cells.matches(OPENING_BRACKETS).count() as i64;
+            self.draw(cells, header, canvas)?;
+            if !cells.ends_with(CLOSING_BRACKETS) {
+                if self.open_brackets == 1 && self.cursor.x > 1 {
+                    self.end_row(line.number);
+                }
+                continue;
+            }
+            self.open_brackets -= 1;
+            if self.cursor.x > 0 {
+                self.end_row(line.number);
+            } else if self.open_brackets <= 1 {
+                // A list of rows has ended. If it is inside another list, that is one of boards.
+                return Ok(Some(rest.trim_start_matches([']', '}', ',', ';', ' '])));
+            }
+        }
+        Ok(None)
+    }
+
     /// Whether a row can take the fast path, as those of a large .cells file do.
     fn is_plain(&self, row: &str) -> bool {
         let Symbols {
@@ -175,9 +206,9 @@ impl Reader {
     /// What the user has picked is in force already, so this only asks whether they have.
     fn refuse_if_in_doubt(&self, options: &ReadOptions) -> Result<()> {
         let symbols = self.style.symbols;
-        let is_mostly_live = self.live_cells > 2 * self.dead_cells;
+        let is_too_live = !is_plausibly_alive(self.live_cells, self.dead_cells, self.widths.rows);
         if symbols.are_in_doubt()
-            || (is_mostly_live && symbols.has_live_emoji_that_may_be_background())
+            || (is_too_live && symbols.has_live_emoji_that_may_be_background())
         {
             let both = [symbols.live, symbols.dead].into_iter().flatten();
             let offered: Vec<Reading> = both.map(Reading::Alive).collect();
@@ -229,23 +260,7 @@ impl Parser for Reader {
             self.end_row(line.number);
             return Ok(None);
         }
-        let mut rest = line.text;
-        for cells in line.text.split_inclusive(CLOSING_BRACKETS) {
-            rest = &rest[cells.len()..];
-            self.open_brackets += cells.matches(OPENING_BRACKETS).count() as i64;
-            self.draw(cells, header, canvas)?;
-            if !cells.ends_with(CLOSING_BRACKETS) {
-                continue;
-            }
-            self.open_brackets -= 1;
-            if self.cursor.x > 0 {
-                self.end_row(line.number);
-            } else if self.open_brackets <= 1 {
-                // A list of rows has ended. If it is inside another list, that is one of boards.
-                return Ok(Some(rest.trim_start_matches([']', '}', ',', ';', ' '])));
-            }
-        }
-        Ok(None)
+        self.read_bracketed(line, header, canvas)
     }
 
     fn read_blank_line(&mut self) {

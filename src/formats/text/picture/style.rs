@@ -184,17 +184,41 @@ impl Style {
 
     /// Whether a line is a row, with or without some slips.
     pub fn resembles(self, text: &str) -> bool {
-        let is_known = |symbol| self.symbols.contains(symbol) || self.layout.is_punctuation(symbol);
+        let is_known = |symbol| {
+            self.symbols.contains(symbol)
+                || self.layout.is_punctuation(symbol)
+                || (self.is_matrix() && symbol == '0')
+        };
         self.fits(text) || (split_tag(text).is_none() && is_mostly(text, is_known))
     }
 
-    /// Whether a line has a table's punctuation, and a cell or a missing value among it.
+    /// Whether a line has a table's punctuation, and a cell or a missing value among it; or is a
+    /// row with a label before or after it.
     pub fn has_cell_field(self, text: &str) -> bool {
         let is_table = matches!(self.layout, Layout::Separated(_) | Layout::Bracketed);
         let is_cell = |symbol: char| symbol != ' ' && self.symbols.contains(symbol);
         let mut symbols = self.layout.cells(text).flatten();
         (is_table && self.layout.shows_in(text) && symbols.any(is_cell))
             || (self.is_matrix() && has_missing_value(text))
+            || self.has_label(text)
+    }
+
+    fn has_label(self, text: &str) -> bool {
+        let is_row = |word: &str| {
+            let has_live_cell = self.symbols.live.is_some_and(|live| word.contains(live));
+            word.len() > 1 && has_live_cell && self.fits(word)
+        };
+        let mut words = text.split_whitespace();
+        let mut ends = words.next().into_iter().chain(words.next_back());
+        self.layout == Layout::Packed && ends.any(is_row)
+    }
+
+    /// Whether a line that starts as a comment does could be a row with `#` for one of its symbols.
+    pub fn is_row_with_hashes(self, text: &str) -> bool {
+        let others = text.replace('#', "");
+        let is_like_row =
+            self.resembles(text) || self.fits(&others) || Self::PLAINTEXT.fits(&others);
+        is_like_row && split_tag(text).is_none() && !text.contains(' ')
     }
 
     /// Whether a program wrote it, with every dead cell in its place.

@@ -8,5 +8,5 @@ mod writer;
 
 pub(super) use decoder::Decoder;
 pub(super) use header_line::is_header;
-pub(super) use reader::{Reader, ends_pattern, is_runs, may_begin_runs, may_end_runs, resembles};
+pub(super) use reader::{Reader, ends_pattern, is_runs, may_begin_runs, may_have_runs, resembles};
 pub use writer::write;

@@ -46,9 +46,13 @@ pub fn resembles(line: &str) -> bool {
     is_runs(line) || (has_rows && is_mostly(line, is_in_alphabet))
 }
 
-/// Whether a line could be the last runs of a pattern, however many slips it has.
-pub fn may_end_runs(line: &str) -> bool {
-    line.ends_with("o!") && line.contains(|c: char| c.is_ascii_digit()) && !line.contains(' ')
+/// Whether a line could be the first runs of a pattern after some words, or its last runs with any
+/// number of slips.
+pub fn may_have_runs(line: &str) -> bool {
+    let last_word = line.rsplit(' ').next().unwrap_or_default();
+    let goes_on = last_word.contains('$') && !last_word.contains('!') && is_runs(last_word);
+    let has_count = line.contains(|c: char| c.is_ascii_digit());
+    goes_on || (line == last_word && line.ends_with("o!") && has_count)
 }
 
 /// As `resembles`, for the line just above some runs, where it need not have a `$`.
