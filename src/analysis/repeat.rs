@@ -6,11 +6,14 @@
 //! That search may need far more generations than the repeat itself. So at the limit, a baby-step
 //! giant-step search makes sure: if any board has come twice by then, the last one is in the cycle,
 //! and one of the generations just after it equals one of the *landmarks* on the way.
+//!
+//! The search counts generations from its own start, since it may look past the last that a board
+//! can count.
 
 use super::large_tree::large_tree;
 use super::run::{Run, with_recovery};
 use crate::engine::{Board, Count};
-use crate::life::{Error, Progress, Rect, Result, divisors, format_count};
+use crate::life::{Error, Pattern, Progress, Rect, Result, divisors, format_count};
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -71,15 +74,18 @@ pub fn find_repeat(
         start,
         progress,
         landmarks: BTreeMap::new(),
+        sequel: None,
     };
+    let limit = limit.saturating_sub(start);
     let Some(recurrence) = search.find_recurrence(limit, on_step)? else {
         return Ok(None);
     };
     let period = search.least_period(&recurrence)?;
     let since = search.start_of_cycle(recurrence.first, period)?;
-    if since.saturating_add(period) > limit {
+    if since + period > limit {
         return Ok(None);
     }
+    let since = start + since;
     Ok(Some(Repeat { since, period }))
 }
 
@@ -96,6 +102,8 @@ struct Search<'a> {
     progress: &'a Progress,
     /// By generation.
     landmarks: BTreeMap<u64, Landmark>,
+    /// A copy that goes on from the last generation that can be counted, and calls that 0.
+    sequel: Option<Board>,
 }
 
 #[derive(Clone, Copy)]
@@ -106,16 +114,43 @@ struct Landmark {
 }
 
 impl Search<'_> {
+    fn look_at<T>(
+        &mut self,
+        generation: u64,
+        mut look: impl FnMut(&mut Board) -> Result<T>,
+    ) -> Result<T> {
+        let last_counted = u64::MAX - self.start;
+        if generation <= last_counted {
+            self.run.seek(self.start + generation, self.progress)?;
+            return with_recovery(self.run, self.progress, |run| look(run.board()));
+        }
+        let beyond = generation - last_counted;
+        let sequel = self.sequel.take();
+        let mut sequel = match sequel.filter(|sequel| sequel.generation() <= beyond) {
+            Some(sequel) => sequel,
+            None => self.new_sequel()?,
+        };
+        sequel.advance(beyond - sequel.generation(), self.progress)?;
+        look(self.sequel.insert(sequel))
+    }
+
+    fn new_sequel(&mut self) -> Result<Board> {
+        self.run.seek(u64::MAX, self.progress)?;
+        let last = with_recovery(self.run, self.progress, |run| run.board().snapshot())?;
+        let first = Pattern {
+            generation: 0,
+            ..last
+        };
+        Board::new(&first, self.run.board().setup(), self.progress)
+    }
+
     fn count_at(&mut self, generation: u64) -> Result<Count> {
-        self.run.seek(generation, self.progress)?;
-        with_recovery(self.run, self.progress, |run| run.board().count())
+        self.look_at(generation, Board::count)
     }
 
     fn fingerprint_at(&mut self, generation: u64) -> Result<Fingerprint> {
-        self.run.seek(generation, self.progress)?;
-        let fingerprint = with_recovery(self.run, self.progress, |run| {
-            Fingerprint::of(run.board(), self.progress)
-        })?;
+        let progress = self.progress;
+        let fingerprint = self.look_at(generation, |board| Fingerprint::of(board, progress))?;
         if let Some(landmark) = self.landmarks.get_mut(&generation) {
             landmark.fingerprint = Some(fingerprint);
         }
@@ -145,17 +180,16 @@ impl Search<'_> {
         limit: u64,
         on_step: &mut dyn FnMut(u64),
     ) -> Result<Option<RepeatedBoard>> {
-        let length = limit.saturating_sub(self.start);
-        let stride = STRIDE.min(length).max(1);
-        let spacing = length.isqrt().max(1).next_multiple_of(stride);
-        let mut anchor = self.start;
+        let stride = STRIDE.min(limit).max(1);
+        let spacing = limit.isqrt().max(1).next_multiple_of(stride);
+        let mut anchor = 0;
         self.add_landmark(anchor)?;
         let mut fingerprint = self.fingerprint_at(anchor)?;
-        let mut now = self.start;
+        let mut now = 0;
         while now < limit {
             now += stride.min(limit - now);
-            on_step(now);
-            if now == limit || (now - self.start).is_multiple_of(spacing) {
+            on_step(self.start + now);
+            if now == limit || now.is_multiple_of(spacing) {
                 self.add_landmark(now)?;
             }
             let has_come_again = self.seek_and_compare(now, &fingerprint)?;
@@ -166,7 +200,7 @@ impl Search<'_> {
                     second: now,
                 }));
             }
-            if now < limit && now - anchor >= (anchor - self.start) / 2 {
+            if now < limit && now - anchor >= anchor / 2 {
                 anchor = now;
                 fingerprint = self.fingerprint_at(anchor)?;
             }
@@ -184,7 +218,7 @@ impl Search<'_> {
                 .push(generation);
         }
         let mut later: HashMap<Fingerprint, u64> = HashMap::new();
-        for generation in (limit..=limit.saturating_add(spacing)).skip(1) {
+        for generation in limit + 1..=limit + spacing {
             if landmarks_by_count.contains_key(&self.count_at(generation)?) {
                 later
                     .entry(self.fingerprint_at(generation)?)
@@ -219,7 +253,7 @@ impl Search<'_> {
     fn least_period(&mut self, recurrence: &RepeatedBoard) -> Result<u64> {
         let gap = recurrence.second - recurrence.first;
         for divisor in divisors(gap) {
-            let generation = recurrence.second.saturating_add(divisor);
+            let generation = recurrence.second + divisor;
             let is_period = self.seek_and_compare(generation, &recurrence.fingerprint)?;
             if is_period {
                 return Ok(divisor);
@@ -230,12 +264,12 @@ impl Search<'_> {
 
     /// The first generation that equals the one a period later. `in_cycle` is known to.
     fn start_of_cycle(&mut self, in_cycle: u64, period: u64) -> Result<u64> {
-        let mut earliest = self.start;
+        let mut earliest = 0;
         let mut latest = in_cycle;
         while earliest < latest {
             let middle = earliest.midpoint(latest);
             let fingerprint = self.fingerprint_at(middle)?;
-            let is_in_cycle = self.seek_and_compare(middle.saturating_add(period), &fingerprint)?;
+            let is_in_cycle = self.seek_and_compare(middle + period, &fingerprint)?;
             if is_in_cycle {
                 latest = middle;
             } else {

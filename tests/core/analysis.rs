@@ -74,7 +74,7 @@ fn a_glider_repeats_on_a_torus_and_never_on_the_plane() {
 }
 
 /// The first generation that repeats an earlier one, by keeping them all.
-fn plain_repeat(pattern: &Pattern, limit: u64) -> Option<Repeat> {
+pub fn plain_repeat(pattern: &Pattern, limit: u64) -> Option<Repeat> {
     let mut seen = vec![live_in(pattern)];
     for now in 1..=limit {
         let next = sparse::step(seen.last().unwrap(), pattern.rule(), pattern.topology());
@@ -109,6 +109,28 @@ fn a_repeat_is_found_exactly_when_it_lies_inside_the_limit() {
             let mut run = timeline(pattern, EngineKind::Tiles);
             let found = find_repeat(&mut run, limit, &go(), &mut |_| ()).unwrap();
             assert_eq!(found, (limit >= end).then_some(repeat), "within {limit}");
+        }
+    }
+}
+
+#[test]
+fn a_repeat_is_found_up_to_the_last_generation_that_can_be_counted() {
+    let glider = named("glider").with_topology(Topology::Wrap(size(9, 7)));
+    for mut pattern in [named("pulsar"), named("diehard"), glider.unwrap()] {
+        let repeat = plain_repeat(&pattern, 5000).unwrap();
+        let end = repeat.since + repeat.period;
+        for room in [0, end - 1, end, end + 1, end + 300] {
+            let first = u64::MAX - room;
+            *generation_of(&mut pattern) = first;
+            let expected = (room >= end).then(|| Repeat {
+                since: first + repeat.since,
+                ..repeat
+            });
+            for engine in [EngineKind::Auto, EngineKind::Tiles] {
+                let mut run = timeline(&pattern, engine);
+                let found = find_repeat(&mut run, u64::MAX, &go(), &mut |_| ()).unwrap();
+                assert_eq!(found, expected, "with {room} generations left");
+            }
         }
     }
 }

@@ -122,3 +122,15 @@ fn going_back_along_a_cycle_needs_no_replay_and_stops_at_an_edit() {
     timeline.seek(3 * FAR, &go()).unwrap();
     assert_eq!(timeline.board().count().unwrap().population, 0);
 }
+
+#[test]
+fn a_cycle_leads_to_the_last_generation_that_can_be_counted() {
+    let (mut pattern, period) = circling_glider();
+    for generations in [5, 1000, FAR] {
+        *generation_of(&mut pattern) = u64::MAX - generations;
+        let mut board = start(&pattern, &on(Tiles));
+        board.advance(generations, &go()).unwrap();
+        let expected = by_sparse_step(&pattern, generations % period);
+        assert_same(&live_on(&mut board), &expected, "the last");
+    }
+}
