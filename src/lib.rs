@@ -45,7 +45,7 @@ mod life;
 mod python;
 mod render;
 
-pub use analysis::{Census, CensusEntry, Difference, Identity, Kind as IdentityKind};
+pub use analysis::{Census, CensusEntry, Difference, Identity, Kind as IdentityKind, Unsettled};
 pub use api::{Options, Simulation};
 #[cfg(feature = "cli")]
 #[doc(hidden)]

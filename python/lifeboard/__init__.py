@@ -11,7 +11,7 @@ A `Pattern` is what a board starts from, and a `Simulation` runs one.
 from . import _native
 from ._native import GpuError, PatternWarning
 from ._pattern import Pattern
-from ._results import Census, CensusEntry, Difference, Identity, Rect
+from ._results import Census, CensusEntry, Difference, Identity, Rect, Unsettled
 from ._simulation import Simulation
 
 __version__ = _native.VERSION
@@ -26,6 +26,7 @@ __all__ = [
     "PatternWarning",
     "Rect",
     "Simulation",
+    "Unsettled",
 ]
 
 # Pickles name a class by its module, and so must not depend on the files behind this one.

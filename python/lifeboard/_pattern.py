@@ -192,7 +192,7 @@ class Pattern:
         warn_caller(self._core.save(path))
 
     def identify(self, *, max_generations: int = 100_000) -> Identity:
-        """What its cells are, or become, alone on the plane."""
+        """What its cells are, or become on its board. An object may lie across a join."""
         return identity_from(*self._core.identify(_arguments.integer("max_generations", max_generations)))
 
     def __repr__(self) -> str:

@@ -22,7 +22,7 @@ class Identity:
     `description` is all of it in words, as `print` shows it. `displacement` is how far it moves in one period, and
     `apgcode` is Catagolue's code for it. `heat` is how many of an oscillator's cells change in a generation, and
     `volatility` the share that ever do. `lifespan` is the generations until it has died or settled, and
-    `generations_run` is how far an unknown pattern was run.
+    `generations_run` is how far an unknown pattern was run. `board` names the board, if its edges bear on the answer.
     """
 
     kind: str
@@ -38,6 +38,7 @@ class Identity:
     final_population: int | None = None
     escaping_spaceships: int | None = None
     generations_run: int | None = None
+    board: str | None = None
 
     def __str__(self) -> str:
         return self.description
@@ -59,13 +60,32 @@ class CensusEntry:
 
 
 @dataclass(frozen=True)
+class Unsettled:
+    """The live cells that are in no object, by the reason.
+
+    `active` ones do not repeat by themselves within 1,024 generations: a reaction, a gun or a puffer. `disturbed` ones
+    would be objects, but meet something in that time. `too_large` ones repeat, but lie over 512 cells across.
+    Those `held_by_edges` lean on a dead border, or meet themselves across a join.
+    """
+
+    active: int = 0
+    disturbed: int = 0
+    too_large: int = 0
+    held_by_edges: int = 0
+
+
+@dataclass(frozen=True)
 class Census:
-    """The objects on a board, most common first. `unsettled_cells` counts the live cells that are in none."""
+    """The objects on a board, most common first.
+
+    `unsettled_cells` counts the live cells that are in none, and `unsettled` says why.
+    """
 
     generation: int
     population: int
     objects: tuple[CensusEntry, ...]
     unsettled_cells: int
+    unsettled: Unsettled = Unsettled()
 
     @property
     def counts(self) -> dict[str, int]:
@@ -93,6 +113,7 @@ def identity_from(text: str, description: str) -> Identity:
 def census_from(text: str) -> Census:
     values = _parse(text)
     values["objects"] = tuple(CensusEntry(**entry) for entry in values["objects"])
+    values["unsettled"] = Unsettled(**values["unsettled"])
     return Census(**values)
 
 

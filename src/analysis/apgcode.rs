@@ -12,7 +12,7 @@ const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 /// The empty columns that `yz` stands for.
 const LONGEST_Y_GAP: usize = 39;
 /// Larger objects would get codes of no use to anyone.
-const LONGEST_SIDE: i64 = 512;
+pub const LONGEST_SIDE: i64 = 512;
 
 /// Of all the ways to draw the object, the shortest, and of those the first in the alphabet. None
 /// if the object is too large. It is turned only in ways that the rule cannot tell apart.

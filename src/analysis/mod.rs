@@ -7,6 +7,7 @@ mod cell_lists;
 mod census;
 mod compare;
 mod difference;
+mod groups;
 mod identify;
 mod large_tree;
 mod light_cone;
@@ -19,10 +20,12 @@ mod run;
 mod testing;
 mod track;
 
-pub use census::{Census, CensusEntry, census};
+pub use census::{Census, CensusEntry, Unsettled, census};
 pub use compare::{compare, compare_windows};
 pub use difference::{Difference, difference};
 pub use identify::identity::{Identity, Kind};
+#[cfg(feature = "cli")]
+pub use identify::unrolled_bounds;
 pub use identify::{USUAL_MAX_GENERATIONS, identify};
 pub use light_cone::Sampler;
 pub use repeat::{Repeat, find_repeat};

@@ -2,13 +2,17 @@
 //!
 //! names.txt has an apgcode and a name on each line: all that are named of the 205 commonest still
 //! lifes in Catagolue's census, the commonest oscillators and spaceships, and the library's objects.
+//! Those above its blank line came ten times or more in the 16×16 soups of seeds 1 to 100,000, and
+//! are in the order of their counts.
 
 use crate::life::Rule;
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
+pub const LIST: &str = include_str!("names.txt");
+
 static NAMES: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
-    let lines = include_str!("names.txt").lines();
+    let lines = LIST.lines();
     lines.filter_map(|line| line.split_once(' ')).collect()
 });
 

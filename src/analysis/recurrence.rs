@@ -7,12 +7,16 @@
 use super::cell_lists::shift_between;
 use super::orbit::Orbit;
 use crate::engine::TileRun;
-use crate::life::{Budget, Cell, Progress, Reservation, Result, Rule};
+use crate::life::{
+    Budget, Cell, Cells, Pattern, Progress, Reservation, Result, Rule, TileMap, Topology,
+};
+use std::cmp::Ordering;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
-/// Runs cells on the plane, and counts the work.
+/// Runs cells, and counts the work.
 pub struct Lab<'a> {
     pub rule: Rule,
+    pub topology: Topology,
     pub budget: &'a Budget,
     pub progress: &'a Progress,
     /// In visits to a tile, each of about half a microsecond.
@@ -32,9 +36,15 @@ impl Recurrence {
         [self.shift.x, self.shift.y].map(|cells| cells as f64 / self.period as f64)
     }
 
-    /// The cells moved along the axis on which they are most.
-    pub fn distance(self) -> i64 {
-        self.shift.x.abs().max(self.shift.y.abs())
+    /// By the speed along the axis on which it is most, then along the other, and then by period.
+    /// So the order is the same however the pattern is turned.
+    pub fn compare_speeds(&self, other: &Self) -> Ordering {
+        let scaled = |own: &Self, other: &Self| {
+            let [x, y] = [own.shift.x, own.shift.y].map(|cells| i128::from(cells.abs()));
+            let scale = i128::from(other.period);
+            (x.max(y) * scale, x.min(y) * scale, own.period)
+        };
+        scaled(self, other).cmp(&scaled(other, self))
     }
 }
 
@@ -42,12 +52,30 @@ impl<'a> Lab<'a> {
     /// Reading and sorting so many cells takes about as long as a visit.
     const CELLS_PER_VISIT: u64 = 8;
 
+    /// On the plane.
     pub fn new(rule: Rule, budget: &'a Budget, progress: &'a Progress) -> Self {
         Self {
             rule,
+            topology: Topology::Plane,
             budget,
             progress,
             work_left: AtomicI64::new(i64::MAX),
+        }
+    }
+
+    /// The same on another board, with a count of work of its own.
+    pub fn on(&self, topology: Topology) -> Self {
+        Self {
+            topology,
+            ..Self::new(self.rule, self.budget, self.progress)
+        }
+    }
+
+    pub fn pattern_of(&self, cells: impl Into<Cells>) -> Pattern {
+        Pattern {
+            rule: self.rule,
+            topology: self.topology,
+            ..Pattern::of(cells.into())
         }
     }
 
@@ -66,7 +94,8 @@ impl<'a> Lab<'a> {
 
     pub fn start(&self, cells: &[Cell]) -> Result<TileRun> {
         self.add_work(cells.len() as u64 / Self::CELLS_PER_VISIT);
-        TileRun::new(cells, self.rule, self.budget)
+        let tiles: TileMap = cells.iter().copied().collect();
+        TileRun::new(&self.pattern_of(tiles), self.budget)
     }
 
     /// Makes one pass, and says whether anything was awake.
@@ -90,12 +119,17 @@ impl<'a> Lab<'a> {
     }
 
     /// However much work it takes.
+    pub fn run_to(&self, run: &mut TileRun, target: u64) -> Result<()> {
+        while run.generation() < target {
+            self.step(run, TileRun::STRIDE.min(target - run.generation()))?;
+        }
+        Ok(())
+    }
+
+    /// However much work it takes.
     pub fn cells_after(&self, cells: &[Cell], generations: u64) -> Result<Vec<Cell>> {
         let mut run = self.start(cells)?;
-        while run.generation() < generations {
-            let stride = TileRun::STRIDE.min(generations - run.generation());
-            self.step(&mut run, stride)?;
-        }
+        self.run_to(&mut run, generations)?;
         Ok(self.cells_of(&run))
     }
 
@@ -111,17 +145,22 @@ impl<'a> Lab<'a> {
         self.budget.reserve(bytes, "studying the pattern")
     }
 
-    /// The cells' orbit, if its period is at most `longest`. It gives up on what is exploding.
+    /// The cells' orbit, if its period is at most `longest`.
     pub fn find_orbit(&self, cells: &[Cell], longest: u64) -> Result<Option<Orbit>> {
+        match self.find_recurrence(cells, longest)? {
+            Some(recurrence) => self.orbit_of(cells, recurrence),
+            None => Ok(None),
+        }
+    }
+
+    /// How the cells come back, if they do within `longest`. It gives up on what is exploding.
+    pub fn find_recurrence(&self, cells: &[Cell], longest: u64) -> Result<Option<Recurrence>> {
         let most_cells = 16 * cells.len() as u64 + 512;
         let mut run = self.start(cells)?;
         let mut first_phases = FirstPhases::default();
         while run.generation() < longest + TileRun::STRIDE {
             if let Some(recurrence) = first_phases.check(&run, self)? {
-                if recurrence.period > longest {
-                    break;
-                }
-                return self.orbit_of(cells, recurrence);
+                return Ok((recurrence.period <= longest).then_some(recurrence));
             }
             let stride = FirstPhases::stride_of(&run);
             let was_awake = self.step(&mut run, stride)?;
@@ -139,6 +178,9 @@ impl<'a> Lab<'a> {
     /// Gathers all the phases, unless they would be too many cells.
     pub fn orbit_of(&self, cells: &[Cell], recurrence: Recurrence) -> Result<Option<Orbit>> {
         const MOST_CELLS: u64 = 30_000_000;
+        if recurrence.period > MOST_CELLS {
+            return Ok(None);
+        }
         let mut run = self.start(cells)?;
         let mut phases = vec![self.cells_of(&run)];
         let mut total = run.population();

@@ -7,7 +7,8 @@ use crate::life::{Error, Notes, Pattern, Rect, Result};
 use crate::render::{Image, Picture, Theme, write_png};
 
 impl Pattern {
-    /// What its cells are, or become, alone on the plane and within so many generations.
+    /// What its cells are, or become within so many generations. An object may lie across a join of
+    /// its board. Where the board's edges bear on the answer, [`Identity::board`] is set.
     ///
     /// ```
     /// use lifeboard::{IdentityKind, Options, Pattern};
@@ -28,7 +29,8 @@ impl Pattern {
 }
 
 impl Simulation {
-    /// Counts the objects that nothing will disturb for the next 1,024 generations.
+    /// Counts the objects that nothing will disturb for the next 1,024 generations, and says why
+    /// the other cells are in none.
     ///
     /// ```
     /// # use lifeboard::{Options, Pattern, Simulation};

@@ -3,10 +3,11 @@
 use super::board_options::BoardOptions;
 use super::console::Console;
 use super::distance::Distance;
-use super::seeds::{Seeds, restart_with_seed};
+use super::seeds::{Seeds, at_seed, restart_with_seed};
 use crate::analysis::{Census, Run, census, with_recovery};
 use crate::document::Timeline;
-use crate::life::{Result, format_count};
+use crate::engine::Setup;
+use crate::life::{Pattern, Result, format_count};
 use serde::Serialize;
 use std::time::Instant;
 
@@ -38,24 +39,17 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
 
     console.catch_interrupts();
     let mut report = Report::empty(target, origin.seed());
-    let snapshot_bytes = 0;
-    let mut timeline = Timeline::new(origin, &setup, snapshot_bytes, &console.progress)?;
-    advance(&mut timeline, target, console)?;
-    report.count(&mut timeline, options.seeds.map(Seeds::first), console)?;
-    if let Some(seeds) = options.seeds {
-        for seed in seeds.after_first() {
-            restart_with_seed(&mut timeline, seed, &console.progress)?;
-            advance(&mut timeline, target, console)?;
-            report.count(&mut timeline, Some(seed), console)?;
-        }
+    let counted = report.count_all(origin, &setup, options.seeds, console);
+    let has_total = counted.is_ok() || report.last_seed.is_some();
+    if !has_total {
+        return counted;
     }
-
-    if options.json {
+    let printed = if options.json {
         console.print_json(&report)
     } else {
-        console.print(report.heading())?;
-        console.print_lines(&report.rows())
-    }
+        console.print_lines(&report.lines())
+    };
+    counted.and(printed)
 }
 
 fn advance(timeline: &mut Timeline, target: u64, console: &Console) -> Result<()> {
@@ -80,7 +74,7 @@ struct Report {
     /// The seed of the only soup, or of the first.
     #[serde(skip_serializing_if = "Option::is_none")]
     seed: Option<u64>,
-    /// Given only with `--seeds`.
+    /// Given only with `--seeds`: the last soup that is in the total.
     #[serde(skip_serializing_if = "Option::is_none")]
     last_seed: Option<u64>,
     /// The time of the counting, without the stepping.
@@ -100,13 +94,39 @@ impl Report {
         }
     }
 
-    /// Adds the objects of a board. If it is one soup of many, `seed` says which.
+    /// After an error, it has the total of the soups before the one that the error names.
+    fn count_all(
+        &mut self,
+        origin: Pattern,
+        setup: &Setup,
+        seeds: Option<Seeds>,
+        console: &Console,
+    ) -> Result<()> {
+        let snapshot_bytes = 0;
+        let timeline = Timeline::new(origin, setup, snapshot_bytes, &console.progress);
+        let Some(seeds) = seeds else {
+            return self.count(&mut timeline?, None, console);
+        };
+        let mut timeline = timeline.map_err(at_seed(seeds.first()))?;
+        for seed in seeds.all() {
+            if seed != seeds.first() {
+                restart_with_seed(&mut timeline, seed, &console.progress)?;
+            }
+            self.count(&mut timeline, Some(seed), console)
+                .map_err(at_seed(seed))?;
+            log::debug!("counted the soup of seed {seed}");
+        }
+        Ok(())
+    }
+
+    /// Runs a board, and adds its objects. If it is one soup of many, `seed` says which.
     fn count(
         &mut self,
         timeline: &mut Timeline,
         seed: Option<u64>,
         console: &Console,
     ) -> Result<()> {
+        advance(timeline, self.census.generation, console)?;
         console.show_progress("counting", &console.progress);
         let began = Instant::now();
         let progress = &console.progress;
@@ -123,6 +143,15 @@ impl Report {
 
     fn object_count(&self) -> u64 {
         self.census.objects.iter().map(|entry| entry.count).sum()
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let mut lines = vec![self.heading()];
+        lines.extend(self.rows());
+        if self.census.unsettled_cells > 0 {
+            lines.push(self.census.unsettled.to_string());
+        }
+        lines
     }
 
     fn heading(&self) -> String {

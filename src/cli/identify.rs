@@ -1,16 +1,17 @@
 //! `lifeboard identify`: what a pattern is, or what becomes of it or of many soups.
 
+use super::board_options::BoardOptions;
 use super::console::Console;
 use super::machine_options::{MachineOptions, MemoryOptions};
-use super::open::{ReadingOptions, open_pattern};
-use super::seeds::Seeds;
+use super::open::ReadingOptions;
+use super::seeds::{Seeds, at_seed, with_seed};
 use crate::analysis::{Identity, Kind, USUAL_MAX_GENERATIONS, identify};
-use crate::engine::Setup;
-use crate::formats::ReadOptions;
-use crate::life::{Density, Pattern, Progress, Result, Rule, Size, Topology, parse_count};
+use crate::engine::{EngineKind, Setup};
+use crate::life::{Density, Edges, ErrorKind, Pattern, Result, RuleSpec, Size, parse_count};
 use rayon::prelude::*;
 use serde::Serialize;
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 /// The size that Catagolue's census and most hunts for methuselahs use.
 const USUAL_SOUP_SIDE: u32 = 16;
@@ -30,19 +31,19 @@ pub struct Options {
     /// Give a line for the soup of each seed from A to B, both included
     #[arg(long, value_name = "A..B", conflicts_with = "pattern")]
     seeds: Option<Seeds>,
-    /// The soups' size, as 16 or 20x10 [default: 16]
-    #[arg(long, conflicts_with = "pattern", allow_hyphen_values = true)]
+    /// The board's size, or the soups', as 16 or 20x10 [default for soups: 16]
+    #[arg(long, allow_hyphen_values = true)]
     size: Option<Size>,
     /// The soups' density, as 0.35 or 35% [default: 50%]
     #[arg(long, value_name = "DENSITY", allow_hyphen_values = true)]
     #[arg(conflicts_with = "pattern")]
     soup: Option<Density>,
-    /// It is always the plane. This lets the flags of `run` and `census` be used as they are.
-    #[arg(long, value_parser = ["none"], hide = true)]
-    edges: Option<String>,
-    /// Replaces the file's rule
+    /// The board's edges [default: the file's; none for soups]
     #[arg(long)]
-    rule: Option<Rule>,
+    edges: Option<Edges>,
+    /// Replaces the file's rule, and with a suffix such as :T100,80 its board
+    #[arg(long)]
+    rule: Option<RuleSpec>,
     #[command(flatten)]
     read_as: ReadingOptions,
     /// How far to look before answering "unknown"
@@ -56,41 +57,43 @@ pub struct Options {
     json: bool,
 }
 
-pub fn run(options: &Options, console: &Console) -> Result<()> {
-    let machine = MachineOptions {
-        memory: options.memory.clone(),
-        ..MachineOptions::default()
-    };
-    let setup = machine.setup()?;
-    if let Some(name) = &options.pattern {
-        identify_pattern(name, options, &setup, console)?;
+impl Options {
+    /// A soup is on the plane unless another board is named.
+    fn board(&self) -> BoardOptions {
+        let mut board = BoardOptions {
+            pattern: self.pattern.clone(),
+            size: self.size,
+            edges: self.edges,
+            rule: self.rule,
+            soup: self.soup,
+            seed: self.seeds.map(Seeds::first),
+            read_as: self.read_as.clone(),
+            machine: MachineOptions {
+                // So no GPU is looked for.
+                engine: EngineKind::Tiles,
+                memory: self.memory.clone(),
+                ..MachineOptions::default()
+            },
+        };
+        let rule_names_board = self.rule.is_some_and(|spec| spec.topology.is_some());
+        if self.seeds.is_some() && !rule_names_board {
+            board.size.get_or_insert(Size::square(USUAL_SOUP_SIDE));
+            board.edges.get_or_insert(Edges::None);
+        }
+        board
     }
-    if let Some(seeds) = options.seeds {
-        identify_soups(seeds, options, &setup, console)?;
-    }
-    Ok(())
 }
 
-fn identify_pattern(
-    name: &Path,
-    options: &Options,
-    setup: &Setup,
-    console: &Console,
-) -> Result<()> {
-    let mut read_options = ReadOptions::within(&setup.budget);
-    read_options.rule = options.rule;
-    read_options.readings = options.read_as.readings.clone();
-    let pattern = open_pattern(name, &read_options, console)?;
-    let topology = pattern.topology;
-    if topology != Topology::Plane {
-        console.notice(format_args!(
-            "the file names a {topology}; this is what its cells do on the unbounded plane"
-        ));
-    }
-
+pub fn run(options: &Options, console: &Console) -> Result<()> {
+    let board = options.board();
+    let setup = board.machine.setup()?;
+    let pattern = board.pattern(&setup, console)?;
     console.catch_interrupts();
+    if let Some(seeds) = options.seeds {
+        return identify_soups(&pattern, seeds, options, &setup, console);
+    }
     console.show_progress("running", &console.progress);
-    let identity = identify(&pattern, options.max_gens, setup, &console.progress)?;
+    let identity = identify(&pattern, options.max_gens, &setup, &console.progress)?;
     if options.json {
         console.print_json(&identity)
     } else {
@@ -105,48 +108,51 @@ struct SoupLine {
     identity: Identity,
 }
 
-/// The soups of a batch are run side by side, and printed in the order of their seeds.
-fn identify_soups(seeds: Seeds, options: &Options, setup: &Setup, console: &Console) -> Result<()> {
-    let size = options.size.unwrap_or(Size::square(USUAL_SOUP_SIDE));
-    let soups_for_thread = (CELLS_IN_BATCH / size.area()).max(1) as usize;
-    let batch_length = soups_for_thread * rayon::current_num_threads();
+impl SoupLine {
+    fn new(seed: u64, mut identity: Identity) -> Self {
+        if let Kind::StillLife | Kind::Oscillator | Kind::Spaceship = identity.kind {
+            identity.lifespan = Some(0);
+        }
+        Self { seed, identity }
+    }
+}
 
-    console.catch_interrupts();
+/// The soups of a batch are run side by side, and printed in the order of their seeds.
+fn identify_soups(
+    soup: &Pattern,
+    seeds: Seeds,
+    options: &Options,
+    setup: &Setup,
+    console: &Console,
+) -> Result<()> {
+    let area = soup.cells.bounds().map_or(1, |bounds| bounds.area());
+    let soups_for_thread = (u128::from(CELLS_IN_BATCH) / area).max(1) as usize;
+    let batch_length = soups_for_thread * rayon::current_num_threads();
+    let identify_seed = |seed| {
+        let soup = with_seed(soup, seed);
+        identify(&soup, options.max_gens, setup, &console.progress)
+    };
+
     let bar = console.show_run_progress("running", seeds.first(), seeds.last());
     let mut rest = seeds.all().peekable();
     while rest.peek().is_some() {
-        let batch: Vec<u64> = rest.by_ref().take(batch_length).collect();
-        let line_of = |seed| soup_line(seed, size, options, setup, &console.progress);
-        let lines: Vec<_> = batch.into_par_iter().with_max_len(1).map(line_of).collect();
-        for line in lines {
-            let line = line?;
-            bar.report(line.seed);
+        // The threads take the seeds in order, so that a stopped batch has its first soups done.
+        let batch = rest.by_ref().take(batch_length).par_bridge();
+        let answers: BTreeMap<u64, _> = batch.map(|seed| (seed, identify_seed(seed))).collect();
+        for (seed, answer) in answers {
+            let answer = match answer {
+                // Alone, it has the whole budget.
+                Err(error) if error.kind() == ErrorKind::TooLarge => identify_seed(seed),
+                answer => answer,
+            };
+            let line = SoupLine::new(seed, answer.map_err(at_seed(seed))?);
+            bar.report(seed);
             if options.json {
                 console.print_json(&line)?;
             } else {
-                console.print(format_args!("seed {}: {}", line.seed, line.identity))?;
+                console.print(format_args!("seed {seed}: {}", line.identity))?;
             }
         }
     }
     Ok(())
-}
-
-fn soup_line(
-    seed: u64,
-    size: Size,
-    options: &Options,
-    setup: &Setup,
-    progress: &Progress,
-) -> Result<SoupLine> {
-    let soup = Pattern::soup(size, options.soup.unwrap_or(Density::HALF), seed)
-        .with_rule(options.rule.unwrap_or(Rule::LIFE))
-        .with_topology(Topology::Plane)?;
-    let mut identity = identify(&soup, options.max_gens, setup, progress)?;
-    if matches!(
-        identity.kind,
-        Kind::StillLife | Kind::Oscillator | Kind::Spaceship
-    ) {
-        identity.lifespan = Some(0);
-    }
-    Ok(SoupLine { seed, identity })
 }

@@ -2,7 +2,7 @@
 
 use crate::analysis::Run;
 use crate::document::{Recipe, Timeline};
-use crate::life::{Cells, Error, Progress, Result, parse_count};
+use crate::life::{Cells, Error, Pattern, Progress, Result, parse_count};
 use std::str::FromStr;
 
 /// A range that includes both its ends, and so is never empty.
@@ -21,7 +21,7 @@ impl Seeds {
         self.last
     }
 
-    pub fn all(self) -> impl Iterator<Item = u64> {
+    pub fn all(self) -> impl Iterator<Item = u64> + Send {
         self.first..=self.last
     }
 
@@ -47,19 +47,29 @@ impl FromStr for Seeds {
     }
 }
 
+/// Says which soup of a batch an error is of. All those before it have been given.
+pub fn at_seed(seed: u64) -> impl Fn(Error) -> Error {
+    move |error| error.at(format_args!("seed {seed}"))
+}
+
+/// The same soup from another seed.
+pub fn with_seed(soup: &Pattern, seed: u64) -> Pattern {
+    let mut pattern = soup.clone();
+    debug_assert!(pattern.seed().is_some(), "--seeds cannot go with a file");
+    if let Cells::Soup(soup) = &mut pattern.cells {
+        soup.seed = seed;
+    }
+    pattern
+}
+
 /// Starts the timeline's soup again from another seed. Using the same board again saves building
 /// and tuning its engine for every soup.
 pub fn restart_with_seed(timeline: &mut Timeline, seed: u64, progress: &Progress) -> Result<()> {
-    let mut origin = (*timeline.recipe().origin).clone();
-    debug_assert!(origin.seed().is_some(), "--seeds cannot go with a file");
-    if let Cells::Soup(soup) = &mut origin.cells {
-        soup.seed = seed;
-    }
-    let recipe = Recipe::new(origin);
+    let recipe = Recipe::new(with_seed(&timeline.recipe().origin, seed));
     while let Err(error) = timeline.restore_nearest(&recipe, 0, progress) {
         let may_retry = timeline.recover(&error);
         if !may_retry {
-            return Err(error);
+            return Err(at_seed(seed)(error));
         }
     }
     Ok(())

@@ -39,7 +39,7 @@ pub use kind::EngineKind;
 pub use losses::Losses;
 pub use pace::Pace;
 pub use setup::Setup;
-pub use tiles::{Forecast, TileRun, envelope_of};
+pub use tiles::{TileRun, envelope_of, ever_alive};
 pub use view::{DensityMap, Layers, View};
 
 use interface::Engine;

@@ -41,6 +41,16 @@ impl Orientation {
         Cell::new(x, y)
     }
 
+    /// This one first, and the other after it.
+    pub fn then(self, other: Self) -> Self {
+        let image = other.apply(self.apply(Cell::new(1, 1)));
+        Self {
+            transposes: self.transposes != other.transposes,
+            negates_x: image.x < 0,
+            negates_y: image.y < 0,
+        }
+    }
+
     pub fn inverse(self) -> Self {
         if !self.transposes {
             return self;

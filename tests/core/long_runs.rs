@@ -11,13 +11,13 @@ use std::process::{Child, Command, Stdio};
 /// A board that never settles, for longer than any test.
 const ENDLESS: &str = "run --size 200 --rule B34/S34 --engine tiles --gens 1e15";
 
-fn start_in(folder: &Path, arguments: &str) -> Child {
+pub fn start_in(folder: &Path, arguments: &str) -> Child {
     let mut command = program(folder, arguments);
     command.stdout(Stdio::piped()).stderr(Stdio::piped());
     command.spawn().unwrap()
 }
 
-fn interrupt(child: &Child) {
+pub fn interrupt(child: &Child) {
     let kill = format!("kill -INT {}", child.id());
     let killed = Command::new("sh").args(["-c", &kill]).status().unwrap();
     assert!(killed.success());

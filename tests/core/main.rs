@@ -17,6 +17,7 @@ mod files;
 mod gestures;
 mod identify;
 mod imports;
+mod invariance;
 mod keeping;
 mod lessons;
 mod library;

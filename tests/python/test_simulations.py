@@ -23,6 +23,24 @@ def test_the_r_pentomino_leaves_its_published_ash():
     assert pickle.loads(pickle.dumps(census)) == census
 
 
+def test_a_census_counts_a_guns_gliders_and_says_why_the_gun_is_left():
+    life = Simulation(Pattern.named("gosper-glider-gun"))
+    life.advance(30 * 12)
+    census = life.census()
+    assert census.counts == {"xq4_153": 12}
+    assert census.unsettled.active + census.unsettled.disturbed == census.unsettled_cells == 36
+
+
+def test_identify_looks_across_a_join_and_names_a_board_that_bears_on_the_answer():
+    life = Simulation(Pattern.named("glider").replace(edges="klein", size=20))
+    for _ in range(60):
+        life.advance(1)
+        found = life.snapshot().identify()
+        assert (found.name, found.board) == ("glider", None)
+    stripes = Pattern.parse("x = 6, y = 4, rule = B3/S23:T6,4\n6o2$6o!").identify()
+    assert (stripes.kind, stripes.board) == ("still life", "6×4 torus")
+
+
 def test_a_gun_adds_a_glider_each_period_however_far_it_runs():
     life = Simulation(Pattern.named("gosper-glider-gun"))
     life.advance(30 * 10**16)

@@ -2,7 +2,7 @@
 
 use lifeboard::{
     Bitmap, Cell, Census, Density, Difference, EngineKind, ErrorKind, Identity, Options, Pattern,
-    Progress, Rect, Result, Rule, Simulation, Size, Topology,
+    Progress, Rect, Result, Rule, Simulation, Size, Topology, Unsettled,
 };
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -34,6 +34,8 @@ const _: fn(&mut Simulation, Rect) -> Result<Bitmap> = Simulation::bitmap;
 const _: fn(&mut Simulation, &Bitmap) -> Result<()> = Simulation::set_bitmap;
 const _: fn(&mut Simulation) -> Result<Pattern> = Simulation::snapshot;
 const _: fn(&mut Simulation) -> Result<Census> = Simulation::census;
+const _: fn(Census) -> Unsettled = |census| census.unsettled;
+const _: fn(Identity) -> Option<String> = |identity| identity.board;
 const _: fn(&mut Simulation, &mut Simulation) -> Result<Difference> = Simulation::compare;
 const _: fn(&mut Simulation, Rect, u32) -> Result<Vec<u8>> = Simulation::png;
 

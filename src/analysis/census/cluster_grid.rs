@@ -1,18 +1,23 @@
 //! A dense rectangle of cells, for picking clusters out quickly.
 
-use crate::analysis::cell_lists::REACH;
 use crate::life::{
     Band, Budget, Cell, Lap, Orientation, Rect, Reservation, Result, TileMap, Topology, bit_range,
     ones,
 };
+use std::collections::VecDeque;
 use std::ops::Range;
 
-/// Rows of words, the lowest bit first. A blank frame of `REACH` cells lies round the area, and
-/// each row has a spare word, so that looking about a cell needs no checks.
+/// The furthest apart that two neighbours in a cluster can be asked to be.
+pub const WIDEST_REACH: i64 = 16;
+
+/// Rows of words, the lowest bit first. A blank frame of `WIDEST_REACH` cells lies round the area,
+/// and each row has a spare word, so that looking about a cell needs no checks.
 pub struct ClusterGrid {
     area: Rect,
     words_per_row: usize,
     words: Vec<u64>,
+    /// The cells that a flood has reached and not yet looked about. Kept only for its allocation.
+    queue: VecDeque<Cell>,
     _memory: Reservation,
 }
 
@@ -48,7 +53,7 @@ impl ClusterGrid {
     }
 
     fn new(area: Rect, budget: &Budget) -> Result<Self> {
-        let framed = area.grown(REACH);
+        let framed = area.grown(WIDEST_REACH);
         let words_per_row = framed.width() as usize / 64 + 2;
         let word_count = words_per_row * framed.height() as usize;
         let bytes = word_count * size_of::<u64>();
@@ -57,12 +62,19 @@ impl ClusterGrid {
             area,
             words_per_row,
             words: vec![0; word_count],
+            queue: VecDeque::new(),
         })
     }
 
+    pub fn copy(&self, budget: &Budget) -> Result<Self> {
+        let mut copy = Self::new(self.area, budget)?;
+        copy.words.copy_from_slice(&self.words);
+        Ok(copy)
+    }
+
     fn place_of(&self, cell: Cell) -> Place {
-        let x = (cell.x - self.area.left + REACH) as usize;
-        let y = (cell.y - self.area.top + REACH) as usize;
+        let x = (cell.x - self.area.left + WIDEST_REACH) as usize;
+        let y = (cell.y - self.area.top + WIDEST_REACH) as usize;
         Place {
             word: y * self.words_per_row + x / 64,
             bit: (x % 64) as u32,
@@ -72,7 +84,9 @@ impl ClusterGrid {
     fn cell_at(&self, place: Place) -> Cell {
         let x = (place.word % self.words_per_row * 64) as i64 + i64::from(place.bit);
         let y = (place.word / self.words_per_row) as i64;
-        self.area.corner().offset(x - REACH, y - REACH)
+        self.area
+            .corner()
+            .offset(x - WIDEST_REACH, y - WIDEST_REACH)
     }
 
     pub fn contains(&self, cell: Cell) -> bool {
@@ -97,7 +111,8 @@ impl ClusterGrid {
             return cells;
         }
         let first = self.place_of(Cell::new(self.area.left, y)).word;
-        for word in first..first + self.words_per_row {
+        let words = first..first + self.words_per_row;
+        for word in words.filter(|&word| self.words[word] != 0) {
             let start = self.cell_at(Place { word, bit: 0 });
             let bits = self.words[word] & bit_range(columns.start - start.x, columns.end - start.x);
             cells.extend(ones(bits).map(|x| start.offset(x, 0)));
@@ -132,56 +147,55 @@ impl ClusterGrid {
         self.words[word + 1] |= bits.unbounded_shr(64 - bit);
     }
 
-    /// Takes out the seed's cluster, which has no other cell within reach, and puts it in `cluster`.
-    /// That is left empty if the seed is not here, or if the cluster is over `largest` either way.
+    /// Takes out the seed's cluster, which has no other cell within `reach`, and puts it in
+    /// `cluster`. That is left empty if the seed is not here, or if the cluster is over `largest`
+    /// either way.
     #[inline]
-    pub fn take_cluster(&mut self, seed: Cell, largest: i64, cluster: &mut Vec<Cell>) {
+    pub fn take_cluster(&mut self, seed: Cell, reach: i64, largest: i64, cluster: &mut Vec<Cell>) {
         cluster.clear();
-        if !self.contains(seed) {
-            return;
-        }
-        self.remove_all(&[seed]);
-        cluster.push(seed);
+        // In an active soup, the whole bitmap is one cluster.
         let most_cells = (largest * largest) as usize;
-        let size = self.flood_fill(cluster, most_cells);
+        self.flood(seed, reach, |cell| {
+            if cluster.len() <= most_cells {
+                cluster.push(cell);
+            }
+        });
         let is_small = |bounds: Rect| bounds.width().max(bounds.height()) <= largest;
-        if size > most_cells || !Rect::around_cells(&*cluster).is_some_and(is_small) {
+        if cluster.len() > most_cells || !Rect::around_cells(&*cluster).is_some_and(is_small) {
             cluster.clear();
         }
     }
 
-    /// Moves every cell that is connected to those in `cluster` out of the bitmap, breadth first,
-    /// and gives the cluster's size.
-    ///
-    /// If that is at most `most_cells`, `cluster` then has them all. A larger one forgets its
-    /// visited cells as it goes: in an active soup, the whole bitmap is one cluster.
-    fn flood_fill(&mut self, cluster: &mut Vec<Cell>, most_cells: usize) -> usize {
-        let mut forgotten = 0;
-        let mut visited = 0;
-        while let Some(&cell) = cluster.get(visited) {
-            for dy in -REACH..=REACH {
-                let start = cell.offset(-REACH, dy);
-                let near = self.take_span(start);
-                cluster.extend(ones(near).map(|dx| start.offset(dx, 0)));
-            }
-            visited += 1;
-            if visited > most_cells {
-                cluster.drain(..visited);
-                forgotten += visited;
-                visited = 0;
+    /// Takes out the seed's cluster breadth first, and shows `visit` each of its cells.
+    #[inline]
+    pub fn flood(&mut self, seed: Cell, reach: i64, mut visit: impl FnMut(Cell)) {
+        if !self.contains(seed) {
+            return;
+        }
+        self.remove_all(&[seed]);
+        self.queue.push_back(seed);
+        let side = 2 * reach as usize + 1;
+        while let Some(cell) = self.queue.pop_front() {
+            visit(cell);
+            let corner = cell.offset(-reach, -reach);
+            let Place { word, bit } = self.place_of(corner);
+            for row in 0..side {
+                let word = word + row * self.words_per_row;
+                let taken = self.take_span(Place { word, bit }, side);
+                if taken != 0 {
+                    let found = ones(taken).map(|x| corner.offset(x, row as i64));
+                    self.queue.extend(found);
+                }
             }
         }
-        forgotten + visited
     }
 
-    /// Clears and returns one row of the cells within a cell's reach, from `start` eastward.
+    /// Clears and returns so many cells of a row, from a place eastward.
     #[inline]
-    fn take_span(&mut self, start: Cell) -> u64 {
-        const SPAN: u64 = (1 << (2 * REACH + 1)) - 1;
-        let Place { word, bit } = self.place_of(start);
+    fn take_span(&mut self, Place { word, bit }: Place, length: usize) -> u64 {
         let low = self.words[word] >> bit;
         let high = self.words[word + 1].unbounded_shl(64 - bit);
-        let bits = (low | high) & SPAN;
+        let bits = (low | high) & ((1 << length) - 1);
         self.words[word] &= !(bits << bit);
         self.words[word + 1] &= !bits.unbounded_shr(64 - bit);
         bits
@@ -201,7 +215,7 @@ mod tests {
         let mut sizes = Vec::new();
         let mut cluster = Vec::new();
         for seed in bitmap.cells_in_row(0, 0..300) {
-            bitmap.take_cluster(seed, largest, &mut cluster);
+            bitmap.take_cluster(seed, 2, largest, &mut cluster);
             sizes.push(cluster.len());
         }
         sizes.retain(|&size| size > 0);

@@ -4,7 +4,8 @@
 //! in the one before. So an island has all that its own cells need. All that can go wrong when
 //! islands are parted is a birth, at a dead cell that has neighbours in several: a *junction*.
 
-use super::partition::{Groups, Junction, Neighbour, finest_partition};
+use super::partition::{Junction, Neighbour, finest_partition};
+use crate::analysis::groups::Groups;
 use crate::analysis::orbit::Orbit;
 use crate::life::{Cell, Neighbourhood, Rule};
 use rustc_hash::FxHashMap;

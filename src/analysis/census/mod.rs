@@ -1,21 +1,28 @@
 //! Counts the objects of a board, a few squares of it at a time.
 //!
-//! An object counts only if nothing disturbs it for 1,024 generations. So a copy of the board is run
-//! that far, and every cell that lives at any time is marked. Marks that are out of each other's
-//! reach belong to things that leave each other alone; each such cluster is then looked at by
-//! itself. A cluster is counted by the square that holds its first cell.
+//! An object counts only if it meets nothing for 1,024 generations. That is shown in two ways.
 //!
-//! A spaceship's marks run into those of things that it never meets. It is therefore also sought in
-//! the marks of the first few generations, and counts if it is still on its course at the end.
+//! 1. A copy of the board is run that far, and every cell that lives at any time is marked. Marks
+//!    that are out of each other's reach belong to things that leave each other alone, so each such
+//!    cluster is looked at by itself. This is quick, and counts nearly all of a soup's ash.
+//! 2. The marks of a ship run into those of things that it never meets, such as the rest of its
+//!    stream. So whatever is left is cut into ever finer clusters. Those that would be objects
+//!    alone are *candidates*, and count if they come unharmed through a `trial` on the real board.
+//!
+//! `unsettled` then says why the remains are not objects.
 
 mod cluster_grid;
 mod islands;
 mod object_cache;
 mod objects;
 mod partition;
+#[cfg(feature = "window")]
+mod rarity;
 mod report;
 mod squares;
 mod survey;
+mod trial;
+mod unsettled;
 
-pub use report::{Census, Entry as CensusEntry};
+pub use report::{Census, Entry as CensusEntry, Unsettled};
 pub use squares::census;

@@ -1,6 +1,6 @@
 //! The objects of each shape of cluster met so far. Ash is a few shapes, over and over.
 
-use super::objects::{Future, Object, objects_of};
+use super::objects::{Object, objects_of};
 use crate::analysis::recurrence::Lab;
 use crate::life::{Budget, Cell, Reservation, Result};
 use parking_lot::RwLock;
@@ -37,7 +37,6 @@ impl ShapeCell {
 
 /// A memo of `objects_of` that all threads share. Once it is full, it just stops growing.
 pub struct ObjectCache {
-    horizon: u64,
     table: RwLock<Table>,
 }
 
@@ -47,13 +46,13 @@ struct Table {
 }
 
 impl ObjectCache {
-    pub fn new(horizon: u64, budget: &Budget) -> Self {
+    pub fn new(budget: &Budget) -> Self {
         let share = budget.part(budget.available() / BUDGET_PARTS);
         let table = RwLock::new(Table {
             objects_by_shape: FxHashMap::default(),
             memory: share.empty_reservation("the census"),
         });
-        Self { horizon, table }
+        Self { table }
     }
 
     pub fn objects_of(&self, shape: &[ShapeCell], lab: &Lab<'_>) -> Result<Arc<[Object]>> {
@@ -61,7 +60,7 @@ impl ObjectCache {
             return Ok(known.clone());
         }
         let cells: Vec<Cell> = shape.iter().map(|cell| cell.to_cell()).collect();
-        let objects: Arc<[Object]> = objects_of(lab, &cells, self.horizon)?.into();
+        let objects: Arc<[Object]> = objects_of(lab, &cells)?.into();
         if !objects.is_empty() || shape.len() < RARE_CLUSTER_CELLS {
             self.table.write().insert_if_room(shape, &objects);
         }
@@ -74,9 +73,10 @@ impl Table {
         if self.objects_by_shape.len() >= MOST_ENTRIES {
             return;
         }
-        let on_heap = |object: &Object| match &object.future {
-            Future::Moves(cells) => object.apgcode.len() + size_of_val(cells.as_slice()),
-            Future::Stays(_) => object.apgcode.len(),
+        let on_heap = |object: &Object| {
+            let phases = object.orbit.phases.iter();
+            let lists = phases.map(|phase| size_of_val(phase) + size_of_val(phase.as_slice()));
+            object.apgcode.len() + lists.sum::<usize>()
         };
         let heap: usize = objects.iter().map(on_heap).sum();
         let bytes = ENTRY_BYTES + size_of_val(shape) + size_of_val(objects.as_ref()) + heap;
@@ -97,7 +97,7 @@ mod tests {
     fn ask_twice_for_a_block(budget: &Budget) -> [Arc<[Object]>; 2] {
         let from_origin = |cell| ShapeCell::new(cell, Cell::default());
         let shape: Vec<_> = drawn(BLOCK, 0, 0).into_iter().map(from_origin).collect();
-        let cache = ObjectCache::new(4, budget);
+        let cache = ObjectCache::new(budget);
         let unlimited = Budget::unlimited();
         let progress = Progress::default();
         let lab = Lab::new(Rule::LIFE, &unlimited, &progress);

@@ -9,69 +9,58 @@ use crate::life::{Cell, Rect, Result, Rule};
 
 /// How far a census looks ahead, and so the longest period that it recognises.
 pub const HORIZON: u64 = 1024;
-/// The longest period of a ship that is told from what it flies past.
-pub const NEAR_HORIZON: u64 = 32;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Object {
     pub apgcode: String,
-    pub population: u64,
+    pub orbit: Orbit,
     pub centre: Cell,
-    pub future: Future,
-}
-
-#[derive(Clone, Debug)]
-pub enum Future {
-    /// It stays within this rectangle.
-    Stays(Rect),
-    /// It has these cells at the `HORIZON`.
-    Moves(Vec<Cell>),
+    /// It stays within this rectangle up to the `HORIZON`.
+    pub path: Rect,
 }
 
 impl Object {
-    fn of(orbit: &Orbit, rule: Rule) -> Option<Self> {
-        let future = if orbit.is_moving() {
-            Future::Moves(orbit.cells_at(HORIZON as i64).collect())
-        } else {
-            Future::Stays(Rect::around_cells(orbit.phases.iter().flatten())?)
-        };
+    /// None if it is too large to have a code.
+    fn of(orbit: Orbit, rule: Rule) -> Option<Self> {
+        let first_cycle = Rect::around_cells(orbit.phases.iter().flatten())?;
+        let cycles = HORIZON as i64 / orbit.period();
+        let last_cycle = first_cycle.moved(cycles * orbit.shift.x, cycles * orbit.shift.y);
         Some(Self {
-            apgcode: apgcode(orbit, rule)?,
-            population: orbit.first_phase().len() as u64,
+            apgcode: apgcode(&orbit, rule)?,
             centre: Rect::around_cells(orbit.first_phase())?.centre(),
-            future,
+            path: first_cycle.union(last_cycle),
+            orbit,
         })
     }
 }
 
-/// The objects of a sorted cluster, as far as so many generations show; nothing if it is active.
-pub fn objects_of(lab: &Lab<'_>, cluster: &[Cell], horizon: u64) -> Result<Vec<Object>> {
-    let orbits = match lab.find_orbit(cluster, horizon)? {
+/// The objects that a sorted cluster is alone on the plane, or nothing unless it is all objects.
+pub fn objects_of(lab: &Lab<'_>, cluster: &[Cell]) -> Result<Vec<Object>> {
+    let orbits = match lab.find_orbit(cluster, HORIZON)? {
         Some(orbit) => vec![orbit],
-        None => independent_orbits(lab, cluster, horizon)?,
+        None => independent_orbits(lab, cluster)?,
     };
     let parts = orbits
         .into_iter()
         .flat_map(|orbit| smallest_parts(orbit, lab.rule));
-    Ok(parts
-        .filter_map(|part| Object::of(&part, lab.rule))
-        .collect())
+    let objects: Option<Vec<Object>> = parts.map(|part| Object::of(part, lab.rule)).collect();
+    Ok(objects.unwrap_or_default())
 }
 
 /// Objects of different speeds or periods that lie close but leave each other alone; or nothing.
-fn independent_orbits(lab: &Lab<'_>, cluster: &[Cell], horizon: u64) -> Result<Vec<Orbit>> {
+fn independent_orbits(lab: &Lab<'_>, cluster: &[Cell]) -> Result<Vec<Orbit>> {
     let parts = clusters(cluster.iter().copied(), REACH);
     if parts.len() < 2 {
         return Ok(Vec::new());
     }
     let mut orbits = Vec::new();
     for part in &parts {
-        match lab.find_orbit(part, horizon)? {
+        match lab.find_orbit(part, HORIZON)? {
             Some(orbit) => orbits.push(orbit),
             None => return Ok(Vec::new()),
         }
     }
-    if lab.cells_after(cluster, horizon)? != cells_of_all(&orbits, horizon as i64) {
+    if lab.cells_after(cluster, HORIZON)? != cells_of_all(&orbits, HORIZON as i64) {
         orbits.clear();
     }
     Ok(orbits)
@@ -88,7 +77,7 @@ mod tests {
         let budget = Budget::unlimited();
         let progress = Progress::default();
         let lab = Lab::new(Rule::LIFE, &budget, &progress);
-        let objects = objects_of(&lab, &sorted(parts.concat()), HORIZON).unwrap();
+        let objects = objects_of(&lab, &sorted(parts.concat())).unwrap();
         let mut codes: Vec<String> = objects.into_iter().map(|object| object.apgcode).collect();
         codes.sort_unstable();
         codes

@@ -1,5 +1,6 @@
 //! Puts islands into as many groups as can be, so that no group alone gives a birth at a junction.
 
+use crate::analysis::groups::Groups;
 use crate::life::{Neighbourhood, Rule};
 
 /// The live neighbours of a cell that must stay dead.
@@ -16,47 +17,6 @@ pub struct Neighbour {
 const MOST_WORK: usize = 4_000_000;
 /// Nor does it try more choices than this, which bounds its depth too.
 const MOST_CHOICES: usize = 2000;
-
-/// Disjoint sets of numbers.
-#[derive(Clone)]
-pub struct Groups {
-    parents: Vec<usize>,
-    sizes: Vec<usize>,
-    count: usize,
-}
-
-impl Groups {
-    pub fn apart(count: usize) -> Self {
-        Self {
-            parents: (0..count).collect(),
-            sizes: vec![1; count],
-            count,
-        }
-    }
-
-    pub fn count(&self) -> usize {
-        self.count
-    }
-
-    /// The member that stands for this one's group.
-    pub fn of(&self, mut member: usize) -> usize {
-        while self.parents[member] != member {
-            member = self.parents[member];
-        }
-        member
-    }
-
-    pub fn join(&mut self, first: usize, second: usize) {
-        let mut roots = [self.of(first), self.of(second)];
-        roots.sort_by_key(|&root| self.sizes[root]);
-        let [smaller, larger] = roots;
-        if smaller != larger {
-            self.parents[smaller] = larger;
-            self.sizes[larger] += self.sizes[smaller];
-            self.count -= 1;
-        }
-    }
-}
 
 pub fn finest_partition(islands: usize, junctions: &[Junction], rule: Rule) -> Groups {
     let mut search = Search {
@@ -90,7 +50,7 @@ impl Search<'_> {
         if self
             .best
             .as_ref()
-            .is_some_and(|best| best.count >= groups.count)
+            .is_some_and(|best| best.count() >= groups.count())
         {
             return;
         }
@@ -112,7 +72,7 @@ impl Search<'_> {
     /// Gives a conflict that is left, and can be settled in several ways.
     fn make_forced_joins(&self, groups: &mut Groups) -> Option<Conflict> {
         loop {
-            let count_before = groups.count;
+            let count_before = groups.count();
             let mut choice = None;
             for junction in self.junctions {
                 match self.conflict_at(junction, groups) {
@@ -124,7 +84,7 @@ impl Search<'_> {
                     conflict => choice = choice.or(conflict),
                 }
             }
-            if groups.count == count_before {
+            if groups.count() == count_before {
                 return choice;
             }
         }

@@ -1,8 +1,11 @@
 //! What a census answers.
 
-use crate::life::Cell;
+use super::objects::HORIZON;
+use crate::analysis::apgcode::LONGEST_SIDE;
+use crate::life::{Cell, format_count};
 use serde::{Serialize, Serializer};
 use std::cmp::Reverse;
+use std::fmt;
 
 /// All the objects of one kind.
 #[derive(Clone, Debug, Serialize)]
@@ -26,6 +29,73 @@ fn as_pair<S: Serializer>(cell: &Cell, serializer: S) -> Result<S::Ok, S::Error>
     [cell.x, cell.y].serialize(serializer)
 }
 
+/// The live cells that are in no object, by the reason.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Unsettled {
+    /// They do not repeat by themselves within 1,024 generations: a reaction, a gun or a puffer.
+    pub active: u128,
+    /// They would be objects, but meet something within 1,024 generations.
+    pub disturbed: u128,
+    /// They repeat, but lie over 512 cells across, and so have no apgcode.
+    pub too_large: u128,
+    /// They repeat only on this board: they lean on a dead border, or meet themselves across a
+    /// join.
+    pub held_by_edges: u128,
+}
+
+impl Unsettled {
+    pub(super) fn cells(self) -> u128 {
+        self.active + self.disturbed + self.too_large + self.held_by_edges
+    }
+
+    pub(super) fn plus(self, other: Self) -> Self {
+        Self {
+            active: self.active + other.active,
+            disturbed: self.disturbed + other.disturbed,
+            too_large: self.too_large + other.too_large,
+            held_by_edges: self.held_by_edges + other.held_by_edges,
+        }
+    }
+}
+
+/// A line for each reason that has cells.
+impl fmt::Display for Unsettled {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let horizon = format_count(HORIZON);
+        let reasons = [
+            (
+                self.active,
+                format!(
+                    "active, as in a gun or a reaction: no repeat within {horizon} generations"
+                ),
+            ),
+            (
+                self.disturbed,
+                format!("in objects that meet something within {horizon} generations"),
+            ),
+            (
+                self.too_large,
+                format!("in something over {LONGEST_SIDE} cells across, too large for a code"),
+            ),
+            (
+                self.held_by_edges,
+                "held up by the board's edges or joins".to_owned(),
+            ),
+        ];
+        let line = |(cells, reason)| match cells {
+            0 => None,
+            1 => Some(format!("1 unsettled cell is {reason}")),
+            _ => Some(format!(
+                "{} unsettled cells are {reason}",
+                format_count(cells)
+            )),
+        };
+        let lines: Vec<String> = reasons.into_iter().filter_map(line).collect();
+        f.write_str(&lines.join("\n"))
+    }
+}
+
 /// The objects on a board.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
@@ -38,6 +108,8 @@ pub struct Census {
     pub objects: Vec<Entry>,
     /// The live cells that are in no object.
     pub unsettled_cells: u128,
+    /// Why they are in none.
+    pub unsettled: Unsettled,
 }
 
 impl Census {
@@ -46,6 +118,7 @@ impl Census {
     pub(crate) fn add(&mut self, other: Self) {
         self.population += other.population;
         self.unsettled_cells += other.unsettled_cells;
+        self.unsettled = self.unsettled.plus(other.unsettled);
         let mut entries = std::mem::take(&mut self.objects);
         entries.extend(other.objects);
         entries.sort_by(|a, b| a.apgcode.cmp(&b.apgcode));

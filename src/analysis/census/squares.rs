@@ -1,13 +1,15 @@
 //! Cuts a board into regions and those into squares, as large and as many at once as the cores and
 //! the budget allow.
 
-use super::objects::{HORIZON, NEAR_HORIZON};
-use super::report::Census;
-use super::survey::{Region, Survey};
+use super::objects::HORIZON;
+use super::report::{Census, Unsettled};
+use super::survey::{Survey, Tally};
+use super::trial::try_candidates;
+use super::unsettled::Remains;
 use crate::analysis::recurrence::Lab;
-use crate::engine::{Board, Forecast, Storage};
+use crate::engine::{Board, Storage, ever_alive};
 use crate::life::{
-    Cell, Cells, Error, ErrorKind, Pattern, Progress, Rect, Reservation, Result, TILE_SIDE,
+    Cell, Cells, Error, ErrorKind, Ink, Progress, Rect, Reservation, Result, TILE_SIDE, TileMap,
 };
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -35,21 +37,28 @@ pub fn census(board: &mut Board, progress: &Progress) -> Result<Census> {
         None => Vec::new(),
     };
     let budget = board.setup().budget.clone();
+    let lab = Lab::new(board.rule(), &budget, progress).on(board.topology());
     let mut tour = Tour {
-        survey: Survey::new(Lab::new(board.rule(), &budget, progress), board.topology()),
+        survey: Survey::new(&lab),
+        lab: &lab,
         region_side: LARGEST_REGION_SIDE,
         squares_done: 0,
         squares_in_all: squares.len(),
-        settled: Census::default(),
-        progress,
+        total: Census::default(),
     };
     tour.count_by_regions(board, &squares)?;
-    let settled = tour.settled;
+    let total = tour.total;
+    let unsettled_cells = count.population.saturating_sub(total.population);
+    let explained = total.unsettled.cells();
     Ok(Census {
         generation: board.generation(),
         population: count.population,
-        unsettled_cells: count.population - settled.population,
-        objects: settled.objects,
+        objects: total.objects,
+        unsettled_cells,
+        unsettled: Unsettled {
+            active: unsettled_cells.saturating_sub(explained),
+            ..total.unsettled
+        },
     })
 }
 
@@ -77,12 +86,12 @@ fn occupied_squares(
 
 struct Tour<'a> {
     survey: Survey<'a>,
+    lab: &'a Lab<'a>,
     region_side: i64,
     squares_done: usize,
     squares_in_all: usize,
-    /// Its population is that of the objects alone.
-    settled: Census,
-    progress: &'a Progress,
+    /// Its population is that of the objects alone, and its active cells are not counted.
+    total: Census,
 }
 
 impl Tour<'_> {
@@ -107,7 +116,7 @@ impl Tour<'_> {
                 continue;
             }
             match self.count_region(board, squares) {
-                Ok(found) => self.settled.add(found),
+                Ok(found) => self.total.add(found),
                 Err(error) if error.kind() == ErrorKind::TooLarge && squares.len() > 1 => {
                     self.region_side /= 2;
                     log::info!("the census goes on in smaller regions: {error}");
@@ -120,35 +129,73 @@ impl Tour<'_> {
     }
 
     fn count_region(&mut self, board: &mut Board, squares: &[Rect]) -> Result<Census> {
-        let budget = board.setup().budget.clone();
         let area = Rect::around(squares.iter().copied()).unwrap_or(Rect::ORIGIN);
         let mut cells = board.cells_behind(area.grown(Survey::MARGIN))?;
-        cells.charge_to(&budget)?;
-        let cells = Arc::new(cells);
-        let pattern = Pattern {
-            rule: board.rule(),
-            topology: board.topology(),
-            ..Pattern::of(Cells::Tiles(cells.clone()))
-        };
-        let forecast = Forecast::of(&pattern, NEAR_HORIZON, HORIZON, &budget, self.progress)?;
-        let region = Region {
-            cells: &cells,
-            forecast: &forecast,
-        };
-
+        cells.charge_to(self.lab.budget)?;
+        let mut cells = Arc::new(cells);
         let mut total = Census::default();
-        let batch_size = 4 * rayon::current_num_threads();
-        for (index, batch) in squares.chunks(batch_size).enumerate() {
-            let done = self.squares_done + index * batch_size;
-            self.progress
-                .report(done as f64, self.squares_in_all as f64);
-            let count = |&square: &Rect| self.survey.count_square(square, &region);
-            for part in batch.par_iter().map(count).collect::<Result<Vec<_>>>()? {
-                total.add(part);
-            }
+        let isolated = self.count_isolated(squares, &cells, &mut total)?;
+        Arc::make_mut(&mut cells).paint(&isolated, Ink::Dead);
+        drop(isolated);
+        if !cells.is_empty() {
+            Arc::make_mut(&mut cells).charge_to(self.lab.budget)?;
+            self.count_rest(squares, cells, &mut total)?;
         }
         self.squares_done += squares.len();
         Ok(total)
+    }
+
+    /// Counts the clusters of objects that nothing else comes near, and gives their cells.
+    fn count_isolated(
+        &self,
+        squares: &[Rect],
+        cells: &Arc<TileMap>,
+        total: &mut Census,
+    ) -> Result<TileMap> {
+        let Lab {
+            budget, progress, ..
+        } = *self.lab;
+        let pattern = self.lab.pattern_of(Cells::Tiles(cells.clone()));
+        let marks = ever_alive(&pattern, HORIZON, budget, progress)?;
+        let mut isolated = TileMap::default();
+        let batch_size = 4 * rayon::current_num_threads();
+        for (index, batch) in squares.chunks(batch_size).enumerate() {
+            let done = self.squares_done + index * batch_size;
+            progress.report(done as f64, self.squares_in_all as f64);
+            let count = |&square: &Rect| self.survey.count_isolated(square, cells, &marks);
+            for part in batch.par_iter().map(count).collect::<Result<Vec<_>>>()? {
+                total.add(part.tally.into_census());
+                isolated.paint(&part.cells, Ink::Live);
+            }
+            isolated.charge_to(budget)?;
+        }
+        Ok(isolated)
+    }
+
+    /// Counts the objects among the other cells, and finds why the remains are none.
+    fn count_rest(&self, squares: &[Rect], cells: Arc<TileMap>, total: &mut Census) -> Result<()> {
+        let mut candidates = Vec::new();
+        let mut list_memory = self.lab.budget.empty_reservation("the census");
+        for batch in squares.chunks(4 * rayon::current_num_threads()) {
+            let find = |&square: &Rect| self.survey.find_candidates(square, &cells);
+            for found in batch.par_iter().map(find).collect::<Result<Vec<_>>>()? {
+                candidates.extend(found);
+            }
+            // A trial moves them from one list to another.
+            list_memory.resize(2 * size_of_val(candidates.as_slice()) as u64)?;
+        }
+        let pattern = self.lab.pattern_of(Cells::Tiles(cells.clone()));
+        let verdicts = try_candidates(self.lab, &pattern, candidates)?;
+        drop(pattern);
+
+        let mut tally = Tally::default();
+        for candidate in &verdicts.undisturbed {
+            tally.add(candidate.object(), candidate.corner, self.lab);
+        }
+        total.add(tally.into_census());
+        let remains = Remains::new(self.lab, cells, &verdicts)?;
+        total.unsettled = remains.reasons(squares, self.survey.view_margin())?;
+        Ok(())
     }
 }
 

@@ -6,7 +6,7 @@ use crate::analysis::apgcode::apgcode;
 use crate::analysis::names::common_name;
 use crate::analysis::orbit::{Orbit, cells_of_all};
 use crate::analysis::recurrence::{Lab, Recurrence};
-use crate::life::{Cell, Result, Rule, greatest_common_divisor, least_common_multiple};
+use crate::life::{Cell, Result, Topology, greatest_common_divisor, least_common_multiple};
 use rustc_hash::FxHashMap;
 
 /// The objects that a pattern ends as. Their first phases are those of generation `seen_at`.
@@ -41,13 +41,9 @@ impl Ending<'_> {
         }
 
         let period = self.common_period();
-        let _phases_memory = lab.reserve_cells(period.saturating_mul(self.population_at(0)))?;
         let cycles = period as i64 / first.period();
-        let whole = Orbit {
-            phases: (0..period).map(|phase| self.cells_at(phase)).collect(),
-            shift: Cell::new(first.shift.x * cycles, first.shift.y * cycles),
-        };
-        Ok(describe_object(&whole, lab.rule))
+        let shift = Cell::new(first.shift.x * cycles, first.shift.y * cycles);
+        describe_repeat(lab, &self.cells_at(0), Recurrence { period, shift })
     }
 
     /// The least common multiple of the objects' periods.
@@ -76,16 +72,18 @@ impl Ending<'_> {
 
 pub fn describe_emitters(emitters: &[Emitter]) -> Identity {
     let [emitter] = emitters else {
-        let steps = emitters.iter().map(|emitter| emitter.step);
-        let fastest = steps.max_by_key(|step| step.distance());
+        let steps = emitters.iter().map(|emitter| emitter.least_step);
+        let fastest = steps.max_by(Recurrence::compare_speeds);
         return fastest.map_or_else(Identity::default, |step| moving(Kind::LinearGrowth, step));
     };
-    if emitter.step.shift == Cell::default() {
-        Identity::gun(emitter.step.period)
+    if emitter.draws_wick {
+        describe_stretch(emitter.least_step)
+    } else if emitter.least_step.shift == Cell::default() {
+        Identity::standing(Kind::Gun, emitter.least_step.period)
     } else if emitter.leaves_ash() {
-        moving(Kind::Puffer, emitter.step)
+        moving(Kind::Puffer, emitter.least_step)
     } else {
-        moving(Kind::Rake, emitter.step)
+        moving(Kind::Rake, emitter.least_step)
     }
 }
 
@@ -103,31 +101,28 @@ fn moving(kind: Kind, Recurrence { period, shift }: Recurrence) -> Identity {
     }
 }
 
-pub fn describe_object(orbit: &Orbit, rule: Rule) -> Identity {
-    let period = orbit.period() as u64;
-    let apgcode = apgcode(orbit, rule);
-    let identity = if orbit.is_moving() {
-        let shift = orbit.shift;
-        moving(Kind::Spaceship, Recurrence { period, shift })
-    } else if period > 1 {
-        Identity {
-            kind: Kind::Oscillator,
-            heat: Some(heat(orbit)),
-            volatility: Some(volatility(orbit)),
-            ..Identity::default()
-        }
+/// Of cells that are the same again. Only what stands alone on the plane has a code.
+pub fn describe_repeat(lab: &Lab<'_>, cells: &[Cell], recurrence: Recurrence) -> Result<Identity> {
+    let mut identity = if recurrence.shift != Cell::default() {
+        moving(Kind::Spaceship, recurrence)
+    } else if recurrence.period > 1 {
+        Identity::standing(Kind::Oscillator, recurrence.period)
     } else {
-        Identity {
-            kind: Kind::StillLife,
-            ..Identity::default()
-        }
+        Identity::standing(Kind::StillLife, 1)
     };
-    Identity {
-        period: Some(period),
-        name: apgcode.as_ref().and_then(|code| common_name(code, rule)),
-        apgcode,
-        ..identity
+    let Some(orbit) = lab.orbit_of(cells, recurrence)? else {
+        return Ok(identity);
+    };
+    if identity.kind == Kind::Oscillator {
+        identity.heat = Some(heat(&orbit));
+        identity.volatility = Some(volatility(&orbit));
     }
+    if lab.topology == Topology::Plane {
+        identity.apgcode = apgcode(&orbit, lab.rule);
+        let code = identity.apgcode.as_deref();
+        identity.name = code.and_then(|code| common_name(code, lab.rule));
+    }
+    Ok(identity)
 }
 
 /// The cells that change in a generation, on average. Over a period as many die as are born.

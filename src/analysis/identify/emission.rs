@@ -15,7 +15,7 @@ use crate::analysis::orbit::{Orbit, cells_of_all};
 use crate::analysis::recurrence::{Lab, Recurrence};
 use crate::analysis::track::{Track, part_for_ever};
 use crate::engine::TileRun;
-use crate::life::{Cell, Rect, Result};
+use crate::life::{Cell, Rect, Result, divisors, greatest_common_divisor};
 use rustc_hash::FxHashSet;
 
 /// Neighbours must be seen side by side for this long, to show that they leave each other alone.
@@ -47,6 +47,33 @@ pub fn find_emitters(
     let found = lab.cells_within_work(&scene.cells(&scene.all()), cycles * period)?;
     let is_shown = found.is_some_and(|cells| cells == proposal.predicted_cells(cycles));
     Ok(is_shown.then_some(proposal.emitters))
+}
+
+/// An oscillator that only stands by may be within the core's reach in the phase of a proof, and so
+/// add its own period. The shorter periods are therefore tried in a few later phases too.
+pub fn with_least_period(
+    lab: &Lab<'_>,
+    cells: &[Cell],
+    mut emitters: Vec<Emitter>,
+) -> Result<Vec<Emitter>> {
+    const DELAYS: [u64; 3] = [3, 7, 12];
+    for delay in DELAYS {
+        let [emitter] = &emitters[..] else {
+            break;
+        };
+        let longest = emitter.least_step.period;
+        let cells = lab.cells_after(cells, delay)?;
+        let scene = Scene::of(lab, &cells)?;
+        let mut run = lab.start(&cells)?;
+        for period in divisors(longest).into_iter().filter(|&each| each < longest) {
+            lab.run_to(&mut run, period)?;
+            if let Some(shorter) = find_emitters(lab, &scene, &lab.cells_of(&run), period)? {
+                emitters = shorter;
+                break;
+            }
+        }
+    }
+    Ok(emitters)
 }
 
 struct Proposal {
@@ -114,7 +141,10 @@ impl Proposal {
 
     fn predicted_cells(&self, cycles: u64) -> Vec<Cell> {
         let mut cells = cells_of_all(&self.loose, (cycles * self.period) as i64);
-        for Emitter { step, core, output } in &self.emitters {
+        for Emitter {
+            step, core, output, ..
+        } in &self.emitters
+        {
             cells.extend(moved(core, step.shift, cycles));
             for cycle in 0..cycles {
                 let age = (cycles - 1 - cycle) * self.period;
@@ -126,7 +156,12 @@ impl Proposal {
 }
 
 pub struct Emitter {
-    pub step: Recurrence,
+    /// That of the proof, which all the emitters of a scene share.
+    step: Recurrence,
+    /// The shortest after which the core is back.
+    pub least_step: Recurrence,
+    /// Its output touches the core, and so is all one piece.
+    pub draws_wick: bool,
     core: Vec<Cell>,
     /// As it is one period from now.
     output: Vec<Orbit>,
@@ -136,24 +171,33 @@ impl Emitter {
     /// If the core comes back by itself, with objects that do not keep up with it.
     fn of(lab: &Lab<'_>, core: Vec<Cell>, step: Recurrence) -> Result<Option<Self>> {
         let mut made: FxHashSet<Cell> = lab.cells_after(&core, step.period)?.into_iter().collect();
-        for cell in moved(&core, step.shift, 1) {
-            let has_come_back = made.remove(&cell);
-            if !has_come_back {
-                return Ok(None);
-            }
+        let core_again: FxHashSet<Cell> = moved(&core, step.shift, 1).collect();
+        if !core_again.is_subset(&made) {
+            return Ok(None);
         }
+        made.retain(|cell| !core_again.contains(cell));
+        let touches_core = |cell: &Cell| {
+            let mut around = lab.rule.offsets();
+            around.any(|offset| core_again.contains(&cell.offset(offset.x, offset.y)))
+        };
+        let draws_wick = made.iter().any(touches_core);
         if made.is_empty() {
             return Ok(None);
         }
-        let made = Scene::of(lab, &sorted(made))?;
-        let Some(output) = made.objects(lab, &made.all())? else {
+        let Some(output) = Scene::of(lab, &sorted(made))?.into_objects(lab)? else {
             return Ok(None);
         };
         let keeps_up = |object: &Orbit| object.track().velocity() == step.velocity();
         if output.iter().any(keeps_up) {
             return Ok(None);
         }
-        Ok(Some(Self { step, core, output }))
+        Ok(Some(Self {
+            least_step: least_step(lab, &core, step)?,
+            draws_wick,
+            step,
+            core,
+            output,
+        }))
     }
 
     pub fn leaves_ash(&self) -> bool {
@@ -196,6 +240,41 @@ impl Emitter {
         };
         Ok(squares.into_iter().map(track).collect())
     }
+}
+
+/// The least part of a step that does as the whole does.
+fn least_step(lab: &Lab<'_>, core: &[Cell], step: Recurrence) -> Result<Recurrence> {
+    let Cell { x, y } = step.shift;
+    let most_parts = [x, y].map(i64::unsigned_abs);
+    let most_parts = most_parts
+        .into_iter()
+        .fold(step.period, greatest_common_divisor);
+    for parts in divisors(most_parts).into_iter().skip(1).rev() {
+        let part = Recurrence {
+            period: step.period / parts,
+            shift: Cell::new(x / parts as i64, y / parts as i64),
+        };
+        if only_gains(lab, core, part, parts)? {
+            return Ok(part);
+        }
+    }
+    Ok(step)
+}
+
+/// Whether, so many times running, a step brings back all that there was before it. Once is not
+/// enough: a gun may keep a block in every other cycle.
+fn only_gains(lab: &Lab<'_>, core: &[Cell], step: Recurrence, times: u64) -> Result<bool> {
+    let mut run = lab.start(core)?;
+    let mut before = core.to_vec();
+    for time in 1..=times {
+        lab.run_to(&mut run, time * step.period)?;
+        let after = lab.cells_of(&run);
+        if !moved(&before, step.shift, 1).all(|cell| after.binary_search(&cell).is_ok()) {
+            return Ok(false);
+        }
+        before = after;
+    }
+    Ok(true)
 }
 
 /// Where an emitter's core goes from now, and its first output from one period on.

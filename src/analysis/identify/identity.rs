@@ -27,7 +27,7 @@ pub enum Kind {
     LinearGrowth,
     /// No cell is left in the end.
     Dies,
-    /// It ends as periodic objects whose paths never meet.
+    /// It ends as periodic objects whose paths never meet, or as a board that repeats.
     Settles,
     /// None of these was shown within the limits.
     #[default]
@@ -85,6 +85,10 @@ pub struct Identity {
     /// Of what is unknown: how far it was run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub generations_run: Option<u64>,
+    /// The board, such as `32×32 torus`, if its edges bear on the answer. Otherwise the answer is
+    /// also that of the cells alone on the plane.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub board: Option<String>,
     /// Of what is unknown: its size at the start is the cause.
     #[serde(skip)]
     pub(super) is_too_large: bool,
@@ -114,9 +118,9 @@ impl Identity {
         }
     }
 
-    pub(super) fn gun(period: u64) -> Self {
+    pub(super) fn standing(kind: Kind, period: u64) -> Self {
         Self {
-            kind: Kind::Gun,
+            kind,
             period: Some(period),
             ..Self::default()
         }
@@ -124,21 +128,24 @@ impl Identity {
 
     /// In words, for a pattern that was at this generation when it was identified.
     pub(crate) fn describe_from(&self, generation: u64) -> String {
-        let lifespan = self
-            .lifespan
-            .map(|lifespan| lifespan.saturating_add(generation));
-        Self {
-            lifespan,
-            ..self.clone()
+        let mut words = self.behaviour(generation);
+        if let Some(board) = &self.board {
+            words += &format!("; on its board ({board})");
         }
-        .to_string()
+        for label in [self.name, self.apgcode.as_deref()].into_iter().flatten() {
+            words += &format!("; {label}");
+        }
+        if let (Some(heat), Some(volatility)) = (self.heat, self.volatility) {
+            words += &format!("; heat {heat:.2}, volatility {volatility:.2}");
+        }
+        words
     }
 
     /// What it does, without its name and code.
-    fn behaviour(&self) -> String {
+    fn behaviour(&self, generation: u64) -> String {
         let number = |value: Option<u64>| format_count(value.unwrap_or(0));
         let period = number(self.period);
-        let lifespan = number(self.lifespan);
+        let end = format_count(u128::from(generation) + u128::from(self.lifespan.unwrap_or(0)));
         let [dx, dy] = self.displacement.unwrap_or_default();
         let speed = self.speed.as_deref().unwrap_or_default();
         let motion = format!("moving ({dx}, {dy}) every {period} generations: speed {speed}");
@@ -150,14 +157,13 @@ impl Identity {
             Kind::Rake => format!("rake, {motion}"),
             Kind::LinearGrowth => format!("linear growth, its fastest part {motion}"),
             Kind::Gun => format!("gun with period {period}"),
-            Kind::Dies => format!("dies at generation {lifespan}"),
+            Kind::Dies => format!("dies at generation {end}"),
             Kind::Settles => {
                 let cells = number(self.final_population);
-                let ending = format!("settles at generation {lifespan} with {cells} cells");
-                match self.escaping_spaceships {
-                    None | Some(0) => ending,
-                    Some(ships) => format!("{ending} (spaceships among them: {ships})"),
-                }
+                format!(
+                    "settles at generation {end} with {cells} cells{}",
+                    self.ending()
+                )
             }
             Kind::Unknown if self.is_too_large => {
                 "unknown: it is too large to look into".to_owned()
@@ -168,21 +174,23 @@ impl Identity {
             }
         }
     }
+
+    /// What it has settled as. Beside spaceships, the period of blinkers goes without saying.
+    fn ending(&self) -> String {
+        let period = self.period.unwrap_or(1);
+        let with_period = format!("with period {}", format_count(period));
+        match (self.escaping_spaceships.unwrap_or(0), period) {
+            (0, 1) => ", as a still life".to_owned(),
+            (0, _) => format!(", as an oscillator {with_period}"),
+            (ships, 1 | 2) => format!(" (spaceships among them: {ships})"),
+            (ships, _) => format!(" (spaceships among them: {ships}), {with_period}"),
+        }
+    }
 }
 
 impl fmt::Display for Identity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.behaviour())?;
-        if let Some(name) = self.name {
-            write!(f, "; {name}")?;
-        }
-        if let Some(apgcode) = &self.apgcode {
-            write!(f, "; {apgcode}")?;
-        }
-        if let (Some(heat), Some(volatility)) = (self.heat, self.volatility) {
-            write!(f, "; heat {heat:.2}, volatility {volatility:.2}")?;
-        }
-        Ok(())
+        f.write_str(&self.describe_from(0))
     }
 }
 
@@ -196,11 +204,15 @@ mod tests {
             Identity::dies(130).describe_from(100),
             "dies at generation 230"
         );
+        assert_eq!(
+            Identity::dies(10).describe_from(u64::MAX),
+            "dies at generation 18,446,744,073,709,551,625"
+        );
     }
 
     #[test]
     fn json_has_only_the_fields_of_its_kind() {
-        let json = serde_json::to_string(&Identity::gun(30)).unwrap();
+        let json = serde_json::to_string(&Identity::standing(Kind::Gun, 30)).unwrap();
         assert_eq!(json, r#"{"kind":"gun","period":30}"#);
     }
 }

@@ -1,16 +1,25 @@
-//! What a pattern is, or what becomes of it, on the plane. Every answer but `unknown` is shown by
-//! running the pattern, never guessed from its look.
+//! What a pattern is, or what becomes of it. Every answer but `unknown` is shown by running the
+//! pattern, never guessed from its look.
 //!
-//! `search` runs it, and waits for a `rhythm` in its population. That is only a cue to try a proof:
-//! by `settling` if the population is level, and by `emission` or `stretching` if it grows.
+//! On the plane, `search` runs it, and waits for a `rhythm` in its population. That is only a cue
+//! to try a proof: by `settling` if the population is level, and by `emission` or `stretching` if
+//! it grows. On any other board, `unrolling` first takes the pattern to the plane. If the board
+//! does not bear that answer out, `on_board` gives its own.
 
+mod answer;
 mod description;
 mod emission;
 pub(super) mod identity;
+mod on_board;
+mod pieces;
 mod rhythm;
 mod scene;
 mod search;
 mod settling;
 mod stretching;
+mod unrolling;
 
-pub use search::{USUAL_MAX_GENERATIONS, identify};
+pub use answer::identify;
+#[cfg(feature = "cli")]
+pub use answer::unrolled_bounds;
+pub use search::USUAL_MAX_GENERATIONS;

@@ -9,7 +9,7 @@ const PERIODS_IN_WINDOW: usize = 3;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rhythm {
     pub period: usize,
-    /// The cells gained in a period.
+    /// The most cells gained in a period.
     pub gain: u64,
     /// It holds for at least so many of the last samples.
     pub window: usize,
@@ -23,13 +23,19 @@ pub fn find_rhythm(samples: &[u64]) -> Option<Rhythm> {
     rhythms.last()
 }
 
+/// The gain may differ from one sample of a period to the next, as it does when each period adds a
+/// pulsar. But it is the same at that sample of every period.
 fn rhythm_of(samples: &[u64]) -> Option<Rhythm> {
     let window = samples.len();
     (1..=window / PERIODS_IN_WINDOW).find_map(|period| {
-        let gain = samples[period].checked_sub(samples[0])?;
-        let mut pairs = samples.iter().zip(&samples[period..]);
-        let holds = pairs.all(|(earlier, later)| earlier + gain == *later);
-        holds.then_some(Rhythm {
+        let gain_at = |index: usize| samples[index + period].checked_sub(samples[index]);
+        let is_steady =
+            |index| gain_at(index).is_some() && gain_at(index) == gain_at(index + period);
+        if !(0..window - 2 * period).all(is_steady) {
+            return None;
+        }
+        let gain = (0..period).filter_map(gain_at).max()?;
+        Some(Rhythm {
             period,
             gain,
             window,
@@ -46,6 +52,13 @@ mod tests {
         let samples: Vec<u64> = (0..140).map(|index| 5 * (index / 20)).collect();
         let rhythm = find_rhythm(&samples).unwrap();
         assert_eq!((rhythm.period, rhythm.gain), (20, 5));
+    }
+
+    #[test]
+    fn the_gain_may_differ_with_the_phase() {
+        let pulsars = |index: u64| index / 6 * [48, 56, 72][index as usize % 3];
+        let rhythm = find_rhythm(&Vec::from_iter((0..100).map(pulsars))).unwrap();
+        assert_eq!((rhythm.period, rhythm.gain), (6, 72));
     }
 
     #[test]

@@ -1,7 +1,7 @@
-//! A generation cut into clusters, and which of them are seen again in a later one.
+//! A generation cut into pieces, and which of them are seen again in a later one.
 
-use super::settling::small_orbit;
-use crate::analysis::cell_lists::{REACH, clusters, sorted};
+use super::pieces::{Piece, pieces_of, with_large_objects};
+use crate::analysis::cell_lists::sorted;
 use crate::analysis::orbit::Orbit;
 use crate::analysis::recurrence::{Lab, Recurrence};
 use crate::life::{Cell, Result};
@@ -11,38 +11,34 @@ use std::cmp::Reverse;
 /// The longest period of what is left of the loose objects, or of the output, in one piece.
 const LONGEST_PERIOD: u64 = 240;
 
-/// Its methods take and give clusters by their numbers.
+/// Its methods take and give pieces by their numbers.
 pub struct Scene {
-    clusters: Vec<Vec<Cell>>,
-    /// None for a cluster that is not an object by itself.
-    orbits: Vec<Option<Orbit>>,
+    pieces: Vec<Piece>,
 }
 
 impl Scene {
     pub fn of(lab: &Lab<'_>, cells: &[Cell]) -> Result<Self> {
-        let clusters = clusters(cells.iter().copied(), REACH);
-        let orbits = clusters.iter().map(|cluster| small_orbit(lab, cluster));
-        let orbits = orbits.collect::<Result<_>>()?;
-        Ok(Self { clusters, orbits })
+        let pieces = pieces_of(lab, cells)?;
+        Ok(Self { pieces })
     }
 
     pub fn all(&self) -> Vec<usize> {
-        (0..self.clusters.len()).collect()
+        (0..self.pieces.len()).collect()
     }
 
     pub fn cells(&self, indices: &[usize]) -> Vec<Cell> {
-        let cells = indices.iter().flat_map(|&index| &self.clusters[index]);
+        let cells = indices.iter().flat_map(|&index| &self.pieces[index].cells);
         sorted(cells.copied())
     }
 
-    /// The clusters of this list as objects. Those that are none alone must be one together.
+    /// The pieces of this list as objects. Those that are none alone must be one together.
     pub fn objects(&self, lab: &Lab<'_>, indices: &[usize]) -> Result<Option<Vec<Orbit>>> {
         let mut objects = Vec::new();
         let mut rest = Vec::new();
         for &index in indices {
-            match &self.orbits[index] {
+            match &self.pieces[index].orbit {
                 Some(orbit) => objects.push(orbit.clone()),
-                None => rest.extend(&self.clusters[index]),
+                None => rest.extend(&self.pieces[index].cells),
             }
         }
         if !rest.is_empty() {
@@ -54,6 +50,15 @@ impl Scene {
         Ok(Some(objects))
     }
 
+    /// All of it as objects, of which some may be large and have small ones among their parts.
+    pub fn into_objects(self, lab: &Lab<'_>) -> Result<Option<Vec<Orbit>>> {
+        if let Some(objects) = self.objects(lab, &self.all())? {
+            return Ok(Some(objects));
+        }
+        let pieces = with_large_objects(lab, self.pieces, LONGEST_PERIOD)?;
+        Ok(pieces.into_iter().map(|piece| piece.orbit).collect())
+    }
+
     /// The shift that brings most of the active cells onto the later ones, if it brings a quarter.
     pub fn likeliest_shift(
         &self,
@@ -62,39 +67,37 @@ impl Scene {
         period: u64,
         lab: &Lab<'_>,
     ) -> Option<Cell> {
-        const CLUSTERS_TRIED: usize = 4;
-        let is_active = |index: &usize| self.orbits[*index].is_none();
+        const PIECES_TRIED: usize = 4;
+        let is_active = |index: &usize| self.pieces[*index].is_active();
         let active = indices.iter().copied().filter(is_active);
         let mut active: Vec<&[Cell]> = active
-            .map(|index| self.clusters[index].as_slice())
+            .map(|index| self.pieces[index].cells.as_slice())
             .collect();
-        active.sort_by_key(|cluster| Reverse(cluster.len()));
+        active.sort_by_key(|piece| Reverse(piece.len()));
 
         let mut votes: FxHashMap<Cell, usize> = FxHashMap::default();
-        for cluster in active.iter().take(CLUSTERS_TRIED) {
+        for piece in active.iter().take(PIECES_TRIED) {
             lab.add_work(later.len() as u64 / 32);
             for cell in later {
-                let shift = Cell::new(cell.x - cluster[0].x, cell.y - cluster[0].y);
+                let shift = Cell::new(cell.x - piece[0].x, cell.y - piece[0].y);
                 let is_possible = shift.x.abs().max(shift.y.abs()) <= period as i64;
-                if is_possible && is_among(cluster, shift, later) {
+                if is_possible && is_among(piece, shift, later) {
                     votes.insert(shift, 0);
                 }
             }
         }
         for (&shift, cells) in &mut votes {
-            let found = active
-                .iter()
-                .filter(|cluster| is_among(cluster, shift, later));
-            *cells = found.map(|cluster| cluster.len()).sum();
+            let found = active.iter().filter(|piece| is_among(piece, shift, later));
+            *cells = found.map(|piece| piece.len()).sum();
         }
         let (shift, cells) = votes
             .into_iter()
             .max_by_key(|&(shift, cells)| (cells, shift))?;
-        let all_cells: usize = active.iter().map(|cluster| cluster.len()).sum();
+        let all_cells: usize = active.iter().map(|piece| piece.len()).sum();
         (4 * cells >= all_cells).then_some(shift)
     }
 
-    /// The core's cells, and the numbers of the other clusters. A cluster is not of the core if it
+    /// The core's cells, and the numbers of the other pieces. A piece is not of the core if it
     /// is only some loose object that takes its place.
     pub fn split(
         &self,
@@ -105,14 +108,14 @@ impl Scene {
         let mut loose = Vec::new();
         loop {
             let is_loose =
-                |index: &mut usize| !is_among(&self.clusters[*index], step.shift, &later);
+                |index: &mut usize| !is_among(&self.pieces[*index].cells, step.shift, &later);
             let newly_loose: Vec<usize> = core.extract_if(.., is_loose).collect();
             if newly_loose.is_empty() {
                 return (self.cells(&core), loose);
             }
             for orbit in newly_loose
                 .iter()
-                .filter_map(|&index| self.orbits[index].as_ref())
+                .filter_map(|&index| self.pieces[index].orbit.as_ref())
             {
                 for cell in orbit.cells_at(step.period as i64) {
                     later.remove(&cell);

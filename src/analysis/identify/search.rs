@@ -1,7 +1,8 @@
-//! Runs a pattern, and tries to prove its fate whenever its population falls into a rhythm.
+//! Runs a pattern on the plane, and tries to prove its fate whenever its population falls into a
+//! rhythm.
 
-use super::description::{Ending, describe_emitters, describe_object, describe_stretch};
-use super::emission::find_emitters;
+use super::description::{Ending, describe_emitters, describe_repeat, describe_stretch};
+use super::emission::{find_emitters, with_least_period};
 use super::identity::Identity;
 use super::rhythm::{Rhythm, find_rhythm};
 use super::scene::Scene;
@@ -10,14 +11,11 @@ use super::stretching::find_stretch;
 use crate::analysis::cell_lists::sorted;
 use crate::analysis::recurrence::{FirstPhases, Lab};
 use crate::engine::{Board, EngineKind, Setup, TileRun};
-use crate::life::{Cell, Error, ErrorKind, Pattern, Progress, Rect, Result, TileMap, divisors};
+use crate::life::{Cell, Error, ErrorKind, Progress, Rect, Result, TileMap, divisors};
 
 pub const USUAL_MAX_GENERATIONS: u64 = 100_000;
-/// A pattern with more cells or tiles than this is given up.
-const MOST_CELLS: u64 = 1_000_000;
-const MOST_TILES_AT_FIRST: u128 = MOST_CELLS as u128 / 16;
-/// Up to here, positions are exact enough as floating point.
-const LAST_GENERATION: u64 = 1 << 40;
+/// A pattern with more cells than this is given up.
+pub const MOST_CELLS: u64 = 1_000_000;
 /// Beyond this, floating point cannot tell whether two paths cross.
 const LONGEST_TRACKED_SIDE: i64 = 1 << 40;
 /// The work for a pattern of up to `SMALL_POPULATION`: about a second and a half. It is counted and not
@@ -32,46 +30,34 @@ const OVERRUN: u64 = 4096;
 /// made from them, the phases of their objects, and a later generation to compare.
 const WORKING_COPIES: u64 = 12;
 
-pub fn identify(
-    pattern: &Pattern,
+pub fn work_for(population: u64, max_generations: u64) -> u64 {
+    let larger = population / SMALL_POPULATION;
+    let longer = max_generations / USUAL_MAX_GENERATIONS;
+    USUAL_WORK * larger.max(longer).clamp(1, MOST_WORK_FACTOR)
+}
+
+/// The cells are sorted.
+pub fn fate_on_plane(
+    lab: Lab<'_>,
+    mut cells: Vec<Cell>,
     max_generations: u64,
     setup: &Setup,
-    progress: &Progress,
 ) -> Result<Identity> {
-    if pattern.cells.tile_count() > MOST_TILES_AT_FIRST {
-        return Ok(Identity::too_large());
-    }
-    let tiles = pattern.cells.flattened(&setup.budget)?;
-    let Some(bounds) = tiles.bounds() else {
-        return Ok(Identity::dies(0));
-    };
-    if tiles.population() > MOST_CELLS {
-        return Ok(Identity::too_large());
-    }
-    let lab = Lab::new(pattern.rule, &setup.budget, progress);
-    let _start_memory = lab.reserve_cells(tiles.population())?;
+    let bounds = Rect::around_cells(&cells).unwrap_or(Rect::ORIGIN);
     // Near the origin, positions are exact as floating point.
-    let start = sorted(
-        tiles
-            .cells()
-            .map(|cell| cell.offset(-bounds.left, -bounds.top)),
-    );
-    drop(tiles);
-
+    for cell in &mut cells {
+        *cell = cell.offset(-bounds.left, -bounds.top);
+    }
     let search = Search {
-        start: &start,
-        max_generations: max_generations.min(LAST_GENERATION),
+        start: &cells,
+        max_generations,
         setup,
         lab,
     };
-    // From inside the pool a pass starts in microseconds; from outside it must wake a thread.
-    let identity = rayon::scope(|_| search.run())?;
+    let identity = search.run()?;
     let is_too_wide = bounds.width().max(bounds.height()) > LONGEST_TRACKED_SIDE;
     if is_too_wide && identity.kind.rests_on_paths() {
         return Ok(Identity::too_large());
-    }
-    if identity.lifespan > Some(max_generations) {
-        return Ok(Identity::unknown(max_generations));
     }
     Ok(identity)
 }
@@ -139,10 +125,8 @@ impl Search<'_> {
     }
 
     fn watch(&self, watch: &mut Watch) -> Result<Option<Identity>> {
-        let larger = watch.run.population() / SMALL_POPULATION;
-        let longer = self.max_generations / USUAL_MAX_GENERATIONS;
-        let factor = larger.max(longer).clamp(1, MOST_WORK_FACTOR);
-        self.lab.allow_work(USUAL_WORK * factor);
+        let work = work_for(watch.run.population(), self.max_generations);
+        self.lab.allow_work(work);
         let length = USUAL_MAX_GENERATIONS.min(self.max_generations - watch.first) + OVERRUN;
 
         let mut first_phases = FirstPhases::default();
@@ -150,8 +134,7 @@ impl Search<'_> {
             if watch.first == 0
                 && let Some(recurrence) = first_phases.check(&watch.run, &self.lab)?
             {
-                let orbit = self.lab.orbit_of(self.start, recurrence)?;
-                return Ok(orbit.map(|orbit| describe_object(&orbit, self.lab.rule)));
+                return describe_repeat(&self.lab, self.start, recurrence).map(Some);
             }
             if watch.run.generation().is_multiple_of(TileRun::STRIDE) {
                 watch.populations.push(watch.run.population());
@@ -276,6 +259,7 @@ impl Search<'_> {
             }
             let later = self.lab.cells_of(&run);
             if let Some(emitters) = find_emitters(&self.lab, &scene, &later, period)? {
+                let emitters = with_least_period(&self.lab, cells, emitters)?;
                 return Ok(Some(describe_emitters(&emitters)));
             }
             if watch.stretch.is_none()
@@ -293,7 +277,7 @@ impl Search<'_> {
             return self.lab.cells_after(cells, generations);
         }
         let tiles: TileMap = cells.iter().copied().collect();
-        let pattern = Pattern::of(tiles.into()).with_rule(self.lab.rule);
+        let pattern = self.lab.pattern_of(tiles);
         let setup = self.setup.with_engine(EngineKind::Auto);
         // The gauge is the whole search's, so loading a board must not report to it.
         let mut board = Board::new(&pattern, &setup, &Progress::default())?;
@@ -304,54 +288,5 @@ impl Search<'_> {
             ));
         }
         Ok(sorted(board.cells_in(Rect::EVERYWHERE)?.cells()))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::analysis::testing::{GLIDER, drawn, setup_within};
-    use crate::life::{Budget, Cause, Density, Size};
-
-    fn identify_within(cells: Vec<Cell>, budget: &Budget) -> Result<Identity> {
-        let pattern = Pattern::from_cells(cells).unwrap();
-        identify(&pattern, 100, &setup_within(budget), &Progress::default())
-    }
-
-    #[test]
-    fn a_glider_far_from_the_origin_is_a_glider_and_leaves_nothing_reserved() {
-        let budget = Budget::new(1 << 30);
-        let found = identify_within(drawn(GLIDER, 1 << 60, -(1 << 60)), &budget);
-        assert_eq!(found.unwrap().name, Some("glider"));
-        assert_eq!(budget.used(), 0);
-    }
-
-    #[test]
-    fn an_unknown_pattern_is_called_too_large_only_if_it_is() {
-        let setup = setup_within(&Budget::new(1 << 30));
-        let words = |pattern: Pattern| {
-            let found = identify(&pattern, 0, &setup, &Progress::default());
-            found.unwrap().to_string()
-        };
-        assert_eq!(
-            words(Pattern::named("acorn").unwrap()),
-            "unknown: nothing was shown to repeat in 0 generations"
-        );
-        assert_eq!(
-            words(Pattern::soup(Size::square(4096), Density::HALF, 1)),
-            "unknown: it is too large to look into"
-        );
-    }
-
-    #[test]
-    fn the_lists_of_cells_must_fit_the_budget() {
-        // As tiles, this solid square takes 9 kB. Each list of its cells takes 1 MB.
-        let square = Rect::at(Cell::default(), 256, 256);
-        let budget = Budget::new(2 << 20);
-        let error = identify_within(square.positions().collect(), &budget).unwrap_err();
-        assert!(
-            matches!(error.cause(), Cause::OverBudget { .. }),
-            "{error:?}"
-        );
     }
 }

@@ -1,55 +1,41 @@
 //! Shows that some cells are objects that go on for ever without meeting.
 
-use crate::analysis::cell_lists::{REACH, clusters, sorted};
-use crate::analysis::orbit::Orbit;
+use super::pieces::{Piece, pieces_of, with_large_objects};
+use crate::analysis::cell_lists::sorted;
+use crate::analysis::groups::Groups;
+use crate::analysis::orbit::{Orbit, cells_of_all};
 use crate::analysis::recurrence::Lab;
 use crate::analysis::track::Track;
 use crate::life::{Cell, Rect, Result};
 
-/// Ships that are larger or slower to repeat are recognised only as the whole of what is left.
-const MOST_SHIP_CELLS: usize = 80;
-pub const LONGEST_SMALL_PERIOD: u64 = 48;
 /// Every pair of ships is checked for a collision, which limits their number.
 const MOST_SHIPS: usize = 5000;
 /// A ship that passes this close to the rest of the pattern has not left it.
 const CORE_MARGIN: i64 = 4;
 
-/// Sets the small spaceships aside, and looks for a period in the rest, which is the core. If the
-/// ships are not all clear of it, those near it may be part of it, as in a glider loop.
+/// The objects, if the cells are nothing else. `longest` is the longest period that is looked for.
 pub fn find_objects(lab: &Lab<'_>, cells: &[Cell], longest: u64) -> Result<Option<Vec<Orbit>>> {
-    let mut parts = Parts::of(lab, cells)?;
-    if parts.ships.len() > MOST_SHIPS {
-        return Ok(None);
-    }
-    if let Some(objects) = parts.as_objects(lab, longest)? {
+    let pieces = pieces_of(lab, cells)?;
+    if let Some(objects) = Parts::of(&pieces).into_objects(lab, longest)? {
         return Ok(Some(objects));
     }
-    let ships_before = parts.ships.len();
-    parts.return_near_ships_to_core();
-    if parts.ships.len() < ships_before
-        && let Some(objects) = parts.as_objects(lab, longest)?
+    let tally = |pieces: &[Piece]| {
+        let active = pieces.iter().filter(|piece| piece.is_active());
+        (pieces.len(), active.count())
+    };
+    let tally_before = tally(&pieces);
+    let pieces = with_large_objects(lab, pieces, longest)?;
+    if tally(&pieces) != tally_before
+        && let Some(objects) = Parts::of(&pieces).into_objects(lab, longest)?
     {
         return Ok(Some(objects));
     }
-    // Ships that fly in close formation may still be one object.
-    if any_two_may_meet(&parts.tracks()) {
+    // One spaceship may have smaller ones going to and fro inside it.
+    let tracks = Parts::of(&pieces).tracks();
+    if tracks.len() <= MOST_SHIPS && any_two_may_meet(&tracks) {
         return Ok(lab.find_orbit(cells, longest)?.map(|whole| vec![whole]));
     }
     Ok(None)
-}
-
-/// A cluster's orbit, if it is small and quick to repeat.
-pub fn small_orbit(lab: &Lab<'_>, cluster: &[Cell]) -> Result<Option<Orbit>> {
-    /// Nearly all objects have come back by now, and the sparse step is quicker to start.
-    const FIRST_TRY: usize = 4;
-    lab.add_work(2 * cluster.len() as u64);
-    if cluster.len() > MOST_SHIP_CELLS {
-        return Ok(None);
-    }
-    match Orbit::find(cluster, lab.rule, FIRST_TRY) {
-        Some(orbit) => Ok(Some(orbit)),
-        None => lab.find_orbit(cluster, LONGEST_SMALL_PERIOD),
-    }
 }
 
 fn any_two_may_meet(tracks: &[Track]) -> bool {
@@ -66,16 +52,63 @@ struct Parts {
 }
 
 impl Parts {
-    fn of(lab: &Lab<'_>, cells: &[Cell]) -> Result<Self> {
+    /// Sets the spaceships aside. The rest is the core.
+    fn of(pieces: &[Piece]) -> Self {
         let mut parts = Self::default();
-        for cluster in clusters(cells.iter().copied(), REACH) {
-            lab.progress.check()?;
-            match small_orbit(lab, &cluster)? {
-                Some(orbit) if orbit.is_moving() => parts.ships.push(orbit),
-                _ => parts.core.extend(cluster),
+        for piece in pieces {
+            match &piece.orbit {
+                Some(orbit) if orbit.is_moving() => parts.ships.push(orbit.clone()),
+                _ => parts.core.extend(&piece.cells),
             }
         }
-        Ok(parts)
+        parts
+    }
+
+    /// If the ships are not all clear of the core, those near it may be part of it, as in a glider
+    /// loop.
+    fn into_objects(mut self, lab: &Lab<'_>, longest: u64) -> Result<Option<Vec<Orbit>>> {
+        if self.ships.len() > MOST_SHIPS {
+            return Ok(None);
+        }
+        self.join_formations(lab, longest)?;
+        if let Some(objects) = self.as_objects(lab, longest)? {
+            return Ok(Some(objects));
+        }
+        let ships_before = self.ships.len();
+        self.return_near_ships_to_core();
+        if self.ships.len() == ships_before {
+            return Ok(None);
+        }
+        self.as_objects(lab, longest)
+    }
+
+    /// Ships of one velocity whose boxes are within reach become one, if they come back together.
+    /// Its box may reach further ships, so this goes on until no more are joined.
+    fn join_formations(&mut self, lab: &Lab<'_>, longest: u64) -> Result<()> {
+        loop {
+            let tracks = self.tracks();
+            let mut groups = Groups::apart(tracks.len());
+            for (index, &track) in tracks.iter().enumerate() {
+                for (earlier, &other) in tracks[..index].iter().enumerate() {
+                    if track.velocity() == other.velocity() && track.may_meet(other) {
+                        groups.join(index, earlier);
+                    }
+                }
+            }
+            for formation in groups.sort(std::mem::take(&mut self.ships)) {
+                let whole = match formation.len() {
+                    1 => None,
+                    _ => lab.find_orbit(&cells_of_all(&formation, 0), longest)?,
+                };
+                match whole {
+                    Some(whole) => self.ships.push(whole),
+                    None => self.ships.extend(formation),
+                }
+            }
+            if self.ships.len() == tracks.len() {
+                return Ok(());
+            }
+        }
     }
 
     fn tracks(&self) -> Vec<Track> {

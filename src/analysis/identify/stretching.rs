@@ -16,14 +16,16 @@ pub fn find_stretch(cells: &[Cell], later: &[Cell], period: u64) -> Option<Recur
         cells.sort_unstable();
         cells
     };
-    let shift = stretch_along_x(cells, later, period).or_else(|| {
-        let shift = stretch_along_x(&sorted_by_row(cells), &sorted_by_row(later), period)?;
-        Some(transposed(&shift))
+    let shifts = stretch_along_x(cells, later, period).or_else(|| {
+        let shifts = stretch_along_x(&sorted_by_row(cells), &sorted_by_row(later), period)?;
+        Some(shifts.map(|shift| transposed(&shift)))
     })?;
-    Some(Recurrence { period, shift })
+    let steps = shifts.map(|shift| Recurrence { period, shift });
+    steps.into_iter().max_by(Recurrence::compare_speeds)
 }
 
-fn stretch_along_x(cells: &[Cell], later: &[Cell], period: u64) -> Option<Cell> {
+/// The shifts of the two ends.
+fn stretch_along_x(cells: &[Cell], later: &[Cell], period: u64) -> Option<[Cell; 2]> {
     let (west_shift, strip_right) = agreement(cells.iter(), later.iter(), i64::min)?;
     let (east_shift, strip_left) = agreement(cells.iter().rev(), later.iter().rev(), i64::max)?;
     let repeat = east_shift.x - west_shift.x;
@@ -32,8 +34,7 @@ fn stretch_along_x(cells: &[Cell], later: &[Cell], period: u64) -> Option<Cell> 
     if later.len() <= cells.len() || repeat <= 0 || strip_right - strip_left < least_width {
         return None;
     }
-    let length = |shift: &Cell| shift.x.abs().max(shift.y.abs());
-    [west_shift, east_shift].into_iter().max_by_key(length)
+    Some([west_shift, east_shift])
 }
 
 /// Walks both lists from one end. Gives the shift between their first cells, and the column of the

@@ -12,7 +12,7 @@ pub use options::Options;
 
 use super::console::Console;
 use super::output_options::Destination;
-use super::seeds::restart_with_seed;
+use super::seeds::{at_seed, restart_with_seed};
 use crate::document::Timeline;
 use crate::life::Result;
 use report::{Report, Style};
@@ -56,13 +56,17 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
             printed?;
         }
     }
-    Runner::prepare(options, console, &mut timeline, &plan, setup_began)?.run()?;
-    if let Some(seeds) = options.seeds {
-        for seed in seeds.after_first() {
-            let setup_began = Instant::now();
-            restart_with_seed(&mut timeline, seed, &console.progress)?;
-            Runner::prepare(options, console, &mut timeline, &plan, setup_began)?.run()?;
-        }
+    let run_once = |timeline: &mut Timeline, setup_began| {
+        Runner::prepare(options, console, timeline, &plan, setup_began)?.run()
+    };
+    let Some(seeds) = options.seeds else {
+        return run_once(&mut timeline, setup_began);
+    };
+    run_once(&mut timeline, setup_began).map_err(at_seed(seeds.first()))?;
+    for seed in seeds.after_first() {
+        let setup_began = Instant::now();
+        restart_with_seed(&mut timeline, seed, &console.progress)?;
+        run_once(&mut timeline, setup_began).map_err(at_seed(seed))?;
     }
     Ok(())
 }

@@ -1,62 +1,42 @@
 //! Quick questions that help the user about the board: what a small object is, and where the board
 //! has not settled.
 
-use super::exchange::pattern_in;
-use crate::analysis::{Identity, Kind, identify};
+use crate::analysis::{Identity, Kind, identify, unrolled_bounds};
 use crate::document::protocol::Course;
 use crate::engine::{BlockRect, Board, Layers};
-use crate::life::{Cell, Error, Progress, Rect, Result, Topology};
+use crate::life::{Cell, Error, Pattern, Progress, Rect, Result};
 
 /// The board waits for these answers, so they are only for objects this small and this quick.
 const MOST_CELLS: u128 = 20_000;
 const LONGEST_PERIOD: u64 = 1024;
 
-/// The cells of a rectangle, or all of them, with their bounds. None if there are none or too many.
+/// The cells of a rectangle, alone on a board like this one.
+pub fn alone_on_board(board: &mut Board, area: Rect) -> Result<Pattern> {
+    Ok(Pattern {
+        rule: board.rule(),
+        topology: board.topology(),
+        ..Pattern::of(board.cells_around(area)?.into())
+    })
+}
+
+/// The cells of a rectangle, or all of them, and what they are. None if there are too many.
 fn identify_small(
     board: &mut Board,
     area: Option<Rect>,
     progress: &Progress,
-) -> Result<Option<(Identity, Rect)>> {
+) -> Result<Option<(Identity, Pattern)>> {
     let area = match area {
         Some(area) => area,
         None if board.count()?.population > MOST_CELLS => return Ok(None),
-        None => area_of_all(board)?,
+        None => board.count()?.bounds.unwrap_or(Rect::ORIGIN),
     };
-    let pattern = pattern_in(board, area)?;
+    let pattern = alone_on_board(board, area)?;
     let cells = pattern.cells.flattened(&board.setup().budget)?;
-    match cells.bounds() {
-        Some(bounds) if u128::from(cells.population()) <= MOST_CELLS => {
-            let identity = identify(&pattern, LONGEST_PERIOD, board.setup(), progress)?;
-            Ok(Some((identity, bounds)))
-        }
-        _ => Ok(None),
+    if u128::from(cells.population()) > MOST_CELLS {
+        return Ok(None);
     }
-}
-
-/// On a torus it crosses the seam where that keeps the cells together.
-fn area_of_all(board: &mut Board) -> Result<Rect> {
-    let bounds = board.count()?.bounds.unwrap_or(Rect::ORIGIN);
-    let Topology::Wrap(size) = board.topology() else {
-        return Ok(bounds);
-    };
-    let cells = board.cells_in(bounds)?;
-    let left = after_widest_gap(cells.cells().map(|cell| cell.x), size.width().into());
-    let top = after_widest_gap(cells.cells().map(|cell| cell.y), size.height().into());
-    Ok(Rect::at(
-        Cell::new(left, top),
-        size.width().into(),
-        size.height().into(),
-    ))
-}
-
-/// The position that follows the widest gap between positions on a circle.
-fn after_widest_gap(positions: impl Iterator<Item = i64>, lap: i64) -> i64 {
-    let mut positions: Vec<i64> = positions.collect();
-    positions.sort_unstable();
-    let last_lap = positions.last().map(|last| last - lap);
-    let pairs = last_lap.iter().chain(&positions).zip(&positions);
-    let widest = pairs.max_by_key(|&(before, after)| after - before);
-    widest.map_or(0, |(_, &after)| after)
+    let identity = identify(&pattern, LONGEST_PERIOD, board.setup(), progress)?;
+    Ok(Some((identity, pattern)))
 }
 
 /// None unless the cells are a spaceship.
@@ -65,7 +45,7 @@ pub fn course(
     area: Option<Rect>,
     progress: &Progress,
 ) -> Result<Option<Course>> {
-    let Some((identity, bounds)) = identify_small(board, area, progress)? else {
+    let Some((identity, pattern)) = identify_small(board, area, progress)? else {
         return Ok(None);
     };
     let (Kind::Spaceship, Some(period), Some(displacement)) =
@@ -73,7 +53,8 @@ pub fn course(
     else {
         return Ok(None);
     };
-    Ok(Some(Course {
+    let bounds = unrolled_bounds(&pattern, board.setup(), progress)?;
+    Ok(bounds.map(|bounds| Course {
         bounds,
         generation: board.generation(),
         displacement,
@@ -136,15 +117,4 @@ fn changing_blocks(board: &mut Board, area: Rect, level: u32) -> Result<Vec<(Cel
     let changes = board.density(blocks, Layers::CellsAndChanges)?.changes;
     let counted = blocks.blocks.positions().zip(changes.into_iter().flatten());
     Ok(counted.filter(|&(_, count)| count > 0.0).collect())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_circle_is_cut_at_its_widest_gap() {
-        assert_eq!(after_widest_gap([-5, -4, 3, 4].into_iter(), 10), 3);
-        assert_eq!(after_widest_gap([-1, 0, 1].into_iter(), 10), -1);
-    }
 }

@@ -1,6 +1,7 @@
 //! A question that is answered from a copy of the board, while the board itself plays on.
 
-use super::exchange::{copy_of, pattern_in};
+use super::exchange::copy_of;
+use super::queries::alone_on_board;
 use crate::analysis::{USUAL_MAX_GENERATIONS, identify};
 use crate::document::history::Document;
 use crate::document::protocol::{Busy, Command, Event, Finding};
@@ -21,7 +22,7 @@ impl Question {
         threading: Threading,
     ) -> Result<Self> {
         let pattern = match area {
-            Some(area) => pattern_in(document.board(), area)?,
+            Some(area) => alone_on_board(document.board(), area)?,
             None => copy_of(document.board(), &busy.progress)?,
         };
         let version = document.recipe().version();

@@ -13,44 +13,18 @@ use std::time::Duration;
 const TILES_PER_TASK: usize = 256;
 const WHAT: &str = "looking ahead";
 
-/// A tile is *restless* if something in or near it has not a period of 1 or 2.
-pub struct Forecast {
-    /// The cells that are alive at any time.
-    pub ever_alive: TileMap,
-    /// Those that are alive at any time before `soon`, on the tiles that are restless by then.
-    pub soon_alive: TileMap,
-    /// Those of the last generation, on the tiles that are restless then.
-    pub last: TileMap,
-}
-
-impl Forecast {
-    /// Both numbers of generations are even.
-    pub fn of(
-        pattern: &Pattern,
-        soon: u64,
-        generations: u64,
-        budget: &Budget,
-        progress: &Progress,
-    ) -> Result<Self> {
-        let mut marker = Marker::new(pattern, budget)?;
-        // From inside the pool a pass starts in microseconds.
-        rayon::scope(|_| marker.run_to(soon, progress))?;
-        let restless = marker
-            .engine
-            .grid
-            .all_slots()
-            .filter(|&slot| marker.is_restless[slot]);
-        let soon_alive = gather(&marker.engine.grid, &marker.marks, restless, budget)?;
-        rayon::scope(|_| marker.run_to(generations, progress))?;
-        let grid = &marker.engine.grid;
-        let last = gather(grid, &grid.front, grid.awake(), budget)?;
-        let ever_alive = gather(grid, &marker.marks, grid.all_slots(), budget)?;
-        Ok(Self {
-            ever_alive,
-            soon_alive,
-            last,
-        })
-    }
+/// The cells that are alive at any time before an even generation, which is not 0.
+pub fn ever_alive(
+    pattern: &Pattern,
+    generations: u64,
+    budget: &Budget,
+    progress: &Progress,
+) -> Result<TileMap> {
+    let mut marker = Marker::new(pattern, budget)?;
+    // From inside the pool a pass starts in microseconds.
+    rayon::scope(|_| marker.run_to(generations, progress))?;
+    let grid = &marker.engine.grid;
+    gather(grid, &marker.marks, grid.all_slots(), budget)
 }
 
 /// The cells that are alive at any time up to an even generation, and those that are alive then.
@@ -83,7 +57,6 @@ struct Marker {
     generation: u64,
     /// By slot, the cells that have been alive.
     marks: Vec<Rows>,
-    is_restless: Vec<bool>,
     marks_memory: Reservation,
 }
 
@@ -97,7 +70,6 @@ impl Marker {
             engine,
             generation: 0,
             marks: Vec::new(),
-            is_restless: Vec::new(),
             marks_memory: budget.empty_reservation(WHAT),
         };
         marker.make_room()?;
@@ -116,9 +88,6 @@ impl Marker {
             stepper.pass(grid, self.stride, memory, progress)?;
             self.generation += self.stride as u64;
             self.make_room()?;
-            for slot in self.engine.grid.awake() {
-                self.is_restless[slot] = true;
-            }
         }
         Ok(())
     }
@@ -129,7 +98,6 @@ impl Marker {
         self.marks_memory
             .resize((slots * size_of::<Rows>()) as u64)?;
         self.marks.resize(slots, Rows::BLANK);
-        self.is_restless.resize(slots, false);
         Ok(())
     }
 

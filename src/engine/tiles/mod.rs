@@ -18,7 +18,7 @@ mod run;
 mod tile;
 mod visit;
 
-pub use forecast::{Forecast, envelope_of};
+pub use forecast::{envelope_of, ever_alive};
 pub use run::TileRun;
 
 use super::simd::Patch;

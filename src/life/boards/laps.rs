@@ -57,6 +57,14 @@ impl Lap {
         self.orientation.inverse().apply(oriented)
     }
 
+    /// Where this lap's cells show, if the whole plane is then shown on another.
+    pub fn then(self, other: Self) -> Self {
+        Self {
+            orientation: self.orientation.then(other.orientation),
+            offset: other.show(self.offset),
+        }
+    }
+
     pub fn show_area(self, area: Rect) -> Rect {
         mapped(area, |cell| self.show(cell))
     }
@@ -144,6 +152,17 @@ impl Topology {
                 self.pieces(area).iter().map(|piece| piece.area).collect()
             }
         }
+    }
+
+    /// Whether cells that keep within a rectangle, and away from their own copies, run there as
+    /// they would on the plane.
+    pub(crate) fn acts_as_plane(self, area: Rect, rule: Rule) -> bool {
+        if !self.has_joins() {
+            return self.area().covers(area);
+        }
+        let near = area.grown(1);
+        let acts_alike = |lap: &Lap| rule.has_symmetry(lap.orientation);
+        self.area().covers(near) || self.laps_over(near).iter().all(acts_alike)
     }
 
     /// Whether every lap runs under this rule as the board does, so that cells which are borrowed from
@@ -240,6 +259,24 @@ mod tests {
                 for position in area.positions() {
                     let cell = topology.fold(position).unwrap();
                     assert!(parts.iter().any(|part| part.contains(cell)), "{topology}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn one_lap_and_then_another_is_a_lap_too() {
+        let cell = Cell::new(1, 0);
+        for topology in JOINED.map(board) {
+            let laps = topology.laps_over(Rect::at(Cell::new(-7, -7), 14, 14));
+            for first in &laps {
+                for &second in &laps {
+                    let shown = second.show(first.show(cell));
+                    assert_eq!(
+                        topology.lap_at(shown),
+                        Some(first.then(second)),
+                        "{topology}"
+                    );
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! Boards that are endless in one direction.
 
 use super::surface::Seam;
-use crate::life::{Rect, Size};
+use crate::life::{Cell, Rect, Size};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -40,6 +40,14 @@ impl Tube {
                 right: square.right,
                 ..rect
             },
+        }
+    }
+
+    /// Whether a shift is in its endless direction alone.
+    pub(crate) fn is_along(self, shift: Cell) -> bool {
+        match self.seam {
+            Seam::TopAndBottom => shift.y == 0,
+            Seam::LeftAndRight => shift.x == 0,
         }
     }
 

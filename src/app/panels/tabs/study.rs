@@ -66,12 +66,12 @@ impl StudyTab {
             return;
         };
         let subject = match self.identified_area {
-            Some(_) => "The selection",
+            Some(_) => "The selection alone",
             None => "The whole pattern",
         };
         let generation = format_count(finding.generation);
         ui.label(format!(
-            "{subject} at generation {generation}, alone on the plane: {}",
+            "{subject} at generation {generation}: {}",
             finding.answer.describe_from(finding.generation)
         ));
     }
@@ -93,10 +93,14 @@ impl StudyTab {
             format_count(total),
             format_count(census.unsettled_cells),
         ));
-        let mut entries: Vec<_> = census.objects.iter().collect();
-        if self.rarest_first {
-            entries.reverse();
+        for line in census.unsettled.to_string().lines() {
+            ui.weak(format!("{line}."));
         }
+        let entries = if self.rarest_first {
+            census.rarest_first()
+        } else {
+            census.objects.iter().collect()
+        };
         for entry in entries {
             let percent = 100.0 * entry.count as f64 / total as f64;
             let mut detail = format!("{} ({percent:.3}%)", format_count(entry.count));

@@ -1,0 +1,168 @@
+//! Says why the cells that are in no object are not.
+
+use super::cluster_grid::ClusterGrid;
+use super::objects::HORIZON;
+use super::report::Unsettled;
+use super::trial::{Candidate, Verdicts, visit_cells_shown_in};
+use crate::analysis::apgcode::LONGEST_SIDE;
+use crate::analysis::cell_lists::{REACH, sorted};
+use crate::analysis::recurrence::Lab;
+use crate::engine::TileRun;
+use crate::life::{Cell, Cells, Ink, Rect, Result, TileMap, Topology};
+use rayon::prelude::*;
+use std::sync::Arc;
+
+/// A cluster is taken to repeat if all its cells are alive at this generation too. Every period up
+/// to 8 divides it, as do 15 and 30.
+const COMMON_PERIOD: u64 = 840;
+/// More than this are a soup, and are not tried as a whole.
+const MOST_CELLS_OF_WHOLE: u64 = 50_000;
+
+/// The cells of a region that are in no object.
+pub struct Remains<'a> {
+    lab: &'a Lab<'a>,
+    cells: TileMap,
+    /// Those of them that would be objects if they were alone.
+    disturbed: TileMap,
+    /// The region at the `COMMON_PERIOD`.
+    later: TileRun,
+}
+
+impl<'a> Remains<'a> {
+    /// `cells` are those that the candidates were found among.
+    pub fn new(lab: &'a Lab<'a>, cells: Arc<TileMap>, verdicts: &Verdicts) -> Result<Self> {
+        let mut later = TileRun::new(&lab.pattern_of(Cells::Tiles(cells.clone())), lab.budget)?;
+        rayon::scope(|_| lab.run_to(&mut later, COMMON_PERIOD))?;
+        let on_board = |candidates: &[Candidate]| -> Result<TileMap> {
+            let cells = candidates.iter().flat_map(|one| one.cells_at(0));
+            let mut cells: TileMap = cells.filter_map(|cell| lab.topology.fold(cell)).collect();
+            cells.charge_to(lab.budget)?;
+            Ok(cells)
+        };
+        let mut cells = Arc::unwrap_or_clone(cells);
+        cells.paint(&on_board(&verdicts.undisturbed)?, Ink::Dead);
+        Ok(Self {
+            lab,
+            cells,
+            disturbed: on_board(&verdicts.disturbed)?,
+            later,
+        })
+    }
+
+    /// The cells of these squares that have any reason but that they are active. Clusters are
+    /// followed for `margin` cells beyond a square.
+    pub fn reasons(&self, squares: &[Rect], margin: i64) -> Result<Unsettled> {
+        if let Some(reasons) = self.reason_of_whole(squares)? {
+            return Ok(reasons);
+        }
+        let in_square = |&square: &Rect| self.reasons_in(square, margin);
+        let each = squares.par_iter().map(in_square);
+        each.try_reduce(Unsettled::default, |sum, more| Ok(sum.plus(more)))
+    }
+
+    /// If the remains repeat as a whole, they are one thing, however many clusters it has.
+    fn reason_of_whole(&self, squares: &[Rect]) -> Result<Option<Unsettled>> {
+        if self.cells.population() > MOST_CELLS_OF_WHOLE {
+            return Ok(None);
+        }
+        let cells = sorted(self.cells.cells());
+        let Some(bounds) = Rect::around_cells(&cells) else {
+            return Ok(None);
+        };
+        let Some(recurrence) = self.lab.find_recurrence(&cells, HORIZON)? else {
+            return Ok(None);
+        };
+        let has_edges = self.lab.topology != Topology::Plane;
+        if has_edges && recurrence.shift != Cell::default() {
+            let plane = self.lab.on(Topology::Plane);
+            if plane.find_recurrence(&cells, recurrence.period)?.is_some() {
+                // It is an ordinary ship, on its way to a wall or to itself.
+                return Ok(None);
+            }
+        }
+        let is_counted = |cell: &&Cell| squares.iter().any(|square| square.contains(**cell));
+        let counted = cells.iter().filter(is_counted).count() as u128;
+        let mut reasons = Unsettled::default();
+        if is_too_large(bounds) {
+            reasons.too_large = counted;
+        } else if has_edges {
+            reasons.held_by_edges = counted;
+        } else {
+            return Ok(None);
+        }
+        Ok(Some(reasons))
+    }
+
+    fn reasons_in(&self, square: Rect, margin: i64) -> Result<Unsettled> {
+        let Lab { rule, topology, .. } = *self.lab;
+        let mut grid =
+            ClusterGrid::of(&self.cells, square.grown(margin), topology, self.lab.budget)?;
+        let mut reasons = Unsettled::default();
+        for y in square.top..square.bottom {
+            self.lab.progress.check()?;
+            for seed in grid.cells_in_row(y, square.left..square.right) {
+                let mut cluster = Cluster::new(seed, square);
+                grid.flood(seed, REACH, |cell| cluster.add(cell, self));
+                let Cluster { bounds, cells, .. } = cluster;
+                if !cluster.repeats {
+                    reasons.disturbed += cluster.disturbed_cells;
+                } else if cluster.meets_itself || !topology.acts_as_plane(bounds.grown(1), rule) {
+                    reasons.held_by_edges += cells;
+                } else if is_too_large(bounds) {
+                    reasons.too_large += cells;
+                } else {
+                    reasons.disturbed += cluster.disturbed_cells;
+                }
+            }
+        }
+        Ok(reasons)
+    }
+
+    fn is_alive_later(&self, position: Cell) -> bool {
+        let mut is_alive = false;
+        let area = Rect::of_cell(position);
+        visit_cells_shown_in(&self.later, self.lab.topology, area, |_| is_alive = true);
+        is_alive
+    }
+}
+
+fn is_too_large(bounds: Rect) -> bool {
+    bounds.width().max(bounds.height()) > LONGEST_SIDE
+}
+
+/// What is known of a cluster, as its cells are visited. In a soup they are too many to list.
+struct Cluster {
+    seed: Cell,
+    square: Rect,
+    bounds: Rect,
+    repeats: bool,
+    meets_itself: bool,
+    /// Both count only the cells in the square.
+    cells: u128,
+    disturbed_cells: u128,
+}
+
+impl Cluster {
+    fn new(seed: Cell, square: Rect) -> Self {
+        Self {
+            seed,
+            square,
+            bounds: Rect::of_cell(seed),
+            repeats: true,
+            meets_itself: false,
+            cells: 0,
+            disturbed_cells: 0,
+        }
+    }
+
+    fn add(&mut self, cell: Cell, remains: &Remains<'_>) {
+        self.bounds = self.bounds.union(Rect::of_cell(cell));
+        self.repeats = self.repeats && remains.is_alive_later(cell);
+        if self.square.contains(cell) {
+            self.cells += 1;
+            self.disturbed_cells += u128::from(remains.disturbed.contains(cell));
+        } else if self.repeats {
+            self.meets_itself |= remains.lab.topology.fold(cell) == Some(self.seed);
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! Takes a pattern from a board with joined edges to the plane, in one piece.
+//!
+//! ```text
+//!   ┌────────┐
+//!   │o      o│            oo
+//!   │o       │    ──▶      o
+//!   └────────┘
+//! ```
+//!
+//! Each cell shows on every lap of the board, and one of those places must be chosen. Cells within
+//! reach of each other go together, and each such cluster goes where it is nearest to the others.
+//! The gaps inside a gun may be wider than the gap round the board, so the clusters are those of
+//! the cells that will soon be alive.
+
+use crate::analysis::cell_lists::{REACH, sorted};
+use crate::analysis::recurrence::Lab;
+use crate::engine::ever_alive;
+use crate::life::{Cell, Lap, Rect, Result, TileMap, Topology};
+use rustc_hash::FxHashMap;
+
+/// How far to look ahead. The longest look is taken in which nothing has yet gone round the board.
+const LOOKS_AHEAD: [u64; 4] = [4, 16, 64, 256];
+/// No further look is taken once so many cells have been alive.
+const MOST_MARKS: u64 = 250_000;
+/// Every pair of clusters is measured, so more than this many stay where they lie.
+const MOST_CLUSTERS: usize = 4096;
+/// The two tables of places, with their slack, in lists of cells.
+const WORKING_COPIES: u64 = 10;
+
+/// The cells on the plane, sorted. None if they go all the way round the board, as an agar does, or
+/// could as well be cut in another place.
+pub fn unroll(board: &Lab<'_>, cells: &[Cell]) -> Result<Option<Vec<Cell>>> {
+    if !board.topology.has_joins() {
+        return Ok(Some(cells.to_vec()));
+    }
+    let mut marks: TileMap = cells.iter().copied().collect();
+    let pattern = board.pattern_of(marks.clone());
+    let mut looks_ahead = LOOKS_AHEAD.into_iter();
+    let mut unrolled = None;
+    loop {
+        let _tables_memory = board.reserve_cells(marks.population() * WORKING_COPIES)?;
+        let Some(clusters) = Clusters::of(&marks, board.topology) else {
+            return Ok(unrolled);
+        };
+        if let Some(laps) = clusters.nearest_laps(board.topology) {
+            let place = |cell: &Cell| {
+                let Place { cluster, position } = clusters.places[cell];
+                laps[cluster].show(position)
+            };
+            unrolled = Some(sorted(cells.iter().map(place)));
+        }
+        match looks_ahead.next() {
+            Some(generations) if marks.population() <= MOST_MARKS => {
+                marks = ever_alive(&pattern, generations, board.budget, board.progress)?;
+            }
+            _ => return Ok(unrolled),
+        }
+    }
+}
+
+/// Where a cell of the board lies in its cluster, whose first cell is on the board itself.
+#[derive(Clone, Copy)]
+struct Place {
+    cluster: usize,
+    position: Cell,
+}
+
+#[derive(Default)]
+struct Clusters {
+    places: FxHashMap<Cell, Place>,
+    bounds: Vec<Rect>,
+}
+
+/// A way to put a cluster beside one that has its lap already.
+#[derive(Clone, Copy)]
+struct Link {
+    distance: i64,
+    lap: Lap,
+}
+
+impl Clusters {
+    /// Follows each across the joins. None if one meets itself.
+    fn of(marks: &TileMap, topology: Topology) -> Option<Self> {
+        let mut clusters = Self::default();
+        for seed in marks.cells() {
+            if !clusters.places.contains_key(&seed) {
+                clusters.flood(seed, marks, topology)?;
+            }
+        }
+        Some(clusters)
+    }
+
+    fn flood(&mut self, seed: Cell, marks: &TileMap, topology: Topology) -> Option<()> {
+        let cluster = self.bounds.len();
+        let mut bounds = Rect::of_cell(seed);
+        let mut unvisited = vec![seed];
+        let position = seed;
+        self.places.insert(seed, Place { cluster, position });
+        while let Some(visited) = unvisited.pop() {
+            bounds = bounds.union(Rect::of_cell(visited));
+            for position in Rect::of_cell(visited).grown(REACH).positions() {
+                let Some(cell) = topology.fold(position).filter(|&cell| marks.contains(cell))
+                else {
+                    continue;
+                };
+                match self.places.insert(cell, Place { cluster, position }) {
+                    None => unvisited.push(position),
+                    Some(known) if known.position != position => return None,
+                    Some(_) => {}
+                }
+            }
+        }
+        self.bounds.push(bounds);
+        Some(())
+    }
+
+    /// A lap for each cluster, by Prim's spanning tree: the next to be placed is always the one
+    /// that can lie nearest to those that are. None if a gap as short as the tree's longest is left
+    /// to lead round the board, since the choice between those two is no fact about the pattern.
+    fn nearest_laps(&self, topology: Topology) -> Option<Vec<Lap>> {
+        let count = self.bounds.len();
+        if count > MOST_CLUSTERS {
+            return Some(vec![Lap::HOME; count]);
+        }
+        let board = topology.extent(Rect::around(self.bounds.iter().copied()))?;
+        let laps_around = topology.laps_over(board.grown(1));
+        let mut links: Vec<Option<Link>> = vec![None; count];
+        let mut unplaced: Vec<usize> = (1..count).collect();
+        let mut newest = (0, Lap::HOME);
+        let mut laps = vec![Lap::HOME; count];
+        let mut longest_in_tree = 0;
+        let mut shortest_round = i64::MAX;
+        loop {
+            let (placed, placed_lap) = newest;
+            laps[placed] = placed_lap;
+            for &other in &unplaced {
+                for &beside in &laps_around {
+                    let offered = Link {
+                        distance: gap(self.bounds[placed], beside.show_area(self.bounds[other])),
+                        lap: beside.then(placed_lap),
+                    };
+                    let best = links[other].get_or_insert(offered);
+                    if offered.lap != best.lap {
+                        shortest_round = shortest_round.min(offered.distance.max(best.distance));
+                    }
+                    if offered.distance < best.distance {
+                        *best = offered;
+                    }
+                }
+            }
+            let linked = unplaced
+                .iter()
+                .filter_map(|&other| Some((other, links[other]?)));
+            let Some((next, link)) = linked.min_by_key(|(_, link)| link.distance) else {
+                return (longest_in_tree < shortest_round).then_some(laps);
+            };
+            unplaced.retain(|&other| other != next);
+            longest_in_tree = longest_in_tree.max(link.distance);
+            newest = (next, link.lap);
+        }
+    }
+}
+
+/// The empty columns between two rectangles, and the empty rows.
+fn gap(first: Rect, second: Rect) -> i64 {
+    let between = |start: i64, end: i64| start.saturating_sub(end).max(0);
+    let columns = between(first.left, second.right).max(between(second.left, first.right));
+    let rows = between(first.top, second.bottom).max(between(second.top, first.bottom));
+    columns.saturating_add(rows)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::cell_lists::shift_between;
+    use crate::analysis::testing::{BLOCK, drawn, named};
+    use crate::life::{Budget, Progress, Rule};
+
+    fn unrolled_from(suffix: &str, cells: &[Cell]) -> Option<Vec<Cell>> {
+        let topology: Topology = suffix.parse().unwrap();
+        let budget = Budget::unlimited();
+        let progress = Progress::default();
+        let board = Lab::new(Rule::LIFE, &budget, &progress).on(topology);
+        let folded = cells.iter().map(|&cell| topology.fold(cell).unwrap());
+        unroll(&board, &sorted(folded)).unwrap()
+    }
+
+    #[test]
+    fn a_gun_stays_whole_though_its_own_gaps_are_wider_than_that_round_the_board() {
+        let gun = named("gosper-glider-gun");
+        let unrolled = unrolled_from("T41,60", &gun).unwrap();
+        assert!(shift_between(&gun, &unrolled).is_some());
+    }
+
+    #[test]
+    fn what_goes_round_the_board_or_has_no_widest_gap_is_not_unrolled() {
+        assert_eq!(unrolled_from("T6,20", &drawn("OOOOOO", 0, 0)), None);
+        let blocks = [drawn(BLOCK, 0, 0), drawn(BLOCK, 10, 3)].concat();
+        assert_eq!(unrolled_from("T20,20", &blocks), None);
+        assert_eq!(unrolled_from("T21,20", &blocks).unwrap().len(), 8);
+    }
+}
