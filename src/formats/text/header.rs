@@ -3,7 +3,7 @@
 
 use super::comment_line::{Comment, Dialect};
 use super::higher_states::HigherStates;
-use super::rule_mention::{only_a_rule, other_rule_in};
+use super::rule_mention::RulesInWords;
 use super::strings::split_tag;
 use crate::formats::input::Input;
 use crate::formats::options::ReadOptions;
@@ -28,10 +28,7 @@ pub struct Header<'a> {
     remark_bytes: usize,
     /// A field or a tag has given the rule.
     has_rule: bool,
-    /// The first two comments or lines of prose that are only a rule, each after its line's number.
-    stated_rules: Vec<(u64, String)>,
-    /// The first other rule than Life that the text speaks of, after its line's number.
-    mentioned_rule: Option<(u64, Rule)>,
+    rules_in_words: RulesInWords,
     /// The file has something that the pattern does not.
     is_read_in_part: bool,
     /// The number of the line that is being read.
@@ -49,8 +46,7 @@ impl<'a> Header<'a> {
             dialect,
             remark_bytes: 0,
             has_rule: false,
-            stated_rules: Vec::new(),
-            mentioned_rule: None,
+            rules_in_words: RulesInWords::default(),
             is_read_in_part: false,
             line: 0,
             rule_has_marked_states: false,
@@ -153,23 +149,14 @@ impl<'a> Header<'a> {
 
     /// Takes text that gives the rule if it is nothing else, and if no field gives one.
     pub fn note_rule_in(&mut self, text: &str) {
-        const MOST_STATED: usize = 2;
-        let is_new = |rule: &&str| {
-            let mut earlier = self.stated_rules.iter();
-            earlier.all(|(_, other)| rule.parse::<RuleSpec>() != other.parse())
-        };
-        if !self.has_rule
-            && self.stated_rules.len() < MOST_STATED
-            && let Some(rule) = only_a_rule(text).filter(is_new)
-        {
-            self.stated_rules.push((self.line, rule.to_owned()));
+        if !self.has_rule {
+            self.rules_in_words.note_statement(text, self.line);
         }
-        self.note_mention_in(text);
     }
 
     fn note_mention_in(&mut self, text: &str) {
-        if !self.has_rule && self.mentioned_rule.is_none() {
-            self.mentioned_rule = other_rule_in(text).map(|rule| (self.line, rule));
+        if !self.has_rule {
+            self.rules_in_words.note_mention(text, self.line);
         }
     }
 
@@ -269,9 +256,10 @@ impl<'a> Header<'a> {
 
     /// For a file in which no field has given the rule.
     fn take_rule_from_words(&mut self) -> Result<()> {
-        match std::mem::take(&mut self.stated_rules).as_slice() {
+        let RulesInWords { stated, mentioned } = std::mem::take(&mut self.rules_in_words);
+        match stated.as_slice() {
             [] => {
-                if let Some((line, rule)) = self.mentioned_rule {
+                if let Some((line, rule)) = mentioned {
                     self.notice(format!(
                         "line {line} speaks of {rule}, but the pattern names no rule, and so runs \
                          under Life"

@@ -19,6 +19,7 @@ pub mod life106;
 mod lines;
 pub mod macrocell;
 mod mcell;
+mod paragraph;
 mod parser;
 mod picture;
 pub mod plaintext;

@@ -1,10 +1,11 @@
 //! Reads the block of a text that is its pattern, and accounts for every line outside it.
 
-use super::block::{self, Block};
+use super::block;
 use super::comment_line::Dialect;
 use super::format::{TextFormat, could_be_cells, is_cells};
 use super::header::{Header, MOST_REMARK_BYTES, REMARK_OVERHEAD};
 use super::lines::{Line, Lines};
+use super::paragraph::Block;
 use super::parser::Parser;
 use super::picture::is_dead_row;
 use super::rule_mention::only_a_rule;

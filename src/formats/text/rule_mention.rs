@@ -9,6 +9,38 @@ use crate::life::{Rule, RuleSpec, is_unmistakable_name};
 /// The most words in a rule's name.
 const LONGEST_NAME: usize = 5;
 
+/// What a text has said of rules so far. Each entry is after its line's number.
+#[derive(Default)]
+pub struct RulesInWords {
+    /// The first two different rules that are alone on their lines.
+    pub stated: Vec<(u64, String)>,
+    /// The first rule other than Life that is spoken of.
+    pub mentioned: Option<(u64, Rule)>,
+}
+
+impl RulesInWords {
+    /// Takes a line that may be only a rule, or may mention one.
+    pub fn note_statement(&mut self, text: &str, line: u64) {
+        const MOST_STATED: usize = 2;
+        let is_new = |rule: &&str| {
+            let mut earlier = self.stated.iter();
+            earlier.all(|(_, other)| rule.parse::<RuleSpec>() != other.parse())
+        };
+        if self.stated.len() < MOST_STATED
+            && let Some(rule) = only_a_rule(text).filter(is_new)
+        {
+            self.stated.push((line, rule.to_owned()));
+        }
+        self.note_mention(text, line);
+    }
+
+    pub fn note_mention(&mut self, text: &str, line: u64) {
+        if self.mentioned.is_none() {
+            self.mentioned = other_rule_in(text).map(|rule| (line, rule));
+        }
+    }
+}
+
 /// The rule of a line such as `B36/S23`, `HighLife` or `rule = 23/36`. It may be one that we refuse.
 pub fn only_a_rule(line: &str) -> Option<&str> {
     let line = line.trim().trim_end_matches('.');
