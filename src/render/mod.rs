@@ -11,7 +11,7 @@ mod board_pass;
 mod board_pipelines;
 #[cfg(feature = "cli")]
 mod camera;
-#[cfg(feature = "internals")]
+#[cfg(all(feature = "internals", feature = "cli"))]
 mod capture;
 mod colouring;
 #[cfg(feature = "cli")]
@@ -42,7 +42,7 @@ pub use ramp::Ramp;
 #[cfg(feature = "cli")]
 pub use scene::{Scene, grid_strength};
 pub use theme::Theme;
-#[cfg(feature = "internals")]
+#[cfg(all(feature = "internals", feature = "cli"))]
 pub use {
     capture::{capture, download_pixels},
     palette::contrast,
