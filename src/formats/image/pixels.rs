@@ -264,7 +264,11 @@ impl Shapes {
             columns.grain(),
             rows.grain()
         );
-        let smaller = if grain % 2 == 0 { grain / 2 } else { 1 };
+        let smaller = if grain.is_multiple_of(2) {
+            grain / 2
+        } else {
+            1
+        };
         let offered = [grain, smaller].map(Reading::Scale);
         Err(Reading::refusal(why, &offered))
     }
