@@ -103,3 +103,14 @@ fn the_paste_box_offers_the_readings_of_its_text() {
     assert_eq!(bench.cells(), set(&[(1, 0), (2, 1)]));
     assert!(!bench.shows("Pattern text"));
 }
+
+#[test]
+fn enter_on_a_file_that_will_not_open_leaves_the_cursor_in_search() {
+    let (mut bench, _folder) = browsing(&three_files());
+    bench.fill("Search", "b.rle");
+    bench.keys(&[Key::Enter]);
+    assert!(bench.app().notices.texts()[0].contains("B0"));
+    bench.type_at_once("c");
+    bench.settle();
+    assert_eq!(bench.text_in("Search"), "c");
+}

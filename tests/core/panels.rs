@@ -814,3 +814,55 @@ fn undo_in_a_dialog_does_not_bring_back_the_text_of_an_earlier_one() {
         Some("")
     );
 }
+
+#[test]
+fn a_hidden_envelope_says_why_whatever_else_the_card_has_to_say() {
+    let mut bench = Bench::with(named("block"));
+    bench.keys(&[Key::A, Key::W]);
+    bench.send([Event::Paste("bo$2bo$3o!".into())]);
+    assert!(bench.shows("Click to drop it"));
+    assert!(bench.shows("Activity colours hide the envelope"));
+    bench.keys(&[Key::Escape, Key::A]);
+    assert!(!bench.shows("the envelope."));
+    bench.click("Compare");
+    assert!(bench.shows("Leave Compare to see the envelope"));
+}
+
+#[test]
+fn a_click_outside_a_dialog_closes_it_only_if_nothing_has_been_typed() {
+    for (key, field) in [(Key::D, "Comments"), (Key::I, "Pattern text")] {
+        let mut bench = Bench::with(named("glider"));
+        let outside = pos2(20.0, 580.0);
+        bench.command(key);
+        bench.drag_between(PointerButton::Primary, outside, outside);
+        assert!(!bench.app().dialogs.is_open());
+
+        bench.command(key);
+        bench.fill(field, "3o!");
+        bench.drag_between(PointerButton::Primary, outside, outside);
+        assert_eq!(bench.text_in(field), "3o!");
+        bench.keys(&[Key::Escape]);
+        assert!(!bench.app().dialogs.is_open());
+    }
+}
+
+#[test]
+fn an_enter_that_comes_to_nothing_leaves_the_cursor_in_its_field() {
+    for (tab, field, text) in [
+        (settings::Tab::Library, "Search", "acron"),
+        (settings::Tab::Board, "Typed rule", "B9"),
+        (settings::Tab::Saves, "Name", " "),
+        // There is no folder to save in.
+        (settings::Tab::Saves, "Name", "mine"),
+    ] {
+        let mut bench = Bench::with(named("glider"));
+        bench.app().act(Action::Show(tab));
+        bench.settle();
+        bench.fill(field, text);
+        bench.keys(&[Key::Enter]);
+        bench.type_at_once("acorn");
+        bench.settle();
+        assert_eq!(bench.text_in(field), "acorn", "after {text:?}");
+        assert_eq!(bench.cells(), glider());
+    }
+}

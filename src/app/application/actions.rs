@@ -129,6 +129,7 @@ impl App {
             Action::Show(tab) => {
                 let is_showing = self.settings.tab == Some(tab) && self.mode != Mode::Learn;
                 self.focuses_panel = tab.begins_with_field();
+                self.viewport.input.wants_focus &= !self.focuses_panel;
                 let closes = is_showing && !self.focuses_panel;
                 self.settings.tab = if closes { None } else { Some(tab) };
                 self.leave_lessons();

@@ -4,8 +4,8 @@ use super::App;
 use crate::app::action::Action;
 use crate::app::notices::failure_text;
 use crate::app::question::Question;
-use crate::app::settings::KeptView;
-use crate::document::{Command, Edit, Event, Source};
+use crate::app::settings::{KeptView, Tab};
+use crate::document::{Command, Edit, Event, SavesCommand, Source};
 use crate::life::{Cause, Error};
 
 impl App {
@@ -16,6 +16,7 @@ impl App {
             Event::Failed { command, error } => self.hear_failure(Some(&command), &error),
             Event::Stopped(error) | Event::Recovered(error) => self.hear_failure(None, &error),
             Event::Opened => {
+                self.panels.library.entered = None;
                 self.viewport.show_new_board();
                 self.dialogs.note_pattern_read(&mut self.actions);
                 self.leave_lessons();
@@ -79,6 +80,25 @@ impl App {
             self.dialogs.note_text_refused(text);
         } else {
             self.notices.tell(&text);
+        }
+        if let Some(command) = command {
+            self.return_to_field(command);
+        }
+    }
+
+    /// Puts the cursor back in the field whose Enter has been refused, if that is still in sight.
+    fn return_to_field(&mut self, refused: &Command) {
+        let tab = match refused {
+            Command::Saves(SavesCommand::Name { renamed: None, .. }) => Tab::Saves,
+            Command::Open { source, .. }
+                if self.panels.library.entered.take().as_ref() == Some(source) =>
+            {
+                Tab::Library
+            }
+            _ => return,
+        };
+        if self.settings.tab == Some(tab) {
+            self.actions.push(Action::Show(tab));
         }
     }
 }

@@ -4,7 +4,7 @@ use crate::app::input::text_focus::focus_and_select;
 use crate::app::notices::sentence;
 use crate::app::question::Question;
 use crate::document::Command;
-use egui::{Key, Response, TextEdit, Ui};
+use egui::{Key, ModalResponse, Response, TextEdit, Ui};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {
@@ -60,10 +60,8 @@ impl Dialog {
         let modal = egui::Modal::new(egui::Id::unique("dialog"))
             .show(ui.ctx(), |ui| self.show_contents(ui));
         self.is_new = false;
-        match modal.inner {
-            Outcome::Undecided if modal.should_close() => Outcome::Cancelled,
-            outcome => outcome,
-        }
+        let has_typing = self.text != self.question.suggested_answer();
+        outcome_of(&modal, has_typing)
     }
 
     fn show_contents(&mut self, ui: &mut Ui) -> Outcome {
@@ -142,6 +140,15 @@ impl Dialog {
         } else {
             Outcome::Undecided
         }
+    }
+}
+
+/// Esc cancels a dialog. A click outside it does so only if no typing would be lost.
+pub fn outcome_of(modal: &ModalResponse<Outcome>, has_typing: bool) -> Outcome {
+    let is_stray_click = has_typing && modal.backdrop_response.clicked();
+    match modal.inner {
+        Outcome::Undecided if !is_stray_click && modal.should_close() => Outcome::Cancelled,
+        outcome => outcome,
     }
 }
 

@@ -1,6 +1,6 @@
 //! The dialog for a pattern's name, author and comments.
 
-use super::dialog::{Outcome, forget_edits};
+use super::dialog::{Outcome, forget_edits, outcome_of};
 use crate::app::input::text_focus::focus_and_select;
 use crate::life::{Notes, printable};
 use egui::{Key, TextEdit, Ui};
@@ -11,6 +11,7 @@ pub struct NotesDialog {
     name: String,
     author: String,
     comments: String,
+    has_typing: bool,
     /// It has not been shown yet, so nothing in it has the focus.
     pub is_new: bool,
 }
@@ -21,6 +22,7 @@ impl NotesDialog {
             name: notes.name.clone().unwrap_or_default(),
             author: notes.author.clone().unwrap_or_default(),
             comments: notes.comments.join("\n"),
+            has_typing: false,
             is_new: true,
         }
     }
@@ -39,10 +41,7 @@ impl NotesDialog {
         let modal =
             egui::Modal::new(egui::Id::unique("notes")).show(ui.ctx(), |ui| self.show_contents(ui));
         self.is_new = false;
-        match modal.inner {
-            Outcome::Undecided if modal.should_close() => Outcome::Cancelled,
-            outcome => outcome,
-        }
+        outcome_of(&modal, self.has_typing)
     }
 
     /// Enter in the name or the author accepts.
@@ -63,6 +62,7 @@ impl NotesDialog {
             if self.is_new {
                 forget_edits(&field);
             }
+            self.has_typing |= field.changed();
             if takes_focus {
                 focus_and_select(&field, text);
             }
@@ -79,6 +79,7 @@ impl NotesDialog {
                 if self.is_new {
                     forget_edits(&field);
                 }
+                self.has_typing |= field.changed();
                 field.labelled_by(label.id);
             });
         ui.horizontal(|ui| {

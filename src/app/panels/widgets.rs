@@ -5,6 +5,7 @@ use super::icons::{self, icon_of};
 use crate::app::action::Action;
 use crate::app::context::UiContext;
 use crate::app::input::slider_focus::note_slider;
+use crate::app::input::text_focus::focus_and_select;
 use egui::{Button, Color32, FontId, Response, Role, Ui, Vec2, WidgetInfo, vec2};
 
 pub const ROW_HEIGHT: f32 = 46.0;
@@ -103,9 +104,15 @@ pub fn field(ui: &mut Ui, name: &str, text: &mut String, width: f32) -> Response
     ui.add(edit).labelled_by(label.id)
 }
 
-/// Whether Enter was pressed in a field.
-pub fn is_entered(field: &Response) -> bool {
-    field.lost_focus() && field.ctx.input(|input| input.key_pressed(egui::Key::Enter))
+/// Whether Enter was pressed in a field whose text can be used. If it cannot, the cursor stays, so
+/// that the next try is not taken for keys.
+pub fn is_entered(field: &Response, text: &str, is_usable: bool) -> bool {
+    let has_enter =
+        field.lost_focus() && field.ctx.input(|input| input.key_pressed(egui::Key::Enter));
+    if has_enter && !is_usable {
+        focus_and_select(field, text);
+    }
+    has_enter && is_usable
 }
 
 /// A row that is one button: a picture, a title and two lines under it.

@@ -36,9 +36,10 @@ impl Hint {
 pub fn show(ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
     let hint = hint_for(context, ui.pixels_per_point());
     let lost = context.status.lost_cells.population();
+    let no_envelope = why_no_envelope(context);
     let name = match &hint {
         Some(hint) if hint.is_welcome => "welcome",
-        None if lost == 0 => return,
+        None if lost == 0 && no_envelope.is_none() => return,
         _ => "hint",
     };
     card(ui, name, context.view.area, Align2::LEFT_TOP, |ui| {
@@ -46,7 +47,9 @@ pub fn show(ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
         if let Some(hint) = hint {
             ui.horizontal_wrapped(|ui| show_hint(ui, hint, context, actions));
         }
-        if lost > 0 {
+        if let Some(reason) = no_envelope {
+            ui.label(reason);
+        } else if lost > 0 {
             ui.horizontal(|ui| show_lost(ui, lost));
         }
     });
@@ -65,6 +68,20 @@ fn show_hint(ui: &mut Ui, hint: Hint, context: &UiContext<'_>, actions: &mut Vec
         // So that the arrows go on nudging.
         actions.push(Action::FocusBoard);
     }
+}
+
+/// None if it is shown, or is not wanted.
+fn why_no_envelope(context: &UiContext<'_>) -> Option<&'static str> {
+    if !context.settings.shows_envelope || context.view.can_show_glows {
+        return None;
+    }
+    Some(if context.mode == Mode::Compare {
+        "Leave Compare to see the envelope."
+    } else if context.settings.shows_activity {
+        "Activity colours hide the envelope."
+    } else {
+        "Zoom in to see the envelope."
+    })
 }
 
 /// A key to the envelope's crossed-out cells, with their number.
@@ -115,14 +132,6 @@ fn hint_for(context: &UiContext<'_>, pixels_per_point: f32) -> Option<Hint> {
             selection_text(selection, context),
             [&edits[..], &TURNS, &rest].concat(),
         ));
-    }
-    if settings.shows_envelope && !view.can_show_glows && context.mode == Mode::Board {
-        let text = if settings.shows_activity {
-            "Activity colours hide the envelope."
-        } else {
-            "Zoom in to see the envelope."
-        };
-        return Some(Hint::new(text, Vec::new()));
     }
     if settings.shows_counts {
         let text = match &view.inspection {

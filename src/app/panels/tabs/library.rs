@@ -20,6 +20,8 @@ const BUILT_IN: &str = "Built in";
 
 #[derive(Default)]
 pub struct LibraryTab {
+    /// What Enter in the search has asked to open, until the answer comes.
+    pub entered: Option<Source>,
     browser: Browser,
     previews: Option<Previews>,
     /// A row to bring into sight.
@@ -43,16 +45,11 @@ impl LibraryTab {
     pub fn show(&mut self, ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
         ui.horizontal(|ui| self.show_folders(ui, context, actions));
         let mut search = self.browser.search().to_owned();
-        ui.horizontal(|ui| {
-            let typed = field(ui, "Search", &mut search, f32::INFINITY);
-            if context.focuses_panel {
-                focus_and_select(&typed, &search);
-            }
-            if is_entered(&typed) {
-                self.browser.opened = None;
-                actions.extend([Action::NextPattern, Action::FocusBoard]);
-            }
-        });
+        let row = ui.horizontal(|ui| field(ui, "Search", &mut search, f32::INFINITY));
+        let typed = row.inner;
+        if context.focuses_panel {
+            focus_and_select(&typed, &search);
+        }
         if search != self.browser.search() {
             self.browser.set_search(search);
             self.browser.opened = None;
@@ -60,6 +57,11 @@ impl LibraryTab {
         }
 
         let found = self.browser.found();
+        if is_entered(&typed, self.browser.search(), !found.is_empty()) {
+            self.browser.opened = None;
+            self.entered = found.first().map(Item::source);
+            actions.extend([Action::NextPattern, Action::FocusBoard]);
+        }
         ui.weak(match (self.browser.remark(), found.len()) {
             (Some(remark), _) => remark,
             (None, 0) => "No pattern matches.".to_owned(),

@@ -88,7 +88,7 @@ impl SavesTab {
         }
         let name = printable(self.name.trim());
         let button = ui.add_enabled(!name.is_empty(), Button::new("Save"));
-        if button.clicked() || (is_entered(&typed) && !name.is_empty()) {
+        if button.clicked() || is_entered(&typed, &self.name, !name.is_empty()) {
             actions.push(send(SavesCommand::Name {
                 name,
                 renamed: None,

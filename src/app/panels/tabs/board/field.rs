@@ -31,8 +31,9 @@ impl ValidatedField {
     ) -> Option<T> {
         let row = ui.horizontal(|ui| {
             let typed = field(ui, name, &mut self.text, 130.0);
-            let button = ui.add_enabled(parse(&self.text).is_ok(), Button::new(verb));
-            is_entered(&typed) || button.clicked()
+            let is_valid = parse(&self.text).is_ok();
+            let button = ui.add_enabled(is_valid, Button::new(verb));
+            is_entered(&typed, &self.text, is_valid) || button.clicked()
         });
         let is_applied = row.inner;
         match parse(&self.text) {
