@@ -144,6 +144,33 @@ fn cancelling_a_long_way_back_returns_to_where_the_board_was() {
 }
 
 #[test]
+fn cancelling_an_undo_or_a_redo_however_short_returns_and_drops_the_edits_that_waited() {
+    for travel in [Travel::Undo, Travel::Redo, Travel::Back(3)] {
+        let mut driver = driver::driver_on(soup(torus(32), 2), EngineKind::Sparse);
+        for generation in [40, 90] {
+            driver.travel(Travel::To(generation));
+            driver.flip(1, 1);
+        }
+        driver.travel(Travel::To(130));
+        if travel == Travel::Redo {
+            driver.travel(Travel::Undo);
+        }
+        let cells = driver.cells();
+        let before = driver.status.clone();
+
+        driver.submit(Command::Travel(travel));
+        driver.tick();
+        driver.status.busy.as_ref().unwrap().progress.cancel();
+        driver.submit(Command::Edit(Edit::Clear(rect(-9, -9, 20, 20))));
+        driver.submit(Command::Travel(Travel::Undo));
+        driver.settle();
+        assert_eq!(driver.status.generation, before.generation, "{travel:?}");
+        assert_eq!(driver.status.edits, before.edits, "{travel:?}");
+        assert_same(&driver.cells(), &cells, "the board");
+    }
+}
+
+#[test]
 fn quitting_on_a_long_way_back_keeps_the_board_where_it_was() {
     let (store, _folder) = scratch_store();
     let (mut driver, _) = resumed_far_on(&store);

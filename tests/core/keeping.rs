@@ -297,6 +297,28 @@ fn a_file_that_was_read_in_part_is_not_saved_over_even_after_a_restart() {
 }
 
 #[test]
+fn a_file_that_was_read_in_part_is_not_saved_over_once_its_pattern_has_left_the_window() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("post.rle");
+    let text = "A blinker.\n\n3o!\n\n2o$2o!\n";
+    std::fs::write(&path, text).unwrap();
+    let source = Source::File(path.clone());
+    let plays = false;
+    for read in [
+        Command::ReadClip(source.clone()),
+        Command::Open { source, plays },
+    ] {
+        let mut driver = driver::driver_on(named("block"), EngineKind::Tiles);
+        driver.run(read);
+        driver.run(Command::ClearBoard);
+        driver.flip(3, 3);
+        let error = driver.attempt(Command::WriteFile(path.clone())).unwrap();
+        assert!(error.to_string().contains("only in part"), "{error}");
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
+    }
+}
+
+#[test]
 fn a_board_from_a_named_save_is_listed_under_that_name() {
     let (store, _folder) = scratch_store();
     store.save(&save_named("mine"), &unlimited()).unwrap();

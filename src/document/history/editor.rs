@@ -6,7 +6,7 @@ use super::clip::{Clip, Paste};
 use super::edit::Edit;
 use super::paint::{flips, flips_of_paste, ink_at};
 use super::recipe::{Change, Mark, Recipe, Step};
-use super::timeline::Timeline;
+use super::timeline::{SHORT_REPLAY, Timeline};
 use super::trip::{Plan, Trip};
 use super::undo::{UndoRole, UndoStacks};
 use crate::analysis::Run;
@@ -119,8 +119,17 @@ impl Document {
 
     /// Works out the way to another state, without moving the board.
     pub fn plan_trip(&mut self, to: &Mark, role: UndoRole) -> Plan {
-        let long_replay_from = self.timeline.start_of_long_replay(to);
-        let fallback = long_replay_from.and_then(|_| self.timeline.snapshot_if_small());
+        let start = self.timeline.start_of_way_to(to);
+        let distance = to.generation.saturating_sub(start);
+        let is_replay = !self.timeline.lies_ahead(to);
+        let long_replay_from = (is_replay && distance > SHORT_REPLAY).then_some(start);
+        // Only a jump ahead is left where it is stopped.
+        let is_jump = !is_replay && role == UndoRole::None;
+        let fallback = if distance > 0 && !is_jump {
+            self.timeline.snapshot_if_small()
+        } else {
+            None
+        };
         Plan {
             to: to.clone(),
             role,
@@ -213,6 +222,7 @@ impl Document {
     /// Returns to where the trip began, if there is a copy of that. Otherwise the board stays where
     /// it has got to, and the result says so if that is further back than either end of the trip.
     pub fn abandon(&mut self, mut trip: Trip) -> Option<String> {
+        self.stroke = None;
         if let Some(cells) = trip.fallback.take() {
             match self.return_to(&trip.from, cells) {
                 Ok(()) => return None,

@@ -13,7 +13,7 @@ use std::time::Instant;
 
 /// Stepping this far is quicker than loading a snapshot.
 const SHORT_RUN: u64 = 64;
-/// A replay this short ends before anybody would stop it.
+/// A replay this short is worth waiting for, and costs little to make again.
 pub const SHORT_REPLAY: u64 = 256;
 
 pub struct Timeline {
@@ -251,14 +251,15 @@ impl Timeline {
         self.steps_to_keep(&mark.recipe, mark.generation).is_some()
     }
 
-    /// The generation that the way to `mark` starts again from, if that way is a long replay.
-    pub fn start_of_long_replay(&self, mark: &Mark) -> Option<u64> {
-        let start = match self.snapshots.best(&mark.recipe, mark.generation) {
+    /// The generation from which the board would be stepped to a mark.
+    pub fn start_of_way_to(&self, mark: &Mark) -> u64 {
+        if self.lies_ahead(mark) {
+            return self.generation();
+        }
+        match self.snapshots.best(&mark.recipe, mark.generation) {
             Some(snapshot) => snapshot.pattern.generation,
             None => mark.recipe.origin.generation,
-        };
-        let is_long = mark.generation.saturating_sub(start) > SHORT_REPLAY;
-        (is_long && !self.lies_ahead(mark)).then_some(start)
+        }
     }
 
     /// A copy of the board, if its cells are known and take no more than a snapshot may.

@@ -11,7 +11,7 @@ pub struct Plan {
     pub(super) role: UndoRole,
     /// The generation that the board must start again from, if that is far before the target.
     pub(super) long_replay_from: Option<u64>,
-    /// The present cells, if the replay is long and they were small enough to copy.
+    /// The present cells, if the trip can be stopped and they were small enough to copy.
     pub(super) fallback: Option<Pattern>,
 }
 

@@ -262,6 +262,22 @@ impl Command {
         )
     }
 
+    /// Whether it changes cells, or moves in time, from the generation that it finds. A rule, edges
+    /// and notes are wanted wherever the board is.
+    pub fn builds_on_generation(&self) -> bool {
+        match self {
+            Self::Edit(
+                Edit::SetRule(_)
+                | Edit::SetEntries { .. }
+                | Edit::SetTopology(_)
+                | Edit::SetNotes(_),
+            ) => false,
+            Self::Edit(_) | Self::Cut(_) | Self::AdvanceSelection(..) | Self::Renumber => true,
+            Self::Travel(travel) => !matches!(travel, Travel::To(_) | Travel::Reset),
+            _ => false,
+        }
+    }
+
     /// The file or the save that it is to write, in words.
     pub fn output(&self) -> Option<String> {
         match self {

@@ -6,8 +6,10 @@ use crate::document::protocol::{Event, Source};
 use crate::engine::{Board, Setup, Storage};
 use crate::formats::{self, Format, Input, ReadOptions, Reading, library};
 use crate::life::{Cause, Cells, Error, ErrorKind, Pattern, Progress, Rect, Result, TileMap};
-use std::ffi::OsStr;
+use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::path::Path;
+use std::sync::Arc;
 
 const LONGEST_CLIPBOARD: usize = 32 << 20;
 /// More than this is for opening as a board of its own.
@@ -55,18 +57,23 @@ fn pasted(text: &str) -> Input {
     Input::bytes("the pasted text", text)
 }
 
-pub fn read_clip(source: &Source, options: &ReadOptions) -> Result<Vec<Event>> {
+pub fn read_clip(
+    source: &Source,
+    options: &ReadOptions,
+    files: &mut FilesRead,
+) -> Result<Vec<Event>> {
     // Text is not placed on its board, which a pattern in hand need not fit.
     let pattern = match source {
         Source::File(path) => formats::read(&Input::file(path)?, options)?,
         Source::Pasted(text) => formats::read(&pasted(text), options)?,
         Source::ReadAs(source, reading) => {
-            return read_clip(source, &with_reading(options, *reading));
+            return read_clip(source, &with_reading(options, *reading), files);
         }
         Source::BuiltIn { .. } | Source::Soup { .. } => {
             Pattern::clone(&recipe_from(source, options)?.origin)
         }
     };
+    files.note_pattern(&pattern);
     let clip = match Clip::of(&pattern, &options.budget.part(MOST_CLIP_BYTES)) {
         Err(error) if error.kind() == ErrorKind::TooLarge => {
             return Err(Error::too_large(
@@ -106,21 +113,52 @@ pub fn text_of_board(timeline: &mut Timeline) -> Result<String> {
     timeline.with_pattern(|pattern| formats::rle_text(&pattern, LONGEST_CLIPBOARD))
 }
 
-/// Refuses to write over the board's own file if that has more in it than was read. A save keeps
-/// only the file's name, so a file of that name is read again to find out.
-pub fn check_replaceable(recipe: &Recipe, path: &Path, options: &ReadOptions) -> Result<()> {
-    formats::check_replaceable(&recipe.origin, path)?;
-    let own_name = recipe.file_name.as_deref().map(OsStr::new);
-    if !path.is_file() || path.file_name() != own_name {
-        return Ok(());
+/// The files that a window has read, whatever has become of their patterns since.
+#[derive(Default)]
+pub struct FilesRead {
+    in_part: BTreeSet<Arc<Path>>,
+    /// A save keeps only the name of its board's file.
+    names: BTreeSet<OsString>,
+}
+
+impl FilesRead {
+    fn note_pattern(&mut self, pattern: &Pattern) {
+        self.in_part.extend(pattern.partly_read_file.clone());
     }
-    match Input::file(path).and_then(|input| formats::read(&input, options)) {
-        Ok(pattern) => formats::check_replaceable(&pattern, path),
-        Err(error) if matches!(error.cause(), Cause::InDoubt { .. }) => {
-            Err(formats::not_replaceable(path))
+
+    pub fn note_board(&mut self, recipe: &Recipe) {
+        self.note_pattern(&recipe.origin);
+        self.names
+            .extend(recipe.file_name.as_deref().map(OsString::from));
+    }
+
+    /// Refuses to write over one of them that has more in it than was read. A file that is known
+    /// only by its name is read again to find out.
+    pub fn check_replaceable(&self, path: &Path, options: &ReadOptions) -> Result<()> {
+        if !path.is_file() {
+            return Ok(());
         }
-        // Then it is not the file that was opened.
-        Err(_) => options.progress.check(),
+        if self
+            .in_part
+            .iter()
+            .any(|file| formats::is_same_file(file, path))
+        {
+            return Err(formats::not_replaceable(path));
+        }
+        if !path
+            .file_name()
+            .is_some_and(|name| self.names.contains(name))
+        {
+            return Ok(());
+        }
+        match Input::file(path).and_then(|input| formats::read(&input, options)) {
+            Ok(pattern) => formats::check_replaceable(&pattern, path),
+            Err(error) if matches!(error.cause(), Cause::InDoubt { .. }) => {
+                Err(formats::not_replaceable(path))
+            }
+            // Then it is not the file that was opened.
+            Err(_) => options.progress.check(),
+        }
     }
 }
 

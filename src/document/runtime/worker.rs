@@ -309,8 +309,15 @@ impl Worker {
                 "the board was lost and could not be rebuilt; open another, or start again to get it back",
             ));
         }
-        if self.commands_done < self.meant_for_other_board && command.writes_board() {
-            return Err(Error::invalid("the run that it waited for was stopped"));
+        if self.commands_done < self.meant_for_other_board {
+            if command.writes_board() {
+                return Err(Error::invalid("the run that it waited for was stopped"));
+            }
+            if command.builds_on_generation() {
+                return Err(Error::invalid(
+                    "the run was stopped, so the changes that waited for it were not made",
+                ));
+            }
         }
         if matches!(command, Command::SetEngine(_)) {
             // Another engine may be able to rebuild what this one could not.
@@ -412,8 +419,12 @@ impl Worker {
     }
 
     fn travel_on(&mut self, mut travelling: Travelling, now: Instant) {
+        let was_cancelled = travelling.busy.progress.check().is_err();
         if let Err(error) = travelling.step(&mut self.workspace, &mut self.publisher) {
-            let can_go_on = self.recover_from(&error);
+            // Commands that were sent during this step waited for the trip too. They are in the
+            // queue by the next tick, so the trip ends then.
+            let is_just_cancelled = error.is_cancelled() && !was_cancelled;
+            let can_go_on = is_just_cancelled || self.recover_from(&error);
             if !can_go_on {
                 return self.fail_trip(travelling, error, now);
             }

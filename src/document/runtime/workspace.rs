@@ -4,6 +4,7 @@
 //! where it is going, so no command can lose work by forgetting to.
 
 use super::comparison::Comparison;
+use super::exchange::FilesRead;
 use super::pictures::write_picture;
 use super::{exchange, queries};
 use crate::analysis::census;
@@ -48,6 +49,7 @@ pub struct Workspace {
     comparison: Comparison,
     store: Store,
     keeper: Keeper,
+    files_read: FilesRead,
     is_playing: bool,
     /// Of the cells in view. The publisher keeps it up, and a picture begins with it.
     pub(super) history: Option<History>,
@@ -58,8 +60,11 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn new(document: Document, store: Store, threading: Threading) -> Self {
+        let mut files_read = FilesRead::default();
+        files_read.note_board(document.recipe());
         Self {
             document,
+            files_read,
             comparison: Comparison::default(),
             keeper: Keeper::new(store.clone(), threading),
             store,
@@ -144,7 +149,10 @@ impl Workspace {
                 self.document.timeline().set_engine(*engine, progress)?;
                 self.keeper.note_change(Urgency::AfterAction);
             }
-            Command::ReadClip(source) => self.events.extend(exchange::read_clip(source, &options)?),
+            Command::ReadClip(source) => {
+                let events = exchange::read_clip(source, &options, &mut self.files_read)?;
+                self.events.extend(events);
+            }
             Command::AdvanceClip {
                 clip,
                 rule,
@@ -190,14 +198,14 @@ impl Workspace {
                 self.announce(Event::Exported(text));
             }
             Command::WriteFile(path) => {
-                exchange::check_replaceable(self.document.timeline().recipe(), path, &options)?;
+                self.files_read.check_replaceable(path, &options)?;
                 let warning = exchange::write_file(self.document.timeline(), path, progress)?;
                 self.announce(Event::Written(path.clone()));
                 self.events.extend(warning.map(Event::Notice));
             }
             Command::WritePicture(path, order) => {
+                self.files_read.check_replaceable(path, &options)?;
                 let timeline = self.document.timeline();
-                exchange::check_replaceable(timeline.recipe(), path, &options)?;
                 let warning =
                     write_picture(timeline, path, order, self.history.as_ref(), progress)?;
                 self.announce(Event::Written(path.clone()));
@@ -292,6 +300,7 @@ impl Workspace {
     }
 
     fn begin_trip(&mut self, to: &Mark, role: UndoRole, progress: &Progress) -> Result<Trip> {
+        self.files_read.note_board(&to.recipe);
         let from = self.document.mark();
         let plan = self.document.plan_trip(to, role);
         self.keeper
@@ -323,10 +332,12 @@ impl Workspace {
     }
 
     pub fn abandon(&mut self, trip: Trip) {
-        if trip.is_replay {
+        let is_replay = trip.is_replay;
+        let stopped_at = self.document.mark();
+        let notice = self.document.abandon(trip);
+        if is_replay || !self.document.mark().is_same(&stopped_at) {
             self.comparison.restart();
         }
-        let notice = self.document.abandon(trip);
         self.events.extend(notice.map(Event::Notice));
         self.set_playing(false);
         self.keeper.note_change(Urgency::AfterAction);
