@@ -11,6 +11,8 @@ mod groups;
 mod identify;
 mod large_tree;
 mod light_cone;
+#[cfg(feature = "cli")]
+mod losses;
 mod names;
 mod orbit;
 mod recurrence;
@@ -28,5 +30,7 @@ pub use identify::identity::{Identity, Kind};
 pub use identify::unrolled_bounds;
 pub use identify::{USUAL_MAX_GENERATIONS, identify};
 pub use light_cone::Sampler;
+#[cfg(feature = "cli")]
+pub use losses::Forecast;
 pub use repeat::{Repeat, find_repeat};
 pub use run::{Run, timed_seek, with_recovery};

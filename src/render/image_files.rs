@@ -6,7 +6,7 @@ use super::palette::Palette;
 use super::picture::Picture;
 use crate::engine::Board;
 use crate::formats::board_chunk;
-use crate::life::{Error, ErrorKind, Notes, Pattern, Progress, Result};
+use crate::life::{Cell, Error, ErrorKind, Notes, Pattern, Progress, Rect, Result, TileMap};
 use std::io::{BufWriter, Write};
 
 const PNG_CHUNK_BYTES: usize = 1 << 16;
@@ -48,10 +48,38 @@ fn chunk_of_cells(image: Image<'_>, board: &mut Board, progress: &Progress) -> R
     if !carries_cells(image.picture, board)? {
         return Ok(Vec::new());
     }
+    let Picture { area, shift, .. } = image.picture;
+    let notes = image.notes.clone();
+    if shift == Cell::default() {
+        return board
+            .with_pattern(|lent| board_chunk::contents(Pattern { notes, ..lent }, area, progress));
+    }
+    let cells = turned_back(board, area, shift)?.into();
+    let whole = board.topology().area();
     board.with_pattern(|lent| {
-        let notes = image.notes.clone();
-        board_chunk::contents(Pattern { notes, ..lent }, image.picture.area, progress)
+        board_chunk::contents(
+            Pattern {
+                notes,
+                cells,
+                ..lent
+            },
+            whole,
+            progress,
+        )
     })
+}
+
+/// The cells of a rectangle of a torus, where they were before that was turned by `shift`.
+fn turned_back(board: &mut Board, area: Rect, shift: Cell) -> Result<TileMap> {
+    let mut cells = TileMap::default();
+    for piece in board.topology().pieces(area.moved(-shift.x, -shift.y)) {
+        let way = piece.offset.offset(shift.x, shift.y);
+        board.read(piece.area.moved(way.x, way.y), &mut |band| {
+            cells.add_band(&band, Cell::new(-way.x, -way.y));
+            Ok(())
+        })?;
+    }
+    Ok(cells)
 }
 
 /// Streams the rows as they are drawn, so that the picture is never in memory as a whole.

@@ -78,8 +78,8 @@ pub struct Picture {
     cells_per_pixel: f64,
     /// The width of a grid line; 0 for no grid.
     line_pixels: f64,
-    /// A cell with a heavy line above it and to its left.
-    grid_origin: Cell,
+    /// How far a torus has been turned to bring `area` off its seam.
+    pub(super) shift: Cell,
     layers: Layers,
     pub width: u32,
     pub height: u32,
@@ -109,7 +109,7 @@ impl Picture {
             area,
             cells_per_pixel: pixels_per_cell.recip(),
             line_pixels: 0.0,
-            grid_origin: Cell::default(),
+            shift: Cell::default(),
             layers: Layers::Cells,
             width: width as u32,
             height: height as u32,
@@ -125,16 +125,20 @@ impl Picture {
     }
 
     /// With lines that take this share of a cell's width, if there is room for them.
-    pub fn with_grid(self, line_share: f64, grid_origin: Cell) -> Self {
+    pub fn with_grid(self, line_share: f64) -> Self {
         let pixels_per_cell = self.cells_per_pixel.recip();
         if line_share <= 0.0 || pixels_per_cell < SMALLEST_GRID_CELL {
             return self;
         }
         Self {
             line_pixels: (line_share * pixels_per_cell).round().max(1.0),
-            grid_origin,
             ..self
         }
+    }
+
+    /// Of a copy of a torus, whose cells lie so far from their own places.
+    pub fn with_shift(self, shift: Cell) -> Self {
+        Self { shift, ..self }
     }
 
     pub fn with_activity(self) -> Self {
@@ -159,8 +163,12 @@ impl Picture {
     pub(super) fn survey(&self, board: &mut Board) -> Result<(Option<Ramp>, Option<Blur>)> {
         let least_level = BlockRect::level_for(self.area, MOST_FITTED_BLOCKS);
         let level = self.level().max(least_level).max(BLUR_LEVEL);
-        let Some(map) = self.counts(board, level)? else {
+        let Some(blocks) = BlockRect::over(board.topology(), self.area, level) else {
             return Ok((None, None));
+        };
+        let map = match Ramp::counts_with_changes(board, blocks)? {
+            Some(map) => map,
+            None => board.density(blocks, Layers::Cells)?,
         };
         let ramp = Ramp::fitted(&map).map(|ramp| ramp.seen_from(self.cells_per_pixel));
         if self.level() >= BLUR_LEVEL {
@@ -179,14 +187,16 @@ impl Picture {
         if self.is_from_afar() || self.area.area() > MOST_CELLS {
             return Ok(None);
         }
-        let map = self.counts(board, 0)?;
-        Ok(map.map(|map| History::of(&map, board.topology(), board.generation(), earlier)))
-    }
-
-    fn counts(&self, board: &mut Board, level: u32) -> Result<Option<DensityMap>> {
-        let blocks = BlockRect::over(board.topology(), self.area, level);
-        let count = |blocks| board.density(blocks, Layers::Cells);
-        blocks.map(count).transpose()
+        let Some(cells) = BlockRect::over(board.topology(), self.area, 0) else {
+            return Ok(None);
+        };
+        let map = board.density(cells, Layers::Cells)?;
+        Ok(Some(History::of(
+            &map,
+            board.topology(),
+            board.generation(),
+            earlier,
+        )))
     }
 
     /// Gives each row, with each pixel as the byte that `byte_of` makes of it.
@@ -203,7 +213,7 @@ impl Picture {
         let level = self.level();
         let anchor = BlockRect::anchor(board.topology());
         let corner = self.area.corner().offset(-anchor.x, -anchor.y);
-        let grid_origin = self.grid_origin.offset(-anchor.x, -anchor.y);
+        let grid_origin = self.shift.offset(-anchor.x, -anchor.y);
         let across = self.axis(corner.x, self.area.width(), grid_origin.x);
         let down = self.axis(corner.y, self.area.height(), grid_origin.y);
         let has_room_for_cross = self.cells_per_pixel * SMALLEST_CROSSED_CELL <= 1.0;

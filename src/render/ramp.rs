@@ -1,6 +1,7 @@
 //! Which densities the colours of a distant view stand for.
 
-use crate::engine::DensityMap;
+use crate::engine::{BlockRect, Board, Count, DensityMap, Layers, Storage};
+use crate::life::{ErrorKind, Result};
 
 /// At most about so many blocks are sorted for a fit.
 const MOST_SAMPLES: usize = 1 << 14;
@@ -26,6 +27,33 @@ impl Default for Ramp {
 }
 
 impl Ramp {
+    /// The counts with their changes, from which a fit can tell a dense still life from fire. None
+    /// if those would cost too much.
+    pub fn counts_with_changes(board: &mut Board, blocks: BlockRect) -> Result<Option<DensityMap>> {
+        /// An engine may look ahead on the whole board to tell what has settled in view. On a
+        /// larger one that would hold up play.
+        const MOST_CELLS_LOOKED_AHEAD: u128 = 1 << 25;
+        /// So few cells cost a CPU engine little, however far apart they lie.
+        const FEW_CELLS: u128 = 1 << 16;
+        let is_cheap = match board.topology().size() {
+            Some(size) if u128::from(size.area()) <= MOST_CELLS_LOOKED_AHEAD => true,
+            _ if board.storage() == Storage::Device => false,
+            _ => {
+                let Count { population, bounds } = board.count()?;
+                let is_small =
+                    bounds.is_some_and(|bounds| bounds.area() <= MOST_CELLS_LOOKED_AHEAD);
+                is_small || population <= FEW_CELLS
+            }
+        };
+        if !is_cheap {
+            return Ok(None);
+        }
+        match board.density(blocks, Layers::CellsAndChanges) {
+            Err(error) if error.kind() == ErrorKind::TooLarge => Ok(None),
+            map => map.map(Some),
+        }
+    }
+
     /// The thin end takes in the usual density, unless that is fire's, and the clumps of ash. None
     /// if no cell is alive.
     pub fn fitted(map: &DensityMap) -> Option<Self> {
@@ -104,7 +132,15 @@ fn densest_ash(map: &DensityMap, median: f32) -> f32 {
 
     let blocks = map.counts.iter().zip(map.changes.iter().flatten());
     let settled = blocks.filter_map(|(count, &changes)| (changes == 0.0).then_some(count));
-    let as_found = percentile(&sorted_densities(settled, level), 99.7);
+    // A rare dense still life must not make fire look cold, but without fire nothing is to look
+    // hot.
+    let has_fire = map.changes.iter().flatten().any(|&changes| changes > 0.0);
+    let as_found = if has_fire {
+        percentile(&sorted_densities(settled, level), 99.7)
+    } else {
+        let most = settled.copied().reduce(f32::max);
+        most.map(|count| count / cells_in_block(level))
+    };
     by_chance.max(as_found.unwrap_or(0.0))
 }
 
@@ -135,9 +171,10 @@ fn sorted_densities<'a>(counts: impl Iterator<Item = &'a f32> + Clone, level: u3
     densities
 }
 
+/// It rounds up, so that of a few blocks the densest is not left out.
 fn percentile(sorted: &[f32], percent: f32) -> Option<f32> {
     let last = sorted.len().checked_sub(1)?;
-    Some(sorted[(last as f32 * percent / 100.0) as usize])
+    Some(sorted[(last as f32 * (percent / 100.0)).ceil() as usize])
 }
 
 /// Falls with the number of empty squares that are too large to be chance gaps in ash.

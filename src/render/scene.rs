@@ -139,10 +139,10 @@ impl Scene {
             Some(SecondLayer::Changes) => palette.still(),
             Some(SecondLayer::Glows) | None => palette.live,
         };
-        // Just past a cell a pixel, thin places keep the colour that they had close up.
+        // The ramp's colours fade in past a cell a pixel, so that none jumps there.
         let cells_per_pixel = pixels_per_cell.recip();
-        let mut densities = palette.densities;
-        densities[0] = mix(palette.live, densities[0], cells_per_pixel.log2() as f32);
+        let faded_in = |colour| mix(palette.live, colour, cells_per_pixel.log2() as f32);
+        let densities = palette.densities.map(faded_in);
         let cell_zero = block_zero + vector(BlockRect::anchor(self.topology));
         FrameUniform {
             base: narrowed(base - block_zero),

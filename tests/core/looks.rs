@@ -168,6 +168,183 @@ fn a_block_that_stops_a_glider_by_dying_is_marked_and_nothing_that_lasts_is() {
     assert!(collisions > 0);
 }
 
+fn lost_on(pattern: Pattern) -> LiveCells {
+    let mut driver = driver_on(pattern, EngineKind::Tiles);
+    look_with_glows(&mut driver, Some(Envelope::default()));
+    driver.status.lost_cells.cells().collect()
+}
+
+#[test]
+fn no_part_of_a_healthy_ship_gun_or_puffer_is_marked_in_any_phase() {
+    for name in [
+        "copperhead",
+        "loafer",
+        "weekender",
+        "hwss",
+        "sir-robin",
+        "cordership",
+        "tlife-spaceship",
+        "simkin-glider-gun",
+        "gosper-gun-with-eater",
+        "puffer-2",
+    ] {
+        let pattern = named(name);
+        for generation in 0..10 {
+            let cells = stepped(
+                &live_in(&pattern),
+                pattern.rule(),
+                Topology::Plane,
+                generation,
+            );
+            let lost = lost_on(pattern_of(&cells, pattern.rule(), Topology::Plane));
+            assert_same(&lost, &set(&[]), &format!("{name} at {generation}"));
+        }
+    }
+}
+
+#[test]
+fn a_ship_is_not_marked_anywhere_on_its_way_across_a_join() {
+    for topology in [Topology::Wrap(size(60, 40)), board("K60*,40")] {
+        let mut cells = live_in(&named("copperhead"));
+        for step in 0..32 {
+            cells = stepped(&cells, Rule::LIFE, topology, 13);
+            let lost = lost_on(pattern_of(&cells, Rule::LIFE, topology));
+            assert_same(&lost, &set(&[]), &format!("{topology}, step {step}"));
+        }
+    }
+}
+
+#[test]
+fn an_oscillator_that_outlasts_the_envelope_is_not_marked() {
+    let rule: Rule = "B36/S125".parse().unwrap();
+    let bar: LiveCells = (0..72).map(|at| Cell::new(at / 2, at % 2)).collect();
+    assert_eq!(stepped(&bar, rule, Topology::Plane, 1022), bar);
+    assert_same(
+        &lost_on(pattern_of(&bar, rule, Topology::Plane)),
+        &set(&[]),
+        "the bar",
+    );
+}
+
+#[test]
+fn an_eater_is_judged_by_what_becomes_of_it_up_to_the_very_end_of_the_lane() {
+    let gun = named("gosper-glider-gun");
+    let eater = named("eater-1");
+    let mut driver = driver_on(gun.clone(), EngineKind::Tiles);
+    let mut outcomes = std::collections::BTreeSet::new();
+    for x in 143..147 {
+        for y in x - 16..x - 10 {
+            let placed = moved(&live_in(&eater), x, y);
+            let later = stepped(
+                &(&live_in(&gun) | &placed),
+                Rule::LIFE,
+                Topology::Plane,
+                700,
+            );
+            let is_whole_after =
+                |more| placed.is_subset(&stepped(&later, Rule::LIFE, Topology::Plane, more));
+            let lasts = [0, 10, 20].into_iter().any(is_whole_after);
+            let lost = lost_with(&mut driver, &eater, Cell::new(x + 2, y + 2));
+            assert_eq!(placed.is_subset(&lost), !lasts, "at {x}, {y}");
+            outcomes.insert(lasts);
+        }
+    }
+    assert_eq!(outcomes.len(), 2);
+}
+
+#[test]
+fn a_spark_is_marked_beside_a_running_gun_and_the_guns_blocks_once_it_is_wrecked() {
+    let gun = live_in(&named("gosper-glider-gun"));
+    let lost_with_gun =
+        |cells: &LiveCells| lost_on(pattern_of(&(&gun | cells), Rule::LIFE, Topology::Plane));
+    let spark = set(&[(-20, -20)]);
+    assert_same(&lost_with_gun(&spark), &spark, "the spark");
+
+    let block = moved(&live_in(&named("block")), 5, 4);
+    let later = stepped(&(&gun | &block), Rule::LIFE, Topology::Plane, 510);
+    let mut expected = &gun | &block;
+    expected.retain(|cell| cell.x < 8 || cell.x > 30);
+    assert!(!expected.is_subset(&later));
+    assert!(expected.is_subset(&lost_with_gun(&block)));
+}
+
+#[test]
+fn a_snark_is_marked_only_by_a_glider_that_misses_its_lane() {
+    let snark = live_in(&named("snark"));
+    let upward = |cell: &Cell| Cell::new(cell.x, -cell.y);
+    let glider: LiveCells = live_in(&named("glider")).iter().map(upward).collect();
+    let mut outcomes = std::collections::BTreeSet::new();
+    for x in -14..-6 {
+        let cells = &snark | &moved(&glider, x, 32);
+        let lasts = snark.is_subset(&stepped(&cells, Rule::LIFE, Topology::Plane, 800));
+        let lost = lost_on(pattern_of(&cells, Rule::LIFE, Topology::Plane));
+        assert_eq!(lost.is_empty(), lasts, "at {x}");
+        assert!(lost.is_subset(&snark));
+        outcomes.insert(lasts);
+    }
+    assert_eq!(outcomes.len(), 2);
+}
+
+#[test]
+fn a_still_life_is_cold_from_afar_however_dense_it_is() {
+    let snark = live_in(&named("snark"));
+    let glider = moved(&live_in(&named("glider")), 100, 100);
+    let in_ash = |index: i64| {
+        moved(
+            &live_in(&named("block")),
+            16 * (index % 25) - 200,
+            16 * (index / 25) - 200,
+        )
+    };
+    let ash: LiveCells = (0..625)
+        .flat_map(in_ash)
+        .filter(|cell| cell.x.abs() > 30)
+        .collect();
+    let far_off = moved(&glider, 1 << 20, 1 << 20);
+    for others in [LiveCells::default(), glider, far_off, ash] {
+        let pattern = pattern_of(&(&snark | &others), Rule::LIFE, Topology::Plane);
+        assert_eq!(share_that_looks_alive(pattern, 0), 0.0);
+    }
+}
+
+#[test]
+fn a_png_of_a_still_life_from_afar_has_only_the_coldest_colour() {
+    let order = order(Some(rect(-64, -64, 128, 128)), 64, None);
+    let mut driver = driver_on(named("snark"), EngineKind::Tiles);
+    let colours = [order.palette.dead, order.palette.densities[0]];
+    let [dead, cold] = pixels_in_png(&mut driver, order, colours);
+    assert!(!cold.is_empty());
+    assert_eq!(dead.len() + cold.len(), 64 * 64);
+}
+
+#[test]
+fn a_png_across_a_seam_opens_with_its_cells_in_their_places() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.png");
+    let pattern = soup(Topology::Wrap(size(91, 80)), 1);
+    let mut driver = driver_on(pattern.clone(), EngineKind::Tiles);
+    for area in [
+        rect(35, 30, 20, 25),
+        rect(-300, 5, 70, 9),
+        rect(7, -45, 200, 11),
+    ] {
+        driver.run(Command::WritePicture(
+            path.clone(),
+            order(Some(area), 400, None),
+        ));
+        let mut expected = live_in(&pattern);
+        expected.retain(|cell| {
+            (cell.x - area.left).rem_euclid(91) < area.width()
+                && (cell.y - area.top).rem_euclid(80) < area.height()
+        });
+        assert_same(
+            &live_in(&Pattern::open(&path).unwrap()),
+            &expected,
+            "the file",
+        );
+    }
+}
+
 /// The share of the occupied 16×16 squares of a view that lie past the ramp's thin end.
 fn share_that_looks_alive(pattern: Pattern, generation: u64) -> f32 {
     let mut driver = driver_on(pattern, EngineKind::Tiles);
@@ -183,7 +360,8 @@ fn share_that_looks_alive(pattern: Pattern, generation: u64) -> f32 {
     driver.until("the ramp is fitted", |status| status.ramp.is_some());
     let ramp = driver.status.ramp.unwrap();
     let mut counts = std::collections::BTreeMap::<_, f32>::new();
-    for cell in driver.cells() {
+    let anchor = BlockRect::anchor(driver.status.topology);
+    for cell in moved(&driver.cells(), -anchor.x, -anchor.y) {
         *counts.entry((cell.x >> 4, cell.y >> 4)).or_default() += 1.0;
     }
     let looks_alive = |count: &&f32| ramp.place_of(**count / 256.0) > 0.2;

@@ -184,16 +184,25 @@ fn no_cell_shows_beyond_its_grid_lines_at_any_zoom_or_offset() {
     }
 }
 
-fn ash_keeps_its_colour_as_the_view_draws_back_past_a_cell_a_pixel() {
+fn a_cell_keeps_its_colour_as_the_view_draws_back_past_a_cell_a_pixel() {
     let mut board = start(&named("block"), &on(EngineKind::Tiles));
     let gpu = DEVICES.gpu().unwrap();
-    for theme in Theme::ALL {
+    let cold = Ramp {
+        crowding: 1.0,
+        ..Ramp::default()
+    };
+    let hot = Ramp {
+        low: -12.0,
+        high: -10.0,
+        crowding: 0.0,
+    };
+    for (theme, ramp) in Theme::ALL
+        .into_iter()
+        .flat_map(|theme| [(theme, cold), (theme, hot)])
+    {
         let scene = Scene {
             palette: theme.palette(),
-            ramp: Ramp {
-                crowding: 1.0,
-                ..Ramp::default()
-            },
+            ramp,
             ..scene_of(&mut board, camera_at(Cell::new(0, 0), -0.01), Layers::Cells)
         };
         let frame = Frame {
@@ -398,7 +407,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             a_board_on_another_device_is_drawn_as_empty,
             close_up_each_cell_is_drawn_where_it_is,
             no_cell_shows_beyond_its_grid_lines_at_any_zoom_or_offset,
-            ash_keeps_its_colour_as_the_view_draws_back_past_a_cell_a_pixel,
+            a_cell_keeps_its_colour_as_the_view_draws_back_past_a_cell_a_pixel,
             from_afar_a_pixel_shows_its_density,
             midway_a_pixel_is_lit_by_its_own_cells_and_coloured_by_those_round_it,
             a_lone_glider_on_a_huge_board_is_visible,

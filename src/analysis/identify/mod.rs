@@ -11,7 +11,7 @@ mod description;
 mod emission;
 pub(super) mod identity;
 mod on_board;
-mod pieces;
+pub(super) mod pieces;
 mod rhythm;
 mod scene;
 mod search;

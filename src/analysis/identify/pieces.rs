@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 
 /// Objects that are larger or slower to repeat are left to `with_large_objects`.
 const MOST_CELLS: usize = 400;
-const LONGEST_PERIOD: u64 = 96;
+pub const LONGEST_PERIOD: u64 = 96;
 /// How far apart the clusters of one object are tried at, in turn.
 const WIDER_REACHES: [i64; 5] = [3, 4, 6, 10, 16];
 

@@ -34,7 +34,8 @@ pub fn write_picture(
         None => stage_for_whole(board, order.motion, history, progress)?,
     };
     let mut picture = Picture::new(stage.area, order.scale_for(stage.area))?
-        .with_grid(order.grid_line, stage.shift);
+        .with_grid(order.grid_line)
+        .with_shift(stage.shift);
     if order.shows_activity {
         picture = picture.with_activity();
     }

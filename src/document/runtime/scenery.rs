@@ -50,21 +50,12 @@ pub fn mark_envelope(
 
 /// `view` saves counting again, if it is of the level that gives the colours.
 pub fn fitted_ramp(board: &mut Board, region: VisibleRegion, view: &View) -> Result<Option<Ramp>> {
-    /// An engine may look ahead on the whole board to tell what has settled in view. On a larger
-    /// one that would hold up play.
-    const MOST_CELLS_LOOKED_AHEAD: u128 = 1 << 25;
     let topology = board.topology();
     let level = region.level.max(BLUR_LEVEL);
     let Some(blocks) = BlockRect::over(topology, region.area, level) else {
         return Ok(None);
     };
-    let whole = match topology.size() {
-        Some(size) => Some(size.centred()),
-        None => board.count()?.bounds,
-    };
-    if whole.is_some_and(|whole| whole.area() <= MOST_CELLS_LOOKED_AHEAD)
-        && let Some(map) = unless_too_large(board.density(blocks, Layers::CellsAndChanges))?
-    {
+    if let Some(map) = Ramp::counts_with_changes(board, blocks)? {
         return Ok(Ramp::fitted(&map));
     }
     match view {
