@@ -23,9 +23,30 @@ use std::sync::Arc;
 pub struct Simulation {
     pub(super) board: Board,
     pub(super) progress: Progress,
-    /// These two are from the pattern that it began as.
+    origin: Origin,
+}
+
+/// What a simulation keeps of the pattern that it began as, and hands on to those made from it.
+struct Origin {
     notes: Notes,
     partly_read_file: Option<Arc<Path>>,
+}
+
+impl Origin {
+    fn of(pattern: &Pattern) -> Self {
+        Self {
+            notes: pattern.notes.clone(),
+            partly_read_file: pattern.partly_read_file.clone(),
+        }
+    }
+
+    fn added_to(&self, pattern: Pattern) -> Pattern {
+        Pattern {
+            notes: self.notes.clone(),
+            partly_read_file: self.partly_read_file.clone(),
+            ..pattern
+        }
+    }
 }
 
 impl Simulation {
@@ -38,8 +59,7 @@ impl Simulation {
         Ok(Self {
             board,
             progress,
-            notes: pattern.notes.clone(),
-            partly_read_file: pattern.partly_read_file.clone(),
+            origin: Origin::of(pattern),
         })
     }
 
@@ -86,7 +106,7 @@ impl Simulation {
     /// ```
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
         if rule != self.rule() {
-            self.notes.mark_as_altered();
+            self.origin.notes.mark_as_altered();
         }
         self.board.set_rule(rule, &self.progress)
     }
@@ -137,7 +157,7 @@ impl Simulation {
 
     fn paint(&mut self, stroke: TileMap, ink: Ink) -> Result<()> {
         self.board.paint(&Arc::new(stroke), ink)?;
-        self.notes.mark_as_altered();
+        self.origin.notes.mark_as_altered();
         Ok(())
     }
 
@@ -209,10 +229,7 @@ impl Simulation {
     /// # Ok::<(), lifeboard::Error>(())
     /// ```
     pub fn snapshot(&mut self) -> Result<Pattern> {
-        let mut pattern = self.board.snapshot()?;
-        pattern.notes = self.notes.clone();
-        pattern.partly_read_file = self.partly_read_file.clone();
-        Ok(pattern)
+        Ok(self.origin.added_to(self.board.snapshot()?))
     }
 
     /// Writes the board in the format that the name's ending gives: `.rle`, `.cells`, `.lif` or
@@ -228,9 +245,8 @@ impl Simulation {
     /// Gives a warning if other programs will not get all of the board from that format.
     pub(crate) fn write_file(&mut self, path: &Path) -> Result<Option<String>> {
         let budget = self.board.setup().budget.clone();
-        self.board.with_pattern(|mut pattern| {
-            pattern.notes = self.notes.clone();
-            pattern.partly_read_file = self.partly_read_file.clone();
+        self.board.with_pattern(|lent| {
+            let pattern = self.origin.added_to(lent);
             formats::write_file(&pattern, path, &budget, &self.progress)?;
             Ok(Format::of(path)?.warning(&pattern))
         })

@@ -6,7 +6,7 @@ use super::palette::Palette;
 use super::picture::Picture;
 use crate::engine::Board;
 use crate::formats::board_chunk;
-use crate::life::{Cell, Error, ErrorKind, Notes, Pattern, Progress, Rect, Result, TileMap};
+use crate::life::{Cell, Error, ErrorKind, Notes, Progress, Rect, Result, TileMap};
 use std::io::{BufWriter, Write};
 
 const PNG_CHUNK_BYTES: usize = 1 << 16;
@@ -49,23 +49,16 @@ fn chunk_of_cells(image: Image<'_>, board: &mut Board, progress: &Progress) -> R
         return Ok(Vec::new());
     }
     let Picture { area, shift, .. } = image.picture;
-    let notes = image.notes.clone();
-    if shift == Cell::default() {
-        return board
-            .with_pattern(|lent| board_chunk::contents(Pattern { notes, ..lent }, area, progress));
-    }
-    let cells = turned_back(board, area, shift)?.into();
-    let whole = board.topology().area();
-    board.with_pattern(|lent| {
-        board_chunk::contents(
-            Pattern {
-                notes,
-                cells,
-                ..lent
-            },
-            whole,
-            progress,
-        )
+    let (turned_cells, area) = if shift == Cell::default() {
+        (None, area)
+    } else {
+        let cells = turned_back(board, area, shift)?;
+        (Some(cells.into()), board.topology().area())
+    };
+    board.with_pattern(|mut pattern| {
+        pattern.notes = image.notes.clone();
+        pattern.cells = turned_cells.unwrap_or(pattern.cells);
+        board_chunk::contents(pattern, area, progress)
     })
 }
 

@@ -23,6 +23,11 @@ const LISTED_SQUARE_BYTES: u64 = 64;
 /// Only a tree can hold more cells than there would be time to count.
 const MOST_TREE_CELLS: u128 = 1 << 30;
 
+/// The squares that are worked on side by side.
+fn batch_size() -> usize {
+    4 * rayon::current_num_threads()
+}
+
 /// The counts are the same however the board is cut.
 pub fn census(board: &mut Board, progress: &Progress) -> Result<Census> {
     let count = board.count()?;
@@ -158,7 +163,7 @@ impl Tour<'_> {
         let pattern = self.lab.pattern_of(Cells::Tiles(cells.clone()));
         let marks = ever_alive(&pattern, HORIZON, budget, progress)?;
         let mut isolated = TileMap::default();
-        let batch_size = 4 * rayon::current_num_threads();
+        let batch_size = batch_size();
         for (index, batch) in squares.chunks(batch_size).enumerate() {
             let done = self.squares_done + index * batch_size;
             progress.report(done as f64, self.squares_in_all as f64);
@@ -176,7 +181,7 @@ impl Tour<'_> {
     fn count_rest(&self, squares: &[Rect], cells: Arc<TileMap>, total: &mut Census) -> Result<()> {
         let mut candidates = Vec::new();
         let mut list_memory = self.lab.budget.empty_reservation("the census");
-        for batch in squares.chunks(4 * rayon::current_num_threads()) {
+        for batch in squares.chunks(batch_size()) {
             let find = |&square: &Rect| self.survey.find_candidates(square, &cells);
             for found in batch.par_iter().map(find).collect::<Result<Vec<_>>>()? {
                 candidates.extend(found);

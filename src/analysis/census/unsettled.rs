@@ -104,11 +104,11 @@ impl<'a> Remains<'a> {
                 let mut cluster = Cluster::new(seed, square);
                 grid.flood(seed, REACH, |cell| cluster.add(cell, self));
                 let Cluster { bounds, cells, .. } = cluster;
-                if !cluster.repeats {
-                    reasons.disturbed += cluster.disturbed_cells;
-                } else if cluster.meets_itself || !topology.acts_as_plane(bounds.grown(1), rule) {
+                let is_held =
+                    || cluster.meets_itself || !topology.acts_as_plane(bounds.grown(1), rule);
+                if cluster.repeats && is_held() {
                     reasons.held_by_edges += cells;
-                } else if is_too_large(bounds) {
+                } else if cluster.repeats && is_too_large(bounds) {
                     reasons.too_large += cells;
                 } else {
                     reasons.disturbed += cluster.disturbed_cells;

@@ -50,11 +50,6 @@ impl CheckpointOptions {
         self.checkpoint.as_deref()
     }
 
-    pub fn is_same_file(&self, other: Option<&Path>) -> bool {
-        let both = self.path().zip(other);
-        both.is_some_and(|(own, other)| formats::is_same_file(own, other))
-    }
-
     /// The checkpoint of a run that starts now, if one was asked for.
     pub fn start(&self, job: Job, saved_generation: u64, now: Instant) -> Option<Checkpoint<'_>> {
         let seconds = self.checkpoint_every.unwrap_or(DEFAULT_SECONDS_BETWEEN);

@@ -61,7 +61,7 @@ impl Options {
             self.distance.require()?;
         }
         self.output.check()?;
-        if self.checkpoint.is_same_file(self.output.path()) {
+        if are_one_file(self.checkpoint.path(), self.output.path()) {
             return Err(Error::invalid(
                 "--output and --checkpoint name the same file, so one would replace the other",
             ));
@@ -69,14 +69,12 @@ impl Options {
         self.checkpoint.check()
     }
 
-    /// What the pattern is read from, which may not be a file.
-    pub(super) fn input(&self) -> Option<&Path> {
-        self.board.pattern.as_deref()
+    pub(super) fn writes_over_input(&self) -> bool {
+        are_one_file(self.board.pattern.as_deref(), self.output.path())
     }
 
-    pub(super) fn writes_over_input(&self) -> bool {
-        let both = self.input().zip(self.output.path());
-        both.is_some_and(|(input, output)| is_same_file(input, output))
+    pub(super) fn checkpoints_over_input(&self) -> bool {
+        are_one_file(self.board.pattern.as_deref(), self.checkpoint.path())
     }
 
     /// Whether the run is worth finishing even if nobody reads its reports.
@@ -93,4 +91,9 @@ impl Options {
             Style::Plain
         }
     }
+}
+
+fn are_one_file(first: Option<&Path>, second: Option<&Path>) -> bool {
+    let both = first.zip(second);
+    both.is_some_and(|(first, second)| is_same_file(first, second))
 }

@@ -45,7 +45,7 @@ impl Start {
         let origin = board_options.pattern(setup, console)?;
         options.output.check_against(&origin, console)?;
 
-        let goes_on_in_place = options.checkpoint.is_same_file(options.input());
+        let goes_on_in_place = options.checkpoints_over_input();
         let needs_checksum = options.checkpoint.path().is_some() && !goes_on_in_place;
         let checksum = needs_checksum.then(|| snapshot::checksum(&origin, &console.progress));
         let job = Job {
@@ -85,7 +85,7 @@ impl<'a> Earlier<'a> {
         };
         let input = Input::file(path)?;
         let is_snapshot = input.peek(snapshot::MAGIC.len() as u64)? == snapshot::MAGIC;
-        if !is_snapshot && options.checkpoint.is_same_file(options.input()) {
+        if !is_snapshot && options.checkpoints_over_input() {
             let message =
                 "the checkpoint would replace the pattern's own file; give it another name";
             return Err(Error::invalid(message).in_file(path));

@@ -1,15 +1,13 @@
 //! Patterns coming in and going out: files and text. Nothing here changes the board.
 
+use super::files_read::FilesRead;
 use crate::analysis::Run;
 use crate::document::history::{Clip, Provenance, Recipe, Timeline};
 use crate::document::protocol::{Event, Source};
 use crate::engine::{Board, Setup, Storage};
 use crate::formats::{self, Format, Input, ReadOptions, Reading, library};
-use crate::life::{Cause, Cells, Error, ErrorKind, Pattern, Progress, Rect, Result, TileMap};
-use std::collections::BTreeSet;
-use std::ffi::OsString;
+use crate::life::{Cells, Error, ErrorKind, Pattern, Progress, Rect, Result, TileMap};
 use std::path::Path;
-use std::sync::Arc;
 
 const LONGEST_CLIPBOARD: usize = 32 << 20;
 /// More than this is for opening as a board of its own.
@@ -111,55 +109,6 @@ pub fn text_of_area(timeline: &mut Timeline, area: Rect) -> Result<String> {
 
 pub fn text_of_board(timeline: &mut Timeline) -> Result<String> {
     timeline.with_pattern(|pattern| formats::rle_text(&pattern, LONGEST_CLIPBOARD))
-}
-
-/// The files that a window has read, whatever has become of their patterns since.
-#[derive(Default)]
-pub struct FilesRead {
-    in_part: BTreeSet<Arc<Path>>,
-    /// A save keeps only the name of its board's file.
-    names: BTreeSet<OsString>,
-}
-
-impl FilesRead {
-    fn note_pattern(&mut self, pattern: &Pattern) {
-        self.in_part.extend(pattern.partly_read_file.clone());
-    }
-
-    pub fn note_board(&mut self, recipe: &Recipe) {
-        self.note_pattern(&recipe.origin);
-        self.names
-            .extend(recipe.file_name.as_deref().map(OsString::from));
-    }
-
-    /// Refuses to write over one of them that has more in it than was read. A file that is known
-    /// only by its name is read again to find out.
-    pub fn check_replaceable(&self, path: &Path, options: &ReadOptions) -> Result<()> {
-        if !path.is_file() {
-            return Ok(());
-        }
-        if self
-            .in_part
-            .iter()
-            .any(|file| formats::is_same_file(file, path))
-        {
-            return Err(formats::not_replaceable(path));
-        }
-        if !path
-            .file_name()
-            .is_some_and(|name| self.names.contains(name))
-        {
-            return Ok(());
-        }
-        match Input::file(path).and_then(|input| formats::read(&input, options)) {
-            Ok(pattern) => formats::check_replaceable(&pattern, path),
-            Err(error) if matches!(error.cause(), Cause::InDoubt { .. }) => {
-                Err(formats::not_replaceable(path))
-            }
-            // Then it is not the file that was opened.
-            Err(_) => options.progress.check(),
-        }
-    }
 }
 
 /// Gives a warning if the format has no place for part of the board.

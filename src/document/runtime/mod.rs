@@ -12,6 +12,7 @@
 mod comparison;
 mod envelope;
 mod exchange;
+mod files_read;
 mod heap;
 mod journey;
 mod lockstep;

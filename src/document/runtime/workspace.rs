@@ -4,7 +4,7 @@
 //! where it is going, so no command can lose work by forgetting to.
 
 use super::comparison::Comparison;
-use super::exchange::FilesRead;
+use super::files_read::FilesRead;
 use super::pictures::write_picture;
 use super::{exchange, queries};
 use crate::analysis::census;

@@ -231,10 +231,7 @@ impl Shapes {
     }
 
     /// The pixels that a cell takes, each way.
-    pub fn scale(&self, options: &ReadOptions) -> Result<u32> {
-        if let Some(scale) = options.scale() {
-            return Ok(scale);
-        }
+    pub fn scale(&self) -> Result<u32> {
         let rows = Direction {
             lines: &self.rows,
             runs: self.vertical_runs,

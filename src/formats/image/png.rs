@@ -1,5 +1,5 @@
 //! PNG. An image that does not carry its board is read three times: for its live colour, for its
-//! scale, and for its cells.
+//! scale unless that is given, and for its cells.
 
 use super::board_chunk::{self, ONLY_A_PICTURE};
 use super::pixels::{Colours, Shade, Shapes, shade_of};
@@ -40,12 +40,15 @@ fn read_pixels(input: &Input, options: &ReadOptions) -> Result<Pattern> {
     let live_shades = colours.live_shades(options)?;
     let is_alive = |shade: &Shade| shade.is_some_and(|shade| live_shades.contains(&shade));
 
-    let mut shapes = Shapes::default();
-    for_each_row(input, options, |row| {
-        shapes.add(&row.shades.iter().map(is_alive).collect::<Vec<bool>>());
-        Ok(())
-    })?;
-    let scale = shapes.scale(options)?;
+    let find_scale = || {
+        let mut shapes = Shapes::default();
+        for_each_row(input, options, |row| {
+            shapes.add(&row.shades.iter().map(is_alive).collect::<Vec<bool>>());
+            Ok(())
+        })?;
+        shapes.scale()
+    };
+    let scale = options.scale().map_or_else(find_scale, Ok)?;
 
     // Each cell is read in its middle, away from any grid line.
     let middle = scale / 2;

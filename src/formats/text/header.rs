@@ -63,8 +63,9 @@ impl<'a> Header<'a> {
         if self.options.rule.is_none() {
             let name = text.split(':').next().unwrap_or_default();
             self.pattern.rule = match RuleSpec::rules_named(name).as_slice() {
-                both @ [_, _] => {
-                    self.pick_rule(&format!("programs use the name {name} for two rules"), both)?
+                &[first, second] => {
+                    let why = format!("programs use the name {name} for two rules");
+                    self.pick_rule(&why, [first, second])?
                 }
                 _ => name.parse()?,
             };
@@ -77,10 +78,10 @@ impl<'a> Header<'a> {
         Ok(())
     }
 
-    fn pick_rule(&self, why: &str, rules: &[Rule]) -> Result<Rule> {
-        let offered: Vec<Reading> = rules.iter().copied().map(Reading::Rule).collect();
-        let picked = self.options.pick(why, &offered)?;
-        Ok(rules[usize::from(picked != offered[0])])
+    fn pick_rule(&self, why: &str, [first, second]: [Rule; 2]) -> Result<Rule> {
+        let offered = [first, second].map(Reading::Rule);
+        let is_first = self.options.pick(why, &offered)? == Reading::Rule(first);
+        Ok(if is_first { first } else { second })
     }
 
     pub fn set_topology(&mut self, topology: Topology) {
@@ -271,7 +272,7 @@ impl<'a> Header<'a> {
             [(line, first), (other_line, second), ..] => {
                 let why = format!("lines {line} and {other_line} give different rules");
                 let specs: [RuleSpec; 2] = [first.parse()?, second.parse()?];
-                let picked = self.pick_rule(&why, &specs.map(|spec| spec.rule))?;
+                let picked = self.pick_rule(&why, specs.map(|spec| spec.rule))?;
                 self.set_rule(if picked == specs[0].rule {
                     first
                 } else {

@@ -57,7 +57,8 @@ impl ViewerScript {
             if !self.is_open() {
                 self.began_in_comment = is_comment;
             }
-            let names_a_colour = matches!(&*previous.to_uppercase(), "COLOR" | "COLOUR");
+            let names_a_colour =
+                previous.eq_ignore_ascii_case("COLOR") || previous.eq_ignore_ascii_case("COLOUR");
             previous = word;
             if matches!(self.state, State::Opened | State::Inside) && !names_a_colour {
                 let is_this = |name: &&str| name.eq_ignore_ascii_case(word);
