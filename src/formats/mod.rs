@@ -10,7 +10,6 @@ mod decoding;
 mod drafts;
 pub mod file_system;
 mod image;
-mod ink;
 mod input;
 pub mod library;
 mod options;

@@ -130,6 +130,17 @@ fn a_resumed_search_finds_the_same_repeat_from_before_or_inside_the_cycle() {
 }
 
 #[test]
+fn a_resumed_search_finds_a_period_as_long_as_the_whole_run() {
+    // A glider moves a cell in four generations, and the sides have no common factor.
+    let period = 4 * 513 * 515;
+    let board = "glider --size 513x515 --engine tiles --checkpoint c";
+    let folder = Folder::new();
+    folder.report(&format!("{board} --gens {}", period - 9));
+    let resumed = folder.report(&format!("{board} --gens {period} --until-stable"));
+    assert_eq!(resumed["period"], period);
+}
+
+#[test]
 fn an_animation_has_all_its_frames_whatever_the_checkpoint_holds() {
     let folder = Folder::new();
     folder.report("acorn --gens 5 --checkpoint c");

@@ -20,9 +20,6 @@ use std::time::{Duration, Instant};
 /// A run with no limit is prepared for this many generations, which is how far the search for a
 /// repeat goes at a time.
 const SEARCH_STRIDE: u64 = 240;
-/// A search that resumes has not seen the generations before its checkpoint. It finds any period up
-/// to this, however little of its run is left.
-const LONGEST_PERIOD_ACROSS_RESUME: u64 = 1 << 20;
 
 pub struct Runner<'a> {
     options: &'a Options,
@@ -177,11 +174,12 @@ impl<'a> Runner<'a> {
         Ok(end)
     }
 
-    /// The checkpoint may lie inside the cycle. Where that began is then found from the first board.
+    /// The checkpoint may lie inside a cycle as long as the whole run, so the search looks that far
+    /// beyond it. Where such a cycle began is then found from the first board.
     fn resume_search(&mut self, origin: &Pattern) -> Result<Option<Repeat>> {
         let resumed_at = self.timeline.generation();
-        let longest_period = (self.target - origin.generation).min(LONGEST_PERIOD_ACROSS_RESUME);
-        let limit = self.target.max(resumed_at.saturating_add(longest_period));
+        let longest_period = self.target - origin.generation;
+        let limit = resumed_at.saturating_add(longest_period);
         let found = self.search_as_far_as(limit)?;
         if found.is_none_or(|repeat| repeat.since > resumed_at) {
             return Ok(found.filter(|repeat| repeat.since + repeat.period <= self.target));

@@ -3,7 +3,6 @@
 //! An image is read without a question only if it has two colours, a plain background, and a pixel
 //! or an exact square of them for each cell. Figures and screenshots seldom do.
 
-use crate::formats::ink::is_plausibly_alive;
 use crate::formats::options::ReadOptions;
 use crate::formats::reading::Reading;
 use crate::life::{Result, greatest_common_divisor};
@@ -37,9 +36,6 @@ pub struct Colours {
     pixels_by_brightness: [u64; 256],
     /// The shades of the image's outermost pixels, as far as the second.
     border: Vec<Shade>,
-    row_above: Vec<Shade>,
-    /// The rows that differ from the one above.
-    distinct_rows: u64,
 }
 
 impl Default for Colours {
@@ -50,8 +46,6 @@ impl Default for Colours {
             lightest: 0,
             pixels_by_brightness: [0; _],
             border: Vec::new(),
-            row_above: Vec::new(),
-            distinct_rows: 0,
         }
     }
 }
@@ -64,10 +58,6 @@ fn remember(shades: &mut Vec<Shade>, shade: Shade, most: usize) {
 
 impl Colours {
     pub fn add(&mut self, row: &[Shade], is_first_or_last: bool) {
-        if self.row_above != row {
-            self.distinct_rows += 1;
-            row.clone_into(&mut self.row_above);
-        }
         for run in row.chunk_by(|left, right| left == right) {
             remember(&mut self.shades, run[0], 3);
             if is_first_or_last {
@@ -109,14 +99,11 @@ impl Colours {
         })
     }
 
-    /// The background is a colour that fills seven eighths of the image, or most of it and all its
-    /// border. Failing that, dark on white is alive, as in Golly and PBM, if there is
-    /// little enough of it.
+    /// The background is a colour that fills seven eighths of the image, or two thirds of it and
+    /// all its border. White needs no border, since Golly and PBM have it for the dead cells.
     fn is_dark_alive(&self, middle: u32) -> Option<bool> {
-        match self.shades.as_slice() {
-            [Some(WHITE)] => return Some(true),
-            [_, _] => {}
-            _ => return None,
+        if self.shades.len() != 2 {
+            return None;
         }
         let (darker, lighter) = self
             .pixels_by_brightness
@@ -124,14 +111,13 @@ impl Colours {
         let dark: u64 = darker.iter().sum();
         let light: u64 = lighter.iter().sum();
         let is_background = |shade: u32, own: u64, other: u64| {
-            other > 0 && (own >= 7 * other || (own > other && self.border == [Some(shade)]))
+            let has_other_sign = shade == WHITE || self.border == [Some(shade)];
+            other > 0 && (own >= 7 * other || (own > 2 * other && has_other_sign))
         };
         if is_background(self.darkest, dark, light) {
             return Some(false);
         }
-        let is_on_white =
-            self.lightest == WHITE && is_plausibly_alive(dark, light, self.distinct_rows);
-        (is_on_white || is_background(self.lightest, light, dark)).then_some(true)
+        is_background(self.lightest, light, dark).then_some(true)
     }
 }
 
@@ -253,7 +239,7 @@ impl Shapes {
         let has_neighbours = live_pixels > self.horizontal_runs * u64::from(grain)
             || live_pixels > self.vertical_runs * u64::from(grain);
         let is_square = rows.grain() == columns.grain();
-        if grain >= LEAST_SURE_SCALE && is_square && (has_neighbours || grain % 2 == 1) {
+        if grain >= LEAST_SURE_SCALE && is_square && has_neighbours {
             return Ok(grain);
         }
         let why = format!(

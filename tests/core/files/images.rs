@@ -40,7 +40,7 @@ fn black_on_white(side: usize, is_black: impl Fn(usize, usize) -> bool) -> Vec<u
 
 #[test]
 fn the_background_of_a_png_is_dead() {
-    assert_clean_glider(glider_png(Grayscale, &[255], &[0], 3));
+    assert_clean_glider(glider_png(Grayscale, &[255], &[0], 4));
     assert_clean_glider(glider_png(Grayscale, &[0], &[255], 10));
     assert_clean_glider(glider_png(Rgb, &[250, 240, 230], &[200, 0, 0], 10));
     assert_clean_glider(glider_png(Rgba, &[0, 0, 0, 0], &[0, 0, 0, 255], 3));
@@ -50,6 +50,10 @@ fn the_background_of_a_png_is_dead() {
 fn an_image_with_no_plain_background_is_refused() {
     let grey = glider_png(Grayscale, &[40], &[200], 3);
     assert_readings(grey, "colours is alive", &[("dark", 4), ("light", 5)]);
+    let tight = glider_png(Grayscale, &[0], &[255], 3);
+    assert_readings(tight, "colours is alive", &[("dark", 4), ("light", 5)]);
+    let block = black_on_white(2, |_, _| false);
+    assert_readings(block, "colours is alive", &[("dark", 0), ("light", 4)]);
     let crowded = black_on_white(5, |x, y| (x + 2 * y) % 5 != 0);
     assert_readings(crowded, "colours is alive", &[("dark", 20), ("light", 5)]);
     let half = black_on_white(10, |x, y| (x + y) % 2 == 0);
@@ -76,6 +80,8 @@ fn squares_that_could_be_blocks_are_refused() {
     assert_readings(doubled, "2×2", &[("scale=2", 5), ("scale=1", 20)]);
     let block = black_on_white(24, |x, y| (x / 8, y / 8) == (1, 1));
     assert_readings(block, "8×8", &[("scale=8", 1), ("scale=4", 4)]);
+    let stretched = black_on_white(15, |x, y| (x / 5, y / 5) == (1, 1));
+    assert_refused(stretched, "5×5");
 }
 
 #[test]

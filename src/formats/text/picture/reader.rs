@@ -4,7 +4,6 @@ use super::layout::{CLOSING_BRACKETS, Layout, OPENING_BRACKETS};
 use super::style::{Doubling, Style};
 use super::symbols::Symbols;
 use crate::formats::canvas::{Canvas, Outcome};
-use crate::formats::ink::is_plausibly_alive;
 use crate::formats::options::ReadOptions;
 use crate::formats::reading::Reading;
 use crate::formats::text::header::Header;
@@ -203,12 +202,22 @@ impl Reader {
         Ok(())
     }
 
+    /// Whether over two fifths of the cells are alive; or two thirds, in a picture that is cut close
+    /// round a small object.
+    fn is_crowded(&self) -> bool {
+        const MOST_ROWS_OF_SMALL_OBJECT: u64 = 4;
+        if self.widths.rows <= MOST_ROWS_OF_SMALL_OBJECT {
+            self.live_cells > 2 * self.dead_cells
+        } else {
+            3 * self.live_cells > 2 * self.dead_cells
+        }
+    }
+
     /// What the user has picked is in force already, so this only asks whether they have.
     fn refuse_if_in_doubt(&self, options: &ReadOptions) -> Result<()> {
         let symbols = self.style.symbols;
-        let is_too_live = !is_plausibly_alive(self.live_cells, self.dead_cells, self.widths.rows);
         if symbols.are_in_doubt()
-            || (is_too_live && symbols.has_live_emoji_that_may_be_background())
+            || (self.is_crowded() && symbols.has_live_emoji_that_may_be_background())
         {
             let both = [symbols.live, symbols.dead].into_iter().flatten();
             let offered: Vec<Reading> = both.map(Reading::Alive).collect();
