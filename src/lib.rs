@@ -40,6 +40,7 @@ mod cli;
 mod document;
 mod engine;
 mod formats;
+mod host;
 mod life;
 #[cfg(feature = "python")]
 mod python;
@@ -59,8 +60,7 @@ pub use life::{
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::life::*;
-    pub use crate::{analysis::*, engine::*};
+    pub use crate::{analysis::*, engine::*, host::*, life::*};
     #[cfg(feature = "window")]
     pub use crate::{app::*, document::*, render::*};
     pub mod formats {

@@ -3,9 +3,9 @@
 use super::difference::{Difference, difference};
 use super::light_cone::Sampler;
 use super::run::{Run, timed_seek, with_recovery};
+use crate::host::{Duration, Instant};
 use crate::life::{Progress, Result};
 use std::ops::Range;
-use std::time::{Duration, Instant};
 
 /// The generations between checks, over and over. Checking after each one would try only the GPU's
 /// one-generation kernel; these try every kernel, and every change from one to another.

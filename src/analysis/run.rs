@@ -1,8 +1,8 @@
 //! What a comparison and the search for a repeat need of a running board.
 
 use crate::engine::Board;
+use crate::host::{Duration, Instant};
 use crate::life::{Error, Progress, Result};
-use std::time::{Duration, Instant};
 
 /// A run that can be put at any generation from its first on, backward too.
 pub trait Run {

@@ -2,7 +2,7 @@
 
 use super::action::Action;
 use super::platform::Platform;
-use crate::life::System;
+use crate::host::System;
 use egui::{Key, Modifiers};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -488,7 +488,7 @@ pub static MENUS: [Menu; 6] = [
 mod tests {
     use super::*;
     use crate::app::platform::Platform;
-    use crate::life::System;
+    use crate::host::System;
 
     #[test]
     fn shift_tells_letters_apart_but_not_signs() {

@@ -1,8 +1,8 @@
 //! The sentences that show over the board for a few seconds.
 
 use crate::document::Command;
+use crate::host::{Duration, Instant};
 use crate::life::{Cause, Error};
-use std::time::{Duration, Instant};
 
 const MOST_NOTICES: usize = 3;
 

@@ -1,6 +1,6 @@
 //! What the user's desktop can do, and the words for it in the help and the hints.
 
-use crate::life::System;
+use crate::host::System;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Platform {

@@ -2,9 +2,9 @@
 
 use super::settings::{Settings, ZOOM_SENSITIVITIES};
 use crate::document::Store;
+use crate::host::{Duration, Instant};
 use crate::life::Error;
 use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
 
 /// The settings are written this long after they change, so that a slider's drag is one write.
 const WRITE_DELAY: Duration = Duration::from_millis(400);

@@ -3,7 +3,8 @@
 //! Advice is chosen by the error's `Cause`, which formatting the error into another message would
 //! lose. So add a place with `Error::at` or `Error::in_file`, and a remark with `with_remark`.
 
-use crate::life::{Cause, Error, System};
+use crate::host::System;
+use crate::life::{Cause, Error};
 
 /// The error's message, followed by the flags that would avoid it.
 pub fn with_advice(error: &Error) -> String {

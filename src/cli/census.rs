@@ -7,9 +7,9 @@ use super::seeds::{Seeds, at_seed, restart_with_seed};
 use crate::analysis::{Census, Run, census, with_recovery};
 use crate::document::Timeline;
 use crate::engine::Setup;
+use crate::host::Instant;
 use crate::life::{Pattern, Result, format_count};
 use serde::Serialize;
-use std::time::Instant;
 
 #[derive(clap::Args)]
 #[command(after_help = "\

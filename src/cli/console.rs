@@ -6,12 +6,12 @@ use super::progress_bar::{ProgressBar, RunProgress};
 use super::signals::on_stop_request;
 use crate::document::Timeline;
 use crate::formats::abandon_drafts;
+use crate::host::{Duration, Instant};
 use crate::life::{Error, ErrorKind, Progress, Result};
 use std::fmt::Display;
 use std::io::Write;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
 
 /// `timeout` and job schedulers send one signal twice, so two this close together count as one.
 const SIGNAL_ECHO: Duration = Duration::from_millis(30);

@@ -1,11 +1,11 @@
 //! The progress bar on standard error. It is drawn only on a terminal.
 
+use crate::host::Duration;
 use crate::life::Progress;
 use indicatif::{ProgressDrawTarget, ProgressStyle};
 use parking_lot::Mutex;
 use std::io::IsTerminal;
 use std::sync::Arc;
-use std::time::Duration;
 
 /// The bar's length, in the whole steps that indicatif counts.
 const STEPS: u64 = 10_000;
@@ -39,7 +39,7 @@ impl ProgressBar {
 
     fn redraw_for_ever(&self) {
         loop {
-            std::thread::sleep(REDRAW_INTERVAL);
+            crate::host::sleep(REDRAW_INTERVAL);
             let watched = self.watched.lock();
             let Some(progress) = watched.as_ref() else {
                 continue;

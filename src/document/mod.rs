@@ -11,7 +11,6 @@ mod history;
 mod protocol;
 mod runtime;
 mod storage;
-mod task;
 
 pub use history::{
     BoardShape, Brush, Clip, Edit, Paste, PasteMode, PopulationCurve, Provenance, Recipe, Sample,
@@ -28,5 +27,4 @@ pub use {
     history::{Change, Document},
     runtime::{Mailbox, Worker},
     storage::{LONG_RUN, Label, Save},
-    task::Threading,
 };

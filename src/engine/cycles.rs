@@ -11,9 +11,9 @@
 //! the least one; `analysis::find_repeat` looks for that.
 
 use super::Engine;
+use crate::host::{Duration, Instant};
 use crate::life::{Budget, ErrorKind, Progress, Rect, Result, TileMap};
 use rustc_hash::FxHashMap;
-use std::time::{Duration, Instant};
 
 /// Stops are planned a multiple of this apart. Every pass divides it, as does the period of most ash.
 const STRIDE: u64 = 480;

@@ -2,11 +2,11 @@
 
 use super::gpu::Shape;
 use super::{BlockRect, Count, EditError, EngineKind, Layer, View};
+use crate::host::Duration;
 use crate::life::{
     Band, BandSink, Budget, Cells, Error, Ink, Progress, Rect, Result, Rule, Soup, TILE_LEVEL,
     TileMap,
 };
-use std::time::Duration;
 
 /// How an engine holds its cells, which decides what a copy of them costs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,8 +1,8 @@
 //! What to do when the GPU fails under a board: try it again, or give its adapter up.
 
 use super::devices::{Devices, Work};
+use crate::host::{Duration, Instant};
 use crate::life::{Error, ErrorKind};
-use std::time::{Duration, Instant};
 
 /// An adapter that is lost this often, with no headway between, is given up.
 const MOST_LOSSES: u32 = 3;

@@ -1,6 +1,6 @@
 //! How an engine trades speed against handing back often.
 
-use std::time::Duration;
+use crate::host::Duration;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Pace {

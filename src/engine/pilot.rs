@@ -4,8 +4,8 @@
 use super::cycles::{Cycle, CycleSearch, Step};
 use super::selector::{EngineSelector, Request};
 use super::{Engine, Setup};
+use crate::host::{Duration, Instant};
 use crate::life::{Result, Topology};
-use std::time::{Duration, Instant};
 
 enum Cycles {
     /// The board is unbounded, or must really be stepped.

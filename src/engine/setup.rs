@@ -1,7 +1,8 @@
 //! What a board runs on: which engine, which device, how much memory, at what pace.
 
 use super::gpu::{Capacity, ListPolicy, Shape};
-use super::{Devices, EngineKind, Pace, host_memory};
+use super::{Devices, EngineKind, Pace};
+use crate::host::host_memory;
 use crate::life::Budget;
 use std::path::PathBuf;
 

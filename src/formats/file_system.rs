@@ -1,9 +1,8 @@
 //! Calls that file systems refuse for reasons which are no cause to lose a file.
 
-use crate::life::System;
+use crate::host::{Duration, System};
 use std::io::{self, ErrorKind};
 use std::path::Path;
-use std::time::Duration;
 
 /// Together about a second and a quarter.
 const PAUSES_MS: [u64; 7] = [10, 20, 40, 80, 160, 320, 640];
@@ -21,7 +20,7 @@ fn retry_while_held(system: System, mut call: impl FnMut() -> io::Result<()>) ->
     for pause in PAUSES_MS {
         match call() {
             Err(error) if is_held(&error, system) => {
-                std::thread::sleep(Duration::from_millis(pause))
+                crate::host::sleep(Duration::from_millis(pause))
             }
             outcome => return outcome,
         }

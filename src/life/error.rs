@@ -4,7 +4,7 @@
 //! A message names no flag and no button. The command line and the window each add their own advice.
 
 use super::figures::format_bytes;
-use super::system::System;
+use crate::host::System;
 use std::fmt::{self, Display};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};

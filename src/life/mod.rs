@@ -16,7 +16,6 @@ mod progress;
 mod quantity;
 mod rules;
 mod soup;
-mod system;
 mod tile_map;
 mod tree;
 
@@ -41,6 +40,5 @@ pub use rules::{
     Class, Neighbourhood, PRESETS, Preset, Rule, RuleSpec, Table, is_unmistakable_name, name_key,
 };
 pub use soup::{Density, Soup};
-pub use system::System;
 pub use tile_map::{Ink, TileMap, Transform};
 pub use tree::{PlacedNode, Subtree, Summaries, Summary, TREE_CENTRE, Tree};

@@ -1,11 +1,11 @@
 //! Long work, which lets other Python threads run and stops at Ctrl+C.
 
 use super::process::Process;
+use crate::host::Duration;
 use crate::life::{Progress, Result};
 use parking_lot::{Mutex, MutexGuard};
 use pyo3::prelude::*;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::Duration;
 use std::{panic, thread};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(25);

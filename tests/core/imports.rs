@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// Each may use only those before it.
-const LAYERS: [&str; 10] = [
-    "life", "formats", "engine", "analysis", "render", "api", "document", "app", "cli", "python",
+const LAYERS: [&str; 11] = [
+    "host", "life", "formats", "engine", "analysis", "render", "api", "document", "app", "cli",
+    "python",
 ];
 
 /// The code of each module, by its path such as `crate::life::tree`, without comments and unit tests.

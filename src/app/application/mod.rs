@@ -20,11 +20,11 @@ use super::suggestions::Demo;
 use super::viewport::Viewport;
 use crate::document::{Command, Event, Session, Speed, Start, Status, ViewRequest};
 use crate::engine::{Setup, View};
+use crate::host::{Duration, Instant};
 use egui::{Context, Ui, ViewportCommand};
 use std::num::NonZeroU64;
 use std::sync::Arc;
 use std::task::Wake;
-use std::time::{Duration, Instant};
 
 /// How often a progress bar and the speed are redrawn when nothing else asks for a frame.
 const BUSY_FRAME: Duration = Duration::from_millis(200);

@@ -2,12 +2,11 @@
 
 use crate::app::question::FilePurpose;
 use crate::formats::Format;
-use crate::life::System;
+use crate::host::{Duration, Instant, System};
 use rfd::{AsyncFileDialog, FileHandle};
 use std::path::PathBuf;
 use std::pin::Pin;
 use std::sync::mpsc::{self, Receiver};
-use std::time::{Duration, Instant};
 use winit::window::Window;
 
 /// Nobody cancels a dialog this fast: it never opened.

@@ -10,11 +10,11 @@ use crate::app::input::gesture::{Intent, Tool};
 use crate::app::input::slider_focus::note_slider;
 use crate::app::inspector::Inspector;
 use crate::app::settings::Settings;
+use crate::host::{Duration, Instant};
 use crate::life::{Cell, Rect, Rule, Size, format_count};
 use crate::render::Camera;
 use egui::Ui;
 use glam::DVec2;
-use std::time::{Duration, Instant};
 
 /// A lesson's board is stepped on the window's own thread, so play stops at this many stones.
 const MOST_STONES: usize = 30_000;

@@ -1,6 +1,6 @@
 //! The clock of a lesson's board: whether it is playing, and when its steps are due.
 
-use std::time::{Duration, Instant};
+use crate::host::{Duration, Instant};
 
 /// After a stall, or while another page was in view, no more than this much time is made up.
 const LONGEST_CATCH_UP: Duration = Duration::from_millis(400);

@@ -2,8 +2,8 @@
 
 use super::window::{AfterEvent, AppWindow, Launch, UserEvent};
 use crate::app::notices::sentence;
+use crate::host::Instant;
 use crate::life::{Error, ErrorKind, Result};
-use std::time::Instant;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};

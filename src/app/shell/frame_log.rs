@@ -1,9 +1,9 @@
 //! With `LIFEBOARD_FRAME_LOG`, a line of JSON for each frame, for tests and benchmarks to read.
 
 use crate::app::application::App;
+use crate::host::Instant;
 use std::fs::File;
 use std::io::Write;
-use std::time::Instant;
 
 pub struct FrameLog {
     file: File,

@@ -3,7 +3,7 @@
 //! winit tells a monitor's whole size, but not the part that a taskbar or a dock leaves free. So room
 //! is left for the usual ones.
 
-use crate::life::System;
+use crate::host::System;
 use glam::{DVec2, dvec2};
 
 // All lengths are in logical pixels.

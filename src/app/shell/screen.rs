@@ -5,11 +5,11 @@ use super::painter::{Frame, Painted, Painter};
 use super::strikes::Strikes;
 use super::texture_log::TextureLog;
 use crate::engine::{Devices, Work};
+use crate::host::{Duration, Instant};
 use crate::life::{Error, ErrorKind, Result};
 use egui::epaint::textures::TexturesDelta;
 use std::sync::Arc;
 use std::task::Poll;
-use std::time::{Duration, Instant};
 use winit::window::Window;
 
 const RETRY_DELAY: Duration = Duration::from_millis(20);

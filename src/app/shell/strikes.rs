@@ -1,6 +1,6 @@
 //! When frames have failed for long enough to give their adapter up.
 
-use std::time::{Duration, Instant};
+use crate::host::{Duration, Instant};
 
 const MOST_STRIKES: u32 = 50;
 

@@ -9,10 +9,10 @@ use super::console::Console;
 use crate::analysis::{Difference, Sampler};
 use crate::engine::gpu::Shape;
 use crate::engine::{Board, EngineKind, Setup};
+use crate::host::Instant;
 use crate::life::{Density, Error, ErrorKind, Pattern, Progress, Result, Size};
 use measurement::{DeviceMeasurement, Measurement};
 use options::Case;
-use std::time::Instant;
 
 const SEED: u64 = 1;
 const CHECKED_WINDOWS: usize = 12;

@@ -10,8 +10,8 @@ use super::exit_status::ExitStatus;
 use crate::analysis::{Run, compare, compare_windows, with_recovery};
 use crate::document::Timeline;
 use crate::engine::{EngineKind, Setup};
+use crate::host::Duration;
 use crate::life::{ErrorKind, Pattern, Progress, Result};
-use std::time::Duration;
 use verdict::{EngineResult, Verdict};
 
 /// At most this many of the cells that differ are printed.

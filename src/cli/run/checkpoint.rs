@@ -8,9 +8,9 @@ use crate::document::Timeline;
 use crate::engine::Board;
 use crate::formats::snapshot::{self, Job};
 use crate::formats::{self, Format};
+use crate::host::{Duration, Instant};
 use crate::life::{Error, Progress, Result, parse_count};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 const DEFAULT_SECONDS_BETWEEN: u64 = 300;
 const LONGEST_WAIT_AFTER_FAILURE: Duration = Duration::from_secs(60);

@@ -14,11 +14,11 @@ use super::console::Console;
 use super::output_options::Destination;
 use super::seeds::{at_seed, restart_with_seed};
 use crate::document::Timeline;
+use crate::host::Instant;
 use crate::life::Result;
 use report::{Report, Style};
 use resume::Start;
 use runner::Runner;
-use std::time::Instant;
 
 /// The search for a repeat goes back and forth, so it may keep snapshots in one part in so many of
 /// the memory budget. Other runs keep none.

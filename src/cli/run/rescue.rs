@@ -4,9 +4,9 @@ use super::checkpoint::save_snapshot;
 use crate::analysis::with_recovery;
 use crate::cli::console::Console;
 use crate::document::{Timeline, data_folder};
+use crate::host::{Duration, SystemTime, UNIX_EPOCH};
 use crate::life::{Error, Progress, Result};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 /// A shorter run is quicker made again than cleared up after.
 pub const SHORTEST_RUN: Duration = Duration::from_secs(2);

@@ -12,10 +12,10 @@ use crate::cli::output_options::Destination;
 use crate::cli::progress_bar::RunProgress;
 use crate::document::{Recipe, Timeline};
 use crate::formats;
+use crate::host::{Duration, Instant};
 use crate::life::{Cause, Error, ErrorKind, Pattern, Progress, Result};
 use crate::render::Animation;
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 /// A run with no limit is prepared for this many generations, which is how far the search for a
 /// repeat goes at a time.

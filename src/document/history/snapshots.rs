@@ -2,8 +2,8 @@
 
 use super::recipe::Recipe;
 use crate::engine::{Board, Storage};
+use crate::host::{Duration, Instant};
 use crate::life::{Pattern, TILE_BYTES, Topology};
-use std::time::{Duration, Instant};
 
 const MOST_SNAPSHOTS: usize = 32;
 /// Stepping goes on this many times as long as a snapshot takes before the next is made.

@@ -5,11 +5,11 @@ use super::recipe::{Change, Mark, Recipe, Step};
 use super::snapshots::{Snapshot, Snapshots};
 use crate::analysis::Run;
 use crate::engine::{Board, EditError, EngineKind, Losses, Setup, Storage};
+use crate::host::Instant;
 use crate::life::{
     Cause, Cells, Error, ErrorKind, Ink, Notes, Pattern, Progress, Result, Size, TileMap, Topology,
 };
 use std::sync::Arc;
-use std::time::Instant;
 
 /// Stepping this far is quicker than loading a snapshot.
 const SHORT_RUN: u64 = 64;

@@ -1,9 +1,9 @@
 //! How fast a board plays.
 
+use crate::host::Duration;
 use crate::life::{Topology, format_count};
 use serde::{Deserialize, Serialize};
 use std::fmt;
-use std::time::Duration;
 
 /// The generations a second of the lowest notches.
 const SLOW_RATES: [u32; 7] = [1, 2, 4, 8, 15, 30, 60];

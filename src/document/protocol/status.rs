@@ -4,10 +4,10 @@ use super::command::OnQuit;
 use crate::analysis::Difference;
 use crate::document::history::{Clip, PopulationCurve, Version};
 use crate::engine::{DensityMap, EngineKind, View};
+use crate::host::Instant;
 use crate::life::{Notes, Progress, Rect, Rule, TileMap, Topology};
 use crate::render::Ramp;
 use std::sync::Arc;
-use std::time::Instant;
 
 #[derive(Clone)]
 pub struct Status {

@@ -3,8 +3,7 @@
 //! glibc has a heap for each thread, and keeps what is freed in the middle of one. Left alone, a window
 //! would come to hold the most that each of its threads has ever needed.
 
-use super::throttled::Throttled;
-use std::time::{Duration, Instant};
+use crate::host::{Duration, Instant, Throttled, TimeShare};
 
 const SHORTEST_INTERVAL: Duration = Duration::from_secs(15);
 /// If a trim is slow, the wait for the next is this many times as long as it took.
@@ -14,7 +13,7 @@ pub struct HeapTrimmer(Throttled);
 
 impl HeapTrimmer {
     pub fn new(now: Instant) -> Self {
-        let mut schedule = Throttled::new(WORK_PER_TRIM, now);
+        let mut schedule = Throttled::new(TimeShare::one_in(WORK_PER_TRIM), now);
         schedule.postpone(now + SHORTEST_INTERVAL);
         Self(schedule)
     }

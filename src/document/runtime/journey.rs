@@ -1,7 +1,7 @@
 //! The way to a generation that was asked for, and the stops on it where the population is counted.
 
+use crate::host::Duration;
 use crate::life::Progress;
-use std::time::Duration;
 
 /// A long jump stops between half this often and this often.
 const MOST_STOPS: u64 = 512;

@@ -4,9 +4,9 @@ use crate::analysis::{Difference, Run, Sampler, difference, timed_seek};
 use crate::document::history::Timeline;
 use crate::document::protocol::{Check, Verdict};
 use crate::engine::{Board, EngineKind, generation_after, may_take_gpu};
+use crate::host::{Duration, Instant};
 use crate::life::{Cell, Ink, Progress, Result, TileMap};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 /// A larger board, or on the plane a larger population, is checked in windows.
 const MOST_CELLS: u64 = 1 << 26;

@@ -26,7 +26,6 @@ mod scenery;
 mod session;
 mod speedometer;
 mod start;
-mod throttled;
 mod travelling;
 mod worker;
 mod workspace;

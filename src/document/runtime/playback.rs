@@ -2,8 +2,8 @@
 
 use crate::document::protocol::Beat;
 use crate::engine::generation_after;
+use crate::host::Instant;
 use crate::life::Result;
-use std::time::Instant;
 
 /// The default is a board that has just begun to play.
 #[derive(Default)]
@@ -40,7 +40,7 @@ impl Playback {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::time::Duration;
+    use crate::host::Duration;
 
     const BEAT: Beat = Beat {
         interval: Duration::from_millis(100),

@@ -4,15 +4,14 @@
 use super::mailbox::Mailbox;
 use super::scenery;
 use super::speedometer::Speedometer;
-use super::throttled::Throttled;
 use super::workspace::Workspace;
 use crate::document::history::Sample;
 use crate::document::protocol::{Busy, CloseUp, Speed, Status, ViewRequest, VisibleRegion};
 use crate::engine::{Board, Count, View};
+use crate::host::{Duration, Instant, Throttled, TimeShare};
 use crate::life::Result;
 use crate::render::History;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 /// A longer step of a paused board is a jump, after which no cell's age is known.
 const LONGEST_STEP_WITH_HISTORY: u64 = 8;
@@ -52,10 +51,10 @@ impl Publisher {
         Self {
             mailbox,
             status: Status::default(),
-            view: Throttled::new(4, now),
-            count: Throttled::new(12, now),
-            overview: Throttled::new(20, now),
-            ramp: Throttled::new(30, now),
+            view: Throttled::new(TimeShare::one_in(4), now),
+            count: Throttled::new(TimeShare::one_in(12), now),
+            overview: Throttled::new(TimeShare::one_in(20), now),
+            ramp: Throttled::new(TimeShare::one_in(30), now),
             speedometer: Speedometer::default(),
             has_new_picture: false,
         }

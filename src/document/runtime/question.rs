@@ -5,7 +5,7 @@ use super::queries::alone_on_board;
 use crate::analysis::{USUAL_MAX_GENERATIONS, identify};
 use crate::document::history::Document;
 use crate::document::protocol::{Busy, Command, Event, Finding};
-use crate::document::task::{Task, Threading};
+use crate::host::{Task, Threading};
 use crate::life::{Rect, Result};
 
 pub struct Question {

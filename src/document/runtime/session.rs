@@ -7,13 +7,12 @@ use super::start::Start;
 use super::worker::Worker;
 use crate::document::protocol::{Command, Event, OnQuit, Status, ViewRequest};
 use crate::document::storage::Store;
-use crate::document::task::Threading;
 use crate::engine::Setup;
+use crate::host::{Duration, Instant, Threading};
 use crate::life::{Error, Result};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::task::Waker;
 use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
 
 /// The thread closes the document when the sender is dropped.
 enum Message {
@@ -129,7 +128,7 @@ impl Session {
             {
                 busy.progress.cancel();
             }
-            std::thread::sleep(Duration::from_millis(2));
+            crate::host::sleep(Duration::from_millis(2));
         }
         let (_, events) = self.mailbox.take();
         events

@@ -1,6 +1,6 @@
 //! Measures generations a second, in laps long enough for the figure to be read.
 
-use std::time::{Duration, Instant};
+use crate::host::{Duration, Instant};
 
 const SHORTEST_LAP: Duration = Duration::from_millis(500);
 

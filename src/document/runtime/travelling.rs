@@ -6,8 +6,8 @@ use super::publisher::Publisher;
 use super::workspace::Workspace;
 use crate::document::history::{SHORT_REPLAY, Trip};
 use crate::document::protocol::{Busy, Command, OnQuit};
+use crate::host::{Duration, Instant};
 use crate::life::Result;
-use std::time::{Duration, Instant};
 
 /// A trip that ends sooner than this shows only where it ends.
 const UNSEEN_TRIP: Duration = Duration::from_millis(250);

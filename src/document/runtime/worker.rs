@@ -13,12 +13,11 @@ use super::workspace::{FollowUp, Workspace};
 use crate::document::history::{Document, Recipe, Trip, UndoRole};
 use crate::document::protocol::{Busy, Command, Event, OnQuit, ViewRequest};
 use crate::document::storage::{Save, Store};
-use crate::document::task::{POLL_INTERVAL, Threading};
 use crate::engine::{EngineKind, Setup};
+use crate::host::{Instant, POLL_INTERVAL, Threading};
 use crate::life::{Error, Pattern, Progress, Result};
 use std::collections::VecDeque;
 use std::path::Path;
-use std::time::Instant;
 
 /// A command is tried again this often after a failed GPU or a full budget has been dealt with.
 const MOST_RETRIES: u32 = 12;

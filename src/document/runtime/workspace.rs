@@ -14,16 +14,15 @@ use crate::document::history::{
 };
 use crate::document::protocol::{Command, Event, Finding, SavesCommand, Travel};
 use crate::document::storage::{Keeper, Save, Store, Urgency, save_of, usual_name};
-use crate::document::task::Threading;
 use crate::engine::generation_after;
 use crate::formats::ReadOptions;
+use crate::host::{Instant, Threading};
 use crate::life::{
     Cells, Density, Error, Pattern, Progress, Rect, Result, Size, Soup, format_count,
 };
 use crate::render::History;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
 
 /// The side of a soup on the plane.
 const PLANE_SOUP_SIDE: u32 = 512;

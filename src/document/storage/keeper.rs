@@ -6,11 +6,10 @@ use super::policy::State;
 use super::slot::Slot;
 use super::store::Store;
 use crate::document::history::{Mark, Timeline, UndoRole};
-use crate::document::task::{POLL_INTERVAL, Task, Threading};
+use crate::host::{Duration, Instant, POLL_INTERVAL, Task, Threading};
 use crate::life::{Error, Result};
 use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 /// The next save waits this many times as long as the last one took.
 const WAIT_PER_SAVING: u32 = 20;

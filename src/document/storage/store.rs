@@ -5,13 +5,13 @@ use super::files::{create_folder, remove_file, write_file};
 use super::save_file::{BoardKind, Label, Save};
 use super::slot::Slot;
 use crate::formats::{Input, ReadOptions, file_system};
+use crate::host::{Duration, SystemTime};
 use crate::life::{Cause, Error, ErrorKind, Result};
 use serde::{Serialize, de::DeserializeOwned};
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, SystemTime};
 
 const SETTINGS_FILE: &str = "settings.json";
 /// 2 added `wheel_pans`; 3 the themes, the looks and the folders; and 4 the window's size. A field

@@ -4,8 +4,8 @@ use super::state::{Board, is_over_budget};
 use crate::engine::Ceilings;
 use crate::engine::gpu::Shape;
 use crate::engine::selector::Request;
+use crate::host::Instant;
 use crate::life::{Error, Progress, Result};
-use std::time::Instant;
 
 impl Board {
     pub fn is_tuned(&self) -> bool {

@@ -14,13 +14,13 @@ mod outage;
 pub use faults::Work;
 
 use super::gpu::{Gpu, KnownShapes, adapter_name, choose_adapters, headless_instance};
+use crate::host::Instant;
 use crate::life::{Error, Result};
 use faults::Faults;
 use outage::Outage;
 use parking_lot::Mutex;
 use std::sync::Arc;
 use std::task::Poll;
-use std::time::Instant;
 
 type InstanceMaker = Box<dyn Fn() -> wgpu::Instance + Send>;
 
@@ -100,7 +100,7 @@ impl Devices {
         loop {
             match self.poll(work) {
                 Poll::Ready(outcome) => return outcome,
-                Poll::Pending => std::thread::sleep(outage::QUICK_RETRY),
+                Poll::Pending => crate::host::sleep(outage::QUICK_RETRY),
             }
         }
     }

@@ -4,9 +4,9 @@
 //! callers wait. Then the others are tried too. If none opens, callers fail at once from there on,
 //! though a try is still made now and then, in case the GPU comes back.
 
+use crate::host::{Duration, Instant};
 use crate::life::Error;
 use std::task::Poll;
-use std::time::{Duration, Instant};
 
 const PATIENCE: Duration = Duration::from_secs(5);
 pub const QUICK_RETRY: Duration = Duration::from_millis(100);

@@ -11,12 +11,12 @@ use crate::engine::{
     ACTIVITY_GENERATIONS, BlockRect, Ceilings, Count, DeviceInfo, EditError, Engine, EngineInfo,
     EngineKind, Layer, Setup, Storage, View,
 };
+use crate::host::{Duration, Instant};
 use crate::life::{Band, BandSink, Density, Ink, Progress, Rect, Result, Rule, Soup, Topology};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 pub struct GpuEngine {
     textures: Arc<Textures>,

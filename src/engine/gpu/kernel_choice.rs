@@ -7,9 +7,9 @@ use super::step::{Shape, Stepper};
 use super::storage::Textures;
 use super::tuning::{ShapeCache, StepperFactory, Tuner, race};
 use crate::engine::Setup;
+use crate::host::Duration;
 use crate::life::{Error, ErrorKind, Progress, Result, Rule};
 use std::sync::Arc;
-use std::time::Duration;
 
 /// A software adapter takes seconds to compile each kernel, on the cores that step, so it waits this
 /// many times as long before a race.

@@ -14,9 +14,9 @@
 //! ```
 
 use crate::engine::simd::{Logic, PATCH_ROWS, Patch, Walls};
+use crate::host::Instant;
 use crate::life::{EMPTY, LEAF_LEVEL, Leaf, NodeArena, NodeId, Progress, Reservation};
 use fearless_simd::{Level, Simd, dispatch};
-use std::time::Instant;
 
 /// Nodes of 64×64 cells are stepped directly.
 const PATCH_LEVEL: u32 = 6;

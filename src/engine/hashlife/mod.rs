@@ -12,6 +12,7 @@ use super::{
     ACTIVITY_GENERATIONS, BlockRect, Count, EditError, Engine, EngineInfo, EngineKind, Layer, Pace,
     Storage,
 };
+use crate::host::Instant;
 use crate::life::{
     Band, BandSink, Budget, Cells, EMPTY, Error, Ink, LEAF_LEVEL, Memos, PlacedNode, Progress,
     Rect, Result, Rule, Soup, Topology, Tree, ones,
@@ -19,7 +20,6 @@ use crate::life::{
 use fearless_simd::Level;
 use future::Stop;
 use std::sync::Arc;
-use std::time::Instant;
 use step_length::StepLength;
 use store::TreeStore;
 

@@ -1,7 +1,7 @@
 //! How long HashLife's steps are. A step is `2^exponent` generations. Long ones are the fastest,
 //! but show nothing until they end, so the length follows how long the last ones took.
 
-use std::time::Duration;
+use crate::host::Duration;
 
 const HIGHEST_EXPONENT: u32 = 63;
 /// The SIMD routine makes a step of this length in one call, so a shorter one is hardly quicker.

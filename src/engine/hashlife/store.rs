@@ -6,13 +6,13 @@
 
 use super::future::{HashStep, Limits, Stop};
 use crate::engine::simd::Logic;
+use crate::host::Instant;
 use crate::life::{
     Budget, EMPTY, Error, Memos, NodeArena, PlacedNode, Progress, Reservation, Result, Subtree,
     Summaries, Summary, Tree,
 };
 use fearless_simd::Level;
 use std::sync::Arc;
-use std::time::Instant;
 
 /// Below this, garbage is left alone if there is room: the futures in it may be wanted again.
 const FIRST_COLLECTION: u64 = 256 << 20;

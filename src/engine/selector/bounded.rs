@@ -6,8 +6,8 @@ use super::trial::{
 };
 use crate::engine::choice::{build, may_take_gpu};
 use crate::engine::{Engine, EngineKind, Setup, Storage};
+use crate::host::{Duration, Instant};
 use crate::life::{Ink, Rect, Result, Size};
-use std::time::{Duration, Instant};
 
 /// Roughly what it takes to move a tile between the host and a device.
 const SECONDS_PER_TILE: f64 = 6e-6;

@@ -9,10 +9,10 @@ mod trial;
 pub use trial::Request;
 
 use super::{Engine, EngineKind, Setup};
+use crate::host::Duration;
 use crate::life::{Result, Topology};
 use bounded::BoundedSelector;
 use plane::PlaneSelector;
-use std::time::Duration;
 use trial::Winner;
 
 pub enum EngineSelector {

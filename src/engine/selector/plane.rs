@@ -7,8 +7,8 @@ use super::trial::{
 use crate::engine::hashlife::HashEngine;
 use crate::engine::tiles::TileEngine;
 use crate::engine::{Engine, Pace, Setup, Storage};
+use crate::host::{Duration, Instant};
 use crate::life::{Cells, Ink, Rect, Result, Rule, TILE_BYTES, Topology};
-use std::time::{Duration, Instant};
 
 /// A rival hands back at least this often in a trial.
 const SLICES_PER_TRIAL: u32 = 4;

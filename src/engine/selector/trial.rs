@@ -1,8 +1,8 @@
 //! When trials are held, and how a rival's speed is measured in one.
 
 use crate::engine::{Engine, Pace, Setup};
+use crate::host::{Duration, Instant};
 use crate::life::{Progress, Result, Rule, Topology};
-use std::time::{Duration, Instant};
 
 /// The running engine's time before the first trial.
 pub const FIRST_PERIOD: Duration = Duration::from_millis(100);

@@ -5,9 +5,9 @@ use super::grid::Grid;
 use super::tile::Rows;
 use crate::engine::Engine;
 use crate::engine::simd::Patch;
+use crate::host::Duration;
 use crate::life::{Budget, Ink, Pattern, Progress, Reservation, Result, TileMap};
 use rayon::prelude::*;
-use std::time::Duration;
 
 /// Fewer tiles than this are not worth handing to another thread.
 const TILES_PER_TASK: usize = 256;

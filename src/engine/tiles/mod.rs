@@ -27,6 +27,7 @@ use super::{
     ACTIVITY_GENERATIONS, BlockRect, Count, EditError, Engine, EngineInfo, EngineKind, Layer,
     Storage,
 };
+use crate::host::{Duration, Instant};
 use crate::life::{
     Band, BandSink, Budget, Cells, Error, ErrorKind, Ink, Progress, Rect, Reservation, Result,
     Rule, Soup, TILE_SIDE, TileMap, Topology,
@@ -40,7 +41,6 @@ use pass::TileStepper;
 use read::read_bands;
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
-use std::time::{Duration, Instant};
 use tile::Rows;
 
 /// Empty tiles are looked for when the tiles have grown by half, and then by this many more.

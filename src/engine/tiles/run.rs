@@ -3,8 +3,8 @@
 use super::TileEngine;
 use super::axis::MARGIN;
 use crate::engine::Engine;
+use crate::host::Duration;
 use crate::life::{Budget, Cell, Ink, Pattern, Progress, Rect, Result, bit_range, ones};
-use std::time::Duration;
 
 /// Running cells whose population is always known.
 pub struct TileRun {

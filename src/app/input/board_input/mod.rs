@@ -10,7 +10,8 @@ pub use options::{BoardKey, InputOptions, Scrolling};
 
 use super::gesture::{Event, Gesture, GestureContext, Intent, Tool};
 use crate::document::Brush;
-use crate::life::{Cell, Rect, System};
+use crate::host::System;
+use crate::life::{Cell, Rect};
 use crate::render::Camera;
 use egui::{
     CursorIcon, EventFilter, FocusDirection, Pos2, Response, Sense, Stroke, StrokeKind, Ui,

@@ -4,7 +4,7 @@
 
 use super::options::Scrolling;
 use super::pointer::to_dvec2;
-use crate::life::System;
+use crate::host::System;
 use egui::{Event, MouseWheelUnit};
 use glam::DVec2;
 

@@ -5,8 +5,8 @@ use super::frames::card;
 use crate::app::action::Action;
 use crate::app::context::{Mode, UiContext};
 use crate::document::Busy;
+use crate::host::Duration;
 use egui::{Align2, Label, ProgressBar, Sense, Ui};
-use std::time::Duration;
 
 /// Work that ends sooner than this is not worth showing.
 const NOTICEABLE: Duration = Duration::from_millis(350);

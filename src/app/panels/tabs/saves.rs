@@ -7,9 +7,9 @@ use crate::app::panels::widgets::{field, is_entered, name_for_readers, picture_r
 use crate::app::question::Question;
 use crate::app::thumbnails;
 use crate::document::{Command, Listed, Listing, SavesCommand};
+use crate::host::Duration;
 use crate::life::{format_count, printable};
 use egui::{Button, Role, TextureHandle, Ui};
-use std::time::Duration;
 
 /// Beside each row, for its buttons.
 const BUTTON_ROOM: f32 = 70.0;

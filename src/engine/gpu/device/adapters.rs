@@ -1,6 +1,7 @@
 //! Finding the adapters that can run our shaders, and choosing one.
 
-use crate::life::{Cause, Error, Result, System};
+use crate::host::System;
+use crate::life::{Cause, Error, Result};
 use wgpu::{DeviceType, PowerPreference};
 
 /// An instance with no display. `WGPU_BACKEND` narrows it to some back ends.

@@ -2,9 +2,9 @@
 
 use super::encoder::ReceiptCounter;
 use super::gpu::Gpu;
+use crate::host::Duration;
 use crate::life::{Cause, Result};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
 use wgpu::{BufferUsages, SubmissionIndex};
 
 impl Gpu {

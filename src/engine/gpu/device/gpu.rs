@@ -11,10 +11,10 @@ use super::panics;
 use super::pipelines::{ComputeShader, PipelineCache};
 use super::profile::{Class, Profile};
 use super::recent_kernels::RecentKernels;
+use crate::host::Instant;
 use crate::life::{Cause, Error, ErrorKind, Result};
 use parking_lot::Mutex;
 use std::sync::Arc;
-use std::time::Instant;
 use wgpu::{BufferUsages, SubmissionIndex};
 
 /// The most workgroups in one direction of a dispatch, on every adapter.

@@ -3,9 +3,9 @@
 //! A long submission holds up the window's frames, and past a few seconds the system resets the GPU.
 
 use super::gpu::Gpu;
+use crate::host::{Duration, Instant};
 use crate::life::Result;
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
 
 /// One runs while the next waits, so the device never idles and input never queues behind many.
 const MOST_IN_FLIGHT: usize = 2;

@@ -23,7 +23,7 @@ use std::sync::Arc;
 const MOST_WHOLE_COLUMNS: u32 = 34;
 const ROWS: u32 = 70;
 const STRIP_ROWS: u32 = 24;
-const SLICE: std::time::Duration = Pace::BATCH.slice;
+const SLICE: crate::host::Duration = Pace::BATCH.slice;
 
 /// `layout` is that of the board which the pipeline was compiled for.
 pub fn check_against_cpu(

@@ -6,9 +6,9 @@ use super::strips::Strips;
 use crate::engine::gpu::device::binding::{DISPATCH, LISTS};
 use crate::engine::gpu::device::{Commands, DispatchUniforms, Gpu, Pacer, Workgroups};
 use crate::engine::gpu::storage::{Sides, Textures};
+use crate::host::Duration;
 use crate::life::{Progress, Result};
 use std::sync::Arc;
-use std::time::Duration;
 
 const LABEL: &str = "dense step";
 /// Cell updates a second that even the slowest adapter of each kind reaches.

@@ -6,10 +6,10 @@ use super::pipelines::Pipelines;
 use super::schedule::Costs;
 use crate::engine::gpu::activity::{Activity, Listing, Reader};
 use crate::engine::gpu::device::{Gpu, Pacer};
+use crate::host::{Duration, Instant};
 use crate::life::{Progress, Result};
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
-use std::time::{Duration, Instant};
 
 pub struct ListedPasses {
     pub pipelines: Pipelines,

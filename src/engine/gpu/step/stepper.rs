@@ -10,9 +10,9 @@ use super::shape::Shape;
 use crate::engine::gpu::activity::{Activity, Reader};
 use crate::engine::gpu::storage::Textures;
 use crate::engine::gpu::sweep::Sweeper;
+use crate::host::Duration;
 use crate::life::{Progress, Result};
 use std::sync::Arc;
-use std::time::Duration;
 
 pub struct Stepper {
     textures: Arc<Textures>,

@@ -2,8 +2,8 @@
 
 use super::layout::{Layout, TEXEL_CELLS, TextureLimits};
 use crate::engine::gpu::device::adapter_name;
-use crate::engine::host_memory;
-use crate::life::{Error, Result, Size, System, Topology, format_bytes};
+use crate::host::{System, host_memory};
+use crate::life::{Error, Result, Size, Topology, format_bytes};
 
 /// A new texture is cleared in one submission, which must be short.
 const MOST_TEXTURE_BYTES: u64 = 1 << 30;

@@ -4,10 +4,10 @@ use super::shader::{Shader, SweepUniform};
 use crate::engine::gpu::device::binding::{BUFFER, OTHER_SIDE, PARAMETERS, REGION, SLAB, SOURCE};
 use crate::engine::gpu::device::{Encoder, MOST_WORKGROUPS, Pacer};
 use crate::engine::gpu::storage::{Side, Textures};
+use crate::host::Duration;
 use crate::life::{Progress, Result};
 use std::ops::Range;
 use std::sync::Arc;
-use std::time::Duration;
 
 /// The `@workgroup_size` of every sweep shader.
 const WORKGROUP: u32 = 64;

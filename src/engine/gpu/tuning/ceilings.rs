@@ -5,8 +5,8 @@ use crate::engine::Ceilings;
 use crate::engine::gpu::activity::Activity;
 use crate::engine::gpu::step::{Kernel, Stepper};
 use crate::engine::gpu::sweep::{Shader, Sweep, SweepUniform, Sweeper};
+use crate::host::Duration;
 use crate::life::{Progress, Result};
-use std::time::Duration;
 
 const TRIAL: Duration = Duration::from_millis(150);
 /// Each figure is the best of so many trials, of which the first may include compiling.

@@ -3,10 +3,10 @@
 use super::candidates::Candidates;
 use crate::engine::gpu::step::{Kernel, ListPolicy, Shape, Stepper};
 use crate::engine::gpu::storage::Textures;
+use crate::host::{Duration, Instant};
 use crate::life::{ErrorKind, Progress, Result, Rule, format_rate};
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 const TRIAL: Duration = Duration::from_millis(40);
 /// So many of the fastest families are tried again with other heights of strip.

@@ -5,9 +5,9 @@
 
 use super::race::{Race, StepperFactory};
 use crate::engine::gpu::step::{Shape, Stepper};
+use crate::host::{Duration, Instant};
 use crate::life::{Progress, Result};
 use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
 
 /// The board steps for this many times as long as a trial took before it is given the next.
 const STEPPING_PER_TRIAL: u32 = 3;

@@ -1,9 +1,9 @@
-//! Work that runs beside the document's loop: writing an autosave, or answering a question.
+//! Background work. Every thread that the program starts, outside rayon's pool, is a `Task`.
 
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-/// How often the loop looks whether a task has ended.
+/// How often a loop with nothing else to do looks whether a task has ended.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,15 +15,20 @@ pub enum Threading {
     Inline,
 }
 
+/// Dropping a task leaves its work running.
 pub enum Task<T> {
     Running(JoinHandle<T>),
     Done(T),
 }
 
 impl<T: Send + 'static> Task<T> {
+    pub fn spawn(work: impl FnOnce() -> T + Send + 'static) -> Self {
+        Self::Running(std::thread::spawn(work))
+    }
+
     pub fn start(threading: Threading, work: impl FnOnce() -> T + Send + 'static) -> Self {
         match threading {
-            Threading::Background => Self::Running(std::thread::spawn(work)),
+            Threading::Background => Self::spawn(work),
             Threading::Inline => Self::Done(work()),
         }
     }
