@@ -45,6 +45,7 @@ mod life;
 #[cfg(feature = "python")]
 mod python;
 mod render;
+mod timeline;
 
 pub use analysis::{Census, CensusEntry, Difference, Identity, Kind as IdentityKind, Unsettled};
 pub use api::{Options, Simulation};
@@ -60,7 +61,7 @@ pub use life::{
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::{analysis::*, engine::*, host::*, life::*};
+    pub use crate::{analysis::*, engine::*, host::*, life::*, timeline::*};
     #[cfg(feature = "window")]
     pub use crate::{app::*, document::*, render::*};
     pub mod formats {

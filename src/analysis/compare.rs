@@ -2,9 +2,9 @@
 
 use super::difference::{Difference, difference};
 use super::light_cone::Sampler;
-use super::run::{Run, timed_seek, with_recovery};
 use crate::host::{Duration, Instant};
 use crate::life::{Progress, Result};
+use crate::timeline::Timeline;
 use std::ops::Range;
 
 /// The generations between checks, over and over. Checking after each one would try only the GPU's
@@ -30,16 +30,16 @@ impl Comparison {
     /// Brings both runs to a generation, and records how they differ there.
     fn check(
         &mut self,
-        runs: &mut [&mut dyn Run; 2],
+        runs: &mut [&mut Timeline; 2],
         generation: u64,
         progress: &Progress,
     ) -> Result<()> {
         for (run, stepping) in runs.iter_mut().zip(&mut self.stepping) {
-            *stepping += timed_seek(*run, generation, progress)?;
+            *stepping += run.timed_seek(generation, progress)?;
         }
         let [first, second] = runs;
-        let found = with_recovery(*first, progress, |first| {
-            with_recovery(*second, progress, |second| {
+        let found = first.with_recovery(progress, |first| {
+            second.with_recovery(progress, |second| {
                 difference(first.board(), second.board(), progress)
             })
         })?;
@@ -59,7 +59,7 @@ impl Comparison {
 /// Runs both to `target`, checking all along. `on_step` hears of each generation found equal.
 /// Afterwards both runs are at the generation that the result names.
 pub fn compare(
-    mut runs: [&mut dyn Run; 2],
+    mut runs: [&mut Timeline; 2],
     target: u64,
     every: Option<u64>,
     progress: &Progress,
@@ -88,7 +88,7 @@ pub fn compare(
 /// Goes back over the generations that were skipped before a difference, one at a time. A fault
 /// that shows only in long steps is not met that way, and so stays where it was found.
 fn find_first_difference(
-    runs: &mut [&mut dyn Run; 2],
+    runs: &mut [&mut Timeline; 2],
     found: Comparison,
     skipped: Range<u64>,
     progress: &Progress,
@@ -109,7 +109,7 @@ fn find_first_difference(
 /// As `compare`, but against the sparse engine, in so many windows that are cut afresh for each
 /// check.
 pub fn compare_windows(
-    run: &mut dyn Run,
+    run: &mut Timeline,
     windows: usize,
     target: u64,
     every: Option<u64>,
@@ -122,14 +122,13 @@ pub fn compare_windows(
         let now = run.board().generation();
         let interval = longest_interval.min(target - now);
         let next = now + interval;
-        let mut sampler = with_recovery(run, progress, |run| {
-            Sampler::cut(run.board(), windows, interval)
-        })?;
+        let mut sampler =
+            run.with_board(progress, |board| Sampler::cut(board, windows, interval))?;
 
         let [run_time, reference_time] = &mut comparison.stepping;
-        *run_time += timed_seek(run, next, progress)?;
+        *run_time += run.timed_seek(next, progress)?;
         let start = Instant::now();
-        let found = with_recovery(run, progress, |run| sampler.check(run.board()))?;
+        let found = run.with_board(progress, |board| sampler.check(board))?;
         *reference_time += start.elapsed();
 
         on_step(next);

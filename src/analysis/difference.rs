@@ -1,8 +1,7 @@
 //! The cells in which two boards differ.
 
-use super::large_tree::large_tree;
 use crate::engine::Board;
-use crate::life::{Cell, Ink, Progress, Rect, Result, Size, TILE_BYTES, TILE_SIDE, TileMap};
+use crate::life::{Cell, Cells, Ink, Progress, Rect, Result, Size, TILE_BYTES, TILE_SIDE, TileMap};
 
 /// The most tiles of a bounded board that are read at once, unless one band has more.
 const STRIPE_TILES: u64 = 1 << 14;
@@ -45,12 +44,12 @@ pub fn difference(
     let (area, rows_at_once) = match first.topology().size() {
         Some(size) => (size.centred(), stripe_height(size, budget.available())),
         None => {
-            check_fits_flat(first)?;
-            check_fits_flat(second)?;
             let both_bounds = [first.count()?.bounds, second.count()?.bounds];
             let Some(bounds) = Rect::around(both_bounds.into_iter().flatten()) else {
                 return Ok(Difference::default());
             };
+            first.check_flat_size(bounds, &budget, Cells::LAID_FLAT)?;
+            second.check_flat_size(bounds, &budget, Cells::LAID_FLAT)?;
             (bounds, bounds.height())
         }
     };
@@ -77,14 +76,6 @@ fn stripe_height(board: Size, available_bytes: u64) -> i64 {
     // A narrow board still takes a whole tile across.
     let width = i64::from(board.width()).max(TILE_SIDE);
     (cells / width).max(TILE_SIDE)
-}
-
-fn check_fits_flat(board: &mut Board) -> Result<()> {
-    let budget = board.setup().budget.clone();
-    match large_tree(board, budget.available() / TILE_BYTES)? {
-        Some(cells) => cells.check_flat_size(&budget),
-        None => Ok(()),
-    }
 }
 
 #[cfg(test)]

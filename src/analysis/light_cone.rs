@@ -106,7 +106,7 @@ impl WindowPlacer {
                 .extent(board.count()?.bounds)
                 .unwrap_or(Rect::ORIGIN),
         };
-        let borders = match board.info().device {
+        let borders = match board.device() {
             Some(device) => device.texture_borders,
             None => vec![area.top],
         };

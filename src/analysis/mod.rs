@@ -9,7 +9,6 @@ mod compare;
 mod difference;
 mod groups;
 mod identify;
-mod large_tree;
 mod light_cone;
 #[cfg(feature = "cli")]
 mod losses;
@@ -17,7 +16,6 @@ mod names;
 mod orbit;
 mod recurrence;
 mod repeat;
-mod run;
 #[cfg(test)]
 mod testing;
 mod track;
@@ -33,4 +31,3 @@ pub use light_cone::Sampler;
 #[cfg(feature = "cli")]
 pub use losses::Forecast;
 pub use repeat::{Repeat, find_repeat};
-pub use run::{Run, timed_seek, with_recovery};

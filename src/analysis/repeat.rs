@@ -10,10 +10,9 @@
 //! The search counts generations from its own start, since it may look past the last that a board
 //! can count.
 
-use super::large_tree::large_tree;
-use super::run::{Run, with_recovery};
-use crate::engine::{Board, Count};
+use crate::engine::{Board, Count, ReadLimit};
 use crate::life::{Error, Pattern, Progress, Rect, Result, divisors, format_count};
+use crate::timeline::{AfterStep, Timeline};
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -40,9 +39,7 @@ struct Fingerprint {
 impl Fingerprint {
     fn of(board: &mut Board, progress: &Progress) -> Result<Self> {
         let count = board.count()?;
-        if let Some(cells) = large_tree(board, MOST_TREE_TILES)?
-            && cells.tile_count() > MOST_TREE_TILES.into()
-        {
+        if board.is_too_large_to_read(ReadLimit::Tiles(MOST_TREE_TILES))? {
             return Err(Error::too_large(format!(
                 "the pattern has {} cells, too many to search for a repeat",
                 format_count(count.population)
@@ -63,21 +60,22 @@ impl Fingerprint {
 
 /// Searches from the run's present generation, as far as `limit`. It leaves the run anywhere.
 pub fn find_repeat(
-    run: &mut dyn Run,
+    run: &mut Timeline,
     limit: u64,
     progress: &Progress,
-    on_step: &mut dyn FnMut(u64),
+    after_step: &mut AfterStep<'_>,
 ) -> Result<Option<Repeat>> {
-    let start = run.board().generation();
-    let mut search = Search {
+    let start = run.generation();
+    let mut search = RepeatSearch {
         run,
         start,
         progress,
+        after_step,
         landmarks: BTreeMap::new(),
         sequel: None,
     };
     let limit = limit.saturating_sub(start);
-    let Some(recurrence) = search.find_recurrence(limit, on_step)? else {
+    let Some(recurrence) = search.find_recurrence(limit)? else {
         return Ok(None);
     };
     let period = search.least_period(&recurrence)?;
@@ -96,14 +94,15 @@ struct RepeatedBoard {
     second: u64,
 }
 
-struct Search<'a> {
-    run: &'a mut dyn Run,
+struct RepeatSearch<'a> {
+    run: &'a mut Timeline,
     start: u64,
     progress: &'a Progress,
+    after_step: &'a mut AfterStep<'a>,
     /// By generation.
     landmarks: BTreeMap<u64, Landmark>,
     /// A copy that goes on from the last generation that can be counted, and calls that 0.
-    sequel: Option<Board>,
+    sequel: Option<Timeline>,
 }
 
 #[derive(Clone, Copy)]
@@ -113,35 +112,37 @@ struct Landmark {
     fingerprint: Option<Fingerprint>,
 }
 
-impl Search<'_> {
+impl RepeatSearch<'_> {
     fn look_at<T>(
         &mut self,
         generation: u64,
-        mut look: impl FnMut(&mut Board) -> Result<T>,
+        look: impl FnMut(&mut Board) -> Result<T>,
     ) -> Result<T> {
         let last_counted = u64::MAX - self.start;
         if generation <= last_counted {
-            self.run.seek(self.start + generation, self.progress)?;
-            return with_recovery(self.run, self.progress, |run| look(run.board()));
+            self.run
+                .seek_with(self.start + generation, self.progress, self.after_step)?;
+            return self.run.with_board(self.progress, look);
         }
         let beyond = generation - last_counted;
-        let sequel = self.sequel.take();
-        let mut sequel = match sequel.filter(|sequel| sequel.generation() <= beyond) {
+        let mut sequel = match self.sequel.take() {
             Some(sequel) => sequel,
             None => self.new_sequel()?,
         };
-        sequel.advance(beyond - sequel.generation(), self.progress)?;
-        look(self.sequel.insert(sequel))
+        sequel.seek(beyond, self.progress)?;
+        self.sequel.insert(sequel).with_board(self.progress, look)
     }
 
-    fn new_sequel(&mut self) -> Result<Board> {
+    fn new_sequel(&mut self) -> Result<Timeline> {
         self.run.seek(u64::MAX, self.progress)?;
-        let last = with_recovery(self.run, self.progress, |run| run.board().snapshot())?;
+        let last = self
+            .run
+            .with_board(self.progress, |board| board.snapshot(self.progress))?;
         let first = Pattern {
             generation: 0,
             ..last
         };
-        Board::new(&first, self.run.board().setup(), self.progress)
+        Timeline::new(first, self.run.setup(), 0, self.progress)
     }
 
     fn count_at(&mut self, generation: u64) -> Result<Count> {
@@ -175,11 +176,7 @@ impl Search<'_> {
     ///
     /// The anchor moves up whenever the run has grown by half. So in time it lies inside the cycle,
     /// and stays there for long enough to be met again.
-    fn find_recurrence(
-        &mut self,
-        limit: u64,
-        on_step: &mut dyn FnMut(u64),
-    ) -> Result<Option<RepeatedBoard>> {
+    fn find_recurrence(&mut self, limit: u64) -> Result<Option<RepeatedBoard>> {
         let stride = STRIDE.min(limit).max(1);
         let spacing = limit.isqrt().max(1).next_multiple_of(stride);
         let mut anchor = 0;
@@ -188,7 +185,6 @@ impl Search<'_> {
         let mut now = 0;
         while now < limit {
             now += stride.min(limit - now);
-            on_step(self.start + now);
             if now == limit || now.is_multiple_of(spacing) {
                 self.add_landmark(now)?;
             }

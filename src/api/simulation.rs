@@ -6,10 +6,14 @@ use crate::formats::{self, Format};
 use crate::life::{
     Bitmap, Cell, Error, Ink, Notes, Pattern, Progress, Rect, Result, Rule, TileMap, Topology,
 };
+use crate::timeline::{Change, Timeline};
 use std::path::Path;
 use std::sync::Arc;
 
 /// A running board.
+///
+/// If its GPU fails, the next call rebuilds the board, cell for cell: on the same adapter if that
+/// comes back, and else on another, or with [`EngineKind::Auto`] on the CPU.
 ///
 /// ```
 /// use lifeboard::{Options, Pattern, Simulation};
@@ -21,12 +25,17 @@ use std::sync::Arc;
 /// # Ok::<(), lifeboard::Error>(())
 /// ```
 pub struct Simulation {
-    pub(super) board: Board,
-    pub(super) progress: Progress,
+    timeline: Timeline,
+    /// These three are the board's, except while that is being rebuilt.
+    generation: u64,
+    rule: Rule,
+    topology: Topology,
+    progress: Progress,
     origin: Origin,
 }
 
 /// What a simulation keeps of the pattern that it began as, and hands on to those made from it.
+#[derive(Clone)]
 struct Origin {
     notes: Notes,
     partly_read_file: Option<Arc<Path>>,
@@ -53,11 +62,13 @@ impl Simulation {
     /// Starts from a pattern, with its rule, topology and generation.
     pub fn new(pattern: &Pattern, options: &Options) -> Result<Self> {
         let setup = options.fresh_setup();
-        setup.devices.spare_boards();
         let progress = options.progress.clone();
-        let board = Board::new(pattern, &setup, &progress)?;
+        let timeline = Timeline::forward_only(pattern.clone(), &setup, &progress)?;
         Ok(Self {
-            board,
+            timeline,
+            generation: pattern.generation,
+            rule: pattern.rule,
+            topology: pattern.topology,
             progress,
             origin: Origin::of(pattern),
         })
@@ -75,22 +86,25 @@ impl Simulation {
         let start = self.generation();
         let target = generation_after(start, generations)?;
         self.progress.report(0.0, 1.0);
-        while self.generation() < target {
-            self.board.advance_toward(target, &self.progress)?;
-            let done = self.generation() - start;
+        let mut report = |timeline: &mut Timeline| {
+            let done = timeline.generation().saturating_sub(start);
             self.progress.report(done as f64, generations as f64);
-        }
-        self.board.finish()
+            Ok(())
+        };
+        let outcome = self.timeline.seek_with(target, &self.progress, &mut report);
+        // A rebuild that is stopped on its way goes on at the next call.
+        self.generation = self.timeline.generation().max(start);
+        outcome
     }
 
     /// The generation that the board is at.
     pub fn generation(&self) -> u64 {
-        self.board.generation()
+        self.generation
     }
 
     /// The rule that it runs under.
     pub fn rule(&self) -> Rule {
-        self.board.rule()
+        self.rule
     }
 
     /// Goes on under another rule, from the cells and the generation that it has.
@@ -105,30 +119,32 @@ impl Simulation {
     /// # Ok::<(), lifeboard::Error>(())
     /// ```
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        if rule != self.rule() {
+        self.apply(Change::Rule(rule))?;
+        if rule != self.rule {
             self.origin.notes.mark_as_altered();
         }
-        self.board.set_rule(rule, &self.progress)
+        self.rule = rule;
+        Ok(())
     }
 
     /// Its size and edges.
     pub fn topology(&self) -> Topology {
-        self.board.topology()
+        self.topology
     }
 
     /// The engine that is running now; never `Auto`.
     pub fn engine(&self) -> EngineKind {
-        self.board.kind()
+        self.timeline.engine()
     }
 
     /// The number of live cells. The count is kept until they change, which is why it takes `&mut`.
     pub fn population(&mut self) -> Result<u128> {
-        Ok(self.board.count()?.population)
+        Ok(self.with_board(|board, _| board.count())?.population)
     }
 
     /// The smallest rectangle around the live cells, if there are any.
     pub fn bounds(&mut self) -> Result<Option<Rect>> {
-        Ok(self.board.count()?.bounds)
+        Ok(self.with_board(|board, _| board.count())?.bounds)
     }
 
     /// The live cells inside a rectangle, in no fixed order.
@@ -136,7 +152,7 @@ impl Simulation {
         let Some(area) = area.intersection(self.topology().area()) else {
             return Ok(Vec::new());
         };
-        let tiles = self.board.cells_in(area)?;
+        let tiles = self.with_board(|board, _| board.cells_in(area))?;
         Ok(tiles.cells().collect())
     }
 
@@ -156,7 +172,7 @@ impl Simulation {
     }
 
     fn paint(&mut self, stroke: TileMap, ink: Ink) -> Result<()> {
-        self.board.paint(&Arc::new(stroke), ink)?;
+        self.apply(Change::Paint(Arc::new(stroke), ink))?;
         self.origin.notes.mark_as_altered();
         Ok(())
     }
@@ -173,12 +189,14 @@ impl Simulation {
     /// # Ok::<(), lifeboard::Error>(())
     /// ```
     pub fn bitmap(&mut self, area: Rect) -> Result<Bitmap> {
-        let mut bitmap = Bitmap::blank(area, &self.board.setup().budget)?;
-        self.board.read(area, &mut |band| {
-            bitmap.add(&band);
-            self.progress.check()
-        })?;
-        Ok(bitmap)
+        self.with_board(|board, progress| {
+            let mut bitmap = Bitmap::blank(area, &board.setup().budget)?;
+            board.read(area, &mut |band| {
+                bitmap.add(&band);
+                progress.check()
+            })?;
+            Ok(bitmap)
+        })
     }
 
     /// Replaces the cells of a rectangle. If any of it is off the board, none is changed.
@@ -204,14 +222,17 @@ impl Simulation {
             )));
         }
         // Flipping what differs is one edit, where clearing and then painting could fail between the two.
-        let budget = self.board.setup().budget.clone();
-        let mut differing = bitmap.to_tiles(&budget)?;
-        self.board.read(area, &mut |band| {
-            for (column, tile) in &band.tiles {
-                differing.paint_tile((band.row, *column), tile, Ink::Flip);
-            }
-            differing.charge_to(&budget)?;
-            self.progress.check()
+        let differing = self.with_board(|board, progress| {
+            let budget = board.setup().budget.clone();
+            let mut differing = bitmap.to_tiles(&budget)?;
+            board.read(area, &mut |band| {
+                for (column, tile) in &band.tiles {
+                    differing.paint_tile((band.row, *column), tile, Ink::Flip);
+                }
+                differing.charge_to(&budget)?;
+                progress.check()
+            })?;
+            Ok(differing)
         })?;
         self.paint(differing, Ink::Flip)
     }
@@ -229,7 +250,8 @@ impl Simulation {
     /// # Ok::<(), lifeboard::Error>(())
     /// ```
     pub fn snapshot(&mut self) -> Result<Pattern> {
-        Ok(self.origin.added_to(self.board.snapshot()?))
+        let copy = self.with_board(|board, _| board.snapshot(&Progress::default()))?;
+        Ok(self.origin.added_to(copy))
     }
 
     /// Writes the board in the format that the name's ending gives: `.rle`, `.cells`, `.lif` or
@@ -244,11 +266,46 @@ impl Simulation {
 
     /// Gives a warning if other programs will not get all of the board from that format.
     pub(crate) fn write_file(&mut self, path: &Path) -> Result<Option<String>> {
-        let budget = self.board.setup().budget.clone();
-        self.board.with_pattern(|lent| {
-            let pattern = self.origin.added_to(lent);
-            formats::write_file(&pattern, path, &budget, &self.progress)?;
-            Ok(Format::of(path)?.warning(&pattern))
-        })
+        let origin = self.origin.clone();
+        let write = |board: &mut Board, progress: &Progress| {
+            let budget = board.setup().budget.clone();
+            board.with_pattern(|lent| {
+                let pattern = origin.added_to(lent);
+                formats::write_file(&pattern, path, &budget, progress)?;
+                Ok(Format::of(path)?.warning(&pattern))
+            })
+        };
+        if formats::is_special(path) {
+            // A pipe gets one try, since its reader would have half of the first.
+            return self.with_board(|board, progress| Ok(write(board, progress)))?;
+        }
+        self.with_board(write)
+    }
+
+    fn apply(&mut self, change: Change) -> Result<()> {
+        self.with_timeline(|timeline, progress| timeline.apply(change.clone(), progress))
+    }
+
+    /// Does work on the board, and again if the board has to be rebuilt.
+    pub(super) fn with_board<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Board, &Progress) -> Result<T>,
+    ) -> Result<T> {
+        self.with_timeline(|timeline, progress| work(timeline.board(), progress))
+    }
+
+    fn with_timeline<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Timeline, &Progress) -> Result<T>,
+    ) -> Result<T> {
+        let progress = &self.progress;
+        self.timeline.seek(self.generation, progress)?;
+        let outcome = self
+            .timeline
+            .with_recovery(progress, |timeline| work(timeline, progress));
+        for setback in self.timeline.take_setbacks() {
+            log::warn!("{setback}");
+        }
+        outcome
     }
 }

@@ -42,7 +42,7 @@ impl Simulation {
     /// # Ok::<(), lifeboard::Error>(())
     /// ```
     pub fn census(&mut self) -> Result<Census> {
-        analysis::census(&mut self.board, &self.progress)
+        self.with_board(analysis::census)
     }
 
     /// Compares every cell with another simulation's, which must have the same topology.
@@ -66,7 +66,9 @@ impl Simulation {
                 other.topology()
             )));
         }
-        analysis::difference(&mut self.board, &mut other.board, &self.progress)
+        self.with_board(|ours, progress| {
+            other.with_board(|theirs, _| analysis::difference(ours, theirs, progress))
+        })
     }
 
     /// A PNG file of a rectangle, at most so many pixels on its longer side. A cell takes a power of two of
@@ -89,14 +91,17 @@ impl Simulation {
         if !Rect::EVERYWHERE.covers(area) {
             return Err(Error::past_coordinate_range());
         }
-        let image = Image {
-            picture: Picture::within(area, most_pixels)?,
-            palette: Theme::default().palette().without_ages().without_trails(),
-            history: None,
-            notes: &Notes::default(),
-        };
-        let mut file = Vec::new();
-        write_png(image, &mut self.board, &mut file, &self.progress)?;
-        Ok(file)
+        let picture = Picture::within(area, most_pixels)?;
+        self.with_board(|board, progress| {
+            let image = Image {
+                picture,
+                palette: Theme::default().palette().without_ages().without_trails(),
+                history: None,
+                notes: &Notes::default(),
+            };
+            let mut file = Vec::new();
+            write_png(image, board, &mut file, progress)?;
+            Ok(file)
+        })
     }
 }

@@ -1,8 +1,9 @@
 //! The things to try that the help offers.
 
 use super::input::gesture::Tool;
-use crate::document::{Source, Speed, Version};
+use crate::document::{Source, Speed};
 use crate::life::{Density, Result, Size, Soup, Topology};
+use crate::timeline::Version;
 
 pub struct Suggestion {
     pub label: &'static str,

@@ -4,11 +4,11 @@ use super::board_options::BoardOptions;
 use super::console::Console;
 use super::distance::Distance;
 use super::seeds::{Seeds, at_seed, restart_with_seed};
-use crate::analysis::{Census, Run, census, with_recovery};
-use crate::document::Timeline;
+use crate::analysis::{Census, census};
 use crate::engine::Setup;
 use crate::host::Instant;
 use crate::life::{Pattern, Result, format_count};
+use crate::timeline::Timeline;
 use serde::Serialize;
 
 #[derive(clap::Args)]
@@ -56,9 +56,7 @@ fn advance(timeline: &mut Timeline, target: u64, console: &Console) -> Result<()
     let first = timeline.generation();
     let bar = console.show_run_progress("running", first, target);
     let progress = &console.progress;
-    with_recovery(timeline, progress, |run| {
-        run.board().prepare(target - first)
-    })?;
+    timeline.with_board(progress, |board| board.prepare(target - first))?;
     timeline.seek_with(target, progress, &mut |timeline| {
         console.print_setbacks(timeline);
         bar.report(timeline.generation());
@@ -130,7 +128,7 @@ impl Report {
         console.show_progress("counting", &console.progress);
         let began = Instant::now();
         let progress = &console.progress;
-        let mut found = with_recovery(timeline, progress, |run| census(run.board(), progress))?;
+        let mut found = timeline.with_board(progress, |board| census(board, progress))?;
         console.print_setbacks(timeline);
         for entry in &mut found.objects {
             entry.seed = seed;

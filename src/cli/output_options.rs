@@ -3,11 +3,10 @@
 use super::advice::{with_advice, with_remark};
 use super::console::Console;
 use super::resuming_writer::ResumingWriter;
-use crate::analysis::{Run, with_recovery};
-use crate::document::Timeline;
 use crate::formats::{self, Format, board_chunk};
 use crate::life::{Cell, Error, Pattern, Progress, Rect, Result, Topology};
 use crate::render::{Animation, Image, Palette, Picture, Theme, carries_cells, write_png};
+use crate::timeline::Timeline;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -163,7 +162,7 @@ impl OutputOptions {
             Destination::StandardOutput => {
                 console.hide_progress();
                 let mut out = ResumingWriter::new(std::io::stdout().lock());
-                with_recovery(timeline, &progress, |timeline| {
+                timeline.with_recovery(&progress, |timeline| {
                     out.begin_again();
                     timeline.with_pattern(|pattern| {
                         formats::write(&pattern, Format::Rle, &budget, &mut out, &progress)
@@ -220,7 +219,7 @@ fn write_whole<T>(
         timeline.seek(timeline.generation(), &to_the_end)?;
         return write(timeline);
     }
-    with_recovery(timeline, &to_the_end, write)
+    timeline.with_recovery(&to_the_end, write)
 }
 
 /// Reads `x,y,width,height`.

@@ -1,8 +1,7 @@
 //! `--seeds A..B`: the same soup again and again, each time from the next seed.
 
-use crate::analysis::Run;
-use crate::document::{Recipe, Timeline};
 use crate::life::{Cells, Error, Pattern, Progress, Result, parse_count};
+use crate::timeline::Timeline;
 use std::str::FromStr;
 
 /// A range that includes both its ends, and so is never empty.
@@ -62,17 +61,10 @@ pub fn with_seed(soup: &Pattern, seed: u64) -> Pattern {
     pattern
 }
 
-/// Starts the timeline's soup again from another seed. Using the same board again saves building
-/// and tuning its engine for every soup.
+/// Starts the timeline's soup again from another seed.
 pub fn restart_with_seed(timeline: &mut Timeline, seed: u64, progress: &Progress) -> Result<()> {
-    let recipe = Recipe::new(with_seed(&timeline.recipe().origin, seed));
-    while let Err(error) = timeline.restore_nearest(&recipe, 0, progress) {
-        let may_retry = timeline.recover(&error);
-        if !may_retry {
-            return Err(at_seed(seed)(error));
-        }
-    }
-    Ok(())
+    let soup = with_seed(&timeline.recipe().origin, seed);
+    timeline.start_again(soup, progress).map_err(at_seed(seed))
 }
 
 #[cfg(test)]

@@ -5,10 +5,11 @@ use super::board_options::BoardOptions;
 use super::console::Console;
 use super::run;
 use crate::app::{self, Ending, Launch};
-use crate::document::{Provenance, Recipe, Start, Store, data_folder, limit_free_heap_ends};
+use crate::document::{Start, Store, data_folder, limit_free_heap_ends};
 use crate::engine::{Pace, Setup};
 use crate::formats::library;
 use crate::life::{Error, Result};
+use crate::timeline::{Provenance, Recipe};
 use std::path::{Path, PathBuf};
 
 const GENERATIONS_WITHOUT_WINDOW: u64 = 1000;

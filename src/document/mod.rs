@@ -2,7 +2,7 @@
 //!
 //! Each folder uses only those above it:
 //!
-//! - `history`: the recipe, the timeline that replays it, and editing with undo;
+//! - `history`: editing and moving through a timeline, with undo;
 //! - `storage`: saves on disk, and the one decision of what is kept;
 //! - `protocol`: the commands, events and status that cross the thread, all of them data;
 //! - `runtime`: the workspace that applies commands, and the loop and thread around it.
@@ -12,10 +12,7 @@ mod protocol;
 mod runtime;
 mod storage;
 
-pub use history::{
-    BoardShape, Brush, Clip, Edit, Paste, PasteMode, PopulationCurve, Provenance, Recipe, Sample,
-    Timeline, Version,
-};
+pub use history::{BoardShape, Brush, Clip, Edit, Paste, PasteMode};
 pub use protocol::{
     Busy, Command, Course, EngineFigures, Envelope, Event, Finding, Motion, Overview, PictureOrder,
     SavesCommand, Source, Speed, Status, Travel, Verdict, ViewRequest, VisibleRegion,
@@ -24,7 +21,7 @@ pub use runtime::{Session, Start, limit_free_heap_ends};
 pub use storage::{Listed, Listing, Store, Thumbnail, cache_folder, data_folder};
 #[cfg(feature = "internals")]
 pub use {
-    history::{Change, Document},
+    history::Document,
     runtime::{Mailbox, Worker},
     storage::{LONG_RUN, Label, Save},
 };

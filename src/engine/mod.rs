@@ -1,43 +1,35 @@
-//! The engines, which all give the same cells, and the choice among them.
+//! The engines, which all give the same cells, and the `Board` that chooses among them.
+//!
+//! | Part | Its job |
+//! |---|---|
+//! | `interface`, `kind`, `setup`, `density` | What all engines share |
+//! | `circuit`, `simd` | A rule as logic gates, and the CPU's vector routines that run them |
+//! | `sparse`, `tiles`, `hashlife`, `gpu` | The four engines |
+//! | `devices` | The open GPU, and what takes its place when it fails |
+//! | `board` | The only way in from outside. It picks the engine, and skips cycles |
 
-mod blocks;
 mod board;
-mod choice;
 pub mod circuit;
-mod count;
-mod cycles;
+mod density;
 mod devices;
-mod edit_error;
 pub mod gpu;
 mod hashlife;
 mod interface;
 mod kind;
-mod loan;
-mod losses;
-mod pace;
-mod pilot;
-mod selector;
 mod setup;
 mod simd;
 pub mod sparse;
-mod sparse_ring;
-mod tally;
 mod tiles;
-mod view;
 
-pub use blocks::{ACTIVITY_GENERATIONS, BlockRect, Layer};
-pub use board::{Board, generation_after};
+pub use board::{Board, ReadLimit, generation_after};
 #[cfg(feature = "cli")]
-pub use choice::{may_take_gpu, starts_by_opening_gpu};
-pub use count::Count;
+pub use board::{may_take_gpu, starts_by_opening_gpu};
+pub use density::{ACTIVITY_GENERATIONS, BlockRect, DensityMap, Layer, Layers, View};
 pub use devices::{Devices, Work};
-pub use edit_error::EditError;
-pub use interface::{Ceilings, DeviceInfo, EngineInfo, Storage};
+pub use gpu::{Ceilings, DeviceInfo};
+pub use interface::{Count, EditError};
 pub use kind::EngineKind;
-pub use losses::Losses;
-pub use pace::Pace;
-pub use setup::Setup;
+pub use setup::{Pace, Setup};
 pub use tiles::{TileRun, envelope_of, ever_alive};
-pub use view::{DensityMap, Layers, View};
 
-use interface::Engine;
+use interface::{CellEdit, Engine};

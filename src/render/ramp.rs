@@ -1,6 +1,6 @@
 //! Which densities the colours of a distant view stand for.
 
-use crate::engine::{BlockRect, Board, Count, DensityMap, Layers, Storage};
+use crate::engine::{BlockRect, Board, DensityMap, Layers};
 use crate::life::{ErrorKind, Result};
 
 /// At most about so many blocks are sorted for a fit.
@@ -30,22 +30,7 @@ impl Ramp {
     /// The counts with their changes, from which a fit can tell a dense still life from fire. None
     /// if those would cost too much.
     pub fn counts_with_changes(board: &mut Board, blocks: BlockRect) -> Result<Option<DensityMap>> {
-        /// An engine may look ahead on the whole board to tell what has settled in view. On a
-        /// larger one that would hold up play.
-        const MOST_CELLS_LOOKED_AHEAD: u128 = 1 << 25;
-        /// So few cells cost a CPU engine little, however far apart they lie.
-        const FEW_CELLS: u128 = 1 << 16;
-        let is_cheap = match board.topology().size() {
-            Some(size) if u128::from(size.area()) <= MOST_CELLS_LOOKED_AHEAD => true,
-            _ if board.storage() == Storage::Device => false,
-            _ => {
-                let Count { population, bounds } = board.count()?;
-                let is_small =
-                    bounds.is_some_and(|bounds| bounds.area() <= MOST_CELLS_LOOKED_AHEAD);
-                is_small || population <= FEW_CELLS
-            }
-        };
-        if !is_cheap {
+        if !board.can_look_ahead_cheaply()? {
             return Ok(None);
         }
         match board.density(blocks, Layers::CellsAndChanges) {

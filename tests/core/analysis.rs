@@ -59,7 +59,7 @@ fn a_glider_repeats_on_a_torus_and_never_on_the_plane() {
             &mut timeline(pattern, EngineKind::Tiles),
             limit,
             &go(),
-            &mut |_| (),
+            &mut |_| Ok(()),
         )
         .unwrap()
     };
@@ -107,7 +107,7 @@ fn a_repeat_is_found_exactly_when_it_lies_inside_the_limit() {
         let end = repeat.since + repeat.period;
         for limit in [end - 1, end, end + 1, end + 239, 2 * end, u64::MAX] {
             let mut run = timeline(pattern, EngineKind::Tiles);
-            let found = find_repeat(&mut run, limit, &go(), &mut |_| ()).unwrap();
+            let found = find_repeat(&mut run, limit, &go(), &mut |_| Ok(())).unwrap();
             assert_eq!(found, (limit >= end).then_some(repeat), "within {limit}");
         }
     }
@@ -128,7 +128,7 @@ fn a_repeat_is_found_up_to_the_last_generation_that_can_be_counted() {
             });
             for engine in [EngineKind::Auto, EngineKind::Tiles] {
                 let mut run = timeline(&pattern, engine);
-                let found = find_repeat(&mut run, u64::MAX, &go(), &mut |_| ()).unwrap();
+                let found = find_repeat(&mut run, u64::MAX, &go(), &mut |_| Ok(())).unwrap();
                 assert_eq!(found, expected, "with {room} generations left");
             }
         }
@@ -152,7 +152,7 @@ fn a_tree_with_too_many_cells_to_read_is_refused() {
         let mut second = timeline(&pattern, EngineKind::Hashlife);
         let error = difference(first.board(), second.board(), &go()).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::TooLarge, "{error}");
-        let error = find_repeat(&mut first, 1000, &go(), &mut |_| ()).unwrap_err();
+        let error = find_repeat(&mut first, 1000, &go(), &mut |_| Ok(())).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::TooLarge, "{error}");
         let error = census(first.board(), &go()).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::TooLarge, "{error}");

@@ -22,7 +22,9 @@ fn soup_in(area: Rect) -> Soup {
 
 /// The cells of a board, read without drawing on its budget.
 fn cells_on(board: &mut Board) -> LiveCells {
-    live_in(&board.snapshot_within(&Budget::unlimited()).unwrap())
+    let read = |sink: &mut BandSink<'_>| board.read(Rect::EVERYWHERE, sink);
+    let tiles = TileMap::collect(&Budget::unlimited(), read).unwrap();
+    tiles.cells().collect()
 }
 
 /// Reserves all of the budget but so many bytes.
@@ -113,7 +115,7 @@ fn every_copy_is_charged_for_as_long_as_it_lives() {
         let setup = on(engine);
         let budget = &setup.budget;
         let mut board = start(&soup_on_plane(200, 1), &setup);
-        let snapshot = cells_of(&board.snapshot().unwrap()).clone();
+        let snapshot = cells_of(&board.snapshot(&go()).unwrap()).clone();
         let copied = Cells::from(board.cells_in(rect(-50, -50, 100, 100)).unwrap());
         let as_tree = Cells::Tree(copied.as_tree(Rect::EVERYWHERE, budget, &go()).unwrap());
         let flattened = Cells::Tiles(as_tree.flattened(budget).unwrap());
@@ -132,7 +134,9 @@ fn every_copy_is_charged_for_as_long_as_it_lives() {
 #[test]
 fn a_tree_that_is_loaded_is_paid_for_twice() {
     let setup = on(Hashlife);
-    let pattern = start(&soup_on_plane(200, 1), &setup).snapshot().unwrap();
+    let pattern = start(&soup_on_plane(200, 1), &setup)
+        .snapshot(&go())
+        .unwrap();
     let _board = start(&pattern, &setup);
     assert_eq!(setup.budget.used(), 2 * cells_of(&pattern).memory());
 }
@@ -141,9 +145,10 @@ fn a_tree_that_is_loaded_is_paid_for_twice() {
 fn a_snapshot_keeps_to_the_limit_that_it_is_given() {
     for engine in CPU_ENGINES {
         let mut board = start(&soup_on_plane(400, 1), &on(engine));
-        let small = Budget::new(10 << 10);
-        assert_too_large(board.snapshot_within(&small));
-        assert_eq!(small.used(), 0, "{engine}");
+        let used = board.setup().budget.used();
+        assert!(board.snapshot_if_under(10 << 10).is_none(), "{engine}");
+        assert_eq!(board.setup().budget.used(), used, "{engine}");
+        assert!(board.snapshot_if_under(10 << 20).is_some(), "{engine}");
     }
 }
 
@@ -157,7 +162,11 @@ fn a_board_that_cannot_be_rebuilt_beside_itself_stays_whole() {
         let others = leave_only(&setup.budget, setup.budget.used() / 2);
         let used = setup.budget.used();
 
-        assert_too_large(board.restart(&soup_on_plane(300, 2), &setup, &go()));
+        assert_too_large(
+            board
+                .restart(&soup_on_plane(300, 2), &setup, &go())
+                .map_err(Error::from),
+        );
         assert_too_large(board.moved(Rule::LIFE, Topology::Plane, &setup, &go()));
         assert_too_large(board.set_rule(highlife, &go()));
         assert!(setup.budget.used() <= used, "{engine}");

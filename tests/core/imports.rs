@@ -1,12 +1,12 @@
-//! The files of src/ form layers, and no circles.
+//! The folders of src/ form layers, and no circles.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// Each may use only those before it.
-const LAYERS: [&str; 11] = [
-    "host", "life", "formats", "engine", "analysis", "render", "api", "document", "app", "cli",
-    "python",
+const LAYERS: [&str; 12] = [
+    "host", "life", "formats", "engine", "timeline", "analysis", "render", "api", "document",
+    "app", "cli", "python",
 ];
 
 /// The code of each module, by its path such as `crate::life::tree`, without comments and unit tests.
@@ -163,26 +163,55 @@ fn circles<'a>(
     }
 }
 
+/// For each folder, the folders beside it that anything inside it uses.
+fn folder_graph(sources: &Sources) -> BTreeMap<&str, BTreeSet<&str>> {
+    let is_folder = |path: &str| {
+        let inside = format!("{path}::");
+        sources.keys().any(|module| module.starts_with(&inside))
+    };
+    let mut folders: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    for (module, used) in graph(sources) {
+        for used in used {
+            let mut pairs = ancestry(module).zip(ancestry(used));
+            if let Some((ours, theirs)) = pairs.find(|(ours, theirs)| ours != theirs)
+                && is_folder(ours)
+                && is_folder(theirs)
+            {
+                folders.entry(ours).or_default().insert(theirs);
+            }
+        }
+    }
+    folders
+}
+
+/// For `a::b::c`: `a`, `a::b` and `a::b::c`.
+fn ancestry(module: &str) -> impl Iterator<Item = &str> {
+    let parents = module.match_indices("::").map(|(at, _)| &module[..at]);
+    parents.chain([module])
+}
+
 #[test]
-fn no_files_import_each_other_in_a_circle() {
-    assert_eq!(circles(graph(&sources())), BTreeMap::new());
+fn no_folders_import_each_other_in_a_circle() {
+    assert_eq!(circles(folder_graph(&sources())), BTreeMap::new());
 }
 
 #[test]
 fn a_circle_is_found_through_a_re_export() {
     let sources = [
         ("crate::a", "pub use b::{B, C};"),
-        ("crate::a::b", "fn f() { super::d::g() }"),
+        ("crate::a::b", ""),
+        ("crate::a::b::c", "fn f() { super::super::d::g() }"),
+        ("crate::a::d", ""),
         (
-            "crate::a::d",
-            "use std::fmt;\nuse super::{e::{self, E}, B};",
+            "crate::a::d::f",
+            "use std::fmt;\nuse crate::a::{e::{self, E}, B};",
         ),
         ("crate::a::e", ""),
     ];
     let sources = sources
         .map(|(module, code)| (module.to_owned(), code.to_owned()))
         .into();
-    let found: Vec<&str> = circles(graph(&sources)).into_keys().collect();
+    let found: Vec<&str> = circles(folder_graph(&sources)).into_keys().collect();
     assert_eq!(found, ["crate::a::b", "crate::a::d"]);
 }
 
@@ -218,15 +247,55 @@ fn each_layer_keeps_to_its_own_libraries() {
 }
 
 #[test]
+fn only_the_host_module_keeps_time_and_starts_threads() {
+    for (module, code) in sources() {
+        // Python's calls borrow their arguments, and so run on scoped threads.
+        let may = ["host", "python"].contains(&layer_of(&module));
+        let does = code.contains("std::time") || code.contains("std::thread");
+        assert!(may || !does, "{module}");
+    }
+}
+
+fn names_a_flag(code: &str) -> bool {
+    code.match_indices("--").any(|(at, _)| {
+        let starts_word = !code[..at].ends_with(|c: char| c.is_alphanumeric() || c == '-');
+        starts_word && code[at + 2..].starts_with(char::is_alphabetic)
+    })
+}
+
+#[test]
+fn a_flag_is_found_wherever_it_stands_in_a_string() {
+    for code in [
+        r#""use --size""#,
+        r#""--size is needed""#,
+        r#""(`--size`)""#,
+    ] {
+        assert!(names_a_flag(code), "{code}");
+    }
+    assert!(!names_a_flag(r#""a--b ---c --""#));
+}
+
+#[test]
 fn the_core_names_no_flag() {
     for (module, code) in sources() {
-        let names_a_flag = code
-            .split(" --")
-            .skip(1)
-            .any(|rest| rest.starts_with(char::is_alphabetic));
-        assert!(
-            !names_a_flag || ["app", "cli"].contains(&layer_of(&module)),
-            "{module}"
-        );
+        let may = ["app", "cli"].contains(&layer_of(&module));
+        assert!(may || !names_a_flag(&code), "{module}");
     }
+}
+
+#[test]
+fn each_type_name_has_one_meaning() {
+    let sources = sources();
+    let mut definers: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for (module, code) in &sources {
+        for line in code.lines().filter(|line| !line.starts_with(' ')) {
+            let mut words = line.split([' ', '<', '(', ';', ':']);
+            if words.any(|word| ["struct", "enum", "trait", "type"].contains(&word)) {
+                let name = words.next().unwrap();
+                definers.entry(name).or_default().push(module);
+            }
+        }
+    }
+    definers.retain(|_, modules| modules.len() > 1);
+    assert_eq!(definers, BTreeMap::new());
 }

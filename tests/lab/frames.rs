@@ -48,7 +48,9 @@ pub fn print_table(side: u64) -> Result<(), Box<dyn std::error::Error>> {
     for (state, is_fresh) in [("fresh", true), ("settled", false)] {
         for (name, camera, layers) in views {
             if is_fresh {
-                board.restart(&soup, &setup, &progress)?;
+                board
+                    .restart(&soup, &setup, &progress)
+                    .map_err(Error::from)?;
             } else {
                 board.advance(SETTLED.saturating_sub(board.generation()), &progress)?;
             }

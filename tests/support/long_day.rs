@@ -59,6 +59,7 @@ impl State {
         let without = |area| &self.live - &inside(&self.live, area);
         match change {
             Change::Flip(cells) => self.with_cells(&self.live ^ &cells.cells().collect()),
+            Change::Paint(..) => unreachable!("the window keeps what it paints as flips"),
             Change::Clear(area) => self.with_cells(without(*area)),
             Change::Fill(soup) => self.with_cells(&without(soup.area) | &soup_cells(*soup)),
             Change::Rule(rule) => Self {

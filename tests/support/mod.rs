@@ -107,7 +107,7 @@ pub fn live_in(pattern: &Pattern) -> LiveCells {
 }
 
 pub fn live_on(board: &mut Board) -> LiveCells {
-    live_in(&board.snapshot().unwrap())
+    live_in(&board.snapshot(&go()).unwrap())
 }
 
 pub fn soup_cells(soup: Soup) -> LiveCells {

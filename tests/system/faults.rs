@@ -1,6 +1,7 @@
 //! The real program on a driver that fails. Its cells must still be those of the sparse step.
 
 pub mod layer;
+pub mod simulation;
 
 use crate::Need;
 use crate::desktop::{Desktop, is_live_colour};
@@ -9,6 +10,10 @@ use layer::{FOR_EVER_MS, Fault, Kind, inject, suffered};
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde_json::Value;
+use simulation::{
+    a_simulation_whose_gpu_stays_away_goes_on_with_the_cpu_unless_the_engine_is_named,
+    twenty_faults_in_a_simulation_cost_no_cell,
+};
 use std::sync::LazyLock;
 
 const FAULTS_WANTED: usize = 50;
@@ -66,8 +71,16 @@ impl FaultyRun {
         }
     }
 
-    fn file(&self, name: &str) -> Vec<u8> {
-        std::fs::read(self.folder.path().join(name)).unwrap_or_default()
+    /// What it wrote to the file, or for `-` to standard output.
+    #[track_caller]
+    fn output(&self, name: &str) -> Vec<u8> {
+        assert_eq!(self.outcome.status, 0, "{}", self.outcome.err);
+        let bytes = match name {
+            "-" => self.outcome.out.clone().into_bytes(),
+            name => std::fs::read(self.folder.path().join(name)).expect(name),
+        };
+        assert!(!bytes.is_empty(), "{name}");
+        bytes
     }
 
     #[track_caller]
@@ -113,19 +126,14 @@ fn last_moment_of(arguments: &str) -> u64 {
 }
 
 fn a_loss_while_the_result_is_read_changes_no_output() {
-    let result_of = |run: &FaultyRun| {
-        assert_eq!(run.outcome.status, 0, "{}", run.outcome.err);
-        let files = ["out.png", "out.gif", "out.lifeboard"].map(|name| run.file(name));
-        let is_rle = run.outcome.out.contains("rule = ");
-        (files, is_rle.then(|| run.outcome.out.clone()))
-    };
     let last_moment = last_moment_of("run --engine gpu");
-    for output in [
-        "-o -",
-        "-o out.png",
-        "--checkpoint out.lifeboard",
-        "-o out.gif --every 600",
+    for (flags, name) in [
+        ("-o", "-"),
+        ("-o", "out.png"),
+        ("--checkpoint", "out.lifeboard"),
+        ("--every 600 -o", "out.gif"),
     ] {
+        let output = &format!("{flags} {name}");
         let on_cpu = FaultyRun::of(&format!("run --engine tiles {output}"), &[], "vulkan");
         for later in [0, 4] {
             // Submissions are sized by time, so a run may end a few moments sooner than the last did.
@@ -135,7 +143,7 @@ fn a_loss_while_the_result_is_read_changes_no_output() {
             let mut runs = (0..=last_moment + later).rev().map(run_losing_at);
             let run = runs.find(|run| run.faults.len() == 1).expect(output);
             assert!(
-                result_of(&run) == result_of(&on_cpu),
+                run.output(name) == on_cpu.output(name),
                 "{output}, {:?}",
                 run.faults
             );
@@ -173,7 +181,7 @@ fn a_named_engine_fails_with_advice_when_its_gpu_stays_away() {
     let run = FaultyRun::of("run --engine gpu --every 50 -o out.rle", &plan, "vulkan");
     assert_eq!(run.outcome.status, 2);
     run.assert_told(&["would not open", "--adapter", "WGPU_BACKEND"]);
-    assert!(run.file("out.rle").is_empty());
+    assert!(!run.folder.path().join("out.rle").exists());
 }
 
 fn another_adapter_takes_over_from_one_that_fails() {
@@ -312,6 +320,8 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
     trials! {
         [Need::FaultLayer] =>
             fifty_faults_in_runs_cost_no_cell,
+            twenty_faults_in_a_simulation_cost_no_cell,
+            a_simulation_whose_gpu_stays_away_goes_on_with_the_cpu_unless_the_engine_is_named,
             a_loss_while_the_result_is_read_changes_no_output,
             the_other_subcommands_get_over_a_loss_too,
             a_gpu_that_stays_away_leaves_the_run_to_the_cpu,

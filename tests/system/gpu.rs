@@ -38,7 +38,7 @@ fn both_edges(width: u64, height: u64) -> [Topology; 2] {
 }
 
 fn device_of(board: &Board) -> DeviceInfo {
-    board.info().device.unwrap()
+    board.device().unwrap()
 }
 
 /// With textures so small that a modest board needs several, each folded.

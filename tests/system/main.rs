@@ -101,6 +101,9 @@ fn trial(name: String, needs: Vec<Need>, test: impl FnOnce() + Send + 'static) -
 }
 
 fn main() {
+    if let Ok(role) = std::env::var(faults::simulation::ROLE) {
+        return faults::simulation::play(&role);
+    }
     let mut trials: Vec<Trial> = [
         gpu::trials(),
         document::trials(),

@@ -7,7 +7,7 @@ use super::survey::{Survey, Tally};
 use super::trial::try_candidates;
 use super::unsettled::Remains;
 use crate::analysis::recurrence::Lab;
-use crate::engine::{Board, Storage, ever_alive};
+use crate::engine::{Board, ReadLimit, ever_alive};
 use crate::life::{
     Cell, Cells, Error, ErrorKind, Ink, Progress, Rect, Reservation, Result, TILE_SIDE, TileMap,
 };
@@ -31,7 +31,7 @@ fn batch_size() -> usize {
 /// The counts are the same however the board is cut.
 pub fn census(board: &mut Board, progress: &Progress) -> Result<Census> {
     let count = board.count()?;
-    if board.storage() == Storage::Tree && count.population > MOST_TREE_CELLS {
+    if board.is_too_large_to_read(ReadLimit::LiveCells(MOST_TREE_CELLS))? {
         return Err(Error::too_large(
             "the pattern has over a billion cells, too many to count object by object",
         ));

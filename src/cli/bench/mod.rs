@@ -7,10 +7,11 @@ pub use options::Options;
 
 use super::console::Console;
 use crate::analysis::{Difference, Sampler};
-use crate::engine::gpu::Shape;
+use crate::engine::gpu::{GpuEngine, Shape};
 use crate::engine::{Board, EngineKind, Setup};
 use crate::host::Instant;
 use crate::life::{Density, Error, ErrorKind, Pattern, Progress, Result, Size};
+use crate::timeline::Timeline;
 use measurement::{DeviceMeasurement, Measurement};
 use options::Case;
 
@@ -66,18 +67,22 @@ fn measure(
     let soup = Pattern::soup(case.size, Density::HALF, SEED)
         .with_rule(case.rule)
         .with_topology(case.edges.with_size(case.size))?;
-    let mut board = Board::new(&soup, setup, progress)?;
+    // Only the start gets over a failure of the GPU, since a replay would spoil the times.
+    let mut timeline = Timeline::new(soup.clone(), setup, 0, progress)?;
+    let board = timeline.board();
     let mut kernels_timed = Vec::new();
-    if options.tune {
-        kernels_timed = board.tune(progress)?;
-    } else if !board.is_tuned() && is_quick_to_tune(&board) {
-        board.tune(progress)?;
+    if let Some(mut gpu) = board.gpu() {
+        if options.tune {
+            kernels_timed = gpu.tune(progress)?;
+        } else if !gpu.is_tuned() && is_quick_to_tune(&gpu, case.size) {
+            gpu.tune(progress)?;
+        }
     }
     board.prepare(case.generations)?;
 
-    let difference = run_and_check(&mut board, case.generations, progress)?;
+    let difference = run_and_check(board, case.generations, progress)?;
     if difference.count > 0 {
-        return Err(wrong_cells(&board, case.size));
+        return Err(wrong_cells(board, case.size));
     }
     let expected = board.count()?;
 
@@ -89,7 +94,7 @@ fn measure(
         board.advance(case.generations, progress)?;
         times.push(began.elapsed());
         if board.count()? != expected {
-            return Err(wrong_cells(&board, case.size));
+            return Err(wrong_cells(board, case.size));
         }
     }
     times.sort();
@@ -108,16 +113,14 @@ fn measure(
         generations_per_second,
         population: expected.population,
         cells_checked: difference.cells_compared,
-        device: measure_device(&mut board, kernels_timed, progress)?,
+        device: measure_device(board, kernels_timed, progress)?,
     })
 }
 
 /// A race times whole passes, which on a software adapter rules out a large board.
-fn is_quick_to_tune(board: &Board) -> bool {
+fn is_quick_to_tune(gpu: &GpuEngine, size: Size) -> bool {
     const MOST_SOFTWARE_CELLS: u64 = 300_000_000;
-    let is_software = board.info().device.is_some_and(|device| device.is_software);
-    let cells = board.topology().size().map_or(0, Size::area);
-    !is_software || cells <= MOST_SOFTWARE_CELLS
+    !gpu.info().is_software || size.area() <= MOST_SOFTWARE_CELLS
 }
 
 /// Advances the board, and follows some windows of it through the last generations on the sparse
@@ -143,13 +146,12 @@ fn measure_device(
     kernels_timed: Vec<(Shape, f64)>,
     progress: &Progress,
 ) -> Result<Option<DeviceMeasurement>> {
+    let Some(mut gpu) = board.gpu() else {
+        return Ok(None);
+    };
     // This is read first, so that the longest submission is not one of the ceilings' own.
-    let Some(device) = board.info().device else {
-        return Ok(None);
-    };
-    let Some(ceilings) = board.ceilings(progress)? else {
-        return Ok(None);
-    };
+    let device = gpu.info();
+    let ceilings = gpu.ceilings(progress)?;
     Ok(Some(DeviceMeasurement {
         adapter: device.adapter,
         software: device.is_software,

@@ -7,11 +7,11 @@ pub use options::Options;
 
 use super::console::Console;
 use super::exit_status::ExitStatus;
-use crate::analysis::{Run, compare, compare_windows, with_recovery};
-use crate::document::Timeline;
+use crate::analysis::{compare, compare_windows};
 use crate::engine::{EngineKind, Setup};
 use crate::host::Duration;
 use crate::life::{ErrorKind, Pattern, Progress, Result};
+use crate::timeline::Timeline;
 use verdict::{EngineResult, Verdict};
 
 /// At most this many of the cells that differ are printed.
@@ -137,7 +137,7 @@ impl Pair {
 }
 
 fn result_of(timeline: &mut Timeline, stepping_time: Duration) -> Result<EngineResult> {
-    let count = with_recovery(timeline, &Progress::default(), |run| run.board().count())?;
+    let count = timeline.with_board(&Progress::default(), |board| board.count())?;
     Ok(EngineResult {
         name: timeline.board().kind(),
         population: Some(count.population),

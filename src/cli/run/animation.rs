@@ -1,10 +1,9 @@
 //! What a GIF of a run shows: which generations, and which cells.
 
-use crate::analysis::{Run, with_recovery};
 use crate::cli::output_options::OutputOptions;
-use crate::document::Timeline;
 use crate::life::{Progress, Rect, Result};
 use crate::render::{Animation, Image};
+use crate::timeline::Timeline;
 use std::io::Write;
 
 /// Without `--every`, at most this many frames follow the first.
@@ -56,7 +55,7 @@ impl Frames {
         };
         let mut animation = Animation::new(image, file)?;
         timeline.seek(self.first, progress)?;
-        with_recovery(timeline, progress, |run| animation.add_frame(run.board()))?;
+        timeline.with_board(progress, |board| animation.add_frame(board))?;
         Ok(animation)
     }
 
@@ -66,7 +65,7 @@ impl Frames {
         let mut all = None;
         for generation in self.generations() {
             timeline.seek(generation, progress)?;
-            let bounds = with_recovery(timeline, progress, |run| run.board().count())?.bounds;
+            let bounds = timeline.with_board(progress, |board| board.count())?.bounds;
             all = Rect::around_both(all, bounds);
         }
         Ok(all)

@@ -1,15 +1,13 @@
 //! `--checkpoint`: a snapshot that is written again and again, for a long run to carry on from.
 
-use crate::analysis::Run;
 use crate::cli::advice::with_advice;
 use crate::cli::console::Console;
 use crate::cli::output_options::Destination;
-use crate::document::Timeline;
-use crate::engine::Board;
 use crate::formats::snapshot::{self, Job};
 use crate::formats::{self, Format};
 use crate::host::{Duration, Instant};
 use crate::life::{Error, Progress, Result, parse_count};
+use crate::timeline::Timeline;
 use std::path::{Path, PathBuf};
 
 const DEFAULT_SECONDS_BETWEEN: u64 = 300;
@@ -127,36 +125,6 @@ impl Checkpoint<'_> {
         save_snapshot(timeline, Some(self.job), self.path, progress)?;
         self.saved_generation = generation;
         Ok(())
-    }
-}
-
-/// A timeline that saves the checkpoints which fall due, for a search that sends it to and fro.
-pub struct CheckpointedRun<'a, 'path> {
-    pub timeline: &'a mut Timeline,
-    pub checkpoint: Option<&'a mut Checkpoint<'path>>,
-    pub console: &'a Console,
-    /// A search may look beyond the end of the run, which is not to be saved.
-    pub last_generation: u64,
-}
-
-impl Run for CheckpointedRun<'_, '_> {
-    fn seek(&mut self, generation: u64, progress: &Progress) -> Result<()> {
-        let mut after_step = |timeline: &mut Timeline| match &mut self.checkpoint {
-            Some(checkpoint) if timeline.generation() <= self.last_generation => {
-                checkpoint.save_if_due(timeline, self.console)
-            }
-            _ => Ok(()),
-        };
-        self.timeline
-            .seek_with(generation, progress, &mut after_step)
-    }
-
-    fn board(&mut self) -> &mut Board {
-        self.timeline.board()
-    }
-
-    fn recover(&mut self, error: &Error) -> bool {
-        self.timeline.recover(error)
     }
 }
 

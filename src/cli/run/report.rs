@@ -68,7 +68,7 @@ impl Report {
             engine: board.kind(),
             seconds: 0.0,
             setup_seconds: 0.0,
-            adapter: board.info().device.map(|device| device.adapter),
+            adapter: board.device().map(|device| device.adapter),
             seed: None,
             stable: None,
             stable_since: None,

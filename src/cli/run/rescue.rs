@@ -1,11 +1,11 @@
 //! Keeps the board of a long run whose result could not be written where it was asked for.
 
 use super::checkpoint::save_snapshot;
-use crate::analysis::with_recovery;
 use crate::cli::console::Console;
-use crate::document::{Timeline, data_folder};
+use crate::document::data_folder;
 use crate::host::{Duration, SystemTime, UNIX_EPOCH};
 use crate::life::{Error, Progress, Result};
+use crate::timeline::Timeline;
 use std::path::{Path, PathBuf};
 
 /// A shorter run is quicker made again than cleared up after.
@@ -34,8 +34,6 @@ fn save_in(folder: &Path, timeline: &mut Timeline, console: &Console) -> Result<
 
     let progress = Progress::default();
     console.show_progress("saving", &progress);
-    with_recovery(timeline, &progress, |run| {
-        save_snapshot(run, None, &path, &progress)
-    })?;
+    timeline.with_recovery(&progress, |run| save_snapshot(run, None, &path, &progress))?;
     Ok(path)
 }

@@ -1,20 +1,20 @@
 //! One board's run, from its first generation to its last report.
 
 use super::animation::Frames;
-use super::checkpoint::{Checkpoint, CheckpointedRun};
+use super::checkpoint::Checkpoint;
 use super::options::Options;
 use super::report::{Report, Style};
 use super::rescue::{SHORTEST_RUN, rescue};
 use super::resume::Plan;
-use crate::analysis::{Repeat, Run, find_repeat, with_recovery};
+use crate::analysis::{Repeat, find_repeat};
 use crate::cli::console::Console;
 use crate::cli::output_options::Destination;
 use crate::cli::progress_bar::RunProgress;
-use crate::document::{Recipe, Timeline};
 use crate::formats;
 use crate::host::{Duration, Instant};
 use crate::life::{Cause, Error, ErrorKind, Pattern, Progress, Result};
 use crate::render::Animation;
+use crate::timeline::Timeline;
 use std::path::Path;
 
 /// A run with no limit is prepared for this many generations, which is how far the search for a
@@ -55,9 +55,7 @@ impl<'a> Runner<'a> {
         } else {
             SEARCH_STRIDE
         };
-        with_recovery(timeline, &console.progress, |run| {
-            run.board().prepare(generations)
-        })?;
+        timeline.with_board(&console.progress, |board| board.prepare(generations))?;
         Ok(Self {
             options,
             console,
@@ -184,10 +182,8 @@ impl<'a> Runner<'a> {
         if found.is_none_or(|repeat| repeat.since > resumed_at) {
             return Ok(found.filter(|repeat| repeat.since + repeat.period <= self.target));
         }
-        let recipe = Recipe::new(origin.clone());
         let progress = &self.console.progress;
-        self.timeline
-            .restore_nearest(&recipe, origin.generation, progress)?;
+        self.timeline.start_again(origin.clone(), progress)?;
         self.search_as_far_as(self.target)
     }
 
@@ -196,16 +192,20 @@ impl<'a> Runner<'a> {
         let progress = &self.console.progress;
         let bar = self.console.show_run_progress("searching", first, limit);
 
-        let began = Instant::now();
-        let mut run = CheckpointedRun {
-            timeline: self.timeline,
-            checkpoint: self.checkpoint.as_mut(),
-            console: self.console,
-            last_generation: self.target,
+        let mut furthest = first;
+        let mut after_step = |timeline: &mut Timeline| {
+            furthest = furthest.max(timeline.generation());
+            bar.report(furthest.min(limit));
+            match &mut self.checkpoint {
+                // A search may look beyond the end of the run, which is not to be saved.
+                Some(checkpoint) if timeline.generation() <= self.target => {
+                    checkpoint.save_if_due(timeline, self.console)
+                }
+                _ => Ok(()),
+            }
         };
-        let found = find_repeat(&mut run, limit, progress, &mut |generation| {
-            bar.report(generation);
-        });
+        let began = Instant::now();
+        let found = find_repeat(self.timeline, limit, progress, &mut after_step);
         self.running_time += began.elapsed();
         found
     }
@@ -251,9 +251,8 @@ impl<'a> Runner<'a> {
             self.prepare_for(stop.saturating_sub(now))?;
             self.step_to(stop, &bar)?;
             if let Some(animation) = &mut animation {
-                with_recovery(self.timeline, &self.console.progress, |run| {
-                    animation.add_frame(run.board())
-                })?;
+                self.timeline
+                    .with_board(&self.console.progress, |board| animation.add_frame(board))?;
             }
             if stop != end && self.options.every.is_some() {
                 self.print_report_on_the_way()?;
@@ -264,9 +263,8 @@ impl<'a> Runner<'a> {
 
     fn prepare_for(&mut self, generations: u64) -> Result<()> {
         let began = Instant::now();
-        with_recovery(self.timeline, &self.console.progress, |run| {
-            run.board().prepare(generations)
-        })?;
+        self.timeline
+            .with_board(&self.console.progress, |board| board.prepare(generations))?;
         self.setup_time += began.elapsed();
         Ok(())
     }
@@ -305,16 +303,15 @@ impl<'a> Runner<'a> {
         // The console's own progress may have been cancelled by now.
         let progress = Progress::default();
         self.console.show_progress("saving", &progress);
-        with_recovery(self.timeline, &progress, |run| {
-            checkpoint.save(run, &progress)
-        })
+        self.timeline
+            .with_recovery(&progress, |run| checkpoint.save(run, &progress))
     }
 
     fn report(&mut self) -> Result<Report> {
         // The last report is made even after Ctrl+C.
-        let mut report = with_recovery(self.timeline, &Progress::default(), |run| {
-            Report::of(run.board())
-        })?;
+        let mut report = self
+            .timeline
+            .with_board(&Progress::default(), |board| Report::of(board))?;
         report.seconds = self.stepping_time().as_secs_f64();
         report.setup_seconds = self.setup_time.as_secs_f64();
         let first_soup = self.plan.job.soup.map(|soup| soup.seed);

@@ -1,9 +1,9 @@
 //! Moving a selection's cells. Over a run of moves they pass above the others, and disturb none.
 
 use super::paint::{flips, placed_on_board};
-use super::recipe::Version;
 use crate::engine::Board;
 use crate::life::{Cell, Ink, Rect, Result, TileMap};
+use crate::timeline::Version;
 
 /// The cells that are being moved.
 pub struct Carried {

@@ -5,16 +5,14 @@ use super::carried::{Carried, SetDown};
 use super::clip::{Clip, Paste};
 use super::edit::Edit;
 use super::paint::{flips, flips_of_paste, ink_at};
-use super::recipe::{Change, Mark, Recipe, Step};
-use super::timeline::{SHORT_REPLAY, Timeline};
 use super::trip::{Plan, Trip};
 use super::undo::{UndoRole, UndoStacks};
-use crate::analysis::Run;
 use crate::engine::{Board, Setup};
 use crate::life::{
     Cell, Error, Ink, Pattern, Progress, Rect, Result, Rule, Soup, TileMap, Topology, Transform,
     format_count,
 };
+use crate::timeline::{Change, Mark, Recipe, SHORT_REPLAY, Step, Timeline};
 use std::sync::Arc;
 
 /// The most memory for making the way back short.

@@ -1,8 +1,8 @@
 //! A move of the board from one state to another, which may take long and be stopped on the way.
 
-use super::recipe::Mark;
 use super::undo::UndoRole;
 use crate::life::Pattern;
+use crate::timeline::Mark;
 
 /// A trip that has not begun.
 #[must_use]

@@ -1,6 +1,6 @@
 //! The states that Undo and Redo lead to.
 
-use super::recipe::Mark;
+use crate::timeline::Mark;
 
 const MOST_UNDOS: usize = 1000;
 
@@ -85,9 +85,9 @@ impl UndoStacks {
 
 #[cfg(test)]
 mod tests {
-    use super::super::recipe::Recipe;
     use super::*;
     use crate::life::{Cell, Pattern, TILE_BYTES};
+    use crate::timeline::Recipe;
 
     fn new_board_at(generation: u64) -> Mark {
         let recipe = Recipe::new(Pattern::from_cells([Cell::new(0, 0)]).unwrap());

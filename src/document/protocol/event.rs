@@ -3,9 +3,10 @@
 use super::command::Command;
 use super::course::Course;
 use crate::analysis::{Census, Identity};
-use crate::document::history::{Clip, Version};
+use crate::document::history::Clip;
 use crate::document::storage::Listing;
 use crate::life::{Cell, Error, Rect, Rule, Topology};
+use crate::timeline::Version;
 use std::path::PathBuf;
 
 #[derive(Clone)]

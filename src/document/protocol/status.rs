@@ -2,11 +2,12 @@
 
 use super::command::OnQuit;
 use crate::analysis::Difference;
-use crate::document::history::{Clip, PopulationCurve, Version};
+use crate::document::history::Clip;
 use crate::engine::{DensityMap, EngineKind, View};
 use crate::host::Instant;
 use crate::life::{Notes, Progress, Rect, Rule, TileMap, Topology};
 use crate::render::Ramp;
+use crate::timeline::{PopulationCurve, Version};
 use std::sync::Arc;
 
 #[derive(Clone)]

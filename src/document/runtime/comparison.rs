@@ -2,9 +2,8 @@
 //! board does but run forward or take a stroke, the partner must be copied again.
 
 use super::lockstep::Lockstep;
-use crate::analysis::Run;
-use crate::document::history::Timeline;
 use crate::life::{Progress, Result};
+use crate::timeline::Timeline;
 
 #[derive(Default)]
 pub enum Comparison {

@@ -1,12 +1,12 @@
 //! Patterns coming in and going out: files and text. Nothing here changes the board.
 
 use super::files_read::FilesRead;
-use crate::analysis::Run;
-use crate::document::history::{Clip, Provenance, Recipe, Timeline};
+use crate::document::history::Clip;
 use crate::document::protocol::{Event, Source};
-use crate::engine::{Board, Setup, Storage};
+use crate::engine::{Board, Setup};
 use crate::formats::{self, Format, Input, ReadOptions, Reading, library};
-use crate::life::{Cells, Error, ErrorKind, Pattern, Progress, Rect, Result, TileMap};
+use crate::life::{Cells, Error, ErrorKind, Pattern, Progress, Rect, Result};
+use crate::timeline::{Provenance, Recipe, Timeline};
 use std::path::Path;
 
 const LONGEST_CLIPBOARD: usize = 32 << 20;
@@ -122,23 +122,5 @@ pub fn write_file(
     timeline.with_pattern(|pattern| {
         formats::write_file(&pattern, path, &budget, progress)?;
         Ok(format.warning(&pattern))
-    })
-}
-
-/// Reading a large board back from a device takes seconds, so that can be stopped.
-pub fn copy_of(board: &mut Board, progress: &Progress) -> Result<Pattern> {
-    if board.storage() != Storage::Device {
-        return board.snapshot();
-    }
-    let budget = board.setup().budget.clone();
-    let area = board.topology().area();
-    board.with_pattern(|lent| {
-        let tiles = TileMap::collect(&budget, |sink| {
-            lent.cells.read_with_progress(area, progress, sink)
-        })?;
-        Ok(Pattern {
-            cells: tiles.into(),
-            ..lent
-        })
     })
 }

@@ -1,8 +1,8 @@
 //! The files that a window has read, whatever has become of their patterns since.
 
-use crate::document::history::Recipe;
 use crate::formats::{self, Input, ReadOptions};
 use crate::life::{Cause, Pattern, Result};
+use crate::timeline::Recipe;
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::Path;

@@ -1,11 +1,11 @@
 //! A second engine that follows the document's board, and is compared with it as it goes.
 
-use crate::analysis::{Difference, Run, Sampler, difference, timed_seek};
-use crate::document::history::Timeline;
+use crate::analysis::{Difference, Sampler, difference};
 use crate::document::protocol::{Check, Verdict};
 use crate::engine::{Board, EngineKind, generation_after, may_take_gpu};
 use crate::host::{Duration, Instant};
 use crate::life::{Cell, Ink, Progress, Result, TileMap};
+use crate::timeline::Timeline;
 use std::sync::Arc;
 
 /// A larger board, or on the plane a larger population, is checked in windows.
@@ -70,7 +70,7 @@ impl Lockstep {
         let generations = if steps_singly { 1 } else { most.min(STRIDE) };
         let target = generation_after(timeline.generation(), generations)?;
         if let Some(partner) = &mut self.partner {
-            self.own_time += timed_seek(&mut WithoutRecovery(timeline), target, to_the_end)?;
+            self.own_time += time_stepping(timeline, target)?;
             let start = Instant::now();
             partner.advance(generations, to_the_end)?;
             self.partner_time += start.elapsed();
@@ -78,7 +78,7 @@ impl Lockstep {
         } else {
             let mut sampler = Sampler::cut(timeline.board(), WINDOWS, generations)?;
             self.verdict.windows = sampler.windows();
-            self.own_time += timed_seek(&mut WithoutRecovery(timeline), target, to_the_end)?;
+            self.own_time += time_stepping(timeline, target)?;
             let start = Instant::now();
             let found = sampler.check(timeline.board())?;
             self.partner_time += start.elapsed();
@@ -159,21 +159,13 @@ impl Lockstep {
     }
 }
 
-/// A timeline for which a lost device is an error. The worker then makes a rebuild that the user
-/// sees and can stop.
-struct WithoutRecovery<'a>(&'a mut Timeline);
-
-impl Run for WithoutRecovery<'_> {
-    fn seek(&mut self, generation: u64, progress: &Progress) -> Result<()> {
-        while !self.0.is_at(generation) {
-            self.0.try_step_toward(generation, progress)?;
-        }
-        Ok(())
-    }
-
-    fn board(&mut self) -> &mut Board {
-        self.0.board()
-    }
+/// A lost device is left to the worker, which makes a rebuild that the user sees and can stop.
+fn time_stepping(timeline: &mut Timeline, target: u64) -> Result<Duration> {
+    let ahead = target - timeline.generation();
+    timeline.board().prepare(ahead)?;
+    let start = Instant::now();
+    timeline.step_to(target, &Progress::default())?;
+    Ok(start.elapsed())
 }
 
 /// Another engine that can hold the whole board and keep up with it, if there is one.

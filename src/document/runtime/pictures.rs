@@ -1,13 +1,12 @@
 //! Writes the PNG or the GIF that the window has asked for. The board itself does not move.
 
-use super::exchange::copy_of;
-use crate::analysis::Run;
-use crate::document::history::{Timeline, board_apart};
+use crate::document::history::board_apart;
 use crate::document::protocol::{Motion, PictureOrder};
 use crate::engine::{ACTIVITY_GENERATIONS, Board};
 use crate::formats::{self, board_chunk};
 use crate::life::{Cell, Error, Pattern, Progress, Rect, Result, Topology};
 use crate::render::{Animation, History, Image, Picture, carries_cells, write_png};
+use crate::timeline::Timeline;
 use std::path::Path;
 
 /// What is to be drawn. It has a board of its own if the user's will not do.
@@ -85,7 +84,7 @@ fn stage_for_whole(
     let mut bounds = board.count()?.bounds;
     let mut copy = None;
     if let Some(motion) = motion {
-        let start = copy_of(board, progress)?;
+        let start = board.snapshot(progress)?;
         let mut scout = board_apart(&start, board.setup(), progress)?;
         for_each_frame(&mut scout, motion, progress, |scout| {
             bounds = Rect::around_both(bounds, scout.count()?.bounds);

@@ -5,12 +5,12 @@ use super::mailbox::Mailbox;
 use super::scenery;
 use super::speedometer::Speedometer;
 use super::workspace::Workspace;
-use crate::document::history::Sample;
 use crate::document::protocol::{Busy, CloseUp, Speed, Status, ViewRequest, VisibleRegion};
 use crate::engine::{Board, Count, View};
 use crate::host::{Duration, Instant, Throttled, TimeShare};
 use crate::life::Result;
 use crate::render::History;
+use crate::timeline::Sample;
 use std::sync::Arc;
 
 /// A longer step of a paused board is a jump, after which no cell's age is known.
@@ -225,7 +225,7 @@ impl Publisher {
     /// The least time between two pictures.
     fn frame_time(&self, workspace: &mut Workspace, request: &ViewRequest) -> Duration {
         let mut frame = Speed::frame(request.limits_flashing);
-        let device = workspace.document().board().info().device;
+        let device = workspace.document().board().device();
         if device.is_some_and(|device| device.is_software) {
             frame = frame.max(SOFTWARE_FRAME);
         }
@@ -410,9 +410,8 @@ impl Publisher {
         status.topology = board.topology();
         // Until it is rebuilt, the engine may be a mere stand-in.
         if !is_spoilt {
-            let info = board.info();
-            status.engine = info.kind;
-            status.adapter = info.device.map(|device| device.adapter);
+            status.engine = board.kind();
+            status.adapter = board.device().map(|device| device.adapter);
         }
     }
 }

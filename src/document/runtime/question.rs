@@ -1,6 +1,5 @@
 //! A question that is answered from a copy of the board, while the board itself plays on.
 
-use super::exchange::copy_of;
 use super::queries::alone_on_board;
 use crate::analysis::{USUAL_MAX_GENERATIONS, identify};
 use crate::document::history::Document;
@@ -23,7 +22,7 @@ impl Question {
     ) -> Result<Self> {
         let pattern = match area {
             Some(area) => alone_on_board(document.board(), area)?,
-            None => copy_of(document.board(), &busy.progress)?,
+            None => document.board().snapshot(&busy.progress)?,
         };
         let version = document.recipe().version();
         let generation = document.generation();

@@ -1,9 +1,9 @@
 //! The board that a window begins with.
 
-use crate::document::history::Recipe;
 use crate::document::storage::{Save, Store};
 use crate::formats::ReadOptions;
 use crate::life::{Budget, Error, ErrorKind};
+use crate::timeline::Recipe;
 use std::path::PathBuf;
 
 pub enum Start {

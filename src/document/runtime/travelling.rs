@@ -4,10 +4,11 @@ use super::journey::Journey;
 use super::lockstep;
 use super::publisher::Publisher;
 use super::workspace::Workspace;
-use crate::document::history::{SHORT_REPLAY, Trip};
+use crate::document::history::Trip;
 use crate::document::protocol::{Busy, Command, OnQuit};
 use crate::host::{Duration, Instant};
 use crate::life::Result;
+use crate::timeline::SHORT_REPLAY;
 
 /// A trip that ends sooner than this shows only where it ends.
 const UNSEEN_TRIP: Duration = Duration::from_millis(250);

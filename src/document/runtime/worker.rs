@@ -10,12 +10,13 @@ use super::question::Question;
 use super::start::Start;
 use super::travelling::Travelling;
 use super::workspace::{FollowUp, Workspace};
-use crate::document::history::{Document, Recipe, Trip, UndoRole};
+use crate::document::history::{Document, Trip, UndoRole};
 use crate::document::protocol::{Busy, Command, Event, OnQuit, ViewRequest};
 use crate::document::storage::{Save, Store};
 use crate::engine::{EngineKind, Setup};
 use crate::host::{Instant, POLL_INTERVAL, Threading};
 use crate::life::{Error, Pattern, Progress, Result};
+use crate::timeline::Recipe;
 use std::collections::VecDeque;
 use std::path::Path;
 

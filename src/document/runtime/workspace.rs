@@ -9,8 +9,7 @@ use super::pictures::write_picture;
 use super::{exchange, queries};
 use crate::analysis::census;
 use crate::document::history::{
-    BoardShape, Document, Edit, Mark, Provenance, Recipe, Trip, UndoRole, advanced_area,
-    advanced_clip,
+    BoardShape, Document, Edit, Trip, UndoRole, advanced_area, advanced_clip,
 };
 use crate::document::protocol::{Command, Event, Finding, SavesCommand, Travel};
 use crate::document::storage::{Keeper, Save, Store, Urgency, save_of, usual_name};
@@ -21,6 +20,7 @@ use crate::life::{
     Cells, Density, Error, Pattern, Progress, Rect, Result, Size, Soup, format_count,
 };
 use crate::render::History;
+use crate::timeline::{Mark, Provenance, Recipe};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -286,7 +286,7 @@ impl Workspace {
         let origin = Pattern {
             generation: 0,
             notes,
-            ..exchange::copy_of(self.document.board(), progress)?
+            ..self.document.board().snapshot(progress)?
         };
         let old = self.document.recipe();
         let mut recipe = Recipe::with_provenance(origin, Provenance::OnlyCopy);

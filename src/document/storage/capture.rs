@@ -1,11 +1,10 @@
 //! Makes a save of a running board, without writing it.
 
 use super::save_file::{Label, SOUP_NAME, Save, Thumbnail};
-use crate::analysis::Run;
-use crate::document::history::{Recipe, Timeline, copy_within};
 use crate::engine::Board;
 use crate::life::{Rect, Result, format_count};
 use crate::render::Picture;
+use crate::timeline::{Recipe, Timeline};
 
 /// A board that takes more than this is saved as its recipe alone.
 const MOST_COPIED_BYTES: u64 = 48 << 20;
@@ -26,7 +25,7 @@ pub fn save_of(timeline: &mut Timeline, name: Option<&str>, view: &serde_json::V
     let mut thumbnail = Thumbnail::default();
     if can_be_read {
         if !is_origin {
-            now = copy_within(board, MOST_COPIED_BYTES);
+            now = board.snapshot_if_under(MOST_COPIED_BYTES);
         }
         match thumbnail_of_pattern(board) {
             Ok(picture) => thumbnail = picture,

@@ -5,9 +5,10 @@ use super::capture::save_of;
 use super::policy::State;
 use super::slot::Slot;
 use super::store::Store;
-use crate::document::history::{Mark, Timeline, UndoRole};
+use crate::document::history::UndoRole;
 use crate::host::{Duration, Instant, POLL_INTERVAL, Task, Threading};
 use crate::life::{Error, Result};
+use crate::timeline::{Mark, Timeline};
 use std::path::Path;
 use std::sync::Arc;
 

@@ -1,7 +1,8 @@
 //! What counts as work, and when it would be lost. This is the one place that decides what is kept
 //! under Recent; `keeper` only carries it out.
 
-use crate::document::history::{Lineage, Mark, Provenance, UndoRole, Version};
+use crate::document::history::UndoRole;
+use crate::timeline::{Lineage, Mark, Provenance, Version};
 
 /// A run of so many generations is kept, even if nothing was drawn.
 pub const LONG_RUN: u64 = 1000;
@@ -63,8 +64,8 @@ impl State {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::document::history::Recipe;
     use crate::life::Pattern;
+    use crate::timeline::Recipe;
 
     fn blank() -> Recipe {
         Recipe::new(Pattern::default())

@@ -6,13 +6,13 @@
 //!
 //! The four parts in the middle each follow their length. docs/formats.md has the details.
 
-use crate::document::history::{Change, Mark, PopulationCurve, Provenance, Recipe, Step};
 use crate::engine::EngineKind;
 use crate::formats::framing::{
     expect_end, read_array, read_json, read_json_within, read_stamp, write_json, write_stamp,
 };
 use crate::formats::{self, Input, ReadOptions, snapshot};
 use crate::life::{Cells, Error, ErrorKind, Pattern, Progress, Rect, Result, Rule, Soup, Topology};
+use crate::timeline::{Change, Mark, PopulationCurve, Provenance, Recipe, Step};
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::io::{self, BufReader, Write};
@@ -97,6 +97,7 @@ impl StoredChange {
                 let pattern = Pattern::of(Cells::Tiles(cells.clone()));
                 Self::Flip(formats::rle_text(&pattern, usize::MAX)?)
             }
+            Change::Paint(..) => unreachable!("the window keeps what it paints as flips"),
             Change::Clear(area) => Self::Clear(*area),
             Change::Fill(soup) => Self::Fill(*soup),
             Change::Rule(rule) => Self::Rule(*rule),

@@ -1,10 +1,722 @@
 //! A running board: an engine, with the rule, the topology and the generation.
+//!
+//! Besides plain stepping, a board has two ways to reach a generation sooner: `selector` moves it
+//! to a faster engine, and `cycles` skips whole periods once it repeats.
 
-mod advance;
-mod edit;
-mod read;
-mod start;
-mod state;
+mod choice;
+mod cycles;
+mod selector;
 
-pub use advance::generation_after;
-pub use state::Board;
+pub use choice::may_take_gpu;
+#[cfg(feature = "cli")]
+pub use choice::starts_by_opening_gpu;
+
+use super::gpu::GpuEngine;
+use super::{
+    BlockRect, CellEdit, Count, DensityMap, DeviceInfo, EditError, Engine, EngineKind, Layer,
+    Layers, Setup, View,
+};
+use crate::host::Instant;
+use crate::life::{
+    BandSink, BandSource, Budget, Cause, Cell, Cells, Error, Ink, Pattern, Piece, Progress, Rect,
+    Result, Rule, Soup, TileMap, Topology,
+};
+use choice::{Content, Outlook, build, start_on_some_engine};
+use cycles::Cycles;
+use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
+use selector::{Selector, Winner};
+use std::any::Any;
+use std::sync::Arc;
+
+/// The most that a copy of a rectangle may take, whatever the budget.
+const MOST_COPIED_BYTES: u64 = 512 << 20;
+/// The subject of a refusal.
+const A_COPY: &str = "a copy of those cells";
+
+type SharedEngine = Arc<Mutex<Box<dyn Engine>>>;
+
+pub struct Board {
+    /// Shared only during `with_pattern`, so the lock is never waited for.
+    engine: SharedEngine,
+    /// Present if the engine may be changed as the board runs.
+    selector: Option<Selector>,
+    cycles: Cycles,
+    setup: Setup,
+    rule: Rule,
+    topology: Topology,
+    generation: u64,
+    /// Kept until the cells change.
+    count: Option<Count>,
+}
+
+/// What is left of a call to `Board::advance_toward`, and the board that it is for.
+struct StepRequest<'a> {
+    rule: Rule,
+    topology: Topology,
+    setup: &'a Setup,
+    generations_left: u64,
+    progress: &'a Progress,
+}
+
+/// The most that a caller is willing to read of a whole board.
+#[derive(Clone, Copy)]
+pub enum ReadLimit {
+    Tiles(u64),
+    LiveCells(u128),
+}
+
+/// What a board says about itself.
+impl Board {
+    /// The engine that is running now; never `Auto`.
+    pub fn kind(&self) -> EngineKind {
+        self.engine.lock().kind()
+    }
+
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    pub fn topology(&self) -> Topology {
+        self.topology
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// The engine, if it is the GPU's: for tuning it, and for measuring its adapter.
+    pub fn gpu(&self) -> Option<MappedMutexGuard<'_, GpuEngine>> {
+        let gpu = MutexGuard::try_map(self.engine.lock(), |engine| {
+            let engine: &mut dyn Any = engine.as_mut();
+            engine.downcast_mut()
+        });
+        gpu.ok()
+    }
+
+    /// None on the CPU.
+    pub fn device(&self) -> Option<DeviceInfo> {
+        self.gpu().map(|gpu| gpu.info())
+    }
+
+    /// Whether a device that fails could take the cells with it.
+    pub fn can_be_lost(&self) -> bool {
+        self.kind() == EngineKind::Gpu
+    }
+
+    /// Fails if the board has gone with its device.
+    pub fn check_device(&self) -> Result<()> {
+        self.engine.lock().check_device()
+    }
+}
+
+/// Putting cells on an engine: for a new board, for a restart, and for a move to another engine.
+impl Board {
+    /// The pattern must lie on its own topology, as `Pattern::with_topology` leaves it.
+    pub fn new(pattern: &Pattern, setup: &Setup, progress: &Progress) -> Result<Self> {
+        Self::of_pattern(pattern, Outlook::of(&pattern.cells), setup, progress)
+    }
+
+    fn of_pattern(
+        pattern: &Pattern,
+        outlook: Outlook,
+        setup: &Setup,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let &Pattern { rule, topology, .. } = pattern;
+        start_on_some_engine(topology, outlook, setup, |kind| {
+            let mut board = Self::empty(kind, rule, topology, setup, progress)?;
+            board.load(pattern, progress)?;
+            Ok(board)
+        })
+    }
+
+    fn empty(
+        kind: EngineKind,
+        rule: Rule,
+        topology: Topology,
+        setup: &Setup,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let engine = build(kind, rule, topology, setup, progress)?;
+        Ok(Self {
+            engine: Arc::new(Mutex::new(engine)),
+            selector: Selector::for_board(topology, setup),
+            cycles: Cycles::for_board(topology, setup),
+            setup: setup.clone(),
+            rule,
+            topology,
+            generation: 0,
+            count: None,
+        })
+    }
+
+    /// Puts a pattern on a board that is empty, or that the pattern's soup covers.
+    fn load(&mut self, pattern: &Pattern, progress: &Progress) -> Result<()> {
+        self.generation = pattern.generation;
+        self.begin_edit();
+        let cells = &pattern.cells;
+        // What cannot fit is refused now, and not after the budget has been filled with it.
+        match (self.kind(), cells) {
+            (EngineKind::Gpu, _) | (EngineKind::Hashlife, Cells::Tree(_) | Cells::Tiles(_)) => {}
+            _ => cells.check_flat_size(&self.setup.budget)?,
+        }
+        let board = self.topology.area();
+        let edit = match cells {
+            Cells::Soup(soup) => match soup.area.intersection(board) {
+                Some(area) => CellEdit::Fill(Soup { area, ..*soup }),
+                None => return Ok(()),
+            },
+            _ => CellEdit::load(cells, board),
+        };
+        Ok(self.engine.lock().edit(edit, progress)?)
+    }
+
+    /// Starts again from another pattern.
+    ///
+    /// A board on the CPU is built beside this one, so the budget must hold both. A GPU board of
+    /// the same shape keeps its textures and is reloaded in place, which can be cancelled only
+    /// before it begins.
+    pub fn restart(
+        &mut self,
+        pattern: &Pattern,
+        setup: &Setup,
+        progress: &Progress,
+    ) -> Result<(), EditError> {
+        if self.can_reload_in_place(pattern, setup) {
+            progress.check().map_err(EditError::Untouched)?;
+            return self.reload_in_place(pattern).map_err(EditError::Spoilt);
+        }
+        let outlook = Outlook {
+            incumbent: self.incumbent_for(pattern.topology),
+            ..Outlook::of(&pattern.cells)
+        };
+        let built = self.making_room(|_| Self::of_pattern(pattern, outlook, setup, progress));
+        let mut board = built.map_err(EditError::Untouched)?;
+        // The selector's record goes on, so that many short runs add up to a trial.
+        if outlook.incumbent == Some(board.kind()) && board.selector.is_some() {
+            board.selector = self.selector.take();
+        }
+        *self = board;
+        Ok(())
+    }
+
+    fn can_reload_in_place(&self, pattern: &Pattern, setup: &Setup) -> bool {
+        // Stored cells come from a file, which can fail half way.
+        let is_in_memory = !matches!(pattern.cells, Cells::Stored(_));
+        self.kind() == EngineKind::Gpu
+            && setup.engine == self.setup.engine
+            && pattern.topology == self.topology
+            && is_in_memory
+            && self.check_device().is_ok()
+    }
+
+    fn reload_in_place(&mut self, pattern: &Pattern) -> Result<()> {
+        let never_cancelled = Progress::default();
+        self.set_rule(pattern.rule, &never_cancelled)?;
+        let board = self.topology.area();
+        let covers_board = matches!(pattern.cells, Cells::Soup(soup) if soup.area.covers(board));
+        if !covers_board {
+            self.clear(board)?;
+        }
+        self.load(pattern, &never_cancelled)
+    }
+
+    /// A bounded board that `auto` has moved to an engine starts there again.
+    fn incumbent_for(&self, topology: Topology) -> Option<EngineKind> {
+        let is_same_bounded_board = topology == self.topology && topology.size().is_some();
+        (is_same_bounded_board && self.selector.is_some()).then(|| self.kind())
+    }
+
+    /// The same cells on another engine, board or rule. Those that are off the new board are left
+    /// behind. This board does not change, and the budget must hold both.
+    pub fn moved(
+        &mut self,
+        rule: Rule,
+        topology: Topology,
+        setup: &Setup,
+        progress: &Progress,
+    ) -> Result<Self> {
+        // Nothing that holds a lost device may wait for its successor.
+        self.check_device()?;
+        let outlook = Outlook {
+            content: if self.kind() == EngineKind::Hashlife {
+                Content::Structured
+            } else {
+                Content::Chaotic
+            },
+            tiles: self.count()?.most_tiles(),
+            incumbent: self.incumbent_for(topology),
+        };
+        start_on_some_engine(topology, outlook, setup, |kind| {
+            self.making_room(|board| {
+                let empty = Self::empty(kind, rule, topology, setup, progress)?;
+                board.copy_onto(empty, progress)
+            })
+        })
+    }
+
+    /// Moves a board that `auto` has on tiles to the GPU, which takes none of the budget. It says
+    /// whether it could, and fails only if it is cancelled.
+    fn move_to_gpu(&mut self, progress: &Progress) -> Result<bool> {
+        let is_free_to_move = self.incumbent_for(self.topology) == Some(EngineKind::Tiles);
+        if !is_free_to_move || !may_take_gpu(&self.setup) {
+            return Ok(false);
+        }
+        let Self { rule, topology, .. } = *self;
+        let empty = Self::empty(EngineKind::Gpu, rule, topology, &self.setup, progress);
+        match empty.and_then(|empty| self.copy_onto(empty, progress)) {
+            Ok(moved) => *self = moved,
+            Err(error) if error.is_cancelled() => return Err(error),
+            Err(error) => log::debug!("the board stays on tiles: {error}"),
+        }
+        Ok(self.kind() == EngineKind::Gpu)
+    }
+
+    /// Gives `moved`, which was empty, with this board's cells and generation.
+    fn copy_onto(&mut self, mut moved: Self, progress: &Progress) -> Result<Self> {
+        moved.generation = self.generation;
+        let bounds = self.count()?.bounds;
+        let Some(area) = bounds.and_then(|bounds| bounds.intersection(moved.topology.area()))
+        else {
+            return Ok(moved);
+        };
+        if matches!(moved.kind(), EngineKind::Sparse | EngineKind::Tiles) {
+            self.check_flat_size(area, &moved.setup.budget, Cells::LAID_FLAT)?;
+        }
+        self.with_pattern(|pattern| {
+            let edit = CellEdit::load(&pattern.cells, area);
+            Ok(moved.engine.lock().edit(edit, progress)?)
+        })?;
+        Ok(moved)
+    }
+
+    /// Does work that needs memory and leaves this board as it is. If the budget refuses it, and
+    /// the engine has caches to free, it is tried once more.
+    fn making_room<T>(&mut self, work: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
+        match work(self) {
+            Err(error) if is_over_budget(&error) => {
+                let made_room = self.engine.lock().free_caches();
+                if made_room { work(self) } else { Err(error) }
+            }
+            outcome => outcome,
+        }
+    }
+}
+
+/// Going to another generation.
+impl Board {
+    /// Compiles what is needed for a run of this length, so that the run itself is only stepping.
+    pub fn prepare(&mut self, generations: u64) -> Result<()> {
+        self.engine.lock().prepare(generations)
+    }
+
+    pub fn advance(&mut self, generations: u64, progress: &Progress) -> Result<()> {
+        let target = generation_after(self.generation, generations)?;
+        while self.generation < target {
+            self.advance_toward(target, progress)?;
+        }
+        self.finish()
+    }
+
+    /// Works for a few milliseconds toward a generation. After an error the board is still whole.
+    pub fn advance_toward(&mut self, target: u64, progress: &Progress) -> Result<()> {
+        progress.check()?;
+        if target <= self.generation {
+            return Ok(());
+        }
+        if let Some(equal) = self.last_equal_generation(target)
+            && equal > self.generation
+        {
+            self.skip_to(equal);
+            return Ok(());
+        }
+        match self.step(target - self.generation, progress) {
+            Err(error) if is_over_budget(&error) => {
+                let has_moved = self.move_to_gpu(progress)?;
+                if has_moved { Ok(()) } else { Err(error) }
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Holds the selector's trial if one is due, and else steps.
+    fn step(&mut self, generations_left: u64, progress: &Progress) -> Result<()> {
+        let request = StepRequest {
+            rule: self.rule,
+            topology: self.topology,
+            setup: &self.setup,
+            generations_left,
+            progress,
+        };
+        let mut engine = self.engine.lock();
+        if let Some(selector) = &mut self.selector
+            && let Some(Winner { rival, generations }) =
+                selector.hold_trial_if_due(engine.as_mut(), &request)?
+        {
+            *engine = rival;
+            self.generation += generations;
+            self.count = None;
+            self.cycles.note_new_engine();
+            return Ok(());
+        }
+
+        let most = self.cycles.limit(self.generation, generations_left);
+        let start = Instant::now();
+        let generations = engine.advance(most, progress)?;
+        debug_assert!(generations <= most);
+        self.generation += generations;
+        if generations > 0 {
+            self.count = None;
+        }
+        let slice = cycles::Slice {
+            reached: self.generation,
+            generations,
+            time: start.elapsed(),
+        };
+        let budget = &self.setup.budget;
+        self.cycles
+            .after_slice(engine.as_mut(), slice, budget, progress)?;
+        if let Some(selector) = &mut self.selector {
+            selector.record(generations, start.elapsed());
+        }
+        Ok(())
+    }
+
+    /// Waits until the device has done all that it was given.
+    pub fn finish(&mut self) -> Result<()> {
+        let start = Instant::now();
+        self.engine.lock().finish()?;
+        if let Some(selector) = &mut self.selector {
+            selector.record(0, start.elapsed());
+        }
+        Ok(())
+    }
+
+    /// Whether the board is known to repeat, so that the far future costs no more than the near.
+    pub fn is_in_cycle(&self) -> bool {
+        self.cycles.known().is_some()
+    }
+
+    /// The last generation up to `target` that is known to have the cells that the board has now.
+    pub fn last_equal_generation(&self, target: u64) -> Option<u64> {
+        let cycle = self.cycles.known()?;
+        cycle.last_equal_generation(self.generation, target)
+    }
+
+    /// Goes to a generation that `last_equal_generation` has given. No cell changes.
+    pub fn skip_to(&mut self, generation: u64) {
+        debug_assert_eq!(self.last_equal_generation(generation), Some(generation));
+        self.generation = generation;
+    }
+}
+
+/// Changing the cells or the rule.
+impl Board {
+    /// After a failure the board is as it was.
+    pub fn set_rule(&mut self, rule: Rule, progress: &Progress) -> Result<()> {
+        if rule == self.rule {
+            // It may be written in another way.
+            self.rule = rule;
+            return Ok(());
+        }
+        let changed_in_place = self.gpu().is_some_and(|mut gpu| gpu.set_rule(rule).is_ok());
+        if changed_in_place {
+            self.rule = rule;
+            self.cycles.forget();
+        } else {
+            let setup = self.setup.clone();
+            *self = self.moved(rule, self.topology, &setup, progress)?;
+        }
+        Ok(())
+    }
+
+    /// Cells that are off the board are ignored.
+    pub fn paint(&mut self, cells: &Arc<TileMap>, ink: Ink) -> Result<(), EditError> {
+        let edit = CellEdit::Paint {
+            cells: &Cells::Tiles(cells.clone()),
+            area: self.topology.area(),
+            ink,
+        };
+        self.edit(edit, &Progress::default())
+    }
+
+    pub fn clear(&mut self, area: Rect) -> Result<(), EditError> {
+        match area.intersection(self.topology.area()) {
+            Some(on_board) => self.edit(CellEdit::Clear(on_board), &Progress::default()),
+            None => Ok(()),
+        }
+    }
+
+    /// Replaces a rectangle with soup.
+    pub fn fill(&mut self, soup: Soup, progress: &Progress) -> Result<(), EditError> {
+        let Some(area) = soup.area.intersection(self.topology.area()) else {
+            return Ok(());
+        };
+        progress.check().map_err(EditError::Untouched)?;
+        let soup = Soup { area, ..soup };
+        if Outlook::of(&Cells::Soup(soup)).is_huge() {
+            self.move_to_gpu(progress).map_err(EditError::Untouched)?;
+        }
+        self.edit(CellEdit::Fill(soup), progress)
+    }
+
+    /// If tiles have no room for an edit, `auto` makes it on the GPU.
+    fn edit(&mut self, edit: CellEdit<'_>, progress: &Progress) -> Result<(), EditError> {
+        self.begin_edit();
+        let outcome = self.engine.lock().edit(edit, progress);
+        let lacks_room =
+            matches!(&outcome, Err(EditError::Untouched(error)) if is_over_budget(error));
+        if !lacks_room {
+            return outcome;
+        }
+        let has_moved = self.move_to_gpu(progress).map_err(EditError::Untouched)?;
+        if has_moved {
+            return self.engine.lock().edit(edit, progress);
+        }
+        outcome
+    }
+
+    /// Forgets all that was known of the cells, before they are changed.
+    fn begin_edit(&mut self) {
+        self.count = None;
+        self.cycles.forget();
+    }
+}
+
+/// Counting, reading and copying the cells.
+impl Board {
+    pub fn count(&mut self) -> Result<Count> {
+        if let Some(known) = self.count {
+            return Ok(known);
+        }
+        let count = self.engine.lock().count()?;
+        self.count = Some(count);
+        Ok(count)
+    }
+
+    pub fn read(&mut self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
+        match area.intersection(self.topology.area()) {
+            Some(on_board) => self.engine.lock().read(on_board, sink),
+            None => Ok(()),
+        }
+    }
+
+    /// A few kilobytes of HashLife can stand for more cells than could ever be read one by one, so
+    /// whoever reads a whole board asks this first. A board that holds each of its cells is never
+    /// too large.
+    pub fn is_too_large_to_read(&mut self, limit: ReadLimit) -> Result<bool> {
+        if self.engine.lock().tree().is_none() {
+            return Ok(false);
+        }
+        let count = self.count()?;
+        Ok(match limit {
+            ReadLimit::LiveCells(most) => count.population > most,
+            ReadLimit::Tiles(most) if count.most_tiles() <= most => false,
+            ReadLimit::Tiles(most) => {
+                let copy = self.snapshot(&Progress::default())?;
+                copy.cells.tile_count() > most.into()
+            }
+        })
+    }
+
+    /// Refuses, without reading them, cells of a quadtree that would not fit when laid flat.
+    pub fn check_flat_size(&self, area: Rect, budget: &Budget, what: &'static str) -> Result<()> {
+        match self.engine.lock().tree() {
+            Some(tree) => tree.check_flat_size(area, budget, what),
+            None => Ok(()),
+        }
+    }
+
+    pub fn is_alive(&mut self, cell: Cell) -> Result<bool> {
+        let Some(cell) = self.topology.locate(cell) else {
+            return Ok(false);
+        };
+        let mut is_alive = false;
+        self.read(Rect::of_cell(cell), &mut |_| {
+            is_alive = true;
+            Ok(())
+        })?;
+        Ok(is_alive)
+    }
+
+    /// The cells of a rectangle, charged to the budget. On a torus it may cross the seam; they keep
+    /// the rectangle's coordinates.
+    pub fn cells_in(&mut self, area: Rect) -> Result<TileMap> {
+        self.copy_pieces(&self.topology.pieces(area))
+    }
+
+    /// As `cells_in`, but each cell has the coordinates of its place on the board.
+    pub fn cells_around(&mut self, area: Rect) -> Result<TileMap> {
+        let pieces = self.topology.pieces(area).into_iter();
+        self.copy_in_place(pieces.map(|piece| piece.area))
+    }
+
+    /// As `cells_around`, with all that shows in the rectangle from across any join, and perhaps
+    /// more. These are the cells that bear on what happens in it.
+    pub fn cells_behind(&mut self, area: Rect) -> Result<TileMap> {
+        self.copy_in_place(self.topology.parts_behind(area))
+    }
+
+    fn copy_in_place(&mut self, areas: impl IntoIterator<Item = Rect>) -> Result<TileMap> {
+        let offset = Cell::default();
+        let pieces = areas.into_iter().map(|area| Piece { area, offset });
+        self.copy_pieces(&pieces.collect::<Vec<Piece>>())
+    }
+
+    /// Copies rectangles of the board into one map, each moved by its own offset.
+    fn copy_pieces(&mut self, pieces: &[Piece]) -> Result<TileMap> {
+        self.making_room(|board| {
+            let budget = board.setup.budget.part(MOST_COPIED_BYTES);
+            let mut cells = TileMap::default();
+            for &Piece { area, offset } in pieces {
+                board.check_flat_size(area, &budget, A_COPY)?;
+                board.read(area, &mut |band| {
+                    cells.charge_with_room(&budget, band.tiles.len(), A_COPY)?;
+                    cells.add_band(&band, offset);
+                    Ok(())
+                })?;
+            }
+            // Moved tiles may have fallen on more tiles than there was room made for, or on fewer.
+            cells.charge_with_room(&budget, 0, A_COPY)?;
+            Ok(cells)
+        })
+    }
+
+    /// A copy of the whole board, which is charged to its budget for as long as it lives.
+    pub fn snapshot(&mut self, progress: &Progress) -> Result<Pattern> {
+        let cells =
+            self.making_room(|board| board.engine.lock().copy(&board.setup.budget, progress))?;
+        Ok(self.pattern_of(cells))
+    }
+
+    /// As `snapshot`, unless that would take more than `most_bytes` or the budget has no room.
+    pub fn snapshot_if_under(&mut self, most_bytes: u64) -> Option<Pattern> {
+        let budget = self.setup.budget.part(most_bytes);
+        let cells = self.engine.lock().copy_if_it_fits(&budget)?;
+        Some(self.pattern_of(cells))
+    }
+
+    /// Lends the board as a pattern that needs no room in the budget, since its cells can be read
+    /// from the engine as they are wanted. The borrower must not keep it.
+    pub fn with_pattern<T>(&mut self, borrower: impl FnOnce(Pattern) -> Result<T>) -> Result<T> {
+        let cells = match self.tree_to_lend() {
+            Some(tree) => tree,
+            None => Cells::Stored(Arc::new(Loan {
+                count: self.count()?,
+                engine: self.engine.clone(),
+            })),
+        };
+        let outcome = borrower(self.pattern_of(cells));
+        debug_assert_eq!(Arc::strong_count(&self.engine), 1, "a loan was kept");
+        outcome
+    }
+
+    /// A copy without the garbage suits a borrower that builds a board from it. But a board that
+    /// has filled the budget must still be saved, and then the engine's own tree is shared.
+    fn tree_to_lend(&mut self) -> Option<Cells> {
+        let mut engine = self.engine.lock();
+        engine.tree()?;
+        engine.copy_if_it_fits(&self.setup.budget).or_else(|| {
+            engine.free_caches();
+            engine.tree().cloned().map(Cells::Tree)
+        })
+    }
+
+    fn pattern_of(&self, cells: Cells) -> Pattern {
+        Pattern {
+            rule: self.rule,
+            topology: self.topology,
+            generation: self.generation,
+            ..Pattern::of(cells)
+        }
+    }
+}
+
+/// What the renderer needs.
+impl Board {
+    pub fn density(&mut self, blocks: BlockRect, layers: Layers) -> Result<DensityMap> {
+        let mut engine = self.engine.lock();
+        let mut map = DensityMap {
+            region: blocks,
+            counts: engine.density(blocks, Layer::Cells)?,
+            changes: None,
+        };
+        if layers == Layers::CellsAndChanges {
+            map.changes = Some(engine.density(blocks, Layer::Changes)?);
+        }
+        Ok(map)
+    }
+
+    /// Whether `Layer::Changes` is too quick to hold up play, even if it takes the whole board.
+    pub fn can_look_ahead_cheaply(&mut self) -> Result<bool> {
+        const MOST_CELLS: u128 = 1 << 25;
+        /// So few cells cost a CPU engine little, however far apart they lie.
+        const FEW_LIVE_CELLS: u128 = 1 << 16;
+        let size = self.topology.size();
+        if size.is_some_and(|size| u128::from(size.area()) <= MOST_CELLS) {
+            return Ok(true);
+        }
+        if self.kind() == EngineKind::Gpu {
+            return Ok(false);
+        }
+        let Count { population, bounds } = self.count()?;
+        let is_small = bounds.is_some_and(|bounds| bounds.area() <= MOST_CELLS);
+        Ok(is_small || population <= FEW_LIVE_CELLS)
+    }
+
+    /// What it takes to draw a rectangle with blocks of side `2^level`.
+    pub fn view(&mut self, area: Rect, level: u32, layers: Layers) -> Result<View> {
+        if layers == Layers::Cells
+            && let Some(mut gpu) = self.gpu()
+        {
+            return gpu.direct_view(level);
+        }
+        self.copied_view(area, level, layers)
+    }
+
+    /// As `view`, but it stays as it is when the board moves on.
+    pub fn copied_view(&mut self, area: Rect, level: u32, layers: Layers) -> Result<View> {
+        let Some(blocks) = BlockRect::over(self.topology, area, level) else {
+            return Ok(View::Empty);
+        };
+        Ok(View::Blocks(Arc::new(self.density(blocks, layers)?)))
+    }
+}
+
+/// A board's cells, read straight from its engine. A `Pattern` has no lifetime, so it cannot borrow
+/// the engine, and shares it for a while instead.
+struct Loan {
+    engine: SharedEngine,
+    count: Count,
+}
+
+impl BandSource for Loan {
+    fn read(&self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
+        match self.bounds().and_then(|bounds| bounds.intersection(area)) {
+            Some(occupied) => self.engine.lock().read(occupied, sink),
+            None => Ok(()),
+        }
+    }
+
+    fn bounds(&self) -> Option<Rect> {
+        self.count.bounds
+    }
+
+    fn tile_count(&self) -> u64 {
+        self.count.most_tiles()
+    }
+}
+
+pub fn generation_after(generation: u64, generations: u64) -> Result<u64> {
+    generation.checked_add(generations).ok_or_else(|| {
+        Error::too_large("that would pass the last generation that can be counted, 2^64 - 1")
+    })
+}
+
+fn is_over_budget(error: &Error) -> bool {
+    matches!(error.cause(), Cause::OverBudget { .. })
+}

@@ -50,7 +50,6 @@ struct State {
     /// What the user has still to be told.
     setbacks: Vec<Error>,
     has_told_of_cpu: bool,
-    spares_boards: bool,
 }
 
 impl Devices {
@@ -77,12 +76,6 @@ impl Devices {
     /// Has every device opened on an instance that can draw to a display.
     pub fn set_display(&self, make_instance: impl Fn() -> wgpu::Instance + Send + 'static) {
         self.state.lock().display = Some(Box::new(make_instance));
-    }
-
-    /// Leaves a device that is given up to the boards that are on it. It is for boards that have no
-    /// recipe to be rebuilt from.
-    pub fn spare_boards(&self) {
-        self.state.lock().spares_boards = true;
     }
 
     #[cfg(feature = "internals")]
@@ -134,9 +127,7 @@ impl Devices {
             return false;
         }
         log::warn!("giving {adapter} up for {work:?}: {error}");
-        if let Phase::Open(gpu) = &state.phase
-            && !state.spares_boards
-        {
+        if let Phase::Open(gpu) = &state.phase {
             gpu.abandon();
         }
         state.phase = Phase::Outage(Outage::after_giving_up(adapter, Instant::now()));

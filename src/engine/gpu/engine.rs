@@ -6,13 +6,13 @@ use super::kernel_choice::{KernelChoice, check_named_shape};
 use super::step::Shape;
 use super::storage::{COUNT_BYTES, Capacity, Textures};
 use super::sweep::{Sweeper, read_bands};
-use super::tuning::measure_ceilings;
+use super::tuning::{Ceilings, measure_ceilings};
 use crate::engine::{
-    ACTIVITY_GENERATIONS, BlockRect, Ceilings, Count, DeviceInfo, EditError, Engine, EngineInfo,
-    EngineKind, Layer, Setup, Storage, View,
+    ACTIVITY_GENERATIONS, BlockRect, CellEdit, Count, EditError, Engine, EngineKind, Layer, Setup,
+    View,
 };
 use crate::host::{Duration, Instant};
-use crate::life::{Band, BandSink, Density, Ink, Progress, Rect, Result, Rule, Soup, Topology};
+use crate::life::{BandSink, Density, Progress, Rect, Result, Rule, Soup, Topology};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
@@ -28,6 +28,25 @@ pub struct GpuEngine {
     pyramids: FxHashMap<Layer, Pyramid>,
     /// Of the last close view that was asked for.
     views: FxHashMap<Layer, ViewCounts>,
+}
+
+#[derive(Clone, Debug)]
+pub struct DeviceInfo {
+    pub adapter: String,
+    /// The adapter is a driver that runs on the CPU.
+    pub is_software: bool,
+    pub kernel: Shape,
+    /// The device memory that the board takes.
+    pub bytes: u64,
+    pub longest_submission: Duration,
+    /// The blocks of 128×64 cells that have been stepped or read again, over all passes and views.
+    #[cfg_attr(
+        not(feature = "internals"),
+        expect(dead_code, reason = "the tests read it")
+    )]
+    pub blocks_visited: u64,
+    /// The rows where a texture or one of its folds begins.
+    pub texture_borders: Vec<i64>,
 }
 
 impl GpuEngine {
@@ -52,6 +71,55 @@ impl GpuEngine {
             activity,
             textures,
         })
+    }
+
+    pub fn info(&self) -> DeviceInfo {
+        let Textures { gpu, layout, .. } = &*self.textures;
+        DeviceInfo {
+            adapter: gpu.name(),
+            is_software: gpu.is_software(),
+            kernel: self.kernel.shape(),
+            bytes: layout.bytes(),
+            longest_submission: self.kernel.stepper.longest_submission(),
+            blocks_visited: self.activity.blocks_visited(),
+            texture_borders: layout.texture_borders(),
+        }
+    }
+
+    /// Changes the rule in place. After a failure the rule is as it was.
+    pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        self.kernel.set_rule(rule, &mut self.activity)
+    }
+
+    /// Whether its kernel is more than a guess.
+    pub fn is_tuned(&self) -> bool {
+        self.kernel.is_tuned()
+    }
+
+    /// Times its kernels on this board and takes the fastest. Gives each one's cell updates a
+    /// second, fastest first.
+    pub fn tune(&mut self, progress: &Progress) -> Result<Vec<(Shape, f64)>> {
+        self.kernel.tune(&mut self.activity, progress)
+    }
+
+    pub fn ceilings(&mut self, progress: &Progress) -> Result<Ceilings> {
+        measure_ceilings(
+            &self.kernel.entrants,
+            &mut self.kernel.stepper,
+            &mut self.activity,
+            &mut self.sweeper,
+            progress,
+        )
+    }
+
+    /// A view of the textures themselves, for drawing with blocks of side `2^level`.
+    pub fn direct_view(&mut self, level: u32) -> Result<View> {
+        if self.textures.layout.pyramid_level(level).is_some() {
+            self.finish()?;
+            let counts = self.refreshed_pyramid(Layer::Cells)?.counts.clone();
+            self.textures.front.lock().pyramid = Some(counts);
+        }
+        Ok(View::Device(self.textures.clone()))
     }
 
     fn editor(&mut self) -> Editor<'_> {
@@ -87,49 +155,12 @@ impl GpuEngine {
 }
 
 impl Engine for GpuEngine {
-    fn info(&self) -> EngineInfo {
-        let Textures { gpu, layout, .. } = &*self.textures;
-        let device = DeviceInfo {
-            adapter: gpu.name(),
-            is_software: gpu.is_software(),
-            kernel: self.kernel.shape(),
-            bytes: layout.bytes(),
-            longest_submission: self.kernel.stepper.longest_submission(),
-            blocks_visited: self.activity.blocks_visited(),
-            texture_borders: layout.texture_borders(),
-        };
-        EngineInfo {
-            kind: EngineKind::Gpu,
-            storage: Storage::Device,
-            device: Some(device),
-        }
-    }
-
-    fn try_set_rule(&mut self, rule: Rule) -> bool {
-        self.kernel.set_rule(rule, &mut self.activity).is_ok()
+    fn kind(&self) -> EngineKind {
+        EngineKind::Gpu
     }
 
     fn check_device(&self) -> Result<()> {
         self.textures.gpu.check()
-    }
-
-    fn is_tuned(&self) -> bool {
-        self.kernel.is_tuned()
-    }
-
-    fn tune(&mut self, progress: &Progress) -> Result<Vec<(Shape, f64)>> {
-        self.kernel.tune(&mut self.activity, progress)
-    }
-
-    fn ceilings(&mut self, progress: &Progress) -> Result<Option<Ceilings>> {
-        let ceilings = measure_ceilings(
-            &self.kernel.entrants,
-            &mut self.kernel.stepper,
-            &mut self.activity,
-            &mut self.sweeper,
-            progress,
-        )?;
-        Ok(Some(ceilings))
     }
 
     fn prepare(&mut self, generations: u64) -> Result<()> {
@@ -184,21 +215,22 @@ impl Engine for GpuEngine {
         read_bands(&mut self.sweeper, area, sink)
     }
 
-    fn paint(&mut self, band: &Band, ink: Ink) -> Result<()> {
-        self.editor().paint(band, ink)
-    }
-
-    fn clear(&mut self, area: Rect) -> Result<(), EditError> {
-        let emptiness = Soup {
-            seed: 0,
-            density: Density::new(0.0).map_err(EditError::Untouched)?,
-            area,
-        };
-        self.fill(emptiness, &Progress::default())
-    }
-
-    fn fill(&mut self, soup: Soup, progress: &Progress) -> Result<(), EditError> {
-        self.editor().fill(soup, progress)
+    fn edit(&mut self, edit: CellEdit<'_>, progress: &Progress) -> Result<(), EditError> {
+        let mut editor = self.editor();
+        match edit {
+            CellEdit::Clear(area) => {
+                let emptiness = Soup {
+                    seed: 0,
+                    density: Density::new(0.0).map_err(EditError::Untouched)?,
+                    area,
+                };
+                editor.fill(emptiness, progress)
+            }
+            CellEdit::Fill(soup) => editor.fill(soup, progress),
+            CellEdit::Paint { ink, .. } => edit
+                .read_painted(progress, &mut |band| editor.paint(&band, ink))
+                .map_err(EditError::Spoilt),
+        }
     }
 
     /// Fine levels are counted from the cells, and coarse ones are copied from a pyramid.
@@ -220,14 +252,5 @@ impl Engine for GpuEngine {
         let pyramid = self.refreshed_pyramid(layer)?;
         pyramid.copy_counts(&textures, level, wanted, &counts)?;
         gpu.download(&counts, block_count)
-    }
-
-    fn direct_view(&mut self, level: u32) -> Result<Option<View>> {
-        if self.textures.layout.pyramid_level(level).is_some() {
-            self.finish()?;
-            let counts = self.refreshed_pyramid(Layer::Cells)?.counts.clone();
-            self.textures.front.lock().pyramid = Some(counts);
-        }
-        Ok(Some(View::Device(self.textures.clone())))
     }
 }

@@ -30,11 +30,11 @@ pub use device::{
     BindingKind, Commands, Encoder, Gpu, adapter_name, choose_adapters, headless_instance,
     instance_descriptor, log_panics_of_lost_devices, usable_adapters,
 };
-pub use engine::GpuEngine;
+pub use engine::{DeviceInfo, GpuEngine};
 pub use step::{ListPolicy, Shape};
 pub use storage::{Capacity, Front, Slab, Textures};
 pub use sweep::encode_block_counts;
-pub use tuning::KnownShapes;
+pub use tuning::{Ceilings, KnownShapes};
 #[cfg(feature = "internals")]
 pub use {
     activity::SOURCES as ACTIVITY_SOURCES,

@@ -6,16 +6,15 @@ mod future;
 mod step_length;
 mod store;
 
+use super::density::BlockTally;
 use super::simd::{Logic, simd_level};
-use super::tally::BlockTally;
 use super::{
-    ACTIVITY_GENERATIONS, BlockRect, Count, EditError, Engine, EngineInfo, EngineKind, Layer, Pace,
-    Storage,
+    ACTIVITY_GENERATIONS, BlockRect, CellEdit, Count, EditError, Engine, EngineKind, Layer, Pace,
 };
 use crate::host::Instant;
 use crate::life::{
-    Band, BandSink, Budget, Cells, EMPTY, Error, Ink, LEAF_LEVEL, Memos, PlacedNode, Progress,
-    Rect, Result, Rule, Soup, Topology, Tree, ones,
+    BandSink, Budget, Cells, EMPTY, Error, Ink, LEAF_LEVEL, Memos, PlacedNode, Progress, Rect,
+    Result, Rule, Soup, Topology, Tree, ones,
 };
 use fearless_simd::Level;
 use future::Stop;
@@ -168,12 +167,8 @@ impl HashEngine {
 }
 
 impl Engine for HashEngine {
-    fn info(&self) -> EngineInfo {
-        EngineInfo {
-            kind: EngineKind::Hashlife,
-            storage: Storage::Tree,
-            device: None,
-        }
+    fn kind(&self) -> EngineKind {
+        EngineKind::Hashlife
     }
 
     fn advance(&mut self, most: u64, progress: &Progress) -> Result<u64> {
@@ -225,58 +220,29 @@ impl Engine for HashEngine {
             .read_within(area, self.store.budget(), sink)
     }
 
-    fn check_flat_size(&self, area: Rect, budget: &Budget, what: &'static str) -> Result<()> {
-        self.store.tree().check_flat_size(area, budget, what)
+    fn edit(&mut self, edit: CellEdit<'_>, progress: &Progress) -> Result<(), EditError> {
+        let outcome = match edit {
+            CellEdit::Clear(area) => self.store.edit(|tree| {
+                tree.clear(area);
+                Ok(())
+            }),
+            CellEdit::Fill(soup) => self.replace_with_soup(soup, progress),
+            CellEdit::Paint { cells, area, ink } => {
+                let stroke = cells.as_tree(area, self.store.budget(), progress);
+                stroke.and_then(|stroke| self.paint_tree(stroke, ink))
+            }
+        };
+        outcome.map_err(EditError::Untouched)
     }
 
-    fn paint(&mut self, band: &Band, ink: Ink) -> Result<()> {
-        let stroke = Tree::collect(self.store.budget(), |sink| sink(band.clone()))?;
-        self.paint_tree(Arc::new(stroke), ink)
-    }
-
-    fn clear(&mut self, area: Rect) -> Result<(), EditError> {
-        let cleared = self.store.edit(|tree| {
-            tree.clear(area);
-            Ok(())
-        });
-        cleared.map_err(|error| self.edit_error(error))
-    }
-
-    fn fill(&mut self, soup: Soup, progress: &Progress) -> Result<(), EditError> {
-        self.replace_with_soup(soup, progress)
-            .map_err(EditError::Untouched)
-    }
-
-    fn load(&mut self, cells: &Cells, area: Rect, ink: Ink, progress: &Progress) -> Result<()> {
-        let stroke = cells.as_tree(area, self.store.budget(), progress)?;
-        self.paint_tree(stroke, ink)
-    }
-
-    fn edit_error(&self, error: Error) -> EditError {
-        EditError::Untouched(error)
-    }
-
-    fn snapshot(&mut self, budget: &Budget) -> Result<Cells> {
-        let copy = self.store.tree().compacted(budget)?;
-        Ok(Cells::Tree(Arc::new(copy)))
+    fn tree(&self) -> Option<&Arc<Tree>> {
+        Some(self.store.tree())
     }
 
     fn free_caches(&mut self) -> bool {
         let before = self.store.bytes();
         self.store.collect_garbage(Memos::Free);
         self.store.bytes() < before
-    }
-
-    /// A copy without the garbage suits a borrower that builds a board from it. But a board that
-    /// has filled the budget must still be saved, and then the tree itself is shared.
-    fn cells_to_lend(&mut self) -> Option<Cells> {
-        let budget = self.store.budget().clone();
-        let cells = self.snapshot(&budget).unwrap_or_else(|error| {
-            log::debug!("HashLife lends its own tree: {error}");
-            self.store.collect_garbage(Memos::Free);
-            Cells::Tree(self.store.tree().clone())
-        });
-        Some(cells)
     }
 
     fn density(&mut self, blocks: BlockRect, layer: Layer) -> Result<Vec<f32>> {

@@ -4,7 +4,7 @@
 
 use super::axis::{Axis, MARGIN, SPAN};
 use super::grid::Grid;
-use super::tile::{Change, MISSING, Rows};
+use super::tile::{MISSING, Rows, TileChange};
 use crate::engine::simd::{Adders, Inside, Sheet, load};
 use crate::life::{Cell, Error, Progress, Rect, Result};
 use fearless_simd::{Level, dispatch, prelude::*};
@@ -143,7 +143,7 @@ fn cut_into_sheets(region: Rect) -> impl Iterator<Item = Rect> {
 struct Job<'a> {
     tiles: Rect,
     results: Vec<&'a mut Rows>,
-    changes: Vec<Change>,
+    changes: Vec<TileChange>,
 }
 
 /// Some cells of one tile, along one direction of a sheet.
@@ -260,7 +260,7 @@ impl Shared<'_> {
                 sheet.get(simd, column.on_sheet, y, &mut result.0, bits_of(column));
                 result.0[row.cells.end..].fill(0);
                 let old = self.tile_at(column, row);
-                let mut change = Change::default();
+                let mut change = TileChange::default();
                 for y in (0..SPAN).step_by(S::u64s::LEN) {
                     let differing = load(simd, &old.0, y) ^ load(simd, &result.0, y);
                     change.add::<S>(differing, y, column.cells.len() as u8);

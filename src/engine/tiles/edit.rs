@@ -5,11 +5,11 @@
 
 use super::axis::MARGIN;
 use super::grid::Grid;
-use super::tile::Change;
+use super::tile::TileChange;
 use crate::life::{Band, Cell, Ink, Rect, Reservation, Result, TILE_SIDE, TileMap, bit_range};
 
 /// It must end in `commit` or `abandon`.
-pub struct Edit<'a> {
+pub struct GridEdit<'a> {
     grid: &'a mut Grid,
     memory: &'a mut Reservation,
     slots_before: usize,
@@ -17,7 +17,7 @@ pub struct Edit<'a> {
     edited: Vec<usize>,
 }
 
-impl<'a> Edit<'a> {
+impl<'a> GridEdit<'a> {
     pub fn begin(grid: &'a mut Grid, memory: &'a mut Reservation) -> Self {
         Self {
             slots_before: grid.slot_count(),
@@ -114,7 +114,7 @@ impl<'a> Edit<'a> {
     }
 }
 
-fn change_in(grid: &Grid, slot: usize) -> Change {
+fn change_in(grid: &Grid, slot: usize) -> TileChange {
     grid.front[slot]
         .difference(&grid.back[slot])
         .occupancy(grid.places[slot].width)

@@ -3,10 +3,10 @@
 use super::TileEngine;
 use super::grid::Grid;
 use super::tile::Rows;
-use crate::engine::Engine;
 use crate::engine::simd::Patch;
+use crate::engine::{CellEdit, Engine};
 use crate::host::Duration;
-use crate::life::{Budget, Ink, Pattern, Progress, Reservation, Result, TileMap};
+use crate::life::{Budget, Pattern, Progress, Reservation, Result, TileMap};
 use rayon::prelude::*;
 
 /// Fewer tiles than this are not worth handing to another thread.
@@ -64,7 +64,7 @@ impl Marker {
     fn new(pattern: &Pattern, budget: &Budget) -> Result<Self> {
         let mut engine = TileEngine::new(pattern.rule, pattern.topology, budget, Duration::MAX);
         let area = pattern.topology.area();
-        engine.load(&pattern.cells, area, Ink::Live, &Progress::default())?;
+        engine.edit(CellEdit::load(&pattern.cells, area), &Progress::default())?;
         let mut marker = Self {
             stride: engine.longest_pass.min(2),
             engine,

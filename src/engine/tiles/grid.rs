@@ -5,7 +5,7 @@
 
 use super::axis::{Axes, MARGIN};
 use super::joins::Joins;
-use super::tile::{Change, MISSING, Place, Rows, WalledSides, direction};
+use super::tile::{MISSING, Place, Rows, TileChange, WalledSides, direction};
 use crate::life::{Cell, Rect, Reservation, Result, Topology, bit_range, ones};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
@@ -195,7 +195,7 @@ impl Grid {
     /// each of these tiles exists, is awake, and has the changed rows marked in its own numbering,
     /// and its next visit steps only the rows near those. This is how the grid grows: a missing
     /// neighbour is made here, unless a wall is in the way. Waking too much is harmless.
-    pub fn wake(&mut self, slot: usize, change: Change) {
+    pub fn wake(&mut self, slot: usize, change: TileChange) {
         let place = self.places[slot];
         place.for_each_reached(change, |direction, rows| {
             let mut neighbour = place.around[direction] as usize;
@@ -218,7 +218,7 @@ impl Grid {
         self.joins.is_some() && place.walls != WalledSides::default()
     }
 
-    fn wake_across_joins(&mut self, place: &Place, change: Change) {
+    fn wake_across_joins(&mut self, place: &Place, change: TileChange) {
         let (Some(joins), Some(changed)) = (
             &self.joins,
             change.bounds(self.axes.area_of(place.position)),
@@ -251,14 +251,14 @@ impl Grid {
         Ok(())
     }
 
-    fn occupancy(&self, slot: usize) -> Change {
+    fn occupancy(&self, slot: usize) -> TileChange {
         self.front[slot].occupancy(self.places[slot].width)
     }
 
     /// Refuses changes whose waking would make more tiles than fit. Each can make eight.
     pub fn check_room_to_wake(
         &self,
-        changes: impl ExactSizeIterator<Item = (usize, Change)>,
+        changes: impl ExactSizeIterator<Item = (usize, TileChange)>,
         memory: &Reservation,
     ) -> Result<()> {
         let bytes_with = |more_tiles| self.slots_with(more_tiles) as u64 * Self::BYTES_PER_SLOT;

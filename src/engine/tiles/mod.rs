@@ -21,21 +21,20 @@ mod visit;
 pub use forecast::{envelope_of, ever_alive};
 pub use run::TileRun;
 
+use super::density::BlockTally;
 use super::simd::Patch;
-use super::tally::BlockTally;
 use super::{
-    ACTIVITY_GENERATIONS, BlockRect, Count, EditError, Engine, EngineInfo, EngineKind, Layer,
-    Storage,
+    ACTIVITY_GENERATIONS, BlockRect, CellEdit, Count, EditError, Engine, EngineKind, Layer,
 };
 use crate::host::{Duration, Instant};
 use crate::life::{
-    Band, BandSink, Budget, Cells, Error, ErrorKind, Ink, Progress, Rect, Reservation, Result,
-    Rule, Soup, TILE_SIDE, TileMap, Topology,
+    BandSink, Budget, ErrorKind, Progress, Rect, Reservation, Result, Rule, TILE_SIDE, TileMap,
+    Topology,
 };
 use axis::SPAN;
 use busy::busy_region;
 use dense::DENSE_GENERATIONS;
-use edit::Edit;
+use edit::GridEdit;
 use grid::Grid;
 use pass::TileStepper;
 use read::read_bands;
@@ -210,39 +209,40 @@ impl TileEngine {
         Ok(done)
     }
 
-    /// Clears a rectangle, if one is given, and then paints the cells that `read` sends. After an
-    /// error every cell is as it was.
-    fn edit(
-        &mut self,
-        cleared: Option<Rect>,
-        ink: Ink,
-        read: impl FnOnce(&mut BandSink<'_>) -> Result<()>,
-    ) -> Result<()> {
-        let mut edit = Edit::begin(&mut self.grid, &mut self.memory);
-        if let Some(area) = cleared {
-            edit.clear(area);
+    /// After an error every cell is as it was.
+    fn clear_and_paint(&mut self, edit: CellEdit<'_>, progress: &Progress) -> Result<()> {
+        self.memory.check_room(edit.least_memory())?;
+        let mut draft = GridEdit::begin(&mut self.grid, &mut self.memory);
+        if let Some(area) = edit.cleared() {
+            draft.clear(area);
         }
-        let drawn = read(&mut |band| edit.paint(&band, ink));
-        let outcome = drawn.and_then(|()| edit.check_room_to_commit());
+        let drawn = edit.read_painted(progress, &mut |band| draft.paint(&band, edit.ink()));
+        let outcome = drawn.and_then(|()| draft.check_room_to_commit());
         if outcome.is_ok() {
-            edit.commit();
+            draft.commit();
         } else {
-            edit.abandon();
+            draft.abandon();
             self.sweep();
             self.grid.compact();
         }
-        self.settle();
         outcome
+    }
+
+    /// It is never refused, since it is the way out of a full budget.
+    fn clear(&mut self, area: Rect) {
+        let mut draft = GridEdit::begin(&mut self.grid, &mut self.memory);
+        draft.clear(area);
+        let tiles_cleared = draft.tiles_edited();
+        draft.commit();
+        if tiles_cleared > self.grid.tile_count() / 4 {
+            self.sweep();
+        }
     }
 }
 
 impl Engine for TileEngine {
-    fn info(&self) -> EngineInfo {
-        EngineInfo {
-            kind: EngineKind::Tiles,
-            storage: Storage::Flat,
-            device: None,
-        }
+    fn kind(&self) -> EngineKind {
+        EngineKind::Tiles
     }
 
     fn advance(&mut self, most: u64, progress: &Progress) -> Result<u64> {
@@ -287,41 +287,15 @@ impl Engine for TileEngine {
         }
     }
 
-    fn paint(&mut self, band: &Band, ink: Ink) -> Result<()> {
-        self.edit(None, ink, |sink| sink(band.clone()))
-    }
-
-    /// It is never refused, since it is the way out of a full budget.
-    fn clear(&mut self, area: Rect) -> Result<(), EditError> {
-        let mut edit = Edit::begin(&mut self.grid, &mut self.memory);
-        edit.clear(area);
-        let tiles_cleared = edit.tiles_edited();
-        edit.commit();
-        if tiles_cleared > self.grid.tile_count() / 4 {
-            self.sweep();
-        }
+    fn edit(&mut self, edit: CellEdit<'_>, progress: &Progress) -> Result<(), EditError> {
+        let outcome = if let CellEdit::Clear(area) = edit {
+            self.clear(area);
+            Ok(())
+        } else {
+            self.clear_and_paint(edit, progress)
+        };
         self.settle();
-        Ok(())
-    }
-
-    fn fill(&mut self, soup: Soup, progress: &Progress) -> Result<(), EditError> {
-        let cells = Cells::Soup(soup);
-        let room = self.memory.check_room(cells.flat_memory());
-        room.map_err(EditError::Untouched)?;
-        self.edit(Some(soup.area), Ink::Live, |sink| {
-            cells.read_with_progress(soup.area, progress, sink)
-        })
-        .map_err(EditError::Untouched)
-    }
-
-    fn load(&mut self, cells: &Cells, area: Rect, ink: Ink, progress: &Progress) -> Result<()> {
-        self.edit(None, ink, |sink| {
-            cells.read_with_progress(area, progress, sink)
-        })
-    }
-
-    fn edit_error(&self, error: Error) -> EditError {
-        EditError::Untouched(error)
+        outcome.map_err(EditError::Untouched)
     }
 
     fn density(&mut self, blocks: BlockRect, layer: Layer) -> Result<Vec<f32>> {

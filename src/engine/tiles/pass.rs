@@ -2,7 +2,7 @@
 
 use super::dense::dense_pass;
 use super::grid::Grid;
-use super::tile::{Change, Rows};
+use super::tile::{Rows, TileChange};
 use super::visit::Visitor;
 use crate::engine::simd::{Logic, Patch, simd_level};
 use crate::life::{Error, Progress, Rect, Reservation, Result, Rule};
@@ -21,7 +21,7 @@ struct Job {
     slot: usize,
     changed_rows: u64,
     /// What the visit found.
-    change: Change,
+    change: TileChange,
 }
 
 pub struct TileStepper {
@@ -54,7 +54,7 @@ impl TileStepper {
         self.jobs.extend(grid.awake().map(|slot| Job {
             slot,
             changed_rows: grid.changed_rows[slot],
-            change: Change::default(),
+            change: TileChange::default(),
         }));
         let is_at_limit = |job: &Job| grid.places[job.slot].is_at_limit;
         if self.jobs.iter().any(is_at_limit) {

@@ -2,9 +2,9 @@
 
 use super::TileEngine;
 use super::axis::MARGIN;
-use crate::engine::Engine;
+use crate::engine::{CellEdit, Engine};
 use crate::host::Duration;
-use crate::life::{Budget, Cell, Ink, Pattern, Progress, Rect, Result, bit_range, ones};
+use crate::life::{Budget, Cell, Pattern, Progress, Rect, Result, bit_range, ones};
 
 /// Running cells whose population is always known.
 pub struct TileRun {
@@ -20,7 +20,7 @@ impl TileRun {
     pub fn new(pattern: &Pattern, budget: &Budget) -> Result<Self> {
         let mut engine = TileEngine::new(pattern.rule, pattern.topology, budget, Duration::MAX);
         let area = pattern.topology.area();
-        engine.load(&pattern.cells, area, Ink::Live, &Progress::default())?;
+        engine.edit(CellEdit::load(&pattern.cells, area), &Progress::default())?;
         let tiles = engine.grid.front.iter();
         let population = tiles.map(|rows| rows.population() as u64).sum();
         Ok(Self {

@@ -39,8 +39,8 @@ impl Rows {
     }
 
     /// The rows that hold live cells, in a tile of this width.
-    pub fn occupancy(&self, width: u8) -> Change {
-        let mut occupied = Change::default();
+    pub fn occupancy(&self, width: u8) -> TileChange {
+        let mut occupied = TileChange::default();
         for (y, &row) in self.0.iter().enumerate() {
             occupied.rows |= u64::from(row != 0) << y;
             occupied.near_west |= u64::from(row & WESTERN_CELLS != 0) << y;
@@ -102,7 +102,7 @@ impl Place {
     /// with its direction and the changed rows as that tile counts them: bit `MARGIN + y` for its
     /// row y, so that the rows of its two margins have bits too.
     #[inline(always)]
-    pub fn for_each_reached(&self, change: Change, mut reach: impl FnMut(usize, u64)) {
+    pub fn for_each_reached(&self, change: TileChange, mut reach: impl FnMut(usize, u64)) {
         for (step, rows) in [change.near_west, change.rows, change.near_east]
             .into_iter()
             .enumerate()
@@ -126,14 +126,14 @@ impl Place {
 
 /// The rows in which a tile differs from before: bit y for row y.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Change {
+pub struct TileChange {
     pub rows: u64,
     /// Those that differ within the margin of the tile to the west, and of the one to the east.
     pub near_west: u64,
     pub near_east: u64,
 }
 
-impl Change {
+impl TileChange {
     /// A rectangle that holds the change, of a tile with these cells. It takes in a side of the tile only
     /// if the change is within a margin of it.
     pub fn bounds(self, tile: Rect) -> Option<Rect> {

@@ -7,7 +7,7 @@
 
 use super::axis::{MARGIN, SPAN};
 use super::grid::Grid;
-use super::tile::{Change, MARGIN_BITS, Place, Rows, WalledSides, direction};
+use super::tile::{MARGIN_BITS, Place, Rows, TileChange, WalledSides, direction};
 use crate::engine::simd::{Logic, Patch, Walls, load, store};
 use crate::life::{Rect, bit_range, ones};
 use fearless_simd::prelude::*;
@@ -47,7 +47,7 @@ impl Visitor<'_> {
         place: &Place,
         changed_rows: u64,
         result: &mut Rows,
-    ) -> Change {
+    ) -> TileChange {
         let generations = self.generations;
         let height = usize::from(place.height);
         let first_changed = changed_rows.trailing_zeros() as usize;
@@ -57,7 +57,7 @@ impl Visitor<'_> {
             .saturating_sub(MARGIN)
             .min(height);
         if first >= end {
-            return Change::default();
+            return TileChange::default();
         }
 
         // The rows are stored a vector at a time, and no vector may run past the tile.
@@ -177,10 +177,10 @@ impl Visitor<'_> {
         own_columns: u64,
         rows: Range<usize>,
         result: &mut Rows,
-    ) -> Change {
+    ) -> TileChange {
         let old = &self.grid.front[place.around[direction::CENTRE] as usize].0;
         let lanes = S::u64s::LEN;
-        let mut change = Change::default();
+        let mut change = TileChange::default();
         let mut next_row = rows.start;
         while next_row < rows.end {
             let row = next_row.min(SPAN - lanes);

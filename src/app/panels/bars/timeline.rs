@@ -5,8 +5,9 @@ use crate::app::action::Action;
 use crate::app::context::UiContext;
 use crate::app::look;
 use crate::app::panels::widgets::{name_slider, round_step};
-use crate::document::{Command, Sample, Status, Travel};
+use crate::document::{Command, Status, Travel};
 use crate::life::{format_count, format_rate};
+use crate::timeline::Sample;
 use egui::{Align2, FontId, Mesh, Pos2, Response, Shape, Slider, Stroke, Ui, pos2, vec2};
 
 const HEIGHT: f32 = 30.0;

@@ -3,8 +3,8 @@
 
 use crate::app::look;
 use crate::app::panels::widgets::{name_for_readers, round_step};
-use crate::document::{PopulationCurve, Sample};
 use crate::life::{format_count, format_rate};
+use crate::timeline::{PopulationCurve, Sample};
 use egui::{Role, Ui};
 use egui_plot::{AxisHints, GridInput, GridMark, Line, LineStyle, Plot, PlotBounds, Points};
 

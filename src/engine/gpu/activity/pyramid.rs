@@ -6,7 +6,7 @@ use super::lists::{ListPart, Reader};
 use super::marks::Activity;
 use super::recount::Recount;
 use super::visit::{BlockKernel, Stage};
-use crate::engine::blocks::BlockPiece;
+use crate::engine::density::BlockPiece;
 use crate::engine::gpu::device::BindingKind::{
     DynamicUniform, ReadOnlyStorage, ReadWriteStorage, Uniform,
 };

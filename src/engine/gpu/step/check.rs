@@ -12,7 +12,7 @@ use crate::engine::gpu::edit::Editor;
 use crate::engine::gpu::storage::{BLOCK_ROWS, Capacity, Layout, TEXEL_CELLS, Textures};
 use crate::engine::gpu::sweep::{Sweeper, read_bands};
 use crate::engine::tiles::TileEngine;
-use crate::engine::{Engine, Pace};
+use crate::engine::{CellEdit, Engine, Pace};
 use crate::life::{
     Band, BandSink, Budget, Density, Edges, Error, ErrorKind, Progress, Rect, Result, Rule, Size,
     Soup, Topology,
@@ -161,7 +161,7 @@ impl SmallBoard {
 fn on_cpu(topology: Topology, soup: Soup, rule: Rule, generations: u32) -> Result<Vec<Band>> {
     let to_the_end = Progress::default();
     let mut tiles = TileEngine::new(rule, topology, &Budget::unlimited(), SLICE);
-    tiles.fill(soup, &to_the_end)?;
+    tiles.edit(CellEdit::Fill(soup), &to_the_end)?;
     let mut left = generations.into();
     while left > 0 {
         left -= tiles.advance(left, &to_the_end)?;

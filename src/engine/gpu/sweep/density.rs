@@ -2,7 +2,7 @@
 
 use super::shader::{BlocksUniform, Shader, SweepUniform};
 use super::sweeper::{Sweep, Sweeper};
-use crate::engine::blocks::BlockPiece;
+use crate::engine::density::BlockPiece;
 use crate::engine::gpu::device::Encoder;
 use crate::engine::gpu::storage::{Layout, Side, Textures};
 use crate::engine::{BlockRect, Layer};

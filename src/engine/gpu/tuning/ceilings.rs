@@ -1,12 +1,25 @@
 //! The rates that bound the step on an adapter, for the benchmark.
 
 use super::race::{StepperFactory, runs_a_second};
-use crate::engine::Ceilings;
 use crate::engine::gpu::activity::Activity;
 use crate::engine::gpu::step::{Kernel, Stepper};
 use crate::engine::gpu::sweep::{Shader, Sweep, SweepUniform, Sweeper};
 use crate::host::Duration;
 use crate::life::{Progress, Result};
+
+/// The rates that bound a GPU's step, all in cells a second.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct Ceilings {
+    /// Copying one texture to the other: the most that one generation a pass could reach.
+    pub texture_copy: f64,
+    /// The kernel with no reads and no writes.
+    pub logic_alone: f64,
+    /// Dense passes, with and without their share of the surveys that look for sleeping blocks.
+    pub with_sleep_code: f64,
+    pub without_sleep_code: f64,
+    /// Listed passes with every block awake.
+    pub all_listed: f64,
+}
 
 const TRIAL: Duration = Duration::from_millis(150);
 /// Each figure is the best of so many trials, of which the first may include compiling.

@@ -6,7 +6,7 @@ mod race;
 mod shape_cache;
 mod tuner;
 
-pub use ceilings::measure_ceilings;
+pub use ceilings::{Ceilings, measure_ceilings};
 pub use race::{StepperFactory, race};
 pub use shape_cache::{KnownShapes, ShapeCache};
 pub use tuner::Tuner;

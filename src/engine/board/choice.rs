@@ -1,10 +1,10 @@
 //! Which engine a board starts on. `selector` may change it later.
 
-use super::gpu::GpuEngine;
-use super::hashlife::HashEngine;
-use super::sparse::SparseEngine;
-use super::tiles::TileEngine;
-use super::{Engine, EngineKind, Setup};
+use crate::engine::gpu::GpuEngine;
+use crate::engine::hashlife::HashEngine;
+use crate::engine::sparse::SparseEngine;
+use crate::engine::tiles::TileEngine;
+use crate::engine::{Engine, EngineKind, Setup};
 use crate::life::{Cause, Cells, ErrorKind, Progress, Result, Rule, TileMap, Topology};
 
 /// Fewer tiles than this are too few to tell soup from anything else, and soon settle if they are.

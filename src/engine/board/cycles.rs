@@ -10,16 +10,16 @@
 //! long again, and compared with the copy cell for cell. Only then is a period believed. It need not be
 //! the least one; `analysis::find_repeat` looks for that.
 
-use super::Engine;
-use crate::host::{Duration, Instant};
-use crate::life::{Budget, ErrorKind, Progress, Rect, Result, TileMap};
+use crate::engine::{Engine, Setup};
+use crate::host::{Duration, Instant, TimeShare};
+use crate::life::{Budget, ErrorKind, Progress, Rect, Result, TileMap, Topology};
 use rustc_hash::FxHashMap;
 
 /// Stops are planned a multiple of this apart. Every pass divides it, as does the period of most ash.
 const STRIDE: u64 = 480;
 /// A stop that is not a multiple of this away would need a short pass, which wakes every live cell.
 const LONGEST_PASS: u64 = 32;
-const STEPPING_PER_SEARCHING: u32 = 40;
+const SEARCH_SHARE: TimeShare = TimeShare::one_in(40);
 /// A stop has a cost of its own, in threads that must be woken again.
 const SHORTEST_WAIT: Duration = Duration::from_millis(4);
 /// Waits grow with the run, so that no more hashes than this are added whenever its time doubles.
@@ -29,6 +29,69 @@ const MOST_DIVISORS: usize = 6;
 const LARGEST_DIVISOR_IN_STRIDES: u64 = 1024;
 /// Roughly what it takes to copy a tile, and later to compare it.
 const SECONDS_PER_COPIED_TILE: f64 = 3e-6;
+
+/// What a board knows of whether it repeats.
+pub enum Cycles {
+    /// The board is unbounded, or must really be stepped.
+    Ignored,
+    Sought(Box<CycleSearch>),
+    Known(Cycle),
+}
+
+impl Cycles {
+    pub fn for_board(topology: Topology, setup: &Setup) -> Self {
+        if setup.skips_cycles && topology.size().is_some() {
+            Self::Sought(Box::default())
+        } else {
+            Self::Ignored
+        }
+    }
+
+    pub fn known(&self) -> Option<Cycle> {
+        match *self {
+            Self::Known(cycle) => Some(cycle),
+            Self::Ignored | Self::Sought(_) => None,
+        }
+    }
+
+    /// For when the cells or the rule have been changed.
+    pub fn forget(&mut self) {
+        if !matches!(self, Self::Ignored) {
+            *self = Self::Sought(Box::default());
+        }
+    }
+
+    /// One engine's hashes mean nothing to another, but a known cycle still holds.
+    pub fn note_new_engine(&mut self) {
+        if self.known().is_none() {
+            self.forget();
+        }
+    }
+
+    /// The most generations to run, out of so many, before `after_slice` is called.
+    pub fn limit(&self, generation: u64, wanted: u64) -> u64 {
+        match self {
+            Self::Sought(search) => search.limit(generation, wanted),
+            Self::Ignored | Self::Known(_) => wanted,
+        }
+    }
+
+    pub(super) fn after_slice(
+        &mut self,
+        engine: &mut dyn Engine,
+        slice: Slice,
+        budget: &Budget,
+        progress: &Progress,
+    ) -> Result<()> {
+        if let Self::Sought(search) = self
+            && let Some(cycle) = search.after_slice(engine, slice, budget, progress)?
+        {
+            log::debug!("the board repeats: {cycle:?}");
+            *self = Self::Known(cycle);
+        }
+        Ok(())
+    }
+}
 
 /// From generation `since` on, the board is the same every `period` generations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,10 +103,10 @@ pub struct Cycle {
 impl Cycle {
     /// The last generation, up to `target`, that has the cells of generation `now`. `target` may lie
     /// ahead of `now` or behind it.
-    pub fn last_twin(self, now: u64, target: u64) -> Option<u64> {
+    pub fn last_equal_generation(self, now: u64, target: u64) -> Option<u64> {
         debug_assert!(now >= self.since);
-        let first_twin = self.since + (now - self.since) % self.period;
-        let distance = target.checked_sub(first_twin)?;
+        let first_equal = self.since + (now - self.since) % self.period;
+        let distance = target.checked_sub(first_equal)?;
         Some(target - distance % self.period)
     }
 }
@@ -76,24 +139,34 @@ fn periods_to_try(gap: u64) -> Vec<u64> {
 }
 
 /// It holds for one engine and one run with no edits.
-#[derive(Default)]
 pub struct CycleSearch {
     /// The last generation at which each hash was seen.
     seen: FxHashMap<u64, u64>,
     guess: Option<Guess>,
     /// Where to hash the board next, once it has run for long enough to tell its speed.
     next_stop: Option<u64>,
-    stepping: Duration,
-    searching: Duration,
+    time: TimeShare,
     /// What the last hash took.
     hash_time: Option<Duration>,
     /// The cost of confirming a guess that could not be afforded. No hash is taken until it can be.
     saving_up_for: Duration,
 }
 
+impl Default for CycleSearch {
+    fn default() -> Self {
+        Self {
+            seen: FxHashMap::default(),
+            guess: None,
+            next_stop: None,
+            time: SEARCH_SHARE,
+            hash_time: None,
+            saving_up_for: Duration::ZERO,
+        }
+    }
+}
+
 impl CycleSearch {
-    /// The most generations to run, out of so many, before `after_step` is called.
-    pub fn limit(&self, generation: u64, wanted: u64) -> u64 {
+    fn limit(&self, generation: u64, wanted: u64) -> u64 {
         let ahead = self.next_stop.and_then(|stop| stop.checked_sub(generation));
         match ahead {
             Some(0) | None => wanted.min(STRIDE),
@@ -104,16 +177,16 @@ impl CycleSearch {
         }
     }
 
-    /// Takes note of a step that has brought the engine to `generation`, and does what is then due.
-    pub fn after_step(
+    /// Takes note of a slice of stepping, and does what is then due.
+    fn after_slice(
         &mut self,
         engine: &mut dyn Engine,
-        step: Step,
+        slice: Slice,
         budget: &Budget,
         progress: &Progress,
     ) -> Result<Option<Cycle>> {
-        self.stepping += step.time;
-        if self.next_stop.is_some_and(|stop| step.generation < stop) {
+        self.time.add_main_work(slice.time);
+        if self.next_stop.is_some_and(|stop| slice.reached < stop) {
             return Ok(None);
         }
         let hash_time = self.hash_time.or(engine.fingerprint_time());
@@ -126,18 +199,18 @@ impl CycleSearch {
         let start = Instant::now();
         engine.finish()?;
         let waited = start.elapsed();
-        self.stepping += waited;
+        self.time.add_main_work(waited);
 
         let start = Instant::now();
-        let outcome = self.examine(engine, step.generation, hash_time, budget, progress);
-        self.searching += start.elapsed();
+        let outcome = self.examine(engine, slice.reached, hash_time, budget, progress);
+        self.time.add_side_work(start.elapsed());
         self.next_stop = Some(match &self.guess {
             Some(guess) => guess.next_stop(),
             None => {
-                let rate = step.generations as f64 / (step.time + waited).as_secs_f64().max(1e-9);
+                let rate = slice.generations as f64 / (slice.time + waited).as_secs_f64().max(1e-9);
                 let wait =
                     self.wait_to_afford(self.hash_time.unwrap_or(hash_time) + self.saving_up_for);
-                step.generation.saturating_add(stride_for(wait, rate))
+                slice.reached.saturating_add(stride_for(wait, rate))
             }
         });
         match outcome {
@@ -170,7 +243,7 @@ impl CycleSearch {
             self.guess = (!guess.periods.is_empty()).then_some(guess);
             return Ok(None);
         }
-        if !self.can_afford(hash_time + self.saving_up_for) {
+        if !self.time.can_afford(hash_time + self.saving_up_for) {
             return Ok(None);
         }
         let start = Instant::now();
@@ -183,10 +256,10 @@ impl CycleSearch {
         };
         let count = engine.count()?;
         let periods = periods_to_try(generation - earlier);
-        let tiles = engine.info().storage.tiles_to_read(count);
+        let tiles = engine.tiles_to_read(count);
         let copy_time = Duration::from_secs_f64(tiles as f64 * SECONDS_PER_COPIED_TILE);
         let cost = copy_time + hash_time * (1 + periods.len() as u32);
-        if self.can_afford(cost) {
+        if self.time.can_afford(cost) {
             let area = count.bounds.unwrap_or(Rect::ORIGIN);
             let cells = TileMap::collect(budget, |sink| {
                 engine.read(area, &mut |band| progress.check().and_then(|()| sink(band)))
@@ -203,25 +276,18 @@ impl CycleSearch {
         Ok(None)
     }
 
-    fn can_afford(&self, cost: Duration) -> bool {
-        (self.searching + cost) * STEPPING_PER_SEARCHING <= self.stepping
-    }
-
     /// How long to step before the next hash.
     fn wait_to_afford(&self, cost: Duration) -> Duration {
-        let needed = (self.searching + cost) * STEPPING_PER_SEARCHING;
-        needed
-            .saturating_sub(self.stepping)
-            .max(self.stepping / HASHES_PER_DOUBLING)
-            .max(SHORTEST_WAIT)
+        let shortest = SHORTEST_WAIT.max(self.time.main_work() / HASHES_PER_DOUBLING);
+        self.time.wait_to_afford(cost).max(shortest)
     }
 }
 
 /// What one call of `Engine::advance` did.
 #[derive(Clone, Copy)]
-pub struct Step {
+pub struct Slice {
     /// The generation that it reached.
-    pub generation: u64,
+    pub reached: u64,
     pub generations: u64,
     pub time: Duration,
 }
@@ -249,8 +315,9 @@ fn has_cells(engine: &mut dyn Engine, cells: &TileMap, progress: &Progress) -> R
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::CellEdit;
     use crate::engine::tiles::TileEngine;
-    use crate::life::{Cell, Cells, Ink, Rule, Size, Topology};
+    use crate::life::{Cell, Cells, Rule, Size};
 
     /// A glider goes round this torus in 4 × 70 generations.
     fn glider_on_torus() -> TileEngine {
@@ -260,7 +327,7 @@ mod tests {
         let cells = Cells::from(glider.into_iter().collect::<TileMap>());
         let progress = Progress::default();
         engine
-            .load(&cells, topology.area(), Ink::Live, &progress)
+            .edit(CellEdit::load(&cells, topology.area()), &progress)
             .unwrap();
         engine
     }
@@ -275,13 +342,13 @@ mod tests {
                 .advance(search.limit(generation, STRIDE), &progress)
                 .unwrap();
             generation += generations;
-            let step = Step {
-                generation,
+            let slice = Slice {
+                reached: generation,
                 generations,
                 time: step_time,
             };
             search
-                .after_step(&mut engine, step, &Budget::unlimited(), &progress)
+                .after_slice(&mut engine, slice, &Budget::unlimited(), &progress)
                 .unwrap()
         })
     }
@@ -328,11 +395,9 @@ mod tests {
 
     #[test]
     fn nothing_is_hashed_until_stepping_has_paid_for_it() {
-        let mut search = CycleSearch {
-            searching: AMPLE,
-            ..CycleSearch::default()
-        };
-        run(&mut search, AMPLE / 2, 2 * STEPPING_PER_SEARCHING);
+        let mut search = CycleSearch::default();
+        search.time.add_side_work(AMPLE);
+        run(&mut search, AMPLE / 2, 80);
         assert!(search.seen.is_empty());
     }
 
@@ -343,12 +408,13 @@ mod tests {
     }
 
     #[test]
-    fn a_twin_is_found_ahead_and_behind_but_not_before_the_cycle() {
+    fn an_equal_generation_is_found_ahead_and_behind_but_not_before_the_cycle() {
         let cycle = Cycle {
             since: 100,
             period: 10,
         };
-        let twins = [1000, 157, 156, 107, 106].map(|target| cycle.last_twin(157, target));
-        assert_eq!(twins, [Some(997), Some(157), Some(147), Some(107), None]);
+        let found =
+            [1000, 157, 156, 107, 106].map(|target| cycle.last_equal_generation(157, target));
+        assert_eq!(found, [Some(997), Some(157), Some(147), Some(107), None]);
     }
 }

@@ -1,6 +1,6 @@
 //! Where a board came from and what was done to it. Any generation of it is the recipe replayed.
 
-use crate::life::{Notes, Pattern, Rect, Rule, Soup, TileMap, Topology};
+use crate::life::{Cells, Ink, Notes, Pattern, Rect, Rule, Soup, TileMap, Topology};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -22,6 +22,8 @@ impl Id {
 pub enum Change {
     /// Drawing, erasing and pasting are kept as the cells that they changed, which undoes them too.
     Flip(Arc<TileMap>),
+    /// A program's edit, which is never undone or saved, and so need not read the cells under it.
+    Paint(Arc<TileMap>, Ink),
     Clear(Rect),
     Fill(Soup),
     Rule(Rule),
@@ -46,6 +48,14 @@ impl Step {
             change,
             cells_cut_off: OnceLock::new(),
         })
+    }
+
+    pub fn memory(&self) -> u64 {
+        let cells = match &self.change {
+            Change::Flip(cells) | Change::Paint(cells, _) => Cells::Tiles(cells.clone()).memory(),
+            Change::Clear(_) | Change::Fill(_) | Change::Rule(_) | Change::Topology(_) => 0,
+        };
+        size_of::<Self>() as u64 + cells
     }
 
     pub fn cells_cut_off(&self) -> u128 {
@@ -169,7 +179,7 @@ impl Recipe {
             match step.change {
                 Change::Rule(rule) => first_rule = rule,
                 Change::Topology(topology) => first_topology = topology,
-                Change::Flip(_) | Change::Clear(_) | Change::Fill(_) => {}
+                Change::Flip(_) | Change::Paint(..) | Change::Clear(_) | Change::Fill(_) => {}
             }
         }
         if topology != first_topology {

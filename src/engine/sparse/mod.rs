@@ -15,16 +15,17 @@
 //! Some rules mind which neighbours are alive, and not only how many. Under those, each cell that was named
 //! looks at its neighbours, and finds their arrangement in the rule's table.
 
-use super::sparse_ring::stand_in;
-use super::tally::BlockTally;
+mod ring;
+
+use super::density::BlockTally;
 use super::{
-    ACTIVITY_GENERATIONS, BlockRect, Count, EditError, Engine, EngineInfo, EngineKind, Layer,
-    Storage,
+    ACTIVITY_GENERATIONS, BlockRect, CellEdit, Count, EditError, Engine, EngineKind, Layer,
 };
 use crate::life::{
-    Band, BandSender, BandSink, Budget, Cell, Cells, Error, Ink, Neighbourhood, Progress, Rect,
-    Reservation, Result, Rule, Soup, TILE_LEVEL, TILE_SIDE, Topology,
+    BandSender, BandSink, Budget, Cell, Error, Neighbourhood, Progress, Rect, Reservation, Result,
+    Rule, TILE_LEVEL, TILE_SIDE, Topology,
 };
+use ring::stand_in;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub type LiveCells = FxHashSet<Cell>;
@@ -147,38 +148,17 @@ impl SparseEngine {
         by_cells.max(by_names)
     }
 
-    /// Clears a rectangle, if one is given, and then paints the cells that `read` sends. All that
-    /// can fail is done before the first cell changes.
-    fn edit(
-        &mut self,
-        cleared: Option<Rect>,
-        ink: Ink,
-        read: impl FnOnce(&mut BandSink<'_>) -> Result<()>,
-    ) -> Result<()> {
-        let outcome = match self.plan(cleared, ink, read) {
-            Ok(plan) => {
-                plan.apply(&mut self.live);
-                Ok(())
-            }
-            Err(error) => Err(error),
-        };
-        // The plan reserved for the larger of the two populations, so this only gives back.
-        self.reserve_for(self.live.len())?;
-        outcome
-    }
-
-    fn plan(
-        &mut self,
-        cleared: Option<Rect>,
-        ink: Ink,
-        read: impl FnOnce(&mut BandSink<'_>) -> Result<()>,
-    ) -> Result<EditPlan> {
+    /// Does all of an edit that can fail, and changes no cell.
+    fn plan(&mut self, edit: CellEdit<'_>, progress: &Progress) -> Result<EditPlan> {
+        self.memory.check_room(edit.least_memory())?;
+        let cleared = edit.cleared();
+        let ink = edit.ink();
         let mut plan = EditPlan::default();
         if let Some(area) = cleared {
             let inside = self.live.iter().filter(|&&cell| area.contains(cell));
             plan.deaths.extend(inside);
         }
-        read(&mut |band| {
+        edit.read_painted(progress, &mut |band| {
             for cell in band.cells() {
                 let is_cleared = cleared.is_some_and(|area| area.contains(cell));
                 let was_alive = !is_cleared && self.live.contains(&cell);
@@ -242,12 +222,8 @@ impl EditPlan {
 }
 
 impl Engine for SparseEngine {
-    fn info(&self) -> EngineInfo {
-        EngineInfo {
-            kind: EngineKind::Sparse,
-            storage: Storage::Flat,
-            device: None,
-        }
+    fn kind(&self) -> EngineKind {
+        EngineKind::Sparse
     }
 
     fn advance(&mut self, most: u64, progress: &Progress) -> Result<u64> {
@@ -300,33 +276,12 @@ impl Engine for SparseEngine {
         sender.finish()
     }
 
-    fn paint(&mut self, band: &Band, ink: Ink) -> Result<()> {
-        self.edit(None, ink, |sink| sink(band.clone()))
-    }
-
-    fn clear(&mut self, area: Rect) -> Result<(), EditError> {
-        self.edit(Some(area), Ink::Live, |_| Ok(()))
-            .map_err(EditError::Untouched)
-    }
-
-    fn fill(&mut self, soup: Soup, progress: &Progress) -> Result<(), EditError> {
-        let cells = Cells::Soup(soup);
-        let room = self.memory.check_room(cells.flat_memory());
-        room.map_err(EditError::Untouched)?;
-        self.edit(Some(soup.area), Ink::Live, |sink| {
-            cells.read_with_progress(soup.area, progress, sink)
-        })
-        .map_err(EditError::Untouched)
-    }
-
-    fn load(&mut self, cells: &Cells, area: Rect, ink: Ink, progress: &Progress) -> Result<()> {
-        self.edit(None, ink, |sink| {
-            cells.read_with_progress(area, progress, sink)
-        })
-    }
-
-    fn edit_error(&self, error: Error) -> EditError {
-        EditError::Untouched(error)
+    fn edit(&mut self, edit: CellEdit<'_>, progress: &Progress) -> Result<(), EditError> {
+        let plan = self.plan(edit, progress);
+        let outcome = plan.map(|plan| plan.apply(&mut self.live));
+        // The plan reserved for the larger of the two populations, so this only gives back.
+        let given_back = self.reserve_for(self.live.len());
+        given_back.and(outcome).map_err(EditError::Untouched)
     }
 
     fn density(&mut self, blocks: BlockRect, layer: Layer) -> Result<Vec<f32>> {

@@ -1,16 +1,15 @@
 //! Copies of past boards, which only make replays short. They thin out with age.
 
 use super::recipe::Recipe;
-use crate::engine::{Board, Storage};
-use crate::host::{Duration, Instant};
-use crate::life::{Pattern, TILE_BYTES, Topology};
+use crate::engine::Board;
+use crate::host::{Duration, Instant, TimeShare};
+use crate::life::{Pattern, Size};
 
 const MOST_SNAPSHOTS: usize = 32;
-/// Stepping goes on this many times as long as a snapshot takes before the next is made.
-const STEPPING_PER_SNAPSHOT: u32 = 20;
+const SHARE_FOR_GOING_BACK: TimeShare = TimeShare::one_in(20);
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(60);
 /// The same two for a run that never goes back, and so gains nothing unless its device is lost.
-const STEPPING_PER_RECOVERY_COPY: u32 = 100;
+const SHARE_FOR_RECOVERY: TimeShare = TimeShare::one_in(100);
 const SHORTEST_RECOVERY_INTERVAL: Duration = Duration::from_secs(5);
 /// Roughly what a copy from a device takes for each cell of the board.
 const SECONDS_PER_COPIED_CELL: f64 = 1e-9;
@@ -20,28 +19,6 @@ enum Purpose {
     GoingBack,
     /// Only the latest is kept, and only of a board on a device.
     Recovery,
-}
-
-/// A copy of the board, unless it would take more than `most_bytes` or the budget has no room.
-pub fn copy_within(board: &mut Board, most_bytes: u64) -> Option<Pattern> {
-    let budget = board.setup().budget.part(most_bytes);
-    // Counting on a device is far quicker than reading back until the limit is met.
-    if board.storage() == Storage::Device {
-        let bytes = board.count().ok()?.most_tiles().saturating_mul(TILE_BYTES);
-        if bytes > budget.available() {
-            return None;
-        }
-    }
-    board.snapshot_within(&budget).ok()
-}
-
-/// It is judged before the first copy is made, so that a short run on a huge board makes none.
-fn recovery_interval(storage: Storage, topology: Topology) -> Duration {
-    let (Storage::Device, Some(size)) = (storage, topology.size()) else {
-        return Duration::MAX;
-    };
-    let copying = Duration::from_secs_f64(size.area() as f64 * SECONDS_PER_COPIED_CELL);
-    SHORTEST_RECOVERY_INTERVAL.max(copying * STEPPING_PER_RECOVERY_COPY)
 }
 
 pub struct Snapshot {
@@ -72,9 +49,8 @@ pub struct Snapshots {
     most_bytes: u64,
     /// What that was before anybody asked for room.
     allowance: u64,
-    /// What a replay from the last snapshot would take.
-    stepping: Duration,
-    interval: Duration,
+    /// Since the last snapshot.
+    time: TimeShare,
 }
 
 impl Snapshots {
@@ -84,14 +60,14 @@ impl Snapshots {
             kept: Vec::new(),
             most_bytes,
             allowance: most_bytes,
-            stepping: Duration::ZERO,
-            interval: SHORTEST_INTERVAL,
+            time: SHARE_FOR_GOING_BACK,
         }
     }
 
     pub fn for_recovery(most_bytes: u64) -> Self {
         Self {
             purpose: Purpose::Recovery,
+            time: SHARE_FOR_RECOVERY,
             ..Self::new(most_bytes)
         }
     }
@@ -113,20 +89,27 @@ impl Snapshots {
     }
 
     pub fn add_stepping_time(&mut self, stepping: Duration) {
-        self.stepping += stepping;
+        self.time.add_main_work(stepping);
     }
 
-    pub fn is_due(&self, storage: Storage, topology: Topology) -> bool {
-        let interval = match self.purpose {
-            Purpose::GoingBack => self.interval,
-            Purpose::Recovery => self.interval.max(recovery_interval(storage, topology)),
+    /// `size_at_risk` is the board's, if it is on a device that may be lost.
+    pub fn is_due(&self, size_at_risk: Option<Size>) -> bool {
+        let stepping = self.time.main_work();
+        let is_worthwhile = match (self.purpose, size_at_risk) {
+            (Purpose::GoingBack, _) => stepping >= SHORTEST_INTERVAL,
+            (Purpose::Recovery, None) => false,
+            // The cost is judged beforehand, so that a short run on a huge board makes no copy.
+            (Purpose::Recovery, Some(size)) => {
+                let cost = Duration::from_secs_f64(size.area() as f64 * SECONDS_PER_COPIED_CELL);
+                stepping >= SHORTEST_RECOVERY_INTERVAL && self.time.can_afford(cost)
+            }
         };
-        self.most_bytes > 0 && self.stepping >= interval
+        self.most_bytes > 0 && is_worthwhile && self.time.is_paid_up()
     }
 
     /// A copy that is small enough for there to be several.
     pub fn copy_of(&self, board: &mut Board) -> Option<Pattern> {
-        copy_within(board, self.most_bytes / 4)
+        board.snapshot_if_under(self.most_bytes / 4)
     }
 
     pub fn take(&mut self, board: &mut Board, recipe: Recipe) {
@@ -137,12 +120,7 @@ impl Snapshots {
             }
             self.keep(Snapshot { recipe, pattern });
         }
-        self.stepping = Duration::ZERO;
-        let stepping_per_copy = match self.purpose {
-            Purpose::GoingBack => STEPPING_PER_SNAPSHOT,
-            Purpose::Recovery => STEPPING_PER_RECOVERY_COPY,
-        };
-        self.interval = SHORTEST_INTERVAL.max(start.elapsed() * stepping_per_copy);
+        self.time.restart_owing(start.elapsed());
     }
 
     /// Adds a snapshot, which is always kept, and drops older ones until the count and the bytes
@@ -192,7 +170,7 @@ impl Snapshots {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::life::Cell;
+    use crate::life::{Cell, TILE_BYTES};
 
     /// A snapshot of one tile.
     fn snapshot(recipe: &Recipe, generation: u64) -> Snapshot {
@@ -251,12 +229,12 @@ mod tests {
 
     #[test]
     fn a_copy_for_recovery_is_due_only_on_a_device_and_later_for_a_larger_board() {
-        let torus = |side| Topology::Wrap(crate::life::Size::square(side));
+        let board_of = |side| Some(Size::square(side));
         let mut snapshots = Snapshots::for_recovery(1);
         snapshots.add_stepping_time(Duration::from_mins(1));
-        assert!(snapshots.is_due(Storage::Device, torus(16_384)));
-        assert!(!snapshots.is_due(Storage::Flat, torus(16_384)));
-        assert!(!snapshots.is_due(Storage::Device, torus(65_536)));
+        assert!(snapshots.is_due(board_of(16_384)));
+        assert!(!snapshots.is_due(None));
+        assert!(!snapshots.is_due(board_of(65_536)));
     }
 
     #[test]
@@ -264,17 +242,17 @@ mod tests {
         let mut snapshots = Snapshots::new(1);
         snapshots.add_stepping_time(SHORTEST_INTERVAL);
         snapshots.make_room();
-        assert!(!snapshots.is_due(Storage::Flat, Topology::Plane));
+        assert!(!snapshots.is_due(None));
         snapshots.restore_allowance();
-        assert!(snapshots.is_due(Storage::Flat, Topology::Plane));
+        assert!(snapshots.is_due(None));
     }
 
     #[test]
     fn one_is_due_only_after_enough_stepping() {
         let mut snapshots = Snapshots::new(1);
         snapshots.add_stepping_time(SHORTEST_INTERVAL / 2);
-        assert!(!snapshots.is_due(Storage::Flat, Topology::Plane));
+        assert!(!snapshots.is_due(None));
         snapshots.add_stepping_time(SHORTEST_INTERVAL / 2);
-        assert!(snapshots.is_due(Storage::Flat, Topology::Plane));
+        assert!(snapshots.is_due(None));
     }
 }

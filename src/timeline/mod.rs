@@ -1,14 +1,24 @@
 //! A board that can go to any generation of its recipe, and comes back from a lost device.
+//!
+//! The *recipe* is the first pattern and every edit since. Going back, undo and recovery are all
+//! that recipe replayed, from the nearest of the *snapshots*.
 
-use super::population::{Curves, PopulationCurve};
-use super::recipe::{Change, Mark, Recipe, Step};
-use super::snapshots::{Snapshot, Snapshots};
-use crate::analysis::Run;
-use crate::engine::{Board, EditError, EngineKind, Losses, Setup, Storage};
-use crate::host::Instant;
+mod population;
+mod recipe;
+mod recovery;
+mod snapshots;
+
+pub use population::{PopulationCurve, Sample};
+pub use recipe::{Change, Lineage, Mark, Provenance, Recipe, Step, Version};
+
+use crate::engine::{Board, EditError, EngineKind, Setup};
+use crate::host::{Duration, Instant};
 use crate::life::{
-    Cause, Cells, Error, ErrorKind, Ink, Notes, Pattern, Progress, Result, Size, TileMap, Topology,
+    Cause, Cells, Error, Ink, Notes, Pattern, Progress, Result, Size, TileMap, Topology,
 };
+use population::Curves;
+use recovery::{Losses, Past};
+use snapshots::{Snapshot, Snapshots};
 use std::sync::Arc;
 
 /// Stepping this far is quicker than loading a snapshot.
@@ -26,6 +36,7 @@ pub struct Timeline {
     is_spoilt: bool,
     snapshots: Snapshots,
     curves: Curves,
+    past: Past,
     losses: Losses,
     /// What the user has still to be told.
     setbacks: Vec<Error>,
@@ -54,17 +65,21 @@ impl Timeline {
             0 => Snapshots::for_recovery(setup.budget.limit()),
             bytes => Snapshots::new(bytes),
         };
-        Ok(Self {
-            board: Board::new(&recipe.origin, setup, progress)?,
+        let mut timeline = Self {
+            board: stand_in_for(&recipe.origin, setup),
             setup: setup.clone(),
             recipe,
             applied: 0,
             is_spoilt: false,
             snapshots,
             curves: Curves::default(),
+            past: Past::Whole,
             losses: Losses::default(),
             setbacks: Vec::new(),
-        })
+        };
+        timeline.board =
+            timeline.retrying(|timeline| Board::new(&timeline.recipe.origin, setup, progress))?;
+        Ok(timeline)
     }
 
     /// For a board that shares its budget with another, which could not ask for the memory back.
@@ -79,6 +94,15 @@ impl Timeline {
 
     pub fn setup(&self) -> &Setup {
         &self.setup
+    }
+
+    pub fn board(&mut self) -> &mut Board {
+        &mut self.board
+    }
+
+    /// The engine that is running now; never `Auto`.
+    pub fn engine(&self) -> EngineKind {
+        self.board.kind()
     }
 
     pub fn generation(&self) -> u64 {
@@ -189,6 +213,7 @@ impl Timeline {
         self.recipe.steps.truncate(self.applied);
         self.recipe.steps.push(step);
         self.applied += 1;
+        self.trim_past();
         Ok(())
     }
 
@@ -218,6 +243,7 @@ impl Timeline {
     fn perform(&mut self, step: &Step, progress: &Progress) -> Result<()> {
         let edited = match &step.change {
             Change::Flip(cells) => self.board.paint(cells, Ink::Flip),
+            Change::Paint(cells, ink) => self.board.paint(cells, *ink),
             Change::Clear(area) => self.board.clear(*area),
             Change::Fill(soup) => self.board.fill(*soup, progress),
             Change::Rule(rule) => self
@@ -292,26 +318,26 @@ impl Timeline {
         (can_unwind && recipe.passes(shared, now, target)).then_some(shared)
     }
 
-    /// The last generation on the way to `target` that has the present cells, if the board repeats. The
-    /// board can be put at such a *twin* without a step.
-    fn twin_on_the_way(&self, recipe: &Recipe, target: u64) -> Option<u64> {
+    /// The last generation on the way to `target` that has the present cells, if the board repeats.
+    /// The board can skip there without a step.
+    fn equal_on_the_way(&self, recipe: &Recipe, target: u64) -> Option<u64> {
         if self.is_spoilt || recipe.shared_steps(&self.recipe)? < self.applied {
             return None;
         }
         let next_edit = recipe.steps.get(self.applied).map(|step| step.generation);
-        let twin = self
+        let equal = self
             .board
-            .last_twin(next_edit.map_or(target, |edit| edit.min(target)))?;
+            .last_equal_generation(next_edit.map_or(target, |edit| edit.min(target)))?;
         // A step that changed no cell has left the cycle unbroken, but must still not be gone back past.
         let last_edit = recipe.steps[..self.applied].last();
         last_edit
-            .is_none_or(|step| step.generation <= twin)
-            .then_some(twin)
+            .is_none_or(|step| step.generation <= equal)
+            .then_some(equal)
     }
 
     /// Takes up a recipe, and puts the board at the best known point on the way to `target`: where
-    /// it is, another lap of its cycle, a snapshot, or the origin. `step_toward` goes the rest of the
-    /// way. After a failure the recipe and the generation are as they were.
+    /// it is, another turn of its cycle, a snapshot, or the origin. `step_toward` goes the rest of
+    /// the way. After a failure the recipe and the generation are as they were.
     pub fn restore_nearest(
         &mut self,
         recipe: &Recipe,
@@ -324,15 +350,15 @@ impl Timeline {
             self.losses = Losses::default();
         }
         let kept = self.steps_to_keep(recipe, target);
-        let twin = self.twin_on_the_way(recipe, target);
+        let equal = self.equal_on_the_way(recipe, target);
         let snapshot = self.snapshots.best(recipe, target);
-        let within_short_run = twin.unwrap_or(self.generation()).saturating_add(SHORT_RUN);
+        let within_short_run = equal.unwrap_or(self.generation()).saturating_add(SHORT_RUN);
         let is_shortcut =
             snapshot.is_some_and(|snapshot| snapshot.pattern.generation > within_short_run);
-        // The cheapest way comes first: a twin changes no cell, and unwinding changes a few. A snapshot
-        // goes before either only if it saves much stepping.
-        match (twin, kept, snapshot) {
-            (Some(twin), _, _) if !is_shortcut => self.board.go_to_twin(twin),
+        // The cheapest way comes first: skipping changes no cell, and unwinding changes a few. A
+        // snapshot goes before either only if it saves much stepping.
+        match (equal, kept, snapshot) {
+            (Some(equal), _, _) if !is_shortcut => self.board.skip_to(equal),
             (_, Some(kept), _) if !is_shortcut => self.unwind_to(kept)?,
             (_, _, Some(snapshot)) => {
                 let pattern = snapshot.pattern.clone();
@@ -371,20 +397,19 @@ impl Timeline {
             self.release_board();
         }
         let setup = self.setup_for(pattern.topology);
-        let is_in_place = self.board.can_reload_in_place(pattern, &setup);
         match self.board.restart(pattern, &setup, progress) {
             Ok(()) => {}
             // The budget cannot hold two boards at once.
-            Err(error)
+            Err(EditError::Untouched(error))
                 if matches!(error.cause(), Cause::OverBudget { .. })
                     && self.would_fit_alone(recipe, pattern) =>
             {
                 self.release_board();
                 self.board = Board::new(pattern, &setup, &Progress::default())?;
             }
-            Err(error) => {
-                // Textures are reloaded in place; any other board is built beside the old one.
-                self.is_spoilt |= is_in_place && !error.is_cancelled();
+            Err(EditError::Untouched(error)) => return Err(error),
+            Err(EditError::Spoilt(error)) => {
+                self.is_spoilt = true;
                 return Err(error);
             }
         }
@@ -416,9 +441,7 @@ impl Timeline {
             generation: self.generation(),
             ..Pattern::default()
         };
-        let setup = self.setup.with_engine(EngineKind::Sparse);
-        self.board = Board::new(&empty, &setup, &Progress::default())
-            .expect("the sparse engine runs any board, and an empty one takes no memory");
+        self.board = stand_in_for(&empty, &self.setup);
         self.is_spoilt = true;
     }
 
@@ -437,20 +460,11 @@ impl Timeline {
         Ok(())
     }
 
-    /// Works for a few milliseconds toward any generation. Call it until the board `is_at` that.
+    /// Works for a few milliseconds toward any generation. Call it until the board `is_at` that,
+    /// and hand any error to `recover_from`.
     pub fn step_toward(&mut self, target: u64, progress: &Progress) -> Result<()> {
-        self.try_step_toward(target, progress)
-            .or_else(|error| self.recover_or_fail(error))
-    }
-
-    fn recover_or_fail(&mut self, error: Error) -> Result<()> {
-        let can_go_on = self.recover_from(&error);
-        if can_go_on { Ok(()) } else { Err(error) }
-    }
-
-    /// As `step_toward`, but a failed GPU or a full budget is left to the caller.
-    pub fn try_step_toward(&mut self, target: u64, progress: &Progress) -> Result<()> {
         if self.is_spoilt || target < self.generation() {
+            self.past.check_known()?;
             self.restore_nearest(&self.recipe.clone(), target, progress)?;
         }
         self.catch_up()?;
@@ -466,78 +480,75 @@ impl Timeline {
             self.losses.note_arrival_at(target, Instant::now());
         }
         self.snapshots.add_stepping_time(start.elapsed());
-        if self
-            .snapshots
-            .is_due(self.board.storage(), self.board.topology())
-        {
+        let can_be_lost = self.board.can_be_lost();
+        let size_at_risk = self.board.topology().size().filter(|_| can_be_lost);
+        if self.snapshots.is_due(size_at_risk) {
             let recipe = self.recipe_so_far();
             self.snapshots.take(&mut self.board, recipe);
         }
         Ok(())
     }
 
-    /// Does what can be done about a failure, and says whether the work is worth trying again.
-    pub fn recover_from(&mut self, error: &Error) -> bool {
-        match error.cause() {
-            _ if error.is_gpu_failure() => self.recover_from_gpu(error),
-            Cause::OverBudget { .. } if !self.snapshots.is_empty() => {
-                log::info!("dropping the snapshots to make room: {error}");
-                self.snapshots.make_room();
-                true
-            }
-            _ => false,
+    /// As `seek`, but a failure is left to the caller.
+    pub fn step_to(&mut self, target: u64, progress: &Progress) -> Result<()> {
+        while !self.is_at(target) {
+            self.step_toward(target, progress)?;
         }
+        Ok(())
     }
 
-    /// The failure may be another's, such as that of a comparison's partner. This board is rebuilt
-    /// only if it has gone with the device.
-    fn recover_from_gpu(&mut self, error: &Error) -> bool {
-        let may_retry = self
-            .losses
-            .allow_retry(error, self.generation(), &self.setup.devices);
-        if self.board.check_device().is_err() {
-            self.release_board();
-            if may_retry && error.kind() == ErrorKind::DeviceLost {
-                self.setbacks
-                    .push(error.with_sequel("the board is being rebuilt"));
-            }
-        }
-        may_retry
+    /// Goes to any generation, and gets over what failures it can on the way.
+    pub fn seek(&mut self, target: u64, progress: &Progress) -> Result<()> {
+        self.seek_with(target, progress, &mut |_| Ok(()))
     }
 
-    /// Goes to a generation, and calls `on_step` after each few milliseconds of the way.
+    /// As `seek`, and calls `after_step` after each few milliseconds of the way.
     pub fn seek_with(
         &mut self,
         target: u64,
         progress: &Progress,
-        on_step: &mut dyn FnMut(&mut Self) -> Result<()>,
+        after_step: &mut AfterStep<'_>,
     ) -> Result<()> {
-        while !self.is_at(target) {
-            self.step_toward(target, progress)?;
-            if self.is_spoilt {
-                continue;
+        self.retrying(|timeline| {
+            while !timeline.is_at(target) {
+                timeline.step_toward(target, progress)?;
+                after_step(timeline)?;
             }
-            on_step(self).or_else(|error| self.recover_or_fail(error))?;
-        }
-        Ok(())
+            Ok(())
+        })
+    }
+
+    /// Seeks, and gives the time of the stepping alone, without compiling.
+    pub fn timed_seek(&mut self, target: u64, progress: &Progress) -> Result<Duration> {
+        let ahead = target.saturating_sub(self.generation());
+        self.with_board(progress, |board| board.prepare(ahead))?;
+        let start = Instant::now();
+        self.seek(target, progress)?;
+        Ok(start.elapsed())
+    }
+
+    /// Starts again from another pattern. That saves building and tuning an engine for it.
+    pub fn start_again(&mut self, origin: Pattern, progress: &Progress) -> Result<()> {
+        let first = origin.generation;
+        let recipe = Recipe::new(origin);
+        self.retrying(|timeline| timeline.restore_nearest(&recipe, first, progress))
     }
 }
 
-impl Run for Timeline {
-    fn seek(&mut self, generation: u64, progress: &Progress) -> Result<()> {
-        self.seek_with(generation, progress, &mut |_| Ok(()))
-    }
+pub type AfterStep<'a> = dyn FnMut(&mut Timeline) -> Result<()> + 'a;
 
-    fn board(&mut self) -> &mut Board {
-        &mut self.board
-    }
+/// An empty board with a pattern's rule, topology and generation, which holds no memory or device.
+fn stand_in_for(pattern: &Pattern, setup: &Setup) -> Board {
+    let setup = setup.with_engine(EngineKind::Sparse);
+    Board::new(&without_cells(pattern), &setup, &Progress::default())
+        .expect("the sparse engine runs any board, and an empty one takes no memory")
+}
 
-    fn recover(&mut self, error: &Error) -> bool {
-        let is_ours = match error.cause() {
-            Cause::DeviceLost => self.board.check_device().is_err(),
-            _ if error.is_gpu_failure() => self.board.storage() == Storage::Device,
-            _ => true,
-        };
-        is_ours && self.recover_from(error)
+fn without_cells(pattern: &Pattern) -> Pattern {
+    Pattern {
+        rule: pattern.rule,
+        topology: pattern.topology,
+        generation: pattern.generation,
+        ..Pattern::default()
     }
 }

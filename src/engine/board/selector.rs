@@ -1,0 +1,513 @@
+//! `auto` on a running board. No glance at a pattern tells which engine will be fastest, and the
+//! answer changes as a soup settles. So whenever the time spent has doubled, the other engine, the
+//! *rival*, gets a copy of the board and a short trial, and takes over if it wins.
+//!
+//! | Board | Rivals | Who tends to win |
+//! |---|---|---|
+//! | The plane | `tiles`, `hashlife` | Tiles on chaos, and HashLife on anything that repeats |
+//! | Bounded | `tiles`, `gpu` | The GPU while much is busy, and tiles on a small or settled board |
+
+use super::StepRequest;
+use super::choice::{build, may_take_gpu};
+use crate::engine::hashlife::HashEngine;
+use crate::engine::{CellEdit, Engine, EngineKind, Pace, Setup};
+use crate::host::{Duration, Instant, TimeShare};
+use crate::life::{Cells, Progress, Result, Size, TILE_BYTES, Topology};
+
+/// The running engine's time before the first trial.
+const FIRST_INTERVAL: Duration = Duration::from_millis(100);
+/// Intervals stop doubling at this many times the pace's patience.
+const LONGEST_INTERVAL_IN_PATIENCES: u32 = 32;
+const TRIALS_SHARE: TimeShare = TimeShare::one_in(5);
+/// The running engine is judged by the last part in so many of an interval, as a soup speeds up.
+const INTERVAL_PER_RECENT: u32 = 4;
+/// A rival must be this much faster, so that two equals do not swap for ever.
+const WINNING_MARGIN: f64 = 1.3;
+/// A rival on the plane hands back at least this often in a trial.
+const SLICES_PER_TRIAL: u32 = 4;
+
+/// Roughly what it takes to move a tile from one engine to another.
+const SECONDS_PER_TILE: f64 = 5e-6;
+/// The budget is at least this many times the copy, since both engines hold the board too.
+const BUDGET_PER_COPY: u64 = 4;
+
+/// On a bounded board a rival's first passes visit every live cell, and are left out of its speed.
+const WARM_UP_GENERATIONS: u64 = 32;
+/// After those, it needs this long to show its speed.
+const BOUNDED_RACING_TIME: Duration = Duration::from_millis(40);
+/// In generations a second. A listed pass is hardly quicker, so above this the GPU gets no trial.
+const FASTEST_WORTH_A_GPU: f64 = 1e5;
+/// Roughly what a slow adapter takes to allocate and clear each cell of a board.
+const SECONDS_PER_ALLOCATED_CELL: f64 = 2e-10;
+/// Opening a GPU and compiling for it can take this long, which only a longer run repays.
+const DEVICE_SETUP_TIME: Duration = Duration::from_secs(1);
+/// The rest of a run counts toward that too, but only up to this many times what it has taken so
+/// far, since a soup settles and a board that repeats is done at once.
+const MOST_FORESIGHT: f64 = 8.0;
+
+/// A board on the GPU is drawn with no copy. So in the window, `tiles` must be this much faster,
+/// and the board so small that the CPU can count all of it for each frame.
+const WATCHED_MARGIN: f64 = 3.0;
+const MOST_WATCHED_TILES: u64 = 1 << 14;
+
+/// Generations, and the time that they took.
+#[derive(Clone, Copy, Default)]
+struct Stepping {
+    generations: u64,
+    time: Duration,
+}
+
+impl Stepping {
+    fn add(&mut self, generations: u64, time: Duration) {
+        self.generations = self.generations.saturating_add(generations);
+        self.time += time;
+    }
+
+    /// In generations a second.
+    fn rate(self) -> f64 {
+        self.generations as f64 / self.time.as_secs_f64().max(f64::MIN_POSITIVE)
+    }
+}
+
+/// The record of the running engine since the last trial.
+pub struct Selector {
+    interval: Duration,
+    began: Instant,
+    whole: Stepping,
+    recent: Stepping,
+    /// Or the board began there. Either way, the cost of opening it has been paid.
+    has_tried_gpu: bool,
+}
+
+/// A rival that has won its trial, and how far it got in it.
+pub struct Winner {
+    pub rival: Box<dyn Engine>,
+    pub generations: u64,
+}
+
+/// The terms of a trial.
+#[derive(Debug)]
+struct Challenge {
+    rival: EngineKind,
+    /// In generations a second.
+    rate_to_beat: f64,
+    /// There is no time to copy a board of more.
+    most_tiles: u64,
+    warm_up_generations: u64,
+    racing_time: Duration,
+}
+
+impl Selector {
+    /// None if the user has named the engine, or the adapter for a board that one can run.
+    pub fn for_board(topology: Topology, setup: &Setup) -> Option<Self> {
+        let may_leave_gpu = EngineKind::Gpu.supports(topology) && setup.devices.wanted().is_none();
+        let has_rival = may_leave_gpu || EngineKind::Hashlife.supports(topology);
+        (setup.engine == EngineKind::Auto && has_rival).then(|| Self::with_interval(FIRST_INTERVAL))
+    }
+
+    fn with_interval(interval: Duration) -> Self {
+        Self {
+            interval,
+            began: Instant::now(),
+            whole: Stepping::default(),
+            recent: Stepping::default(),
+            has_tried_gpu: false,
+        }
+    }
+
+    fn start_interval(&mut self, interval: Duration) {
+        *self = Self {
+            has_tried_gpu: self.has_tried_gpu,
+            ..Self::with_interval(interval)
+        };
+    }
+
+    fn start_longer_interval(&mut self, pace: Pace) {
+        let longest = pace.patience * LONGEST_INTERVAL_IN_PATIENCES;
+        self.start_interval((self.interval * 2).min(longest));
+    }
+
+    /// Takes note of the running engine's work, or with no generations, of a wait for it.
+    pub fn record(&mut self, generations: u64, time: Duration) {
+        self.whole.add(generations, time);
+        if self.whole.time >= self.interval - self.interval / INTERVAL_PER_RECENT {
+            self.recent.add(generations, time);
+        }
+    }
+
+    fn is_interval_over(&self) -> bool {
+        self.whole.time >= self.interval
+    }
+
+    /// The running engine's cells do not change.
+    pub(super) fn hold_trial_if_due(
+        &mut self,
+        running: &mut dyn Engine,
+        request: &StepRequest<'_>,
+    ) -> Result<Option<Winner>> {
+        if !self.is_interval_over() {
+            return Ok(None);
+        }
+        let pace = request.setup.pace;
+        if request.topology.size().is_some() {
+            let has_rate = self.recent.generations > 0;
+            if !has_rate || request.generations_left < 2 * WARM_UP_GENERATIONS {
+                return Ok(None);
+            }
+            // A board that keeps up with the speed that was asked for has nothing to gain.
+            if pace.is_watched && self.whole.time < self.began.elapsed() / 2 {
+                self.start_interval(self.interval);
+                return Ok(None);
+            }
+        }
+        let outcome = self.hold_trial(running, request);
+        self.start_longer_interval(pace);
+        match outcome {
+            // Whatever befell the rival, the running engine is whole unless its own device has gone.
+            Err(error) if !error.is_cancelled() && running.check_device().is_ok() => {
+                log::debug!("a trial of the other engine was given up: {error}");
+                Ok(None)
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn hold_trial(
+        &mut self,
+        running: &mut dyn Engine,
+        request: &StepRequest<'_>,
+    ) -> Result<Option<Winner>> {
+        let Some(challenge) = self.challenge_to(running.kind(), request) else {
+            return Ok(None);
+        };
+        let Some(cells) = challenge.copy_of(running, request.setup)? else {
+            return Ok(None);
+        };
+        self.has_tried_gpu = true;
+        if challenge.rival == EngineKind::Gpu && !may_take_gpu(request.setup) {
+            return Ok(None);
+        }
+        let mut rival = challenge.warmed_up_rival(cells, request)?;
+        let most = request.generations_left - challenge.warm_up_generations;
+        let race = Race::run(
+            rival.as_mut(),
+            most,
+            challenge.racing_time,
+            request.progress,
+        )?;
+        log::debug!(
+            "a trial made {:.0} generations/s: {challenge:?}",
+            race.rate()
+        );
+
+        let generations = challenge.warm_up_generations + race.whole.generations;
+        let has_won = race.rate() > challenge.rate_to_beat;
+        Ok(has_won.then_some(Winner { rival, generations }))
+    }
+
+    /// None if no trial is worth its cost.
+    fn challenge_to(&self, running: EngineKind, request: &StepRequest<'_>) -> Option<Challenge> {
+        match request.topology.size() {
+            None => Some(self.challenge_on_plane(running, request.generations_left)),
+            Some(_) if running == EngineKind::Gpu => self.challenge_to_gpu(request.setup.pace),
+            Some(size) => self.challenge_by_gpu(size, request),
+        }
+    }
+
+    fn challenge_on_plane(&self, running: EngineKind, generations_left: u64) -> Challenge {
+        let mut credited = self.whole;
+        // HashLife shows nothing in the middle of a long step, and may be about to finish.
+        if credited.generations == 0 {
+            credited.generations = generations_left;
+        }
+        let allowed = time_for_trial(self.whole.time);
+        Challenge {
+            rival: if running == EngineKind::Hashlife {
+                EngineKind::Tiles
+            } else {
+                EngineKind::Hashlife
+            },
+            rate_to_beat: WINNING_MARGIN * credited.rate(),
+            most_tiles: tiles_moved_in(allowed),
+            warm_up_generations: 0,
+            racing_time: allowed,
+        }
+    }
+
+    fn challenge_to_gpu(&self, pace: Pace) -> Option<Challenge> {
+        let for_copy = time_for_trial(self.whole.time).checked_sub(BOUNDED_RACING_TIME)?;
+        let mut challenge = self.bounded_challenge(EngineKind::Tiles, for_copy);
+        if pace.is_watched {
+            challenge.rate_to_beat = WATCHED_MARGIN * self.recent.rate();
+            challenge.most_tiles = challenge.most_tiles.min(MOST_WATCHED_TILES);
+        }
+        Some(challenge)
+    }
+
+    fn challenge_by_gpu(&self, size: Size, request: &StepRequest<'_>) -> Option<Challenge> {
+        let rate = self.recent.rate();
+        if rate > FASTEST_WORTH_A_GPU {
+            return None;
+        }
+        let mut at_stake = self.whole.time;
+        if !self.has_tried_gpu {
+            let spent = at_stake.as_secs_f64();
+            let rest_of_run = request.generations_left as f64 / rate;
+            at_stake = Duration::from_secs_f64(rest_of_run.clamp(spent, MOST_FORESIGHT * spent));
+            if at_stake < DEVICE_SETUP_TIME {
+                return None;
+            }
+        }
+        let allocating = Duration::from_secs_f64(size.area() as f64 * SECONDS_PER_ALLOCATED_CELL);
+        let for_copy = time_for_trial(at_stake).checked_sub(allocating + BOUNDED_RACING_TIME)?;
+        let mut challenge = self.bounded_challenge(EngineKind::Gpu, for_copy);
+        if request.setup.pace.is_watched {
+            challenge.rate_to_beat = rate;
+        }
+        Some(challenge)
+    }
+
+    fn bounded_challenge(&self, rival: EngineKind, time_for_copy: Duration) -> Challenge {
+        Challenge {
+            rival,
+            rate_to_beat: WINNING_MARGIN * self.recent.rate(),
+            most_tiles: tiles_moved_in(time_for_copy),
+            warm_up_generations: WARM_UP_GENERATIONS,
+            racing_time: BOUNDED_RACING_TIME,
+        }
+    }
+}
+
+fn time_for_trial(stepping: Duration) -> Duration {
+    let mut share = TRIALS_SHARE;
+    share.add_main_work(stepping);
+    share.balance()
+}
+
+fn tiles_moved_in(time: Duration) -> u64 {
+    (time.as_secs_f64() / SECONDS_PER_TILE) as u64
+}
+
+impl Challenge {
+    /// None if the board is empty, or there is no time or no room to move it.
+    fn copy_of(&self, running: &mut dyn Engine, setup: &Setup) -> Result<Option<Cells>> {
+        if running.kind() == EngineKind::Gpu {
+            let count = running.count()?;
+            if running.tiles_to_read(count) > self.most_tiles {
+                return Ok(None);
+            }
+        }
+        // Where nothing repeats, a tree takes up to twice the memory of its tiles.
+        let bytes_per_tile = if running.tree().is_some() { 2 } else { 1 } * TILE_BYTES;
+        let share = setup.budget.limit() / BUDGET_PER_COPY;
+        let most_bytes = share.min(self.most_tiles * bytes_per_tile);
+        let Some(cells) = running.copy_if_it_fits(&setup.budget.part(most_bytes)) else {
+            return Ok(None);
+        };
+        if !(1..=self.most_tiles.into()).contains(&cells.tile_count()) {
+            return Ok(None);
+        }
+        cells.check_flat_size(&setup.budget.part(share))?;
+        Ok(Some(cells))
+    }
+
+    fn warmed_up_rival(&self, cells: Cells, request: &StepRequest<'_>) -> Result<Box<dyn Engine>> {
+        let &StepRequest {
+            rule,
+            topology,
+            progress,
+            ..
+        } = request;
+        let mut setup = request.setup.clone();
+        if topology.size().is_none() {
+            setup.pace.slice = setup.pace.slice.min(self.racing_time / SLICES_PER_TRIAL);
+        }
+        let mut rival = match self.rival {
+            EngineKind::Hashlife => {
+                Box::new(HashEngine::new(rule, &setup.budget, setup.pace).starting_slowly())
+            }
+            kind => build(kind, rule, topology, &setup, progress)?,
+        };
+        rival.edit(CellEdit::load(&cells, topology.area()), progress)?;
+        drop(cells);
+
+        rival.prepare(request.generations_left)?;
+        let mut left = self.warm_up_generations;
+        while left > 0 {
+            left -= rival.advance(left, progress)?;
+        }
+        rival.finish()?;
+        Ok(rival)
+    }
+}
+
+/// The record of a rival that holds the board.
+#[derive(Default)]
+struct Race {
+    whole: Stepping,
+    last_step: Stepping,
+    /// The time since the last step ended.
+    unfinished: Duration,
+}
+
+impl Race {
+    /// Runs the rival for about the time allowed, and for at most `most` generations.
+    fn run(
+        rival: &mut dyn Engine,
+        most: u64,
+        allowed: Duration,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let mut race = Self::default();
+        while race.whole.generations < most && race.goes_on(allowed) {
+            let start = Instant::now();
+            let generations = rival.advance(most - race.whole.generations, progress)?;
+            rival.finish()?;
+            race.record(generations, start.elapsed());
+        }
+        Ok(race)
+    }
+
+    /// A rival that has shown nothing yet gets twice the time.
+    fn goes_on(&self, allowed: Duration) -> bool {
+        if self.whole.generations == 0 {
+            self.whole.time < allowed * 2
+        } else {
+            self.whole.time < allowed
+        }
+    }
+
+    fn record(&mut self, generations: u64, time: Duration) {
+        self.whole.add(generations, time);
+        self.unfinished += time;
+        if generations > 0 {
+            let time = std::mem::take(&mut self.unfinished);
+            self.last_step = Stepping { generations, time };
+        }
+    }
+
+    /// The last step shows how fast the rival has become, unless that was a short one to end the
+    /// run. Then the average is the higher.
+    fn rate(&self) -> f64 {
+        self.last_step.rate().max(self.whole.rate())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::Rule;
+
+    fn seconds(count: u64) -> Duration {
+        Duration::from_secs(count)
+    }
+
+    fn selector_after(generations: u64, time: Duration) -> Selector {
+        let mut selector = Selector::with_interval(FIRST_INTERVAL);
+        selector.record(generations, time);
+        selector
+    }
+
+    fn challenge_by_gpu(
+        selector: &Selector,
+        side: u32,
+        generations_left: u64,
+    ) -> Option<Challenge> {
+        let request = StepRequest {
+            rule: Rule::LIFE,
+            topology: Topology::Wrap(Size::square(side)),
+            setup: &Setup::default(),
+            generations_left,
+            progress: &Progress::default(),
+        };
+        selector.challenge_to(EngineKind::Tiles, &request)
+    }
+
+    #[test]
+    fn the_time_between_trials_doubles_up_to_a_limit() {
+        let mut selector = Selector::with_interval(FIRST_INTERVAL);
+        let mut trials_at = Vec::new();
+        for tick in 1..=30 {
+            selector.record(1, Duration::from_millis(100));
+            if selector.is_interval_over() {
+                trials_at.push(tick);
+                selector.start_longer_interval(Pace {
+                    patience: Duration::from_millis(25),
+                    ..Pace::BATCH
+                });
+            }
+        }
+        assert_eq!(trials_at, [1, 3, 7, 15, 23]);
+    }
+
+    #[test]
+    fn a_rival_must_be_clearly_faster() {
+        let selector = selector_after(2000, seconds(2));
+        let challenge = selector.challenge_on_plane(EngineKind::Tiles, 1 << 40);
+        assert_eq!(challenge.rate_to_beat, 1300.0);
+    }
+
+    #[test]
+    fn an_engine_in_the_middle_of_a_step_is_credited_with_the_whole_run() {
+        let selector = selector_after(0, seconds(1));
+        let challenge = selector.challenge_on_plane(EngineKind::Hashlife, 10_000);
+        assert_eq!(challenge.rate_to_beat, 13_000.0);
+    }
+
+    #[test]
+    fn a_bounded_board_is_judged_by_the_end_of_its_interval() {
+        let mut selector = Selector::with_interval(seconds(8));
+        for generations in [1, 1, 1, 1, 1, 50, 50, 50] {
+            selector.record(generations, seconds(1));
+        }
+        let challenge = selector.challenge_to_gpu(Pace::BATCH).unwrap();
+        assert_eq!(challenge.rate_to_beat, 65.0);
+    }
+
+    #[test]
+    fn the_gpu_is_opened_only_for_a_long_run_of_a_slow_board() {
+        let slow = selector_after(500, seconds(1) / 2);
+        assert!(challenge_by_gpu(&slow, 64, 500).is_none());
+        assert!(challenge_by_gpu(&slow, 64, u64::MAX).is_some());
+        let quick = selector_after(500_000, seconds(1) / 2);
+        assert!(challenge_by_gpu(&quick, 64, u64::MAX).is_none());
+    }
+
+    #[test]
+    fn a_vast_board_is_not_allocated_on_the_gpu_for_the_sake_of_a_gun() {
+        let selector = selector_after(5000, seconds(5));
+        assert!(challenge_by_gpu(&selector, 100_000, 5000).is_none());
+    }
+
+    #[test]
+    fn a_huge_board_leaves_the_gpu_only_after_a_long_run_that_nobody_watches() {
+        let may_copy_huge_board = |time, pace| {
+            let challenge = selector_after(1, time).challenge_to_gpu(pace);
+            challenge.unwrap().most_tiles >= 1 << 20
+        };
+        assert!(!may_copy_huge_board(seconds(10), Pace::BATCH));
+        assert!(may_copy_huge_board(seconds(60), Pace::BATCH));
+        assert!(!may_copy_huge_board(seconds(1 << 30), Pace::INTERACTIVE));
+    }
+
+    #[test]
+    fn a_rival_that_has_shown_nothing_gets_twice_the_time() {
+        let mut race = Race::default();
+        race.record(0, seconds(12));
+        assert!(race.goes_on(seconds(10)));
+        assert!(!race.goes_on(seconds(6)));
+        race.record(1, seconds(1));
+        assert!(!race.goes_on(seconds(10)));
+    }
+
+    #[test]
+    fn a_rival_is_rated_by_its_last_step_or_its_average_whichever_is_higher() {
+        let mut race = Race::default();
+        race.record(1, seconds(1));
+        race.record(0, seconds(1));
+        race.record(798, seconds(1));
+        assert_eq!(race.rate(), 399.0);
+        race.record(1, seconds(1));
+        assert_eq!(race.rate(), 200.0);
+    }
+}

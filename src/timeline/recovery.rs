@@ -1,0 +1,268 @@
+//! Getting over a failure: the one place that decides whether work is tried again.
+//!
+//! When a GPU fails, the board is dropped and its recipe replayed, on the same adapter if that
+//! comes back and else on the next. When the budget is full, the snapshots are dropped.
+
+use super::snapshots::Snapshots;
+use super::{Recipe, Timeline, without_cells};
+use crate::engine::{Board, Devices, EngineKind, Setup, Work};
+use crate::host::{Duration, Instant};
+use crate::life::{Cause, Error, ErrorKind, Pattern, Progress, Result};
+
+/// An adapter that is lost this often, with no headway between, is given up.
+const MOST_LOSSES: u32 = 3;
+/// A board that has been back where it was for this long has made headway, even standing still.
+const CALM: Duration = Duration::from_secs(30);
+/// A board that only goes forward keeps at least this much of its edits before it is copied.
+const FEWEST_EDIT_BYTES: u64 = 1 << 20;
+/// Those edits take at most one part in so many of the budget.
+const BUDGET_PER_EDITS: u64 = 16;
+
+impl Timeline {
+    /// Does what can be done about a failure, and says whether the work is worth trying again.
+    pub fn recover_from(&mut self, error: &Error) -> bool {
+        match error.cause() {
+            _ if error.is_gpu_failure() => self.recover_from_gpu(error),
+            Cause::OverBudget { .. } if !self.snapshots.is_empty() => {
+                log::info!("dropping the snapshots to make room: {error}");
+                self.snapshots.make_room();
+                true
+            }
+            _ => false,
+        }
+    }
+
+    /// The failure may be another's, such as that of a comparison's partner. This board is rebuilt
+    /// only if it has gone with the device.
+    fn recover_from_gpu(&mut self, error: &Error) -> bool {
+        if self.past.check_known().is_err() {
+            return false;
+        }
+        let may_retry = self
+            .losses
+            .allow_retry(error, self.generation(), &self.setup.devices);
+        if self.board.check_device().is_err() {
+            self.release_board();
+            if may_retry && error.kind() == ErrorKind::DeviceLost {
+                self.setbacks
+                    .push(error.with_sequel("the board is being rebuilt"));
+            }
+        }
+        may_retry
+    }
+
+    pub(super) fn retrying<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        loop {
+            let error = match work(self) {
+                Ok(value) => return Ok(value),
+                Err(error) => error,
+            };
+            let may_retry = self.recover_from(&error);
+            if !may_retry {
+                return Err(error);
+            }
+        }
+    }
+
+    /// Does work at the present generation. If the board is lost meanwhile, it is rebuilt and the
+    /// work is done again. Calls for two boards may be nested.
+    pub fn with_recovery<T>(
+        &mut self,
+        progress: &Progress,
+        mut work: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let generation = self.generation();
+        self.retrying(|timeline| {
+            timeline.step_to(generation, progress)?;
+            match work(timeline) {
+                Err(error) if !timeline.is_failure_of_another_board(&error) => Err(error),
+                // The outer `Ok` ends the retries.
+                outcome => Ok(outcome),
+            }
+        })?
+    }
+
+    /// As `with_recovery`, for work that only looks at the board.
+    pub fn with_board<T>(
+        &mut self,
+        progress: &Progress,
+        mut work: impl FnMut(&mut Board) -> Result<T>,
+    ) -> Result<T> {
+        self.with_recovery(progress, |timeline| work(timeline.board()))
+    }
+
+    fn is_failure_of_another_board(&self, error: &Error) -> bool {
+        match error.cause() {
+            Cause::DeviceLost => self.board.check_device().is_ok(),
+            _ => error.is_gpu_failure() && !self.board.can_be_lost(),
+        }
+    }
+
+    /// A timeline that is never sent back, and so keeps only what would rebuild a lost board.
+    pub fn forward_only(origin: Pattern, setup: &Setup, progress: &Progress) -> Result<Self> {
+        let may_run_on_gpu = matches!(setup.engine, EngineKind::Auto | EngineKind::Gpu)
+            && EngineKind::Gpu.supports(origin.topology);
+        let mut timeline = Self::new(origin, setup, 0, progress)?;
+        if may_run_on_gpu {
+            timeline.past = Past::SinceCopy { edit_bytes: 0 };
+        } else {
+            timeline.forget_past();
+        }
+        Ok(timeline)
+    }
+
+    /// Keeps the recipe of a forward-only timeline from growing, after a step has been added. Once
+    /// the edits take as much memory as the board could, a copy of the board replaces them.
+    pub(super) fn trim_past(&mut self) {
+        let edit_bytes = match &mut self.past {
+            Past::Whole => return,
+            Past::SinceCopy { edit_bytes } => edit_bytes,
+            Past::Forgotten => {
+                self.recipe.steps.clear();
+                self.applied = 0;
+                return;
+            }
+        };
+        *edit_bytes += self.recipe.steps[self.applied - 1].memory();
+        let board_bytes = self
+            .board
+            .topology()
+            .size()
+            .map_or(0, |size| size.area() / 8);
+        let budget = self.setup.budget.limit();
+        if *edit_bytes
+            < board_bytes
+                .max(FEWEST_EDIT_BYTES)
+                .min(budget / BUDGET_PER_EDITS)
+        {
+            return;
+        }
+        match self.snapshots.copy_of(&mut self.board) {
+            Some(copy) => {
+                self.recipe = Recipe::new(copy);
+                self.applied = 0;
+                self.snapshots = Snapshots::for_recovery(budget);
+                self.past = Past::SinceCopy { edit_bytes: 0 };
+            }
+            // The recipe is about to be needed.
+            None if self.board.check_device().is_err() => {}
+            None => self.forget_past(),
+        }
+    }
+
+    fn forget_past(&mut self) {
+        self.recipe = Recipe::new(without_cells(&self.recipe.origin));
+        self.applied = 0;
+        self.snapshots = Snapshots::new(0);
+        self.past = Past::Forgotten;
+    }
+}
+
+/// How much of a board's past its recipe has.
+pub enum Past {
+    Whole,
+    /// The recipe starts from a copy of the board, and its steps take so much memory.
+    SinceCopy {
+        edit_bytes: u64,
+    },
+    /// The board is always on the CPU, or the budget had no room for a copy.
+    Forgotten,
+}
+
+impl Past {
+    pub fn check_known(&self) -> Result<()> {
+        match self {
+            Self::Whole | Self::SinceCopy { .. } => Ok(()),
+            Self::Forgotten => Err(Error::new(
+                ErrorKind::DeviceLost,
+                "the board was lost with its GPU, and the memory budget had no room for a copy",
+            )),
+        }
+    }
+}
+
+/// How often the device has been lost since the board last made headway.
+#[derive(Default)]
+pub struct Losses {
+    count: u32,
+    /// The furthest generation that any of them came at.
+    generation: u64,
+    /// When the board was first back there.
+    recovered_at: Option<Instant>,
+}
+
+impl Losses {
+    /// Says whether work that a GPU has failed is worth trying again. The next try may find another
+    /// adapter, or none.
+    fn allow_retry(&mut self, error: &Error, generation: u64, devices: &Devices) -> bool {
+        if error.kind() == ErrorKind::DeviceLost {
+            self.note_loss_at(generation, Instant::now());
+            if self.count < MOST_LOSSES {
+                return true;
+            }
+        }
+        *self = Self::default();
+        devices.give_up(Work::Stepping, error)
+    }
+
+    fn note_loss_at(&mut self, generation: u64, now: Instant) {
+        let has_been_calm = self.recovered_at.is_some_and(|then| now - then >= CALM);
+        if generation > self.generation || has_been_calm {
+            self.generation = generation;
+            self.count = 0;
+        }
+        self.count += 1;
+        self.recovered_at = None;
+    }
+
+    /// A stop on the way back to where the device was lost is no recovery.
+    pub fn note_arrival_at(&mut self, generation: u64, now: Instant) {
+        if generation >= self.generation {
+            self.recovered_at.get_or_insert(now);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The count after three losses at generation 100, each some time after a stop.
+    fn count_after_stops_at(stop: u64, pause: Duration) -> u32 {
+        let mut losses = Losses::default();
+        let mut now = Instant::now();
+        for _ in 0..3 {
+            losses.note_arrival_at(stop, now);
+            now += pause;
+            losses.note_loss_at(100, now);
+        }
+        losses.count
+    }
+
+    #[test]
+    fn losses_at_one_place_add_up_however_long_the_way_back_is() {
+        assert_eq!(count_after_stops_at(50, CALM * 10), 3);
+    }
+
+    #[test]
+    fn losses_soon_after_each_recovery_add_up() {
+        assert_eq!(count_after_stops_at(100, CALM / 2), 3);
+    }
+
+    #[test]
+    fn losses_far_apart_in_time_do_not_add_up() {
+        assert_eq!(count_after_stops_at(100, CALM), 1);
+    }
+
+    #[test]
+    fn losses_that_come_ever_later_do_not_add_up() {
+        let mut losses = Losses::default();
+        for generation in 1..10 {
+            losses.note_loss_at(generation, Instant::now());
+            assert_eq!(losses.count, 1);
+        }
+    }
+}
