@@ -53,7 +53,7 @@ fn an_image_with_no_plain_background_is_refused() {
     let tight = glider_png(Grayscale, &[0], &[255], 3);
     assert_readings(tight, "colours is alive", &[("dark", 4), ("light", 5)]);
     let block = black_on_white(2, |_, _| false);
-    assert_readings(block, "colours is alive", &[("dark", 0), ("light", 4)]);
+    assert_refused(block, "colours is alive");
     let crowded = black_on_white(5, |x, y| (x + 2 * y) % 5 != 0);
     assert_readings(crowded, "colours is alive", &[("dark", 20), ("light", 5)]);
     let half = black_on_white(10, |x, y| (x + y) % 2 == 0);
