@@ -25,9 +25,7 @@ fn unbounded_engines_conform() {
     let cases = (any_rule(), any::<u64>(), any_script());
     for_all(12, cases, |(rule, seed, script)| {
         let pattern = soup(Topology::Plane, seed).with_rule(rule);
-        for engine in [Sparse, Tiles, Hashlife, Auto] {
-            assert_conforms(&on(engine), &pattern, &script);
-        }
+        assert_all_conform(&[Sparse, Tiles, Hashlife, Auto].map(on), &pattern, &script);
     });
 }
 
@@ -50,9 +48,7 @@ fn bounded_engines_conform_at_awkward_sizes() {
         for_all(4, cases, |(rule, seed, script)| {
             for topology in [Topology::Wrap(size), Topology::Dead(size)] {
                 let pattern = soup(topology, seed).with_rule(rule);
-                for engine in [Sparse, Tiles] {
-                    assert_conforms(&on(engine), &pattern, &script);
-                }
+                assert_all_conform(&[Sparse, Tiles].map(on), &pattern, &script);
             }
         });
     }

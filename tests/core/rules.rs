@@ -85,9 +85,7 @@ fn every_family_conforms_on_the_plane_on_every_cpu_engine() {
     let script = vec![(9, 2, [50, 60, 30, 20], 1), (32, NO_EDIT, [0; 4], 0)];
     for family in FAMILIES {
         let pattern = soup(Topology::Plane, 1).with_rule(family.rule(1));
-        for engine in [Sparse, Tiles, Hashlife] {
-            assert_conforms(&on(engine), &pattern, &script);
-        }
+        assert_all_conform(&[Sparse, Tiles, Hashlife].map(on), &pattern, &script);
     }
 }
 

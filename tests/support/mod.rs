@@ -238,36 +238,42 @@ pub fn any_script() -> impl Strategy<Value = Script> {
 
 /// The conformance check, the same for every engine: mixed steps with edits between them.
 pub fn assert_conforms(setup: &Setup, pattern: &Pattern, script: &Script) {
+    assert_all_conform(std::slice::from_ref(setup), pattern, script);
+}
+
+/// The model takes most of the time, so several engines share it.
+pub fn assert_all_conform(setups: &[Setup], pattern: &Pattern, script: &Script) {
     let rule = pattern.rule();
     let topology = pattern.topology();
-    let mut board = start(pattern, setup);
+    let mut boards: Vec<Board> = setups.iter().map(|setup| start(pattern, setup)).collect();
     let mut model = live_in(pattern);
     for &(generations, edit, place, seed) in script {
-        let now = board.generation();
-        let what = format!("{rule} on {topology}, {generations} after generation {now}");
-        board.advance(generations, &go()).unwrap();
         model = stepped(&model, rule, topology, generations);
-        assert_same(&live_on(&mut board), &model, &what);
-        let count = board.count().unwrap();
-        assert_eq!(count.population, model.len() as u128, "{what}");
-        assert_eq!(count.bounds, bounds_of(&model), "{what}");
-
         let area = area_to_edit(field_of(topology, 70), place);
-        let copied = board.cells_in(area).unwrap().cells().collect();
-        assert_same(&copied, &inside(&model, area), &what);
-        let density = Density::new(0.35).unwrap();
-        model = edit_both(
-            &mut board,
-            model,
-            edit,
-            Soup {
-                seed,
-                density,
-                area,
-            },
-        );
+        for board in &mut boards {
+            let what = format!(
+                "{rule} on {topology} and {}, {generations} after generation {}",
+                board.kind(),
+                board.generation()
+            );
+            board.advance(generations, &go()).unwrap();
+            assert_same(&live_on(board), &model, &what);
+            let count = board.count().unwrap();
+            assert_eq!(count.population, model.len() as u128, "{what}");
+            assert_eq!(count.bounds, bounds_of(&model), "{what}");
+            let copied = board.cells_in(area).unwrap().cells().collect();
+            assert_same(&copied, &inside(&model, area), &what);
+        }
+        let soup = Soup {
+            seed,
+            density: Density::new(0.35).unwrap(),
+            area,
+        };
+        model = edit_all(&mut boards, model, edit, soup);
     }
-    assert_same(&live_on(&mut board), &model, "after the last edit");
+    for board in &mut boards {
+        assert_same(&live_on(board), &model, "after the last edit");
+    }
 }
 
 pub fn bounds_of(cells: &LiveCells) -> Option<Rect> {
@@ -296,31 +302,27 @@ fn area_to_edit(field: Rect, place: [u16; 4]) -> Rect {
     rect(field.left + x, field.top + y, width, height)
 }
 
-/// Edits the board with a soup's cells or its area, and gives the model after the same edit.
-fn edit_both(board: &mut Board, model: LiveCells, edit: u8, soup: Soup) -> LiveCells {
+/// Edits the boards with a soup's cells or its area, and gives the model after the same edit.
+fn edit_all(boards: &mut [Board], model: LiveCells, edit: u8, soup: Soup) -> LiveCells {
     let stroke = soup_cells(soup);
-    let outside = &model - &inside(&model, soup.area);
+    for board in boards {
+        let outcome = match edit {
+            PAINT_LIVE => board.paint(&tiles(&stroke), Ink::Live),
+            PAINT_DEAD => board.paint(&tiles(&stroke), Ink::Dead),
+            FLIP => board.paint(&tiles(&stroke), Ink::Flip),
+            CLEAR => board.clear(soup.area),
+            FILL => board.fill(soup, &go()),
+            _ => Ok(()),
+        };
+        outcome.unwrap();
+    }
+    let outside = || &model - &inside(&model, soup.area);
     match edit {
-        PAINT_LIVE => {
-            board.paint(&tiles(&stroke), Ink::Live).unwrap();
-            &model | &stroke
-        }
-        PAINT_DEAD => {
-            board.paint(&tiles(&stroke), Ink::Dead).unwrap();
-            &model - &stroke
-        }
-        FLIP => {
-            board.paint(&tiles(&stroke), Ink::Flip).unwrap();
-            &model ^ &stroke
-        }
-        CLEAR => {
-            board.clear(soup.area).unwrap();
-            outside
-        }
-        FILL => {
-            board.fill(soup, &go()).unwrap();
-            &outside | &stroke
-        }
+        PAINT_LIVE => &model | &stroke,
+        PAINT_DEAD => &model - &stroke,
+        FLIP => &model ^ &stroke,
+        CLEAR => outside(),
+        FILL => &outside() | &stroke,
         _ => model,
     }
 }
