@@ -7,13 +7,13 @@ use serde_json::json;
 use wgpu::{Adapter, AdapterInfo, DeviceType};
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct AdaptersOptions {
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
 }
 
-pub fn run(options: &Options, console: &Console) -> Result<()> {
+pub fn run(options: &AdaptersOptions, console: &Console) -> Result<()> {
     let adapters = usable_adapters(&headless_instance());
     if adapters.is_empty() {
         console.print_error(&Cause::NoAdapter.into());

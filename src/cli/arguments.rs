@@ -3,7 +3,7 @@
 use super::board_options::BoardOptions;
 use super::{adapters, bench, census, compare, identify, patterns, run};
 use crate::life::Error;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
 
 const EXAMPLES: &str = "\
@@ -22,29 +22,29 @@ Examples:
 #[command(args_conflicts_with_subcommands = true)]
 pub struct Arguments {
     #[command(subcommand)]
-    pub command: Option<Command>,
+    pub command: Option<Subcommand>,
     #[command(flatten)]
     pub board: BoardOptions,
 }
 
-#[derive(Subcommand)]
-pub enum Command {
+#[derive(clap::Subcommand)]
+pub enum Subcommand {
     /// Advance a pattern or a soup, report on it and write it out
     Run(run::Options),
     /// Run two engines side by side and compare every cell
     Compare(compare::Options),
     /// Tell what a pattern is, or what becomes of it
-    Identify(identify::Options),
+    Identify(identify::IdentifyOptions),
     /// Run a board, then count its objects by kind
-    Census(census::Options),
+    Census(census::CensusOptions),
     /// Measure cell updates a second, beside the adapter's own limits
-    Bench(bench::Options),
+    Bench(bench::BenchOptions),
     /// List the built-in patterns
-    Patterns(patterns::Options),
+    Patterns(patterns::PatternsOptions),
     /// Open the window on the lessons
     Learn,
     /// List the GPUs, and the largest board of each
-    Adapters(adapters::Options),
+    Adapters(adapters::AdaptersOptions),
     /// Print a completion script for a shell
     Completions {
         /// The shell that will read it

@@ -17,7 +17,7 @@ Examples:
   lifeboard census r-pentomino --gens 1103
   lifeboard census --size 2048 --seed 1 --gens 20000
   lifeboard census --size 16 --edges none --seeds 1..1000 --gens 20000")]
-pub struct Options {
+pub struct CensusOptions {
     #[command(flatten)]
     board: BoardOptions,
     #[command(flatten)]
@@ -30,7 +30,7 @@ pub struct Options {
     json: bool,
 }
 
-pub fn run(options: &Options, console: &Console) -> Result<()> {
+pub fn run(options: &CensusOptions, console: &Console) -> Result<()> {
     options.distance.require()?;
     let setup = options.board.machine.setup()?;
     let board_options = options.board.with_first_of(options.seeds);
@@ -38,7 +38,7 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
     let target = options.distance.target(origin.generation)?;
 
     console.catch_interrupts();
-    let mut report = Report::empty(target, origin.seed());
+    let mut report = CensusReport::empty(target, origin.seed());
     let counted = report.count_all(origin, &setup, options.seeds, console);
     let has_total = counted.is_ok() || report.last_seed.is_some();
     if !has_total {
@@ -66,7 +66,7 @@ fn advance(timeline: &mut Timeline, target: u64, console: &Console) -> Result<()
 
 /// The sum over all boards. The fields' names are those of the JSON, which programs depend on.
 #[derive(Serialize)]
-struct Report {
+struct CensusReport {
     #[serde(flatten)]
     census: Census,
     /// The seed of the only soup, or of the first.
@@ -79,7 +79,7 @@ struct Report {
     seconds: f64,
 }
 
-impl Report {
+impl CensusReport {
     fn empty(generation: u64, seed: Option<u64>) -> Self {
         Self {
             census: Census {

@@ -24,7 +24,7 @@ Examples:
   lifeboard identify acorn
   lifeboard identify xq4_153 --json
   lifeboard identify --seeds 1..10000 --json")]
-pub struct Options {
+pub struct IdentifyOptions {
     /// A file, - for standard input, a built-in pattern or an apgcode
     #[arg(required_unless_present = "seeds")]
     pattern: Option<PathBuf>,
@@ -57,7 +57,7 @@ pub struct Options {
     json: bool,
 }
 
-impl Options {
+impl IdentifyOptions {
     /// A soup is on the plane unless another board is named.
     fn board(&self) -> BoardOptions {
         let mut board = BoardOptions {
@@ -84,7 +84,7 @@ impl Options {
     }
 }
 
-pub fn run(options: &Options, console: &Console) -> Result<()> {
+pub fn run(options: &IdentifyOptions, console: &Console) -> Result<()> {
     let board = options.board();
     let setup = board.machine.setup()?;
     let pattern = board.pattern(&setup, console)?;
@@ -121,7 +121,7 @@ impl SoupLine {
 fn identify_soups(
     soup: &Pattern,
     seeds: Seeds,
-    options: &Options,
+    options: &IdentifyOptions,
     setup: &Setup,
     console: &Console,
 ) -> Result<()> {

@@ -17,7 +17,6 @@ mod open;
 mod output_options;
 mod patterns;
 mod progress_bar;
-mod resuming_writer;
 mod run;
 mod seeds;
 mod signals;
@@ -32,7 +31,7 @@ mod windows_console;
 
 use crate::engine::gpu::log_panics_of_lost_devices;
 use crate::life::{ErrorKind, Result};
-use arguments::{Arguments, Command};
+use arguments::{Arguments, Subcommand};
 use clap::Parser;
 use console::Console;
 use exit_status::ExitStatus;
@@ -81,18 +80,18 @@ fn parse_and_run(command_line: Vec<OsString>, console: &Console) -> Result<ExitS
 
 fn run_command(arguments: Arguments, console: &Console) -> Result<ExitStatus> {
     match arguments.command {
-        None | Some(Command::Learn) => {
-            let shows_lessons = matches!(arguments.command, Some(Command::Learn));
+        None | Some(Subcommand::Learn) => {
+            let shows_lessons = matches!(arguments.command, Some(Subcommand::Learn));
             window::run(&arguments.board, shows_lessons, console)?;
         }
-        Some(Command::Run(options)) => run::run(&options, console)?,
-        Some(Command::Compare(options)) => return compare::run(&options, console),
-        Some(Command::Identify(options)) => identify::run(&options, console)?,
-        Some(Command::Census(options)) => census::run(&options, console)?,
-        Some(Command::Bench(options)) => bench::run(&options, console)?,
-        Some(Command::Patterns(options)) => patterns::run(&options, console)?,
-        Some(Command::Adapters(options)) => adapters::run(&options, console)?,
-        Some(Command::Completions { shell }) => {
+        Some(Subcommand::Run(options)) => run::run(&options, console)?,
+        Some(Subcommand::Compare(options)) => return compare::run(&options, console),
+        Some(Subcommand::Identify(options)) => identify::run(&options, console)?,
+        Some(Subcommand::Census(options)) => census::run(&options, console)?,
+        Some(Subcommand::Bench(options)) => bench::run(&options, console)?,
+        Some(Subcommand::Patterns(options)) => patterns::run(&options, console)?,
+        Some(Subcommand::Adapters(options)) => adapters::run(&options, console)?,
+        Some(Subcommand::Completions { shell }) => {
             console.print(arguments::completion_script(shell))?;
         }
     }

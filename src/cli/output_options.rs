@@ -2,11 +2,11 @@
 
 use super::advice::{with_advice, with_remark};
 use super::console::Console;
-use super::resuming_writer::ResumingWriter;
 use crate::formats::{self, Format, board_chunk};
 use crate::life::{Cell, Error, Pattern, Progress, Rect, Result, Topology};
 use crate::render::{Animation, Image, Palette, Picture, Theme, carries_cells, write_png};
 use crate::timeline::Timeline;
+use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -257,6 +257,45 @@ fn parse_scale(text: &str) -> Result<f64> {
     Ok(scale)
 }
 
+/// For output that cannot be taken back, when its writing has to begin again. It passes over as many
+/// bytes as have gone out already, so the second writing must give the same ones.
+pub struct ResumingWriter<W> {
+    out: W,
+    written: usize,
+    /// How far the present writing has got.
+    position: usize,
+}
+
+impl<W: Write> ResumingWriter<W> {
+    pub fn new(out: W) -> Self {
+        Self {
+            out,
+            written: 0,
+            position: 0,
+        }
+    }
+
+    pub fn begin_again(&mut self) {
+        self.position = 0;
+    }
+}
+
+impl<W: Write> Write for ResumingWriter<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let taken = match self.written - self.position {
+            0 => self.out.write(bytes)?,
+            already_out => already_out.min(bytes.len()),
+        };
+        self.position += taken;
+        self.written = self.written.max(self.position);
+        Ok(taken)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -335,5 +374,15 @@ mod tests {
         let width = |topology| options.picture(topology, bounds).unwrap().width;
         assert_eq!(width(Topology::Wrap(Size::square(40))), 40);
         assert_eq!(width(Topology::Plane), 5);
+    }
+
+    #[test]
+    fn each_byte_goes_out_once_wherever_the_writings_stop() {
+        let mut writer = ResumingWriter::new(Vec::new());
+        for text in ["a gli", "a g", "a glider"] {
+            writer.begin_again();
+            writer.write_all(text.as_bytes()).unwrap();
+        }
+        assert_eq!(writer.out, b"a glider");
     }
 }

@@ -6,13 +6,13 @@ use crate::life::{Budget, Result};
 use serde_json::json;
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct PatternsOptions {
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
 }
 
-pub fn run(options: &Options, console: &Console) -> Result<()> {
+pub fn run(options: &PatternsOptions, console: &Console) -> Result<()> {
     if options.json {
         for entry in library::entries() {
             console.print_json(&json_of(entry)?)?;

@@ -1,6 +1,6 @@
 //! The progress bar on standard error. It is drawn only on a terminal.
 
-use crate::host::Duration;
+use crate::host::{Duration, Task, sleep};
 use crate::life::Progress;
 use indicatif::{ProgressDrawTarget, ProgressStyle};
 use parking_lot::Mutex;
@@ -32,14 +32,14 @@ impl ProgressBar {
         };
         if std::io::stderr().is_terminal() {
             let drawn = this.clone();
-            std::thread::spawn(move || drawn.redraw_for_ever());
+            Task::spawn(move || drawn.redraw_for_ever());
         }
         this
     }
 
     fn redraw_for_ever(&self) {
         loop {
-            crate::host::sleep(REDRAW_INTERVAL);
+            sleep(REDRAW_INTERVAL);
             let watched = self.watched.lock();
             let Some(progress) = watched.as_ref() else {
                 continue;

@@ -54,6 +54,6 @@ extern "system" fn handle_event(event: u32) -> BOOL {
     };
     handler();
     loop {
-        std::thread::park();
+        crate::host::sleep(crate::host::Duration::MAX);
     }
 }

@@ -14,9 +14,9 @@ use crate::life::{
 use pyo3::prelude::*;
 use std::path::PathBuf;
 
-type Sides = (u64, u64);
+type BoardSides = (u64, u64);
 /// The box of a pattern that has no position of its own.
-type Frame = (i64, i64);
+type FrameSides = (i64, i64);
 
 /// A tuple of two ints, with its place in a list.
 const BYTES_PER_TUPLE: u128 = 128;
@@ -29,7 +29,7 @@ pub struct NativePattern(pub Pattern);
 #[pymethods]
 impl NativePattern {
     #[staticmethod]
-    fn soup(size: Sides, density: f64, seed: Option<u64>) -> Result<Self> {
+    fn soup(size: BoardSides, density: f64, seed: Option<u64>) -> Result<Self> {
         let seed = seed.unwrap_or_else(Soup::fresh_seed);
         let soup = Pattern::soup(size.try_into()?, Density::new(density)?, seed);
         Ok(Self(soup))
@@ -57,7 +57,7 @@ impl NativePattern {
     fn from_bytes(
         py: Python<'_>,
         bytes: &[u8],
-        frame: Option<Frame>,
+        frame: Option<FrameSides>,
         read_as: Vec<String>,
     ) -> PyResult<Self> {
         let readings = Reading::parse_all(&read_as)?;
@@ -84,8 +84,8 @@ impl NativePattern {
         py: Python<'_>,
         rule: Option<&str>,
         edges: Option<&str>,
-        size: Option<Sides>,
-        default_size: Option<Sides>,
+        size: Option<BoardSides>,
+        default_size: Option<BoardSides>,
     ) -> PyResult<Self> {
         let spec: Option<RuleSpec> = rule.map(str::parse).transpose()?;
         let request = BoardRequest {
@@ -128,7 +128,7 @@ impl NativePattern {
         Edges::of(self.0.topology()).name()
     }
 
-    fn size(&self) -> Option<Sides> {
+    fn size(&self) -> Option<BoardSides> {
         sides_of(self.0.topology())
     }
 
@@ -174,7 +174,7 @@ impl NativePattern {
     }
 
     /// A snapshot file, and the one thing about a pattern that it does not keep.
-    fn to_bytes(&self, py: Python<'_>) -> PyResult<(Vec<u8>, Option<Frame>)> {
+    fn to_bytes(&self, py: Python<'_>) -> PyResult<(Vec<u8>, Option<FrameSides>)> {
         let mut bytes = Vec::new();
         interruptibly(py, |progress| {
             snapshot::write(&self.0, &mut bytes, progress)
@@ -204,7 +204,7 @@ impl NativePattern {
 }
 
 impl NativePattern {
-    fn in_frame(mut pattern: Pattern, frame: Option<Frame>) -> Self {
+    fn in_frame(mut pattern: Pattern, frame: Option<FrameSides>) -> Self {
         if let Some((width, height)) = frame {
             pattern.placement = Placement::Loose { width, height };
         }

@@ -17,7 +17,7 @@ use std::ptr;
 use std::thread::{self, ThreadId};
 
 /// The cells compared, how many differ, and the first of those.
-type Comparison = (u128, u64, Vec<(i64, i64)>);
+type DifferenceTuple = (u128, u64, Vec<(i64, i64)>);
 
 #[pyclass(frozen, name = "Simulation", module = "lifeboard._native")]
 pub struct NativeSimulation {
@@ -141,7 +141,7 @@ impl NativeSimulation {
         self.work(py, |life| Ok(json_of(&life.census()?)))
     }
 
-    fn compare(&self, py: Python<'_>, other: &Self) -> PyResult<Comparison> {
+    fn compare(&self, py: Python<'_>, other: &Self) -> PyResult<DifferenceTuple> {
         if ptr::eq(self, other) {
             let message = "a simulation cannot be compared with itself";
             return Err(Error::invalid(message).into());

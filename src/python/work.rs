@@ -1,14 +1,12 @@
 //! Long work, which lets other Python threads run and stops at Ctrl+C.
 
 use super::process::Process;
-use crate::host::Duration;
+use crate::host::POLL_INTERVAL;
 use crate::life::{Progress, Result};
 use parking_lot::{Mutex, MutexGuard};
 use pyo3::prelude::*;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::{panic, thread};
-
-const POLL_INTERVAL: Duration = Duration::from_millis(25);
 
 pub fn interruptibly<T: Send>(
     py: Python<'_>,

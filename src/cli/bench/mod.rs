@@ -3,7 +3,7 @@
 mod measurement;
 mod options;
 
-pub use options::Options;
+pub use options::BenchOptions;
 
 use super::console::Console;
 use crate::analysis::{Difference, Sampler};
@@ -18,7 +18,7 @@ use options::Case;
 const SEED: u64 = 1;
 const CHECKED_WINDOWS: usize = 12;
 
-pub fn run(options: &Options, console: &Console) -> Result<()> {
+pub fn run(options: &BenchOptions, console: &Console) -> Result<()> {
     let setup = options.machine.setup()?.really_stepping();
     let engines = engines_to_time(options, &setup, console)?;
     console.catch_interrupts();
@@ -40,7 +40,11 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
 }
 
 /// On boards that a GPU runs, `auto` stands for both the engines that it chooses between.
-fn engines_to_time(options: &Options, setup: &Setup, console: &Console) -> Result<Vec<EngineKind>> {
+fn engines_to_time(
+    options: &BenchOptions,
+    setup: &Setup,
+    console: &Console,
+) -> Result<Vec<EngineKind>> {
     if setup.engine != EngineKind::Auto || !options.suits_the_gpu() {
         return Ok(vec![setup.engine]);
     }
@@ -61,7 +65,7 @@ fn engines_to_time(options: &Options, setup: &Setup, console: &Console) -> Resul
 fn measure(
     case: Case,
     setup: &Setup,
-    options: &Options,
+    options: &BenchOptions,
     progress: &Progress,
 ) -> Result<Measurement> {
     let soup = Pattern::soup(case.size, Density::HALF, SEED)

@@ -13,7 +13,7 @@ const SIZE_WITH_OTHER_RULES: usize = 1;
 const OTHER_RULES: [&str; 2] = ["highlife", "day & night"];
 
 #[derive(Default, clap::Args)]
-pub struct Options {
+pub struct BenchOptions {
     /// The sizes, as 4096 or 1024,10001x9999 [default: some that suit the engine]
     #[arg(long, value_delimiter = ',')]
     size: Vec<Size>,
@@ -49,7 +49,7 @@ pub struct Case {
     pub generations: u64,
 }
 
-impl Options {
+impl BenchOptions {
     pub(super) fn suits_the_gpu(&self) -> bool {
         self.edges.iter().all(|&edges| EngineKind::Gpu.runs(edges))
     }
@@ -122,7 +122,7 @@ impl Options {
 mod tests {
     use super::*;
 
-    fn cases(options: &Options, engine: EngineKind) -> Vec<String> {
+    fn cases(options: &BenchOptions, engine: EngineKind) -> Vec<String> {
         let cases = options
             .cases(&Setup::default().with_engine(engine))
             .unwrap();
@@ -138,14 +138,14 @@ mod tests {
             "4096×4096 wrap B36/S23",
             "4096×4096 wrap B3678/S34678",
         ];
-        assert_eq!(cases(&Options::default(), EngineKind::Tiles), expected);
+        assert_eq!(cases(&BenchOptions::default(), EngineKind::Tiles), expected);
     }
 
     #[test]
     fn given_sizes_run_under_life_alone_and_hashlife_on_the_plane() {
-        let options = Options {
+        let options = BenchOptions {
             size: vec![Size::square(8), Size::square(16)],
-            ..Options::default()
+            ..BenchOptions::default()
         };
         let expected = ["8×8 none B3/S23", "16×16 none B3/S23"];
         assert_eq!(cases(&options, EngineKind::Hashlife), expected);

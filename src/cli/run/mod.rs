@@ -4,7 +4,6 @@ mod animation;
 mod checkpoint;
 mod options;
 mod report;
-mod rescue;
 mod resume;
 mod runner;
 
@@ -16,8 +15,8 @@ use super::seeds::{at_seed, restart_with_seed};
 use crate::host::Instant;
 use crate::life::Result;
 use crate::timeline::Timeline;
-use report::{Report, Style};
-use resume::Start;
+use report::{ReportStyle, RunReport};
+use resume::RunStart;
 use runner::Runner;
 
 /// The search for a repeat goes back and forth, so it may keep snapshots in one part in so many of
@@ -35,7 +34,7 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
     }
 
     let setup = options.board.machine.setup()?;
-    let Start { board, plan } = Start::find(options, &setup, console)?;
+    let RunStart { board, plan } = RunStart::find(options, &setup, console)?;
     if !options.distance.is_given() && board.topology.size().is_none() {
         console.notice(MAY_NEVER_END);
     }
@@ -49,8 +48,8 @@ pub fn run(options: &Options, console: &Console) -> Result<()> {
     };
     let mut timeline = Timeline::new(board, &setup, snapshot_bytes, &console.progress)?;
 
-    if options.style() == Style::Csv {
-        let printed = console.print(Report::CSV_HEADINGS);
+    if options.style() == ReportStyle::Csv {
+        let printed = console.print(RunReport::CSV_HEADINGS);
         // Otherwise the next report fails in the same way, and the runner deals with that.
         if !options.keeps_board() {
             printed?;

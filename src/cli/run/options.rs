@@ -1,7 +1,7 @@
 //! The flags of `lifeboard run`.
 
 use super::checkpoint::CheckpointOptions;
-use super::report::Style;
+use super::report::ReportStyle;
 use crate::cli::board_options::BoardOptions;
 use crate::cli::distance::{Distance, parse_positive};
 use crate::cli::output_options::{Destination, OutputOptions};
@@ -82,13 +82,13 @@ impl Options {
         self.output.destination() != Destination::Nowhere || self.checkpoint.path().is_some()
     }
 
-    pub(super) fn style(&self) -> Style {
+    pub(super) fn style(&self) -> ReportStyle {
         if self.json {
-            Style::Json
+            ReportStyle::Json
         } else if self.csv {
-            Style::Csv
+            ReportStyle::Csv
         } else {
-            Style::Plain
+            ReportStyle::Plain
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::life::{Edges, Pattern, Result, Rule, Size, format_count, format_rate,
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Style {
+pub enum ReportStyle {
     Plain,
     Json,
     Csv,
@@ -15,7 +15,7 @@ pub enum Style {
 
 /// The fields' names are those of the JSON, which programs depend on.
 #[derive(Serialize)]
-pub struct Report {
+pub struct RunReport {
     generation: u64,
     population: u128,
     /// The x, y, width and height of the live cells; none if there are none.
@@ -46,7 +46,7 @@ pub struct Report {
     is_in_cycle: bool,
 }
 
-impl Report {
+impl RunReport {
     pub const CSV_HEADINGS: &str =
         "generation,population,x,y,width,height,seconds,seed,stable_since,period";
 
@@ -85,11 +85,11 @@ impl Report {
     }
 
     /// Prints the report as one line.
-    pub fn print(&self, style: Style, console: &Console) -> Result<()> {
+    pub fn print(&self, style: ReportStyle, console: &Console) -> Result<()> {
         match style {
-            Style::Plain => console.print(self.state_text() + &self.seed_text()),
-            Style::Json => console.print_json(self),
-            Style::Csv => console.print(self.csv_row()),
+            ReportStyle::Plain => console.print(self.state_text() + &self.seed_text()),
+            ReportStyle::Json => console.print_json(self),
+            ReportStyle::Csv => console.print(self.csv_row()),
         }
     }
 
@@ -185,8 +185,8 @@ mod tests {
     use crate::life::Density;
 
     /// A soup on a 100×100 torus, after half a second of stepping.
-    fn report() -> Report {
-        Report {
+    fn report() -> RunReport {
+        RunReport {
             generation: 2000,
             population: 1234,
             bounds: Some([-50, -49, 100, 98]),
@@ -225,7 +225,7 @@ mod tests {
 
     #[test]
     fn a_csv_row_keeps_a_blank_column_for_what_is_missing() {
-        let empty = Report {
+        let empty = RunReport {
             population: 0,
             bounds: None,
             seed: None,

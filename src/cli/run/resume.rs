@@ -12,13 +12,13 @@ use crate::life::{Cause, Error, Pattern, Result, Size, Soup, format_count};
 use std::path::Path;
 
 /// The board that a run starts from, and the generation that it is to reach.
-pub struct Start {
+pub struct RunStart {
     pub board: Pattern,
-    pub plan: Plan,
+    pub plan: JobPlan,
 }
 
 /// What a run needs to know of its job besides the board.
-pub struct Plan {
+pub struct JobPlan {
     pub job: Job,
     /// The generation that the checkpoint file holds, if it is this job's.
     pub saved_generation: u64,
@@ -34,7 +34,7 @@ struct Earlier<'a> {
     job: Option<Job>,
 }
 
-impl Start {
+impl RunStart {
     pub fn find(options: &Options, setup: &Setup, console: &Console) -> Result<Self> {
         let earlier = Earlier::find(options)?;
         let earlier_job = earlier.as_ref().and_then(|earlier| earlier.job);
@@ -64,7 +64,7 @@ impl Start {
     }
 
     fn afresh(board: Pattern, job: Job) -> Self {
-        let plan = Plan {
+        let plan = JobPlan {
             job,
             saved_generation: 0,
             origin: None,
@@ -110,7 +110,7 @@ impl<'a> Earlier<'a> {
 
     /// For a run whose pattern is its checkpoint. `--gens` counts from the file's generation, unless
     /// this very command was stopped before it got there.
-    fn in_place(self, board: Pattern, job: Job, options: &Options, console: &Console) -> Start {
+    fn in_place(self, board: Pattern, job: Job, options: &Options, console: &Console) -> RunStart {
         let is_same_command = |stopped: &Job| {
             let is_unfinished = self.generation < stopped.last;
             let same_target = options.distance.target(stopped.first) == Ok(stopped.last);
@@ -120,7 +120,7 @@ impl<'a> Earlier<'a> {
         if stopped.is_some() {
             self.tell_of_resuming(console);
         }
-        Start::afresh(board, stopped.unwrap_or(job))
+        RunStart::afresh(board, stopped.unwrap_or(job))
     }
 
     fn resume(
@@ -130,7 +130,7 @@ impl<'a> Earlier<'a> {
         options: &Options,
         setup: &Setup,
         console: &Console,
-    ) -> Result<Start> {
+    ) -> Result<RunStart> {
         if self.job.is_none_or(|saved| saved.checksum != job.checksum) {
             let soup = self.job.and_then(|saved| saved.soup);
             let seed = soup.map_or(String::new(), |soup| format!(", with seed {}", soup.seed));
@@ -139,7 +139,7 @@ impl<'a> Earlier<'a> {
         if self.generation > job.last {
             return Err(self.refusal("of this run, which is further than it is asked to go"));
         }
-        let mut plan = Plan {
+        let mut plan = JobPlan {
             job,
             saved_generation: self.generation,
             origin: None,
@@ -147,7 +147,7 @@ impl<'a> Earlier<'a> {
         if options.output.is_animation() {
             console
                 .notice("a .gif needs every frame, so the run does not resume from its checkpoint");
-            return Ok(Start {
+            return Ok(RunStart {
                 board: origin,
                 plan,
             });
@@ -159,7 +159,7 @@ impl<'a> Earlier<'a> {
         let board = snapshot::read(&self.input, &read_options);
         let board = board.map_err(|error| unreadable(error, self.path))?;
         self.tell_of_resuming(console);
-        Ok(Start { board, plan })
+        Ok(RunStart { board, plan })
     }
 
     fn tell_of_resuming(&self, console: &Console) {

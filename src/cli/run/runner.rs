@@ -1,11 +1,10 @@
 //! One board's run, from its first generation to its last report.
 
 use super::animation::Frames;
-use super::checkpoint::Checkpoint;
+use super::checkpoint::{Checkpoint, SHORTEST_RESCUED_RUN, rescue};
 use super::options::Options;
-use super::report::{Report, Style};
-use super::rescue::{SHORTEST_RUN, rescue};
-use super::resume::Plan;
+use super::report::{ReportStyle, RunReport};
+use super::resume::JobPlan;
 use crate::analysis::{Repeat, find_repeat};
 use crate::cli::console::Console;
 use crate::cli::output_options::Destination;
@@ -25,9 +24,7 @@ pub struct Runner<'a> {
     options: &'a Options,
     console: &'a Console,
     timeline: &'a mut Timeline,
-    plan: &'a Plan,
-    /// The generation to stop at, unless the board repeats sooner.
-    target: u64,
+    plan: &'a JobPlan,
     checkpoint: Option<Checkpoint<'a>>,
     /// The time spent reading, loading and compiling.
     setup_time: Duration,
@@ -46,12 +43,11 @@ impl<'a> Runner<'a> {
         options: &'a Options,
         console: &'a Console,
         timeline: &'a mut Timeline,
-        plan: &'a Plan,
+        plan: &'a JobPlan,
         setup_began: Instant,
     ) -> Result<Self> {
-        let target = plan.job.last;
         let generations = if options.distance.is_given() {
-            target - timeline.generation()
+            plan.job.last - timeline.generation()
         } else {
             SEARCH_STRIDE
         };
@@ -61,7 +57,6 @@ impl<'a> Runner<'a> {
             console,
             timeline,
             plan,
-            target,
             checkpoint: options
                 .checkpoint
                 .start(plan.job, plan.saved_generation, Instant::now()),
@@ -132,7 +127,7 @@ impl<'a> Runner<'a> {
         let is_file_lost = failures
             .iter()
             .any(|error| error.kind() != ErrorKind::ClosedPipe);
-        if is_file_lost && !has_checkpoint && self.stepping_time() >= SHORTEST_RUN {
+        if is_file_lost && !has_checkpoint && self.stepping_time() >= SHORTEST_RESCUED_RUN {
             rescue(self.timeline, self.console);
         }
         failures
@@ -142,7 +137,7 @@ impl<'a> Runner<'a> {
         let end = if self.options.until_stable {
             self.search_for_repeat()?
         } else {
-            self.target
+            self.plan.job.last
         };
         if let Destination::Gif(path) = self.options.output.destination() {
             self.animate(end, path)?;
@@ -160,11 +155,11 @@ impl<'a> Runner<'a> {
         let progress = &self.console.progress;
         self.repeat = match &self.plan.origin {
             Some(origin) => self.resume_search(origin)?,
-            None => self.search_as_far_as(self.target)?,
+            None => self.search_as_far_as(self.plan.job.last)?,
         };
         let end = match self.repeat {
             Some(repeat) => repeat.since + repeat.period,
-            None => self.target,
+            None => self.plan.job.last,
         };
         if self.options.every.is_some() || self.options.output.is_animation() {
             self.timeline.seek(first.min(end), progress)?;
@@ -176,15 +171,15 @@ impl<'a> Runner<'a> {
     /// beyond it. Where such a cycle began is then found from the first board.
     fn resume_search(&mut self, origin: &Pattern) -> Result<Option<Repeat>> {
         let resumed_at = self.timeline.generation();
-        let longest_period = self.target - origin.generation;
+        let longest_period = self.plan.job.last - origin.generation;
         let limit = resumed_at.saturating_add(longest_period);
         let found = self.search_as_far_as(limit)?;
         if found.is_none_or(|repeat| repeat.since > resumed_at) {
-            return Ok(found.filter(|repeat| repeat.since + repeat.period <= self.target));
+            return Ok(found.filter(|repeat| repeat.since + repeat.period <= self.plan.job.last));
         }
         let progress = &self.console.progress;
         self.timeline.start_again(origin.clone(), progress)?;
-        self.search_as_far_as(self.target)
+        self.search_as_far_as(self.plan.job.last)
     }
 
     fn search_as_far_as(&mut self, limit: u64) -> Result<Option<Repeat>> {
@@ -198,7 +193,7 @@ impl<'a> Runner<'a> {
             bar.report(furthest.min(limit));
             match &mut self.checkpoint {
                 // A search may look beyond the end of the run, which is not to be saved.
-                Some(checkpoint) if timeline.generation() <= self.target => {
+                Some(checkpoint) if timeline.generation() <= self.plan.job.last => {
                     checkpoint.save_if_due(timeline, self.console)
                 }
                 _ => Ok(()),
@@ -296,7 +291,7 @@ impl<'a> Runner<'a> {
             return Ok(());
         };
         // A search may be stopped while it looks beyond the end of the run.
-        let is_past_the_end = self.timeline.generation() > self.target;
+        let is_past_the_end = self.timeline.generation() > self.plan.job.last;
         if was_stopped && (checkpoint.is_ahead_of(self.timeline) || is_past_the_end) {
             return Ok(());
         }
@@ -307,11 +302,11 @@ impl<'a> Runner<'a> {
             .with_recovery(&progress, |run| checkpoint.save(run, &progress))
     }
 
-    fn report(&mut self) -> Result<Report> {
+    fn report(&mut self) -> Result<RunReport> {
         // The last report is made even after Ctrl+C.
         let mut report = self
             .timeline
-            .with_board(&Progress::default(), |board| Report::of(board))?;
+            .with_board(&Progress::default(), |board| RunReport::of(board))?;
         report.seconds = self.stepping_time().as_secs_f64();
         report.setup_seconds = self.setup_time.as_secs_f64();
         let first_soup = self.plan.job.soup.map(|soup| soup.seed);
@@ -337,7 +332,7 @@ impl<'a> Runner<'a> {
             report.set_repeat(self.repeat);
         }
         let style = self.options.style();
-        if style == Style::Plain && self.options.seeds.is_none() {
+        if style == ReportStyle::Plain && self.options.seeds.is_none() {
             let origin = &self.timeline.recipe().origin;
             return self.console.print_lines(&report.full_text(origin));
         }

@@ -4,9 +4,8 @@ use super::drafts::Draft;
 use super::forms::Form;
 use super::gates::{Circuit, Gate, Inputs};
 use super::network::Network;
-use super::random::Random;
 use super::rewire::rewire_a_node;
-use crate::life::{Rule, Table};
+use crate::life::{Neighbourhood, Rule, Table};
 use parking_lot::Mutex;
 use std::sync::Arc;
 
@@ -127,5 +126,35 @@ fn race(table: Table, drafts: &[Draft], mut moves: usize) -> Circuit {
         }
         entrants.truncate(entrants.len() / 2);
         moves *= 3;
+    }
+}
+
+/// The compiler's random numbers. They always start alike, so a rule has one circuit, and drivers
+/// find its shader in their caches.
+#[derive(Default)]
+pub struct Random {
+    state: u64,
+}
+
+impl Random {
+    /// A number from 0 up to, but not including, `bound`.
+    pub fn below(&mut self, bound: usize) -> usize {
+        // A 64-bit linear congruential generator, with Knuth's constants. Its high bits are the good ones.
+        self.state = self
+            .state
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
+        (((self.state >> 32) * bound as u64) >> 32) as usize
+    }
+
+    pub fn member_of(&mut self, table: &Table) -> Option<Neighbourhood> {
+        let start = self.below(Neighbourhood::COUNT.into());
+        table.member_from(Neighbourhood(start as u16))
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for index in 1..items.len() {
+            items.swap(index, self.below(index + 1));
+        }
     }
 }

@@ -5,10 +5,10 @@
 //! exceptions: a count that has all its letters or none is done with at once, and only the others go on to
 //! the cells.
 
+use super::compiler::Random;
 use super::gates::Inputs;
-use super::network::{Network, Node, Signal};
-use super::random::Random;
-use super::search::{Search, Wanted};
+use super::network::{Network, NetworkNode, Signal};
+use super::search::{GateSearch, Wanted};
 use crate::life::Table;
 
 // The signals of `Inputs::Cells`. Opposite cells stand together.
@@ -77,7 +77,7 @@ impl Draft {
 }
 
 fn gate(network: &mut Network, function: u8, inputs: [Signal; 3]) -> Signal {
-    network.add(Node { inputs, function })
+    network.add(NetworkNode { inputs, function })
 }
 
 /// The ones and the twos of a sum.
@@ -116,7 +116,7 @@ fn make(network: &mut Network, wanted: Wanted, switches: &[Signal], random: &mut
         return signal;
     }
     let newest_first: Vec<Signal> = (0..network.tables.len()).rev().collect();
-    let mut search = Search::new(&network.tables, &newest_first, random);
+    let mut search = GateSearch::new(&network.tables, &newest_first, random);
     if let Some(node) = search.find(wanted, |_| true) {
         return network.add(node);
     }

@@ -18,7 +18,6 @@ mod drafts;
 mod forms;
 mod gates;
 mod network;
-mod random;
 mod rewire;
 mod search;
 

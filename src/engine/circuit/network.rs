@@ -10,13 +10,13 @@ use std::ops::Range;
 pub type Signal = usize;
 
 #[derive(Clone, Copy)]
-pub struct Node {
+pub struct NetworkNode {
     pub inputs: [Signal; 3],
     /// Bit `a + 2b + 4c` is its output.
     pub function: u8,
 }
 
-impl Node {
+impl NetworkNode {
     /// Its truth table, given those of all signals.
     #[inline]
     pub fn table(self, tables: &[Table]) -> Table {
@@ -48,7 +48,7 @@ pub struct Network {
     /// Those of the inputs, and then those of the nodes.
     pub tables: Vec<Table>,
     /// Each uses only signals before its own.
-    nodes: Vec<Node>,
+    nodes: Vec<NetworkNode>,
     pub output: Signal,
 }
 
@@ -67,17 +67,17 @@ impl Network {
         self.inputs.names().len()..self.tables.len()
     }
 
-    pub fn node(&self, signal: Signal) -> Node {
+    pub fn node(&self, signal: Signal) -> NetworkNode {
         self.nodes[signal - self.made().start]
     }
 
     /// `tidy` must follow a change.
-    pub fn node_mut(&mut self, signal: Signal) -> &mut Node {
+    pub fn node_mut(&mut self, signal: Signal) -> &mut NetworkNode {
         let first = self.made().start;
         &mut self.nodes[signal - first]
     }
 
-    pub fn add(&mut self, node: Node) -> Signal {
+    pub fn add(&mut self, node: NetworkNode) -> Signal {
         self.tables.push(node.table(&self.tables));
         self.nodes.push(node);
         self.tables.len() - 1
@@ -97,7 +97,7 @@ impl Network {
     fn add_with_inputs(
         &mut self,
         old: Signal,
-        old_nodes: &[Node],
+        old_nodes: &[NetworkNode],
         renumbered: &mut [Option<Signal>],
     ) -> Signal {
         if let Some(signal) = renumbered[old] {

@@ -4,9 +4,9 @@
 //! other signals from which it could be made. A move takes one such way, which never adds a node. Now and
 //! then it leaves one that nobody uses.
 
+use super::compiler::Random;
 use super::network::{Network, Signal};
-use super::random::Random;
-use super::search::{Search, Wanted};
+use super::search::{GateSearch, Wanted};
 use crate::life::Table;
 
 /// One move, on a tidy network. It is tidy afterwards too.
@@ -29,7 +29,7 @@ pub fn rewire_a_node(network: &mut Network, random: &mut Random) {
     if !replace_with_a_twin(network, signal, wanted, &candidates) {
         let old_inputs = network.node(signal).inputs;
         let is_new = |inputs: [Signal; 3]| inputs.iter().any(|input| !old_inputs.contains(input));
-        let mut search = Search::new(&network.tables, &candidates, random);
+        let mut search = GateSearch::new(&network.tables, &candidates, random);
         match search.find(wanted, is_new) {
             Some(node) => *network.node_mut(signal) = node,
             None => vary_where_free(network, signal, wanted, random),

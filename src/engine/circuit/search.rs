@@ -4,8 +4,8 @@
 //! has to tell those two apart. So each such pair gives a set of signals, and the three must have a
 //! member in every set. The search starts with a few pairs, and each wrong guess gives it another.
 
-use super::network::{Node, Signal, rows_of};
-use super::random::Random;
+use super::compiler::Random;
+use super::network::{NetworkNode, Signal, rows_of};
 use crate::life::{Neighbourhood, Table};
 
 const FIRST_PAIRS: usize = 8;
@@ -54,24 +54,24 @@ impl Wanted {
     }
 
     /// The node that makes it from inputs that are enough. It is 0 wherever it may be.
-    pub fn node_from(self, inputs: [Signal; 3], tables: &[Table]) -> Node {
+    pub fn node_from(self, inputs: [Signal; 3], tables: &[Table]) -> NetworkNode {
         debug_assert!(self.part_confused_by(inputs, tables).is_none());
         let mut function = 0;
         for (row, neighbourhoods) in rows_of(inputs, tables).enumerate() {
             function |= u8::from(!(self.on & neighbourhoods).is_empty()) << row;
         }
-        Node { inputs, function }
+        NetworkNode { inputs, function }
     }
 }
 
-pub struct Search<'a> {
+pub struct GateSearch<'a> {
     tables: &'a [Table],
     /// Those at the front are tried first.
     candidates: &'a [Signal],
     random: &'a mut Random,
 }
 
-impl<'a> Search<'a> {
+impl<'a> GateSearch<'a> {
     pub fn new(tables: &'a [Table], candidates: &'a [Signal], random: &'a mut Random) -> Self {
         Self {
             tables,
@@ -88,7 +88,7 @@ impl<'a> Search<'a> {
         &mut self,
         wanted: Wanted,
         is_allowed: impl Fn([Signal; 3]) -> bool,
-    ) -> Option<Node> {
+    ) -> Option<NetworkNode> {
         if wanted.is_constant() {
             return Some(wanted.node_from([0; 3], self.tables));
         }

@@ -8,15 +8,11 @@
 //! An outage holds nothing of the old device, not even its instance: DX12 cannot open an adapter
 //! again while any handle of its removed device is alive. All others who hold one must let go too.
 
-mod faults;
 mod outage;
-
-pub use faults::Work;
 
 use super::gpu::{Gpu, KnownShapes, adapter_name, choose_adapters, headless_instance};
 use crate::host::Instant;
-use crate::life::{Error, Result};
-use faults::Faults;
+use crate::life::{Cause, Error, ErrorKind, Result};
 use outage::Outage;
 use parking_lot::Mutex;
 use std::sync::Arc;
@@ -28,7 +24,7 @@ type InstanceMaker = Box<dyn Fn() -> wgpu::Instance + Send>;
 #[derive(Clone, Default)]
 pub struct Devices {
     wanted: Option<String>,
-    state: Arc<Mutex<State>>,
+    state: Arc<Mutex<DeviceState>>,
     known_shapes: KnownShapes,
 }
 
@@ -42,9 +38,9 @@ enum Phase {
 }
 
 #[derive(Default)]
-struct State {
+struct DeviceState {
     phase: Phase,
-    faults: Faults,
+    blocklist: Blocklist,
     /// Present if there is a window to draw.
     display: Option<InstanceMaker>,
     /// What the user has still to be told.
@@ -104,7 +100,7 @@ impl Devices {
         state.open_if_due(self.wanted());
         match &state.phase {
             Phase::Open(gpu) => {
-                let fitness = state.faults.check(&gpu.name(), work);
+                let fitness = state.blocklist.check(&gpu.name(), work);
                 Poll::Ready(fitness.map(|()| gpu.clone()))
             }
             Phase::Outage(outage) => outage.verdict().map(Err),
@@ -122,7 +118,7 @@ impl Devices {
             Phase::Outage(outage) if outage.verdict().is_pending() => outage.adapter.clone(),
             Phase::Outage(_) | Phase::Untried | Phase::Absent(_) => return false,
         };
-        let is_new = state.faults.add(&adapter, work, error);
+        let is_new = state.blocklist.add(&adapter, work, error);
         if !is_new {
             return false;
         }
@@ -163,7 +159,7 @@ impl Devices {
     }
 }
 
-impl State {
+impl DeviceState {
     fn open_if_due(&mut self, wanted: Option<&str>) {
         if let Phase::Open(gpu) = &self.phase
             && gpu.is_lost()
@@ -215,17 +211,17 @@ impl State {
             (Err(_), Some(previous)) => return Err(Error::adapter_gone(previous)),
             (adapters, _) => adapters?,
         };
-        let mut failure = previous.and_then(|previous| self.faults.of_any_work(previous));
+        let mut failure = previous.and_then(|previous| self.blocklist.of_any_work(previous));
         // An adapter that cannot step is the window's last resort.
         adapters.sort_by_key(|adapter| {
-            self.faults
+            self.blocklist
                 .check(&name_of(adapter), Work::Stepping)
                 .is_err()
         });
 
         for adapter in adapters {
             let name = name_of(&adapter);
-            let fitness = self.faults.check(&name, needed);
+            let fitness = self.blocklist.check(&name, needed);
             match fitness.and_then(|()| Gpu::open(&instance, adapter)) {
                 Ok(gpu) => {
                     let why_another = failure.or_else(|| previous.map(Error::adapter_gone));
@@ -244,5 +240,58 @@ impl State {
             }
         }
         Err(failure.expect("`choose_adapters` gives at least one"))
+    }
+}
+
+/// A driver that gets a step kernel wrong may still draw well, and a card that steps well may not be
+/// wired to the display.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Work {
+    Stepping,
+    Drawing,
+}
+
+struct Blocked {
+    adapter: String,
+    work: Work,
+    error: Error,
+}
+
+/// The adapters that have been given up, and why.
+#[derive(Default)]
+struct Blocklist(Vec<Blocked>);
+
+impl Blocklist {
+    /// False if it was known already.
+    pub fn add(&mut self, adapter: &str, work: Work, error: &Error) -> bool {
+        if self.check(adapter, work).is_err() {
+            return false;
+        }
+        let message = match error.cause() {
+            // The driver's own words can fill a screen. They are in the log.
+            Cause::GpuRefused(_) => format!("{adapter} refuses the work"),
+            Cause::DeviceLost => format!("{adapter} fails again and again"),
+            _ => format!("{adapter} was given up ({error})"),
+        };
+        self.0.push(Blocked {
+            adapter: adapter.to_owned(),
+            work,
+            error: Error::new(ErrorKind::Device, message),
+        });
+        true
+    }
+
+    pub fn check(&self, adapter: &str, work: Work) -> Result<()> {
+        let is_match = |blocked: &&Blocked| blocked.adapter == adapter && blocked.work == work;
+        match self.0.iter().find(is_match) {
+            Some(blocked) => Err(blocked.error.clone()),
+            None => Ok(()),
+        }
+    }
+
+    /// The latest.
+    pub fn of_any_work(&self, adapter: &str) -> Option<Error> {
+        let blocked = self.0.iter().rfind(|blocked| blocked.adapter == adapter)?;
+        Some(blocked.error.clone())
     }
 }

@@ -102,13 +102,13 @@ impl<S: Simd> Sum<S> {
 /// Some cells, each with the cell above it and the one below. A line's sum is made once, and serves the
 /// cells to its west and to its east.
 #[derive(Clone, Copy)]
-pub struct Line<S: Simd> {
+pub struct SummedRow<S: Simd> {
     alive: S::u64s,
     ends: Sum<S>,
     pub sum: Sum<S>,
 }
 
-impl<S: Simd> Line<S> {
+impl<S: Simd> SummedRow<S> {
     #[inline(always)]
     pub fn new(above: S::u64s, alive: S::u64s, below: S::u64s) -> Self {
         let ends = Sum::of_two(above, below);
@@ -129,7 +129,7 @@ impl<S: Simd> Line<S> {
         east: Sum<S>,
     ) -> S::u64s {
         let low = Sum::<S>::of_two(west.ones, east.ones).plus(self.ends.ones);
-        let neighbours = Neighbours::<S> {
+        let neighbours = NeighbourCount::<S> {
             ones: low.ones,
             pairs: [west.twos, east.twos, self.ends.twos, low.twos],
         };
@@ -142,12 +142,12 @@ impl<S: Simd> Line<S> {
 }
 
 /// For a vector of cells, the live neighbours of each: `ones`, and two for each of `pairs`.
-struct Neighbours<S: Simd> {
+struct NeighbourCount<S: Simd> {
     ones: S::u64s,
     pairs: [S::u64s; 4],
 }
 
-impl<S: Simd> Neighbours<S> {
+impl<S: Simd> NeighbourCount<S> {
     /// A cell lives if it has exactly one pair, and either a third neighbour or its own life.
     #[inline(always)]
     fn next_under_life(&self, alive: S::u64s) -> S::u64s {

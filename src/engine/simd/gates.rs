@@ -63,14 +63,14 @@ impl Program {
 /// One signal of every chunk. The spare chunk keeps the slots from crowding into a few sets of the cache.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-struct Slot([[u64; CHUNK_ROWS]; MOST_CHUNKS + 1]);
+struct SignalRows([[u64; CHUNK_ROWS]; MOST_CHUNKS + 1]);
 
 /// Room for a program's signals.
-pub struct Signals(Box<[Slot; SLOTS]>);
+pub struct Signals(Box<[SignalRows; SLOTS]>);
 
 impl Default for Signals {
     fn default() -> Self {
-        let slots = vec![Slot([[0; _]; _]); SLOTS].try_into();
+        let slots = vec![SignalRows([[0; _]; _]); SLOTS].try_into();
         Self(slots.unwrap_or_else(|_| unreachable!("the length is that of the array")))
     }
 }

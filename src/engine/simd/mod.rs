@@ -4,24 +4,24 @@
 //! |---|---|
 //! | `adders` | One generation of a vector of cells, under a totalistic rule |
 //! | `gates` | The same under any other rule, by interpreting its circuit |
-//! | `logic` | Which of those two a rule takes |
 //! | `restless` | Applies gates to only those rows of a patch that may change |
 //! | `patch` | Up to 64×64 cells. A tile's visit and HashLife's lowest step both end here |
 //! | `sheet` | Up to 4096×448 cells, with far less margin, for a soup that is busy everywhere |
 
 mod adders;
 mod gates;
-mod logic;
 mod patch;
 mod restless;
 mod sheet;
 
 pub use adders::{Adders, load, store};
-pub use logic::Logic;
 pub use patch::{PATCH_ROWS, Patch, Walls};
 pub use sheet::{Inside, Sheet};
 
+use crate::engine::circuit::compile;
+use crate::life::Rule;
 use fearless_simd::Level;
+use gates::Program;
 
 /// The vectors to use: the widest that this processor has. `LIFEBOARD_SIMD=baseline` picks the ones
 /// that every processor of its kind has, and `sse4.2` or `avx2` leaves out the wider ones.
@@ -34,5 +34,22 @@ pub fn simd_level() -> Level {
         #[cfg(target_arch = "x86_64")]
         Ok("sse4.2") => widest.as_sse4_2().map_or(widest, Level::Sse4_2),
         _ => widest,
+    }
+}
+
+/// A rule, made ready for the CPU.
+pub enum Logic {
+    /// For a totalistic rule. Fixed code with a few masks is faster than interpreting even a short circuit.
+    Adders(Adders),
+    Gates(Program),
+}
+
+impl Logic {
+    pub fn new(rule: Rule) -> Self {
+        if rule.is_totalistic() {
+            Self::Adders(Adders::new(rule))
+        } else {
+            Self::Gates(Program::new(&compile(rule)))
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! Steps a patch of up to 64×64 cells, a row to a word and as many rows at once as a vector holds.
 
-use super::adders::{ANY_RULE, Adders, LIFE, Line, OPEN, WALLED, load, store};
+use super::Logic;
+use super::adders::{ANY_RULE, Adders, LIFE, OPEN, SummedRow, WALLED, load, store};
 use super::gates::Program;
-use super::logic::Logic;
 use super::restless::{PatchJob, RestlessRows};
 use fearless_simd::prelude::*;
 use std::ops::Range;
@@ -94,7 +94,7 @@ impl Patch {
             let mut row = 0;
             while row < (height - 2 * generation).min(PATCH_ROWS) {
                 let following = load(simd, &self.rows, first + row + lanes);
-                let line = Line::<S>::new(
+                let line = SummedRow::<S>::new(
                     above,
                     above.slide::<1>(following),
                     above.slide::<2>(following),

@@ -12,7 +12,7 @@
 //! The cells west and east of a word are then the words before and after it, as they stand, and a whole
 //! row needs two shifts. A vector holds the same word of several rows.
 
-use super::adders::{ANY_RULE, Adders, LIFE, Line, OPEN, Sum, WALLED, load, store};
+use super::adders::{ANY_RULE, Adders, LIFE, OPEN, Sum, SummedRow, WALLED, load, store};
 use crate::life::bit_range;
 use fearless_simd::prelude::*;
 use std::ops::Range;
@@ -223,7 +223,7 @@ struct Walk<'a, S: Simd, const IS_LIFE: bool, const HAS_WALLS: bool> {
     rows_inside: S::u64s,
     west: Sum<S>,
     /// The word that is stepped next.
-    line: Line<S>,
+    line: SummedRow<S>,
 }
 
 impl<'a, S: Simd, const IS_LIFE: bool, const HAS_WALLS: bool> Walk<'a, S, IS_LIFE, HAS_WALLS> {
@@ -285,11 +285,11 @@ impl<'a, S: Simd, const IS_LIFE: bool, const HAS_WALLS: bool> Walk<'a, S, IS_LIF
 
 /// `row` is the row above the first of the cells.
 #[inline(always)]
-fn line_at<S: Simd>(simd: S, column: &Column, row: usize) -> Line<S> {
+fn line_at<S: Simd>(simd: S, column: &Column, row: usize) -> SummedRow<S> {
     let above = load(simd, &column.0, row);
     let alive = load(simd, &column.0, row + 1);
     let below = load(simd, &column.0, row + 2);
-    Line::new(above, alive, below)
+    SummedRow::new(above, alive, below)
 }
 
 /// One round of a transposition: in each square of `2 * HALF` words by as many groups of `UNIT` bits,

@@ -33,8 +33,8 @@ pub fn dense_pass(
     let slots = Slots::make_all(grid, region);
     let mut results: Vec<Option<&mut Rows>> = grid.back.iter_mut().map(Some).collect();
     let mut take = |slot: usize| results[slot].take().expect("a tile lies on one sheet");
-    let mut jobs: Vec<Job<'_>> = cut_into_sheets(region)
-        .map(|tiles| Job {
+    let mut jobs: Vec<SheetJob<'_>> = cut_into_sheets(region)
+        .map(|tiles| SheetJob {
             tiles,
             results: tiles.positions().map(|at| take(slots.at(at))).collect(),
             changes: Vec::new(),
@@ -45,7 +45,7 @@ pub fn dense_pass(
         *outside = Rows::BLANK;
     }
 
-    let shared = Shared {
+    let shared = SheetInputs {
         across: grid.axes.across,
         down: grid.axes.down,
         front: &grid.front,
@@ -140,14 +140,14 @@ fn cut_into_sheets(region: Rect) -> impl Iterator<Item = Rect> {
 }
 
 /// The work of one sheet. Its lists are in the order of `tiles.positions()`.
-struct Job<'a> {
+struct SheetJob<'a> {
     tiles: Rect,
     results: Vec<&'a mut Rows>,
     changes: Vec<TileChange>,
 }
 
 /// Some cells of one tile, along one direction of a sheet.
-struct Stretch {
+struct SheetSpan {
     tile: i64,
     /// Counted from the tile's first cell.
     cells: Range<usize>,
@@ -156,8 +156,8 @@ struct Stretch {
 
 /// One direction of a sheet: its own tiles, and a margin at each end unless there is a wall.
 struct SheetAxis {
-    own: Vec<Stretch>,
-    margins: Vec<Stretch>,
+    own: Vec<SheetSpan>,
+    margins: Vec<SheetSpan>,
     /// The cells of the sheet that are on the board.
     inside: Range<usize>,
     length: usize,
@@ -169,7 +169,7 @@ impl SheetAxis {
         let mut own = Vec::new();
         let mut end = DENSE_GENERATIONS;
         for tile in tiles.clone() {
-            own.push(Stretch {
+            own.push(SheetSpan {
                 tile,
                 cells: 0..span(tile),
                 on_sheet: end,
@@ -180,7 +180,7 @@ impl SheetAxis {
         let mut inside = DENSE_GENERATIONS..end;
         let mut margins = Vec::new();
         if let Some(tile) = axis.beside(tiles.start, -1) {
-            margins.push(Stretch {
+            margins.push(SheetSpan {
                 tile,
                 cells: span(tile) - DENSE_GENERATIONS..span(tile),
                 on_sheet: 0,
@@ -188,7 +188,7 @@ impl SheetAxis {
             inside.start = 0;
         }
         if let Some(tile) = axis.beside(tiles.end - 1, 1) {
-            margins.push(Stretch {
+            margins.push(SheetSpan {
                 tile,
                 cells: 0..DENSE_GENERATIONS,
                 on_sheet: end,
@@ -203,7 +203,7 @@ impl SheetAxis {
         }
     }
 
-    fn all(&self) -> impl Iterator<Item = &Stretch> {
+    fn all(&self) -> impl Iterator<Item = &SheetSpan> {
         self.own.iter().chain(&self.margins)
     }
 
@@ -213,7 +213,7 @@ impl SheetAxis {
 }
 
 /// What the threads of a pass share.
-struct Shared<'a> {
+struct SheetInputs<'a> {
     across: Axis,
     down: Axis,
     front: &'a [Rows],
@@ -221,17 +221,17 @@ struct Shared<'a> {
     adders: &'a Adders,
 }
 
-impl Shared<'_> {
+impl SheetInputs<'_> {
     #[inline(always)]
-    fn tile_at(&self, column: &Stretch, row: &Stretch) -> &Rows {
+    fn tile_at(&self, column: &SheetSpan, row: &SheetSpan) -> &Rows {
         &self.front[self.slots.at(Cell::new(column.tile, row.tile))]
     }
 
     #[inline(always)]
-    fn advance<S: Simd>(&self, simd: S, sheet: &mut Sheet, job: &mut Job<'_>) {
+    fn advance<S: Simd>(&self, simd: S, sheet: &mut Sheet, job: &mut SheetJob<'_>) {
         let across = SheetAxis::new(self.across, job.tiles.left..job.tiles.right);
         let down = SheetAxis::new(self.down, job.tiles.top..job.tiles.bottom);
-        let bits_of = |column: &Stretch| MARGIN + column.cells.start..MARGIN + column.cells.end;
+        let bits_of = |column: &SheetSpan| MARGIN + column.cells.start..MARGIN + column.cells.end;
 
         sheet.reset(across.length, down.length);
         for row in down.all() {

@@ -5,7 +5,7 @@
 
 use super::axis::{Axes, MARGIN};
 use super::joins::Joins;
-use super::tile::{MISSING, Place, Rows, TileChange, WalledSides, direction};
+use super::tile::{MISSING, Rows, TileChange, TilePlace, WalledSides, direction};
 use crate::life::{Cell, Rect, Reservation, Result, Topology, bit_range, ones};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
@@ -20,7 +20,7 @@ pub struct Grid {
     /// Where a pass writes. It equals `front` in every row that is not marked in `changed_rows`, so
     /// a pass need not write the other rows, nor visit a sleeping tile.
     pub back: Vec<Rows>,
-    pub places: Vec<Place>,
+    pub places: Vec<TilePlace>,
     /// For each slot, the rows in or next to it that have changed: bit `MARGIN + y` for its row y.
     /// It is 0 while the tile sleeps.
     pub changed_rows: Vec<u64>,
@@ -39,7 +39,7 @@ impl Grid {
     /// A slot's share of the hash table, the lesser lists and a pass's jobs.
     const BOOKKEEPING_BYTES: usize = 96;
     pub const BYTES_PER_SLOT: u64 =
-        (2 * size_of::<Rows>() + size_of::<Place>() + Self::BOOKKEEPING_BYTES) as u64;
+        (2 * size_of::<Rows>() + size_of::<TilePlace>() + Self::BOOKKEEPING_BYTES) as u64;
 
     pub fn new(topology: Topology) -> Self {
         let mut grid = Self {
@@ -88,7 +88,7 @@ impl Grid {
         }
         self.front.resize(length, Rows::BLANK);
         self.back.resize(length, Rows::BLANK);
-        self.places.resize(length, Place::default());
+        self.places.resize(length, TilePlace::default());
         self.changed_rows.resize(length, 0);
         self.awake.resize(length.div_ceil(SLOTS_PER_WORD), 0);
     }
@@ -131,7 +131,7 @@ impl Grid {
                 .filter_map(|position| self.slots.get(&position));
             return found.map(|&slot| slot as usize).collect();
         }
-        let is_wanted = |place: &Place| place.is_in_use() && wanted.contains(place.position);
+        let is_wanted = |place: &TilePlace| place.is_in_use() && wanted.contains(place.position);
         self.all_slots()
             .filter(|&slot| is_wanted(&self.places[slot]))
             .collect()
@@ -147,7 +147,7 @@ impl Grid {
         let around = self.link_to_neighbours(position, slot);
         let Axes { across, down } = self.axes;
         let is_wall = |direction| self.axes.beside(position, direction).is_none();
-        self.places[slot as usize] = Place {
+        self.places[slot as usize] = TilePlace {
             position,
             around,
             width: across.span(position.x),
@@ -214,11 +214,11 @@ impl Grid {
 
     /// Whether the tile has neighbours that are not among those `around` it.
     #[inline]
-    pub fn is_at_join(&self, place: &Place) -> bool {
+    pub fn is_at_join(&self, place: &TilePlace) -> bool {
         self.joins.is_some() && place.walls != WalledSides::default()
     }
 
-    fn wake_across_joins(&mut self, place: &Place, change: TileChange) {
+    fn wake_across_joins(&mut self, place: &TilePlace, change: TileChange) {
         let (Some(joins), Some(changed)) = (
             &self.joins,
             change.bounds(self.axes.area_of(place.position)),

@@ -17,7 +17,7 @@ const MOST_JOBS_PER_TASK: usize = 4096;
 
 /// The visit to one tile.
 #[derive(Clone, Copy)]
-struct Job {
+struct VisitJob {
     slot: usize,
     changed_rows: u64,
     /// What the visit found.
@@ -28,7 +28,7 @@ pub struct TileStepper {
     logic: Logic,
     simd: Level,
     /// Kept from pass to pass only for its allocation.
-    jobs: Vec<Job>,
+    jobs: Vec<VisitJob>,
 }
 
 impl TileStepper {
@@ -51,19 +51,19 @@ impl TileStepper {
     ) -> Result<usize> {
         self.jobs.clear();
         self.jobs.shrink_to(2 * grid.slot_count());
-        self.jobs.extend(grid.awake().map(|slot| Job {
+        self.jobs.extend(grid.awake().map(|slot| VisitJob {
             slot,
             changed_rows: grid.changed_rows[slot],
             change: TileChange::default(),
         }));
-        let is_at_limit = |job: &Job| grid.places[job.slot].is_at_limit;
+        let is_at_limit = |job: &VisitJob| grid.places[job.slot].is_at_limit;
         if self.jobs.iter().any(is_at_limit) {
             return Err(Error::past_coordinate_range());
         }
 
         let tasks = TASKS_PER_THREAD * rayon::current_num_threads();
         let mut back = std::mem::take(&mut grid.back);
-        let shared = Shared {
+        let shared = VisitInputs {
             visitor: Visitor {
                 logic: &self.logic,
                 grid,
@@ -146,16 +146,16 @@ impl TileStepper {
 }
 
 /// What the threads of a pass share.
-struct Shared<'a> {
+struct VisitInputs<'a> {
     visitor: Visitor<'a>,
     simd: Level,
     jobs_per_task: usize,
     progress: &'a Progress,
 }
 
-impl Shared<'_> {
+impl VisitInputs<'_> {
     /// `results` starts at slot `first`. The jobs are in order, so splitting them splits it too.
-    fn run(&self, jobs: &mut [Job], results: &mut [Rows], first: usize) {
+    fn run(&self, jobs: &mut [VisitJob], results: &mut [Rows], first: usize) {
         if jobs.len() > self.jobs_per_task {
             let (lower, upper) = jobs.split_at_mut(jobs.len() / 2);
             let middle = upper[0].slot;

@@ -78,7 +78,7 @@ pub struct WalledSides {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Place {
+pub struct TilePlace {
     pub position: Cell,
     /// The slots of the 3×3 tiles about this one, by direction. In a free slot the centre is missing.
     pub around: [u32; 9],
@@ -93,7 +93,7 @@ pub struct Place {
     pub is_being_edited: bool,
 }
 
-impl Place {
+impl TilePlace {
     pub fn is_in_use(&self) -> bool {
         self.around[direction::CENTRE] != MISSING
     }
@@ -166,11 +166,11 @@ mod tests {
     use super::*;
 
     fn directions_reached_from(x: usize, y: usize) -> Vec<usize> {
-        let place = Place {
+        let place = TilePlace {
             width: 48,
             height: 48,
             north_height: 48,
-            ..Place::default()
+            ..TilePlace::default()
         };
         let mut rows = Rows::BLANK;
         rows.0[y] = 1 << (MARGIN + x);

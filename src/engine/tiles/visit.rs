@@ -7,7 +7,7 @@
 
 use super::axis::{MARGIN, SPAN};
 use super::grid::Grid;
-use super::tile::{MARGIN_BITS, Place, Rows, TileChange, WalledSides, direction};
+use super::tile::{MARGIN_BITS, Rows, TileChange, TilePlace, WalledSides, direction};
 use crate::engine::simd::{Logic, Patch, Walls, load, store};
 use crate::life::{Rect, bit_range, ones};
 use fearless_simd::prelude::*;
@@ -44,7 +44,7 @@ impl Visitor<'_> {
         &self,
         simd: S,
         patch: &mut Patch,
-        place: &Place,
+        place: &TilePlace,
         changed_rows: u64,
         result: &mut Rows,
     ) -> TileChange {
@@ -89,7 +89,7 @@ impl Visitor<'_> {
         &self,
         simd: S,
         patch: &mut Patch,
-        place: &Place,
+        place: &TilePlace,
         own_rows: Range<usize>,
         rows: PatchRows,
     ) {
@@ -119,7 +119,7 @@ impl Visitor<'_> {
     fn gather<S: Simd>(
         &self,
         simd: S,
-        place: &Place,
+        place: &TilePlace,
         western: usize,
         rows: Range<usize>,
         target: &mut [u64],
@@ -139,7 +139,7 @@ impl Visitor<'_> {
 
     /// Fills in the part of the margin that lies beyond the board, in some rows of the patch. It was
     /// gathered from missing tiles, and so is empty.
-    fn add_across_joins(&self, patch: &mut Patch, place: &Place, rows: Range<usize>) {
+    fn add_across_joins(&self, patch: &mut Patch, place: &TilePlace, rows: Range<usize>) {
         let Grid { axes, joins, .. } = self.grid;
         let tile = axes.area_of(place.position);
         let corner = tile.grown(MARGIN as i64).corner();
@@ -173,7 +173,7 @@ impl Visitor<'_> {
         &self,
         simd: S,
         patch: &Patch,
-        place: &Place,
+        place: &TilePlace,
         own_columns: u64,
         rows: Range<usize>,
         result: &mut Rows,
