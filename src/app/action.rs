@@ -1,6 +1,6 @@
 //! Everything that the user can ask of the window. Keys, menus and panels only return these.
 
-use super::input::gesture::Tool;
+use super::board_input::gesture::Tool;
 use super::question::{FilePurpose, Question};
 use super::settings::{Settings, Tab};
 use crate::document::{Command, PasteMode, Speed};

@@ -7,13 +7,13 @@ use crate::life::{Cell, Rect};
 use crate::render::Camera;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
+pub enum WindowMode {
     Board,
     Compare,
     Learn,
 }
 
-impl Mode {
+impl WindowMode {
     /// The mode after pressing the button of `mode`, which goes there or comes back.
     pub fn toggled(self, mode: Self) -> Self {
         if self == mode { Self::Board } else { mode }
@@ -28,7 +28,7 @@ pub struct UiContext<'a> {
     pub is_held_up: bool,
     pub settings: &'a Settings,
     pub platform: Platform,
-    pub mode: Mode,
+    pub mode: WindowMode,
     pub speed: Speed,
     pub step_size: u64,
     /// The side panel has just been opened, and its first field is to take the focus.

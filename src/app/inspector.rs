@@ -1,6 +1,6 @@
 //! Neighbour counts, and the fate of one cell, drawn over any board.
 
-use super::input::board_input::BoardInput;
+use super::board_input::BoardInput;
 use crate::engine::sparse::{self, LiveCells};
 use crate::life::{Cell, Class, Neighbourhood, Rect, Rule, Topology};
 use crate::render::Camera;

@@ -3,7 +3,7 @@
 
 use super::action::Action;
 use super::bindings::{Binding, Menu, bind, command, plain, shifted};
-use super::input::gesture::Tool;
+use super::board_input::gesture::Tool;
 use super::settings::Tab;
 use crate::life::Transform;
 use egui::{Key, Modifiers};

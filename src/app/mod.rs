@@ -6,27 +6,24 @@
 pub mod action;
 mod application;
 pub mod bindings;
-mod browser;
+pub mod board_input;
 mod context;
 pub mod dialogs;
-pub mod input;
 mod inspector;
+mod keyboard;
 pub mod learn;
 mod look;
 pub mod menus;
 mod notices;
 mod panels;
 pub mod platform;
-mod prose;
 pub mod question;
 pub mod settings;
-mod settings_file;
 mod shell;
 mod suggestions;
-mod thumbnails;
 mod translate;
 mod viewport;
 
 pub use shell::{Ending, Launch, open, show_failure};
 #[cfg(feature = "internals")]
-pub use {application::App, settings_file::SettingsFile};
+pub use {application::App, settings::SettingsFile};

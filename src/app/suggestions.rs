@@ -1,7 +1,7 @@
 //! The things to try that the help offers.
 
-use super::input::gesture::Tool;
-use crate::document::{Source, Speed};
+use super::board_input::gesture::Tool;
+use crate::document::{Source, Speed, Version};
 use crate::life::{Density, Result, Size, Soup, Topology};
 use crate::timeline::Version;
 

@@ -1,9 +1,9 @@
 //! The gesture machine and the camera, with no window.
 
-use crate::support::input::gesture::Event::{
+use crate::support::board_input::gesture::GestureEvent::{
     FingerDown, FingerLost, FingerMove, FingerUp, FocusLost, Grab, Move, Press, Release,
 };
-use crate::support::input::gesture::{Event, Gesture, GestureContext, Intent, Tool};
+use crate::support::board_input::gesture::{Gesture, GestureContext, GestureEvent, Intent, Tool};
 use crate::support::*;
 use egui::PointerButton::{Middle, Primary, Secondary};
 use glam::{DVec2, dvec2};
@@ -22,7 +22,7 @@ fn with_tool(tool: Tool) -> GestureContext {
     }
 }
 
-fn intents(context: GestureContext, events: &[Event]) -> Vec<Intent> {
+fn intents(context: GestureContext, events: &[GestureEvent]) -> Vec<Intent> {
     let mut gesture = Gesture::default();
     let mut intents = Vec::new();
     for &event in events {

@@ -1,6 +1,6 @@
 //! Learn mode, under egui_kittest.
 
-use crate::support::learn::listing::{LISTINGS, Part, WHOLE_BOARD};
+use crate::support::learn::listing::{LISTINGS, StepPart, WHOLE_BOARD};
 use crate::support::learn::stones::Stones;
 use crate::support::*;
 use crate::workbench::Bench;
@@ -88,7 +88,7 @@ fn a_part_chosen_beside_one_listing_is_chosen_in_all() {
 #[test]
 fn every_listing_has_a_line_for_each_part() {
     for listing in LISTINGS.iter().chain([&WHOLE_BOARD]) {
-        for part in Part::ALL {
+        for part in StepPart::ALL {
             let has_line = listing.lines().iter().any(|line| line.part == Some(part));
             assert!(has_line, "{} has no line for {part:?}", listing.file);
         }

@@ -191,7 +191,7 @@ fn a_demos_speed_and_tool_go_with_its_board_but_a_speed_that_the_user_sets_stays
     bench.command(Key::Z);
     assert!(bench.shows("60 a second"));
     assert!(!bench.app().viewport.follows());
-    assert_eq!(bench.app().settings.tool, input::gesture::Tool::Draw);
+    assert_eq!(bench.app().settings.tool, board_input::gesture::Tool::Draw);
 
     try_out(&mut bench, "Follow a glider");
     bench.keys(&[Key::CloseBracket, Key::C]);

@@ -1,19 +1,19 @@
 //! The programs of lesson 3, each run by its own language.
 
-use crate::support::learn::listing::{LISTINGS, Listing, WHOLE_BOARD};
+use crate::support::learn::listing::{CodeListing, LISTINGS, WHOLE_BOARD};
 use crate::support::*;
 use std::path::Path;
 use std::process::Command;
 
 /// The shell command that a listing's first line gives for running it.
-fn command_of(listing: &Listing) -> &'static str {
+fn command_of(listing: &CodeListing) -> &'static str {
     let first_line = listing.source.lines().next().unwrap();
     let (_comment_mark, command) = first_line.split_once("Run: ").unwrap();
     command
 }
 
 /// Each listing, with the program that must be installed to run it.
-pub fn programs() -> impl Iterator<Item = (&'static Listing, &'static str)> {
+pub fn programs() -> impl Iterator<Item = (&'static CodeListing, &'static str)> {
     LISTINGS.iter().chain([&WHOLE_BOARD]).map(|listing| {
         let program = command_of(listing).split(' ').next().unwrap();
         (listing, program)
@@ -21,7 +21,7 @@ pub fn programs() -> impl Iterator<Item = (&'static Listing, &'static str)> {
 }
 
 /// Runs a listing that has been written to the folder. It reads the file `cells` there.
-fn step(listing: &Listing, folder: &Path, live: &LiveCells) -> LiveCells {
+fn step(listing: &CodeListing, folder: &Path, live: &LiveCells) -> LiveCells {
     let lines = live.iter().map(|cell| format!("{} {}\n", cell.x, cell.y));
     std::fs::write(folder.join("cells"), lines.collect::<String>()).unwrap();
 
@@ -36,7 +36,7 @@ fn parse_cell(line: &str) -> Cell {
     Cell::new(x.parse().unwrap(), y.parse().unwrap())
 }
 
-pub fn check(listing: &Listing) {
+pub fn check(listing: &CodeListing) {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(listing.file), listing.source).unwrap();
     let next = |live: &LiveCells| step(listing, folder.path(), live);

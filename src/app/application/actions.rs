@@ -2,8 +2,8 @@
 
 use super::App;
 use crate::app::action::Action;
-use crate::app::context::Mode;
-use crate::app::input::gesture::Tool;
+use crate::app::board_input::gesture::Tool;
+use crate::app::context::WindowMode;
 use crate::app::look;
 use crate::app::question::{FilePurpose, Question};
 use crate::app::settings::Tab;
@@ -35,7 +35,7 @@ impl App {
     fn perform(&mut self, action: Action) {
         // A lesson takes or blocks the keys and the menus, so that the user's board stays as it was.
         let is_key_or_menu = action.binding().is_some() || matches!(action, Action::PasteText(_));
-        if self.mode == Mode::Learn && is_key_or_menu {
+        if self.mode == WindowMode::Learn && is_key_or_menu {
             let has_ended_there = self.learn.perform(&action);
             if has_ended_there {
                 return;
@@ -127,7 +127,7 @@ impl App {
             Action::WritePicture(path) => self.write_picture(path),
 
             Action::Show(tab) => {
-                let is_showing = self.settings.tab == Some(tab) && self.mode != Mode::Learn;
+                let is_showing = self.settings.tab == Some(tab) && self.mode != WindowMode::Learn;
                 self.focuses_panel = tab.begins_with_field();
                 self.viewport.input.wants_focus &= !self.focuses_panel;
                 let closes = is_showing && !self.focuses_panel;
@@ -138,12 +138,12 @@ impl App {
                 self.settings.tab = None;
                 self.viewport.perform(&Action::FocusBoard);
             }
-            Action::Explore => self.mode = Mode::Board,
+            Action::Explore => self.mode = WindowMode::Board,
             Action::Compare => {
                 self.viewport.refit_if_far();
-                self.mode = self.mode.toggled(Mode::Compare);
+                self.mode = self.mode.toggled(WindowMode::Compare);
             }
-            Action::Learn => self.mode = self.mode.toggled(Mode::Learn),
+            Action::Learn => self.mode = self.mode.toggled(WindowMode::Learn),
             Action::Help => self.panels.help.toggle(),
             Action::EditRule => self.panels.rule_editor.toggle(),
             Action::Settings => self.panels.settings.toggle(),
@@ -167,7 +167,7 @@ impl App {
 
     /// Deals with one thing at each press, from the top down. What a lesson hides is left as it is.
     fn put_away(&mut self) {
-        let shows_board = self.mode != Mode::Learn;
+        let shows_board = self.mode != WindowMode::Learn;
         // Esc has taken the focus from a field, and the keys are the board's again.
         if shows_board && self.egui.memory(|memory| memory.focused().is_none()) {
             self.viewport.perform(&Action::FocusBoard);
@@ -206,8 +206,8 @@ impl App {
     }
 
     pub(super) fn leave_lessons(&mut self) {
-        if self.mode == Mode::Learn {
-            self.mode = Mode::Board;
+        if self.mode == WindowMode::Learn {
+            self.mode = WindowMode::Board;
         }
     }
 

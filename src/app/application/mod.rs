@@ -1,26 +1,27 @@
 //! Joins the parts of the window to each other and to the document.
 
 mod actions;
-mod events;
 
 use super::action::Action;
-use super::context::{Mode, UiContext, ViewSummary};
+use super::board_input::BoardKey;
+use super::context::{UiContext, ViewSummary, WindowMode};
 use super::dialogs::Dialogs;
-use super::input::board_input::BoardKey;
-use super::input::keys::{Focus, Keys};
-use super::input::slider_focus::slider_has_focus;
+use super::keyboard::{Focus, Keys, slider_has_focus};
 use super::learn::Learn;
 use super::look;
 use super::notices::{Notices, failure_text};
 use super::panels::Panels;
 use super::platform::Platform;
-use super::settings::{KeptView, Settings};
-use super::settings_file::SettingsFile;
+use super::question::Question;
+use super::settings::{KeptView, Settings, SettingsFile, Tab};
 use super::suggestions::Demo;
 use super::viewport::Viewport;
-use crate::document::{Command, Event, Session, Speed, Start, Status, ViewRequest};
+use crate::document::{
+    Command, Edit, Event, SavesCommand, Session, Source, Speed, Start, Status, ViewRequest,
+};
 use crate::engine::{Setup, View};
 use crate::host::{Duration, Instant};
+use crate::life::{Cause, Error};
 use egui::{Context, Ui, ViewportCommand};
 use std::num::NonZeroU64;
 use std::sync::Arc;
@@ -36,7 +37,7 @@ pub struct App {
     pub settings: Settings,
     settings_file: SettingsFile,
     pub platform: Platform,
-    pub mode: Mode,
+    pub mode: WindowMode,
     users_speed: Speed,
     step_size: u64,
     demo: Option<Demo>,
@@ -98,7 +99,7 @@ impl App {
             settings: settings_file.settings(),
             settings_file,
             platform: Platform::default(),
-            mode: Mode::Board,
+            mode: WindowMode::Board,
             users_speed: kept.speed,
             step_size: kept.step_size(),
             demo: None,
@@ -200,7 +201,7 @@ impl App {
         };
         let mut actions = Vec::new();
         self.panels.show_around(ui, &context, &mut actions);
-        if self.mode == Mode::Learn {
+        if self.mode == WindowMode::Learn {
             self.viewport.hide();
             self.learn.show(ui, &board_keys, &context);
         } else {
@@ -238,8 +239,8 @@ impl App {
             return Focus::Dialog;
         }
         let board = match self.mode {
-            Mode::Learn => self.learn.focused_input(),
-            Mode::Board | Mode::Compare => self.viewport.focused_input(),
+            WindowMode::Learn => self.learn.focused_input(),
+            WindowMode::Board | WindowMode::Compare => self.viewport.focused_input(),
         };
         if let Some(board) = board {
             return Focus::Board {
@@ -289,8 +290,8 @@ impl App {
             // With a margin, for the neighbours of the outermost cells.
             close_up: view.shows_counts.then(|| view.visible.grown(3)),
             wants_overview: view.wants_minimap,
-            compares: self.mode == Mode::Compare,
-            is_away: self.mode == Mode::Learn,
+            compares: self.mode == WindowMode::Compare,
+            is_away: self.mode == WindowMode::Learn,
             view_to_keep: serde_json::json!(kept),
             ..self.viewport.request(
                 &self.status,
@@ -298,6 +299,101 @@ impl App {
                 self.mode,
                 self.egui.pixels_per_point(),
             )
+        }
+    }
+}
+
+impl App {
+    /// Hands an event to the parts that it concerns.
+    pub(super) fn hear(&mut self, event: Event) {
+        match event {
+            Event::Notice(text) => self.notices.tell(&text),
+            Event::Failed { command, error } => self.hear_failure(Some(&command), &error),
+            Event::Stopped(error) | Event::Recovered(error) => self.hear_failure(None, &error),
+            Event::Opened => {
+                self.panels.library.entered = None;
+                self.viewport.show_new_board();
+                self.dialogs.note_pattern_read(&mut self.actions);
+                self.leave_lessons();
+            }
+            Event::Loaded { view } => {
+                let kept = KeptView::from_json(&view);
+                self.viewport.restore(&kept);
+                self.users_speed = kept.speed;
+                self.step_size = kept.step_size();
+            }
+            Event::ClipRead { clip, rule } => {
+                self.viewport.hold(clip, rule);
+                self.dialogs.note_pattern_read(&mut self.actions);
+            }
+            Event::Selected(area) => self.viewport.selection = Some(area),
+            Event::CourseFound(course) => self.viewport.follow_ship(course),
+            Event::UnsettledAt(cell) => self.viewport.perform(&Action::FlyTo(cell)),
+            Event::CodeCopied(code) => {
+                self.notices.tell(&format!("On the clipboard: {code}"));
+                self.egui.copy_text(code);
+            }
+            Event::WouldCutCells(topology) => self.dialogs.ask(Question::CutOff(topology)),
+            Event::NameTaken { name, renamed } => {
+                self.is_quitting = false;
+                self.dialogs.ask(Question::ReplaceSave { name, renamed });
+            }
+            Event::Copied(text) => self.egui.copy_text(text),
+            Event::Exported(text) => {
+                self.egui.copy_text(text);
+                self.notices.tell("The board is on the clipboard, as RLE.");
+            }
+            Event::Written(path) => {
+                let path = std::path::absolute(&path).unwrap_or(path);
+                self.notices.tell(&format!("Saved {}.", path.display()));
+            }
+            Event::SavesListed(listing) => self.panels.saves.set_listing(&self.egui, listing),
+            Event::Identified { area, finding } => self.panels.study.set_identity(area, finding),
+            Event::Counted(finding) => self.panels.study.set_census(finding),
+        }
+    }
+
+    pub(super) fn hear_failure(&mut self, command: Option<&Command>, error: &Error) {
+        if command.is_some_and(|command| command.output().is_some()) {
+            // The window stays, so that the user sees this and can save elsewhere.
+            self.is_quitting = false;
+        }
+        if let Some(Command::Edit(Edit::Transform(area, _) | Edit::Move(area, _))) = command {
+            self.viewport.selection = Some(*area);
+        }
+        if let (Some(command), Cause::InDoubt { why, readings }) = (command, error.cause()) {
+            let why = error.reworded(why).to_string();
+            return self.dialogs.offer_readings(command, &why, readings);
+        }
+        let Some(text) = failure_text(command, error) else {
+            return;
+        };
+        let is_about_paste = command
+            .and_then(Command::source)
+            .is_some_and(Source::is_pasted);
+        if is_about_paste && self.dialogs.is_waiting() {
+            self.dialogs.note_text_refused(text);
+        } else {
+            self.notices.tell(&text);
+        }
+        if let Some(command) = command {
+            self.return_to_field(command);
+        }
+    }
+
+    /// Puts the cursor back in the field whose Enter has been refused, if that is still in sight.
+    fn return_to_field(&mut self, refused: &Command) {
+        let tab = match refused {
+            Command::Saves(SavesCommand::Name { renamed: None, .. }) => Tab::Saves,
+            Command::Open { source, .. }
+                if self.panels.library.entered.take().as_ref() == Some(source) =>
+            {
+                Tab::Library
+            }
+            _ => return,
+        };
+        if self.settings.tab == Some(tab) {
+            self.actions.push(Action::Show(tab));
         }
     }
 }

@@ -1,13 +1,14 @@
-//! One modal dialog on the screen.
+//! The modal dialogs: one that asks a `Question`, and one for a pattern's notes.
 
-use crate::app::input::text_focus::focus_and_select;
+use crate::app::keyboard::focus_and_select;
 use crate::app::notices::sentence;
 use crate::app::question::Question;
 use crate::document::Command;
+use crate::life::{Notes, printable};
 use egui::{Key, ModalResponse, Response, TextEdit, Ui};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Outcome {
+pub enum DialogOutcome {
     Undecided,
     Accepted,
     /// The paste box's second button.
@@ -56,7 +57,7 @@ impl Dialog {
         self.question == Question::Pattern
     }
 
-    pub fn show(&mut self, ui: &Ui) -> Outcome {
+    pub fn show(&mut self, ui: &Ui) -> DialogOutcome {
         let modal = egui::Modal::new(egui::Id::unique("dialog"))
             .show(ui.ctx(), |ui| self.show_contents(ui));
         self.is_new = false;
@@ -64,9 +65,9 @@ impl Dialog {
         outcome_of(&modal, has_typing)
     }
 
-    fn show_contents(&mut self, ui: &mut Ui) -> Outcome {
+    fn show_contents(&mut self, ui: &mut Ui) -> DialogOutcome {
         let wording = self.question.wording();
-        let mut outcome = Outcome::Undecided;
+        let mut outcome = DialogOutcome::Undecided;
         ui.set_width(if self.is_paste_box() { 520.0 } else { 380.0 });
         ui.heading(wording.title);
         ui.label(wording.explanation);
@@ -84,20 +85,20 @@ impl Dialog {
         ui.horizontal_wrapped(|ui| {
             for (index, offer) in self.offers.iter().enumerate() {
                 if ui.button(&offer.label).clicked() {
-                    outcome = Outcome::Picked(index);
+                    outcome = DialogOutcome::Picked(index);
                 }
             }
             if let Some(label) = wording.button.filter(|_| self.offers.is_empty()) {
                 if ui.button(label).clicked() {
-                    outcome = Outcome::Accepted;
+                    outcome = DialogOutcome::Accepted;
                 }
                 if self.is_paste_box() && ui.button("Take in hand").clicked() {
-                    outcome = Outcome::TakeInHand;
+                    outcome = DialogOutcome::TakeInHand;
                 }
             }
             let cancel = ui.button("Cancel");
             if cancel.clicked() {
-                outcome = Outcome::Cancelled;
+                outcome = DialogOutcome::Cancelled;
             }
             // A stray Enter must not delete or replace anything.
             if self.is_new && wording.field.is_none() {
@@ -108,7 +109,7 @@ impl Dialog {
     }
 
     /// Enter accepts a field of one line.
-    fn show_field(&mut self, ui: &mut Ui, name: &str) -> Outcome {
+    fn show_field(&mut self, ui: &mut Ui, name: &str) -> DialogOutcome {
         let label = ui.weak(name);
         let is_multiline = self.is_paste_box();
         let edit = if is_multiline {
@@ -136,18 +137,20 @@ impl Dialog {
             focus_and_select(&field, &self.text);
         }
         if is_entered {
-            Outcome::Accepted
+            DialogOutcome::Accepted
         } else {
-            Outcome::Undecided
+            DialogOutcome::Undecided
         }
     }
 }
 
 /// Esc cancels a dialog. A click outside it does so only if no typing would be lost.
-pub fn outcome_of(modal: &ModalResponse<Outcome>, has_typing: bool) -> Outcome {
+pub fn outcome_of(modal: &ModalResponse<DialogOutcome>, has_typing: bool) -> DialogOutcome {
     let is_stray_click = has_typing && modal.backdrop_response.clicked();
     match modal.inner {
-        Outcome::Undecided if !is_stray_click && modal.should_close() => Outcome::Cancelled,
+        DialogOutcome::Undecided if !is_stray_click && modal.should_close() => {
+            DialogOutcome::Cancelled
+        }
         outcome => outcome,
     }
 }
@@ -157,4 +160,93 @@ pub fn forget_edits(field: &Response) {
     let mut state = TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
     state.clear_undoer();
     state.store(&field.ctx, field.id);
+}
+
+const LONGEST_NAME: usize = 200;
+
+pub struct NotesDialog {
+    name: String,
+    author: String,
+    comments: String,
+    has_typing: bool,
+    /// It has not been shown yet, so nothing in it has the focus.
+    pub is_new: bool,
+}
+
+impl NotesDialog {
+    pub fn new(notes: &Notes) -> Self {
+        Self {
+            name: notes.name.clone().unwrap_or_default(),
+            author: notes.author.clone().unwrap_or_default(),
+            comments: notes.comments.join("\n"),
+            has_typing: false,
+            is_new: true,
+        }
+    }
+
+    pub fn notes(&self) -> Notes {
+        let unless_blank =
+            |text: &str| Some(printable(text.trim())).filter(|text| !text.is_empty());
+        Notes {
+            name: unless_blank(&self.name),
+            author: unless_blank(&self.author),
+            comments: self.comments.trim_end().lines().map(printable).collect(),
+        }
+    }
+
+    pub fn show(&mut self, ui: &Ui) -> DialogOutcome {
+        let modal =
+            egui::Modal::new(egui::Id::unique("notes")).show(ui.ctx(), |ui| self.show_contents(ui));
+        self.is_new = false;
+        outcome_of(&modal, self.has_typing)
+    }
+
+    /// Enter in the name or the author accepts.
+    fn show_contents(&mut self, ui: &mut Ui) -> DialogOutcome {
+        let mut outcome = DialogOutcome::Undecided;
+        ui.set_width(480.0);
+        ui.heading("Name and notes");
+        ui.label("They go with every export, whatever you change afterwards.");
+        for (name, text, takes_focus) in [
+            ("Name", &mut self.name, self.is_new),
+            ("Author", &mut self.author, false),
+        ] {
+            let label = ui.weak(name);
+            let edit = TextEdit::singleline(text).char_limit(LONGEST_NAME);
+            let field = ui
+                .add(edit.desired_width(f32::INFINITY))
+                .labelled_by(label.id);
+            if self.is_new {
+                forget_edits(&field);
+            }
+            self.has_typing |= field.changed();
+            if takes_focus {
+                focus_and_select(&field, text);
+            }
+            if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+                outcome = DialogOutcome::Accepted;
+            }
+        }
+        let label = ui.weak("Comments");
+        let edit = TextEdit::multiline(&mut self.comments).desired_rows(7);
+        egui::ScrollArea::vertical()
+            .max_height(220.0)
+            .show(ui, |ui| {
+                let field = ui.add(edit.desired_width(f32::INFINITY));
+                if self.is_new {
+                    forget_edits(&field);
+                }
+                self.has_typing |= field.changed();
+                field.labelled_by(label.id);
+            });
+        ui.horizontal(|ui| {
+            if ui.button("Keep").clicked() {
+                outcome = DialogOutcome::Accepted;
+            }
+            if ui.button("Cancel").clicked() {
+                outcome = DialogOutcome::Cancelled;
+            }
+        });
+        outcome
+    }
 }

@@ -12,7 +12,7 @@ use winit::window::Window;
 /// Nobody cancels a dialog this fast: it never opened.
 const INSTANT: Duration = Duration::from_millis(400);
 
-pub enum Choice {
+pub enum FileChoice {
     Path(PathBuf),
     Cancelled,
     /// The desktop has no file dialog.
@@ -22,7 +22,7 @@ pub enum Choice {
 pub struct FileChooser {
     pub purpose: FilePurpose,
     asked: Instant,
-    choice: Receiver<Choice>,
+    choice: Receiver<FileChoice>,
 }
 
 impl FileChooser {
@@ -34,9 +34,9 @@ impl FileChooser {
         let (sender, choice) = mpsc::channel();
         std::thread::spawn(move || {
             let choice = match pollster::block_on(dialog) {
-                Some(file) => Choice::Path(file.path().to_owned()),
-                None if asked.elapsed() < INSTANT => Choice::NoDialog,
-                None => Choice::Cancelled,
+                Some(file) => FileChoice::Path(file.path().to_owned()),
+                None if asked.elapsed() < INSTANT => FileChoice::NoDialog,
+                None => FileChoice::Cancelled,
             };
             // The window may have closed meanwhile.
             sender.send(choice).ok();
@@ -54,7 +54,7 @@ impl FileChooser {
         self.asked.elapsed() < 3 * INSTANT
     }
 
-    pub fn poll(&self) -> Option<Choice> {
+    pub fn poll(&self) -> Option<FileChoice> {
         self.choice.try_recv().ok()
     }
 }

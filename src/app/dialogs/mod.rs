@@ -3,18 +3,17 @@
 mod answer;
 mod dialog;
 mod file_chooser;
-mod notes;
 
 use super::action::Action;
 use super::context::UiContext;
 use super::notices::sentence;
 use super::question::{FilePurpose, Question};
 use crate::document::{Command, Edit};
-use crate::life::{self, Notes};
-use dialog::{Dialog, Offer, Outcome};
+use crate::life;
+use crate::life::Notes;
+use dialog::{Dialog, DialogOutcome, NotesDialog, Offer};
 use egui::Ui;
-use file_chooser::{Choice, FileChooser};
-use notes::NotesDialog;
+use file_chooser::{FileChoice, FileChooser};
 use std::sync::Arc;
 use winit::window::Window;
 
@@ -108,17 +107,17 @@ impl Dialogs {
             return self.show_notes(ui, actions);
         };
         match dialog.show(ui) {
-            Outcome::Undecided => {}
-            Outcome::Cancelled => self.close(actions),
-            Outcome::TakeInHand => {
+            DialogOutcome::Undecided => {}
+            DialogOutcome::Cancelled => self.close(actions),
+            DialogOutcome::TakeInHand => {
                 actions.push(Action::PasteText(dialog.text.clone()));
                 dialog.is_waiting = true;
             }
-            Outcome::Picked(index) => {
+            DialogOutcome::Picked(index) => {
                 let offer = std::mem::take(&mut dialog.offers).swap_remove(index);
                 self.accept(Action::Send(offer.command), actions);
             }
-            Outcome::Accepted => {
+            DialogOutcome::Accepted => {
                 match answer::action_for(&dialog.question, &dialog.text, context.status.topology) {
                     Ok(action) => self.accept(action, actions),
                     Err(error) => dialog.error = Some(error.to_string()),
@@ -140,10 +139,10 @@ impl Dialogs {
             return;
         };
         let outcome = dialog.show(ui);
-        if outcome == Outcome::Accepted {
+        if outcome == DialogOutcome::Accepted {
             actions.push(Action::Send(Command::Edit(Edit::SetNotes(dialog.notes()))));
         }
-        if outcome != Outcome::Undecided {
+        if outcome != DialogOutcome::Undecided {
             self.notes = None;
             actions.push(Action::FocusBoard);
         }
@@ -153,13 +152,13 @@ impl Dialogs {
         for chooser in std::mem::take(&mut self.choosers) {
             match chooser.poll() {
                 None => self.choosers.push(chooser),
-                Some(Choice::Path(path)) => {
+                Some(FileChoice::Path(path)) => {
                     actions.push(answer::action_for_chosen(chooser.purpose, path))
                 }
-                Some(Choice::NoDialog) => {
+                Some(FileChoice::NoDialog) => {
                     actions.push(Action::Ask(Question::Path(chooser.purpose)))
                 }
-                Some(Choice::Cancelled) => {}
+                Some(FileChoice::Cancelled) => {}
             }
         }
     }

@@ -1,8 +1,8 @@
 //! Lesson 4: patterns on the unbounded board, and some things to notice about them.
 
-use super::lesson_board::{Kind, LessonBoard};
+use super::heading;
+use super::lesson_board::{LessonBoard, LessonBoardKind};
 use super::stones::Stones;
-use super::widgets::heading;
 use crate::app::action::Action;
 use crate::engine::sparse::LiveCells;
 use crate::formats::library::{self, Entry};
@@ -47,7 +47,7 @@ const OBSERVATIONS: [Observation; 7] = [
         demonstrations: &[Demonstration {
             label: "Watch Diehard vanish",
             pattern: "diehard",
-            arrange: |board| board.playback.speed = 20.0,
+            arrange: |board| board.clock.speed = 20.0,
         }],
     },
     Observation {
@@ -67,7 +67,7 @@ const OBSERVATIONS: [Observation; 7] = [
         demonstrations: &[Demonstration {
             label: "Walk a glider slowly",
             pattern: "glider",
-            arrange: |board| board.playback.speed = 1.0,
+            arrange: |board| board.clock.speed = 1.0,
         }],
     },
     Observation {
@@ -116,7 +116,7 @@ const OBSERVATIONS: [Observation; 7] = [
 
 fn update_in_place(board: &mut LessonBoard) {
     board.stones.updates_in_place = true;
-    board.playback.speed = 1.0;
+    board.clock.speed = 1.0;
 }
 
 /// Moves the glider off the origin, and adds its image under a half turn, which flies the other way.
@@ -128,43 +128,43 @@ fn add_opposite_glider(board: &mut LessonBoard) {
         both.insert(Cell::new(-moved.x, -moved.y));
     }
     board.stones = Stones::new(both);
-    board.playback.speed = 10.0;
+    board.clock.speed = 10.0;
     board.view_square(80);
 }
 
 fn pause_and_show_counts(board: &mut LessonBoard) {
-    board.playback.pause();
+    board.clock.pause();
     board.shows_counts = true;
     board.view_square(10);
 }
 
 fn run_fast_from_afar(board: &mut LessonBoard) {
-    board.playback.speed = 100.0;
+    board.clock.speed = 100.0;
     board.view_square(130);
 }
 
 fn enclose(board: &mut LessonBoard, topology: Topology) {
     board.stones.topology = topology;
-    board.playback.speed = 20.0;
+    board.clock.speed = 20.0;
     board.view_all();
 }
 
-pub struct Lesson {
+pub struct AtLargeLesson {
     pub board: LessonBoard,
     /// The id of the built-in pattern that was loaded last.
     chosen: &'static str,
 }
 
-impl Default for Lesson {
+impl Default for AtLargeLesson {
     fn default() -> Self {
         Self {
-            board: LessonBoard::new(Kind::AtLarge, FIRST_PATTERN),
+            board: LessonBoard::new(LessonBoardKind::AtLarge, FIRST_PATTERN),
             chosen: FIRST_PATTERN,
         }
     }
 }
 
-impl Lesson {
+impl AtLargeLesson {
     fn choose(&mut self, id: &'static str) {
         self.chosen = id;
         self.board.load(id);

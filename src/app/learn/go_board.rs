@@ -1,7 +1,7 @@
 //! Draws a lesson's board as a Go board: a cell is a crossing of two lines, and a live one has a
 //! stone on it.
 
-use super::stage::Stage;
+use super::sparse_step::StepStage;
 use crate::app::inspector::{Inspector, SMALLEST_CELL};
 use crate::engine::sparse::{self, LiveCells, Tally};
 use crate::life::{Cell, Rect};
@@ -138,25 +138,25 @@ impl<'a> GoBoard<'a> {
     }
 
     /// Every value shown here is the reference engine's own.
-    pub fn paint_stage(&self, stage: Stage) {
+    pub fn paint_stage(&self, stage: StepStage) {
         let live = self.board.live;
         let tally = sparse::tally(sparse::name_neighbours(live, self.board.topology));
         let kept = sparse::keep(live, &tally, self.board.rule);
         match stage {
-            Stage::OldSet => self.paint_live_stones(),
-            Stage::Name => {
+            StepStage::OldSet => self.paint_live_stones(),
+            StepStage::Name => {
                 self.paint_names();
                 self.paint_stones(live, 0.6);
             }
-            Stage::Count => {
+            StepStage::Count => {
                 self.paint_live_stones();
                 self.paint_tally(&tally);
             }
-            Stage::Keep => {
+            StepStage::Keep => {
                 self.paint_live_stones();
                 self.paint_verdicts(&tally, &kept);
             }
-            Stage::NewSet => self.paint_stones(&kept, 1.0),
+            StepStage::NewSet => self.paint_stones(&kept, 1.0),
         }
     }
 

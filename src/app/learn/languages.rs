@@ -1,34 +1,36 @@
 //! Lesson 3: the same step in eight languages.
 
-use super::adders;
-use super::lesson_board::{Kind, LessonBoard};
-use super::listing::{LISTINGS, Listing, Part, WHOLE_BOARD};
-use super::widgets::heading;
+use super::heading;
+use super::lesson_board::{LessonBoard, LessonBoardKind};
+use super::listing::{CodeListing, LISTINGS, StepPart, WHOLE_BOARD};
+use super::stones::Stones;
+use crate::engine::sparse::{self, LiveCells};
+use crate::life::{Cell, Rule};
 use egui::text::LayoutJob;
-use egui::{FontId, Frame, Role, TextFormat, Ui, Visuals, WidgetInfo};
+use egui::{FontId, Frame, RichText, Role, TextFormat, Ui, Visuals, WidgetInfo};
 
 const CODE_SIZE: f32 = 12.0;
 
-pub struct Lesson {
+pub struct LanguagesLesson {
     pub board: LessonBoard,
     /// The part of the step whose lines are lit, in all listings at once.
-    lit_part: Part,
+    lit_part: StepPart,
 }
 
-impl Default for Lesson {
+impl Default for LanguagesLesson {
     fn default() -> Self {
         Self {
-            board: LessonBoard::new(Kind::Plain, "glider"),
-            lit_part: Part::Name,
+            board: LessonBoard::new(LessonBoardKind::Plain, "glider"),
+            lit_part: StepPart::Name,
         }
     }
 }
 
-impl Lesson {
+impl LanguagesLesson {
     pub fn show_part_buttons(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
             ui.label("Light up the lines that");
-            for part in Part::ALL {
+            for part in StepPart::ALL {
                 ui.selectable_value(&mut self.lit_part, part, part.word());
             }
         });
@@ -57,10 +59,10 @@ impl Lesson {
         self.show_listing(ui, &WHOLE_BOARD);
 
         let picked_row = self.board.picked.unwrap_or_default().y;
-        adders::show(ui, &self.board.stones, picked_row);
+        show_adders(ui, &self.board.stones, picked_row);
     }
 
-    fn show_listing(&mut self, ui: &mut Ui, listing: &Listing) {
+    fn show_listing(&mut self, ui: &mut Ui, listing: &CodeListing) {
         ui.add_space(6.0);
         ui.horizontal(|ui| self.show_listing_header(ui, listing));
 
@@ -79,10 +81,10 @@ impl Lesson {
     }
 
     /// Every listing has the same buttons, so their accessible names add the file's.
-    fn show_listing_header(&mut self, ui: &mut Ui, listing: &Listing) {
+    fn show_listing_header(&mut self, ui: &mut Ui, listing: &CodeListing) {
         let is_enabled = true;
         ui.strong(listing.language);
-        for part in Part::ALL {
+        for part in StepPart::ALL {
             let button = ui.selectable_value(&mut self.lit_part, part, part.word());
             button.widget_info(|| {
                 let name = format!("{} in {}", part.word(), listing.file);
@@ -99,7 +101,7 @@ impl Lesson {
     }
 }
 
-fn lay_out_code(listing: &Listing, lit_part: Part, visuals: &Visuals) -> LayoutJob {
+fn lay_out_code(listing: &CodeListing, lit_part: StepPart, visuals: &Visuals) -> LayoutJob {
     let plain = TextFormat::simple(FontId::monospace(CODE_SIZE), visuals.text_color());
     let lit = TextFormat {
         color: visuals.strong_text_color(),
@@ -116,4 +118,80 @@ fn lay_out_code(listing: &Listing, lit_part: Part, visuals: &Visuals) -> LayoutJ
         job.append(line.code, 0.0, format.clone());
     }
     job
+}
+
+/// The column of a word's lowest bit, which puts the origin in the word's middle.
+const FIRST_COLUMN: i64 = -16;
+
+/// The end of the lesson: how a GPU counts the neighbours of 32 cells at once.
+fn show_adders(ui: &mut Ui, stones: &Stones, row: i64) {
+    heading(ui, "32 cells at once");
+    ui.label(
+        "A GPU keeps 32 cells in one word, a bit each. Shifting a word lines every cell up with \
+         its neighbour, and two lines of logic then add three words, in all 32 places at once:",
+    );
+    ui.label(RichText::new("ones = a ^ b ^ c\ntwos = (a & b) | ((a ^ b) & c)").monospace());
+    ui.label(format!(
+        "Here is row {row} of the board; point at another to change it."
+    ));
+    ui.label(RichText::new(worked_example(stones, row).join("\n")).monospace());
+    ui.label(
+        "The same adder then sums the rows above and below, and a few more gates apply the rule. \
+         That is about twenty operations for 32 cells, with no loop and no branch, on thousands \
+         of words at a time.",
+    );
+}
+
+/// The words that go into the adder and come out of it, and the row's next generation.
+fn worked_example(stones: &Stones, row: i64) -> [String; 6] {
+    let west = word_at(&stones.live, FIRST_COLUMN - 1, row);
+    let own = word_at(&stones.live, FIRST_COLUMN, row);
+    let east = word_at(&stones.live, FIRST_COLUMN + 1, row);
+    let next = sparse::step(&stones.live, Rule::LIFE, stones.topology);
+    [
+        draw_word("west", west),
+        draw_word("the row", own),
+        draw_word("east", east),
+        draw_word("ones", west ^ own ^ east),
+        draw_word("twos", (west & own) | ((west ^ own) & east)),
+        draw_word("next", word_at(&next, FIRST_COLUMN, row)),
+    ]
+}
+
+/// 32 cells of a row, with the leftmost in the lowest bit.
+fn word_at(cells: &LiveCells, first_column: i64, row: i64) -> u32 {
+    let mut word = 0;
+    for bit in 0..u32::BITS {
+        if cells.contains(&Cell::new(first_column + i64::from(bit), row)) {
+            word |= 1 << bit;
+        }
+    }
+    word
+}
+
+fn draw_word(name: &str, word: u32) -> String {
+    let mut line = format!("{name:<8}");
+    for bit in 0..u32::BITS {
+        let is_set = word & (1 << bit) != 0;
+        line.push(if is_set { '1' } else { '.' });
+    }
+    line
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_sums_along_a_blinker_are_1_2_3_2_1() {
+        let expected = [
+            "west    ................111.............",
+            "the row ...............111..............",
+            "east    ..............111...............",
+            "ones    ..............1.1.1.............",
+            "twos    ...............111..............",
+            "next    ................1...............",
+        ];
+        assert_eq!(worked_example(&Stones::of_pattern("blinker"), 0), expected);
+    }
 }

@@ -1,14 +1,13 @@
 //! A lesson's board as a widget: its buttons, its view, and what the user does to its stones.
 
 use super::go_board::GoBoard;
-use super::playback::Playback;
-use super::stage::Stage;
+use super::sparse_step::StepStage;
 use super::stones::Stones;
 use crate::app::action::Action;
-use crate::app::input::board_input::{BoardInput, BoardKey, InputOptions};
-use crate::app::input::gesture::{Intent, Tool};
-use crate::app::input::slider_focus::note_slider;
+use crate::app::board_input::gesture::{Intent, Tool};
+use crate::app::board_input::{BoardInput, BoardKey, InputOptions};
 use crate::app::inspector::Inspector;
+use crate::app::keyboard::note_slider;
 use crate::app::settings::Settings;
 use crate::host::{Duration, Instant};
 use crate::life::{Cell, Rect, Rule, Size, format_count};
@@ -26,7 +25,7 @@ const FOLLOWING_SIDE: i64 = 11;
 const SMALLEST_SIDE_IN_POINTS: f32 = 8.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum LessonBoardKind {
     /// A small square that follows its stones, and lights the neighbours of the picked point.
     Plain,
     /// A small square that follows its stones, and shows each step in five stages.
@@ -35,7 +34,7 @@ pub enum Kind {
     AtLarge,
 }
 
-impl Kind {
+impl LessonBoardKind {
     fn default_speed(self) -> f64 {
         match self {
             Self::Plain => 2.0,
@@ -62,11 +61,11 @@ impl Kind {
 }
 
 pub struct LessonBoard {
-    kind: Kind,
+    kind: LessonBoardKind,
     pub stones: Stones,
-    pub playback: Playback,
+    pub clock: LessonClock,
     /// Always the first, unless the board is `Kind::Staged`.
-    pub stage: Stage,
+    pub stage: StepStage,
     /// The point that was last pointed at.
     pub picked: Option<Cell>,
     pub shows_counts: bool,
@@ -80,14 +79,14 @@ pub struct LessonBoard {
 
 impl LessonBoard {
     /// `id` names a built-in pattern.
-    pub fn new(kind: Kind, id: &str) -> Self {
+    pub fn new(kind: LessonBoardKind, id: &str) -> Self {
         let stones = Stones::of_pattern(id);
         Self {
             kind,
             wanted_view: Some(kind.view_of_all(&stones)),
             stones,
-            playback: Playback::paused(kind.default_speed(), Instant::now()),
-            stage: Stage::OldSet,
+            clock: LessonClock::paused(kind.default_speed(), Instant::now()),
+            stage: StepStage::OldSet,
             picked: None,
             shows_counts: false,
             only_picks: false,
@@ -143,13 +142,13 @@ impl LessonBoard {
 
     pub fn perform(&mut self, action: &Action) {
         match action {
-            Action::PlayPause => self.playback.toggle(Instant::now()),
+            Action::PlayPause => self.clock.toggle(Instant::now()),
             Action::Step => {
-                self.playback.pause();
+                self.clock.pause();
                 self.go_forward();
             }
             Action::Back => {
-                self.playback.pause();
+                self.clock.pause();
                 self.go_back();
             }
             Action::Reset => self.reset(),
@@ -166,26 +165,26 @@ impl LessonBoard {
     }
 
     fn reset(&mut self) {
-        self.playback.pause();
+        self.clock.pause();
         self.stones.reset();
-        self.stage = Stage::OldSet;
+        self.stage = StepStage::OldSet;
         self.view_all();
     }
 
     /// Goes on by a stage, or by a generation where there is no further stage to show.
     fn go_forward(&mut self) {
-        if self.kind == Kind::Staged
+        if self.kind == LessonBoardKind::Staged
             && let Some(next) = self.stage.next()
         {
             self.stage = next;
             return;
         }
         self.stones.step();
-        self.stage = Stage::OldSet;
+        self.stage = StepStage::OldSet;
         if self.stones.live.is_empty() || self.stones.live.len() >= MOST_STONES {
-            self.playback.pause();
+            self.clock.pause();
         }
-        if self.kind != Kind::AtLarge {
+        if self.kind != LessonBoardKind::AtLarge {
             self.follow_stones();
         }
     }
@@ -195,8 +194,8 @@ impl LessonBoard {
             self.stage = previous;
         } else if self.stones.sets_remembered() > 0 {
             self.stones.step_back();
-            if self.kind == Kind::Staged {
-                self.stage = Stage::NewSet;
+            if self.kind == LessonBoardKind::Staged {
+                self.stage = StepStage::NewSet;
             }
         }
     }
@@ -216,7 +215,7 @@ impl LessonBoard {
     }
 
     pub fn show(&mut self, ui: &mut Ui, keys: &[BoardKey], settings: &Settings) {
-        if self.playback.is_playing() {
+        if self.clock.is_playing() {
             self.play(ui, settings);
         }
         ui.add_space(4.0);
@@ -233,32 +232,32 @@ impl LessonBoard {
     fn play(&mut self, ui: &Ui, settings: &Settings) {
         let shortest_frame = crate::document::Speed::frame(settings.limits_flashing);
         let began = Instant::now();
-        let steps = self.playback.tick(began, shortest_frame);
+        let steps = self.clock.tick(began, shortest_frame);
         for _ in 0..steps {
-            if !self.playback.is_playing() || began.elapsed() >= STEPPING_TIME_PER_FRAME {
+            if !self.clock.is_playing() || began.elapsed() >= STEPPING_TIME_PER_FRAME {
                 break;
             }
             self.go_forward();
         }
-        let wait = self.playback.time_to_tick(Instant::now(), shortest_frame);
+        let wait = self.clock.time_to_tick(Instant::now(), shortest_frame);
         ui.ctx().request_repaint_after(wait);
     }
 
     fn show_buttons(&mut self, ui: &mut Ui) {
-        let play_label = if self.playback.is_playing() {
+        let play_label = if self.clock.is_playing() {
             "Pause"
         } else {
             "Play"
         };
         let step_label = match self.kind {
-            Kind::Staged => "Next",
-            Kind::Plain | Kind::AtLarge => "Step",
+            LessonBoardKind::Staged => "Next",
+            LessonBoardKind::Plain | LessonBoardKind::AtLarge => "Step",
         };
         self.show_button(ui, play_label, &Action::PlayPause);
         self.show_button(ui, "Back", &Action::Back);
         self.show_button(ui, step_label, &Action::Step);
         self.show_button(ui, "Reset", &Action::Reset);
-        if self.kind == Kind::AtLarge {
+        if self.kind == LessonBoardKind::AtLarge {
             self.show_button(ui, "Zoom out", &Action::ZoomOut);
             self.show_button(ui, "Zoom in", &Action::ZoomIn);
             self.show_button(ui, "Whole board", &Action::WholeBoard);
@@ -278,8 +277,8 @@ impl LessonBoard {
         let generation = format_count(self.stones.generation);
         let population = format_count(self.stones.live.len() as u64);
         ui.label(format!("Generation {generation}, {population} stones"));
-        if self.kind == Kind::AtLarge {
-            let slider = egui::Slider::new(&mut self.playback.speed, 1.0..=500.0)
+        if self.kind == LessonBoardKind::AtLarge {
+            let slider = egui::Slider::new(&mut self.clock.speed, 1.0..=500.0)
                 .logarithmic(true)
                 .integer()
                 .text("a second");
@@ -291,7 +290,7 @@ impl LessonBoard {
     fn area_in(&self, ui: &Ui) -> egui::Rect {
         let margin = egui::vec2(0.0, 4.0);
         let room = ui.available_rect_before_wrap().shrink2(margin);
-        if self.kind == Kind::AtLarge {
+        if self.kind == LessonBoardKind::AtLarge {
             return room;
         }
         let side = room.size().min_elem().max(SMALLEST_SIDE_IN_POINTS);
@@ -300,7 +299,7 @@ impl LessonBoard {
 
     fn fit_view(&mut self, area: egui::Rect) {
         let was_resized = self.input.area.size() != area.size();
-        if was_resized && self.kind != Kind::AtLarge {
+        if was_resized && self.kind != LessonBoardKind::AtLarge {
             self.view_all();
         }
         if let Some(cells) = self.wanted_view.take() {
@@ -310,7 +309,7 @@ impl LessonBoard {
     }
 
     fn take_input(&mut self, ui: &Ui, area: egui::Rect, keys: &[BoardKey], settings: &Settings) {
-        let view_can_move = self.kind == Kind::AtLarge;
+        let view_can_move = self.kind == LessonBoardKind::AtLarge;
         let options = InputOptions {
             name: "The lesson's board",
             topology: self.stones.topology,
@@ -351,19 +350,72 @@ impl LessonBoard {
         let board = GoBoard::new(ui, area, self.inspector());
         board.paint_wood_and_lines();
         match self.kind {
-            Kind::Plain => {
+            LessonBoardKind::Plain => {
                 if let Some(picked) = self.picked {
                     board.paint_neighbourhood(picked);
                 }
                 board.paint_live_stones();
             }
-            Kind::Staged => board.paint_stage(self.stage),
-            Kind::AtLarge => board.paint_live_stones(),
+            LessonBoardKind::Staged => board.paint_stage(self.stage),
+            LessonBoardKind::AtLarge => board.paint_live_stones(),
         }
         if self.shows_counts {
             board.paint_counts();
         }
         board.paint_cursor();
+    }
+}
+
+/// After a stall, or while another page was in view, no more than this much time is made up.
+const LONGEST_CATCH_UP: Duration = Duration::from_millis(400);
+
+/// Whether a lesson's board is playing, and how many steps are due in each frame.
+pub struct LessonClock {
+    /// Generations a second.
+    pub speed: f64,
+    is_playing: bool,
+    /// When steps were last taken, or play began.
+    last_tick: Instant,
+}
+
+impl LessonClock {
+    pub fn paused(speed: f64, now: Instant) -> Self {
+        Self {
+            speed,
+            is_playing: false,
+            last_tick: now,
+        }
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.is_playing
+    }
+
+    pub fn toggle(&mut self, now: Instant) {
+        self.is_playing = !self.is_playing;
+        self.last_tick = now;
+    }
+
+    pub fn pause(&mut self) {
+        self.is_playing = false;
+    }
+
+    /// How long it is until steps are due. Two ticks are never closer than `shortest_frame`, so a
+    /// high speed takes many steps a tick.
+    pub fn time_to_tick(&self, now: Instant, shortest_frame: Duration) -> Duration {
+        let interval = Duration::from_secs_f64(self.speed.recip()).max(shortest_frame);
+        interval.saturating_sub(now.duration_since(self.last_tick))
+    }
+
+    /// Gives the number of steps that are due now, and counts them as taken.
+    pub fn tick(&mut self, now: Instant, shortest_frame: Duration) -> u32 {
+        if !self.time_to_tick(now, shortest_frame).is_zero() {
+            return 0;
+        }
+        let elapsed = now.duration_since(self.last_tick).min(LONGEST_CATCH_UP);
+        self.last_tick = now;
+        let steps = (elapsed.as_secs_f64() * self.speed).round() as u32;
+        steps.max(1)
     }
 }
 
@@ -373,35 +425,35 @@ mod tests {
 
     #[test]
     fn a_staged_board_takes_five_steps_to_a_generation_and_goes_back_the_same_way() {
-        let mut board = LessonBoard::new(Kind::Staged, "blinker");
-        for stage in Stage::ALL {
+        let mut board = LessonBoard::new(LessonBoardKind::Staged, "blinker");
+        for stage in StepStage::ALL {
             assert_eq!((board.stones.generation, board.stage), (0, stage));
             board.perform(&Action::Step);
         }
         assert_eq!(board.stones.generation, 1);
-        for stage in Stage::ALL.into_iter().rev() {
+        for stage in StepStage::ALL.into_iter().rev() {
             board.perform(&Action::Back);
             assert_eq!((board.stones.generation, board.stage), (0, stage));
         }
         board.perform(&Action::Back);
-        assert_eq!(board.stage, Stage::OldSet);
+        assert_eq!(board.stage, StepStage::OldSet);
     }
 
     #[test]
     fn play_stops_when_the_last_stone_is_gone() {
-        let mut board = LessonBoard::new(Kind::AtLarge, "diehard");
+        let mut board = LessonBoard::new(LessonBoardKind::AtLarge, "diehard");
         board.perform(&Action::PlayPause);
         for _ in 0..129 {
             board.go_forward();
         }
-        assert!(board.playback.is_playing());
+        assert!(board.clock.is_playing());
         board.go_forward();
-        assert!(!board.playback.is_playing());
+        assert!(!board.clock.is_playing());
     }
 
     #[test]
     fn a_small_board_keeps_a_glider_in_view() {
-        let mut board = LessonBoard::new(Kind::Plain, "glider");
+        let mut board = LessonBoard::new(LessonBoardKind::Plain, "glider");
         for generation in 1..200 {
             board.perform(&Action::Step);
             board.fit_view(board.input.area);
@@ -411,5 +463,30 @@ mod tests {
                 "{generation}"
             );
         }
+    }
+
+    const FRAME: Duration = Duration::from_millis(20);
+
+    /// The steps that are due at each of these times, in milliseconds after play began.
+    fn steps_at<const N: usize>(speed: f64, times: [u64; N]) -> [u32; N] {
+        let start = Instant::now();
+        let mut clock = LessonClock::paused(speed, start);
+        clock.toggle(start);
+        times.map(|time| clock.tick(start + Duration::from_millis(time), FRAME))
+    }
+
+    #[test]
+    fn a_slow_board_takes_one_step_each_interval() {
+        assert_eq!(steps_at(1.0, [999, 1000, 1999, 2000]), [0, 1, 0, 1]);
+    }
+
+    #[test]
+    fn a_fast_board_takes_many_steps_each_frame() {
+        assert_eq!(steps_at(500.0, [19, 20, 50]), [0, 10, 15]);
+    }
+
+    #[test]
+    fn a_long_stall_is_not_made_up() {
+        assert_eq!(steps_at(100.0, [60_000]), [40]);
     }
 }

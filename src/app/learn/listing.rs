@@ -8,13 +8,13 @@ const COMMENT_MARKS: [&str; 4] = ["//", "--", "#", ";"];
 
 /// The three parts of a step, which are the same in every language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
+pub enum StepPart {
     Name,
     Count,
     Keep,
 }
 
-impl Part {
+impl StepPart {
     pub const ALL: [Self; 3] = [Self::Name, Self::Count, Self::Keep];
 
     /// The word on its button, and in the comments that mark its lines.
@@ -28,7 +28,7 @@ impl Part {
 }
 
 /// A program that reads cells as lines of `x y`, and prints the next generation.
-pub struct Listing {
+pub struct CodeListing {
     pub language: &'static str,
     pub file: &'static str,
     pub source: &'static str,
@@ -38,30 +38,30 @@ pub struct Listing {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Line {
+pub struct CodeLine {
     pub code: &'static str,
-    pub part: Option<Part>,
+    pub part: Option<StepPart>,
 }
 
-impl Listing {
+impl CodeListing {
     /// A sentence on how the language does one part.
-    pub fn remark(&self, part: Part) -> &'static str {
+    pub fn remark(&self, part: StepPart) -> &'static str {
         match part {
-            Part::Name => self.on_naming,
-            Part::Count => self.on_counting,
-            Part::Keep => self.on_keeping,
+            StepPart::Name => self.on_naming,
+            StepPart::Count => self.on_counting,
+            StepPart::Keep => self.on_keeping,
         }
     }
 
     /// The lines of the step itself, with no two blank lines together and none at the end.
-    pub fn lines(&self) -> Vec<Line> {
-        let mut lines: Vec<Line> = self
+    pub fn lines(&self) -> Vec<CodeLine> {
+        let mut lines: Vec<CodeLine> = self
             .source
             .lines()
             .skip_while(|line| !line.ends_with("The step."))
             .skip(1)
             .take_while(|line| !line.contains("Reads cells"))
-            .map(Line::parse)
+            .map(CodeLine::parse)
             .collect();
         lines.dedup_by(|a, b| a.code.is_empty() && b.code.is_empty());
         lines.pop_if(|last| last.code.is_empty());
@@ -69,9 +69,9 @@ impl Listing {
     }
 }
 
-impl Line {
+impl CodeLine {
     fn parse(text: &'static str) -> Self {
-        for part in Part::ALL {
+        for part in StepPart::ALL {
             if let Some(code) = strip_comment(text, part.word()) {
                 let part = Some(part);
                 return Self { code, part };
@@ -93,8 +93,8 @@ fn strip_comment<'a>(line: &'a str, word: &str) -> Option<&'a str> {
     Some(code.trim_end())
 }
 
-pub static LISTINGS: [Listing; 8] = [
-    Listing {
+pub static LISTINGS: [CodeListing; 8] = [
+    CodeListing {
         language: "Clojure",
         file: "step.clj",
         source: include_str!("listings/step.clj"),
@@ -102,7 +102,7 @@ pub static LISTINGS: [Listing; 8] = [
         on_counting: "frequencies is the whole tally, straight from the core library.",
         on_keeping: "A set can be called like a function, to ask whether it holds something.",
     },
-    Listing {
+    CodeListing {
         language: "Elixir",
         file: "step.exs",
         source: include_str!("listings/step.exs"),
@@ -110,7 +110,7 @@ pub static LISTINGS: [Listing; 8] = [
         on_counting: "Enum.frequencies tallies whatever it is piped.",
         on_keeping: "Each case of the rule is a function clause, chosen by pattern matching.",
     },
-    Listing {
+    CodeListing {
         language: "JavaScript",
         file: "step.js",
         source: include_str!("listings/step.js"),
@@ -118,7 +118,7 @@ pub static LISTINGS: [Listing; 8] = [
         on_counting: "?? supplies the zero for a name's first mention.",
         on_keeping: "Spreading a Map gives its pairs, ready for filter.",
     },
-    Listing {
+    CodeListing {
         language: "Rust",
         file: "step.rs",
         source: include_str!("listings/step.rs"),
@@ -126,7 +126,7 @@ pub static LISTINGS: [Listing; 8] = [
         on_counting: "entry finds a counter or makes it, in one look-up.",
         on_keeping: "The borrow &live is the compiler's promise that the old set is not changed.",
     },
-    Listing {
+    CodeListing {
         language: "Python",
         file: "step.py",
         source: include_str!("listings/step.py"),
@@ -134,7 +134,7 @@ pub static LISTINGS: [Listing; 8] = [
         on_counting: "Counter is a dictionary that counts.",
         on_keeping: "A set comprehension reads almost as the rule does.",
     },
-    Listing {
+    CodeListing {
         language: "Ruby",
         file: "step.rb",
         source: include_str!("listings/step.rb"),
@@ -142,7 +142,7 @@ pub static LISTINGS: [Listing; 8] = [
         on_counting: "tally is named for just this.",
         on_keeping: "select takes a block, which unpacks each pair.",
     },
-    Listing {
+    CodeListing {
         language: "Lua",
         file: "step.lua",
         source: include_str!("listings/step.lua"),
@@ -150,7 +150,7 @@ pub static LISTINGS: [Listing; 8] = [
         on_counting: "A missing key is nil, so 'or 0' starts a counter.",
         on_keeping: "The new table is the only thing written to.",
     },
-    Listing {
+    CodeListing {
         language: "SQL",
         file: "step.sql",
         source: include_str!("listings/step.sql"),
@@ -161,7 +161,7 @@ pub static LISTINGS: [Listing; 8] = [
 ];
 
 /// The usual first attempt, for contrast: an array of a fixed size.
-pub static WHOLE_BOARD: Listing = Listing {
+pub static WHOLE_BOARD: CodeListing = CodeListing {
     language: "The whole-board way, in Python",
     file: "whole_board.py",
     source: include_str!("listings/whole_board.py"),
@@ -176,21 +176,21 @@ mod tests {
 
     #[test]
     fn a_comment_that_names_a_part_is_taken_off_its_line() {
-        let expected = Line {
+        let expected = CodeLine {
             code: "  GROUP BY x, y",
-            part: Some(Part::Count),
+            part: Some(StepPart::Count),
         };
-        assert_eq!(Line::parse("  GROUP BY x, y   -- count"), expected);
+        assert_eq!(CodeLine::parse("  GROUP BY x, y   -- count"), expected);
     }
 
     #[test]
     fn code_that_only_ends_in_such_a_word_belongs_to_no_part() {
-        assert_eq!(Line::parse("return count").part, None);
+        assert_eq!(CodeLine::parse("return count").part, None);
     }
 
     #[test]
     fn only_the_step_is_shown_and_without_spare_blank_lines() {
-        let listing = Listing {
+        let listing = CodeListing {
             source: "import x\n# The step.\na\n\n\nb  # keep\n\n\n# Reads cells.\nmain()",
             ..WHOLE_BOARD
         };

@@ -3,27 +3,22 @@
 //! Each lesson is a page of text beside a `LessonBoard`, which is made of `Stones` (the cells),
 //! `Playback` (the clock) and `GoBoard` (the picture).
 
-mod adders;
 mod at_large;
 mod go_board;
 mod history;
 mod languages;
 mod lesson_board;
 pub mod listing;
-mod page;
-mod playback;
 mod rule;
 mod sparse_step;
-mod stage;
 pub mod stones;
-mod widgets;
 
 use super::action::Action;
+use super::board_input::{BoardInput, BoardKey};
 use super::context::UiContext;
-use super::input::board_input::{BoardInput, BoardKey};
+use crate::formats::library;
 use egui::{RichText, Ui};
 use lesson_board::LessonBoard;
-use page::Page;
 
 const TEXT_SIZE: f32 = 14.0;
 /// Keeps the text clear of the scroll bar.
@@ -31,22 +26,22 @@ const RIGHT_MARGIN: f32 = 8.0;
 
 #[derive(Default)]
 pub struct Learn {
-    page: Page,
-    rule: rule::Lesson,
-    sparse_step: sparse_step::Lesson,
-    languages: languages::Lesson,
-    at_large: at_large::Lesson,
+    page: LessonPage,
+    rule: rule::RuleLesson,
+    sparse_step: sparse_step::SparseStepLesson,
+    languages: languages::LanguagesLesson,
+    at_large: at_large::AtLargeLesson,
 }
 
 impl Learn {
     /// The board of the page in view, if it has one.
     fn board(&mut self) -> Option<&mut LessonBoard> {
         match self.page {
-            Page::Rule => Some(&mut self.rule.board),
-            Page::SparseStep => Some(&mut self.sparse_step.board),
-            Page::Languages => Some(&mut self.languages.board),
-            Page::AtLarge => Some(&mut self.at_large.board),
-            Page::History => None,
+            LessonPage::Rule => Some(&mut self.rule.board),
+            LessonPage::SparseStep => Some(&mut self.sparse_step.board),
+            LessonPage::Languages => Some(&mut self.languages.board),
+            LessonPage::AtLarge => Some(&mut self.at_large.board),
+            LessonPage::History => None,
         }
     }
 
@@ -93,7 +88,7 @@ impl Learn {
 
         egui::CentralPanel::default().show(ui, |ui| {
             // These stay in sight while the listings scroll.
-            if self.page == Page::Languages {
+            if self.page == LessonPage::Languages {
                 self.languages.show_part_buttons(ui);
                 ui.separator();
             }
@@ -106,7 +101,7 @@ impl Learn {
 
     fn show_tabs(&mut self, ui: &mut Ui) {
         ui.horizontal_wrapped(|ui| {
-            for page in Page::ALL {
+            for page in LessonPage::ALL {
                 let title = RichText::new(page.title()).size(TEXT_SIZE);
                 ui.selectable_value(&mut self.page, page, title);
             }
@@ -119,14 +114,14 @@ impl Learn {
         }
         ui.set_max_width(ui.available_width() - RIGHT_MARGIN);
         match self.page {
-            Page::Rule => self.rule.show(ui),
-            Page::SparseStep => self.sparse_step.show(ui),
-            Page::Languages => self.languages.show(ui),
-            Page::AtLarge => {
+            LessonPage::Rule => self.rule.show(ui),
+            LessonPage::SparseStep => self.sparse_step.show(ui),
+            LessonPage::Languages => self.languages.show(ui),
+            LessonPage::AtLarge => {
                 let way_to_zoom = context.platform.way_to_zoom(context.settings.wheel_pans);
                 self.at_large.show(ui, &way_to_zoom);
             }
-            Page::History => history::show(ui),
+            LessonPage::History => history::show(ui),
         }
         ui.add_space(10.0);
         if let Some(next) = self.page.next() {
@@ -154,6 +149,71 @@ fn is_for_the_window(action: &Action) -> bool {
     )
 }
 
+/// In the order in which they are read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+enum LessonPage {
+    #[default]
+    Rule,
+    SparseStep,
+    Languages,
+    AtLarge,
+    History,
+}
+
+impl LessonPage {
+    const ALL: [Self; 5] = [
+        Self::Rule,
+        Self::SparseStep,
+        Self::Languages,
+        Self::AtLarge,
+        Self::History,
+    ];
+
+    fn title(self) -> &'static str {
+        match self {
+            Self::Rule => "1. The rule",
+            Self::SparseStep => "2. The sparse step",
+            Self::Languages => "3. Eight languages",
+            Self::AtLarge => "4. Patterns at large",
+            Self::History => "History",
+        }
+    }
+
+    fn next(self) -> Option<Self> {
+        Self::ALL
+            .into_iter()
+            .skip_while(|&page| page != self)
+            .nth(1)
+    }
+
+    /// The share of the window's width that the board takes. The text has the rest.
+    fn board_share(self) -> f32 {
+        match self {
+            Self::Rule | Self::SparseStep => 0.5,
+            Self::Languages => 0.28,
+            Self::AtLarge => 0.56,
+            Self::History => 0.0,
+        }
+    }
+}
+
+fn heading(ui: &mut Ui, text: &str) {
+    ui.add_space(8.0);
+    ui.label(RichText::new(text).size(17.0).strong());
+}
+
+/// A row of buttons that put built-in patterns on a board.
+fn pattern_buttons(ui: &mut Ui, board: &mut LessonBoard, ids: &[&str]) {
+    ui.horizontal_wrapped(|ui| {
+        ui.label("Start from:");
+        for entry in ids.iter().filter_map(|id| library::find(id)) {
+            if ui.button(entry.name()).clicked() {
+                board.load(entry.id);
+            }
+        }
+    });
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -161,7 +221,7 @@ mod tests {
     #[test]
     fn no_page_lets_an_action_through_to_the_board_of_the_user() {
         let mut learn = Learn::default();
-        for page in Page::ALL {
+        for page in LessonPage::ALL {
             learn.page = page;
             for action in [Action::Step, Action::Clear, Action::NewSoup, Action::Undo] {
                 assert!(learn.perform(&action), "{action:?} on {page:?}");

@@ -1,23 +1,23 @@
 //! Lesson 1: the rule.
 
-use super::lesson_board::{Kind, LessonBoard};
-use super::widgets::{heading, pattern_buttons};
+use super::lesson_board::{LessonBoard, LessonBoardKind};
+use super::{heading, pattern_buttons};
 use crate::app::inspector::Fate;
 use egui::{Frame, RichText, Ui};
 
-pub struct Lesson {
+pub struct RuleLesson {
     pub board: LessonBoard,
 }
 
-impl Default for Lesson {
+impl Default for RuleLesson {
     fn default() -> Self {
         Self {
-            board: LessonBoard::new(Kind::Plain, "blinker"),
+            board: LessonBoard::new(LessonBoardKind::Plain, "blinker"),
         }
     }
 }
 
-impl Lesson {
+impl RuleLesson {
     pub fn show(&mut self, ui: &mut Ui) {
         let board = &mut self.board;
         heading(ui, "Count to eight");

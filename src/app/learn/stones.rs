@@ -22,10 +22,10 @@ pub struct Stones {
     /// The generations just before this one, oldest first, with no gap.
     past: VecDeque<LiveCells>,
     /// The stroke that is being drawn, or the last one.
-    stroke: Option<Stroke>,
+    stroke: Option<StoneStroke>,
 }
 
-struct Stroke {
+struct StoneStroke {
     /// Whether it puts stones down or takes them off.
     adds: bool,
     live_before: LiveCells,
@@ -109,7 +109,7 @@ impl Stones {
     pub fn begin_stroke(&mut self, at: Cell, brush: Brush) {
         let on_board = self.topology.locate(at);
         let begins_on_stone = on_board.is_some_and(|cell| self.live.contains(&cell));
-        self.stroke = Some(Stroke {
+        self.stroke = Some(StoneStroke {
             adds: brush == Brush::Toggle && !begins_on_stone,
             live_before: self.live.clone(),
         });

@@ -2,13 +2,13 @@
 //! version of egui.
 
 use crate::app::action::Action;
-use crate::app::input::gesture::Tool;
+use crate::app::board_input::gesture::Tool;
 use crate::app::settings::Tab;
 use egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
 
 type Point = (f32, f32);
 
-pub enum Part {
+pub enum IconPart {
     Line(&'static [Point]),
     Outline(&'static [Point]),
     /// It must be convex.
@@ -17,9 +17,9 @@ pub enum Part {
     Dot(Point, f32),
 }
 
-pub type Icon = &'static [Part];
+pub type Icon = &'static [IconPart];
 
-use Part::{Dot, Line, Outline, Ring, Solid};
+use IconPart::{Dot, Line, Outline, Ring, Solid};
 
 #[rustfmt::skip]
 pub const PAUSE: Icon = &[Solid(&[(3.5, 2.5), (6.5, 2.5), (6.5, 13.5), (3.5, 13.5)]), Solid(&[(9.5, 2.5), (12.5, 2.5), (12.5, 13.5), (9.5, 13.5)])];

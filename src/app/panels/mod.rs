@@ -1,20 +1,28 @@
 //! The bars, the side panel and what floats over the board. Each panel keeps only its own state,
 //! reads a `UiContext`, and returns actions.
 
-mod action_state;
 mod bars;
-mod floating;
+mod board;
+mod cards;
+mod compare;
+mod help;
 mod icons;
-mod tabs;
+mod library;
+mod minimap;
+mod notes;
+mod picture;
+mod rule_editor;
+mod saves;
+mod settings;
+mod study;
+mod thumbnails;
+mod timeline;
 mod widgets;
 
 use super::action::Action;
-use super::context::{Mode, UiContext};
+use super::context::{UiContext, WindowMode};
 use super::settings::Tab;
-use bars::{compare, menu, rail, status, timeline, tools};
 use egui::{Panel, Ui};
-use floating::{caption, help, hints, messages, minimap, picture, rule_editor, settings};
-use tabs::{board, library, looks, saves, study};
 
 const SIDE_WIDTH: f32 = 296.0;
 
@@ -39,22 +47,22 @@ impl Panels {
         let unfilled = egui::Frame::side_top_panel(ui.style()).fill(egui::Color32::TRANSPARENT);
         Panel::top("menu")
             .frame(unfilled)
-            .show(ui, |ui| menu::show(ui, context, actions));
-        if context.mode == Mode::Learn {
+            .show(ui, |ui| bars::show_menu_bar(ui, context, actions));
+        if context.mode == WindowMode::Learn {
             return;
         }
         Panel::top("tools")
             .frame(unfilled)
-            .show(ui, |ui| tools::show(ui, context, actions));
+            .show(ui, |ui| bars::show_toolbar(ui, context, actions));
         Panel::bottom("status").frame(unfilled).show(ui, |ui| {
             self.timeline.show(ui, context, actions);
-            status::show(ui, context);
+            bars::show_status_bar(ui, context);
         });
         let strip = Panel::right("rail")
             .resizable(false)
-            .exact_size(rail::WIDTH)
+            .exact_size(bars::RAIL_WIDTH)
             .frame(unfilled.inner_margin(4));
-        strip.show(ui, |ui| rail::show(ui, context, actions));
+        strip.show(ui, |ui| bars::show_rail(ui, context, actions));
         if let Some(tab) = context.settings.tab {
             let side = Panel::right("side")
                 .frame(unfilled)
@@ -62,7 +70,7 @@ impl Panels {
                 .exact_size(SIDE_WIDTH);
             side.show(ui, |ui| self.show_tab(ui, tab, context, actions));
         }
-        if context.mode == Mode::Compare {
+        if context.mode == WindowMode::Compare {
             Panel::top("comparison")
                 .frame(unfilled)
                 .show(ui, |ui| compare::show(ui, context, actions));
@@ -88,7 +96,7 @@ impl Panels {
             }
             Tab::Look => {
                 scrolled
-                    .show(ui, |ui| looks::show(ui, context, actions))
+                    .show(ui, |ui| settings::show_look_tab(ui, context, actions))
                     .inner
             }
             Tab::Study => {
@@ -106,10 +114,10 @@ impl Panels {
 
     /// Shows the panels that lie over the board.
     pub fn show_over(&mut self, ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
-        messages::show(ui, context, actions);
-        if context.mode != Mode::Learn {
-            hints::show(ui, context, actions);
-            caption::show(ui, context, actions);
+        cards::show_notices(ui, context, actions);
+        if context.mode != WindowMode::Learn {
+            cards::show_hints(ui, context, actions);
+            notes::show_caption(ui, context, actions);
             self.minimap.show(ui, context, actions);
             self.picture.show(ui, context, actions);
             self.rule_editor.show(ui, context, actions);

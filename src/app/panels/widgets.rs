@@ -1,12 +1,15 @@
 //! The pieces that several panels are made of.
 
-use super::action_state::{is_on, is_possible, label_of};
 use super::icons::{self, icon_of};
 use crate::app::action::Action;
-use crate::app::context::UiContext;
-use crate::app::input::slider_focus::note_slider;
-use crate::app::input::text_focus::focus_and_select;
-use egui::{Button, Color32, FontId, Response, Role, Ui, Vec2, WidgetInfo, vec2};
+use crate::app::context::{UiContext, WindowMode};
+use crate::app::keyboard::{focus_and_select, note_slider};
+use crate::app::learn::Learn;
+use crate::document::PasteMode;
+use egui::{
+    Align2, Area, Button, Color32, FontId, Frame, Id, Order, Response, Role, Ui, Vec2, WidgetInfo,
+    Window, vec2,
+};
 
 pub const ROW_HEIGHT: f32 = 46.0;
 pub const ICON_BUTTON_SIZE: Vec2 = vec2(30.0, 28.0);
@@ -86,7 +89,7 @@ pub fn icon_button(
 }
 
 /// Gives a widget the name that a screen reader says.
-pub fn name_for_readers(response: &Response, role: Role, name: &str) {
+pub fn set_accessible_name(response: &Response, role: Role, name: &str) {
     response.widget_info(|| WidgetInfo::labeled(role, true, name));
 }
 
@@ -124,7 +127,7 @@ pub fn picture_row(
     paint: impl FnOnce(&Ui, egui::Rect),
 ) -> Response {
     let (area, response) = ui.allocate_exact_size(vec2(width, ROW_HEIGHT), egui::Sense::click());
-    name_for_readers(&response, Role::Button, title);
+    set_accessible_name(&response, Role::Button, title);
     if response.gained_focus() {
         response.scroll_to_me(None);
     }
@@ -175,6 +178,113 @@ pub fn round_step(least: f64) -> f64 {
 pub fn name_slider(slider: &Response, value: f64, name: &str) {
     slider.widget_info(|| WidgetInfo::slider(true, value, name));
     note_slider(slider);
+}
+
+pub fn label_of(action: &Action, context: &UiContext<'_>) -> &'static str {
+    let is_playing = context.status.playing && context.mode != WindowMode::Learn;
+    if *action == Action::PlayPause && is_playing {
+        return "Pause";
+    }
+    match action {
+        Action::SetPasteMode(PasteMode::Or) => "Or",
+        Action::SetPasteMode(PasteMode::Xor) => "Xor",
+        Action::SetPasteMode(PasteMode::Copy) => "Copy",
+        _ => action.binding().map_or("", |binding| binding.label),
+    }
+}
+
+/// None for an action that is not a switch.
+fn is_on(action: &Action, context: &UiContext<'_>) -> Option<bool> {
+    let settings = context.settings;
+    Some(match action {
+        Action::Use(tool) => settings.tool == *tool && !context.view.has_pattern_in_hand,
+        Action::Show(tab) => settings.tab == Some(*tab) && context.mode != WindowMode::Learn,
+        Action::FullSpeed => context.speed.flat_out,
+        Action::Follow => context.view.follows,
+        Action::SetPasteMode(mode) => context.view.paste_mode == *mode,
+        Action::Envelope => settings.shows_envelope,
+        Action::Explore => context.mode == WindowMode::Board,
+        Action::Activity => settings.shows_activity,
+        Action::NeighbourCounts => settings.shows_counts,
+        Action::Compare => context.mode == WindowMode::Compare,
+        Action::Learn => context.mode == WindowMode::Learn,
+        _ => return None,
+    })
+}
+
+fn is_possible(action: &Action, context: &UiContext<'_>) -> bool {
+    if context.mode == WindowMode::Learn {
+        return !Learn::ignores(action);
+    }
+    let status = context.status;
+    let has_selection = context.view.selection.is_some();
+    match action {
+        Action::Undo => status.can_undo,
+        Action::Redo => status.can_redo,
+        Action::Back => status.generation > status.first_generation,
+        Action::Cut
+        | Action::Copy
+        | Action::ClearSelection
+        | Action::FillSelection
+        | Action::ClearOutside
+        | Action::Shrink
+        | Action::StepOutside => has_selection,
+        Action::Transform(_) | Action::StepInside => {
+            has_selection || context.view.has_pattern_in_hand
+        }
+        _ => true,
+    }
+}
+
+/// Lays something over a corner of `area`.
+pub fn in_corner(
+    ui: &Ui,
+    name: &str,
+    area: egui::Rect,
+    corner: Align2,
+    contents: impl FnOnce(&mut Ui),
+) {
+    let place = corner.pos_in_rect(&area.shrink(10.0));
+    Area::new(Id::unique(name))
+        .order(Order::Middle)
+        .pivot(corner)
+        .fixed_pos(place)
+        .fade_in(false)
+        .show(ui.ctx(), contents);
+}
+
+/// A small frame in a corner of `area`.
+pub fn card(ui: &Ui, name: &str, area: egui::Rect, corner: Align2, contents: impl FnOnce(&mut Ui)) {
+    in_corner(ui, name, area, corner, |ui| {
+        ui.set_max_width((area.width() - 40.0).clamp(100.0, 920.0));
+        Frame::popup(ui.style())
+            .shadow(egui::Shadow::NONE)
+            .show(ui, contents);
+    });
+}
+
+/// A window that can be moved and closed.
+pub fn sheet(ui: &Ui, title: &str, is_open: &mut bool, contents: impl FnOnce(&mut Ui)) {
+    sheet_at(ui, title, Align2::CENTER_TOP, is_open, contents);
+}
+
+/// As `sheet`, first shown at the top left, middle or right of the program's window.
+pub fn sheet_at(
+    ui: &Ui,
+    title: &str,
+    side: Align2,
+    is_open: &mut bool,
+    contents: impl FnOnce(&mut Ui),
+) {
+    let below_the_bars = ui.ctx().content_rect().shrink2(egui::vec2(60.0, 80.0));
+    let place = side.pos_in_rect(&below_the_bars);
+    Window::new(title)
+        .collapsible(false)
+        .resizable(false)
+        .pivot(side)
+        .default_pos(place)
+        .open(is_open)
+        .show(ui.ctx(), contents);
 }
 
 #[cfg(test)]

@@ -1,12 +1,13 @@
 //! Puts a frame on the window's surface: the boards, and the panels over them.
 
-use super::texture_log::TextureLog;
 use crate::engine::gpu::{Commands, Gpu};
 use crate::life::{Error, ErrorKind, Result};
 use crate::render::{BoardPass, Scene, begin_pass};
+use egui::TextureId;
+use egui::epaint::ImageDelta;
 use egui::epaint::textures::TexturesDelta;
 use glam::UVec2;
-
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use wgpu::CurrentSurfaceTexture as Acquired;
 use winit::window::Window;
@@ -17,7 +18,7 @@ const FORMATS: [wgpu::TextureFormat; 2] = [
     wgpu::TextureFormat::Rgba8Unorm,
 ];
 
-pub struct Painter {
+pub struct SurfacePainter {
     pub gpu: Gpu,
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
@@ -28,7 +29,7 @@ pub struct Painter {
     boards: [BoardPass; 2],
 }
 
-pub struct Frame<'a> {
+pub struct FrameContents<'a> {
     pub scenes: &'a [Scene],
     pub panels: &'a [egui::ClippedPrimitive],
     pub pixels_per_point: f32,
@@ -45,7 +46,7 @@ pub enum Painted {
     SurfaceLost,
 }
 
-impl Painter {
+impl SurfacePainter {
     /// There must be no other for this window, which can have only one surface.
     pub fn new(gpu: Gpu, window: &Arc<Window>, log: &TextureLog) -> Result<Self> {
         let cannot_draw = || Error::new(ErrorKind::Device, "it cannot draw to this display");
@@ -74,7 +75,7 @@ impl Painter {
     pub fn paint(
         &mut self,
         window: &Window,
-        frame: &Frame<'_>,
+        frame: &FrameContents<'_>,
         textures: &TexturesDelta,
     ) -> Result<Painted> {
         let gpu = self.gpu.clone();
@@ -93,7 +94,7 @@ impl Painter {
         })?
     }
 
-    fn present(&mut self, window: &Window, frame: &Frame<'_>) -> Result<Painted> {
+    fn present(&mut self, window: &Window, frame: &FrameContents<'_>) -> Result<Painted> {
         let longest_side = self.gpu.device.limits().max_texture_dimension_2d;
         let inner = window.inner_size();
         let size = UVec2::new(inner.width, inner.height).min(UVec2::splat(longest_side));
@@ -153,7 +154,7 @@ impl Painter {
     /// Submits the boards, and gives the commands that draw the panels over them.
     fn draw(
         &mut self,
-        frame: &Frame<'_>,
+        frame: &FrameContents<'_>,
         target: &wgpu::TextureView,
         size: UVec2,
     ) -> Result<Commands> {
@@ -217,4 +218,58 @@ fn panel_renderer(gpu: &Gpu, format: wgpu::TextureFormat, log: &TextureLog) -> e
 fn clear_colour(colour: egui::Color32) -> wgpu::Color {
     let [r, g, b, a] = colour.to_array().map(|channel| f64::from(channel) / 255.0);
     wgpu::Color { r, g, b, a }
+}
+
+/// Every upload to the panels' textures, so that a new device can be given them again.
+#[derive(Default)]
+pub struct TextureLog {
+    /// For each texture, a whole image and then the patches made to it.
+    deltas: FxHashMap<TextureId, Vec<ImageDelta>>,
+}
+
+impl TextureLog {
+    pub fn record(&mut self, changes: &TexturesDelta) {
+        for (&id, deltas) in &changes.set {
+            for delta in deltas {
+                self.add(id, delta.clone());
+            }
+        }
+        for id in &changes.free {
+            self.deltas.remove(id);
+        }
+    }
+
+    fn add(&mut self, id: TextureId, delta: ImageDelta) {
+        let deltas = self.deltas.entry(id).or_default();
+        if delta.is_whole() {
+            deltas.clear();
+        }
+        deltas.push(delta);
+    }
+
+    /// Those of each texture are in order.
+    fn deltas(&self) -> impl Iterator<Item = (TextureId, &ImageDelta)> {
+        self.deltas
+            .iter()
+            .flat_map(|(&id, deltas)| deltas.iter().map(move |delta| (id, delta)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use egui::{Color32, ColorImage, TextureOptions};
+
+    #[test]
+    fn a_whole_image_replaces_all_that_was_logged_before_it() {
+        let image = || ColorImage::filled([2, 2], Color32::RED);
+        let whole = || ImageDelta::full(image(), TextureOptions::LINEAR);
+        let patch = || ImageDelta::partial([1, 0], image(), TextureOptions::LINEAR);
+        let mut log = TextureLog::default();
+        for delta in [whole(), patch(), patch(), whole(), patch()] {
+            log.add(TextureId::default(), delta);
+        }
+        let places: Vec<_> = log.deltas().map(|(_, delta)| delta.pos).collect();
+        assert_eq!(places, [None, Some([1, 0])]);
+    }
 }

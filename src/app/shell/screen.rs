@@ -1,9 +1,7 @@
 //! Keeps the window drawn, whatever the driver does: with a new surface, a new device, or another
 //! adapter.
 
-use super::painter::{Frame, Painted, Painter};
-use super::strikes::Strikes;
-use super::texture_log::TextureLog;
+use super::painter::{FrameContents, Painted, SurfacePainter, TextureLog};
 use crate::engine::{Devices, Work};
 use crate::host::{Duration, Instant};
 use crate::life::{Error, ErrorKind, Result};
@@ -25,7 +23,7 @@ pub struct Screen {
     window: Arc<Window>,
     devices: Devices,
     /// None after a failure, until a frame makes a new one.
-    painter: Option<Painter>,
+    painter: Option<SurfacePainter>,
     textures: TextureLog,
     strikes: Strikes,
     outage_began: Option<Instant>,
@@ -71,7 +69,7 @@ impl Screen {
     /// must close.
     pub fn show(
         &mut self,
-        frame: &Frame<'_>,
+        frame: &FrameContents<'_>,
         textures: &TexturesDelta,
     ) -> Result<Option<Duration>> {
         if self.painter.is_none() {
@@ -111,7 +109,7 @@ impl Screen {
             }
         };
         self.outage_began = None;
-        match Painter::new(gpu, &self.window, &self.textures) {
+        match SurfacePainter::new(gpu, &self.window, &self.textures) {
             Ok(painter) => self.painter = Some(painter),
             Err(error) => self.note_failure(&error, Strikes::PER_ERROR),
         }
@@ -147,5 +145,66 @@ impl Screen {
 impl Drop for Screen {
     fn drop(&mut self) {
         self.drop_painter();
+    }
+}
+
+const MOST_STRIKES: u32 = 50;
+
+/// The frames that have failed in a row.
+struct Strikes {
+    count: u32,
+    first_at: Option<Instant>,
+    /// However many there are, they must go on for this long.
+    patience: Duration,
+}
+
+impl Strikes {
+    /// A surface may be lost again and again while a monitor is changed.
+    const PER_LOST_SURFACE: u32 = 1;
+    /// So an adapter whose *steps* lose the device is given up for those first, and can still draw.
+    const PER_ERROR: u32 = 8;
+
+    fn new(patience: Duration) -> Self {
+        Self {
+            count: 0,
+            first_at: None,
+            patience,
+        }
+    }
+
+    fn clear(&mut self) {
+        *self = Self::new(self.patience);
+    }
+
+    fn add(&mut self, strikes: u32, now: Instant) {
+        self.count += strikes;
+        self.first_at.get_or_insert(now);
+    }
+
+    fn are_too_many(&self, now: Instant) -> bool {
+        let have_lasted = |first: Instant| now - first >= self.patience;
+        self.count >= MOST_STRIKES && self.first_at.is_some_and(have_lasted)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_outage_of_the_display_bars_no_adapter() {
+        let start = Instant::now();
+        let mut strikes = Strikes::new(PATIENCE);
+        strikes.add(100 * Strikes::PER_ERROR, start);
+        assert!(!strikes.are_too_many(start + PATIENCE / 2));
+        assert!(strikes.are_too_many(start + PATIENCE));
+    }
+
+    #[test]
+    fn a_few_slow_failures_bar_none_either() {
+        let start = Instant::now();
+        let mut strikes = Strikes::new(PATIENCE);
+        strikes.add(3 * Strikes::PER_ERROR, start);
+        assert!(!strikes.are_too_many(start + PATIENCE * 10));
     }
 }

@@ -1,33 +1,29 @@
 //! The open window: it feeds events to the `App`, and puts its frames on the screen.
 
-use super::clipboard::KeptClipboard;
-use super::frame_log::FrameLog;
-use super::icon::icon;
-use super::painter::Frame;
-use super::placement::Placement;
+use super::new_window::create_window;
+use super::painter::FrameContents;
 use super::screen::Screen;
 use super::trackpad::Trackpad;
 use crate::app::action::Action;
 use crate::app::application::App;
-use crate::app::context::Mode;
+use crate::app::context::WindowMode;
 use crate::app::notices::with_advice;
-use crate::app::settings::Settings;
-use crate::app::settings_file::SettingsFile;
+use crate::app::settings::SettingsFile;
 use crate::document::{Start, Store};
 use crate::engine::Setup;
 use crate::engine::gpu::instance_descriptor;
 use crate::host::{Duration, Instant, System};
-use crate::life::{Error, ErrorKind, Result, printable};
-use egui::{ViewportCommand, ViewportId};
+use crate::life::{Error, Result, printable};
+use egui::{OutputCommand, PlatformOutput, ViewportCommand, ViewportId};
 use egui_winit::accesskit_winit;
-use glam::{DVec2, UVec2};
+use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
-use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize};
+use winit::dpi::PhysicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
-use winit::window::{Icon, Window};
+use winit::window::Window;
 
 /// For displays that do not hold frames to their refresh rate.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
@@ -75,7 +71,7 @@ pub struct AppWindow {
     app: App,
     egui: egui::Context,
     input: egui_winit::State,
-    clipboard: KeptClipboard,
+    clipboard: SavedClipboard,
     trackpad: Trackpad,
     screen: Screen,
     window: Arc<Window>,
@@ -127,7 +123,7 @@ impl AppWindow {
             app.act(Action::OpenFile(folder));
         }
         if launch.shows_lessons {
-            app.mode = Mode::Learn;
+            app.mode = WindowMode::Learn;
         }
 
         let pinches = proxy.clone();
@@ -143,7 +139,7 @@ impl AppWindow {
             app,
             egui,
             input,
-            clipboard: KeptClipboard::new(launch.store),
+            clipboard: SavedClipboard::new(launch.store),
             trackpad,
             screen,
             window,
@@ -268,7 +264,7 @@ impl AppWindow {
             event_loop,
             output.platform_output,
         );
-        let frame = Frame {
+        let frame = FrameContents {
             scenes: self.app.viewport.scenes(),
             panels: &self.egui.tessellate(output.shapes, output.pixels_per_point),
             pixels_per_point: output.pixels_per_point,
@@ -336,48 +332,6 @@ impl AppWindow {
     }
 }
 
-/// It stays hidden until there is something to draw in it.
-fn create_window(event_loop: &ActiveEventLoop, settings: &Settings) -> Result<Window> {
-    // Wayland calls none of them the primary one.
-    let monitor = event_loop
-        .primary_monitor()
-        .or_else(|| event_loop.available_monitors().next());
-    let monitor_size = monitor.as_ref().map(|monitor| {
-        let pixels = monitor.size();
-        DVec2::new(pixels.width.into(), pixels.height.into()) / monitor.scale_factor()
-    });
-    let last_size = settings
-        .window_size
-        .map(|size| UVec2::from(size).as_dvec2());
-    let placement = Placement::on(monitor_size, last_size, System::CURRENT);
-    let logical = |size: DVec2| LogicalSize::new(size.x, size.y);
-    let mut attributes = Window::default_attributes()
-        .with_title("lifeboard")
-        .with_visible(false)
-        .with_window_icon(Icon::from_rgba(icon(64), 64, 64).ok())
-        .with_inner_size(logical(placement.size))
-        .with_maximized(settings.is_maximized)
-        .with_min_inner_size(logical(placement.smallest_size));
-    if let (Some(monitor), Some(corner)) = (monitor, placement.corner) {
-        let offset = (corner * monitor.scale_factor()).as_ivec2();
-        let origin = monitor.position();
-        attributes = attributes.with_position(PhysicalPosition::new(
-            origin.x + offset.x,
-            origin.y + offset.y,
-        ));
-    }
-    // The name that ties the window to its desktop entry, on X11 and Wayland alike.
-    #[cfg(target_os = "linux")]
-    let attributes = winit::platform::x11::WindowAttributesExtX11::with_name(
-        attributes,
-        "lifeboard",
-        "lifeboard",
-    );
-    event_loop
-        .create_window(attributes)
-        .map_err(|error| Error::new(ErrorKind::Io, format!("the window would not open: {error}")))
-}
-
 /// A loop that has closed needs to hear nothing.
 fn send(proxy: &EventLoopProxy<UserEvent>, event: UserEvent) {
     proxy.send_event(event).ok();
@@ -393,4 +347,99 @@ fn waking_context(proxy: EventLoopProxy<UserEvent>) -> egui::Context {
         }
     });
     egui
+}
+
+/// Keeps what was copied when the window closes.
+///
+/// On Linux the clipboard's text lives in the program that copied it, unless the desktop has a
+/// clipboard manager to take it over. Cells that were cut may exist nowhere else, so the text is
+/// written to the data folder, and the next window puts it back.
+struct SavedClipboard {
+    store: Store,
+    /// The last text that this window put on the clipboard.
+    copied: Option<String>,
+}
+
+impl SavedClipboard {
+    fn new(store: Store) -> Self {
+        Self {
+            store,
+            copied: None,
+        }
+    }
+
+    fn note_output(&mut self, output: &PlatformOutput) {
+        for command in &output.commands {
+            if let OutputCommand::CopyText(text) = command {
+                self.copied = Some(text.clone());
+            }
+        }
+    }
+
+    /// Call it when the window has the focus: Wayland lets no other window at the clipboard.
+    fn restore(&mut self, input: &mut egui_winit::State) {
+        if let Some(text) = self.store.take_clipboard()
+            && input.clipboard_text().is_none_or(|held| held.is_empty())
+        {
+            input.set_clipboard_text(text.clone());
+            self.copied = Some(text);
+        }
+    }
+
+    /// Text that another program has since replaced is not kept.
+    fn keep(&self, input: &mut egui_winit::State) {
+        if let Some(text) = &self.copied
+            && input.clipboard_text().is_none_or(|held| held == *text)
+            && let Err(error) = self.store.keep_clipboard(text)
+        {
+            log::warn!("the clipboard was not kept: {error}");
+        }
+    }
+}
+
+/// With `LIFEBOARD_FRAME_LOG`, a line of JSON for each frame, for tests and benchmarks to read.
+struct FrameLog {
+    file: File,
+    program_began: Instant,
+}
+
+impl FrameLog {
+    fn from_environment(program_began: Instant) -> Option<Self> {
+        let file = File::create(std::env::var_os("LIFEBOARD_FRAME_LOG")?).ok()?;
+        Some(Self {
+            file,
+            program_began,
+        })
+    }
+
+    fn write(&mut self, app: &App, frame_began: Instant, was_shown: bool) {
+        let status = &app.status;
+        let camera = &app.viewport.camera;
+        let compared = status.verdict.as_ref().map(|verdict| {
+            let populations = [verdict.own.population, verdict.partner.population];
+            populations.map(|population| population.map(|population| population as f64))
+        });
+        let line = serde_json::json!({
+            "at": self.program_began.elapsed().as_secs_f64(),
+            "seconds": frame_began.elapsed().as_secs_f64(),
+            "shown": was_shown,
+            "ready": status.is_ready,
+            "playing": status.playing,
+            "busy": status.busy.as_ref().map(|busy| busy.label),
+            "generation": status.generation,
+            "population": status.population.map(|population| population as f64),
+            "can_undo": status.can_undo,
+            "compared": compared,
+            "engine": status.engine,
+            "zoom": camera.zoom(),
+            "centre": camera.centre(),
+            "pointer": app.viewport.input.hovered,
+            "asks": app.dialogs.is_open(),
+            "notices": app.notices.texts(),
+        });
+        // One write, so that a reader never sees half a line.
+        if let Err(error) = self.file.write_all(format!("{line}\n").as_bytes()) {
+            log::warn!("the frame log failed: {error}");
+        }
+    }
 }

@@ -1,29 +1,25 @@
 //! The main board on the screen: its camera, its selection, and the pattern in hand.
 
-mod joins;
 mod overlays;
-mod requests;
-mod steady_ramp;
 mod steering;
 
 use super::action::Action;
-use super::context::{Mode, UiContext, ViewSummary};
-use super::input::board_input::{BoardInput, BoardKey, InputOptions};
-use super::input::gesture::Intent;
+use super::board_input::gesture::Intent;
+use super::board_input::{BoardInput, BoardKey, InputOptions};
+use super::context::{UiContext, ViewSummary, WindowMode};
 use super::settings::{KeptView, Settings};
 use super::{inspector, look};
 use crate::document::{
     Clip, Command, Course, Edit, Envelope, Paste, PasteMode, Status, Travel, ViewRequest,
+    VisibleRegion,
 };
-use crate::engine::View;
+use crate::engine::{Layers, View};
 use crate::life::{Cell, Rect, Rule, Topology};
 use crate::render::{Camera, Scene};
 use egui::{Stroke, Ui};
 use glam::{DVec2, Vec2};
 use overlays::Overlays;
-use requests::InView;
-use steady_ramp::SteadyRamp;
-use steering::{Destination, Steering};
+use steering::{FlightTarget, SteadyRamp, Steering};
 
 /// A pattern that follows the pointer until it is dropped.
 pub struct InHand {
@@ -34,14 +30,14 @@ pub struct InHand {
 
 /// One of the two boards of a comparison.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Side {
+enum PaneSide {
     Own,
     Partner,
 }
 
 /// The place of one board. A comparison has two.
 struct Pane {
-    side: Side,
+    side: PaneSide,
     area: egui::Rect,
     view: View,
 }
@@ -204,7 +200,7 @@ impl Viewport {
             Action::ZoomIn => self.input.glide(DVec2::ZERO, 1.0),
             Action::ZoomOut => self.input.glide(DVec2::ZERO, -1.0),
             Action::WholeBoard => self.wants_whole_board = true,
-            Action::FlyTo(cell) => self.steering.fly_to(Destination::Cell(cell)),
+            Action::FlyTo(cell) => self.steering.fly_to(FlightTarget::Cell(cell)),
             Action::SetPasteMode(mode) => self.paste_mode = mode,
             Action::NextPasteMode => {
                 self.paste_mode = match self.paste_mode {
@@ -225,7 +221,7 @@ impl Viewport {
         &self,
         status: &Status,
         settings: &Settings,
-        mode: Mode,
+        mode: WindowMode,
         pixels_per_point: f32,
     ) -> ViewSummary {
         let visible = self.camera.visible(self.input.size());
@@ -253,7 +249,7 @@ impl Viewport {
             pointed_at: pointed_at.and_then(|cell| status.topology.locate(cell)),
             shows_counts: self.shows_counts(settings),
             inspection: self.inspection.clone(),
-            wants_minimap: settings.shows_minimap && mode == Mode::Board && sees_small_part,
+            wants_minimap: settings.shows_minimap && mode == WindowMode::Board && sees_small_part,
         }
     }
 
@@ -273,7 +269,7 @@ impl Viewport {
         &self,
         status: &Status,
         settings: &Settings,
-        mode: Mode,
+        mode: WindowMode,
         pixels_per_point: f32,
     ) -> ViewRequest {
         if !self.steering.is_fitted {
@@ -332,7 +328,7 @@ impl Viewport {
             self.take_input(ui, pane, keys, context, actions);
         }
         // After the input, which was aimed at the picture as it was.
-        let awaits_partner = context.mode == Mode::Compare
+        let awaits_partner = context.mode == WindowMode::Compare
             && context.status.verdict.is_none()
             && context.status.busy.is_some();
         if !is_laid_out {
@@ -359,8 +355,8 @@ impl Viewport {
         actions: &mut Vec<Action>,
     ) {
         let (input, name) = match pane.side {
-            Side::Own => (&mut self.input, "The board"),
-            Side::Partner => (&mut self.partner_input, "The partner's board"),
+            PaneSide::Own => (&mut self.input, "The board"),
+            PaneSide::Partner => (&mut self.partner_input, "The partner's board"),
         };
         let options = InputOptions {
             name,
@@ -407,7 +403,7 @@ impl Viewport {
             Intent::Place(centre) => {
                 let paste = self.paste_at(centre)?;
                 if self.camera.points_per_cell() < 1.0 {
-                    self.steering.fly_to(Destination::CloserTo(paste.frame()));
+                    self.steering.fly_to(FlightTarget::CloserTo(paste.frame()));
                 }
                 let rule = self.in_hand.as_ref()?.rule;
                 Command::Edit(Edit::Place { paste, rule })
@@ -419,7 +415,7 @@ impl Viewport {
         if self.wants_whole_board {
             self.wants_whole_board = false;
             self.input.stop_gliding();
-            self.steering.fly_to(Destination::WholeBoard);
+            self.steering.fly_to(FlightTarget::WholeBoard);
         } else if !self.steering.is_fitted {
             self.input.stop_gliding();
         } else if self.input.is_gliding() {
@@ -454,8 +450,8 @@ impl Viewport {
         Scene {
             view: pane.view,
             glows: match pane.side {
-                Side::Own => context.status.glows.clone(),
-                Side::Partner => None,
+                PaneSide::Own => context.status.glows.clone(),
+                PaneSide::Partner => None,
             },
             ramp: self.ramp.shown(),
             topology: context.status.topology,
@@ -471,8 +467,8 @@ impl Viewport {
 
     fn paint_overlays(&mut self, ui: &Ui, pane: &Pane, context: &UiContext<'_>) {
         let input = match pane.side {
-            Side::Own => &self.input,
-            Side::Partner => &self.partner_input,
+            PaneSide::Own => &self.input,
+            PaneSide::Partner => &self.partner_input,
         };
         let overlays = Overlays {
             ui,
@@ -492,13 +488,13 @@ impl Viewport {
         if let Some(ring) = self.steering.ring {
             overlays.paint_ring(ring.cell, ring.opacity());
         }
-        if let (Mode::Compare, Some(verdict)) = (context.mode, &context.status.verdict) {
+        if let (WindowMode::Compare, Some(verdict)) = (context.mode, &context.status.verdict) {
             overlays.paint_verdict(verdict);
         }
         if let Some(in_hand) = &self.in_hand {
             overlays.paint_ghost(&in_hand.clip);
         }
-        if pane.side == Side::Own && self.shows_counts(context.settings) {
+        if pane.side == PaneSide::Own && self.shows_counts(context.settings) {
             self.inspection = overlays.paint_counts();
         }
         overlays.paint_cursor();
@@ -507,16 +503,16 @@ impl Viewport {
 
 fn panes_in(whole: egui::Rect, context: &UiContext<'_>) -> Vec<Pane> {
     let own = |area| Pane {
-        side: Side::Own,
+        side: PaneSide::Own,
         area,
         view: context.status.view.clone(),
     };
-    let (Mode::Compare, Some(view)) = (context.mode, &context.status.partner_view) else {
+    let (WindowMode::Compare, Some(view)) = (context.mode, &context.status.partner_view) else {
         return vec![own(whole)];
     };
     let middle = whole.center().x;
     let partner = Pane {
-        side: Side::Partner,
+        side: PaneSide::Partner,
         area: whole.with_min_x(middle + 2.0),
         view: view.clone(),
     };
@@ -535,5 +531,71 @@ fn selectable_part(area: Rect, topology: Topology) -> Option<Rect> {
         Topology::Dead(_) | Topology::Plane | Topology::Surface(_) | Topology::Tube(_) => {
             area.intersection(board)
         }
+    }
+}
+
+/// Glows pass through the CPU, which a view of more cells would hold up.
+const MOST_CELLS_WITH_GLOWS: u128 = 1 << 20;
+
+/// The cells that a camera shows.
+#[derive(Clone, Copy)]
+struct InView {
+    visible: Rect,
+    level: u32,
+}
+
+impl InView {
+    fn can_show_glows(self, settings: &Settings, mode: WindowMode) -> bool {
+        let is_close = self.level == 0 && self.visible.area() <= MOST_CELLS_WITH_GLOWS;
+        is_close && mode == WindowMode::Board && !settings.shows_activity
+    }
+
+    /// Fills in the fields that depend on the camera.
+    fn request(
+        self,
+        status: &Status,
+        settings: &Settings,
+        mode: WindowMode,
+        envelope: Envelope,
+    ) -> ViewRequest {
+        let layers = if settings.shows_activity {
+            Layers::CellsAndChanges
+        } else {
+            Layers::Cells
+        };
+        let whole = VisibleRegion {
+            area: self.with_margin(),
+            level: self.level,
+            layers,
+        };
+        let is_any_on = settings.colours_by_age || settings.shows_trails || settings.shows_envelope;
+        let wants_glows = is_any_on && self.can_show_glows(settings, mode);
+        // The board's own textures are drawn as they are; only the level matters then.
+        let is_direct = matches!(status.view, View::Device(_))
+            && mode != WindowMode::Compare
+            && layers == Layers::Cells
+            && !wants_glows;
+        let area = if is_direct { Rect::ORIGIN } else { whole.area };
+        ViewRequest {
+            region: Some(VisibleRegion { area, ..whole }),
+            wants_glows,
+            envelope: (wants_glows && settings.shows_envelope).then_some(envelope),
+            distant: (self.level > 0 && layers == Layers::Cells).then_some(whole),
+            ..ViewRequest::default()
+        }
+    }
+
+    /// The visible cells and some more, on a coarse grid, so that most small moves need nothing new.
+    fn with_margin(self) -> Rect {
+        let grid_level = self.level.min(54) + 6;
+        let squares = self.visible.in_blocks(grid_level).grown(1);
+        let edge = |square: i64| square.saturating_mul(1 << grid_level);
+        let area = Rect {
+            left: edge(squares.left),
+            top: edge(squares.top),
+            right: edge(squares.right),
+            bottom: edge(squares.bottom),
+        };
+        area.intersection(Rect::EVERYWHERE).unwrap_or(self.visible)
     }
 }

@@ -1,8 +1,8 @@
-//! Moves the camera when the user is not: fitting, following a pattern or a ship, and flying.
+//! What changes in the view by itself: the camera as it fits, follows or flies, and the colour ramp.
 
 use crate::document::{Course, Status};
 use crate::life::{Cell, Lap, Rect};
-use crate::render::Camera;
+use crate::render::{Camera, Ramp};
 use glam::DVec2;
 
 /// A fitted view comes no closer than 2^this points a cell, and a flight lands at the second.
@@ -15,7 +15,7 @@ const EASING_TIME: f64 = 0.09;
 const FIRST_POINTS_PER_CELL: f64 = 5.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Destination {
+pub enum FlightTarget {
     Cell(Cell),
     WholeBoard,
     /// A rectangle, unless it is too large to be seen from any closer.
@@ -40,7 +40,7 @@ impl Ring {
 }
 
 /// A spaceship that the camera flies with.
-struct Escort {
+struct FollowedShip {
     course: Course,
     /// How far the ship still is from the middle of the view, in points. None before the first frame.
     lag: Option<DVec2>,
@@ -55,20 +55,20 @@ pub struct Steering {
     pub follows: bool,
     /// The rectangle that following keeps in view. It has some slack, so that the view is steady.
     followed: Option<Rect>,
-    escort: Option<Escort>,
-    destination: Option<Destination>,
+    escort: Option<FollowedShip>,
+    destination: Option<FlightTarget>,
     pub ring: Option<Ring>,
 }
 
 impl Steering {
-    pub fn fly_to(&mut self, destination: Destination) {
+    pub fn fly_to(&mut self, destination: FlightTarget) {
         // Following the whole pattern is one way of showing the whole board.
         let follows =
-            self.follows && self.escort.is_none() && destination == Destination::WholeBoard;
+            self.follows && self.escort.is_none() && destination == FlightTarget::WholeBoard;
         self.let_go();
         self.follows = follows;
         self.destination = (!follows).then_some(destination);
-        if let Destination::Cell(cell) = destination {
+        if let FlightTarget::Cell(cell) = destination {
             self.is_fitted = true;
             let seconds_left = Ring::SECONDS;
             self.ring = Some(Ring { cell, seconds_left });
@@ -97,7 +97,7 @@ impl Steering {
     }
 
     pub fn follow_ship(&mut self, course: Course) {
-        self.escort = Some(Escort { course, lag: None });
+        self.escort = Some(FollowedShip { course, lag: None });
     }
 
     pub fn follows_ship(&self) -> bool {
@@ -149,9 +149,9 @@ impl Steering {
         }
         let has_arrived = match self.destination {
             None => return false,
-            Some(Destination::Cell(cell)) => fly_toward(camera, cell, size, share),
-            Some(Destination::WholeBoard) => ease(camera, fitted_to_board(status, size), share),
-            Some(Destination::CloserTo(area)) => {
+            Some(FlightTarget::Cell(cell)) => fly_toward(camera, cell, size, share),
+            Some(FlightTarget::WholeBoard) => ease(camera, fitted_to_board(status, size), share),
+            Some(FlightTarget::CloserTo(area)) => {
                 let target = fitted(area.grown(area.width().max(area.height()) / 2 + 12), size);
                 if target.zoom() < camera.zoom() {
                     self.destination = None;
@@ -186,7 +186,7 @@ fn folded_fraction(fraction: DVec2, lap: Lap) -> DVec2 {
     (fraction.x - 0.5) * across + (fraction.y - 0.5) * down + 0.5
 }
 
-impl Escort {
+impl FollowedShip {
     /// A ship does not come through a twist that its rule has no symmetry for.
     fn is_on_course(&self, status: &Status) -> bool {
         let (cell, _) = self.course.place_at(status.generation);
@@ -272,6 +272,47 @@ fn with_slack(bounds: Rect) -> Rect {
         .unwrap_or(bounds)
 }
 
+/// A fit that differs by less than this from the last is noise.
+const RAMP_NOISE: f32 = 0.2;
+const RAMP_EASING_TIME: f64 = 0.35;
+
+/// The colour ramp on the screen, which follows the fitted one slowly so that colours never jump.
+#[derive(Default)]
+pub struct SteadyRamp {
+    shown: Ramp,
+    /// None while no distant view is on the screen, so that the first fit is taken at once.
+    goal: Option<Ramp>,
+}
+
+impl SteadyRamp {
+    pub fn shown(&self) -> Ramp {
+        self.shown
+    }
+
+    /// Moves on by a frame of so many seconds, and says whether it needs another.
+    pub fn follow(&mut self, fitted: Option<Ramp>, seconds: f64) -> bool {
+        let Some(fitted) = fitted else {
+            self.goal = None;
+            return false;
+        };
+        let goal = match self.goal {
+            Some(goal) if goal.distance_to(fitted) < RAMP_NOISE => goal,
+            Some(_) => fitted,
+            None => {
+                self.shown = fitted;
+                fitted
+            }
+        };
+        self.goal = Some(goal);
+        let share = 1.0 - (-seconds / RAMP_EASING_TIME).exp();
+        self.shown = self.shown.toward(goal, share as f32);
+        if self.shown.distance_to(goal) < RAMP_NOISE / 10.0 {
+            self.shown = goal;
+        }
+        self.shown != goal
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -282,7 +323,7 @@ mod tests {
             let cell = Cell::new(distance, -distance);
             let mut camera = Camera::default();
             let mut steering = Steering::default();
-            steering.fly_to(Destination::Cell(cell));
+            steering.fly_to(FlightTarget::Cell(cell));
             for _ in 0..300 {
                 steering.steer(
                     &mut camera,
@@ -303,5 +344,28 @@ mod tests {
         let first = steering.area_to_follow(glider);
         assert_eq!(steering.area_to_follow(glider.moved(5, 5)), first);
         assert_ne!(steering.area_to_follow(glider.moved(7, 7)), first);
+    }
+
+    fn up_to(high: f32) -> Option<Ramp> {
+        Some(Ramp {
+            high,
+            ..Ramp::default()
+        })
+    }
+
+    #[test]
+    fn noise_is_ignored_and_a_real_change_is_followed_in_small_steps() {
+        let mut ramp = SteadyRamp::default();
+        assert!(!ramp.follow(up_to(-2.0), 0.02));
+        assert!(!ramp.follow(up_to(-2.1), 0.02));
+        assert_eq!(ramp.shown().high, -2.0);
+
+        assert!(ramp.follow(up_to(-3.0), 0.02));
+        assert!(ramp.shown().high > -2.1);
+        let frames = (0..200)
+            .take_while(|_| ramp.follow(up_to(-3.0), 0.02))
+            .count();
+        assert!(frames < 100);
+        assert_eq!(ramp.shown().high, -3.0);
     }
 }

@@ -2,8 +2,6 @@
 //! it and not from a wheel. Elsewhere this does nothing.
 
 #[cfg(target_os = "linux")]
-mod pinch;
-#[cfg(target_os = "linux")]
 mod wayland;
 #[cfg(target_os = "linux")]
 mod x11;
@@ -34,7 +32,7 @@ impl Trackpad {
     ) -> Self {
         use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 
-        let pinch = pinch::Pinch::new(on_pinch);
+        let pinch = Pinch::new(on_pinch);
         let mut trackpad = Self::default();
         let listening = match window.window_handle().map(|handle| handle.as_raw()) {
             Ok(RawWindowHandle::Xlib(handle)) => {
@@ -75,5 +73,34 @@ impl Trackpad {
             delta: MouseScrollDelta::PixelDelta(points.to_physical(scale_factor)),
             phase,
         })
+    }
+}
+
+/// X11 and Wayland both give a pinch's scale since it began, but egui wants each change of scale.
+#[cfg(target_os = "linux")]
+struct Pinch {
+    scale: f64,
+    on_change: Box<dyn Fn(f32) + Send>,
+}
+
+#[cfg(target_os = "linux")]
+impl Pinch {
+    fn new(on_change: impl Fn(f32) + Send + 'static) -> Self {
+        Self {
+            scale: 1.0,
+            on_change: Box::new(on_change),
+        }
+    }
+
+    fn begin(&mut self) {
+        self.scale = 1.0;
+    }
+
+    fn update(&mut self, scale: f64) {
+        // Fingers that meet would otherwise ask for an infinite zoom.
+        if scale > 0.0 {
+            (self.on_change)((scale / self.scale) as f32);
+            self.scale = scale;
+        }
     }
 }

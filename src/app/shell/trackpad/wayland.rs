@@ -1,18 +1,19 @@
 //! The pointer-gestures protocol. A client hears only of gestures over its own surfaces, so this
 //! shares winit's connection, with a queue of its own.
 
-use super::pinch::Pinch;
+use super::Pinch;
 use std::error::Error;
 use wayland_client::backend::Backend;
 use wayland_client::globals::{GlobalListContents, registry_queue_init};
 use wayland_client::protocol::wl_pointer::WlPointer;
-use wayland_client::protocol::wl_registry::{self, WlRegistry};
-use wayland_client::protocol::wl_seat::{self, Capability, WlSeat};
+use wayland_client::protocol::wl_registry::WlRegistry;
+use wayland_client::protocol::wl_seat::{Capability, WlSeat};
+use wayland_client::protocol::{wl_registry, wl_seat};
 use wayland_client::{Connection, Dispatch, QueueHandle, WEnum, delegate_noop};
-use wayland_protocols::wp::pointer_gestures::zv1::client::{
-    zwp_pointer_gesture_pinch_v1::{Event as PinchEvent, ZwpPointerGesturePinchV1 as PinchGesture},
-    zwp_pointer_gestures_v1::ZwpPointerGesturesV1 as Gestures,
+use wayland_protocols::wp::pointer_gestures::zv1::client::zwp_pointer_gesture_pinch_v1::{
+    Event as PinchEvent, ZwpPointerGesturePinchV1 as PinchGesture,
 };
+use wayland_protocols::wp::pointer_gestures::zv1::client::zwp_pointer_gestures_v1::ZwpPointerGesturesV1 as Gestures;
 use winit::event_loop::OwnedDisplayHandle;
 use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 

@@ -1,11 +1,11 @@
 //! Gestures came with XInput 2.4, and winit's connection has asked for 2.3. So this has its own.
 
-use super::pinch::Pinch;
+use super::Pinch;
 use std::error::Error;
 use std::sync::Arc;
 use x11rb::connection::{Connection, RequestConnection};
-use x11rb::protocol::Event;
-use x11rb::protocol::xinput::{self, ConnectionExt, DeviceType, XIDeviceInfo};
+use x11rb::protocol::xinput::{ConnectionExt, DeviceType, XIDeviceInfo};
+use x11rb::protocol::{Event, xinput};
 use x11rb::rust_connection::RustConnection;
 
 const FIRST_WITH_GESTURES: (u16, u16) = (2, 4);

@@ -1,0 +1,284 @@
+//! The patterns that the Library lists: the built-in ones, or the files of a folder.
+
+use crate::document::Source;
+use crate::formats::library::{self, Entry};
+use crate::life::{Topology, format_count};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use walkdir::{DirEntry, WalkDir};
+
+#[derive(Clone)]
+pub enum Item {
+    BuiltIn(&'static Entry),
+    File(Arc<FoundFile>),
+}
+
+impl Item {
+    pub fn source(&self) -> Source {
+        match self {
+            Self::BuiltIn(entry) => Source::BuiltIn {
+                id: entry.id,
+                topology: Topology::Plane,
+            },
+            Self::File(file) => Source::File(file.path.clone()),
+        }
+    }
+
+    /// None unless it has every word of the search.
+    fn rank(&self, words: &[String]) -> Option<Rank> {
+        match self {
+            Self::BuiltIn(entry) => {
+                let rest = [entry.id, entry.group, &entry.note()].join(" ");
+                rank(
+                    words,
+                    &simplified_name(entry.name()),
+                    &simplified_name(&rest),
+                )
+            }
+            Self::File(file) => rank(words, &file.simple_name, &file.simple_place),
+        }
+    }
+}
+
+/// Where the words of a search were found, the best first. A shorter name is nearer the mark.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    StartOfName { length: usize },
+    InName { length: usize },
+    Elsewhere,
+}
+
+fn rank(words: &[String], name: &str, rest: &str) -> Option<Rank> {
+    if name.starts_with(&words.concat()) {
+        return Some(Rank::StartOfName { length: name.len() });
+    }
+    if words.iter().all(|word| name.contains(word)) {
+        return Some(Rank::InName { length: name.len() });
+    }
+    let is_anywhere = |word: &String| name.contains(word) || rest.contains(word);
+    words.iter().all(is_anywhere).then_some(Rank::Elsewhere)
+}
+
+#[derive(Default)]
+pub struct Browser {
+    /// None for the built-in patterns.
+    folder: Option<Folder>,
+    search: String,
+    /// None if it must be made again.
+    found: Option<Arc<[Item]>>,
+    /// What was last opened from the list.
+    pub opened: Option<Source>,
+}
+
+impl Browser {
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_ref().map(|folder| folder.path.as_path())
+    }
+
+    /// The folder is listed afresh, in the background.
+    pub fn choose(&mut self, folder: Option<PathBuf>, egui: &egui::Context) {
+        self.folder = folder.map(|path| Folder::list(path, egui));
+        self.set_search(String::new());
+    }
+
+    pub fn search(&self) -> &str {
+        &self.search
+    }
+
+    pub fn set_search(&mut self, search: String) {
+        self.search = search;
+        self.found = None;
+    }
+
+    /// Why the list is not all that is in the folder.
+    pub fn remark(&self) -> Option<String> {
+        let folder = self.folder.as_ref()?;
+        match folder.listing() {
+            None => Some("Looking through the folder…".to_owned()),
+            Some(listing) if listing.files.len() == MOST_FILES => {
+                let most = format_count(MOST_FILES as u64);
+                Some(format!("Only the first {most} files are listed."))
+            }
+            Some(listing) => listing.failure.clone(),
+        }
+    }
+
+    /// What the search finds, the best first.
+    pub fn found(&mut self) -> Arc<[Item]> {
+        if let Some(found) = &self.found {
+            return found.clone();
+        }
+        let items: Vec<Item> = match self.folder.as_ref().map(Folder::listing) {
+            None => library::entries().iter().map(Item::BuiltIn).collect(),
+            Some(Some(listing)) => listing.files.iter().cloned().map(Item::File).collect(),
+            Some(None) => return Arc::default(),
+        };
+        self.found
+            .insert(ranked(items, &self.search).into())
+            .clone()
+    }
+
+    pub fn place_of_opened(&mut self) -> Option<usize> {
+        let opened = self.opened.clone()?;
+        self.found().iter().position(|item| item.source() == opened)
+    }
+
+    /// Goes so many places down the list, and round its ends.
+    pub fn turn_page(&mut self, by: isize) -> Option<Source> {
+        let found = self.found();
+        let place = match self.place_of_opened() {
+            Some(place) => place as isize + by,
+            None => by.min(0),
+        };
+        let item = &found[place.checked_rem_euclid(found.len() as isize)? as usize];
+        self.opened = Some(item.source());
+        self.opened.clone()
+    }
+}
+
+fn ranked(items: Vec<Item>, search: &str) -> Vec<Item> {
+    let words: Vec<String> = search.split_whitespace().map(simplified_name).collect();
+    if words.is_empty() {
+        return items;
+    }
+    let with_rank = |item: Item| Some((item.rank(&words)?, item));
+    let mut found: Vec<_> = items.into_iter().filter_map(with_rank).collect();
+    found.sort_by_key(|&(rank, _)| rank);
+    found.into_iter().map(|(_, item)| item).collect()
+}
+
+pub const MOST_FILES: usize = 100_000;
+
+/// A name with case, spaces and punctuation taken out, for searching.
+pub fn simplified_name(name: &str) -> String {
+    name.replace('&', "and")
+        .chars()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
+pub struct FoundFile {
+    pub path: PathBuf,
+    pub name: String,
+    /// Its subfolder, which is empty for the folder itself.
+    pub place: String,
+    /// For searching: the name without its ending; and the subfolder with the whole name.
+    pub simple_name: String,
+    pub simple_place: String,
+}
+
+impl FoundFile {
+    fn at(path: PathBuf, folder: &Path) -> Self {
+        let inside = path.strip_prefix(folder).unwrap_or(&path);
+        let text_of = |part: Option<&std::ffi::OsStr>| {
+            part.unwrap_or_default().to_string_lossy().into_owned()
+        };
+        Self {
+            name: text_of(inside.file_name()),
+            place: text_of(inside.parent().map(Path::as_os_str)),
+            simple_name: simplified_name(&text_of(inside.file_stem())),
+            simple_place: simplified_name(&inside.to_string_lossy()),
+            path,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct FolderContents {
+    pub files: Vec<Arc<FoundFile>>,
+    /// The first part that could not be read.
+    pub failure: Option<String>,
+}
+
+pub struct Folder {
+    pub path: PathBuf,
+    listing: Arc<OnceLock<FolderContents>>,
+}
+
+impl Folder {
+    pub fn list(path: PathBuf, egui: &egui::Context) -> Self {
+        let listing = Arc::new(OnceLock::new());
+        let folder = Self {
+            path: path.clone(),
+            listing: listing.clone(),
+        };
+        let egui = egui.clone();
+        std::thread::spawn(move || {
+            let is_abandoned = || Arc::strong_count(&listing) == 1;
+            listing.get_or_init(|| walk(&path, is_abandoned));
+            egui.request_repaint();
+        });
+        folder
+    }
+
+    /// None until all of it has been seen.
+    pub fn listing(&self) -> Option<&FolderContents> {
+        self.listing.get()
+    }
+}
+
+/// A pattern is told by its content, so every file is listed, whatever its ending.
+fn walk(folder: &Path, is_abandoned: impl Fn() -> bool) -> FolderContents {
+    let is_hidden = |entry: &DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
+    let entries = WalkDir::new(folder)
+        .follow_links(true)
+        .sort_by_key(|entry| {
+            (
+                entry.file_type().is_dir(),
+                entry.file_name().to_ascii_lowercase(),
+            )
+        })
+        .into_iter()
+        .filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry));
+
+    let mut listing = FolderContents::default();
+    for entry in entries {
+        if listing.files.len() == MOST_FILES || is_abandoned() {
+            break;
+        }
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => {
+                listing
+                    .files
+                    .push(Arc::new(FoundFile::at(entry.into_path(), folder)));
+            }
+            Ok(_) => {}
+            Err(error) => {
+                listing.failure.get_or_insert(error.to_string());
+            }
+        }
+    }
+    listing
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ids_found(search: &str) -> Vec<&'static str> {
+        let mut browser = Browser::default();
+        browser.set_search(search.to_owned());
+        let id_of = |item: &Item| match item {
+            Item::BuiltIn(entry) => entry.id,
+            Item::File(_) => unreachable!(),
+        };
+        browser.found().iter().map(id_of).collect()
+    }
+
+    #[test]
+    fn the_best_name_comes_first_and_a_mention_in_a_note_last() {
+        let found = ids_found("glider");
+        let place = |id| found.iter().position(|&found| found == id).unwrap();
+        assert_eq!(found[0], "glider");
+        assert!(place("gosper-glider-gun") < place("eater-1"));
+        assert_eq!(ids_found("GUN simkin"), ["simkin-glider-gun"]);
+    }
+
+    #[test]
+    fn paging_an_empty_list_opens_nothing() {
+        let mut browser = Browser::default();
+        browser.set_search("no such pattern".to_owned());
+        assert_eq!(browser.turn_page(1), None);
+    }
+}

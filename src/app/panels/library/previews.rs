@@ -1,0 +1,159 @@
+//! Reads the files that are in sight on a thread, for their thumbnails and descriptions.
+
+use crate::app::notices::sentence;
+use crate::app::panels::notes::prose_of;
+use crate::app::panels::thumbnails;
+use crate::document::Thumbnail;
+use crate::engine::{Board, Setup};
+use crate::formats;
+use crate::formats::{Input, ReadOptions};
+use crate::life::{Budget, ErrorKind, Pattern, Progress, Rect, Result, Rule, Topology};
+use crate::render::Picture;
+use egui::TextureHandle;
+use rustc_hash::FxHashMap;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, Sender};
+
+const THUMBNAIL_SIDE: u32 = 96;
+/// A larger file would hold up all the others.
+const LARGEST_FILE: u64 = 16 << 20;
+const BUDGET_BYTES: u64 = 64 << 20;
+/// Past this many, those that are out of sight are dropped.
+const MOST_KEPT: usize = 400;
+
+pub struct Preview {
+    /// What it is, or why it will not open.
+    pub description: String,
+    pub opens: bool,
+    pub texture: Option<TextureHandle>,
+}
+
+impl Preview {
+    fn without_picture(description: String, opens: bool) -> Self {
+        Self {
+            description,
+            opens,
+            texture: None,
+        }
+    }
+}
+
+pub struct Previews {
+    kept: FxHashMap<PathBuf, Preview>,
+    asked_for: Vec<PathBuf>,
+    /// Each list takes the place of the one before.
+    requests: Sender<Vec<PathBuf>>,
+    answers: Receiver<(PathBuf, Preview)>,
+}
+
+impl Previews {
+    /// The thread ends when this is dropped.
+    pub fn new(egui: &egui::Context) -> Self {
+        let (requests, inbox) = mpsc::channel();
+        let (outbox, answers) = mpsc::channel();
+        let egui = egui.clone();
+        std::thread::spawn(move || serve(&inbox, &outbox, &egui));
+        Self {
+            kept: FxHashMap::default(),
+            asked_for: Vec::new(),
+            requests,
+            answers,
+        }
+    }
+
+    /// Call it each frame, before `get`.
+    pub fn want(&mut self, in_sight: &[&Path]) {
+        self.kept.extend(self.answers.try_iter());
+        if self.kept.len() > MOST_KEPT {
+            self.kept
+                .retain(|path, _| in_sight.contains(&path.as_path()));
+        }
+        let missing = in_sight
+            .iter()
+            .filter(|&&path| !self.kept.contains_key(path));
+        let missing: Vec<PathBuf> = missing.map(PathBuf::from).collect();
+        if missing.iter().any(|path| !self.asked_for.contains(path)) {
+            self.requests.send(missing.clone()).ok();
+        }
+        self.asked_for = missing;
+    }
+
+    pub fn get(&self, path: &Path) -> Option<&Preview> {
+        self.kept.get(path)
+    }
+}
+
+fn serve(
+    inbox: &Receiver<Vec<PathBuf>>,
+    outbox: &Sender<(PathBuf, Preview)>,
+    egui: &egui::Context,
+) {
+    let setup = Setup {
+        budget: Budget::new(BUDGET_BYTES),
+        ..Setup::default()
+    };
+    while let Ok(mut wanted) = inbox.recv() {
+        while !wanted.is_empty() {
+            let path = wanted.remove(0);
+            let preview = preview_of(&path, &setup, egui);
+            outbox.send((path, preview)).ok();
+            egui.request_repaint();
+            wanted = inbox.try_iter().last().unwrap_or(wanted);
+        }
+    }
+}
+
+fn preview_of(path: &Path, setup: &Setup, egui: &egui::Context) -> Preview {
+    let too_large = || Preview::without_picture("Too large for a preview".to_owned(), true);
+    if path.metadata().is_ok_and(|file| file.len() > LARGEST_FILE) {
+        return too_large();
+    }
+    match describe(path, setup) {
+        Ok((description, thumbnail)) => Preview {
+            description,
+            opens: true,
+            texture: thumbnails::texture_of(egui, &thumbnail),
+        },
+        Err(error) if error.kind() == ErrorKind::TooLarge => too_large(),
+        // The row names the file already.
+        Err(error) => {
+            let message = error.to_string();
+            let reason = message
+                .strip_prefix(&*path.to_string_lossy())
+                .unwrap_or(&message);
+            Preview::without_picture(sentence(reason.trim_start_matches([':', ',', ' '])), false)
+        }
+    }
+}
+
+fn describe(path: &Path, setup: &Setup) -> Result<(String, Thumbnail)> {
+    let pattern = formats::read_placed(&Input::file(path)?, &ReadOptions::within(&setup.budget))?;
+    let bounds = pattern.cells.bounds();
+    let mut facts = vec![match bounds {
+        Some(bounds) => format!("{}×{}", bounds.width(), bounds.height()),
+        None => "Empty".to_owned(),
+    }];
+    if pattern.rule != Rule::LIFE {
+        facts.push(pattern.rule.to_string());
+    }
+    facts.extend(pattern.notes.name.clone());
+    facts.extend(prose_of(&pattern.notes).next());
+
+    // On the plane it needs no GPU.
+    let topology = Topology::Plane;
+    let mut board = Board::new(
+        &Pattern {
+            topology,
+            ..pattern
+        },
+        setup,
+        &Progress::default(),
+    )?;
+    let bounds = bounds.unwrap_or(Rect::ORIGIN);
+    let framed = bounds
+        .grown(1)
+        .intersection(Rect::EVERYWHERE)
+        .unwrap_or(bounds);
+    let thumbnail = Thumbnail::of(Picture::within(framed, THUMBNAIL_SIDE)?, &mut board)?;
+    Ok((facts.join(" · "), thumbnail))
+}
