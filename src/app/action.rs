@@ -14,6 +14,7 @@ pub enum Action {
     /// Stops the slow work that is being shown.
     CancelWork,
 
+    // Running.
     PlayPause,
     Step,
     Back,
@@ -27,6 +28,7 @@ pub enum Action {
     FullSpeed,
     SetSpeed(Speed),
 
+    // Editing.
     NewSoup,
     Clear,
     Undo,
@@ -56,6 +58,7 @@ pub enum Action {
     /// One of `SUGGESTIONS`.
     Try(usize),
 
+    // The view.
     ZoomIn,
     ZoomOut,
     WholeBoard,
@@ -70,6 +73,7 @@ pub enum Action {
     Activity,
     NeighbourCounts,
 
+    // Files.
     Open,
     /// A folder is added to the Library.
     OpenFile(PathBuf),
@@ -85,6 +89,7 @@ pub enum Action {
     WritePicture(PathBuf),
     Ask(Question),
 
+    // Panels and modes.
     Identify,
     Census,
     /// Closes a panel that is showing, unless it has a field for the cursor to go to.
@@ -119,8 +124,8 @@ impl Action {
         }
     }
 
-    /// Whether it stops work that other actions have to wait for.
-    pub fn is_way_out(&self) -> bool {
+    /// Whether it stops slow work, and so must not wait for that work to end.
+    pub fn interrupts_work(&self) -> bool {
         matches!(self, Self::PutAway | Self::CancelWork | Self::Quit)
     }
 

@@ -1,10 +1,34 @@
-//! What the parts of the window may read in a frame. None of them can change it.
+//! What the parts of the window may read in a frame. Only `App` changes any of it.
 
 use super::platform::Platform;
 use super::settings::Settings;
-use crate::document::{PasteMode, Speed, Status};
-use crate::life::{Cell, Rect};
+use crate::analysis::{Census, Identity};
+use crate::document::{Clip, Finding, Paste, PasteMode, Speed, Status};
+use crate::life::{Cell, Rect, Rule};
 use crate::render::Camera;
+
+pub struct UiContext<'a> {
+    // The window's.
+    pub settings: &'a Settings,
+    pub platform: Platform,
+    pub mode: WindowMode,
+    pub hand: &'a Hand,
+    /// The side panel has just been opened, and its first field is to take the focus.
+    pub focuses_panel: bool,
+    /// Oldest first.
+    pub notices: Vec<String>,
+
+    // The open board's.
+    pub status: &'a Status,
+    /// The status shows the result of every command that has been sent.
+    pub is_answered: bool,
+    /// A command is waiting for a jump to end.
+    pub is_held_up: bool,
+    pub speed: Speed,
+    pub step_size: u64,
+    pub view: ViewSummary,
+    pub findings: &'a Findings,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WindowMode {
@@ -20,34 +44,66 @@ impl WindowMode {
     }
 }
 
-pub struct UiContext<'a> {
-    pub status: &'a Status,
-    /// The status shows the result of every command that has been sent.
-    pub is_answered: bool,
-    /// Something that the user did waits for a run of generations to end.
-    pub is_held_up: bool,
-    pub settings: &'a Settings,
-    pub platform: Platform,
-    pub mode: WindowMode,
-    pub speed: Speed,
-    pub step_size: u64,
-    /// The side panel has just been opened, and its first field is to take the focus.
-    pub focuses_panel: bool,
-    pub view: ViewSummary,
-    /// Oldest first.
-    pub notices: Vec<String>,
+/// What the user is about to paste, and how. It belongs to the window, and outlasts any board.
+#[derive(Default)]
+pub struct Hand {
+    pub pattern: Option<PatternInHand>,
+    pub paste_mode: PasteMode,
+}
+
+/// A pattern that follows the pointer. Each click drops a copy of it.
+pub struct PatternInHand {
+    pub clip: Clip,
+    /// The rule that the pattern needs, unless that is Life.
+    pub rule: Option<Rule>,
+}
+
+impl Hand {
+    pub fn has_pattern(&self) -> bool {
+        self.pattern.is_some()
+    }
+
+    /// The rule that a paste would give the board, if any.
+    pub fn rule(&self) -> Option<Rule> {
+        self.pattern.as_ref()?.rule
+    }
+
+    pub fn paste_at(&self, centre: Cell) -> Option<Paste> {
+        Some(Paste {
+            clip: self.pattern.as_ref()?.clip.clone(),
+            centre,
+            mode: self.paste_mode,
+        })
+    }
+
+    pub fn next_paste_mode(&mut self) {
+        self.paste_mode = match self.paste_mode {
+            PasteMode::Or => PasteMode::Xor,
+            PasteMode::Xor => PasteMode::Copy,
+            PasteMode::Copy => PasteMode::Or,
+        };
+    }
+}
+
+/// The latest results of identify and the census. Each names the version of the board that it
+/// describes, and is shown only with that version.
+#[derive(Default)]
+pub struct Findings {
+    pub identity: Option<Finding<Identity>>,
+    /// None if the whole pattern was identified.
+    pub identified_area: Option<Rect>,
+    pub census: Option<Finding<Census>>,
 }
 
 /// What the panels know of the viewport.
 pub struct ViewSummary {
     pub camera: Camera,
-    /// The board's place on the screen, and the cells that are in it.
+    /// The board's place on the screen.
     pub area: egui::Rect,
+    /// The cells in view.
     pub visible: Rect,
     pub follows: bool,
     pub selection: Option<Rect>,
-    pub has_pattern_in_hand: bool,
-    pub paste_mode: PasteMode,
     pub has_cursor: bool,
     pub is_dragging: bool,
     /// The view is near enough for ages, trails and the envelope.

@@ -32,13 +32,13 @@ enum Route {
 }
 
 #[derive(Default)]
-pub struct Keys {
+pub struct Keyboard {
     /// A slow frame can hold the key that opens a field together with what was typed for it. That
     /// waits here until the field has the focus.
     typed_ahead: Vec<Event>,
 }
 
-impl Keys {
+impl Keyboard {
     pub fn has_typed_ahead(&self) -> bool {
         !self.typed_ahead.is_empty()
     }
@@ -80,7 +80,7 @@ impl Keys {
         for event in ui.input_mut(|input| std::mem::take(&mut input.events)) {
             let route = route(&event, focus);
             let ends_the_wait = is_field_held_back
-                && matches!(&route, Route::Action(action) if action.is_way_out());
+                && matches!(&route, Route::Action(action) if action.interrupts_work());
             let is_field_coming = actions.last().is_some_and(Action::asks_for_text);
             if is_field_coming && !ends_the_wait && self.is_for_field(&event) {
                 self.typed_ahead.push(event);

@@ -5,6 +5,7 @@
 
 pub mod action;
 mod application;
+mod background;
 pub mod bindings;
 pub mod board_input;
 mod context;
@@ -21,7 +22,6 @@ pub mod question;
 pub mod settings;
 mod shell;
 mod suggestions;
-mod translate;
 mod viewport;
 
 pub use shell::{Ending, Launch, open, show_failure};

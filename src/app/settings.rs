@@ -3,13 +3,12 @@
 use super::board_input::Scrolling;
 use super::board_input::gesture::Tool;
 use crate::document::{Speed, Store};
-use crate::host::{Duration, Instant};
+use crate::host::{Duration, Instant, Task};
 use crate::life::{Density, Error};
 use crate::render::{Camera, Palette, Theme};
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroU64;
 use std::ops::RangeInclusive;
-use std::thread::JoinHandle;
 
 pub const ZOOM_SENSITIVITIES: RangeInclusive<f64> = 0.25..=4.0;
 
@@ -157,14 +156,15 @@ pub struct SettingsFile {
     store: Store,
     written: Settings,
     /// What was wrong with the file, if the defaults had to stand in.
-    pub complaint: Option<Error>,
+    pub read_error: Option<Error>,
     due: Option<Instant>,
-    writer: Option<JoinHandle<()>>,
+    /// The latest write. Each waits for the one before, so the newest settings are written last.
+    writer: Option<Task<()>>,
 }
 
 impl SettingsFile {
     pub fn open(store: Store) -> Self {
-        let (mut written, complaint) = match store.read_settings::<Settings>() {
+        let (mut written, read_error) = match store.read_settings::<Settings>() {
             Ok(settings) => (settings, None),
             Err(error) => (Settings::default(), Some(error)),
         };
@@ -174,7 +174,7 @@ impl SettingsFile {
         Self {
             store,
             written,
-            complaint,
+            read_error,
             due: None,
             writer: None,
         }
@@ -189,7 +189,7 @@ impl SettingsFile {
     }
 
     /// Gives how soon to call again, while a change is waiting.
-    pub fn keep_soon(&mut self, settings: &Settings, now: Instant) -> Option<Duration> {
+    pub fn save_soon(&mut self, settings: &Settings, now: Instant) -> Option<Duration> {
         if *settings == self.written {
             return None;
         }
@@ -201,12 +201,12 @@ impl SettingsFile {
         None
     }
 
-    pub fn keep_now(&mut self, settings: &Settings) {
+    pub fn save_now(&mut self, settings: &Settings) {
         if *settings != self.written {
             self.write(settings);
         }
         if let Some(writer) = self.writer.take() {
-            writer.join().ok();
+            writer.join();
         }
     }
 
@@ -216,9 +216,9 @@ impl SettingsFile {
         let store = self.store.clone();
         let settings = settings.clone();
         let earlier = self.writer.take();
-        self.writer = Some(std::thread::spawn(move || {
+        self.writer = Some(Task::spawn(move || {
             if let Some(earlier) = earlier {
-                earlier.join().ok();
+                earlier.join();
             }
             // If the folder cannot be written to, the autosave tells the user, once.
             if let Err(error) = store.write_settings(&settings) {

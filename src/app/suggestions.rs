@@ -1,9 +1,7 @@
 //! The things to try that the help offers.
 
-use super::board_input::gesture::Tool;
-use crate::document::{Source, Speed, Version};
+use crate::document::{Source, Speed};
 use crate::life::{Density, Result, Size, Soup, Topology};
-use crate::timeline::Version;
 
 pub struct Suggestion {
     pub label: &'static str,
@@ -13,17 +11,6 @@ pub struct Suggestion {
     pub follows: bool,
     /// What the user is asked to rub out, with the eraser already chosen.
     pub erasing_task: Option<&'static str>,
-}
-
-/// A suggestion that is being tried. What it has set lasts only as long as its board.
-pub struct Demo {
-    /// None once the user has set a speed.
-    pub speed: Option<Speed>,
-    /// The tool that the eraser took the place of.
-    pub users_tool: Option<Tool>,
-    pub follows: bool,
-    /// None until its board has opened.
-    pub opened_as: Option<Version>,
 }
 
 enum SuggestedBoard {

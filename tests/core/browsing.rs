@@ -45,13 +45,13 @@ fn the_keys_page_through_a_folder_and_its_subfolders_past_a_file_that_will_not_o
         [folder.path().to_str().unwrap()]
     );
     bench.keys(&[Key::PageDown]);
-    assert_eq!(bench.app().status.file_name.as_deref(), Some("a.rle"));
+    assert_eq!(bench.app().board.status.file_name.as_deref(), Some("a.rle"));
     bench.keys(&[Key::PageDown]);
     assert!(bench.app().notices.texts()[0].contains("B0"));
     bench.keys(&[Key::PageDown]);
     assert_eq!(bench.cells(), live_in(&named("glider")));
     bench.keys(&[Key::PageDown, Key::PageUp]);
-    assert_eq!(bench.app().status.file_name.as_deref(), Some("c.rle"));
+    assert_eq!(bench.app().board.status.file_name.as_deref(), Some("c.rle"));
 }
 
 #[test]
@@ -73,7 +73,10 @@ fn of_thousands_of_files_only_those_in_sight_are_laid_out_and_a_search_finds_any
     assert!(bench.0.query_all_by_label_contains("Open p").count() < 20);
     bench.fill("Search", "p199");
     bench.keys(&[Key::Enter]);
-    assert_eq!(bench.app().status.file_name.as_deref(), Some("p199.rle"));
+    assert_eq!(
+        bench.app().board.status.file_name.as_deref(),
+        Some("p199.rle")
+    );
 }
 
 #[test]
@@ -89,7 +92,7 @@ fn a_file_in_doubt_opens_by_the_button_of_each_reading_that_it_needs() {
         bench.cells(),
         set(&[(0, 0), (1, 0), (0, 1), (1, 1), (1, 2)])
     );
-    assert_eq!(bench.app().status.file_name.as_deref(), Some("a.txt"));
+    assert_eq!(bench.app().board.status.file_name.as_deref(), Some("a.txt"));
 }
 
 #[test]

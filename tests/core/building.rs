@@ -47,7 +47,7 @@ fn the_selection_steps_alone_and_goes_with_its_cells_however_fast_the_key_comes(
     bench.settle();
     let expected = &life_after(&glider(), 41) | &far_blinker();
     assert_same(&bench.cells(), &expected, "after 41 steps");
-    assert_eq!(bench.app().status.generation, 0);
+    assert_eq!(bench.app().board.status.generation, 0);
     bench.command(Key::Z);
     assert_eq!(bench.cells(), &life_after(&glider(), 40) | &far_blinker());
 }
@@ -106,10 +106,10 @@ fn ash_that_is_made_generation_0_is_no_longer_called_by_its_origins_name() {
 fn a_selection_shrinks_tells_its_population_and_is_all_that_clear_outside_leaves() {
     let mut bench = glider_and_blinker();
     shifted(&mut bench, Key::S);
-    assert_eq!(bench.app().viewport.selection, bounds_of(&glider()));
+    assert_eq!(bench.app().board.viewport.selection, bounds_of(&glider()));
     bench.until("it is counted", |app| {
-        let counted = app.status.selected.as_ref();
-        counted.map(|selected| selected.area) == app.viewport.selection
+        let counted = app.board.status.selected.as_ref();
+        counted.map(|selected| selected.area) == app.board.viewport.selection
     });
     assert!(bench.shows("3×3, 5 alive"));
     bench.keys(&[Key::O]);
@@ -134,12 +134,12 @@ fn the_pattern_in_hand_is_stepped_nudged_and_dropped_from_the_keyboard() {
     bench.keys(&[Key::ArrowRight, Key::ArrowRight]);
     bench.0.key_press(Key::T);
     bench.keys(&[Key::Space]);
-    let centre = bench.app().viewport.camera.centre();
+    let centre = bench.app().board.viewport.camera.centre();
     // The glider's middle was (1, 1), and a step does not take it out of its lane.
     let expected = moved(&life_after(&glider(), 1), centre.x + 1, centre.y - 1);
     assert_eq!(bench.cells(), expected);
     bench.keys(&[Key::Escape, Key::Space]);
-    assert!(bench.app().status.playing);
+    assert!(bench.app().board.status.playing);
 }
 
 #[test]
@@ -171,7 +171,7 @@ fn a_pattern_dropped_from_afar_is_flown_to() {
     bench.settle();
     bench.drag((900, 900), (900, 900));
     let dropped = bounds_of(&bench.cells()).unwrap();
-    let camera = bench.app().viewport.camera;
+    let camera = bench.app().board.viewport.camera;
     assert!(dropped.contains(camera.centre()), "{camera:?}");
     assert!(camera.points_per_cell() > 8.0);
 }
@@ -183,13 +183,13 @@ fn a_step_has_the_size_that_was_set_and_any_generation_can_become_the_first() {
     bench.fill("Generations in a step", "30");
     bench.click("Set");
     bench.keys(&[Key::N, Key::N, Key::B, Key::Z]);
-    assert_eq!(bench.app().status.generation, 0);
+    assert_eq!(bench.app().board.status.generation, 0);
     assert_eq!(bench.cells(), life_after(&glider(), 30));
     bench.keys(&[Key::N, Key::Home]);
     assert_eq!(bench.cells(), life_after(&glider(), 30));
     bench.command(Key::Z);
     bench.command(Key::Z);
-    assert_eq!(bench.app().status.generation, 30);
+    assert_eq!(bench.app().board.status.generation, 30);
 }
 
 #[test]
@@ -262,7 +262,7 @@ fn centre_of_view_at(bench: &mut Bench, generation: u64) -> Cell {
     bench.order(Command::Travel(Travel::To(generation)));
     bench.settle();
     bench.0.run_steps(20);
-    bench.app().viewport.camera.centre()
+    bench.app().board.viewport.camera.centre()
 }
 
 #[test]
@@ -335,7 +335,7 @@ fn undo_keeps_a_selection_that_was_made_after_the_last_move() {
     bench.command(Key::A);
     bench.keys(&[Key::Delete]);
     bench.command(Key::Z);
-    assert!(bench.app().viewport.selection.is_some());
+    assert!(bench.app().board.viewport.selection.is_some());
 }
 
 #[test]
@@ -347,9 +347,11 @@ fn escape_stops_a_long_step_of_the_selection_with_a_dialog_waiting_behind_it() {
     bench.app().act(Action::SetStepSize(1 << 40));
     bench.settle();
     bench.0.key_press(Key::T);
-    bench.until("the step shows", |app| app.status.busy.is_some());
+    bench.until("the step shows", |app| app.board.status.busy.is_some());
     bench.0.key_press(Key::G);
     bench.0.run_steps(2);
     bench.0.key_press(Key::Escape);
-    bench.until("the step has stopped", |app| app.status.busy.is_none());
+    bench.until("the step has stopped", |app| {
+        app.board.status.busy.is_none()
+    });
 }

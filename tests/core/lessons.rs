@@ -53,7 +53,7 @@ fn the_rule_lesson_takes_keys_pointer_and_cursor_and_leaves_the_board_alone() {
         &live_in(&named("acorn")),
         "the user's board",
     );
-    assert_eq!(bench.app().status.generation, 0);
+    assert_eq!(bench.app().board.status.generation, 0);
 }
 
 #[test]
@@ -147,6 +147,6 @@ fn escape_in_a_lesson_leaves_what_the_lesson_hides() {
     bench.app().act(action::Action::PasteText("3o!".into()));
     bench.settle();
     bench.keys(&[Key::F2, Key::Escape, Key::Escape, Key::F2]);
-    assert!(bench.app().viewport.in_hand.is_some());
-    assert!(bench.app().viewport.selection.is_some());
+    assert!(bench.app().hand.pattern.is_some());
+    assert!(bench.app().board.viewport.selection.is_some());
 }

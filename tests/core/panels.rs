@@ -55,26 +55,26 @@ fn step_back_and_reset_return_to_the_drawing() {
     assert_eq!(bench.cells(), set(&[(-1, 0), (0, 0), (1, 0)]));
     assert!(bench.shows("Generation 0"));
     bench.0.get_by_label("Timeline").increment_accesskit();
-    bench.until("the timeline moves", |app| app.status.generation == 1);
+    bench.until("the timeline moves", |app| app.board.status.generation == 1);
 }
 
 #[test]
 fn space_and_the_arrows_follow_the_focus() {
     let mut bench = Bench::with(named("block"));
-    let centre = bench.app().viewport.camera.centre();
+    let centre = bench.app().board.viewport.camera.centre();
     bench.keys(&[Key::ArrowRight, Key::Space]);
-    assert!(bench.app().viewport.camera.centre().x > centre.x);
-    assert!(bench.app().status.playing);
+    assert!(bench.app().board.viewport.camera.centre().x > centre.x);
+    assert!(bench.app().board.status.playing);
     bench.tab_to("Reset");
     bench.keys(&[Key::Space]);
-    let generation = bench.app().status.generation;
+    let generation = bench.app().board.status.generation;
     bench.keys(&[Key::ArrowRight]);
-    assert!(!bench.app().status.playing);
-    assert_eq!(bench.app().status.generation, generation + 1);
+    assert!(!bench.app().board.status.playing);
+    assert_eq!(bench.app().board.status.generation, generation + 1);
 
     bench.keys(&[Key::C]);
     bench.tab_to("The board");
-    let cursor = bench.app().viewport.input.cursor.unwrap();
+    let cursor = bench.app().board.viewport.input.cursor.unwrap();
     bench.keys(&[Key::Space, Key::ArrowDown]);
     (0..4).for_each(|_| {
         bench
@@ -87,7 +87,7 @@ fn space_and_the_arrows_follow_the_focus() {
         &moved(&set(&[(0, 0), (40, 1)]), cursor.x, cursor.y),
         "the cursor's cells",
     );
-    assert!(!bench.app().status.playing);
+    assert!(!bench.app().board.status.playing);
     assert!(bench.place_of(cursor.x + 40, cursor.y).x < 800.0);
 }
 
@@ -98,7 +98,7 @@ fn no_key_fires_while_typing() {
     bench.fill("Search", "gun");
     bench.keys(&[Key::C, Key::N, Key::Space]);
     assert_eq!(bench.cells(), glider());
-    assert!(!bench.app().status.playing);
+    assert!(!bench.app().board.status.playing);
     assert!(bench.shows("Simkin glider gun"));
     assert!(!bench.shows("Beehive"));
 }
@@ -118,7 +118,7 @@ fn l_puts_the_cursor_in_search_whether_or_not_the_library_is_open_and_however_sl
         assert_eq!(bench.text_in("Search"), "acorn", "{frames:?}");
         assert_eq!(bench.cells(), glider());
         bench.keys(&[Key::Escape]);
-        assert!(bench.app().viewport.input.has_focus);
+        assert!(bench.app().board.viewport.input.has_focus);
     }
     bench.keys(&[Key::L, Key::Enter]);
     assert_eq!(bench.cells().len(), 7);
@@ -158,7 +158,7 @@ fn what_is_typed_straight_after_a_menu_item_reaches_the_field_that_it_opens() {
 #[test]
 fn an_arrow_moves_the_cursor_and_the_pattern_in_hand_by_one_cell_among_small_cells() {
     let mut bench = Bench::with(Pattern::default());
-    let camera = &mut bench.app().viewport.camera;
+    let camera = &mut bench.app().board.viewport.camera;
     camera.zoom_about(glam::DVec2::ZERO, 1.3_f64.log2());
     let Cell { x, y } = camera.centre();
     bench.keys(&[Key::J, Key::Space, Key::ArrowRight, Key::Space]);
@@ -190,7 +190,7 @@ fn a_demos_speed_and_tool_go_with_its_board_but_a_speed_that_the_user_sets_stays
     assert!(bench.shows("8 a second"));
     bench.command(Key::Z);
     assert!(bench.shows("60 a second"));
-    assert!(!bench.app().viewport.follows());
+    assert!(!bench.app().board.viewport.follows());
     assert_eq!(bench.app().settings.tool, board_input::gesture::Tool::Draw);
 
     try_out(&mut bench, "Follow a glider");
@@ -202,9 +202,12 @@ fn a_demos_speed_and_tool_go_with_its_board_but_a_speed_that_the_user_sets_stays
 fn the_ring_round_a_cell_that_was_flown_to_fades_on_a_paused_board() {
     let mut bench = Bench::with(named("block"));
     bench.app().act(Action::FlyTo(Cell::new(300, 0)));
-    bench.until("the ring shows", |app| app.viewport.shows_ring());
-    bench.until("it has gone", |app| !app.viewport.shows_ring());
-    assert_eq!(bench.app().viewport.camera.centre(), Cell::new(300, 0));
+    bench.until("the ring shows", |app| app.board.viewport.shows_ring());
+    bench.until("it has gone", |app| !app.board.viewport.shows_ring());
+    assert_eq!(
+        bench.app().board.viewport.camera.centre(),
+        Cell::new(300, 0)
+    );
 }
 
 #[test]
@@ -221,7 +224,9 @@ fn the_envelope_says_how_many_cells_will_be_lost() {
     let cells = &live_in(&named("block")) | &set(&[(5, 5), (6, 5)]);
     let mut bench = Bench::with(pattern_of(&cells, Rule::LIFE, Topology::Plane));
     bench.keys(&[Key::W]);
-    bench.until("it is worked out", |app| !app.status.lost_cells.is_empty());
+    bench.until("it is worked out", |app| {
+        !app.board.status.lost_cells.is_empty()
+    });
     assert!(bench.shows("2 cells will be lost"));
 }
 
@@ -263,10 +268,10 @@ fn the_wheel_and_both_pinches_zoom_about_their_point_and_leave_no_cell() {
             -1.0,
         ),
     ] {
-        let wanted = bench.app().viewport.camera.zoom() + by;
+        let wanted = bench.app().board.viewport.camera.zoom() + by;
         bench.send([Event::PointerMoved(at)].into_iter().chain(events));
         bench.until("the zoom ends", |app| {
-            (app.viewport.camera.zoom() - wanted).abs() < 1e-6
+            (app.board.viewport.camera.zoom() - wanted).abs() < 1e-6
         });
         assert!(bench.place_of(5, 3).distance(at) < 0.1);
     }
@@ -283,7 +288,7 @@ fn a_library_pattern_is_turned_dropped_and_put_away() {
     bench.drag((2, 3), (2, 3));
     assert_same(&bench.cells(), &set(&[(2, 2), (2, 3), (2, 4)]), "dropped");
     bench.keys(&[Key::Escape]);
-    assert!(bench.app().viewport.in_hand.is_none());
+    assert!(bench.app().hand.pattern.is_none());
     bench.fill("Search", "glider");
     bench.click("Open Glider");
     assert_same(&bench.cells(), &glider(), "opened");
@@ -360,11 +365,14 @@ fn a_smaller_board_asks_before_it_cuts_and_undo_brings_all_back() {
     assert_eq!(bench.cells().len(), 36);
     bench.click("Cut them off");
     assert!(bench.cells().len() < 36);
-    assert_eq!(bench.app().status.topology, Topology::Wrap(size(40, 40)));
+    assert_eq!(
+        bench.app().board.status.topology,
+        Topology::Wrap(size(40, 40))
+    );
     bench.command(Key::Z);
     bench.command(Key::Z);
     assert_eq!(bench.cells().len(), 36);
-    assert_eq!(bench.app().status.rule, Rule::LIFE);
+    assert_eq!(bench.app().board.status.rule, Rule::LIFE);
 }
 
 #[test]
@@ -372,7 +380,7 @@ fn play_pauses_and_says_why_when_nothing_is_alive() {
     let mut bench = Bench::with(pattern_of(&set(&[(0, 0)]), Rule::LIFE, Topology::Plane));
     bench.keys(&[Key::P]);
     bench.until("it pauses", |app| {
-        !app.status.playing
+        !app.board.status.playing
             && app
                 .notices
                 .texts()
@@ -445,7 +453,8 @@ fn a_census_row_flies_to_its_object() {
     bench.click("Census");
     bench.click("pond");
     bench.until("it arrives", |app| {
-        app.viewport.camera.centre() == Cell::new(5002, -2998) && app.viewport.camera.zoom() > 3.9
+        app.board.viewport.camera.centre() == Cell::new(5002, -2998)
+            && app.board.viewport.camera.zoom() > 3.9
     });
 }
 
@@ -483,7 +492,7 @@ fn help_has_every_page_and_each_suggestion_starts_a_board() {
         bench.settle();
         bench.click(label);
         bench.until(label, |app| {
-            app.status.playing && app.status.population > Some(0)
+            app.board.status.playing && app.board.status.population > Some(0)
         });
     }
 }
@@ -576,20 +585,20 @@ fn a_comparison_follows_the_edits_that_lie_ahead() {
 fn one_key_brings_the_cell_cursor_and_takes_it_away() {
     let mut bench = Bench::with(Pattern::default());
     bench.tab_to("Reset");
-    let centre = bench.app().viewport.camera.centre();
+    let centre = bench.app().board.viewport.camera.centre();
     bench.keys(&[Key::J, Key::ArrowUp, Key::Space, Key::J]);
     assert_same(
         &bench.cells(),
         &set(&[(centre.x, centre.y - 1)]),
         "the cursor's cell",
     );
-    assert!(bench.app().viewport.input.cursor.is_none());
+    assert!(bench.app().board.viewport.input.cursor.is_none());
 }
 
 #[test]
 fn fitting_wins_over_a_scroll_that_came_in_the_same_frame() {
     let mut bench = Bench::with(named("glider"));
-    let zoom = bench.app().viewport.camera.zoom();
+    let zoom = bench.app().board.viewport.camera.zoom();
     let at = bench.place_of(0, 0);
     let unit = MouseWheelUnit::Line;
     let phase = TouchPhase::Move;
@@ -603,7 +612,7 @@ fn fitting_wins_over_a_scroll_that_came_in_the_same_frame() {
         source,
         modifiers: Modifiers::NONE,
     }]);
-    assert_eq!(bench.app().viewport.camera.zoom(), zoom);
+    assert_eq!(bench.app().board.viewport.camera.zoom(), zoom);
 }
 
 #[test]
@@ -678,10 +687,10 @@ fn a_paste_and_the_rule_that_it_brings_are_one_undo() {
     bench.send([Event::Paste("x = 3, y = 1, rule = B36/S23\n3o!".into())]);
     bench.drag((0, 0), (0, 0));
     assert_eq!(bench.cells().len(), 3);
-    assert!(bench.app().status.rule != Rule::LIFE);
+    assert!(bench.app().board.status.rule != Rule::LIFE);
     bench.command(Key::Z);
     assert!(bench.cells().is_empty());
-    assert_eq!(bench.app().status.rule, Rule::LIFE);
+    assert_eq!(bench.app().board.status.rule, Rule::LIFE);
 }
 
 #[test]
@@ -691,11 +700,11 @@ fn the_rule_editor_makes_tlife_of_life_in_two_clicks() {
     bench.click("Survival");
     bench.click("Survival on 2i");
     bench.click("Survival on 4q");
-    assert_eq!(bench.app().status.rule.to_string(), "B3/S2-i34q");
+    assert_eq!(bench.app().board.status.rule.to_string(), "B3/S2-i34q");
     bench.click("Survival on any 2");
-    assert_eq!(bench.app().status.rule.to_string(), "B3/S234q");
+    assert_eq!(bench.app().board.status.rule.to_string(), "B3/S234q");
     bench.command(Key::Z);
-    assert_eq!(bench.app().status.rule.to_string(), "B3/S2-i34q");
+    assert_eq!(bench.app().board.status.rule.to_string(), "B3/S2-i34q");
 }
 
 #[test]
@@ -715,7 +724,7 @@ fn the_board_tab_gives_every_kind_of_edges() {
         ("Strip", "P40,0"),
     ] {
         bench.click(label);
-        assert_eq!(bench.app().status.topology, board(suffix), "{label}");
+        assert_eq!(bench.app().board.status.topology, board(suffix), "{label}");
     }
     assert_eq!(bench.cells().len(), 5);
 }
@@ -743,7 +752,7 @@ fn what_is_typed_in_the_same_frame_as_a_dialogs_key_reaches_its_field() {
             .events
             .extend([press, Event::Text(text.into())]);
     }
-    bench.until("it gets there", |app| app.status.generation == 120);
+    bench.until("it gets there", |app| app.board.status.generation == 120);
 }
 
 #[test]
@@ -756,14 +765,14 @@ fn the_last_rule_clicked_during_slow_work_wins() {
     );
     bench.click("Board");
     bench.order(Command::Travel(Travel::To(1 << 50)));
-    bench.until("it is busy", |app| app.status.is_travelling);
+    bench.until("it is busy", |app| app.board.status.is_travelling);
     for rule in ["HighLife  B36/S23", "Life  B3/S23"] {
         bench.0.get_by_label(rule).click_accesskit();
         bench.0.run_steps(2);
     }
     bench.keys(&[Key::Escape]);
-    assert_eq!(bench.app().status.rule, Rule::LIFE);
-    assert!(bench.app().status.can_undo);
+    assert_eq!(bench.app().board.status.rule, Rule::LIFE);
+    assert!(bench.app().board.status.can_undo);
 }
 
 #[test]

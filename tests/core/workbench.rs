@@ -61,7 +61,7 @@ impl Bench {
         for _ in 0..2 {
             self.0.run_steps(2);
             // The answer to this comes after the document has taken in the latest view.
-            self.app().session.send(Command::CheckDevice);
+            self.app().board.session.send(Command::CheckDevice);
             self.until("the document has answered", |app| app.is_settled());
         }
     }
@@ -76,7 +76,7 @@ impl Bench {
 
     /// Asks behind the window's back, so that no notice shows.
     pub fn cells(&mut self) -> LiveCells {
-        let session = &mut self.app().session;
+        let session = &mut self.app().board.session;
         session.send(Command::Export);
         let mut exported = None;
         wait_until("the cells come", || {
@@ -159,9 +159,10 @@ impl Bench {
 
     pub fn place_of(&mut self, x: i64, y: i64) -> Pos2 {
         let app = self.app();
-        app.viewport
+        app.board
+            .viewport
             .input
-            .place_of(&app.viewport.camera, rect(x, y, 1, 1))
+            .place_of(&app.board.viewport.camera, rect(x, y, 1, 1))
             .center()
     }
 

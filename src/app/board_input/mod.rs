@@ -138,9 +138,13 @@ impl BoardInput {
         egui::Rect::from_min_max(top_left, bottom_right)
     }
 
-    /// Zooms smoothly by a power of two, about a point.
-    pub fn glide(&mut self, about: DVec2, by: f64) {
-        self.glide.add(about, by);
+    /// Smoothly doubles the size of a cell, about the middle of the view.
+    pub fn zoom_in(&mut self) {
+        self.glide.add(DVec2::ZERO, 1.0);
+    }
+
+    pub fn zoom_out(&mut self) {
+        self.glide.add(DVec2::ZERO, -1.0);
     }
 
     pub fn is_gliding(&self) -> bool {

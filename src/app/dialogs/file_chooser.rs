@@ -1,16 +1,16 @@
-//! The desktop's own file dialog, waited for on a thread so that the window stays alive.
+//! The desktop's own file dialog, waited for in the background so that the window stays alive.
 
+use crate::app::background::PendingResult;
 use crate::app::question::FilePurpose;
 use crate::formats::Format;
 use crate::host::{Duration, Instant, System};
 use rfd::{AsyncFileDialog, FileHandle};
 use std::path::PathBuf;
 use std::pin::Pin;
-use std::sync::mpsc::{self, Receiver};
 use winit::window::Window;
 
 /// Nobody cancels a dialog this fast: it never opened.
-const INSTANT: Duration = Duration::from_millis(400);
+const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 
 pub enum FileChoice {
     Path(PathBuf),
@@ -22,7 +22,7 @@ pub enum FileChoice {
 pub struct FileChooser {
     pub purpose: FilePurpose,
     asked: Instant,
-    choice: Receiver<FileChoice>,
+    choice: PendingResult<FileChoice>,
 }
 
 impl FileChooser {
@@ -30,17 +30,10 @@ impl FileChooser {
         // Some platforms start a dialog only from the window's thread.
         let dialog = start_dialog(purpose, parent);
         let asked = Instant::now();
-        let egui = egui.clone();
-        let (sender, choice) = mpsc::channel();
-        std::thread::spawn(move || {
-            let choice = match pollster::block_on(dialog) {
-                Some(file) => FileChoice::Path(file.path().to_owned()),
-                None if asked.elapsed() < INSTANT => FileChoice::NoDialog,
-                None => FileChoice::Cancelled,
-            };
-            // The window may have closed meanwhile.
-            sender.send(choice).ok();
-            egui.request_repaint();
+        let choice = PendingResult::of(egui, move || match pollster::block_on(dialog) {
+            Some(file) => FileChoice::Path(file.path().to_owned()),
+            None if asked.elapsed() < QUICKEST_CANCEL => FileChoice::NoDialog,
+            None => FileChoice::Cancelled,
         });
         Self {
             purpose,
@@ -51,17 +44,17 @@ impl FileChooser {
 
     /// Whether our own dialog may yet have to stand in. It leaves time for the news to be read.
     pub fn may_be_missing(&self) -> bool {
-        self.asked.elapsed() < 3 * INSTANT
+        self.asked.elapsed() < 3 * QUICKEST_CANCEL
     }
 
-    pub fn poll(&self) -> Option<FileChoice> {
-        self.choice.try_recv().ok()
+    pub fn poll(&mut self) -> Option<FileChoice> {
+        self.choice.take()
     }
 }
 
-type PendingChoice = Pin<Box<dyn Future<Output = Option<FileHandle>> + Send>>;
+type DialogFuture = Pin<Box<dyn Future<Output = Option<FileHandle>> + Send>>;
 
-fn start_dialog(purpose: FilePurpose, parent: Option<&Window>) -> PendingChoice {
+fn start_dialog(purpose: FilePurpose, parent: Option<&Window>) -> DialogFuture {
     let mut dialog = AsyncFileDialog::new();
     if let Some(parent) = parent {
         dialog = dialog.set_parent(parent);

@@ -149,7 +149,7 @@ impl Dialogs {
     }
 
     fn collect_choices(&mut self, actions: &mut Vec<Action>) {
-        for chooser in std::mem::take(&mut self.choosers) {
+        for mut chooser in std::mem::take(&mut self.choosers) {
             match chooser.poll() {
                 None => self.choosers.push(chooser),
                 Some(FileChoice::Path(path)) => {

@@ -124,44 +124,37 @@ impl LessonBoard {
         self.wanted_view = Some(self.kind.view_of_all(&self.stones));
     }
 
-    /// Whether `perform` takes this action.
-    pub fn handles(action: &Action) -> bool {
-        matches!(
-            action,
-            Action::PlayPause
-                | Action::Step
-                | Action::Back
-                | Action::Reset
-                | Action::Clear
-                | Action::WholeBoard
-                | Action::ZoomIn
-                | Action::ZoomOut
-                | Action::CellCursor
-        )
+    /// What an action does to a lesson's board. None for the many actions that mean nothing there.
+    pub fn effect_of(action: &Action) -> Option<fn(&mut Self)> {
+        let effect: fn(&mut Self) = match action {
+            Action::PlayPause => |board| board.clock.toggle(Instant::now()),
+            Action::Step => Self::step,
+            Action::Back => Self::step_back,
+            Action::Reset => Self::reset,
+            Action::Clear => Self::clear,
+            Action::WholeBoard => Self::view_all,
+            Action::ZoomIn => |board| board.input.zoom_in(),
+            Action::ZoomOut => |board| board.input.zoom_out(),
+            Action::CellCursor => |board| board.input.toggle_cursor(&board.camera),
+            _ => return None,
+        };
+        Some(effect)
     }
 
     pub fn perform(&mut self, action: &Action) {
-        match action {
-            Action::PlayPause => self.clock.toggle(Instant::now()),
-            Action::Step => {
-                self.clock.pause();
-                self.go_forward();
-            }
-            Action::Back => {
-                self.clock.pause();
-                self.go_back();
-            }
-            Action::Reset => self.reset(),
-            Action::Clear => {
-                self.stones.clear();
-                self.reset();
-            }
-            Action::WholeBoard => self.view_all(),
-            Action::ZoomIn => self.input.glide(DVec2::ZERO, 1.0),
-            Action::ZoomOut => self.input.glide(DVec2::ZERO, -1.0),
-            Action::CellCursor => self.input.toggle_cursor(&self.camera),
-            other => debug_assert!(false, "a lesson's board does not handle {other:?}"),
+        if let Some(effect) = Self::effect_of(action) {
+            effect(self);
         }
+    }
+
+    fn step(&mut self) {
+        self.clock.pause();
+        self.go_forward();
+    }
+
+    fn clear(&mut self) {
+        self.stones.clear();
+        self.reset();
     }
 
     fn reset(&mut self) {
@@ -189,7 +182,8 @@ impl LessonBoard {
         }
     }
 
-    fn go_back(&mut self) {
+    fn step_back(&mut self) {
+        self.clock.pause();
         if let Some(previous) = self.stage.previous() {
             self.stage = previous;
         } else if self.stones.sets_remembered() > 0 {

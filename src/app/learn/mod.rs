@@ -1,7 +1,12 @@
 //! Learn mode: four lessons with live boards, and a short history. It never touches the document.
 //!
 //! Each lesson is a page of text beside a `LessonBoard`, which is made of `Stones` (the cells),
-//! `Playback` (the clock) and `GoBoard` (the picture).
+//! a `LessonClock` and a `GoBoard` (the picture). It shares the main board's input, actions and
+//! inspector.
+//!
+//! A lesson does not use a document, because its cells are what it teaches: lesson 2 shows a step's
+//! sets stage by stage, lesson 3 counts the old sets that Back picks up, and lesson 4 steps in a
+//! wrong way that no engine has and no recipe could replay.
 
 mod at_large;
 mod go_board;
@@ -58,7 +63,7 @@ impl Learn {
 
     /// Whether an action is for the user's own board, which is to stay as it was.
     pub(super) fn ignores(action: &Action) -> bool {
-        !LessonBoard::handles(action) && !is_for_the_window(action)
+        LessonBoard::effect_of(action).is_none() && !is_for_the_window(action)
     }
 
     /// Gives the action to the lesson's board if it is for one. Says whether the action ends here,
@@ -67,9 +72,7 @@ impl Learn {
         if is_for_the_window(action) {
             return false;
         }
-        if LessonBoard::handles(action)
-            && let Some(board) = self.board()
-        {
+        if let Some(board) = self.board() {
             board.perform(action);
         }
         true

@@ -104,7 +104,7 @@ fn show_lost(ui: &mut Ui, count: u64) {
 fn hint_for(context: &UiContext<'_>, pixels_per_point: f32) -> Option<Hint> {
     let view = &context.view;
     let settings = context.settings;
-    if view.has_pattern_in_hand {
+    if context.hand.has_pattern() {
         let text = if view.has_cursor {
             "Space drops it here."
         } else {

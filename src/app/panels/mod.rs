@@ -22,16 +22,16 @@ mod widgets;
 use super::action::Action;
 use super::context::{UiContext, WindowMode};
 use super::settings::Tab;
+use crate::life::Budget;
 use egui::{Panel, Ui};
 
 const SIDE_WIDTH: f32 = 296.0;
 
-#[derive(Default)]
 pub struct Panels {
     timeline: timeline::TimelineBar,
     pub library: library::LibraryTab,
     board: board::BoardTab,
-    pub study: study::StudyTab,
+    study: study::StudyTab,
     pub saves: saves::SavesTab,
     minimap: minimap::Minimap,
     pub help: help::HelpSheet,
@@ -41,6 +41,21 @@ pub struct Panels {
 }
 
 impl Panels {
+    pub fn new(budget: &Budget) -> Self {
+        Self {
+            timeline: Default::default(),
+            library: library::LibraryTab::new(budget.clone()),
+            board: Default::default(),
+            study: Default::default(),
+            saves: Default::default(),
+            minimap: Default::default(),
+            help: Default::default(),
+            settings: Default::default(),
+            picture: Default::default(),
+            rule_editor: Default::default(),
+        }
+    }
+
     /// Shows the panels that take space from the board.
     pub fn show_around(&mut self, ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
         // The window is cleared to their colour. Filling them again is dear on a software driver.
@@ -85,30 +100,19 @@ impl Panels {
         actions: &mut Vec<Action>,
     ) {
         ui.add_space(6.0);
-        let scrolled = egui::ScrollArea::vertical().id_salt(tab).auto_shrink(false);
-        match tab {
-            // Its list scrolls by itself.
+        let mut show_contents = |ui: &mut Ui| match tab {
             Tab::Library => self.library.show(ui, context, actions),
-            Tab::Board => {
-                scrolled
-                    .show(ui, |ui| self.board.show(ui, context, actions))
-                    .inner
-            }
-            Tab::Look => {
-                scrolled
-                    .show(ui, |ui| settings::show_look_tab(ui, context, actions))
-                    .inner
-            }
-            Tab::Study => {
-                scrolled
-                    .show(ui, |ui| self.study.show(ui, context, actions))
-                    .inner
-            }
-            Tab::Saves => {
-                scrolled
-                    .show(ui, |ui| self.saves.show(ui, context, actions))
-                    .inner
-            }
+            Tab::Board => self.board.show(ui, context, actions),
+            Tab::Look => settings::show_look_tab(ui, context, actions),
+            Tab::Study => self.study.show(ui, context, actions),
+            Tab::Saves => self.saves.show(ui, context, actions),
+        };
+        // The Library's list scrolls by itself, below its search.
+        if tab == Tab::Library {
+            show_contents(ui);
+        } else {
+            let scrolled = egui::ScrollArea::vertical().id_salt(tab).auto_shrink(false);
+            scrolled.show(ui, show_contents);
         }
     }
 

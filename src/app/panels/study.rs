@@ -2,38 +2,23 @@
 
 use super::thumbnails;
 use super::widgets::{action_button, picture_row, round_step, section, set_accessible_name};
-use crate::analysis::{Census, Identity};
 use crate::app::action::Action;
 use crate::app::context::UiContext;
 use crate::app::look;
 use crate::app::settings::Settings;
 use crate::document::Finding;
 use crate::formats::apgcode;
-use crate::life::{Rect, format_count, format_rate};
+use crate::life::{format_count, format_rate};
 use crate::timeline::{PopulationCurve, Sample};
 use egui::{Role, Ui};
 use egui_plot::{AxisHints, GridInput, GridMark, Line, LineStyle, Plot, PlotBounds, Points};
 
-/// A finding is shown only while the board is the one that it is true of.
 #[derive(Default)]
 pub struct StudyTab {
-    identity: Option<Finding<Identity>>,
-    /// None if it was the whole pattern.
-    identified_area: Option<Rect>,
-    census: Option<Finding<Census>>,
     rarest_first: bool,
 }
 
 impl StudyTab {
-    pub fn set_identity(&mut self, area: Option<Rect>, finding: Finding<Identity>) {
-        self.identity = Some(finding);
-        self.identified_area = area;
-    }
-
-    pub fn set_census(&mut self, finding: Finding<Census>) {
-        self.census = Some(finding);
-    }
-
     pub fn show(&mut self, ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
         let mut log_scale = context.settings.log_scale;
         ui.horizontal(|ui| {
@@ -47,31 +32,8 @@ impl StudyTab {
         });
         let scale = if log_scale { Scale::Log } else { Scale::Linear };
         show_graph(ui, &context.status.curve, scale);
-        self.show_identity(ui, context, actions);
+        show_identity(ui, context, actions);
         self.show_census(ui, context, actions);
-    }
-
-    fn show_identity(&self, ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
-        section(ui, "What is it?");
-        ui.horizontal(|ui| {
-            action_button(ui, Action::Identify, context, actions);
-            ui.weak(match context.view.selection {
-                Some(_) => "the selection",
-                None => "the whole pattern, or a selection",
-            });
-        });
-        let Some(finding) = current(&self.identity, context) else {
-            return;
-        };
-        let subject = match self.identified_area {
-            Some(_) => "The selection alone",
-            None => "The whole pattern",
-        };
-        let generation = format_count(finding.generation);
-        ui.label(format!(
-            "{subject} at generation {generation}: {}",
-            finding.answer.describe_from(finding.generation)
-        ));
     }
 
     fn show_census(&mut self, ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
@@ -80,7 +42,8 @@ impl StudyTab {
             action_button(ui, Action::Census, context, actions);
             ui.checkbox(&mut self.rarest_first, "Rarest first");
         });
-        let Some(Finding { answer: census, .. }) = current(&self.census, context) else {
+        let Some(Finding { answer: census, .. }) = current(&context.findings.census, context)
+        else {
             ui.weak("Let a soup settle, then count what it left.");
             return;
         };
@@ -120,6 +83,30 @@ impl StudyTab {
     }
 }
 
+fn show_identity(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
+    section(ui, "What is it?");
+    ui.horizontal(|ui| {
+        action_button(ui, Action::Identify, context, actions);
+        ui.weak(match context.view.selection {
+            Some(_) => "the selection",
+            None => "the whole pattern, or a selection",
+        });
+    });
+    let Some(finding) = current(&context.findings.identity, context) else {
+        return;
+    };
+    let subject = match context.findings.identified_area {
+        Some(_) => "The selection alone",
+        None => "The whole pattern",
+    };
+    let generation = format_count(finding.generation);
+    ui.label(format!(
+        "{subject} at generation {generation}: {}",
+        finding.answer.describe_from(finding.generation)
+    ));
+}
+
+/// A finding, unless the board has changed since it was made.
 fn current<'a, T>(
     finding: &'a Option<Finding<T>>,
     context: &UiContext<'_>,

@@ -197,11 +197,11 @@ pub fn label_of(action: &Action, context: &UiContext<'_>) -> &'static str {
 fn is_on(action: &Action, context: &UiContext<'_>) -> Option<bool> {
     let settings = context.settings;
     Some(match action {
-        Action::Use(tool) => settings.tool == *tool && !context.view.has_pattern_in_hand,
+        Action::Use(tool) => settings.tool == *tool && !context.hand.has_pattern(),
         Action::Show(tab) => settings.tab == Some(*tab) && context.mode != WindowMode::Learn,
         Action::FullSpeed => context.speed.flat_out,
         Action::Follow => context.view.follows,
-        Action::SetPasteMode(mode) => context.view.paste_mode == *mode,
+        Action::SetPasteMode(mode) => context.hand.paste_mode == *mode,
         Action::Envelope => settings.shows_envelope,
         Action::Explore => context.mode == WindowMode::Board,
         Action::Activity => settings.shows_activity,
@@ -229,9 +229,7 @@ fn is_possible(action: &Action, context: &UiContext<'_>) -> bool {
         | Action::ClearOutside
         | Action::Shrink
         | Action::StepOutside => has_selection,
-        Action::Transform(_) | Action::StepInside => {
-            has_selection || context.view.has_pattern_in_hand
-        }
+        Action::Transform(_) | Action::StepInside => has_selection || context.hand.has_pattern(),
         _ => true,
     }
 }

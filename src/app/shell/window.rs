@@ -213,7 +213,7 @@ impl AppWindow {
         match event {
             WindowEvent::RedrawRequested => return self.draw(event_loop),
             // The app closes the window itself, once the file is written.
-            WindowEvent::CloseRequested if self.app.owes_output() => {
+            WindowEvent::CloseRequested if self.app.board.owes_output() => {
                 self.app.act(Action::Quit);
                 self.request_frame(Instant::now());
             }
@@ -249,7 +249,7 @@ impl AppWindow {
     }
 
     fn draw(&mut self, event_loop: &ActiveEventLoop) -> Result<AfterEvent> {
-        if let Some(error) = self.app.session.failure() {
+        if let Some(error) = self.app.board.session.failure() {
             return Err(error);
         }
         self.next_frame = None;
@@ -265,7 +265,7 @@ impl AppWindow {
             output.platform_output,
         );
         let frame = FrameContents {
-            scenes: self.app.viewport.scenes(),
+            scenes: self.app.board.viewport.scenes(),
             panels: &self.egui.tessellate(output.shapes, output.pixels_per_point),
             pixels_per_point: output.pixels_per_point,
             background: self.egui.global_style().visuals.panel_fill,
@@ -299,13 +299,13 @@ impl AppWindow {
     fn release_lost_device(&mut self) {
         let was_lost = self.screen.release_lost_device();
         if was_lost {
-            self.app.note_device_lost();
+            self.app.board.note_device_lost();
             self.request_frame(Instant::now());
         }
     }
 
     fn update_title(&mut self) {
-        let status = &self.app.status;
+        let status = &self.app.board.status;
         let subject = match (&status.file_name, &status.notes.name) {
             _ if self.screen.is_in_outage() => Some("Waiting for the graphics driver".to_owned()),
             (Some(file), _) if status.is_altered => Some(format!("{file} (edited)")),
@@ -413,8 +413,8 @@ impl FrameLog {
     }
 
     fn write(&mut self, app: &App, frame_began: Instant, was_shown: bool) {
-        let status = &app.status;
-        let camera = &app.viewport.camera;
+        let status = &app.board.status;
+        let camera = &app.board.viewport.camera;
         let compared = status.verdict.as_ref().map(|verdict| {
             let populations = [verdict.own.population, verdict.partner.population];
             populations.map(|population| population.map(|population| population as f64))
@@ -433,7 +433,7 @@ impl FrameLog {
             "engine": status.engine,
             "zoom": camera.zoom(),
             "centre": camera.centre(),
-            "pointer": app.viewport.input.hovered,
+            "pointer": app.board.viewport.input.hovered,
             "asks": app.dialogs.is_open(),
             "notices": app.notices.texts(),
         });

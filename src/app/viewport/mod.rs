@@ -1,4 +1,5 @@
-//! The main board on the screen: its camera, its selection, and the pattern in hand.
+//! The main board on the screen: its camera and its selection, and what the view needs from the
+//! document.
 
 mod overlays;
 mod steering;
@@ -6,27 +7,19 @@ mod steering;
 use super::action::Action;
 use super::board_input::gesture::Intent;
 use super::board_input::{BoardInput, BoardKey, InputOptions};
-use super::context::{UiContext, ViewSummary, WindowMode};
+use super::context::{Hand, UiContext, ViewSummary, WindowMode};
 use super::settings::{KeptView, Settings};
 use super::{inspector, look};
 use crate::document::{
-    Clip, Command, Course, Edit, Envelope, Paste, PasteMode, Status, Travel, ViewRequest,
-    VisibleRegion,
+    Clip, Command, Course, Edit, Envelope, Status, Travel, ViewRequest, VisibleRegion,
 };
 use crate::engine::{Layers, View};
-use crate::life::{Cell, Rect, Rule, Topology};
+use crate::life::{Cell, Rect, Topology};
 use crate::render::{Camera, Scene};
 use egui::{Stroke, Ui};
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 use overlays::Overlays;
 use steering::{FlightTarget, SteadyRamp, Steering};
-
-/// A pattern that follows the pointer until it is dropped.
-pub struct InHand {
-    pub clip: Clip,
-    /// The rule that it needs, where that is not Life.
-    pub rule: Option<Rule>,
-}
 
 /// One of the two boards of a comparison.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,8 +42,6 @@ pub struct Viewport {
     dragged_by: Option<Cell>,
     /// This selection has gone along with its cells.
     has_carried_cells: bool,
-    pub in_hand: Option<InHand>,
-    paste_mode: PasteMode,
     pub input: BoardInput,
     partner_input: BoardInput,
     steering: Steering,
@@ -71,8 +62,6 @@ impl Default for Viewport {
             selection: None,
             dragged_by: None,
             has_carried_cells: false,
-            in_hand: None,
-            paste_mode: PasteMode::default(),
             input,
             partner_input: BoardInput::default(),
             steering: Steering::default(),
@@ -166,10 +155,6 @@ impl Viewport {
         }
     }
 
-    pub fn hold(&mut self, clip: Clip, rule: Option<Rule>) {
-        self.in_hand = Some(InHand { clip, rule });
-    }
-
     pub fn select(&mut self, area: Option<Rect>) {
         self.selection = area;
         self.has_carried_cells = false;
@@ -192,29 +177,25 @@ impl Viewport {
         }
     }
 
-    /// Carries out an action that concerns the view alone.
-    pub fn perform(&mut self, action: &Action) {
-        match *action {
-            Action::CellCursor => self.input.toggle_cursor(&self.camera),
-            Action::FocusBoard => self.input.wants_focus = true,
-            Action::ZoomIn => self.input.glide(DVec2::ZERO, 1.0),
-            Action::ZoomOut => self.input.glide(DVec2::ZERO, -1.0),
-            Action::WholeBoard => self.wants_whole_board = true,
-            Action::FlyTo(cell) => self.steering.fly_to(FlightTarget::Cell(cell)),
-            Action::SetPasteMode(mode) => self.paste_mode = mode,
-            Action::NextPasteMode => {
-                self.paste_mode = match self.paste_mode {
-                    PasteMode::Or => PasteMode::Xor,
-                    PasteMode::Xor => PasteMode::Copy,
-                    PasteMode::Copy => PasteMode::Or,
-                }
-            }
-            Action::LookAt(cell) => {
-                self.camera.look_at(cell);
-                self.steering.let_go();
-            }
-            _ => debug_assert!(false, "nothing carries out {action:?}"),
-        }
+    pub fn request_focus(&mut self) {
+        self.input.wants_focus = true;
+    }
+
+    pub fn toggle_cursor(&mut self) {
+        self.input.toggle_cursor(&self.camera);
+    }
+
+    pub fn show_whole_board(&mut self) {
+        self.wants_whole_board = true;
+    }
+
+    pub fn fly_to(&mut self, cell: Cell) {
+        self.steering.fly_to(FlightTarget::Cell(cell));
+    }
+
+    pub fn look_at(&mut self, cell: Cell) {
+        self.camera.look_at(cell);
+        self.steering.let_go();
     }
 
     pub fn summary(
@@ -239,8 +220,6 @@ impl Viewport {
             visible,
             follows: self.steering.follows,
             selection: self.selection,
-            has_pattern_in_hand: self.in_hand.is_some(),
-            paste_mode: self.paste_mode,
             has_cursor: self.input.cursor.is_some(),
             can_show_glows: self
                 .in_view(pixels_per_point)
@@ -264,37 +243,29 @@ impl Viewport {
         }
     }
 
-    /// What to ask the document for; no picture until the view has been fitted.
+    /// The parts of a request that depend on the view. It asks for no picture until the view has
+    /// been fitted.
     pub fn request(
         &self,
         status: &Status,
         settings: &Settings,
         mode: WindowMode,
+        hand: &Hand,
         pixels_per_point: f32,
     ) -> ViewRequest {
         if !self.steering.is_fitted {
             return ViewRequest::default();
         }
-        let with_paste = self.input.pointed_at().and_then(|cell| self.paste_at(cell));
-        let dropped = with_paste.as_ref().and(self.in_hand.as_ref());
+        let with_paste = self.input.pointed_at().and_then(|cell| hand.paste_at(cell));
         let envelope = Envelope {
-            with_rule: dropped.and_then(|in_hand| in_hand.rule),
+            with_rule: hand.rule().filter(|_| with_paste.is_some()),
             with_paste,
         };
+        let in_view = self.in_view(pixels_per_point);
         ViewRequest {
             selection: self.selection,
-            ..self
-                .in_view(pixels_per_point)
-                .request(status, settings, mode, envelope)
+            ..in_view.request(status, settings, mode, envelope)
         }
-    }
-
-    fn paste_at(&self, centre: Cell) -> Option<Paste> {
-        Some(Paste {
-            clip: self.in_hand.as_ref()?.clip.clone(),
-            centre,
-            mode: self.paste_mode,
-        })
     }
 
     /// For a frame in which something else has the board's place.
@@ -362,19 +333,20 @@ impl Viewport {
             name,
             topology: context.status.topology,
             tool: context.settings.tool,
-            has_pattern_in_hand: self.in_hand.is_some(),
+            has_pattern_in_hand: context.hand.has_pattern(),
             selection: self.selection,
             scrolling: Some(context.settings.scrolling()),
             keys,
         };
         for intent in input.show(ui, pane.area, &mut self.camera, &options) {
-            let command = self.carry_out(intent, options.topology);
+            let command = self.carry_out(intent, context);
             actions.extend(command.map(Action::Send));
         }
     }
 
     /// Gives the command for an intent that changes cells. In a comparison it is for both sides.
-    fn carry_out(&mut self, intent: Intent, topology: Topology) -> Option<Command> {
+    fn carry_out(&mut self, intent: Intent, context: &UiContext<'_>) -> Option<Command> {
+        let topology = context.status.topology;
         Some(match intent {
             Intent::Pan(_) | Intent::Zoom(..) => {
                 self.steering.let_go();
@@ -401,11 +373,11 @@ impl Viewport {
             Intent::ExtendStroke(cells) => Command::Edit(Edit::ExtendStroke(cells)),
             Intent::RetractStroke => Command::RetractStroke,
             Intent::Place(centre) => {
-                let paste = self.paste_at(centre)?;
+                let paste = context.hand.paste_at(centre)?;
                 if self.camera.points_per_cell() < 1.0 {
                     self.steering.fly_to(FlightTarget::CloserTo(paste.frame()));
                 }
-                let rule = self.in_hand.as_ref()?.rule;
+                let rule = context.hand.rule();
                 Command::Edit(Edit::Place { paste, rule })
             }
         })
@@ -491,8 +463,8 @@ impl Viewport {
         if let (WindowMode::Compare, Some(verdict)) = (context.mode, &context.status.verdict) {
             overlays.paint_verdict(verdict);
         }
-        if let Some(in_hand) = &self.in_hand {
-            overlays.paint_ghost(&in_hand.clip);
+        if let Some(pattern) = &context.hand.pattern {
+            overlays.paint_ghost(&pattern.clip);
         }
         if pane.side == PaneSide::Own && self.shows_counts(context.settings) {
             self.inspection = overlays.paint_counts();

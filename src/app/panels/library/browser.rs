@@ -1,10 +1,11 @@
 //! The patterns that the Library lists: the built-in ones, or the files of a folder.
 
+use crate::app::background::PendingResult;
 use crate::document::Source;
 use crate::formats::library::{self, Entry};
-use crate::life::{Topology, format_count};
+use crate::life::{Progress, Topology, format_count};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use walkdir::{DirEntry, WalkDir};
 
 #[derive(Clone)]
@@ -93,13 +94,13 @@ impl Browser {
     /// Why the list is not all that is in the folder.
     pub fn remark(&self) -> Option<String> {
         let folder = self.folder.as_ref()?;
-        match folder.listing() {
+        match &folder.contents {
             None => Some("Looking through the folder…".to_owned()),
-            Some(listing) if listing.files.len() == MOST_FILES => {
+            Some(contents) if contents.files.len() == MOST_FILES => {
                 let most = format_count(MOST_FILES as u64);
                 Some(format!("Only the first {most} files are listed."))
             }
-            Some(listing) => listing.failure.clone(),
+            Some(contents) => contents.failure.clone(),
         }
     }
 
@@ -108,9 +109,9 @@ impl Browser {
         if let Some(found) = &self.found {
             return found.clone();
         }
-        let items: Vec<Item> = match self.folder.as_ref().map(Folder::listing) {
+        let items: Vec<Item> = match self.folder.as_mut().map(Folder::contents) {
             None => library::entries().iter().map(Item::BuiltIn).collect(),
-            Some(Some(listing)) => listing.files.iter().cloned().map(Item::File).collect(),
+            Some(Some(contents)) => contents.files.iter().cloned().map(Item::File).collect(),
             Some(None) => return Arc::default(),
         };
         self.found
@@ -124,7 +125,7 @@ impl Browser {
     }
 
     /// Goes so many places down the list, and round its ends.
-    pub fn turn_page(&mut self, by: isize) -> Option<Source> {
+    pub fn move_in_list(&mut self, by: isize) -> Option<Source> {
         let found = self.found();
         let place = match self.place_of_opened() {
             Some(place) => place as isize + by,
@@ -147,10 +148,10 @@ fn ranked(items: Vec<Item>, search: &str) -> Vec<Item> {
     found.into_iter().map(|(_, item)| item).collect()
 }
 
-pub const MOST_FILES: usize = 100_000;
+const MOST_FILES: usize = 100_000;
 
 /// A name with case, spaces and punctuation taken out, for searching.
-pub fn simplified_name(name: &str) -> String {
+fn simplified_name(name: &str) -> String {
     name.replace('&', "and")
         .chars()
         .filter(|c| c.is_alphanumeric())
@@ -164,8 +165,8 @@ pub struct FoundFile {
     /// Its subfolder, which is empty for the folder itself.
     pub place: String,
     /// For searching: the name without its ending; and the subfolder with the whole name.
-    pub simple_name: String,
-    pub simple_place: String,
+    simple_name: String,
+    simple_place: String,
 }
 
 impl FoundFile {
@@ -185,41 +186,54 @@ impl FoundFile {
 }
 
 #[derive(Default)]
-pub struct FolderContents {
-    pub files: Vec<Arc<FoundFile>>,
+struct FolderContents {
+    files: Vec<Arc<FoundFile>>,
     /// The first part that could not be read.
-    pub failure: Option<String>,
+    failure: Option<String>,
 }
 
-pub struct Folder {
-    pub path: PathBuf,
-    listing: Arc<OnceLock<FolderContents>>,
+struct Folder {
+    path: PathBuf,
+    walk: PendingResult<FolderContents>,
+    /// Cancels the walk when the folder is no longer wanted.
+    progress: Progress,
+    contents: Option<FolderContents>,
 }
 
 impl Folder {
-    pub fn list(path: PathBuf, egui: &egui::Context) -> Self {
-        let listing = Arc::new(OnceLock::new());
-        let folder = Self {
-            path: path.clone(),
-            listing: listing.clone(),
-        };
-        let egui = egui.clone();
-        std::thread::spawn(move || {
-            let is_abandoned = || Arc::strong_count(&listing) == 1;
-            listing.get_or_init(|| walk(&path, is_abandoned));
-            egui.request_repaint();
+    /// Lists the files in a folder and its subfolders, in the background.
+    fn list(path: PathBuf, egui: &egui::Context) -> Self {
+        let progress = Progress::default();
+        let walk = PendingResult::of(egui, {
+            let path = path.clone();
+            let progress = progress.clone();
+            move || walk(&path, &progress)
         });
-        folder
+        Self {
+            path,
+            walk,
+            progress,
+            contents: None,
+        }
     }
 
-    /// None until all of it has been seen.
-    pub fn listing(&self) -> Option<&FolderContents> {
-        self.listing.get()
+    /// None until the walk has ended.
+    fn contents(&mut self) -> Option<&FolderContents> {
+        if self.contents.is_none() {
+            self.contents = self.walk.take();
+        }
+        self.contents.as_ref()
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        self.progress.cancel();
     }
 }
 
 /// A pattern is told by its content, so every file is listed, whatever its ending.
-fn walk(folder: &Path, is_abandoned: impl Fn() -> bool) -> FolderContents {
+fn walk(folder: &Path, progress: &Progress) -> FolderContents {
     let is_hidden = |entry: &DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
     let entries = WalkDir::new(folder)
         .follow_links(true)
@@ -232,24 +246,24 @@ fn walk(folder: &Path, is_abandoned: impl Fn() -> bool) -> FolderContents {
         .into_iter()
         .filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry));
 
-    let mut listing = FolderContents::default();
+    let mut contents = FolderContents::default();
     for entry in entries {
-        if listing.files.len() == MOST_FILES || is_abandoned() {
+        if contents.files.len() == MOST_FILES || progress.is_cancelled() {
             break;
         }
         match entry {
             Ok(entry) if entry.file_type().is_file() => {
-                listing
+                contents
                     .files
                     .push(Arc::new(FoundFile::at(entry.into_path(), folder)));
             }
             Ok(_) => {}
             Err(error) => {
-                listing.failure.get_or_insert(error.to_string());
+                contents.failure.get_or_insert(error.to_string());
             }
         }
     }
-    listing
+    contents
 }
 
 #[cfg(test)]
@@ -279,6 +293,6 @@ mod tests {
     fn paging_an_empty_list_opens_nothing() {
         let mut browser = Browser::default();
         browser.set_search("no such pattern".to_owned());
-        assert_eq!(browser.turn_page(1), None);
+        assert_eq!(browser.move_in_list(1), None);
     }
 }

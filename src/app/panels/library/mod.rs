@@ -22,26 +22,39 @@ use std::path::{Path, PathBuf};
 const BUTTON_ROOM: f32 = 62.0;
 const BUILT_IN: &str = "Built in";
 
-#[derive(Default)]
 pub struct LibraryTab {
     /// What Enter in the search has asked to open, until the answer comes.
     pub entered: Option<Source>,
     browser: Browser,
+    /// None for the built-in patterns, which need no reading.
     previews: Option<Previews>,
+    /// The memory budget that previews draw on.
+    budget: Budget,
     /// A row to bring into sight.
     scroll_to: Option<usize>,
 }
 
 impl LibraryTab {
+    pub fn new(budget: Budget) -> Self {
+        Self {
+            entered: None,
+            browser: Browser::default(),
+            previews: None,
+            budget,
+            scroll_to: None,
+        }
+    }
+
+    /// Lists a folder, or with None the built-in patterns.
     pub fn choose(&mut self, folder: Option<PathBuf>, egui: &egui::Context) {
-        self.previews = folder.is_some().then(|| Previews::new(egui));
+        self.previews = folder.is_some().then(|| Previews::new(egui, &self.budget));
         self.browser.choose(folder, egui);
         self.scroll_to = Some(0);
     }
 
     /// The pattern so many places on in the list as it is shown.
-    pub fn turn_page(&mut self, by: isize) -> Option<Source> {
-        let source = self.browser.turn_page(by);
+    pub fn move_in_list(&mut self, by: isize) -> Option<Source> {
+        let source = self.browser.move_in_list(by);
         self.scroll_to = self.browser.place_of_opened();
         source
     }
@@ -129,7 +142,7 @@ impl LibraryTab {
     fn show_rows(&mut self, ui: &mut Ui, items: &[Item], actions: &mut Vec<Action>) {
         if let Some(previews) = &mut self.previews {
             let paths: Vec<&Path> = items.iter().filter_map(path_of).collect();
-            previews.want(&paths);
+            previews.request(&paths);
         }
         for item in items {
             let source = item.source();

@@ -1,4 +1,4 @@
-//! Reads the files that are in sight on a thread, for their thumbnails and descriptions.
+//! Thumbnails and descriptions of the Library's files, read in the background as they come in sight.
 
 use crate::app::notices::sentence;
 use crate::app::panels::notes::prose_of;
@@ -7,19 +7,21 @@ use crate::document::Thumbnail;
 use crate::engine::{Board, Setup};
 use crate::formats;
 use crate::formats::{Input, ReadOptions};
+use crate::host::Task;
 use crate::life::{Budget, ErrorKind, Pattern, Progress, Rect, Result, Rule, Topology};
 use crate::render::Picture;
 use egui::TextureHandle;
-use rustc_hash::FxHashMap;
+use lru::LruCache;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 
 const THUMBNAIL_SIDE: u32 = 96;
 /// A larger file would hold up all the others.
 const LARGEST_FILE: u64 = 16 << 20;
-const BUDGET_BYTES: u64 = 64 << 20;
-/// Past this many, those that are out of sight are dropped.
-const MOST_KEPT: usize = 400;
+/// The most of the memory budget that reading one file may take.
+const MOST_BYTES: u64 = 64 << 20;
+const MOST_CACHED: NonZeroUsize = NonZeroUsize::new(400).unwrap();
 
 pub struct Preview {
     /// What it is, or why it will not open.
@@ -38,40 +40,46 @@ impl Preview {
     }
 }
 
+/// A cache of previews, and the task that fills it.
 pub struct Previews {
-    kept: FxHashMap<PathBuf, Preview>,
+    cache: LruCache<PathBuf, Preview>,
     asked_for: Vec<PathBuf>,
-    /// Each list takes the place of the one before.
+    /// Each list of files takes the place of the one before.
     requests: Sender<Vec<PathBuf>>,
     answers: Receiver<(PathBuf, Preview)>,
 }
 
 impl Previews {
-    /// The thread ends when this is dropped.
-    pub fn new(egui: &egui::Context) -> Self {
+    /// The files are read within a part of `budget`. The task ends when this is dropped.
+    pub fn new(egui: &egui::Context, budget: &Budget) -> Self {
         let (requests, inbox) = mpsc::channel();
         let (outbox, answers) = mpsc::channel();
+        let setup = Setup {
+            budget: budget.part(MOST_BYTES),
+            ..Setup::default()
+        };
         let egui = egui.clone();
-        std::thread::spawn(move || serve(&inbox, &outbox, &egui));
+        Task::spawn(move || serve(&inbox, &outbox, &setup, &egui));
         Self {
-            kept: FxHashMap::default(),
+            cache: LruCache::new(MOST_CACHED),
             asked_for: Vec::new(),
             requests,
             answers,
         }
     }
 
-    /// Call it each frame, before `get`.
-    pub fn want(&mut self, in_sight: &[&Path]) {
-        self.kept.extend(self.answers.try_iter());
-        if self.kept.len() > MOST_KEPT {
-            self.kept
-                .retain(|path, _| in_sight.contains(&path.as_path()));
+    /// Takes in the finished previews, and asks for the missing ones. Call it in each frame.
+    pub fn request(&mut self, in_sight: &[&Path]) {
+        for (path, preview) in self.answers.try_iter() {
+            self.cache.put(path, preview);
         }
-        let missing = in_sight
-            .iter()
-            .filter(|&&path| !self.kept.contains_key(path));
-        let missing: Vec<PathBuf> = missing.map(PathBuf::from).collect();
+        let mut missing = Vec::new();
+        for &path in in_sight {
+            // This also marks the preview as recently used.
+            if self.cache.get(path).is_none() {
+                missing.push(path.to_owned());
+            }
+        }
         if missing.iter().any(|path| !self.asked_for.contains(path)) {
             self.requests.send(missing.clone()).ok();
         }
@@ -79,23 +87,20 @@ impl Previews {
     }
 
     pub fn get(&self, path: &Path) -> Option<&Preview> {
-        self.kept.get(path)
+        self.cache.peek(path)
     }
 }
 
 fn serve(
     inbox: &Receiver<Vec<PathBuf>>,
     outbox: &Sender<(PathBuf, Preview)>,
+    setup: &Setup,
     egui: &egui::Context,
 ) {
-    let setup = Setup {
-        budget: Budget::new(BUDGET_BYTES),
-        ..Setup::default()
-    };
     while let Ok(mut wanted) = inbox.recv() {
         while !wanted.is_empty() {
             let path = wanted.remove(0);
-            let preview = preview_of(&path, &setup, egui);
+            let preview = preview_of(&path, setup, egui);
             outbox.send((path, preview)).ok();
             egui.request_repaint();
             wanted = inbox.try_iter().last().unwrap_or(wanted);

@@ -2,6 +2,7 @@
 //! shares winit's connection, with a queue of its own.
 
 use super::Pinch;
+use crate::host::Task;
 use std::error::Error;
 use wayland_client::backend::Backend;
 use wayland_client::globals::{GlobalListContents, registry_queue_init};
@@ -43,7 +44,7 @@ pub fn listen(display: OwnedDisplayHandle, pinch: Pinch) -> Result<(), Box<dyn E
     let _seat: WlSeat = globals.bind(&queue.handle(), SEAT_VERSION..=SEAT_VERSION, ())?;
     drop(globals);
 
-    std::thread::spawn(move || {
+    Task::spawn(move || {
         while queue.blocking_dispatch(&mut listener).is_ok() {}
         drop(listener);
         drop(queue);

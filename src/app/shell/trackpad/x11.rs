@@ -1,6 +1,7 @@
 //! Gestures came with XInput 2.4, and winit's connection has asked for 2.3. So this has its own.
 
 use super::Pinch;
+use crate::host::Task;
 use std::error::Error;
 use std::sync::Arc;
 use x11rb::connection::{Connection, RequestConnection};
@@ -36,7 +37,7 @@ pub fn listen(window: u32, mut pinch: Pinch) -> Result<InputDevices, Box<dyn Err
 
     let connection = Arc::new(connection);
     let devices = InputDevices(connection.clone());
-    std::thread::spawn(move || {
+    Task::spawn(move || {
         while let Ok(event) = connection.wait_for_event() {
             match event {
                 Event::XinputGesturePinchBegin(_) => pinch.begin(),

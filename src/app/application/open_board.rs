@@ -1,0 +1,194 @@
+//! One open board: its document, and all that the window keeps for that board alone.
+
+use crate::app::board_input::gesture::Tool;
+use crate::app::context::{Findings, Hand, WindowMode};
+use crate::app::settings::{KeptView, Settings};
+use crate::app::suggestions::Suggestion;
+use crate::app::viewport::Viewport;
+use crate::document::{Command, Event, Session, Speed, Start, Status, Store, ViewRequest};
+use crate::engine::{Setup, View};
+use crate::timeline::Version;
+use std::num::NonZeroU64;
+use std::task::Waker;
+
+pub struct OpenBoard {
+    pub session: Session,
+    /// As of the start of this frame.
+    pub status: Status,
+    pub viewport: Viewport,
+    pub findings: Findings,
+    pub step_size: u64,
+    /// The speed to return to when a demo ends.
+    users_speed: Speed,
+    demo: Option<Demo>,
+}
+
+/// A suggestion that is being tried. What it has set is undone when another pattern is opened.
+struct Demo {
+    /// None once the user has set a speed.
+    speed: Option<Speed>,
+    /// The tool that the eraser took the place of.
+    users_tool: Option<Tool>,
+    follows: bool,
+    /// None until the suggestion's pattern has opened.
+    opened_as: Option<Version>,
+}
+
+impl OpenBoard {
+    /// Starts the document's thread, which wakes `waker` whenever there is something new to show.
+    pub fn start(start: Start, setup: Setup, store: Store, waker: Waker) -> Self {
+        let saved = match &start {
+            Start::Resumed { save, .. } => KeptView::from_json(&save.label.view),
+            Start::Fresh { .. } => KeptView::default(),
+        };
+        let mut viewport = Viewport::default();
+        viewport.restore(&saved);
+        if matches!(start, Start::Fresh { is_kept: true, .. }) {
+            viewport.start_close();
+        }
+        Self {
+            session: Session::start(start, setup, store, waker),
+            status: Status::default(),
+            viewport,
+            findings: Findings::default(),
+            step_size: saved.step_size(),
+            users_speed: saved.speed,
+            demo: None,
+        }
+    }
+
+    /// Puts back the view that was saved with a board.
+    pub fn restore(&mut self, saved: &KeptView) {
+        self.viewport.restore(saved);
+        self.users_speed = saved.speed;
+        self.step_size = saved.step_size();
+    }
+
+    pub fn send(&mut self, command: Command) {
+        self.viewport.anticipate(&command);
+        self.session.send(command);
+    }
+
+    /// Takes the document's latest status, and gives its events since the last call.
+    pub fn poll(&mut self) -> Vec<Event> {
+        let (status, events) = self.session.poll();
+        self.viewport.notice_change(&self.status, &status);
+        self.status = status;
+        events
+    }
+
+    /// Whether the status shows the result of every command that has been sent.
+    pub fn is_answered(&self) -> bool {
+        self.session.is_answered_by(&self.status)
+    }
+
+    /// Whether a command is waiting for a jump to end.
+    pub fn is_held_up(&self) -> bool {
+        self.session.is_held_up_by_trip(&self.status)
+    }
+
+    /// Whether a file that the user asked for has still to be written.
+    pub fn owes_output(&self) -> bool {
+        self.session.owes_output(&self.status)
+    }
+
+    /// Drops the board's textures, and tells the document, which does not notice a loss while it
+    /// is paused.
+    pub fn note_device_lost(&mut self) {
+        self.status.view = View::Empty;
+        self.viewport.hide();
+        self.session.send(Command::CheckDevice);
+    }
+
+    pub fn speed(&self) -> Speed {
+        let demo_speed = self.demo.as_ref().and_then(|demo| demo.speed);
+        demo_speed.unwrap_or(self.users_speed)
+    }
+
+    pub fn set_speed(&mut self, speed: Speed) {
+        self.users_speed = speed;
+        if let Some(demo) = &mut self.demo {
+            demo.speed = None;
+        }
+    }
+
+    pub fn toggle_following(&mut self) {
+        let follows = !self.viewport.follows();
+        self.viewport.set_following(follows);
+        if follows {
+            self.send(Command::FindCourse(self.viewport.selection));
+        }
+    }
+
+    /// Takes on a suggestion's speed, view and tool.
+    pub fn begin_demo(&mut self, suggestion: &Suggestion, tool: &mut Tool) {
+        self.end_demo(tool);
+        let mut users_tool = None;
+        if suggestion.erasing_task.is_some() {
+            users_tool = Some(*tool);
+            *tool = Tool::Erase;
+        }
+        self.demo = Some(Demo {
+            speed: Some(suggestion.speed),
+            users_tool,
+            follows: suggestion.follows,
+            opened_as: None,
+        });
+        self.viewport.set_following(suggestion.follows);
+    }
+
+    /// Ends the demo once another pattern has replaced the suggestion's.
+    pub fn end_demo_if_replaced(&mut self, tool: &mut Tool) {
+        let is_answered = self.is_answered();
+        let Some(demo) = &mut self.demo else { return };
+        match demo.opened_as {
+            Some(version) if version.board != self.status.version.board => self.end_demo(tool),
+            None if is_answered => demo.opened_as = Some(self.status.version),
+            Some(_) | None => {}
+        }
+    }
+
+    pub fn end_demo(&mut self, tool: &mut Tool) {
+        let Some(demo) = self.demo.take() else { return };
+        if demo.follows {
+            self.viewport.set_following(false);
+        }
+        if let Some(users_tool) = demo.users_tool
+            && *tool == Tool::Erase
+        {
+            *tool = users_tool;
+        }
+    }
+
+    /// Tells the document what the next frame needs, and which view to save with the board.
+    pub fn request_view(
+        &mut self,
+        settings: &Settings,
+        mode: WindowMode,
+        hand: &Hand,
+        pixels_per_point: f32,
+    ) {
+        let viewport = &self.viewport;
+        let to_save = KeptView {
+            camera: viewport.settled_camera(),
+            speed: self.users_speed,
+            step_size: NonZeroU64::new(self.step_size),
+            playing: self.status.playing,
+            follows: viewport.follows(),
+        };
+        let view = viewport.summary(&self.status, settings, mode, pixels_per_point);
+        let request = ViewRequest {
+            speed: self.speed(),
+            limits_flashing: settings.limits_flashing,
+            step_size: self.step_size,
+            // With a margin, for the neighbours of the outermost cells.
+            close_up: view.shows_counts.then(|| view.visible.grown(3)),
+            wants_overview: view.wants_minimap,
+            compares: mode == WindowMode::Compare,
+            is_away: mode == WindowMode::Learn,
+            view_to_keep: serde_json::json!(to_save),
+            ..viewport.request(&self.status, settings, mode, hand, pixels_per_point)
+        };
+        self.session.request_view(request);
+    }
+}
