@@ -55,7 +55,7 @@ pub enum Action {
     EditRule,
     /// Stops or closes whatever is on top, as Esc does.
     PutAway,
-    /// One of `SUGGESTIONS`.
+    /// Tries the suggestion at this index of `SUGGESTIONS`.
     Try(usize),
 
     // The view.
@@ -66,7 +66,7 @@ pub enum Action {
     AskCoordinate,
     FlyTo(Cell),
     NextUnsettled,
-    /// As `FlyTo`, but at once and without zooming.
+    /// Like `FlyTo`, but at once and without zooming.
     LookAt(Cell),
     FocusBoard,
     Envelope,
@@ -75,7 +75,7 @@ pub enum Action {
 
     // Files.
     Open,
-    /// A folder is added to the Library.
+    /// Opens a file, or adds a folder to the Library.
     OpenFile(PathBuf),
     ChooseFolder,
     NextPattern,
@@ -92,7 +92,8 @@ pub enum Action {
     // Panels and modes.
     Identify,
     Census,
-    /// Closes a panel that is showing, unless it has a field for the cursor to go to.
+    /// Opens a tab of the side panel. A tab that is already open closes, unless it begins with a
+    /// text field, which then gets the focus.
     Show(Tab),
     ClosePanel,
     Explore,

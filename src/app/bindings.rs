@@ -35,8 +35,8 @@ pub(super) const fn shifted(shortcut: Shortcut) -> Shortcut {
 }
 
 impl Shortcut {
-    /// On many layouts a sign or a digit needs Shift, and on a Mac it may need Option, as `[` does in
-    /// German. So only letters heed Shift, and signs do not heed Alt.
+    /// On many layouts a sign or a digit needs Shift, and on a Mac it may need Option, as `[` does
+    /// in German. So Shift matters only for letters, and Alt is ignored for signs.
     pub(super) fn matches(self, key: Key, held: Modifiers) -> bool {
         let is_letter = matches!(self.key.name().as_bytes(), [b'A'..=b'Z']);
         let is_sign = !is_letter && self.key.symbol_or_name().chars().count() == 1;

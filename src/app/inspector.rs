@@ -17,7 +17,7 @@ pub enum Fate {
     Underpopulation,
     Survival,
     Overcrowding,
-    /// As many neighbours in other places would have let it live.
+    /// The same number of neighbours in other places would have let the cell live.
     Misplacement,
     Birth,
     Nothing,
@@ -82,7 +82,7 @@ impl Fate {
 
 /// A board's cells, and where they are on the screen.
 pub struct Inspector<'a> {
-    /// It must hold every live cell that is asked about, and their live neighbours.
+    /// At least the live cells that are asked about, and their live neighbours.
     pub live: &'a LiveCells,
     pub rule: Rule,
     pub topology: Topology,
@@ -91,7 +91,7 @@ pub struct Inspector<'a> {
 }
 
 impl Inspector<'_> {
-    /// What the rule sees of it; none beyond an edge.
+    /// The part of a cell's neighbourhood that the rule looks at. None beyond an edge.
     fn neighbourhood(&self, position: Cell) -> Option<Neighbourhood> {
         let cell = self.topology.locate(position)?;
         let all_nine = sparse::neighbourhood(cell, self.live, self.topology);

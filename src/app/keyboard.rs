@@ -11,12 +11,12 @@ const LONG_STRIDE: i64 = 10;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Focus {
     Dialog,
-    /// A text field is about to take it.
+    /// A text field is about to take the focus.
     FieldToCome,
     Board {
         has_cursor: bool,
     },
-    /// It keeps the arrows.
+    /// A slider, which uses the arrows itself.
     Slider,
     Elsewhere,
 }
@@ -26,15 +26,15 @@ pub enum Focus {
 enum Route {
     Board(BoardKey),
     Action(Action),
-    /// It is ours, but is the repeat of a key that acts only once.
+    /// The event is dropped: it is the auto-repeat of a key that acts only once.
     Nowhere,
     Widgets,
 }
 
 #[derive(Default)]
 pub struct Keyboard {
-    /// A slow frame can hold the key that opens a field together with what was typed for it. That
-    /// waits here until the field has the focus.
+    /// A slow frame can hold the key that opens a field together with what was typed for it. The
+    /// typing waits here until the field has the focus.
     typed_ahead: Vec<Event>,
 }
 
@@ -43,8 +43,8 @@ impl Keyboard {
         !self.typed_ahead.is_empty()
     }
 
-    /// Adds the actions of this frame's keys, and gives the keys that are for a board. What is taken
-    /// here is gone for the widgets: Space must not also press the focused button.
+    /// Adds the actions of this frame's keys, and gives the keys that are for a board. Both are
+    /// removed from egui's input, so that Space does not also press the focused button.
     pub fn take(&mut self, ui: &Ui, focus: Focus, actions: &mut Vec<Action>) -> Vec<BoardKey> {
         let dropped = ui.input(|input| {
             input
@@ -87,7 +87,7 @@ impl Keyboard {
                 continue;
             }
             if !matches!(route, Route::Widgets) && is_arrow(&event) {
-                // The toolkit has already taken it for a move of the focus.
+                // egui has already read the arrow as a move of the focus, so cancel that move.
                 ui.memory_mut(|memory| memory.move_focus(FocusDirection::None));
             }
             match route {

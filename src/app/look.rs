@@ -18,7 +18,7 @@ pub fn palette_of(context: &Context) -> Palette {
     theme.unwrap_or_default().palette()
 }
 
-/// The colour of good news, as `error_fg_color` is that of bad.
+/// The counterpart of egui's `error_fg_color`.
 pub fn success_colour(ui: &Ui) -> Color32 {
     if ui.visuals().dark_mode {
         Color32::from_rgb(96, 205, 130)
@@ -27,7 +27,7 @@ pub fn success_colour(ui: &Ui) -> Color32 {
     }
 }
 
-/// Gives both of egui's themes our spacing. Once is enough.
+/// Gives both of egui's themes our spacing. Call it once.
 pub fn install(context: &Context) {
     context.all_styles_mut(|style| {
         set_spacing(style);
@@ -93,6 +93,6 @@ pub fn set_theme(context: &Context, choice: ThemeChoice) {
     let base = egui::Theme::from_dark_mode(palette.is_dark());
     context.set_theme(base);
     context.style_mut_of(base, |style| set_visuals(&mut style.visuals, &palette));
-    // This frame has begun in the old style.
+    // This frame began in the old style, so egui must lay it out again.
     context.request_discard("the theme has changed");
 }

@@ -1,4 +1,4 @@
-//! The sentences that show over the board for a few seconds.
+//! The notices that show over the board for a few seconds, and the wording of errors in the window.
 
 use crate::document::Command;
 use crate::host::{Duration, Instant};
@@ -46,8 +46,8 @@ impl Notices {
     }
 }
 
-/// What to say of work that failed. The user knows that they cancelled something, but must not be
-/// left thinking that a file was written.
+/// The notice for work that failed. Cancelled work gets none, unless the user might otherwise think
+/// that a file was written.
 pub fn failure_text(command: Option<&Command>, error: &Error) -> Option<String> {
     match (command.and_then(Command::output), error.is_cancelled()) {
         (Some(output), true) => Some(format!(

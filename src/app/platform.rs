@@ -18,7 +18,7 @@ impl Default for Platform {
 }
 
 impl Platform {
-    /// At its best. On Linux the window finds out what the display server offers.
+    /// The most that a system can offer. On Linux the window then asks the display server.
     pub fn of(system: System) -> Self {
         Self {
             system,

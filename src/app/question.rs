@@ -31,7 +31,7 @@ pub enum Question {
     Coordinate,
     Pattern,
     Path(FilePurpose),
-    /// Which reading a file is to have. It holds the reason for asking.
+    /// How a file whose cells are in doubt is to be read. The text says what the doubt is.
     Reading(String),
     CutOff(Topology),
     ReplaceFile(FilePurpose, PathBuf),
@@ -55,7 +55,7 @@ pub struct Wording {
     pub explanation: String,
     /// The name of the text field, if there is one.
     pub field: Option<&'static str>,
-    /// The one that accepts, unless the answer is one of several.
+    /// The label of the button that accepts. None where each answer has a button of its own.
     pub button: Option<&'static str>,
 }
 

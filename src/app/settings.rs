@@ -63,17 +63,17 @@ pub struct Settings {
     pub shows_minimap: bool,
     pub shows_activity: bool,
     pub shows_counts: bool,
-    /// Of the population graph.
+    /// The scale of the population graph.
     pub log_scale: bool,
-    /// Of new soups.
+    /// The density of new soups.
     pub density: Density,
     pub tool: Tool,
     /// None if the side panel is closed.
     pub tab: Option<Tab>,
-    /// Those that the Library lists.
+    /// The folders that the Library offers.
     pub folders: Vec<String>,
     pub was_welcomed: bool,
-    /// In points, as it last was when it was not maximized.
+    /// The window's last size when it was not maximized, in points.
     pub window_size: Option<[u32; 2]>,
     pub is_maximized: bool,
 }
@@ -106,7 +106,7 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// A theme's palette, less what has been switched off.
+    /// A theme's palette, without the colours that have been switched off.
     pub fn styled(&self, mut palette: Palette) -> Palette {
         if !self.colours_by_age {
             palette = palette.without_ages();
@@ -125,7 +125,7 @@ impl Settings {
     }
 }
 
-/// Saved with a board.
+/// The view that is saved with a board.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct KeptView {

@@ -90,7 +90,7 @@ fn a_selection_steps_round_a_torus_as_the_board_would() {
     let expected = stepped(&live_in(&pattern), Rule::LIFE, topology, 3);
     let mut driver = driver_on(pattern, EngineKind::Tiles);
     driver.run(Command::AdvanceSelection(rect(5, 5, 40, 30), 3));
-    assert_same(&driver.cells(), &expected, "the whole lap");
+    assert_same(&driver.cells(), &expected, "the whole torus");
 }
 
 #[test]
@@ -266,7 +266,7 @@ fn centre_of_view_at(bench: &mut Bench, generation: u64) -> Cell {
 }
 
 #[test]
-fn a_ship_that_is_followed_stays_in_the_middle_lap_after_lap() {
+fn a_ship_that_is_followed_stays_in_the_middle_each_time_round_a_torus() {
     let copperhead = named("copperhead").with_topology(Topology::Wrap(size(64, 64)));
     for pattern in [copperhead.unwrap(), glider_on_the_seam()] {
         let side = area_of(pattern.topology()).width();

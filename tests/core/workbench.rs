@@ -90,7 +90,7 @@ impl Bench {
         live_in(&exported.unwrap().parse().unwrap())
     }
 
-    /// Has a command sent as a panel would. No number of frames is sure to bring its answer: `settle` is.
+    /// Sends a command as a panel would. Call `settle` to wait for its answer.
     pub fn order(&mut self, command: Command) {
         self.app().act(action::Action::Send(command));
     }

@@ -82,7 +82,8 @@ impl Desktop {
         command
             .env(self.display.0, &self.display.1)
             .env("WINIT_X11_SCALE_FACTOR", "1")
-            // With no desktop portal and no zenity to be found, a path is asked for by our own dialog.
+            // With no desktop portal and no zenity to be found, a path is asked for by our own
+            // dialog.
             .env("DBUS_SESSION_BUS_ADDRESS", "disabled:")
             .env("PATH", "")
             .env("LIFEBOARD_FRAME_LOG", log)

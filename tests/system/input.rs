@@ -1,4 +1,5 @@
-//! A trackpad, a wheel and a touch screen, whose events come to the real window from a display server.
+//! A trackpad, a wheel and a touch screen, whose events come to the real window from a display
+//! server.
 
 mod compositor;
 mod xorg;

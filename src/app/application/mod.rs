@@ -1,7 +1,7 @@
 //! Joins the parts of the window to each other and to the open board.
 //!
-//! Each frame takes the document's events, turns keys into actions, lays out the panels, carries out
-//! the actions that they return, and tells the document what the next frame needs.
+//! Each frame takes the document's events, turns keys into actions, lays out the panels, carries
+//! out the actions that they return, and tells the document what the next frame needs.
 
 mod actions;
 mod open_board;

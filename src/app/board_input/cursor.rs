@@ -12,7 +12,7 @@ const MARGIN_IN_CELLS: f64 = 2.0;
 /// Among small cells the margin is this many points instead.
 const SMALLEST_MARGIN: f64 = 16.0;
 
-/// The cells that one press of an arrow is worth.
+/// How many cells one press of an arrow moves the cursor.
 pub fn stride(camera: &Camera, pixels_per_point: f64) -> i64 {
     match camera.level(pixels_per_point) {
         0 => 1,

@@ -1,5 +1,5 @@
-//! A state machine that turns presses, moves and touches into what they mean. It knows no window:
-//! positions are in points from the middle of the view.
+//! A state machine that turns presses, moves and touches into what they mean. It does not depend on
+//! a window: positions are in points from the middle of the view.
 
 use crate::document::Brush;
 use crate::life::{Cell, Rect};
@@ -11,7 +11,7 @@ use glam::DVec2;
 const TAP_SLOP: f64 = 8.0;
 /// Cells smaller than a pixel cannot be aimed at. The thousandth allows for rounding in the zoom.
 const FEWEST_PIXELS_TO_DRAW: f64 = 0.999;
-/// No hand moves this many cells between two events; it is the view that has jumped.
+/// A pointer cannot cross this many cells between two events, so the view must have jumped.
 const LONGEST_LINE: i64 = 20_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -37,11 +37,11 @@ pub enum GestureEvent {
     FingerUp(u64),
     /// The system took the touch away.
     FingerLost(u64),
-    /// Another window has come to the front, and may be the one that hears of the release.
+    /// Another window has come to the front, and may be the one that gets the release.
     FocusLost,
 }
 
-/// What the user means by it.
+/// What the user means by a gesture.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Intent {
     /// Moves the board across the screen by so many points.
@@ -117,7 +117,8 @@ struct Finger {
     position: DVec2,
 }
 
-/// A gesture belongs either to one button or to fingers, and the others are ignored until it ends.
+/// A gesture belongs either to one button or to fingers, and other buttons and fingers are ignored
+/// until it ends.
 #[derive(Default)]
 pub struct Gesture {
     state: GestureState,
@@ -269,7 +270,7 @@ impl Gesture {
         self.abandon_for(GestureState::Idle)
     }
 
-    /// Says whether it was down, and no other is.
+    /// Says whether that was the last finger down.
     fn remove_finger(&mut self, id: u64) -> bool {
         let had_fingers = self.has_fingers();
         self.fingers.retain(|finger| finger.id != id);

@@ -36,7 +36,7 @@ pub struct BoardInput {
     /// Where the board was last shown.
     pub area: egui::Rect,
     pub has_focus: bool,
-    /// It will ask for the focus when it is next shown.
+    /// The board will ask for the focus when it is next shown.
     pub wants_focus: bool,
     /// The cell cursor. It shows when it was asked for, or the focus came by Tab.
     pub cursor: Option<Cell>,
@@ -61,7 +61,7 @@ impl Default for BoardInput {
     }
 }
 
-/// What one call of `show` works on, and what it has found so far.
+/// What one call of `show` works on, and the intents that it has found so far.
 struct InputFrame<'a> {
     camera: &'a mut Camera,
     view_size: DVec2,
@@ -85,8 +85,8 @@ impl InputFrame<'_> {
         self.camera.level(self.pixels_per_point) == 0
     }
 
-    /// Carries out an intent if it is for the camera, and in any case tells the board's owner.
-    /// Only a move of a view that cannot move is dropped.
+    /// Records an intent for the board's owner. A pan or a zoom is also applied to the camera, or
+    /// dropped if the view cannot move.
     fn emit(&mut self, intent: Intent) {
         match intent {
             Intent::Pan(_) | Intent::Zoom(..) if !self.options.view_can_move() => return,
@@ -121,7 +121,7 @@ impl BoardInput {
         self.cursor.or(self.hovered)
     }
 
-    /// A position on the screen as the camera takes it: from the middle of the view.
+    /// A position on the screen in the camera's terms: as an offset from the middle of the view.
     pub fn offset_of(&self, position: Pos2) -> DVec2 {
         to_dvec2(position - self.area.center())
     }
@@ -235,7 +235,8 @@ impl BoardInput {
             GestureEvent::Press(..) | GestureEvent::Grab(..) | GestureEvent::FingerDown(..)
         );
         self.wants_focus |= is_press;
-        // A pattern that the arrows have nudged stays there for a click, until the pointer moves on.
+        // A pattern that the arrows have nudged stays there for a click, until the pointer moves
+        // on.
         let leaves_cursor = match event {
             GestureEvent::Move(at) => {
                 context.has_pattern_in_hand && self.hovered != Some(context.camera.cell_at(at))
@@ -344,8 +345,9 @@ impl BoardInput {
         ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
     }
 
-    /// With a cell cursor the arrows move it, and Space acts on its cell. A pattern in hand is nudged
-    /// by giving it one. Otherwise the arrows move the selection, or else the view.
+    /// With a cell cursor the arrows move it, and Space acts on its cell. A pattern in hand is
+    /// nudged by showing a cursor for it. Otherwise the arrows move the selection, or else the
+    /// view.
     fn press_key(&mut self, key: BoardKey, frame: &mut InputFrame<'_>) {
         if frame.options.has_pattern_in_hand && self.cursor.is_none() {
             self.cursor = Some(self.hovered.unwrap_or(frame.camera.centre()));
@@ -445,7 +447,7 @@ pub struct Scrolling {
 }
 
 pub struct InputOptions<'a> {
-    /// Its accessible name, which also tells it from other boards.
+    /// The board's accessible name, which is also part of its widget id.
     pub name: &'a str,
     pub topology: Topology,
     pub tool: Tool,
@@ -471,7 +473,8 @@ struct PointerTarget<'a> {
     ui: &'a Ui,
     id: Id,
     area: egui::Rect,
-    /// A finger is on the screen. egui reports it as a mouse too, and only one of the two may count.
+    /// A finger is on the screen. egui reports it as a mouse too, and the mouse's events must then
+    /// be ignored.
     is_touched: bool,
 }
 

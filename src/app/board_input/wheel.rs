@@ -10,9 +10,9 @@ use glam::DVec2;
 const ZOOM_PER_NOTCH: f64 = 0.5;
 /// For each point that a trackpad scrolls while Ctrl is held.
 const ZOOM_PER_POINT: f64 = 0.01;
-/// The points that a notch moves the board, where it does.
+/// How many points a notch moves the board, when the wheel pans.
 const PAN_PER_NOTCH: f64 = 48.0;
-/// In each so many seconds, what is left of a glide shrinks by a factor of e.
+/// The time constant of a glide: in this many seconds, the rest of it shrinks by a factor of e.
 const GLIDE_SECONDS: f64 = 0.06;
 /// A glide with less than this left ends at once.
 const SMALLEST_GLIDE: f64 = 0.01;
@@ -71,7 +71,8 @@ impl Scroll {
     }
 }
 
-/// macOS gives each notch as anything from a tenth of a line to dozens, by how fast the wheel turns.
+/// macOS gives each notch as anything from a tenth of a line to dozens, by how fast the wheel
+/// turns.
 fn notches_of(lines: DVec2, system: System) -> DVec2 {
     match system {
         System::MacOs => lines.map(|lines| if lines == 0.0 { 0.0 } else { lines.signum() }),
@@ -79,7 +80,7 @@ fn notches_of(lines: DVec2, system: System) -> DVec2 {
     }
 }
 
-/// A zoom that is on its way.
+/// A zoom that is spread over several frames.
 #[derive(Default)]
 pub struct Glide {
     /// The point that stays still, from the middle of the view.

@@ -1,4 +1,4 @@
-//! What an answer to a question asks for.
+//! Turns the answer to a `Question` into an action.
 
 use crate::app::action::Action;
 use crate::app::question::{FilePurpose, Question};
@@ -6,7 +6,7 @@ use crate::document::{Command, Edit, SavesCommand, Source, Travel};
 use crate::life::{Cell, Error, Rect, Result, Topology, parse_count};
 use std::path::PathBuf;
 
-/// An error is for the dialog to show, while it stays open.
+/// On an error the dialog stays open, and shows the message.
 pub fn action_for(question: &Question, text: &str, topology: Topology) -> Result<Action> {
     let command = match question.clone() {
         Question::Coordinate => {
@@ -75,7 +75,8 @@ fn action_for_typed(purpose: FilePurpose, text: &str) -> Result<Action> {
     ))
 }
 
-/// The desktop's dialog has asked about replacing the file, unless we then change its name.
+/// The desktop's dialog has already asked about replacing the chosen file. If an ending is added,
+/// the file is another, so the question is asked again.
 pub fn action_for_chosen(purpose: FilePurpose, chosen: PathBuf) -> Action {
     let path = with_usual_ending(purpose, chosen.clone());
     if path == chosen {

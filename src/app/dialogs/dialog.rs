@@ -28,11 +28,11 @@ pub struct Dialog {
     pub question: Question,
     pub text: String,
     pub error: Option<String>,
-    /// While there are any, they stand in place of the question's own buttons.
+    /// If there are any offers, they replace the question's own buttons.
     pub offers: Vec<Offer>,
-    /// Its text has been sent to be read, and the answer is for this dialog.
+    /// The text has been sent to the document, and the dialog will show any refusal.
     pub is_waiting: bool,
-    /// It has not been shown yet, so nothing in it has the focus.
+    /// The dialog has not been shown yet, so nothing in it has the focus.
     is_new: bool,
 }
 
@@ -132,7 +132,7 @@ impl Dialog {
         }
         let is_entered =
             !is_multiline && field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        // After Enter too, in case the answer is refused.
+        // The field also keeps the focus after Enter, in case the answer is refused.
         if self.is_new || is_entered {
             focus_and_select(&field, &self.text);
         }
@@ -169,7 +169,7 @@ pub struct NotesDialog {
     author: String,
     comments: String,
     has_typing: bool,
-    /// It has not been shown yet, so nothing in it has the focus.
+    /// The dialog has not been shown yet, so nothing in it has the focus.
     pub is_new: bool,
 }
 

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::pin::Pin;
 use winit::window::Window;
 
-/// Nobody cancels a dialog this fast: it never opened.
+/// A dialog that returns nothing sooner than this never opened. rfd reports both cases alike.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 
 pub enum FileChoice {
@@ -42,7 +42,8 @@ impl FileChooser {
         }
     }
 
-    /// Whether our own dialog may yet have to stand in. It leaves time for the news to be read.
+    /// Whether the desktop may yet turn out to have no dialog, so that ours will open. The margin
+    /// leaves time for a frame to take the result.
     pub fn may_be_missing(&self) -> bool {
         self.asked.elapsed() < 3 * QUICKEST_CANCEL
     }
@@ -76,9 +77,9 @@ fn start_dialog(purpose: FilePurpose, parent: Option<&Window>) -> DialogFuture {
     Box::pin(dialog.save_file())
 }
 
-/// A pattern is told by its content, so a file of any name must be able to be picked.
+/// A format is recognised by content, so the user must be able to pick a file of any name.
 fn filters(system: System) -> Vec<(&'static str, Vec<&'static str>)> {
-    // There all filters are joined into one, which has no wildcard.
+    // macOS joins all filters into one, which has no wildcard.
     if system == System::MacOs {
         return Vec::new();
     }

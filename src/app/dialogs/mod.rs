@@ -23,7 +23,7 @@ pub struct Dialogs {
     notes: Option<NotesDialog>,
     /// The desktop's own file dialogs that have not come back yet.
     choosers: Vec<FileChooser>,
-    /// The window that those stay in front of.
+    /// The window that the file dialogs stay in front of.
     parent: Option<Arc<Window>>,
 }
 
@@ -57,8 +57,8 @@ impl Dialogs {
             .push(FileChooser::open(purpose, self.parent.as_deref(), egui));
     }
 
-    /// Whether the paste box has sent its text to be read. It stays open until the answer comes, so
-    /// that a slip can be mended in it.
+    /// Whether the paste box has sent its text to be read. The box stays open until the answer
+    /// comes, so that a typo can be corrected.
     pub fn is_waiting(&self) -> bool {
         self.open.as_ref().is_some_and(|dialog| dialog.is_waiting)
     }
@@ -71,7 +71,7 @@ impl Dialogs {
     }
 
     /// Gives a button for each reading of the pattern that a command was refused for. The paste box
-    /// shows them itself, so that its text can still be mended.
+    /// shows them itself, so that its text can still be corrected.
     pub fn offer_readings(&mut self, command: &Command, why: &str, readings: &[life::Choice]) {
         let why = sentence(why);
         let offer = |choice: &life::Choice| {

@@ -119,7 +119,8 @@ fn update_in_place(board: &mut LessonBoard) {
     board.clock.speed = 1.0;
 }
 
-/// Moves the glider off the origin, and adds its image under a half turn, which flies the other way.
+/// Moves the glider off the origin, and adds its image under a half turn, which flies the other
+/// way.
 fn add_opposite_glider(board: &mut LessonBoard) {
     let mut both = LiveCells::default();
     for cell in &board.stones.live {

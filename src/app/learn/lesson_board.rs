@@ -17,7 +17,7 @@ use glam::DVec2;
 
 /// A lesson's board is stepped on the window's own thread, so play stops at this many stones.
 const MOST_STONES: usize = 30_000;
-/// For the same reason, steps that do not fit into this much of a frame are dropped.
+/// Steps that do not fit into this much of a frame are dropped.
 const STEPPING_TIME_PER_FRAME: Duration = Duration::from_millis(12);
 /// A view that follows its stones shows this many points a side, if it showed as many before.
 const FOLLOWING_SIDE: i64 = 11;
@@ -64,7 +64,7 @@ pub struct LessonBoard {
     kind: LessonBoardKind,
     pub stones: Stones,
     pub clock: LessonClock,
-    /// Always the first, unless the board is `Kind::Staged`.
+    /// Always the first stage, unless the board is `Kind::Staged`.
     pub stage: StepStage,
     /// The point that was last pointed at.
     pub picked: Option<Cell>,

@@ -61,13 +61,13 @@ impl Learn {
         input.has_focus.then_some(input)
     }
 
-    /// Whether an action is for the user's own board, which is to stay as it was.
+    /// Whether an action is blocked in Learn mode, because it would change the user's own board.
     pub(super) fn ignores(action: &Action) -> bool {
         LessonBoard::effect_of(action).is_none() && !is_for_the_window(action)
     }
 
-    /// Gives the action to the lesson's board if it is for one. Says whether the action ends here,
-    /// or is still to be performed by the window.
+    /// Gives the action to the lesson's board if it is for one. Returns false if the window is
+    /// still to carry it out.
     pub(super) fn perform(&mut self, action: &Action) -> bool {
         if is_for_the_window(action) {
             return false;

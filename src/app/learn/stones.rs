@@ -15,7 +15,7 @@ pub struct Stones {
     pub live: LiveCells,
     pub generation: u64,
     pub topology: Topology,
-    /// Steps the wrong way, to show why that is wrong.
+    /// Steps with `step_in_place`, to show why that is wrong.
     pub updates_in_place: bool,
     /// Generation 0, which Reset returns to.
     start: LiveCells,
@@ -26,7 +26,7 @@ pub struct Stones {
 }
 
 struct StoneStroke {
-    /// Whether it puts stones down or takes them off.
+    /// Whether the stroke puts stones down or takes them off.
     adds: bool,
     live_before: LiveCells,
 }

@@ -31,7 +31,7 @@ pub fn show_menu_bar(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Act
     });
 }
 
-/// One pill in three parts, from right to left.
+/// The switch between the three modes, laid out from right to left.
 fn show_modes(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
     const RADIUS: u8 = 12;
     let visuals = ui.visuals();
@@ -71,9 +71,10 @@ fn show_items(ui: &mut Ui, menu: &Menu, context: &UiContext<'_>, actions: &mut V
     }
 }
 
-/// Below this width the bar leaves out some buttons that the menus have.
+/// Below this width the toolbar leaves out some buttons that the menus have.
 const NARROW_TOOLBAR: f32 = 1040.0;
-/// A bounded board cannot keep up with more. The keys go on from there.
+/// The end of the slider for a bounded board, which cannot keep up with more. The keys still reach
+/// higher speeds.
 const HIGHEST_BOUNDED_NOTCH: u8 = 18;
 
 pub fn show_toolbar(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
@@ -111,7 +112,7 @@ pub fn show_toolbar(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Acti
             ui.add_sized([54.0, 20.0], Label::new(readout).truncate())
                 .on_hover_text("Points on the screen, to cells");
             buttons(ui, &[Action::ZoomOut]);
-            // The View menu has those that find no room.
+            // Buttons that do not fit are left out, since the View menu has them too.
             ui.add_space(8.0);
             for action in [Action::Envelope, Action::Follow, Action::Activity] {
                 if ui.available_width() >= ICON_BUTTON_SIZE.x {
@@ -184,7 +185,7 @@ fn show_speed_slider(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Act
     ui.add_sized([86.0, 20.0], readout);
 }
 
-/// As `4:1` close up, and `1:16` from afar.
+/// Such as `4:1` close up, and `1:16` from afar.
 fn zoom_text(points_per_cell: f64) -> String {
     let number = |ratio: f64| match ratio {
         ..9.95 => format!("{:.1}", ratio).trim_end_matches(".0").to_owned(),
@@ -198,9 +199,9 @@ fn zoom_text(points_per_cell: f64) -> String {
     }
 }
 
-/// Below this width it takes two lines.
+/// Below this width the status bar takes two lines.
 const NARROW_STATUS_BAR: f32 = 1100.0;
-/// The characters of a rule that there is room for.
+/// How many characters of a rule fit in the status bar.
 const LONGEST_RULE: usize = 24;
 
 pub fn show_status_bar(ui: &mut Ui, context: &UiContext<'_>) {
@@ -247,8 +248,9 @@ fn show_rate(ui: &mut Ui, status: &Status, step_size: u64) {
     let rate = status.generations_per_second;
     ui.weak(format!("{} generations/s", format_rate(rate)));
     if status.is_in_cycle {
-        ui.weak("repeating")
-            .on_hover_text("The board has come back to earlier cells, so whole laps are skipped.");
+        ui.weak("repeating").on_hover_text(
+            "The board has come back to earlier cells, so whole periods are skipped.",
+        );
     } else if let Some(size) = status.topology.size() {
         ui.weak(format!(
             "{} cell updates/s",
@@ -257,7 +259,7 @@ fn show_rate(ui: &mut Ui, status: &Status, step_size: u64) {
     }
 }
 
-/// From right to left.
+/// The engine, the edges, the rule and the cell pointed at, laid out from right to left.
 fn show_board_facts(ui: &mut Ui, rule: &str, context: &UiContext<'_>) {
     let status = context.status;
     let adapter = status.adapter.as_deref().unwrap_or("On the CPU");

@@ -307,7 +307,7 @@ impl RuleSection {
     }
 }
 
-/// Says whether it was chosen.
+/// Says whether the preset was clicked.
 fn show_preset(ui: &mut Ui, preset: &Preset, is_actual: bool, actions: &mut Vec<Action>) -> bool {
     let Preset { name, rule, .. } = preset;
     let label = match rule.len() {

@@ -20,7 +20,7 @@ const TURNS: [Action; 3] = [
 struct Hint {
     text: String,
     buttons: Vec<Action>,
-    /// It shows until one of its buttons is pressed, and then never again.
+    /// The welcome shows until one of its buttons is pressed, and then never again.
     is_welcome: bool,
 }
 
@@ -66,12 +66,12 @@ fn show_hint(ui: &mut Ui, hint: Hint, context: &UiContext<'_>, actions: &mut Vec
         was_used |= ui.button("Got it").clicked();
         actions.extend(was_used.then_some(Action::DismissWelcome));
     } else if was_used {
-        // So that the arrows go on nudging.
+        // The board takes the focus back, so that the arrows go on nudging.
         actions.push(Action::FocusBoard);
     }
 }
 
-/// None if it is shown, or is not wanted.
+/// None if the envelope is shown, or is switched off.
 fn why_no_envelope(context: &UiContext<'_>) -> Option<&'static str> {
     if !context.settings.shows_envelope || context.view.can_show_glows {
         return None;
@@ -194,7 +194,7 @@ pub fn show_notices(ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>)
     if context.notices.is_empty() && busy.is_none() {
         return;
     }
-    // So that a notice goes when its time is up.
+    // A notice expires only in a frame, so ask for one.
     ui.ctx().request_repaint_after(Duration::from_millis(500));
     let area = match context.mode {
         WindowMode::Learn => ui.ctx().content_rect(),

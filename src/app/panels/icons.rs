@@ -1,5 +1,5 @@
-//! The icons, as lines and shapes on a square of 16 points. The icon fonts on offer each need another
-//! version of egui.
+//! The icons, as lines and shapes on a square of 16 points. The icon fonts on offer each need
+//! another version of egui.
 
 use crate::app::action::Action;
 use crate::app::board_input::gesture::Tool;
@@ -11,7 +11,7 @@ type Point = (f32, f32);
 pub enum IconPart {
     Line(&'static [Point]),
     Outline(&'static [Point]),
-    /// It must be convex.
+    /// A filled polygon, which must be convex.
     Solid(&'static [Point]),
     Ring(Point, f32),
     Dot(Point, f32),
@@ -24,7 +24,7 @@ use IconPart::{Dot, Line, Outline, Ring, Solid};
 #[rustfmt::skip]
 pub const PAUSE: Icon = &[Solid(&[(3.5, 2.5), (6.5, 2.5), (6.5, 13.5), (3.5, 13.5)]), Solid(&[(9.5, 2.5), (12.5, 2.5), (12.5, 13.5), (9.5, 13.5)])];
 
-/// It is empty for an action that has none.
+/// Empty for an action that has no icon.
 #[rustfmt::skip]
 pub fn icon_of(action: &Action) -> Icon {
     match action {

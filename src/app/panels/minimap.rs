@@ -59,7 +59,8 @@ fn image_of(overview: &Overview, palette: &Palette) -> ColorImage {
     let map = &overview.map;
     let ramp = Ramp::fitted(map).unwrap_or_default();
     let cells_in_block = (2.0 * map.region.level as f32).exp2();
-    // In open space a little life must show; in a soup it must leave room for the activity.
+    // On a sparse board even a few cells must show. In a soup the cells are fainter, so that the
+    // activity stands out.
     let faintest = 0.6 - 0.48 * ramp.crowding;
     let colour_of = |(&count, &activity): (&f32, &f32)| {
         let place = ramp.place_of(count / cells_in_block);

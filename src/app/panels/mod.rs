@@ -58,7 +58,8 @@ impl Panels {
 
     /// Shows the panels that take space from the board.
     pub fn show_around(&mut self, ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
-        // The window is cleared to their colour. Filling them again is dear on a software driver.
+        // The window is cleared to the panels' colour, and filling them again is slow on a software
+        // driver.
         let unfilled = egui::Frame::side_top_panel(ui.style()).fill(egui::Color32::TRANSPARENT);
         Panel::top("menu")
             .frame(unfilled)

@@ -7,10 +7,10 @@ use crate::life::Notes;
 use egui::text::LayoutJob;
 use egui::{Align2, FontId, Label, RichText, Sense, Ui};
 
-/// The most that it takes from the foot of the board.
+/// The most that the caption covers at the foot of the board.
 pub const CAPTION_HEIGHT: f32 = 72.0;
 const CAPTION_WIDTH: f32 = 330.0;
-/// Of the comments, in the tooltip.
+/// Lines of comments in the caption's tooltip.
 const MOST_TOOLTIP_LINES: usize = 24;
 /// Lines of comments in the Board tab.
 const MOST_COMMENTS: usize = 300;
@@ -22,6 +22,7 @@ pub fn is_caption_shown(context: &UiContext<'_>) -> bool {
     has_notes && context.settings.shows_caption && context.mode == WindowMode::Board
 }
 
+/// The notes in a corner of the board.
 pub fn show_caption(ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
     if !is_caption_shown(context) {
         return;
@@ -75,8 +76,8 @@ pub fn show_notes(ui: &mut Ui, notes: &Notes) {
     ui.weak(comments.join("\n"));
 }
 
-/// The comments that have words, less their scripts for LifeViewer. A script runs from a `[[` to a
-/// `]]`, each a word of its own, over any number of lines.
+/// The comments that are meant for people: without blank lines or LifeViewer scripts. A script runs
+/// from a `[[` to a `]]`, each a word of its own, over any number of lines.
 pub fn prose_of(notes: &Notes) -> impl Iterator<Item = String> {
     let mut is_in_script = false;
     let without_scripts = move |line: &String| {

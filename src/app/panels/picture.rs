@@ -19,7 +19,7 @@ enum Subject {
 
 pub struct PictureSheet {
     pub is_open: bool,
-    /// It has not been shown since it was opened.
+    /// The sheet has not been shown since it was opened.
     is_new: bool,
     subject: Subject,
     is_animated: bool,
@@ -39,7 +39,7 @@ impl Default for PictureSheet {
             still_size: 2000,
             animation_size: 720,
             has_whole_cells: true,
-            // The commonest oscillators, ships and guns all come round in 120.
+            // The commonest oscillators, ships and guns all have periods that divide 120.
             motion: Motion {
                 frames: 120,
                 generations_a_frame: 1,
@@ -57,7 +57,7 @@ impl PictureSheet {
         }
     }
 
-    /// The file's ending decides whether it moves.
+    /// The file's ending decides whether the picture is animated.
     pub fn order(
         &self,
         path: &Path,

@@ -1,5 +1,5 @@
-//! The rule editor: Hensel's 51 neighbourhoods as small pictures, each of which switches a birth or a
-//! survival on and off.
+//! The rule editor: Hensel's 51 neighbourhoods as small pictures, each of which switches a birth or
+//! a survival on and off.
 
 use super::widgets::sheet_at;
 use crate::app::action::Action;
@@ -56,7 +56,7 @@ impl RuleEditor {
     pub fn show(&mut self, ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
         let rule = context.status.rule;
         let is_alive = &mut self.shows_survival;
-        // It keeps to one side, so that what a click does can be seen.
+        // The sheet opens at one side, so that the effect of a click on the board can be seen.
         sheet_at(
             ui,
             "Rule editor",
@@ -127,7 +127,7 @@ fn class_button(ui: &mut Ui, class: &Class, is_alive: bool, coverage: Coverage) 
     let painter = ui.painter();
 
     let is_lit = coverage == Coverage::All;
-    let ground = mix(palette.dead, palette.edge, if is_lit { 0.45 } else { 0.0 });
+    let background = mix(palette.dead, palette.edge, if is_lit { 0.45 } else { 0.0 });
     let outline = if response.hovered() || response.has_focus() {
         Stroke::new(2.0, ui.visuals().strong_text_color())
     } else if coverage == Coverage::None {
@@ -135,9 +135,19 @@ fn class_button(ui: &mut Ui, class: &Class, is_alive: bool, coverage: Coverage) 
     } else {
         Stroke::new(2.0, colour(palette.edge))
     };
-    painter.rect(picture, 3.0, colour(ground), outline, StrokeKind::Inside);
+    painter.rect(
+        picture,
+        3.0,
+        colour(background),
+        outline,
+        StrokeKind::Inside,
+    );
 
-    let ink = colour(mix(ground, palette.live, if is_lit { 1.0 } else { 0.55 }));
+    let ink = colour(mix(
+        background,
+        palette.live,
+        if is_lit { 1.0 } else { 0.55 },
+    ));
     for offset in Neighbourhood::offsets() {
         let centre = picture.center() + vec2(offset.x as f32, offset.y as f32) * CELL;
         let square = Rect::from_center_size(centre, vec2(CELL - 1.0, CELL - 1.0));

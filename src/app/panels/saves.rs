@@ -11,7 +11,7 @@ use crate::host::Duration;
 use crate::life::{format_count, printable};
 use egui::{Button, Role, TextureHandle, Ui};
 
-/// Beside each row, for its buttons.
+/// The width beside each row for its buttons.
 const BUTTON_ROOM: f32 = 70.0;
 
 struct SaveRow {

@@ -163,11 +163,11 @@ fn show_graph(ui: &mut Ui, curve: &PopulationCurve, scale: Scale) {
                 plot.line(jump.color(colour).style(LineStyle::dashed_dense()));
             }
             last_point = points.last().copied();
-            // As a band, a steep fall would be smeared out to the next sample.
+            // Drawn as a band, a steep fall would be smeared out to the next sample.
             let line = Line::new("Population", points).allow_band(false);
             plot.line(line.color(colour).width(1.5));
         }
-        // It shows even where there is only one sample.
+        // A dot marks the last sample, so that a single sample shows too.
         if let Some(point) = last_point {
             plot.points(Points::new("Population", point).color(colour).radius(2.0));
         }
@@ -204,7 +204,7 @@ fn bounds_of(curve: &PopulationCurve, scale: Scale) -> PlotBounds {
 
     let first = generations().next().unwrap_or(0.0);
     let last = generations().next_back().unwrap_or(0.0);
-    // Far on, a few generations are too little for an `f64` to tell apart.
+    // At high generations, an `f64` cannot tell nearby ones apart.
     let span = (last - first).max(FEWEST_GENERATIONS).max(last * 1e-9);
     let highest = heights().fold(1.0, f64::max);
     let bottom = match scale {

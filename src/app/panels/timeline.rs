@@ -1,5 +1,5 @@
-//! The timeline: a slider over the generations that the board has been through, on a strip that shows
-//! their population and their edits.
+//! The timeline: a slider over the generations that the board has been through, on a strip that
+//! shows their population and their edits.
 
 use super::widgets::{name_slider, round_step};
 use crate::app::action::Action;
@@ -13,7 +13,7 @@ use egui::{Align2, FontId, Mesh, Pos2, Response, Shape, Slider, Stroke, Ui, pos2
 const HEIGHT: f32 = 30.0;
 /// The handle's width, as a share of its height.
 const HANDLE_ASPECT: f32 = 0.16;
-/// The least points between two ticks, and between two corners of the curve.
+/// The least distance in points between two ticks, and between two vertices of the curve.
 const TICK_SPACING: f32 = 110.0;
 const CURVE_SPACING: f32 = 2.0;
 
@@ -54,7 +54,7 @@ impl TimelineBar {
             self.handle = Some(first.saturating_add(along.round() as u64));
         }
 
-        // One journey at a time, each to wherever the handle is by then.
+        // Only one jump is sent at a time, to wherever the handle is by then.
         let Some(wanted) = self.handle else { return };
         if !context.is_answered {
             return;
@@ -80,7 +80,7 @@ fn add_without_rail(ui: &mut Ui, slider: Slider<'_>) -> Response {
 /// What is drawn behind the handle.
 struct TimelineStrip<'a> {
     ui: &'a Ui,
-    /// Between the two ends of the handle's way.
+    /// The range over which the middle of the handle moves.
     area: egui::Rect,
     first: u64,
     last: u64,
@@ -90,7 +90,7 @@ impl<'a> TimelineStrip<'a> {
     fn new(ui: &'a Ui, whole: egui::Rect, first: u64, last: u64) -> Self {
         ui.painter()
             .rect_filled(whole, 4.0, ui.visuals().extreme_bg_color);
-        // As egui's slider leaves it.
+        // The margin that egui's slider leaves at each end.
         let half_handle = HEIGHT / 2.5 * HANDLE_ASPECT;
         let area = whole.shrink2(vec2(half_handle, 0.0));
         Self {
@@ -112,7 +112,7 @@ impl<'a> TimelineStrip<'a> {
         self.paint_edits(&status.edits);
     }
 
-    /// Across a jump that was not counted there is only the faint ground, and no line.
+    /// Across a jump that was not counted there is only the faint fill, and no line.
     fn paint_curve(&self, status: &Status) {
         let samples = status.curve.samples();
         let highest = samples.iter().map(|sample| sample.population).max();
@@ -120,16 +120,16 @@ impl<'a> TimelineStrip<'a> {
         let colour = look::colour(look::palette(self.ui).edge);
         let painter = self.ui.painter();
 
-        let mut ground = Mesh::default();
+        let mut fill = Mesh::default();
         for (index, corner) in (0..).zip(self.corners_of(samples, highest)) {
-            ground.colored_vertex(corner, colour.gamma_multiply(0.3));
-            ground.colored_vertex(pos2(corner.x, self.foot()), colour.gamma_multiply(0.08));
+            fill.colored_vertex(corner, colour.gamma_multiply(0.3));
+            fill.colored_vertex(pos2(corner.x, self.foot()), colour.gamma_multiply(0.08));
             if index > 0 {
-                ground.add_triangle(2 * index - 2, 2 * index - 1, 2 * index);
-                ground.add_triangle(2 * index - 1, 2 * index, 2 * index + 1);
+                fill.add_triangle(2 * index - 2, 2 * index - 1, 2 * index);
+                fill.add_triangle(2 * index - 1, 2 * index, 2 * index + 1);
             }
         }
-        painter.add(ground);
+        painter.add(fill);
         for stretch in status.curve.stretches() {
             let corners = self.corners_of(stretch, highest);
             painter.add(Shape::line(corners, Stroke::new(1.0, colour)));

@@ -1,4 +1,4 @@
-//! The pieces that several panels are made of.
+//! The pieces that several panels are made of: buttons for actions, fields, rows, cards and sheets.
 
 use super::icons::{self, icon_of};
 use crate::app::action::Action;
@@ -48,7 +48,8 @@ pub fn custom_button(
     response
 }
 
-/// A button with no frame until it is pointed at or on. Gives its place, and the colour to fill it in with.
+/// An empty button that has a frame only while it is hovered or switched on. Gives its place, and
+/// the colour in which to paint its icon.
 pub fn flat_button(
     ui: &mut Ui,
     size: Vec2,
@@ -107,8 +108,8 @@ pub fn field(ui: &mut Ui, name: &str, text: &mut String, width: f32) -> Response
     ui.add(edit).labelled_by(label.id)
 }
 
-/// Whether Enter was pressed in a field whose text can be used. If it cannot, the cursor stays, so
-/// that the next try is not taken for keys.
+/// Whether Enter was pressed in a field whose text can be used. After an Enter on unusable text the
+/// cursor stays in the field, so that the correction fires no shortcuts.
 pub fn is_entered(field: &Response, text: &str, is_usable: bool) -> bool {
     let has_enter =
         field.lost_focus() && field.ctx.input(|input| input.key_pressed(egui::Key::Enter));
@@ -163,7 +164,7 @@ pub fn picture_row(
     response
 }
 
-/// The next of 1, 2, 5, 10, 20 and so on.
+/// The first of 1, 2, 5, 10, 20 and so on that is no less than `least`.
 pub fn round_step(least: f64) -> f64 {
     let least = least.max(1e-3);
     let power_of_ten = 10f64.powf(least.log10().floor());
@@ -174,7 +175,7 @@ pub fn round_step(least: f64) -> f64 {
         .unwrap_or(10.0 * power_of_ten)
 }
 
-/// For a slider with no text of its own.
+/// Gives an accessible name to a slider that has no text of its own.
 pub fn name_slider(slider: &Response, value: f64, name: &str) {
     slider.widget_info(|| WidgetInfo::slider(true, value, name));
     note_slider(slider);
@@ -261,12 +262,12 @@ pub fn card(ui: &Ui, name: &str, area: egui::Rect, corner: Align2, contents: imp
     });
 }
 
-/// A window that can be moved and closed.
+/// A sheet is a floating egui window that can be moved and closed.
 pub fn sheet(ui: &Ui, title: &str, is_open: &mut bool, contents: impl FnOnce(&mut Ui)) {
     sheet_at(ui, title, Align2::CENTER_TOP, is_open, contents);
 }
 
-/// As `sheet`, first shown at the top left, middle or right of the program's window.
+/// Like `sheet`, but first shown at the top left, middle or right of the program's window.
 pub fn sheet_at(
     ui: &Ui,
     title: &str,

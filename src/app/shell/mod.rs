@@ -21,7 +21,7 @@ use winit::window::WindowId;
 
 pub enum Ending {
     Closed,
-    /// There can be no window here, for this reason.
+    /// No window can be opened here, for this reason.
     NoWindow(Error),
 }
 
@@ -75,7 +75,7 @@ fn without_panic_message<T>(attempt: impl FnOnce() -> T) -> Option<T> {
 }
 
 struct Handler<'a> {
-    /// Until the window is opened.
+    /// None once the window has been opened.
     launch: Option<Launch<'a>>,
     proxy: EventLoopProxy<UserEvent>,
     window: Option<AppWindow>,
@@ -133,7 +133,8 @@ impl ApplicationHandler<UserEvent> for Handler<'_> {
         }
     }
 
-    /// On macOS the application menu's Quit ends the process from here, and `run_app` never returns.
+    /// On macOS the application menu's Quit ends the process from here, and `run_app` never
+    /// returns.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         self.close_window();
     }

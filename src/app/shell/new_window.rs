@@ -19,9 +19,9 @@ const USUAL_SIZE: DVec2 = dvec2(1200.0, 780.0);
 const SMALLEST_SIZE: DVec2 = dvec2(640.0, 480.0);
 const LARGEST_SIZE: DVec2 = dvec2(4096.0, 4096.0);
 
-/// It stays hidden until there is something to draw in it.
+/// The window is hidden at first, until there is something to draw in it.
 pub fn create_window(event_loop: &ActiveEventLoop, settings: &Settings) -> Result<Window> {
-    // Wayland calls none of them the primary one.
+    // Wayland has no primary monitor.
     let monitor = event_loop
         .primary_monitor()
         .or_else(|| event_loop.available_monitors().next());
@@ -66,7 +66,8 @@ struct WindowPlacement {
     /// Without the title bar.
     size: DVec2,
     smallest_size: DVec2,
-    /// Of the title bar, from the monitor's corner. None where the system keeps a window in view.
+    /// The title bar's corner, from the monitor's corner. None where the system keeps a window in
+    /// view.
     corner: Option<DVec2>,
 }
 

@@ -47,7 +47,7 @@ pub enum Painted {
 }
 
 impl SurfacePainter {
-    /// There must be no other for this window, which can have only one surface.
+    /// A window can have only one surface, so any earlier painter must have been dropped.
     pub fn new(gpu: Gpu, window: &Arc<Window>, log: &TextureLog) -> Result<Self> {
         let cannot_draw = || Error::new(ErrorKind::Device, "it cannot draw to this display");
         let surface = gpu
@@ -128,8 +128,8 @@ impl SurfacePainter {
             window.pre_present_notify();
             self.gpu.submit_and_present(panels, output)
         });
-        // A lost device neither presents nor discards it, and a surface that is dropped with its
-        // texture still out panics.
+        // A lost device neither presents nor discards the texture, and a surface panics if it is
+        // dropped while its texture is still acquired.
         if drawn.is_err() {
             texture.destroy();
         }
@@ -186,7 +186,7 @@ impl SurfacePainter {
     }
 }
 
-/// Its size is a stand-in until the first frame. None if the adapter cannot draw to the surface.
+/// The size is a placeholder until the first frame. None if the adapter cannot draw to the surface.
 fn choose_configuration(
     gpu: &Gpu,
     surface: &wgpu::Surface<'_>,
@@ -247,7 +247,7 @@ impl TextureLog {
         deltas.push(delta);
     }
 
-    /// Those of each texture are in order.
+    /// Each texture's uploads are in order.
     fn deltas(&self) -> impl Iterator<Item = (TextureId, &ImageDelta)> {
         self.deltas
             .iter()

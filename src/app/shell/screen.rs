@@ -25,7 +25,7 @@ pub struct Screen {
     /// None after a failure, until a frame makes a new one.
     painter: Option<SurfacePainter>,
     textures: TextureLog,
-    strikes: Strikes,
+    failures: FailedFrames,
     outage_began: Option<Instant>,
 }
 
@@ -37,14 +37,14 @@ impl Screen {
             devices,
             painter: None,
             textures: TextureLog::default(),
-            strikes: Strikes::new(Duration::ZERO),
+            failures: FailedFrames::new(Duration::ZERO),
             outage_began: None,
         };
         while screen.painter.is_none() {
             screen.devices.wait_for(Work::Drawing)?;
             screen.seek_painter()?;
         }
-        screen.strikes = Strikes::new(PATIENCE);
+        screen.failures = FailedFrames::new(PATIENCE);
         Ok(screen)
     }
 
@@ -81,15 +81,15 @@ impl Screen {
         };
         match painter.paint(&self.window, frame, textures) {
             Ok(Painted::Shown | Painted::Hidden) => {
-                self.strikes.clear();
+                self.failures.clear();
                 return Ok(None);
             }
             Ok(Painted::TryAgain) => {}
             Ok(Painted::SurfaceLost) => {
                 let error = Error::new(ErrorKind::Device, "its surface is lost again and again");
-                self.note_failure(&error, Strikes::PER_LOST_SURFACE);
+                self.note_failure(&error, FailedFrames::LOST_SURFACE_WEIGHT);
             }
-            Err(error) => self.note_failure(&error, Strikes::PER_ERROR),
+            Err(error) => self.note_failure(&error, FailedFrames::ERROR_WEIGHT),
         }
         Ok(Some(RETRY_DELAY))
     }
@@ -111,20 +111,21 @@ impl Screen {
         self.outage_began = None;
         match SurfacePainter::new(gpu, &self.window, &self.textures) {
             Ok(painter) => self.painter = Some(painter),
-            Err(error) => self.note_failure(&error, Strikes::PER_ERROR),
+            Err(error) => self.note_failure(&error, FailedFrames::ERROR_WEIGHT),
         }
         Ok(())
     }
 
-    fn note_failure(&mut self, error: &Error, strikes: u32) {
+    fn note_failure(&mut self, error: &Error, weight: u32) {
         log::warn!("a frame failed: {error}");
         let now = Instant::now();
-        self.strikes.add(strikes, now);
-        if self.strikes.are_too_many(now) {
-            self.strikes.clear();
+        self.failures.add(weight, now);
+        if self.failures.are_too_many(now) {
+            self.failures.clear();
             self.devices.give_up(Work::Drawing, error);
         }
-        // One whose device is lost stays for `release_lost_device`, which has the loss made known.
+        // A painter whose device is lost is left for `release_lost_device`, whose caller tells the
+        // document.
         if self
             .painter
             .as_ref()
@@ -148,25 +149,27 @@ impl Drop for Screen {
     }
 }
 
-const MOST_STRIKES: u32 = 50;
+const HIGHEST_FAILURE_SCORE: u32 = 50;
 
-/// The frames that have failed in a row.
-struct Strikes {
-    count: u32,
+/// The frames that have failed in a row. Each failure adds its weight to a score, and at a high
+/// score the adapter is given up.
+struct FailedFrames {
+    score: u32,
     first_at: Option<Instant>,
-    /// However many there are, they must go on for this long.
+    /// However high the score, the failures must go on for this long.
     patience: Duration,
 }
 
-impl Strikes {
+impl FailedFrames {
     /// A surface may be lost again and again while a monitor is changed.
-    const PER_LOST_SURFACE: u32 = 1;
-    /// So an adapter whose *steps* lose the device is given up for those first, and can still draw.
-    const PER_ERROR: u32 = 8;
+    const LOST_SURFACE_WEIGHT: u32 = 1;
+    /// Low enough that an adapter which loses its device while stepping is given up for stepping
+    /// first, and can still draw.
+    const ERROR_WEIGHT: u32 = 8;
 
     fn new(patience: Duration) -> Self {
         Self {
-            count: 0,
+            score: 0,
             first_at: None,
             patience,
         }
@@ -176,14 +179,14 @@ impl Strikes {
         *self = Self::new(self.patience);
     }
 
-    fn add(&mut self, strikes: u32, now: Instant) {
-        self.count += strikes;
+    fn add(&mut self, weight: u32, now: Instant) {
+        self.score += weight;
         self.first_at.get_or_insert(now);
     }
 
     fn are_too_many(&self, now: Instant) -> bool {
         let have_lasted = |first: Instant| now - first >= self.patience;
-        self.count >= MOST_STRIKES && self.first_at.is_some_and(have_lasted)
+        self.score >= HIGHEST_FAILURE_SCORE && self.first_at.is_some_and(have_lasted)
     }
 }
 
@@ -194,17 +197,17 @@ mod tests {
     #[test]
     fn a_short_outage_of_the_display_bars_no_adapter() {
         let start = Instant::now();
-        let mut strikes = Strikes::new(PATIENCE);
-        strikes.add(100 * Strikes::PER_ERROR, start);
-        assert!(!strikes.are_too_many(start + PATIENCE / 2));
-        assert!(strikes.are_too_many(start + PATIENCE));
+        let mut failures = FailedFrames::new(PATIENCE);
+        failures.add(100 * FailedFrames::ERROR_WEIGHT, start);
+        assert!(!failures.are_too_many(start + PATIENCE / 2));
+        assert!(failures.are_too_many(start + PATIENCE));
     }
 
     #[test]
     fn a_few_slow_failures_bar_none_either() {
         let start = Instant::now();
-        let mut strikes = Strikes::new(PATIENCE);
-        strikes.add(3 * Strikes::PER_ERROR, start);
-        assert!(!strikes.are_too_many(start + PATIENCE * 10));
+        let mut failures = FailedFrames::new(PATIENCE);
+        failures.add(3 * FailedFrames::ERROR_WEIGHT, start);
+        assert!(!failures.are_too_many(start + PATIENCE * 10));
     }
 }

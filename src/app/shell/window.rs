@@ -25,7 +25,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::Window;
 
-/// For displays that do not hold frames to their refresh rate.
+/// Limits the frame rate on displays that have no vsync.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 /// Every adapter that might take over from the first has textures this large.
 const LONGEST_PANEL_TEXTURE: usize = 4096;
@@ -34,23 +34,23 @@ const LONGEST_PANEL_TEXTURE: usize = 4096;
 /// window's adapter is open, since the usual size of a soup depends on that.
 type Starter<'a> = Box<dyn FnOnce(&mut Vec<Error>) -> Result<Start> + 'a>;
 
-/// Has the window save and close. Any thread may call it.
+/// Tells the window to save and close. Any thread may call it.
 type Closer = Box<dyn Fn() + Send + Sync>;
 
 pub struct Launch<'a> {
     pub setup: Setup,
     pub store: Store,
     pub shows_lessons: bool,
-    /// To be added to the Library.
+    /// A folder to add to the Library.
     pub folder: Option<PathBuf>,
     pub start: Starter<'a>,
-    /// It is called once the window is up.
+    /// Called once the window is up.
     pub on_open: Box<dyn FnOnce(Closer) + 'a>,
 }
 
 pub enum UserEvent {
     RepaintAt(Instant),
-    /// By so many times, on a trackpad.
+    /// A pinch on a trackpad, with the factor by which the fingers have spread.
     Pinch(f32),
     Close,
     Accessibility(accesskit_winit::Event),
@@ -168,7 +168,7 @@ impl AppWindow {
 
     /// Gives when to call again, if a frame is still waiting.
     pub fn redraw_if_due(&mut self, now: Instant) -> Option<Instant> {
-        // A window that is out of sight may be given no frame to do this in.
+        // This cannot wait for `draw`, since a hidden window may get no frames.
         self.release_lost_device();
         let due = self.next_frame?.max(self.last_frame + SHORTEST_FRAME);
         if due > now {
@@ -332,7 +332,7 @@ impl AppWindow {
     }
 }
 
-/// A loop that has closed needs to hear nothing.
+/// Sending fails only once the event loop has ended, when the event no longer matters.
 fn send(proxy: &EventLoopProxy<UserEvent>, event: UserEvent) {
     proxy.send_event(event).ok();
 }

@@ -38,14 +38,15 @@ struct Pane {
 pub struct Viewport {
     pub camera: Camera,
     pub selection: Option<Rect>,
-    /// How far the selection is being held from where it lies.
+    /// How far the selection has been dragged, until it is dropped.
     dragged_by: Option<Cell>,
-    /// This selection has gone along with its cells.
+    /// The selection has moved with its cells, by a drag, a nudge or a step.
     has_carried_cells: bool,
     pub input: BoardInput,
     partner_input: BoardInput,
     steering: Steering,
-    /// It waits for this frame's input, so that the last of a scroll does not call it off.
+    /// A flight to the whole board begins after this frame's input, so that the tail of a scroll
+    /// does not cancel it.
     wants_whole_board: bool,
     ramp: SteadyRamp,
     inspection: Option<String>,
@@ -92,7 +93,7 @@ impl Viewport {
         self.steering.set_following(follows);
     }
 
-    /// The selection would be left behind, so it goes.
+    /// Also drops the selection, which the ship would leave behind.
     pub fn follow_ship(&mut self, course: Course) {
         if self.steering.follows {
             self.steering.follow_ship(course);
@@ -100,7 +101,7 @@ impl Viewport {
         }
     }
 
-    /// Has the first board shown near enough to see gliders, however large it is.
+    /// Makes the first view close enough to see gliders, however large the board is.
     pub fn start_close(&mut self) {
         self.steering.starts_close = true;
     }
@@ -120,10 +121,10 @@ impl Viewport {
         self.steering.is_fitted.then_some(self.camera)
     }
 
-    pub fn restore(&mut self, kept: &KeptView) {
-        self.camera = kept.camera.unwrap_or_default().mended();
-        self.steering.is_fitted = kept.camera.is_some();
-        self.steering.set_following(kept.follows);
+    pub fn restore(&mut self, saved: &KeptView) {
+        self.camera = saved.camera.unwrap_or_default().mended();
+        self.steering.is_fitted = saved.camera.is_some();
+        self.steering.set_following(saved.follows);
         self.selection = None;
     }
 
@@ -132,7 +133,8 @@ impl Viewport {
         self.selection = None;
     }
 
-    /// For when the board's place is about to change. Close up, the user is looking at something.
+    /// Call this when the board's area is about to change. A close view is kept, since the user is
+    /// then looking at something in particular.
     pub fn refit_if_far(&mut self) {
         if self.camera.level(1.0) > 0 {
             self.steering.is_fitted = false;
@@ -160,7 +162,7 @@ impl Viewport {
         self.has_carried_cells = false;
     }
 
-    /// Does at once what a command will do to the view, without waiting for its turn.
+    /// Does at once what a command will do to the view, without waiting for the document.
     pub fn anticipate(&mut self, command: &Command) {
         match *command {
             // A second press must find the rectangle where the first will leave it.
@@ -170,7 +172,7 @@ impl Viewport {
             Command::Edit(Edit::Move(..)) | Command::AdvanceSelection(..) => {
                 self.has_carried_cells = true
             }
-            // The cells go back without the rectangle, which would then tear them.
+            // Undo moves the cells back but not the selection, which would then cut through them.
             Command::Travel(Travel::Undo) if self.has_carried_cells => self.selection = None,
             Command::Open { .. } => self.steering.set_following(false),
             _ => {}
@@ -195,7 +197,7 @@ impl Viewport {
 
     pub fn look_at(&mut self, cell: Cell) {
         self.camera.look_at(cell);
-        self.steering.let_go();
+        self.steering.yield_to_user();
     }
 
     pub fn summary(
@@ -268,7 +270,7 @@ impl Viewport {
         }
     }
 
-    /// For a frame in which something else has the board's place.
+    /// Draws no board in this frame.
     pub fn hide(&mut self) {
         self.scenes.clear();
     }
@@ -298,7 +300,7 @@ impl Viewport {
         for pane in &panes {
             self.take_input(ui, pane, keys, context, actions);
         }
-        // After the input, which was aimed at the picture as it was.
+        // Steering comes after the input, because the user aimed at the last picture.
         let awaits_partner = context.mode == WindowMode::Compare
             && context.status.verdict.is_none()
             && context.status.busy.is_some();
@@ -344,12 +346,13 @@ impl Viewport {
         }
     }
 
-    /// Gives the command for an intent that changes cells. In a comparison it is for both sides.
+    /// Gives the command for an intent that changes cells. In a comparison the command applies to
+    /// both boards.
     fn carry_out(&mut self, intent: Intent, context: &UiContext<'_>) -> Option<Command> {
         let topology = context.status.topology;
         Some(match intent {
             Intent::Pan(_) | Intent::Zoom(..) => {
-                self.steering.let_go();
+                self.steering.yield_to_user();
                 return None;
             }
             Intent::Select(area) => {
@@ -402,16 +405,16 @@ impl Viewport {
         let is_moving =
             self.steering
                 .steer(&mut self.camera, context.status, self.input.size(), easing);
-        // A board at work brings frames of its own, and more would take time from it.
-        let is_at_work = context.status.playing || context.status.is_travelling;
-        let time_to_fade = if is_at_work {
+        // A running board asks for frames itself, and more frames would slow it down.
+        let is_running = context.status.playing || context.status.is_travelling;
+        let time_to_fade = if is_running {
             f64::from(ui.input(|input| input.unstable_dt))
         } else {
             frame_time
         };
         let is_fading = self.ramp.follow(context.status.ramp, time_to_fade);
         self.steering.age_ring(frame_time);
-        if is_moving || self.steering.ring.is_some() || (is_fading && !is_at_work) {
+        if is_moving || self.steering.ring.is_some() || (is_fading && !is_running) {
             ui.ctx().request_repaint();
         }
     }
@@ -506,7 +509,7 @@ fn selectable_part(area: Rect, topology: Topology) -> Option<Rect> {
     }
 }
 
-/// Glows pass through the CPU, which a view of more cells would hold up.
+/// Ages, trails and the envelope are computed on the CPU, which is too slow for more cells.
 const MOST_CELLS_WITH_GLOWS: u128 = 1 << 20;
 
 /// The cells that a camera shows.
@@ -557,7 +560,8 @@ impl InView {
         }
     }
 
-    /// The visible cells and some more, on a coarse grid, so that most small moves need nothing new.
+    /// The visible cells and some more, on a coarse grid, so that most small moves need nothing
+    /// new.
     fn with_margin(self) -> Rect {
         let grid_level = self.level.min(54) + 6;
         let squares = self.visible.in_blocks(grid_level).grown(1);

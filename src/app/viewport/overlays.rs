@@ -12,6 +12,20 @@ use egui::{Color32, Painter, Pos2, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
 const MOST_GHOST_CELLS: usize = 50_000;
 const RING_RADIUS: f32 = 110.0;
 
+/// The top, the left, the bottom and the right.
+const OUTWARDS: [Cell; 4] = [
+    Cell::new(0, -1),
+    Cell::new(-1, 0),
+    Cell::new(0, 1),
+    Cell::new(1, 0),
+];
+
+// The marks on joined edges, in points.
+const GAP: f32 = 11.0;
+const ARROW_SIZE: f32 = 5.0;
+const ARROW_SPACING: f32 = 140.0;
+const DOT_RADIUS: f32 = 3.5;
+
 /// Paints over one pane.
 pub struct Overlays<'a> {
     pub ui: &'a Ui,
@@ -60,7 +74,7 @@ impl Overlays<'_> {
             return;
         };
         let offset = clip.offset_to(pointer);
-        // The board shows these crossed out, and they must not be painted over.
+        // The board pass crosses lost cells out, so the ghost must not paint over them.
         let is_lost = |cell: Cell| {
             let on_board = self.status.topology.locate(cell.offset(offset.x, offset.y));
             on_board.is_some_and(|cell| self.status.lost_cells.contains(cell))
@@ -129,15 +143,16 @@ impl Overlays<'_> {
         self.input.paint_cursor(&self.painter, self.camera, ink);
     }
 
-    /// Where a rectangle is on the screen. A torus repeats, so there it is the copy nearest the view.
+    /// Where a rectangle is on the screen. A torus repeats, so there it is the copy nearest the
+    /// view.
     fn place_of_nearest(&self, area: Rect) -> egui::Rect {
         let is_in_view = area
             .intersection(self.camera.visible(self.input.size()))
             .is_some();
         let nearest = match self.status.topology {
             Topology::Wrap(size) if !is_in_view => {
-                let dx = whole_laps(self.camera.centre().x - area.centre().x, size.width());
-                let dy = whole_laps(self.camera.centre().y - area.centre().y, size.height());
+                let dx = nearest_multiple(self.camera.centre().x - area.centre().x, size.width());
+                let dy = nearest_multiple(self.camera.centre().y - area.centre().y, size.height());
                 area.moved(dx, dy)
             }
             Topology::Wrap(_)
@@ -164,93 +179,7 @@ impl Overlays<'_> {
         }
         self.painter.add(mesh);
     }
-}
 
-fn at_least(place: egui::Rect, side: f32) -> egui::Rect {
-    egui::Rect::from_center_size(place.center(), place.size().max(Vec2::splat(side)))
-}
-
-/// The multiple of `lap` that is nearest to `distance`.
-fn whole_laps(distance: i64, lap: u32) -> i64 {
-    let lap = i64::from(lap);
-    (distance + lap / 2).div_euclid(lap) * lap
-}
-
-/// The top, the left, the bottom and the right.
-const OUTWARDS: [Cell; 4] = [
-    Cell::new(0, -1),
-    Cell::new(-1, 0),
-    Cell::new(0, 1),
-    Cell::new(1, 0),
-];
-
-// In points.
-const GAP: f32 = 11.0;
-const ARROW_SIZE: f32 = 5.0;
-const ARROW_SPACING: f32 = 140.0;
-const DOT_RADIUS: f32 = 3.5;
-
-/// An edge that meets another. Its directions are steps of one cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct JoinedEdge {
-    outward: Cell,
-    /// The way that its arrows point.
-    direction: Cell,
-    /// A cell on it that touches its partner's dot.
-    dot: Cell,
-    /// 1 for the first pair of edges, and 2 for the second.
-    arrows: usize,
-}
-
-/// `area` is the board, or a stretch of a tube from edge to edge.
-fn joined_edges(topology: Topology, area: Rect) -> Vec<JoinedEdge> {
-    let mut edges: Vec<JoinedEdge> = Vec::new();
-    for outward in OUTWARDS {
-        let dot = cell_on_edge(area, outward);
-        let beyond = dot.offset(outward.x, outward.y);
-        let is_marked = edges.iter().any(|edge| edge.outward == outward);
-        if is_marked || topology.area().contains(beyond) {
-            continue;
-        }
-        let Some(lap) = topology.lap_at(beyond) else {
-            continue;
-        };
-        let edge = JoinedEdge {
-            outward,
-            direction: Cell::new(outward.y.abs(), outward.x.abs()),
-            dot,
-            arrows: 1 + edges.len() / 2,
-        };
-        let back = lap.orientation.inverse();
-        let partner = JoinedEdge {
-            outward: back.apply(Cell::new(-outward.x, -outward.y)),
-            direction: back.apply(edge.direction),
-            dot: lap.fold(beyond),
-            ..edge
-        };
-        edges.extend([edge, partner]);
-    }
-    edges
-}
-
-/// The cell a quarter of the way along an edge, where a twist shows as well as a shift.
-fn cell_on_edge(area: Rect, outward: Cell) -> Cell {
-    let along = |side: i64, start: i64, end: i64| match side {
-        -1 => start,
-        0 => start + (end - start) / 4,
-        _ => end - 1,
-    };
-    Cell::new(
-        along(outward.x, area.left, area.right),
-        along(outward.y, area.top, area.bottom),
-    )
-}
-
-fn vector(step: Cell) -> Vec2 {
-    vec2(step.x as f32, step.y as f32)
-}
-
-impl Overlays<'_> {
     /// Marks how the edges of a board are joined, as a sewing pattern does: edges with the same
     /// arrows meet, with their arrows in line and their dots together. A plain torus needs no
     /// marks, since it is shown repeated.
@@ -275,7 +204,7 @@ impl Overlays<'_> {
         }
     }
 
-    /// The board pass draws a tube as it does the plane.
+    /// The board pass draws a tube like the plane, so the space beyond its edges is covered here.
     fn paint_beyond_tube(&self, stretch: Rect) {
         let palette = look::palette(self.ui);
         let pane = self.painter.clip_rect();
@@ -303,7 +232,7 @@ impl Overlays<'_> {
         })
     }
 
-    /// They are spread over the part of the edge that is in view.
+    /// The arrows are spread over the part of the edge that is in view.
     fn paint_arrows(&self, edge: JoinedEdge, board: egui::Rect) {
         let pane = self.painter.clip_rect();
         let forward = vector(edge.direction);
@@ -330,6 +259,76 @@ impl Overlays<'_> {
         self.painter
             .circle_filled(centre, DOT_RADIUS, self.ink_of(edge));
     }
+}
+
+fn at_least(place: egui::Rect, side: f32) -> egui::Rect {
+    egui::Rect::from_center_size(place.center(), place.size().max(Vec2::splat(side)))
+}
+
+/// The multiple of `period` that is nearest to `distance`.
+fn nearest_multiple(distance: i64, period: u32) -> i64 {
+    let period = i64::from(period);
+    (distance + period / 2).div_euclid(period) * period
+}
+
+/// An edge that meets another. Its directions are steps of one cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct JoinedEdge {
+    outward: Cell,
+    /// The way that its arrows point.
+    direction: Cell,
+    /// A cell on it that touches its partner's dot.
+    dot: Cell,
+    /// 1 for the first pair of edges, and 2 for the second.
+    arrows: usize,
+}
+
+/// `area` is the board, or a stretch of a tube from edge to edge.
+fn joined_edges(topology: Topology, area: Rect) -> Vec<JoinedEdge> {
+    let mut edges: Vec<JoinedEdge> = Vec::new();
+    for outward in OUTWARDS {
+        let dot = cell_on_edge(area, outward);
+        let beyond = dot.offset(outward.x, outward.y);
+        let is_marked = edges.iter().any(|edge| edge.outward == outward);
+        if is_marked || topology.area().contains(beyond) {
+            continue;
+        }
+        let Some(image) = topology.lap_at(beyond) else {
+            continue;
+        };
+        let edge = JoinedEdge {
+            outward,
+            direction: Cell::new(outward.y.abs(), outward.x.abs()),
+            dot,
+            arrows: 1 + edges.len() / 2,
+        };
+        let back = image.orientation.inverse();
+        let partner = JoinedEdge {
+            outward: back.apply(Cell::new(-outward.x, -outward.y)),
+            direction: back.apply(edge.direction),
+            dot: image.fold(beyond),
+            ..edge
+        };
+        edges.extend([edge, partner]);
+    }
+    edges
+}
+
+/// The cell a quarter of the way along an edge, where a twist shows as well as a shift.
+fn cell_on_edge(area: Rect, outward: Cell) -> Cell {
+    let along = |side: i64, start: i64, end: i64| match side {
+        -1 => start,
+        0 => start + (end - start) / 4,
+        _ => end - 1,
+    };
+    Cell::new(
+        along(outward.x, area.left, area.right),
+        along(outward.y, area.top, area.bottom),
+    )
+}
+
+fn vector(step: Cell) -> Vec2 {
+    vec2(step.x as f32, step.y as f32)
 }
 
 /// The point just outside an edge that is level with another.

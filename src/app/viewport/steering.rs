@@ -1,12 +1,14 @@
-//! What changes in the view by itself: the camera as it fits, follows or flies, and the colour ramp.
+//! What changes in the view by itself: the camera as it fits, follows or flies, and the colour
+//! ramp.
 
 use crate::document::{Course, Status};
 use crate::life::{Cell, Lap, Rect};
 use crate::render::{Camera, Ramp};
 use glam::DVec2;
 
-/// A fitted view comes no closer than 2^this points a cell, and a flight lands at the second.
+/// The closest zoom of a fitted view, as log2 of the points a cell.
 const CLOSEST_FIT: f64 = 4.5;
+/// The zoom at which a flight to a cell ends.
 const LANDING_ZOOM: f64 = 4.0;
 /// A move covers most of its way in this many seconds.
 const EASING_TIME: f64 = 0.09;
@@ -30,7 +32,7 @@ pub struct Ring {
 }
 
 impl Ring {
-    /// From the landing.
+    /// How long the ring shows after the flight has landed.
     const SECONDS: f64 = 2.0;
     const SECONDS_OF_FADING: f64 = 0.7;
 
@@ -42,7 +44,8 @@ impl Ring {
 /// A spaceship that the camera flies with.
 struct FollowedShip {
     course: Course,
-    /// How far the ship still is from the middle of the view, in points. None before the first frame.
+    /// How far the ship still is from the middle of the view, in points. None before the first
+    /// frame.
     lag: Option<DVec2>,
 }
 
@@ -55,20 +58,19 @@ pub struct Steering {
     pub follows: bool,
     /// The rectangle that following keeps in view. It has some slack, so that the view is steady.
     followed: Option<Rect>,
-    escort: Option<FollowedShip>,
-    destination: Option<FlightTarget>,
+    ship: Option<FollowedShip>,
+    target: Option<FlightTarget>,
     pub ring: Option<Ring>,
 }
 
 impl Steering {
-    pub fn fly_to(&mut self, destination: FlightTarget) {
+    pub fn fly_to(&mut self, target: FlightTarget) {
         // Following the whole pattern is one way of showing the whole board.
-        let follows =
-            self.follows && self.escort.is_none() && destination == FlightTarget::WholeBoard;
-        self.let_go();
+        let follows = self.follows && self.ship.is_none() && target == FlightTarget::WholeBoard;
+        self.yield_to_user();
         self.follows = follows;
-        self.destination = (!follows).then_some(destination);
-        if let FlightTarget::Cell(cell) = destination {
+        self.target = (!follows).then_some(target);
+        if let FlightTarget::Cell(cell) = target {
             self.is_fitted = true;
             let seconds_left = Ring::SECONDS;
             self.ring = Some(Ring { cell, seconds_left });
@@ -76,43 +78,43 @@ impl Steering {
     }
 
     pub fn age_ring(&mut self, seconds: f64) {
-        if let (Some(ring), None) = (&mut self.ring, self.destination) {
+        if let (Some(ring), None) = (&mut self.ring, self.target) {
             ring.seconds_left -= seconds;
         }
         self.ring.take_if(|ring| ring.seconds_left <= 0.0);
     }
 
     pub fn end_flight(&mut self) {
-        self.destination = None;
+        self.target = None;
     }
 
     #[cfg(feature = "internals")]
     pub fn is_in_flight(&self) -> bool {
-        self.destination.is_some()
+        self.target.is_some()
     }
 
     pub fn set_following(&mut self, follows: bool) {
-        self.let_go();
+        self.yield_to_user();
         self.follows = follows;
     }
 
     pub fn follow_ship(&mut self, course: Course) {
-        self.escort = Some(FollowedShip { course, lag: None });
+        self.ship = Some(FollowedShip { course, lag: None });
     }
 
     pub fn follows_ship(&self) -> bool {
-        self.escort.is_some()
+        self.ship.is_some()
     }
 
     pub fn forget_ship(&mut self) {
-        self.escort = None;
+        self.ship = None;
     }
 
-    /// The user has moved the view.
-    pub fn let_go(&mut self) {
+    /// Stops all steering, because the user has moved the view.
+    pub fn yield_to_user(&mut self) {
         self.follows = false;
-        self.escort = None;
-        self.destination = None;
+        self.ship = None;
+        self.target = None;
         self.ring = None;
     }
 
@@ -137,9 +139,9 @@ impl Steering {
             };
         }
         let share = seconds.map(|seconds| 1.0 - (-seconds / EASING_TIME).exp());
-        self.escort.take_if(|escort| !escort.is_on_course(status));
-        if let Some(escort) = &mut self.escort {
-            return escort.steer(camera, status, share);
+        self.ship.take_if(|ship| !ship.is_on_course(status));
+        if let Some(ship) = &mut self.ship {
+            return ship.steer(camera, status, share);
         }
         if self.follows
             && let Some(bounds) = status.bounds
@@ -147,26 +149,27 @@ impl Steering {
             let has_arrived = ease(camera, fitted(self.area_to_follow(bounds), size), share);
             return !has_arrived;
         }
-        let has_arrived = match self.destination {
+        let has_arrived = match self.target {
             None => return false,
             Some(FlightTarget::Cell(cell)) => fly_toward(camera, cell, size, share),
             Some(FlightTarget::WholeBoard) => ease(camera, fitted_to_board(status, size), share),
             Some(FlightTarget::CloserTo(area)) => {
-                let target = fitted(area.grown(area.width().max(area.height()) / 2 + 12), size);
-                if target.zoom() < camera.zoom() {
-                    self.destination = None;
+                let closer = fitted(area.grown(area.width().max(area.height()) / 2 + 12), size);
+                if closer.zoom() < camera.zoom() {
+                    self.target = None;
                     return true;
                 }
-                ease(camera, target, share)
+                ease(camera, closer, share)
             }
         };
         if has_arrived {
-            self.destination = None;
+            self.target = None;
         }
         true
     }
 
-    /// The same rectangle as before, for as long as the pattern is inside it and not lost in it.
+    /// The same rectangle as before, for as long as the pattern is inside it and fills enough of
+    /// it.
     fn area_to_follow(&mut self, bounds: Rect) -> Rect {
         let fresh = with_slack(bounds);
         let is_snug = |area: &Rect| area.covers(bounds) && area.area() / 6 <= fresh.area();
@@ -176,9 +179,10 @@ impl Steering {
     }
 }
 
-/// A place within a cell of a lap, as a place within the board's own cell.
-fn folded_fraction(fraction: DVec2, lap: Lap) -> DVec2 {
-    let back = lap.orientation.inverse();
+/// Maps a position within a cell of a turned or mirrored image of the board to the position within
+/// the board's own cell.
+fn folded_fraction(fraction: DVec2, image: Lap) -> DVec2 {
+    let back = image.orientation.inverse();
     let [across, down] = [Cell::new(1, 0), Cell::new(0, 1)].map(|step| {
         let turned = back.apply(step);
         DVec2::new(turned.x as f64, turned.y as f64)
@@ -187,18 +191,19 @@ fn folded_fraction(fraction: DVec2, lap: Lap) -> DVec2 {
 }
 
 impl FollowedShip {
-    /// A ship does not come through a twist that its rule has no symmetry for.
+    /// A ship survives a twisted edge only if its rule has the twist's symmetry.
     fn is_on_course(&self, status: &Status) -> bool {
         let (cell, _) = self.course.place_at(status.generation);
         status.topology.area().contains(cell) || status.topology.unrolls_under(status.rule)
     }
 
-    /// The zoom stays the user's. Says whether the ship is still on its way to the middle.
+    /// Pans to the ship, and leaves the zoom to the user. Says whether the ship is still on its way
+    /// to the middle.
     fn steer(&mut self, camera: &mut Camera, status: &Status, share: Option<f64>) -> bool {
         let (cell, fraction) = self.course.place_at(status.generation);
-        let lap = status.topology.lap_at(cell).unwrap_or(Lap::HOME);
-        let cell = lap.fold(cell);
-        let fraction = folded_fraction(fraction, lap);
+        let image = status.topology.lap_at(cell).unwrap_or(Lap::HOME);
+        let cell = image.fold(cell);
+        let fraction = folded_fraction(fraction, image);
         let from_middle_of_cell = (fraction - 0.5) * camera.points_per_cell();
         let lag = self
             .lag
@@ -212,7 +217,8 @@ impl FollowedShip {
     }
 }
 
-/// Rises far enough to see the way, and comes down close. Says whether it has landed.
+/// Zooms out until the cell is in sight, and then in on the cell. Says whether the camera has
+/// arrived.
 fn fly_toward(camera: &mut Camera, cell: Cell, size: DVec2, share: Option<f64>) -> bool {
     let screens_away = camera.offset_of(cell).length() / size.min_element();
     let is_in_sight = screens_away <= 1.0;
@@ -242,7 +248,8 @@ fn ease(camera: &mut Camera, target: Camera, share: Option<f64>) -> bool {
     match share {
         Some(share) if !is_near => {
             camera.pan(-way * share);
-            // Coming down, the goal is held where it is on the screen, so that it stays in sight.
+            // While zooming in, the target is held where it is on the screen, so that it stays in
+            // sight.
             let about = if zoom_change > 0.0 {
                 way * (1.0 - share)
             } else {
@@ -333,7 +340,7 @@ mod tests {
                 );
             }
             assert_eq!(camera.centre(), cell);
-            assert_eq!(steering.destination, None);
+            assert_eq!(steering.target, None);
         }
     }
 

@@ -1,5 +1,5 @@
-//! Xorg with no real screen, and with devices of its `inputtest` driver, which take their events from
-//! sockets. The messages are the C structs of xf86-input-inputtest-protocol.h.
+//! Xorg with no real screen, and with devices of its `inputtest` driver, which take their events
+//! from sockets. The messages are the C structs of xf86-input-inputtest-protocol.h.
 
 use super::{Hands, Touch};
 use crate::desktop::{Desktop, Process, SCREEN_HEIGHT, SCREEN_WIDTH};

@@ -25,7 +25,7 @@ impl Item {
         }
     }
 
-    /// None unless it has every word of the search.
+    /// None unless the item matches every word of the search.
     fn rank(&self, words: &[String]) -> Option<Rank> {
         match self {
             Self::BuiltIn(entry) => {
@@ -41,7 +41,7 @@ impl Item {
     }
 }
 
-/// Where the words of a search were found, the best first. A shorter name is nearer the mark.
+/// Where the words of a search were found, the best first. A shorter name is a closer match.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
     StartOfName { length: usize },
@@ -65,7 +65,7 @@ pub struct Browser {
     /// None for the built-in patterns.
     folder: Option<Folder>,
     search: String,
-    /// None if it must be made again.
+    /// The results of the search. None if they are out of date.
     found: Option<Arc<[Item]>>,
     /// What was last opened from the list.
     pub opened: Option<Source>,
@@ -124,7 +124,7 @@ impl Browser {
         self.found().iter().position(|item| item.source() == opened)
     }
 
-    /// Goes so many places down the list, and round its ends.
+    /// Moves so many rows on from the pattern last opened, wrapping round at the ends.
     pub fn move_in_list(&mut self, by: isize) -> Option<Source> {
         let found = self.found();
         let place = match self.place_of_opened() {
@@ -162,7 +162,7 @@ fn simplified_name(name: &str) -> String {
 pub struct FoundFile {
     pub path: PathBuf,
     pub name: String,
-    /// Its subfolder, which is empty for the folder itself.
+    /// The file's subfolder; empty for a file in the folder itself.
     pub place: String,
     /// For searching: the name without its ending; and the subfolder with the whole name.
     simple_name: String,
@@ -188,7 +188,7 @@ impl FoundFile {
 #[derive(Default)]
 struct FolderContents {
     files: Vec<Arc<FoundFile>>,
-    /// The first part that could not be read.
+    /// The first error that the walk met.
     failure: Option<String>,
 }
 
@@ -232,7 +232,7 @@ impl Drop for Folder {
     }
 }
 
-/// A pattern is told by its content, so every file is listed, whatever its ending.
+/// A format is recognised by content, so every file is listed, whatever its ending.
 fn walk(folder: &Path, progress: &Progress) -> FolderContents {
     let is_hidden = |entry: &DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
     let entries = WalkDir::new(folder)

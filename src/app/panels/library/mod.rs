@@ -18,7 +18,7 @@ use egui::{Button, ComboBox, Role, ScrollArea, Ui};
 use previews::{Preview, Previews};
 use std::path::{Path, PathBuf};
 
-/// Beside each row, for its Open button.
+/// The width beside each row for its Open button.
 const BUTTON_ROOM: f32 = 62.0;
 const BUILT_IN: &str = "Built in";
 

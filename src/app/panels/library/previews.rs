@@ -1,4 +1,5 @@
-//! Thumbnails and descriptions of the Library's files, read in the background as they come in sight.
+//! Thumbnails and descriptions of the Library's files, read in the background as they come in
+//! sight.
 
 use crate::app::notices::sentence;
 use crate::app::panels::notes::prose_of;
@@ -24,7 +25,7 @@ const MOST_BYTES: u64 = 64 << 20;
 const MOST_CACHED: NonZeroUsize = NonZeroUsize::new(400).unwrap();
 
 pub struct Preview {
-    /// What it is, or why it will not open.
+    /// What the pattern is, or why the file will not open.
     pub description: String,
     pub opens: bool,
     pub texture: Option<TextureHandle>,
@@ -120,7 +121,7 @@ fn preview_of(path: &Path, setup: &Setup, egui: &egui::Context) -> Preview {
             texture: thumbnails::texture_of(egui, &thumbnail),
         },
         Err(error) if error.kind() == ErrorKind::TooLarge => too_large(),
-        // The row names the file already.
+        // The row names the file already, so the path is cut from the message.
         Err(error) => {
             let message = error.to_string();
             let reason = message
@@ -144,7 +145,7 @@ fn describe(path: &Path, setup: &Setup) -> Result<(String, Thumbnail)> {
     facts.extend(pattern.notes.name.clone());
     facts.extend(prose_of(&pattern.notes).next());
 
-    // On the plane it needs no GPU.
+    // A board on the plane needs no GPU.
     let topology = Topology::Plane;
     let mut board = Board::new(
         &Pattern {

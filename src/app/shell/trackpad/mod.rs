@@ -1,5 +1,5 @@
-//! What winit 0.30 does not tell of a trackpad on Linux: its pinch, and on X11 that a scroll came from
-//! it and not from a wheel. Elsewhere this does nothing.
+//! What winit 0.30 does not report about a trackpad on Linux: its pinch, and on X11 that a scroll
+//! came from it and not from a wheel. Elsewhere this does nothing.
 
 #[cfg(target_os = "linux")]
 mod wayland;

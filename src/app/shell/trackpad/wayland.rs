@@ -1,5 +1,5 @@
-//! The pointer-gestures protocol. A client hears only of gestures over its own surfaces, so this
-//! shares winit's connection, with a queue of its own.
+//! The pointer-gestures protocol. A client gets only the gestures over its own surfaces, so this
+//! module shares winit's connection, with a queue of its own.
 
 use super::Pinch;
 use crate::host::Task;
@@ -18,13 +18,13 @@ use wayland_protocols::wp::pointer_gestures::zv1::client::zwp_pointer_gestures_v
 use winit::event_loop::OwnedDisplayHandle;
 use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 
-/// The first in which a pointer can be released.
+/// The first version of `wl_seat` in which a pointer can be released.
 const SEAT_VERSION: u32 = 3;
 
 struct Listener {
     pinch: Pinch,
     gestures: Gestures,
-    /// While the seat has a pointer. It comes and goes with the devices.
+    /// None while the seat has no pointer, as when the last mouse is unplugged.
     pointer: Option<(WlPointer, PinchGesture)>,
 }
 

@@ -1,4 +1,5 @@
-//! Gestures came with XInput 2.4, and winit's connection has asked for 2.3. So this has its own.
+//! Gestures came with XInput 2.4, and winit's connection has asked for 2.3. So this module opens a
+//! connection of its own.
 
 use super::Pinch;
 use crate::host::Task;
@@ -10,7 +11,7 @@ use x11rb::protocol::{Event, xinput};
 use x11rb::rust_connection::RustConnection;
 
 const FIRST_WITH_GESTURES: (u16, u16) = (2, 4);
-/// The server wants all three or none.
+/// The server requires all three events to be selected together.
 const PINCH_EVENTS: u32 = 1 << xinput::GESTURE_PINCH_BEGIN_EVENT
     | 1 << xinput::GESTURE_PINCH_UPDATE_EVENT
     | 1 << xinput::GESTURE_PINCH_END_EVENT;
