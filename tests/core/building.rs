@@ -339,9 +339,10 @@ fn undo_keeps_a_selection_that_was_made_after_the_last_move() {
 }
 
 #[test]
-fn escape_stops_a_long_step_of_the_selection_with_a_dialog_waiting_behind_it() {
+fn escape_stops_a_long_step_of_the_selection_and_drops_the_dialog_that_waits_behind_it() {
     let mut chaos = soup(Topology::Wrap(size(64, 64)), 1).with_rule("B34/S34".parse().unwrap());
     chaos = chaos.with_topology(Topology::Plane).unwrap();
+    let before = live_in(&chaos);
     let mut bench = Bench::with(chaos);
     bench.command(Key::A);
     bench.app().act(Action::SetStepSize(1 << 40));
@@ -350,8 +351,32 @@ fn escape_stops_a_long_step_of_the_selection_with_a_dialog_waiting_behind_it() {
     bench.until("the step shows", |app| app.board.status.busy.is_some());
     bench.0.key_press(Key::G);
     bench.0.run_steps(2);
+    assert!(!bench.app().dialogs.is_open(), "the dialog did not wait");
+
     bench.0.key_press(Key::Escape);
     bench.until("the step has stopped", |app| {
         app.board.status.busy.is_none()
     });
+    bench.settle();
+    assert!(!bench.app().dialogs.is_open(), "the dialog was not dropped");
+    assert_same(&bench.cells(), &before, "after the stopped step");
+
+    bench.keys(&[Key::G]);
+    assert!(bench.app().dialogs.is_open());
+}
+
+#[test]
+fn without_a_selection_cut_is_refused_and_identify_takes_everything() {
+    let mut bench = Bench::with(named("glider"));
+    bench.app().act(Action::Cut);
+    bench.settle();
+    assert!(bench.shows("Select a rectangle first"));
+    assert_eq!(bench.cells(), glider());
+
+    bench.keys(&[Key::I]);
+    bench.until("it is identified", |app| {
+        app.board.findings.identity.is_some()
+    });
+    bench.settle();
+    assert!(bench.shows("The whole pattern at generation 0"));
 }

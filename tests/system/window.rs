@@ -185,7 +185,14 @@ fn the_window_goes_on_after_a_copy_of_a_vast_pattern_is_refused() {
     desktop.start("vast.mc --max-memory 500M");
     desktop.drive("key --delay 300 ctrl+a ctrl+c");
     desktop.pause();
-    desktop.until("the refusal shows", |frame| frame["notices"][0].is_string());
+    let is_refusal = |notice: &serde_json::Value| {
+        let text = notice.as_str().unwrap();
+        text.starts_with("A copy of those cells would take more than the limit")
+    };
+    desktop.until("the refusal shows", |frame| {
+        let notices = frame["notices"].as_array();
+        notices.is_some_and(|notices| notices.iter().any(is_refusal))
+    });
     desktop.quit();
 }
 

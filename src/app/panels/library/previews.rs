@@ -163,3 +163,23 @@ fn describe(path: &Path, setup: &Setup) -> Result<(String, Thumbnail)> {
     let thumbnail = Thumbnail::of(Picture::within(framed, THUMBNAIL_SIDE)?, &mut board)?;
     Ok((facts.join(" · "), thumbnail))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_preview_gets_no_memory_that_the_windows_budget_has_not() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("block.rle");
+        std::fs::write(&path, "2o$2o!").unwrap();
+        let description_within = |bytes| {
+            let mut previews = Previews::new(&egui::Context::default(), &Budget::new(bytes));
+            previews.request(&[&path]);
+            let (_, preview) = previews.answers.recv().unwrap();
+            preview.description
+        };
+        assert_eq!(description_within(MOST_BYTES), "2×2");
+        assert_eq!(description_within(0), "Too large for a preview");
+    }
+}
