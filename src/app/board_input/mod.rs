@@ -235,8 +235,7 @@ impl BoardInput {
             GestureEvent::Press(..) | GestureEvent::Grab(..) | GestureEvent::FingerDown(..)
         );
         self.wants_focus |= is_press;
-        // A pattern that the arrows have nudged stays there for a click, until the pointer moves
-        // on.
+        // A pattern that the arrows have nudged stays there for a click, until the pointer moves.
         let leaves_cursor = match event {
             GestureEvent::Move(at) => {
                 context.has_pattern_in_hand && self.hovered != Some(context.camera.cell_at(at))

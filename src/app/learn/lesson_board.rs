@@ -64,7 +64,7 @@ pub struct LessonBoard {
     kind: LessonBoardKind,
     pub stones: Stones,
     pub clock: LessonClock,
-    /// Always the first stage, unless the board is `Kind::Staged`.
+    /// Always the first stage, unless the board is `LessonBoardKind::Staged`.
     pub stage: StepStage,
     /// The point that was last pointed at.
     pub picked: Option<Cell>,

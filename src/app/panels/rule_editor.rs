@@ -127,7 +127,7 @@ fn class_button(ui: &mut Ui, class: &Class, is_alive: bool, coverage: Coverage) 
     let painter = ui.painter();
 
     let is_lit = coverage == Coverage::All;
-    let background = mix(palette.dead, palette.edge, if is_lit { 0.45 } else { 0.0 });
+    let fill = mix(palette.dead, palette.edge, if is_lit { 0.45 } else { 0.0 });
     let outline = if response.hovered() || response.has_focus() {
         Stroke::new(2.0, ui.visuals().strong_text_color())
     } else if coverage == Coverage::None {
@@ -135,19 +135,9 @@ fn class_button(ui: &mut Ui, class: &Class, is_alive: bool, coverage: Coverage) 
     } else {
         Stroke::new(2.0, colour(palette.edge))
     };
-    painter.rect(
-        picture,
-        3.0,
-        colour(background),
-        outline,
-        StrokeKind::Inside,
-    );
+    painter.rect(picture, 3.0, colour(fill), outline, StrokeKind::Inside);
 
-    let ink = colour(mix(
-        background,
-        palette.live,
-        if is_lit { 1.0 } else { 0.55 },
-    ));
+    let ink = colour(mix(fill, palette.live, if is_lit { 1.0 } else { 0.55 }));
     for offset in Neighbourhood::offsets() {
         let centre = picture.center() + vec2(offset.x as f32, offset.y as f32) * CELL;
         let square = Rect::from_center_size(centre, vec2(CELL - 1.0, CELL - 1.0));

@@ -44,6 +44,7 @@ fn edit(ui: &mut Ui, settings: &mut Settings, platform: Platform) {
 
 const SWATCH_HEIGHT: f32 = 34.0;
 
+/// The theme, and what is drawn with the cells.
 pub fn show_look_tab(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
     let mut settings = context.settings.clone();
     ui.strong("Theme");

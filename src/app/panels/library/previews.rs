@@ -1,5 +1,4 @@
-//! Thumbnails and descriptions of the Library's files, read in the background as they come in
-//! sight.
+//! Thumbnails and descriptions of the Library's files, read in the background when in sight.
 
 use crate::app::notices::sentence;
 use crate::app::panels::notes::prose_of;
