@@ -11,7 +11,7 @@ use std::io::Write;
 use std::sync::LazyLock;
 
 const BUDGET_BYTES: u64 = 1 << 20;
-const SNAPSHOT_VERSION: u32 = 1;
+const SNAPSHOT_VERSION: u32 = 2;
 
 static FORMAT: LazyLock<String> =
     LazyLock::new(|| std::env::var("FUZZ_FORMAT").unwrap_or_default());

@@ -361,9 +361,6 @@ mod tests {
         let error = draw_two_rows(Canvas::for_first_pass(&budget))
             .err()
             .unwrap();
-        assert!(
-            matches!(error.cause(), Cause::OverBudget { .. }),
-            "{error:?}"
-        );
+        assert!(error.is_over_budget(), "{error:?}");
     }
 }

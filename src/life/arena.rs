@@ -204,8 +204,8 @@ impl NodeArena {
         }
     }
 
-    /// As `branch`, for several at once. In a large arena a look-up misses the cache twice. Reading what
-    /// they will all need first, with no branch between the reads, lets those waits overlap.
+    /// As `branch`, for several at once. In a large arena a look-up misses the cache twice. Reading
+    /// what they will all need first, with no branch between the reads, lets those waits overlap.
     #[inline(always)]
     pub fn branches<const N: usize>(&mut self, groups: [[NodeId; 4]; N]) -> [NodeId; N] {
         if self.branches.len() > MOST_CACHED_BRANCHES {

@@ -103,7 +103,8 @@ impl Band {
         sink(self)
     }
 
-    /// Runs of tiles that lie close enough to be handled as one rectangle, each with that rectangle.
+    /// Runs of tiles that lie close enough to be handled as one rectangle, each with that
+    /// rectangle.
     pub fn tile_groups(&self) -> impl Iterator<Item = (Rect, &[(i64, Tile)])> {
         /// A shorter gap costs less to send to a GPU as zeros than as a submission of its own.
         const BRIDGED_GAP: i64 = 64;

@@ -5,8 +5,8 @@ use super::{Budget, Cell, Error, Rect, Result, TileMap, bit_range};
 
 const WORD_BYTES: usize = size_of::<u64>();
 
-/// A rectangle of cells, a bit to each. The rows run from the top down, and each starts a new byte. The
-/// leftmost of a byte's eight cells is its lowest bit, as with NumPy's `bitorder="little"`.
+/// A rectangle of cells, a bit to each. The rows run from the top down, and each starts a new byte.
+/// The leftmost of a byte's eight cells is its lowest bit, as with NumPy's `bitorder="little"`.
 ///
 /// ```
 /// use lifeboard::{Bitmap, Cell, Pattern, Rect};

@@ -2,7 +2,7 @@
 //! by dropping the reservation, so that together they stay inside one limit.
 
 use super::error::{Cause, Error, Result};
-use super::figures::format_bytes;
+use super::numbers::format_bytes;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -159,9 +159,10 @@ impl Reservation {
     fn refusal(&self, full: &Budget, needed: u64) -> Error {
         let what = self.what;
         if full.0.whole.is_some() {
-            // A part's limit is ours, so a larger budget would not help.
+            // The program sets a part's limit, so a larger budget would not help.
             let limit = format_bytes(full.limit());
-            return Error::too_large(format!("{what} would take more than the limit of {limit}"));
+            let message = format!("{what} would take more than the limit of {limit}");
+            return Error::out_of_memory(message);
         }
         let available = self.bytes + full.available();
         Cause::OverBudget {

@@ -108,7 +108,8 @@ impl Cells {
         budget.check(self.flat_memory(), Self::LAID_FLAT)
     }
 
-    /// The cells as a tree, charged to the budget. A tree is shared as it is, and not cut to `area`.
+    /// The cells as a tree, charged to the budget. A tree is shared as it is, and not cut to
+    /// `area`.
     pub fn as_tree(&self, area: Rect, budget: &Budget, progress: &Progress) -> Result<Arc<Tree>> {
         if let Self::Tree(tree) = self {
             return Ok(tree.clone());

@@ -1,12 +1,12 @@
 //! The one error type. Programs see an `ErrorKind` and a sentence; inside the crate the `Cause`
 //! holds the facts, so that nobody has to read them back out of a message.
 //!
-//! A message names no flag and no button. The command line and the window each add their own advice.
+//! A message names no flag and no button. The command line and the window each add their own
+//! advice.
 
-use super::figures::format_bytes;
+use super::numbers::format_bytes;
 use crate::host::System;
 use std::fmt::{self, Display};
-use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -38,7 +38,7 @@ pub enum ErrorKind {
 /// What went wrong. A cause has a variant of its own when some caller acts on it or gives advice.
 #[derive(Debug, thiserror::Error)]
 pub enum Cause {
-    /// Something that is only ever told to the user.
+    /// An error that is only shown to the user; no caller looks inside it.
     #[error("{message}")]
     Other { kind: ErrorKind, message: String },
 
@@ -67,6 +67,10 @@ pub enum Cause {
         available: u64,
         limit: u64,
     },
+
+    /// Memory has run out at a limit that a larger budget would not raise.
+    #[error("{message}")]
+    OutOfMemory { message: String },
 
     #[error("the pattern reaches the edge of the coordinate range, 2^62 cells from the origin")]
     PastCoordinateRange,
@@ -111,7 +115,7 @@ pub enum Cause {
     Cancelled,
 }
 
-/// One way on from a refusal.
+/// One of the readings that `Cause::InDoubt` offers to the user.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Choice {
     /// What the user types to pick it.
@@ -168,9 +172,10 @@ impl Cause {
             | Self::NeedsOtherEngine { .. }
             | Self::NeedsBoundedBoard { .. } => ErrorKind::Invalid,
             Self::NewerVersion { .. } => ErrorKind::Unsupported,
-            Self::OverBudget { .. } | Self::PastCoordinateRange | Self::PictureTooLarge { .. } => {
-                ErrorKind::TooLarge
-            }
+            Self::OverBudget { .. }
+            | Self::OutOfMemory { .. }
+            | Self::PastCoordinateRange
+            | Self::PictureTooLarge { .. } => ErrorKind::TooLarge,
             Self::Io(error) if error.kind() == std::io::ErrorKind::BrokenPipe => {
                 ErrorKind::ClosedPipe
             }
@@ -184,7 +189,7 @@ impl Cause {
 
 /// Where it went wrong.
 #[derive(Clone, Debug)]
-enum Place {
+enum ErrorPlace {
     File(PathBuf),
     Line(u64),
     /// Such as "standard input".
@@ -196,12 +201,8 @@ enum Place {
 pub struct Error {
     cause: Arc<Cause>,
     /// Outermost first, as they are printed.
-    places: Vec<Place>,
+    places: Vec<ErrorPlace>,
 }
-
-// An error never changes once it is made, so a panic cannot leave its source half updated.
-impl UnwindSafe for Error {}
-impl RefUnwindSafe for Error {}
 
 impl Error {
     /// What sort of thing went wrong.
@@ -226,8 +227,14 @@ impl Error {
         Self::new(ErrorKind::Unsupported, message)
     }
 
+    /// For work that passes a fixed limit, however much memory is free.
     pub(crate) fn too_large(message: impl Display) -> Self {
         Self::new(ErrorKind::TooLarge, message)
+    }
+
+    pub(crate) fn out_of_memory(message: impl Display) -> Self {
+        let message = message.to_string();
+        Cause::OutOfMemory { message }.into()
     }
 
     pub(crate) fn damaged(why: impl Display) -> Self {
@@ -255,11 +262,27 @@ impl Error {
         self.kind() == ErrorKind::Cancelled
     }
 
+    /// Whether the user's memory budget is full, so that a larger `Budget` would help.
+    pub(crate) fn is_over_budget(&self) -> bool {
+        matches!(self.cause(), Cause::OverBudget { .. })
+    }
+
+    /// Whether any memory has run out, so that freeing some, or working in smaller parts, may help.
+    pub(crate) fn is_out_of_memory(&self) -> bool {
+        self.is_over_budget() || matches!(self.cause(), Cause::OutOfMemory { .. })
+    }
+
+    /// Whether the work has passed any limit: of memory, of the coordinate range, or a fixed one.
+    /// This is the question for a caller that can do without the result.
+    pub(crate) fn is_too_large(&self) -> bool {
+        self.kind() == ErrorKind::TooLarge
+    }
+
     pub(crate) fn is_gpu_failure(&self) -> bool {
         matches!(self.kind(), ErrorKind::Device | ErrorKind::DeviceLost)
     }
 
-    /// For an error that has been got round: its message, and then what was done about it.
+    /// For an error that has been worked around: its message, and then what was done about it.
     pub(crate) fn with_sequel(&self, sequel: &str) -> Self {
         Self::new(self.kind(), format!("{self}; {sequel}"))
     }
@@ -273,19 +296,19 @@ impl Error {
     }
 
     pub(crate) fn in_file(self, path: &Path) -> Self {
-        self.within(Place::File(path.to_owned()))
+        self.within(ErrorPlace::File(path.to_owned()))
     }
 
     pub(crate) fn on_line(self, line: u64) -> Self {
-        self.within(Place::Line(line))
+        self.within(ErrorPlace::Line(line))
     }
 
     /// Puts a place that is neither a file nor a line in front of the message.
     pub(crate) fn at(self, place: impl Display) -> Self {
-        self.within(Place::Named(place.to_string()))
+        self.within(ErrorPlace::Named(place.to_string()))
     }
 
-    fn within(mut self, place: Place) -> Self {
+    fn within(mut self, place: ErrorPlace) -> Self {
         self.places.insert(0, place);
         self
     }
@@ -296,11 +319,11 @@ impl Display for Error {
         let mut text = String::new();
         for (index, place) in self.places.iter().enumerate() {
             text += &match place {
-                Place::File(path) => path.display().to_string(),
-                Place::Line(line) => format!("line {line}"),
-                Place::Named(name) => name.clone(),
+                ErrorPlace::File(path) => path.display().to_string(),
+                ErrorPlace::Line(line) => format!("line {line}"),
+                ErrorPlace::Named(name) => name.clone(),
             };
-            let line_follows = matches!(self.places.get(index + 1), Some(Place::Line(_)));
+            let line_follows = matches!(self.places.get(index + 1), Some(ErrorPlace::Line(_)));
             text += if line_follows { ", " } else { ": " };
         }
         text += &self.cause.to_string();
@@ -309,14 +332,13 @@ impl Display for Error {
     }
 }
 
-/// Two errors are equal if they are of one kind and say the same.
+/// For tests, which compare whole `Result`s: two errors are equal if their kinds and messages are.
+#[cfg(any(test, feature = "internals"))]
 impl PartialEq for Error {
     fn eq(&self, other: &Self) -> bool {
         self.kind() == other.kind() && self.to_string() == other.to_string()
     }
 }
-
-impl Eq for Error {}
 
 impl std::error::Error for Error {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
@@ -367,16 +389,37 @@ mod tests {
 
     #[test]
     fn places_are_printed_outermost_first() {
-        let error = Error::invalid("a slip")
+        let error = Error::invalid("a typo")
             .on_line(3)
             .in_file(Path::new("a.rle"));
-        assert_eq!(error.to_string(), "a.rle, line 3: a slip");
+        assert_eq!(error.to_string(), "a.rle, line 3: a typo");
     }
 
     #[test]
     fn a_cause_survives_a_trip_through_an_io_error() {
         let error = Error::from(std::io::Error::other(Error::damaged("it is cut short")));
         assert!(matches!(error.cause(), Cause::Damaged { .. }), "{error:?}");
+    }
+
+    #[test]
+    fn errors_are_equal_when_they_say_the_same() {
+        assert_eq!(Error::invalid("a typo"), Error::invalid("a typo"));
+        assert_ne!(Error::invalid("a typo"), Error::invalid("another"));
+    }
+
+    #[test]
+    fn the_causes_of_too_large_are_told_apart() {
+        use crate::life::Budget;
+        let answers = |error: Error| {
+            assert!(error.is_too_large(), "{error:?}");
+            (error.is_over_budget(), error.is_out_of_memory())
+        };
+        let budget = Budget::new(100);
+        let refusal = |budget: &Budget, bytes| budget.check(bytes, "the test").unwrap_err();
+        assert_eq!(answers(refusal(&budget, 101)), (true, true));
+        assert_eq!(answers(refusal(&budget.part(10), 11)), (false, true));
+        assert_eq!(answers(Error::past_coordinate_range()), (false, false));
+        assert_eq!(answers(Error::too_many_nodes()), (false, false));
     }
 
     #[test]

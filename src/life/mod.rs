@@ -1,26 +1,22 @@
-//! The vocabulary: rules, boards, cells and patterns. No I/O and no GPU.
+//! The basic types: rules, boards, cells and patterns. No I/O and no GPU.
 
 mod arena;
-mod arithmetic;
 mod band;
 mod bitmap;
 mod boards;
 mod budget;
 mod cells;
 mod error;
-mod figures;
 mod geometry;
-mod orientation;
+mod numbers;
 mod pattern;
 mod progress;
-mod quantity;
 mod rules;
 mod soup;
 mod tile_map;
 mod tree;
 
 pub use arena::{EMPTY, LEAF_LEVEL, Leaf, Memos, NodeArena, NodeId};
-pub use arithmetic::{divisors, greatest_common_divisor, least_common_multiple};
 pub use band::{
     Band, BandSender, BandSink, BandSource, TILE_BYTES, TILE_LEVEL, TILE_SIDE, Tile, bit_range,
     flat_bytes, ones,
@@ -30,12 +26,13 @@ pub use boards::{BoardRequest, Edges, Joining, Lap, Piece, Seam, Surface, Topolo
 pub use budget::{Budget, Charge, Reservation};
 pub use cells::Cells;
 pub use error::{Cause, Choice, Error, ErrorKind, Result, printable, shortened};
-pub use figures::{format_bytes, format_count, format_rate};
-pub use geometry::{COORDINATE_LIMIT, Cell, Rect, Size};
-pub use orientation::Orientation;
+pub use geometry::{COORDINATE_LIMIT, Cell, Orientation, Rect, Size};
+pub use numbers::{
+    divisors, format_bytes, format_count, format_rate, least_common_multiple, parse_bytes,
+    parse_count,
+};
 pub use pattern::{Notes, Pattern, Placement};
 pub use progress::Progress;
-pub use quantity::{parse_bytes, parse_count};
 pub use rules::{
     Class, Neighbourhood, PRESETS, Preset, Rule, RuleSpec, Table, is_unmistakable_name, name_key,
 };

@@ -34,7 +34,8 @@ impl Notes {
 pub enum Placement {
     /// The cells' coordinates are meant.
     Fixed,
-    /// The cells lie in a box of this declared size at the origin, and go wherever the board puts them.
+    /// The cells lie in a box of this declared size at the origin, and go wherever the board puts
+    /// them.
     Loose { width: i64, height: i64 },
 }
 
@@ -145,11 +146,6 @@ impl Pattern {
         Ok(self)
     }
 
-    /// Whether its rule is B/S with digits alone, and its board is a torus, walled or the plane.
-    pub(crate) fn is_plain(&self) -> bool {
-        self.rule.is_plain() && self.topology.is_plain()
-    }
-
     pub(crate) fn as_soup(&self) -> Option<Soup> {
         if let Cells::Soup(soup) = self.cells {
             Some(soup)
@@ -178,8 +174,8 @@ impl Pattern {
         self.notes.name.as_deref()
     }
 
-    /// What was odd about its file, such as a second pattern or a lost letter. Each is a sentence for
-    /// the user. A clean file gives none, and one whose cells are in doubt is refused.
+    /// What was odd about its file, such as a second pattern or a lost letter. Each is a sentence
+    /// for the user. A clean file gives none, and one whose cells are in doubt is refused.
     ///
     /// ```
     /// let pattern: lifeboard::Pattern = "bo$2bo$3o!\n\n2o$2o!".parse()?;

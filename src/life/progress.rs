@@ -23,10 +23,10 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 /// # Ok::<(), lifeboard::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Progress(Arc<Shared>);
+pub struct Progress(Arc<ProgressState>);
 
 #[derive(Debug, Default)]
-struct Shared {
+struct ProgressState {
     cancelled: AtomicBool,
     /// The bits of an `f32`.
     fraction: AtomicU32,

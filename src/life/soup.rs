@@ -1,5 +1,5 @@
 //! Random soups. A cell is a pure function of (seed, density, x, y), and that function never
-//! changes: shaders/soup.wgsl is its twin.
+//! changes: shaders/soup.wgsl is the GPU's version of it.
 //!
 //! Cells are made 32 at a time. The density is a 16-bit binary fraction; going from its lowest set
 //! bit to its highest, a fresh random word is ORed in for a 1 and ANDed in for a 0. Each such step

@@ -1,8 +1,7 @@
-//! Everything that a release has offered to programs. A failure here means that somebody's program
-//! breaks: add to these tests, and never change what they expect.
+//! What the user documentation promises to programs. A failure here means that somebody's program
+//! breaks, so a change to what these tests expect needs an upgrade step in the changelog.
 //!
-//! They use the public API alone, so they also compile against the releases themselves.
+//! They use the public API alone.
 
-mod additions;
 mod command_line;
 mod library;

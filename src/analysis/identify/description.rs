@@ -6,7 +6,8 @@ use crate::analysis::apgcode::apgcode;
 use crate::analysis::names::common_name;
 use crate::analysis::orbit::{Orbit, cells_of_all};
 use crate::analysis::recurrence::{Lab, Recurrence};
-use crate::life::{Cell, Result, Topology, greatest_common_divisor, least_common_multiple};
+use crate::life::{Cell, Result, Topology, least_common_multiple};
+use gcd::Gcd;
 use rustc_hash::FxHashMap;
 
 /// The objects that a pattern ends as. Their first phases are those of generation `seen_at`.
@@ -163,7 +164,7 @@ fn speed_text(shift: Cell, period: u64) -> String {
     } else {
         return format!("({long},{short})c/{period}");
     };
-    let common = greatest_common_divisor(long, period);
+    let common = long.gcd(period);
     match (long / common, period / common) {
         (1, 1) => format!("c {direction}"),
         (1, generations) => format!("c/{generations} {direction}"),

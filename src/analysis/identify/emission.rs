@@ -15,7 +15,8 @@ use crate::analysis::orbit::{Orbit, cells_of_all};
 use crate::analysis::recurrence::{Lab, Recurrence};
 use crate::analysis::track::{Track, part_for_ever};
 use crate::engine::TileRun;
-use crate::life::{Cell, Rect, Result, divisors, greatest_common_divisor};
+use crate::life::{Cell, Rect, Result, divisors};
+use gcd::Gcd;
 use rustc_hash::FxHashSet;
 
 /// Neighbours must be seen side by side for this long, to show that they leave each other alone.
@@ -246,9 +247,7 @@ impl Emitter {
 fn least_step(lab: &Lab<'_>, core: &[Cell], step: Recurrence) -> Result<Recurrence> {
     let Cell { x, y } = step.shift;
     let most_parts = [x, y].map(i64::unsigned_abs);
-    let most_parts = most_parts
-        .into_iter()
-        .fold(step.period, greatest_common_divisor);
+    let most_parts = most_parts.into_iter().fold(step.period, Gcd::gcd);
     for parts in divisors(most_parts).into_iter().skip(1).rev() {
         let part = Recurrence {
             period: step.period / parts,

@@ -17,7 +17,7 @@ use std::io::{self, BufReader, BufWriter, Write};
 use std::sync::Arc;
 
 pub const MAGIC: &[u8] = SNAPSHOT_MAGIC;
-/// 2 added the rules and the boards that are not plain. Any other pattern is still written as 1.
+/// The version that is written. Version 1 has the same layout, with fewer rules and boards.
 const VERSION: u32 = 2;
 const LONGEST_HEAD: u64 = 16 << 20;
 /// Tiles that take more than this stay on disk, and are read in bands whenever they are wanted.
@@ -67,8 +67,7 @@ pub fn write_with_job(
     out: &mut dyn Write,
     progress: &Progress,
 ) -> Result<()> {
-    let version = if pattern.is_plain() { 1 } else { VERSION };
-    write_stamp(MAGIC, version, out)?;
+    write_stamp(MAGIC, VERSION, out)?;
     let encoder = GzEncoder::new(out, Compression::fast());
     let mut body = BufWriter::with_capacity(BUFFER_BYTES, encoder);
     let head = Head {
@@ -331,10 +330,7 @@ mod tests {
         let [tiles, tree, _] = one_of_each_form();
         for file in [tiles, tree] {
             let error = read_within(&file, &Budget::new(256)).unwrap_err();
-            assert!(
-                matches!(error.cause(), Cause::OverBudget { .. }),
-                "{error:?}"
-            );
+            assert!(error.is_over_budget(), "{error:?}");
         }
     }
 

@@ -5,7 +5,8 @@
 
 use crate::formats::options::ReadOptions;
 use crate::formats::reading::Reading;
-use crate::life::{Result, greatest_common_divisor};
+use crate::life::Result;
+use gcd::Gcd;
 use std::ops::RangeInclusive;
 
 /// A colour, as a number that grows with its brightness. A transparent pixel has none.
@@ -152,7 +153,7 @@ impl Direction<'_> {
         let lines = (0..).zip(self.lines);
         let changes = lines.filter(|(_, line)| line.differs_from_previous);
         let places = changes.map(|(place, _)| place);
-        places.fold(self.lines.len() as u64, greatest_common_divisor) as u32
+        places.fold(self.lines.len() as u32, Gcd::gcd)
     }
 
     /// The places of the lines that are alive for a whole `length`, as those of a grid or a frame are.
@@ -229,7 +230,7 @@ impl Shapes {
         if rows.span() == 0 {
             return Ok(1);
         }
-        let grain = greatest_common_divisor(rows.grain().into(), columns.grain().into()) as u32;
+        let grain = rows.grain().gcd(columns.grain());
         if grain == 1 {
             return refuse_figure(&rows, &columns).map(|()| 1);
         }

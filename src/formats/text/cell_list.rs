@@ -29,7 +29,7 @@ pub fn opens_list(text: &str) -> bool {
     text.starts_with(['[', '{']) && is_line(text)
 }
 
-/// As `is_line`, with or without some slips.
+/// As `is_line`, with or without some typos.
 pub fn resembles(text: &str) -> bool {
     is_mostly(text, is_in_alphabet)
 }

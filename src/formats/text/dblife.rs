@@ -30,7 +30,7 @@ pub fn is_line(text: &str) -> bool {
     is_row(text) || is_cursor_move(text)
 }
 
-/// As `is_line`, with or without some slips.
+/// As `is_line`, with or without some typos.
 pub fn resembles(text: &str) -> bool {
     is_line(text) || is_mostly(text, is_in_alphabet)
 }

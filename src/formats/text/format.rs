@@ -39,7 +39,7 @@ impl TextFormat {
         rle::is_header(text).then_some(Self::Rle)
     }
 
-    /// Whether a line is cells of this format, with or without some slips.
+    /// Whether a line is cells of this format, with or without some typos.
     pub fn resembles(self, text: &str) -> bool {
         match self {
             Self::Rle | Self::MCell => rle::resembles(text),
@@ -122,7 +122,7 @@ mod tests {
     }
 
     #[test]
-    fn a_slip_or_words_round_them_do_not_hide_cells() {
+    fn a_typo_or_words_round_them_do_not_hide_cells() {
         for text in [".O?.", "b?o$3o", "Also bo$2bo$3o! here", "3 -4", "@ @"] {
             assert!(could_be_cells(text), "{text}");
         }

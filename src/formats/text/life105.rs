@@ -37,7 +37,7 @@ pub fn starts_section(text: &str) -> bool {
     Section::parse(text).is_some()
 }
 
-/// Whether a line is a row or a cell, with or without some slips.
+/// Whether a line is a row or a cell, with or without some typos.
 pub fn resembles(text: &str) -> bool {
     life106::resembles(text) || Style::PLAINTEXT.resembles(text)
 }

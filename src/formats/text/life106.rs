@@ -86,7 +86,7 @@ pub(super) fn is_line(line: &str) -> bool {
     parse_cell(line).is_some() || parse_heading(line).is_some()
 }
 
-/// As `is_line`, with or without some slips.
+/// As `is_line`, with or without some typos.
 pub(super) fn resembles(line: &str) -> bool {
     is_line(line) || (fields(line).count() > 1 && is_mostly(line, is_in_alphabet))
 }

@@ -152,7 +152,7 @@ impl Paragraph {
 
     fn reading(&self, format: TextFormat, fits: impl Fn(&str) -> bool) -> Option<Candidate> {
         let mut first = self.texts().position(&fits)?;
-        // The lines just above may be the pattern's own, with a slip in them.
+        // The lines just above may be the pattern's own, with a typo in them.
         let is_cut_off = |text: &str| match format {
             _ if is_comment(text) => false,
             TextFormat::Rle => rle::may_begin_runs(text),

@@ -7,7 +7,7 @@ use crate::life::Result;
 
 /// Reads one pattern's block of lines, strictly.
 pub trait Parser {
-    /// Whether a line goes on with the block. One with a slip in it does, so that `read` refuses it.
+    /// Whether a line goes on with the block. One with a typo in it does, so that `read` refuses it.
     fn claims(&self, text: &str) -> bool;
 
     /// If the pattern has a mark for its end and this line has it, gives what follows the mark.

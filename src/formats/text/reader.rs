@@ -32,7 +32,7 @@ struct Suspicion {
 }
 
 enum Stage {
-    /// It has the last line since a gap that could be the start of the pattern, with a slip in it.
+    /// It has the last line since a gap that could be the start of the pattern, with a typo in it.
     Before(Option<Suspicion>),
     /// The block has begun, perhaps with no more than its header.
     Opened,
@@ -189,7 +189,7 @@ impl<'a> Pass<'a> {
         located(self.header.refuse_unless_as_is(why), line)
     }
 
-    /// Whether a line could be one of the block's own, with a slip in it.
+    /// Whether a line could be one of the block's own, with a typo in it.
     fn could_be_own_cells(&self, text: &str) -> bool {
         let format = self.block.format;
         if !is_comment(text) {

@@ -22,9 +22,11 @@ impl RulesInWords {
     /// Takes a line that may be only a rule, or may mention one.
     pub fn note_statement(&mut self, text: &str, line: u64) {
         const MOST_STATED: usize = 2;
+        // Two spellings of one rule count once, as do two that are refused with the same message.
+        let meaning = |rule: &str| rule.parse::<RuleSpec>().map_err(|error| error.to_string());
         let is_new = |rule: &&str| {
             let mut earlier = self.stated.iter();
-            earlier.all(|(_, other)| rule.parse::<RuleSpec>() != other.parse())
+            earlier.all(|(_, other)| meaning(rule) != meaning(other))
         };
         if self.stated.len() < MOST_STATED
             && let Some(rule) = only_a_rule(text).filter(is_new)

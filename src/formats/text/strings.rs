@@ -38,7 +38,7 @@ pub fn starts_with_word(line: &str) -> bool {
     letters.len() >= 3 && letters.iter().any(|&c| !"boxyzABCDEF".contains(c))
 }
 
-/// Whether a line is of an alphabet but for some slips: at least half of it is, and it does not
+/// Whether a line is of an alphabet but for some typos: at least half of it is, and it does not
 /// start with a word.
 pub fn is_mostly(line: &str, is_known: impl Fn(char) -> bool) -> bool {
     let symbols = line.chars().filter(|symbol| !symbol.is_whitespace());

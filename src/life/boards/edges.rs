@@ -1,35 +1,35 @@
-//! The kinds of board, as a user picks one.
+//! The kinds of board that a user can pick, and how a user's choice combines with a file's.
 
-use super::surface::{Joining, Seam};
-use super::topology::Topology;
-use super::tube::Tube;
+use super::topology::{Joining, Seam, Topology, Tube};
 use crate::life::{Error, Result, Size};
 
-/// A topology without its size.
+/// A topology without its size. `description` says what each kind is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Edges {
-    /// A torus: each edge meets the opposite one
     Wrap,
-    /// Everything outside the board stays dead
     Dead,
-    /// The unbounded plane
     None,
-    /// A torus whose bottom edge meets the top one a cell further along
     Shifted,
-    /// A Klein bottle: the left edge meets the right one upside down
     Klein,
-    /// A cross-surface: each edge meets the opposite one reversed
     Cross,
-    /// A sphere: the top edge meets the left one, and the bottom edge the right one
     Sphere,
-    /// Endless to the left and right; the top edge meets the bottom one
     Tube,
-    /// Endless to the left and right; dead above and below
     Strip,
 }
 
 impl Edges {
+    pub const ALL: [Self; 9] = [
+        Self::Wrap,
+        Self::Dead,
+        Self::None,
+        Self::Shifted,
+        Self::Klein,
+        Self::Cross,
+        Self::Sphere,
+        Self::Tube,
+        Self::Strip,
+    ];
+
     pub fn of(topology: Topology) -> Self {
         match topology {
             Topology::Wrap(_) => Self::Wrap,
@@ -69,8 +69,8 @@ impl Edges {
         }
     }
 
-    /// As `with_size`, but if `model` is of this kind, its seam and its shift are kept. A tube and a
-    /// strip count as one kind.
+    /// The board of this kind and size that is most like `model`. If `model` is of this kind too,
+    /// its seam and its shift are kept. A tube and a strip count as one kind.
     pub fn like(self, model: Topology, size: Size) -> Topology {
         if self == Self::of(model) {
             return model.resized(size);
@@ -105,5 +105,104 @@ impl Edges {
             Self::Tube => "tube",
             Self::Strip => "strip",
         }
+    }
+
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Wrap => "A torus: each edge meets the opposite one",
+            Self::Dead => "Everything outside the board stays dead",
+            Self::None => "The unbounded plane",
+            Self::Shifted => "A torus whose bottom edge meets the top one a cell further along",
+            Self::Klein => "A Klein bottle: the left edge meets the right one upside down",
+            Self::Cross => "A cross-surface: each edge meets the opposite one reversed",
+            Self::Sphere => {
+                "A sphere: the top edge meets the left one, and the bottom edge the right one"
+            }
+            Self::Tube => "Endless to the left and right; the top edge meets the bottom one",
+            Self::Strip => "Endless to the left and right; dead above and below",
+        }
+    }
+}
+
+#[cfg(feature = "cli")]
+impl clap::ValueEnum for Edges {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+        Some(clap::builder::PossibleValue::new(self.name()).help(self.description()))
+    }
+}
+
+/// The edges and the size that the user has asked for. They override those of `named`, the board in
+/// the rule's suffix or in the file.
+///
+/// A file that names no board is on the plane, so a `named` plane counts as no choice.
+#[derive(Clone, Copy, Debug)]
+pub struct BoardRequest {
+    pub edges: Option<Edges>,
+    pub size: Option<Size>,
+}
+
+impl BoardRequest {
+    /// A torus if only a size is known, and the plane if nothing is.
+    pub fn board_for_pattern(
+        self,
+        named: Topology,
+        default_size: impl FnOnce(Edges) -> Result<Size>,
+    ) -> Result<Topology> {
+        let default_edges = match self.size {
+            Some(_) => Edges::Wrap,
+            None => Edges::None,
+        };
+        let edges = self.edges_or(named, default_edges);
+        if edges == Edges::None {
+            return Ok(Topology::Plane);
+        }
+        // A named tube or strip keeps its girth, and has no length that needs a default size.
+        if let Topology::Tube(named_tube) = named
+            && matches!(edges, Edges::Tube | Edges::Strip)
+            && self.size.is_none()
+        {
+            let wraps = edges == Edges::Tube;
+            return Ok(Topology::Tube(Tube {
+                wraps,
+                ..named_tube
+            }));
+        }
+        let (topology, _) = self.with_edges(edges, named, default_size)?;
+        Ok(topology)
+    }
+
+    /// The board, which is a torus by default, and the size of a soup on it.
+    pub fn board_for_soup(
+        self,
+        named: Topology,
+        default_size: impl FnOnce(Edges) -> Result<Size>,
+    ) -> Result<(Topology, Size)> {
+        self.with_edges(self.edges_or(named, Edges::Wrap), named, default_size)
+    }
+
+    fn edges_or(self, named: Topology, default: Edges) -> Edges {
+        match (self.edges, named) {
+            (Some(edges), _) => edges,
+            (None, Topology::Plane) => default,
+            (None, _) => Edges::of(named),
+        }
+    }
+
+    fn with_edges(
+        self,
+        edges: Edges,
+        named: Topology,
+        default_size: impl FnOnce(Edges) -> Result<Size>,
+    ) -> Result<(Topology, Size)> {
+        let size = match self.size.or(named.size()) {
+            Some(size) => size,
+            None => named.size_or(default_size(edges)?),
+        };
+        edges.check_size(size)?;
+        Ok((edges.like(named, size), size))
     }
 }

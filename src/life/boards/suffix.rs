@@ -1,10 +1,9 @@
-//! What Golly writes after a rule's colon: a letter for the kind of board, and its two sides. A side of
-//! 0 is endless. A star marks the edges that are joined with a twist, and `+n` or `-n` a shift.
+//! What Golly writes after a rule's colon: a letter for the kind of board, and its two sides. A
+//! side of 0 is endless. A star marks the edges that are joined with a twist, and `+n` or `-n` a
+//! shift.
 
 use super::edges::Edges;
-use super::surface::{Joining, Seam, Surface};
-use super::topology::Topology;
-use super::tube::Tube;
+use super::topology::{Joining, Seam, Surface, Topology, Tube};
 use crate::life::{Error, Result, Size, shortened};
 use std::str::FromStr;
 
@@ -64,7 +63,7 @@ impl FromStr for Topology {
         }
         let refusal =
             |why: &str| Error::invalid(format!("':{}' is not a board; {why}", shortened(&suffix)));
-        let parts = Parts::of(&suffix).ok_or_else(|| refusal(EXAMPLES))?;
+        let parts = SuffixParts::of(&suffix).ok_or_else(|| refusal(EXAMPLES))?;
         match parts.why_impossible() {
             Some(why) => Err(refusal(why)),
             None => parts.topology(),
@@ -74,13 +73,13 @@ impl FromStr for Topology {
 
 /// `100`, `100*`, `100+5` or `100*+1`.
 #[derive(Clone, Copy)]
-struct Side {
+struct SuffixSide {
     length: u64,
     is_twisted: bool,
     shift: i64,
 }
 
-impl Side {
+impl SuffixSide {
     fn parse(text: &str) -> Option<Self> {
         let (start, shift) = match text.find(['+', '-']) {
             Some(sign) => (&text[..sign], text[sign..].parse().ok()?),
@@ -95,25 +94,25 @@ impl Side {
     }
 }
 
-struct Parts {
+struct SuffixParts {
     letter: char,
-    width: Side,
-    height: Side,
+    width: SuffixSide,
+    height: SuffixSide,
 }
 
-impl Parts {
+impl SuffixParts {
     fn of(suffix: &str) -> Option<Self> {
         let letter = suffix.chars().next()?;
         let sides = suffix.strip_prefix(['T', 'P', 'K', 'C', 'S'])?;
         let (width, height) = sides.split_once(',').unwrap_or((sides, ""));
-        let width = Side::parse(if width.is_empty() { "0" } else { width })?;
+        let width = SuffixSide::parse(if width.is_empty() { "0" } else { width })?;
         let height = match height {
-            "" => Side {
+            "" => SuffixSide {
                 length: width.length,
                 is_twisted: false,
                 shift: 0,
             },
-            _ => Side::parse(height)?,
+            _ => SuffixSide::parse(height)?,
         };
         Some(Self {
             letter,
@@ -124,7 +123,7 @@ impl Parts {
 
     /// The seam that has the twist or the shift, with its side. A Klein bottle with no star has
     /// its twist on the left and right.
-    fn marked(&self) -> (Seam, Side) {
+    fn marked(&self) -> (Seam, SuffixSide) {
         let is_width_marked = match self.letter {
             'K' => self.width.is_twisted,
             _ => self.width.shift != 0,
@@ -167,7 +166,7 @@ impl Parts {
             (width, 0) => return tube(Seam::LeftAndRight, width),
             (width, height) => Size::new(width, height)?,
         };
-        let (seam, Side { shift, .. }) = self.marked();
+        let (seam, SuffixSide { shift, .. }) = self.marked();
         let joining = match self.letter {
             'P' => return Ok(Topology::Dead(size)),
             'T' => Joining::Shifted { seam, shift },

@@ -1,10 +1,8 @@
-//! The shape of the world.
+//! The shape of a board.
 //!
-//! A torus is shown and edited as if it went on for ever. Every other board ends at its edges, and only
-//! the step looks across a join, as `laps` describes.
+//! A torus is shown and edited as if it went on for ever. Every other board ends at its edges, and
+//! only the step looks across a join, as `images` describes.
 
-use super::surface::{Joining, Surface};
-use super::tube::Tube;
 use crate::life::{Cell, Rect, Size};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -70,10 +68,10 @@ impl Topology {
         }
     }
 
-    /// Its own sides, and for any that is endless, that of another size.
+    /// The board's size, with each endless side taken from `endless`.
     pub(crate) fn size_or(self, endless: Size) -> Size {
         match self {
-            Self::Tube(tube) => tube.filled_by(endless),
+            Self::Tube(tube) => tube.with_length_of(endless),
             _ => self.size().unwrap_or(endless),
         }
     }
@@ -125,7 +123,8 @@ impl Topology {
         }
     }
 
-    /// The parts of the board that a rectangle covers. On a torus the rectangle is cut to one lap.
+    /// The parts of the board that a rectangle covers. On a torus the rectangle is cut to one
+    /// image.
     pub(crate) fn pieces(self, rect: Rect) -> Vec<Piece> {
         let board = self.area();
         match self {
@@ -167,24 +166,187 @@ fn wrapped(cell: Cell, board: Rect) -> Cell {
     )
 }
 
-/// The rectangle is moved until its corner is on the board, and cut to the board's size. It can then
-/// overhang only to the east and the south, so it lies on at most 2×2 copies of the board.
+/// The rectangle is moved until its corner is on the board, and cut to the board's size. It can
+/// then overhang only to the east and the south, so it lies on at most 2×2 copies of the board.
 fn pieces_of_torus(rect: Rect, board: Rect) -> Vec<Piece> {
     let corner = wrapped(rect.corner(), board);
     let width = rect.width().min(board.width());
     let height = rect.height().min(board.height());
-    let one_lap = Rect::at(corner, width, height);
+    let one_image = Rect::at(corner, width, height);
 
     let mut pieces = Vec::new();
     for copy in Rect::at(Cell::default(), 2, 2).positions() {
         let dx = copy.x * board.width();
         let dy = copy.y * board.height();
-        if let Some(area) = one_lap.moved(-dx, -dy).intersection(board) {
+        if let Some(area) = one_image.moved(-dx, -dy).intersection(board) {
             let offset = Cell::new(rect.left - corner.x + dx, rect.top - corner.y + dy);
             pieces.push(Piece { area, offset });
         }
     }
     pieces
+}
+
+/// Two opposite edges of a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Seam {
+    TopAndBottom,
+    LeftAndRight,
+}
+
+impl Seam {
+    /// The cells along each of its edges.
+    pub fn length(self, size: Size) -> u32 {
+        match self {
+            Self::TopAndBottom => size.width(),
+            Self::LeftAndRight => size.height(),
+        }
+    }
+
+    pub fn other(self) -> Self {
+        match self {
+            Self::TopAndBottom => Self::LeftAndRight,
+            Self::LeftAndRight => Self::TopAndBottom,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::TopAndBottom => "top and bottom",
+            Self::LeftAndRight => "left and right",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Joining {
+    /// A torus. What leaves by the bottom or the right edge of this seam comes in `shift` cells
+    /// further along the other. The shift is not 0, and is shorter than the edge.
+    Shifted { seam: Seam, shift: i64 },
+    /// One seam is joined with a twist, and the other as on a torus. The shift is 0, or 1 on an
+    /// even edge.
+    Klein { seam: Seam, shift: i64 },
+    /// Both seams are joined with a twist.
+    Cross,
+    /// The top edge meets the left one, and the bottom edge meets the right one. The board is
+    /// square.
+    Sphere,
+}
+
+/// A shifted torus, a Klein bottle, a cross-surface or a sphere. Parse a
+/// [`Topology`](crate::Topology) to make one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Surface {
+    size: Size,
+    joining: Joining,
+}
+
+impl Surface {
+    /// Shifts are reduced as Golly reduces them, and a sphere takes the longer side. None if what
+    /// is left is a plain torus.
+    fn new(size: Size, joining: Joining) -> Option<Self> {
+        let length = |seam: Seam| i64::from(seam.length(size));
+        let joining = match joining {
+            Joining::Shifted { seam, shift } => match shift % length(seam) {
+                0 => return None,
+                shift => Joining::Shifted { seam, shift },
+            },
+            Joining::Klein { seam, shift } => {
+                let is_shifted = shift % length(seam) != 0 && length(seam) % 2 == 0;
+                let shift = is_shifted.into();
+                Joining::Klein { seam, shift }
+            }
+            Joining::Cross | Joining::Sphere => joining,
+        };
+        let size = match joining {
+            Joining::Sphere => Size::square(size.width().max(size.height())),
+            _ => size,
+        };
+        Some(Self { size, joining })
+    }
+
+    pub(crate) fn size(self) -> Size {
+        self.size
+    }
+
+    pub(crate) fn joining(self) -> Joining {
+        self.joining
+    }
+}
+
+impl fmt::Display for Surface {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let size = self.size;
+        match self.joining {
+            Joining::Shifted { shift, .. } => write!(f, "{size} torus shifted by {shift}"),
+            Joining::Klein { .. } => write!(f, "{size} Klein bottle"),
+            Joining::Cross => write!(f, "{size} cross-surface"),
+            Joining::Sphere => write!(f, "{size} sphere"),
+        }
+    }
+}
+
+/// An endless band, whose two edges are joined or are dead. Parse a [`Topology`](crate::Topology)
+/// to make one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Tube {
+    /// The pair of edges that the tube has.
+    pub(crate) seam: Seam,
+    /// The cells from one edge to the other.
+    pub(crate) girth: u32,
+    /// If not, all beyond its edges is dead.
+    pub(crate) wraps: bool,
+}
+
+impl Tube {
+    /// What is left of a board of this size when its other two edges are taken away.
+    pub(crate) fn new(size: Size, seam: Seam, wraps: bool) -> Self {
+        let girth = seam.other().length(size);
+        Self { seam, girth, wraps }
+    }
+
+    /// The part of it that lies beside a rectangle, from edge to edge.
+    #[inline]
+    pub(crate) fn beside(self, rect: Rect) -> Rect {
+        let square = Size::square(self.girth).centred();
+        match self.seam {
+            Seam::TopAndBottom => Rect {
+                top: square.top,
+                bottom: square.bottom,
+                ..rect
+            },
+            Seam::LeftAndRight => Rect {
+                left: square.left,
+                right: square.right,
+                ..rect
+            },
+        }
+    }
+
+    /// Whether a shift is in its endless direction alone.
+    pub(crate) fn is_along(self, shift: Cell) -> bool {
+        match self.seam {
+            Seam::TopAndBottom => shift.y == 0,
+            Seam::LeftAndRight => shift.x == 0,
+        }
+    }
+
+    /// The size that reaches from edge to edge, and is as long as `size` in the endless direction.
+    fn with_length_of(self, size: Size) -> Size {
+        let area = self.beside(size.centred());
+        Size::new(area.width() as u64, area.height() as u64).expect("each side is that of a size")
+    }
+}
+
+impl fmt::Display for Tube {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kind = if self.wraps { "tube" } else { "strip" };
+        match self.seam {
+            Seam::TopAndBottom => write!(f, "∞×{} {kind}", self.girth),
+            Seam::LeftAndRight => write!(f, "{}×∞ {kind}", self.girth),
+        }
+    }
 }
 
 #[cfg(test)]

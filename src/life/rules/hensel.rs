@@ -1,9 +1,8 @@
-//! Alan Hensel's classes of neighbourhood. A class is one arrangement of live neighbours with all its
-//! turns and mirror images, and is named by their count and a letter: `2a` is two that touch.
+//! Alan Hensel's classes of neighbourhood. A class is one arrangement of live neighbours with all
+//! its turns and mirror images, and is named by their count and a letter: `2a` is two that touch.
 
-use super::neighbourhood::Neighbourhood;
 use super::neighbourhood::compass::{E, N, NE, NEIGHBOURS, NW, S, SE, SW, W};
-use super::table::Table;
+use super::neighbourhood::{Neighbourhood, Table};
 use crate::life::Orientation;
 use std::fmt;
 use std::sync::LazyLock;

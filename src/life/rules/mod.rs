@@ -2,7 +2,7 @@
 //!
 //! | Part | Its job |
 //! |---|---|
-//! | `neighbourhood`, `table` | The nine cells that a rule looks at, and a function of them |
+//! | `neighbourhood` | The nine cells that a rule looks at, and a function of them |
 //! | `hensel` | The 51 neighbourhoods that are left when turns and mirrors count as one |
 //! | `notation` | A table to and from B/S, MAP and Wolfram's numbers |
 //! | `rule`, `names` | The public type, and what rules are called |
@@ -14,11 +14,9 @@ mod neighbourhood;
 mod notation;
 mod rule;
 mod spec;
-mod table;
 
 pub use hensel::Class;
 pub use names::{PRESETS, Preset, is_unmistakable_name, name_key};
-pub use neighbourhood::Neighbourhood;
+pub use neighbourhood::{Neighbourhood, Table};
 pub use rule::Rule;
 pub use spec::RuleSpec;
-pub use table::Table;

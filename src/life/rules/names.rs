@@ -228,8 +228,8 @@ pub const OTHER_RULE_NAMES: &[(&str, &str)] = &[
     ("Wickstretcher and the Parasites", "B01356/S012345"),
 ];
 
-/// A name in the form in which names are compared. Case, spaces, apostrophes and the hyphens between
-/// words do not matter. Any other sign does: `Conway--` is not `Conway`.
+/// A name in the form in which names are compared. Case, spaces, apostrophes and the hyphens
+/// between words do not matter. Any other sign does: `Conway--` is not `Conway`.
 pub fn name_key(name: &str) -> String {
     let name = name.trim().to_lowercase().replace('&', "and");
     let has_inner_hyphens_only = name.trim_matches('-') == name && !name.contains("--");

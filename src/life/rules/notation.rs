@@ -2,9 +2,8 @@
 //! canonical form.
 
 use super::hensel::Class;
-use super::neighbourhood::Neighbourhood;
 use super::neighbourhood::compass::{CENTRE, E, N, NE, NEIGHBOURS, NW, S, SE, SW, W};
-use super::table::Table;
+use super::neighbourhood::{Neighbourhood, Table};
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use base64::{Engine, alphabet};
 
@@ -19,7 +18,7 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 
 /// Which of the eight cells are neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Neighbours {
+pub enum NeighbourSet {
     Moore,
     /// All but the north-east and the south-west.
     Hexagonal,
@@ -27,7 +26,7 @@ pub enum Neighbours {
     VonNeumann,
 }
 
-impl Neighbours {
+impl NeighbourSet {
     const ALL: [Self; 3] = [Self::Moore, Self::Hexagonal, Self::VonNeumann];
 
     /// The cells that make up the index of a MAP, highest bit first. Golly's algorithms disagree on
@@ -72,9 +71,9 @@ impl Neighbours {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Notation {
     /// `B3/S23`, `B2/S34H`, or with Hensel's letters, `B2-a/S12`.
-    BirthSurvival(Neighbours),
+    BirthSurvival(NeighbourSet),
     /// `MAP` and the table itself in base 64.
-    Map(Neighbours),
+    Map(NeighbourSet),
     /// `W110`: a rule of one dimension, whose time is drawn downwards.
     Wolfram,
 }
@@ -108,16 +107,16 @@ impl Notation {
             is_all_or_none(class.members(false)) && is_all_or_none(class.members(true))
         };
         if Class::all().iter().all(follows_class) {
-            Self::BirthSurvival(Neighbours::Moore)
+            Self::BirthSurvival(NeighbourSet::Moore)
         } else {
-            Self::Map(Neighbours::Moore)
+            Self::Map(NeighbourSet::Moore)
         }
     }
 
-    pub fn neighbours(self) -> Neighbours {
+    pub fn neighbours(self) -> NeighbourSet {
         match self {
             Self::BirthSurvival(neighbours) | Self::Map(neighbours) => neighbours,
-            Self::Wolfram => Neighbours::Moore,
+            Self::Wolfram => NeighbourSet::Moore,
         }
     }
 
@@ -142,11 +141,11 @@ impl Notation {
 /// Reads `b3/s23`, `b3s23`, `s23/b3`, `b234`, `23b3` or `23/3`, with any letters and any suffix.
 fn read_birth_survival(text: &str) -> Result<(Table, Notation), NotationError> {
     let (text, neighbours) = if let Some(rest) = text.strip_suffix('h') {
-        (rest, Neighbours::Hexagonal)
+        (rest, NeighbourSet::Hexagonal)
     } else if let Some(rest) = text.strip_suffix('v') {
-        (rest, Neighbours::VonNeumann)
+        (rest, NeighbourSet::VonNeumann)
     } else {
-        (text, Neighbours::Moore)
+        (text, NeighbourSet::Moore)
     };
     let (first, second) = split_halves(text).ok_or(NotationError::Unknown)?;
     let birth_is_first = first.starts_with('b') || second.starts_with('s');
@@ -201,7 +200,7 @@ fn split_terms(half: &str) -> Result<Vec<Term>, NotationError> {
 
 fn read_terms(
     terms: &[Term],
-    neighbours: Neighbours,
+    neighbours: NeighbourSet,
     is_alive: bool,
 ) -> Result<Table, NotationError> {
     let mut table = Table::NEVER;
@@ -212,7 +211,7 @@ fn read_terms(
             let why = format!("counts {count} neighbours, but a cell has {most}");
             return Err(NotationError::Malformed(why));
         }
-        if !letters.is_empty() && neighbours != Neighbours::Moore {
+        if !letters.is_empty() && neighbours != NeighbourSet::Moore {
             let why = "has letters, which cannot go with H or V".to_owned();
             return Err(NotationError::Malformed(why));
         }
@@ -264,7 +263,7 @@ fn letters_of(count: u8, is_wanted: impl Fn(&Class) -> bool) -> String {
 }
 
 /// One half of a B/S rule.
-fn write_counts(table: Table, neighbours: Neighbours, is_alive: bool) -> String {
+fn write_counts(table: Table, neighbours: NeighbourSet, is_alive: bool) -> String {
     let mut text = String::new();
     for count in 0..=neighbours.count() {
         let members = neighbours.with_count(is_alive, count);
@@ -288,7 +287,7 @@ fn write_counts(table: Table, neighbours: Neighbours, is_alive: bool) -> String 
 }
 
 /// The byte of a MAP that has a neighbourhood's entry, and the entry's bit in that.
-fn place_in_map(neighbourhood: Neighbourhood, neighbours: Neighbours) -> (usize, u8) {
+fn place_in_map(neighbourhood: Neighbourhood, neighbours: NeighbourSet) -> (usize, u8) {
     let add_bit = |index: usize, cell: &u16| 2 * index + usize::from(neighbourhood.0 & cell != 0);
     let index = neighbours.map_order().iter().fold(0, add_bit);
     (index / 8, 0x80 >> (index % 8))
@@ -301,8 +300,8 @@ fn read_map(digits: &str) -> Result<(Table, Notation), NotationError> {
     if length < FEWEST_DIGITS {
         return Err(NotationError::Unknown);
     }
-    let fits = |neighbours: &Neighbours| (8 * neighbours.map_bytes()).div_ceil(6) == length;
-    let Some(neighbours) = Neighbours::ALL.into_iter().find(fits) else {
+    let fits = |neighbours: &NeighbourSet| (8 * neighbours.map_bytes()).div_ceil(6) == length;
+    let Some(neighbours) = NeighbourSet::ALL.into_iter().find(fits) else {
         let why = format!("has {length} characters after MAP, and should have 86, 22 or 6");
         return Err(NotationError::Malformed(why));
     };
@@ -316,7 +315,7 @@ fn read_map(digits: &str) -> Result<(Table, Notation), NotationError> {
     Ok((table, Notation::Map(neighbours)))
 }
 
-fn write_map(table: Table, neighbours: Neighbours) -> String {
+fn write_map(table: Table, neighbours: NeighbourSet) -> String {
     let mut bytes = vec![0; neighbours.map_bytes()];
     for each in Neighbourhood::all().filter(|&each| table.contains(each)) {
         let (byte, bit) = place_in_map(each, neighbours);

@@ -1,9 +1,8 @@
 //! A rule: its table, and the notation that it is printed in. `spec` reads one from text.
 
 use super::names::PRESETS;
-use super::neighbourhood::Neighbourhood;
-use super::notation::{Neighbours, Notation};
-use super::table::Table;
+use super::neighbourhood::{Neighbourhood, Table};
+use super::notation::{NeighbourSet, Notation};
 use crate::life::{Cell, Error, Orientation, Result};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -14,7 +13,8 @@ const NEIGHBOURS: u8 = 8;
 /// A rule of two states that looks at a cell and the eight around it. It cannot hold B0.
 ///
 /// It is read from B/S with or without Hensel's letters and the suffixes `H` and `V`, from MAP, and
-/// from Wolfram's numbers, and prints in Golly's canonical form. Two rules are equal if they act alike.
+/// from Wolfram's numbers, and prints in Golly's canonical form. Two rules are equal if they act
+/// alike.
 ///
 /// ```
 /// let highlife: lifeboard::Rule = "23/36".parse()?;
@@ -45,7 +45,7 @@ impl Rule {
         let survival = 1 << 2 | 1 << 3;
         Self {
             table: table_of_counts(birth, survival),
-            notation: Notation::BirthSurvival(Neighbours::Moore),
+            notation: Notation::BirthSurvival(NeighbourSet::Moore),
             birth,
             survival,
             is_totalistic: true,
@@ -70,7 +70,8 @@ impl Rule {
         })
     }
 
-    /// The rule with another result in some neighbourhoods, in the plainest notation that has room for it.
+    /// The rule with another result in some neighbourhoods, in the plainest notation that has room
+    /// for it.
     pub(crate) fn with_entries(self, members: Table, gives_life: bool) -> Result<Self> {
         let table = if gives_life {
             self.table | members
@@ -80,8 +81,8 @@ impl Rule {
         Self::new(table, Notation::plainest_for(table))
     }
 
-    /// Whether a cell with this many live neighbours, of eight, is alive in the next generation. If the
-    /// rule minds which they are, it is whether the cell is alive whichever they are.
+    /// Whether a cell with this many live neighbours, of eight, is alive in the next generation. If
+    /// the rule minds which they are, it is whether the cell is alive whichever they are.
     pub fn next(self, alive: bool, neighbours: u8) -> bool {
         let counts = if alive { self.survival } else { self.birth };
         neighbours <= NEIGHBOURS && (counts >> neighbours) & 1 != 0
@@ -96,11 +97,6 @@ impl Rule {
         self.is_totalistic
     }
 
-    /// Whether it prints as B and S with digits alone.
-    pub(crate) fn is_plain(self) -> bool {
-        self.is_totalistic && self.notation == Self::LIFE.notation
-    }
-
     /// Whether it is the same rule, and prints alike too.
     pub(crate) fn is_written_as(self, other: Self) -> bool {
         self == other && self.notation == other.notation
@@ -108,7 +104,7 @@ impl Rule {
 
     /// Whether it counts six neighbours, and so also has the turns of a honeycomb.
     pub(crate) fn is_hexagonal(self) -> bool {
-        self.notation == Notation::BirthSurvival(Neighbours::Hexagonal)
+        self.notation == Notation::BirthSurvival(NeighbourSet::Hexagonal)
     }
 
     /// The places of the cells that it looks at, with the middle one.

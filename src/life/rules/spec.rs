@@ -106,7 +106,7 @@ fn parse_rule(text: &str) -> Result<Rule> {
     let compact: String = spelling.split_whitespace().collect();
     match Notation::read(&compact) {
         Ok((table, notation)) => Rule::new(table, notation),
-        Err(slip) => Err(refusal(text, &compact.to_ascii_lowercase(), slip)),
+        Err(error) => Err(refusal(text, &compact.to_ascii_lowercase(), error)),
     }
 }
 
@@ -125,7 +125,7 @@ fn refusal(text: &str, compact: &str, error: NotationError) -> Error {
     }
 }
 
-/// The family of rules that some text seems to be of; none if it looks like a slip in one of ours.
+/// The family of rules that some text seems to be of; none if it looks like a typo in one of ours.
 /// The spellings overlap, so the first match counts.
 fn family(text: &str) -> Option<&'static str> {
     let is_digit = |c: char| c.is_ascii_digit();
@@ -150,7 +150,7 @@ fn family(text: &str) -> Option<&'static str> {
         let digits = map.trim_end_matches('=').len().saturating_sub("map".len());
         is_map && [6, 22, 86].contains(&digits) && states.parse::<u16>().is_ok()
     });
-    let is_ours_with_a_slip = is_map
+    let is_ours_with_a_typo = is_map
         || (starts_numbered('w') && has_only_digits_and("w"))
         || has_only_digits_and("bs/_")
         || (lists_counts && has_only_digits_and("bs/_-cekainyqjrtwzhv"));
@@ -181,7 +181,7 @@ fn family(text: &str) -> Option<&'static str> {
     } else if is_map_with_states || (has_state_count && has_only_digits_and("bsg/-cekainyqjrtwzhv"))
     {
         Some("a Generations rule")
-    } else if is_ours_with_a_slip {
+    } else if is_ours_with_a_typo {
         None
     } else if lists_counts && text.ends_with('h') && has_only_digits_and("bs/-omph") {
         Some("a hexagonal rule with letters")
@@ -303,7 +303,7 @@ mod tests {
     }
 
     #[test]
-    fn a_slip_is_named() {
+    fn a_typo_is_named() {
         for (text, words) in [
             ("B39/S23", "9 neighbours, but a cell has 8"),
             ("B2/S7H", "7 neighbours, but a cell has 6"),

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 pub const AS_A_TREE: &str = "as a tree, the pattern";
 
 /// The nodes of one level, by their position in units of their own side, from the tree's centre.
-type Layer = FxHashMap<Cell, NodeId>;
+type NodeLayer = FxHashMap<Cell, NodeId>;
 
 /// What a node takes in a layer, with the slack of its table.
 const BYTES_PER_LAYER_ENTRY: u64 = 64;
@@ -33,7 +33,7 @@ pub fn build_tree(
     let mut moved = TileMap::default();
     let budget = memory.budget().clone();
 
-    let mut tiles = Layer::default();
+    let mut tiles = NodeLayer::default();
     let mut add_band = |band: Band| {
         for (column, tile) in &band.tiles {
             let node = node_of_tile(arena, tile, Cell::default(), TILE_LEVEL);
@@ -94,7 +94,7 @@ fn node_of_tile(arena: &mut NodeArena, tile: &Tile, corner: Cell, level: u32) ->
 fn join_into_root(
     arena: &mut NodeArena,
     memory: &mut Reservation,
-    mut layer: Layer,
+    mut layer: NodeLayer,
 ) -> Result<Subtree> {
     let middle = Rect::at(Cell::new(-1, -1), 2, 2);
     let mut level = LOWEST_ROOT;
@@ -111,14 +111,14 @@ fn join_into_root(
     Ok(Subtree { node, level })
 }
 
-fn parents_of(arena: &mut NodeArena, layer: Layer) -> Layer {
+fn parents_of(arena: &mut NodeArena, layer: NodeLayer) -> NodeLayer {
     let mut families: FxHashMap<Cell, [NodeId; 4]> = FxHashMap::default();
     for (position, node) in layer {
         let parent = Cell::new(position.x >> 1, position.y >> 1);
         let index = (position.y & 1) * 2 + (position.x & 1);
         families.entry(parent).or_default()[index as usize] = node;
     }
-    let mut parents = Layer::default();
+    let mut parents = NodeLayer::default();
     parents.reserve(families.len());
     for (position, children) in families {
         parents.insert(position, arena.branch(children));

@@ -9,7 +9,7 @@ use crate::life::{
 use rustc_hash::FxHashMap;
 
 /// Copies nodes from one arena to another, and stops if the copy outgrows a reservation.
-pub struct Copier<'a> {
+pub struct TreeCopier<'a> {
     source: &'a NodeArena,
     target: &'a mut NodeArena,
     /// What the target has grown by, and the table of copies.
@@ -18,7 +18,7 @@ pub struct Copier<'a> {
     copied: FxHashMap<NodeId, NodeId>,
 }
 
-impl<'a> Copier<'a> {
+impl<'a> TreeCopier<'a> {
     const BRANCHES_BETWEEN_CHECKS: usize = 256;
 
     pub fn new(
@@ -63,13 +63,13 @@ impl<'a> Copier<'a> {
 }
 
 /// Paints one node onto another of the same arena and level.
-pub struct Painter<'a> {
+pub struct TreePainter<'a> {
     arena: &'a mut NodeArena,
     ink: Ink,
     known: FxHashMap<[NodeId; 2], NodeId>,
 }
 
-impl<'a> Painter<'a> {
+impl<'a> TreePainter<'a> {
     pub fn new(arena: &'a mut NodeArena, ink: Ink) -> Self {
         let known = FxHashMap::default();
         Self { arena, ink, known }
@@ -119,14 +119,14 @@ impl<'a> Painter<'a> {
 }
 
 /// Kills the cells of a rectangle.
-pub struct Eraser<'a> {
+pub struct TreeEraser<'a> {
     arena: &'a mut NodeArena,
     area: Rect,
     /// By node, and by the part of it that is erased.
     known: FxHashMap<(NodeId, Rect), NodeId>,
 }
 
-impl<'a> Eraser<'a> {
+impl<'a> TreeEraser<'a> {
     pub fn new(arena: &'a mut NodeArena, area: Rect) -> Self {
         let known = FxHashMap::default();
         Self { arena, area, known }

@@ -3,7 +3,6 @@
 mod build;
 mod edit;
 mod measure;
-mod memo;
 mod node;
 mod read;
 
@@ -15,7 +14,7 @@ use super::{
     flat_bytes,
 };
 use build::{AS_A_TREE, build_tree};
-use edit::{Copier, Eraser, Painter};
+use edit::{TreeCopier, TreeEraser, TreePainter};
 use measure::TileCounter;
 use read::TreeReader;
 
@@ -80,7 +79,7 @@ impl Tree {
     /// root. It leaves the charge to the caller.
     fn import(&mut self, other: &Self, budget: &Budget) -> Result<Subtree> {
         let mut growth = budget.empty_reservation(AS_A_TREE);
-        let mut copier = Copier::new(&other.arena, &mut self.arena, &mut growth);
+        let mut copier = TreeCopier::new(&other.arena, &mut self.arena, &mut growth);
         Ok(Subtree {
             node: copier.copy(other.root, other.level)?,
             level: other.level,
@@ -207,14 +206,15 @@ impl Tree {
         while stroke.level < self.level {
             stroke = stroke.grown(&mut self.arena);
         }
-        self.root = Painter::new(&mut self.arena, ink).paint(self.root, stroke.node, self.level);
+        self.root =
+            TreePainter::new(&mut self.arena, ink).paint(self.root, stroke.node, self.level);
         self.trim();
     }
 
     /// Kills every cell in `area`.
     pub fn clear(&mut self, area: Rect) {
         let root = self.placed_root();
-        self.root = Eraser::new(&mut self.arena, area).erase(root);
+        self.root = TreeEraser::new(&mut self.arena, area).erase(root);
         self.trim();
     }
 

@@ -25,7 +25,7 @@ struct RowNode {
 }
 
 /// The occupied nodes of one level, at one height, that touch the rectangle, from left to right.
-struct Row {
+struct NodeRow {
     top: i64,
     level: u32,
     nodes: Vec<RowNode>,
@@ -60,7 +60,7 @@ impl<'a> TreeReader<'a> {
     }
 
     pub fn read(mut self, root: PlacedNode, sink: &mut BandSink<'_>) -> Result<()> {
-        let row = Row {
+        let row = NodeRow {
             top: root.corner.y,
             level: root.level,
             nodes: vec![RowNode {
@@ -72,7 +72,7 @@ impl<'a> TreeReader<'a> {
         self.pending.read(self.area, sink)
     }
 
-    fn read_row(&mut self, row: &Row, sink: &mut BandSink<'_>) -> Result<()> {
+    fn read_row(&mut self, row: &NodeRow, sink: &mut BandSink<'_>) -> Result<()> {
         if row.nodes.is_empty() {
             return Ok(());
         }
@@ -90,7 +90,7 @@ impl<'a> TreeReader<'a> {
     }
 
     /// The row of the northern or southern children of a row of branches.
-    fn half_of(&mut self, row: &Row, half: Half) -> Result<Row> {
+    fn half_of(&mut self, row: &NodeRow, half: Half) -> Result<NodeRow> {
         let level = row.level - 1;
         let side = 1i64 << level;
         let top = match half {
@@ -99,7 +99,7 @@ impl<'a> TreeReader<'a> {
         };
         let mut nodes = Vec::new();
         if top >= self.area.bottom || top + side <= self.area.top {
-            return Ok(Row { top, level, nodes });
+            return Ok(NodeRow { top, level, nodes });
         }
         let most_nodes = self.nodes_held + 2 * row.nodes.len();
         self.reserve(most_nodes, self.pending.tile_count())?;
@@ -120,10 +120,10 @@ impl<'a> TreeReader<'a> {
                 ));
             }
         }
-        Ok(Row { top, level, nodes })
+        Ok(NodeRow { top, level, nodes })
     }
 
-    fn read_leaves(&mut self, row: &Row, sink: &mut BandSink<'_>) -> Result<()> {
+    fn read_leaves(&mut self, row: &NodeRow, sink: &mut BandSink<'_>) -> Result<()> {
         let in_one_tile = |a: &RowNode, b: &RowNode| a.left >> TILE_LEVEL == b.left >> TILE_LEVEL;
         let tile_columns = row.nodes.chunk_by(in_one_tile).count();
         // Leaves can straddle two rows of tiles, and a writer may hold a third.

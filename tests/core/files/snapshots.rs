@@ -68,17 +68,12 @@ fn a_snapshot_of_format_2_opens() {
 }
 
 #[test]
-fn a_snapshot_has_version_2_only_if_version_1_could_not_hold_it() {
-    let version = |rule: &str, suffix| {
+fn a_snapshot_is_always_written_in_the_newest_version() {
+    for (rule, suffix) in [("highlife", "T9,9"), ("tlife", "T9,9"), ("life", "P0,9")] {
         let pattern = soup(board(suffix), 1).with_rule(rule.parse().unwrap());
-        written(&pattern, Format::Snapshot)[12]
-    };
-    assert_eq!(version("highlife", "T9,9"), 1);
-    assert_eq!(version("B3/S2aceikn3", "P9,9"), 1);
-    assert_eq!(version("tlife", "T9,9"), 2);
-    assert_eq!(version("B/S01234V", ""), 2);
-    assert_eq!(version("life", "T9+1,9"), 2);
-    assert_eq!(version("life", "P0,9"), 2);
+        let version = written(&pattern, Format::Snapshot)[12];
+        assert_eq!(version, 2, "{rule} on {suffix}");
+    }
 }
 
 #[test]

@@ -184,7 +184,7 @@ fn a_rule_is_never_passed_over_as_prose() {
 }
 
 #[test]
-fn a_row_with_a_slip_in_it_is_an_error_and_not_prose() {
+fn a_row_with_a_typo_in_it_is_an_error_and_not_prose() {
     for text in [
         "!Name: g\n.O. top\n..O\nOOO",
         "!Name: g\n.O.\n.?O\nOOO",

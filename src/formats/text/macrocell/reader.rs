@@ -35,7 +35,7 @@ impl Node {
     }
 }
 
-/// Whether a line is a node, with or without some slips.
+/// Whether a line is a node, with or without some typos.
 pub fn resembles(text: &str) -> bool {
     is_mostly(text, |symbol| {
         symbol.is_ascii_digit() || ".*$".contains(symbol)

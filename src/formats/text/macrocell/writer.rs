@@ -117,7 +117,7 @@ impl<'a> NodeWriter<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::life::{Cause, Cells, Density, Size};
+    use crate::life::{Cells, Density, Size};
 
     #[test]
     fn the_tables_of_line_numbers_must_fit_the_budget() {
@@ -128,9 +128,6 @@ mod tests {
         let write_within = |bytes| write(&pattern, &Budget::new(bytes), &mut Vec::new(), &progress);
         assert_eq!(write_within(100_000), Ok(()));
         let error = write_within(1000).unwrap_err();
-        assert!(
-            matches!(error.cause(), Cause::OverBudget { .. }),
-            "{error:?}"
-        );
+        assert!(error.is_over_budget(), "{error:?}");
     }
 }

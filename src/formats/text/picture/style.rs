@@ -182,7 +182,7 @@ impl Style {
         !text.is_empty() && self.layout.cells(text).all(is_known)
     }
 
-    /// Whether a line is a row, with or without some slips.
+    /// Whether a line is a row, with or without some typos.
     pub fn resembles(self, text: &str) -> bool {
         let is_known = |symbol| {
             self.symbols.contains(symbol)

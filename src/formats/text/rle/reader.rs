@@ -39,7 +39,7 @@ pub fn ends_pattern(line: &str) -> bool {
     is_runs(line) && line.contains('!') && has_count_or_row(before_end_mark(line))
 }
 
-/// Whether a line is runs, with or without some slips.
+/// Whether a line is runs, with or without some typos.
 pub fn resembles(line: &str) -> bool {
     let first_word = line.split(' ').next().unwrap_or_default();
     let has_rows = first_word.contains('$') && first_word.contains(['b', 'o', 'A', '.']);
@@ -47,7 +47,7 @@ pub fn resembles(line: &str) -> bool {
 }
 
 /// Whether a line could be the first runs of a pattern after some words, or its last runs with any
-/// number of slips.
+/// number of typos.
 pub fn may_have_runs(line: &str) -> bool {
     let last_word = line.rsplit(' ').next().unwrap_or_default();
     let goes_on = last_word.contains('$') && !last_word.contains('!') && is_runs(last_word);
@@ -185,7 +185,7 @@ mod tests {
     }
 
     #[test]
-    fn runs_with_a_slip_in_them_are_claimed_and_words_are_not() {
+    fn runs_with_a_typo_in_them_are_claimed_and_words_are_not() {
         let reader = Reader::default();
         assert!(reader.claims("2o ac$3o"));
         assert!(reader.claims("3x! found in a soup"));

@@ -1,4 +1,5 @@
-//! A board with joined edges, unrolled: copies of it, moved and turned, tile the plane.
+//! A board with joined edges, unrolled: copies of it, moved and turned, tile the plane. Each copy
+//! is an *image*, as in periodic boundary conditions.
 //!
 //! ```text
 //!    torus      shifted     Klein      cross      sphere
@@ -7,11 +8,10 @@
 //!    p p p     p p p        q q q      d q d      d ⌐ d
 //! ```
 //!
-//! For one generation the board acts as its place in that plane does. It does so for longer if the rule
-//! has the symmetry of every copy.
+//! For one generation the board acts as its place in that plane does. It does so for longer if the
+//! rule has the symmetry of every copy.
 
-use super::surface::{Joining, Seam};
-use super::topology::Topology;
+use super::topology::{Joining, Seam, Topology};
 use crate::life::{Cell, Orientation, Rect, Rule, Size};
 
 /// One copy of a board on the plane.
@@ -29,7 +29,7 @@ impl Lap {
         offset: Cell::new(0, 0),
     };
 
-    /// The lap whose top-left cell lies so far from the board's own.
+    /// The image whose top-left cell lies so far from the board's own.
     fn placed(size: Size, orientation: Orientation, distance: Cell) -> Self {
         let board = size.centred();
         let oriented = Self {
@@ -44,20 +44,20 @@ impl Lap {
         }
     }
 
-    /// Where a cell of the board shows on this lap.
+    /// Where a cell of the board shows on this image.
     #[inline]
     pub fn show(self, cell: Cell) -> Cell {
         let oriented = self.orientation.apply(cell);
         oriented.offset(self.offset.x, self.offset.y)
     }
 
-    /// The cell of the board that shows at a position of this lap.
+    /// The cell of the board that shows at a position of this image.
     pub fn fold(self, position: Cell) -> Cell {
         let oriented = position.offset(-self.offset.x, -self.offset.y);
         self.orientation.inverse().apply(oriented)
     }
 
-    /// Where this lap's cells show, if the whole plane is then shown on another.
+    /// Where this image's cells show, if the whole plane is then shown on another.
     pub fn then(self, other: Self) -> Self {
         Self {
             orientation: self.orientation.then(other.orientation),
@@ -82,7 +82,7 @@ fn mapped(area: Rect, map: impl Fn(Cell) -> Cell) -> Rect {
 }
 
 impl Topology {
-    /// The lap that a position is on; none beyond a wall, or outside the coordinate range.
+    /// The image that a position is on; none beyond a wall, or outside the coordinate range.
     pub(crate) fn lap_at(self, position: Cell) -> Option<Lap> {
         if self.area().contains(position) {
             return Some(Lap::HOME);
@@ -92,15 +92,15 @@ impl Topology {
         }
         let unshifted = |seam| Joining::Shifted { seam, shift: 0 };
         match self {
-            Self::Wrap(size) => Some(lap_of(size, unshifted(Seam::TopAndBottom), position)),
-            Self::Surface(surface) => Some(lap_of(surface.size(), surface.joining(), position)),
+            Self::Wrap(size) => Some(image_of(size, unshifted(Seam::TopAndBottom), position)),
+            Self::Surface(surface) => Some(image_of(surface.size(), surface.joining(), position)),
             Self::Tube(tube) if tube.wraps => {
                 let level_with_it = match tube.seam {
                     Seam::TopAndBottom => Cell::new(0, position.y),
                     Seam::LeftAndRight => Cell::new(position.x, 0),
                 };
                 let square = Size::square(tube.girth);
-                Some(lap_of(square, unshifted(tube.seam), level_with_it))
+                Some(image_of(square, unshifted(tube.seam), level_with_it))
             }
             Self::Dead(_) | Self::Plane | Self::Tube(_) => None,
         }
@@ -111,29 +111,30 @@ impl Topology {
         Some(self.lap_at(position)?.fold(position))
     }
 
-    /// Every lap that shows in a rectangle near the board.
+    /// Every image that shows in a rectangle near the board.
     pub(crate) fn laps_over(self, area: Rect) -> Vec<Lap> {
         if !self.has_joins() {
             return vec![Lap::HOME];
         }
-        // No lap can slip between positions that are a board apart.
+        // No image can fit between positions that are a board apart.
         let board = self.area();
         let probes = |start: i64, end: i64, stride: i64| {
             let stride = usize::try_from(stride).unwrap_or(usize::MAX);
             (start..end).step_by(stride).chain([end - 1])
         };
-        let mut laps = Vec::new();
+        let mut images = Vec::new();
         for y in probes(area.top, area.bottom, board.height()) {
             for x in probes(area.left, area.right, board.width()) {
-                laps.extend(self.lap_at(Cell::new(x, y)));
+                images.extend(self.lap_at(Cell::new(x, y)));
             }
         }
-        laps.sort_unstable();
-        laps.dedup();
-        laps
+        images.sort_unstable();
+        images.dedup();
+        images
     }
 
-    /// Parts of the board that hold every cell which shows in a rectangle, on any lap. They may overlap.
+    /// Parts of the board that hold every cell which shows in a rectangle, on any image. They may
+    /// overlap.
     pub(crate) fn parts_behind(self, area: Rect) -> Vec<Rect> {
         let board = self.area();
         match self {
@@ -145,8 +146,10 @@ impl Topology {
                 vec![board]
             }
             Self::Surface(_) => {
-                let laps = self.laps_over(area).into_iter();
-                laps.filter_map(|lap| lap.fold_area(area, board)).collect()
+                let images = self.laps_over(area).into_iter();
+                images
+                    .filter_map(|image| image.fold_area(area, board))
+                    .collect()
             }
             Self::Wrap(_) | Self::Dead(_) | Self::Plane | Self::Tube(_) => {
                 self.pieces(area).iter().map(|piece| piece.area).collect()
@@ -161,22 +164,24 @@ impl Topology {
             return self.area().covers(area);
         }
         let near = area.grown(1);
-        let acts_alike = |lap: &Lap| rule.has_symmetry(lap.orientation);
+        let acts_alike = |image: &Lap| rule.has_symmetry(image.orientation);
         self.area().covers(near) || self.laps_over(near).iter().all(acts_alike)
     }
 
-    /// Whether every lap runs under this rule as the board does, so that cells which are borrowed from
-    /// across a join stay right for more than one generation.
+    /// Whether every image runs under this rule as the board does, so that cells which are borrowed
+    /// from across a join stay right for more than one generation.
     pub(crate) fn unrolls_under(self, rule: Rule) -> bool {
         let Self::Surface(surface) = self else {
             return true;
         };
-        let laps = self.laps_over(surface.size().centred().grown(1));
-        laps.iter().all(|lap| rule.has_symmetry(lap.orientation))
+        let images = self.laps_over(surface.size().centred().grown(1));
+        images
+            .iter()
+            .all(|image| rule.has_symmetry(image.orientation))
     }
 }
 
-fn lap_of(size: Size, joining: Joining, position: Cell) -> Lap {
+fn image_of(size: Size, joining: Joining, position: Cell) -> Lap {
     let board = size.centred();
     let width = board.width();
     let height = board.height();
@@ -187,8 +192,8 @@ fn lap_of(size: Size, joining: Joining, position: Cell) -> Lap {
     let is_odd_column = column % 2 != 0;
     let is_odd_row = row % 2 != 0;
 
-    // A whole row of laps may be slid to the left, or a whole column up. Whole laps of a slide
-    // change nothing, and are left out so that it cannot overflow.
+    // A whole row of images may be slid to the left, or a whole column up. A slide by whole boards
+    // changes nothing, so that part is left out, and the product cannot overflow.
     let slide = match joining {
         Joining::Shifted { seam, shift } => match seam {
             Seam::TopAndBottom => Cell::new(shift * (row % width), 0),
@@ -238,13 +243,13 @@ mod tests {
     }
 
     #[test]
-    fn the_laps_over_a_rectangle_show_each_of_its_positions_once() {
+    fn the_images_over_a_rectangle_show_each_of_its_positions_once() {
         let area = Rect::at(Cell::new(-11, -9), 23, 17);
         for topology in JOINED.map(board) {
             let mut shown = Vec::new();
-            for lap in topology.laps_over(area) {
-                let part = lap.fold_area(area, topology.area()).unwrap();
-                shown.extend(part.positions().map(|cell| lap.show(cell)));
+            for image in topology.laps_over(area) {
+                let part = image.fold_area(area, topology.area()).unwrap();
+                shown.extend(part.positions().map(|cell| image.show(cell)));
             }
             shown.sort_by_key(|cell| (cell.y, cell.x));
             assert_eq!(shown, Vec::from_iter(area.positions()), "{topology}");
@@ -265,12 +270,12 @@ mod tests {
     }
 
     #[test]
-    fn one_lap_and_then_another_is_a_lap_too() {
+    fn one_image_and_then_another_is_an_image_too() {
         let cell = Cell::new(1, 0);
         for topology in JOINED.map(board) {
-            let laps = topology.laps_over(Rect::at(Cell::new(-7, -7), 14, 14));
-            for first in &laps {
-                for &second in &laps {
+            let images = topology.laps_over(Rect::at(Cell::new(-7, -7), 14, 14));
+            for first in &images {
+                for &second in &images {
                     let shown = second.show(first.show(cell));
                     assert_eq!(
                         topology.lap_at(shown),
