@@ -1,8 +1,12 @@
 //! Writing a file so that a failure, a kill or a full disk loses nothing.
+//!
+//! The bytes go to a *draft*: a hidden file that takes the real name once it is whole. A draft is
+//! locked for as long as it is written. An unlocked draft was left by a program that was killed,
+//! and the next draft in its folder clears it away.
 
-use super::drafts::{DraftListing, new_draft, remove_draft};
 use super::file_system;
 use crate::life::{Error, ErrorKind, Result};
+use parking_lot::Mutex;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -69,7 +73,7 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Res
     atomic.commit()
 }
 
-/// A link keeps pointing at the file.
+/// Follows symbolic links, so that the file is replaced and not the link to it.
 pub(super) fn target_of(path: &Path) -> PathBuf {
     fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
@@ -139,6 +143,76 @@ fn refuse_read_only(path: &Path) -> Result<()> {
     Ok(())
 }
 
+const PREFIX: &str = ".lifeboard-";
+const SUFFIX: &str = ".part";
+
+/// The drafts that this program is writing.
+static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// Keeps a path in `DRAFTS` until it is dropped.
+struct DraftListing(PathBuf);
+
+impl DraftListing {
+    fn new(path: &Path) -> Self {
+        DRAFTS.lock().push(path.to_owned());
+        Self(path.to_owned())
+    }
+}
+
+impl Drop for DraftListing {
+    fn drop(&mut self) {
+        DRAFTS.lock().retain(|path| *path != self.0);
+    }
+}
+
+fn new_draft(folder: &Path) -> io::Result<NamedTempFile> {
+    remove_stale_drafts(folder);
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(PREFIX).suffix(SUFFIX);
+    // As for any new file, the umask narrows these.
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    loop {
+        let draft = builder.tempfile_in(folder)?;
+        // Where there are no locks, nobody can take one to clear the draft either.
+        if let Err(error) = draft.as_file().lock() {
+            log::info!("the draft is not locked: {error}");
+        }
+        // Another writer may have cleared it in the moment before the lock.
+        if draft.path().try_exists()? {
+            return Ok(draft);
+        }
+    }
+}
+
+fn remove_stale_drafts(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let name = name.to_string_lossy();
+        let is_draft = name.starts_with(PREFIX) && name.ends_with(SUFFIX);
+        if is_draft
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+            && let Ok(file) = File::options().write(true).open(entry.path())
+            && file.try_lock().is_ok()
+        {
+            remove_draft(&entry.path());
+        }
+    }
+}
+
+/// Removes the drafts that are being written, for a program that must leave at once.
+pub fn abandon_drafts() {
+    for draft in DRAFTS.lock().drain(..) {
+        remove_draft(&draft);
+    }
+}
+
+fn remove_draft(path: &Path) {
+    if let Err(error) = file_system::remove(path) {
+        log::warn!("could not remove {}: {error}", path.display());
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -196,5 +270,28 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let error = check_writable(&folder.path().join("missing/board.rle")).unwrap_err();
         assert!(error.to_string().contains("no such folder"), "{error}");
+    }
+
+    #[test]
+    fn a_new_draft_clears_those_that_nobody_holds_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let held = new_draft(folder.path()).unwrap();
+        let stale = folder.path().join(".lifeboard-killed.part");
+        let download = folder.path().join("film.part");
+        fs::write(&stale, "half").unwrap();
+        fs::write(&download, "half").unwrap();
+        new_draft(folder.path()).unwrap();
+        assert!(!stale.exists());
+        assert!(held.path().exists());
+        assert!(download.exists());
+    }
+
+    #[test]
+    fn a_draft_is_listed_until_its_listing_is_dropped() {
+        let path = PathBuf::from("listed.part");
+        let listing = DraftListing::new(&path);
+        assert!(DRAFTS.lock().contains(&path));
+        drop(listing);
+        assert!(!DRAFTS.lock().contains(&path));
     }
 }

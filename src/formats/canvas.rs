@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 /// The memory that any file may take before it is measured.
 const FIRST_ALLOWANCE: u64 = 96 << 20;
 
-enum Mode {
+enum CanvasMode {
     /// Draws, for as long as the tiles fit both this many bytes and the budget.
     DrawingUnmeasured { allowance: u64 },
     /// Has thrown its drawing away, and only counts the tiles.
@@ -23,14 +23,14 @@ enum Mode {
     DrawingMeasured,
 }
 
-pub enum Outcome {
+pub enum CanvasOutcome {
     /// The cells stay charged to the budget.
     Drawn(Cells),
     /// The cells were not kept. They take at most this many tiles, which fit the budget.
     Measured { tiles: u64 },
 }
 
-impl Outcome {
+impl CanvasOutcome {
     pub fn is_empty(&self) -> bool {
         matches!(self, Self::Drawn(cells) if cells.bounds().is_none())
     }
@@ -39,22 +39,22 @@ impl Outcome {
 /// Calls `draw` once, or twice if the first time only measured the cells.
 pub fn draw_within<T>(
     budget: &Budget,
-    mut draw: impl FnMut(Canvas) -> Result<(T, Outcome)>,
+    mut draw: impl FnMut(Canvas) -> Result<(T, CanvasOutcome)>,
 ) -> Result<(T, Cells)> {
     let tiles = match draw(Canvas::for_first_pass(budget))? {
-        (rest, Outcome::Drawn(cells)) => return Ok((rest, cells)),
-        (_, Outcome::Measured { tiles }) => tiles,
+        (rest, CanvasOutcome::Drawn(cells)) => return Ok((rest, cells)),
+        (_, CanvasOutcome::Measured { tiles }) => tiles,
     };
     log::debug!("the pattern's {tiles} tiles fit; reading it again");
     match draw(Canvas::for_second_pass(budget, tiles)?)? {
-        (rest, Outcome::Drawn(cells)) => Ok((rest, cells)),
-        (_, Outcome::Measured { .. }) => Err(Error::invalid("it changed while it was read")),
+        (rest, CanvasOutcome::Drawn(cells)) => Ok((rest, cells)),
+        (_, CanvasOutcome::Measured { .. }) => Err(Error::invalid("it changed while it was read")),
     }
 }
 
 /// Cells may be drawn in any order, but reading order is much the quickest.
 pub struct Canvas {
-    mode: Mode,
+    mode: CanvasMode,
     drawing: Drawing,
     /// Covers the drawing, with the tiles that the present run may add to it.
     memory: Reservation,
@@ -68,17 +68,17 @@ pub struct Canvas {
 impl Canvas {
     pub fn for_first_pass(budget: &Budget) -> Self {
         let allowance = FIRST_ALLOWANCE;
-        Self::new(Mode::DrawingUnmeasured { allowance }, budget)
+        Self::new(CanvasMode::DrawingUnmeasured { allowance }, budget)
     }
 
     /// For a file that the first pass found to take so many tiles.
     fn for_second_pass(budget: &Budget, tiles: u64) -> Result<Self> {
-        let mut canvas = Self::new(Mode::DrawingMeasured, budget);
+        let mut canvas = Self::new(CanvasMode::DrawingMeasured, budget);
         canvas.memory.resize(bytes_of(tiles))?;
         Ok(canvas)
     }
 
-    fn new(mode: Mode, budget: &Budget) -> Self {
+    fn new(mode: CanvasMode, budget: &Budget) -> Self {
         Self {
             mode,
             drawing: Drawing::default(),
@@ -95,7 +95,7 @@ impl Canvas {
 
     /// Allows a byte of memory for each byte of text, so that a large honest file is read once.
     pub fn add_allowance(&mut self, text_bytes: usize) {
-        if let Mode::DrawingUnmeasured { allowance } = &mut self.mode {
+        if let CanvasMode::DrawingUnmeasured { allowance } = &mut self.mode {
             *allowance = allowance.saturating_add(text_bytes as u64);
         }
     }
@@ -161,7 +161,7 @@ impl Canvas {
     }
 
     fn is_measuring(&self) -> bool {
-        matches!(self.mode, Mode::Measuring(_))
+        matches!(self.mode, CanvasMode::Measuring(_))
     }
 
     /// Reserves or counts the tiles of the present band from column `start` up to `end`.
@@ -169,7 +169,7 @@ impl Canvas {
     /// While drawing, they are all taken to be new. That may be too many, so a lack of room only
     /// starts the measuring, and it is the measure that refuses.
     fn make_room(&mut self, start: i64, end: i64) -> Result<()> {
-        if let Mode::DrawingUnmeasured { allowance } = self.mode {
+        if let CanvasMode::DrawingUnmeasured { allowance } = self.mode {
             let needed = bytes_of(self.drawing.tile_count() + (end - start) as u64);
             if needed <= self.memory.bytes() {
                 return Ok(());
@@ -179,7 +179,7 @@ impl Canvas {
             }
             self.start_measuring()?;
         }
-        if let Mode::Measuring(counter) = &mut self.mode {
+        if let CanvasMode::Measuring(counter) = &mut self.mode {
             counter.add(start, end);
             let needed = bytes_of(counter.tiles);
             self.budget().check(needed, "the pattern")?;
@@ -196,7 +196,7 @@ impl Canvas {
         for (column, _) in &drawing.band {
             counter.add(*column, column + 1);
         }
-        self.mode = Mode::Measuring(counter);
+        self.mode = CanvasMode::Measuring(counter);
         self.memory.resize(0)
     }
 
@@ -212,17 +212,17 @@ impl Canvas {
             return;
         }
         match &mut self.mode {
-            Mode::Measuring(counter) => counter.ranges.clear(),
-            Mode::DrawingUnmeasured { .. } | Mode::DrawingMeasured => {
+            CanvasMode::Measuring(counter) => counter.ranges.clear(),
+            CanvasMode::DrawingUnmeasured { .. } | CanvasMode::DrawingMeasured => {
                 self.drawing.finish_band(self.band_row);
             }
         }
         self.band_row = row;
     }
 
-    pub fn finish(mut self) -> Result<Outcome> {
-        if let Mode::Measuring(TileEstimate { tiles, .. }) = self.mode {
-            return Ok(Outcome::Measured { tiles });
+    pub fn finish(mut self) -> Result<CanvasOutcome> {
+        if let CanvasMode::Measuring(TileEstimate { tiles, .. }) = self.mode {
+            return Ok(CanvasOutcome::Measured { tiles });
         }
         self.store_word();
         self.drawing.finish_band(self.band_row);
@@ -230,7 +230,7 @@ impl Canvas {
         // From here on the tiles hold the reservation themselves.
         self.memory.resize(0)?;
         tiles.charge_to(self.memory.budget())?;
-        Ok(Outcome::Drawn(tiles.into()))
+        Ok(CanvasOutcome::Drawn(tiles.into()))
     }
 }
 
@@ -311,7 +311,7 @@ mod tests {
     use crate::life::Cause;
 
     /// Two rows across the same ten tiles.
-    fn draw_two_rows(mut canvas: Canvas) -> Result<Outcome> {
+    fn draw_two_rows(mut canvas: Canvas) -> Result<CanvasOutcome> {
         canvas.draw_run(Cell::new(0, 0), 640)?;
         canvas.draw_run(Cell::new(0, 1), 640)?;
         canvas.finish()
@@ -330,7 +330,7 @@ mod tests {
     fn bits_may_straddle_two_tiles() {
         let mut canvas = Canvas::for_first_pass(&Budget::unlimited());
         canvas.draw_bits(Cell::new(-2, 5), 0b1001).unwrap();
-        let Ok(Outcome::Drawn(Cells::Tiles(tiles))) = canvas.finish() else {
+        let Ok(CanvasOutcome::Drawn(Cells::Tiles(tiles))) = canvas.finish() else {
             panic!("two cells should be drawn at once");
         };
         let cells: Vec<Cell> = tiles.cells().collect();
@@ -349,9 +349,9 @@ mod tests {
     fn a_pattern_that_just_fits_is_measured_and_then_drawn() {
         let budget = Budget::new(10 * TILE_BYTES);
         let first = draw_two_rows(Canvas::for_first_pass(&budget));
-        assert!(matches!(first, Ok(Outcome::Measured { tiles: 10 })));
+        assert!(matches!(first, Ok(CanvasOutcome::Measured { tiles: 10 })));
         let second = draw_two_rows(Canvas::for_second_pass(&budget, 10).unwrap());
-        assert!(matches!(second, Ok(Outcome::Drawn(_))));
+        assert!(matches!(second, Ok(CanvasOutcome::Drawn(_))));
         assert_eq!(budget.available(), 0);
     }
 

@@ -1,8 +1,7 @@
 //! Bytes that can be read more than once: a file, standard input or text in memory.
 
 use super::atomic_file::target_of;
-use super::decoding::is_binary;
-use super::signature::{SAMPLE_BYTES, is_known_binary};
+use super::signature::{SAMPLE_BYTES, is_binary, is_known_binary};
 use crate::life::{Error, Result};
 use parking_lot::Mutex;
 use std::fs::File;
@@ -14,8 +13,8 @@ use std::sync::Arc;
 /// A longer stream is kept in a temporary file.
 const LONGEST_STREAM_IN_MEMORY: usize = 32 << 20;
 
-trait Source: Read + Seek + Send {}
-impl<T: Read + Seek + Send> Source for T {}
+trait ReadSeek: Read + Seek + Send {}
+impl<T: Read + Seek + Send> ReadSeek for T {}
 
 /// A clone reads on from the same place, by itself. A file stays open, so it is still the same file
 /// after its name has been given to another.
@@ -24,7 +23,7 @@ pub struct Input {
     name: Arc<str>,
     /// Where the file is, in a form that outlives a change of working directory.
     path: Option<Arc<Path>>,
-    source: Arc<Mutex<dyn Source>>,
+    source: Arc<Mutex<dyn ReadSeek>>,
     /// Where in the source it began.
     origin: u64,
     /// The part of the source that is left to read.

@@ -1,8 +1,7 @@
 //! The built-in patterns: the files of patterns/, in groups.
 
 use super::input::Input;
-use super::options::ReadOptions;
-use super::reader::read;
+use super::reader::{ReadOptions, read};
 use crate::life::{Budget, Pattern, name_key};
 use std::sync::LazyLock;
 
@@ -14,7 +13,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    fn parse(file: &File) -> Self {
+    fn parse(file: &BuiltInFile) -> Self {
         let input = Input::bytes(file.id, file.text);
         let options = ReadOptions::within(&Budget::unlimited());
         Self {
@@ -34,7 +33,7 @@ impl Entry {
 }
 
 /// A file of patterns/, compiled into the program.
-struct File {
+struct BuiltInFile {
     id: &'static str,
     group: &'static str,
     text: &'static str,
@@ -42,7 +41,7 @@ struct File {
 
 macro_rules! groups {
     ($($group:literal: [$($id:literal),* $(,)?]),* $(,)?) => {
-        &[$($(File {
+        &[$($(BuiltInFile {
             id: $id,
             group: $group,
             text: include_str!(concat!("../../patterns/", $id, ".rle")),
@@ -50,7 +49,7 @@ macro_rules! groups {
     };
 }
 
-const FILES: &[File] = groups! {
+const FILES: &[BuiltInFile] = groups! {
     "Still lifes": [
         "block", "beehive", "loaf", "boat", "tub", "ship", "pond", "long-boat", "aircraft-carrier",
     ],

@@ -1,6 +1,7 @@
-//! What a file's first bytes say that it is.
+//! What a file's first bytes say of its format and its text encoding.
 
 use crate::life::{Error, Result};
+use std::io::Read;
 
 pub const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 pub const SNAPSHOT_MAGIC: &[u8] = b"\x89LIFEBOARD\r\n";
@@ -77,6 +78,21 @@ pub fn refuse_foreign(start: &[u8]) -> Result<()> {
         return Err(refusal("a PGM or PPM image", AS_PNG));
     }
     Ok(())
+}
+
+/// Decodes UTF-8, or the encoding that a byte order mark names. Invalid bytes become U+FFFD.
+pub fn as_text(bytes: impl Read) -> impl Read {
+    encoding_rs_io::DecodeReaderBytesBuilder::new()
+        .encoding(Some(encoding_rs::UTF_8))
+        .bom_override(true)
+        .build(bytes)
+}
+
+/// Whether the start of a file decodes to what nobody types.
+pub fn is_binary(start: &[u8]) -> bool {
+    let text = std::io::read_to_string(as_text(start)).unwrap_or_default();
+    let has_control_codes = text.contains(|symbol| ('\x01'..='\x06').contains(&symbol));
+    text.contains("\0\0") || (has_control_codes && text.contains(char::REPLACEMENT_CHARACTER))
 }
 
 #[cfg(test)]

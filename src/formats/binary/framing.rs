@@ -27,7 +27,8 @@ pub fn write_stamp(magic: &[u8], version: u32, out: &mut dyn Write) -> Result<()
     Ok(out.write_all(&stamp)?)
 }
 
-/// Accepts versions from 1 to `newest`, gives the one that it finds, and leaves `input` after the stamp.
+/// Accepts versions from 1 to `newest`, gives the one that it finds, and leaves `input` after the
+/// stamp.
 pub fn read_stamp(magic: &[u8], newest: u32, input: &mut Input) -> Result<u32> {
     let magic_length = magic.len() as u64;
     let found_magic = input.split_off(magic_length).peek(magic_length)?;

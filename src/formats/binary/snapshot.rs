@@ -5,7 +5,7 @@ use super::framing::{expect_end, read_array, read_json, read_stamp, write_json, 
 use super::tile_records::{self, BandReader};
 use super::tree_records;
 use crate::formats::input::Input;
-use crate::formats::options::ReadOptions;
+use crate::formats::reader::ReadOptions;
 use crate::formats::signature::SNAPSHOT_MAGIC;
 use crate::life::{
     Band, BandSink, BandSource, Cell, Cells, Error, Notes, Pattern, Placement, Progress, Rect,
@@ -32,7 +32,7 @@ struct Head {
     topology: Topology,
     generation: u64,
     notes: Notes,
-    form: Form,
+    form: CellsForm,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     job: Option<Job>,
 }
@@ -51,7 +51,7 @@ pub struct Job {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Form {
+enum CellsForm {
     Tiles,
     Tree,
     Soup(Soup),
@@ -76,9 +76,9 @@ pub fn write_with_job(
         generation: pattern.generation,
         notes: pattern.notes.clone(),
         form: match pattern.cells {
-            Cells::Soup(soup) => Form::Soup(soup),
-            Cells::Tree(_) => Form::Tree,
-            Cells::Tiles(_) | Cells::Stored(_) => Form::Tiles,
+            Cells::Soup(soup) => CellsForm::Soup(soup),
+            Cells::Tree(_) => CellsForm::Tree,
+            Cells::Tiles(_) | Cells::Stored(_) => CellsForm::Tiles,
         },
         job,
     };
@@ -134,9 +134,9 @@ pub fn read(input: &Input, options: &ReadOptions) -> Result<Pattern> {
     options.progress.check()?;
     let (head, mut body) = open(input)?;
     let cells = match head.form {
-        Form::Soup(soup) => read_soup(soup, &mut body)?,
-        Form::Tree => Cells::Tree(Arc::new(tree_records::read(&mut body, options)?)),
-        Form::Tiles => read_tiles(input, &mut body, options)?,
+        CellsForm::Soup(soup) => read_soup(soup, &mut body)?,
+        CellsForm::Tree => Cells::Tree(Arc::new(tree_records::read(&mut body, options)?)),
+        CellsForm::Tiles => read_tiles(input, &mut body, options)?,
     };
     expect_end(&mut body)?;
     Ok(Pattern {

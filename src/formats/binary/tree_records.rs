@@ -2,7 +2,7 @@
 //! then a leaf's rows or the numbers of four earlier records, 0 standing for an empty square.
 
 use super::framing::read_array;
-use crate::formats::options::ReadOptions;
+use crate::formats::reader::ReadOptions;
 use crate::life::{EMPTY, Error, LEAF_LEVEL, Leaf, NodeArena, NodeId, Result, Tree};
 use std::io::{Read, Write};
 

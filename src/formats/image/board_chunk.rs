@@ -1,6 +1,7 @@
 //! The chunk in which our own PNG files carry the cells that they show, as a snapshot.
 //!
-//! Pixels cannot stand in for it: from afar they hold no single cells, and they never hold the rule.
+//! Pixels cannot stand in for it: from afar they hold no single cells, and they never hold the
+//! rule.
 
 use crate::formats::binary::snapshot;
 use crate::formats::input::Input;

@@ -1,4 +1,5 @@
-//! Images as boards. Our own carry their cells; in any other, a pixel or a square of them is a cell.
+//! Images as boards. Our own carry their cells; in any other, a pixel or a square of them is a
+//! cell.
 
 pub mod board_chunk;
 pub mod pbm;

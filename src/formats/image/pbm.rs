@@ -2,15 +2,14 @@
 
 use crate::formats::canvas::{Canvas, draw_within};
 use crate::formats::input::Input;
-use crate::formats::options::ReadOptions;
-use crate::formats::reading::Reading;
+use crate::formats::reader::{ReadOptions, Reading};
 use crate::life::{Cell, Error, Pattern, Result};
 use std::io::{BufReader, Bytes, Read};
 
 pub fn read(input: &Input, options: &ReadOptions) -> Result<Pattern> {
     let (mut pattern, cells) = draw_within(&options.budget, |mut canvas| {
-        let mut file = File(BufReader::new(input.clone()).bytes());
-        let pattern = file.draw(&mut canvas, options)?;
+        let mut reader = PbmReader(BufReader::new(input.clone()).bytes());
+        let pattern = reader.draw(&mut canvas, options)?;
         Ok((pattern, canvas.finish()?))
     })?;
     pattern.cells = cells;
@@ -20,9 +19,9 @@ pub fn read(input: &Input, options: &ReadOptions) -> Result<Pattern> {
     Ok(pattern)
 }
 
-struct File(Bytes<BufReader<Input>>);
+struct PbmReader(Bytes<BufReader<Input>>);
 
-impl File {
+impl PbmReader {
     /// Gives all of the pattern but its cells.
     fn draw(&mut self, canvas: &mut Canvas, options: &ReadOptions) -> Result<Pattern> {
         let magic = [self.byte()?, self.byte()?];

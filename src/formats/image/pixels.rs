@@ -3,8 +3,7 @@
 //! An image is read without a question only if it has two colours, a plain background, and a pixel
 //! or an exact square of them for each cell. Figures and screenshots seldom do.
 
-use crate::formats::options::ReadOptions;
-use crate::formats::reading::Reading;
+use crate::formats::reader::{ReadOptions, Reading};
 use crate::life::Result;
 use gcd::Gcd;
 use std::ops::RangeInclusive;
@@ -124,20 +123,20 @@ impl Colours {
 
 /// What is counted of one row or one column.
 #[derive(Clone, Copy, Default)]
-struct Line {
+struct PixelLine {
     live_pixels: u32,
     differs_from_previous: bool,
 }
 
 /// What an image's rows, or its columns, show of how it was drawn.
 struct Direction<'a> {
-    lines: &'a [Line],
+    lines: &'a [PixelLine],
     /// The runs of live pixels that cross these lines.
     runs: u64,
 }
 
 impl Direction<'_> {
-    fn occupied(&self) -> impl DoubleEndedIterator<Item = (usize, &Line)> {
+    fn occupied(&self) -> impl DoubleEndedIterator<Item = (usize, &PixelLine)> {
         let lines = self.lines.iter().enumerate();
         lines.filter(|(_, line)| line.live_pixels > 0)
     }
@@ -156,10 +155,12 @@ impl Direction<'_> {
         places.fold(self.lines.len() as u32, Gcd::gcd)
     }
 
-    /// The places of the lines that are alive for a whole `length`, as those of a grid or a frame are.
+    /// The places of the lines that are alive for a whole `length`, as those of a grid or a frame
+    /// are.
     fn ruled(&self, length: usize) -> Vec<usize> {
         const SHORTEST_RULE: usize = 8;
-        let is_ruled = |line: &Line| length >= SHORTEST_RULE && line.live_pixels as usize == length;
+        let is_ruled =
+            |line: &PixelLine| length >= SHORTEST_RULE && line.live_pixels as usize == length;
         let ruled = self.occupied().filter(|(_, line)| is_ruled(line));
         ruled.map(|(place, _)| place).collect()
     }
@@ -188,8 +189,8 @@ impl Direction<'_> {
 #[derive(Default)]
 pub struct Shapes {
     row_above: Vec<bool>,
-    rows: Vec<Line>,
-    columns: Vec<Line>,
+    rows: Vec<PixelLine>,
+    columns: Vec<PixelLine>,
     horizontal_runs: u64,
     vertical_runs: u64,
 }
@@ -197,7 +198,7 @@ pub struct Shapes {
 impl Shapes {
     pub fn add(&mut self, row: &[bool]) {
         self.row_above.resize(row.len(), false);
-        self.columns.resize(row.len(), Line::default());
+        self.columns.resize(row.len(), PixelLine::default());
         let mut live_pixels = 0;
         let mut is_left_alive = false;
         for ((&is_alive, &is_above_alive), column) in
@@ -210,7 +211,7 @@ impl Shapes {
             self.vertical_runs += u64::from(is_alive & !is_above_alive);
             is_left_alive = is_alive;
         }
-        self.rows.push(Line {
+        self.rows.push(PixelLine {
             live_pixels,
             differs_from_previous: self.row_above != row,
         });

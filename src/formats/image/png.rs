@@ -6,15 +6,14 @@ use super::pixels::{Colours, Shade, Shapes, shade_of};
 use crate::formats::binary::snapshot;
 use crate::formats::canvas::draw_within;
 use crate::formats::input::Input;
-use crate::formats::options::ReadOptions;
-use crate::formats::reading::Reading;
+use crate::formats::reader::{ReadOptions, Reading};
 use crate::life::{Cell, Error, Pattern, Result};
 use std::io::BufReader;
 
-/// As for the pictures that we write.
+/// The same limit as for the pictures that we write.
 const MOST_PIXELS: u64 = 1 << 33;
 
-struct Row<'a> {
+struct PixelRow<'a> {
     y: u32,
     is_last: bool,
     shades: &'a [Shade],
@@ -88,7 +87,7 @@ fn decoding_failed(error: png::DecodingError) -> Error {
 fn for_each_row(
     input: &Input,
     options: &ReadOptions,
-    mut visit: impl FnMut(Row<'_>) -> Result<()>,
+    mut visit: impl FnMut(PixelRow<'_>) -> Result<()>,
 ) -> Result<(u32, u32)> {
     /// A pixel in the decoder's rows and in a row of shades, with what `Shapes` keeps of a column.
     const BYTES_PER_COLUMN: u64 = 56;
@@ -127,7 +126,7 @@ fn for_each_row(
         for (y, row) in (y..).zip(pixels.chunks(row_bytes)) {
             shades.clear();
             shades.extend(row.chunks(channels).map(shade_of));
-            visit(Row {
+            visit(PixelRow {
                 y,
                 is_last: y + 1 == height,
                 shades: &shades,

@@ -1,10 +1,10 @@
 //! An apgcode, alone or in a Catagolue address. `analysis::apgcode` describes the form.
 
-use super::header::Header;
-use super::lines::Line;
-use super::parser::Parser;
-use super::strings::excerpt;
-use crate::formats::canvas::{Canvas, Outcome};
+use super::classify::Fit;
+use super::format::Parser;
+use super::lines::{TextLine, excerpt};
+use super::metadata::Metadata;
+use crate::formats::canvas::{Canvas, CanvasOutcome};
 use crate::life::{Cell, Error, Result, ones};
 
 pub const STRIP_ROWS: i64 = 5;
@@ -40,6 +40,11 @@ pub fn find(text: &str) -> Option<&str> {
     (has_known_prefix && !is_file_name && !text.contains(' ')).then_some(code)
 }
 
+/// What follows a code's prefix is not checked, so an exact fit may have typos too.
+pub(super) fn fits(text: &str, fit: Fit) -> bool {
+    fit != Fit::Partial && find(text).is_some()
+}
+
 /// Catagolue names growing and oversized objects by a hash or a size.
 pub fn names_no_cells(text: &str) -> bool {
     let (code, _) = split_address(text);
@@ -71,17 +76,17 @@ pub fn cells_of(code: &str) -> Option<Vec<Cell>> {
     Some(cells)
 }
 
-pub struct Reader;
+pub struct ApgcodeParser;
 
-impl Parser for Reader {
-    fn claims(&self, text: &str) -> bool {
-        find(text).is_some()
+impl Parser for ApgcodeParser {
+    fn continues_block(&self, text: &str) -> bool {
+        fits(text, Fit::Loose)
     }
 
     fn read<'a>(
         &mut self,
-        line: &Line<'a>,
-        header: &mut Header<'_>,
+        line: &TextLine<'a>,
+        metadata: &mut Metadata<'_>,
         canvas: &mut Canvas,
     ) -> Result<Option<&'a str>> {
         const MOST_CELLS_A_DIGIT: u64 = STRIP_ROWS as u64;
@@ -103,16 +108,16 @@ impl Parser for Reader {
             return Err(malformed("draws no cells"));
         }
         if let Some(rule) = rule {
-            header.set_rule(rule)?;
+            metadata.set_rule(rule)?;
         }
-        header.set_name_if_none(code);
+        metadata.set_name_if_none(code);
         for cell in cells {
             canvas.draw_run(cell, 1)?;
         }
         Ok(Some(""))
     }
 
-    fn finish(self: Box<Self>, _: &mut Header<'_>, canvas: Canvas) -> Result<Outcome> {
+    fn finish(self: Box<Self>, _: &mut Metadata<'_>, canvas: Canvas) -> Result<CanvasOutcome> {
         canvas.finish()
     }
 }

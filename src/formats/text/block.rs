@@ -1,19 +1,19 @@
 //! Finds the block of lines that is the pattern, and its format.
 //!
-//! The first header settles it. So does the first *paragraph*, a run of lines that are cells, if it
-//! is plainly a pattern. One that may be chance, such as "..." amid prose, is taken only if the text
-//! has nothing better. Nothing here drops a line: the reader reports those outside the block.
+//! The first header decides both. So does the first *paragraph*, a run of lines that are cells, if
+//! it is certainly a pattern. One that may be chance, such as "..." amid prose, is taken only if
+//! the text has nothing better. Nothing here drops a line: the reader reports those outside the
+//! block.
 
-use super::comment_line::{Comment, Dialect};
-use super::format::{TextFormat, is_cells};
-use super::lines::{Line, Lines};
-use super::paragraph::{Block, Candidate, Paragraph};
-use super::picture::Style;
-use super::strings::{is_comment, strip_prefix_ignoring_case};
-use super::{apgcode, life106};
-use crate::formats::options::ReadOptions;
-use crate::formats::reading::Reading;
+use super::classify::{Fit, fits_some_format, is_comment};
+use super::comments::{Comment, Dialect};
+use super::format::TextFormat;
+use super::lines::{Lines, TextLine, strip_prefix_ignoring_case};
+use super::picture::PictureStyle;
+use super::{apgcode, cell_list, dblife, life105, life106, rle};
+use crate::formats::reader::{ReadOptions, Reading};
 use crate::life::{Error, Result, format_bytes};
+use std::cmp::Reverse;
 
 /// The most text that may come before the pattern.
 const LONGEST_PREAMBLE: usize = 8 << 20;
@@ -32,7 +32,7 @@ pub fn find(lines: Lines, options: &ReadOptions) -> Result<Block> {
 }
 
 fn search(mut lines: Lines) -> Result<Block> {
-    let mut search = Search::default();
+    let mut search = BlockSearch::default();
     let mut text_bytes = 0;
     while let Some(line) = lines.next()? {
         if let Some(block) = search.examine(&line)? {
@@ -112,17 +112,17 @@ fn other_kind(text: &str) -> Option<&'static str> {
 }
 
 #[derive(Default)]
-struct Search {
+struct BlockSearch {
     paragraph: Paragraph,
-    doubtful: Option<Candidate>,
+    doubtful: Option<FormatCandidate>,
     /// A file with a comment of plaintext and no cells is an empty pattern.
     has_plaintext_comment: bool,
     other_kind: Option<&'static str>,
 }
 
-impl Search {
+impl BlockSearch {
     /// Gives the block as soon as there is no doubt of it.
-    fn examine(&mut self, line: &Line<'_>) -> Result<Option<Block>> {
+    fn examine(&mut self, line: &TextLine<'_>) -> Result<Option<Block>> {
         let text = line.text;
         if let Some(format) = TextFormat::of_header(text) {
             return Ok(self
@@ -138,7 +138,7 @@ impl Search {
         let is_inside = if text.is_empty() {
             !line.is_fence
         } else {
-            is_comment(text) || is_cells(text) || self.paragraph.continues_list(text)
+            is_comment(text) || fits_some_format(text) || self.paragraph.continues_list(text)
         };
         if !is_inside || self.paragraph.is_full() {
             if let Some(block) = self.end_paragraph() {
@@ -150,25 +150,222 @@ impl Search {
         Ok(None)
     }
 
-    /// Gives its block if that is plainly a pattern.
+    /// Gives the paragraph's block if that is certainly a pattern.
     fn end_paragraph(&mut self) -> Option<Block> {
-        let candidate = std::mem::take(&mut self.paragraph).candidate()?;
+        let candidate = std::mem::take(&mut self.paragraph).best_candidate()?;
         if self
             .doubtful
             .is_none_or(|best| candidate.lines > best.lines)
         {
             self.doubtful = Some(candidate);
         }
-        candidate.is_plain.then_some(candidate.block)
+        candidate.is_certain.then_some(candidate.block)
     }
 
     fn best(&mut self) -> Option<Block> {
-        let nothing = Block::new(TextFormat::Picture(Style::PLAINTEXT), u64::MAX);
+        let nothing = Block::new(TextFormat::Picture(PictureStyle::PLAINTEXT), u64::MAX);
         let empty = self.has_plaintext_comment.then_some(nothing);
-        let plain = self.end_paragraph();
+        let certain = self.end_paragraph();
         let doubtful = self.doubtful.map(|candidate| candidate.block);
-        plain.or(doubtful).or(empty)
+        certain.or(doubtful).or(empty)
     }
+}
+
+/// A paragraph is judged by at most so many lines, or about so many bytes.
+const SAMPLE_LINES: usize = 4096;
+const SAMPLE_BYTES: usize = 1 << 18;
+/// Fewer coordinates than those of so many cells may be other numbers.
+const FEWEST_CERTAIN_CELLS: usize = 3;
+
+/// The lines that are a pattern.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Block {
+    pub format: TextFormat,
+    /// The `index` of its first line.
+    pub first: u64,
+    /// The style of the matrix that its coordinates could also be.
+    pub as_matrix: Option<PictureStyle>,
+}
+
+impl Block {
+    pub fn new(format: TextFormat, first: u64) -> Self {
+        Self {
+            format,
+            first,
+            as_matrix: None,
+        }
+    }
+}
+
+/// A format that a paragraph could be in, and how well it fits.
+#[derive(Clone, Copy)]
+struct FormatCandidate {
+    block: Block,
+    /// How many lines fit the format exactly.
+    lines: usize,
+    /// The lines could hardly fit by chance.
+    is_certain: bool,
+}
+
+/// Lines of cells, blank lines and comments, after the one line that ended the paragraph before.
+#[derive(Default)]
+struct Paragraph {
+    /// Each line's `index`, and its text with the indent.
+    lines: Vec<(u64, String)>,
+    /// The length of the lines that are not comments.
+    bytes: usize,
+    cell_lines: usize,
+    has_list: bool,
+}
+
+impl Paragraph {
+    fn push(&mut self, line: &TextLine<'_>) {
+        // Only what is next to the first cells matters, however much comes before them.
+        let is_filler =
+            line.text.is_empty() || (is_comment(line.text) && !fits_some_format(line.text));
+        if is_filler && self.cell_lines == 0 && self.lines.len() >= SAMPLE_LINES {
+            self.lines.drain(..SAMPLE_LINES / 2);
+        }
+        self.has_list |= cell_list::opens_list(line.text);
+        let sample = sample_of(line.indented);
+        if !is_filler {
+            self.cell_lines += 1;
+            self.bytes += sample.len();
+        }
+        if !is_filler || self.lines.len() < 2 * SAMPLE_LINES {
+            self.lines.push((line.index, sample.to_owned()));
+        }
+    }
+
+    fn continues_list(&self, text: &str) -> bool {
+        self.has_list && cell_list::fits(text, Fit::Exact)
+    }
+
+    fn is_full(&self) -> bool {
+        self.cell_lines >= SAMPLE_LINES || self.bytes >= SAMPLE_BYTES
+    }
+
+    fn texts(&self) -> impl Iterator<Item = &str> {
+        self.lines.iter().map(|(_, line)| line.trim_start())
+    }
+
+    /// The format that most lines fit, unless a whole pattern in another comes before those lines.
+    /// Of two that tie, it is the one listed first.
+    fn best_candidate(&self) -> Option<FormatCandidate> {
+        let indented: Vec<&str> = self.lines.iter().map(|(_, line)| line.as_str()).collect();
+        let texts: Vec<&str> = self.texts().collect();
+        let picture = PictureStyle::of(&indented).and_then(|style| self.picture_candidate(style));
+        let candidates = [
+            self.candidate_in(TextFormat::Rle),
+            self.candidate_in(TextFormat::Coordinates),
+            self.candidate_in(TextFormat::Apgcode),
+            self.list_candidate(&texts),
+            self.candidate_in(TextFormat::DbLife)
+                .filter(|_| dblife::is_used_by(&texts)),
+            picture,
+        ];
+        let candidates = candidates.into_iter().flatten();
+        let mut best = candidates
+            .clone()
+            .min_by_key(|candidate| Reverse(candidate.lines))?;
+        let is_earlier_pattern = |other: &FormatCandidate| {
+            other.is_certain && other.block.first + other.lines as u64 <= best.block.first
+        };
+        best = candidates.clone().find(is_earlier_pattern).unwrap_or(best);
+
+        if let Some(first) = self.section_before(best.block) {
+            best.block = Block::new(TextFormat::Life105, first);
+        } else if matches!(
+            best.block.format,
+            TextFormat::Coordinates | TextFormat::CellList
+        ) && let Some(picture) = picture.filter(|picture| picture.lines == best.lines)
+            && let TextFormat::Picture(style) = picture.block.format
+        {
+            best.block.as_matrix = Some(style).filter(|style| style.has_only_zeros_and_ones());
+        }
+        Some(best)
+    }
+
+    /// The index of the line, such as `#P 1 1`, that makes a block of rows or coordinates XLife's.
+    fn section_before(&self, block: Block) -> Option<u64> {
+        if !matches!(
+            block.format,
+            TextFormat::Picture(_) | TextFormat::Coordinates
+        ) {
+            return None;
+        }
+        let lines = self.lines.iter();
+        let mut before = lines.take_while(|(index, _)| *index < block.first);
+        let (index, _) = before.find(|(_, line)| life105::starts_section(line.trim_start()))?;
+        Some(*index)
+    }
+
+    fn list_candidate(&self, texts: &[&str]) -> Option<FormatCandidate> {
+        let first = texts.iter().position(|text| cell_list::opens_list(text))?;
+        let rest = texts[first..].iter().copied();
+        let filled = rest.filter(|text| !text.is_empty() && !is_comment(text));
+        let lines: Vec<&str> = filled
+            .take_while(|text| cell_list::fits(text, Fit::Exact))
+            .collect();
+        let cells = cell_list::count_cells(&lines);
+        Some(FormatCandidate {
+            block: Block::new(TextFormat::CellList, self.lines[first].0),
+            // A malformed list is taken only for want of any other candidate, to say what is wrong.
+            lines: if cells > Some(0) { lines.len() } else { 0 },
+            is_certain: cells >= Some(FEWEST_CERTAIN_CELLS),
+        })
+    }
+
+    fn candidate_in(&self, format: TextFormat) -> Option<FormatCandidate> {
+        let fits = |text: &str| format.fits(text, Fit::Exact);
+        let mut first = self.texts().position(fits)?;
+        // The lines just above may be the pattern's own, with a typo in them.
+        let is_cut_off = |text: &str| match format {
+            _ if is_comment(text) => false,
+            TextFormat::Rle => rle::may_begin_runs(text),
+            _ => format.fits(text, Fit::Loose),
+        };
+        while first > 0 && is_cut_off(self.lines[first - 1].1.trim_start()) {
+            first -= 1;
+        }
+        let lines = self.texts().filter(|text| fits(text)).count();
+        let is_certain = match format {
+            TextFormat::Rle => self.texts().any(rle::ends_pattern),
+            TextFormat::Coordinates => {
+                lines >= FEWEST_CERTAIN_CELLS || self.texts().any(life106::is_heading)
+            }
+            TextFormat::DbLife => lines > 1,
+            _ => false,
+        };
+        Some(FormatCandidate {
+            block: Block::new(format, self.lines[first].0),
+            lines,
+            is_certain: is_certain || (self.is_full() && lines > 1),
+        })
+    }
+
+    fn picture_candidate(&self, style: PictureStyle) -> Option<FormatCandidate> {
+        let mut candidate = self.candidate_in(TextFormat::Picture(style))?;
+        if style.is_in_doubt() && candidate.lines < 2 {
+            return None;
+        }
+        // Rows that all start with `#` may be the banner of a file whose header is still to come.
+        let may_be_banner = self
+            .texts()
+            .all(|text| is_comment(text) || !style.fits(text, Fit::Exact));
+        candidate.is_certain |= style.is_usual() && candidate.lines > 1;
+        candidate.is_certain &= !may_be_banner;
+        Some(candidate)
+    }
+}
+
+/// The start of a long line, cut between two cells.
+fn sample_of(line: &str) -> &str {
+    if line.len() <= SAMPLE_BYTES {
+        return line;
+    }
+    let start = &line[..line.floor_char_boundary(SAMPLE_BYTES)];
+    &start[..start.rfind([' ', ',']).unwrap_or(start.len())]
 }
 
 #[cfg(test)]
@@ -176,7 +373,6 @@ mod tests {
     use super::TextFormat::{Coordinates, Life105, Picture, Rle};
     use super::*;
     use crate::formats::input::Input;
-    use crate::formats::options::ReadOptions;
     use crate::life::Budget;
 
     fn block_of(text: &str) -> Result<(TextFormat, u64)> {
@@ -198,7 +394,7 @@ mod tests {
     #[test]
     fn one_row_of_dots_in_the_middle_of_prose_is_not_the_pattern() {
         let found = block_of("Well\n...\nhere it is\n.O\nOO");
-        assert_eq!(found, Ok((Picture(Style::PLAINTEXT), 3)));
+        assert_eq!(found, Ok((Picture(PictureStyle::PLAINTEXT), 3)));
     }
 
     #[test]

@@ -1,12 +1,12 @@
 //! A list of coordinates in brackets, as scripts print one: Golly's flat `[x, y, x, y]`, or a list
 //! of pairs such as `[(x, y), (x, y)]`.
 
-use super::header::Header;
+use super::classify::{Fit, is_comment, is_mostly};
+use super::format::Parser;
 use super::life106::{Batch, whole_number};
-use super::lines::Line;
-use super::parser::Parser;
-use super::strings::{excerpt, is_comment, is_mostly};
-use crate::formats::canvas::{Canvas, Outcome};
+use super::lines::{TextLine, excerpt};
+use super::metadata::Metadata;
+use crate::formats::canvas::{Canvas, CanvasOutcome};
 use crate::life::{Budget, Cell, Error, Result};
 
 const OPENING: [char; 3] = ['[', '{', '('];
@@ -20,18 +20,17 @@ fn is_in_alphabet(symbol: char) -> bool {
     symbol.is_ascii_digit() || "-.".contains(symbol) || is_punctuation(symbol)
 }
 
-/// Whether a line could be any part of a list.
-pub fn is_line(text: &str) -> bool {
-    text.chars().all(is_in_alphabet)
+/// A list may be broken into lines anywhere, so only a line's symbols are tested.
+pub fn fits(text: &str, fit: Fit) -> bool {
+    match fit {
+        Fit::Exact => text.chars().all(is_in_alphabet),
+        Fit::Loose => is_mostly(text, is_in_alphabet),
+        Fit::Partial => false,
+    }
 }
 
 pub fn opens_list(text: &str) -> bool {
-    text.starts_with(['[', '{']) && is_line(text)
-}
-
-/// As `is_line`, with or without some typos.
-pub fn resembles(text: &str) -> bool {
-    is_mostly(text, is_in_alphabet)
+    text.starts_with(['[', '{']) && fits(text, Fit::Exact)
 }
 
 /// How many cells these lines list, unless their numbers do not go in twos.
@@ -137,12 +136,12 @@ impl Scanner {
     }
 }
 
-pub struct Reader {
+pub struct CellListParser {
     scanner: Scanner,
     batch: Batch,
 }
 
-impl Reader {
+impl CellListParser {
     pub fn new(budget: &Budget) -> Self {
         Self {
             scanner: Scanner::default(),
@@ -151,26 +150,30 @@ impl Reader {
     }
 }
 
-impl Parser for Reader {
-    fn claims(&self, text: &str) -> bool {
-        !is_comment(text) && resembles(text)
+impl Parser for CellListParser {
+    fn continues_block(&self, text: &str) -> bool {
+        !is_comment(text) && fits(text, Fit::Loose)
     }
 
     fn read<'a>(
         &mut self,
-        line: &Line<'a>,
-        _: &mut Header<'_>,
+        line: &TextLine<'a>,
+        _: &mut Metadata<'_>,
         canvas: &mut Canvas,
     ) -> Result<Option<&'a str>> {
         let add = |cell| self.batch.add(cell, canvas);
         self.scanner.scan(line.text, add)
     }
 
-    fn finish(self: Box<Self>, header: &mut Header<'_>, canvas: Canvas) -> Result<Outcome> {
+    fn finish(
+        self: Box<Self>,
+        metadata: &mut Metadata<'_>,
+        canvas: Canvas,
+    ) -> Result<CanvasOutcome> {
         if self.scanner.open_brackets > 0 {
-            header.refuse_cut_short("a bracket is not closed")?;
+            metadata.refuse_cut_short("a bracket is not closed")?;
         }
-        header.position = Some(Cell::default());
+        metadata.position = Some(Cell::default());
         self.batch.finish(canvas)
     }
 }

@@ -3,11 +3,11 @@
 //! A line such as `2k20h@!` moves that program's cursor before the first row. Golly ignores it, and
 //! so do we.
 
-use super::header::Header;
-use super::lines::Line;
-use super::parser::Parser;
-use super::strings::{excerpt, is_comment, is_mostly};
-use crate::formats::canvas::{Canvas, Outcome};
+use super::classify::{Fit, is_comment, is_mostly};
+use super::format::Parser;
+use super::lines::{TextLine, excerpt};
+use super::metadata::Metadata;
+use crate::formats::canvas::{Canvas, CanvasOutcome};
 use crate::life::{Cell, Error, Result};
 
 const CELLS: [char; 2] = ['.', 'O'];
@@ -26,17 +26,16 @@ fn is_cursor_move(text: &str) -> bool {
     moves.is_some_and(|moves| moves.chars().all(is_move))
 }
 
-pub fn is_line(text: &str) -> bool {
-    is_row(text) || is_cursor_move(text)
+pub fn fits(text: &str, fit: Fit) -> bool {
+    match fit {
+        Fit::Exact => is_row(text) || is_cursor_move(text),
+        Fit::Loose => fits(text, Fit::Exact) || is_mostly(text, is_in_alphabet),
+        Fit::Partial => false,
+    }
 }
 
-/// As `is_line`, with or without some typos.
-pub fn resembles(text: &str) -> bool {
-    is_line(text) || is_mostly(text, is_in_alphabet)
-}
-
-/// Whether these lines are dbLife, and not plaintext that has a digit by mistake. dbLife gives every
-/// long run a count, and leaves out the dead cells at a row's end.
+/// Whether these lines are dbLife, and not plaintext that has a digit by mistake. dbLife gives
+/// every long run a count, and leaves out the dead cells at a row's end.
 pub fn is_used_by(lines: &[&str]) -> bool {
     let rows = || lines.iter().filter(|text| is_row(text));
     let has_count = |row: &&&str| row.contains('O') && row.contains(|c: char| c.is_ascii_digit());
@@ -47,19 +46,19 @@ pub fn is_used_by(lines: &[&str]) -> bool {
 }
 
 #[derive(Default)]
-pub struct Reader {
+pub struct DbLifeParser {
     row: i64,
 }
 
-impl Parser for Reader {
-    fn claims(&self, text: &str) -> bool {
-        !is_comment(text) && resembles(text)
+impl Parser for DbLifeParser {
+    fn continues_block(&self, text: &str) -> bool {
+        !is_comment(text) && fits(text, Fit::Loose)
     }
 
     fn read<'a>(
         &mut self,
-        line: &Line<'a>,
-        _: &mut Header<'_>,
+        line: &TextLine<'a>,
+        _: &mut Metadata<'_>,
         canvas: &mut Canvas,
     ) -> Result<Option<&'a str>> {
         if self.row == 0 && is_cursor_move(line.text) {
@@ -91,7 +90,7 @@ impl Parser for Reader {
         self.row += 1;
     }
 
-    fn finish(self: Box<Self>, _: &mut Header<'_>, canvas: Canvas) -> Result<Outcome> {
+    fn finish(self: Box<Self>, _: &mut Metadata<'_>, canvas: Canvas) -> Result<CanvasOutcome> {
         canvas.finish()
     }
 }

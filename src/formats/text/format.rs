@@ -1,15 +1,18 @@
-//! The text formats that can be read, and what a line by itself says of them.
+//! The text formats that can be read, and the `Parser` that each one implements.
 
-use super::parser::Parser;
-use super::picture::{self, Style};
-use super::strings::{is_comment, strip_prefix_ignoring_case};
+use super::classify::is_comment;
+use super::lines::{TextLine, strip_prefix_ignoring_case};
+use super::metadata::Metadata;
+use super::picture::{self, PictureStyle};
 use super::{apgcode, cell_list, dblife, life105, life106, macrocell, mcell, rle};
-use crate::formats::options::ReadOptions;
+use crate::formats::canvas::{Canvas, CanvasOutcome};
+use crate::formats::reader::ReadOptions;
+use crate::life::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TextFormat {
     Rle,
-    Picture(Style),
+    Picture(PictureStyle),
     DbLife,
     /// Also XLife, which has no header.
     Life105,
@@ -39,92 +42,48 @@ impl TextFormat {
         rle::is_header(text).then_some(Self::Rle)
     }
 
-    /// Whether a line is cells of this format, with or without some typos.
-    pub fn resembles(self, text: &str) -> bool {
-        match self {
-            Self::Rle | Self::MCell => rle::resembles(text),
-            Self::Picture(style) => style.resembles(text),
-            Self::DbLife => dblife::resembles(text),
-            Self::Life105 | Self::Life106 => life105::resembles(text),
-            Self::Coordinates => life106::resembles(text),
-            Self::CellList => cell_list::resembles(text),
-            Self::Macrocell => macrocell::resembles(text),
-            Self::Apgcode => apgcode::find(text).is_some(),
-        }
-    }
-
-    /// Whether a line has some part that looks like cells, such as one field of a table's row.
-    pub fn has_cell_field(self, text: &str) -> bool {
-        match self {
-            Self::Picture(style) => style.has_cell_field(text),
-            Self::Life106 | Self::Coordinates => life106::has_number_field(text),
-            Self::Rle => rle::may_have_runs(text),
-            Self::DbLife
-            | Self::Life105
-            | Self::CellList
-            | Self::Macrocell
-            | Self::MCell
-            | Self::Apgcode => false,
-        }
-    }
-
     pub fn parser(self, options: &ReadOptions) -> Box<dyn Parser> {
         let budget = &options.budget;
         match self {
-            Self::Rle => Box::<rle::Reader>::default(),
-            Self::Picture(style) => Box::new(picture::Reader::new(style, options)),
-            Self::DbLife => Box::<dblife::Reader>::default(),
-            Self::Life105 => Box::new(life105::Reader::of_version_105(budget)),
-            Self::Life106 => Box::new(life105::Reader::of_version_106(budget)),
-            Self::Coordinates => Box::new(life106::Reader::new(budget)),
-            Self::CellList => Box::new(cell_list::Reader::new(budget)),
-            Self::Macrocell => Box::new(macrocell::Reader::new(budget)),
-            Self::MCell => Box::<mcell::Reader>::default(),
-            Self::Apgcode => Box::new(apgcode::Reader),
+            Self::Rle => Box::<rle::RleParser>::default(),
+            Self::Picture(style) => Box::new(picture::PictureParser::new(style, options)),
+            Self::DbLife => Box::<dblife::DbLifeParser>::default(),
+            Self::Life105 => Box::new(life105::Life105Parser::of_version_105(budget)),
+            Self::Life106 => Box::new(life105::Life105Parser::of_version_106(budget)),
+            Self::Coordinates => Box::new(life106::CoordinatesParser::new(budget)),
+            Self::CellList => Box::new(cell_list::CellListParser::new(budget)),
+            Self::Macrocell => Box::new(macrocell::MacrocellParser::new(budget)),
+            Self::MCell => Box::<mcell::MCellParser>::default(),
+            Self::Apgcode => Box::new(apgcode::ApgcodeParser),
         }
     }
 }
 
-/// Whether a line is flawless cells of some format that needs no header.
-pub fn is_cells(text: &str) -> bool {
-    rle::is_runs(text)
-        || life106::is_line(text)
-        || picture::is_row(text)
-        || dblife::is_line(text)
-        || apgcode::find(text).is_some()
-}
+/// Reads one pattern's block of lines, strictly.
+pub trait Parser {
+    /// Whether the parser takes this line, given what it has read so far. It takes a line with a
+    /// typo too, so that `read` refuses it.
+    fn continues_block(&self, text: &str) -> bool;
 
-/// Whether passing over a line could lose a live cell.
-pub fn could_be_cells(text: &str) -> bool {
-    if TextFormat::of_header(text).is_some() {
-        return true;
-    }
-    if is_comment(text) || picture::is_dead_row(text) || text == "[[" {
-        return false;
-    }
-    let is_whole_rle = |word: &str| word.contains('$') && rle::is_runs(word);
-    is_cells(text)
-        || rle::resembles(text)
-        || (cell_list::opens_list(text) && text.contains(','))
-        || Style::PLAINTEXT.resembles(text)
-        || text.split([' ', '(', '"', ':']).any(is_whole_rle)
-}
+    /// If the pattern has a mark for its end and this line has it, gives what follows the mark.
+    fn read<'a>(
+        &mut self,
+        line: &TextLine<'a>,
+        metadata: &mut Metadata<'_>,
+        canvas: &mut Canvas,
+    ) -> Result<Option<&'a str>>;
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+    fn read_blank_line(&mut self) {}
 
-    #[test]
-    fn words_and_rules_of_dashes_cannot_be_cells() {
-        for text in ["Hi,", "Look, bob!", "-----", "...", "It costs $5", "1 of 2"] {
-            assert!(!could_be_cells(text), "{text}");
-        }
+    /// Whether its header has promised more than has been read.
+    fn is_short(&self) -> bool {
+        false
     }
 
-    #[test]
-    fn a_typo_or_words_round_them_do_not_hide_cells() {
-        for text in [".O?.", "b?o$3o", "Also bo$2bo$3o! here", "3 -4", "@ @"] {
-            assert!(could_be_cells(text), "{text}");
-        }
-    }
+    /// Gives the cells, unless they look cut short.
+    fn finish(
+        self: Box<Self>,
+        metadata: &mut Metadata<'_>,
+        canvas: Canvas,
+    ) -> Result<CanvasOutcome>;
 }

@@ -1,6 +1,7 @@
 //! What forums, wikis, mail and source code put round a pattern's lines.
 
-use super::strings::{is_comment, strip_prefix_ignoring_case};
+use super::classify::is_comment;
+use super::lines::strip_prefix_ignoring_case;
 
 const TAGS: [&str; 12] = [
     "[code]",
@@ -24,7 +25,7 @@ pub fn may_be_in_mark(byte: u8) -> bool {
 }
 
 /// The text of a line as far as its next tag.
-pub struct Piece<'a> {
+pub struct Segment<'a> {
     pub text: &'a str,
     pub follows_mark: bool,
     /// The line has tags and nothing else.
@@ -33,7 +34,7 @@ pub struct Piece<'a> {
     pub consumed: usize,
 }
 
-impl<'a> Piece<'a> {
+impl<'a> Segment<'a> {
     pub fn whole(line: &'a str) -> Self {
         Self {
             text: line,
@@ -44,7 +45,7 @@ impl<'a> Piece<'a> {
     }
 }
 
-pub fn first_piece(line: &str) -> Piece<'_> {
+pub fn first_segment(line: &str) -> Segment<'_> {
     let mut unquoted = line;
     while let Some(rest) = unquoted.trim_start().strip_prefix('>') {
         unquoted = rest;
@@ -52,7 +53,7 @@ pub fn first_piece(line: &str) -> Piece<'_> {
     let untagged = without_assignment(without_leading_tags(unquoted));
     let (text, rest) = untagged.split_at(length_before_tag(untagged));
     let has_more = !without_leading_tags(rest).trim_start().is_empty();
-    Piece {
+    Segment {
         text: without_end_of_call(text),
         follows_mark: untagged.len() < line.len(),
         is_fence: untagged.len() < unquoted.len() && text.trim_start().is_empty(),
@@ -115,20 +116,20 @@ mod tests {
     #[test]
     fn quote_marks_and_tags_are_taken_off() {
         let line = " > > <pre>bo$o! </PRE>";
-        assert_eq!(first_piece(line).text, "bo$o! ");
-        assert_eq!(first_piece(line).consumed, line.len());
+        assert_eq!(first_segment(line).text, "bo$o! ");
+        assert_eq!(first_segment(line).consumed, line.len());
     }
 
     #[test]
     fn a_comment_keeps_its_tags_but_a_row_of_hashes_does_not() {
         let comment = "#C Post it in [code] and [/code]";
-        assert_eq!(first_piece(comment).text, comment);
-        assert_eq!(first_piece("###[/code]").text, "###");
+        assert_eq!(first_segment(comment).text, comment);
+        assert_eq!(first_segment("###[/code]").text, "###");
     }
 
     #[test]
     fn a_line_of_tags_alone_is_a_fence_and_a_quote_mark_is_not() {
-        assert!(first_piece("> ```").is_fence);
-        assert!(!first_piece(">").is_fence);
+        assert!(first_segment("> ```").is_fence);
+        assert!(!first_segment(">").is_fence);
     }
 }

@@ -3,13 +3,13 @@
 //!
 //! XLife starts a list of coordinates with `#A`, or with `#R` and an optional offset.
 
-use super::header::Header;
+use super::classify::{Fit, is_comment, split_tag};
+use super::format::Parser;
 use super::life106::{self, Batch};
-use super::lines::Line;
-use super::parser::Parser;
-use super::picture::{Style, draw_plaintext_row};
-use super::strings::{excerpt, is_comment, split_tag};
-use crate::formats::canvas::{Canvas, Outcome};
+use super::lines::{TextLine, excerpt};
+use super::metadata::Metadata;
+use super::picture::{PictureStyle, draw_plaintext_row};
+use crate::formats::canvas::{Canvas, CanvasOutcome};
 use crate::life::{Budget, Cell, Error, Result};
 
 /// A line that starts a section, with the text of its offset.
@@ -37,22 +37,22 @@ pub fn starts_section(text: &str) -> bool {
     Section::parse(text).is_some()
 }
 
-/// Whether a line is a row or a cell, with or without some typos.
-pub fn resembles(text: &str) -> bool {
-    life106::resembles(text) || Style::PLAINTEXT.resembles(text)
+/// A line may be a row or a pair of coordinates.
+pub fn fits(text: &str, fit: Fit) -> bool {
+    fit != Fit::Partial && (life106::fits(text, fit) || PictureStyle::PLAINTEXT.fits(text, fit))
 }
 
-pub struct Reader {
+pub struct Life105Parser {
     /// Where the next row starts; none where only coordinates are expected.
     next_row: Option<Cell>,
-    /// That of the section's first row, which all the others must have.
+    /// The indent of the section's first row, which all the others must have.
     indent: Option<usize>,
     /// What is added to each pair of coordinates.
     offset: Cell,
     batch: Batch,
 }
 
-impl Reader {
+impl Life105Parser {
     /// Rows may come before any `#P`.
     pub fn of_version_105(budget: &Budget) -> Self {
         Self {
@@ -85,12 +85,12 @@ impl Reader {
         Ok(())
     }
 
-    fn draw_row(&mut self, line: &Line<'_>, canvas: &mut Canvas) -> Result<()> {
+    fn draw_row(&mut self, line: &TextLine<'_>, canvas: &mut Canvas) -> Result<()> {
         let text = line.text;
         let Some(start) = self.next_row else {
             return Err(life106::not_a_cell(text));
         };
-        if !Style::PLAINTEXT.fits(text) {
+        if !PictureStyle::PLAINTEXT.fits(text, Fit::Exact) {
             return Err(Error::invalid(format!(
                 "'{}' is not a row of cells; a dead cell is '.' and a live one '*'",
                 excerpt(text)
@@ -103,15 +103,15 @@ impl Reader {
     }
 }
 
-impl Parser for Reader {
-    fn claims(&self, text: &str) -> bool {
-        starts_section(text) || (!is_comment(text) && resembles(text))
+impl Parser for Life105Parser {
+    fn continues_block(&self, text: &str) -> bool {
+        starts_section(text) || (!is_comment(text) && fits(text, Fit::Loose))
     }
 
     fn read<'a>(
         &mut self,
-        line: &Line<'a>,
-        _: &mut Header<'_>,
+        line: &TextLine<'a>,
+        _: &mut Metadata<'_>,
         canvas: &mut Canvas,
     ) -> Result<Option<&'a str>> {
         if let Some(cell) = life106::parse_cell(line.text) {
@@ -125,8 +125,12 @@ impl Parser for Reader {
         Ok(None)
     }
 
-    fn finish(self: Box<Self>, header: &mut Header<'_>, canvas: Canvas) -> Result<Outcome> {
-        header.position = Some(Cell::default());
+    fn finish(
+        self: Box<Self>,
+        metadata: &mut Metadata<'_>,
+        canvas: Canvas,
+    ) -> Result<CanvasOutcome> {
+        metadata.position = Some(Cell::default());
         self.batch.finish(canvas)
     }
 }

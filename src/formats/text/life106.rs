@@ -1,13 +1,13 @@
 //! A list of coordinates, with a line of `x y` for each live cell. It is written as Life 1.06; a
 //! file with that header is read by `life105`.
 
+use super::classify::{Fit, has_missing_value, is_comment, is_mostly};
 use super::comments::{NotePrefixes, needs_rule_line, rule_text};
-use super::header::Header;
-use super::lines::Line;
-use super::parser::Parser;
+use super::format::Parser;
+use super::lines::{TextLine, excerpt};
+use super::metadata::Metadata;
 use super::runs::for_each_run;
-use super::strings::{excerpt, has_missing_value, is_comment, is_mostly};
-use crate::formats::canvas::{Canvas, Outcome};
+use crate::formats::canvas::{Canvas, CanvasOutcome};
 use crate::life::{Budget, Cell, Error, Pattern, Progress, Rect, Reservation, Result};
 use std::io::Write;
 
@@ -72,7 +72,7 @@ fn parse_heading(line: &str) -> Option<Order> {
     }
 }
 
-/// Whether it heads a table of coordinates with further columns, whose meaning we cannot know.
+/// Whether a line heads a table of coordinates with further columns, whose meaning we cannot know.
 pub(super) fn is_wide_heading(line: &str) -> bool {
     let columns = || {
         line.split([',', ';', '\t'])
@@ -81,24 +81,25 @@ pub(super) fn is_wide_heading(line: &str) -> bool {
     columns().count() > 2 && columns().any(names_x) && columns().any(names_y)
 }
 
-/// Whether it is a cell or a heading.
-pub(super) fn is_line(line: &str) -> bool {
-    parse_cell(line).is_some() || parse_heading(line).is_some()
+/// A line may be a cell or a heading.
+pub(super) fn fits(line: &str, fit: Fit) -> bool {
+    match fit {
+        Fit::Exact => parse_cell(line).is_some() || parse_heading(line).is_some(),
+        Fit::Loose => {
+            fits(line, Fit::Exact) || (fields(line).count() > 1 && is_mostly(line, is_in_alphabet))
+        }
+        Fit::Partial => has_number_field(line),
+    }
 }
 
-/// As `is_line`, with or without some typos.
-pub(super) fn resembles(line: &str) -> bool {
-    is_line(line) || (fields(line).count() > 1 && is_mostly(line, is_in_alphabet))
-}
-
-/// Whether it could be a cell that has lost a number, or the space between its two.
-pub(super) fn has_number_field(line: &str) -> bool {
+/// Whether a line could be a cell that has lost a number, or the space between its two.
+fn has_number_field(line: &str) -> bool {
     let columns: Vec<&str> = line.split([',', ';', '\t']).map(str::trim).collect();
     let has_number = columns.iter().any(|column| whole_number(column).is_some());
     (columns.len() == 2 && has_number) || is_mostly(line, is_in_alphabet) || has_missing_value(line)
 }
 
-/// Whether it names the two columns, and is not a comment.
+/// Whether a line names the two columns, and is not a comment.
 pub(super) fn is_heading(line: &str) -> bool {
     !is_comment(line) && parse_heading(line).is_some()
 }
@@ -114,13 +115,13 @@ pub(super) fn not_a_cell(text: &str) -> Error {
     ))
 }
 
-pub(super) struct Reader {
+pub(super) struct CoordinatesParser {
     batch: Batch,
     order: Order,
     has_cells: bool,
 }
 
-impl Reader {
+impl CoordinatesParser {
     pub fn new(budget: &Budget) -> Self {
         Self {
             batch: Batch::new(budget),
@@ -130,8 +131,8 @@ impl Reader {
     }
 }
 
-impl Parser for Reader {
-    fn claims(&self, text: &str) -> bool {
+impl Parser for CoordinatesParser {
+    fn continues_block(&self, text: &str) -> bool {
         if parse_cell(text).is_some() {
             return true;
         }
@@ -143,8 +144,8 @@ impl Parser for Reader {
 
     fn read<'a>(
         &mut self,
-        line: &Line<'a>,
-        _: &mut Header<'_>,
+        line: &TextLine<'a>,
+        _: &mut Metadata<'_>,
         canvas: &mut Canvas,
     ) -> Result<Option<&'a str>> {
         let Some(pair) = parse_cell(line.text) else {
@@ -160,8 +161,12 @@ impl Parser for Reader {
         Ok(None)
     }
 
-    fn finish(self: Box<Self>, header: &mut Header<'_>, canvas: Canvas) -> Result<Outcome> {
-        header.position = Some(Cell::default());
+    fn finish(
+        self: Box<Self>,
+        metadata: &mut Metadata<'_>,
+        canvas: Canvas,
+    ) -> Result<CanvasOutcome> {
+        metadata.position = Some(Cell::default());
         self.batch.finish(canvas)
     }
 }
@@ -199,7 +204,7 @@ impl Batch {
         Ok(())
     }
 
-    pub fn finish(mut self, mut canvas: Canvas) -> Result<Outcome> {
+    pub fn finish(mut self, mut canvas: Canvas) -> Result<CanvasOutcome> {
         self.draw(&mut canvas)?;
         drop(self);
         canvas.finish()

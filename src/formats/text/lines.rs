@@ -1,13 +1,12 @@
 //! An input as lines of text, whatever its compression, its line ends and the marks round them.
 
 use super::forum;
-use super::unpacker::Unpacker;
 use super::viewer_script::{ScriptPart, ViewerScript};
-use crate::formats::decoding::{as_text, is_binary};
 use crate::formats::input::{Input, is_bad_data};
-use crate::formats::options::ReadOptions;
-use crate::formats::signature::{SAMPLE_BYTES, refuse_foreign};
+use crate::formats::reader::ReadOptions;
+use crate::formats::signature::{GZIP_MAGIC, SAMPLE_BYTES, as_text, is_binary, refuse_foreign};
 use crate::life::{Error, Reservation, Result};
+use flate2::read::MultiGzDecoder;
 use std::io::{self, BufRead, BufReader, Read};
 use std::ops::Range;
 
@@ -16,13 +15,13 @@ const BUFFER_BYTES: usize = 1 << 16;
 
 /// A line, or what stands between two of its code tags.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Line<'a> {
+pub struct TextLine<'a> {
     pub text: &'a str,
     /// The text with its indent.
     pub indented: &'a str,
     /// Counted from 1, as an editor shows it.
     pub number: u64,
-    /// How many were given before it.
+    /// How many `TextLine`s came before this one.
     pub index: u64,
     /// A tag or a quote mark was taken off its start.
     pub follows_mark: bool,
@@ -31,7 +30,7 @@ pub struct Line<'a> {
     pub script: ScriptPart,
 }
 
-impl Line<'_> {
+impl TextLine<'_> {
     pub fn indent(&self) -> &str {
         &self.indented[..self.indented.len() - self.indented.trim_ascii_start().len()]
     }
@@ -53,7 +52,7 @@ pub struct Lines {
     /// The text up to the last LF that was read. Lines that end in CR alone are all in here.
     buffer: String,
     memory: Reservation,
-    /// It is printable ASCII, with nothing that could begin a mark.
+    /// The buffer is printable ASCII, with nothing that could begin a tag or a quote mark.
     is_plain: bool,
     /// Where in the buffer the next line starts, if one does.
     next_line: Option<usize>,
@@ -90,7 +89,7 @@ impl Lines {
         })
     }
 
-    pub fn next(&mut self) -> Result<Option<Line<'_>>> {
+    pub fn next(&mut self) -> Result<Option<TextLine<'_>>> {
         if self.rest_of_line.is_empty() {
             let has_more = self.begin_line()?;
             if !has_more {
@@ -98,14 +97,14 @@ impl Lines {
             }
         }
         let rest = &self.buffer[self.rest_of_line.clone()];
-        let piece = if self.is_plain {
-            forum::Piece::whole(rest)
+        let segment = if self.is_plain {
+            forum::Segment::whole(rest)
         } else {
-            forum::first_piece(rest)
+            forum::first_segment(rest)
         };
-        self.rest_of_line.start += piece.consumed;
+        self.rest_of_line.start += segment.consumed;
         self.given += 1;
-        let mut indented = piece.text.trim_ascii_end();
+        let mut indented = segment.text.trim_ascii_end();
         if is_empty_row(indented) {
             indented = "";
         }
@@ -115,18 +114,18 @@ impl Lines {
         } else {
             ScriptPart::default()
         };
-        Ok(Some(Line {
+        Ok(Some(TextLine {
             text,
             script,
             indented,
             number: self.number,
             index: self.given - 1,
-            follows_mark: piece.follows_mark,
-            is_fence: piece.is_fence,
+            follows_mark: segment.follows_mark,
+            is_fence: segment.is_fence,
         }))
     }
 
-    /// Says whether there was another.
+    /// Moves to the next line, and says whether there is one.
     fn begin_line(&mut self) -> Result<bool> {
         if self.next_line.is_none() {
             self.fill_buffer()?;
@@ -182,6 +181,17 @@ impl Lines {
     }
 }
 
+/// The start of some text, to be quoted in a message.
+pub fn excerpt(text: &str) -> String {
+    const LENGTH: usize = 20;
+    text.chars().take(LENGTH).collect()
+}
+
+pub fn strip_prefix_ignoring_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
+}
+
 #[inline]
 fn is_plain(byte: u8) -> bool {
     (b' '..=b'~').contains(&byte) & !forum::may_be_in_mark(byte)
@@ -212,6 +222,70 @@ fn read_error(error: io::Error) -> Error {
     error.into()
 }
 
+enum Packing {
+    Plain(Input),
+    Gzip(Box<MultiGzDecoder<Input>>),
+}
+
+/// Takes the gzip off a file, if it has any. It reports progress, and stops a read that is
+/// cancelled or is unpacking a gzip bomb.
+struct Unpacker {
+    source: Packing,
+    file_length: u64,
+    unpacked: u64,
+    options: ReadOptions,
+}
+
+impl Unpacker {
+    /// Real patterns shrink far less than this.
+    const BOMB_RATIO: u64 = 100;
+    /// After this much text, the ratio so far tells how large the whole is.
+    const BOMB_SAMPLE_BYTES: u64 = 8 << 20;
+
+    pub fn new(input: &Input, options: &ReadOptions) -> Result<Self> {
+        let source = if input.peek(GZIP_MAGIC.len() as u64)? == GZIP_MAGIC {
+            Packing::Gzip(Box::new(MultiGzDecoder::new(input.clone())))
+        } else {
+            Packing::Plain(input.clone())
+        };
+        Ok(Self {
+            source,
+            file_length: input.remaining(),
+            unpacked: 0,
+            options: options.clone(),
+        })
+    }
+
+    fn check(&self) -> Result<()> {
+        let remaining = match &self.source {
+            Packing::Plain(input) => input.remaining(),
+            Packing::Gzip(decoder) => decoder.get_ref().remaining(),
+        };
+        let file_bytes = (self.file_length - remaining).max(1);
+        let ReadOptions {
+            budget, progress, ..
+        } = &self.options;
+        progress.report(file_bytes as f64, self.file_length as f64);
+        let ratio = self.unpacked / file_bytes;
+        if self.unpacked > Self::BOMB_SAMPLE_BYTES && ratio >= Self::BOMB_RATIO {
+            budget.check(ratio.saturating_mul(self.file_length), "unpacked, the file")?;
+        }
+        progress.check()
+    }
+}
+
+impl Read for Unpacker {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.check().map_err(io::Error::other)?;
+        let count = match &mut self.source {
+            Packing::Plain(input) => input.read(buffer)?,
+            Packing::Gzip(decoder) => decoder.read(buffer)?,
+        };
+        self.unpacked += count as u64;
+        Ok(count)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -234,7 +308,7 @@ mod tests {
     }
 
     #[test]
-    fn the_pieces_between_tags_share_their_lines_number() {
+    fn the_segments_between_tags_share_their_lines_number() {
         let found = lines_of("a [code]b[/code] c\nd", 0).unwrap();
         assert_eq!(found, ["1a", "1b", "1c", "2d"]);
     }

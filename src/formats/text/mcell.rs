@@ -1,16 +1,14 @@
 //! MCell's format: settings such as `#RULE 23/3`, and runs as in RLE on lines that start with `#L`.
 
-use super::header::Header;
-use super::higher_states::HigherStates;
-use super::lines::Line;
-use super::parser::Parser;
-use super::rle::Decoder;
-use super::strings::excerpt;
-use crate::formats::canvas::{Canvas, Outcome};
+use super::format::Parser;
+use super::lines::{TextLine, excerpt};
+use super::metadata::{HigherStates, Metadata};
+use super::rle::RunDecoder;
+use crate::formats::canvas::{Canvas, CanvasOutcome};
 use crate::life::{Cell, Cells, Error, Result, Size, Topology};
 
 #[derive(Default)]
-pub struct Reader {
+pub struct MCellParser {
     /// What `#GAME` names; empty stands for Life.
     family: String,
     /// As in Golly, the first rule counts.
@@ -18,23 +16,23 @@ pub struct Reader {
     board: Option<Size>,
     wraps: bool,
     are_diversities_off: bool,
-    decoder: Option<Decoder>,
+    decoder: Option<RunDecoder>,
 }
 
-impl Reader {
+impl MCellParser {
     /// Takes MCell's own `#RULE`, whose notation depends on the family.
-    fn set_rule(&self, text: &str, header: &mut Header<'_>) -> Result<()> {
+    fn set_rule(&self, text: &str, metadata: &mut Metadata<'_>) -> Result<()> {
         let is_numbers = text.chars().all(|c| c.is_ascii_digit());
         if self.family.eq_ignore_ascii_case("Vote for Life") && is_numbers {
-            return header.set_rule(&with_centre_left_out(text));
+            return metadata.set_rule(&with_centre_left_out(text));
         }
-        self.check_family(header)?;
-        header.set_rule(text)
+        self.check_family(metadata)?;
+        metadata.set_rule(text)
     }
 
-    fn check_family(&self, header: &Header<'_>) -> Result<()> {
+    fn check_family(&self, metadata: &Metadata<'_>) -> Result<()> {
         let is_this = |name: &&str| self.family.eq_ignore_ascii_case(name);
-        if ["", "Life", "Vote for Life"].iter().any(is_this) || header.is_rule_replaced() {
+        if ["", "Life", "Vote for Life"].iter().any(is_this) || metadata.is_rule_replaced() {
             return Ok(());
         }
         let family = excerpt(&self.family).replace("Rules table", "rule table");
@@ -43,16 +41,16 @@ impl Reader {
         )))
     }
 
-    fn decode(&mut self, runs: &str, header: &Header<'_>, canvas: &mut Canvas) -> Result<()> {
+    fn decode(&mut self, runs: &str, metadata: &Metadata<'_>, canvas: &mut Canvas) -> Result<()> {
         if !self.has_rule {
-            self.check_family(header)?;
+            self.check_family(metadata)?;
         }
         // In MCell's own families the higher states are only the ages of live cells.
-        let higher_states = match header.higher_states() {
+        let higher_states = match metadata.higher_states() {
             HigherStates::Refused => HigherStates::Alive,
             others => others,
         };
-        let new_decoder = || Decoder::new(Cell::default(), higher_states);
+        let new_decoder = || RunDecoder::new(Cell::default(), higher_states);
         let decoder = self.decoder.get_or_insert_with(new_decoder);
         decoder.decode(&with_rle_prefixes(runs), canvas)?;
         Ok(())
@@ -71,8 +69,12 @@ fn with_rle_prefixes(runs: &str) -> String {
 
 /// Moves the cells to where MCell and Golly put them: from the board's top-left corner, by half of
 /// the room that is left, rounded up. Cells that do not fit there are left to be centred.
-fn placed_on(board: Size, outcome: Outcome, header: &mut Header<'_>) -> Result<Outcome> {
-    let Outcome::Drawn(Cells::Tiles(tiles)) = &outcome else {
+fn placed_on(
+    board: Size,
+    outcome: CanvasOutcome,
+    metadata: &mut Metadata<'_>,
+) -> Result<CanvasOutcome> {
+    let CanvasOutcome::Drawn(Cells::Tiles(tiles)) = &outcome else {
         return Ok(outcome);
     };
     let Some(bounds) = tiles.bounds() else {
@@ -84,14 +86,14 @@ fn placed_on(board: Size, outcome: Outcome, header: &mut Header<'_>) -> Result<O
     if !area.covers(bounds.moved(across, down)) {
         return Ok(outcome);
     }
-    header.position = Some(Cell::default());
-    Ok(Outcome::Drawn(
+    metadata.position = Some(Cell::default());
+    Ok(CanvasOutcome::Drawn(
         tiles.moved_within_budget(across, down)?.into(),
     ))
 }
 
-/// In the family "Vote for Life", a rule is the counts, of all nine cells, that give a live one. This
-/// is such a rule in B/S form.
+/// In the family "Vote for Life", a rule is the counts, of all nine cells, that give a live one.
+/// This is such a rule in B/S form.
 fn with_centre_left_out(counts: &str) -> String {
     let counts_between = |least: u32, most: u32| {
         let all = counts.chars().filter_map(|digit| digit.to_digit(10));
@@ -112,15 +114,15 @@ fn setting(text: &str) -> Option<(&str, &str)> {
     is_setting.then_some((name, value.trim()))
 }
 
-impl Parser for Reader {
-    fn claims(&self, text: &str) -> bool {
+impl Parser for MCellParser {
+    fn continues_block(&self, text: &str) -> bool {
         setting(text).is_some() || text.starts_with("#L")
     }
 
     fn read<'a>(
         &mut self,
-        line: &Line<'a>,
-        header: &mut Header<'_>,
+        line: &TextLine<'a>,
+        metadata: &mut Metadata<'_>,
         canvas: &mut Canvas,
     ) -> Result<Option<&'a str>> {
         let Some((name, value)) = setting(line.text) else {
@@ -130,15 +132,15 @@ impl Parser for Reader {
             )));
         };
         match name {
-            "L" => self.decode(value, header, canvas)?,
+            "L" => self.decode(value, metadata, canvas)?,
             "GAME" => value.clone_into(&mut self.family),
             "RULE" | "GOLLY" if self.has_rule => {}
             "RULE" => {
-                self.set_rule(value, header)?;
+                self.set_rule(value, metadata)?;
                 self.has_rule = true;
             }
             "GOLLY" => {
-                header.set_rule(value)?;
+                metadata.set_rule(value)?;
                 self.has_rule = true;
             }
             "BOARD" => self.board = Some(value.parse()?),
@@ -148,32 +150,38 @@ impl Parser for Reader {
             }
             "DIV" if value.contains("act=1") && !self.are_diversities_off => {
                 let why = "MCell's diversities, such as noise and black holes, are not supported";
-                header.refuse_unless_as_is(why.to_owned())?;
+                metadata.refuse_unless_as_is(why.to_owned())?;
             }
             "SPEED" | "CCOLORS" | "COLORING" | "PALETTE" | "DIV" => {}
-            _ => header.notice(format!("the setting #{} was ignored", excerpt(name))),
+            _ => metadata.notice(format!("the setting #{} was ignored", excerpt(name))),
         }
         Ok(None)
     }
 
-    fn finish(self: Box<Self>, header: &mut Header<'_>, canvas: Canvas) -> Result<Outcome> {
+    fn finish(
+        self: Box<Self>,
+        metadata: &mut Metadata<'_>,
+        canvas: Canvas,
+    ) -> Result<CanvasOutcome> {
         match &self.decoder {
-            None => header.refuse_cut_short("it has no #L line")?,
+            None => metadata.refuse_cut_short("it has no #L line")?,
             Some(decoder) if decoder.has_loose_count() => {
-                header.refuse_cut_short("it ends in the middle of a run")?;
+                metadata.refuse_cut_short("it ends in the middle of a run")?;
             }
-            Some(decoder) => decoder.states().for_each(|state| header.note_state(state)),
+            Some(decoder) => decoder
+                .states()
+                .for_each(|state| metadata.note_state(state)),
         }
         let outcome = canvas.finish()?;
         let Some(size) = self.board else {
             return Ok(outcome);
         };
-        header.set_topology(if self.wraps {
+        metadata.set_topology(if self.wraps {
             Topology::Wrap(size)
         } else {
             Topology::Dead(size)
         });
-        placed_on(size, outcome, header)
+        placed_on(size, outcome, metadata)
     }
 }
 

@@ -3,13 +3,13 @@
 //! A line that is nothing but a rule gives the rule. Any other mention is only pointed out, since
 //! files of Life often name other rules.
 
-use super::strings::strip_prefix_ignoring_case;
+use super::lines::strip_prefix_ignoring_case;
 use crate::life::{Rule, RuleSpec, is_unmistakable_name};
 
 /// The most words in a rule's name.
 const LONGEST_NAME: usize = 5;
 
-/// What a text has said of rules so far. Each entry is after its line's number.
+/// What a text has said of rules so far. Each entry has its line's number.
 #[derive(Default)]
 pub struct RulesInWords {
     /// The first two different rules that are alone on their lines.
@@ -43,7 +43,8 @@ impl RulesInWords {
     }
 }
 
-/// The rule of a line such as `B36/S23`, `HighLife` or `rule = 23/36`. It may be one that we refuse.
+/// The rule of a line such as `B36/S23`, `HighLife` or `rule = 23/36`. It may be one that we
+/// refuse.
 pub fn only_a_rule(line: &str) -> Option<&str> {
     let line = line.trim().trim_end_matches('.');
     let is_unmistakable = |text| is_notation(&with_close_slash(text)) || is_unmistakable_name(text);

@@ -26,12 +26,12 @@ pub fn for_each_run(
 /// the last of them.
 struct TileRow {
     top: i64,
-    lines: [Line; TILE_SIDE as usize],
+    lines: [WordRow; TILE_SIDE as usize],
 }
 
 impl TileRow {
     fn new() -> Self {
-        let lines = std::array::from_fn(|_| Line::default());
+        let lines = std::array::from_fn(|_| WordRow::default());
         Self { top: 0, lines }
     }
 
@@ -47,9 +47,9 @@ impl TileRow {
     fn drain_runs(&mut self, visit: &mut impl FnMut(Cell, i64) -> Result<()>) -> Result<()> {
         for (y, line) in (self.top..).zip(&mut self.lines) {
             let mut words = line.words.as_slice();
-            for stretch in line.stretches.drain(..) {
-                let (own, rest) = words.split_at(stretch.words);
-                for_each_run_in(Cell::new(stretch.left, y), own, visit)?;
+            for span in line.spans.drain(..) {
+                let (own, rest) = words.split_at(span.words);
+                for_each_run_in(Cell::new(span.left, y), own, visit)?;
                 words = rest;
             }
             line.words.clear();
@@ -60,27 +60,27 @@ impl TileRow {
 
 /// Only the words with live cells are kept, so a thin pattern takes little however wide it is.
 #[derive(Default)]
-struct Line {
+struct WordRow {
     words: Vec<u64>,
-    stretches: Vec<Stretch>,
+    spans: Vec<WordSpan>,
 }
 
 /// So many words that lie side by side, from the cell `left` on.
-struct Stretch {
+struct WordSpan {
     left: i64,
     words: usize,
 }
 
-impl Line {
+impl WordRow {
     #[inline]
     fn push(&mut self, left: i64, word: u64) {
         if word == 0 {
             return;
         }
         self.words.push(word);
-        match self.stretches.last_mut() {
+        match self.spans.last_mut() {
             Some(last) if last.left + last.words as i64 * TILE_SIDE == left => last.words += 1,
-            _ => self.stretches.push(Stretch { left, words: 1 }),
+            _ => self.spans.push(WordSpan { left, words: 1 }),
         }
     }
 }

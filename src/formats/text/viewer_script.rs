@@ -3,13 +3,13 @@
 //! Most only move the camera. They are never run, so those that change cells must be found, and the
 //! RLE inside a script must not be taken for the pattern.
 
+use super::classify::is_comment;
 use super::rle;
-use super::strings::is_comment;
 
 const COMMANDS_THAT_CHANGE_CELLS: [&str; 4] = ["PASTE", "KILLGLIDERS", "RANDOMIZE", "RANDCELLS"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum State {
+enum ScriptState {
     #[default]
     Outside,
     /// After `[[`, which also starts a matrix. The next word tells.
@@ -31,13 +31,13 @@ pub struct ScriptPart {
 /// Follows the scripts of a text, line by line.
 #[derive(Default)]
 pub struct ViewerScript {
-    state: State,
+    state: ScriptState,
     began_in_comment: bool,
 }
 
 impl ViewerScript {
     pub fn is_open(&self) -> bool {
-        self.state != State::Outside
+        self.state != ScriptState::Outside
     }
 
     pub fn scan(&mut self, text: &str) -> ScriptPart {
@@ -45,7 +45,7 @@ impl ViewerScript {
         // A script that is never closed must not hide the pattern.
         let has_left_comments = self.began_in_comment && !is_comment && !text.is_empty();
         if has_left_comments || rle::is_header(text) {
-            self.state = State::Outside;
+            self.state = ScriptState::Outside;
         }
         let begins_in_script = self.is_open() || text.starts_with("[[");
 
@@ -60,7 +60,7 @@ impl ViewerScript {
             let names_a_colour =
                 previous.eq_ignore_ascii_case("COLOR") || previous.eq_ignore_ascii_case("COLOUR");
             previous = word;
-            if matches!(self.state, State::Opened | State::Inside) && !names_a_colour {
+            if matches!(self.state, ScriptState::Opened | ScriptState::Inside) && !names_a_colour {
                 let is_this = |name: &&str| name.eq_ignore_ascii_case(word);
                 command = command.or(COMMANDS_THAT_CHANGE_CELLS.into_iter().find(is_this));
             }
@@ -75,19 +75,21 @@ impl ViewerScript {
     }
 
     fn is_among_commands(&self) -> bool {
-        matches!(self.state, State::Inside | State::Quoted)
+        matches!(self.state, ScriptState::Inside | ScriptState::Quoted)
     }
 
-    fn state_after(&self, word: &str) -> State {
+    fn state_after(&self, word: &str) -> ScriptState {
         let has_one_quote = word.matches('"').count() % 2 == 1;
         match self.state {
-            State::Outside if word.trim_start_matches('!') == "[[" => State::Opened,
-            State::Outside => State::Outside,
-            _ if word == "]]" => State::Outside,
-            State::Opened if !self.began_in_comment && !could_be_command(word) => State::Outside,
-            State::Opened | State::Inside if has_one_quote => State::Quoted,
-            State::Quoted if !has_one_quote => State::Quoted,
-            State::Opened | State::Inside | State::Quoted => State::Inside,
+            ScriptState::Outside if word.trim_start_matches('!') == "[[" => ScriptState::Opened,
+            ScriptState::Outside => ScriptState::Outside,
+            _ if word == "]]" => ScriptState::Outside,
+            ScriptState::Opened if !self.began_in_comment && !could_be_command(word) => {
+                ScriptState::Outside
+            }
+            ScriptState::Opened | ScriptState::Inside if has_one_quote => ScriptState::Quoted,
+            ScriptState::Quoted if !has_one_quote => ScriptState::Quoted,
+            ScriptState::Opened | ScriptState::Inside | ScriptState::Quoted => ScriptState::Inside,
         }
     }
 }

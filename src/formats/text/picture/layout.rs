@@ -4,7 +4,7 @@ pub const OPENING_BRACKETS: [char; 2] = ['[', '{'];
 pub const CLOSING_BRACKETS: [char; 2] = [']', '}'];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layout {
+pub enum RowLayout {
     /// `[[0, 1], [1, 0]]`, where a row ends at its bracket and not with its line.
     Bracketed,
     /// `0,1,0`, as a spreadsheet saves it. An empty field is a space, and the last is left out.
@@ -15,7 +15,7 @@ pub enum Layout {
     Packed,
 }
 
-impl Layout {
+impl RowLayout {
     /// Where several fit, the first is meant.
     pub const ALL: [Self; 7] = [
         Self::Bracketed,
@@ -91,10 +91,10 @@ mod tests {
     #[test]
     fn every_layout_gives_the_same_symbols() {
         for (layout, row) in [
-            (Layout::Bracketed, " [[0., 1., 0.],"),
-            (Layout::Separated(';'), "\"0\"; TRUE ;0"),
-            (Layout::Spaced, "0.000e+00  1.000e+00 0"),
-            (Layout::Packed, "  010"),
+            (RowLayout::Bracketed, " [[0., 1., 0.],"),
+            (RowLayout::Separated(';'), "\"0\"; TRUE ;0"),
+            (RowLayout::Spaced, "0.000e+00  1.000e+00 0"),
+            (RowLayout::Packed, "  010"),
         ] {
             let symbols: Option<String> = layout.cells(row).collect();
             assert_eq!(symbols.as_deref(), Some("010"), "{row}");

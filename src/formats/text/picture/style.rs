@@ -1,14 +1,14 @@
 //! A picture's layout and symbols, as its rows show them.
 
-use super::layout::Layout;
+use super::layout::RowLayout;
 use super::symbols::{PLAINTEXT_LIVE, Symbols, is_dead, is_live};
-use crate::formats::text::strings::{has_missing_value, is_comment, is_mostly, split_tag};
+use crate::formats::text::classify::{Fit, has_missing_value, is_comment, is_mostly, split_tag};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Style {
-    pub(super) layout: Layout,
+pub struct PictureStyle {
+    pub(super) layout: RowLayout,
     pub(super) symbols: Symbols,
     /// Where a space is a dead cell, the indent that all rows share.
     pub(super) margin: usize,
@@ -24,7 +24,7 @@ pub enum Doubling {
 }
 
 /// The different symbols of a row, unless it has more than a picture can.
-fn symbols_in(row: &str, layout: Layout) -> Option<Vec<char>> {
+fn symbols_in(row: &str, layout: RowLayout) -> Option<Vec<char>> {
     let mut found = Vec::new();
     for cell in layout.cells(row) {
         let symbol = cell?;
@@ -42,25 +42,17 @@ fn symbols_in(row: &str, layout: Layout) -> Option<Vec<char>> {
 
 /// Whether a line could be a row of some picture.
 pub fn is_row(text: &str) -> bool {
-    let fits = |layout: Layout| layout.shows_in(text) && symbols_in(text, layout).is_some();
-    !text.is_empty() && split_tag(text).is_none() && Layout::ALL.into_iter().any(fits)
-}
-
-/// Whether it is something like `...` or `-----`.
-pub fn is_dead_row(text: &str) -> bool {
-    text.len() > 1
-        && ['.', '-', '_']
-            .iter()
-            .any(|&symbol| text.chars().all(|c| c == symbol))
+    let fits = |layout: RowLayout| layout.shows_in(text) && symbols_in(text, layout).is_some();
+    !text.is_empty() && split_tag(text).is_none() && RowLayout::ALL.into_iter().any(fits)
 }
 
 fn indent_of(row: &str) -> usize {
     row.len() - row.trim_start().len()
 }
 
-impl Style {
+impl PictureStyle {
     pub const PLAINTEXT: Self = Self {
-        layout: Layout::Packed,
+        layout: RowLayout::Packed,
         symbols: Symbols {
             dead: Some('.'),
             live: Some('O'),
@@ -88,17 +80,22 @@ impl Style {
             _ => true,
         });
 
-        let styles = Layout::ALL.map(|layout| Self::with_layout(layout, &rows));
-        let fitting = |style: &Self| rows.iter().filter(|row| style.fits(row)).count();
+        let styles = RowLayout::ALL.map(|layout| Self::with_layout(layout, &rows));
+        let fitting = |style: &Self| {
+            rows.iter()
+                .filter(|row| style.fits(row, Fit::Exact))
+                .count()
+        };
         let styles = styles.into_iter().flatten();
         let mut style = styles.min_by_key(|style| Reverse(fitting(style)))?;
-        rows.retain(|row| style.fits(row.trim_start()));
+        rows.retain(|row| style.fits(row.trim_start(), Fit::Exact));
         style.doubling = style.doubling_of(&rows);
         Some(style)
     }
 
     /// Patterns of 2×2 blocks have their symbols in twos as well, but then each live one also has
-    /// another above or below it. Terminals' programs double the solid block, and seldom other symbols.
+    /// another above or below it. Terminals' programs double the solid block, and seldom other
+    /// symbols.
     fn doubling_of(self, rows: &[&str]) -> Doubling {
         let is_published = self.symbols.dead == Some('.')
             && self.symbols.live.is_some_and(|live| "O*".contains(live));
@@ -106,7 +103,7 @@ impl Style {
         let Some(live) = self.symbols.live.filter(is_narrow) else {
             return Doubling::No;
         };
-        if self.layout != Layout::Packed || is_published || self.is_matrix() {
+        if self.layout != RowLayout::Packed || is_published || self.is_matrix() {
             return Doubling::No;
         }
         let cells_of = |row: &&str| -> Vec<bool> {
@@ -119,8 +116,8 @@ impl Style {
         };
         let rows: Vec<Vec<bool>> = rows.iter().map(cells_of).collect();
         let is_in_twos = |row: &Vec<bool>| {
-            let is_twin = |pair: &[bool]| pair.len() == 2 && pair[0] == pair[1];
-            row.chunks(2).all(is_twin)
+            let is_equal_pair = |pair: &[bool]| pair.len() == 2 && pair[0] == pair[1];
+            row.chunks(2).all(is_equal_pair)
         };
         if !rows.iter().all(is_in_twos) {
             return Doubling::No;
@@ -128,10 +125,12 @@ impl Style {
 
         let is_alive =
             |x: usize, y: usize| rows.get(y).is_some_and(|row| row.get(x) == Some(&true));
-        let has_vertical_twin = |x, y: usize| is_alive(x, y + 1) || (y > 0 && is_alive(x, y - 1));
+        let has_vertical_neighbour =
+            |x, y: usize| is_alive(x, y + 1) || (y > 0 && is_alive(x, y - 1));
         let could_be_single = rows.len() == 1
-            || (0..rows.len())
-                .all(|y| (0..rows[y].len()).all(|x| !is_alive(x, y) || has_vertical_twin(x, y)));
+            || (0..rows.len()).all(|y| {
+                (0..rows[y].len()).all(|x| !is_alive(x, y) || has_vertical_neighbour(x, y))
+            });
         match ("▓█".contains(live), could_be_single) {
             (true, false) => Doubling::Yes,
             (false, true) => Doubling::No,
@@ -140,7 +139,7 @@ impl Style {
     }
 
     /// With the two symbols that are in most rows.
-    fn with_layout(layout: Layout, rows: &[&str]) -> Option<Self> {
+    fn with_layout(layout: RowLayout, rows: &[&str]) -> Option<Self> {
         if !rows.iter().any(|row| layout.shows_in(row)) {
             return None;
         }
@@ -161,9 +160,9 @@ impl Style {
         let margin = rows.iter().map(|row| indent_of(row)).min()?;
         let is_indented_unevenly = rows.iter().any(|row| indent_of(row) > margin);
         match (layout, second) {
-            (Layout::Packed, None) if is_indented_unevenly => second = Some(' '),
+            (RowLayout::Packed, None) if is_indented_unevenly => second = Some(' '),
             // The gaps in `* *` are dead cells, but those in `1 1 1` are not.
-            (Layout::Spaced, None) if !first.is_ascii_digit() => return None,
+            (RowLayout::Spaced, None) if !first.is_ascii_digit() => return None,
             _ => {}
         }
         let symbols = Symbols::of(first, second);
@@ -175,27 +174,33 @@ impl Style {
         })
     }
 
-    /// Whether a line is a flawless row.
-    pub fn fits(self, text: &str) -> bool {
+    pub fn fits(self, text: &str, fit: Fit) -> bool {
+        match fit {
+            Fit::Exact => self.has_only_own_symbols(text),
+            Fit::Loose => self.has_only_own_symbols(text) || self.has_mostly_own_symbols(text),
+            Fit::Partial => self.has_some_cells(text),
+        }
+    }
+
+    fn has_only_own_symbols(self, text: &str) -> bool {
         let is_known =
             |cell: Option<char>| cell.is_some_and(|symbol| self.symbols.contains(symbol));
         !text.is_empty() && self.layout.cells(text).all(is_known)
     }
 
-    /// Whether a line is a row, with or without some typos.
-    pub fn resembles(self, text: &str) -> bool {
+    fn has_mostly_own_symbols(self, text: &str) -> bool {
         let is_known = |symbol| {
             self.symbols.contains(symbol)
                 || self.layout.is_punctuation(symbol)
                 || (self.is_matrix() && symbol == '0')
         };
-        self.fits(text) || (split_tag(text).is_none() && is_mostly(text, is_known))
+        split_tag(text).is_none() && is_mostly(text, is_known)
     }
 
     /// Whether a line has a table's punctuation, and a cell or a missing value among it; or is a
     /// row with a label before or after it.
-    pub fn has_cell_field(self, text: &str) -> bool {
-        let is_table = matches!(self.layout, Layout::Separated(_) | Layout::Bracketed);
+    fn has_some_cells(self, text: &str) -> bool {
+        let is_table = matches!(self.layout, RowLayout::Separated(_) | RowLayout::Bracketed);
         let is_cell = |symbol: char| symbol != ' ' && self.symbols.contains(symbol);
         let mut symbols = self.layout.cells(text).flatten();
         (is_table && self.layout.shows_in(text) && symbols.any(is_cell))
@@ -206,33 +211,34 @@ impl Style {
     fn has_label(self, text: &str) -> bool {
         let is_row = |word: &str| {
             let has_live_cell = self.symbols.live.is_some_and(|live| word.contains(live));
-            word.len() > 1 && has_live_cell && self.fits(word)
+            word.len() > 1 && has_live_cell && self.fits(word, Fit::Exact)
         };
         let mut words = text.split_whitespace();
         let mut ends = words.next().into_iter().chain(words.next_back());
-        self.layout == Layout::Packed && ends.any(is_row)
+        self.layout == RowLayout::Packed && ends.any(is_row)
     }
 
     /// Whether a line that starts as a comment does could be a row with `#` for one of its symbols.
     pub fn is_row_with_hashes(self, text: &str) -> bool {
         let others = text.replace('#', "");
-        let is_like_row =
-            self.resembles(text) || self.fits(&others) || Self::PLAINTEXT.fits(&others);
+        let is_like_row = self.fits(text, Fit::Loose)
+            || self.fits(&others, Fit::Exact)
+            || Self::PLAINTEXT.fits(&others, Fit::Exact);
         is_like_row && split_tag(text).is_none() && !text.contains(' ')
     }
 
     /// Whether a program wrote it, with every dead cell in its place.
     pub fn is_matrix(self) -> bool {
         match self.layout {
-            Layout::Bracketed => true,
-            Layout::Separated(_) => self.symbols.dead != Some(' '),
-            Layout::Spaced | Layout::Packed => self.symbols.live == Some('1'),
+            RowLayout::Bracketed => true,
+            RowLayout::Separated(_) => self.symbols.dead != Some(' '),
+            RowLayout::Spaced | RowLayout::Packed => self.symbols.live == Some('1'),
         }
     }
 
     /// Whether an empty line is a break in it: neither a dead row, nor mere layout.
     pub fn is_broken_by_empty_line(self) -> bool {
-        self.is_matrix() && self.layout != Layout::Bracketed
+        self.is_matrix() && self.layout != RowLayout::Bracketed
     }
 
     pub fn has_only_zeros_and_ones(self) -> bool {
@@ -254,22 +260,22 @@ impl Style {
 mod tests {
     use super::*;
 
-    fn style_of(text: &str) -> (Layout, String) {
-        let style = Style::of(&text.lines().collect::<Vec<_>>()).unwrap();
+    fn style_of(text: &str) -> (RowLayout, String) {
+        let style = PictureStyle::of(&text.lines().collect::<Vec<_>>()).unwrap();
         let symbols = [style.symbols.dead, style.symbols.live];
         (style.layout, symbols.into_iter().flatten().collect())
     }
 
     #[test]
     fn a_space_is_a_dead_cell_only_beside_one_other_symbol() {
-        assert_eq!(style_of("* *\n * "), (Layout::Packed, " *".into()));
-        assert_eq!(style_of("* . *\n. * ."), (Layout::Spaced, ".*".into()));
-        assert_eq!(style_of("1 1 1"), (Layout::Spaced, "1".into()));
+        assert_eq!(style_of("* *\n * "), (RowLayout::Packed, " *".into()));
+        assert_eq!(style_of("* . *\n. * ."), (RowLayout::Spaced, ".*".into()));
+        assert_eq!(style_of("1 1 1"), (RowLayout::Spaced, "1".into()));
     }
 
     #[test]
     fn a_hash_is_a_cell_unless_the_other_rows_have_a_live_symbol() {
-        assert_eq!(style_of("...\n###"), (Layout::Packed, ".#".into()));
-        assert_eq!(style_of("###\n.O."), (Layout::Packed, ".O".into()));
+        assert_eq!(style_of("...\n###"), (RowLayout::Packed, ".#".into()));
+        assert_eq!(style_of("###\n.O."), (RowLayout::Packed, ".O".into()));
     }
 }

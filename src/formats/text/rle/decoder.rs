@@ -1,8 +1,8 @@
 //! Turns runs into cells. The text may be cut anywhere, even inside a count.
 
 use crate::formats::canvas::Canvas;
-use crate::formats::text::higher_states::HigherStates;
-use crate::formats::text::strings::excerpt;
+use crate::formats::text::lines::excerpt;
+use crate::formats::text::metadata::HigherStates;
 use crate::life::{COORDINATE_LIMIT, Cell, Error, Result};
 use std::collections::BTreeSet;
 use std::hint::select_unpredictable;
@@ -12,7 +12,7 @@ const LONGEST_SHORT_RUN: u32 = 9;
 /// `A` to `X` are states 1 to 24. Before them, `p` adds this many, `q` twice as many, and so on.
 const STATE_LETTERS: u32 = 24;
 
-pub struct Decoder {
+pub struct RunDecoder {
     corner: Cell,
     cursor: Cell,
     /// The column and the row just past all runs, but for those of the present row.
@@ -31,7 +31,7 @@ pub struct Decoder {
     states: BTreeSet<u32>,
 }
 
-impl Decoder {
+impl RunDecoder {
     pub fn new(corner: Cell, higher_states: HigherStates) -> Self {
         Self {
             corner,
@@ -157,7 +157,8 @@ impl Decoder {
         self.has_star |= symbol == '*';
         match symbol {
             '0'..='9' => self.add_digit(symbol as u8 - b'0')?,
-            // A byte that was not UTF-8 is most often a no-break space, and has a notice of its own.
+            // A byte that was not UTF-8 is most often a no-break space, and has a notice of its
+            // own.
             ' ' | '\t' | '\x0c' | char::REPLACEMENT_CHARACTER => {}
             '!' => self.is_finished = true,
             '$' => {
@@ -233,17 +234,17 @@ impl Decoder {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::formats::canvas::Outcome;
+    use crate::formats::canvas::CanvasOutcome;
     use crate::life::{Budget, Cells};
 
     /// The columns of the live cells in one row of runs, which comes in pieces.
     fn live_columns(pieces: &[&str], higher_states: HigherStates) -> Result<Vec<i64>> {
         let mut canvas = Canvas::for_first_pass(&Budget::unlimited());
-        let mut decoder = Decoder::new(Cell::default(), higher_states);
-        for piece in pieces {
-            decoder.decode(piece, &mut canvas)?;
+        let mut decoder = RunDecoder::new(Cell::default(), higher_states);
+        for segment in pieces {
+            decoder.decode(segment, &mut canvas)?;
         }
-        let Outcome::Drawn(Cells::Tiles(tiles)) = canvas.finish()? else {
+        let CanvasOutcome::Drawn(Cells::Tiles(tiles)) = canvas.finish()? else {
             panic!("a short row should be drawn at once");
         };
         Ok(tiles.cells().map(|cell| cell.x).collect())

@@ -1,18 +1,19 @@
 //! The line `x = 3, y = 3, rule = B3/S23`, in all the ways that it is found written.
 
-use crate::formats::text::header::Header;
-use crate::formats::text::strings::{is_comment, strip_prefix_ignoring_case};
+use crate::formats::text::classify::is_comment;
+use crate::formats::text::lines::strip_prefix_ignoring_case;
+use crate::formats::text::metadata::Metadata;
 use crate::life::Result;
 
 /// No header has more. Prose may.
 const MOST_FIELDS: usize = 32;
 
-struct Field<'a> {
+struct HeaderField<'a> {
     name: &'a str,
     value: &'a str,
 }
 
-impl Field<'_> {
+impl HeaderField<'_> {
     fn is(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name)
     }
@@ -40,7 +41,7 @@ fn split_off_name(text: &str) -> (&str, &str) {
 }
 
 /// What stands before the first field, and the fields.
-fn split_fields(line: &str) -> (&str, Vec<Field<'_>>) {
+fn split_fields(line: &str) -> (&str, Vec<HeaderField<'_>>) {
     let mut parts = line.splitn(MOST_FIELDS, '=').peekable();
     let (before, mut name) = split_off_name(parts.next().unwrap_or_default());
     let mut fields = Vec::new();
@@ -49,7 +50,7 @@ fn split_fields(line: &str) -> (&str, Vec<Field<'_>>) {
             (value, next_name) if parts.peek().is_some() && !value.is_empty() => (value, next_name),
             _ => (part.trim_matches(is_padding), ""),
         };
-        fields.push(Field { name, value });
+        fields.push(HeaderField { name, value });
         name = next_name;
     }
     (before, fields)
@@ -63,7 +64,7 @@ pub fn is_header(line: &str) -> bool {
     }
     let (before, fields) = split_fields(line);
     let has = |name| fields.iter().any(|field| field.is(name));
-    let has_rule = fields.iter().any(Field::is_rule);
+    let has_rule = fields.iter().any(HeaderField::is_rule);
     let starts_line = !before.contains(char::is_alphanumeric)
         && (fields[0].is("x") || fields[0].is("y") || fields[0].is_rule());
     if starts_line {
@@ -84,8 +85,9 @@ pub fn split_off_runs(line: &str) -> (&str, &str) {
     }
 }
 
-/// Takes the rule, and gives the width and height. Those are only hints, and 0 if they make no sense.
-pub fn read_fields(line: &str, header: &mut Header<'_>) -> Result<(i64, i64)> {
+/// Takes the rule, and gives the width and height. Those are only hints, and 0 if they make no
+/// sense.
+pub fn read_fields(line: &str, metadata: &mut Metadata<'_>) -> Result<(i64, i64)> {
     // A MAP rule may end in the padding of base 64.
     let line = if line.to_ascii_uppercase().contains("MAP") {
         &line.replace("==", "")
@@ -103,7 +105,7 @@ pub fn read_fields(line: &str, header: &mut Header<'_>) -> Result<(i64, i64)> {
         } else if field.is("y") {
             (height, unnamed) = split_off_number(field.value);
         } else if !field.is_rule() {
-            header.note_rule_in(field.value);
+            metadata.note_rule_in(field.value);
         }
     }
     let rule = match fields.iter().find(|field| field.is_rule()) {
@@ -112,7 +114,7 @@ pub fn read_fields(line: &str, header: &mut Header<'_>) -> Result<(i64, i64)> {
     };
     let rule = rule.trim_matches(is_padding);
     if !rule.is_empty() {
-        header.set_rule(rule)?;
+        metadata.set_rule(rule)?;
     }
     Ok((width, height))
 }

@@ -3,10 +3,10 @@
 
 mod decoder;
 mod header_line;
-mod reader;
+mod parser;
 mod writer;
 
-pub(super) use decoder::Decoder;
+pub(super) use decoder::RunDecoder;
 pub(super) use header_line::is_header;
-pub(super) use reader::{Reader, ends_pattern, is_runs, may_begin_runs, may_have_runs, resembles};
+pub(super) use parser::{RleParser, ends_pattern, fits, may_begin_runs};
 pub use writer::write;

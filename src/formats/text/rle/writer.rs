@@ -12,7 +12,7 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write, progress: &Progress) -> Res
     let area = pattern.cells.bounds().unwrap_or(nothing);
     write_header(pattern, area, out)?;
 
-    let mut encoder = Encoder::new();
+    let mut encoder = RunEncoder::new();
     let mut cursor = area.corner();
     for_each_run(&pattern.cells, area, progress, |start, length| {
         if start.y > cursor.y {
@@ -45,14 +45,14 @@ fn write_header(pattern: &Pattern, area: Rect, out: &mut dyn Write) -> Result<()
 }
 
 /// Lays runs out in lines, in a buffer that never grows.
-struct Encoder {
+struct RunEncoder {
     buffer: Vec<u8>,
     used: usize,
     /// Where the unfinished line starts in the buffer.
     line_start: usize,
 }
 
-impl Encoder {
+impl RunEncoder {
     const FULL: usize = 1 << 16;
     /// Room past `FULL` for three of the longest runs and their line ends.
     const SLACK: usize = 128;
@@ -120,7 +120,7 @@ mod tests {
 
     #[test]
     fn a_run_is_never_split_across_lines() {
-        let mut encoder = Encoder::new();
+        let mut encoder = RunEncoder::new();
         for _ in 0..34 {
             encoder.push(2, b'o');
         }

@@ -1,19 +1,18 @@
 //! Draws a picture's rows.
 
-use super::layout::{CLOSING_BRACKETS, Layout, OPENING_BRACKETS};
-use super::style::{Doubling, Style};
+use super::layout::{CLOSING_BRACKETS, OPENING_BRACKETS, RowLayout};
+use super::style::{Doubling, PictureStyle};
 use super::symbols::Symbols;
-use crate::formats::canvas::{Canvas, Outcome};
-use crate::formats::options::ReadOptions;
-use crate::formats::reading::Reading;
-use crate::formats::text::header::Header;
-use crate::formats::text::lines::Line;
-use crate::formats::text::parser::Parser;
-use crate::formats::text::strings::{excerpt, is_comment};
+use crate::formats::canvas::{Canvas, CanvasOutcome};
+use crate::formats::reader::{ReadOptions, Reading};
+use crate::formats::text::classify::{Fit, is_comment};
+use crate::formats::text::format::Parser;
+use crate::formats::text::lines::{TextLine, excerpt};
+use crate::formats::text::metadata::Metadata;
 use crate::life::{Cell, Error, Result};
 
-pub struct Reader {
-    style: Style,
+pub struct PictureParser {
+    style: PictureStyle,
     /// The symbols that one cell takes: 1 or 2.
     scale: usize,
     /// A second symbol for a live cell, which may mark something else.
@@ -24,7 +23,7 @@ pub struct Reader {
     cursor: Cell,
     width: i64,
     height: i64,
-    /// That of the first row, which all the others must have.
+    /// The indent of the first row, which all the others must have.
     indent: Option<usize>,
     open_brackets: i64,
     widths: Widths,
@@ -41,8 +40,8 @@ struct Widths {
     has_padding: bool,
 }
 
-impl Reader {
-    pub fn new(mut style: Style, options: &ReadOptions) -> Self {
+impl PictureParser {
+    pub fn new(mut style: PictureStyle, options: &ReadOptions) -> Self {
         let Symbols { dead, live } = &mut style.symbols;
         if dead.is_some_and(|dead| options.readings.contains(&Reading::Alive(dead))) {
             std::mem::swap(dead, live);
@@ -67,7 +66,7 @@ impl Reader {
     }
 
     /// Gives the column that a packed row starts in.
-    fn first_column(&mut self, line: &Line<'_>) -> Result<i64> {
+    fn first_column(&mut self, line: &TextLine<'_>) -> Result<i64> {
         let indent = line.indent();
         if self.style.symbols.dead == Some(' ') && !indent.contains('\t') {
             return Ok((indent.len() as i64 - self.style.margin as i64) / self.scale as i64);
@@ -76,8 +75,8 @@ impl Reader {
         Ok(0)
     }
 
-    fn draw(&mut self, cells: &str, header: &Header<'_>, canvas: &mut Canvas) -> Result<()> {
-        let corner = header.position.unwrap_or_default();
+    fn draw(&mut self, cells: &str, metadata: &Metadata<'_>, canvas: &mut Canvas) -> Result<()> {
+        let corner = metadata.position.unwrap_or_default();
         let mut start = corner.offset(self.cursor.x, self.cursor.y);
         if self.is_plain(cells) {
             self.cursor.x += cells.len() as i64;
@@ -101,19 +100,19 @@ impl Reader {
         Ok(())
     }
 
-    /// A row ends with its bracket. In a list with no lists inside it, as in MATLAB or C, it also ends
-    /// with a semicolon or with its line.
+    /// A row ends with its bracket. In a list with no lists inside it, as in MATLAB or C, it also
+    /// ends with a semicolon or with its line.
     fn read_bracketed<'a>(
         &mut self,
-        line: &Line<'a>,
-        header: &Header<'_>,
+        line: &TextLine<'a>,
+        metadata: &Metadata<'_>,
         canvas: &mut Canvas,
     ) -> Result<Option<&'a str>> {
         let mut rest = line.text;
         for cells in line.text.split_inclusive([']', '}', ';']) {
             rest = &rest[cells.len()..];
             self.open_brackets += cells.matches(OPENING_BRACKETS).count() as i64;
-            self.draw(cells, header, canvas)?;
+            self.draw(cells, metadata, canvas)?;
             if !cells.ends_with(CLOSING_BRACKETS) {
                 if self.open_brackets == 1 && self.cursor.x > 1 {
                     self.end_row(line.number);
@@ -141,7 +140,7 @@ impl Reader {
             return false;
         };
         let is_known = |byte| (byte == b'.') | (byte == live as u8);
-        self.style.layout == Layout::Packed
+        self.style.layout == RowLayout::Packed
             && self.scale == 1
             && row.bytes().fold(true, |all, byte| all & is_known(byte))
     }
@@ -186,7 +185,7 @@ impl Reader {
 
     /// A matrix has rows of one width. Other pictures may leave out the dead cells at a row's end,
     /// but hardly in the last row alone.
-    fn refuse_if_uneven(&self, header: &mut Header<'_>) -> Result<()> {
+    fn refuse_if_uneven(&self, metadata: &mut Metadata<'_>) -> Result<()> {
         let widths = &self.widths;
         let Some((line, rows_before)) = widths.first_other else {
             return Ok(());
@@ -194,16 +193,16 @@ impl Reader {
         let is_last_and_short = rows_before + 1 == widths.rows && widths.last < widths.first;
         let is_matrix = self.style.is_matrix();
         if is_last_and_short && (is_matrix || (widths.has_padding && rows_before > 2)) {
-            header.refuse_cut_short("its last row is shorter than all the others")?;
+            metadata.refuse_cut_short("its last row is shorter than all the others")?;
         } else if is_matrix {
             let why = format!("the row on line {line} is not as wide as the first");
-            header.refuse_unless_as_is(why)?;
+            metadata.refuse_unless_as_is(why)?;
         }
         Ok(())
     }
 
-    /// Whether over two fifths of the cells are alive; or two thirds, in a picture that is cut close
-    /// round a small object.
+    /// Whether over two fifths of the cells are alive; or two thirds, in a picture that is cut
+    /// close round a small object.
     fn is_crowded(&self) -> bool {
         const MOST_ROWS_OF_SMALL_OBJECT: u64 = 4;
         if self.widths.rows <= MOST_ROWS_OF_SMALL_OBJECT {
@@ -213,7 +212,7 @@ impl Reader {
         }
     }
 
-    /// What the user has picked is in force already, so this only asks whether they have.
+    /// `new` has applied the user's readings already, so this only refuses a doubt that has none.
     fn refuse_if_in_doubt(&self, options: &ReadOptions) -> Result<()> {
         let symbols = self.style.symbols;
         if symbols.are_in_doubt()
@@ -244,32 +243,32 @@ pub fn draw_plaintext_row(row: &str, mut start: Cell, canvas: &mut Canvas) -> Re
     Ok(())
 }
 
-impl Parser for Reader {
-    fn claims(&self, text: &str) -> bool {
+impl Parser for PictureParser {
+    fn continues_block(&self, text: &str) -> bool {
         if is_comment(text) {
             return text.starts_with(|mark| self.style.symbols.contains(mark));
         }
-        self.is_plain(text) || self.style.resembles(text)
+        self.is_plain(text) || self.style.fits(text, Fit::Loose)
     }
 
     fn read<'a>(
         &mut self,
-        line: &Line<'a>,
-        header: &mut Header<'_>,
+        line: &TextLine<'a>,
+        metadata: &mut Metadata<'_>,
         canvas: &mut Canvas,
     ) -> Result<Option<&'a str>> {
         canvas.add_allowance(line.text.len());
-        if self.style.layout != Layout::Bracketed {
-            if self.style.layout == Layout::Packed {
+        if self.style.layout != RowLayout::Bracketed {
+            if self.style.layout == RowLayout::Packed {
                 self.cursor.x = self.first_column(line)?;
             }
-            let is_tabbed = self.style.layout == Layout::Separated('\t');
+            let is_tabbed = self.style.layout == RowLayout::Separated('\t');
             let cells = if is_tabbed { line.indented } else { line.text };
-            self.draw(cells, header, canvas)?;
+            self.draw(cells, metadata, canvas)?;
             self.end_row(line.number);
             return Ok(None);
         }
-        self.read_bracketed(line, header, canvas)
+        self.read_bracketed(line, metadata, canvas)
     }
 
     fn read_blank_line(&mut self) {
@@ -278,17 +277,21 @@ impl Parser for Reader {
         }
     }
 
-    fn finish(self: Box<Self>, header: &mut Header<'_>, canvas: Canvas) -> Result<Outcome> {
-        self.refuse_if_in_doubt(header.options)?;
+    fn finish(
+        self: Box<Self>,
+        metadata: &mut Metadata<'_>,
+        canvas: Canvas,
+    ) -> Result<CanvasOutcome> {
+        self.refuse_if_in_doubt(metadata.options)?;
         if let (Some(live), Some(other)) = (self.style.symbols.live, self.other_live) {
             let why = format!("it has both '{live}' and '{other}', which may not both be alive");
-            header.refuse_unless_as_is(why)?;
+            metadata.refuse_unless_as_is(why)?;
         }
         if self.open_brackets > 0 {
-            header.refuse_cut_short("a bracket is not closed")?;
+            metadata.refuse_cut_short("a bracket is not closed")?;
         }
-        self.refuse_if_uneven(header)?;
-        header.set_size(self.width, self.height);
+        self.refuse_if_uneven(metadata)?;
+        metadata.set_size(self.width, self.height);
         canvas.finish()
     }
 }

@@ -1,12 +1,12 @@
 //! Reads an RLE header and its runs, and checks the one against the other.
 
-use super::decoder::Decoder;
+use super::decoder::RunDecoder;
 use super::header_line::{is_header, read_fields, split_off_runs};
-use crate::formats::canvas::{Canvas, Outcome};
-use crate::formats::text::header::Header;
-use crate::formats::text::lines::Line;
-use crate::formats::text::parser::Parser;
-use crate::formats::text::strings::{is_mostly, starts_with_word};
+use crate::formats::canvas::{Canvas, CanvasOutcome};
+use crate::formats::text::classify::{Fit, is_mostly, starts_with_word};
+use crate::formats::text::format::Parser;
+use crate::formats::text::lines::TextLine;
+use crate::formats::text::metadata::Metadata;
 use crate::life::Result;
 
 fn is_in_alphabet(symbol: char) -> bool {
@@ -17,8 +17,16 @@ fn before_end_mark(line: &str) -> &str {
     line.split('!').next().unwrap_or_default()
 }
 
+pub fn fits(line: &str, fit: Fit) -> bool {
+    match fit {
+        Fit::Exact => is_runs(line),
+        Fit::Loose => is_runs(line) || is_mostly_rows(line),
+        Fit::Partial => has_some_runs(line),
+    }
+}
+
 /// Whether a line taken by itself is plainly RLE, and not a word such as "bob".
-pub fn is_runs(line: &str) -> bool {
+fn is_runs(line: &str) -> bool {
     let runs = before_end_mark(line);
     if !runs.chars().all(is_in_alphabet) {
         return false;
@@ -39,42 +47,42 @@ pub fn ends_pattern(line: &str) -> bool {
     is_runs(line) && line.contains('!') && has_count_or_row(before_end_mark(line))
 }
 
-/// Whether a line is runs, with or without some typos.
-pub fn resembles(line: &str) -> bool {
+/// Whether a line starts with rows of runs, which may have typos.
+fn is_mostly_rows(line: &str) -> bool {
     let first_word = line.split(' ').next().unwrap_or_default();
     let has_rows = first_word.contains('$') && first_word.contains(['b', 'o', 'A', '.']);
-    is_runs(line) || (has_rows && is_mostly(line, is_in_alphabet))
+    has_rows && is_mostly(line, is_in_alphabet)
 }
 
 /// Whether a line could be the first runs of a pattern after some words, or its last runs with any
 /// number of typos.
-pub fn may_have_runs(line: &str) -> bool {
+fn has_some_runs(line: &str) -> bool {
     let last_word = line.rsplit(' ').next().unwrap_or_default();
     let goes_on = last_word.contains('$') && !last_word.contains('!') && is_runs(last_word);
     let has_count = line.contains(|c: char| c.is_ascii_digit());
     goes_on || (line == last_word && line.ends_with("o!") && has_count)
 }
 
-/// As `resembles`, for the line just above some runs, where it need not have a `$`.
+/// As `Fit::Loose`, for the line just above some runs, where it need not have a `$`.
 pub fn may_begin_runs(line: &str) -> bool {
     let is_run = |symbol: char| symbol.is_ascii_digit() || "bo$".contains(symbol);
     let has_cells = line.contains(['b', 'o', '$']) && !line.contains([' ', '#']);
-    resembles(line) || (has_cells && is_mostly(line, is_run))
+    fits(line, Fit::Loose) || (has_cells && is_mostly(line, is_run))
 }
 
 #[derive(Default)]
-pub struct Reader {
+pub struct RleParser {
     /// As the header gives them, or 0.
     width: i64,
     height: i64,
     /// None until the first runs.
-    decoder: Option<Decoder>,
+    decoder: Option<RunDecoder>,
     lines_of_runs: u64,
 }
 
-impl Reader {
-    /// With its `!`, a pattern may be smaller than its header says, since dead cells are left out at
-    /// the end. Without it, the header is all that there is to go by.
+impl RleParser {
+    /// With its `!`, a pattern may be smaller than its header says, since dead cells are left out
+    /// at the end. Without it, the header is all that there is to go by.
     fn why_cut_short(&self) -> Option<String> {
         let Some(decoder) = &self.decoder else {
             return Some("no cells follow its header".to_owned());
@@ -97,8 +105,8 @@ impl Reader {
     }
 }
 
-impl Parser for Reader {
-    fn claims(&self, text: &str) -> bool {
+impl Parser for RleParser {
+    fn continues_block(&self, text: &str) -> bool {
         if text.starts_with('#') {
             return false;
         }
@@ -114,15 +122,15 @@ impl Parser for Reader {
 
     fn read<'a>(
         &mut self,
-        line: &Line<'a>,
-        header: &mut Header<'_>,
+        line: &TextLine<'a>,
+        metadata: &mut Metadata<'_>,
         canvas: &mut Canvas,
     ) -> Result<Option<&'a str>> {
         let mut runs = line.text;
         if self.decoder.is_none() && is_header(line.text) {
             let fields;
             (fields, runs) = split_off_runs(line.text);
-            let (width, height) = read_fields(fields, header)?;
+            let (width, height) = read_fields(fields, metadata)?;
             self.width = self.width.max(width);
             self.height = self.height.max(height);
         }
@@ -130,41 +138,45 @@ impl Parser for Reader {
             return Ok(None);
         }
         self.lines_of_runs += 1;
-        let corner = header.position.unwrap_or_default();
-        let new_decoder = || Decoder::new(corner, header.higher_states());
+        let corner = metadata.position.unwrap_or_default();
+        let new_decoder = || RunDecoder::new(corner, metadata.higher_states());
         let decoder = self.decoder.get_or_insert_with(new_decoder);
         decoder.decode(runs, canvas)
     }
 
     fn is_short(&self) -> bool {
-        let (_, height) = self.decoder.as_ref().map_or((0, 0), Decoder::extent);
+        let (_, height) = self.decoder.as_ref().map_or((0, 0), RunDecoder::extent);
         height < self.height
     }
 
-    fn finish(self: Box<Self>, header: &mut Header<'_>, canvas: Canvas) -> Result<Outcome> {
-        header.set_size(self.width, self.height);
+    fn finish(
+        self: Box<Self>,
+        metadata: &mut Metadata<'_>,
+        canvas: Canvas,
+    ) -> Result<CanvasOutcome> {
+        metadata.set_size(self.width, self.height);
         if let Some(why) = self.why_cut_short() {
-            header.refuse_cut_short(&why)?;
+            metadata.refuse_cut_short(&why)?;
         }
         let Some(decoder) = self.decoder else {
             return canvas.finish();
         };
         if !decoder.is_finished() && !decoder.is_at(self.width, self.height - 1) {
-            header.notice("its cells do not end with '!'".to_owned());
+            metadata.notice("its cells do not end with '!'".to_owned());
         }
         let (width, height) = decoder.extent();
         if self.width.min(self.height) > 0 && (width > self.width || height > self.height) {
-            header.notice(format!(
+            metadata.notice(format!(
                 "its rows take {width}×{height} cells, more than the {}×{} of its header; all were kept",
                 self.width, self.height
             ));
         }
         if decoder.mixes_spellings() {
             let why = "its runs of 'b' and 'o' have '.' or '*' among them, which may not be cells";
-            header.refuse_unless_as_is(why.to_owned())?;
+            metadata.refuse_unless_as_is(why.to_owned())?;
         }
         for state in decoder.states() {
-            header.note_state(state);
+            metadata.note_state(state);
         }
         canvas.finish()
     }
@@ -185,10 +197,10 @@ mod tests {
     }
 
     #[test]
-    fn runs_with_a_typo_in_them_are_claimed_and_words_are_not() {
-        let reader = Reader::default();
-        assert!(reader.claims("2o ac$3o"));
-        assert!(reader.claims("3x! found in a soup"));
-        assert!(!reader.claims("Thanks for looking!"));
+    fn runs_with_a_typo_in_them_continue_the_block_and_words_do_not() {
+        let parser = RleParser::default();
+        assert!(parser.continues_block("2o ac$3o"));
+        assert!(parser.continues_block("3x! found in a soup"));
+        assert!(!parser.continues_block("Thanks for looking!"));
     }
 }

@@ -1,13 +1,11 @@
 //! What the text formats say besides their cells: rule, position, generation and notes. It also
 //! gathers the notices, and asks for a reading where one is in doubt.
 
-use super::comment_line::{Comment, Dialect};
-use super::higher_states::HigherStates;
+use super::classify::split_tag;
+use super::comments::{Comment, Dialect};
 use super::rule_mention::RulesInWords;
-use super::strings::split_tag;
 use crate::formats::input::Input;
-use crate::formats::options::ReadOptions;
-use crate::formats::reading::Reading;
+use crate::formats::reader::{ReadOptions, Reading};
 use crate::life::{
     Cell, Cells, Error, Pattern, Placement, Rect, Result, Rule, RuleSpec, Topology, format_bytes,
     printable,
@@ -21,7 +19,7 @@ pub const REMARK_OVERHEAD: usize = 32;
 const MOST_NOTICES: usize = 8;
 
 /// Gathers all of a pattern but its cells, as the parser comes across it.
-pub struct Header<'a> {
+pub struct Metadata<'a> {
     pub options: &'a ReadOptions,
     dialect: Dialect,
     pattern: Pattern,
@@ -38,9 +36,9 @@ pub struct Header<'a> {
     pub position: Option<Cell>,
 }
 
-impl<'a> Header<'a> {
+impl<'a> Metadata<'a> {
     pub fn new(dialect: Dialect, options: &'a ReadOptions) -> Self {
-        let mut header = Self {
+        let mut metadata = Self {
             options,
             pattern: Pattern::default(),
             dialect,
@@ -52,8 +50,8 @@ impl<'a> Header<'a> {
             rule_has_marked_states: false,
             position: None,
         };
-        header.set_size(0, 0);
-        header
+        metadata.set_size(0, 0);
+        metadata
     }
 
     /// Takes a rule and the board after its colon. A part that the caller replaces is not parsed.
@@ -255,7 +253,7 @@ impl<'a> Header<'a> {
         Ok(())
     }
 
-    /// For a file in which no field has given the rule.
+    /// Takes the rule from the comments and the prose, for a file in which no field has given one.
     fn take_rule_from_words(&mut self) -> Result<()> {
         let RulesInWords { stated, mentioned } = std::mem::take(&mut self.rules_in_words);
         match stated.as_slice() {
@@ -311,23 +309,50 @@ fn parse_position(text: &str) -> Result<Cell> {
     ))
 }
 
+/// What becomes of a cell whose state is above 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HigherStates {
+    /// The rule has only dead and live cells.
+    Refused,
+    /// The states only mark cells, as in LifeHistory.
+    AliveIfOdd,
+    /// The caller has replaced the rule, so the states have lost their meaning.
+    Alive,
+}
+
+impl HigherStates {
+    /// Whether a cell of a state from 1 up is alive; none if there can be no such state.
+    pub fn is_alive(self, state: u32) -> Option<bool> {
+        match self {
+            Self::Refused => (state == 1).then_some(true),
+            Self::AliveIfOdd => Some(state % 2 == 1),
+            Self::Alive => Some(true),
+        }
+    }
+
+    /// Whether it is the one mark that acts on other cells: it kills its neighbours.
+    pub fn is_boundary(self, state: u32) -> bool {
+        self == Self::AliveIfOdd && state == 6
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::life::Budget;
 
-    fn header_of<'a>(lines: &[&str], options: &'a ReadOptions) -> Header<'a> {
-        let mut header = Header::new(Dialect::Rle, options);
+    fn metadata_of<'a>(lines: &[&str], options: &'a ReadOptions) -> Metadata<'a> {
+        let mut metadata = Metadata::new(Dialect::Rle, options);
         for line in lines {
-            header.add_comment(line).unwrap();
+            metadata.add_comment(line).unwrap();
         }
-        header
+        metadata
     }
 
     #[test]
     fn a_second_name_is_kept_as_a_remark() {
         let options = ReadOptions::within(&Budget::unlimited());
-        let notes = header_of(&["#N One", "#N Two"], &options).pattern.notes;
+        let notes = metadata_of(&["#N One", "#N Two"], &options).pattern.notes;
         assert_eq!(notes.name.as_deref(), Some("One"));
         assert_eq!(notes.comments, ["Two"]);
     }
@@ -335,8 +360,8 @@ mod tests {
     #[test]
     fn fields_may_be_spaced_out() {
         let options = ReadOptions::within(&Budget::unlimited());
-        let header = header_of(&["#CXRLE Pos = -5, 7 Gen = 1,000"], &options);
-        assert_eq!(header.position, Some(Cell::new(-5, 7)));
-        assert_eq!(header.pattern.generation, 1000);
+        let metadata = metadata_of(&["#CXRLE Pos = -5, 7 Gen = 1,000"], &options);
+        assert_eq!(metadata.position, Some(Cell::new(-5, 7)));
+        assert_eq!(metadata.pattern.generation, 1000);
     }
 }
