@@ -7,6 +7,8 @@
 use super::orbit::Orbit;
 use crate::formats::apgcode::{SHORTEST_Y_GAP, STRIP_ROWS};
 use crate::life::{Cell, Orientation, Rect, Rule};
+use rustc_hash::FxHashMap;
+use std::sync::LazyLock;
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 /// The empty columns that `yz` stands for.
@@ -95,18 +97,48 @@ fn push_gap(mut gap: usize, text: &mut String) {
     }
 }
 
+/// The common names of objects in Conway's Life, as LifeWiki gives them.
+///
+/// names.txt has an apgcode and a name on each line: all that are named of the 205 commonest still
+/// lifes in Catagolue's census, the commonest oscillators and spaceships, and the library's
+/// objects. Those above its blank line came ten times or more in the 16×16 soups of seeds 1 to
+/// 100,000, and are in the order of their counts.
+const NAME_LIST: &str = include_str!("names.txt");
+
+static NAMES: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
+    let lines = NAME_LIST.lines();
+    lines.filter_map(|line| line.split_once(' ')).collect()
+});
+
+/// Under another rule the same cells are another object, and have no name here.
+pub fn common_name(apgcode: &str, rule: Rule) -> Option<&'static str> {
+    if rule != Rule::LIFE {
+        return None;
+    }
+    NAMES.get(apgcode).copied()
+}
+
+/// An object's rank is 0 for the commonest, and None for what soups leave too seldom to tell.
+#[cfg(feature = "window")]
+pub fn rank_in_soups(name: &str) -> Option<usize> {
+    let mut ranked = NAME_LIST.lines().map_while(|line| line.split_once(' '));
+    ranked.position(|(_, each)| each == name)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::analysis::recurrence::find_short_orbit;
     use crate::analysis::testing::{GLIDER, drawn};
     use crate::formats::apgcode::cells_of;
+    use rustc_hash::FxHashSet;
 
     #[test]
     fn a_glider_has_one_code_in_every_orientation() {
         for orientation in Orientation::all() {
             let orient = |cell| orientation.apply(cell);
             let cells: Vec<Cell> = drawn(GLIDER, 7, -9).into_iter().map(orient).collect();
-            let orbit = Orbit::find(&cells, Rule::LIFE, 4).unwrap();
+            let orbit = find_short_orbit(&cells, Rule::LIFE, 4).unwrap();
             assert_eq!(apgcode(&orbit, Rule::LIFE).unwrap(), "xq4_153");
         }
     }
@@ -116,7 +148,7 @@ mod tests {
         let codes = |rule: &str| {
             let rule: Rule = rule.parse().unwrap();
             ["O./.O", ".O/O."].map(|picture| {
-                let orbit = Orbit::find(&drawn(picture, 0, 0), rule, 1).unwrap();
+                let orbit = find_short_orbit(&drawn(picture, 0, 0), rule, 1).unwrap();
                 apgcode(&orbit, rule).unwrap()
             })
         };
@@ -140,5 +172,30 @@ mod tests {
             assert_eq!(drawing(&cells).unwrap(), text);
             assert_eq!(cells_of(&format!("xs2_{text}")).unwrap(), cells);
         }
+    }
+
+    #[test]
+    fn every_code_is_the_one_that_its_own_cells_get() {
+        for (code, name) in NAMES.iter() {
+            let orbit = find_short_orbit(&cells_of(code).unwrap(), Rule::LIFE, 96).expect(name);
+            assert_eq!(
+                apgcode(&orbit, Rule::LIFE).as_deref(),
+                Some(*code),
+                "{name}"
+            );
+        }
+    }
+
+    #[test]
+    fn over_two_hundred_objects_each_have_a_name_of_their_own() {
+        let different: FxHashSet<&str> = NAMES.values().copied().collect();
+        assert_eq!(different.len(), NAMES.len());
+        assert!(different.len() > 200);
+    }
+
+    #[test]
+    fn names_are_given_only_in_life() {
+        assert_eq!(common_name("xs4_33", Rule::LIFE), Some("block"));
+        assert_eq!(common_name("xs4_33", "B36/S23".parse().unwrap()), None);
     }
 }

@@ -1,7 +1,9 @@
-//! Small patterns on the plane as sorted lists of cells, which are equal if the patterns are.
+//! Small patterns as sorted lists of cells, which are equal if the patterns are; and the ways to
+//! split them into clusters.
 
 use crate::engine::sparse::{self, LiveCells};
 use crate::life::{Cell, Rect, Rule, Topology};
+use std::collections::BTreeMap;
 
 /// Cells at most this far apart share a neighbour, and so may act on each other.
 pub const REACH: i64 = 2;
@@ -40,29 +42,101 @@ pub fn clusters(cells: impl IntoIterator<Item = Cell>, reach: i64) -> Vec<Vec<Ce
     let mut unclaimed: LiveCells = seeds.iter().copied().collect();
     let mut clusters = Vec::new();
     for seed in seeds {
-        if unclaimed.contains(&seed) {
-            clusters.push(flood_fill(seed, reach, &mut unclaimed));
+        if !unclaimed.remove(&seed) {
+            continue;
         }
+        let cluster = flood_fill(seed, reach, |near| {
+            if unclaimed.remove(&near) {
+                Flood::Take
+            } else {
+                Flood::Skip
+            }
+        });
+        clusters.extend(cluster.map(sorted));
     }
     clusters
 }
 
-/// Takes the seed's cluster out of `unclaimed`, breadth first.
-fn flood_fill(seed: Cell, reach: i64, unclaimed: &mut LiveCells) -> Vec<Cell> {
-    unclaimed.remove(&seed);
+/// What a flood fill does with a position that it has reached.
+pub enum Flood {
+    /// Adds the position to the cluster, and goes on from there.
+    Take,
+    Skip,
+    /// Gives up the whole cluster.
+    Abort,
+}
+
+/// Grows a cluster from `seed`, breadth first. `visit` is asked about every position within `reach`
+/// of the cluster, often more than once, and must take each at most once and the seed never.
+#[inline]
+pub fn flood_fill(
+    seed: Cell,
+    reach: i64,
+    mut visit: impl FnMut(Cell) -> Flood,
+) -> Option<Vec<Cell>> {
     let mut cluster = vec![seed];
     let mut visited = 0;
     while let Some(&cell) = cluster.get(visited) {
         for near in Rect::of_cell(cell).grown(reach).positions() {
-            let was_unclaimed = unclaimed.remove(&near);
-            if was_unclaimed {
-                cluster.push(near);
+            match visit(near) {
+                Flood::Take => cluster.push(near),
+                Flood::Skip => {}
+                Flood::Abort => return None,
             }
         }
         visited += 1;
     }
-    cluster.sort_unstable();
-    cluster
+    Some(cluster)
+}
+
+/// Union-find: disjoint groups of the numbers from 0, which can be joined.
+#[derive(Clone)]
+pub struct UnionFind {
+    parents: Vec<usize>,
+    sizes: Vec<usize>,
+    count: usize,
+}
+
+impl UnionFind {
+    pub fn apart(count: usize) -> Self {
+        Self {
+            parents: (0..count).collect(),
+            sizes: vec![1; count],
+            count,
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// The member that stands for this one's group.
+    pub fn of(&self, mut member: usize) -> usize {
+        while self.parents[member] != member {
+            member = self.parents[member];
+        }
+        member
+    }
+
+    /// Puts each item with the others of its number's group.
+    pub fn sort<T>(&self, items: Vec<T>) -> Vec<Vec<T>> {
+        let mut by_group: BTreeMap<usize, Vec<T>> = BTreeMap::new();
+        for (member, item) in items.into_iter().enumerate() {
+            by_group.entry(self.of(member)).or_default().push(item);
+        }
+        by_group.into_values().collect()
+    }
+
+    pub fn join(&mut self, first: usize, second: usize) {
+        let mut roots = [self.of(first), self.of(second)];
+        roots.sort_by_key(|&root| self.sizes[root]);
+        let [smaller, larger] = roots;
+        if smaller != larger {
+            self.parents[smaller] = larger;
+            self.sizes[larger] += self.sizes[smaller];
+            self.count -= 1;
+        }
+    }
 }
 
 #[cfg(test)]

@@ -5,17 +5,19 @@
 //! puffers and slow guns. So the island must also be part of an object that would have stayed if it
 //! were left alone, or of a reaction that has played out.
 
-use super::cell_lists::{REACH, clusters, sorted};
+use super::cell_lists::{Flood, REACH, clusters, flood_fill, sorted};
 use super::identify::pieces::{LONGEST_PERIOD, pieces_of, with_large_objects};
 use super::orbit::Orbit;
-use super::recurrence::Lab;
+use super::recurrence::find_short_orbit;
+use super::runner::PatternRunner;
 use crate::engine::TileRun;
 use crate::life::{Budget, Cell, Pattern, Progress, Rect, Result, TileMap, Topology};
 
 /// An island that is missing for less than this at the end may yet be mended.
 const SHORTEST_ABSENCE: u64 = 128;
 const LONGEST_SHIP_PERIOD: u64 = 1024;
-/// For telling objects apart, in the units of `Lab`. Still lifes take up the share for each cell.
+/// The work allowed for telling objects apart, in the units of `PatternRunner`. Still lifes take up
+/// the share for each cell.
 const MOST_WORK: u64 = 6000;
 const WORK_PER_CELL: u64 = 2;
 /// A reaction that has covered more cells is not looked into.
@@ -33,7 +35,7 @@ pub struct Forecast<'a> {
 
 /// The cells of the objects that a generation has.
 #[derive(Default)]
-struct Objects {
+struct ObjectCells {
     standing: TileMap,
     moving: TileMap,
 }
@@ -44,11 +46,11 @@ impl Forecast<'_> {
     /// The parts of one object may be this far apart.
     pub const OBJECT_REACH: i64 = 64;
 
-    /// Those of some cells of the start that are known to be lost. No object is taken to span two
-    /// of the groups, even where they touch.
+    /// The cells of `groups`, which are parts of the start, that are known to be lost. No object is
+    /// taken to span two groups, even where they touch.
     pub fn lost_among(&self, groups: &[Vec<Cell>], budget: &Budget) -> Result<TileMap> {
         let to_the_end = Progress::default();
-        let plane = Lab::new(self.start.rule, budget, &to_the_end);
+        let plane = PatternRunner::new(self.start.rule, budget, &to_the_end);
         let board = plane.on(self.start.topology);
         let islands = groups.iter().flat_map(|group| islands_of(group));
         let gone = self.gone(&board, islands.collect())?;
@@ -61,7 +63,7 @@ impl Forecast<'_> {
         let groups: Vec<Vec<Cell>> = groups.iter().map(show).collect();
         let cells: usize = groups.iter().map(Vec::len).sum();
         plane.allow_work(MOST_WORK + WORK_PER_CELL * cells as u64);
-        let mut objects = Objects::default();
+        let mut objects = ObjectCells::default();
         for group in &groups {
             objects.find(&plane, group)?;
         }
@@ -93,40 +95,43 @@ impl Forecast<'_> {
 
     /// The islands that at the end have been missing for longer than ever before. A part of a gun
     /// or an oscillator has come back from as long an absence.
-    fn gone(&self, board: &Lab<'_>, islands: Vec<Island>) -> Result<Vec<Island>> {
-        struct Watch {
+    fn gone(&self, board: &PatternRunner<'_>, islands: Vec<Island>) -> Result<Vec<Island>> {
+        struct IslandHistory {
             island: Island,
             bounds: Rect,
             last_seen: u64,
             longest_absence: u64,
         }
-        let watch = |island: Island| Watch {
+        let history = |island: Island| IslandHistory {
             bounds: Rect::around_cells(&island).unwrap_or(Rect::ORIGIN),
             island,
             last_seen: 0,
             longest_absence: SHORTEST_ABSENCE,
         };
-        let mut watches: Vec<Watch> = islands.into_iter().map(watch).collect();
-        if watches.is_empty() {
+        let mut histories: Vec<IslandHistory> = islands.into_iter().map(history).collect();
+        if histories.is_empty() {
             return Ok(Vec::new());
         }
         let mut run = TileRun::new(self.start, board.budget)?;
         while run.generation() < Self::GENERATIONS {
             board.step(&mut run, TileRun::STRIDE)?;
-            for watch in &mut watches {
+            for history in &mut histories {
                 let mut alive = 0;
-                run.visit_cells_in(watch.bounds, |cell| {
-                    alive += usize::from(watch.island.binary_search(&cell).is_ok());
+                run.visit_cells_in(history.bounds, |cell| {
+                    alive += usize::from(history.island.binary_search(&cell).is_ok());
                 });
-                if alive == watch.island.len() {
-                    let absence = run.generation() - watch.last_seen;
-                    watch.longest_absence = watch.longest_absence.max(absence);
-                    watch.last_seen = run.generation();
+                if alive == history.island.len() {
+                    let absence = run.generation() - history.last_seen;
+                    history.longest_absence = history.longest_absence.max(absence);
+                    history.last_seen = run.generation();
                 }
             }
         }
-        watches.retain(|watch| Self::GENERATIONS - watch.last_seen > watch.longest_absence);
-        Ok(watches.into_iter().map(|watch| watch.island).collect())
+        histories.retain(|history| Self::GENERATIONS - history.last_seen > history.longest_absence);
+        Ok(histories
+            .into_iter()
+            .map(|history| history.island)
+            .collect())
     }
 
     /// All the places that are ever alive and are linked to a cell. None if they cross a join, are
@@ -137,30 +142,26 @@ impl Forecast<'_> {
         }
         looked_into.insert(first);
         let mut found: TileMap = std::iter::once(first).collect();
-        let mut reaction = vec![first];
-        let mut visited = 0;
-        while let Some(&cell) = reaction.get(visited) {
-            for position in Rect::of_cell(cell).grown(REACH).positions() {
-                let near = self.start.topology.fold(position);
-                let is_new = |&near: &Cell| self.ever_alive.contains(near) && !found.contains(near);
-                let Some(near) = near.filter(is_new) else {
-                    continue;
-                };
-                let is_too_large = reaction.len() == MOST_REACTION_CELLS;
-                if near != position || is_too_large || looked_into.contains(near) {
-                    return None;
-                }
-                looked_into.insert(near);
-                found.insert(near);
-                reaction.push(near);
+        let mut size = 1;
+        flood_fill(first, REACH, |position| {
+            let is_new = |&cell: &Cell| self.ever_alive.contains(cell) && !found.contains(cell);
+            let Some(cell) = self.start.topology.fold(position).filter(is_new) else {
+                return Flood::Skip;
+            };
+            let crosses_join = cell != position;
+            if crosses_join || size == MOST_REACTION_CELLS || looked_into.contains(cell) {
+                return Flood::Abort;
             }
-            visited += 1;
-        }
-        Some(reaction)
+            looked_into.insert(cell);
+            found.insert(cell);
+            size += 1;
+            Flood::Take
+        })
     }
 
-    /// Whether it has left nothing but objects, and no ship is on its way to another of them.
-    fn has_played_out(&self, plane: &Lab<'_>, reaction: &[Cell]) -> Result<bool> {
+    /// Whether a reaction has left nothing but objects, and no ship is on its way to another of
+    /// them.
+    fn has_played_out(&self, plane: &PatternRunner<'_>, reaction: &[Cell]) -> Result<bool> {
         let is_left = |&cell: &Cell| self.outcome.contains(cell);
         let remains = sorted(reaction.iter().copied().filter(is_left));
         let pieces = pieces_of(plane, &remains)?.into_iter();
@@ -177,8 +178,8 @@ impl Forecast<'_> {
     }
 }
 
-impl Objects {
-    fn find(&mut self, plane: &Lab<'_>, cells: &[Cell]) -> Result<()> {
+impl ObjectCells {
+    fn find(&mut self, plane: &PatternRunner<'_>, cells: &[Cell]) -> Result<()> {
         /// An island of a piece that is no object is given this long to be one by itself.
         const ISLAND_PERIOD: usize = 4;
         let pieces = pieces_of(plane, cells)?;
@@ -195,7 +196,7 @@ impl Objects {
                 // An eater may be within reach of the glider that destroys it.
                 _ => {
                     for island in islands_of(&piece.cells) {
-                        if let Some(orbit) = Orbit::find(&island, plane.rule, ISLAND_PERIOD) {
+                        if let Some(orbit) = find_short_orbit(&island, plane.rule, ISLAND_PERIOD) {
                             self.add(&orbit);
                         }
                     }
@@ -221,8 +222,8 @@ impl Objects {
 /// Every position of an area at which one of the cells shows, so that what lies across a join is in
 /// one piece. They are sorted.
 fn shown_in(area: Rect, cells: &[Cell], topology: Topology) -> Vec<Cell> {
-    let laps = topology.laps_over(area).into_iter();
-    let positions = laps.flat_map(|lap| cells.iter().map(move |&cell| lap.show(cell)));
+    let images = topology.laps_over(area).into_iter();
+    let positions = images.flat_map(|image| cells.iter().map(move |&cell| image.show(cell)));
     sorted(positions.filter(|&position| area.contains(position)))
 }
 

@@ -7,18 +7,16 @@ mod cell_lists;
 mod census;
 mod compare;
 mod difference;
-mod groups;
 mod identify;
 mod light_cone;
 #[cfg(feature = "cli")]
 mod losses;
-mod names;
 mod orbit;
 mod recurrence;
 mod repeat;
+mod runner;
 #[cfg(test)]
 mod testing;
-mod track;
 
 pub use census::{Census, CensusEntry, Unsettled, census};
 pub use compare::{compare, compare_windows};

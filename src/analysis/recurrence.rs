@@ -1,27 +1,17 @@
-//! Finds the period of a pattern that comes back, at a pass of the tile engine for every eight
-//! generations.
+//! Finds when a list of cells repeats. Every search for an object's period is here.
 //!
-//! The first eight phases are kept. Whatever the period is, one of them comes again at a multiple of
-//! eight, and the first time that one does, it is exactly one period old.
+//! | Question | Method |
+//! |---|---|
+//! | Do these very cells come back, perhaps moved? | `find_recurrence`, `find_orbit` |
+//! | The same, for a few cells and a few generations | `find_short_orbit`, which starts sooner |
+//! | Does their board fall into a cycle in the end? | `find_cycle` |
 
-use super::cell_lists::shift_between;
+use super::cell_lists::{descendants, shift_between, sorted};
 use super::orbit::Orbit;
+use super::runner::PatternRunner;
 use crate::engine::TileRun;
-use crate::life::{
-    Budget, Cell, Cells, Pattern, Progress, Reservation, Result, Rule, TileMap, Topology,
-};
+use crate::life::{Cell, Reservation, Result, Rule, Topology, divisors};
 use std::cmp::Ordering;
-use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
-
-/// Runs cells, and counts the work.
-pub struct Lab<'a> {
-    pub rule: Rule,
-    pub topology: Topology,
-    pub budget: &'a Budget,
-    pub progress: &'a Progress,
-    /// In visits to a tile, each of about half a microsecond.
-    work_left: AtomicI64,
-}
 
 /// A pattern is itself again after so many generations, moved by `shift`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,103 +38,28 @@ impl Recurrence {
     }
 }
 
-impl<'a> Lab<'a> {
-    /// Reading and sorting so many cells takes about as long as a visit.
-    const CELLS_PER_VISIT: u64 = 8;
-
-    /// On the plane.
-    pub fn new(rule: Rule, budget: &'a Budget, progress: &'a Progress) -> Self {
-        Self {
-            rule,
-            topology: Topology::Plane,
-            budget,
-            progress,
-            work_left: AtomicI64::new(i64::MAX),
+/// The cells' orbit on the plane, if its period is at most `longest`.
+///
+/// This uses the sparse step, which costs more than the tile engine for each generation but nothing
+/// to start. It gives up early on cells that have died, have become something else of period 1 or
+/// 2, or are exploding.
+pub fn find_short_orbit(cells: &[Cell], rule: Rule, longest: usize) -> Option<Orbit> {
+    let most_cells = 8 * cells.len() + 64;
+    let mut phases = vec![sorted(cells.iter().copied())];
+    for phase in descendants(cells, rule).take(longest) {
+        if let Some(shift) = shift_between(&phases[0], &phase) {
+            return Some(Orbit { phases, shift });
         }
-    }
-
-    /// The same on another board, with a count of work of its own.
-    pub fn on(&self, topology: Topology) -> Self {
-        Self {
-            topology,
-            ..Self::new(self.rule, self.budget, self.progress)
+        let last_two = &phases[phases.len().saturating_sub(2)..];
+        if phase.is_empty() || last_two.contains(&phase) || phase.len() > most_cells {
+            return None;
         }
+        phases.push(phase);
     }
+    None
+}
 
-    pub fn pattern_of(&self, cells: impl Into<Cells>) -> Pattern {
-        Pattern {
-            rule: self.rule,
-            topology: self.topology,
-            ..Pattern::of(cells.into())
-        }
-    }
-
-    /// Searches give up once they have done this much more.
-    pub fn allow_work(&self, work: u64) {
-        self.work_left.store(work as i64, Relaxed);
-    }
-
-    pub fn add_work(&self, work: u64) {
-        self.work_left.fetch_sub(work as i64, Relaxed);
-    }
-
-    pub fn is_exhausted(&self) -> bool {
-        self.work_left.load(Relaxed) <= 0
-    }
-
-    pub fn start(&self, cells: &[Cell]) -> Result<TileRun> {
-        self.add_work(cells.len() as u64 / Self::CELLS_PER_VISIT);
-        let tiles: TileMap = cells.iter().copied().collect();
-        TileRun::new(&self.pattern_of(tiles), self.budget)
-    }
-
-    /// Makes one pass, and says whether anything was awake.
-    pub fn step(&self, run: &mut TileRun, generations: u64) -> Result<bool> {
-        let visits = run.step(generations, self.progress)?;
-        self.add_work(visits + 1);
-        Ok(visits > 0)
-    }
-
-    /// Stops short if the work runs out.
-    pub fn advance(&self, run: &mut TileRun, target: u64) -> Result<()> {
-        while run.generation() < target && !self.is_exhausted() {
-            self.step(run, TileRun::STRIDE.min(target - run.generation()))?;
-        }
-        Ok(())
-    }
-
-    pub fn cells_of(&self, run: &TileRun) -> Vec<Cell> {
-        self.add_work(run.population() / Self::CELLS_PER_VISIT);
-        run.cells()
-    }
-
-    /// However much work it takes.
-    pub fn run_to(&self, run: &mut TileRun, target: u64) -> Result<()> {
-        while run.generation() < target {
-            self.step(run, TileRun::STRIDE.min(target - run.generation()))?;
-        }
-        Ok(())
-    }
-
-    /// However much work it takes.
-    pub fn cells_after(&self, cells: &[Cell], generations: u64) -> Result<Vec<Cell>> {
-        let mut run = self.start(cells)?;
-        self.run_to(&mut run, generations)?;
-        Ok(self.cells_of(&run))
-    }
-
-    pub fn cells_within_work(&self, cells: &[Cell], generations: u64) -> Result<Option<Vec<Cell>>> {
-        let mut run = self.start(cells)?;
-        self.advance(&mut run, generations)?;
-        Ok((run.generation() == generations).then(|| self.cells_of(&run)))
-    }
-
-    /// Reserves room for so many cells in lists.
-    pub fn reserve_cells(&self, cells: u64) -> Result<Reservation> {
-        let bytes = cells.saturating_mul(size_of::<Cell>() as u64);
-        self.budget.reserve(bytes, "studying the pattern")
-    }
-
+impl PatternRunner<'_> {
     /// The cells' orbit, if its period is at most `longest`.
     pub fn find_orbit(&self, cells: &[Cell], longest: u64) -> Result<Option<Orbit>> {
         match self.find_recurrence(cells, longest)? {
@@ -199,12 +114,16 @@ impl<'a> Lab<'a> {
     }
 }
 
-/// A run's first generations, to compare the later ones with.
+/// A run's first eight generations, to compare the later ones with.
+///
+/// The tile engine makes eight generations in a pass, so only every eighth is seen. Whatever the
+/// period is, one of the first eight phases comes again at a multiple of eight, and the first time
+/// that one does, it is exactly one period old.
 #[derive(Default)]
 pub struct FirstPhases {
     phases: Vec<Vec<Cell>>,
     memory: Vec<Reservation>,
-    /// One of them has come again though the very first has not, and so never will.
+    /// A phase has come again though the very first has not, and so never will.
     is_hopeless: bool,
 }
 
@@ -219,21 +138,27 @@ impl FirstPhases {
     }
 
     /// Whether the run's very first generation comes back.
-    pub fn check(&mut self, run: &TileRun, lab: &Lab<'_>) -> Result<Option<Recurrence>> {
+    pub fn check(
+        &mut self,
+        run: &TileRun,
+        runner: &PatternRunner<'_>,
+    ) -> Result<Option<Recurrence>> {
         let is_early = run.generation() < TileRun::STRIDE;
         let is_as_large = |phase: &Vec<Cell>| phase.len() as u64 == run.population();
         if self.is_hopeless || !(is_early || self.phases.iter().any(is_as_large)) {
             return Ok(None);
         }
-        let memory = lab.reserve_cells(run.population())?;
-        let cells = lab.cells_of(run);
+        let memory = runner.reserve_cells(run.population())?;
+        let cells = runner.cells_of(run);
         for (generation, phase) in self.phases.iter().enumerate() {
             let Some(shift) = shift_between(phase, &cells) else {
                 continue;
             };
             let period = run.generation() - generation as u64;
             let first = &self.phases[0];
-            if generation == 0 || shift_between(first, &lab.cells_after(first, period)?).is_some() {
+            if generation == 0
+                || shift_between(first, &runner.cells_after(first, period)?).is_some()
+            {
                 return Ok(Some(Recurrence { period, shift }));
             }
             self.is_hopeless = true;
@@ -247,15 +172,87 @@ impl FirstPhases {
     }
 }
 
+/// A board repeats from generation `seen_at` on, if not before.
+pub struct EventualCycle {
+    pub seen_at: u64,
+    pub recurrence: Recurrence,
+}
+
+impl PatternRunner<'_> {
+    /// Runs on until the whole board repeats, by Brent's algorithm.
+    ///
+    /// Each pass is compared with an earlier one, the anchor, which moves up whenever the run has
+    /// grown by half. So a cycle that closes within `limit` is seen within three times that.
+    pub fn find_cycle(&self, run: &mut TileRun, limit: u64) -> Result<Option<EventualCycle>> {
+        const SHORTEST_WAIT: u64 = 8 * TileRun::STRIDE;
+        let mut anchor = self.cells_of(run);
+        let mut seen_at = 0;
+        let mut lists_memory = self.reserve_cells(3 * run.population())?;
+        while run.generation() < 3 * limit.max(SHORTEST_WAIT) && !self.is_exhausted() {
+            self.step(run, TileRun::STRIDE)?;
+            self.progress.report(run.generation() as f64, limit as f64);
+            let gap = run.generation() - seen_at;
+            if run.population() == anchor.len() as u64
+                && self.board_shift(&anchor, &self.cells_of(run)).is_some()
+            {
+                let recurrence = self.least_recurrence(&anchor, gap)?;
+                return Ok(recurrence.map(|recurrence| EventualCycle {
+                    seen_at,
+                    recurrence,
+                }));
+            }
+            if gap >= SHORTEST_WAIT.max(seen_at / 2) {
+                drop(lists_memory);
+                lists_memory = self.reserve_cells(3 * run.population())?;
+                anchor = self.cells_of(run);
+                seen_at = run.generation();
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether a board with these cells is the same again after `period` generations.
+    pub fn repeats_after(&self, cells: &[Cell], period: u64) -> Result<bool> {
+        let later = self.cells_after(cells, period)?;
+        Ok(self.board_shift(cells, &later).is_some())
+    }
+
+    /// The shortest recurrence of a board that is known to repeat after `gap` generations.
+    fn least_recurrence(&self, cells: &[Cell], gap: u64) -> Result<Option<Recurrence>> {
+        let mut later = cells.to_vec();
+        let mut now = 0;
+        for period in divisors(gap) {
+            later = self.cells_after(&later, period - now)?;
+            now = period;
+            if let Some(shift) = self.board_shift(cells, &later) {
+                return Ok(Some(Recurrence { period, shift }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// How far a whole board's cells have moved, if the board is the same again. Only a move along
+    /// a tube counts, since no other can go on for ever.
+    fn board_shift(&self, first: &[Cell], later: &[Cell]) -> Option<Cell> {
+        match self.topology {
+            Topology::Tube(tube) if !first.is_empty() => {
+                shift_between(first, later).filter(|&shift| tube.is_along(shift))
+            }
+            _ => (first == later).then_some(Cell::default()),
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::analysis::testing::{drawn, named};
+    use crate::life::{Budget, Progress};
 
     fn period_of(cells: &[Cell], longest: u64) -> Option<i64> {
         let budget = Budget::unlimited();
         let progress = Progress::default();
-        let orbit = Lab::new(Rule::LIFE, &budget, &progress).find_orbit(cells, longest);
+        let orbit = PatternRunner::new(Rule::LIFE, &budget, &progress).find_orbit(cells, longest);
         orbit.unwrap().as_ref().map(Orbit::period)
     }
 

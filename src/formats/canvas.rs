@@ -71,7 +71,7 @@ impl Canvas {
         Self::new(CanvasMode::DrawingUnmeasured { allowance }, budget)
     }
 
-    /// For a file that the first pass found to take so many tiles.
+    /// A canvas for a file that the first pass found to take so many tiles.
     fn for_second_pass(budget: &Budget, tiles: u64) -> Result<Self> {
         let mut canvas = Self::new(CanvasMode::DrawingMeasured, budget);
         canvas.memory.resize(bytes_of(tiles))?;
@@ -308,7 +308,6 @@ impl TileEstimate {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::life::Cause;
 
     /// Two rows across the same ten tiles.
     fn draw_two_rows(mut canvas: Canvas) -> Result<CanvasOutcome> {

@@ -43,7 +43,8 @@ impl Bitmap {
         Ok(Self { area, bytes })
     }
 
-    /// With no cell alive. It must fit in what the budget has left, but is not charged to it.
+    /// A bitmap with no cell alive. It must fit in what the budget has left, but is not charged to
+    /// it.
     pub(crate) fn blank(area: Rect, budget: &Budget) -> Result<Self> {
         let length = u64::try_from(bytes_for(area)?).unwrap_or(u64::MAX);
         budget.check(length, "the bitmap")?;

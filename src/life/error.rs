@@ -332,8 +332,7 @@ impl Display for Error {
     }
 }
 
-/// For tests, which compare whole `Result`s: two errors are equal if their kinds and messages are.
-#[cfg(any(test, feature = "internals"))]
+/// Two errors are equal if their kinds and their messages are. Tests use this to compare `Result`s.
 impl PartialEq for Error {
     fn eq(&self, other: &Self) -> bool {
         self.kind() == other.kind() && self.to_string() == other.to_string()

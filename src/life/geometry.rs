@@ -236,7 +236,7 @@ impl Rect {
         Self::at(self.corner().offset(dx, dy), self.width(), self.height())
     }
 
-    /// With a margin added all round. A negative margin shrinks it.
+    /// The rectangle with a margin added all round. A negative margin shrinks it.
     pub(crate) fn grown(self, margin: i64) -> Self {
         let corner = self.corner().offset(-margin, -margin);
         let end = Cell::new(self.right, self.bottom).offset(margin, margin);

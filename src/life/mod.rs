@@ -11,6 +11,7 @@ mod geometry;
 mod numbers;
 mod pattern;
 mod progress;
+mod rule_spec;
 mod rules;
 mod soup;
 mod tile_map;
@@ -33,8 +34,9 @@ pub use numbers::{
 };
 pub use pattern::{Notes, Pattern, Placement};
 pub use progress::Progress;
+pub use rule_spec::RuleSpec;
 pub use rules::{
-    Class, Neighbourhood, PRESETS, Preset, Rule, RuleSpec, Table, is_unmistakable_name, name_key,
+    Class, Neighbourhood, PRESETS, Preset, Rule, Table, is_unmistakable_name, name_key,
 };
 pub use soup::{Density, Soup};
 pub use tile_map::{Ink, TileMap, Transform};

@@ -4,7 +4,8 @@ use super::{Error, Result};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
-/// A stop flag and a progress gauge. Clones share both, so one can go to another thread.
+/// A stop flag and the fraction of the work that is done. Clones share both, so one can go to
+/// another thread.
 ///
 /// ```
 /// use lifeboard::{ErrorKind, Options, Pattern, Progress, Simulation};

@@ -7,7 +7,8 @@ use proptest::prelude::*;
 
 #[test]
 fn tiles_conform_on_every_board_at_awkward_sizes() {
-    // A few rules serve, since it is the boards that are on trial and each rule takes time to compile.
+    // A few rules serve, since it is the boards that are on trial and each rule takes time to
+    // compile.
     let rules = [
         Rule::LIFE,
         Family::Hensel.rule(1),

@@ -22,7 +22,7 @@ pub struct ClusterGrid {
 }
 
 /// Where a cell is stored.
-struct Place {
+struct GridPlace {
     word: usize,
     bit: u32,
 }
@@ -33,21 +33,21 @@ impl ClusterGrid {
     pub fn of(cells: &TileMap, area: Rect, topology: Topology, budget: &Budget) -> Result<Self> {
         let mut occupied = None;
         let mut bands = Vec::new();
-        for lap in topology.laps_over(area) {
-            let Some(part) = lap.fold_area(area, topology.area()) else {
+        for image in topology.laps_over(area) {
+            let Some(part) = image.fold_area(area, topology.area()) else {
                 continue;
             };
             cells.read(part, &mut |band| {
-                let shown = band.tile_groups().map(|(rect, _)| lap.show_area(rect));
+                let shown = band.tile_groups().map(|(rect, _)| image.show_area(rect));
                 occupied = Rect::around_both(occupied, Rect::around(shown));
-                bands.push((band, lap));
+                bands.push((band, image));
                 Ok(())
             })?;
         }
         let shown = occupied.and_then(|shown| shown.intersection(area));
         let mut bitmap = Self::new(shown.unwrap_or(Rect::of_cell(area.corner())), budget)?;
-        for (band, lap) in &bands {
-            bitmap.add(band, *lap);
+        for (band, image) in &bands {
+            bitmap.add(band, *image);
         }
         Ok(bitmap)
     }
@@ -72,16 +72,16 @@ impl ClusterGrid {
         Ok(copy)
     }
 
-    fn place_of(&self, cell: Cell) -> Place {
+    fn place_of(&self, cell: Cell) -> GridPlace {
         let x = (cell.x - self.area.left + WIDEST_REACH) as usize;
         let y = (cell.y - self.area.top + WIDEST_REACH) as usize;
-        Place {
+        GridPlace {
             word: y * self.words_per_row + x / 64,
             bit: (x % 64) as u32,
         }
     }
 
-    fn cell_at(&self, place: Place) -> Cell {
+    fn cell_at(&self, place: GridPlace) -> Cell {
         let x = (place.word % self.words_per_row * 64) as i64 + i64::from(place.bit);
         let y = (place.word / self.words_per_row) as i64;
         self.area
@@ -93,14 +93,14 @@ impl ClusterGrid {
         if !self.area.contains(cell) {
             return false;
         }
-        let Place { word, bit } = self.place_of(cell);
+        let GridPlace { word, bit } = self.place_of(cell);
         self.words[word] >> bit & 1 == 1
     }
 
-    /// They must all be in it.
+    /// The cells must all lie in the area.
     pub fn remove_all(&mut self, cells: &[Cell]) {
         for &cell in cells {
-            let Place { word, bit } = self.place_of(cell);
+            let GridPlace { word, bit } = self.place_of(cell);
             self.words[word] &= !(1 << bit);
         }
     }
@@ -113,22 +113,22 @@ impl ClusterGrid {
         let first = self.place_of(Cell::new(self.area.left, y)).word;
         let words = first..first + self.words_per_row;
         for word in words.filter(|&word| self.words[word] != 0) {
-            let start = self.cell_at(Place { word, bit: 0 });
+            let start = self.cell_at(GridPlace { word, bit: 0 });
             let bits = self.words[word] & bit_range(columns.start - start.x, columns.end - start.x);
             cells.extend(ones(bits).map(|x| start.offset(x, 0)));
         }
         cells
     }
 
-    /// Adds a band's cells where a lap shows them, as far as they fall inside the area.
-    fn add(&mut self, band: &Band, lap: Lap) {
-        if lap.orientation == Orientation::UPRIGHT {
+    /// Adds a band's cells where an image shows them, as far as they fall inside the area.
+    fn add(&mut self, band: &Band, image: Lap) {
+        if image.orientation == Orientation::UPRIGHT {
             for (start, bits) in band.words() {
-                self.add_bits(lap.show(start), bits);
+                self.add_bits(image.show(start), bits);
             }
         } else {
             for cell in band.cells() {
-                self.add_bits(lap.show(cell), 1);
+                self.add_bits(image.show(cell), 1);
             }
         }
     }
@@ -142,7 +142,7 @@ impl ClusterGrid {
         // `start` may lie outside the frame, but the first live cell does not.
         let skipped = bits.trailing_zeros();
         let bits = bits >> skipped;
-        let Place { word, bit } = self.place_of(start.offset(skipped.into(), 0));
+        let GridPlace { word, bit } = self.place_of(start.offset(skipped.into(), 0));
         self.words[word] |= bits << bit;
         self.words[word + 1] |= bits.unbounded_shr(64 - bit);
     }
@@ -178,10 +178,10 @@ impl ClusterGrid {
         while let Some(cell) = self.queue.pop_front() {
             visit(cell);
             let corner = cell.offset(-reach, -reach);
-            let Place { word, bit } = self.place_of(corner);
+            let GridPlace { word, bit } = self.place_of(corner);
             for row in 0..side {
                 let word = word + row * self.words_per_row;
-                let taken = self.take_span(Place { word, bit }, side);
+                let taken = self.take_span(GridPlace { word, bit }, side);
                 if taken != 0 {
                     let found = ones(taken).map(|x| corner.offset(x, row as i64));
                     self.queue.extend(found);
@@ -192,7 +192,7 @@ impl ClusterGrid {
 
     /// Clears and returns so many cells of a row, from a place eastward.
     #[inline]
-    fn take_span(&mut self, Place { word, bit }: Place, length: usize) -> u64 {
+    fn take_span(&mut self, GridPlace { word, bit }: GridPlace, length: usize) -> u64 {
         let low = self.words[word] >> bit;
         let high = self.words[word + 1].unbounded_shl(64 - bit);
         let bits = (low | high) & ((1 << length) - 1);

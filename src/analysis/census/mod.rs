@@ -12,17 +12,13 @@
 //! `unsettled` then says why the remains are not objects.
 
 mod cluster_grid;
+mod finder;
 mod islands;
-mod object_cache;
 mod objects;
-mod partition;
-#[cfg(feature = "window")]
-mod rarity;
 mod report;
 mod squares;
-mod survey;
 mod trial;
 mod unsettled;
 
-pub use report::{Census, Entry as CensusEntry, Unsettled};
+pub use report::{Census, CensusEntry, Unsettled};
 pub use squares::census;

@@ -10,7 +10,7 @@ use std::fmt;
 /// All the objects of one kind.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Entry {
+pub struct CensusEntry {
     /// Catagolue's code for it.
     pub apgcode: String,
     /// Its common name, under Life.
@@ -33,14 +33,15 @@ fn as_pair<S: Serializer>(cell: &Cell, serializer: S) -> Result<S::Ok, S::Error>
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Unsettled {
-    /// They do not repeat by themselves within 1,024 generations: a reaction, a gun or a puffer.
+    /// Cells that do not repeat by themselves within 1,024 generations: a reaction, a gun or a
+    /// puffer.
     pub active: u128,
-    /// They would be objects, but meet something within 1,024 generations.
+    /// Cells that would be objects, but meet something within 1,024 generations.
     pub disturbed: u128,
-    /// They repeat, but lie over 512 cells across, and so have no apgcode.
+    /// Cells that repeat, but lie over 512 cells across, and so have no apgcode.
     pub too_large: u128,
-    /// They repeat only on this board: they lean on a dead border, or meet themselves across a
-    /// join.
+    /// Cells that repeat only on this board: they lean on a dead border, or meet themselves across
+    /// a join.
     pub held_by_edges: u128,
 }
 
@@ -105,7 +106,7 @@ pub struct Census {
     /// All the live cells, in objects or not.
     pub population: u128,
     /// Most common first, and equally common ones in the order of their codes.
-    pub objects: Vec<Entry>,
+    pub objects: Vec<CensusEntry>,
     /// The live cells that are in no object.
     pub unsettled_cells: u128,
     /// Why they are in none.
@@ -132,12 +133,30 @@ impl Census {
     }
 }
 
+#[cfg(feature = "window")]
+impl Census {
+    /// Of kinds with equal counts, the one that soups leave less often is first, or else the
+    /// larger.
+    pub(crate) fn rarest_first(&self) -> Vec<&CensusEntry> {
+        use crate::analysis::apgcode::rank_in_soups;
+        use crate::formats::apgcode::cells_of;
+
+        let mut entries: Vec<&CensusEntry> = self.objects.iter().collect();
+        entries.sort_by_cached_key(|entry| {
+            let rank = entry.name.and_then(rank_in_soups).unwrap_or(usize::MAX);
+            let cells = cells_of(&entry.apgcode).map_or(0, |cells| cells.len());
+            (entry.count, Reverse(rank), Reverse(cells))
+        });
+        entries
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn census_of(seed: u64, counts: &[(&str, u64)]) -> Census {
-        let entry = |&(apgcode, count): &(&str, u64)| Entry {
+        let entry = |&(apgcode, count): &(&str, u64)| CensusEntry {
             apgcode: apgcode.to_owned(),
             name: None,
             count,
@@ -160,5 +179,33 @@ mod tests {
             .map(|entry| (entry.apgcode.as_str(), entry.count, entry.seed.unwrap()))
             .collect();
         assert_eq!(found, [("c", 4, 1), ("a", 3, 2), ("b", 3, 1)]);
+    }
+
+    #[test]
+    #[cfg(feature = "window")]
+    fn of_equally_rare_kinds_the_rarer_in_soups_is_first_or_else_the_larger() {
+        use crate::analysis::apgcode::common_name;
+        use crate::life::Rule;
+
+        let [block, tub, beehive, pond] = ["xs4_33", "xs4_252", "xs6_696", "xs8_6996"];
+        let [small_unnamed, large_unnamed] = ["xs5_v", "xs10_vv"];
+        let entry = |apgcode: &str| CensusEntry {
+            apgcode: apgcode.to_owned(),
+            name: common_name(apgcode, Rule::LIFE),
+            count: if apgcode == pond { 2 } else { 1 },
+            example: Cell::default(),
+            seed: None,
+        };
+        let codes = [pond, tub, small_unnamed, beehive, large_unnamed, block];
+        let census = Census {
+            objects: codes.map(entry).to_vec(),
+            ..Census::default()
+        };
+        let found = census
+            .rarest_first()
+            .into_iter()
+            .map(|entry| &entry.apgcode);
+        let expected = [large_unnamed, small_unnamed, tub, beehive, block, pond];
+        assert_eq!(Vec::from_iter(found), expected);
     }
 }

@@ -1,15 +1,15 @@
 //! Cuts a board into regions and those into squares, as large and as many at once as the cores and
 //! the budget allow.
 
+use super::finder::{ObjectFinder, ObjectTally};
 use super::objects::HORIZON;
 use super::report::{Census, Unsettled};
-use super::survey::{Survey, Tally};
 use super::trial::try_candidates;
 use super::unsettled::Remains;
-use crate::analysis::recurrence::Lab;
+use crate::analysis::runner::PatternRunner;
 use crate::engine::{Board, ReadLimit, ever_alive};
 use crate::life::{
-    Cell, Cells, Error, ErrorKind, Ink, Progress, Rect, Reservation, Result, TILE_SIDE, TileMap,
+    Cell, Cells, Error, Ink, Progress, Rect, Reservation, Result, TILE_SIDE, TileMap,
 };
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -42,17 +42,17 @@ pub fn census(board: &mut Board, progress: &Progress) -> Result<Census> {
         None => Vec::new(),
     };
     let budget = board.setup().budget.clone();
-    let lab = Lab::new(board.rule(), &budget, progress).on(board.topology());
-    let mut tour = Tour {
-        survey: Survey::new(&lab),
-        lab: &lab,
+    let runner = PatternRunner::new(board.rule(), &budget, progress).on(board.topology());
+    let mut counter = RegionCounter {
+        finder: ObjectFinder::new(&runner),
+        runner: &runner,
         region_side: LARGEST_REGION_SIDE,
         squares_done: 0,
         squares_in_all: squares.len(),
         total: Census::default(),
     };
-    tour.count_by_regions(board, &squares)?;
-    let total = tour.total;
+    counter.count_by_regions(board, &squares)?;
+    let total = counter.total;
     let unsettled_cells = count.population.saturating_sub(total.population);
     let explained = total.unsettled.cells();
     Ok(Census {
@@ -89,19 +89,21 @@ fn occupied_squares(
     Ok(corners.into_iter().filter_map(square_at).collect())
 }
 
-struct Tour<'a> {
-    survey: Survey<'a>,
-    lab: &'a Lab<'a>,
+/// Counts a board region by region, and adds up the results.
+struct RegionCounter<'a> {
+    finder: ObjectFinder<'a>,
+    runner: &'a PatternRunner<'a>,
     region_side: i64,
     squares_done: usize,
     squares_in_all: usize,
-    /// Its population is that of the objects alone, and its active cells are not counted.
+    /// The population here is that of the objects alone, and active cells are not counted.
     total: Census,
 }
 
-impl Tour<'_> {
-    /// What a region takes is known only by running it. So after one that does not fit the budget,
-    /// they are half as wide, and the census fails only if one square alone is too much.
+impl RegionCounter<'_> {
+    /// What a region takes is known only by running it. So after a region that does not fit the
+    /// budget, the regions are half as wide, and the census fails only if one square alone is too
+    /// much.
     fn count_by_regions(&mut self, board: &mut Board, squares: &[Rect]) -> Result<()> {
         let Some(all) = Rect::around(squares.iter().copied()) else {
             return Ok(());
@@ -122,7 +124,7 @@ impl Tour<'_> {
             }
             match self.count_region(board, squares) {
                 Ok(found) => self.total.add(found),
-                Err(error) if error.kind() == ErrorKind::TooLarge && squares.len() > 1 => {
+                Err(error) if error.is_out_of_memory() && squares.len() > 1 => {
                     self.region_side /= 2;
                     log::info!("the census goes on in smaller regions: {error}");
                     self.count_by_regions(board, squares)?;
@@ -135,15 +137,15 @@ impl Tour<'_> {
 
     fn count_region(&mut self, board: &mut Board, squares: &[Rect]) -> Result<Census> {
         let area = Rect::around(squares.iter().copied()).unwrap_or(Rect::ORIGIN);
-        let mut cells = board.cells_behind(area.grown(Survey::MARGIN))?;
-        cells.charge_to(self.lab.budget)?;
+        let mut cells = board.cells_behind(area.grown(ObjectFinder::MARGIN))?;
+        cells.charge_to(self.runner.budget)?;
         let mut cells = Arc::new(cells);
         let mut total = Census::default();
         let isolated = self.count_isolated(squares, &cells, &mut total)?;
         Arc::make_mut(&mut cells).paint(&isolated, Ink::Dead);
         drop(isolated);
         if !cells.is_empty() {
-            Arc::make_mut(&mut cells).charge_to(self.lab.budget)?;
+            Arc::make_mut(&mut cells).charge_to(self.runner.budget)?;
             self.count_rest(squares, cells, &mut total)?;
         }
         self.squares_done += squares.len();
@@ -157,17 +159,17 @@ impl Tour<'_> {
         cells: &Arc<TileMap>,
         total: &mut Census,
     ) -> Result<TileMap> {
-        let Lab {
+        let PatternRunner {
             budget, progress, ..
-        } = *self.lab;
-        let pattern = self.lab.pattern_of(Cells::Tiles(cells.clone()));
+        } = *self.runner;
+        let pattern = self.runner.pattern_of(Cells::Tiles(cells.clone()));
         let marks = ever_alive(&pattern, HORIZON, budget, progress)?;
         let mut isolated = TileMap::default();
         let batch_size = batch_size();
         for (index, batch) in squares.chunks(batch_size).enumerate() {
             let done = self.squares_done + index * batch_size;
             progress.report(done as f64, self.squares_in_all as f64);
-            let count = |&square: &Rect| self.survey.count_isolated(square, cells, &marks);
+            let count = |&square: &Rect| self.finder.count_isolated(square, cells, &marks);
             for part in batch.par_iter().map(count).collect::<Result<Vec<_>>>()? {
                 total.add(part.tally.into_census());
                 isolated.paint(&part.cells, Ink::Live);
@@ -180,26 +182,26 @@ impl Tour<'_> {
     /// Counts the objects among the other cells, and finds why the remains are none.
     fn count_rest(&self, squares: &[Rect], cells: Arc<TileMap>, total: &mut Census) -> Result<()> {
         let mut candidates = Vec::new();
-        let mut list_memory = self.lab.budget.empty_reservation("the census");
+        let mut list_memory = self.runner.budget.empty_reservation("the census");
         for batch in squares.chunks(batch_size()) {
-            let find = |&square: &Rect| self.survey.find_candidates(square, &cells);
+            let find = |&square: &Rect| self.finder.find_candidates(square, &cells);
             for found in batch.par_iter().map(find).collect::<Result<Vec<_>>>()? {
                 candidates.extend(found);
             }
             // A trial moves them from one list to another.
             list_memory.resize(2 * size_of_val(candidates.as_slice()) as u64)?;
         }
-        let pattern = self.lab.pattern_of(Cells::Tiles(cells.clone()));
-        let verdicts = try_candidates(self.lab, &pattern, candidates)?;
+        let pattern = self.runner.pattern_of(Cells::Tiles(cells.clone()));
+        let results = try_candidates(self.runner, &pattern, candidates)?;
         drop(pattern);
 
-        let mut tally = Tally::default();
-        for candidate in &verdicts.undisturbed {
-            tally.add(candidate.object(), candidate.corner, self.lab);
+        let mut tally = ObjectTally::default();
+        for candidate in &results.undisturbed {
+            tally.add(candidate.object(), candidate.corner, self.runner);
         }
         total.add(tally.into_census());
-        let remains = Remains::new(self.lab, cells, &verdicts)?;
-        total.unsettled = remains.reasons(squares, self.survey.view_margin())?;
+        let remains = Remains::new(self.runner, cells, &results)?;
+        total.unsettled = remains.reasons(squares, self.finder.view_margin())?;
         Ok(())
     }
 }
@@ -208,7 +210,7 @@ impl Tour<'_> {
 mod tests {
     use super::*;
     use crate::analysis::testing::{BLOCK, board_of, drawn};
-    use crate::life::{Budget, Cause};
+    use crate::life::Budget;
 
     /// The census of a block at each corner of nine squares. The two bitmaps of the middle square
     /// take over a megabyte.
@@ -236,9 +238,6 @@ mod tests {
     #[test]
     fn a_budget_with_no_room_for_one_square_is_not() {
         let error = census_of_blocks(1_000_000).unwrap_err();
-        assert!(
-            matches!(error.cause(), Cause::OverBudget { .. }),
-            "{error:?}"
-        );
+        assert!(error.is_over_budget(), "{error:?}");
     }
 }

@@ -2,7 +2,7 @@
 
 use super::objects::{HORIZON, Object};
 use crate::analysis::cell_lists::REACH;
-use crate::analysis::recurrence::Lab;
+use crate::analysis::runner::PatternRunner;
 use crate::engine::TileRun;
 use crate::life::{Cell, Neighbourhood, Pattern, Rect, Result, Rule, Topology};
 use rayon::prelude::*;
@@ -13,10 +13,10 @@ const CANDIDATES_PER_TASK: usize = 256;
 
 /// Cells that would be an object if they were alone.
 pub struct Candidate {
-    /// All the objects of its cluster, and which of them it is.
+    /// All the objects of the candidate's cluster. The candidate is the one at `index`.
     objects: Arc<[Object]>,
     index: usize,
-    /// Where they are measured from.
+    /// The cell that the objects are measured from.
     pub corner: Cell,
 }
 
@@ -33,7 +33,7 @@ impl Candidate {
         &self.objects[self.index]
     }
 
-    /// Sorted. They may lie across a join.
+    /// The cells are sorted, and may lie across a join.
     pub fn cells_at(&self, generation: u64) -> Vec<Cell> {
         let cells = self.object().orbit.cells_at(generation as i64);
         let Cell { x, y } = self.corner;
@@ -41,14 +41,14 @@ impl Candidate {
     }
 
     /// Whether the run has its cells, and nothing that touches them or leans on them.
-    fn is_undisturbed(&self, run: &TileRun, lab: &Lab<'_>) -> bool {
+    fn is_undisturbed(&self, run: &TileRun, runner: &PatternRunner<'_>) -> bool {
         let own = self.cells_at(run.generation());
         let Some(bounds) = Rect::around_cells(&own) else {
             return false;
         };
         let mut own_seen = 0;
         let mut others = Vec::new();
-        visit_cells_shown_in(run, lab.topology, bounds.grown(REACH), |cell| {
+        visit_cells_shown_in(run, runner.topology, bounds.grown(REACH), |cell| {
             if own.binary_search(&cell).is_ok() {
                 own_seen += 1;
             } else {
@@ -56,7 +56,7 @@ impl Candidate {
             }
         });
         others.sort_unstable();
-        own_seen == own.len() && !interact(&own, &others, lab.rule)
+        own_seen == own.len() && !interact(&own, &others, runner.rule)
     }
 }
 
@@ -70,9 +70,9 @@ pub fn visit_cells_shown_in(
     if topology.area().covers(area) {
         return run.visit_cells_in(area, visit);
     }
-    for lap in topology.laps_over(area) {
-        if let Some(part) = lap.fold_area(area, topology.area()) {
-            run.visit_cells_in(part, |cell| visit(lap.show(cell)));
+    for image in topology.laps_over(area) {
+        if let Some(part) = image.fold_area(area, topology.area()) {
+            run.visit_cells_in(part, |cell| visit(image.show(cell)));
         }
     }
 }
@@ -98,7 +98,7 @@ fn interact(own: &[Cell], others: &[Cell], rule: Rule) -> bool {
     })
 }
 
-pub struct Verdicts {
+pub struct TrialResults {
     pub undisturbed: Vec<Candidate>,
     pub disturbed: Vec<Candidate>,
 }
@@ -106,36 +106,41 @@ pub struct Verdicts {
 /// Looks at each candidate in every generation. Blinkers sleep only through an even step, so one
 /// run shows the even generations and another the odd ones.
 pub fn try_candidates(
-    lab: &Lab<'_>,
+    runner: &PatternRunner<'_>,
     pattern: &Pattern,
     candidates: Vec<Candidate>,
-) -> Result<Verdicts> {
-    let mut verdicts = Verdicts {
+) -> Result<TrialResults> {
+    let mut results = TrialResults {
         undisturbed: candidates,
         disturbed: Vec::new(),
     };
     for first_step in [2, 1] {
         // From inside the pool a pass starts in microseconds.
-        rayon::scope(|_| verdicts.watch(lab, pattern, first_step))?;
+        rayon::scope(|_| results.watch(runner, pattern, first_step))?;
     }
-    Ok(verdicts)
+    Ok(results)
 }
 
-impl Verdicts {
-    fn watch(&mut self, lab: &Lab<'_>, pattern: &Pattern, first_step: u64) -> Result<()> {
-        let mut run = TileRun::new(pattern, lab.budget)?;
-        run.step(first_step, lab.progress)?;
+impl TrialResults {
+    fn watch(
+        &mut self,
+        runner: &PatternRunner<'_>,
+        pattern: &Pattern,
+        first_step: u64,
+    ) -> Result<()> {
+        let mut run = TileRun::new(pattern, runner.budget)?;
+        run.step(first_step, runner.progress)?;
         while run.generation() <= HORIZON && !self.undisturbed.is_empty() {
             let candidates = self.undisturbed.par_iter();
             let mut are_undisturbed = candidates
                 .with_min_len(CANDIDATES_PER_TASK)
-                .map(|candidate| candidate.is_undisturbed(&run, lab))
+                .map(|candidate| candidate.is_undisturbed(&run, runner))
                 .collect::<Vec<bool>>()
                 .into_iter();
             let is_disturbed = |_: &mut Candidate| are_undisturbed.next() == Some(false);
             self.disturbed
                 .extend(self.undisturbed.extract_if(.., is_disturbed));
-            run.step(2, lab.progress)?;
+            run.step(2, runner.progress)?;
         }
         Ok(())
     }

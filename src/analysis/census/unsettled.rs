@@ -1,12 +1,12 @@
-//! Says why the cells that are in no object are not.
+//! Finds the reason why each remaining cell is in no object.
 
 use super::cluster_grid::ClusterGrid;
 use super::objects::HORIZON;
 use super::report::Unsettled;
-use super::trial::{Candidate, Verdicts, visit_cells_shown_in};
+use super::trial::{Candidate, TrialResults, visit_cells_shown_in};
 use crate::analysis::apgcode::LONGEST_SIDE;
 use crate::analysis::cell_lists::{REACH, sorted};
-use crate::analysis::recurrence::Lab;
+use crate::analysis::runner::PatternRunner;
 use crate::engine::TileRun;
 use crate::life::{Cell, Cells, Ink, Rect, Result, TileMap, Topology};
 use rayon::prelude::*;
@@ -20,9 +20,9 @@ const MOST_CELLS_OF_WHOLE: u64 = 50_000;
 
 /// The cells of a region that are in no object.
 pub struct Remains<'a> {
-    lab: &'a Lab<'a>,
+    runner: &'a PatternRunner<'a>,
     cells: TileMap,
-    /// Those of them that would be objects if they were alone.
+    /// The cells that would be objects if they were alone.
     disturbed: TileMap,
     /// The region at the `COMMON_PERIOD`.
     later: TileRun,
@@ -30,26 +30,35 @@ pub struct Remains<'a> {
 
 impl<'a> Remains<'a> {
     /// `cells` are those that the candidates were found among.
-    pub fn new(lab: &'a Lab<'a>, cells: Arc<TileMap>, verdicts: &Verdicts) -> Result<Self> {
-        let mut later = TileRun::new(&lab.pattern_of(Cells::Tiles(cells.clone())), lab.budget)?;
-        rayon::scope(|_| lab.run_to(&mut later, COMMON_PERIOD))?;
+    pub fn new(
+        runner: &'a PatternRunner<'a>,
+        cells: Arc<TileMap>,
+        results: &TrialResults,
+    ) -> Result<Self> {
+        let mut later = TileRun::new(
+            &runner.pattern_of(Cells::Tiles(cells.clone())),
+            runner.budget,
+        )?;
+        rayon::scope(|_| runner.run_to(&mut later, COMMON_PERIOD))?;
         let on_board = |candidates: &[Candidate]| -> Result<TileMap> {
             let cells = candidates.iter().flat_map(|one| one.cells_at(0));
-            let mut cells: TileMap = cells.filter_map(|cell| lab.topology.fold(cell)).collect();
-            cells.charge_to(lab.budget)?;
+            let mut cells: TileMap = cells
+                .filter_map(|cell| runner.topology.fold(cell))
+                .collect();
+            cells.charge_to(runner.budget)?;
             Ok(cells)
         };
         let mut cells = Arc::unwrap_or_clone(cells);
-        cells.paint(&on_board(&verdicts.undisturbed)?, Ink::Dead);
+        cells.paint(&on_board(&results.undisturbed)?, Ink::Dead);
         Ok(Self {
-            lab,
+            runner,
             cells,
-            disturbed: on_board(&verdicts.disturbed)?,
+            disturbed: on_board(&results.disturbed)?,
             later,
         })
     }
 
-    /// The cells of these squares that have any reason but that they are active. Clusters are
+    /// Counts the cells of these squares by reason, but leaves out the active ones. Clusters are
     /// followed for `margin` cells beyond a square.
     pub fn reasons(&self, squares: &[Rect], margin: i64) -> Result<Unsettled> {
         if let Some(reasons) = self.reason_of_whole(squares)? {
@@ -69,12 +78,12 @@ impl<'a> Remains<'a> {
         let Some(bounds) = Rect::around_cells(&cells) else {
             return Ok(None);
         };
-        let Some(recurrence) = self.lab.find_recurrence(&cells, HORIZON)? else {
+        let Some(recurrence) = self.runner.find_recurrence(&cells, HORIZON)? else {
             return Ok(None);
         };
-        let has_edges = self.lab.topology != Topology::Plane;
+        let has_edges = self.runner.topology != Topology::Plane;
         if has_edges && recurrence.shift != Cell::default() {
-            let plane = self.lab.on(Topology::Plane);
+            let plane = self.runner.on(Topology::Plane);
             if plane.find_recurrence(&cells, recurrence.period)?.is_some() {
                 // It is an ordinary ship, on its way to a wall or to itself.
                 return Ok(None);
@@ -94,12 +103,16 @@ impl<'a> Remains<'a> {
     }
 
     fn reasons_in(&self, square: Rect, margin: i64) -> Result<Unsettled> {
-        let Lab { rule, topology, .. } = *self.lab;
-        let mut grid =
-            ClusterGrid::of(&self.cells, square.grown(margin), topology, self.lab.budget)?;
+        let PatternRunner { rule, topology, .. } = *self.runner;
+        let mut grid = ClusterGrid::of(
+            &self.cells,
+            square.grown(margin),
+            topology,
+            self.runner.budget,
+        )?;
         let mut reasons = Unsettled::default();
         for y in square.top..square.bottom {
-            self.lab.progress.check()?;
+            self.runner.progress.check()?;
             for seed in grid.cells_in_row(y, square.left..square.right) {
                 let mut cluster = Cluster::new(seed, square);
                 grid.flood(seed, REACH, |cell| cluster.add(cell, self));
@@ -121,7 +134,7 @@ impl<'a> Remains<'a> {
     fn is_alive_later(&self, position: Cell) -> bool {
         let mut is_alive = false;
         let area = Rect::of_cell(position);
-        visit_cells_shown_in(&self.later, self.lab.topology, area, |_| is_alive = true);
+        visit_cells_shown_in(&self.later, self.runner.topology, area, |_| is_alive = true);
         is_alive
     }
 }
@@ -162,7 +175,7 @@ impl Cluster {
             self.cells += 1;
             self.disturbed_cells += u128::from(remains.disturbed.contains(cell));
         } else if self.repeats {
-            self.meets_itself |= remains.lab.topology.fold(cell) == Some(self.seed);
+            self.meets_itself |= remains.runner.topology.fold(cell) == Some(self.seed);
         }
     }
 }

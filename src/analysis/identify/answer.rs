@@ -1,11 +1,11 @@
 //! Chooses between what a pattern does alone on the plane and what it does on its board.
 
 use super::identity::Identity;
-use super::on_board::{fate_on_board, is_borne_out};
+use super::on_board::{fate_on_board, holds_on_board};
 use super::search::{MOST_CELLS, fate_on_plane, work_for};
 use super::unrolling::unroll;
 use crate::analysis::cell_lists::sorted;
-use crate::analysis::recurrence::Lab;
+use crate::analysis::runner::PatternRunner;
 use crate::engine::Setup;
 use crate::life::{Cell, Pattern, Progress, Result, Topology};
 
@@ -29,7 +29,7 @@ pub fn identify(
     if tiles.is_empty() {
         return Ok(Identity::dies(0));
     }
-    let board = Lab::new(pattern.rule, &setup.budget, progress).on(pattern.topology);
+    let board = PatternRunner::new(pattern.rule, &setup.budget, progress).on(pattern.topology);
     let _start_memory = board.reserve_cells(tiles.population())?;
     let cells = sorted(tiles.cells());
     drop(tiles);
@@ -44,8 +44,13 @@ pub fn identify(
 }
 
 /// The plane's answer says more: it has names, and knows guns and escaping ships. So it is given
-/// wherever the board bears it out.
-fn fate(board: &Lab<'_>, cells: Vec<Cell>, limit: u64, setup: &Setup) -> Result<Identity> {
+/// wherever it holds on the board too.
+fn fate(
+    board: &PatternRunner<'_>,
+    cells: Vec<Cell>,
+    limit: u64,
+    setup: &Setup,
+) -> Result<Identity> {
     let plane = board.on(Topology::Plane);
     if board.topology == Topology::Plane {
         return fate_on_plane(plane, cells, limit, setup);
@@ -55,7 +60,7 @@ fn fate(board: &Lab<'_>, cells: Vec<Cell>, limit: u64, setup: &Setup) -> Result<
         let _copies_memory = board.reserve_cells(2 * cells.len() as u64)?;
         let identity = fate_on_plane(plane, unrolled.clone(), limit, setup)?;
         board.allow_work(2 * work);
-        if is_borne_out(&identity, board, &cells, &unrolled)? {
+        if holds_on_board(&identity, board, &cells, &unrolled)? {
             return Ok(identity);
         }
     }
@@ -71,7 +76,7 @@ pub fn unrolled_bounds(
     progress: &Progress,
 ) -> Result<Option<crate::life::Rect>> {
     let cells = sorted(pattern.cells.flattened(&setup.budget)?.cells());
-    let board = Lab::new(pattern.rule, &setup.budget, progress).on(pattern.topology);
+    let board = PatternRunner::new(pattern.rule, &setup.budget, progress).on(pattern.topology);
     let unrolled = unroll(&board, &cells)?.unwrap_or(cells);
     Ok(crate::life::Rect::around_cells(&unrolled))
 }
@@ -80,7 +85,7 @@ pub fn unrolled_bounds(
 mod tests {
     use super::*;
     use crate::analysis::testing::{GLIDER, drawn, setup_within};
-    use crate::life::{Budget, Cause, Density, Rect, Size};
+    use crate::life::{Budget, Density, Rect, Size};
 
     fn identify_within(cells: Vec<Cell>, budget: &Budget) -> Result<Identity> {
         let pattern = Pattern::from_cells(cells).unwrap();
@@ -118,9 +123,6 @@ mod tests {
         let square = Rect::at(Cell::default(), 256, 256);
         let budget = Budget::new(2 << 20);
         let error = identify_within(square.positions().collect(), &budget).unwrap_err();
-        assert!(
-            matches!(error.cause(), Cause::OverBudget { .. }),
-            "{error:?}"
-        );
+        assert!(error.is_over_budget(), "{error:?}");
     }
 }

@@ -2,21 +2,21 @@
 
 use super::emission::Emitter;
 use super::identity::{Identity, Kind};
-use crate::analysis::apgcode::apgcode;
-use crate::analysis::names::common_name;
+use crate::analysis::apgcode::{apgcode, common_name};
 use crate::analysis::orbit::{Orbit, cells_of_all};
-use crate::analysis::recurrence::{Lab, Recurrence};
+use crate::analysis::recurrence::Recurrence;
+use crate::analysis::runner::PatternRunner;
 use crate::life::{Cell, Result, Topology, least_common_multiple};
 use gcd::Gcd;
 use rustc_hash::FxHashMap;
 
 /// The objects that a pattern ends as. Their first phases are those of generation `seen_at`.
-pub struct Ending<'a> {
+pub struct FinalObjects<'a> {
     pub objects: &'a [Orbit],
     pub seen_at: u64,
 }
 
-impl Ending<'_> {
+impl FinalObjects<'_> {
     /// The objects' cells at a generation, had they always been there.
     pub fn cells_at(&self, generation: u64) -> Vec<Cell> {
         cells_of_all(self.objects, generation as i64 - self.seen_at as i64)
@@ -31,7 +31,7 @@ impl Ending<'_> {
     }
 
     /// `lifespan` is the first generation at which the pattern is just these objects.
-    pub fn describe(&self, lifespan: u64, lab: &Lab<'_>) -> Result<Identity> {
+    pub fn describe(&self, lifespan: u64, runner: &PatternRunner<'_>) -> Result<Identity> {
         let Some(first) = self.objects.first() else {
             return Ok(Identity::dies(lifespan));
         };
@@ -44,7 +44,7 @@ impl Ending<'_> {
         let period = self.common_period();
         let cycles = period as i64 / first.period();
         let shift = Cell::new(first.shift.x * cycles, first.shift.y * cycles);
-        describe_repeat(lab, &self.cells_at(0), Recurrence { period, shift })
+        describe_repeat(runner, &self.cells_at(0), Recurrence { period, shift })
     }
 
     /// The least common multiple of the objects' periods.
@@ -102,8 +102,12 @@ fn moving(kind: Kind, Recurrence { period, shift }: Recurrence) -> Identity {
     }
 }
 
-/// Of cells that are the same again. Only what stands alone on the plane has a code.
-pub fn describe_repeat(lab: &Lab<'_>, cells: &[Cell], recurrence: Recurrence) -> Result<Identity> {
+/// Describes cells that come back. Only what stands alone on the plane has a code.
+pub fn describe_repeat(
+    runner: &PatternRunner<'_>,
+    cells: &[Cell],
+    recurrence: Recurrence,
+) -> Result<Identity> {
     let mut identity = if recurrence.shift != Cell::default() {
         moving(Kind::Spaceship, recurrence)
     } else if recurrence.period > 1 {
@@ -111,17 +115,17 @@ pub fn describe_repeat(lab: &Lab<'_>, cells: &[Cell], recurrence: Recurrence) ->
     } else {
         Identity::standing(Kind::StillLife, 1)
     };
-    let Some(orbit) = lab.orbit_of(cells, recurrence)? else {
+    let Some(orbit) = runner.orbit_of(cells, recurrence)? else {
         return Ok(identity);
     };
     if identity.kind == Kind::Oscillator {
         identity.heat = Some(heat(&orbit));
         identity.volatility = Some(volatility(&orbit));
     }
-    if lab.topology == Topology::Plane {
-        identity.apgcode = apgcode(&orbit, lab.rule);
+    if runner.topology == Topology::Plane {
+        identity.apgcode = apgcode(&orbit, runner.rule);
         let code = identity.apgcode.as_deref();
-        identity.name = code.and_then(|code| common_name(code, lab.rule));
+        identity.name = code.and_then(|code| common_name(code, runner.rule));
     }
     Ok(identity)
 }
@@ -151,7 +155,8 @@ fn volatility(orbit: &Orbit) -> f64 {
     rotor.count() as f64 / phases_alive.len() as f64
 }
 
-/// As a fraction of c, which is one cell a generation. By custom an oblique speed is not reduced.
+/// The speed as a fraction of c, which is one cell a generation. By custom an oblique speed is not
+/// reduced.
 fn speed_text(shift: Cell, period: u64) -> String {
     let across = shift.x.unsigned_abs();
     let down = shift.y.unsigned_abs();

@@ -9,11 +9,11 @@
 //! copy has the same life, so it is enough that the first and the loose objects meet nothing more.
 //! There may be several cores, if a line parts each from each other, outputs and all.
 
-use super::scene::Scene;
+use super::decomposition::Decomposition;
 use crate::analysis::cell_lists::sorted;
-use crate::analysis::orbit::{Orbit, cells_of_all};
-use crate::analysis::recurrence::{Lab, Recurrence};
-use crate::analysis::track::{Track, part_for_ever};
+use crate::analysis::orbit::{Orbit, Track, cells_of_all, part_for_ever};
+use crate::analysis::recurrence::Recurrence;
+use crate::analysis::runner::PatternRunner;
 use crate::engine::TileRun;
 use crate::life::{Cell, Rect, Result, divisors};
 use gcd::Gcd;
@@ -31,21 +31,22 @@ fn moved(cells: &[Cell], shift: Cell, times: u64) -> impl Iterator<Item = Cell> 
         .map(move |cell| cell.offset(shift.x * times, shift.y * times))
 }
 
-/// The emitters that the scene consists of, apart from loose objects, or none if that is not shown.
-/// `later` is the scene's cells after `period` generations.
+/// The emitters that the decomposition consists of, apart from loose objects, or none if that is
+/// not shown. `later` is the decomposition's cells after `period` generations.
 pub fn find_emitters(
-    lab: &Lab<'_>,
-    scene: &Scene,
+    runner: &PatternRunner<'_>,
+    decomposition: &Decomposition,
     later: &[Cell],
     period: u64,
 ) -> Result<Option<Vec<Emitter>>> {
-    let Some(proposal) = Proposal::of(lab, scene, later, period)? else {
+    let Some(proposal) = Proposal::of(runner, decomposition, later, period)? else {
         return Ok(None);
     };
-    let Some(cycles) = proposal.cycles_until_clear(lab)? else {
+    let Some(cycles) = proposal.cycles_until_clear(runner)? else {
         return Ok(None);
     };
-    let found = lab.cells_within_work(&scene.cells(&scene.all()), cycles * period)?;
+    let found =
+        runner.cells_within_work(&decomposition.cells(&decomposition.all()), cycles * period)?;
     let is_shown = found.is_some_and(|cells| cells == proposal.predicted_cells(cycles));
     Ok(is_shown.then_some(proposal.emitters))
 }
@@ -53,7 +54,7 @@ pub fn find_emitters(
 /// An oscillator that only stands by may be within the core's reach in the phase of a proof, and so
 /// add its own period. The shorter periods are therefore tried in a few later phases too.
 pub fn with_least_period(
-    lab: &Lab<'_>,
+    runner: &PatternRunner<'_>,
     cells: &[Cell],
     mut emitters: Vec<Emitter>,
 ) -> Result<Vec<Emitter>> {
@@ -63,12 +64,14 @@ pub fn with_least_period(
             break;
         };
         let longest = emitter.least_step.period;
-        let cells = lab.cells_after(cells, delay)?;
-        let scene = Scene::of(lab, &cells)?;
-        let mut run = lab.start(&cells)?;
+        let cells = runner.cells_after(cells, delay)?;
+        let decomposition = Decomposition::of(runner, &cells)?;
+        let mut run = runner.start(&cells)?;
         for period in divisors(longest).into_iter().filter(|&each| each < longest) {
-            lab.run_to(&mut run, period)?;
-            if let Some(shorter) = find_emitters(lab, &scene, &lab.cells_of(&run), period)? {
+            runner.run_to(&mut run, period)?;
+            if let Some(shorter) =
+                find_emitters(runner, &decomposition, &runner.cells_of(&run), period)?
+            {
                 emitters = shorter;
                 break;
             }
@@ -84,24 +87,29 @@ struct Proposal {
 }
 
 impl Proposal {
-    /// Takes out of the scene, one after another, the parts that are found again in `later`, moved or not.
-    /// It succeeds once all that is left is periodic objects.
-    fn of(lab: &Lab<'_>, scene: &Scene, later: &[Cell], period: u64) -> Result<Option<Self>> {
+    /// Takes out of the decomposition, one after another, the parts that are found again in
+    /// `later`, moved or not. It succeeds once all that is left is periodic objects.
+    fn of(
+        runner: &PatternRunner<'_>,
+        decomposition: &Decomposition,
+        later: &[Cell],
+        period: u64,
+    ) -> Result<Option<Self>> {
         let later: FxHashSet<Cell> = later.iter().copied().collect();
         let mut emitters = Vec::new();
-        let mut rest = scene.all();
+        let mut rest = decomposition.all();
         while emitters.len() < MOST_EMITTERS {
-            lab.add_work(later.len() as u64 / 16);
-            let Some(shift) = scene.likeliest_shift(&rest, &later, period, lab) else {
+            runner.add_work(later.len() as u64 / 16);
+            let Some(shift) = decomposition.likeliest_shift(&rest, &later, period, runner) else {
                 break;
             };
             let step = Recurrence { period, shift };
-            let (core, others) = scene.split(rest, later.clone(), step);
-            let Some(emitter) = Emitter::of(lab, core, step)? else {
+            let (core, others) = decomposition.split(rest, later.clone(), step);
+            let Some(emitter) = Emitter::of(runner, core, step)? else {
                 break;
             };
             emitters.push(emitter);
-            if let Some(loose) = scene.objects(lab, &others)? {
+            if let Some(loose) = decomposition.objects(runner, &others)? {
                 return Ok(Some(Self {
                     period,
                     emitters,
@@ -114,13 +122,13 @@ impl Proposal {
     }
 
     /// How many periods must be run for real, if any number will do.
-    fn cycles_until_clear(&self, lab: &Lab<'_>) -> Result<Option<u64>> {
+    fn cycles_until_clear(&self, runner: &PatternRunner<'_>) -> Result<Option<u64>> {
         let loose: Vec<Track> = self.loose.iter().map(Orbit::track).collect();
-        let paths = self.emitters.iter().map(|emitter| emitter.paths(lab));
+        let paths = self.emitters.iter().map(|emitter| emitter.paths(runner));
         let paths: Vec<Paths> = paths.collect::<Result<_>>()?;
 
         let mut cycles = FEWEST_GENERATIONS_RUN.div_ceil(self.period).max(2);
-        while cycles <= MOST_CYCLES_RUN && !lab.is_exhausted() {
+        while cycles <= MOST_CYCLES_RUN && !runner.is_exhausted() {
             let wholes: Vec<Vec<Track>> = paths.iter().map(|own| own.all_after(cycles)).collect();
             let are_apart = (1..wholes.len()).all(|index| {
                 let earlier = &wholes[..index];
@@ -131,7 +139,7 @@ impl Proposal {
             if are_apart
                 && paths
                     .iter()
-                    .all(|own| own.is_clear_after(cycles, &loose, lab))
+                    .all(|own| own.is_clear_after(cycles, &loose, runner))
             {
                 return Ok(Some(cycles));
             }
@@ -157,35 +165,38 @@ impl Proposal {
 }
 
 pub struct Emitter {
-    /// That of the proof, which all the emitters of a scene share.
+    /// The step of the proof, which all the emitters of a decomposition share.
     step: Recurrence,
-    /// The shortest after which the core is back.
+    /// The shortest step after which the core is back.
     pub least_step: Recurrence,
-    /// Its output touches the core, and so is all one piece.
+    /// The output touches the core, and so is all one piece.
     pub draws_wick: bool,
     core: Vec<Cell>,
-    /// As it is one period from now.
+    /// The output as it is one period from now.
     output: Vec<Orbit>,
 }
 
 impl Emitter {
-    /// If the core comes back by itself, with objects that do not keep up with it.
-    fn of(lab: &Lab<'_>, core: Vec<Cell>, step: Recurrence) -> Result<Option<Self>> {
-        let mut made: FxHashSet<Cell> = lab.cells_after(&core, step.period)?.into_iter().collect();
+    /// None unless the core comes back by itself, with new objects that do not keep up with it.
+    fn of(runner: &PatternRunner<'_>, core: Vec<Cell>, step: Recurrence) -> Result<Option<Self>> {
+        let mut made: FxHashSet<Cell> = runner
+            .cells_after(&core, step.period)?
+            .into_iter()
+            .collect();
         let core_again: FxHashSet<Cell> = moved(&core, step.shift, 1).collect();
         if !core_again.is_subset(&made) {
             return Ok(None);
         }
         made.retain(|cell| !core_again.contains(cell));
         let touches_core = |cell: &Cell| {
-            let mut around = lab.rule.offsets();
+            let mut around = runner.rule.offsets();
             around.any(|offset| core_again.contains(&cell.offset(offset.x, offset.y)))
         };
         let draws_wick = made.iter().any(touches_core);
         if made.is_empty() {
             return Ok(None);
         }
-        let Some(output) = Scene::of(lab, &sorted(made))?.into_objects(lab)? else {
+        let Some(output) = Decomposition::of(runner, &sorted(made))?.into_objects(runner)? else {
             return Ok(None);
         };
         let keeps_up = |object: &Orbit| object.track().velocity() == step.velocity();
@@ -193,7 +204,7 @@ impl Emitter {
             return Ok(None);
         }
         Ok(Some(Self {
-            least_step: least_step(lab, &core, step)?,
+            least_step: least_step(runner, &core, step)?,
             draws_wick,
             step,
             core,
@@ -205,33 +216,33 @@ impl Emitter {
         self.output.iter().any(|object| !object.is_moving())
     }
 
-    fn paths(&self, lab: &Lab<'_>) -> Result<Paths> {
+    fn paths(&self, runner: &PatternRunner<'_>) -> Result<Paths> {
         Ok(Paths {
             step: self.step,
-            core: self.core_tracks(lab)?,
+            core: self.core_tracks(runner)?,
             output: self.output.iter().map(Orbit::track).collect(),
         })
     }
 
     /// Boxes that move with the core, and hold all its cells at all times, with those of its newest
     /// output.
-    fn core_tracks(&self, lab: &Lab<'_>) -> Result<Vec<Track>> {
+    fn core_tracks(&self, runner: &PatternRunner<'_>) -> Result<Vec<Track>> {
         const GRID: f64 = 8.0;
         // A cell is at most a stride from one that was sampled, and so is the grid.
         const MARGIN: i64 = 2 * TileRun::STRIDE as i64;
         let velocity = self.step.velocity();
         let mut squares = FxHashSet::default();
-        let mut run = lab.start(&self.core)?;
+        let mut run = runner.start(&self.core)?;
         while run.generation() < self.step.period {
             let [dx, dy] = velocity.map(|speed| speed * run.generation() as f64);
-            for cell in lab.cells_of(&run) {
+            for cell in runner.cells_of(&run) {
                 let corner = |position: f64| ((position / GRID).floor() * GRID) as i64;
                 squares.insert(Cell::new(
                     corner(cell.x as f64 - dx),
                     corner(cell.y as f64 - dy),
                 ));
             }
-            lab.step(&mut run, TileRun::STRIDE)?;
+            runner.step(&mut run, TileRun::STRIDE)?;
         }
         let track = |corner| {
             Track::moving(
@@ -244,7 +255,7 @@ impl Emitter {
 }
 
 /// The least part of a step that does as the whole does.
-fn least_step(lab: &Lab<'_>, core: &[Cell], step: Recurrence) -> Result<Recurrence> {
+fn least_step(runner: &PatternRunner<'_>, core: &[Cell], step: Recurrence) -> Result<Recurrence> {
     let Cell { x, y } = step.shift;
     let most_parts = [x, y].map(i64::unsigned_abs);
     let most_parts = most_parts.into_iter().fold(step.period, Gcd::gcd);
@@ -253,7 +264,7 @@ fn least_step(lab: &Lab<'_>, core: &[Cell], step: Recurrence) -> Result<Recurren
             period: step.period / parts,
             shift: Cell::new(x / parts as i64, y / parts as i64),
         };
-        if only_gains(lab, core, part, parts)? {
+        if only_gains(runner, core, part, parts)? {
             return Ok(part);
         }
     }
@@ -262,12 +273,17 @@ fn least_step(lab: &Lab<'_>, core: &[Cell], step: Recurrence) -> Result<Recurren
 
 /// Whether, so many times running, a step brings back all that there was before it. Once is not
 /// enough: a gun may keep a block in every other cycle.
-fn only_gains(lab: &Lab<'_>, core: &[Cell], step: Recurrence, times: u64) -> Result<bool> {
-    let mut run = lab.start(core)?;
+fn only_gains(
+    runner: &PatternRunner<'_>,
+    core: &[Cell],
+    step: Recurrence,
+    times: u64,
+) -> Result<bool> {
+    let mut run = runner.start(core)?;
     let mut before = core.to_vec();
     for time in 1..=times {
-        lab.run_to(&mut run, time * step.period)?;
-        let after = lab.cells_of(&run);
+        runner.run_to(&mut run, time * step.period)?;
+        let after = runner.cells_of(&run);
         if !moved(&before, step.shift, 1).all(|cell| after.binary_search(&cell).is_ok()) {
             return Ok(false);
         }
@@ -304,9 +320,9 @@ impl Paths {
         core.chain(output).collect()
     }
 
-    /// Whether, from then on, the first output and the loose objects meet neither the core, nor each
-    /// other, nor any later output. Things of one velocity keep their distance.
-    fn is_clear_after(&self, cycles: u64, loose: &[Track], lab: &Lab<'_>) -> bool {
+    /// Whether, from then on, the first output and the loose objects meet neither the core, nor
+    /// each other, nor any later output. Things of one velocity keep their distance.
+    fn is_clear_after(&self, cycles: u64, loose: &[Track], runner: &PatternRunner<'_>) -> bool {
         let mut elders: Vec<Track> = loose
             .iter()
             .map(|&track| self.after(track, cycles))
@@ -317,7 +333,7 @@ impl Paths {
         let newest: Vec<Track> = self.output_of(cycles - 1, cycles).collect();
 
         elders.iter().all(|&elder| {
-            lab.add_work(others.len() as u64 / 32);
+            runner.add_work(others.len() as u64 / 32);
             let is_other_speed = |other: &&Track| other.velocity() != elder.velocity();
             let meets = |&other: &Track| elder.may_meet(other);
             let meets_stream = |&first: &Track| elder.may_meet_stream(first, self.step.velocity());

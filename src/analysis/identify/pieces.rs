@@ -4,10 +4,10 @@
 //! again. So a cluster that is no object alone is tried with its neighbours, further and further
 //! off.
 
-use crate::analysis::cell_lists::{REACH, clusters, sorted};
-use crate::analysis::groups::Groups;
+use crate::analysis::cell_lists::{REACH, UnionFind, clusters, sorted};
 use crate::analysis::orbit::Orbit;
-use crate::analysis::recurrence::Lab;
+use crate::analysis::recurrence::find_short_orbit;
+use crate::analysis::runner::PatternRunner;
 use crate::life::{Cell, Rect, Result};
 use rustc_hash::FxHashSet;
 
@@ -17,7 +17,7 @@ pub const LONGEST_PERIOD: u64 = 96;
 /// How far apart the clusters of one object are tried at, in turn.
 const WIDER_REACHES: [i64; 5] = [3, 4, 6, 10, 16];
 
-pub struct Piece {
+pub struct PatternPiece {
     /// Sorted.
     pub cells: Vec<Cell>,
     /// None if it is not an object by itself.
@@ -25,7 +25,7 @@ pub struct Piece {
     bounds: Rect,
 }
 
-impl Piece {
+impl PatternPiece {
     fn new(cells: Vec<Cell>, orbit: Option<Orbit>) -> Self {
         Self {
             bounds: Rect::around_cells(&cells).unwrap_or(Rect::ORIGIN),
@@ -34,17 +34,17 @@ impl Piece {
         }
     }
 
-    fn of(lab: &Lab<'_>, cells: Vec<Cell>) -> Result<Self> {
+    fn of(runner: &PatternRunner<'_>, cells: Vec<Cell>) -> Result<Self> {
         /// Nearly all objects have come back by now, and the sparse step is quicker to start.
         const FIRST_TRY: usize = 4;
-        lab.progress.check()?;
-        lab.add_work(2 * cells.len() as u64);
+        runner.progress.check()?;
+        runner.add_work(2 * cells.len() as u64);
         let orbit = if cells.len() > MOST_CELLS {
             None
-        } else if let Some(orbit) = Orbit::find(&cells, lab.rule, FIRST_TRY) {
+        } else if let Some(orbit) = find_short_orbit(&cells, runner.rule, FIRST_TRY) {
             Some(orbit)
         } else {
-            lab.find_orbit(&cells, LONGEST_PERIOD)?
+            runner.find_orbit(&cells, LONGEST_PERIOD)?
         };
         Ok(Self::new(cells, orbit))
     }
@@ -64,7 +64,7 @@ enum Pairing {
 }
 
 impl Pairing {
-    fn seeks_partners(self, piece: &Piece) -> bool {
+    fn seeks_partners(self, piece: &PatternPiece) -> bool {
         match (self, &piece.orbit) {
             (_, None) => true,
             (Self::OneActiveOrMoving, Some(orbit)) => orbit.is_moving(),
@@ -72,25 +72,25 @@ impl Pairing {
         }
     }
 
-    fn accepts(self, partner: &Piece) -> bool {
+    fn accepts(self, partner: &PatternPiece) -> bool {
         partner.is_active() || !matches!(self, Self::BothActive)
     }
 }
 
-pub fn pieces_of(lab: &Lab<'_>, cells: &[Cell]) -> Result<Vec<Piece>> {
+pub fn pieces_of(runner: &PatternRunner<'_>, cells: &[Cell]) -> Result<Vec<PatternPiece>> {
     let clusters = clusters(cells.iter().copied(), REACH).into_iter();
-    let pieces = clusters.map(|cluster| Piece::of(lab, cluster));
+    let pieces = clusters.map(|cluster| PatternPiece::of(runner, cluster));
     let mut pieces = pieces.collect::<Result<Vec<_>>>()?;
     let mut tried = FxHashSet::default();
     for reach in WIDER_REACHES {
         for pairing in [Pairing::BothActive, Pairing::OneActive] {
-            if lab.is_exhausted() || !pieces.iter().any(Piece::is_active) {
+            if runner.is_exhausted() || !pieces.iter().any(PatternPiece::is_active) {
                 return Ok(pieces);
             }
-            for group in regrouped(lab, std::mem::take(&mut pieces), reach, pairing) {
+            for group in regrouped(runner, std::mem::take(&mut pieces), reach, pairing) {
                 let population: usize = group.iter().map(|piece| piece.cells.len()).sum();
                 if group.len() > 1 && population <= MOST_CELLS && tried.insert(cells_of(&group)) {
-                    let whole = Piece::of(lab, cells_of(&group))?;
+                    let whole = PatternPiece::of(runner, cells_of(&group))?;
                     if !whole.is_active() {
                         pieces.push(whole);
                         continue;
@@ -105,14 +105,18 @@ pub fn pieces_of(lab: &Lab<'_>, cells: &[Cell]) -> Result<Vec<Piece>> {
 
 /// Tries each active or moving piece once more with all that is near it, however large that is, and
 /// for a period of up to `longest`.
-pub fn with_large_objects(lab: &Lab<'_>, pieces: Vec<Piece>, longest: u64) -> Result<Vec<Piece>> {
+pub fn with_large_objects(
+    runner: &PatternRunner<'_>,
+    pieces: Vec<PatternPiece>,
+    longest: u64,
+) -> Result<Vec<PatternPiece>> {
     const WIDEST_REACH: i64 = 48;
     let mut joined = Vec::new();
-    for group in regrouped(lab, pieces, WIDEST_REACH, Pairing::OneActiveOrMoving) {
+    for group in regrouped(runner, pieces, WIDEST_REACH, Pairing::OneActiveOrMoving) {
         if group.len() > 1 || group[0].is_active() {
             let cells = cells_of(&group);
-            if let Some(orbit) = lab.find_orbit(&cells, longest)? {
-                joined.push(Piece::new(cells, Some(orbit)));
+            if let Some(orbit) = runner.find_orbit(&cells, longest)? {
+                joined.push(PatternPiece::new(cells, Some(orbit)));
                 continue;
             }
         }
@@ -121,18 +125,23 @@ pub fn with_large_objects(lab: &Lab<'_>, pieces: Vec<Piece>, longest: u64) -> Re
     Ok(joined)
 }
 
-fn cells_of(pieces: &[Piece]) -> Vec<Cell> {
+fn cells_of(pieces: &[PatternPiece]) -> Vec<Cell> {
     sorted(pieces.iter().flat_map(|piece| &piece.cells).copied())
 }
 
 /// Each piece is in one group with its partners within reach.
-fn regrouped(lab: &Lab<'_>, pieces: Vec<Piece>, reach: i64, pairing: Pairing) -> Vec<Vec<Piece>> {
-    let mut groups = Groups::apart(pieces.len());
+fn regrouped(
+    runner: &PatternRunner<'_>,
+    pieces: Vec<PatternPiece>,
+    reach: i64,
+    pairing: Pairing,
+) -> Vec<Vec<PatternPiece>> {
+    let mut groups = UnionFind::apart(pieces.len());
     for (index, piece) in pieces.iter().enumerate() {
-        if !pairing.seeks_partners(piece) || lab.is_exhausted() {
+        if !pairing.seeks_partners(piece) || runner.is_exhausted() {
             continue;
         }
-        lab.add_work(pieces.len() as u64 / 256);
+        runner.add_work(pieces.len() as u64 / 256);
         let vicinity = piece.bounds.grown(reach);
         for (other_index, other) in pieces.iter().enumerate() {
             if pairing.accepts(other) && vicinity.intersection(other.bounds).is_some() {
@@ -154,11 +163,12 @@ mod tests {
     fn an_oscillator_is_one_piece_even_in_the_phases_in_which_it_falls_apart() {
         let budget = Budget::unlimited();
         let progress = Progress::default();
-        let lab = Lab::new(Rule::LIFE, &budget, &progress);
+        let runner = PatternRunner::new(Rule::LIFE, &budget, &progress);
         let mut most_clusters = 0;
         for phase in descendants(&named("pentadecathlon"), Rule::LIFE).take(15) {
             most_clusters = most_clusters.max(clusters(phase.clone(), REACH).len());
-            let pieces = pieces_of(&lab, &sorted([phase, drawn(BLOCK, 40, 0)].concat())).unwrap();
+            let pieces =
+                pieces_of(&runner, &sorted([phase, drawn(BLOCK, 40, 0)].concat())).unwrap();
             let periods = pieces
                 .iter()
                 .map(|piece| Some(piece.orbit.as_ref()?.period()));

@@ -1,33 +1,33 @@
 //! Runs a pattern on the plane, and tries to prove its fate whenever its population falls into a
 //! rhythm.
 
-use super::description::{Ending, describe_emitters, describe_repeat, describe_stretch};
+use super::decomposition::Decomposition;
+use super::description::{FinalObjects, describe_emitters, describe_repeat, describe_stretch};
 use super::emission::{find_emitters, with_least_period};
 use super::identity::Identity;
-use super::rhythm::{Rhythm, find_rhythm};
-use super::scene::Scene;
 use super::settling::find_objects;
 use super::stretching::find_stretch;
 use crate::analysis::cell_lists::sorted;
-use crate::analysis::recurrence::{FirstPhases, Lab};
+use crate::analysis::recurrence::FirstPhases;
+use crate::analysis::runner::PatternRunner;
 use crate::engine::{Board, EngineKind, Setup, TileRun};
-use crate::life::{Cell, Error, ErrorKind, Progress, Rect, Result, TileMap, divisors};
+use crate::life::{Cell, Error, Progress, Rect, Result, TileMap, divisors};
 
 pub const USUAL_MAX_GENERATIONS: u64 = 100_000;
 /// A pattern with more cells than this is given up.
 pub const MOST_CELLS: u64 = 1_000_000;
 /// Beyond this, floating point cannot tell whether two paths cross.
 const LONGEST_TRACKED_SIDE: i64 = 1 << 40;
-/// The work for a pattern of up to `SMALL_POPULATION`: about a second and a half. It is counted and not
-/// timed, so that every machine gives the same answer.
+/// The work for a pattern of up to `SMALL_POPULATION`: about a second and a half. It is counted and
+/// not timed, so that every machine gives the same answer.
 const USUAL_WORK: u64 = 3_000_000;
 const SMALL_POPULATION: u64 = 200;
 /// A larger pattern, or a higher limit, gets more work in proportion, up to so many times as much.
 const MOST_WORK_FACTOR: u64 = 30;
 /// A rhythm shows only some periods after it has begun, so the run goes this far past its limit.
 const OVERRUN: u64 = 4096;
-/// About how many lists' worth of memory goes into a proof: the cells, the hash set and the clusters
-/// made from them, the phases of their objects, and a later generation to compare.
+/// About how many lists' worth of memory goes into a proof: the cells, the hash set and the
+/// clusters made from them, the phases of their objects, and a later generation to compare.
 const WORKING_COPIES: u64 = 12;
 
 pub fn work_for(population: u64, max_generations: u64) -> u64 {
@@ -38,7 +38,7 @@ pub fn work_for(population: u64, max_generations: u64) -> u64 {
 
 /// The cells are sorted.
 pub fn fate_on_plane(
-    lab: Lab<'_>,
+    runner: PatternRunner<'_>,
     mut cells: Vec<Cell>,
     max_generations: u64,
     setup: &Setup,
@@ -48,11 +48,11 @@ pub fn fate_on_plane(
     for cell in &mut cells {
         *cell = cell.offset(-bounds.left, -bounds.top);
     }
-    let search = Search {
+    let search = FateSearch {
         start: &cells,
         max_generations,
         setup,
-        lab,
+        runner,
     };
     let identity = search.run()?;
     let is_too_wide = bounds.width().max(bounds.height()) > LONGEST_TRACKED_SIDE;
@@ -62,11 +62,11 @@ pub fn fate_on_plane(
     Ok(identity)
 }
 
-struct Search<'a> {
+struct FateSearch<'a> {
     start: &'a [Cell],
     max_generations: u64,
     setup: &'a Setup,
-    lab: Lab<'a>,
+    runner: PatternRunner<'a>,
 }
 
 /// A part of the run that is watched pass by pass.
@@ -76,9 +76,10 @@ struct Watch {
     first: u64,
     /// At every `TileRun::STRIDE` generations.
     populations: Vec<u64>,
-    /// How many of those there must be before the next look at them.
+    /// How many populations there must be before they are next searched for a rhythm.
     next_look: usize,
-    /// With the number of populations at the time. It stands unless something more exact is shown soon.
+    /// A proof of stretching, with the number of populations at the time. It is the answer unless
+    /// something more exact is shown soon.
     stretch: Option<(Identity, usize)>,
 }
 
@@ -88,7 +89,7 @@ impl Watch {
     }
 }
 
-impl Search<'_> {
+impl FateSearch<'_> {
     /// One watch covers the usual limit. Past that, HashLife may be far quicker, so the run goes on
     /// in jumps, each half as long as the run so far, with a watch after each.
     fn run(self) -> Result<Identity> {
@@ -96,7 +97,7 @@ impl Search<'_> {
         let mut now = 0;
         loop {
             let mut watch = Watch {
-                run: self.lab.start(&cells)?,
+                run: self.runner.start(&cells)?,
                 first: now,
                 populations: Vec::new(),
                 next_look: 0,
@@ -115,7 +116,7 @@ impl Search<'_> {
             }
             let length = (now / 2).min(self.max_generations - now);
             cells = match self.jump(&watch.run.cells(), length) {
-                Err(error) if error.kind() == ErrorKind::TooLarge => {
+                Err(error) if error.is_too_large() => {
                     return Ok(Identity::unknown(now));
                 }
                 later => later?,
@@ -126,19 +127,19 @@ impl Search<'_> {
 
     fn watch(&self, watch: &mut Watch) -> Result<Option<Identity>> {
         let work = work_for(watch.run.population(), self.max_generations);
-        self.lab.allow_work(work);
+        self.runner.allow_work(work);
         let length = USUAL_MAX_GENERATIONS.min(self.max_generations - watch.first) + OVERRUN;
 
         let mut first_phases = FirstPhases::default();
         while watch.run.generation() < length && watch.run.population() <= MOST_CELLS {
             if watch.first == 0
-                && let Some(recurrence) = first_phases.check(&watch.run, &self.lab)?
+                && let Some(recurrence) = first_phases.check(&watch.run, &self.runner)?
             {
-                return describe_repeat(&self.lab, self.start, recurrence).map(Some);
+                return describe_repeat(&self.runner, self.start, recurrence).map(Some);
             }
             if watch.run.generation().is_multiple_of(TileRun::STRIDE) {
                 watch.populations.push(watch.run.population());
-                self.lab
+                self.runner
                     .progress
                     .report(watch.generation() as f64, self.max_generations as f64);
                 if let Some(identity) = self.look(watch)? {
@@ -146,13 +147,13 @@ impl Search<'_> {
                 }
             }
             let stride = FirstPhases::stride_of(&watch.run);
-            match self.lab.step(&mut watch.run, stride) {
-                Err(error) if error.kind() == ErrorKind::TooLarge => {
+            match self.runner.step(&mut watch.run, stride) {
+                Err(error) if error.is_too_large() => {
                     log::info!("the pattern is not followed any further: {error}");
                     break;
                 }
                 Err(error) => return Err(error),
-                Ok(_) if self.lab.is_exhausted() => break,
+                Ok(_) if self.runner.is_exhausted() => break,
                 Ok(_) => {}
             }
         }
@@ -173,9 +174,9 @@ impl Search<'_> {
         watch.next_look = watch.next_look.max(samples + rhythm.window / 2);
 
         let _lists_memory = self
-            .lab
+            .runner
             .reserve_cells(watch.run.population() * WORKING_COPIES)?;
-        let cells = self.lab.cells_of(&watch.run);
+        let cells = self.runner.cells_of(&watch.run);
         if rhythm.gain == 0 {
             return self.prove_settling(watch, &cells, rhythm);
         }
@@ -197,10 +198,10 @@ impl Search<'_> {
         rhythm: Rhythm,
     ) -> Result<Option<Identity>> {
         let longest_period = rhythm.window as u64 * TileRun::STRIDE;
-        let Some(objects) = find_objects(&self.lab, cells, longest_period)? else {
+        let Some(objects) = find_objects(&self.runner, cells, longest_period)? else {
             return Ok(None);
         };
-        let ending = Ending {
+        let ending = FinalObjects {
             objects: &objects,
             seen_at: watch.generation(),
         };
@@ -211,12 +212,12 @@ impl Search<'_> {
             .filter(|&(generation, &population)| population != ending.population_at(generation));
         let earliest = others.last().map_or(0, |(generation, _)| generation);
         let lifespan = self.lifespan(&ending, earliest)?;
-        ending.describe(lifespan, &self.lab).map(Some)
+        ending.describe(lifespan, &self.runner).map(Some)
     }
 
     /// The first generation at which the pattern is just these objects. It is so at every later one
     /// too, so the steps from `earliest` double until they pass it, and are then halved.
-    fn lifespan(&self, ending: &Ending<'_>, mut earliest: u64) -> Result<u64> {
+    fn lifespan(&self, ending: &FinalObjects<'_>, mut earliest: u64) -> Result<u64> {
         let mut cells = self.jump(self.start, earliest)?;
         if cells == ending.cells_at(earliest) {
             return Ok(earliest);
@@ -247,19 +248,19 @@ impl Search<'_> {
         const HIDDEN_FACTORS: u64 = 12;
         let longest = rhythm.window as u64 * TileRun::STRIDE / 2;
         let periods = divisors(rhythm.period as u64 * TileRun::STRIDE * HIDDEN_FACTORS);
-        let scene = Scene::of(&self.lab, cells)?;
-        let mut run = self.lab.start(cells)?;
+        let decomposition = Decomposition::of(&self.runner, cells)?;
+        let mut run = self.runner.start(cells)?;
         for period in periods.into_iter().take_while(|&period| period <= longest) {
-            self.lab.advance(&mut run, period)?;
-            if self.lab.is_exhausted() {
+            self.runner.advance(&mut run, period)?;
+            if self.runner.is_exhausted() {
                 break;
             }
             if run.population() <= cells.len() as u64 {
                 continue;
             }
-            let later = self.lab.cells_of(&run);
-            if let Some(emitters) = find_emitters(&self.lab, &scene, &later, period)? {
-                let emitters = with_least_period(&self.lab, cells, emitters)?;
+            let later = self.runner.cells_of(&run);
+            if let Some(emitters) = find_emitters(&self.runner, &decomposition, &later, period)? {
+                let emitters = with_least_period(&self.runner, cells, emitters)?;
                 return Ok(Some(describe_emitters(&emitters)));
             }
             if watch.stretch.is_none()
@@ -274,19 +275,87 @@ impl Search<'_> {
     /// The cells so many generations on.
     fn jump(&self, cells: &[Cell], generations: u64) -> Result<Vec<Cell>> {
         if generations <= OVERRUN || self.max_generations <= USUAL_MAX_GENERATIONS {
-            return self.lab.cells_after(cells, generations);
+            return self.runner.cells_after(cells, generations);
         }
         let tiles: TileMap = cells.iter().copied().collect();
-        let pattern = self.lab.pattern_of(tiles);
+        let pattern = self.runner.pattern_of(tiles);
         let setup = self.setup.with_engine(EngineKind::Auto);
-        // The gauge is the whole search's, so loading a board must not report to it.
+        // The progress shown is that of the whole search, so loading a board must not report to it.
         let mut board = Board::new(&pattern, &setup, &Progress::default())?;
-        board.advance(generations, self.lab.progress)?;
+        board.advance(generations, self.runner.progress)?;
         if board.count()?.population > MOST_CELLS.into() {
             return Err(Error::too_large(
                 "the pattern has grown too large to look into",
             ));
         }
         Ok(sorted(board.cells_in(Rect::EVERYWHERE)?.cells()))
+    }
+}
+
+/// The fewest samples that are taken for a rhythm.
+const SHORTEST_WINDOW: usize = 12;
+/// A window must hold so many periods.
+const PERIODS_IN_WINDOW: usize = 3;
+
+/// A repeat in a series of populations, with or without a steady gain. Lengths are in samples.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Rhythm {
+    period: usize,
+    /// The most cells gained in a period.
+    gain: u64,
+    /// The rhythm holds for at least so many of the last samples.
+    window: usize,
+}
+
+/// The rhythm that has held for longest.
+fn find_rhythm(samples: &[u64]) -> Option<Rhythm> {
+    let windows = std::iter::successors(Some(SHORTEST_WINDOW), |window| Some(window * 3 / 2));
+    let windows = windows.take_while(|&window| window <= samples.len());
+    let rhythms = windows.filter_map(|window| rhythm_of(&samples[samples.len() - window..]));
+    rhythms.last()
+}
+
+/// The gain may differ from one sample of a period to the next, as it does when each period adds a
+/// pulsar. But it is the same at that sample of every period.
+fn rhythm_of(samples: &[u64]) -> Option<Rhythm> {
+    let window = samples.len();
+    (1..=window / PERIODS_IN_WINDOW).find_map(|period| {
+        let gain_at = |index: usize| samples[index + period].checked_sub(samples[index]);
+        let is_steady =
+            |index| gain_at(index).is_some() && gain_at(index) == gain_at(index + period);
+        if !(0..window - 2 * period).all(is_steady) {
+            return None;
+        }
+        let gain = (0..period).filter_map(gain_at).max()?;
+        Some(Rhythm {
+            period,
+            gain,
+            window,
+        })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_period_is_preferred_to_a_level_stretch_inside_it() {
+        let samples: Vec<u64> = (0..140).map(|index| 5 * (index / 20)).collect();
+        let rhythm = find_rhythm(&samples).unwrap();
+        assert_eq!((rhythm.period, rhythm.gain), (20, 5));
+    }
+
+    #[test]
+    fn the_gain_may_differ_with_the_phase() {
+        let pulsars = |index: u64| index / 6 * [48, 56, 72][index as usize % 3];
+        let rhythm = find_rhythm(&Vec::from_iter((0..100).map(pulsars))).unwrap();
+        assert_eq!((rhythm.period, rhythm.gain), (6, 72));
+    }
+
+    #[test]
+    fn quadratic_growth_has_none() {
+        let samples: Vec<u64> = (0..100).map(|index| index * index).collect();
+        assert_eq!(find_rhythm(&samples), None);
     }
 }

@@ -1,11 +1,9 @@
 //! Shows that some cells are objects that go on for ever without meeting.
 
-use super::pieces::{Piece, pieces_of, with_large_objects};
-use crate::analysis::cell_lists::sorted;
-use crate::analysis::groups::Groups;
-use crate::analysis::orbit::{Orbit, cells_of_all};
-use crate::analysis::recurrence::Lab;
-use crate::analysis::track::Track;
+use super::pieces::{PatternPiece, pieces_of, with_large_objects};
+use crate::analysis::cell_lists::{UnionFind, sorted};
+use crate::analysis::orbit::{Orbit, Track, cells_of_all};
+use crate::analysis::runner::PatternRunner;
 use crate::life::{Cell, Rect, Result};
 
 /// Every pair of ships is checked for a collision, which limits their number.
@@ -14,26 +12,30 @@ const MOST_SHIPS: usize = 5000;
 const CORE_MARGIN: i64 = 4;
 
 /// The objects, if the cells are nothing else. `longest` is the longest period that is looked for.
-pub fn find_objects(lab: &Lab<'_>, cells: &[Cell], longest: u64) -> Result<Option<Vec<Orbit>>> {
-    let pieces = pieces_of(lab, cells)?;
-    if let Some(objects) = Parts::of(&pieces).into_objects(lab, longest)? {
+pub fn find_objects(
+    runner: &PatternRunner<'_>,
+    cells: &[Cell],
+    longest: u64,
+) -> Result<Option<Vec<Orbit>>> {
+    let pieces = pieces_of(runner, cells)?;
+    if let Some(objects) = ShipsAndCore::of(&pieces).into_objects(runner, longest)? {
         return Ok(Some(objects));
     }
-    let tally = |pieces: &[Piece]| {
+    let tally = |pieces: &[PatternPiece]| {
         let active = pieces.iter().filter(|piece| piece.is_active());
         (pieces.len(), active.count())
     };
     let tally_before = tally(&pieces);
-    let pieces = with_large_objects(lab, pieces, longest)?;
+    let pieces = with_large_objects(runner, pieces, longest)?;
     if tally(&pieces) != tally_before
-        && let Some(objects) = Parts::of(&pieces).into_objects(lab, longest)?
+        && let Some(objects) = ShipsAndCore::of(&pieces).into_objects(runner, longest)?
     {
         return Ok(Some(objects));
     }
     // One spaceship may have smaller ones going to and fro inside it.
-    let tracks = Parts::of(&pieces).tracks();
+    let tracks = ShipsAndCore::of(&pieces).tracks();
     if tracks.len() <= MOST_SHIPS && any_two_may_meet(&tracks) {
-        return Ok(lab.find_orbit(cells, longest)?.map(|whole| vec![whole]));
+        return Ok(runner.find_orbit(cells, longest)?.map(|whole| vec![whole]));
     }
     Ok(None)
 }
@@ -46,14 +48,14 @@ fn any_two_may_meet(tracks: &[Track]) -> bool {
 }
 
 #[derive(Default)]
-struct Parts {
+struct ShipsAndCore {
     ships: Vec<Orbit>,
     core: Vec<Cell>,
 }
 
-impl Parts {
+impl ShipsAndCore {
     /// Sets the spaceships aside. The rest is the core.
-    fn of(pieces: &[Piece]) -> Self {
+    fn of(pieces: &[PatternPiece]) -> Self {
         let mut parts = Self::default();
         for piece in pieces {
             match &piece.orbit {
@@ -66,12 +68,16 @@ impl Parts {
 
     /// If the ships are not all clear of the core, those near it may be part of it, as in a glider
     /// loop.
-    fn into_objects(mut self, lab: &Lab<'_>, longest: u64) -> Result<Option<Vec<Orbit>>> {
+    fn into_objects(
+        mut self,
+        runner: &PatternRunner<'_>,
+        longest: u64,
+    ) -> Result<Option<Vec<Orbit>>> {
         if self.ships.len() > MOST_SHIPS {
             return Ok(None);
         }
-        self.join_formations(lab, longest)?;
-        if let Some(objects) = self.as_objects(lab, longest)? {
+        self.join_formations(runner, longest)?;
+        if let Some(objects) = self.as_objects(runner, longest)? {
             return Ok(Some(objects));
         }
         let ships_before = self.ships.len();
@@ -79,15 +85,15 @@ impl Parts {
         if self.ships.len() == ships_before {
             return Ok(None);
         }
-        self.as_objects(lab, longest)
+        self.as_objects(runner, longest)
     }
 
     /// Ships of one velocity whose boxes are within reach become one, if they come back together.
-    /// Its box may reach further ships, so this goes on until no more are joined.
-    fn join_formations(&mut self, lab: &Lab<'_>, longest: u64) -> Result<()> {
+    /// The joined box may reach further ships, so this goes on until no more are joined.
+    fn join_formations(&mut self, runner: &PatternRunner<'_>, longest: u64) -> Result<()> {
         loop {
             let tracks = self.tracks();
-            let mut groups = Groups::apart(tracks.len());
+            let mut groups = UnionFind::apart(tracks.len());
             for (index, &track) in tracks.iter().enumerate() {
                 for (earlier, &other) in tracks[..index].iter().enumerate() {
                     if track.velocity() == other.velocity() && track.may_meet(other) {
@@ -98,7 +104,7 @@ impl Parts {
             for formation in groups.sort(std::mem::take(&mut self.ships)) {
                 let whole = match formation.len() {
                     1 => None,
-                    _ => lab.find_orbit(&cells_of_all(&formation, 0), longest)?,
+                    _ => runner.find_orbit(&cells_of_all(&formation, 0), longest)?,
                 };
                 match whole {
                     Some(whole) => self.ships.push(whole),
@@ -116,7 +122,7 @@ impl Parts {
     }
 
     /// The core and then the ships, if the core comes back by itself and none of them ever meet.
-    fn as_objects(&self, lab: &Lab<'_>, longest: u64) -> Result<Option<Vec<Orbit>>> {
+    fn as_objects(&self, runner: &PatternRunner<'_>, longest: u64) -> Result<Option<Vec<Orbit>>> {
         let tracks = self.tracks();
         if any_two_may_meet(&tracks) {
             return Ok(None);
@@ -124,7 +130,7 @@ impl Parts {
         if self.core.is_empty() {
             return Ok(Some(self.ships.clone()));
         }
-        let Some(core) = lab.find_orbit(&sorted(self.core.iter().copied()), longest)? else {
+        let Some(core) = runner.find_orbit(&sorted(self.core.iter().copied()), longest)? else {
             return Ok(None);
         };
         if tracks.iter().any(|&ship| core.may_meet(ship)) {
@@ -162,9 +168,9 @@ mod tests {
     fn periods_with_glider_at(distance: i64) -> Option<Vec<i64>> {
         let budget = Budget::unlimited();
         let progress = Progress::default();
-        let lab = Lab::new(Rule::LIFE, &budget, &progress);
+        let runner = PatternRunner::new(Rule::LIFE, &budget, &progress);
         let cells = [drawn(BLINKER, 0, 0), drawn(GLIDER, distance, distance)].concat();
-        let objects = find_objects(&lab, &sorted(cells), 64).unwrap()?;
+        let objects = find_objects(&runner, &sorted(cells), 64).unwrap()?;
         Some(objects.iter().map(Orbit::period).collect())
     }
 

@@ -7,13 +7,13 @@
 //!   └────────┘
 //! ```
 //!
-//! Each cell shows on every lap of the board, and one of those places must be chosen. Cells within
-//! reach of each other go together, and each such cluster goes where it is nearest to the others.
-//! The gaps inside a gun may be wider than the gap round the board, so the clusters are those of
-//! the cells that will soon be alive.
+//! Each cell shows on every image of the board, and one of those places must be chosen. Cells
+//! within reach of each other go together, and each such cluster goes where it is nearest to the
+//! others. The gaps inside a gun may be wider than the gap round the board, so the clusters are
+//! those of the cells that will soon be alive.
 
-use crate::analysis::cell_lists::{REACH, sorted};
-use crate::analysis::recurrence::Lab;
+use crate::analysis::cell_lists::{Flood, REACH, flood_fill, sorted};
+use crate::analysis::runner::PatternRunner;
 use crate::engine::ever_alive;
 use crate::life::{Cell, Lap, Rect, Result, TileMap, Topology};
 use rustc_hash::FxHashMap;
@@ -29,7 +29,7 @@ const WORKING_COPIES: u64 = 10;
 
 /// The cells on the plane, sorted. None if they go all the way round the board, as an agar does, or
 /// could as well be cut in another place.
-pub fn unroll(board: &Lab<'_>, cells: &[Cell]) -> Result<Option<Vec<Cell>>> {
+pub fn unroll(board: &PatternRunner<'_>, cells: &[Cell]) -> Result<Option<Vec<Cell>>> {
     if !board.topology.has_joins() {
         return Ok(Some(cells.to_vec()));
     }
@@ -42,10 +42,10 @@ pub fn unroll(board: &Lab<'_>, cells: &[Cell]) -> Result<Option<Vec<Cell>>> {
         let Some(clusters) = Clusters::of(&marks, board.topology) else {
             return Ok(unrolled);
         };
-        if let Some(laps) = clusters.nearest_laps(board.topology) {
+        if let Some(images) = clusters.nearest_images(board.topology) {
             let place = |cell: &Cell| {
-                let Place { cluster, position } = clusters.places[cell];
-                laps[cluster].show(position)
+                let ClusterPlace { cluster, position } = clusters.places[cell];
+                images[cluster].show(position)
             };
             unrolled = Some(sorted(cells.iter().map(place)));
         }
@@ -60,26 +60,26 @@ pub fn unroll(board: &Lab<'_>, cells: &[Cell]) -> Result<Option<Vec<Cell>>> {
 
 /// Where a cell of the board lies in its cluster, whose first cell is on the board itself.
 #[derive(Clone, Copy)]
-struct Place {
+struct ClusterPlace {
     cluster: usize,
     position: Cell,
 }
 
 #[derive(Default)]
 struct Clusters {
-    places: FxHashMap<Cell, Place>,
+    places: FxHashMap<Cell, ClusterPlace>,
     bounds: Vec<Rect>,
 }
 
-/// A way to put a cluster beside one that has its lap already.
+/// A way to put a cluster beside one that has its image already.
 #[derive(Clone, Copy)]
 struct Link {
     distance: i64,
-    lap: Lap,
+    image: Lap,
 }
 
 impl Clusters {
-    /// Follows each across the joins. None if one meets itself.
+    /// Follows each cluster across the joins. None if a cluster meets itself.
     fn of(marks: &TileMap, topology: Topology) -> Option<Self> {
         let mut clusters = Self::default();
         for seed in marks.cells() {
@@ -92,55 +92,50 @@ impl Clusters {
 
     fn flood(&mut self, seed: Cell, marks: &TileMap, topology: Topology) -> Option<()> {
         let cluster = self.bounds.len();
-        let mut bounds = Rect::of_cell(seed);
-        let mut unvisited = vec![seed];
         let position = seed;
-        self.places.insert(seed, Place { cluster, position });
-        while let Some(visited) = unvisited.pop() {
-            bounds = bounds.union(Rect::of_cell(visited));
-            for position in Rect::of_cell(visited).grown(REACH).positions() {
-                let Some(cell) = topology.fold(position).filter(|&cell| marks.contains(cell))
-                else {
-                    continue;
-                };
-                match self.places.insert(cell, Place { cluster, position }) {
-                    None => unvisited.push(position),
-                    Some(known) if known.position != position => return None,
-                    Some(_) => {}
-                }
+        self.places.insert(seed, ClusterPlace { cluster, position });
+        let positions = flood_fill(seed, REACH, |position| {
+            let Some(cell) = topology.fold(position).filter(|&cell| marks.contains(cell)) else {
+                return Flood::Skip;
+            };
+            match self.places.insert(cell, ClusterPlace { cluster, position }) {
+                None => Flood::Take,
+                Some(known) if known.position == position => Flood::Skip,
+                // The cluster has gone round the board and met itself.
+                Some(_) => Flood::Abort,
             }
-        }
-        self.bounds.push(bounds);
+        })?;
+        self.bounds.push(Rect::around_cells(&positions)?);
         Some(())
     }
 
-    /// A lap for each cluster, by Prim's spanning tree: the next to be placed is always the one
+    /// An image for each cluster, by Prim's spanning tree: the next to be placed is always the one
     /// that can lie nearest to those that are. None if a gap as short as the tree's longest is left
     /// to lead round the board, since the choice between those two is no fact about the pattern.
-    fn nearest_laps(&self, topology: Topology) -> Option<Vec<Lap>> {
+    fn nearest_images(&self, topology: Topology) -> Option<Vec<Lap>> {
         let count = self.bounds.len();
         if count > MOST_CLUSTERS {
             return Some(vec![Lap::HOME; count]);
         }
         let board = topology.extent(Rect::around(self.bounds.iter().copied()))?;
-        let laps_around = topology.laps_over(board.grown(1));
+        let images_around = topology.laps_over(board.grown(1));
         let mut links: Vec<Option<Link>> = vec![None; count];
         let mut unplaced: Vec<usize> = (1..count).collect();
         let mut newest = (0, Lap::HOME);
-        let mut laps = vec![Lap::HOME; count];
+        let mut images = vec![Lap::HOME; count];
         let mut longest_in_tree = 0;
         let mut shortest_round = i64::MAX;
         loop {
-            let (placed, placed_lap) = newest;
-            laps[placed] = placed_lap;
+            let (placed, placed_image) = newest;
+            images[placed] = placed_image;
             for &other in &unplaced {
-                for &beside in &laps_around {
+                for &beside in &images_around {
                     let offered = Link {
                         distance: gap(self.bounds[placed], beside.show_area(self.bounds[other])),
-                        lap: beside.then(placed_lap),
+                        image: beside.then(placed_image),
                     };
                     let best = links[other].get_or_insert(offered);
-                    if offered.lap != best.lap {
+                    if offered.image != best.image {
                         shortest_round = shortest_round.min(offered.distance.max(best.distance));
                     }
                     if offered.distance < best.distance {
@@ -152,11 +147,11 @@ impl Clusters {
                 .iter()
                 .filter_map(|&other| Some((other, links[other]?)));
             let Some((next, link)) = linked.min_by_key(|(_, link)| link.distance) else {
-                return (longest_in_tree < shortest_round).then_some(laps);
+                return (longest_in_tree < shortest_round).then_some(images);
             };
             unplaced.retain(|&other| other != next);
             longest_in_tree = longest_in_tree.max(link.distance);
-            newest = (next, link.lap);
+            newest = (next, link.image);
         }
     }
 }
@@ -180,7 +175,7 @@ mod tests {
         let topology: Topology = suffix.parse().unwrap();
         let budget = Budget::unlimited();
         let progress = Progress::default();
-        let board = Lab::new(Rule::LIFE, &budget, &progress).on(topology);
+        let board = PatternRunner::new(Rule::LIFE, &budget, &progress).on(topology);
         let folded = cells.iter().map(|&cell| topology.fold(cell).unwrap());
         unroll(&board, &sorted(folded)).unwrap()
     }

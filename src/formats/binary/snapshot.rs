@@ -162,7 +162,7 @@ fn read_soup(soup: Soup, body: &mut Body) -> Result<Cells> {
 
 /// Checks every tile, and keeps them in memory if they are few.
 ///
-/// They may take half of what the budget has left, since an engine is about to copy them. Past
+/// The tiles may take half of what the budget has left, since an engine is about to copy them. Past
 /// that they stay on disk, and only one band at a time has to fit.
 fn read_tiles(input: &Input, body: &mut Body, options: &ReadOptions) -> Result<Cells> {
     let budget = &options.budget;

@@ -86,7 +86,7 @@ impl PbmReader {
         }
     }
 
-    /// It also takes the one space after the number.
+    /// Reads a number, and the one space after it.
     fn number(&mut self) -> Result<u32> {
         const MOST_DIGITS: usize = 10;
         let mut digits = String::new();

@@ -28,7 +28,7 @@ pub enum Comment<'a> {
     Author(&'a str),
     Remark,
     Ignored,
-    /// It starts the frames of Golly's timeline.
+    /// The line that starts the frames of Golly's timeline.
     Timeline,
     /// XLife's `#B` or `#I`, which define a named block and place copies of one.
     Include,

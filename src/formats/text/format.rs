@@ -1,6 +1,5 @@
 //! The text formats that can be read, and the `Parser` that each one implements.
 
-use super::classify::is_comment;
 use super::lines::{TextLine, strip_prefix_ignoring_case};
 use super::metadata::Metadata;
 use super::picture::{self, PictureStyle};

@@ -25,7 +25,7 @@ pub struct TextLine<'a> {
     pub index: u64,
     /// A tag or a quote mark was taken off its start.
     pub follows_mark: bool,
-    /// It holds tags and nothing else.
+    /// The line holds tags and nothing else.
     pub is_fence: bool,
     pub script: ScriptPart,
 }

@@ -369,7 +369,8 @@ impl Square {
         Ok(Self(bits))
     }
 
-    /// Its line in a file. Dead cells at the end of a row, and empty rows at the end, are left out.
+    /// The square's line in a file. Dead cells at the end of a row, and empty rows at the end, are
+    /// left out.
     fn to_line(self) -> Vec<u8> {
         let mut line = Vec::with_capacity(SQUARE_SIDE * (SQUARE_SIDE + 1) + 1);
         let mut rows = self.0;

@@ -65,7 +65,7 @@ struct WordRow {
     spans: Vec<WordSpan>,
 }
 
-/// So many words that lie side by side, from the cell `left` on.
+/// A number of words that lie side by side, from the cell `left` on.
 struct WordSpan {
     left: i64,
     words: usize,

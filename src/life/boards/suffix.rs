@@ -11,7 +11,7 @@ const EXAMPLES: &str = "write :T100,80 for a torus, :P100,80 for a dead border, 
                         shift, :K100*,80, :C100,80 or :S100 for the other surfaces, or :T0,80 for a tube";
 
 impl Topology {
-    /// With its colon. The plane has none.
+    /// The suffix, with its colon. The plane has none.
     pub(crate) fn suffix(self) -> String {
         let sides = |letter: char, size: Size, seam: Seam, mark: &str| {
             let width = size.width();

@@ -43,7 +43,7 @@ pub struct Piece {
 }
 
 impl Topology {
-    /// It is a plain torus if the joining comes to that.
+    /// A board with joined edges. A shift of 0 gives a plain torus.
     pub(crate) fn joined(size: Size, joining: Joining) -> Self {
         Surface::new(size, joining).map_or(Self::Wrap(size), Self::Surface)
     }
@@ -295,7 +295,7 @@ pub struct Tube {
     pub(crate) seam: Seam,
     /// The cells from one edge to the other.
     pub(crate) girth: u32,
-    /// If not, all beyond its edges is dead.
+    /// Whether the edges are joined. If not, all beyond them is dead.
     pub(crate) wraps: bool,
 }
 

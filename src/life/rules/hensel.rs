@@ -47,7 +47,7 @@ const ARRANGEMENTS: [(char, u16); 31] = [
 pub struct Class {
     /// None for 0 and 8 neighbours, which have only one arrangement.
     pub letter: Option<char>,
-    /// Its middle cell is dead.
+    /// One member of the class, with a dead middle cell.
     pub example: Neighbourhood,
     around_dead: Table,
     around_live: Table,
@@ -103,7 +103,7 @@ impl Class {
         self.example.live_neighbours()
     }
 
-    /// Its neighbourhoods about a live cell, or about a dead one.
+    /// The class's neighbourhoods about a live cell, or about a dead one.
     pub fn members(&self, is_alive: bool) -> Table {
         if is_alive {
             self.around_live

@@ -118,7 +118,7 @@ pub const PRESETS: &[Preset] = &[
     },
 ];
 
-/// Those with B0 are here so that they are refused for the right reason. A name that programs use
+/// Rules with B0 are here so that they are refused for the right reason. A name that programs use
 /// for two rules is here twice, and is refused with both.
 pub const OTHER_RULE_NAMES: &[(&str, &str)] = &[
     ("2x2 2", "B3678/S1258"),
@@ -242,7 +242,7 @@ pub fn name_key(name: &str) -> String {
 }
 
 /// The canonical forms of the rules that have this name.
-pub(super) fn spellings_of(name: &str) -> &'static [&'static str] {
+pub fn spellings_of(name: &str) -> &'static [&'static str] {
     static BY_KEY: LazyLock<FxHashMap<String, Vec<&str>>> = LazyLock::new(|| {
         let presets = PRESETS.iter().map(|preset| (preset.name, preset.rule));
         let mut by_key: FxHashMap<String, Vec<&str>> = FxHashMap::default();
@@ -255,7 +255,7 @@ pub(super) fn spellings_of(name: &str) -> &'static [&'static str] {
 }
 
 /// Whether the rule with this canonical form has a name.
-pub(super) fn is_named(spelling: &str) -> bool {
+pub fn is_named(spelling: &str) -> bool {
     PRESETS.iter().any(|preset| preset.rule == spelling)
         || OTHER_RULE_NAMES.iter().any(|&(_, rule)| rule == spelling)
 }

@@ -50,7 +50,7 @@ impl Neighbourhood {
         self.0 & bit_at(offset) != 0
     }
 
-    /// Whether the middle cell is.
+    /// Whether the middle cell is alive.
     pub const fn is_alive(self) -> bool {
         self.0 & compass::CENTRE != 0
     }

@@ -22,7 +22,7 @@ pub enum NeighbourSet {
     Moore,
     /// All but the north-east and the south-west.
     Hexagonal,
-    /// Those that share a side.
+    /// The four cells that share a side with the middle one.
     VonNeumann,
 }
 
@@ -81,7 +81,7 @@ pub enum Notation {
 /// Why some text is not a table.
 #[derive(Debug, PartialEq, Eq)]
 pub enum NotationError {
-    /// It is in none of the notations.
+    /// The text is in none of the notations.
     Unknown,
     /// What is wrong with it, as the rest of a sentence that starts with the rule.
     Malformed(String),

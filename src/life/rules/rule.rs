@@ -1,4 +1,4 @@
-//! A rule: its table, and the notation that it is printed in. `spec` reads one from text.
+//! A rule: its table, and the notation that it is printed in. `rule_spec` reads one from text.
 
 use super::names::PRESETS;
 use super::neighbourhood::{Neighbourhood, Table};
@@ -52,7 +52,7 @@ impl Rule {
         }
     };
 
-    pub(super) fn new(table: Table, notation: Notation) -> Result<Self> {
+    pub(in crate::life) fn new(table: Table, notation: Notation) -> Result<Self> {
         if table.contains(Neighbourhood::EMPTY) {
             return Err(Error::unsupported(
                 "B0 rules are not supported: every empty cell of the endless background would be \

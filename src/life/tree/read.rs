@@ -12,7 +12,7 @@ use crate::life::{
 };
 
 /// A longer row is refused whatever the budget, since filling a large budget would take seconds.
-/// Its band would take gigabytes.
+/// The band of such a row would take gigabytes.
 const MOST_NODES_IN_ROW: usize = 1 << 23;
 
 /// This much is used without asking, so that a small rectangle can be read on a full budget.

@@ -1,6 +1,7 @@
 //! A damaged file gives the same result or an error, unless it could be a file as it was published.
 //!
-//! What is clean is decided here, by a plain grammar of each format that shares no code with the readers.
+//! What is clean is decided here, by a plain grammar of each format that shares no code with the
+//! readers.
 
 use super::helpers::*;
 use crate::support::formats::Format;

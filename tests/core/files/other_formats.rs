@@ -1,4 +1,5 @@
-//! Apgcodes, cell lists, dbLife, XLife, MCell, the corners of macrocell, and the formats that are refused by name.
+//! Apgcodes, cell lists, dbLife, XLife, MCell, the corners of macrocell, and the formats that are
+//! refused by name.
 
 use super::helpers::*;
 use crate::support::*;

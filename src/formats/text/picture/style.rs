@@ -138,7 +138,7 @@ impl PictureStyle {
         }
     }
 
-    /// With the two symbols that are in most rows.
+    /// The style of this layout whose two symbols are in the most rows.
     fn with_layout(layout: RowLayout, rows: &[&str]) -> Option<Self> {
         if !rows.iter().any(|row| layout.shows_in(row)) {
             return None;

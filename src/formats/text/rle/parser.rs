@@ -72,7 +72,7 @@ pub fn may_begin_runs(line: &str) -> bool {
 
 #[derive(Default)]
 pub struct RleParser {
-    /// As the header gives them, or 0.
+    /// The width and height in the header, or 0.
     width: i64,
     height: i64,
     /// None until the first runs.

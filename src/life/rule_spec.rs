@@ -1,9 +1,8 @@
-//! Rules as people and other programs spell them, and the names of the families we do not run.
+//! Rules as people and other programs spell them, with a board's suffix or without; and the names
+//! of the families that we do not run.
 
-use super::names::{is_named, name_key, spellings_of};
-use super::notation::{Notation, NotationError};
-use super::rule::Rule;
-use crate::life::{Error, Result, Topology, shortened};
+use super::rules::{Notation, NotationError, Rule, is_named, name_key, spellings_of};
+use super::{Error, Result, Topology, shortened};
 use std::str::FromStr;
 
 /// A rule, and the board that its Golly suffix names.
@@ -195,7 +194,7 @@ fn family(text: &str) -> Option<&'static str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::life::rules::names::OTHER_RULE_NAMES;
+    use crate::life::rules::OTHER_RULE_NAMES;
     use crate::life::{ErrorKind, Size};
 
     #[test]

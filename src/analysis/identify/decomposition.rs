@@ -1,9 +1,10 @@
 //! A generation cut into pieces, and which of them are seen again in a later one.
 
-use super::pieces::{Piece, pieces_of, with_large_objects};
+use super::pieces::{PatternPiece, pieces_of, with_large_objects};
 use crate::analysis::cell_lists::sorted;
 use crate::analysis::orbit::Orbit;
-use crate::analysis::recurrence::{Lab, Recurrence};
+use crate::analysis::recurrence::Recurrence;
+use crate::analysis::runner::PatternRunner;
 use crate::life::{Cell, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
@@ -11,14 +12,14 @@ use std::cmp::Reverse;
 /// The longest period of what is left of the loose objects, or of the output, in one piece.
 const LONGEST_PERIOD: u64 = 240;
 
-/// Its methods take and give pieces by their numbers.
-pub struct Scene {
-    pieces: Vec<Piece>,
+/// A generation cut into pieces. The methods take and give pieces by their indices.
+pub struct Decomposition {
+    pieces: Vec<PatternPiece>,
 }
 
-impl Scene {
-    pub fn of(lab: &Lab<'_>, cells: &[Cell]) -> Result<Self> {
-        let pieces = pieces_of(lab, cells)?;
+impl Decomposition {
+    pub fn of(runner: &PatternRunner<'_>, cells: &[Cell]) -> Result<Self> {
+        let pieces = pieces_of(runner, cells)?;
         Ok(Self { pieces })
     }
 
@@ -32,7 +33,11 @@ impl Scene {
     }
 
     /// The pieces of this list as objects. Those that are none alone must be one together.
-    pub fn objects(&self, lab: &Lab<'_>, indices: &[usize]) -> Result<Option<Vec<Orbit>>> {
+    pub fn objects(
+        &self,
+        runner: &PatternRunner<'_>,
+        indices: &[usize],
+    ) -> Result<Option<Vec<Orbit>>> {
         let mut objects = Vec::new();
         let mut rest = Vec::new();
         for &index in indices {
@@ -42,7 +47,7 @@ impl Scene {
             }
         }
         if !rest.is_empty() {
-            let Some(orbit) = lab.find_orbit(&sorted(rest), LONGEST_PERIOD)? else {
+            let Some(orbit) = runner.find_orbit(&sorted(rest), LONGEST_PERIOD)? else {
                 return Ok(None);
             };
             objects.push(orbit);
@@ -51,11 +56,11 @@ impl Scene {
     }
 
     /// All of it as objects, of which some may be large and have small ones among their parts.
-    pub fn into_objects(self, lab: &Lab<'_>) -> Result<Option<Vec<Orbit>>> {
-        if let Some(objects) = self.objects(lab, &self.all())? {
+    pub fn into_objects(self, runner: &PatternRunner<'_>) -> Result<Option<Vec<Orbit>>> {
+        if let Some(objects) = self.objects(runner, &self.all())? {
             return Ok(Some(objects));
         }
-        let pieces = with_large_objects(lab, self.pieces, LONGEST_PERIOD)?;
+        let pieces = with_large_objects(runner, self.pieces, LONGEST_PERIOD)?;
         Ok(pieces.into_iter().map(|piece| piece.orbit).collect())
     }
 
@@ -65,7 +70,7 @@ impl Scene {
         indices: &[usize],
         later: &FxHashSet<Cell>,
         period: u64,
-        lab: &Lab<'_>,
+        runner: &PatternRunner<'_>,
     ) -> Option<Cell> {
         const PIECES_TRIED: usize = 4;
         let is_active = |index: &usize| self.pieces[*index].is_active();
@@ -77,7 +82,7 @@ impl Scene {
 
         let mut votes: FxHashMap<Cell, usize> = FxHashMap::default();
         for piece in active.iter().take(PIECES_TRIED) {
-            lab.add_work(later.len() as u64 / 32);
+            runner.add_work(later.len() as u64 / 32);
             for cell in later {
                 let shift = Cell::new(cell.x - piece[0].x, cell.y - piece[0].y);
                 let is_possible = shift.x.abs().max(shift.y.abs()) <= period as i64;

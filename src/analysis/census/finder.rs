@@ -1,13 +1,12 @@
 //! Finds the objects of one square.
 
 use super::cluster_grid::{ClusterGrid, WIDEST_REACH};
-use super::object_cache::{ObjectCache, ShapeCell};
-use super::objects::{HORIZON, Object};
-use super::report::{Census, Entry};
+use super::objects::{HORIZON, Object, ObjectCache, ShapeCell};
+use super::report::{Census, CensusEntry};
 use super::trial::Candidate;
+use crate::analysis::apgcode::common_name;
 use crate::analysis::cell_lists::REACH;
-use crate::analysis::names::common_name;
-use crate::analysis::recurrence::Lab;
+use crate::analysis::runner::PatternRunner;
 use crate::life::{Cell, Rect, Result, TileMap, Topology};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
@@ -18,28 +17,30 @@ const LARGEST_CLUSTER: i64 = 632;
 /// its far sparks, and a narrow one parts it from its neighbours.
 const CANDIDATE_REACHES: [i64; 5] = [WIDEST_REACH, 6, 3, REACH, 1];
 
-/// What the squares of one census share.
-pub struct Survey<'a> {
-    board: &'a Lab<'a>,
-    plane: Lab<'a>,
+/// Finds objects, square by square. All the squares and threads of one census share it.
+pub struct ObjectFinder<'a> {
+    /// Has the real board's topology.
+    board: &'a PatternRunner<'a>,
+    /// Runs a cluster alone, on the plane.
+    plane: PatternRunner<'a>,
     cache: ObjectCache,
 }
 
 /// The clusters of objects that nothing else comes near.
 #[derive(Default)]
 pub struct Isolated {
-    /// Those that are counted in the square.
-    pub tally: Tally,
-    /// The cells of all those that reach into it, at their places on the board.
+    /// The objects that are counted in the square.
+    pub tally: ObjectTally,
+    /// The cells of all the clusters that reach into the square, at their places on the board.
     pub cells: TileMap,
 }
 
-impl<'a> Survey<'a> {
-    /// How far round a square cells have a bearing on its objects: on a ship that leaves at the
-    /// speed of light, from the far end of a cluster.
+impl<'a> ObjectFinder<'a> {
+    /// How far outside a square a cell can affect the square's objects. At worst a ship leaves the
+    /// far end of a cluster at the speed of light, and meets another that comes as fast.
     pub const MARGIN: i64 = LARGEST_CLUSTER + WIDEST_REACH + 2 * HORIZON as i64;
 
-    pub fn new(board: &'a Lab<'a>) -> Self {
+    pub fn new(board: &'a PatternRunner<'a>) -> Self {
         Self {
             board,
             plane: board.on(Topology::Plane),
@@ -58,8 +59,8 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// A cluster that starts in a square is seen whole in this much round it, with all in its
-    /// reach.
+    /// The margin round a square that holds any cluster which starts in the square, and all that is
+    /// within that cluster's reach.
     pub fn view_margin(&self) -> i64 {
         self.largest_cluster() + WIDEST_REACH
     }
@@ -69,9 +70,11 @@ impl<'a> Survey<'a> {
         ClusterGrid::of(cells, area, self.board.topology, self.board.budget)
     }
 
-    /// The one cell by which a sorted cluster is counted, on whichever lap it is seen. None if it
-    /// holds a cell twice, as one on a corner of a sphere does: on the plane that is another
-    /// object.
+    /// A sorted cluster is counted in the square that holds its *anchor*: the first of its cells in
+    /// the board's own coordinates. So it is counted once, however many squares and images show it.
+    ///
+    /// None if the cluster holds a cell of the board twice, as one on a corner of a sphere does. On
+    /// the plane that would be another object.
     fn anchor_of(&self, live: &[Cell]) -> Option<Cell> {
         let board = self.board.topology.area();
         if live.iter().all(|&cell| board.contains(cell)) {
@@ -86,14 +89,16 @@ impl<'a> Survey<'a> {
         (!has_repeat).then_some(folded[0].1)
     }
 
-    /// `marks` has every cell that is alive at any time up to the horizon.
+    /// The census's first pass: counts the clusters that nothing else ever comes near.
+    ///
+    /// `marks` has every cell that is alive at any time up to the horizon. So the live cells under
+    /// one cluster of marks are alone until then, and do just what they would on an empty board.
     pub fn count_isolated(
         &self,
         square: Rect,
         cells: &TileMap,
         marks: &TileMap,
     ) -> Result<Isolated> {
-        let Lab { rule, topology, .. } = *self.board;
         let cells = self.view_of(cells, square)?;
         let mut marks = self.view_of(marks, square)?;
         let mut isolated = Isolated::default();
@@ -107,38 +112,54 @@ impl<'a> Survey<'a> {
                 }
                 cluster.retain(|&cell| cells.contains(cell));
                 cluster.sort_unstable();
-                let Some(anchor) = self.anchor_of(&cluster) else {
-                    continue;
-                };
-                let corner = cluster[0];
-                let objects = self.objects_of(&cluster)?;
-                let is_as_on_plane = |object: &Object| {
-                    topology.acts_as_plane(object.path.moved(corner.x, corner.y), rule)
-                };
-                if objects.is_empty() || !objects.iter().all(is_as_on_plane) {
-                    continue;
-                }
-                for cell in cluster.iter().filter_map(|&cell| topology.fold(cell)) {
-                    isolated.cells.insert(cell);
-                }
-                if square.contains(anchor) {
-                    for object in objects.iter() {
-                        isolated.tally.add(object, corner, self.board);
-                    }
-                }
+                self.add_if_objects(&cluster, square, &mut isolated)?;
             }
         }
         Ok(isolated)
     }
 
-    /// The parts of the cells that would be objects if they were alone, and are counted in the
-    /// square.
+    /// Adds a sorted, isolated cluster, if it is nothing but objects that the board's edges leave
+    /// alone. Every square that sees the cluster takes its cells, but only one counts its objects.
+    fn add_if_objects(
+        &self,
+        cluster: &[Cell],
+        square: Rect,
+        isolated: &mut Isolated,
+    ) -> Result<()> {
+        let PatternRunner { rule, topology, .. } = *self.board;
+        let Some(anchor) = self.anchor_of(cluster) else {
+            return Ok(());
+        };
+        let corner = cluster[0];
+        let objects = self.objects_of(cluster)?;
+        let is_clear_of_edges = |object: &Object| {
+            let path = object.path.moved(corner.x, corner.y);
+            topology.acts_as_plane(path, rule)
+        };
+        if objects.is_empty() || !objects.iter().all(is_clear_of_edges) {
+            return Ok(());
+        }
+        for cell in cluster.iter().filter_map(|&cell| topology.fold(cell)) {
+            isolated.cells.insert(cell);
+        }
+        if square.contains(anchor) {
+            for object in objects.iter() {
+                isolated.tally.add(object, corner, self.board);
+            }
+        }
+        Ok(())
+    }
+
+    /// The census's second pass: among the cells that the first left, finds those that would be
+    /// objects if they were alone.
+    ///
+    /// The cells are cut into clusters at each of `CANDIDATE_REACHES`, widest first. A cluster that
+    /// is nothing but objects is taken out, and the others are cut finer at the next reach.
     pub fn find_candidates(&self, square: Rect, cells: &TileMap) -> Result<Vec<Candidate>> {
         let mut unclaimed = self.view_of(cells, square)?;
         let mut candidates = Vec::new();
         let mut cluster = Vec::new();
-        // A finer cluster is part of a coarser one, so its first cell and its size tell if it is
-        // new.
+        // A finer cluster is part of a coarser one, so its first cell and its size identify it.
         let mut tried = FxHashSet::default();
         for reach in CANDIDATE_REACHES {
             let mut unvisited = unclaimed.copy(self.board.budget)?;
@@ -147,7 +168,10 @@ impl<'a> Survey<'a> {
                 for seed in unvisited.cells_in_row(y, square.left..square.right) {
                     unvisited.take_cluster(seed, reach, self.largest_cluster(), &mut cluster);
                     cluster.sort_unstable();
-                    let is_new = !cluster.is_empty() && tried.insert((cluster[0], cluster.len()));
+                    let Some(&corner) = cluster.first() else {
+                        continue;
+                    };
+                    let is_new = tried.insert((corner, cluster.len()));
                     if !is_new || self.anchor_of(&cluster).is_none() {
                         continue;
                     }
@@ -155,7 +179,7 @@ impl<'a> Survey<'a> {
                     if !objects.is_empty() {
                         unclaimed.remove_all(&cluster);
                     }
-                    let found = Candidate::each_of(objects, cluster[0]);
+                    let found = Candidate::each_of(objects, corner);
                     candidates.extend(found.filter(|found| self.is_counted_in(square, found)));
                 }
             }
@@ -168,7 +192,7 @@ impl<'a> Survey<'a> {
         anchor.is_some_and(|anchor| square.contains(anchor))
     }
 
-    /// They are measured from the first cell of the sorted cluster.
+    /// The objects of a sorted cluster, measured from its first cell.
     fn objects_of(&self, cluster: &[Cell]) -> Result<Arc<[Object]>> {
         let from_first = |&cell: &Cell| ShapeCell::new(cell, cluster[0]);
         let shape: Vec<ShapeCell> = cluster.iter().map(from_first).collect();
@@ -177,22 +201,22 @@ impl<'a> Survey<'a> {
 }
 
 #[derive(Default)]
-pub struct Tally {
+pub struct ObjectTally {
     /// By apgcode.
-    entries: FxHashMap<String, Entry>,
+    entries: FxHashMap<String, CensusEntry>,
     population: u128,
 }
 
-impl Tally {
+impl ObjectTally {
     /// The object is measured from `corner`.
-    pub fn add(&mut self, object: &Object, corner: Cell, board: &Lab<'_>) {
+    pub fn add(&mut self, object: &Object, corner: Cell, board: &PatternRunner<'_>) {
         self.population += object.orbit.first_phase().len() as u128;
         if let Some(entry) = self.entries.get_mut(&object.apgcode) {
             entry.count += 1;
             return;
         }
         let centre = object.centre.offset(corner.x, corner.y);
-        let entry = Entry {
+        let entry = CensusEntry {
             apgcode: object.apgcode.clone(),
             name: common_name(&object.apgcode, board.rule),
             count: 1,
@@ -202,7 +226,7 @@ impl Tally {
         self.entries.insert(object.apgcode.clone(), entry);
     }
 
-    /// Its population is that of the objects alone.
+    /// The census's population is that of the objects alone.
     pub fn into_census(self) -> Census {
         Census {
             population: self.population,
