@@ -7,7 +7,7 @@ use super::open::ReadingOptions;
 use super::seeds::{Seeds, at_seed, with_seed};
 use crate::analysis::{Identity, Kind, USUAL_MAX_GENERATIONS, identify};
 use crate::engine::{EngineKind, Setup};
-use crate::life::{Density, Edges, ErrorKind, Pattern, Result, RuleSpec, Size, parse_count};
+use crate::life::{Density, Edges, Pattern, Result, RuleSpec, Size, parse_count};
 use rayon::prelude::*;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -142,7 +142,7 @@ fn identify_soups(
         for (seed, answer) in answers {
             let answer = match answer {
                 // Alone, it has the whole budget.
-                Err(error) if error.kind() == ErrorKind::TooLarge => identify_seed(seed),
+                Err(error) if error.is_out_of_memory() => identify_seed(seed),
                 answer => answer,
             };
             let line = SoupLine::new(seed, answer.map_err(at_seed(seed))?);

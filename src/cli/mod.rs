@@ -7,6 +7,7 @@ mod arguments;
 mod bench;
 mod board_options;
 mod census;
+mod choices;
 mod compare;
 mod console;
 mod distance;

@@ -5,7 +5,6 @@ use std::fmt;
 
 /// The ways of stepping a board. All give the same cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum EngineKind {
@@ -23,7 +22,15 @@ pub enum EngineKind {
 }
 
 impl EngineKind {
-    fn name(self) -> &'static str {
+    pub(crate) const ALL: [Self; 5] = [
+        Self::Auto,
+        Self::Gpu,
+        Self::Sparse,
+        Self::Tiles,
+        Self::Hashlife,
+    ];
+
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Auto => "auto",
             Self::Gpu => "gpu",
@@ -33,7 +40,7 @@ impl EngineKind {
         }
     }
 
-    /// A line of help. The command line takes the same lines from the variants' comments.
+    /// A line of help, for the command line and the window.
     pub(crate) fn description(self) -> &'static str {
         match self {
             Self::Auto => "Whichever suits the board and the pattern",
@@ -80,19 +87,5 @@ impl EngineKind {
 impl fmt::Display for EngineKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
-    }
-}
-
-#[cfg(all(test, feature = "cli"))]
-mod tests {
-    use super::*;
-    use clap::ValueEnum;
-
-    #[test]
-    fn each_description_is_the_line_that_the_command_line_shows() {
-        for kind in EngineKind::value_variants() {
-            let value = kind.to_possible_value().unwrap();
-            assert_eq!(kind.description(), value.get_help().unwrap().to_string());
-        }
     }
 }

@@ -333,6 +333,7 @@ impl Display for Error {
 }
 
 /// Two errors are equal if their kinds and their messages are. Tests use this to compare `Result`s.
+#[cfg(feature = "internals")]
 impl PartialEq for Error {
     fn eq(&self, other: &Self) -> bool {
         self.kind() == other.kind() && self.to_string() == other.to_string()

@@ -13,9 +13,7 @@ pub use recipe::{Change, Lineage, Mark, Provenance, Recipe, Step, Version};
 
 use crate::engine::{Board, EditError, EngineKind, Setup};
 use crate::host::{Duration, Instant};
-use crate::life::{
-    Cause, Cells, Error, Ink, Notes, Pattern, Progress, Result, Size, TileMap, Topology,
-};
+use crate::life::{Cells, Error, Ink, Notes, Pattern, Progress, Result, Size, TileMap, Topology};
 use population::Curves;
 use recovery::{Losses, Past};
 use snapshots::{Snapshot, Snapshots};
@@ -401,8 +399,7 @@ impl Timeline {
             Ok(()) => {}
             // The budget cannot hold two boards at once.
             Err(EditError::Untouched(error))
-                if matches!(error.cause(), Cause::OverBudget { .. })
-                    && self.would_fit_alone(recipe, pattern) =>
+                if error.is_over_budget() && self.would_fit_alone(recipe, pattern) =>
             {
                 self.release_board();
                 self.board = Board::new(pattern, &setup, &Progress::default())?;

@@ -21,15 +21,15 @@ const BUDGET_PER_EDITS: u64 = 16;
 impl Timeline {
     /// Does what can be done about a failure, and says whether the work is worth trying again.
     pub fn recover_from(&mut self, error: &Error) -> bool {
-        match error.cause() {
-            _ if error.is_gpu_failure() => self.recover_from_gpu(error),
-            Cause::OverBudget { .. } if !self.snapshots.is_empty() => {
-                log::info!("dropping the snapshots to make room: {error}");
-                self.snapshots.make_room();
-                true
-            }
-            _ => false,
+        if error.is_gpu_failure() {
+            return self.recover_from_gpu(error);
         }
+        let can_make_room = error.is_over_budget() && !self.snapshots.is_empty();
+        if can_make_room {
+            log::info!("dropping the snapshots to make room: {error}");
+            self.snapshots.make_room();
+        }
+        can_make_room
     }
 
     /// The failure may be another's, such as that of a comparison's partner. This board is rebuilt

@@ -113,7 +113,7 @@ impl<'a> Earlier<'a> {
     fn in_place(self, board: Pattern, job: Job, options: &Options, console: &Console) -> RunStart {
         let is_same_command = |stopped: &Job| {
             let is_unfinished = self.generation < stopped.last;
-            let same_target = options.distance.target(stopped.first) == Ok(stopped.last);
+            let same_target = options.distance.target(stopped.first).ok() == Some(stopped.last);
             stopped.checksum.is_none() && is_unfinished && same_target
         };
         let stopped = self.job.filter(is_same_command);

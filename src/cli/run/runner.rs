@@ -306,7 +306,7 @@ impl<'a> Runner<'a> {
         // The last report is made even after Ctrl+C.
         let mut report = self
             .timeline
-            .with_board(&Progress::default(), |board| RunReport::of(board))?;
+            .with_board(&Progress::default(), RunReport::of)?;
         report.seconds = self.stepping_time().as_secs_f64();
         report.setup_seconds = self.setup_time.as_secs_f64();
         let first_soup = self.plan.job.soup.map(|soup| soup.seed);
@@ -342,7 +342,7 @@ impl<'a> Runner<'a> {
 
 /// Whether the board still holds the right cells for its generation after this error.
 fn leaves_board_intact(error: &Error) -> bool {
-    matches!(error.kind(), ErrorKind::Cancelled | ErrorKind::TooLarge)
+    error.is_cancelled() || error.is_too_large()
 }
 
 fn is_failure_of_file(error: &Error) -> bool {

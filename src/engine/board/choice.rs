@@ -5,7 +5,7 @@ use crate::engine::hashlife::HashEngine;
 use crate::engine::sparse::SparseEngine;
 use crate::engine::tiles::TileEngine;
 use crate::engine::{Engine, EngineKind, Setup};
-use crate::life::{Cause, Cells, ErrorKind, Progress, Result, Rule, TileMap, Topology};
+use crate::life::{Cause, Cells, Progress, Result, Rule, TileMap, Topology};
 
 /// Fewer tiles than this are too few to tell soup from anything else, and soon settle if they are.
 const FEWEST_SOUP_TILES: u64 = 16;
@@ -80,7 +80,7 @@ pub fn start_on_some_engine<T>(
     let first = automatic(topology, outlook, setup);
     log::debug!("auto takes {first} for {outlook:?} on a board that is {topology}");
     let error = match start(first) {
-        Err(error) if error.kind() == ErrorKind::TooLarge => error,
+        Err(error) if error.is_too_large() => error,
         started => return started,
     };
     // A tree cannot hold the outermost cells of the coordinate range.
@@ -94,10 +94,8 @@ pub fn start_on_some_engine<T>(
     // Tiles take memory only where there are cells, and a GPU takes none of the budget. If neither has
     // room, the GPU's refusal is the more useful, since it names the largest board.
     if first == EngineKind::Gpu {
-        return start(EngineKind::Tiles).map_err(|other| match other.kind() {
-            ErrorKind::TooLarge => error,
-            _ => other,
-        });
+        return start(EngineKind::Tiles)
+            .map_err(|other| if other.is_too_large() { error } else { other });
     }
     // The caller can make room by dropping the board that is on tiles now.
     let may_fit_later = outlook.incumbent == Some(EngineKind::Tiles)

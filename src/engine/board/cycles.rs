@@ -12,7 +12,7 @@
 
 use crate::engine::{Engine, Setup};
 use crate::host::{Duration, Instant, TimeShare};
-use crate::life::{Budget, ErrorKind, Progress, Rect, Result, TileMap, Topology};
+use crate::life::{Budget, Progress, Rect, Result, TileMap, Topology};
 use rustc_hash::FxHashMap;
 
 /// Stops are planned a multiple of this apart. Every pass divides it, as does the period of most ash.
@@ -214,7 +214,7 @@ impl CycleSearch {
             }
         });
         match outcome {
-            Err(error) if error.kind() == ErrorKind::TooLarge => {
+            Err(error) if error.is_out_of_memory() => {
                 log::debug!("there is no room to confirm a cycle: {error}");
                 Ok(None)
             }

@@ -18,8 +18,8 @@ use super::{
 };
 use crate::host::Instant;
 use crate::life::{
-    BandSink, BandSource, Budget, Cause, Cell, Cells, Error, Ink, Pattern, Piece, Progress, Rect,
-    Result, Rule, Soup, TileMap, Topology,
+    BandSink, BandSource, Budget, Cell, Cells, Error, Ink, Pattern, Piece, Progress, Rect, Result,
+    Rule, Soup, TileMap, Topology,
 };
 use choice::{Content, Outlook, build, start_on_some_engine};
 use cycles::Cycles;
@@ -298,7 +298,7 @@ impl Board {
     /// the engine has caches to free, it is tried once more.
     fn making_room<T>(&mut self, work: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
         match work(self) {
-            Err(error) if is_over_budget(&error) => {
+            Err(error) if error.is_over_budget() => {
                 let made_room = self.engine.lock().free_caches();
                 if made_room { work(self) } else { Err(error) }
             }
@@ -335,7 +335,7 @@ impl Board {
             return Ok(());
         }
         match self.step(target - self.generation, progress) {
-            Err(error) if is_over_budget(&error) => {
+            Err(error) if error.is_over_budget() => {
                 let has_moved = self.move_to_gpu(progress)?;
                 if has_moved { Ok(()) } else { Err(error) }
             }
@@ -469,7 +469,7 @@ impl Board {
         self.begin_edit();
         let outcome = self.engine.lock().edit(edit, progress);
         let lacks_room =
-            matches!(&outcome, Err(EditError::Untouched(error)) if is_over_budget(error));
+            matches!(&outcome, Err(EditError::Untouched(error)) if error.is_over_budget());
         if !lacks_room {
             return outcome;
         }
@@ -715,8 +715,4 @@ pub fn generation_after(generation: u64, generations: u64) -> Result<u64> {
     generation.checked_add(generations).ok_or_else(|| {
         Error::too_large("that would pass the last generation that can be counted, 2^64 - 1")
     })
-}
-
-fn is_over_budget(error: &Error) -> bool {
-    matches!(error.cause(), Cause::OverBudget { .. })
 }

@@ -28,8 +28,7 @@ use super::{
 };
 use crate::host::{Duration, Instant};
 use crate::life::{
-    BandSink, Budget, ErrorKind, Progress, Rect, Reservation, Result, Rule, TILE_SIDE, TileMap,
-    Topology,
+    BandSink, Budget, Progress, Rect, Reservation, Result, Rule, TILE_SIDE, TileMap, Topology,
 };
 use axis::SPAN;
 use busy::busy_region;
@@ -132,7 +131,7 @@ impl TileEngine {
     /// Says how many tiles it visited.
     fn pass(&mut self, generations: usize, progress: &Progress) -> Result<usize> {
         let visited = match self.try_pass(generations, progress) {
-            Err(error) if error.kind() == ErrorKind::TooLarge => {
+            Err(error) if error.is_out_of_memory() => {
                 self.sweep();
                 self.grid.compact();
                 self.try_pass(generations, progress)?

@@ -124,17 +124,6 @@ impl Edges {
     }
 }
 
-#[cfg(feature = "cli")]
-impl clap::ValueEnum for Edges {
-    fn value_variants<'a>() -> &'a [Self] {
-        &Self::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
-        Some(clap::builder::PossibleValue::new(self.name()).help(self.description()))
-    }
-}
-
 /// The edges and the size that the user has asked for. They override those of `named`, the board in
 /// the rule's suffix or in the file.
 ///

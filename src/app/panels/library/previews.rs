@@ -8,7 +8,7 @@ use crate::engine::{Board, Setup};
 use crate::formats;
 use crate::formats::{Input, ReadOptions};
 use crate::host::Task;
-use crate::life::{Budget, ErrorKind, Pattern, Progress, Rect, Result, Rule, Topology};
+use crate::life::{Budget, Pattern, Progress, Rect, Result, Rule, Topology};
 use crate::render::Picture;
 use egui::TextureHandle;
 use lru::LruCache;
@@ -119,7 +119,7 @@ fn preview_of(path: &Path, setup: &Setup, egui: &egui::Context) -> Preview {
             opens: true,
             texture: thumbnails::texture_of(egui, &thumbnail),
         },
-        Err(error) if error.kind() == ErrorKind::TooLarge => too_large(),
+        Err(error) if error.is_too_large() => too_large(),
         // The row names the file already, so the path is cut from the message.
         Err(error) => {
             let message = error.to_string();
