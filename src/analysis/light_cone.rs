@@ -9,12 +9,12 @@ use rayon::prelude::*;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 const WINDOW_SIDE: i64 = 64;
-/// A cell in a hash set that may be only half full.
+/// What a cell takes in a hash set that may be only half full.
 const CELL_BYTES: u64 = 2 * (size_of::<Cell>() as u64 + 1);
 
 struct Window {
     area: Rect,
-    /// Those of the area and its margin, at their places on the board.
+    /// The live cells of the area and its margin, in the board's coordinates.
     cells: LiveCells,
 }
 
@@ -25,7 +25,8 @@ impl Window {
         }
     }
 
-    /// The margin is left out, because it goes wrong from the outside in.
+    /// Compares the area alone. The margin's cells go wrong from the outside in, as they are stepped
+    /// without their neighbours.
     fn compare(&self, board: &mut Board, found: &mut Difference) -> Result<()> {
         let pieces = board.topology().pieces(self.area);
         let is_inside = |cell: &Cell| pieces.iter().any(|piece| piece.area.contains(*cell));
@@ -92,7 +93,7 @@ impl Sampler {
 /// Chooses where windows go: differently at each generation, but the same in every run.
 struct WindowPlacer {
     area: Rect,
-    /// The rows where the board's top or a texture's lies.
+    /// The top row of the board, or of each texture that holds a part of it.
     borders: Vec<i64>,
     generation: u64,
 }

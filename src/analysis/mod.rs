@@ -19,7 +19,7 @@ mod runner;
 mod testing;
 
 pub use census::{Census, CensusEntry, Unsettled, census};
-pub use compare::{compare, compare_windows};
+pub use compare::{EngineFigures, Partner, Verdict, Workload, compare};
 pub use difference::{Difference, difference};
 pub use identify::identity::{Identity, Kind};
 #[cfg(feature = "cli")]

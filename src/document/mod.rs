@@ -12,10 +12,11 @@ mod protocol;
 mod runtime;
 mod storage;
 
+pub use crate::analysis::{EngineFigures, Verdict};
 pub use history::{BoardShape, Brush, Clip, Edit, Paste, PasteMode};
 pub use protocol::{
-    Busy, Command, Course, EngineFigures, Envelope, Event, Finding, Motion, Overview, PictureOrder,
-    SavesCommand, Source, Speed, Status, Travel, Verdict, ViewRequest, VisibleRegion,
+    Busy, Command, Course, Envelope, Event, Finding, Motion, Overview, PictureOrder, SavesCommand,
+    Source, Speed, Status, Travel, ViewRequest, VisibleRegion,
 };
 pub use runtime::{Session, Start, limit_free_heap_ends};
 pub use storage::{Listed, Listing, Store, Thumbnail, cache_folder, data_folder};

@@ -13,7 +13,15 @@ fn compare_catches_one_flipped_cell_and_names_its_generation() {
     for every in [None, Some(50)] {
         let mut honest = timeline(&pattern, EngineKind::Sparse);
         let mut faulty = timeline(&pattern, EngineKind::Tiles);
-        let before = compare([&mut honest, &mut faulty], 37, every, &go(), &mut |_| ()).unwrap();
+        let before = compare(
+            &mut faulty,
+            Partner::Whole(&mut honest),
+            37,
+            every,
+            &go(),
+            &mut |_| (),
+        )
+        .unwrap();
         assert_eq!(before.difference.count, 0);
         let busy = live_on(faulty.board())
             .into_iter()
@@ -24,10 +32,39 @@ fn compare_catches_one_flipped_cell_and_names_its_generation() {
             .unwrap();
         honest.seek(0, &go()).unwrap();
         faulty.seek(0, &go()).unwrap();
-        let found = compare([&mut honest, &mut faulty], 100, every, &go(), &mut |_| ()).unwrap();
+        let found = compare(
+            &mut faulty,
+            Partner::Whole(&mut honest),
+            100,
+            every,
+            &go(),
+            &mut |_| (),
+        )
+        .unwrap();
         assert_eq!(found.generation, 37);
+        assert_eq!(found.first_difference, Some(37));
         assert_eq!(found.difference.cells, [busy]);
     }
+}
+
+#[test]
+fn compare_checks_a_whole_partner_from_the_start_and_windows_after_each_interval() {
+    let pattern = soup(Topology::Wrap(size(70, 50)), 1);
+    let checked = |partner: Partner<&mut Timeline>, every| {
+        let mut own = timeline(&pattern, EngineKind::Tiles);
+        let mut generations = Vec::new();
+        let on_step = &mut |generation| generations.push(generation);
+        let verdict = compare(&mut own, partner, 40, every, &go(), on_step).unwrap();
+        assert_eq!(verdict.checks, generations.len() as u64);
+        generations
+    };
+    let whole = |every| {
+        let mut reference = timeline(&pattern, EngineKind::Sparse);
+        checked(Partner::Whole(&mut reference), every)
+    };
+    assert_eq!(whole(None), [0, 1, 3, 7, 15, 31, 40]);
+    assert_eq!(whole(Some(35)), [0, 35, 40]);
+    assert_eq!(checked(Partner::Windows(1), Some(35)), [32, 40]);
 }
 
 #[test]

@@ -1,21 +1,17 @@
 //! `lifeboard compare`: two engines on one board, cell for cell.
 
 mod options;
-mod verdict;
+mod report;
 
-pub use options::Options;
+pub use options::CompareOptions as Options;
 
 use super::console::Console;
 use super::exit_status::ExitStatus;
-use crate::analysis::{compare, compare_windows};
+use crate::analysis::{Partner, compare};
 use crate::engine::{EngineKind, Setup};
-use crate::host::Duration;
 use crate::life::{ErrorKind, Pattern, Progress, Result};
 use crate::timeline::Timeline;
-use verdict::{EngineResult, Verdict};
-
-/// At most this many of the cells that differ are printed.
-const LISTED_CELLS: usize = 10;
+use report::ComparisonReport;
 
 pub fn run(options: &Options, console: &Console) -> Result<ExitStatus> {
     options.distance.require()?;
@@ -27,17 +23,32 @@ pub fn run(options: &Options, console: &Console) -> Result<ExitStatus> {
 
     console.catch_interrupts();
     console.show_progress("loading", &console.progress);
-    let mut pair = Pair::load(&pattern, engines, options.sample, &setup, &console.progress)?;
-    let verdict = pair.compare(target, options.every, console);
-    pair.print_setbacks(console);
-    let verdict = verdict?;
-
-    let printed = if options.json {
-        console.print_json(&verdict)
-    } else {
-        console.print_lines(&verdict.text(&pattern))
+    let progress = &console.progress;
+    let (mut own, mut partner) = load(&pattern, engines, options.sample, &setup, progress)?;
+    let verdict = {
+        let bar = console.show_run_progress("comparing", own.generation(), target);
+        let on_step = &mut |generation| bar.report(generation);
+        compare(
+            &mut own,
+            partner.as_mut(),
+            target,
+            options.every,
+            progress,
+            on_step,
+        )
     };
-    exit_status(verdict.equal, printed)
+    console.print_setbacks(&mut own);
+    if let Some(partner) = partner.whole() {
+        console.print_setbacks(partner);
+    }
+
+    let report = ComparisonReport::new(&verdict?, pattern.seed());
+    let printed = if options.json {
+        console.print_json(&report)
+    } else {
+        console.print_lines(&report.text(&pattern))
+    };
+    exit_status(report.equal, printed)
 }
 
 /// The status gives the verdict even to a script that reads none of the report.
@@ -49,100 +60,26 @@ fn exit_status(are_equal: bool, printed: Result<()>) -> Result<ExitStatus> {
     }
 }
 
-/// A board, and what it is checked against.
-struct Pair {
-    first: Timeline,
-    second: Reference,
-}
-
-enum Reference {
-    /// Another engine steps the whole board.
-    Board(Box<Timeline>),
-    /// The sparse engine steps this many windows of it.
-    Windows(usize),
-}
-
-impl Pair {
-    /// Both engines draw on the setup's one memory budget.
-    fn load(
-        pattern: &Pattern,
-        [first, second]: [EngineKind; 2],
-        windows: Option<u32>,
-        setup: &Setup,
-        progress: &Progress,
-    ) -> Result<Self> {
-        let snapshot_bytes = 0;
-        let load = |engine| {
-            let setup = setup.with_engine(engine);
-            Timeline::new(pattern.clone(), &setup, snapshot_bytes, progress)
-                .map(Timeline::without_snapshots)
-        };
-        let first = load(first)?;
-        let second = match windows {
-            Some(count) => Reference::Windows(count as usize),
-            None => Reference::Board(Box::new(load(second)?)),
-        };
-        Ok(Self { first, second })
-    }
-
-    /// Runs to `target`, or to the first generation that differs.
-    fn compare(&mut self, target: u64, every: Option<u64>, console: &Console) -> Result<Verdict> {
-        let first = &mut self.first;
-        let progress = &console.progress;
-        let bar = console.show_run_progress("comparing", first.generation(), target);
-        let on_step = &mut |generation| bar.report(generation);
-        let comparison = match &mut self.second {
-            Reference::Board(second) => {
-                compare([first, second.as_mut()], target, every, progress, on_step)?
-            }
-            Reference::Windows(count) => {
-                compare_windows(first, *count, target, every, progress, on_step)?
-            }
-        };
-
-        let difference = &comparison.difference;
-        let listed = difference.cells.iter().take(LISTED_CELLS);
-        Ok(Verdict {
-            equal: difference.count == 0,
-            generation: comparison.generation,
-            cells_compared: difference.cells_compared,
-            checks: comparison.checks,
-            sampled: matches!(self.second, Reference::Windows(_)),
-            differing_cells: difference.count,
-            differences: listed.map(|cell| [cell.x, cell.y]).collect(),
-            engines: self.results(comparison.stepping)?,
-            seed: self.first.recipe().origin.seed(),
-        })
-    }
-
-    fn print_setbacks(&mut self, console: &Console) {
-        console.print_setbacks(&mut self.first);
-        if let Reference::Board(second) = &mut self.second {
-            console.print_setbacks(second);
-        }
-    }
-
-    fn results(&mut self, [first_time, second_time]: [Duration; 2]) -> Result<[EngineResult; 2]> {
-        let first = result_of(&mut self.first, first_time)?;
-        let second = match &mut self.second {
-            Reference::Board(timeline) => result_of(timeline, second_time)?,
-            Reference::Windows(_) => EngineResult {
-                name: EngineKind::Sparse,
-                population: None,
-                seconds: second_time.as_secs_f64(),
-            },
-        };
-        Ok([first, second])
-    }
-}
-
-fn result_of(timeline: &mut Timeline, stepping_time: Duration) -> Result<EngineResult> {
-    let count = timeline.with_board(&Progress::default(), |board| board.count())?;
-    Ok(EngineResult {
-        name: timeline.board().kind(),
-        population: Some(count.population),
-        seconds: stepping_time.as_secs_f64(),
-    })
+/// The board to check, and its partner. Both draw on the setup's one memory budget.
+fn load(
+    pattern: &Pattern,
+    [own_engine, partner_engine]: [EngineKind; 2],
+    windows: Option<u32>,
+    setup: &Setup,
+    progress: &Progress,
+) -> Result<(Timeline, Partner<Timeline>)> {
+    let snapshot_bytes = 0;
+    let load_on = |engine| {
+        let setup = setup.with_engine(engine);
+        Timeline::new(pattern.clone(), &setup, snapshot_bytes, progress)
+            .map(Timeline::without_snapshots)
+    };
+    let own = load_on(own_engine)?;
+    let partner = match windows {
+        Some(count) => Partner::Windows(count as usize),
+        None => Partner::Whole(load_on(partner_engine)?),
+    };
+    Ok((own, partner))
 }
 
 #[cfg(test)]
@@ -166,14 +103,15 @@ mod tests {
         let setup = Setup::default();
         let glider = Pattern::named("glider").unwrap();
         let engines = [EngineKind::Tiles, EngineKind::Sparse];
-        let mut pair = Pair::load(&glider, engines, None, &setup, &Progress::default()).unwrap();
-        let Reference::Board(second) = &mut pair.second else {
-            panic!("without windows there is a second board");
-        };
+        let (mut own, mut partner) =
+            load(&glider, engines, None, &setup, &Progress::default()).unwrap();
+        let partner = partner
+            .whole()
+            .expect("without windows there is a second board");
 
         let budget = &setup.budget;
         let _all = budget.reserve(budget.available(), "the test").unwrap();
-        assert_eq!(pair.first.board().setup().budget.available(), 0);
-        assert_eq!(second.board().setup().budget.available(), 0);
+        assert_eq!(own.board().setup().budget.available(), 0);
+        assert_eq!(partner.board().setup().budget.available(), 0);
     }
 }

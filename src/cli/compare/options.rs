@@ -1,14 +1,10 @@
 //! The flags of `lifeboard compare`, and the two engines that they come to.
 
+use crate::analysis::Workload;
 use crate::cli::board_options::BoardOptions;
 use crate::cli::distance::{Distance, parse_positive};
 use crate::engine::{EngineKind, Setup};
 use crate::life::{Error, Pattern, Result, Topology};
-
-/// About what the sparse engine gets through in some seconds, in tiles times generations.
-const MOST_SPARSE_WORK: u128 = 300_000;
-/// A shorter run counts as this long, so that a board can be too big by its size alone.
-const FEWEST_COUNTED_GENERATIONS: u64 = 100;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -16,7 +12,7 @@ Examples:
   lifeboard compare --size 1000x777 --gens 100
   lifeboard compare acorn --gens 2000 --engines hashlife,sparse
   lifeboard compare --size 32768 --gens 128 --sample 32")]
-pub struct Options {
+pub struct CompareOptions {
     #[command(flatten)]
     pub(super) board: BoardOptions,
     #[command(flatten)]
@@ -35,7 +31,7 @@ pub struct Options {
     pub(super) json: bool,
 }
 
-impl Options {
+impl CompareOptions {
     /// The engine that a default board should be sized for. That is the sparse engine if it must
     /// step the whole board, since it is by far the slowest.
     pub(super) fn engine_for_sizing(&self) -> EngineKind {
@@ -64,7 +60,11 @@ impl Options {
                 if is_sampled {
                     return Ok([first, EngineKind::Sparse]);
                 }
-                Ok([first, default_second(first, pattern, generations)])
+                let workload = Workload::Batch {
+                    pattern,
+                    generations,
+                };
+                Ok([first, workload.partner_for(first)])
             }
             [_, second] if is_sampled && second != EngineKind::Sparse => Err(Error::invalid(
                 "--sample checks against the sparse engine, so the second of --engines must be sparse",
@@ -90,22 +90,6 @@ fn default_first(topology: Topology, setup: &Setup) -> EngineKind {
     }
 }
 
-/// The reference engine, or the tile engine where that would be too slow. Never the same as `first`.
-fn default_second(first: EngineKind, pattern: &Pattern, generations: u64) -> EngineKind {
-    let generations = generations.max(FEWEST_COUNTED_GENERATIONS);
-    let work = pattern
-        .cells
-        .tile_count()
-        .saturating_mul(generations.into());
-    if first == EngineKind::Tiles {
-        EngineKind::Sparse
-    } else if first == EngineKind::Sparse || work > MOST_SPARSE_WORK {
-        EngineKind::Tiles
-    } else {
-        EngineKind::Sparse
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -117,7 +101,7 @@ mod tests {
     #[command(no_binary_name = true)]
     struct Flags {
         #[command(flatten)]
-        compare: Options,
+        compare: CompareOptions,
     }
 
     /// The engines for 100 generations of a soup on the plane.

@@ -16,5 +16,5 @@ pub use course::Course;
 pub use event::{Event, Finding};
 pub use picture_order::{Motion, PictureOrder};
 pub use speed::{Beat, Speed};
-pub use status::{Busy, Check, CloseUp, EngineFigures, Overview, Selected, Status, Verdict};
+pub use status::{Busy, CloseUp, Overview, Selected, Status};
 pub use view_request::{Envelope, ViewRequest, VisibleRegion};

@@ -1,7 +1,7 @@
 //! The board's state, as the window sees it. Cloning it is cheap.
 
 use super::command::OnQuit;
-use crate::analysis::Difference;
+use crate::analysis::Verdict;
 use crate::document::history::Clip;
 use crate::engine::{DensityMap, EngineKind, View};
 use crate::host::Instant;
@@ -156,45 +156,4 @@ pub struct Selected {
     pub population: u128,
     /// Its cells, if they are few enough to be shown during a drag.
     pub clip: Option<Clip>,
-}
-
-/// How a comparison stands.
-#[derive(Clone, Debug, Default)]
-pub struct Verdict {
-    /// The generation of the populations and the difference.
-    pub generation: u64,
-    pub own: EngineFigures,
-    pub partner: EngineFigures,
-    pub difference: Difference,
-    pub first_difference: Option<u64>,
-    /// The first difference is one that the user asked for.
-    pub was_made_to_differ: bool,
-    pub checks: u64,
-    /// The last checks, oldest first.
-    pub recent: Vec<Check>,
-    /// The parts that were checked, if the board is too big to hold twice.
-    pub windows: Vec<Rect>,
-}
-
-impl Verdict {
-    pub const MOST_RECENT: usize = 120;
-
-    /// Whether every cell is checked, and not only windows.
-    pub fn is_whole(&self) -> bool {
-        self.partner.population.is_some()
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct EngineFigures {
-    pub engine: EngineKind,
-    /// None if only windows are checked.
-    pub population: Option<u128>,
-    pub generations_per_second: f64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Check {
-    pub generation: u64,
-    pub was_equal: bool,
 }

@@ -1,22 +1,41 @@
-//! When a comparison starts, goes on and starts afresh. The partner has no recipe, so whatever the
-//! board does but run forward or take a stroke, the partner must be copied again.
+//! The window's Compare view: a partner engine that follows the board as it plays.
+//!
+//! The partner has no recipe. It can run forward and take a stroke, and after anything else that
+//! the board does, it is copied again.
 
-use super::lockstep::Lockstep;
-use crate::life::{Progress, Result};
+use crate::analysis::{Partner, Sampler, Verdict, Workload};
+use crate::engine::{Board, generation_after};
+use crate::life::{Cell, Ink, Progress, Result, TileMap};
 use crate::timeline::Timeline;
+use std::sync::Arc;
+
+/// A larger board, or on the plane a larger population, is checked in windows.
+const MOST_CELLS: u64 = 1 << 26;
+const MOST_POPULATION: u128 = 1 << 22;
+const WINDOWS: usize = 12;
+/// The generations between checks. A shorter run is checked at every generation.
+pub const CHECK_INTERVAL: u64 = Sampler::GENERATIONS / 2;
 
 #[derive(Default)]
-pub enum Comparison {
+pub enum LiveComparison {
     #[default]
     Off,
     /// The partner is to be copied from the board.
     Wanted,
-    /// It could not be copied. That is not tried again until the board changes.
+    /// The partner could not be copied. That is not tried again until the board changes.
     Failed,
-    Running(Box<Lockstep>),
+    Running(Box<Follower>),
 }
 
-impl Comparison {
+/// A partner that is at the board's generation, and what the checks have found so far.
+pub struct Follower {
+    partner: Partner<Board>,
+    verdict: Verdict,
+    /// The last edit was to the partner alone.
+    was_edited_last: bool,
+}
+
+impl LiveComparison {
     pub fn set_wanted(&mut self, is_wanted: bool) {
         if !is_wanted {
             *self = Self::Off;
@@ -33,7 +52,7 @@ impl Comparison {
 
     /// Drops a partner that has gone with its device.
     pub fn restart_if_lost(&mut self) {
-        let partner = self.lockstep().and_then(Lockstep::partner);
+        let partner = self.partner_board();
         if partner.is_some_and(|partner| partner.check_device().is_err()) {
             self.restart();
         }
@@ -43,28 +62,41 @@ impl Comparison {
         matches!(self, Self::Wanted)
     }
 
-    pub fn copy_partner(&mut self, timeline: &mut Timeline, progress: &Progress) -> Result<()> {
-        *self = Self::Failed;
-        let lockstep = Box::new(Lockstep::new(timeline.board(), progress)?);
-        *self = Self::Running(lockstep);
+    /// After a failure the partner is still wanted.
+    pub fn copy_partner(&mut self, board: &mut Board, progress: &Progress) -> Result<()> {
+        let mut follower = Follower {
+            partner: partner_for(board, progress)?,
+            verdict: Verdict::new(board),
+            was_edited_last: false,
+        };
+        follower.check_in_place(board, progress)?;
+        *self = Self::Running(Box::new(follower));
         Ok(())
     }
 
-    pub fn lockstep(&mut self) -> Option<&mut Lockstep> {
+    /// None unless the comparison is running.
+    pub fn verdict(&self) -> Option<&Verdict> {
         match self {
-            Self::Running(lockstep) => Some(lockstep),
+            Self::Running(follower) => Some(&follower.verdict),
             Self::Off | Self::Wanted | Self::Failed => None,
         }
     }
 
-    /// Whether a partner holds every cell.
-    pub fn is_whole(&self) -> bool {
-        matches!(self, Self::Running(lockstep) if lockstep.verdict().is_whole())
+    pub fn is_running(&self) -> bool {
+        matches!(self, Self::Running(_))
     }
 
-    /// If so, it is that edit which Undo takes back.
+    /// None unless a partner holds every cell.
+    pub fn partner_board(&mut self) -> Option<&mut Board> {
+        match self {
+            Self::Running(follower) => follower.partner.whole(),
+            Self::Off | Self::Wanted | Self::Failed => None,
+        }
+    }
+
+    /// If so, Undo takes that edit back.
     pub fn was_partner_edited_last(&self) -> bool {
-        matches!(self, Self::Running(lockstep) if lockstep.was_partner_edited_last)
+        matches!(self, Self::Running(follower) if follower.was_edited_last)
     }
 
     /// Works briefly toward a generation, with the partner alongside if there is one.
@@ -74,9 +106,9 @@ impl Comparison {
         target: u64,
         progress: &Progress,
     ) -> Result<()> {
-        let Some(lockstep) = self.lockstep() else {
+        if !self.is_running() {
             return timeline.step_toward(target, progress);
-        };
+        }
         progress.check()?;
         let generation = timeline.generation();
         let last_before_edit = timeline
@@ -84,19 +116,101 @@ impl Comparison {
             .map_or(u64::MAX, |edit| edit.saturating_sub(1));
         let most = target.min(last_before_edit).saturating_sub(generation);
         if most == 0 {
+            // The next step replays an edit, which the partner would miss.
             self.restart();
             return timeline.step_toward(target.min(generation.saturating_add(1)), progress);
         }
-        let outcome = lockstep.advance(timeline, most);
-        if outcome.is_err() {
-            self.restart();
-        }
-        outcome
+        self.with_follower(|follower| follower.advance(timeline, most))
     }
 
-    /// Makes an edit to the partner, if there is one. After a failure it is copied afresh.
-    pub fn edit_partner(&mut self, edit: impl FnOnce(&mut Lockstep) -> Result<()>) -> Result<()> {
-        let outcome = self.lockstep().map_or(Ok(()), edit);
-        outcome.inspect_err(|_| self.restart())
+    /// Flips a cell of the partner alone.
+    pub fn flip_on_partner(&mut self, board: &mut Board, cell: Cell) -> Result<()> {
+        self.with_follower(|follower| {
+            let verdict = &mut follower.verdict;
+            // A difference that the engines made between them must not be put down to the user.
+            verdict.was_made_to_differ |= verdict.first_difference.is_none();
+            follower.was_edited_last = true;
+            follower.paint(board, &[cell], Ink::Flip)
+        })
     }
+
+    /// Gives the partner a stroke that the board has taken. A fresh copy for each would be slow.
+    pub fn repeat_stroke(&mut self, board: &mut Board, cells: &[Cell], ink: Ink) -> Result<()> {
+        self.with_follower(|follower| {
+            follower.was_edited_last = false;
+            follower.paint(board, cells, ink)
+        })
+    }
+
+    /// Does nothing unless the comparison is running. A failure may leave the two boards out of
+    /// step, so the partner is then copied again.
+    fn with_follower(&mut self, work: impl FnOnce(&mut Follower) -> Result<()>) -> Result<()> {
+        let Self::Running(follower) = self else {
+            return Ok(());
+        };
+        work(follower).inspect_err(|_| self.restart())
+    }
+}
+
+impl Follower {
+    /// Advances both boards by at most `most` generations, and compares them.
+    fn advance(&mut self, timeline: &mut Timeline, most: u64) -> Result<()> {
+        let steps_singly = self.partner.whole().is_some() && most < CHECK_INTERVAL;
+        let generations = if steps_singly {
+            1
+        } else {
+            most.min(CHECK_INTERVAL)
+        };
+        let target = generation_after(timeline.generation(), generations)?;
+        // Cancelling between the two boards' steps would cost the partner.
+        let never_cancelled = Progress::default();
+        self.verdict
+            .check_at(target, timeline, self.partner.as_mut(), &never_cancelled)?;
+        self.count(timeline.board())
+    }
+
+    fn paint(&mut self, board: &mut Board, cells: &[Cell], ink: Ink) -> Result<()> {
+        if let Some(partner) = self.partner.whole() {
+            let topology = partner.topology();
+            let stroke: TileMap = cells
+                .iter()
+                .filter_map(|&cell| topology.locate(cell))
+                .collect();
+            partner.paint(&Arc::new(stroke), ink)?;
+        }
+        self.check_in_place(board, &Progress::default())
+    }
+
+    /// Compares a whole partner with the board, and steps neither.
+    fn check_in_place(&mut self, board: &mut Board, progress: &Progress) -> Result<()> {
+        if let Some(partner) = self.partner.whole() {
+            self.verdict.check_every_cell(board, partner, progress)?;
+        }
+        self.count(board)
+    }
+
+    /// A board that is checked in windows is too big to count at every check.
+    fn count(&mut self, board: &mut Board) -> Result<()> {
+        if let Some(partner) = self.partner.whole() {
+            self.verdict.own.population = Some(board.count()?.population);
+            self.verdict.partner.population = Some(partner.count()?.population);
+        }
+        Ok(())
+    }
+}
+
+/// A copy of the board on another engine, unless the board is too big to hold twice.
+fn partner_for(board: &mut Board, progress: &Progress) -> Result<Partner<Board>> {
+    let population = board.count()?.population;
+    let is_huge = match board.topology().size() {
+        Some(size) => size.area() > MOST_CELLS,
+        None => population > MOST_POPULATION,
+    };
+    if is_huge {
+        return Ok(Partner::Windows(WINDOWS));
+    }
+    let engine = Workload::Playing { board, population }.partner_for(board.kind());
+    let setup = board.setup().with_engine(engine);
+    let copy = board.moved(board.rule(), board.topology(), &setup, progress)?;
+    Ok(Partner::Whole(copy))
 }

@@ -15,7 +15,6 @@ mod exchange;
 mod files_read;
 mod heap;
 mod journey;
-mod lockstep;
 mod mailbox;
 mod pictures;
 mod playback;

@@ -185,7 +185,9 @@ impl Publisher {
                     self.overview.postpone(due);
                     self.ramp.postpone(due);
                 }
-                Some(_) if workspace.comparison().is_whole() => self.count.hurry(now),
+                Some(_) if workspace.comparison().partner_board().is_some() => {
+                    self.count.hurry(now)
+                }
                 _ => {}
             }
         }
@@ -237,15 +239,13 @@ impl Publisher {
 
     fn refresh_view(&mut self, workspace: &mut Workspace, request: &ViewRequest) -> Result<()> {
         let status = &mut self.status;
-        status.verdict = None;
         status.partner_view = None;
         status.glows = None;
         status.lost_cells = Arc::default();
-        if let Some(lockstep) = workspace.comparison().lockstep() {
-            status.verdict = Some(Arc::new(lockstep.verdict().clone()));
-            if let Some(partner) = lockstep.partner() {
-                status.partner_view = Some(copied_view(partner, request.region)?);
-            }
+        let comparison = workspace.comparison();
+        status.verdict = comparison.verdict().cloned().map(Arc::new);
+        if let Some(partner) = comparison.partner_board() {
+            status.partner_view = Some(copied_view(partner, request.region)?);
         }
 
         let board = workspace.document().board();

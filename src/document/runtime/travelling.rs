@@ -1,7 +1,7 @@
 //! A trip that is under way: stepping it on, and counting the board at its stops.
 
+use super::comparison::CHECK_INTERVAL;
 use super::journey::Journey;
-use super::lockstep;
 use super::publisher::Publisher;
 use super::workspace::Workspace;
 use crate::document::history::Trip;
@@ -34,10 +34,10 @@ impl Travelling {
         let free_counting = workspace.document().setup().pace.free_counting;
         let journey = if is_on_graph && trip.is_replay {
             Journey::direct(start, trip.target)
-        } else if workspace.comparison().lockstep().is_some() {
+        } else if workspace.comparison().is_running() {
             // Nearer stops would have the two boards compared at every generation.
             Journey::with_stops(start, trip.target, free_counting)
-                .with_stride_of_at_least(lockstep::STRIDE)
+                .with_stride_of_at_least(CHECK_INTERVAL)
         } else {
             Journey::with_stops(start, trip.target, free_counting)
         };

@@ -404,9 +404,8 @@ impl Worker {
         let busy = self.announce_work("Copying the board", now);
         if let Err(error) = self.workspace.copy_partner(&busy.progress) {
             let can_go_on = self.recover_from(&error);
-            if can_go_on {
-                self.workspace.comparison().restart();
-            } else {
+            if !can_go_on {
+                *self.workspace.comparison() = super::comparison::LiveComparison::Failed;
                 self.workspace.announce(Event::Stopped(error));
             }
         }

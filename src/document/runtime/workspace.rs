@@ -3,7 +3,7 @@
 //! The board leaves a state in only two ways, `begin_trip` and `edit`. Both first show the keeper
 //! where it is going, so no command can lose work by forgetting to.
 
-use super::comparison::Comparison;
+use super::comparison::LiveComparison;
 use super::files_read::FilesRead;
 use super::pictures::write_picture;
 use super::{exchange, queries};
@@ -45,7 +45,7 @@ impl From<Trip> for FollowUp {
 
 pub struct Workspace {
     document: Document,
-    comparison: Comparison,
+    comparison: LiveComparison,
     store: Store,
     keeper: Keeper,
     files_read: FilesRead,
@@ -64,7 +64,7 @@ impl Workspace {
         Self {
             document,
             files_read,
-            comparison: Comparison::default(),
+            comparison: LiveComparison::default(),
             keeper: Keeper::new(store.clone(), threading),
             store,
             is_playing: false,
@@ -79,7 +79,7 @@ impl Workspace {
         &mut self.document
     }
 
-    pub(super) fn comparison(&mut self) -> &mut Comparison {
+    pub(super) fn comparison(&mut self) -> &mut LiveComparison {
         &mut self.comparison
     }
 
@@ -213,8 +213,7 @@ impl Workspace {
             Command::Census => self.take_census(progress)?,
             Command::FlipOnPartner(cell) => {
                 let board = self.document.board();
-                self.comparison
-                    .edit_partner(|lockstep| lockstep.make_differ(board, *cell))?;
+                self.comparison.flip_on_partner(board, *cell)?;
             }
             Command::RestartComparison => self.comparison.restart(),
             Command::CheckDevice => {
@@ -248,9 +247,7 @@ impl Workspace {
 
         if let (Some(cells), Some(ink), Ok(())) = (edit.stroke(), self.document.ink(), &outcome) {
             let board = self.document.board();
-            return self
-                .comparison
-                .edit_partner(|lockstep| lockstep.repeat_stroke(board, cells, ink));
+            return self.comparison.repeat_stroke(board, cells, ink);
         }
         self.comparison.restart();
         let rule = self.document.board().rule();
@@ -321,7 +318,7 @@ impl Workspace {
 
     pub fn copy_partner(&mut self, progress: &Progress) -> Result<()> {
         self.comparison
-            .copy_partner(self.document.timeline(), progress)
+            .copy_partner(self.document.board(), progress)
     }
 
     pub fn arrive(&mut self, trip: Trip) {
@@ -382,7 +379,7 @@ impl Workspace {
             return Ok(FollowUp::None);
         };
         // In a comparison a way forward is checked all along, so it takes no short cut.
-        if role == UndoRole::None && to.generation >= now && self.comparison.lockstep().is_some() {
+        if role == UndoRole::None && to.generation >= now && self.comparison.is_running() {
             return Ok(FollowUp::from(self.document.run_on_to(to.generation)));
         }
         self.begin_trip(&to, role, progress).map(FollowUp::from)

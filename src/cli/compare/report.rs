@@ -1,11 +1,15 @@
-//! The result of a comparison. The fields' names are those of the JSON, which programs depend on.
+//! A verdict as it is printed. The fields' names are those of the JSON, which programs depend on.
 
+use crate::analysis::{EngineFigures, Verdict};
 use crate::engine::EngineKind;
 use crate::life::{Pattern, Topology, format_count};
 use serde::Serialize;
 
+/// At most this many of the cells that differ are printed.
+const LISTED_CELLS: usize = 10;
+
 #[derive(Serialize)]
-pub struct Verdict {
+pub struct ComparisonReport {
     pub equal: bool,
     /// The last generation compared, or the first that differs.
     pub generation: u64,
@@ -17,20 +21,35 @@ pub struct Verdict {
     pub differing_cells: u64,
     /// The x and y of the first few cells that differ.
     pub differences: Vec<[i64; 2]>,
-    pub engines: [EngineResult; 2],
+    pub engines: [EngineReport; 2],
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
 }
 
 #[derive(Serialize)]
-pub struct EngineResult {
+pub struct EngineReport {
     pub name: EngineKind,
     /// None for the engine that saw only windows.
     pub population: Option<u128>,
     pub seconds: f64,
 }
 
-impl Verdict {
+impl ComparisonReport {
+    pub fn new(verdict: &Verdict, seed: Option<u64>) -> Self {
+        let listed = verdict.difference.cells.iter().take(LISTED_CELLS);
+        Self {
+            equal: verdict.is_equal(),
+            generation: verdict.generation,
+            cells_compared: verdict.cells_compared,
+            checks: verdict.checks,
+            sampled: !verdict.is_whole(),
+            differing_cells: verdict.difference.count,
+            differences: listed.map(|cell| [cell.x, cell.y]).collect(),
+            engines: [verdict.own, verdict.partner].map(EngineReport::new),
+            seed,
+        }
+    }
+
     /// The lines for people to read. `pattern` is what both engines began with.
     pub fn text(&self, pattern: &Pattern) -> Vec<String> {
         let headline = if self.equal {
@@ -84,7 +103,15 @@ impl Verdict {
     }
 }
 
-impl EngineResult {
+impl EngineReport {
+    fn new(figures: EngineFigures) -> Self {
+        Self {
+            name: figures.engine,
+            population: figures.population,
+            seconds: figures.stepping.as_secs_f64(),
+        }
+    }
+
     fn text(&self) -> String {
         let population = match self.population {
             Some(population) => format!("population {}", format_count(population)),
@@ -100,13 +127,13 @@ mod tests {
     use crate::life::Size;
 
     /// Four checks of 2,500 cells each, the last of which found two that differ.
-    fn verdict() -> Verdict {
-        let engine = |name, population| EngineResult {
+    fn report() -> ComparisonReport {
+        let engine = |name, population| EngineReport {
             name,
             population,
             seconds: 0.5,
         };
-        Verdict {
+        ComparisonReport {
             equal: false,
             generation: 128,
             cells_compared: 10_000,
@@ -130,12 +157,12 @@ mod tests {
             "gpu: population 1,200, 0.500 s",
             "sparse: windows only, 0.500 s",
         ];
-        assert_eq!(verdict().text(&Pattern::default()), expected);
+        assert_eq!(report().text(&Pattern::default()), expected);
     }
 
     #[test]
     fn a_sample_says_what_share_of_the_board_each_check_saw() {
-        let coverage = |side| verdict().coverage_text(Topology::Wrap(Size::square(side)));
+        let coverage = |side| report().coverage_text(Topology::Wrap(Size::square(side)));
         assert_eq!(coverage(100), "windows over 25.0000% of the board");
         assert_eq!(coverage(10), "windows over 100.0000% of the board");
     }
