@@ -25,8 +25,8 @@ impl Window {
         }
     }
 
-    /// Compares the area alone. The margin's cells go wrong from the outside in, as they are stepped
-    /// without their neighbours.
+    /// Compares the area alone. The margin's cells go wrong from the outside in, as they are
+    /// stepped without their neighbours.
     fn compare(&self, board: &mut Board, found: &mut Difference) -> Result<()> {
         let pieces = board.topology().pieces(self.area);
         let is_inside = |cell: &Cell| pieces.iter().any(|piece| piece.area.contains(*cell));

@@ -4,6 +4,7 @@ use super::advice::{with_advice, with_remark};
 use super::board_options::BoardOptions;
 use super::console::Console;
 use super::run;
+use crate::app::settings::KeptView;
 use crate::app::{self, Ending, Launch};
 use crate::document::{Start, Store, data_folder, limit_free_heap_ends};
 use crate::engine::{Pace, Setup};
@@ -86,8 +87,12 @@ fn first_board(
     failures: &mut Vec<Error>,
 ) -> Result<Start> {
     let is_named = board.names_a_board();
-    if !is_named && let Some(start) = Start::latest(store, &setup.budget, failures) {
-        return Ok(start);
+    if !is_named && let Some((save, path)) = store.load_latest(&setup.budget, failures) {
+        return Ok(Start::Resumed {
+            plays: KeptView::from_json(&save.label.view).playing,
+            save: Box::new(save),
+            path,
+        });
     }
     let pattern = board.pattern(setup, console)?;
     console.hide_progress();

@@ -2,7 +2,7 @@
 //!
 //! Each folder uses only those above it:
 //!
-//! - `history`: editing and moving through a timeline, with undo;
+//! - `history`: edits to a timeline, with undo;
 //! - `storage`: saves on disk, and the one decision of what is kept;
 //! - `protocol`: the commands, events and status that cross the thread, all of them data;
 //! - `runtime`: the workspace that applies commands, and the loop and thread around it.
@@ -22,7 +22,6 @@ pub use runtime::{Session, Start, limit_free_heap_ends};
 pub use storage::{Listed, Listing, Store, Thumbnail, cache_folder, data_folder};
 #[cfg(feature = "internals")]
 pub use {
-    history::Document,
     runtime::{Mailbox, Worker},
     storage::{LONG_RUN, Label, Save},
 };

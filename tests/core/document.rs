@@ -102,7 +102,7 @@ fn resumed_far_on(store: &Store) -> (Driver, LiveCells) {
         now: Some(now),
         curve: Default::default(),
     };
-    store.new_slot().unwrap().write(&save).unwrap();
+    store.new_autosave_file().unwrap().write(&save).unwrap();
     let setup = on(EngineKind::Tiles).really_stepping();
     (Driver::resuming(&setup, store), cells)
 }
@@ -115,7 +115,7 @@ fn replaying_far_save(store: &Store) -> Driver {
         ..Label::default()
     };
     store
-        .new_slot()
+        .new_autosave_file()
         .unwrap()
         .write(&Save {
             label,
@@ -125,7 +125,7 @@ fn replaying_far_save(store: &Store) -> Driver {
         })
         .unwrap();
     let setup = on(EngineKind::Tiles).really_stepping();
-    let start = Start::latest(store, &setup.budget, &mut Vec::new()).unwrap();
+    let start = driver::latest_board(store, &setup);
     let mut driver = Driver::starting(start, &setup, store);
     driver.until("the replay shows", |status| status.generation > 0);
     driver
@@ -428,6 +428,35 @@ fn every_edit_in_a_comparison_goes_to_both_sides() {
 }
 
 #[test]
+fn a_cancelled_copy_for_a_comparison_is_made_again_only_when_asked_for() {
+    let mut driver = on_tiles(soup(torus(32), 2));
+    driver.cancel_when_shown("Copying the board");
+    driver.look(ViewRequest {
+        compares: true,
+        ..ViewRequest::default()
+    });
+    driver.wait(Duration::from_secs(60));
+    assert!(matches!(driver.events[..], [Event::Stopped(_)]));
+    assert!(driver.status.verdict.is_none());
+
+    driver.run(Command::RestartComparison);
+    driver.until("there is a partner", |status| status.verdict.is_some());
+}
+
+#[test]
+fn a_board_too_big_to_hold_twice_is_compared_in_windows() {
+    let mut driver = on_tiles(named("glider").with_topology(torus(16_384)).unwrap());
+    driver.look(ViewRequest {
+        compares: true,
+        ..ViewRequest::default()
+    });
+    driver.travel(Travel::To(32));
+    let verdict = driver.status.verdict.as_ref().unwrap();
+    assert!(!verdict.is_whole() && !verdict.windows.is_empty());
+    assert_eq!((verdict.generation, verdict.first_difference), (32, None));
+}
+
+#[test]
 fn every_figure_of_a_comparison_is_of_one_generation() {
     let pattern = soup(torus(64), 1).with_rule("day & night".parse().unwrap());
     driver::assert_comparison_is_of_one_generation(&pattern, &on(EngineKind::Tiles));
@@ -530,7 +559,7 @@ fn a_board_that_takes_most_of_the_budget_can_still_go_back_and_be_replaced() {
 }
 
 #[test]
-fn the_board_plays_on_while_a_question_is_answered() {
+fn the_board_plays_on_while_it_is_identified() {
     // A breeder keeps Identify busy until it is stopped.
     let start = Start::Fresh {
         recipe: Recipe::new(named("breeder-1")),
@@ -549,7 +578,7 @@ fn the_board_plays_on_while_a_question_is_answered() {
         region: Some(region),
         ..ViewRequest::default()
     });
-    wait_until("it plays during the question", || {
+    wait_until("it plays during the identification", || {
         let (status, _) = session.poll();
         status.generation > 2 && status.busy.is_some_and(|busy| busy.label == "Identifying")
     });

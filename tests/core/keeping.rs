@@ -476,7 +476,11 @@ fn a_small_budget_leaves_good_autosaves_alone_and_says_so() {
     }
     for bytes in [1, 64, 256, 1024] {
         let mut failures = Vec::new();
-        assert!(Start::latest(&store, &Budget::new(bytes), &mut failures).is_none());
+        assert!(
+            store
+                .load_latest(&Budget::new(bytes), &mut failures)
+                .is_none()
+        );
         assert_eq!(failures.len(), 1, "{failures:?}");
         assert!(
             failures[0].to_string().contains("memory budget"),

@@ -76,10 +76,7 @@ impl Driver {
 
     /// As a plain `lifeboard`.
     pub fn resuming(setup: &Setup, store: &Store) -> Self {
-        let mut failures = Vec::new();
-        let start = Start::latest(store, &setup.budget, &mut failures);
-        assert_eq!(failures, []);
-        let mut driver = Self::starting(start.expect("a board was kept"), setup, store);
+        let mut driver = Self::starting(latest_board(store, setup), setup, store);
         driver.settle();
         driver
     }
@@ -217,6 +214,19 @@ impl Driver {
             Event::Recovered(error) => error.to_string().contains(words),
             _ => false,
         })
+    }
+}
+
+/// The newest autosave, paused.
+pub fn latest_board(store: &Store, setup: &Setup) -> Start {
+    let mut failures = Vec::new();
+    let latest = store.load_latest(&setup.budget, &mut failures);
+    assert_eq!(failures, []);
+    let (save, path) = latest.expect("a board was kept");
+    Start::Resumed {
+        save: Box::new(save),
+        path,
+        plays: false,
     }
 }
 

@@ -442,7 +442,7 @@ impl Day {
         }
         let driver = driver.restart();
         if moment == 2 {
-            // The trip was cut short anywhere. The cells are still checked against the model.
+            // The jump was cut short anywhere. The cells are still checked against the model.
             self.model.generation = driver.status.generation;
         }
         self.undos.clear();

@@ -1,8 +1,11 @@
-//! Cells lifted off the board, to be turned and put down elsewhere.
+//! Cells lifted off the board, to be turned, moved and put down elsewhere.
 
-use crate::life::{Budget, Cell, Error, Pattern, Rect, Result, Rule, TileMap, Transform};
+use super::edit::{flips, placed_on_board};
+use crate::engine::Board;
+use crate::life::{Budget, Cell, Error, Ink, Pattern, Rect, Result, Rule, TileMap, Transform};
 use std::sync::Arc;
 
+/// A pattern in hand: cells that were copied or read, and can be pasted.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Clip {
     pub cells: Arc<TileMap>,
@@ -48,7 +51,8 @@ impl Clip {
         Ok(Self { cells, frame })
     }
 
-    /// The rule to take up when a pattern is dropped. Life is what a file says when it says nothing.
+    /// The rule to switch to when a pattern is pasted. None for Life, since a file that names no
+    /// rule is also read as Life.
     pub fn rule_needed_by(pattern: &Pattern) -> Option<Rule> {
         (pattern.rule != Rule::LIFE).then_some(pattern.rule)
     }
@@ -71,5 +75,54 @@ impl Clip {
     pub fn offset_to(&self, cell: Cell) -> Cell {
         let centre = self.frame.centre();
         cell.offset(-centre.x, -centre.y)
+    }
+}
+
+/// A selection's cells while they are being moved. Over a series of moves they pass above the
+/// board's other cells, and disturb none.
+pub struct LiftedCells {
+    area: Rect,
+    /// In the coordinates of `area`, which may be past a seam.
+    cells: TileMap,
+    /// The board's own live cells that they may be hiding.
+    covered: TileMap,
+}
+
+impl LiftedCells {
+    pub fn of(board: &mut Board, area: Rect) -> Result<Self> {
+        Ok(Self {
+            area,
+            cells: board.cells_in(area)?,
+            covered: TileMap::default(),
+        })
+    }
+
+    pub fn area(&self) -> Rect {
+        self.area
+    }
+
+    /// Gives them at their new place, and the cells of the board that the move flips.
+    pub fn moved(self, board: &mut Board, by: Cell) -> Result<(Self, TileMap)> {
+        let area = self.area.moved(by.x, by.y);
+        let cells = self.cells.moved_within_budget(by.x, by.y)?;
+        let layers = [
+            (&self.cells, Ink::Dead),
+            (&self.covered, Ink::Live),
+            (&cells, Ink::Live),
+        ];
+        let flipped = flips(board, &layers)?;
+
+        let mut covered = board.cells_around(area)?;
+        covered.paint(&placed_on_board(&self.cells, board.topology())?, Ink::Dead);
+        covered.paint(&self.covered, Ink::Live);
+        covered.charge_to(&board.setup().budget)?;
+        Ok((
+            Self {
+                area,
+                cells,
+                covered,
+            },
+            flipped,
+        ))
     }
 }

@@ -1,10 +1,13 @@
-//! The edits that a user can ask for. Each says what is wanted, and not how it differs from the
-//! board that the user last saw: that board may have changed by the time that the edit is made.
+//! The edits that a user can ask for, and the cells that a stroke or a paste would flip.
+//!
+//! An edit says what is wanted, and not how that differs from the board that the user last saw:
+//! the board may have changed by the time that the edit is made.
 
-use super::clip::Paste;
-use super::paint::Brush;
+use super::clip::{Paste, PasteMode};
+use crate::engine::Board;
 use crate::life::{
-    Cell, Edges, Notes, Rect, Rule, Size, Soup, Table, TileMap, Topology, Transform,
+    Cell, Edges, Ink, Notes, Piece, Rect, Result, Rule, Size, Soup, Table, TileMap, Topology,
+    Transform,
 };
 use std::sync::Arc;
 
@@ -13,7 +16,7 @@ pub enum Edit {
     BeginStroke(Cell, Brush),
     /// A whole stroke is one step of undo.
     ExtendStroke(Vec<Cell>),
-    /// Drops a clip, and takes up the rule that it needs.
+    /// Pastes a clip, and switches to the rule that it needs.
     Place {
         paste: Paste,
         rule: Option<Rule>,
@@ -22,8 +25,8 @@ pub enum Edit {
     Replace(Rect, Arc<TileMap>),
     /// Moves a rectangle's cells by so much.
     Move(Rect, Cell),
-    /// Runs all the other cells for so many generations, as if the rectangle were empty. The board's
-    /// generation stays as it is.
+    /// Runs all the other cells for so many generations, as if the rectangle were empty. The
+    /// board's generation stays as it is.
     AdvanceOutside(Rect, u64),
     Clear(Rect),
     ClearOutside(Rect),
@@ -63,7 +66,10 @@ impl BoardShape {
     /// What becomes of a board whose live cells have these bounds.
     pub fn applied_to(self, present: Topology, bounds: Option<Rect>) -> Topology {
         match self {
-            Self::Edges(edges) => edges.like(present, present.size_or(size_around(bounds))),
+            Self::Edges(edges) => {
+                let size = present.size_or(size_around(bounds));
+                edges.like(present, size)
+            }
             Self::Size(size) if present == Topology::Plane => Topology::Wrap(size),
             Self::Size(size) => present.resized(size),
             Self::Exactly(topology) => topology,
@@ -76,6 +82,83 @@ fn size_around(bounds: Option<Rect>) -> Size {
     let holds = |size: &Size| bounds.is_none_or(|bounds| size.centred().covers(bounds));
     let usual = [256, 1024, 4096, 16384].map(Size::square);
     usual.into_iter().find(holds).unwrap_or(Size::square(4096))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Brush {
+    /// Draws if the stroke starts on a dead cell, and erases if on a live one.
+    Toggle,
+    Erase,
+}
+
+/// The ink of a stroke that starts at `cell`.
+pub fn ink_at(board: &mut Board, cell: Cell, brush: Brush) -> Result<Ink> {
+    let erases = brush == Brush::Erase || board.is_alive(cell)?;
+    Ok(if erases { Ink::Dead } else { Ink::Live })
+}
+
+/// The cells that would flip if these layers were painted on the board in turn.
+pub fn flips(board: &mut Board, layers: &[(&TileMap, Ink)]) -> Result<TileMap> {
+    let mut strokes = Vec::new();
+    let mut before = TileMap::default();
+    for &(cells, ink) in layers {
+        let stroke = placed_on_board(cells, board.topology())?;
+        read_under(board, &stroke, &mut before)?;
+        strokes.push((stroke, ink));
+    }
+    let mut after = before.clone();
+    for (stroke, ink) in &strokes {
+        after.paint(stroke, *ink);
+    }
+    let mut changed = after;
+    changed.paint(&before, Ink::Flip);
+    changed.charge_to(&board.setup().budget)?;
+    Ok(changed)
+}
+
+pub fn flips_of_paste(board: &mut Board, paste: &Paste) -> Result<TileMap> {
+    let offset = paste.clip.offset_to(paste.centre);
+    let mut cells = paste.clip.cells.moved(offset.x, offset.y);
+    cells.charge_to(&board.setup().budget)?;
+    match paste.mode {
+        PasteMode::Or => flips(board, &[(&cells, Ink::Live)]),
+        PasteMode::Xor => flips(board, &[(&cells, Ink::Flip)]),
+        PasteMode::Copy => {
+            let under = board.cells_in(paste.frame())?;
+            flips(board, &[(&under, Ink::Dead), (&cells, Ink::Live)])
+        }
+    }
+}
+
+/// The cells as they lie on the board: wrapped round a torus, and cut off at a wall.
+pub fn placed_on_board(cells: &TileMap, topology: Topology) -> Result<TileMap> {
+    let mut on_board = TileMap::default();
+    let Some(bounds) = cells.bounds() else {
+        return Ok(on_board);
+    };
+    for Piece { area, offset } in topology.pieces(bounds) {
+        let among_cells = area.moved(offset.x, offset.y);
+        let onto_board = Cell::new(-offset.x, -offset.y);
+        cells.read(among_cells, &mut |band| {
+            on_board.add_band(&band, onto_board);
+            Ok(())
+        })?;
+    }
+    Ok(on_board)
+}
+
+/// Adds the board's live cells in the tiles that a stroke touches. The empty space between its
+/// parts, which may be vast, is not read.
+fn read_under(board: &mut Board, stroke: &TileMap, live: &mut TileMap) -> Result<()> {
+    let whole = board.topology().area();
+    stroke.read(Rect::EVERYWHERE, &mut |band| {
+        for (group, _) in band.tile_groups() {
+            if let Some(area) = group.intersection(whole) {
+                live.paint(&board.cells_in(area)?, Ink::Live);
+            }
+        }
+        live.charge_to(&board.setup().budget)
+    })
 }
 
 #[cfg(test)]

@@ -1,36 +1,40 @@
-//! Editing a board and moving through its past, with undo and redo.
+//! The `Document`: a timeline, the user's edits to it, and the states that Undo and Redo lead to.
 
-use super::apart::advanced;
-use super::carried::{Carried, SetDown};
-use super::clip::{Clip, Paste};
-use super::edit::Edit;
-use super::paint::{flips, flips_of_paste, ink_at};
-use super::trip::{Plan, Trip};
+use super::clip::{Clip, LiftedCells, Paste};
+use super::edit::{Edit, flips, flips_of_paste, ink_at};
+use super::scratch::advanced;
 use super::undo::{UndoRole, UndoStacks};
 use crate::engine::{Board, Setup};
 use crate::life::{
     Cell, Error, Ink, Pattern, Progress, Rect, Result, Rule, Soup, TileMap, Topology, Transform,
     format_count,
 };
-use crate::timeline::{Change, Mark, Recipe, SHORT_REPLAY, Step, Timeline};
+use crate::timeline::{Change, Mark, Recipe, Step, Timeline, Version};
 use std::sync::Arc;
 
-/// The most memory for making the way back short.
+/// The most memory for snapshots, which make going back quick.
 const MOST_SNAPSHOT_BYTES: u64 = 512 << 20;
 
 /// The stroke that is being drawn.
 #[derive(Clone, Copy)]
-struct Stroke {
+struct OpenStroke {
     ink: Ink,
     /// It has changed a cell, and so has its step of undo.
     has_painted: bool,
 }
 
+/// What the last `Edit::Move` left, for the next to go on from if the board has not changed.
+struct LastMove {
+    lifted: LiftedCells,
+    version: Version,
+    generation: u64,
+}
+
 pub struct Document {
     timeline: Timeline,
     undo: UndoStacks,
-    stroke: Option<Stroke>,
-    last_move: Option<SetDown>,
+    stroke: Option<OpenStroke>,
+    last_move: Option<LastMove>,
 }
 
 impl Document {
@@ -45,7 +49,11 @@ impl Document {
         })
     }
 
-    pub fn timeline(&mut self) -> &mut Timeline {
+    pub fn timeline(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    pub fn timeline_mut(&mut self) -> &mut Timeline {
         &mut self.timeline
     }
 
@@ -87,19 +95,21 @@ impl Document {
         if has_painted { self.next_undo() } else { None }
     }
 
-    /// Of the stroke that is being drawn.
+    /// The ink of the stroke that is being drawn.
     pub fn ink(&self) -> Option<Ink> {
         Some(self.stroke?.ink)
     }
 
-    /// Any generation from the first on. Edits that lie ahead are made again on the way.
+    /// The state at a generation, or at the first if that is later.
+    /// Edits that lie ahead are made again on the way.
     pub fn mark_at(&self, generation: u64) -> Mark {
         let recipe = self.recipe().clone();
         let generation = generation.max(recipe.origin.generation);
         Mark { recipe, generation }
     }
 
-    /// What the run began with, drawing included, under the present rule and on the present board.
+    /// The state that Reset leads to: the run's first cells, drawing included, under the present
+    /// rule and on the present board.
     pub fn start(&mut self) -> Mark {
         let Pattern { rule, topology, .. } = self.blank();
         Mark::start_of(self.recipe().restarted_with(rule, topology))
@@ -115,74 +125,32 @@ impl Document {
         }
     }
 
-    /// Works out the way to another state, without moving the board.
-    pub fn plan_trip(&mut self, to: &Mark, role: UndoRole) -> Plan {
-        let start = self.timeline.start_of_way_to(to);
-        let distance = to.generation.saturating_sub(start);
-        let is_replay = !self.timeline.lies_ahead(to);
-        let long_replay_from = (is_replay && distance > SHORT_REPLAY).then_some(start);
-        // Only a jump ahead is left where it is stopped.
-        let is_jump = !is_replay && role == UndoRole::None;
-        let fallback = if distance > 0 && !is_jump {
-            self.timeline.snapshot_if_small()
-        } else {
-            None
-        };
-        Plan {
-            to: to.clone(),
-            role,
-            long_replay_from,
-            fallback,
-        }
-    }
-
-    /// Sets out for another state. If this fails, the board is still at the old one.
-    pub fn begin_trip(&mut self, plan: Plan, progress: &Progress) -> Result<Trip> {
-        let Plan {
-            to, role, fallback, ..
-        } = plan;
-        let from = self.mark();
-        let is_replay = !self.timeline.lies_ahead(&to);
+    /// Takes up the recipe of another state, and puts the board at the best known point on the way
+    /// there. If this fails, the board has not moved.
+    pub fn restore_nearest(
+        &mut self,
+        to: &Mark,
+        role: UndoRole,
+        progress: &Progress,
+    ) -> Result<()> {
         self.timeline
             .restore_nearest(&to.recipe, to.generation, progress)?;
         if role != UndoRole::None {
-            self.stroke = None;
+            self.end_stroke();
         }
         if role == UndoRole::Undoable {
             self.last_move = None;
         }
-        // A Reset that changes nothing leaves nothing to undo.
-        let is_idle = role == UndoRole::Undoable && from.is_same(&to);
-        let role = if is_idle { UndoRole::None } else { role };
-        Ok(Trip {
-            target: to.generation,
-            is_replay,
-            from,
-            role,
-            fallback,
-        })
+        Ok(())
     }
 
-    /// Sets out for a later generation by stepping all the way, whatever snapshots lie ahead.
-    pub fn run_on_to(&self, target: u64) -> Trip {
-        debug_assert!(target >= self.generation());
-        Trip {
-            target,
-            is_replay: false,
-            from: self.mark(),
-            role: UndoRole::None,
-            fallback: None,
-        }
+    /// Records that a jump has taken the board away from `before`.
+    pub fn record_for_undo(&mut self, role: UndoRole, before: Mark) {
+        self.undo.record(role, before);
     }
 
-    /// Gives a sentence for each thing that a Reset has cost.
-    pub fn arrive(&mut self, trip: Trip) -> Vec<String> {
-        let losses = match trip.role {
-            UndoRole::Undoable => self.losses_since(&trip.from),
-            UndoRole::None | UndoRole::Undo | UndoRole::Redo | UndoRole::Retract => Vec::new(),
-        };
-        self.undo.record(trip.role, trip.from);
-        losses
+    pub fn end_stroke(&mut self) {
+        self.stroke = None;
     }
 
     /// Sentences on the edits of an earlier state that this board no longer has, and on the cells
@@ -217,41 +185,6 @@ impl Document {
         sentences
     }
 
-    /// Returns to where the trip began, if there is a copy of that. Otherwise the board stays where
-    /// it has got to, and the result says so if that is further back than either end of the trip.
-    pub fn abandon(&mut self, mut trip: Trip) -> Option<String> {
-        self.stroke = None;
-        if let Some(cells) = trip.fallback.take() {
-            match self.return_to(&trip.from, cells) {
-                Ok(()) => return None,
-                Err(error) => log::warn!("could not return from a replay: {error}"),
-            }
-        }
-        let is_same_board = trip.from.recipe.version().board == self.recipe().version().board;
-        let was_at = if is_same_board {
-            trip.from.generation
-        } else {
-            trip.target
-        };
-        let is_stranded = self.generation() < was_at.min(trip.target);
-        self.undo.record(trip.role, trip.from);
-        is_stranded.then(|| {
-            let reached = format_count(self.generation());
-            format!(
-                "Stopped at generation {reached}. The board was at {}.",
-                format_count(was_at)
-            )
-        })
-    }
-
-    fn return_to(&mut self, mark: &Mark, cells: Pattern) -> Result<()> {
-        let to_the_end = Progress::default();
-        self.timeline.remember(&mark.recipe, cells);
-        self.timeline
-            .restore_nearest(&mark.recipe, mark.generation, &to_the_end)?;
-        self.timeline.seek(mark.generation, &to_the_end)
-    }
-
     /// Makes an edit as one step of undo, if it changes anything. An edit of several steps may fail
     /// between them; it can then be undone, or made again with the same result.
     pub fn edit(&mut self, edit: &Edit, progress: &Progress) -> Result<()> {
@@ -275,7 +208,7 @@ impl Document {
         match *edit {
             Edit::BeginStroke(cell, brush) => {
                 let ink = ink_at(self.board(), cell, brush)?;
-                self.stroke = Some(Stroke {
+                self.stroke = Some(OpenStroke {
                     ink,
                     has_painted: false,
                 });
@@ -348,7 +281,7 @@ impl Document {
             self.timeline
                 .apply(Change::Flip(flipped), &Progress::default())?;
         }
-        self.stroke = Some(Stroke {
+        self.stroke = Some(OpenStroke {
             has_painted: true,
             ..stroke
         });
@@ -378,18 +311,18 @@ impl Document {
     fn move_cells(&mut self, area: Rect, by: Cell) -> Result<()> {
         self.check_room(area.moved(by.x, by.y))?;
         let last_move = self.last_move.take().filter(|last| {
-            last.carried.area() == area
+            last.lifted.area() == area
                 && last.version == self.recipe().version()
                 && last.generation == self.generation()
         });
-        let carried = match last_move {
-            Some(last) => last.carried,
-            None => Carried::lifted_from(self.board(), area)?,
+        let lifted = match last_move {
+            Some(last) => last.lifted,
+            None => LiftedCells::of(self.board(), area)?,
         };
-        let (carried, flipped) = carried.moved(self.board(), by)?;
+        let (lifted, flipped) = lifted.moved(self.board(), by)?;
         self.flip(flipped)?;
-        self.last_move = Some(SetDown {
-            carried,
+        self.last_move = Some(LastMove {
+            lifted,
             version: self.recipe().version(),
             generation: self.generation(),
         });
@@ -421,7 +354,7 @@ impl Document {
 
     fn clear_outside(&mut self, area: Rect, progress: &Progress) -> Result<()> {
         let around = match self.board().topology() {
-            // One lap from the rectangle's corner is the whole torus.
+            // The torus's own size, from the rectangle's corner, covers all of it.
             Topology::Wrap(size) => {
                 Rect::at(area.corner(), size.width().into(), size.height().into())
             }

@@ -20,8 +20,8 @@ pub enum UndoRole {
 pub struct UndoStacks {
     undos: Vec<Mark>,
     redos: Vec<Mark>,
-    /// For the patterns that were opened, which stay for as long as Undo can reach them, and for each
-    /// state's list of steps.
+    /// The most memory for each state's list of steps, and for the patterns that were opened. Those
+    /// stay for as long as Undo can reach them.
     most_bytes: u64,
 }
 

@@ -1,10 +1,10 @@
 //! Everything that the document can be asked.
 
-use super::picture_order::PictureOrder;
 use crate::document::history::{BoardShape, Clip, Edit};
 use crate::engine::EngineKind;
 use crate::formats::Reading;
 use crate::life::{Cell, Density, Rect, Rule, Size, Topology};
+use crate::render::Palette;
 use std::path::PathBuf;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -40,7 +40,8 @@ pub enum Command {
         rule: Option<Rule>,
         generations: u64,
     },
-    /// Runs a rectangle's cells by themselves, and leaves the generation as it is. It answers `Selected`.
+    /// Runs a rectangle's cells by themselves, and leaves the generation as it is. It answers
+    /// `Selected`.
     AdvanceSelection(Rect, u64),
     /// Answers `Selected`, with the bounds of a rectangle's cells.
     Shrink(Rect),
@@ -69,6 +70,7 @@ pub enum Command {
     CheckDevice,
 }
 
+/// Where the user wants to go. A `Jump` takes the board there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Travel {
     /// By so many generations.
@@ -129,48 +131,177 @@ pub enum SavesCommand {
 /// What quitting does with a command that has not ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OnQuit {
-    /// It holds something that the user made, took back or asked to have on disk. Even so, a long
-    /// run that it needs is not waited for.
+    /// For a command that holds something that the user made, took back or asked to have on disk.
+    /// Even so, quitting does not wait for a long jump that the command needs.
     Finish,
     Cancel,
 }
 
-impl Command {
+/// How a command depends on the generation that the board is at when its turn comes. One that does
+/// is refused if the jump that it waited for has been stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GenerationUse {
+    /// It only looks, or is wanted wherever the board is, as a rule or a note is.
+    None,
+    /// It puts that generation in a file or a save.
+    Saves,
+    /// It changes that generation's cells, or moves in time from it.
+    BuildsOn,
+}
+
+/// What the loop and the window need to know of a command: a row of `Command::traits`.
+#[derive(Clone, Copy, Debug)]
+pub struct CommandTraits {
     /// What the user is told is going on, if it is slow. None for what is never worth stopping.
-    pub fn label(&self) -> Option<&'static str> {
-        Some(match self {
-            Self::Travel(_) => "Running the generations",
-            Self::Edit(Edit::Fill(_)) => "Filling",
-            Self::Edit(Edit::SetRule(_) | Edit::SetEntries { .. }) => "Changing the rule",
-            Self::Edit(Edit::SetTopology(_)) | Self::Reshape(_) | Self::SetEngine(_) => {
-                "Moving the board"
+    pub label: Option<&'static str>,
+    pub on_quit: OnQuit,
+    /// It reads or changes the present cells. Other commands work from the recipe or need no board,
+    /// so they can be done when the cells have been lost.
+    pub needs_cells: bool,
+    pub generation_use: GenerationUse,
+    /// Its answer changes the selection or the pattern in hand, which the next command may name.
+    pub changes_what_is_held: bool,
+}
+
+impl CommandTraits {
+    /// A command that looks at the cells for a moment, and that quitting drops.
+    const QUICK: Self = Self {
+        label: None,
+        on_quit: OnQuit::Cancel,
+        needs_cells: true,
+        generation_use: GenerationUse::None,
+        changes_what_is_held: false,
+    };
+
+    fn slow(label: &'static str) -> Self {
+        Self {
+            label: Some(label),
+            ..Self::QUICK
+        }
+    }
+
+    fn finished_on_quit(mut self) -> Self {
+        self.on_quit = OnQuit::Finish;
+        self
+    }
+
+    fn needing_no_cells(mut self) -> Self {
+        self.needs_cells = false;
+        self
+    }
+
+    fn saving_generation(mut self) -> Self {
+        self.generation_use = GenerationUse::Saves;
+        self
+    }
+
+    fn building_on_generation(mut self) -> Self {
+        self.generation_use = GenerationUse::BuildsOn;
+        self
+    }
+
+    fn changing_what_is_held(mut self) -> Self {
+        self.changes_what_is_held = true;
+        self
+    }
+
+    /// For a change to the cells, which is the user's work.
+    fn editing_cells(self) -> Self {
+        self.finished_on_quit().building_on_generation()
+    }
+
+    /// For an edit that steps some cells. Quitting waits for one generation, but not for more.
+    fn stepping_cells(generations: u64) -> Self {
+        let stepping = Self::slow("Stepping");
+        match generations {
+            0 | 1 => stepping.editing_cells(),
+            2.. => stepping.building_on_generation(),
+        }
+    }
+}
+
+impl Command {
+    /// The one table of what each command is. It has no wildcard, so a new command needs its row.
+    pub fn traits(&self) -> CommandTraits {
+        let quick = CommandTraits::QUICK;
+        let slow = CommandTraits::slow;
+        match self {
+            Self::TogglePlay | Self::RetractStroke => quick.finished_on_quit(),
+            Self::Travel(travel) => {
+                let running = slow("Running the generations").needing_no_cells();
+                match travel {
+                    Travel::Step(1) | Travel::Undo | Travel::Redo => {
+                        running.building_on_generation().finished_on_quit()
+                    }
+                    Travel::Step(_) | Travel::Back(_) => running.building_on_generation(),
+                    Travel::To(_) => running,
+                    Travel::Reset => running.finished_on_quit(),
+                }
             }
-            Self::Edit(Edit::Place { .. }) => "Placing",
-            Self::Edit(Edit::Transform(..)) => "Turning",
-            Self::Edit(Edit::Move(..) | Edit::Replace(..)) => "Moving the cells",
-            Self::Edit(Edit::Clear(_) | Edit::ClearOutside(_)) | Self::ClearBoard => "Clearing",
-            Self::Edit(Edit::AdvanceOutside(..))
-            | Self::AdvanceClip { .. }
-            | Self::AdvanceSelection(..) => "Stepping",
-            Self::Shrink(_) | Self::FindCourse(_) | Self::FindUnsettled(_) => "Looking",
-            Self::Open { .. } | Self::Saves(SavesCommand::Load(_)) => "Opening",
-            Self::NewSoup { .. } => "Making soup",
-            Self::ReadClip(_) => "Reading the pattern",
-            Self::Copy(_) | Self::Cut(_) | Self::Export | Self::CopyCode(_) | Self::Renumber => {
-                "Copying"
+
+            Self::Edit(Edit::BeginStroke(..) | Edit::ExtendStroke(_)) => quick.editing_cells(),
+            Self::Edit(Edit::Place { .. }) => slow("Placing").editing_cells(),
+            Self::Edit(Edit::Move(..) | Edit::Replace(..)) => {
+                slow("Moving the cells").editing_cells()
             }
-            Self::WriteFile(_) | Self::Saves(SavesCommand::Name { .. }) => "Saving",
-            Self::WritePicture(..) => "Saving the picture",
-            Self::Identify(_) => "Identifying",
-            Self::Census => "Counting objects",
-            Self::TogglePlay
-            | Self::Edit(Edit::BeginStroke(..) | Edit::ExtendStroke(_) | Edit::SetNotes(_))
-            | Self::RetractStroke
-            | Self::Saves(SavesCommand::List { .. } | SavesCommand::Delete(_))
-            | Self::FlipOnPartner(_)
-            | Self::RestartComparison
-            | Self::CheckDevice => return None,
-        })
+            Self::Edit(Edit::Clear(_) | Edit::ClearOutside(_)) => slow("Clearing").editing_cells(),
+            Self::Edit(Edit::Fill(_)) => slow("Filling").editing_cells(),
+            Self::Edit(Edit::Transform(..)) => slow("Turning").editing_cells(),
+            Self::Edit(Edit::AdvanceOutside(_, generations)) => {
+                CommandTraits::stepping_cells(*generations)
+            }
+            Self::AdvanceSelection(_, generations) => {
+                CommandTraits::stepping_cells(*generations).changing_what_is_held()
+            }
+            Self::Cut(_) => slow("Copying").building_on_generation(),
+            Self::Renumber => slow("Copying").editing_cells(),
+
+            Self::Edit(Edit::SetNotes(_)) => quick.finished_on_quit(),
+            Self::Edit(Edit::SetRule(_) | Edit::SetEntries { .. }) => {
+                slow("Changing the rule").finished_on_quit()
+            }
+            Self::Edit(Edit::SetTopology(_)) | Self::Reshape(_) => {
+                slow("Moving the board").finished_on_quit()
+            }
+            Self::SetEngine(_) => slow("Moving the board").needing_no_cells(),
+
+            // Pasted text may be the only copy of its pattern.
+            Self::Open { source, .. } if source.is_pasted() => {
+                slow("Opening").needing_no_cells().finished_on_quit()
+            }
+            Self::Open { .. } | Self::Saves(SavesCommand::Load(_)) => {
+                slow("Opening").needing_no_cells()
+            }
+            Self::NewSoup { .. } => slow("Making soup").needing_no_cells().finished_on_quit(),
+            Self::ClearBoard => slow("Clearing").needing_no_cells().finished_on_quit(),
+
+            Self::ReadClip(_) => slow("Reading the pattern").needing_no_cells(),
+            Self::AdvanceClip { .. } => slow("Stepping").changing_what_is_held(),
+            Self::Shrink(_) => slow("Looking").changing_what_is_held(),
+            Self::FindCourse(_) | Self::FindUnsettled(_) => slow("Looking"),
+            Self::Copy(_) | Self::CopyCode(_) | Self::Export => slow("Copying"),
+            Self::Identify(_) => slow("Identifying"),
+            Self::Census => slow("Counting objects"),
+
+            Self::WriteFile(_) => slow("Saving").saving_generation().finished_on_quit(),
+            Self::WritePicture(..) => slow("Saving the picture")
+                .saving_generation()
+                .finished_on_quit(),
+            Self::Saves(SavesCommand::Name { renamed, .. }) => {
+                let saving = slow("Saving").needing_no_cells().finished_on_quit();
+                match renamed {
+                    Some(_) => saving,
+                    None => saving.saving_generation(),
+                }
+            }
+            Self::Saves(SavesCommand::Delete(_)) => quick.needing_no_cells().finished_on_quit(),
+            Self::Saves(SavesCommand::List { .. }) | Self::CheckDevice => quick.needing_no_cells(),
+            Self::FlipOnPartner(_) | Self::RestartComparison => quick,
+        }
+    }
+
+    pub fn changes_what_is_held(&self) -> bool {
+        self.traits().changes_what_is_held
     }
 
     /// Where the pattern that it reads comes from, if it reads one.
@@ -189,95 +320,6 @@ impl Command {
         self
     }
 
-    pub fn on_quit(&self) -> OnQuit {
-        match self {
-            Self::Open { source, .. } if source.is_pasted() => OnQuit::Finish,
-            Self::Edit(Edit::AdvanceOutside(_, 2..)) | Self::AdvanceSelection(_, 2..) => {
-                OnQuit::Cancel
-            }
-            Self::TogglePlay
-            | Self::Travel(Travel::Step(1) | Travel::Reset | Travel::Undo | Travel::Redo)
-            | Self::Edit(_)
-            | Self::RetractStroke
-            | Self::Reshape(_)
-            | Self::NewSoup { .. }
-            | Self::ClearBoard
-            | Self::Renumber
-            | Self::AdvanceSelection(..)
-            | Self::WriteFile(_)
-            | Self::WritePicture(..)
-            | Self::Saves(SavesCommand::Name { .. } | SavesCommand::Delete(_)) => OnQuit::Finish,
-            Self::Travel(Travel::Step(_) | Travel::Back(_) | Travel::To(_))
-            | Self::AdvanceClip { .. }
-            | Self::Shrink(_)
-            | Self::CopyCode(_)
-            | Self::FindCourse(_)
-            | Self::FindUnsettled(_)
-            | Self::SetEngine(_)
-            | Self::Open { .. }
-            | Self::ReadClip(_)
-            | Self::Copy(_)
-            | Self::Cut(_)
-            | Self::Export
-            | Self::Saves(SavesCommand::List { .. } | SavesCommand::Load(_))
-            | Self::Identify(_)
-            | Self::Census
-            | Self::FlipOnPartner(_)
-            | Self::RestartComparison
-            | Self::CheckDevice => OnQuit::Cancel,
-        }
-    }
-
-    /// Whether it reads or changes the present cells. The others work from the recipe, or need no
-    /// board, so they can be done when the cells have been lost.
-    pub fn needs_cells(&self) -> bool {
-        !matches!(
-            self,
-            Self::Travel(_)
-                | Self::SetEngine(_)
-                | Self::Open { .. }
-                | Self::NewSoup { .. }
-                | Self::ClearBoard
-                | Self::ReadClip(_)
-                | Self::Saves(_)
-                | Self::CheckDevice
-        )
-    }
-
-    /// Whether its answer changes the selection or the pattern in hand, which the next command may name.
-    pub fn changes_what_is_held(&self) -> bool {
-        matches!(
-            self,
-            Self::AdvanceClip { .. } | Self::AdvanceSelection(..) | Self::Shrink(_)
-        )
-    }
-
-    /// Whether it puts the board, as that is when its turn comes, in a file or a save.
-    pub fn writes_board(&self) -> bool {
-        matches!(
-            self,
-            Self::WriteFile(_)
-                | Self::WritePicture(..)
-                | Self::Saves(SavesCommand::Name { renamed: None, .. })
-        )
-    }
-
-    /// Whether it changes cells, or moves in time, from the generation that it finds. A rule, edges
-    /// and notes are wanted wherever the board is.
-    pub fn builds_on_generation(&self) -> bool {
-        match self {
-            Self::Edit(
-                Edit::SetRule(_)
-                | Edit::SetEntries { .. }
-                | Edit::SetTopology(_)
-                | Edit::SetNotes(_),
-            ) => false,
-            Self::Edit(_) | Self::Cut(_) | Self::AdvanceSelection(..) | Self::Renumber => true,
-            Self::Travel(travel) => !matches!(travel, Travel::To(_) | Travel::Reset),
-            _ => false,
-        }
-    }
-
     /// The file or the save that it is to write, in words.
     pub fn output(&self) -> Option<String> {
         match self {
@@ -285,5 +327,48 @@ impl Command {
             Self::Saves(SavesCommand::Name { name, .. }) => Some(format!("“{name}”")),
             _ => None,
         }
+    }
+}
+
+/// A PNG or a GIF that the window asks for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PictureOrder {
+    /// None for the whole pattern.
+    pub area: Option<Rect>,
+    /// The length of the picture's longer side, in pixels.
+    pub size: u32,
+    /// The size is rounded so that a cell takes a whole number of pixels.
+    pub has_whole_cells: bool,
+    pub palette: Palette,
+    /// The share of a cell's width that a grid line takes; 0 for no grid.
+    pub grid_line: f64,
+    pub shows_activity: bool,
+    /// With this it is a GIF, and without it a PNG.
+    pub motion: Option<Motion>,
+}
+
+impl PictureOrder {
+    /// The pixels that a cell of this rectangle takes, each way.
+    pub fn scale_for(&self, area: Rect) -> f64 {
+        let exact = f64::from(self.size) / area.width().max(area.height()) as f64;
+        if self.has_whole_cells && exact > 1.0 {
+            exact.round()
+        } else {
+            exact
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Motion {
+    pub frames: u32,
+    pub generations_a_frame: u64,
+}
+
+impl Motion {
+    /// How far away a cell can be and still have a bearing on the last frame.
+    pub fn reach(self) -> i64 {
+        let generations = self.generations_a_frame.saturating_mul(self.frames.into());
+        generations.min(1 << 61) as i64
     }
 }

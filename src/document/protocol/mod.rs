@@ -4,17 +4,13 @@
 //! Out come `Event`s, each of which is heard once, and a `Status`, of which only the latest counts.
 
 mod command;
-mod course;
 mod event;
-mod picture_order;
-mod speed;
 mod status;
 mod view_request;
 
-pub use command::{Command, OnQuit, SavesCommand, Source, Travel};
-pub use course::Course;
-pub use event::{Event, Finding};
-pub use picture_order::{Motion, PictureOrder};
-pub use speed::{Beat, Speed};
+pub use command::{
+    Command, GenerationUse, Motion, OnQuit, PictureOrder, SavesCommand, Source, Travel,
+};
+pub use event::{Course, Event, Finding};
 pub use status::{Busy, CloseUp, Overview, Selected, Status};
-pub use view_request::{Envelope, ViewRequest, VisibleRegion};
+pub use view_request::{Beat, Envelope, Speed, ViewRequest, VisibleRegion};

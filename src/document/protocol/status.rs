@@ -18,7 +18,7 @@ pub struct Status {
     pub commands_done: u64,
     pub busy: Option<Busy>,
     pub playing: bool,
-    /// It is on its way to a generation that was asked for.
+    /// A jump is under way.
     pub is_travelling: bool,
     /// The board is known to repeat, so most of its generations are skipped and not stepped.
     pub is_in_cycle: bool,
@@ -33,7 +33,7 @@ pub struct Status {
     pub topology: Topology,
     /// The generations at which edits were made, in order.
     pub edits: Arc<[u64]>,
-    /// As they would be exported.
+    /// The pattern's notes, as they would be exported.
     pub notes: Arc<Notes>,
     pub file_name: Option<Arc<str>>,
     /// It has been edited into another pattern than it began as.
@@ -57,7 +57,7 @@ pub struct Status {
     pub glows: Option<Arc<[f32]>>,
     /// The cells in view that the envelope marks as lost.
     pub lost_cells: Arc<TileMap>,
-    /// As last fitted to a distant view.
+    /// The colours for densities, as last fitted to a distant view.
     pub ramp: Option<Ramp>,
     pub selected: Option<Selected>,
     pub close_up: Option<Arc<CloseUp>>,
@@ -118,7 +118,7 @@ impl Default for Status {
 pub struct Busy {
     pub label: &'static str,
     pub since: Instant,
-    /// This work's own. Cancelling it late does no harm to whatever comes next.
+    /// Each piece of work has its own, so cancelling it late does no harm to the next.
     pub progress: Progress,
     pub on_quit: OnQuit,
 }

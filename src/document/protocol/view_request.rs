@@ -1,9 +1,20 @@
-//! What the window wants of the board from moment to moment.
+//! What the window wants of the board from moment to moment: what it shows, and how fast it plays.
 
-use super::speed::Speed;
 use crate::document::history::Paste;
 use crate::engine::Layers;
-use crate::life::{Rect, Rule};
+use crate::host::Duration;
+use crate::life::{Rect, Rule, Topology, format_count};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// The generations a second of the lowest notches.
+const SLOW_RATES: [u32; 7] = [1, 2, 4, 8, 15, 30, 60];
+const MOST_DOUBLINGS: u8 = 48;
+const FRAMES_A_SECOND: u32 = 60;
+/// With flashing limited, the picture changes at most this often in a second.
+const CALM_FRAMES_A_SECOND: u32 = 3;
+/// Every pass length up to 16 divides this, so the GPU runs only its longest pass.
+const FLAT_OUT_GENERATIONS: u64 = 720_720;
 
 /// The part of the board that is to be drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +30,7 @@ pub struct VisibleRegion {
 pub struct Envelope {
     /// It is as if the pattern in hand had been dropped, so that the user sees what that would do.
     pub with_paste: Option<Paste>,
-    /// The rule that the drop would take up.
+    /// The rule that the paste would switch to.
     pub with_rule: Option<Rule>,
 }
 
@@ -35,10 +46,11 @@ pub struct ViewRequest {
     pub limits_flashing: bool,
     /// None until the window knows what it shows.
     pub region: Option<VisibleRegion>,
-    /// The region is to come with its glows. It must then be of single cells.
+    /// The region is to come with its *glows*: a value for each cell that gives its age, its trail
+    /// or its mark in the envelope. The region must then be of single cells.
     pub wants_glows: bool,
     pub envelope: Option<Envelope>,
-    /// What is in view, if that is far enough away to need a ramp.
+    /// What is in view, if that is far enough away to be coloured by density.
     pub distant: Option<VisibleRegion>,
     pub selection: Option<Rect>,
     /// Cells to hand over exactly, for counting neighbours.
@@ -52,8 +64,175 @@ pub struct ViewRequest {
 }
 
 impl ViewRequest {
-    /// Whether there is anybody to play to.
+    /// Whether the board is on screen. If not, it does not play.
     pub fn is_watching(&self) -> bool {
         self.region.is_some() && !self.is_away
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Speed {
+    /// From one generation a second up to one a frame, and then doubling.
+    pub notch: u8,
+    /// As fast as the engine goes, whatever the notch.
+    pub flat_out: bool,
+}
+
+/// One turn of a playing board: it runs some generations, is shown, and waits out the interval.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Beat {
+    pub interval: Duration,
+    pub generations: u64,
+}
+
+impl Beat {
+    /// With its generations rounded up to whole steps. With flashing limited, an even beat stays
+    /// even.
+    pub fn in_steps_of(self, step_size: u64, limits_flashing: bool) -> Self {
+        let stays_even = limits_flashing && self.generations.is_multiple_of(2);
+        let unit = if stays_even && !step_size.is_multiple_of(2) {
+            step_size.saturating_mul(2)
+        } else {
+            step_size
+        };
+        let whole_steps = self.generations.checked_next_multiple_of(unit);
+        Self {
+            generations: whole_steps.unwrap_or(self.generations),
+            ..self
+        }
+    }
+}
+
+impl Default for Speed {
+    fn default() -> Self {
+        Self::at_notch(5)
+    }
+}
+
+impl Speed {
+    const ONE_A_FRAME: u8 = SLOW_RATES.len() as u8 - 1;
+    pub const HIGHEST_NOTCH: u8 = Self::ONE_A_FRAME + MOST_DOUBLINGS;
+
+    pub const fn at_notch(notch: u8) -> Self {
+        Self {
+            notch,
+            flat_out: false,
+        }
+    }
+
+    pub fn faster(self) -> Self {
+        let notch = self.notch.saturating_add(1).min(Self::HIGHEST_NOTCH);
+        Self { notch, ..self }
+    }
+
+    /// From full speed, the first step down is to the notch that was set.
+    pub fn slower(self) -> Self {
+        let notch = if self.flat_out {
+            self.notch
+        } else {
+            self.notch.saturating_sub(1)
+        };
+        Self::at_notch(notch)
+    }
+
+    fn doublings(self) -> u8 {
+        self.notch
+            .min(Self::HIGHEST_NOTCH)
+            .saturating_sub(Self::ONE_A_FRAME)
+    }
+
+    fn slow_rate(self) -> Option<u32> {
+        SLOW_RATES.get(usize::from(self.notch)).copied()
+    }
+
+    pub fn beat(self, topology: Topology, generation: u64, limits_flashing: bool) -> Beat {
+        let (beats_a_second, generations) = if self.flat_out {
+            (FRAMES_A_SECOND, flat_out_generations(topology, generation))
+        } else {
+            (
+                self.slow_rate().unwrap_or(FRAMES_A_SECOND),
+                1 << self.doublings(),
+            )
+        };
+        if !limits_flashing || beats_a_second <= CALM_FRAMES_A_SECOND {
+            let interval = Duration::from_secs(1) / beats_a_second;
+            return Beat {
+                interval,
+                generations,
+            };
+        }
+        let a_second = generations.saturating_mul(beats_a_second.into());
+        let a_calm_frame = (a_second / u64::from(CALM_FRAMES_A_SECOND)).min(1 << 62);
+        // An even number, so that blinkers stand still.
+        Beat {
+            interval: Self::frame(limits_flashing),
+            generations: a_calm_frame.next_multiple_of(2),
+        }
+    }
+
+    /// The least time between two pictures of a running board.
+    pub fn frame(limits_flashing: bool) -> Duration {
+        let frames = if limits_flashing {
+            CALM_FRAMES_A_SECOND
+        } else {
+            FRAMES_A_SECOND
+        };
+        Duration::from_secs(1) / frames
+    }
+}
+
+fn flat_out_generations(topology: Topology, generation: u64) -> u64 {
+    match topology {
+        Topology::Wrap(_) | Topology::Dead(_) | Topology::Surface(_) | Topology::Tube(_) => {
+            FLAT_OUT_GENERATIONS
+        }
+        // HashLife has no top speed: it would be at the end of the counter in a blink.
+        Topology::Plane => (generation / 256).max(1024).next_power_of_two(),
+    }
+}
+
+impl fmt::Display for Speed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.flat_out {
+            return f.write_str("full speed");
+        }
+        match (self.slow_rate(), self.doublings()) {
+            (Some(rate), _) => write!(f, "{rate} a second"),
+            (None, few @ ..=12) => write!(f, "{} a frame", format_count(1u64 << few)),
+            (None, many) => write!(f, "2^{many} a frame"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_notches_go_from_one_a_second_to_2_to_the_48_a_frame() {
+        assert_eq!(Speed::at_notch(0).slower().to_string(), "1 a second");
+        assert_eq!(Speed::at_notch(6).faster().to_string(), "2 a frame");
+        assert_eq!(
+            Speed::at_notch(u8::MAX).faster().to_string(),
+            "2^48 a frame"
+        );
+    }
+
+    #[test]
+    fn an_odd_step_does_not_set_blinkers_flashing() {
+        let beat = Speed::at_notch(5).beat(Topology::Plane, 0, true);
+        assert_eq!(beat.in_steps_of(15, true).generations, 30);
+    }
+
+    #[test]
+    fn limited_flashing_keeps_the_speed_in_three_even_beats_a_second() {
+        let beat = Speed::at_notch(5).beat(Topology::Plane, 0, true);
+        assert_eq!(
+            beat,
+            Beat {
+                interval: Duration::from_secs(1) / 3,
+                generations: 10
+            }
+        );
     }
 }

@@ -1,6 +1,6 @@
 //! Writes the PNG or the GIF that the window has asked for. The board itself does not move.
 
-use crate::document::history::board_apart;
+use crate::document::history::scratch_board;
 use crate::document::protocol::{Motion, PictureOrder};
 use crate::engine::{ACTIVITY_GENERATIONS, Board};
 use crate::formats::{self, board_chunk};
@@ -9,8 +9,9 @@ use crate::render::{Animation, History, Image, Picture, carries_cells, write_png
 use crate::timeline::Timeline;
 use std::path::Path;
 
-/// What is to be drawn. It has a board of its own if the user's will not do.
-struct Stage {
+/// What is to be drawn.
+struct PictureSource {
+    /// A scratch board, if the cells must be run or shifted. Otherwise the user's board is drawn.
     copy: Option<Board>,
     area: Rect,
     /// How far the copy's cells lie from their places on the user's board.
@@ -18,7 +19,8 @@ struct Stage {
     history: Option<History>,
 }
 
-/// `history` is that of the view. It gives a warning if a PNG will not open as its cells.
+/// `history` gives the ages and trails of the cells in view. The result is a warning, if a PNG will
+/// not open again as its cells.
 pub fn write_picture(
     timeline: &mut Timeline,
     path: &Path,
@@ -28,23 +30,23 @@ pub fn write_picture(
 ) -> Result<Option<String>> {
     let notes = timeline.notes();
     let board = timeline.board();
-    let mut stage = match order.area {
-        Some(area) => stage_for_area(board, area, order.motion, history, progress)?,
-        None => stage_for_whole(board, order.motion, history, progress)?,
+    let mut source = match order.area {
+        Some(area) => source_for_area(board, area, order.motion, history, progress)?,
+        None => source_for_whole(board, order.motion, history, progress)?,
     };
-    let mut picture = Picture::new(stage.area, order.scale_for(stage.area))?
+    let mut picture = Picture::new(source.area, order.scale_for(source.area))?
         .with_grid(order.grid_line)
-        .with_shift(stage.shift);
+        .with_shift(source.shift);
     if order.shows_activity {
         picture = picture.with_activity();
     }
     let image = Image {
         picture,
         palette: order.palette,
-        history: stage.history.as_ref(),
+        history: source.history.as_ref(),
         notes: &notes,
     };
-    let board = stage.copy.as_mut().unwrap_or(board);
+    let board = source.copy.as_mut().unwrap_or(board);
     formats::replace_file(path, |file| {
         let Some(motion) = order.motion else {
             return write_png(image, board, file, progress);
@@ -75,28 +77,28 @@ fn for_each_frame(
 }
 
 /// An animation shows all that the pattern covers in its course.
-fn stage_for_whole(
+fn source_for_whole(
     board: &mut Board,
     motion: Option<Motion>,
     history: Option<&History>,
     progress: &Progress,
-) -> Result<Stage> {
+) -> Result<PictureSource> {
     let mut bounds = board.count()?.bounds;
     let mut copy = None;
     if let Some(motion) = motion {
         let start = board.snapshot(progress)?;
-        let mut scout = board_apart(&start, board.setup(), progress)?;
-        for_each_frame(&mut scout, motion, progress, |scout| {
-            bounds = Rect::around_both(bounds, scout.count()?.bounds);
+        let mut trial_run = scratch_board(&start, board.setup(), progress)?;
+        for_each_frame(&mut trial_run, motion, progress, |trial_run| {
+            bounds = Rect::around_both(bounds, trial_run.count()?.bounds);
             Ok(())
         })?;
-        drop(scout);
-        copy = Some(board_apart(&start, board.setup(), progress)?);
+        drop(trial_run);
+        copy = Some(scratch_board(&start, board.setup(), progress)?);
     }
     let bounds = bounds.ok_or_else(|| Error::invalid("there are no live cells to show"))?;
     let margin = bounds.width().max(bounds.height()) / 25 + 2;
     let area = bounds.grown(margin).intersection(board.topology().area());
-    Ok(Stage {
+    Ok(PictureSource {
         copy,
         area: area.unwrap_or(bounds),
         shift: Cell::default(),
@@ -105,13 +107,13 @@ fn stage_for_whole(
 }
 
 /// Only the cells that can reach the rectangle in time are copied.
-fn stage_for_area(
+fn source_for_area(
     board: &mut Board,
     area: Rect,
     motion: Option<Motion>,
     history: Option<&History>,
     progress: &Progress,
-) -> Result<Stage> {
+) -> Result<PictureSource> {
     let topology = board.topology();
     let whole = topology.area();
     let is_whole_torus = matches!(topology, Topology::Wrap(_))
@@ -124,7 +126,7 @@ fn stage_for_area(
     let history = history.map(|history| history.moved(shift));
     if motion.is_none() && shift == Cell::default() {
         let copy = None;
-        return Ok(Stage {
+        return Ok(PictureSource {
             copy,
             area,
             shift,
@@ -149,8 +151,8 @@ fn stage_for_area(
         generation: board.generation(),
         ..Pattern::of(cells.moved_within_budget(shift.x, shift.y)?.into())
     };
-    let copy = Some(board_apart(&pattern, board.setup(), progress)?);
-    Ok(Stage {
+    let copy = Some(scratch_board(&pattern, board.setup(), progress)?);
+    Ok(PictureSource {
         copy,
         area,
         shift,

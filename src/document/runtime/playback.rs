@@ -1,9 +1,12 @@
-//! The beat of a playing board: which generation to run to, and when.
+//! The timing of a playing board: which generation to run to and when, and the speed achieved.
 
 use crate::document::protocol::Beat;
 use crate::engine::generation_after;
-use crate::host::Instant;
+use crate::host::{Duration, Instant};
 use crate::life::Result;
+
+/// The speedometer holds each figure at least this long, so that it can be read.
+const SHORTEST_INTERVAL: Duration = Duration::from_millis(500);
 
 /// The default is a board that has just begun to play.
 #[derive(Default)]
@@ -37,10 +40,32 @@ impl Playback {
     }
 }
 
+/// Measures generations a second.
+#[derive(Default)]
+pub struct Speedometer {
+    /// When and at what generation this interval began.
+    interval_start: Option<(Instant, u64)>,
+    rate: f64,
+}
+
+impl Speedometer {
+    /// Notes where a running board is, and gives the rate of the last whole interval.
+    pub fn measure(&mut self, generation: u64, now: Instant) -> f64 {
+        let (began, from) = *self.interval_start.get_or_insert((now, generation));
+        let taken = now.saturating_duration_since(began);
+        if generation < from {
+            self.interval_start = Some((now, generation));
+        } else if generation > from && taken >= SHORTEST_INTERVAL {
+            self.rate = (generation - from) as f64 / taken.as_secs_f64();
+            self.interval_start = Some((now, generation));
+        }
+        self.rate
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::host::Duration;
 
     const BEAT: Beat = Beat {
         interval: Duration::from_millis(100),
@@ -67,5 +92,17 @@ mod tests {
         playback.begin_beat(8, BEAT, at(5000)).unwrap();
         playback.begin_beat(12, BEAT, at(5000)).unwrap();
         assert_eq!(playback.due(16, at(5000)), at(5100));
+    }
+
+    #[test]
+    fn the_rate_holds_until_an_interval_is_long_enough() {
+        let start = Instant::now();
+        let mut speedometer = Speedometer::default();
+        let mut after = |millis, generation| {
+            speedometer.measure(generation, start + Duration::from_millis(millis))
+        };
+        assert_eq!(after(0, 100), 0.0);
+        assert_eq!(after(500, 150), 100.0);
+        assert_eq!(after(600, 9000), 100.0);
     }
 }

@@ -1,9 +1,9 @@
 //! The one writer of `Status`. The picture, the count and the overview cost time, so each is
 //! throttled; the rest is read off the workspace whenever one of them is refreshed.
 
-use super::mailbox::Mailbox;
-use super::scenery;
-use super::speedometer::Speedometer;
+use super::overlays;
+use super::playback::Speedometer;
+use super::session::Mailbox;
 use super::workspace::Workspace;
 use crate::document::protocol::{Busy, CloseUp, Speed, Status, ViewRequest, VisibleRegion};
 use crate::engine::{Board, Count, View};
@@ -19,13 +19,14 @@ const LONGEST_STEP_WITH_HISTORY: u64 = 8;
 const OVERVIEW_INTERVAL: Duration = Duration::from_millis(400);
 /// On a software adapter a frame takes the same cores as the step.
 const SOFTWARE_FRAME: Duration = Duration::from_millis(80);
-/// A jump is there to arrive, so it is shown less often than play.
-const TRAVEL_FRAME: Duration = Duration::from_millis(200);
+/// A jump is shown less often than play, so that it arrives sooner.
+const JUMP_FRAME: Duration = Duration::from_millis(200);
 
 /// What the loop is doing, which the workspace does not know.
-pub struct Activity {
+#[derive(Clone, Copy)]
+pub struct LoopState {
     pub commands_done: u64,
-    pub is_travelling: bool,
+    pub is_jumping: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -68,7 +69,8 @@ impl Publisher {
         self.ramp.invalidate();
     }
 
-    /// A beat has ended. It is shown at once, unless pictures are so slow that they would set the speed.
+    /// A beat has ended. It is shown at once, unless pictures are so slow that they would set the
+    /// speed.
     pub fn show_beat(&mut self) {
         self.view.take_turns(SOFTWARE_FRAME);
     }
@@ -131,7 +133,7 @@ impl Publisher {
         }
     }
 
-    /// Has everybody let go of textures whose device is lost, which may keep it from opening again.
+    /// Makes the window drop the textures of a lost device, which may keep it from opening again.
     pub fn drop_lost_view(&mut self) {
         if matches!(&self.status.view, View::Device(textures) if textures.gpu.is_lost()) {
             self.status.view = View::Empty;
@@ -143,14 +145,13 @@ impl Publisher {
     /// Counts the board, and adds that to the curve.
     pub fn sample(&self, workspace: &mut Workspace) -> Result<Count> {
         let was_played_to = self.is_in_play(workspace);
-        let document = workspace.document();
-        let count = document.board().count()?;
+        let count = workspace.board().count()?;
         let sample = Sample {
-            generation: document.generation(),
+            generation: workspace.document().generation(),
             population: count.population,
             was_played_to,
         };
-        Arc::make_mut(document.timeline().curve()).record(sample);
+        Arc::make_mut(workspace.curve()).record(sample);
         Ok(count)
     }
 
@@ -166,16 +167,16 @@ impl Publisher {
         request: &ViewRequest,
         now: Instant,
     ) -> Result<Refresh> {
-        let document = workspace.document();
-        let is_new_board = document.recipe().version().board != self.status.version.board
-            || document.board().topology() != self.status.topology;
+        let is_new_board = workspace.document().recipe().version().board
+            != self.status.version.board
+            || workspace.board().topology() != self.status.topology;
         if is_new_board {
             self.view.hurry(now);
             self.count.hurry(now);
             self.overview.hurry(now);
             self.ramp.hurry(now);
             self.status.overview = None;
-            workspace.history = None;
+            workspace.cell_history = None;
         }
         // All of a comparison's figures are of one generation, so none moves on without the view.
         if request.compares {
@@ -212,13 +213,13 @@ impl Publisher {
         }
         if self.overview.is_due(now) {
             let start = Instant::now();
-            outcome = outcome.and(self.refresh_overview(workspace.document().board(), request));
+            outcome = outcome.and(self.refresh_overview(workspace.board(), request));
             self.overview
                 .refreshed(now, start.elapsed(), OVERVIEW_INTERVAL);
         }
         if self.ramp.is_due(now) {
             let start = Instant::now();
-            outcome = outcome.and(self.refresh_ramp(workspace.document().board(), request));
+            outcome = outcome.and(self.refresh_ramp(workspace.board(), request));
             self.ramp.refreshed(now, start.elapsed(), OVERVIEW_INTERVAL);
         }
         outcome.map(|()| refresh)
@@ -227,12 +228,12 @@ impl Publisher {
     /// The least time between two pictures.
     fn frame_time(&self, workspace: &mut Workspace, request: &ViewRequest) -> Duration {
         let mut frame = Speed::frame(request.limits_flashing);
-        let device = workspace.document().board().device();
+        let device = workspace.board().device();
         if device.is_some_and(|device| device.is_software) {
             frame = frame.max(SOFTWARE_FRAME);
         }
         if self.status.is_travelling {
-            frame = frame.max(TRAVEL_FRAME);
+            frame = frame.max(JUMP_FRAME);
         }
         frame
     }
@@ -248,7 +249,7 @@ impl Publisher {
             status.partner_view = Some(copied_view(partner, request.region)?);
         }
 
-        let board = workspace.document().board();
+        let board = workspace.board();
         status.view = match request.region {
             // A board's own textures are drawn live, and would be ahead of the partner's pane.
             region if status.partner_view.is_some() || request.wants_glows => {
@@ -268,12 +269,12 @@ impl Publisher {
     }
 
     fn refresh_glows(&mut self, workspace: &mut Workspace, request: &ViewRequest) -> Result<()> {
-        let earlier = workspace.history.take();
+        let earlier = workspace.cell_history.take();
         let (true, View::Blocks(map)) = (request.wants_glows, &self.status.view) else {
             return Ok(());
         };
         let is_in_play = self.is_in_play(workspace);
-        let board = workspace.document().board();
+        let board = workspace.board();
         let generation = board.generation();
         let leads_here = |earlier: &History| {
             is_in_play || generation.abs_diff(earlier.generation()) <= LONGEST_STEP_WITH_HISTORY
@@ -281,11 +282,11 @@ impl Publisher {
         let earlier = earlier.filter(leads_here);
         let mut history = History::of(map, board.topology(), generation, earlier.as_ref());
         if let Some(envelope) = &request.envelope {
-            let lost = scenery::mark_envelope(board, map, &mut history, envelope)?;
+            let lost = overlays::mark_envelope(board, map, &mut history, envelope)?;
             self.status.lost_cells = Arc::new(lost);
         }
         self.status.glows = Some(history.glows().into());
-        workspace.history = Some(history);
+        workspace.cell_history = Some(history);
         Ok(())
     }
 
@@ -294,7 +295,7 @@ impl Publisher {
         self.status.population = Some(count.population);
         self.status.bounds = count.bounds;
         self.status.selected = match request.selection {
-            Some(area) => scenery::selected(workspace.document().board(), area)?,
+            Some(area) => overlays::selected(workspace.board(), area)?,
             None => None,
         };
         Ok(())
@@ -303,14 +304,14 @@ impl Publisher {
     fn refresh_overview(&mut self, board: &mut Board, request: &ViewRequest) -> Result<()> {
         let earlier = self.status.overview.take();
         if request.wants_overview {
-            self.status.overview = scenery::overview(board, earlier.as_deref())?.map(Arc::new);
+            self.status.overview = overlays::overview(board, earlier.as_deref())?.map(Arc::new);
         }
         Ok(())
     }
 
     fn refresh_ramp(&mut self, board: &mut Board, request: &ViewRequest) -> Result<()> {
         self.status.ramp = match request.distant {
-            Some(region) => scenery::fitted_ramp(board, region, &self.status.view)?,
+            Some(region) => overlays::fitted_ramp(board, region, &self.status.view)?,
             None => None,
         };
         Ok(())
@@ -327,15 +328,15 @@ impl Publisher {
     }
 
     /// Describes the board, and posts that with the events. Call it after `refresh`.
-    pub fn publish(&mut self, workspace: &mut Workspace, activity: &Activity, now: Instant) {
+    pub fn publish(&mut self, workspace: &mut Workspace, state: LoopState, now: Instant) {
         let was_running = self.status.playing || self.status.is_travelling;
         self.describe_board(workspace);
         let status = &mut self.status;
-        let is_news = status.commands_done != activity.commands_done;
+        let is_news = status.commands_done != state.commands_done;
         status.is_ready = true;
-        status.commands_done = activity.commands_done;
-        status.is_travelling = activity.is_travelling;
-        status.is_in_cycle = workspace.document().board().is_in_cycle();
+        status.commands_done = state.commands_done;
+        status.is_travelling = state.is_jumping;
+        status.is_in_cycle = workspace.board().is_in_cycle();
         status.playing = workspace.is_playing();
         status.saves_revision = workspace.saves_revision();
 
@@ -371,9 +372,9 @@ impl Publisher {
     fn describe_board(&mut self, workspace: &mut Workspace) {
         let status = &mut self.status;
         status.can_undo = workspace.can_undo();
+        status.curve = workspace.curve().clone();
 
         let document = workspace.document();
-        status.curve = document.timeline().curve().clone();
         let is_altered = document.timeline().is_altered();
         if document.recipe().version() != status.version || is_altered != status.is_altered {
             status.notes = Arc::new(document.timeline().notes());
@@ -405,7 +406,7 @@ impl Publisher {
         status.chosen_engine = document.setup().engine;
 
         let is_spoilt = document.is_spoilt();
-        let board = document.board();
+        let board = workspace.board();
         status.rule = board.rule();
         status.topology = board.topology();
         // Until it is rebuilt, the engine may be a mere stand-in.

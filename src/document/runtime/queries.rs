@@ -1,17 +1,74 @@
-//! Quick questions that help the user about the board: what a small object is, and where the board
-//! has not settled.
+//! Questions about the board: what an object is, and where the board has not settled.
 
-use crate::analysis::{Identity, Kind, identify, unrolled_bounds};
-use crate::document::protocol::Course;
+use crate::analysis::{Identity, Kind, USUAL_MAX_GENERATIONS, identify, unrolled_bounds};
+use crate::document::history::Document;
+use crate::document::protocol::{Busy, Command, Course, Event, Finding};
 use crate::engine::{BlockRect, Board, Layers};
+use crate::host::{Task, Threading};
 use crate::life::{Cell, Error, Pattern, Progress, Rect, Result};
 
-/// The board waits for these answers, so they are only for objects this small and this quick.
+/// The board waits for a course or an apgcode, so those are only for small, quick objects.
 const MOST_CELLS: u128 = 20_000;
 const LONGEST_PERIOD: u64 = 1024;
 
+/// Finds out what a copy of some cells is, in the background, while the board plays on.
+pub struct Identification {
+    pub busy: Busy,
+    task: Task<Event>,
+}
+
+impl Identification {
+    /// Asks what the cells of a rectangle, or all of them, are.
+    pub fn start(
+        document: &mut Document,
+        area: Option<Rect>,
+        busy: Busy,
+        threading: Threading,
+    ) -> Result<Self> {
+        let pattern = match area {
+            Some(area) => alone_on_board(document.board(), area)?,
+            None => document.board().snapshot(&busy.progress)?,
+        };
+        let version = document.recipe().version();
+        let generation = document.generation();
+        let setup = document.setup().clone();
+        let progress = busy.progress.clone();
+        let task = Task::start(threading, move || {
+            match identify(&pattern, USUAL_MAX_GENERATIONS, &setup, &progress) {
+                Ok(answer) => Event::Identified {
+                    area,
+                    finding: Finding {
+                        version,
+                        generation,
+                        answer,
+                    },
+                },
+                Err(error) => Event::Failed {
+                    command: Box::new(Command::Identify(area)),
+                    error,
+                },
+            }
+        });
+        Ok(Self { busy, task })
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.task.is_done()
+    }
+
+    pub fn answer(self) -> Event {
+        self.task.join()
+    }
+
+    /// Stops the work, and waits until the copy's memory is free.
+    pub fn cancel(self) {
+        self.busy.progress.cancel();
+        self.task.join();
+    }
+}
+
 /// The cells of a rectangle, alone on a board like this one.
-pub fn alone_on_board(board: &mut Board, area: Rect) -> Result<Pattern> {
+fn alone_on_board(board: &mut Board, area: Rect) -> Result<Pattern> {
     Ok(Pattern {
         rule: board.rule(),
         topology: board.topology(),
@@ -72,7 +129,10 @@ pub fn apgcode(board: &mut Board, area: Option<Rect>, progress: &Progress) -> Re
     })
 }
 
-/// A changing cell in the next busy part of the board, in reading order from `from` and round again.
+/// A changing cell in the next active part of the board, in reading order after `from`.
+///
+/// The board is cut into square parts. Those beside `from` come last, so that the search moves on.
+/// The part is then narrowed down to a cell, by going into its most active block again and again.
 pub fn next_unsettled(board: &mut Board, from: Cell) -> Result<Option<Cell>> {
     /// One part is at least 64 cells wide, and the board has at most 512 each way.
     const LEAST_LEVEL: u32 = 6;
@@ -111,7 +171,7 @@ pub fn next_unsettled(board: &mut Board, from: Cell) -> Result<Option<Cell>> {
     Ok(Some(anchor.offset(block.x, block.y)))
 }
 
-/// In reading order, each with its number of changing cells.
+/// The blocks that have changing cells, in reading order, each with how many it has.
 fn changing_blocks(board: &mut Board, area: Rect, level: u32) -> Result<Vec<(Cell, f32)>> {
     let blocks = BlockRect::touching(board.topology(), area, level);
     let changes = board.density(blocks, Layers::CellsAndChanges)?.changes;

@@ -2,17 +2,19 @@
 //! waits for the simulation, except closing.
 
 use super::heap::HeapTrimmer;
-use super::mailbox::Mailbox;
-use super::start::Start;
 use super::worker::Worker;
 use crate::document::protocol::{Command, Event, OnQuit, Status, ViewRequest};
-use crate::document::storage::Store;
+use crate::document::storage::{Save, Store};
 use crate::engine::Setup;
-use crate::host::{Duration, Instant, Threading};
+use crate::host::{Duration, Instant, Task, Threading, sleep};
 use crate::life::{Error, Result};
+use crate::timeline::Recipe;
+use parking_lot::Mutex;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::task::Waker;
-use std::thread::JoinHandle;
 
 /// The thread closes the document when the sender is dropped.
 enum Message {
@@ -20,11 +22,27 @@ enum Message {
     View(Box<ViewRequest>),
 }
 
+/// The board that a window begins with.
+pub enum Start {
+    Fresh {
+        recipe: Recipe,
+        plays: bool,
+        /// False for a board named on the command line, which is saved only once it has been
+        /// worked on.
+        is_kept: bool,
+    },
+    Resumed {
+        save: Box<Save>,
+        path: PathBuf,
+        plays: bool,
+    },
+}
+
 pub struct Session {
     mailbox: Mailbox,
     sender: Option<Sender<Message>>,
-    thread: Option<JoinHandle<Result<()>>>,
-    /// The last one sent.
+    task: Option<Task<Result<()>>>,
+    /// The last request that was sent.
     request: ViewRequest,
     commands_sent: u64,
     /// How many commands there are up to the last one that writes a file.
@@ -37,23 +55,21 @@ impl Session {
         let mailbox = Mailbox::new(waker);
         let (sender, receiver) = mpsc::channel();
         let their_mailbox = mailbox.clone();
-        let thread = std::thread::spawn(move || {
-            let worker = Worker::new(
-                start,
-                &setup,
-                store,
-                their_mailbox.clone(),
-                Threading::Background,
-                Instant::now(),
-            );
-            let outcome = worker.map(|worker| run(worker, &receiver));
+        let task = Task::spawn(move || {
+            let work = || run(start, &setup, store, their_mailbox.clone(), &receiver);
+            // The window outlives a panic here, to tell the user of it.
+            let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
+                Err(Error::invalid(
+                    "the simulation stopped unexpectedly; please report it",
+                ))
+            });
             their_mailbox.wake();
             outcome
         });
         Self {
             mailbox,
             sender: Some(sender),
-            thread: Some(thread),
+            task: Some(task),
             request: ViewRequest::default(),
             commands_sent: 0,
             commands_to_last_output: 0,
@@ -92,9 +108,9 @@ impl Session {
         status.is_ready && status.commands_done == self.commands_sent
     }
 
-    /// Whether, as of `status`, commands are waiting for a trip to end.
+    /// Whether, as of `status`, commands are waiting for a jump to end.
     pub fn is_held_up_by_trip(&self, status: &Status) -> bool {
-        // One of those that are not done is the trip's own.
+        // One of the commands that are not done is the jump's own.
         status.is_travelling && self.commands_sent > status.commands_done + 1
     }
 
@@ -105,21 +121,16 @@ impl Session {
 
     /// Why the document's thread has ended, if it has.
     pub fn failure(&mut self) -> Option<Error> {
-        let thread = self.thread.take_if(|thread| thread.is_finished())?;
-        match thread.join() {
-            Ok(outcome) => outcome.err(),
-            Err(_) => Some(Error::invalid(
-                "the simulation stopped unexpectedly; please report it",
-            )),
-        }
+        let task = self.task.take_if(|task| task.is_done())?;
+        task.join().err()
     }
 
     /// Waits for the files that were asked for and for the last autosave. Other slow work is
     /// cancelled, unless a file is to be written after it. Gives the events that nobody has seen.
     pub fn close(&mut self) -> Vec<Event> {
         self.sender = None;
-        while let Some(thread) = &self.thread
-            && !thread.is_finished()
+        while let Some(task) = &self.task
+            && !task.is_done()
         {
             let status = self.mailbox.status();
             if let Some(busy) = &status.busy
@@ -128,7 +139,7 @@ impl Session {
             {
                 busy.progress.cancel();
             }
-            crate::host::sleep(Duration::from_millis(2));
+            sleep(Duration::from_millis(2));
         }
         let (_, events) = self.mailbox.take();
         events
@@ -141,7 +152,16 @@ impl Drop for Session {
     }
 }
 
-fn run(mut worker: Worker, messages: &Receiver<Message>) {
+/// The document's thread. It fails only if the first board cannot be set up.
+fn run(
+    start: Start,
+    setup: &Setup,
+    store: Store,
+    mailbox: Mailbox,
+    messages: &Receiver<Message>,
+) -> Result<()> {
+    let threading = Threading::Background;
+    let mut worker = Worker::new(start, setup, store, mailbox, threading, Instant::now())?;
     let mut next_tick = Some(Instant::now());
     let mut heap = HeapTrimmer::new(Instant::now());
     loop {
@@ -159,8 +179,50 @@ fn run(mut worker: Worker, messages: &Receiver<Message>) {
             Ok(Message::Command(command)) => worker.submit(command),
             Ok(Message::View(request)) => worker.set_view(*request, now),
             Err(RecvTimeoutError::Timeout) => next_tick = worker.tick(now),
-            Err(RecvTimeoutError::Disconnected) => return worker.close(now),
+            Err(RecvTimeoutError::Disconnected) => {
+                worker.close(now);
+                return Ok(());
+            }
         }
         heap.trim_if_due(Instant::now());
+    }
+}
+
+/// Where the document leaves its status and its events for the window. Clones share it.
+#[derive(Clone)]
+pub struct Mailbox {
+    /// One lock for both, so that an event is never seen before the status that goes with it.
+    contents: Arc<Mutex<(Status, Vec<Event>)>>,
+    /// Tells the window that there is something new to show.
+    waker: Waker,
+}
+
+impl Mailbox {
+    pub fn new(waker: Waker) -> Self {
+        Self {
+            contents: Arc::default(),
+            waker,
+        }
+    }
+
+    pub fn status(&self) -> Status {
+        let (status, _) = &*self.contents.lock();
+        status.clone()
+    }
+
+    /// The latest status, and the events that nobody has taken yet.
+    pub fn take(&self) -> (Status, Vec<Event>) {
+        let (status, events) = &mut *self.contents.lock();
+        (status.clone(), std::mem::take(events))
+    }
+
+    pub(super) fn post(&self, new_status: Status, new_events: Vec<Event>) {
+        let (status, events) = &mut *self.contents.lock();
+        *status = new_status;
+        events.extend(new_events);
+    }
+
+    pub(super) fn wake(&self) {
+        self.waker.wake_by_ref();
     }
 }

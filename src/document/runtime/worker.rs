@@ -1,45 +1,57 @@
-//! The document's loop, as a state machine. Each `tick` does one piece of work, publishes what is
-//! due, autosaves if it is time, and says when it next has something to do. It has no thread and no
+//! The document's loop, as a state machine. Each `tick` does one item of work, autosaves if it is
+//! time, publishes what is due, and says when it next has something to do. It has no thread and no
 //! clock of its own; it reads the real clock only to learn what its work costs.
+//!
+//! An item that fails is still pending. `handle_failure` either leaves it so, to be tried again, or
+//! drops it and tells the user.
 
-use super::exchange::notices_of;
-use super::mailbox::Mailbox;
+use super::comparison::LiveComparison;
+use super::jump::Jump;
 use super::playback::Playback;
-use super::publisher::{Activity, Publisher, Refresh};
-use super::question::Question;
-use super::start::Start;
-use super::travelling::Travelling;
-use super::workspace::{FollowUp, Workspace};
-use crate::document::history::{Document, Trip, UndoRole};
-use crate::document::protocol::{Busy, Command, Event, OnQuit, ViewRequest};
-use crate::document::storage::{Save, Store};
-use crate::engine::{EngineKind, Setup};
+use super::publisher::{LoopState, Publisher, Refresh};
+use super::session::{Mailbox, Start};
+use super::workspace::Workspace;
+use crate::document::protocol::{Busy, Command, Event, GenerationUse, OnQuit, ViewRequest};
+use crate::document::storage::Store;
+use crate::engine::Setup;
 use crate::host::{Instant, POLL_INTERVAL, Threading};
-use crate::life::{Error, Pattern, Progress, Result};
-use crate::timeline::Recipe;
+use crate::life::{Error, Progress, Result};
 use std::collections::VecDeque;
-use std::path::Path;
 
-/// A command is tried again this often after a failed GPU or a full budget has been dealt with.
-const MOST_RETRIES: u32 = 12;
+/// The timeline takes each try of a command for new work, and so may never give up on it.
+const MOST_COMMAND_RETRIES: u32 = 12;
+
+/// What the loop can do, the most pressing first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum WorkItem {
+    /// Copies the board to the comparison's partner.
+    CopyPartner,
+    /// Takes the jump that is under way a step further.
+    Jump,
+    /// Begins the jump that replays a spoilt board.
+    Rebuild,
+    /// Applies the command at the front of the queue.
+    Command,
+    Play,
+    /// Looks at the board for the status. This follows one of the others in the same tick.
+    Refresh,
+}
 
 pub struct Worker {
     workspace: Workspace,
     publisher: Publisher,
-    threading: Threading,
     request: ViewRequest,
     queue: VecDeque<Command>,
     commands_done: u64,
-    /// The commands up to this count were waiting when a trip was stopped short of its target.
-    meant_for_other_board: u64,
+    /// The commands up to this count were waiting when a jump was stopped short of its target.
+    last_behind_stopped_jump: u64,
     /// How often the command at the front of the queue has failed.
-    retries: u32,
-    travelling: Option<Travelling>,
-    question: Option<Question>,
+    command_retries: u32,
+    jump: Option<Jump>,
     playback: Playback,
     /// The length of beat that the engine has compiled its kernels for.
     prepared_for: Option<u64>,
-    /// The board is spoilt and could not be rebuilt. The next command tries again.
+    /// A spoilt board is not to be rebuilt until the next command, since the last try failed.
     has_given_up: bool,
 }
 
@@ -55,72 +67,21 @@ impl Worker {
         let mut publisher = Publisher::new(mailbox, now);
         let busy = Busy::new("Setting up the board", now);
         publisher.set_busy(Some(&busy));
-        let document = match &start {
-            Start::Fresh { recipe, .. } => Document::new(recipe.clone(), setup, &busy.progress)?,
-            Start::Resumed { .. } => empty_document(setup)?,
-        };
-        let mut worker = Self {
-            workspace: Workspace::new(document, store, threading),
+        let mut workspace = Workspace::new(&start, setup, store, threading, &busy)?;
+        let jump = workspace.open_first_board(start, &busy);
+        Ok(Self {
+            workspace,
             publisher,
-            threading,
             request: ViewRequest::default(),
             queue: VecDeque::new(),
             commands_done: 0,
-            meant_for_other_board: 0,
-            retries: 0,
-            travelling: None,
-            question: None,
+            last_behind_stopped_jump: 0,
+            command_retries: 0,
+            jump,
             playback: Playback::default(),
             prepared_for: None,
             has_given_up: false,
-        };
-        worker.begin(start, busy);
-        Ok(worker)
-    }
-
-    fn begin(&mut self, start: Start, busy: Busy) {
-        match start {
-            Start::Fresh {
-                recipe,
-                plays,
-                is_kept,
-            } => {
-                for notice in notices_of(&recipe.origin) {
-                    self.workspace.announce(notice);
-                }
-                self.workspace.set_playing(plays);
-                if is_kept {
-                    self.workspace.keep_as_it_is();
-                }
-            }
-            Start::Resumed { save, path, plays } => {
-                match self.resume(*save, &path, &busy.progress) {
-                    Ok(trip) => {
-                        self.workspace.set_playing(plays);
-                        self.begin_travelling(trip.without_way_back(), busy, None);
-                    }
-                    Err(error) => self.workspace.announce(Event::Notice(format!(
-                        "The last board did not come back ({error}). It is still under Saves."
-                    ))),
-                }
-            }
-        }
-    }
-
-    /// The board comes back on the engine that it had, unless the command line names one or that
-    /// engine can no longer hold it.
-    fn resume(&mut self, save: Save, path: &Path, progress: &Progress) -> Result<Trip> {
-        let workspace = &mut self.workspace;
-        let is_engine_named = workspace.document().setup().engine != EngineKind::Auto;
-        if !is_engine_named && save.label.engine != EngineKind::Auto {
-            workspace.document().timeline().prefer(save.label.engine);
-            match workspace.resume(save.clone(), path, UndoRole::None, progress) {
-                Ok(trip) => return Ok(trip),
-                Err(error) => log::info!("not resuming on {}: {error}", save.label.engine),
-            }
-            workspace.document().timeline().prefer(EngineKind::Auto);
-        }
-        workspace.resume(save, path, UndoRole::None, progress)
+        })
     }
 
     pub fn submit(&mut self, command: Command) {
@@ -141,14 +102,11 @@ impl Worker {
     /// Gives the time of the next tick; none if only a command or a new view can bring more work.
     pub fn tick(&mut self, now: Instant) -> Option<Instant> {
         self.work(now);
-        if let Some(question) = self.question.take_if(|question| question.is_answered()) {
-            self.workspace.announce(question.answer());
-        }
-        let busy = match (&self.travelling, &self.question) {
-            (Some(travelling), _) => Some(&travelling.busy),
-            (None, question) => question.as_ref().map(|question| &question.busy),
-        };
-        self.publisher.set_busy(busy);
+        self.workspace.collect_identification();
+        let identifying = self.workspace.identifying();
+        let next_poll = identifying.map(|_| now + POLL_INTERVAL);
+        let jumping = self.jump.as_ref().map(|jump| &jump.busy);
+        self.publisher.set_busy(jumping.or(identifying));
 
         // Part of the way through a replay, the board is not a state that anybody asked for.
         let next_save = if self.is_replaying() {
@@ -156,22 +114,23 @@ impl Worker {
         } else {
             self.workspace.autosave(now)
         };
-        let next_look = self.publish(now);
-        let next_poll = self.question.is_some().then(|| now + POLL_INTERVAL);
-        [self.next_work(now), next_save, next_look, next_poll]
+        let next_refresh = self.publish(now);
+        let next_work = match self.pending_item() {
+            Some(_) => Some(now),
+            None => self.next_beat(now),
+        };
+        [next_work, next_save, next_refresh, next_poll]
             .into_iter()
             .flatten()
             .min()
     }
 
     /// Finishes the commands that must not be lost, drops the others, and writes the last autosave.
-    /// Whatever goes wrong is left in the mailbox.
+    /// Any failure is left in the mailbox.
     pub fn close(mut self, now: Instant) {
-        if let Some(question) = self.question.take() {
-            question.withdraw();
-        }
+        self.workspace.cancel_identification();
         self.workspace.comparison().set_wanted(false);
-        // What is to be written must be the board that the commands before it lead to.
+        // A file must get the board that all the commands before it lead to.
         let last_output = self
             .queue
             .iter()
@@ -179,34 +138,23 @@ impl Worker {
         let mut after_outputs = self
             .queue
             .split_off(last_output.map_or(0, |index| index + 1));
-        after_outputs.retain(|command| command.on_quit() == OnQuit::Finish);
+        after_outputs.retain(|command| command.traits().on_quit == OnQuit::Finish);
         self.finish_queue(now);
 
         let is_restoring = self
-            .travelling
+            .jump
             .as_ref()
-            .is_some_and(|travelling| travelling.command.is_none());
+            .is_some_and(|jump| jump.command.is_none());
         let is_cut_short = is_restoring && after_outputs.is_empty();
-        self.wind_up_trip(now);
+        self.finish_or_abandon_jump(now);
         for command in after_outputs {
             self.queue.push_back(command);
             self.finish_queue(now);
-            self.wind_up_trip(now);
+            self.finish_or_abandon_jump(now);
         }
 
         self.workspace.close(is_cut_short);
         self.publisher.post_events(&mut self.workspace);
-    }
-
-    /// Finishes a short trip that matters, and abandons any other.
-    fn wind_up_trip(&mut self, now: Instant) {
-        while let Some(travelling) = self.travelling.take() {
-            if travelling.is_worth_finishing(self.workspace.document().generation()) {
-                self.travel_on(travelling, now);
-            } else {
-                self.workspace.abandon(travelling.trip);
-            }
-        }
     }
 
     fn finish_queue(&mut self, now: Instant) {
@@ -215,45 +163,44 @@ impl Worker {
         }
     }
 
-    /// Does one piece of work, the most pressing that there is.
-    fn work(&mut self, now: Instant) {
-        self.publisher.drop_lost_view();
-        if self.needs_partner() {
-            self.copy_partner(now);
-        } else if let Some(travelling) = self.travelling.take() {
-            self.travel_on(travelling, now);
-        } else if self.needs_rebuild() {
-            self.rebuild(now);
-        } else if let Some(command) = self.queue.pop_front() {
-            self.perform(command, now);
-        } else if self.next_beat(now).is_some_and(|beat| beat <= now) {
-            let played = self.play(now);
-            if let Err(error) = played {
-                self.fail_unless_recovered(error, now);
-            }
+    fn finish_or_abandon_jump(&mut self, now: Instant) {
+        while let Some(jump) = &self.jump
+            && jump.is_worth_finishing(self.workspace.document().generation())
+        {
+            self.attempt(WorkItem::Jump, now);
+        }
+        if let Some(jump) = self.jump.take() {
+            self.workspace.abandon_jump(jump);
         }
     }
 
-    fn next_work(&mut self, now: Instant) -> Option<Instant> {
-        let has_work = self.needs_partner()
-            || self.travelling.is_some()
-            || self.needs_rebuild()
-            || !self.queue.is_empty();
-        if has_work {
-            Some(now)
+    /// Does the most pressing item of work, if there is any.
+    fn work(&mut self, now: Instant) {
+        self.publisher.drop_lost_view();
+        if let Some(item) = self.pending_item() {
+            self.attempt(item, now);
+        } else if self.next_beat(now).is_some_and(|beat| beat <= now) {
+            self.attempt(WorkItem::Play, now);
+        }
+    }
+
+    /// The most pressing of the items that do not wait for a time.
+    fn pending_item(&mut self) -> Option<WorkItem> {
+        if self.needs_partner() {
+            Some(WorkItem::CopyPartner)
+        } else if self.jump.is_some() {
+            Some(WorkItem::Jump)
+        } else if self.workspace.document().is_spoilt() && !self.has_given_up {
+            Some(WorkItem::Rebuild)
+        } else if !self.queue.is_empty() {
+            Some(WorkItem::Command)
         } else {
-            self.next_beat(now)
+            None
         }
     }
 
     fn is_replaying(&self) -> bool {
-        self.travelling
-            .as_ref()
-            .is_some_and(|travelling| travelling.trip.is_replay)
-    }
-
-    fn needs_rebuild(&mut self) -> bool {
-        self.workspace.document().is_spoilt() && !self.has_given_up
+        self.jump.as_ref().is_some_and(Jump::is_replay)
     }
 
     fn needs_partner(&mut self) -> bool {
@@ -262,12 +209,68 @@ impl Worker {
             && !self.workspace.document().is_spoilt()
     }
 
-    fn next_beat(&mut self, now: Instant) -> Option<Instant> {
+    fn next_beat(&self, now: Instant) -> Option<Instant> {
         let plays = self.workspace.is_playing() && self.request.is_watching();
-        plays.then(|| {
-            self.playback
-                .due(self.workspace.document().generation(), now)
-        })
+        let generation = self.workspace.document().generation();
+        plays.then(|| self.playback.due(generation, now))
+    }
+
+    fn attempt(&mut self, item: WorkItem, now: Instant) {
+        let outcome = match item {
+            WorkItem::CopyPartner => self.copy_partner(now),
+            WorkItem::Jump => self.step_jump(now),
+            WorkItem::Rebuild => self.begin_rebuild(now),
+            WorkItem::Command => self.perform_command(now),
+            WorkItem::Play => self.play(now),
+            WorkItem::Refresh => self.refresh(now),
+        };
+        if let Err(error) = outcome {
+            self.handle_failure(item, error, now);
+        }
+    }
+
+    /// Every failure comes here. The timeline decides whether another try is worthwhile.
+    fn handle_failure(&mut self, item: WorkItem, error: Error, now: Instant) {
+        let mut may_retry = self.workspace.recover_from(&error);
+        if item == WorkItem::Command {
+            self.command_retries += 1;
+            may_retry &= self.command_retries <= MOST_COMMAND_RETRIES;
+        }
+        if may_retry {
+            self.show_at_once(now);
+            return;
+        }
+        let event = match self.drop_item(item, now) {
+            Some(command) => Event::Failed {
+                command: Box::new(command),
+                error,
+            },
+            None => Event::Stopped(error),
+        };
+        self.workspace.announce(event);
+        if matches!(item, WorkItem::Play | WorkItem::Refresh) {
+            // No refresh may be due, and the window must still learn of the pause.
+            self.publish_without_refresh(now);
+        }
+    }
+
+    /// Leaves an item no longer pending. It gives the command that has ended with it, if any.
+    fn drop_item(&mut self, item: WorkItem, now: Instant) -> Option<Command> {
+        match item {
+            WorkItem::CopyPartner => *self.workspace.comparison() = LiveComparison::Failed,
+            WorkItem::Jump => return self.stop_jump(now),
+            WorkItem::Rebuild => {
+                self.has_given_up = true;
+                self.workspace.set_playing(false);
+            }
+            WorkItem::Command => {
+                let command = self.queue.pop_front()?;
+                self.end_command(&command, now);
+                return Some(command);
+            }
+            WorkItem::Play | WorkItem::Refresh => self.workspace.set_playing(false),
+        }
+        None
     }
 
     /// Says that slow work is about to begin, and gives its token.
@@ -277,88 +280,114 @@ impl Worker {
         busy
     }
 
-    fn perform(&mut self, command: Command, now: Instant) {
-        let busy = Busy {
-            on_quit: command.on_quit(),
-            ..Busy::new(command.label().unwrap_or("Working"), now)
+    fn show_at_once(&mut self, now: Instant) {
+        self.publisher.invalidate();
+        self.publisher.hurry_view(now);
+        self.publisher.hurry_count(now);
+    }
+
+    fn copy_partner(&mut self, now: Instant) -> Result<()> {
+        let busy = self.announce_work("Copying the board", now);
+        self.publisher.hurry_view(now);
+        self.workspace.copy_partner(&busy.progress)
+    }
+
+    fn begin_rebuild(&mut self, now: Instant) -> Result<()> {
+        let mut busy = self.announce_work("Rebuilding the board", now);
+        busy.on_quit = OnQuit::Finish;
+        let jump = self.workspace.begin_rebuild(&busy)?;
+        self.set_jump(jump);
+        Ok(())
+    }
+
+    fn set_jump(&mut self, jump: Jump) {
+        self.playback = Playback::default();
+        self.jump = Some(jump);
+    }
+
+    fn step_jump(&mut self, now: Instant) -> Result<()> {
+        let Some(jump) = &mut self.jump else {
+            return Ok(());
         };
-        if command.label().is_some() {
+        let was_cancelled = jump.busy.progress.is_cancelled();
+        match jump.step(&mut self.workspace, &mut self.publisher) {
+            // Commands that were sent during this step waited for the jump too. They are in the
+            // queue by the next tick, so the jump is stopped then.
+            Err(error) if error.is_cancelled() && !was_cancelled => {}
+            outcome => outcome?,
+        }
+        let document = self.workspace.document();
+        if let Some(mut jump) = self.jump.take_if(|jump| jump.has_arrived(document)) {
+            let command = jump.command.take();
+            self.workspace.finish_jump(jump);
+            self.show_at_once(now);
+            if let Some(command) = &command {
+                self.end_command(command, now);
+            }
+        }
+        Ok(())
+    }
+
+    /// Ends the jump short of its target, and gives its command.
+    fn stop_jump(&mut self, now: Instant) -> Option<Command> {
+        let mut jump = self.jump.take()?;
+        let command = jump.command.take();
+        self.workspace.abandon_jump(jump);
+        self.show_at_once(now);
+        self.has_given_up = true;
+        if let Some(command) = &command {
+            self.end_command(command, now);
+        }
+        self.last_behind_stopped_jump = self.commands_done + self.queue.len() as u64;
+        command
+    }
+
+    fn perform_command(&mut self, now: Instant) -> Result<()> {
+        let Some(command) = self.queue.pop_front() else {
+            return Ok(());
+        };
+        match self.apply(&command, now) {
+            Ok(Some(mut jump)) => {
+                jump.command = Some(command);
+                self.set_jump(jump);
+            }
+            Ok(None) => self.end_command(&command, now),
+            Err(error) => {
+                self.queue.push_front(command);
+                return Err(error);
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the jump, if the command has begun one.
+    fn apply(&mut self, command: &Command, now: Instant) -> Result<Option<Jump>> {
+        let traits = command.traits();
+        let busy = Busy {
+            on_quit: traits.on_quit,
+            ..Busy::new(traits.label.unwrap_or("Working"), now)
+        };
+        if traits.label.is_some() {
             self.publisher.set_busy(Some(&busy));
         }
-        match self.apply(&command, &busy) {
-            Ok(Some(trip)) => self.begin_travelling(trip, busy, Some(command)),
-            Ok(None) => self.end_command(&command, now),
-            Err(error) => self.retry_or_fail(command, error, now),
-        }
-    }
-
-    fn retry_or_fail(&mut self, command: Command, error: Error, now: Instant) {
-        let can_retry = self.retries < MOST_RETRIES && self.recover_from(&error);
-        if can_retry {
-            self.retries += 1;
-            self.queue.push_front(command);
-        } else {
-            self.fail_command(command, error, now);
-        }
-    }
-
-    /// Gives the trip, if the command has begun one.
-    fn apply(&mut self, command: &Command, busy: &Busy) -> Result<Option<Trip>> {
-        if self.workspace.document().is_spoilt() && command.needs_cells() {
+        if traits.needs_cells && self.workspace.document().is_spoilt() {
             return Err(Error::invalid(
                 "the board was lost and could not be rebuilt; open another, or start again to get it back",
             ));
         }
-        if self.commands_done < self.meant_for_other_board {
-            if command.writes_board() {
-                return Err(Error::invalid("the run that it waited for was stopped"));
-            }
-            if command.builds_on_generation() {
-                return Err(Error::invalid(
-                    "the run was stopped, so the changes that waited for it were not made",
-                ));
-            }
+        if self.commands_done < self.last_behind_stopped_jump {
+            check_after_stopped_jump(traits.generation_use)?;
         }
         if matches!(command, Command::SetEngine(_)) {
             // Another engine may be able to rebuild what this one could not.
             self.has_given_up = false;
         }
-        match self.workspace.apply(command, &busy.progress)? {
-            FollowUp::None => Ok(None),
-            FollowUp::Trip(trip) => Ok(Some(*trip)),
-            FollowUp::Question(area) => {
-                if let Some(earlier) = self.question.take() {
-                    earlier.withdraw();
-                }
-                let document = self.workspace.document();
-                self.question = Some(Question::identify(
-                    document,
-                    area,
-                    busy.clone(),
-                    self.threading,
-                )?);
-                Ok(None)
-            }
-        }
-    }
-
-    fn recover_from(&mut self, error: &Error) -> bool {
-        let may_retry = self.workspace.document().timeline().recover_from(error);
-        self.workspace.comparison().restart_if_lost();
-        may_retry
-    }
-
-    fn fail_command(&mut self, command: Command, error: Error, now: Instant) {
-        self.end_command(&command, now);
-        self.workspace.announce(Event::Failed {
-            command: Box::new(command),
-            error,
-        });
+        self.workspace.apply(command, &busy)
     }
 
     fn end_command(&mut self, command: &Command, now: Instant) {
         self.commands_done += 1;
-        self.retries = 0;
+        self.command_retries = 0;
         self.publisher.invalidate();
         // However many strokes are waiting, the picture is made only as often as it can be shown.
         if self.queue.is_empty() {
@@ -371,89 +400,6 @@ impl Worker {
         if !self.workspace.is_playing() {
             self.playback = Playback::default();
         }
-    }
-
-    /// For a failure of work that no command asked for.
-    fn fail_unless_recovered(&mut self, error: Error, now: Instant) {
-        let can_go_on = self.recover_from(&error);
-        if can_go_on {
-            self.show_at_once(now);
-        } else {
-            self.workspace.set_playing(false);
-            self.workspace.announce(Event::Stopped(error));
-            self.publish_as_it_stands(now);
-        }
-    }
-
-    fn rebuild(&mut self, now: Instant) {
-        let mut busy = self.announce_work("Rebuilding the board", now);
-        busy.on_quit = OnQuit::Finish;
-        match self.workspace.begin_rebuild(&busy.progress) {
-            Ok(trip) => self.begin_travelling(trip, busy, None),
-            Err(error) => {
-                self.has_given_up = !self.recover_from(&error);
-                if self.has_given_up {
-                    self.workspace.set_playing(false);
-                    self.workspace.announce(Event::Stopped(error));
-                }
-            }
-        }
-    }
-
-    fn copy_partner(&mut self, now: Instant) {
-        let busy = self.announce_work("Copying the board", now);
-        if let Err(error) = self.workspace.copy_partner(&busy.progress) {
-            let can_go_on = self.recover_from(&error);
-            if !can_go_on {
-                *self.workspace.comparison() = super::comparison::LiveComparison::Failed;
-                self.workspace.announce(Event::Stopped(error));
-            }
-        }
-        self.publisher.hurry_view(now);
-    }
-
-    fn begin_travelling(&mut self, trip: Trip, busy: Busy, command: Option<Command>) {
-        self.playback = Playback::default();
-        self.travelling = Some(Travelling::new(trip, busy, command, &mut self.workspace));
-    }
-
-    fn travel_on(&mut self, mut travelling: Travelling, now: Instant) {
-        let was_cancelled = travelling.busy.progress.check().is_err();
-        if let Err(error) = travelling.step(&mut self.workspace, &mut self.publisher) {
-            // Commands that were sent during this step waited for the trip too. They are in the
-            // queue by the next tick, so the trip ends then.
-            let is_just_cancelled = error.is_cancelled() && !was_cancelled;
-            let can_go_on = is_just_cancelled || self.recover_from(&error);
-            if !can_go_on {
-                return self.fail_trip(travelling, error, now);
-            }
-        }
-        if !travelling.has_arrived(&mut self.workspace) {
-            self.travelling = Some(travelling);
-            return;
-        }
-        self.workspace.arrive(travelling.trip);
-        self.show_at_once(now);
-        if let Some(command) = &travelling.command {
-            self.end_command(command, now);
-        }
-    }
-
-    fn fail_trip(&mut self, travelling: Travelling, error: Error, now: Instant) {
-        self.workspace.abandon(travelling.trip);
-        self.show_at_once(now);
-        self.has_given_up = true;
-        match travelling.command {
-            Some(command) => self.fail_command(command, error, now),
-            None => self.workspace.announce(Event::Stopped(error)),
-        }
-        self.meant_for_other_board = self.commands_done + self.queue.len() as u64;
-    }
-
-    fn show_at_once(&mut self, now: Instant) {
-        self.publisher.invalidate();
-        self.publisher.hurry_view(now);
-        self.publisher.hurry_count(now);
     }
 
     fn play(&mut self, now: Instant) -> Result<()> {
@@ -471,7 +417,7 @@ impl Worker {
     }
 
     fn begin_beat(&mut self, generation: u64, now: Instant) -> Result<u64> {
-        let topology = self.workspace.document().board().topology();
+        let topology = self.workspace.board().topology();
         let beat = self
             .request
             .speed
@@ -479,10 +425,7 @@ impl Worker {
             .in_steps_of(self.request.step_size, self.request.limits_flashing);
         if self.prepared_for != Some(beat.generations) {
             self.announce_work("Preparing the kernel", now);
-            self.workspace
-                .document()
-                .board()
-                .prepare(beat.generations)?;
+            self.workspace.board().prepare(beat.generations)?;
             self.prepared_for = Some(beat.generations);
         }
         self.playback.begin_beat(generation, beat, now)
@@ -490,49 +433,53 @@ impl Worker {
 
     /// Publishes what is due, and says when more will be.
     fn publish(&mut self, now: Instant) -> Option<Instant> {
-        let is_unseen = self
-            .travelling
-            .as_ref()
-            .is_some_and(|travelling| travelling.is_too_young_to_show(now));
-        if is_unseen || self.needs_partner() {
+        let is_too_young = |jump: &Jump| jump.is_too_young_to_show(now);
+        if self.jump.as_ref().is_some_and(is_too_young) || self.needs_partner() {
             return None;
         }
         if self.workspace.document().is_spoilt() {
-            self.publish_as_it_stands(now);
+            self.publish_without_refresh(now);
             return None;
         }
-        match self
-            .publisher
-            .refresh(&mut self.workspace, &self.request, now)
-        {
-            Ok(Refresh::Done) => {
-                if self.publisher.knows_board_is_empty() && self.travelling.is_none() {
-                    self.workspace.pause_for_extinction();
-                }
-                self.publish_as_it_stands(now);
-            }
-            // A command's events wait for the status that shows what it did.
-            Ok(Refresh::NothingDue) if self.publisher.lags_behind(self.commands_done) => {}
-            Ok(Refresh::NothingDue) => self.publisher.post_events(&mut self.workspace),
-            Err(error) => self.fail_unless_recovered(error, now),
-        }
+        self.attempt(WorkItem::Refresh, now);
         self.publisher.due()
     }
 
-    fn publish_as_it_stands(&mut self, now: Instant) {
-        let activity = Activity {
+    fn refresh(&mut self, now: Instant) -> Result<()> {
+        match self
+            .publisher
+            .refresh(&mut self.workspace, &self.request, now)?
+        {
+            Refresh::Done => {
+                if self.publisher.knows_board_is_empty() && self.jump.is_none() {
+                    self.workspace.pause_for_extinction();
+                }
+                self.publish_without_refresh(now);
+            }
+            // A command's events wait for the status that shows what it did.
+            Refresh::NothingDue if self.publisher.lags_behind(self.commands_done) => {}
+            Refresh::NothingDue => self.publisher.post_events(&mut self.workspace),
+        }
+        Ok(())
+    }
+
+    /// Posts a status whose picture and count are those of the last refresh.
+    fn publish_without_refresh(&mut self, now: Instant) {
+        let state = LoopState {
             commands_done: self.commands_done,
-            is_travelling: self.travelling.is_some(),
+            is_jumping: self.jump.is_some(),
         };
-        self.publisher.publish(&mut self.workspace, &activity, now);
+        self.publisher.publish(&mut self.workspace, state, now);
     }
 }
 
-/// Something to hold a save's board, which may need an engine that cannot run an empty plane.
-fn empty_document(setup: &Setup) -> Result<Document> {
-    let recipe = Recipe::new(Pattern::default());
-    let any_engine = setup.with_engine(EngineKind::Sparse);
-    let mut document = Document::new(recipe, &any_engine, &Progress::default())?;
-    document.timeline().prefer(setup.engine);
-    Ok(document)
+/// Refuses a command that was meant for the generation that a stopped jump never reached.
+fn check_after_stopped_jump(generation_use: GenerationUse) -> Result<()> {
+    match generation_use {
+        GenerationUse::None => Ok(()),
+        GenerationUse::Saves => Err(Error::invalid("the run that it waited for was stopped")),
+        GenerationUse::BuildsOn => Err(Error::invalid(
+            "the run was stopped, so the changes that waited for it were not made",
+        )),
+    }
 }

@@ -1,85 +1,142 @@
 //! Applies commands to the document.
 //!
-//! The board leaves a state in only two ways, `begin_trip` and `edit`. Both first show the keeper
-//! where it is going, so no command can lose work by forgetting to.
+//! The board leaves a state in only two ways, `begin_jump` and `edit`. Both first tell the
+//! autosaver where it is going, so that what would be dropped is saved first. Other files can only
+//! look at the document, and so cannot lose work by forgetting to.
 
-use super::comparison::LiveComparison;
-use super::files_read::FilesRead;
+use super::comparison::{CHECK_INTERVAL, LiveComparison};
+use super::import_export::{self, FilesRead};
+use super::jump::Jump;
 use super::pictures::write_picture;
-use super::{exchange, queries};
+use super::queries::{self, Identification};
+use super::session::Start;
 use crate::analysis::census;
 use crate::document::history::{
-    BoardShape, Document, Edit, Trip, UndoRole, advanced_area, advanced_clip,
+    BoardShape, Document, Edit, UndoRole, advanced_area, advanced_clip,
 };
-use crate::document::protocol::{Command, Event, Finding, SavesCommand, Travel};
-use crate::document::storage::{Keeper, Save, Store, Urgency, save_of, usual_name};
-use crate::engine::generation_after;
+use crate::document::protocol::{Busy, Command, Event, Finding, SavesCommand, Travel};
+use crate::document::storage::{Autosaver, Save, Store, Urgency, save_of, usual_name};
+use crate::engine::{Board, EngineKind, Setup, generation_after};
 use crate::formats::ReadOptions;
 use crate::host::{Instant, Threading};
 use crate::life::{
     Cells, Density, Error, Pattern, Progress, Rect, Result, Size, Soup, format_count,
 };
 use crate::render::History;
-use crate::timeline::{Mark, Provenance, Recipe};
+use crate::timeline::{Mark, PopulationCurve, Provenance, Recipe};
 use std::path::Path;
 use std::sync::Arc;
 
 /// The side of a soup on the plane.
 const PLANE_SOUP_SIDE: u32 = 512;
 
-/// What is left to do once a command has been applied.
-#[must_use]
-pub enum FollowUp {
-    None,
-    /// The board is on its way to another generation.
-    Trip(Box<Trip>),
-    /// Identify this rectangle, or the whole pattern, from a copy.
-    Question(Option<Rect>),
-}
-
-impl From<Trip> for FollowUp {
-    fn from(trip: Trip) -> Self {
-        Self::Trip(Box::new(trip))
-    }
-}
-
 pub struct Workspace {
     document: Document,
     comparison: LiveComparison,
+    identification: Option<Identification>,
+    threading: Threading,
     store: Store,
-    keeper: Keeper,
+    autosaver: Autosaver,
     files_read: FilesRead,
     is_playing: bool,
-    /// Of the cells in view. The publisher keeps it up, and a picture begins with it.
-    pub(super) history: Option<History>,
+    /// The ages and trails of the cells in view. The publisher updates it, and pictures show it.
+    pub cell_history: Option<History>,
     /// How often a command has changed the saves on disk.
     saves_changed: u64,
     events: Vec<Event>,
 }
 
 impl Workspace {
-    pub fn new(document: Document, store: Store, threading: Threading) -> Self {
+    /// Call `open_first_board` next.
+    pub fn new(
+        start: &Start,
+        setup: &Setup,
+        store: Store,
+        threading: Threading,
+        busy: &Busy,
+    ) -> Result<Self> {
+        let document = match start {
+            Start::Fresh { recipe, .. } => Document::new(recipe.clone(), setup, &busy.progress)?,
+            Start::Resumed { .. } => empty_document(setup)?,
+        };
         let mut files_read = FilesRead::default();
         files_read.note_board(document.recipe());
-        Self {
+        Ok(Self {
             document,
             files_read,
             comparison: LiveComparison::default(),
-            keeper: Keeper::new(store.clone(), threading),
+            identification: None,
+            threading,
+            autosaver: Autosaver::new(store.clone(), threading, busy.since),
             store,
             is_playing: false,
-            history: None,
+            cell_history: None,
             saves_changed: 0,
             events: Vec::new(),
+        })
+    }
+
+    /// Gives the jump to a saved board's generation.
+    pub fn open_first_board(&mut self, start: Start, busy: &Busy) -> Option<Jump> {
+        match start {
+            Start::Fresh {
+                recipe,
+                plays,
+                is_kept,
+            } => {
+                self.events
+                    .extend(import_export::notices_of(&recipe.origin));
+                self.set_playing(plays);
+                if is_kept {
+                    self.autosaver.save_any_board();
+                    self.autosaver.note_change(Urgency::WhilePlaying);
+                }
+                None
+            }
+            Start::Resumed { save, path, plays } => match self.resume(*save, &path, busy) {
+                Ok(jump) => {
+                    self.set_playing(plays);
+                    Some(jump.without_way_back())
+                }
+                Err(error) => {
+                    self.announce(Event::Notice(format!(
+                        "The last board did not come back ({error}). It is still under Saves."
+                    )));
+                    None
+                }
+            },
         }
     }
 
-    /// For looking at. Even counting needs the board to be mutable.
-    pub(super) fn document(&mut self) -> &mut Document {
-        &mut self.document
+    /// The last board comes back on the engine that it had, unless the command line names one or
+    /// that engine can no longer hold it.
+    fn resume(&mut self, save: Save, path: &Path, busy: &Busy) -> Result<Jump> {
+        let is_engine_named = self.document.setup().engine != EngineKind::Auto;
+        if !is_engine_named && save.label.engine != EngineKind::Auto {
+            self.document.timeline_mut().prefer(save.label.engine);
+            match self.open_save(save.clone(), path, UndoRole::None, busy) {
+                Ok(jump) => return Ok(jump),
+                Err(error) => log::info!("not resuming on {}: {error}", save.label.engine),
+            }
+            self.document.timeline_mut().prefer(EngineKind::Auto);
+        }
+        self.open_save(save, path, UndoRole::None, busy)
     }
 
-    pub(super) fn comparison(&mut self) -> &mut LiveComparison {
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    /// For reading cells, which needs `&mut` because the engines cache what they count.
+    pub fn board(&mut self) -> &mut Board {
+        self.document.board()
+    }
+
+    pub fn curve(&mut self) -> &mut Arc<PopulationCurve> {
+        self.document.timeline_mut().curve()
+    }
+
+    pub fn comparison(&mut self) -> &mut LiveComparison {
         &mut self.comparison
     }
 
@@ -90,12 +147,12 @@ impl Workspace {
     pub fn set_playing(&mut self, is_playing: bool) {
         if is_playing != self.is_playing {
             self.is_playing = is_playing;
-            self.keeper.note_change(Urgency::AfterAction);
+            self.autosaver.note_change(Urgency::AfterAction);
         }
     }
 
     pub fn saves_revision(&self) -> u64 {
-        self.saves_changed + self.keeper.revision()
+        self.saves_changed + self.autosaver.revision()
     }
 
     pub fn can_undo(&self) -> bool {
@@ -107,49 +164,59 @@ impl Workspace {
     }
 
     pub fn take_events(&mut self) -> Vec<Event> {
-        let setbacks = self.document.timeline().take_setbacks();
+        let device_faults = self.document.timeline_mut().take_setbacks();
         self.events
-            .extend(setbacks.into_iter().map(Event::Recovered));
+            .extend(device_faults.into_iter().map(Event::Recovered));
         self.events
-            .extend(self.keeper.take_notice().map(Event::Notice));
+            .extend(self.autosaver.take_notice().map(Event::Notice));
         std::mem::take(&mut self.events)
     }
 
-    /// Applying a command again after it has failed does no harm.
-    pub fn apply(&mut self, command: &Command, progress: &Progress) -> Result<FollowUp> {
-        let options = exchange::read_options(self.document.setup(), progress);
+    /// Does what can be done about a failure, and says whether the work is worth trying again.
+    pub fn recover_from(&mut self, error: &Error) -> bool {
+        let may_retry = self.document.timeline_mut().recover_from(error);
+        self.comparison.restart_if_lost();
+        may_retry
+    }
+
+    /// Gives the jump, if the command has begun one. Applying a command again after it has failed
+    /// does no harm.
+    pub fn apply(&mut self, command: &Command, busy: &Busy) -> Result<Option<Jump>> {
+        let progress = &busy.progress;
+        let options = import_export::read_options(self.document.setup(), progress);
         match command {
-            Command::Travel(travel) => return self.travel(*travel, progress),
-            Command::RetractStroke => return self.retract_stroke(progress),
+            Command::Travel(travel) => return self.travel(*travel, busy),
+            Command::RetractStroke => return self.retract_stroke(busy),
             Command::Open { source, plays } => {
-                let recipe = exchange::recipe_from(source, &options)?;
-                let notices = exchange::notices_of(&recipe.origin);
-                let sequel = self.replace(recipe, progress)?;
+                let recipe = import_export::recipe_from(source, &options)?;
+                let notices = import_export::notices_of(&recipe.origin);
+                let jump = self.replace(recipe, busy)?;
                 self.set_playing(*plays);
                 self.announce(Event::Opened);
                 self.events.extend(notices);
-                return Ok(sequel);
+                return Ok(Some(jump));
             }
-            Command::NewSoup { seed, density } => return self.new_soup(*seed, *density, progress),
+            Command::NewSoup { seed, density } => {
+                return self.new_soup(*seed, *density, busy).map(Some);
+            }
             Command::ClearBoard => {
                 self.set_playing(false);
                 let blank = self.document.blank();
-                return self.replace(Recipe::new(blank), progress);
+                return self.replace(Recipe::new(blank), busy).map(Some);
             }
-            Command::Renumber => return self.renumber(progress),
-            Command::Saves(command) => return self.use_saves(command, &options),
-            Command::Identify(area) => return Ok(FollowUp::Question(*area)),
+            Command::Renumber => return self.renumber(busy).map(Some),
+            Command::Saves(command) => return self.use_saves(command, &options, busy),
 
             Command::TogglePlay => self.set_playing(!self.is_playing),
             Command::Edit(edit) => self.edit(edit, progress)?,
             Command::Reshape(shape) => self.reshape(*shape, progress)?,
             Command::SetEngine(engine) => {
                 self.comparison.restart();
-                self.document.timeline().set_engine(*engine, progress)?;
-                self.keeper.note_change(Urgency::AfterAction);
+                self.document.timeline_mut().set_engine(*engine, progress)?;
+                self.autosaver.note_change(Urgency::AfterAction);
             }
             Command::ReadClip(source) => {
-                let events = exchange::read_clip(source, &options, &mut self.files_read)?;
+                let events = import_export::read_clip(source, &options, &mut self.files_read)?;
                 self.events.extend(events);
             }
             Command::AdvanceClip {
@@ -184,31 +251,38 @@ impl Workspace {
                 self.announce(spot.map_or_else(all_ash, Event::UnsettledAt));
             }
             Command::Copy(area) => {
-                let text = exchange::text_of_area(self.document.timeline(), *area)?;
+                let text = import_export::text_of_area(self.document.timeline_mut(), *area)?;
                 self.announce(Event::Copied(text));
             }
             Command::Cut(area) => {
-                let text = exchange::text_of_area(self.document.timeline(), *area)?;
+                let text = import_export::text_of_area(self.document.timeline_mut(), *area)?;
                 self.edit(&Edit::Clear(*area), progress)?;
                 self.announce(Event::Copied(text));
             }
             Command::Export => {
-                let text = exchange::text_of_board(self.document.timeline())?;
+                let text = import_export::text_of_board(self.document.timeline_mut())?;
                 self.announce(Event::Exported(text));
             }
             Command::WriteFile(path) => {
                 self.files_read.check_replaceable(path, &options)?;
-                let warning = exchange::write_file(self.document.timeline(), path, progress)?;
+                let warning =
+                    import_export::write_file(self.document.timeline_mut(), path, progress)?;
                 self.announce(Event::Written(path.clone()));
                 self.events.extend(warning.map(Event::Notice));
             }
             Command::WritePicture(path, order) => {
                 self.files_read.check_replaceable(path, &options)?;
-                let timeline = self.document.timeline();
+                let timeline = self.document.timeline_mut();
                 let warning =
-                    write_picture(timeline, path, order, self.history.as_ref(), progress)?;
+                    write_picture(timeline, path, order, self.cell_history.as_ref(), progress)?;
                 self.announce(Event::Written(path.clone()));
                 self.events.extend(warning.map(Event::Notice));
+            }
+            Command::Identify(area) => {
+                self.cancel_identification();
+                let identification =
+                    Identification::start(&mut self.document, *area, busy.clone(), self.threading)?;
+                self.identification = Some(identification);
             }
             Command::Census => self.take_census(progress)?,
             Command::FlipOnPartner(cell) => {
@@ -221,11 +295,11 @@ impl Workspace {
                 self.document.board().check_device()?;
             }
         }
-        Ok(FollowUp::None)
+        Ok(None)
     }
 
     fn edit(&mut self, edit: &Edit, progress: &Progress) -> Result<()> {
-        let timeline = self.document.timeline();
+        let timeline = self.document.timeline_mut();
         // An edit in the past drops those that lie ahead.
         let was_in_the_past = timeline.next_edit().is_some();
         if was_in_the_past && !matches!(edit, Edit::SetNotes(_)) {
@@ -233,12 +307,12 @@ impl Workspace {
                 recipe: timeline.recipe_so_far(),
                 generation: timeline.generation(),
             };
-            self.keeper.protect(timeline, &kept, UndoRole::Undoable);
+            self.autosaver.protect(timeline, &kept, UndoRole::Undoable);
         }
         let old_rule = self.document.board().rule();
         let before = self.document.mark();
         let outcome = self.document.edit(edit, progress);
-        self.keeper.note_change(Urgency::AfterAction);
+        self.autosaver.note_change(Urgency::AfterAction);
         // A stroke that goes on replaces its own step, which is no loss.
         if was_in_the_past || matches!(edit, Edit::SetTopology(_)) {
             let losses = self.document.losses_since(&before);
@@ -259,7 +333,7 @@ impl Workspace {
         outcome
     }
 
-    /// The selection goes with its cells once they leave it.
+    /// Once cells leave the selection, it moves to their new bounds.
     fn advance_selection(
         &mut self,
         area: Rect,
@@ -273,7 +347,7 @@ impl Workspace {
         Ok(())
     }
 
-    fn renumber(&mut self, progress: &Progress) -> Result<FollowUp> {
+    fn renumber(&mut self, busy: &Busy) -> Result<Jump> {
         let has_run = self.document.generation() > self.document.recipe().origin.generation;
         let notes = if has_run {
             self.document.recipe().notes_once_altered()
@@ -283,7 +357,7 @@ impl Workspace {
         let origin = Pattern {
             generation: 0,
             notes,
-            ..self.document.board().snapshot(progress)?
+            ..self.document.board().snapshot(&busy.progress)?
         };
         let old = self.document.recipe();
         let mut recipe = Recipe::with_provenance(origin, Provenance::OnlyCopy);
@@ -292,28 +366,40 @@ impl Workspace {
         if let Some(notes) = old.own_notes() {
             recipe.set_notes(notes.clone());
         }
-        self.replace(recipe, progress)
+        self.replace(recipe, busy)
     }
 
-    fn begin_trip(&mut self, to: &Mark, role: UndoRole, progress: &Progress) -> Result<Trip> {
+    fn begin_jump(&mut self, to: Mark, role: UndoRole, busy: &Busy) -> Result<Jump> {
         self.files_read.note_board(&to.recipe);
-        let from = self.document.mark();
-        let plan = self.document.plan_trip(to, role);
-        self.keeper
-            .protect(self.document.timeline(), &plan.earliest_end(), role);
-        let trip = self.document.begin_trip(plan, progress);
+        let timeline = self.document.timeline_mut();
+        let from = timeline.mark();
+        let mut jump = Jump::plan(timeline, to, role, busy);
+        self.autosaver.protect(timeline, &jump.earliest_end(), role);
+        let outcome = jump.begin(&mut self.document);
         // Even on the way forward, a snapshot may have let the board skip ahead of its partner.
         if !self.document.mark().is_same(&from) {
             self.comparison.restart();
         }
-        trip
+        outcome?;
+        Ok(self.with_stops(jump))
     }
 
-    /// Works briefly toward a generation, for a trip or for play.
+    fn with_stops(&mut self, mut jump: Jump) -> Jump {
+        // Nearer stops would have the two boards compared at every generation.
+        let shortest_stride = if self.comparison.is_running() {
+            CHECK_INTERVAL
+        } else {
+            1
+        };
+        jump.add_stops(self.document.timeline_mut(), shortest_stride);
+        jump
+    }
+
+    /// Works briefly toward a generation, for a jump or for play.
     pub fn step_toward(&mut self, target: u64, progress: &Progress) -> Result<()> {
-        self.keeper.note_change(Urgency::WhilePlaying);
+        self.autosaver.note_change(Urgency::WhilePlaying);
         self.comparison
-            .step_toward(self.document.timeline(), target, progress)
+            .step_toward(self.document.timeline_mut(), target, progress)
     }
 
     pub fn copy_partner(&mut self, progress: &Progress) -> Result<()> {
@@ -321,43 +407,44 @@ impl Workspace {
             .copy_partner(self.document.board(), progress)
     }
 
-    pub fn arrive(&mut self, trip: Trip) {
-        let losses = self.document.arrive(trip);
+    pub fn finish_jump(&mut self, jump: Jump) {
+        let losses = jump.finish(&mut self.document);
         self.events.extend(losses.into_iter().map(Event::Notice));
-        self.keeper.note_change(Urgency::AfterAction);
+        self.autosaver.note_change(Urgency::AfterAction);
     }
 
-    pub fn abandon(&mut self, trip: Trip) {
-        let is_replay = trip.is_replay;
+    pub fn abandon_jump(&mut self, jump: Jump) {
+        let is_replay = jump.is_replay();
         let stopped_at = self.document.mark();
-        let notice = self.document.abandon(trip);
+        let notice = jump.abandon(&mut self.document);
         if is_replay || !self.document.mark().is_same(&stopped_at) {
             self.comparison.restart();
         }
         self.events.extend(notice.map(Event::Notice));
         self.set_playing(false);
-        self.keeper.note_change(Urgency::AfterAction);
+        self.autosaver.note_change(Urgency::AfterAction);
     }
 
-    /// Sets out to replay a board that a failure has spoilt.
-    pub fn begin_rebuild(&mut self, progress: &Progress) -> Result<Trip> {
+    /// Begins to replay a board that a failure has spoilt.
+    pub fn begin_rebuild(&mut self, busy: &Busy) -> Result<Jump> {
         self.prepare_for_rebuild();
-        self.begin_trip(&self.document.mark(), UndoRole::None, progress)
+        self.begin_jump(self.document.mark(), UndoRole::None, busy)
     }
 
-    /// The replay may be stopped anywhere, so for the keeper it is a way back to the start.
+    /// The replay may be stopped anywhere, so the autosaver must treat it as going back to the
+    /// start.
     pub fn prepare_for_rebuild(&mut self) {
         let start = Mark::start_of(self.document.recipe().clone());
-        self.keeper
-            .protect(self.document.timeline(), &start, UndoRole::None);
+        self.autosaver
+            .protect(self.document.timeline_mut(), &start, UndoRole::None);
         self.comparison.restart();
     }
 
-    fn travel(&mut self, travel: Travel, progress: &Progress) -> Result<FollowUp> {
+    fn travel(&mut self, travel: Travel, busy: &Busy) -> Result<Option<Jump>> {
         self.set_playing(false);
         if travel == Travel::Undo && self.comparison.was_partner_edited_last() {
             self.comparison.restart();
-            return Ok(FollowUp::None);
+            return Ok(None);
         }
         let document = &mut self.document;
         let now = document.generation();
@@ -376,21 +463,20 @@ impl Workspace {
             Travel::Redo => (document.next_redo().cloned(), UndoRole::Redo),
         };
         let Some(to) = to else {
-            return Ok(FollowUp::None);
+            return Ok(None);
         };
-        // In a comparison a way forward is checked all along, so it takes no short cut.
+        // A comparison checks every generation ahead, so the jump skips to no snapshot.
         if role == UndoRole::None && to.generation >= now && self.comparison.is_running() {
-            return Ok(FollowUp::from(self.document.run_on_to(to.generation)));
+            let jump = Jump::plan(self.document.timeline_mut(), to, role, busy);
+            return Ok(Some(self.with_stops(jump)));
         }
-        self.begin_trip(&to, role, progress).map(FollowUp::from)
+        self.begin_jump(to, role, busy).map(Some)
     }
 
-    fn retract_stroke(&mut self, progress: &Progress) -> Result<FollowUp> {
+    fn retract_stroke(&mut self, busy: &Busy) -> Result<Option<Jump>> {
         match self.document.before_stroke().cloned() {
-            Some(before) => self
-                .begin_trip(&before, UndoRole::Retract, progress)
-                .map(FollowUp::from),
-            None => Ok(FollowUp::None),
+            Some(before) => self.begin_jump(before, UndoRole::Retract, busy).map(Some),
+            None => Ok(None),
         }
     }
 
@@ -405,14 +491,14 @@ impl Workspace {
         self.edit(&Edit::SetTopology(topology), progress)
     }
 
-    fn replace(&mut self, recipe: Recipe, progress: &Progress) -> Result<FollowUp> {
-        let trip = self.begin_trip(&Mark::start_of(recipe), UndoRole::Undoable, progress)?;
-        self.keeper.save_any_board();
-        Ok(FollowUp::from(trip))
+    fn replace(&mut self, recipe: Recipe, busy: &Busy) -> Result<Jump> {
+        let jump = self.begin_jump(Mark::start_of(recipe), UndoRole::Undoable, busy)?;
+        self.autosaver.save_any_board();
+        Ok(jump)
     }
 
     /// On a bounded board the soup fills it, so the view can stay where it is.
-    fn new_soup(&mut self, seed: u64, density: Density, progress: &Progress) -> Result<FollowUp> {
+    fn new_soup(&mut self, seed: u64, density: Density, busy: &Busy) -> Result<Jump> {
         let blank = self.document.blank();
         let size = blank.topology.size();
         let area = blank
@@ -424,41 +510,41 @@ impl Workspace {
             density,
             area,
         });
-        let sequel = self.replace(Recipe::new(Pattern { cells, ..blank }), progress)?;
+        let jump = self.replace(Recipe::new(Pattern { cells, ..blank }), busy)?;
         if size.is_none() {
             self.announce(Event::Opened);
         }
-        Ok(sequel)
+        Ok(jump)
     }
 
-    /// Sets out for the board of a save that was read from `path`.
-    pub fn resume(
-        &mut self,
-        save: Save,
-        path: &Path,
-        role: UndoRole,
-        progress: &Progress,
-    ) -> Result<Trip> {
+    /// Begins the jump to the board of a save that was read from `path`.
+    fn open_save(&mut self, save: Save, path: &Path, role: UndoRole, busy: &Busy) -> Result<Jump> {
         let mark = save.mark();
-        let timeline = self.document.timeline();
+        let timeline = self.document.timeline_mut();
         timeline.remember_curve(&mark.recipe, save.curve);
         if let Some(cells) = save.now {
             timeline.remember(&mark.recipe, cells);
         }
-        // This comes first, or the present board could be left behind in the very file being opened.
-        self.keeper.note_opened(path, &mark);
-        let trip = self
-            .begin_trip(&mark, role, progress)
-            .inspect_err(|_| self.keeper.release(path))?;
-        self.keeper.save_any_board();
-        self.keeper.set_view(save.label.view.clone());
+        // This comes first, or the present board could be left behind in the very file being
+        // opened.
+        self.autosaver.note_opened(path, &mark);
+        let jump = self
+            .begin_jump(mark, role, busy)
+            .inspect_err(|_| self.autosaver.release(path))?;
+        self.autosaver.save_any_board();
+        self.autosaver.set_view(save.label.view.clone());
         self.announce(Event::Loaded {
             view: save.label.view,
         });
-        Ok(trip)
+        Ok(jump)
     }
 
-    fn use_saves(&mut self, command: &SavesCommand, options: &ReadOptions) -> Result<FollowUp> {
+    fn use_saves(
+        &mut self,
+        command: &SavesCommand,
+        options: &ReadOptions,
+        busy: &Busy,
+    ) -> Result<Option<Jump>> {
         if !matches!(command, SavesCommand::List { .. }) {
             // Even a load that fails may have set a damaged file aside.
             self.saves_changed += 1;
@@ -474,8 +560,9 @@ impl Workspace {
             SavesCommand::Load(path) => {
                 let save = self.store.load(path, options)?;
                 self.set_playing(false);
-                let trip = self.resume(save, path, UndoRole::Undoable, &options.progress)?;
-                return Ok(FollowUp::from(trip));
+                return self
+                    .open_save(save, path, UndoRole::Undoable, busy)
+                    .map(Some);
             }
             SavesCommand::Name {
                 name,
@@ -490,21 +577,25 @@ impl Workspace {
                         renamed: renamed.clone(),
                     });
                 } else if let Some(renamed) = renamed {
-                    self.keeper.release(renamed);
+                    self.autosaver.release(renamed);
                     self.store.rename(renamed, name, options)?;
                     // That may have been the autosave which the next start goes on with.
-                    self.keeper.note_change(Urgency::AfterAction);
+                    self.autosaver.note_change(Urgency::AfterAction);
                 } else {
-                    let save = save_of(self.document.timeline(), Some(name), self.keeper.view());
+                    let save = save_of(
+                        self.document.timeline_mut(),
+                        Some(name),
+                        self.autosaver.view(),
+                    );
                     self.store.save(&save, options)?;
                 }
             }
             SavesCommand::Delete(path) => {
-                self.keeper.release(path);
+                self.autosaver.release(path);
                 self.store.delete(path)?;
             }
         }
-        Ok(FollowUp::None)
+        Ok(None)
     }
 
     fn take_census(&mut self, progress: &Progress) -> Result<()> {
@@ -518,6 +609,24 @@ impl Workspace {
         Ok(())
     }
 
+    /// The work of the identification that is under way, if there is one.
+    pub fn identifying(&self) -> Option<&Busy> {
+        Some(&self.identification.as_ref()?.busy)
+    }
+
+    /// Announces the identification's answer, if it has one by now.
+    pub fn collect_identification(&mut self) {
+        if let Some(identification) = self.identification.take_if(|work| work.is_done()) {
+            self.announce(identification.answer());
+        }
+    }
+
+    pub fn cancel_identification(&mut self) {
+        if let Some(identification) = self.identification.take() {
+            identification.cancel();
+        }
+    }
+
     /// Call this when a count has found no cell alive.
     pub fn pause_for_extinction(&mut self) {
         if self.is_playing {
@@ -529,31 +638,35 @@ impl Workspace {
         }
     }
 
-    /// Has the board saved even if nothing is ever done to it.
-    pub fn keep_as_it_is(&mut self) {
-        self.keeper.save_any_board();
-        self.keeper.note_change(Urgency::WhilePlaying);
-    }
-
     pub fn keep_view(&mut self, view: &serde_json::Value) {
-        if view != self.keeper.view() {
-            self.keeper.set_view(view.clone());
+        if view != self.autosaver.view() {
+            self.autosaver.set_view(view.clone());
             let urgency = if self.is_playing {
                 Urgency::WhilePlaying
             } else {
                 Urgency::AfterAction
             };
-            self.keeper.note_change(urgency);
+            self.autosaver.note_change(urgency);
         }
     }
 
     /// Autosaves if it is time to, and says when to call again.
     pub fn autosave(&mut self, now: Instant) -> Option<Instant> {
-        self.keeper.tick(self.document.timeline(), now)
+        self.autosaver.tick(self.document.timeline_mut(), now)
     }
 
-    /// Writes the last autosave. `is_cut_short` says that the board was still being restored.
+    /// Writes the last autosave. `is_cut_short` says that a save was still being replayed.
     pub fn close(&mut self, is_cut_short: bool) {
-        self.keeper.close(self.document.timeline(), is_cut_short);
+        self.autosaver
+            .close(self.document.timeline_mut(), is_cut_short);
     }
+}
+
+/// A document for a save's board to replace. The engine that was named may not run an empty plane.
+fn empty_document(setup: &Setup) -> Result<Document> {
+    let recipe = Recipe::new(Pattern::default());
+    let any_engine = setup.with_engine(EngineKind::Sparse);
+    let mut document = Document::new(recipe, &any_engine, &Progress::default())?;
+    document.timeline_mut().prefer(setup.engine);
+    Ok(document)
 }

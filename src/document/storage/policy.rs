@@ -1,5 +1,5 @@
 //! What counts as work, and when it would be lost. This is the one place that decides what is kept
-//! under Recent; `keeper` only carries it out.
+//! under Recent, the window's list of autosaves. The autosaver only carries it out.
 
 use crate::document::history::UndoRole;
 use crate::timeline::{Lineage, Mark, Provenance, Version};
@@ -9,7 +9,7 @@ pub const LONG_RUN: u64 = 1000;
 
 /// What the policy needs to know of a state of a board. It holds no cells.
 #[derive(Clone, Debug)]
-pub struct State {
+pub struct StateSummary {
     lineage: Lineage,
     version: Version,
     generation: u64,
@@ -18,7 +18,7 @@ pub struct State {
     pub is_work: bool,
 }
 
-impl State {
+impl StateSummary {
     pub fn of(mark: &Mark) -> Self {
         let recipe = &mark.recipe;
         let is_long_run = mark.generation.saturating_sub(recipe.origin.generation) >= LONG_RUN;
@@ -32,8 +32,8 @@ impl State {
         }
     }
 
-    /// Whether it has all the edits and notes of `other`, and has run at least as far. An edit of its own far
-    /// back in that run makes it another run.
+    /// Whether it has all the edits and notes of `other`, and has run at least as far. An edit of
+    /// its own far back in that run makes it another run.
     pub fn covers(&self, other: &Self) -> bool {
         let branched_at = self.lineage.first_difference(&other.lineage);
         let unshared_run = branched_at.map_or(0, |branch| other.generation.saturating_sub(branch));
@@ -71,8 +71,8 @@ mod tests {
         Recipe::new(Pattern::default())
     }
 
-    fn at(recipe: &Recipe, generation: u64) -> State {
-        State::of(&Mark {
+    fn at(recipe: &Recipe, generation: u64) -> StateSummary {
+        StateSummary::of(&Mark {
             recipe: recipe.clone(),
             generation,
         })
@@ -81,7 +81,7 @@ mod tests {
     #[test]
     fn replacing_a_board_loses_work_unless_it_was_only_looked_at() {
         let pasted = Recipe::with_provenance(Pattern::default(), Provenance::OnlyCopy);
-        let is_lost = |state: State| state.is_lost_by(&at(&blank(), 0), UndoRole::Undoable);
+        let is_lost = |state: StateSummary| state.is_lost_by(&at(&blank(), 0), UndoRole::Undoable);
         assert!(is_lost(at(&blank().edited_at(0), 0)));
         assert!(is_lost(at(&pasted, 0)));
         assert!(is_lost(at(&blank(), LONG_RUN)));

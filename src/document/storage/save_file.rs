@@ -4,29 +4,36 @@
 //!   stamp | label | steps | present cells, or nothing | curve | the board that the run began with
 //! ```
 //!
-//! The four parts in the middle each follow their length. docs/formats.md has the details.
+//! The four parts in the middle each follow their length. A board is always saved in the newest
+//! version, and every version is read. docs/formats.md has the details.
 
-use crate::engine::EngineKind;
+use crate::engine::{Board, EngineKind};
 use crate::formats::framing::{
     expect_end, read_array, read_json, read_json_within, read_stamp, write_json, write_stamp,
 };
 use crate::formats::{self, Input, ReadOptions, snapshot};
-use crate::life::{Cells, Error, ErrorKind, Pattern, Progress, Rect, Result, Rule, Soup, Topology};
-use crate::timeline::{Change, Mark, PopulationCurve, Provenance, Recipe, Step};
+use crate::life::{
+    Cells, Error, ErrorKind, Pattern, Progress, Rect, Result, Rule, Soup, Topology, format_count,
+};
+use crate::render::Picture;
+use crate::timeline::{Change, Mark, PopulationCurve, Provenance, Recipe, Step, Timeline};
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::io::{self, BufReader, Write};
 use std::sync::Arc;
 
 const MAGIC: &[u8] = b"\x89LIFEBOARD-SAVE\r\n";
-/// 2 added `has_own_notes`; 3 the rules and the boards that are not plain; and 4 the curve, `Crop`,
-/// and the label's last three fields.
+/// 2 added `has_own_notes`; 3 the rules beyond B/S notation and the boards beyond a torus or walls;
+/// and 4 the curve, `Crop`, and the label's last three fields.
 const VERSION: u32 = 4;
 const FIRST_VERSION_WITH_CURVE: u32 = 4;
-/// Of the label or the curve.
+/// The most bytes of JSON in the label or the curve.
 const LONGEST_JSON: u64 = 16 << 20;
 /// The name in the label of a soup's autosave.
-pub const SOUP_NAME: &str = "Soup";
+const SOUP_NAME: &str = "Soup";
+/// A board that takes more than this is saved as its recipe alone.
+const MOST_COPIED_BYTES: u64 = 48 << 20;
+const THUMBNAIL_SIDE: u32 = 96;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BoardKind {
@@ -51,16 +58,16 @@ pub struct Label {
     pub summary: String,
     pub generation: u64,
     pub thumbnail: Thumbnail,
-    /// The window's own: camera, speed and so on.
+    /// The window's camera, speed and so on. The document does not look inside.
     pub view: serde_json::Value,
     /// The notes of the starting board are the user's own, and so hold after its edits too.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_own_notes: bool,
-    /// Of the file that the board was opened from.
+    /// The name of the file that the board was opened from.
     pub file_name: Option<String>,
     /// None in a save from before version 4.
     pub provenance: Option<Provenance>,
-    /// As the user chose it.
+    /// The engine that the user chose, which may be `Auto`.
     #[serde(default)]
     pub engine: EngineKind,
 }
@@ -112,7 +119,7 @@ impl StoredChange {
         let change = match self {
             Self::Flip(text) => match formats::read(&Input::bytes("an edit", text), options) {
                 Ok(pattern) => Change::Flip(pattern.cells.flattened(&options.budget)?),
-                // We wrote this text, so a slip in it is damage.
+                // We wrote this text, so any mistake in it is damage.
                 Err(error) if error.kind() == ErrorKind::Invalid => {
                     return Err(Error::damaged(error));
                 }
@@ -144,6 +151,7 @@ impl Label {
         Ok((read_packed_section(input)?, version))
     }
 
+    /// `version` is that of the parts that follow, which may be copied from an older save.
     pub fn write(&self, version: u32, out: &mut dyn Write) -> Result<()> {
         write_stamp(MAGIC, version, out)?;
         write_packed_section(self, out)
@@ -294,4 +302,86 @@ fn next_section(input: &mut Input) -> Result<Input> {
 
 fn unpack_section(input: &mut Input) -> Result<BufReader<GzDecoder<Input>>> {
     Ok(BufReader::new(GzDecoder::new(next_section(input)?)))
+}
+
+/// Makes a save of a running board, without writing it. This cannot fail: the recipe is the whole
+/// board, and the cells and the thumbnail go with it only if they can be had.
+pub fn save_of(timeline: &mut Timeline, name: Option<&str>, view: &serde_json::Value) -> Save {
+    let recipe = timeline.recipe().clone();
+    let generation = timeline.generation();
+    let is_origin = recipe.steps.is_empty() && generation == recipe.origin.generation;
+    let can_be_read = timeline.is_at(generation);
+    let curve = timeline.curve().clone();
+    let engine = timeline.setup().engine;
+    let board = timeline.board();
+
+    let mut now = None;
+    let mut thumbnail = Thumbnail::default();
+    if can_be_read {
+        if !is_origin {
+            now = board.snapshot_if_under(MOST_COPIED_BYTES);
+        }
+        match thumbnail_of_pattern(board) {
+            Ok(picture) => thumbnail = picture,
+            Err(error) => log::warn!("saving without a thumbnail: {error}"),
+        }
+    }
+    let label = Label {
+        name: name.unwrap_or(usual_name(&recipe)).to_owned(),
+        summary: format!(
+            "{}, {}, generation {}",
+            board.rule(),
+            board.topology(),
+            format_count(generation)
+        ),
+        generation,
+        thumbnail,
+        view: view.clone(),
+        has_own_notes: recipe.own_notes().is_some(),
+        file_name: recipe.file_name.as_deref().map(str::to_owned),
+        provenance: Some(recipe.provenance),
+        engine,
+    };
+    Save {
+        label,
+        recipe,
+        now,
+        curve,
+    }
+}
+
+/// What a board is called among the recent ones.
+pub fn usual_name(recipe: &Recipe) -> &str {
+    let origin = &recipe.origin;
+    let notes = recipe.own_notes().unwrap_or(&origin.notes);
+    let names = [
+        recipe.own_notes().and_then(|own| own.name.as_deref()),
+        recipe.earlier_name.as_deref(),
+        notes.name.as_deref(),
+        recipe.file_name.as_deref(),
+    ];
+    match names.into_iter().flatten().next() {
+        Some(name) => name,
+        None if origin.seed().is_some() => SOUP_NAME,
+        None if origin.cells.tile_count() > 0 => "Pattern",
+        None => "Drawing",
+    }
+}
+
+fn thumbnail_of_pattern(board: &mut Board) -> Result<Thumbnail> {
+    let bounds = board.count()?.bounds.unwrap_or(Rect::ORIGIN);
+    let framed = bounds.grown(2).intersection(board.topology().area());
+    Thumbnail::of(
+        Picture::within(framed.unwrap_or(bounds), THUMBNAIL_SIDE)?,
+        board,
+    )
+}
+
+impl Thumbnail {
+    pub fn of(picture: Picture, board: &mut Board) -> Result<Self> {
+        Ok(Self {
+            width: picture.width,
+            shades: picture.shades(board)?,
+        })
+    }
 }

@@ -1,15 +1,14 @@
 //! The folder of settings and saves. Every file is replaced whole. One that is damaged is set
 //! aside, and one that cannot be read for any other reason is left as it is.
 
-use super::files::{create_folder, remove_file, write_file};
 use super::save_file::{BoardKind, Label, Save};
-use super::slot::Slot;
-use crate::formats::{Input, ReadOptions, file_system};
+use crate::formats::{Input, ReadOptions, file_system, replace_file};
 use crate::host::{Duration, SystemTime};
-use crate::life::{Cause, Error, ErrorKind, Result};
+use crate::life::{Budget, Cause, Error, ErrorKind, Progress, Result};
+use directories::ProjectDirs;
 use serde::{Serialize, de::DeserializeOwned};
-use std::fs;
-use std::io;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -32,6 +31,25 @@ const MOST_RECENT: usize = 20;
 /// A file that is being written is never this old.
 const ABANDONED_AFTER: Duration = Duration::from_hours(1);
 
+/// Where settings and saves are kept.
+pub fn data_folder() -> Option<PathBuf> {
+    chosen_folder().or_else(|| Some(platform_folders()?.data_dir().to_owned()))
+}
+
+/// Where results that could be worked out again are kept.
+pub fn cache_folder() -> Option<PathBuf> {
+    chosen_folder().or_else(|| Some(platform_folders()?.cache_dir().to_owned()))
+}
+
+fn chosen_folder() -> Option<PathBuf> {
+    let folder = std::env::var_os("LIFEBOARD_DATA_DIR")?;
+    (!folder.is_empty()).then(|| folder.into())
+}
+
+fn platform_folders() -> Option<ProjectDirs> {
+    ProjectDirs::from("", "", "lifeboard")
+}
+
 #[derive(Clone)]
 pub struct Store {
     /// None if the account has no place for data.
@@ -42,7 +60,7 @@ pub struct Store {
 pub struct Listed {
     pub path: PathBuf,
     pub saved: SystemTime,
-    /// Or why it cannot be read.
+    /// The label, or why it cannot be read.
     pub label: Result<Label>,
 }
 
@@ -153,8 +171,8 @@ impl Store {
             .is_ok_and(|folder| path.starts_with(folder))
     }
 
-    /// Newest first. Files of one age are in the order of their names, which for slots is the order
-    /// in which they were made.
+    /// Newest first. Files of one age are in the order of their names, which for autosaves is the
+    /// order in which they were made.
     fn saves_in(&self, folder: &str) -> Vec<(SystemTime, PathBuf)> {
         let Ok(folder) = self.path(folder) else {
             return Vec::new();
@@ -175,11 +193,30 @@ impl Store {
         }
     }
 
-    pub fn new_slot(&self) -> Result<Slot> {
+    /// The newest autosave that can be opened, with its path. `failures` gets the reasons why newer
+    /// ones could not be.
+    pub fn load_latest(
+        &self,
+        budget: &Budget,
+        failures: &mut Vec<Error>,
+    ) -> Option<(Save, PathBuf)> {
+        let is_too_large = |error: &Error| error.kind() == ErrorKind::TooLarge;
+        for path in self.recent_paths() {
+            match self.load(&path, &ReadOptions::within(budget)) {
+                Ok(save) => return Some((save, path)),
+                // A budget that is too small for one is too small for most, and is reported once.
+                Err(error) if is_too_large(&error) && failures.iter().any(is_too_large) => {}
+                Err(error) => failures.push(error),
+            }
+        }
+        None
+    }
+
+    pub fn new_autosave_file(&self) -> Result<AutosaveFile> {
         let folder = self.path(RECENT_FOLDER)?;
         create_folder(&folder)?;
         let path = folder.join(unique_suffix()).with_extension(EXTENSION);
-        Slot::claim(&path).map_err(|error| error.in_file(&folder))
+        AutosaveFile::claim(&path).map_err(|error| error.in_file(&folder))
     }
 
     /// Makes room under Recent: the user's own boards move among the older ones, and the others are
@@ -200,12 +237,12 @@ impl Store {
             };
             *count += 1;
             if *count > MOST_RECENT
-                && let Ok(slot) = Slot::claim(&path)
+                && let Ok(file) = AutosaveFile::claim(&path)
             {
                 if kind == BoardKind::UsersOwn {
                     self.copy_to_older(&path, saved)?;
                 }
-                slot.delete()?;
+                file.delete()?;
             }
         }
         self.remove_leftovers()
@@ -218,7 +255,7 @@ impl Store {
             Save::copy_compactly(Input::file(path)?, MOST_OLDER_CELL_BYTES, file)
         })?;
         // The list is in the order of these times.
-        let file = fs::File::options().write(true).open(&copy)?;
+        let file = File::options().write(true).open(&copy)?;
         Ok(file.set_modified(saved)?)
     }
 
@@ -236,15 +273,16 @@ impl Store {
         for lock in old_files("lock") {
             let save = lock.with_extension(EXTENSION);
             if matches!(save.try_exists(), Ok(false))
-                && let Ok(slot) = Slot::claim(&save)
+                && let Ok(file) = AutosaveFile::claim(&save)
             {
-                slot.delete()?;
+                file.delete()?;
             }
         }
         Ok(())
     }
 
-    /// Any name gives a safe file name, and two names give different ones even where case is ignored.
+    /// Any name gives a safe file name, and two names give different ones even where case is
+    /// ignored.
     pub fn path_of(&self, name: &str) -> Result<PathBuf> {
         let plain: String = name
             .chars()
@@ -293,10 +331,64 @@ impl Store {
 
     pub fn delete(&self, path: &Path) -> Result<()> {
         if self.is_recent(path) {
-            Slot::claim(path)?.delete()
+            AutosaveFile::claim(path)?.delete()
         } else {
             remove_file(path)
         }
+    }
+}
+
+/// The file of one autosave, with a lock that keeps other windows from deleting it.
+///
+/// A window writes only to files that it has made itself, under a name that is never used again.
+/// So two windows never share an autosave, whatever becomes of the locks.
+pub struct AutosaveFile {
+    pub path: PathBuf,
+    lock: File,
+}
+
+impl AutosaveFile {
+    /// Fails if another window has it.
+    pub fn claim(path: &Path) -> Result<Self> {
+        let lock_path = path.with_extension("lock");
+        // Windows cannot lock a file that is open only for appending.
+        let lock = File::options()
+            .create(true)
+            .read(true)
+            .write(true)
+            .truncate(false)
+            .open(lock_path)?;
+        if is_held_elsewhere(lock.try_lock()) {
+            return Err(Error::invalid("that board is open in another window"));
+        }
+        Ok(Self {
+            path: path.to_owned(),
+            lock,
+        })
+    }
+
+    pub fn write(&self, save: &Save) -> Result<()> {
+        write_file(&self.path, |file| save.write(file, &Progress::default()))
+    }
+
+    pub fn delete(&self) -> Result<()> {
+        remove_file(&self.path)?;
+        remove_file(&self.path.with_extension("lock"))
+    }
+}
+
+/// A file system with no locks, as some network shares are, must still take autosaves.
+fn is_held_elsewhere(locking: Result<(), TryLockError>) -> bool {
+    if let Err(TryLockError::Error(error)) = &locking {
+        log::info!("an autosave goes without its lock: {error}");
+    }
+    matches!(locking, Err(TryLockError::WouldBlock))
+}
+
+impl Drop for AutosaveFile {
+    /// A child process that is being started shares the file, so closing it may not unlock it.
+    fn drop(&mut self) {
+        self.lock.unlock().ok();
     }
 }
 
@@ -356,6 +448,26 @@ fn set_aside(path: &Path, what: &str) -> Error {
     }
 }
 
+fn create_folder(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder))
+}
+
+fn remove_file(path: &Path) -> Result<()> {
+    match file_system::remove(path) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            Err(Error::from(error).in_file(path))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn write_file(path: &Path, contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    if let Some(folder) = path.parent() {
+        create_folder(folder)?;
+    }
+    replace_file(path, contents)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -364,12 +476,13 @@ mod tests {
     fn an_old_lock_goes_only_if_it_has_no_save_and_no_holder() {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::new(Some(folder.path().to_owned()));
-        let [orphan, with_save, held] = std::array::from_fn(|_| store.new_slot().unwrap());
+        let [orphan, with_save, held] = std::array::from_fn(|_| store.new_autosave_file().unwrap());
         fs::write(&with_save.path, "").unwrap();
-        let locks = [&orphan, &with_save, &held].map(|slot| {
-            let lock = slot.path.with_extension("lock");
-            let file = fs::File::options().write(true).open(&lock).unwrap();
-            file.set_modified(SystemTime::now() - 2 * ABANDONED_AFTER)
+        let locks = [&orphan, &with_save, &held].map(|file| {
+            let lock = file.path.with_extension("lock");
+            let lock_file = File::options().write(true).open(&lock).unwrap();
+            lock_file
+                .set_modified(SystemTime::now() - 2 * ABANDONED_AFTER)
                 .unwrap();
             lock
         });
@@ -382,5 +495,12 @@ mod tests {
     fn the_hash_in_file_names_gives_the_published_values() {
         assert_eq!(fnv1a(b"a"), 0xaf63_dc4c_8601_ec8c);
         assert_eq!(fnv1a(b"foobar"), 0x8594_4171_f739_67e8);
+    }
+
+    #[test]
+    fn a_file_system_with_no_locks_still_takes_autosaves() {
+        let no_locks = TryLockError::Error(io::ErrorKind::Unsupported.into());
+        assert!(!is_held_elsewhere(Err(no_locks)));
+        assert!(is_held_elsewhere(Err(TryLockError::WouldBlock)));
     }
 }

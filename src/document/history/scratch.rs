@@ -1,4 +1,4 @@
-//! Running cells apart from the user's board.
+//! Runs cells on a scratch board, which leaves the user's own board as it is.
 
 use super::clip::Clip;
 use crate::engine::{Board, EngineKind, Setup};
@@ -6,7 +6,7 @@ use crate::life::{Cells, Error, Pattern, Progress, Rect, Result, Rule, Size, Til
 use std::sync::Arc;
 
 /// A board on the CPU, which leaves the GPU and its memory to the user's own.
-pub fn board_apart(pattern: &Pattern, setup: &Setup, progress: &Progress) -> Result<Board> {
+pub fn scratch_board(pattern: &Pattern, setup: &Setup, progress: &Progress) -> Result<Board> {
     let engine = match pattern.topology {
         Topology::Plane => EngineKind::Auto,
         Topology::Wrap(_) | Topology::Dead(_) | Topology::Surface(_) | Topology::Tube(_) => {
@@ -30,12 +30,12 @@ pub fn advanced(
         topology,
         ..Pattern::of(Cells::Tiles(cells.clone()))
     };
-    let mut board = board_apart(&pattern, setup, progress)?;
+    let mut board = scratch_board(&pattern, setup, progress)?;
     board.advance(generations, progress)?;
     board.cells_in(topology.area())
 }
 
-/// Under its own rule, or else the board's. It fails if no cell is left.
+/// What a clip becomes under its own rule, or else the board's. It fails if no cell is left.
 pub fn advanced_clip(
     board: &Board,
     clip: &Clip,
@@ -68,20 +68,20 @@ pub fn advanced_clip(
     Ok(Clip { cells, frame })
 }
 
-/// What a rectangle's cells become. Unless they could go right round a torus, they keep the rectangle's
-/// coordinates, which may be past a seam.
+/// What a rectangle's cells become. Unless they could go right round a torus, they keep the
+/// rectangle's coordinates, which may be past a seam.
 pub fn advanced_area(
     board: &mut Board,
     area: Rect,
     generations: u64,
     progress: &Progress,
 ) -> Result<TileMap> {
-    let stays_within = |lap: Size| {
+    let stays_within = |size: Size| {
         let reach = area.grown(generations.min(u32::MAX.into()) as i64);
-        reach.width() < lap.width().into() && reach.height() < lap.height().into()
+        reach.width() < size.width().into() && reach.height() < size.height().into()
     };
     let (cells, topology) = match board.topology() {
-        Topology::Wrap(lap) if stays_within(lap) => (board.cells_in(area)?, Topology::Plane),
+        Topology::Wrap(size) if stays_within(size) => (board.cells_in(area)?, Topology::Plane),
         topology => (board.cells_around(area)?, topology),
     };
     let cells = Arc::new(cells);

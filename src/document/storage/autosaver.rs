@@ -1,19 +1,17 @@
 //! Keeps the board on disk as it changes, and leaves a file behind whenever `policy` says that work
 //! would be lost.
 
-use super::capture::save_of;
-use super::policy::State;
-use super::slot::Slot;
-use super::store::Store;
+use super::policy::StateSummary;
+use super::save_file::save_of;
+use super::store::{AutosaveFile, Store};
 use crate::document::history::UndoRole;
-use crate::host::{Duration, Instant, POLL_INTERVAL, Task, Threading};
+use crate::host::{Duration, Instant, POLL_INTERVAL, Task, Threading, Throttled, TimeShare};
 use crate::life::{Error, Result};
 use crate::timeline::{Mark, Timeline};
 use std::path::Path;
 use std::sync::Arc;
 
-/// The next save waits this many times as long as the last one took.
-const WAIT_PER_SAVING: u32 = 20;
+const SAVING_SHARE: TimeShare = TimeShare::one_in(20);
 /// Older files are no longer watched for being superseded, and age out of Recent by themselves.
 const MOST_LEFT_BEHIND: usize = 8;
 
@@ -36,43 +34,45 @@ impl Urgency {
 }
 
 /// A file under Recent, and the state that it holds.
-struct Entry {
-    slot: Arc<Slot>,
-    state: State,
+struct Autosave {
+    file: Arc<AutosaveFile>,
+    state: StateSummary,
 }
 
 /// What becomes of a file once it is written.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
+enum AfterWriting {
     /// The next autosave replaces it.
-    Current,
-    LeftBehind,
+    Replace,
+    /// It stays under Recent, and the next autosave gets a new file.
+    LeaveBehind,
 }
 
-struct Writing {
+struct PendingWrite {
     /// Gives how long the save took to make and to write.
     task: Task<Result<Duration>>,
-    entry: Entry,
-    role: Role,
+    autosave: Autosave,
+    after: AfterWriting,
 }
 
-pub struct Keeper {
+pub struct Autosaver {
     store: Store,
     threading: Threading,
-    /// Whether a board that is not work is saved too, so that the next start can go on with it. It
-    /// is not for one named on the command line, which would displace the user's own.
+    /// Whether a board that is not work is saved too, so that the next start can go on with it.
+    /// This is off for a board named on the command line, which would displace the user's own.
     saves_any_board: bool,
-    /// The window's own, to go with each save.
+    /// The window's camera, speed and so on, which go with each save.
     view: serde_json::Value,
-    current: Option<Entry>,
+    current: Option<Autosave>,
     /// Oldest first. Each is deleted once a later save supersedes it.
-    left_behind: Vec<Entry>,
-    writing: Option<Writing>,
+    left_behind: Vec<Autosave>,
+    writing: Option<PendingWrite>,
     /// The most urgent change that is not on disk.
     unsaved: Option<Urgency>,
+    /// When that change should be on disk.
     due: Option<Instant>,
-    /// Saving takes only a small share of the time.
-    not_before: Option<Instant>,
+    /// Delays it further if saving is slow.
+    throttle: Throttled,
     /// Rises whenever the files change.
     revision: u64,
     /// The last save failed, and the user has been told.
@@ -80,8 +80,8 @@ pub struct Keeper {
     notice: Option<String>,
 }
 
-impl Keeper {
-    pub fn new(store: Store, threading: Threading) -> Self {
+impl Autosaver {
+    pub fn new(store: Store, threading: Threading, now: Instant) -> Self {
         Self {
             store,
             threading,
@@ -92,7 +92,7 @@ impl Keeper {
             writing: None,
             unsaved: None,
             due: None,
-            not_before: None,
+            throttle: Throttled::new(SAVING_SHARE, now),
             revision: 0,
             is_failing: false,
             notice: None,
@@ -131,10 +131,10 @@ impl Keeper {
             return;
         }
         self.release(path);
-        match Slot::claim(path) {
-            Ok(slot) => self.leave_behind(Entry {
-                slot: Arc::new(slot),
-                state: State::of(mark),
+        match AutosaveFile::claim(path) {
+            Ok(file) => self.leave_behind(Autosave {
+                file: Arc::new(file),
+                state: StateSummary::of(mark),
             }),
             Err(error) => log::info!("{} stays as it is: {error}", path.display()),
         }
@@ -143,33 +143,35 @@ impl Keeper {
     /// Lets go of a file, so that it can be deleted or renamed. The next autosave makes a new one.
     pub fn release(&mut self, path: &Path) {
         self.wait();
-        if let Some(entry) = &self.current
-            && entry.slot.path == path
+        if let Some(autosave) = &self.current
+            && autosave.file.path == path
         {
             self.current = None;
         }
-        self.left_behind.retain(|entry| entry.slot.path != path);
+        self.left_behind
+            .retain(|autosave| autosave.file.path != path);
     }
 
     /// Call this before the board moves to another state. If that would lose work, the present
     /// state stays under Recent.
     pub fn protect(&mut self, timeline: &mut Timeline, next: &Mark, role: UndoRole) {
-        let present = State::of(&timeline.mark());
-        if !present.is_lost_by(&State::of(next), role) {
+        let present = StateSummary::of(&timeline.mark());
+        if !present.is_lost_by(&StateSummary::of(next), role) {
             return;
         }
         self.wait();
         if !self.is_covered(&present) {
             self.saves_any_board = true;
-            self.write(timeline, Role::LeftBehind);
+            self.write(timeline, AfterWriting::LeaveBehind);
         }
     }
 
-    /// Whether a file that was left behind holds this state, or more. One that is still being written does not count.
-    fn is_covered(&self, state: &State) -> bool {
+    /// Whether a file that was left behind holds this state, or more. One that is still being
+    /// written does not count.
+    fn is_covered(&self, state: &StateSummary) -> bool {
         self.left_behind
             .iter()
-            .any(|entry| entry.state.covers(state) && entry.slot.path.exists())
+            .any(|autosave| autosave.state.covers(state) && autosave.file.path.exists())
     }
 
     /// Saves if it is time to, and says when to call again.
@@ -182,9 +184,13 @@ impl Keeper {
             if !writing.task.is_done() {
                 return Some(now + POLL_INTERVAL);
             }
-            self.not_before = self.wait().map(|taken| now + taken * WAIT_PER_SAVING);
+            if let Some(cost) = self.wait() {
+                self.throttle.refreshed(now, cost, Duration::ZERO);
+            }
         }
-        let due = self.due?.max(self.not_before.unwrap_or(now));
+        let wanted = self.due?;
+        self.throttle.invalidate();
+        let due = wanted.max(self.throttle.due()?);
         if due > now {
             return Some(due);
         }
@@ -192,11 +198,11 @@ impl Keeper {
         Some(now)
     }
 
-    /// Writes what is unsaved, and waits until it is on disk. `is_cut_short` says that the board was
-    /// still being restored, so that the next start should go on with the file of the whole of it.
+    /// Writes what is unsaved, and waits until it is on disk. `is_cut_short` says that a save was
+    /// still being replayed. The next start should then go on with that save, and not from here.
     pub fn close(&mut self, timeline: &mut Timeline, is_cut_short: bool) {
         self.wait();
-        let is_pointless = is_cut_short && self.is_covered(&State::of(&timeline.mark()));
+        let is_pointless = is_cut_short && self.is_covered(&StateSummary::of(&timeline.mark()));
         if self.unsaved.is_some() && !is_pointless {
             self.autosave(timeline);
         }
@@ -206,59 +212,67 @@ impl Keeper {
     fn autosave(&mut self, timeline: &mut Timeline) {
         self.unsaved = None;
         self.due = None;
-        self.saves_any_board |= State::of(&timeline.mark()).is_work;
+        self.saves_any_board |= StateSummary::of(&timeline.mark()).is_work;
         if self.saves_any_board {
-            self.write(timeline, Role::Current);
+            self.write(timeline, AfterWriting::Replace);
         }
     }
 
-    fn write(&mut self, timeline: &mut Timeline, role: Role) {
+    fn write(&mut self, timeline: &mut Timeline, after: AfterWriting) {
         self.wait();
         let start = Instant::now();
-        let slot = match &self.current {
-            Some(entry) => entry.slot.clone(),
-            None => match self.store.new_slot() {
-                Ok(slot) => Arc::new(slot),
+        let file = match &self.current {
+            Some(autosave) => autosave.file.clone(),
+            None => match self.store.new_autosave_file() {
+                Ok(file) => Arc::new(file),
                 Err(error) => return self.note_failure(&error),
             },
         };
         let save = save_of(timeline, None, &self.view);
-        let entry = Entry {
-            slot: slot.clone(),
-            state: State::of(&save.mark()),
+        let autosave = Autosave {
+            file: file.clone(),
+            state: StateSummary::of(&save.mark()),
         };
 
         let task = Task::start(self.threading, move || {
-            slot.write(&save)?;
+            file.write(&save)?;
             Ok(start.elapsed())
         });
-        self.writing = Some(Writing { task, entry, role });
+        self.writing = Some(PendingWrite {
+            task,
+            autosave,
+            after,
+        });
     }
 
     /// Waits for the file that is being written. Gives how long it took, if it was written.
     fn wait(&mut self) -> Option<Duration> {
-        let Writing { task, entry, role } = self.writing.take()?;
+        let PendingWrite {
+            task,
+            autosave,
+            after,
+        } = self.writing.take()?;
         let outcome = task.join();
         match &outcome {
-            Ok(_) => self.note_written(entry, role),
+            Ok(_) => self.note_written(autosave, after),
             Err(error) => {
                 self.note_failure(error);
-                self.note_unwritten(&entry, role);
+                self.note_unwritten(&autosave, after);
             }
         }
         outcome.ok()
     }
 
-    fn note_written(&mut self, entry: Entry, role: Role) {
+    fn note_written(&mut self, autosave: Autosave, after: AfterWriting) {
         self.is_failing = false;
         self.revision += 1;
-        let (superseded, kept): (Vec<Entry>, Vec<Entry>) = self
+        let (superseded, kept): (Vec<Autosave>, Vec<Autosave>) = self
             .left_behind
             .drain(..)
-            .partition(|old| entry.state.supersedes(&old.state));
+            .partition(|old| autosave.state.supersedes(&old.state));
         self.left_behind = kept;
         for old in superseded {
-            if let Err(error) = old.slot.delete() {
+            if let Err(error) = old.file.delete() {
                 log::warn!("a superseded autosave stays: {error}");
             }
         }
@@ -266,29 +280,29 @@ impl Keeper {
         if is_new_file && let Err(error) = self.store.prune_recent() {
             log::warn!("old autosaves stay: {error}");
         }
-        match role {
-            Role::Current => self.current = Some(entry),
-            Role::LeftBehind => {
+        match after {
+            AfterWriting::Replace => self.current = Some(autosave),
+            AfterWriting::LeaveBehind => {
                 self.current = None;
-                self.leave_behind(entry);
+                self.leave_behind(autosave);
             }
         }
     }
 
-    fn note_unwritten(&mut self, entry: &Entry, role: Role) {
-        match (self.current.take(), role) {
-            (Some(earlier), Role::Current) => self.current = Some(earlier),
+    fn note_unwritten(&mut self, autosave: &Autosave, after: AfterWriting) {
+        match (self.current.take(), after) {
+            (Some(earlier), AfterWriting::Replace) => self.current = Some(earlier),
             // An earlier state of the work is better than none, so nothing may replace it.
-            (Some(earlier), Role::LeftBehind) => self.leave_behind(earlier),
+            (Some(earlier), AfterWriting::LeaveBehind) => self.leave_behind(earlier),
             // Only its lock was made.
             (None, _) => {
-                entry.slot.delete().ok();
+                autosave.file.delete().ok();
             }
         }
     }
 
-    fn leave_behind(&mut self, entry: Entry) {
-        self.left_behind.push(entry);
+    fn leave_behind(&mut self, autosave: Autosave) {
+        self.left_behind.push(autosave);
         if self.left_behind.len() > MOST_LEFT_BEHIND {
             self.left_behind.remove(0);
         }

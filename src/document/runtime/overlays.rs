@@ -1,17 +1,20 @@
-//! What is worked out from the board to go with its picture: the envelope's marks, the ramp, the
-//! minimap, and what the selection holds.
+//! What is worked out from the board to go with its picture: the envelope's marks, the colour ramp,
+//! the minimap, and what the selection holds.
 
-use super::envelope::{Future, cells_within};
-use crate::document::history::Clip;
+use crate::analysis::Forecast;
+use crate::document::history::{Clip, flips_of_paste, placed_on_board};
 use crate::document::protocol::{Envelope, Overview, Selected, VisibleRegion};
-use crate::engine::{BlockRect, Board, DensityMap, Layers, View};
-use crate::life::{Cell, ErrorKind, Rect, Result, TileMap};
+use crate::engine::{BlockRect, Board, DensityMap, Layers, View, envelope_of};
+use crate::life::{Cell, ErrorKind, Ink, Pattern, Rect, Result, TileMap, Topology};
 use crate::render::{BLUR_LEVEL, History, IN_ENVELOPE, IN_OUTCOME, LOST, Ramp};
 use std::sync::Arc;
 
 const OVERVIEW_SIDE: u64 = 160;
+/// Where more cells than this die, as in a soup, only the pattern in hand is judged. Telling the
+/// objects apart would take longer than the envelope does.
+const MOST_DYING_CELLS: usize = 1000;
 
-/// A view that is too large to be worked out is done without.
+/// An overlay that is too large to be worked out is left out.
 fn unless_too_large<T>(outcome: Result<T>) -> Result<Option<T>> {
     match outcome {
         Err(error) if error.kind() == ErrorKind::TooLarge => Ok(None),
@@ -29,7 +32,7 @@ pub fn mark_envelope(
     let topology = board.topology();
     let anchor = BlockRect::anchor(topology);
     let area = map.region.blocks.moved(anchor.x, anchor.y);
-    let Some(future) = unless_too_large(Future::of(board, area, envelope))? else {
+    let Some(future) = unless_too_large(NearFuture::of(board, area, envelope))? else {
         return Ok(TileMap::default());
     };
     for (cells, mark) in [
@@ -48,7 +51,82 @@ pub fn mark_envelope(
     Ok(future.lost)
 }
 
-/// `view` saves counting again, if it is of the level that gives the colours.
+/// What will become of the cells in view.
+///
+/// Each set is in the board's own coordinates, and exact within the area that it was made for.
+struct NearFuture {
+    ever_alive: TileMap,
+    /// The cells of the envelope's last generation.
+    outcome: TileMap,
+    /// The cells, on the board now or in hand, that will be lost.
+    lost: TileMap,
+}
+
+impl NearFuture {
+    fn of(board: &mut Board, area: Rect, envelope: &Envelope) -> Result<Self> {
+        let topology = board.topology();
+        let mut flips = TileMap::default();
+        let mut dropped = TileMap::default();
+        if let Some(paste) = &envelope.with_paste {
+            flips = flips_of_paste(board, paste)?;
+            let offset = paste.clip.offset_to(paste.centre);
+            dropped = placed_on_board(&paste.clip.cells.moved(offset.x, offset.y), topology)?;
+        }
+        let rule = envelope.with_rule.unwrap_or(board.rule());
+        let budget = board.setup().budget.clone();
+        let mut cells_near = |margin: i64| -> Result<TileMap> {
+            let mut cells = board.cells_behind(area.grown(margin))?;
+            cells.paint(&flips, Ink::Flip);
+            Ok(cells)
+        };
+        let pattern_of = |cells: TileMap| Pattern {
+            rule,
+            topology,
+            ..Pattern::of(cells.into())
+        };
+
+        // Nothing travels more than a cell in a generation.
+        let cells = cells_near(Envelope::GENERATIONS as i64)?;
+        let judged = cells_within(&cells, area.grown(Forecast::OBJECT_REACH), topology)?;
+        let start = pattern_of(cells);
+        let [ever_alive, outcome] = envelope_of(&start, Envelope::GENERATIONS, &budget)?;
+
+        // The pattern in hand is an object of its own, even where it touches a passing glider.
+        let is_in_hand = |cell: &Cell| dropped.contains(*cell);
+        let (in_hand, on_board): (Vec<Cell>, _) = judged.into_iter().partition(is_in_hand);
+        let mut groups = vec![in_hand, on_board];
+        groups.retain(|group| {
+            let dying = group.iter().filter(|&&cell| !outcome.contains(cell));
+            dying.count() <= MOST_DYING_CELLS
+        });
+        let forecast = Forecast {
+            start: &pattern_of(cells_near(Forecast::GENERATIONS as i64)?),
+            ever_alive: &ever_alive,
+            outcome: &outcome,
+        };
+        let lost = forecast.lost_among(&groups, &budget)?;
+        Ok(Self {
+            lost: cells_within(&lost, area, topology)?.into_iter().collect(),
+            ever_alive,
+            outcome,
+        })
+    }
+}
+
+/// The cells that show in a rectangle, which may cross a seam.
+fn cells_within(cells: &TileMap, area: Rect, topology: Topology) -> Result<Vec<Cell>> {
+    let mut found = Vec::new();
+    for piece in topology.pieces(area) {
+        cells.read(piece.area, &mut |band| {
+            found.extend(band.cells());
+            Ok(())
+        })?;
+    }
+    Ok(found)
+}
+
+/// Fits the colours to the densities in a region. `view` saves counting them again, if its blocks
+/// are of the size that gives the colours.
 pub fn fitted_ramp(board: &mut Board, region: VisibleRegion, view: &View) -> Result<Option<Ramp>> {
     let topology = board.topology();
     let level = region.level.max(BLUR_LEVEL);
@@ -91,7 +169,8 @@ pub fn overview(board: &mut Board, earlier: Option<&Overview>) -> Result<Option<
     }))
 }
 
-/// It is told from the change in a block's count, which costs no look ahead over the whole board.
+/// How active a block of the minimap is, from 0 to 1. That is judged by the change in its count,
+/// since a look ahead would cost a pass over the whole board.
 fn activity(block: Cell, count: f32, generation: u64, earlier: &Overview) -> f32 {
     /// A blinker on the block's border, or a beacon, changes the count by this much.
     const FLICKER: f32 = 2.0;
@@ -109,7 +188,7 @@ fn activity(block: Cell, count: f32, generation: u64, earlier: &Overview) -> f32
     fresh.max(FADING * earlier.activity[index])
 }
 
-/// None if it is too large to count quickly.
+/// What a selection holds; none if it is too large to count quickly.
 pub fn selected(board: &mut Board, area: Rect) -> Result<Option<Selected>> {
     const LARGEST_COPIED: u128 = 1 << 28;
     const MOST_CELLS_SHOWN: u128 = 100_000;

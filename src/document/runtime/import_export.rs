@@ -1,16 +1,18 @@
-//! Patterns coming in and going out: files and text. Nothing here changes the board.
+//! Patterns coming in and going out, as files and text. Nothing here changes the board.
 
-use super::files_read::FilesRead;
 use crate::document::history::Clip;
 use crate::document::protocol::{Event, Source};
 use crate::engine::{Board, Setup};
 use crate::formats::{self, Format, Input, ReadOptions, Reading, library};
-use crate::life::{Cells, Error, ErrorKind, Pattern, Progress, Rect, Result};
+use crate::life::{Cause, Cells, Error, ErrorKind, Pattern, Progress, Rect, Result};
 use crate::timeline::{Provenance, Recipe, Timeline};
+use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::path::Path;
+use std::sync::Arc;
 
 const LONGEST_CLIPBOARD: usize = 32 << 20;
-/// More than this is for opening as a board of its own.
+/// A larger pattern cannot be held in hand, and must be opened as a board.
 const MOST_CLIP_BYTES: u64 = 64 << 20;
 
 pub fn read_options(setup: &Setup, progress: &Progress) -> ReadOptions {
@@ -92,12 +94,12 @@ pub fn notices_of(pattern: &Pattern) -> Vec<Event> {
 }
 
 /// The cells of a rectangle, alone on the plane under the board's rule.
-pub fn pattern_in(board: &mut Board, area: Rect) -> Result<Pattern> {
+fn pattern_in(board: &mut Board, area: Rect) -> Result<Pattern> {
     let cells = Cells::from(board.cells_in(area)?);
     Ok(Pattern::of(cells).with_rule(board.rule()))
 }
 
-/// The notes go with it if it holds the whole pattern.
+/// A rectangle's cells as RLE. The notes go with them if they are the whole pattern.
 pub fn text_of_area(timeline: &mut Timeline, area: Rect) -> Result<String> {
     let mut pattern = pattern_in(timeline.board(), area)?;
     let bounds = timeline.board().count()?.bounds;
@@ -123,4 +125,54 @@ pub fn write_file(
         formats::write_file(&pattern, path, &budget, progress)?;
         Ok(format.warning(&pattern))
     })
+}
+
+/// The files that a window has read, whatever has become of their patterns since.
+#[derive(Default)]
+pub struct FilesRead {
+    /// Those that hold more than the pattern that was read.
+    in_part: BTreeSet<Arc<Path>>,
+    /// A save keeps only the name of its board's file.
+    names: BTreeSet<OsString>,
+}
+
+impl FilesRead {
+    pub fn note_pattern(&mut self, pattern: &Pattern) {
+        self.in_part.extend(pattern.partly_read_file.clone());
+    }
+
+    pub fn note_board(&mut self, recipe: &Recipe) {
+        self.note_pattern(&recipe.origin);
+        self.names
+            .extend(recipe.file_name.as_deref().map(OsString::from));
+    }
+
+    /// Refuses to write over a file that has more in it than was read. A file that is known
+    /// only by its name is read again to find out.
+    pub fn check_replaceable(&self, path: &Path, options: &ReadOptions) -> Result<()> {
+        if !path.is_file() {
+            return Ok(());
+        }
+        if self
+            .in_part
+            .iter()
+            .any(|file| formats::is_same_file(file, path))
+        {
+            return Err(formats::not_replaceable(path));
+        }
+        if !path
+            .file_name()
+            .is_some_and(|name| self.names.contains(name))
+        {
+            return Ok(());
+        }
+        match Input::file(path).and_then(|input| formats::read(&input, options)) {
+            Ok(pattern) => formats::check_replaceable(&pattern, path),
+            Err(error) if matches!(error.cause(), Cause::InDoubt { .. }) => {
+                Err(formats::not_replaceable(path))
+            }
+            // Then it is not the file that was opened.
+            Err(_) => options.progress.check(),
+        }
+    }
 }
