@@ -1,6 +1,6 @@
 // One generation of one row, 32 cells to a word, by bit adders. It is for a totalistic rule.
 // In: a row and the sums of its neighbouring rows. Out: the next row. No uniform.
-// `next_state`, the rule's circuit, is written by src/engine/gpu/step/circuit.rs.
+// `next_state`, the rule's circuit, is written by src/engine/gpu/step/kernel.rs.
 //
 // A word holds one binary digit of 32 separate sums. Each row is first added across:
 //

@@ -1,8 +1,8 @@
 // Blocks, which are the parts of a board that sleep and wake, and the bitmaps that mark them.
 // In and out: nothing. src/engine/gpu/activity/mod.rs explains the whole scheme.
 //
-// A block is one column of texels, BLOCK_ROWS tall. Blocks are numbered row after row down the whole
-// board. Slabs start at multiples of BLOCK_ROWS, so no block lies in two.
+// A block is one column of texels, BLOCK_ROWS tall. Blocks are numbered row after row down the
+// whole board. Slabs start at multiples of BLOCK_ROWS, so no block lies in two.
 
 const BLOCK_ROWS = 64u;
 
@@ -18,7 +18,8 @@ fn mark_words_across(slab: Slab) -> u32 {
     return (slab.columns + 31u) / 32u;
 }
 
-// Some entries of one slab's list of blocks. Mirrors `ListPart` in src/engine/gpu/activity/lists.rs.
+// Some entries of one slab's list of blocks. Mirrors `ListPart` in
+// src/engine/gpu/activity/lists.rs.
 struct ListPart {
     // The places in `lists` of the list's header, and of its first entry.
     header: u32,

@@ -1,6 +1,6 @@
 // Draws the board. Close up a pixel shows its cells, and from afar a colour for their density.
 // In: `cells`, the board's own texture, close up; or `counts`, live cells in blocks, from afar and
-// from the CPU engines. Out: colours. `Frame` mirrors `FrameUniform` in src/render/frame_uniform.rs.
+// from the CPU engines. Out: colours. `Frame` mirrors `FrameUniform` in src/render/scene.rs.
 //
 // Positions are in blocks (close up, a block is a cell), and count from `base`, the block at the
 // view's top-left corner. So they stay small enough for f32 wherever the view is.
@@ -137,7 +137,8 @@ fn footprint(position: vec2f) -> Footprint {
     result.share = saturate(1.0 - (result.first_size - fract(at)) / scale);
     result.inset = fract(at) / scale;
 
-    // In pixels, to the board's edges. A seam is drawn just inside the board, and a wall just outside.
+    // In pixels, to the board's edges. A seam is drawn just inside the board, and a wall just
+    // outside.
     let from_start = (vec2f(origin) + at) / scale;
     let to_end = (end - at) / scale;
     let is_outside = any((from_start < vec2f(0.0)) | (to_end <= vec2f(0.0)));
@@ -166,13 +167,13 @@ fn cell_colour(shade: f32) -> vec3f {
     return mix(frame.dead_colour.rgb, frame.live_colour.rgb, shade);
 }
 
-// The twin of `Palette::by_age` in src/render/palette.rs.
+// The GPU version of `Palette::by_age` in src/render/palette.rs.
 fn colour_by_age(glow: f32) -> vec3f {
     let aged = mix(frame.live_colour.rgb, frame.young_colour.rgb, saturate(2.0 * glow));
     return mix(aged, frame.newborn_colour.rgb, saturate(2.0 * glow - 1.0));
 }
 
-// The twin of `Palette::by_density`.
+// The GPU version of `Palette::by_density`.
 fn colour_by_density(density: f32) -> vec3f {
     let place = saturate((log2(max(density, 1e-37)) - frame.ramp_low) / frame.ramp_span);
     var colour = mix(frame.density_colours[0].rgb, frame.density_colours[1].rgb, saturate(3.0 * place));

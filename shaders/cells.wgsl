@@ -1,7 +1,7 @@
-// One generation of one row under a rule that minds which neighbours are alive. It takes the place of
-// adders.wgsl: where that keeps the sum of three cells, this keeps the cells.
+// One generation of one row under a rule that minds which neighbours are alive. It takes the place
+// of adders.wgsl: where that keeps the sum of three cells, this keeps the cells.
 // In: three rows. Out: the next row. No uniform.
-// `next_state`, the rule's circuit, is written by src/engine/gpu/step/circuit.rs.
+// `next_state`, the rule's circuit, is written by src/engine/gpu/step/kernel.rs.
 
 // A word of cells, with the western and the eastern neighbour of each.
 struct Line {

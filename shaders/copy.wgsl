@@ -15,7 +15,8 @@ fn copy(@builtin(global_invocation_id) id: vec3u) {
             while known < 128u {
                 let shifted = cells_from(vec4u(0u), repeated, 128u - known);
                 cells = (cells & first_cells(i32(known))) | shifted;
-                // A row shorter than a texel repeats many times: its known part doubles at each turn.
+                // A row shorter than a texel repeats many times: its known part doubles at each
+                // turn.
                 repeated = cells;
                 known = select(128u, known * 2u, column == 0u);
             }

@@ -1,6 +1,6 @@
 // Counts the live cells, finds the rectangle around them, and hashes them. Each block's share is
 // kept, so that only the blocks that have changed are read again.
-// In: `source`. Out: `summaries`, and from those `tally`, which mirrors `Tally` in
+// In: `source`. Out: `summaries`, and from those `totals`, which mirrors `BoardTotals` in
 // src/engine/gpu/activity/count.rs. Uniform: see blocks.wgsl.
 
 // A block in two words, from the lowest bit up. An empty block has a population and a hash of 0.
@@ -9,11 +9,11 @@
 alias Summary = vec2u;
 const POPULATION_BITS = 14u;
 const POPULATION_MASK = (1u << POPULATION_BITS) - 1u;
-// An invocation adds up so many blocks before it touches the tally, which all of them share.
+// An invocation adds up so many blocks before it touches the totals, which all of them share.
 const BLOCKS_TOGETHER = 64u;
 
 // It starts as zeros, so `left` and `top` are kept inverted, and every bound is a maximum.
-struct Tally {
+struct BoardTotals {
     population_low: atomic<u32>,
     population_high: atomic<u32>,
     not_left: atomic<u32>,
@@ -24,7 +24,7 @@ struct Tally {
 }
 
 @group(0) @binding(4) var<storage, read_write> summaries: array<Summary>;
-@group(0) @binding(5) var<storage, read_write> tally: Tally;
+@group(0) @binding(5) var<storage, read_write> totals: BoardTotals;
 @group(0) @binding(6) var<uniform> list: ListPart;
 
 // It leaves 0 as it is.
@@ -58,7 +58,7 @@ fn add_up(@builtin(global_invocation_id) id: vec3u) {
     let end = min(first + BLOCKS_TOGETHER, slab.columns * blocks_down(slab));
     var live = 0u;
     var hash = 0u;
-    // As the bounds of `Tally`.
+    // As the bounds of `BoardTotals`.
     var bounds = vec4u(0u);
     for (var number = first; number < end; number++) {
         let summary = summaries[number];
@@ -72,14 +72,14 @@ fn add_up(@builtin(global_invocation_id) id: vec3u) {
     }
     if live > 0u {
         // There is no portable atomic of 64 bits, so the carry is added by whoever causes it.
-        let low_before = atomicAdd(&tally.population_low, live);
+        let low_before = atomicAdd(&totals.population_low, live);
         if low_before > ALL - live {
-            atomicAdd(&tally.population_high, 1u);
+            atomicAdd(&totals.population_high, 1u);
         }
-        atomicMax(&tally.not_left, bounds.x);
-        atomicMax(&tally.not_top, bounds.y);
-        atomicMax(&tally.right, bounds.z);
-        atomicMax(&tally.bottom, bounds.w);
-        atomicAdd(&tally.hash, hash);
+        atomicMax(&totals.not_left, bounds.x);
+        atomicMax(&totals.not_top, bounds.y);
+        atomicMax(&totals.right, bounds.z);
+        atomicMax(&totals.bottom, bounds.w);
+        atomicAdd(&totals.hash, hash);
     }
 }

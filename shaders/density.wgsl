@@ -93,7 +93,8 @@ fn medium_blocks(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// The blocks of 16 to 128 cells a side that lie across one texel. Rows from `end_row` on are left out.
+// The blocks of 16 to 128 cells a side that lie across one texel. Rows from `end_row` on are left
+// out.
 fn count_large_blocks(start: vec2u, side: u32, end_row: u32) {
     // Word i counts the first and the second 16 cells of the i-th 32.
     var firsts = vec4u(0u);

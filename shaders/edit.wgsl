@@ -3,8 +3,8 @@
 
 @group(0) @binding(3) var result: texture_storage_2d<rgba32uint, write>;
 
-// Soups and strokes come in words of 32 cells on the coordinate grid, and a board may start anywhere
-// on it. So the texel that starts at coordinate `x` takes its cells from five words.
+// Soups and strokes come in words of 32 cells on the coordinate grid, and a board may start
+// anywhere on it. So the texel that starts at coordinate `x` takes its cells from five words.
 fn texel_from_words(words: vec4u, fifth: u32, x: i32) -> vec4u {
     let shift = u32(x & 31);
     let following = vec4u(words.yzw, fifth);

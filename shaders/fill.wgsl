@@ -6,7 +6,8 @@ struct Fill {
     board_corner: vec2i,
     // What the soup's seed is turned into.
     keys: vec2u,
-    // The cells of each row to replace, counted from the board's left edge. `right` is past the last.
+    // The cells of each row to replace, counted from the board's left edge. `right` is past the
+    // last.
     left: i32,
     right: i32,
     // In 65536ths.
@@ -16,8 +17,9 @@ struct Fill {
 @group(0) @binding(5) var<uniform> fill: Fill;
 
 fn soup_at(word: i32, y: i32) -> u32 {
-    // The `min` never changes the density. Without it Lavapipe 22 compiles the shader again at every
-    // dispatch, to fold the density into the soup's loop, and a small fill takes three times as long.
+    // The `min` never changes the density. Without it Lavapipe 22 compiles the shader again at
+    // every dispatch, to fold the density into the soup's loop, and a small fill takes three times
+    // as long.
     let density = min(fill.density, 65536u + sweep.end_row);
     return soup_word(fill.keys, density, word, y);
 }

@@ -1,7 +1,7 @@
 // The subgroup step kernel: neighbouring invocations pass each other their edge words, so only the
 // two ends of a team are halo.
-// In, out and uniforms: see step.wgsl. Constants, set by src/engine/gpu/step/kernel.rs: WORKGROUP, and
-// TEAM, the smallest subgroup that the adapter runs; a larger subgroup holds several teams.
+// In, out and uniforms: see step.wgsl. Constants, set by src/engine/gpu/step/kernel.rs: WORKGROUP,
+// and TEAM, the smallest subgroup that the adapter runs; a larger subgroup holds several teams.
 //
 // The columns of all strips are laid end to end, with the two that lie just off the board, and
 // teams overlap along that line. So no team is left part empty, whatever the board's width:

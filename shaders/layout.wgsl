@@ -10,7 +10,8 @@
 // So the western neighbours of all of word y are word x as it stands, and a row needs two shifts
 // for four words instead of eight.
 //
-// Past the last cell of a row, a plain torus repeats its first cells, and any other board holds zeros.
+// Past the last cell of a row, a plain torus repeats its first cells, and any other board holds
+// zeros.
 
 // A run of the board's rows that has a pair of textures to itself.
 struct Slab {
@@ -27,8 +28,8 @@ struct Slab {
     fold_shift: u32,
     // 1 on a plain torus, and else 0.
     wraps: u32,
-    // Of a shifted torus or a Klein bottle: which seam is twisted, by how much it is shifted, and 1 if it
-    // is mirrored. See twist.wgsl.
+    // Of a shifted torus or a Klein bottle: which seam is twisted, by how much it is shifted, and 1
+    // if it is mirrored. See twist.wgsl.
     twist: u32,
     shift: i32,
     mirrors: u32,

@@ -1,9 +1,10 @@
 // Marks every block that is within reach of a cell that differs between the two sides.
-// In: `source` and `other`. Out: the first plane of `marks`. Uniforms: see sweep.wgsl and blocks.wgsl.
+// In: `source` and `other`. Out: the first plane of `marks`. Uniforms: see sweep.wgsl and
+// blocks.wgsl.
 //
-// Let a pass of P generations leave every cell within REACH of a block as it found it. Then the block
-// has period P for the next REACH generations. So a pass of any multiple of P may leave it out, and
-// the side that that pass writes, which was the source of the last, already holds it.
+// Let a pass of P generations leave every cell within REACH of a block as it found it. Then the
+// block has period P for the next REACH generations. So a pass of any multiple of P may leave it
+// out, and the side that that pass writes, which was the source of the last, already holds it.
 
 // No pass is longer than this.
 const REACH = 16;
@@ -20,12 +21,12 @@ struct Axis {
 }
 
 // The block of a cell that may lie beyond the board. On a torus, the blocks beyond the seam go on
-// being numbered, from -1 down and from `blocks` up. The last block of each lap may be narrow.
+// being numbered, from -1 down and from `blocks` up. The last block of each image may be narrow.
 fn block_along(axis: Axis, cell: i32) -> i32 {
     let wraps = slab.wraps != 0u || slab.twist != NO_TWIST;
-    let lap = select(0, -1, wraps && cell < 0) + select(0, 1, wraps && cell >= axis.cells);
-    let on_board = clamp(cell - lap * axis.cells, 0, axis.cells - 1);
-    return lap * axis.blocks + on_board / axis.block_side;
+    let image = select(0, -1, wraps && cell < 0) + select(0, 1, wraps && cell >= axis.cells);
+    let on_board = clamp(cell - image * axis.cells, 0, axis.cells - 1);
+    return image * axis.blocks + on_board / axis.block_side;
 }
 
 fn mark_around(column: u32, extent: Extent) {
@@ -37,16 +38,16 @@ fn mark_around(column: u32, extent: Extent) {
     if slab.twist == NO_TWIST {
         mark_between(first, last);
     } else {
-        mark_on_each_lap(along_and_across(slab, first), along_and_across(slab, last));
+        mark_on_each_image(along_and_across(slab, first), along_and_across(slab, last));
     }
 }
 
 // The corners are given along the twisted seam and across it.
-fn mark_on_each_lap(first: vec2i, last: vec2i) {
+fn mark_on_each_image(first: vec2i, last: vec2i) {
     let size = twisted_size(slab);
-    for (var laps = lap_of(first.y, size.y); laps <= lap_of(last.y, size.y); laps++) {
-        let start = wrapped(min(untwisted(slab, first.x, laps), untwisted(slab, last.x, laps)), size.x);
-        let across = clamp(vec2i(first.y, last.y) - laps * size.y, vec2i(0), vec2i(size.y - 1));
+    for (var image = image_of(first.y, size.y); image <= image_of(last.y, size.y); image++) {
+        let start = wrapped(min(untwisted(slab, first.x, image), untwisted(slab, last.x, image)), size.x);
+        let across = clamp(vec2i(first.y, last.y) - image * size.y, vec2i(0), vec2i(size.y - 1));
         let folded_first = vec2i(start, across.x);
         let folded_last = vec2i(start + last.x - first.x, across.y);
         mark_between(along_and_across(slab, folded_first), along_and_across(slab, folded_last));

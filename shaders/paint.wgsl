@@ -28,8 +28,8 @@ fn stroke_at(word: i32, y: i32) -> u32 {
     return select(0u, nearest, across >= 0 && across < paint.words_across);
 }
 
-// There is no `if` here, since Lavapipe 22 would compile the shader again at every dispatch, to fold
-// the ink into the branch. That more than doubles the time of a stroke.
+// There is no `if` here, since Lavapipe 22 would compile the shader again at every dispatch, to
+// fold the ink into the branch. That more than doubles the time of a stroke.
 fn inked(old: vec4u, marked: vec4u) -> vec4u {
     let unless_live = select(old ^ marked, old & ~marked, paint.ink == INK_DEAD);
     return select(unless_live, old | marked, paint.ink == INK_LIVE);

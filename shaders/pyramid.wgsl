@@ -1,5 +1,6 @@
-// Mends one level of the population pyramid over the listed blocks: a count is the sum of four below.
-// In and out: `counts`. `Halving` mirrors `HalvingUniform` in src/engine/gpu/activity/pyramid.rs.
+// Updates one level of the population pyramid over the listed blocks: a count is the sum of four
+// below.
+// In and out: `counts`. `Halving` mirrors `HalvingUniform` in src/engine/gpu/activity/density.rs.
 
 struct Halving {
     list: ListPart,
@@ -7,7 +8,7 @@ struct Halving {
     below_start: u32,
     below_width: u32,
     below_height: u32,
-    // The level that is mended counts squares of 2^level cells a side, which is at least 64.
+    // The level that is updated counts squares of 2^level cells a side, which is at least 64.
     level: u32,
     start: u32,
     width: u32,

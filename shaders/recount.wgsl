@@ -1,5 +1,6 @@
 // Counts squares again, as density.wgsl does, but only those over the listed blocks.
-// In and out: see density.wgsl. `Recount` mirrors `RecountUniform` in src/engine/gpu/activity/recount.rs.
+// In and out: see density.wgsl. `Recount` mirrors `RecountUniform` in
+// src/engine/gpu/activity/density.rs.
 
 struct Recount {
     list: ListPart,

@@ -4,11 +4,11 @@
 //   WALLED     the board has a dead border
 //   UNALIGNED  it is a torus whose width is not a whole number of texels
 //   STRADDLES  and the 16 cells beyond its seam lie in two texels
-//   TWISTED    it is a shifted torus or a Klein bottle, and has a rim
+//   TWISTED    it is a shifted torus or a Klein bottle, and has a halo buffer
 //   NO_MEMORY  time the logic alone: make rows up, and keep none
 
-// The part of a slab that one dispatch advances: either some of the `strips` strips that its rows are
-// cut into, or the blocks of a list.
+// The part of a slab that one dispatch advances: either some of the `strips` strips that its rows
+// are cut into, or the blocks of a list.
 struct Batch {
     list: ListPart,
     is_listed: u32,
@@ -62,7 +62,7 @@ fn load(column: u32, stored_row: u32) -> vec4u {
 fn load_column(column: Column, stored_row: u32) -> vec4u {
     let first = load(column.first, stored_row);
     if !UNALIGNED {
-        return with_rim(first, column, stored_row);
+        return with_halo_buffer(first, column, stored_row);
     }
     var second = first;
     if STRADDLES && column.second != column.first {
@@ -91,7 +91,7 @@ fn find_lane(column: i32) -> Lane {
 }
 
 fn load_with_halo(lane: Lane, stored_row: u32) -> Row {
-    let own = with_rim(load(lane.own.first, stored_row), lane.own, stored_row);
+    let own = with_halo_buffer(load(lane.own.first, stored_row), lane.own, stored_row);
     return row_of(own, halo_of(load_column(lane.west, stored_row), load_column(lane.east, stored_row)));
 }
 
@@ -134,7 +134,7 @@ fn numbered_strip(strip: u32) -> Strip {
 
 // With NO_MEMORY the test all but never holds, but stops the compiler from dropping the work.
 fn store(column: u32, y: i32, stepped: vec4u) {
-    let cells = without_rim(stepped, column);
+    let cells = without_halo_buffer(stepped, column);
     if !NO_MEMORY || all(cells == vec4u(0x1badcafeu)) {
         textureStore(result, texel_place(slab, column, u32(y) + slab.ghost_rows), cells);
     }

@@ -1,4 +1,5 @@
-// The cells of a soup. It is the twin of src/life/soup.rs, which explains it, and never changes.
+// The cells of a soup. It is the GPU version of src/life/soup.rs, which explains it, and never
+// changes.
 // In: two keys, a density in 65536ths and a place. Out: 32 cells. No uniform.
 
 const GOLDEN_RATIO = 0x9e3779b9u;

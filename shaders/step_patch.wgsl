@@ -1,8 +1,8 @@
 // The step for small boards, which have too few strips to fill a GPU: one invocation for each row
 // of a patch, passing rows through workgroup memory.
 // In: `source`. Out: `result`, GENERATIONS later. Uniforms: see rows.wgsl.
-// Constants, set by src/engine/gpu/step/kernel.rs: GENERATIONS (1 to 16), WORDS and WORKGROUP. A strip
-// is at most WORKGROUP - 32 rows tall; the other invocations hold the halo above and below.
+// Constants, set by src/engine/gpu/step/kernel.rs: GENERATIONS (1 to 16), WORDS and WORKGROUP. A
+// strip is at most WORKGROUP - 32 rows tall; the other invocations hold the halo above and below.
 
 // Two generations side by side, so that one barrier a generation is enough.
 var<workgroup> shared_cells: array<array<vec4u, WORKGROUP>, 2>;

@@ -1,8 +1,10 @@
-// What every shader shares that visits a rectangle of texels once: the edits, density, mark and read.
+// What every shader shares that visits a rectangle of texels once: the edits, density, mark and
+// read.
 // In: `source`. Out: nothing. `Sweep` mirrors `SweepUniform` in src/engine/gpu/sweep/shader.rs.
 //
 // A shader that needs more has the board's other side at binding 3, a storage buffer at 4, and a
-// uniform of its own at 5. One that visits a list of blocks has its uniform at 6, in place of `sweep`.
+// uniform of its own at 5. A shader that visits a list of blocks has its uniform at 6, in place of
+// `sweep`.
 
 // The texels of one dispatch, all in one slab. Rows are the board's, not the slab's.
 struct Sweep {

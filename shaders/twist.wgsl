@@ -1,8 +1,8 @@
 // How a shifted torus or a Klein bottle tiles the plane. src/life/boards/laps.rs has a diagram.
 // In and out: nothing. No uniform.
 //
-// One of its two seams is twisted, and the other is that of a plain torus. A position is given along
-// the twisted seam and across it, which is x and y if that seam is the top and the bottom.
+// One of its two seams is twisted, and the other is that of a plain torus. A position is given
+// along the twisted seam and across it, which is x and y if that seam is the top and the bottom.
 
 const NO_TWIST = 0u;
 const TWIST_AT_TOP_AND_BOTTOM = 1u;
@@ -17,27 +17,28 @@ fn twisted_size(slab: Slab) -> vec2i {
 }
 
 // Division that rounds down. The operands are never negative, where drivers disagree.
-fn lap_of(position: i32, length: i32) -> i32 {
+fn image_of(position: i32, length: i32) -> i32 {
     return select(position / length, -1 - (-1 - position) / length, position < 0);
 }
 
 fn wrapped(position: i32, length: i32) -> i32 {
-    return position - lap_of(position, length) * length;
+    return position - image_of(position, length) * length;
 }
 
-// What a position along the seam stands for, so many laps across it. It has still to be wrapped.
-fn untwisted(slab: Slab, along: i32, laps: i32) -> i32 {
+// What a position along the seam stands for, in the image so many boards across it. It has still to
+// be wrapped.
+fn untwisted(slab: Slab, along: i32, image: i32) -> i32 {
     if slab.mirrors == 0u {
-        return along + slab.shift * laps;
+        return along + slab.shift * image;
     }
-    return select(along, -1 - slab.shift - along, (laps & 1) != 0);
+    return select(along, -1 - slab.shift - along, (image & 1) != 0);
 }
 
 // The cell of the board that a position stands for. Both count from the board's top-left cell.
 fn folded(slab: Slab, position: vec2i) -> vec2i {
     let size = twisted_size(slab);
     let at = along_and_across(slab, position);
-    let laps = lap_of(at.y, size.y);
-    let along = wrapped(untwisted(slab, at.x, laps), size.x);
-    return along_and_across(slab, vec2i(along, at.y - laps * size.y));
+    let image = image_of(at.y, size.y);
+    let along = wrapped(untwisted(slab, at.x, image), size.x);
+    return along_and_across(slab, vec2i(along, at.y - image * size.y));
 }

@@ -15,7 +15,8 @@ fn cells_of(row: Row) -> vec4u {
     return vec4u(row[0], row[1], row[2], row[3]);
 }
 
-// The western neighbours of word 0, and the eastern ones of word 3. All others are a word as it stands.
+// The western neighbours of word 0, and the eastern ones of word 3. All others are a word as it
+// stands.
 fn west_of(row: Row, beyond: vec2u) -> u32 {
     return (row[3] << 1u) | (beyond.x >> 31u);
 }

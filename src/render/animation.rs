@@ -4,7 +4,7 @@ use super::colouring::Colouring;
 use super::history::History;
 use super::image_files::{Image, encoding_failed, labelled_notes};
 use super::palette::Palette;
-use super::picture::Picture;
+use super::picture::{DensityFit, Picture};
 use super::ramp::Ramp;
 use crate::engine::Board;
 use crate::life::{Cause, Result};
@@ -59,7 +59,7 @@ impl<'a> Animation<'a> {
         Ok(Self {
             picture: image.picture,
             palette: image.palette,
-            // One that is not carried on from frame to frame would leave its marks on all of them.
+            // A history that is not updated for each frame would leave its marks on all of them.
             history: image
                 .history
                 .filter(|_| image.palette.shows_history())
@@ -76,8 +76,8 @@ impl<'a> Animation<'a> {
         }
         let mut own_colours = None;
         let colouring = if picture.shows_density(&self.palette, self.history.as_ref()) {
-            let (fitted, blur) = picture.survey(board)?;
-            let colouring = Colouring::FromAfar(self.ease_ramp(fitted), blur);
+            let DensityFit { ramp, blur } = picture.fit_densities(board)?;
+            let colouring = Colouring::FromAfar(self.ease_ramp(ramp), blur);
             own_colours = Some(colouring.colours(&self.palette));
             colouring
         } else {

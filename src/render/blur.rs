@@ -1,7 +1,7 @@
 //! The density round a pixel, which colours a view from the middle distance.
 //!
-//! A pixel of a few cells is as dense in ash as in fire. So it is lit by its own cells, and coloured by
-//! the density of the larger squares near it. This is the twin, for files, of `blur_texture.rs`.
+//! A pixel of a few cells is as dense in ash as in fire. So it is lit by its own cells, and
+//! coloured by the density of the larger squares near it. This is the CPU version, for image files.
 
 use crate::engine::{BlockRect, DensityMap};
 use crate::life::{Cell, Topology};
@@ -10,7 +10,7 @@ use crate::life::{Cell, Topology};
 pub const BLUR_LEVEL: u32 = 4;
 
 pub struct Blur {
-    /// Of `BLUR_LEVEL`.
+    /// Its level is `BLUR_LEVEL`.
     map: DensityMap,
     /// The top-left cell of its first square.
     corner: Cell,

@@ -1,19 +1,20 @@
 //! The render pass that draws a board into any texture.
 
 use super::blur::BLUR_LEVEL;
-use super::blur_texture::BlurTexture;
-use super::board_pipelines::{BILINEAR, BLUR, BoardPipelines, CELLS, COUNTS, FRAME, SLAB, Shading};
-use super::counts_buffer::CountsBuffer;
+use super::board_pipelines::{
+    BILINEAR, BLUR, BLUR_FORMAT, BoardPipelines, CELLS, COUNTS, FRAME, SLAB, Shading,
+};
 use super::scene::{Counted, Scene, SecondLayer};
-use crate::engine::gpu::{Encoder, Front, Gpu, Slab, Textures};
-use crate::engine::{BlockRect, View};
+use crate::engine::gpu::{Front, Gpu, GpuEncoder, Slab, Textures, encode_block_counts};
+use crate::engine::{BlockRect, DensityMap, View};
 use crate::life::Result;
-use std::sync::Arc;
+use glam::UVec2;
+use std::sync::{Arc, Weak};
 
 const LABEL: &str = "board";
 
 /// What a frame is drawn from.
-enum Source<'a> {
+enum FrameSource<'a> {
     /// The board's own texels, in one draw for each slab.
     Cells {
         slabs: Vec<&'a Slab>,
@@ -25,7 +26,7 @@ enum Source<'a> {
     },
 }
 
-impl Source<'_> {
+impl FrameSource<'_> {
     fn shading(&self) -> Shading {
         let Self::Counts { counted, .. } = self else {
             return Shading::FromCells;
@@ -124,8 +125,8 @@ impl BoardPass {
         scene: &Scene,
         board: &'a Arc<Textures>,
         front: &'a Front,
-        encoder: &mut Encoder<'_>,
-    ) -> Result<Source<'a>> {
+        encoder: &mut GpuEncoder<'_>,
+    ) -> Result<FrameSource<'a>> {
         if let Some(level) = board.layout.pyramid_level(scene.level()) {
             // The engine builds the pyramid when it is first asked for such a view.
             let Some(pyramid) = &front.pyramid else {
@@ -136,20 +137,20 @@ impl BoardPass {
                 ..Counted::live(BlockRect::whole(scene.topology, level.level))
             };
             let buffer = pyramid.clone();
-            return Ok(Source::Counts { buffer, counted });
+            return Ok(FrameSource::Counts { buffer, counted });
         }
         let Some(in_view) = scene.blocks_in_view() else {
             return self.empty_source(scene);
         };
         if in_view.level == 0 {
             let slabs = slabs_holding(board, in_view, scene);
-            return Ok(Source::Cells { slabs, front });
+            return Ok(FrameSource::Cells { slabs, front });
         }
         let blocks = self.counts.count(board, front, in_view, encoder)?;
         self.own_counts(Counted::live(blocks))
     }
 
-    fn source_on_host(&mut self, scene: &Scene) -> Result<Source<'static>> {
+    fn source_on_host(&mut self, scene: &Scene) -> Result<FrameSource<'static>> {
         let View::Blocks(map) = &scene.view else {
             return self.empty_source(scene);
         };
@@ -166,21 +167,21 @@ impl BoardPass {
     }
 
     /// The grid and the edges are drawn even when there are no cells to show.
-    fn empty_source(&mut self, scene: &Scene) -> Result<Source<'static>> {
+    fn empty_source(&mut self, scene: &Scene) -> Result<FrameSource<'static>> {
         self.own_counts(Counted::nothing(scene.level()))
     }
 
-    fn own_counts(&mut self, counted: Counted) -> Result<Source<'static>> {
+    fn own_counts(&mut self, counted: Counted) -> Result<FrameSource<'static>> {
         let block_count = counted.blocks.block_count();
         let buffer = self.counts.with_room_for(&self.gpu, block_count)?;
-        Ok(Source::Counts { buffer, counted })
+        Ok(FrameSource::Counts { buffer, counted })
     }
 
     fn encode_draws(
         &mut self,
         scene: &Scene,
-        source: &Source<'_>,
-        encoder: &mut Encoder<'_>,
+        source: &FrameSource<'_>,
+        encoder: &mut GpuEncoder<'_>,
         target: &wgpu::TextureView,
         clear: Option<wgpu::Color>,
     ) -> Result<()> {
@@ -215,7 +216,7 @@ impl BoardPass {
         &mut self,
         mut pass: wgpu::RenderPass<'_>,
         shading: Shading,
-        source: &Source<'_>,
+        source: &FrameSource<'_>,
         shared: &[(u32, wgpu::BindingResource<'_>)],
     ) -> Result<()> {
         let pipeline = self.pipelines.get(&self.gpu, shading)?;
@@ -244,7 +245,7 @@ fn slabs_holding<'a>(board: &'a Textures, cells: BlockRect, scene: &Scene) -> Ve
 
 /// A pass that draws over what `target` holds, or over a colour.
 pub fn begin_pass(
-    encoder: &mut Encoder<'_>,
+    encoder: &mut GpuEncoder<'_>,
     label: &str,
     target: &wgpu::TextureView,
     clear: Option<wgpu::Color>,
@@ -269,4 +270,131 @@ pub fn begin_pass(
         });
     // egui's renderer takes only a pass that borrows nothing.
     pass.forget_lifetime()
+}
+
+/// What a `CountsBuffer` holds. The pointers are weak so that a frame keeps no board alive. They
+/// still keep their addresses from being used again, so comparing them is sound.
+#[derive(Default)]
+enum HeldCounts {
+    #[default]
+    Unknown,
+    Map(Weak<DensityMap>),
+    Board {
+        textures: Weak<Textures>,
+        version: u64,
+        blocks: BlockRect,
+    },
+}
+
+/// The pass's own buffer of block counts, which is filled only when what it shows has changed.
+#[derive(Default)]
+struct CountsBuffer {
+    buffer: Option<wgpu::Buffer>,
+    contents: HeldCounts,
+}
+
+impl CountsBuffer {
+    /// The buffer, with room for at least so many counts.
+    fn with_room_for(&mut self, gpu: &Gpu, counts: usize) -> Result<wgpu::Buffer> {
+        let bytes = (counts * size_of::<f32>()) as u64;
+        if let Some(buffer) = &self.buffer
+            && buffer.size() >= bytes
+        {
+            return Ok(buffer.clone());
+        }
+        let buffer = gpu.storage_buffer("counts in view", bytes)?;
+        self.buffer = Some(buffer.clone());
+        self.forget();
+        Ok(buffer)
+    }
+
+    /// Call this if the commands that were to fill the buffer have not run.
+    fn forget(&mut self) {
+        self.contents = HeldCounts::Unknown;
+    }
+
+    /// Fills it with the counts of live cells, and then a second layer that was made with that map.
+    fn upload(&mut self, gpu: &Gpu, map: &Arc<DensityMap>, second_layer: &[f32]) -> Result<()> {
+        if let HeldCounts::Map(held) = &self.contents
+            && held.as_ptr() == Arc::as_ptr(map)
+        {
+            return Ok(());
+        }
+        let buffer = self.with_room_for(gpu, map.counts.len() + second_layer.len())?;
+        let live: &[u8] = bytemuck::cast_slice(&map.counts);
+        gpu.write_buffer(&buffer, 0, live)?;
+        if !second_layer.is_empty() {
+            gpu.write_buffer(
+                &buffer,
+                live.len() as u64,
+                bytemuck::cast_slice(second_layer),
+            )?;
+        }
+        self.contents = HeldCounts::Map(Arc::downgrade(map));
+        Ok(())
+    }
+
+    /// Records the counting of a board's blocks, unless they are here already. Gives the blocks
+    /// that the buffer then holds, which cover `wanted`.
+    fn count(
+        &mut self,
+        board: &Arc<Textures>,
+        front: &Front,
+        wanted: BlockRect,
+        encoder: &mut GpuEncoder<'_>,
+    ) -> Result<BlockRect> {
+        if let HeldCounts::Board {
+            textures,
+            version,
+            blocks,
+        } = &self.contents
+            && textures.as_ptr() == Arc::as_ptr(board)
+            && *version == front.version
+            && blocks.covers(wanted, board.layout.topology)
+        {
+            return Ok(*blocks);
+        }
+        let buffer = self.with_room_for(&board.gpu, wanted.block_count())?;
+        encode_block_counts(board, encoder, wanted, front.side, &buffer)?;
+        self.contents = HeldCounts::Board {
+            textures: Arc::downgrade(board),
+            version: front.version,
+            blocks: wanted,
+        };
+        Ok(wanted)
+    }
+}
+
+/// The small texture that holds the density of each square in view; see `blur.rs`. A sampler blends
+/// the squares more cheaply than the shader could.
+struct BlurTexture {
+    view: wgpu::TextureView,
+    sampler: wgpu::Sampler,
+    size: UVec2,
+}
+
+impl BlurTexture {
+    /// Keeps the `old` one if it has that size.
+    fn with_size(gpu: &Gpu, size: UVec2, old: Option<Self>) -> Result<Self> {
+        if let Some(old) = old.filter(|old| old.size == size) {
+            return Ok(old);
+        }
+        let extent = wgpu::Extent3d {
+            width: size.x,
+            height: size.y,
+            depth_or_array_layers: 1,
+        };
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
+        let bilinear = wgpu::SamplerDescriptor {
+            label: Some("blur"),
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            ..Default::default()
+        };
+        Ok(Self {
+            view: gpu.texture("blur", extent, BLUR_FORMAT, usage)?,
+            sampler: gpu.guarded(|| gpu.device.create_sampler(&bilinear))?,
+            size,
+        })
+    }
 }

@@ -1,11 +1,13 @@
 //! The render pipelines of shaders/board.wgsl, each compiled when it is first wanted.
 
-use super::blur_texture::BlurTexture;
 use crate::engine::gpu::{BindingKind, Gpu};
 use crate::life::Result;
 use rustc_hash::FxHashMap;
 
 pub const SOURCE: &str = concat!(shader!("layout"), shader!("board"));
+
+/// A square of the blur has 256 cells, so a byte loses next to nothing.
+pub const BLUR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R8Unorm;
 
 // The shader's bindings.
 pub const FRAME: u32 = 0;
@@ -117,7 +119,7 @@ impl BoardPipelines {
     ) -> wgpu::RenderPipeline {
         let label = Some(shading.entry_point());
         let format = match shading {
-            Shading::BlurCounts => BlurTexture::FORMAT,
+            Shading::BlurCounts => BLUR_FORMAT,
             _ => self.format,
         };
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {

@@ -142,7 +142,7 @@ impl Camera {
 
     /// Keeps the board in sight: a wall stops the view, and a torus brings it round.
     pub fn keep_on(&mut self, topology: Topology, view: DVec2) {
-        // While the copies are dimmed, a jump by one lap would show.
+        // While the copies are dimmed, a jump by the board's size would show.
         let may_jump = self.copy_dimming(topology, view) == 0.0;
         self.cell = match topology.locate(self.cell) {
             Some(same_cell) if may_jump => same_cell,

@@ -47,7 +47,9 @@ pub fn download_pixels(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Vec<[u8; 4]
     })?;
 
     let padded_width = (row_bytes / PIXEL_BYTES) as usize;
-    let padded: Vec<[u8; 4]> = gpu.download(&buffer, padded_width * size.height as usize)?;
+    let padded: Vec<[u8; 4]> = gpu
+        .download(&buffer, padded_width * size.height as usize)?
+        .wait()?;
     let mut pixels = Vec::new();
     for row in padded.chunks(padded_width) {
         pixels.extend_from_slice(&row[..size.width as usize]);

@@ -1,9 +1,9 @@
 //! How lately each cell in view has changed, for colouring by age and for trails.
 //!
-//! It is worked out from one picture to the next, so it takes memory for the view alone and is the
-//! same on every engine. A cell's *glow* is 1 when it is born or dies, and fades to 0. One that has
-//! only just come into view is taken to be old. The envelope puts negative marks in place of glows,
-//! and those last for one picture.
+//! The history is carried from one picture to the next, so it takes memory for the view alone and
+//! is the same on every engine. A cell's *glow* is 1 when it is born or dies, and fades to 0. A
+//! cell that has only just come into view is taken to be old. The envelope puts negative marks in
+//! place of glows, and those last for one picture.
 
 use crate::engine::{BlockRect, DensityMap};
 use crate::life::{Cell, Rect, Topology};
@@ -87,19 +87,27 @@ impl History {
     }
 
     fn column_of(&self, x: i64) -> Option<usize> {
-        let lap = self.topology.area().width();
-        self.place_along(x.saturating_sub(self.area.left), self.area.width(), lap)
+        let board_side = self.topology.area().width();
+        self.place_along(
+            x.saturating_sub(self.area.left),
+            self.area.width(),
+            board_side,
+        )
     }
 
     fn start_of_row(&self, y: i64) -> Option<usize> {
-        let lap = self.topology.area().height();
-        let row = self.place_along(y.saturating_sub(self.area.top), self.area.height(), lap)?;
+        let board_side = self.topology.area().height();
+        let row = self.place_along(
+            y.saturating_sub(self.area.top),
+            self.area.height(),
+            board_side,
+        )?;
         Some(row * self.area.width() as usize)
     }
 
-    fn place_along(&self, offset: i64, length: i64, lap: i64) -> Option<usize> {
+    fn place_along(&self, offset: i64, length: i64, board_side: i64) -> Option<usize> {
         let place = match self.topology {
-            Topology::Wrap(_) => offset.rem_euclid(lap),
+            Topology::Wrap(_) => offset.rem_euclid(board_side),
             Topology::Dead(_) | Topology::Plane | Topology::Surface(_) | Topology::Tube(_) => {
                 offset
             }

@@ -3,7 +3,7 @@
 use super::colouring::Colouring;
 use super::history::History;
 use super::palette::Palette;
-use super::picture::Picture;
+use super::picture::{DensityFit, Picture};
 use crate::engine::Board;
 use crate::formats::board_chunk;
 use crate::life::{Cell, Error, ErrorKind, Notes, Progress, Rect, Result, TileMap};
@@ -25,7 +25,7 @@ pub fn encoding_failed(error: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Io, error)
 }
 
-/// Each under its keyword in PNG's specification.
+/// The notes, each with its keyword in PNG's specification.
 pub fn labelled_notes(notes: &Notes) -> impl Iterator<Item = (&'static str, String)> {
     let all = [
         ("Title", notes.name.clone().unwrap_or_default()),
@@ -43,7 +43,7 @@ pub fn carries_cells(picture: Picture, board: &mut Board) -> Result<bool> {
     ))
 }
 
-/// It is empty if the cells are too many.
+/// The PNG chunk that holds the cells. It is empty if they are too many.
 fn chunk_of_cells(image: Image<'_>, board: &mut Board, progress: &Progress) -> Result<Vec<u8>> {
     if !carries_cells(image.picture, board)? {
         return Ok(Vec::new());
@@ -84,7 +84,7 @@ pub fn write_png(
 ) -> Result<()> {
     let picture = image.picture;
     let colouring = if picture.shows_density(&image.palette, image.history) {
-        let (ramp, blur) = picture.survey(board)?;
+        let DensityFit { ramp, blur } = picture.fit_densities(board)?;
         Colouring::FromAfar(ramp.unwrap_or_default(), blur)
     } else {
         Colouring::CloseUp(image.history)

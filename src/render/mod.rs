@@ -4,8 +4,6 @@
 mod animation;
 mod blur;
 #[cfg(feature = "cli")]
-mod blur_texture;
-#[cfg(feature = "cli")]
 mod board_pass;
 #[cfg(feature = "cli")]
 mod board_pipelines;
@@ -14,10 +12,6 @@ mod camera;
 #[cfg(all(feature = "internals", feature = "cli"))]
 mod capture;
 mod colouring;
-#[cfg(feature = "cli")]
-mod counts_buffer;
-#[cfg(feature = "cli")]
-mod frame_uniform;
 mod history;
 mod image_files;
 mod palette;

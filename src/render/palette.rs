@@ -45,7 +45,7 @@ impl Palette {
         self.raised(0.09)
     }
 
-    /// Of every tenth line.
+    /// The colour of every tenth line.
     pub fn heavy_grid(&self) -> Colour {
         self.raised(0.24)
     }
@@ -88,13 +88,14 @@ impl Palette {
         self.newborn != self.live || self.trail != self.dead
     }
 
-    /// The twin of `colour_by_age` in shaders/board.wgsl. `glow` is as in `History`.
+    /// The CPU version of `colour_by_age` in shaders/board.wgsl. `glow` is as in `History`.
     pub fn by_age(&self, glow: f32) -> Colour {
         let aged = mix(self.live, self.young, 2.0 * glow);
         mix(aged, self.newborn, 2.0 * glow - 1.0)
     }
 
-    /// The twin of `colour_by_density` in shaders/board.wgsl. `place` and `crowding` are as in `Ramp`.
+    /// The CPU version of `colour_by_density` in shaders/board.wgsl. `place` and `crowding` are as
+    /// in `Ramp`.
     pub fn by_density(&self, place: f32, crowding: f32) -> Colour {
         const DEEPEST_DIMMING: f32 = 0.7;
         let mut colour = self.densities[0];

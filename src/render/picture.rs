@@ -72,6 +72,15 @@ pub struct Pixel {
     pub is_on_cross: bool,
 }
 
+/// What is needed to colour a picture by density.
+#[derive(Default)]
+pub(super) struct DensityFit {
+    /// None if no cell is alive.
+    pub ramp: Option<Ramp>,
+    /// None if the picture is too far out to need one, or too large to have one.
+    pub blur: Option<Blur>,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Picture {
     pub(super) area: Rect,
@@ -136,7 +145,7 @@ impl Picture {
         }
     }
 
-    /// Of a copy of a torus, whose cells lie so far from their own places.
+    /// For a copy of a torus whose cells have been moved by `shift`.
     pub fn with_shift(self, shift: Cell) -> Self {
         Self { shift, ..self }
     }
@@ -159,12 +168,11 @@ impl Picture {
         self.is_from_afar() || (lacks_ages && self.area.area() > MANY_CELLS)
     }
 
-    /// The ramp that fits it, unless no cell is alive; and the blur, if it has use and room for one.
-    pub(super) fn survey(&self, board: &mut Board) -> Result<(Option<Ramp>, Option<Blur>)> {
+    pub(super) fn fit_densities(&self, board: &mut Board) -> Result<DensityFit> {
         let least_level = BlockRect::level_for(self.area, MOST_FITTED_BLOCKS);
         let level = self.level().max(least_level).max(BLUR_LEVEL);
         let Some(blocks) = BlockRect::over(board.topology(), self.area, level) else {
-            return Ok((None, None));
+            return Ok(DensityFit::default());
         };
         let map = match Ramp::counts_with_changes(board, blocks)? {
             Some(map) => map,
@@ -172,9 +180,10 @@ impl Picture {
         };
         let ramp = Ramp::fitted(&map).map(|ramp| ramp.seen_from(self.cells_per_pixel));
         if self.level() >= BLUR_LEVEL {
-            return Ok((ramp, None));
+            return Ok(DensityFit { ramp, blur: None });
         }
-        Ok((ramp, Blur::of(map, board.topology())))
+        let blur = Blur::of(map, board.topology());
+        Ok(DensityFit { ramp, blur })
     }
 
     /// Carries a history on to the board as it is now. None from afar, or with too many cells.
@@ -285,8 +294,8 @@ impl Picture {
         level.min(BlockRect::HIGHEST_LEVEL)
     }
 
-    fn axis(&self, first_cell: i64, cells: i64, grid_origin: i64) -> Axis {
-        Axis {
+    fn axis(&self, first_cell: i64, cells: i64, grid_origin: i64) -> PixelAxis {
+        PixelAxis {
             first_cell,
             cells,
             cells_per_pixel: self.cells_per_pixel,
@@ -308,7 +317,7 @@ fn density_of(live: f32, density_per_cell: f32) -> f32 {
 }
 
 /// How pixels lie over blocks, along one direction of a picture.
-struct Axis {
+struct PixelAxis {
     /// Counted from the edge of block 0.
     first_cell: i64,
     cells: i64,
@@ -319,7 +328,7 @@ struct Axis {
     grid_origin: i64,
 }
 
-impl Axis {
+impl PixelAxis {
     /// Where a pixel begins, in blocks from the edge of the picture's first block. The last pixel
     /// ends with the picture's cells, so it may be narrow.
     fn edge_of(&self, pixel: u32) -> f64 {
@@ -494,7 +503,7 @@ mod tests {
     #[test]
     fn a_pixel_is_shared_among_the_blocks_under_it() {
         // Cells -3 to 0, in blocks of two: [-4 -3] [-2 -1] [0 1].
-        let axis = Axis {
+        let axis = PixelAxis {
             first_cell: -3,
             cells: 100,
             cells_per_pixel: 3.5,

@@ -11,8 +11,8 @@ pub struct Ramp {
     /// The base-2 logarithms of the densities at its two ends.
     pub low: f32,
     pub high: f32,
-    /// At 1 the view has no open space in which something could be lost, so the thin end of the ramp
-    /// may fade into the background. At 0 all of the ramp stands out.
+    /// At 1 the view has no open space in which something could be lost, so the thin end of the
+    /// ramp may fade into the background. At 0 all of the ramp stands out.
     pub crowding: f32,
 }
 
@@ -102,7 +102,7 @@ fn span_of_chance(level: u32) -> f32 {
     1.0 + 64.0 / side
 }
 
-/// The greatest density that is no sign of life.
+/// The greatest density that settled ash may have.
 ///
 /// Life's ash is objects strewn at random, so a block's count has a variance of its mean times the
 /// cells of a clump. Other rules leave other ash, which is known if the map has the changes.
@@ -146,7 +146,7 @@ fn cells_in_block(level: u32) -> f32 {
     (2.0 * level as f32).exp2()
 }
 
-/// Of a sample of the blocks that have a live cell.
+/// The densities of a sample of the blocks that have a live cell.
 fn sorted_densities<'a>(counts: impl Iterator<Item = &'a f32> + Clone, level: u32) -> Vec<f32> {
     let occupied = counts.filter(|&&count| count > 0.0);
     let stride = occupied.clone().count().div_ceil(MOST_SAMPLES).max(1);

@@ -1,8 +1,7 @@
-//! A board as it is to be drawn, and the numbers that tell the shader so.
+//! A board as it is to be drawn, and the uniform that tells the shader so.
 
 use super::blur::BLUR_LEVEL;
 use super::camera::Camera;
-use super::frame_uniform::{FrameUniform, edges_number};
 use super::palette::{Colour, HEAVY_LINE_SPACING, Palette, mix};
 use super::ramp::Ramp;
 use crate::engine::{BlockRect, View};
@@ -110,11 +109,11 @@ impl Scene {
     /// The uniform that draws this scene from blocks of the level of `counted`.
     ///
     /// The shader has only 32 bits, and the view may be 10^18 cells out. So every large number is
-    /// subtracted here, in 64-bit integers. The view's top-left corner becomes a whole block, `base`,
-    /// and a fraction of it, and the shader adds to that fraction only a screenful of pixels. On a
-    /// torus that corner is first brought round on to the board, so the shader wraps only forward.
-    /// Blocks are numbered from the corner of a bounded board, which always fits an `i32`; on the
-    /// plane they are numbered from the first counted block, which is near the view.
+    /// subtracted here, in 64-bit integers. The view's top-left corner becomes a whole block,
+    /// `base`, and a fraction of it, and the shader adds to that fraction only a screenful of
+    /// pixels. On a torus that corner is first brought round on to the board, so the shader wraps
+    /// only forward. Blocks are numbered from the corner of a bounded board, which always fits an
+    /// `i32`; on the plane they are numbered from the first counted block, which is near the view.
     pub(super) fn frame(&self, counted: Counted) -> FrameUniform {
         let BlockRect { level, blocks } = counted.blocks;
         let block_cells = f64::from(level).exp2();
@@ -242,9 +241,62 @@ fn rgba([red, green, blue]: Colour) -> [f32; 4] {
     [red, green, blue, u8::MAX].map(|channel| f32::from(channel) / 255.0)
 }
 
+/// Mirrors `Frame` in shaders/board.wgsl, which explains the fields.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+pub(super) struct FrameUniform {
+    base: [i32; 2],
+    offset_in_base: [f32; 2],
+    to_board_end: [f32; 2],
+    board_size: [f32; 2],
+    board_blocks: [i32; 2],
+    counted_corner: [i32; 2],
+    counted_size: [i32; 2],
+    view_corner: [f32; 2],
+    board_top_left: [f32; 2],
+    board_bottom_right: [f32; 2],
+    grid_phase: [i32; 2],
+    blur_side: [i32; 2],
+    blur_phase: [i32; 2],
+    blocks_per_pixel: f32,
+    density_per_cell: f32,
+    ramp_low: f32,
+    ramp_span: f32,
+    crowding: f32,
+    grid_strength: f32,
+    copy_dimming: f32,
+    edges: u32,
+    counts_start: i32,
+    second_layer_start: i32,
+    dead_colour: [f32; 4],
+    live_colour: [f32; 4],
+    young_colour: [f32; 4],
+    newborn_colour: [f32; 4],
+    trail_colour: [f32; 4],
+    envelope_colour: [f32; 4],
+    outcome_colour: [f32; 4],
+    lost_colour: [f32; 4],
+    density_colours: [[f32; 4]; 4],
+    grid_colour: [f32; 4],
+    heavy_grid_colour: [f32; 4],
+    edge_colour: [f32; 4],
+    outside_colour: [f32; 4],
+    changing_colour: [f32; 4],
+}
+
+/// As the `EDGES` constants in shaders/board.wgsl.
+fn edges_number(topology: Topology) -> u32 {
+    match topology {
+        Topology::Plane | Topology::Tube(_) => 0,
+        Topology::Dead(_) | Topology::Surface(_) => 1,
+        Topology::Wrap(_) => 2,
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::gpu::mirror::assert_mirrors;
     use crate::life::Size;
 
     /// A view of 160×160 pixels, with the middle of a cell at its centre.
@@ -296,5 +348,52 @@ mod tests {
         assert_eq!(frame.board_blocks, [13, 13]);
         assert_eq!(frame.density_per_cell, 1.0 / 64.0);
         assert_eq!(frame.grid_strength, 0.0);
+    }
+
+    #[test]
+    fn the_frame_uniform_mirrors_the_shader() {
+        assert_mirrors!(
+            concat!(shader!("layout"), shader!("board")),
+            "Frame",
+            FrameUniform {
+                base,
+                offset_in_base,
+                to_board_end,
+                board_size,
+                board_blocks,
+                counted_corner,
+                counted_size,
+                view_corner,
+                board_top_left,
+                board_bottom_right,
+                grid_phase,
+                blur_side,
+                blur_phase,
+                blocks_per_pixel,
+                density_per_cell,
+                ramp_low,
+                ramp_span,
+                crowding,
+                grid_strength,
+                copy_dimming,
+                edges,
+                counts_start,
+                second_layer_start,
+                dead_colour,
+                live_colour,
+                young_colour,
+                newborn_colour,
+                trail_colour,
+                envelope_colour,
+                outcome_colour,
+                lost_colour,
+                density_colours,
+                grid_colour,
+                heavy_grid_colour,
+                edge_colour,
+                outside_colour,
+                changing_colour,
+            }
+        );
     }
 }

@@ -4,23 +4,16 @@ use super::palette::Palette;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Theme {
-    /// Blue and gold on the night sky
     #[default]
     #[serde(alias = "dark")]
     Midnight,
-    /// Coals and flames
     Ember,
-    /// Green and violet on black
     Aurora,
-    /// Blue and yellow alone, for colour-blind eyes
     Signal,
-    /// Ink on warm white
     #[serde(alias = "light")]
     Paper,
-    /// Sea colours on cold white
     Frost,
 }
 
@@ -34,6 +27,30 @@ impl Theme {
         Self::Frost,
     ];
 
+    /// As it is typed, and as settings store it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Midnight => "midnight",
+            Self::Ember => "ember",
+            Self::Aurora => "aurora",
+            Self::Signal => "signal",
+            Self::Paper => "paper",
+            Self::Frost => "frost",
+        }
+    }
+
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Midnight => "Blue and gold on the night sky",
+            Self::Ember => "Coals and flames",
+            Self::Aurora => "Green and violet on black",
+            Self::Signal => "Blue and yellow alone, for colour-blind eyes",
+            Self::Paper => "Ink on warm white",
+            Self::Frost => "Sea colours on cold white",
+        }
+    }
+
+    /// As the window shows it.
     pub fn label(self) -> &'static str {
         match self {
             Self::Midnight => "Midnight",
@@ -54,6 +71,17 @@ impl Theme {
             Self::Paper => PAPER,
             Self::Frost => FROST,
         }
+    }
+}
+
+#[cfg(feature = "cli")]
+impl clap::ValueEnum for Theme {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+        Some(clap::builder::PossibleValue::new(self.name()).help(self.description()))
     }
 }
 
@@ -108,7 +136,8 @@ const AURORA: Palette = Palette {
     lost: [255, 76, 70],
 };
 
-/// Its colours differ in brightness and along the axis from blue to yellow, and never from red to green.
+/// Its colours differ in brightness and along the axis from blue to yellow, and never from red to
+/// green.
 const SIGNAL: Palette = Palette {
     dead: [0, 0, 0],
     live: [86, 164, 244],
@@ -154,6 +183,13 @@ const FROST: Palette = Palette {
 mod tests {
     use super::*;
     use crate::render::palette::contrast;
+
+    #[test]
+    fn a_theme_is_stored_under_its_name() {
+        for theme in Theme::ALL {
+            assert_eq!(serde_json::to_value(theme).unwrap(), theme.name());
+        }
+    }
 
     #[test]
     fn a_live_cell_has_a_contrast_of_seven_at_every_age_and_density() {

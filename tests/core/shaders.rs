@@ -1,7 +1,8 @@
 //! Every shader is valid, and translates for Metal and DX12; and a board's textures waste little.
 
 use crate::support::gpu::{
-    ACTIVITY_SOURCES, Kernel, Layout, RECEIPT_SOURCE, RIM_SOURCE, Shader, Subgroups, TextureLimits,
+    ACTIVITY_SOURCES, BoardLayout, HALO_SOURCE, Kernel, RECEIPT_SOURCE, Subgroups, SweepShader,
+    TextureLimits,
 };
 use crate::support::*;
 use naga::back::{hlsl, msl};
@@ -81,7 +82,7 @@ fn every_step_kernel_translates_for_metal_and_dx12() {
                     largest: 64,
                 },
             };
-            let layout = Layout::new(topology, limits(8192, 1 << 30)).unwrap();
+            let layout = BoardLayout::new(topology, limits(8192, 1 << 30)).unwrap();
             assert_translates(&kernel.source(&layout, 3));
         }
     }
@@ -89,11 +90,11 @@ fn every_step_kernel_translates_for_metal_and_dx12() {
 
 #[test]
 fn every_other_shader_translates_for_metal_and_dx12() {
-    for source in Shader::SOURCES.into_iter().chain(ACTIVITY_SOURCES) {
+    for source in SweepShader::SOURCES.into_iter().chain(ACTIVITY_SOURCES) {
         assert_translates(source);
     }
     assert_translates(RECEIPT_SOURCE);
-    assert_translates(RIM_SOURCE);
+    assert_translates(HALO_SOURCE);
     assert_translates(BoardPass::SOURCE);
 }
 
@@ -102,7 +103,7 @@ fn a_board_takes_at_most_2_point_2_bits_a_cell() {
     for (side, bytes) in [(16384, 32 << 20), (16384, 1 << 30), (32768, 1 << 30)] {
         for cells in [10_001, 65_536, 100_003, 131_072, 262_144] {
             let topology = Topology::Wrap(size(cells, cells));
-            let layout = Layout::new(topology, limits(side, bytes)).unwrap();
+            let layout = BoardLayout::new(topology, limits(side, bytes)).unwrap();
             let what = format!("{topology} in textures of {side}");
             let bits_a_cell = (layout.bytes() * 8) as f64 / (cells * cells) as f64;
             assert!(bits_a_cell <= 2.2, "{what}: {bits_a_cell}");

@@ -1,13 +1,13 @@
 //! Asks a Vulkan driver what it made of step kernels: their registers, spills and instructions.
 //!
-//! wgpu cannot ask, so the pipelines are made through plain Vulkan. They are never run. So with Mesa this
-//! also works for an AMD chip that is not there: `RADV_FORCE_FAMILY=navi21`.
+//! wgpu cannot ask, so the pipelines are made through plain Vulkan. They are never run. So with
+//! Mesa this also works for an AMD chip that is not there: `RADV_FORCE_FAMILY=navi21`.
 
 #![expect(unsafe_code, reason = "every call of Vulkan is unsafe")]
 
 use ash::khr::pipeline_executable_properties as executables;
 use ash::vk;
-use lifeboard::internals::gpu::{Kernel, Layout, Subgroups, TextureLimits};
+use lifeboard::internals::gpu::{BoardLayout, Kernel, Subgroups, TextureLimits};
 use lifeboard::internals::{Rule, Size, Topology};
 use naga::back::spv;
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
@@ -88,7 +88,7 @@ fn spirv_of(shape: &str, subgroup_size: u32, checks: Checks) -> Outcome<Vec<u32>
         buffer_bytes: 1 << 27,
     };
     let layout =
-        Layout::new(Topology::Wrap(Size::new(65536, 65536)?), limits).ok_or("no layout")?;
+        BoardLayout::new(Topology::Wrap(Size::new(65536, 65536)?), limits).ok_or("no layout")?;
     let module = naga::front::wgsl::parse_str(&kernel.source(&layout, kernel.shape.generations))?;
     let info = naga::valid::Validator::new(Default::default(), naga::valid::Capabilities::SUBGROUP)
         .subgroup_stages(naga::valid::ShaderStages::COMPUTE)
@@ -124,8 +124,8 @@ struct Driver {
     _entry: ash::Entry,
 }
 
-// SAFETY, for all of this block: each call is given handles that earlier ones have made and that are never
-// destroyed, and descriptions that outlive it.
+// SAFETY, for all of this block: each call is given handles that earlier ones have made and that
+// are never destroyed, and descriptions that outlive it.
 impl Driver {
     /// The first device that can be asked.
     fn open() -> Outcome<Option<Self>> {

@@ -1,8 +1,8 @@
 //! Changing the cells of a board on the device. Each edit costs what it covers.
 
-use super::activity::Activity;
-use super::storage::{Side, Slab, TEXEL_CELLS, Textures, exchange_ghost_rows};
-use super::sweep::{FillUniform, PaintUniform, Shader, Sweep, SweepUniform, Sweeper};
+use super::activity::BlockActivity;
+use super::storage::{Slab, TEXEL_CELLS, TextureSide, Textures, exchange_ghost_rows};
+use super::sweep::{FillUniform, PaintUniform, Sweep, SweepShader, SweepUniform, Sweeper};
 use crate::engine::EditError;
 use crate::life::{Band, ErrorKind, Ink, Progress, Rect, Result, Soup, TILE_SIDE, Tile};
 use std::ops::Range;
@@ -10,19 +10,19 @@ use std::ops::Range;
 /// A row of a tile is a `u64`, and the shaders' words are `u32`s.
 const WORDS_ACROSS_TILE: i32 = 2;
 
-/// The parts of an engine that an edit needs: it sweeps, and marks the blocks that it changed.
-pub struct Editor<'a> {
+/// The parts of an engine that an edit needs. An edit is a sweep, whose changes are then marked.
+pub struct GpuEditor<'a> {
     pub textures: &'a Textures,
     pub sweeper: &'a mut Sweeper,
-    pub activity: &'a mut Activity,
+    pub activity: &'a mut BlockActivity,
 }
 
-impl Editor<'_> {
+impl GpuEditor<'_> {
     pub fn fill(&mut self, soup: Soup, progress: &Progress) -> Result<(), EditError> {
         let Some(cells) = self.textures.layout.cells_under(soup.area) else {
             return Ok(());
         };
-        let shader = Shader::Fill(FillUniform {
+        let shader = SweepShader::Fill(FillUniform {
             board_corner: self.board_corner(),
             keys: soup.keys(),
             left: cells.left as i32,
@@ -43,7 +43,7 @@ impl Editor<'_> {
             let bytes: &[u8] = bytemuck::cast_slice(&rows);
             let stroke = gpu.storage_buffer("stroke", bytes.len() as u64)?;
             gpu.write_buffer(&stroke, 0, bytes)?;
-            let shader = Shader::Paint(PaintUniform {
+            let shader = SweepShader::Paint(PaintUniform {
                 board_corner: self.board_corner(),
                 first_word: WORDS_ACROSS_TILE * (area.left / TILE_SIDE) as i32,
                 top: area.top as i32,
@@ -60,12 +60,12 @@ impl Editor<'_> {
         [board.left as i32, board.top as i32]
     }
 
-    /// A shader cannot read the texture that it writes, so an edit has two halves: it is made on the
-    /// back side, and then copied to the front. Only the first half can be cancelled. If that is
-    /// cancelled or refused, no cell of the board has changed.
+    /// A shader cannot read the texture that it writes, so an edit has two halves: it is made on
+    /// the back side, and then copied to the front. Only the first half can be cancelled. If that
+    /// is cancelled or refused, no cell of the board has changed.
     fn edit(
         &mut self,
-        shader: Shader,
+        shader: SweepShader,
         cells: Rect,
         buffer: Option<&wgpu::Buffer>,
         progress: &Progress,
@@ -98,33 +98,39 @@ impl Editor<'_> {
         Ok(())
     }
 
-    /// Brings an edited region from the back side to the front, and into every copy that the front
-    /// keeps of its own cells.
-    fn publish(&mut self, region: SweepUniform, front: Side) -> Result<()> {
+    /// Copies an edited region from the back side to the front. Then refreshes the front's copies
+    /// of its own cells: the padding past the seam, the ghost rows and the halo buffer.
+    fn publish(&mut self, region: SweepUniform, front: TextureSide) -> Result<()> {
         let rows = region.rows();
         let first_column = region.first_column as u32;
         let columns = first_column..first_column + region.columns;
         self.copy(region, front.other())?;
         if self.textures.layout.is_padded() {
-            self.mend_seam(region, &columns, front)?;
+            self.refresh_seam(region, &columns, front)?;
         }
         self.refresh_ghost_rows(&rows, front)?;
-        self.refresh_rim(front)
+        self.refresh_halo_buffer(front)
     }
 
-    fn refresh_rim(&self, front: Side) -> Result<()> {
+    fn refresh_halo_buffer(&self, front: TextureSide) -> Result<()> {
         if self.textures.layout.border.twist().is_some() {
-            self.textures.gpu.encode_and_submit("rim", |encoder| {
-                self.textures.refresh_rim(encoder, front);
-                Ok(())
-            })?;
+            self.textures
+                .gpu
+                .encode_and_submit("halo buffer", |encoder| {
+                    self.textures.refresh_halo_buffer(encoder, front)
+                })?;
         }
         Ok(())
     }
 
     /// The last column ends with a repeat of the first. A copy writes that repeat from its source's
     /// first column, so it is already right if the edit covered both of them, or neither.
-    fn mend_seam(&mut self, region: SweepUniform, edited: &Range<u32>, front: Side) -> Result<()> {
+    fn refresh_seam(
+        &mut self,
+        region: SweepUniform,
+        edited: &Range<u32>,
+        front: TextureSide,
+    ) -> Result<()> {
         let last = self.textures.layout.size.width() / TEXEL_CELLS;
         if edited.contains(&0) == edited.contains(&last) {
             return Ok(());
@@ -139,7 +145,7 @@ impl Editor<'_> {
         self.copy(column(last), front.other())
     }
 
-    fn refresh_ghost_rows(&self, rows: &Range<u32>, front: Side) -> Result<()> {
+    fn refresh_ghost_rows(&self, rows: &Range<u32>, front: TextureSide) -> Result<()> {
         let gpu = &self.textures.gpu;
         let is_edited = |slab: &Slab| slab.geometry.overlaps(rows);
         for pair in self.textures.neighbouring_slabs() {
@@ -153,9 +159,9 @@ impl Editor<'_> {
         Ok(())
     }
 
-    fn copy(&mut self, region: SweepUniform, source: Side) -> Result<()> {
+    fn copy(&mut self, region: SweepUniform, source: TextureSide) -> Result<()> {
         self.sweeper.run_to_end(&Sweep {
-            shader: Shader::Copy,
+            shader: SweepShader::Copy,
             region,
             source,
             buffer: None,

@@ -1,12 +1,12 @@
 //! The GPU's parts, put together as an `Engine`.
 
-use super::activity::{Activity, Counter, Pyramid, Reader, Tally, ViewCounts};
-use super::edit::Editor;
-use super::kernel_choice::{KernelChoice, check_named_shape};
+use super::activity::{BlockActivity, BoardTotals, CellCounter, MarkReader, Pyramid, ViewCounts};
+use super::edit::GpuEditor;
+
 use super::step::Shape;
 use super::storage::{COUNT_BYTES, Capacity, Textures};
 use super::sweep::{Sweeper, read_bands};
-use super::tuning::{Ceilings, measure_ceilings};
+use super::tuning::{Ceilings, KernelChoice, check_named_shape, measure_ceilings};
 use crate::engine::{
     ACTIVITY_GENERATIONS, BlockRect, CellEdit, Count, EditError, Engine, EngineKind, Layer, Setup,
     View,
@@ -22,11 +22,11 @@ pub struct GpuEngine {
     textures: Arc<Textures>,
     kernel: KernelChoice,
     sweeper: Sweeper,
-    activity: Activity,
-    counter: Counter,
+    activity: BlockActivity,
+    counter: CellCounter,
     /// Each is made when a view from afar first needs it.
     pyramids: FxHashMap<Layer, Pyramid>,
-    /// Of the last close view that was asked for.
+    /// The counts of the last close view that was asked for.
     views: FxHashMap<Layer, ViewCounts>,
 }
 
@@ -61,11 +61,11 @@ impl GpuEngine {
         check_named_shape(&gpu, setup)?;
 
         let textures = Arc::new(Textures::allocate(&gpu, layout, &capacity, progress)?);
-        let activity = Activity::new(&textures)?;
+        let activity = BlockActivity::new(&textures)?;
         Ok(Self {
-            kernel: KernelChoice::new(&textures, rule, setup)?,
+            kernel: KernelChoice::new(&textures, rule, setup),
             sweeper: Sweeper::new(&textures, setup.pace.slice),
-            counter: Counter::new(&activity)?,
+            counter: CellCounter::new(&textures)?,
             pyramids: FxHashMap::default(),
             views: FxHashMap::default(),
             activity,
@@ -88,23 +88,25 @@ impl GpuEngine {
 
     /// Changes the rule in place. After a failure the rule is as it was.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        self.kernel.set_rule(rule, &mut self.activity)
+        self.textures.gpu.check()?;
+        self.kernel.set_rule(rule, &mut self.activity);
+        Ok(())
     }
 
-    /// Whether its kernel is more than a guess.
+    /// False while the kernel is a guess that a race may still replace.
     pub fn is_tuned(&self) -> bool {
         self.kernel.is_tuned()
     }
 
-    /// Times its kernels on this board and takes the fastest. Gives each one's cell updates a
-    /// second, fastest first.
+    /// Times the candidate kernels on this board and takes the fastest. Gives each one's cell
+    /// updates a second, fastest first.
     pub fn tune(&mut self, progress: &Progress) -> Result<Vec<(Shape, f64)>> {
         self.kernel.tune(&mut self.activity, progress)
     }
 
     pub fn ceilings(&mut self, progress: &Progress) -> Result<Ceilings> {
         measure_ceilings(
-            &self.kernel.entrants,
+            &self.kernel.factory,
             &mut self.kernel.stepper,
             &mut self.activity,
             &mut self.sweeper,
@@ -122,23 +124,23 @@ impl GpuEngine {
         Ok(View::Device(self.textures.clone()))
     }
 
-    fn editor(&mut self) -> Editor<'_> {
-        Editor {
+    fn editor(&mut self) -> GpuEditor<'_> {
+        GpuEditor {
             textures: &self.textures,
             sweeper: &mut self.sweeper,
             activity: &mut self.activity,
         }
     }
 
-    fn tally(&mut self) -> Result<Tally> {
+    fn totals(&mut self) -> Result<BoardTotals> {
         self.finish()?;
-        self.counter.tally(&mut self.activity, &mut self.sweeper)
+        self.counter.totals(&mut self.activity, &mut self.sweeper)
     }
 
     fn refreshed_view(&mut self, region: BlockRect, layer: Layer) -> Result<&ViewCounts> {
         let mut view = match self.views.remove(&layer) {
             Some(view) if view.region == region => view,
-            _ => ViewCounts::new(&self.activity, region, layer)?,
+            _ => ViewCounts::new(&self.textures, region, layer)?,
         };
         view.refresh(&mut self.activity, &mut self.sweeper)?;
         Ok(self.views.entry(layer).or_insert(view))
@@ -147,7 +149,7 @@ impl GpuEngine {
     fn refreshed_pyramid(&mut self, layer: Layer) -> Result<&Pyramid> {
         let pyramid = match self.pyramids.entry(layer) {
             Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert(Pyramid::new(&self.activity, layer)?),
+            Entry::Vacant(entry) => entry.insert(Pyramid::new(&self.textures, layer)?),
         };
         pyramid.refresh(&mut self.activity, &mut self.sweeper)?;
         Ok(pyramid)
@@ -170,7 +172,7 @@ impl Engine for GpuEngine {
 
     fn advance(&mut self, most: u64, progress: &Progress) -> Result<u64> {
         let activity = &mut self.activity;
-        let is_dense = activity.is_behind(Reader::Step);
+        let is_dense = activity.is_behind(MarkReader::Step);
         if is_dense {
             self.kernel.tune_a_little(activity, progress)?;
         }
@@ -189,14 +191,14 @@ impl Engine for GpuEngine {
         self.sweeper.finish()?;
         let start = Instant::now();
         self.kernel.stepper.finish()?;
-        if self.activity.is_behind(Reader::Step) {
+        if self.activity.is_behind(MarkReader::Step) {
             self.kernel.add_dense_stepping(start.elapsed());
         }
         Ok(())
     }
 
     fn count(&mut self) -> Result<Count> {
-        Ok(self.tally()?.to_count(self.textures.layout.size.centred()))
+        Ok(self.totals()?.to_count(self.textures.layout.size.centred()))
     }
 
     fn fingerprint_time(&self) -> Option<Duration> {
@@ -207,7 +209,7 @@ impl Engine for GpuEngine {
     }
 
     fn fingerprint(&mut self) -> Result<u64> {
-        Ok(FxBuildHasher.hash_one(self.tally()?))
+        Ok(FxBuildHasher.hash_one(self.totals()?))
     }
 
     fn read(&mut self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
@@ -246,11 +248,12 @@ impl Engine for GpuEngine {
         let gpu = &textures.gpu;
         let block_count = wanted.block_count();
         let Some(level) = textures.layout.pyramid_level(wanted.level) else {
-            return gpu.download(&self.refreshed_view(wanted, layer)?.counts, block_count);
+            let view = self.refreshed_view(wanted, layer)?;
+            return gpu.download(&view.counts, block_count)?.wait();
         };
         let counts = gpu.storage_buffer("block counts", COUNT_BYTES * block_count as u64)?;
         let pyramid = self.refreshed_pyramid(layer)?;
         pyramid.copy_counts(&textures, level, wanted, &counts)?;
-        gpu.download(&counts, block_count)
+        gpu.download(&counts, block_count)?.wait()
     }
 }

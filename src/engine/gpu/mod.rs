@@ -4,21 +4,22 @@
 //!
 //! | Part | Its job |
 //! |---|---|
-//! | `device` | Opens an adapter, makes resources, gives each caller its own errors, paces submissions |
-//! | `storage` | Cuts a board into textures, and holds their front and back sides |
+//! | `device` | Opens an adapter; records, paces and submits work; downloads results |
+//! | `storage` | Cuts a board into textures, holds their two sides, and binds shaders to them |
 //! | `sweep` | Shaders that visit a rectangle once: strokes, soups, readback and densities |
-//! | `activity` | Marks and lists the blocks that change; keeps the count and the pyramid over those |
+//! | `activity` | Marks and lists the blocks that change; keeps the count and the densities |
 //! | `edit` | Changes cells on both sides, and marks them |
-//! | `step` | Generates and checks the step kernel, and runs it over all strips or the listed blocks |
-//! | `tuning` | Times the kernel's shapes, and measures the adapter's ceilings |
-//! | `kernel_choice` | The shape in use: a guess, a fallback or a race's winner |
+//! | `step` | Generates and checks the step kernel; runs it over all strips or listed blocks |
+//! | `tuning` | Chooses the kernel's shape, and measures the adapter's ceilings |
 //! | `engine` | `GpuEngine`, which puts these together as an `Engine` |
+//!
+//! docs/gpu.md explains the design, and defines its terms.
 
 mod activity;
 mod device;
 mod edit;
 mod engine;
-mod kernel_choice;
+
 mod step;
 mod storage;
 mod sweep;
@@ -27,7 +28,7 @@ mod tuning;
 #[cfg(test)]
 pub(crate) use device::mirror;
 pub use device::{
-    BindingKind, Commands, Encoder, Gpu, adapter_name, choose_adapters, headless_instance,
+    BindingKind, Commands, Gpu, GpuEncoder, adapter_name, choose_adapters, headless_instance,
     instance_descriptor, log_panics_of_lost_devices, usable_adapters,
 };
 pub use engine::{DeviceInfo, GpuEngine};
@@ -38,8 +39,8 @@ pub use tuning::{Ceilings, KnownShapes};
 #[cfg(feature = "internals")]
 pub use {
     activity::SOURCES as ACTIVITY_SOURCES,
-    device::{Class, Profile, RECEIPT_SOURCE, Subgroups},
+    device::{AdapterClass, AdapterClass as Class, Profile, RECEIPT_SOURCE, Subgroups},
     step::{Kernel, Variant},
-    storage::{Layout, RIM_SOURCE, TextureLimits},
-    sweep::Shader,
+    storage::{BoardLayout, HALO_SOURCE, TextureLimits},
+    sweep::SweepShader,
 };

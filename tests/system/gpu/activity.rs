@@ -62,8 +62,8 @@ fn light_crosses_every_seam_into_blocks_that_sleep() {
     }
 }
 
-/// Small edits, steps of any length and looks ahead, on a board that is mostly asleep. After each, all
-/// that is kept from before must agree with the sparse step.
+/// Small edits, steps of any length and looks ahead, on a board that is mostly asleep. After each,
+/// all that is kept from before must agree with the sparse step.
 pub fn assert_views_follow_edits(setup: &Setup, topology: Topology) {
     let line = (
         prop_oneof![0..4u64, Just(8), Just(48)],
@@ -105,7 +105,7 @@ fn the_count_the_pyramid_and_activity_colours_follow_edits() {
 }
 
 /// The view lies across both seams, and gliders pass in and out of it.
-fn a_close_view_that_stays_put_is_mended_where_cells_change() {
+fn a_close_view_that_stays_put_is_recounted_where_cells_change() {
     let topology = torus(1301, 901);
     let glider = live_in(&named("glider"));
     let mut cells = LiveCells::default();
@@ -198,7 +198,7 @@ fn a_soup_is_listed_as_it_settles_and_is_dense_again_after_a_fill() {
 fn stops_that_are_no_multiple_of_a_pass_leave_the_ash_asleep() {
     let (pattern, mut board) = glider_among_blocks();
     let run = |board: &mut Board| board.advance(6, &go()).unwrap();
-    // The board is new, so these are dense until its first survey.
+    // The board is new, so these are dense until its first scan.
     for _ in 0..5 {
         run(&mut board);
     }
@@ -252,7 +252,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             sleeping_blocks_wake_exactly,
             light_crosses_every_seam_into_blocks_that_sleep,
             the_count_the_pyramid_and_activity_colours_follow_edits,
-            a_close_view_that_stays_put_is_mended_where_cells_change,
+            a_close_view_that_stays_put_is_recounted_where_cells_change,
             a_glider_among_still_lifes_costs_only_its_own_blocks,
             a_soup_is_listed_as_it_settles_and_is_dense_again_after_a_fill,
             stops_that_are_no_multiple_of_a_pass_leave_the_ash_asleep,

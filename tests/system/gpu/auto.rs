@@ -2,13 +2,13 @@
 
 use super::tuning::{assert_equals_tiles, pretending};
 use super::{QUICK, torus};
-use crate::support::gpu::Class;
+use crate::support::gpu::AdapterClass;
 use crate::support::*;
 use crate::{Need, on_gpu};
 use EngineKind::{Auto, Gpu, Tiles};
 
 /// With the adapter taken for one of this class.
-pub fn auto_with(class: Class) -> Setup {
+pub fn auto_with(class: AdapterClass) -> Setup {
     Setup {
         shape: Some(QUICK.parse().unwrap()),
         ..pretending(class).with_engine(Auto)
@@ -27,8 +27,8 @@ fn glider_on(side: u64) -> Pattern {
 }
 
 fn a_board_starts_on_the_gpu_if_it_is_huge_or_watched() {
-    let real = auto_with(Class::Compact);
-    let software = auto_with(Class::Software);
+    let real = auto_with(AdapterClass::Compact);
+    let software = auto_with(AdapterClass::Software);
     let huge = soup(torus(16384, 16384), 1);
     for (pattern, setup, expected) in [
         (&huge, real.clone(), Gpu),
@@ -48,7 +48,7 @@ fn a_quiet_board_moves_from_the_gpu_to_tiles_with_its_cells() {
     let pattern = glider_on(300);
     let mut board = start(
         &pattern,
-        &watched(auto_with(Class::Compact)).really_stepping(),
+        &watched(auto_with(AdapterClass::Compact)).really_stepping(),
     );
     assert_eq!(board.kind(), Gpu);
     wait_until("tiles have taken over", || {
@@ -73,7 +73,7 @@ fn a_quiet_board_moves_from_the_gpu_to_tiles_with_its_cells() {
 fn a_board_that_outgrows_its_budget_moves_to_the_gpu() {
     let small_budget = Setup {
         budget: Budget::new(200 << 10),
-        ..auto_with(Class::Compact)
+        ..auto_with(AdapterClass::Compact)
     };
     let explosion = soup(torus(8, 8), 1).with_rule("seeds".parse().unwrap());
     let pattern = pattern_of(&live_in(&explosion), explosion.rule(), torus(1500, 1500));
@@ -96,7 +96,7 @@ fn a_board_that_outgrows_its_budget_moves_to_the_gpu() {
 fn outside_the_window_a_software_adapter_is_no_way_out_of_a_small_budget() {
     let setup = Setup {
         budget: Budget::new(200 << 10),
-        ..auto_with(Class::Software)
+        ..auto_with(AdapterClass::Software)
     };
     let refusal = Board::new(&soup(torus(1500, 1500), 1), &setup, &go())
         .err()
@@ -106,7 +106,7 @@ fn outside_the_window_a_software_adapter_is_no_way_out_of_a_small_budget() {
 
 /// The board is so busy, for so long, that the GPU is given a trial.
 fn a_rival_on_a_lost_device_costs_the_board_nothing() {
-    let setup = auto_with(Class::Compact).really_stepping();
+    let setup = auto_with(AdapterClass::Compact).really_stepping();
     let gpu = setup.devices.gpu().unwrap();
     let pattern = soup(torus(2048, 2048), 1).with_rule("seeds".parse().unwrap());
     let mut board = start(&pattern, &setup);
@@ -131,7 +131,7 @@ fn a_watched_gpu_keeps_few_kernels_of_earlier_rules_and_boards() {
         shape: Some("plain,1,1,32".parse().unwrap()),
         ..on(Gpu)
     });
-    let kernels = setup.devices.gpu().unwrap().kernels;
+    let pipelines = setup.devices.gpu().unwrap().pipelines;
     let pattern = soup(torus(128, 64), 1);
     let mut board = start(&pattern, &setup);
     for turn in 0..12 {
@@ -143,7 +143,7 @@ fn a_watched_gpu_keeps_few_kernels_of_earlier_rules_and_boards() {
         }
         board.advance(1, &go()).unwrap();
         // Eight earlier ones at most, and its own.
-        assert_eq!(kernels.count(), turn.min(8) + 1);
+        assert_eq!(pipelines.kernel_count(), turn.min(8) + 1);
     }
 }
 

@@ -42,7 +42,7 @@ fn the_program_runs_compares_and_benchmarks() {
 /// The half of `tests/release` that needs an adapter. Add to it, and never change what it expects.
 fn the_released_fields_of_a_gpu_are_printed() {
     let on_device = "adapter software kernel device_bytes longest_submission_seconds texture_copy \
-                     logic_alone with_sleep_code without_sleep_code kernels_timed";
+                     logic_alone all_dense all_listed kernels_timed";
     for (arguments, fields) in [
         (
             "adapters",

@@ -55,7 +55,8 @@ fn assert_cells_are_of_its_generation(board: &mut Board, start: &Pattern) {
 fn a_stray_error_before_a_step_leaves_the_cells_at_their_generation() {
     let setup = on_own_device();
     let mut board = start(&small_soup(), &setup);
-    // With its kernel compiled, a board's first step waits for the device just after the sides flip.
+    // With its kernel compiled, a board's first step waits for the device just after the sides
+    // flip.
     board.prepare(1).unwrap();
     make_a_stray_error(&setup.devices.gpu().unwrap());
     let outcome = board.advance(1, &go());
@@ -169,6 +170,27 @@ fn a_refused_fill_leaves_the_board_untouched() {
     assert_cells_are_of_its_generation(&mut board, &small_soup());
 }
 
+fn a_download_holds_what_the_buffer_held_when_it_was_asked_for() {
+    let gpu = on_own_device().devices.gpu().unwrap();
+    let buffer = gpu.storage_buffer("a word", 4).unwrap();
+    let [first, second] = [7u32, 8].map(|word| {
+        gpu.write_buffer(&buffer, 0, &word.to_le_bytes()).unwrap();
+        gpu.download::<u32>(&buffer, 1).unwrap()
+    });
+    wait_until("the download is ready", || second.is_ready());
+    assert_eq!(second.wait(), Ok(vec![8]));
+    assert_eq!(first.wait(), Ok(vec![7]));
+}
+
+fn a_download_from_a_lost_device_is_ready_and_reports_the_loss() {
+    let gpu = on_own_device().devices.gpu().unwrap();
+    let buffer = gpu.storage_buffer("a word", 4).unwrap();
+    let download = gpu.download::<u32>(&buffer, 1).unwrap();
+    gpu.device.destroy();
+    wait_until("the download is ready", || download.is_ready());
+    assert_eq!(download.wait().unwrap_err().kind(), ErrorKind::DeviceLost);
+}
+
 pub fn trials() -> Vec<libtest_mimic::Trial> {
     trials! {
         [Need::Adapter] =>
@@ -177,6 +199,8 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             a_board_never_hears_of_the_errors_of_others,
             a_lost_device_is_reported_to_every_board,
             a_fill_cancelled_half_way_leaves_the_board_untouched,
-            a_refused_fill_leaves_the_board_untouched;
+            a_refused_fill_leaves_the_board_untouched,
+            a_download_holds_what_the_buffer_held_when_it_was_asked_for,
+            a_download_from_a_lost_device_is_ready_and_reports_the_loss;
     }
 }

@@ -39,11 +39,11 @@ fn assert_conforms_with_no_symmetry(shape: &str) {
     }
 }
 
-fn the_patch_kernel_runs_gates_and_a_rim() {
+fn the_patch_kernel_runs_gates_and_a_halo_buffer() {
     assert_conforms_with_no_symmetry("patch,16,1,96");
 }
 
-fn the_subgroup_kernel_runs_gates_and_a_rim() {
+fn the_subgroup_kernel_runs_gates_and_a_halo_buffer() {
     assert_conforms_with_no_symmetry("subgroup,2,2,16");
 }
 
@@ -57,7 +57,7 @@ fn twisted_boards_conform_at_awkward_sizes() {
     }
 }
 
-fn the_longest_pass_reaches_across_a_twist_and_many_laps() {
+fn the_longest_pass_reaches_across_a_twist_and_many_images() {
     for (width, height) in [(5, 6), (134, 40)] {
         for topology in twisted_boards(width, height) {
             let pattern = soup(topology, 1).with_rule("replicator".parse().unwrap());
@@ -123,15 +123,15 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
     trials! {
         [Need::Adapter] =>
             every_family_of_rule_conforms,
-            the_patch_kernel_runs_gates_and_a_rim,
+            the_patch_kernel_runs_gates_and_a_halo_buffer,
             twisted_boards_conform_at_awkward_sizes,
-            the_longest_pass_reaches_across_a_twist_and_many_laps,
+            the_longest_pass_reaches_across_a_twist_and_many_images,
             a_rule_without_the_mirror_of_a_klein_bottle_goes_a_generation_at_a_time,
             sleeping_blocks_wake_across_a_twist,
             a_twisted_board_of_many_textures_conforms,
             a_rule_that_is_changed_on_the_way_is_replayed_on_a_shifted_torus,
             views_of_a_klein_bottle_count_its_own_cells_alone;
         [Need::Subgroups] =>
-            the_subgroup_kernel_runs_gates_and_a_rim;
+            the_subgroup_kernel_runs_gates_and_a_halo_buffer;
     }
 }

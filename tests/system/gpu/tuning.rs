@@ -2,13 +2,13 @@
 
 use super::activity::always_listed;
 use super::{QUICK, device_of, torus};
-use crate::support::gpu::{Class, Subgroups};
+use crate::support::gpu::{AdapterClass, Subgroups};
 use crate::support::*;
 use crate::{Need, on_gpu};
 use std::time::Duration;
 
 /// On a device of its own, which is taken for a GPU of this class whatever it is.
-pub fn pretending(class: Class) -> Setup {
+pub fn pretending(class: AdapterClass) -> Setup {
     let mut gpu = Devices::default().gpu().unwrap();
     gpu.profile.class = class;
     gpu.profile.compiling_blocks_device = false;
@@ -56,13 +56,13 @@ fn tuning_keeps_the_board_and_remembers_its_winner() {
 
 /// As in the library, there is no folder to keep the winner in, and nobody asks for a race.
 fn a_running_board_tunes_itself_and_the_next_one_starts_tuned() {
-    assert_tunes_itself(pretending(Class::Compact));
+    assert_tunes_itself(pretending(AdapterClass::Compact));
 }
 
 /// It compiles on the thread that steps.
 fn a_board_on_opengl_tunes_itself() {
     let mut gpu = Devices::new(Some("(gl)".to_owned())).gpu().unwrap();
-    gpu.profile.class = Class::Compact;
+    gpu.profile.class = AdapterClass::Compact;
     let setup = on(EngineKind::Gpu);
     setup.devices.provide(Ok(gpu));
     assert_tunes_itself(setup);
@@ -88,7 +88,7 @@ fn assert_tunes_itself(mut setup: Setup) {
 
 /// The adapter is said to run subgroups larger than it can, as a future Mac might be.
 fn with_overstated_subgroups() -> Setup {
-    let setup = pretending(Class::Compact);
+    let setup = pretending(AdapterClass::Compact);
     let mut gpu = setup.devices.gpu().unwrap();
     let size = (2 * gpu.profile.subgroups.unwrap().largest).max(64);
     gpu.profile.subgroups = Some(Subgroups {

@@ -1,15 +1,15 @@
 //! The population, the bounds and a hash of the board, from a summary that is kept of each block.
 
-use super::lists::Reader;
-use super::marks::Activity;
-use super::visit::{BlockKernel, Stage};
+use super::lists::{ListVisit, MarkReader};
+use super::marks::BlockActivity;
+
 use crate::engine::Count;
 use crate::engine::gpu::device::BindingKind::{
     DynamicUniform, InputTexture, ReadOnlyStorage, ReadWriteStorage, Uniform,
 };
-use crate::engine::gpu::device::ComputeShader;
 use crate::engine::gpu::device::binding::{self, BUFFER, DISPATCH, LISTS, PARAMETERS, SLAB};
-use crate::engine::gpu::storage::{BLOCK_ROWS, Textures};
+use crate::engine::gpu::device::{ComputeShader, Workgroups};
+use crate::engine::gpu::storage::{BLOCK_ROWS, Dispatch, TextureSide, Textures};
 use crate::engine::gpu::sweep::Sweeper;
 use crate::life::{Rect, Result};
 
@@ -47,10 +47,10 @@ const ADD_UP: ComputeShader<'static> = ComputeShader {
     ],
 };
 
-/// Mirrors `Tally` in shaders/count.wgsl.
+/// Mirrors `BoardTotals` in shaders/count.wgsl.
 #[repr(C)]
 #[derive(Clone, Copy, Hash, bytemuck::Pod, bytemuck::Zeroable)]
-pub struct Tally {
+pub struct BoardTotals {
     population_low: u32,
     population_high: u32,
     not_left: u32,
@@ -60,7 +60,7 @@ pub struct Tally {
     hash: u32,
 }
 
-impl Tally {
+impl BoardTotals {
     pub fn to_count(self, board: Rect) -> Count {
         let population = (u128::from(self.population_high) << 32) | u128::from(self.population_low);
         if population == 0 {
@@ -79,45 +79,45 @@ impl Tally {
     }
 }
 
-pub struct Counter {
+pub struct CellCounter {
     summaries: wgpu::Buffer,
-    summarise: BlockKernel,
+    summarise: [ListVisit; 1],
 }
 
-impl Counter {
-    pub fn new(activity: &Activity) -> Result<Self> {
-        let Textures { gpu, layout, .. } = &**activity.textures();
+impl CellCounter {
+    pub fn new(textures: &Textures) -> Result<Self> {
+        let Textures { gpu, layout, .. } = textures;
         let summaries = gpu.storage_buffer("summaries of blocks", layout.summary_bytes())?;
+        let summarise = textures.bind(&SUMMARISE, &[(BUFFER, &summaries)])?;
         Ok(Self {
-            summarise: activity.kernel(&SUMMARISE, &[(BUFFER, &summaries)])?,
+            summarise: [ListVisit::plain(summarise, BLOCK_ROWS.into())],
             summaries,
         })
     }
 
-    pub fn tally(&self, activity: &mut Activity, sweeper: &mut Sweeper) -> Result<Tally> {
-        let stage = Stage::plain(&self.summarise, BLOCK_ROWS.into());
-        activity.update(Reader::Count, &[stage], sweeper.pacer())?;
+    /// Summarises the blocks that have changed, and adds up all the summaries.
+    pub fn totals(
+        &self,
+        activity: &mut BlockActivity,
+        sweeper: &mut Sweeper,
+    ) -> Result<BoardTotals> {
+        activity.update(MarkReader::Count, &self.summarise, sweeper.pacer())?;
 
-        let Textures {
-            gpu, layout, slabs, ..
-        } = &**activity.textures();
-        let pipeline = gpu.compute_pipeline(&ADD_UP)?;
-        let tally = gpu.storage_buffer("tally", size_of::<Tally>() as u64)?;
-        let resources = [
-            (SLAB, slabs[0].uniform.as_entire_binding()),
-            (BUFFER, self.summaries.as_entire_binding()),
-            (PARAMETERS, tally.as_entire_binding()),
-        ];
-        let label = ADD_UP.label;
-        let bind_group = gpu.bind_group(label, &pipeline.get_bind_group_layout(0), resources)?;
-        gpu.encode_and_submit(label, |encoder| {
-            let workgroups = layout.block_count().div_ceil(BLOCKS_IN_WORKGROUP);
-            let pass = encoder.compute(&pipeline);
-            pass.set_bind_group(0, &bind_group, &[]);
-            pass.dispatch_workgroups(workgroups as u32, 1, 1);
-            Ok(())
-        })?;
-        Ok(gpu.download(&tally, 1)?[0])
+        let textures = activity.textures();
+        let gpu = &textures.gpu;
+        let totals = gpu.storage_buffer("totals", size_of::<BoardTotals>() as u64)?;
+        let add_up = textures.bind(&ADD_UP, &[(BUFFER, &self.summaries), (PARAMETERS, &totals)])?;
+        let workgroups = textures.layout.block_count().div_ceil(BLOCKS_IN_WORKGROUP);
+        // The shader reads no cells, and takes only the board's size from the slab.
+        let dispatch = Dispatch {
+            shader: &add_up,
+            slab: 0,
+            source: TextureSide::A,
+            uniform: None,
+            workgroups: Workgroups::Count(workgroups as u32),
+        };
+        gpu.encode_and_submit(ADD_UP.label, |encoder| textures.dispatch(encoder, dispatch))?;
+        Ok(gpu.download(&totals, 1)?.wait()?[0])
     }
 }
 
@@ -128,11 +128,11 @@ mod tests {
     use crate::life::Cell;
 
     #[test]
-    fn the_tally_mirrors_the_shader() {
+    fn the_totals_mirror_the_shader() {
         assert_mirrors!(
             SOURCE,
-            "Tally",
-            Tally {
+            "BoardTotals",
+            BoardTotals {
                 population_low,
                 population_high,
                 not_left,
@@ -145,8 +145,8 @@ mod tests {
     }
 
     #[test]
-    fn a_tally_carries_past_32_bits_and_gives_its_bounds_in_coordinates() {
-        let tally = Tally {
+    fn the_totals_carry_past_32_bits_and_give_their_bounds_in_coordinates() {
+        let totals = BoardTotals {
             population_low: 5,
             population_high: 1,
             not_left: !10,
@@ -155,7 +155,7 @@ mod tests {
             bottom: 24,
             hash: 0,
         };
-        let count = tally.to_count(Rect::at(Cell::new(-100, -50), 200, 100));
+        let count = totals.to_count(Rect::at(Cell::new(-100, -50), 200, 100));
         assert_eq!(count.population, 4_294_967_301);
         assert_eq!(count.bounds, Some(Rect::at(Cell::new(-90, -30), 3, 4)));
     }

@@ -1,18 +1,26 @@
-//! The buffers of marks and of lists, and the shader that makes the one into the other.
+//! Turns marks into lists of blocks, and runs shaders over those lists.
+//!
+//! Each slab has a list of its own. A submission may list the board many times, and each time is a
+//! *round*. Every round has its own headers, but its entries overwrite those of the round before.
 
 use crate::engine::gpu::device::BindingKind::{DynamicUniform, ReadWriteStorage, Uniform};
 use crate::engine::gpu::device::binding::{BUFFER, DISPATCH, LISTS, SLAB};
-use crate::engine::gpu::device::{ComputeShader, DispatchUniforms, Recorder, Workgroups};
-use crate::engine::gpu::storage::{MARK_PLANES, Textures};
-use crate::life::Result;
+use crate::engine::gpu::device::{
+    Commands, ComputeShader, Download, GpuEncoder, MOST_DISPATCHES, MOST_WORKGROUPS, Pacer,
+    Workgroups, Workload,
+};
+use crate::engine::gpu::storage::{
+    BoundShader, Dispatch, LIST_HEADER_WORDS, MARK_PLANES, TextureSide, Textures,
+};
+use crate::life::{Progress, Result};
 use bytemuck::{Pod, Zeroable, bytes_of};
+use std::ops::Range;
 use std::sync::Arc;
 
-/// There are headers for this many lists of single slabs, so that one submission can make many
-/// passes. All the lists of a slab share their entries, each overwriting the last.
-const FEWEST_HEADERS: u32 = 256;
-/// A pass over a slab's list is three dispatches: list, step and mark.
-const DISPATCHES_PER_HEADER: u32 = 3;
+/// As `LIST_WORKGROUP` in shaders/blocks.wgsl.
+const VISITING_WORKGROUP: u32 = 32;
+/// The least that a dispatch is given, however slow the adapter: enough to share among its cores.
+const FEWEST_BLOCKS: u32 = 8 * VISITING_WORKGROUP;
 const LISTING_WORKGROUP: u32 = 64;
 
 pub const SOURCE: &str = concat!(shader!("layout"), shader!("blocks"), shader!("list"));
@@ -28,12 +36,12 @@ const LIST_MARKED: ComputeShader<'static> = ComputeShader {
     ],
 };
 
-/// Those who keep something that is true of the board only until it changes.
+/// Whatever keeps a result that goes stale when cells change. Each has its own copy of the marks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reader {
+pub enum MarkReader {
     /// The next pass. Its marked blocks are those that are awake.
     Step,
-    /// Taken only when the length of a pass changes, so its marks cover every live cell.
+    /// Finds the live cells when the length of a pass changes. Its marks cover all of them.
     Occupancy,
     /// The later generation that activity colours compare with.
     LookAhead,
@@ -44,7 +52,7 @@ pub enum Reader {
     ChangeView,
 }
 
-impl Reader {
+impl MarkReader {
     pub const COUNT: usize = MARK_PLANES as usize - 1;
 
     fn plane(self) -> u32 {
@@ -58,8 +66,8 @@ impl Reader {
 pub struct ListPart {
     header: u32,
     start: u32,
-    pub first: u32,
-    pub end: u32,
+    first: u32,
+    end: u32,
 }
 
 /// Mirrors `Listing` in shaders/list.wgsl.
@@ -74,163 +82,259 @@ struct ListingUniform {
 /// The start of a list, as shaders/blocks.wgsl describes it.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-struct Header {
+pub struct ListHeader {
     workgroups: [u32; 3],
-    length: u32,
+    pub length: u32,
 }
 
-const HEADER_WORDS: u32 = (size_of::<Header>() / size_of::<u32>()) as u32;
+const _: () = assert!(size_of::<ListHeader>() == LIST_HEADER_WORDS as usize * size_of::<u32>());
 
 /// Which blocks go into a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Selection {
+pub enum ListedBlocks {
     Marked,
     All,
 }
 
-/// What the host knows of the lists that are on the device. It holds until the next are made.
+/// The lengths of the lists that are on the device. They hold until the next lists are made.
 #[derive(Clone, Debug)]
-pub struct Listing {
+pub struct ListLengths {
     /// For each slab.
-    pub lengths: Vec<u32>,
+    lengths: Vec<u32>,
 }
 
-impl Listing {
+impl ListLengths {
     pub fn block_count(&self) -> u64 {
         self.lengths.iter().copied().map(u64::from).sum()
     }
 }
 
+/// A shader that is run once for every block of a list.
+#[derive(Clone)]
+pub struct ListVisit {
+    shader: BoundShader,
+    /// The dispatch uniform. It begins with a `ListPart`, which is filled in for each dispatch.
+    uniform: Vec<u8>,
+    /// The cost of one block, in the unit of the pacer that runs the visit.
+    block_work: f64,
+}
+
+impl ListVisit {
+    pub fn new(shader: BoundShader, uniform: &impl Pod, block_work: f64) -> Self {
+        Self {
+            shader,
+            uniform: bytes_of(uniform).to_vec(),
+            block_work,
+        }
+    }
+
+    /// For a shader whose uniform is only its part of the list.
+    pub fn plain(shader: BoundShader, block_work: f64) -> Self {
+        Self::new(shader, &ListPart::default(), block_work)
+    }
+
+    fn uniform_for(&self, part: ListPart) -> Vec<u8> {
+        let mut uniform = self.uniform.clone();
+        uniform[..size_of::<ListPart>()].copy_from_slice(bytes_of(&part));
+        uniform
+    }
+}
+
 pub struct Lists {
     textures: Arc<Textures>,
-    pub marks: wgpu::Buffer,
-    /// The headers, and after them an entry for each block of the board.
-    pub buffer: wgpu::Buffer,
-    pub uniforms: DispatchUniforms,
-    header_count: u32,
-    pipeline: wgpu::ComputePipeline,
-    /// For each slab.
-    bind_groups: Vec<wgpu::BindGroup>,
+    list_marked: BoundShader,
 }
 
 impl Lists {
-    pub fn new(textures: &Arc<Textures>) -> Result<Self> {
-        use wgpu::BufferUsages as Usage;
-        let Textures { gpu, layout, .. } = &**textures;
-        let header_count = FEWEST_HEADERS.max(layout.slabs.len() as u32);
-        let bytes = u64::from(header_count) * size_of::<Header>() as u64 + layout.list_bytes();
-        let usage = Usage::STORAGE | Usage::INDIRECT | Usage::COPY_SRC;
-        let buffer = gpu.buffer("lists of blocks", bytes, usage)?;
-        let marks = gpu.storage_buffer("marks", layout.mark_bytes())?;
-        let uniforms = DispatchUniforms::new(gpu, (header_count * DISPATCHES_PER_HEADER) as usize)?;
-
-        let pipeline = gpu.compute_pipeline(&LIST_MARKED)?;
-        let mut bind_groups = Vec::new();
-        for slab in &textures.slabs {
-            let resources = [
-                (SLAB, slab.uniform.as_entire_binding()),
-                (BUFFER, marks.as_entire_binding()),
-                (DISPATCH, uniforms.binding()),
-                (LISTS, buffer.as_entire_binding()),
-            ];
-            let group_layout = pipeline.get_bind_group_layout(0);
-            bind_groups.push(gpu.bind_group(LIST_MARKED.label, &group_layout, resources)?);
-        }
+    pub fn new(textures: &Arc<Textures>, marks: &wgpu::Buffer) -> Result<Self> {
         Ok(Self {
             textures: textures.clone(),
-            marks,
-            buffer,
-            uniforms,
-            header_count,
-            pipeline,
-            bind_groups,
+            list_marked: textures.bind(&LIST_MARKED, &[(BUFFER, marks)])?,
         })
     }
 
-    fn slab_count(&self) -> u32 {
-        self.bind_groups.len() as u32
+    fn slab_count(&self) -> usize {
+        self.textures.slabs.len()
     }
 
-    /// How many times one submission can list the whole board. Each time is a *round*.
+    /// How many times one submission can list the whole board.
     pub fn most_rounds(&self) -> u32 {
-        self.header_count / self.slab_count()
-    }
-
-    pub fn most_dispatches(&self) -> usize {
-        (self.header_count * DISPATCHES_PER_HEADER) as usize
+        self.textures.layout.list_header_count() / self.slab_count() as u32
     }
 
     /// The whole of a slab's list in one round.
-    pub fn part(&self, round: u32, slab: usize) -> ListPart {
+    fn part(&self, round: u32, slab: usize) -> ListPart {
         debug_assert!(round < self.most_rounds());
         let layout = &self.textures.layout;
         let blocks_above = layout.slabs[slab].block_rows().start * layout.columns;
         ListPart {
-            header: (round * self.slab_count() + slab as u32) * HEADER_WORDS,
-            start: self.header_count * HEADER_WORDS + blocks_above,
+            header: (round * self.slab_count() as u32 + slab as u32) * LIST_HEADER_WORDS,
+            start: layout.list_header_count() * LIST_HEADER_WORDS + blocks_above,
             first: 0,
             end: u32::MAX,
         }
     }
 
-    /// The workgroups that the device has found a whole list to need.
-    pub fn workgroups_of(&self, part: ListPart) -> Workgroups<'_> {
-        let offset = u64::from(part.header) * size_of::<u32>() as u64;
-        Workgroups::Indirect(&self.buffer, offset)
-    }
-
     /// Makes these rounds ready to be listed.
-    pub fn clear_headers(&self, recorder: &mut Recorder<'_, '_>, rounds: std::ops::Range<u32>) {
-        let round_bytes = u64::from(self.slab_count()) * size_of::<Header>() as u64;
+    fn clear_headers(&self, encoder: &mut GpuEncoder<'_>, rounds: Range<u32>) {
+        let round_bytes = (self.slab_count() * size_of::<ListHeader>()) as u64;
         let offset = u64::from(rounds.start) * round_bytes;
         let bytes = rounds.len() as u64 * round_bytes;
-        recorder
-            .encoder()
+        encoder
             .outside_pass()
-            .clear_buffer(&self.buffer, offset, Some(bytes));
+            .clear_buffer(&self.textures.lists, offset, Some(bytes));
     }
 
-    /// Records the listing of a reader's blocks on every slab. Its marks are cleared.
-    pub fn record_listing(
+    /// Records the listing of a reader's blocks on some slabs, which clears its marks there.
+    fn encode_listing(
         &self,
-        recorder: &mut Recorder<'_, '_>,
+        encoder: &mut GpuEncoder<'_>,
         round: u32,
-        reader: Reader,
-        selection: Selection,
-    ) {
+        slabs: Range<usize>,
+        reader: MarkReader,
+        blocks: ListedBlocks,
+    ) -> Result<()> {
         let layout = &self.textures.layout;
-        for (index, slab) in layout.slabs.iter().enumerate() {
+        for slab in slabs {
             let uniform = ListingUniform {
-                list: self.part(round, index),
+                list: self.part(round, slab),
                 plane: reader.plane(),
-                assumed_marks: match selection {
-                    Selection::Marked => 0,
-                    Selection::All => u32::MAX,
+                assumed_marks: match blocks {
+                    ListedBlocks::Marked => 0,
+                    ListedBlocks::All => u32::MAX,
                 },
             };
-            let words = slab.block_rows().len() as u32 * layout.mark_words_across();
-            let workgroups = Workgroups::Count(words.div_ceil(LISTING_WORKGROUP));
-            let bind_group = &self.bind_groups[index];
-            recorder.dispatch(&self.pipeline, bind_group, bytes_of(&uniform), workgroups);
+            let words = layout.slabs[slab].block_rows().len() as u32 * layout.mark_words_across();
+            let dispatch = Dispatch {
+                shader: &self.list_marked,
+                slab,
+                // The shader reads no cells, so either side will do.
+                source: TextureSide::A,
+                uniform: Some(bytes_of(&uniform)),
+                workgroups: Workgroups::Count(words.div_ceil(LISTING_WORKGROUP)),
+            };
+            self.textures.dispatch(encoder, dispatch)?;
         }
+        Ok(())
     }
 
     /// Lists a reader's blocks as round 0, and waits to learn how many there are.
-    pub fn list(&self, reader: Reader, selection: Selection) -> Result<Listing> {
-        let commands = self.uniforms.record(LIST_MARKED.label, |recorder| {
-            self.clear_headers(recorder, 0..1);
-            self.record_listing(recorder, 0, reader, selection);
-        })?;
-        self.textures.gpu.submit(commands)?;
-        let lengths = self.download_lengths(1)?;
-        Ok(Listing { lengths })
+    pub(super) fn list(&self, reader: MarkReader, blocks: ListedBlocks) -> Result<ListLengths> {
+        for first in (0..self.slab_count()).step_by(MOST_DISPATCHES) {
+            let slabs = first..self.slab_count().min(first + MOST_DISPATCHES);
+            self.textures
+                .gpu
+                .encode_and_submit(LIST_MARKED.label, |encoder| {
+                    if first == 0 {
+                        self.clear_headers(encoder, 0..1);
+                    }
+                    self.encode_listing(encoder, 0, slabs, reader, blocks)
+                })?;
+        }
+        let headers = self.download_headers(1)?.wait()?;
+        let lengths = headers.iter().map(|header| header.length).collect();
+        Ok(ListLengths { lengths })
     }
 
-    /// The length of each slab's list in each of the first rounds.
-    pub fn download_lengths(&self, rounds: u32) -> Result<Vec<u32>> {
-        let count = (rounds * self.slab_count()) as usize;
-        let headers: Vec<Header> = self.textures.gpu.download(&self.buffer, count)?;
-        Ok(headers.iter().map(|header| header.length).collect())
+    /// Asks for the header of each slab's list, in each of the first rounds.
+    pub fn download_headers(&self, rounds: u32) -> Result<Download<ListHeader>> {
+        let count = rounds as usize * self.slab_count();
+        self.textures.gpu.download(&self.textures.lists, count)
+    }
+
+    /// Runs each visit over the whole of round 0 in turn, with the front as its source. The last
+    /// submission may still be running on return.
+    pub(super) fn visit(
+        &self,
+        list: &ListLengths,
+        visits: &[ListVisit],
+        pacer: &mut Pacer,
+        progress: &Progress,
+    ) -> Result<()> {
+        let mut workloads = Vec::new();
+        for visit in visits {
+            for (slab, &length) in list.lengths.iter().enumerate() {
+                workloads.push(Workload {
+                    target: (visit, slab),
+                    items: 0..length,
+                    item_work: visit.block_work,
+                    items_in_dispatch: FEWEST_BLOCKS..=MOST_WORKGROUPS * VISITING_WORKGROUP,
+                });
+            }
+        }
+        let source = self.textures.front_side();
+        pacer.run(
+            "listed blocks",
+            workloads,
+            progress,
+            |encoder, (visit, slab), entries| {
+                let uniform = visit.uniform_for(ListPart {
+                    first: entries.start,
+                    end: entries.end,
+                    ..self.part(0, slab)
+                });
+                let workgroups = (entries.len() as u32).div_ceil(VISITING_WORKGROUP);
+                let dispatch = Dispatch {
+                    shader: &visit.shader,
+                    slab,
+                    source,
+                    uniform: Some(&uniform),
+                    workgroups: Workgroups::Count(workgroups),
+                };
+                self.textures.dispatch(encoder, dispatch)
+            },
+        )
+    }
+
+    /// Records passes that the device runs with no help from the host. The first is over the list
+    /// that the step has just taken. For each of the others, the device makes a list from the marks
+    /// of the pass before.
+    pub fn encode_passes(&self, passes: u32, visits: &[ListVisit]) -> Result<Commands> {
+        let mut source = self.textures.front_side();
+        self.textures.gpu.encode("listed passes", |encoder| {
+            self.clear_headers(encoder, 1..passes);
+            for round in 0..passes {
+                if round > 0 {
+                    let slabs = 0..self.slab_count();
+                    self.encode_listing(
+                        encoder,
+                        round,
+                        slabs,
+                        MarkReader::Step,
+                        ListedBlocks::Marked,
+                    )?;
+                }
+                for visit in visits {
+                    self.encode_indirect_visit(encoder, round, visit, source)?;
+                }
+                source = source.other();
+                self.textures.refresh_borders(encoder, source)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Each dispatch takes its size from the header of its list.
+    fn encode_indirect_visit(
+        &self,
+        encoder: &mut GpuEncoder<'_>,
+        round: u32,
+        visit: &ListVisit,
+        source: TextureSide,
+    ) -> Result<()> {
+        for slab in 0..self.slab_count() {
+            let part = self.part(round, slab);
+            let header_offset = u64::from(part.header) * size_of::<u32>() as u64;
+            let dispatch = Dispatch {
+                shader: &visit.shader,
+                slab,
+                source,
+                uniform: Some(&visit.uniform_for(part)),
+                workgroups: Workgroups::Indirect(&self.textures.lists, header_offset),
+            };
+            self.textures.dispatch(encoder, dispatch)?;
+        }
+        Ok(())
     }
 }
 
@@ -267,6 +371,6 @@ mod tests {
     fn the_shaders_have_the_same_blocks_and_a_plane_for_each_reader() {
         assert!(SOURCE.contains(&format!("const BLOCK_ROWS = {BLOCK_ROWS}u;")));
         assert!(SOURCE.contains(&format!("const PLANES = {MARK_PLANES}u;")));
-        assert_eq!(Reader::ChangeView.plane(), MARK_PLANES - 1);
+        assert_eq!(MarkReader::ChangeView.plane(), MARK_PLANES - 1);
     }
 }

@@ -32,7 +32,8 @@ pub fn adapter_name(info: &wgpu::AdapterInfo) -> String {
     format!("{} ({})", info.name, info.backend)
 }
 
-/// The adapters that can run our shaders, best first. `WGPU_POWER_PREF=low` prefers integrated ones.
+/// The adapters that can run our shaders, best first. `WGPU_POWER_PREF=low` prefers integrated
+/// ones.
 pub fn usable_adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     let mut usable = Vec::new();
     for adapter in pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())) {
@@ -58,7 +59,8 @@ fn runs_our_shaders(adapter: &wgpu::Adapter) -> bool {
     offered.contains(needed) && !is_old_opengl(&adapter.get_info())
 }
 
-/// OpenGL before 4.3 can claim compute shaders by an extension, which wgpu's translator does not use.
+/// OpenGL before 4.3 can claim compute shaders by an extension, which wgpu's translator does not
+/// use.
 fn is_old_opengl(info: &wgpu::AdapterInfo) -> bool {
     const OLD_VERSIONS: [&str; 4] = ["3.", "4.0", "4.1", "4.2"];
     let has_version = |version: &&str| info.driver_info.starts_with(version);

@@ -1,10 +1,13 @@
-//! Who hears of a device's errors.
+//! Catches a device's errors and panics, and gives each to the caller that caused it.
 //!
 //! The window and every board share one device. wgpu keeps a stack of error scopes for each thread,
 //! and reports an error during the call that causes it, so a scope round some work catches the
-//! errors of that work and of no other. Only the loss of the device concerns everyone.
+//! errors of that work and of no other. Only the loss of the device concerns everyone. wgpu and
+//! egui's renderer panic when they meet a lost device, so panics are caught too.
 
 use crate::life::{Cause, Error};
+use std::cell::RefCell;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -76,6 +79,42 @@ pub fn refusal(error: wgpu::Error) -> Error {
             Cause::GpuRefused(Box::new(error)).into()
         }
     }
+}
+
+thread_local! {
+    /// The flag of the device that this thread is using inside `catch_panic`.
+    static DEVICE_IN_USE: RefCell<Option<LossFlag>> = const { RefCell::new(None) };
+}
+
+/// None if `work` has panicked. The device then counts as lost, whatever the cause, since nothing
+/// is known of the state that it was left in. A debug build lets a panic through unless a loss
+/// explains it.
+pub fn catch_panic<T>(loss: &LossFlag, work: impl FnOnce() -> T) -> Option<T> {
+    let outer = DEVICE_IN_USE.replace(Some(loss.clone()));
+    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+    DEVICE_IN_USE.set(outer);
+    match outcome {
+        Ok(value) => Some(value),
+        Err(panic) if cfg!(debug_assertions) && !loss.is_set() => panic::resume_unwind(panic),
+        Err(_) => {
+            loss.set();
+            None
+        }
+    }
+}
+
+/// From now on, a caught panic that a loss explains goes to the log. Any other is printed as
+/// before. It is for the program to call, since the hook belongs to the whole process.
+pub fn log_panics_of_lost_devices() {
+    let print = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        let is_lost = |loss: &Option<LossFlag>| loss.as_ref().is_some_and(LossFlag::is_set);
+        if DEVICE_IN_USE.with_borrow(is_lost) {
+            log::info!("after the loss of the device: {panic}");
+        } else {
+            print(panic);
+        }
+    }));
 }
 
 #[cfg(test)]

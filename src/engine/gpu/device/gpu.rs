@@ -4,21 +4,16 @@
 //! it. Whoever uses `device` or `queue` directly does so inside `Gpu::guarded`.
 
 use super::adapters::adapter_name;
-use super::bindings::{BindingKind, bind_group_layout};
-use super::encoder::{Commands, Encoder, ReceiptCounter};
+use super::encoder::{Commands, DispatchUniforms, GpuEncoder, ReceiptCounter};
 use super::errors::{self, ErrorScopes, LossFlag};
-use super::panics;
-use super::pipelines::{ComputeShader, PipelineCache};
-use super::profile::{Class, Profile};
-use super::recent_kernels::RecentKernels;
+use super::pipelines::{BindingKind, ComputeShader, PipelineCache, Retention, bind_group_layout};
+use super::profile::{AdapterClass, Profile};
 use crate::host::Instant;
 use crate::life::{Cause, Error, ErrorKind, Result};
 use parking_lot::Mutex;
 use std::sync::Arc;
 use wgpu::{BufferUsages, SubmissionIndex};
 
-/// The most workgroups in one direction of a dispatch, on every adapter.
-pub const MOST_WORKGROUPS: u32 = u16::MAX as u32;
 /// A buffer is a whole number of `vec4`s, and never empty.
 const BUFFER_ALIGNMENT: u64 = 16;
 
@@ -33,15 +28,16 @@ pub struct Gpu {
     pub profile: Profile,
     loss: LossFlag,
     pub(super) receipt_counter: ReceiptCounter,
-    /// What that counter should come to. It is locked during every submission; see `while_idle`.
+    /// The count that `receipt_counter` should reach. It is locked during every submission; see
+    /// `while_idle`.
     receipts_submitted: Arc<Mutex<u32>>,
-    pipelines: Arc<PipelineCache>,
-    pub kernels: Arc<RecentKernels<wgpu::ComputePipeline>>,
+    pub dispatch_uniforms: DispatchUniforms,
+    pub pipelines: Arc<PipelineCache>,
 }
 
 pub(super) struct Submitted {
     pub index: SubmissionIndex,
-    /// Those of this submission and of all before it.
+    /// The receipts of this submission and of all before it.
     pub receipts: u32,
 }
 
@@ -66,6 +62,7 @@ impl Gpu {
 
         let scopes = ErrorScopes::push(&device);
         let receipt_counter = ReceiptCounter::new(&device);
+        let dispatch_uniforms = DispatchUniforms::new(&device);
         if let Some(error) = scopes.pop() {
             log::warn!("{error}");
             let message = format!("{name} cannot compile a shader");
@@ -82,8 +79,8 @@ impl Gpu {
             info: Arc::new(info),
             receipt_counter,
             receipts_submitted: Arc::default(),
-            pipelines: Arc::default(),
-            kernels: Arc::new(RecentKernels::new()),
+            dispatch_uniforms,
+            pipelines: Arc::new(PipelineCache::new()),
         })
     }
 
@@ -97,21 +94,21 @@ impl Gpu {
     }
 
     pub fn is_software(&self) -> bool {
-        self.profile.class == Class::Software
+        self.profile.class == AdapterClass::Software
     }
 
     pub fn is_lost(&self) -> bool {
         self.loss.is_set()
     }
 
-    /// Has everybody treat the device as lost.
+    /// Marks the device as lost, for all who share it.
     pub fn abandon(&self) {
         self.loss.set();
     }
 
     /// Runs work that panics if it meets a lost device, and gives the loss instead.
     pub fn catching_loss<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
-        panics::catch(&self.loss, work).ok_or_else(|| Cause::DeviceLost.into())
+        errors::catch_panic(&self.loss, work).ok_or_else(|| Cause::DeviceLost.into())
     }
 
     /// Fails if the device has been lost, and for no other reason.
@@ -147,10 +144,10 @@ impl Gpu {
     pub fn encode(
         &self,
         label: &str,
-        record: impl FnOnce(&mut Encoder<'_>) -> Result<()>,
+        record: impl FnOnce(&mut GpuEncoder<'_>) -> Result<()>,
     ) -> Result<Commands> {
         self.guarded(|| {
-            let mut encoder = Encoder::new(&self.device, &self.receipt_counter, label);
+            let mut encoder = GpuEncoder::new(&self.device, &self.receipt_counter, label);
             record(&mut encoder)?;
             Ok(encoder.finish())
         })?
@@ -182,7 +179,13 @@ impl Gpu {
         self.guarded(|| self.queue.present(frame))
     }
 
+    /// All submissions share one buffer of uniforms. The queue makes a write after the submissions
+    /// before it, and the lock keeps any other from coming between the write and its commands.
     fn submit_locked(&self, commands: Commands, receipts: &mut u32) -> Result<SubmissionIndex> {
+        if !commands.uniforms.is_empty() {
+            let buffer = &self.dispatch_uniforms.buffer;
+            self.guarded(|| self.queue.write_buffer(buffer, 0, &commands.uniforms))?;
+        }
         let index = self.guarded(|| self.queue.submit([commands.buffer]))?;
         *receipts = receipts.wrapping_add(commands.receipts);
         Ok(index)
@@ -191,12 +194,13 @@ impl Gpu {
     pub fn encode_and_submit(
         &self,
         label: &str,
-        record: impl FnOnce(&mut Encoder<'_>) -> Result<()>,
+        record: impl FnOnce(&mut GpuEncoder<'_>) -> Result<()>,
     ) -> Result<SubmissionIndex> {
         self.submit(self.encode(label, record)?)
     }
 
-    /// Holds back other threads' submissions and writes. wgpu refuses to configure a surface during one.
+    /// Holds back other threads' submissions and writes. wgpu refuses to configure a surface during
+    /// one.
     pub fn while_idle<T>(&self, work: impl FnOnce() -> T) -> T {
         let _held = self.receipts_submitted.lock();
         work()
@@ -229,7 +233,8 @@ impl Gpu {
             return Ok(pipeline);
         }
         let pipeline = self.compile(shader)?;
-        self.pipelines.insert(shader, pipeline.clone());
+        self.pipelines
+            .insert(shader, pipeline.clone(), Retention::Forever);
         Ok(pipeline)
     }
 

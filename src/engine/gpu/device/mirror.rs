@@ -1,7 +1,7 @@
 //! For tests: checks that a Rust struct lies in memory as the WGSL struct that it mirrors.
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Field {
+pub struct StructField {
     pub name: String,
     pub offset: usize,
     pub size: usize,
@@ -11,10 +11,10 @@ pub struct Field {
 /// named `padding` may fill the Rust struct up to a multiple of 16 bytes.
 macro_rules! assert_mirrors {
     ($source:expr, $wgsl_name:literal, $rust_type:ident { $($field:ident),+ $(,)? }) => {{
-        use $crate::engine::gpu::mirror::{Field, assert_same_layout};
+        use $crate::engine::gpu::mirror::{StructField, assert_same_layout};
         // The pattern does not compile unless it names every field.
         let $rust_type { $($field),+ } = bytemuck::Zeroable::zeroed();
-        let fields = vec![$(Field {
+        let fields = vec![$(StructField {
             name: stringify!($field).to_owned(),
             offset: std::mem::offset_of!($rust_type, $field),
             size: size_of_val(&$field),
@@ -25,7 +25,12 @@ macro_rules! assert_mirrors {
 pub(crate) use assert_mirrors;
 
 #[track_caller]
-pub fn assert_same_layout(source: &str, name: &str, mut rust_fields: Vec<Field>, rust_size: usize) {
+pub fn assert_same_layout(
+    source: &str,
+    name: &str,
+    mut rust_fields: Vec<StructField>,
+    rust_size: usize,
+) {
     let module = naga::front::wgsl::parse_str(source)
         .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
     let (_, wgsl_type) = module
@@ -36,9 +41,9 @@ pub fn assert_same_layout(source: &str, name: &str, mut rust_fields: Vec<Field>,
     let naga::TypeInner::Struct { members, span } = &wgsl_type.inner else {
         panic!("{name} is not a struct");
     };
-    let wgsl_fields: Vec<Field> = members
+    let wgsl_fields: Vec<StructField> = members
         .iter()
-        .map(|member| Field {
+        .map(|member| StructField {
             name: member.name.clone().unwrap(),
             offset: member.offset as usize,
             size: module.types[member.ty].inner.size(module.to_ctx()) as usize,

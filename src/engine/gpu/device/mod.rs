@@ -1,7 +1,12 @@
-//! The device, apart from any board: adapters, resources, errors and the pace of submissions.
+//! The device, apart from any board. All work takes one path to it, and one path back:
+//!
+//! ```text
+//!   Gpu::encode ──▶ Commands ──▶ Gpu::submit          Gpu::download ──▶ Download ──▶ wait
+//! ```
+//!
+//! `Pacer::run` takes the first path as often as a large `Workload` needs.
 
 mod adapters;
-mod bindings;
 mod download;
 mod encoder;
 mod errors;
@@ -9,22 +14,20 @@ mod gpu;
 #[cfg(test)]
 pub mod mirror;
 mod pacer;
-mod panics;
 mod pipelines;
 mod profile;
-mod recent_kernels;
-mod recorder;
+mod workload;
 
 pub use adapters::{
     adapter_name, choose_adapters, headless_instance, instance_descriptor, usable_adapters,
 };
-pub use bindings::{BindingKind, binding};
+pub use download::Download;
 #[cfg(feature = "internals")]
 pub use encoder::RECEIPT_SOURCE;
-pub use encoder::{Commands, Encoder};
-pub use gpu::{Gpu, MOST_WORKGROUPS};
+pub use encoder::{Commands, GpuEncoder, MOST_DISPATCHES, MOST_WORKGROUPS, Workgroups};
+pub use errors::log_panics_of_lost_devices;
+pub use gpu::Gpu;
 pub use pacer::Pacer;
-pub use panics::log_panics_of_lost_devices;
-pub use pipelines::ComputeShader;
-pub use profile::{Class, Profile, Subgroups};
-pub use recorder::{DispatchUniforms, Recorder, Workgroups};
+pub use pipelines::{BindingKind, ComputeShader, Retention, binding};
+pub use profile::{AdapterClass, Profile, Subgroups};
+pub use workload::Workload;

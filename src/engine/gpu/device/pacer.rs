@@ -1,6 +1,7 @@
 //! Keeps submissions short: each is sized from how long the last ones took.
 //!
-//! A long submission holds up the window's frames, and past a few seconds the system resets the GPU.
+//! A long submission holds up the window's frames, and past a few seconds the system resets the
+//! GPU.
 
 use super::gpu::Gpu;
 use crate::host::{Duration, Instant};
@@ -56,7 +57,7 @@ pub struct Pacer<Device: PacedDevice = Gpu> {
     is_calibrated: bool,
     in_flight: VecDeque<InFlight<Device::Submission>>,
     last_finish: Instant,
-    /// Of the submissions whose time could be measured.
+    /// The longest time that a submission was measured to take.
     longest: Duration,
 }
 
@@ -73,6 +74,10 @@ impl<Device: PacedDevice> Pacer<Device> {
             in_flight: VecDeque::new(),
             longest: Duration::ZERO,
         }
+    }
+
+    pub(super) fn device(&self) -> &Device {
+        &self.device
     }
 
     /// How much work the next submission may hold.
@@ -102,13 +107,14 @@ impl<Device: PacedDevice> Pacer<Device> {
         self.wait_until(0)
     }
 
-    /// Waits for the oldest submissions until at most `most_left` are in flight, and learns from each.
+    /// Waits for the oldest submissions until at most `most_left` are in flight, and learns from
+    /// each.
     ///
     /// The device has no clock that every back end can read, so a submission is timed from outside.
     /// The queue runs in order: it began when it was sent or when the one before it finished,
     /// whichever was later, and it ended when our wait did. That end is true only if we did have to
-    /// wait. If the caller was busy elsewhere and came back late, the time is mostly its own absence,
-    /// and would make the device look slow; such a measurement is thrown away.
+    /// wait. If the caller was busy elsewhere and came back late, the time is mostly its own
+    /// absence, and would make the device look slow; such a measurement is thrown away.
     fn wait_until(&mut self, most_left: usize) -> Result<()> {
         while self.in_flight.len() > most_left {
             let oldest = self.in_flight.pop_front().expect("it is not empty");

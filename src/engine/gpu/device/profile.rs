@@ -8,7 +8,7 @@ const INTEL: u32 = 0x8086;
 const APPLE_SUBGROUP: u32 = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
+pub enum AdapterClass {
     /// A driver that runs on the CPU.
     Software,
     /// A GPU that may have only 128 registers a thread, as Apple's and Intel's have.
@@ -25,19 +25,20 @@ pub struct Subgroups {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Profile {
-    pub class: Class,
+    pub class: AdapterClass,
     /// None if shaders cannot use them.
     pub subgroups: Option<Subgroups>,
-    /// All else waits while a kernel compiles: OpenGL holds its one context, and lavapipe its queue.
+    /// All else waits while a kernel compiles: OpenGL holds its one context, and lavapipe its
+    /// queue.
     pub compiling_blocks_device: bool,
 }
 
 impl Profile {
     pub fn of(info: &AdapterInfo, features: wgpu::Features) -> Self {
         let class = match info.device_type {
-            DeviceType::Cpu => Class::Software,
-            DeviceType::DiscreteGpu if info.vendor != INTEL => Class::Large,
-            _ => Class::Compact,
+            DeviceType::Cpu => AdapterClass::Software,
+            DeviceType::DiscreteGpu if info.vendor != INTEL => AdapterClass::Large,
+            _ => AdapterClass::Compact,
         };
         let is_apple_silicon = info.backend == Backend::Metal && info.name.starts_with("Apple");
         let subgroups = Subgroups {
@@ -53,7 +54,7 @@ impl Profile {
             subgroups: features
                 .contains(wgpu::Features::SUBGROUP)
                 .then_some(subgroups),
-            compiling_blocks_device: class == Class::Software || info.backend == Backend::Gl,
+            compiling_blocks_device: class == AdapterClass::Software || info.backend == Backend::Gl,
         }
     }
 }
@@ -61,7 +62,7 @@ impl Profile {
 #[cfg(test)]
 impl Profile {
     /// With subgroups of 32 to 64.
-    pub fn of_class(class: Class) -> Self {
+    pub fn of_class(class: AdapterClass) -> Self {
         Self {
             class,
             subgroups: Some(Subgroups {
@@ -92,10 +93,10 @@ mod tests {
     #[test]
     fn only_a_card_that_is_not_intels_is_taken_to_have_many_registers() {
         for (vendor, device_type, class) in [
-            (0x10de, DiscreteGpu, Class::Large),
-            (INTEL, DiscreteGpu, Class::Compact),
-            (0x1002, IntegratedGpu, Class::Compact),
-            (0, Other, Class::Compact),
+            (0x10de, DiscreteGpu, AdapterClass::Large),
+            (INTEL, DiscreteGpu, AdapterClass::Compact),
+            (0x1002, IntegratedGpu, AdapterClass::Compact),
+            (0, Other, AdapterClass::Compact),
         ] {
             let found = profile("a GPU", vendor, device_type, Backend::Vulkan);
             assert_eq!(found.class, class, "{vendor:x}");

@@ -1,11 +1,9 @@
 //! Dense passes, which advance every strip of a board. They are cut into short submissions.
 
-use super::kernel::{BINDINGS, Kernel};
-use super::plan::{Dispatch, MOST_DISPATCHES, Outcome, Planner, Run, passes_that_fit};
-use super::strips::Strips;
-use crate::engine::gpu::device::binding::{DISPATCH, LISTS};
-use crate::engine::gpu::device::{Commands, DispatchUniforms, Gpu, Pacer, Workgroups};
-use crate::engine::gpu::storage::{Sides, Textures};
+use super::kernel::Kernel;
+use super::plan::{DensePlanner, DenseRun, PassOutput, StripDispatch, Strips, passes_that_fit};
+use crate::engine::gpu::device::{Commands, Gpu, Pacer, Workgroups};
+use crate::engine::gpu::storage::{BoundShader, Dispatch, Textures};
 use crate::host::Duration;
 use crate::life::{Progress, Result};
 use std::sync::Arc;
@@ -28,32 +26,18 @@ pub fn step_pacer(gpu: &Gpu, slice: Duration) -> Pacer {
 pub struct DensePasses {
     textures: Arc<Textures>,
     kernel: Kernel,
-    pub strips: Strips,
-    uniforms: DispatchUniforms,
-    /// For each slab, by the side that is read.
-    bind_groups: Vec<Sides<wgpu::BindGroup>>,
+    strips: Strips,
     pub pacer: Pacer,
 }
 
 impl DensePasses {
-    pub fn new(textures: &Arc<Textures>, kernel: Kernel, slice: Duration) -> Result<Self> {
-        let gpu = &textures.gpu;
-        let uniforms = DispatchUniforms::new(gpu, MOST_DISPATCHES)?;
-        // The plain kernel can also run over a list, so it must be bound to one.
-        let empty_list = gpu.storage_buffer("empty list", 0)?;
-        let shared = [
-            (DISPATCH, uniforms.binding()),
-            (LISTS, empty_list.as_entire_binding()),
-        ];
-        let bind_groups = textures.bind_slabs(LABEL, BINDINGS, &shared)?;
-        Ok(Self {
+    pub fn new(textures: &Arc<Textures>, kernel: Kernel, slice: Duration) -> Self {
+        Self {
             textures: textures.clone(),
             kernel,
             strips: Strips::new(&textures.layout, kernel.shape.strip_rows),
-            uniforms,
-            bind_groups,
-            pacer: step_pacer(gpu, slice),
-        })
+            pacer: step_pacer(&textures.gpu, slice),
+        }
     }
 
     /// How many kept passes of so many generations to send at once.
@@ -61,32 +45,33 @@ impl DensePasses {
         passes_that_fit(&self.strips, generations, self.pacer.allowance())
     }
 
-    /// Runs `passes` passes of a pipeline that makes `generations` in each. The last submission may
+    /// Runs `passes` passes of a shader that makes `generations` in each. The last submission may
     /// still be running on return.
     ///
     /// A pass reads the front side and writes the back. On a large board one pass takes many
     /// submissions, between which the window can draw and the run can be cancelled: the front is
-    /// whole all the while. Only the last submission of a kept run flips the sides, and only once the
-    /// device has accepted it. From there on nothing can fail but the device itself. So after any
-    /// error but a loss the front is the generation that it was, and after success it is the new one.
+    /// whole all the while. Only the last submission of a kept run flips the sides, and only once
+    /// the device has accepted it. From there on nothing can fail but the device itself. So after
+    /// any error but a loss the front is the generation that it was, and after success it is the
+    /// new one.
     pub fn run(
         &mut self,
-        pipeline: &wgpu::ComputePipeline,
+        shader: &BoundShader,
         generations: u32,
         passes: u64,
-        outcome: Outcome,
+        output: PassOutput,
         progress: &Progress,
     ) -> Result<()> {
-        let run = Run {
+        let run = DenseRun {
             generations,
             passes,
-            outcome,
+            output,
             front: self.textures.front_side(),
         };
-        let mut planner = Planner::new(&self.strips, &self.kernel, run);
+        let mut planner = DensePlanner::new(&self.strips, &self.kernel, run);
         loop {
             let submission = planner.next_submission(self.pacer.allowance());
-            let commands = self.record(pipeline, &submission.dispatches)?;
+            let commands = self.encode(shader, &submission.dispatches)?;
             let index = match submission.new_front {
                 Some(side) => self.textures.submit_and_show(commands, side)?,
                 None => self.textures.gpu.submit(commands)?,
@@ -100,26 +85,26 @@ impl DensePasses {
         }
     }
 
-    fn record(
-        &self,
-        pipeline: &wgpu::ComputePipeline,
-        dispatches: &[Dispatch],
-    ) -> Result<Commands> {
-        self.uniforms.record(LABEL, |recorder| {
-            for dispatch in dispatches {
-                let batch = &dispatch.batch;
+    fn encode(&self, shader: &BoundShader, dispatches: &[StripDispatch]) -> Result<Commands> {
+        self.textures.gpu.encode(LABEL, |encoder| {
+            for planned in dispatches {
+                let batch = &planned.batch;
                 let strips = batch.end_strip - batch.first_strip;
-                recorder.dispatch(
-                    pipeline,
-                    self.bind_groups[dispatch.slab].get(dispatch.source),
-                    bytemuck::bytes_of(batch),
-                    Workgroups::Count(self.kernel.workgroups(strips, self.strips.columns)),
-                );
-                if dispatch.ends_pass {
-                    let result = dispatch.source.other();
-                    self.textures.refresh_borders(recorder, result);
+                let workgroups = self.kernel.workgroups(strips, self.strips.columns);
+                let dispatch = Dispatch {
+                    shader,
+                    slab: planned.slab,
+                    source: planned.source,
+                    uniform: Some(bytemuck::bytes_of(batch)),
+                    workgroups: Workgroups::Count(workgroups),
+                };
+                self.textures.dispatch(encoder, dispatch)?;
+                if planned.ends_pass {
+                    let result = planned.source.other();
+                    self.textures.refresh_borders(encoder, result)?;
                 }
             }
+            Ok(())
         })
     }
 }

@@ -1,15 +1,15 @@
 //! Assembles the step kernel's WGSL, and says how many workgroups it needs.
 
-use super::circuit;
 use super::shape::{PATCH_WORKGROUP, Shape, Variant};
 use super::unroll::{LoopBound, unroll};
-use crate::engine::circuit::{Inputs, compile};
-use crate::engine::gpu::device::binding::{DISPATCH, LISTS, OTHER_SIDE, RIM, SLAB, SOURCE};
+use crate::engine::circuit::{Circuit, Inputs, compile};
+use crate::engine::gpu::device::binding::{DISPATCH, HALO_BUFFER, LISTS, OTHER_SIDE, SLAB, SOURCE};
 use crate::engine::gpu::device::{BindingKind, MOST_WORKGROUPS, Profile, Subgroups};
-use crate::engine::gpu::storage::{Border, HALO, Layout, TEXEL_CELLS};
+use crate::engine::gpu::storage::{BoardLayout, Border, HALO, TEXEL_CELLS};
 use crate::life::Rule;
 
-/// A list is dispatched as workgroups of this many blocks. A larger one only has more spare invocations.
+/// A list is dispatched as workgroups of this many blocks. A larger one only has more spare
+/// invocations.
 const SMALLEST_WORKGROUP: u32 = 32;
 /// AMD's subgroups may be this wide, and a smaller workgroup would leave half of each idle.
 const LARGEST_PLAIN_WORKGROUP: u32 = 64;
@@ -21,7 +21,7 @@ pub const BINDINGS: &[(u32, BindingKind)] = &[
     (OTHER_SIDE, BindingKind::OutputTexture),
     (DISPATCH, BindingKind::DynamicUniform),
     (LISTS, BindingKind::ReadOnlyStorage),
-    (RIM, BindingKind::ReadOnlyStorage),
+    (HALO_BUFFER, BindingKind::ReadOnlyStorage),
 ];
 
 /// Everything that is fixed when a step kernel is compiled.
@@ -29,7 +29,7 @@ pub const BINDINGS: &[(u32, BindingKind)] = &[
 pub struct Kernel {
     pub shape: Shape,
     pub rule: Rule,
-    /// It makes its rows up and keeps none, so that its logic can be timed alone.
+    /// The kernel invents its input and stores no result, so that its logic can be timed alone.
     pub no_memory: bool,
     pub subgroups: Subgroups,
 }
@@ -80,7 +80,7 @@ impl Kernel {
 
     /// The WGSL of a pass of so many generations: constants, the rule's circuit, and the files of
     /// its variant with their loops unrolled.
-    pub fn source(&self, layout: &Layout, generations: u32) -> String {
+    pub fn source(&self, layout: &BoardLayout, generations: u32) -> String {
         debug_assert!((1..=HALO).contains(&generations));
         let bounds = self.loop_bounds(generations);
         let mut parts = Vec::new();
@@ -93,7 +93,7 @@ impl Kernel {
         parts.push(format!("const WORKGROUP = {}u;", self.workgroup_size()));
         parts.push(format!("const TEAM = {}u;", self.subgroups.smallest));
         let circuit = compile(self.rule);
-        parts.push(circuit::next_state(&circuit));
+        parts.push(next_state(&circuit));
 
         let lines: Vec<&str> = self
             .files(circuit.inputs, layout)
@@ -105,7 +105,7 @@ impl Kernel {
     }
 
     /// The boolean constants, which shaders/rows.wgsl explains.
-    fn switches(&self, layout: &Layout) -> [(&'static str, bool); 5] {
+    fn switches(&self, layout: &BoardLayout) -> [(&'static str, bool); 5] {
         let cells_in_last_texel = layout.size.width() % TEXEL_CELLS;
         let straddles = layout.is_padded() && cells_in_last_texel < HALO && layout.columns > 1;
         [
@@ -130,7 +130,7 @@ impl Kernel {
         bounds.map(|(name, value)| LoopBound { name, value })
     }
 
-    fn files(&self, inputs: Inputs, layout: &Layout) -> Vec<&'static str> {
+    fn files(&self, inputs: Inputs, layout: &BoardLayout) -> Vec<&'static str> {
         let lines = match inputs {
             Inputs::Sums => shader!("adders"),
             Inputs::Cells => shader!("cells"),
@@ -147,11 +147,11 @@ impl Kernel {
             Variant::Subgroup => &[shader!("step"), shader!("lanes_subgroup")],
             Variant::Patch => &[shader!("step_patch")],
         };
-        let rim: &[&str] = match layout.border.twist() {
-            Some(_) => &[shader!("rim_layout"), shader!("with_rim")],
-            None => &[shader!("without_rim")],
+        let halo_buffer: &[&str] = match layout.border.twist() {
+            Some(_) => &[shader!("halo_layout"), shader!("with_halo_buffer")],
+            None => &[shader!("without_halo_buffer")],
         };
-        [&shared, rim, own].concat()
+        [&shared, halo_buffer, own].concat()
     }
 }
 
@@ -159,14 +159,39 @@ impl Kernel {
 impl Kernel {
     /// For Life, on an adapter with subgroups of 32 to 64.
     pub fn of_shape(shape: &str) -> Self {
-        let profile = Profile::of_class(crate::engine::gpu::device::Class::Large);
+        let profile = Profile::of_class(crate::engine::gpu::device::AdapterClass::Large);
         Self::new(shape.parse().unwrap(), Rule::LIFE, profile)
     }
+}
+
+/// Writes a rule's circuit as the WGSL function `next_state`.
+fn next_state(circuit: &Circuit) -> String {
+    let inputs = circuit.inputs.names();
+    let name_of = |signal: usize| match inputs.get(signal) {
+        Some(name) => (*name).to_owned(),
+        None => format!("gate_{}", signal - inputs.len()),
+    };
+    let parameters: Vec<String> = inputs.iter().map(|name| format!("{name}: u32")).collect();
+    let mut text = format!("fn next_state({}) -> u32 {{\n", parameters.join(", "));
+    for (signal, gate) in (inputs.len()..).zip(&circuit.gates) {
+        let translate = |symbol: char| match "abc".find(symbol) {
+            Some(place) => name_of(gate.inputs[place].into()),
+            None if symbol == '!' => "~".to_owned(),
+            None => symbol.to_string(),
+        };
+        let formula: String = gate.form.formula().chars().map(translate).collect();
+        text += &format!("    let {} = {formula};\n", name_of(signal));
+    }
+    let last = inputs.len() + circuit.gates.len() - 1;
+    text + &format!("    return {};\n}}\n", name_of(last))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    use crate::life::{PRESETS, Table};
+    use naga::{BinaryOperator, Expression, Statement, UnaryOperator};
 
     #[test]
     fn each_variant_has_enough_workgroups_for_ten_strips_of_ten_columns() {
@@ -192,7 +217,7 @@ mod tests {
     #[test]
     fn a_seam_straddles_two_texels_only_when_the_last_holds_less_than_a_halo() {
         let straddles = |width| {
-            let layout = Layout::of_torus(width, 64, 512);
+            let layout = BoardLayout::of_torus(width, 64, 512);
             let source = Kernel::of_shape("plain,1,1,64").source(&layout, 1);
             source.contains("const STRADDLES = true;")
         };
@@ -200,5 +225,48 @@ mod tests {
             [15, 128, 129, 143, 144].map(straddles),
             [false, false, true, true, false]
         );
+    }
+
+    /// Runs the WGSL, as naga parses it, on all 512 neighbourhoods at once.
+    fn table_of(wgsl: &str, inputs: &[Table]) -> Table {
+        let module = naga::front::wgsl::parse_str(wgsl).unwrap();
+        let (_, function) = module.functions.iter().next().unwrap();
+        let mut values: Vec<Table> = Vec::new();
+        for (_, expression) in function.expressions.iter() {
+            values.push(match *expression {
+                Expression::FunctionArgument(input) => inputs[input as usize],
+                Expression::Unary {
+                    op: UnaryOperator::BitwiseNot,
+                    expr,
+                } => !values[expr.index()],
+                Expression::Binary { op, left, right } => {
+                    let left = values[left.index()];
+                    let right = values[right.index()];
+                    match op {
+                        BinaryOperator::And => left & right,
+                        BinaryOperator::InclusiveOr => left | right,
+                        BinaryOperator::ExclusiveOr => left ^ right,
+                        other => panic!("{other:?} is not a gate"),
+                    }
+                }
+                ref other => panic!("{other:?} is not part of a circuit"),
+            });
+        }
+        let Some(&Statement::Return { value }) = function.body.last() else {
+            panic!("{wgsl} does not end by returning");
+        };
+        values[value.unwrap().index()]
+    }
+
+    #[test]
+    fn the_wgsl_of_a_rule_gives_its_table() {
+        let presets = PRESETS.iter().map(|preset| preset.rule);
+        let extreme = ["B/S", "B12345678/S012345678", "B/S012345678", "B8/S0"];
+        for text in presets.chain(extreme) {
+            let rule: Rule = text.parse().unwrap();
+            let circuit = compile(rule);
+            let table = table_of(&next_state(&circuit), &circuit.inputs.tables());
+            assert_eq!(table, *rule.table(), "{text}");
+        }
     }
 }

@@ -1,17 +1,13 @@
 //! The step: from a rule and a shape to WGSL, and from a number of generations to submissions.
 
-mod check;
-mod circuit;
+mod compile;
 mod dense;
 mod kernel;
 mod listed;
-mod pass_kernels;
-mod pipelines;
 mod plan;
 mod schedule;
 mod shape;
 mod stepper;
-mod strips;
 mod unroll;
 
 pub use kernel::Kernel;

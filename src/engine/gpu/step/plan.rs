@@ -1,13 +1,66 @@
-//! Plans a run of dense passes as data: which strips each dispatch covers, and where submissions end.
-//! Nothing here touches a device.
+//! Plans a run of dense passes as data: which strips each dispatch covers, and where submissions
+//! end. Nothing here touches a device.
+//!
+//! A slab is cut into *strips* of rows. One invocation walks down one column of one strip.
+//!
+//! These are no `Workload`s, because the sides flip between passes: several passes must go in one
+//! submission, and only the last submission of a single pass may show its result.
 
 use super::kernel::Kernel;
-use super::strips::Strips;
 use crate::engine::gpu::activity::ListPart;
-use crate::engine::gpu::storage::Side;
+use crate::engine::gpu::storage::{BoardLayout, SlabUniform, TEXEL_CELLS, TextureSide};
 
-/// The most dispatches of a submission, each of which may need a uniform of its own.
-pub const MOST_DISPATCHES: usize = 512;
+/// Reading and writing a texel costs about as much as this many generations of it.
+const MEMORY_COST_IN_GENERATIONS: u32 = 2;
+
+/// The strips of one slab. Their heights differ by at most one row.
+#[derive(Clone, Copy, Debug)]
+pub struct SlabStrips {
+    pub count: u32,
+    rows: u32,
+}
+
+/// The work of walking down so many rows of one column, in cell updates. Those of its halo count
+/// too, and so does its reading and writing.
+pub fn column_work(rows: f64, generations: u32) -> f64 {
+    let halo_rows = f64::from(2 * generations);
+    (rows + halo_rows) * f64::from(TEXEL_CELLS * (generations + MEMORY_COST_IN_GENERATIONS))
+}
+
+#[derive(Clone, Debug)]
+pub struct Strips {
+    pub slabs: Vec<SlabStrips>,
+    pub columns: u32,
+}
+
+impl Strips {
+    pub fn new(layout: &BoardLayout, most_rows: u32) -> Self {
+        let cut = |slab: &SlabUniform| SlabStrips {
+            count: slab.rows.div_ceil(most_rows),
+            rows: slab.rows,
+        };
+        Self {
+            slabs: layout.slabs.iter().map(cut).collect(),
+            columns: layout.columns,
+        }
+    }
+
+    /// The work of one strip of a slab in a pass.
+    pub fn strip_work(&self, slab: &SlabStrips, generations: u32) -> f64 {
+        let rows = f64::from(slab.rows) / f64::from(slab.count);
+        column_work(rows, generations) * f64::from(self.columns)
+    }
+
+    pub fn pass_work(&self, generations: u32) -> f64 {
+        self.slabs
+            .iter()
+            .map(|slab| self.strip_work(slab, generations) * f64::from(slab.count))
+            .sum()
+    }
+}
+
+/// The most dispatches of one submission.
+pub const MOST_DENSE_DISPATCHES: usize = 512;
 /// Lets work that equals the allowance fit it, however its sum was rounded.
 const ROUNDING_SLACK: f64 = 1.001;
 
@@ -36,10 +89,10 @@ impl BatchUniform {
 
 /// Some strips of one slab, advanced by one pass.
 #[derive(Clone, Copy, Debug)]
-pub struct Dispatch {
+pub struct StripDispatch {
     pub slab: usize,
     /// The side that it reads. It writes the other.
-    pub source: Side,
+    pub source: TextureSide,
     pub batch: BatchUniform,
     /// It holds the last strip of the board.
     pub ends_pass: bool,
@@ -47,16 +100,16 @@ pub struct Dispatch {
 
 #[derive(Debug, Default)]
 pub struct Submission {
-    pub dispatches: Vec<Dispatch>,
+    pub dispatches: Vec<StripDispatch>,
     /// In the unit of `Strips::strip_work`.
     pub work: f64,
     /// The side that holds the board once this has run, if it moves the board on.
-    pub new_front: Option<Side>,
+    pub new_front: Option<TextureSide>,
 }
 
 /// What becomes of the side that a pass writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum PassOutput {
     /// It is the new board.
     Kept,
     /// It is only looked at, or timed; the board stays as it was.
@@ -65,28 +118,28 @@ pub enum Outcome {
 
 /// What is asked for, and how the board stands at the start.
 #[derive(Clone, Copy, Debug)]
-pub struct Run {
+pub struct DenseRun {
     /// The generations of each pass.
     pub generations: u32,
     pub passes: u64,
-    pub outcome: Outcome,
-    pub front: Side,
+    pub output: PassOutput,
+    pub front: TextureSide,
 }
 
 /// How many kept passes to send as one submission: at least one, even if that has to be split.
 pub fn passes_that_fit(strips: &Strips, generations: u32, allowance: f64) -> u64 {
     let by_work = (allowance / strips.pass_work(generations)) as u64;
-    let by_dispatches = (MOST_DISPATCHES / strips.slabs.len()) as u64;
+    let by_dispatches = (MOST_DENSE_DISPATCHES / strips.slabs.len()) as u64;
     by_work.min(by_dispatches).max(1)
 }
 
 /// Walks through a run, strip by strip, slab by slab and pass by pass. It plans one submission at a
 /// time, since the allowance for each depends on how long the last one took.
-pub struct Planner<'a> {
+pub struct DensePlanner<'a> {
     strips: &'a Strips,
     most_strips_in_dispatch: u32,
     /// What is left of the run, as of the start of the current pass.
-    rest: Run,
+    rest: DenseRun,
     /// The second of several kept passes overwrites the side that is shown, so there is no going
     /// back from the middle of them. They are sent whole; `passes_that_fit` keeps them short.
     may_split: bool,
@@ -94,14 +147,14 @@ pub struct Planner<'a> {
     next_strip: u32,
 }
 
-impl<'a> Planner<'a> {
-    pub fn new(strips: &'a Strips, kernel: &Kernel, run: Run) -> Self {
+impl<'a> DensePlanner<'a> {
+    pub fn new(strips: &'a Strips, kernel: &Kernel, run: DenseRun) -> Self {
         debug_assert!(run.passes > 0);
         Self {
             strips,
             most_strips_in_dispatch: kernel.most_strips(strips.columns),
             rest: run,
-            may_split: run.passes == 1 || run.outcome == Outcome::Scratch,
+            may_split: run.passes == 1 || run.output == PassOutput::Scratch,
             slab: 0,
             next_strip: 0,
         }
@@ -119,7 +172,7 @@ impl<'a> Planner<'a> {
             let slab = &self.strips.slabs[self.slab];
             let strip_work = self.strips.strip_work(slab, self.rest.generations);
             let is_full = submission.work + strip_work > most_work
-                || submission.dispatches.len() == MOST_DISPATCHES;
+                || submission.dispatches.len() == MOST_DENSE_DISPATCHES;
             if is_full && self.may_split && !submission.dispatches.is_empty() {
                 return submission;
             }
@@ -131,13 +184,13 @@ impl<'a> Planner<'a> {
             submission.work += strip_work * f64::from(count);
             self.move_past(count);
         }
-        if self.rest.outcome == Outcome::Kept {
+        if self.rest.output == PassOutput::Kept {
             submission.new_front = Some(self.rest.front);
         }
         submission
     }
 
-    fn dispatch(&self, strip_count: u32) -> Dispatch {
+    fn dispatch(&self, strip_count: u32) -> StripDispatch {
         let strips = self.strips.slabs[self.slab].count;
         let end_strip = self.next_strip + strip_count;
         let batch = BatchUniform {
@@ -146,7 +199,7 @@ impl<'a> Planner<'a> {
             strips,
             ..BatchUniform::default()
         };
-        Dispatch {
+        StripDispatch {
             slab: self.slab,
             source: self.rest.front,
             batch,
@@ -166,7 +219,7 @@ impl<'a> Planner<'a> {
         }
         self.slab = 0;
         self.rest.passes -= 1;
-        if self.rest.outcome == Outcome::Kept {
+        if self.rest.output == PassOutput::Kept {
             self.rest.front = self.rest.front.other();
         }
     }
@@ -176,27 +229,26 @@ impl<'a> Planner<'a> {
 mod tests {
     use super::*;
     use crate::engine::gpu::mirror::assert_mirrors;
-    use crate::engine::gpu::storage::Layout;
 
-    const ONE_PASS: Run = Run {
+    const ONE_PASS: DenseRun = DenseRun {
         generations: 4,
         passes: 1,
-        outcome: Outcome::Kept,
-        front: Side::A,
+        output: PassOutput::Kept,
+        front: TextureSide::A,
     };
 
     /// Three slabs of four equal strips each.
     fn twelve_strips() -> Strips {
-        Strips::new(&Layout::of_torus(4096, 768, 512), 64)
+        Strips::new(&BoardLayout::of_torus(4096, 768, 512), 64)
     }
 
     fn room_for(strip_count: u32) -> f64 {
         twelve_strips().pass_work(4) / 12.0 * f64::from(strip_count)
     }
 
-    fn plan(run: Run, allowance: f64) -> Vec<Submission> {
+    fn plan(run: DenseRun, allowance: f64) -> Vec<Submission> {
         let strips = twelve_strips();
-        let mut planner = Planner::new(&strips, &Kernel::of_shape("plain,4,2,64"), run);
+        let mut planner = DensePlanner::new(&strips, &Kernel::of_shape("plain,4,2,64"), run);
         let mut submissions = Vec::new();
         while !planner.is_done() {
             submissions.push(planner.next_submission(allowance));
@@ -206,7 +258,7 @@ mod tests {
 
     /// The strips of a submission, numbered down the whole board.
     fn strips_in(submission: &Submission) -> Vec<u32> {
-        let numbers = |&Dispatch { slab, batch, .. }: &Dispatch| {
+        let numbers = |&StripDispatch { slab, batch, .. }: &StripDispatch| {
             let above = 4 * slab as u32;
             above + batch.first_strip..above + batch.end_strip
         };
@@ -214,7 +266,7 @@ mod tests {
     }
 
     /// One fact about each pass of a run.
-    fn of_each_pass<T>(run: Run, allowance: f64, fact: fn(Dispatch) -> T) -> Vec<T> {
+    fn of_each_pass<T>(run: DenseRun, allowance: f64, fact: fn(StripDispatch) -> T) -> Vec<T> {
         plan(run, allowance)
             .into_iter()
             .flat_map(|submission| submission.dispatches)
@@ -225,7 +277,7 @@ mod tests {
 
     #[test]
     fn the_batch_uniform_mirrors_the_shader() {
-        let layout = Layout::of_torus(128, 64, 512);
+        let layout = BoardLayout::of_torus(128, 64, 512);
         assert_mirrors!(
             &Kernel::of_shape("plain,1,1,64").source(&layout, 1),
             "Batch",
@@ -245,7 +297,7 @@ mod tests {
         let strips: Vec<_> = submissions.iter().map(strips_in).collect();
         assert_eq!(strips, [&[0, 1, 2, 3, 4][..], &[5, 6, 7, 8, 9], &[10, 11]]);
         let fronts: Vec<_> = submissions.iter().map(|each| each.new_front).collect();
-        assert_eq!(fronts, [None, None, Some(Side::B)]);
+        assert_eq!(fronts, [None, None, Some(TextureSide::B)]);
     }
 
     #[test]
@@ -255,29 +307,29 @@ mod tests {
 
     #[test]
     fn several_kept_passes_alternate_sides_in_one_submission() {
-        let run = Run {
+        let run = DenseRun {
             passes: 3,
             ..ONE_PASS
         };
         let submissions = plan(run, room_for(5));
         assert_eq!(submissions.len(), 1);
-        assert_eq!(submissions[0].new_front, Some(Side::B));
+        assert_eq!(submissions[0].new_front, Some(TextureSide::B));
         let sources = of_each_pass(run, room_for(5), |dispatch| dispatch.source);
-        assert_eq!(sources, [Side::A, Side::B, Side::A]);
+        assert_eq!(sources, [TextureSide::A, TextureSide::B, TextureSide::A]);
     }
 
     #[test]
     fn scratch_passes_never_write_the_front() {
-        let run = Run {
+        let run = DenseRun {
             passes: 400,
-            outcome: Outcome::Scratch,
+            output: PassOutput::Scratch,
             ..ONE_PASS
         };
         for submission in plan(run, room_for(1_000_000)) {
-            assert!(submission.dispatches.len() <= MOST_DISPATCHES);
+            assert!(submission.dispatches.len() <= MOST_DENSE_DISPATCHES);
             assert_eq!(submission.new_front, None);
             for dispatch in submission.dispatches {
-                assert_eq!(dispatch.source, Side::A);
+                assert_eq!(dispatch.source, TextureSide::A);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The shapes that the step kernel comes in. All give the same cells; which is fastest depends on
 //! the adapter and the size of the board.
 
-use crate::engine::gpu::device::{Class, Profile};
+use crate::engine::gpu::device::{AdapterClass, Profile};
 use crate::engine::gpu::storage::{BLOCK_ROWS, HALO};
 use crate::life::{Error, Result};
 use serde::{Deserialize, Serialize};
@@ -84,15 +84,17 @@ impl Shape {
         }
     }
 
-    /// The shape of the listed passes that go with dense passes of this one. Listed blocks need not be
-    /// neighbours, so it is plain. Its length is a power of two, as most requests are, since a change of
-    /// length wakes every live cell.
-    pub fn for_lists(self, class: Class) -> Self {
+    /// The shape of the listed passes that go with dense passes of this one. Listed blocks need not
+    /// be neighbours, so it is plain. Its length is a power of two, as most requests are, since a
+    /// change of length wakes every live cell.
+    pub fn for_lists(self, class: AdapterClass) -> Self {
         const GENERATIONS_IN_128_REGISTERS: u32 = 4;
         let (generations, rows_at_once) = match (self.variant, class) {
-            (Variant::Plain, _) | (_, Class::Software) => (self.generations, self.rows_at_once),
-            (_, Class::Compact) => (self.generations.min(GENERATIONS_IN_128_REGISTERS), 1),
-            (_, Class::Large) => (self.generations.min(GENERATIONS_IN_128_REGISTERS), 2),
+            (Variant::Plain, _) | (_, AdapterClass::Software) => {
+                (self.generations, self.rows_at_once)
+            }
+            (_, AdapterClass::Compact) => (self.generations.min(GENERATIONS_IN_128_REGISTERS), 1),
+            (_, AdapterClass::Large) => (self.generations.min(GENERATIONS_IN_128_REGISTERS), 2),
         };
         Self::new(
             Variant::Plain,

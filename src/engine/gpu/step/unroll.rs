@@ -1,5 +1,5 @@
-//! Unrolls marked loops in WGSL text. Drivers keep an array in registers only if every index into it
-//! is a constant, and do not reliably unroll loops this large themselves.
+//! Unrolls marked loops in WGSL text. Drivers keep an array in registers only if every index into
+//! it is a constant, and do not reliably unroll loops this large themselves.
 
 const MARKER: &str = "// unroll";
 
@@ -10,9 +10,9 @@ pub struct LoopBound {
     pub value: u32,
 }
 
-/// Writes out each `for (var i = 0; i < BOUND; i++) { // unroll` as one block for each `i`. The loop
-/// ends at the first lone `}` with the indent of its header. The text is our own, so a malformed
-/// loop is a panic.
+/// Writes out each `for (var i = 0; i < BOUND; i++) { // unroll` as one block for each `i`. The
+/// loop ends at the first lone `}` with the indent of its header. The text is our own, so a
+/// malformed loop is a panic.
 pub fn unroll(lines: &[&str], bounds: &[LoopBound]) -> String {
     let Some(start) = lines.iter().position(|line| line.ends_with(MARKER)) else {
         return lines.join("\n");

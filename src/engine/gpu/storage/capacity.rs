@@ -1,6 +1,6 @@
 //! How large a board an adapter can hold.
 
-use super::layout::{Layout, TEXEL_CELLS, TextureLimits};
+use super::layout::{BoardLayout, TEXEL_CELLS, TextureLimits};
 use crate::engine::gpu::device::adapter_name;
 use crate::host::{System, host_memory};
 use crate::life::{Error, Result, Size, Topology, format_bytes};
@@ -58,11 +58,11 @@ impl Capacity {
     }
 
     /// Lays a bounded board out, unless it is known not to fit.
-    pub fn lay_out(&self, topology: Topology) -> Result<Layout> {
+    pub fn lay_out(&self, topology: Topology) -> Result<BoardLayout> {
         let size = topology
             .size()
             .expect("`EngineKind::check_support` lets only bounded boards through");
-        let Some(layout) = Layout::new(topology, self.textures) else {
+        let Some(layout) = BoardLayout::new(topology, self.textures) else {
             let name = &self.adapter_name;
             let why = format!("is past the texture and buffer limits of {name}");
             return Err(self.refusal(size, &why, self.memory));
@@ -79,14 +79,14 @@ impl Capacity {
             .map(|columns| Size::square(columns * TEXEL_CELLS))
             .collect();
         let fits = |&square: &Size| {
-            let layout = Layout::new(Topology::Wrap(square), self.textures);
+            let layout = BoardLayout::new(Topology::Wrap(square), self.textures);
             layout.is_some_and(|layout| layout.bytes() <= memory)
         };
         let fitting = squares.partition_point(fits);
         squares[fitting.saturating_sub(1)]
     }
 
-    pub(super) fn lack_of_memory(&self, layout: &Layout, available: u64) -> Error {
+    pub(super) fn lack_of_memory(&self, layout: &BoardLayout, available: u64) -> Error {
         let why = format!(
             "needs {}, and {} has room for {}",
             format_bytes(layout.bytes()),

@@ -11,9 +11,8 @@
 //!
 //! A board that fits one texture is one slab, and has no ghost rows unless it is twisted.
 
-use super::border::Border;
 use crate::engine::gpu::device::MOST_WORKGROUPS;
-use crate::life::{Cell, Rect, Rule, Seam, Size, Topology};
+use crate::life::{Cell, Joining, Rect, Rule, Seam, Size, Topology};
 use std::ops::{Range, RangeInclusive};
 
 pub const TEXEL_CELLS: u32 = 128;
@@ -26,10 +25,15 @@ pub const BLOCK_ROWS: u32 = 64;
 pub const MARK_PLANES: u32 = 9;
 const WORD_BYTES: u64 = size_of::<u32>() as u64;
 const SUMMARY_BYTES: u64 = 2 * WORD_BYTES;
+/// A list of blocks starts with an indirect dispatch and the list's length.
+pub const LIST_HEADER_WORDS: u32 = 4;
+/// There are headers for this many lists of single slabs, so that one submission can make many
+/// passes.
+const FEWEST_LIST_HEADERS: u32 = 256;
 /// The most generations of one pass, and so the width of every halo.
 pub const HALO: u32 = 16;
-/// As in shaders/rim.wgsl. One dispatch fills a whole rim.
-pub const RIM_WORKGROUP: u64 = 64;
+/// As in shaders/halo_fill.wgsl. One dispatch fills a whole halo buffer.
+pub const HALO_WORKGROUP: u64 = 64;
 
 /// Slabs start at multiples of this, so that no block of the density view lies in two.
 const SLAB_UNIT: u32 = 128;
@@ -43,6 +47,53 @@ const FEWEST_FOLDS: u32 = 32;
 const NEVER_FOLDED: u32 = 31;
 /// The pyramid starts at the first of these levels from which it fits in a buffer.
 const FINEST_PYRAMID_LEVELS: RangeInclusive<u32> = 5..=7;
+
+/// The kinds of edge that the shaders know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Border {
+    Wrap,
+    Dead,
+    /// A shifted torus or a Klein bottle. It is stored as a walled board is, and has a halo buffer.
+    Twisted(Twist),
+}
+
+/// The seam that is not that of a plain torus. shaders/twist.wgsl uses it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Twist {
+    pub seam: Seam,
+    pub shift: i64,
+    pub mirrors: bool,
+}
+
+impl Border {
+    /// None for a board that the GPU does not run.
+    pub fn of(topology: Topology) -> Option<Self> {
+        let twisted = |seam, shift, mirrors| {
+            Some(Self::Twisted(Twist {
+                seam,
+                shift,
+                mirrors,
+            }))
+        };
+        match topology {
+            Topology::Wrap(_) => Some(Self::Wrap),
+            Topology::Dead(_) => Some(Self::Dead),
+            Topology::Surface(surface) => match surface.joining() {
+                Joining::Shifted { seam, shift } => twisted(seam, shift, false),
+                Joining::Klein { seam, shift } => twisted(seam, shift, true),
+                Joining::Cross | Joining::Sphere => None,
+            },
+            Topology::Plane | Topology::Tube(_) => None,
+        }
+    }
+
+    pub fn twist(self) -> Option<Twist> {
+        match self {
+            Self::Twisted(twist) => Some(twist),
+            Self::Wrap | Self::Dead => None,
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct TextureLimits {
@@ -135,7 +186,7 @@ pub struct PyramidLevel {
 }
 
 #[derive(Clone, Debug)]
-pub struct Layout {
+pub struct BoardLayout {
     pub topology: Topology,
     pub border: Border,
     pub size: Size,
@@ -147,9 +198,9 @@ pub struct Layout {
     pub pyramid: Vec<PyramidLevel>,
 }
 
-impl Layout {
-    /// None for a kind of board that the GPU does not run, and for one that no number of such textures
-    /// can hold.
+impl BoardLayout {
+    /// None for a kind of board that the GPU does not run, and for one that no number of such
+    /// textures can hold.
     pub fn new(topology: Topology, limits: TextureLimits) -> Option<Self> {
         let size = topology.size()?;
         let border = Border::of(topology)?;
@@ -171,11 +222,11 @@ impl Layout {
         let buffers = [
             layout.summary_bytes(),
             layout.mark_bytes(),
-            layout.rim_bytes(),
+            layout.halo_bytes(),
         ];
         let buffers_fit = buffers.iter().all(|&bytes| bytes <= limits.buffer_bytes);
-        let rim_fits = layout.rim_texels() <= u64::from(MOST_WORKGROUPS) * RIM_WORKGROUP;
-        (buffers_fit && rim_fits).then_some(layout)
+        let halo_fits = layout.halo_texels() <= u64::from(MOST_WORKGROUPS) * HALO_WORKGROUP;
+        (buffers_fit && halo_fits).then_some(layout)
     }
 
     /// Every cell, measured from the board's top-left one, as the shaders measure.
@@ -225,18 +276,23 @@ impl Layout {
         WORD_BYTES * u64::from(MARK_PLANES * self.mark_words_across()) * rows
     }
 
-    /// Of a list that holds every block.
-    pub fn list_bytes(&self) -> u64 {
-        WORD_BYTES * self.block_count()
+    pub fn list_header_count(&self) -> u32 {
+        FEWEST_LIST_HEADERS.max(self.slabs.len() as u32)
     }
 
-    /// Of each block's population, bounds and hash.
+    /// The size of the lists: their headers, and then an entry for each block of the board.
+    pub fn list_bytes(&self) -> u64 {
+        let header_words = u64::from(LIST_HEADER_WORDS * self.list_header_count());
+        WORD_BYTES * (header_words + self.block_count())
+    }
+
+    /// The size of the summaries: each block's population, bounds and hash.
     pub fn summary_bytes(&self) -> u64 {
         SUMMARY_BYTES * self.block_count()
     }
 
-    /// Of one side's rim, as shaders/rim_layout.wgsl lays it out.
-    pub fn rim_texels(&self) -> u64 {
+    /// The texels of one side's halo buffer, as shaders/halo_layout.wgsl lays it out.
+    pub fn halo_texels(&self) -> u64 {
         if self.border.twist().is_none() {
             return 0;
         }
@@ -244,9 +300,9 @@ impl Layout {
         above_and_below + 3 * u64::from(self.size.height())
     }
 
-    /// A board with no rim still binds a texel of one.
-    pub fn rim_bytes(&self) -> u64 {
-        TEXEL_BYTES * self.rim_texels().max(1)
+    /// A board that needs no halo buffer still binds one, of a single texel.
+    pub fn halo_bytes(&self) -> u64 {
+        TEXEL_BYTES * self.halo_texels().max(1)
     }
 
     /// The most device memory that the board takes: both sides, what is kept of each block, and a
@@ -254,7 +310,7 @@ impl Layout {
     pub fn bytes(&self) -> u64 {
         let side_bytes: u64 = self.slabs.iter().map(SlabUniform::texture_bytes).sum();
         let block_bytes = self.mark_bytes() + self.list_bytes() + self.summary_bytes();
-        2 * (side_bytes + self.rim_bytes()) + block_bytes + 2 * self.pyramid_bytes()
+        2 * (side_bytes + self.halo_bytes()) + block_bytes + 2 * self.pyramid_bytes()
     }
 
     /// The most generations that the cells beyond an edge stay right for.
@@ -275,8 +331,8 @@ impl Layout {
     }
 }
 
-/// Each slab has as many rows as one texture can hold, folded if there is room for that. A board of several
-/// slabs, or with a twist, has ghost rows above and below each.
+/// Each slab has as many rows as one texture can hold, folded if there is room for that. A board of
+/// several slabs, or with a twist, has ghost rows above and below each.
 fn cut_into_slabs(
     size: Size,
     border: Border,
@@ -380,7 +436,7 @@ fn pyramid_bytes(levels: &[PyramidLevel]) -> u64 {
 }
 
 #[cfg(test)]
-impl Layout {
+impl BoardLayout {
     /// A torus in textures of at most `side` texels each way.
     pub fn of_torus(width: u64, height: u64, side: u32) -> Self {
         let limits = TextureLimits {
@@ -421,7 +477,7 @@ mod tests {
 
     #[test]
     fn a_board_that_fits_one_texture_has_no_ghost_rows() {
-        let layout = Layout::of_torus(300, 200, 512);
+        let layout = BoardLayout::of_torus(300, 200, 512);
         assert_eq!(layout.slabs.len(), 1);
         assert_eq!(layout.slabs[0].extent().width, 3);
         assert_eq!(layout.slabs[0].extent().height, 200);
@@ -431,7 +487,7 @@ mod tests {
     fn slabs_hold_every_row_once_and_fit_their_textures() {
         for (width, height) in [(4000, 513), (4000, 5001), (100, 300_001), (2048, 70_000)] {
             let mut next_row = 0;
-            for slab in Layout::of_torus(width, height, 512).slabs {
+            for slab in BoardLayout::of_torus(width, height, 512).slabs {
                 assert_eq!(slab.top, next_row);
                 assert_eq!(slab.top % 128, 0);
                 assert_eq!(slab.ghost_rows, 16);
@@ -446,14 +502,14 @@ mod tests {
     #[test]
     fn rows_past_a_fold_go_on_beside_the_first() {
         // 2 columns leave room for 32 folds, so 1000 rows take folds of 32.
-        let slab = Layout::of_torus(256, 1000, 64).slabs[0];
+        let slab = BoardLayout::of_torus(256, 1000, 64).slabs[0];
         assert_eq!(slab.origin_of(70), wgpu::Origin3d { x: 4, y: 6, z: 0 });
         assert_eq!(slab.rows_until_fold(70), 26);
     }
 
     #[test]
     fn the_levels_of_the_pyramid_lie_end_to_end_up_to_one_block() {
-        let layout = Layout::of_torus(100, 40, 512);
+        let layout = BoardLayout::of_torus(100, 40, 512);
         let starts: Vec<u32> = layout.pyramid.iter().map(|level| level.start).collect();
         // The levels are 4×2, 2×1 and 1×1 blocks.
         assert_eq!(starts, [0, 8, 10]);

@@ -1,20 +1,18 @@
-//! Where a board's cells are on the device, and how large a board fits.
+//! Where a board's cells are on the device, how a shader reaches them, and how large a board fits.
 
-mod border;
+mod bound_shader;
 mod capacity;
 mod layout;
-mod rim;
-mod sides;
 mod textures;
 
-pub use border::Border;
+pub use bound_shader::{BoundShader, Dispatch};
 pub use capacity::Capacity;
 #[cfg(any(test, feature = "internals"))]
 pub use layout::TextureLimits;
 pub use layout::{
-    BLOCK_ROWS, COUNT_BYTES, HALO, Layout, MARK_PLANES, PyramidLevel, SlabUniform, TEXEL_CELLS,
+    BLOCK_ROWS, BoardLayout, Border, COUNT_BYTES, HALO, LIST_HEADER_WORDS, MARK_PLANES,
+    PyramidLevel, SlabUniform, TEXEL_CELLS,
 };
 #[cfg(feature = "internals")]
-pub use rim::RIM_SOURCE;
-pub use sides::{Side, Sides};
-pub use textures::{Front, Slab, Textures, exchange_ghost_rows};
+pub use textures::HALO_SOURCE;
+pub use textures::{Front, Slab, TextureSide, Textures, exchange_ghost_rows};

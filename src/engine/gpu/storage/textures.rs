@@ -1,28 +1,89 @@
-//! The two sides of a board on the device, shared between the engine and the renderer.
+//! A board's textures on the device, which the engine and the renderer share.
+//!
+//! The board is double-buffered. A pass reads the *front* side, which holds the current generation,
+//! and writes the *back* side.
 
+use super::bound_shader::{BoundShader, Dispatch};
 use super::capacity::Capacity;
-use super::layout::{HALO, Layout, SlabUniform};
-use super::rim::{FILL_RIM, RimFiller};
-use super::sides::{Side, Sides};
-use crate::engine::gpu::device::binding::{OTHER_SIDE, RIM, SLAB, SOURCE};
-use crate::engine::gpu::device::{BindingKind, Commands, Encoder, Gpu, Recorder};
+use super::layout::{BoardLayout, HALO, HALO_WORKGROUP, SlabUniform};
+use crate::engine::gpu::device::binding::{HALO_BUFFER, SLAB, SOURCE};
+use crate::engine::gpu::device::{
+    BindingKind, Commands, ComputeShader, Gpu, GpuEncoder, Workgroups,
+};
 use crate::life::{ErrorKind, Progress, Result};
 use parking_lot::Mutex;
+use wgpu::BufferUsages;
+
+pub const HALO_SOURCE: &str = concat!(
+    shader!("layout"),
+    shader!("twist"),
+    shader!("halo_layout"),
+    shader!("halo_fill")
+);
+
+const FILL_HALO: ComputeShader<'static> = ComputeShader {
+    label: "fill the halo buffer",
+    source: HALO_SOURCE,
+    entry_point: "fill_halo",
+    bindings: &[
+        (SLAB, BindingKind::Uniform),
+        (SOURCE, BindingKind::InputTexture),
+        (HALO_BUFFER, BindingKind::ReadWriteStorage),
+    ],
+};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum TextureSide {
+    #[default]
+    A,
+    B,
+}
+
+impl TextureSide {
+    pub fn other(self) -> Self {
+        match self {
+            Self::A => Self::B,
+            Self::B => Self::A,
+        }
+    }
+}
+
+/// Something that each side has one of.
+#[derive(Default)]
+pub struct PerSide<T> {
+    a: T,
+    b: T,
+}
+
+impl<T> PerSide<T> {
+    pub fn try_new(mut make: impl FnMut(TextureSide) -> Result<T>) -> Result<Self> {
+        let a = make(TextureSide::A)?;
+        let b = make(TextureSide::B)?;
+        Ok(Self { a, b })
+    }
+
+    pub fn get(&self, side: TextureSide) -> &T {
+        match side {
+            TextureSide::A => &self.a,
+            TextureSide::B => &self.b,
+        }
+    }
+}
 
 /// A run of the board's rows that has a pair of textures to itself.
 pub struct Slab {
     pub geometry: SlabUniform,
     /// `geometry`, for the shaders.
     pub uniform: wgpu::Buffer,
-    pub sides: Sides<wgpu::TextureView>,
+    pub sides: PerSide<wgpu::TextureView>,
 }
 
 impl Slab {
-    pub fn binding(&self, side: Side) -> wgpu::BindingResource<'_> {
+    pub fn binding(&self, side: TextureSide) -> wgpu::BindingResource<'_> {
         wgpu::BindingResource::TextureView(self.sides.get(side))
     }
 
-    fn rows_from(&self, side: Side, stored_row: u32) -> wgpu::TexelCopyTextureInfo<'_> {
+    fn rows_from(&self, side: TextureSide, stored_row: u32) -> wgpu::TexelCopyTextureInfo<'_> {
         wgpu::TexelCopyTextureInfo {
             origin: self.geometry.origin_of(stored_row),
             ..self.sides.get(side).texture().as_image_copy()
@@ -30,12 +91,12 @@ impl Slab {
     }
 }
 
-/// What may be shown. Whoever submits work that reads or changes it holds its lock meanwhile, so
-/// that a frame never sees half of a pass.
+/// The state of the board that a frame may draw. The renderer and the engine hold its lock while
+/// they submit work that reads or changes it, so that a frame never sees half of a pass.
 #[derive(Default)]
 pub struct Front {
     /// The side that holds the current generation.
-    pub side: Side,
+    pub side: TextureSide,
     /// Rises whenever the cells change.
     pub version: u64,
     /// The population pyramid, once a view from afar has needed it.
@@ -44,19 +105,24 @@ pub struct Front {
 
 pub struct Textures {
     pub gpu: Gpu,
-    pub layout: Layout,
+    pub layout: BoardLayout,
     pub slabs: Vec<Slab>,
     pub front: Mutex<Front>,
-    rims: Sides<wgpu::Buffer>,
+    /// The lists of blocks that are to be visited. The `activity` module fills and explains them.
+    pub lists: wgpu::Buffer,
+    /// The cells that show just beyond the edges of a shifted torus or a Klein bottle, as
+    /// shaders/halo_layout.wgsl lays them out. Like ghost rows, they are refreshed whenever their
+    /// side has changed.
+    pub(super) halo_buffers: PerSide<wgpu::Buffer>,
     /// None unless the board is twisted.
-    rim_filler: Option<RimFiller>,
+    halo_filler: Option<BoundShader>,
 }
 
 impl Textures {
     /// Makes an empty board. `capacity` words the refusal if the device runs out of memory.
     pub fn allocate(
         gpu: &Gpu,
-        layout: Layout,
+        layout: BoardLayout,
         capacity: &Capacity,
         progress: &Progress,
     ) -> Result<Self> {
@@ -64,7 +130,7 @@ impl Textures {
         let mut allocated_bytes = 0;
         for (index, &geometry) in layout.slabs.iter().enumerate() {
             progress.check()?;
-            let sides = Sides::try_new(|side| {
+            let sides = PerSide::try_new(|side| {
                 let label = format!("slab {index}, side {side:?}");
                 match cleared_texture(gpu, &label, &geometry) {
                     Ok(view) => {
@@ -84,70 +150,65 @@ impl Textures {
                 sides,
             });
         }
+        let list_usage = BufferUsages::STORAGE | BufferUsages::INDIRECT | BufferUsages::COPY_SRC;
         let mut textures = Self {
             gpu: gpu.clone(),
-            rims: Sides::try_new(|_| gpu.storage_buffer("rim", layout.rim_bytes()))?,
+            lists: gpu.buffer("lists of blocks", layout.list_bytes(), list_usage)?,
+            halo_buffers: PerSide::try_new(|_| {
+                gpu.storage_buffer("halo buffer", layout.halo_bytes())
+            })?,
             layout,
             slabs,
             front: Mutex::default(),
-            rim_filler: None,
+            halo_filler: None,
         };
         if textures.layout.border.twist().is_some() {
-            let bind_groups = textures.bind_slabs(FILL_RIM.label, FILL_RIM.bindings, &[])?;
-            textures.rim_filler = Some(RimFiller::new(gpu, &textures.layout, bind_groups)?);
+            textures.halo_filler = Some(textures.bind(&FILL_HALO, &[])?);
         }
         Ok(textures)
     }
 
-    pub fn front_side(&self) -> Side {
+    pub fn front_side(&self) -> TextureSide {
         self.front.lock().side
     }
 
-    /// A shader's bind groups: for each slab, one for each side that may be its source. Each has those of
-    /// the slab's geometry, its source, its other side, its rim and `shared` that are among `bindings`.
-    pub fn bind_slabs(
-        &self,
-        label: &str,
-        bindings: &[(u32, BindingKind)],
-        shared: &[(u32, wgpu::BindingResource<'_>)],
-    ) -> Result<Vec<Sides<wgpu::BindGroup>>> {
-        let layout = self
-            .gpu
-            .bind_group_layout(label, wgpu::ShaderStages::COMPUTE, bindings)?;
-        let mut bind_groups = Vec::new();
-        for (index, slab) in self.slabs.iter().enumerate() {
-            bind_groups.push(Sides::try_new(|source| {
-                let mut resources = vec![
-                    (SLAB, slab.uniform.as_entire_binding()),
-                    (SOURCE, slab.binding(source)),
-                    (OTHER_SIDE, slab.binding(source.other())),
-                    (RIM, self.rims.get(source).as_entire_binding()),
-                ];
-                resources.extend_from_slice(shared);
-                resources.retain(|(number, _)| bindings.iter().any(|(used, _)| used == number));
-                let label = format!("{label}, slab {index} from side {source:?}");
-                self.gpu.bind_group(&label, &layout, resources)
-            })?);
-        }
-        Ok(bind_groups)
-    }
-
-    /// Brings every ghost row of a side up to date, and its rim.
-    pub fn refresh_borders(&self, recorder: &mut Recorder<'_, '_>, side: Side) {
+    /// Brings every ghost row of a side up to date, and its halo buffer.
+    pub fn refresh_borders(&self, encoder: &mut GpuEncoder<'_>, side: TextureSide) -> Result<()> {
         for pair in self.neighbouring_slabs() {
-            exchange_ghost_rows(recorder.encoder().outside_pass(), side, pair);
+            exchange_ghost_rows(encoder.outside_pass(), side, pair);
         }
-        self.refresh_rim(recorder.encoder(), side);
+        self.refresh_halo_buffer(encoder, side)
     }
 
-    pub fn refresh_rim(&self, encoder: &mut Encoder<'_>, side: Side) {
-        if let Some(filler) = &self.rim_filler {
-            filler.record(encoder, side);
+    /// Each slab fills in the cells that it has. It does nothing unless the board is twisted.
+    pub fn refresh_halo_buffer(
+        &self,
+        encoder: &mut GpuEncoder<'_>,
+        side: TextureSide,
+    ) -> Result<()> {
+        let Some(shader) = &self.halo_filler else {
+            return Ok(());
+        };
+        let workgroups = self.layout.halo_texels().div_ceil(HALO_WORKGROUP) as u32;
+        for slab in 0..self.slabs.len() {
+            let dispatch = Dispatch {
+                shader,
+                slab,
+                source: side,
+                uniform: None,
+                workgroups: Workgroups::Count(workgroups),
+            };
+            self.dispatch(encoder, dispatch)?;
         }
+        Ok(())
     }
 
     /// Submits commands that leave a later generation on `side`, and makes that the front.
-    pub fn submit_and_show(&self, commands: Commands, side: Side) -> Result<wgpu::SubmissionIndex> {
+    pub fn submit_and_show(
+        &self,
+        commands: Commands,
+        side: TextureSide,
+    ) -> Result<wgpu::SubmissionIndex> {
         // Under the lock a frame is queued either before these commands, and draws the old front,
         // or after them, and draws the new one.
         let mut front = self.front.lock();
@@ -157,7 +218,8 @@ impl Textures {
         Ok(index)
     }
 
-    /// Each slab with the one below it; below the last lies the first. A single slab has no such pairs.
+    /// Each slab with the one below it; below the last lies the first. A single slab has no such
+    /// pairs.
     pub fn neighbouring_slabs(&self) -> impl Iterator<Item = [&Slab; 2]> {
         let count = self.slabs.len();
         let pairs = if count > 1 { count } else { 0 };
@@ -166,7 +228,11 @@ impl Textures {
 }
 
 /// Gives each of two neighbouring slabs the other's nearest rows as its ghost rows.
-pub fn exchange_ghost_rows(encoder: &mut wgpu::CommandEncoder, side: Side, pair: [&Slab; 2]) {
+pub fn exchange_ghost_rows(
+    encoder: &mut wgpu::CommandEncoder,
+    side: TextureSide,
+    pair: [&Slab; 2],
+) {
     let [upper, lower] = pair;
     // Stored rows count from the first ghost row, so a slab's own begin at `HALO`.
     let upper_ghosts_below = HALO + upper.geometry.rows;
@@ -178,7 +244,7 @@ pub fn exchange_ghost_rows(encoder: &mut wgpu::CommandEncoder, side: Side, pair:
 /// Copies `HALO` stored rows, in several pieces if they cross a fold of either texture.
 fn copy_halo(
     encoder: &mut wgpu::CommandEncoder,
-    side: Side,
+    side: TextureSide,
     source: &Slab,
     source_top: u32,
     target: &Slab,
@@ -211,7 +277,8 @@ fn cleared_texture(gpu: &Gpu, label: &str, geometry: &SlabUniform) -> Result<wgp
     let usage = Usage::TEXTURE_BINDING | Usage::STORAGE_BINDING | Usage::COPY_DST;
     let view = gpu.texture(label, geometry.extent(), FORMAT, usage)?;
 
-    // wgpu clears a texture at its first use. Reading a texel now gives that a submission of its own.
+    // wgpu clears a texture at its first use. Reading a texel now gives that a submission of its
+    // own.
     let texel = gpu.storage_buffer("first texel", size_of::<[u32; 4]>() as u64)?;
     let clearing = gpu.encode_and_submit("clear a new texture", |encoder| {
         let target = wgpu::TexelCopyBufferInfo {

@@ -1,10 +1,10 @@
 //! Counts the live cells of square blocks, for views from afar, straight from the board's textures.
 
-use super::shader::{BlocksUniform, Shader, SweepUniform};
+use super::shader::{BlocksUniform, SweepShader, SweepUniform};
 use super::sweeper::{Sweep, Sweeper};
 use crate::engine::density::BlockPiece;
-use crate::engine::gpu::device::Encoder;
-use crate::engine::gpu::storage::{Layout, Side, Textures};
+use crate::engine::gpu::device::GpuEncoder;
+use crate::engine::gpu::storage::{BoardLayout, TextureSide, Textures};
 use crate::engine::{BlockRect, Layer};
 use crate::life::{Rect, Result};
 
@@ -28,9 +28,9 @@ pub fn count_blocks(
 /// the lock on the front until it has submitted that.
 pub fn encode_block_counts(
     textures: &Textures,
-    encoder: &mut Encoder<'_>,
+    encoder: &mut GpuEncoder<'_>,
     wanted: BlockRect,
-    front: Side,
+    front: TextureSide,
     counts: &wgpu::Buffer,
 ) -> Result<()> {
     for sweep in block_sweeps(&textures.layout, wanted, Layer::Cells, front, counts) {
@@ -41,15 +41,15 @@ pub fn encode_block_counts(
 
 /// One sweep for each piece of `wanted` that does not cross a seam.
 fn block_sweeps<'a>(
-    layout: &Layout,
+    layout: &BoardLayout,
     wanted: BlockRect,
     layer: Layer,
-    source: Side,
+    source: TextureSide,
     counts: &'a wgpu::Buffer,
 ) -> Vec<Sweep<'a>> {
     let level = wanted.level;
     let sweep_of = |(cells, uniform)| Sweep {
-        shader: Shader::Blocks { level, uniform },
+        shader: SweepShader::Blocks { level, uniform },
         region: SweepUniform::over(cells, 1 << level),
         source,
         buffer: Some(counts),
@@ -62,7 +62,7 @@ fn block_sweeps<'a>(
 
 /// For each piece of `wanted`, its cells from the board's top-left one, and where its counts go.
 pub fn counted_pieces(
-    layout: &Layout,
+    layout: &BoardLayout,
     wanted: BlockRect,
     layer: Layer,
 ) -> Vec<(Rect, BlocksUniform)> {

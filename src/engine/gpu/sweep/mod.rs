@@ -1,4 +1,4 @@
-//! Sweeps: shaders that visit a rectangle of texels once.
+//! A *sweep* runs a shader once over a rectangle of texels: to edit, read, compare or count them.
 
 mod density;
 mod readback;
@@ -7,5 +7,5 @@ mod sweeper;
 
 pub use density::{count_blocks, counted_pieces, encode_block_counts};
 pub use readback::read_bands;
-pub use shader::{FillUniform, MARK_SOURCE, PaintUniform, Shader, SweepUniform};
+pub use shader::{FillUniform, MARK_SOURCE, PaintUniform, SweepShader, SweepUniform};
 pub use sweeper::{Sweep, Sweeper};

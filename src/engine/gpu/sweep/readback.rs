@@ -1,6 +1,6 @@
 //! Bringing cells from the device to the CPU.
 
-use super::shader::{ReadUniform, Shader, SweepUniform};
+use super::shader::{ReadUniform, SweepShader, SweepUniform};
 use super::sweeper::{Sweep, Sweeper};
 
 use crate::engine::gpu::storage::TEXEL_CELLS;
@@ -49,12 +49,12 @@ pub fn read_bands(sweeper: &mut Sweeper, area: Rect, sink: &mut BandSink<'_>) ->
             rows_each: 1,
         };
         sweeper.run_to_end(&Sweep {
-            shader: Shader::Read(uniform),
+            shader: SweepShader::Read(uniform),
             region,
             source: textures.front_side(),
             buffer: Some(&buffer),
         })?;
-        let chunk: Vec<u64> = gpu.download(&buffer, band_count * band_words)?;
+        let chunk: Vec<u64> = gpu.download(&buffer, band_count * band_words)?.wait()?;
         for (row, words) in (first_band..).zip(chunk.chunks(band_words)) {
             for (column, tile) in (first_tile..).zip(tiles_of(words)) {
                 sender.push(row, column, &tile)?;

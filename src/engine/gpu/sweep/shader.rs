@@ -2,7 +2,7 @@
 //! uniforms' fields.
 
 use crate::engine::gpu::device::BindingKind::{
-    self, InputTexture, OutputTexture, ReadOnlyStorage, ReadWriteStorage, Uniform,
+    self, DynamicUniform, InputTexture, OutputTexture, ReadOnlyStorage, ReadWriteStorage, Uniform,
 };
 use crate::engine::gpu::device::ComputeShader;
 use crate::engine::gpu::device::binding::{BUFFER, OTHER_SIDE, PARAMETERS, REGION, SLAB, SOURCE};
@@ -106,12 +106,12 @@ pub struct BlocksUniform {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Shader {
+pub enum SweepShader {
     /// Writes soup to the other side.
     Fill(FillUniform),
     /// Writes the cells, with the stroke in its buffer painted over them, to the other side.
     Paint(PaintUniform),
-    /// Copies cells to the other side, and mends the seam of a torus.
+    /// Copies cells to the other side, and refreshes the padding past the seam of a torus.
     Copy,
     /// Marks, in its buffer, the blocks within reach of a difference between the two sides.
     Mark,
@@ -121,7 +121,7 @@ pub enum Shader {
     Blocks { level: u32, uniform: BlocksUniform },
 }
 
-impl Shader {
+impl SweepShader {
     /// The WGSL of every sweep.
     #[cfg(feature = "internals")]
     pub const SOURCES: [&str; 6] = [
@@ -155,7 +155,7 @@ impl Shader {
     fn bindings(&self) -> &'static [(u32, BindingKind)] {
         macro_rules! usual_and {
             ($($own:expr),+) => {
-                &[(SLAB, Uniform), (SOURCE, InputTexture), (REGION, Uniform), $($own),+]
+                &[(SLAB, Uniform), (SOURCE, InputTexture), (REGION, DynamicUniform), $($own),+]
             };
         }
         match self {
@@ -174,11 +174,6 @@ impl Shader {
                 (PARAMETERS, Uniform)
             ],
         }
-    }
-
-    pub(super) fn binds_other_side(&self) -> bool {
-        let bindings = self.bindings();
-        bindings.iter().any(|&(number, _)| number == OTHER_SIDE)
     }
 
     /// Its own uniform, if it has one.

@@ -1,9 +1,9 @@
 //! Runs a shader once over a rectangle of texels, slab by slab, in short submissions.
 
-use super::shader::{Shader, SweepUniform};
-use crate::engine::gpu::device::binding::{BUFFER, OTHER_SIDE, PARAMETERS, REGION, SLAB, SOURCE};
-use crate::engine::gpu::device::{Encoder, MOST_WORKGROUPS, Pacer};
-use crate::engine::gpu::storage::{Side, Textures};
+use super::shader::{SweepShader, SweepUniform};
+use crate::engine::gpu::device::binding::{BUFFER, PARAMETERS};
+use crate::engine::gpu::device::{GpuEncoder, MOST_WORKGROUPS, Pacer, Workgroups, Workload};
+use crate::engine::gpu::storage::{BoundShader, Dispatch, TextureSide, Textures};
 use crate::host::Duration;
 use crate::life::{Progress, Result};
 use std::ops::Range;
@@ -17,70 +17,104 @@ const CAUTIOUS_SOFTWARE_RATE: f64 = 2e7;
 
 #[derive(Clone, Copy)]
 pub struct Sweep<'a> {
-    pub shader: Shader,
+    pub shader: SweepShader,
     pub region: SweepUniform,
     /// The side that it reads. The edit shaders write the other.
-    pub source: Side,
+    pub source: TextureSide,
     /// The storage buffer of a shader that has one.
     pub buffer: Option<&'a wgpu::Buffer>,
 }
 
-impl Sweep<'_> {
-    /// Records the whole sweep.
-    pub fn encode(&self, textures: &Textures, encoder: &mut Encoder<'_>) -> Result<()> {
-        let gpu = &textures.gpu;
-        let shader = self.shader.compute_shader();
-        let label = shader.label;
-        let pipeline = gpu.compute_pipeline(&shader)?;
-        let layout = pipeline.get_bind_group_layout(0);
-        let parameters = match self.shader.parameters() {
-            Some(bytes) => Some(gpu.uniform_buffer(label, bytes)?),
-            None => None,
-        };
+/// The part of a sweep that lies in one slab. Its items are rows of invocations.
+#[derive(Clone, Copy)]
+struct SlabRegion {
+    slab: usize,
+    region: SweepUniform,
+}
 
-        let pass = encoder.compute(&pipeline);
-        for slab in &textures.slabs {
-            for region in dispatch_regions(self.region, slab.geometry.board_rows()) {
-                let uniform = gpu.uniform_buffer("sweep region", bytemuck::bytes_of(&region))?;
-                let mut resources = vec![
-                    (SLAB, slab.uniform.as_entire_binding()),
-                    (SOURCE, slab.binding(self.source)),
-                    (REGION, uniform.as_entire_binding()),
-                ];
-                if self.shader.binds_other_side() {
-                    resources.push((OTHER_SIDE, slab.binding(self.source.other())));
-                }
-                if let Some(buffer) = self.buffer {
-                    resources.push((BUFFER, buffer.as_entire_binding()));
-                }
-                if let Some(parameters) = &parameters {
-                    resources.push((PARAMETERS, parameters.as_entire_binding()));
-                }
-                pass.set_bind_group(0, &gpu.bind_group(label, &layout, resources)?, &[]);
-                pass.dispatch_workgroups(workgroups(region), 1, 1);
+impl SlabRegion {
+    fn of_items(self, items: Range<u32>) -> SweepUniform {
+        let region = self.region;
+        let row_of = |item: u32| (region.first_row + item * region.rows_each).min(region.end_row);
+        region.with_rows(row_of(items.start)..row_of(items.end))
+    }
+}
+
+impl Sweep<'_> {
+    /// Records the whole sweep, as a part of the caller's own submission.
+    pub fn encode(&self, textures: &Textures, encoder: &mut GpuEncoder<'_>) -> Result<()> {
+        let shader = self.bind(textures)?;
+        for workload in self.workloads(textures) {
+            let end = workload.items.end;
+            let most_items = *workload.items_in_dispatch.end();
+            for first in workload.items.step_by(most_items as usize) {
+                let items = first..end.min(first + most_items);
+                self.dispatch(textures, encoder, &shader, workload.target, items)?;
             }
         }
         Ok(())
+    }
+
+    fn bind(&self, textures: &Textures) -> Result<BoundShader> {
+        let shader = self.shader.compute_shader();
+        let parameters = match self.shader.parameters() {
+            Some(bytes) => Some(textures.gpu.uniform_buffer(shader.label, bytes)?),
+            None => None,
+        };
+        let mut own_buffers = Vec::new();
+        own_buffers.extend(self.buffer.map(|buffer| (BUFFER, buffer)));
+        own_buffers.extend(parameters.as_ref().map(|buffer| (PARAMETERS, buffer)));
+        textures.bind(&shader, &own_buffers)
+    }
+
+    fn workloads(&self, textures: &Textures) -> impl Iterator<Item = Workload<SlabRegion>> {
+        let slabs = textures.layout.slabs.iter().enumerate();
+        slabs.filter_map(|(index, slab)| self.workload(index, slab.board_rows()))
+    }
+
+    /// None if the sweep misses the slab. An invocation's rows stay together, since they may make
+    /// up one block.
+    fn workload(&self, slab: usize, slab_rows: Range<u32>) -> Option<Workload<SlabRegion>> {
+        let top = self.region.first_row.max(slab_rows.start);
+        let bottom = self.region.end_row.min(slab_rows.end);
+        if top >= bottom || self.region.columns == 0 {
+            return None;
+        }
+        let region = self.region.with_rows(top..bottom);
+        let item_count = (bottom - top).div_ceil(region.rows_each);
+        let texels = f64::from(region.columns) * f64::from(bottom - top);
+        let most_items = MOST_WORKGROUPS * WORKGROUP / region.columns;
+        Some(Workload {
+            target: SlabRegion { slab, region },
+            items: 0..item_count,
+            item_work: texels * self.shader.cost() / f64::from(item_count),
+            items_in_dispatch: 1..=most_items.max(1),
+        })
+    }
+
+    fn dispatch(
+        &self,
+        textures: &Textures,
+        encoder: &mut GpuEncoder<'_>,
+        shader: &BoundShader,
+        part: SlabRegion,
+        items: Range<u32>,
+    ) -> Result<()> {
+        let region = part.of_items(items);
+        let dispatch = Dispatch {
+            shader,
+            slab: part.slab,
+            source: self.source,
+            uniform: Some(bytemuck::bytes_of(&region)),
+            workgroups: Workgroups::Count(workgroups(region)),
+        };
+        textures.dispatch(encoder, dispatch)
     }
 }
 
 fn workgroups(region: SweepUniform) -> u32 {
     let invocations_down = (region.end_row - region.first_row).div_ceil(region.rows_each);
     (invocations_down * region.columns).div_ceil(WORKGROUP)
-}
-
-/// The part of a region that lies in a slab, cut into pieces that one dispatch can cover.
-fn dispatch_regions(
-    region: SweepUniform,
-    slab_rows: Range<u32>,
-) -> impl Iterator<Item = SweepUniform> {
-    let most_invocations_down = (MOST_WORKGROUPS * WORKGROUP / region.columns).max(1);
-    let most_rows = most_invocations_down * region.rows_each;
-    let start = region.first_row.max(slab_rows.start);
-    let end = region.end_row.min(slab_rows.end);
-    (start..end)
-        .step_by(most_rows as usize)
-        .map(move |top| region.with_rows(top..end.min(top + most_rows)))
 }
 
 /// Submits the sweeps of one board, at a pace that it learns.
@@ -110,28 +144,13 @@ impl Sweeper {
 
     /// Submits a sweep, some rows at a time. The last submission may still be running on return.
     pub fn run(&mut self, sweep: &Sweep<'_>, progress: &Progress) -> Result<()> {
-        let region = sweep.region;
-        let row_work = f64::from(region.columns) * sweep.shader.cost();
-        let mut top = region.first_row;
-        while top < region.end_row {
-            progress.check()?;
-            // An invocation's rows stay together, since they may make up one block.
-            let affordable_rows = (self.pacer.allowance() / row_work) as u32;
-            let invocations_down = (affordable_rows / region.rows_each).max(1);
-            let rows = invocations_down
-                .saturating_mul(region.rows_each)
-                .min(region.end_row - top);
-            let part = Sweep {
-                region: region.with_rows(top..top + rows),
-                ..*sweep
-            };
-            let gpu = &self.textures.gpu;
-            let submission =
-                gpu.encode_and_submit("sweep", |encoder| part.encode(&self.textures, encoder))?;
-            self.pacer.track(submission, row_work * f64::from(rows))?;
-            top += rows;
-        }
-        Ok(())
+        let textures = &*self.textures;
+        let shader = sweep.bind(textures)?;
+        let workloads = sweep.workloads(textures);
+        self.pacer
+            .run("sweep", workloads, progress, |encoder, part, items| {
+                sweep.dispatch(textures, encoder, &shader, part, items)
+            })
     }
 
     /// As `run`, for a sweep that must not be cancelled.
@@ -156,21 +175,32 @@ mod tests {
     use crate::life::{Cell, Rect};
 
     /// Rows 10 to 10,000 of 4096 columns.
-    fn wide_region() -> SweepUniform {
-        SweepUniform::over(Rect::at(Cell::new(0, 10), 4096 * 128, 9990), 4)
+    fn wide_sweep() -> Sweep<'static> {
+        Sweep {
+            shader: SweepShader::Copy,
+            region: SweepUniform::over(Rect::at(Cell::new(0, 10), 4096 * 128, 9990), 4),
+            source: TextureSide::A,
+            buffer: None,
+        }
     }
 
     #[test]
     fn a_region_is_cut_to_its_slab_and_to_the_limit_of_a_dispatch() {
-        let regions: Vec<_> = dispatch_regions(wide_region(), 0..9000).collect();
-        let rows: Vec<_> = regions.iter().map(SweepUniform::rows).collect();
+        let workload = wide_sweep().workload(0, 0..9000).unwrap();
         // 65535 workgroups of 64 hold 1023 invocations down each column, of 4 rows each.
-        assert_eq!(rows, [10..4102, 4102..8194, 8194..9000]);
+        assert_eq!(workload.items_in_dispatch, 1..=1023);
+        assert_eq!(workload.items, 0..2248);
+        let regions =
+            [0..1023, 1023..2046, 2046..2248].map(|items| workload.target.of_items(items));
+        assert_eq!(
+            regions.map(|region| region.rows()),
+            [10..4102, 4102..8194, 8194..9000]
+        );
         assert_eq!(workgroups(regions[0]), 1023 * 64);
     }
 
     #[test]
     fn a_slab_outside_the_region_gets_no_dispatch() {
-        assert_eq!(dispatch_regions(wide_region(), 10_000..20_000).count(), 0);
+        assert!(wide_sweep().workload(1, 10_000..20_000).is_none());
     }
 }

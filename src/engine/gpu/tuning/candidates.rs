@@ -1,9 +1,9 @@
 //! The shapes that are worth timing, and the ones to use when there has been no timing.
 
-use crate::engine::gpu::device::{Class, Profile};
+use crate::engine::gpu::device::{AdapterClass, Profile};
 use crate::engine::gpu::step::Shape;
 use crate::engine::gpu::step::Variant::{self, Patch, Plain, Subgroup};
-use crate::engine::gpu::storage::{HALO, Layout};
+use crate::engine::gpu::storage::{BoardLayout, HALO};
 use crate::life::{Rule, Size};
 
 /// A shape without the height of its strips: variant, generations and rows at once.
@@ -43,8 +43,8 @@ const FOR_LARGE_GPUS: &[Family] = &[
 /// A software adapter compiles this in a quarter of the time of its fastest kernel.
 const QUICK_TO_COMPILE: Family = Family(Plain, 8, 2);
 
-// A rule that is not totalistic takes about three times the logic, and more registers. So a short pass
-// hides the wait for memory as well, and a long one would be slow to compile.
+// A rule that is not totalistic takes about three times the logic, and more registers. So a short
+// pass hides the wait for memory as well, and a long one would be slow to compile.
 const GATES_FOR_SOFTWARE: &[Family] = &[Family(Plain, 8, 1), Family(Plain, 4, 2)];
 const GATES_FOR_SMALL_BOARDS: &[Family] = &[
     Family(Patch, 16, 1),
@@ -67,7 +67,7 @@ const GATES_FOR_LARGE_GPUS: &[Family] = &[
 ];
 const GATES_QUICK_TO_COMPILE: Family = Family(Plain, 2, 1);
 
-/// It asks the least of a driver.
+/// The simplest kernel, which a faulty driver is least likely to get wrong.
 const LAST_RESORT: Family = Family(Plain, 1, 1);
 
 /// Up to this many cells, a software adapter spends longer compiling than stepping.
@@ -84,14 +84,14 @@ const MOST_SOFTWARE_STRIP_CELLS: u32 = 1 << 25;
 pub struct Candidates {
     profile: Profile,
     size: Size,
-    /// Of the first slab.
+    /// The texels of the first slab.
     texels: u64,
     is_totalistic: bool,
     longest_pass: u32,
 }
 
 impl Candidates {
-    pub fn new(profile: Profile, layout: &Layout, rule: Rule) -> Self {
+    pub fn new(profile: Profile, layout: &BoardLayout, rule: Rule) -> Self {
         Self {
             profile,
             size: layout.size,
@@ -102,7 +102,7 @@ impl Candidates {
     }
 
     fn is_software(&self) -> bool {
-        self.profile.class == Class::Software
+        self.profile.class == AdapterClass::Software
     }
 
     fn by_rule<T>(&self, for_adders: T, for_gates: T) -> T {
@@ -138,12 +138,12 @@ impl Candidates {
     pub fn one_of_each_family(&self) -> Vec<Shape> {
         let most_small_cells = self.invocations_to_fill() * SMALL_BOARD_CELLS_PER_INVOCATION;
         let families = match self.profile.class {
-            Class::Software => self.by_rule(FOR_SOFTWARE, GATES_FOR_SOFTWARE),
+            AdapterClass::Software => self.by_rule(FOR_SOFTWARE, GATES_FOR_SOFTWARE),
             _ if self.size.area() <= most_small_cells => {
                 self.by_rule(FOR_SMALL_BOARDS, GATES_FOR_SMALL_BOARDS)
             }
-            Class::Compact => self.by_rule(FOR_COMPACT_GPUS, GATES_FOR_COMPACT_GPUS),
-            Class::Large => self.by_rule(FOR_LARGE_GPUS, GATES_FOR_LARGE_GPUS),
+            AdapterClass::Compact => self.by_rule(FOR_COMPACT_GPUS, GATES_FOR_COMPACT_GPUS),
+            AdapterClass::Large => self.by_rule(FOR_LARGE_GPUS, GATES_FOR_LARGE_GPUS),
         };
         families
             .iter()
@@ -191,13 +191,16 @@ impl Candidates {
 
     fn invocations_to_fill(&self) -> u64 {
         match self.profile.class {
-            Class::Software => INVOCATIONS_TO_FILL_A_CORE * rayon::current_num_threads() as u64,
-            Class::Compact => 1 << 14,
-            Class::Large => 1 << 16,
+            AdapterClass::Software => {
+                INVOCATIONS_TO_FILL_A_CORE * rayon::current_num_threads() as u64
+            }
+            AdapterClass::Compact => 1 << 14,
+            AdapterClass::Large => 1 << 16,
         }
     }
 
-    /// Tall strips waste less on their halo; short ones make enough invocations to fill the adapter.
+    /// Tall strips waste less on their halo; short ones make enough invocations to fill the
+    /// adapter.
     fn likely_strip_rows(&self) -> u32 {
         let rows = self.texels / self.invocations_to_fill();
         if self.is_software() {
@@ -222,8 +225,8 @@ mod tests {
     use super::*;
     use crate::engine::gpu::device::Subgroups;
 
-    /// The words that a thread holds from turn to turn: five for each stage, and the rows that it has
-    /// fetched ahead and is working on.
+    /// The words that a thread holds from turn to turn: five for each stage, and the rows that it
+    /// has fetched ahead and is working on.
     fn words_of_state(shape: Shape) -> u32 {
         let words = if shape.variant == Subgroup { 4 } else { 5 };
         let stages = if shape.variant == Patch {
@@ -240,9 +243,13 @@ mod tests {
                 smallest: smallest_subgroup,
                 largest: 64,
             }),
-            ..Profile::of_class(Class::Compact)
+            ..Profile::of_class(AdapterClass::Compact)
         };
-        Candidates::new(profile, &Layout::of_torus(side, side, 16384), Rule::LIFE)
+        Candidates::new(
+            profile,
+            &BoardLayout::of_torus(side, side, 16384),
+            Rule::LIFE,
+        )
     }
 
     #[test]
@@ -250,7 +257,7 @@ mod tests {
         for smallest_subgroup in [4, 8, 32] {
             for side in [64, 2048, 4096, 65536] {
                 let dense = compact(smallest_subgroup, side).likeliest();
-                for shape in [dense, dense.for_lists(Class::Compact)] {
+                for shape in [dense, dense.for_lists(AdapterClass::Compact)] {
                     assert!(words_of_state(shape) <= 112, "{shape} on {side}");
                 }
             }

@@ -1,9 +1,9 @@
 //! The rates that bound the step on an adapter, for the benchmark.
 
 use super::race::{StepperFactory, runs_a_second};
-use crate::engine::gpu::activity::Activity;
+use crate::engine::gpu::activity::BlockActivity;
 use crate::engine::gpu::step::{Kernel, Stepper};
-use crate::engine::gpu::sweep::{Shader, Sweep, SweepUniform, Sweeper};
+use crate::engine::gpu::sweep::{Sweep, SweepShader, SweepUniform, Sweeper};
 use crate::host::Duration;
 use crate::life::{Progress, Result};
 
@@ -14,9 +14,8 @@ pub struct Ceilings {
     pub texture_copy: f64,
     /// The kernel with no reads and no writes.
     pub logic_alone: f64,
-    /// Dense passes, with and without their share of the surveys that look for sleeping blocks.
-    pub with_sleep_code: f64,
-    pub without_sleep_code: f64,
+    /// Dense passes alone, with no scans for sleeping blocks between them.
+    pub all_dense: f64,
     /// Listed passes with every block awake.
     pub all_listed: f64,
 }
@@ -27,30 +26,22 @@ const TRIALS: u32 = 3;
 
 /// Times variations of the kernel that `stepper` runs. The board is left as it was.
 pub fn measure_ceilings(
-    entrants: &StepperFactory,
+    factory: &StepperFactory,
     stepper: &mut Stepper,
-    activity: &mut Activity,
+    activity: &mut BlockActivity,
     sweeper: &mut Sweeper,
     progress: &Progress,
 ) -> Result<Ceilings> {
-    let cells = entrants.textures.layout.size.area() as f64;
+    let cells = factory.textures.layout.size.area() as f64;
     // Every trial writes over the back side.
     activity.mark_everything();
 
-    let dense = best_of(|| entrants.time(stepper, TRIAL, progress))?;
-    let mut logic = entrants.stepper_of(Kernel {
+    let all_dense = best_of(|| factory.time(stepper, TRIAL, progress))?;
+    let mut logic = factory.stepper_of(Kernel {
         no_memory: true,
         ..stepper.kernel()
-    })?;
-    let logic_alone = best_of(|| entrants.time(&mut logic, TRIAL, progress))?;
-
-    let surveys_a_second = best_rate_of(progress, || {
-        let surveyed = activity.survey(sweeper);
-        activity.mark_everything();
-        surveyed.and_then(|()| sweeper.finish())
-    })?;
-    let generations_in_gap = stepper.generations_between_surveys() as f64;
-    let seconds_of_gap = cells * generations_in_gap / dense + 1.0 / surveys_a_second;
+    });
+    let logic_alone = best_of(|| factory.time(&mut logic, TRIAL, progress))?;
 
     let listed_passes_a_second = best_rate_of(progress, || {
         stepper.run_listed_scratch(activity)?;
@@ -61,8 +52,7 @@ pub fn measure_ceilings(
     Ok(Ceilings {
         texture_copy: cells * best_of(|| copies_a_second(sweeper, progress))?,
         logic_alone,
-        with_sleep_code: cells * generations_in_gap / seconds_of_gap,
-        without_sleep_code: dense,
+        all_dense,
         all_listed: cells * listed_generations * listed_passes_a_second,
     })
 }
@@ -88,7 +78,7 @@ fn best_rate_of(progress: &Progress, mut work: impl FnMut() -> Result<()>) -> Re
 fn copies_a_second(sweeper: &mut Sweeper, progress: &Progress) -> Result<f64> {
     let textures = sweeper.textures();
     let sweep = Sweep {
-        shader: Shader::Copy,
+        shader: SweepShader::Copy,
         region: SweepUniform::over(textures.layout.all_cells(), 1),
         source: textures.front_side(),
         buffer: None,

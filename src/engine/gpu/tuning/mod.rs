@@ -2,11 +2,11 @@
 
 mod candidates;
 mod ceilings;
+mod choice;
 mod race;
 mod shape_cache;
 mod tuner;
 
 pub use ceilings::{Ceilings, measure_ceilings};
-pub use race::{StepperFactory, race};
-pub use shape_cache::{KnownShapes, ShapeCache};
-pub use tuner::Tuner;
+pub use choice::{KernelChoice, check_named_shape};
+pub use shape_cache::KnownShapes;

@@ -1,4 +1,4 @@
-//! Finds the fastest shape by timing the candidates on the board itself.
+//! A *race* finds the fastest shape, by timing the candidates on the board itself.
 
 use super::candidates::Candidates;
 use crate::engine::gpu::step::{Kernel, ListPolicy, Shape, Stepper};
@@ -27,18 +27,18 @@ impl StepperFactory {
         Candidates::new(self.textures.gpu.profile, &self.textures.layout, self.rule)
     }
 
-    pub fn stepper(&self, shape: Shape) -> Result<Stepper> {
+    pub fn stepper(&self, shape: Shape) -> Stepper {
         let shape = shape.with_passes_up_to(self.textures.layout.longest_pass(self.rule));
         self.stepper_of(Kernel::new(shape, self.rule, self.textures.gpu.profile))
     }
 
-    pub fn stepper_of(&self, kernel: Kernel) -> Result<Stepper> {
+    pub fn stepper_of(&self, kernel: Kernel) -> Stepper {
         Stepper::new(&self.textures, kernel, self.slice, self.policy)
     }
 
     /// As `stepper`, with its full pass compiled and checked. That can take seconds.
     pub fn ready_stepper(&self, shape: Shape) -> Result<Stepper> {
-        let mut stepper = self.stepper(shape)?;
+        let mut stepper = self.stepper(shape);
         stepper.compile_dense_pass(stepper.kernel().shape.generations)?;
         Ok(stepper)
     }
@@ -55,7 +55,8 @@ impl StepperFactory {
     }
 }
 
-/// Doubles the number of times that `repeat` is to do its work, until that takes as long as `trial`.
+/// Doubles the number of times that `repeat` is to do its work, until that takes as long as
+/// `trial`.
 pub fn runs_a_second(trial: Duration, mut repeat: impl FnMut(u64) -> Result<()>) -> Result<f64> {
     let mut runs = 1;
     loop {
@@ -69,30 +70,30 @@ pub fn runs_a_second(trial: Duration, mut repeat: impl FnMut(u64) -> Result<()>)
     }
 }
 
-/// Who is still to be timed, and how the others did. The first heat has one shape of each family, and
-/// the second has its finalists at other heights.
-pub struct Race {
+/// The shapes that are still to be timed, and the rates of the others. The first round has one
+/// shape of each family, and the second has the fastest of those at other heights of strip.
+pub struct KernelRace {
     candidates: Candidates,
     waiting: VecDeque<Shape>,
-    is_in_second_heat: bool,
+    is_in_second_round: bool,
     /// Each shape with its cell updates a second, fastest first.
     pub results: Vec<(Shape, f64)>,
 }
 
-impl Race {
+impl KernelRace {
     pub fn new(candidates: Candidates) -> Self {
         Self {
             waiting: candidates.one_of_each_family().into(),
             candidates,
-            is_in_second_heat: false,
+            is_in_second_round: false,
             results: Vec::new(),
         }
     }
 
     /// None when the race is over. Each shape must be recorded before the next is asked for.
     pub fn next_shape(&mut self) -> Option<Shape> {
-        if self.waiting.is_empty() && !self.is_in_second_heat {
-            self.is_in_second_heat = true;
+        if self.waiting.is_empty() && !self.is_in_second_round {
+            self.is_in_second_round = true;
             for &(finalist, _) in self.results.iter().take(FINALISTS) {
                 self.waiting
                     .extend(self.candidates.other_heights_of(finalist));
@@ -105,12 +106,12 @@ impl Race {
     /// Times a shape, unless it failed to become a stepper.
     pub fn run_trial(
         &mut self,
-        entrants: &StepperFactory,
+        factory: &StepperFactory,
         shape: Shape,
         stepper: Result<Stepper>,
         progress: &Progress,
     ) -> Result<()> {
-        let rate = stepper.and_then(|mut stepper| entrants.time(&mut stepper, TRIAL, progress));
+        let rate = stepper.and_then(|mut stepper| factory.time(&mut stepper, TRIAL, progress));
         self.record(shape, rate)
     }
 
@@ -132,11 +133,11 @@ impl Race {
 }
 
 /// A whole race at once. It writes over the back side, and leaves the front as it was.
-pub fn race(entrants: &StepperFactory, progress: &Progress) -> Result<Vec<(Shape, f64)>> {
-    let mut race = Race::new(entrants.candidates());
+pub fn race(factory: &StepperFactory, progress: &Progress) -> Result<Vec<(Shape, f64)>> {
+    let mut race = KernelRace::new(factory.candidates());
     while let Some(shape) = race.next_shape() {
         progress.check()?;
-        race.run_trial(entrants, shape, entrants.ready_stepper(shape), progress)?;
+        race.run_trial(factory, shape, factory.ready_stepper(shape), progress)?;
     }
     Ok(race.results)
 }
@@ -144,16 +145,16 @@ pub fn race(entrants: &StepperFactory, progress: &Progress) -> Result<Vec<(Shape
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::gpu::device::{Class, Profile};
+    use crate::engine::gpu::device::{AdapterClass, Profile};
     use crate::engine::gpu::step::Variant;
-    use crate::engine::gpu::storage::Layout;
+    use crate::engine::gpu::storage::BoardLayout;
     use crate::life::Error;
 
     #[test]
     fn the_fastest_family_that_works_wins_at_its_best_height() {
-        let layout = Layout::of_torus(65536, 65536, 32768);
-        let mut race = Race::new(Candidates::new(
-            Profile::of_class(Class::Large),
+        let layout = BoardLayout::of_torus(65536, 65536, 32768);
+        let mut race = KernelRace::new(Candidates::new(
+            Profile::of_class(AdapterClass::Large),
             &layout,
             Rule::LIFE,
         ));

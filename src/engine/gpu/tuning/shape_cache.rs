@@ -1,9 +1,9 @@
-//! The file of winning kernel shapes. It only saves time, so a failure to read or write it is logged
-//! and is no error.
+//! The file of winning kernel shapes. It only saves time, so a failure to read or write it is
+//! logged and is no error.
 
 use crate::engine::gpu::device::Gpu;
 use crate::engine::gpu::step::Shape;
-use crate::engine::gpu::storage::Layout;
+use crate::engine::gpu::storage::BoardLayout;
 use crate::life::{Rule, Size};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -22,11 +22,12 @@ struct CacheFile {
     shapes: BTreeMap<String, Shape>,
 }
 
-/// The winners of this process's races, for those who have no folder to keep them in. Clones share them.
+/// The winners of this process's races, for setups that have no cache folder. Clones share
+/// them.
 #[derive(Clone, Default)]
 pub struct KnownShapes(Arc<Mutex<BTreeMap<String, Shape>>>);
 
-/// One entry: that for an adapter, its driver, boards of about one size, and rules of one kind.
+/// The cache's entry for one adapter, its driver, boards of about one size, and rules of one kind.
 pub struct ShapeCache {
     known: KnownShapes,
     folder: Option<PathBuf>,
@@ -38,7 +39,7 @@ impl ShapeCache {
         known: KnownShapes,
         folder: Option<PathBuf>,
         gpu: &Gpu,
-        layout: &Layout,
+        layout: &BoardLayout,
         rule: Rule,
     ) -> Self {
         let info = &gpu.info;

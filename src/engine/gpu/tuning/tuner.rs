@@ -1,55 +1,35 @@
-//! Holds a race between the steps of a running board, once that has run for long enough to repay it.
+//! Runs a race between the steps of a board, once the board has run for long enough to repay it.
 //!
-//! Each shape is compiled on a thread of its own while the board runs on, if the driver allows that. Its
-//! trial then takes a tenth of a second, in submissions as short as any others.
+//! Each shape is compiled on a thread of its own while the board runs on, if the driver allows
+//! that. Its trial then takes a tenth of a second, in submissions as short as any others.
 
-use super::race::{Race, StepperFactory};
+use super::race::{KernelRace, StepperFactory};
 use crate::engine::gpu::step::{Shape, Stepper};
-use crate::host::{Duration, Instant};
+use crate::host::{Duration, Instant, Task, TimeShare};
 use crate::life::{Progress, Result};
-use std::thread::JoinHandle;
 
 /// The board steps for this many times as long as a trial took before it is given the next.
 const STEPPING_PER_TRIAL: u32 = 3;
 
 pub struct Tuner {
-    /// The dense stepping that must still pass before the next piece of work.
-    wait: Duration,
-    race: Race,
+    /// Dense stepping pays for the trials.
+    share: TimeShare,
+    race: KernelRace,
     compiling: Option<Compiling>,
 }
 
-/// A shape on its way to being a stepper.
+/// A shape that is being compiled in the background.
 struct Compiling {
     shape: Shape,
-    /// None only once it has been joined.
-    thread: Option<JoinHandle<Result<Stepper>>>,
+    task: Task<Result<Stepper>>,
 }
 
-impl Compiling {
-    fn begin(entrants: &StepperFactory, shape: Shape) -> Self {
-        let entrants = entrants.clone();
-        let thread = std::thread::spawn(move || entrants.ready_stepper(shape));
-        Self {
-            shape,
-            thread: Some(thread),
-        }
-    }
-
-    fn take_if_ready(&mut self) -> Option<Result<Stepper>> {
-        let thread = self.thread.take_if(|thread| thread.is_finished())?;
-        Some(
-            thread
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        )
-    }
-}
-
-impl Drop for Compiling {
-    /// A driver may crash if the process ends while a thread is inside it.
+impl Drop for Tuner {
+    /// A driver may crash if the process ends while a thread is inside it. The task's result is not
+    /// wanted, even if that is a panic.
     fn drop(&mut self) {
-        if let Some(thread) = self.thread.take() {
+        let task = self.compiling.take().map(|compiling| compiling.task);
+        if let Some(Task::Running(thread)) = task {
             thread.join().ok();
         }
     }
@@ -57,50 +37,50 @@ impl Drop for Compiling {
 
 impl Tuner {
     /// The race begins after `wait` of dense stepping.
-    pub fn new(entrants: &StepperFactory, wait: Duration) -> Self {
+    pub fn new(factory: &StepperFactory, wait: Duration) -> Self {
+        let mut share = TimeShare::one_in(STEPPING_PER_TRIAL);
+        share.restart_owing(wait / STEPPING_PER_TRIAL);
         Self {
-            wait,
-            race: Race::new(entrants.candidates()),
+            share,
+            race: KernelRace::new(factory.candidates()),
             compiling: None,
         }
     }
 
     pub fn add_dense_stepping(&mut self, taken: Duration) {
-        self.wait = self.wait.saturating_sub(taken);
+        self.share.add_main_work(taken);
     }
 
-    /// Does what is due, which may write over the back side. Gives the results once the race is over.
+    /// Does what is due, which may write over the back side. Gives the results once the race is
+    /// over.
     pub fn work(
         &mut self,
-        entrants: &StepperFactory,
+        factory: &StepperFactory,
         progress: &Progress,
     ) -> Result<Option<Vec<(Shape, f64)>>> {
-        if !self.wait.is_zero() {
+        let is_compiling = self
+            .compiling
+            .as_ref()
+            .is_some_and(|compiling| !compiling.task.is_done());
+        if is_compiling || !self.share.is_paid_up() {
             return Ok(None);
         }
-        if let Some(compiling) = &mut self.compiling {
-            let Some(stepper) = compiling.take_if_ready() else {
-                return Ok(None);
-            };
-            let shape = compiling.shape;
-            self.compiling = None;
-            self.run_trial(entrants, shape, stepper, Instant::now(), progress)?;
+        if let Some(Compiling { shape, task }) = self.compiling.take() {
+            self.run_trial(factory, shape, task.join(), Instant::now(), progress)?;
         }
         let Some(shape) = self.race.next_shape() else {
             return Ok(Some(std::mem::take(&mut self.race.results)));
         };
-        // With OpenGL, wgpu even panics in a thread that has waited a few seconds for another's compiling.
-        if entrants.textures.gpu.profile.compiling_blocks_device {
+        // With OpenGL, wgpu even panics in a thread that has waited a few seconds for another's
+        // compiling.
+        if factory.textures.gpu.profile.compiling_blocks_device {
             let start = Instant::now();
-            self.run_trial(
-                entrants,
-                shape,
-                entrants.ready_stepper(shape),
-                start,
-                progress,
-            )?;
+            let stepper = factory.ready_stepper(shape);
+            self.run_trial(factory, shape, stepper, start, progress)?;
         } else {
-            self.compiling = Some(Compiling::begin(entrants, shape));
+            let factory = factory.clone();
+            let task = Task::spawn(move || factory.ready_stepper(shape));
+            self.compiling = Some(Compiling { shape, task });
         }
         Ok(None)
     }
@@ -108,16 +88,16 @@ impl Tuner {
     /// The board has not stepped since `start`.
     fn run_trial(
         &mut self,
-        entrants: &StepperFactory,
+        factory: &StepperFactory,
         shape: Shape,
         stepper: Result<Stepper>,
         start: Instant,
         progress: &Progress,
     ) -> Result<()> {
         // What the board has in flight must not count against this shape.
-        entrants.textures.gpu.wait(None)?;
-        self.race.run_trial(entrants, shape, stepper, progress)?;
-        self.wait = start.elapsed() * STEPPING_PER_TRIAL;
+        factory.textures.gpu.wait(None)?;
+        self.race.run_trial(factory, shape, stepper, progress)?;
+        self.share.restart_owing(start.elapsed());
         Ok(())
     }
 }

@@ -1,24 +1,25 @@
-// Fills the rim of one side, an invocation to a texel. Each slab gives the cells that it has.
-// In: `source`. Out: `rim`.
+// Fills the halo buffer of one side, an invocation to a texel. Each slab gives the cells that it
+// has.
+// In: `source`. Out: `halo_buffer`.
 
 @group(0) @binding(0) var<uniform> slab: Slab;
 @group(0) @binding(1) var source: texture_2d<u32>;
-@group(0) @binding(8) var<storage, read_write> rim: array<vec4u>;
+@group(0) @binding(8) var<storage, read_write> halo_buffer: array<vec4u>;
 
 @compute @workgroup_size(64)
-fn fill_rim(@builtin(global_invocation_id) id: vec3u) {
+fn fill_halo(@builtin(global_invocation_id) id: vec3u) {
     let index = id.x;
-    if index >= rim_texels_above_and_below(slab) + RIM_TEXELS_IN_A_ROW * slab.board_height {
+    if index >= halo_texels_above_and_below(slab) + HALO_TEXELS_IN_A_ROW * slab.board_height {
         return;
     }
-    let place = rim_place(slab, index);
+    let place = halo_place(slab, index);
     let left = place.x * 128;
     let width = i32(slab.board_width);
     let is_beside_on_the_east = u32(place.y) < slab.board_height && place.x >= 0;
-    let first = max(left, select(-RIM, width, is_beside_on_the_east));
-    let end = min(left + 128, width + RIM);
+    let first = max(left, select(-HALO_DEPTH, width, is_beside_on_the_east));
+    let end = min(left + 128, width + HALO_DEPTH);
 
-    var cells = rim[index];
+    var cells = halo_buffer[index];
     for (var x = first; x < end; x++) {
         let cell = vec2u(folded(slab, vec2i(x, place.y)));
         if cell.y - slab.top < slab.rows {
@@ -28,7 +29,7 @@ fn fill_rim(@builtin(global_invocation_id) id: vec3u) {
             cells = select(cells & ~mask, cells | mask, is_alive);
         }
     }
-    rim[index] = cells;
+    halo_buffer[index] = cells;
 }
 
 // A texel with only this cell set.

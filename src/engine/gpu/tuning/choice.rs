@@ -1,25 +1,27 @@
-//! Which kernel a board steps with: a guess at first, another if the driver gets that wrong, and the
-//! winner of a race once the board has run for long enough.
+//! Which kernel a board steps with: a guess at first, another if the driver gets that wrong, and
+//! the winner of a race once the board has run for long enough.
 
-use super::activity::Activity;
-use super::device::Gpu;
-use super::step::{Shape, Stepper};
-use super::storage::Textures;
-use super::tuning::{ShapeCache, StepperFactory, Tuner, race};
+use super::race::{StepperFactory, race};
+use super::shape_cache::ShapeCache;
+use super::tuner::Tuner;
 use crate::engine::Setup;
+use crate::engine::gpu::activity::BlockActivity;
+use crate::engine::gpu::device::Gpu;
+use crate::engine::gpu::step::{Shape, Stepper};
+use crate::engine::gpu::storage::Textures;
 use crate::host::Duration;
 use crate::life::{Error, ErrorKind, Progress, Result, Rule};
 use std::sync::Arc;
 
-/// A software adapter takes seconds to compile each kernel, on the cores that step, so it waits this
-/// many times as long before a race.
+/// A software adapter takes seconds to compile each kernel, on the cores that step, so it waits
+/// this many times as long before a race.
 const SOFTWARE_PATIENCE: u32 = 20;
 
 pub struct KernelChoice {
-    pub entrants: StepperFactory,
+    pub factory: StepperFactory,
     pub stepper: Stepper,
     cache: ShapeCache,
-    /// None once the shape is more than a guess.
+    /// None once a race has been run, or if none is to be.
     tuner: Option<Tuner>,
     /// What to try if the kernel fails, the next one last. It is empty for a kernel that was named.
     fallbacks: Vec<Shape>,
@@ -37,26 +39,26 @@ pub fn check_named_shape(gpu: &Gpu, setup: &Setup) -> Result<()> {
     }
 }
 
-fn tuner_for(entrants: &StepperFactory, setup: &Setup) -> Tuner {
-    let patience = if entrants.textures.gpu.is_software() {
+fn tuner_for(factory: &StepperFactory, setup: &Setup) -> Tuner {
+    let patience = if factory.textures.gpu.is_software() {
         SOFTWARE_PATIENCE
     } else {
         1
     };
-    Tuner::new(entrants, setup.pace.time_before_tuning * patience)
+    Tuner::new(factory, setup.pace.time_before_tuning * patience)
 }
 
 impl KernelChoice {
-    pub fn new(textures: &Arc<Textures>, rule: Rule, setup: &Setup) -> Result<Self> {
+    pub fn new(textures: &Arc<Textures>, rule: Rule, setup: &Setup) -> Self {
         let Textures { gpu, layout, .. } = &**textures;
-        gpu.kernels.keep_latest(setup.pace.kernels_kept);
-        let entrants = StepperFactory {
+        gpu.pipelines.keep_recent_kernels(setup.pace.kernels_kept);
+        let factory = StepperFactory {
             textures: textures.clone(),
             rule,
             slice: setup.pace.slice,
             policy: setup.lists,
         };
-        let candidates = entrants.candidates();
+        let candidates = factory.candidates();
         let known = setup.devices.known_shapes().clone();
         let cache = ShapeCache::new(known, setup.cache_folder.clone(), gpu, layout, rule);
 
@@ -76,14 +78,14 @@ impl KernelChoice {
             fallbacks.extend(candidates.fallbacks().into_iter().rev());
         }
         let may_tune = settled.is_none() && !frames_would_wait;
-        Ok(Self {
-            stepper: entrants.stepper(shape)?,
-            tuner: may_tune.then(|| tuner_for(&entrants, setup)),
-            entrants,
+        Self {
+            stepper: factory.stepper(shape),
+            tuner: may_tune.then(|| tuner_for(&factory, setup)),
+            factory,
             cache,
             fallbacks,
             setup: setup.clone(),
-        })
+        }
     }
 
     pub fn shape(&self) -> Shape {
@@ -94,38 +96,37 @@ impl KernelChoice {
         self.tuner.is_none()
     }
 
-    fn adopt(&mut self, shape: Shape, activity: &mut Activity) -> Result<()> {
-        self.stepper = self.entrants.stepper(shape)?;
+    fn adopt(&mut self, shape: Shape, activity: &mut BlockActivity) {
+        self.stepper = self.factory.stepper(shape);
         activity.forget_back_side();
-        Ok(())
     }
 
     /// The shape stays if the new rule is of the same kind as the old.
-    pub fn set_rule(&mut self, rule: Rule, activity: &mut Activity) -> Result<()> {
-        let StepperFactory { textures, .. } = &self.entrants;
+    pub fn set_rule(&mut self, rule: Rule, activity: &mut BlockActivity) {
+        let StepperFactory { textures, .. } = &self.factory;
         let kind_of = |rule: Rule| (rule.is_totalistic(), textures.layout.longest_pass(rule));
-        if kind_of(rule) == kind_of(self.entrants.rule) {
-            let kernels = &textures.gpu.kernels;
-            kernels.keep_latest(self.setup.pace.kernels_kept);
-            let entrants = StepperFactory {
+        if kind_of(rule) == kind_of(self.factory.rule) {
+            let pipelines = &textures.gpu.pipelines;
+            pipelines.keep_recent_kernels(self.setup.pace.kernels_kept);
+            let factory = StepperFactory {
                 rule,
-                ..self.entrants.clone()
+                ..self.factory.clone()
             };
-            self.stepper = entrants.stepper(self.shape())?;
+            self.stepper = factory.stepper(self.shape());
             // A race that is under way may hold a kernel of the old rule.
             if let Some(tuner) = &mut self.tuner {
-                *tuner = tuner_for(&entrants, &self.setup);
+                *tuner = tuner_for(&factory, &self.setup);
             }
-            self.entrants = entrants;
+            self.factory = factory;
         } else {
-            *self = Self::new(textures, rule, &self.setup)?;
+            *self = Self::new(textures, rule, &self.setup);
         }
         activity.mark_everything();
-        Ok(())
     }
 
-    /// Makes sure of a kernel that compiles, and gives the CPU's cells, for a run of this length.
-    pub fn compile_for(&mut self, generations: u64, activity: &mut Activity) -> Result<()> {
+    /// Compiles the kernel for a run of this length. If it will not compile, or fails its check
+    /// against the CPU, the fallbacks are tried in turn.
+    pub fn compile_for(&mut self, generations: u64, activity: &mut BlockActivity) -> Result<()> {
         loop {
             let error = match self.stepper.compile_for(generations) {
                 Err(error) if error.kind() == ErrorKind::Device => error,
@@ -137,20 +138,20 @@ impl KernelChoice {
                 return Err(error);
             };
             log::warn!("{error}; trying {next}");
-            self.adopt(next, activity)?;
+            self.adopt(next, activity);
         }
     }
 
-    /// Holds a whole race now. Gives each shape's cell updates a second, fastest first.
+    /// Runs a whole race now. Gives each shape's cell updates a second, fastest first.
     pub fn tune(
         &mut self,
-        activity: &mut Activity,
+        activity: &mut BlockActivity,
         progress: &Progress,
     ) -> Result<Vec<(Shape, f64)>> {
         self.stepper.finish()?;
         activity.forget_back_side();
-        let results = race(&self.entrants, progress)?;
-        self.end_race(&results, activity)?;
+        let results = race(&self.factory, progress)?;
+        self.end_race(&results, activity);
         Ok(results)
     }
 
@@ -161,24 +162,27 @@ impl KernelChoice {
     }
 
     /// Does a little of the race, if that is due. Call it only before a dense pass.
-    pub fn tune_a_little(&mut self, activity: &mut Activity, progress: &Progress) -> Result<()> {
+    pub fn tune_a_little(
+        &mut self,
+        activity: &mut BlockActivity,
+        progress: &Progress,
+    ) -> Result<()> {
         let Some(tuner) = &mut self.tuner else {
             return Ok(());
         };
         activity.forget_back_side();
-        match tuner.work(&self.entrants, progress)? {
-            Some(results) => self.end_race(&results, activity),
-            None => Ok(()),
+        if let Some(results) = tuner.work(&self.factory, progress)? {
+            self.end_race(&results, activity);
         }
+        Ok(())
     }
 
-    fn end_race(&mut self, results: &[(Shape, f64)], activity: &mut Activity) -> Result<()> {
+    fn end_race(&mut self, results: &[(Shape, f64)], activity: &mut BlockActivity) {
         self.tuner = None;
         if let Some(&(winner, _)) = results.first() {
             log::info!("{winner} is the fastest of {} kernels", results.len());
-            self.adopt(winner, activity)?;
+            self.adopt(winner, activity);
             self.cache.keep(winner);
         }
-        Ok(())
     }
 }

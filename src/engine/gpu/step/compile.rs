@@ -1,39 +1,104 @@
-//! Tries a newly compiled kernel on a small soup, beside the CPU, before any board is trusted to it.
-//! A driver may miscompile a shader this large, or run smaller subgroups than it has led us to expect.
+//! Compiles step kernels, and checks each on a small soup against the CPU before a board is trusted
+//! to it. A driver may miscompile a shader this large, or run smaller subgroups than it reported.
 
 use super::dense::DensePasses;
-use super::kernel::Kernel;
-use super::pass_kernels::PassKernels;
-use super::plan::Outcome;
+use super::kernel::{BINDINGS, Kernel};
+use super::listed::pass_visits;
+use super::plan::PassOutput;
 use super::shape::{Shape, Variant};
-use crate::engine::gpu::activity::{Activity, Reader};
-use crate::engine::gpu::device::Gpu;
-use crate::engine::gpu::edit::Editor;
-use crate::engine::gpu::storage::{BLOCK_ROWS, Capacity, Layout, TEXEL_CELLS, Textures};
+use crate::engine::gpu::activity::{BlockActivity, MarkReader};
+use crate::engine::gpu::device::{ComputeShader, Gpu, Retention};
+use crate::engine::gpu::edit::GpuEditor;
+use crate::engine::gpu::storage::{
+    BLOCK_ROWS, BoardLayout, BoundShader, Capacity, TEXEL_CELLS, Textures,
+};
 use crate::engine::gpu::sweep::{Sweeper, read_bands};
 use crate::engine::tiles::TileEngine;
 use crate::engine::{CellEdit, Engine, Pace};
+use crate::host::Duration;
 use crate::life::{
     Band, BandSink, Budget, Density, Edges, Error, ErrorKind, Progress, Rect, Result, Rule, Size,
     Soup, Topology,
 };
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// Wider than a team of 32, and three strips or two blocks tall.
+/// One kernel, compiled and bound to a board for each length of pass that has been asked for.
+pub struct StepShaders {
+    textures: Arc<Textures>,
+    pub kernel: Kernel,
+    by_generations: FxHashMap<u32, BoundShader>,
+}
+
+impl StepShaders {
+    pub fn new(textures: &Arc<Textures>, kernel: Kernel) -> Self {
+        Self {
+            textures: textures.clone(),
+            kernel,
+            by_generations: FxHashMap::default(),
+        }
+    }
+
+    /// Compiles every pass that a run of this length needs.
+    pub fn compile_for(&mut self, generations: u64) -> Result<()> {
+        let mut left = generations;
+        while left > 0 {
+            let pass = self.kernel.shape.next_pass(left);
+            self.get(pass)?;
+            left %= u64::from(pass);
+        }
+        Ok(())
+    }
+
+    /// The shader for a pass of so many generations.
+    pub fn get(&mut self, generations: u32) -> Result<BoundShader> {
+        if let Some(shader) = self.by_generations.get(&generations) {
+            return Ok(shader.clone());
+        }
+        let pipeline = self.recall_or_compile(generations)?;
+        let shader = self.textures.bind_pipeline(pipeline, BINDINGS, &[]);
+        self.by_generations.insert(generations, shader.clone());
+        Ok(shader)
+    }
+
+    /// The device keeps a kernel for other boards only once it has passed the check.
+    fn recall_or_compile(&self, generations: u32) -> Result<wgpu::ComputePipeline> {
+        let Textures { gpu, layout, .. } = &*self.textures;
+        let Kernel { shape, rule, .. } = self.kernel;
+        let shader = ComputeShader {
+            label: &format!("step {rule} by {generations} as {shape}"),
+            source: &self.kernel.source(layout, generations),
+            entry_point: "main",
+            bindings: BINDINGS,
+        };
+        if let Some(pipeline) = gpu.pipelines.get(&shader) {
+            return Ok(pipeline);
+        }
+        let pipeline = gpu.compile(&shader)?;
+        // Some drivers finish compiling at the first dispatch. That happens in the check, so no
+        // pacer times it.
+        check_against_cpu(gpu, layout, self.kernel, &pipeline, generations)?;
+        gpu.pipelines
+            .insert(&shader, pipeline.clone(), Retention::WhileRecent);
+        Ok(pipeline)
+    }
+}
+
+/// The board of the check is wider than a subgroup of 32, and three strips or two blocks tall.
 const MOST_WHOLE_COLUMNS: u32 = 34;
 const ROWS: u32 = 70;
 const STRIP_ROWS: u32 = 24;
-const SLICE: crate::host::Duration = Pace::BATCH.slice;
+const SLICE: Duration = Pace::BATCH.slice;
 
 /// `layout` is that of the board which the pipeline was compiled for.
-pub fn check_against_cpu(
+fn check_against_cpu(
     gpu: &Gpu,
-    layout: &Layout,
+    layout: &BoardLayout,
     kernel: Kernel,
     pipeline: &wgpu::ComputePipeline,
     generations: u32,
 ) -> Result<()> {
-    let topology = small_twin_of(layout)?;
+    let topology = small_board_like(layout)?;
     let everywhere = soup_in(topology.area());
     let mut board = SmallBoard::new(gpu, topology, everywhere)?;
     board.dense_pass(kernel, pipeline, generations)?;
@@ -74,7 +139,7 @@ fn soup_in(area: Rect) -> Soup {
 }
 
 /// A small board with the same edges and the same last column, which the same pipeline can step.
-fn small_twin_of(layout: &Layout) -> Result<Topology> {
+fn small_board_like(layout: &BoardLayout) -> Result<Topology> {
     let width = layout.size.width();
     // The kernel of a twisted board does not depend on its width, and a shift needs room.
     let width = if layout.topology.is_plain() {
@@ -84,20 +149,20 @@ fn small_twin_of(layout: &Layout) -> Result<Topology> {
     };
     let width = width.min(MOST_WHOLE_COLUMNS * TEXEL_CELLS + width % TEXEL_CELLS);
     let size = Size::new(width.into(), ROWS.into())?;
-    let twin = layout.topology.resized(size);
-    // A shift may come to nothing at this size, and would leave a board with no rim.
-    let has_lost_its_twist = twin.is_plain() && !layout.topology.is_plain();
+    let small = layout.topology.resized(size);
+    // A shift may come to nothing at this size, and would leave a board with no halo buffer.
+    let has_lost_its_twist = small.is_plain() && !layout.topology.is_plain();
     Ok(if has_lost_its_twist {
         Edges::Shifted.with_size(size)
     } else {
-        twin
+        small
     })
 }
 
 struct SmallBoard {
     textures: Arc<Textures>,
     sweeper: Sweeper,
-    activity: Activity,
+    activity: BlockActivity,
 }
 
 impl SmallBoard {
@@ -107,8 +172,8 @@ impl SmallBoard {
         let layout = capacity.lay_out(topology)?;
         let textures = Arc::new(Textures::allocate(gpu, layout, &capacity, &to_the_end)?);
         let mut sweeper = Sweeper::new(&textures, SLICE);
-        let mut activity = Activity::new(&textures)?;
-        let mut editor = Editor {
+        let mut activity = BlockActivity::new(&textures)?;
+        let mut editor = GpuEditor {
             textures: &textures,
             sweeper: &mut sweeper,
             activity: &mut activity,
@@ -121,6 +186,10 @@ impl SmallBoard {
         })
     }
 
+    fn bind(&self, pipeline: &wgpu::ComputePipeline) -> BoundShader {
+        self.textures.bind_pipeline(pipeline.clone(), BINDINGS, &[])
+    }
+
     fn dense_pass(
         &self,
         kernel: Kernel,
@@ -131,12 +200,12 @@ impl SmallBoard {
             strip_rows: STRIP_ROWS,
             ..kernel.shape
         };
-        let mut passes = DensePasses::new(&self.textures, Kernel { shape, ..kernel }, SLICE)?;
+        let mut passes = DensePasses::new(&self.textures, Kernel { shape, ..kernel }, SLICE);
         passes.run(
-            pipeline,
+            &self.bind(pipeline),
             generations,
             1,
-            Outcome::Kept,
+            PassOutput::Kept,
             &Progress::default(),
         )
     }
@@ -147,9 +216,10 @@ impl SmallBoard {
         pipeline: &wgpu::ComputePipeline,
         generations: u32,
     ) -> Result<()> {
-        let kernels = PassKernels::new(&self.activity, pipeline.clone(), generations)?;
-        self.activity.take_list(Reader::Step)?;
-        let commands = self.activity.record_passes(2, &kernels.stages())?;
+        let step = self.bind(pipeline);
+        let visits = pass_visits(&mut self.activity, step, generations)?;
+        self.activity.take_list(MarkReader::Step)?;
+        let commands = self.activity.lists().encode_passes(2, &visits)?;
         self.textures.gpu.submit(commands).map(drop)
     }
 
