@@ -1,4 +1,4 @@
-// How a shifted torus or a Klein bottle tiles the plane. src/life/boards/laps.rs has a diagram.
+// How a shifted torus or a Klein bottle tiles the plane. src/life/boards/images.rs has a diagram.
 // In and out: nothing. No uniform.
 //
 // One of its two seams is twisted, and the other is that of a plain torus. A position is given
