@@ -4,9 +4,11 @@ on: [push, pull_request]
 jobs:
   linux:
     runs-on: ubuntu-latest
+    timeout-minutes: 40
     steps:
       - uses: actions/checkout@v4
       - run: rustup default 1.95 && rustup component add clippy rustfmt
+      - uses: Swatinem/rust-cache@v2
       - run: .ci/run
       - run: cargo clippy --locked --no-default-features --features cli -- -D warnings
 
@@ -20,12 +22,14 @@ jobs:
           - { os: windows-latest, backend: dx12 }
           - { os: macos-latest, backend: metal }
     runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
     env:
       WGPU_BACKEND: ${{ matrix.backend }}
     steps:
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - run: rustup default 1.95
+      - uses: Swatinem/rust-cache@v2
       - run: cargo build --locked --all-targets
       - run: cargo test --locked --lib --test core --test release
       - run: cargo test --locked --doc
