@@ -42,7 +42,7 @@ def gpu(side: int) -> None:
     """Many of these soups soon fall asleep, which would flatter them. So it is dense passes that are timed."""
     rules = ",".join(["life", *RULES, "life"])
     found = reports(f"bench --engine gpu --size {side} --gens 64 --repeat 1 --rule {rules}")
-    rates = [report["without_sleep_code"] for report in found]
+    rates = [report["all_dense"] for report in found]
     life = max(rates[0], rates[-1])
     for report, rate in zip(found, rates, strict=True):
         print(f"| gpu, {side}², {report['rule']} | {report['kernel']} | {rate:.3g} | {rate / life:.2f} of Life |")

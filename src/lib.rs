@@ -36,7 +36,7 @@ mod api;
 mod app;
 #[cfg(feature = "cli")]
 mod cli;
-#[cfg(feature = "cli")]
+#[cfg(feature = "window")]
 mod document;
 mod engine;
 mod formats;
@@ -47,7 +47,7 @@ mod python;
 mod render;
 mod timeline;
 
-pub use analysis::{Census, CensusEntry, Difference, Identity, Kind as IdentityKind, Unsettled};
+pub use analysis::{Census, CensusEntry, Difference, Identity, IdentityKind, Unsettled};
 pub use api::{Options, Simulation};
 #[cfg(feature = "cli")]
 #[doc(hidden)]

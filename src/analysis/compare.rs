@@ -48,7 +48,7 @@ impl<B> Partner<B> {
 
 /// What a partner has to keep up with.
 #[derive(Clone, Copy)]
-pub enum Workload<'a> {
+pub enum ComparedRun<'a> {
     Batch {
         pattern: &'a Pattern,
         generations: u64,
@@ -57,7 +57,7 @@ pub enum Workload<'a> {
     Playing { board: &'a Board, population: u128 },
 }
 
-impl Workload<'_> {
+impl ComparedRun<'_> {
     /// The engine to check `own` against, which is never `own` itself. The sparse engine is the
     /// reference, so it comes first where it is quick enough, and is also the last resort.
     pub fn partner_for(self, own: EngineKind) -> EngineKind {

@@ -222,7 +222,7 @@ impl ObjectCells {
 /// Every position of an area at which one of the cells shows, so that what lies across a join is in
 /// one piece. They are sorted.
 fn shown_in(area: Rect, cells: &[Cell], topology: Topology) -> Vec<Cell> {
-    let images = topology.laps_over(area).into_iter();
+    let images = topology.images_over(area).into_iter();
     let positions = images.flat_map(|image| cells.iter().map(move |&cell| image.show(cell)));
     sorted(positions.filter(|&position| area.contains(position)))
 }

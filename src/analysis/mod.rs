@@ -19,9 +19,9 @@ mod runner;
 mod testing;
 
 pub use census::{Census, CensusEntry, Unsettled, census};
-pub use compare::{EngineFigures, Partner, Verdict, Workload, compare};
+pub use compare::{ComparedRun, EngineFigures, Partner, Verdict, compare};
 pub use difference::{Difference, difference};
-pub use identify::identity::{Identity, Kind};
+pub use identify::identity::{Identity, IdentityKind};
 #[cfg(feature = "cli")]
 pub use identify::unrolled_bounds;
 pub use identify::{USUAL_MAX_GENERATIONS, identify};

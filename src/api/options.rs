@@ -3,7 +3,8 @@
 use crate::engine::{Devices, EngineKind, Setup};
 use crate::life::{Budget, Progress};
 
-/// What a [`Simulation`](crate::Simulation) runs on. Simulations that are made with the same options share one device.
+/// What a [`Simulation`](crate::Simulation) runs on. Simulations that are made with the same
+/// options share one device.
 #[derive(Clone, Default)]
 pub struct Options {
     setup: Setup,
@@ -25,15 +26,16 @@ impl Options {
         self
     }
 
-    /// The host memory that each simulation may take, in bytes; by default, half the machine's memory.
+    /// The host memory that each simulation may take, in bytes; by default, half the machine's
+    /// memory.
     #[must_use]
     pub fn max_memory(mut self, bytes: u64) -> Self {
         self.setup.budget = Budget::new(bytes);
         self
     }
 
-    /// Watches and stops the work that is begun with these options, and all that their simulations do.
-    /// [`Progress`] has an example.
+    /// Watches and stops the work that is begun with these options, and all that their simulations
+    /// do. [`Progress`] has an example.
     #[must_use]
     pub fn progress(mut self, progress: Progress) -> Self {
         self.progress = progress;

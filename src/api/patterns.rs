@@ -68,7 +68,8 @@ impl Pattern {
         Ok(tiles.cells().collect())
     }
 
-    /// The smallest rectangle around its live cells, if it has any; for a soup, the one that it fills.
+    /// The smallest rectangle around its live cells, if it has any; for a soup, the one that it
+    /// fills.
     ///
     /// ```
     /// let glider = lifeboard::Pattern::named("glider").expect("a built-in pattern");

@@ -74,8 +74,8 @@ impl Simulation {
         })
     }
 
-    /// Watches and stops its work from now on. One that has been cancelled stays so, and must be replaced
-    /// before there can be more. [`Progress`] has an example.
+    /// Watches and stops its work from now on. One that has been cancelled stays so, and must be
+    /// replaced before there can be more. [`Progress`] has an example.
     pub fn set_progress(&mut self, progress: Progress) {
         self.progress = progress;
     }
@@ -221,7 +221,8 @@ impl Simulation {
                 area.top
             )));
         }
-        // Flipping what differs is one edit, where clearing and then painting could fail between the two.
+        // Flipping what differs is one edit, where clearing and then painting could fail between
+        // the two.
         let differing = self.with_board(|board, progress| {
             let budget = board.setup().budget.clone();
             let mut differing = bitmap.to_tiles(&budget)?;
@@ -237,8 +238,8 @@ impl Simulation {
         self.paint(differing, Ink::Flip)
     }
 
-    /// A copy of the board as it is now, with its rule, topology and generation. It counts against the
-    /// simulation's memory for as long as it is kept.
+    /// A copy of the board as it is now, with its rule, topology and generation. It counts against
+    /// the simulation's memory for as long as it is kept.
     ///
     /// ```
     /// # use lifeboard::{Options, Pattern, Simulation};
@@ -303,8 +304,8 @@ impl Simulation {
         let outcome = self
             .timeline
             .with_recovery(progress, |timeline| work(timeline, progress));
-        for setback in self.timeline.take_setbacks() {
-            log::warn!("{setback}");
+        for fault in self.timeline.take_device_faults() {
+            log::warn!("{fault}");
         }
         outcome
     }

@@ -71,8 +71,8 @@ impl Simulation {
         })
     }
 
-    /// A PNG file of a rectangle, at most so many pixels on its longer side. A cell takes a power of two of
-    /// them, up to 16; where cells share a pixel, it shows their density.
+    /// A PNG file of a rectangle, at most so many pixels on its longer side. A cell takes a power
+    /// of two of them, up to 16; where cells share a pixel, it shows their density.
     ///
     /// ```
     /// # use lifeboard::{Cell, Options, Pattern, Rect, Simulation};

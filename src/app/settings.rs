@@ -128,17 +128,16 @@ impl Settings {
 /// The view that is saved with a board.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct KeptView {
+pub struct SavedView {
     /// None if the view was still to be fitted.
     pub camera: Option<Camera>,
     pub speed: Speed,
     pub step_size: Option<NonZeroU64>,
-    /// The document reads this by its name, to resume play.
     pub playing: bool,
     pub follows: bool,
 }
 
-impl KeptView {
+impl SavedView {
     pub fn from_json(json: &serde_json::Value) -> Self {
         Self::deserialize(json).unwrap_or_default()
     }

@@ -30,9 +30,9 @@ pub struct Arguments {
 #[derive(clap::Subcommand)]
 pub enum Subcommand {
     /// Advance a pattern or a soup, report on it and write it out
-    Run(run::Options),
+    Run(run::RunOptions),
     /// Run two engines side by side and compare every cell
-    Compare(compare::Options),
+    Compare(compare::CompareOptions),
     /// Tell what a pattern is, or what becomes of it
     Identify(identify::IdentifyOptions),
     /// Run a board, then count its objects by kind

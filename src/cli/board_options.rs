@@ -23,12 +23,14 @@ const GPU_SIDE: u32 = 16384;
 
 #[derive(Clone, Default, clap::Args)]
 pub struct BoardOptions {
-    /// A file, - for standard input, a built-in pattern such as gosper-glider-gun, or an apgcode [default: a soup]
+    /// A file, - for standard input, a built-in pattern such as gosper-glider-gun, or an apgcode
+    /// [default: a soup]
     pub pattern: Option<PathBuf>,
     /// The board's size, as 4096 or 1000x777; with --edges none, the soup's
     #[arg(long, allow_hyphen_values = true)]
     pub size: Option<Size>,
-    /// What happens at the board's edges [default: the file's; wrap with --size or a soup; else none]
+    /// What happens at the board's edges [default: the file's; wrap with --size or a soup; else
+    /// none]
     #[arg(long)]
     pub edges: Option<Edges>,
     /// Replaces the file's rule: B36/S23, B2-a/S12, highlife, or with a board, B3/S23:K100*,80

@@ -58,7 +58,7 @@ fn advance(timeline: &mut Timeline, target: u64, console: &Console) -> Result<()
     let progress = &console.progress;
     timeline.with_board(progress, |board| board.prepare(target - first))?;
     timeline.seek_with(target, progress, &mut |timeline| {
-        console.print_setbacks(timeline);
+        console.print_device_faults(timeline);
         bar.report(timeline.generation());
         Ok(())
     })
@@ -129,7 +129,7 @@ impl CensusReport {
         let began = Instant::now();
         let progress = &console.progress;
         let mut found = timeline.with_board(progress, |board| census(board, progress))?;
-        console.print_setbacks(timeline);
+        console.print_device_faults(timeline);
         for entry in &mut found.objects {
             entry.seed = seed;
         }

@@ -2,6 +2,7 @@
 
 use crate::engine::EngineKind;
 use crate::life::Edges;
+use crate::render::Theme;
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
@@ -22,3 +23,4 @@ macro_rules! one_word_of {
 
 one_word_of!(Edges);
 one_word_of!(EngineKind);
+one_word_of!(Theme);

@@ -104,9 +104,9 @@ impl Console {
     }
 
     /// Tells the user how a failure of the GPU was got round.
-    pub fn print_setbacks(&self, timeline: &mut Timeline) {
-        for setback in timeline.take_setbacks() {
-            self.print_error(&setback);
+    pub fn print_device_faults(&self, timeline: &mut Timeline) {
+        for fault in timeline.take_device_faults() {
+            self.print_error(&fault);
         }
     }
 

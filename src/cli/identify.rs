@@ -5,7 +5,7 @@ use super::console::Console;
 use super::machine_options::{MachineOptions, MemoryOptions};
 use super::open::ReadingOptions;
 use super::seeds::{Seeds, at_seed, with_seed};
-use crate::analysis::{Identity, Kind, USUAL_MAX_GENERATIONS, identify};
+use crate::analysis::{Identity, IdentityKind, USUAL_MAX_GENERATIONS, identify};
 use crate::engine::{EngineKind, Setup};
 use crate::life::{Density, Edges, Pattern, Result, RuleSpec, Size, parse_count};
 use rayon::prelude::*;
@@ -110,7 +110,9 @@ struct SoupLine {
 
 impl SoupLine {
     fn new(seed: u64, mut identity: Identity) -> Self {
-        if let Kind::StillLife | Kind::Oscillator | Kind::Spaceship = identity.kind {
+        if let IdentityKind::StillLife | IdentityKind::Oscillator | IdentityKind::Spaceship =
+            identity.kind
+        {
             identity.lifespan = Some(0);
         }
         Self { seed, identity }

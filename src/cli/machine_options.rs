@@ -1,8 +1,8 @@
 //! The options that say what a board runs on: the engine, the GPU and the memory.
 
-use crate::document::cache_folder;
 use crate::engine::gpu::Shape;
 use crate::engine::{Devices, EngineKind, Setup};
+use crate::host::cache_folder;
 use crate::life::{Budget, Error, Result, parse_bytes};
 
 /// Names a GPU kernel to use in place of the tuned one.
@@ -22,7 +22,9 @@ pub struct MachineOptions {
 
 #[derive(Clone, Default, clap::Args)]
 pub struct MemoryOptions {
-    /// One limit, as 512M or 4G, on the memory that the pattern, all engines and the copies kept for going back take together; a GPU's own memory is not counted [default: half the machine's memory]
+    /// One limit, as 512M or 4G, on the memory that the pattern, all engines and the copies kept
+    /// for going back take together; a GPU's own memory is not counted [default: half the machine's
+    /// memory]
     #[arg(long, value_parser = parse_bytes, value_name = "BYTES")]
     max_memory: Option<u64>,
 }

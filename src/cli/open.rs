@@ -1,4 +1,5 @@
-//! Finds the pattern that an argument names: standard input, a file, a built-in pattern or an apgcode.
+//! Finds the pattern that an argument names: standard input, a file, a built-in pattern or an
+//! apgcode.
 
 use super::console::Console;
 use crate::formats::{self, Input, ReadOptions, Reading, apgcode, library};
@@ -10,12 +11,14 @@ const SHORTEST_GUESS: usize = 3;
 
 #[derive(Clone, Default, clap::Args)]
 pub struct ReadingOptions {
-    /// Pick one of the readings that a file's refusal lists, such as matrix or as-is; may be repeated
+    /// Pick one of the readings that a file's refusal lists, such as matrix or as-is; may be
+    /// repeated
     #[arg(long = "read-as", value_name = "READING", requires = "pattern")]
     pub readings: Vec<Reading>,
 }
 
-/// A file comes before a built-in pattern of the same name. The pattern is not yet placed on a board.
+/// A file comes before a built-in pattern of the same name. The pattern is not yet placed on a
+/// board.
 pub fn open_pattern(name: &Path, options: &ReadOptions, console: &Console) -> Result<Pattern> {
     let pattern = find_and_read(name, options)?;
     for notice in pattern.notices() {

@@ -19,7 +19,8 @@ const SCALES: RangeInclusive<f64> = 1e-18..=4096.0;
 
 #[derive(Clone, Default, clap::Args)]
 pub struct OutputOptions {
-    /// Write the result: .rle, .cells, .lif or .mc (each may add .gz), .lifeboard, .png, .gif, or - for RLE on standard output
+    /// Write the result: .rle, .cells, .lif or .mc (each may add .gz), .lifeboard, .png, .gif, or -
+    /// for RLE on standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The cells that a .png or .gif shows [default: the board, or the pattern's bounds]
@@ -208,7 +209,8 @@ impl OutputOptions {
     }
 }
 
-/// Writes the file again if the GPU fails half way, unless it is a pipe, whose reader has the first half.
+/// Writes the file again if the GPU fails half way, unless it is a pipe, whose reader has the first
+/// half.
 fn write_whole<T>(
     timeline: &mut Timeline,
     path: &Path,
@@ -257,8 +259,8 @@ fn parse_scale(text: &str) -> Result<f64> {
     Ok(scale)
 }
 
-/// For output that cannot be taken back, when its writing has to begin again. It passes over as many
-/// bytes as have gone out already, so the second writing must give the same ones.
+/// For output that cannot be taken back, when its writing has to begin again. It passes over as
+/// many bytes as have gone out already, so the second writing must give the same ones.
 pub struct ResumingWriter<W> {
     out: W,
     written: usize,

@@ -4,11 +4,12 @@ use super::advice::{with_advice, with_remark};
 use super::board_options::BoardOptions;
 use super::console::Console;
 use super::run;
-use crate::app::settings::KeptView;
+use crate::app::settings::SavedView;
 use crate::app::{self, Ending, Launch};
-use crate::document::{Start, Store, data_folder, limit_free_heap_ends};
+use crate::document::{Start, Store};
 use crate::engine::{Pace, Setup};
 use crate::formats::library;
+use crate::host::{data_folder, limit_free_heap_ends};
 use crate::life::{Error, Result};
 use crate::timeline::{Provenance, Recipe};
 use std::path::{Path, PathBuf};
@@ -30,7 +31,8 @@ pub fn run(board: &BoardOptions, shows_lessons: bool, console: &Console) -> Resu
         Ok(Ending::NoWindow(why)) if is_double_click => Err(why),
         Ok(Ending::NoWindow(why)) => {
             console.notice(with_remark(&why, "running 1,000 generations here instead"));
-            let options = run::Options::for_generations(board.clone(), GENERATIONS_WITHOUT_WINDOW);
+            let options =
+                run::RunOptions::for_generations(board.clone(), GENERATIONS_WITHOUT_WINDOW);
             run::run(&options, console)
         }
         Err(error) => Err(error),
@@ -89,7 +91,7 @@ fn first_board(
     let is_named = board.names_a_board();
     if !is_named && let Some((save, path)) = store.load_latest(&setup.budget, failures) {
         return Ok(Start::Resumed {
-            plays: KeptView::from_json(&save.label.view).playing,
+            plays: SavedView::from_json(&save.label.view).playing,
             save: Box::new(save),
             path,
         });

@@ -39,8 +39,9 @@ fn forget_if_console(stream: STD_HANDLE) {
     }
 }
 
-/// Windows ends the process as soon as the handler of a closing console returns, and ctrlc's returns
-/// at once. This one is asked first, and leaves the program the few seconds that Windows allows.
+/// Windows ends the process as soon as the handler of a closing console returns, and ctrlc's
+/// returns at once. This one is asked first, and leaves the program the few seconds that Windows
+/// allows.
 pub fn on_close(handler: Arc<dyn Fn() + Send + Sync>) {
     if ON_CLOSE.set(handler).is_ok() {
         // SAFETY: the function is there for as long as the process.

@@ -12,14 +12,13 @@ mod protocol;
 mod runtime;
 mod storage;
 
-pub use crate::analysis::{EngineFigures, Verdict};
 pub use history::{BoardShape, Brush, Clip, Edit, Paste, PasteMode};
 pub use protocol::{
     Busy, Command, Course, Envelope, Event, Finding, Motion, Overview, PictureOrder, SavesCommand,
     Source, Speed, Status, Travel, ViewRequest, VisibleRegion,
 };
-pub use runtime::{Session, Start, limit_free_heap_ends};
-pub use storage::{Listed, Listing, Store, Thumbnail, cache_folder, data_folder};
+pub use runtime::{Session, Start};
+pub use storage::{Listed, Listing, Store, Thumbnail};
 #[cfg(feature = "internals")]
 pub use {
     runtime::{Mailbox, Worker},

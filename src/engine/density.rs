@@ -130,14 +130,14 @@ impl BlockRect {
     /// Its parts that do not cross a seam.
     pub fn pieces(self, topology: Topology) -> Vec<BlockPiece> {
         let whole = Self::whole(topology, self.level).blocks;
-        let laps = match topology {
+        let images = match topology {
             Topology::Wrap(_) => 2,
             Topology::Dead(_) | Topology::Plane | Topology::Surface(_) | Topology::Tube(_) => 1,
         };
         let mut pieces = Vec::new();
-        for lap in Rect::at(Cell::default(), laps, laps).positions() {
-            let dx = lap.x * whole.right;
-            let dy = lap.y * whole.bottom;
+        for image in Rect::at(Cell::default(), images, images).positions() {
+            let dx = image.x * whole.right;
+            let dy = image.y * whole.bottom;
             if let Some(piece) = self.blocks.moved(-dx, -dy).intersection(whole) {
                 let column = piece.left + dx - self.blocks.left;
                 let row = piece.top + dy - self.blocks.top;
@@ -153,11 +153,11 @@ impl BlockRect {
 }
 
 /// The first block and the number of blocks to take along one direction of a torus.
-fn span_on_torus(start: i64, length: i64, blocks_in_lap: i64) -> (i64, i64) {
+fn span_on_torus(start: i64, length: i64, blocks_across: i64) -> (i64, i64) {
     // The last block may be narrow, so crossing the seam can take one more.
     let length = length + 1;
-    if length >= blocks_in_lap {
-        (0, blocks_in_lap)
+    if length >= blocks_across {
+        (0, blocks_across)
     } else {
         (start, length)
     }

@@ -178,13 +178,13 @@ pub enum EditError {
     /// Every cell is as it was. The CPU engines fail in no other way.
     Untouched(Error),
     /// The edit may be half made, so the board must be built again.
-    Spoilt(Error),
+    HalfMade(Error),
 }
 
 impl From<EditError> for Error {
     fn from(failure: EditError) -> Self {
         match failure {
-            EditError::Untouched(error) | EditError::Spoilt(error) => error,
+            EditError::Untouched(error) | EditError::HalfMade(error) => error,
         }
     }
 }

@@ -21,9 +21,9 @@ mod simd;
 pub mod sparse;
 mod tiles;
 
-pub use board::{Board, ReadLimit, generation_after};
 #[cfg(feature = "cli")]
-pub use board::{may_take_gpu, starts_by_opening_gpu};
+pub use board::starts_by_opening_gpu;
+pub use board::{Board, ReadLimit, generation_after, may_take_gpu};
 pub use density::{ACTIVITY_GENERATIONS, BlockRect, DensityMap, Layer, Layers, View};
 pub use devices::{Devices, Work};
 pub use gpu::{Ceilings, DeviceInfo};

@@ -66,8 +66,8 @@ pub struct Pace {
     pub patience: Duration,
     /// How long a GPU steps a busy board before it looks for a faster kernel.
     pub time_before_tuning: Duration,
-    /// How many step kernels a GPU keeps from earlier boards and rules. A script may go round many rules; a
-    /// window is open all day, and has time to compile.
+    /// How many step kernels a GPU keeps from earlier boards and rules. A script may go round many
+    /// rules; a window is open all day, and has time to compile.
     pub kernels_kept: usize,
     /// How long a jump may count the board for its graph, before stepping has to pay for more.
     pub free_counting: Duration,

@@ -1,9 +1,9 @@
 //! Gives freed memory back to the system.
 //!
-//! glibc has a heap for each thread, and keeps what is freed in the middle of one. Left alone, a window
-//! would come to hold the most that each of its threads has ever needed.
+//! glibc has a heap for each thread, and keeps what is freed in the middle of one. Left alone, a
+//! window would come to hold the most that each of its threads has ever needed.
 
-use crate::host::{Duration, Instant, Throttled, TimeShare};
+use super::{Duration, Instant, Throttled, TimeShare};
 
 const SHORTEST_INTERVAL: Duration = Duration::from_secs(15);
 /// If a trim is slow, the wait for the next is this many times as long as it took.
@@ -44,7 +44,8 @@ fn trim() {
     }
 }
 
-/// Limits what a trim does not reach: the free end of each thread's heap. Call it before threads are started.
+/// Limits what a trim does not reach: the free end of each thread's heap. Call it before threads
+/// are started.
 pub fn limit_free_heap_ends() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     #[expect(unsafe_code, reason = "only libc reaches the allocator")]
@@ -53,11 +54,12 @@ pub fn limit_free_heap_ends() {
         // Left to itself, glibc lets an end grow to 64 MiB once it has seen a large block freed.
         const LONGEST_FREE_END: i32 = 8 << 20;
         libc::mallopt(libc::M_TRIM_THRESHOLD, LONGEST_FREE_END);
-        // That also stops glibc from adjusting which blocks it maps alone. Half is the ratio that it keeps itself.
+        // That also stops glibc from adjusting which blocks it maps alone. Half is the ratio that
+        // it keeps itself.
         libc::mallopt(libc::M_MMAP_THRESHOLD, LONGEST_FREE_END / 2);
 
-        // The usual limit is eight heaps a core. Past it, each autosave's thread borrows another thread's heap,
-        // in turn, and leaves a free end there. Below it, they all use the same one.
+        // The usual limit is eight heaps a core. Past it, each autosave's thread borrows another
+        // thread's heap, in turn, and leaves a free end there. Below it, they all use the same one.
         const MOST_HEAPS: i32 = 1024;
         libc::mallopt(libc::M_ARENA_MAX, MOST_HEAPS);
     }

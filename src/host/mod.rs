@@ -1,12 +1,20 @@
-//! What the program asks of the machine: clocks, threads, waiting, and the size of memory.
+//! What the program asks of the machine: clocks, threads, waiting, memory and folders.
 //!
 //! No other module names `std::time` or `std::thread`, so a port has one place to change.
 
+#[cfg(feature = "cli")]
+mod folders;
+#[cfg(feature = "window")]
+mod heap;
 mod memory;
 mod system;
 mod task;
 mod time_share;
 
+#[cfg(feature = "cli")]
+pub use folders::{cache_folder, data_folder};
+#[cfg(feature = "window")]
+pub use heap::{HeapTrimmer, limit_free_heap_ends};
 pub use memory::host_memory;
 pub use std::thread::sleep;
 pub use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};

@@ -40,6 +40,13 @@ impl<T: Send + 'static> Task<T> {
         }
     }
 
+    /// Waits for the work to end, and drops its result, even if that is a panic.
+    pub fn discard(self) {
+        if let Self::Running(thread) = self {
+            thread.join().ok();
+        }
+    }
+
     /// Waits for the result. A panic in the task goes on in the caller.
     pub fn join(self) -> T {
         match self {

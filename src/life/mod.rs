@@ -23,7 +23,7 @@ pub use band::{
     flat_bytes, ones,
 };
 pub use bitmap::Bitmap;
-pub use boards::{BoardRequest, Edges, Joining, Lap, Piece, Seam, Surface, Topology, Tube};
+pub use boards::{BoardImage, BoardRequest, Edges, Joining, Piece, Seam, Surface, Topology, Tube};
 pub use budget::{Budget, Charge, Reservation};
 pub use cells::Cells;
 pub use error::{Cause, Choice, Error, ErrorKind, Result, printable, shortened};

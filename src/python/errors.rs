@@ -24,7 +24,8 @@ impl From<Error> for PyErr {
     fn from(error: Error) -> Self {
         let message = error.to_string();
         match (error.kind(), error.cause()) {
-            // The subclass, such as `FileNotFoundError`, is picked by the errno, or else by the kind.
+            // The subclass, such as `FileNotFoundError`, is picked by the errno, or else by the
+            // kind.
             (_, Cause::Io(cause)) => match cause.raw_os_error() {
                 Some(errno) if cfg!(unix) => PyOSError::new_err((errno, message)),
                 _ => std::io::Error::new(cause.kind(), message).into(),

@@ -1,5 +1,5 @@
-//! `lifeboard._native`, the compiled half of the Python package. It trades in numbers, strings and bytes;
-//! the classes that users see are in python/lifeboard, with this module's stub.
+//! `lifeboard._native`, the compiled half of the Python package. It trades in numbers, strings and
+//! bytes; the classes that users see are in python/lifeboard, with this module's stub.
 
 mod arguments;
 mod errors;

@@ -78,7 +78,8 @@ impl NativePattern {
         Pattern::from_cells(cells.into_iter().map(|(x, y)| Cell::new(x, y))).map(Self)
     }
 
-    /// The options mean what they do on the command line. `default_size` is for edges that nothing gives a size.
+    /// The options mean what they do on the command line. `default_size` is for edges that nothing
+    /// gives a size.
     fn replace(
         &self,
         py: Python<'_>,

@@ -16,7 +16,8 @@ pub struct Process {
 }
 
 impl Process {
-    /// Python forks only while it holds the GIL, so asking for that keeps a child from inheriting a held lock.
+    /// Python forks only while it holds the GIL, so asking for that keeps a child from inheriting a
+    /// held lock.
     pub fn current(_gil: Python<'_>) -> io::Result<&'static Self> {
         static LATEST: Mutex<Option<&Process>> = Mutex::new(None);
         let mut latest = LATEST.lock();

@@ -182,7 +182,8 @@ impl NativeSimulation {
         })
     }
 
-    /// Only a signal handler can call in the midst of its own thread's call, and it would wait for ever.
+    /// Only a signal handler can call in the midst of its own thread's call, and it would wait for
+    /// ever.
     fn begin_call(&self) -> PyResult<Call<'_>> {
         if !self.callers.lock().insert(thread::current().id()) {
             return Err(PyRuntimeError::new_err(

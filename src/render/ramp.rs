@@ -1,7 +1,7 @@
 //! Which densities the colours of a distant view stand for.
 
 use crate::engine::{BlockRect, Board, DensityMap, Layers};
-use crate::life::{ErrorKind, Result};
+use crate::life::Result;
 
 /// At most about so many blocks are sorted for a fit.
 const MOST_SAMPLES: usize = 1 << 14;
@@ -34,7 +34,7 @@ impl Ramp {
             return Ok(None);
         }
         match board.density(blocks, Layers::CellsAndChanges) {
-            Err(error) if error.kind() == ErrorKind::TooLarge => Ok(None),
+            Err(error) if error.is_too_large() => Ok(None),
             map => map.map(Some),
         }
     }

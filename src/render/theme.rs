@@ -74,17 +74,6 @@ impl Theme {
     }
 }
 
-#[cfg(feature = "cli")]
-impl clap::ValueEnum for Theme {
-    fn value_variants<'a>() -> &'a [Self] {
-        &Self::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
-        Some(clap::builder::PossibleValue::new(self.name()).help(self.description()))
-    }
-}
-
 const MIDNIGHT: Palette = Palette {
     dead: [10, 13, 24],
     live: [112, 170, 255],

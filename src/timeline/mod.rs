@@ -12,7 +12,7 @@ pub use population::{PopulationCurve, Sample};
 pub use recipe::{Change, Lineage, Mark, Provenance, Recipe, Step, Version};
 
 use crate::engine::{Board, EditError, EngineKind, Setup};
-use crate::host::{Duration, Instant};
+use crate::host::Instant;
 use crate::life::{Cells, Error, Ink, Notes, Pattern, Progress, Result, Size, TileMap, Topology};
 use population::Curves;
 use recovery::{Losses, Past};
@@ -31,13 +31,13 @@ pub struct Timeline {
     /// How many of the recipe's steps the board has been through.
     applied: usize,
     /// A failure has left the board's cells unknown. The next step toward anywhere rebuilds it.
-    is_spoilt: bool,
+    needs_rebuild: bool,
     snapshots: Snapshots,
     curves: Curves,
     past: Past,
     losses: Losses,
     /// What the user has still to be told.
-    setbacks: Vec<Error>,
+    device_faults: Vec<Error>,
 }
 
 impl Timeline {
@@ -68,12 +68,12 @@ impl Timeline {
             setup: setup.clone(),
             recipe,
             applied: 0,
-            is_spoilt: false,
+            needs_rebuild: false,
             snapshots,
             curves: Curves::default(),
             past: Past::Whole,
             losses: Losses::default(),
-            setbacks: Vec::new(),
+            device_faults: Vec::new(),
         };
         timeline.board =
             timeline.retrying(|timeline| Board::new(&timeline.recipe.origin, setup, progress))?;
@@ -127,21 +127,21 @@ impl Timeline {
             .map(|step| step.generation)
     }
 
-    pub fn is_spoilt(&self) -> bool {
-        self.is_spoilt
+    pub fn needs_rebuild(&self) -> bool {
+        self.needs_rebuild
     }
 
     /// Whether the cells are what the recipe gives for this generation.
     pub fn is_at(&self, generation: u64) -> bool {
         let has_caught_up = self.next_edit().is_none_or(|edit| edit > generation);
-        !self.is_spoilt && self.generation() == generation && has_caught_up
+        !self.needs_rebuild && self.generation() == generation && has_caught_up
     }
 
     /// Failures of the GPU that have been got round, each with what was done about it.
-    pub fn take_setbacks(&mut self) -> Vec<Error> {
-        let mut setbacks = std::mem::take(&mut self.setbacks);
-        setbacks.extend(self.setup.devices.take_setbacks());
-        setbacks
+    pub fn take_device_faults(&mut self) -> Vec<Error> {
+        let mut device_faults = std::mem::take(&mut self.device_faults);
+        device_faults.extend(self.setup.devices.take_device_faults());
+        device_faults
     }
 
     pub fn notes(&self) -> Notes {
@@ -178,10 +178,10 @@ impl Timeline {
         self.setup.engine = engine;
     }
 
-    /// Moves the board to another engine. If that fails it stays where it is. A spoilt board has no
+    /// Moves the board to another engine. If that fails it stays where it is. A lost board has no
     /// cells to move, and is rebuilt on the new engine.
     pub fn set_engine(&mut self, engine: EngineKind, progress: &Progress) -> Result<()> {
-        if self.is_spoilt {
+        if self.needs_rebuild {
             self.prefer(engine);
             return Ok(());
         }
@@ -204,7 +204,7 @@ impl Timeline {
     }
 
     /// Changes the board now, and drops the steps that lay ahead. After a failure the recipe is as
-    /// it was, and so is the board unless it `is_spoilt`.
+    /// it was, and so is the board unless it `needs_rebuild`.
     pub fn apply(&mut self, change: Change, progress: &Progress) -> Result<()> {
         let step = Step::new(self.generation(), change);
         self.perform(&step, progress)?;
@@ -253,8 +253,8 @@ impl Timeline {
                 .map(|cut_off| step.note_cells_cut_off(cut_off))
                 .map_err(EditError::Untouched),
         };
-        if matches!(edited, Err(EditError::Spoilt(_))) {
-            self.is_spoilt = true;
+        if matches!(edited, Err(EditError::HalfMade(_))) {
+            self.needs_rebuild = true;
         }
         Ok(edited?)
     }
@@ -303,7 +303,7 @@ impl Timeline {
     /// How many of its steps the board can keep if it goes on from here; none if it must start
     /// again. The others must be flips of this very generation, which can be flipped back.
     fn steps_to_keep(&self, recipe: &Recipe, target: u64) -> Option<usize> {
-        if self.is_spoilt {
+        if self.needs_rebuild {
             return None;
         }
         let now = self.generation();
@@ -319,14 +319,15 @@ impl Timeline {
     /// The last generation on the way to `target` that has the present cells, if the board repeats.
     /// The board can skip there without a step.
     fn equal_on_the_way(&self, recipe: &Recipe, target: u64) -> Option<u64> {
-        if self.is_spoilt || recipe.shared_steps(&self.recipe)? < self.applied {
+        if self.needs_rebuild || recipe.shared_steps(&self.recipe)? < self.applied {
             return None;
         }
         let next_edit = recipe.steps.get(self.applied).map(|step| step.generation);
         let equal = self
             .board
             .last_equal_generation(next_edit.map_or(target, |edit| edit.min(target)))?;
-        // A step that changed no cell has left the cycle unbroken, but must still not be gone back past.
+        // A step that changed no cell has left the cycle unbroken, but must still not be gone back
+        // past.
         let last_edit = recipe.steps[..self.applied].last();
         last_edit
             .is_none_or(|step| step.generation <= equal)
@@ -342,11 +343,8 @@ impl Timeline {
         target: u64,
         progress: &Progress,
     ) -> Result<()> {
-        // Losses count only against the work that they interrupted.
         let is_new_board = recipe.shared_steps(&self.recipe).is_none();
-        if !self.is_spoilt || is_new_board {
-            self.losses = Losses::default();
-        }
+        let is_new_work = is_new_board || !self.needs_rebuild;
         let kept = self.steps_to_keep(recipe, target);
         let equal = self.equal_on_the_way(recipe, target);
         let snapshot = self.snapshots.best(recipe, target);
@@ -370,6 +368,11 @@ impl Timeline {
             }
         }
         self.recipe = recipe.clone();
+        // Losses count only against the work that they interrupted. They are forgotten only now,
+        // so that those of a board which never loads add up.
+        if is_new_work {
+            self.losses = Losses::default();
+        }
         if is_new_board {
             self.snapshots.restore_allowance();
         }
@@ -405,17 +408,17 @@ impl Timeline {
                 self.board = Board::new(pattern, &setup, &Progress::default())?;
             }
             Err(EditError::Untouched(error)) => return Err(error),
-            Err(EditError::Spoilt(error)) => {
-                self.is_spoilt = true;
+            Err(EditError::HalfMade(error)) => {
+                self.needs_rebuild = true;
                 return Err(error);
             }
         }
-        self.is_spoilt = false;
+        self.needs_rebuild = false;
         Ok(())
     }
 
-    /// Whether a pattern of this recipe should fit the budget once the present board has gone: it is
-    /// this board's own past, or no larger than this board was at its start.
+    /// Whether a pattern of this recipe should fit the budget once the present board has gone: it
+    /// is this board's own past, or no larger than this board was at its start.
     fn would_fit_alone(&self, recipe: &Recipe, pattern: &Pattern) -> bool {
         let origin = &self.recipe.origin;
         let is_same_board = recipe.version().board == self.recipe.version().board;
@@ -439,7 +442,7 @@ impl Timeline {
             ..Pattern::default()
         };
         self.board = stand_in_for(&empty, &self.setup);
-        self.is_spoilt = true;
+        self.needs_rebuild = true;
     }
 
     /// Makes the changes that belong to this generation.
@@ -460,7 +463,7 @@ impl Timeline {
     /// Works for a few milliseconds toward any generation. Call it until the board `is_at` that,
     /// and hand any error to `recover_from`.
     pub fn step_toward(&mut self, target: u64, progress: &Progress) -> Result<()> {
-        if self.is_spoilt || target < self.generation() {
+        if self.needs_rebuild || target < self.generation() {
             self.past.check_known()?;
             self.restore_nearest(&self.recipe.clone(), target, progress)?;
         }
@@ -513,15 +516,6 @@ impl Timeline {
             }
             Ok(())
         })
-    }
-
-    /// Seeks, and gives the time of the stepping alone, without compiling.
-    pub fn timed_seek(&mut self, target: u64, progress: &Progress) -> Result<Duration> {
-        let ahead = target.saturating_sub(self.generation());
-        self.with_board(progress, |board| board.prepare(ahead))?;
-        let start = Instant::now();
-        self.seek(target, progress)?;
-        Ok(start.elapsed())
     }
 
     /// Starts again from another pattern. That saves building and tuning an engine for it.

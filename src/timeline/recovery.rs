@@ -44,7 +44,7 @@ impl Timeline {
         if self.board.check_device().is_err() {
             self.release_board();
             if may_retry && error.kind() == ErrorKind::DeviceLost {
-                self.setbacks
+                self.device_faults
                     .push(error.with_sequel("the board is being rebuilt"));
             }
         }

@@ -1,4 +1,5 @@
-//! A bounded board that repeats goes to any generation by a remainder, and only where that is right.
+//! A bounded board that repeats goes to any generation by a remainder, and only where that is
+//! right.
 
 use crate::support::*;
 use EngineKind::{Auto, Sparse, Tiles};
@@ -83,22 +84,26 @@ fn an_edit_or_a_new_rule_ends_the_cycle() {
 #[test]
 fn the_reference_and_a_comparison_really_step() {
     let (pattern, period) = circling_glider();
-    for (setup, laps) in [(on(Sparse), 200), (on(Tiles).really_stepping(), 5000)] {
+    for (setup, periods) in [(on(Sparse), 200), (on(Tiles).really_stepping(), 5000)] {
         let mut board = start(&pattern, &setup);
-        board.advance(laps * period, &go()).unwrap();
+        board.advance(periods * period, &go()).unwrap();
         assert!(!board.is_in_cycle(), "{}", setup.engine);
     }
 }
 
 #[test]
-fn the_program_says_when_it_has_skipped_laps() {
+fn the_program_says_when_it_has_skipped_periods() {
     let folder = tempfile::tempdir().unwrap();
     let outcome = finish(&mut program(
         folder.path(),
         "run glider --size 64 --gens 1e18",
     ));
     assert!(outcome.out.contains("population 5"), "{}", outcome.out);
-    assert!(outcome.out.contains("skipping laps"), "{}", outcome.out);
+    assert!(
+        outcome.out.contains("skipping whole periods"),
+        "{}",
+        outcome.out
+    );
 }
 
 #[test]

@@ -251,7 +251,7 @@ fn a_jump_is_shown_on_its_way_and_leaves_a_true_curve() {
     driver.submit(Command::Travel(Travel::To(END)));
     driver.until("the jump shows", |status| status.generation > 0);
     assert!(driver.status.generation < END);
-    assert!(driver.status.is_travelling);
+    assert!(driver.status.is_jumping);
     driver.settle();
 
     let curve = &driver.status.curve;

@@ -269,7 +269,10 @@ fn ships_in_close_formation_and_large_ones_are_known_as_they_leave_ash_behind() 
         let cells = &ships | &set(&[(700, -9), (701, -9), (700, -8)]);
         let pattern = pattern_of(&cells, Rule::LIFE, Topology::Plane);
         let found = identify(&pattern, 100_000, &on(EngineKind::Auto), &go()).unwrap();
-        assert_eq!((found.kind, found.lifespan), (Kind::Settles, Some(1)));
+        assert_eq!(
+            (found.kind, found.lifespan),
+            (IdentityKind::Settles, Some(1))
+        );
     }
 }
 

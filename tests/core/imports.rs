@@ -9,7 +9,8 @@ const LAYERS: [&str; 12] = [
     "app", "cli", "python",
 ];
 
-/// The code of each module, by its path such as `crate::life::tree`, without comments and unit tests.
+/// The code of each module, by its path such as `crate::life::tree`, without comments and unit
+/// tests.
 type Sources = BTreeMap<String, String>;
 
 fn sources() -> Sources {

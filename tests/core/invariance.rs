@@ -117,15 +117,15 @@ fn periodic_objects() -> Vec<Pattern> {
     objects
 }
 
-fn growing_objects() -> Vec<(Pattern, Kind, u64)> {
+fn growing_objects() -> Vec<(Pattern, IdentityKind, u64)> {
     vec![
-        (named("gosper-glider-gun"), Kind::Gun, 30),
-        (named("simkin-glider-gun"), Kind::Gun, 120),
-        (parsed(GUN_OF_LOOSE_SHIPS), Kind::Gun, 58),
-        (named("pufferfish"), Kind::Puffer, 12),
-        (parsed(SWITCH_ENGINE), Kind::Puffer, 288),
-        (named("space-rake"), Kind::Rake, 20),
-        (parsed(TUBSTRETCHER), Kind::LinearGrowth, 4),
+        (named("gosper-glider-gun"), IdentityKind::Gun, 30),
+        (named("simkin-glider-gun"), IdentityKind::Gun, 120),
+        (parsed(GUN_OF_LOOSE_SHIPS), IdentityKind::Gun, 58),
+        (named("pufferfish"), IdentityKind::Puffer, 12),
+        (parsed(SWITCH_ENGINE), IdentityKind::Puffer, 288),
+        (named("space-rake"), IdentityKind::Rake, 20),
+        (parsed(TUBSTRETCHER), IdentityKind::LinearGrowth, 4),
     ]
 }
 

@@ -528,7 +528,7 @@ fn a_save_of_format_1_opens_with_or_without_its_cells() {
     assert!(!kept_cells.is_empty());
     assert_eq!(save.recipe.steps.len(), 5);
     assert!(
-        settings::KeptView::from_json(&save.label.view)
+        settings::SavedView::from_json(&save.label.view)
             .camera
             .is_some()
     );

@@ -765,7 +765,7 @@ fn the_last_rule_clicked_during_slow_work_wins() {
     );
     bench.click("Board");
     bench.order(Command::Travel(Travel::To(1 << 50)));
-    bench.until("it is busy", |app| app.board.status.is_travelling);
+    bench.until("it is busy", |app| app.board.status.is_jumping);
     for rule in ["HighLife  B36/S23", "Life  B3/S23"] {
         bench.0.get_by_label(rule).click_accesskit();
         bench.0.run_steps(2);

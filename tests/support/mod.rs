@@ -53,7 +53,8 @@ pub fn board(suffix: &str) -> Topology {
     suffix.parse().unwrap()
 }
 
-/// Every board of about this size whose edges are joined with a shift or a twist, and that a GPU runs.
+/// Every board of about this size whose edges are joined with a shift or a twist, and that a GPU
+/// runs.
 pub fn twisted_boards(width: u64, height: u64) -> Vec<Topology> {
     let suffixes = [
         format!("T{width}+{},{height}", width / 3 + 1),

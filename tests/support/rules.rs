@@ -53,7 +53,8 @@ impl Dice {
         (hash % bound as u64) as usize
     }
 
-    /// The two halves of a rule, without B0. One count in `lettered` has letters, or none if that is 0.
+    /// The two halves of a rule, without B0. One count in `lettered` has letters, or none if that
+    /// is 0.
     fn counts(&mut self, most: usize, lettered: usize) -> String {
         let mut text = String::new();
         for (half, least) in [("B", 1), ("/S", 0)] {

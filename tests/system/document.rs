@@ -146,7 +146,7 @@ fn a_long_day_on_all_engines_matches_the_model() {
 }
 
 fn a_board_that_auto_has_on_tiles_is_compared_with_the_gpu() {
-    let setup = auto_with(gpu::Class::Compact);
+    let setup = auto_with(gpu::AdapterClass::Compact);
     let mut driver = unsaved(&soup(Topology::Wrap(size(70, 50)), 1), &setup);
     driver.look(ViewRequest {
         compares: true,

@@ -136,7 +136,8 @@ fn a_loss_while_the_result_is_read_changes_no_output() {
         let output = &format!("{flags} {name}");
         let on_cpu = FaultyRun::of(&format!("run --engine tiles {output}"), &[], "vulkan");
         for later in [0, 4] {
-            // Submissions are sized by time, so a run may end a few moments sooner than the last did.
+            // Submissions are sized by time, so a run may end a few moments sooner than the last
+            // did.
             let arguments = format!("run --engine gpu {output}");
             let run_losing_at =
                 |moment| FaultyRun::of(&arguments, &[Kind::Lose.at(moment)], "vulkan");

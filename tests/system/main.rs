@@ -1,5 +1,6 @@
-//! The tests that need something of the machine: an adapter, Golly, a display or a language.
-//! One whose need is not met is ignored with the reason; with `CI` or `LIFEBOARD_TEST_ALL` set, it fails.
+//! The tests that need something of the machine: an adapter, Golly, a display or a language. One
+//! whose need is not met is ignored with the reason; with `CI` or `LIFEBOARD_TEST_ALL` set, it
+//! fails.
 
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,8 +1,8 @@
 //! A dense rectangle of cells, for picking clusters out quickly.
 
 use crate::life::{
-    Band, Budget, Cell, Lap, Orientation, Rect, Reservation, Result, TileMap, Topology, bit_range,
-    ones,
+    Band, BoardImage, Budget, Cell, Orientation, Rect, Reservation, Result, TileMap, Topology,
+    bit_range, ones,
 };
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -33,7 +33,7 @@ impl ClusterGrid {
     pub fn of(cells: &TileMap, area: Rect, topology: Topology, budget: &Budget) -> Result<Self> {
         let mut occupied = None;
         let mut bands = Vec::new();
-        for image in topology.laps_over(area) {
+        for image in topology.images_over(area) {
             let Some(part) = image.fold_area(area, topology.area()) else {
                 continue;
             };
@@ -121,7 +121,7 @@ impl ClusterGrid {
     }
 
     /// Adds a band's cells where an image shows them, as far as they fall inside the area.
-    fn add(&mut self, band: &Band, image: Lap) {
+    fn add(&mut self, band: &Band, image: BoardImage) {
         if image.orientation == Orientation::UPRIGHT {
             for (start, bits) in band.words() {
                 self.add_bits(image.show(start), bits);

@@ -70,7 +70,7 @@ pub fn visit_cells_shown_in(
     if topology.area().covers(area) {
         return run.visit_cells_in(area, visit);
     }
-    for image in topology.laps_over(area) {
+    for image in topology.images_over(area) {
         if let Some(part) = image.fold_area(area, topology.area()) {
             run.visit_cells_in(part, |cell| visit(image.show(cell)));
         }

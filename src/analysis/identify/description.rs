@@ -1,7 +1,7 @@
 //! From what a pattern has been shown to do, to what it is called.
 
 use super::emission::Emitter;
-use super::identity::{Identity, Kind};
+use super::identity::{Identity, IdentityKind};
 use crate::analysis::apgcode::{apgcode, common_name};
 use crate::analysis::orbit::{Orbit, cells_of_all};
 use crate::analysis::recurrence::Recurrence;
@@ -61,7 +61,7 @@ impl FinalObjects<'_> {
         };
         let ships = self.objects.iter().filter(|object| object.is_moving());
         Identity {
-            kind: Kind::Settles,
+            kind: IdentityKind::Settles,
             period: Some(period),
             lifespan: Some(lifespan),
             final_population: Some(self.population_at(lifespan)),
@@ -75,24 +75,26 @@ pub fn describe_emitters(emitters: &[Emitter]) -> Identity {
     let [emitter] = emitters else {
         let steps = emitters.iter().map(|emitter| emitter.least_step);
         let fastest = steps.max_by(Recurrence::compare_speeds);
-        return fastest.map_or_else(Identity::default, |step| moving(Kind::LinearGrowth, step));
+        return fastest.map_or_else(Identity::default, |step| {
+            moving(IdentityKind::LinearGrowth, step)
+        });
     };
     if emitter.draws_wick {
         describe_stretch(emitter.least_step)
     } else if emitter.least_step.shift == Cell::default() {
-        Identity::standing(Kind::Gun, emitter.least_step.period)
+        Identity::standing(IdentityKind::Gun, emitter.least_step.period)
     } else if emitter.leaves_ash() {
-        moving(Kind::Puffer, emitter.least_step)
+        moving(IdentityKind::Puffer, emitter.least_step)
     } else {
-        moving(Kind::Rake, emitter.least_step)
+        moving(IdentityKind::Rake, emitter.least_step)
     }
 }
 
 pub fn describe_stretch(step: Recurrence) -> Identity {
-    moving(Kind::LinearGrowth, step)
+    moving(IdentityKind::LinearGrowth, step)
 }
 
-fn moving(kind: Kind, Recurrence { period, shift }: Recurrence) -> Identity {
+fn moving(kind: IdentityKind, Recurrence { period, shift }: Recurrence) -> Identity {
     Identity {
         kind,
         period: Some(period),
@@ -109,16 +111,16 @@ pub fn describe_repeat(
     recurrence: Recurrence,
 ) -> Result<Identity> {
     let mut identity = if recurrence.shift != Cell::default() {
-        moving(Kind::Spaceship, recurrence)
+        moving(IdentityKind::Spaceship, recurrence)
     } else if recurrence.period > 1 {
-        Identity::standing(Kind::Oscillator, recurrence.period)
+        Identity::standing(IdentityKind::Oscillator, recurrence.period)
     } else {
-        Identity::standing(Kind::StillLife, 1)
+        Identity::standing(IdentityKind::StillLife, 1)
     };
     let Some(orbit) = runner.orbit_of(cells, recurrence)? else {
         return Ok(identity);
     };
-    if identity.kind == Kind::Oscillator {
+    if identity.kind == IdentityKind::Oscillator {
         identity.heat = Some(heat(&orbit));
         identity.volatility = Some(volatility(&orbit));
     }

@@ -8,7 +8,7 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
-pub enum Kind {
+pub enum IdentityKind {
     /// It never changes.
     #[serde(rename = "still life")]
     StillLife,
@@ -34,7 +34,7 @@ pub enum Kind {
     Unknown,
 }
 
-impl Kind {
+impl IdentityKind {
     /// Whether its proof takes parts that are shown never to meet.
     pub(super) fn rests_on_paths(self) -> bool {
         match self {
@@ -51,7 +51,7 @@ impl Kind {
 #[non_exhaustive]
 pub struct Identity {
     /// What it is.
-    pub kind: Kind,
+    pub kind: IdentityKind,
     /// Of what repeats: the generations that it takes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub period: Option<u64>,
@@ -97,7 +97,7 @@ pub struct Identity {
 impl Identity {
     pub(super) fn unknown(generations_run: u64) -> Self {
         Self {
-            kind: Kind::Unknown,
+            kind: IdentityKind::Unknown,
             generations_run: Some(generations_run),
             ..Self::default()
         }
@@ -112,13 +112,13 @@ impl Identity {
 
     pub(super) fn dies(lifespan: u64) -> Self {
         Self {
-            kind: Kind::Dies,
+            kind: IdentityKind::Dies,
             lifespan: Some(lifespan),
             ..Self::default()
         }
     }
 
-    pub(super) fn standing(kind: Kind, period: u64) -> Self {
+    pub(super) fn standing(kind: IdentityKind, period: u64) -> Self {
         Self {
             kind,
             period: Some(period),
@@ -150,25 +150,25 @@ impl Identity {
         let speed = self.speed.as_deref().unwrap_or_default();
         let motion = format!("moving ({dx}, {dy}) every {period} generations: speed {speed}");
         match self.kind {
-            Kind::StillLife => "still life".to_owned(),
-            Kind::Oscillator => format!("oscillator with period {period}"),
-            Kind::Spaceship => format!("spaceship, {motion}"),
-            Kind::Puffer => format!("puffer, {motion}"),
-            Kind::Rake => format!("rake, {motion}"),
-            Kind::LinearGrowth => format!("linear growth, its fastest part {motion}"),
-            Kind::Gun => format!("gun with period {period}"),
-            Kind::Dies => format!("dies at generation {end}"),
-            Kind::Settles => {
+            IdentityKind::StillLife => "still life".to_owned(),
+            IdentityKind::Oscillator => format!("oscillator with period {period}"),
+            IdentityKind::Spaceship => format!("spaceship, {motion}"),
+            IdentityKind::Puffer => format!("puffer, {motion}"),
+            IdentityKind::Rake => format!("rake, {motion}"),
+            IdentityKind::LinearGrowth => format!("linear growth, its fastest part {motion}"),
+            IdentityKind::Gun => format!("gun with period {period}"),
+            IdentityKind::Dies => format!("dies at generation {end}"),
+            IdentityKind::Settles => {
                 let cells = number(self.final_population);
                 format!(
                     "settles at generation {end} with {cells} cells{}",
                     self.ending()
                 )
             }
-            Kind::Unknown if self.is_too_large => {
+            IdentityKind::Unknown if self.is_too_large => {
                 "unknown: it is too large to look into".to_owned()
             }
-            Kind::Unknown => {
+            IdentityKind::Unknown => {
                 let generations = number(self.generations_run);
                 format!("unknown: nothing was shown to repeat in {generations} generations")
             }
@@ -212,7 +212,7 @@ mod tests {
 
     #[test]
     fn json_has_only_the_fields_of_its_kind() {
-        let json = serde_json::to_string(&Identity::standing(Kind::Gun, 30)).unwrap();
+        let json = serde_json::to_string(&Identity::standing(IdentityKind::Gun, 30)).unwrap();
         assert_eq!(json, r#"{"kind":"gun","period":30}"#);
     }
 }

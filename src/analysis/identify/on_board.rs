@@ -1,7 +1,7 @@
 //! What cells do on a board that is not the plane.
 
 use super::description::describe_repeat;
-use super::identity::{Identity, Kind};
+use super::identity::{Identity, IdentityKind};
 use crate::analysis::cell_lists::sorted;
 use crate::analysis::recurrence::{EventualCycle, Recurrence};
 use crate::analysis::runner::PatternRunner;
@@ -19,7 +19,7 @@ pub fn holds_on_board(
     cells: &[Cell],
     unrolled: &[Cell],
 ) -> Result<bool> {
-    if identity.kind == Kind::Unknown {
+    if identity.kind == IdentityKind::Unknown {
         return Ok(false);
     }
     let lifespan = identity.lifespan.unwrap_or(0);
@@ -93,7 +93,7 @@ fn describe_cycle(
     Ok(match board.cells_after(&cells, 1)?.len() {
         0 => Identity::dies(lifespan),
         population => Identity {
-            kind: Kind::Settles,
+            kind: IdentityKind::Settles,
             period: Some(period),
             lifespan: Some(lifespan),
             final_population: Some(population as u64),

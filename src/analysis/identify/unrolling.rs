@@ -15,7 +15,7 @@
 use crate::analysis::cell_lists::{Flood, REACH, flood_fill, sorted};
 use crate::analysis::runner::PatternRunner;
 use crate::engine::ever_alive;
-use crate::life::{Cell, Lap, Rect, Result, TileMap, Topology};
+use crate::life::{BoardImage, Cell, Rect, Result, TileMap, Topology};
 use rustc_hash::FxHashMap;
 
 /// How far to look ahead. The longest look is taken in which nothing has yet gone round the board.
@@ -75,7 +75,7 @@ struct Clusters {
 #[derive(Clone, Copy)]
 struct Link {
     distance: i64,
-    image: Lap,
+    image: BoardImage,
 }
 
 impl Clusters {
@@ -112,17 +112,17 @@ impl Clusters {
     /// An image for each cluster, by Prim's spanning tree: the next to be placed is always the one
     /// that can lie nearest to those that are. None if a gap as short as the tree's longest is left
     /// to lead round the board, since the choice between those two is no fact about the pattern.
-    fn nearest_images(&self, topology: Topology) -> Option<Vec<Lap>> {
+    fn nearest_images(&self, topology: Topology) -> Option<Vec<BoardImage>> {
         let count = self.bounds.len();
         if count > MOST_CLUSTERS {
-            return Some(vec![Lap::HOME; count]);
+            return Some(vec![BoardImage::HOME; count]);
         }
         let board = topology.extent(Rect::around(self.bounds.iter().copied()))?;
-        let images_around = topology.laps_over(board.grown(1));
+        let images_around = topology.images_over(board.grown(1));
         let mut links: Vec<Option<Link>> = vec![None; count];
         let mut unplaced: Vec<usize> = (1..count).collect();
-        let mut newest = (0, Lap::HOME);
-        let mut images = vec![Lap::HOME; count];
+        let mut newest = (0, BoardImage::HOME);
+        let mut images = vec![BoardImage::HOME; count];
         let mut longest_in_tree = 0;
         let mut shortest_round = i64::MAX;
         loop {

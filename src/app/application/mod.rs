@@ -18,7 +18,7 @@ use super::notices::{Notices, failure_text};
 use super::panels::Panels;
 use super::platform::Platform;
 use super::question::Question;
-use super::settings::{KeptView, Settings, SettingsFile, Tab};
+use super::settings::{SavedView, Settings, SettingsFile, Tab};
 use crate::document::{Command, Edit, Event, SavesCommand, Source, Start};
 use crate::engine::Setup;
 use crate::host::{Duration, Instant};
@@ -261,7 +261,7 @@ impl App {
                 self.dialogs.note_pattern_read(&mut self.actions);
                 self.leave_lessons();
             }
-            Event::Loaded { view } => self.board.restore(&KeptView::from_json(&view)),
+            Event::Loaded { view } => self.board.restore(&SavedView::from_json(&view)),
             Event::ClipRead { clip, rule } => {
                 self.hand.pattern = Some(PatternInHand { clip, rule });
                 self.dialogs.note_pattern_read(&mut self.actions);

@@ -2,7 +2,7 @@
 
 use crate::app::board_input::gesture::Tool;
 use crate::app::context::{Findings, Hand, WindowMode};
-use crate::app::settings::{KeptView, Settings};
+use crate::app::settings::{SavedView, Settings};
 use crate::app::suggestions::Suggestion;
 use crate::app::viewport::Viewport;
 use crate::document::{Command, Event, Session, Speed, Start, Status, Store, ViewRequest};
@@ -38,8 +38,8 @@ impl OpenBoard {
     /// Starts the document's thread, which wakes `waker` whenever there is something new to show.
     pub fn start(start: Start, setup: Setup, store: Store, waker: Waker) -> Self {
         let saved = match &start {
-            Start::Resumed { save, .. } => KeptView::from_json(&save.label.view),
-            Start::Fresh { .. } => KeptView::default(),
+            Start::Resumed { save, .. } => SavedView::from_json(&save.label.view),
+            Start::Fresh { .. } => SavedView::default(),
         };
         let mut viewport = Viewport::default();
         viewport.restore(&saved);
@@ -58,7 +58,7 @@ impl OpenBoard {
     }
 
     /// Puts back the view that was saved with a board.
-    pub fn restore(&mut self, saved: &KeptView) {
+    pub fn restore(&mut self, saved: &SavedView) {
         self.viewport.restore(saved);
         self.users_speed = saved.speed;
         self.step_size = saved.step_size();
@@ -84,7 +84,7 @@ impl OpenBoard {
 
     /// Whether a command is waiting for a jump to end.
     pub fn is_held_up(&self) -> bool {
-        self.session.is_held_up_by_trip(&self.status)
+        self.session.is_held_up_by_jump(&self.status)
     }
 
     /// Whether a file that the user asked for has still to be written.
@@ -169,7 +169,7 @@ impl OpenBoard {
         pixels_per_point: f32,
     ) {
         let viewport = &self.viewport;
-        let to_save = KeptView {
+        let to_save = SavedView {
             camera: viewport.settled_camera(),
             speed: self.users_speed,
             step_size: NonZeroU64::new(self.step_size),

@@ -241,7 +241,7 @@ fn show_rate(ui: &mut Ui, status: &Status, step_size: u64) {
     if step_size > 1 {
         ui.label(format!("in steps of {}", format_count(step_size)));
     }
-    if !status.playing && !status.is_travelling {
+    if !status.playing && !status.is_jumping {
         ui.weak("paused");
         return;
     }

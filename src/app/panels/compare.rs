@@ -1,9 +1,10 @@
 //! The head of the Compare view: the verdict, the last checks, and each engine's figures.
 
+use crate::analysis::{EngineFigures, Verdict};
 use crate::app::action::Action;
 use crate::app::context::UiContext;
 use crate::app::look;
-use crate::document::{Command, EngineFigures, Verdict};
+use crate::document::Command;
 use crate::life::{Topology, format_count, format_rate};
 use egui::{Color32, Sense, Ui, vec2};
 

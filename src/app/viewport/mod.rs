@@ -8,7 +8,7 @@ use super::action::Action;
 use super::board_input::gesture::Intent;
 use super::board_input::{BoardInput, BoardKey, InputOptions};
 use super::context::{Hand, UiContext, ViewSummary, WindowMode};
-use super::settings::{KeptView, Settings};
+use super::settings::{SavedView, Settings};
 use super::{inspector, look};
 use crate::document::{
     Clip, Command, Course, Edit, Envelope, Status, Travel, ViewRequest, VisibleRegion,
@@ -121,7 +121,7 @@ impl Viewport {
         self.steering.is_fitted.then_some(self.camera)
     }
 
-    pub fn restore(&mut self, saved: &KeptView) {
+    pub fn restore(&mut self, saved: &SavedView) {
         self.camera = saved.camera.unwrap_or_default().mended();
         self.steering.is_fitted = saved.camera.is_some();
         self.steering.set_following(saved.follows);
@@ -406,7 +406,7 @@ impl Viewport {
             self.steering
                 .steer(&mut self.camera, context.status, self.input.size(), easing);
         // A running board asks for frames itself, and more frames would slow it down.
-        let is_running = context.status.playing || context.status.is_travelling;
+        let is_running = context.status.playing || context.status.is_jumping;
         let time_to_fade = if is_running {
             f64::from(ui.input(|input| input.unstable_dt))
         } else {

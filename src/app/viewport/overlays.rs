@@ -1,10 +1,11 @@
 //! What is drawn over the main board: the selection, the pattern in hand, differences, neighbour
 //! counts, and the marks on joined edges.
 
+use crate::analysis::Verdict;
 use crate::app::board_input::BoardInput;
 use crate::app::inspector::Inspector;
 use crate::app::look::{self, colour};
-use crate::document::{Clip, Status, Verdict};
+use crate::document::{Clip, Status};
 use crate::life::{Cell, Rect, Topology};
 use crate::render::Camera;
 use egui::{Color32, Painter, Pos2, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
@@ -293,7 +294,7 @@ fn joined_edges(topology: Topology, area: Rect) -> Vec<JoinedEdge> {
         if is_marked || topology.area().contains(beyond) {
             continue;
         }
-        let Some(image) = topology.lap_at(beyond) else {
+        let Some(image) = topology.image_at(beyond) else {
             continue;
         };
         let edge = JoinedEdge {

@@ -2,7 +2,7 @@
 //! ramp.
 
 use crate::document::{Course, Status};
-use crate::life::{Cell, Lap, Rect};
+use crate::life::{BoardImage, Cell, Rect};
 use crate::render::{Camera, Ramp};
 use glam::DVec2;
 
@@ -181,7 +181,7 @@ impl Steering {
 
 /// Maps a position within a cell of a turned or mirrored image of the board to the position within
 /// the board's own cell.
-fn folded_fraction(fraction: DVec2, image: Lap) -> DVec2 {
+fn folded_fraction(fraction: DVec2, image: BoardImage) -> DVec2 {
     let back = image.orientation.inverse();
     let [across, down] = [Cell::new(1, 0), Cell::new(0, 1)].map(|step| {
         let turned = back.apply(step);
@@ -201,7 +201,7 @@ impl FollowedShip {
     /// to the middle.
     fn steer(&mut self, camera: &mut Camera, status: &Status, share: Option<f64>) -> bool {
         let (cell, fraction) = self.course.place_at(status.generation);
-        let image = status.topology.lap_at(cell).unwrap_or(Lap::HOME);
+        let image = status.topology.image_at(cell).unwrap_or(BoardImage::HOME);
         let cell = image.fold(cell);
         let fraction = folded_fraction(fraction, image);
         let from_middle_of_cell = (fraction - 0.5) * camera.points_per_cell();

@@ -1,4 +1,5 @@
-//! What was measured of one case. The fields' names are those of the JSON, which programs depend on.
+//! What was measured of one case. The fields' names are those of the JSON, which programs depend
+//! on.
 
 use crate::engine::gpu::Shape;
 use crate::engine::{Ceilings, EngineKind};

@@ -26,8 +26,8 @@ pub fn run(options: &BenchOptions, console: &Console) -> Result<()> {
         let setup = setup.with_engine(engine);
         for case in options.cases(&setup)? {
             let measurement = measure(case, &setup, options, &console.progress)?;
-            for setback in setup.devices.take_setbacks() {
-                console.print_error(&setback);
+            for fault in setup.devices.take_device_faults() {
+                console.print_error(&fault);
             }
             if options.json {
                 console.print_json(&measurement)?;

@@ -3,7 +3,7 @@
 mod options;
 mod report;
 
-pub use options::CompareOptions as Options;
+pub use options::CompareOptions;
 
 use super::console::Console;
 use super::exit_status::ExitStatus;
@@ -13,7 +13,7 @@ use crate::life::{ErrorKind, Pattern, Progress, Result};
 use crate::timeline::Timeline;
 use report::ComparisonReport;
 
-pub fn run(options: &Options, console: &Console) -> Result<ExitStatus> {
+pub fn run(options: &CompareOptions, console: &Console) -> Result<ExitStatus> {
     options.distance.require()?;
     let setup = options.board.machine.setup()?.really_stepping();
     let sizing_setup = setup.with_engine(options.engine_for_sizing());
@@ -37,9 +37,9 @@ pub fn run(options: &Options, console: &Console) -> Result<ExitStatus> {
             on_step,
         )
     };
-    console.print_setbacks(&mut own);
+    console.print_device_faults(&mut own);
     if let Some(partner) = partner.whole() {
-        console.print_setbacks(partner);
+        console.print_device_faults(partner);
     }
 
     let report = ComparisonReport::new(&verdict?, pattern.seed());

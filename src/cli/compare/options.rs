@@ -1,6 +1,6 @@
 //! The flags of `lifeboard compare`, and the two engines that they come to.
 
-use crate::analysis::Workload;
+use crate::analysis::ComparedRun;
 use crate::cli::board_options::BoardOptions;
 use crate::cli::distance::{Distance, parse_positive};
 use crate::engine::{EngineKind, Setup};
@@ -20,7 +20,8 @@ pub struct CompareOptions {
     /// The generations between checks [default: from 1 to 32, in turn]
     #[arg(long, value_parser = parse_positive, value_name = "N")]
     pub(super) every: Option<u64>,
-    /// The two engines [default: gpu and sparse; gpu and tiles on a big board; on the plane, hashlife in place of gpu]
+    /// The two engines [default: gpu and sparse; gpu and tiles on a big board; on the plane,
+    /// hashlife in place of gpu]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     engines: Vec<EngineKind>,
     /// Check the first engine against sparse in N windows, cut afresh every 32 generations
@@ -60,7 +61,7 @@ impl CompareOptions {
                 if is_sampled {
                     return Ok([first, EngineKind::Sparse]);
                 }
-                let workload = Workload::Batch {
+                let workload = ComparedRun::Batch {
                     pattern,
                     generations,
                 };

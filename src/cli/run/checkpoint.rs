@@ -3,10 +3,9 @@
 use crate::cli::advice::with_advice;
 use crate::cli::console::Console;
 use crate::cli::output_options::Destination;
-use crate::document::data_folder;
 use crate::formats::snapshot::{self, Job};
 use crate::formats::{self, Format};
-use crate::host::{Duration, Instant, SystemTime, UNIX_EPOCH};
+use crate::host::{Duration, Instant, SystemTime, UNIX_EPOCH, data_folder};
 use crate::life::{Error, Progress, Result, parse_count};
 use crate::timeline::Timeline;
 use std::path::{Path, PathBuf};
@@ -16,7 +15,8 @@ const LONGEST_WAIT_AFTER_FAILURE: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Default, clap::Args)]
 pub struct CheckpointOptions {
-    /// Save a .lifeboard snapshot at intervals, on Ctrl+C and at the end; the same command resumes from it
+    /// Save a .lifeboard snapshot at intervals, on Ctrl+C and at the end; the same command resumes
+    /// from it
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
     /// The seconds between checkpoints [default: 300]

@@ -7,7 +7,7 @@ mod report;
 mod resume;
 mod runner;
 
-pub use options::Options;
+pub use options::RunOptions;
 
 use super::console::Console;
 use super::output_options::Destination;
@@ -26,7 +26,7 @@ const BUDGET_PARTS_FOR_SNAPSHOTS: u64 = 4;
 const MAY_NEVER_END: &str = "an unbounded board never repeats once a spaceship has left; \
                              --gens sets a limit, and `identify` tells when a pattern settles";
 
-pub fn run(options: &Options, console: &Console) -> Result<()> {
+pub fn run(options: &RunOptions, console: &Console) -> Result<()> {
     let setup_began = Instant::now();
     options.check()?;
     if options.output.destination() == Destination::StandardOutput {

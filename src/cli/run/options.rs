@@ -18,7 +18,7 @@ Examples:
   lifeboard run --size 256 --seeds 1..100 --until-stable --json
   lifeboard run old.lif --gens 0 -o new.rle
   lifeboard run gosper-glider-gun --gens 120 -o gun.gif")]
-pub struct Options {
+pub struct RunOptions {
     #[command(flatten)]
     pub(super) board: BoardOptions,
     #[command(flatten)]
@@ -45,7 +45,7 @@ pub struct Options {
     csv: bool,
 }
 
-impl Options {
+impl RunOptions {
     /// A run with no flags but the board's and `--gens`.
     pub fn for_generations(board: BoardOptions, generations: u64) -> Self {
         Self {

@@ -41,7 +41,7 @@ pub struct RunReport {
     stable_since: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     period: Option<u64>,
-    /// Laps of a cycle may have been skipped, so the time gives no rate.
+    /// Whole periods may have been skipped, so the time gives no rate.
     #[serde(skip)]
     is_in_cycle: bool,
 }
@@ -158,7 +158,7 @@ impl RunReport {
         // A search steps some generations many times, so its time gives no rate.
         let was_searched = self.stable.is_some();
         if self.is_in_cycle && !was_searched {
-            text += ", skipping laps once the board repeated";
+            text += ", skipping whole periods once the board repeated";
         } else if let Some(size) = self.size
             && generations_run > 0
             && !was_searched

@@ -3,7 +3,7 @@
 //! A checkpoint says which job wrote it. The same job goes on from it, and no other may replace it
 //! unless it is told to.
 
-use super::options::Options;
+use super::options::RunOptions;
 use crate::cli::console::Console;
 use crate::engine::Setup;
 use crate::formats::snapshot::{self, Job};
@@ -35,7 +35,7 @@ struct Earlier<'a> {
 }
 
 impl RunStart {
-    pub fn find(options: &Options, setup: &Setup, console: &Console) -> Result<Self> {
+    pub fn find(options: &RunOptions, setup: &Setup, console: &Console) -> Result<Self> {
         let earlier = Earlier::find(options)?;
         let earlier_job = earlier.as_ref().and_then(|earlier| earlier.job);
         let mut board_options = options.board.with_first_of(options.seeds);
@@ -79,7 +79,7 @@ fn size_of(soup: Soup) -> Result<Size> {
 
 impl<'a> Earlier<'a> {
     /// None if there is nothing in the file to lose, or if the user has said to replace it.
-    fn find(options: &'a Options) -> Result<Option<Self>> {
+    fn find(options: &'a RunOptions) -> Result<Option<Self>> {
         let Some(path) = options.checkpoint.path().filter(|path| path.is_file()) else {
             return Ok(None);
         };
@@ -108,9 +108,15 @@ impl<'a> Earlier<'a> {
         }))
     }
 
-    /// For a run whose pattern is its checkpoint. `--gens` counts from the file's generation, unless
-    /// this very command was stopped before it got there.
-    fn in_place(self, board: Pattern, job: Job, options: &Options, console: &Console) -> RunStart {
+    /// For a run whose pattern is its checkpoint. `--gens` counts from the file's generation,
+    /// unless this very command was stopped before it got there.
+    fn in_place(
+        self,
+        board: Pattern,
+        job: Job,
+        options: &RunOptions,
+        console: &Console,
+    ) -> RunStart {
         let is_same_command = |stopped: &Job| {
             let is_unfinished = self.generation < stopped.last;
             let same_target = options.distance.target(stopped.first).ok() == Some(stopped.last);
@@ -127,7 +133,7 @@ impl<'a> Earlier<'a> {
         self,
         origin: Pattern,
         job: Job,
-        options: &Options,
+        options: &RunOptions,
         setup: &Setup,
         console: &Console,
     ) -> Result<RunStart> {

@@ -2,7 +2,7 @@
 
 use super::animation::Frames;
 use super::checkpoint::{Checkpoint, SHORTEST_RESCUED_RUN, rescue};
-use super::options::Options;
+use super::options::RunOptions;
 use super::report::{ReportStyle, RunReport};
 use super::resume::JobPlan;
 use crate::analysis::{Repeat, find_repeat};
@@ -21,14 +21,15 @@ use std::path::Path;
 const SEARCH_STRIDE: u64 = 240;
 
 pub struct Runner<'a> {
-    options: &'a Options,
+    options: &'a RunOptions,
     console: &'a Console,
     timeline: &'a mut Timeline,
     plan: &'a JobPlan,
     checkpoint: Option<Checkpoint<'a>>,
     /// The time spent reading, loading and compiling.
     setup_time: Duration,
-    /// The time spent stepping, tuning and searching. The checkpoints on the way are in it, but no report or frame.
+    /// The time spent stepping, tuning and searching. The checkpoints on the way are in it, but no
+    /// report or frame.
     running_time: Duration,
     /// What `--until-stable` found.
     repeat: Option<Repeat>,
@@ -40,7 +41,7 @@ pub struct Runner<'a> {
 impl<'a> Runner<'a> {
     /// Makes the engine ready. All the time since `setup_began` is reported as setup.
     pub fn prepare(
-        options: &'a Options,
+        options: &'a RunOptions,
         console: &'a Console,
         timeline: &'a mut Timeline,
         plan: &'a JobPlan,
@@ -74,7 +75,7 @@ impl<'a> Runner<'a> {
     /// reached, and only then gives its error. None of the three depends on another.
     pub fn run(mut self) -> Result<()> {
         let outcome = self.advance_and_write();
-        self.console.print_setbacks(self.timeline);
+        self.console.print_device_faults(self.timeline);
         outcome
     }
 
@@ -104,7 +105,8 @@ impl<'a> Runner<'a> {
     }
 
     /// Gives what went wrong. A long run is then kept elsewhere, unless its checkpoint has it. A
-    /// checkpoint that fails is only reported if the pattern's own file was written, since nothing is lost.
+    /// checkpoint that fails is only reported if the pattern's own file was written, since nothing
+    /// is lost.
     fn write_files(&mut self, was_stopped: bool) -> Vec<Error> {
         let checkpoint_failure = self.save_last_checkpoint(was_stopped).err();
         let has_checkpoint = self.checkpoint.is_some() && checkpoint_failure.is_none();
@@ -267,7 +269,7 @@ impl<'a> Runner<'a> {
     /// Steps against the clock, and saves the checkpoints that fall due on the way.
     fn step_to(&mut self, stop: u64, bar: &RunProgress) -> Result<()> {
         let mut after_step = |timeline: &mut Timeline| {
-            self.console.print_setbacks(timeline);
+            self.console.print_device_faults(timeline);
             bar.report(timeline.generation());
             match &mut self.checkpoint {
                 Some(checkpoint) => checkpoint.save_if_due(timeline, self.console),

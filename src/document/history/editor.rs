@@ -77,8 +77,8 @@ impl Document {
         self.timeline.mark()
     }
 
-    pub fn is_spoilt(&self) -> bool {
-        self.timeline.is_spoilt()
+    pub fn needs_rebuild(&self) -> bool {
+        self.timeline.needs_rebuild()
     }
 
     pub fn next_undo(&self) -> Option<&Mark> {

@@ -19,7 +19,7 @@ pub struct Status {
     pub busy: Option<Busy>,
     pub playing: bool,
     /// A jump is under way.
-    pub is_travelling: bool,
+    pub is_jumping: bool,
     /// The board is known to repeat, so most of its generations are skipped and not stepped.
     pub is_in_cycle: bool,
     pub generations_per_second: f64,
@@ -77,7 +77,7 @@ impl Default for Status {
             commands_done: 0,
             busy: None,
             playing: false,
-            is_travelling: false,
+            is_jumping: false,
             is_in_cycle: false,
             generations_per_second: 0.0,
             version: Version::default(),

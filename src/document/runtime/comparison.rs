@@ -3,7 +3,7 @@
 //! The partner has no recipe. It can run forward and take a stroke, and after anything else that
 //! the board does, it is copied again.
 
-use crate::analysis::{Partner, Sampler, Verdict, Workload};
+use crate::analysis::{ComparedRun, Partner, Sampler, Verdict};
 use crate::engine::{Board, generation_after};
 use crate::life::{Cell, Ink, Progress, Result, TileMap};
 use crate::timeline::Timeline;
@@ -209,7 +209,7 @@ fn partner_for(board: &mut Board, progress: &Progress) -> Result<Partner<Board>>
     if is_huge {
         return Ok(Partner::Windows(WINDOWS));
     }
-    let engine = Workload::Playing { board, population }.partner_for(board.kind());
+    let engine = ComparedRun::Playing { board, population }.partner_for(board.kind());
     let setup = board.setup().with_engine(engine);
     let copy = board.moved(board.rule(), board.topology(), &setup, progress)?;
     Ok(Partner::Whole(copy))

@@ -4,7 +4,7 @@ use crate::document::history::Clip;
 use crate::document::protocol::{Event, Source};
 use crate::engine::{Board, Setup};
 use crate::formats::{self, Format, Input, ReadOptions, Reading, library};
-use crate::life::{Cause, Cells, Error, ErrorKind, Pattern, Progress, Rect, Result};
+use crate::life::{Cause, Cells, Error, Pattern, Progress, Rect, Result};
 use crate::timeline::{Provenance, Recipe, Timeline};
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -75,7 +75,7 @@ pub fn read_clip(
     };
     files.note_pattern(&pattern);
     let clip = match Clip::of(&pattern, &options.budget.part(MOST_CLIP_BYTES)) {
-        Err(error) if error.kind() == ErrorKind::TooLarge => {
+        Err(error) if error.is_too_large() => {
             return Err(Error::too_large(
                 "the pattern is too large to hold in hand; open it as a board",
             ));

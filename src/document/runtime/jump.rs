@@ -161,7 +161,7 @@ impl Jump {
         if self.has_arrived(workspace.document()) {
             return Ok(());
         }
-        if workspace.document().is_spoilt() {
+        if workspace.document().needs_rebuild() {
             // The device was lost on the way, so the next step goes back to a snapshot.
             workspace.prepare_for_rebuild();
             self.is_replay = true;

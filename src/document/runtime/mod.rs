@@ -10,7 +10,6 @@
 //! ```
 
 mod comparison;
-mod heap;
 mod import_export;
 mod jump;
 mod overlays;
@@ -22,7 +21,6 @@ mod session;
 mod worker;
 mod workspace;
 
-pub use heap::limit_free_heap_ends;
 pub use session::{Session, Start};
 #[cfg(feature = "internals")]
 pub use {session::Mailbox, worker::Worker};

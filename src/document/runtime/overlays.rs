@@ -5,7 +5,7 @@ use crate::analysis::Forecast;
 use crate::document::history::{Clip, flips_of_paste, placed_on_board};
 use crate::document::protocol::{Envelope, Overview, Selected, VisibleRegion};
 use crate::engine::{BlockRect, Board, DensityMap, Layers, View, envelope_of};
-use crate::life::{Cell, ErrorKind, Ink, Pattern, Rect, Result, TileMap, Topology};
+use crate::life::{Cell, Ink, Pattern, Rect, Result, TileMap, Topology};
 use crate::render::{BLUR_LEVEL, History, IN_ENVELOPE, IN_OUTCOME, LOST, Ramp};
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ const MOST_DYING_CELLS: usize = 1000;
 /// An overlay that is too large to be worked out is left out.
 fn unless_too_large<T>(outcome: Result<T>) -> Result<Option<T>> {
     match outcome {
-        Err(error) if error.kind() == ErrorKind::TooLarge => Ok(None),
+        Err(error) if error.is_too_large() => Ok(None),
         outcome => outcome.map(Some),
     }
 }

@@ -160,7 +160,7 @@ impl Publisher {
         workspace.is_playing() || self.status.playing
     }
 
-    /// Refreshes whatever is due. The board must not be spoilt.
+    /// Refreshes whatever is due. The board must not need a rebuild.
     pub fn refresh(
         &mut self,
         workspace: &mut Workspace,
@@ -232,7 +232,7 @@ impl Publisher {
         if device.is_some_and(|device| device.is_software) {
             frame = frame.max(SOFTWARE_FRAME);
         }
-        if self.status.is_travelling {
+        if self.status.is_jumping {
             frame = frame.max(JUMP_FRAME);
         }
         frame
@@ -329,18 +329,18 @@ impl Publisher {
 
     /// Describes the board, and posts that with the events. Call it after `refresh`.
     pub fn publish(&mut self, workspace: &mut Workspace, state: LoopState, now: Instant) {
-        let was_running = self.status.playing || self.status.is_travelling;
+        let was_running = self.status.playing || self.status.is_jumping;
         self.describe_board(workspace);
         let status = &mut self.status;
         let is_news = status.commands_done != state.commands_done;
         status.is_ready = true;
         status.commands_done = state.commands_done;
-        status.is_travelling = state.is_jumping;
+        status.is_jumping = state.is_jumping;
         status.is_in_cycle = workspace.board().is_in_cycle();
         status.playing = workspace.is_playing();
         status.saves_revision = workspace.saves_revision();
 
-        let is_running = status.playing || status.is_travelling;
+        let is_running = status.playing || status.is_jumping;
         if !is_running {
             self.speedometer = Speedometer::default();
         }
@@ -405,12 +405,12 @@ impl Publisher {
         status.can_redo = document.next_redo().is_some();
         status.chosen_engine = document.setup().engine;
 
-        let is_spoilt = document.is_spoilt();
+        let needs_rebuild = document.needs_rebuild();
         let board = workspace.board();
         status.rule = board.rule();
         status.topology = board.topology();
         // Until it is rebuilt, the engine may be a mere stand-in.
-        if !is_spoilt {
+        if !needs_rebuild {
             status.engine = board.kind();
             status.adapter = board.device().map(|device| device.adapter);
         }

@@ -1,6 +1,6 @@
 //! Questions about the board: what an object is, and where the board has not settled.
 
-use crate::analysis::{Identity, Kind, USUAL_MAX_GENERATIONS, identify, unrolled_bounds};
+use crate::analysis::{Identity, IdentityKind, USUAL_MAX_GENERATIONS, identify, unrolled_bounds};
 use crate::document::history::Document;
 use crate::document::protocol::{Busy, Command, Course, Event, Finding};
 use crate::engine::{BlockRect, Board, Layers};
@@ -105,7 +105,7 @@ pub fn course(
     let Some((identity, pattern)) = identify_small(board, area, progress)? else {
         return Ok(None);
     };
-    let (Kind::Spaceship, Some(period), Some(displacement)) =
+    let (IdentityKind::Spaceship, Some(period), Some(displacement)) =
         (identity.kind, identity.period, identity.displacement)
     else {
         return Ok(None);

@@ -1,12 +1,11 @@
 //! The window's handle on the document, and the few lines of thread around its loop. Nothing here
 //! waits for the simulation, except closing.
 
-use super::heap::HeapTrimmer;
 use super::worker::Worker;
 use crate::document::protocol::{Command, Event, OnQuit, Status, ViewRequest};
 use crate::document::storage::{Save, Store};
 use crate::engine::Setup;
-use crate::host::{Duration, Instant, Task, Threading, sleep};
+use crate::host::{Duration, HeapTrimmer, Instant, Task, Threading, sleep};
 use crate::life::{Error, Result};
 use crate::timeline::Recipe;
 use parking_lot::Mutex;
@@ -109,9 +108,9 @@ impl Session {
     }
 
     /// Whether, as of `status`, commands are waiting for a jump to end.
-    pub fn is_held_up_by_trip(&self, status: &Status) -> bool {
+    pub fn is_held_up_by_jump(&self, status: &Status) -> bool {
         // One of the commands that are not done is the jump's own.
-        status.is_travelling && self.commands_sent > status.commands_done + 1
+        status.is_jumping && self.commands_sent > status.commands_done + 1
     }
 
     /// Whether, as of `status`, a file that was asked for has still to be written.

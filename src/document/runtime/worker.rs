@@ -28,7 +28,7 @@ enum WorkItem {
     CopyPartner,
     /// Takes the jump that is under way a step further.
     Jump,
-    /// Begins the jump that replays a spoilt board.
+    /// Begins the jump that replays a lost board.
     Rebuild,
     /// Applies the command at the front of the queue.
     Command,
@@ -51,7 +51,7 @@ pub struct Worker {
     playback: Playback,
     /// The length of beat that the engine has compiled its kernels for.
     prepared_for: Option<u64>,
-    /// A spoilt board is not to be rebuilt until the next command, since the last try failed.
+    /// A lost board is not to be rebuilt until the next command, since the last try failed.
     has_given_up: bool,
 }
 
@@ -190,7 +190,7 @@ impl Worker {
             Some(WorkItem::CopyPartner)
         } else if self.jump.is_some() {
             Some(WorkItem::Jump)
-        } else if self.workspace.document().is_spoilt() && !self.has_given_up {
+        } else if self.workspace.document().needs_rebuild() && !self.has_given_up {
             Some(WorkItem::Rebuild)
         } else if !self.queue.is_empty() {
             Some(WorkItem::Command)
@@ -206,7 +206,7 @@ impl Worker {
     fn needs_partner(&mut self) -> bool {
         self.workspace.comparison().needs_partner()
             && !self.is_replaying()
-            && !self.workspace.document().is_spoilt()
+            && !self.workspace.document().needs_rebuild()
     }
 
     fn next_beat(&self, now: Instant) -> Option<Instant> {
@@ -370,7 +370,7 @@ impl Worker {
         if traits.label.is_some() {
             self.publisher.set_busy(Some(&busy));
         }
-        if traits.needs_cells && self.workspace.document().is_spoilt() {
+        if traits.needs_cells && self.workspace.document().needs_rebuild() {
             return Err(Error::invalid(
                 "the board was lost and could not be rebuilt; open another, or start again to get it back",
             ));
@@ -437,7 +437,7 @@ impl Worker {
         if self.jump.as_ref().is_some_and(is_too_young) || self.needs_partner() {
             return None;
         }
-        if self.workspace.document().is_spoilt() {
+        if self.workspace.document().needs_rebuild() {
             self.publish_without_refresh(now);
             return None;
         }

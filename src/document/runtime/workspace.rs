@@ -164,7 +164,7 @@ impl Workspace {
     }
 
     pub fn take_events(&mut self) -> Vec<Event> {
-        let device_faults = self.document.timeline_mut().take_setbacks();
+        let device_faults = self.document.timeline_mut().take_device_faults();
         self.events
             .extend(device_faults.into_iter().map(Event::Recovered));
         self.events
@@ -425,7 +425,7 @@ impl Workspace {
         self.autosaver.note_change(Urgency::AfterAction);
     }
 
-    /// Begins to replay a board that a failure has spoilt.
+    /// Begins to replay a board whose cells a failure has lost.
     pub fn begin_rebuild(&mut self, busy: &Busy) -> Result<Jump> {
         self.prepare_for_rebuild();
         self.begin_jump(self.document.mark(), UndoRole::None, busy)

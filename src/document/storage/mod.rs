@@ -7,6 +7,6 @@ mod store;
 
 pub use autosaver::{Autosaver, Urgency};
 pub use save_file::{Save, Thumbnail, save_of, usual_name};
-pub use store::{Listed, Listing, Store, cache_folder, data_folder};
+pub use store::{Listed, Listing, Store};
 #[cfg(feature = "internals")]
 pub use {policy::LONG_RUN, save_file::Label};

@@ -5,7 +5,6 @@ use super::save_file::{BoardKind, Label, Save};
 use crate::formats::{Input, ReadOptions, file_system, replace_file};
 use crate::host::{Duration, SystemTime};
 use crate::life::{Budget, Cause, Error, ErrorKind, Progress, Result};
-use directories::ProjectDirs;
 use serde::{Serialize, de::DeserializeOwned};
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
@@ -30,25 +29,6 @@ const EXTENSION: &str = "save";
 const MOST_RECENT: usize = 20;
 /// A file that is being written is never this old.
 const ABANDONED_AFTER: Duration = Duration::from_hours(1);
-
-/// Where settings and saves are kept.
-pub fn data_folder() -> Option<PathBuf> {
-    chosen_folder().or_else(|| Some(platform_folders()?.data_dir().to_owned()))
-}
-
-/// Where results that could be worked out again are kept.
-pub fn cache_folder() -> Option<PathBuf> {
-    chosen_folder().or_else(|| Some(platform_folders()?.cache_dir().to_owned()))
-}
-
-fn chosen_folder() -> Option<PathBuf> {
-    let folder = std::env::var_os("LIFEBOARD_DATA_DIR")?;
-    (!folder.is_empty()).then(|| folder.into())
-}
-
-fn platform_folders() -> Option<ProjectDirs> {
-    ProjectDirs::from("", "", "lifeboard")
-}
 
 #[derive(Clone)]
 pub struct Store {
@@ -200,7 +180,7 @@ impl Store {
         budget: &Budget,
         failures: &mut Vec<Error>,
     ) -> Option<(Save, PathBuf)> {
-        let is_too_large = |error: &Error| error.kind() == ErrorKind::TooLarge;
+        let is_too_large = |error: &Error| error.is_too_large();
         for path in self.recent_paths() {
             match self.load(&path, &ReadOptions::within(budget)) {
                 Ok(save) => return Some((save, path)),

@@ -11,8 +11,8 @@ use crate::life::{Cause, Cells, Progress, Result, Rule, TileMap, Topology};
 const FEWEST_SOUP_TILES: u64 = 16;
 /// The CPU takes about as long to load this many tiles, a 16384² soup, as a GPU takes to start.
 const FEWEST_TILES_FOR_GPU: u64 = 1 << 16;
-/// In the window a board of up to this many cells starts on the GPU, however few are alive, since it is
-/// drawn from there with no copy. A larger one would be slow to allocate.
+/// In the window a board of up to this many cells starts on the GPU, however few are alive, since
+/// it is drawn from there with no copy. A larger one would be slow to allocate.
 const MOST_WATCHED_CELLS: u64 = 1 << 30;
 
 /// All that `auto` knows of the cells before it runs them.
@@ -66,8 +66,8 @@ fn looks_like_soup(tiles: &TileMap) -> bool {
     tiles.population() >= FEWEST_CELLS_PER_TILE * tiles.tile_count() as u64
 }
 
-/// Calls `start` with the engine to begin on. If that is `auto`'s choice and has no room for the board,
-/// it is called again with the other.
+/// Calls `start` with the engine to begin on. If that is `auto`'s choice and has no room for the
+/// board, it is called again with the other.
 pub fn start_on_some_engine<T>(
     topology: Topology,
     outlook: Outlook,
@@ -91,8 +91,8 @@ pub fn start_on_some_engine<T>(
         return Err(error);
     }
     log::info!("auto cannot take {first}: {error}");
-    // Tiles take memory only where there are cells, and a GPU takes none of the budget. If neither has
-    // room, the GPU's refusal is the more useful, since it names the largest board.
+    // Tiles take memory only where there are cells, and a GPU takes none of the budget. If neither
+    // has room, the GPU's refusal is the more useful, since it names the largest board.
     if first == EngineKind::Gpu {
         return start(EngineKind::Tiles)
             .map_err(|other| if other.is_too_large() { error } else { other });
@@ -151,8 +151,8 @@ pub fn starts_by_opening_gpu(pattern: &crate::life::Pattern, setup: &Setup) -> b
         && (is_named || suits_gpu(pattern.topology, Outlook::of(&pattern.cells), setup))
 }
 
-/// Opens the GPU, if it is not open yet. A software adapter is slower than tiles on the same cores, so
-/// it is taken only in the window, which draws from it.
+/// Opens the GPU, if it is not open yet. A software adapter is slower than tiles on the same cores,
+/// so it is taken only in the window, which draws from it.
 pub fn may_take_gpu(setup: &Setup) -> bool {
     match setup.devices.gpu() {
         Ok(gpu) => !gpu.is_software() || setup.pace.is_watched,

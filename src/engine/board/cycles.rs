@@ -6,16 +6,17 @@
 //!          └─ same hash ────┘└─ same cells ──┘
 //! ```
 //!
-//! The board is hashed now and then. When a hash comes again, the board is copied, run for at most as
-//! long again, and compared with the copy cell for cell. Only then is a period believed. It need not be
-//! the least one; `analysis::find_repeat` looks for that.
+//! The board is hashed now and then. When a hash comes again, the board is copied, run for at most
+//! as long again, and compared with the copy cell for cell. Only then is a period believed. It need
+//! not be the least one; `analysis::find_repeat` looks for that.
 
 use crate::engine::{Engine, Setup};
 use crate::host::{Duration, Instant, TimeShare};
 use crate::life::{Budget, Progress, Rect, Result, TileMap, Topology};
 use rustc_hash::FxHashMap;
 
-/// Stops are planned a multiple of this apart. Every pass divides it, as does the period of most ash.
+/// Stops are planned a multiple of this apart. Every pass divides it, as does the period of most
+/// ash.
 const STRIDE: u64 = 480;
 /// A stop that is not a multiple of this away would need a short pass, which wakes every live cell.
 const LONGEST_PASS: u64 = 32;
@@ -101,8 +102,8 @@ pub struct Cycle {
 }
 
 impl Cycle {
-    /// The last generation, up to `target`, that has the cells of generation `now`. `target` may lie
-    /// ahead of `now` or behind it.
+    /// The last generation, up to `target`, that has the cells of generation `now`. `target` may
+    /// lie ahead of `now` or behind it.
     pub fn last_equal_generation(self, now: u64, target: u64) -> Option<u64> {
         debug_assert!(now >= self.since);
         let first_equal = self.since + (now - self.since) % self.period;
@@ -222,8 +223,9 @@ impl CycleSearch {
         }
     }
 
-    /// Hashes the board, if there is time for that. A hash that has come before makes a guess: a copy of the
-    /// board, with the periods that it may have. While there is a guess, each call tests one of those.
+    /// Hashes the board, if there is time for that. A hash that has come before makes a guess: a
+    /// copy of the board, with the periods that it may have. While there is a guess, each call
+    /// tests one of those.
     fn examine(
         &mut self,
         engine: &mut dyn Engine,

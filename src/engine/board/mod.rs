@@ -188,7 +188,7 @@ impl Board {
     ) -> Result<(), EditError> {
         if self.can_reload_in_place(pattern, setup) {
             progress.check().map_err(EditError::Untouched)?;
-            return self.reload_in_place(pattern).map_err(EditError::Spoilt);
+            return self.reload_in_place(pattern).map_err(EditError::HalfMade);
         }
         let outlook = Outlook {
             incumbent: self.incumbent_for(pattern.topology),

@@ -163,7 +163,8 @@ impl Selector {
         let outcome = self.hold_trial(running, request);
         self.start_longer_interval(pace);
         match outcome {
-            // Whatever befell the rival, the running engine is whole unless its own device has gone.
+            // Whatever befell the rival, the running engine is whole unless its own device has
+            // gone.
             Err(error) if !error.is_cancelled() && running.check_device().is_ok() => {
                 log::debug!("a trial of the other engine was given up: {error}");
                 Ok(None)

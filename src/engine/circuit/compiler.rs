@@ -17,8 +17,8 @@ const MOVES_BETWEEN_LOOKS: usize = 20;
 /// How long the drafts are worked on.
 #[derive(Clone, Copy, Debug)]
 pub struct Effort {
-    /// The moves that each draft gets in the first round. In each later one, half as many drafts get
-    /// three times as many.
+    /// The moves that each draft gets in the first round. In each later one, half as many drafts
+    /// get three times as many.
     pub moves: usize,
 }
 
@@ -27,7 +27,8 @@ impl Effort {
     pub const USUAL: Self = Self { moves: 200 };
 }
 
-/// The circuit of a totalistic rule takes `Inputs::Sums`, and that of any other takes `Inputs::Cells`.
+/// The circuit of a totalistic rule takes `Inputs::Sums`, and that of any other takes
+/// `Inputs::Cells`.
 pub fn compile(rule: Rule) -> Arc<Circuit> {
     static REMEMBERED: Mutex<Vec<(Rule, Arc<Circuit>)>> = Mutex::new(Vec::new());
     let recalled = |all: &[(Rule, Arc<Circuit>)]| {
@@ -61,8 +62,8 @@ pub fn compile_with(rule: Rule, effort: Effort) -> Circuit {
     circuit
 }
 
-/// Three gates, the fewest that an exhaustive search finds. They use the fact that a live cell's block
-/// is never empty.
+/// Three gates, the fewest that an exhaustive search finds. They use the fact that a live cell's
+/// block is never empty.
 fn life() -> Circuit {
     let [
         alive,
@@ -139,7 +140,8 @@ pub struct Random {
 impl Random {
     /// A number from 0 up to, but not including, `bound`.
     pub fn below(&mut self, bound: usize) -> usize {
-        // A 64-bit linear congruential generator, with Knuth's constants. Its high bits are the good ones.
+        // A 64-bit linear congruential generator, with Knuth's constants. Its high bits are the
+        // good ones.
         self.state = self
             .state
             .wrapping_mul(6_364_136_223_846_793_005)

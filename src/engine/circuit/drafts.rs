@@ -1,9 +1,9 @@
 //! First circuits for a rule. Each splits the table on one signal after another, until a part is
 //! something that the circuit has already, or that one more gate makes.
 //!
-//! Splitting on the cells gives a decision diagram. Splitting on the digits of a sum gives adders with
-//! exceptions: a count that has all its letters or none is done with at once, and only the others go on to
-//! the cells.
+//! Splitting on the cells gives a decision diagram. Splitting on the digits of a sum gives adders
+//! with exceptions: a count that has all its letters or none is done with at once, and only the
+//! others go on to the cells.
 
 use super::compiler::Random;
 use super::gates::Inputs;

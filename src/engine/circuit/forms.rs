@@ -1,9 +1,9 @@
 //! The kinds of gate. A gate has three inputs, since that is one instruction on most GPUs and with
 //! AVX-512.
 //!
-//! With its inputs in the right order, each function that gives 0 for three 0s is one of these forms. No
-//! other is needed: with no B0, an empty neighbourhood can leave every signal at 0. Each formula is a
-//! shortest one, where `& !` is a single operation.
+//! With its inputs in the right order, each function that gives 0 for three 0s is one of these
+//! forms. No other is needed: with no B0, an empty neighbourhood can leave every signal at 0. Each
+//! formula is a shortest one, where `& !` is a single operation.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::sync::LazyLock;
@@ -28,8 +28,8 @@ macro_rules! forms {
         const FORMULAS: &[(Form, &str)] = &[$((Form($table), stringify!($formula))),*];
 
         impl Form {
-            /// Applies the gate to `count` sets of inputs, with one branch for them all. They are read
-            /// from `signals`, and the outputs are written there.
+            /// Applies the gate to `count` sets of inputs, with one branch for them all. They are
+            /// read from `signals`, and the outputs are written there.
             #[inline(always)]
             #[allow(unused_variables, clippy::eq_op)]
             pub fn apply_to_many<T: Bits, Signals>(

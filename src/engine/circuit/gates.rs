@@ -8,8 +8,9 @@ use crate::life::{Neighbourhood, Table};
 pub enum Inputs {
     /// The nine cells, row by row.
     Cells,
-    /// The middle cell, and the digits of the sum of all nine: `ones + 2 * (twos_a + twos_b) + 4 * fours`.
-    /// That is enough for a totalistic rule, and the sum of a row serves three rows of cells.
+    /// The middle cell, and the digits of the sum of all nine: `ones + 2 * (twos_a + twos_b) + 4 *
+    /// fours`. That is enough for a totalistic rule, and the sum of a row serves three rows of
+    /// cells.
     Sums,
 }
 
@@ -58,7 +59,8 @@ impl Circuit {
         self.gates.iter().map(|gate| gate.form.operations()).sum()
     }
 
-    /// Some processors pay by the gate and some by the operation, and a gate is two or three of those.
+    /// Some processors pay by the gate and some by the operation, and a gate is two or three of
+    /// those.
     pub fn cost(&self) -> usize {
         2 * self.gates.len() + self.operations()
     }

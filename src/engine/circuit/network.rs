@@ -1,5 +1,5 @@
-//! A circuit that is being worked on. Its gates may have any function of three inputs, and its output may
-//! be the complement of what is wanted. `finish` puts both right.
+//! A circuit that is being worked on. Its gates may have any function of three inputs, and its
+//! output may be the complement of what is wanted. `finish` puts both right.
 
 use super::forms::WIRINGS;
 use super::gates::{Circuit, Gate, Inputs};

@@ -1,8 +1,8 @@
 //! Makes a network smaller by a random walk among those that give the same output.
 //!
-//! A node matters only in the neighbourhoods where flipping it would flip the output. So there are often
-//! other signals from which it could be made. A move takes one such way, which never adds a node. Now and
-//! then it leaves one that nobody uses.
+//! A node matters only in the neighbourhoods where flipping it would flip the output. So there are
+//! often other signals from which it could be made. A move takes one such way, which never adds a
+//! node. Now and then it leaves one that nobody uses.
 
 use super::compiler::Random;
 use super::network::{Network, Signal};
@@ -74,7 +74,8 @@ fn needed_without(network: &Network, signal: Signal) -> Vec<bool> {
     is_needed
 }
 
-/// If a candidate, or its complement, will do as it stands, the node's users are given that instead.
+/// If a candidate, or its complement, will do as it stands, the node's users are given that
+/// instead.
 fn replace_with_a_twin(
     network: &mut Network,
     signal: Signal,

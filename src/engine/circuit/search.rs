@@ -1,8 +1,9 @@
 //! Finds three signals from which one gate makes a wanted function.
 //!
-//! Take a neighbourhood where the function must be on, and one where it must be off. One of the three
-//! has to tell those two apart. So each such pair gives a set of signals, and the three must have a
-//! member in every set. The search starts with a few pairs, and each wrong guess gives it another.
+//! Take a neighbourhood where the function must be on, and one where it must be off. One of the
+//! three has to tell those two apart. So each such pair gives a set of signals, and the three must
+//! have a member in every set. The search starts with a few pairs, and each wrong guess gives it
+//! another.
 
 use super::compiler::Random;
 use super::network::{NetworkNode, Signal, rows_of};
@@ -45,8 +46,8 @@ impl Wanted {
         table.covers(self.on) && (!table).covers(self.off)
     }
 
-    /// A part of it that is not constant, though these signals are. If there is none, one gate can make
-    /// it from them.
+    /// A part of it that is not constant, though these signals are. If there is none, one gate can
+    /// make it from them.
     #[inline]
     fn part_confused_by(self, inputs: [Signal; 3], tables: &[Table]) -> Option<Self> {
         let mut parts = rows_of(inputs, tables).map(|row| self.within(row));
@@ -82,8 +83,9 @@ impl<'a> GateSearch<'a> {
 
     /// A node that makes the function, from any inputs that `is_allowed` passes.
     ///
-    /// Each of the three is taken from the smallest set that those before it have no member in. A signal
-    /// that has been tried in one place is not tried again in a later one, so no three come up twice.
+    /// Each of the three is taken from the smallest set that those before it have no member in. A
+    /// signal that has been tried in one place is not tried again in a later one, so no three come
+    /// up twice.
     pub fn find(
         &mut self,
         wanted: Wanted,

@@ -44,7 +44,7 @@ struct DeviceState {
     /// Present if there is a window to draw.
     display: Option<InstanceMaker>,
     /// What the user has still to be told.
-    setbacks: Vec<Error>,
+    device_faults: Vec<Error>,
     has_told_of_cpu: bool,
 }
 
@@ -143,17 +143,17 @@ impl Devices {
         if !state.has_told_of_cpu {
             state.has_told_of_cpu = true;
             state
-                .setbacks
+                .device_faults
                 .push(error.with_sequel("going on with the CPU"));
         }
         true
     }
 
     /// Failures that have been got round, each with what was done about it.
-    pub fn take_setbacks(&self) -> Vec<Error> {
+    pub fn take_device_faults(&self) -> Vec<Error> {
         // The window's thread may be opening a device, which is not worth waiting for.
         match self.state.try_lock() {
-            Some(mut state) => std::mem::take(&mut state.setbacks),
+            Some(mut state) => std::mem::take(&mut state.device_faults),
             None => Vec::new(),
         }
     }
@@ -228,7 +228,7 @@ impl DeviceState {
                     if let Some(error) = why_another
                         && previous != Some(&name)
                     {
-                        self.setbacks
+                        self.device_faults
                             .push(error.with_sequel(&format!("using {name}")));
                     }
                     return Ok(gpu);
@@ -243,8 +243,8 @@ impl DeviceState {
     }
 }
 
-/// A driver that gets a step kernel wrong may still draw well, and a card that steps well may not be
-/// wired to the display.
+/// A driver that gets a step kernel wrong may still draw well, and a card that steps well may not
+/// be wired to the display.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Work {
     Stepping,

@@ -84,7 +84,7 @@ impl GpuEditor<'_> {
             // A sleeping block relies on the back side, which may now hold a part of the edit.
             self.activity.forget_back_side();
             if error.kind() == ErrorKind::DeviceLost {
-                return Err(EditError::Spoilt(error));
+                return Err(EditError::HalfMade(error));
             }
             return Err(EditError::Untouched(error));
         }
@@ -93,7 +93,7 @@ impl GpuEditor<'_> {
         self.textures.front.lock().version += 1;
         if let Err(error) = published {
             self.activity.mark_everything();
-            return Err(EditError::Spoilt(error));
+            return Err(EditError::HalfMade(error));
         }
         Ok(())
     }

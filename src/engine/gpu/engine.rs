@@ -231,7 +231,7 @@ impl Engine for GpuEngine {
             CellEdit::Fill(soup) => editor.fill(soup, progress),
             CellEdit::Paint { ink, .. } => edit
                 .read_painted(progress, &mut |band| editor.paint(&band, ink))
-                .map_err(EditError::Spoilt),
+                .map_err(EditError::HalfMade),
         }
     }
 

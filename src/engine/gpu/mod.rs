@@ -39,7 +39,7 @@ pub use tuning::{Ceilings, KnownShapes};
 #[cfg(feature = "internals")]
 pub use {
     activity::SOURCES as ACTIVITY_SOURCES,
-    device::{AdapterClass, AdapterClass as Class, Profile, RECEIPT_SOURCE, Subgroups},
+    device::{AdapterClass, Profile, RECEIPT_SOURCE, Subgroups},
     step::{Kernel, Variant},
     storage::{BoardLayout, HALO_SOURCE, TextureLimits},
     sweep::SweepShader,

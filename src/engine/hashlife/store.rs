@@ -99,7 +99,8 @@ impl TreeStore {
         let kept = self.kept_by_last_collection;
         let least = FIRST_COLLECTION.min(self.memory.room() / 2);
         let usual = least.max(GROWTH_BETWEEN_COLLECTIONS * kept);
-        // A collection takes time in proportion to what it keeps, so it must have something to free.
+        // A collection takes time in proportion to what it keeps, so it must have something to
+        // free.
         let worth_it = kept + kept / 8;
         self.bytes() > usual.min(self.most_bytes()).max(worth_it)
     }

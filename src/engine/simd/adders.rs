@@ -3,15 +3,15 @@
 use crate::life::Rule;
 use fearless_simd::prelude::*;
 
-// The values of the constant parameters that compile a step once for each case, so that its inner loop
-// has no branch. They cannot be enums.
+// The values of the constant parameters that compile a step once for each case, so that its inner
+// loop has no branch. They cannot be enums.
 pub const LIFE: bool = true;
 pub const ANY_RULE: bool = false;
 pub const WALLED: bool = true;
 pub const OPEN: bool = false;
 
-/// A totalistic rule as masks. A cell has `ones + 2 * pairs` live neighbours; for each value of `pairs`, its next
-/// state is `a ^ b·alive ^ c·ones ^ d·alive·ones`.
+/// A totalistic rule as masks. A cell has `ones + 2 * pairs` live neighbours; for each value of
+/// `pairs`, its next state is `a ^ b·alive ^ c·ones ^ d·alive·ones`.
 #[derive(Clone, Copy)]
 pub struct Adders {
     pub(super) is_life: bool,
@@ -99,8 +99,8 @@ impl<S: Simd> Sum<S> {
     }
 }
 
-/// Some cells, each with the cell above it and the one below. A line's sum is made once, and serves the
-/// cells to its west and to its east.
+/// Some cells, each with the cell above it and the one below. A line's sum is made once, and serves
+/// the cells to its west and to its east.
 #[derive(Clone, Copy)]
 pub struct SummedRow<S: Simd> {
     alive: S::u64s,

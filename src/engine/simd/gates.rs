@@ -1,5 +1,5 @@
-//! An interpreter of circuits. Each gate is applied to all the rows that are wanted, so that choosing what to
-//! do costs little beside doing it.
+//! An interpreter of circuits. Each gate is applied to all the rows that are wanted, so that
+//! choosing what to do costs little beside doing it.
 
 use crate::engine::circuit::{Circuit, Form};
 use fearless_simd::{prelude::*, u64x8};
@@ -7,8 +7,8 @@ use fearless_simd::{prelude::*, u64x8};
 /// Rows are taken so many at a time.
 pub const CHUNK_ROWS: usize = 8;
 pub const MOST_CHUNKS: usize = 8;
-/// A circuit has at most 127 gates, and each uses up at most three signals. So fewer than this many are
-/// ever waiting to be used.
+/// A circuit has at most 127 gates, and each uses up at most three signals. So fewer than this many
+/// are ever waiting to be used.
 const SLOTS: usize = 128;
 /// The first slots hold the nine cells, row by row.
 const CELLS: usize = 9;
@@ -20,8 +20,8 @@ struct Instruction {
     output: u8,
 }
 
-/// A circuit that takes `Inputs::Cells`, with its signals given slots. A slot is used again as soon as it
-/// can be, which keeps them all in the first-level cache.
+/// A circuit that takes `Inputs::Cells`, with its signals given slots. A slot is used again as soon
+/// as it can be, which keeps them all in the first-level cache.
 pub struct Program {
     instructions: Vec<Instruction>,
 }
@@ -60,7 +60,8 @@ impl Program {
     }
 }
 
-/// One signal of every chunk. The spare chunk keeps the slots from crowding into a few sets of the cache.
+/// One signal of every chunk. The spare chunk keeps the slots from crowding into a few sets of the
+/// cache.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 struct SignalRows([[u64; CHUNK_ROWS]; MOST_CHUNKS + 1]);

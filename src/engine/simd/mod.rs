@@ -39,7 +39,8 @@ pub fn simd_level() -> Level {
 
 /// A rule, made ready for the CPU.
 pub enum Logic {
-    /// For a totalistic rule. Fixed code with a few masks is faster than interpreting even a short circuit.
+    /// For a totalistic rule. Fixed code with a few masks is faster than interpreting even a short
+    /// circuit.
     Adders(Adders),
     Gates(Program),
 }

@@ -75,9 +75,9 @@ impl Patch {
 
     /// Works in place from the top down, and stores each new row one higher than the old one.
     ///
-    /// The rows below are slid in from the next vector. Loading them from one word further on would be
-    /// simpler, but such a load spans two stores that have only just been made, and has to wait for
-    /// both. The calls to `min` change nothing, but let the compiler drop the bounds checks.
+    /// The rows below are slid in from the next vector. Loading them from one word further on would
+    /// be simpler, but such a load spans two stores that have only just been made, and has to wait
+    /// for both. The calls to `min` change nothing, but let the compiler drop the bounds checks.
     #[inline(always)]
     fn run<S: Simd, const IS_LIFE: bool, const HAS_WALLS: bool>(
         &mut self,

@@ -1,9 +1,9 @@
 //! Steps a patch under any rule, but only where it is restless.
 //!
-//! Interpreted gates cost several times what adders do, so here it pays to look at what has changed. Even
-//! and odd generations have a buffer each. A row whose neighbours are as they were two generations ago comes
-//! out as it did then, and its buffer holds that already. So empty rows, still lifes and blinkers are left
-//! alone.
+//! Interpreted gates cost several times what adders do, so here it pays to look at what has
+//! changed. Even and odd generations have a buffer each. A row whose neighbours are as they were
+//! two generations ago comes out as it did then, and its buffer holds that already. So empty rows,
+//! still lifes and blinkers are left alone.
 
 use super::gates::{CHUNK_ROWS, MOST_CHUNKS, Program, Signals};
 use fearless_simd::{prelude::*, u64x8};
@@ -61,8 +61,8 @@ impl RestlessRows {
         &self.by_parity[work.generations % 2]
     }
 
-    /// Both buffers start alike, as if the rows had been still. Only the empty ones are known to be, so
-    /// this gives the others as changed.
+    /// Both buffers start alike, as if the rows had been still. Only the empty ones are known to
+    /// be, so this gives the others as changed.
     #[inline(always)]
     fn begin<S: Simd>(&mut self, simd: S, rows: &[u64]) -> u64 {
         let rows = &rows[..MOST_ROWS];
@@ -77,8 +77,8 @@ impl RestlessRows {
         occupied
     }
 
-    /// Works out the wanted rows of a generation, of which none is the first. Gives those that differ
-    /// from two generations before, in the columns that are not spoilt.
+    /// Works out the wanted rows of a generation, of which none is the first. Gives those that
+    /// differ from two generations before, in the columns that are not spoilt.
     #[inline(always)]
     fn step<S: Simd>(
         &mut self,

@@ -9,8 +9,8 @@
 //!                                            word 2:  2 5 8 …
 //! ```
 //!
-//! The cells west and east of a word are then the words before and after it, as they stand, and a whole
-//! row needs two shifts. A vector holds the same word of several rows.
+//! The cells west and east of a word are then the words before and after it, as they stand, and a
+//! whole row needs two shifts. A vector holds the same word of several rows.
 
 use super::adders::{ANY_RULE, Adders, LIFE, OPEN, Sum, SummedRow, WALLED, load, store};
 use crate::life::bit_range;
@@ -18,8 +18,8 @@ use fearless_simd::prelude::*;
 use std::ops::Range;
 
 const RUNS: usize = u64::BITS as usize;
-/// The rows, with room for a vector to run over the end. It is an odd number of cache lines, so that the
-/// words of one row do not crowd into a few sets of the cache.
+/// The rows, with room for a vector to run over the end. It is an odd number of cache lines, so
+/// that the words of one row do not crowd into a few sets of the cache.
 const PADDED_ROWS: usize = Sheet::MOST_ROWS + 24;
 
 /// The words of a band, which with the rows next to it fit in 32 KiB.
@@ -81,8 +81,8 @@ impl Sheet {
         cells.start / self.run_length..cells.end.div_ceil(self.run_length)
     }
 
-    /// Adds the cells in some bits of some words, which are a whole number of vectors. The first of them
-    /// goes to column `x` of row `y`.
+    /// Adds the cells in some bits of some words, which are a whole number of vectors. The first of
+    /// them goes to column `x` of row `y`.
     #[inline(always)]
     pub fn put<S: Simd>(&mut self, simd: S, x: usize, y: usize, words: &[u64], bits: Range<usize>) {
         let mask = bit_range(bits.start as i64, bits.end as i64);
@@ -112,8 +112,8 @@ impl Sheet {
         }
     }
 
-    /// Each generation spoils one cell all round, and the rows that are still good move up: afterwards
-    /// row 0 is what began as row `generations`.
+    /// Each generation spoils one cell all round, and the rows that are still good move up:
+    /// afterwards row 0 is what began as row `generations`.
     #[inline(always)]
     pub fn evolve<S: Simd>(
         &mut self,
@@ -152,7 +152,8 @@ impl Sheet {
         masks
     }
 
-    /// Transposes the 64×64 bits of each row, in two rounds that each keep eight vectors in registers.
+    /// Transposes the 64×64 bits of each row, in two rounds that each keep eight vectors in
+    /// registers.
     #[inline(always)]
     fn transpose<S: Simd>(&mut self, simd: S) {
         for row in (0..self.height.min(Self::MOST_ROWS)).step_by(S::u64s::LEN) {
@@ -165,7 +166,8 @@ impl Sheet {
         }
     }
 
-    /// Takes eight words that are `UNIT` apart, and transposes each 8×8 of their groups of `UNIT` bits.
+    /// Takes eight words that are `UNIT` apart, and transposes each 8×8 of their groups of `UNIT`
+    /// bits.
     #[inline(always)]
     fn transpose_eight<S: Simd, const UNIT: usize>(&mut self, simd: S, row: usize, first: usize) {
         let columns = &mut self.columns[first..=first + 7 * UNIT];
@@ -181,8 +183,9 @@ impl Sheet {
         }
     }
 
-    /// Takes the rows in bands that fit the first-level cache, and each band through every generation. A
-    /// row needs those below it, so a band lies one vector higher in each generation than in the last.
+    /// Takes the rows in bands that fit the first-level cache, and each band through every
+    /// generation. A row needs those below it, so a band lies one vector higher in each generation
+    /// than in the last.
     #[inline(always)]
     fn run<S: Simd, const IS_LIFE: bool, const HAS_WALLS: bool>(
         &mut self,
@@ -214,8 +217,8 @@ impl Sheet {
     }
 }
 
-/// Steps one vector of rows from west to east, with the sums in registers. It works in place: a new word
-/// is stored one row higher than the old one, after all who need that have read it.
+/// Steps one vector of rows from west to east, with the sums in registers. It works in place: a new
+/// word is stored one row higher than the old one, after all who need that have read it.
 struct Walk<'a, S: Simd, const IS_LIFE: bool, const HAS_WALLS: bool> {
     simd: S,
     adders: &'a Adders,
@@ -292,8 +295,8 @@ fn line_at<S: Simd>(simd: S, column: &Column, row: usize) -> SummedRow<S> {
     SummedRow::new(above, alive, below)
 }
 
-/// One round of a transposition: in each square of `2 * HALF` words by as many groups of `UNIT` bits,
-/// the two corners off the diagonal change places.
+/// One round of a transposition: in each square of `2 * HALF` words by as many groups of `UNIT`
+/// bits, the two corners off the diagonal change places.
 #[inline(always)]
 fn swap_corners<S: Simd, const HALF: usize, const UNIT: usize>(words: &mut [S::u64s; 8]) {
     let shift = (HALF * UNIT) as u32;

@@ -1,5 +1,6 @@
 //! The reference engine: a board is the set of its live cells, and a step is a pure function from
-//! one set to the next. It shares no stepping code with the other engines, which are checked against it.
+//! one set to the next. It shares no stepping code with the other engines, which are checked
+//! against it.
 //!
 //! ```text
 //!   live cells      each names its       tally of      keep what
@@ -12,8 +13,8 @@
 //!
 //! A cell that nobody names has no live neighbour, so the empty rest of the world is never visited.
 //!
-//! Some rules mind which neighbours are alive, and not only how many. Under those, each cell that was named
-//! looks at its neighbours, and finds their arrangement in the rule's table.
+//! Some rules mind which neighbours are alive, and not only how many. Under those, each cell that
+//! was named looks at its neighbours, and finds their arrangement in the rule's table.
 
 mod ring;
 
@@ -185,7 +186,8 @@ impl SparseEngine {
         self.reserve_for(self.live.len().max(plan.population_after(&self.live)))
     }
 
-    /// The cells that differ `ACTIVITY_GENERATIONS` from now; or all, if there is no room to find out.
+    /// The cells that differ `ACTIVITY_GENERATIONS` from now; or all, if there is no room to find
+    /// out.
     fn changing_cells(&self) -> LiveCells {
         let mut later = self.live.clone();
         for _ in 0..ACTIVITY_GENERATIONS {

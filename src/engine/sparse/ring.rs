@@ -1,5 +1,5 @@
-//! The ring of cells just outside a board, as Golly fills it before each step. Only the sparse engine uses
-//! this, so it checks the laps by which the others look across a join.
+//! The ring of cells just outside a board, as Golly fills it before each step. Only the sparse
+//! engine uses this, so it checks the images by which the others look across a join.
 
 use crate::life::{Cell, Joining, Seam, Surface, Topology};
 

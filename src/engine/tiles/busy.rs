@@ -13,8 +13,8 @@ const BREAK_EVEN_SHARE: f64 = 0.75;
 /// After a dense pass only the tiles that changed are awake, and not their neighbours.
 const BREAK_EVEN_SHARE_WHEN_DENSE: f64 = 0.65;
 
-/// The positions of the tiles to advance, if enough of them are awake for a dense pass to be the quicker.
-/// They take in every cell that can live by the end of it.
+/// The positions of the tiles to advance, if enough of them are awake for a dense pass to be the
+/// quicker. They take in every cell that can live by the end of it.
 pub fn busy_region(grid: &Grid, last_pass: usize) -> Option<Rect> {
     let share = if last_pass == DENSE_GENERATIONS {
         BREAK_EVEN_SHARE_WHEN_DENSE

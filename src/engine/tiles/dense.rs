@@ -1,6 +1,6 @@
-//! A dense pass, for a soup that is busy everywhere. Hundreds of tiles at a time are copied to a sheet,
-//! advanced 32 generations there, and copied back. A visit to one tile spends a third of its work on
-//! margins, and a sheet a tenth.
+//! A dense pass, for a soup that is busy everywhere. Hundreds of tiles at a time are copied to a
+//! sheet, advanced 32 generations there, and copied back. A visit to one tile spends a third of its
+//! work on margins, and a sheet a tenth.
 
 use super::axis::{Axis, MARGIN, SPAN};
 use super::grid::Grid;
@@ -19,10 +19,11 @@ pub const FEWEST_TILES_DOWN: i64 = 4;
 /// Enough sheets for a thread that finishes early to find more.
 const SHEETS_PER_THREAD: usize = 2;
 
-/// Advances a region that `busy_region` has given by `DENSE_GENERATIONS`. It makes the region's missing
-/// tiles. After an error the cells are as they were.
+/// Advances a region that `busy_region` has given by `DENSE_GENERATIONS`. It makes the region's
+/// missing tiles. After an error the cells are as they were.
 ///
-/// Afterwards the tiles that are awake only show how busy the board is. All must be woken before a visit.
+/// Afterwards the tiles that are awake only show how busy the board is. All must be woken before a
+/// visit.
 pub fn dense_pass(
     grid: &mut Grid,
     region: Rect,

@@ -58,8 +58,8 @@ impl<'a> GridEdit<'a> {
         self.reserve()
     }
 
-    /// Paints the part of a tile that is in `area`. `stroke(x, y)` gives the cells to paint in row y
-    /// of the board, from column x on.
+    /// Paints the part of a tile that is in `area`. `stroke(x, y)` gives the cells to paint in row
+    /// y of the board, from column x on.
     fn paint_tile(&mut self, slot: usize, ink: Ink, area: Rect, stroke: impl Fn(i64, i64) -> u64) {
         let place = &mut self.grid.places[slot];
         let own = self.grid.axes.area_of(place.position);

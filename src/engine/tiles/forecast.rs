@@ -1,4 +1,5 @@
-//! Where cells will be alive over many generations. Sleeping tiles add nothing, and so cost nothing.
+//! Where cells will be alive over many generations. Sleeping tiles add nothing, and so cost
+//! nothing.
 
 use super::TileEngine;
 use super::grid::Grid;

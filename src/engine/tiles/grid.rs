@@ -31,7 +31,8 @@ pub struct Grid {
     free: Vec<u32>,
     /// As many as the budget could ever pay for.
     most_slots: usize,
-    /// The most that there have been since the lists last gave memory back, as of the last compaction.
+    /// The most that there have been since the lists last gave memory back, as of the last
+    /// compaction.
     slots_touched: usize,
 }
 

@@ -80,7 +80,8 @@ pub struct WalledSides {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TilePlace {
     pub position: Cell,
-    /// The slots of the 3×3 tiles about this one, by direction. In a free slot the centre is missing.
+    /// The slots of the 3×3 tiles about this one, by direction. In a free slot the centre is
+    /// missing.
     pub around: [u32; 9],
     pub width: u8,
     pub height: u8,
@@ -134,8 +135,8 @@ pub struct TileChange {
 }
 
 impl TileChange {
-    /// A rectangle that holds the change, of a tile with these cells. It takes in a side of the tile only
-    /// if the change is within a margin of it.
+    /// A rectangle that holds the change, of a tile with these cells. It takes in a side of the
+    /// tile only if the change is within a margin of it.
     pub fn bounds(self, tile: Rect) -> Option<Rect> {
         let inset = |near_side: u64| if near_side == 0 { MARGIN as i64 } else { 0 };
         let bounds = Rect {
@@ -147,7 +148,8 @@ impl TileChange {
         bounds.intersection(tile)
     }
 
-    /// Adds the cells that differ in a vector of rows, from row `first` on, of a tile of this width.
+    /// Adds the cells that differ in a vector of rows, from row `first` on, of a tile of this
+    /// width.
     #[inline(always)]
     pub fn add<S: Simd>(&mut self, differing: S::u64s, first: usize, width: u8) {
         self.rows |= rows_with_cells::<S>(differing) << first;

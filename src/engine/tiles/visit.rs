@@ -82,8 +82,9 @@ impl Visitor<'_> {
         self.store_rows(simd, patch, place, own_columns, first..end, result)
     }
 
-    /// Puts row y of the tile in row `MARGIN + y` of the patch. It copies whole vectors, and so more
-    /// rows than are asked for. From north to south, each part overwrites what the last has spilt.
+    /// Puts row y of the tile in row `MARGIN + y` of the patch. It copies whole vectors, and so
+    /// more rows than are asked for. From north to south, each part overwrites what the last has
+    /// spilt.
     #[inline(always)]
     fn fill_patch<S: Simd>(
         &self,
@@ -137,8 +138,8 @@ impl Visitor<'_> {
         }
     }
 
-    /// Fills in the part of the margin that lies beyond the board, in some rows of the patch. It was
-    /// gathered from missing tiles, and so is empty.
+    /// Fills in the part of the margin that lies beyond the board, in some rows of the patch. It
+    /// was gathered from missing tiles, and so is empty.
     fn add_across_joins(&self, patch: &mut Patch, place: &TilePlace, rows: Range<usize>) {
         let Grid { axes, joins, .. } = self.grid;
         let tile = axes.area_of(place.position);
@@ -148,7 +149,7 @@ impl Visitor<'_> {
             bottom: corner.y + rows.end as i64,
             ..tile.grown(self.generations as i64)
         };
-        for (part, lap) in joins.iter().flat_map(|joins| joins.seen_in(wanted)) {
+        for (part, image) in joins.iter().flat_map(|joins| joins.seen_in(wanted)) {
             for position in axes.positions_under(part).positions() {
                 let source = axes.area_of(position);
                 let (Some(cells), Some(seen)) =
@@ -159,7 +160,7 @@ impl Visitor<'_> {
                 let columns = bit_range(seen.left - source.left, seen.right - source.left);
                 for y in seen.top - source.top..seen.bottom - source.top {
                     for x in ones(cells.0[y as usize] >> MARGIN & columns) {
-                        let shown = lap.show(source.corner().offset(x, y));
+                        let shown = image.show(source.corner().offset(x, y));
                         patch.rows[(shown.y - corner.y) as usize] |= 1 << (shown.x - corner.x);
                     }
                 }

@@ -16,13 +16,13 @@ use crate::life::{Cell, Orientation, Rect, Rule, Size};
 
 /// One copy of a board on the plane.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Lap {
+pub struct BoardImage {
     pub orientation: Orientation,
     /// How far it is moved, once it has been oriented.
     pub offset: Cell,
 }
 
-impl Lap {
+impl BoardImage {
     /// The board itself.
     pub const HOME: Self = Self {
         orientation: Orientation::UPRIGHT,
@@ -83,9 +83,9 @@ fn mapped(area: Rect, map: impl Fn(Cell) -> Cell) -> Rect {
 
 impl Topology {
     /// The image that a position is on; none beyond a wall, or outside the coordinate range.
-    pub(crate) fn lap_at(self, position: Cell) -> Option<Lap> {
+    pub(crate) fn image_at(self, position: Cell) -> Option<BoardImage> {
         if self.area().contains(position) {
-            return Some(Lap::HOME);
+            return Some(BoardImage::HOME);
         }
         if !Rect::EVERYWHERE.contains(position) {
             return None;
@@ -108,13 +108,13 @@ impl Topology {
 
     /// The cell of the board that a position stands for, across any join.
     pub(crate) fn fold(self, position: Cell) -> Option<Cell> {
-        Some(self.lap_at(position)?.fold(position))
+        Some(self.image_at(position)?.fold(position))
     }
 
     /// Every image that shows in a rectangle near the board.
-    pub(crate) fn laps_over(self, area: Rect) -> Vec<Lap> {
+    pub(crate) fn images_over(self, area: Rect) -> Vec<BoardImage> {
         if !self.has_joins() {
-            return vec![Lap::HOME];
+            return vec![BoardImage::HOME];
         }
         // No image can fit between positions that are a board apart.
         let board = self.area();
@@ -125,7 +125,7 @@ impl Topology {
         let mut images = Vec::new();
         for y in probes(area.top, area.bottom, board.height()) {
             for x in probes(area.left, area.right, board.width()) {
-                images.extend(self.lap_at(Cell::new(x, y)));
+                images.extend(self.image_at(Cell::new(x, y)));
             }
         }
         images.sort_unstable();
@@ -146,7 +146,7 @@ impl Topology {
                 vec![board]
             }
             Self::Surface(_) => {
-                let images = self.laps_over(area).into_iter();
+                let images = self.images_over(area).into_iter();
                 images
                     .filter_map(|image| image.fold_area(area, board))
                     .collect()
@@ -164,8 +164,8 @@ impl Topology {
             return self.area().covers(area);
         }
         let near = area.grown(1);
-        let acts_alike = |image: &Lap| rule.has_symmetry(image.orientation);
-        self.area().covers(near) || self.laps_over(near).iter().all(acts_alike)
+        let acts_alike = |image: &BoardImage| rule.has_symmetry(image.orientation);
+        self.area().covers(near) || self.images_over(near).iter().all(acts_alike)
     }
 
     /// Whether every image runs under this rule as the board does, so that cells which are borrowed
@@ -174,14 +174,14 @@ impl Topology {
         let Self::Surface(surface) = self else {
             return true;
         };
-        let images = self.laps_over(surface.size().centred().grown(1));
+        let images = self.images_over(surface.size().centred().grown(1));
         images
             .iter()
             .all(|image| rule.has_symmetry(image.orientation))
     }
 }
 
-fn image_of(size: Size, joining: Joining, position: Cell) -> Lap {
+fn image_of(size: Size, joining: Joining, position: Cell) -> BoardImage {
     let board = size.centred();
     let width = board.width();
     let height = board.height();
@@ -227,7 +227,7 @@ fn image_of(size: Size, joining: Joining, position: Cell) -> Lap {
         x - (x + slide.x).rem_euclid(width),
         y - (y + slide.y).rem_euclid(height),
     );
-    Lap::placed(size, orientation, distance)
+    BoardImage::placed(size, orientation, distance)
 }
 
 #[cfg(test)]
@@ -247,7 +247,7 @@ mod tests {
         let area = Rect::at(Cell::new(-11, -9), 23, 17);
         for topology in JOINED.map(board) {
             let mut shown = Vec::new();
-            for image in topology.laps_over(area) {
+            for image in topology.images_over(area) {
                 let part = image.fold_area(area, topology.area()).unwrap();
                 shown.extend(part.positions().map(|cell| image.show(cell)));
             }
@@ -273,12 +273,12 @@ mod tests {
     fn one_image_and_then_another_is_an_image_too() {
         let cell = Cell::new(1, 0);
         for topology in JOINED.map(board) {
-            let images = topology.laps_over(Rect::at(Cell::new(-7, -7), 14, 14));
+            let images = topology.images_over(Rect::at(Cell::new(-7, -7), 14, 14));
             for first in &images {
                 for &second in &images {
                     let shown = second.show(first.show(cell));
                     assert_eq!(
-                        topology.lap_at(shown),
+                        topology.image_at(shown),
                         Some(first.then(second)),
                         "{topology}"
                     );

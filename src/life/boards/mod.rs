@@ -13,5 +13,5 @@ mod suffix;
 mod topology;
 
 pub use edges::{BoardRequest, Edges};
-pub use images::Lap;
+pub use images::BoardImage;
 pub use topology::{Joining, Piece, Seam, Surface, Topology, Tube};

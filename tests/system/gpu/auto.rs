@@ -55,12 +55,12 @@ fn a_quiet_board_moves_from_the_gpu_to_tiles_with_its_cells() {
         board.advance(1 << 15, &go()).unwrap();
         board.kind() == Tiles
     });
-    let laps_left_over = board.generation() % 1200;
+    let into_period = board.generation() % 1200;
     let expected = stepped(
         &live_in(&pattern),
         Rule::LIFE,
         pattern.topology(),
-        laps_left_over,
+        into_period,
     );
     assert_same(&live_on(&mut board), &expected, "after the move");
 

@@ -123,7 +123,7 @@ fn a_lost_device_is_reported_to_every_board() {
     let error = stepping.advance(1, &go()).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::DeviceLost, "{error}");
     match edited.fill(soup_everywhere(), &go()) {
-        Err(EditError::Spoilt(error)) => assert_eq!(error.kind(), ErrorKind::DeviceLost),
+        Err(EditError::HalfMade(error)) => assert_eq!(error.kind(), ErrorKind::DeviceLost),
         other => panic!("{other:?}"),
     }
 }

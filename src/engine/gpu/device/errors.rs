@@ -74,7 +74,7 @@ impl ErrorScopes {
 
 pub fn refusal(error: wgpu::Error) -> Error {
     match error {
-        wgpu::Error::OutOfMemory { .. } => Error::too_large("the GPU is out of memory"),
+        wgpu::Error::OutOfMemory { .. } => Error::out_of_memory("the GPU is out of memory"),
         wgpu::Error::Validation { .. } | wgpu::Error::Internal { .. } => {
             Cause::GpuRefused(Box::new(error)).into()
         }

@@ -10,7 +10,7 @@ use crate::engine::gpu::device::binding::{HALO_BUFFER, SLAB, SOURCE};
 use crate::engine::gpu::device::{
     BindingKind, Commands, ComputeShader, Gpu, GpuEncoder, Workgroups,
 };
-use crate::life::{ErrorKind, Progress, Result};
+use crate::life::{Progress, Result};
 use parking_lot::Mutex;
 use wgpu::BufferUsages;
 
@@ -137,7 +137,7 @@ impl Textures {
                         allocated_bytes += geometry.texture_bytes();
                         Ok(view)
                     }
-                    Err(error) if error.kind() == ErrorKind::TooLarge => {
+                    Err(error) if error.is_out_of_memory() => {
                         Err(capacity.lack_of_memory(&layout, allocated_bytes))
                     }
                     Err(error) => Err(error),

@@ -25,12 +25,10 @@ struct Compiling {
 }
 
 impl Drop for Tuner {
-    /// A driver may crash if the process ends while a thread is inside it. The task's result is not
-    /// wanted, even if that is a panic.
+    /// A driver may crash if the process ends while a thread is inside it.
     fn drop(&mut self) {
-        let task = self.compiling.take().map(|compiling| compiling.task);
-        if let Some(Task::Running(thread)) = task {
-            thread.join().ok();
+        if let Some(compiling) = self.compiling.take() {
+            compiling.task.discard();
         }
     }
 }
