@@ -121,7 +121,72 @@ impl Action {
             | Self::Open
             | Self::SaveAs
             | Self::ChooseFolder => true,
-            _ => false,
+            Self::Send(_)
+            | Self::CancelWork
+            | Self::PlayPause
+            | Self::Step
+            | Self::Back
+            | Self::Reset
+            | Self::Renumber
+            | Self::SetStepSize(_)
+            | Self::Faster
+            | Self::Slower
+            | Self::FullSpeed
+            | Self::SetSpeed(_)
+            | Self::NewSoup
+            | Self::Clear
+            | Self::Undo
+            | Self::Redo
+            | Self::Use(_)
+            | Self::CellCursor
+            | Self::SelectAll
+            | Self::Cut
+            | Self::Copy
+            | Self::Paste
+            | Self::PasteText(_)
+            | Self::ClearSelection
+            | Self::FillSelection
+            | Self::ClearOutside
+            | Self::Shrink
+            | Self::StepInside
+            | Self::StepOutside
+            | Self::Transform(_)
+            | Self::NextPasteMode
+            | Self::SetPasteMode(_)
+            | Self::EditRule
+            | Self::PutAway
+            | Self::Try(_)
+            | Self::ZoomIn
+            | Self::ZoomOut
+            | Self::WholeBoard
+            | Self::Follow
+            | Self::FlyTo(_)
+            | Self::NextUnsettled
+            | Self::LookAt(_)
+            | Self::FocusBoard
+            | Self::Envelope
+            | Self::Activity
+            | Self::NeighbourCounts
+            | Self::OpenFile(_)
+            | Self::NextPattern
+            | Self::PreviousPattern
+            | Self::Export
+            | Self::CopyCode
+            | Self::SavePicture
+            | Self::ChooseFile(_)
+            | Self::WritePicture(_)
+            | Self::Identify
+            | Self::Census
+            | Self::ClosePanel
+            | Self::Explore
+            | Self::Compare
+            | Self::Learn
+            | Self::Help
+            | Self::Settings
+            | Self::ChangeSettings(_)
+            | Self::DismissNotice(_)
+            | Self::DismissWelcome
+            | Self::Quit => false,
         }
     }
 

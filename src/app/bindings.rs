@@ -42,7 +42,7 @@ impl Shortcut {
         let is_sign = !is_letter && self.key.symbol_or_name().chars().count() == 1;
         let shift_agrees = self.shift == held.shift || !is_letter;
         let alt_agrees = !held.alt || is_sign;
-        // Only on a Mac is Control not the command key.
+        // On a Mac, Control is not the command key, and no shortcut uses it.
         let has_other_control = held.ctrl && !held.command;
         self.key == key
             && self.command == held.command

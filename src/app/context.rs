@@ -8,7 +8,7 @@ use crate::life::{Cell, Rect, Rule};
 use crate::render::Camera;
 
 pub struct UiContext<'a> {
-    // The window's.
+    // These belong to the window.
     pub settings: &'a Settings,
     pub platform: Platform,
     pub mode: WindowMode,
@@ -18,7 +18,7 @@ pub struct UiContext<'a> {
     /// Oldest first.
     pub notices: Vec<String>,
 
-    // The open board's.
+    // These belong to the open board.
     pub status: &'a Status,
     /// The status shows the result of every command that has been sent.
     pub is_answered: bool,

@@ -6,7 +6,7 @@ use crate::life::{Cell, Class, Neighbourhood, Rect, Rule, Topology};
 use crate::render::Camera;
 use egui::{Align2, Color32, FontId, Painter, Stroke, StrokeKind};
 
-/// Numbers need cells at least this many points wide.
+/// Neighbour counts are drawn only on cells at least this many points wide.
 pub const SMALLEST_CELL: f64 = 14.0;
 
 const CORNER_RADIUS: f32 = 3.0;

@@ -55,7 +55,8 @@ impl Keyboard {
         });
         actions.extend(dropped.map(Action::OpenFile));
 
-        // An action that is still queued from an earlier frame waits behind long work.
+        // An action that is still queued from an earlier frame is waiting behind slow work. If it
+        // will open a field, the typing for that field is kept.
         let is_field_held_back = actions.last().is_some_and(Action::asks_for_text);
         if focus == Focus::FieldToCome {
             self.hold_back_typing(ui);
@@ -129,7 +130,8 @@ impl Keyboard {
     }
 }
 
-/// A panel's field may hold the cursor for long, so the keys that it has no use for still fire.
+/// A panel's field may keep the focus for a long time, so shortcuts that it has no use for still
+/// work.
 fn take_keys_beside_typing(ui: &Ui, actions: &mut Vec<Action>) {
     let action_of = |event: &Event| {
         let (Event::Key { key, modifiers, .. }, Route::Action(action)) =

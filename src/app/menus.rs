@@ -1,5 +1,5 @@
-//! The one table of labels, keys and help. The menus, the tooltips, the help sheet and
-//! docs/controls.md all come from it.
+//! The one table of labels, keys and help. The menus, the tooltips and the help sheet come from it.
+//! docs/controls.md is a copy made by hand, which a test in tests/core/project.rs compares.
 
 use super::action::Action;
 use super::bindings::{Binding, Menu, bind, command, plain, shifted};

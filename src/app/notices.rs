@@ -5,6 +5,8 @@ use crate::host::{Duration, Instant};
 use crate::life::{Cause, Error};
 
 const MOST_NOTICES: usize = 3;
+const SHORTEST_NOTICE: Duration = Duration::from_secs(4);
+const TIME_PER_LETTER: Duration = Duration::from_millis(60);
 
 struct Notice {
     text: String,
@@ -18,7 +20,7 @@ pub struct Notices(Vec<Notice>);
 impl Notices {
     pub fn tell(&mut self, text: &str) {
         let text = sentence(text);
-        let time_to_read = Duration::from_millis(4000 + 60 * text.len() as u64);
+        let time_to_read = SHORTEST_NOTICE + TIME_PER_LETTER * text.len() as u32;
         self.dismiss(&text);
         self.0.push(Notice {
             text,

@@ -7,7 +7,7 @@ pub struct Platform {
     pub system: System,
     /// A trackpad's pinch reaches the program.
     pub has_pinch: bool,
-    /// If not, a scroll with two fingers does whatever the wheel does.
+    /// If this is false, a scroll with two fingers does whatever the wheel does.
     pub tells_trackpad_from_wheel: bool,
 }
 

@@ -65,7 +65,15 @@ impl Question {
         match self {
             Self::Path(purpose) => purpose.suggested_name(),
             Self::Rename { name, .. } => name,
-            _ => "",
+            Self::Generation
+            | Self::StepSize
+            | Self::Coordinate
+            | Self::Pattern
+            | Self::Reading(_)
+            | Self::CutOff(_)
+            | Self::ReplaceFile(..)
+            | Self::ReplaceSave { .. }
+            | Self::Delete { .. } => "",
         }
     }
 

@@ -6,7 +6,7 @@
 use crate::engine::{BlockRect, DensityMap};
 use crate::life::{Cell, Topology};
 
-/// The squares have 2^this cells each way. Further out, a pixel's own density is as good.
+/// A square's side is 2^`BLUR_LEVEL` cells. Further out, a pixel's own density is as good.
 pub const BLUR_LEVEL: u32 = 4;
 
 pub struct Blur {

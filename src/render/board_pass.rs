@@ -97,15 +97,17 @@ impl BoardPass {
     ) -> Result<()> {
         let gpu = self.gpu.clone();
         // After a loss, a board that is still on the old device is drawn as empty.
-        let board = match &scene.view {
-            View::Device(board) if board.gpu.is_same_device(&gpu) => Some(board),
+        let textures = match &scene.view {
+            View::Device(textures) if textures.gpu.is_same_device(&gpu) => Some(textures),
             View::Device(_) | View::Blocks(_) | View::Empty => None,
         };
         // Held until the submission, so that the engine cannot write over the side being drawn.
-        let front = board.map(|board| board.front.lock());
+        let front = textures.map(|textures| textures.front.lock());
         let submitted = gpu.encode_and_submit(LABEL, |encoder| {
-            let source = match board.zip(front.as_deref()) {
-                Some((board, front)) => self.source_on_device(scene, board, front, encoder)?,
+            let source = match textures.zip(front.as_deref()) {
+                Some((textures, front)) => {
+                    self.source_on_device(scene, textures, front, encoder)?
+                }
                 None => self.source_on_host(scene)?,
             };
             self.encode_draws(scene, &source, encoder, target, clear)
@@ -123,11 +125,11 @@ impl BoardPass {
     fn source_on_device<'a>(
         &mut self,
         scene: &Scene,
-        board: &'a Arc<Textures>,
+        textures: &'a Arc<Textures>,
         front: &'a Front,
         encoder: &mut GpuEncoder<'_>,
     ) -> Result<FrameSource<'a>> {
-        if let Some(level) = board.layout.pyramid_level(scene.level()) {
+        if let Some(level) = textures.layout.pyramid_level(scene.level()) {
             // The engine builds the pyramid when it is first asked for such a view.
             let Some(pyramid) = &front.pyramid else {
                 return self.empty_source(scene);
@@ -143,10 +145,10 @@ impl BoardPass {
             return self.empty_source(scene);
         };
         if in_view.level == 0 {
-            let slabs = slabs_holding(board, in_view, scene);
+            let slabs = slabs_holding(textures, in_view, scene);
             return Ok(FrameSource::Cells { slabs, front });
         }
-        let blocks = self.counts.count(board, front, in_view, encoder)?;
+        let blocks = self.counts.count(textures, front, in_view, encoder)?;
         self.own_counts(Counted::live(blocks))
     }
 
@@ -232,7 +234,7 @@ impl BoardPass {
 }
 
 /// The slabs that hold any of these cells, which are blocks of level 0.
-fn slabs_holding<'a>(board: &'a Textures, cells: BlockRect, scene: &Scene) -> Vec<&'a Slab> {
+fn slabs_holding<'a>(textures: &'a Textures, cells: BlockRect, scene: &Scene) -> Vec<&'a Slab> {
     let pieces = cells.pieces(scene.topology);
     let holds_a_piece = |slab: &&Slab| {
         pieces.iter().any(|piece| {
@@ -240,7 +242,7 @@ fn slabs_holding<'a>(board: &'a Textures, cells: BlockRect, scene: &Scene) -> Ve
             slab.geometry.overlaps(&rows)
         })
     };
-    board.slabs.iter().filter(holds_a_piece).collect()
+    textures.slabs.iter().filter(holds_a_piece).collect()
 }
 
 /// A pass that draws over what `target` holds, or over a colour.
@@ -294,7 +296,7 @@ struct CountsBuffer {
 }
 
 impl CountsBuffer {
-    /// The buffer, with room for at least so many counts.
+    /// The buffer, with room for at least `counts` values.
     fn with_room_for(&mut self, gpu: &Gpu, counts: usize) -> Result<wgpu::Buffer> {
         let bytes = (counts * size_of::<f32>()) as u64;
         if let Some(buffer) = &self.buffer
@@ -313,7 +315,8 @@ impl CountsBuffer {
         self.contents = HeldCounts::Unknown;
     }
 
-    /// Fills it with the counts of live cells, and then a second layer that was made with that map.
+    /// Fills the buffer with `map`'s counts and then `second_layer`. Only `map` is compared with
+    /// what the buffer holds, so `second_layer` must not change without it.
     fn upload(&mut self, gpu: &Gpu, map: &Arc<DensityMap>, second_layer: &[f32]) -> Result<()> {
         if let HeldCounts::Map(held) = &self.contents
             && held.as_ptr() == Arc::as_ptr(map)
@@ -338,26 +341,26 @@ impl CountsBuffer {
     /// that the buffer then holds, which cover `wanted`.
     fn count(
         &mut self,
-        board: &Arc<Textures>,
+        textures: &Arc<Textures>,
         front: &Front,
         wanted: BlockRect,
         encoder: &mut GpuEncoder<'_>,
     ) -> Result<BlockRect> {
         if let HeldCounts::Board {
-            textures,
+            textures: held,
             version,
             blocks,
         } = &self.contents
-            && textures.as_ptr() == Arc::as_ptr(board)
+            && held.as_ptr() == Arc::as_ptr(textures)
             && *version == front.version
-            && blocks.covers(wanted, board.layout.topology)
+            && blocks.covers(wanted, textures.layout.topology)
         {
             return Ok(*blocks);
         }
-        let buffer = self.with_room_for(&board.gpu, wanted.block_count())?;
-        encode_block_counts(board, encoder, wanted, front.side, &buffer)?;
+        let buffer = self.with_room_for(&textures.gpu, wanted.block_count())?;
+        encode_block_counts(textures, encoder, wanted, front.side, &buffer)?;
         self.contents = HeldCounts::Board {
-            textures: Arc::downgrade(board),
+            textures: Arc::downgrade(textures),
             version: front.version,
             blocks: wanted,
         };

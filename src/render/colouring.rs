@@ -7,13 +7,14 @@ use super::picture::{Pixel, Tint};
 use super::ramp::Ramp;
 use std::ops::RangeInclusive;
 
-/// Close up: how much of the pixel is alive; the glow of a live cell; and that of a dead one.
+/// The colour indices of a close view. `COVERAGES` shows how much of a pixel is alive, `AGES` a
+/// live cell's glow, and `TRAILS` a dead cell's.
 const COVERAGES: RangeInclusive<u8> = 0..=199;
 const AGES: RangeInclusive<u8> = 200..=223;
 const TRAILS: RangeInclusive<u8> = 224..=247;
 /// From afar: the places of the ramp. Index 0 is then the background.
 const DENSITIES: RangeInclusive<u8> = 1..=247;
-/// Either way, the tints come last.
+/// In both kinds of view, the tints come last.
 const FIRST_TINT: u8 = 248;
 
 pub enum Colouring<'a> {

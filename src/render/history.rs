@@ -18,16 +18,17 @@ pub const LOST: f32 = -3.0;
 /// What is left of a glow after one generation.
 const FADING: f32 = 0.87;
 const FAINTEST: f32 = 0.02;
-/// At speed a picture counts as so many generations, so that trails last long enough to be seen.
+/// A glow fades by at most this many generations between two pictures, so that trails last long
+/// enough to be seen.
 const MOST_GENERATIONS_A_PICTURE: u64 = 3;
 
 #[derive(Clone)]
 pub struct History {
     topology: Topology,
     generation: u64,
-    /// On a torus it may cross the seam.
+    /// The cells that are tracked. On a torus the area may cross the seam.
     area: Rect,
-    /// These two go row after row.
+    /// This and `glows` hold `area` row after row.
     is_alive: Vec<bool>,
     glows: Vec<f32>,
 }

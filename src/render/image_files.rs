@@ -66,9 +66,9 @@ fn chunk_of_cells(image: Image<'_>, board: &mut Board, progress: &Progress) -> R
 fn turned_back(board: &mut Board, area: Rect, shift: Cell) -> Result<TileMap> {
     let mut cells = TileMap::default();
     for piece in board.topology().pieces(area.moved(-shift.x, -shift.y)) {
-        let way = piece.offset.offset(shift.x, shift.y);
-        board.read(piece.area.moved(way.x, way.y), &mut |band| {
-            cells.add_band(&band, Cell::new(-way.x, -way.y));
+        let offset = piece.offset.offset(shift.x, shift.y);
+        board.read(piece.area.moved(offset.x, offset.y), &mut |band| {
+            cells.add_band(&band, Cell::new(-offset.x, -offset.y));
             Ok(())
         })?;
     }

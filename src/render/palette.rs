@@ -3,7 +3,7 @@
 /// Red, green and blue, in sRGB.
 pub type Colour = [u8; 3];
 
-/// Every so many grid lines, one is heavy. As in shaders/board.wgsl.
+/// The cells between two heavy grid lines, as in shaders/board.wgsl.
 pub const HEAVY_LINE_SPACING: i64 = 10;
 
 /// Each colour of a live cell but `still` and `lost` has a contrast of 7:1 or more with `dead`.
@@ -31,7 +31,7 @@ impl Palette {
         luminance(self.dead) < 0.5
     }
 
-    /// So far from the background toward white on a dark one, or toward black on a light one.
+    /// The background, moved by `share` toward white if it is dark, or toward black if it is light.
     pub fn raised(&self, share: f32) -> Colour {
         let far_end = if self.is_dark() {
             mix([255; 3], self.edge, 0.25)
@@ -65,7 +65,7 @@ impl Palette {
         mix(self.dead, self.edge, 0.2)
     }
 
-    /// Where they are going to end up.
+    /// Where cells are in the envelope's last generation.
     pub fn outcome(&self) -> Colour {
         mix(self.envelope(), self.changing, 0.5)
     }

@@ -14,7 +14,7 @@ const BLOCKS_ACROSS_PIXEL: usize = 3;
 /// A sliver of a pixel that is thinner than this is a rounding error.
 const NEGLIGIBLE: f64 = 1e-6;
 
-/// A ramp is fitted to at most so many blocks each way.
+/// A ramp is fitted to at most this many blocks each way.
 const MOST_FITTED_BLOCKS: u64 = 2048;
 
 /// Smaller cells, in pixels, would be all grid.
@@ -64,11 +64,11 @@ impl Tint {
 pub struct Pixel {
     /// The share that is alive. It is never 0 if any cell is.
     pub density: f32,
-    /// The first cell of the block that has most of it.
+    /// The first cell of the block that covers most of the pixel.
     pub cell: Cell,
     /// A grid line or an activity colour, which hides all else.
     pub tint: Option<Tint>,
-    /// It lies on a diagonal of a cell that is large enough to be crossed out.
+    /// The pixel lies on a diagonal of a cell that is large enough to be crossed out.
     pub is_on_cross: bool,
 }
 
@@ -159,8 +159,8 @@ impl Picture {
         self.cells_per_pixel > 1.0 + NEGLIGIBLE
     }
 
-    /// Whether its colours are those of the ramp. They stand in for the ages of many cells, where a
-    /// palette has ages but they are not known.
+    /// Whether the picture is coloured by density. That is so from afar, and also for a large area
+    /// whose ages the palette would show but `history` does not have.
     pub(super) fn shows_density(&self, palette: &Palette, history: Option<&History>) -> bool {
         const MANY_CELLS: u128 = 1 << 17;
         let knows_ages = history.is_some_and(|history| history.covers(self.area));
@@ -306,7 +306,7 @@ impl Picture {
     }
 }
 
-/// `live` is the live cells for each whole block's worth of a pixel.
+/// `live` is the weighted mean of the counts of the blocks under a pixel.
 fn density_of(live: f32, density_per_cell: f32) -> f32 {
     // One cell in a vast block must not round to none.
     if live > 0.0 {
@@ -388,7 +388,7 @@ impl Footprint {
         self.first_block + BLOCKS_ACROSS_PIXEL as i64
     }
 
-    /// Of a pixel that is no wider than a block, the block that has most of it.
+    /// The block that covers most of the pixel, if the pixel is no wider than a block.
     fn main_block(&self) -> i64 {
         self.first_block + i64::from(self.shares[0] < 0.5)
     }
@@ -449,7 +449,8 @@ impl Stripe {
     }
 }
 
-/// The counts of the blocks under a pixel, each by its share. `counts` are those of `counted`.
+/// The sum of the counts under a pixel, each weighted by its share of the pixel. `counts` holds the
+/// blocks of `counted`, row after row.
 fn sum_under(counts: &[f32], counted: Rect, column: &Footprint, row: &Footprint) -> f32 {
     let mut sum = 0.0;
     for (y, share_down) in row.blocks() {

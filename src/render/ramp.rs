@@ -1,9 +1,10 @@
-//! Which densities the colours of a distant view stand for.
+//! Which densities the colours of a distant view stand for. The ramp's *thin* end is the lowest
+//! density, for settled ash, and its *dense* end is for *fire*: regions that are still active.
 
 use crate::engine::{BlockRect, Board, DensityMap, Layers};
 use crate::life::Result;
 
-/// At most about so many blocks are sorted for a fit.
+/// A fit sorts a sample of at most this many blocks.
 const MOST_SAMPLES: usize = 1 << 14;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,8 +40,8 @@ impl Ramp {
         }
     }
 
-    /// The thin end takes in the usual density, unless that is fire's, and the clumps of ash. None
-    /// if no cell is alive.
+    /// Fits a ramp to a view. The median density and chance clumps of ash fall at the thin end,
+    /// unless the median is as dense as fire. None if no cell is alive.
     pub fn fitted(map: &DensityMap) -> Option<Self> {
         const DENSITY_OF_FIRE: f32 = 0.3;
         const NARROWEST_SPAN: f32 = 1.5;
@@ -77,7 +78,7 @@ impl Ramp {
         ((density.log2() - self.low) / (self.high - self.low)).clamp(0.0, 1.0)
     }
 
-    /// A share of the way to another ramp.
+    /// The ramp that is `share` of the way to `other`.
     pub fn toward(self, other: Self, share: f32) -> Self {
         let between = |from: f32, to: f32| from + (to - from) * share;
         Self {
@@ -117,8 +118,8 @@ fn densest_ash(map: &DensityMap, median: f32) -> f32 {
 
     let blocks = map.counts.iter().zip(map.changes.iter().flatten());
     let settled = blocks.filter_map(|(count, &changes)| (changes == 0.0).then_some(count));
-    // A rare dense still life must not make fire look cold, but without fire nothing is to look
-    // hot.
+    // With fire in view, a rare dense still life is ignored, or fire would get the colours of ash.
+    // With no fire, even the densest still life counts as ash.
     let has_fire = map.changes.iter().flatten().any(|&changes| changes > 0.0);
     let as_found = if has_fire {
         percentile(&sorted_densities(settled, level), 99.7)
@@ -156,17 +157,19 @@ fn sorted_densities<'a>(counts: impl Iterator<Item = &'a f32> + Clone, level: u3
     densities
 }
 
-/// It rounds up, so that of a few blocks the densest is not left out.
+/// The index is rounded up, so that the densest block counts even in a small sample.
 fn percentile(sorted: &[f32], percent: f32) -> Option<f32> {
     let last = sorted.len().checked_sub(1)?;
     Some(sorted[(last as f32 * (percent / 100.0)).ceil() as usize])
 }
 
-/// Falls with the number of empty squares that are too large to be chance gaps in ash.
+/// A map's `Ramp::crowding`, which falls with the number of empty squares that are too large to be
+/// chance gaps in ash.
 fn crowding(map: &DensityMap) -> f32 {
     const LEAST_SIDE_IN_CELLS: usize = 80;
     const LEAST_SIDE_IN_BLOCKS: usize = 5;
     const SQUARES_OF_OPEN_SPACE: f32 = 3.0;
+    const FEWEST_SQUARES_TO_JUDGE: u32 = 16;
     let side = LEAST_SIDE_IN_CELLS.unbounded_shr(map.region.level);
     let side = side.max(LEAST_SIDE_IN_BLOCKS);
     let width = map.region.blocks.width() as usize;
@@ -180,7 +183,7 @@ fn crowding(map: &DensityMap) -> f32 {
             empty_squares += u32::from(counts.all(|&count| count == 0.0));
         }
     }
-    if squares < 16 {
+    if squares < FEWEST_SQUARES_TO_JUDGE {
         return 0.0;
     }
     (1.0 - empty_squares as f32 / SQUARES_OF_OPEN_SPACE).max(0.0)

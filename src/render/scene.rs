@@ -82,7 +82,7 @@ impl Counted {
         vector(self.blocks.blocks.corner()) & (self.blur_side() - 1)
     }
 
-    /// In squares.
+    /// The size of the blur's texture, in squares.
     pub fn blur_size(self) -> UVec2 {
         let blocks = size_of_rect(self.blocks.blocks) + self.blur_phase();
         ((blocks - 1) / self.blur_side() + 1).as_uvec2()
@@ -124,8 +124,8 @@ impl Scene {
         let base = corner_cell >> level;
         let base_cell = base << level;
 
-        let board = self.topology.area();
-        let board_cells = size_of_rect(board);
+        let board_area = self.topology.area();
+        let board_cells = size_of_rect(board_area);
         let (block_zero, board_blocks) = match self.topology {
             Topology::Plane | Topology::Tube(_) => (vector(blocks.corner()), I64Vec2::MAX),
             Topology::Wrap(_) | Topology::Dead(_) | Topology::Surface(_) => {
@@ -152,8 +152,8 @@ impl Scene {
             counted_corner: narrowed(vector(blocks.corner()) - block_zero),
             counted_size: narrowed(size_of_rect(blocks)),
             view_corner: self.corner.as_vec2().to_array(),
-            board_top_left: self.pixel_of(board.corner()),
-            board_bottom_right: self.pixel_of(Cell::new(board.right, board.bottom)),
+            board_top_left: self.pixel_of(board_area.corner()),
+            board_bottom_right: self.pixel_of(Cell::new(board_area.right, board_area.bottom)),
             grid_phase: narrowed(cell_zero.rem_euclid(I64Vec2::splat(HEAVY_LINE_SPACING))),
             blur_side: narrowed(I64Vec2::splat(counted.blur_side())),
             blur_phase: narrowed(counted.blur_phase()),

@@ -132,14 +132,14 @@ impl App {
     }
 
     fn poll_document(&mut self) {
-        let board_before = self.board.status.version.board;
+        let board_id_before = self.board.status.version.board;
         let events = self.board.poll();
         self.board.end_demo_if_replaced(&mut self.settings.tool);
         for event in events {
             self.handle_event(event);
         }
         // This comes after the events, since loading a save may switch following on.
-        let is_new_board = self.board.status.version.board != board_before;
+        let is_new_board = self.board.status.version.board != board_id_before;
         if is_new_board && self.board.viewport.follows() {
             self.send(Command::FindCourse(None));
         }

@@ -13,7 +13,7 @@ use std::task::Waker;
 
 pub struct OpenBoard {
     pub session: Session,
-    /// As of the start of this frame.
+    /// The document's status at the start of this frame.
     pub status: Status,
     pub viewport: Viewport,
     pub findings: Findings,

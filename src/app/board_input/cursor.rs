@@ -20,7 +20,7 @@ pub fn stride(camera: &Camera, pixels_per_point: f64) -> i64 {
     }
 }
 
-/// Where so many cells right and down take the cursor. None if that is beyond a wall, or outside a
+/// The cursor after a move of `right` and `down` cells. None if that is beyond a wall, or outside a
 /// view that cannot follow.
 pub fn step(
     cursor: Cell,

@@ -44,7 +44,7 @@ pub enum GestureEvent {
 /// What the user means by a gesture.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Intent {
-    /// Moves the board across the screen by so many points.
+    /// Moves the board across the screen by an offset in points.
     Pan(DVec2),
     /// Zooms about a point, by a power of two.
     Zoom(DVec2, f64),
@@ -53,9 +53,9 @@ pub enum Intent {
     /// Takes the stroke back: its finger was the first of a pinch, or was lost.
     RetractStroke,
     Select(Option<Rect>),
-    /// The selection is being held this far from where it lies.
+    /// A drag is holding the selection at this offset, and has not dropped it yet.
     DragSelection(Cell),
-    /// Moves its cells this far.
+    /// Moves the selection's cells by this offset.
     MoveSelection(Cell),
     /// Drops the pattern in hand.
     Place(Cell),
@@ -95,7 +95,7 @@ enum GestureState {
     Panning {
         last: DVec2,
     },
-    /// This lasts until all fingers are up, so that the one left of a pinch cannot draw.
+    /// This lasts until all fingers are up, so that the last finger of a pinch cannot draw.
     Pinching,
     /// A release drops the pattern in hand; a drag pans instead.
     Placing {

@@ -19,7 +19,7 @@ use wheel::{Glide, Scroll};
 
 /// The points that an arrow moves the board, while there is no cell cursor.
 const PAN_PER_ARROW: f64 = 48.0;
-/// With Shift, an arrow counts as no more than this many.
+/// With Shift, an arrow pans by at most this many times `PAN_PER_ARROW`.
 const LONGEST_ARROW_PAN: f64 = 4.0;
 /// The zoom at which the cell cursor can be seen and aimed: 2^3 points a cell.
 const CURSOR_ZOOM: f64 = 3.0;
@@ -433,7 +433,7 @@ impl BoardInput {
 /// The keys of this frame that belong to whichever board has the focus.
 #[derive(Clone, Copy, Debug)]
 pub enum BoardKey {
-    /// So many steps to the right, and so many down.
+    /// The steps to the right, and the steps down.
     Arrow(i64, i64),
     Space,
 }

@@ -76,7 +76,7 @@ fn action_for_typed(purpose: FilePurpose, text: &str) -> Result<Action> {
 }
 
 /// The desktop's dialog has already asked about replacing the chosen file. If an ending is added,
-/// the file is another, so the question is asked again.
+/// the path names a different file, so the question is asked again.
 pub fn action_for_chosen(purpose: FilePurpose, chosen: PathBuf) -> Action {
     let path = with_usual_ending(purpose, chosen.clone());
     if path == chosen {
@@ -91,7 +91,7 @@ fn with_usual_ending(purpose: FilePurpose, path: PathBuf) -> PathBuf {
         (FilePurpose::SaveBoard, None) => path.with_extension("rle"),
         (FilePurpose::SavePicture, None) => path.with_extension("png"),
         (FilePurpose::SaveAnimation, None) => path.with_extension("gif"),
-        _ => path,
+        (_, Some(_)) | (FilePurpose::Open | FilePurpose::AddFolder, None) => path,
     }
 }
 

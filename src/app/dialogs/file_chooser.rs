@@ -9,7 +9,8 @@ use std::path::PathBuf;
 use std::pin::Pin;
 use winit::window::Window;
 
-/// A dialog that returns nothing sooner than this never opened. rfd reports both cases alike.
+/// A dialog that returns nothing sooner than this never opened. rfd reports a missing dialog and a
+/// cancelled one alike.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 
 pub enum FileChoice {

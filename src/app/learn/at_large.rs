@@ -12,7 +12,7 @@ use egui::Ui;
 const FIRST_PATTERN: &str = "gosper-glider-gun";
 /// A pattern that lies in more tiles is too large for the reference engine to play smoothly.
 const MOST_TILES: u128 = 7;
-/// The side of the bounded boards of the last observation.
+/// The side of the bounded boards in "Edges change the ending".
 const SMALL_SIDE: u32 = 16;
 
 struct Observation {

@@ -15,23 +15,30 @@ const KEPT: Color32 = Color32::from_rgb(16, 120, 56);
 const DROPPED: Color32 = Color32::from_rgb(176, 40, 30);
 const HIGHLIGHT: Color32 = Color32::from_rgb(20, 90, 220);
 
-/// Lines that would be closer than this many points are left out.
+/// Lines that would be closer than this many screen points are left out.
 const CLOSEST_LINES: f32 = 4.0;
-/// A stone with a smaller radius, in points, has no gleam.
+/// A stone gets a white highlight only if its radius is more than this many screen points.
 const SMALLEST_GLEAMING_STONE: f32 = 6.0;
 
-/// The painter of one frame.
+// Radii, as shares of the distance between two lines.
+const STONE_RADIUS: f32 = 0.46;
+const BADGE_RADIUS: f32 = 0.3;
+const COUNT_DISC_RADIUS: f32 = 0.27;
+const PIN_HEAD_RADIUS: f32 = 0.07;
+
+/// Paints a lesson's board for one frame.
 pub struct GoBoard<'a> {
     painter: Painter,
-    board: Inspector<'a>,
+    inspector: Inspector<'a>,
     wood: Color32,
-    /// The distance between two lines, in points.
+    /// The distance between two lines, in screen points.
     spacing: f32,
+    /// The cells in view.
     visible: Rect,
 }
 
 impl<'a> GoBoard<'a> {
-    pub fn new(ui: &Ui, area: egui::Rect, board: Inspector<'a>) -> Self {
+    pub fn new(ui: &Ui, area: egui::Rect, inspector: Inspector<'a>) -> Self {
         let wood = if ui.visuals().dark_mode {
             WOOD_IN_DARK_THEME
         } else {
@@ -40,25 +47,25 @@ impl<'a> GoBoard<'a> {
         Self {
             painter: ui.painter_at(area),
             wood,
-            spacing: board.camera.points_per_cell() as f32,
-            visible: board.camera.visible(board.board_input.size()),
-            board,
+            spacing: inspector.camera.points_per_cell() as f32,
+            visible: inspector.camera.visible(inspector.board_input.size()),
+            inspector,
         }
     }
 
     fn crossing(&self, cell: Cell) -> Pos2 {
-        self.board.place_of(cell).center()
+        self.inspector.place_of(cell).center()
     }
 
     pub fn paint_wood_and_lines(&self) {
-        let input = self.board.board_input;
-        let whole_board = self.board.topology.area();
-        let on_screen = input.place_of(self.board.camera, whole_board);
+        let input = self.inspector.board_input;
+        let board_area = self.inspector.topology.area();
+        let on_screen = input.place_of(self.inspector.camera, board_area);
         self.painter
             .rect_filled(on_screen.intersect(input.area), 4.0, self.wood);
 
         if self.spacing >= CLOSEST_LINES
-            && let Some(cells) = self.visible.grown(1).intersection(whole_board)
+            && let Some(cells) = self.visible.grown(1).intersection(board_area)
         {
             self.paint_lines(cells);
         }
@@ -81,11 +88,11 @@ impl<'a> GoBoard<'a> {
     }
 
     pub fn paint_live_stones(&self) {
-        self.paint_stones(self.board.live, 1.0);
+        self.paint_stones(self.inspector.live, 1.0);
     }
 
     fn paint_stones(&self, cells: &LiveCells, opacity: f32) {
-        let radius = (self.spacing * 0.46).max(0.9);
+        let radius = (self.spacing * STONE_RADIUS).max(0.9);
         let in_sight = self.painter.clip_rect().expand(radius);
         let colour = STONE.gamma_multiply(opacity);
         let gleam = Color32::from_white_alpha((46.0 * opacity) as u8);
@@ -103,26 +110,26 @@ impl<'a> GoBoard<'a> {
     }
 
     pub fn paint_neighbourhood(&self, cell: Cell) {
-        self.board
+        self.inspector
             .paint_neighbourhood(&self.painter, cell, HIGHLIGHT);
     }
 
     pub fn paint_cursor(&self) {
-        let input = self.board.board_input;
-        input.paint_cursor(&self.painter, self.board.camera, HIGHLIGHT);
+        let input = self.inspector.board_input;
+        input.paint_cursor(&self.painter, self.inspector.camera, HIGHLIGHT);
     }
 
-    /// Writes every point's neighbour count on it, if there is room.
+    /// Writes every cell's neighbour count on it, if there is room.
     pub fn paint_counts(&self) {
         if f64::from(self.spacing) < SMALLEST_CELL {
             return;
         }
         // A disc of wood keeps the lines from running through a number.
         for cell in self.visible.positions() {
-            if !self.board.live.contains(&cell) {
+            if !self.inspector.live.contains(&cell) {
                 let centre = self.crossing(cell);
                 self.painter
-                    .circle_filled(centre, self.spacing * 0.27, self.wood);
+                    .circle_filled(centre, self.spacing * COUNT_DISC_RADIUS, self.wood);
             }
         }
         let ink = |is_alive, count| {
@@ -134,18 +141,19 @@ impl<'a> GoBoard<'a> {
                 Some(STONE)
             }
         };
-        self.board.paint_counts(&self.painter, self.visible, ink);
+        self.inspector
+            .paint_counts(&self.painter, self.visible, ink);
     }
 
-    /// Every value shown here is the reference engine's own.
+    /// Paints one stage of a step, from the sets that the `sparse` engine's own functions give.
     pub fn paint_stage(&self, stage: StepStage) {
-        let live = self.board.live;
-        let tally = sparse::tally(sparse::name_neighbours(live, self.board.topology));
-        let kept = sparse::keep(live, &tally, self.board.rule);
+        let live = self.inspector.live;
+        let tally = sparse::tally(sparse::name_neighbours(live, self.inspector.topology));
+        let kept = sparse::keep(live, &tally, self.inspector.rule);
         match stage {
             StepStage::OldSet => self.paint_live_stones(),
             StepStage::Name => {
-                self.paint_names();
+                self.paint_pins();
                 self.paint_stones(live, 0.6);
             }
             StepStage::Count => {
@@ -160,24 +168,25 @@ impl<'a> GoBoard<'a> {
         }
     }
 
-    /// Draws a pin from each stone toward each of its neighbours.
-    fn paint_names(&self) {
+    /// Shows `sparse::name_neighbours`: a pin, a line with a round head, runs from each stone
+    /// toward each of its neighbours.
+    fn paint_pins(&self) {
         let stroke = Stroke::new(1.5, HIGHLIGHT.gamma_multiply(0.7));
-        for &cell in self.board.live {
+        for &cell in self.inspector.live {
             let start = self.crossing(cell);
-            for neighbour in sparse::neighbours(cell, self.board.topology) {
-                // The pins stop short, so that those which name one point can be counted.
+            for neighbour in sparse::neighbours(cell, self.inspector.topology) {
+                // The pins stop short, so that the heads round one cell can be counted.
                 let head = start.lerp(self.crossing(neighbour), 0.8);
                 self.painter.line_segment([start, head], stroke);
                 self.painter
-                    .circle_filled(head, self.spacing * 0.07, HIGHLIGHT);
+                    .circle_filled(head, self.spacing * PIN_HEAD_RADIUS, HIGHLIGHT);
             }
         }
     }
 
     fn paint_tally(&self, tally: &Tally) {
         for (&cell, &count) in tally {
-            if self.board.live.contains(&cell) {
+            if self.inspector.live.contains(&cell) {
                 self.paint_badge(cell, count, Color32::TRANSPARENT, Color32::WHITE);
             } else {
                 self.paint_badge(cell, count, self.wood, STONE);
@@ -185,12 +194,12 @@ impl<'a> GoBoard<'a> {
         }
     }
 
-    /// The tally again, coloured by what the rule does with each point.
+    /// Paints the tally, coloured by whether the rule keeps each cell.
     fn paint_verdicts(&self, tally: &Tally, kept: &LiveCells) {
         for (&cell, &count) in tally {
             if kept.contains(&cell) {
                 self.paint_badge(cell, count, KEPT, Color32::WHITE);
-            } else if self.board.live.contains(&cell) {
+            } else if self.inspector.live.contains(&cell) {
                 self.paint_badge(cell, count, DROPPED, Color32::WHITE);
             } else {
                 self.paint_badge(cell, count, self.wood, STONE.gamma_multiply(0.4));
@@ -202,7 +211,8 @@ impl<'a> GoBoard<'a> {
     fn paint_badge(&self, cell: Cell, count: u8, disc: Color32, ink: Color32) {
         let centre = self.crossing(cell);
         let font = FontId::proportional((self.spacing * 0.42).clamp(8.0, 26.0).round());
-        self.painter.circle_filled(centre, self.spacing * 0.3, disc);
+        self.painter
+            .circle_filled(centre, self.spacing * BADGE_RADIUS, disc);
         self.painter
             .text(centre, Align2::CENTER_CENTER, count, font, ink);
     }

@@ -19,7 +19,8 @@ use glam::DVec2;
 const MOST_STONES: usize = 30_000;
 /// Steps that do not fit into this much of a frame are dropped.
 const STEPPING_TIME_PER_FRAME: Duration = Duration::from_millis(12);
-/// A view that follows its stones shows this many points a side, if it showed as many before.
+/// When the view recentres on its stones it shows at most this many cells a side, unless the stones
+/// need more.
 const FOLLOWING_SIDE: i64 = 11;
 /// The board never shrinks to nothing, however small the window.
 const SMALLEST_SIDE_IN_POINTS: f32 = 8.0;
@@ -341,22 +342,22 @@ impl LessonBoard {
     }
 
     fn paint(&self, ui: &Ui, area: egui::Rect) {
-        let board = GoBoard::new(ui, area, self.inspector());
-        board.paint_wood_and_lines();
+        let go_board = GoBoard::new(ui, area, self.inspector());
+        go_board.paint_wood_and_lines();
         match self.kind {
             LessonBoardKind::Plain => {
                 if let Some(picked) = self.picked {
-                    board.paint_neighbourhood(picked);
+                    go_board.paint_neighbourhood(picked);
                 }
-                board.paint_live_stones();
+                go_board.paint_live_stones();
             }
-            LessonBoardKind::Staged => board.paint_stage(self.stage),
-            LessonBoardKind::AtLarge => board.paint_live_stones(),
+            LessonBoardKind::Staged => go_board.paint_stage(self.stage),
+            LessonBoardKind::AtLarge => go_board.paint_live_stones(),
         }
         if self.shows_counts {
-            board.paint_counts();
+            go_board.paint_counts();
         }
-        board.paint_cursor();
+        go_board.paint_cursor();
     }
 }
 

@@ -78,7 +78,8 @@ impl Stones {
         self.forget_beyond(MOST_REMEMBERED_CELLS);
     }
 
-    /// The old sets are taken to be of the size of the present one, which saves adding them up.
+    /// Drops the oldest sets, so that the rest hold about `most_cells`. Each is assumed to be as
+    /// large as the present set, which saves adding them up.
     fn forget_beyond(&mut self, most_cells: usize) {
         let most_sets = most_cells / (self.live.len() + CELLS_OF_OVERHEAD);
         let excess = self.past.len().saturating_sub(most_sets);
@@ -157,18 +158,18 @@ fn step_in_place(live: &LiveCells) -> LiveCells {
     points.sort_unstable_by_key(|cell| (cell.y, cell.x));
     points.dedup();
 
-    let mut board = live.clone();
+    let mut cells = live.clone();
     for point in points {
         let neighbours = sparse::neighbours(point, Topology::Plane)
-            .filter(|near| board.contains(near))
+            .filter(|near| cells.contains(near))
             .count();
-        if Rule::LIFE.next(board.contains(&point), neighbours as u8) {
-            board.insert(point);
+        if Rule::LIFE.next(cells.contains(&point), neighbours as u8) {
+            cells.insert(point);
         } else {
-            board.remove(&point);
+            cells.remove(&point);
         }
     }
-    board
+    cells
 }
 
 #[cfg(test)]

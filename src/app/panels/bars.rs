@@ -84,16 +84,17 @@ pub fn show_toolbar(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Acti
             icon_button(ui, action.clone(), context, actions);
         }
     };
-    let mut more = Vec::new();
+    // `buttons` has borrowed `actions`, so the other widgets need a list of their own.
+    let mut other_actions = Vec::new();
     ui.add_space(3.0);
     ui.horizontal(|ui| {
         ui.set_height(30.0);
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.spacing_mut().slider_width = if is_wide { 130.0 } else { 70.0 };
 
-        show_play(ui, context, &mut more);
+        show_play(ui, context, &mut other_actions);
         buttons(ui, &[Action::Back, Action::Step, Action::Reset]);
-        show_speed_slider(ui, context, &mut more);
+        show_speed_slider(ui, context, &mut other_actions);
         buttons(ui, &[Action::FullSpeed]);
         gap(ui);
         buttons(
@@ -122,7 +123,7 @@ pub fn show_toolbar(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Acti
         });
     });
     ui.add_space(2.0);
-    actions.append(&mut more);
+    actions.append(&mut other_actions);
 }
 
 fn gap(ui: &mut Ui) {

@@ -16,14 +16,6 @@ use crate::life::{
 use egui::accesskit::Role;
 use egui::{Button, RichText, Slider, Ui};
 
-const ENGINES: [EngineKind; 5] = [
-    EngineKind::Auto,
-    EngineKind::Gpu,
-    EngineKind::Hashlife,
-    EngineKind::Tiles,
-    EngineKind::Sparse,
-];
-
 #[derive(Default)]
 pub struct BoardTab {
     shape: ShapeSection,
@@ -72,11 +64,24 @@ impl BoardTab {
     }
 }
 
+/// The order of the engines' buttons: automatic first, and the slow reference engine last.
+fn place_in_list(engine: &EngineKind) -> u8 {
+    match engine {
+        EngineKind::Auto => 0,
+        EngineKind::Gpu => 1,
+        EngineKind::Hashlife => 2,
+        EngineKind::Tiles => 3,
+        EngineKind::Sparse => 4,
+    }
+}
+
 fn show_engines(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
     section(ui, "Engine");
+    let mut engines = EngineKind::ALL;
+    engines.sort_by_key(place_in_list);
     let can_run = |engine: &EngineKind| engine.supports(status.topology);
     ui.horizontal_wrapped(|ui| {
-        for engine in ENGINES.into_iter().filter(can_run) {
+        for engine in engines.into_iter().filter(can_run) {
             let choice = ui.selectable_label(status.chosen_engine == engine, engine.to_string());
             if choice.on_hover_text(engine.description()).clicked() {
                 actions.push(Action::Send(Command::SetEngine(engine)));
@@ -93,7 +98,7 @@ struct EdgesChoice {
     help: &'static str,
 }
 
-const USUAL: [EdgesChoice; 3] = [
+const USUAL_EDGES: [EdgesChoice; 3] = [
     EdgesChoice {
         edges: Edges::Wrap,
         label: "Wrap around",
@@ -110,7 +115,7 @@ const USUAL: [EdgesChoice; 3] = [
         help: "No edges at all; it runs on the CPU",
     },
 ];
-const UNUSUAL: [EdgesChoice; 6] = [
+const UNUSUAL_EDGES: [EdgesChoice; 6] = [
     EdgesChoice {
         edges: Edges::Shifted,
         label: "Shifted",
@@ -154,7 +159,7 @@ impl ShapeSection {
     fn show(&mut self, ui: &mut Ui, topology: Topology, actions: &mut Vec<Action>) {
         let mut reshape = |shape| actions.push(Action::Send(Command::Reshape(shape)));
         section(ui, "Edges");
-        for choices in [&USUAL[..], &UNUSUAL] {
+        for choices in [&USUAL_EDGES[..], &UNUSUAL_EDGES] {
             if let Some(edges) = choose_edges(ui, topology, choices) {
                 reshape(BoardShape::Edges(edges));
             }

@@ -1,5 +1,5 @@
-//! The icons, as lines and shapes on a square of 16 points. The icon fonts on offer each need
-//! another version of egui.
+//! The icons, as lines and shapes on a square of 16 points. They are drawn here because the icon
+//! font crates need a different version of egui.
 
 use crate::app::action::Action;
 use crate::app::board_input::gesture::Tool;

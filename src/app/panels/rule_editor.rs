@@ -28,7 +28,7 @@ pub struct RuleEditor {
     shows_survival: bool,
 }
 
-/// How many of some neighbourhoods give a live cell.
+/// How many of a set of neighbourhoods give a live cell under the rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Coverage {
     None,

@@ -36,8 +36,10 @@ fn edit(ui: &mut Ui, settings: &mut Settings, platform: Platform) {
         .logarithmic(true)
         .text("Zoom sensitivity");
     note_slider(&ui.add(sensitivity));
+    let wheel_pans = true;
+    let way_to_zoom_if_ticked = platform.way_to_zoom(wheel_pans);
     ui.checkbox(&mut settings.wheel_pans, platform.wheel_setting())
-        .on_hover_text(format!("{} to zoom", platform.way_to_zoom(true)));
+        .on_hover_text(format!("{way_to_zoom_if_ticked} to zoom"));
     ui.checkbox(&mut settings.limits_flashing, "Limit flashing")
         .on_hover_text("A playing board is shown at most three times a second");
 }

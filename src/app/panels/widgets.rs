@@ -164,7 +164,7 @@ pub fn picture_row(
     response
 }
 
-/// The first of 1, 2, 5, 10, 20 and so on that is no less than `least`.
+/// The smallest number that is 1, 2 or 5 times a power of ten, and no less than `least`.
 pub fn round_step(least: f64) -> f64 {
     let least = least.max(1e-3);
     let power_of_ten = 10f64.powf(least.log10().floor());
@@ -213,6 +213,7 @@ fn is_on(action: &Action, context: &UiContext<'_>) -> Option<bool> {
     })
 }
 
+/// Whether an action's button is enabled. The match has no wildcard, so a new action needs its arm.
 fn is_possible(action: &Action, context: &UiContext<'_>) -> bool {
     if context.mode == WindowMode::Learn {
         return !Learn::ignores(action);
@@ -231,7 +232,70 @@ fn is_possible(action: &Action, context: &UiContext<'_>) -> bool {
         | Action::Shrink
         | Action::StepOutside => has_selection,
         Action::Transform(_) | Action::StepInside => has_selection || context.hand.has_pattern(),
-        _ => true,
+        Action::Send(_)
+        | Action::CancelWork
+        | Action::PlayPause
+        | Action::Step
+        | Action::Reset
+        | Action::AskGeneration
+        | Action::Renumber
+        | Action::AskStepSize
+        | Action::SetStepSize(_)
+        | Action::Faster
+        | Action::Slower
+        | Action::FullSpeed
+        | Action::SetSpeed(_)
+        | Action::NewSoup
+        | Action::Clear
+        | Action::Use(_)
+        | Action::CellCursor
+        | Action::SelectAll
+        | Action::Paste
+        | Action::PasteText(_)
+        | Action::NextPasteMode
+        | Action::SetPasteMode(_)
+        | Action::EditNotes
+        | Action::EditRule
+        | Action::PutAway
+        | Action::Try(_)
+        | Action::ZoomIn
+        | Action::ZoomOut
+        | Action::WholeBoard
+        | Action::Follow
+        | Action::AskCoordinate
+        | Action::FlyTo(_)
+        | Action::NextUnsettled
+        | Action::LookAt(_)
+        | Action::FocusBoard
+        | Action::Envelope
+        | Action::Activity
+        | Action::NeighbourCounts
+        | Action::Open
+        | Action::OpenFile(_)
+        | Action::ChooseFolder
+        | Action::NextPattern
+        | Action::PreviousPattern
+        | Action::SaveAs
+        | Action::PasteBox
+        | Action::Export
+        | Action::CopyCode
+        | Action::SavePicture
+        | Action::ChooseFile(_)
+        | Action::WritePicture(_)
+        | Action::Ask(_)
+        | Action::Identify
+        | Action::Census
+        | Action::Show(_)
+        | Action::ClosePanel
+        | Action::Explore
+        | Action::Compare
+        | Action::Learn
+        | Action::Help
+        | Action::Settings
+        | Action::ChangeSettings(_)
+        | Action::DismissNotice(_)
+        | Action::DismissWelcome
+        | Action::Quit => true,
     }
 }
 

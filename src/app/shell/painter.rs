@@ -26,7 +26,7 @@ pub struct SurfacePainter {
     is_configured: bool,
     panels: egui_wgpu::Renderer,
     /// One for each pane of a comparison, since each keeps the counts of its own board.
-    boards: [BoardPass; 2],
+    board_passes: [BoardPass; 2],
 }
 
 pub struct FrameContents<'a> {
@@ -61,7 +61,7 @@ impl SurfacePainter {
         let format = configuration.format;
         let panels = gpu.guarded(|| panel_renderer(&gpu, format, log))?;
         Ok(Self {
-            boards: [BoardPass::new(&gpu, format), BoardPass::new(&gpu, format)],
+            board_passes: [BoardPass::new(&gpu, format), BoardPass::new(&gpu, format)],
             gpu,
             surface,
             configuration,
@@ -163,7 +163,7 @@ impl SurfacePainter {
         // During a resize, a scene may have been laid out for a larger window.
         let fits_target = |scene: &&Scene| (scene.corner + scene.size).cmple(size).all();
         let scenes = frame.scenes.iter().filter(fits_target);
-        for (scene, pass) in scenes.zip(&mut self.boards) {
+        for (scene, pass) in scenes.zip(&mut self.board_passes) {
             pass.draw(scene, target, clear)?;
             clear = None;
         }

@@ -11,12 +11,13 @@ use std::task::Poll;
 use winit::window::Window;
 
 const RETRY_DELAY: Duration = Duration::from_millis(20);
+/// The time between tries while there is no device to draw with.
 const OUTAGE_FRAME: Duration = Duration::from_millis(100);
 /// With no adapter to draw on for this long, the window saves the board and closes.
 const LONGEST_OUTAGE: Duration = Duration::from_secs(20);
 
-/// A display may be away for some seconds, as when a laptop is docked. An adapter that has never
-/// drawn is not waited for.
+/// How long frames must fail before their adapter is given up. A display may be away for some
+/// seconds, as when a laptop is docked. An adapter that has never drawn is not waited for.
 const PATIENCE: Duration = Duration::from_secs(5);
 
 pub struct Screen {
@@ -94,7 +95,7 @@ impl Screen {
         Ok(Some(RETRY_DELAY))
     }
 
-    /// Makes one try, and does not wait for a driver that is being reset.
+    /// Tries once to make a painter, and does not wait for a driver that is being reset.
     fn seek_painter(&mut self) -> Result<()> {
         let gpu = match self.devices.poll(Work::Drawing) {
             Poll::Ready(Ok(gpu)) => gpu,

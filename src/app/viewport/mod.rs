@@ -136,7 +136,8 @@ impl Viewport {
     /// Call this when the board's area is about to change. A close view is kept, since the user is
     /// then looking at something in particular.
     pub fn refit_if_far(&mut self) {
-        if self.camera.level(1.0) > 0 {
+        let pixels_per_point = 1.0;
+        if self.camera.level(pixels_per_point) > 0 {
             self.steering.is_fitted = false;
         }
     }
@@ -288,7 +289,7 @@ impl Viewport {
             return;
         }
         let panes = panes_in(whole, context);
-        if let [_] = panes[..] {
+        if panes.len() == 1 {
             self.partner_input = BoardInput::default();
         } else {
             let stroke = Stroke::new(2.0, ui.visuals().weak_text_color());
@@ -496,15 +497,15 @@ fn panes_in(whole: egui::Rect, context: &UiContext<'_>) -> Vec<Pane> {
 
 /// A selection may cross a seam, but may not go round more than once or beyond a wall.
 fn selectable_part(area: Rect, topology: Topology) -> Option<Rect> {
-    let board = topology.area();
+    let board_area = topology.area();
     match topology {
         Topology::Wrap(_) => Some(Rect::at(
             area.corner(),
-            area.width().min(board.width()),
-            area.height().min(board.height()),
+            area.width().min(board_area.width()),
+            area.height().min(board_area.height()),
         )),
         Topology::Dead(_) | Topology::Plane | Topology::Surface(_) | Topology::Tube(_) => {
-            area.intersection(board)
+            area.intersection(board_area)
         }
     }
 }
@@ -563,6 +564,7 @@ impl InView {
     /// The visible cells and some more, on a coarse grid, so that most small moves need nothing
     /// new.
     fn with_margin(self) -> Rect {
+        // A square of the grid is 64 blocks wide, but at most 2^60 cells, to fit an `i64`.
         let grid_level = self.level.min(54) + 6;
         let squares = self.visible.in_blocks(grid_level).grown(1);
         let edge = |square: i64| square.saturating_mul(1 << grid_level);

@@ -13,7 +13,7 @@ use egui::{Color32, Painter, Pos2, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
 const MOST_GHOST_CELLS: usize = 50_000;
 const RING_RADIUS: f32 = 110.0;
 
-/// The top, the left, the bottom and the right.
+/// A step out of the board across its top, left, bottom and right edge.
 const OUTWARDS: [Cell; 4] = [
     Cell::new(0, -1),
     Cell::new(-1, 0),
@@ -196,11 +196,11 @@ impl Overlays<'_> {
                 stretch
             }
         };
-        let board = self.input.place_of(self.camera, area);
+        let board_place = self.input.place_of(self.camera, area);
         for edge in joined_edges(topology, area) {
-            self.paint_arrows(edge, board);
+            self.paint_arrows(edge, board_place);
             if topology.size().is_some() {
-                self.paint_dot(edge, board);
+                self.paint_dot(edge, board_place);
             }
         }
     }
@@ -234,12 +234,12 @@ impl Overlays<'_> {
     }
 
     /// The arrows are spread over the part of the edge that is in view.
-    fn paint_arrows(&self, edge: JoinedEdge, board: egui::Rect) {
+    fn paint_arrows(&self, edge: JoinedEdge, board_place: egui::Rect) {
         let pane = self.painter.clip_rect();
         let forward = vector(edge.direction);
         let sideways = vector(edge.outward);
-        let middle = beside_edge(edge, board, board.intersect(pane).center());
-        let length = board.intersect(pane).size().dot(forward.abs());
+        let middle = beside_edge(edge, board_place, board_place.intersect(pane).center());
+        let length = board_place.intersect(pane).size().dot(forward.abs());
         let count = (length / ARROW_SPACING).round().max(1.0);
         let stroke = Stroke::new(2.0, self.ink_of(edge));
         for index in 0..count as usize {
@@ -253,10 +253,10 @@ impl Overlays<'_> {
         }
     }
 
-    fn paint_dot(&self, edge: JoinedEdge, board: egui::Rect) {
+    fn paint_dot(&self, edge: JoinedEdge, board_place: egui::Rect) {
         let cell = self.input.place_of(self.camera, Rect::of_cell(edge.dot));
         let inward = vector(edge.outward) * (DOT_RADIUS - GAP);
-        let centre = beside_edge(edge, board, cell.center()) + inward;
+        let centre = beside_edge(edge, board_place, cell.center()) + inward;
         self.painter
             .circle_filled(centre, DOT_RADIUS, self.ink_of(edge));
     }
@@ -332,9 +332,9 @@ fn vector(step: Cell) -> Vec2 {
     vec2(step.x as f32, step.y as f32)
 }
 
-/// The point just outside an edge that is level with another.
-fn beside_edge(edge: JoinedEdge, board: egui::Rect, level_with: Pos2) -> Pos2 {
-    let outer = board.expand(GAP);
+/// The point just outside `edge` that is in line with `level_with`.
+fn beside_edge(edge: JoinedEdge, board_place: egui::Rect, level_with: Pos2) -> Pos2 {
+    let outer = board_place.expand(GAP);
     let across = |side: i64, range: egui::Rangef, level: f32| match side {
         -1 => range.min,
         0 => level,

@@ -20,7 +20,7 @@ const FIRST_POINTS_PER_CELL: f64 = 5.0;
 pub enum FlightTarget {
     Cell(Cell),
     WholeBoard,
-    /// A rectangle, unless it is too large to be seen from any closer.
+    /// Zooms in on a rectangle. The flight is dropped if showing it would mean zooming out.
     CloserTo(Rect),
 }
 
@@ -119,7 +119,7 @@ impl Steering {
     }
 
     /// Moves the camera for one frame, and says whether it needs another. `seconds` is the frame's
-    /// length; without it the camera jumps.
+    /// length, or None to jump without easing.
     pub fn steer(
         &mut self,
         camera: &mut Camera,
@@ -154,7 +154,8 @@ impl Steering {
             Some(FlightTarget::Cell(cell)) => fly_toward(camera, cell, size, share),
             Some(FlightTarget::WholeBoard) => ease(camera, fitted_to_board(status, size), share),
             Some(FlightTarget::CloserTo(area)) => {
-                let closer = fitted(area.grown(area.width().max(area.height()) / 2 + 12), size);
+                let margin = area.width().max(area.height()) / 2 + 12;
+                let closer = fitted(area.grown(margin), size);
                 if closer.zoom() < camera.zoom() {
                     self.target = None;
                     return true;
@@ -171,8 +172,12 @@ impl Steering {
     /// The same rectangle as before, for as long as the pattern is inside it and fills enough of
     /// it.
     fn area_to_follow(&mut self, bounds: Rect) -> Rect {
+        /// How many times the area of a fresh rectangle the old one may have.
+        const MOST_OVERSIZE: u128 = 6;
+
         let fresh = with_slack(bounds);
-        let is_snug = |area: &Rect| area.covers(bounds) && area.area() / 6 <= fresh.area();
+        let is_snug =
+            |area: &Rect| area.covers(bounds) && area.area() / MOST_OVERSIZE <= fresh.area();
         let area = self.followed.filter(is_snug).unwrap_or(fresh);
         self.followed = Some(area);
         area
@@ -239,7 +244,8 @@ fn fitted_to_board(status: &Status, size: DVec2) -> Camera {
     fitted(whole.unwrap_or(Rect::ORIGIN), size)
 }
 
-/// Moves the camera a share of the way, or else all of it. Says whether it has arrived.
+/// Moves the camera `share` of the way to `target`, or all the way if `share` is None. Says whether
+/// it has arrived.
 fn ease(camera: &mut Camera, target: Camera, share: Option<f64>) -> bool {
     let (cell, fraction) = target.locate(DVec2::ZERO);
     let way = camera.offset_of(cell) + fraction * camera.points_per_cell();
@@ -296,7 +302,7 @@ impl SteadyRamp {
         self.shown
     }
 
-    /// Moves on by a frame of so many seconds, and says whether it needs another.
+    /// Moves toward `fitted` for a frame that lasts `seconds`, and says whether it needs another.
     pub fn follow(&mut self, fitted: Option<Ramp>, seconds: f64) -> bool {
         let Some(fitted) = fitted else {
             self.goal = None;

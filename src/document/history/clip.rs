@@ -16,7 +16,7 @@ pub struct Clip {
 /// What a paste does with the cells under it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum PasteMode {
-    /// They stay.
+    /// The cells under the clip stay.
     #[default]
     Or,
     /// Each live cell of the clip flips the one under it.
@@ -71,7 +71,7 @@ impl Clip {
         frame
     }
 
-    /// How far to move it so that its middle is at `cell`.
+    /// How far to move the clip so that its middle is at `cell`.
     pub fn offset_to(&self, cell: Cell) -> Cell {
         let centre = self.frame.centre();
         cell.offset(-centre.x, -centre.y)
@@ -84,7 +84,7 @@ pub struct LiftedCells {
     area: Rect,
     /// In the coordinates of `area`, which may be past a seam.
     cells: TileMap,
-    /// The board's own live cells that they may be hiding.
+    /// The board's own live cells that the lifted cells may be hiding.
     covered: TileMap,
 }
 
@@ -101,7 +101,7 @@ impl LiftedCells {
         self.area
     }
 
-    /// Gives them at their new place, and the cells of the board that the move flips.
+    /// Gives the lifted cells at their new place, and the cells of the board that the move flips.
     pub fn moved(self, board: &mut Board, by: Cell) -> Result<(Self, TileMap)> {
         let area = self.area.moved(by.x, by.y);
         let cells = self.cells.moved_within_budget(by.x, by.y)?;

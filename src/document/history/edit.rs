@@ -23,10 +23,10 @@ pub enum Edit {
     },
     /// Clears a rectangle, and adds cells that may reach beyond it.
     Replace(Rect, Arc<TileMap>),
-    /// Moves a rectangle's cells by so much.
+    /// Moves a rectangle's cells by an offset.
     Move(Rect, Cell),
-    /// Runs all the other cells for so many generations, as if the rectangle were empty. The
-    /// board's generation stays as it is.
+    /// Runs the cells outside a rectangle for a number of generations, as if the rectangle were
+    /// empty. The board's generation stays as it is.
     AdvanceOutside(Rect, u64),
     Clear(Rect),
     ClearOutside(Rect),
@@ -63,7 +63,7 @@ pub enum BoardShape {
 }
 
 impl BoardShape {
-    /// What becomes of a board whose live cells have these bounds.
+    /// The new topology of a board whose live cells lie within `bounds`.
     pub fn applied_to(self, present: Topology, bounds: Option<Rect>) -> Topology {
         match self {
             Self::Edges(edges) => {
@@ -77,7 +77,8 @@ impl BoardShape {
     }
 }
 
-/// The size to give a board that has none: the smallest usual one that holds the pattern.
+/// The size to give a board that has none: the smallest usual one that holds the pattern, or 4096 a
+/// side if none does.
 fn size_around(bounds: Option<Rect>) -> Size {
     let holds = |size: &Size| bounds.is_none_or(|bounds| size.centred().covers(bounds));
     let usual = [256, 1024, 4096, 16384].map(Size::square);

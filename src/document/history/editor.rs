@@ -19,11 +19,12 @@ const MOST_SNAPSHOT_BYTES: u64 = 512 << 20;
 #[derive(Clone, Copy)]
 struct OpenStroke {
     ink: Ink,
-    /// It has changed a cell, and so has its step of undo.
+    /// The stroke has changed a cell, and so has its step of undo.
     has_painted: bool,
 }
 
-/// What the last `Edit::Move` left, for the next to go on from if the board has not changed.
+/// The cells that the last `Edit::Move` lifted. The next move reuses them if the board has not
+/// changed.
 struct LastMove {
     lifted: LiftedCells,
     version: Version,
@@ -39,11 +40,11 @@ pub struct Document {
 
 impl Document {
     pub fn new(recipe: Recipe, setup: &Setup, progress: &Progress) -> Result<Self> {
-        let quarter = setup.budget.limit() / 4;
-        let snapshot_bytes = quarter.min(MOST_SNAPSHOT_BYTES);
+        let quarter_of_budget = setup.budget.limit() / 4;
+        let snapshot_bytes = quarter_of_budget.min(MOST_SNAPSHOT_BYTES);
         Ok(Self {
             timeline: Timeline::of_recipe(recipe, setup, snapshot_bytes, progress)?,
-            undo: UndoStacks::new(quarter),
+            undo: UndoStacks::new(quarter_of_budget),
             stroke: None,
             last_move: None,
         })
@@ -153,8 +154,8 @@ impl Document {
         self.stroke = None;
     }
 
-    /// Sentences on the edits of an earlier state that this board no longer has, and on the cells
-    /// that a smaller board has cut off since. There are none if that was another board.
+    /// Sentences that tell the user what has been lost since `earlier`: dropped edits, and cells
+    /// that a smaller board cut off. There are none if `earlier` is a state of another board.
     pub fn losses_since(&mut self, earlier: &Mark) -> Vec<String> {
         let Some(shared) = self.recipe().shared_steps(&earlier.recipe) else {
             return Vec::new();

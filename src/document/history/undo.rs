@@ -9,19 +9,19 @@ const MOST_UNDOS: usize = 1000;
 pub enum UndoRole {
     /// Only the generation changes, which is not something to undo.
     None,
-    /// It is a new action, and Undo takes it back.
+    /// A new action, which Undo takes back.
     Undoable,
     Undo,
     Redo,
-    /// It is an Undo that Redo does not bring back.
+    /// An Undo that Redo does not bring back.
     Retract,
 }
 
 pub struct UndoStacks {
     undos: Vec<Mark>,
     redos: Vec<Mark>,
-    /// The most memory for each state's list of steps, and for the patterns that were opened. Those
-    /// stay for as long as Undo can reach them.
+    /// The limit on the total memory of the states' lists of steps and of their first patterns,
+    /// which are kept for as long as Undo can reach them.
     most_bytes: u64,
 }
 
@@ -65,7 +65,7 @@ impl UndoStacks {
         }
     }
 
-    /// The last action can always be undone, whatever that holds.
+    /// The last action can always be undone, however much memory it takes.
     fn drop_oldest(&mut self) {
         while self.undos.len() > 1 && self.is_too_large() {
             self.undos.remove(0);

@@ -13,7 +13,7 @@ pub enum Command {
     /// Moves in time, which pauses the board.
     Travel(Travel),
     Edit(Edit),
-    /// Takes back the stroke being drawn, as if it had never been.
+    /// Takes back the stroke being drawn, and leaves nothing to redo.
     RetractStroke,
     /// Changes the edges or the size. If that would lose cells it answers `WouldCutCells` instead.
     Reshape(BoardShape),
@@ -55,7 +55,7 @@ pub enum Command {
     Cut(Rect),
     /// Gives the whole board as RLE.
     Export,
-    /// In the format that the name gives.
+    /// Writes the board in the format that the file's extension gives.
     WriteFile(PathBuf),
     WritePicture(PathBuf, PictureOrder),
     Saves(SavesCommand),
@@ -66,14 +66,14 @@ pub enum Command {
     /// Flips a cell of the comparison's second board alone, to show what a difference looks like.
     FlipOnPartner(Cell),
     RestartComparison,
-    /// Has a paused board find out whether its device has been lost.
+    /// Checks whether the GPU has been lost, which a paused board would not notice.
     CheckDevice,
 }
 
 /// Where the user wants to go. A `Jump` takes the board there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Travel {
-    /// By so many generations.
+    /// Forward by this many generations.
     Step(u64),
     Back(u64),
     To(u64),
@@ -119,7 +119,7 @@ pub enum SavesCommand {
     },
     Load(PathBuf),
     /// Gives a name to the save at `renamed`, or else to a new save of the board. A name that is in
-    /// use is answered with `NameTaken`, unless it `may_replace`.
+    /// use is answered with `NameTaken`, unless `may_replace` is set.
     Name {
         name: String,
         renamed: Option<PathBuf>,
@@ -137,26 +137,26 @@ pub enum OnQuit {
     Cancel,
 }
 
-/// How a command depends on the generation that the board is at when its turn comes. One that does
-/// is refused if the jump that it waited for has been stopped.
+/// How a command depends on the generation that the board is at when its turn comes. A command that
+/// depends on it is refused if the jump that it waited for has been stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GenerationUse {
-    /// It only looks, or is wanted wherever the board is, as a rule or a note is.
+    /// The command only reads, or suits any generation, as a change of rule or of notes does.
     None,
-    /// It puts that generation in a file or a save.
+    /// The command puts that generation in a file or a save.
     Saves,
-    /// It changes that generation's cells, or moves in time from it.
+    /// The command changes that generation's cells, or moves in time from it.
     BuildsOn,
 }
 
-/// What the loop and the window need to know of a command: a row of `Command::traits`.
+/// What the worker and the window need to know of a command: a row of `Command::traits`.
 #[derive(Clone, Copy, Debug)]
 pub struct CommandTraits {
     /// What the user is told is going on, if it is slow. None for what is never worth stopping.
     pub label: Option<&'static str>,
     pub on_quit: OnQuit,
-    /// It reads or changes the present cells. Other commands work from the recipe or need no board,
-    /// so they can be done when the cells have been lost.
+    /// The command reads or changes the present cells. Other commands work from the recipe or need
+    /// no board, so they can be done when the cells have been lost.
     pub needs_cells: bool,
     pub generation_use: GenerationUse,
     /// Its answer changes the selection or the pattern in hand, which the next command may name.
@@ -343,7 +343,7 @@ pub struct PictureOrder {
     /// The share of a cell's width that a grid line takes; 0 for no grid.
     pub grid_line: f64,
     pub shows_activity: bool,
-    /// With this it is a GIF, and without it a PNG.
+    /// The frames of a GIF. None for a PNG.
     pub motion: Option<Motion>,
 }
 
@@ -366,9 +366,10 @@ pub struct Motion {
 }
 
 impl Motion {
-    /// How far away a cell can be and still have a bearing on the last frame.
+    /// How far away a cell can be and still affect the last frame.
     pub fn reach(self) -> i64 {
         let generations = self.generations_a_frame.saturating_mul(self.frames.into());
+        // The cap keeps a coordinate plus the reach within an `i64`.
         generations.min(1 << 61) as i64
     }
 }

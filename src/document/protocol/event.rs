@@ -67,7 +67,7 @@ pub struct Finding<T> {
 /// Where a spaceship is at any generation, so that the view can follow it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Course {
-    /// Where it was at `generation`.
+    /// Where the ship was at `generation`.
     pub bounds: Rect,
     pub generation: u64,
     pub displacement: [i64; 2],
@@ -75,13 +75,14 @@ pub struct Course {
 }
 
 impl Course {
-    /// The cell that its middle is in, and how far into that cell. On a torus it does not wrap.
+    /// The cell that holds the ship's middle at `generation`, and how far into that cell. On a
+    /// torus it does not wrap.
     pub fn place_at(self, generation: u64) -> (Cell, DVec2) {
         let elapsed = i128::from(generation) - i128::from(self.generation);
         let period = i128::from(self.period);
         let travelled = self.displacement.map(|step| i128::from(step) * elapsed);
-        let [dx, dy] = travelled.map(|way| way.div_euclid(period) as i64);
-        let fraction = travelled.map(|way| way.rem_euclid(period) as f64 / period as f64);
+        let [dx, dy] = travelled.map(|distance| distance.div_euclid(period) as i64);
+        let fraction = travelled.map(|distance| distance.rem_euclid(period) as f64 / period as f64);
         (self.bounds.centre().offset(dx, dy), fraction.into())
     }
 }

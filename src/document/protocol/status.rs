@@ -36,24 +36,25 @@ pub struct Status {
     /// The pattern's notes, as they would be exported.
     pub notes: Arc<Notes>,
     pub file_name: Option<Arc<str>>,
-    /// It has been edited into another pattern than it began as.
+    /// Edits have made the board a different pattern from the one that was opened.
     pub is_altered: bool,
     pub seed: Option<u64>,
     pub can_undo: bool,
     pub can_redo: bool,
 
     pub engine: EngineKind,
-    /// As the user chose it, which may be `Auto`.
+    /// The engine that the user chose, which may be `Auto`.
     pub chosen_engine: EngineKind,
     pub adapter: Option<String>,
 
-    /// As last counted. A large board that is running is not counted at every generation.
+    /// The population at the last count. A large board that is running is not counted at every
+    /// generation.
     pub population: Option<u128>,
     pub bounds: Option<Rect>,
     pub curve: Arc<PopulationCurve>,
 
     pub view: View,
-    /// As in `Scene`.
+    /// Each cell's age, trail or mark in the envelope; see `Scene::glows`.
     pub glows: Option<Arc<[f32]>>,
     /// The cells in view that the envelope marks as lost.
     pub lost_cells: Arc<TileMap>,
@@ -62,7 +63,7 @@ pub struct Status {
     pub selected: Option<Selected>,
     pub close_up: Option<Arc<CloseUp>>,
     pub overview: Option<Arc<Overview>>,
-    /// In a comparison these two, `view` and `generation` are all of one generation.
+    /// The second board of a comparison. It, `verdict` and `view` all describe `generation`.
     pub partner_view: Option<View>,
     pub verdict: Option<Arc<Verdict>>,
 

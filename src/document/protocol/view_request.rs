@@ -7,14 +7,18 @@ use crate::life::{Rect, Rule, Topology, format_count};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
-/// The generations a second of the lowest notches.
+/// The generations per second at each of the lowest notches of `Speed`.
 const SLOW_RATES: [u32; 7] = [1, 2, 4, 8, 15, 30, 60];
+/// Each notch above those doubles the generations per frame, up to this many times.
 const MOST_DOUBLINGS: u8 = 48;
-const FRAMES_A_SECOND: u32 = 60;
+const FRAMES_PER_SECOND: u32 = 60;
 /// With flashing limited, the picture changes at most this often in a second.
-const CALM_FRAMES_A_SECOND: u32 = 3;
-/// Every pass length up to 16 divides this, so the GPU runs only its longest pass.
+const CALM_FRAMES_PER_SECOND: u32 = 3;
+/// The generations in a beat at full speed on a bounded board. A GPU pass runs up to 16
+/// generations, and 1 to 16 all divide this, so no beat ends with a short pass.
 const FLAT_OUT_GENERATIONS: u64 = 720_720;
+/// Leaves room to round a beat up without overflow.
+const MOST_CALM_GENERATIONS: u64 = 1 << 62;
 
 /// The part of the board that is to be drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,10 +29,10 @@ pub struct VisibleRegion {
     pub layers: Layers,
 }
 
-/// Every cell that is alive now or in the next generations.
+/// A request for the *envelope*: every cell that is alive now or in the next `GENERATIONS`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Envelope {
-    /// It is as if the pattern in hand had been dropped, so that the user sees what that would do.
+    /// The pattern in hand. The envelope includes it, to preview what dropping it would do.
     pub with_paste: Option<Paste>,
     /// The rule that the paste would switch to.
     pub with_rule: Option<Rule>,
@@ -41,25 +45,27 @@ impl Envelope {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ViewRequest {
     pub speed: Speed,
-    /// A playing board goes on by a multiple of this at a time.
+    /// A playing board advances by a multiple of this many generations between pictures.
     pub step_size: u64,
     pub limits_flashing: bool,
     /// None until the window knows what it shows.
     pub region: Option<VisibleRegion>,
-    /// The region is to come with its *glows*: a value for each cell that gives its age, its trail
-    /// or its mark in the envelope. The region must then be of single cells.
+    /// Asks for the region's *glows*: a value for each cell that gives its age, its trail or its
+    /// mark in the envelope. The region's level must then be 0.
     pub wants_glows: bool,
     pub envelope: Option<Envelope>,
-    /// What is in view, if that is far enough away to be coloured by density.
+    /// The region to fit the colour ramp to. None unless the view is far enough out to be coloured
+    /// by density.
     pub distant: Option<VisibleRegion>,
     pub selection: Option<Rect>,
-    /// Cells to hand over exactly, for counting neighbours.
+    /// The area whose cells are wanted in `Status::close_up`, for counting neighbours.
     pub close_up: Option<Rect>,
     pub wants_overview: bool,
     pub compares: bool,
-    /// The board is out of sight, and waits where it is.
+    /// The lessons hide the board, so it does not advance.
     pub is_away: bool,
-    /// Goes with each save, and comes back in `Event::Loaded`.
+    /// The window's camera, speed and so on. It is written with each save, and comes back in
+    /// `Event::Loaded`.
     pub view_to_keep: serde_json::Value,
 }
 
@@ -72,7 +78,8 @@ impl ViewRequest {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Speed {
-    /// From one generation a second up to one a frame, and then doubling.
+    /// The position on the speed slider. The lowest notches are `SLOW_RATES`, and each notch above
+    /// those doubles the generations per frame.
     pub notch: u8,
     /// As fast as the engine goes, whatever the notch.
     pub flat_out: bool,
@@ -86,8 +93,8 @@ pub struct Beat {
 }
 
 impl Beat {
-    /// With its generations rounded up to whole steps. With flashing limited, an even beat stays
-    /// even.
+    /// Rounds the generations up to a multiple of `step_size`. With flashing limited, an even
+    /// number of generations stays even, so that blinkers stand still.
     pub fn in_steps_of(self, step_size: u64, limits_flashing: bool) -> Self {
         let stays_even = limits_flashing && self.generations.is_multiple_of(2);
         let unit = if stays_even && !step_size.is_multiple_of(2) {
@@ -146,48 +153,59 @@ impl Speed {
     }
 
     pub fn beat(self, topology: Topology, generation: u64, limits_flashing: bool) -> Beat {
-        let (beats_a_second, generations) = if self.flat_out {
-            (FRAMES_A_SECOND, flat_out_generations(topology, generation))
+        let (beats_per_second, generations) = if self.flat_out {
+            (
+                FRAMES_PER_SECOND,
+                flat_out_generations(topology, generation),
+            )
         } else {
             (
-                self.slow_rate().unwrap_or(FRAMES_A_SECOND),
+                self.slow_rate().unwrap_or(FRAMES_PER_SECOND),
                 1 << self.doublings(),
             )
         };
-        if !limits_flashing || beats_a_second <= CALM_FRAMES_A_SECOND {
-            let interval = Duration::from_secs(1) / beats_a_second;
+        if !limits_flashing || beats_per_second <= CALM_FRAMES_PER_SECOND {
+            let interval = Duration::from_secs(1) / beats_per_second;
             return Beat {
                 interval,
                 generations,
             };
         }
-        let a_second = generations.saturating_mul(beats_a_second.into());
-        let a_calm_frame = (a_second / u64::from(CALM_FRAMES_A_SECOND)).min(1 << 62);
+        let generations_per_second = generations.saturating_mul(beats_per_second.into());
+        let generations_per_calm_frame =
+            (generations_per_second / u64::from(CALM_FRAMES_PER_SECOND)).min(MOST_CALM_GENERATIONS);
         // An even number, so that blinkers stand still.
         Beat {
             interval: Self::frame(limits_flashing),
-            generations: a_calm_frame.next_multiple_of(2),
+            generations: generations_per_calm_frame.next_multiple_of(2),
         }
     }
 
     /// The least time between two pictures of a running board.
     pub fn frame(limits_flashing: bool) -> Duration {
         let frames = if limits_flashing {
-            CALM_FRAMES_A_SECOND
+            CALM_FRAMES_PER_SECOND
         } else {
-            FRAMES_A_SECOND
+            FRAMES_PER_SECOND
         };
         Duration::from_secs(1) / frames
     }
 }
 
+/// The generations in one beat at full speed.
 fn flat_out_generations(topology: Topology, generation: u64) -> u64 {
+    const MOST_BEATS_TO_DOUBLE: u64 = 256;
+    const FEWEST_GENERATIONS: u64 = 1024;
+
     match topology {
         Topology::Wrap(_) | Topology::Dead(_) | Topology::Surface(_) | Topology::Tube(_) => {
             FLAT_OUT_GENERATIONS
         }
-        // HashLife has no top speed: it would be at the end of the counter in a blink.
-        Topology::Plane => (generation / 256).max(1024).next_power_of_two(),
+        // Without a limit, HashLife would reach the last possible generation at once. So a beat is
+        // a fixed share of the generation, rounded up to a power of two, which suits HashLife.
+        Topology::Plane => (generation / MOST_BEATS_TO_DOUBLE)
+            .max(FEWEST_GENERATIONS)
+            .next_power_of_two(),
     }
 }
 

@@ -12,7 +12,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 const SAVING_SHARE: TimeShare = TimeShare::one_in(20);
-/// Older files are no longer watched for being superseded, and age out of Recent by themselves.
+/// How many left-behind files are tracked. An older one is not deleted when it is superseded, and
+/// stays until Recent is pruned.
 const MOST_LEFT_BEHIND: usize = 8;
 
 /// How soon a change should be on disk.
@@ -58,8 +59,9 @@ struct PendingWrite {
 pub struct Autosaver {
     store: Store,
     threading: Threading,
-    /// Whether a board that is not work is saved too, so that the next start can go on with it.
-    /// This is off for a board named on the command line, which would displace the user's own.
+    /// Whether a board that is not `StateSummary::is_work` is saved too, so that the next start can
+    /// go on with it. This is off for a board named on the command line, which would displace the
+    /// user's own.
     saves_any_board: bool,
     /// The window's camera, speed and so on, which go with each save.
     view: serde_json::Value,
@@ -71,7 +73,7 @@ pub struct Autosaver {
     unsaved: Option<Urgency>,
     /// When that change should be on disk.
     due: Option<Instant>,
-    /// Delays it further if saving is slow.
+    /// Delays the save past `due` if saving is slow.
     throttle: Throttled,
     /// Rises whenever the files change.
     revision: u64,
@@ -294,7 +296,7 @@ impl Autosaver {
             (Some(earlier), AfterWriting::Replace) => self.current = Some(earlier),
             // An earlier state of the work is better than none, so nothing may replace it.
             (Some(earlier), AfterWriting::LeaveBehind) => self.leave_behind(earlier),
-            // Only its lock was made.
+            // No earlier save used this file, so only its lock exists.
             (None, _) => {
                 autosave.file.delete().ok();
             }

@@ -4,7 +4,7 @@
 use crate::document::history::UndoRole;
 use crate::timeline::{Lineage, Mark, Provenance, Version};
 
-/// A run of so many generations is kept, even if nothing was drawn.
+/// A run of at least this many generations is kept, even if nothing was drawn.
 pub const LONG_RUN: u64 = 1000;
 
 /// What the policy needs to know of a state of a board. It holds no cells.
@@ -14,7 +14,8 @@ pub struct StateSummary {
     version: Version,
     generation: u64,
     is_long_run: bool,
-    /// It was edited or pasted, or it has run for long: it cannot be had again with a click.
+    /// The board was edited or pasted, or has had a long run, so reopening its pattern would not
+    /// bring it back.
     pub is_work: bool,
 }
 
@@ -32,8 +33,8 @@ impl StateSummary {
         }
     }
 
-    /// Whether it has all the edits and notes of `other`, and has run at least as far. An edit of
-    /// its own far back in that run makes it another run.
+    /// Whether this state has all the edits and notes of `other`, and has run at least as far. A
+    /// state that branched off `LONG_RUN` or more generations before `other` does not cover it.
     pub fn covers(&self, other: &Self) -> bool {
         let branched_at = self.lineage.first_difference(&other.lineage);
         let unshared_run = branched_at.map_or(0, |branch| other.generation.saturating_sub(branch));

@@ -4,8 +4,8 @@
 //!   stamp | label | steps | present cells, or nothing | curve | the board that the run began with
 //! ```
 //!
-//! The four parts in the middle each follow their length. A board is always saved in the newest
-//! version, and every version is read. docs/formats.md has the details.
+//! The four parts in the middle are each prefixed with their length. A board is always saved in the
+//! newest version, and every version is read. docs/formats.md has the details.
 
 use crate::engine::{Board, EngineKind};
 use crate::formats::framing::{
@@ -23,8 +23,8 @@ use std::io::{self, BufReader, Write};
 use std::sync::Arc;
 
 const MAGIC: &[u8] = b"\x89LIFEBOARD-SAVE\r\n";
-/// 2 added `has_own_notes`; 3 the rules beyond B/S notation and the boards beyond a torus or walls;
-/// and 4 the curve, `Crop`, and the label's last three fields.
+/// Version 2 added `has_own_notes`. Version 3 added the rules beyond B/S notation and the boards
+/// beyond a torus or walls. Version 4 added the curve, `Crop`, and the label's last three fields.
 const VERSION: u32 = 4;
 const FIRST_VERSION_WITH_CURVE: u32 = 4;
 /// The most bytes of JSON in the label or the curve.

@@ -12,8 +12,8 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 const SETTINGS_FILE: &str = "settings.json";
-/// 2 added `wheel_pans`; 3 the themes, the looks and the folders; and 4 the window's size. A field
-/// that an older file lacks takes its default.
+/// Version 2 added `wheel_pans`. Version 3 added the themes, the looks and the folders. Version 4
+/// added the window's size. A field that an older file lacks takes its default.
 const SETTINGS_VERSION: u64 = 4;
 /// What was on the clipboard when the last window closed.
 const CLIPBOARD_FILE: &str = "clipboard.txt";
@@ -24,10 +24,10 @@ const OLDER_FOLDER: &str = "recent/older";
 /// An older board whose present cells take more than this is kept as its recipe alone.
 const MOST_OLDER_CELL_BYTES: u64 = 1 << 20;
 const EXTENSION: &str = "save";
-/// So many boards of each kind are kept under Recent. They are counted apart so that an evening of
-/// soups cannot push a drawing or a pasted pattern out.
+/// How many boards of each `BoardKind` are kept under Recent. The kinds are counted apart so that
+/// many soups cannot push a drawing or a pasted pattern out.
 const MOST_RECENT: usize = 20;
-/// A file that is being written is never this old.
+/// A draft or a lock of this age is taken to be left over from a window that was killed.
 const ABANDONED_AFTER: Duration = Duration::from_hours(1);
 
 #[derive(Clone)]
@@ -69,7 +69,7 @@ impl Store {
         }
     }
 
-    /// The defaults, if there is no file yet.
+    /// Gives the defaults if there is no file yet.
     pub fn read_settings<T: DeserializeOwned + Default>(&self) -> Result<T> {
         let path = match self.path(SETTINGS_FILE) {
             Ok(path) if path.exists() => path,
@@ -78,7 +78,8 @@ impl Store {
         let bytes = fs::read(&path).map_err(|error| Error::from(error).in_file(&path))?;
         let damaged = || set_aside(&path, "the file of settings");
         let value: serde_json::Value = serde_json::from_slice(&bytes).map_err(|_| damaged())?;
-        if value["version"].as_u64().ok_or_else(damaged)? > SETTINGS_VERSION {
+        let version = value["version"].as_u64().ok_or_else(damaged)?;
+        if version > SETTINGS_VERSION {
             return Err(Error::unsupported(
                 "the settings are from a newer version of lifeboard, and are left as they are",
             ));
@@ -393,7 +394,7 @@ fn files_in(folder: &Path, extension: &str) -> Vec<(SystemTime, PathBuf)> {
     files
 }
 
-/// The time and the process, which no two calls on one machine share.
+/// The time, the process id and a counter, so that no two calls give the same text.
 fn unique_suffix() -> String {
     static CALLS: AtomicU64 = AtomicU64::new(0);
     let micros = SystemTime::UNIX_EPOCH

@@ -124,11 +124,12 @@ impl Browser {
         self.found().iter().position(|item| item.source() == opened)
     }
 
-    /// Moves so many rows on from the pattern last opened, wrapping round at the ends.
+    /// Moves `by` rows on from the pattern last opened, wrapping round at the ends.
     pub fn move_in_list(&mut self, by: isize) -> Option<Source> {
         let found = self.found();
         let place = match self.place_of_opened() {
             Some(place) => place as isize + by,
+            // With nothing opened yet, forward gives the first row and backward the last.
             None => by.min(0),
         };
         let item = &found[place.checked_rem_euclid(found.len() as isize)? as usize];

@@ -52,7 +52,7 @@ impl LibraryTab {
         self.scroll_to = Some(0);
     }
 
-    /// The pattern so many places on in the list as it is shown.
+    /// The pattern `by` rows on from the last one opened, in the list as it is shown.
     pub fn move_in_list(&mut self, by: isize) -> Option<Source> {
         let source = self.browser.move_in_list(by);
         self.scroll_to = self.browser.place_of_opened();

@@ -31,10 +31,18 @@ pub struct Preview {
 }
 
 impl Preview {
-    fn without_picture(description: String, opens: bool) -> Self {
+    fn too_large() -> Self {
         Self {
-            description,
-            opens,
+            description: "Too large for a preview".to_owned(),
+            opens: true,
+            texture: None,
+        }
+    }
+
+    fn unreadable(reason: String) -> Self {
+        Self {
+            description: reason,
+            opens: false,
             texture: None,
         }
     }
@@ -109,9 +117,8 @@ fn serve(
 }
 
 fn preview_of(path: &Path, setup: &Setup, egui: &egui::Context) -> Preview {
-    let too_large = || Preview::without_picture("Too large for a preview".to_owned(), true);
     if path.metadata().is_ok_and(|file| file.len() > LARGEST_FILE) {
-        return too_large();
+        return Preview::too_large();
     }
     match describe(path, setup) {
         Ok((description, thumbnail)) => Preview {
@@ -119,14 +126,14 @@ fn preview_of(path: &Path, setup: &Setup, egui: &egui::Context) -> Preview {
             opens: true,
             texture: thumbnails::texture_of(egui, &thumbnail),
         },
-        Err(error) if error.is_too_large() => too_large(),
+        Err(error) if error.is_too_large() => Preview::too_large(),
         // The row names the file already, so the path is cut from the message.
         Err(error) => {
             let message = error.to_string();
             let reason = message
                 .strip_prefix(&*path.to_string_lossy())
                 .unwrap_or(&message);
-            Preview::without_picture(sentence(reason.trim_start_matches([':', ',', ' '])), false)
+            Preview::unreadable(sentence(reason.trim_start_matches([':', ',', ' '])))
         }
     }
 }

@@ -12,7 +12,7 @@ use winit::event::{MouseScrollDelta, WindowEvent};
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
-/// As far as egui scrolls a panel for a line.
+/// The distance that egui scrolls a panel for one line.
 const POINTS_PER_LINE: f32 = 40.0;
 
 #[derive(Default)]

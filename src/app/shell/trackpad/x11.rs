@@ -53,7 +53,8 @@ pub fn listen(window: u32, mut pinch: Pinch) -> Result<InputDevices, Box<dyn Err
 }
 
 impl InputDevices {
-    /// Xwayland has every wheel and trackpad scroll through one device of its own.
+    /// False under Xwayland, which sends every wheel's and trackpad's scroll through one virtual
+    /// device.
     pub fn are_real(&self) -> bool {
         matches!(self.0.extension_information("XWAYLAND"), Ok(None))
     }
