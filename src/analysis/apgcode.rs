@@ -16,8 +16,8 @@ const LONGEST_Y_GAP: usize = 39;
 /// Larger objects would get codes of no use to anyone.
 pub const LONGEST_SIDE: i64 = 512;
 
-/// Of all the ways to draw the object, the shortest, and of those the first in the alphabet. None
-/// if the object is too large. It is turned only in ways that the rule cannot tell apart.
+/// The object's shortest drawing, with ties settled alphabetically. None if the object is too
+/// large. Only the orientations that are symmetries of the rule are tried.
 pub fn apgcode(orbit: &Orbit, rule: Rule) -> Option<String> {
     let mut drawings = Vec::new();
     let sixths_of_a_turn = if rule.is_hexagonal() { 0..3 } else { 0..1 };
@@ -35,7 +35,8 @@ pub fn apgcode(orbit: &Orbit, rule: Rule) -> Option<String> {
     Some(format!("{}_{best}", prefix(orbit)))
 }
 
-/// On the slanted honeycomb of a hexagonal rule: east goes to south-east, and that to south.
+/// Turns a cell by 60° on the slanted honeycomb of a hexagonal rule: east goes to south-east, and
+/// that to south.
 fn sixth_turn(cell: Cell) -> Cell {
     Cell::new(cell.x - cell.y, cell.x)
 }
@@ -99,10 +100,10 @@ fn push_gap(mut gap: usize, text: &mut String) {
 
 /// The common names of objects in Conway's Life, as LifeWiki gives them.
 ///
-/// names.txt has an apgcode and a name on each line: all that are named of the 205 commonest still
+/// names.txt has an apgcode and a name on each line: the named ones among the 205 commonest still
 /// lifes in Catagolue's census, the commonest oscillators and spaceships, and the library's
-/// objects. Those above its blank line came ten times or more in the 16×16 soups of seeds 1 to
-/// 100,000, and are in the order of their counts.
+/// objects. The objects above its blank line came ten times or more in the 16×16 soups of seeds 1
+/// to 100,000, and are in the order of their counts.
 const NAME_LIST: &str = include_str!("names.txt");
 
 static NAMES: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {

@@ -110,7 +110,7 @@ impl UnionFind {
         self.count
     }
 
-    /// The member that stands for this one's group.
+    /// The representative of `member`'s group.
     pub fn of(&self, mut member: usize) -> usize {
         while self.parents[member] != member {
             member = self.parents[member];
@@ -118,8 +118,8 @@ impl UnionFind {
         member
     }
 
-    /// Puts each item with the others of its number's group.
-    pub fn sort<T>(&self, items: Vec<T>) -> Vec<Vec<T>> {
+    /// Splits `items` into the groups, taking item n as member n.
+    pub fn split_items<T>(&self, items: Vec<T>) -> Vec<Vec<T>> {
         let mut by_group: BTreeMap<usize, Vec<T>> = BTreeMap::new();
         for (member, item) in items.into_iter().enumerate() {
             by_group.entry(self.of(member)).or_default().push(item);

@@ -24,7 +24,7 @@ pub struct Difference {
 impl Difference {
     pub(crate) const LISTED: usize = 20_000;
 
-    /// Adds the outcome for one more area, of so many cells.
+    /// Adds the outcome for one more area, of `compared` cells.
     pub(super) fn add(&mut self, differing: &TileMap, compared: u128) {
         self.cells_compared += compared;
         self.count += differing.population();
@@ -70,11 +70,11 @@ pub fn difference(
     Ok(found)
 }
 
-fn stripe_height(board: Size, available_bytes: u64) -> i64 {
+fn stripe_height(board_size: Size, available_bytes: u64) -> i64 {
     let affordable_tiles = available_bytes / STRIPES_IN_BUDGET / TILE_BYTES;
     let cells = STRIPE_TILES.min(affordable_tiles) as i64 * TILE_SIDE * TILE_SIDE;
     // A narrow board still takes a whole tile across.
-    let width = i64::from(board.width()).max(TILE_SIDE);
+    let width = i64::from(board_size.width()).max(TILE_SIDE);
     (cells / width).max(TILE_SIDE)
 }
 

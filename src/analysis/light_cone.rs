@@ -128,6 +128,7 @@ impl WindowPlacer {
             let hasher = BuildHasherDefault::<DefaultHasher>::new();
             (hasher.hash_one((self.generation, index, salt)) % bound as u64) as i64
         };
+        // Each draw has its own salt, so that the three are independent.
         let x = self.area.left + random_below(self.area.width(), 0);
         let y = self.area.top + random_below(self.area.height(), 1);
         let border = self.borders[random_below(self.borders.len() as i64, 2) as usize];

@@ -1,7 +1,7 @@
 //! Which of the present cells are going to be destroyed.
 //!
 //! An *island* is a group of live cells that touch. To be lost it must be *gone*: missing from its
-//! place at the end of a long run. That alone would condemn spaceships, and the moving parts of
+//! place at the end of a long run. That alone would also mark spaceships, and the moving parts of
 //! puffers and slow guns. So the island must also be part of an object that would have stayed if it
 //! were left alone, or of a reaction that has played out.
 
@@ -13,11 +13,11 @@ use super::runner::PatternRunner;
 use crate::engine::TileRun;
 use crate::life::{Budget, Cell, Pattern, Progress, Rect, Result, TileMap, Topology};
 
-/// An island that is missing for less than this at the end may yet be mended.
+/// An island that is missing for fewer generations than this at the end may still come back.
 const SHORTEST_ABSENCE: u64 = 128;
 const LONGEST_SHIP_PERIOD: u64 = 1024;
-/// The work allowed for telling objects apart, in the units of `PatternRunner`. Still lifes take up
-/// the share for each cell.
+/// The work allowed for telling objects apart, in the units of `PatternRunner`. `WORK_PER_CELL` is
+/// added for each cell, which pays for the still lifes.
 const MOST_WORK: u64 = 6000;
 const WORK_PER_CELL: u64 = 2;
 /// A reaction that has covered more cells is not looked into.
@@ -49,17 +49,17 @@ impl Forecast<'_> {
     /// The cells of `groups`, which are parts of the start, that are known to be lost. No object is
     /// taken to span two groups, even where they touch.
     pub fn lost_among(&self, groups: &[Vec<Cell>], budget: &Budget) -> Result<TileMap> {
-        let to_the_end = Progress::default();
-        let plane = PatternRunner::new(self.start.rule, budget, &to_the_end);
-        let board = plane.on(self.start.topology);
+        let never_cancelled = Progress::default();
+        let plane = PatternRunner::new(self.start.rule, budget, &never_cancelled);
+        let runner = plane.on(self.start.topology);
         let islands = groups.iter().flat_map(|group| islands_of(group));
-        let gone = self.gone(&board, islands.collect())?;
+        let gone = self.gone(&runner, islands.collect())?;
         let Some(bounds) = Rect::around_cells(gone.iter().flatten()) else {
             return Ok(TileMap::default());
         };
 
         let area = bounds.grown(Self::OBJECT_REACH);
-        let show = |group: &Vec<Cell>| shown_in(area, group, board.topology);
+        let show = |group: &Vec<Cell>| shown_in(area, group, runner.topology);
         let groups: Vec<Vec<Cell>> = groups.iter().map(show).collect();
         let cells: usize = groups.iter().map(Vec::len).sum();
         plane.allow_work(MOST_WORK + WORK_PER_CELL * cells as u64);
@@ -93,9 +93,9 @@ impl Forecast<'_> {
         Ok(lost)
     }
 
-    /// The islands that at the end have been missing for longer than ever before. A part of a gun
-    /// or an oscillator has come back from as long an absence.
-    fn gone(&self, board: &PatternRunner<'_>, islands: Vec<Island>) -> Result<Vec<Island>> {
+    /// The islands that, at the end of the run, have been missing for longer than ever before. This
+    /// leaves out the parts of guns and oscillators, which have come back from as long an absence.
+    fn gone(&self, runner: &PatternRunner<'_>, islands: Vec<Island>) -> Result<Vec<Island>> {
         struct IslandHistory {
             island: Island,
             bounds: Rect,
@@ -112,9 +112,9 @@ impl Forecast<'_> {
         if histories.is_empty() {
             return Ok(Vec::new());
         }
-        let mut run = TileRun::new(self.start, board.budget)?;
+        let mut run = TileRun::new(self.start, runner.budget)?;
         while run.generation() < Self::GENERATIONS {
-            board.step(&mut run, TileRun::STRIDE)?;
+            runner.step(&mut run, TileRun::STRIDE)?;
             for history in &mut histories {
                 let mut alive = 0;
                 run.visit_cells_in(history.bounds, |cell| {
@@ -180,7 +180,8 @@ impl Forecast<'_> {
 
 impl ObjectCells {
     fn find(&mut self, plane: &PatternRunner<'_>, cells: &[Cell]) -> Result<()> {
-        /// An island of a piece that is no object is given this long to be one by itself.
+        /// An island of a piece that is no object is tried as an object by itself, with a period of
+        /// up to this.
         const ISLAND_PERIOD: usize = 4;
         let pieces = pieces_of(plane, cells)?;
         // The parts of a large ship may have used up all the work.

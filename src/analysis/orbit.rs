@@ -4,7 +4,7 @@
 use super::cell_lists::{REACH, shift_between, sorted};
 use crate::life::{Cell, Rect};
 
-/// After its last phase it has its first again, moved by `shift`.
+/// One period of an object. After its last phase it has its first again, moved by `shift`.
 #[derive(Clone, Debug)]
 pub struct Orbit {
     /// There is at least one, and each is sorted.
@@ -42,7 +42,7 @@ impl Orbit {
         &self.phases[generation.rem_euclid(self.period()) as usize]
     }
 
-    /// The object's cells so many generations on; or back, had it always been alone.
+    /// The object's cells at `generation`, which may be negative.
     pub fn cells_at(&self, generation: i64) -> impl Iterator<Item = Cell> + '_ {
         let cycles = generation.div_euclid(self.period());
         let phase = self.phase_at(generation);
@@ -55,7 +55,7 @@ impl Orbit {
         Track::around(&self.phases, self.shift)
     }
 
-    /// False proves that the other never comes within reach. A ship can pass between the cells of
+    /// False proves that `other` never comes within reach. A ship can pass between the cells of
     /// what stands still.
     pub fn may_meet(&self, other: Track) -> bool {
         let meets_cell = |&cell: &Cell| other.may_meet(Track::standing(Rect::of_cell(cell)));
@@ -64,7 +64,7 @@ impl Orbit {
     }
 }
 
-/// The cells of all these objects at a generation, sorted, were they to leave each other alone.
+/// The cells of all these objects at a generation, sorted, assuming that they do not interact.
 pub fn cells_of_all(orbits: &[Orbit], generation: i64) -> Vec<Cell> {
     sorted(orbits.iter().flat_map(|orbit| orbit.cells_at(generation)))
 }
@@ -91,7 +91,8 @@ struct Times {
 }
 
 impl Track {
-    /// The smallest that holds an object with these phases, which then starts again after `shift`.
+    /// The smallest track that holds an object with these phases, which then starts again after
+    /// `shift`.
     pub fn around(phases: &[Vec<Cell>], shift: Cell) -> Self {
         let period = phases.len() as f64;
         let mut x = Span::empty(shift.x as f64 / period);
@@ -174,8 +175,8 @@ impl Track {
     }
 }
 
-/// Whether a line runs between two sets of tracks that neither will ever come near. Whatever one
-/// set gives off, at a velocity of its own members, then stays on its side too.
+/// Whether a straight line separates two sets of tracks for ever. Anything that one set gives off,
+/// at the velocity of one of its members, then stays on that set's side too.
 pub fn part_for_ever(first: &[Track], second: &[Track]) -> bool {
     let normals = [[1.0, 0.0], [0.0, 1.0], [1.0, 1.0], [1.0, -1.0]];
     let mut normals = normals.into_iter().flat_map(|[x, y]| [[x, y], [-x, -y]]);
@@ -215,7 +216,7 @@ impl Span {
         }
     }
 
-    /// Widens it so that at that generation it holds that position.
+    /// Widens the span so that it holds `position` at `generation`.
     fn include(&mut self, position: i64, generation: usize) {
         let position_now = position as f64 - self.velocity * generation as f64;
         self.low = self.low.min(position_now);
@@ -243,16 +244,16 @@ impl Span {
 
     fn times_within_reach(self, other: Self) -> Option<Times> {
         let [least_gain, most_gain] = self.gains_within_reach(other);
-        let gain_a_generation = self.velocity - other.velocity;
-        if gain_a_generation == 0.0 {
+        let gain_per_generation = self.velocity - other.velocity;
+        if gain_per_generation == 0.0 {
             let always = Times {
                 first: f64::NEG_INFINITY,
                 last: f64::INFINITY,
             };
             return (least_gain..=most_gain).contains(&0.0).then_some(always);
         }
-        let one_end = least_gain / gain_a_generation;
-        let other_end = most_gain / gain_a_generation;
+        let one_end = least_gain / gain_per_generation;
+        let other_end = most_gain / gain_per_generation;
         Some(Times {
             first: one_end.min(other_end),
             last: one_end.max(other_end),

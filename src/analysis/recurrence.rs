@@ -1,4 +1,4 @@
-//! Finds when a list of cells repeats. Every search for an object's period is here.
+//! Finds when a list of cells repeats.
 //!
 //! | Question | Method |
 //! |---|---|
@@ -13,7 +13,7 @@ use crate::engine::TileRun;
 use crate::life::{Cell, Reservation, Result, Rule, Topology, divisors};
 use std::cmp::Ordering;
 
-/// A pattern is itself again after so many generations, moved by `shift`.
+/// A pattern is itself again after `period` generations, moved by `shift`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Recurrence {
     pub period: u64,
@@ -26,8 +26,8 @@ impl Recurrence {
         [self.shift.x, self.shift.y].map(|cells| cells as f64 / self.period as f64)
     }
 
-    /// By the speed along the axis on which it is most, then along the other, and then by period.
-    /// So the order is the same however the pattern is turned.
+    /// Orders by the speed along the faster axis, then along the other, and then by period. So the
+    /// order is the same however the pattern is turned.
     pub fn compare_speeds(&self, other: &Self) -> Ordering {
         let scaled = |own: &Self, other: &Self| {
             let [x, y] = [own.shift.x, own.shift.y].map(|cells| i128::from(cells.abs()));
@@ -44,6 +44,7 @@ impl Recurrence {
 /// to start. It gives up early on cells that have died, have become something else of period 1 or
 /// 2, or are exploding.
 pub fn find_short_orbit(cells: &[Cell], rule: Rule, longest: usize) -> Option<Orbit> {
+    // Cells that grow past this are taken to be exploding.
     let most_cells = 8 * cells.len() + 64;
     let mut phases = vec![sorted(cells.iter().copied())];
     for phase in descendants(cells, rule).take(longest) {
@@ -70,6 +71,7 @@ impl PatternRunner<'_> {
 
     /// How the cells come back, if they do within `longest`. It gives up on what is exploding.
     pub fn find_recurrence(&self, cells: &[Cell], longest: u64) -> Result<Option<Recurrence>> {
+        // Cells that grow past this are taken to be exploding.
         let most_cells = 16 * cells.len() as u64 + 512;
         let mut run = self.start(cells)?;
         let mut first_phases = FirstPhases::default();
@@ -123,7 +125,7 @@ impl PatternRunner<'_> {
 pub struct FirstPhases {
     phases: Vec<Vec<Cell>>,
     memory: Vec<Reservation>,
-    /// A phase has come again though the very first has not, and so never will.
+    /// A later phase has come again without the first one, so the first never will.
     is_hopeless: bool,
 }
 
@@ -185,9 +187,11 @@ impl PatternRunner<'_> {
     /// grown by half. So a cycle that closes within `limit` is seen within three times that.
     pub fn find_cycle(&self, run: &mut TileRun, limit: u64) -> Result<Option<EventualCycle>> {
         const SHORTEST_WAIT: u64 = 8 * TileRun::STRIDE;
+        /// The anchor, and two lists to compare with it.
+        const LISTS_HELD: u64 = 3;
         let mut anchor = self.cells_of(run);
         let mut seen_at = 0;
-        let mut lists_memory = self.reserve_cells(3 * run.population())?;
+        let mut lists_memory = self.reserve_cells(LISTS_HELD * run.population())?;
         while run.generation() < 3 * limit.max(SHORTEST_WAIT) && !self.is_exhausted() {
             self.step(run, TileRun::STRIDE)?;
             self.progress.report(run.generation() as f64, limit as f64);
@@ -203,7 +207,7 @@ impl PatternRunner<'_> {
             }
             if gap >= SHORTEST_WAIT.max(seen_at / 2) {
                 drop(lists_memory);
-                lists_memory = self.reserve_cells(3 * run.population())?;
+                lists_memory = self.reserve_cells(LISTS_HELD * run.population())?;
                 anchor = self.cells_of(run);
                 seen_at = run.generation();
             }

@@ -7,8 +7,7 @@
 //! giant-step search makes sure: if any board has come twice by then, the last one is in the cycle,
 //! and one of the generations just after it equals one of the *landmarks* on the way.
 //!
-//! The search counts generations from its own start, since it may look past the last that a board
-//! can count.
+//! The search counts generations from its own start, since it may look past generation `u64::MAX`.
 
 use crate::engine::{Board, Count, ReadLimit};
 use crate::life::{Error, Pattern, Progress, Rect, Result, divisors, format_count};
@@ -58,28 +57,29 @@ impl Fingerprint {
     }
 }
 
-/// Searches from the run's present generation, as far as `limit`. It leaves the run anywhere.
+/// Searches from the timeline's present generation, as far as `limit`. The timeline may be left at
+/// any generation.
 pub fn find_repeat(
-    run: &mut Timeline,
+    timeline: &mut Timeline,
     limit: u64,
     progress: &Progress,
     after_step: &mut AfterStep<'_>,
 ) -> Result<Option<Repeat>> {
-    let start = run.generation();
+    let start = timeline.generation();
     let mut search = RepeatSearch {
-        run,
+        timeline,
         start,
         progress,
         after_step,
         landmarks: BTreeMap::new(),
-        sequel: None,
+        continuation: None,
     };
     let limit = limit.saturating_sub(start);
-    let Some(recurrence) = search.find_recurrence(limit)? else {
+    let Some(repeated) = search.find_recurrence(limit)? else {
         return Ok(None);
     };
-    let period = search.least_period(&recurrence)?;
-    let since = search.start_of_cycle(recurrence.first, period)?;
+    let period = search.least_period(&repeated)?;
+    let since = search.start_of_cycle(repeated.first, period)?;
     if since + period > limit {
         return Ok(None);
     }
@@ -95,14 +95,14 @@ struct RepeatedBoard {
 }
 
 struct RepeatSearch<'a> {
-    run: &'a mut Timeline,
+    timeline: &'a mut Timeline,
     start: u64,
     progress: &'a Progress,
     after_step: &'a mut AfterStep<'a>,
     /// By generation.
     landmarks: BTreeMap<u64, Landmark>,
-    /// A copy that goes on from the last generation that can be counted, and calls that 0.
-    sequel: Option<Timeline>,
+    /// A copy that goes on from generation `u64::MAX`, and calls that generation 0.
+    continuation: Option<Timeline>,
 }
 
 #[derive(Clone, Copy)]
@@ -120,29 +120,31 @@ impl RepeatSearch<'_> {
     ) -> Result<T> {
         let last_counted = u64::MAX - self.start;
         if generation <= last_counted {
-            self.run
+            self.timeline
                 .seek_with(self.start + generation, self.progress, self.after_step)?;
-            return self.run.with_board(self.progress, look);
+            return self.timeline.with_board(self.progress, look);
         }
         let beyond = generation - last_counted;
-        let mut sequel = match self.sequel.take() {
-            Some(sequel) => sequel,
-            None => self.new_sequel()?,
+        let mut continuation = match self.continuation.take() {
+            Some(continuation) => continuation,
+            None => self.new_continuation()?,
         };
-        sequel.seek(beyond, self.progress)?;
-        self.sequel.insert(sequel).with_board(self.progress, look)
+        continuation.seek(beyond, self.progress)?;
+        self.continuation
+            .insert(continuation)
+            .with_board(self.progress, look)
     }
 
-    fn new_sequel(&mut self) -> Result<Timeline> {
-        self.run.seek(u64::MAX, self.progress)?;
+    fn new_continuation(&mut self) -> Result<Timeline> {
+        self.timeline.seek(u64::MAX, self.progress)?;
         let last = self
-            .run
+            .timeline
             .with_board(self.progress, |board| board.snapshot(self.progress))?;
         let first = Pattern {
             generation: 0,
             ..last
         };
-        Timeline::new(first, self.run.setup(), 0, self.progress)
+        Timeline::new(first, self.timeline.setup(), 0, self.progress)
     }
 
     fn count_at(&mut self, generation: u64) -> Result<Count> {
@@ -158,7 +160,8 @@ impl RepeatSearch<'_> {
         Ok(fingerprint)
     }
 
-    /// Seeks to a generation and compares the board there. Most are told by their count alone.
+    /// Seeks to a generation and compares the board there. Most boards differ in their count, and
+    /// need no hash.
     fn seek_and_compare(&mut self, generation: u64, expected: &Fingerprint) -> Result<bool> {
         Ok(self.count_at(generation)? == expected.count
             && self.fingerprint_at(generation)? == *expected)
@@ -246,11 +249,11 @@ impl RepeatSearch<'_> {
     }
 
     /// Tries the divisors in rising order, so that the run only ever goes forward.
-    fn least_period(&mut self, recurrence: &RepeatedBoard) -> Result<u64> {
-        let gap = recurrence.second - recurrence.first;
+    fn least_period(&mut self, repeated: &RepeatedBoard) -> Result<u64> {
+        let gap = repeated.second - repeated.first;
         for divisor in divisors(gap) {
-            let generation = recurrence.second + divisor;
-            let is_period = self.seek_and_compare(generation, &recurrence.fingerprint)?;
+            let generation = repeated.second + divisor;
+            let is_period = self.seek_and_compare(generation, &repeated.fingerprint)?;
             if is_period {
                 return Ok(divisor);
             }
@@ -258,7 +261,8 @@ impl RepeatSearch<'_> {
         Ok(gap)
     }
 
-    /// The first generation that equals the one a period later. `in_cycle` is known to.
+    /// The first generation that equals the one a period later. Generation `in_cycle` is known to
+    /// be in the cycle.
     fn start_of_cycle(&mut self, in_cycle: u64, period: u64) -> Result<u64> {
         let mut earliest = 0;
         let mut latest = in_cycle;

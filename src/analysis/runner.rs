@@ -15,12 +15,12 @@ pub struct PatternRunner<'a> {
     pub topology: Topology,
     pub budget: &'a Budget,
     pub progress: &'a Progress,
-    /// In visits to a tile, each of about half a microsecond.
+    /// A unit of work is one visit to a tile, which takes about half a microsecond.
     work_left: AtomicI64,
 }
 
 impl<'a> PatternRunner<'a> {
-    /// Reading and sorting so many cells takes about as long as a visit.
+    /// Reading and sorting this many cells takes about as long as a visit.
     const CELLS_PER_VISIT: u64 = 8;
 
     /// A runner on the plane, with no limit on its work.
@@ -50,7 +50,7 @@ impl<'a> PatternRunner<'a> {
         }
     }
 
-    /// Searches give up once they have done this much more.
+    /// Resets the allowance: searches give up after `work` more units.
     pub fn allow_work(&self, work: u64) {
         self.work_left.store(work as i64, Relaxed);
     }
@@ -77,7 +77,7 @@ impl<'a> PatternRunner<'a> {
     }
 
     /// Runs to a generation, but stops short if the work runs out.
-    pub fn advance(&self, run: &mut TileRun, target: u64) -> Result<()> {
+    pub fn run_within_work(&self, run: &mut TileRun, target: u64) -> Result<()> {
         while run.generation() < target && !self.is_exhausted() {
             self.step(run, TileRun::STRIDE.min(target - run.generation()))?;
         }
@@ -97,7 +97,7 @@ impl<'a> PatternRunner<'a> {
         Ok(())
     }
 
-    /// The cells so many generations on, however much work that takes.
+    /// The cells after `generations`, however much work that takes.
     pub fn cells_after(&self, cells: &[Cell], generations: u64) -> Result<Vec<Cell>> {
         let mut run = self.start(cells)?;
         self.run_to(&mut run, generations)?;
@@ -106,11 +106,11 @@ impl<'a> PatternRunner<'a> {
 
     pub fn cells_within_work(&self, cells: &[Cell], generations: u64) -> Result<Option<Vec<Cell>>> {
         let mut run = self.start(cells)?;
-        self.advance(&mut run, generations)?;
+        self.run_within_work(&mut run, generations)?;
         Ok((run.generation() == generations).then(|| self.cells_of(&run)))
     }
 
-    /// Reserves room for so many cells in lists.
+    /// Reserves room for lists that hold `cells` cells in all.
     pub fn reserve_cells(&self, cells: u64) -> Result<Reservation> {
         let bytes = cells.saturating_mul(size_of::<Cell>() as u64);
         self.budget.reserve(bytes, "studying the pattern")

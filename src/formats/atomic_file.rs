@@ -78,7 +78,7 @@ pub(super) fn target_of(path: &Path) -> PathBuf {
     fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
-/// Whether writing to the one would replace the other. Neither need exist yet.
+/// Whether writing to `first` would replace `second`. Neither need exist yet.
 pub fn is_same_file(first: &Path, second: &Path) -> bool {
     let place = |path: &Path| {
         let target = target_of(path);
@@ -174,7 +174,7 @@ fn new_draft(folder: &Path) -> io::Result<NamedTempFile> {
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     loop {
         let draft = builder.tempfile_in(folder)?;
-        // Where there are no locks, nobody can take one to clear the draft either.
+        // On a file system without locks, no other writer can lock the draft to clear it either.
         if let Err(error) = draft.as_file().lock() {
             log::info!("the draft is not locked: {error}");
         }

@@ -71,7 +71,7 @@ impl Canvas {
         Self::new(CanvasMode::DrawingUnmeasured { allowance }, budget)
     }
 
-    /// A canvas for a file that the first pass found to take so many tiles.
+    /// A canvas for a file that the first pass found to take `tiles` tiles.
     fn for_second_pass(budget: &Budget, tiles: u64) -> Result<Self> {
         let mut canvas = Self::new(CanvasMode::DrawingMeasured, budget);
         canvas.memory.resize(bytes_of(tiles))?;
@@ -93,7 +93,8 @@ impl Canvas {
         self.memory.budget()
     }
 
-    /// Allows a byte of memory for each byte of text, so that a large honest file is read once.
+    /// Allows a byte of memory for each byte of text, so that a file that is merely long is read
+    /// once.
     pub fn add_allowance(&mut self, text_bytes: usize) {
         if let CanvasMode::DrawingUnmeasured { allowance } = &mut self.mode {
             *allowance = allowance.saturating_add(text_bytes as u64);
@@ -166,8 +167,8 @@ impl Canvas {
 
     /// Reserves or counts the tiles of the present band from column `start` up to `end`.
     ///
-    /// While drawing, they are all taken to be new. That may be too many, so a lack of room only
-    /// starts the measuring, and it is the measure that refuses.
+    /// While drawing, every such tile is counted as new. That may overcount, so a lack of room only
+    /// switches to measuring, and only the measured size can refuse the file.
     fn make_room(&mut self, start: i64, end: i64) -> Result<()> {
         if let CanvasMode::DrawingUnmeasured { allowance } = self.mode {
             let needed = bytes_of(self.drawing.tile_count() + (end - start) as u64);
@@ -179,9 +180,9 @@ impl Canvas {
             }
             self.start_measuring()?;
         }
-        if let CanvasMode::Measuring(counter) = &mut self.mode {
-            counter.add(start, end);
-            let needed = bytes_of(counter.tiles);
+        if let CanvasMode::Measuring(estimate) = &mut self.mode {
+            estimate.add(start, end);
+            let needed = bytes_of(estimate.tiles);
             self.budget().check(needed, "the pattern")?;
         }
         Ok(())
@@ -189,14 +190,14 @@ impl Canvas {
 
     fn start_measuring(&mut self) -> Result<()> {
         let drawing = std::mem::take(&mut self.drawing);
-        let mut counter = TileEstimate {
+        let mut estimate = TileEstimate {
             tiles: drawing.finished.tile_count() as u64,
             ranges: BTreeMap::new(),
         };
         for (column, _) in &drawing.band {
-            counter.add(*column, column + 1);
+            estimate.add(*column, column + 1);
         }
-        self.mode = CanvasMode::Measuring(counter);
+        self.mode = CanvasMode::Measuring(estimate);
         self.memory.resize(0)
     }
 
@@ -212,7 +213,7 @@ impl Canvas {
             return;
         }
         match &mut self.mode {
-            CanvasMode::Measuring(counter) => counter.ranges.clear(),
+            CanvasMode::Measuring(estimate) => estimate.ranges.clear(),
             CanvasMode::DrawingUnmeasured { .. } | CanvasMode::DrawingMeasured => {
                 self.drawing.finish_band(self.band_row);
             }

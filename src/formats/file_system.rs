@@ -1,10 +1,11 @@
-//! Calls that file systems refuse for reasons which are no cause to lose a file.
+//! File operations that tolerate harmless refusals: a file that is briefly held, or a missing
+//! feature.
 
 use crate::host::{Duration, System};
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-/// Together about a second and a quarter.
+/// The pauses between tries, which add up to about a second and a quarter.
 const PAUSES_MS: [u64; 7] = [10, 20, 40, 80, 160, 320, 640];
 
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
@@ -40,8 +41,8 @@ fn is_held(error: &io::Error, system: System) -> bool {
         )
 }
 
-/// Passes over the failure of a call that this file system does not have, as a network share may
-/// have no sync.
+/// Ignores the failure of a call that this file system does not have, as a network share may have
+/// no sync.
 pub fn if_supported(outcome: io::Result<()>) -> io::Result<()> {
     match outcome {
         Err(error) if is_unsupported(&error, System::CURRENT) => Ok(()),

@@ -16,15 +16,15 @@ const LONGEST_STREAM_IN_MEMORY: usize = 32 << 20;
 trait ReadSeek: Read + Seek + Send {}
 impl<T: Read + Seek + Send> ReadSeek for T {}
 
-/// A clone reads on from the same place, by itself. A file stays open, so it is still the same file
-/// after its name has been given to another.
+/// A clone starts at the same position, and then reads independently. A file stays open, so its
+/// bytes can still be read after another file has replaced it.
 #[derive(Clone)]
 pub struct Input {
     name: Arc<str>,
     /// Where the file is, in a form that outlives a change of working directory.
     path: Option<Arc<Path>>,
     source: Arc<Mutex<dyn ReadSeek>>,
-    /// Where in the source it began.
+    /// The offset in `source` at which this input begins.
     origin: u64,
     /// The part of the source that is left to read.
     range: Range<u64>,
@@ -63,7 +63,7 @@ impl Input {
         }
     }
 
-    /// On Unix it knows which file the shell has redirected, if any.
+    /// On Unix, `path` is the file that the shell has redirected, if any.
     pub fn standard_input() -> Result<Self> {
         Ok(Self {
             path: Some(target_of(Path::new("/dev/stdin")).into()),

@@ -53,7 +53,9 @@ impl Format {
                 "the rule, the edges and the generation"
             }
             Self::Life106 if has_run => "the generation",
-            _ => return None,
+            Self::Plaintext | Self::Life106 | Self::Rle | Self::Macrocell | Self::Snapshot => {
+                return None;
+            }
         };
         Some(format!(
             "this format keeps {lost} only as comments, which other programs ignore; .rle and .mc \
@@ -123,7 +125,7 @@ pub fn check_size(pattern: &Pattern, format: Format) -> Result<()> {
             let population = tree.summary(&mut Summaries::default()).population;
             (population, "this format would list all its")
         }
-        _ => return Ok(()),
+        (Format::Rle | Format::Life106 | Format::Macrocell | Format::Snapshot, _) => return Ok(()),
     };
     if cells > MOST_CELLS_AS_TEXT {
         return Err(Error::too_large(format!(
@@ -172,7 +174,7 @@ pub fn write_file(
     })
 }
 
-/// The pattern as RLE, unless that is longer than so many bytes.
+/// The pattern as RLE, unless that is longer than `longest` bytes.
 pub fn rle_text(pattern: &Pattern, longest: usize) -> Result<String> {
     rle_text_with_progress(pattern, longest, &Progress::default())
 }

@@ -12,7 +12,7 @@ pub type NodeId = u32;
 pub const EMPTY: NodeId = 0;
 const LEAF_FLAG: NodeId = 1 << 31;
 
-/// So many branches, with their index, fit in a second-level cache.
+/// This many branches, with their index, fit in a second-level cache.
 const MOST_CACHED_BRANCHES: usize = 1 << 15;
 
 /// The key of a branch that has no memo.
@@ -24,7 +24,7 @@ struct Branch {
     children: [NodeId; 4],
     /// A node that HashLife has worked out from this one.
     memo: NodeId,
-    /// Which question `memo` answers.
+    /// The key that `memo` was stored under, or `NO_MEMO`.
     memo_key: u8,
 }
 
@@ -39,7 +39,7 @@ pub enum Memos {
 /// HashLife on a large soup took a tenth longer with hashbrown's table.
 #[derive(Clone, Debug, Default)]
 struct Index {
-    /// A power of two of them. 0 marks a free slot, since item 0 is never looked up.
+    /// The length is a power of two. 0 marks a free slot, since item 0 is never looked up.
     slots: Vec<u32>,
 }
 
@@ -135,7 +135,7 @@ impl Default for NodeArena {
 }
 
 impl NodeArena {
-    /// The most memory in which ids cannot run out.
+    /// An arena of up to this many bytes cannot run out of ids.
     pub const LARGEST: u64 = 48 << 30;
 
     /// The lists' spare capacity is left out: it is never touched, so it takes no pages.
@@ -249,7 +249,7 @@ impl NodeArena {
         self.branches[branch as usize].children
     }
 
-    /// What was last noted of a branch, if it was noted under this key. No key is 0.
+    /// The branch's memo, if it was stored under `key`, which must not be `NO_MEMO`.
     #[inline]
     pub fn memo(&self, branch: NodeId, key: u8) -> Option<NodeId> {
         let branch = &self.branches[branch as usize];
@@ -264,7 +264,7 @@ impl NodeArena {
     }
 
     /// Frees every node that `root` does not lead to, and gives the root's new id. Every other id
-    /// that the caller holds is void afterwards.
+    /// that the caller holds is invalid afterwards.
     ///
     /// It is a mark-and-compact collector. The kept nodes slide down in their order, so children
     /// still come before their parents.

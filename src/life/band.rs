@@ -38,7 +38,7 @@ impl Debug for dyn BandSource {
     }
 }
 
-/// What so many tiles take in a map. It saturates, since a tree can hold 2^114 of them.
+/// The memory that `tiles` tiles take in a map. It saturates, since a tree can hold 2^114 of them.
 pub fn flat_bytes(tiles: u128) -> u64 {
     let tiles = u64::try_from(tiles).unwrap_or(u64::MAX);
     tiles.saturating_mul(TILE_BYTES)
@@ -82,7 +82,7 @@ fn cut_tile(tile: &mut Tile, corner: Cell, area: Rect) {
 }
 
 impl Band {
-    /// 4 MiB of them, which span half a million cells.
+    /// This many tiles take 4 MiB, and span half a million cells.
     pub const MOST_TILES: usize = 1 << 13;
 
     /// The y of its first row of cells.

@@ -126,12 +126,12 @@ impl Reservation {
         &self.budget
     }
 
-    /// The most that it could be resized to now.
+    /// The most that this reservation could be resized to now.
     pub fn room(&self) -> u64 {
         self.bytes.saturating_add(self.budget.available())
     }
 
-    /// Refuses what it could not be resized to now. It reserves nothing.
+    /// Fails if `resize(bytes)` would fail now, but reserves nothing.
     pub fn check_room(&self, bytes: u64) -> Result<()> {
         let more = bytes.saturating_sub(self.bytes);
         let mut next = Some(&self.budget);
@@ -144,7 +144,7 @@ impl Reservation {
         Ok(())
     }
 
-    /// After a refusal it holds what it held before.
+    /// A refusal leaves the reservation as it was.
     pub fn resize(&mut self, bytes: u64) -> Result<()> {
         if bytes < self.bytes {
             self.budget.give_back(self.bytes - bytes);
@@ -181,7 +181,7 @@ impl Drop for Reservation {
     }
 }
 
-/// What a value that can be cloned, such as a set of cells, has reserved. A clone has reserved
+/// The reservation of a value that can be cloned, such as a set of cells. A clone has reserved
 /// nothing, and the charge has no part in whether two values are equal.
 #[derive(Debug, Default)]
 pub struct Charge(Option<Reservation>);

@@ -142,7 +142,7 @@ impl Rect {
         bottom: COORDINATE_LIMIT,
     };
 
-    /// What stands in for the bounds of nothing.
+    /// Stands in for the bounds of an empty pattern.
     pub(crate) const ORIGIN: Self = Self::at(Cell::new(0, 0), 1, 1);
 
     /// The rectangle with this top-left cell and size.
@@ -209,7 +209,7 @@ impl Rect {
         rects.into_iter().reduce(Self::union)
     }
 
-    /// The smallest rectangle around two bounds, either of which may be of nothing.
+    /// The smallest rectangle around two bounds, either of which may be missing.
     pub(crate) fn around_both(first: Option<Self>, second: Option<Self>) -> Option<Self> {
         match (first, second) {
             (Some(first), Some(second)) => Some(first.union(second)),
@@ -300,7 +300,7 @@ impl Orientation {
         Cell::new(x, y)
     }
 
-    /// This one first, and the other after it.
+    /// The composition of two orientations: this one first, and then `other`.
     pub fn then(self, other: Self) -> Self {
         let image = other.apply(self.apply(Cell::new(1, 1)));
         Self {

@@ -32,7 +32,7 @@ impl Notes {
 /// Whether a file said where its cells lie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Placement {
-    /// The cells' coordinates are meant.
+    /// The cells stay at their own coordinates.
     Fixed,
     /// The cells lie in a box of this declared size at the origin, and go wherever the board puts
     /// them.
@@ -49,7 +49,8 @@ pub struct Pattern {
     pub(crate) generation: u64,
     pub(crate) notes: Notes,
     pub(crate) notices: Vec<String>,
-    /// The file that it came from, if that has more in it. The pattern is never written over it.
+    /// The pattern's file, if that has more in it than was read. `check_replaceable` refuses to
+    /// write over it.
     pub(crate) partly_read_file: Option<Arc<Path>>,
 }
 
@@ -126,21 +127,21 @@ impl Pattern {
         let Some(mut bounds) = self.cells.bounds() else {
             return Ok(self);
         };
-        let board = topology.area();
+        let board_area = topology.area();
         if let Placement::Loose { width, height } = self.placement
             && let Cells::Tiles(tiles) = &self.cells
-            && fits_in(bounds, board)
+            && fits_in(bounds, board_area)
         {
             // Files often declare a wrong size, and then the cells' own bounds are centred.
             let declared = Rect::at(Cell::default(), width, height);
-            let is_trusted = declared.covers(bounds) && fits_in(declared, board);
+            let is_trusted = declared.covers(bounds) && fits_in(declared, board_area);
             let frame = if is_trusted { declared } else { bounds };
             let centre = frame.centre();
             bounds = bounds.moved(-centre.x, -centre.y);
             self.cells = tiles.moved_within_budget(-centre.x, -centre.y)?.into();
             self.placement = Placement::Fixed;
         }
-        if !board.covers(bounds) {
+        if !board_area.covers(bounds) {
             return Err(off_the_board(bounds, self.placement, topology));
         }
         Ok(self)
@@ -188,8 +189,8 @@ impl Pattern {
 }
 
 /// Whether a rectangle could be moved to lie inside the board.
-fn fits_in(rect: Rect, board: Rect) -> bool {
-    rect.width() <= board.width() && rect.height() <= board.height()
+fn fits_in(rect: Rect, board_area: Rect) -> bool {
+    rect.width() <= board_area.width() && rect.height() <= board_area.height()
 }
 
 /// The refusal of a pattern that does not fit, with the side of a board that would hold it.

@@ -1,4 +1,4 @@
-//! How long work is stopped and watched from another thread.
+//! Lets another thread watch and stop long-running work.
 
 use super::{Error, Result};
 use std::sync::Arc;

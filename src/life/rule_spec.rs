@@ -143,11 +143,13 @@ fn family(text: &str) -> Option<&'static str> {
     let has_state_count =
         text.matches('/').count() == 2 || (starts_numbered('g') && has_only_digits_and("gbs/"));
 
-    let is_map = text.starts_with("map") && text.len() > 8;
+    // The base 64 digits of a von Neumann, a hexagonal and a Moore MAP.
+    const MAP_DIGITS: [usize; 3] = [6, 22, 86];
+    let is_map = text.starts_with("map") && text.len() >= "map".len() + MAP_DIGITS[0];
     // A slash is also a digit of a MAP, so only the length before it tells.
     let is_map_with_states = text.rsplit_once('/').is_some_and(|(map, states)| {
         let digits = map.trim_end_matches('=').len().saturating_sub("map".len());
-        is_map && [6, 22, 86].contains(&digits) && states.parse::<u16>().is_ok()
+        is_map && MAP_DIGITS.contains(&digits) && states.parse::<u16>().is_ok()
     });
     let is_ours_with_a_typo = is_map
         || (starts_numbered('w') && has_only_digits_and("w"))

@@ -99,7 +99,8 @@ impl Soup {
         [row_key, column_key]
     }
 
-    /// Cells `32 * column ..` of row `y`, lowest bit first. Only the low 32 bits of each count.
+    /// Cells `32 * column ..` of row `y`, lowest bit first. Only the low 32 bits of `column` and
+    /// `y` matter.
     fn word(self, [row_key, column_key]: [u32; 2], column: i64, y: i64) -> u32 {
         let steps = self.density.steps();
         if steps == Density::FULL {

@@ -19,11 +19,11 @@ pub enum Ink {
 
 impl Ink {
     /// A word of the board after the cells of `stroke` have been written onto it.
-    pub fn apply(self, board: u64, stroke: u64) -> u64 {
+    pub fn apply(self, word: u64, stroke: u64) -> u64 {
         match self {
-            Self::Live => board | stroke,
-            Self::Dead => board & !stroke,
-            Self::Flip => board ^ stroke,
+            Self::Live => word | stroke,
+            Self::Dead => word & !stroke,
+            Self::Flip => word ^ stroke,
         }
     }
 }
@@ -90,7 +90,7 @@ impl TileMap {
         self.charge_with_room(budget, 0, "the pattern")
     }
 
-    /// As `charge_to`, with room for so many more tiles. `what` is the subject of a refusal.
+    /// As `charge_to`, with room for `more_tiles` more tiles. `what` is the subject of a refusal.
     pub fn charge_with_room(
         &mut self,
         budget: &Budget,
@@ -261,7 +261,7 @@ impl TileMap {
         Some(key.row)
     }
 
-    /// A moved copy, which is charged to nobody.
+    /// A moved copy, which is not charged to any budget.
     pub fn moved(&self, dx: i64, dy: i64) -> Self {
         let mut moved = Self::default();
         for (key, tile) in &self.tiles {

@@ -7,16 +7,17 @@ use crate::life::{
 use std::collections::VecDeque;
 use std::ops::Range;
 
-/// The furthest apart that two neighbours in a cluster can be asked to be.
+/// The largest `reach` that a flood may be given.
 pub const WIDEST_REACH: i64 = 16;
 
 /// Rows of words, the lowest bit first. A blank frame of `WIDEST_REACH` cells lies round the area,
-/// and each row has a spare word, so that looking about a cell needs no checks.
+/// and each row has a spare word, so that reading a cell's neighbours needs no bounds checks.
 pub struct ClusterGrid {
     area: Rect,
     words_per_row: usize,
     words: Vec<u64>,
-    /// The cells that a flood has reached and not yet looked about. Kept only for its allocation.
+    /// The cells that a flood has reached, and whose neighbours it has not yet read. Kept only for
+    /// its allocation.
     queue: VecDeque<Cell>,
     _memory: Reservation,
 }
@@ -28,8 +29,8 @@ struct GridPlace {
 }
 
 impl ClusterGrid {
-    /// The cells of a board that show in an area, or as much of the area as has any. Across a join,
-    /// they show again.
+    /// The cells of a board that show in `area`, including their images across any join. The grid
+    /// covers only the part of `area` that has cells.
     pub fn of(cells: &TileMap, area: Rect, topology: Topology, budget: &Budget) -> Result<Self> {
         let mut occupied = None;
         let mut bands = Vec::new();
@@ -45,11 +46,11 @@ impl ClusterGrid {
             })?;
         }
         let shown = occupied.and_then(|shown| shown.intersection(area));
-        let mut bitmap = Self::new(shown.unwrap_or(Rect::of_cell(area.corner())), budget)?;
+        let mut grid = Self::new(shown.unwrap_or(Rect::of_cell(area.corner())), budget)?;
         for (band, image) in &bands {
-            bitmap.add(band, *image);
+            grid.add(band, *image);
         }
-        Ok(bitmap)
+        Ok(grid)
     }
 
     fn new(area: Rect, budget: &Budget) -> Result<Self> {
@@ -148,12 +149,12 @@ impl ClusterGrid {
     }
 
     /// Takes out the seed's cluster, which has no other cell within `reach`, and puts it in
-    /// `cluster`. That is left empty if the seed is not here, or if the cluster is over `largest`
-    /// either way.
+    /// `cluster`. `cluster` is left empty if the seed is not in the grid, or if the cluster is
+    /// wider or taller than `largest`.
     #[inline]
     pub fn take_cluster(&mut self, seed: Cell, reach: i64, largest: i64, cluster: &mut Vec<Cell>) {
         cluster.clear();
-        // In an active soup, the whole bitmap is one cluster.
+        // In an active soup, the whole grid is one cluster.
         let most_cells = (largest * largest) as usize;
         self.flood(seed, reach, |cell| {
             if cluster.len() <= most_cells {
@@ -190,7 +191,7 @@ impl ClusterGrid {
         }
     }
 
-    /// Clears and returns so many cells of a row, from a place eastward.
+    /// Clears and returns `length` cells of a row, from a place eastward.
     #[inline]
     fn take_span(&mut self, GridPlace { word, bit }: GridPlace, length: usize) -> u64 {
         let low = self.words[word] >> bit;
@@ -206,16 +207,16 @@ impl ClusterGrid {
 mod tests {
     use super::*;
 
-    /// The sizes of the clusters in a row of cells, in a bitmap 200 cells wide.
+    /// The sizes of the clusters in a row of cells, in a grid 200 cells wide.
     fn cluster_sizes(columns: impl IntoIterator<Item = i64>, largest: i64) -> Vec<usize> {
         let area = Rect::at(Cell::default(), 200, 1);
         let cells = columns.into_iter().map(|x| Cell::new(x, 0)).collect();
-        let mut bitmap =
+        let mut grid =
             ClusterGrid::of(&cells, area, Topology::Plane, &Budget::unlimited()).unwrap();
         let mut sizes = Vec::new();
         let mut cluster = Vec::new();
-        for seed in bitmap.cells_in_row(0, 0..300) {
-            bitmap.take_cluster(seed, 2, largest, &mut cluster);
+        for seed in grid.cells_in_row(0, 0..300) {
+            grid.take_cluster(seed, 2, largest, &mut cluster);
             sizes.push(cluster.len());
         }
         sizes.retain(|&size| size > 0);
@@ -238,10 +239,10 @@ mod tests {
         let cells = TileMap::from_iter([Cell::new(-5, 3)]);
         let area = Rect::at(Cell::new(0, -5), 8, 10);
         let bottle = "K10,10*".parse().unwrap();
-        let bitmap = ClusterGrid::of(&cells, area, bottle, &Budget::unlimited()).unwrap();
+        let grid = ClusterGrid::of(&cells, area, bottle, &Budget::unlimited()).unwrap();
         let shown: Vec<Cell> = area
             .positions()
-            .filter(|&cell| bitmap.contains(cell))
+            .filter(|&cell| grid.contains(cell))
             .collect();
         assert_eq!(shown, [Cell::new(5, -4)]);
     }

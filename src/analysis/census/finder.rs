@@ -19,8 +19,8 @@ const CANDIDATE_REACHES: [i64; 5] = [WIDEST_REACH, 6, 3, REACH, 1];
 
 /// Finds objects, square by square. All the squares and threads of one census share it.
 pub struct ObjectFinder<'a> {
-    /// Has the real board's topology.
-    board: &'a PatternRunner<'a>,
+    /// Runs cells under the real board's topology.
+    runner: &'a PatternRunner<'a>,
     /// Runs a cluster alone, on the plane.
     plane: PatternRunner<'a>,
     cache: ObjectCache,
@@ -40,17 +40,17 @@ impl<'a> ObjectFinder<'a> {
     /// far end of a cluster at the speed of light, and meets another that comes as fast.
     pub const MARGIN: i64 = LARGEST_CLUSTER + WIDEST_REACH + 2 * HORIZON as i64;
 
-    pub fn new(board: &'a PatternRunner<'a>) -> Self {
+    pub fn new(runner: &'a PatternRunner<'a>) -> Self {
         Self {
-            board,
-            plane: board.on(Topology::Plane),
-            cache: ObjectCache::new(board.budget),
+            runner,
+            plane: runner.on(Topology::Plane),
+            cache: ObjectCache::new(runner.budget),
         }
     }
 
     /// Where the edges are joined, a cluster as long as the board has met itself.
     fn largest_cluster(&self) -> i64 {
-        let topology = self.board.topology;
+        let topology = self.runner.topology;
         match topology.size() {
             Some(size) if topology.has_joins() => {
                 LARGEST_CLUSTER.min(size.width().max(size.height()).into())
@@ -59,15 +59,15 @@ impl<'a> ObjectFinder<'a> {
         }
     }
 
-    /// The margin round a square that holds any cluster which starts in the square, and all that is
-    /// within that cluster's reach.
+    /// How far round a square to look, to see the whole of any cluster that starts in the square
+    /// and everything within that cluster's reach.
     pub fn view_margin(&self) -> i64 {
         self.largest_cluster() + WIDEST_REACH
     }
 
     fn view_of(&self, cells: &TileMap, square: Rect) -> Result<ClusterGrid> {
         let area = square.grown(self.view_margin());
-        ClusterGrid::of(cells, area, self.board.topology, self.board.budget)
+        ClusterGrid::of(cells, area, self.runner.topology, self.runner.budget)
     }
 
     /// A sorted cluster is counted in the square that holds its *anchor*: the first of its cells in
@@ -76,17 +76,18 @@ impl<'a> ObjectFinder<'a> {
     /// None if the cluster holds a cell of the board twice, as one on a corner of a sphere does. On
     /// the plane that would be another object.
     fn anchor_of(&self, live: &[Cell]) -> Option<Cell> {
-        let board = self.board.topology.area();
-        if live.iter().all(|&cell| board.contains(cell)) {
+        let board_area = self.runner.topology.area();
+        if live.iter().all(|&cell| board_area.contains(cell)) {
             return Some(live[0]);
         }
         let mut folded = Vec::new();
         for &position in live {
-            folded.push((self.board.topology.fold(position)?, position));
+            folded.push((self.runner.topology.fold(position)?, position));
         }
         folded.sort_unstable();
         let has_repeat = folded.windows(2).any(|pair| pair[0].0 == pair[1].0);
-        (!has_repeat).then_some(folded[0].1)
+        let (_, anchor) = folded[0];
+        (!has_repeat).then_some(anchor)
     }
 
     /// The census's first pass: counts the clusters that nothing else ever comes near.
@@ -104,7 +105,7 @@ impl<'a> ObjectFinder<'a> {
         let mut isolated = Isolated::default();
         let mut cluster = Vec::new();
         for y in square.top..square.bottom {
-            self.board.progress.check()?;
+            self.runner.progress.check()?;
             for seed in cells.cells_in_row(y, square.left..square.right) {
                 marks.take_cluster(seed, REACH, self.largest_cluster(), &mut cluster);
                 if cluster.is_empty() {
@@ -126,7 +127,7 @@ impl<'a> ObjectFinder<'a> {
         square: Rect,
         isolated: &mut Isolated,
     ) -> Result<()> {
-        let PatternRunner { rule, topology, .. } = *self.board;
+        let PatternRunner { rule, topology, .. } = *self.runner;
         let Some(anchor) = self.anchor_of(cluster) else {
             return Ok(());
         };
@@ -144,14 +145,14 @@ impl<'a> ObjectFinder<'a> {
         }
         if square.contains(anchor) {
             for object in objects.iter() {
-                isolated.tally.add(object, corner, self.board);
+                isolated.tally.add(object, corner, self.runner);
             }
         }
         Ok(())
     }
 
-    /// The census's second pass: among the cells that the first left, finds those that would be
-    /// objects if they were alone.
+    /// The census's second pass: among the cells that the first pass left, finds those that would
+    /// be objects if they were alone.
     ///
     /// The cells are cut into clusters at each of `CANDIDATE_REACHES`, widest first. A cluster that
     /// is nothing but objects is taken out, and the others are cut finer at the next reach.
@@ -162,9 +163,9 @@ impl<'a> ObjectFinder<'a> {
         // A finer cluster is part of a coarser one, so its first cell and its size identify it.
         let mut tried = FxHashSet::default();
         for reach in CANDIDATE_REACHES {
-            let mut unvisited = unclaimed.copy(self.board.budget)?;
+            let mut unvisited = unclaimed.copy(self.runner.budget)?;
             for y in square.top..square.bottom {
-                self.board.progress.check()?;
+                self.runner.progress.check()?;
                 for seed in unvisited.cells_in_row(y, square.left..square.right) {
                     unvisited.take_cluster(seed, reach, self.largest_cluster(), &mut cluster);
                     cluster.sort_unstable();
@@ -209,7 +210,7 @@ pub struct ObjectTally {
 
 impl ObjectTally {
     /// The object is measured from `corner`.
-    pub fn add(&mut self, object: &Object, corner: Cell, board: &PatternRunner<'_>) {
+    pub fn add(&mut self, object: &Object, corner: Cell, runner: &PatternRunner<'_>) {
         self.population += object.orbit.first_phase().len() as u128;
         if let Some(entry) = self.entries.get_mut(&object.apgcode) {
             entry.count += 1;
@@ -218,15 +219,15 @@ impl ObjectTally {
         let centre = object.centre.offset(corner.x, corner.y);
         let entry = CensusEntry {
             apgcode: object.apgcode.clone(),
-            name: common_name(&object.apgcode, board.rule),
+            name: common_name(&object.apgcode, runner.rule),
             count: 1,
-            example: board.topology.fold(centre).unwrap_or(centre),
+            example: runner.topology.fold(centre).unwrap_or(centre),
             seed: None,
         };
         self.entries.insert(object.apgcode.clone(), entry);
     }
 
-    /// The census's population is that of the objects alone.
+    /// The result's `population` counts only the cells of objects.
     pub fn into_census(self) -> Census {
         Census {
             population: self.population,

@@ -1,9 +1,9 @@
 //! Splits an orbit into the smallest parts that each do alone just what they do together.
 //!
 //! A live cell belongs to one *island* with the live cells that are its neighbours, in its own
-//! generation and in the one before. So an island has all that its own cells need. All that can go
-//! wrong when islands are parted is a birth, at a dead cell that has neighbours in several: a
-//! *junction*.
+//! generation and in the one before. So an island holds every neighbour that its own cells need.
+//! Separating islands can then go wrong only by a birth at a *junction*: a dead cell with
+//! neighbours in several islands.
 
 use crate::analysis::cell_lists::UnionFind;
 use crate::analysis::orbit::Orbit;
@@ -117,13 +117,14 @@ type Junction = Vec<Neighbour>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Neighbour {
     island: usize,
-    /// The junction's neighbourhood, were this the only one alive.
+    /// The junction's neighbourhood, with only this neighbour alive.
     place: Neighbourhood,
 }
 
-/// After so many looks at a junction, the search takes the first way that it sees.
+/// After this many checks of a junction, the search settles each conflict in the first way it
+/// finds.
 const MOST_WORK: usize = 4_000_000;
-/// Nor does it try more choices than this, which bounds its depth too.
+/// The most choices that the search tries, which also bounds its depth.
 const MOST_CHOICES: usize = 2000;
 
 /// Puts islands into as many groups as can be, so that no group alone gives a birth at a junction.
@@ -178,7 +179,7 @@ impl PartitionSearch<'_> {
         }
     }
 
-    /// Gives a conflict that is left, and can be settled in several ways.
+    /// Settles every conflict that leaves no choice, and gives one of the remaining conflicts.
     fn make_forced_joins(&self, groups: &mut UnionFind) -> Option<Conflict> {
         loop {
             let count_before = groups.count();
@@ -201,6 +202,7 @@ impl PartitionSearch<'_> {
 
     /// All of a junction's neighbours together give no birth, so a conflict has other groups.
     fn conflict_at(&self, junction: &Junction, groups: &UnionFind) -> Option<Conflict> {
+        // Each neighbour's group, and its bit in the neighbourhood.
         let mut shares: Vec<(usize, u16)> = junction
             .iter()
             .map(|neighbour| (groups.of(neighbour.island), neighbour.place.0))
@@ -210,7 +212,8 @@ impl PartitionSearch<'_> {
             let alone = Neighbourhood(share.iter().map(|(_, place)| place).sum());
             self.rule.table().contains(alone)
         };
-        let (group, _) = shares.chunk_by(|a, b| a.0 == b.0).find(gives_birth)?[0];
+        let mut by_group = shares.chunk_by(|a, b| a.0 == b.0);
+        let (group, _) = by_group.find(gives_birth)?[0];
         let mut others: Vec<usize> = shares.into_iter().map(|(group, _)| group).collect();
         others.dedup();
         others.retain(|&other| other != group);
@@ -222,7 +225,7 @@ impl PartitionSearch<'_> {
 mod tests {
     use super::*;
 
-    /// The islands of its neighbours, row by row from the north-west.
+    /// A junction, given the islands of its neighbours, row by row from the north-west.
     fn junction(islands: &[usize]) -> Junction {
         let places = Neighbourhood::offsets().map(|offset| Neighbourhood::EMPTY.with(offset));
         let places = places.filter(|place| !place.is_alive());

@@ -24,7 +24,7 @@ pub struct Object {
 }
 
 impl Object {
-    /// None if it is too large to have a code.
+    /// None if the object is too large to have an apgcode.
     fn of(orbit: Orbit, rule: Rule) -> Option<Self> {
         let first_cycle = Rect::around_cells(orbit.phases.iter().flatten())?;
         let cycles = HORIZON as i64 / orbit.period();
@@ -38,7 +38,8 @@ impl Object {
     }
 }
 
-/// The objects that a sorted cluster is alone on the plane, or nothing unless it is all objects.
+/// The objects that make up a sorted cluster, run alone on the plane. The list is empty if any part
+/// of the cluster is not an object.
 pub fn objects_of(runner: &PatternRunner<'_>, cluster: &[Cell]) -> Result<Vec<Object>> {
     let orbits = match runner.find_orbit(cluster, HORIZON)? {
         Some(orbit) => vec![orbit],
@@ -51,7 +52,8 @@ pub fn objects_of(runner: &PatternRunner<'_>, cluster: &[Cell]) -> Result<Vec<Ob
     Ok(objects.unwrap_or_default())
 }
 
-/// Objects of different speeds or periods that lie close but leave each other alone; or nothing.
+/// The orbits of objects of different speeds or periods that lie close but leave each other alone.
+/// The list is empty if the cluster is anything else.
 fn independent_orbits(runner: &PatternRunner<'_>, cluster: &[Cell]) -> Result<Vec<Orbit>> {
     let parts = clusters(cluster.iter().copied(), REACH);
     if parts.len() < 2 {
@@ -71,7 +73,7 @@ fn independent_orbits(runner: &PatternRunner<'_>, cluster: &[Cell]) -> Result<Ve
 }
 
 const MOST_ENTRIES: usize = 200_000;
-/// An active cluster of this many cells never comes twice.
+/// An active cluster of this many cells seldom comes twice, so it is not cached.
 const RARE_CLUSTER_CELLS: usize = 32;
 /// The cache takes at most one part in this many of the budget, and leaves the rest to the squares.
 const BUDGET_PARTS: u64 = 16;

@@ -20,7 +20,7 @@ pub struct CensusEntry {
     /// Where one of them is.
     #[serde(serialize_with = "as_pair")]
     pub example: Cell,
-    /// The soup that that one is in, where many were counted.
+    /// The seed of the soup that `example` is in, where many were counted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) seed: Option<u64>,
 }
@@ -135,7 +135,7 @@ impl Census {
 
 #[cfg(feature = "window")]
 impl Census {
-    /// Of kinds with equal counts, the one that soups leave less often is first, or else the
+    /// Among kinds with equal counts, the one that soups leave less often comes first, and then the
     /// larger.
     pub(crate) fn rarest_first(&self) -> Vec<&CensusEntry> {
         use crate::analysis::apgcode::rank_in_soups;

@@ -20,10 +20,10 @@ const SQUARE_SIDE: i64 = 2048;
 const LARGEST_REGION_SIDE: i64 = 16 * SQUARE_SIDE;
 /// What listing a square takes: its place in a set, and its rectangle.
 const LISTED_SQUARE_BYTES: u64 = 64;
-/// Only a tree can hold more cells than there would be time to count.
+/// A larger tree would take too long to count. Other forms are bounded by memory.
 const MOST_TREE_CELLS: u128 = 1 << 30;
 
-/// The squares that are worked on side by side.
+/// How many squares are worked on in parallel: a few for each thread, to even out the load.
 fn batch_size() -> usize {
     4 * rayon::current_num_threads()
 }
@@ -101,9 +101,9 @@ struct RegionCounter<'a> {
 }
 
 impl RegionCounter<'_> {
-    /// What a region takes is known only by running it. So after a region that does not fit the
-    /// budget, the regions are half as wide, and the census fails only if one square alone is too
-    /// much.
+    /// The memory that a region takes is known only by running it. So after a region that does not
+    /// fit the budget, the regions are half as wide, and the census fails only if one square alone
+    /// is too much.
     fn count_by_regions(&mut self, board: &mut Board, squares: &[Rect]) -> Result<()> {
         let Some(all) = Rect::around(squares.iter().copied()) else {
             return Ok(());
@@ -179,7 +179,8 @@ impl RegionCounter<'_> {
         Ok(isolated)
     }
 
-    /// Counts the objects among the other cells, and finds why the remains are none.
+    /// Counts the objects among the cells that are not isolated, and finds why the remaining cells
+    /// are not objects.
     fn count_rest(&self, squares: &[Rect], cells: Arc<TileMap>, total: &mut Census) -> Result<()> {
         let mut candidates = Vec::new();
         let mut list_memory = self.runner.budget.empty_reservation("the census");
@@ -188,7 +189,7 @@ impl RegionCounter<'_> {
             for found in batch.par_iter().map(find).collect::<Result<Vec<_>>>()? {
                 candidates.extend(found);
             }
-            // A trial moves them from one list to another.
+            // Twice the size, since the trial moves candidates from one list to another.
             list_memory.resize(2 * size_of_val(candidates.as_slice()) as u64)?;
         }
         let pattern = self.runner.pattern_of(Cells::Tiles(cells.clone()));
@@ -212,7 +213,7 @@ mod tests {
     use crate::analysis::testing::{BLOCK, board_of, drawn};
     use crate::life::Budget;
 
-    /// The census of a block at each corner of nine squares. The two bitmaps of the middle square
+    /// The census of a block at each corner of nine squares. The two grids of the middle square
     /// take over a megabyte.
     fn census_of_blocks(limit: u64) -> Result<Census> {
         let places = [0, 2040, 2050, 4090, 4100, 6140];

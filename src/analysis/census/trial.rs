@@ -40,7 +40,7 @@ impl Candidate {
         cells.map(|cell| cell.offset(x, y)).collect()
     }
 
-    /// Whether the run has its cells, and nothing that touches them or leans on them.
+    /// Whether the run has all the candidate's cells, and no other cell interacts with them.
     fn is_undisturbed(&self, run: &TileRun, runner: &PatternRunner<'_>) -> bool {
         let own = self.cells_at(run.generation());
         let Some(bounds) = Rect::around_cells(&own) else {
@@ -103,8 +103,8 @@ pub struct TrialResults {
     pub disturbed: Vec<Candidate>,
 }
 
-/// Looks at each candidate in every generation. Blinkers sleep only through an even step, so one
-/// run shows the even generations and another the odd ones.
+/// Checks each candidate in every generation. The tile engine skips blinkers only in a step of even
+/// length, so one run shows the even generations and another the odd ones.
 pub fn try_candidates(
     runner: &PatternRunner<'_>,
     pattern: &Pattern,
@@ -115,7 +115,7 @@ pub fn try_candidates(
         disturbed: Vec::new(),
     };
     for first_step in [2, 1] {
-        // From inside the pool a pass starts in microseconds.
+        // Run inside rayon's pool, to avoid waking a thread for each pass.
         rayon::scope(|_| results.watch(runner, pattern, first_step))?;
     }
     Ok(results)

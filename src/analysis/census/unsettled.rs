@@ -15,7 +15,7 @@ use std::sync::Arc;
 /// A cluster is taken to repeat if all its cells are alive at this generation too. Every period up
 /// to 8 divides it, as do 15 and 30.
 const COMMON_PERIOD: u64 = 840;
-/// More than this are a soup, and are not tried as a whole.
+/// Remains of more cells than this are an active soup, and are not tried as a whole.
 const MOST_CELLS_OF_WHOLE: u64 = 50_000;
 
 /// The cells of a region that are in no object.
@@ -29,7 +29,7 @@ pub struct Remains<'a> {
 }
 
 impl<'a> Remains<'a> {
-    /// `cells` are those that the candidates were found among.
+    /// `cells` is the set in which the candidates were found.
     pub fn new(
         runner: &'a PatternRunner<'a>,
         cells: Arc<TileMap>,
@@ -39,6 +39,7 @@ impl<'a> Remains<'a> {
             &runner.pattern_of(Cells::Tiles(cells.clone())),
             runner.budget,
         )?;
+        // Run inside rayon's pool, to avoid waking a thread for each pass.
         rayon::scope(|_| runner.run_to(&mut later, COMMON_PERIOD))?;
         let on_board = |candidates: &[Candidate]| -> Result<TileMap> {
             let cells = candidates.iter().flat_map(|one| one.cells_at(0));
@@ -150,7 +151,7 @@ struct Cluster {
     bounds: Rect,
     repeats: bool,
     meets_itself: bool,
-    /// Both count only the cells in the square.
+    /// `cells` and `disturbed_cells` count only the cells in the square.
     cells: u128,
     disturbed_cells: u128,
 }

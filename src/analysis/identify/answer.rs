@@ -9,8 +9,10 @@ use crate::analysis::runner::PatternRunner;
 use crate::engine::Setup;
 use crate::life::{Cell, Pattern, Progress, Result, Topology};
 
-const MOST_TILES_AT_FIRST: u128 = MOST_CELLS as u128 / 16;
-/// Up to here, positions are exact enough as floating point.
+/// A tree or a soup is refused by its tiles, before it is laid flat to be counted. This many tiles
+/// take 36 MB, and hold `MOST_CELLS` at only 16 cells each.
+const MOST_INPUT_TILES: u128 = MOST_CELLS as u128 / 16;
+/// Up to this generation, floating point holds a ship's position exactly enough.
 const LAST_GENERATION: u64 = 1 << 40;
 
 pub fn identify(
@@ -19,7 +21,7 @@ pub fn identify(
     setup: &Setup,
     progress: &Progress,
 ) -> Result<Identity> {
-    if pattern.cells.tile_count() > MOST_TILES_AT_FIRST {
+    if pattern.cells.tile_count() > MOST_INPUT_TILES {
         return Ok(Identity::too_large());
     }
     let tiles = pattern.cells.flattened(&setup.budget)?;
@@ -29,43 +31,49 @@ pub fn identify(
     if tiles.is_empty() {
         return Ok(Identity::dies(0));
     }
-    let board = PatternRunner::new(pattern.rule, &setup.budget, progress).on(pattern.topology);
-    let _start_memory = board.reserve_cells(tiles.population())?;
+    let runner = PatternRunner::new(pattern.rule, &setup.budget, progress).on(pattern.topology);
+    let _start_memory = runner.reserve_cells(tiles.population())?;
     let cells = sorted(tiles.cells());
     drop(tiles);
 
     let limit = max_generations.min(LAST_GENERATION);
-    // From inside the pool a pass starts in microseconds; from outside it must wake a thread.
-    let identity = rayon::scope(|_| fate(&board, cells, limit, setup))?;
-    if identity.lifespan > Some(max_generations) {
+    // Run inside rayon's pool, to avoid waking a thread for each pass.
+    let identity = rayon::scope(|_| fate(&runner, cells, limit, setup))?;
+    // The search runs a little past its limit, and may find an end that lies beyond it.
+    if identity
+        .lifespan
+        .is_some_and(|lifespan| lifespan > max_generations)
+    {
         return Ok(Identity::unknown(max_generations));
     }
     Ok(identity)
 }
 
-/// The plane's answer says more: it has names, and knows guns and escaping ships. So it is given
-/// wherever it holds on the board too.
+/// Prefers the answer for the plane, which can name objects and recognise guns and escaping ships.
+/// The board gets an answer of its own only where the plane's does not hold on it.
 fn fate(
-    board: &PatternRunner<'_>,
+    runner: &PatternRunner<'_>,
     cells: Vec<Cell>,
     limit: u64,
     setup: &Setup,
 ) -> Result<Identity> {
-    let plane = board.on(Topology::Plane);
-    if board.topology == Topology::Plane {
+    let plane = runner.on(Topology::Plane);
+    if runner.topology == Topology::Plane {
         return fate_on_plane(plane, cells, limit, setup);
     }
     let work = work_for(cells.len() as u64, limit);
-    if let Some(unrolled) = unroll(board, &cells)? {
-        let _copies_memory = board.reserve_cells(2 * cells.len() as u64)?;
+    if let Some(unrolled) = unroll(runner, &cells)? {
+        // Two lists are held: `unrolled` and its clone.
+        let _copies_memory = runner.reserve_cells(2 * cells.len() as u64)?;
         let identity = fate_on_plane(plane, unrolled.clone(), limit, setup)?;
-        board.allow_work(2 * work);
-        if holds_on_board(&identity, board, &cells, &unrolled)? {
+        // The check repeats the plane's run and goes on past it, so it is allowed more work.
+        runner.allow_work(2 * work);
+        if holds_on_board(&identity, runner, &cells, &unrolled)? {
             return Ok(identity);
         }
     }
-    board.allow_work(work);
-    fate_on_board(board, &cells, limit)
+    runner.allow_work(work);
+    fate_on_board(runner, &cells, limit)
 }
 
 /// The rectangle round a small pattern, which reaches past the board's edge where the pattern does.
@@ -76,8 +84,8 @@ pub fn unrolled_bounds(
     progress: &Progress,
 ) -> Result<Option<crate::life::Rect>> {
     let cells = sorted(pattern.cells.flattened(&setup.budget)?.cells());
-    let board = PatternRunner::new(pattern.rule, &setup.budget, progress).on(pattern.topology);
-    let unrolled = unroll(&board, &cells)?.unwrap_or(cells);
+    let runner = PatternRunner::new(pattern.rule, &setup.budget, progress).on(pattern.topology);
+    let unrolled = unroll(&runner, &cells)?.unwrap_or(cells);
     Ok(crate::life::Rect::around_cells(&unrolled))
 }
 

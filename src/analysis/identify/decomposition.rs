@@ -1,4 +1,4 @@
-//! A generation cut into pieces, and which of them are seen again in a later one.
+//! Cuts a generation into pieces, and finds which pieces are seen again in a later generation.
 
 use super::pieces::{PatternPiece, pieces_of, with_large_objects};
 use crate::analysis::cell_lists::sorted;
@@ -9,7 +9,7 @@ use crate::life::{Cell, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
 
-/// The longest period of what is left of the loose objects, or of the output, in one piece.
+/// The longest period that is looked for when the active pieces are tried together as one object.
 const LONGEST_PERIOD: u64 = 240;
 
 /// A generation cut into pieces. The methods take and give pieces by their indices.
@@ -32,7 +32,8 @@ impl Decomposition {
         sorted(cells.copied())
     }
 
-    /// The pieces of this list as objects. Those that are none alone must be one together.
+    /// The pieces at `indices` as objects. None unless the active ones, taken together, are an
+    /// object too.
     pub fn objects(
         &self,
         runner: &PatternRunner<'_>,
@@ -55,7 +56,8 @@ impl Decomposition {
         Ok(Some(objects))
     }
 
-    /// All of it as objects, of which some may be large and have small ones among their parts.
+    /// The whole generation as objects. An object may be large, and have small ones among its
+    /// parts.
     pub fn into_objects(self, runner: &PatternRunner<'_>) -> Result<Option<Vec<Orbit>>> {
         if let Some(objects) = self.objects(runner, &self.all())? {
             return Ok(Some(objects));
@@ -64,7 +66,8 @@ impl Decomposition {
         Ok(pieces.into_iter().map(|piece| piece.orbit).collect())
     }
 
-    /// The shift that brings most of the active cells onto the later ones, if it brings a quarter.
+    /// The shift that maps the most active cells onto `later`. None if it maps under a quarter of
+    /// them.
     pub fn likeliest_shift(
         &self,
         indices: &[usize],
@@ -73,6 +76,7 @@ impl Decomposition {
         runner: &PatternRunner<'_>,
     ) -> Option<Cell> {
         const PIECES_TRIED: usize = 4;
+        const SHIFTS_PER_WORK_UNIT: u64 = 32;
         let is_active = |index: &usize| self.pieces[*index].is_active();
         let active = indices.iter().copied().filter(is_active);
         let mut active: Vec<&[Cell]> = active
@@ -82,7 +86,7 @@ impl Decomposition {
 
         let mut votes: FxHashMap<Cell, usize> = FxHashMap::default();
         for piece in active.iter().take(PIECES_TRIED) {
-            runner.add_work(later.len() as u64 / 32);
+            runner.add_work(later.len() as u64 / SHIFTS_PER_WORK_UNIT);
             for cell in later {
                 let shift = Cell::new(cell.x - piece[0].x, cell.y - piece[0].y);
                 let is_possible = shift.x.abs().max(shift.y.abs()) <= period as i64;
@@ -102,8 +106,9 @@ impl Decomposition {
         (4 * cells >= all_cells).then_some(shift)
     }
 
-    /// The core's cells, and the numbers of the other pieces. A piece is not of the core if it
-    /// is only some loose object that takes its place.
+    /// Gives the cells of the core, which is the pieces that are in `later` after `step`, and the
+    /// indices of the other pieces. A piece is not in the core if a loose object has merely moved
+    /// into its place.
     pub fn split(
         &self,
         mut core: Vec<usize>,

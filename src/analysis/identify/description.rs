@@ -1,4 +1,4 @@
-//! From what a pattern has been shown to do, to what it is called.
+//! Turns a proof of what a pattern does into its `Identity`.
 
 use super::emission::Emitter;
 use super::identity::{Identity, IdentityKind};
@@ -17,7 +17,7 @@ pub struct FinalObjects<'a> {
 }
 
 impl FinalObjects<'_> {
-    /// The objects' cells at a generation, had they always been there.
+    /// The objects' cells at a generation, extrapolated forward or back from `seen_at`.
     pub fn cells_at(&self, generation: u64) -> Vec<Cell> {
         cells_of_all(self.objects, generation as i64 - self.seen_at as i64)
     }
@@ -53,7 +53,7 @@ impl FinalObjects<'_> {
         periods.fold(1, least_common_multiple)
     }
 
-    /// The period is that of what stays behind, if anything does.
+    /// The period is that of the ash, or if there is none, that of the ships.
     fn as_settling(&self, lifespan: u64) -> Identity {
         let period = match self.objects.iter().find(|object| !object.is_moving()) {
             Some(ash) => ash.period() as u64,

@@ -1,13 +1,14 @@
 //! Shows that a pattern is a gun, a puffer or a rake: a *core* that comes back every period, moved
 //! or not, with the same *output*, among *loose* objects that it leaves alone.
 //!
-//! The core is whatever is seen again one period later and one shift further on. That takes in all
+//! The core is whatever is seen again one period later and one shift further on. That includes all
 //! the output so far, since each piece moves up to the place of the one before it. What the core
 //! makes is therefore a copy of its oldest piece, which has long been settled.
 //!
 //! Some periods are then run for real, until the first such copy is clear of everything. Each later
-//! copy has the same life, so it is enough that the first and the loose objects meet nothing more.
-//! There may be several cores, if a line parts each from each other, outputs and all.
+//! copy has the same history, so it is enough that the first copy and the loose objects meet
+//! nothing more. There may be several cores, if a straight line separates each pair of them, with
+//! their outputs.
 
 use super::decomposition::Decomposition;
 use crate::analysis::cell_lists::sorted;
@@ -51,8 +52,8 @@ pub fn find_emitters(
     Ok(is_shown.then_some(proposal.emitters))
 }
 
-/// An oscillator that only stands by may be within the core's reach in the phase of a proof, and so
-/// add its own period. The shorter periods are therefore tried in a few later phases too.
+/// A nearby oscillator may be within the core's reach in the phase in which the proof was made, and
+/// so multiply the period. The shorter periods are therefore tried in a few later phases too.
 pub fn with_least_period(
     runner: &PatternRunner<'_>,
     cells: &[Cell],
@@ -95,11 +96,12 @@ impl Proposal {
         later: &[Cell],
         period: u64,
     ) -> Result<Option<Self>> {
+        const CELLS_COPIED_PER_WORK_UNIT: u64 = 16;
         let later: FxHashSet<Cell> = later.iter().copied().collect();
         let mut emitters = Vec::new();
         let mut rest = decomposition.all();
         while emitters.len() < MOST_EMITTERS {
-            runner.add_work(later.len() as u64 / 16);
+            runner.add_work(later.len() as u64 / CELLS_COPIED_PER_WORK_UNIT);
             let Some(shift) = decomposition.likeliest_shift(&rest, &later, period, runner) else {
                 break;
             };
@@ -121,7 +123,8 @@ impl Proposal {
         Ok(None)
     }
 
-    /// How many periods must be run for real, if any number will do.
+    /// How many periods must be run before the first output is clear. None if that is not shown
+    /// within the limits.
     fn cycles_until_clear(&self, runner: &PatternRunner<'_>) -> Result<Option<u64>> {
         let loose: Vec<Track> = self.loose.iter().map(Orbit::track).collect();
         let paths = self.emitters.iter().map(|emitter| emitter.paths(runner));
@@ -254,7 +257,7 @@ impl Emitter {
     }
 }
 
-/// The least part of a step that does as the whole does.
+/// The shortest fraction of `step` after which the core is back.
 fn least_step(runner: &PatternRunner<'_>, core: &[Cell], step: Recurrence) -> Result<Recurrence> {
     let Cell { x, y } = step.shift;
     let most_parts = [x, y].map(i64::unsigned_abs);
@@ -271,8 +274,8 @@ fn least_step(runner: &PatternRunner<'_>, core: &[Cell], step: Recurrence) -> Re
     Ok(step)
 }
 
-/// Whether, so many times running, a step brings back all that there was before it. Once is not
-/// enough: a gun may keep a block in every other cycle.
+/// Whether `step` brings back every cell that there was before it, `times` times in a row. Once is
+/// not enough: a gun may keep a block in every other cycle.
 fn only_gains(
     runner: &PatternRunner<'_>,
     core: &[Cell],
@@ -304,7 +307,7 @@ impl Paths {
         track.after((cycles * self.step.period) as f64)
     }
 
-    /// The output of one cycle, when so many have been run.
+    /// Where the output of cycle number `cycle` is, once `cycles` cycles have been run.
     fn output_of(&self, cycle: u64, cycles: u64) -> impl Iterator<Item = Track> {
         let born = self
             .output
@@ -320,23 +323,24 @@ impl Paths {
         core.chain(output).collect()
     }
 
-    /// Whether, from then on, the first output and the loose objects meet neither the core, nor
-    /// each other, nor any later output. Things of one velocity keep their distance.
+    /// Whether, after `cycles` cycles, the first output and the loose objects meet neither the
+    /// core, nor each other, nor any later output. Things of one velocity keep their distance.
     fn is_clear_after(&self, cycles: u64, loose: &[Track], runner: &PatternRunner<'_>) -> bool {
-        let mut elders: Vec<Track> = loose
+        const TRACK_TESTS_PER_WORK_UNIT: u64 = 32;
+        let mut oldest: Vec<Track> = loose
             .iter()
             .map(|&track| self.after(track, cycles))
             .collect();
         let mut others = self.all_after(cycles);
-        others.extend(&elders);
-        elders.extend(self.output_of(0, cycles));
+        others.extend(&oldest);
+        oldest.extend(self.output_of(0, cycles));
         let newest: Vec<Track> = self.output_of(cycles - 1, cycles).collect();
 
-        elders.iter().all(|&elder| {
-            runner.add_work(others.len() as u64 / 32);
-            let is_other_speed = |other: &&Track| other.velocity() != elder.velocity();
-            let meets = |&other: &Track| elder.may_meet(other);
-            let meets_stream = |&first: &Track| elder.may_meet_stream(first, self.step.velocity());
+        oldest.iter().all(|&old| {
+            runner.add_work(others.len() as u64 / TRACK_TESTS_PER_WORK_UNIT);
+            let is_other_speed = |other: &&Track| other.velocity() != old.velocity();
+            let meets = |&other: &Track| old.may_meet(other);
+            let meets_stream = |&first: &Track| old.may_meet_stream(first, self.step.velocity());
             !others.iter().filter(is_other_speed).any(meets)
                 && !newest.iter().filter(is_other_speed).any(meets_stream)
         })

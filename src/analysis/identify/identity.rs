@@ -35,7 +35,7 @@ pub enum IdentityKind {
 }
 
 impl IdentityKind {
-    /// Whether its proof takes parts that are shown never to meet.
+    /// Whether the proof of this kind relies on showing that the paths of its parts never meet.
     pub(super) fn rests_on_paths(self) -> bool {
         match self {
             Self::Gun | Self::Puffer | Self::Rake | Self::LinearGrowth | Self::Settles => true,
@@ -89,7 +89,7 @@ pub struct Identity {
     /// also that of the cells alone on the plane.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub board: Option<String>,
-    /// Of what is unknown: its size at the start is the cause.
+    /// The kind is `Unknown` because the pattern was too large from the start.
     #[serde(skip)]
     pub(super) is_too_large: bool,
 }

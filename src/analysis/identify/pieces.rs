@@ -1,4 +1,5 @@
-//! Cuts a generation into pieces, of which as many as can be are objects by themselves.
+//! Cuts a generation into pieces, so that as many pieces as possible are objects by themselves. A
+//! piece that is not an object is *active*.
 //!
 //! In some phases an object falls apart: a spark lies out of reach, or two halves have yet to meet
 //! again. So a cluster that is no object alone is tried with its neighbours, further and further
@@ -14,7 +15,7 @@ use rustc_hash::FxHashSet;
 /// Objects that are larger or slower to repeat are left to `with_large_objects`.
 const MOST_CELLS: usize = 400;
 pub const LONGEST_PERIOD: u64 = 96;
-/// How far apart the clusters of one object are tried at, in turn.
+/// The distances, in turn, within which clusters are tried together as one object.
 const WIDER_REACHES: [i64; 5] = [3, 4, 6, 10, 16];
 
 pub struct PatternPiece {
@@ -35,13 +36,15 @@ impl PatternPiece {
     }
 
     fn of(runner: &PatternRunner<'_>, cells: Vec<Cell>) -> Result<Self> {
-        /// Nearly all objects have come back by now, and the sparse step is quicker to start.
-        const FIRST_TRY: usize = 4;
+        /// Nearly all objects repeat within this period, and the sparse step is quicker to start.
+        const SHORT_PERIOD: usize = 4;
+        const WORK_PER_CELL: u64 = 2;
+
         runner.progress.check()?;
-        runner.add_work(2 * cells.len() as u64);
+        runner.add_work(WORK_PER_CELL * cells.len() as u64);
         let orbit = if cells.len() > MOST_CELLS {
             None
-        } else if let Some(orbit) = find_short_orbit(&cells, runner.rule, FIRST_TRY) {
+        } else if let Some(orbit) = find_short_orbit(&cells, runner.rule, SHORT_PERIOD) {
             Some(orbit)
         } else {
             runner.find_orbit(&cells, LONGEST_PERIOD)?
@@ -129,19 +132,20 @@ fn cells_of(pieces: &[PatternPiece]) -> Vec<Cell> {
     sorted(pieces.iter().flat_map(|piece| &piece.cells).copied())
 }
 
-/// Each piece is in one group with its partners within reach.
+/// Groups each piece with the pieces within `reach` that `pairing` allows.
 fn regrouped(
     runner: &PatternRunner<'_>,
     pieces: Vec<PatternPiece>,
     reach: i64,
     pairing: Pairing,
 ) -> Vec<Vec<PatternPiece>> {
+    const BOX_TESTS_PER_WORK_UNIT: u64 = 256;
     let mut groups = UnionFind::apart(pieces.len());
     for (index, piece) in pieces.iter().enumerate() {
         if !pairing.seeks_partners(piece) || runner.is_exhausted() {
             continue;
         }
-        runner.add_work(pieces.len() as u64 / 256);
+        runner.add_work(pieces.len() as u64 / BOX_TESTS_PER_WORK_UNIT);
         let vicinity = piece.bounds.grown(reach);
         for (other_index, other) in pieces.iter().enumerate() {
             if pairing.accepts(other) && vicinity.intersection(other.bounds).is_some() {
@@ -149,7 +153,7 @@ fn regrouped(
             }
         }
     }
-    groups.sort(pieces)
+    groups.split_items(pieces)
 }
 
 #[cfg(test)]

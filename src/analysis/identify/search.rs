@@ -22,7 +22,8 @@ const LONGEST_TRACKED_SIDE: i64 = 1 << 40;
 /// not timed, so that every machine gives the same answer.
 const USUAL_WORK: u64 = 3_000_000;
 const SMALL_POPULATION: u64 = 200;
-/// A larger pattern, or a higher limit, gets more work in proportion, up to so many times as much.
+/// A larger pattern, or a higher limit, gets more work in proportion, up to this many times as
+/// much.
 const MOST_WORK_FACTOR: u64 = 30;
 /// A rhythm shows only some periods after it has begun, so the run goes this far past its limit.
 const OVERRUN: u64 = 4096;
@@ -36,7 +37,7 @@ pub fn work_for(population: u64, max_generations: u64) -> u64 {
     USUAL_WORK * larger.max(longer).clamp(1, MOST_WORK_FACTOR)
 }
 
-/// The cells are sorted.
+/// `cells` must be sorted.
 pub fn fate_on_plane(
     runner: PatternRunner<'_>,
     mut cells: Vec<Cell>,
@@ -78,8 +79,8 @@ struct Watch {
     populations: Vec<u64>,
     /// How many populations there must be before they are next searched for a rhythm.
     next_look: usize,
-    /// A proof of stretching, with the number of populations at the time. It is the answer unless
-    /// something more exact is shown soon.
+    /// A proof of stretching, with the number of populations at the time. It becomes the answer
+    /// unless a gun, a puffer or a rake is proved soon.
     stretch: Option<(Identity, usize)>,
 }
 
@@ -162,12 +163,15 @@ impl FateSearch<'_> {
 
     /// Tries a proof if one is due. After a failure the rhythm must hold half as long again.
     fn look(&self, watch: &mut Watch) -> Result<Option<Identity>> {
+        /// A proof of stretching is final once the run is this many times as long as it was then.
         const PATIENCE_WITH_STRETCH: usize = 4;
+        /// Looks grow rarer: the run must lengthen by one part in this many between two of them.
+        const LOOK_SPACING: usize = 32;
         let samples = watch.populations.len();
         if samples < watch.next_look {
             return Ok(None);
         }
-        watch.next_look = samples + (samples / 32).max(2);
+        watch.next_look = samples + (samples / LOOK_SPACING).max(2);
         let Some(rhythm) = find_rhythm(&watch.populations) else {
             return Ok(None);
         };
@@ -215,8 +219,9 @@ impl FateSearch<'_> {
         ending.describe(lifespan, &self.runner).map(Some)
     }
 
-    /// The first generation at which the pattern is just these objects. It is so at every later one
-    /// too, so the steps from `earliest` double until they pass it, and are then halved.
+    /// The first generation at which the pattern is just these objects. That holds at every later
+    /// generation too, so the steps from `earliest` double until they pass the answer, and are then
+    /// halved.
     fn lifespan(&self, ending: &FinalObjects<'_>, mut earliest: u64) -> Result<u64> {
         let mut cells = self.jump(self.start, earliest)?;
         if cells == ending.cells_at(earliest) {
@@ -238,7 +243,8 @@ impl FateSearch<'_> {
         Ok(latest)
     }
 
-    /// Sampling and symmetry can each hide a factor of the true period.
+    /// Tries each period that the rhythm allows. Sampling and symmetry can each hide a factor of
+    /// the true period.
     fn prove_growth(
         &self,
         watch: &mut Watch,
@@ -251,7 +257,7 @@ impl FateSearch<'_> {
         let decomposition = Decomposition::of(&self.runner, cells)?;
         let mut run = self.runner.start(cells)?;
         for period in periods.into_iter().take_while(|&period| period <= longest) {
-            self.runner.advance(&mut run, period)?;
+            self.runner.run_within_work(&mut run, period)?;
             if self.runner.is_exhausted() {
                 break;
             }
@@ -272,7 +278,7 @@ impl FateSearch<'_> {
         Ok(None)
     }
 
-    /// The cells so many generations on.
+    /// The cells after `generations`. A long jump uses the `auto` engine, and so may use HashLife.
     fn jump(&self, cells: &[Cell], generations: u64) -> Result<Vec<Cell>> {
         if generations <= OVERRUN || self.max_generations <= USUAL_MAX_GENERATIONS {
             return self.runner.cells_after(cells, generations);
@@ -294,7 +300,7 @@ impl FateSearch<'_> {
 
 /// The fewest samples that are taken for a rhythm.
 const SHORTEST_WINDOW: usize = 12;
-/// A window must hold so many periods.
+/// A window must hold at least this many periods.
 const PERIODS_IN_WINDOW: usize = 3;
 
 /// A repeat in a series of populations, with or without a steady gain. Lengths are in samples.
@@ -303,7 +309,7 @@ struct Rhythm {
     period: usize,
     /// The most cells gained in a period.
     gain: u64,
-    /// The rhythm holds for at least so many of the last samples.
+    /// The rhythm holds for at least this many of the last samples.
     window: usize,
 }
 

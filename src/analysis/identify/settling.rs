@@ -11,7 +11,8 @@ const MOST_SHIPS: usize = 5000;
 /// A ship that passes this close to the rest of the pattern has not left it.
 const CORE_MARGIN: i64 = 4;
 
-/// The objects, if the cells are nothing else. `longest` is the longest period that is looked for.
+/// The objects that make up `cells`, or None if some cells are not in one. `longest` is the longest
+/// period that is looked for.
 pub fn find_objects(
     runner: &PatternRunner<'_>,
     cells: &[Cell],
@@ -66,8 +67,8 @@ impl ShipsAndCore {
         parts
     }
 
-    /// If the ships are not all clear of the core, those near it may be part of it, as in a glider
-    /// loop.
+    /// The core and the ships as objects. If that fails, the ships near the core are tried as parts
+    /// of it, as in a glider loop.
     fn into_objects(
         mut self,
         runner: &PatternRunner<'_>,
@@ -101,7 +102,7 @@ impl ShipsAndCore {
                     }
                 }
             }
-            for formation in groups.sort(std::mem::take(&mut self.ships)) {
+            for formation in groups.split_items(std::mem::take(&mut self.ships)) {
                 let whole = match formation.len() {
                     1 => None,
                     _ => runner.find_orbit(&cells_of_all(&formation, 0), longest)?,

@@ -2,8 +2,8 @@
 //!
 //! Let a later generation be the earlier one, moved by one shift on one side of a strip and by
 //! another shift on the other side, and by both inside the strip. The strip then repeats along its
-//! length, and has grown by one repeat. If it is too wide for either end to be felt at its middle
-//! within the period, the ends do the same again, and so on for ever.
+//! length, and has grown by one repeat. If the strip is too wide for either end to affect its
+//! middle within the period, the ends do the same again, and so on for ever.
 
 use crate::analysis::recurrence::Recurrence;
 use crate::life::Cell;

@@ -18,31 +18,33 @@ use crate::engine::ever_alive;
 use crate::life::{BoardImage, Cell, Rect, Result, TileMap, Topology};
 use rustc_hash::FxHashMap;
 
-/// How far to look ahead. The longest look is taken in which nothing has yet gone round the board.
+/// How many generations to look ahead, in turn. The answer comes from the longest look in which no
+/// cluster has yet gone round the board.
 const LOOKS_AHEAD: [u64; 4] = [4, 16, 64, 256];
-/// No further look is taken once so many cells have been alive.
+/// No further look is taken once this many cells have been alive.
 const MOST_MARKS: u64 = 250_000;
-/// Every pair of clusters is measured, so more than this many stay where they lie.
+/// Every pair of clusters is measured, so if there are more than this, they all stay where they
+/// lie.
 const MOST_CLUSTERS: usize = 4096;
-/// The two tables of places, with their slack, in lists of cells.
+/// The memory of the two tables of places, with their slack, as a number of lists of cells.
 const WORKING_COPIES: u64 = 10;
 
 /// The cells on the plane, sorted. None if they go all the way round the board, as an agar does, or
 /// could as well be cut in another place.
-pub fn unroll(board: &PatternRunner<'_>, cells: &[Cell]) -> Result<Option<Vec<Cell>>> {
-    if !board.topology.has_joins() {
+pub fn unroll(runner: &PatternRunner<'_>, cells: &[Cell]) -> Result<Option<Vec<Cell>>> {
+    if !runner.topology.has_joins() {
         return Ok(Some(cells.to_vec()));
     }
     let mut marks: TileMap = cells.iter().copied().collect();
-    let pattern = board.pattern_of(marks.clone());
+    let pattern = runner.pattern_of(marks.clone());
     let mut looks_ahead = LOOKS_AHEAD.into_iter();
     let mut unrolled = None;
     loop {
-        let _tables_memory = board.reserve_cells(marks.population() * WORKING_COPIES)?;
-        let Some(clusters) = Clusters::of(&marks, board.topology) else {
+        let _tables_memory = runner.reserve_cells(marks.population() * WORKING_COPIES)?;
+        let Some(clusters) = Clusters::of(&marks, runner.topology) else {
             return Ok(unrolled);
         };
-        if let Some(images) = clusters.nearest_images(board.topology) {
+        if let Some(images) = clusters.nearest_images(runner.topology) {
             let place = |cell: &Cell| {
                 let ClusterPlace { cluster, position } = clusters.places[cell];
                 images[cluster].show(position)
@@ -51,7 +53,7 @@ pub fn unroll(board: &PatternRunner<'_>, cells: &[Cell]) -> Result<Option<Vec<Ce
         }
         match looks_ahead.next() {
             Some(generations) if marks.population() <= MOST_MARKS => {
-                marks = ever_alive(&pattern, generations, board.budget, board.progress)?;
+                marks = ever_alive(&pattern, generations, runner.budget, runner.progress)?;
             }
             _ => return Ok(unrolled),
         }
@@ -109,16 +111,17 @@ impl Clusters {
         Some(())
     }
 
-    /// An image for each cluster, by Prim's spanning tree: the next to be placed is always the one
-    /// that can lie nearest to those that are. None if a gap as short as the tree's longest is left
-    /// to lead round the board, since the choice between those two is no fact about the pattern.
+    /// An image for each cluster, by Prim's spanning tree: the next cluster to be placed is always
+    /// the one that can lie nearest to the clusters already placed. None if a gap that leads round
+    /// the board is as short as the tree's longest, since either gap could then be the place to
+    /// cut.
     fn nearest_images(&self, topology: Topology) -> Option<Vec<BoardImage>> {
         let count = self.bounds.len();
         if count > MOST_CLUSTERS {
             return Some(vec![BoardImage::HOME; count]);
         }
-        let board = topology.extent(Rect::around(self.bounds.iter().copied()))?;
-        let images_around = topology.images_over(board.grown(1));
+        let board_area = topology.extent(Rect::around(self.bounds.iter().copied()))?;
+        let images_around = topology.images_over(board_area.grown(1));
         let mut links: Vec<Option<Link>> = vec![None; count];
         let mut unplaced: Vec<usize> = (1..count).collect();
         let mut newest = (0, BoardImage::HOME);
@@ -175,9 +178,9 @@ mod tests {
         let topology: Topology = suffix.parse().unwrap();
         let budget = Budget::unlimited();
         let progress = Progress::default();
-        let board = PatternRunner::new(Rule::LIFE, &budget, &progress).on(topology);
+        let runner = PatternRunner::new(Rule::LIFE, &budget, &progress).on(topology);
         let folded = cells.iter().map(|&cell| topology.fold(cell).unwrap());
-        unroll(&board, &sorted(folded)).unwrap()
+        unroll(&runner, &sorted(folded)).unwrap()
     }
 
     #[test]

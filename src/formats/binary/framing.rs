@@ -1,4 +1,5 @@
-//! What our own binary formats share: the version stamp, sections of JSON, and how damage is told.
+//! What our own binary formats share: the version stamp, sections of JSON, and how damage is
+//! detected.
 
 use crate::formats::input::{Input, is_bad_data};
 use crate::life::{Budget, Cause, Error, ErrorKind, Result};
@@ -9,7 +10,7 @@ fn cut_short() -> Error {
     Error::damaged("it is cut short")
 }
 
-/// Damage if the bytes are at fault, and else whatever stopped the read.
+/// `Cause::Damaged` if the bytes are at fault. Any other failure keeps its own cause.
 fn read_error(error: io::Error) -> Error {
     if !is_bad_data(&error) {
         error.into()

@@ -40,11 +40,11 @@ struct Head {
 /// What a checkpoint says of the run that wrote it. The board is whole without it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Job {
-    /// The `checksum` of the board that it began with; none if that was the checkpoint itself.
+    /// The `checksum` of the board that the run began with; none if that was the checkpoint itself.
     pub checksum: Option<u32>,
-    /// The soup that it began with, if it did.
+    /// The soup that the run began with, if any.
     pub soup: Option<Soup>,
-    /// The generation that it began at, and the one that it was asked to reach.
+    /// The generation that the run began at, and the one that it was asked to reach.
     pub first: u64,
     pub last: u64,
 }
@@ -255,7 +255,7 @@ mod tests {
     use super::*;
     use crate::life::{Budget, Cause, Density, ErrorKind, Size};
 
-    /// One cell in each of so many tiles, each tile in a band of its own.
+    /// One cell in each of `count` tiles, each tile in a band of its own.
     fn column_of_tiles(count: i64) -> Pattern {
         Pattern::from_cells((0..count).map(|row| Cell::new(row % 7, row * TILE_SIDE))).unwrap()
     }

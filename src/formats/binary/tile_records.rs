@@ -61,13 +61,14 @@ impl BandReader {
         }
         let row = i64::from_le_bytes(read_array(body)?);
         let column = i64::from_le_bytes(read_array(body)?);
-        let place = Some((row, column));
+        let place = (row, column);
+        let is_in_order = self.last_place.is_none_or(|last| last < place);
         let grid = Rect::EVERYWHERE.in_blocks(TILE_LEVEL);
-        if !grid.contains(Cell::new(column, row)) || place <= self.last_place {
+        if !grid.contains(Cell::new(column, row)) || !is_in_order {
             return Err(Error::damaged("its tiles are out of order"));
         }
-        self.last_place = place;
-        Ok(place)
+        self.last_place = Some(place);
+        Ok(Some(place))
     }
 
     fn take_band(&mut self) -> Option<Band> {

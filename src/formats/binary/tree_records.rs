@@ -24,8 +24,9 @@ pub fn write(tree: &Tree, out: &mut impl Write) -> Result<()> {
 
 struct RecordWriter<'a> {
     arena: &'a NodeArena,
-    /// By position in the arena. They take at most an eighth of what the arena does, and are not
-    /// charged, so that a board that fills the budget can still be saved.
+    /// Each node's record number, by its position in the arena. The numbers take at most an eighth
+    /// of what the arena does, and are not charged, so that a board that fills the budget can still
+    /// be saved.
     numbers: Vec<u32>,
     records_written: u32,
 }

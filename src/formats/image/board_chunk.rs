@@ -8,13 +8,13 @@ use crate::formats::input::Input;
 use crate::life::{BandSink, BandSource, Cells, Pattern, Progress, Rect, Result};
 use std::sync::Arc;
 
-/// By the cases of its letters it is optional and private, and an editor that changes the pixels
-/// must drop it.
+/// The cases of its letters tell PNG readers that the chunk is optional and private, and an editor
+/// that changes the pixels must drop it.
 pub const TYPE: [u8; 4] = *b"lfBD";
 
-/// The cells are carried if the picture shows no more than a board of 4096² with a margin,
+/// The cells are carried if the picture shows at most this many: a board of 4096² with a margin.
 const MOST_CELLS_SHOWN: u128 = 4500 * 4500;
-/// or if so few are alive.
+/// A larger picture's cells are carried too if at most this many are alive.
 const MOST_LIVE_CELLS: u128 = 1 << 16;
 
 /// What is said of a picture whose chunk is empty.

@@ -106,7 +106,7 @@ impl PbmReader {
         }
     }
 
-    /// The leftmost is the lowest bit. A row's last byte is padded.
+    /// The next eight pixels, with the leftmost as the lowest bit. A row's last byte is padded.
     fn raw_pixels(&mut self, left_in_row: u32) -> Result<Option<u8>> {
         let in_row = u8::MAX >> (8 - left_in_row.min(8));
         Ok(self.byte()?.map(|byte| byte.reverse_bits() & in_row))

@@ -12,8 +12,12 @@ use std::ops::RangeInclusive;
 pub type Shade = Option<u32>;
 
 const WHITE: u32 = u32::MAX;
-/// Squares of 2×2 pixels may well be blocks.
+/// A smaller scale is in doubt, since squares of 2×2 pixels may well be blocks.
 const LEAST_SURE_SCALE: u32 = 3;
+/// Enough to tell two colours from more.
+const SHADES_KEPT: usize = 3;
+/// Enough to tell a border of one colour from any other.
+const BORDER_SHADES_KEPT: usize = 2;
 
 pub fn shade_of(pixel: &[u8]) -> Shade {
     let (red, green, blue, alpha) = match *pixel {
@@ -23,18 +27,19 @@ pub fn shade_of(pixel: &[u8]) -> Shade {
         [red, green, blue, alpha, ..] => (red, green, blue, alpha),
         [] => return None,
     };
+    // The usual weights of luma, in tenths. It is the top byte, so that shades sort by it.
     let brightness = (u32::from(red) * 3 + u32::from(green) * 6 + u32::from(blue)) / 10;
     (alpha > u8::MAX / 2).then(|| u32::from_be_bytes([brightness as u8, red, green, blue]))
 }
 
 /// The colours of an image, gathered row by row.
 pub struct Colours {
-    /// The first few that are met, with transparency as one.
+    /// The first `SHADES_KEPT` shades that are met. Transparency counts as a shade.
     shades: Vec<Shade>,
     darkest: u32,
     lightest: u32,
     pixels_by_brightness: [u64; 256],
-    /// The shades of the image's outermost pixels, as far as the second.
+    /// The first `BORDER_SHADES_KEPT` shades of the image's outermost pixels.
     border: Vec<Shade>,
 }
 
@@ -59,9 +64,9 @@ fn remember(shades: &mut Vec<Shade>, shade: Shade, most: usize) {
 impl Colours {
     pub fn add(&mut self, row: &[Shade], is_first_or_last: bool) {
         for run in row.chunk_by(|left, right| left == right) {
-            remember(&mut self.shades, run[0], 3);
+            remember(&mut self.shades, run[0], SHADES_KEPT);
             if is_first_or_last {
-                remember(&mut self.border, run[0], 2);
+                remember(&mut self.border, run[0], BORDER_SHADES_KEPT);
             }
             if let Some(shade) = run[0] {
                 self.pixels_by_brightness[(shade >> 24) as usize] += run.len() as u64;
@@ -70,7 +75,7 @@ impl Colours {
             }
         }
         for &shade in row.first().into_iter().chain(row.last()) {
-            remember(&mut self.border, shade, 2);
+            remember(&mut self.border, shade, BORDER_SHADES_KEPT);
         }
     }
 
@@ -165,7 +170,8 @@ impl Direction<'_> {
         ruled.map(|(place, _)| place).collect()
     }
 
-    /// Few lines of a pattern equal their neighbours, and fewer the larger it is.
+    /// Whether enough lines equal the one before to suggest a magnified image. Few lines of a real
+    /// pattern do, and fewer the larger it is.
     fn repeats_lines(&self) -> bool {
         let all = self.occupied().count();
         let repeats = self
@@ -178,7 +184,8 @@ impl Direction<'_> {
         }
     }
 
-    /// Few cells of a pattern lie in a solid patch.
+    /// Whether the mean run is four pixels or more. Few cells of a real pattern lie in a solid
+    /// patch.
     fn has_long_runs(&self) -> bool {
         let pixels = self.lines.iter().map(|line| u64::from(line.live_pixels));
         pixels.sum::<u64>() >= 4 * self.runs

@@ -1,9 +1,9 @@
 //! Finds the block of lines that is the pattern, and its format.
 //!
 //! The first header decides both. So does the first *paragraph*, a run of lines that are cells, if
-//! it is certainly a pattern. One that may be chance, such as "..." amid prose, is taken only if
-//! the text has nothing better. Nothing here drops a line: the reader reports those outside the
-//! block.
+//! it is certainly a pattern. A paragraph that may fit by chance, such as "..." amid prose, is
+//! taken only if the text has nothing better. Nothing here drops a line: the reader reports those
+//! outside the block.
 
 use super::classify::{Fit, fits_some_format, is_comment};
 use super::comments::{Comment, Dialect};
@@ -171,10 +171,10 @@ impl BlockSearch {
     }
 }
 
-/// A paragraph is judged by at most so many lines, or about so many bytes.
+/// A paragraph is judged by at most this many lines, and about `SAMPLE_BYTES` bytes.
 const SAMPLE_LINES: usize = 4096;
 const SAMPLE_BYTES: usize = 1 << 18;
-/// Fewer coordinates than those of so many cells may be other numbers.
+/// A list of fewer cells than this may be other numbers.
 const FEWEST_CERTAIN_CELLS: usize = 3;
 
 /// The lines that are a pattern.
@@ -250,20 +250,17 @@ impl Paragraph {
     }
 
     /// The format that most lines fit, unless a whole pattern in another comes before those lines.
-    /// Of two that tie, it is the one listed first.
+    /// A tie goes to the earlier format in `WITHOUT_HEADER`.
     fn best_candidate(&self) -> Option<FormatCandidate> {
         let indented: Vec<&str> = self.lines.iter().map(|(_, line)| line.as_str()).collect();
         let texts: Vec<&str> = self.texts().collect();
         let picture = PictureStyle::of(&indented).and_then(|style| self.picture_candidate(style));
-        let candidates = [
-            self.candidate_in(TextFormat::Rle),
-            self.candidate_in(TextFormat::Coordinates),
-            self.candidate_in(TextFormat::Apgcode),
-            self.list_candidate(&texts),
-            self.candidate_in(TextFormat::DbLife)
-                .filter(|_| dblife::is_used_by(&texts)),
-            picture,
-        ];
+        let candidates = TextFormat::WITHOUT_HEADER.map(|format| match format {
+            TextFormat::Picture(_) => picture,
+            TextFormat::CellList => self.list_candidate(&texts),
+            TextFormat::DbLife if !dblife::looks_like_dblife(&texts) => None,
+            _ => self.candidate_in(format),
+        });
         let candidates = candidates.into_iter().flatten();
         let mut best = candidates
             .clone()
@@ -307,12 +304,12 @@ impl Paragraph {
         let lines: Vec<&str> = filled
             .take_while(|text| cell_list::fits(text, Fit::Exact))
             .collect();
-        let cells = cell_list::count_cells(&lines);
+        let cells = cell_list::count_cells(&lines).unwrap_or(0);
         Some(FormatCandidate {
             block: Block::new(TextFormat::CellList, self.lines[first].0),
-            // A malformed list is taken only for want of any other candidate, to say what is wrong.
-            lines: if cells > Some(0) { lines.len() } else { 0 },
-            is_certain: cells >= Some(FEWEST_CERTAIN_CELLS),
+            // A malformed list is taken only if there is no other candidate, to say what is wrong.
+            lines: if cells > 0 { lines.len() } else { 0 },
+            is_certain: cells >= FEWEST_CERTAIN_CELLS,
         })
     }
 
@@ -335,7 +332,13 @@ impl Paragraph {
                 lines >= FEWEST_CERTAIN_CELLS || self.texts().any(life106::is_heading)
             }
             TextFormat::DbLife => lines > 1,
-            _ => false,
+            TextFormat::Picture(_)
+            | TextFormat::Life105
+            | TextFormat::Life106
+            | TextFormat::CellList
+            | TextFormat::Macrocell
+            | TextFormat::MCell
+            | TextFormat::Apgcode => false,
         };
         Some(FormatCandidate {
             block: Block::new(format, self.lines[first].0),

@@ -90,11 +90,14 @@ fn could_be_any_pattern(text: &str) -> bool {
 
 /// Whether a line is an exact fit for one of the formats that need no header.
 pub fn fits_some_format(text: &str) -> bool {
-    rle::fits(text, Fit::Exact)
-        || life106::fits(text, Fit::Exact)
-        || picture::is_row(text)
-        || dblife::fits(text, Fit::Exact)
-        || apgcode::fits(text, Fit::Exact)
+    TextFormat::WITHOUT_HEADER
+        .into_iter()
+        .any(|format| match format {
+            TextFormat::Picture(_) => picture::is_row(text),
+            // Any line of numbers fits a list, so it counts only after the list's opening bracket.
+            TextFormat::CellList => false,
+            _ => format.fits(text, Fit::Exact),
+        })
 }
 
 /// Whether a line is only a dead row, or the brackets that open a matrix or a viewer script.
@@ -137,16 +140,16 @@ pub fn starts_with_word(line: &str) -> bool {
     letters.len() >= 3 && letters.iter().any(|&c| !"boxyzABCDEF".contains(c))
 }
 
-/// Whether a line is of an alphabet but for some typos: at least half of it is, and it does not
-/// start with a word.
+/// Whether a line is in an alphabet, apart from typos: at least half of its symbols are known, and
+/// it does not start with a word.
 pub fn is_mostly(line: &str, is_known: impl Fn(char) -> bool) -> bool {
     let symbols = line.chars().filter(|symbol| !symbol.is_whitespace());
     let known = symbols.clone().filter(|&symbol| is_known(symbol)).count();
     known > 0 && 2 * known >= symbols.count() && !starts_with_word(line)
 }
 
-/// Whether a table's row has a field such as `#N/A` or `NaN`, which a program wrote for want of a
-/// number.
+/// Whether a table's row has a field such as `#N/A` or `NaN`, which a program wrote in place of a
+/// missing number.
 pub fn has_missing_value(line: &str) -> bool {
     let is_missing = |field: &str| {
         let is_error_code = field.starts_with('#') && field.ends_with(['!', '?']);

@@ -7,7 +7,7 @@ use super::rule_mention::other_rule_in;
 use crate::life::{Notes, Pattern, Result, Rule, RuleSpec, Topology, printable};
 use std::io::Write;
 
-/// Whose meaning the tags `#R` and `#G` have.
+/// The format that gives meaning to the tags that differ between formats, such as `#R` and `#G`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
     Rle,
@@ -178,8 +178,8 @@ pub fn is_life_on_the_plane(pattern: &Pattern) -> bool {
     pattern.rule == Rule::LIFE && pattern.topology == Topology::Plane
 }
 
-/// Whether a format that may leave the rule out must give it. Without it, a reader would look to
-/// the notes.
+/// Whether a format whose rule line is optional must write it. Even Life needs the line if the
+/// notes name another rule, which a reader would otherwise pick up.
 pub fn needs_rule_line(pattern: &Pattern) -> bool {
     let mut notes = pattern.notes.name.iter().chain(&pattern.notes.comments);
     !is_life_on_the_plane(pattern) || notes.any(|note| other_rule_in(note).is_some())

@@ -36,13 +36,21 @@ pub fn fits(text: &str, fit: Fit) -> bool {
 
 /// Whether these lines are dbLife, and not plaintext that has a digit by mistake. dbLife gives
 /// every long run a count, and leaves out the dead cells at a row's end.
-pub fn is_used_by(lines: &[&str]) -> bool {
-    let rows = || lines.iter().filter(|text| is_row(text));
-    let has_count = |row: &&&str| row.contains('O') && row.contains(|c: char| c.is_ascii_digit());
-    let is_spelt_out =
-        |row: &&&str| row.contains("....") || (row.contains('O') && row.ends_with('.'));
-    lines.iter().any(|text| is_cursor_move(text))
-        || (rows().any(|row| has_count(&row)) && !rows().any(|row| is_spelt_out(&row)))
+pub fn looks_like_dblife(lines: &[&str]) -> bool {
+    if lines.iter().copied().any(is_cursor_move) {
+        return true;
+    }
+    let rows = || lines.iter().copied().filter(|text| is_row(text));
+    rows().any(has_count) && !rows().any(is_spelt_out)
+}
+
+fn has_count(row: &str) -> bool {
+    row.contains('O') && row.contains(|c: char| c.is_ascii_digit())
+}
+
+/// Whether a row has dead cells that dbLife would have counted or left out.
+fn is_spelt_out(row: &str) -> bool {
+    row.contains("....") || (row.contains('O') && row.ends_with('.'))
 }
 
 #[derive(Default)]

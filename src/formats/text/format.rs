@@ -8,6 +8,8 @@ use crate::formats::canvas::{Canvas, CanvasOutcome};
 use crate::formats::reader::ReadOptions;
 use crate::life::Result;
 
+/// The compiler cannot check that a new format is ever detected. Add it to `of_header` if a first
+/// line announces it, and to `WITHOUT_HEADER` if its cells are recognised by their look.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TextFormat {
     Rle,
@@ -25,6 +27,17 @@ pub enum TextFormat {
 }
 
 impl TextFormat {
+    /// The formats that are recognised by their cells alone. If two fit equally well, the first
+    /// wins. The picture here stands for one of any style.
+    pub const WITHOUT_HEADER: [Self; 6] = [
+        Self::Rle,
+        Self::Coordinates,
+        Self::Apgcode,
+        Self::CellList,
+        Self::DbLife,
+        Self::Picture(PictureStyle::PLAINTEXT),
+    ];
+
     /// The format that a line announces.
     pub fn of_header(text: &str) -> Option<Self> {
         const FIRST_LINES: [(&str, TextFormat); 4] = [
@@ -64,7 +77,8 @@ pub trait Parser {
     /// typo too, so that `read` refuses it.
     fn continues_block(&self, text: &str) -> bool;
 
-    /// If the pattern has a mark for its end and this line has it, gives what follows the mark.
+    /// Reads one line. If the line has the mark that ends the pattern, gives the text after the
+    /// mark.
     fn read<'a>(
         &mut self,
         line: &TextLine<'a>,

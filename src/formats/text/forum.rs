@@ -18,7 +18,7 @@ const TAGS: [&str; 12] = [
     "Code: Select all",
 ];
 
-/// Every tag and quote mark has one of these in it.
+/// Every tag and quote mark contains one of these bytes.
 #[inline]
 pub fn may_be_in_mark(byte: u8) -> bool {
     (byte == b'[') | (byte == b'>') | (byte == b'`') | (byte == b':')

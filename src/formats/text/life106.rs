@@ -43,7 +43,7 @@ pub(super) fn parse_cell(line: &str) -> Option<Cell> {
 
 /// NumPy and spreadsheets write 3 as `3.0` or `3.000e+00`.
 pub(super) fn whole_number(field: &str) -> Option<i64> {
-    /// Past this, a number has been rounded on its way.
+    /// A larger number may have been rounded by the program that wrote it.
     const LARGEST_EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
     field.parse().ok().or_else(|| {
         let number: f64 = field.parse().ok()?;

@@ -10,7 +10,7 @@ use flate2::read::MultiGzDecoder;
 use std::io::{self, BufRead, BufReader, Read};
 use std::ops::Range;
 
-/// Only a longer line is charged to the budget.
+/// Only the part of a line beyond this length is charged to the budget.
 const BUFFER_BYTES: usize = 1 << 16;
 
 /// A line, or what stands between two of its code tags.
@@ -203,7 +203,7 @@ fn is_empty_row(text: &str) -> bool {
     text.bytes().all(|byte| byte == b',' || byte == b';')
 }
 
-/// What editors, web pages and DOS leave in text, and nobody sees.
+/// The invisible characters that editors, web pages and DOS leave in text.
 fn is_invisible(symbol: char) -> bool {
     matches!(
         symbol,

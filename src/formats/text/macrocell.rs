@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 use std::io::Write;
 use std::sync::Arc;
 
-/// Golly leaves empty space round a root; past this level, no amount of it explains the size.
+/// Golly pads a root with empty space, so a level above our highest is allowed, up to this.
 const HIGHEST_LEVEL: u32 = 1024;
 
 /// A line that has been read. Number n is at index n - 1 of the list.

@@ -13,7 +13,7 @@ pub struct MCellParser {
     family: String,
     /// As in Golly, the first rule counts.
     has_rule: bool,
-    board: Option<Size>,
+    board_size: Option<Size>,
     wraps: bool,
     are_diversities_off: bool,
     decoder: Option<RunDecoder>,
@@ -70,7 +70,7 @@ fn with_rle_prefixes(runs: &str) -> String {
 /// Moves the cells to where MCell and Golly put them: from the board's top-left corner, by half of
 /// the room that is left, rounded up. Cells that do not fit there are left to be centred.
 fn placed_on(
-    board: Size,
+    board_size: Size,
     outcome: CanvasOutcome,
     metadata: &mut Metadata<'_>,
 ) -> Result<CanvasOutcome> {
@@ -80,7 +80,7 @@ fn placed_on(
     let Some(bounds) = tiles.bounds() else {
         return Ok(outcome);
     };
-    let area = board.centred();
+    let area = board_size.centred();
     let across = area.left + (area.width() + 1 - bounds.width()) / 2;
     let down = area.top + (area.height() + 1 - bounds.height()) / 2;
     if !area.covers(bounds.moved(across, down)) {
@@ -143,7 +143,7 @@ impl Parser for MCellParser {
                 metadata.set_rule(value)?;
                 self.has_rule = true;
             }
-            "BOARD" => self.board = Some(value.parse()?),
+            "BOARD" => self.board_size = Some(value.parse()?),
             "WRAP" => self.wraps = value == "1",
             "DIV" if value.starts_with("#SYSTEM") => {
                 self.are_diversities_off = value.contains("act=0")
@@ -173,7 +173,7 @@ impl Parser for MCellParser {
                 .for_each(|state| metadata.note_state(state)),
         }
         let outcome = canvas.finish()?;
-        let Some(size) = self.board else {
+        let Some(size) = self.board_size else {
             return Ok(outcome);
         };
         metadata.set_topology(if self.wraps {

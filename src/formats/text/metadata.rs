@@ -125,7 +125,7 @@ impl<'a> Metadata<'a> {
         self.refuse_unless_as_is(format!("the file looks cut short: {why}"))
     }
 
-    /// Takes the state of a cell that is kept only as dead or alive.
+    /// Records that the file has a cell of this state, which is kept only as dead or alive.
     pub fn note_state(&mut self, state: u32) {
         self.is_read_in_part |= state > 1;
         if self.higher_states().is_boundary(state) {
@@ -146,7 +146,7 @@ impl<'a> Metadata<'a> {
         self.note_rule_in(text);
     }
 
-    /// Takes text that gives the rule if it is nothing else, and if no field gives one.
+    /// Looks for a rule in free text. Text that is only a rule sets the rule, unless a field does.
     pub fn note_rule_in(&mut self, text: &str) {
         if !self.has_rule {
             self.rules_in_words.note_statement(text, self.line);
@@ -330,7 +330,7 @@ impl HigherStates {
         }
     }
 
-    /// Whether it is the one mark that acts on other cells: it kills its neighbours.
+    /// Whether `state` is LifeHistory's boundary, the only mark that acts: it kills its neighbours.
     pub fn is_boundary(self, state: u32) -> bool {
         self == Self::AliveIfOdd && state == 6
     }

@@ -33,7 +33,8 @@ fn write_comments(pattern: &Pattern, area: Rect, out: &mut dyn Write) -> Result<
         writeln!(out, "!")?;
     }
     NOTE_PREFIXES.write(&pattern.notes, out)?;
-    // The format has no place for these. As comments, at least they come back to us.
+    // The format has no place for a rule, a position or a generation. Our reader takes them from
+    // these comments.
     if needs_rule_line(pattern) {
         writeln!(out, "!Rule: {}", rule_text(pattern))?;
     }

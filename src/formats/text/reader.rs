@@ -59,7 +59,7 @@ struct TextReader<'a> {
     held_bytes: usize,
     /// The last line of flawless cells, of any format, that was passed over.
     last_foreign_row: Option<u64>,
-    /// Two such lines together, which could be the pattern as well as the block could.
+    /// Two such lines in a row, which are as likely to be the pattern as the block is.
     other_rows: Option<Suspicion>,
     has_header: bool,
     has_noticed_other_pattern: bool,

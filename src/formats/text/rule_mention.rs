@@ -53,7 +53,7 @@ pub fn only_a_rule(line: &str) -> Option<&str> {
         return is_unmistakable(line).then_some(line);
     };
     let text = rest.trim_start_matches([' ', '\t', ':', '=']);
-    // After "Rules:" may come a range of them, and after either label a sentence.
+    // After "Rules:" may come a range of them, and after any of the labels a sentence.
     let is_field =
         rest.trim_start().starts_with([':', '=']) && !line.to_lowercase().starts_with("rules");
     let words = text.split_whitespace().count();

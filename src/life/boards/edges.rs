@@ -64,8 +64,10 @@ impl Edges {
             Self::Klein => Topology::joined(size, klein),
             Self::Cross => Topology::joined(size, Joining::Cross),
             Self::Sphere => Topology::joined(size, Joining::Sphere),
-            Self::Tube => Topology::Tube(Tube::new(size, Seam::TopAndBottom, true)),
-            Self::Strip => Topology::Tube(Tube::new(size, Seam::TopAndBottom, false)),
+            Self::Tube | Self::Strip => {
+                let wraps = self == Self::Tube;
+                Topology::Tube(Tube::new(size, Seam::TopAndBottom, wraps))
+            }
         }
     }
 

@@ -8,8 +8,8 @@
 //!    p p p     p p p        q q q      d q d      d ⌐ d
 //! ```
 //!
-//! For one generation the board acts as its place in that plane does. It does so for longer if the
-//! rule has the symmetry of every copy.
+//! For one generation the board runs exactly as its part of that tiled plane does. That holds for
+//! longer if the rule has the symmetry of every copy.
 
 use super::topology::{Joining, Seam, Topology};
 use crate::life::{Cell, Orientation, Rect, Rule, Size};
@@ -29,15 +29,15 @@ impl BoardImage {
         offset: Cell::new(0, 0),
     };
 
-    /// The image whose top-left cell lies so far from the board's own.
+    /// The image whose top-left cell lies `distance` from the board's own.
     fn placed(size: Size, orientation: Orientation, distance: Cell) -> Self {
-        let board = size.centred();
+        let board_area = size.centred();
         let oriented = Self {
             orientation,
             ..Self::HOME
         };
-        let corner = oriented.show_area(board).corner();
-        let offset = distance.offset(board.left - corner.x, board.top - corner.y);
+        let corner = oriented.show_area(board_area).corner();
+        let offset = distance.offset(board_area.left - corner.x, board_area.top - corner.y);
         Self {
             orientation,
             offset,
@@ -57,7 +57,7 @@ impl BoardImage {
         self.orientation.inverse().apply(oriented)
     }
 
-    /// Where this image's cells show, if the whole plane is then shown on another.
+    /// The composition of two images: this one first, and then `other`.
     pub fn then(self, other: Self) -> Self {
         Self {
             orientation: self.orientation.then(other.orientation),
@@ -69,9 +69,9 @@ impl BoardImage {
         mapped(area, |cell| self.show(cell))
     }
 
-    /// The part of `board` that shows in a rectangle of the plane.
-    pub fn fold_area(self, area: Rect, board: Rect) -> Option<Rect> {
-        mapped(area, |position| self.fold(position)).intersection(board)
+    /// The part of `board_area` that shows in a rectangle of the plane.
+    pub fn fold_area(self, area: Rect, board_area: Rect) -> Option<Rect> {
+        mapped(area, |position| self.fold(position)).intersection(board_area)
     }
 }
 
@@ -95,12 +95,12 @@ impl Topology {
             Self::Wrap(size) => Some(image_of(size, unshifted(Seam::TopAndBottom), position)),
             Self::Surface(surface) => Some(image_of(surface.size(), surface.joining(), position)),
             Self::Tube(tube) if tube.wraps => {
-                let level_with_it = match tube.seam {
+                let across_tube = match tube.seam {
                     Seam::TopAndBottom => Cell::new(0, position.y),
                     Seam::LeftAndRight => Cell::new(position.x, 0),
                 };
                 let square = Size::square(tube.girth);
-                Some(image_of(square, unshifted(tube.seam), level_with_it))
+                Some(image_of(square, unshifted(tube.seam), across_tube))
             }
             Self::Dead(_) | Self::Plane | Self::Tube(_) => None,
         }
@@ -117,14 +117,14 @@ impl Topology {
             return vec![BoardImage::HOME];
         }
         // No image can fit between positions that are a board apart.
-        let board = self.area();
+        let board_area = self.area();
         let probes = |start: i64, end: i64, stride: i64| {
             let stride = usize::try_from(stride).unwrap_or(usize::MAX);
             (start..end).step_by(stride).chain([end - 1])
         };
         let mut images = Vec::new();
-        for y in probes(area.top, area.bottom, board.height()) {
-            for x in probes(area.left, area.right, board.width()) {
+        for y in probes(area.top, area.bottom, board_area.height()) {
+            for x in probes(area.left, area.right, board_area.width()) {
                 images.extend(self.image_at(Cell::new(x, y)));
             }
         }
@@ -136,19 +136,21 @@ impl Topology {
     /// Parts of the board that hold every cell which shows in a rectangle, on any image. They may
     /// overlap.
     pub(crate) fn parts_behind(self, area: Rect) -> Vec<Rect> {
-        let board = self.area();
+        let board_area = self.area();
         match self {
-            Self::Tube(tube) if tube.wraps && !board.covers(area) => {
-                Vec::from_iter(tube.beside(area).intersection(board))
+            Self::Tube(tube) if tube.wraps && !board_area.covers(area) => {
+                Vec::from_iter(tube.beside(area).intersection(board_area))
             }
-            Self::Surface(_) if area.intersection(board).is_none() => Vec::new(),
-            Self::Surface(_) if area.width() > board.width() || area.height() > board.height() => {
-                vec![board]
+            Self::Surface(_) if area.intersection(board_area).is_none() => Vec::new(),
+            Self::Surface(_)
+                if area.width() > board_area.width() || area.height() > board_area.height() =>
+            {
+                vec![board_area]
             }
             Self::Surface(_) => {
                 let images = self.images_over(area).into_iter();
                 images
-                    .filter_map(|image| image.fold_area(area, board))
+                    .filter_map(|image| image.fold_area(area, board_area))
                     .collect()
             }
             Self::Wrap(_) | Self::Dead(_) | Self::Plane | Self::Tube(_) => {
@@ -182,11 +184,11 @@ impl Topology {
 }
 
 fn image_of(size: Size, joining: Joining, position: Cell) -> BoardImage {
-    let board = size.centred();
-    let width = board.width();
-    let height = board.height();
-    let x = position.x - board.left;
-    let y = position.y - board.top;
+    let board_area = size.centred();
+    let width = board_area.width();
+    let height = board_area.height();
+    let x = position.x - board_area.left;
+    let y = position.y - board_area.top;
     let column = x.div_euclid(width);
     let row = y.div_euclid(height);
     let is_odd_column = column % 2 != 0;

@@ -72,7 +72,9 @@ impl Topology {
     pub(crate) fn size_or(self, endless: Size) -> Size {
         match self {
             Self::Tube(tube) => tube.with_length_of(endless),
-            _ => self.size().unwrap_or(endless),
+            Self::Wrap(_) | Self::Dead(_) | Self::Plane | Self::Surface(_) => {
+                self.size().unwrap_or(endless)
+            }
         }
     }
 
@@ -102,7 +104,7 @@ impl Topology {
         }
     }
 
-    /// All that there is to see: the board, or where that is endless, the pattern's bounds.
+    /// The board's area, with each endless direction cut to the pattern's `bounds`.
     pub(crate) fn extent(self, bounds: Option<Rect>) -> Option<Rect> {
         match self {
             Self::Tube(tube) => Some(tube.beside(bounds.unwrap_or(Rect::ORIGIN))),
@@ -113,12 +115,12 @@ impl Topology {
     /// The cell that is shown at a position; none beyond the edge of any board but a torus.
     #[inline]
     pub(crate) fn locate(self, cell: Cell) -> Option<Cell> {
-        let board = self.area();
-        if board.contains(cell) {
+        let board_area = self.area();
+        if board_area.contains(cell) {
             return Some(cell);
         }
         match self {
-            Self::Wrap(_) => Some(wrapped(cell, board)),
+            Self::Wrap(_) => Some(wrapped(cell, board_area)),
             Self::Dead(_) | Self::Plane | Self::Surface(_) | Self::Tube(_) => None,
         }
     }
@@ -126,11 +128,11 @@ impl Topology {
     /// The parts of the board that a rectangle covers. On a torus the rectangle is cut to one
     /// image.
     pub(crate) fn pieces(self, rect: Rect) -> Vec<Piece> {
-        let board = self.area();
+        let board_area = self.area();
         match self {
-            Self::Wrap(_) => pieces_of_torus(rect, board),
+            Self::Wrap(_) => pieces_of_torus(rect, board_area),
             Self::Dead(_) | Self::Plane | Self::Surface(_) | Self::Tube(_) => {
-                match rect.intersection(board) {
+                match rect.intersection(board_area) {
                     Some(area) => vec![Piece {
                         area,
                         offset: Cell::default(),
@@ -155,30 +157,30 @@ impl fmt::Display for Topology {
 }
 
 /// The cell of a torus that a position stands for.
-fn wrapped(cell: Cell, board: Rect) -> Cell {
+fn wrapped(cell: Cell, board_area: Rect) -> Cell {
     // The position is reduced first, so that the subtraction cannot overflow.
     let wrap = |position: i64, start: i64, length: i64| {
         start + (position.rem_euclid(length) - start).rem_euclid(length)
     };
     Cell::new(
-        wrap(cell.x, board.left, board.width()),
-        wrap(cell.y, board.top, board.height()),
+        wrap(cell.x, board_area.left, board_area.width()),
+        wrap(cell.y, board_area.top, board_area.height()),
     )
 }
 
 /// The rectangle is moved until its corner is on the board, and cut to the board's size. It can
 /// then overhang only to the east and the south, so it lies on at most 2×2 copies of the board.
-fn pieces_of_torus(rect: Rect, board: Rect) -> Vec<Piece> {
-    let corner = wrapped(rect.corner(), board);
-    let width = rect.width().min(board.width());
-    let height = rect.height().min(board.height());
+fn pieces_of_torus(rect: Rect, board_area: Rect) -> Vec<Piece> {
+    let corner = wrapped(rect.corner(), board_area);
+    let width = rect.width().min(board_area.width());
+    let height = rect.height().min(board_area.height());
     let one_image = Rect::at(corner, width, height);
 
     let mut pieces = Vec::new();
     for copy in Rect::at(Cell::default(), 2, 2).positions() {
-        let dx = copy.x * board.width();
-        let dy = copy.y * board.height();
-        if let Some(area) = one_image.moved(-dx, -dy).intersection(board) {
+        let dx = copy.x * board_area.width();
+        let dy = copy.y * board_area.height();
+        if let Some(area) = one_image.moved(-dx, -dy).intersection(board_area) {
             let offset = Cell::new(rect.left - corner.x + dx, rect.top - corner.y + dy);
             pieces.push(Piece { area, offset });
         }
@@ -306,7 +308,7 @@ impl Tube {
         Self { seam, girth, wraps }
     }
 
-    /// The part of it that lies beside a rectangle, from edge to edge.
+    /// The part of the tube that lies beside a rectangle, from edge to edge.
     #[inline]
     pub(crate) fn beside(self, rect: Rect) -> Rect {
         let square = Size::square(self.girth).centred();

@@ -2,13 +2,13 @@
 //! its turns and mirror images, and is named by their count and a letter: `2a` is two that touch.
 
 use super::neighbourhood::compass::{E, N, NE, NEIGHBOURS, NW, S, SE, SW, W};
-use super::neighbourhood::{Neighbourhood, Table};
+use super::neighbourhood::{DEAD_CENTRE, LIVE_CENTRE, Neighbourhood, Table};
 use crate::life::Orientation;
 use std::fmt;
 use std::sync::LazyLock;
 
-/// One arrangement of each letter, for up to four neighbours. With more, a letter means the
-/// complement of what it means with so many dead ones.
+/// One arrangement of each letter, for up to four neighbours. With n neighbours, for n over four, a
+/// letter means the complement of its arrangement for 8 - n.
 const ARRANGEMENTS: [(char, u16); 31] = [
     ('c', NE),
     ('e', N),
@@ -78,8 +78,8 @@ impl Class {
         Self {
             letter,
             example,
-            around_dead: around(false),
-            around_live: around(true),
+            around_dead: around(DEAD_CENTRE),
+            around_live: around(LIVE_CENTRE),
         }
     }
 
@@ -93,7 +93,7 @@ impl Class {
     }
 
     pub fn of(neighbourhood: Neighbourhood) -> &'static Self {
-        let arrangement = neighbourhood.with_centre(false);
+        let arrangement = neighbourhood.with_centre(DEAD_CENTRE);
         let holds_it = |class: &&Self| class.around_dead.contains(arrangement);
         let found = CLASSES.iter().find(holds_it);
         found.expect("every arrangement has a class")

@@ -17,6 +17,10 @@ pub mod compass {
     pub const NEIGHBOURS: u16 = NW | N | NE | W | E | SW | S | SE;
 }
 
+/// The values of an `is_alive` argument, which is the state of the middle cell.
+pub const DEAD_CENTRE: bool = false;
+pub const LIVE_CENTRE: bool = true;
+
 /// Which cells of a 3×3 block are alive, as the bits of `compass`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Neighbourhood(pub u16);

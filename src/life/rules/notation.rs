@@ -3,7 +3,7 @@
 
 use super::hensel::Class;
 use super::neighbourhood::compass::{CENTRE, E, N, NE, NEIGHBOURS, NW, S, SE, SW, W};
-use super::neighbourhood::{Neighbourhood, Table};
+use super::neighbourhood::{DEAD_CENTRE, LIVE_CENTRE, Neighbourhood, Table};
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use base64::{Engine, alphabet};
 
@@ -60,7 +60,7 @@ impl NeighbourSet {
         }
     }
 
-    /// The neighbourhoods of a live or a dead cell with so many live neighbours.
+    /// The neighbourhoods of a live or a dead cell with `count` live neighbours.
     fn with_count(self, is_alive: bool, count: u8) -> Table {
         Table::from_fn(|each| {
             each.is_alive() == is_alive && self.seen_in(each).live_neighbours() == count
@@ -104,7 +104,7 @@ impl Notation {
     pub fn plainest_for(table: Table) -> Self {
         let is_all_or_none = |members: Table| table.covers(members) || (!table).covers(members);
         let follows_class = |class: &Class| {
-            is_all_or_none(class.members(false)) && is_all_or_none(class.members(true))
+            is_all_or_none(class.members(DEAD_CENTRE)) && is_all_or_none(class.members(LIVE_CENTRE))
         };
         if Class::all().iter().all(follows_class) {
             Self::BirthSurvival(NeighbourSet::Moore)
@@ -124,12 +124,13 @@ impl Notation {
     pub fn write(self, table: Table) -> String {
         match self {
             Self::BirthSurvival(neighbours) => {
-                let birth = write_counts(table, neighbours, false);
-                let survival = write_counts(table, neighbours, true);
+                let birth = write_counts(table, neighbours, DEAD_CENTRE);
+                let survival = write_counts(table, neighbours, LIVE_CENTRE);
                 format!("B{birth}/S{survival}{}", neighbours.suffix())
             }
             Self::Map(neighbours) => write_map(table, neighbours),
             Self::Wolfram => {
+                // The three cells above are the top three bits, and `NE` is the lowest of them.
                 let is_birth = |&above: &u16| table.contains(Neighbourhood(above * NE));
                 let number: u32 = (0..8).filter(is_birth).map(|above| 1 << above).sum();
                 format!("W{number}")
@@ -156,8 +157,9 @@ fn read_birth_survival(text: &str) -> Result<(Table, Notation), NotationError> {
     };
     let birth = split_terms(birth.strip_prefix('b').unwrap_or(birth))?;
     let survival = split_terms(survival.strip_prefix('s').unwrap_or(survival))?;
-    let table = read_terms(&birth, neighbours, false)? | read_terms(&survival, neighbours, true)?;
-    Ok((table, Notation::BirthSurvival(neighbours)))
+    let births = read_terms(&birth, neighbours, DEAD_CENTRE)?;
+    let survivals = read_terms(&survival, neighbours, LIVE_CENTRE)?;
+    Ok((births | survivals, Notation::BirthSurvival(neighbours)))
 }
 
 /// Splits a rule at its separator, or else before the letter of its second half.
@@ -300,6 +302,7 @@ fn read_map(digits: &str) -> Result<(Table, Notation), NotationError> {
     if length < FEWEST_DIGITS {
         return Err(NotationError::Unknown);
     }
+    // A digit of base 64 holds six bits.
     let fits = |neighbours: &NeighbourSet| (8 * neighbours.map_bytes()).div_ceil(6) == length;
     let Some(neighbours) = NeighbourSet::ALL.into_iter().find(fits) else {
         let why = format!("has {length} characters after MAP, and should have 86, 22 or 6");

@@ -1,7 +1,7 @@
 //! A rule: its table, and the notation that it is printed in. `rule_spec` reads one from text.
 
 use super::names::PRESETS;
-use super::neighbourhood::{Neighbourhood, Table};
+use super::neighbourhood::{DEAD_CENTRE, LIVE_CENTRE, Neighbourhood, Table};
 use super::notation::{NeighbourSet, Notation};
 use crate::life::{Cell, Error, Orientation, Result};
 use serde::{Deserialize, Serialize};
@@ -34,7 +34,7 @@ pub struct Rule {
     birth: u16,
     /// Bit n is set if a live cell survives with any n live neighbours.
     survival: u16,
-    /// The two masks say all that the table does.
+    /// `birth` and `survival` describe the whole table.
     is_totalistic: bool,
 }
 
@@ -59,8 +59,8 @@ impl Rule {
                  born at once",
             ));
         }
-        let birth = counts_that_always_live(table, false);
-        let survival = counts_that_always_live(table, true);
+        let birth = counts_that_always_live(table, DEAD_CENTRE);
+        let survival = counts_that_always_live(table, LIVE_CENTRE);
         Ok(Self {
             table,
             notation,

@@ -15,7 +15,7 @@ type NodeLayer = FxHashMap<Cell, NodeId>;
 
 /// What a node takes in a layer, with the slack of its table.
 const BYTES_PER_LAYER_ENTRY: u64 = 64;
-/// What it may take while its parent is made: the parent itself, and a place in three tables.
+/// What a node may take while its parent is made: the parent itself, and a place in three tables.
 const BYTES_PER_JOINED_ENTRY: u64 = 192;
 
 /// Tiles that wait for their row to be complete are charged only beyond what a band may hold.

@@ -75,41 +75,41 @@ impl<'a> TreePainter<'a> {
         Self { arena, ink, known }
     }
 
-    pub fn paint(&mut self, board: NodeId, stroke: NodeId, level: u32) -> NodeId {
-        if let Some(obvious) = self.obvious_result(board, stroke) {
+    pub fn paint(&mut self, base: NodeId, stroke: NodeId, level: u32) -> NodeId {
+        if let Some(obvious) = self.obvious_result(base, stroke) {
             return obvious;
         }
         if level == LEAF_LEVEL {
-            let mut rows = *self.arena.rows(board);
+            let mut rows = *self.arena.rows(base);
             for (row, &stroke_row) in rows.iter_mut().zip(self.arena.rows(stroke)) {
                 *row = self.ink.apply((*row).into(), stroke_row.into()) as u16;
             }
             return self.arena.leaf(rows);
         }
-        if let Some(&known) = self.known.get(&[board, stroke]) {
+        if let Some(&known) = self.known.get(&[base, stroke]) {
             return known;
         }
-        let mut children = self.arena.children(board);
+        let mut children = self.arena.children(base);
         for (child, stroke_child) in children.iter_mut().zip(self.arena.children(stroke)) {
             *child = self.paint(*child, stroke_child, level - 1);
         }
         let painted = self.arena.branch(children);
-        self.known.insert([board, stroke], painted);
+        self.known.insert([base, stroke], painted);
         painted
     }
 
     /// The result, if it can be told from the ids alone.
-    fn obvious_result(&self, board: NodeId, stroke: NodeId) -> Option<NodeId> {
+    fn obvious_result(&self, base: NodeId, stroke: NodeId) -> Option<NodeId> {
         if stroke == EMPTY {
-            Some(board)
-        } else if board == EMPTY {
+            Some(base)
+        } else if base == EMPTY {
             match self.ink {
                 Ink::Live | Ink::Flip => Some(stroke),
                 Ink::Dead => Some(EMPTY),
             }
-        } else if board == stroke {
+        } else if base == stroke {
             match self.ink {
-                Ink::Live => Some(board),
+                Ink::Live => Some(base),
                 Ink::Dead | Ink::Flip => Some(EMPTY),
             }
         } else {

@@ -1,4 +1,4 @@
-//! Measures a tree in time that goes with its distinct nodes, however many cells it has.
+//! Measures a tree in time proportional to its distinct nodes, however many cells it has.
 
 use super::node::{PlacedNode, quarter_corner};
 use crate::life::{Cell, EMPTY, LEAF_LEVEL, Leaf, NodeArena, NodeId, Rect, TILE_LEVEL, TileMap};
@@ -32,7 +32,7 @@ impl Summary {
     }
 }
 
-/// A cache of the summaries of one arena's nodes. It is void once their ids change.
+/// A cache of the summaries of one arena's nodes. It is invalid once their ids change.
 #[derive(Debug, Default)]
 pub struct Summaries {
     known: Memo<NodeId, Summary>,
@@ -132,7 +132,7 @@ const COSTLY_LOOKUPS: u64 = 16;
 #[derive(Debug)]
 struct Memo<K, V> {
     known: FxHashMap<K, V>,
-    /// The look-ups so far, less those that led to a result that was kept.
+    /// The look-ups so far, not counting those made while working out a result that was kept.
     lookups: u64,
 }
 

@@ -18,7 +18,7 @@ use edit::{TreeCopier, TreeEraser, TreePainter};
 use measure::TileCounter;
 use read::TreeReader;
 
-/// What may be taken to read a tree that is charged to no budget.
+/// The memory limit for reading a tree that is not charged to any budget.
 const DEFAULT_READ_BYTES: u64 = 512 << 20;
 
 /// Reading more tiles than this would take hours, even if none of them were kept.

@@ -2,8 +2,9 @@
 //!
 //! Bands must come out from top to bottom, so the walk goes by whole rows of nodes. A row is split
 //! into the row of its northern children and the row of its southern ones, down to the leaves. One
-//! row of each level is held at a time, with the tiles of the band that is being put together. A
-//! tree of forty nodes can have rows of 2^36 leaves, so all of that is reserved before it is made.
+//! row of each level is held at a time, with the tiles of the band that is being put together.
+//! Shared nodes let a tree of only forty nodes have rows of 2^36 leaves, so the memory for each row
+//! is reserved before the row is made.
 
 use super::node::PlacedNode;
 use crate::life::{
@@ -11,11 +12,12 @@ use crate::life::{
     TILE_BYTES, TILE_LEVEL, TileMap,
 };
 
-/// A longer row is refused whatever the budget, since filling a large budget would take seconds.
-/// The band of such a row would take gigabytes.
+/// A row of more nodes is refused whatever the budget. Its tiles would take gigabytes, and it would
+/// take seconds to fill a large budget only to fail.
 const MOST_NODES_IN_ROW: usize = 1 << 23;
 
-/// This much is used without asking, so that a small rectangle can be read on a full budget.
+/// A read that needs at most this much reserves nothing, so that a small rectangle can be read on a
+/// full budget.
 const UNRESERVED_BYTES: u64 = 256 << 10;
 
 #[derive(Clone, Copy)]
@@ -44,7 +46,7 @@ pub struct TreeReader<'a> {
     pending: TileMap,
     /// The nodes in all the rows that are held.
     nodes_held: usize,
-    /// The most that the read has needed so far.
+    /// The peak of the memory that the read has needed. It never shrinks.
     memory: Reservation,
 }
 
@@ -98,9 +100,11 @@ impl<'a> TreeReader<'a> {
             Half::South => row.top + side,
         };
         let mut nodes = Vec::new();
-        if top >= self.area.bottom || top + side <= self.area.top {
+        let misses_area = top >= self.area.bottom || top + side <= self.area.top;
+        if misses_area {
             return Ok(NodeRow { top, level, nodes });
         }
+        // Each parent has two children in this half.
         let most_nodes = self.nodes_held + 2 * row.nodes.len();
         self.reserve(most_nodes, self.pending.tile_count())?;
         for parent in &row.nodes {
@@ -110,7 +114,8 @@ impl<'a> TreeReader<'a> {
                 Half::South => [sw, se],
             };
             for (left, node) in [(parent.left, west), (parent.left + side, east)] {
-                if node != EMPTY && left < self.area.right && left + side > self.area.left {
+                let touches_area = left < self.area.right && left + side > self.area.left;
+                if node != EMPTY && touches_area {
                     nodes.push(RowNode { left, node });
                 }
             }
@@ -126,17 +131,18 @@ impl<'a> TreeReader<'a> {
     fn read_leaves(&mut self, row: &NodeRow, sink: &mut BandSink<'_>) -> Result<()> {
         let in_one_tile = |a: &RowNode, b: &RowNode| a.left >> TILE_LEVEL == b.left >> TILE_LEVEL;
         let tile_columns = row.nodes.chunk_by(in_one_tile).count();
-        // Leaves can straddle two rows of tiles, and a writer may hold a third.
+        // A row of leaves can straddle two rows of tiles, and `sink` may hold a third.
         let tiles = 3 * tile_columns;
         self.reserve(self.nodes_held, tiles.max(self.pending.tile_count()))?;
         for leaf in &row.nodes {
             let rows = self.arena.rows(leaf.node).map(u64::from);
             self.pending.add_rows(Cell::new(leaf.left, row.top), &rows);
         }
+        // No later row of leaves can reach the bands above this one, so those are complete.
         self.pending.drain_above(row.top, self.area, sink)
     }
 
-    /// Makes sure of room for so many nodes and tiles in all.
+    /// Grows the reservation, if need be, to cover a total of `nodes` nodes and `tiles` tiles.
     fn reserve(&mut self, nodes: usize, tiles: usize) -> Result<()> {
         let node_bytes = nodes * size_of::<RowNode>();
         let bytes = node_bytes as u64 + tiles as u64 * TILE_BYTES;

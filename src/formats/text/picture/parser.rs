@@ -123,7 +123,8 @@ impl PictureParser {
             if self.cursor.x > 0 {
                 self.end_row(line.number);
             } else if self.open_brackets <= 1 {
-                // A list of rows has ended. If it is inside another list, that is one of boards.
+                // A list of rows has ended. Any list round it is a list of boards, of which one is
+                // read.
                 return Ok(Some(rest.trim_start_matches([']', '}', ',', ';', ' '])));
             }
         }
@@ -145,7 +146,7 @@ impl PictureParser {
             && row.bytes().fold(true, |all, byte| all & is_known(byte))
     }
 
-    /// Whether it is alive; none if it is not one of the picture's symbols.
+    /// Whether `symbol` is alive; none if it is not one of the picture's symbols.
     fn read_symbol(&mut self, symbol: char) -> Option<bool> {
         let symbols = &mut self.style.symbols;
         if !symbols.contains(symbol) {
@@ -212,7 +213,8 @@ impl PictureParser {
         }
     }
 
-    /// `new` has applied the user's readings already, so this only refuses a doubt that has none.
+    /// `new` has applied the user's readings already, so this refuses only a doubt that no reading
+    /// settles.
     fn refuse_if_in_doubt(&self, options: &ReadOptions) -> Result<()> {
         let symbols = self.style.symbols;
         if symbols.are_in_doubt()

@@ -93,9 +93,9 @@ impl PictureStyle {
         Some(style)
     }
 
-    /// Patterns of 2×2 blocks have their symbols in twos as well, but then each live one also has
-    /// another above or below it. Terminals' programs double the solid block, and seldom other
-    /// symbols.
+    /// Whether each cell is drawn as two symbols. A pattern of 2×2 blocks has its symbols in twos
+    /// as well, but then each live symbol also has another above or below it. Terminal programs
+    /// double the solid block, and seldom other symbols.
     fn doubling_of(self, rows: &[&str]) -> Doubling {
         let is_published = self.symbols.dead == Some('.')
             && self.symbols.live.is_some_and(|live| "O*".contains(live));
@@ -227,7 +227,7 @@ impl PictureStyle {
         is_like_row && split_tag(text).is_none() && !text.contains(' ')
     }
 
-    /// Whether a program wrote it, with every dead cell in its place.
+    /// Whether a program wrote the picture, with every dead cell in its place.
     pub fn is_matrix(self) -> bool {
         match self.layout {
             RowLayout::Bracketed => true,
@@ -236,7 +236,7 @@ impl PictureStyle {
         }
     }
 
-    /// Whether an empty line is a break in it: neither a dead row, nor mere layout.
+    /// Whether an empty line is a break in the picture: neither a dead row, nor mere layout.
     pub fn is_broken_by_empty_line(self) -> bool {
         self.is_matrix() && self.layout != RowLayout::Bracketed
     }
@@ -250,7 +250,7 @@ impl PictureStyle {
         self.symbols.are_in_doubt()
     }
 
-    /// Whether it has a live cell, and its symbols are ones that people often draw with.
+    /// Whether the picture has a live cell, and its symbols are ones that people often draw with.
     pub fn is_usual(self) -> bool {
         self.symbols.dead.is_none_or(is_dead) && self.symbols.live.is_some_and(is_live)
     }

@@ -1,4 +1,4 @@
-//! The one rule for which of a picture's symbols is alive: the one with more ink.
+//! Which of a picture's symbols is alive: the one with more ink.
 
 /// Symbols that people use for dead cells and for live ones, each from the emptiest to the fullest.
 const DEAD: &str = " .·˙,_-0b░□○◦▫◻◽☐⬜⚪";
@@ -28,7 +28,7 @@ fn ink(symbol: char) -> usize {
 }
 
 impl Symbols {
-    /// Takes the commoner first. It is the dead one if their ink does not tell.
+    /// `first` is the commoner symbol, and is taken as dead if the two have the same ink.
     pub fn of(first: char, second: Option<char>) -> Self {
         let (dead, live) = match second {
             None if is_dead(first) => (Some(first), None),
@@ -51,7 +51,7 @@ impl Symbols {
             && self.live.is_some_and(is_plaintext)
     }
 
-    /// Takes a new symbol for the one that is missing, if it can stand for that.
+    /// Takes `symbol` as the missing dead or live symbol, if it could be that.
     pub fn admit(&mut self, symbol: char) {
         if self.dead.is_none() && is_dead(symbol) && symbol != ' ' {
             self.dead = Some(symbol);

@@ -15,7 +15,7 @@ const STATE_LETTERS: u32 = 24;
 pub struct RunDecoder {
     corner: Cell,
     cursor: Cell,
-    /// The column and the row just past all runs, but for those of the present row.
+    /// The column and the row just past all the runs of the finished rows.
     end: Cell,
     /// The digits so far of the next run's count.
     count: Option<i64>,
@@ -68,7 +68,7 @@ impl RunDecoder {
         self.states.iter().copied()
     }
 
-    /// Whether the next run would start this far from the first.
+    /// Whether the next run would start at (`x`, `y`), measured from the corner.
     pub fn is_at(&self, x: i64, y: i64) -> bool {
         self.cursor == self.corner.offset(x, y)
     }

@@ -5,7 +5,7 @@ use crate::formats::text::lines::strip_prefix_ignoring_case;
 use crate::formats::text::metadata::Metadata;
 use crate::life::Result;
 
-/// No header has more. Prose may.
+/// A header has fewer fields than this, though prose may have more equals signs.
 const MOST_FIELDS: usize = 32;
 
 struct HeaderField<'a> {
@@ -56,8 +56,9 @@ fn split_fields(line: &str) -> (&str, Vec<HeaderField<'_>>) {
     (before, fields)
 }
 
-/// After other words it is usually prose about a header. With a size and a rule it is taken all the
-/// same, or the cells would run under Life.
+/// Whether a line is an RLE header. Fields that follow other words are usually prose about a
+/// header. If they give a size and a rule they count all the same, or the cells would run under
+/// Life.
 pub fn is_header(line: &str) -> bool {
     if is_comment(line) || !line.contains('=') {
         return false;
