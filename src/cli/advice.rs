@@ -72,7 +72,7 @@ mod tests {
 
     #[test]
     fn an_error_that_no_flag_would_avoid_is_left_as_it_is() {
-        assert_eq!(with_advice(&Error::invalid("a slip")), "a slip");
+        assert_eq!(with_advice(&Error::invalid("a typo")), "a typo");
     }
 
     #[test]

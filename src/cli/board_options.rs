@@ -15,7 +15,7 @@ use crate::life::{
 };
 use std::path::{Path, PathBuf};
 
-// The sides of the default boards, each of which its engine gets through in good time.
+// The sides of the default boards, each small enough for its engine to run quickly.
 const SPARSE_SIDE: u32 = 256;
 const PLANE_SIDE: u32 = 1024;
 const CPU_SIDE: u32 = 2048;
@@ -87,7 +87,7 @@ impl BoardOptions {
             Some(name) => self.placed_file(name, setup, console)?,
             None => self.placed_soup(setup)?,
         };
-        // The default size has been chosen by looking for one.
+        // `default_size` may have looked for a GPU already.
         let has_looked_for_gpu = setup.engine == EngineKind::Auto && setup.devices.has_been_tried();
         if has_looked_for_gpu || starts_by_opening_gpu(&pattern, setup) {
             check_for_gpu(setup, console)?;
@@ -153,7 +153,15 @@ impl BoardOptions {
             Some(Edges::None) => true,
             Some(Edges::Wrap | Edges::Dead) => self.size.is_some(),
             // The file may say which edges are meant, and give their shift.
-            Some(_) | None => false,
+            Some(
+                Edges::Shifted
+                | Edges::Klein
+                | Edges::Cross
+                | Edges::Sphere
+                | Edges::Tube
+                | Edges::Strip,
+            )
+            | None => false,
         };
         flags_say_all || self.topology_in_rule().is_some()
     }
@@ -213,7 +221,7 @@ mod tests {
         Topology::Wrap(Size::square(side))
     }
 
-    fn board(suffix: &str) -> Topology {
+    fn topology(suffix: &str) -> Topology {
         suffix.parse().unwrap()
     }
 
@@ -233,11 +241,11 @@ mod tests {
             ("--edges dead", Topology::Plane, dead(2048)),
             ("--rule B3/S23:T30,30", dead(10), wrap(30)),
             ("--rule B3/S23:T30,30 --size 20", dead(10), wrap(20)),
-            ("--size 20", board("K10*+1,8"), board("K20*+1,20")),
-            ("--edges klein", board("K10*,8"), board("K10*,8")),
-            ("--edges klein", dead(10), board("K10,10*")),
-            ("", board("T7,0"), board("T7,0")),
-            ("--edges strip --size 99x7", dead(10), board("P0,7")),
+            ("--size 20", topology("K10*+1,8"), topology("K20*+1,20")),
+            ("--edges klein", topology("K10*,8"), topology("K10*,8")),
+            ("--edges klein", dead(10), topology("K10,10*")),
+            ("", topology("T7,0"), topology("T7,0")),
+            ("--edges strip --size 99x7", dead(10), topology("P0,7")),
         ] {
             let found = options(flags).topology_for_file(in_file, &tiles()).unwrap();
             assert_eq!(found, expected, "{flags} on {in_file}");

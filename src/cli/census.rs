@@ -92,7 +92,7 @@ impl CensusReport {
         }
     }
 
-    /// After an error, it has the total of the soups before the one that the error names.
+    /// After an error, the report has the total of the soups before the one that the error names.
     fn count_all(
         &mut self,
         origin: Pattern,
@@ -169,9 +169,10 @@ impl CensusReport {
 
     /// A line for each kind of object.
     fn rows(&self) -> Vec<String> {
+        const NARROWEST_NAME_COLUMN: usize = 24;
         let total = self.object_count();
         let names = self.census.objects.iter().filter_map(|entry| entry.name);
-        let name_width = names.map(str::len).fold(24, usize::max);
+        let name_width = names.map(str::len).fold(NARROWEST_NAME_COLUMN, usize::max);
         let mut rows = Vec::new();
         for entry in &self.census.objects {
             let count = format_count(entry.count);

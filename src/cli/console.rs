@@ -103,7 +103,7 @@ impl Console {
         self.bar.suspend(write).ok();
     }
 
-    /// Tells the user how a failure of the GPU was got round.
+    /// Tells the user of each GPU failure, and what was done about it.
     pub fn print_device_faults(&self, timeline: &mut Timeline) {
         for fault in timeline.take_device_faults() {
             self.print_error(&fault);

@@ -15,8 +15,8 @@ use std::path::PathBuf;
 
 /// The size that Catagolue's census and most hunts for methuselahs use.
 const USUAL_SOUP_SIDE: u32 = 16;
-/// Each thread takes about so many cells of soup between two bursts of lines.
-const CELLS_IN_BATCH: u64 = 256 * 16 * 16;
+/// The cells of soup for each thread in one batch: 256 soups of the usual size.
+const BATCH_CELLS_PER_THREAD: u64 = 256 * (USUAL_SOUP_SIDE as u64).pow(2);
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -59,8 +59,8 @@ pub struct IdentifyOptions {
 
 impl IdentifyOptions {
     /// A soup is on the plane unless another board is named.
-    fn board(&self) -> BoardOptions {
-        let mut board = BoardOptions {
+    fn board_options(&self) -> BoardOptions {
+        let mut options = BoardOptions {
             pattern: self.pattern.clone(),
             size: self.size,
             edges: self.edges,
@@ -69,7 +69,7 @@ impl IdentifyOptions {
             seed: self.seeds.map(Seeds::first),
             read_as: self.read_as.clone(),
             machine: MachineOptions {
-                // So no GPU is looked for.
+                // Naming a CPU engine avoids the search for a GPU.
                 engine: EngineKind::Tiles,
                 memory: self.memory.clone(),
                 ..MachineOptions::default()
@@ -77,17 +77,17 @@ impl IdentifyOptions {
         };
         let rule_names_board = self.rule.is_some_and(|spec| spec.topology.is_some());
         if self.seeds.is_some() && !rule_names_board {
-            board.size.get_or_insert(Size::square(USUAL_SOUP_SIDE));
-            board.edges.get_or_insert(Edges::None);
+            options.size.get_or_insert(Size::square(USUAL_SOUP_SIDE));
+            options.edges.get_or_insert(Edges::None);
         }
-        board
+        options
     }
 }
 
 pub fn run(options: &IdentifyOptions, console: &Console) -> Result<()> {
-    let board = options.board();
-    let setup = board.machine.setup()?;
-    let pattern = board.pattern(&setup, console)?;
+    let board_options = options.board_options();
+    let setup = board_options.machine.setup()?;
+    let pattern = board_options.pattern(&setup, console)?;
     console.catch_interrupts();
     if let Some(seeds) = options.seeds {
         return identify_soups(&pattern, seeds, options, &setup, console);
@@ -128,7 +128,7 @@ fn identify_soups(
     console: &Console,
 ) -> Result<()> {
     let area = soup.cells.bounds().map_or(1, |bounds| bounds.area());
-    let soups_for_thread = (u128::from(CELLS_IN_BATCH) / area).max(1) as usize;
+    let soups_for_thread = (u128::from(BATCH_CELLS_PER_THREAD) / area).max(1) as usize;
     let batch_length = soups_for_thread * rayon::current_num_threads();
     let identify_seed = |seed| {
         let soup = with_seed(soup, seed);
@@ -143,7 +143,7 @@ fn identify_soups(
         let answers: BTreeMap<u64, _> = batch.map(|seed| (seed, identify_seed(seed))).collect();
         for (seed, answer) in answers {
             let answer = match answer {
-                // Alone, it has the whole budget.
+                // Try again alone, when this soup has the whole budget.
                 Err(error) if error.is_out_of_memory() => identify_seed(seed),
                 answer => answer,
             };

@@ -4,7 +4,7 @@ use super::board_options::BoardOptions;
 use super::console::Console;
 use crate::life::{Error, Result};
 
-pub fn run(_board: &BoardOptions, _shows_lessons: bool, _console: &Console) -> Result<()> {
+pub fn run(_board_options: &BoardOptions, _shows_lessons: bool, _console: &Console) -> Result<()> {
     Err(Error::unsupported(
         "this build has no window; use a subcommand such as `run`, or build with the `window` feature",
     ))

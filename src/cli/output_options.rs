@@ -107,8 +107,8 @@ impl OutputOptions {
         }
     }
 
-    /// Refuses a result that is sure to be too large, or to cost part of the pattern's own file. It
-    /// warns of one that will be too large unless the pattern shrinks.
+    /// Refuses a result that is sure to be too large, or that would replace the pattern's own file
+    /// and lose part of it. Warns of a result that will be too large unless the pattern shrinks.
     pub fn check_against(&self, start: &Pattern, console: &Console) -> Result<()> {
         if let Some(path) = self.path() {
             formats::check_replaceable(start, path)?;
@@ -259,12 +259,12 @@ fn parse_scale(text: &str) -> Result<f64> {
     Ok(scale)
 }
 
-/// For output that cannot be taken back, when its writing has to begin again. It passes over as
-/// many bytes as have gone out already, so the second writing must give the same ones.
+/// For output that cannot be taken back, when its writing has to begin again. It skips as many
+/// bytes as have been written already, so each attempt must produce the same bytes.
 pub struct ResumingWriter<W> {
     out: W,
     written: usize,
-    /// How far the present writing has got.
+    /// The bytes that the present attempt has produced.
     position: usize,
 }
 

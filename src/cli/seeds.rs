@@ -46,7 +46,7 @@ impl FromStr for Seeds {
     }
 }
 
-/// Says which soup of a batch an error is of. All those before it have been given.
+/// Adds to an error the seed of the soup that failed. All earlier soups have been reported.
 pub fn at_seed(seed: u64) -> impl Fn(Error) -> Error {
     move |error| error.at(format_args!("seed {seed}"))
 }

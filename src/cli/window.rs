@@ -16,23 +16,25 @@ use std::path::{Path, PathBuf};
 
 const GENERATIONS_WITHOUT_WINDOW: u64 = 1000;
 
-pub fn run(board: &BoardOptions, shows_lessons: bool, console: &Console) -> Result<()> {
+pub fn run(board_options: &BoardOptions, shows_lessons: bool, console: &Console) -> Result<()> {
     let is_double_click = close_own_console();
-    let outcome = match open(board, shows_lessons, console) {
+    let outcome = match open(board_options, shows_lessons, console) {
         Ok(Ending::Closed) => console.progress.check(),
         Ok(Ending::NoWindow(why)) if shows_lessons => Err(Error::invalid(format!(
             "the lessons need a window, but {}",
             with_advice(&why)
         ))),
-        Ok(Ending::NoWindow(why)) if folder_in(board).is_some() => Err(Error::invalid(format!(
-            "a folder is browsed in the window, but {}",
-            with_advice(&why)
-        ))),
+        Ok(Ending::NoWindow(why)) if folder_in(board_options).is_some() => {
+            Err(Error::invalid(format!(
+                "a folder is browsed in the window, but {}",
+                with_advice(&why)
+            )))
+        }
         Ok(Ending::NoWindow(why)) if is_double_click => Err(why),
         Ok(Ending::NoWindow(why)) => {
             console.notice(with_remark(&why, "running 1,000 generations here instead"));
             let options =
-                run::RunOptions::for_generations(board.clone(), GENERATIONS_WITHOUT_WINDOW);
+                run::RunOptions::for_generations(board_options.clone(), GENERATIONS_WITHOUT_WINDOW);
             run::run(&options, console)
         }
         Err(error) => Err(error),
@@ -51,30 +53,30 @@ fn close_own_console() -> bool {
 }
 
 /// A built-in pattern comes before a folder of the same name.
-fn folder_in(board: &BoardOptions) -> Option<PathBuf> {
+fn folder_in(board_options: &BoardOptions) -> Option<PathBuf> {
     let is_folder =
         |path: &PathBuf| path.is_dir() && library::find(&path.to_string_lossy()).is_none();
-    board.pattern.clone().filter(is_folder)
+    board_options.pattern.clone().filter(is_folder)
 }
 
-fn open(board: &BoardOptions, shows_lessons: bool, console: &Console) -> Result<Ending> {
+fn open(board_options: &BoardOptions, shows_lessons: bool, console: &Console) -> Result<Ending> {
     limit_free_heap_ends();
     let setup = Setup {
         pace: Pace::INTERACTIVE,
-        ..board.machine.setup()?
+        ..board_options.machine.setup()?
     };
     let store = Store::new(data_folder());
-    let folder = folder_in(board);
-    let mut board = board.clone();
+    let folder = folder_in(board_options);
+    let mut board_options = board_options.clone();
     if folder.is_some() {
-        board.pattern = None;
+        board_options.pattern = None;
     }
     let launch = Launch {
         setup: setup.clone(),
         store: store.clone(),
         shows_lessons,
         folder,
-        start: Box::new(|failures| first_board(&board, &setup, &store, console, failures)),
+        start: Box::new(|failures| first_board(&board_options, &setup, &store, console, failures)),
         on_open: Box::new(|close| console.catch_interrupts_and(close)),
     };
     app::open(launch)
@@ -82,13 +84,13 @@ fn open(board: &BoardOptions, shows_lessons: bool, console: &Console) -> Result<
 
 /// The board that was named; or else the last one; or else a soup.
 fn first_board(
-    board: &BoardOptions,
+    board_options: &BoardOptions,
     setup: &Setup,
     store: &Store,
     console: &Console,
     failures: &mut Vec<Error>,
 ) -> Result<Start> {
-    let is_named = board.names_a_board();
+    let is_named = board_options.names_a_board();
     if !is_named && let Some((save, path)) = store.load_latest(&setup.budget, failures) {
         return Ok(Start::Resumed {
             plays: SavedView::from_json(&save.label.view).playing,
@@ -96,16 +98,20 @@ fn first_board(
             path,
         });
     }
-    let pattern = board.pattern(setup, console)?;
+    let pattern = board_options.pattern(setup, console)?;
     console.hide_progress();
-    let is_piped = board.pattern.as_deref() == Some(Path::new("-"));
+    let is_piped = board_options.pattern.as_deref() == Some(Path::new("-"));
     let provenance = if is_piped {
         Provenance::OnlyCopy
     } else {
         Provenance::Reproducible
     };
     let mut recipe = Recipe::with_provenance(pattern, provenance);
-    if let Some(path) = board.pattern.as_deref().filter(|path| path.is_file()) {
+    if let Some(path) = board_options
+        .pattern
+        .as_deref()
+        .filter(|path| path.is_file())
+    {
         recipe = recipe.with_file_name_of(path);
     }
     Ok(Start::Fresh {

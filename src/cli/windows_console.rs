@@ -24,7 +24,7 @@ pub fn close_if_own() -> bool {
     for stream in [STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE] {
         forget_if_console(stream);
     }
-    // SAFETY: it takes nothing.
+    // SAFETY: `FreeConsole` takes no arguments.
     unsafe { FreeConsole() != 0 }
 }
 
@@ -40,11 +40,11 @@ fn forget_if_console(stream: STD_HANDLE) {
 }
 
 /// Windows ends the process as soon as the handler of a closing console returns, and ctrlc's
-/// returns at once. This one is asked first, and leaves the program the few seconds that Windows
-/// allows.
+/// returns at once. `handle_event` is called first and never returns, which gives the program the
+/// few seconds that Windows allows.
 pub fn on_close(handler: Arc<dyn Fn() + Send + Sync>) {
     if ON_CLOSE.set(handler).is_ok() {
-        // SAFETY: the function is there for as long as the process.
+        // SAFETY: `handle_event` lives as long as the process.
         unsafe { SetConsoleCtrlHandler(Some(handle_event), true.into()) };
     }
 }

@@ -26,9 +26,9 @@ pub struct BlockRect {
 /// A part of a `BlockRect` that does not cross a seam.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BlockPiece {
-    /// In the board's own blocks.
+    /// The piece's blocks, wrapped onto the board.
     pub blocks: Rect,
-    /// Of its first block, counting through the whole rectangle row after row.
+    /// The index of the piece's first block in the whole `BlockRect`, counted row after row.
     pub first_index: usize,
 }
 
@@ -82,7 +82,7 @@ impl BlockRect {
         Some(Self { level, blocks })
     }
 
-    /// The finest level at which a rectangle is at most about so many blocks each way.
+    /// The finest level at which `area` is at most about `most_blocks` blocks each way.
     pub fn level_for(area: Rect, most_blocks: u64) -> u32 {
         let side = area.width().max(area.height()) as u64;
         side.div_ceil(most_blocks).next_power_of_two().ilog2()
@@ -130,6 +130,7 @@ impl BlockRect {
     /// Its parts that do not cross a seam.
     pub fn pieces(self, topology: Topology) -> Vec<BlockPiece> {
         let whole = Self::whole(topology, self.level).blocks;
+        // On a torus the rectangle may cross each seam once, into a second image of the board.
         let images = match topology {
             Topology::Wrap(_) => 2,
             Topology::Dead(_) | Topology::Plane | Topology::Surface(_) | Topology::Tube(_) => 1,
@@ -351,7 +352,7 @@ mod tests {
     }
 
     #[test]
-    fn more_than_a_lap_is_the_whole_torus() {
+    fn more_than_once_round_is_the_whole_torus() {
         let all = BlockRect::over(torus(), Rect::EVERYWHERE, 3).unwrap();
         assert_eq!(all.blocks, rect(0, 0, 13, 13));
     }

@@ -10,17 +10,17 @@ use std::path::PathBuf;
 pub struct Setup {
     pub engine: EngineKind,
     pub devices: Devices,
-    /// The host memory that all who use this setup share.
+    /// The host memory that every user of this setup shares.
     pub budget: Budget,
     pub pace: Pace,
-    /// Where the GPU's tuning is kept; with `devices` if none.
+    /// Where the GPU's tuning is saved. With no folder it is kept only in memory, in `devices`.
     pub cache_folder: Option<PathBuf>,
     /// A GPU kernel to use in place of the tuned one.
     pub shape: Option<Shape>,
     /// GPU limits to keep to in place of the adapter's own.
     pub capacity: Option<Capacity>,
     pub lists: ListPolicy,
-    /// A bounded board that is found to repeat goes round its cycle by arithmetic.
+    /// Once a bounded board is found to repeat, whole periods are skipped and not stepped.
     pub skips_cycles: bool,
 }
 
@@ -41,7 +41,7 @@ impl Default for Setup {
 }
 
 impl Setup {
-    /// For a comparison or a benchmark, to which a skipped cycle would show nothing.
+    /// Turns off `skips_cycles`, since a comparison or a benchmark must step every generation.
     pub fn really_stepping(self) -> Self {
         Self {
             skips_cycles: false,
@@ -57,19 +57,20 @@ impl Setup {
     }
 }
 
-/// How an engine trades speed against handing back often.
+/// How an engine trades speed against returning to its caller often.
 #[derive(Clone, Copy, Debug)]
 pub struct Pace {
-    /// How long an engine works before it hands back.
+    /// How long an engine works before it returns.
     pub slice: Duration,
     /// How long HashLife stays on one step before it tries shorter ones.
     pub patience: Duration,
     /// How long a GPU steps a busy board before it looks for a faster kernel.
     pub time_before_tuning: Duration,
-    /// How many step kernels a GPU keeps from earlier boards and rules. A script may go round many
-    /// rules; a window is open all day, and has time to compile.
+    /// How many step kernels a GPU keeps from earlier boards and rules. A script may cycle through
+    /// many rules; a window is open all day, and has time to compile.
     pub kernels_kept: usize,
-    /// How long a jump may count the board for its graph, before stepping has to pay for more.
+    /// How long a jump may spend counting the population for the graph, before counting is limited
+    /// to a share of the time.
     pub free_counting: Duration,
     /// The board is being drawn as it runs.
     pub is_watched: bool,

@@ -19,7 +19,7 @@ pub fn bitmap_of(area: Area, bits: &[u8]) -> Result<Bitmap> {
     Bitmap::new(rect_of(area), bits.to_vec())
 }
 
-/// Refuses what Python would have to build from an answer, if that passes the default budget.
+/// Refuses an answer whose Python objects would take more `bytes` than the default budget.
 pub fn check_fits(bytes: u128, what: &'static str) -> Result<()> {
     let bytes = u64::try_from(bytes).unwrap_or(u64::MAX);
     own_budget().check(bytes, what)
@@ -40,7 +40,8 @@ pub fn pairs_of(cells: &[Cell]) -> Vec<(i64, i64)> {
 
 /// One of the words that the command line takes for the same option.
 pub fn choice<T: ValueEnum>(option: &str, word: &str) -> Result<T> {
-    T::from_str(word, true).map_err(|_| {
+    let ignores_case = true;
+    T::from_str(word, ignores_case).map_err(|_| {
         let values = T::value_variants().iter().filter_map(T::to_possible_value);
         let words: Vec<String> = values.map(|value| value.get_name().into()).collect();
         Error::invalid(format!(

@@ -78,8 +78,8 @@ impl NativePattern {
         Pattern::from_cells(cells.into_iter().map(|(x, y)| Cell::new(x, y))).map(Self)
     }
 
-    /// The options mean what they do on the command line. `default_size` is for edges that nothing
-    /// gives a size.
+    /// The options mean what they do on the command line. `default_size` is used if the edges need
+    /// a size and nothing else gives one.
     fn replace(
         &self,
         py: Python<'_>,
@@ -174,7 +174,7 @@ impl NativePattern {
         interruptibly(py, |progress| self.0.write_rle(progress))
     }
 
-    /// A snapshot file, and the one thing about a pattern that it does not keep.
+    /// The bytes of a snapshot file, and the pattern's frame, which a snapshot does not keep.
     fn to_bytes(&self, py: Python<'_>) -> PyResult<(Vec<u8>, Option<FrameSides>)> {
         let mut bytes = Vec::new();
         interruptibly(py, |progress| {

@@ -16,8 +16,8 @@ pub struct Process {
 }
 
 impl Process {
-    /// Python forks only while it holds the GIL, so asking for that keeps a child from inheriting a
-    /// held lock.
+    /// Python forks only while it holds the GIL, so requiring the GIL here keeps a child from
+    /// inheriting a held lock.
     pub fn current(_gil: Python<'_>) -> io::Result<&'static Self> {
         static LATEST: Mutex<Option<&Process>> = Mutex::new(None);
         let mut latest = LATEST.lock();
@@ -27,7 +27,7 @@ impl Process {
             Some(_parent) => Some(ThreadPoolBuilder::new().build().map_err(io::Error::other)?),
             None => None,
         };
-        // It is never dropped, since a child must not close its parent's threads and devices.
+        // The `Process` is leaked, since a child must not close its parent's threads and devices.
         let process = Box::leak(Box::new(Self {
             id,
             pool,

@@ -21,10 +21,10 @@ type DifferenceTuple = (u128, u64, Vec<(i64, i64)>);
 
 #[pyclass(frozen, name = "Simulation", module = "lifeboard._native")]
 pub struct NativeSimulation {
-    life: Mutex<Simulation>,
-    /// It never changes, so it can be read without waiting for a turn.
+    simulation: Mutex<Simulation>,
+    /// A copy that can be read without the lock, since the topology never changes.
     topology: Topology,
-    /// The Python threads that are in the midst of a call.
+    /// The Python threads that are inside a call.
     callers: Mutex<FxHashSet<ThreadId>>,
 }
 
@@ -52,18 +52,18 @@ impl NativeSimulation {
         if let Some(bytes) = max_memory {
             options = options.max_memory(bytes);
         }
-        let life = interruptibly(py, |progress| {
+        let simulation = interruptibly(py, |progress| {
             Simulation::new(&pattern.0, &options.progress(progress.clone()))
         })?;
         Ok(Self {
-            topology: life.topology(),
-            life: Mutex::new(life),
+            topology: simulation.topology(),
+            simulation: Mutex::new(simulation),
             callers: Mutex::default(),
         })
     }
 
     fn advance(&self, py: Python<'_>, generations: u64) -> PyResult<()> {
-        self.work(py, |life| life.advance(generations))
+        self.work(py, |simulation| simulation.advance(generations))
     }
 
     fn generation(&self, py: Python<'_>) -> PyResult<u64> {
@@ -71,15 +71,15 @@ impl NativeSimulation {
     }
 
     fn engine(&self, py: Python<'_>) -> PyResult<String> {
-        self.peek(py, |life| life.engine().to_string())
+        self.peek(py, |simulation| simulation.engine().to_string())
     }
 
     fn rule(&self, py: Python<'_>) -> PyResult<String> {
-        self.peek(py, |life| life.rule().to_string())
+        self.peek(py, |simulation| simulation.rule().to_string())
     }
 
     fn set_rule(&self, py: Python<'_>, rule: &str) -> PyResult<()> {
-        self.work(py, |life| life.set_rule(rule.parse()?))
+        self.work(py, |simulation| simulation.set_rule(rule.parse()?))
     }
 
     fn edges(&self) -> &'static str {
@@ -112,17 +112,19 @@ impl NativeSimulation {
 
     fn bits(&self, py: Python<'_>, area: Area) -> PyResult<Vec<u8>> {
         check_array_fits(area)?;
-        let bitmap = self.work(py, |life| life.bitmap(rect_of(area)))?;
+        let bitmap = self.work(py, |simulation| simulation.bitmap(rect_of(area)))?;
         Ok(bitmap.into_bytes())
     }
 
     fn set_bits(&self, py: Python<'_>, area: Area, bits: &[u8]) -> PyResult<()> {
-        self.work(py, |life| life.set_bitmap(&bitmap_of(area, bits)?))
+        self.work(py, |simulation| {
+            simulation.set_bitmap(&bitmap_of(area, bits)?)
+        })
     }
 
     fn set_cells(&self, py: Python<'_>, cells: Vec<(i64, i64)>, alive: bool) -> PyResult<()> {
         let cells = cells.into_iter().map(|(x, y)| Cell::new(x, y));
-        self.work(py, |life| life.set(cells, alive))
+        self.work(py, |simulation| simulation.set(cells, alive))
     }
 
     fn snapshot(&self, py: Python<'_>) -> PyResult<NativePattern> {
@@ -130,15 +132,15 @@ impl NativeSimulation {
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<Option<String>> {
-        self.work(py, |life| life.write_file(&path))
+        self.work(py, |simulation| simulation.write_file(&path))
     }
 
     fn png(&self, py: Python<'_>, area: Area, most_pixels: u32) -> PyResult<Vec<u8>> {
-        self.work(py, |life| life.png(rect_of(area), most_pixels))
+        self.work(py, |simulation| simulation.png(rect_of(area), most_pixels))
     }
 
     fn census(&self, py: Python<'_>) -> PyResult<String> {
-        self.work(py, |life| Ok(json_of(&life.census()?)))
+        self.work(py, |simulation| Ok(json_of(&simulation.census()?)))
     }
 
     fn compare(&self, py: Python<'_>, other: &Self) -> PyResult<DifferenceTuple> {
@@ -152,11 +154,11 @@ impl NativeSimulation {
             // Two threads that lock in opposite orders could wait for each other for ever.
             let (mut ours, mut theirs);
             if ptr::from_ref(self) < ptr::from_ref(other) {
-                ours = lock(&self.life, progress)?;
-                theirs = lock(&other.life, progress)?;
+                ours = lock(&self.simulation, progress)?;
+                theirs = lock(&other.simulation, progress)?;
             } else {
-                theirs = lock(&other.life, progress)?;
-                ours = lock(&self.life, progress)?;
+                theirs = lock(&other.simulation, progress)?;
+                ours = lock(&self.simulation, progress)?;
             }
             ours.set_progress(progress.clone());
             let (ours, theirs) = (&mut *ours, &mut *theirs);
@@ -176,14 +178,13 @@ impl NativeSimulation {
         let _call = self.begin_call()?;
         let process = Process::current(py)?;
         on_another_thread(py, |progress| {
-            let life = &mut *lock(&self.life, progress)?;
-            life.set_progress(progress.clone());
-            process.run(|| work(life))
+            let simulation = &mut *lock(&self.simulation, progress)?;
+            simulation.set_progress(progress.clone());
+            process.run(|| work(simulation))
         })
     }
 
-    /// Only a signal handler can call in the midst of its own thread's call, and it would wait for
-    /// ever.
+    /// Refuses a re-entrant call, which would deadlock. Only a signal handler can make one.
     fn begin_call(&self) -> PyResult<Call<'_>> {
         if !self.callers.lock().insert(thread::current().id()) {
             return Err(PyRuntimeError::new_err(
@@ -194,15 +195,15 @@ impl NativeSimulation {
         Ok(Call(&self.callers))
     }
 
-    /// For what takes no time, and so needs no thread unless it has to wait.
+    /// As `work`, for an instant read. It starts a thread only if it has to wait for the lock.
     fn peek<T: Send>(
         &self,
         py: Python<'_>,
         read: impl FnOnce(&Simulation) -> T + Send,
     ) -> PyResult<T> {
-        match self.life.try_lock() {
-            Some(life) => Ok(read(&life)),
-            None => self.work(py, |life| Ok(read(life))),
+        match self.simulation.try_lock() {
+            Some(simulation) => Ok(read(&simulation)),
+            None => self.work(py, |simulation| Ok(read(simulation))),
         }
     }
 }

@@ -16,9 +16,9 @@ pub fn interruptibly<T: Send>(
     on_another_thread(py, |progress| process.run(|| work(progress)))
 }
 
-/// Python runs signal handlers only on the thread that called us, so that one does nothing else. If
-/// a handler raises, the work is cancelled, and the exception is passed on once the work has
-/// stopped.
+/// Python runs signal handlers only on the thread that called us, so that thread only waits for
+/// signals while another does the work. If a handler raises, the work is cancelled, and the
+/// exception is passed on once the work has stopped.
 pub fn on_another_thread<T: Send>(
     py: Python<'_>,
     work: impl FnOnce(&Progress) -> Result<T> + Send,
@@ -28,7 +28,7 @@ pub fn on_another_thread<T: Send>(
         thread::scope(|scope| {
             let (running, ended) = mpsc::channel();
             let worker = thread::Builder::new().spawn_scoped(scope, move || {
-                // Dropping it ends the wait below, even after a panic.
+                // Dropping the sender ends the wait below, even after a panic.
                 let _running = running;
                 work(progress)
             })?;
@@ -53,9 +53,9 @@ fn handle_signals_until(ended: &Receiver<()>) -> PyResult<()> {
     Ok(())
 }
 
-/// Waits for another thread's turn to end, unless this one's work is cancelled first. Call it
-/// outside `Process::run`, where a thread that holds the lock could pick up the job that waits for
-/// it.
+/// Waits for another thread's turn to end, unless this one's work is cancelled first. Do not call
+/// this inside `Process::run`: there a pool thread that holds the lock could steal the job that
+/// waits for it, and deadlock.
 pub fn lock<'a, T>(mutex: &'a Mutex<T>, progress: &Progress) -> Result<MutexGuard<'a, T>> {
     loop {
         if let Some(guard) = mutex.try_lock_for(POLL_INTERVAL) {

@@ -71,8 +71,9 @@ fn measure(
     let soup = Pattern::soup(case.size, Density::HALF, SEED)
         .with_rule(case.rule)
         .with_topology(case.edges.with_size(case.size))?;
-    // Only the start gets over a failure of the GPU, since a replay would spoil the times.
-    let mut timeline = Timeline::new(soup.clone(), setup, 0, progress)?;
+    let snapshot_bytes = 0;
+    // Only loading recovers from a GPU failure, since a replay would distort the timings.
+    let mut timeline = Timeline::new(soup.clone(), setup, snapshot_bytes, progress)?;
     let board = timeline.board();
     let mut kernels_timed = Vec::new();
     if let Some(mut gpu) = board.gpu() {
@@ -121,7 +122,7 @@ fn measure(
     })
 }
 
-/// A race times whole passes, which on a software adapter rules out a large board.
+/// Tuning times whole passes, which is too slow for a large board on a software adapter.
 fn is_quick_to_tune(gpu: &GpuEngine, size: Size) -> bool {
     const MOST_SOFTWARE_CELLS: u64 = 300_000_000;
     !gpu.info().is_software || size.area() <= MOST_SOFTWARE_CELLS

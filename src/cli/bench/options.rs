@@ -1,4 +1,4 @@
-//! The flags of `lifeboard bench`, and the cases that they come to.
+//! The flags of `lifeboard bench`, and the cases that they select.
 
 use crate::cli::distance::parse_positive;
 use crate::cli::machine_options::MachineOptions;

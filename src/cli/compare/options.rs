@@ -1,4 +1,4 @@
-//! The flags of `lifeboard compare`, and the two engines that they come to.
+//! The flags of `lifeboard compare`, and the two engines that they select.
 
 use crate::analysis::ComparedRun;
 use crate::cli::board_options::BoardOptions;

@@ -57,12 +57,12 @@ impl ComparisonReport {
         } else {
             self.difference_text()
         };
-        let mut board = format!("{}, {}", pattern.rule, pattern.topology);
+        let mut conditions = format!("{}, {}", pattern.rule, pattern.topology);
         if let Some(seed) = self.seed {
-            board += &format!(", seed {seed}");
+            conditions += &format!(", seed {seed}");
         }
         let [first, second] = &self.engines;
-        vec![headline, board, first.text(), second.text()]
+        vec![headline, conditions, first.text(), second.text()]
     }
 
     fn agreement_text(&self, topology: Topology) -> String {

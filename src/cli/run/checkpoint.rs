@@ -91,17 +91,18 @@ impl Checkpoint<'_> {
         self.saved_generation > timeline.generation()
     }
 
-    /// All that the saves in the middle of the run have taken.
+    /// The total time of the saves in `save_if_due`.
     pub fn saving_time(&self) -> Duration {
         self.saving_time
     }
 
-    /// For the middle of a run, which only a failure of the GPU disturbs.
+    /// Saves in the middle of a run. A failed save is reported and tried again later; only a GPU
+    /// failure is returned.
     pub fn save_if_due(&mut self, timeline: &mut Timeline, console: &Console) -> Result<()> {
         if !self.is_due(Instant::now()) || self.is_ahead_of(timeline) {
             return Ok(());
         }
-        // Work that the GPU still has in hand counts as stepping, not as saving.
+        // Work that the GPU has not finished counts as stepping, not as saving.
         timeline.board().finish()?;
         let began = Instant::now();
         let failure = self.save(timeline, &Progress::default()).err();
@@ -142,7 +143,7 @@ fn save_snapshot(
     })
 }
 
-/// A shorter run is quicker made again than cleared up after.
+/// A shorter run is not rescued: running it again is less trouble than deleting the rescued file.
 pub const SHORTEST_RESCUED_RUN: Duration = Duration::from_secs(2);
 
 /// Keeps the board of a long run whose result could not be written where it was asked for. It
@@ -169,7 +170,9 @@ fn save_in(folder: &Path, timeline: &mut Timeline, console: &Console) -> Result<
 
     let progress = Progress::default();
     console.show_progress("saving", &progress);
-    timeline.with_recovery(&progress, |run| save_snapshot(run, None, &path, &progress))?;
+    timeline.with_recovery(&progress, |timeline| {
+        save_snapshot(timeline, None, &path, &progress)
+    })?;
     Ok(path)
 }
 

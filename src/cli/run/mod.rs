@@ -19,8 +19,8 @@ use report::{ReportStyle, RunReport};
 use resume::RunStart;
 use runner::Runner;
 
-/// The search for a repeat goes back and forth, so it may keep snapshots in one part in so many of
-/// the memory budget. Other runs keep none.
+/// The search for a repeat goes back and forth, so its snapshots may take the memory budget divided
+/// by this. Other runs keep snapshots only to recover from a lost GPU.
 const BUDGET_PARTS_FOR_SNAPSHOTS: u64 = 4;
 
 const MAY_NEVER_END: &str = "an unbounded board never repeats once a spaceship has left; \
@@ -34,8 +34,8 @@ pub fn run(options: &RunOptions, console: &Console) -> Result<()> {
     }
 
     let setup = options.board.machine.setup()?;
-    let RunStart { board, plan } = RunStart::find(options, &setup, console)?;
-    if !options.distance.is_given() && board.topology.size().is_none() {
+    let RunStart { pattern, plan } = RunStart::find(options, &setup, console)?;
+    if !options.distance.is_given() && pattern.topology.size().is_none() {
         console.notice(MAY_NEVER_END);
     }
 
@@ -46,11 +46,11 @@ pub fn run(options: &RunOptions, console: &Console) -> Result<()> {
     } else {
         0
     };
-    let mut timeline = Timeline::new(board, &setup, snapshot_bytes, &console.progress)?;
+    let mut timeline = Timeline::new(pattern, &setup, snapshot_bytes, &console.progress)?;
 
     if options.style() == ReportStyle::Csv {
         let printed = console.print(RunReport::CSV_HEADINGS);
-        // Otherwise the next report fails in the same way, and the runner deals with that.
+        // A run that writes a file goes on: its next report fails too, and `Runner` handles that.
         if !options.keeps_board() {
             printed?;
         }

@@ -1,7 +1,7 @@
 //! Where a run starts when its checkpoint file is there already.
 //!
-//! A checkpoint says which job wrote it. The same job goes on from it, and no other may replace it
-//! unless it is told to.
+//! A checkpoint says which job wrote it. The same job resumes from it. Another job may replace it
+//! only with `--restart`.
 
 use super::options::RunOptions;
 use crate::cli::console::Console;
@@ -11,13 +11,13 @@ use crate::formats::{Input, ReadOptions};
 use crate::life::{Cause, Error, Pattern, Result, Size, Soup, format_count};
 use std::path::Path;
 
-/// The board that a run starts from, and the generation that it is to reach.
+/// The pattern that a run starts from, and the generation that it is to reach.
 pub struct RunStart {
-    pub board: Pattern,
+    pub pattern: Pattern,
     pub plan: JobPlan,
 }
 
-/// What a run needs to know of its job besides the board.
+/// What a run needs to know of its job besides the pattern.
 pub struct JobPlan {
     pub job: Job,
     /// The generation that the checkpoint file holds, if it is this job's.
@@ -27,7 +27,7 @@ pub struct JobPlan {
 }
 
 /// What the file after `--checkpoint` holds before the run.
-struct Earlier<'a> {
+struct EarlierCheckpoint<'a> {
     path: &'a Path,
     input: Input,
     generation: u64,
@@ -36,11 +36,11 @@ struct Earlier<'a> {
 
 impl RunStart {
     pub fn find(options: &RunOptions, setup: &Setup, console: &Console) -> Result<Self> {
-        let earlier = Earlier::find(options)?;
+        let earlier = EarlierCheckpoint::find(options)?;
         let earlier_job = earlier.as_ref().and_then(|earlier| earlier.job);
         let mut board_options = options.board.with_first_of(options.seeds);
         if let Some(soup) = earlier_job.and_then(|job| job.soup) {
-            board_options.default_to(soup.seed, size_of(soup)?);
+            board_options.default_to(soup.seed, soup_size(soup)?);
         }
         let origin = board_options.pattern(setup, console)?;
         options.output.check_against(&origin, console)?;
@@ -63,21 +63,21 @@ impl RunStart {
         }
     }
 
-    fn afresh(board: Pattern, job: Job) -> Self {
+    fn afresh(pattern: Pattern, job: Job) -> Self {
         let plan = JobPlan {
             job,
             saved_generation: 0,
             origin: None,
         };
-        Self { board, plan }
+        Self { pattern, plan }
     }
 }
 
-fn size_of(soup: Soup) -> Result<Size> {
+fn soup_size(soup: Soup) -> Result<Size> {
     Size::new(soup.area.width() as u64, soup.area.height() as u64)
 }
 
-impl<'a> Earlier<'a> {
+impl<'a> EarlierCheckpoint<'a> {
     /// None if there is nothing in the file to lose, or if the user has said to replace it.
     fn find(options: &'a RunOptions) -> Result<Option<Self>> {
         let Some(path) = options.checkpoint.path().filter(|path| path.is_file()) else {
@@ -112,7 +112,7 @@ impl<'a> Earlier<'a> {
     /// unless this very command was stopped before it got there.
     fn in_place(
         self,
-        board: Pattern,
+        pattern: Pattern,
         job: Job,
         options: &RunOptions,
         console: &Console,
@@ -126,7 +126,7 @@ impl<'a> Earlier<'a> {
         if stopped.is_some() {
             self.tell_of_resuming(console);
         }
-        RunStart::afresh(board, stopped.unwrap_or(job))
+        RunStart::afresh(pattern, stopped.unwrap_or(job))
     }
 
     fn resume(
@@ -154,7 +154,7 @@ impl<'a> Earlier<'a> {
             console
                 .notice("a .gif needs every frame, so the run does not resume from its checkpoint");
             return Ok(RunStart {
-                board: origin,
+                pattern: origin,
                 plan,
             });
         }
@@ -162,10 +162,10 @@ impl<'a> Earlier<'a> {
         plan.origin = options.until_stable.then_some(origin);
         let mut read_options = ReadOptions::within(&setup.budget);
         read_options.progress = console.progress.clone();
-        let board = snapshot::read(&self.input, &read_options);
-        let board = board.map_err(|error| unreadable(error, self.path))?;
+        let pattern = snapshot::read(&self.input, &read_options);
+        let pattern = pattern.map_err(|error| unreadable(error, self.path))?;
         self.tell_of_resuming(console);
-        Ok(RunStart { board, plan })
+        Ok(RunStart { pattern, plan })
     }
 
     fn tell_of_resuming(&self, console: &Console) {

@@ -92,7 +92,7 @@ impl<'a> Runner<'a> {
         let place = format!("stopped at generation {}", self.timeline.generation());
         let mut failures: Vec<Error> = report_failure.into_iter().chain(file_failures).collect();
         failures.extend(stopped_by.map(|error| error.at(place)));
-        // The last decides the exit status, where a closed pipe would hide the others.
+        // The last failure decides the exit status. A closed pipe means success, so it goes first.
         failures.sort_by_key(|error| error.kind() != ErrorKind::ClosedPipe);
         let last = failures.pop();
         for error in failures
@@ -104,9 +104,9 @@ impl<'a> Runner<'a> {
         last.map_or(Ok(()), Err)
     }
 
-    /// Gives what went wrong. A long run is then kept elsewhere, unless its checkpoint has it. A
-    /// checkpoint that fails is only reported if the pattern's own file was written, since nothing
-    /// is lost.
+    /// Writes the checkpoint and the output, and returns their failures. After a failure, a long
+    /// run with no checkpoint is rescued to another folder. If the output is a pattern and was
+    /// written, nothing is lost, so a failed checkpoint is printed but not returned.
     fn write_files(&mut self, was_stopped: bool) -> Vec<Error> {
         let checkpoint_failure = self.save_last_checkpoint(was_stopped).err();
         let has_checkpoint = self.checkpoint.is_some() && checkpoint_failure.is_none();
@@ -207,8 +207,8 @@ impl<'a> Runner<'a> {
         found
     }
 
-    /// Advances to `end` while writing a GIF. One whose run is stopped is kept as far as it got. If
-    /// the file fails, the board is left on the way, for the run to go on without it.
+    /// Advances to `end` while writing a GIF. If the run is stopped, the GIF keeps the frames so
+    /// far. If writing fails, the board is left where it is, and the run goes on without the GIF.
     fn animate(&mut self, end: u64, path: &Path) -> Result<()> {
         let frames = Frames::new(self.timeline.generation(), end, self.options.every);
         let progress = &self.console.progress;
@@ -266,7 +266,8 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    /// Steps against the clock, and saves the checkpoints that fall due on the way.
+    /// Steps to `stop`, adds the time to `running_time`, and saves the checkpoints that fall due on
+    /// the way.
     fn step_to(&mut self, stop: u64, bar: &RunProgress) -> Result<()> {
         let mut after_step = |timeline: &mut Timeline| {
             self.console.print_device_faults(timeline);
@@ -301,7 +302,7 @@ impl<'a> Runner<'a> {
         let progress = Progress::default();
         self.console.show_progress("saving", &progress);
         self.timeline
-            .with_recovery(&progress, |run| checkpoint.save(run, &progress))
+            .with_recovery(&progress, |timeline| checkpoint.save(timeline, &progress))
     }
 
     fn report(&mut self) -> Result<RunReport> {
@@ -311,8 +312,8 @@ impl<'a> Runner<'a> {
             .with_board(&Progress::default(), RunReport::of)?;
         report.seconds = self.stepping_time().as_secs_f64();
         report.setup_seconds = self.setup_time.as_secs_f64();
-        let first_soup = self.plan.job.soup.map(|soup| soup.seed);
-        report.seed = self.timeline.recipe().origin.seed().or(first_soup);
+        let first_seed = self.plan.job.soup.map(|soup| soup.seed);
+        report.seed = self.timeline.recipe().origin.seed().or(first_seed);
         Ok(report)
     }
 

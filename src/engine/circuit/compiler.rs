@@ -9,10 +9,11 @@ use crate::life::{Neighbourhood, Rule, Table};
 use parking_lot::Mutex;
 use std::sync::Arc;
 
-/// A census starts thousands of engines under one rule. The oldest circuit goes at this many.
+/// Circuits are cached, since a census starts thousands of engines under one rule. When the cache
+/// holds this many, the oldest is dropped.
 const MOST_REMEMBERED: usize = 64;
-/// The moves between two looks at what a network costs as a circuit.
-const MOVES_BETWEEN_LOOKS: usize = 20;
+/// A network's cost as a circuit is measured once in this many moves.
+const MOVES_BETWEEN_COSTINGS: usize = 20;
 
 /// How long the drafts are worked on.
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +24,7 @@ pub struct Effort {
 }
 
 impl Effort {
-    /// Some tens of milliseconds. Three times as much saves another gate in twelve.
+    /// Takes some tens of milliseconds. Three times the effort saves one more gate in twelve.
     pub const USUAL: Self = Self { moves: 200 };
 }
 
@@ -53,8 +54,10 @@ pub fn compile_with(rule: Rule, effort: Effort) -> Circuit {
         life()
     } else if rule.is_totalistic() {
         // These circuits are tiny, so fresh starts do more for them than long walks.
-        let moves = effort.moves / 10;
-        race(table, &[Draft::GivenSums; 16], moves)
+        const FRESH_STARTS: usize = 16;
+        const WALK_DIVISOR: usize = 10;
+        let moves = effort.moves / WALK_DIVISOR;
+        race(table, &[Draft::GivenSums; FRESH_STARTS], moves)
     } else {
         race(table, &Draft::OF_CELLS, effort.moves)
     };
@@ -74,6 +77,7 @@ fn life() -> Circuit {
         not_two_pairs,
         needs_one_more,
     ] = [0, 1, 2, 3, 4, 5, 6];
+    // `forms.rs` gives the formula for each truth table.
     let gate = |form, inputs| Gate {
         form: Form(form),
         inputs,
@@ -91,7 +95,7 @@ fn life() -> Circuit {
 /// A draft, as far as it has been worked on.
 struct Entrant {
     network: Network,
-    /// The cheapest that it has been.
+    /// The cheapest circuit that `network` has given so far.
     best: Circuit,
 }
 
@@ -99,7 +103,7 @@ impl Entrant {
     fn improve(&mut self, moves: usize, random: &mut Random) {
         for moves_made in 1..=moves {
             rewire_a_node(&mut self.network, random);
-            if moves_made % MOVES_BETWEEN_LOOKS == 0 || moves_made == moves {
+            if moves_made % MOVES_BETWEEN_COSTINGS == 0 || moves_made == moves {
                 let circuit = self.network.finish();
                 if circuit.cost() < self.best.cost() {
                     self.best = circuit;
@@ -130,8 +134,8 @@ fn race(table: Table, drafts: &[Draft], mut moves: usize) -> Circuit {
     }
 }
 
-/// The compiler's random numbers. They always start alike, so a rule has one circuit, and drivers
-/// find its shader in their caches.
+/// The compiler's random numbers. The seed is fixed, so a rule has one circuit, and drivers find
+/// its shader in their caches.
 #[derive(Default)]
 pub struct Random {
     state: u64,

@@ -2,8 +2,8 @@
 //! something that the circuit has already, or that one more gate makes.
 //!
 //! Splitting on the cells gives a decision diagram. Splitting on the digits of a sum gives adders
-//! with exceptions: a count that has all its letters or none is done with at once, and only the
-//! others go on to the cells.
+//! with exceptions: a neighbour count for which the rule has all the letters or none (as in `B2-a`)
+//! needs no more splits, and only the other counts are split on the cells.
 
 use super::compiler::Random;
 use super::gates::Inputs;
@@ -24,9 +24,9 @@ const A_AND_B_XOR_C: u8 = 0b0111_1000;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Draft {
-    /// A decision diagram that asks of the middle cell first.
+    /// A decision diagram that splits on the middle cell first.
     CentreFirst,
-    /// One that asks of the four sides first.
+    /// A decision diagram that splits on the four sides first.
     SidesFirst,
     /// Adders for the count of all eight neighbours, and then the exceptions.
     OneSum,
@@ -47,7 +47,7 @@ impl Draft {
     pub fn build(self, table: Table, random: &mut Random) -> Network {
         let mut network = Network::new(match self {
             Self::GivenSums => Inputs::Sums,
-            _ => Inputs::Cells,
+            Self::CentreFirst | Self::SidesFirst | Self::OneSum | Self::TwoSums => Inputs::Cells,
         });
         let switches = self.switches(&mut network, random);
         let wanted = Wanted::of(table, Table::ALWAYS);
@@ -56,7 +56,7 @@ impl Draft {
         network
     }
 
-    /// The signals to split on, in order. Between them they tell all that the rule looks at.
+    /// The signals to split on, in order. Together they determine the rule's result.
     fn switches(self, network: &mut Network, random: &mut Random) -> Vec<Signal> {
         match self {
             Self::CentreFirst => [&[CENTRE][..], &SIDES, &CORNERS].concat(),
@@ -89,21 +89,22 @@ fn half_adder(network: &mut Network, a: Signal, b: Signal) -> [Signal; 2] {
     [A_XOR_B, A_AND_B].map(|function| gate(network, function, [a, b, b]))
 }
 
-/// The ones and the twos. Four looks like none.
+/// The ones and the twos of the sum of four signals, modulo 4.
 fn sum_of_four(network: &mut Network, [a, b, c, last]: [Signal; 4]) -> [Signal; 2] {
-    // It tells two that are opposite from two that are not, which many letters turn on.
+    // An extra signal for the search to use: many letters depend on whether two live cells are
+    // opposite each other.
     gate(network, A_XOR_B, [a, b, b]);
     let [ones, twos] = full_adder(network, [a, b, c]);
     [A_XOR_B, A_AND_B_XOR_C].map(|function| gate(network, function, [ones, last, twos]))
 }
 
-/// The ones, the twos and the fours. Eight looks like none.
+/// The ones, the twos and the fours of the count of neighbours, modulo 8.
 fn sum_of_eight(network: &mut Network) -> [Signal; 3] {
-    let sides = full_adder(network, [SIDES[0], SIDES[2], SIDES[3]]);
-    let corners = full_adder(network, [CORNERS[0], CORNERS[2], CORNERS[3]]);
-    let rest = half_adder(network, SIDES[1], CORNERS[1]);
-    let [ones, carry] = full_adder(network, [sides[0], corners[0], rest[0]]);
-    let [pairs, fours] = full_adder(network, [sides[1], corners[1], rest[1]]);
+    let [side_ones, side_twos] = full_adder(network, [SIDES[0], SIDES[2], SIDES[3]]);
+    let [corner_ones, corner_twos] = full_adder(network, [CORNERS[0], CORNERS[2], CORNERS[3]]);
+    let [rest_ones, rest_twos] = half_adder(network, SIDES[1], CORNERS[1]);
+    let [ones, carry] = full_adder(network, [side_ones, corner_ones, rest_ones]);
+    let [pairs, fours] = full_adder(network, [side_twos, corner_twos, rest_twos]);
     let inputs = [carry, pairs, fours];
     let [twos, fours] = [A_XOR_B, A_AND_B_XOR_C].map(|function| gate(network, function, inputs));
     [ones, twos, fours]

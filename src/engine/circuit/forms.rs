@@ -97,7 +97,7 @@ forms! { |a, b, c|
 }
 
 impl Form {
-    /// From the cheapest to the dearest.
+    /// Every form, cheapest first.
     pub fn all() -> impl Iterator<Item = Self> {
         FORMULAS.iter().map(|&(form, _)| form)
     }
@@ -113,13 +113,13 @@ impl Form {
         result
     }
 
-    /// In terms of `a`, `b` and `c`.
+    /// The gate as an expression in `a`, `b` and `c`.
     pub fn formula(self) -> &'static str {
         let found = FORMULAS.iter().find(|&&(form, _)| form == self);
         found.expect("a gate is only made of a listed form").1
     }
 
-    /// What it takes where an instruction has only two inputs.
+    /// The number of instructions on a processor whose instructions have only two inputs.
     pub fn operations(self) -> usize {
         self.formula().matches(['&', '|', '^']).count()
     }
@@ -131,12 +131,13 @@ pub struct Wiring {
     pub form: Form,
     /// Which of the inputs are its `a`, `b` and `c`.
     pub order: [usize; 3],
-    /// The truth table that comes of that.
+    /// The truth table of `form` with its inputs in this order.
     pub function: u8,
 }
 
-/// Cheapest first.
+/// Every form with every order of its inputs, cheapest first.
 pub static WIRINGS: LazyLock<Vec<Wiring>> = LazyLock::new(|| {
+    /// The truth tables of `a`, `b` and `c` themselves.
     const INPUTS: [u8; 3] = [0xaa, 0xcc, 0xf0];
     const ORDERS: [[usize; 3]; 6] = [
         [0, 1, 2],

@@ -32,9 +32,11 @@ impl Inputs {
         let add = |a: Table, b: Table, c: Table| [a ^ b ^ c, (a & b) | ((a ^ b) & c)];
         let [above, middle, below] =
             [0, 3, 6].map(|at| add(cells[at], cells[at + 1], cells[at + 2]));
-        let [ones, twos_a] = add(above[0], middle[0], below[0]);
-        let [twos_b, fours] = add(above[1], middle[1], below[1]);
-        vec![cells[4], ones, twos_a, twos_b, fours]
+        let add_digit = |digit: usize| add(above[digit], middle[digit], below[digit]);
+        let [ones, twos_a] = add_digit(0);
+        let [twos_b, fours] = add_digit(1);
+        let alive = cells[cells.len() / 2];
+        vec![alive, ones, twos_a, twos_b, fours]
     }
 }
 
@@ -42,30 +44,30 @@ impl Inputs {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Gate {
     pub form: Form,
-    /// All come before the gate's own signal.
+    /// Signal numbers, each lower than that of the gate's own output.
     pub inputs: [u16; 3],
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Circuit {
     pub inputs: Inputs,
-    /// There is at least one, and the last gives the next state.
+    /// Never empty. The last gate gives the cell's next state.
     pub gates: Vec<Gate>,
 }
 
 impl Circuit {
-    /// What it takes where an instruction has only two inputs.
+    /// The number of instructions on a processor whose instructions have only two inputs.
     pub fn operations(&self) -> usize {
         self.gates.iter().map(|gate| gate.form.operations()).sum()
     }
 
-    /// Some processors pay by the gate and some by the operation, and a gate is two or three of
-    /// those.
+    /// What the compiler minimises. Some processors pay by the gate and some by the operation. A
+    /// gate counts double, since a typical one is two or three operations.
     pub fn cost(&self) -> usize {
         2 * self.gates.len() + self.operations()
     }
 
-    /// What it gives for each neighbourhood.
+    /// The circuit's output for each neighbourhood.
     pub fn table(&self) -> Table {
         let mut signals = self.inputs.tables();
         for gate in &self.gates {

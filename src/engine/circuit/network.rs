@@ -35,7 +35,7 @@ impl NetworkNode {
         table
     }
 
-    /// Makes up for one of its inputs having been replaced by its complement.
+    /// Keeps the output the same after `inputs[place]` has been replaced by its complement.
     pub fn invert_input(&mut self, place: usize) {
         let moved = |row: u8| (self.function >> (row ^ (1 << place)) & 1) << row;
         self.function = (0..8).map(moved).sum();
@@ -45,9 +45,9 @@ impl NetworkNode {
 #[derive(Clone)]
 pub struct Network {
     inputs: Inputs,
-    /// Those of the inputs, and then those of the nodes.
+    /// The truth table of each signal: first the inputs, and then the nodes.
     pub tables: Vec<Table>,
-    /// Each uses only signals before its own.
+    /// Each node uses only signals that come before its own.
     nodes: Vec<NetworkNode>,
     pub output: Signal,
 }
@@ -112,17 +112,17 @@ impl Network {
         signal
     }
 
-    /// The circuit of a tidy network. Each signal is taken the way up that is 0 in an empty
-    /// neighbourhood, as the rule's own result is.
+    /// The circuit of a tidy network. A signal that is 1 in an empty neighbourhood is replaced by
+    /// its complement, since every `Form`, like the rule itself, gives 0 there.
     pub fn finish(&self) -> Circuit {
-        let upright = |table: &Table| {
+        let zero_when_empty = |table: &Table| {
             if table.contains(Neighbourhood::EMPTY) {
                 !*table
             } else {
                 *table
             }
         };
-        let tables: Vec<Table> = self.tables.iter().map(upright).collect();
+        let tables: Vec<Table> = self.tables.iter().map(zero_when_empty).collect();
         let gate_for = |signal| cheapest_gate(self.node(signal).inputs, tables[signal], &tables);
         let mut gates: Vec<Gate> = self.made().map(gate_for).collect();
         if gates.is_empty() {

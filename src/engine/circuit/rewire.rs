@@ -1,15 +1,15 @@
 //! Makes a network smaller by a random walk among those that give the same output.
 //!
 //! A node matters only in the neighbourhoods where flipping it would flip the output. So there are
-//! often other signals from which it could be made. A move takes one such way, which never adds a
-//! node. Now and then it leaves one that nobody uses.
+//! often other signals from which it could be made. A move rewires one node to such signals. That
+//! never adds a node, and sometimes leaves another node unused.
 
 use super::compiler::Random;
 use super::network::{Network, Signal};
 use super::search::{GateSearch, Wanted};
 use crate::life::Table;
 
-/// One move, on a tidy network. It is tidy afterwards too.
+/// Makes one move. The network must be tidy, and is left tidy.
 pub fn rewire_a_node(network: &mut Network, random: &mut Random) {
     let made = network.made();
     if made.is_empty() {
@@ -22,11 +22,11 @@ pub fn rewire_a_node(network: &mut Network, random: &mut Random) {
 
     let mut candidates: Vec<Signal> = (0..made.end).filter(|&each| !depends_on_it[each]).collect();
     random.shuffle(&mut candidates);
-    // If it can do with those that are needed anyway, the others go.
+    // Prefer signals that other nodes need anyway, so that the rest may become unused.
     let is_needed = needed_without(network, signal);
     candidates.sort_by_key(|&each| !is_needed[each]);
 
-    if !replace_with_a_twin(network, signal, wanted, &candidates) {
+    if !replace_with_equivalent(network, signal, wanted, &candidates) {
         let old_inputs = network.node(signal).inputs;
         let is_new = |inputs: [Signal; 3]| inputs.iter().any(|input| !old_inputs.contains(input));
         let mut search = GateSearch::new(&network.tables, &candidates, random);
@@ -38,7 +38,7 @@ pub fn rewire_a_node(network: &mut Network, random: &mut Random) {
     network.tidy();
 }
 
-/// By signal: whether it is this one, or is made from it.
+/// For each signal, whether it is `signal` or is made from `signal`.
 fn dependants_of(network: &Network, signal: Signal) -> Vec<bool> {
     let mut depends = vec![false; network.tables.len()];
     depends[signal] = true;
@@ -58,7 +58,7 @@ fn where_it_matters(network: &Network, signal: Signal, depends_on_it: &[bool]) -
     flipped[network.output] ^ network.tables[network.output]
 }
 
-/// By signal: whether it would stay, if this one had no inputs.
+/// For each signal, whether the network would still need it if `signal` had no inputs.
 fn needed_without(network: &Network, signal: Signal) -> Vec<bool> {
     let made = network.made();
     let mut is_needed = vec![false; made.end];
@@ -74,27 +74,27 @@ fn needed_without(network: &Network, signal: Signal) -> Vec<bool> {
     is_needed
 }
 
-/// If a candidate, or its complement, will do as it stands, the node's users are given that
-/// instead.
-fn replace_with_a_twin(
+/// If a candidate or its complement already meets `wanted`, rewires the users of `signal` to that
+/// candidate. Says whether there was one.
+fn replace_with_equivalent(
     network: &mut Network,
     signal: Signal,
     wanted: Wanted,
     candidates: &[Signal],
 ) -> bool {
-    let will_do = |&&each: &&Signal| {
+    let will_do = |&each: &Signal| {
         let table = network.tables[each];
         wanted.is_met_by(table) || wanted.is_met_by(!table)
     };
-    let Some(&twin) = candidates.iter().find(will_do) else {
+    let Some(equivalent) = candidates.iter().copied().find(will_do) else {
         return false;
     };
-    let is_complement = !wanted.is_met_by(network.tables[twin]);
+    let is_complement = !wanted.is_met_by(network.tables[equivalent]);
     for user in network.made() {
         let node = network.node_mut(user);
         for place in 0..3 {
             if node.inputs[place] == signal {
-                node.inputs[place] = twin;
+                node.inputs[place] = equivalent;
                 if is_complement {
                     node.invert_input(place);
                 }
@@ -102,13 +102,13 @@ fn replace_with_a_twin(
         }
     }
     if network.output == signal {
-        network.output = twin;
+        network.output = equivalent;
     }
     true
 }
 
-/// With no other inputs to be had, a node can still change where it does not matter. That may give
-/// another node a way.
+/// Keeps a node's inputs, but randomises its output where that does not matter. A later move may
+/// then be able to rewire another node.
 fn vary_where_free(network: &mut Network, signal: Signal, wanted: Wanted, random: &mut Random) {
     let inputs = network.node(signal).inputs;
     let complement = Wanted {

@@ -9,6 +9,7 @@ use super::compiler::Random;
 use super::network::{NetworkNode, Signal, rows_of};
 use crate::life::{Neighbourhood, Table};
 
+/// The pairs of neighbourhoods that a search starts with.
 const FIRST_PAIRS: usize = 8;
 
 /// A bit for each of the candidates.
@@ -22,7 +23,7 @@ pub struct Wanted {
 }
 
 impl Wanted {
-    /// What a table is in some neighbourhoods.
+    /// The function that equals `table` in the neighbourhoods of `within`, and is free elsewhere.
     pub fn of(table: Table, within: Table) -> Self {
         Self {
             on: table & within,
@@ -46,15 +47,16 @@ impl Wanted {
         table.covers(self.on) && (!table).covers(self.off)
     }
 
-    /// A part of it that is not constant, though these signals are. If there is none, one gate can
-    /// make it from them.
+    /// A part of the function that varies while all of `inputs` are constant. If there is none, one
+    /// gate can make the function from `inputs`.
     #[inline]
     fn part_confused_by(self, inputs: [Signal; 3], tables: &[Table]) -> Option<Self> {
         let mut parts = rows_of(inputs, tables).map(|row| self.within(row));
         parts.find(|part| !part.is_constant())
     }
 
-    /// The node that makes it from inputs that are enough. It is 0 wherever it may be.
+    /// The node that makes the function from `inputs`, which must determine it. The node gives 0
+    /// wherever the function is free.
     pub fn node_from(self, inputs: [Signal; 3], tables: &[Table]) -> NetworkNode {
         debug_assert!(self.part_confused_by(inputs, tables).is_none());
         let mut function = 0;
@@ -67,7 +69,7 @@ impl Wanted {
 
 pub struct GateSearch<'a> {
     tables: &'a [Table],
-    /// Those at the front are tried first.
+    /// The signals that may be inputs, in the order in which they are tried.
     candidates: &'a [Signal],
     random: &'a mut Random,
 }
@@ -124,7 +126,8 @@ impl<'a> GateSearch<'a> {
         None
     }
 
-    /// The candidates that tell some pair apart, of a function that is not constant.
+    /// Picks a neighbourhood where `wanted` is on and one where it is off, and gives the candidates
+    /// that tell the two apart. `wanted` must not be constant.
     fn set_for(&mut self, wanted: Wanted) -> Set {
         let mut pick = |table| self.random.member_of(table).unwrap_or(Neighbourhood::EMPTY);
         let on = pick(&wanted.on);

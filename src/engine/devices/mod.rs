@@ -6,7 +6,7 @@
 //! ```
 //!
 //! An outage holds nothing of the old device, not even its instance: DX12 cannot open an adapter
-//! again while any handle of its removed device is alive. All others who hold one must let go too.
+//! again while any handle of its removed device is alive. Other code must drop its handles too.
 
 mod outage;
 
@@ -41,15 +41,16 @@ enum Phase {
 struct DeviceState {
     phase: Phase,
     blocklist: Blocklist,
-    /// Present if there is a window to draw.
+    /// Makes an instance that can draw to the window, if there is a window.
     display: Option<InstanceMaker>,
-    /// What the user has still to be told.
+    /// The faults that the user has not yet been told of.
     device_faults: Vec<Error>,
     has_told_of_cpu: bool,
 }
 
 impl Devices {
-    /// `wanted` is an adapter's index or part of its name. No other is then ever taken.
+    /// `wanted` is an adapter's index or part of its name. If it is given, there is no fallback to
+    /// another adapter.
     pub fn new(wanted: Option<String>) -> Self {
         Self {
             wanted,
@@ -69,7 +70,8 @@ impl Devices {
         &self.known_shapes
     }
 
-    /// Has every device opened on an instance that can draw to a display.
+    /// From now on, devices are opened on an instance from `make_instance`, which can draw to a
+    /// display.
     pub fn set_display(&self, make_instance: impl Fn() -> wgpu::Instance + Send + 'static) {
         self.state.lock().display = Some(Box::new(make_instance));
     }
@@ -94,7 +96,8 @@ impl Devices {
         }
     }
 
-    /// As `wait_for`, but it makes at most one try. A failure during an outage may yet pass.
+    /// As `wait_for`, but it makes at most one try. During an outage, a later call may succeed even
+    /// after an error.
     pub fn poll(&self, work: Work) -> Poll<Result<Gpu>> {
         let mut state = self.state.lock();
         state.open_if_due(self.wanted());
@@ -109,8 +112,8 @@ impl Devices {
         }
     }
 
-    /// Never again takes the present adapter for this work. False if that changes nothing, since
-    /// there is no such adapter, or it has been given up already.
+    /// Blocks the present adapter for `work`. Returns false if there is no such adapter, or if it
+    /// was blocked already.
     pub fn give_up(&self, work: Work, error: &Error) -> bool {
         let mut state = self.state.lock();
         let adapter = match &state.phase {
@@ -149,7 +152,7 @@ impl Devices {
         true
     }
 
-    /// Failures that have been got round, each with what was done about it.
+    /// The failures that have been recovered from, each with what was done about it.
     pub fn take_device_faults(&self) -> Vec<Error> {
         // The window's thread may be opening a device, which is not worth waiting for.
         match self.state.try_lock() {
@@ -179,7 +182,7 @@ impl DeviceState {
 
     fn try_to_end(&mut self, mut outage: Outage, is_named: bool) -> Phase {
         let began = Instant::now();
-        // By its name, since an index may now be another adapter's.
+        // Ask for the lost adapter by name, since its index may now be another adapter's.
         let wanted = (is_named || outage.is_patient(began)).then_some(outage.adapter.as_str());
         match self.open_first_that_works(wanted, Some(&outage.adapter)) {
             Ok(gpu) => Phase::Open(gpu),
@@ -211,7 +214,7 @@ impl DeviceState {
             (Err(_), Some(previous)) => return Err(Error::adapter_gone(previous)),
             (adapters, _) => adapters?,
         };
-        let mut failure = previous.and_then(|previous| self.blocklist.of_any_work(previous));
+        let mut failure = previous.and_then(|previous| self.blocklist.latest_reason(previous));
         // An adapter that cannot step is the window's last resort.
         adapters.sort_by_key(|adapter| {
             self.blocklist
@@ -262,7 +265,7 @@ struct Blocked {
 struct Blocklist(Vec<Blocked>);
 
 impl Blocklist {
-    /// False if it was known already.
+    /// Returns false if `adapter` was blocked for `work` already.
     pub fn add(&mut self, adapter: &str, work: Work, error: &Error) -> bool {
         if self.check(adapter, work).is_err() {
             return false;
@@ -289,8 +292,8 @@ impl Blocklist {
         }
     }
 
-    /// The latest.
-    pub fn of_any_work(&self, adapter: &str) -> Option<Error> {
+    /// Why `adapter` was last blocked, for either kind of work.
+    pub fn latest_reason(&self, adapter: &str) -> Option<Error> {
         let blocked = self.0.iter().rfind(|blocked| blocked.adapter == adapter)?;
         Some(blocked.error.clone())
     }

@@ -13,11 +13,11 @@ pub const QUICK_RETRY: Duration = Duration::from_millis(100);
 const SLOW_RETRY: Duration = Duration::from_secs(2);
 
 pub struct Outage {
-    /// The name of the last one that was open.
+    /// The name of the adapter that was last open.
     pub adapter: String,
     patient_until: Instant,
     next_try: Instant,
-    /// Of the last try that took in every adapter.
+    /// The error of the last try after `patient_until`. Until there is one, callers wait.
     failure: Option<Error>,
 }
 

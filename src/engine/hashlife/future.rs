@@ -20,11 +20,17 @@ use fearless_simd::{Level, Simd, dispatch};
 
 /// Nodes of 64×64 cells are stepped directly.
 const PATCH_LEVEL: u32 = 6;
-/// Gates are slow enough beside a look-up that it pays to remember the futures of 32×32 cells too.
+/// Interpreted rules are slower than a cache look-up, so they also memoise nodes of 32×32 cells.
 const SMALL_PATCH_LEVEL: u32 = 5;
 const LEAF_SIDE: usize = 1 << LEAF_LEVEL;
-/// The clock, the cancel flag and the budget are looked at once in so many computed nodes.
+/// The clock, the cancel flag and the budget are checked once in this many computed nodes.
 const NODES_BETWEEN_CHECKS: u32 = 256;
+
+// The corners of a node, as indices of its children.
+const NW: usize = 0;
+const NE: usize = 1;
+const SW: usize = 2;
+const SE: usize = 3;
 
 /// Why a step was left unfinished. What it had memoised is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +44,7 @@ pub enum Stop {
 pub struct Limits<'a> {
     pub progress: &'a Progress,
     pub deadline: Option<Instant>,
-    /// It is resized as the arena grows.
+    /// The reservation, which the step resizes as the arena grows.
     pub memory: &'a mut Reservation,
     /// What the reservation pays for besides the arena.
     pub other_bytes: u64,
@@ -81,6 +87,12 @@ fn memo_key(exponent: u32) -> u8 {
     exponent as u8 + 1
 }
 
+/// A node decides its middle for as many generations as a quarter of its side.
+#[inline]
+fn longest_exponent(level: u32) -> u32 {
+    level - 2
+}
+
 impl<'a> HashStep<'a> {
     pub fn new(
         arena: &'a mut NodeArena,
@@ -100,13 +112,13 @@ impl<'a> HashStep<'a> {
         }
     }
 
-    /// The middle half of a node, a step later; or a quarter of its side later, if that is less.
+    /// The middle half of a node after min(2^exponent, side/4) generations.
     #[inline]
     pub fn future(&mut self, node: NodeId, level: u32) -> Result<NodeId, Stop> {
         if node == EMPTY {
             return Ok(EMPTY);
         }
-        let exponent = self.exponent.min(level - 2);
+        let exponent = self.exponent.min(longest_exponent(level));
         match self.arena.memo(node, memo_key(exponent)) {
             Some(known) => Ok(known),
             None => self.compute(node, level, exponent),
@@ -126,7 +138,7 @@ impl<'a> HashStep<'a> {
             return Ok(future);
         }
         let sixteenths = quarters.map(|quarter| self.arena.children(quarter));
-        let is_longest_step = exponent == level - 2;
+        let is_longest_step = exponent == longest_exponent(level);
         let takes_small_patches = is_longest_step && matches!(self.logic, Logic::Gates(_));
         let children = if level == PATCH_LEVEL && !takes_small_patches {
             dispatch!(self.simd, simd => self.step_patch(simd, sixteenths, 1 << exponent))
@@ -138,7 +150,7 @@ impl<'a> HashStep<'a> {
             if is_longest_step {
                 self.second_half_of_step(groups_of_four(nine), level - 1)?
             } else {
-                // The nine have made the whole step already.
+                // The nine futures have advanced by the whole step already.
                 self.middles(groups_of_four(nine))
             }
         };
@@ -155,11 +167,11 @@ impl<'a> HashStep<'a> {
         [nw, ne, sw, se]: [[NodeId; 4]; 4],
     ) -> [NodeId; 9] {
         let [north, west, centre, east, south] = self.arena.branches([
-            [nw[1], ne[0], nw[3], ne[2]],
-            [nw[2], nw[3], sw[0], sw[1]],
-            [nw[3], ne[2], sw[1], se[0]],
-            [ne[2], ne[3], se[0], se[1]],
-            [sw[1], se[0], sw[3], se[2]],
+            [nw[NE], ne[NW], nw[SE], ne[SW]],
+            [nw[SW], nw[SE], sw[NW], sw[NE]],
+            [nw[SE], ne[SW], sw[NE], se[NW]],
+            [ne[SW], ne[SE], se[NW], se[NE]],
+            [sw[NE], se[NW], sw[SE], se[SW]],
         ]);
         let [nw, ne, sw, se] = quarters;
         [nw, north, ne, west, centre, east, sw, south, se]
@@ -185,7 +197,7 @@ impl<'a> HashStep<'a> {
         let mut middles = [EMPTY; 4];
         for (middle, group) in middles.iter_mut().zip(groups) {
             let [nw, ne, sw, se] = group.map(|node| self.arena.children(node));
-            *middle = self.arena.branch([nw[3], ne[2], sw[1], se[0]]);
+            *middle = self.arena.branch([nw[SE], ne[SW], sw[NE], se[NW]]);
         }
         middles
     }
@@ -209,7 +221,8 @@ impl<'a> HashStep<'a> {
         let mut middle: [Leaf; 4] = [[0; LEAF_SIDE]; 4];
         for (index, leaf) in middle.iter_mut().enumerate() {
             let top = index / 2 * LEAF_SIDE;
-            let left = (1 + index % 2) * LEAF_SIDE;
+            // The rows have moved up, but the middle still starts one leaf from the west.
+            let left = LEAF_SIDE + index % 2 * LEAF_SIDE;
             for (row, &word) in leaf.iter_mut().zip(&self.patch.rows[top..]) {
                 *row = (word >> left) as u16;
             }
@@ -223,10 +236,12 @@ impl<'a> HashStep<'a> {
         ]
     }
 
-    /// Steps four leaves as far as they decide the one in their middle.
+    /// Steps four leaves by half a leaf's side, and gives the leaf in their middle.
     #[inline(always)]
     fn step_small_patch<S: Simd>(&mut self, simd: S, leaves: [NodeId; 4]) -> NodeId {
         const GENERATIONS: usize = LEAF_SIDE / 2;
+        /// The columns west of the middle leaf. `evolve` has dropped the rows above it.
+        const MARGIN: usize = LEAF_SIDE / 2;
         for half in 0..2 {
             let west = self.arena.rows(leaves[2 * half]);
             let east = self.arena.rows(leaves[2 * half + 1]);
@@ -242,7 +257,7 @@ impl<'a> HashStep<'a> {
             GENERATIONS,
             Walls::Absent,
         );
-        let middle = std::array::from_fn(|y| (self.patch.rows[y] >> GENERATIONS) as u16);
+        let middle = std::array::from_fn(|y| (self.patch.rows[y] >> MARGIN) as u16);
         self.arena.leaf(middle)
     }
 

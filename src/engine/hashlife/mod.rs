@@ -30,7 +30,7 @@ pub struct HashEngine {
     step_length: StepLength,
 }
 
-/// How a try at a step ended. Only the first changes the cells.
+/// How a try at a step ended. Only `Finished` changes the cells.
 enum Attempt {
     Finished,
     LeftCoordinateRange,
@@ -91,7 +91,7 @@ impl HashEngine {
         Ok(0)
     }
 
-    /// Nothing is left to shorten: one generation, from a store that holds only the cells.
+    /// When even one generation does not fit, frees all but the cells and tries it once more.
     fn last_try(&mut self, progress: &Progress) -> Result<u64> {
         self.store.collect_garbage(Memos::Free);
         match self.try_step(0, None, progress) {
@@ -172,7 +172,7 @@ impl Engine for HashEngine {
     }
 
     fn advance(&mut self, most: u64, progress: &Progress) -> Result<u64> {
-        // The work of an unfinished step hangs on nodes that the root does not lead to.
+        // An unfinished step's memos are on nodes that the root does not reach: do not free them.
         if !self.step_length.is_mid_step() && self.store.collection_is_due() {
             self.store.collect_garbage(Memos::Keep);
         }
@@ -184,9 +184,10 @@ impl Engine for HashEngine {
                 Ok(1 << exponent)
             }
             Attempt::LeftCoordinateRange => {
-                let halved = exponent.checked_sub(1);
-                self.step_length
-                    .limit_to(halved.ok_or_else(Error::past_coordinate_range)?);
+                if exponent == 0 {
+                    return Err(Error::past_coordinate_range());
+                }
+                self.step_length.limit_to(exponent - 1);
                 Ok(0)
             }
             Attempt::Stopped(Stop::Cancelled) => {
@@ -194,7 +195,7 @@ impl Engine for HashEngine {
                 self.store.settle();
                 Err(Error::cancelled())
             }
-            // The step reserved all that it holds just before it looked at the clock.
+            // No need to settle: the step updated the reservation just before it read the clock.
             Attempt::Stopped(Stop::OutOfTime) => {
                 self.step_length.note_out_of_time(exponent, start.elapsed());
                 Ok(0)

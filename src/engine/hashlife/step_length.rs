@@ -33,7 +33,7 @@ impl StepLength {
         }
     }
 
-    /// The exponent of the next step, which makes no more generations than this.
+    /// The exponent of the next step, which is at most `generations` long.
     pub fn exponent_within(&self, generations: u64) -> u32 {
         self.longest.min(generations.ilog2())
     }
@@ -73,7 +73,8 @@ impl StepLength {
     }
 }
 
-/// Much shorter, so that few tries are lost on the way down from 2^63.
+/// The exponent to try after a step is given up. It falls by a third, so that few tries are wasted
+/// on the way down from 2^63.
 fn shorter(exponent: u32) -> u32 {
     exponent * 2 / 3
 }

@@ -2,7 +2,7 @@
 //!
 //! The store's room is what it holds plus what the budget has free, so it shrinks as others take
 //! memory. A step stops at three quarters of that. The rest is for the hash tables, which double
-//! as they fill, and for everyone else, since only its own board can make it free its garbage.
+//! as they fill, and for the budget's other users, who cannot make the store free its garbage.
 
 use super::future::{HashStep, Limits, Stop};
 use crate::engine::simd::Logic;
@@ -14,7 +14,8 @@ use crate::life::{
 use fearless_simd::Level;
 use std::sync::Arc;
 
-/// Below this, garbage is left alone if there is room: the futures in it may be wanted again.
+/// Below this many bytes, garbage is left alone if there is room: the futures in it may be wanted
+/// again.
 const FIRST_COLLECTION: u64 = 256 << 20;
 /// Garbage is collected when the store has grown to this many times what was last kept.
 const GROWTH_BETWEEN_COLLECTIONS: u64 = 4;
@@ -28,7 +29,8 @@ fn with_headroom(bytes: u64) -> u64 {
 }
 
 pub struct TreeStore {
-    /// Shared only while it is lent. `memory` pays for it, so it has no charge of its own.
+    /// Shared only while a caller of `Engine::tree` keeps a clone. `memory` pays for the tree, so
+    /// the tree holds no reservation of its own.
     tree: Arc<Tree>,
     summaries: Summaries,
     memory: Reservation,
@@ -67,7 +69,8 @@ impl TreeStore {
         without_headroom(self.memory.room().min(NodeArena::LARGEST))
     }
 
-    /// Refuses a step that was stopped at this size, unless room has come free since.
+    /// Refuses a step that was stopped when the store held `bytes`, unless memory has been freed
+    /// since.
     pub fn check_room_for_step(&self, bytes: u64) -> Result<()> {
         if bytes > without_headroom(NodeArena::LARGEST) {
             return Err(Error::too_many_nodes());
@@ -94,18 +97,19 @@ impl TreeStore {
         }
     }
 
-    /// Short steps never reach their first check of the limit, so it is applied here as well.
+    /// A short step ends before it first checks `most_bytes`, so that limit is applied here as
+    /// well.
     pub fn collection_is_due(&self) -> bool {
         let kept = self.kept_by_last_collection;
         let least = FIRST_COLLECTION.min(self.memory.room() / 2);
         let usual = least.max(GROWTH_BETWEEN_COLLECTIONS * kept);
-        // A collection takes time in proportion to what it keeps, so it must have something to
-        // free.
+        // A collection takes time in proportion to what it keeps, so wait until the store has grown
+        // by an eighth.
         let worth_it = kept + kept / 8;
         self.bytes() > usual.min(self.most_bytes()).max(worth_it)
     }
 
-    /// Whether so much is held that a step would soon be stopped again.
+    /// Whether the store is so full that a step would soon be stopped again.
     pub fn is_crowded(&self) -> bool {
         self.bytes() > self.most_bytes() / 2
     }
@@ -152,9 +156,12 @@ impl TreeStore {
             memory: &mut self.memory,
         };
         let tree = Arc::make_mut(&mut self.tree);
-        // The result is the middle half, and must hold all that the pattern can reach.
+        // The result is the middle half, and must hold all that the pattern can reach. Two more
+        // levels put the pattern in the middle quarter, an eighth of the side from the result's
+        // edge. That eighth, 2^(level - 3), must be at least the length of the step.
+        let padded_level = (before.level + 2).max(exponent + 3);
         let mut padded = before;
-        while padded.level < (before.level + 2).max(exponent + 3) {
+        while padded.level < padded_level {
             padded = padded.grown(&mut tree.arena);
         }
         let mut step = HashStep::new(&mut tree.arena, logic, simd, exponent, limits);

@@ -1,4 +1,4 @@
-//! One generation of a vector of cells, by bit adders.  A word holds one binary digit of 64 sums.
+//! One generation of a vector of cells, by bit adders. A word holds one binary digit of 64 sums.
 
 use crate::life::Rule;
 use fearless_simd::prelude::*;
@@ -27,8 +27,8 @@ impl Adders {
     }
 }
 
-/// The masks `[a, b, c, d]` for a cell with so many pairs: the algebraic normal form of the rule
-/// as a function of `alive` and `ones`.
+/// The masks `[a, b, c, d]` for one value of `pairs`: the algebraic normal form of the rule as a
+/// function of `alive` and `ones`.
 fn terms_for(rule: Rule, pairs: u8) -> [u64; 4] {
     // Nine neighbours cannot occur, and the rule says that such a cell dies.
     let next = |alive: u8, ones: u8| rule.next(alive == 1, 2 * pairs + ones);
@@ -99,16 +99,16 @@ impl<S: Simd> Sum<S> {
     }
 }
 
-/// Some cells, each with the cell above it and the one below. A line's sum is made once, and serves
-/// the cells to its west and to its east.
+/// A vector of *lines*: each is a cell with the cell above it and the one below. A line's sum is
+/// made once, and serves the cells to its west and to its east.
 #[derive(Clone, Copy)]
-pub struct SummedRow<S: Simd> {
+pub struct SummedLine<S: Simd> {
     alive: S::u64s,
     ends: Sum<S>,
     pub sum: Sum<S>,
 }
 
-impl<S: Simd> SummedRow<S> {
+impl<S: Simd> SummedLine<S> {
     #[inline(always)]
     pub fn new(above: S::u64s, alive: S::u64s, below: S::u64s) -> Self {
         let ends = Sum::of_two(above, below);
@@ -148,7 +148,8 @@ struct NeighbourCount<S: Simd> {
 }
 
 impl<S: Simd> NeighbourCount<S> {
-    /// A cell lives if it has exactly one pair, and either a third neighbour or its own life.
+    /// A cell lives if it has exactly one pair, and either has a third neighbour or is alive
+    /// already.
     #[inline(always)]
     fn next_under_life(&self, alive: S::u64s) -> S::u64s {
         let [a, b, c, d] = self.pairs;

@@ -1,10 +1,10 @@
 //! An interpreter of circuits. Each gate is applied to all the rows that are wanted, so that
-//! choosing what to do costs little beside doing it.
+//! decoding an instruction costs little compared with running it.
 
 use crate::engine::circuit::{Circuit, Form};
 use fearless_simd::{prelude::*, u64x8};
 
-/// Rows are taken so many at a time.
+/// A chunk is the rows that a gate takes in one vector.
 pub const CHUNK_ROWS: usize = 8;
 pub const MOST_CHUNKS: usize = 8;
 /// A circuit has at most 127 gates, and each uses up at most three signals. So fewer than this many
@@ -76,7 +76,7 @@ impl Default for Signals {
     }
 }
 
-// The remainders below change nothing, but let the compiler drop the bounds checks.
+// `% SLOTS` changes nothing, but lets the compiler drop the bounds checks.
 impl Signals {
     #[inline(always)]
     fn get<S: Simd>(&self, simd: S, slot: u8, chunk: usize) -> u64x8<S> {
@@ -95,13 +95,14 @@ impl Signals {
         for line in 0..3 {
             let cells = u64x8::from_slice(simd, &rows[line..line + CHUNK_ROWS]);
             let west = 3 * line as u8;
+            // Adding shifts left by one, and is cheaper than a shift on most processors.
             self.set(west, chunk, cells + cells);
             self.set(west + 1, chunk, cells);
             self.set(west + 2, chunk, cells >> 1);
         }
     }
 
-    /// Works out the next states of the first so many chunks.
+    /// Works out the next states of the first `chunks` chunks.
     #[inline(always)]
     pub fn run<S: Simd>(&mut self, simd: S, program: &Program, chunks: usize) {
         let chunks = chunks.clamp(1, MOST_CHUNKS);

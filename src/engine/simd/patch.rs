@@ -1,7 +1,7 @@
 //! Steps a patch of up to 64×64 cells, a row to a word and as many rows at once as a vector holds.
 
 use super::Logic;
-use super::adders::{ANY_RULE, Adders, LIFE, OPEN, SummedRow, WALLED, load, store};
+use super::adders::{ANY_RULE, Adders, LIFE, OPEN, SummedLine, WALLED, load, store};
 use super::gates::Program;
 use super::restless::{PatchJob, RestlessRows};
 use fearless_simd::prelude::*;
@@ -20,7 +20,7 @@ pub struct Patch {
     pub rows: [u64; PATCH_ROWS + PADDED_ROWS],
     /// Where there are walls, the cells that can live in each of the rows that are advanced.
     pub inside: [u64; PADDED_ROWS + MOST_GENERATIONS],
-    /// It is made when gates first need it.
+    /// The buffers for `Logic::Gates`, allocated on first use.
     restless: Option<Box<RestlessRows>>,
 }
 
@@ -42,8 +42,9 @@ pub enum Walls {
 }
 
 impl Patch {
-    /// Advances some of the rows. Each generation spoils one cell all round, and the rows that are
-    /// still good move up: afterwards row 0 is what began as row `rows.start + generations`.
+    /// Advances some of the rows. Each generation invalidates one more cell on every side, and the
+    /// rows that are still valid move up: afterwards row 0 is what began as row `rows.start +
+    /// generations`.
     #[inline(always)]
     pub fn evolve<S: Simd>(
         &mut self,
@@ -94,7 +95,7 @@ impl Patch {
             let mut row = 0;
             while row < (height - 2 * generation).min(PATCH_ROWS) {
                 let following = load(simd, &self.rows, first + row + lanes);
-                let line = SummedRow::<S>::new(
+                let line = SummedLine::<S>::new(
                     above,
                     above.slide::<1>(following),
                     above.slide::<2>(following),
@@ -125,14 +126,14 @@ impl Patch {
         generations: usize,
         walls: Walls,
     ) {
-        let work = PatchJob {
+        let job = PatchJob {
             program,
             rows: &self.rows[rows.start..],
             height: rows.len(),
             generations,
             inside: (walls == Walls::Present).then_some(&self.inside),
         };
-        let evolved = self.restless.get_or_insert_default().evolve(simd, &work);
+        let evolved = self.restless.get_or_insert_default().evolve(simd, &job);
         self.rows[..PATCH_ROWS].copy_from_slice(&evolved[generations..][..PATCH_ROWS]);
     }
 }

@@ -1,4 +1,4 @@
-//! Steps a patch under any rule, but only where it is restless.
+//! Steps a patch under any rule, but only its *restless* rows: those in or next to a change.
 //!
 //! Interpreted gates cost several times what adders do, so here it pays to look at what has
 //! changed. Even and odd generations have a buffer each. A row whose neighbours are as they were
@@ -9,6 +9,8 @@ use super::gates::{CHUNK_ROWS, MOST_CHUNKS, Program, Signals};
 use fearless_simd::{prelude::*, u64x8};
 
 const MOST_ROWS: usize = CHUNK_ROWS * MOST_CHUNKS;
+/// A bit for each row of a chunk.
+const CHUNK_MASK: u64 = (1 << CHUNK_ROWS) - 1;
 /// With room for a chunk to start at the last row.
 const PADDED_ROWS: usize = MOST_ROWS + 2 * CHUNK_ROWS;
 
@@ -39,30 +41,31 @@ pub struct PatchJob<'a> {
 }
 
 impl RestlessRows {
-    /// Gives the rows where they began. Each generation spoils one cell all round.
+    /// Gives the advanced rows, which do not move up as those of `Patch::evolve` do. Each
+    /// generation invalidates one more cell on every side.
     ///
     /// Every caller shares this one copy of the interpreter, since it is large.
     #[inline(never)]
-    pub fn evolve<S: Simd>(&mut self, simd: S, work: &PatchJob<'_>) -> &[u64] {
+    pub fn evolve<S: Simd>(&mut self, simd: S, job: &PatchJob<'_>) -> &[u64] {
         simd.vectorize(
             #[inline(always)]
             || {
-                let mut changed = self.begin(simd, work.rows);
-                for generation in 1..=work.generations {
-                    let unspoilt = bits_between(generation, work.height - generation);
-                    let wanted = (changed | changed << 1 | changed >> 1) & unspoilt;
+                let mut changed = self.begin(simd, job.rows);
+                for generation in 1..=job.generations {
+                    let valid_rows = bits_between(generation, job.height - generation);
+                    let wanted = (changed | changed << 1 | changed >> 1) & valid_rows;
                     if wanted == 0 {
                         break;
                     }
-                    changed = self.step(simd, work, generation, wanted) & unspoilt;
+                    changed = self.step(simd, job, generation, wanted) & valid_rows;
                 }
             },
         );
-        &self.by_parity[work.generations % 2]
+        &self.by_parity[job.generations % 2]
     }
 
-    /// Both buffers start alike, as if the rows had been still. Only the empty ones are known to
-    /// be, so this gives the others as changed.
+    /// Copies `rows` into both buffers. Only empty rows are known not to have changed, so this
+    /// gives a bit for each row that has a live cell.
     #[inline(always)]
     fn begin<S: Simd>(&mut self, simd: S, rows: &[u64]) -> u64 {
         let rows = &rows[..MOST_ROWS];
@@ -77,13 +80,13 @@ impl RestlessRows {
         occupied
     }
 
-    /// Works out the wanted rows of a generation, of which none is the first. Gives those that
-    /// differ from two generations before, in the columns that are not spoilt.
+    /// Works out the rows that have a bit in `wanted`, which must not include row 0. Gives a bit
+    /// for each row whose valid columns differ from two generations before.
     #[inline(always)]
     fn step<S: Simd>(
         &mut self,
         simd: S,
-        work: &PatchJob<'_>,
+        job: &PatchJob<'_>,
         generation: usize,
         mut wanted: u64,
     ) -> u64 {
@@ -92,27 +95,24 @@ impl RestlessRows {
         let mut chunks = 0;
         while wanted != 0 && chunks < MOST_CHUNKS {
             let top = wanted.trailing_zeros() as usize;
-            wanted &= !(0xff << top);
+            wanted &= !(CHUNK_MASK << top);
             self.signals.set_cells(simd, chunks, &source[top - 1..]);
             tops[chunks] = top;
             chunks += 1;
         }
-        self.signals.run(simd, work.program, chunks);
+        self.signals.run(simd, job.program, chunks);
 
         let target = &mut self.by_parity[generation % 2];
-        let unspoilt_columns = bits_between(generation, u64::BITS as usize - generation);
+        let valid_columns = bits_between(generation, u64::BITS as usize - generation);
         let mut changed = 0;
         for (chunk, &top) in tops[..chunks].iter().enumerate() {
             let rows = top..top + CHUNK_ROWS;
-            let mut next = self.signals.result(simd, work.program, chunk);
-            if let Some(inside) = work.inside {
+            let mut next = self.signals.result(simd, job.program, chunk);
+            if let Some(inside) = job.inside {
                 next &= u64x8::from_slice(simd, &inside[rows.clone()]);
             }
             let earlier = u64x8::from_slice(simd, &target[rows.clone()]);
-            changed |= ((next ^ earlier) & unspoilt_columns)
-                .simd_ne(0)
-                .to_bitmask()
-                << top;
+            changed |= ((next ^ earlier) & valid_columns).simd_ne(0).to_bitmask() << top;
             next.store_slice(&mut target[rows]);
         }
         changed

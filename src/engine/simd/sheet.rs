@@ -12,7 +12,7 @@
 //! The cells west and east of a word are then the words before and after it, as they stand, and a
 //! whole row needs two shifts. A vector holds the same word of several rows.
 
-use super::adders::{ANY_RULE, Adders, LIFE, OPEN, Sum, SummedRow, WALLED, load, store};
+use super::adders::{ANY_RULE, Adders, LIFE, OPEN, Sum, SummedLine, WALLED, load, store};
 use crate::life::bit_range;
 use fearless_simd::prelude::*;
 use std::ops::Range;
@@ -22,8 +22,9 @@ const RUNS: usize = u64::BITS as usize;
 /// that the words of one row do not crowd into a few sets of the cache.
 const PADDED_ROWS: usize = Sheet::MOST_ROWS + 24;
 
-/// The words of a band, which with the rows next to it fit in 32 KiB.
-const BAND_WORDS: usize = 2560;
+/// The words of a *slab*: rows that are stepped together. With the rows next to them they fit in 32
+/// KiB.
+const SLAB_WORDS: usize = 2560;
 
 /// One word of every row.
 #[derive(Clone, Copy)]
@@ -65,7 +66,7 @@ impl Sheet {
     pub const MOST_ROWS: usize = 448;
     pub const MOST_GENERATIONS: usize = 32;
 
-    /// Makes it empty, and of this size.
+    /// Empties the sheet, and sets its size.
     #[inline(always)]
     pub fn reset(&mut self, width: usize, height: usize) {
         debug_assert!(width <= Self::MOST_COLUMNS && height <= Self::MOST_ROWS);
@@ -81,13 +82,13 @@ impl Sheet {
         cells.start / self.run_length..cells.end.div_ceil(self.run_length)
     }
 
-    /// Adds the cells in some bits of some words, which are a whole number of vectors. The first of
-    /// them goes to column `x` of row `y`.
+    /// Adds the cells in `bits` of each of `words`, one word to a row. The first cell goes to
+    /// column `x` of row `y`. `words` must be a whole number of vectors.
     #[inline(always)]
     pub fn put<S: Simd>(&mut self, simd: S, x: usize, y: usize, words: &[u64], bits: Range<usize>) {
         let mask = bit_range(bits.start as i64, bits.end as i64);
         for run in self.runs_under(x..x + bits.len()) {
-            // What this leaves beyond the run's length is in no word, once it has been transposed.
+            // Bits beyond the run's length need no mask: they are transposed into unused columns.
             let shift = Shift::between(bits.start + run * self.run_length, x);
             let targets = self.columns[run].0[y..].chunks_exact_mut(S::u64s::LEN);
             for (target, source) in targets.zip(words.chunks_exact(S::u64s::LEN)) {
@@ -112,8 +113,8 @@ impl Sheet {
         }
     }
 
-    /// Each generation spoils one cell all round, and the rows that are still good move up:
-    /// afterwards row 0 is what began as row `generations`.
+    /// Each generation invalidates one more cell on every side, and the rows that are still valid
+    /// move up: afterwards row 0 is what began as row `generations`.
     #[inline(always)]
     pub fn evolve<S: Simd>(
         &mut self,
@@ -183,9 +184,9 @@ impl Sheet {
         }
     }
 
-    /// Takes the rows in bands that fit the first-level cache, and each band through every
-    /// generation. A row needs those below it, so a band lies one vector higher in each generation
-    /// than in the last.
+    /// Takes the rows in slabs that fit the first-level cache, and each slab through every
+    /// generation. A row needs the rows below it, so a slab lies one vector higher in each
+    /// generation than in the last.
     #[inline(always)]
     fn run<S: Simd, const IS_LIFE: bool, const HAS_WALLS: bool>(
         &mut self,
@@ -196,11 +197,11 @@ impl Sheet {
     ) {
         let lanes = S::u64s::LEN;
         let words = &mut self.columns[..self.run_length];
-        let band_rows = (BAND_WORDS / words.len()).next_multiple_of(lanes);
-        for band_top in (0..self.height + generations * lanes).step_by(band_rows) {
+        let slab_rows = (SLAB_WORDS / words.len()).next_multiple_of(lanes);
+        for slab_top in (0..self.height + generations * lanes).step_by(slab_rows) {
             for generation in 1..generations + 1 {
-                let top = band_top.saturating_sub(generation * lanes);
-                let bottom = (band_top + band_rows).saturating_sub(generation * lanes);
+                let top = slab_top.saturating_sub(generation * lanes);
+                let bottom = (slab_top + slab_rows).saturating_sub(generation * lanes);
                 let bottom = bottom.min(self.height - 2 * generation);
                 // The call to `min` changes nothing, but lets the compiler drop the bounds checks.
                 for row in (top..bottom)
@@ -218,7 +219,7 @@ impl Sheet {
 }
 
 /// Steps one vector of rows from west to east, with the sums in registers. It works in place: a new
-/// word is stored one row higher than the old one, after all who need that have read it.
+/// word is stored one row higher than the old one, over a word that is no longer needed.
 struct Walk<'a, S: Simd, const IS_LIFE: bool, const HAS_WALLS: bool> {
     simd: S,
     adders: &'a Adders,
@@ -226,7 +227,7 @@ struct Walk<'a, S: Simd, const IS_LIFE: bool, const HAS_WALLS: bool> {
     rows_inside: S::u64s,
     west: Sum<S>,
     /// The word that is stepped next.
-    line: SummedRow<S>,
+    line: SummedLine<S>,
 }
 
 impl<'a, S: Simd, const IS_LIFE: bool, const HAS_WALLS: bool> Walk<'a, S, IS_LIFE, HAS_WALLS> {
@@ -288,11 +289,11 @@ impl<'a, S: Simd, const IS_LIFE: bool, const HAS_WALLS: bool> Walk<'a, S, IS_LIF
 
 /// `row` is the row above the first of the cells.
 #[inline(always)]
-fn line_at<S: Simd>(simd: S, column: &Column, row: usize) -> SummedRow<S> {
+fn line_at<S: Simd>(simd: S, column: &Column, row: usize) -> SummedLine<S> {
     let above = load(simd, &column.0, row);
     let alive = load(simd, &column.0, row + 1);
     let below = load(simd, &column.0, row + 2);
-    SummedRow::new(above, alive, below)
+    SummedLine::new(above, alive, below)
 }
 
 /// One round of a transposition: in each square of `2 * HALF` words by as many groups of `UNIT`
@@ -300,6 +301,7 @@ fn line_at<S: Simd>(simd: S, column: &Column, row: usize) -> SummedRow<S> {
 #[inline(always)]
 fn swap_corners<S: Simd, const HALF: usize, const UNIT: usize>(words: &mut [S::u64s; 8]) {
     let shift = (HALF * UNIT) as u32;
+    // Alternate groups of `shift` ones and `shift` zeros, as in 0x0f0f… for a shift of 4.
     let lower_halves = u64::MAX / ((1 << shift) + 1);
     for pair in 0..4 {
         let upper = pair / HALF * 2 * HALF + pair % HALF;

@@ -13,8 +13,8 @@
 //!
 //! A cell that nobody names has no live neighbour, so the empty rest of the world is never visited.
 //!
-//! Some rules mind which neighbours are alive, and not only how many. Under those, each cell that
-//! was named looks at its neighbours, and finds their arrangement in the rule's table.
+//! Some rules depend on which neighbours are alive, and not only on how many. Under those, each
+//! cell that was named looks at its neighbours, and finds their arrangement in the rule's table.
 
 mod ring;
 
@@ -55,10 +55,10 @@ pub fn step(live: &LiveCells, rule: Rule, topology: Topology) -> LiveCells {
 
 /// Across a join a name wraps round; beyond a wall there is nobody to name.
 pub fn neighbours(cell: Cell, topology: Topology) -> impl Iterator<Item = Cell> {
-    let board = topology.area();
+    let board_area = topology.area();
     AROUND.into_iter().filter_map(move |(dx, dy)| {
         let near = cell.offset(dx, dy);
-        if board.contains(near) {
+        if board_area.contains(near) {
             Some(near)
         } else {
             stand_in(near, topology)
@@ -186,8 +186,8 @@ impl SparseEngine {
         self.reserve_for(self.live.len().max(plan.population_after(&self.live)))
     }
 
-    /// The cells that differ `ACTIVITY_GENERATIONS` from now; or all, if there is no room to find
-    /// out.
+    /// The cells that differ `ACTIVITY_GENERATIONS` from now, or every live cell if there is no
+    /// memory to find out.
     fn changing_cells(&self) -> LiveCells {
         let mut later = self.live.clone();
         for _ in 0..ACTIVITY_GENERATIONS {
@@ -281,7 +281,7 @@ impl Engine for SparseEngine {
     fn edit(&mut self, edit: CellEdit<'_>, progress: &Progress) -> Result<(), EditError> {
         let plan = self.plan(edit, progress);
         let outcome = plan.map(|plan| plan.apply(&mut self.live));
-        // The plan reserved for the larger of the two populations, so this only gives back.
+        // The plan reserved for the larger of the two populations, so this only frees memory.
         let given_back = self.reserve_for(self.live.len());
         given_back.and(outcome).map_err(EditError::Untouched)
     }

@@ -1,12 +1,12 @@
-//! The ring of cells just outside a board, as Golly fills it before each step. Only the sparse
-//! engine uses this, so it checks the images by which the others look across a join.
+//! The ring of cells just outside a board, as Golly fills it before each step. The other engines
+//! look across a join through `BoardImage`s, so this is an independent check of those.
 
 use crate::life::{Cell, Joining, Seam, Surface, Topology};
 
 /// The cell of the board that a position on it, or next to it, stands for. None beyond a wall.
 pub fn stand_in(position: Cell, topology: Topology) -> Option<Cell> {
-    let board = topology.area();
-    if board.contains(position) {
+    let board_area = topology.area();
+    if board_area.contains(position) {
         return Some(position);
     }
     match topology {
@@ -16,13 +16,17 @@ pub fn stand_in(position: Cell, topology: Topology) -> Option<Cell> {
             let girth = i64::from(tube.girth);
             let round = |at: i64, start: i64| start + (at - start).rem_euclid(girth);
             Some(match tube.seam {
-                Seam::TopAndBottom => Cell::new(position.x, round(position.y, board.top)),
-                Seam::LeftAndRight => Cell::new(round(position.x, board.left), position.y),
+                Seam::TopAndBottom => Cell::new(position.x, round(position.y, board_area.top)),
+                Seam::LeftAndRight => Cell::new(round(position.x, board_area.left), position.y),
             })
         }
         Topology::Surface(surface) => {
-            let (x, y) = across_join(surface, position.x - board.left, position.y - board.top);
-            Some(board.corner().offset(x, y))
+            let (x, y) = across_join(
+                surface,
+                position.x - board_area.left,
+                position.y - board_area.top,
+            );
+            Some(board_area.corner().offset(x, y))
         }
     }
 }
@@ -59,7 +63,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_ring_is_what_the_laps_show_there() {
+    fn the_ring_is_what_the_images_show_there() {
         let suffixes = [
             "T5,4", "P5,4", "T5+2,4", "T5,4-3", "T1,4+1", "K6*+1,3", "K5*,1", "K5,4*", "K3,4*+1",
             "C5,4", "C1,2", "S5", "S4", "S1", "T0,3", "T4,0", "P0,3",

@@ -70,7 +70,8 @@ impl Axis {
         }
     }
 
-    /// The span of the tile before this one. At a wall any span will do, since no cells come of it.
+    /// The span of the tile before this one. At a wall any span will do, since the missing tile is
+    /// empty.
     pub fn span_before(self, tile: i64) -> u8 {
         self.span(self.beside(tile, -1).unwrap_or(tile))
     }

@@ -5,7 +5,8 @@ use super::grid::Grid;
 use super::tile::Rows;
 use crate::life::Rect;
 
-/// A narrower region is mostly margin. So many tiles are also each as wide as a sheet's margin.
+/// A narrower region is mostly margin. Also, with this many tiles across a board, each is at least
+/// as wide as a sheet's margin.
 const FEWEST_TILES_ACROSS: i64 = 8;
 const FEWEST_TILES: usize = (FEWEST_TILES_ACROSS * FEWEST_TILES_DOWN) as usize;
 /// A sheet costs as much as visits to this share of its tiles.
@@ -14,7 +15,7 @@ const BREAK_EVEN_SHARE: f64 = 0.75;
 const BREAK_EVEN_SHARE_WHEN_DENSE: f64 = 0.65;
 
 /// The positions of the tiles to advance, if enough of them are awake for a dense pass to be the
-/// quicker. They take in every cell that can live by the end of it.
+/// quicker. The region covers every cell that can be alive at the end of that pass.
 pub fn busy_region(grid: &Grid, last_pass: usize) -> Option<Rect> {
     let share = if last_pass == DENSE_GENERATIONS {
         BREAK_EVEN_SHARE_WHEN_DENSE
@@ -31,7 +32,7 @@ pub fn busy_region(grid: &Grid, last_pass: usize) -> Option<Rect> {
         let is_covered = occupied.is_some_and(|occupied| occupied.contains(position));
         if !is_covered && grid.front[slot] != Rows::BLANK {
             occupied = Rect::around_both(occupied, Some(Rect::of_cell(position)));
-            // Far-flung gliders are all awake, and are told from a soup here after a few of them.
+            // Scattered gliders are all awake too, but a few of them span too large an area.
             if occupied?.area() > most_tiles {
                 return None;
             }

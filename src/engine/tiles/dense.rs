@@ -41,7 +41,7 @@ pub fn dense_pass(
             changes: Vec::new(),
         })
         .collect();
-    // The tiles outside the region are empty, but their backs may still hold what was there before.
+    // The tiles outside the region are empty, but the back buffer may hold their old cells.
     for outside in results.into_iter().flatten() {
         *outside = Rows::BLANK;
     }

@@ -8,7 +8,7 @@ use super::grid::Grid;
 use super::tile::TileChange;
 use crate::life::{Band, Cell, Ink, Rect, Reservation, Result, TILE_SIDE, TileMap, bit_range};
 
-/// It must end in `commit` or `abandon`.
+/// An edit in progress, which must end in `commit` or `abandon`.
 pub struct GridEdit<'a> {
     grid: &'a mut Grid,
     memory: &'a mut Reservation,

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 const TILES_PER_TASK: usize = 256;
 const WHAT: &str = "looking ahead";
 
-/// The cells that are alive at any time before an even generation, which is not 0.
+/// The cells that are alive at any time in the first `generations`, which must be even and not 0.
 pub fn ever_alive(
     pattern: &Pattern,
     generations: u64,
@@ -22,13 +22,13 @@ pub fn ever_alive(
     progress: &Progress,
 ) -> Result<TileMap> {
     let mut marker = Marker::new(pattern, budget)?;
-    // From inside the pool a pass starts in microseconds.
+    // Run inside rayon's pool, to avoid waking a thread for each pass.
     rayon::scope(|_| marker.run_to(generations, progress))?;
     let grid = &marker.engine.grid;
     gather(grid, &marker.marks, grid.all_slots(), budget)
 }
 
-/// The cells that are alive at any time up to an even generation, and those that are alive then.
+/// The cells that `ever_alive` gives, and the cells that are alive at the end of the run.
 pub fn envelope_of(pattern: &Pattern, generations: u64, budget: &Budget) -> Result<[TileMap; 2]> {
     let mut marker = Marker::new(pattern, budget)?;
     rayon::scope(|_| marker.run_to(generations, &Progress::default()))?;
@@ -51,7 +51,8 @@ fn gather(
     Ok(cells)
 }
 
-/// It never frees a tile, so a slot stays one place on the board.
+/// Runs a pattern, and marks each cell that is ever alive. It never frees a tile, so each slot
+/// keeps its position on the board.
 struct Marker {
     engine: TileEngine,
     stride: usize,
@@ -67,6 +68,7 @@ impl Marker {
         let area = pattern.topology.area();
         engine.edit(CellEdit::load(&pattern.cells, area), &Progress::default())?;
         let mut marker = Self {
+            // `mark` covers two generations, and blinkers sleep through passes of two.
             stride: engine.longest_pass.min(2),
             engine,
             generation: 0,

@@ -27,17 +27,16 @@ pub struct Grid {
     /// A bit for each slot whose `changed_rows` is not 0.
     awake: Vec<u64>,
     slots: FxHashMap<Cell, u32>,
-    /// These are blank in both buffers, and asleep.
+    /// The slots that hold no tile. They are blank in both buffers, and asleep.
     free: Vec<u32>,
-    /// As many as the budget could ever pay for.
+    /// The number of slots that would fill the whole budget.
     most_slots: usize,
-    /// The most that there have been since the lists last gave memory back, as of the last
-    /// compaction.
-    slots_touched: usize,
+    /// The highest slot count since the lists were last shrunk. Only `compact` updates it.
+    peak_slots: usize,
 }
 
 impl Grid {
-    /// A slot's share of the hash table, the lesser lists and a pass's jobs.
+    /// A slot's share of the hash table, the smaller lists and a pass's jobs.
     const BOOKKEEPING_BYTES: usize = 96;
     pub const BYTES_PER_SLOT: u64 =
         (2 * size_of::<Rows>() + size_of::<TilePlace>() + Self::BOOKKEEPING_BYTES) as u64;
@@ -54,13 +53,13 @@ impl Grid {
             slots: FxHashMap::default(),
             free: Vec::new(),
             most_slots: usize::MAX,
-            slots_touched: 0,
+            peak_slots: 0,
         };
         grid.set_slot_count(0);
         grid
     }
 
-    /// The same grid, with lists that are allocated to suit a budget of so many bytes.
+    /// The same grid, with lists that are allocated to suit a budget of `bytes`.
     pub fn within(self, bytes: u64) -> Self {
         let most_slots = (bytes / Self::BYTES_PER_SLOT) as usize;
         Self { most_slots, ..self }
@@ -101,7 +100,7 @@ impl Grid {
         if doubled <= self.most_slots / 2 {
             return doubled;
         }
-        // An edit is refused only after the band that passes the limit.
+        // An eighth is spare, since an edit is refused only after the band that passes the limit.
         let most = length.max(self.most_slots);
         most + most / 8
     }
@@ -220,10 +219,8 @@ impl Grid {
     }
 
     fn wake_across_joins(&mut self, place: &TilePlace, change: TileChange) {
-        let (Some(joins), Some(changed)) = (
-            &self.joins,
-            change.bounds(self.axes.area_of(place.position)),
-        ) else {
+        let changed = change.bounds(self.axes.area_of(place.position));
+        let (Some(joins), Some(changed)) = (&self.joins, changed) else {
             return;
         };
         let reached: Vec<_> = joins.seen_in(changed.grown(MARGIN as i64)).collect();
@@ -256,7 +253,7 @@ impl Grid {
         self.front[slot].occupancy(self.places[slot].width)
     }
 
-    /// Refuses changes whose waking would make more tiles than fit. Each can make eight.
+    /// Refuses changes whose waking would make more tiles than fit. Each change can make eight.
     pub fn check_room_to_wake(
         &self,
         changes: impl ExactSizeIterator<Item = (usize, TileChange)>,
@@ -284,7 +281,7 @@ impl Grid {
         Ok(())
     }
 
-    /// The slots that there would be with so many more tiles.
+    /// The slots that there would be after adding `more_tiles` tiles.
     fn slots_with(&self, more_tiles: usize) -> usize {
         self.slot_count().max(self.tile_count() + more_tiles)
     }
@@ -361,10 +358,10 @@ impl Grid {
         }
         debug_assert!(gaps.is_empty());
         self.set_slot_count(tiles);
-        self.slots_touched = self.slots_touched.max(slots_before);
-        // Reallocating copies the board, so it must be worth it.
-        if tiles < self.slots_touched / 2 {
-            self.slots_touched = tiles;
+        self.peak_slots = self.peak_slots.max(slots_before);
+        // Reallocating copies the board, so wait until it frees more than half of the memory.
+        if tiles < self.peak_slots / 2 {
+            self.peak_slots = tiles;
             self.front.shrink_to_fit();
             self.back.shrink_to_fit();
             self.places.shrink_to_fit();

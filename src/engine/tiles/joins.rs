@@ -10,26 +10,30 @@ use crate::life::{BoardImage, Rect, Topology};
 /// The images that show within a margin of the board, besides the board itself.
 #[derive(Clone, Debug)]
 pub struct Joins {
-    board: Rect,
+    board_area: Rect,
     images: Vec<BoardImage>,
 }
 
 impl Joins {
     /// None for a board whose tiles line up.
     pub fn of(topology: Topology) -> Option<Self> {
-        let Topology::Surface(_) = topology else {
-            return None;
-        };
-        let board = topology.area();
-        let mut images = topology.images_over(board.grown(MARGIN as i64));
+        match topology {
+            Topology::Surface(_) => {}
+            Topology::Plane | Topology::Wrap(_) | Topology::Dead(_) | Topology::Tube(_) => {
+                return None;
+            }
+        }
+        let board_area = topology.area();
+        let mut images = topology.images_over(board_area.grown(MARGIN as i64));
         images.retain(|&image| image != BoardImage::HOME);
-        Some(Self { board, images })
+        Some(Self { board_area, images })
     }
 
     /// The parts of the board that show, across a join, in a rectangle that reaches at most a
-    /// margin beyond it. Each comes with the image that it shows on.
+    /// margin beyond it. Each part comes with the image in which it is seen.
     pub fn seen_in(&self, area: Rect) -> impl Iterator<Item = (Rect, BoardImage)> {
-        let part_on = move |&image: &BoardImage| Some((image.fold_area(area, self.board)?, image));
+        let part_on =
+            move |&image: &BoardImage| Some((image.fold_area(area, self.board_area)?, image));
         self.images.iter().filter_map(part_on)
     }
 }

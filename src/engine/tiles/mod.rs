@@ -41,9 +41,10 @@ use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 use tile::Rows;
 
-/// Empty tiles are looked for when the tiles have grown by half, and then by this many more.
+/// A *sweep* frees the empty tiles. One is due when the number of tiles has grown by half, plus
+/// this many.
 const SWEEP_SLACK: usize = 64;
-/// They are also looked for after this many visits for each slot, beside which it costs nothing.
+/// A sweep is also due after this many visits for each slot, which makes its cost negligible.
 const VISITS_PER_SWEPT_SLOT: usize = 256;
 
 pub struct TileEngine {
@@ -56,7 +57,8 @@ pub struct TileEngine {
     slice: Duration,
     /// The most generations of one visit.
     longest_pass: usize,
-    /// Its generations, or 0 before the first. Sleep holds only for a whole multiple of that.
+    /// The generations of the last pass, or 0 before the first. A sleeping tile is only known to be
+    /// unchanged after a multiple of this.
     last_pass: usize,
     tiles_after_sweep: usize,
     visits_since_sweep: usize,
@@ -83,7 +85,7 @@ impl TileEngine {
         }
     }
 
-    /// Whether so many tiles of a `TileMap` would fit in the budget, were nothing else in it.
+    /// Whether a `TileMap` of `map_tiles` tiles would fit in the budget if nothing else used it.
     pub fn could_hold(map_tiles: u64, budget: &Budget) -> bool {
         let slots = map_tiles as f64 * (TILE_SIDE as f64 / SPAN as f64).powi(2);
         slots < (budget.limit() / Grid::BYTES_PER_SLOT) as f64
@@ -121,7 +123,7 @@ impl TileEngine {
             .resize(self.grid.slot_count() as u64 * Grid::BYTES_PER_SLOT)
     }
 
-    /// As `reserve`, after work that stands whether or not there is room for more.
+    /// As `reserve`, but a failure is only logged, since the work is done already.
     fn settle(&mut self) {
         if let Err(error) = self.reserve() {
             log::debug!("the tiles have filled their budget: {error}");
@@ -178,7 +180,7 @@ impl TileEngine {
             && let Some(region) = self.dense_region()
         {
             self.stepper.dense_pass(&mut self.grid, region, progress)?;
-            // No visit is a multiple of this, so the next one wakes every tile.
+            // An ordinary pass is never a multiple of this, so the next one wakes every tile.
             self.last_pass = DENSE_GENERATIONS;
             self.settle();
             return Ok(DENSE_GENERATIONS as u64);
@@ -200,7 +202,7 @@ impl TileEngine {
             match self.best_pass(left, progress) {
                 Ok(generations) => done += generations,
                 Err(error) if done == 0 => return Err(error),
-                // The generations that were made must be reported. The next call meets it again.
+                // The generations that were made must be reported. The next call fails too.
                 Err(_) => break,
             }
         }
@@ -227,12 +229,13 @@ impl TileEngine {
         outcome
     }
 
-    /// It is never refused, since it is the way out of a full budget.
+    /// Clearing is never refused, since it is how a user frees a full budget.
     fn clear(&mut self, area: Rect) {
         let mut draft = GridEdit::begin(&mut self.grid, &mut self.memory);
         draft.clear(area);
         let tiles_cleared = draft.tiles_edited();
         draft.commit();
+        // A sweep scans every slot, so it is only worth it after a large clear.
         if tiles_cleared > self.grid.tile_count() / 4 {
             self.sweep();
         }
@@ -245,7 +248,7 @@ impl Engine for TileEngine {
     }
 
     fn advance(&mut self, most: u64, progress: &Progress) -> Result<u64> {
-        // From inside the pool a pass starts in microseconds; from outside it must wake a thread.
+        // Run inside rayon's pool, to avoid waking a thread for each pass.
         rayon::scope(|_| self.run_slice(most, progress))
     }
 
@@ -266,7 +269,8 @@ impl Engine for TileEngine {
         Some(PER_SLOT * self.grid.slot_count().max(1) as u32)
     }
 
-    /// It is a sum over the tiles that hold cells, since their slots may be in any order.
+    /// The sum of the hashes of the tiles that hold cells, so the order of the slots does not
+    /// matter.
     fn fingerprint(&mut self) -> Result<u64> {
         let mut sum = 0u64;
         for slot in self.grid.all_slots() {

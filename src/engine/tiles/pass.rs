@@ -100,7 +100,7 @@ impl TileStepper {
         Ok(self.jobs.len())
     }
 
-    /// The births less the deaths. The back buffer still has the cells as they were before it.
+    /// Births minus deaths. The back buffer must still hold the cells from before the pass.
     pub fn growth_in_last_pass(&self, grid: &Grid) -> i64 {
         let mut growth = 0;
         dispatch!(self.simd, _simd => for job in &self.jobs {
@@ -111,7 +111,8 @@ impl TileStepper {
         growth
     }
 
-    /// Only adders gain by a sheet. Gates gain more by leaving out the rows that are at rest.
+    /// Only totalistic rules are faster on a sheet. Interpreted rules gain more by skipping the
+    /// rows that have not changed.
     pub fn has_dense_passes(&self) -> bool {
         matches!(self.logic, Logic::Adders(_))
     }
@@ -124,7 +125,7 @@ impl TileStepper {
         dense_pass(grid, region, adders, self.simd, progress)
     }
 
-    /// One tile so many generations from now. The grid does not change.
+    /// The cells of one tile after `generations` generations. The grid does not change.
     pub fn look_ahead(
         &self,
         grid: &Grid,
@@ -154,7 +155,8 @@ struct VisitInputs<'a> {
 }
 
 impl VisitInputs<'_> {
-    /// `results` starts at slot `first`. The jobs are in order, so splitting them splits it too.
+    /// `results` starts at slot `first`. The jobs are sorted by slot, so each half of them gets its
+    /// own part of `results`.
     fn run(&self, jobs: &mut [VisitJob], results: &mut [Rows], first: usize) {
         if jobs.len() > self.jobs_per_task {
             let (lower, upper) = jobs.split_at_mut(jobs.len() / 2);

@@ -1,4 +1,4 @@
-//! The tile engine without a board round it, for a pattern that is looked at after every pass.
+//! The tile engine without a `Board`, for a pattern that is looked at after every pass.
 
 use super::TileEngine;
 use super::axis::MARGIN;
@@ -71,7 +71,7 @@ impl TileRun {
         }
     }
 
-    /// Sorted.
+    /// The live cells, sorted.
     pub fn cells(&self) -> Vec<Cell> {
         let grid = &self.engine.grid;
         let mut cells = Vec::with_capacity(self.population as usize);
@@ -95,8 +95,8 @@ mod tests {
     #[test]
     fn the_population_and_the_cells_are_those_of_the_sparse_step_at_any_stride() {
         let r_pentomino = [(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)].map(|(x, y)| Cell::new(x, y));
-        let boards = ["T60,6", "K50*,7", "P9,9"].map(|suffix| suffix.parse().unwrap());
-        for topology in boards.into_iter().chain([Topology::Plane]) {
+        let topologies = ["T60,6", "K50*,7", "P9,9"].map(|suffix| suffix.parse().unwrap());
+        for topology in topologies.into_iter().chain([Topology::Plane]) {
             let pattern = Pattern::from_cells(r_pentomino).unwrap();
             let pattern = pattern.with_topology(topology).unwrap();
             let mut run = TileRun::new(&pattern, &Budget::unlimited()).unwrap();

@@ -44,6 +44,7 @@ impl Rows {
         for (y, &row) in self.0.iter().enumerate() {
             occupied.rows |= u64::from(row != 0) << y;
             occupied.near_west |= u64::from(row & WESTERN_CELLS != 0) << y;
+            // Cells start at bit `MARGIN`, so this shift leaves the last `MARGIN` of them.
             occupied.near_east |= u64::from(row >> width != 0) << y;
         }
         occupied
@@ -129,14 +130,15 @@ impl TilePlace {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TileChange {
     pub rows: u64,
-    /// Those that differ within the margin of the tile to the west, and of the one to the east.
+    /// The rows that differ within the western neighbour's margin; `near_east` is the same for the
+    /// eastern neighbour.
     pub near_west: u64,
     pub near_east: u64,
 }
 
 impl TileChange {
-    /// A rectangle that holds the change, of a tile with these cells. It takes in a side of the
-    /// tile only if the change is within a margin of it.
+    /// A rectangle that holds the change, where `tile` is the tile's area. It reaches the west or
+    /// the east side only if the change is within `MARGIN` of that side.
     pub fn bounds(self, tile: Rect) -> Option<Rect> {
         let inset = |near_side: u64| if near_side == 0 { MARGIN as i64 } else { 0 };
         let bounds = Rect {

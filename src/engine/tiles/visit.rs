@@ -62,7 +62,7 @@ impl Visitor<'_> {
 
         // The rows are stored a vector at a time, and no vector may run past the tile.
         let first = first.min(SPAN - S::u64s::LEN);
-        // They depend on `generations` more above them and below them.
+        // The advanced rows depend on `generations` more rows above and below.
         let rows = PatchRows {
             total: end - first + 2 * generations,
             from_north: generations.saturating_sub(first),
@@ -83,8 +83,8 @@ impl Visitor<'_> {
     }
 
     /// Puts row y of the tile in row `MARGIN + y` of the patch. It copies whole vectors, and so
-    /// more rows than are asked for. From north to south, each part overwrites what the last has
-    /// spilt.
+    /// more rows than are asked for. From north to south, each part overwrites the extra rows of
+    /// the part before.
     #[inline(always)]
     fn fill_patch<S: Simd>(
         &self,
@@ -115,7 +115,7 @@ impl Visitor<'_> {
         }
     }
 
-    /// Fills `target` from three tiles side by side, of which the first is in this direction.
+    /// Fills `target` from three tiles side by side, of which the first is in direction `western`.
     #[inline(always)]
     fn gather<S: Simd>(
         &self,
