@@ -9,7 +9,7 @@
 alias Summary = vec2u;
 const POPULATION_BITS = 14u;
 const POPULATION_MASK = (1u << POPULATION_BITS) - 1u;
-// An invocation adds up so many blocks before it touches the totals, which all of them share.
+// An invocation adds up this many blocks before it touches the totals, which all of them share.
 const BLOCKS_TOGETHER = 64u;
 
 // It starts as zeros, so `left` and `top` are kept inverted, and every bound is a maximum.

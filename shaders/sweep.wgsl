@@ -12,7 +12,7 @@ struct Sweep {
     columns: u32,
     first_row: u32,
     end_row: u32,
-    // An invocation takes one column and so many rows.
+    // An invocation takes one column and this many rows.
     rows_each: u32,
 }
 

@@ -25,7 +25,7 @@ fn wrapped(position: i32, length: i32) -> i32 {
     return position - image_of(position, length) * length;
 }
 
-// What a position along the seam stands for, in the image so many boards across it. It has still to
+// What a position along the seam stands for, in the image `image` boards across it. It has still to
 // be wrapped.
 fn untwisted(slab: Slab, along: i32, image: i32) -> i32 {
     if slab.mirrors == 0u {

@@ -62,6 +62,7 @@ impl Simulation {
     /// Starts from a pattern, with its rule, topology and generation.
     pub fn new(pattern: &Pattern, options: &Options) -> Result<Self> {
         let setup = options.fresh_setup();
+        setup.devices.spare_boards();
         let progress = options.progress.clone();
         let timeline = Timeline::forward_only(pattern.clone(), &setup, &progress)?;
         Ok(Self {
@@ -80,7 +81,7 @@ impl Simulation {
         self.progress = progress;
     }
 
-    /// Runs so many generations. After an error of the kind `TooLarge` or `Cancelled` the board is
+    /// Runs a number of generations. After an error of the kind `TooLarge` or `Cancelled` the board is
     /// whole, at the generation that it reached.
     pub fn advance(&mut self, generations: u64) -> Result<()> {
         let start = self.generation();

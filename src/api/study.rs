@@ -7,7 +7,7 @@ use crate::life::{Error, Notes, Pattern, Rect, Result};
 use crate::render::{Image, Picture, Theme, write_png};
 
 impl Pattern {
-    /// What its cells are, or become within so many generations. An object may lie across a join of
+    /// What its cells are, or become within `most_generations`. An object may lie across a join of
     /// its board. Where the board's edges bear on the answer, [`Identity::board`] is set.
     ///
     /// ```
@@ -67,11 +67,16 @@ impl Simulation {
             )));
         }
         self.with_board(|ours, progress| {
-            other.with_board(|theirs, _| analysis::difference(ours, theirs, progress))
-        })
+            let found = other.with_board(|theirs, _| analysis::difference(ours, theirs, progress));
+            match found {
+                Err(error) if error.is_over_budget() || ours.check_device().is_err() => Err(error),
+                // Any other failure is of the other simulation's GPU, and no reason to give ours up.
+                found => Ok(found),
+            }
+        })?
     }
 
-    /// A PNG file of a rectangle, at most so many pixels on its longer side. A cell takes a power
+    /// A PNG file of a rectangle, at most `most_pixels` on its longer side. A cell takes a power
     /// of two of them, up to 16; where cells share a pixel, it shows their density.
     ///
     /// ```

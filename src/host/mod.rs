@@ -1,6 +1,7 @@
 //! What the program asks of the machine: clocks, threads, waiting, memory and folders.
 //!
-//! No other module names `std::time` or `std::thread`, so a port has one place to change.
+//! Only this module and the Python bindings name `std::time` or `std::thread`, so that a port to
+//! the browser has one place to change them.
 
 #[cfg(feature = "cli")]
 mod folders;

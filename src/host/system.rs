@@ -2,7 +2,7 @@
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum System {
-    /// Or any other Unix but macOS.
+    /// Linux, or any other Unix but macOS.
     Linux,
     MacOs,
     Windows,

@@ -1,4 +1,4 @@
-//! Background work. Every thread that the program starts, outside rayon's pool, is a `Task`.
+//! Background work. Start any thread as a `Task`, unless the work is for rayon's pool.
 
 use std::thread::JoinHandle;
 use std::time::Duration;

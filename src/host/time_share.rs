@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-/// An account of time. The main work pays in, and side work may take one part in so many of that.
+/// An account of time. The main work pays in, and side work may take `1 / parts` of that.
 #[derive(Clone, Debug)]
 pub struct TimeShare {
     parts: u32,

@@ -161,6 +161,7 @@ impl NativeSimulation {
                 ours = lock(&self.simulation, progress)?;
             }
             ours.set_progress(progress.clone());
+            theirs.set_progress(progress.clone());
             let (ours, theirs) = (&mut *ours, &mut *theirs);
             process.run(|| ours.compare(theirs))
         })?;

@@ -382,7 +382,7 @@ impl Timeline {
         Ok(())
     }
 
-    /// Flips back the last steps, until so many are left.
+    /// Flips back the last steps, until `steps` are left.
     fn unwind_to(&mut self, steps: usize) -> Result<()> {
         while self.applied > steps {
             let flip = self.recipe.steps[self.applied - 1].clone();

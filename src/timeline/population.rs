@@ -9,7 +9,7 @@ use std::sync::Arc;
 const MOST_SAMPLES: usize = 4000;
 /// Samples are joined if at most this share of the graph's width lies between them: a few pixels.
 const WIDEST_JOIN: u64 = 64;
-/// Undo finds the curves of so many boards as it left them.
+/// Undo finds the curves of this many boards as it left them.
 const MOST_CURVES: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -85,14 +85,14 @@ pub enum Provenance {
 
 #[derive(Clone, Debug)]
 pub struct Recipe {
-    board: Id,
+    board_id: Id,
     pub origin: Arc<Pattern>,
     pub provenance: Provenance,
-    /// Of the file that it was opened from.
+    /// The name of the file that it was opened from.
     pub file_name: Option<Arc<str>>,
     /// What the save or the run that it comes from was called under Saves.
     pub earlier_name: Option<Arc<str>>,
-    /// Those that the user has written or agreed to. They hold at every generation.
+    /// The notes that the user has written or agreed to. They hold at every generation.
     own_notes: Option<(Id, Arc<Notes>)>,
     /// In the order made, which is also the order of their generations. A step always follows the
     /// steps that it was made after. Each state of Undo has a list of its own, so they are shared.
@@ -111,7 +111,7 @@ pub struct Version {
 /// The names and generations of a recipe's parts, without the memory of their cells.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Lineage {
-    board: Id,
+    board_id: Id,
     steps: Vec<(Id, u64)>,
 }
 
@@ -129,7 +129,7 @@ impl Recipe {
 
     pub fn with_provenance(origin: Pattern, provenance: Provenance) -> Self {
         Self {
-            board: Id::fresh(),
+            board_id: Id::fresh(),
             origin: Arc::new(origin),
             provenance,
             file_name: None,
@@ -142,7 +142,7 @@ impl Recipe {
     pub fn version(&self) -> Version {
         let last_step = self.steps.last().map(|step| step.id);
         Version {
-            board: self.board,
+            board: self.board_id,
             last_step,
             own_notes: self.own_notes.as_ref().map(|&(id, _)| id),
         }
@@ -161,7 +161,7 @@ impl Recipe {
         self.own_notes = Some((Id::fresh(), Arc::new(notes)));
     }
 
-    /// Whether the first so many steps make it another pattern than it began as.
+    /// Whether the first `steps` steps make it another pattern than it began as.
     pub fn is_altered_by(&self, steps: usize) -> bool {
         let alters = |step: &Arc<Step>| {
             !matches!(step.change, Change::Topology(_)) || step.cells_cut_off() > 0
@@ -193,7 +193,7 @@ impl Recipe {
         start
     }
 
-    /// The notes to show and to export after so many steps.
+    /// The notes to show and to export after the first `steps` steps.
     pub fn notes_after(&self, steps: usize) -> Notes {
         if self.own_notes.is_none() && !self.is_altered_by(steps) {
             return self.origin.notes.clone();
@@ -213,7 +213,7 @@ impl Recipe {
     pub fn lineage(&self) -> Lineage {
         let steps = self.steps.iter().map(|step| (step.id, step.generation));
         Lineage {
-            board: self.board,
+            board_id: self.board_id,
             steps: steps.collect(),
         }
     }
@@ -224,7 +224,7 @@ impl Recipe {
             .partition_point(|step| step.generation <= generation)
     }
 
-    /// The recipe of a board that has been through so many steps.
+    /// The recipe of a board that has been through the first `steps` steps.
     pub fn cut(&self, steps: usize) -> Self {
         let mut cut = self.clone();
         cut.steps.truncate(steps);
@@ -239,7 +239,7 @@ impl Recipe {
 
     /// How many steps both start with; none if their origins differ.
     pub fn shared_steps(&self, other: &Self) -> Option<usize> {
-        if self.board != other.board {
+        if self.board_id != other.board_id {
             return None;
         }
         let pairs = self.steps.iter().zip(&other.steps);
@@ -268,7 +268,7 @@ impl Recipe {
 
 impl Lineage {
     pub fn is_same_board(&self, other: &Self) -> bool {
-        self.board == other.board
+        self.board_id == other.board_id
     }
 
     /// Whether it is `other`, with or without more steps.

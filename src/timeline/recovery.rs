@@ -15,7 +15,7 @@ const MOST_LOSSES: u32 = 3;
 const CALM: Duration = Duration::from_secs(30);
 /// A board that only goes forward keeps at least this much of its edits before it is copied.
 const FEWEST_EDIT_BYTES: u64 = 1 << 20;
-/// Those edits take at most one part in so many of the budget.
+/// Those edits take at most `1 / BUDGET_PER_EDITS` of the budget.
 const BUDGET_PER_EDITS: u64 = 16;
 
 impl Timeline {
@@ -24,29 +24,48 @@ impl Timeline {
         if error.is_gpu_failure() {
             return self.recover_from_gpu(error);
         }
-        let can_make_room = error.is_over_budget() && !self.snapshots.is_empty();
-        if can_make_room {
-            log::info!("dropping the snapshots to make room: {error}");
+        error.is_over_budget() && self.make_room()
+    }
+
+    /// Frees memory that is held only for replays, and says whether there was any.
+    fn make_room(&mut self) -> bool {
+        if !self.snapshots.is_empty() {
+            log::info!("dropping the snapshots to make room");
             self.snapshots.make_room();
+            return true;
         }
-        can_make_room
+        let is_past_charged = matches!(self.past, Past::SinceCopy { is_charged, .. } if is_charged);
+        let is_whole = !self.needs_rebuild && self.next_edit().is_none();
+        if is_past_charged && is_whole {
+            log::info!("dropping the board's past to make room");
+            self.forget_past();
+        }
+        is_past_charged && is_whole
     }
 
     /// The failure may be another's, such as that of a comparison's partner. This board is rebuilt
     /// only if it has gone with the device.
     fn recover_from_gpu(&mut self, error: &Error) -> bool {
-        if self.past.check_known().is_err() {
+        let is_whole = !self.needs_rebuild && self.board.check_device().is_ok();
+        if !is_whole && self.past.check_known().is_err() {
             return false;
         }
         let may_retry = self
             .losses
             .allow_retry(error, self.generation(), &self.setup.devices);
+        let is_loss = error.kind() == ErrorKind::DeviceLost;
         if self.board.check_device().is_err() {
             self.release_board();
-            if may_retry && error.kind() == ErrorKind::DeviceLost {
+            if may_retry && is_loss {
                 self.device_faults
                     .push(error.with_sequel("the board is being rebuilt"));
             }
+        } else if may_retry && !is_loss && self.board.can_be_lost() {
+            // The adapter has been given up, but has spared its boards. If no other engine can
+            // take this one, it stays whole where it is.
+            return self
+                .set_engine(self.setup.engine, &Progress::default())
+                .is_ok();
         }
         may_retry
     }
@@ -107,7 +126,10 @@ impl Timeline {
             && EngineKind::Gpu.supports(origin.topology);
         let mut timeline = Self::new(origin, setup, 0, progress)?;
         if may_run_on_gpu {
-            timeline.past = Past::SinceCopy { edit_bytes: 0 };
+            timeline.past = Past::SinceCopy {
+                edit_bytes: 0,
+                is_charged: false,
+            };
         } else {
             timeline.forget_past();
         }
@@ -119,7 +141,7 @@ impl Timeline {
     pub(super) fn trim_past(&mut self) {
         let edit_bytes = match &mut self.past {
             Past::Whole => return,
-            Past::SinceCopy { edit_bytes } => edit_bytes,
+            Past::SinceCopy { edit_bytes, .. } => edit_bytes,
             Past::Forgotten => {
                 self.recipe.steps.clear();
                 self.applied = 0;
@@ -145,7 +167,10 @@ impl Timeline {
                 self.recipe = Recipe::new(copy);
                 self.applied = 0;
                 self.snapshots = Snapshots::for_recovery(budget);
-                self.past = Past::SinceCopy { edit_bytes: 0 };
+                self.past = Past::SinceCopy {
+                    edit_bytes: 0,
+                    is_charged: true,
+                };
             }
             // The recipe is about to be needed.
             None if self.board.check_device().is_err() => {}
@@ -164,9 +189,12 @@ impl Timeline {
 /// How much of a board's past its recipe has.
 pub enum Past {
     Whole,
-    /// The recipe starts from a copy of the board, and its steps take so much memory.
+    /// The recipe starts from the first pattern, or from a later copy of the board.
     SinceCopy {
+        /// The memory that the recipe's steps take.
         edit_bytes: u64,
+        /// The recipe starts from a copy, which is charged to the budget.
+        is_charged: bool,
     },
     /// The board is always on the CPU, or the budget had no room for a copy.
     Forgotten,

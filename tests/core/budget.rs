@@ -409,3 +409,18 @@ fn with_no_room_to_look_ahead_sparse_shows_every_cell_as_changing() {
     let _rest = leave_only(&setup.budget, 0);
     assert_eq!(changing(), 8.0);
 }
+
+#[test]
+fn the_edits_that_a_simulation_keeps_never_fill_its_budget() {
+    let topology = Topology::Wrap(size(512, 512));
+    let area = rect(-256, -256, 512, 512);
+    for bytes in [1 << 20, 280 << 10] {
+        let options = lifeboard::Options::default().max_memory(bytes);
+        let mut life = lifeboard::Simulation::new(&soup(topology, 1), &options).unwrap();
+        for byte in 0..=255 {
+            let bitmap = Bitmap::new(area, vec![byte; 512 * 512 / 8]).unwrap();
+            life.set_bitmap(&bitmap).unwrap();
+        }
+        assert_eq!(life.population().unwrap(), 512 * 512);
+    }
+}

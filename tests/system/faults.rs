@@ -11,6 +11,7 @@ use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde_json::Value;
 use simulation::{
+    a_shader_that_is_refused_costs_no_simulation_its_cells,
     a_simulation_whose_gpu_stays_away_goes_on_with_the_cpu_unless_the_engine_is_named,
     twenty_faults_in_a_simulation_cost_no_cell,
 };
@@ -299,6 +300,23 @@ fn an_adapter_that_cannot_step_still_draws_the_board_from_the_cpu() {
     assert_ends_with_the_right_cells(desktop);
 }
 
+fn the_last_board_comes_back_and_plays_on_though_the_gpu_refuses_it() {
+    let mut desktop = faulty_window(&[], "vulkan");
+    let before = wait_out(&desktop, &[])["generation"].as_u64();
+    desktop.quit();
+
+    let plan = [Kind::Reject.at(1); 3];
+    let folder = desktop.folder().to_owned();
+    desktop.start_with("", |command| {
+        inject(&plan, &folder, command);
+        command.env("WGPU_BACKEND", "vulkan");
+    });
+    let frame = wait_out(&desktop, &plan);
+    assert!(frame["generation"].as_u64() > before);
+    assert_eq!(frame["engine"], "tiles");
+    assert_ends_with_the_right_cells(desktop);
+}
+
 fn a_window_whose_only_gpu_stays_away_keeps_the_board_and_says_why_it_closes() {
     let mut desktop = faulty_window(&[Kind::Lose.at(600).lasting(FOR_EVER_MS)], "vulkan");
     desktop.until("it goes on unseen", |frame| {
@@ -322,6 +340,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         [Need::FaultLayer] =>
             fifty_faults_in_runs_cost_no_cell,
             twenty_faults_in_a_simulation_cost_no_cell,
+            a_shader_that_is_refused_costs_no_simulation_its_cells,
             a_simulation_whose_gpu_stays_away_goes_on_with_the_cpu_unless_the_engine_is_named,
             a_loss_while_the_result_is_read_changes_no_output,
             the_other_subcommands_get_over_a_loss_too,
@@ -331,6 +350,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             another_adapter_takes_over_from_one_that_fails;
         [Need::FaultLayer, X11[0], X11[1]] =>
             fifty_faults_in_the_window_cost_no_cell,
+            the_last_board_comes_back_and_plays_on_though_the_gpu_refuses_it,
             an_adapter_that_cannot_step_still_draws_the_board_from_the_cpu,
             a_window_whose_only_gpu_stays_away_keeps_the_board_and_says_why_it_closes;
         [Need::FaultLayer, Need::OpenGl, X11[0], X11[1]] =>

@@ -130,7 +130,7 @@ pub fn write_file(
 /// The files that a window has read, whatever has become of their patterns since.
 #[derive(Default)]
 pub struct FilesRead {
-    /// Those that hold more than the pattern that was read.
+    /// The files that hold more than the pattern that was read.
     in_part: BTreeSet<Arc<Path>>,
     /// A save keeps only the name of its board's file.
     names: BTreeSet<OsString>,

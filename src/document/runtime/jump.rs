@@ -22,7 +22,7 @@ const SHOWN_AFTER: Duration = Duration::from_millis(250);
 const MOST_STOPS: u64 = 512;
 /// The GPU is slower if it stops more often than this, since it steps several generations a pass.
 const FULL_SPEED_STRIDE: u64 = 16;
-/// A short jump gives up that speed for a curve of at least half so many points.
+/// A short jump gives up that speed for a curve of at least half this many points.
 const STOPS_FOR_A_CURVE: u64 = 128;
 /// Beyond its free time, counting may take this share of the time spent stepping.
 const COUNTING_SHARE: TimeShare = TimeShare::one_in(5);

@@ -114,13 +114,27 @@ impl Workspace {
         let is_engine_named = self.document.setup().engine != EngineKind::Auto;
         if !is_engine_named && save.label.engine != EngineKind::Auto {
             self.document.timeline_mut().prefer(save.label.engine);
-            match self.open_save(save.clone(), path, UndoRole::None, busy) {
+            match self.open_first_save(&save, path, busy) {
                 Ok(jump) => return Ok(jump),
                 Err(error) => log::info!("not resuming on {}: {error}", save.label.engine),
             }
             self.document.timeline_mut().prefer(EngineKind::Auto);
         }
-        self.open_save(save, path, UndoRole::None, busy)
+        self.open_first_save(&save, path, busy)
+    }
+
+    /// The worker's loop has not begun, so a failure of the GPU is retried here.
+    fn open_first_save(&mut self, save: &Save, path: &Path, busy: &Busy) -> Result<Jump> {
+        loop {
+            let outcome = self.open_save(save.clone(), path, UndoRole::None, busy);
+            let may_retry = match &outcome {
+                Err(error) if error.is_gpu_failure() => self.recover_from(error),
+                Ok(_) | Err(_) => false,
+            };
+            if !may_retry {
+                return outcome;
+            }
+        }
     }
 
     pub fn document(&self) -> &Document {

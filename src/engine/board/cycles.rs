@@ -69,7 +69,7 @@ impl Cycles {
         }
     }
 
-    /// The most generations to run, out of so many, before `after_slice` is called.
+    /// The most generations to run, out of `wanted`, before `after_slice` is called.
     pub fn limit(&self, generation: u64, wanted: u64) -> u64 {
         match self {
             Self::Sought(search) => search.limit(generation, wanted),

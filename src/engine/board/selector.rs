@@ -19,7 +19,7 @@ const FIRST_INTERVAL: Duration = Duration::from_millis(100);
 /// Intervals stop doubling at this many times the pace's patience.
 const LONGEST_INTERVAL_IN_PATIENCES: u32 = 32;
 const TRIALS_SHARE: TimeShare = TimeShare::one_in(5);
-/// The running engine is judged by the last part in so many of an interval, as a soup speeds up.
+/// A soup speeds up, so its engine is judged by the last `1 / INTERVAL_PER_RECENT` of an interval.
 const INTERVAL_PER_RECENT: u32 = 4;
 /// A rival must be this much faster, so that two equals do not swap for ever.
 const WINNING_MARGIN: f64 = 1.3;
@@ -28,7 +28,7 @@ const SLICES_PER_TRIAL: u32 = 4;
 
 /// Roughly what it takes to move a tile from one engine to another.
 const SECONDS_PER_TILE: f64 = 5e-6;
-/// The budget is at least this many times the copy, since both engines hold the board too.
+/// The budget is at least this many times the copy, if both engines hold the board in it too.
 const BUDGET_PER_COPY: u64 = 4;
 
 /// On a bounded board a rival's first passes visit every live cell, and are left out of its speed.
@@ -75,7 +75,7 @@ pub struct Selector {
     began: Instant,
     whole: Stepping,
     recent: Stepping,
-    /// Or the board began there. Either way, the cost of opening it has been paid.
+    /// The GPU has had a trial or has run the board, so the cost of opening it has been paid.
     has_tried_gpu: bool,
 }
 
@@ -163,8 +163,7 @@ impl Selector {
         let outcome = self.hold_trial(running, request);
         self.start_longer_interval(pace);
         match outcome {
-            // Whatever befell the rival, the running engine is whole unless its own device has
-            // gone.
+            // After any failure of the rival the running engine is whole, unless its own device has gone.
             Err(error) if !error.is_cancelled() && running.check_device().is_ok() => {
                 log::debug!("a trial of the other engine was given up: {error}");
                 Ok(None)
@@ -181,16 +180,29 @@ impl Selector {
         let Some(challenge) = self.challenge_to(running.kind(), request) else {
             return Ok(None);
         };
-        let Some(cells) = challenge.copy_of(running, request.setup)? else {
-            return Ok(None);
-        };
-        self.has_tried_gpu = true;
+        if request.topology.size().is_some() {
+            let count = running.count()?;
+            if running.tiles_to_read(count) > challenge.most_tiles {
+                return Ok(None);
+            }
+            self.has_tried_gpu = true;
+        }
         if challenge.rival == EngineKind::Gpu && !may_take_gpu(request.setup) {
             return Ok(None);
         }
+
+        let start = Instant::now();
+        let Some(cells) = challenge.copy_of(running, request.setup)? else {
+            return Ok(None);
+        };
         let mut rival = challenge.warmed_up_rival(cells, request)?;
+        let mut race = RivalRun::default();
+        // On the plane the rival has no warm-up, and its time includes the copy.
+        if request.topology.size().is_none() {
+            race.whole.time = start.elapsed();
+        }
         let most = request.generations_left - challenge.warm_up_generations;
-        let race = Race::run(
+        race.run(
             rival.as_mut(),
             most,
             challenge.racing_time,
@@ -292,15 +304,13 @@ fn tiles_moved_in(time: Duration) -> u64 {
 impl Challenge {
     /// None if the board is empty, or there is no time or no room to move it.
     fn copy_of(&self, running: &mut dyn Engine, setup: &Setup) -> Result<Option<Cells>> {
-        if running.kind() == EngineKind::Gpu {
-            let count = running.count()?;
-            if running.tiles_to_read(count) > self.most_tiles {
-                return Ok(None);
-            }
-        }
         // Where nothing repeats, a tree takes up to twice the memory of its tiles.
         let bytes_per_tile = if running.tree().is_some() { 2 } else { 1 } * TILE_BYTES;
-        let share = setup.budget.limit() / BUDGET_PER_COPY;
+        let share = if self.rival == EngineKind::Gpu {
+            setup.budget.limit()
+        } else {
+            setup.budget.limit() / BUDGET_PER_COPY
+        };
         let most_bytes = share.min(self.most_tiles * bytes_per_tile);
         let Some(cells) = running.copy_if_it_fits(&setup.budget.part(most_bytes)) else {
             return Ok(None);
@@ -344,29 +354,29 @@ impl Challenge {
 
 /// The record of a rival that holds the board.
 #[derive(Default)]
-struct Race {
+struct RivalRun {
     whole: Stepping,
     last_step: Stepping,
     /// The time since the last step ended.
     unfinished: Duration,
 }
 
-impl Race {
+impl RivalRun {
     /// Runs the rival for about the time allowed, and for at most `most` generations.
     fn run(
+        &mut self,
         rival: &mut dyn Engine,
         most: u64,
         allowed: Duration,
         progress: &Progress,
-    ) -> Result<Self> {
-        let mut race = Self::default();
-        while race.whole.generations < most && race.goes_on(allowed) {
+    ) -> Result<()> {
+        while self.whole.generations < most && self.goes_on(allowed) {
             let start = Instant::now();
-            let generations = rival.advance(most - race.whole.generations, progress)?;
+            let generations = rival.advance(most - self.whole.generations, progress)?;
             rival.finish()?;
-            race.record(generations, start.elapsed());
+            self.record(generations, start.elapsed());
         }
-        Ok(race)
+        Ok(())
     }
 
     /// A rival that has shown nothing yet gets twice the time.
@@ -493,7 +503,7 @@ mod tests {
 
     #[test]
     fn a_rival_that_has_shown_nothing_gets_twice_the_time() {
-        let mut race = Race::default();
+        let mut race = RivalRun::default();
         race.record(0, seconds(12));
         assert!(race.goes_on(seconds(10)));
         assert!(!race.goes_on(seconds(6)));
@@ -503,7 +513,7 @@ mod tests {
 
     #[test]
     fn a_rival_is_rated_by_its_last_step_or_its_average_whichever_is_higher() {
-        let mut race = Race::default();
+        let mut race = RivalRun::default();
         race.record(1, seconds(1));
         race.record(0, seconds(1));
         race.record(798, seconds(1));

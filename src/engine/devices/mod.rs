@@ -46,6 +46,7 @@ struct DeviceState {
     /// The faults that the user has not yet been told of.
     device_faults: Vec<Error>,
     has_told_of_cpu: bool,
+    spares_boards: bool,
 }
 
 impl Devices {
@@ -74,6 +75,12 @@ impl Devices {
     /// display.
     pub fn set_display(&self, make_instance: impl Fn() -> wgpu::Instance + Send + 'static) {
         self.state.lock().display = Some(Box::new(make_instance));
+    }
+
+    /// Leaves a device that is given up to the boards that are on it. A program's simulations share
+    /// a device, and one that fails must not cost the others their cells.
+    pub fn spare_boards(&self) {
+        self.state.lock().spares_boards = true;
     }
 
     #[cfg(feature = "internals")]
@@ -126,7 +133,9 @@ impl Devices {
             return false;
         }
         log::warn!("giving {adapter} up for {work:?}: {error}");
-        if let Phase::Open(gpu) = &state.phase {
+        if let Phase::Open(gpu) = &state.phase
+            && !state.spares_boards
+        {
             gpu.abandon();
         }
         state.phase = Phase::Outage(Outage::after_giving_up(adapter, Instant::now()));

@@ -12,7 +12,9 @@ use crate::life::{
     Result, Rule, Soup, TILE_BYTES, TILE_SIDE, TileMap, Topology, printable,
 };
 use flate2::{Compression, CrcWriter, read::GzDecoder, write::GzEncoder};
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
+use std::hash::BuildHasher;
 use std::io::{self, BufReader, BufWriter, Write};
 use std::sync::Arc;
 
@@ -172,6 +174,7 @@ fn read_tiles(input: &Input, body: &mut Body, options: &ReadOptions) -> Result<C
         input: input.clone(),
         bounds: None,
         tile_count: 0,
+        hash: 0,
     };
     let mut bands = BandReader::default();
     while let Some(band) = bands.next(body)? {
@@ -219,6 +222,12 @@ struct TilesOnDisk {
     input: Input,
     bounds: Option<Rect>,
     tile_count: u64,
+    /// The hash of all the bands, which shows if another program has since written over the file.
+    hash: u64,
+}
+
+fn hash_with(earlier_bands: u64, band: &Band) -> u64 {
+    FxBuildHasher.hash_one((earlier_bands, band.row, &band.tiles))
 }
 
 impl TilesOnDisk {
@@ -228,6 +237,7 @@ impl TilesOnDisk {
         });
         self.bounds = Rect::around(tile_bounds.chain(self.bounds));
         self.tile_count += band.tiles.len() as u64;
+        self.hash = hash_with(self.hash, band);
     }
 }
 
@@ -235,8 +245,14 @@ impl BandSource for TilesOnDisk {
     fn read(&self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
         let (_, mut body) = open(&self.input)?;
         let mut bands = BandReader::default();
+        let mut hash = 0;
         while let Some(band) = bands.next(&mut body)? {
+            hash = hash_with(hash, &band);
             band.send(area, sink)?;
+        }
+        if hash != self.hash {
+            let error = Error::invalid("the file has been changed since it was opened");
+            return Err(error.at(self.input.name()));
         }
         expect_end(&mut body)
     }
@@ -342,6 +358,17 @@ mod tests {
             let error = read(&Input::bytes("test", file), &options).unwrap_err();
             assert_eq!(error.kind(), ErrorKind::Cancelled);
         }
+    }
+
+    #[test]
+    fn tiles_on_disk_are_refused_once_their_file_holds_others() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, written(&column_of_tiles(100))).unwrap();
+        let options = ReadOptions::within(&Budget::new(10 * TILE_BYTES));
+        let pattern = read(&Input::file(file.path()).unwrap(), &options).unwrap();
+        std::fs::write(&file, written(&column_of_tiles(50))).unwrap();
+        let error = pattern.cells.flattened(&Budget::unlimited()).unwrap_err();
+        assert!(error.to_string().contains("has been changed"), "{error}");
     }
 
     #[test]

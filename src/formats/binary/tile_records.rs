@@ -59,6 +59,9 @@ impl BandReader {
             self.is_finished = true;
             return Ok(None);
         }
+        if tag != TILE_TAG {
+            return Err(Error::damaged("it has a record that is not a tile"));
+        }
         let row = i64::from_le_bytes(read_array(body)?);
         let column = i64::from_le_bytes(read_array(body)?);
         let place = (row, column);

@@ -5,10 +5,12 @@ use super::Dice;
 use super::layer::{FOR_EVER_MS, Fault, Kind, inject, suffered};
 use crate::support::*;
 use lifeboard::{Options, Simulation};
+use std::path::Path;
 use std::process::Command;
 
 /// Names the part that the child process is to play.
 pub const ROLE: &str = "LIFEBOARD_TEST_ROLE";
+const REFUSED: &str = "the edit's shader was refused";
 
 fn on_first_adapter(engine: EngineKind) -> Simulation {
     // So small a budget has the edits replaced by a copy of the board several times.
@@ -44,55 +46,95 @@ fn use_board(life: &mut Simulation) -> Vec<String> {
     readings
 }
 
-pub fn play(role: &str) {
+fn reference() -> Simulation {
     let options = Options::default().engine(EngineKind::Sparse);
-    let mut reference = Simulation::new(&restless_soup(), &options).unwrap();
-    let expected = use_board(&mut reference);
+    Simulation::new(&restless_soup(), &options).unwrap()
+}
+
+pub fn play(role: &str) {
     match role {
-        "stays on the gpu" | "ends on the cpu" => {
-            let mut life = on_first_adapter(EngineKind::Auto);
-            assert!(use_board(&mut life) == expected);
-            assert_eq!(reference.compare(&mut life).unwrap().count, 0);
-            assert_eq!(life.engine() == EngineKind::Gpu, role == "stays on the gpu");
-        }
-        "fails" => {
-            let mut life = on_first_adapter(EngineKind::Gpu);
-            let failure = (0..1000).find_map(|_| life.advance(20).err());
-            assert!(failure.is_some());
-            // An empty board must not pass for the lost one.
-            assert!(life.population().is_err());
-        }
+        "stays on the gpu" => assert_eq!(run_beside_reference(), EngineKind::Gpu),
+        "ends on the cpu" => assert_eq!(run_beside_reference(), EngineKind::Tiles),
+        "fails" => run_until_failure(),
+        "shares a device" => edit_one_of_two(),
         _ => panic!("no role is called '{role}'"),
     }
 }
 
-/// Gives the number of faults that came in time.
-fn run_as(role: &str, plan: &[Fault]) -> usize {
+/// Gives the engine that the board ends on.
+fn run_beside_reference() -> EngineKind {
+    let mut reference = reference();
+    let mut life = on_first_adapter(EngineKind::Auto);
+    assert!(use_board(&mut life) == use_board(&mut reference));
+    assert_eq!(reference.compare(&mut life).unwrap().count, 0);
+    life.engine()
+}
+
+fn run_until_failure() {
+    let mut life = on_first_adapter(EngineKind::Gpu);
+    let failure = (0..1000).find_map(|_| life.advance(20).err());
+    assert!(failure.is_some());
+    // An empty board must not pass for the lost one.
+    assert!(life.population().is_err());
+}
+
+/// Prints `REFUSED` if the fault came in the first edit, which compiles a shader.
+fn edit_one_of_two() {
+    let options = Options::default().engine(EngineKind::Gpu);
+    let start = || Simulation::new(&restless_soup(), &options);
+    let (Ok(mut edited), Ok(mut other)) = (start(), start()) else {
+        return;
+    };
+    let faults = || suffered(Path::new(".")).len();
+    let faults_before = faults();
+    edited.set([Cell::new(0, 0)], false).unwrap();
+    if faults() > faults_before {
+        // The only adapter has been given up, so a board that was dropped could not be rebuilt.
+        let mut edited_reference = reference();
+        edited_reference.set([Cell::new(0, 0)], false).unwrap();
+        assert_eq!(edited.compare(&mut edited_reference).unwrap().count, 0);
+        assert!(use_board(&mut other) == use_board(&mut reference()));
+        print!("{REFUSED}");
+    }
+}
+
+/// Gives the number of faults that came in time, and what the child printed.
+fn run_as(role: &str, plan: &[Fault]) -> (usize, String) {
     let folder = tempfile::tempdir().unwrap();
     let mut command = Command::new(std::env::current_exe().unwrap());
     inject(plan, folder.path(), &mut command);
     command.env(ROLE, role).env("WGPU_BACKEND", "vulkan");
-    let output = command.current_dir(folder.path()).output().unwrap();
-    let errors = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.success(), "{plan:?}: {errors}");
-    suffered(folder.path()).len()
+    let outcome = finish(command.current_dir(folder.path()));
+    assert_eq!(outcome.status, 0, "{plan:?}: {}", outcome.err);
+    (suffered(folder.path()).len(), outcome.out)
 }
 
 pub fn twenty_faults_in_a_simulation_cost_no_cell() {
     const FAULTS_WANTED: usize = 20;
     let mut dice = Dice::new();
-    let mut faults = 0;
+    let mut all_faults = 0;
     for _ in 0..FAULTS_WANTED {
-        faults += run_as("stays on the gpu", &[dice.fault(600), dice.fault(600)]);
-        if faults >= FAULTS_WANTED {
+        let (faults, _) = run_as("stays on the gpu", &[dice.fault(600), dice.fault(600)]);
+        all_faults += faults;
+        if all_faults >= FAULTS_WANTED {
             return;
         }
     }
-    panic!("only {faults} faults came in time");
+    panic!("only {all_faults} faults came in time");
 }
 
 pub fn a_simulation_whose_gpu_stays_away_goes_on_with_the_cpu_unless_the_engine_is_named() {
     let plan = [Kind::Lose.at(200).lasting(FOR_EVER_MS)];
-    assert_eq!(run_as("ends on the cpu", &plan), 1);
-    assert_eq!(run_as("fails", &plan), 1);
+    for role in ["ends on the cpu", "fails"] {
+        let (faults, _) = run_as(role, &plan);
+        assert_eq!(faults, 1, "{role}");
+    }
+}
+
+pub fn a_shader_that_is_refused_costs_no_simulation_its_cells() {
+    let hits_the_edit = |moment| {
+        let (_, printed) = run_as("shares a device", &[Kind::Reject.at(moment)]);
+        printed == REFUSED
+    };
+    assert!((0..30).any(hits_the_edit));
 }

@@ -25,7 +25,7 @@ pub struct BlockActivity {
     textures: Arc<Textures>,
     marks: wgpu::Buffer,
     lists: Lists,
-    /// It is compiled when the first listed pass needs it.
+    /// The shader is compiled when the first listed pass needs it.
     change_marker: Option<BoundShader>,
     /// For each reader, whether it has missed changes that left no marks, and so must visit every
     /// block. A reader also counts as behind from taking a list until it has visited the list, so a

@@ -50,7 +50,7 @@ impl StepShaders {
         Ok(())
     }
 
-    /// The shader for a pass of so many generations.
+    /// The shader for a pass of `generations`.
     pub fn get(&mut self, generations: u32) -> Result<BoundShader> {
         if let Some(shader) = self.by_generations.get(&generations) {
             return Ok(shader.clone());

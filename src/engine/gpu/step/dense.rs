@@ -40,7 +40,7 @@ impl DensePasses {
         }
     }
 
-    /// How many kept passes of so many generations to send at once.
+    /// How many kept passes of `generations` to send at once.
     pub fn passes_that_fit(&self, generations: u32) -> u64 {
         passes_that_fit(&self.strips, generations, self.pacer.allowance())
     }

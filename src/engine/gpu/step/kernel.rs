@@ -59,7 +59,7 @@ impl Kernel {
         }
     }
 
-    /// How many workgroups cover so many strips.
+    /// How many workgroups cover `strips` strips.
     pub fn workgroups(&self, strips: u32, columns: u32) -> u32 {
         match self.shape.variant {
             Variant::Plain => (strips * columns).div_ceil(self.workgroup_size()),
@@ -78,7 +78,7 @@ impl Kernel {
         (MOST_WORKGROUPS / self.workgroups(1, columns)).max(1)
     }
 
-    /// The WGSL of a pass of so many generations: constants, the rule's circuit, and the files of
+    /// The WGSL of a pass of `generations`: constants, the rule's circuit, and the files of
     /// its variant with their loops unrolled.
     pub fn source(&self, layout: &BoardLayout, generations: u32) -> String {
         debug_assert!((1..=HALO).contains(&generations));

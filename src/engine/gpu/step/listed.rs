@@ -11,7 +11,7 @@ use crate::host::{Duration, Instant};
 use crate::life::{Progress, Result};
 
 /// One listed pass: it steps the blocks, and then marks what has changed. `step` is a plain kernel
-/// of so many generations.
+/// of `generations`.
 pub fn pass_visits(
     activity: &mut BlockActivity,
     step: BoundShader,

@@ -20,7 +20,7 @@ pub struct SlabStrips {
     rows: u32,
 }
 
-/// The work of walking down so many rows of one column, in cell updates. Those of its halo count
+/// The work of walking down `rows` rows of one column, in cell updates. The halo's rows count
 /// too, and so does its reading and writing.
 pub fn column_work(rows: f64, generations: u32) -> f64 {
     let halo_rows = f64::from(2 * generations);
@@ -110,9 +110,9 @@ pub struct Submission {
 /// What becomes of the side that a pass writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PassOutput {
-    /// It is the new board.
+    /// The result is the new board.
     Kept,
-    /// It is only looked at, or timed; the board stays as it was.
+    /// The result is only looked at, or timed; the board stays as it was.
     Scratch,
 }
 

@@ -71,12 +71,12 @@ impl PassCosts {
         }
     }
 
-    /// The work of so many listed passes, which visit so many blocks between them.
+    /// The work of `passes` listed passes, which visit `blocks` blocks between them.
     pub fn listed_work(&self, passes: u64, blocks: u64, generations: u32) -> f64 {
         passes as f64 * self.overhead + blocks as f64 * (block_work(generations) + MARK_WORK)
     }
 
-    /// Whether to make a listed pass of `generations`, with so many left to run.
+    /// Whether to make a listed pass of `generations`, with `generations_left` to run.
     pub fn favour_list(&self, awake: u64, generations: u32, generations_left: u64) -> bool {
         let dense_generations = self.shape.next_pass(generations_left);
         let mut dense = self.strips.pass_work(dense_generations) / f64::from(dense_generations);

@@ -104,7 +104,7 @@ impl Shape {
         )
     }
 
-    /// The generations of the next pass, when so many are left: a full pass, or a power of two.
+    /// The generations of the next pass, with `generations_left` to run: a full pass, or a power of two.
     /// Each length is a kernel to compile, so there are few.
     pub fn next_pass(self, generations_left: u64) -> u32 {
         if generations_left >= self.generations.into() {

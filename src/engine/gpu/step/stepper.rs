@@ -178,7 +178,7 @@ impl Stepper {
         Ok(passes * u64::from(generations))
     }
 
-    /// Leaves the board, so many generations on, on the back side.
+    /// Writes to the back side what the board will be after `generations`.
     pub fn look_ahead(&mut self, activity: &mut BlockActivity, generations: u32) -> Result<()> {
         let may_list = !activity.is_behind(MarkReader::Step);
         let outcome = if may_list {

@@ -73,7 +73,7 @@ impl Capacity {
         Ok(layout)
     }
 
-    /// The largest square that fits in so many bytes, as a multiple of 128 cells a side.
+    /// The largest square that fits in `memory` bytes, as a multiple of 128 cells a side.
     pub fn largest_square(&self, memory: u64) -> Size {
         let squares: Vec<Size> = (1..=self.textures.side)
             .map(|columns| Size::square(columns * TEXEL_CELLS))

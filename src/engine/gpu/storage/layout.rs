@@ -21,7 +21,7 @@ const TEXEL_BYTES: u64 = 16;
 pub const COUNT_BYTES: u64 = 4;
 /// A block, which sleeps or wakes as a whole, is one texel wide and this tall.
 pub const BLOCK_ROWS: u32 = 64;
-/// The marks of 32 blocks are so many words: one of new marks, and one for each reader.
+/// The marks of 32 blocks take this many words: one of new marks, and one for each reader.
 pub const MARK_PLANES: u32 = 9;
 const WORD_BYTES: u64 = size_of::<u32>() as u64;
 const SUMMARY_BYTES: u64 = 2 * WORD_BYTES;

@@ -21,7 +21,7 @@ pub struct Ceilings {
 }
 
 const TRIAL: Duration = Duration::from_millis(150);
-/// Each figure is the best of so many trials, of which the first may include compiling.
+/// Each figure is the best of this many trials, of which the first may include compiling.
 const TRIALS: u32 = 3;
 
 /// Times variations of the kernel that `stepper` runs. The board is left as it was.
