@@ -12,6 +12,8 @@ use std::ops::RangeInclusive;
 pub type Shade = Option<u32>;
 
 const WHITE: u32 = u32::MAX;
+/// A pattern of this many rows or columns, with no margin, is often nearly all alive.
+const THICKEST_DENSE_PATTERN: usize = 4;
 /// A smaller scale is in doubt, since squares of 2×2 pixels may well be blocks.
 const LEAST_SURE_SCALE: u32 = 3;
 /// Enough to tell two colours from more.
@@ -41,6 +43,8 @@ pub struct Colours {
     pixels_by_brightness: [u64; 256],
     /// The first `BORDER_SHADES_KEPT` shades of the image's outermost pixels.
     border: Vec<Shade>,
+    width: usize,
+    height: usize,
 }
 
 impl Default for Colours {
@@ -51,6 +55,8 @@ impl Default for Colours {
             lightest: 0,
             pixels_by_brightness: [0; _],
             border: Vec::new(),
+            width: 0,
+            height: 0,
         }
     }
 }
@@ -63,6 +69,8 @@ fn remember(shades: &mut Vec<Shade>, shade: Shade, most: usize) {
 
 impl Colours {
     pub fn add(&mut self, row: &[Shade], is_first_or_last: bool) {
+        self.width = row.len();
+        self.height += 1;
         for run in row.chunk_by(|left, right| left == right) {
             remember(&mut self.shades, run[0], SHADES_KEPT);
             if is_first_or_last {
@@ -104,8 +112,9 @@ impl Colours {
         })
     }
 
-    /// The background is a colour that fills seven eighths of the image, or two thirds of it and
-    /// all its border. White needs no border, since Golly and PBM have it for the dead cells.
+    /// The background is a colour that fills two thirds of the image and all its border. If the
+    /// image is not thin, seven eighths will do without the border; or for white two thirds, since
+    /// Golly and PBM have white for the dead cells.
     fn is_dark_alive(&self, middle: u32) -> Option<bool> {
         if self.shades.len() != 2 {
             return None;
@@ -115,9 +124,11 @@ impl Colours {
             .split_at((middle >> 24) as usize + 1);
         let dark: u64 = darker.iter().sum();
         let light: u64 = lighter.iter().sum();
+        let is_thin = self.width.min(self.height) <= THICKEST_DENSE_PATTERN;
         let is_background = |shade: u32, own: u64, other: u64| {
-            let has_other_sign = shade == WHITE || self.border == [Some(shade)];
-            other > 0 && (own >= 7 * other || (own > 2 * other && has_other_sign))
+            let fills_two_thirds = other > 0 && own > 2 * other;
+            let is_sure_without_border = !is_thin && (shade == WHITE || own >= 7 * other);
+            fills_two_thirds && (self.border == [Some(shade)] || is_sure_without_border)
         };
         if is_background(self.darkest, dark, light) {
             return Some(false);
@@ -185,10 +196,24 @@ impl Direction<'_> {
     }
 
     /// Whether the mean run is four pixels or more. Few cells of a real pattern lie in a solid
+    /// As a single row or column of cells is, once it has been enlarged.
+    fn is_one_line_repeated(&self) -> bool {
+        let mut after_first = self.occupied().skip(1);
+        after_first.all(|(_, line)| !line.differs_from_previous)
+    }
+
+    fn live_pixels(&self) -> u64 {
+        let pixels = self.lines.iter().map(|line| u64::from(line.live_pixels));
+        pixels.sum()
+    }
+
+    fn has_runs_of_two(&self) -> bool {
+        self.live_pixels() == 2 * self.runs
+    }
+
     /// patch.
     fn has_long_runs(&self) -> bool {
-        let pixels = self.lines.iter().map(|line| u64::from(line.live_pixels));
-        pixels.sum::<u64>() >= 4 * self.runs
+        self.live_pixels() >= 4 * self.runs
     }
 }
 
@@ -272,7 +297,11 @@ fn refuse_figure(rows: &Direction<'_>, columns: &Direction<'_>) -> Result<()> {
     let is_ruled = ruled_rows.len() >= 2 && columns.ruled(rows.span()).len() >= 2;
     let is_magnified = (rows.repeats_lines() && columns.repeats_lines())
         || (rows.has_long_runs() && columns.has_long_runs());
-    if !is_ruled && !is_magnified {
+    let has_only_blocks = rows.has_runs_of_two() && columns.has_runs_of_two();
+    let is_thick_line = (rows.is_one_line_repeated() || columns.is_one_line_repeated())
+        && rows.span().min(columns.span()) > 1
+        && !has_only_blocks;
+    if !is_ruled && !is_magnified && !is_thick_line {
         return Ok(());
     }
     let mut offered = vec![Reading::Scale(1)];

@@ -40,7 +40,7 @@ fn black_on_white(side: usize, is_black: impl Fn(usize, usize) -> bool) -> Vec<u
 
 #[test]
 fn the_background_of_a_png_is_dead() {
-    assert_clean_glider(glider_png(Grayscale, &[255], &[0], 4));
+    assert_clean_glider(glider_png(Grayscale, &[255], &[0], 5));
     assert_clean_glider(glider_png(Grayscale, &[0], &[255], 10));
     assert_clean_glider(glider_png(Rgb, &[250, 240, 230], &[200, 0, 0], 10));
     assert_clean_glider(glider_png(Rgba, &[0, 0, 0, 0], &[0, 0, 0, 255], 3));
@@ -52,6 +52,12 @@ fn an_image_with_no_plain_background_is_refused() {
     assert_readings(grey, "colours is alive", &[("dark", 4), ("light", 5)]);
     let tight = glider_png(Grayscale, &[0], &[255], 3);
     assert_readings(tight, "colours is alive", &[("dark", 4), ("light", 5)]);
+    let nearly_full = black_on_white(4, |x, y| (x, y) == (0, 0));
+    assert_readings(
+        nearly_full,
+        "colours is alive",
+        &[("dark", 1), ("light", 15)],
+    );
     let block = black_on_white(2, |_, _| false);
     assert_refused(block, "colours is alive");
     let crowded = black_on_white(5, |x, y| (x + 2 * y) % 5 != 0);
@@ -132,6 +138,8 @@ fn a_figure_is_refused_until_its_scale_is_given() {
     ] {
         assert_refused(figure, "figure");
     }
+    let blinker_enlarged = black_on_white(19, |x, y| (5..12).contains(&x) && (5..7).contains(&y));
+    assert_refused(blinker_enlarged, "figure");
     let oblong = black_on_white(40, |x, y| GLIDER_CELLS.contains(&(x / 10, y / 5)));
     assert_refused(oblong, "10×5");
 }
