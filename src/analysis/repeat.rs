@@ -11,7 +11,7 @@
 
 use crate::engine::{Board, Count, ReadLimit};
 use crate::life::{Error, Pattern, Progress, Rect, Result, divisors, format_count};
-use crate::timeline::{AfterStep, Timeline};
+use crate::timeline::{AfterStep, SnapshotPolicy, Timeline};
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -21,7 +21,7 @@ const STRIDE: u64 = 240;
 /// The largest tree that is hashed, in tiles. Laid flat, it is 8 GiB of cells.
 const MOST_TREE_TILES: u64 = 1 << 24;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Repeat {
     /// The first generation that comes again.
     pub since: u64,
@@ -144,7 +144,12 @@ impl RepeatSearch<'_> {
             generation: 0,
             ..last
         };
-        Timeline::new(first, self.timeline.setup(), 0, self.progress)
+        Timeline::new(
+            first,
+            self.timeline.setup(),
+            SnapshotPolicy::ForRecovery,
+            self.progress,
+        )
     }
 
     fn count_at(&mut self, generation: u64) -> Result<Count> {

@@ -26,10 +26,11 @@ use std::sync::Arc;
 /// ```
 pub struct Simulation {
     timeline: Timeline,
-    /// These three are the board's, except while that is being rebuilt.
+    /// These four are the board's, except while that is being rebuilt.
     generation: u64,
     rule: Rule,
     topology: Topology,
+    engine: EngineKind,
     progress: Progress,
     origin: Origin,
 }
@@ -66,6 +67,7 @@ impl Simulation {
         let progress = options.progress.clone();
         let timeline = Timeline::forward_only(pattern.clone(), &setup, &progress)?;
         Ok(Self {
+            engine: timeline.engine(),
             timeline,
             generation: pattern.generation,
             rule: pattern.rule,
@@ -95,6 +97,7 @@ impl Simulation {
         let outcome = self.timeline.seek_with(target, &self.progress, &mut report);
         // A rebuild that is stopped on its way goes on at the next call.
         self.generation = self.timeline.generation().max(start);
+        self.note_recovery();
         outcome
     }
 
@@ -135,7 +138,7 @@ impl Simulation {
 
     /// The engine that is running now; never `Auto`.
     pub fn engine(&self) -> EngineKind {
-        self.timeline.engine()
+        self.engine
     }
 
     /// The number of live cells. The count is kept until they change, which is why it takes `&mut`.
@@ -268,20 +271,18 @@ impl Simulation {
 
     /// Gives a warning if other programs will not get all of the board from that format.
     pub(crate) fn write_file(&mut self, path: &Path) -> Result<Option<String>> {
-        let origin = self.origin.clone();
-        let write = |board: &mut Board, progress: &Progress| {
-            let budget = board.setup().budget.clone();
-            board.with_pattern(|lent| {
-                let pattern = origin.added_to(lent);
+        let progress = &self.progress;
+        self.timeline.seek(self.generation, progress)?;
+        let budget = self.timeline.setup().budget.clone();
+        let outcome = self.timeline.write_whole(path, progress, |timeline| {
+            timeline.board().with_pattern(|lent| {
+                let pattern = self.origin.added_to(lent);
                 formats::write_file(&pattern, path, &budget, progress)?;
                 Ok(Format::of(path)?.warning(&pattern))
             })
-        };
-        if formats::is_special(path) {
-            // A pipe gets one try, since its reader would have half of the first.
-            return self.with_board(|board, progress| Ok(write(board, progress)))?;
-        }
-        self.with_board(write)
+        });
+        self.note_recovery();
+        outcome
     }
 
     fn apply(&mut self, change: Change) -> Result<()> {
@@ -305,9 +306,17 @@ impl Simulation {
         let outcome = self
             .timeline
             .with_recovery(progress, |timeline| work(timeline, progress));
+        self.note_recovery();
+        outcome
+    }
+
+    /// Logs the failures that have been got round, and notes which engine that has left.
+    fn note_recovery(&mut self) {
         for fault in self.timeline.take_device_faults() {
             log::warn!("{fault}");
         }
-        outcome
+        if !self.timeline.needs_rebuild() {
+            self.engine = self.timeline.engine();
+        }
     }
 }

@@ -67,13 +67,8 @@ impl Simulation {
             )));
         }
         self.with_board(|ours, progress| {
-            let found = other.with_board(|theirs, _| analysis::difference(ours, theirs, progress));
-            match found {
-                Err(error) if error.is_over_budget() || ours.check_device().is_err() => Err(error),
-                // Any other failure is of the other simulation's GPU, and no reason to give ours up.
-                found => Ok(found),
-            }
-        })?
+            other.with_board(|theirs, _| analysis::difference(ours, theirs, progress))
+        })
     }
 
     /// A PNG file of a rectangle, at most `most_pixels` on its longer side. A cell takes a power

@@ -8,7 +8,7 @@ use crate::analysis::{Census, census};
 use crate::engine::Setup;
 use crate::host::Instant;
 use crate::life::{Pattern, Result, format_count};
-use crate::timeline::Timeline;
+use crate::timeline::{SnapshotPolicy, Timeline};
 use serde::Serialize;
 
 #[derive(clap::Args)]
@@ -100,8 +100,12 @@ impl CensusReport {
         seeds: Option<Seeds>,
         console: &Console,
     ) -> Result<()> {
-        let snapshot_bytes = 0;
-        let timeline = Timeline::new(origin, setup, snapshot_bytes, &console.progress);
+        let timeline = Timeline::new(
+            origin,
+            setup,
+            SnapshotPolicy::ForRecovery,
+            &console.progress,
+        );
         let Some(seeds) = seeds else {
             return self.count(&mut timeline?, None, console);
         };

@@ -6,6 +6,7 @@ use crate::formats::{self, Format, board_chunk};
 use crate::life::{Cell, Error, Pattern, Progress, Rect, Result, Topology};
 use crate::render::{Animation, Image, Palette, Picture, Theme, carries_cells, write_png};
 use crate::timeline::Timeline;
+use serde::{Deserialize, Serialize};
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -32,6 +33,14 @@ pub struct OutputOptions {
     scale: Option<f64>,
     /// The colours of a .png or .gif; a .gif then shows ages and trails too [default: midnight]
     #[arg(long, requires = "output", ignore_case = true)]
+    theme: Option<Theme>,
+}
+
+/// The flags that decide how a picture looks, in a form that is stored exactly.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct PictureFlags {
+    rect: Option<Rect>,
+    scale_bits: Option<u64>,
     theme: Option<Theme>,
 }
 
@@ -148,6 +157,14 @@ impl OutputOptions {
         }
     }
 
+    pub fn picture_flags(&self) -> PictureFlags {
+        PictureFlags {
+            rect: self.rect,
+            scale_bits: self.scale.map(f64::to_bits),
+            theme: self.theme,
+        }
+    }
+
     pub fn palette(&self) -> Palette {
         let plain = Theme::default().palette().without_ages().without_trails();
         self.theme.map_or(plain, Theme::palette)
@@ -173,7 +190,7 @@ impl OutputOptions {
             Destination::PatternFile(path) => {
                 console.show_progress("writing", &progress);
                 let format = Format::of(path)?;
-                let warning = write_whole(timeline, path, |timeline| {
+                let warning = timeline.write_whole(path, &progress, |timeline| {
                     timeline.with_pattern(|pattern| {
                         formats::write_file(&pattern, path, &budget, &progress)?;
                         Ok(format.warning(&pattern))
@@ -186,7 +203,7 @@ impl OutputOptions {
             }
             Destination::Png(path) => {
                 console.show_progress("writing", &progress);
-                let has_cells = write_whole(timeline, path, |timeline| {
+                let has_cells = timeline.write_whole(path, &progress, |timeline| {
                     let notes = timeline.notes();
                     let board = timeline.board();
                     let bounds = board.count()?.bounds;
@@ -207,21 +224,6 @@ impl OutputOptions {
             }
         }
     }
-}
-
-/// Writes the file again if the GPU fails half way, unless it is a pipe, whose reader has the first
-/// half.
-fn write_whole<T>(
-    timeline: &mut Timeline,
-    path: &Path,
-    mut write: impl FnMut(&mut Timeline) -> Result<T>,
-) -> Result<T> {
-    let to_the_end = Progress::default();
-    if formats::is_special(path) {
-        timeline.seek(timeline.generation(), &to_the_end)?;
-        return write(timeline);
-    }
-    timeline.with_recovery(&to_the_end, write)
 }
 
 /// Reads `x,y,width,height`.

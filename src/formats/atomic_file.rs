@@ -185,7 +185,8 @@ fn new_draft(folder: &Path) -> io::Result<NamedTempFile> {
     }
 }
 
-fn remove_stale_drafts(folder: &Path) {
+/// Removes the drafts that killed programs have left.
+pub fn remove_stale_drafts(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = entry.file_name();
         let name = name.to_string_lossy();

@@ -15,7 +15,9 @@ mod signature;
 mod text;
 mod writer;
 
-pub use atomic_file::{abandon_drafts, check_writable, is_same_file, is_special, replace_file};
+pub use atomic_file::{
+    abandon_drafts, check_writable, is_same_file, is_special, remove_stale_drafts, replace_file,
+};
 pub use binary::{framing, snapshot};
 pub use image::board_chunk;
 pub use input::Input;

@@ -199,6 +199,12 @@ impl Charge {
         }
     }
 
+    /// Whether the budget that pays has other things to pay for too.
+    pub fn is_on_shared_budget(&self) -> bool {
+        let is_shared = |held: &Reservation| held.budget.outermost().used() > held.bytes;
+        self.0.as_ref().is_some_and(is_shared)
+    }
+
     /// The budget that pays, if any does.
     pub fn budget(&self) -> Option<&Budget> {
         self.0.as_ref().map(Reservation::budget)

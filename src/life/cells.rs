@@ -98,6 +98,20 @@ impl Cells {
         }
     }
 
+    /// The same cells, for somebody who will keep them for long. They are copied if keeping them
+    /// would take memory from another board's budget.
+    pub fn detached(&self) -> Self {
+        match self {
+            Self::Tiles(tiles) if tiles.charge().is_on_shared_budget() => {
+                TileMap::clone(tiles).into()
+            }
+            Self::Tree(tree) if tree.charge().is_on_shared_budget() => {
+                Self::Tree(Arc::new(Tree::clone(tree)))
+            }
+            cells => cells.clone(),
+        }
+    }
+
     /// About what the cells take when laid flat.
     pub fn flat_memory(&self) -> u64 {
         flat_bytes(self.tile_count())

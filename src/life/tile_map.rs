@@ -90,6 +90,10 @@ impl TileMap {
         self.charge_with_room(budget, 0, "the pattern")
     }
 
+    pub(super) fn charge(&self) -> &Charge {
+        &self.charge
+    }
+
     /// As `charge_to`, with room for `more_tiles` more tiles. `what` is the subject of a refusal.
     pub fn charge_with_room(
         &mut self,

@@ -7,6 +7,7 @@
 
 use crate::engine::{BlockRect, DensityMap};
 use crate::life::{Cell, Rect, Topology};
+use serde::{Deserialize, Serialize};
 
 /// A dead cell that is going to be alive. shaders/board.wgsl has the same three marks.
 pub const IN_ENVELOPE: f32 = -1.0;
@@ -22,7 +23,7 @@ const FAINTEST: f32 = 0.02;
 /// enough to be seen.
 const MOST_GENERATIONS_A_PICTURE: u64 = 3;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct History {
     topology: Topology,
     generation: u64,

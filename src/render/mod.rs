@@ -22,7 +22,7 @@ mod scene;
 mod theme;
 
 #[cfg(feature = "cli")]
-pub use animation::Animation;
+pub use animation::{Afterimage, Animation};
 pub use blur::BLUR_LEVEL;
 #[cfg(feature = "cli")]
 pub use board_pass::{BoardPass, begin_pass};

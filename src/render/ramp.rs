@@ -3,11 +3,12 @@
 
 use crate::engine::{BlockRect, Board, DensityMap, Layers};
 use crate::life::Result;
+use serde::{Deserialize, Serialize};
 
 /// A fit sorts a sample of at most this many blocks.
 const MOST_SAMPLES: usize = 1 << 14;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ramp {
     /// The base-2 logarithms of the densities at its two ends.
     pub low: f32,

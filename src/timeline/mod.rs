@@ -10,6 +10,7 @@ mod snapshots;
 
 pub use population::{PopulationCurve, Sample};
 pub use recipe::{Change, Lineage, Mark, Provenance, Recipe, Step, Version};
+pub use snapshots::SnapshotPolicy;
 
 use crate::engine::{Board, EditError, EngineKind, Setup};
 use crate::host::Instant;
@@ -41,35 +42,29 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    /// `snapshot_bytes` is the most memory to spend on making the way back short. With none, a
-    /// board on a GPU is still copied now and then, in case the device is lost.
     pub fn new(
         origin: Pattern,
         setup: &Setup,
-        snapshot_bytes: u64,
+        snapshots: SnapshotPolicy,
         progress: &Progress,
     ) -> Result<Self> {
-        Self::of_recipe(Recipe::new(origin), setup, snapshot_bytes, progress)
+        Self::of_recipe(Recipe::new(origin), setup, snapshots, progress)
     }
 
     /// Starts at the recipe's origin, with all its steps ahead.
     pub fn of_recipe(
         recipe: Recipe,
         setup: &Setup,
-        snapshot_bytes: u64,
+        snapshots: SnapshotPolicy,
         progress: &Progress,
     ) -> Result<Self> {
-        let snapshots = match snapshot_bytes {
-            0 => Snapshots::for_recovery(setup.budget.limit()),
-            bytes => Snapshots::new(bytes),
-        };
         let mut timeline = Self {
             board: stand_in_for(&recipe.origin, setup),
             setup: setup.clone(),
             recipe,
             applied: 0,
             needs_rebuild: false,
-            snapshots,
+            snapshots: Snapshots::new(snapshots, &setup.budget),
             curves: Curves::default(),
             past: Past::Whole,
             losses: Losses::default(),
@@ -78,12 +73,6 @@ impl Timeline {
         timeline.board =
             timeline.retrying(|timeline| Board::new(&timeline.recipe.origin, setup, progress))?;
         Ok(timeline)
-    }
-
-    /// For a board that shares its budget with another, which could not ask for the memory back.
-    pub fn without_snapshots(mut self) -> Self {
-        self.snapshots = Snapshots::new(0);
-        self
     }
 
     pub fn recipe(&self) -> &Recipe {
@@ -336,13 +325,18 @@ impl Timeline {
 
     /// Takes up a recipe, and puts the board at the best known point on the way to `target`: where
     /// it is, another turn of its cycle, a snapshot, or the origin. `step_toward` goes the rest of
-    /// the way. After a failure the recipe and the generation are as they were.
+    /// the way. It gets over what failures it can; after any other, the recipe and the generation
+    /// are as they were.
     pub fn restore_nearest(
         &mut self,
         recipe: &Recipe,
         target: u64,
         progress: &Progress,
     ) -> Result<()> {
+        self.retrying(|timeline| timeline.try_restoring(recipe, target, progress))
+    }
+
+    fn try_restoring(&mut self, recipe: &Recipe, target: u64, progress: &Progress) -> Result<()> {
         let is_new_board = recipe.shared_steps(&self.recipe).is_none();
         let is_new_work = is_new_board || !self.needs_rebuild;
         let kept = self.steps_to_keep(recipe, target);
@@ -465,7 +459,7 @@ impl Timeline {
     pub fn step_toward(&mut self, target: u64, progress: &Progress) -> Result<()> {
         if self.needs_rebuild || target < self.generation() {
             self.past.check_known()?;
-            self.restore_nearest(&self.recipe.clone(), target, progress)?;
+            self.try_restoring(&self.recipe.clone(), target, progress)?;
         }
         self.catch_up()?;
 
@@ -521,8 +515,7 @@ impl Timeline {
     /// Starts again from another pattern. That saves building and tuning an engine for it.
     pub fn start_again(&mut self, origin: Pattern, progress: &Progress) -> Result<()> {
         let first = origin.generation;
-        let recipe = Recipe::new(origin);
-        self.retrying(|timeline| timeline.restore_nearest(&recipe, first, progress))
+        self.restore_nearest(&Recipe::new(origin), first, progress)
     }
 }
 

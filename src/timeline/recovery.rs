@@ -3,11 +3,13 @@
 //! When a GPU fails, the board is dropped and its recipe replayed, on the same adapter if that
 //! comes back and else on the next. When the budget is full, the snapshots are dropped.
 
-use super::snapshots::Snapshots;
+use super::snapshots::{SnapshotPolicy, Snapshots};
 use super::{Recipe, Timeline, without_cells};
 use crate::engine::{Board, Devices, EngineKind, Setup, Work};
+use crate::formats;
 use crate::host::{Duration, Instant};
-use crate::life::{Cause, Error, ErrorKind, Pattern, Progress, Result};
+use crate::life::{Error, ErrorKind, Pattern, Progress, Result};
+use std::path::Path;
 
 /// An adapter that is lost this often, with no headway between, is given up.
 const MOST_LOSSES: u32 = 3;
@@ -113,9 +115,24 @@ impl Timeline {
         self.with_recovery(progress, |timeline| work(timeline.board()))
     }
 
+    /// Writes the board to a file, and again if it is lost half way. A pipe gets one try, since its
+    /// reader would have the first half.
+    pub fn write_whole<T>(
+        &mut self,
+        path: &Path,
+        progress: &Progress,
+        mut write: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        if formats::is_special(path) {
+            self.seek(self.generation(), progress)?;
+            return write(self);
+        }
+        self.with_recovery(progress, write)
+    }
+
     fn is_failure_of_another_board(&self, error: &Error) -> bool {
-        match error.cause() {
-            Cause::DeviceLost => self.board.check_device().is_ok(),
+        match error.kind() {
+            ErrorKind::DeviceLost => self.board.check_device().is_ok(),
             _ => error.is_gpu_failure() && !self.board.can_be_lost(),
         }
     }
@@ -124,8 +141,11 @@ impl Timeline {
     pub fn forward_only(origin: Pattern, setup: &Setup, progress: &Progress) -> Result<Self> {
         let may_run_on_gpu = matches!(setup.engine, EngineKind::Auto | EngineKind::Gpu)
             && EngineKind::Gpu.supports(origin.topology);
-        let mut timeline = Self::new(origin, setup, 0, progress)?;
+        let mut timeline = Self::new(origin, setup, SnapshotPolicy::ForRecovery, progress)?;
         if may_run_on_gpu {
+            let mut origin = Pattern::clone(&timeline.recipe.origin);
+            origin.cells = origin.cells.detached();
+            timeline.recipe = Recipe::new(origin);
             timeline.past = Past::SinceCopy {
                 edit_bytes: 0,
                 is_charged: false,
@@ -149,24 +169,18 @@ impl Timeline {
             }
         };
         *edit_bytes += self.recipe.steps[self.applied - 1].memory();
-        let board_bytes = self
-            .board
-            .topology()
-            .size()
-            .map_or(0, |size| size.area() / 8);
-        let budget = self.setup.budget.limit();
-        if *edit_bytes
-            < board_bytes
-                .max(FEWEST_EDIT_BYTES)
-                .min(budget / BUDGET_PER_EDITS)
-        {
+        let size = self.board.topology().size();
+        let board_bytes = size.map_or(0, |size| size.area() / 8);
+        let worth_a_copy = board_bytes.max(FEWEST_EDIT_BYTES);
+        let most_allowed = self.setup.budget.limit() / BUDGET_PER_EDITS;
+        if *edit_bytes < worth_a_copy.min(most_allowed) {
             return;
         }
         match self.snapshots.copy_of(&mut self.board) {
             Some(copy) => {
                 self.recipe = Recipe::new(copy);
                 self.applied = 0;
-                self.snapshots = Snapshots::for_recovery(budget);
+                self.snapshots = Snapshots::new(SnapshotPolicy::ForRecovery, &self.setup.budget);
                 self.past = Past::SinceCopy {
                     edit_bytes: 0,
                     is_charged: true,
@@ -181,7 +195,7 @@ impl Timeline {
     fn forget_past(&mut self) {
         self.recipe = Recipe::new(without_cells(&self.recipe.origin));
         self.applied = 0;
-        self.snapshots = Snapshots::new(0);
+        self.snapshots = Snapshots::new(SnapshotPolicy::Never, &self.setup.budget);
         self.past = Past::Forgotten;
     }
 }

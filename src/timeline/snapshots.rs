@@ -3,7 +3,7 @@
 use super::recipe::Recipe;
 use crate::engine::Board;
 use crate::host::{Duration, Instant, TimeShare};
-use crate::life::{Pattern, Size};
+use crate::life::{Budget, Pattern, Size};
 
 const MOST_SNAPSHOTS: usize = 32;
 const SHARE_FOR_GOING_BACK: TimeShare = TimeShare::one_in(20);
@@ -14,11 +14,15 @@ const SHORTEST_RECOVERY_INTERVAL: Duration = Duration::from_secs(5);
 /// Roughly what a copy from a device takes for each cell of the board.
 const SECONDS_PER_COPIED_CELL: f64 = 1e-9;
 
+/// Which copies of its board a timeline keeps.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Purpose {
-    GoingBack,
-    /// Only the latest is kept, and only of a board on a device.
-    Recovery,
+pub enum SnapshotPolicy {
+    /// For a board that shares its budget with another, which could not ask for the memory back.
+    Never,
+    /// Only the latest, and only of a board on a device, in case that is lost.
+    ForRecovery,
+    /// Enough to make the way back short, within this much memory.
+    ForGoingBack { most_bytes: u64 },
 }
 
 pub struct Snapshot {
@@ -43,7 +47,7 @@ impl Snapshot {
 }
 
 pub struct Snapshots {
-    purpose: Purpose,
+    policy: SnapshotPolicy,
     kept: Vec<Snapshot>,
     /// For all of them together.
     most_bytes: u64,
@@ -54,21 +58,18 @@ pub struct Snapshots {
 }
 
 impl Snapshots {
-    pub fn new(most_bytes: u64) -> Self {
+    pub fn new(policy: SnapshotPolicy, budget: &Budget) -> Self {
+        let (most_bytes, time) = match policy {
+            SnapshotPolicy::Never => (0, SHARE_FOR_RECOVERY),
+            SnapshotPolicy::ForRecovery => (budget.limit(), SHARE_FOR_RECOVERY),
+            SnapshotPolicy::ForGoingBack { most_bytes } => (most_bytes, SHARE_FOR_GOING_BACK),
+        };
         Self {
-            purpose: Purpose::GoingBack,
+            policy,
             kept: Vec::new(),
             most_bytes,
             allowance: most_bytes,
-            time: SHARE_FOR_GOING_BACK,
-        }
-    }
-
-    pub fn for_recovery(most_bytes: u64) -> Self {
-        Self {
-            purpose: Purpose::Recovery,
-            time: SHARE_FOR_RECOVERY,
-            ..Self::new(most_bytes)
+            time,
         }
     }
 
@@ -95,11 +96,11 @@ impl Snapshots {
     /// `size_at_risk` is the board's, if it is on a device that may be lost.
     pub fn is_due(&self, size_at_risk: Option<Size>) -> bool {
         let stepping = self.time.main_work();
-        let is_worthwhile = match (self.purpose, size_at_risk) {
-            (Purpose::GoingBack, _) => stepping >= SHORTEST_INTERVAL,
-            (Purpose::Recovery, None) => false,
+        let is_worthwhile = match (self.policy, size_at_risk) {
+            (SnapshotPolicy::ForGoingBack { .. }, _) => stepping >= SHORTEST_INTERVAL,
+            (SnapshotPolicy::Never, _) | (SnapshotPolicy::ForRecovery, None) => false,
             // The cost is judged beforehand, so that a short run on a huge board makes no copy.
-            (Purpose::Recovery, Some(size)) => {
+            (SnapshotPolicy::ForRecovery, Some(size)) => {
                 let cost = Duration::from_secs_f64(size.area() as f64 * SECONDS_PER_COPIED_CELL);
                 stepping >= SHORTEST_RECOVERY_INTERVAL && self.time.can_afford(cost)
             }
@@ -115,7 +116,7 @@ impl Snapshots {
     pub fn take(&mut self, board: &mut Board, recipe: Recipe) {
         let start = Instant::now();
         if let Some(pattern) = self.copy_of(board) {
-            if self.purpose == Purpose::Recovery {
+            if self.policy == SnapshotPolicy::ForRecovery {
                 self.kept.clear();
             }
             self.keep(Snapshot { recipe, pattern });
@@ -188,10 +189,17 @@ mod tests {
         snapshots.best(recipe, target).map(Snapshot::generation)
     }
 
+    fn for_going_back(most_bytes: u64) -> Snapshots {
+        Snapshots::new(
+            SnapshotPolicy::ForGoingBack { most_bytes },
+            &Budget::unlimited(),
+        )
+    }
+
     #[test]
     fn the_way_back_is_never_much_longer_than_the_distance_gone_back() {
         let recipe = Recipe::new(Pattern::default());
-        let mut snapshots = Snapshots::new(u64::MAX);
+        let mut snapshots = for_going_back(u64::MAX);
         for generation in 1..=10_000 {
             snapshots.keep(snapshot(&recipe, generation));
         }
@@ -207,7 +215,7 @@ mod tests {
     fn those_of_another_board_make_room_first() {
         let old = Recipe::new(Pattern::default());
         let new = Recipe::new(Pattern::default());
-        let mut snapshots = Snapshots::new(2 * TILE_BYTES);
+        let mut snapshots = for_going_back(2 * TILE_BYTES);
         snapshots.keep(snapshot(&new, 1));
         snapshots.keep(snapshot(&old, 500));
         snapshots.keep(snapshot(&new, 2));
@@ -218,7 +226,7 @@ mod tests {
     #[test]
     fn one_taken_after_the_generation_of_a_later_edit_is_not_used() {
         let recipe = Recipe::new(Pattern::default());
-        let mut snapshots = Snapshots::new(u64::MAX);
+        let mut snapshots = for_going_back(u64::MAX);
         snapshots.keep(snapshot(&recipe, 10));
         snapshots.keep(snapshot(&recipe, 30));
         assert_eq!(
@@ -230,7 +238,7 @@ mod tests {
     #[test]
     fn a_copy_for_recovery_is_due_only_on_a_device_and_later_for_a_larger_board() {
         let board_of = |side| Some(Size::square(side));
-        let mut snapshots = Snapshots::for_recovery(1);
+        let mut snapshots = Snapshots::new(SnapshotPolicy::ForRecovery, &Budget::new(1));
         snapshots.add_stepping_time(Duration::from_mins(1));
         assert!(snapshots.is_due(board_of(16_384)));
         assert!(!snapshots.is_due(None));
@@ -239,7 +247,7 @@ mod tests {
 
     #[test]
     fn an_allowance_that_was_given_up_comes_back() {
-        let mut snapshots = Snapshots::new(1);
+        let mut snapshots = for_going_back(1);
         snapshots.add_stepping_time(SHORTEST_INTERVAL);
         snapshots.make_room();
         assert!(!snapshots.is_due(None));
@@ -249,7 +257,7 @@ mod tests {
 
     #[test]
     fn one_is_due_only_after_enough_stepping() {
-        let mut snapshots = Snapshots::new(1);
+        let mut snapshots = for_going_back(1);
         snapshots.add_stepping_time(SHORTEST_INTERVAL / 2);
         assert!(!snapshots.is_due(None));
         snapshots.add_stepping_time(SHORTEST_INTERVAL / 2);

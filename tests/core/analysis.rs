@@ -4,7 +4,7 @@ use crate::parsed;
 use crate::support::*;
 
 fn timeline(pattern: &Pattern, engine: EngineKind) -> Timeline {
-    Timeline::new(pattern.clone(), &on(engine), 0, &go()).unwrap()
+    Timeline::new(pattern.clone(), &on(engine), SnapshotPolicy::Never, &go()).unwrap()
 }
 
 #[test]

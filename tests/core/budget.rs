@@ -3,6 +3,7 @@
 use crate::engines::within;
 use crate::support::*;
 use EngineKind::{Hashlife, Sparse, Tiles};
+use lifeboard::{Options, Simulation};
 use std::sync::Arc;
 
 const CPU_ENGINES: [EngineKind; 3] = [Sparse, Tiles, Hashlife];
@@ -423,4 +424,17 @@ fn the_edits_that_a_simulation_keeps_never_fill_its_budget() {
         }
         assert_eq!(life.population().unwrap(), 512 * 512);
     }
+}
+
+#[test]
+fn a_fork_takes_nothing_from_the_memory_of_the_simulation_that_it_came_from() {
+    // Each snapshot takes over 128 KiB.
+    let soup = Pattern::soup(size(1024, 1024), Density::HALF, 1);
+    let options = Options::default().max_memory(4 << 20);
+    let mut life = Simulation::new(&soup, &options).unwrap();
+    let mut forks = Vec::new();
+    for _ in 0..40 {
+        forks.push(Simulation::new(&life.snapshot().unwrap(), &options).unwrap());
+    }
+    assert_eq!(life.compare(&mut forks[39]).unwrap().count, 0);
 }

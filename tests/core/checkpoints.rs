@@ -3,6 +3,7 @@
 use crate::support::*;
 use lifeboard::{Options, Simulation};
 use std::fs;
+use std::process::Stdio;
 use tempfile::TempDir;
 
 /// A soup that never settles.
@@ -45,14 +46,18 @@ impl Folder {
         pattern.ok().map(|pattern| pattern.generation())
     }
 
+    /// How many frames of a GIF have been saved beside the checkpoint `c`.
+    fn frames_saved(&self) -> u64 {
+        let text = fs::read(self.0.path().join("c.frames/bookmark.json")).unwrap_or_default();
+        let file: serde_json::Value = serde_json::from_slice(&text).unwrap_or_default();
+        file["bookmark"]["drawn"].as_u64().unwrap_or(0)
+    }
+
     /// Starts a run, and kills it once its checkpoint `c` is past a generation. Gives what it said.
     fn kill_past(&self, generation: u64, arguments: &str) -> String {
         let arguments = format!("run {arguments} --checkpoint c --checkpoint-every 0");
         let mut command = program(self.0.path(), &arguments);
-        let mut child = command
-            .stderr(std::process::Stdio::piped())
-            .spawn()
-            .unwrap();
+        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
         wait_until("it has saved", || {
             self.generation_in("c") > Some(generation)
         });
@@ -147,6 +152,71 @@ fn an_animation_has_all_its_frames_whatever_the_checkpoint_holds() {
     folder.report("acorn --gens 9 --checkpoint c -o resumed.gif");
     folder.report("acorn --gens 9 -o whole.gif");
     assert!(folder.read("resumed.gif") == folder.read("whole.gif"));
+}
+
+#[test]
+fn an_animation_that_was_killed_resumes_and_comes_out_the_same() {
+    let looks = [
+        format!("{SOUP} --seed 1 --scale 1 --theme ember"),
+        format!("{SOUP} --seed 1 --scale 1/4"),
+        "glider --scale 1/8".to_owned(),
+        "c --engine tiles --scale 1".to_owned(),
+    ];
+    for look in looks {
+        let folder = Folder::new();
+        if look.starts_with("c ") {
+            folder.report(&format!("{SOUP} --seed 1 --gens 3 --checkpoint c"));
+        }
+        let job = format!("{look} --gens 600 --every 1");
+        folder.report(&format!("{job} -o whole.gif"));
+
+        // Nobody reads the reports, so the run cannot end before it is killed.
+        let arguments = format!("run {job} -o a.gif --json --checkpoint c --checkpoint-every 0");
+        let mut command = program(folder.0.path(), &arguments);
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+        wait_until("it has saved some frames", || folder.frames_saved() > 20);
+        child.kill().unwrap();
+        child.wait().unwrap();
+
+        let drawn = folder.frames_saved();
+        let resumed = folder.run(&format!("{job} -o a.gif --json --checkpoint c"));
+        assert_eq!(resumed.json().len() as u64, 601 - drawn, "{look}");
+        assert!(folder.read("a.gif") == folder.read("whole.gif"), "{look}");
+        assert!(!folder.0.path().join("c.frames").exists());
+    }
+}
+
+#[test]
+fn an_animation_resumes_while_it_is_still_finding_its_bounds() {
+    let folder = Folder::new();
+    let job = "glider --engine tiles --gens 1e15 -o a.gif";
+    folder.kill_past(0, job);
+    let said = folder.kill_past(folder.generation_in("c").unwrap(), job);
+    assert!(said.contains("resuming from c.frames at"), "{said}");
+}
+
+#[test]
+fn frames_that_were_saved_in_version_1_are_resumed() {
+    let folder = Folder::new();
+    fs::create_dir(folder.0.path().join("c.frames")).unwrap();
+    for file in fs::read_dir("tests/data/v1.frames").unwrap().flatten() {
+        let name = format!("c.frames/{}", file.file_name().display());
+        folder.write(&name, fs::read(file.path()).unwrap());
+    }
+    let job = "glider --size 8 --scale 1 --theme ember --gens 600 --every 1";
+    let drawn = folder.frames_saved();
+    assert!(drawn > 0);
+    let resumed = folder.run(&format!("{job} -o a.gif --json --checkpoint c"));
+    assert_eq!(resumed.json().len() as u64, 601 - drawn);
+    let gif = folder.read("a.gif");
+    assert_eq!(
+        gif::Decoder::new(&gif[..])
+            .unwrap()
+            .into_iter()
+            .flatten()
+            .count(),
+        601
+    );
 }
 
 #[test]

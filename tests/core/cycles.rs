@@ -109,8 +109,8 @@ fn the_program_says_when_it_has_skipped_periods() {
 #[test]
 fn going_back_along_a_cycle_needs_no_replay_and_stops_at_an_edit() {
     let (pattern, period) = circling_glider();
-    let no_snapshots = 0;
-    let mut timeline = Timeline::new(pattern.clone(), &on(Auto), no_snapshots, &go()).unwrap();
+    let mut timeline =
+        Timeline::new(pattern.clone(), &on(Auto), SnapshotPolicy::Never, &go()).unwrap();
     timeline.seek(FAR, &go()).unwrap();
     timeline.step_toward(FAR - 1, &go()).unwrap();
     assert!(timeline.generation() > FAR / 2);

@@ -11,7 +11,7 @@ use crate::engine::gpu::{GpuEngine, Shape};
 use crate::engine::{Board, EngineKind, Setup};
 use crate::host::Instant;
 use crate::life::{Density, Error, ErrorKind, Pattern, Progress, Result, Size};
-use crate::timeline::Timeline;
+use crate::timeline::{SnapshotPolicy, Timeline};
 use measurement::{DeviceMeasurement, Measurement};
 use options::Case;
 
@@ -71,9 +71,8 @@ fn measure(
     let soup = Pattern::soup(case.size, Density::HALF, SEED)
         .with_rule(case.rule)
         .with_topology(case.edges.with_size(case.size))?;
-    let snapshot_bytes = 0;
     // Only loading recovers from a GPU failure, since a replay would distort the timings.
-    let mut timeline = Timeline::new(soup.clone(), setup, snapshot_bytes, progress)?;
+    let mut timeline = Timeline::new(soup.clone(), setup, SnapshotPolicy::ForRecovery, progress)?;
     let board = timeline.board();
     let mut kernels_timed = Vec::new();
     if let Some(mut gpu) = board.gpu() {

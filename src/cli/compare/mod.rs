@@ -10,7 +10,7 @@ use super::exit_status::ExitStatus;
 use crate::analysis::{Partner, compare};
 use crate::engine::{EngineKind, Setup};
 use crate::life::{ErrorKind, Pattern, Progress, Result};
-use crate::timeline::Timeline;
+use crate::timeline::{SnapshotPolicy, Timeline};
 use report::ComparisonReport;
 
 pub fn run(options: &CompareOptions, console: &Console) -> Result<ExitStatus> {
@@ -68,11 +68,9 @@ fn load(
     setup: &Setup,
     progress: &Progress,
 ) -> Result<(Timeline, Partner<Timeline>)> {
-    let snapshot_bytes = 0;
     let load_on = |engine| {
         let setup = setup.with_engine(engine);
-        Timeline::new(pattern.clone(), &setup, snapshot_bytes, progress)
-            .map(Timeline::without_snapshots)
+        Timeline::new(pattern.clone(), &setup, SnapshotPolicy::Never, progress)
     };
     let own = load_on(own_engine)?;
     let partner = match windows {

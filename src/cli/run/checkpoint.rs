@@ -1,12 +1,14 @@
 //! `--checkpoint`: a snapshot that is written again and again, for a long run to carry on from.
 
+use super::saved_frames::{Bookmark, SavedFrames};
 use crate::cli::advice::with_advice;
 use crate::cli::console::Console;
 use crate::cli::output_options::Destination;
 use crate::formats::snapshot::{self, Job};
 use crate::formats::{self, Format};
 use crate::host::{Duration, Instant, SystemTime, UNIX_EPOCH, data_folder};
-use crate::life::{Error, Progress, Result, parse_count};
+use crate::life::{Error, Progress, Rect, Result, parse_count};
+use crate::render::Afterimage;
 use crate::timeline::Timeline;
 use std::path::{Path, PathBuf};
 
@@ -60,6 +62,8 @@ impl CheckpointOptions {
             saved_generation,
             saving_time: Duration::ZERO,
             is_failing: false,
+            is_held: false,
+            gif: None,
         })
     }
 }
@@ -74,6 +78,10 @@ pub struct Checkpoint<'a> {
     saving_time: Duration,
     /// The last try failed, and the user has been told.
     is_failing: bool,
+    /// The file is the only copy of a GIF's first board, and stays so until the GIF is whole.
+    pub is_held: bool,
+    /// The GIF that is being made, which is saved along with the board.
+    gif: Option<(SavedFrames, Bookmark)>,
 }
 
 impl Checkpoint<'_> {
@@ -87,7 +95,7 @@ impl Checkpoint<'_> {
     }
 
     /// Whether the file holds a later generation, as it does while a lost board is replayed.
-    pub fn is_ahead_of(&self, timeline: &Timeline) -> bool {
+    fn is_ahead_of(&self, timeline: &Timeline) -> bool {
         self.saved_generation > timeline.generation()
     }
 
@@ -99,13 +107,13 @@ impl Checkpoint<'_> {
     /// Saves in the middle of a run. A failed save is reported and tried again later; only a GPU
     /// failure is returned.
     pub fn save_if_due(&mut self, timeline: &mut Timeline, console: &Console) -> Result<()> {
-        if !self.is_due(Instant::now()) || self.is_ahead_of(timeline) {
+        if !self.is_due(Instant::now()) {
             return Ok(());
         }
         // Work that the GPU has not finished counts as stepping, not as saving.
         timeline.board().finish()?;
         let began = Instant::now();
-        let failure = self.save(timeline, &Progress::default()).err();
+        let failure = self.save_on_the_way(timeline, &Progress::default()).err();
         match &failure {
             Some(error) if error.is_gpu_failure() => return Err(error.clone()),
             Some(error) if !self.is_failing => console.notice(format_args!(
@@ -121,12 +129,60 @@ impl Checkpoint<'_> {
         Ok(())
     }
 
+    /// Saves a run that has not ended. The file is never taken back to an earlier generation, nor
+    /// past the end of the run, where a search for a repeat may look.
+    pub fn save_on_the_way(&mut self, timeline: &mut Timeline, progress: &Progress) -> Result<()> {
+        if let Some((saved, bookmark)) = &self.gif {
+            saved.save_bookmark(bookmark)?;
+            save_snapshot(timeline, None, &saved.board_path(), progress)?;
+        }
+        let is_past_the_end = timeline.generation() > self.job.last;
+        if self.is_held || self.is_ahead_of(timeline) || is_past_the_end {
+            return Ok(());
+        }
+        self.save(timeline, progress)
+    }
+
     pub fn save(&mut self, timeline: &mut Timeline, progress: &Progress) -> Result<()> {
         let generation = timeline.generation();
         log::debug!("saving a checkpoint of generation {generation}");
         save_snapshot(timeline, Some(self.job), self.path, progress)?;
         self.saved_generation = generation;
         Ok(())
+    }
+}
+
+/// Keeping a GIF's progress.
+impl Checkpoint<'_> {
+    pub fn begin_gif(&mut self, saved: SavedFrames, bookmark: Bookmark) {
+        self.gif = Some((saved, bookmark));
+    }
+
+    pub fn note_measured(&mut self, bounds: Option<Rect>) {
+        if let Some((_, bookmark)) = &mut self.gif {
+            bookmark.measured += 1;
+            bookmark.bounds = bounds;
+        }
+    }
+
+    /// If the frame cannot be kept, the GIF goes on, and would resume from its last save.
+    pub fn note_drawn(&mut self, frame: &[u8], afterimage: &Afterimage, console: &Console) {
+        let Some((saved, bookmark)) = &mut self.gif else {
+            return;
+        };
+        if let Err(error) = saved.add_frame(frame) {
+            console.notice(format_args!("no more frames are being saved: {error}"));
+            self.gif = None;
+            return;
+        }
+        bookmark.drawn += 1;
+        bookmark.bytes += frame.len() as u64;
+        bookmark.afterimage = afterimage.clone();
+    }
+
+    pub fn end_gif(&mut self) {
+        self.gif = None;
+        self.is_held = false;
     }
 }
 

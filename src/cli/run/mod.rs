@@ -1,11 +1,11 @@
 //! `lifeboard run`: advance a board, report on it, and write it out.
 
-mod animation;
 mod checkpoint;
 mod options;
 mod report;
 mod resume;
 mod runner;
+mod saved_frames;
 
 pub use options::RunOptions;
 
@@ -14,13 +14,13 @@ use super::output_options::Destination;
 use super::seeds::{at_seed, restart_with_seed};
 use crate::host::Instant;
 use crate::life::Result;
-use crate::timeline::Timeline;
+use crate::timeline::{SnapshotPolicy, Timeline};
 use report::{ReportStyle, RunReport};
 use resume::RunStart;
 use runner::Runner;
 
 /// The search for a repeat goes back and forth, so its snapshots may take the memory budget divided
-/// by this. Other runs keep snapshots only to recover from a lost GPU.
+/// by this.
 const BUDGET_PARTS_FOR_SNAPSHOTS: u64 = 4;
 
 const MAY_NEVER_END: &str = "an unbounded board never repeats once a spaceship has left; \
@@ -41,12 +41,13 @@ pub fn run(options: &RunOptions, console: &Console) -> Result<()> {
 
     console.catch_interrupts();
     console.show_progress("loading", &console.progress);
-    let snapshot_bytes = if options.until_stable {
-        setup.budget.limit() / BUDGET_PARTS_FOR_SNAPSHOTS
+    let snapshots = if options.until_stable {
+        let most_bytes = setup.budget.limit() / BUDGET_PARTS_FOR_SNAPSHOTS;
+        SnapshotPolicy::ForGoingBack { most_bytes }
     } else {
-        0
+        SnapshotPolicy::ForRecovery
     };
-    let mut timeline = Timeline::new(pattern, &setup, snapshot_bytes, &console.progress)?;
+    let mut timeline = Timeline::new(pattern, &setup, snapshots, &console.progress)?;
 
     if options.style() == ReportStyle::Csv {
         let printed = console.print(RunReport::CSV_HEADINGS);

@@ -4,6 +4,7 @@
 //! only with `--restart`.
 
 use super::options::RunOptions;
+use super::saved_frames::{Bookmark, SavedFrames};
 use crate::cli::console::Console;
 use crate::engine::Setup;
 use crate::formats::snapshot::{self, Job};
@@ -22,8 +23,11 @@ pub struct JobPlan {
     pub job: Job,
     /// The generation that the checkpoint file holds, if it is this job's.
     pub saved_generation: u64,
-    /// The job's first board, if the run resumes and a search for a repeat may need to go back.
+    /// The job's first board, if the run resumes and may need to go back.
     pub origin: Option<Pattern>,
+    /// For a GIF with a checkpoint: where its frames are saved, and how far they had got.
+    pub saved_frames: Option<SavedFrames>,
+    pub bookmark: Option<Bookmark>,
 }
 
 /// What the file after `--checkpoint` holds before the run.
@@ -54,13 +58,68 @@ impl RunStart {
             first: origin.generation,
             last: options.distance.target(origin.generation)?,
         };
-        match earlier {
-            None => Ok(Self::afresh(origin, job)),
-            Some(earlier) if goes_on_in_place => {
-                Ok(earlier.in_place(origin, job, options, console))
+        let mut start = match &earlier {
+            None => Self::afresh(origin, job),
+            Some(earlier) if goes_on_in_place => earlier.in_place(origin, job, options, console),
+            Some(earlier) => earlier.of_same_job(origin, job)?,
+        };
+        start.find_saved_frames(options, setup, console)?;
+
+        let to_resume = earlier.filter(|_| !goes_on_in_place && start.plan.bookmark.is_none());
+        match to_resume {
+            // A GIF's frames go from the beginning, but a search before them need not.
+            Some(_) if options.output.is_animation() && !options.until_stable => {
+                console.notice("the checkpoint has no frames of this GIF, so they are all drawn");
             }
-            Some(earlier) => earlier.resume(origin, job, options, setup, console),
+            Some(earlier) => {
+                let board = read_board(&earlier.input, setup, console);
+                let board = board.map_err(|error| unreadable(error, earlier.path))?;
+                start.resume_from(board, earlier.path, options, console);
+            }
+            None => {}
         }
+        Ok(start)
+    }
+
+    /// Resumes a GIF that has been stopped. Frames that cannot be used are only drawn again.
+    fn find_saved_frames(
+        &mut self,
+        options: &RunOptions,
+        setup: &Setup,
+        console: &Console,
+    ) -> Result<()> {
+        let checkpoint = options.checkpoint.path();
+        let Some(checkpoint) = checkpoint.filter(|_| options.output.is_animation()) else {
+            return Ok(());
+        };
+        let checksum = match self.plan.job.checksum {
+            Some(checksum) => checksum,
+            None => snapshot::checksum(&self.pattern, &console.progress)?,
+        };
+        let saved = SavedFrames::beside(checkpoint, options, checksum, self.plan.job.last);
+        if !options.checkpoint.restart
+            && let Some(bookmark) = saved.bookmark()
+            && let Ok(input) = Input::file(&saved.board_path())
+            && let Ok(board) = read_board(&input, setup, console)
+        {
+            self.resume_from(board, saved.folder(), options, console);
+            self.plan.bookmark = Some(bookmark);
+        }
+        self.plan.saved_frames = Some(saved);
+        Ok(())
+    }
+
+    fn resume_from(
+        &mut self,
+        board: Pattern,
+        path: &Path,
+        options: &RunOptions,
+        console: &Console,
+    ) {
+        tell_of_resuming(path, board.generation, console);
+        let origin = std::mem::replace(&mut self.pattern, board);
+        let may_go_back = options.until_stable || options.output.is_animation();
+        self.plan.origin = may_go_back.then_some(origin);
     }
 
     fn afresh(pattern: Pattern, job: Job) -> Self {
@@ -68,9 +127,25 @@ impl RunStart {
             job,
             saved_generation: 0,
             origin: None,
+            saved_frames: None,
+            bookmark: None,
         };
         Self { pattern, plan }
     }
+}
+
+fn read_board(input: &Input, setup: &Setup, console: &Console) -> Result<Pattern> {
+    let mut options = ReadOptions::within(&setup.budget);
+    options.progress = console.progress.clone();
+    snapshot::read(input, &options)
+}
+
+fn tell_of_resuming(path: &Path, generation: u64, console: &Console) {
+    console.notice(format_args!(
+        "resuming from {} at generation {}",
+        path.display(),
+        format_count(generation)
+    ));
 }
 
 fn soup_size(soup: Soup) -> Result<Size> {
@@ -111,7 +186,7 @@ impl<'a> EarlierCheckpoint<'a> {
     /// For a run whose pattern is its checkpoint. `--gens` counts from the file's generation,
     /// unless this very command was stopped before it got there.
     fn in_place(
-        self,
+        &self,
         pattern: Pattern,
         job: Job,
         options: &RunOptions,
@@ -124,19 +199,13 @@ impl<'a> EarlierCheckpoint<'a> {
         };
         let stopped = self.job.filter(is_same_command);
         if stopped.is_some() {
-            self.tell_of_resuming(console);
+            tell_of_resuming(self.path, self.generation, console);
         }
         RunStart::afresh(pattern, stopped.unwrap_or(job))
     }
 
-    fn resume(
-        self,
-        origin: Pattern,
-        job: Job,
-        options: &RunOptions,
-        setup: &Setup,
-        console: &Console,
-    ) -> Result<RunStart> {
+    /// Refuses a checkpoint that the job cannot go on from.
+    fn of_same_job(&self, origin: Pattern, job: Job) -> Result<RunStart> {
         if self.job.is_none_or(|saved| saved.checksum != job.checksum) {
             let soup = self.job.and_then(|saved| saved.soup);
             let seed = soup.map_or(String::new(), |soup| format!(", with seed {}", soup.seed));
@@ -145,35 +214,9 @@ impl<'a> EarlierCheckpoint<'a> {
         if self.generation > job.last {
             return Err(self.refusal("of this run, which is further than it is asked to go"));
         }
-        let mut plan = JobPlan {
-            job,
-            saved_generation: self.generation,
-            origin: None,
-        };
-        if options.output.is_animation() {
-            console
-                .notice("a .gif needs every frame, so the run does not resume from its checkpoint");
-            return Ok(RunStart {
-                pattern: origin,
-                plan,
-            });
-        }
-
-        plan.origin = options.until_stable.then_some(origin);
-        let mut read_options = ReadOptions::within(&setup.budget);
-        read_options.progress = console.progress.clone();
-        let pattern = snapshot::read(&self.input, &read_options);
-        let pattern = pattern.map_err(|error| unreadable(error, self.path))?;
-        self.tell_of_resuming(console);
-        Ok(RunStart { pattern, plan })
-    }
-
-    fn tell_of_resuming(&self, console: &Console) {
-        console.notice(format_args!(
-            "resuming from {} at generation {}",
-            self.path.display(),
-            format_count(self.generation)
-        ));
+        let mut start = RunStart::afresh(origin, job);
+        start.plan.saved_generation = self.generation;
+        Ok(start)
     }
 
     fn refusal(&self, whose: &str) -> Error {

@@ -9,7 +9,7 @@ use crate::life::{
     Cell, Error, Ink, Pattern, Progress, Rect, Result, Rule, Soup, TileMap, Topology, Transform,
     format_count,
 };
-use crate::timeline::{Change, Mark, Recipe, Step, Timeline, Version};
+use crate::timeline::{Change, Mark, Recipe, SnapshotPolicy, Step, Timeline, Version};
 use std::sync::Arc;
 
 /// The most memory for snapshots, which make going back quick.
@@ -41,9 +41,11 @@ pub struct Document {
 impl Document {
     pub fn new(recipe: Recipe, setup: &Setup, progress: &Progress) -> Result<Self> {
         let quarter_of_budget = setup.budget.limit() / 4;
-        let snapshot_bytes = quarter_of_budget.min(MOST_SNAPSHOT_BYTES);
+        let snapshots = SnapshotPolicy::ForGoingBack {
+            most_bytes: quarter_of_budget.min(MOST_SNAPSHOT_BYTES),
+        };
         Ok(Self {
-            timeline: Timeline::of_recipe(recipe, setup, snapshot_bytes, progress)?,
+            timeline: Timeline::of_recipe(recipe, setup, snapshots, progress)?,
             undo: UndoStacks::new(quarter_of_budget),
             stroke: None,
             last_move: None,

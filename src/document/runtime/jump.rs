@@ -238,6 +238,7 @@ fn return_to(timeline: &mut Timeline, mark: &Mark, cells: Pattern) -> Result<()>
 mod tests {
     use super::*;
     use crate::engine::{EngineKind, Setup};
+    use crate::timeline::SnapshotPolicy;
 
     const FREE_COUNTING: Duration = Duration::from_millis(150);
 
@@ -249,7 +250,8 @@ mod tests {
             ..Pattern::default()
         };
         let busy = Busy::new("Running", Instant::now());
-        let mut timeline = Timeline::new(origin, &setup, 0, &busy.progress).unwrap();
+        let mut timeline =
+            Timeline::new(origin, &setup, SnapshotPolicy::Never, &busy.progress).unwrap();
         let to = Mark {
             generation: target,
             ..timeline.mark()

@@ -52,7 +52,9 @@ pub fn write_picture(
             return write_png(image, board, file, progress);
         };
         let mut animation = Animation::new(image, file)?;
-        for_each_frame(board, motion, progress, |board| animation.add_frame(board))?;
+        for_each_frame(board, motion, progress, |board| {
+            animation.add_frame(board).map(drop)
+        })?;
         animation.finish()
     })?;
     let is_only_a_picture = order.motion.is_none() && !carries_cells(picture, board)?;

@@ -94,6 +94,10 @@ impl Tree {
         self.charge.set(budget, self.arena.memory(), AS_A_TREE)
     }
 
+    pub(super) fn charge(&self) -> &Charge {
+        &self.charge
+    }
+
     /// Gives back its charge, for an owner that reserves the memory itself.
     pub fn release_charge(&mut self) {
         self.charge = Charge::default();

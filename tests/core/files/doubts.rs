@@ -16,6 +16,8 @@ fn a_file_that_was_cut_short_opens_only_as_it_is() {
     for (text, population) in [
         ("x = 3, y = 3\nbo$2bo$", 2),
         ("x = 3, y = 3\nbo$bo$2o", 4),
+        ("x = 3, y = 3\n3o$2bo$b", 4),
+        ("3o$2bo$2b", 4),
         ("x = 3, y = 3", 0),
         ("bo$2bo$3", 2),
         ("0 1 0\n0 0 1\n1 1", 4),
@@ -30,6 +32,7 @@ fn a_file_that_was_cut_short_opens_only_as_it_is() {
 #[test]
 fn rle_that_lacks_only_its_end_mark_opens() {
     assert_clean_glider("x = 3, y = 3\nbo$2bo$3o");
+    assert_eq!(live_in(&read("x = 3, y = 3\n3o$2bo$bob").unwrap()).len(), 5);
     let upside_down = read_with_notice("x = 3, y = 3\n3o$2bo$bo", "'!'");
     assert_eq!(live_in(&upside_down).len(), 5);
 }

@@ -78,6 +78,8 @@ pub struct RleParser {
     /// None until the first runs.
     decoder: Option<RunDecoder>,
     lines_of_runs: u64,
+    /// The last run so far is of dead cells.
+    ends_dead: bool,
 }
 
 impl RleParser {
@@ -94,6 +96,11 @@ impl RleParser {
         // Such lines are more likely to be the rows of some other format.
         if self.height == 0 && height == 1 && self.lines_of_runs > 1 && !decoder.is_finished() {
             return Some("its lines of runs have neither '$' nor '!'".to_owned());
+        }
+        // A writer leaves out the dead cells at a row's end, or else gives them all.
+        let fills_row = decoder.is_at(width.max(self.width), height - 1);
+        if self.ends_dead && !fills_row && !decoder.is_finished() {
+            return Some("it has no '!', and stops among the dead cells of a row".to_owned());
         }
         let is_smaller = self.is_short() || width < self.width;
         (is_smaller && !decoder.is_finished()).then(|| {
@@ -138,6 +145,7 @@ impl Parser for RleParser {
             return Ok(None);
         }
         self.lines_of_runs += 1;
+        self.ends_dead = runs.trim_end().ends_with(['b', '.']);
         let corner = metadata.position.unwrap_or_default();
         let new_decoder = || RunDecoder::new(corner, metadata.higher_states());
         let decoder = self.decoder.get_or_insert_with(new_decoder);

@@ -1,8 +1,11 @@
 //! Applies commands to the document.
 //!
 //! The board leaves a state in only two ways, `begin_jump` and `edit`. Both first tell the
-//! autosaver where it is going, so that what would be dropped is saved first. Other files can only
+//! autosaver where it is going, so that what would be dropped is saved first. Other modules can only
 //! look at the document, and so cannot lose work by forgetting to.
+
+mod saves;
+mod study;
 
 use super::comparison::{CHECK_INTERVAL, LiveComparison};
 use super::import_export::{self, FilesRead};
@@ -10,21 +13,18 @@ use super::jump::Jump;
 use super::pictures::write_picture;
 use super::queries::{self, Identification};
 use super::session::Start;
-use crate::analysis::census;
 use crate::document::history::{
     BoardShape, Document, Edit, UndoRole, advanced_area, advanced_clip,
 };
-use crate::document::protocol::{Busy, Command, Event, Finding, SavesCommand, Travel};
-use crate::document::storage::{Autosaver, Save, Store, Urgency, save_of, usual_name};
+use crate::document::protocol::{Busy, Command, Event, Travel};
+use crate::document::storage::{Autosaver, Store, Urgency, usual_name};
 use crate::engine::{Board, EngineKind, Setup, generation_after};
-use crate::formats::ReadOptions;
 use crate::host::{Instant, Threading};
 use crate::life::{
     Cells, Density, Error, Pattern, Progress, Rect, Result, Size, Soup, format_count,
 };
 use crate::render::History;
 use crate::timeline::{Mark, PopulationCurve, Provenance, Recipe};
-use std::path::Path;
 use std::sync::Arc;
 
 /// The side of a soup on the plane.
@@ -74,67 +74,6 @@ impl Workspace {
             saves_changed: 0,
             events: Vec::new(),
         })
-    }
-
-    /// Gives the jump to a saved board's generation.
-    pub fn open_first_board(&mut self, start: Start, busy: &Busy) -> Option<Jump> {
-        match start {
-            Start::Fresh {
-                recipe,
-                plays,
-                is_kept,
-            } => {
-                self.events
-                    .extend(import_export::notices_of(&recipe.origin));
-                self.set_playing(plays);
-                if is_kept {
-                    self.autosaver.save_any_board();
-                    self.autosaver.note_change(Urgency::WhilePlaying);
-                }
-                None
-            }
-            Start::Resumed { save, path, plays } => match self.resume(*save, &path, busy) {
-                Ok(jump) => {
-                    self.set_playing(plays);
-                    Some(jump.without_way_back())
-                }
-                Err(error) => {
-                    self.announce(Event::Notice(format!(
-                        "The last board did not come back ({error}). It is still under Saves."
-                    )));
-                    None
-                }
-            },
-        }
-    }
-
-    /// The last board comes back on the engine that it had, unless the command line names one or
-    /// that engine can no longer hold it.
-    fn resume(&mut self, save: Save, path: &Path, busy: &Busy) -> Result<Jump> {
-        let is_engine_named = self.document.setup().engine != EngineKind::Auto;
-        if !is_engine_named && save.label.engine != EngineKind::Auto {
-            self.document.timeline_mut().prefer(save.label.engine);
-            match self.open_first_save(&save, path, busy) {
-                Ok(jump) => return Ok(jump),
-                Err(error) => log::info!("not resuming on {}: {error}", save.label.engine),
-            }
-            self.document.timeline_mut().prefer(EngineKind::Auto);
-        }
-        self.open_first_save(&save, path, busy)
-    }
-
-    /// The worker's loop has not begun, so a failure of the GPU is retried here.
-    fn open_first_save(&mut self, save: &Save, path: &Path, busy: &Busy) -> Result<Jump> {
-        loop {
-            let outcome = self.open_save(save.clone(), path, UndoRole::None, busy);
-            let may_retry = match &outcome {
-                Err(error) if error.is_gpu_failure() => self.recover_from(error),
-                Ok(_) | Err(_) => false,
-            };
-            if !may_retry {
-                return outcome;
-            }
-        }
     }
 
     pub fn document(&self) -> &Document {
@@ -292,12 +231,7 @@ impl Workspace {
                 self.announce(Event::Written(path.clone()));
                 self.events.extend(warning.map(Event::Notice));
             }
-            Command::Identify(area) => {
-                self.cancel_identification();
-                let identification =
-                    Identification::start(&mut self.document, *area, busy.clone(), self.threading)?;
-                self.identification = Some(identification);
-            }
+            Command::Identify(area) => self.begin_identification(*area, busy)?,
             Command::Census => self.take_census(progress)?,
             Command::FlipOnPartner(cell) => {
                 let board = self.document.board();
@@ -529,116 +463,6 @@ impl Workspace {
             self.announce(Event::Opened);
         }
         Ok(jump)
-    }
-
-    /// Begins the jump to the board of a save that was read from `path`.
-    fn open_save(&mut self, save: Save, path: &Path, role: UndoRole, busy: &Busy) -> Result<Jump> {
-        let mark = save.mark();
-        let timeline = self.document.timeline_mut();
-        timeline.remember_curve(&mark.recipe, save.curve);
-        if let Some(cells) = save.now {
-            timeline.remember(&mark.recipe, cells);
-        }
-        // This comes first, or the present board could be left behind in the very file being
-        // opened.
-        self.autosaver.note_opened(path, &mark);
-        let jump = self
-            .begin_jump(mark, role, busy)
-            .inspect_err(|_| self.autosaver.release(path))?;
-        self.autosaver.save_any_board();
-        self.autosaver.set_view(save.label.view.clone());
-        self.announce(Event::Loaded {
-            view: save.label.view,
-        });
-        Ok(jump)
-    }
-
-    fn use_saves(
-        &mut self,
-        command: &SavesCommand,
-        options: &ReadOptions,
-        busy: &Busy,
-    ) -> Result<Option<Jump>> {
-        if !matches!(command, SavesCommand::List { .. }) {
-            // Even a load that fails may have set a damaged file aside.
-            self.saves_changed += 1;
-        }
-        match command {
-            SavesCommand::List { with_older } => {
-                let mut listing = self.store.list();
-                if *with_older {
-                    listing.older = self.store.list_older();
-                }
-                self.announce(Event::SavesListed(listing));
-            }
-            SavesCommand::Load(path) => {
-                let save = self.store.load(path, options)?;
-                self.set_playing(false);
-                return self
-                    .open_save(save, path, UndoRole::Undoable, busy)
-                    .map(Some);
-            }
-            SavesCommand::Name {
-                name,
-                renamed,
-                may_replace,
-            } => {
-                let path = self.store.path_of(name)?;
-                let is_taken = path.exists() && renamed.as_ref() != Some(&path);
-                if is_taken && !may_replace {
-                    self.announce(Event::NameTaken {
-                        name: name.clone(),
-                        renamed: renamed.clone(),
-                    });
-                } else if let Some(renamed) = renamed {
-                    self.autosaver.release(renamed);
-                    self.store.rename(renamed, name, options)?;
-                    // That may have been the autosave which the next start goes on with.
-                    self.autosaver.note_change(Urgency::AfterAction);
-                } else {
-                    let save = save_of(
-                        self.document.timeline_mut(),
-                        Some(name),
-                        self.autosaver.view(),
-                    );
-                    self.store.save(&save, options)?;
-                }
-            }
-            SavesCommand::Delete(path) => {
-                self.autosaver.release(path);
-                self.store.delete(path)?;
-            }
-        }
-        Ok(None)
-    }
-
-    fn take_census(&mut self, progress: &Progress) -> Result<()> {
-        self.set_playing(false);
-        let finding = Finding {
-            answer: census(self.document.board(), progress)?,
-            version: self.document.recipe().version(),
-            generation: self.document.generation(),
-        };
-        self.announce(Event::Counted(finding));
-        Ok(())
-    }
-
-    /// The work of the identification that is under way, if there is one.
-    pub fn identifying(&self) -> Option<&Busy> {
-        Some(&self.identification.as_ref()?.busy)
-    }
-
-    /// Announces the identification's answer, if it has one by now.
-    pub fn collect_identification(&mut self) {
-        if let Some(identification) = self.identification.take_if(|work| work.is_done()) {
-            self.announce(identification.answer());
-        }
-    }
-
-    pub fn cancel_identification(&mut self) {
-        if let Some(identification) = self.identification.take() {
-            identification.cancel();
-        }
     }
 
     /// Call this when a count has found no cell alive.

@@ -1,6 +1,7 @@
 //! One board's run, from its first generation to its last report.
 
-use super::animation::Frames;
+mod animation;
+
 use super::checkpoint::{Checkpoint, SHORTEST_RESCUED_RUN, rescue};
 use super::options::RunOptions;
 use super::report::{ReportStyle, RunReport};
@@ -9,12 +10,9 @@ use crate::analysis::{Repeat, find_repeat};
 use crate::cli::console::Console;
 use crate::cli::output_options::Destination;
 use crate::cli::progress_bar::RunProgress;
-use crate::formats;
 use crate::host::{Duration, Instant};
-use crate::life::{Cause, Error, ErrorKind, Pattern, Progress, Result};
-use crate::render::Animation;
+use crate::life::{Error, ErrorKind, Pattern, Progress, Result};
 use crate::timeline::Timeline;
-use std::path::Path;
 
 /// A run with no limit is prepared for this many generations, which is how far the search for a
 /// repeat goes at a time.
@@ -53,14 +51,19 @@ impl<'a> Runner<'a> {
             SEARCH_STRIDE
         };
         timeline.with_board(&console.progress, |board| board.prepare(generations))?;
+        let mut checkpoint =
+            options
+                .checkpoint
+                .start(plan.job, plan.saved_generation, Instant::now());
+        if let Some(checkpoint) = &mut checkpoint {
+            checkpoint.is_held = options.output.is_animation() && options.checkpoints_over_input();
+        }
         Ok(Self {
             options,
             console,
             timeline,
             plan,
-            checkpoint: options
-                .checkpoint
-                .start(plan.job, plan.saved_generation, Instant::now()),
+            checkpoint,
             setup_time: setup_began.elapsed(),
             running_time: Duration::ZERO,
             repeat: None,
@@ -145,25 +148,26 @@ impl<'a> Runner<'a> {
             self.animate(end, path)?;
         }
         let one_stage = u64::MAX;
-        self.advance_in_stages(end, self.options.every.unwrap_or(one_stage), None)
+        self.advance_in_stages(end, self.options.every.unwrap_or(one_stage))
     }
 
     /// Gives the generation to stop at: the first that repeats an earlier one, or else the target.
     ///
     /// The search leaves the board at any generation, even one past the end. If the generations on
-    /// the way are to be reported or drawn, the board is taken back to the first.
+    /// the way are to be reported, the board is taken back to the first.
     fn search_for_repeat(&mut self) -> Result<u64> {
         let first = self.timeline.generation();
         let progress = &self.console.progress;
-        self.repeat = match &self.plan.origin {
-            Some(origin) => self.resume_search(origin)?,
-            None => self.search_as_far_as(self.plan.job.last)?,
+        self.repeat = match (&self.plan.bookmark, &self.plan.origin) {
+            (Some(bookmark), _) => bookmark.repeat,
+            (None, Some(origin)) => self.resume_search(origin)?,
+            (None, None) => self.search_as_far_as(self.plan.job.last)?,
         };
         let end = match self.repeat {
             Some(repeat) => repeat.since + repeat.period,
             None => self.plan.job.last,
         };
-        if self.options.every.is_some() || self.options.output.is_animation() {
+        if self.options.every.is_some() {
             self.timeline.seek(first.min(end), progress)?;
         }
         Ok(end)
@@ -194,11 +198,8 @@ impl<'a> Runner<'a> {
             furthest = furthest.max(timeline.generation());
             bar.report(furthest.min(limit));
             match &mut self.checkpoint {
-                // A search may look beyond the end of the run, which is not to be saved.
-                Some(checkpoint) if timeline.generation() <= self.plan.job.last => {
-                    checkpoint.save_if_due(timeline, self.console)
-                }
-                _ => Ok(()),
+                Some(checkpoint) => checkpoint.save_if_due(timeline, self.console),
+                None => Ok(()),
             }
         };
         let began = Instant::now();
@@ -207,37 +208,9 @@ impl<'a> Runner<'a> {
         found
     }
 
-    /// Advances to `end` while writing a GIF. If the run is stopped, the GIF keeps the frames so
-    /// far. If writing fails, the board is left where it is, and the run goes on without the GIF.
-    fn animate(&mut self, end: u64, path: &Path) -> Result<()> {
-        let frames = Frames::new(self.timeline.generation(), end, self.options.every);
-        let progress = &self.console.progress;
-        let mut stopped_by = None;
-        let written = formats::replace_file(path, |file| {
-            let mut animation =
-                frames.begin(&self.options.output, self.timeline, file, progress)?;
-            match self.advance_in_stages(end, frames.interval, Some(&mut animation)) {
-                Ok(()) => {}
-                Err(error) if leaves_board_intact(&error) => stopped_by = Some(error),
-                Err(error) => return Err(error),
-            }
-            animation.finish()
-        });
-        match written {
-            Err(error) if is_failure_of_file(&error) => self.animation_failure = Some(error),
-            written => written?,
-        }
-        stopped_by.map_or(Ok(()), Err)
-    }
-
     /// Goes to `end`, which may lie behind the board, at most `stage_length` generations at a time.
-    /// Each stage adds a frame to the animation. With `--every`, each but the last is reported.
-    fn advance_in_stages(
-        &mut self,
-        end: u64,
-        stage_length: u64,
-        mut animation: Option<&mut Animation<'_>>,
-    ) -> Result<()> {
+    /// With `--every`, each stage but the last is reported.
+    fn advance_in_stages(&mut self, end: u64, stage_length: u64) -> Result<()> {
         let first = self.timeline.generation().min(end);
         let bar = self.console.show_run_progress("running", first, end);
         while self.timeline.generation() != end {
@@ -245,12 +218,7 @@ impl<'a> Runner<'a> {
             // A run that has resumed keeps the stops that it would have had.
             let into_stage = now.saturating_sub(self.plan.job.first) % stage_length;
             let stop = now.saturating_add(stage_length - into_stage).min(end);
-            self.prepare_for(stop.saturating_sub(now))?;
             self.step_to(stop, &bar)?;
-            if let Some(animation) = &mut animation {
-                self.timeline
-                    .with_board(&self.console.progress, |board| animation.add_frame(board))?;
-            }
             if stop != end && self.options.every.is_some() {
                 self.print_report_on_the_way()?;
             }
@@ -269,6 +237,12 @@ impl<'a> Runner<'a> {
     /// Steps to `stop`, adds the time to `running_time`, and saves the checkpoints that fall due on
     /// the way.
     fn step_to(&mut self, stop: u64, bar: &RunProgress) -> Result<()> {
+        let is_before_resumption = stop < self.timeline.recipe().origin.generation;
+        if is_before_resumption && let Some(origin) = &self.plan.origin {
+            self.timeline
+                .start_again(origin.clone(), &self.console.progress)?;
+        }
+        self.prepare_for(stop.saturating_sub(self.timeline.generation()))?;
         let mut after_step = |timeline: &mut Timeline| {
             self.console.print_device_faults(timeline);
             bar.report(timeline.generation());
@@ -293,16 +267,16 @@ impl<'a> Runner<'a> {
         let Some(checkpoint) = &mut self.checkpoint else {
             return Ok(());
         };
-        // A search may be stopped while it looks beyond the end of the run.
-        let is_past_the_end = self.timeline.generation() > self.plan.job.last;
-        if was_stopped && (checkpoint.is_ahead_of(self.timeline) || is_past_the_end) {
-            return Ok(());
-        }
         // The console's own progress may have been cancelled by now.
         let progress = Progress::default();
         self.console.show_progress("saving", &progress);
-        self.timeline
-            .with_recovery(&progress, |timeline| checkpoint.save(timeline, &progress))
+        self.timeline.with_recovery(&progress, |timeline| {
+            if was_stopped {
+                checkpoint.save_on_the_way(timeline, &progress)
+            } else {
+                checkpoint.save(timeline, &progress)
+            }
+        })
     }
 
     fn report(&mut self) -> Result<RunReport> {
@@ -346,9 +320,4 @@ impl<'a> Runner<'a> {
 /// Whether the board still holds the right cells for its generation after this error.
 fn leaves_board_intact(error: &Error) -> bool {
     error.is_cancelled() || error.is_too_large()
-}
-
-fn is_failure_of_file(error: &Error) -> bool {
-    matches!(error.kind(), ErrorKind::Io | ErrorKind::ClosedPipe)
-        || matches!(error.cause(), Cause::PictureTooLarge { .. })
 }
