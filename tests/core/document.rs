@@ -85,6 +85,13 @@ fn a_retracted_stroke_leaves_no_trace() {
     assert!(!driver.status.can_redo);
 }
 
+/// A tick of the driver's clock is a millisecond, so with these a tick takes as long as it seems to.
+fn in_short_slices() -> Setup {
+    let mut setup = on(EngineKind::Tiles).really_stepping();
+    setup.pace.slice = Duration::from_millis(1);
+    setup
+}
+
 /// A glider on a small torus that was saved very far on. It keeps the board awake, so a replay from
 /// the start would take hours.
 fn resumed_far_on(store: &Store) -> (Driver, LiveCells) {
@@ -103,8 +110,7 @@ fn resumed_far_on(store: &Store) -> (Driver, LiveCells) {
         curve: Default::default(),
     };
     store.new_autosave_file().unwrap().write(&save).unwrap();
-    let setup = on(EngineKind::Tiles).really_stepping();
-    (Driver::resuming(&setup, store), cells)
+    (Driver::resuming(&in_short_slices(), store), cells)
 }
 
 /// As `resumed_far_on`, but the save holds no cells, so it is still being replayed.
@@ -124,7 +130,7 @@ fn replaying_far_save(store: &Store) -> Driver {
             curve: Default::default(),
         })
         .unwrap();
-    let setup = on(EngineKind::Tiles).really_stepping();
+    let setup = in_short_slices();
     let start = driver::latest_board(store, &setup);
     let mut driver = Driver::starting(start, &setup, store);
     driver.until("the replay shows", |status| status.generation > 0);
