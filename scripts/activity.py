@@ -26,6 +26,7 @@ FRESH = 1024
 LAST = 2000
 # No cycle is this short, so a run that reports this often really steps all the way.
 STAGE = 400
+STOPS = [128, 101, 125, 250]
 GUN_RUN = 10000
 GUN_SIDE = 16384
 
@@ -98,6 +99,11 @@ def gpu(bench: Bench) -> None:
     last = [each.seconds - each.stepping[-1 - LAST // STAGE] for each in ash_runs]
     print_row(f"gpu, {bench.side}² to {ASH:,}", whole, f"{ratio(whole, fresh) / ASH:.3f} of that at the fresh rate")
     print_row(f"its last {LAST:,}", last, f"{ratio(fresh, last) * LAST:.0f} times the fresh rate")
+    round_stops, *odd_stops = bench.same_work(*((f"{soup} --gens {ASH} --every {every}", PROGRAM) for every in STOPS))
+    for every, runs in zip(STOPS[1:], odd_stops, strict=True):
+        seconds = [each.seconds for each in runs]
+        times = ratio(seconds, [each.seconds for each in round_stops])
+        print_row(f"with --every {every}", seconds, f"{times:.2f} times --every {STOPS[0]}")
     bench.beside_other_build(f"gpu, {bench.side}², the first {FRESH:,}", f"{soup} --gens {FRESH}")
 
     soup_runs, gun_runs = bench.in_turns(

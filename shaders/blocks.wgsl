@@ -4,11 +4,18 @@
 // A block is one column of texels, BLOCK_ROWS tall. Blocks are numbered row after row down the
 // whole board. Slabs start at multiples of BLOCK_ROWS, so no block lies in two.
 
-const BLOCK_ROWS = 64u;
+const BLOCK_ROWS = 32u;
 
-// The marks of 32 blocks of a row are PLANES words together. The first has the marks that no reader
-// has been given yet. Each of the others has those that one reader has still to take.
+// The marks of 32 blocks of a row are PLANES words together.
 const PLANES = 9u;
+// The marks that have not yet been handed to the other planes.
+const FRESH = 0u;
+// The blocks that are near a change, and so need the next pass.
+const AWAKE = 1u;
+// Those that were awake for the last pass. They need the next too, to get both their phases.
+const DROWSY = 2u;
+// From here on, each plane has the blocks that one reader must read again.
+const FIRST_READER = 3u;
 
 fn blocks_down(slab: Slab) -> u32 {
     return (slab.board_height + BLOCK_ROWS - 1u) / BLOCK_ROWS;
@@ -16,6 +23,11 @@ fn blocks_down(slab: Slab) -> u32 {
 
 fn mark_words_across(slab: Slab) -> u32 {
     return (slab.columns + 31u) / 32u;
+}
+
+// The place of a block's first plane. Its mark is bit `column % 32`.
+fn place_of_marks(slab: Slab, column: u32, block_row: u32) -> u32 {
+    return (block_row * mark_words_across(slab) + column / 32u) * PLANES;
 }
 
 // Some entries of one slab's list of blocks. Mirrors `ListPart` in
@@ -30,5 +42,10 @@ struct ListPart {
 }
 
 // A header is the three words of an indirect dispatch, and then the length of the list.
+const HEADER_WORDS = 4u;
 const HEADER_LENGTH = 3u;
 const LIST_WORKGROUP = 32u;
+
+fn divided_up(count: u32, parts: u32) -> u32 {
+    return (count + parts - 1u) / parts;
+}

@@ -1,5 +1,5 @@
 // Counts the live cells in square blocks of 1 to 128 cells a side, for views from afar.
-// In: `source`, and `other` when the changes are wanted. Out: `counts`, row after row.
+// In: `source`, and `other` and `marks` when the changes are wanted. Out: `counts`, row after row.
 // `Blocks` mirrors `BlocksUniform` in src/engine/gpu/sweep/shader.rs. The side of a block is
 // `sweep.rows_each`, so an invocation counts the blocks across one texel.
 
@@ -18,11 +18,19 @@ struct Blocks {
 @group(0) @binding(3) var other: texture_2d<u32>;
 @group(0) @binding(4) var<storage, read_write> counts: array<f32>;
 @group(0) @binding(5) var<uniform> blocks: Blocks;
+@group(0) @binding(9) var<storage, read> marks: array<u32>;
+
+// The back side of any other block holds its other phase, and not the generation looked ahead to.
+fn is_awake(column: u32, row: u32) -> bool {
+    let word = marks[place_of_marks(slab, column, row / BLOCK_ROWS) + AWAKE];
+    return ((word >> (column % 32u)) & 1u) != 0u;
+}
 
 fn load_layer(column: u32, row: u32) -> vec4u {
     var cells = load(column, row);
     if blocks.counts_changes != 0u {
-        cells ^= textureLoad(other, place_of_board_row(slab, column, row), 0);
+        let later = textureLoad(other, place_of_board_row(slab, column, row), 0);
+        cells = select(vec4u(0u), cells ^ later, is_awake(column, row));
     }
     return cells & cells_on_board(slab, column);
 }

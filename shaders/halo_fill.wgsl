@@ -19,20 +19,30 @@ fn fill_halo(@builtin(global_invocation_id) id: vec3u) {
     let first = max(left, select(-HALO_DEPTH, width, is_beside_on_the_east));
     let end = min(left + 128, width + HALO_DEPTH);
 
+    // Where the twist turns a row round, cells that run east here run west on the board.
+    let is_twisted_row = slab.twist == TWIST_AT_TOP_AND_BOTTOM && slab.mirrors != 0u;
+    let runs_west = is_twisted_row && (image_of(place.y, i32(slab.board_height)) & 1) != 0;
+
+    // Each turn takes a run of cells that lie together in one texel of the board.
     var cells = halo_buffer[index];
-    for (var x = first; x < end; x++) {
+    var x = first;
+    while x < end {
         let cell = vec2u(folded(slab, vec2i(x, place.y)));
+        let start = i32(select(cell.x % 128u, 127u - cell.x % 128u, runs_west));
+        let on_board = select(width - i32(cell.x), 128, runs_west);
+        let run = min(min(end - x, 128 - start), on_board);
         if cell.y - slab.top < slab.rows {
             let texel = textureLoad(source, place_of_board_row(slab, cell.x / 128u, cell.y), 0);
-            let is_alive = any((texel & cell_mask(cell.x % 128u)) != vec4u(0u));
-            let mask = cell_mask(u32(x - left));
-            cells = select(cells & ~mask, cells | mask, is_alive);
+            let ordered = select(texel, reverseBits(texel.wzyx), runs_west);
+            let mask = first_cells(x - left + run) & ~first_cells(x - left);
+            cells = (cells & ~mask) | (moved_west(ordered, start - (x - left)) & mask);
         }
+        x += run;
     }
     halo_buffer[index] = cells;
 }
 
-// A texel with only this cell set.
-fn cell_mask(cell: u32) -> vec4u {
-    return select(vec4u(0u), vec4u(1u << (cell / 4u)), vec4u(0u, 1u, 2u, 3u) == vec4u(cell % 4u));
+// Cells that leave at one end come in at the other.
+fn moved_west(texel: vec4u, distance: i32) -> vec4u {
+    return cells_from(texel, texel, u32(distance + 128) % 128u);
 }

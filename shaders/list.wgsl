@@ -1,62 +1,100 @@
-// Turns one reader's marks on a slab into a list of blocks, and clears them.
-// In: `marks`. Out: `lists`, whose header must start as zeros.
+// Turns one plane of the marks into a list of blocks for each slab.
+// In: `marks`. Out: `marks`, and `lists`, whose headers must start as zeros.
 // `Listing` mirrors `ListingUniform` in src/engine/gpu/activity/lists.rs.
 
 struct Listing {
-    list: ListPart,
-    // The reader's plane of the marks.
+    // The places in `lists` of the first slab's header, and of its first entry.
+    header: u32,
+    start: u32,
+    slab_count: u32,
     plane: u32,
     // All ones if every block is to be listed, marked or not.
     assumed_marks: u32,
+    // 1 if the awake blocks are only looked at, and stay awake.
+    keeps_marks: u32,
+    // For the indirect dispatch, which covers one of `parts` equal parts of the list. It has its
+    // workgroups in enough rows for no row to pass 65535.
+    blocks_in_workgroup: u32,
+    parts: u32,
+    workgroup_rows: u32,
 }
 
+const WORKGROUP = 64u;
+const MOST_INVOCATIONS = 65535u * WORKGROUP;
+
+// The first slab. All but the last are as tall.
 @group(0) @binding(0) var<uniform> slab: Slab;
-@group(0) @binding(4) var<storage, read_write> marks: array<u32>;
 @group(0) @binding(6) var<uniform> listing: Listing;
 @group(0) @binding(7) var<storage, read_write> lists: array<atomic<u32>>;
+@group(0) @binding(9) var<storage, read_write> marks: array<u32>;
 
-// Hands the new marks of one word to every reader, and takes this reader's.
-fn take_marks(word: u32) -> u32 {
-    let first = word * PLANES;
-    let fresh = marks[first];
-    if fresh != 0u {
-        marks[first] = 0u;
-        for (var plane = 1u; plane < PLANES; plane++) {
-            marks[first + plane] |= fresh;
-        }
+fn hand_to_readers(place: u32, blocks: u32) {
+    for (var plane = FIRST_READER; plane < PLANES; plane++) {
+        marks[place + plane] |= blocks;
     }
-    let taken = marks[first + listing.plane];
-    if taken != 0u {
-        marks[first + listing.plane] = 0u;
-    }
-    return taken | listing.assumed_marks;
 }
 
-// An invocation takes one word. Its blocks stay together in the list, as they are in the texture.
-@compute @workgroup_size(64)
-fn list_marked(@builtin(global_invocation_id) id: vec3u) {
-    let across = mark_words_across(slab);
-    let row = slab.top / BLOCK_ROWS + id.x / across;
-    if row * BLOCK_ROWS >= slab.top + slab.rows {
-        return;
+fn take_plane(place: u32, plane: u32) -> u32 {
+    let taken = marks[place + plane];
+    if taken != 0u {
+        marks[place + plane] = 0u;
     }
-    let first_column = id.x % across * 32u;
+    return taken;
+}
+
+// Gives the blocks of one word that go into the list.
+fn take_marks(place: u32) -> u32 {
+    let is_for_step = listing.plane == AWAKE;
+    let fresh = take_plane(place, FRESH) | select(0u, listing.assumed_marks, is_for_step);
+    if fresh != 0u {
+        marks[place + AWAKE] |= fresh;
+        hand_to_readers(place, fresh);
+    }
+    if !is_for_step {
+        return take_plane(place, listing.plane) | listing.assumed_marks;
+    }
+    if listing.keeps_marks != 0u {
+        return marks[place + AWAKE];
+    }
+    let awake = take_plane(place, AWAKE);
+    let stepped = awake | marks[place + DROWSY];
+    if stepped != 0u {
+        marks[place + DROWSY] = awake;
+        hand_to_readers(place, stepped);
+    }
+    return stepped;
+}
+
+// A word's blocks stay together in the list, as they are in the texture.
+fn list_word(row: u32, first_column: u32) {
     let on_board = low_bits(vec4u(slab.columns - first_column)).x;
-    var marked = take_marks(row * across + id.x % across) & on_board;
+    var marked = take_marks(place_of_marks(slab, first_column, row)) & on_board;
     if marked == 0u {
         return;
     }
 
-    let header = listing.list.header;
+    let rows_in_slab = divided_up(slab.rows, BLOCK_ROWS);
+    let slab_number = min(row / rows_in_slab, listing.slab_count - 1u);
+    let header = listing.header + slab_number * HEADER_WORDS;
     let count = countOneBits(marked);
-    var entry = atomicAdd(&lists[header + HEADER_LENGTH], count);
-    atomicMax(&lists[header], (entry + count + LIST_WORKGROUP - 1u) / LIST_WORKGROUP);
-    atomicStore(&lists[header + 1u], 1u);
+    let entry = atomicAdd(&lists[header + HEADER_LENGTH], count);
+    let workgroups = divided_up(divided_up(entry + count, listing.parts), listing.blocks_in_workgroup);
+    atomicMax(&lists[header], divided_up(workgroups, listing.workgroup_rows));
+    atomicStore(&lists[header + 1u], listing.workgroup_rows);
     atomicStore(&lists[header + 2u], 1u);
+
+    var place = listing.start + slab_number * rows_in_slab * slab.columns + entry;
     while marked != 0u {
-        let block = row * slab.columns + first_column + countTrailingZeros(marked);
-        atomicStore(&lists[listing.list.start + entry], block);
+        atomicStore(&lists[place], row * slab.columns + first_column + countTrailingZeros(marked));
         marked &= marked - 1u;
-        entry++;
+        place++;
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn list_marked(@builtin(global_invocation_id) id: vec3u) {
+    let across = mark_words_across(slab);
+    for (var word = id.x; word < across * blocks_down(slab); word += MOST_INVOCATIONS) {
+        list_word(word / across, word % across * 32u);
     }
 }

@@ -1,17 +1,8 @@
-// Marks every block that is within reach of a cell that differs between the two sides.
-// In: `source` and `other`. Out: the first plane of `marks`. Uniforms: see sweep.wgsl and
-// blocks.wgsl.
-//
-// Let a pass of P generations leave every cell within REACH of a block as it found it. Then the
-// block has period P for the next REACH generations. So a pass of any multiple of P may leave it
-// out, and the side that that pass writes, which was the source of the last, already holds it.
+// Marks every block that is within reach of some cells.
+// In: nothing. Out: the fresh plane of `marks`. The shader that includes this supplies `slab`,
+// and TWISTED, which is false only if the board is known to have no twist.
 
-// No pass is longer than this.
-const REACH = 16;
-
-@group(0) @binding(3) var other: texture_2d<u32>;
-@group(0) @binding(4) var<storage, read_write> marks: array<atomic<u32>>;
-@group(0) @binding(6) var<uniform> list: ListPart;
+@group(0) @binding(9) var<storage, read_write> marks: array<atomic<u32>>;
 
 // One direction of the board.
 struct Axis {
@@ -29,16 +20,19 @@ fn block_along(axis: Axis, cell: i32) -> i32 {
     return image * axis.blocks + on_board / axis.block_side;
 }
 
-fn mark_around(column: u32, extent: Extent) {
-    if extent.bottom == 0u {
-        return;
-    }
-    let first = vec2i(vec2u(column * 128u + left_of(extent), extent.top)) - REACH;
-    let last = vec2i(vec2u(column * 128u + right_of(extent), extent.bottom)) - 1 + REACH;
-    if slab.twist == NO_TWIST {
-        mark_between(first, last);
-    } else {
+// The block that such a number stands for.
+fn block_on_board(axis: Axis, block: i32) -> u32 {
+    return u32(block + select(0, axis.blocks, block < 0) - select(0, axis.blocks, block >= axis.blocks));
+}
+
+// The extent must have a cell.
+fn mark_around(column: u32, extent: Extent, reach: i32) {
+    let first = vec2i(vec2u(column * 128u + left_of(extent), extent.top)) - reach;
+    let last = vec2i(vec2u(column * 128u + right_of(extent), extent.bottom)) - 1 + reach;
+    if TWISTED && slab.twist != NO_TWIST {
         mark_on_each_image(along_and_across(slab, first), along_and_across(slab, last));
+    } else {
+        mark_between(first, last);
     }
 }
 
@@ -68,44 +62,9 @@ fn mark_between(first: vec2i, last: vec2i) {
 
     for (var y = north; y <= south; y++) {
         for (var x = west; x <= east; x++) {
-            let row = u32(y + down.blocks) % u32(down.blocks);
-            let marked = u32(x + across.blocks) % slab.columns;
-            let word = row * mark_words_across(slab) + marked / 32u;
-            atomicOr(&marks[word * PLANES], 1u << (marked % 32u));
+            let row = block_on_board(down, y);
+            let marked = block_on_board(across, x);
+            atomicOr(&marks[place_of_marks(slab, marked, row) + FRESH], 1u << (marked % 32u));
         }
     }
-}
-
-fn mark_changes(column: u32, top: u32, bottom: u32) {
-    let on_board = cells_on_board(slab, column);
-    var extent = NO_EXTENT;
-    for (var row = top; row < bottom; row++) {
-        let before = textureLoad(other, place_of_board_row(slab, column, row), 0);
-        extent = extended(extent, row, (load(column, row) ^ before) & on_board);
-    }
-    mark_around(column, extent);
-}
-
-@compute @workgroup_size(64)
-fn mark_changes_in_region(@builtin(global_invocation_id) id: vec3u) {
-    let start = vec2u(sweep_start(id));
-    mark_changes(start.x, start.y, min(start.y + sweep.rows_each, sweep.end_row));
-}
-
-@compute @workgroup_size(LIST_WORKGROUP)
-fn mark_listed_changes(@builtin(global_invocation_id) id: vec3u) {
-    let block = listed_block(list, id.x);
-    mark_changes(block.column, block.top, block.bottom);
-}
-
-// Emptiness has every period, so before a pass of another length the live cells count as changes.
-@compute @workgroup_size(LIST_WORKGROUP)
-fn mark_listed_cells(@builtin(global_invocation_id) id: vec3u) {
-    let block = listed_block(list, id.x);
-    let on_board = cells_on_board(slab, block.column);
-    var extent = NO_EXTENT;
-    for (var row = block.top; row < block.bottom; row++) {
-        extent = extended(extent, row, load(block.column, row) & on_board);
-    }
-    mark_around(block.column, extent);
 }

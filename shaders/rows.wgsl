@@ -1,20 +1,29 @@
 // What the step kernels share: their bindings, and reading a row across any seam.
-// In: `source`. Out: `result`. `Batch` mirrors `BatchUniform` in src/engine/gpu/step/plan.rs.
+// In: `source`. Out: `result`. `Batch` mirrors `BatchUniform` in src/engine/gpu/step/pass.rs.
 // Constants, set by src/engine/gpu/step/kernel.rs:
 //   WALLED     the board has a dead border
 //   UNALIGNED  it is a torus whose width is not a whole number of texels
 //   STRADDLES  and the 16 cells beyond its seam lie in two texels
 //   TWISTED    it is a shifted torus or a Klein bottle, and has a halo buffer
+//   LAG        a block sleeps if it is as it was this many generations ago: 2, or 1 where the
+//              cells beyond a twist are right for only one generation
 //   NO_MEMORY  time the logic alone: make rows up, and keep none
 
-// The part of a slab that one dispatch advances: either some of the `strips` strips that its rows
-// are cut into, or the blocks of a list.
+// What one dispatch does to a slab.
 struct Batch {
+    // A listed pass advances one of `parts` equal parts of this list, and marks the blocks within
+    // `reach` cells of a change, unless that is 0.
     list: ListPart,
-    is_listed: u32,
+    part: u32,
+    parts: u32,
+    reach: u32,
+    workgroup_rows: u32,
+    // A dense pass advances some of the `strips` strips that the slab's rows are cut into.
     first_strip: u32,
     end_strip: u32,
     strips: u32,
+    // For the patch kernel. The others have it as a constant.
+    generations: i32,
 }
 
 @group(0) @binding(0) var<uniform> slab: Slab;
@@ -124,6 +133,17 @@ struct Strip {
     height: u32,
     // Of all the strips of the dispatch.
     tallest: u32,
+}
+
+// What one invocation advances, or in the patch kernel one workgroup. pass_dense.wgsl or
+// pass_listed.wgsl supplies `assignment_of`. A spare one has a strip of no height.
+struct Assignment {
+    column: u32,
+    strip: Strip,
+}
+
+fn workgroup_number(group: vec3u) -> u32 {
+    return select(group.x, group.x * batch.workgroup_rows + group.y, IS_LISTED);
 }
 
 fn numbered_strip(strip: u32) -> Strip {

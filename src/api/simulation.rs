@@ -83,8 +83,8 @@ impl Simulation {
         self.progress = progress;
     }
 
-    /// Runs a number of generations. After an error of the kind `TooLarge` or `Cancelled` the board is
-    /// whole, at the generation that it reached.
+    /// Runs a number of generations. After an error of the kind `TooLarge` or `Cancelled` the board
+    /// is whole, at the generation that it reached.
     pub fn advance(&mut self, generations: u64) -> Result<()> {
         let start = self.generation();
         let target = generation_after(start, generations)?;

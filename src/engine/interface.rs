@@ -188,3 +188,12 @@ impl From<EditError> for Error {
         }
     }
 }
+
+/// Makes all these generations, however many calls that takes.
+pub fn advance_fully(engine: &mut dyn Engine, generations: u64, progress: &Progress) -> Result<()> {
+    let mut left = generations;
+    while left > 0 {
+        left -= engine.advance(left, progress)?;
+    }
+    Ok(())
+}

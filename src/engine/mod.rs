@@ -32,4 +32,4 @@ pub use kind::EngineKind;
 pub use setup::{Pace, Setup};
 pub use tiles::{TileRun, envelope_of, ever_alive};
 
-use interface::{CellEdit, Engine};
+use interface::{CellEdit, Engine, advance_fully};

@@ -64,7 +64,7 @@ pub struct Pace {
     pub slice: Duration,
     /// How long HashLife stays on one step before it tries shorter ones.
     pub patience: Duration,
-    /// How long a GPU steps a busy board before it looks for a faster kernel.
+    /// How long a GPU steps a busy board before it compiles other kernels to try.
     pub time_before_tuning: Duration,
     /// How many step kernels a GPU keeps from earlier boards and rules. A script may cycle through
     /// many rules; a window is open all day, and has time to compile.
@@ -80,7 +80,7 @@ impl Pace {
     pub const BATCH: Self = Self {
         slice: Duration::from_millis(20),
         patience: Duration::from_secs(2),
-        time_before_tuning: Duration::from_secs(3),
+        time_before_tuning: Duration::from_secs(1),
         kernels_kept: 256,
         free_counting: Duration::from_millis(150),
         is_watched: false,
@@ -88,7 +88,7 @@ impl Pace {
     pub const INTERACTIVE: Self = Self {
         slice: Duration::from_millis(6),
         patience: Duration::from_millis(150),
-        time_before_tuning: Duration::from_secs(3),
+        time_before_tuning: Duration::from_secs(1),
         kernels_kept: 8,
         free_counting: Duration::from_millis(150),
         is_watched: true,

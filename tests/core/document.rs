@@ -85,7 +85,8 @@ fn a_retracted_stroke_leaves_no_trace() {
     assert!(!driver.status.can_redo);
 }
 
-/// A tick of the driver's clock is a millisecond, so with these a tick takes as long as it seems to.
+/// A tick of the driver's clock is a millisecond, so with these a tick takes as long as it seems
+/// to.
 fn in_short_slices() -> Setup {
     let mut setup = on(EngineKind::Tiles).really_stepping();
     setup.pace.slice = Duration::from_millis(1);

@@ -1,8 +1,8 @@
 //! Every shader is valid, and translates for Metal and DX12; and a board's textures waste little.
 
 use crate::support::gpu::{
-    ACTIVITY_SOURCES, BoardLayout, HALO_SOURCE, Kernel, RECEIPT_SOURCE, Subgroups, SweepShader,
-    TextureLimits,
+    ACTIVITY_SOURCES, BoardLayout, HALO_SOURCE, Kernel, Method, RECEIPT_SOURCE, Subgroups,
+    SweepShader, TextureLimits, Variant,
 };
 use crate::support::*;
 use naga::back::{hlsl, msl};
@@ -66,7 +66,10 @@ fn assert_translates_for_dx12(
 
 #[test]
 fn every_step_kernel_translates_for_metal_and_dx12() {
-    for shape in ["plain,4,2,64", "subgroup,4,2,64", "patch,16,1,64"] {
+    let shapes = ["plain,4,2,64", "subgroup,4,2,64", "patch,16,1,64"];
+    let dense = shapes.map(|shape| Method::dense(shape.parse().unwrap()));
+    let listed = [Variant::Plain, Variant::Patch].map(|variant| Method::listed(variant, 3, 1));
+    for method in dense.into_iter().chain(listed) {
         for (topology, rule) in [
             (Topology::Wrap(size(256, 9)), "life"),
             (Topology::Wrap(size(259, 9)), "day & night"),
@@ -74,7 +77,7 @@ fn every_step_kernel_translates_for_metal_and_dx12() {
             (board("K99*,9"), "tlife"),
         ] {
             let kernel = Kernel {
-                shape: shape.parse().unwrap(),
+                method,
                 rule: rule.parse().unwrap(),
                 no_memory: false,
                 subgroups: Subgroups {

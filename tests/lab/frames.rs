@@ -144,7 +144,7 @@ fn draw_all(gpu: &Gpu, scenes: mpsc::Receiver<Scene>) -> Result<Vec<Duration>> {
     for scene in scenes {
         let start = Instant::now();
         pass.draw(&scene, &target, None)?;
-        gpu.wait(None)?;
+        gpu.wait(&gpu.encode_and_submit("end of the frame", |_| Ok(()))?)?;
         times.push(start.elapsed());
     }
     Ok(times)

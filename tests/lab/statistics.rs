@@ -7,32 +7,34 @@
 
 use ash::khr::pipeline_executable_properties as executables;
 use ash::vk;
-use lifeboard::internals::gpu::{BoardLayout, Kernel, Subgroups, TextureLimits};
+use lifeboard::internals::gpu::{BoardLayout, Kernel, Method, Shape, Subgroups, TextureLimits};
 use lifeboard::internals::{Rule, Size, Topology};
 use naga::back::spv;
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
-const USUAL_SHAPES: [&str; 9] = [
+const USUAL_SHAPES: [&str; 10] = [
     "subgroup,8,4,384",
     "subgroup,8,2,384",
     "subgroup,6,6,384",
     "subgroup,4,4,384",
     "subgroup,4,2,128",
-    "plain,4,2,64",
     "plain,4,1,64",
-    "plain,2,2,64",
     "patch,16,1,96",
+    "listed plain,7,1,32",
+    "listed plain,3,1,32",
+    "listed patch,15,1,32",
 ];
 
-/// The bindings of shaders/rows.wgsl and shaders/listed.wgsl.
-const BINDINGS: [(u32, vk::DescriptorType); 5] = [
+/// The bindings of shaders/rows.wgsl, listed.wgsl and mark.wgsl.
+const BINDINGS: [(u32, vk::DescriptorType); 6] = [
     (0, vk::DescriptorType::UNIFORM_BUFFER),
     (1, vk::DescriptorType::SAMPLED_IMAGE),
     (3, vk::DescriptorType::STORAGE_IMAGE),
     (6, vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC),
     (7, vk::DescriptorType::STORAGE_BUFFER),
+    (9, vk::DescriptorType::STORAGE_BUFFER),
 ];
 
 /// Whether the SPIR-V has the checks of loops, indices and divisions that wgpu has naga add.
@@ -73,8 +75,13 @@ pub fn print_listing(shape: &str) -> Outcome<()> {
 
 /// A full pass of Life on a 65536² torus.
 fn spirv_of(shape: &str, subgroup_size: u32, checks: Checks) -> Outcome<Vec<u32>> {
+    let method = match shape.strip_prefix("listed ").map(str::parse::<Shape>) {
+        Some(shape) => shape
+            .map(|shape| Method::listed(shape.variant, shape.generations, shape.rows_at_once))?,
+        None => Method::dense(shape.parse()?),
+    };
     let kernel = Kernel {
-        shape: shape.parse()?,
+        method,
         rule: Rule::LIFE,
         no_memory: false,
         subgroups: Subgroups {
@@ -89,7 +96,8 @@ fn spirv_of(shape: &str, subgroup_size: u32, checks: Checks) -> Outcome<Vec<u32>
     };
     let layout =
         BoardLayout::new(Topology::Wrap(Size::new(65536, 65536)?), limits).ok_or("no layout")?;
-    let module = naga::front::wgsl::parse_str(&kernel.source(&layout, kernel.shape.generations))?;
+    let module =
+        naga::front::wgsl::parse_str(&kernel.source(&layout, kernel.method.shape.generations))?;
     let info = naga::valid::Validator::new(Default::default(), naga::valid::Capabilities::SUBGROUP)
         .subgroup_stages(naga::valid::ShaderStages::COMPUTE)
         .subgroup_operations(naga::valid::SubgroupOperationSet::all())

@@ -278,6 +278,13 @@ fn fifty_faults_in_the_window_cost_no_cell() {
     }
 }
 
+fn a_window_whose_presents_wait_for_the_display_plays_on() {
+    let plan = [Kind::Hold.at(0)];
+    let desktop = faulty_window_on(Desktop::new(), &plan, "vulkan", "gpu");
+    assert_eq!(wait_out(&desktop, &plan)["engine"], "gpu");
+    assert_ends_with_the_right_cells(desktop);
+}
+
 fn the_window_moves_to_another_adapter() {
     for fault in [Kind::Refuse.at(0), Kind::Lose.at(300)] {
         let plan = [fault.lasting(FOR_EVER_MS)];
@@ -350,6 +357,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             another_adapter_takes_over_from_one_that_fails;
         [Need::FaultLayer, X11[0], X11[1]] =>
             fifty_faults_in_the_window_cost_no_cell,
+            a_window_whose_presents_wait_for_the_display_plays_on,
             the_last_board_comes_back_and_plays_on_though_the_gpu_refuses_it,
             an_adapter_that_cannot_step_still_draws_the_board_from_the_cpu,
             a_window_whose_only_gpu_stays_away_keeps_the_board_and_says_why_it_closes;

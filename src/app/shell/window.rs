@@ -25,7 +25,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::Window;
 
-/// Limits the frame rate on displays that have no vsync.
+/// Limits the frame rate on a display that does not tell its own.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 /// Every adapter that might take over from the first has textures this large.
 const LONGEST_PANEL_TEXTURE: usize = 4096;
@@ -77,7 +77,10 @@ pub struct AppWindow {
     window: Arc<Window>,
     next_frame: Option<Instant>,
     last_frame: Instant,
-
+    /// No frame begins before this, so that none has to wait for the display. A present that waits
+    /// keeps the stepping thread from submitting.
+    earliest_frame: Instant,
+    refresh_interval: Duration,
     title: String,
     log: Option<FrameLog>,
 }
@@ -135,6 +138,7 @@ impl AppWindow {
         let closing = proxy.clone();
         (launch.on_open)(Box::new(move || send(&closing, UserEvent::Close)));
         window.set_visible(true);
+        let refresh_interval = refresh_interval_of(&window);
         Ok(Self {
             app,
             egui,
@@ -145,7 +149,8 @@ impl AppWindow {
             window,
             next_frame: Some(program_began),
             last_frame: program_began,
-
+            earliest_frame: program_began,
+            refresh_interval,
             title: String::new(),
             log: FrameLog::from_environment(program_began),
         })
@@ -170,7 +175,7 @@ impl AppWindow {
     pub fn redraw_if_due(&mut self, now: Instant) -> Option<Instant> {
         // This cannot wait for `draw`, since a hidden window may get no frames.
         self.release_lost_device();
-        let due = self.next_frame?.max(self.last_frame + SHORTEST_FRAME);
+        let due = self.next_frame?.max(self.earliest_frame);
         if due > now {
             return Some(due);
         }
@@ -221,6 +226,10 @@ impl AppWindow {
             event => {
                 match event {
                     WindowEvent::Resized(size) => self.note_size(*size),
+                    // It may have gone to another monitor.
+                    WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => {
+                        self.refresh_interval = refresh_interval_of(&self.window);
+                    }
                     WindowEvent::Focused(true) => self.clipboard.restore(&mut self.input),
                     _ => {}
                 }
@@ -254,6 +263,8 @@ impl AppWindow {
         }
         self.next_frame = None;
         self.last_frame = Instant::now();
+        self.earliest_frame =
+            next_refresh(self.earliest_frame, self.last_frame, self.refresh_interval);
         self.release_lost_device();
 
         let input = self.input.take_egui_input(&self.window);
@@ -330,6 +341,23 @@ impl AppWindow {
             .push(egui::Event::Paste(text));
         self.request_frame(Instant::now());
     }
+}
+
+fn refresh_interval_of(window: &Window) -> Duration {
+    /// Some virtual displays report less, which is no rate to hold a window to.
+    const FEWEST_MILLIHERTZ: u32 = 24_000;
+    let monitor = window.current_monitor();
+    let rate = monitor.and_then(|monitor| monitor.refresh_rate_millihertz());
+    let rate = rate.filter(|&millihertz| millihertz >= FEWEST_MILLIHERTZ);
+    rate.map_or(SHORTEST_FRAME, |millihertz| {
+        Duration::from_secs(1000) / millihertz
+    })
+}
+
+/// When the frame after one that was `due` and `began` then may begin. Frames keep to their rhythm,
+/// so that a timer which is a little late loses none.
+fn next_refresh(due: Instant, began: Instant, interval: Duration) -> Instant {
+    (due + interval).clamp(began + interval / 2, began + interval)
 }
 
 /// Sending fails only once the event loop has ended, when the event no longer matters.

@@ -1,12 +1,13 @@
 //! What was measured of one case. The fields' names are those of the JSON, which programs depend
 //! on.
 
+use super::ash::AshRun;
 use crate::engine::gpu::Shape;
 use crate::engine::{Ceilings, EngineKind};
 use crate::life::{Rule, Size, format_bytes, format_rate};
 use serde::Serialize;
 
-/// Lines up the lines about a device under the line of their case.
+/// Lines up the other lines of a case under its first.
 const INDENT: &str = "       ";
 
 #[derive(Serialize)]
@@ -24,6 +25,8 @@ pub struct Measurement {
     pub population: u128,
     /// How many cells were compared with the sparse engine's.
     pub cells_checked: u128,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ash: Option<AshRun>,
     #[serde(flatten)]
     pub device: Option<DeviceMeasurement>,
 }
@@ -56,6 +59,8 @@ impl Measurement {
             "{engine:<6} {size:>13} {edges:<4} {rule:<13} \
              {updates:>8} cell updates/s {generations:>9} generations/s, checked"
         )];
+        let ash = self.ash.iter().flat_map(AshRun::text);
+        lines.extend(ash.map(|line| format!("{INDENT}{line}")));
         if let Some(device) = &self.device {
             lines.extend(device.text());
         }

@@ -1,5 +1,7 @@
-//! `lifeboard bench`: cell updates a second by size, engine and rule, each result checked.
+//! `lifeboard bench`: cell updates a second by size, engine and rule, each result checked, and the
+//! time that a soup takes to settle.
 
+mod ash;
 mod measurement;
 mod options;
 
@@ -105,6 +107,11 @@ fn measure(
     let seconds = times[times.len() / 2].as_secs_f64();
 
     let generations_per_second = case.generations as f64 / seconds;
+    let ash = if options.runs_to_ash(case, board.kind()) {
+        ash::measure(board, &soup, setup, generations_per_second, progress)?
+    } else {
+        None
+    };
     Ok(Measurement {
         engine: board.kind(),
         size: case.size,
@@ -117,6 +124,7 @@ fn measure(
         generations_per_second,
         population: expected.population,
         cells_checked: difference.cells_compared,
+        ash,
         device: measure_device(board, kernels_timed, progress)?,
     })
 }

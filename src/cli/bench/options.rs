@@ -23,7 +23,7 @@ pub struct BenchOptions {
     /// What happens at the board's edges [default: wrap; none for hashlife]
     #[arg(long, value_delimiter = ',')]
     edges: Vec<Edges>,
-    /// The generations of each run [default: 1024; 32 for sparse]
+    /// The generations of each run [default: 1024, and under Life a run to ash; 32 for sparse]
     #[arg(long, value_parser = parse_positive, value_name = "N")]
     gens: Option<u64>,
     /// Time each run this often, and report the median
@@ -52,6 +52,13 @@ pub struct Case {
 impl BenchOptions {
     pub(super) fn suits_the_gpu(&self) -> bool {
         self.edges.iter().all(|&edges| EngineKind::Gpu.runs(edges))
+    }
+
+    /// Only under Life is a soup known to settle, and only the two fast engines would get there
+    /// soon.
+    pub(super) fn runs_to_ash(&self, case: Case, engine: EngineKind) -> bool {
+        let is_fast = matches!(engine, EngineKind::Gpu | EngineKind::Tiles);
+        self.gens.is_none() && case.rule == Rule::LIFE && is_fast
     }
 
     /// Every size with every kind of edges and every rule, for the setup's engine.

@@ -10,7 +10,7 @@ use crate::life::{Cause, Cells, Progress, Result, Rule, TileMap, Topology};
 /// Fewer tiles than this are too few to tell soup from anything else, and soon settle if they are.
 const FEWEST_SOUP_TILES: u64 = 16;
 /// The CPU takes about as long to load this many tiles, a 16384² soup, as a GPU takes to start.
-const FEWEST_TILES_FOR_GPU: u64 = 1 << 16;
+pub(super) const FEWEST_TILES_FOR_GPU: u64 = 1 << 16;
 /// In the window a board of up to this many cells starts on the GPU, however few are alive, since
 /// it is drawn from there with no copy. A larger one would be slow to allocate.
 const MOST_WATCHED_CELLS: u64 = 1 << 30;

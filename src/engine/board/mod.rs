@@ -5,6 +5,7 @@
 
 mod choice;
 mod cycles;
+mod preview;
 mod selector;
 
 pub use choice::may_take_gpu;

@@ -9,10 +9,11 @@
 
 use super::StepRequest;
 use super::choice::{build, may_take_gpu};
+use super::preview::rate_on_tiles;
 use crate::engine::hashlife::HashEngine;
-use crate::engine::{CellEdit, Engine, EngineKind, Pace, Setup};
+use crate::engine::{CellEdit, Engine, EngineKind, Pace, Setup, advance_fully};
 use crate::host::{Duration, Instant, TimeShare};
-use crate::life::{Cells, Progress, Result, Size, TILE_BYTES, Topology};
+use crate::life::{Cells, Progress, Result, Size, TILE_BYTES, TILE_LEVEL, Topology};
 
 /// The running engine's time before the first trial.
 const FIRST_INTERVAL: Duration = Duration::from_millis(100);
@@ -23,6 +24,8 @@ const TRIALS_SHARE: TimeShare = TimeShare::one_in(5);
 const INTERVAL_PER_RECENT: u32 = 4;
 /// A rival must be this much faster, so that two equals do not swap for ever.
 const WINNING_MARGIN: f64 = 1.3;
+/// The same on a bounded board, where both speeds are steady enough to tell a closer race.
+const BOUNDED_MARGIN: f64 = 1.15;
 /// A rival on the plane hands back at least this often in a trial.
 const SLICES_PER_TRIAL: u32 = 4;
 
@@ -35,8 +38,6 @@ const BUDGET_PER_COPY: u64 = 4;
 const WARM_UP_GENERATIONS: u64 = 32;
 /// After those, it needs this long to show its speed.
 const BOUNDED_RACING_TIME: Duration = Duration::from_millis(40);
-/// In generations a second. A listed pass is hardly quicker, so above this the GPU gets no trial.
-const FASTEST_WORTH_A_GPU: f64 = 1e5;
 /// Roughly what a slow adapter takes to allocate and clear each cell of a board.
 const SECONDS_PER_ALLOCATED_CELL: f64 = 2e-10;
 /// Opening a GPU and compiling for it can take this long, which only a longer run repays.
@@ -163,7 +164,8 @@ impl Selector {
         let outcome = self.hold_trial(running, request);
         self.start_longer_interval(pace);
         match outcome {
-            // After any failure of the rival the running engine is whole, unless its own device has gone.
+            // After any failure of the rival the running engine is whole, unless its own device has
+            // gone.
             Err(error) if !error.is_cancelled() && running.check_device().is_ok() => {
                 log::debug!("a trial of the other engine was given up: {error}");
                 Ok(None)
@@ -177,7 +179,9 @@ impl Selector {
         running: &mut dyn Engine,
         request: &StepRequest<'_>,
     ) -> Result<Option<Winner>> {
-        let Some(challenge) = self.challenge_to(running.kind(), request) else {
+        let kind = running.kind();
+        let preview = || rate_on_tiles(running, request);
+        let Some(challenge) = self.best_challenge(kind, request, preview)? else {
             return Ok(None);
         };
         if request.topology.size().is_some() {
@@ -218,7 +222,23 @@ impl Selector {
         Ok(has_won.then_some(Winner { rival, generations }))
     }
 
-    /// None if no trial is worth its cost.
+    /// None if no trial is worth its cost. `preview` gives the generations a second that `tiles`
+    /// would make, and is called only if that matters.
+    fn best_challenge(
+        &self,
+        running: EngineKind,
+        request: &StepRequest<'_>,
+        preview: impl FnOnce() -> Result<f64>,
+    ) -> Result<Option<Challenge>> {
+        if running == EngineKind::Gpu
+            && self.is_worth_a_preview(request)
+            && let Some(challenge) = self.challenge_after_preview(preview()?, request)
+        {
+            return Ok(Some(challenge));
+        }
+        Ok(self.challenge_to(running, request))
+    }
+
     fn challenge_to(&self, running: EngineKind, request: &StepRequest<'_>) -> Option<Challenge> {
         match request.topology.size() {
             None => Some(self.challenge_on_plane(running, request.generations_left)),
@@ -257,16 +277,37 @@ impl Selector {
         Some(challenge)
     }
 
+    /// What the rest of the run may take, as far as that can be foreseen.
+    fn time_at_stake(&self, generations_left: u64) -> Duration {
+        let spent = self.whole.time.as_secs_f64();
+        let rest_of_run = generations_left as f64 / self.recent.rate();
+        Duration::from_secs_f64(rest_of_run.clamp(spent, MOST_FORESIGHT * spent))
+    }
+
+    /// A large board is too slow to copy on the off chance, but a part of it can show whether
+    /// `tiles` would win. That is worth knowing if a move could then pay for itself.
+    fn is_worth_a_preview(&self, request: &StepRequest<'_>) -> bool {
+        let tiles = request.topology.area().in_blocks(TILE_LEVEL).area() as u64;
+        let is_too_slow_to_copy = tiles > tiles_moved_in(time_for_trial(self.whole.time));
+        let could_pay = tiles < tiles_moved_in(self.time_at_stake(request.generations_left));
+        is_too_slow_to_copy && could_pay && !request.setup.pace.is_watched
+    }
+
+    /// The copy may take all the time that `tiles` promises to save.
+    fn challenge_after_preview(&self, rate: f64, request: &StepRequest<'_>) -> Option<Challenge> {
+        let speed_up = rate / self.recent.rate();
+        (speed_up > BOUNDED_MARGIN).then(|| {
+            let at_stake = self.time_at_stake(request.generations_left);
+            let saved = at_stake.mul_f64(1.0 - speed_up.recip());
+            self.bounded_challenge(EngineKind::Tiles, saved)
+        })
+    }
+
     fn challenge_by_gpu(&self, size: Size, request: &StepRequest<'_>) -> Option<Challenge> {
         let rate = self.recent.rate();
-        if rate > FASTEST_WORTH_A_GPU {
-            return None;
-        }
         let mut at_stake = self.whole.time;
         if !self.has_tried_gpu {
-            let spent = at_stake.as_secs_f64();
-            let rest_of_run = request.generations_left as f64 / rate;
-            at_stake = Duration::from_secs_f64(rest_of_run.clamp(spent, MOST_FORESIGHT * spent));
+            at_stake = self.time_at_stake(request.generations_left);
             if at_stake < DEVICE_SETUP_TIME {
                 return None;
             }
@@ -283,7 +324,7 @@ impl Selector {
     fn bounded_challenge(&self, rival: EngineKind, time_for_copy: Duration) -> Challenge {
         Challenge {
             rival,
-            rate_to_beat: WINNING_MARGIN * self.recent.rate(),
+            rate_to_beat: BOUNDED_MARGIN * self.recent.rate(),
             most_tiles: tiles_moved_in(time_for_copy),
             warm_up_generations: WARM_UP_GENERATIONS,
             racing_time: BOUNDED_RACING_TIME,
@@ -343,10 +384,7 @@ impl Challenge {
         drop(cells);
 
         rival.prepare(request.generations_left)?;
-        let mut left = self.warm_up_generations;
-        while left > 0 {
-            left -= rival.advance(left, progress)?;
-        }
+        advance_fully(rival.as_mut(), self.warm_up_generations, progress)?;
         rival.finish()?;
         Ok(rival)
     }
@@ -472,16 +510,16 @@ mod tests {
             selector.record(generations, seconds(1));
         }
         let challenge = selector.challenge_to_gpu(Pace::BATCH).unwrap();
-        assert_eq!(challenge.rate_to_beat, 65.0);
+        assert_eq!(challenge.rate_to_beat.floor(), 57.0);
     }
 
     #[test]
-    fn the_gpu_is_opened_only_for_a_long_run_of_a_slow_board() {
+    fn the_gpu_is_opened_only_for_a_long_run_however_quick_its_generations() {
         let slow = selector_after(500, seconds(1) / 2);
         assert!(challenge_by_gpu(&slow, 64, 500).is_none());
         assert!(challenge_by_gpu(&slow, 64, u64::MAX).is_some());
         let quick = selector_after(500_000, seconds(1) / 2);
-        assert!(challenge_by_gpu(&quick, 64, u64::MAX).is_none());
+        assert!(challenge_by_gpu(&quick, 64, u64::MAX).is_some());
     }
 
     #[test]
@@ -499,6 +537,79 @@ mod tests {
         assert!(!may_copy_huge_board(seconds(10), Pace::BATCH));
         assert!(may_copy_huge_board(seconds(60), Pace::BATCH));
         assert!(!may_copy_huge_board(seconds(1 << 30), Pace::INTERACTIVE));
+    }
+
+    /// The seconds of a run of 100,000 generations that never settles, on a clock of its own. The
+    /// rates are the GPU's and the CPU's, in cell updates a second.
+    fn simulated_auto(side: u32, rates: [f64; 2]) -> f64 {
+        const GENERATIONS: u64 = 100_000;
+        const PREVIEW_SECONDS: f64 = 0.01;
+        let size = Size::square(side);
+        let tiles = size.area() >> (2 * TILE_LEVEL);
+        let rate_of = |kind| rates[usize::from(kind == EngineKind::Tiles)] / size.area() as f64;
+        let starts_on_gpu = tiles >= super::super::choice::FEWEST_TILES_FOR_GPU;
+        let mut running = if starts_on_gpu {
+            EngineKind::Gpu
+        } else {
+            EngineKind::Tiles
+        };
+        let mut selector = Selector::with_interval(FIRST_INTERVAL);
+        let mut clock = 0.0;
+        let mut generations_left = GENERATIONS;
+        while generations_left > 0 {
+            let slice = (rate_of(running) / 50.0)
+                .ceil()
+                .min(generations_left as f64);
+            let time = slice / rate_of(running);
+            selector.record(slice as u64, Duration::from_secs_f64(time));
+            clock += time;
+            generations_left -= slice as u64;
+            if !selector.is_interval_over() {
+                continue;
+            }
+            let request = StepRequest {
+                rule: Rule::LIFE,
+                topology: Topology::Wrap(size),
+                setup: &Setup::default(),
+                generations_left,
+                progress: &Progress::default(),
+            };
+            let preview = || {
+                clock += PREVIEW_SECONDS;
+                Ok(rate_of(EngineKind::Tiles))
+            };
+            let challenge = selector.best_challenge(running, &request, preview).unwrap();
+            if let Some(challenge) = challenge.filter(|challenge| tiles <= challenge.most_tiles) {
+                clock += tiles as f64 * SECONDS_PER_TILE + challenge.racing_time.as_secs_f64();
+                selector.has_tried_gpu = true;
+                if rate_of(challenge.rival) > challenge.rate_to_beat {
+                    running = challenge.rival;
+                }
+            }
+            selector.start_longer_interval(Pace::BATCH);
+        }
+        clock
+    }
+
+    /// Opening the GPU is left out, since the run that is fixed on it pays for that too.
+    #[test]
+    fn on_simulated_machines_a_long_run_is_within_a_fifth_of_the_better_engine() {
+        const EIGHT_CORES: f64 = 1e12;
+        let gpus = [
+            ("an H100", 31e12),
+            ("a laptop's card", 5e12),
+            ("an integrated GPU", 0.8e12),
+            ("an old one", 0.2e12),
+            ("lavapipe", 0.07e12),
+        ];
+        for (name, gpu_rate) in gpus {
+            for side in [16384, 65536] {
+                let updates = 1e5 * f64::from(side).powi(2);
+                let best = updates / f64::max(gpu_rate, EIGHT_CORES);
+                let ratio = simulated_auto(side, [gpu_rate, EIGHT_CORES]) / best;
+                assert!(ratio < 1.2, "{name}, {side}²: {ratio}");
+            }
+        }
     }
 
     #[test]

@@ -1,9 +1,8 @@
 //! The GPU's parts, put together as an `Engine`.
 
-use super::activity::{BlockActivity, BoardTotals, CellCounter, MarkReader, Pyramid, ViewCounts};
+use super::activity::{BlockActivity, BoardTotals, CellCounter, Pyramid, ViewCounts};
 use super::edit::GpuEditor;
-
-use super::step::Shape;
+use super::step::{Shape, StepCounts};
 use super::storage::{COUNT_BYTES, Capacity, Textures};
 use super::sweep::{Sweeper, read_bands};
 use super::tuning::{Ceilings, KernelChoice, check_named_shape, measure_ceilings};
@@ -11,7 +10,7 @@ use crate::engine::{
     ACTIVITY_GENERATIONS, BlockRect, CellEdit, Count, EditError, Engine, EngineKind, Layer, Setup,
     View,
 };
-use crate::host::{Duration, Instant};
+use crate::host::Duration;
 use crate::life::{BandSink, Density, Progress, Rect, Result, Rule, Soup, Topology};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::collections::hash_map::Entry;
@@ -39,12 +38,14 @@ pub struct DeviceInfo {
     /// The device memory that the board takes.
     pub bytes: u64,
     pub longest_submission: Duration,
-    /// The blocks of 128×64 cells that have been stepped or read again, over all passes and views.
+    /// The blocks of 128×32 cells that have been stepped or read again, over all passes and views.
     #[cfg_attr(
         not(feature = "internals"),
         expect(dead_code, reason = "the tests read it")
     )]
     pub blocks_visited: u64,
+    pub steps: StepCounts,
+    pub block_count: u64,
     /// The rows where a texture or one of its folds begins.
     pub texture_borders: Vec<i64>,
 }
@@ -63,7 +64,7 @@ impl GpuEngine {
         let textures = Arc::new(Textures::allocate(&gpu, layout, &capacity, progress)?);
         let activity = BlockActivity::new(&textures)?;
         Ok(Self {
-            kernel: KernelChoice::new(&textures, rule, setup),
+            kernel: KernelChoice::new(&textures, rule, setup)?,
             sweeper: Sweeper::new(&textures, setup.pace.slice),
             counter: CellCounter::new(&textures)?,
             pyramids: FxHashMap::default(),
@@ -75,13 +76,16 @@ impl GpuEngine {
 
     pub fn info(&self) -> DeviceInfo {
         let Textures { gpu, layout, .. } = &*self.textures;
+        let steps = self.kernel.stepper.counts();
         DeviceInfo {
             adapter: gpu.name(),
             is_software: gpu.is_software(),
             kernel: self.kernel.shape(),
             bytes: layout.bytes(),
             longest_submission: self.kernel.stepper.longest_submission(),
-            blocks_visited: self.activity.blocks_visited(),
+            blocks_visited: steps.blocks + self.activity.blocks_visited(),
+            steps,
+            block_count: layout.block_count(),
             texture_borders: layout.texture_borders(),
         }
     }
@@ -89,8 +93,7 @@ impl GpuEngine {
     /// Changes the rule in place. After a failure the rule is as it was.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
         self.textures.gpu.check()?;
-        self.kernel.set_rule(rule, &mut self.activity);
-        Ok(())
+        self.kernel.set_rule(rule, &mut self.activity)
     }
 
     /// False while the kernel is a guess that a race may still replace.
@@ -171,30 +174,14 @@ impl Engine for GpuEngine {
     }
 
     fn advance(&mut self, most: u64, progress: &Progress) -> Result<u64> {
-        let activity = &mut self.activity;
-        let is_dense = activity.is_behind(MarkReader::Step);
-        if is_dense {
-            self.kernel.tune_a_little(activity, progress)?;
-        }
-        self.kernel.compile_for(most, activity)?;
-
-        let start = Instant::now();
+        let method = self.kernel.choose(most, &mut self.activity)?;
         let stepper = &mut self.kernel.stepper;
-        let generations = stepper.advance(activity, &mut self.sweeper, most, progress)?;
-        if is_dense {
-            self.kernel.add_dense_stepping(start.elapsed());
-        }
-        Ok(generations)
+        stepper.advance(&mut self.activity, method, most, progress)
     }
 
     fn finish(&mut self) -> Result<()> {
-        self.sweeper.finish()?;
-        let start = Instant::now();
         self.kernel.stepper.finish()?;
-        if self.activity.is_behind(MarkReader::Step) {
-            self.kernel.add_dense_stepping(start.elapsed());
-        }
-        Ok(())
+        self.sweeper.finish()
     }
 
     fn count(&mut self) -> Result<Count> {
@@ -204,7 +191,7 @@ impl Engine for GpuEngine {
     fn fingerprint_time(&self) -> Option<Duration> {
         const ROUND_TRIPS: Duration = Duration::from_millis(1);
         let Textures { gpu, layout, .. } = &*self.textures;
-        let seconds_per_block = if gpu.is_software() { 5e-7 } else { 3e-8 };
+        let seconds_per_block = if gpu.is_software() { 2.5e-7 } else { 1.5e-8 };
         Some(ROUND_TRIPS + Duration::from_secs_f64(layout.block_count() as f64 * seconds_per_block))
     }
 
@@ -240,8 +227,8 @@ impl Engine for GpuEngine {
         self.finish()?;
         if layer == Layer::Changes {
             // The counts compare the front with the later generation that this leaves on the back.
+            let longest_pass = self.textures.layout.longest_pass(self.kernel.factory.rule);
             let stepper = &mut self.kernel.stepper;
-            let longest_pass = self.textures.layout.longest_pass(stepper.kernel().rule);
             stepper.look_ahead(&mut self.activity, ACTIVITY_GENERATIONS.min(longest_pass))?;
         }
         let textures = self.textures.clone();

@@ -19,7 +19,6 @@ mod activity;
 mod device;
 mod edit;
 mod engine;
-
 mod step;
 mod storage;
 mod sweep;
@@ -32,7 +31,7 @@ pub use device::{
     instance_descriptor, log_panics_of_lost_devices, usable_adapters,
 };
 pub use engine::{DeviceInfo, GpuEngine};
-pub use step::{ListPolicy, Shape};
+pub use step::{ListPolicy, Shape, StepCounts};
 pub use storage::{Capacity, Front, Slab, Textures};
 pub use sweep::encode_block_counts;
 pub use tuning::{Ceilings, KnownShapes};
@@ -40,7 +39,7 @@ pub use tuning::{Ceilings, KnownShapes};
 pub use {
     activity::SOURCES as ACTIVITY_SOURCES,
     device::{AdapterClass, Profile, RECEIPT_SOURCE, Subgroups},
-    step::{Kernel, Variant},
+    step::{Kernel, Method, Variant},
     storage::{BoardLayout, HALO_SOURCE, TextureLimits},
     sweep::SweepShader,
 };

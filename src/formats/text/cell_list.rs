@@ -3,7 +3,7 @@
 
 use super::classify::{Fit, is_comment, is_mostly};
 use super::format::Parser;
-use super::life106::{Batch, whole_number};
+use super::life106::{CellBatch, whole_number};
 use super::lines::{TextLine, excerpt};
 use super::metadata::Metadata;
 use crate::formats::canvas::{Canvas, CanvasOutcome};
@@ -138,14 +138,14 @@ impl Scanner {
 
 pub struct CellListParser {
     scanner: Scanner,
-    batch: Batch,
+    batch: CellBatch,
 }
 
 impl CellListParser {
     pub fn new(budget: &Budget) -> Self {
         Self {
             scanner: Scanner::default(),
-            batch: Batch::new(budget),
+            batch: CellBatch::new(budget),
         }
     }
 }

@@ -5,7 +5,7 @@
 
 use super::classify::{Fit, is_comment, split_tag};
 use super::format::Parser;
-use super::life106::{self, Batch};
+use super::life106::{self, CellBatch};
 use super::lines::{TextLine, excerpt};
 use super::metadata::Metadata;
 use super::picture::{PictureStyle, draw_plaintext_row};
@@ -49,7 +49,7 @@ pub struct Life105Parser {
     indent: Option<usize>,
     /// What is added to each pair of coordinates.
     offset: Cell,
-    batch: Batch,
+    batch: CellBatch,
 }
 
 impl Life105Parser {
@@ -66,7 +66,7 @@ impl Life105Parser {
             next_row: None,
             indent: None,
             offset: Cell::default(),
-            batch: Batch::new(budget),
+            batch: CellBatch::new(budget),
         }
     }
 

@@ -116,7 +116,7 @@ pub(super) fn not_a_cell(text: &str) -> Error {
 }
 
 pub(super) struct CoordinatesParser {
-    batch: Batch,
+    batch: CellBatch,
     order: Order,
     has_cells: bool,
 }
@@ -124,7 +124,7 @@ pub(super) struct CoordinatesParser {
 impl CoordinatesParser {
     pub fn new(budget: &Budget) -> Self {
         Self {
-            batch: Batch::new(budget),
+            batch: CellBatch::new(budget),
             order: Order::ColumnFirst,
             has_cells: false,
         }
@@ -172,13 +172,13 @@ impl Parser for CoordinatesParser {
 }
 
 /// Cells that wait to be sorted: they may come in any order, and the canvas wants reading order.
-pub(super) struct Batch {
+pub(super) struct CellBatch {
     cells: Vec<Cell>,
     most_cells: usize,
     memory: Reservation,
 }
 
-impl Batch {
+impl CellBatch {
     const CELL_BYTES: u64 = size_of::<Cell>() as u64;
     const LARGEST: u64 = 1 << 20;
 
@@ -269,7 +269,7 @@ mod tests {
     #[test]
     fn a_full_batch_holds_a_quarter_of_a_small_budget() {
         let budget = Budget::new(6400);
-        let mut batch = Batch::new(&budget);
+        let mut batch = CellBatch::new(&budget);
         while !batch.is_full() {
             batch.push(Cell::default()).unwrap();
         }

@@ -32,6 +32,7 @@ typedef struct {
     Fault fault;
     long calls;
     bool is_lost;
+    bool is_held;
     VkCommandBuffer aborted;
     PFN_vkGetDeviceProcAddr GetDeviceProcAddr;
 #define DECLARE(name) PFN_vk##name name;
@@ -131,10 +132,6 @@ static VkResult AcquireNextImageKHR(VkDevice handle, VkSwapchainKHR chain, uint6
     return UNLESS_LOST(AcquireNextImageKHR, handle, chain, timeout, semaphore, fence, index);
 }
 
-static VkResult QueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info) {
-    return UNLESS_LOST(QueuePresentKHR, queue, info);
-}
-
 // These two really wait, since the driver beneath is still at work on what is about to be freed.
 static VkResult QueueWaitIdle(VkQueue queue) {
     VkResult result = device_of(queue)->QueueWaitIdle(queue);
@@ -144,6 +141,20 @@ static VkResult QueueWaitIdle(VkQueue queue) {
 static VkResult DeviceWaitIdle(VkDevice handle) {
     VkResult result = device_of(handle)->DeviceWaitIdle(handle);
     return is_lost(device_of(handle), "DeviceWaitIdle") ? VK_ERROR_DEVICE_LOST : result;
+}
+
+// ---- "hold": from one present on, each waits for the next refresh of a 60 Hz display
+
+static VkResult QueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info) {
+    const long refresh_ns = 1000000000 / 60;
+    Device *device = device_of(queue);
+    device->is_held |= strikes(device, "hold", "QueuePresentKHR");
+    if (device->is_held) {
+        struct timespec now;
+        clock_gettime(CLOCK_MONOTONIC, &now);
+        nanosleep(&(struct timespec){.tv_nsec = refresh_ns - now.tv_nsec % refresh_ns}, NULL);
+    }
+    return UNLESS_LOST(QueuePresentKHR, queue, info);
 }
 
 // ---- "skip": one submission is reported as done, and none of its commands is run

@@ -20,6 +20,8 @@ pub enum Kind {
     Reject,
     /// The device does not open.
     Refuse,
+    /// Each present waits for a display's refresh.
+    Hold,
 }
 
 /// What befalls one device.

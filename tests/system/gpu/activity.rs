@@ -1,7 +1,8 @@
 //! Listed passes: they are exact, and they visit only what is active.
 
+use super::tuning::{assert_equals_tiles, pretending};
 use super::{FILL, FLIP, QUICK, advance_by, both_edges, device_of, in_small_textures, torus};
-use crate::support::gpu::ListPolicy;
+use crate::support::gpu::{AdapterClass, ListPolicy};
 use crate::support::*;
 use crate::{Need, on_gpu};
 use proptest::prelude::*;
@@ -42,12 +43,12 @@ fn sleeping_blocks_wake_exactly() {
 /// Under a rule with B1, a single cell spreads at the speed of light in every direction. Next to a
 /// seam it must wake the blocks beyond it, and those beyond a narrow last block too.
 fn light_crosses_every_seam_into_blocks_that_sleep() {
-    let setup = always_listed(on_gpu("plain,16,1,32"));
+    let setups = ["plain,16,1,32", "patch,16,1,96"].map(|shape| always_listed(on_gpu(shape)));
     let spreading = "B1/S".parse().unwrap();
     for (width, height) in SIZES {
         for topology in both_edges(width, height) {
             let board = area_of(topology);
-            for inset in [0, 17, 31, 32] {
+            for inset in [0, 23, 31, 32] {
                 let first = (board.left + inset % board.width(), board.top + inset);
                 let last = (
                     board.right - 1 - inset % board.width(),
@@ -55,7 +56,7 @@ fn light_crosses_every_seam_into_blocks_that_sleep() {
                 );
                 for corner in [first, last] {
                     let pattern = pattern_of(&set(&[corner]), spreading, topology);
-                    assert_conforms(&setup, &pattern, &vec![advance_by(48)]);
+                    assert_all_conform(&setups, &pattern, &vec![advance_by(48)]);
                 }
             }
         }
@@ -135,21 +136,21 @@ fn visits(board: &mut Board, work: impl FnOnce(&mut Board)) -> u64 {
     device_of(board).blocks_visited - before
 }
 
-/// Each of the 2048 blocks of the board holds a still life.
-fn glider_among_blocks() -> (Pattern, Board) {
-    let topology = torus(4096, 4096);
-    let block = live_in(&named("block"));
+/// Each of the 2048 blocks of the board holds an oscillator whose two phases differ in population.
+fn glider_among_beacons() -> (Pattern, Board) {
+    let topology = torus(4096, 2048);
+    let beacon = live_in(&named("beacon"));
     let mut cells = moved(&live_in(&named("glider")), 20, 0);
     for (x, y) in (0..32).flat_map(|x| (0..64).map(move |y| (x, y))) {
-        cells.extend(moved(&block, 128 * x - 2000, 64 * y - 2000));
+        cells.extend(moved(&beacon, 128 * x - 1940, 32 * y - 1010));
     }
     let pattern = pattern_of(&cells, Rule::LIFE, topology);
-    let board = start(&pattern, &on_gpu(QUICK).really_stepping());
+    let board = start(&pattern, &always_listed(on_gpu(QUICK)).really_stepping());
     (pattern, board)
 }
 
-fn a_glider_among_still_lifes_costs_only_its_own_blocks() {
-    let (pattern, mut board) = glider_among_blocks();
+fn a_glider_among_oscillators_costs_only_its_own_blocks() {
+    let (pattern, mut board) = glider_among_beacons();
     let topology = pattern.topology();
     let step_and_look = |board: &mut Board| {
         board.advance(4, &go()).unwrap();
@@ -164,48 +165,79 @@ fn a_glider_among_still_lifes_costs_only_its_own_blocks() {
     board.advance(64, &go()).unwrap();
     step_and_look(&mut board);
 
-    // There is one step and one count, and each view has a look ahead and two layers.
+    // There are two passes and one count, and each view has a look ahead and two layers.
     let visited = visits(&mut board, step_and_look);
-    assert!((8..=8 * 4).contains(&visited), "{visited}");
+    assert!((9..=9 * 4).contains(&visited), "{visited}");
     let expected = stepped(&live_in(&pattern), Rule::LIFE, topology, board.generation());
-    assert_same(&live_on(&mut board), &expected, "the glider and the blocks");
+    assert_same(
+        &live_on(&mut board),
+        &expected,
+        "the glider and the beacons",
+    );
 }
 
-fn a_soup_is_listed_as_it_settles_and_is_dense_again_after_a_fill() {
-    let pattern = soup(torus(2048, 2048), 1);
-    let mut gpu = start(&pattern, &on_gpu("plain,8,2,128").really_stepping());
-    let mut tiles = start(&pattern, &on(EngineKind::Tiles));
-    let dense_visits = 512 * 100;
-    let run = |board: &mut Board| board.advance(800, &go()).unwrap();
-    assert_eq!(visits(&mut gpu, run), dense_visits);
-    gpu.advance(8000, &go()).unwrap();
-    assert!(visits(&mut gpu, run) < dense_visits / 4);
+fn a_run_to_ash_finds_a_ninth_of_the_blocks_awake_and_takes_few_dispatches() {
+    const GENERATIONS: u64 = 30_000;
+    let side = std::env::var("LIFEBOARD_HUGE").map_or(2048, |side| side.parse().unwrap());
+    let pattern = soup(torus(side, side), 1);
+    let mut board = start(
+        &pattern,
+        &always_listed(on_gpu("plain,8,2,128")).really_stepping(),
+    );
+    board.advance(GENERATIONS, &go()).unwrap();
+    assert_equals_tiles(&mut board, &pattern);
 
-    tiles.advance(9600, &go()).unwrap();
-    let most_of_it = Soup {
-        seed: 2,
-        density: Density::HALF,
-        area: rect(-1000, -1000, 2000, 1800),
-    };
-    for board in [&mut gpu, &mut tiles] {
-        board.fill(most_of_it, &go()).unwrap();
-    }
-    assert_eq!(visits(&mut gpu, run), dense_visits);
-    run(&mut tiles);
-    assert_eq!(difference(&mut gpu, &mut tiles, &go()).unwrap().count, 0);
+    let DeviceInfo {
+        steps, block_count, ..
+    } = device_of(&board);
+    let share = steps.block_generations as f64 / (block_count * GENERATIONS) as f64;
+    println!("the mean share of the blocks that are awake: {share:.4}");
+    assert!(share < 0.115, "{share}");
+    // A submission may add a receipt and a part of a pass, and their number follows the machine's
+    // speed.
+    let dispatches = steps
+        .listed_dispatches
+        .saturating_sub(2 * steps.submissions);
+    assert!(dispatches <= 5 * GENERATIONS / 16, "{steps:?}");
 }
 
-fn stops_that_are_no_multiple_of_a_pass_leave_the_ash_asleep() {
-    let (pattern, mut board) = glider_among_blocks();
-    let run = |board: &mut Board| board.advance(6, &go()).unwrap();
-    // The board is new, so these are dense until its first scan.
-    for _ in 0..5 {
-        run(&mut board);
+fn stops_of_any_length_leave_the_ash_asleep_and_count_it_in_its_phase() {
+    let (pattern, mut board) = glider_among_beacons();
+    let mut model = live_in(&pattern);
+    for (stop, generations) in [9, 1, 1, 5, 2, 1, 8].into_iter().enumerate() {
+        model = stepped(&model, Rule::LIFE, pattern.topology(), generations);
+        let visited = visits(&mut board, |board| {
+            board.advance(generations, &go()).unwrap();
+            assert_eq!(board.count().unwrap().population, model.len() as u128);
+        });
+        // Each side is counted in full once.
+        assert!(
+            stop < 2 || visited <= 4 * (generations + 1),
+            "{visited} at stop {stop}"
+        );
     }
-    let visited = visits(&mut board, run);
-    assert!((3..=3 * 4).contains(&visited), "{visited}");
-    let expected = stepped(&live_in(&pattern), Rule::LIFE, pattern.topology(), 36);
-    assert_same(&live_on(&mut board), &expected, "the glider and the blocks");
+    assert_same(&live_on(&mut board), &model, "the glider and the beacons");
+}
+
+/// A card has three methods, whose marks reach different distances.
+fn in_turns_on_a_card() -> Setup {
+    Setup {
+        lists: ListPolicy::InTurns,
+        shape: Some(QUICK.parse().unwrap()),
+        ..pretending(AdapterClass::Large)
+    }
+}
+
+fn a_board_stays_exact_as_one_method_follows_another() {
+    let mut setup = in_turns_on_a_card();
+    // Each batch is then one pass, whatever the machine's speed.
+    setup.pace.slice = std::time::Duration::ZERO;
+    for topology in [torus(390, 200), board("K300*,170")] {
+        assert_sleep_is_exact(&setup, topology);
+    }
+    assert_views_follow_edits(&setup, torus(650, 330));
+    let light = pattern_of(&set(&[(0, 0)]), "B1/S".parse().unwrap(), torus(390, 420));
+    assert_conforms(&setup, &light, &vec![advance_by(170)]);
 }
 
 fn a_listed_pass_may_be_split_into_many_submissions() {
@@ -253,9 +285,10 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             light_crosses_every_seam_into_blocks_that_sleep,
             the_count_the_pyramid_and_activity_colours_follow_edits,
             a_close_view_that_stays_put_is_recounted_where_cells_change,
-            a_glider_among_still_lifes_costs_only_its_own_blocks,
-            a_soup_is_listed_as_it_settles_and_is_dense_again_after_a_fill,
-            stops_that_are_no_multiple_of_a_pass_leave_the_ash_asleep,
+            a_glider_among_oscillators_costs_only_its_own_blocks,
+            a_run_to_ash_finds_a_ninth_of_the_blocks_awake_and_takes_few_dispatches,
+            stops_of_any_length_leave_the_ash_asleep_and_count_it_in_its_phase,
+            a_board_stays_exact_as_one_method_follows_another,
             a_listed_pass_may_be_split_into_many_submissions,
             a_sleeping_board_goes_to_any_generation_at_once;
         [Need::OpenGl] =>

@@ -26,6 +26,14 @@ fn the_program_runs_compares_and_benchmarks() {
     let sampled = report_of("compare --size 2000 --gens 40 --sample 3");
     assert_eq!(sampled["cells_compared"], 2 * 3 * 64 * 64);
 
+    let ash = &report_of("bench --engine gpu --size 64 --rule life --repeat 1")["ash"];
+    let on_sparse = report_of("run --engine sparse --size 64 --seed 1 --gens 30000");
+    assert_eq!(ash["population"], on_sparse["population"]);
+    assert!(
+        ash["tiles_seconds"].is_f64() && ash["waits"].is_u64(),
+        "{ash}"
+    );
+
     let measured = report_of("bench --engine gpu --size 256 --gens 64 --repeat 1");
     for field in ["cell_updates_per_second", "texture_copy", "logic_alone"] {
         assert!(measured[field].as_f64() > Some(0.0), "{field}: {measured}");

@@ -65,7 +65,7 @@ fn a_stray_error_before_a_step_leaves_the_cells_at_their_generation() {
 }
 
 fn a_refused_step_leaves_the_cells_at_their_generation() {
-    for lists in [gpu::ListPolicy::WhenCheaper, gpu::ListPolicy::Always] {
+    for lists in [gpu::ListPolicy::InTurns, gpu::ListPolicy::Always] {
         let mut board = start(
             &small_soup(),
             &Setup {

@@ -2,7 +2,7 @@
 
 use super::activity::always_listed;
 use super::{QUICK, device_of, torus};
-use crate::support::gpu::{AdapterClass, Subgroups};
+use crate::support::gpu::{AdapterClass, ListPolicy, Subgroups};
 use crate::support::*;
 use crate::{Need, on_gpu};
 use std::time::Duration;
@@ -69,6 +69,7 @@ fn a_board_on_opengl_tunes_itself() {
 }
 
 fn assert_tunes_itself(mut setup: Setup) {
+    setup.lists = ListPolicy::Never;
     setup.pace.time_before_tuning = Duration::from_millis(50);
     let never_settling = soup(torus(256, 128), 1).with_rule("B2/S".parse().unwrap());
     let mut board = start(&never_settling, &setup);

@@ -1,8 +1,8 @@
 //! Applies commands to the document.
 //!
 //! The board leaves a state in only two ways, `begin_jump` and `edit`. Both first tell the
-//! autosaver where it is going, so that what would be dropped is saved first. Other modules can only
-//! look at the document, and so cannot lose work by forgetting to.
+//! autosaver where it is going, so that what would be dropped is saved first. Other modules can
+//! only look at the document, and so cannot lose work by forgetting to.
 
 mod saves;
 mod study;

@@ -9,7 +9,7 @@ use crate::engine::gpu::device::BindingKind::{
 };
 use crate::engine::gpu::device::binding::{self, BUFFER, DISPATCH, LISTS, PARAMETERS, SLAB};
 use crate::engine::gpu::device::{ComputeShader, Workgroups};
-use crate::engine::gpu::storage::{BLOCK_ROWS, Dispatch, TextureSide, Textures};
+use crate::engine::gpu::storage::{BLOCK_ROWS, Dispatch, PerSide, TextureSide, Textures};
 use crate::engine::gpu::sweep::Sweeper;
 use crate::life::{Rect, Result};
 
@@ -79,20 +79,28 @@ impl BoardTotals {
     }
 }
 
+/// Each side has summaries of its own, since a block that sleeps has one of its phases on each.
 pub struct CellCounter {
-    summaries: wgpu::Buffer,
+    sides: PerSide<SideSummaries>,
+}
+
+struct SideSummaries {
+    buffer: wgpu::Buffer,
     summarise: [ListVisit; 1],
 }
 
 impl CellCounter {
     pub fn new(textures: &Textures) -> Result<Self> {
         let Textures { gpu, layout, .. } = textures;
-        let summaries = gpu.storage_buffer("summaries of blocks", layout.summary_bytes())?;
-        let summarise = textures.bind(&SUMMARISE, &[(BUFFER, &summaries)])?;
-        Ok(Self {
-            summarise: [ListVisit::plain(summarise, BLOCK_ROWS.into())],
-            summaries,
-        })
+        let sides = PerSide::try_new(|_| {
+            let buffer = gpu.storage_buffer("summaries of blocks", layout.summary_bytes())?;
+            let summarise = textures.bind(&SUMMARISE, &[(BUFFER, &buffer)])?;
+            Ok(SideSummaries {
+                summarise: [ListVisit::plain(summarise, BLOCK_ROWS.into())],
+                buffer,
+            })
+        })?;
+        Ok(Self { sides })
     }
 
     /// Summarises the blocks that have changed, and adds up all the summaries.
@@ -101,12 +109,21 @@ impl CellCounter {
         activity: &mut BlockActivity,
         sweeper: &mut Sweeper,
     ) -> Result<BoardTotals> {
-        activity.update(MarkReader::Count, &self.summarise, sweeper.pacer())?;
+        let front = activity.textures().front_side();
+        let summaries = self.sides.get(front);
+        let reader = match front {
+            TextureSide::A => MarkReader::CountOfA,
+            TextureSide::B => MarkReader::CountOfB,
+        };
+        activity.update(reader, &summaries.summarise, sweeper.pacer())?;
 
         let textures = activity.textures();
         let gpu = &textures.gpu;
         let totals = gpu.storage_buffer("totals", size_of::<BoardTotals>() as u64)?;
-        let add_up = textures.bind(&ADD_UP, &[(BUFFER, &self.summaries), (PARAMETERS, &totals)])?;
+        let add_up = textures.bind(
+            &ADD_UP,
+            &[(BUFFER, &summaries.buffer), (PARAMETERS, &totals)],
+        )?;
         let workgroups = textures.layout.block_count().div_ceil(BLOCKS_IN_WORKGROUP);
         // The shader reads no cells, and takes only the board's size from the slab.
         let dispatch = Dispatch {

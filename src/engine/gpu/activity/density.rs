@@ -8,13 +8,13 @@ use crate::engine::gpu::device::BindingKind::{
     DynamicUniform, InputTexture, ReadOnlyStorage, ReadWriteStorage, Uniform,
 };
 use crate::engine::gpu::device::binding::{
-    BUFFER, DISPATCH, LISTS, OTHER_SIDE, PARAMETERS, SLAB, SOURCE,
+    BUFFER, DISPATCH, LISTS, MARKS, OTHER_SIDE, PARAMETERS, SLAB, SOURCE,
 };
 use crate::engine::gpu::device::{ComputeShader, GpuEncoder};
 use crate::engine::gpu::storage::{BLOCK_ROWS, COUNT_BYTES, PyramidLevel, TEXEL_CELLS, Textures};
 use crate::engine::gpu::sweep::{SweepShader, Sweeper, count_blocks, counted_pieces};
 use crate::engine::{BlockRect, Layer};
-use crate::life::{Progress, Result};
+use crate::life::Result;
 use bytemuck::{Pod, Zeroable, bytes_of};
 
 pub const RECOUNT_SOURCE: &str = concat!(
@@ -58,6 +58,7 @@ fn recount_visits(
             (SLAB, Uniform),
             (SOURCE, InputTexture),
             (OTHER_SIDE, InputTexture),
+            (MARKS, ReadOnlyStorage),
             (BUFFER, ReadWriteStorage),
             (PARAMETERS, Uniform),
             (DISPATCH, DynamicUniform),
@@ -219,7 +220,7 @@ impl ViewCounts {
         let cells_in_view = (self.region.block_count() as u64) << (2 * self.region.level);
         let blocks_in_view = cells_in_view.div_ceil((BLOCK_ROWS * TEXEL_CELLS).into());
         // Between dense passes everything has changed, and a list would only say so.
-        if activity.is_behind(MarkReader::Step) {
+        if activity.is_all_awake() {
             self.recount = None;
             activity.note_visits(blocks_in_view);
             return count_blocks(sweeper, self.region, self.layer, &self.counts);
@@ -232,7 +233,7 @@ impl ViewCounts {
         let changed = activity.take_list(reader)?;
         match &self.recount {
             Some(recount) if changed.block_count() < blocks_in_view => {
-                activity.visit(&changed, recount, sweeper.pacer(), &Progress::default())?;
+                activity.visit(&changed, recount, sweeper.pacer())?;
             }
             _ => {
                 activity.note_visits(blocks_in_view);

@@ -4,24 +4,26 @@
 //! *round*. Every round has its own headers, but its entries overwrite those of the round before.
 
 use crate::engine::gpu::device::BindingKind::{DynamicUniform, ReadWriteStorage, Uniform};
-use crate::engine::gpu::device::binding::{BUFFER, DISPATCH, LISTS, SLAB};
+use crate::engine::gpu::device::binding::{DISPATCH, LISTS, MARKS, SLAB};
 use crate::engine::gpu::device::{
-    Commands, ComputeShader, Download, GpuEncoder, MOST_DISPATCHES, MOST_WORKGROUPS, Pacer,
-    Workgroups, Workload,
+    ComputeShader, GpuEncoder, MOST_WORKGROUPS, Pacer, Workgroups, Workload,
 };
 use crate::engine::gpu::storage::{
     BoundShader, Dispatch, LIST_HEADER_WORDS, MARK_PLANES, TextureSide, Textures,
 };
 use crate::life::{Progress, Result};
 use bytemuck::{Pod, Zeroable, bytes_of};
-use std::ops::Range;
 use std::sync::Arc;
 
 /// As `LIST_WORKGROUP` in shaders/blocks.wgsl.
 const VISITING_WORKGROUP: u32 = 32;
 /// The least that a dispatch is given, however slow the adapter: enough to share among its cores.
 const FEWEST_BLOCKS: u32 = 8 * VISITING_WORKGROUP;
+/// As in shaders/list.wgsl.
 const LISTING_WORKGROUP: u32 = 64;
+/// As in shaders/blocks.wgsl.
+const AWAKE_PLANE: u32 = 1;
+const FIRST_READER_PLANE: u32 = 3;
 
 pub const SOURCE: &str = concat!(shader!("layout"), shader!("blocks"), shader!("list"));
 const LIST_MARKED: ComputeShader<'static> = ComputeShader {
@@ -30,22 +32,17 @@ const LIST_MARKED: ComputeShader<'static> = ComputeShader {
     entry_point: "list_marked",
     bindings: &[
         (SLAB, Uniform),
-        (BUFFER, ReadWriteStorage),
+        (MARKS, ReadWriteStorage),
         (DISPATCH, DynamicUniform),
         (LISTS, ReadWriteStorage),
     ],
 };
 
-/// Whatever keeps a result that goes stale when cells change. Each has its own copy of the marks.
+/// Whatever keeps a result that goes stale when cells change. Each has its own plane of the marks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MarkReader {
-    /// The next pass. Its marked blocks are those that are awake.
-    Step,
-    /// Finds the live cells when the length of a pass changes. Its marks cover all of them.
-    Occupancy,
-    /// The later generation that activity colours compare with.
-    LookAhead,
-    Count,
+    CountOfA,
+    CountOfB,
     CellPyramid,
     ChangePyramid,
     CellView,
@@ -53,10 +50,15 @@ pub enum MarkReader {
 }
 
 impl MarkReader {
-    pub const COUNT: usize = MARK_PLANES as usize - 1;
+    pub const COUNT: usize = (MARK_PLANES - FIRST_READER_PLANE) as usize;
 
     fn plane(self) -> u32 {
-        self as u32 + 1
+        FIRST_READER_PLANE + self as u32
+    }
+
+    /// Whether the blocks that sleep look different to it when the other side is the front.
+    pub fn sees_phases(self) -> bool {
+        matches!(self, Self::CellPyramid | Self::CellView)
     }
 }
 
@@ -70,13 +72,38 @@ pub struct ListPart {
     end: u32,
 }
 
+impl ListPart {
+    /// The dispatch that the listing has written in the list's header.
+    pub fn workgroups(self, textures: &Textures) -> Workgroups<'_> {
+        let offset = u64::from(self.header) * size_of::<u32>() as u64;
+        Workgroups::Indirect(&textures.lists, offset)
+    }
+}
+
 /// Mirrors `Listing` in shaders/list.wgsl.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct ListingUniform {
-    list: ListPart,
+    header: u32,
+    start: u32,
+    slab_count: u32,
     plane: u32,
     assumed_marks: u32,
+    keeps_marks: u32,
+    blocks_in_workgroup: u32,
+    parts: u32,
+    workgroup_rows: u32,
+}
+
+/// A list of the blocks that a pass is to step, and the size of its indirect dispatches.
+#[derive(Clone, Copy)]
+pub struct StepListing {
+    pub round: u32,
+    pub blocks: ListedBlocks,
+    /// The pass does not move the board on, so the blocks stay awake.
+    pub keeps_marks: bool,
+    pub blocks_in_workgroup: u32,
+    pub parts: u32,
 }
 
 /// The start of a list, as shaders/blocks.wgsl describes it.
@@ -146,10 +173,10 @@ pub struct Lists {
 }
 
 impl Lists {
-    pub fn new(textures: &Arc<Textures>, marks: &wgpu::Buffer) -> Result<Self> {
+    pub fn new(textures: &Arc<Textures>) -> Result<Self> {
         Ok(Self {
             textures: textures.clone(),
-            list_marked: textures.bind(&LIST_MARKED, &[(BUFFER, marks)])?,
+            list_marked: textures.bind(&LIST_MARKED, &[])?,
         })
     }
 
@@ -157,14 +184,9 @@ impl Lists {
         self.textures.slabs.len()
     }
 
-    /// How many times one submission can list the whole board.
-    pub fn most_rounds(&self) -> u32 {
-        self.textures.layout.list_header_count() / self.slab_count() as u32
-    }
-
     /// The whole of a slab's list in one round.
-    fn part(&self, round: u32, slab: usize) -> ListPart {
-        debug_assert!(round < self.most_rounds());
+    pub fn part(&self, round: u32, slab: usize) -> ListPart {
+        debug_assert!(round < self.textures.layout.most_rounds());
         let layout = &self.textures.layout;
         let blocks_above = layout.slabs[slab].block_rows().start * layout.columns;
         ListPart {
@@ -175,71 +197,87 @@ impl Lists {
         }
     }
 
-    /// Makes these rounds ready to be listed.
-    fn clear_headers(&self, encoder: &mut GpuEncoder<'_>, rounds: Range<u32>) {
-        let round_bytes = (self.slab_count() * size_of::<ListHeader>()) as u64;
-        let offset = u64::from(rounds.start) * round_bytes;
-        let bytes = rounds.len() as u64 * round_bytes;
+    /// Makes the first rounds ready to be listed.
+    pub fn clear_headers(&self, encoder: &mut GpuEncoder<'_>, rounds: u32) {
+        let bytes = u64::from(rounds) * (self.slab_count() * size_of::<ListHeader>()) as u64;
         encoder
             .outside_pass()
-            .clear_buffer(&self.textures.lists, offset, Some(bytes));
+            .clear_buffer(&self.textures.lists, 0, Some(bytes));
     }
 
-    /// Records the listing of a reader's blocks on some slabs, which clears its marks there.
-    fn encode_listing(
+    fn listing_of(&self, round: u32, plane: u32, blocks: ListedBlocks) -> ListingUniform {
+        let ListPart { header, start, .. } = self.part(round, 0);
+        ListingUniform {
+            header,
+            start,
+            slab_count: self.slab_count() as u32,
+            plane,
+            assumed_marks: match blocks {
+                ListedBlocks::Marked => 0,
+                ListedBlocks::All => u32::MAX,
+            },
+            keeps_marks: 0,
+            blocks_in_workgroup: VISITING_WORKGROUP,
+            parts: 1,
+            workgroup_rows: 1,
+        }
+    }
+
+    /// One dispatch lists all the slabs.
+    fn encode_listing(&self, encoder: &mut GpuEncoder<'_>, listing: ListingUniform) -> Result<()> {
+        let workgroups = self
+            .textures
+            .layout
+            .mark_words()
+            .div_ceil(LISTING_WORKGROUP.into());
+        let dispatch = Dispatch {
+            shader: &self.list_marked,
+            slab: 0,
+            // The shader reads no cells, so either side will do.
+            source: TextureSide::A,
+            uniform: Some(bytes_of(&listing)),
+            workgroups: Workgroups::Count(workgroups.min(MOST_WORKGROUPS.into()) as u32),
+        };
+        self.textures.dispatch(encoder, dispatch)
+    }
+
+    /// Nothing checks the counts of an indirect dispatch, so it gets enough rows of workgroups for
+    /// the longest list that there can be.
+    pub fn workgroup_rows(&self, blocks_in_workgroup: u32) -> u32 {
+        let layout = &self.textures.layout;
+        let block_rows = layout.slabs.iter().map(|slab| slab.block_rows().len());
+        let most_blocks = block_rows.max().unwrap_or(0) as u32 * layout.columns;
+        most_blocks.div_ceil(blocks_in_workgroup * MOST_WORKGROUPS)
+    }
+
+    /// Records the listing of the blocks that a pass must step. The host need not see the list.
+    pub fn encode_step_listing(
         &self,
         encoder: &mut GpuEncoder<'_>,
-        round: u32,
-        slabs: Range<usize>,
-        reader: MarkReader,
-        blocks: ListedBlocks,
+        step: StepListing,
     ) -> Result<()> {
-        let layout = &self.textures.layout;
-        for slab in slabs {
-            let uniform = ListingUniform {
-                list: self.part(round, slab),
-                plane: reader.plane(),
-                assumed_marks: match blocks {
-                    ListedBlocks::Marked => 0,
-                    ListedBlocks::All => u32::MAX,
-                },
-            };
-            let words = layout.slabs[slab].block_rows().len() as u32 * layout.mark_words_across();
-            let dispatch = Dispatch {
-                shader: &self.list_marked,
-                slab,
-                // The shader reads no cells, so either side will do.
-                source: TextureSide::A,
-                uniform: Some(bytes_of(&uniform)),
-                workgroups: Workgroups::Count(words.div_ceil(LISTING_WORKGROUP)),
-            };
-            self.textures.dispatch(encoder, dispatch)?;
-        }
-        Ok(())
+        let listing = ListingUniform {
+            keeps_marks: step.keeps_marks.into(),
+            blocks_in_workgroup: step.blocks_in_workgroup,
+            parts: step.parts,
+            workgroup_rows: self.workgroup_rows(step.blocks_in_workgroup),
+            ..self.listing_of(step.round, AWAKE_PLANE, step.blocks)
+        };
+        self.encode_listing(encoder, listing)
     }
 
     /// Lists a reader's blocks as round 0, and waits to learn how many there are.
     pub(super) fn list(&self, reader: MarkReader, blocks: ListedBlocks) -> Result<ListLengths> {
-        for first in (0..self.slab_count()).step_by(MOST_DISPATCHES) {
-            let slabs = first..self.slab_count().min(first + MOST_DISPATCHES);
-            self.textures
-                .gpu
-                .encode_and_submit(LIST_MARKED.label, |encoder| {
-                    if first == 0 {
-                        self.clear_headers(encoder, 0..1);
-                    }
-                    self.encode_listing(encoder, 0, slabs, reader, blocks)
-                })?;
-        }
-        let headers = self.download_headers(1)?.wait()?;
+        let gpu = &self.textures.gpu;
+        gpu.encode_and_submit(LIST_MARKED.label, |encoder| {
+            self.clear_headers(encoder, 1);
+            self.encode_listing(encoder, self.listing_of(0, reader.plane(), blocks))
+        })?;
+        let headers = gpu
+            .download::<ListHeader>(&self.textures.lists, self.slab_count())?
+            .wait()?;
         let lengths = headers.iter().map(|header| header.length).collect();
         Ok(ListLengths { lengths })
-    }
-
-    /// Asks for the header of each slab's list, in each of the first rounds.
-    pub fn download_headers(&self, rounds: u32) -> Result<Download<ListHeader>> {
-        let count = rounds as usize * self.slab_count();
-        self.textures.gpu.download(&self.textures.lists, count)
     }
 
     /// Runs each visit over the whole of round 0 in turn, with the front as its source. The last
@@ -249,7 +287,6 @@ impl Lists {
         list: &ListLengths,
         visits: &[ListVisit],
         pacer: &mut Pacer,
-        progress: &Progress,
     ) -> Result<()> {
         let mut workloads = Vec::new();
         for visit in visits {
@@ -266,7 +303,7 @@ impl Lists {
         pacer.run(
             "listed blocks",
             workloads,
-            progress,
+            &Progress::default(),
             |encoder, (visit, slab), entries| {
                 let uniform = visit.uniform_for(ListPart {
                     first: entries.start,
@@ -284,57 +321,6 @@ impl Lists {
                 self.textures.dispatch(encoder, dispatch)
             },
         )
-    }
-
-    /// Records passes that the device runs with no help from the host. The first is over the list
-    /// that the step has just taken. For each of the others, the device makes a list from the marks
-    /// of the pass before.
-    pub fn encode_passes(&self, passes: u32, visits: &[ListVisit]) -> Result<Commands> {
-        let mut source = self.textures.front_side();
-        self.textures.gpu.encode("listed passes", |encoder| {
-            self.clear_headers(encoder, 1..passes);
-            for round in 0..passes {
-                if round > 0 {
-                    let slabs = 0..self.slab_count();
-                    self.encode_listing(
-                        encoder,
-                        round,
-                        slabs,
-                        MarkReader::Step,
-                        ListedBlocks::Marked,
-                    )?;
-                }
-                for visit in visits {
-                    self.encode_indirect_visit(encoder, round, visit, source)?;
-                }
-                source = source.other();
-                self.textures.refresh_borders(encoder, source)?;
-            }
-            Ok(())
-        })
-    }
-
-    /// Each dispatch takes its size from the header of its list.
-    fn encode_indirect_visit(
-        &self,
-        encoder: &mut GpuEncoder<'_>,
-        round: u32,
-        visit: &ListVisit,
-        source: TextureSide,
-    ) -> Result<()> {
-        for slab in 0..self.slab_count() {
-            let part = self.part(round, slab);
-            let header_offset = u64::from(part.header) * size_of::<u32>() as u64;
-            let dispatch = Dispatch {
-                shader: &visit.shader,
-                slab,
-                source,
-                uniform: Some(&visit.uniform_for(part)),
-                workgroups: Workgroups::Indirect(&self.textures.lists, header_offset),
-            };
-            self.textures.dispatch(encoder, dispatch)?;
-        }
-        Ok(())
     }
 }
 
@@ -360,9 +346,15 @@ mod tests {
             SOURCE,
             "Listing",
             ListingUniform {
-                list,
+                header,
+                start,
+                slab_count,
                 plane,
-                assumed_marks
+                assumed_marks,
+                keeps_marks,
+                blocks_in_workgroup,
+                parts,
+                workgroup_rows
             }
         );
     }
@@ -371,6 +363,8 @@ mod tests {
     fn the_shaders_have_the_same_blocks_and_a_plane_for_each_reader() {
         assert!(SOURCE.contains(&format!("const BLOCK_ROWS = {BLOCK_ROWS}u;")));
         assert!(SOURCE.contains(&format!("const PLANES = {MARK_PLANES}u;")));
+        assert!(SOURCE.contains(&format!("const AWAKE = {AWAKE_PLANE}u;")));
+        assert!(SOURCE.contains(&format!("const FIRST_READER = {FIRST_READER_PLANE}u;")));
         assert_eq!(MarkReader::ChangeView.plane(), MARK_PLANES - 1);
     }
 }

@@ -1,51 +1,38 @@
 //! The record of what has changed on a board, and of how much of that each reader has seen.
 
 use super::lists::{ListLengths, ListVisit, ListedBlocks, Lists, MarkReader};
-
-use crate::engine::gpu::device::BindingKind::{
-    self, DynamicUniform, InputTexture, ReadOnlyStorage, ReadWriteStorage, Uniform,
-};
-use crate::engine::gpu::device::binding::{BUFFER, DISPATCH, LISTS, OTHER_SIDE, SLAB, SOURCE};
-use crate::engine::gpu::device::{ComputeShader, Pacer};
-use crate::engine::gpu::storage::{BLOCK_ROWS, BoundShader, Textures};
-use crate::engine::gpu::sweep::{MARK_SOURCE, Sweep, SweepShader, SweepUniform, Sweeper};
-use crate::life::{Progress, Rect, Result};
+use crate::engine::gpu::device::Pacer;
+use crate::engine::gpu::storage::{BLOCK_ROWS, HALO, TEXEL_CELLS, TextureSide, Textures};
+use crate::engine::gpu::sweep::{Sweep, SweepShader, SweepUniform, Sweeper};
+use crate::life::{Rect, Result};
 use std::sync::Arc;
-
-const MARK_BINDINGS: &[(u32, BindingKind)] = &[
-    (SLAB, Uniform),
-    (SOURCE, InputTexture),
-    (OTHER_SIDE, InputTexture),
-    (BUFFER, ReadWriteStorage),
-    (DISPATCH, DynamicUniform),
-    (LISTS, ReadOnlyStorage),
-];
 
 pub struct BlockActivity {
     textures: Arc<Textures>,
-    marks: wgpu::Buffer,
     lists: Lists,
-    /// The shader is compiled when the first listed pass needs it.
-    change_marker: Option<BoundShader>,
+    /// The back side has been written with no marks to show where, so no block may sleep.
+    is_all_awake: bool,
     /// For each reader, whether it has missed changes that left no marks, and so must visit every
     /// block. A reader also counts as behind from taking a list until it has visited the list, so a
     /// failure in between loses nothing.
     is_behind: [bool; MarkReader::COUNT],
+    /// For each reader, the side that was the front when it last caught up.
+    side_read: [TextureSide; MarkReader::COUNT],
+    /// The most blocks that edits have woken since the stepper last asked.
+    blocks_edited: u64,
     blocks_visited: u64,
 }
 
 impl BlockActivity {
     /// The board must be empty on both sides.
     pub fn new(textures: &Arc<Textures>) -> Result<Self> {
-        let marks = textures
-            .gpu
-            .storage_buffer("marks", textures.layout.mark_bytes())?;
         Ok(Self {
             textures: textures.clone(),
-            lists: Lists::new(textures, &marks)?,
-            marks,
-            change_marker: None,
+            lists: Lists::new(textures)?,
+            is_all_awake: false,
             is_behind: [false; _],
+            side_read: [TextureSide::default(); _],
+            blocks_edited: 0,
             blocks_visited: 0,
         })
     }
@@ -58,7 +45,7 @@ impl BlockActivity {
         &self.lists
     }
 
-    /// How many blocks have been stepped or read again so far, by all readers together.
+    /// How many blocks the readers have read again so far.
     pub fn blocks_visited(&self) -> u64 {
         self.blocks_visited
     }
@@ -67,83 +54,51 @@ impl BlockActivity {
         self.blocks_visited += blocks;
     }
 
-    pub fn is_behind(&self, reader: MarkReader) -> bool {
-        self.is_behind[reader as usize]
+    pub fn is_all_awake(&self) -> bool {
+        self.is_all_awake
     }
 
-    /// Notes a change that left no marks, so that every reader visits every block.
+    /// Notes a change that left no marks, so that the step and every reader visit every block.
     pub fn mark_everything(&mut self) {
+        self.is_all_awake = true;
         self.is_behind.fill(true);
     }
 
-    /// Notes that the back side has been overwritten. Only a block that is the same on both sides
-    /// may be left out of a pass.
+    /// Notes that the back side has been overwritten. A block may be left out of a pass only while
+    /// that holds its other phase.
     pub fn forget_back_side(&mut self) {
-        self.is_behind[MarkReader::Step as usize] = true;
-        self.is_behind[MarkReader::LookAhead as usize] = true;
+        self.is_all_awake = true;
+    }
+
+    /// Notes that a listed pass has taken every block, so that the marks tell the truth again.
+    pub fn note_listed_pass(&mut self) {
+        self.is_all_awake = false;
     }
 
     /// Marks an edit that has been drawn on the back side, and is about to be copied to the front.
     pub fn mark_edit(&mut self, cells: Rect, sweeper: &mut Sweeper) -> Result<()> {
-        if !self.is_behind.contains(&false) {
+        let blocks_across = cells.width() as u64 / u64::from(TEXEL_CELLS) + 4;
+        let blocks_down = (cells.height() as u64 + u64::from(2 * HALO)) / u64::from(BLOCK_ROWS) + 2;
+        self.blocks_edited += blocks_across * blocks_down;
+        if self.is_all_awake && !self.is_behind.contains(&false) {
             return Ok(());
         }
-        self.mark_differences(cells, sweeper)
-    }
-
-    /// Finds which blocks are awake, straight after a dense pass, by comparing the whole of the
-    /// sides.
-    pub fn scan_for_changes(&mut self, sweeper: &mut Sweeper) -> Result<()> {
-        debug_assert!(!self.is_behind.contains(&false));
-        let gpu = &self.textures.gpu;
-        gpu.encode_and_submit("clear the marks", |encoder| {
-            encoder.outside_pass().clear_buffer(&self.marks, 0, None);
-            Ok(())
-        })?;
-        self.mark_differences(self.textures.layout.all_cells(), sweeper)?;
-        self.catch_up(MarkReader::Step);
-        Ok(())
-    }
-
-    fn mark_differences(&self, cells: Rect, sweeper: &mut Sweeper) -> Result<()> {
         sweeper.run_to_end(&Sweep {
             shader: SweepShader::Mark,
             region: SweepUniform::over(cells, BLOCK_ROWS),
             source: self.textures.front_side(),
-            buffer: Some(&self.marks),
+            buffer: None,
         })
     }
 
-    /// Marks all that is near a live cell, so that a pass of any length may follow.
-    pub fn wake_occupied(&mut self, sweeper: &mut Sweeper) -> Result<()> {
-        let shader = self.bind_marker("mark_listed_cells")?;
-        let visit = ListVisit::plain(shader, BLOCK_ROWS.into());
-        self.update(MarkReader::Occupancy, &[visit], sweeper.pacer())
-    }
-
-    /// The shader that follows a listed pass, and marks what the pass changed.
-    pub fn change_marker(&mut self) -> Result<BoundShader> {
-        if let Some(shader) = &self.change_marker {
-            return Ok(shader.clone());
-        }
-        let shader = self.bind_marker("mark_listed_changes")?;
-        self.change_marker = Some(shader.clone());
-        Ok(shader)
-    }
-
-    fn bind_marker(&self, entry_point: &'static str) -> Result<BoundShader> {
-        let shader = ComputeShader {
-            label: entry_point,
-            source: MARK_SOURCE,
-            entry_point,
-            bindings: MARK_BINDINGS,
-        };
-        self.textures.bind(&shader, &[(BUFFER, &self.marks)])
+    pub fn take_blocks_edited(&mut self) -> u64 {
+        std::mem::take(&mut self.blocks_edited)
     }
 
     /// Lists the blocks that a reader must visit. It is behind until it calls `catch_up`.
     pub fn take_list(&mut self, reader: MarkReader) -> Result<ListLengths> {
-        let blocks = if self.is_behind(reader) {
+        let has_turned = self.side_read[reader as usize] != self.textures.front_side();
+        let blocks = if self.is_behind[reader as usize] || (has_turned && reader.sees_phases()) {
             ListedBlocks::All
         } else {
             ListedBlocks::Marked
@@ -154,6 +109,7 @@ impl BlockActivity {
 
     pub fn catch_up(&mut self, reader: MarkReader) {
         self.is_behind[reader as usize] = false;
+        self.side_read[reader as usize] = self.textures.front_side();
     }
 
     /// Brings a reader up to date, by running these visits over its list.
@@ -164,7 +120,7 @@ impl BlockActivity {
         pacer: &mut Pacer,
     ) -> Result<()> {
         let list = self.take_list(reader)?;
-        self.visit(&list, visits, pacer, &Progress::default())?;
+        self.visit(&list, visits, pacer)?;
         self.catch_up(reader);
         Ok(())
     }
@@ -176,9 +132,8 @@ impl BlockActivity {
         list: &ListLengths,
         visits: &[ListVisit],
         pacer: &mut Pacer,
-        progress: &Progress,
     ) -> Result<()> {
         self.note_visits(list.block_count());
-        self.lists.visit(list, visits, pacer, progress)
+        self.lists.visit(list, visits, pacer)
     }
 }

@@ -2,13 +2,13 @@
 //! caller may submit more work in between. No result is given unless all the work that was
 //! submitted before the request has really run.
 
-use super::encoder::ReceiptCounter;
-use super::gpu::{Gpu, Submitted};
+use super::encoder::{GpuEncoder, ReceiptCounter};
+use super::gpu::{Gpu, Submission};
 use crate::host::Duration;
 use crate::life::{Cause, Result};
 use bytemuck::Pod;
 use std::marker::PhantomData;
-use std::sync::mpsc::{self, RecvTimeoutError, TryRecvError};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use wgpu::BufferUsages;
 
 /// The staging buffer begins with the device's count of receipts.
@@ -17,11 +17,16 @@ const HEADER_BYTES: u64 = ReceiptCounter::BYTES;
 /// Items that are on their way to the CPU.
 #[must_use]
 pub struct Download<T> {
-    gpu: Gpu,
-    staging: wgpu::Buffer,
-    submitted: Submitted,
+    staging: Staging<T>,
+    submission: Submission,
     /// Nothing is sent. The channel closes when the mapping has been made or has failed.
     mapping: mpsc::Receiver<()>,
+}
+
+/// Room for a download, whose copy goes at the end of some other submission.
+pub struct Staging<T> {
+    gpu: Gpu,
+    buffer: wgpu::Buffer,
     count: usize,
     item: PhantomData<T>,
 }
@@ -30,28 +35,47 @@ impl Gpu {
     /// Asks for the first `count` items of a buffer, as they are after all that has been submitted.
     /// It does not wait.
     pub fn download<T: Pod>(&self, buffer: &wgpu::Buffer, count: usize) -> Result<Download<T>> {
-        let bytes = (count * size_of::<T>()) as u64;
-        let staging = self.buffer("download", HEADER_BYTES + bytes, BufferUsages::MAP_READ)?;
-        // The copies come after their own receipt, so a count of zero shows that they were dropped.
+        let staging = Staging::new(self, count)?;
         let commands = self.encode("download", |encoder| {
-            encoder.add_receipt();
-            let receipts = &self.receipt_counter.buffer;
-            let copies = encoder.outside_pass();
-            copies.copy_buffer_to_buffer(buffer, 0, &staging, HEADER_BYTES, bytes);
-            copies.copy_buffer_to_buffer(receipts, 0, &staging, 0, HEADER_BYTES);
+            staging.encode_copy(encoder, buffer);
             Ok(())
         })?;
-        let submitted = self.submit_and_count(commands)?;
+        staging.into_download(self.submit(commands)?)
+    }
+}
 
-        let (sender, mapping) = mpsc::channel();
-        self.guarded(|| staging.map_async(wgpu::MapMode::Read, .., move |_| drop(sender)))?;
-        Ok(Download {
-            gpu: self.clone(),
-            staging,
-            submitted,
-            mapping,
+impl<T: Pod> Staging<T> {
+    pub fn new(gpu: &Gpu, count: usize) -> Result<Self> {
+        let bytes = HEADER_BYTES + (count * size_of::<T>()) as u64;
+        Ok(Self {
+            gpu: gpu.clone(),
+            buffer: gpu.buffer("download", bytes, BufferUsages::MAP_READ)?,
             count,
             item: PhantomData,
+        })
+    }
+
+    /// It must be the last thing recorded. The copies come after their own receipt, so a count of
+    /// zero shows that they were dropped.
+    pub fn encode_copy(&self, encoder: &mut GpuEncoder<'_>, source: &wgpu::Buffer) {
+        encoder.add_receipt();
+        let receipts = &self.gpu.receipt_counter.buffer;
+        let bytes = (self.count * size_of::<T>()) as u64;
+        let copies = encoder.outside_pass();
+        copies.copy_buffer_to_buffer(source, 0, &self.buffer, HEADER_BYTES, bytes);
+        copies.copy_buffer_to_buffer(receipts, 0, &self.buffer, 0, HEADER_BYTES);
+    }
+
+    /// For the submission that has the copy.
+    pub fn into_download(self, submission: Submission) -> Result<Download<T>> {
+        let (sender, mapping) = mpsc::channel();
+        let on_mapping = move |_| drop(sender);
+        self.gpu
+            .guarded(|| self.buffer.map_async(wgpu::MapMode::Read, .., on_mapping))?;
+        Ok(Download {
+            staging: self,
+            submission,
+            mapping,
         })
     }
 }
@@ -60,37 +84,36 @@ impl<T: Pod> Download<T> {
     /// Whether `wait` would return at once, with the items or with an error.
     #[cfg_attr(not(feature = "internals"), expect(dead_code))]
     pub fn is_ready(&self) -> bool {
-        let gpu = &self.gpu;
-        let polled = gpu.guarded(|| gpu.device.poll(wgpu::PollType::Poll));
-        polled.is_err() || self.mapping.try_recv() == Err(TryRecvError::Disconnected)
+        self.staging.gpu.has_finished(&self.submission)
     }
 
     pub fn wait(self) -> Result<Vec<T>> {
         self.wait_for_mapping()?;
-        let gpu = &self.gpu;
+        let gpu = &self.staging.gpu;
         let mapped = self
             .staging
+            .buffer
             .get_mapped_range(..)
             .map_err(|error| gpu.loss_or(Cause::GpuRefused(Box::new(error)).into()))?;
         let (header, items) = mapped.split_at(HEADER_BYTES as usize);
         let receipts: u32 = bytemuck::pod_read_unaligned(header);
-        let expected = self.submitted.receipts;
+        let expected = self.submission.receipts;
         if receipts != expected {
             log::warn!("the driver has dropped work: {receipts} receipts of {expected}");
             gpu.abandon();
         }
         gpu.check()?;
-        let bytes = self.count * size_of::<T>();
+        let bytes = self.staging.count * size_of::<T>();
         Ok(bytemuck::pod_collect_to_vec(&items[..bytes]))
     }
 
     /// Returns when the mapping has been made or has failed. Asking for its range tells which.
     fn wait_for_mapping(&self) -> Result<()> {
         const POLL_INTERVAL: Duration = Duration::from_millis(1);
-        self.gpu.wait(Some(self.submitted.index.clone()))?;
+        self.staging.gpu.wait(&self.submission)?;
         // Another thread's poll may be the one that runs the callback.
         while self.mapping.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-            self.gpu.wait(None)?;
+            self.staging.gpu.wait(&self.submission)?;
         }
         Ok(())
     }

@@ -106,6 +106,8 @@ pub struct Commands {
     pub(super) uniforms: Vec<u8>,
     /// At least one.
     pub(super) receipts: u32,
+    /// With those of the receipts.
+    pub dispatches: u64,
 }
 
 pub struct GpuEncoder<'a> {
@@ -116,6 +118,7 @@ pub struct GpuEncoder<'a> {
     encoder: wgpu::CommandEncoder,
     uniforms: PackedUniforms,
     receipts: u32,
+    dispatches: u64,
 }
 
 impl<'a> GpuEncoder<'a> {
@@ -128,6 +131,7 @@ impl<'a> GpuEncoder<'a> {
             encoder: device.create_command_encoder(&descriptor),
             uniforms: PackedUniforms::default(),
             receipts: 0,
+            dispatches: 0,
         }
     }
 
@@ -141,6 +145,7 @@ impl<'a> GpuEncoder<'a> {
         workgroups: Workgroups<'_>,
     ) {
         let offset = uniform.map(|uniform| self.uniforms.add(uniform));
+        self.dispatches += 1;
         let pass = self.compute_pass();
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, bind_group, offset.as_slice());
@@ -194,6 +199,7 @@ impl<'a> GpuEncoder<'a> {
             buffer: self.encoder.finish(),
             uniforms: self.uniforms.bytes,
             receipts: self.receipts,
+            dispatches: self.dispatches,
         }
     }
 }

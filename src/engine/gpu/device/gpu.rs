@@ -8,14 +8,17 @@ use super::encoder::{Commands, DispatchUniforms, GpuEncoder, ReceiptCounter};
 use super::errors::{self, ErrorScopes, LossFlag};
 use super::pipelines::{BindingKind, ComputeShader, PipelineCache, Retention, bind_group_layout};
 use super::profile::{AdapterClass, Profile};
-use crate::host::Instant;
+use crate::host::{Duration, Instant, sleep};
 use crate::life::{Cause, Error, ErrorKind, Result};
-use parking_lot::Mutex;
-use std::sync::Arc;
+use parking_lot::{Mutex, MutexGuard};
+use std::sync::{Arc, Weak};
 use wgpu::{BufferUsages, SubmissionIndex};
 
 /// A buffer is a whole number of `vec4`s, and never empty.
 const BUFFER_ALIGNMENT: u64 = 16;
+const POLL_INTERVAL: Duration = Duration::from_micros(150);
+/// A refresh of a display at 50 Hz. A present that takes longer is not waiting for that.
+const LONGEST_PRESENT: Duration = Duration::from_millis(20);
 
 /// An open device. Clones share it.
 #[derive(Clone)]
@@ -31,14 +34,22 @@ pub struct Gpu {
     /// The count that `receipt_counter` should reach. It is locked during every submission; see
     /// `while_idle`.
     receipts_submitted: Arc<Mutex<u32>>,
+    /// Of the last frame, if there has been one.
+    present_time: Arc<Mutex<Option<Duration>>>,
     pub dispatch_uniforms: DispatchUniforms,
     pub pipelines: Arc<PipelineCache>,
 }
 
-pub(super) struct Submitted {
-    pub index: SubmissionIndex,
+/// Commands that the device has accepted.
+#[derive(Clone)]
+pub struct Submission {
+    index: SubmissionIndex,
+    /// It is dropped when they have run.
+    pending: Weak<()>,
+    /// How long the driver took to accept them.
+    pub(super) time_in_driver: Duration,
     /// The receipts of this submission and of all before it.
-    pub receipts: u32,
+    pub(super) receipts: u32,
 }
 
 impl Gpu {
@@ -79,6 +90,7 @@ impl Gpu {
             info: Arc::new(info),
             receipt_counter,
             receipts_submitted: Arc::default(),
+            present_time: Arc::default(),
             dispatch_uniforms,
             pipelines: Arc::new(PipelineCache::new()),
         })
@@ -154,17 +166,8 @@ impl Gpu {
     }
 
     /// After any error but a loss, none of the commands has run or will run.
-    pub fn submit(&self, commands: Commands) -> Result<SubmissionIndex> {
-        Ok(self.submit_and_count(commands)?.index)
-    }
-
-    pub(super) fn submit_and_count(&self, commands: Commands) -> Result<Submitted> {
-        let mut receipts = self.receipts_submitted.lock();
-        let index = self.submit_locked(commands, &mut receipts)?;
-        Ok(Submitted {
-            index,
-            receipts: *receipts,
-        })
+    pub fn submit(&self, commands: Commands) -> Result<Submission> {
+        self.submit_locked(commands, &mut self.receipts_submitted.lock())
     }
 
     /// Presenting makes a submission with no receipt, which takes along any pending write. So no
@@ -176,26 +179,52 @@ impl Gpu {
     ) -> Result<()> {
         let mut receipts = self.receipts_submitted.lock();
         self.submit_locked(commands, &mut receipts)?;
-        self.guarded(|| self.queue.present(frame))
+        let start = Instant::now();
+        let presented = self.guarded(|| self.queue.present(frame));
+        *self.present_time.lock() = Some(start.elapsed().min(LONGEST_PRESENT));
+        // A thread that has waited to submit goes before the next frame.
+        MutexGuard::unlock_fair(receipts);
+        presented
+    }
+
+    /// How long the last present kept all other threads from submitting, as it does where the
+    /// driver waits for the display. A software driver presents only once its queue is empty, so
+    /// there no amount of queued work would bridge that time, and it counts as none.
+    pub fn present_time(&self) -> Duration {
+        if self.is_software() {
+            return Duration::ZERO;
+        }
+        self.present_time.lock().unwrap_or_default()
     }
 
     /// All submissions share one buffer of uniforms. The queue makes a write after the submissions
     /// before it, and the lock keeps any other from coming between the write and its commands.
-    fn submit_locked(&self, commands: Commands, receipts: &mut u32) -> Result<SubmissionIndex> {
+    fn submit_locked(&self, commands: Commands, receipts: &mut u32) -> Result<Submission> {
         if !commands.uniforms.is_empty() {
             let buffer = &self.dispatch_uniforms.buffer;
             self.guarded(|| self.queue.write_buffer(buffer, 0, &commands.uniforms))?;
         }
+        let until_done = Arc::new(());
+        let pending = Arc::downgrade(&until_done);
+        commands
+            .buffer
+            .on_submitted_work_done(move || drop(until_done));
+        let start = Instant::now();
         let index = self.guarded(|| self.queue.submit([commands.buffer]))?;
         *receipts = receipts.wrapping_add(commands.receipts);
-        Ok(index)
+        Ok(Submission {
+            index,
+            pending,
+            time_in_driver: start.elapsed(),
+            receipts: *receipts,
+        })
     }
 
     pub fn encode_and_submit(
         &self,
         label: &str,
         record: impl FnOnce(&mut GpuEncoder<'_>) -> Result<()>,
-    ) -> Result<SubmissionIndex> {
+    ) -> Result<Submission> {
         self.submit(self.encode(label, record)?)
     }
 
@@ -206,12 +235,26 @@ impl Gpu {
         work()
     }
 
-    /// Waits for a submission, or for all of them. It fails only if the device is lost.
-    pub fn wait(&self, submission: Option<SubmissionIndex>) -> Result<()> {
-        self.poll(submission);
+    /// Waits for a submission. It fails only if the device is lost.
+    pub fn wait(&self, submission: &Submission) -> Result<()> {
+        // wgpu cannot present a frame while any thread is inside a wait. Nor will a wait with a
+        // timeout do: in wgpu 30 that panics if another thread polls just as it runs out.
+        let has_window = self.present_time.lock().is_some();
+        while has_window && !self.has_finished(submission) {
+            sleep(POLL_INTERVAL);
+        }
+        self.poll(Some(submission.index.clone()));
         self.check()
     }
 
+    /// Whether `wait` would return at once.
+    pub fn has_finished(&self, submission: &Submission) -> bool {
+        let polled = self.catching_loss(|| self.device.poll(wgpu::PollType::Poll));
+        let has_failed = !matches!(polled, Ok(Ok(_))) || self.is_lost();
+        has_failed || submission.pending.strong_count() == 0
+    }
+
+    /// With no index, it waits for all submissions.
     fn poll(&self, submission_index: Option<SubmissionIndex>) {
         let is_for_one_submission = submission_index.is_some();
         let wait = wgpu::PollType::Wait {

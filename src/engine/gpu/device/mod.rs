@@ -10,6 +10,7 @@ mod adapters;
 mod download;
 mod encoder;
 mod errors;
+mod flight;
 mod gpu;
 #[cfg(test)]
 pub mod mirror;
@@ -21,12 +22,15 @@ mod workload;
 pub use adapters::{
     adapter_name, choose_adapters, headless_instance, instance_descriptor, usable_adapters,
 };
-pub use download::Download;
+pub use download::{Download, Staging};
 #[cfg(feature = "internals")]
 pub use encoder::RECEIPT_SOURCE;
 pub use encoder::{Commands, GpuEncoder, MOST_DISPATCHES, MOST_WORKGROUPS, Workgroups};
 pub use errors::log_panics_of_lost_devices;
-pub use gpu::Gpu;
+pub use flight::Flight;
+#[cfg(test)]
+pub use flight::{FakeDevice, PacedDevice};
+pub use gpu::{Gpu, Submission};
 pub use pacer::Pacer;
 pub use pipelines::{BindingKind, ComputeShader, Retention, binding};
 pub use profile::{AdapterClass, Profile, Subgroups};

@@ -3,10 +3,10 @@
 //! A long submission holds up the window's frames, and past a few seconds the system resets the
 //! GPU.
 
+use super::flight::{Flight, PacedDevice};
 use super::gpu::Gpu;
-use crate::host::{Duration, Instant};
+use crate::host::Duration;
 use crate::life::Result;
-use std::collections::VecDeque;
 
 /// One runs while the next waits, so the device never idles and input never queues behind many.
 const MOST_IN_FLIGHT: usize = 2;
@@ -15,39 +15,12 @@ const MOST_GROWTH: f64 = 4.0;
 /// Slow measurements, as when another program has the GPU, never take the rate below
 /// `proven_rate / MOST_DECLINE`.
 const MOST_DECLINE: f64 = 8.0;
-/// If we waited for less than one part in this many of a slow submission's time, it had probably
-/// ended long before we looked.
-const LEAST_WAITED_SHARE: u32 = 8;
 const SHORTEST_MEASUREMENT_SECONDS: f64 = 1e-6;
-
-/// What a pacer needs of a device. The tests supply one with a clock of its own.
-pub trait PacedDevice {
-    type Submission;
-    fn now(&self) -> Instant;
-    fn wait_for(&self, submission: Self::Submission) -> Result<()>;
-}
-
-impl PacedDevice for Gpu {
-    type Submission = wgpu::SubmissionIndex;
-
-    fn now(&self) -> Instant {
-        Instant::now()
-    }
-
-    fn wait_for(&self, submission: Self::Submission) -> Result<()> {
-        self.wait(Some(submission))
-    }
-}
-
-struct InFlight<Submission> {
-    submission: Submission,
-    sent_at: Instant,
-    work: f64,
-}
 
 /// Sizes one kind of work, in whatever unit its user counts. It fails only if the device is lost.
 pub struct Pacer<Device: PacedDevice = Gpu> {
-    device: Device,
+    /// Each submission is noted with its work.
+    flight: Flight<f64, Device>,
     /// How long a submission should take.
     target: Duration,
     /// Work a second. Never more than `proven_rate`.
@@ -55,29 +28,22 @@ pub struct Pacer<Device: PacedDevice = Gpu> {
     /// The highest rate so far.
     proven_rate: f64,
     is_calibrated: bool,
-    in_flight: VecDeque<InFlight<Device::Submission>>,
-    last_finish: Instant,
-    /// The longest time that a submission was measured to take.
-    longest: Duration,
 }
 
 impl<Device: PacedDevice> Pacer<Device> {
     /// `cautious_rate` is one that the slowest adapter reaches.
     pub fn new(device: Device, target: Duration, cautious_rate: f64) -> Self {
         Self {
-            last_finish: device.now(),
-            device,
+            flight: Flight::new(device),
             target,
             rate: cautious_rate,
             proven_rate: cautious_rate,
             is_calibrated: false,
-            in_flight: VecDeque::new(),
-            longest: Duration::ZERO,
         }
     }
 
     pub(super) fn device(&self) -> &Device {
-        &self.device
+        self.flight.device()
     }
 
     /// How much work the next submission may hold.
@@ -85,17 +51,9 @@ impl<Device: PacedDevice> Pacer<Device> {
         self.rate * self.target.as_secs_f64()
     }
 
-    pub fn longest_submission(&self) -> Duration {
-        self.longest
-    }
-
     /// Takes note of a submission, and waits until there is room for the next.
     pub fn track(&mut self, submission: Device::Submission, work: f64) -> Result<()> {
-        self.in_flight.push_back(InFlight {
-            submission,
-            sent_at: self.device.now(),
-            work,
-        });
+        self.flight.add(submission, work);
         if self.is_calibrated {
             self.wait_until(MOST_IN_FLIGHT - 1)
         } else {
@@ -109,33 +67,18 @@ impl<Device: PacedDevice> Pacer<Device> {
 
     /// Waits for the oldest submissions until at most `most_left` are in flight, and learns from
     /// each.
-    ///
-    /// The device has no clock that every back end can read, so a submission is timed from outside.
-    /// The queue runs in order: it began when it was sent or when the one before it finished,
-    /// whichever was later, and it ended when our wait did. That end is true only if we did have to
-    /// wait. If the caller was busy elsewhere and came back late, the time is mostly its own
-    /// absence, and would make the device look slow; such a measurement is thrown away.
     fn wait_until(&mut self, most_left: usize) -> Result<()> {
-        while self.in_flight.len() > most_left {
-            let oldest = self.in_flight.pop_front().expect("it is not empty");
-            let wait_began = self.device.now();
-            self.device.wait_for(oldest.submission)?;
-            let finished = self.device.now();
-            let taken = finished - oldest.sent_at.max(self.last_finish);
-            let waited = finished - wait_began;
-            self.last_finish = finished;
-
-            let came_late = taken > self.target && waited < taken / LEAST_WAITED_SHARE;
-            if !came_late {
-                self.learn(oldest.work, taken);
+        while (self.flight.notes().count() > most_left || self.flight.has_oldest_finished())
+            && let Some(landed) = self.flight.wait_for_oldest(self.target)?
+        {
+            if let Some(time) = landed.time {
+                self.learn(landed.note, time);
             }
         }
         Ok(())
     }
 
-    /// Takes note of how long some work took. Whoever times a submission itself calls this.
-    pub fn learn(&mut self, work: f64, taken: Duration) {
-        self.longest = self.longest.max(taken);
+    fn learn(&mut self, work: f64, taken: Duration) {
         let seconds = taken.as_secs_f64().max(SHORTEST_MEASUREMENT_SECONDS);
         let measured_rate = (work / seconds).min(self.rate * MOST_GROWTH);
 
@@ -161,44 +104,19 @@ impl<Device: PacedDevice> Pacer<Device> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::cell::Cell;
+    use crate::engine::gpu::device::FakeDevice;
 
     const TARGET: Duration = Duration::from_secs(1);
 
-    /// A queue that runs in order, on a clock that moves only when somebody waits or idles.
-    struct FakeDevice {
-        now: Cell<Instant>,
-        busy_until: Cell<Instant>,
-    }
-
-    impl PacedDevice for FakeDevice {
-        /// When it finishes.
-        type Submission = Instant;
-
-        fn now(&self) -> Instant {
-            self.now.get()
-        }
-
-        fn wait_for(&self, finish: Instant) -> Result<()> {
-            self.now.set(self.now().max(finish));
-            Ok(())
-        }
-    }
-
     /// It starts by allowing 100 units of work.
     fn pacer() -> Pacer<FakeDevice> {
-        let start = Instant::now();
-        let device = FakeDevice {
-            now: Cell::new(start),
-            busy_until: Cell::new(start),
-        };
-        Pacer::new(device, TARGET, 100.0)
+        Pacer::new(FakeDevice::default(), TARGET, 100.0)
     }
 
     fn send(pacer: &mut Pacer<FakeDevice>, work: f64, true_rate: f64) {
-        let begins = pacer.device.now().max(pacer.device.busy_until.get());
-        let finish = begins + Duration::from_secs_f64(work / true_rate);
-        pacer.device.busy_until.set(finish);
+        let finish = pacer
+            .device()
+            .submit(Duration::from_secs_f64(work / true_rate));
         pacer.track(finish, work).unwrap();
     }
 
@@ -224,7 +142,7 @@ mod tests {
             allowances.push(pacer.allowance());
         }
         assert_eq!(allowances, [400.0, 1600.0, 3200.0, 3200.0, 3200.0]);
-        assert_eq!(pacer.longest_submission(), TARGET);
+        assert_eq!(pacer.flight.longest(), TARGET);
     }
 
     #[test]
@@ -238,12 +156,12 @@ mod tests {
     fn a_submission_is_left_in_flight_only_after_calibration() {
         let mut calibrating = pacer();
         send_all_allowed(&mut calibrating, 1e6);
-        assert_eq!(calibrating.in_flight.len(), 0);
+        assert_eq!(calibrating.flight.notes().count(), 0);
 
         let mut calibrated = calibrated_at(800.0);
         for _ in 0..3 {
             send_all_allowed(&mut calibrated, 800.0);
-            assert_eq!(calibrated.in_flight.len(), 1);
+            assert_eq!(calibrated.flight.notes().count(), 1);
         }
     }
 
@@ -268,9 +186,9 @@ mod tests {
     fn time_that_the_caller_spent_elsewhere_is_not_held_against_the_device() {
         let mut pacer = calibrated_at(800.0);
         send_all_allowed(&mut pacer, 800.0);
-        pacer.device.now.set(pacer.device.now() + TARGET * 60);
+        pacer.device().idle(TARGET * 60);
         pacer.finish().unwrap();
         assert_eq!(pacer.allowance(), 800.0);
-        assert!(pacer.longest_submission() <= TARGET);
+        assert!(pacer.flight.longest() <= TARGET);
     }
 }

@@ -21,6 +21,8 @@ pub mod binding {
     pub const LISTS: u32 = 7;
     /// The halo buffer of the source side.
     pub const HALO_BUFFER: u32 = 8;
+    /// The marks of the blocks.
+    pub const MARKS: u32 = 9;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

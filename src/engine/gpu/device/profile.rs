@@ -31,6 +31,8 @@ pub struct Profile {
     /// All else waits while a kernel compiles: OpenGL holds its one context, and lavapipe its
     /// queue.
     pub compiling_blocks_device: bool,
+    /// It is DX12 with its older compiler, which takes seconds over a kernel of a few stages.
+    pub compiles_slowly: bool,
 }
 
 impl Profile {
@@ -55,6 +57,9 @@ impl Profile {
                 .contains(wgpu::Features::SUBGROUP)
                 .then_some(subgroups),
             compiling_blocks_device: class == AdapterClass::Software || info.backend == Backend::Gl,
+            // Only the newer compiler has subgroups.
+            compiles_slowly: info.backend == Backend::Dx12
+                && !features.contains(wgpu::Features::SUBGROUP),
         }
     }
 }
@@ -70,6 +75,7 @@ impl Profile {
                 largest: 64,
             }),
             compiling_blocks_device: false,
+            compiles_slowly: false,
         }
     }
 }

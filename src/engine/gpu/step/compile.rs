@@ -1,20 +1,17 @@
 //! Compiles step kernels, and checks each on a small soup against the CPU before a board is trusted
 //! to it. A driver may miscompile a shader this large, or run smaller subgroups than it reported.
 
-use super::dense::DensePasses;
-use super::kernel::{BINDINGS, Kernel};
-use super::listed::pass_visits;
-use super::plan::PassOutput;
+use super::kernel::Kernel;
+use super::method::Method;
+use super::pass::{Pass, PassOutput, PassPart};
 use super::shape::{Shape, Variant};
-use crate::engine::gpu::activity::{BlockActivity, MarkReader};
+use crate::engine::gpu::activity::{BlockActivity, ListedBlocks};
 use crate::engine::gpu::device::{ComputeShader, Gpu, Retention};
 use crate::engine::gpu::edit::GpuEditor;
-use crate::engine::gpu::storage::{
-    BLOCK_ROWS, BoardLayout, BoundShader, Capacity, TEXEL_CELLS, Textures,
-};
+use crate::engine::gpu::storage::{BoardLayout, BoundShader, Capacity, TEXEL_CELLS, Textures};
 use crate::engine::gpu::sweep::{Sweeper, read_bands};
 use crate::engine::tiles::TileEngine;
-use crate::engine::{CellEdit, Engine, Pace};
+use crate::engine::{CellEdit, Engine, Pace, advance_fully};
 use crate::host::Duration;
 use crate::life::{
     Band, BandSink, Budget, Density, Edges, Error, ErrorKind, Progress, Rect, Result, Rule, Size,
@@ -24,6 +21,7 @@ use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// One kernel, compiled and bound to a board for each length of pass that has been asked for.
+#[derive(Clone)]
 pub struct StepShaders {
     textures: Arc<Textures>,
     pub kernel: Kernel,
@@ -41,13 +39,14 @@ impl StepShaders {
 
     /// Compiles every pass that a run of this length needs.
     pub fn compile_for(&mut self, generations: u64) -> Result<()> {
-        let mut left = generations;
-        while left > 0 {
-            let pass = self.kernel.shape.next_pass(left);
-            self.get(pass)?;
-            left %= u64::from(pass);
-        }
-        Ok(())
+        let mut passes = self.kernel.method.passes_of(generations);
+        passes.try_for_each(|(length, _)| self.get(length).map(drop))
+    }
+
+    /// Compiles every pass that any run needs.
+    pub fn compile_all(&mut self) -> Result<()> {
+        let full_pass = self.kernel.method.shape.generations;
+        (1..=full_pass).try_for_each(|generations| self.compile_for(generations.into()))
     }
 
     /// The shader for a pass of `generations`.
@@ -56,7 +55,9 @@ impl StepShaders {
             return Ok(shader.clone());
         }
         let pipeline = self.recall_or_compile(generations)?;
-        let shader = self.textures.bind_pipeline(pipeline, BINDINGS, &[]);
+        let shader = self
+            .textures
+            .bind_pipeline(pipeline, self.kernel.bindings(), &[]);
         self.by_generations.insert(generations, shader.clone());
         Ok(shader)
     }
@@ -64,12 +65,17 @@ impl StepShaders {
     /// The device keeps a kernel for other boards only once it has passed the check.
     fn recall_or_compile(&self, generations: u32) -> Result<wgpu::ComputePipeline> {
         let Textures { gpu, layout, .. } = &*self.textures;
-        let Kernel { shape, rule, .. } = self.kernel;
+        let Kernel { method, rule, .. } = self.kernel;
+        // One pipeline serves every length, and the longest is the hardest to get right.
+        let generations = match method.shape.variant {
+            Variant::Patch => method.shape.generations,
+            Variant::Plain | Variant::Subgroup => generations,
+        };
         let shader = ComputeShader {
-            label: &format!("step {rule} by {generations} as {shape}"),
+            label: &format!("step {rule} by {generations} as {method}"),
             source: &self.kernel.source(layout, generations),
             entry_point: "main",
-            bindings: BINDINGS,
+            bindings: self.kernel.bindings(),
         };
         if let Some(pipeline) = gpu.pipelines.get(&shader) {
             return Ok(pipeline);
@@ -84,10 +90,12 @@ impl StepShaders {
     }
 }
 
-/// The board of the check is wider than a subgroup of 32, and three strips or two blocks tall.
+/// The board of the check is wider than a subgroup of 32, and three strips or blocks tall.
 const MOST_WHOLE_COLUMNS: u32 = 34;
 const ROWS: u32 = 70;
 const STRIP_ROWS: u32 = 24;
+/// The last of these listed passes steps only what the first ones have marked.
+const PASSES: u32 = 3;
 const SLICE: Duration = Pace::BATCH.slice;
 
 /// `layout` is that of the board which the pipeline was compiled for.
@@ -101,30 +109,18 @@ fn check_against_cpu(
     let topology = small_board_like(layout)?;
     let everywhere = soup_in(topology.area());
     let mut board = SmallBoard::new(gpu, topology, everywhere)?;
-    board.dense_pass(kernel, pipeline, generations)?;
-    if kernel.no_memory {
-        return Ok(());
-    }
-    let mut is_right = board.cells()? == on_cpu(topology, everywhere, kernel.rule, generations)?;
-
-    if is_right && kernel.shape.variant == Variant::Plain {
-        // The soup ends where its block does, so the blocks around it move only if they are marked.
-        let block = Rect::at(
-            topology.area().corner(),
-            TEXEL_CELLS.into(),
-            BLOCK_ROWS.into(),
-        );
-        let first_block = soup_in(block.intersection(topology.area()).unwrap_or(block));
-        let mut board = SmallBoard::new(gpu, topology, first_block)?;
-        board.two_listed_passes(pipeline, generations)?;
-        is_right = board.cells()? == on_cpu(topology, first_block, kernel.rule, 2 * generations)?;
-    }
-    if is_right {
+    // A listed pass of even length is only for looking ahead, and cannot follow another.
+    let is_repeated = kernel.method.is_listed() && !generations.is_multiple_of(2);
+    let passes = if is_repeated { PASSES } else { 1 };
+    board.run(kernel, pipeline, generations, passes)?;
+    if kernel.no_memory
+        || board.cells()? == on_cpu(topology, everywhere, kernel.rule, passes * generations)?
+    {
         return Ok(());
     }
     let message = format!(
         "the kernel {} gives wrong cells on {}",
-        kernel.shape,
+        kernel.method,
         gpu.name()
     );
     Err(Error::new(ErrorKind::Device, message))
@@ -186,41 +182,44 @@ impl SmallBoard {
         })
     }
 
-    fn bind(&self, pipeline: &wgpu::ComputePipeline) -> BoundShader {
-        self.textures.bind_pipeline(pipeline.clone(), BINDINGS, &[])
-    }
-
-    fn dense_pass(
+    fn run(
         &self,
         kernel: Kernel,
         pipeline: &wgpu::ComputePipeline,
         generations: u32,
+        passes: u32,
     ) -> Result<()> {
+        let textures = &*self.textures;
+        let lists = self.activity.lists();
+        let shader = &textures.bind_pipeline(pipeline.clone(), kernel.bindings(), &[]);
         let shape = Shape {
             strip_rows: STRIP_ROWS,
-            ..kernel.shape
+            ..kernel.method.shape
         };
-        let mut passes = DensePasses::new(&self.textures, Kernel { shape, ..kernel }, SLICE);
-        passes.run(
-            &self.bind(pipeline),
-            generations,
-            1,
-            PassOutput::Kept,
-            &Progress::default(),
-        )
-    }
-
-    /// The second is over a list that only the device has seen.
-    fn two_listed_passes(
-        &mut self,
-        pipeline: &wgpu::ComputePipeline,
-        generations: u32,
-    ) -> Result<()> {
-        let step = self.bind(pipeline);
-        let visits = pass_visits(&mut self.activity, step, generations)?;
-        self.activity.take_list(MarkReader::Step)?;
-        let commands = self.activity.lists().encode_passes(2, &visits)?;
-        self.textures.gpu.submit(commands).map(drop)
+        let method = Method {
+            shape,
+            ..kernel.method
+        };
+        let mut source = textures.front_side();
+        let commands = textures.gpu.encode("check a kernel", |encoder| {
+            lists.clear_headers(encoder, passes);
+            for round in 0..passes {
+                let pass = Pass {
+                    kernel: Kernel { method, ..kernel },
+                    shader,
+                    generations,
+                    source,
+                    output: PassOutput::Kept,
+                    part: PassPart::WHOLE,
+                    round,
+                    blocks: ListedBlocks::Marked,
+                };
+                pass.encode(textures, lists, encoder)?;
+                source = source.other();
+            }
+            Ok(())
+        })?;
+        textures.submit_and_show(commands, source).map(drop)
     }
 
     fn cells(&mut self) -> Result<Vec<Band>> {
@@ -232,10 +231,7 @@ fn on_cpu(topology: Topology, soup: Soup, rule: Rule, generations: u32) -> Resul
     let to_the_end = Progress::default();
     let mut tiles = TileEngine::new(rule, topology, &Budget::unlimited(), SLICE);
     tiles.edit(CellEdit::Fill(soup), &to_the_end)?;
-    let mut left = generations.into();
-    while left > 0 {
-        left -= tiles.advance(left, &to_the_end)?;
-    }
+    advance_fully(&mut tiles, generations.into(), &to_the_end)?;
     collect(|sink| tiles.read(Rect::EVERYWHERE, sink))
 }
 

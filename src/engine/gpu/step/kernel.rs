@@ -1,33 +1,37 @@
 //! Assembles the step kernel's WGSL, and says how many workgroups it needs.
 
-use super::shape::{PATCH_WORKGROUP, Shape, Variant};
+use super::method::{Method, PassKind};
+use super::shape::Variant;
 use super::unroll::{LoopBound, unroll};
 use crate::engine::circuit::{Circuit, Inputs, compile};
-use crate::engine::gpu::device::binding::{DISPATCH, HALO_BUFFER, LISTS, OTHER_SIDE, SLAB, SOURCE};
+use crate::engine::gpu::device::binding::{
+    DISPATCH, HALO_BUFFER, LISTS, MARKS, OTHER_SIDE, SLAB, SOURCE,
+};
 use crate::engine::gpu::device::{BindingKind, MOST_WORKGROUPS, Profile, Subgroups};
 use crate::engine::gpu::storage::{BoardLayout, Border, HALO, TEXEL_CELLS};
 use crate::life::Rule;
 
-/// A list is dispatched as workgroups of this many blocks. A larger one only has more spare
-/// invocations.
 const SMALLEST_WORKGROUP: u32 = 32;
 /// AMD's subgroups may be this wide, and a smaller workgroup would leave half of each idle.
 const LARGEST_PLAIN_WORKGROUP: u32 = 64;
 const TEXEL_WORDS: u32 = 4;
 
-pub const BINDINGS: &[(u32, BindingKind)] = &[
+const BINDINGS: &[(u32, BindingKind)] = &[
     (SLAB, BindingKind::Uniform),
     (SOURCE, BindingKind::InputTexture),
     (OTHER_SIDE, BindingKind::OutputTexture),
     (DISPATCH, BindingKind::DynamicUniform),
-    (LISTS, BindingKind::ReadOnlyStorage),
     (HALO_BUFFER, BindingKind::ReadOnlyStorage),
+    (LISTS, BindingKind::ReadOnlyStorage),
+    (MARKS, BindingKind::ReadWriteStorage),
 ];
+/// Only a listed kernel has the last of those.
+const LISTED_BINDINGS: usize = 2;
 
 /// Everything that is fixed when a step kernel is compiled.
 #[derive(Clone, Copy, Debug)]
 pub struct Kernel {
-    pub shape: Shape,
+    pub method: Method,
     pub rule: Rule,
     /// The kernel invents its input and stores no result, so that its logic can be timed alone.
     pub no_memory: bool,
@@ -35,13 +39,13 @@ pub struct Kernel {
 }
 
 impl Kernel {
-    pub fn new(shape: Shape, rule: Rule, profile: Profile) -> Self {
+    pub fn new(method: Method, rule: Rule, profile: Profile) -> Self {
         let none = Subgroups {
             smallest: 1,
             largest: 1,
         };
         Self {
-            shape,
+            method,
             rule,
             no_memory: false,
             subgroups: profile.subgroups.unwrap_or(none),
@@ -49,19 +53,34 @@ impl Kernel {
     }
 
     fn workgroup_size(&self) -> u32 {
-        match self.shape.variant {
+        match self.method.shape.variant {
             Variant::Plain => self
                 .subgroups
                 .largest
                 .clamp(SMALLEST_WORKGROUP, LARGEST_PLAIN_WORKGROUP),
             Variant::Subgroup => self.subgroups.largest.max(SMALLEST_WORKGROUP),
-            Variant::Patch => PATCH_WORKGROUP,
+            Variant::Patch => self.method.patch_workgroup(),
+        }
+    }
+
+    pub fn bindings(&self) -> &'static [(u32, BindingKind)] {
+        match self.method.kind {
+            PassKind::Dense => &BINDINGS[..BINDINGS.len() - LISTED_BINDINGS],
+            PassKind::Listed => BINDINGS,
+        }
+    }
+
+    /// How many entries of a list one workgroup takes.
+    pub fn blocks_in_workgroup(&self) -> u32 {
+        match self.method.shape.variant {
+            Variant::Plain | Variant::Subgroup => self.workgroup_size(),
+            Variant::Patch => 1,
         }
     }
 
     /// How many workgroups cover `strips` strips.
     pub fn workgroups(&self, strips: u32, columns: u32) -> u32 {
-        match self.shape.variant {
+        match self.method.shape.variant {
             Variant::Plain => (strips * columns).div_ceil(self.workgroup_size()),
             Variant::Subgroup => {
                 // Each strip and each team has a halo column at both ends; see lanes_subgroup.wgsl.
@@ -79,17 +98,19 @@ impl Kernel {
     }
 
     /// The WGSL of a pass of `generations`: constants, the rule's circuit, and the files of
-    /// its variant with their loops unrolled.
+    /// its variant with their loops unrolled. That of the patch variant is the same for any length.
     pub fn source(&self, layout: &BoardLayout, generations: u32) -> String {
         debug_assert!((1..=HALO).contains(&generations));
-        let bounds = self.loop_bounds(generations);
+        let lag = layout.longest_pass(self.rule).min(2);
+        let bounds = self.loop_bounds(generations, lag);
         let mut parts = Vec::new();
         for (name, value) in self.switches(layout) {
             parts.push(format!("const {name} = {value};"));
         }
-        for LoopBound { name, value } in bounds {
+        for LoopBound { name, value } in &bounds {
             parts.push(format!("const {name}: i32 = {value};"));
         }
+        parts.push(format!("const LAG: i32 = {lag};"));
         parts.push(format!("const WORKGROUP = {}u;", self.workgroup_size()));
         parts.push(format!("const TEAM = {}u;", self.subgroups.smallest));
         let circuit = compile(self.rule);
@@ -117,17 +138,26 @@ impl Kernel {
         ]
     }
 
-    fn loop_bounds(&self, generations: u32) -> [LoopBound; 3] {
-        let halo_words = match self.shape.variant {
+    fn loop_bounds(&self, generations: u32, lag: u32) -> Vec<LoopBound> {
+        let Method { shape, kind } = self.method;
+        let halo_words = match shape.variant {
             Variant::Plain | Variant::Patch => 1,
             Variant::Subgroup => 0,
         };
-        let bounds = [
-            ("GENERATIONS", generations),
-            ("ROWS_AT_ONCE", self.shape.rows_at_once),
-            ("WORDS", TEXEL_WORDS + halo_words),
-        ];
-        bounds.map(|(name, value)| LoopBound { name, value })
+        let stages = match kind {
+            PassKind::Dense => generations,
+            PassKind::Listed => generations.max(lag),
+        };
+        let mut bounds = vec![("WORDS", TEXEL_WORDS + halo_words)];
+        if shape.variant != Variant::Patch {
+            bounds.extend([
+                ("GENERATIONS", generations),
+                ("STAGES", stages),
+                ("ROWS_AT_ONCE", shape.rows_at_once),
+            ]);
+        }
+        let bound = |(name, value)| LoopBound { name, value };
+        bounds.into_iter().map(bound).collect()
     }
 
     fn files(&self, inputs: Inputs, layout: &BoardLayout) -> Vec<&'static str> {
@@ -138,12 +168,13 @@ impl Kernel {
         let shared = [
             shader!("layout"),
             shader!("blocks"),
+            shader!("extent"),
             shader!("words"),
             lines,
             shader!("rows"),
         ];
-        let own: &[&str] = match self.shape.variant {
-            Variant::Plain => &[shader!("listed"), shader!("step"), shader!("lanes_plain")],
+        let own: &[&str] = match self.method.shape.variant {
+            Variant::Plain => &[shader!("step"), shader!("lanes_plain")],
             Variant::Subgroup => &[shader!("step"), shader!("lanes_subgroup")],
             Variant::Patch => &[shader!("step_patch")],
         };
@@ -151,7 +182,16 @@ impl Kernel {
             Some(_) => &[shader!("halo_layout"), shader!("with_halo_buffer")],
             None => &[shader!("without_halo_buffer")],
         };
-        [&shared, halo_buffer, own].concat()
+        let kind: &[&str] = match self.method.kind {
+            PassKind::Dense => &[shader!("pass_dense")],
+            PassKind::Listed => &[
+                shader!("listed"),
+                shader!("twist"),
+                shader!("mark"),
+                shader!("pass_listed"),
+            ],
+        };
+        [&shared, halo_buffer, kind, own].concat()
     }
 }
 
@@ -160,7 +200,7 @@ impl Kernel {
     /// For Life, on an adapter with subgroups of 32 to 64.
     pub fn of_shape(shape: &str) -> Self {
         let profile = Profile::of_class(crate::engine::gpu::device::AdapterClass::Large);
-        Self::new(shape.parse().unwrap(), Rule::LIFE, profile)
+        Self::new(Method::dense(shape.parse().unwrap()), Rule::LIFE, profile)
     }
 }
 

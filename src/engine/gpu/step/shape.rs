@@ -1,14 +1,14 @@
 //! The shapes that the step kernel comes in. All give the same cells; which is fastest depends on
 //! the adapter and the size of the board.
 
-use crate::engine::gpu::device::{AdapterClass, Profile};
-use crate::engine::gpu::storage::{BLOCK_ROWS, HALO};
+use crate::engine::gpu::device::Profile;
+use crate::engine::gpu::storage::HALO;
 use crate::life::{Error, Result};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::str::FromStr;
 
-/// The invocations of a patch, one for each row of it and of its halo.
+/// The invocations of a dense patch, one for each row of it and of its halo.
 pub const PATCH_WORKGROUP: u32 = 128;
 const MOST_ROWS_AT_ONCE: u32 = 8;
 /// The two ends of a team are halo, so a smaller one would write next to nothing.
@@ -75,42 +75,18 @@ impl Shape {
         }
     }
 
+    /// Whether the two differ at most in the height of their strips, which is not compiled in.
+    pub fn has_kernel_of(self, other: Self) -> bool {
+        let strip_rows = other.strip_rows;
+        Self { strip_rows, ..self } == other
+    }
+
     pub fn runs_on(self, profile: Profile) -> bool {
         match self.variant {
             Variant::Plain | Variant::Patch => true,
             Variant::Subgroup => profile
                 .subgroups
                 .is_some_and(|sizes| sizes.smallest >= SMALLEST_TEAM),
-        }
-    }
-
-    /// The shape of the listed passes that go with dense passes of this one. Listed blocks need not
-    /// be neighbours, so it is plain. Its length is a power of two, as most requests are, since a
-    /// change of length wakes every live cell.
-    pub fn for_lists(self, class: AdapterClass) -> Self {
-        const GENERATIONS_IN_128_REGISTERS: u32 = 4;
-        let (generations, rows_at_once) = match (self.variant, class) {
-            (Variant::Plain, _) | (_, AdapterClass::Software) => {
-                (self.generations, self.rows_at_once)
-            }
-            (_, AdapterClass::Compact) => (self.generations.min(GENERATIONS_IN_128_REGISTERS), 1),
-            (_, AdapterClass::Large) => (self.generations.min(GENERATIONS_IN_128_REGISTERS), 2),
-        };
-        Self::new(
-            Variant::Plain,
-            1 << generations.ilog2(),
-            rows_at_once,
-            BLOCK_ROWS,
-        )
-    }
-
-    /// The generations of the next pass, with `generations_left` to run: a full pass, or a power of two.
-    /// Each length is a kernel to compile, so there are few.
-    pub fn next_pass(self, generations_left: u64) -> u32 {
-        if generations_left >= self.generations.into() {
-            self.generations
-        } else {
-            1 << generations_left.ilog2()
         }
     }
 
@@ -202,12 +178,5 @@ mod tests {
         ] {
             assert!(text.parse::<Shape>().is_err(), "{text}");
         }
-    }
-
-    #[test]
-    fn what_is_less_than_a_full_pass_goes_in_powers_of_two() {
-        let shape = Shape::new(Variant::Plain, 6, 2, 64);
-        let passes = [100, 6, 5, 3, 1].map(|left| shape.next_pass(left));
-        assert_eq!(passes, [6, 6, 4, 2, 1]);
     }
 }

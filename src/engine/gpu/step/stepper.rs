@@ -1,29 +1,62 @@
-//! Advances a board: by dense passes while most of it is awake, and by listed ones once it is not.
+//! Advances a board, by the batches that its schedule plans. It sends a batch while the one before
+//! still runs, and reads what each reports only once it has ended, so the device need never wait.
 
 use super::compile::StepShaders;
-use super::dense::DensePasses;
 use super::kernel::Kernel;
-use super::listed::ListedPasses;
-use super::plan::PassOutput;
-use super::schedule::{DenseReason, ListPolicy, PassCosts, ScanCountdown};
-use super::shape::Shape;
-use crate::engine::gpu::activity::{BlockActivity, MarkReader};
+use super::method::Method;
+use super::pass::{BatchWork, PassOutput, PassPart};
+use super::schedule::{
+    Batch, BatchReport, CAUTIOUS_RATE, CAUTIOUS_SOFTWARE_RATE, ListPolicy, Schedule, ScheduleLimits,
+};
+use crate::engine::gpu::activity::{BlockActivity, BlockSampler, ListHeader};
+use crate::engine::gpu::device::{Commands, Download, Flight, Staging};
 use crate::engine::gpu::storage::Textures;
-use crate::engine::gpu::sweep::Sweeper;
 use crate::host::Duration;
-use crate::life::{Progress, Result};
+use crate::life::{Error, ErrorKind, Progress, Result};
 use std::sync::Arc;
+
+/// In a run this long a soup may settle, so every method is compiled before it.
+const LONG_RUN: u64 = 2048;
+
+/// What the device has been given to do.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct StepCounts {
+    /// The blocks of every pass.
+    pub blocks: u64,
+    /// The same, each times the generations of its pass.
+    pub block_generations: u64,
+    pub listed_generations: u64,
+    pub listed_dispatches: u64,
+    pub submissions: u64,
+    /// The submissions that found the device with no stepping left to do.
+    pub idle_starts: u64,
+}
+
+/// A submission that is in flight.
+struct Sent {
+    expected: Duration,
+    /// Present if it is the last of its batch.
+    ending: Option<BatchEnding>,
+}
+
+struct BatchEnding {
+    batch: Batch,
+    output: PassOutput,
+    /// Of its lists or its sample.
+    headers: Option<Download<ListHeader>>,
+}
 
 pub struct Stepper {
     textures: Arc<Textures>,
-    dense_shaders: StepShaders,
-    dense: DensePasses,
-    listed: ListedPasses,
-    costs: PassCosts,
-    scans: ScanCountdown,
-    /// The blocks that are not marked for the step have this period. It is the length of the pass
-    /// that left the marks, or 1 while only emptiness sleeps.
-    period: u32,
+    /// For the dense method, and then the listed ones.
+    shaders: Vec<StepShaders>,
+    sampler: BlockSampler,
+    schedule: Schedule,
+    flight: Flight<Sent>,
+    /// Of the parts that have ended of the oldest batch; None if one of them could not be timed.
+    batch_time: Option<Duration>,
+    dense_time: Duration,
+    counts: StepCounts,
 }
 
 impl Stepper {
@@ -31,193 +64,386 @@ impl Stepper {
     /// of what sleeps, so `BlockActivity` must be told to forget the back side.
     pub fn new(
         textures: &Arc<Textures>,
-        kernel: Kernel,
+        dense: Kernel,
+        listed: &[Method],
         slice: Duration,
         policy: ListPolicy,
-    ) -> Self {
+    ) -> Result<Self> {
         let Textures { gpu, layout, .. } = &**textures;
-        let class = gpu.profile.class;
-        let listed_kernel = Kernel {
-            shape: kernel.shape.for_lists(class),
-            ..kernel
+        let limits = ScheduleLimits {
+            block_count: layout.block_count(),
+            most_passes: layout.most_rounds() as usize,
+            slice,
+            cautious_rate: if gpu.is_software() {
+                CAUTIOUS_SOFTWARE_RATE
+            } else {
+                CAUTIOUS_RATE
+            },
+            policy,
         };
-        Self {
+        let schedule = Schedule::new(dense.method, listed, limits);
+        let shaders_of = |method| StepShaders::new(textures, Kernel { method, ..dense });
+        Ok(Self {
             textures: textures.clone(),
-            dense_shaders: StepShaders::new(textures, kernel),
-            dense: DensePasses::new(textures, kernel, slice),
-            listed: ListedPasses::new(gpu, StepShaders::new(textures, listed_kernel), slice),
-            costs: PassCosts::new(layout, class, kernel.shape, policy),
-            scans: ScanCountdown::default(),
-            period: 1,
-        }
+            shaders: schedule.methods().map(shaders_of).collect(),
+            sampler: BlockSampler::new(textures)?,
+            schedule,
+            flight: Flight::new(gpu.clone()),
+            batch_time: Some(Duration::ZERO),
+            dense_time: Duration::ZERO,
+            counts: StepCounts::default(),
+        })
     }
 
-    /// The kernel of the dense passes.
-    pub fn kernel(&self) -> Kernel {
-        self.dense_shaders.kernel
+    pub fn dense_shaders(&self) -> &StepShaders {
+        &self.shaders[0]
     }
 
-    pub fn listed_shape(&self) -> Shape {
-        self.listed.shaders.kernel.shape
+    /// Takes another dense kernel, from the next batch on.
+    pub fn change_dense(&mut self, shaders: StepShaders) {
+        self.schedule.change_dense(shaders.kernel.method);
+        self.shaders[0] = shaders;
+    }
+
+    /// The cell updates a second of the present dense kernel, once it has been well timed.
+    pub fn dense_rate(&self) -> Option<f64> {
+        let generations = self.shaders[0].kernel.method.shape.generations;
+        let updates = self.textures.layout.size.area() as f64 * f64::from(generations);
+        Some(updates / self.schedule.dense_pass_seconds()?)
+    }
+
+    /// The device's time in dense passes since this was last asked.
+    pub fn take_dense_time(&mut self) -> Duration {
+        std::mem::take(&mut self.dense_time)
+    }
+
+    /// The method for long lists. There is none if the driver has failed them all.
+    pub fn first_listed(&self) -> Result<Method> {
+        let found = self.schedule.methods().find(|method| method.is_listed());
+        let name = self.textures.gpu.name();
+        let message = format!("no kernel for lists of blocks works on {name}");
+        found.ok_or_else(|| Error::new(ErrorKind::Device, message))
     }
 
     pub fn longest_submission(&self) -> Duration {
-        let dense = self.dense.pacer.longest_submission();
-        dense.max(self.listed.pacer.longest_submission())
+        self.flight.longest()
     }
 
-    /// Compiles and checks the kernels that a run of this length needs.
-    pub fn compile_for(&mut self, generations: u64) -> Result<()> {
-        if generations == 0 {
-            return Ok(());
+    /// A listed batch is counted only once it has ended.
+    pub fn counts(&self) -> StepCounts {
+        self.counts
+    }
+}
+
+/// Compiling.
+impl Stepper {
+    fn shaders_of(&mut self, method: Method) -> &mut StepShaders {
+        let is_its_own = |shaders: &&mut StepShaders| shaders.kernel.method == method;
+        let found = self.shaders.iter_mut().find(is_its_own);
+        found.expect("each of the schedule's methods has its shaders")
+    }
+
+    /// Compiles and checks the kernels that a run of this length is likely to need.
+    pub fn compile_for(&mut self, activity: &mut BlockActivity, generations: u64) -> Result<()> {
+        if generations >= LONG_RUN {
+            for method in self.schedule.methods().collect::<Vec<_>>() {
+                // A listed run may be left with any number of generations.
+                let outcome = if method.is_listed() {
+                    self.shaders_of(method).compile_all()
+                } else {
+                    self.shaders_of(method).compile_for(generations)
+                };
+                self.drop_if_faulty(method, outcome)?;
+            }
         }
-        let listed_pass = self.listed_shape().next_pass(generations);
-        self.dense_shaders.compile_for(generations)?;
-        // The dense pass before a scan is as long as a listed pass. The rest of a full pass is then
-        // left to do.
-        let full_pass = self.kernel().shape.next_pass(generations);
-        self.compile_dense_pass(listed_pass)?;
-        self.dense_shaders
-            .compile_for((full_pass - listed_pass).into())?;
-        if self.costs.favour_list(1, listed_pass, generations) {
-            self.listed.shaders.compile_for(generations)?;
+        self.choose(activity, generations).map(drop)
+    }
+
+    /// The method for a run of `most` generations, with its kernels compiled.
+    pub fn choose(&mut self, activity: &mut BlockActivity, most: u64) -> Result<Method> {
+        self.note_changes(activity)?;
+        loop {
+            let method = self.schedule.choose(most);
+            let outcome = self.shaders_of(method).compile_for(most);
+            let is_compiled = outcome.is_ok();
+            self.drop_if_faulty(method, outcome)?;
+            if is_compiled {
+                return Ok(method);
+            }
+        }
+    }
+
+    /// A board can do without a listed kernel that the driver cannot compile, or gets wrong.
+    fn drop_if_faulty(&mut self, method: Method, compiled: Result<()>) -> Result<()> {
+        match compiled {
+            Err(error) if method.is_listed() && error.kind() == ErrorKind::Device => {
+                log::warn!("{error}; going on without {method}");
+                self.schedule.drop_listed(method);
+                Ok(())
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn note_changes(&mut self, activity: &mut BlockActivity) -> Result<()> {
+        let blocks_edited = activity.take_blocks_edited();
+        if blocks_edited > 0 {
+            // What is in flight would report the board as it was before.
+            self.finish()?;
+            self.schedule.note_edit(blocks_edited);
+        }
+        if activity.is_all_awake() {
+            self.schedule.note_all_woken();
+        }
+        self.schedule.present_time = self.textures.gpu.present_time();
+        Ok(())
+    }
+}
+
+/// Sending batches.
+impl Stepper {
+    /// Advances by one batch of the method that `choose` has just given. Gives the generations that
+    /// this made, which are at most `most`. After an error it made none.
+    pub fn advance(
+        &mut self,
+        activity: &mut BlockActivity,
+        method: Method,
+        most: u64,
+        progress: &Progress,
+    ) -> Result<u64> {
+        if self.schedule.is_asleep() {
+            return self.skip(most);
+        }
+        let batch = self.schedule.plan(method, most);
+        if !method.is_listed() {
+            activity.mark_everything();
+        }
+        let sent = self.send(activity, &batch, PassOutput::Kept, progress);
+        sent.inspect_err(|_| activity.forget_back_side())?;
+        if method.is_listed() {
+            activity.note_listed_pass();
+        }
+        self.schedule.note_sent(&batch, most);
+        self.wait_for_room()?;
+        Ok(batch.generations())
+    }
+
+    /// Each side of a board that is all asleep has one of its two phases.
+    fn skip(&mut self, generations: u64) -> Result<u64> {
+        if !generations.is_multiple_of(2) {
+            let nothing = self.textures.gpu.encode("turn the sides", |_| Ok(()))?;
+            let back = self.textures.front_side().other();
+            self.textures.submit_and_show(nothing, back)?;
+        }
+        self.textures.gpu.check()?;
+        Ok(generations)
+    }
+
+    /// Writes to the back side of each block that is awake what it will be after `generations`.
+    /// The next pass overwrites those blocks anyway.
+    pub fn look_ahead(&mut self, activity: &mut BlockActivity, generations: u32) -> Result<()> {
+        self.note_changes(activity)?;
+        let batch = self.schedule.plan_one(self.first_listed()?, generations);
+        self.send(activity, &batch, PassOutput::Scratch, &Progress::default())?;
+        self.finish()
+    }
+
+    /// Runs full passes over every block, for timing. The board stays as it was.
+    pub fn run_scratch(
+        &mut self,
+        activity: &mut BlockActivity,
+        method: Method,
+        passes: u64,
+        progress: &Progress,
+    ) -> Result<()> {
+        activity.forget_back_side();
+        self.note_changes(activity)?;
+        let full_pass = method.shape.generations;
+        let mut left = passes * u64::from(full_pass);
+        while left > 0 {
+            progress.check()?;
+            let batch = if method.is_listed() {
+                self.schedule.plan_one(method, full_pass)
+            } else {
+                self.schedule.plan(method, left)
+            };
+            self.send(activity, &batch, PassOutput::Scratch, progress)?;
+            self.wait_for_room()?;
+            left -= batch.generations();
+        }
+        self.finish()
+    }
+
+    /// A pass reads the front side and writes the back. A long one takes many submissions, between
+    /// which the window can draw and the run can be cancelled: the front is whole all the while.
+    /// Only the last submission of a kept batch turns the sides, and only once the device has
+    /// accepted it. From there on nothing can fail but the device itself. So after any error but a
+    /// loss the front is the generation that it was, and after success it is the new one.
+    fn send(
+        &mut self,
+        activity: &BlockActivity,
+        batch: &Batch,
+        output: PassOutput,
+        progress: &Progress,
+    ) -> Result<()> {
+        let shaders = self.shaders_of(batch.method);
+        let bound = batch.passes.iter().map(|&length| shaders.get(length));
+        let work = BatchWork {
+            batch,
+            output,
+            shaders: bound.collect::<Result<_>>()?,
+            kernel: shaders.kernel,
+        };
+        for index in 0..batch.parts {
+            if index > 0 {
+                self.wait_for_room()?;
+                progress.check()?;
+            }
+            let count = batch.parts;
+            self.send_part(activity, &work, PassPart { index, count })?;
         }
         Ok(())
     }
 
-    pub fn compile_dense_pass(&mut self, generations: u32) -> Result<()> {
-        self.dense_shaders.get(generations).map(drop)
-    }
-
-    /// Advances by at least one pass, and by as many more as fit one submission. Gives the
-    /// generations that this made, which are at most `most`. After an error it made none.
-    pub fn advance(
+    fn send_part(
         &mut self,
-        activity: &mut BlockActivity,
-        sweeper: &mut Sweeper,
-        most: u64,
-        progress: &Progress,
-    ) -> Result<u64> {
-        if activity.is_behind(MarkReader::Step) {
-            return self.advance_dense(activity, sweeper, most, DenseReason::Woken, progress);
-        }
-        let mut generations = self.listed_shape().next_pass(most);
-        let mut reason = DenseReason::Busy;
-        if !generations.is_multiple_of(self.period) {
-            activity.wake_occupied(sweeper)?;
-            self.period = 1;
-            reason = DenseReason::Woken;
-        }
-
-        let awake = activity.take_list(MarkReader::Step)?;
-        let blocks = awake.block_count();
-        let costs = &self.costs;
-        if costs.favour_period(blocks, self.period, generations, most) {
-            generations = self.period;
-        }
-        let wanted = most / u64::from(generations);
-        let passes = if blocks == 0 {
-            wanted
-        } else if costs.favour_list(blocks, generations, most) {
-            let made = self
-                .listed
-                .run(activity, &awake, generations, wanted, costs, progress);
-            let passes = made.inspect_err(|_| activity.forget_back_side())?;
-            self.period = generations;
-            passes
-        } else {
-            return self.advance_dense(activity, sweeper, most, reason, progress);
-        };
-        activity.catch_up(MarkReader::Step);
-        self.scans = ScanCountdown::default();
-        Ok(passes * u64::from(generations))
-    }
-
-    /// Steps every strip, by one batch of passes of equal length. A batch ends where a scan is due,
-    /// and every block counts as changed until that scan has looked.
-    fn advance_dense(
-        &mut self,
-        activity: &mut BlockActivity,
-        sweeper: &mut Sweeper,
-        most: u64,
-        reason: DenseReason,
-        progress: &Progress,
-    ) -> Result<u64> {
-        // A scan finds the blocks that sleep through a pass of the last one's length. So the pass
-        // before a scan must be as long as a listed pass.
-        let scanned_pass = self.listed_shape().next_pass(most);
-        let full_pass = self.kernel().shape.next_pass(most);
-        let until_scan = self.scans.passes_until_next(reason, &self.costs);
-        let (generations, most_passes) = if full_pass == scanned_pass || until_scan == 1 {
-            (scanned_pass, until_scan)
-        } else {
-            (full_pass, until_scan - 1)
-        };
-        let passes = (most / u64::from(generations))
-            .min(most_passes)
-            .min(self.dense.passes_that_fit(generations));
-
-        activity.mark_everything();
-        let shader = self.dense_shaders.get(generations)?;
-        self.dense
-            .run(&shader, generations, passes, PassOutput::Kept, progress)?;
-        activity.note_visits(passes * self.textures.layout.block_count());
-
-        let is_scan_due = self.scans.count_passes(passes);
-        if is_scan_due {
-            self.period = generations;
-            // The board has advanced, so only a lost device may be reported as an error.
-            if let Err(error) = self
-                .finish()
-                .and_then(|()| activity.scan_for_changes(sweeper))
-            {
-                log::debug!("a scan failed: {error}");
-                self.textures.gpu.check()?;
-            }
-        }
-        Ok(passes * u64::from(generations))
-    }
-
-    /// Writes to the back side what the board will be after `generations`.
-    pub fn look_ahead(&mut self, activity: &mut BlockActivity, generations: u32) -> Result<()> {
-        let may_list = !activity.is_behind(MarkReader::Step);
-        let outcome = if may_list {
-            self.listed.look_ahead(activity, generations)
-        } else {
-            activity.note_visits(self.textures.layout.block_count());
-            self.run_scratch(generations, 1, &Progress::default())
-        };
-        if !may_list || outcome.is_err() {
-            activity.forget_back_side();
-        }
-        outcome
-    }
-
-    /// Runs dense passes from the front to the back, each over the last. The board stays as it was,
-    /// but `BlockActivity` must be told to forget the back side.
-    pub fn run_scratch(
-        &mut self,
-        generations: u32,
-        passes: u64,
-        progress: &Progress,
+        activity: &BlockActivity,
+        work: &BatchWork<'_>,
+        part: PassPart,
     ) -> Result<()> {
-        let shader = self.dense_shaders.get(generations)?;
-        self.dense
-            .run(&shader, generations, passes, PassOutput::Scratch, progress)
+        let &BatchWork { batch, output, .. } = work;
+        let textures = self.textures.clone();
+        let gpu = &textures.gpu;
+        // The report goes in the same submission, since a second one might have to wait for this.
+        let header_count = work.rounds() as usize * textures.slabs.len();
+        let has_report = part.is_last() && (batch.method.is_listed() || work.is_sampled());
+        let staging = has_report.then(|| Staging::new(gpu, header_count));
+        let staging = staging.transpose()?;
+        let commands = gpu.encode("step", |encoder| {
+            work.encode(activity, &self.sampler, part, encoder)?;
+            if let Some(staging) = &staging {
+                staging.encode_copy(encoder, &textures.lists);
+            }
+            Ok(())
+        })?;
+        if output == PassOutput::Kept {
+            self.count_submission(batch, &commands);
+        }
+
+        let submission = if part.is_last() && output == PassOutput::Kept {
+            let front = textures.front_side();
+            let result = batch.passes.iter().fold(front, |side, _| side.other());
+            textures.submit_and_show(commands, result)?
+        } else {
+            gpu.submit(commands)?
+        };
+        let ending = BatchEnding {
+            batch: batch.clone(),
+            output,
+            headers: staging
+                .and_then(|staging| if_reported(staging.into_download(submission.clone()))),
+        };
+        let sent = Sent {
+            expected: batch.expected / batch.parts,
+            ending: part.is_last().then_some(ending),
+        };
+        self.flight.add(submission, sent);
+        Ok(())
     }
 
-    /// Runs a listed pass over every block, for timing. The board stays as it was.
-    pub fn run_listed_scratch(&mut self, activity: &mut BlockActivity) -> Result<()> {
-        let generations = self.listed_shape().generations;
-        activity.forget_back_side();
-        let outcome = self.listed.look_ahead(activity, generations);
-        activity.forget_back_side();
-        outcome
+    fn count_submission(&mut self, batch: &Batch, commands: &Commands) {
+        self.counts.submissions += 1;
+        self.counts.idle_starts += u64::from(self.flight.has_run_dry());
+        if batch.method.is_listed() {
+            self.counts.listed_dispatches += commands.dispatches;
+        }
     }
+}
 
+/// The board has advanced, so a failure only leaves its batch without a report.
+fn if_reported<T>(outcome: Result<T>) -> Option<T> {
+    let logged = outcome.inspect_err(|error| log::debug!("a batch has no report: {error}"));
+    logged.ok()
+}
+
+/// Waiting for batches. It fails only if the device is lost.
+impl Stepper {
     /// Waits for all that this has submitted.
     pub fn finish(&mut self) -> Result<()> {
-        self.dense.pacer.finish()?;
-        self.listed.pacer.finish()
+        while self.flight.notes().next().is_some() {
+            self.wait_for_oldest()?;
+        }
+        Ok(())
+    }
+
+    fn wait_for_room(&mut self) -> Result<()> {
+        let expected = |sent: &Sent| sent.expected;
+        while self
+            .schedule
+            .has_enough_in_flight(self.flight.notes().map(expected))
+            || self.flight.has_oldest_finished()
+        {
+            self.wait_for_oldest()?;
+        }
+        Ok(())
+    }
+
+    fn wait_for_oldest(&mut self) -> Result<()> {
+        let expected = self.flight.notes().next().map(|sent| sent.expected);
+        let Some(landed) = self
+            .flight
+            .wait_for_oldest(expected.unwrap_or_default() / 2)?
+        else {
+            return Ok(());
+        };
+        let both = self.batch_time.zip(landed.time);
+        self.batch_time = both.map(|(earlier_parts, part)| earlier_parts + part);
+        let Some(ending) = landed.note.ending else {
+            return Ok(());
+        };
+        let time = self.batch_time.replace(Duration::ZERO);
+        let batch = ending.batch;
+        let headers = ending.headers.map(Download::wait).and_then(if_reported);
+        let report = headers.map_or(BatchReport::Nothing, |found| self.report_of(&batch, &found));
+        log::trace!("{batch:?} took {time:?}");
+
+        self.count_blocks(&batch, &report);
+        match (ending.output, time) {
+            (PassOutput::Kept, _) => self.schedule.learn(&batch, time, &report),
+            (PassOutput::Scratch, Some(time)) => self.schedule.learn_time(&batch, time, &report),
+            (PassOutput::Scratch, None) => {}
+        }
+        if !batch.method.is_listed() {
+            self.dense_time += time.unwrap_or_default();
+        }
+        self.textures.gpu.check()
+    }
+
+    fn report_of(&self, batch: &Batch, headers: &[ListHeader]) -> BatchReport {
+        if !batch.method.is_listed() {
+            return BatchReport::Sample(self.sampler.estimate(headers[0]));
+        }
+        let length_of =
+            |round: &[ListHeader]| round.iter().map(|slab| u64::from(slab.length)).sum();
+        BatchReport::Lists(
+            headers
+                .chunks(self.textures.slabs.len())
+                .map(length_of)
+                .collect(),
+        )
+    }
+
+    fn count_blocks(&mut self, batch: &Batch, report: &BatchReport) {
+        for (round, &generations) in batch.passes.iter().enumerate() {
+            let blocks = match report {
+                BatchReport::Lists(lengths) => lengths[round],
+                _ => self.textures.layout.block_count(),
+            };
+            self.counts.blocks += blocks;
+            self.counts.block_generations += blocks * u64::from(generations);
+        }
+        if batch.method.is_listed() {
+            self.counts.listed_generations += batch.generations();
+        }
     }
 }

@@ -2,7 +2,7 @@
 //! board runs in this way.
 
 use super::textures::{PerSide, TextureSide, Textures};
-use crate::engine::gpu::device::binding::{HALO_BUFFER, LISTS, OTHER_SIDE, SLAB, SOURCE};
+use crate::engine::gpu::device::binding::{HALO_BUFFER, LISTS, MARKS, OTHER_SIDE, SLAB, SOURCE};
 use crate::engine::gpu::device::{BindingKind, ComputeShader, GpuEncoder, Workgroups};
 use crate::life::Result;
 use std::sync::{Arc, OnceLock};
@@ -34,7 +34,7 @@ pub struct Dispatch<'a> {
 
 impl Textures {
     /// Binds a shader whose source is fixed. The board supplies the slab's geometry, both sides,
-    /// the halo buffer, the lists and the dispatch uniform. `own_buffers` has the rest.
+    /// the halo buffer, the marks, the lists and the dispatch uniform. `own_buffers` has the rest.
     pub fn bind(
         &self,
         shader: &ComputeShader<'_>,
@@ -95,6 +95,7 @@ impl Textures {
                 OTHER_SIDE => slab.binding(source.other()),
                 HALO_BUFFER => self.halo_buffers.get(source).as_entire_binding(),
                 LISTS => self.lists.as_entire_binding(),
+                MARKS => self.marks.as_entire_binding(),
                 _ if kind == BindingKind::DynamicUniform => self.gpu.dispatch_uniforms.binding(),
                 _ => continue,
             };

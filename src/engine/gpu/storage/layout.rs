@@ -11,7 +11,7 @@
 //!
 //! A board that fits one texture is one slab, and has no ghost rows unless it is twisted.
 
-use crate::engine::gpu::device::MOST_WORKGROUPS;
+use crate::engine::gpu::device::{MOST_DISPATCHES, MOST_WORKGROUPS};
 use crate::life::{Cell, Joining, Rect, Rule, Seam, Size, Topology};
 use std::ops::{Range, RangeInclusive};
 
@@ -20,8 +20,8 @@ const TEXEL_BYTES: u64 = 16;
 /// A block's count of live cells is an `f32`.
 pub const COUNT_BYTES: u64 = 4;
 /// A block, which sleeps or wakes as a whole, is one texel wide and this tall.
-pub const BLOCK_ROWS: u32 = 64;
-/// The marks of 32 blocks take this many words: one of new marks, and one for each reader.
+pub const BLOCK_ROWS: u32 = 32;
+/// The marks of 32 blocks take this many words, as shaders/blocks.wgsl lists them.
 pub const MARK_PLANES: u32 = 9;
 const WORD_BYTES: u64 = size_of::<u32>() as u64;
 const SUMMARY_BYTES: u64 = 2 * WORD_BYTES;
@@ -37,6 +37,8 @@ pub const HALO_WORKGROUP: u64 = 64;
 
 /// Slabs start at multiples of this, so that no block of the density view lies in two.
 const SLAB_UNIT: u32 = 128;
+/// A listed pass has a dispatch for each slab and a few more, all in one submission.
+const MOST_SLABS: usize = MOST_DISPATCHES - 8;
 /// A slab may have this many rows even if that passes the limit on a texture's bytes.
 const ROWS_ALWAYS_ALLOWED: u32 = 8 * SLAB_UNIT;
 /// The shaders number a slab's rows with an `i32`.
@@ -226,7 +228,7 @@ impl BoardLayout {
         ];
         let buffers_fit = buffers.iter().all(|&bytes| bytes <= limits.buffer_bytes);
         let halo_fits = layout.halo_texels() <= u64::from(MOST_WORKGROUPS) * HALO_WORKGROUP;
-        (buffers_fit && halo_fits).then_some(layout)
+        (buffers_fit && halo_fits && layout.slabs.len() <= MOST_SLABS).then_some(layout)
     }
 
     /// Every cell, measured from the board's top-left one, as the shaders measure.
@@ -266,18 +268,23 @@ impl BoardLayout {
         u64::from(self.columns) * u64::from(self.size.height().div_ceil(BLOCK_ROWS))
     }
 
-    /// The words that hold a mark for each block of a row.
-    pub fn mark_words_across(&self) -> u32 {
-        self.columns.div_ceil(u32::BITS)
+    /// The words of one plane of the marks. Each row of blocks starts a new one.
+    pub fn mark_words(&self) -> u64 {
+        let rows = self.size.height().div_ceil(BLOCK_ROWS);
+        u64::from(self.columns.div_ceil(u32::BITS)) * u64::from(rows)
     }
 
     pub fn mark_bytes(&self) -> u64 {
-        let rows = u64::from(self.size.height().div_ceil(BLOCK_ROWS));
-        WORD_BYTES * u64::from(MARK_PLANES * self.mark_words_across()) * rows
+        WORD_BYTES * u64::from(MARK_PLANES) * self.mark_words()
     }
 
     pub fn list_header_count(&self) -> u32 {
         FEWEST_LIST_HEADERS.max(self.slabs.len() as u32)
+    }
+
+    /// How many times one submission can list the whole board.
+    pub fn most_rounds(&self) -> u32 {
+        self.list_header_count() / self.slabs.len() as u32
     }
 
     /// The size of the lists: their headers, and then an entry for each block of the board.
@@ -286,7 +293,7 @@ impl BoardLayout {
         WORD_BYTES * (header_words + self.block_count())
     }
 
-    /// The size of the summaries: each block's population, bounds and hash.
+    /// The size of one side's summaries: each block's population, bounds and hash.
     pub fn summary_bytes(&self) -> u64 {
         SUMMARY_BYTES * self.block_count()
     }
@@ -309,8 +316,10 @@ impl BoardLayout {
     /// pyramid each for live and for changing cells.
     pub fn bytes(&self) -> u64 {
         let side_bytes: u64 = self.slabs.iter().map(SlabUniform::texture_bytes).sum();
-        let block_bytes = self.mark_bytes() + self.list_bytes() + self.summary_bytes();
-        2 * (side_bytes + self.halo_bytes()) + block_bytes + 2 * self.pyramid_bytes()
+        let block_bytes = self.mark_bytes() + self.list_bytes();
+        2 * (side_bytes + self.halo_bytes() + self.summary_bytes())
+            + block_bytes
+            + 2 * self.pyramid_bytes()
     }
 
     /// The most generations that the cells beyond an edge stay right for.
@@ -386,7 +395,8 @@ fn cut_into_slabs(
     row_ranges.into_iter().map(slab).collect()
 }
 
-/// Cuts `height` rows into nearly equal slabs, none of which stores more than `most_rows`.
+/// Cuts `height` rows into slabs, none of which stores more than `most_rows`. All but the last are
+/// equally tall, so that a shader can tell which has a row.
 fn slab_rows(height: u32, ghost_rows: u32, most_rows: u32) -> Vec<Range<u32>> {
     let units = height / SLAB_UNIT;
     let count = if height + 2 * ghost_rows <= most_rows {
@@ -400,8 +410,7 @@ fn slab_rows(height: u32, ghost_rows: u32, most_rows: u32) -> Vec<Range<u32>> {
         if index == count {
             return height;
         }
-        let units_above = u64::from(index) * u64::from(units) / u64::from(count);
-        units_above as u32 * SLAB_UNIT
+        index * units.div_ceil(count) * SLAB_UNIT
     };
     (0..count)
         .map(|index| top_of(index)..top_of(index + 1))

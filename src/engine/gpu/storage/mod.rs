@@ -11,8 +11,8 @@ pub use capacity::Capacity;
 pub use layout::TextureLimits;
 pub use layout::{
     BLOCK_ROWS, BoardLayout, Border, COUNT_BYTES, HALO, LIST_HEADER_WORDS, MARK_PLANES,
-    PyramidLevel, SlabUniform, TEXEL_CELLS,
+    PyramidLevel, TEXEL_CELLS,
 };
 #[cfg(feature = "internals")]
 pub use textures::HALO_SOURCE;
-pub use textures::{Front, Slab, TextureSide, Textures, exchange_ghost_rows};
+pub use textures::{Front, PerSide, Slab, TextureSide, Textures, exchange_ghost_rows};

@@ -8,7 +8,7 @@ use super::capacity::Capacity;
 use super::layout::{BoardLayout, HALO, HALO_WORKGROUP, SlabUniform};
 use crate::engine::gpu::device::binding::{HALO_BUFFER, SLAB, SOURCE};
 use crate::engine::gpu::device::{
-    BindingKind, Commands, ComputeShader, Gpu, GpuEncoder, Workgroups,
+    BindingKind, Commands, ComputeShader, Gpu, GpuEncoder, Submission, Workgroups,
 };
 use crate::life::{Progress, Result};
 use parking_lot::Mutex;
@@ -108,7 +108,9 @@ pub struct Textures {
     pub layout: BoardLayout,
     pub slabs: Vec<Slab>,
     pub front: Mutex<Front>,
-    /// The lists of blocks that are to be visited. The `activity` module fills and explains them.
+    /// The marks of the blocks that have changed, and the lists that are made of them. The
+    /// `activity` module fills and explains both.
+    pub marks: wgpu::Buffer,
     pub lists: wgpu::Buffer,
     /// The cells that show just beyond the edges of a shifted torus or a Klein bottle, as
     /// shaders/halo_layout.wgsl lays them out. Like ghost rows, they are refreshed whenever their
@@ -153,6 +155,7 @@ impl Textures {
         let list_usage = BufferUsages::STORAGE | BufferUsages::INDIRECT | BufferUsages::COPY_SRC;
         let mut textures = Self {
             gpu: gpu.clone(),
+            marks: gpu.storage_buffer("marks", layout.mark_bytes())?,
             lists: gpu.buffer("lists of blocks", layout.list_bytes(), list_usage)?,
             halo_buffers: PerSide::try_new(|_| {
                 gpu.storage_buffer("halo buffer", layout.halo_bytes())
@@ -204,18 +207,14 @@ impl Textures {
     }
 
     /// Submits commands that leave a later generation on `side`, and makes that the front.
-    pub fn submit_and_show(
-        &self,
-        commands: Commands,
-        side: TextureSide,
-    ) -> Result<wgpu::SubmissionIndex> {
+    pub fn submit_and_show(&self, commands: Commands, side: TextureSide) -> Result<Submission> {
         // Under the lock a frame is queued either before these commands, and draws the old front,
         // or after them, and draws the new one.
         let mut front = self.front.lock();
-        let index = self.gpu.submit(commands)?;
+        let submission = self.gpu.submit(commands)?;
         front.side = side;
         front.version += 1;
-        Ok(index)
+        Ok(submission)
     }
 
     /// Each slab with the one below it; below the last lies the first. A single slab has no such
@@ -293,6 +292,6 @@ fn cleared_texture(gpu: &Gpu, label: &str, geometry: &SlabUniform) -> Result<wgp
         );
         Ok(())
     })?;
-    gpu.wait(Some(clearing))?;
+    gpu.wait(&clearing)?;
     Ok(view)
 }

@@ -7,5 +7,5 @@ mod sweeper;
 
 pub use density::{count_blocks, counted_pieces, encode_block_counts};
 pub use readback::read_bands;
-pub use shader::{FillUniform, MARK_SOURCE, PaintUniform, SweepShader, SweepUniform};
+pub use shader::{FillUniform, PaintUniform, SweepShader, SweepUniform};
 pub use sweeper::{Sweep, Sweeper};

@@ -5,7 +5,9 @@ use crate::engine::gpu::device::BindingKind::{
     self, DynamicUniform, InputTexture, OutputTexture, ReadOnlyStorage, ReadWriteStorage, Uniform,
 };
 use crate::engine::gpu::device::ComputeShader;
-use crate::engine::gpu::device::binding::{BUFFER, OTHER_SIDE, PARAMETERS, REGION, SLAB, SOURCE};
+use crate::engine::gpu::device::binding::{
+    BUFFER, MARKS, OTHER_SIDE, PARAMETERS, REGION, SLAB, SOURCE,
+};
 use crate::engine::gpu::storage::TEXEL_CELLS;
 use crate::life::Rect;
 use bytemuck::{Pod, Zeroable, bytes_of};
@@ -21,9 +23,9 @@ macro_rules! sweep_source {
 const FILL_SOURCE: &str = sweep_source!("edit", "soup", "fill");
 const PAINT_SOURCE: &str = sweep_source!("edit", "paint");
 const COPY_SOURCE: &str = sweep_source!("edit", "copy");
-pub const MARK_SOURCE: &str = sweep_source!("blocks", "listed", "extent", "twist", "mark");
+const MARK_SOURCE: &str = sweep_source!("blocks", "extent", "twist", "mark", "mark_edit");
 const READ_SOURCE: &str = sweep_source!("read");
-const DENSITY_SOURCE: &str = sweep_source!("density");
+const DENSITY_SOURCE: &str = sweep_source!("blocks", "density");
 
 /// The texels that a sweep visits. Mirrors `Sweep` in shaders/sweep.wgsl.
 #[repr(C)]
@@ -113,7 +115,7 @@ pub enum SweepShader {
     Paint(PaintUniform),
     /// Copies cells to the other side, and refreshes the padding past the seam of a torus.
     Copy,
-    /// Marks, in its buffer, the blocks within reach of a difference between the two sides.
+    /// Marks the blocks that it covers, and those near them.
     Mark,
     /// Writes the cells to its buffer.
     Read(ReadUniform),
@@ -138,7 +140,7 @@ impl SweepShader {
             Self::Fill(_) => (FILL_SOURCE, "fill_soup"),
             Self::Paint(_) => (PAINT_SOURCE, "paint_stroke"),
             Self::Copy => (COPY_SOURCE, "copy"),
-            Self::Mark => (MARK_SOURCE, "mark_changes_in_region"),
+            Self::Mark => (MARK_SOURCE, "mark_edit"),
             Self::Read(_) => (READ_SOURCE, "read_rows"),
             Self::Blocks { level: 0..2, .. } => (DENSITY_SOURCE, "small_blocks"),
             Self::Blocks { level: 2..4, .. } => (DENSITY_SOURCE, "medium_blocks"),
@@ -166,10 +168,11 @@ impl SweepShader {
                 (PARAMETERS, Uniform)
             ],
             Self::Copy => usual_and![(OTHER_SIDE, OutputTexture)],
-            Self::Mark => usual_and![(OTHER_SIDE, InputTexture), (BUFFER, ReadWriteStorage)],
+            Self::Mark => usual_and![(MARKS, ReadWriteStorage)],
             Self::Read(_) => usual_and![(BUFFER, ReadWriteStorage), (PARAMETERS, Uniform)],
             Self::Blocks { .. } => usual_and![
                 (OTHER_SIDE, InputTexture),
+                (MARKS, ReadOnlyStorage),
                 (BUFFER, ReadWriteStorage),
                 (PARAMETERS, Uniform)
             ],
@@ -198,7 +201,7 @@ impl SweepShader {
                 READ_AND_WRITE + f64::from(rounds)
             }
             Self::Paint(_) | Self::Copy | Self::Read(_) => READ_AND_WRITE,
-            Self::Mark => 2.0,
+            Self::Mark => 1.0,
             Self::Blocks { level, .. } => {
                 let counts_written = (TEXEL_CELLS >> (2 * level)).max(1);
                 1.0 + f64::from(counts_written)

@@ -1,8 +1,8 @@
 //! The shapes that are worth timing, and the ones to use when there has been no timing.
 
 use crate::engine::gpu::device::{AdapterClass, Profile};
-use crate::engine::gpu::step::Shape;
 use crate::engine::gpu::step::Variant::{self, Patch, Plain, Subgroup};
+use crate::engine::gpu::step::{Method, Shape};
 use crate::engine::gpu::storage::{BoardLayout, HALO};
 use crate::life::{Rule, Size};
 
@@ -67,6 +67,15 @@ const GATES_FOR_LARGE_GPUS: &[Family] = &[
 ];
 const GATES_QUICK_TO_COMPILE: Family = Family(Plain, 2, 1);
 
+/// DX12's older compiler takes half a second over the first of these, and under two over the
+/// others. A kernel of 16 stages takes it a minute and a half.
+const FOR_SLOW_COMPILER: &[Family] = &[
+    Family(Patch, 16, 1),
+    Family(Plain, 4, 1),
+    Family(Plain, 2, 2),
+];
+const GATES_FOR_SLOW_COMPILER: &[Family] = &[Family(Patch, 16, 1), Family(Plain, 2, 1)];
+
 /// The simplest kernel, which a faulty driver is least likely to get wrong.
 const LAST_RESORT: Family = Family(Plain, 1, 1);
 
@@ -123,7 +132,29 @@ impl Candidates {
     }
 
     pub fn quick_to_compile(&self) -> Shape {
+        if self.profile.compiles_slowly {
+            return self.one_of_each_family()[0];
+        }
         self.with_likely_strips(self.by_rule(&QUICK_TO_COMPILE, &GATES_QUICK_TO_COMPILE))
+    }
+
+    /// The listed methods to go with a dense shape. The first suits long lists. A patch is quicker
+    /// over a short one on a real GPU, since it has an invocation for each row.
+    pub fn listed_with(&self, dense: Shape) -> Vec<Method> {
+        let listed = |variant, generations: u32, rows_at_once| {
+            Method::listed(variant, generations.min(self.longest_pass), rows_at_once)
+        };
+        let patches = listed(Patch, 15, 1);
+        match self.profile.class {
+            _ if self.profile.compiles_slowly => vec![patches],
+            AdapterClass::Software => vec![match dense.variant {
+                Patch => patches,
+                _ if dense.generations >= 7 => listed(Plain, 7, dense.rows_at_once.min(2)),
+                _ => listed(Plain, 3, dense.rows_at_once.min(2)),
+            }],
+            AdapterClass::Large if self.is_totalistic => vec![listed(Plain, 7, 1), patches],
+            AdapterClass::Large | AdapterClass::Compact => vec![listed(Plain, 3, 1), patches],
+        }
     }
 
     /// What to try, in turn, after a kernel that the driver cannot compile or gets wrong.
@@ -138,6 +169,9 @@ impl Candidates {
     pub fn one_of_each_family(&self) -> Vec<Shape> {
         let most_small_cells = self.invocations_to_fill() * SMALL_BOARD_CELLS_PER_INVOCATION;
         let families = match self.profile.class {
+            _ if self.profile.compiles_slowly => {
+                self.by_rule(FOR_SLOW_COMPILER, GATES_FOR_SLOW_COMPILER)
+            }
             AdapterClass::Software => self.by_rule(FOR_SOFTWARE, GATES_FOR_SOFTWARE),
             _ if self.size.area() <= most_small_cells => {
                 self.by_rule(FOR_SMALL_BOARDS, GATES_FOR_SMALL_BOARDS)
@@ -152,12 +186,12 @@ impl Candidates {
             .collect()
     }
 
-    /// The same kernel with shorter and with taller strips.
+    /// The same kernel with shorter and with taller strips, the likeliest first.
     pub fn other_heights_of(&self, shape: Shape) -> Vec<Shape> {
         let scales_in_eighths: &[u32] = if self.is_software() {
             &[4, 16]
         } else {
-            &[1, 2, 3, 4, 6, 12, 16, 24, 32]
+            &[16, 4, 32, 12, 6, 2, 24, 3, 1]
         };
         let scaled = |eighths: &u32| {
             let strip_rows = (shape.strip_rows * eighths / 8).min(self.tallest_strip());
@@ -256,10 +290,30 @@ mod tests {
     fn a_compact_gpu_starts_on_kernels_that_leave_room_in_128_registers() {
         for smallest_subgroup in [4, 8, 32] {
             for side in [64, 2048, 4096, 65536] {
-                let dense = compact(smallest_subgroup, side).likeliest();
-                for shape in [dense, dense.for_lists(AdapterClass::Compact)] {
+                let candidates = compact(smallest_subgroup, side);
+                let dense = candidates.likeliest();
+                let listed = candidates.listed_with(dense).into_iter();
+                for shape in listed.map(|method| method.shape).chain([dense]) {
                     assert!(words_of_state(shape) <= 112, "{shape} on {side}");
                 }
+            }
+        }
+    }
+
+    #[test]
+    fn with_the_slow_compiler_any_board_starts_on_patches_alone() {
+        for class in [AdapterClass::Software, AdapterClass::Large] {
+            for side in [64, 65536] {
+                let profile = Profile {
+                    compiles_slowly: true,
+                    ..Profile::of_class(class)
+                };
+                let layout = BoardLayout::of_torus(side, side, 16384);
+                let candidates = Candidates::new(profile, &layout, Rule::LIFE);
+                let dense = candidates.likeliest();
+                let listed = candidates.listed_with(dense).into_iter();
+                let mut shapes = listed.map(|method| method.shape).chain([dense]);
+                assert!(shapes.all(|shape| shape.variant == Patch));
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The rates that bound the step on an adapter, for the benchmark.
 
-use super::race::{StepperFactory, runs_a_second};
+use super::race::{StepperFactory, runs_a_second, scratch_rate};
 use crate::engine::gpu::activity::BlockActivity;
 use crate::engine::gpu::step::{Kernel, Stepper};
 use crate::engine::gpu::sweep::{Sweep, SweepShader, SweepUniform, Sweeper};
@@ -14,14 +14,14 @@ pub struct Ceilings {
     pub texture_copy: f64,
     /// The kernel with no reads and no writes.
     pub logic_alone: f64,
-    /// Dense passes alone, with no scans for sleeping blocks between them.
+    /// Dense passes alone, with no samples of the blocks between them.
     pub all_dense: f64,
     /// Listed passes with every block awake.
     pub all_listed: f64,
 }
 
 const TRIAL: Duration = Duration::from_millis(150);
-/// Each figure is the best of this many trials, of which the first may include compiling.
+/// Each figure is the best of this many trials.
 const TRIALS: u32 = 3;
 
 /// Times variations of the kernel that `stepper` runs. The board is left as it was.
@@ -36,24 +36,23 @@ pub fn measure_ceilings(
     // Every trial writes over the back side.
     activity.mark_everything();
 
-    let all_dense = best_of(|| factory.time(stepper, TRIAL, progress))?;
+    let dense = stepper.dense_shaders().kernel;
     let mut logic = factory.stepper_of(Kernel {
         no_memory: true,
-        ..stepper.kernel()
-    });
-    let logic_alone = best_of(|| factory.time(&mut logic, TRIAL, progress))?;
-
-    let listed_passes_a_second = best_rate_of(progress, || {
-        stepper.run_listed_scratch(activity)?;
-        stepper.finish()
+        ..dense
     })?;
-    let listed_generations = f64::from(stepper.listed_shape().generations);
+    let mut rate_of = |stepper: &mut Stepper, method| {
+        best_of(|| scratch_rate(stepper, activity, method, TRIAL, progress))
+    };
+    let all_dense = rate_of(stepper, dense.method)?;
+    let logic_alone = rate_of(&mut logic, dense.method)?;
+    let all_listed = rate_of(stepper, stepper.first_listed()?)?;
 
     Ok(Ceilings {
         texture_copy: cells * best_of(|| copies_a_second(sweeper, progress))?,
         logic_alone,
         all_dense,
-        all_listed: cells * listed_generations * listed_passes_a_second,
+        all_listed,
     })
 }
 
@@ -63,16 +62,6 @@ fn best_of(mut trial: impl FnMut() -> Result<f64>) -> Result<f64> {
         best_rate = trial()?.max(best_rate);
     }
     Ok(best_rate)
-}
-
-/// How many times a second `work` can be done and waited for.
-fn best_rate_of(progress: &Progress, mut work: impl FnMut() -> Result<()>) -> Result<f64> {
-    best_of(|| {
-        runs_a_second(TRIAL, |runs| {
-            progress.check()?;
-            (0..runs).try_for_each(|_| work())
-        })
-    })
 }
 
 fn copies_a_second(sweeper: &mut Sweeper, progress: &Progress) -> Result<f64> {

@@ -1,5 +1,5 @@
-//! Which kernel a board steps with: a guess at first, another if the driver gets that wrong, and
-//! the winner of a race once the board has run for long enough.
+//! Which dense kernel a board steps with: a guess at first, another if the driver gets that wrong,
+//! and the leader of a race as the board runs.
 
 use super::race::{StepperFactory, race};
 use super::shape_cache::ShapeCache;
@@ -7,14 +7,13 @@ use super::tuner::Tuner;
 use crate::engine::Setup;
 use crate::engine::gpu::activity::BlockActivity;
 use crate::engine::gpu::device::Gpu;
-use crate::engine::gpu::step::{Shape, Stepper};
+use crate::engine::gpu::step::{Method, Shape, Stepper};
 use crate::engine::gpu::storage::Textures;
-use crate::host::Duration;
 use crate::life::{Error, ErrorKind, Progress, Result, Rule};
 use std::sync::Arc;
 
 /// A software adapter takes seconds to compile each kernel, on the cores that step, so it waits
-/// this many times as long before a race.
+/// this many times as long before it compiles another.
 const SOFTWARE_PATIENCE: u32 = 20;
 
 pub struct KernelChoice {
@@ -39,17 +38,17 @@ pub fn check_named_shape(gpu: &Gpu, setup: &Setup) -> Result<()> {
     }
 }
 
-fn tuner_for(factory: &StepperFactory, setup: &Setup) -> Tuner {
+fn tuner_for(factory: &StepperFactory, stepper: &Stepper, setup: &Setup) -> Tuner {
     let patience = if factory.textures.gpu.is_software() {
         SOFTWARE_PATIENCE
     } else {
         1
     };
-    Tuner::new(factory, setup.pace.time_before_tuning * patience)
+    Tuner::new(factory, stepper, setup.pace.time_before_tuning * patience)
 }
 
 impl KernelChoice {
-    pub fn new(textures: &Arc<Textures>, rule: Rule, setup: &Setup) -> Self {
+    pub fn new(textures: &Arc<Textures>, rule: Rule, setup: &Setup) -> Result<Self> {
         let Textures { gpu, layout, .. } = &**textures;
         gpu.pipelines.keep_recent_kernels(setup.pace.kernels_kept);
         let factory = StepperFactory {
@@ -67,6 +66,10 @@ impl KernelChoice {
             setup.shape
         } else if frames_would_wait && gpu.is_software() {
             Some(candidates.quick_to_compile())
+        } else if gpu.profile.compiles_slowly {
+            // Last time's winner would hold up the start, so it has to win again, in the
+            // background.
+            None
         } else {
             cache.shape().filter(|shape| shape.runs_on(gpu.profile))
         };
@@ -78,67 +81,90 @@ impl KernelChoice {
             fallbacks.extend(candidates.fallbacks().into_iter().rev());
         }
         let may_tune = settled.is_none() && !frames_would_wait;
-        Self {
-            stepper: factory.stepper(shape),
-            tuner: may_tune.then(|| tuner_for(&factory, setup)),
+        let stepper = factory.stepper(shape)?;
+        Ok(Self {
+            tuner: may_tune.then(|| tuner_for(&factory, &stepper, setup)),
+            stepper,
             factory,
             cache,
             fallbacks,
             setup: setup.clone(),
-        }
+        })
     }
 
     pub fn shape(&self) -> Shape {
-        self.stepper.kernel().shape
+        self.stepper.dense_shaders().kernel.method.shape
     }
 
     pub fn is_tuned(&self) -> bool {
         self.tuner.is_none()
     }
 
-    fn adopt(&mut self, shape: Shape, activity: &mut BlockActivity) {
-        self.stepper = self.factory.stepper(shape);
-        activity.forget_back_side();
-    }
-
-    /// The shape stays if the new rule is of the same kind as the old.
-    pub fn set_rule(&mut self, rule: Rule, activity: &mut BlockActivity) {
-        let StepperFactory { textures, .. } = &self.factory;
-        let kind_of = |rule: Rule| (rule.is_totalistic(), textures.layout.longest_pass(rule));
-        if kind_of(rule) == kind_of(self.factory.rule) {
-            let pipelines = &textures.gpu.pipelines;
-            pipelines.keep_recent_kernels(self.setup.pace.kernels_kept);
-            let factory = StepperFactory {
-                rule,
-                ..self.factory.clone()
-            };
-            self.stepper = factory.stepper(self.shape());
-            // A race that is under way may hold a kernel of the old rule.
-            if let Some(tuner) = &mut self.tuner {
-                *tuner = tuner_for(&factory, &self.setup);
-            }
-            self.factory = factory;
-        } else {
-            *self = Self::new(textures, rule, &self.setup);
-        }
+    /// A race that is under way starts again, since it may hold kernels that no longer serve.
+    fn start_afresh(&mut self, shape: Shape, activity: &mut BlockActivity) -> Result<()> {
+        self.stepper = self.factory.stepper(shape)?;
         activity.mark_everything();
+        if let Some(tuner) = &mut self.tuner {
+            *tuner = tuner_for(&self.factory, &self.stepper, &self.setup);
+        }
+        Ok(())
     }
 
-    /// Compiles the kernel for a run of this length. If it will not compile, or fails its check
-    /// against the CPU, the fallbacks are tried in turn.
+    /// The shape stays if the new rule is of the same kind as the old. After a failure the rule is
+    /// as it was.
+    pub fn set_rule(&mut self, rule: Rule, activity: &mut BlockActivity) -> Result<()> {
+        let textures = self.factory.textures.clone();
+        let old_rule = self.factory.rule;
+        let kind_of = |rule: Rule| (rule.is_totalistic(), textures.layout.longest_pass(rule));
+        if kind_of(rule) != kind_of(old_rule) {
+            *self = Self::new(&textures, rule, &self.setup)?;
+            activity.mark_everything();
+            return Ok(());
+        }
+        let pipelines = &textures.gpu.pipelines;
+        pipelines.keep_recent_kernels(self.setup.pace.kernels_kept);
+        self.factory.rule = rule;
+        self.start_afresh(self.shape(), activity)
+            .inspect_err(|_| self.factory.rule = old_rule)
+    }
+
+    /// Compiles the kernels for a run of this length.
     pub fn compile_for(&mut self, generations: u64, activity: &mut BlockActivity) -> Result<()> {
+        self.with_fallbacks(activity, |stepper, activity| {
+            stepper.compile_for(activity, generations)
+        })
+    }
+
+    /// Does a little of the race, and gives the method of the next batch, with its kernels
+    /// compiled.
+    pub fn choose(&mut self, most: u64, activity: &mut BlockActivity) -> Result<Method> {
+        if let Some(tuner) = &mut self.tuner
+            && let Some(winner) = tuner.work(&self.factory, &mut self.stepper)?
+        {
+            self.end_race(winner);
+        }
+        self.with_fallbacks(activity, |stepper, activity| stepper.choose(activity, most))
+    }
+
+    /// If the dense kernel will not compile, or fails its check against the CPU, the fallbacks are
+    /// tried in turn.
+    fn with_fallbacks<T>(
+        &mut self,
+        activity: &mut BlockActivity,
+        compile: impl Fn(&mut Stepper, &mut BlockActivity) -> Result<T>,
+    ) -> Result<T> {
         loop {
-            let error = match self.stepper.compile_for(generations) {
+            let error = match compile(&mut self.stepper, activity) {
                 Err(error) if error.kind() == ErrorKind::Device => error,
                 outcome => return outcome,
             };
             let failed = self.shape();
-            self.fallbacks.retain(|&shape| shape != failed);
+            self.fallbacks.retain(|shape| !shape.has_kernel_of(failed));
             let Some(&next) = self.fallbacks.last() else {
                 return Err(error);
             };
             log::warn!("{error}; trying {next}");
-            self.adopt(next, activity);
+            self.start_afresh(next, activity)?;
         }
     }
 
@@ -149,40 +175,17 @@ impl KernelChoice {
         progress: &Progress,
     ) -> Result<Vec<(Shape, f64)>> {
         self.stepper.finish()?;
-        activity.forget_back_side();
-        let results = race(&self.factory, progress)?;
-        self.end_race(&results, activity);
+        let results = race(&self.factory, activity, progress)?;
+        if let Some(&(winner, _)) = results.first() {
+            self.end_race(winner);
+            self.start_afresh(winner, activity)?;
+        }
         Ok(results)
     }
 
-    pub fn add_dense_stepping(&mut self, taken: Duration) {
-        if let Some(tuner) = &mut self.tuner {
-            tuner.add_dense_stepping(taken);
-        }
-    }
-
-    /// Does a little of the race, if that is due. Call it only before a dense pass.
-    pub fn tune_a_little(
-        &mut self,
-        activity: &mut BlockActivity,
-        progress: &Progress,
-    ) -> Result<()> {
-        let Some(tuner) = &mut self.tuner else {
-            return Ok(());
-        };
-        activity.forget_back_side();
-        if let Some(results) = tuner.work(&self.factory, progress)? {
-            self.end_race(&results, activity);
-        }
-        Ok(())
-    }
-
-    fn end_race(&mut self, results: &[(Shape, f64)], activity: &mut BlockActivity) {
+    fn end_race(&mut self, winner: Shape) {
+        log::info!("{winner} is the fastest kernel");
         self.tuner = None;
-        if let Some(&(winner, _)) = results.first() {
-            log::info!("{winner} is the fastest of {} kernels", results.len());
-            self.adopt(winner, activity);
-            self.cache.keep(winner);
-        }
+        self.cache.keep(winner);
     }
 }

@@ -1,7 +1,8 @@
 //! A *race* finds the fastest shape, by timing the candidates on the board itself.
 
 use super::candidates::Candidates;
-use crate::engine::gpu::step::{Kernel, ListPolicy, Shape, Stepper};
+use crate::engine::gpu::activity::BlockActivity;
+use crate::engine::gpu::step::{Kernel, ListPolicy, Method, Shape, StepShaders, Stepper};
 use crate::engine::gpu::storage::Textures;
 use crate::host::{Duration, Instant};
 use crate::life::{ErrorKind, Progress, Result, Rule, format_rate};
@@ -27,32 +28,39 @@ impl StepperFactory {
         Candidates::new(self.textures.gpu.profile, &self.textures.layout, self.rule)
     }
 
-    pub fn stepper(&self, shape: Shape) -> Stepper {
+    fn kernel(&self, shape: Shape) -> Kernel {
         let shape = shape.with_passes_up_to(self.textures.layout.longest_pass(self.rule));
-        self.stepper_of(Kernel::new(shape, self.rule, self.textures.gpu.profile))
+        Kernel::new(Method::dense(shape), self.rule, self.textures.gpu.profile)
     }
 
-    pub fn stepper_of(&self, kernel: Kernel) -> Stepper {
-        Stepper::new(&self.textures, kernel, self.slice, self.policy)
+    /// The dense shaders of a shape. None has been compiled yet.
+    pub fn shaders(&self, shape: Shape) -> StepShaders {
+        StepShaders::new(&self.textures, self.kernel(shape))
     }
 
-    /// As `stepper`, with its full pass compiled and checked. That can take seconds.
-    pub fn ready_stepper(&self, shape: Shape) -> Result<Stepper> {
-        let mut stepper = self.stepper(shape);
-        stepper.compile_dense_pass(stepper.kernel().shape.generations)?;
-        Ok(stepper)
+    pub fn stepper(&self, shape: Shape) -> Result<Stepper> {
+        self.stepper_of(self.kernel(shape))
     }
 
-    /// Cell updates a second of a stepper's dense passes, which write over the back side.
-    pub fn time(&self, stepper: &mut Stepper, trial: Duration, progress: &Progress) -> Result<f64> {
-        let generations = stepper.kernel().shape.generations;
-        let passes_a_second = runs_a_second(trial, |passes| {
-            stepper.run_scratch(generations, passes, progress)?;
-            stepper.finish()
-        })?;
-        let cells = self.textures.layout.size.area() as f64;
-        Ok(cells * f64::from(generations) * passes_a_second)
+    pub fn stepper_of(&self, dense: Kernel) -> Result<Stepper> {
+        let listed = self.candidates().listed_with(dense.method.shape);
+        Stepper::new(&self.textures, dense, &listed, self.slice, self.policy)
     }
+}
+
+/// Cell updates a second of a method's passes over every block, which write over the back side.
+pub fn scratch_rate(
+    stepper: &mut Stepper,
+    activity: &mut BlockActivity,
+    method: Method,
+    trial: Duration,
+    progress: &Progress,
+) -> Result<f64> {
+    let cells = activity.textures().layout.size.area() as f64;
+    let mut run = |passes| stepper.run_scratch(activity, method, passes, progress);
+    // This compiles the kernel, and gives the stepper a time to size its submissions by.
+    run(1)?;
+    Ok(cells * f64::from(method.shape.generations) * runs_a_second(trial, run)?)
 }
 
 /// Doubles the number of times that `repeat` is to do its work, until that takes as long as
@@ -70,8 +78,9 @@ pub fn runs_a_second(trial: Duration, mut repeat: impl FnMut(u64) -> Result<()>)
     }
 }
 
-/// The shapes that are still to be timed, and the rates of the others. The first round has one
-/// shape of each family, and the second has the fastest of those at other heights of strip.
+/// The shapes that are still to be timed, and the rates of the others. The first round has the
+/// board's own shape at other heights of strip, which need no compiling, and then one shape of each
+/// family. The second has the fastest families at other heights.
 pub struct KernelRace {
     candidates: Candidates,
     waiting: VecDeque<Shape>,
@@ -81,9 +90,12 @@ pub struct KernelRace {
 }
 
 impl KernelRace {
-    pub fn new(candidates: Candidates) -> Self {
+    pub fn new(candidates: Candidates, first: Shape) -> Self {
+        let mut waiting = VecDeque::from([first]);
+        waiting.extend(candidates.other_heights_of(first));
+        waiting.extend(candidates.one_of_each_family());
         Self {
-            waiting: candidates.one_of_each_family().into(),
+            waiting,
             candidates,
             is_in_second_round: false,
             results: Vec::new(),
@@ -94,7 +106,13 @@ impl KernelRace {
     pub fn next_shape(&mut self) -> Option<Shape> {
         if self.waiting.is_empty() && !self.is_in_second_round {
             self.is_in_second_round = true;
-            for &(finalist, _) in self.results.iter().take(FINALISTS) {
+            let mut finalists: Vec<Shape> = Vec::new();
+            for &(shape, _) in &self.results {
+                if !finalists.iter().any(|other| other.has_kernel_of(shape)) {
+                    finalists.push(shape);
+                }
+            }
+            for finalist in finalists.into_iter().take(FINALISTS) {
                 self.waiting
                     .extend(self.candidates.other_heights_of(finalist));
             }
@@ -103,19 +121,8 @@ impl KernelRace {
         std::iter::from_fn(|| self.waiting.pop_front()).find(is_new)
     }
 
-    /// Times a shape, unless it failed to become a stepper.
-    pub fn run_trial(
-        &mut self,
-        factory: &StepperFactory,
-        shape: Shape,
-        stepper: Result<Stepper>,
-        progress: &Progress,
-    ) -> Result<()> {
-        let rate = stepper.and_then(|mut stepper| factory.time(&mut stepper, TRIAL, progress));
-        self.record(shape, rate)
-    }
-
-    fn record(&mut self, shape: Shape, rate: Result<f64>) -> Result<()> {
+    /// Takes a shape's cell updates a second, or why it has none.
+    pub fn record(&mut self, shape: Shape, rate: Result<f64>) -> Result<()> {
         match rate {
             Ok(rate) => {
                 log::debug!("the kernel {shape} makes {} updates/s", format_rate(rate));
@@ -133,11 +140,21 @@ impl KernelRace {
 }
 
 /// A whole race at once. It writes over the back side, and leaves the front as it was.
-pub fn race(factory: &StepperFactory, progress: &Progress) -> Result<Vec<(Shape, f64)>> {
-    let mut race = KernelRace::new(factory.candidates());
+pub fn race(
+    factory: &StepperFactory,
+    activity: &mut BlockActivity,
+    progress: &Progress,
+) -> Result<Vec<(Shape, f64)>> {
+    let candidates = factory.candidates();
+    let mut race = KernelRace::new(candidates, candidates.likeliest());
     while let Some(shape) = race.next_shape() {
         progress.check()?;
-        race.run_trial(factory, shape, factory.ready_stepper(shape), progress)?;
+        let mut stepper = factory.stepper(shape)?;
+        let method = stepper.dense_shaders().kernel.method;
+        race.record(
+            shape,
+            scratch_rate(&mut stepper, activity, method, TRIAL, progress),
+        )?;
     }
     Ok(race.results)
 }
@@ -153,11 +170,9 @@ mod tests {
     #[test]
     fn the_fastest_family_that_works_wins_at_its_best_height() {
         let layout = BoardLayout::of_torus(65536, 65536, 32768);
-        let mut race = KernelRace::new(Candidates::new(
-            Profile::of_class(AdapterClass::Large),
-            &layout,
-            Rule::LIFE,
-        ));
+        let candidates =
+            Candidates::new(Profile::of_class(AdapterClass::Large), &layout, Rule::LIFE);
+        let mut race = KernelRace::new(candidates, candidates.likeliest());
         while let Some(shape) = race.next_shape() {
             let rate = match shape.variant {
                 Variant::Subgroup => Err(Error::new(ErrorKind::Device, "wrong cells")),

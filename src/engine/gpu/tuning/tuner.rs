@@ -1,101 +1,166 @@
-//! Runs a race between the steps of a board, once the board has run for long enough to repay it.
+//! Runs a race while a board steps. A shape's trial is a few of the board's own batches, so it
+//! costs only what that shape is slower by, and can begin at once.
 //!
-//! Each shape is compiled on a thread of its own while the board runs on, if the driver allows
-//! that. Its trial then takes a tenth of a second, in submissions as short as any others.
+//! A shape that needs another kernel has to wait until the board has run for long enough to repay
+//! the compiling. That is done on a thread of its own, if the driver allows it.
 
 use super::race::{KernelRace, StepperFactory};
-use crate::engine::gpu::step::{Shape, Stepper};
+use crate::engine::gpu::step::{Shape, StepShaders, Stepper};
 use crate::host::{Duration, Instant, Task, TimeShare};
-use crate::life::{Progress, Result};
+use crate::life::Result;
 
-/// The board steps for this many times as long as a trial took before it is given the next.
-const STEPPING_PER_TRIAL: u32 = 3;
+/// The board steps with its best shape for this many times as long as a trial took.
+const TRIALS_SHARE: TimeShare = TimeShare::one_in(3);
+const WINNING_MARGIN: f64 = 1.02;
 
 pub struct Tuner {
+    race: KernelRace,
+    stage: TunerStage,
+    /// The shaders of each shape that has been tried, or is on trial.
+    tried: Vec<StepShaders>,
     /// Dense stepping pays for the trials.
     share: TimeShare,
-    race: KernelRace,
-    compiling: Option<Compiling>,
+    /// The dense stepping that is still to be done before any kernel is compiled.
+    wait_to_compile: Duration,
+    /// What the rate of the shape on trial is multiplied by. A GPU's clock and load drift, so a
+    /// shape is judged beside the leader as that was just before, and must beat it by the margin.
+    correction: f64,
 }
 
-/// A shape that is being compiled in the background.
-struct Compiling {
-    shape: Shape,
-    task: Task<Result<Stepper>>,
+enum TunerStage {
+    /// It is this shape's turn, once the last trial has been paid for.
+    Waiting(Shape),
+    Compiling(Shape, CompilingTask),
+    /// The stepper has this shape.
+    OnTrial(Shape),
 }
 
-impl Drop for Tuner {
+struct CompilingTask(Option<Task<Result<StepShaders>>>);
+
+impl Drop for CompilingTask {
     /// A driver may crash if the process ends while a thread is inside it.
     fn drop(&mut self) {
-        if let Some(compiling) = self.compiling.take() {
-            compiling.task.discard();
+        if let Some(task) = self.0.take() {
+            task.discard();
         }
     }
 }
 
 impl Tuner {
-    /// The race begins after `wait` of dense stepping.
-    pub fn new(factory: &StepperFactory, wait: Duration) -> Self {
-        let mut share = TimeShare::one_in(STEPPING_PER_TRIAL);
-        share.restart_owing(wait / STEPPING_PER_TRIAL);
+    /// The stepper's own shape is the first on trial.
+    pub fn new(factory: &StepperFactory, stepper: &Stepper, wait_to_compile: Duration) -> Self {
+        let shaders = stepper.dense_shaders();
+        let first = shaders.kernel.method.shape;
+        let mut race = KernelRace::new(factory.candidates(), first);
+        race.next_shape();
         Self {
-            share,
-            race: KernelRace::new(factory.candidates()),
-            compiling: None,
+            race,
+            stage: TunerStage::OnTrial(first),
+            tried: vec![shaders.clone()],
+            share: TRIALS_SHARE,
+            wait_to_compile,
+            correction: 1.0,
         }
     }
 
-    pub fn add_dense_stepping(&mut self, taken: Duration) {
-        self.share.add_main_work(taken);
-    }
-
-    /// Does what is due, which may write over the back side. Gives the results once the race is
-    /// over.
+    /// Does what is due, which may change the stepper's shape. Once the race is over it gives the
+    /// winner, which the stepper then has.
     pub fn work(
         &mut self,
         factory: &StepperFactory,
-        progress: &Progress,
-    ) -> Result<Option<Vec<(Shape, f64)>>> {
-        let is_compiling = self
-            .compiling
-            .as_ref()
-            .is_some_and(|compiling| !compiling.task.is_done());
-        if is_compiling || !self.share.is_paid_up() {
+        stepper: &mut Stepper,
+    ) -> Result<Option<Shape>> {
+        let stepping = stepper.take_dense_time();
+        self.wait_to_compile = self.wait_to_compile.saturating_sub(stepping);
+        match &mut self.stage {
+            &mut TunerStage::OnTrial(shape) => {
+                self.share.add_side_work(stepping);
+                match stepper.dense_rate() {
+                    Some(rate) => self.end_trial(shape, Ok(rate * self.correction), stepper),
+                    None => Ok(None),
+                }
+            }
+            &mut TunerStage::Waiting(shape) => {
+                self.share.add_main_work(stepping);
+                self.prepare_if_due(shape, factory, stepper)
+            }
+            TunerStage::Compiling(shape, task) => match task.0.take_if(|task| task.is_done()) {
+                Some(task) => {
+                    let shape = *shape;
+                    self.begin_trial(shape, task.join(), stepper)
+                }
+                None => Ok(None),
+            },
+        }
+    }
+
+    fn prepare_if_due(
+        &mut self,
+        shape: Shape,
+        factory: &StepperFactory,
+        stepper: &mut Stepper,
+    ) -> Result<Option<Shape>> {
+        let has_its_kernel = |tried: &StepShaders| tried.kernel.method.shape.has_kernel_of(shape);
+        let is_compiled = self.tried.iter().any(has_its_kernel);
+        if !self.share.is_paid_up() || !(is_compiled || self.wait_to_compile.is_zero()) {
             return Ok(None);
         }
-        if let Some(Compiling { shape, task }) = self.compiling.take() {
-            self.run_trial(factory, shape, task.join(), Instant::now(), progress)?;
+        self.share = TRIALS_SHARE;
+        let mut shaders = factory.shaders(shape);
+        if is_compiled {
+            return self.begin_trial(shape, Ok(shaders), stepper);
         }
-        let Some(shape) = self.race.next_shape() else {
-            return Ok(Some(std::mem::take(&mut self.race.results)));
-        };
         // With OpenGL, wgpu even panics in a thread that has waited a few seconds for another's
         // compiling.
         if factory.textures.gpu.profile.compiling_blocks_device {
             let start = Instant::now();
-            let stepper = factory.ready_stepper(shape);
-            self.run_trial(factory, shape, stepper, start, progress)?;
-        } else {
-            let factory = factory.clone();
-            let task = Task::spawn(move || factory.ready_stepper(shape));
-            self.compiling = Some(Compiling { shape, task });
+            let compiled = shaders.compile_for(shape.generations.into());
+            self.share.add_side_work(start.elapsed());
+            return self.begin_trial(shape, compiled.map(|()| shaders), stepper);
         }
+        let task = Task::spawn(move || shaders.compile_all().map(|()| shaders));
+        self.stage = TunerStage::Compiling(shape, CompilingTask(Some(task)));
         Ok(None)
     }
 
-    /// The board has not stepped since `start`.
-    fn run_trial(
+    fn begin_trial(
         &mut self,
-        factory: &StepperFactory,
         shape: Shape,
-        stepper: Result<Stepper>,
-        start: Instant,
-        progress: &Progress,
-    ) -> Result<()> {
-        // What the board has in flight must not count against this shape.
-        factory.textures.gpu.wait(None)?;
-        self.race.run_trial(factory, shape, stepper, progress)?;
-        self.share.restart_owing(start.elapsed());
-        Ok(())
+        compiled: Result<StepShaders>,
+        stepper: &mut Stepper,
+    ) -> Result<Option<Shape>> {
+        match compiled {
+            Ok(shaders) => {
+                let (_, in_race) = self.race.results[0];
+                let now = stepper.dense_rate().unwrap_or(in_race);
+                self.correction = in_race / (now * WINNING_MARGIN);
+                stepper.change_dense(shaders.clone());
+                self.tried.push(shaders);
+                self.stage = TunerStage::OnTrial(shape);
+                Ok(None)
+            }
+            Err(error) => self.end_trial(shape, Err(error), stepper),
+        }
+    }
+
+    fn end_trial(
+        &mut self,
+        shape: Shape,
+        rate: Result<f64>,
+        stepper: &mut Stepper,
+    ) -> Result<Option<Shape>> {
+        self.race.record(shape, rate)?;
+        let (best, _) = self.race.results[0];
+        let is_best = |shaders: &&StepShaders| shaders.kernel.method.shape == best;
+        if !is_best(&stepper.dense_shaders())
+            && let Some(shaders) = self.tried.iter().find(is_best)
+        {
+            stepper.change_dense(shaders.clone());
+        }
+        let Some(next) = self.race.next_shape() else {
+            return Ok(Some(best));
+        };
+        self.stage = TunerStage::Waiting(next);
+        Ok(None)
     }
 }
