@@ -1,14 +1,16 @@
 #!/usr/bin/env python3
 """Times the Hensel rules of Golly's Patterns folder: beside Life on a GPU, and beside bgolly on the CPU.
 
-    scripts/rules.py [--repeat N] [--side CELLS] [--beside PROGRAM] [gpu] [tiles] [hashlife] [plain]
+    scripts/rules.py [--repeat N] [--side CELLS] [--beside PROGRAM] [gpu] [tiles] [hashlife] [plain] [interpreter]
 
-`plain` times B/S rules on every engine beside another build of lifeboard, which `--beside` names.
+`plain` times B/S rules on every engine beside another build of lifeboard, which `--beside` names,
+and `interpreter` does the same for the Hensel rules without machine code.
 Only `tiles` and `hashlife` need bgolly, and those check every population against it.
 """
 
 import argparse
 import json
+import os
 import statistics
 import tempfile
 from pathlib import Path
@@ -50,6 +52,8 @@ def gpu(side: int) -> None:
 
 
 def tiles(bench: Bench) -> None:
+    """QuickLife has one thread, and so do we."""
+    os.environ["RAYON_NUM_THREADS"] = "1"
     soup = Path(bench.soup(1024)).read_text()
     path = bench.folder / "rule.rle"
     ratios = []
@@ -63,6 +67,18 @@ def tiles(bench: Bench) -> None:
         setups.append(reports(f"run glider --rule {rule} --engine tiles --gens 1")[0]["setup_seconds"])
     print(f"| tiles, the median | {statistics.median(ratios):.1f} times QuickLife |")
     print(f"| starting a new rule | {statistics.median(setups):.3f} s; at most {max(setups):.3f} s |", flush=True)
+
+
+def interpreter(bench: Bench, beside: str) -> None:
+    """With 128-bit vectors there is no machine code, as on Arm. A ratio above 1 means that this build is the faster."""
+    os.environ.update(RAYON_NUM_THREADS="1", LIFEBOARD_SIMD="sse4.2")
+    ratios = []
+    for rule in RULES:
+        arguments = f"run --engine tiles --size 1024 --edges none --seed 1 --gens {SOUP_GENERATIONS} --rule {rule}"
+        pairs = [[reports(arguments, program)[0] for program in (beside, PROGRAM)] for _ in range(bench.repeat)]
+        assert all(theirs["population"] == ours["population"] for theirs, ours in pairs), arguments
+        ratios.append(statistics.median(theirs["seconds"] / ours["seconds"] for theirs, ours in pairs))
+    print(f"| the interpreter | {statistics.median(ratios):.2f}, from {min(ratios):.2f} to {max(ratios):.2f} |", flush=True)
 
 
 def hashlife(bench: Bench) -> None:
@@ -110,6 +126,7 @@ def main() -> None:
             "gpu": lambda: gpu(arguments.side),
             "tiles": lambda: tiles(bench),
             "hashlife": lambda: hashlife(bench),
+            "interpreter": lambda: interpreter(bench, arguments.beside),
             "plain": lambda: plain(arguments.side, arguments.beside, arguments.repeat, arguments.engines.split(",")),
         }
         for name in arguments.parts:

@@ -181,6 +181,8 @@ fn narrower_vectors_give_the_same_cells() {
         "--size 101x77 --edges dead --rule B36/S125 --engines tiles,sparse",
         "--size 401x203 --edges dead --every 50 --engines tiles,sparse",
         "--size 60 --edges none --engines hashlife,sparse",
+        "--size 101x77 --edges dead --rule B2-ac3ai/S1c2-n3-aky4a --every 10 --engines tiles,sparse",
+        "--size 100 --edges none --rule B37/S2-i34q --every 50 --engines hashlife,sparse",
     ];
     for (vectors, board) in ["baseline", "sse4.2", "avx2"]
         .into_iter()

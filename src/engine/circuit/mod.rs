@@ -1,4 +1,5 @@
-//! Compiles a rule to a list of gates, which the GPU runs as WGSL and the CPU interprets.
+//! Compiles a rule to a list of gates, which the GPU runs as WGSL, and the CPU as machine code or
+//! by an interpreter.
 //!
 //! Every signal is known by its whole truth table, which is only 512 bits. So any question about a
 //! circuit is answered exactly, by a few operations on words.

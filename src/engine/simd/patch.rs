@@ -2,8 +2,7 @@
 
 use super::Logic;
 use super::adders::{ANY_RULE, Adders, LIFE, OPEN, SummedLine, WALLED, load, store};
-use super::gates::Program;
-use super::restless::{PatchJob, RestlessRows};
+use super::restless::{CostlyGates, PatchJob, RestlessRows};
 use fearless_simd::prelude::*;
 use std::ops::Range;
 
@@ -58,9 +57,11 @@ impl Patch {
         debug_assert!((2 * generations..=PATCH_ROWS).contains(&rows.len()));
         let adders = match logic {
             Logic::Adders(adders) => adders,
-            Logic::Gates(program) => {
-                return self.run_gates(simd, program, rows, generations, walls);
+            Logic::Gates(gates) => {
+                return self.run_gates(simd, gates, rows, generations, walls);
             }
+            #[cfg(target_arch = "x86_64")]
+            Logic::MachineCode(code) => return self.run_code(code, rows, generations, walls),
         };
         match walls {
             Walls::Absent if adders.is_life => {
@@ -117,17 +118,42 @@ impl Patch {
         }
     }
 
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn run_code(
+        &mut self,
+        code: &super::machine_code::MachineCode,
+        rows: Range<usize>,
+        generations: usize,
+        walls: Walls,
+    ) {
+        let mut first = rows.start;
+        for generation in 1..generations + 1 {
+            let height = rows.len() - 2 * generation;
+            code.step(&mut self.rows, first, height);
+            if walls == Walls::Present {
+                for (row, inside) in self.rows[..height]
+                    .iter_mut()
+                    .zip(&self.inside[generation..])
+                {
+                    *row &= inside;
+                }
+            }
+            first = 0;
+        }
+    }
+
     #[inline(always)]
     fn run_gates<S: Simd>(
         &mut self,
         simd: S,
-        program: &Program,
+        gates: &CostlyGates,
         rows: Range<usize>,
         generations: usize,
         walls: Walls,
     ) {
         let job = PatchJob {
-            program,
+            gates,
             rows: &self.rows[rows.start..],
             height: rows.len(),
             generations,
@@ -141,6 +167,8 @@ impl Patch {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::circuit::compile;
+    use crate::engine::simd::gates::Program;
     use crate::engine::simd::simd_level;
     use crate::life::{Neighbourhood, Rule};
     use fearless_simd::dispatch;
@@ -149,13 +177,18 @@ mod tests {
     fn every_neighbourhood_follows_the_rule() {
         for rule in ["B3/S23", "B1357/S02468", "B2468/S1357", "B2-a/S12", "W30"] {
             let rule: Rule = rule.parse().unwrap();
-            let logic = Logic::new(rule);
-            for each in Neighbourhood::all() {
+            let interpreter =
+                || Logic::Gates(CostlyGates::Interpreted(Program::new(&compile(rule))));
+            let interpreted = (!rule.is_totalistic()).then(interpreter);
+            let logics: Vec<Logic> = interpreted.into_iter().chain([Logic::new(rule)]).collect();
+            let cases =
+                Neighbourhood::all().flat_map(|each| logics.iter().map(move |logic| (each, logic)));
+            for (each, logic) in cases {
                 let mut patch = Patch::default();
                 for offset in Neighbourhood::offsets().filter(|&offset| each.has(offset)) {
                     patch.rows[(offset.y + 1) as usize] |= 1 << (offset.x + 1);
                 }
-                dispatch!(simd_level(), simd => patch.evolve(simd, &logic, 0..3, 1, Walls::Absent));
+                dispatch!(simd_level(), simd => patch.evolve(simd, logic, 0..3, 1, Walls::Absent));
                 let expected = rule.table().contains(each);
                 assert_eq!(patch.rows[0] & 0b10 != 0, expected, "{rule} {each:?}");
             }

@@ -1,18 +1,18 @@
 //! Steps a patch under any rule, but only its *restless* rows: those in or next to a change.
 //!
-//! Interpreted gates cost several times what adders do, so here it pays to look at what has
+//! Where the gates cost several times what adders do, it pays to look at what has
 //! changed. Even and odd generations have a buffer each. A row whose neighbours are as they were
 //! two generations ago comes out as it did then, and its buffer holds that already. So empty rows,
 //! still lifes and blinkers are left alone.
 
-use super::gates::{CHUNK_ROWS, MOST_CHUNKS, Program, Signals};
-use fearless_simd::{prelude::*, u64x8};
+use super::gates::{CHUNK_ROWS, CHUNKS_AT_ONCE, Chunk, Program, Signals};
+use fearless_simd::{prelude::*, u64x4};
 
-const MOST_ROWS: usize = CHUNK_ROWS * MOST_CHUNKS;
+const MOST_ROWS: usize = u64::BITS as usize;
 /// A bit for each row of a chunk.
 const CHUNK_MASK: u64 = (1 << CHUNK_ROWS) - 1;
-/// With room for a chunk to start at the last row.
-const PADDED_ROWS: usize = MOST_ROWS + 2 * CHUNK_ROWS;
+/// With room for a chunk to start at the last row, and for a patch to be copied from row 16 on.
+const PADDED_ROWS: usize = MOST_ROWS + 16;
 
 #[repr(C, align(64))]
 pub struct RestlessRows {
@@ -29,9 +29,16 @@ impl Default for RestlessRows {
     }
 }
 
+/// A circuit that is costly enough for that.
+pub enum CostlyGates {
+    Interpreted(Program),
+    #[cfg(target_arch = "x86_64")]
+    Generated(std::sync::Arc<super::machine_code::MachineCode>),
+}
+
 /// What is to be stepped.
 pub struct PatchJob<'a> {
-    pub program: &'a Program,
+    pub gates: &'a CostlyGates,
     /// At least `MOST_ROWS`, of which the first `height` matter.
     pub rows: &'a [u64],
     pub height: usize,
@@ -72,7 +79,7 @@ impl RestlessRows {
         let mut occupied = 0;
         for top in (0..MOST_ROWS).step_by(CHUNK_ROWS) {
             let chunk = top..top + CHUNK_ROWS;
-            let cells = u64x8::from_slice(simd, &rows[chunk.clone()]);
+            let cells = u64x4::from_slice(simd, &rows[chunk.clone()]);
             cells.store_slice(&mut self.by_parity[0][chunk.clone()]);
             cells.store_slice(&mut self.by_parity[1][chunk]);
             occupied |= cells.simd_ne(0).to_bitmask() << top;
@@ -90,30 +97,48 @@ impl RestlessRows {
         generation: usize,
         mut wanted: u64,
     ) -> u64 {
-        let source = &self.by_parity[(generation + 1) % 2];
-        let mut tops = [0; MOST_CHUNKS];
-        let mut chunks = 0;
-        while wanted != 0 && chunks < MOST_CHUNKS {
-            let top = wanted.trailing_zeros() as usize;
-            wanted &= !(CHUNK_MASK << top);
-            self.signals.set_cells(simd, chunks, &source[top - 1..]);
-            tops[chunks] = top;
-            chunks += 1;
-        }
-        self.signals.run(simd, job.program, chunks);
-
-        let target = &mut self.by_parity[generation % 2];
         let valid_columns = bits_between(generation, u64::BITS as usize - generation);
         let mut changed = 0;
-        for (chunk, &top) in tops[..chunks].iter().enumerate() {
-            let rows = top..top + CHUNK_ROWS;
-            let mut next = self.signals.result(simd, job.program, chunk);
-            if let Some(inside) = job.inside {
-                next &= u64x8::from_slice(simd, &inside[rows.clone()]);
+        while wanted != 0 {
+            let source = &self.by_parity[(generation + 1) % 2];
+            let mut tops = [0; CHUNKS_AT_ONCE];
+            let mut count = 0;
+            while wanted != 0 && count < CHUNKS_AT_ONCE {
+                tops[count] = wanted.trailing_zeros() as usize;
+                wanted &= !(CHUNK_MASK << tops[count]);
+                count += 1;
             }
-            let earlier = u64x8::from_slice(simd, &target[rows.clone()]);
-            changed |= ((next ^ earlier) & valid_columns).simd_ne(0).to_bitmask() << top;
-            next.store_slice(&mut target[rows]);
+            let tops = &tops[..count];
+            let mut results = [Chunk::default(); CHUNKS_AT_ONCE];
+            match job.gates {
+                CostlyGates::Interpreted(program) => {
+                    for (chunk, top) in tops.iter().enumerate() {
+                        self.signals.set_cells(simd, chunk, &source[top - 1..]);
+                    }
+                    self.signals.run(simd, program, &mut results[..count]);
+                }
+                #[cfg(target_arch = "x86_64")]
+                CostlyGates::Generated(code) => {
+                    let mut done = 0;
+                    for run in tops.chunk_by(|upper, lower| upper + CHUNK_ROWS == *lower) {
+                        let rows = results[done..done + run.len()].as_flattened_mut();
+                        code.step_into(&source[run[0] - 1..], rows);
+                        done += run.len();
+                    }
+                }
+            }
+
+            let target = &mut self.by_parity[generation % 2];
+            for (&top, result) in tops.iter().zip(&results) {
+                let mut next = u64x4::from_slice(simd, result);
+                let rows = top..top + CHUNK_ROWS;
+                if let Some(inside) = job.inside {
+                    next &= u64x4::from_slice(simd, &inside[rows.clone()]);
+                }
+                let earlier = u64x4::from_slice(simd, &target[rows.clone()]);
+                changed |= ((next ^ earlier) & valid_columns).simd_ne(0).to_bitmask() << top;
+                next.store_slice(&mut target[rows]);
+            }
         }
         changed
     }
