@@ -196,6 +196,18 @@ fn an_animation_resumes_while_it_is_still_finding_its_bounds() {
 }
 
 #[test]
+fn an_animation_that_fails_leaves_a_checkpoint_that_is_its_pattern_at_the_first_frame() {
+    let folder = Folder::new();
+    folder.report("glider --gens 4 --checkpoint c");
+    // The glider flies too far for a GIF at this scale.
+    let outcome = folder.run("c --gens 4000 --scale 16 --checkpoint c -o a.gif");
+    assert!(outcome.err.contains("8192 a side"), "{}", outcome.err);
+    assert_eq!(folder.generation_in("c"), Some(4));
+    folder.report("c --gens 4000 --scale 1/8 --checkpoint c -o a.gif");
+    assert_eq!(folder.generation_in("c"), Some(4004));
+}
+
+#[test]
 fn frames_that_were_saved_in_version_1_are_resumed() {
     let folder = Folder::new();
     fs::create_dir(folder.0.path().join("c.frames")).unwrap();

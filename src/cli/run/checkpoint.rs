@@ -132,18 +132,18 @@ impl Checkpoint<'_> {
     /// Saves a run that has not ended. The file is never taken back to an earlier generation, nor
     /// past the end of the run, where a search for a repeat may look.
     pub fn save_on_the_way(&mut self, timeline: &mut Timeline, progress: &Progress) -> Result<()> {
-        if let Some((saved, bookmark)) = &self.gif {
-            saved.save_bookmark(bookmark)?;
-            save_snapshot(timeline, None, &saved.board_path(), progress)?;
-        }
+        let frames_saved = self.save_gif(timeline, progress);
         let is_past_the_end = timeline.generation() > self.job.last;
-        if self.is_held || self.is_ahead_of(timeline) || is_past_the_end {
-            return Ok(());
+        if !self.is_ahead_of(timeline) && !is_past_the_end {
+            self.save(timeline, progress)?;
         }
-        self.save(timeline, progress)
+        frames_saved
     }
 
     pub fn save(&mut self, timeline: &mut Timeline, progress: &Progress) -> Result<()> {
+        if self.is_held {
+            return Ok(());
+        }
         let generation = timeline.generation();
         log::debug!("saving a checkpoint of generation {generation}");
         save_snapshot(timeline, Some(self.job), self.path, progress)?;
@@ -180,9 +180,16 @@ impl Checkpoint<'_> {
         bookmark.afterimage = afterimage.clone();
     }
 
+    pub fn save_gif(&self, timeline: &mut Timeline, progress: &Progress) -> Result<()> {
+        let Some((saved, bookmark)) = &self.gif else {
+            return Ok(());
+        };
+        saved.save_bookmark(bookmark)?;
+        save_snapshot(timeline, None, &saved.board_path(), progress)
+    }
+
     pub fn end_gif(&mut self) {
         self.gif = None;
-        self.is_held = false;
     }
 }
 

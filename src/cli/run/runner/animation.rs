@@ -84,14 +84,19 @@ impl Runner<'_> {
         bookmark
     }
 
-    /// The frames of a GIF that could not be written stay, for the next try.
+    /// A GIF that could not be written keeps its frames and its first board, for the next try.
     fn end_saving_frames(&mut self) {
-        if let (Some(checkpoint), Some(saved)) = (&mut self.checkpoint, &self.plan.saved_frames) {
-            checkpoint.end_gif();
-            if self.animation_failure.is_none() {
-                saved.remove();
-            }
+        let (Some(checkpoint), Some(saved)) = (&mut self.checkpoint, &self.plan.saved_frames)
+        else {
+            return;
+        };
+        if self.animation_failure.is_none() {
+            checkpoint.is_held = false;
+            saved.remove();
+        } else if let Err(error) = checkpoint.save_gif(self.timeline, &self.console.progress) {
+            log::warn!("the frames were not saved: {error}");
         }
+        checkpoint.end_gif();
     }
 
     /// Every frame shows the same rectangle. Where that depends on the pattern, the whole run is

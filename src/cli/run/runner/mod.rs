@@ -46,7 +46,7 @@ impl<'a> Runner<'a> {
         setup_began: Instant,
     ) -> Result<Self> {
         let generations = if options.distance.is_given() {
-            plan.job.last - timeline.generation()
+            plan.job.last.saturating_sub(timeline.generation())
         } else {
             SEARCH_STRIDE
         };
