@@ -28,41 +28,29 @@ const MOST_INVOCATIONS = 65535u * WORKGROUP;
 @group(0) @binding(7) var<storage, read_write> lists: array<atomic<u32>>;
 @group(0) @binding(9) var<storage, read_write> marks: array<u32>;
 
-fn hand_to_readers(place: u32, blocks: u32) {
-    for (var plane = FIRST_READER; plane < PLANES; plane++) {
-        marks[place + plane] |= blocks;
-    }
-}
-
-fn take_plane(place: u32, plane: u32) -> u32 {
-    let taken = marks[place + plane];
-    if taken != 0u {
-        marks[place + plane] = 0u;
-    }
-    return taken;
-}
-
 // Gives the blocks of one word that go into the list.
 fn take_marks(place: u32) -> u32 {
     let is_for_step = listing.plane == AWAKE;
-    let fresh = take_plane(place, FRESH) | select(0u, listing.assumed_marks, is_for_step);
-    if fresh != 0u {
+    let moves_on = is_for_step && listing.keeps_marks == 0u;
+    let fresh = marks[place + FRESH] | select(0u, listing.assumed_marks, is_for_step);
+    let own = marks[place + listing.plane] | fresh;
+    let listed = own | select(0u, marks[place + DROWSY], moves_on);
+    // Nearly every word of a settled board is empty, and is only read.
+    if listed != 0u {
+        let for_readers = select(fresh, listed, moves_on);
+        marks[place + FRESH] = 0u;
         marks[place + AWAKE] |= fresh;
-        hand_to_readers(place, fresh);
+        for (var plane = FIRST_READER; plane < PLANES; plane++) {
+            marks[place + plane] |= for_readers;
+        }
+        if moves_on {
+            marks[place + DROWSY] = own;
+        }
+        if listing.keeps_marks == 0u {
+            marks[place + listing.plane] = 0u;
+        }
     }
-    if !is_for_step {
-        return take_plane(place, listing.plane) | listing.assumed_marks;
-    }
-    if listing.keeps_marks != 0u {
-        return marks[place + AWAKE];
-    }
-    let awake = take_plane(place, AWAKE);
-    let stepped = awake | marks[place + DROWSY];
-    if stepped != 0u {
-        marks[place + DROWSY] = awake;
-        hand_to_readers(place, stepped);
-    }
-    return stepped;
+    return listed | listing.assumed_marks;
 }
 
 // A word's blocks stay together in the list, as they are in the texture.

@@ -10,15 +10,16 @@
 //! as long again, and compared with the copy cell for cell. Only then is a period believed. It need
 //! not be the least one; `analysis::find_repeat` looks for that.
 
-use crate::engine::{Engine, Setup};
+use crate::engine::{Engine, EngineKind, Setup};
 use crate::host::{Duration, Instant, TimeShare};
 use crate::life::{Budget, Progress, Rect, Result, TileMap, Topology};
 use rustc_hash::FxHashMap;
 
-/// Stops are planned a multiple of this apart. Every pass divides it, as does the period of most
-/// ash.
+/// Stops are planned a multiple of this apart. Every pass of `tiles` divides it, as does the period
+/// of most ash.
 const STRIDE: u64 = 480;
-/// A stop that is not a multiple of this away would need a short pass, which wakes every live cell.
+/// On `tiles`, a stop that is not a multiple of this away would need a short pass, which wakes every
+/// live cell.
 const LONGEST_PASS: u64 = 32;
 const SEARCH_SHARE: TimeShare = TimeShare::one_in(40);
 /// A stop has a cost of its own, in threads that must be woken again.
@@ -70,9 +71,9 @@ impl Cycles {
     }
 
     /// The most generations to run, out of `wanted`, before `after_slice` is called.
-    pub fn limit(&self, generation: u64, wanted: u64) -> u64 {
+    pub fn limit(&self, engine: EngineKind, generation: u64, wanted: u64) -> u64 {
         match self {
-            Self::Sought(search) => search.limit(generation, wanted),
+            Self::Sought(search) => search.limit(engine, generation, wanted),
             Self::Ignored | Self::Known(_) => wanted,
         }
     }
@@ -167,13 +168,13 @@ impl Default for CycleSearch {
 }
 
 impl CycleSearch {
-    fn limit(&self, generation: u64, wanted: u64) -> u64 {
+    fn limit(&self, engine: EngineKind, generation: u64, wanted: u64) -> u64 {
+        let is_cheap_stop =
+            |ahead: u64| engine == EngineKind::Gpu || ahead.is_multiple_of(LONGEST_PASS);
         let ahead = self.next_stop.and_then(|stop| stop.checked_sub(generation));
         match ahead {
             Some(0) | None => wanted.min(STRIDE),
-            Some(ahead) if self.guess.is_some() || ahead.is_multiple_of(LONGEST_PASS) => {
-                wanted.min(ahead)
-            }
+            Some(ahead) if self.guess.is_some() || is_cheap_stop(ahead) => wanted.min(ahead),
             Some(_) => wanted,
         }
     }
@@ -341,7 +342,10 @@ mod tests {
         let mut generation = 0;
         (0..steps).find_map(|_| {
             let generations = engine
-                .advance(search.limit(generation, STRIDE), &progress)
+                .advance(
+                    search.limit(EngineKind::Tiles, generation, STRIDE),
+                    &progress,
+                )
                 .unwrap();
             generation += generations;
             let slice = Slice {

@@ -365,7 +365,9 @@ impl Board {
             return Ok(());
         }
 
-        let most = self.cycles.limit(self.generation, generations_left);
+        let most = self
+            .cycles
+            .limit(engine.kind(), self.generation, generations_left);
         let start = Instant::now();
         let generations = engine.advance(most, progress)?;
         debug_assert!(generations <= most);

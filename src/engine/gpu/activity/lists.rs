@@ -123,7 +123,7 @@ pub enum ListedBlocks {
     All,
 }
 
-/// The lengths of the lists that are on the device. They hold until the next lists are made.
+/// The lengths of the lists that are on the device. They hold until another reader or a pass makes its own.
 #[derive(Clone, Debug)]
 pub struct ListLengths {
     /// For each slab.

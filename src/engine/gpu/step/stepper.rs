@@ -117,12 +117,19 @@ impl Stepper {
         std::mem::take(&mut self.dense_time)
     }
 
-    /// The method for long lists. There is none if the driver has failed them all.
-    pub fn first_listed(&self) -> Result<Method> {
-        let found = self.schedule.methods().find(|method| method.is_listed());
-        let name = self.textures.gpu.name();
-        let message = format!("no kernel for lists of blocks works on {name}");
-        found.ok_or_else(|| Error::new(ErrorKind::Device, message))
+    /// The one for long lists comes first. It is an error if the driver has failed them all.
+    pub fn listed_methods(&self) -> Result<Vec<Method>> {
+        let listed: Vec<Method> = self
+            .schedule
+            .methods()
+            .filter(|method| method.is_listed())
+            .collect();
+        if listed.is_empty() {
+            let name = self.textures.gpu.name();
+            let message = format!("no kernel for lists of blocks works on {name}");
+            return Err(Error::new(ErrorKind::Device, message));
+        }
+        Ok(listed)
     }
 
     pub fn longest_submission(&self) -> Duration {
@@ -153,7 +160,7 @@ impl Stepper {
                 } else {
                     self.shaders_of(method).compile_for(generations)
                 };
-                self.drop_if_faulty(method, outcome)?;
+                self.keep_if_sound(method, outcome)?;
             }
         }
         self.choose(activity, generations).map(drop)
@@ -165,23 +172,22 @@ impl Stepper {
         loop {
             let method = self.schedule.choose(most);
             let outcome = self.shaders_of(method).compile_for(most);
-            let is_compiled = outcome.is_ok();
-            self.drop_if_faulty(method, outcome)?;
-            if is_compiled {
+            if self.keep_if_sound(method, outcome)? {
                 return Ok(method);
             }
         }
     }
 
-    /// A board can do without a listed kernel that the driver cannot compile, or gets wrong.
-    fn drop_if_faulty(&mut self, method: Method, compiled: Result<()>) -> Result<()> {
+    /// A board can do without a listed kernel that the driver cannot compile, or gets wrong. This
+    /// says whether the method was kept.
+    fn keep_if_sound(&mut self, method: Method, compiled: Result<()>) -> Result<bool> {
         match compiled {
             Err(error) if method.is_listed() && error.kind() == ErrorKind::Device => {
                 log::warn!("{error}; going on without {method}");
                 self.schedule.drop_listed(method);
-                Ok(())
+                Ok(false)
             }
-            outcome => outcome,
+            outcome => outcome.map(|()| true),
         }
     }
 
@@ -243,7 +249,16 @@ impl Stepper {
     /// The next pass overwrites those blocks anyway.
     pub fn look_ahead(&mut self, activity: &mut BlockActivity, generations: u32) -> Result<()> {
         self.note_changes(activity)?;
-        let batch = self.schedule.plan_one(self.first_listed()?, generations);
+        let method = loop {
+            // On a real GPU this is the patch kernel, which needs no compiling for another length.
+            let listed = self.listed_methods()?;
+            let method = listed[listed.len() - 1];
+            let compiled = self.shaders_of(method).get(generations).map(drop);
+            if self.keep_if_sound(method, compiled)? {
+                break method;
+            }
+        };
+        let batch = self.schedule.plan_one(method, generations);
         self.send(activity, &batch, PassOutput::Scratch, &Progress::default())?;
         self.finish()
     }

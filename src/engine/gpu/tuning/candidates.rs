@@ -110,7 +110,7 @@ impl Candidates {
         }
     }
 
-    fn is_software(&self) -> bool {
+    pub fn is_software(&self) -> bool {
         self.profile.class == AdapterClass::Software
     }
 
@@ -147,11 +147,18 @@ impl Candidates {
         let patches = listed(Patch, 15, 1);
         match self.profile.class {
             _ if self.profile.compiles_slowly => vec![patches],
-            AdapterClass::Software => vec![match dense.variant {
-                Patch => patches,
-                _ if dense.generations >= 7 => listed(Plain, 7, dense.rows_at_once.min(2)),
-                _ => listed(Plain, 3, dense.rows_at_once.min(2)),
-            }],
+            AdapterClass::Software if dense.variant == Patch => vec![patches],
+            // Its short lists are bound by the number of passes, and it has no registers to run out of.
+            AdapterClass::Software => {
+                let lengths: &[u32] = match dense.generations {
+                    15.. => &[7, 15],
+                    7.. => &[7],
+                    _ => &[3],
+                };
+                let rows_at_once = dense.rows_at_once.min(2);
+                let strips = |&generations: &u32| listed(Plain, generations, rows_at_once);
+                lengths.iter().map(strips).collect()
+            }
             AdapterClass::Large if self.is_totalistic => vec![listed(Plain, 7, 1), patches],
             AdapterClass::Large | AdapterClass::Compact => vec![listed(Plain, 3, 1), patches],
         }

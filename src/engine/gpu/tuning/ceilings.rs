@@ -46,7 +46,7 @@ pub fn measure_ceilings(
     };
     let all_dense = rate_of(stepper, dense.method)?;
     let logic_alone = rate_of(&mut logic, dense.method)?;
-    let all_listed = rate_of(stepper, stepper.first_listed()?)?;
+    let all_listed = rate_of(stepper, stepper.listed_methods()?[0])?;
 
     Ok(Ceilings {
         texture_copy: cells * best_of(|| copies_a_second(sweeper, progress))?,

@@ -92,7 +92,10 @@ pub struct KernelRace {
 impl KernelRace {
     pub fn new(candidates: Candidates, first: Shape) -> Self {
         let mut waiting = VecDeque::from([first]);
-        waiting.extend(candidates.other_heights_of(first));
+        // On a CPU the number of threads is known, and so is the best height.
+        if !candidates.is_software() {
+            waiting.extend(candidates.other_heights_of(first));
+        }
         waiting.extend(candidates.one_of_each_family());
         Self {
             waiting,

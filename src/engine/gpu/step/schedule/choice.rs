@@ -53,8 +53,8 @@ impl Schedule {
 
         let is_in_doubt = |method: Method| {
             if method.is_listed() && !self.current.is_listed() {
-                // After a single generation, a sample could not tell blinkers from fire.
-                let is_blind = most == 1;
+                // After a pass of odd length, a sample could not tell blinkers from fire.
+                let is_blind = !self.current.next_pass(most).is_multiple_of(2);
                 return is_blind || self.guessed_seconds(method, compared) < present_cost;
             }
             cost(method) < CLOSE_CALL * present_cost || !self.times_of(method).is_timed()

@@ -92,7 +92,12 @@ impl Schedule {
 
     fn batch_of(&self, method: Method, passes: Vec<u32>, seconds: PassSeconds) -> Batch {
         let slice = self.within_limits(self.limits.slice);
-        let most_parts = self.awake.total.div_ceil(FEWEST_BLOCKS);
+        let most_blocks = if method.is_listed() {
+            self.awake.at_worst(0, 0)
+        } else {
+            self.awake.total
+        };
+        let most_parts = most_blocks.div_ceil(FEWEST_BLOCKS).max(1);
         let parts = match passes.len() {
             1 => seconds.parts(slice).clamp(1, most_parts) as u32,
             _ => 1,

@@ -6,8 +6,10 @@ use std::collections::VecDeque;
 /// The middle one of this many is believed, since a busy host can make a time too long or too
 /// short.
 const MOST_TIMINGS: usize = 5;
-/// A pass that takes this long is bound by its blocks, and not by the wait for its dispatches.
+/// A pass this long and this large is bound by its blocks, and not by latency or by a frame that was
+/// in the queue.
 const LONG_PASS_SECONDS: f64 = 1e-3;
+const LONG_LIST: f64 = 4096.0;
 
 /// The mean full pass of a batch.
 #[derive(Clone, Copy, Debug)]
@@ -81,7 +83,8 @@ impl MethodTimes {
         }
         self.timings.push_back(timing);
         let per_block = self.median(|timing| timing.seconds / timing.blocks);
-        let is_long = self.median(|timing| timing.seconds) > LONG_PASS_SECONDS;
+        let is_long = self.median(|timing| timing.seconds) > LONG_PASS_SECONDS
+            && self.median(|timing| timing.blocks) >= LONG_LIST;
         if is_long || per_block < self.seconds_per_block {
             self.seconds_per_block = per_block;
         }
@@ -175,6 +178,13 @@ mod tests {
     fn lists_of_two_lengths_show_the_latency() {
         let times = timed(&[(1000.0, 13.0), (100.0, 4.0)]);
         assert!((times.pass_seconds(10) - 3.1).abs() < 1e-9);
+    }
+
+    #[test]
+    fn a_short_list_that_waited_for_a_frame_does_not_make_a_long_one_seem_slow() {
+        let held_up = (6.0, 0.07);
+        let times = timed(&[(1e6, 1.0), held_up, held_up, held_up]);
+        assert!(times.pass_seconds(1_000_000) < 1.1);
     }
 
     #[test]
