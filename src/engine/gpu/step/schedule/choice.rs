@@ -1,6 +1,7 @@
 //! Which method a batch takes: the one that is expected to be quickest, or now and then one that is
 //! in doubt.
 
+use super::timing::MOST_INEFFICIENCY;
 use super::{ListPolicy, Schedule};
 use crate::engine::gpu::step::Method;
 use crate::host::Duration;
@@ -52,12 +53,16 @@ impl Schedule {
         }
 
         let is_in_doubt = |method: Method| {
-            if method.is_listed() && !self.current.is_listed() {
+            // Old times may have been of one short pass, or of a device that was busy.
+            let has_less_work = self.guessed_seconds(method, compared) < present_cost;
+            let is_close =
+                cost(method) < CLOSE_CALL * present_cost || !self.times_of(method).is_timed();
+            match (self.current.is_listed(), method.is_listed()) {
                 // After a pass of odd length, a sample could not tell blinkers from fire.
-                let is_blind = !self.current.next_pass(most).is_multiple_of(2);
-                return is_blind || self.guessed_seconds(method, compared) < present_cost;
+                (false, true) => has_less_work || !self.current.next_pass(most).is_multiple_of(2),
+                (true, false) => has_less_work || is_close,
+                _ => is_close,
             }
-            cost(method) < CLOSE_CALL * present_cost || !self.times_of(method).is_timed()
         };
         let is_affordable = |method| {
             let cost = self.cost_of_trying(method);
@@ -112,7 +117,10 @@ impl Schedule {
 
     /// Two passes of its own, or else the listed passes over every block that follow any dense one.
     pub(super) fn cost_of_trying(&self, method: Method) -> Duration {
-        let own = 2.0 * self.times_of(method).pass_seconds(self.blocks_of(method));
+        let two_passes = 2 * u64::from(method.shape.generations);
+        // A time that included compiling must not put the next trial out of reach.
+        let at_worst = MOST_INEFFICIENCY * self.guessed_seconds(method, two_passes);
+        let own = at_worst.min(2.0 * self.times_of(method).pass_seconds(self.blocks_of(method)));
         let falling_asleep = |listed| {
             let blocks = self.awake.blocks_to_fall_asleep();
             self.times_of(listed).pass_seconds(blocks)

@@ -109,6 +109,8 @@ struct Run {
     batch_time: Option<Duration>,
     /// The host cannot submit for this long at each batch.
     present_time: Duration,
+    /// Each batch takes this much longer, as it does behind a frame.
+    delay: Duration,
     idle_starts: u32,
     longest: Duration,
 }
@@ -141,6 +143,7 @@ impl Run {
             full_passes: 0,
             batch_time: Some(Duration::ZERO),
             present_time: Duration::ZERO,
+            delay: Duration::ZERO,
             idle_starts: 0,
             longest: Duration::ZERO,
         };
@@ -183,7 +186,7 @@ impl Run {
             Some(_) => BatchReport::Sample(self.awake_at(self.generation)),
             None => BatchReport::Nothing,
         };
-        (Duration::from_secs_f64(seconds), report)
+        (Duration::from_secs_f64(seconds) + self.delay, report)
     }
 
     fn send_batch(&mut self, most: u64) {
@@ -227,15 +230,19 @@ impl Run {
         }
     }
 
+    fn step_and_wait(&mut self, generations: u64) {
+        let stop = self.generation + generations;
+        self.send_until(stop, stop);
+        while self.flight.notes().next().is_some() {
+            self.wait_for_oldest();
+        }
+    }
+
     /// Runs to `ASH`, waiting for the device at each stop, and gives the seconds.
     fn seconds_with_stops(&mut self, every: u64) -> f64 {
         let start = self.flight.device().now();
         while self.generation < ASH {
-            let stop = ASH.min(self.generation + every);
-            self.send_until(stop, stop);
-            while self.flight.notes().next().is_some() {
-                self.wait_for_oldest();
-            }
+            self.step_and_wait(every.min(ASH - self.generation));
         }
         (self.flight.device().now() - start).as_secs_f64()
     }
@@ -299,6 +306,40 @@ fn a_board_that_steps_one_generation_at_a_time_finds_out_that_it_has_settled() {
     let mut run = Run::new(&h100(), 65536, soup, WINDOW_SLICE);
     run.seconds_with_stops(1);
     assert!(run.schedule.current.is_listed());
+}
+
+#[test]
+fn single_steps_that_waited_for_frames_do_not_rule_out_a_method_at_full_speed() {
+    for card in cards() {
+        for steps in (1..40).step_by(2) {
+            let mut run = Run::new(&card, 16384, never_settling, WINDOW_SLICE);
+            run.delay = Duration::from_millis(3);
+            for _ in 0..steps {
+                run.step_and_wait(1);
+            }
+            run.delay = Duration::ZERO;
+            let ratio = run.seconds_with_stops(480) / run.best_seconds();
+            assert!(ratio < 1.3, "{} after {steps}: {ratio}", card.name);
+        }
+    }
+}
+
+#[test]
+fn a_first_pass_that_waited_for_the_compiler_does_not_rule_out_dense_passes() {
+    let [.., lavapipe] = cards();
+    let mut run = Run::new(&lavapipe, 2048, never_settling, WINDOW_SLICE);
+    run.delay = Duration::from_millis(500);
+    run.step_and_wait(1);
+    run.delay = Duration::ZERO;
+    // The window looks ahead by a listed pass, which so gets a time.
+    let look = run.schedule.plan_one(lavapipe.speeds[1].method, 7);
+    let time = lavapipe.speeds[1].pass_seconds(run.total(), 7);
+    let lists = BatchReport::Lists(vec![run.total()]);
+    run.schedule
+        .learn_time(&look, Duration::from_secs_f64(time), &lists);
+
+    let ratio = run.seconds_with_stops(480) / run.best_seconds();
+    assert!(ratio < 1.2, "{ratio}");
 }
 
 #[test]

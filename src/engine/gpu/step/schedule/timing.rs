@@ -10,6 +10,8 @@ const MOST_TIMINGS: usize = 5;
 /// in the queue.
 const LONG_PASS_SECONDS: f64 = 1e-3;
 const LONG_LIST: f64 = 4096.0;
+/// For its work, no kernel is thought to be more than this many times as slow as another.
+pub const MOST_INEFFICIENCY: f64 = 2.0;
 
 /// The mean full pass of a batch.
 #[derive(Clone, Copy, Debug)]
@@ -107,8 +109,6 @@ impl MethodTimes {
 
     /// Fills in what is not known of this method from what another has shown of the adapter.
     pub fn guess_from(&mut self, other: &Self) {
-        /// For its work, no kernel is thought to be more than this many times as slow as another.
-        const MOST_INEFFICIENCY: f64 = 2.0;
         if !self.has_ever_been_timed() {
             let work_ratio = self.method.block_work() / other.method.block_work();
             let guess = MOST_INEFFICIENCY * work_ratio * other.seconds_per_block;
