@@ -78,7 +78,8 @@ def interpreter(bench: Bench, beside: str) -> None:
         pairs = [[reports(arguments, program)[0] for program in (beside, PROGRAM)] for _ in range(bench.repeat)]
         assert all(theirs["population"] == ours["population"] for theirs, ours in pairs), arguments
         ratios.append(statistics.median(theirs["seconds"] / ours["seconds"] for theirs, ours in pairs))
-    print(f"| the interpreter | {statistics.median(ratios):.2f}, from {min(ratios):.2f} to {max(ratios):.2f} |", flush=True)
+    spread = f"from {min(ratios):.2f} to {max(ratios):.2f}"
+    print(f"| the interpreter | {statistics.median(ratios):.2f}, {spread} |", flush=True)
 
 
 def hashlife(bench: Bench) -> None:
