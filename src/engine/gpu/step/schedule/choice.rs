@@ -31,7 +31,7 @@ impl Schedule {
     }
 
     fn quickest(&self, most: u64) -> Method {
-        if self.is_on_trial {
+        if self.is_on_trial || most == 0 {
             return self.current;
         }
         let compared = most.min(COMPARED_GENERATIONS);

@@ -343,6 +343,17 @@ fn a_first_pass_that_waited_for_the_compiler_does_not_rule_out_dense_passes() {
 }
 
 #[test]
+fn a_run_of_no_generations_keeps_the_method() {
+    for card in cards() {
+        let mut run = Run::new(&card, 16384, soup, BATCH_SLICE);
+        while run.generation < ASH {
+            run.step_and_wait(1000);
+            assert_eq!(run.schedule.choose(0), run.schedule.current);
+        }
+    }
+}
+
+#[test]
 fn the_queue_never_runs_dry_in_steady_stepping() {
     for card in cards() {
         for side in [1024, 16384, 65536] {
