@@ -83,9 +83,9 @@ class Bench:
 
     def golly(self, path: str, generations: int, algorithm: str, *, once: bool = False) -> Timing:
         repeat = 1 if once else self.repeat
-        bgolly = ["bgolly", "-a", algorithm, "-M", str(PEER_MEBIBYTES)]
-        # Its best step is the whole distance, or for HashLife the largest power of two that divides it.
-        step = generations & -generations if algorithm == "HashLife" else generations
+        bgolly = ["bgolly", "-a", algorithm, "-M", str(PEER_MEBIBYTES), "-s", f"{PATTERNS.parent}/Rules/"]
+        # Its best step is the whole distance, or on a tree the largest power of two that divides it.
+        step = generations if algorithm in ("QuickLife", "Larger than Life") else generations & -generations
         loading = fastest([*bgolly, "-m", "0", path], repeat)
         run = fastest([*bgolly, "-m", str(generations), "-i", str(step), path], repeat)
         population = int(run.output.split()[-1].replace(",", ""))

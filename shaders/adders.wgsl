@@ -11,18 +11,8 @@
 // Three such sums, added down, count the 3x3 block about each cell. A row's sum is made once and
 // used for the rows above it, at it and below it.
 
-struct Sum {
-    ones: u32,
-    twos: u32,
-}
-
 // What a kernel keeps of three cells side by side.
 alias Line = Sum;
-
-// What is made of the first two alone is shared with any other sum that starts with them.
-fn add(a: u32, b: u32, c: u32) -> Sum {
-    return Sum((a ^ b) ^ c, (a & b) | ((a ^ b) & c));
-}
 
 // `beyond.x` has the cell to the west in its top bit, `beyond.y` the one to the east in its lowest.
 // `word` is always a constant, so the compiler keeps only its case.
@@ -31,6 +21,10 @@ fn line_of(row: Row, beyond: vec2u, word: i32) -> Line {
     let second = Row(row[1], row[1], row[3], row[3], east_of_halo(row));
     let third = Row(west_of(row, beyond), row[2], row[1], east_of(row, beyond), row[HALO]);
     return add(first[word], second[word], third[word]);
+}
+
+fn line_across(west: u32, middle: u32, east: u32) -> Line {
+    return add(west, middle, east);
 }
 
 // Two rows in turn can start with the same pair of sums, and share that half of the adder.

@@ -4,6 +4,8 @@
 //
 // Positions are in blocks (close up, a block is a cell), and count from `base`, the block at the
 // view's top-left corner. So they stay small enough for f32 wherever the view is.
+//
+// src/render/board_pipelines.rs puts the constant SHOWS_HEXAGONS in front.
 
 const EDGES_NONE = 0u;
 const EDGES_DEAD = 1u;
@@ -22,6 +24,8 @@ const SMALLEST_CROSSED_CELL = 6.0;
 const CROSS_REACH = 0.11;
 // As in src/render/palette.rs.
 const HEAVY_LINE_SPACING = 10;
+// As in src/render/state_colours.rs.
+const FAINTEST = 0.45;
 
 struct Frame {
     base: vec2i,
@@ -56,7 +60,7 @@ struct Frame {
     copy_dimming: f32,
     // One of the EDGES constants.
     edges: u32,
-    // Where in `counts` those of live cells start, and those of changing cells or the glows.
+    // Where in `counts` those of live cells start, and the numbers of a second layer.
     counts_start: i32,
     second_layer_start: i32,
     dead_colour: vec4f,
@@ -73,6 +77,10 @@ struct Frame {
     edge_colour: vec4f,
     outside_colour: vec4f,
     changing_colour: vec4f,
+    // From afar, for the states that are not alive.
+    other_states_colour: vec4f,
+    // A word for each state.
+    state_colours: array<vec4u, 64>,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
@@ -100,6 +108,8 @@ struct Footprint {
     // How much of each block is on the board: the last ones may be cut short.
     first_size: vec2f,
     second_size: vec2f,
+    // With hexagons: how far the pixel is from the side of its own, in pixels.
+    hexagon_inset: f32,
     on_edge: bool,
     off_board: bool,
 }
@@ -147,7 +157,36 @@ fn footprint(position: vec2f) -> Footprint {
     let on_wall = result.off_board && is_near;
     let on_seam = any(from_start < vec2f(1.0));
     result.on_edge = select(on_wall, on_seam, wraps);
+    if SHOWS_HEXAGONS {
+        return on_honeycomb(result);
+    }
     return result;
+}
+
+// How far a point is toward the eastern, the southern and the south-eastern neighbour.
+fn toward_neighbours(point: vec2f) -> vec3f {
+    return vec3f(point - point.yx / 2.0, (point.x + point.y) / 2.0);
+}
+
+// Gives the whole pixel to the cell whose hexagon it is in, as `HexagonPlace` in
+// src/render/lattice.rs does.
+fn on_honeycomb(square: Footprint) -> Footprint {
+    let point = (square.inset + 0.5) * frame.blocks_per_pixel - 0.5;
+    let toward = toward_neighbours(point).xy;
+    let is_across = abs(toward.x) >= abs(toward.y);
+    let step = round(toward) * select(vec2f(0.0, 1.0), vec2f(1.0, 0.0), is_across);
+    let distances = abs(toward_neighbours(point - step));
+
+    var spot = square;
+    spot.first += vec2i(step);
+    if frame.edges == EDGES_WRAP {
+        spot.first += select(vec2i(0), frame.board_blocks, spot.first < vec2i(0));
+        spot.first -= select(vec2i(0), frame.board_blocks, spot.first >= frame.board_blocks);
+    }
+    spot.second = spot.first;
+    spot.share = vec2f(0.0);
+    spot.hexagon_inset = (0.5 - max(distances.x, max(distances.y, distances.z))) / frame.blocks_per_pixel;
+    return spot;
 }
 
 // Bilinear: `corners` are top left, top right, bottom left and bottom right.
@@ -185,6 +224,10 @@ fn colour_by_density(density: f32) -> vec3f {
 
 // A line takes the one pixel that holds the border between two cells, so neither shows beyond it.
 fn with_grid(colour: vec3f, spot: Footprint) -> vec3f {
+    if SHOWS_HEXAGONS {
+        let on_side = saturate(1.0 - spot.hexagon_inset);
+        return mix(colour, mix(frame.grid_colour.rgb, frame.heavy_grid_colour.rgb, 0.3), on_side * frame.grid_strength);
+    }
     let rounding_error = vec2f(0.001);
     let crosses_border = spot.share >= rounding_error;
     let on_line = crosses_border | (spot.inset < rounding_error);
@@ -229,7 +272,9 @@ fn from_cells(@builtin(position) position: vec4f) -> @location(0) vec4f {
         cell_at(spot.first.x, lower),
         cell_at(spot.second.x, lower),
     );
-    return decorate(with_grid(cell_colour(coverage(corners, spot)), spot), spot, position.xy);
+    let is_beyond_wall = any((spot.first < vec2i(0)) | (spot.first >= frame.board_blocks));
+    let shade = select(coverage(corners, spot), 0.0, SHOWS_HEXAGONS && is_beyond_wall);
+    return decorate(with_grid(cell_colour(shade), spot), spot, position.xy);
 }
 
 fn place_among_counted(block: vec2i) -> vec2i {
@@ -339,4 +384,33 @@ fn with_activity(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let heat = coverage(live * changing, spot);
     let colour = mix(cell_colour(coverage(live, spot)), frame.changing_colour.rgb, heat);
     return decorate(with_grid(colour, spot), spot, position.xy);
+}
+
+fn colour_of_state(number: f32) -> vec3f {
+    let state = u32(number);
+    return unpack4x8unorm(frame.state_colours[state / 4u][state % 4u]).rgb;
+}
+
+// Close up, under a rule of more states.
+@fragment
+fn from_states(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let spot = footprint(position.xy);
+    let states = counts_under(frame.second_layer_start, spot);
+    let upper = mix(colour_of_state(states.x), colour_of_state(states.y), spot.share.x);
+    let lower = mix(colour_of_state(states.z), colour_of_state(states.w), spot.share.x);
+    return decorate(with_grid(mix(upper, lower, spot.share.y), spot), spot, position.xy);
+}
+
+// The GPU version of `StateColours::from_afar`: the hue shows how many of the cells are alive, and
+// the strength how many cells there are.
+@fragment
+fn states_from_afar(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let spot = footprint(position.xy);
+    let corners = counts_under(frame.counts_start, spot);
+    let cells = max(blend(corners, spot.share), 1e-6);
+    let live_share = blend(counts_under(frame.second_layer_start, spot), spot.share) / cells;
+    let hue = mix(frame.other_states_colour.rgb, frame.live_colour.rgb, pow(max(live_share, 1e-6), 0.75));
+    let strength = saturate(FAINTEST + (1.0 - FAINTEST) * sqrt(2.0 * cells * frame.density_per_cell));
+    let lit = coverage(occupancy(corners), spot);
+    return decorate(mix(frame.dead_colour.rgb, hue, strength * lit), spot, position.xy);
 }

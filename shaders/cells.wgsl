@@ -18,6 +18,10 @@ fn line_of(row: Row, beyond: vec2u, word: i32) -> Line {
     return Line(west[word], row[word], east[word]);
 }
 
+fn line_across(west: u32, middle: u32, east: u32) -> Line {
+    return Line(west, middle, east);
+}
+
 fn next_word(alive: u32, above: Line, level: Line, below: Line, pairs_with_next: bool) -> u32 {
     return next_state(above.west, above.middle, above.east, level.west, level.middle, level.east, below.west, below.middle, below.east);
 }

@@ -5,18 +5,23 @@
 
 use flate2::{Compression, write::GzEncoder};
 use lifeboard::internals::formats::{self, Input, ReadOptions, Reading, framing, snapshot};
-use lifeboard::internals::{Budget, cells_of, generation_of};
+use lifeboard::internals::{Budget, RuleTable, cells_of, generation_of};
 use lifeboard::{Pattern, Result};
 use std::io::Write;
 use std::sync::LazyLock;
 
 const BUDGET_BYTES: u64 = 1 << 20;
-const SNAPSHOT_VERSION: u32 = 2;
+const SNAPSHOT_VERSION: u32 = 3;
 
 static FORMAT: LazyLock<String> =
     LazyLock::new(|| std::env::var("FUZZ_FORMAT").unwrap_or_default());
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    if *FORMAT == "rule" {
+        let text = String::from_utf8_lossy(bytes);
+        let _ = RuleTable::read_once(&format!("@RULE Fuzz\n{text}"));
+        return;
+    }
     let budget = Budget::new(BUDGET_BYTES);
     if let Ok(pattern) = read(as_file_of_format(bytes), &budget) {
         check_round_trip(pattern);

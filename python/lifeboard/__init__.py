@@ -10,7 +10,7 @@ A `Pattern` is what a board starts from, and a `Simulation` runs one.
 
 from . import _native
 from ._native import GpuError, PatternWarning
-from ._pattern import Pattern
+from ._pattern import Pattern, add_rules_folder
 from ._results import Census, CensusEntry, Difference, Identity, Rect, Unsettled
 from ._simulation import Simulation
 
@@ -27,6 +27,7 @@ __all__ = [
     "Rect",
     "Simulation",
     "Unsettled",
+    "add_rules_folder",
 ]
 
 # Pickles name a class by its module, and so must not depend on the files behind this one.

@@ -27,7 +27,7 @@ class Pattern:
     _core: _native.Pattern
 
     def __init__(self, *arguments: object, **keywords: object) -> None:
-        raise TypeError("make a Pattern with Pattern.soup, named, open, parse, from_array or from_cells")
+        raise TypeError("make a Pattern with Pattern.soup, named, open, parse, from_array, from_states or from_cells")
 
     @classmethod
     def _of(cls, native: _native.Pattern) -> Pattern:
@@ -106,6 +106,16 @@ class Pattern:
         return cls._of(native.replace(rule, edges, size=sides, default_size=(bits.width, bits.height)))
 
     @classmethod
+    def from_states(
+        cls, states: ArrayLike, *, rule: str, edges: Edges | None = None, size: Size | None = None
+    ) -> Pattern:
+        """As `from_array`, for an array of the states of a rule that may have more than two."""
+        array = _arrays.pack_states(states)
+        sides = None if size is None else _arguments.sides(size)
+        native = _native.Pattern.from_states(*array, rule)
+        return cls._of(native.replace(rule, edges, size=sides, default_size=(array.width, array.height)))
+
+    @classmethod
     def from_cells(
         cls,
         cells: Iterable[Iterable[SupportsIndex]],
@@ -121,11 +131,17 @@ class Pattern:
     def replace(self, *, rule: str | None = None, edges: Edges | None = None, size: Size | None = None) -> Pattern:
         """The same cells under another rule, or on another board.
 
-        `rule` is such as "B36/S23", "B2-a/S12", "highlife", or with a board, "B3/S23:K100*,80". `size` is a side
-        or (width, height), and makes a torus of the plane. A pattern with no position of its own is centred.
+        `rule` is such as "B36/S23", "345/2/4", "highlife", the name or the path of a rule file, or with a board,
+        "B3/S23:K100*,80". A state that it lacks becomes 1, but the marks of History and Super are taken off.
+        `size` is a side or (width, height), and makes a torus of the plane. A pattern with no position of its own
+        is centred.
         """
         sides = None if size is None else _arguments.sides(size)
         return self._of(self._core.replace(rule, edges, size=sides, default_size=None))
+
+    def without_states(self) -> Pattern:
+        """Only its live cells, all in state 1, so that .cells and .lif can hold it."""
+        return self._of(self._core.without_states())
 
     @property
     def name(self) -> str | None:
@@ -154,6 +170,11 @@ class Pattern:
         return self._core.rule()
 
     @property
+    def state_count(self) -> int:
+        """How many states its rule has, from 2 to 256."""
+        return self._core.state_count()
+
+    @property
     def edges(self) -> str:
         """One of: wrap (a torus), dead, none (the plane), shifted, klein, cross, sphere, tube, strip."""
         return self._core.edges()
@@ -165,7 +186,7 @@ class Pattern:
 
     @property
     def bounds(self) -> Rect | None:
-        """The smallest rectangle around its live cells, if it has any; for a soup, the one that it fills."""
+        """The smallest rectangle around its cells of any state but 0, if any; for a soup, the one that it fills."""
         area = self._core.bounds()
         return None if area is None else Rect(*area)
 
@@ -182,6 +203,12 @@ class Pattern:
     ) -> NDArray[np.bool_]:
         """A rectangle of cells, as `Simulation.to_array` gives it."""
         return _arrays.unpack(_arguments.area(x, y, width, height, self._core.extent), self._core.bits)
+
+    def to_states(
+        self, x: int | None = None, y: int | None = None, width: int | None = None, height: int | None = None
+    ) -> NDArray[np.uint8]:
+        """A rectangle of states, as `Simulation.to_states` gives it."""
+        return _arrays.unpack_states(_arguments.area(x, y, width, height, self._core.extent), self._core.states)
 
     def to_rle(self) -> str:
         """As RLE, with its position, rule, board, generation and notes."""
@@ -214,6 +241,11 @@ class Pattern:
     @classmethod
     def _unpickle(cls, snapshot: bytes, frame: tuple[int, int] | None) -> Pattern:
         return cls._of(_native.Pattern.from_bytes(snapshot, frame, []))
+
+
+def add_rules_folder(folder: Path) -> None:
+    """From now on, this process looks for rule files in this folder too."""
+    _native.add_rules_folder(folder)
 
 
 def _readings(read_as: str | Iterable[str]) -> list[str]:

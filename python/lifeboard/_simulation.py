@@ -52,7 +52,7 @@ class Simulation:
 
     @property
     def population(self) -> int:
-        """The number of live cells."""
+        """The number of live cells: under History and Super the odd states, and else all but state 0."""
         return self._core.population()
 
     @property
@@ -70,6 +70,11 @@ class Simulation:
         self._core.set_rule(rule)
 
     @property
+    def state_count(self) -> int:
+        """How many states its rule has, from 2 to 256."""
+        return self._core.state_count()
+
+    @property
     def edges(self) -> str:
         """One of: wrap (a torus), dead, none (the plane), shifted, klein, cross, sphere, tube, strip."""
         return self._core.edges()
@@ -81,14 +86,14 @@ class Simulation:
 
     @property
     def bounds(self) -> Rect | None:
-        """The smallest rectangle around the live cells, if there are any."""
+        """The smallest rectangle around the cells of any state but 0, if there are any."""
         area = self._core.bounds()
         return None if area is None else Rect(*area)
 
     def to_array(
         self, x: int | None = None, y: int | None = None, width: int | None = None, height: int | None = None
     ) -> NDArray[np.bool_]:
-        """A rectangle of cells, indexed [row, column]. Any that are off the board are dead.
+        """Which cells of a rectangle are alive, indexed [row, column]. Any that are off the board are dead.
 
         By default it is the whole board, or on the plane the bounds. A bounded board's top-left cell is
         (-(width // 2), -(height // 2)), as in Golly.
@@ -100,13 +105,27 @@ class Simulation:
 
         If any of it is off the board, nothing is changed.
         """
-        if self.size is None and None in (x, y):
-            raise ValueError("an endless board has no corner, so set_array needs x and y")
         bits = _arrays.pack(cells)
+        self._core.set_bits(self._area_for("set_array", bits, x, y), bits.rows)
+
+    def to_states(
+        self, x: int | None = None, y: int | None = None, width: int | None = None, height: int | None = None
+    ) -> NDArray[np.uint8]:
+        """As `to_array`, with each cell's state."""
+        return _arrays.unpack_states(_arguments.area(x, y, width, height, self._core.extent), self._core.states)
+
+    def set_states(self, states: ArrayLike, x: int | None = None, y: int | None = None) -> None:
+        """As `set_array`, with each cell's state. If the rule lacks one of them, nothing is changed."""
+        array = _arrays.pack_states(states)
+        self._core.set_states(self._area_for("set_states", array, x, y), array.rows)
+
+    def _area_for(self, method: str, array: _arrays.Packed, x: int | None, y: int | None) -> Rect:
+        if self.size is None and None in (x, y):
+            raise ValueError(f"an endless board has no corner, so {method} needs x and y")
         board_width, board_height = self.size or (0, 0)
         left = -(board_width // 2) if x is None else _arguments.coordinate("x", x)
         top = -(board_height // 2) if y is None else _arguments.coordinate("y", y)
-        self._core.set_bits((left, top, bits.width, bits.height), bits.rows)
+        return Rect(left, top, array.width, array.height)
 
     def set_cells(self, cells: Iterable[Iterable[SupportsIndex]], alive: bool = True) -> None:
         """Makes the cells at these (x, y) alive or dead. If one is off the board, none is changed."""
@@ -117,9 +136,9 @@ class Simulation:
         return Pattern._of(self._core.snapshot())
 
     def save(self, path: Path) -> None:
-        """Writes the board as .rle, .cells, .lif or .mc, each also with .gz, or as .lifeboard.
+        """Writes the board as .rle, .cells, .lif, .mc or .mcl, each also with .gz, or as .lifeboard.
 
-        An old file is replaced whole or not at all.
+        An old file is replaced whole or not at all. .cells and .lif refuse states above 1.
         """
         warn_caller(self._core.save(path))
 

@@ -79,18 +79,22 @@ impl ComparedRun<'_> {
                 },
             ) => {
                 let generations = generations.max(FEWEST_COUNTED_GENERATIONS);
-                let tiles = pattern.cells.tile_count();
-                tiles.saturating_mul(generations.into()) <= MOST_SPARSE_WORK
+                let work = pattern
+                    .cells
+                    .tile_count()
+                    .saturating_mul(pattern.rule.range().pow(2).into());
+                work.saturating_mul(generations.into()) <= MOST_SPARSE_WORK
             }
             // `auto` may have moved the board off the GPU, which the user has come to check.
             (EngineKind::Gpu, Self::Playing { board, .. }) => {
                 let setup = board.setup();
                 setup.engine == EngineKind::Auto
-                    && engine.supports(board.topology())
+                    && engine.supports(board.rule(), board.topology())
                     && may_take_gpu(setup)
             }
             (EngineKind::Hashlife, Self::Playing { board, population }) => {
-                population >= MOST_SPARSE_POPULATION && engine.supports(board.topology())
+                population >= MOST_SPARSE_POPULATION
+                    && engine.supports(board.rule(), board.topology())
             }
             _ => false,
         }
@@ -281,10 +285,11 @@ pub fn compare(
         partner,
         progress,
     };
+    let window_life = Sampler::longest_life(run.own.board().rule());
     let intervals = match (&run.partner, every) {
         (Partner::Whole(_), None) => INTERVALS.to_vec(),
         (Partner::Whole(_), Some(every)) => vec![every],
-        (Partner::Windows(_), _) => vec![every.unwrap_or(u64::MAX).min(Sampler::GENERATIONS)],
+        (Partner::Windows(_), _) => vec![every.unwrap_or(u64::MAX).min(window_life)],
     };
     // A whole partner is also checked at the start. Windows that have just been cut cannot differ.
     let check_at_start = run.partner.whole().map(|_| 0);

@@ -1,7 +1,9 @@
 //! The cells in which two boards differ.
 
 use crate::engine::Board;
-use crate::life::{Cell, Cells, Ink, Progress, Rect, Result, Size, TILE_BYTES, TILE_SIDE, TileMap};
+use crate::life::{
+    Cell, Cells, Ink, Progress, Rect, Result, Size, TILE_BYTES, TILE_SIDE, TileMap, digits_for,
+};
 
 /// The most tiles of a bounded board that are read at once, unless one band has more.
 const STRIPE_TILES: u64 = 1 << 14;
@@ -42,7 +44,18 @@ pub fn difference(
 ) -> Result<Difference> {
     let budget = first.setup().budget.clone();
     let (area, rows_at_once) = match first.topology().size() {
-        Some(size) => (size.centred(), stripe_height(size, budget.available())),
+        Some(size) => {
+            let planes = 1 + digits_for(
+                first
+                    .rule()
+                    .highest_state()
+                    .max(second.rule().highest_state()),
+            ) as u64;
+            (
+                size.centred(),
+                stripe_height(size, budget.available() / planes),
+            )
+        }
         None => {
             let both_bounds = [first.count()?.bounds, second.count()?.bounds];
             let Some(bounds) = Rect::around(both_bounds.into_iter().flatten()) else {

@@ -1,36 +1,47 @@
-//! Checks a board that is too big for the sparse engine. Nothing travels faster than a cell a
-//! generation, so a window with a margin of n cells decides the window for n generations.
+//! Checks a board that is too big for the sparse engine. Nothing travels further than the rule's
+//! range in a generation, so a margin of n ranges decides a window for n generations.
 
 use super::difference::Difference;
 use crate::engine::Board;
-use crate::engine::sparse::{self, LiveCells};
-use crate::life::{Cell, Ink, Rect, Reservation, Result, Rule, TileMap, Topology};
+use crate::engine::sparse::{self, CellStates, LiveCells};
+use crate::life::{Cell, Error, Ink, Progress, Rect, Reservation, Result, Rule, TileMap, Topology};
 use rayon::prelude::*;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 const WINDOW_SIDE: i64 = 64;
-/// What a cell takes in a hash set that may be only half full.
-const CELL_BYTES: u64 = 2 * (size_of::<Cell>() as u64 + 1);
+/// What a cell takes in a hash table that may be only half full.
+const CELL_BYTES: u64 = 2 * (size_of::<(Cell, u8)>() as u64 + 1);
 
 struct Window {
     area: Rect,
-    /// The live cells of the area and its margin, in the board's coordinates.
-    cells: LiveCells,
+    /// The cells of the area and its margin, in the board's coordinates.
+    cells: CellStates,
 }
 
 impl Window {
-    fn advance(&mut self, generations: u64, rule: Rule, topology: Topology) {
-        for _ in 0..generations {
-            self.cells = sparse::step(&self.cells, rule, topology);
+    fn advance(&mut self, generations: u64, rule: Rule, topology: Topology) -> Result<()> {
+        if rule.is_two_state() {
+            let mut live: LiveCells = self.cells.keys().copied().collect();
+            for _ in 0..generations {
+                live = sparse::step(&live, rule, topology);
+            }
+            self.cells = live.into_iter().map(|cell| (cell, 1)).collect();
+            return Ok(());
         }
+        for _ in 0..generations {
+            self.cells = sparse::step_states(&self.cells, rule, topology, &Progress::default())?;
+        }
+        Ok(())
     }
 
     /// Compares the area alone. The margin's cells go wrong from the outside in, as they are
     /// stepped without their neighbours.
     fn compare(&self, board: &mut Board, found: &mut Difference) -> Result<()> {
         let pieces = board.topology().pieces(self.area);
-        let is_inside = |cell: &Cell| pieces.iter().any(|piece| piece.area.contains(*cell));
-        let mut differing: TileMap = self.cells.iter().copied().filter(is_inside).collect();
+        let is_inside =
+            |(cell, _): &(Cell, u8)| pieces.iter().any(|piece| piece.area.contains(*cell));
+        let cells = self.cells.iter().map(|(cell, state)| (*cell, *state));
+        let mut differing: TileMap = cells.filter(is_inside).collect();
         differing.paint(&board.cells_around(self.area)?, Ink::Flip);
         let compared = pieces.iter().map(|piece| piece.area.area()).sum();
         found.add(&differing, compared);
@@ -46,11 +57,25 @@ pub struct Sampler {
 }
 
 impl Sampler {
-    /// How long a window is followed before a fresh one is cut.
-    pub const GENERATIONS: u64 = 32;
+    /// Beyond this, the sparse engine would take seconds over one generation of one window.
+    pub const LONGEST_RANGE: u32 = 16;
+
+    /// The generations for which a window is followed before a fresh one is cut.
+    pub fn longest_life(rule: Rule) -> u64 {
+        const WIDEST_MARGIN: u32 = 32;
+        (WIDEST_MARGIN / rule.range().pow(2)).max(1).into()
+    }
 
     /// Cuts windows that are good for `generations`.
     pub fn cut(board: &mut Board, count: usize, generations: u64) -> Result<Self> {
+        let range = board.rule().range();
+        if range > Self::LONGEST_RANGE {
+            return Err(Error::unsupported(format!(
+                "windows cannot be checked under a rule whose range is over {}; compare with \
+                 another engine",
+                Self::LONGEST_RANGE
+            )));
+        }
         let placer = WindowPlacer::new(board)?;
         let budget = &board.setup().budget;
         let mut sampler = Self {
@@ -60,10 +85,10 @@ impl Sampler {
         };
         for index in 0..count {
             let area = Rect::at(placer.centre(index), 0, 0).grown(WINDOW_SIDE / 2);
-            let tiles = board.cells_behind(area.grown(generations as i64))?;
+            let tiles = board.cells_behind(area.grown(generations as i64 * i64::from(range)))?;
             let bytes = sampler.memory.bytes() + tiles.population() * CELL_BYTES;
             sampler.memory.resize(bytes)?;
-            let cells = tiles.cells().collect();
+            let cells = tiles.states().collect();
             sampler.windows.push(Window { area, cells });
         }
         Ok(sampler)
@@ -81,7 +106,7 @@ impl Sampler {
         self.generation = board.generation();
         self.windows
             .par_iter_mut()
-            .for_each(|window| window.advance(generations, rule, topology));
+            .try_for_each(|window| window.advance(generations, rule, topology))?;
         let mut found = Difference::default();
         for window in &self.windows {
             window.compare(board, &mut found)?;

@@ -9,6 +9,7 @@ mod compare;
 mod difference;
 mod identify;
 mod light_cone;
+mod live_part;
 #[cfg(feature = "cli")]
 mod losses;
 mod orbit;

@@ -47,7 +47,7 @@ impl Fingerprint {
         let mut hasher = DefaultHasher::new();
         board.read(count.bounds.unwrap_or(Rect::EVERYWHERE), &mut |band| {
             // Engines may cut a long row into bands at different places.
-            for tile in &band.tiles {
+            for tile in band.state_tiles() {
                 (band.row, tile).hash(&mut hasher);
             }
             progress.check()

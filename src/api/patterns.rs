@@ -1,8 +1,8 @@
 //! Where a pattern comes from, and what it holds.
 
 use crate::engine::Setup;
-use crate::formats::{self, Input, ReadOptions, Reading, library};
-use crate::life::{Bitmap, Budget, Cell, Error, Pattern, Progress, Rect, Result};
+use crate::formats::{self, Input, ReadOptions, Reading, library, rule_files};
+use crate::life::{Bitmap, Budget, Cell, Error, Pattern, Progress, Rect, Result, Rule, StateArray};
 use std::path::Path;
 use std::str::FromStr;
 
@@ -51,7 +51,8 @@ impl Pattern {
         Ok(Self::of(bitmap.to_tiles(&own_budget())?.into()))
     }
 
-    /// Its live cells, in no fixed order.
+    /// Its live cells, in no fixed order. They are those that a population counts: under History and
+    /// Super the odd states, and under any other rule all but state 0.
     ///
     /// ```
     /// let glider = lifeboard::Pattern::named("glider").expect("a built-in pattern");
@@ -60,7 +61,8 @@ impl Pattern {
     /// ```
     pub fn cells(&self) -> Result<Vec<Cell>> {
         let budget = own_budget();
-        let tiles = self.cells.flattened(&budget)?;
+        let live = self.cells.converted(&self.rule.to_two_states());
+        let tiles = live.flattened(&budget)?;
         budget.check(
             tiles.population() * size_of::<Cell>() as u64,
             "a list of the cells",
@@ -68,8 +70,21 @@ impl Pattern {
         Ok(tiles.cells().collect())
     }
 
-    /// The smallest rectangle around its live cells, if it has any; for a soup, the one that it
-    /// fills.
+    /// The states of a rectangle's cells, row after row.
+    ///
+    /// ```
+    /// use lifeboard::{Cell, Pattern, Rect};
+    /// let wire = Pattern::from_states([(Cell::new(0, 0), 1), (Cell::new(1, 0), 3)], "WireWorld".parse()?)?;
+    /// assert_eq!(wire.states(Rect::at(Cell::new(0, 0), 3, 1))?, [1, 3, 0]);
+    /// assert_eq!(wire.without_states().states(Rect::at(Cell::new(0, 0), 3, 1))?, [1, 1, 0]);
+    /// # Ok::<(), lifeboard::Error>(())
+    /// ```
+    pub fn states(&self, area: Rect) -> Result<Vec<u8>> {
+        self.read_states(area, &Progress::default())
+    }
+
+    /// The smallest rectangle around its cells of any state but 0, if it has any; for a soup, the
+    /// one that it fills.
     ///
     /// ```
     /// let glider = lifeboard::Pattern::named("glider").expect("a built-in pattern");
@@ -154,14 +169,50 @@ impl Pattern {
         formats::write_file(self, path, &own_budget(), progress)
     }
 
+    pub(crate) fn read_states(&self, area: Rect, progress: &Progress) -> Result<Vec<u8>> {
+        let mut array = StateArray::blank(area, &own_budget())?;
+        if area.area() > 0 {
+            self.cells.read_with_progress(area, progress, &mut |band| {
+                array.add(&band);
+                Ok(())
+            })?;
+        }
+        Ok(array.states)
+    }
+
     #[cfg(feature = "python")]
     pub(crate) fn bitmap(&self, area: Rect, progress: &Progress) -> Result<Bitmap> {
         let mut bitmap = Bitmap::blank(area, &own_budget())?;
-        self.cells.read_with_progress(area, progress, &mut |band| {
+        let live = self.cells.converted(&self.rule.to_two_states());
+        live.read_with_progress(area, progress, &mut |band| {
             bitmap.add(&band);
             Ok(())
         })?;
         Ok(bitmap)
+    }
+}
+
+impl Rule {
+    /// As `parse`, but the text may also be the path of a rule file, or the name of one. That is
+    /// looked for in the folders given to [`Rule::add_folder`], in `rules` in lifeboard's data
+    /// folder, and in an installed Golly's.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// let table = "@RULE Fade\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n100002";
+    /// std::fs::write(folder.path().join("Fade.rule"), table)?;
+    /// lifeboard::Rule::add_folder(folder.path())?;
+    /// assert_eq!(lifeboard::Rule::find("Fade")?.states(), 3);
+    /// # Ok::<(), lifeboard::Error>(())
+    /// ```
+    pub fn find(text: &str) -> Result<Self> {
+        rule_files::find_spec(text)?.without_board(text)
+    }
+
+    /// From now on, this whole process looks for rule files in this folder too, also when it reads
+    /// a pattern. [`Rule::find`] has an example.
+    pub fn add_folder(folder: impl AsRef<Path>) -> Result<()> {
+        rule_files::add_folder(folder.as_ref())
     }
 }
 

@@ -4,7 +4,8 @@ use super::options::Options;
 use crate::engine::{Board, EngineKind, generation_after};
 use crate::formats::{self, Format};
 use crate::life::{
-    Bitmap, Cell, Error, Ink, Notes, Pattern, Progress, Rect, Result, Rule, TileMap, Topology,
+    Bitmap, Budget, Cell, Error, Ink, Notes, Pattern, Progress, Rect, Result, Rule, StateArray,
+    TileMap, Topology,
 };
 use crate::timeline::{Change, Timeline};
 use std::path::Path;
@@ -111,7 +112,8 @@ impl Simulation {
         self.rule
     }
 
-    /// Goes on under another rule, from the cells and the generation that it has.
+    /// Goes on under another rule, from the cells and the generation that it has. States are
+    /// converted as by [`Pattern::with_rule`].
     ///
     /// ```
     /// # use lifeboard::{Options, Pattern, Simulation};
@@ -123,6 +125,10 @@ impl Simulation {
     /// # Ok::<(), lifeboard::Error>(())
     /// ```
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        self.timeline
+            .setup()
+            .engine
+            .check_support(rule, self.topology)?;
         self.apply(Change::Rule(rule))?;
         if rule != self.rule {
             self.origin.notes.mark_as_altered();
@@ -141,12 +147,13 @@ impl Simulation {
         self.engine
     }
 
-    /// The number of live cells. The count is kept until they change, which is why it takes `&mut`.
+    /// The number of live cells: under History and Super the odd states, and under any other rule
+    /// all but state 0. The count is kept until they change, which is why it takes `&mut`.
     pub fn population(&mut self) -> Result<u128> {
         Ok(self.with_board(|board, _| board.count())?.population)
     }
 
-    /// The smallest rectangle around the live cells, if there are any.
+    /// The smallest rectangle around the cells of any state but 0, if there are any.
     pub fn bounds(&mut self) -> Result<Option<Rect>> {
         Ok(self.with_board(|board, _| board.count())?.bounds)
     }
@@ -157,10 +164,16 @@ impl Simulation {
             return Ok(Vec::new());
         };
         let tiles = self.with_board(|board, _| board.cells_in(area))?;
-        Ok(tiles.cells().collect())
+        let counted = self.rule.counted_states();
+        let is_live = |&(_, state): &(Cell, u8)| counted.is_none_or(|live| live.contains(state));
+        Ok(tiles
+            .states()
+            .filter(is_live)
+            .map(|(cell, _)| cell)
+            .collect())
     }
 
-    /// Makes cells alive or dead. If one is off the board, none is changed.
+    /// Gives cells state 1 or state 0. If one is off the board, none is changed.
     pub fn set(&mut self, cells: impl IntoIterator<Item = Cell>, alive: bool) -> Result<()> {
         let area = self.topology().area();
         let mut stroke = TileMap::default();
@@ -181,7 +194,7 @@ impl Simulation {
         Ok(())
     }
 
-    /// The cells of a rectangle. Any that are off the board are dead.
+    /// The live cells of a rectangle. Any that are off the board are dead.
     ///
     /// ```
     /// # use lifeboard::{Cell, Rect, Options, Pattern, Simulation};
@@ -195,7 +208,11 @@ impl Simulation {
     pub fn bitmap(&mut self, area: Rect) -> Result<Bitmap> {
         self.with_board(|board, progress| {
             let mut bitmap = Bitmap::blank(area, &board.setup().budget)?;
-            board.read(area, &mut |band| {
+            let to_live = board.rule().to_two_states();
+            board.read(area, &mut |mut band| {
+                if band.has_digits() {
+                    band = band.converted(&to_live);
+                }
                 bitmap.add(&band);
                 progress.check()
             })?;
@@ -214,11 +231,52 @@ impl Simulation {
     /// # Ok::<(), lifeboard::Error>(())
     /// ```
     pub fn set_bitmap(&mut self, bitmap: &Bitmap) -> Result<()> {
-        let area = bitmap.area();
+        self.replace(bitmap.area(), "a bitmap", |budget| bitmap.to_tiles(budget))
+    }
+
+    /// The states of a rectangle's cells, row after row. Any that are off the board have state 0.
+    ///
+    /// ```
+    /// # use lifeboard::{Cell, Rect, Options, Pattern, Simulation};
+    /// let empty = Pattern::default().with_rule("WireWorld".parse()?);
+    /// let mut life = Simulation::new(&empty, &Options::default())?;
+    /// let wire = Rect::at(Cell::new(0, 0), 4, 1);
+    /// life.set_states(wire, &[2, 1, 3, 3])?;
+    /// life.advance(1)?;
+    /// assert_eq!(life.states(wire)?, [3, 2, 1, 3]);
+    /// # Ok::<(), lifeboard::Error>(())
+    /// ```
+    pub fn states(&mut self, area: Rect) -> Result<Vec<u8>> {
+        self.with_board(|board, progress| {
+            let mut array = StateArray::blank(area, &board.setup().budget)?;
+            board.read(area, &mut |band| {
+                array.add(&band);
+                progress.check()
+            })?;
+            Ok(array.states)
+        })
+    }
+
+    /// Replaces the cells of a rectangle. If any of it is off the board, or the rule lacks one of
+    /// the states, none is changed. [`Simulation::states`] has an example.
+    pub fn set_states(&mut self, area: Rect, states: &[u8]) -> Result<()> {
+        let highest = states.iter().copied().max().unwrap_or(0);
+        self.rule.check_state(highest.into())?;
+        self.replace(area, "an array", |budget| {
+            StateArray::tiles_of(area, states, budget)
+        })
+    }
+
+    fn replace(
+        &mut self,
+        area: Rect,
+        what: &str,
+        new_cells: impl Fn(&Budget) -> Result<TileMap>,
+    ) -> Result<()> {
         let topology = self.topology();
         if !topology.area().covers(area) {
             return Err(Error::invalid(format!(
-                "a bitmap of {}×{} at ({}, {}) is not all on the {topology}",
+                "{what} of {}×{} at ({}, {}) is not all on the {topology}",
                 area.width(),
                 area.height(),
                 area.left,
@@ -229,11 +287,9 @@ impl Simulation {
         // the two.
         let differing = self.with_board(|board, progress| {
             let budget = board.setup().budget.clone();
-            let mut differing = bitmap.to_tiles(&budget)?;
+            let mut differing = new_cells(&budget)?;
             board.read(area, &mut |band| {
-                for (column, tile) in &band.tiles {
-                    differing.paint_tile((band.row, *column), tile, Ink::Flip);
-                }
+                differing.paint_band(&band, Ink::Flip);
                 differing.charge_to(&budget)?;
                 progress.check()
             })?;
@@ -259,8 +315,9 @@ impl Simulation {
         Ok(self.origin.added_to(copy))
     }
 
-    /// Writes the board in the format that the name's ending gives: `.rle`, `.cells`, `.lif` or
-    /// `.mc`, each also with `.gz`, or `.lifeboard`. An old file is replaced whole or not at all.
+    /// Writes the board in the format that the name's ending gives: `.rle`, `.cells`, `.lif`, `.mc`
+    /// or `.mcl`, each also with `.gz`, or `.lifeboard`. An old file is replaced whole or not at all.
+    /// `.cells` and `.lif` refuse states above 1; see [`Pattern::without_states`].
     ///
     /// The pattern's notes go with it; after an edit, its name and author as a comment. The file
     /// that the pattern came from is not replaced if it has more in it than was read.

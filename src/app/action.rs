@@ -34,6 +34,11 @@ pub enum Action {
     Undo,
     Redo,
     Use(Tool),
+    /// Picks the state that the brush draws in.
+    UseState(u8),
+    NextState,
+    PreviousState,
+    ToggleMarks,
     CellCursor,
     SelectAll,
     Cut,
@@ -138,6 +143,10 @@ impl Action {
             | Self::Undo
             | Self::Redo
             | Self::Use(_)
+            | Self::UseState(_)
+            | Self::NextState
+            | Self::PreviousState
+            | Self::ToggleMarks
             | Self::CellCursor
             | Self::SelectAll
             | Self::Cut
@@ -205,6 +214,8 @@ impl Action {
                 | Self::StepOutside
                 | Self::NextPattern
                 | Self::PreviousPattern
+                | Self::NextState
+                | Self::PreviousState
                 | Self::Faster
                 | Self::Slower
                 | Self::ZoomIn

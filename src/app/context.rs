@@ -44,11 +44,13 @@ impl WindowMode {
     }
 }
 
-/// What the user is about to paste, and how. It belongs to the window, and outlasts any board.
+/// What the user is about to draw or paste, and how. It belongs to the window, and outlasts any board.
 #[derive(Default)]
 pub struct Hand {
     pub pattern: Option<PatternInHand>,
     pub paste_mode: PasteMode,
+    /// The state that was picked for the brush, if any was.
+    pub picked_state: Option<u8>,
 }
 
 /// A pattern that follows the pointer. Each click drops a copy of it.
@@ -59,6 +61,14 @@ pub struct PatternInHand {
 }
 
 impl Hand {
+    /// The state that the brush draws in under this rule.
+    pub fn state_under(&self, rule: Rule) -> u8 {
+        let picked = self
+            .picked_state
+            .filter(|&state| state <= rule.highest_state());
+        picked.unwrap_or(1)
+    }
+
     pub fn has_pattern(&self) -> bool {
         self.pattern.is_some()
     }

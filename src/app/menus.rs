@@ -161,6 +161,18 @@ pub static MENUS: [Menu; 6] = [
                     "Drag to select a rectangle; drag it, or press the arrows, to move its cells",
                 ),
                 bind(
+                    Action::NextState,
+                    "Next state",
+                    &[plain(Key::Period)],
+                    "Draw in the next state, under a rule that has more than two",
+                ),
+                bind(
+                    Action::PreviousState,
+                    "Previous state",
+                    &[plain(Key::Comma)],
+                    "Draw in the state before",
+                ),
+                bind(
                     Action::CellCursor,
                     "Cell cursor",
                     &[plain(Key::J)],
@@ -357,6 +369,12 @@ pub static MENUS: [Menu; 6] = [
                     "Edit the rule…",
                     &[command(Key::R)],
                     "Switch births and survivals on and off, neighbourhood by neighbourhood",
+                ),
+                bind(
+                    Action::ToggleMarks,
+                    "History marks",
+                    &[shifted(plain(Key::H))],
+                    "Turn Life into LifeHistory, which marks where cells have been; or take the marks off",
                 ),
             ],
             &[

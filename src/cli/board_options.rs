@@ -10,6 +10,7 @@ use super::open::{ReadingOptions, open_pattern};
 use super::seeds::Seeds;
 use crate::engine::{EngineKind, Setup, starts_by_opening_gpu};
 use crate::formats::ReadOptions;
+use crate::formats::rule_files::find_spec;
 use crate::life::{
     BoardRequest, Density, Edges, Pattern, Result, RuleSpec, Size, Soup, Topology, parse_count,
 };
@@ -33,8 +34,9 @@ pub struct BoardOptions {
     /// none]
     #[arg(long)]
     pub edges: Option<Edges>,
-    /// Replaces the file's rule: B36/S23, B2-a/S12, highlife, or with a board, B3/S23:K100*,80
-    #[arg(long)]
+    /// Replaces the file's rule: B36/S23, 345/2/4, highlife, a rule file's name or path, or with a
+    /// board, B3/S23:K100*,80
+    #[arg(long, value_parser = find_spec)]
     pub rule: Option<RuleSpec>,
     /// Fill the board at random, as 0.35 or 35% [default: 50%]
     #[arg(long, value_name = "DENSITY", allow_hyphen_values = true)]

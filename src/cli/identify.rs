@@ -7,6 +7,7 @@ use super::open::ReadingOptions;
 use super::seeds::{Seeds, at_seed, with_seed};
 use crate::analysis::{Identity, IdentityKind, USUAL_MAX_GENERATIONS, identify};
 use crate::engine::{EngineKind, Setup};
+use crate::formats::rule_files::find_spec;
 use crate::life::{Density, Edges, Pattern, Result, RuleSpec, Size, parse_count};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -42,7 +43,7 @@ pub struct IdentifyOptions {
     #[arg(long)]
     edges: Option<Edges>,
     /// Replaces the file's rule, and with a suffix such as :T100,80 its board
-    #[arg(long)]
+    #[arg(long, value_parser = find_spec)]
     rule: Option<RuleSpec>,
     #[command(flatten)]
     read_as: ReadingOptions,

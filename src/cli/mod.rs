@@ -69,6 +69,7 @@ pub fn run_program(command_line: Vec<OsString>) -> u8 {
 }
 
 fn parse_and_run(command_line: Vec<OsString>, console: &Console) -> Result<ExitStatus> {
+    open::add_rule_folders(&command_line)?;
     match Arguments::try_parse_from(command_line) {
         Ok(arguments) => run_command(arguments, console),
         Err(mistake) if mistake.use_stderr() => Err(arguments::one_line_error(&mistake)),

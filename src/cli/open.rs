@@ -4,7 +4,8 @@
 use super::console::Console;
 use crate::formats::{self, Input, ReadOptions, Reading, apgcode, library};
 use crate::life::{Error, ErrorKind, Pattern, Result};
-use std::path::Path;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 /// Anything shorter is part of too many names to suggest one.
 const SHORTEST_GUESS: usize = 3;
@@ -15,6 +16,25 @@ pub struct ReadingOptions {
     /// repeated
     #[arg(long = "read-as", value_name = "READING", requires = "pattern")]
     pub readings: Vec<Reading>,
+    /// Look for rule files in this folder too; may be repeated
+    #[arg(long, value_name = "DIR")]
+    rules: Vec<PathBuf>,
+}
+
+/// Carries out each `--rules` before the command line is parsed, since a `--rule` may need it.
+pub fn add_rule_folders(command_line: &[OsString]) -> Result<()> {
+    let options = command_line
+        .split(|word| word == "--")
+        .next()
+        .unwrap_or_default();
+    for (index, word) in options.iter().enumerate() {
+        let joined = word.to_str().and_then(|word| word.strip_prefix("--rules="));
+        let following = options.get(index + 1).filter(|_| word == "--rules");
+        if let Some(folder) = joined.map(Path::new).or(following.map(Path::new)) {
+            formats::rule_files::add_folder(folder)?;
+        }
+    }
+    Ok(())
 }
 
 /// A file comes before a built-in pattern of the same name. The pattern is not yet placed on a

@@ -3,7 +3,7 @@
 use super::advice::{with_advice, with_remark};
 use super::console::Console;
 use crate::formats::{self, Format, board_chunk};
-use crate::life::{Cell, Error, Pattern, Progress, Rect, Result, Topology};
+use crate::life::{Cause, Cell, Error, Pattern, Progress, Rect, Result, Topology};
 use crate::render::{Animation, Image, Palette, Picture, Theme, carries_cells, write_png};
 use crate::timeline::Timeline;
 use serde::{Deserialize, Serialize};
@@ -20,7 +20,7 @@ const SCALES: RangeInclusive<f64> = 1e-18..=4096.0;
 
 #[derive(Clone, Default, clap::Args)]
 pub struct OutputOptions {
-    /// Write the result: .rle, .cells, .lif or .mc (each may add .gz), .lifeboard, .png, .gif, or -
+    /// Write the result: .rle, .cells, .lif, .mc or .mcl (each may add .gz), .lifeboard, .png, .gif, or -
     /// for RLE on standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -34,6 +34,9 @@ pub struct OutputOptions {
     /// The colours of a .png or .gif; a .gif then shows ages and trails too [default: midnight]
     #[arg(long, requires = "output", ignore_case = true)]
     theme: Option<Theme>,
+    /// Write only the live cells, all in state 1, as .cells and .lif need under a rule of more states
+    #[arg(long, requires = "output")]
+    drop_states: bool,
 }
 
 /// The flags that decide how a picture looks, in a form that is stored exactly.
@@ -97,6 +100,9 @@ impl OutputOptions {
     pub fn check(&self) -> Result<()> {
         let has_picture_flags = self.rect.is_some() || self.scale.is_some() || self.theme.is_some();
         match self.destination() {
+            Destination::Png(_) | Destination::Gif(_) if self.drop_states => Err(Error::invalid(
+                "--drop-states is for pattern files, and not for pictures",
+            )),
             Destination::Png(path) | Destination::Gif(path) => formats::check_writable(path),
             Destination::Nowhere | Destination::StandardOutput | Destination::PatternFile(_)
                 if has_picture_flags =>
@@ -121,6 +127,14 @@ impl OutputOptions {
     pub fn check_against(&self, start: &Pattern, console: &Console) -> Result<()> {
         if let Some(path) = self.path() {
             formats::check_replaceable(start, path)?;
+        }
+        if let Destination::PatternFile(path) = self.destination() {
+            let format = Format::of(path)?;
+            // The run may make states that the pattern does not have yet.
+            if start.rule.states() > 2 && !format.holds_states() && !self.drop_states {
+                return Err(Error::from(Cause::StatesWouldBeLost).in_file(path));
+            }
+            format.check_board(start.topology)?;
         }
         let picture = || self.picture(start.topology, start.cells.bounds());
         let as_it_is_now = match self.destination() {
@@ -170,6 +184,14 @@ impl OutputOptions {
         self.theme.map_or(plain, Theme::palette)
     }
 
+    fn as_written(&self, pattern: Pattern) -> Pattern {
+        if self.drop_states {
+            pattern.without_states()
+        } else {
+            pattern
+        }
+    }
+
     /// Writes the board as it is now. An animation is not written here, but as the run goes.
     pub fn write(&self, timeline: &mut Timeline, console: &Console) -> Result<()> {
         // This is not the console's progress, so that a first Ctrl+C does not stop the writing.
@@ -183,6 +205,7 @@ impl OutputOptions {
                 timeline.with_recovery(&progress, |timeline| {
                     out.begin_again();
                     timeline.with_pattern(|pattern| {
+                        let pattern = self.as_written(pattern);
                         formats::write(&pattern, Format::Rle, &budget, &mut out, &progress)
                     })
                 })
@@ -192,6 +215,7 @@ impl OutputOptions {
                 let format = Format::of(path)?;
                 let warning = timeline.write_whole(path, &progress, |timeline| {
                     timeline.with_pattern(|pattern| {
+                        let pattern = self.as_written(pattern);
                         formats::write_file(&pattern, path, &budget, &progress)?;
                         Ok(format.warning(&pattern))
                     })

@@ -38,7 +38,7 @@ fn json_of(entry: &Entry) -> Result<serde_json::Value> {
         "name": entry.name(),
         "group": entry.group,
         "author": pattern.notes.author,
-        "rule": pattern.rule,
+        "rule": pattern.rule.to_string(),
         "note": entry.note(),
         "population": population,
         "size": bounds.map(|bounds| [bounds.width(), bounds.height()]),

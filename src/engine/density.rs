@@ -1,7 +1,7 @@
 //! Cells counted in square blocks, which is how any engine's board is drawn from afar.
 
 use super::gpu::Textures;
-use crate::life::{Cell, Rect, TREE_CENTRE, Topology};
+use crate::life::{Cell, Rect, Rule, TREE_CENTRE, Topology};
 use std::sync::Arc;
 
 /// A cell is "changing" if it differs this many generations later: still lifes and oscillators of
@@ -11,7 +11,11 @@ pub const ACTIVITY_GENERATIONS: u32 = 6;
 /// Which cells are counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Layer {
+    /// All that are not in state 0.
     Cells,
+    /// Those in the rule's `live_states`.
+    Live,
+    /// Only under a two-state rule.
     Changes,
 }
 
@@ -168,8 +172,24 @@ fn span_on_torus(start: i64, length: i64, blocks_across: i64) -> (i64, i64) {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layers {
     Cells,
-    /// For activity colours, which cost a look some generations ahead.
+    /// For activity colours, which cost a look some generations ahead. Only a two-state rule has them.
     CellsAndChanges,
+    /// For a rule of more states, from afar.
+    CellsAndLive,
+    /// For a rule of more states, at level 0.
+    CellsAndStates,
+}
+
+impl Layers {
+    /// What is shown in their place under this rule, in blocks of this level.
+    pub fn under(self, rule: Rule, level: u32) -> Self {
+        match (rule.states(), level) {
+            _ if rule.is_two_state() => self,
+            (2, _) => Self::Cells,
+            (_, 0) => Self::CellsAndStates,
+            _ => Self::CellsAndLive,
+        }
+    }
 }
 
 /// Cells counted in square blocks, row after row.
@@ -177,10 +197,26 @@ pub enum Layers {
 pub struct DensityMap {
     /// The blocks that are counted.
     pub region: BlockRect,
-    /// The live cells in each.
+    /// The cells in each that are not in state 0.
     pub counts: Vec<f32>,
     /// The changing cells in each, if they were asked for.
     pub changes: Option<Vec<f32>>,
+    /// Likewise the live cells, under a rule of more states.
+    pub live: Option<Vec<f32>>,
+    /// Likewise the state of each, where the blocks are single cells.
+    pub states: Option<Vec<f32>>,
+}
+
+impl DensityMap {
+    pub fn new(region: BlockRect, counts: Vec<f32>) -> Self {
+        Self {
+            region,
+            counts,
+            changes: None,
+            live: None,
+            states: None,
+        }
+    }
 }
 
 /// What an engine hands to the renderer.

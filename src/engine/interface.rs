@@ -1,5 +1,6 @@
 //! What every engine can do.
 
+use super::gpu::Gpu;
 use super::{BlockRect, EngineKind, Layer};
 use crate::host::Duration;
 use crate::life::{
@@ -17,9 +18,9 @@ pub(super) trait Engine: Any + Send {
     /// Never `Auto`.
     fn kind(&self) -> EngineKind;
 
-    /// Fails if the cells have gone with their device.
-    fn check_device(&self) -> Result<()> {
-        Ok(())
+    /// The device that holds the cells.
+    fn gpu(&self) -> Option<&Gpu> {
+        None
     }
 
     /// Does whatever slow work a run of this length needs beforehand.
@@ -42,7 +43,7 @@ pub(super) trait Engine: Any + Send {
 
     fn read(&mut self, area: Rect, sink: &mut BandSink<'_>) -> Result<()>;
 
-    /// The live or changing cells in each block, row after row.
+    /// The cells of a layer in each block, row after row.
     fn density(&mut self, blocks: BlockRect, layer: Layer) -> Result<Vec<f32>>;
 
     /// The cells, if they are held as a quadtree. That may stand for more than `read` could give.
@@ -67,6 +68,11 @@ pub(super) trait Engine: Any + Send {
 }
 
 impl dyn Engine {
+    /// Fails if the cells have gone with their device.
+    pub(super) fn check_device(&self) -> Result<()> {
+        self.gpu().map_or(Ok(()), Gpu::check)
+    }
+
     /// A copy of all the cells, which is charged to the budget for as long as it lives.
     pub(super) fn copy(&mut self, budget: &Budget, progress: &Progress) -> Result<Cells> {
         if let Some(tree) = self.tree() {
@@ -106,16 +112,28 @@ impl dyn Engine {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Count {
     pub population: u128,
+    /// The cells that are not in state 0. Under History and Super, only some of them are alive.
+    pub occupied: u128,
+    /// Of the occupied cells.
     pub bounds: Option<Rect>,
 }
 
 impl Count {
+    /// For cells that are all alive.
+    pub fn of_live(population: u128, bounds: Option<Rect>) -> Self {
+        Self {
+            population,
+            occupied: population,
+            bounds,
+        }
+    }
+
     /// The most tiles that these cells can lie in.
     pub fn most_tiles(self) -> u64 {
         let Some(bounds) = self.bounds else {
             return 0;
         };
-        let tiles = bounds.in_blocks(TILE_LEVEL).area().min(self.population);
+        let tiles = bounds.in_blocks(TILE_LEVEL).area().min(self.occupied);
         tiles.try_into().unwrap_or(u64::MAX)
     }
 }

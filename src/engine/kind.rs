@@ -1,6 +1,6 @@
 //! The engines by name, and what each can run.
 
-use crate::life::{Cause, Edges, Result, Topology};
+use crate::life::{Cause, Edges, Error, Family, Result, Rule, Topology};
 use std::fmt;
 
 /// The ways of stepping a board. All give the same cells.
@@ -51,11 +51,16 @@ impl EngineKind {
         }
     }
 
-    pub(crate) fn supports(self, topology: Topology) -> bool {
-        self.runs(Edges::of(topology))
+    pub(crate) fn supports(self, rule: Rule, topology: Topology) -> bool {
+        self.runs_rule(rule) && self.runs(Edges::of(topology))
     }
 
-    /// The one statement of what each engine runs. All of them run every rule.
+    /// A node of a tree decides its middle only if nothing travels faster than a cell a generation.
+    fn runs_rule(self, rule: Rule) -> bool {
+        self != Self::Hashlife || !matches!(rule.family(), Family::Range(_))
+    }
+
+    /// The boards that each engine runs.
     pub(crate) fn runs(self, edges: Edges) -> bool {
         match self {
             Self::Auto | Self::Sparse | Self::Tiles => true,
@@ -67,11 +72,18 @@ impl EngineKind {
         }
     }
 
-    pub(crate) fn check_support(self, topology: Topology) -> Result<()> {
-        if self.supports(topology) {
+    pub(crate) fn check_support(self, rule: Rule, topology: Topology) -> Result<()> {
+        rule.check_board(topology)?;
+        if self.supports(rule, topology) {
             return Ok(());
         }
         let engine = self.name();
+        if !self.runs_rule(rule) {
+            return Err(Error::invalid(format!(
+                "the {engine} engine does not run {}; tiles, gpu and sparse do",
+                rule.family().name()
+            )));
+        }
         let refusal = match (self, topology) {
             (Self::Hashlife, _) => Cause::NeedsPlane { engine },
             (_, Topology::Plane) => Cause::NeedsBoundedBoard { engine },

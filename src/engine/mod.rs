@@ -5,6 +5,7 @@
 //! | `interface`, `kind`, `setup`, `density` | What all engines share |
 //! | `circuit`, `simd` | A rule as logic gates, and the CPU's vector routines that run them |
 //! | `sparse`, `tiles`, `hashlife`, `gpu` | The four engines |
+//! | `transition`, `planes` | Rules of more states or longer range made ready, and `tiles` for those |
 //! | `devices` | The open GPU, and what takes its place when it fails |
 //! | `board` | The only way in from outside. It picks the engine, and skips cycles |
 
@@ -16,10 +17,12 @@ pub mod gpu;
 mod hashlife;
 mod interface;
 mod kind;
+mod planes;
 mod setup;
 mod simd;
 pub mod sparse;
 mod tiles;
+mod transition;
 
 #[cfg(feature = "cli")]
 pub use board::starts_by_opening_gpu;
@@ -31,5 +34,7 @@ pub use interface::{Count, EditError};
 pub use kind::EngineKind;
 pub use setup::{Pace, Setup};
 pub use tiles::{TileRun, envelope_of, ever_alive};
+#[cfg(feature = "internals")]
+pub use transition::is_matched_line_by_line;
 
 use interface::{CellEdit, Engine, advance_fully};

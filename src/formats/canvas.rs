@@ -5,8 +5,8 @@
 //! turns out to fit the budget, it is read a second time.
 
 use crate::life::{
-    Budget, Cell, Cells, Error, Ink, Rect, Reservation, Result, TILE_BYTES, TILE_SIDE, Tile,
-    TileMap, bit_range,
+    Budget, Cell, Cells, Error, Ink, MOST_DIGITS, Rect, Reservation, Result, TILE_BYTES, TILE_SIDE,
+    Tile, TileMap, bit_range, ones,
 };
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -63,6 +63,8 @@ pub struct Canvas {
     /// The 64 cells being drawn, which are not in the drawing yet. Most runs touch nothing else.
     word: u64,
     word_start: Cell,
+    /// A canvas for each digit of the states, as `StateWord` has them.
+    digits: Vec<Canvas>,
 }
 
 impl Canvas {
@@ -86,6 +88,7 @@ impl Canvas {
             band_row: 0,
             word: 0,
             word_start: Cell::default(),
+            digits: Vec::new(),
         }
     }
 
@@ -111,6 +114,24 @@ impl Canvas {
             return Ok(());
         }
         self.draw_run_beyond_word(start, length)
+    }
+
+    /// As `draw_run`, in any state but 0. The cells must not have been drawn before.
+    pub fn draw_state_run(&mut self, start: Cell, length: i64, state: u8) -> Result<()> {
+        self.draw_run(start, length)?;
+        for digit in ones((state - 1).into()).map(|digit| digit as usize) {
+            while self.digits.len() <= digit {
+                let mode = match self.mode {
+                    CanvasMode::DrawingMeasured => CanvasMode::DrawingMeasured,
+                    _ => CanvasMode::DrawingUnmeasured {
+                        allowance: FIRST_ALLOWANCE / MOST_DIGITS as u64,
+                    },
+                };
+                self.digits.push(Self::new(mode, self.memory.budget()));
+            }
+            self.digits[digit].draw_run(start, length)?;
+        }
+        Ok(())
     }
 
     /// Makes the set bits of a word alive, its lowest at `start`.
@@ -222,15 +243,27 @@ impl Canvas {
     }
 
     pub fn finish(mut self) -> Result<CanvasOutcome> {
-        if let CanvasMode::Measuring(TileEstimate { tiles, .. }) = self.mode {
+        let budget = self.budget().clone();
+        let digits = std::mem::take(&mut self.digits);
+        let mut planes = Vec::new();
+        let mut tiles = 0;
+        let mut is_drawn = true;
+        for mut canvas in std::iter::once(self).chain(digits) {
+            canvas.store_word();
+            canvas.drawing.finish_band(canvas.band_row);
+            tiles += canvas.drawing.tile_count();
+            if let CanvasMode::Measuring(estimate) = canvas.mode {
+                tiles += estimate.tiles;
+                is_drawn = false;
+            }
+            planes.push(canvas.drawing.finished);
+        }
+        if !is_drawn {
             return Ok(CanvasOutcome::Measured { tiles });
         }
-        self.store_word();
-        self.drawing.finish_band(self.band_row);
-        let mut tiles = self.drawing.finished;
-        // From here on the tiles hold the reservation themselves.
-        self.memory.resize(0)?;
-        tiles.charge_to(self.memory.budget())?;
+        // The canvases have gone, and from here on the tiles hold the reservation themselves.
+        let mut tiles = TileMap::of_planes(planes);
+        tiles.charge_to(&budget)?;
         Ok(CanvasOutcome::Drawn(tiles.into()))
     }
 }

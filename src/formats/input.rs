@@ -23,6 +23,8 @@ pub struct Input {
     name: Arc<str>,
     /// Where the file is, in a form that outlives a change of working directory.
     path: Option<Arc<Path>>,
+    /// The zip archive that it was unpacked from.
+    archive: Option<Arc<Input>>,
     source: Arc<Mutex<dyn ReadSeek>>,
     /// The offset in `source` at which this input begins.
     origin: u64,
@@ -35,6 +37,7 @@ impl Input {
         Self {
             name: name.into(),
             path: None,
+            archive: None,
             source: Arc::new(Mutex::new(source)),
             origin: 0,
             range: 0..length,
@@ -97,6 +100,19 @@ impl Input {
 
     pub(super) fn path(&self) -> Option<Arc<Path>> {
         self.path.clone()
+    }
+
+    /// The same bytes, as a file of this archive.
+    pub(super) fn within_archive(self, archive: &Self) -> Self {
+        Self {
+            path: archive.path(),
+            archive: Some(Arc::new(archive.clone())),
+            ..self
+        }
+    }
+
+    pub(super) fn archive(&self) -> Option<&Self> {
+        self.archive.as_deref()
     }
 
     /// The bytes that are left to read.

@@ -79,6 +79,10 @@ const FILES: &[BuiltInFile] = groups! {
         "highlife-replicator", "tlife-spaceship", "tlife-oscillator", "just-friends-glider", "leaplife-knightship",
         "snowflakes-spaceship", "hexagonal-oscillator", "rule-30", "rule-110",
     ],
+    "More states and longer range": [
+        "brians-brain-oscillator", "star-wars-fleet", "marked-gun", "bosco-bug", "wireworld-diodes", "langtons-ant",
+        "von-neumann-builder",
+    ],
 };
 
 pub fn entries() -> &'static [Entry] {

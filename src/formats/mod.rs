@@ -3,6 +3,7 @@
 //! `reader` and `writer` choose a format. The formats that people and other programs write are in
 //! `text` and `image`, and our own are in `binary`.
 
+mod archive;
 mod atomic_file;
 mod binary;
 mod canvas;
@@ -11,6 +12,7 @@ mod image;
 mod input;
 pub mod library;
 mod reader;
+pub mod rule_files;
 mod signature;
 mod text;
 mod writer;

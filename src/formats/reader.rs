@@ -4,10 +4,11 @@
 //! alive. Each way is a `Reading`. A reader never guesses among them: it refuses the file and lists
 //! them, and the user picks one.
 
+use super::archive::Archive;
 use super::binary::snapshot;
 use super::image::{pbm, png};
 use super::input::Input;
-use super::signature::{PNG_MAGIC, SAMPLE_BYTES, SNAPSHOT_MAGIC, netpbm_type};
+use super::signature::{PNG_MAGIC, SAMPLE_BYTES, SNAPSHOT_MAGIC, ZIP_MAGIC, netpbm_type};
 use super::text;
 use crate::life::{
     Budget, Cause, Choice, Error, Pattern, Progress, Result, Rule, printable, shortened,
@@ -18,7 +19,11 @@ use std::str::FromStr;
 /// Reads a pattern in any format, told by its content. It is not yet placed on its board: that is
 /// `Pattern::with_topology`.
 pub fn read(input: &Input, options: &ReadOptions) -> Result<Pattern> {
-    let mut pattern = read_by_content(input, options).map_err(|error| error.at(input.name()))?;
+    let read_any = || match input.peek(ZIP_MAGIC.len() as u64)?.as_slice() {
+        ZIP_MAGIC => read_archive(input, options),
+        _ => read_by_content(input, options),
+    };
+    let mut pattern = read_any().map_err(|error| error.at(input.name()))?;
     for notice in &mut pattern.notices {
         *notice = printable(&format!("{}: {notice}", input.name()));
     }
@@ -36,7 +41,7 @@ pub fn read_placed(input: &Input, options: &ReadOptions) -> Result<Pattern> {
 
 fn read_by_content(input: &Input, options: &ReadOptions) -> Result<Pattern> {
     let start = input.peek(SAMPLE_BYTES)?;
-    let mut pattern = if start.starts_with(SNAPSHOT_MAGIC) {
+    let pattern = if start.starts_with(SNAPSHOT_MAGIC) {
         snapshot::read(input, options)?
     } else if start.starts_with(PNG_MAGIC) {
         png::read(input, options)?
@@ -45,8 +50,54 @@ fn read_by_content(input: &Input, options: &ReadOptions) -> Result<Pattern> {
     } else {
         text::read(input, options)?
     };
-    if let Some(rule) = options.rule {
-        pattern.rule = rule;
+    let Some(rule) = options.rule else {
+        return Ok(pattern);
+    };
+    let loses_states = !pattern
+        .rule
+        .conversion_to(rule)
+        .keeps_up_to(pattern.cells.highest_state());
+    let mut pattern = pattern.with_rule(rule);
+    if loses_states {
+        pattern.cells.charge_to(&options.budget)?;
+        pattern.partly_read_file = input.path();
+    }
+    Ok(pattern)
+}
+
+/// Reads the first pattern, or the one that the user has picked.
+fn read_archive(input: &Input, options: &ReadOptions) -> Result<Pattern> {
+    let mut archive = Archive::open(input)?;
+    let paths = archive.patterns();
+    let script = archive.scripts().first().map(|path| shortened(path));
+    let picked = options.readings.iter().find_map(|reading| match reading {
+        Reading::Pattern(number) => Some(*number),
+        _ => None,
+    });
+    let Some(path) = paths.get(picked.unwrap_or(1) - 1) else {
+        return Err(Error::unsupported(match (paths.len(), script) {
+            (0, Some(script)) => {
+                format!(
+                    "this zip archive has no pattern file, and its script {script} is never run"
+                )
+            }
+            (0, None) => "this zip archive or office file has no pattern file in it".to_owned(),
+            (count, _) => format!("this zip archive's patterns are numbered from 1 to {count}"),
+        }));
+    };
+    let file = archive.unpack(path, &options.budget)?;
+    let mut pattern = read_by_content(&file, options).map_err(|error| error.at(file.name()))?;
+    if paths.len() > 1 && picked.is_none() {
+        pattern.notices.push(format!(
+            "it has {} patterns, and only {} was read; the reading pattern=2 is the next",
+            paths.len(),
+            file.name()
+        ));
+    }
+    if let Some(script) = script {
+        pattern
+            .notices
+            .push(format!("its script {script} was not run"));
     }
     Ok(pattern)
 }
@@ -108,6 +159,8 @@ pub enum Reading {
     /// The pixels or symbols across one cell.
     Scale(u32),
     Rule(Rule),
+    /// One of an archive's patterns, counted from 1.
+    Pattern(usize),
 }
 
 impl Reading {
@@ -135,6 +188,7 @@ impl Reading {
             Self::Scale(1) => "each pixel or symbol is a cell".to_owned(),
             Self::Scale(width) => format!("a cell is {width} wide"),
             Self::Rule(rule) => format!("run it under {rule}"),
+            Self::Pattern(number) => format!("take the archive's pattern {number}"),
         }
     }
 
@@ -168,6 +222,7 @@ impl Display for Reading {
             Self::Light => f.write_str("light"),
             Self::Scale(width) => write!(f, "scale={width}"),
             Self::Rule(rule) => rule.fmt(f),
+            Self::Pattern(number) => write!(f, "pattern={number}"),
         }
     }
 }
@@ -183,6 +238,10 @@ impl FromStr for Reading {
                 let width = width.parse().ok().filter(|&width| width > 0);
                 width.map(Self::Scale)
             }
+            Some(("pattern", number)) => {
+                let number = number.parse().ok().filter(|&number| number > 0);
+                number.map(Self::Pattern)
+            }
             _ => {
                 let plain = Self::PLAIN.into_iter().find(is_spelt_so);
                 plain.or_else(|| word.parse().ok().map(Self::Rule))
@@ -191,7 +250,7 @@ impl FromStr for Reading {
         reading.ok_or_else(|| {
             Error::invalid(format!(
                 "'{}' is not a reading; it is one of as-is, first, joined, coordinates, matrix, \
-                 dark, light, alive=SYMBOL and scale=N, or a rule",
+                 dark, light, alive=SYMBOL, scale=N and pattern=N, or a rule",
                 shortened(word)
             ))
         })

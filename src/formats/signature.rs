@@ -5,6 +5,7 @@ use std::io::Read;
 
 pub const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 pub const SNAPSHOT_MAGIC: &[u8] = b"\x89LIFEBOARD\r\n";
+pub const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 pub const PNG_MAGIC: &[u8] = b"\x89PNG\r\n";
 
 /// How much of a file's start the functions here should be shown.
@@ -16,7 +17,7 @@ const AS_TEXT: &str = "save it as plain text in UTF-8";
 
 /// Formats that we do not read: a magic number and its offset, a name, and what to do instead.
 const FOREIGN: &[(&[u8], usize, &str, &str)] = &[
-    (b"PK\x03\x04", 0, "a zip archive or an office file", UNPACK),
+    (ZIP_MAGIC, 0, "a zip archive inside another archive", UNPACK),
     (b"7z\xbc\xaf", 0, "a 7-Zip archive", UNPACK),
     (b"Rar!\x1a", 0, "a RAR archive", UNPACK),
     (b"ustar\0", 257, "a tar archive", UNPACK),
@@ -52,7 +53,7 @@ pub fn netpbm_type(start: &[u8]) -> Option<u8> {
 
 /// Whether it is one of the binary formats that we read.
 pub fn is_known_binary(start: &[u8]) -> bool {
-    let magics = [GZIP_MAGIC, SNAPSHOT_MAGIC, PNG_MAGIC];
+    let magics = [GZIP_MAGIC, SNAPSHOT_MAGIC, PNG_MAGIC, ZIP_MAGIC];
     magics.iter().any(|magic| start.starts_with(magic)) || netpbm_type(start) == Some(4)
 }
 

@@ -2,10 +2,10 @@
 
 use super::atomic_file::{is_same_file, replace_file};
 use super::binary::snapshot;
-use super::text::{is_life_on_the_plane, life106, macrocell, plaintext, rle};
+use super::text::{is_life_on_the_plane, life106, macrocell, mcell, plaintext, rle};
 use crate::life::{
-    Budget, Cells, Error, Pattern, Progress, Rect, Result, Summaries, TILE_LEVEL, flat_bytes,
-    format_count,
+    Budget, Cause, Cells, Error, Family, Pattern, Progress, Rect, Result, Summaries, TILE_LEVEL,
+    Topology, flat_bytes, format_count,
 };
 use flate2::{Compression, write::GzEncoder};
 use std::io::{self, BufWriter, Write};
@@ -22,16 +22,18 @@ pub enum Format {
     Plaintext,
     Life106,
     Macrocell,
+    MCell,
     Snapshot,
 }
 
 impl Format {
-    pub const EXTENSIONS: [(&str, Self); 6] = [
+    pub const EXTENSIONS: [(&str, Self); 7] = [
         ("rle", Self::Rle),
         ("cells", Self::Plaintext),
         ("lif", Self::Life106),
         ("life", Self::Life106),
         ("mc", Self::Macrocell),
+        ("mcl", Self::MCell),
         ("lifeboard", Self::Snapshot),
     ];
 
@@ -47,13 +49,28 @@ impl Format {
                            format; it reads .mc rightly";
             return Some(warning.to_owned());
         }
+        if let (Self::Macrocell | Self::MCell, Family::Table(table)) = (self, pattern.rule.family())
+            && table.file_text().is_some()
+        {
+            let name = &table.name;
+            return Some(format!(
+                "this format only names its rule, so it needs {name}.rule to open; .rle and \
+                 .lifeboard hold the table itself"
+            ));
+        }
         let has_run = pattern.generation > 0;
         let lost = match self {
             Self::Plaintext if has_run || !is_life_on_the_plane(pattern) => {
                 "the rule, the edges and the generation"
             }
-            Self::Life106 if has_run => "the generation",
-            Self::Plaintext | Self::Life106 | Self::Rle | Self::Macrocell | Self::Snapshot => {
+            Self::MCell if pattern.topology.size().is_some() => "the position and the generation",
+            Self::Life106 | Self::MCell if has_run => "the generation",
+            Self::MCell
+            | Self::Plaintext
+            | Self::Life106
+            | Self::Rle
+            | Self::Macrocell
+            | Self::Snapshot => {
                 return None;
             }
         };
@@ -61,6 +78,19 @@ impl Format {
             "this format keeps {lost} only as comments, which other programs ignore; .rle and .mc \
              keep everything"
         ))
+    }
+
+    pub fn holds_states(self) -> bool {
+        !matches!(self, Self::Plaintext | Self::Life106)
+    }
+
+    pub fn check_board(self, topology: Topology) -> Result<()> {
+        if self == Self::MCell && !topology.is_plain() {
+            return Err(Error::unsupported(format!(
+                "MCell's format cannot hold a {topology}; write it as .rle, .mc or .lifeboard"
+            )));
+        }
+        Ok(())
     }
 
     /// The format that a name asks for, with or without `.gz`.
@@ -77,7 +107,7 @@ impl Format {
             .find(|(extension, _)| plain_name.ends_with(&format!(".{extension}")));
         let Some((_, format)) = known else {
             return Err(Error::invalid(
-                "the name gives no pattern format; end it in .rle, .cells, .lif, .mc (each may \
+                "the name gives no pattern format; end it in .rle, .cells, .lif, .mc, .mcl (each may \
                  add .gz) or .lifeboard",
             ));
         };
@@ -98,8 +128,12 @@ pub fn write(
     progress: &Progress,
 ) -> Result<()> {
     check_size(pattern, format)?;
+    check_states(pattern, format)?;
+    format.check_board(pattern.topology)?;
     // A soup takes no memory until it is read, and these formats gather a whole row of tiles.
-    if let (Format::Rle | Format::Plaintext, Cells::Soup(soup)) = (format, &pattern.cells) {
+    if let (Format::Rle | Format::Plaintext | Format::MCell, Cells::Soup(soup)) =
+        (format, &pattern.cells)
+    {
         let tiles = soup.area.in_blocks(TILE_LEVEL).width();
         budget.check(flat_bytes(tiles as u128), "a row of the soup")?;
     }
@@ -109,6 +143,7 @@ pub fn write(
         Format::Plaintext => plaintext::write(pattern, &mut out, progress)?,
         Format::Life106 => life106::write(pattern, &mut out, progress)?,
         Format::Macrocell => macrocell::write(pattern, budget, &mut out, progress)?,
+        Format::MCell => mcell::write(pattern, &mut out, progress)?,
         Format::Snapshot => snapshot::write(pattern, &mut out, progress)?,
     }
     Ok(out.flush()?)
@@ -121,11 +156,11 @@ pub fn check_size(pattern: &Pattern, format: Format) -> Result<()> {
             let area = cells.bounds().map_or(0, Rect::area);
             (area, "plaintext draws its whole box of")
         }
-        (Format::Rle | Format::Life106, Cells::Tree(tree)) => {
+        (Format::Rle | Format::Life106 | Format::MCell, Cells::Tree(tree)) => {
             let population = tree.summary(&mut Summaries::default()).population;
             (population, "this format would list all its")
         }
-        (Format::Rle | Format::Life106 | Format::Macrocell | Format::Snapshot, _) => return Ok(()),
+        _ => return Ok(()),
     };
     if cells > MOST_CELLS_AS_TEXT {
         return Err(Error::too_large(format!(
@@ -135,6 +170,20 @@ pub fn check_size(pattern: &Pattern, format: Format) -> Result<()> {
         )));
     }
     Ok(())
+}
+
+/// Refuses a format that has no way to give the cells' states.
+fn check_states(pattern: &Pattern, format: Format) -> Result<()> {
+    if format.holds_states() || pattern.cells.highest_state() == 1 {
+        return Ok(());
+    }
+    // That was only a bound.
+    pattern.cells.read(Rect::EVERYWHERE, &mut |band| {
+        if band.has_digits() {
+            return Err(Cause::StatesWouldBeLost.into());
+        }
+        Ok(())
+    })
 }
 
 /// Refuses to write a pattern over its own file, if that has more in it than was read.

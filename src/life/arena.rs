@@ -1,10 +1,38 @@
 //! Hash-consed quadtree nodes: each distinct square of cells is stored once, so equal squares have
 //! equal ids. A node of level n is 2^n cells on a side.
 
-/// 16×16 cells. Bit x of row y is the cell (x, y).
+/// The lowest node. Its arena's `LeafKind` says what the numbers are.
 pub type Leaf = [u16; 16];
+/// The levels of a leaf of bits and of a leaf of states.
 pub const LEAF_LEVEL: u32 = 4;
+pub const STATE_LEAF_LEVEL: u32 = 2;
 const EMPTY_LEAF: Leaf = [0; 16];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LeafKind {
+    /// 16×16 cells of two states. Bit x of number y is the cell (x, y).
+    Bits,
+    /// 4×4 cells. Number `4 * y + x` is the state of the cell (x, y).
+    States,
+}
+
+impl LeafKind {
+    pub fn for_states_to(highest_state: u8) -> Self {
+        if highest_state > 1 {
+            Self::States
+        } else {
+            Self::Bits
+        }
+    }
+
+    #[inline]
+    pub fn level(self) -> u32 {
+        match self {
+            Self::Bits => LEAF_LEVEL,
+            Self::States => STATE_LEAF_LEVEL,
+        }
+    }
+}
 
 /// An index into the leaves if its top bit is set, else into the branches.
 pub type NodeId = u32;
@@ -117,6 +145,7 @@ fn hash_leaf(leaf: Leaf) -> u64 {
 /// Children always come before their parents. Entry 0 of each list is the empty node.
 #[derive(Clone, Debug)]
 pub struct NodeArena {
+    leaf_kind: LeafKind,
     leaves: Vec<Leaf>,
     branches: Vec<Branch>,
     leaf_index: Index,
@@ -125,18 +154,32 @@ pub struct NodeArena {
 
 impl Default for NodeArena {
     fn default() -> Self {
-        Self {
-            leaves: vec![EMPTY_LEAF],
-            branches: vec![Branch::default()],
-            leaf_index: Index::of(0, |_| 0),
-            branch_index: Index::of(0, |_| 0),
-        }
+        Self::new(LeafKind::Bits)
     }
 }
 
 impl NodeArena {
     /// An arena of up to this many bytes cannot run out of ids.
     pub const LARGEST: u64 = 48 << 30;
+
+    pub fn new(leaf_kind: LeafKind) -> Self {
+        Self {
+            leaf_kind,
+            leaves: vec![EMPTY_LEAF],
+            branches: vec![Branch::default()],
+            leaf_index: Index::of(0, |_| 0),
+            branch_index: Index::of(0, |_| 0),
+        }
+    }
+
+    pub fn leaf_kind(&self) -> LeafKind {
+        self.leaf_kind
+    }
+
+    #[inline]
+    pub fn leaf_level(&self) -> u32 {
+        self.leaf_kind.level()
+    }
 
     /// The lists' spare capacity is left out: it is never touched, so it takes no pages.
     pub fn memory(&self) -> u64 {

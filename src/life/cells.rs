@@ -1,12 +1,12 @@
 //! The forms in which a board travels between engines, files and snapshots.
 
 use super::{
-    BandSink, BandSource, Budget, Progress, Rect, Result, Soup, TILE_LEVEL, TileMap, Tree,
-    flat_bytes,
+    BandSink, BandSource, Budget, LeafKind, Progress, Rect, Result, Soup, StateMap, TILE_LEVEL,
+    TileMap, Tree, flat_bytes,
 };
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-/// A set of live cells, in whichever form it came. Cloning is cheap, and clones share one charge.
+/// Cells with their states, in whichever form it came. Cloning is cheap, and clones share one charge.
 #[derive(Clone, Debug)]
 pub enum Cells {
     Tiles(Arc<TileMap>),
@@ -65,18 +65,65 @@ impl Cells {
         }
     }
 
+    /// The cells that count under this rule.
     #[cfg(feature = "python")]
-    pub fn population(&self, progress: &Progress) -> Result<u128> {
+    pub fn population(&self, rule: super::Rule, progress: &Progress) -> Result<u128> {
+        let counted = rule.counted_states();
         if let Self::Tree(tree) = self {
-            return Ok(tree.summary(&mut super::Summaries::default()).population);
+            return Ok(tree
+                .summary(&mut super::Summaries::counting(counted))
+                .population);
         }
         let mut population = 0;
         self.read(Rect::EVERYWHERE, &mut |band| {
-            let counts = band.words().map(|(_, bits)| u128::from(bits.count_ones()));
-            population += counts.sum::<u128>();
+            let words = band.state_words().map(|(_, word)| match counted {
+                Some(live_states) => word.live(live_states),
+                None => word.occupied,
+            });
+            population += words
+                .map(|bits| u128::from(bits.count_ones()))
+                .sum::<u128>();
             progress.check()
         })?;
         Ok(population)
+    }
+
+    /// No cell is in a higher state. It is at least 1.
+    pub fn highest_state(&self) -> u8 {
+        match self {
+            Self::Tiles(tiles) => tiles.highest_state(),
+            Self::Tree(tree) => tree.highest_state(),
+            Self::Soup(_) => 1,
+            Self::Stored(source) => source.highest_state(),
+        }
+    }
+
+    /// The same cells in other states. A copy that this takes is not charged to any budget.
+    pub fn converted(&self, map: &StateMap) -> Self {
+        if map.keeps_up_to(self.highest_state()) {
+            return self.clone();
+        }
+        match self {
+            Self::Tiles(tiles) => tiles.converted(map).into(),
+            Self::Tree(tree) => {
+                let leaves = LeafKind::for_states_to(map.highest_of(tree.highest_state()));
+                Self::Tree(Arc::new(tree.converted(map, leaves)))
+            }
+            Self::Soup(_) | Self::Stored(_) => Self::Stored(Arc::new(ConvertedCells {
+                cells: self.clone(),
+                map: map.clone(),
+                bounds: OnceLock::new(),
+            })),
+        }
+    }
+
+    /// Charges a copy that nobody else has yet.
+    pub fn charge_to(&mut self, budget: &Budget) -> Result<()> {
+        match self {
+            Self::Tiles(tiles) => Arc::get_mut(tiles).map_or(Ok(()), |own| own.charge_to(budget)),
+            Self::Tree(tree) => Arc::get_mut(tree).map_or(Ok(()), |own| own.charge_to(budget)),
+            Self::Soup(_) | Self::Stored(_) => Ok(()),
+        }
     }
 
     /// About how many tiles the cells take when laid flat, without laying them flat.
@@ -122,13 +169,24 @@ impl Cells {
         budget.check(self.flat_memory(), Self::LAID_FLAT)
     }
 
-    /// The cells as a tree, charged to the budget. A tree is shared as it is, and not cut to
-    /// `area`.
-    pub fn as_tree(&self, area: Rect, budget: &Budget, progress: &Progress) -> Result<Arc<Tree>> {
+    /// The cells as a tree whose leaves can hold their states, charged to the budget. A tree with
+    /// such leaves is shared as it is, and none is cut to `area`.
+    pub fn as_tree(
+        &self,
+        area: Rect,
+        leaves: LeafKind,
+        budget: &Budget,
+        progress: &Progress,
+    ) -> Result<Arc<Tree>> {
         if let Self::Tree(tree) = self {
-            return Ok(tree.clone());
+            if tree.arena.leaf_kind() == leaves {
+                return Ok(tree.clone());
+            }
+            let mut copy = tree.converted(&StateMap::unchanged(), leaves);
+            copy.charge_to(budget)?;
+            return Ok(Arc::new(copy));
         }
-        let tree = Tree::collect(budget, |sink| {
+        let tree = Tree::collect(leaves, budget, |sink| {
             self.read(area, &mut |band| {
                 progress.check()?;
                 sink(band)
@@ -145,5 +203,39 @@ impl Cells {
         self.check_flat_size(budget)?;
         let tiles = TileMap::collect(budget, |sink| self.read(Rect::EVERYWHERE, sink))?;
         Ok(Arc::new(tiles))
+    }
+}
+
+/// Cells that are given other states as they are read.
+struct ConvertedCells {
+    cells: Cells,
+    map: StateMap,
+    bounds: OnceLock<Option<Rect>>,
+}
+
+impl BandSource for ConvertedCells {
+    fn read(&self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
+        self.cells
+            .read(area, &mut |band| band.converted(&self.map).send(area, sink))
+    }
+
+    /// Cells that become state 0 no longer count. If they cannot be read, a later read says why.
+    fn bounds(&self) -> Option<Rect> {
+        *self.bounds.get_or_init(|| {
+            let mut bounds = None;
+            let read = self.read(Rect::EVERYWHERE, &mut |band| {
+                bounds = Rect::around_both(bounds, band.bounds());
+                Ok(())
+            });
+            read.map_or(self.cells.bounds(), |()| bounds)
+        })
+    }
+
+    fn tile_count(&self) -> u64 {
+        self.cells.tile_count() as u64
+    }
+
+    fn highest_state(&self) -> u8 {
+        self.map.highest_of(self.cells.highest_state()).max(1)
     }
 }

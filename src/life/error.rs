@@ -92,6 +92,12 @@ pub enum Cause {
     #[error("the {engine} engine does not run on a {board}")]
     NeedsOtherEngine { engine: &'static str, board: String },
 
+    #[error(
+        "this format has only dead and live cells, so the other states would be lost; .rle, .mc, \
+         .mcl and .lifeboard keep them"
+    )]
+    StatesWouldBeLost,
+
     #[error("the picture would be {width}×{height} pixels, and {limit}")]
     PictureTooLarge {
         width: u64,
@@ -168,6 +174,7 @@ impl Cause {
             Self::Damaged { .. }
             | Self::InDoubt { .. }
             | Self::OffTheBoard { .. }
+            | Self::StatesWouldBeLost
             | Self::NeedsPlane { .. }
             | Self::NeedsOtherEngine { .. }
             | Self::NeedsBoundedBoard { .. } => ErrorKind::Invalid,
@@ -299,8 +306,22 @@ impl Error {
         self.within(ErrorPlace::File(path.to_owned()))
     }
 
+    /// An error that already starts with a line, such as that of an appended rule file, keeps it.
     pub(crate) fn on_line(self, line: u64) -> Self {
+        if matches!(self.places.first(), Some(ErrorPlace::Line(_))) {
+            return self;
+        }
         self.within(ErrorPlace::Line(line))
+    }
+
+    /// For an error in a part of a text that has this many lines before it.
+    pub(crate) fn lines_later(mut self, lines: u64) -> Self {
+        for place in &mut self.places {
+            if let ErrorPlace::Line(line) = place {
+                *line += lines;
+            }
+        }
+        self
     }
 
     /// Puts a place that is neither a file nor a line in front of the message.

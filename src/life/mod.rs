@@ -14,13 +14,15 @@ mod progress;
 mod rule_spec;
 mod rules;
 mod soup;
+mod state_array;
+mod states;
 mod tile_map;
 mod tree;
 
-pub use arena::{EMPTY, LEAF_LEVEL, Leaf, Memos, NodeArena, NodeId};
+pub use arena::{EMPTY, LEAF_LEVEL, Leaf, LeafKind, Memos, NodeArena, NodeId, STATE_LEAF_LEVEL};
 pub use band::{
     Band, BandSender, BandSink, BandSource, TILE_BYTES, TILE_LEVEL, TILE_SIDE, Tile, bit_range,
-    flat_bytes, ones,
+    flat_bytes, ones, word_in,
 };
 pub use bitmap::Bitmap;
 pub use boards::{BoardImage, BoardRequest, Edges, Joining, Piece, Seam, Surface, Topology, Tube};
@@ -36,8 +38,12 @@ pub use pattern::{Notes, Pattern, Placement};
 pub use progress::Progress;
 pub use rule_spec::RuleSpec;
 pub use rules::{
-    Class, Neighbourhood, PRESETS, Preset, Rule, Table, is_unmistakable_name, name_key,
+    Around, Class, DecisionTree, Definition, Family, Formula, LONGEST_RULE_FILE, NeighbourCounts,
+    Neighbourhood, PRESETS, Preset, RangeRule, Rule, RuleTable, Sight, Table, TableLines,
+    is_unmistakable_name, name_in_first_line, name_key, place,
 };
 pub use soup::{Density, Soup};
+pub use state_array::StateArray;
+pub use states::{LiveStates, MOST_DIGITS, MOST_STATES, StateMap, StateWord, digits_for};
 pub use tile_map::{Ink, TileMap, Transform};
 pub use tree::{PlacedNode, Subtree, Summaries, Summary, TREE_CENTRE, Tree};

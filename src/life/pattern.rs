@@ -3,6 +3,7 @@
 use super::{
     Cause, Cell, Cells, Density, Error, Rect, Result, Rule, Size, Soup, TileMap, Topology,
 };
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 use std::sync::Arc;
@@ -39,7 +40,7 @@ pub enum Placement {
     Loose { width: i64, height: i64 },
 }
 
-/// Live cells with their rule, board and generation: what a file holds and a board starts from.
+/// Cells with their rule, board and generation: what a file holds and a board starts from.
 #[derive(Clone, Debug)]
 pub struct Pattern {
     pub(crate) cells: Cells,
@@ -98,6 +99,21 @@ impl Pattern {
         Ok(Self::of(tiles.into()))
     }
 
+    /// These cells in these states, on the plane. It is an error if the rule lacks one of the
+    /// states. Of a cell that comes twice, the last state counts.
+    pub fn from_states(cells: impl IntoIterator<Item = (Cell, u8)>, rule: Rule) -> Result<Self> {
+        let states: FxHashMap<Cell, u8> = cells.into_iter().collect();
+        if !states.keys().all(|&cell| Rect::EVERYWHERE.contains(cell)) {
+            return Err(Error::past_coordinate_range());
+        }
+        let tiles: TileMap = states.into_iter().collect();
+        rule.check_state(tiles.highest_state().into())?;
+        Ok(Self {
+            rule,
+            ..Self::of(tiles.into())
+        })
+    }
+
     /// A random fill of a torus, under Life. A seed gives the same cells in every release.
     pub fn soup(size: Size, density: Density, seed: u64) -> Self {
         let soup = Soup {
@@ -111,10 +127,24 @@ impl Pattern {
         }
     }
 
-    /// The same pattern under another rule.
+    /// The same pattern under another rule. A cell whose state that rule lacks gets state 1, but
+    /// the marks of a History or Super rule are taken off, which leaves its live cells.
     #[must_use]
     pub fn with_rule(self, rule: Rule) -> Self {
-        Self { rule, ..self }
+        let cells = self.cells.converted(&self.rule.conversion_to(rule));
+        Self {
+            cells,
+            rule,
+            ..self
+        }
+    }
+
+    /// The same pattern with only the cells that its population counts, all in state 1. A format
+    /// of two states can hold that. Under a rule of more states it has another future.
+    #[must_use]
+    pub fn without_states(self) -> Self {
+        let cells = self.cells.converted(&self.rule.to_two_states());
+        Self { cells, ..self }
     }
 
     /// The same pattern on another board. One without a position of its own is centred on a

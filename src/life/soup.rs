@@ -84,6 +84,15 @@ fn scramble(mut bits: u32) -> u32 {
 }
 
 impl Soup {
+    /// A fill that clears its rectangle.
+    pub fn empty(area: Rect) -> Self {
+        Self {
+            seed: 0,
+            density: Density(0),
+            area,
+        }
+    }
+
     /// A seed that differs from call to call, and is short enough to type.
     pub fn fresh_seed() -> u64 {
         use std::hash::{BuildHasher, RandomState};
@@ -146,7 +155,7 @@ impl Soup {
                     .map(|index| left + index as i64)
                     .map(|column| (column, self.tile(column, row)))
                     .collect();
-                Band { row, tiles }.send(area, sink)?;
+                Band::new(row, tiles).send(area, sink)?;
             }
         }
         Ok(())

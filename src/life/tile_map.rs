@@ -1,8 +1,8 @@
-//! A set of cells held in memory as bit tiles.
+//! Cells held in memory as bit tiles: a plane of them for two states, and further planes for more.
 
 use super::{
-    Band, BandSender, BandSink, Budget, Cell, Charge, Rect, Result, TILE_BYTES, TILE_LEVEL,
-    TILE_SIDE, Tile, ones,
+    Band, BandSender, BandSink, Budget, Cell, Charge, Rect, Result, StateMap, StateWord,
+    TILE_BYTES, TILE_LEVEL, TILE_SIDE, Tile, ones, word_in,
 };
 use std::collections::BTreeMap;
 
@@ -12,8 +12,10 @@ const EMPTY_TILE: Tile = [0; TILE_SIDE as usize];
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Ink {
+    /// Gives them the stroke's states.
     Live,
     Dead,
+    /// Takes the exclusive or of their states and the stroke's, so a second stroke undoes the first.
     Flip,
 }
 
@@ -24,6 +26,16 @@ impl Ink {
             Self::Live => word | stroke,
             Self::Dead => word & !stroke,
             Self::Flip => word ^ stroke,
+        }
+    }
+
+    /// The same for one cell, of any state.
+    pub fn on_state(self, state: u8, stroke: u8) -> u8 {
+        match self {
+            _ if stroke == 0 => state,
+            Self::Live => stroke,
+            Self::Dead => 0,
+            Self::Flip => state ^ stroke,
         }
     }
 }
@@ -60,11 +72,16 @@ impl Key {
     }
 }
 
+type BitPlane = BTreeMap<Key, Box<Tile>>;
+
 /// No tile is empty, so equal sets are equal maps. Only the methods that take a budget change what
 /// the map is charged.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct TileMap {
-    tiles: BTreeMap<Key, Box<Tile>>,
+    /// The cells that are not in state 0. A method that names no states speaks of these.
+    tiles: BitPlane,
+    /// As `StateWord` has them. The last is not empty.
+    digits: Vec<BitPlane>,
     charge: Charge,
 }
 
@@ -76,10 +93,8 @@ impl TileMap {
     ) -> Result<Self> {
         let mut map = Self::default();
         read(&mut |band| {
-            map.charge_with_room(budget, band.tiles.len(), "the pattern")?;
-            for (column, tile) in &band.tiles {
-                map.paint_tile((band.row, *column), tile, Ink::Live);
-            }
+            map.charge_with_room(budget, band.plane_count(), "the pattern")?;
+            map.paint_band(&band, Ink::Live);
             Ok(())
         })?;
         Ok(map)
@@ -126,7 +141,8 @@ impl TileMap {
     }
 
     pub fn memory(&self) -> u64 {
-        self.tile_count() as u64 * TILE_BYTES
+        let digit_tiles: usize = self.digits.iter().map(BitPlane::len).sum();
+        (self.tile_count() + digit_tiles) as u64 * TILE_BYTES
     }
 
     pub fn population(&self) -> u64 {
@@ -137,80 +153,143 @@ impl TileMap {
             .sum()
     }
 
-    /// Makes the tile if it is missing. The caller must not leave it empty.
-    fn tile_mut(&mut self, key: Key) -> &mut Tile {
-        self.tiles
-            .entry(key)
-            .or_insert_with(|| Box::new(EMPTY_TILE))
+    /// Makes the tile if it is missing. The caller must not leave it empty. Plane 0 is that of the
+    /// occupied cells, and the digits follow.
+    #[inline]
+    fn tile_mut(&mut self, plane: usize, key: Key) -> &mut Tile {
+        if plane > self.digits.len() {
+            self.digits.resize_with(plane, BitPlane::new);
+        }
+        let tiles = match plane {
+            0 => &mut self.tiles,
+            _ => &mut self.digits[plane - 1],
+        };
+        tiles.entry(key).or_insert_with(|| Box::new(EMPTY_TILE))
     }
 
+    /// Every tile of every plane, with its plane's number.
+    fn plane_tiles(&self) -> impl Iterator<Item = (usize, Key, &Tile)> {
+        let planes = std::iter::once(&self.tiles).chain(&self.digits).enumerate();
+        planes
+            .flat_map(|(plane, tiles)| tiles.iter().map(move |(key, tile)| (plane, *key, &**tile)))
+    }
+
+    /// Gives state 1 to a cell that had state 0.
     pub fn insert(&mut self, cell: Cell) {
         let x = cell.x.rem_euclid(TILE_SIDE);
         let y = cell.y.rem_euclid(TILE_SIDE);
-        self.tile_mut(Key::of(cell))[y as usize] |= 1 << x;
+        self.tile_mut(0, Key::of(cell))[y as usize] |= 1 << x;
     }
 
+    /// Paints with state 1.
     pub fn paint_tile(&mut self, (row, column): (i64, i64), stroke: &Tile, ink: Ink) {
-        let key = Key::new(row, column);
-        let tile = self.tile_mut(key);
-        for (word, &stroke) in tile.iter_mut().zip(stroke) {
-            *word = ink.apply(*word, stroke);
-        }
-        if *tile == EMPTY_TILE {
-            self.tiles.remove(&key);
+        self.paint_states(Key::new(row, column), stroke, &[], ink);
+    }
+
+    pub fn paint_band(&mut self, band: &Band, ink: Ink) {
+        for (column, stroke, digits) in band.state_tiles() {
+            self.paint_states(Key::new(band.row, column), stroke, digits, ink);
         }
     }
 
     pub fn paint(&mut self, stroke: &Self, ink: Ink) {
-        for (key, tile) in &stroke.tiles {
-            self.paint_tile((key.row, key.column), tile, ink);
+        for (&key, tile) in &stroke.tiles {
+            self.paint_states(key, tile, &stroke.digits_at(key), ink);
         }
+    }
+
+    fn paint_states(&mut self, key: Key, stroke: &Tile, stroke_digits: &[Tile], ink: Ink) {
+        if self.digits.is_empty() && stroke_digits.is_empty() {
+            let tile = self.tile_mut(0, key);
+            for (word, &stroke) in tile.iter_mut().zip(stroke) {
+                *word = ink.apply(*word, stroke);
+            }
+            if *tile == EMPTY_TILE {
+                self.tiles.remove(&key);
+            }
+            return;
+        }
+        let digits = self.digits_at(key);
+        let tile = self.tiles.remove(&key).map_or(EMPTY_TILE, |tile| *tile);
+        for plane in &mut self.digits {
+            plane.remove(&key);
+        }
+        self.drop_empty_digits();
+        let mut painted = Band::new(key.row, Vec::new());
+        painted.push_words(key.column, |y| {
+            word_in(&tile, &digits, y).painted(word_in(stroke, stroke_digits, y), ink)
+        });
+        self.add_band(&painted, Cell::default());
+    }
+
+    fn drop_empty_digits(&mut self) {
+        while self.digits.pop_if(|plane| plane.is_empty()).is_some() {}
+    }
+
+    fn digits_at(&self, key: Key) -> Vec<Tile> {
+        let tile_in = |plane: &BitPlane| plane.get(&key).map_or(EMPTY_TILE, |tile| **tile);
+        self.digits.iter().map(tile_in).collect()
     }
 
     /// Adds up to 64 rows of cells whose corner need not lie on the tile grid. They may fall on
     /// four tiles: the one that holds the corner, and those to its east, south and south-east.
     pub fn add_rows(&mut self, corner: Cell, rows: &[u64]) {
+        self.add_to_plane(0, corner, rows);
+    }
+
+    /// As `add_rows`, for any plane. A digit's cells must be added to plane 0 too.
+    #[inline]
+    pub fn add_to_plane(&mut self, plane: usize, corner: Cell, rows: &[u64]) {
         let key = Key::of(corner);
         let x = corner.x.rem_euclid(TILE_SIDE) as u32;
         let y = corner.y.rem_euclid(TILE_SIDE) as usize;
         let (north, south) = rows.split_at(rows.len().min(TILE_SIDE as usize - y));
-        self.add_to_tile_row(key, x, y, north);
-        self.add_to_tile_row(Key::new(key.row + 1, key.column), x, 0, south);
+        self.add_to_tile_row(plane, key, x, y, north);
+        self.add_to_tile_row(plane, Key::new(key.row + 1, key.column), x, 0, south);
     }
 
     /// Adds rows that start at (x, y) within a tile, and spill into its eastern neighbour.
     #[inline]
-    fn add_to_tile_row(&mut self, key: Key, x: u32, y: usize, rows: &[u64]) {
+    fn add_to_tile_row(&mut self, plane: usize, key: Key, x: u32, y: usize, rows: &[u64]) {
         let occupied = occupied_columns(rows);
         if occupied << x != 0 {
-            for (word, bits) in self.tile_mut(key)[y..].iter_mut().zip(rows) {
+            for (word, bits) in self.tile_mut(plane, key)[y..].iter_mut().zip(rows) {
                 *word |= bits << x;
             }
         }
         let columns_that_fit = u64::BITS - x;
         if occupied.unbounded_shr(columns_that_fit) != 0 {
             let east = Key::new(key.row, key.column + 1);
-            for (word, bits) in self.tile_mut(east)[y..].iter_mut().zip(rows) {
+            for (word, bits) in self.tile_mut(plane, east)[y..].iter_mut().zip(rows) {
                 *word |= bits >> columns_that_fit;
             }
         }
     }
 
-    /// Adds a band's cells, moved by `offset`.
+    /// Adds a band's cells, moved by `offset`. Where they fall, the map has state 0 or the same.
     pub fn add_band(&mut self, band: &Band, offset: Cell) {
-        for (column, tile) in &band.tiles {
-            let corner = Key::new(band.row, *column).corner();
-            self.add_rows(corner.offset(offset.x, offset.y), tile);
+        for (column, tile, digits) in band.state_tiles() {
+            let corner = Key::new(band.row, column)
+                .corner()
+                .offset(offset.x, offset.y);
+            for (plane, rows) in std::iter::once(tile).chain(digits).enumerate() {
+                self.add_to_plane(plane, corner, rows);
+            }
         }
     }
 
     /// Sends and forgets every band that ends at or above row `y`.
     pub fn drain_above(&mut self, y: i64, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
         let below = self.tiles.split_off(&Key::start_of_row(y >> TILE_LEVEL));
-        let above = Self {
+        let mut above = Self {
             tiles: std::mem::replace(&mut self.tiles, below),
-            charge: Charge::default(),
+            ..Self::default()
         };
+        for plane in &mut self.digits {
+            let below = plane.split_off(&Key::start_of_row(y >> TILE_LEVEL));
+            above.digits.push(std::mem::replace(plane, below));
+        }
+        self.drop_empty_digits();
         above.read(area, sink)
     }
 
@@ -253,7 +332,7 @@ impl TileMap {
         {
             let keys = Key::new(row, grid.left)..Key::new(row, grid.right);
             for (key, tile) in self.tiles.range(keys) {
-                sender.push(row, key.column, tile)?;
+                sender.push_with_digits(row, key.column, tile, self.digits_at(*key))?;
             }
             next_row = row + 1;
         }
@@ -268,8 +347,8 @@ impl TileMap {
     /// A moved copy, which is not charged to any budget.
     pub fn moved(&self, dx: i64, dy: i64) -> Self {
         let mut moved = Self::default();
-        for (key, tile) in &self.tiles {
-            moved.add_rows(key.corner().offset(dx, dy), &tile[..]);
+        for (plane, key, tile) in self.plane_tiles() {
+            moved.add_to_plane(plane, key.corner().offset(dx, dy), tile);
         }
         moved
     }
@@ -295,7 +374,7 @@ impl TileMap {
             Transform::TurnClockwise => turned_frame(frame),
         };
         let mut result = Self::default();
-        for (key, tile) in &self.tiles {
+        for (plane, key, tile) in self.plane_tiles() {
             // The tile's distances from the four sides of the frame.
             let left = key.corner().x - frame.left;
             let top = key.corner().y - frame.top;
@@ -306,9 +385,110 @@ impl TileMap {
                 Transform::MirrorTopBottom => target.corner().offset(left, bottom),
                 Transform::TurnClockwise => target.corner().offset(bottom, left),
             };
-            result.add_rows(corner, &transformed_tile(tile, transform));
+            result.add_to_plane(plane, corner, &transformed_tile(tile, transform));
         }
         (result, target)
+    }
+}
+
+/// The states of the cells.
+impl TileMap {
+    /// Two-state maps as the planes of one: the occupied cells, and then each digit.
+    pub fn of_planes(planes: impl IntoIterator<Item = Self>) -> Self {
+        let mut planes = planes.into_iter().map(|plane| plane.tiles);
+        let mut map = Self {
+            tiles: planes.next().unwrap_or_default(),
+            digits: planes.collect(),
+            charge: Charge::default(),
+        };
+        map.drop_empty_digits();
+        map
+    }
+
+    fn word_at(&self, key: Key, y: usize) -> StateWord {
+        let planes = std::iter::once(&self.tiles).chain(&self.digits);
+        StateWord::of_planes(planes.map(|plane| plane.get(&key).map_or(0, |tile| tile[y])))
+    }
+
+    pub fn state(&self, cell: Cell) -> u8 {
+        let word = self.word_at(Key::of(cell), cell.y.rem_euclid(TILE_SIDE) as usize);
+        word.state(cell.x.rem_euclid(TILE_SIDE) as u32)
+    }
+
+    /// Adds 64 cells from `start` eastward. Where they fall, the map has state 0 or the same.
+    pub fn add_word(&mut self, start: Cell, word: StateWord) {
+        for (plane, bits) in word.planes().enumerate() {
+            if bits != 0 {
+                self.add_to_plane(plane, start, &[bits]);
+            }
+        }
+    }
+
+    /// The words that hold occupied cells, each with the position of its lowest bit.
+    pub fn state_words(&self) -> impl Iterator<Item = (Cell, StateWord)> + '_ {
+        self.tiles.iter().flat_map(|(&key, tile)| {
+            let digits = self.digits_at(key);
+            let rows = (0..tile.len()).filter(|&y| tile[y] != 0);
+            rows.map(move |y| (key.corner().offset(0, y as i64), word_in(tile, &digits, y)))
+        })
+    }
+
+    /// As `cells`, with the states.
+    pub fn states(&self) -> impl Iterator<Item = (Cell, u8)> + '_ {
+        self.state_words().flat_map(|(start, word)| {
+            ones(word.occupied).map(move |x| (start.offset(x, 0), word.state(x as u32)))
+        })
+    }
+
+    /// At least 1.
+    pub fn highest_state(&self) -> u8 {
+        let Some(highest_digit) = self.digits.last() else {
+            return 1;
+        };
+        let highest_in = |&key: &Key| {
+            let tile = self.tiles.get(&key).map_or(&EMPTY_TILE, |tile| tile);
+            let digits = self.digits_at(key);
+            let words = (0..tile.len()).map(|y| word_in(tile, &digits, y));
+            words.map(StateWord::highest_state).max()
+        };
+        highest_digit
+            .keys()
+            .filter_map(highest_in)
+            .max()
+            .unwrap_or(1)
+    }
+
+    /// A copy in other states, which is not charged to any budget.
+    pub fn converted(&self, map: &StateMap) -> Self {
+        let mut converted = Self::default();
+        for (&key, tile) in &self.tiles {
+            let mut band = Band::new(key.row, Vec::new());
+            band.push(key.column, tile, self.digits_at(key));
+            converted.add_band(&band.converted(map), Cell::default());
+        }
+        converted
+    }
+
+    /// Whether it has each of a band's tiles, state for state.
+    pub fn has_band(&self, band: &Band) -> bool {
+        band.state_tiles().all(|(column, tile, digits)| {
+            let own_digits = self.digits_at(Key::new(band.row, column));
+            let (shared, further) = own_digits.split_at(digits.len().min(own_digits.len()));
+            self.tile(band.row, column) == Some(tile)
+                && shared == digits
+                && further.iter().all(|digit| *digit == EMPTY_TILE)
+        })
+    }
+}
+
+/// A cell that comes twice must have one state.
+impl FromIterator<(Cell, u8)> for TileMap {
+    fn from_iter<T: IntoIterator<Item = (Cell, u8)>>(cells: T) -> Self {
+        let mut map = Self::default();
+        for (cell, state) in cells {
+            map.add_word(cell, StateWord::filled(1, state));
+        }
+        map
     }
 }
 

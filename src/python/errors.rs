@@ -36,6 +36,9 @@ impl From<Error> for PyErr {
                     "{message}; pick with read_as, as in read_as={example:?}"
                 ))
             }
+            (_, Cause::StatesWouldBeLost) => PyValueError::new_err(format!(
+                "{message}; to drop them, save a Pattern's without_states()"
+            )),
             (_, Cause::PastCoordinateRange) => PyOverflowError::new_err(message),
             (_, Cause::OverBudget { .. }) => PyMemoryError::new_err(message),
             (ErrorKind::Invalid | ErrorKind::Unsupported | ErrorKind::TooLarge, _) => {

@@ -23,6 +23,11 @@ mod native {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+    #[pyfunction]
+    fn add_rules_folder(folder: std::path::PathBuf) -> crate::life::Result<()> {
+        crate::life::Rule::add_folder(folder)
+    }
+
     /// Runs the `lifeboard` program, and returns its exit status.
     #[pyfunction]
     fn run_program(py: Python<'_>, command_line: Vec<OsString>) -> u8 {

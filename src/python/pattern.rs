@@ -6,10 +6,11 @@ use super::arguments::{
 };
 use super::process::Process;
 use super::work::interruptibly;
-use crate::formats::{Format, Input, Reading, library, snapshot};
+use crate::api::own_budget;
+use crate::formats::{Format, Input, Reading, library, rule_files, snapshot};
 use crate::life::{
     BoardRequest, Cell, Cells, Density, Edges, Error, Pattern, Placement, Progress, Result,
-    RuleSpec, Size, Soup, Topology,
+    RuleSpec, Size, Soup, StateArray, Topology,
 };
 use pyo3::prelude::*;
 use std::path::PathBuf;
@@ -73,6 +74,28 @@ impl NativePattern {
         Ok(Self::in_frame(pattern, Some((width, height))))
     }
 
+    /// The rule's board is left for `replace`.
+    #[staticmethod]
+    fn from_states(
+        py: Python<'_>,
+        width: i64,
+        height: i64,
+        states: &[u8],
+        rule: &str,
+    ) -> PyResult<Self> {
+        let pattern = interruptibly(py, |_| {
+            let rule = rule_files::find_spec(rule)?.rule;
+            let tiles =
+                StateArray::tiles_of(rect_of((0, 0, width, height)), states, &own_budget())?;
+            rule.check_state(tiles.highest_state().into())?;
+            Ok(Pattern {
+                rule,
+                ..Pattern::of(tiles.into())
+            })
+        })?;
+        Ok(Self::in_frame(pattern, Some((width, height))))
+    }
+
     #[staticmethod]
     fn from_cells(cells: Vec<(i64, i64)>) -> Result<Self> {
         Pattern::from_cells(cells.into_iter().map(|(x, y)| Cell::new(x, y))).map(Self)
@@ -88,7 +111,7 @@ impl NativePattern {
         size: Option<BoardSides>,
         default_size: Option<BoardSides>,
     ) -> PyResult<Self> {
-        let spec: Option<RuleSpec> = rule.map(str::parse).transpose()?;
+        let spec: Option<RuleSpec> = rule.map(rule_files::find_spec).transpose()?;
         let request = BoardRequest {
             edges: edges.map(|word| choice("edges", word)).transpose()?,
             size: size.map(Size::try_from).transpose()?,
@@ -125,6 +148,10 @@ impl NativePattern {
         self.0.rule().to_string()
     }
 
+    fn state_count(&self) -> u16 {
+        self.0.rule().states()
+    }
+
     fn edges(&self) -> &'static str {
         Edges::of(self.0.topology()).name()
     }
@@ -147,7 +174,7 @@ impl NativePattern {
 
     fn cells(&self, py: Python<'_>) -> PyResult<Vec<(i64, i64)>> {
         interruptibly(py, |progress| {
-            let population = self.0.cells.population(progress)?;
+            let population = self.0.cells.population(self.0.rule(), progress)?;
             let bytes = population.saturating_mul(BYTES_PER_TUPLE);
             check_fits(bytes, "a list of the cells")?;
             Ok(pairs_of(&self.0.cells()?))
@@ -155,7 +182,9 @@ impl NativePattern {
     }
 
     fn population(&self, py: Python<'_>) -> PyResult<u128> {
-        interruptibly(py, |progress| self.0.cells.population(progress))
+        interruptibly(py, |progress| {
+            self.0.cells.population(self.0.rule(), progress)
+        })
     }
 
     fn is_quick_to_load(&self) -> bool {
@@ -168,6 +197,14 @@ impl NativePattern {
         check_array_fits(area)?;
         let bitmap = interruptibly(py, |progress| self.0.bitmap(rect_of(area), progress))?;
         Ok(bitmap.into_bytes())
+    }
+
+    fn states(&self, py: Python<'_>, area: Area) -> PyResult<Vec<u8>> {
+        interruptibly(py, |progress| self.0.read_states(rect_of(area), progress))
+    }
+
+    fn without_states(&self, py: Python<'_>) -> PyResult<Self> {
+        interruptibly(py, |_| Ok(Self(self.0.clone().without_states())))
     }
 
     fn to_rle(&self, py: Python<'_>) -> PyResult<String> {

@@ -7,7 +7,7 @@ use super::pattern::NativePattern;
 use super::process::Process;
 use super::work::{interruptibly, lock, on_another_thread};
 use crate::api::Simulation;
-use crate::life::{Cell, Edges, Error, Result, Topology};
+use crate::life::{Cell, Edges, Error, Result, Rule, Topology};
 use parking_lot::Mutex;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
@@ -79,7 +79,11 @@ impl NativeSimulation {
     }
 
     fn set_rule(&self, py: Python<'_>, rule: &str) -> PyResult<()> {
-        self.work(py, |simulation| simulation.set_rule(rule.parse()?))
+        self.work(py, |simulation| simulation.set_rule(Rule::find(rule)?))
+    }
+
+    fn state_count(&self, py: Python<'_>) -> PyResult<u16> {
+        self.peek(py, |simulation| simulation.rule().states())
     }
 
     fn edges(&self) -> &'static str {
@@ -119,6 +123,16 @@ impl NativeSimulation {
     fn set_bits(&self, py: Python<'_>, area: Area, bits: &[u8]) -> PyResult<()> {
         self.work(py, |simulation| {
             simulation.set_bitmap(&bitmap_of(area, bits)?)
+        })
+    }
+
+    fn states(&self, py: Python<'_>, area: Area) -> PyResult<Vec<u8>> {
+        self.work(py, |simulation| simulation.states(rect_of(area)))
+    }
+
+    fn set_states(&self, py: Python<'_>, area: Area, states: &[u8]) -> PyResult<()> {
+        self.work(py, |simulation| {
+            simulation.set_states(rect_of(area), states)
         })
     }
 

@@ -110,11 +110,16 @@ impl<'a> Animation<'a> {
             history: None,
             ramp: self.afterimage.ramp,
         };
-        if self.palette.shows_history() {
+        let palette = self.palette.under(board.rule());
+        let of_states = Colouring::of_states(board.rule(), picture, &palette);
+        if palette.shows_history() && of_states.is_none() {
             next.history = picture.history(board, self.afterimage.history.as_ref())?;
         }
         let mut own_colours = None;
-        let colouring = if picture.shows_density(&self.palette, next.history.as_ref()) {
+        let colouring = if let Some(colouring) = of_states {
+            own_colours = Some(colouring.colours(&palette));
+            colouring
+        } else if picture.shows_density(&self.palette, next.history.as_ref()) {
             let DensityFit { ramp, blur } = picture.fit_densities(board)?;
             let colouring = Colouring::FromAfar(next.ease_ramp(ramp), blur);
             own_colours = Some(colouring.colours(&self.palette));

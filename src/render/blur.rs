@@ -66,6 +66,8 @@ mod tests {
             },
             counts: vec![256.0, 0.0],
             changes: None,
+            live: None,
+            states: None,
         };
         let blur = Blur::of(map, Topology::Dead(Size::square(32))).unwrap();
         let densities = [-16, -8, -1, 8].map(|x| blur.density_at(Cell::new(x, -16)));

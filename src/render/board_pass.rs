@@ -4,6 +4,7 @@ use super::blur::BLUR_LEVEL;
 use super::board_pipelines::{
     BILINEAR, BLUR, BLUR_FORMAT, BoardPipelines, CELLS, COUNTS, FRAME, SLAB, Shading,
 };
+use super::lattice::Lattice;
 use super::scene::{Counted, Scene, SecondLayer};
 use crate::engine::gpu::{Front, Gpu, GpuEncoder, Slab, Textures, encode_block_counts};
 use crate::engine::{BlockRect, DensityMap, View};
@@ -34,6 +35,8 @@ impl FrameSource<'_> {
         match counted.second_layer {
             Some(SecondLayer::Changes) => Shading::WithActivity,
             Some(SecondLayer::Glows) => Shading::WithGlows,
+            Some(SecondLayer::States) => Shading::FromStates,
+            Some(SecondLayer::Live) => Shading::StatesFromAfar,
             None if counted.blocks.block_count() == 0 => Shading::FromCounts,
             None => match counted.blocks.level {
                 0 => Shading::FromCounts,
@@ -74,7 +77,9 @@ pub struct BoardPass {
 
 impl BoardPass {
     #[cfg(feature = "internals")]
-    pub const SOURCE: &str = super::board_pipelines::SOURCE;
+    pub fn sources() -> [String; 2] {
+        [Lattice::Squares, Lattice::Hexagons].map(super::board_pipelines::source_for)
+    }
 
     /// `format` must not be an sRGB one: the palette's bytes are written as they are.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
@@ -156,12 +161,18 @@ impl BoardPass {
         let View::Blocks(map) = &scene.view else {
             return self.empty_source(scene);
         };
-        let (second_layer, values) = match (&map.changes, &scene.glows) {
-            (Some(changes), _) => (Some(SecondLayer::Changes), &changes[..]),
-            (None, Some(glows)) => (Some(SecondLayer::Glows), &glows[..]),
-            (None, None) => (None, &[][..]),
-        };
-        self.counts.upload(&self.gpu, map, values)?;
+        let layers = [
+            (SecondLayer::States, map.states.as_deref()),
+            (SecondLayer::Live, map.live.as_deref()),
+            (SecondLayer::Changes, map.changes.as_deref()),
+            (SecondLayer::Glows, scene.glows.as_deref()),
+        ];
+        let mut present = layers
+            .into_iter()
+            .filter_map(|(layer, values)| Some((layer, values?)));
+        let (second_layer, values) = present.next().unzip();
+        self.counts
+            .upload(&self.gpu, map, values.unwrap_or_default())?;
         self.own_counts(Counted {
             second_layer,
             ..Counted::live(map.region)
@@ -201,14 +212,20 @@ impl BoardPass {
             let blur = blur.insert(BlurTexture::with_size(&self.gpu, size, old_blur)?);
             let clear = Some(wgpu::Color::BLACK);
             let pass = begin_pass(encoder, "blur", &blur.view, clear);
-            self.fill(pass, Shading::BlurCounts, source, &resources)?;
+            self.fill(
+                pass,
+                Shading::BlurCounts,
+                Lattice::Squares,
+                source,
+                &resources,
+            )?;
             resources.push((BLUR, wgpu::BindingResource::TextureView(&blur.view)));
             resources.push((BILINEAR, wgpu::BindingResource::Sampler(&blur.sampler)));
         }
 
         let mut pass = begin_pass(encoder, LABEL, target, clear);
         pass.set_scissor_rect(scene.corner.x, scene.corner.y, scene.size.x, scene.size.y);
-        self.fill(pass, shading, source, &resources)?;
+        self.fill(pass, shading, scene.lattice(), source, &resources)?;
         self.blur = blur;
         Ok(())
     }
@@ -218,10 +235,11 @@ impl BoardPass {
         &mut self,
         mut pass: wgpu::RenderPass<'_>,
         shading: Shading,
+        lattice: Lattice,
         source: &FrameSource<'_>,
         shared: &[(u32, wgpu::BindingResource<'_>)],
     ) -> Result<()> {
-        let pipeline = self.pipelines.get(&self.gpu, shading)?;
+        let pipeline = self.pipelines.get(&self.gpu, shading, lattice)?;
         let layout = pipeline.get_bind_group_layout(0);
         pass.set_pipeline(&pipeline);
         for mut resources in source.draws() {

@@ -1,10 +1,15 @@
 //! The render pipelines of shaders/board.wgsl, each compiled when it is first wanted.
 
+use super::lattice::Lattice;
 use crate::engine::gpu::{BindingKind, Gpu};
 use crate::life::Result;
 use rustc_hash::FxHashMap;
 
-pub const SOURCE: &str = concat!(shader!("layout"), shader!("board"));
+pub fn source_for(lattice: Lattice) -> String {
+    let shows_hexagons = lattice == Lattice::Hexagons;
+    let body = concat!(shader!("layout"), shader!("board"));
+    format!("const SHOWS_HEXAGONS = {shows_hexagons};\n{body}")
+}
 
 /// A square of the blur has 256 cells, so a byte loses next to nothing.
 pub const BLUR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R8Unorm;
@@ -28,6 +33,8 @@ pub enum Shading {
     FromAfar,
     WithGlows,
     WithActivity,
+    FromStates,
+    StatesFromAfar,
 }
 
 impl Shading {
@@ -40,6 +47,8 @@ impl Shading {
             Self::FromAfar => "from_afar",
             Self::WithGlows => "with_glows",
             Self::WithActivity => "with_activity",
+            Self::FromStates => "from_states",
+            Self::StatesFromAfar => "states_from_afar",
         }
     }
 
@@ -60,6 +69,8 @@ impl Shading {
             | Self::BlurCounts
             | Self::FromAfar
             | Self::WithGlows
+            | Self::FromStates
+            | Self::StatesFromAfar
             | Self::WithActivity => &[
                 (FRAME, BindingKind::Uniform),
                 (COUNTS, BindingKind::ReadOnlyStorage),
@@ -70,43 +81,48 @@ impl Shading {
 
 pub struct BoardPipelines {
     format: wgpu::TextureFormat,
-    module: Option<wgpu::ShaderModule>,
-    compiled: FxHashMap<Shading, wgpu::RenderPipeline>,
+    modules: FxHashMap<Lattice, wgpu::ShaderModule>,
+    compiled: FxHashMap<(Shading, Lattice), wgpu::RenderPipeline>,
 }
 
 impl BoardPipelines {
     pub fn new(format: wgpu::TextureFormat) -> Self {
         Self {
             format,
-            module: None,
+            modules: FxHashMap::default(),
             compiled: FxHashMap::default(),
         }
     }
 
-    pub fn get(&mut self, gpu: &Gpu, shading: Shading) -> Result<wgpu::RenderPipeline> {
-        if let Some(pipeline) = self.compiled.get(&shading) {
+    pub fn get(
+        &mut self,
+        gpu: &Gpu,
+        shading: Shading,
+        lattice: Lattice,
+    ) -> Result<wgpu::RenderPipeline> {
+        if let Some(pipeline) = self.compiled.get(&(shading, lattice)) {
             return Ok(pipeline.clone());
         }
         let label = shading.entry_point();
-        let module = self.module(gpu)?;
+        let module = self.module(gpu, lattice)?;
         let stage = wgpu::ShaderStages::FRAGMENT;
         let bindings = gpu.bind_group_layout(label, stage, shading.bindings())?;
         let pipeline = gpu.guarded(|| self.compile(&gpu.device, &module, &bindings, shading))?;
         log::debug!("compiled '{label}'");
-        self.compiled.insert(shading, pipeline.clone());
+        self.compiled.insert((shading, lattice), pipeline.clone());
         Ok(pipeline)
     }
 
-    fn module(&mut self, gpu: &Gpu) -> Result<wgpu::ShaderModule> {
-        if let Some(module) = &self.module {
+    fn module(&mut self, gpu: &Gpu, lattice: Lattice) -> Result<wgpu::ShaderModule> {
+        if let Some(module) = self.modules.get(&lattice) {
             return Ok(module.clone());
         }
         let descriptor = wgpu::ShaderModuleDescriptor {
             label: Some("board"),
-            source: wgpu::ShaderSource::Wgsl(SOURCE.into()),
+            source: wgpu::ShaderSource::Wgsl(source_for(lattice).into()),
         };
         let module = gpu.guarded(|| gpu.device.create_shader_module(descriptor))?;
-        self.module = Some(module.clone());
+        self.modules.insert(lattice, module.clone());
         Ok(module)
     }
 

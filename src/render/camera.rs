@@ -1,6 +1,7 @@
 //! What part of the board is in view. The centre is a whole cell and a fraction, so the picture is
 //! as steady 10^18 cells out as at the origin.
 
+use super::lattice::{HexagonPlace, Lattice};
 use crate::engine::BlockRect;
 use crate::life::{Cell, Rect, Topology};
 use glam::DVec2;
@@ -106,6 +107,16 @@ impl Camera {
     pub fn cell_at(&self, offset: DVec2) -> Cell {
         let (cell, _) = self.locate(offset);
         cell
+    }
+
+    /// As `cell_at`, for the cell that is drawn there.
+    pub fn cell_drawn_at(&self, offset: DVec2, lattice: Lattice) -> Cell {
+        let (cell, fraction) = self.locate(offset);
+        if lattice == Lattice::Squares {
+            return cell;
+        }
+        let step = HexagonPlace::of(fraction.into()).step;
+        nearest_in(Rect::EVERYWHERE, cell.offset(step.x, step.y))
     }
 
     /// Where a cell's top-left corner is.

@@ -3,8 +3,10 @@
 use super::blur::Blur;
 use super::history::{History, IN_ENVELOPE, IN_OUTCOME, LOST};
 use super::palette::{Colour, Palette, mix};
-use super::picture::{Pixel, Tint};
+use super::picture::{Picture, Pixel, Tint};
 use super::ramp::Ramp;
+use super::state_colours::StateColours;
+use crate::life::Rule;
 use std::ops::RangeInclusive;
 
 /// The colour indices of a close view. `COVERAGES` shows how much of a pixel is alive, `AGES` a
@@ -14,15 +16,31 @@ const AGES: RangeInclusive<u8> = 200..=223;
 const TRAILS: RangeInclusive<u8> = 224..=247;
 /// From afar: the places of the ramp. Index 0 is then the background.
 const DENSITIES: RangeInclusive<u8> = 1..=247;
-/// In both kinds of view, the tints come last.
+/// With states from afar, `DENSITIES` has this many hues at each of this many strengths.
+const HUES: u8 = 19;
+const STRENGTHS: u8 = 13;
+/// In every kind of view, the tints come last.
 const FIRST_TINT: u8 = 248;
 
 pub enum Colouring<'a> {
     CloseUp(Option<&'a History>),
     FromAfar(Ramp, Option<Blur>),
+    /// Under a rule of more states.
+    States(StateColours),
+    StatesFromAfar(StateColours),
 }
 
 impl Colouring<'_> {
+    /// None for a rule of two states.
+    pub fn of_states(rule: Rule, picture: Picture, palette: &Palette) -> Option<Self> {
+        let colours = (rule.states() > 2).then(|| StateColours::new(rule, palette))?;
+        Some(if picture.is_from_afar() {
+            Self::StatesFromAfar(colours)
+        } else {
+            Self::States(colours)
+        })
+    }
+
     /// Red, green and blue for each index in turn.
     pub fn colours(&self, palette: &Palette) -> Vec<u8> {
         let mut colours: Vec<Colour> = Vec::new();
@@ -38,6 +56,19 @@ impl Colouring<'_> {
                 colours.extend(
                     shares(DENSITIES).map(|place| palette.by_density(place, ramp.crowding)),
                 );
+            }
+            Self::States(states) => {
+                colours.resize(FIRST_TINT.into(), palette.dead);
+                for (state, &colour) in states.of_state.iter().enumerate() {
+                    colours[usize::from(index_of_state(state as u8, states))] = colour;
+                }
+            }
+            Self::StatesFromAfar(states) => {
+                colours.push(palette.dead);
+                for root in shares(0..=STRENGTHS - 1) {
+                    let density = root * root / 2.0;
+                    colours.extend(shares(0..=HUES - 1).map(|live| states.of_block(density, live)));
+                }
             }
         }
         colours.extend(Tint::ALL.map(|tint| tint.colour(palette)));
@@ -61,7 +92,12 @@ impl Colouring<'_> {
                 glow if pixel.density >= 0.5 => index_in(AGES, glow),
                 glow => index_in(TRAILS, glow),
             },
-            Self::FromAfar(..) if pixel.density == 0.0 => 0,
+            Self::States(states) => index_of_state(pixel.state, states),
+            Self::FromAfar(..) | Self::StatesFromAfar(_) if pixel.density == 0.0 => 0,
+            Self::StatesFromAfar(_) => {
+                let strength = index_in(0..=STRENGTHS - 1, (2.0 * pixel.density).sqrt());
+                DENSITIES.start() + strength * HUES + index_in(0..=HUES - 1, pixel.live_share)
+            }
             Self::FromAfar(ramp, blur) => {
                 let density = blur
                     .as_ref()
@@ -70,6 +106,14 @@ impl Colouring<'_> {
             }
         }
     }
+}
+
+/// A rule with more states than there is room for has a few pairs of them share a colour.
+#[inline]
+fn index_of_state(state: u8, colours: &StateColours) -> u8 {
+    let highest = colours.of_state.len() - 1;
+    let room = usize::from(FIRST_TINT - 1).min(highest);
+    (usize::from(state) * room).div_ceil(highest) as u8
 }
 
 /// For each index, how far along the range it is, from 0 to 1.

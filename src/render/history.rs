@@ -165,6 +165,8 @@ mod tests {
             region: BlockRect { level: 0, blocks },
             counts: cells.chars().map(|cell| f32::from(cell == 'O')).collect(),
             changes: None,
+            live: None,
+            states: None,
         };
         History::of(&map, Topology::Wrap(Size::square(10)), generation, earlier)
     }

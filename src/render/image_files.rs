@@ -37,10 +37,7 @@ pub fn labelled_notes(notes: &Notes) -> impl Iterator<Item = (&'static str, Stri
 
 /// Whether a PNG of this picture opens as its cells.
 pub fn carries_cells(picture: Picture, board: &mut Board) -> Result<bool> {
-    Ok(board_chunk::has_room(
-        picture.area,
-        board.count()?.population,
-    ))
+    Ok(board_chunk::has_room(picture.area, board.count()?.occupied))
 }
 
 /// The PNG chunk that holds the cells. It is empty if they are too many.
@@ -83,7 +80,10 @@ pub fn write_png(
     progress: &Progress,
 ) -> Result<()> {
     let picture = image.picture;
-    let colouring = if picture.shows_density(&image.palette, image.history) {
+    let palette = image.palette.under(board.rule());
+    let colouring = if let Some(colouring) = Colouring::of_states(board.rule(), picture, &palette) {
+        colouring
+    } else if picture.shows_density(&image.palette, image.history) {
         let DensityFit { ramp, blur } = picture.fit_densities(board)?;
         Colouring::FromAfar(ramp.unwrap_or_default(), blur)
     } else {
@@ -92,7 +92,7 @@ pub fn write_png(
     let mut out = BufWriter::new(out);
     let mut encoder = png::Encoder::new(&mut out, picture.width, picture.height);
     encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(colouring.colours(&image.palette));
+    encoder.set_palette(colouring.colours(&palette));
     encoder.set_filter(png::Filter::NoFilter);
     for (keyword, text) in labelled_notes(image.notes) {
         encoder

@@ -14,11 +14,13 @@ mod capture;
 mod colouring;
 mod history;
 mod image_files;
+mod lattice;
 mod palette;
 mod picture;
 mod ramp;
 #[cfg(feature = "cli")]
 mod scene;
+mod state_colours;
 mod theme;
 
 #[cfg(feature = "cli")]
@@ -30,11 +32,13 @@ pub use board_pass::{BoardPass, begin_pass};
 pub use camera::Camera;
 pub use history::{History, IN_ENVELOPE, IN_OUTCOME, LOST};
 pub use image_files::{Image, carries_cells, write_png};
+pub use lattice::Lattice;
 pub use palette::{Colour, Palette, mix};
 pub use picture::Picture;
 pub use ramp::Ramp;
 #[cfg(feature = "cli")]
 pub use scene::{Scene, grid_strength};
+pub use state_colours::StateColours;
 pub use theme::Theme;
 #[cfg(all(feature = "internals", feature = "cli"))]
 pub use {

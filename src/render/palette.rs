@@ -126,7 +126,6 @@ fn luminance(colour: Colour) -> f32 {
 }
 
 /// From 1, for equal colours, to 21 for black and white.
-#[cfg(any(test, feature = "internals"))]
 pub fn contrast(first: Colour, second: Colour) -> f32 {
     let [first, second] = [first, second].map(|colour| luminance(colour) + 0.05);
     first.max(second) / first.min(second)

@@ -2,6 +2,7 @@
 
 use super::blur::{BLUR_LEVEL, Blur};
 use super::history::History;
+use super::lattice::{HexagonPlace, Lattice};
 use super::palette::{Colour, HEAVY_LINE_SPACING, Palette};
 use super::ramp::Ramp;
 use crate::engine::{BlockRect, Board, DensityMap, Layers};
@@ -62,8 +63,11 @@ impl Tint {
 /// What lies under a pixel.
 #[derive(Clone, Copy)]
 pub struct Pixel {
-    /// The share that is alive. It is never 0 if any cell is.
+    /// The share that is not in state 0. It is never 0 if any cell is not.
     pub density: f32,
+    /// Under a rule of more states: close up, that of `cell`; from afar, how much of `density` is alive.
+    pub state: u8,
+    pub live_share: f32,
     /// The first cell of the block that covers most of the pixel.
     pub cell: Cell,
     /// A grid line or an activity colour, which hides all else.
@@ -155,7 +159,7 @@ impl Picture {
         Self { layers, ..self }
     }
 
-    fn is_from_afar(&self) -> bool {
+    pub(super) fn is_from_afar(&self) -> bool {
         self.cells_per_pixel > 1.0 + NEGLIGIBLE
     }
 
@@ -231,6 +235,8 @@ impl Picture {
         let block_cells = f64::from(level).exp2();
         let density_per_cell = (block_cells * block_cells).recip() as f32;
 
+        let layers = self.layers.under(board.rule(), self.is_from_afar().into());
+        let lattice = Lattice::of(board.rule(), self.cells_per_pixel.recip());
         let stripe_rows = (STRIPE_PIXELS / self.width).max(1);
         let mut bytes = Vec::with_capacity(columns.len());
         for top in (0..self.height).step_by(stripe_rows as usize) {
@@ -238,17 +244,26 @@ impl Picture {
             progress.report(top.into(), self.height.into());
             let bottom = self.height.min(top + stripe_rows);
             let rows: Vec<Footprint> = (top..bottom).map(|y| down.footprint(y)).collect();
-            let stripe = Stripe::count(board, level, self.layers, &columns, &rows)?;
+            let stripe = Stripe::count(board, level, layers, &columns, &rows)?;
             for row in &rows {
                 bytes.clear();
                 for column in &columns {
-                    let density = density_of(stripe.live_under(column, row), density_per_cell);
+                    let on_hexagon =
+                        (lattice == Lattice::Hexagons).then(|| self.on_hexagon(column, row));
+                    let (column, row) = match &on_hexagon {
+                        Some([column, row]) => (column, row),
+                        None => (column, row),
+                    };
+                    let cells = stripe.cells_under(column, row);
+                    let density = density_of(cells, density_per_cell);
                     let cell =
                         anchor.offset(column.main_block() << level, row.main_block() << level);
                     let line = column.line.max(row.line);
-                    let from_diagonal = (column.from_middle - row.from_middle).abs();
+                    let from_diagonal = (column.off_centre() - row.off_centre()).abs();
                     bytes.push(byte_of(Pixel {
                         density,
+                        state: stripe.state_under(column, row),
+                        live_share: stripe.live_share_under(column, row, cells),
                         cell,
                         tint: line.or_else(|| stripe.activity_under(column, row)),
                         is_on_cross: has_room_for_cross && from_diagonal < CROSS_REACH,
@@ -258,6 +273,18 @@ impl Picture {
             }
         }
         Ok(())
+    }
+
+    /// Gives the whole of a pixel to the cell whose hexagon its middle is in.
+    fn on_hexagon(&self, column: &Footprint, row: &Footprint) -> [Footprint; 2] {
+        let HexagonPlace { step, inset } = HexagonPlace::of([column.middle, row.middle]);
+        let is_on_line = 2.0 * inset < self.line_pixels * self.cells_per_pixel;
+        [(column, step.x), (row, step.y)].map(|(square, step)| Footprint {
+            first_block: square.main_block() + step,
+            shares: [1.0, 0.0, 0.0],
+            line: is_on_line.then_some(Tint::Grid),
+            ..*square
+        })
     }
 
     /// All the rows of `draw`, one after another.
@@ -350,7 +377,7 @@ impl PixelAxis {
             first_block: (self.first_cell >> self.level) + start as i64,
             shares: std::array::from_fn(share_of),
             line: self.line_at(pixel),
-            from_middle: (start.midpoint(end).fract() - 0.5).abs() as f32,
+            middle: start.midpoint(end).fract(),
         }
     }
 
@@ -379,11 +406,15 @@ struct Footprint {
     /// How much of the pixel lies on that block and on each of the next.
     shares: [f32; BLOCKS_ACROSS_PIXEL],
     line: Option<Tint>,
-    /// How far its middle is from that of its block, in blocks.
-    from_middle: f32,
+    /// How far into its block its middle is, from 0 to 1.
+    middle: f64,
 }
 
 impl Footprint {
+    fn off_centre(&self) -> f32 {
+        (self.middle - 0.5).abs() as f32
+    }
+
     fn end_block(&self) -> i64 {
         self.first_block + BLOCKS_ACROSS_PIXEL as i64
     }
@@ -415,9 +446,10 @@ impl Stripe {
         columns: &[Footprint],
         rows: &[Footprint],
     ) -> Result<Self> {
+        // A hexagon may be that of the cell before.
         let wanted = Rect {
-            left: columns[0].first_block,
-            top: rows[0].first_block,
+            left: columns[0].first_block - 1,
+            top: rows[0].first_block - 1,
             right: columns[columns.len() - 1].end_block(),
             bottom: rows[rows.len() - 1].end_block(),
         };
@@ -429,11 +461,41 @@ impl Stripe {
         Ok(Self { map: Some(map) })
     }
 
-    fn live_under(&self, column: &Footprint, row: &Footprint) -> f32 {
+    fn cells_under(&self, column: &Footprint, row: &Footprint) -> f32 {
         let Some(map) = &self.map else {
             return 0.0;
         };
         sum_under(&map.counts, map.region.blocks, column, row)
+    }
+
+    /// 0 unless the states were read.
+    fn state_under(&self, column: &Footprint, row: &Footprint) -> u8 {
+        let Some(DensityMap {
+            states: Some(states),
+            region,
+            ..
+        }) = &self.map
+        else {
+            return 0;
+        };
+        let cell = Cell::new(column.main_block(), row.main_block());
+        let blocks = region.blocks;
+        if !blocks.contains(cell) {
+            return 0;
+        }
+        states[((cell.y - blocks.top) * blocks.width() + cell.x - blocks.left) as usize] as u8
+    }
+
+    /// 0 unless the live cells were counted apart from all the `cells`.
+    fn live_share_under(&self, column: &Footprint, row: &Footprint, cells: f32) -> f32 {
+        match &self.map {
+            Some(DensityMap {
+                live: Some(live),
+                region,
+                ..
+            }) if cells > 0.0 => sum_under(live, region.blocks, column, row) / cells,
+            _ => 0.0,
+        }
     }
 
     /// None unless changes were counted and a cell is alive there.
@@ -445,7 +507,7 @@ impl Stripe {
         } else {
             Tint::Still
         };
-        (self.live_under(column, row) > 0.0).then_some(tint)
+        (self.cells_under(column, row) > 0.0).then_some(tint)
     }
 }
 

@@ -203,6 +203,8 @@ mod tests {
             region: BlockRect { level: 5, blocks },
             counts: blocks.positions().map(count_at).collect(),
             changes: None,
+            live: None,
+            states: None,
         }
     }
 

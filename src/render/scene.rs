@@ -2,10 +2,12 @@
 
 use super::blur::BLUR_LEVEL;
 use super::camera::Camera;
+use super::lattice::Lattice;
 use super::palette::{Colour, HEAVY_LINE_SPACING, Palette, mix};
 use super::ramp::Ramp;
+use super::state_colours::StateColours;
 use crate::engine::{BlockRect, View};
-use crate::life::{Cell, Rect, Topology};
+use crate::life::{Cell, MOST_STATES, Rect, Rule, Topology};
 use glam::{DVec2, I64Vec2, UVec2};
 use std::sync::Arc;
 
@@ -28,6 +30,7 @@ pub struct Scene {
     /// For each cell of a view of blocks, its glow or its mark, as in `History`.
     pub glows: Option<Arc<[f32]>>,
     pub ramp: Ramp,
+    pub rule: Rule,
     pub topology: Topology,
     pub camera: Camera,
     pub palette: Palette,
@@ -54,6 +57,8 @@ pub(super) struct Counted {
 pub(super) enum SecondLayer {
     Changes,
     Glows,
+    Live,
+    States,
 }
 
 impl Counted {
@@ -100,6 +105,13 @@ impl Scene {
         self.camera.level(self.pixels_per_point)
     }
 
+    pub(super) fn lattice(&self) -> Lattice {
+        Lattice::of(
+            self.rule,
+            self.camera.points_per_cell() * self.pixels_per_point,
+        )
+    }
+
     /// None if the board is out of sight.
     pub(super) fn blocks_in_view(&self) -> Option<BlockRect> {
         let visible = self.camera.visible(self.points());
@@ -133,10 +145,16 @@ impl Scene {
             }
         };
 
-        let palette = &self.palette;
+        let palette = &self.palette.under(self.rule);
+        let states = StateColours::new(self.rule, &self.palette);
+        let mut state_colours = [[0; 4]; MOST_STATES as usize];
+        for (packed, &[red, green, blue]) in state_colours.iter_mut().zip(&states.of_state) {
+            *packed = [red, green, blue, u8::MAX];
+        }
         let live_colour = match counted.second_layer {
             Some(SecondLayer::Changes) => palette.still(),
-            Some(SecondLayer::Glows) | None => palette.live,
+            Some(SecondLayer::Live) => states.live,
+            Some(SecondLayer::Glows | SecondLayer::States) | None => palette.live,
         };
         // The ramp's colours fade in past a cell a pixel, so that none jumps there.
         let cells_per_pixel = pixels_per_cell.recip();
@@ -181,6 +199,8 @@ impl Scene {
             edge_colour: rgba(palette.edge),
             outside_colour: rgba(palette.outside()),
             changing_colour: rgba(palette.changing),
+            other_states_colour: rgba(states.others),
+            state_colours,
         }
     }
 
@@ -282,6 +302,8 @@ pub(super) struct FrameUniform {
     edge_colour: [f32; 4],
     outside_colour: [f32; 4],
     changing_colour: [f32; 4],
+    other_states_colour: [f32; 4],
+    state_colours: [[u8; 4]; MOST_STATES as usize],
 }
 
 /// As the `EDGES` constants in shaders/board.wgsl.
@@ -305,6 +327,7 @@ mod tests {
         camera.zoom_about(DVec2::ZERO, zoom);
         camera.look_at(centre);
         let scene = Scene {
+            rule: Rule::LIFE,
             view: View::Empty,
             topology,
             camera,
@@ -353,7 +376,7 @@ mod tests {
     #[test]
     fn the_frame_uniform_mirrors_the_shader() {
         assert_mirrors!(
-            concat!(shader!("layout"), shader!("board")),
+            &crate::render::board_pipelines::source_for(Lattice::Squares),
             "Frame",
             FrameUniform {
                 base,
@@ -393,6 +416,8 @@ mod tests {
                 edge_colour,
                 outside_colour,
                 changing_colour,
+                other_states_colour,
+                state_colours,
             }
         );
     }

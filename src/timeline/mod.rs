@@ -14,7 +14,9 @@ pub use snapshots::SnapshotPolicy;
 
 use crate::engine::{Board, EditError, EngineKind, Setup};
 use crate::host::Instant;
-use crate::life::{Cells, Error, Ink, Notes, Pattern, Progress, Result, Size, TileMap, Topology};
+use crate::life::{
+    Cells, Error, Ink, Notes, Pattern, Progress, Result, Rule, Size, TileMap, Topology,
+};
 use population::Curves;
 use recovery::{Losses, Past};
 use snapshots::{Snapshot, Snapshots};
@@ -58,6 +60,7 @@ impl Timeline {
         snapshots: SnapshotPolicy,
         progress: &Progress,
     ) -> Result<Self> {
+        recipe.origin.rule.check_board(recipe.origin.topology)?;
         let mut timeline = Self {
             board: stand_in_for(&recipe.origin, setup),
             setup: setup.clone(),
@@ -184,8 +187,8 @@ impl Timeline {
     }
 
     /// The setup, with `auto` in place of an engine that cannot run this board.
-    fn setup_for(&self, topology: Topology) -> Setup {
-        if self.setup.engine.supports(topology) {
+    fn setup_for(&self, rule: Rule, topology: Topology) -> Setup {
+        if self.setup.engine.supports(rule, topology) {
             self.setup.clone()
         } else {
             self.setup.with_engine(EngineKind::Auto)
@@ -234,8 +237,7 @@ impl Timeline {
             Change::Clear(area) => self.board.clear(*area),
             Change::Fill(soup) => self.board.fill(*soup, progress),
             Change::Rule(rule) => self
-                .board
-                .set_rule(*rule, progress)
+                .change_rule(*rule, progress)
                 .map_err(EditError::Untouched),
             Change::Topology(topology) => self
                 .move_to(*topology, progress)
@@ -248,13 +250,23 @@ impl Timeline {
         Ok(edited?)
     }
 
-    /// Gives the number of live cells that lay outside the new board.
+    fn change_rule(&mut self, rule: Rule, progress: &Progress) -> Result<()> {
+        let topology = self.board.topology();
+        let setup = self.setup_for(rule, topology);
+        if setup.engine == self.board.setup().engine {
+            return self.board.set_rule(rule, progress);
+        }
+        self.board = self.board.moved(rule, topology, &setup, progress)?;
+        Ok(())
+    }
+
+    /// Gives the number of cells that lay outside the new board.
     fn move_to(&mut self, topology: Topology, progress: &Progress) -> Result<u128> {
         let rule = self.board.rule();
-        let setup = self.setup_for(topology);
+        let setup = self.setup_for(rule, topology);
         let mut moved = self.board.moved(rule, topology, &setup, progress)?;
-        let population_before = self.board.count()?.population;
-        let cut_off = population_before.saturating_sub(moved.count()?.population);
+        let cells_before = self.board.count()?.occupied;
+        let cut_off = cells_before.saturating_sub(moved.count()?.occupied);
         self.board = moved;
         Ok(cut_off)
     }
@@ -391,7 +403,7 @@ impl Timeline {
         if self.board.check_device().is_err() {
             self.release_board();
         }
-        let setup = self.setup_for(pattern.topology);
+        let setup = self.setup_for(pattern.rule, pattern.topology);
         match self.board.restart(pattern, &setup, progress) {
             Ok(()) => {}
             // The budget cannot hold two boards at once.
@@ -443,9 +455,12 @@ impl Timeline {
     fn catch_up(&mut self) -> Result<()> {
         let end = self.recipe.steps_by(self.generation());
         while self.applied < end {
-            // Of several rules in a row only the last counts, and each would compile a kernel.
+            // Of several two-state rules in a row only the last counts, and each would compile a
+            // kernel. Any other rule may convert the states in its own way.
             let due = self.recipe.steps[self.applied..end].iter();
-            let rules = due.take_while(|step| matches!(step.change, Change::Rule(_)));
+            let rules = due.take_while(
+                |step| matches!(step.change, Change::Rule(rule) if rule.is_two_state()),
+            );
             let index = self.applied + rules.count().saturating_sub(1);
             let step = self.recipe.steps[index].clone();
             self.perform(&step, &Progress::default())?;
@@ -524,8 +539,9 @@ pub type AfterStep<'a> = dyn FnMut(&mut Timeline) -> Result<()> + 'a;
 /// An empty board with a pattern's rule, topology and generation, which holds no memory or device.
 fn stand_in_for(pattern: &Pattern, setup: &Setup) -> Board {
     let setup = setup.with_engine(EngineKind::Sparse);
-    Board::new(&without_cells(pattern), &setup, &Progress::default())
-        .expect("the sparse engine runs any board, and an empty one takes no memory")
+    Board::new(&without_cells(pattern), &setup, &Progress::default()).expect(
+        "the sparse engine runs any board that suits its rule, and an empty one takes no memory",
+    )
 }
 
 fn without_cells(pattern: &Pattern) -> Pattern {

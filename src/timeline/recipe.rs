@@ -182,14 +182,21 @@ impl Recipe {
                 Change::Flip(_) | Change::Paint(..) | Change::Clear(_) | Change::Fill(_) => {}
             }
         }
+        let mut changes = Vec::new();
         if topology != first_topology {
-            let change = Change::Topology(topology);
-            start.steps.push(Step::new(first_generation, change));
+            changes.push(Change::Topology(topology));
         }
         if !rule.is_written_as(first_rule) {
-            let change = Change::Rule(rule);
-            start.steps.push(Step::new(first_generation, change));
+            changes.push(Change::Rule(rule));
         }
+        // The board between the two changes must be one that its rule runs on.
+        if first_rule.check_board(topology).is_err() {
+            changes.reverse();
+        }
+        let steps = changes
+            .into_iter()
+            .map(|change| Step::new(first_generation, change));
+        start.steps.extend(steps);
         start
     }
 

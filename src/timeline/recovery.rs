@@ -140,7 +140,7 @@ impl Timeline {
     /// A timeline that is never sent back, and so keeps only what would rebuild a lost board.
     pub fn forward_only(origin: Pattern, setup: &Setup, progress: &Progress) -> Result<Self> {
         let may_run_on_gpu = matches!(setup.engine, EngineKind::Auto | EngineKind::Gpu)
-            && EngineKind::Gpu.supports(origin.topology);
+            && EngineKind::Gpu.supports(origin.rule, origin.topology);
         let mut timeline = Self::new(origin, setup, SnapshotPolicy::ForRecovery, progress)?;
         if may_run_on_gpu {
             let mut origin = Pattern::clone(&timeline.recipe.origin);

@@ -118,7 +118,11 @@ fn every_copy_is_charged_for_as_long_as_it_lives() {
         let mut board = start(&soup_on_plane(200, 1), &setup);
         let snapshot = cells_of(&board.snapshot(&go()).unwrap()).clone();
         let copied = Cells::from(board.cells_in(rect(-50, -50, 100, 100)).unwrap());
-        let as_tree = Cells::Tree(copied.as_tree(Rect::EVERYWHERE, budget, &go()).unwrap());
+        let as_tree = Cells::Tree(
+            copied
+                .as_tree(Rect::EVERYWHERE, LeafKind::Bits, budget, &go())
+                .unwrap(),
+        );
         let flattened = Cells::Tiles(as_tree.flattened(budget).unwrap());
         drop(board);
 

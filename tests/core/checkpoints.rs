@@ -342,7 +342,6 @@ fn a_file_that_was_read_only_in_part_is_not_written_over() {
         "x = 3, y = 1\n3o!\n\nx = 2, y = 2\n2o$2o!\n".as_bytes(),
         b"I found this.\nx = 3, y = 1\n3o!\n",
         b"x = 3, y = 1\n3o! which blinks\n",
-        b"x = 4, y = 1, rule = LifeHistory\n3AD!\n",
         b"#N Caf\xe9\nx = 3, y = 1\n3o!\n",
         b"x = 3, y = 9\n3o$",
     ] {

@@ -363,7 +363,7 @@ fn each_reset_of_a_rule_hunt_runs_the_same_start_under_the_latest_rule() {
 
 #[test]
 fn edits_that_reset_or_an_earlier_edit_drops_are_told_of() {
-    let stroke = Edit::BeginStroke(Cell::new(9, 9), Brush::Toggle);
+    let stroke = Edit::BeginStroke(Cell::new(9, 9), Brush::PLAIN);
     let new_rule = Edit::SetRule("highlife".parse().unwrap());
     for ahead in [stroke, new_rule] {
         let earlier_edit = Command::Edit(Edit::Clear(rect(0, 0, 1, 1)));
@@ -420,7 +420,7 @@ fn every_edit_in_a_comparison_goes_to_both_sides() {
     });
     let line = (1..9).map(|x| Cell::new(12 + x, 3)).collect();
     for edit in [
-        Edit::BeginStroke(Cell::new(12, 3), Brush::Toggle),
+        Edit::BeginStroke(Cell::new(12, 3), Brush::PLAIN),
         Edit::ExtendStroke(line),
         Edit::BeginStroke(Cell::new(0, 0), Brush::Erase),
         Edit::Clear(rect(-9, -9, 6, 6)),

@@ -8,6 +8,8 @@ mod limits;
 mod notices;
 mod other_formats;
 mod pictures;
+mod rule_files;
 mod snapshots;
+mod states;
 mod text;
 mod writing;

@@ -14,6 +14,7 @@ const ORIGIN: Cell = Cell::new(0, 0);
 
 fn with_tool(tool: Tool) -> GestureContext {
     GestureContext {
+        lattice: Default::default(),
         camera: Camera::default(),
         tool,
         has_pattern_in_hand: false,
@@ -40,7 +41,7 @@ fn a_fast_stroke_has_no_gaps() {
     ];
     let found = intents(with_tool(Tool::Draw), &drag);
     let [
-        Intent::BeginStroke(first, Brush::Toggle),
+        Intent::BeginStroke(first, Brush::PLAIN),
         Intent::ExtendStroke(rest),
     ] = &found[..]
     else {
@@ -70,7 +71,7 @@ fn a_stroke_ends_as_it_is_when_the_window_loses_the_focus() {
     let events = [Press(Primary, AT), FocusLost, Move(dvec2(300.0, 0.0))];
     assert_eq!(
         intents(with_tool(Tool::Draw), &events),
-        [Intent::BeginStroke(ORIGIN, Brush::Toggle)]
+        [Intent::BeginStroke(ORIGIN, Brush::PLAIN)]
     );
 }
 
@@ -134,7 +135,7 @@ fn with_a_pattern_in_hand_a_click_places_it_and_a_drag_pans() {
 fn a_tap_toggles() {
     let tap = [FingerDown(1, AT), FingerMove(1, AT + 2.0), FingerUp(1)];
     let found = intents(with_tool(Tool::Draw), &tap);
-    assert_eq!(found, [Intent::BeginStroke(ORIGIN, Brush::Toggle)]);
+    assert_eq!(found, [Intent::BeginStroke(ORIGIN, Brush::PLAIN)]);
 }
 
 #[test]

@@ -99,7 +99,7 @@ fn counts_of(pattern: &Pattern) -> (Vec<(String, u64)>, u128) {
     (counts.collect(), found.unsettled_cells)
 }
 
-/// The built-in patterns whose notes say that they repeat, in all their rules.
+/// The built-in patterns whose notes say that they repeat, in all their two-state rules of range 1.
 fn periodic_objects() -> Vec<Pattern> {
     let claims = [
         "A still life",
@@ -109,7 +109,8 @@ fn periodic_objects() -> Vec<Pattern> {
     ];
     let repeats = |pattern: &Pattern| {
         let note = pattern.comments().join(" ");
-        claims.iter().any(|claim| note.contains(claim))
+        let rule = pattern.rule();
+        rule.states() == 2 && rule.range() == 1 && claims.iter().any(|claim| note.contains(claim))
     };
     let patterns = library::entries().iter().map(|entry| entry.pattern.clone());
     let objects: Vec<Pattern> = patterns.filter(repeats).collect();

@@ -8,14 +8,18 @@ struct History<'a> {
     pattern: &'a Pattern,
     /// The pattern and the sentence, for the message of a failure.
     what: String,
-    generations: Vec<LiveCells>,
+    generations: Vec<CellStates>,
 }
 
 impl History<'_> {
     fn at(&mut self, generation: u64) -> LiveCells {
+        counted_in(&self.states_at(generation), self.pattern.rule())
+    }
+
+    fn states_at(&mut self, generation: u64) -> CellStates {
         while self.generations.len() <= generation as usize {
             let last = self.generations.last().unwrap();
-            let next = sparse::step(last, self.pattern.rule(), Topology::Plane);
+            let next = states_after(last, self.pattern.rule(), Topology::Plane, 1);
             self.generations.push(next);
         }
         self.generations[generation as usize].clone()
@@ -84,18 +88,23 @@ impl History<'_> {
     }
 
     fn check_period(&mut self, period: u64) {
-        let first = self.at(0);
-        let least = (1..=period).find(|&generation| self.at(generation) == first);
+        let first = self.states_at(0);
+        let least = (1..=period).find(|&generation| self.states_at(generation) == first);
         assert_eq!(least, Some(period), "{}", self.what);
     }
 
     /// `distances` are along the two axes, the shorter first.
     fn check_motion(&mut self, distances: [u64; 2], period: u64) {
-        let first = self.at(0);
+        let first = self.states_at(0);
         for sooner in 1..period {
-            assert_eq!(shift(&first, &self.at(sooner)), None, "{}", self.what);
+            assert_eq!(
+                shift(&first, &self.states_at(sooner)),
+                None,
+                "{}",
+                self.what
+            );
         }
-        let shift = shift(&first, &self.at(period)).expect(&self.what);
+        let shift = shift(&first, &self.states_at(period)).expect(&self.what);
         let mut found = shift.map(i64::unsigned_abs);
         found.sort_unstable();
         assert_eq!(found, distances, "{}", self.what);
@@ -135,12 +144,12 @@ impl History<'_> {
 }
 
 /// How far one set of cells is from another of the same shape.
-fn shift(from: &LiveCells, to: &LiveCells) -> Option<[i64; 2]> {
-    let old = from.iter().min()?;
-    let new = to.iter().min()?;
+fn shift(from: &CellStates, to: &CellStates) -> Option<[i64; 2]> {
+    let old = from.keys().min()?;
+    let new = to.keys().min()?;
     let dx = new.x - old.x;
     let dy = new.y - old.y;
-    (moved(from, dx, dy) == *to).then_some([dx, dy])
+    (from_corner(from) == from_corner(to)).then_some([dx, dy])
 }
 
 /// A sentence with `#` for each number, and those numbers.
@@ -172,7 +181,7 @@ fn every_number_in_every_note_is_true() {
             let mut history = History {
                 pattern: &entry.pattern,
                 what: format!("{}: {sentence}", entry.id),
-                generations: vec![live_in(&entry.pattern)],
+                generations: vec![states_in(&entry.pattern)],
             };
             let (claim, numbers) = without_numbers(sentence);
             history.check(&claim, &numbers);

@@ -28,6 +28,7 @@ mod project;
 mod rules;
 mod shaders;
 mod soups;
+mod states;
 mod surfaces;
 mod workbench;
 

@@ -339,9 +339,9 @@ fn a_selection_is_identified_cut_pasted_and_filled() {
 fn the_paste_box_shows_an_error_in_place_and_applies_a_good_rule() {
     let mut bench = Bench::with(named("glider"));
     bench.command(Key::I);
-    bench.fill("Pattern text", "x = 2, y = 1, rule = 345/2/4\n2o!");
+    bench.fill("Pattern text", "x = 2, y = 1, rule = B0/S8\n2o!");
     bench.click("Open as a new board");
-    assert!(bench.shows("Generations"));
+    assert!(bench.shows("B0 rules"));
     assert_eq!(bench.cells(), glider());
     bench.fill(
         "Pattern text",
@@ -546,7 +546,7 @@ fn the_last_strokes_are_kept_when_a_board_is_replaced_at_once() {
     let mut bench = Bench::in_folder(Pattern::default(), Some(folder.path()));
     bench.order(Command::Edit(Edit::BeginStroke(
         Cell::new(4, 5),
-        Brush::Toggle,
+        Brush::PLAIN,
     )));
     bench.order(open_glider());
     bench.until("both are kept", |_| store.list().recent.len() == 2);

@@ -1,8 +1,8 @@
 //! Every shader is valid, and translates for Metal and DX12; and a board's textures waste little.
 
 use crate::support::gpu::{
-    ACTIVITY_SOURCES, BoardLayout, HALO_SOURCE, Kernel, Method, RECEIPT_SOURCE, Subgroups,
-    SweepShader, TextureLimits, Variant,
+    ACTIVITY_SOURCES, BoardLayout, GpuPlaneEngine, HALO_SOURCE, Kernel, Method, RECEIPT_SOURCE,
+    Subgroups, SweepShader, TextureLimits, Variant,
 };
 use crate::support::*;
 use naga::back::{hlsl, msl};
@@ -98,7 +98,28 @@ fn every_other_shader_translates_for_metal_and_dx12() {
     }
     assert_translates(RECEIPT_SOURCE);
     assert_translates(HALO_SOURCE);
-    assert_translates(BoardPass::SOURCE);
+    for source in BoardPass::sources() {
+        assert_translates(&source);
+    }
+}
+
+#[test]
+fn the_shaders_for_more_states_and_longer_range_translate_for_metal_and_dx12() {
+    for (rule, topology) in [
+        ("/2/3", Topology::Wrap(size(99, 70))),
+        ("3-a/2ak3i/25", Topology::Dead(size(99, 70))),
+        ("R5,C0,M1,S34..58,B34..45,NM", Topology::Wrap(size(99, 70))),
+        (
+            "R33,C4,S900-1400,B1000-1200,NC",
+            Topology::Wrap(size(99, 70)),
+        ),
+        ("LifeHistory", board("K99*,9")),
+        ("JvN29", Topology::Dead(size(99, 70))),
+    ] {
+        for source in GpuPlaneEngine::sources(rule.parse().unwrap(), topology).unwrap() {
+            assert_translates(&source);
+        }
+    }
 }
 
 #[test]

@@ -74,8 +74,12 @@ impl Bench {
         });
     }
 
-    /// Asks behind the window's back, so that no notice shows.
     pub fn cells(&mut self) -> LiveCells {
+        live_in(&self.pattern())
+    }
+
+    /// Asks behind the window's back, so that no notice shows.
+    pub fn pattern(&mut self) -> Pattern {
         let session = &mut self.app().board.session;
         session.send(Command::Export);
         let mut exported = None;
@@ -87,7 +91,7 @@ impl Bench {
             }
             exported.is_some()
         });
-        live_in(&exported.unwrap().parse().unwrap())
+        exported.unwrap().parse().unwrap()
     }
 
     /// Sends a command as a panel would. Call `settle` to wait for its answer.

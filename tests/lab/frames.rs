@@ -109,6 +109,7 @@ fn run(
             camera,
             glows: None,
             ramp: Ramp::default(),
+            rule: board.rule(),
             dims_copies: true,
             palette: Theme::Midnight.palette(),
             shows_grid: true,

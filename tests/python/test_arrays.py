@@ -1,5 +1,7 @@
 """Boards to and from NumPy. The expected cells come from the usual NumPy step."""
 
+import pickle
+
 import numpy as np
 import pytest
 
@@ -21,6 +23,28 @@ def test_an_array_steps_as_numpy_steps_it(cells, engine):
     assert life.to_array().dtype == np.bool_
     assert np.array_equal(life.to_array(), cells)
     assert (life.population, life.generation, life.size) == (cells.sum(), 8, (131, 77))
+
+
+@pytest.mark.parametrize("engine", ["auto", "gpu", "tiles", "sparse"])
+def test_states_step_as_numpy_steps_brians_brain(engine):
+    states = np.random.default_rng(1).integers(0, 3, (40, 70), dtype=np.uint8)
+    life = Simulation(Pattern.from_states(states, rule="/2/3", edges="wrap"), engine=engine)
+    life.advance(5)
+    for _ in range(5):
+        born = torus_step(states == 1, births=(2,), survivals=()) & (states == 0)
+        states = np.where(states == 1, 2, born).astype(np.uint8)
+    assert life.to_states().dtype == np.uint8
+    assert np.array_equal(life.to_states(), states)
+    assert np.array_equal(pickle.loads(pickle.dumps(life.snapshot())).to_states(), states)
+    assert life.population == np.count_nonzero(states)
+
+
+@pytest.mark.parametrize("wrong", [3, 256, -1, 0.5])
+def test_a_state_that_the_rule_lacks_changes_nothing(wrong):
+    life = Simulation(Pattern.from_states([[1, 2]], rule="/2/3", edges="dead"))
+    with pytest.raises(ValueError, match="state"):
+        life.set_states([[2, wrong]])
+    assert life.to_states().tolist() == [[1, 2]]
 
 
 LAYOUTS = {

@@ -192,11 +192,16 @@ impl Driver {
 
     #[track_caller]
     pub fn flip(&mut self, x: i64, y: i64) {
-        self.edit(Edit::BeginStroke(Cell::new(x, y), Brush::Toggle));
+        self.edit(Edit::BeginStroke(Cell::new(x, y), Brush::PLAIN));
     }
 
     #[track_caller]
     pub fn cells(&mut self) -> LiveCells {
+        self.states().into_keys().collect()
+    }
+
+    #[track_caller]
+    pub fn states(&mut self) -> CellStates {
         self.run(Command::Export);
         let index = self
             .events
@@ -205,7 +210,7 @@ impl Driver {
         let Event::Exported(text) = self.events.remove(index.unwrap()) else {
             unreachable!()
         };
-        live_in(&text.parse().unwrap())
+        states_in(&text.parse().unwrap())
     }
 
     pub fn was_told(&self, words: &str) -> bool {

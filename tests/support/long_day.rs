@@ -297,7 +297,7 @@ impl Day {
         let now = self.model.now();
         let along = |step| Cell::new(area.left + step, area.top + step / 2);
         let line: Vec<Cell> = (0..area.width()).map(along).collect();
-        driver.submit(Command::Edit(Edit::BeginStroke(line[0], Brush::Toggle)));
+        driver.submit(Command::Edit(Edit::BeginStroke(line[0], Brush::PLAIN)));
         for cells in line[1..].chunks(3) {
             driver.submit(Command::Edit(Edit::ExtendStroke(cells.to_vec())));
         }

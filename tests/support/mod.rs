@@ -5,6 +5,7 @@ pub use lifeboard::internals::*;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 pub use rules::{FAMILIES, Family};
+pub use states::*;
 use std::sync::Arc;
 
 /// A `Progress` that nobody cancels.
@@ -303,19 +304,23 @@ fn area_to_edit(field: Rect, place: [u16; 4]) -> Rect {
     rect(field.left + x, field.top + y, width, height)
 }
 
+fn apply_edit(board: &mut Board, edit: u8, stroke: &Arc<TileMap>, soup: Soup) {
+    let outcome = match edit {
+        PAINT_LIVE => board.paint(stroke, Ink::Live),
+        PAINT_DEAD => board.paint(stroke, Ink::Dead),
+        FLIP => board.paint(stroke, Ink::Flip),
+        CLEAR => board.clear(soup.area),
+        FILL => board.fill(soup, &go()),
+        _ => Ok(()),
+    };
+    outcome.unwrap();
+}
+
 /// Edits the boards with a soup's cells or its area, and gives the model after the same edit.
 fn edit_all(boards: &mut [Board], model: LiveCells, edit: u8, soup: Soup) -> LiveCells {
     let stroke = soup_cells(soup);
     for board in boards {
-        let outcome = match edit {
-            PAINT_LIVE => board.paint(&tiles(&stroke), Ink::Live),
-            PAINT_DEAD => board.paint(&tiles(&stroke), Ink::Dead),
-            FLIP => board.paint(&tiles(&stroke), Ink::Flip),
-            CLEAR => board.clear(soup.area),
-            FILL => board.fill(soup, &go()),
-            _ => Ok(()),
-        };
-        outcome.unwrap();
+        apply_edit(board, edit, &tiles(&stroke), soup);
     }
     let outside = || &model - &inside(&model, soup.area);
     match edit {
@@ -469,3 +474,4 @@ pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
 pub mod driver;
 pub mod long_day;
 mod rules;
+mod states;

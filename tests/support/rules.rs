@@ -41,13 +41,21 @@ pub const FAMILIES: [Family; 8] = [
     Family::Wolfram,
 ];
 
-struct Dice {
+pub struct Dice {
     seed: u64,
     throws: u64,
 }
 
 impl Dice {
-    fn below(&mut self, bound: usize) -> usize {
+    pub fn new(seed: u64) -> Self {
+        Self { seed, throws: 0 }
+    }
+
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())]
+    }
+
+    pub fn below(&mut self, bound: usize) -> usize {
         self.throws += 1;
         let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((self.seed, self.throws));
         (hash % bound as u64) as usize
@@ -87,7 +95,7 @@ impl Dice {
 
 impl Family {
     pub fn text(self, seed: u64) -> String {
-        let mut dice = Dice { seed, throws: 0 };
+        let mut dice = Dice::new(seed);
         match self {
             Self::Hensel => dice.counts(8, 1),
             Self::FewLetters => dice.counts(8, 4),

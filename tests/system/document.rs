@@ -64,7 +64,7 @@ fn a_lost_device_costs_no_cell_and_no_command() {
         (Command::Export, at_30.clone()),
         (Command::CheckDevice, at_30.clone()),
         (
-            Command::Edit(Edit::BeginStroke(Cell::new(3, 4), Brush::Toggle)),
+            Command::Edit(Edit::BeginStroke(Cell::new(3, 4), Brush::PLAIN)),
             &at_30 ^ &set(&[(3, 4)]),
         ),
     ] {

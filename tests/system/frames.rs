@@ -23,6 +23,7 @@ fn scene_of(board: &mut Board, camera: Camera, layers: Layers) -> Scene {
         view: view.unwrap(),
         glows: None,
         ramp: Ramp::default(),
+        rule: board.rule(),
         dims_copies: true,
         topology: board.topology(),
         camera,

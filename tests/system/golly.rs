@@ -140,11 +140,77 @@ fn golly_reads_what_we_write() {
     }
 }
 
+/// bgolly's output has no position, so states are compared from the corner of their bounds.
+fn assert_states_agree(setups: &[Setup], family: StateFamily, seed: u64, topology: Topology) {
+    let generations = if family.has_range() { 4 } else { 12 };
+    let folder = tempfile::tempdir().unwrap();
+    let (algorithm, text) = match family {
+        StateFamily::Generations => ("Generations", family.text(seed)),
+        StateFamily::LargerThanLife => ("Larger than Life", family.text(seed)),
+        StateFamily::VonNeumann => ("JvN", family.text(seed)),
+        StateFamily::Table | StateFamily::Tree => ("RuleLoader", family.text(seed)),
+        _ => ("RuleLoader", "LifeHistory".to_owned()),
+    };
+    let pattern = state_soup(text.parse().unwrap(), topology, seed);
+    let mut rules = "/usr/share/golly/Rules/".to_owned();
+    if text.starts_with("@RULE") {
+        std::fs::write(
+            folder.path().join(format!("{}.rule", pattern.rule())),
+            &text,
+        )
+        .unwrap();
+        rules = format!("{}/", folder.path().display());
+    }
+    let [file, result] = ["start.rle", "golly.rle"].map(|name| folder.path().join(name));
+    write(&pattern, &file);
+    let output = Command::new("bgolly")
+        .args(["-q", "-q", "-a", algorithm, "-s", &rules])
+        .args(["-m", &generations.to_string(), "-o"])
+        .args([&result, &file])
+        .output()
+        .unwrap();
+    let theirs = Pattern::open(&result).unwrap_or_else(|error| {
+        panic!(
+            "{text}: {error}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        )
+    });
+    let expected = from_corner(&states_in(&theirs));
+    for setup in setups {
+        let mut board = start(&pattern, setup);
+        board.advance(generations, &go()).unwrap();
+        let what = format!("{text} on {topology}, by {}", setup.engine);
+        assert_same_states(&from_corner(&states_on(&mut board)), &expected, &what);
+    }
+}
+
+/// bgolly 3.3 runs neither Super nor HROT.
+fn rules_of_more_states_and_longer_range_equal_golly() {
+    use StateFamily::*;
+    let engines = [EngineKind::Sparse, EngineKind::Tiles].map(on);
+    let families = [
+        (Generations, 12),
+        (History, 2),
+        (LargerThanLife, 12),
+        (Table, 40),
+        (Tree, 6),
+        (VonNeumann, 6),
+    ];
+    for (family, rules) in families {
+        for seed in 0..rules {
+            for topology in [Topology::Plane, board("T31,26"), board("P30,27")] {
+                assert_states_agree(&engines, family, seed, topology);
+            }
+        }
+    }
+}
+
 pub fn trials() -> Vec<libtest_mimic::Trial> {
     trials! {
         [Need::Program("bgolly")] =>
             the_cpu_engines_equal_golly,
             every_family_of_rule_equals_golly_on_every_board,
+            rules_of_more_states_and_longer_range_equal_golly,
             golly_reads_what_we_write;
         [Need::Program("bgolly"), Need::Adapter] =>
             the_gpu_equals_golly,

@@ -4,6 +4,7 @@ mod activity;
 mod auto;
 mod command_line;
 mod errors;
+mod states;
 mod surfaces;
 mod tiling;
 mod tuning;
@@ -271,6 +272,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             opengl_gives_the_same_cells;
     };
     trials.extend(activity::trials());
+    trials.extend(states::trials());
     trials.extend(surfaces::trials());
     trials.extend(tuning::trials());
     trials.extend(auto::trials());

@@ -6,6 +6,7 @@ use super::objects::HORIZON;
 use super::report::{Census, Unsettled};
 use super::trial::try_candidates;
 use super::unsettled::Remains;
+use crate::analysis::live_part::{has_wall, refusal_of_walls, rule_of_live_cells};
 use crate::analysis::runner::PatternRunner;
 use crate::engine::{Board, ReadLimit, ever_alive};
 use crate::life::{
@@ -15,6 +16,7 @@ use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+const THE_CENSUS: &str = "the census";
 const SQUARE_SIDE: i64 = 2048;
 /// A region is run ahead as one. The larger it is, the less its margin costs.
 const LARGEST_REGION_SIDE: i64 = 16 * SQUARE_SIDE;
@@ -30,19 +32,20 @@ fn batch_size() -> usize {
 
 /// The counts are the same however the board is cut.
 pub fn census(board: &mut Board, progress: &Progress) -> Result<Census> {
+    let rule = rule_of_live_cells(board.rule(), THE_CENSUS)?;
     let count = board.count()?;
     if board.is_too_large_to_read(ReadLimit::LiveCells(MOST_TREE_CELLS))? {
         return Err(Error::too_large(
             "the pattern has over a billion cells, too many to count object by object",
         ));
     }
-    let mut list_memory = board.setup().budget.empty_reservation("the census");
+    let mut list_memory = board.setup().budget.empty_reservation(THE_CENSUS);
     let squares = match count.bounds {
         Some(bounds) => occupied_squares(board, bounds, &mut list_memory, progress)?,
         None => Vec::new(),
     };
     let budget = board.setup().budget.clone();
-    let runner = PatternRunner::new(board.rule(), &budget, progress).on(board.topology());
+    let runner = PatternRunner::new(rule, &budget, progress).on(board.topology());
     let mut counter = RegionCounter {
         finder: ObjectFinder::new(&runner),
         runner: &runner,
@@ -76,7 +79,11 @@ fn occupied_squares(
 ) -> Result<Vec<Rect>> {
     let round_down = |position: i64| position - position.rem_euclid(SQUARE_SIDE);
     let mut corners = BTreeSet::new();
+    let rule = board.rule();
     board.read(bounds, &mut |band| {
+        if has_wall(&band, rule) {
+            return Err(refusal_of_walls(THE_CENSUS, rule));
+        }
         let top = round_down(band.top());
         for (column, _) in &band.tiles {
             corners.insert((top, round_down(column * TILE_SIDE)));
@@ -138,6 +145,9 @@ impl RegionCounter<'_> {
     fn count_region(&mut self, board: &mut Board, squares: &[Rect]) -> Result<Census> {
         let area = Rect::around(squares.iter().copied()).unwrap_or(Rect::ORIGIN);
         let mut cells = board.cells_behind(area.grown(ObjectFinder::MARGIN))?;
+        if cells.highest_state() > 1 {
+            cells = cells.converted(&board.rule().to_two_states());
+        }
         cells.charge_to(self.runner.budget)?;
         let mut cells = Arc::new(cells);
         let mut total = Census::default();
@@ -183,7 +193,7 @@ impl RegionCounter<'_> {
     /// are not objects.
     fn count_rest(&self, squares: &[Rect], cells: Arc<TileMap>, total: &mut Census) -> Result<()> {
         let mut candidates = Vec::new();
-        let mut list_memory = self.runner.budget.empty_reservation("the census");
+        let mut list_memory = self.runner.budget.empty_reservation(THE_CENSUS);
         for batch in squares.chunks(batch_size()) {
             let find = |&square: &Rect| self.finder.find_candidates(square, &cells);
             for found in batch.par_iter().map(find).collect::<Result<Vec<_>>>()? {

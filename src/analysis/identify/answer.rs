@@ -4,10 +4,12 @@ use super::identity::Identity;
 use super::on_board::{fate_on_board, holds_on_board};
 use super::search::{MOST_CELLS, fate_on_plane, work_for};
 use super::unrolling::unroll;
+use super::with_states::fate_with_states;
 use crate::analysis::cell_lists::sorted;
+use crate::analysis::live_part::{has_wall, refusal_of_walls, rule_of_live_cells};
 use crate::analysis::runner::PatternRunner;
 use crate::engine::Setup;
-use crate::life::{Cell, Pattern, Progress, Result, Topology};
+use crate::life::{Cell, Cells, Family, Pattern, Progress, Rect, Result, Topology};
 
 /// A tree or a soup is refused by its tiles, before it is laid flat to be counted. This many tiles
 /// take 36 MB, and hold `MOST_CELLS` at only 16 cells each.
@@ -28,10 +30,24 @@ pub fn identify(
     if tiles.population() > MOST_CELLS {
         return Ok(Identity::too_large());
     }
+    let mut has_walls = false;
+    tiles.read(Rect::EVERYWHERE, &mut |band| {
+        has_walls |= has_wall(&band, pattern.rule);
+        Ok(())
+    })?;
+    let rule = match rule_of_live_cells(pattern.rule, "identify") {
+        Ok(_) if has_walls && pattern.rule.family() == Family::Super => {
+            return Err(refusal_of_walls("identify", pattern.rule));
+        }
+        Ok(rule) if !has_walls => rule,
+        _ => return fate_with_states(pattern, &tiles, max_generations, setup, progress),
+    };
+    let tiles = Cells::Tiles(tiles).converted(&pattern.rule.to_two_states());
+    let tiles = tiles.flattened(&setup.budget)?;
     if tiles.is_empty() {
         return Ok(Identity::dies(0));
     }
-    let runner = PatternRunner::new(pattern.rule, &setup.budget, progress).on(pattern.topology);
+    let runner = PatternRunner::new(rule, &setup.budget, progress).on(pattern.topology);
     let _start_memory = runner.reserve_cells(tiles.population())?;
     let cells = sorted(tiles.cells());
     drop(tiles);
@@ -82,11 +98,14 @@ pub fn unrolled_bounds(
     pattern: &Pattern,
     setup: &Setup,
     progress: &Progress,
-) -> Result<Option<crate::life::Rect>> {
+) -> Result<Option<Rect>> {
+    if !pattern.rule.is_two_state() {
+        return Ok(pattern.cells.bounds());
+    }
     let cells = sorted(pattern.cells.flattened(&setup.budget)?.cells());
     let runner = PatternRunner::new(pattern.rule, &setup.budget, progress).on(pattern.topology);
     let unrolled = unroll(&runner, &cells)?.unwrap_or(cells);
-    Ok(crate::life::Rect::around_cells(&unrolled))
+    Ok(Rect::around_cells(&unrolled))
 }
 
 #[cfg(test)]

@@ -104,19 +104,23 @@ fn moving(kind: IdentityKind, Recurrence { period, shift }: Recurrence) -> Ident
     }
 }
 
+pub fn describe_recurrence(recurrence: Recurrence) -> Identity {
+    if recurrence.shift != Cell::default() {
+        moving(IdentityKind::Spaceship, recurrence)
+    } else if recurrence.period > 1 {
+        Identity::standing(IdentityKind::Oscillator, recurrence.period)
+    } else {
+        Identity::standing(IdentityKind::StillLife, 1)
+    }
+}
+
 /// Describes cells that come back. Only what stands alone on the plane has a code.
 pub fn describe_repeat(
     runner: &PatternRunner<'_>,
     cells: &[Cell],
     recurrence: Recurrence,
 ) -> Result<Identity> {
-    let mut identity = if recurrence.shift != Cell::default() {
-        moving(IdentityKind::Spaceship, recurrence)
-    } else if recurrence.period > 1 {
-        Identity::standing(IdentityKind::Oscillator, recurrence.period)
-    } else {
-        Identity::standing(IdentityKind::StillLife, 1)
-    };
+    let mut identity = describe_recurrence(recurrence);
     let Some(orbit) = runner.orbit_of(cells, recurrence)? else {
         return Ok(identity);
     };

@@ -5,6 +5,8 @@
 //! only a cue to try a proof: by `settling` if the population is level, and by `emission` or
 //! `stretching` if it grows. On any other board, `unrolling` first takes the pattern to the plane.
 //! If that answer does not hold on the board, `on_board` gives its own.
+//!
+//! All that is for two states. Under any other rule, `with_states` looks only for a repeat.
 
 mod answer;
 mod decomposition;
@@ -17,6 +19,7 @@ mod search;
 mod settling;
 mod stretching;
 mod unrolling;
+mod with_states;
 
 pub use answer::identify;
 #[cfg(feature = "cli")]

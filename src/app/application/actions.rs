@@ -88,6 +88,10 @@ impl App {
             Action::Undo => self.send(Command::Travel(Travel::Undo)),
             Action::Redo => self.send(Command::Travel(Travel::Redo)),
             Action::Use(tool) => self.use_tool(tool),
+            Action::UseState(state) => self.use_state(state),
+            Action::NextState => self.step_state(1),
+            Action::PreviousState => self.step_state(-1),
+            Action::ToggleMarks => self.edit(Edit::ToggleMarks),
             Action::CellCursor => viewport.toggle_cursor(),
             Action::SelectAll => self.select_all(),
             Action::Cut => self.send(Command::Cut(selected?)),
@@ -236,6 +240,21 @@ impl App {
     fn use_tool(&mut self, tool: Tool) {
         self.settings.tool = tool;
         self.hand.pattern = None;
+    }
+
+    fn use_state(&mut self, state: u8) {
+        if state == 0 {
+            return self.use_tool(Tool::Erase);
+        }
+        self.hand.picked_state = Some(state);
+        self.use_tool(Tool::Draw);
+    }
+
+    /// Goes round the states from 1 up.
+    fn step_state(&mut self, steps: i16) {
+        let rule = self.board.status.rule;
+        let index = i16::from(self.hand.state_under(rule)) - 1 + steps;
+        self.use_state(index.rem_euclid(rule.highest_state().into()) as u8 + 1);
     }
 
     fn select_all(&mut self) {

@@ -62,6 +62,7 @@ mod tests {
 
     fn options(topology: Topology) -> InputOptions<'static> {
         InputOptions {
+            rule: crate::life::Rule::LIFE,
             name: "a board",
             topology,
             tool: Tool::Draw,

@@ -3,7 +3,7 @@
 
 use crate::document::Brush;
 use crate::life::{Cell, Rect};
-use crate::render::Camera;
+use crate::render::{Camera, Lattice};
 use egui::PointerButton;
 use glam::DVec2;
 
@@ -65,6 +65,7 @@ pub enum Intent {
 #[derive(Clone, Copy)]
 pub struct GestureContext {
     pub camera: Camera,
+    pub lattice: Lattice,
     pub tool: Tool,
     pub has_pattern_in_hand: bool,
     pub selection: Option<Rect>,
@@ -72,6 +73,10 @@ pub struct GestureContext {
 }
 
 impl GestureContext {
+    pub fn cell_at(&self, offset: DVec2) -> Cell {
+        self.camera.cell_drawn_at(offset, self.lattice)
+    }
+
     pub fn takes_hold_of_selection(&self, cell: Cell) -> bool {
         self.tool == Tool::Select && self.selection.is_some_and(|area| area.contains(cell))
     }
@@ -284,7 +289,7 @@ impl Gesture {
         at: DVec2,
         context: &GestureContext,
     ) -> Option<Intent> {
-        let cell = context.camera.cell_at(at);
+        let cell = context.cell_at(at);
         let is_primary = button == PointerButton::Primary;
         if is_primary && context.has_pattern_in_hand {
             self.state = GestureState::Placing { start: at };
@@ -310,7 +315,7 @@ impl Gesture {
     }
 
     fn drag(&mut self, at: DVec2, context: &GestureContext) -> Option<Intent> {
-        let cell = context.camera.cell_at(at);
+        let cell = context.cell_at(at);
         match self.state {
             GestureState::Painting { last } if last != cell => {
                 self.state = GestureState::Painting { last: cell };
@@ -348,7 +353,7 @@ impl Gesture {
         let ended = self.state;
         self.state = GestureState::Idle;
         match ended {
-            GestureState::Placing { start } => Some(Intent::Place(context.camera.cell_at(start))),
+            GestureState::Placing { start } => Some(Intent::Place(context.cell_at(start))),
             GestureState::Selecting { has_moved, .. } if !has_moved => Some(Intent::Select(None)),
             GestureState::Dragging { offset, .. } => {
                 Some(offset.map_or(Intent::Select(None), Intent::MoveSelection))
@@ -367,7 +372,7 @@ impl Gesture {
 
 fn brush_of(button: PointerButton, tool: Tool) -> Option<Brush> {
     match (button, tool) {
-        (PointerButton::Primary, Tool::Draw) => Some(Brush::Toggle),
+        (PointerButton::Primary, Tool::Draw) => Some(Brush::PLAIN),
         (PointerButton::Primary, Tool::Erase) | (PointerButton::Secondary, _) => Some(Brush::Erase),
         _ => None,
     }

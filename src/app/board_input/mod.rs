@@ -7,8 +7,8 @@ mod wheel;
 
 use crate::document::Brush;
 use crate::host::System;
-use crate::life::{Cell, Rect, Topology};
-use crate::render::Camera;
+use crate::life::{Cell, Rect, Rule, Topology};
+use crate::render::{Camera, Lattice};
 use egui::{
     CursorIcon, EventFilter, FocusDirection, Id, Pos2, Response, Sense, Stroke, StrokeKind,
     TouchPhase, Ui,
@@ -74,6 +74,10 @@ impl InputFrame<'_> {
     fn gesture_context(&self) -> GestureContext {
         GestureContext {
             camera: *self.camera,
+            lattice: Lattice::of(
+                self.options.rule,
+                self.camera.points_per_cell() * self.pixels_per_point,
+            ),
             tool: self.options.tool,
             has_pattern_in_hand: self.options.has_pattern_in_hand,
             selection: self.options.selection,
@@ -221,7 +225,7 @@ impl BoardInput {
             frame.camera.keep_on(options.topology, frame.view_size);
         }
 
-        self.hovered = hover.map(|pointer| frame.camera.cell_at(pointer));
+        self.hovered = hover.map(|pointer| frame.gesture_context().cell_at(pointer));
         if hover.is_some() {
             ui.ctx().set_cursor_icon(self.pointer_icon(ui, &frame));
         }
@@ -238,7 +242,7 @@ impl BoardInput {
         // A pattern that the arrows have nudged stays there for a click, until the pointer moves.
         let leaves_cursor = match event {
             GestureEvent::Move(at) => {
-                context.has_pattern_in_hand && self.hovered != Some(context.camera.cell_at(at))
+                context.has_pattern_in_hand && self.hovered != Some(context.cell_at(at))
             }
             GestureEvent::Press(..) => !context.has_pattern_in_hand,
             _ => is_press,
@@ -386,7 +390,7 @@ impl BoardInput {
         if frame.options.has_pattern_in_hand {
             frame.emit(Intent::Place(cursor));
         } else if frame.options.tool != Tool::Select {
-            frame.emit(Intent::BeginStroke(cursor, Brush::Toggle));
+            frame.emit(Intent::BeginStroke(cursor, Brush::PLAIN));
         } else if self.anchor.is_none() {
             self.anchor = Some(cursor);
             frame.emit(Intent::Select(Some(Rect::of_cell(cursor))));
@@ -448,6 +452,8 @@ pub struct Scrolling {
 pub struct InputOptions<'a> {
     /// The board's accessible name, which is also part of its widget id.
     pub name: &'a str,
+    /// Decides the shape of the cells that are aimed at.
+    pub rule: Rule,
     pub topology: Topology,
     pub tool: Tool,
     pub has_pattern_in_hand: bool,

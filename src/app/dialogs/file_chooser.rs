@@ -88,7 +88,7 @@ fn filters(system: System) -> Vec<(&'static str, Vec<&'static str>)> {
         .iter()
         .map(|(ending, _)| *ending)
         .collect();
-    endings.extend(["gz", "mcl", "png", "pbm", "txt", "csv"]);
+    endings.extend(["gz", "zip", "png", "pbm", "txt", "csv"]);
     vec![("Life patterns", endings), ("All files", vec!["*"])]
 }
 

@@ -306,6 +306,7 @@ impl LessonBoard {
     fn take_input(&mut self, ui: &Ui, area: egui::Rect, keys: &[BoardKey], settings: &Settings) {
         let view_can_move = self.kind == LessonBoardKind::AtLarge;
         let options = InputOptions {
+            rule: Rule::LIFE,
             name: "The lesson's board",
             topology: self.stones.topology,
             tool: Tool::Draw,

@@ -111,7 +111,7 @@ impl Stones {
         let on_board = self.topology.locate(at);
         let begins_on_stone = on_board.is_some_and(|cell| self.live.contains(&cell));
         self.stroke = Some(StoneStroke {
-            adds: brush == Brush::Toggle && !begins_on_stone,
+            adds: brush == Brush::PLAIN && !begins_on_stone,
             live_before: self.live.clone(),
         });
         self.extend_stroke(&[at]);
@@ -224,11 +224,11 @@ mod tests {
     #[test]
     fn the_first_point_of_a_stroke_decides_whether_it_adds_or_takes_off() {
         let mut stones = blinker();
-        stones.begin_stroke(Cell::new(2, 0), Brush::Toggle);
+        stones.begin_stroke(Cell::new(2, 0), Brush::PLAIN);
         stones.extend_stroke(&[Cell::new(1, 0)]);
         assert_eq!(stones.live, row(&[-1, 0, 1, 2]));
 
-        stones.begin_stroke(Cell::new(2, 0), Brush::Toggle);
+        stones.begin_stroke(Cell::new(2, 0), Brush::PLAIN);
         stones.extend_stroke(&[Cell::new(1, 0), Cell::new(5, 0)]);
         assert_eq!(stones.live, row(&[-1, 0]));
     }
@@ -236,9 +236,9 @@ mod tests {
     #[test]
     fn reset_keeps_what_was_drawn_before_the_first_step_and_nothing_later() {
         let mut stones = blinker();
-        stones.begin_stroke(Cell::new(10, 0), Brush::Toggle);
+        stones.begin_stroke(Cell::new(10, 0), Brush::PLAIN);
         stones.step();
-        stones.begin_stroke(Cell::new(20, 0), Brush::Toggle);
+        stones.begin_stroke(Cell::new(20, 0), Brush::PLAIN);
         stones.reset();
         assert_eq!(stones.live, row(&[-1, 0, 1, 10]));
     }
@@ -246,7 +246,7 @@ mod tests {
     #[test]
     fn a_retracted_stroke_does_not_come_back_with_reset() {
         let mut stones = blinker();
-        stones.begin_stroke(Cell::new(10, 0), Brush::Toggle);
+        stones.begin_stroke(Cell::new(10, 0), Brush::PLAIN);
         stones.retract_stroke();
         stones.reset();
         assert_eq!(stones.live, row(&[-1, 0, 1]));

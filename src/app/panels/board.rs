@@ -9,17 +9,19 @@ use crate::app::notices::sentence;
 use crate::app::settings::Settings;
 use crate::document::{BoardShape, Command, Edit, Source, Status};
 use crate::engine::EngineKind;
+use crate::formats::rule_files::find_spec;
 use crate::life::{
     Density, Edges, Error, Joining, PRESETS, Preset, Result, RuleSpec, Seam, Size, Soup, Topology,
-    Tube, parse_count,
+    Tube, name_key, parse_count,
 };
 use egui::accesskit::Role;
 use egui::{Button, RichText, Slider, Ui};
+use std::cell::RefCell;
 
 #[derive(Default)]
 pub struct BoardTab {
     shape: ShapeSection,
-    rule: RuleSection,
+    rule: RuleChooser,
     seed: ValidatedField,
 }
 
@@ -79,7 +81,7 @@ fn show_engines(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
     section(ui, "Engine");
     let mut engines = EngineKind::ALL;
     engines.sort_by_key(place_in_list);
-    let can_run = |engine: &EngineKind| engine.supports(status.topology);
+    let can_run = |engine: &EngineKind| engine.supports(status.rule, status.topology);
     ui.horizontal_wrapped(|ui| {
         for engine in engines.into_iter().filter(can_run) {
             let choice = ui.selectable_label(status.chosen_engine == engine, engine.to_string());
@@ -281,17 +283,34 @@ const LONGEST_RULE_SHOWN: usize = 14;
 
 /// The board's rule: typed, or picked from the presets.
 #[derive(Default)]
-struct RuleSection {
+struct RuleChooser {
     typed: ValidatedField,
+    /// The last text that was checked, since that may mean reading a rule file.
+    checked: RefCell<Option<(String, Result<RuleSpec>)>>,
 }
 
-impl RuleSection {
+impl RuleChooser {
     fn show(&mut self, ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
         section(ui, "Rule");
         let actual = context.status.rule.to_string();
         self.typed.follow(actual.clone());
-        let mut wanted: Option<RuleSpec> = self.typed.show(ui, "Typed rule", "Apply", str::parse);
-        action_button(ui, Action::EditRule, context, actions);
+        let check = |text: &str| {
+            let mut checked = self.checked.borrow_mut();
+            checked.take_if(|(earlier, _)| earlier != text);
+            let (_, spec) =
+                checked.get_or_insert_with(|| (text.to_owned(), find_spec(text.trim())));
+            spec.clone()
+        };
+        let mut wanted = self.typed.show(ui, "Typed rule", "Apply", check);
+        // The rule's file may have been edited since it was checked.
+        if wanted.is_some() {
+            self.checked.take();
+            wanted = check(&self.typed.text).ok();
+        }
+        ui.horizontal(|ui| {
+            action_button(ui, Action::EditRule, context, actions);
+            action_button(ui, Action::ToggleMarks, context, actions);
+        });
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             for preset in PRESETS {
@@ -316,7 +335,7 @@ impl RuleSection {
 fn show_preset(ui: &mut Ui, preset: &Preset, is_actual: bool, actions: &mut Vec<Action>) -> bool {
     let Preset { name, rule, .. } = preset;
     let label = match rule.len() {
-        ..=LONGEST_RULE_SHOWN => format!("{name}  {rule}"),
+        ..=LONGEST_RULE_SHOWN if name_key(name) != name_key(rule) => format!("{name}  {rule}"),
         _ => (*name).to_owned(),
     };
     ui.add_space(3.0);

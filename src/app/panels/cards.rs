@@ -73,7 +73,11 @@ fn show_hint(ui: &mut Ui, hint: Hint, context: &UiContext<'_>, actions: &mut Vec
 
 /// None if the envelope is shown, or is switched off.
 fn why_no_envelope(context: &UiContext<'_>) -> Option<&'static str> {
-    if !context.settings.shows_envelope || context.view.can_show_glows {
+    let settings = context.settings;
+    if !context.status.rule.is_two_state() && (settings.shows_envelope || settings.shows_activity) {
+        return Some("The envelope and activity colours are only for two-state rules of range 1.");
+    }
+    if !settings.shows_envelope || context.view.can_show_glows {
         return None;
     }
     Some(if context.mode == WindowMode::Compare {

@@ -14,6 +14,7 @@ mod picture;
 mod rule_editor;
 mod saves;
 mod settings;
+pub mod states;
 mod study;
 mod thumbnails;
 mod timeline;
@@ -85,6 +86,11 @@ impl Panels {
                 .resizable(false)
                 .exact_size(SIDE_WIDTH);
             side.show(ui, |ui| self.show_tab(ui, tab, context, actions));
+        }
+        if context.status.rule.states() > 2 {
+            Panel::top("states")
+                .frame(unfilled)
+                .show(ui, |ui| states::show(ui, context, actions));
         }
         if context.mode == WindowMode::Compare {
             Panel::top("comparison")

@@ -63,6 +63,13 @@ impl RuleEditor {
             Align2::RIGHT_TOP,
             &mut self.is_open,
             |ui| {
+                let Some(base) = rule.base() else {
+                    let family = rule.family().name();
+                    ui.label(format!(
+                        "The editor does not know {family}. Type one under Board."
+                    ));
+                    return;
+                };
                 ui.horizontal(|ui| {
                     ui.selectable_value(is_alive, false, "Birth");
                     ui.selectable_value(is_alive, true, "Survival");
@@ -78,7 +85,7 @@ impl RuleEditor {
                 for count in 0..=8 {
                     let is_b0 = count == 0 && !*is_alive;
                     let row = ui.add_enabled_ui(!is_b0, |ui| {
-                        ui.horizontal_top(|ui| show_count(ui, rule, *is_alive, count, actions));
+                        ui.horizontal_top(|ui| show_count(ui, base, *is_alive, count, actions));
                     });
                     row.response.on_disabled_hover_text(WHY_NOT_B0);
                 }

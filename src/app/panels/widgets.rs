@@ -200,6 +200,7 @@ fn is_on(action: &Action, context: &UiContext<'_>) -> Option<bool> {
     Some(match action {
         Action::Use(tool) => settings.tool == *tool && !context.hand.has_pattern(),
         Action::Show(tab) => settings.tab == Some(*tab) && context.mode != WindowMode::Learn,
+        Action::ToggleMarks => context.status.rule.has_marks(),
         Action::FullSpeed => context.speed.flat_out,
         Action::Follow => context.view.follows,
         Action::SetPasteMode(mode) => context.hand.paste_mode == *mode,
@@ -232,7 +233,10 @@ fn is_possible(action: &Action, context: &UiContext<'_>) -> bool {
         | Action::Shrink
         | Action::StepOutside => has_selection,
         Action::Transform(_) | Action::StepInside => has_selection || context.hand.has_pattern(),
+        Action::NextState | Action::PreviousState => status.rule.states() > 2,
+        Action::ToggleMarks => status.rule.is_two_state() || status.rule.has_marks(),
         Action::Send(_)
+        | Action::UseState(_)
         | Action::CancelWork
         | Action::PlayPause
         | Action::Step

@@ -226,7 +226,7 @@ impl Viewport {
             has_cursor: self.input.cursor.is_some(),
             can_show_glows: self
                 .in_view(pixels_per_point)
-                .can_show_glows(settings, mode),
+                .can_show_glows(status, settings, mode),
             is_dragging: !self.input.is_idle(),
             pointed_at: pointed_at.and_then(|cell| status.topology.locate(cell)),
             shows_counts: self.shows_counts(settings),
@@ -334,6 +334,7 @@ impl Viewport {
         };
         let options = InputOptions {
             name,
+            rule: context.status.rule,
             topology: context.status.topology,
             tool: context.settings.tool,
             has_pattern_in_hand: context.hand.has_pattern(),
@@ -373,7 +374,10 @@ impl Viewport {
                 }
                 Command::Edit(Edit::Move(area, by))
             }
-            Intent::BeginStroke(cell, brush) => Command::Edit(Edit::BeginStroke(cell, brush)),
+            Intent::BeginStroke(cell, brush) => {
+                let brush = brush.with_state(context.hand.state_under(context.status.rule));
+                Command::Edit(Edit::BeginStroke(cell, brush))
+            }
             Intent::ExtendStroke(cells) => Command::Edit(Edit::ExtendStroke(cells)),
             Intent::RetractStroke => Command::RetractStroke,
             Intent::Place(centre) => {
@@ -430,6 +434,7 @@ impl Viewport {
                 PaneSide::Partner => None,
             },
             ramp: self.ramp.shown(),
+            rule: context.status.rule,
             topology: context.status.topology,
             camera: self.camera,
             palette: context.settings.styled(look::palette(ui)),
@@ -468,7 +473,7 @@ impl Viewport {
             overlays.paint_verdict(verdict);
         }
         if let Some(pattern) = &context.hand.pattern {
-            overlays.paint_ghost(&pattern.clip);
+            overlays.paint_ghost(&pattern.clip, pattern.rule.unwrap_or(context.status.rule));
         }
         if pane.side == PaneSide::Own && self.shows_counts(context.settings) {
             self.inspection = overlays.paint_counts();
@@ -521,9 +526,10 @@ struct InView {
 }
 
 impl InView {
-    fn can_show_glows(self, settings: &Settings, mode: WindowMode) -> bool {
+    fn can_show_glows(self, status: &Status, settings: &Settings, mode: WindowMode) -> bool {
         let is_close = self.level == 0 && self.visible.area() <= MOST_CELLS_WITH_GLOWS;
-        is_close && mode == WindowMode::Board && !settings.shows_activity
+        let is_by_activity = settings.shows_activity && status.rule.is_two_state();
+        is_close && mode == WindowMode::Board && !is_by_activity && status.rule.states() == 2
     }
 
     /// Fills in the fields that depend on the camera.
@@ -534,7 +540,7 @@ impl InView {
         mode: WindowMode,
         envelope: Envelope,
     ) -> ViewRequest {
-        let layers = if settings.shows_activity {
+        let layers = if settings.shows_activity && status.rule.is_two_state() {
             Layers::CellsAndChanges
         } else {
             Layers::Cells
@@ -545,7 +551,7 @@ impl InView {
             layers,
         };
         let is_any_on = settings.colours_by_age || settings.shows_trails || settings.shows_envelope;
-        let wants_glows = is_any_on && self.can_show_glows(settings, mode);
+        let wants_glows = is_any_on && self.can_show_glows(status, settings, mode);
         // The board's own textures are drawn as they are; only the level matters then.
         let is_direct = matches!(status.view, View::Device(_))
             && mode != WindowMode::Compare
@@ -556,7 +562,8 @@ impl InView {
             region: Some(VisibleRegion { area, ..whole }),
             wants_glows,
             envelope: (wants_glows && settings.shows_envelope).then_some(envelope),
-            distant: (self.level > 0 && layers == Layers::Cells).then_some(whole),
+            distant: (self.level > 0 && layers == Layers::Cells && status.rule.states() == 2)
+                .then_some(whole),
             ..ViewRequest::default()
         }
     }

@@ -5,9 +5,10 @@ use crate::analysis::Verdict;
 use crate::app::board_input::BoardInput;
 use crate::app::inspector::Inspector;
 use crate::app::look::{self, colour};
+use crate::app::panels::states::describe_state;
 use crate::document::{Clip, Status};
-use crate::life::{Cell, Rect, Topology};
-use crate::render::Camera;
+use crate::life::{Cell, Rect, Rule, Topology};
+use crate::render::{Camera, StateColours};
 use egui::{Color32, Painter, Pos2, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 const MOST_GHOST_CELLS: usize = 50_000;
@@ -61,16 +62,13 @@ impl Overlays<'_> {
             self.outline(window, 6.0, look::success_colour(self.ui));
         }
         let differing = verdict.difference.cells.iter();
-        let spots = differing.map(|&cell| self.place_of_nearest(Rect::of_cell(cell)));
-        self.fill_spots(
-            spots,
-            3.0,
-            Color32::from_rgba_unmultiplied(255, 60, 60, 170),
-        );
+        let red = Color32::from_rgba_unmultiplied(255, 60, 60, 170);
+        let spots = differing.map(|&cell| (self.place_of_nearest(Rect::of_cell(cell)), red));
+        self.fill_spots(spots, 3.0);
     }
 
     /// Shows where the pattern in hand would be dropped.
-    pub fn paint_ghost(&self, clip: &Clip) {
+    pub fn paint_ghost(&self, clip: &Clip, rule: Rule) {
         let Some(pointer) = self.input.pointed_at() else {
             return;
         };
@@ -80,8 +78,8 @@ impl Overlays<'_> {
             let on_board = self.status.topology.locate(cell.offset(offset.x, offset.y));
             on_board.is_some_and(|cell| self.status.lost_cells.contains(cell))
         };
-        let cells = clip.cells.cells().filter(|&cell| !is_lost(cell));
-        self.paint_clip(cells, clip.frame, offset);
+        let cells = clip.cells.states().filter(|&(cell, _)| !is_lost(cell));
+        self.paint_clip(cells, rule, clip.frame, offset);
     }
 
     /// Shows the selection's cells where a drag holds them.
@@ -90,21 +88,34 @@ impl Overlays<'_> {
             && selected.area == selection
             && let Some(clip) = &selected.clip
         {
-            self.paint_clip(clip.cells.cells(), clip.frame, by);
+            self.paint_clip(clip.cells.states(), self.status.rule, clip.frame, by);
         }
     }
 
-    fn paint_clip(&self, cells: impl Iterator<Item = Cell>, frame: Rect, offset: Cell) {
+    fn paint_clip(
+        &self,
+        cells: impl Iterator<Item = (Cell, u8)>,
+        rule: Rule,
+        frame: Rect,
+        offset: Cell,
+    ) {
         let place_of = |area: Rect| {
             self.input
                 .place_of(self.camera, area.moved(offset.x, offset.y))
         };
         let cells = cells.take(MOST_GHOST_CELLS);
-        self.fill_spots(
-            cells.map(Rect::of_cell).map(place_of),
-            1.0,
-            self.ui.visuals().strong_text_color().gamma_multiply(0.8),
-        );
+        let colours = StateColours::new(rule, &look::palette(self.ui)).of_state;
+        let ink_of = |state: u8| match colours.get(usize::from(state)) {
+            Some(&own) if rule.states() > 2 => colour(own),
+            _ => self.ui.visuals().strong_text_color(),
+        };
+        let spots = cells.map(|(cell, state)| {
+            (
+                place_of(Rect::of_cell(cell)),
+                ink_of(state).gamma_multiply(0.8),
+            )
+        });
+        self.fill_spots(spots, 1.0);
         let stroke = Stroke::new(1.0, self.accent().gamma_multiply(0.6));
         self.painter.rect_stroke(
             place_of(frame).expand(3.0),
@@ -117,6 +128,13 @@ impl Overlays<'_> {
     /// Paints each cell's count of neighbours, and describes the cell that is pointed at.
     pub fn paint_counts(&self) -> Option<String> {
         let close_up = self.status.close_up.as_ref()?;
+        if !self.status.rule.is_two_state() {
+            let cell = self.status.topology.locate(self.input.pointed_at()?)?;
+            let state = describe_state(close_up.cells.state(cell), self.status.rule);
+            return Some(format!(
+                "{state}. Counts and fates are only for two-state rules of range 1."
+            ));
+        }
         let inspector = Inspector {
             live: &close_up.cells.cells().collect(),
             rule: self.status.rule,
@@ -173,9 +191,9 @@ impl Overlays<'_> {
     }
 
     /// Fills many small rectangles, each at least `least` points wide.
-    fn fill_spots(&self, spots: impl Iterator<Item = egui::Rect>, least: f32, colour: Color32) {
+    fn fill_spots(&self, spots: impl Iterator<Item = (egui::Rect, Color32)>, least: f32) {
         let mut mesh = egui::Mesh::default();
-        for spot in spots.filter(|spot| spot.intersects(self.painter.clip_rect())) {
+        for (spot, colour) in spots.filter(|(spot, _)| spot.intersects(self.painter.clip_rect())) {
             mesh.add_colored_rect(at_least(spot, least), colour);
         }
         self.painter.add(mesh);

@@ -4,7 +4,7 @@
 use super::ash::AshRun;
 use crate::engine::gpu::Shape;
 use crate::engine::{Ceilings, EngineKind};
-use crate::life::{Rule, Size, format_bytes, format_rate};
+use crate::life::{Size, format_bytes, format_rate};
 use serde::Serialize;
 
 /// Lines up the other lines of a case under its first.
@@ -15,7 +15,7 @@ pub struct Measurement {
     pub engine: EngineKind,
     pub size: Size,
     pub edges: &'static str,
-    pub rule: Rule,
+    pub rule: String,
     pub seed: u64,
     pub generations: u64,
     /// The median of the timed runs.
@@ -51,7 +51,7 @@ impl Measurement {
         // These types do not pad themselves to a width.
         let engine = self.engine.to_string();
         let size = self.size.to_string();
-        let rule = self.rule.to_string();
+        let rule = &self.rule;
         let edges = self.edges;
         let updates = format_rate(self.cell_updates_per_second);
         let generations = format_rate(self.generations_per_second);

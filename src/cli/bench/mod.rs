@@ -116,7 +116,7 @@ fn measure(
         engine: board.kind(),
         size: case.size,
         edges: case.edges.name(),
-        rule: case.rule,
+        rule: case.rule.to_string(),
         seed: SEED,
         generations: case.generations,
         seconds,
@@ -138,7 +138,7 @@ fn is_quick_to_tune(gpu: &GpuEngine, size: Size) -> bool {
 /// Advances the board, and follows some windows of it through the last generations on the sparse
 /// engine.
 fn run_and_check(board: &mut Board, generations: u64, progress: &Progress) -> Result<Difference> {
-    let followed = generations.min(Sampler::GENERATIONS);
+    let followed = generations.min(Sampler::longest_life(board.rule()));
     board.advance(generations - followed, progress)?;
     let mut sampler = Sampler::cut(board, CHECKED_WINDOWS, followed)?;
     board.advance(followed, progress)?;

@@ -19,7 +19,7 @@ pub struct BenchOptions {
     size: Vec<Size>,
     /// The rules, as life,highlife [default: Life, and two more at one size]
     #[arg(long, value_delimiter = ',')]
-    rule: Vec<Rule>,
+    rule: Vec<String>,
     /// What happens at the board's edges [default: wrap; none for hashlife]
     #[arg(long, value_delimiter = ',')]
     edges: Vec<Edges>,
@@ -113,7 +113,7 @@ impl BenchOptions {
 
     fn rules_for(&self, size_index: usize) -> Result<Vec<Rule>> {
         if !self.rule.is_empty() {
-            return Ok(self.rule.clone());
+            return rules_in(&self.rule);
         }
         let mut rules = vec![Rule::LIFE];
         if self.size.is_empty() && size_index == SIZE_WITH_OTHER_RULES {
@@ -123,6 +123,22 @@ impl BenchOptions {
         }
         Ok(rules)
     }
+}
+
+/// The list was cut at every comma, and a rule of longer range has commas of its own. So each rule
+/// takes as many of the pieces as it can.
+fn rules_in(mut pieces: &[String]) -> Result<Vec<Rule>> {
+    let mut rules = Vec::new();
+    while let Some(first) = pieces.first() {
+        let joined = |count| Some((pieces[..count].join(",").parse().ok()?, count));
+        let (rule, count) = match (2..=pieces.len()).rev().find_map(joined) {
+            Some(longest) => longest,
+            None => (Rule::find(first)?, 1),
+        };
+        rules.push(rule);
+        pieces = &pieces[count..];
+    }
+    Ok(rules)
 }
 
 #[cfg(test)]
@@ -146,6 +162,14 @@ mod tests {
             "4096×4096 wrap B3678/S34678",
         ];
         assert_eq!(cases(&BenchOptions::default(), EngineKind::Tiles), expected);
+    }
+
+    #[test]
+    fn a_rule_may_have_commas_of_its_own() {
+        let pieces = "life,R2,C0,S3,5,B4,N+,/2/3".split(',').map(str::to_owned);
+        let rules = rules_in(&Vec::from_iter(pieces)).unwrap();
+        let texts = Vec::from_iter(rules.iter().map(Rule::to_string));
+        assert_eq!(texts, ["B3/S23", "R2,C0,S3,5,B4,N+", "/2/3"]);
     }
 
     #[test]

@@ -4,7 +4,7 @@ use crate::analysis::ComparedRun;
 use crate::cli::board_options::BoardOptions;
 use crate::cli::distance::{Distance, parse_positive};
 use crate::engine::{EngineKind, Setup};
-use crate::life::{Error, Pattern, Result, Topology};
+use crate::life::{Error, Pattern, Result};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -57,7 +57,7 @@ impl CompareOptions {
         let is_sampled = self.sample.is_some();
         match self.engines[..] {
             [] => {
-                let first = default_first(pattern.topology, setup);
+                let first = default_first(pattern, setup);
                 if is_sampled {
                     return Ok([first, EngineKind::Sparse]);
                 }
@@ -78,13 +78,13 @@ impl CompareOptions {
     }
 }
 
-fn default_first(topology: Topology, setup: &Setup) -> EngineKind {
+fn default_first(&Pattern { rule, topology, .. }: &Pattern, setup: &Setup) -> EngineKind {
     if setup.engine != EngineKind::Auto {
         return setup.engine;
     }
-    if EngineKind::Hashlife.supports(topology) {
+    if EngineKind::Hashlife.supports(rule, topology) {
         EngineKind::Hashlife
-    } else if EngineKind::Gpu.supports(topology) && setup.devices.gpu().is_ok() {
+    } else if EngineKind::Gpu.supports(rule, topology) && setup.devices.gpu().is_ok() {
         EngineKind::Gpu
     } else {
         EngineKind::Tiles
@@ -111,7 +111,7 @@ mod tests {
             .unwrap()
             .compare;
         let soup = Pattern::soup(Size::square(side), Density::HALF, 1);
-        let pattern = soup.with_topology(Topology::Plane)?;
+        let pattern = soup.with_topology(crate::life::Topology::Plane)?;
         options.choose_engines(&pattern, &options.board.machine.setup()?, 100)
     }
 

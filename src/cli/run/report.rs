@@ -3,7 +3,7 @@
 use crate::analysis::Repeat;
 use crate::cli::console::Console;
 use crate::engine::{Board, EngineKind};
-use crate::life::{Edges, Pattern, Result, Rule, Size, format_count, format_rate, printable};
+use crate::life::{Edges, Pattern, Result, Size, format_count, format_rate, printable};
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub struct RunReport {
     population: u128,
     /// The x, y, width and height of the live cells; none if there are none.
     bounds: Option<[i64; 4]>,
-    rule: Rule,
+    rule: String,
     edges: &'static str,
     /// Golly's name for a board that `edges` and `size` do not describe in full.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -61,14 +61,14 @@ impl RunReport {
             generation: board.generation(),
             population: count.population,
             bounds,
-            rule: board.rule(),
+            rule: board.rule().to_string(),
             edges: Edges::of(topology).name(),
             suffix: (!topology.is_plain()).then(|| topology.suffix()),
             size: topology.size(),
             engine: board.kind(),
             seconds: 0.0,
             setup_seconds: 0.0,
-            adapter: board.device().map(|device| device.adapter),
+            adapter: board.adapter().map(|gpu| gpu.name()),
             seed: None,
             stable: None,
             stable_since: None,
@@ -190,7 +190,7 @@ mod tests {
             generation: 2000,
             population: 1234,
             bounds: Some([-50, -49, 100, 98]),
-            rule: Rule::LIFE,
+            rule: "B3/S23".to_owned(),
             edges: "wrap",
             suffix: None,
             size: Some(Size::square(100)),

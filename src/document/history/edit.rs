@@ -6,8 +6,8 @@
 use super::clip::{Paste, PasteMode};
 use crate::engine::Board;
 use crate::life::{
-    Cell, Edges, Ink, Notes, Piece, Rect, Result, Rule, Size, Soup, Table, TileMap, Topology,
-    Transform,
+    Cell, Edges, Ink, Notes, Piece, Rect, Result, Rule, Size, Soup, StateMap, Table, TileMap,
+    Topology, Transform,
 };
 use std::sync::Arc;
 
@@ -34,6 +34,8 @@ pub enum Edit {
     Fill(Soup),
     Transform(Rect, Transform),
     SetRule(Rule),
+    /// Turns a two-state rule into its History rule, or takes the marks off.
+    ToggleMarks,
     /// Changes what the rule gives in some neighbourhoods.
     SetEntries {
         members: Table,
@@ -87,15 +89,41 @@ fn size_around(bounds: Option<Rect>) -> Size {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Brush {
-    /// Draws if the stroke starts on a dead cell, and erases if on a live one.
-    Toggle,
+    /// Draws in this state, or erases if the stroke starts on a cell that has it.
+    Toggle(u8),
     Erase,
 }
 
-/// The ink of a stroke that starts at `cell`.
-pub fn ink_at(board: &mut Board, cell: Cell, brush: Brush) -> Result<Ink> {
-    let erases = brush == Brush::Erase || board.is_alive(cell)?;
-    Ok(if erases { Ink::Dead } else { Ink::Live })
+impl Brush {
+    /// What a two-state rule has.
+    pub const PLAIN: Self = Self::Toggle(1);
+
+    pub fn with_state(self, state: u8) -> Self {
+        match self {
+            Self::Toggle(_) => Self::Toggle(state),
+            Self::Erase => Self::Erase,
+        }
+    }
+
+    /// The state that a stroke which starts at `cell` leaves.
+    pub fn state_from(self, cell: Cell, board: &mut Board) -> Result<u8> {
+        let Self::Toggle(state) = self else {
+            return Ok(0);
+        };
+        let state = state.min(board.rule().highest_state());
+        Ok(if board.state_at(cell)? == state {
+            0
+        } else {
+            state
+        })
+    }
+}
+
+/// What to paint to give a state to some cells, which may be past a seam.
+pub fn stroke_of(cells: &[Cell], state: u8, topology: Topology) -> (TileMap, Ink) {
+    let on_board = cells.iter().filter_map(|&cell| topology.locate(cell));
+    let stroke = on_board.map(|cell| (cell, state.max(1))).collect();
+    (stroke, if state == 0 { Ink::Dead } else { Ink::Live })
 }
 
 /// The cells that would flip if these layers were painted on the board in turn.
@@ -110,6 +138,11 @@ pub fn flips(board: &mut Board, layers: &[(&TileMap, Ink)]) -> Result<TileMap> {
     let mut after = before.clone();
     for (stroke, ink) in &strokes {
         after.paint(stroke, *ink);
+    }
+    // The exclusive or of two states may be one that the rule lacks. Golly takes its last.
+    let highest = board.rule().highest_state();
+    if after.highest_state() > highest {
+        after = after.converted(&StateMap::from_fn(|state| state.min(highest)));
     }
     let mut changed = after;
     changed.paint(&before, Ink::Flip);

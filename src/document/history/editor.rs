@@ -1,13 +1,13 @@
 //! The `Document`: a timeline, the user's edits to it, and the states that Undo and Redo lead to.
 
 use super::clip::{Clip, LiftedCells, Paste};
-use super::edit::{Edit, flips, flips_of_paste, ink_at};
+use super::edit::{Edit, flips, flips_of_paste, stroke_of};
 use super::scratch::advanced;
 use super::undo::{UndoRole, UndoStacks};
 use crate::engine::{Board, Setup};
 use crate::life::{
-    Cell, Error, Ink, Pattern, Progress, Rect, Result, Rule, Soup, TileMap, Topology, Transform,
-    format_count,
+    Cell, Error, Family, Ink, Pattern, Progress, Rect, Result, Rule, Soup, TileMap, Topology,
+    Transform, format_count, shortened,
 };
 use crate::timeline::{Change, Mark, Recipe, SnapshotPolicy, Step, Timeline, Version};
 use std::sync::Arc;
@@ -18,7 +18,8 @@ const MOST_SNAPSHOT_BYTES: u64 = 512 << 20;
 /// The stroke that is being drawn.
 #[derive(Clone, Copy)]
 struct OpenStroke {
-    ink: Ink,
+    /// The state that it leaves.
+    state: u8,
     /// The stroke has changed a cell, and so has its step of undo.
     has_painted: bool,
 }
@@ -98,9 +99,9 @@ impl Document {
         if has_painted { self.next_undo() } else { None }
     }
 
-    /// The ink of the stroke that is being drawn.
-    pub fn ink(&self) -> Option<Ink> {
-        Some(self.stroke?.ink)
+    /// The state that the stroke which is being drawn leaves.
+    pub fn stroke_state(&self) -> Option<u8> {
+        Some(self.stroke?.state)
     }
 
     /// The state at a generation, or at the first if that is later.
@@ -210,18 +211,15 @@ impl Document {
     fn make(&mut self, edit: &Edit, progress: &Progress) -> Result<()> {
         match *edit {
             Edit::BeginStroke(cell, brush) => {
-                let ink = ink_at(self.board(), cell, brush)?;
+                let state = brush.state_from(cell, self.board())?;
                 self.stroke = Some(OpenStroke {
-                    ink,
+                    state,
                     has_painted: false,
                 });
                 self.extend_stroke(&[cell])
             }
             Edit::ExtendStroke(ref cells) => self.extend_stroke(cells),
-            Edit::Place { ref paste, rule } => {
-                self.place(paste)?;
-                rule.map_or(Ok(()), |rule| self.set_rule(rule, progress))
-            }
+            Edit::Place { ref paste, rule } => self.place(paste, rule, progress),
             Edit::Replace(area, ref cells) => {
                 let before = self.board().cells_in(area)?;
                 self.paint(&[(&before, Ink::Dead), (cells, Ink::Live)])
@@ -242,6 +240,7 @@ impl Document {
             }
             Edit::Transform(area, transform) => self.transform(area, transform),
             Edit::SetRule(rule) => self.set_rule(rule, progress),
+            Edit::ToggleMarks => self.toggle_marks(progress),
             Edit::SetEntries {
                 members,
                 gives_life,
@@ -265,16 +264,28 @@ impl Document {
         self.timeline.apply(Change::Rule(rule), progress)
     }
 
+    fn toggle_marks(&mut self, progress: &Progress) -> Result<()> {
+        let rule = self.board().rule();
+        let toggled = match rule.family() {
+            Family::TwoState => Family::History,
+            Family::History | Family::Super => Family::TwoState,
+            other => {
+                return Err(Error::unsupported(format!(
+                    "{} have no History rule",
+                    other.name()
+                )));
+            }
+        };
+        self.set_rule(rule.with_marks(toggled), progress)
+    }
+
     fn extend_stroke(&mut self, cells: &[Cell]) -> Result<()> {
         let Some(stroke) = self.stroke else {
             return Ok(());
         };
         let topology = self.board().topology();
-        let cells: TileMap = cells
-            .iter()
-            .filter_map(|&cell| topology.locate(cell))
-            .collect();
-        let flipped = Arc::new(flips(self.board(), &[(&cells, stroke.ink)])?);
+        let (cells, ink) = stroke_of(cells, stroke.state, topology);
+        let flipped = Arc::new(flips(self.board(), &[(&cells, ink)])?);
         if flipped.is_empty() {
             return Ok(());
         }
@@ -305,10 +316,38 @@ impl Document {
             .apply(Change::Flip(Arc::new(cells)), &Progress::default())
     }
 
-    fn place(&mut self, paste: &Paste) -> Result<()> {
+    /// The rule changes first, since the clip may have states that the present one lacks.
+    fn place(&mut self, paste: &Paste, rule: Option<Rule>, progress: &Progress) -> Result<()> {
         self.check_room(paste.frame())?;
+        if let Some(needed) = rule {
+            let rule = self.rule_for_paste(needed)?;
+            self.set_rule(rule, progress)?;
+        }
         let flipped = flips_of_paste(self.board(), paste)?;
         self.flip(flipped)
+    }
+
+    /// The rule that a clip needs, with the board's marks if it can have them. It is an error if
+    /// that would change any of the board's states.
+    fn rule_for_paste(&mut self, needed: Rule) -> Result<Rule> {
+        let present = self.board().rule();
+        let can_take_marks = needed.is_two_state() || needed.has_marks();
+        let rule = if can_take_marks && present.has_marks() && present.states() > needed.states() {
+            needed.with_marks(present.family())
+        } else {
+            needed
+        };
+        let conversion = present.conversion_to(rule);
+        if conversion.keeps_up_to(present.highest_state())
+            || conversion.keeps_up_to(self.board().highest_state()?)
+        {
+            return Ok(rule);
+        }
+        Err(Error::invalid(format!(
+            "the pattern needs the rule {}, which would change states on this board; set that \
+             rule first, or open the pattern as a board",
+            shortened(&needed.to_string())
+        )))
     }
 
     fn move_cells(&mut self, area: Rect, by: Cell) -> Result<()> {

@@ -76,8 +76,9 @@ pub fn advanced_area(
     generations: u64,
     progress: &Progress,
 ) -> Result<TileMap> {
+    let range = i64::from(board.rule().range());
     let stays_within = |size: Size| {
-        let reach = area.grown(generations.min(u32::MAX.into()) as i64);
+        let reach = area.grown(generations.min(u32::MAX.into()) as i64 * range);
         reach.width() < size.width().into() && reach.height() < size.height().into()
     };
     let (cells, topology) = match board.topology() {

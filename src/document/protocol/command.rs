@@ -257,7 +257,7 @@ impl Command {
             Self::Renumber => slow("Copying").editing_cells(),
 
             Self::Edit(Edit::SetNotes(_)) => quick.finished_on_quit(),
-            Self::Edit(Edit::SetRule(_) | Edit::SetEntries { .. }) => {
+            Self::Edit(Edit::SetRule(_) | Edit::ToggleMarks | Edit::SetEntries { .. }) => {
                 slow("Changing the rule").finished_on_quit()
             }
             Self::Edit(Edit::SetTopology(_)) | Self::Reshape(_) => {
@@ -367,9 +367,9 @@ pub struct Motion {
 
 impl Motion {
     /// How far away a cell can be and still affect the last frame.
-    pub fn reach(self) -> i64 {
+    pub fn reach(self, rule: Rule) -> i64 {
         let generations = self.generations_a_frame.saturating_mul(self.frames.into());
         // The cap keeps a coordinate plus the reach within an `i64`.
-        generations.min(1 << 61) as i64
+        generations.saturating_mul(rule.range().into()).min(1 << 61) as i64
     }
 }

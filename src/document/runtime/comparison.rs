@@ -4,8 +4,9 @@
 //! the board does, it is copied again.
 
 use crate::analysis::{ComparedRun, Partner, Sampler, Verdict};
-use crate::engine::{Board, generation_after};
-use crate::life::{Cell, Ink, Progress, Result, TileMap};
+use crate::document::history::{Brush, stroke_of};
+use crate::engine::{Board, EngineKind, generation_after};
+use crate::life::{Cell, Progress, Result};
 use crate::timeline::Timeline;
 use std::sync::Arc;
 
@@ -14,7 +15,7 @@ const MOST_CELLS: u64 = 1 << 26;
 const MOST_POPULATION: u128 = 1 << 22;
 const WINDOWS: usize = 12;
 /// The generations between checks. A shorter run is checked at every generation.
-pub const CHECK_INTERVAL: u64 = Sampler::GENERATIONS / 2;
+pub const CHECK_INTERVAL: u64 = 16;
 
 #[derive(Default)]
 pub enum LiveComparison {
@@ -130,15 +131,19 @@ impl LiveComparison {
             // A difference that the engines made between them must not be put down to the user.
             verdict.was_made_to_differ |= verdict.first_difference.is_none();
             follower.was_edited_last = true;
-            follower.paint(board, &[cell], Ink::Flip)
+            let Some(partner) = follower.partner.whole() else {
+                return Ok(());
+            };
+            let state = Brush::PLAIN.state_from(cell, partner)?;
+            follower.paint(board, &[cell], state)
         })
     }
 
     /// Gives the partner a stroke that the board has taken. A fresh copy for each would be slow.
-    pub fn repeat_stroke(&mut self, board: &mut Board, cells: &[Cell], ink: Ink) -> Result<()> {
+    pub fn repeat_stroke(&mut self, board: &mut Board, cells: &[Cell], state: u8) -> Result<()> {
         self.with_follower(|follower| {
             follower.was_edited_last = false;
-            follower.paint(board, cells, ink)
+            follower.paint(board, cells, state)
         })
     }
 
@@ -160,6 +165,7 @@ impl Follower {
             1
         } else {
             most.min(CHECK_INTERVAL)
+                .min(Sampler::longest_life(timeline.board().rule()))
         };
         let target = generation_after(timeline.generation(), generations)?;
         // Cancelling between the two boards' steps would cost the partner.
@@ -169,13 +175,9 @@ impl Follower {
         self.count(timeline.board())
     }
 
-    fn paint(&mut self, board: &mut Board, cells: &[Cell], ink: Ink) -> Result<()> {
+    fn paint(&mut self, board: &mut Board, cells: &[Cell], state: u8) -> Result<()> {
         if let Some(partner) = self.partner.whole() {
-            let topology = partner.topology();
-            let stroke: TileMap = cells
-                .iter()
-                .filter_map(|&cell| topology.locate(cell))
-                .collect();
+            let (stroke, ink) = stroke_of(cells, state, partner.topology());
             partner.paint(&Arc::new(stroke), ink)?;
         }
         self.check_in_place(board, &Progress::default())
@@ -201,7 +203,7 @@ impl Follower {
 
 /// A copy of the board on another engine, unless the board is too big to hold twice.
 fn partner_for(board: &mut Board, progress: &Progress) -> Result<Partner<Board>> {
-    let population = board.count()?.population;
+    let population = board.count()?.occupied;
     let is_huge = match board.topology().size() {
         Some(size) => size.area() > MOST_CELLS,
         None => population > MOST_POPULATION,
@@ -210,6 +212,11 @@ fn partner_for(board: &mut Board, progress: &Progress) -> Result<Partner<Board>>
         return Ok(Partner::Windows(WINDOWS));
     }
     let engine = ComparedRun::Playing { board, population }.partner_for(board.kind());
+    // A step cannot be cancelled, and the sparse engine's grows with the square of the range.
+    let sparse_work = population * u128::from(board.rule().range().pow(2));
+    if engine == EngineKind::Sparse && board.rule().range() > 1 && sparse_work > MOST_POPULATION {
+        return Ok(Partner::Windows(WINDOWS));
+    }
     let setup = board.setup().with_engine(engine);
     let copy = board.moved(board.rule(), board.topology(), &setup, progress)?;
     Ok(Partner::Whole(copy))

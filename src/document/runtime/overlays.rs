@@ -5,7 +5,7 @@ use crate::analysis::Forecast;
 use crate::document::history::{Clip, flips_of_paste, placed_on_board};
 use crate::document::protocol::{Envelope, Overview, Selected, VisibleRegion};
 use crate::engine::{BlockRect, Board, DensityMap, Layers, View, envelope_of};
-use crate::life::{Cell, Ink, Pattern, Rect, Result, TileMap, Topology};
+use crate::life::{Cell, Ink, Pattern, Rect, Result, Rule, TileMap, Topology};
 use crate::render::{BLUR_LEVEL, History, IN_ENVELOPE, IN_OUTCOME, LOST, Ramp};
 use std::sync::Arc;
 
@@ -29,6 +29,10 @@ pub fn mark_envelope(
     history: &mut History,
     envelope: &Envelope,
 ) -> Result<TileMap> {
+    let rules = [Some(board.rule()), envelope.with_rule];
+    if !rules.into_iter().flatten().all(Rule::is_two_state) {
+        return Ok(TileMap::default());
+    }
     let topology = board.topology();
     let anchor = BlockRect::anchor(topology);
     let area = map.region.blocks.moved(anchor.x, anchor.y);
@@ -194,21 +198,28 @@ pub fn selected(board: &mut Board, area: Rect) -> Result<Option<Selected>> {
     const MOST_CELLS_SHOWN: u128 = 100_000;
     let count = board.count()?;
     let has_everything = count.bounds.is_none_or(|bounds| area.covers(bounds));
-    if has_everything && count.population > MOST_CELLS_SHOWN {
+    if has_everything && count.occupied > MOST_CELLS_SHOWN {
         return Ok(Some(Selected {
             area,
             population: count.population,
             clip: None,
         }));
     }
-    if area.area() > LARGEST_COPIED && count.population > MOST_CELLS_SHOWN {
+    if area.area() > LARGEST_COPIED && count.occupied > MOST_CELLS_SHOWN {
         return Ok(None);
     }
     let Some(cells) = unless_too_large(board.cells_in(area))? else {
         return Ok(None);
     };
-    let population = cells.population().into();
-    let clip = (population <= MOST_CELLS_SHOWN).then(|| Clip {
+    let occupied = cells.population().into();
+    let population = match board.rule().counted_states() {
+        Some(live_states) => {
+            let words = cells.state_words().map(|(_, word)| word.live(live_states));
+            words.map(|live| u128::from(live.count_ones())).sum()
+        }
+        None => occupied,
+    };
+    let clip = (occupied <= MOST_CELLS_SHOWN).then(|| Clip {
         cells: Arc::new(cells),
         frame: area,
     });

@@ -137,7 +137,8 @@ fn source_for_area(
     }
 
     // Activity colours look a little further ahead than the last frame.
-    let reach = area.grown(motion.map_or(0, Motion::reach) + i64::from(ACTIVITY_GENERATIONS));
+    let travel = motion.map_or(0, |motion| motion.reach(board.rule()));
+    let reach = area.grown(travel + i64::from(ACTIVITY_GENERATIONS));
     let cells = match topology {
         Topology::Wrap(_) if !whole.covers(reach) => {
             board.cells_in(whole.moved(-shift.x, -shift.y))?

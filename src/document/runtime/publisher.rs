@@ -8,7 +8,7 @@ use super::workspace::Workspace;
 use crate::document::protocol::{Busy, CloseUp, Speed, Status, ViewRequest, VisibleRegion};
 use crate::engine::{Board, Count, View};
 use crate::host::{Duration, Instant, Throttled, TimeShare};
-use crate::life::Result;
+use crate::life::{Family, Result};
 use crate::render::History;
 use crate::timeline::Sample;
 use std::sync::Arc;
@@ -169,7 +169,8 @@ impl Publisher {
     ) -> Result<Refresh> {
         let is_new_board = workspace.document().recipe().version().board
             != self.status.version.board
-            || workspace.board().topology() != self.status.topology;
+            || workspace.board().topology() != self.status.topology
+            || workspace.board().rule().states() != self.status.rule.states();
         if is_new_board {
             self.view.hurry(now);
             self.count.hurry(now);
@@ -228,8 +229,8 @@ impl Publisher {
     /// The least time between two pictures.
     fn frame_time(&self, workspace: &mut Workspace, request: &ViewRequest) -> Duration {
         let mut frame = Speed::frame(request.limits_flashing);
-        let device = workspace.board().device();
-        if device.is_some_and(|device| device.is_software) {
+        let adapter = workspace.board().adapter();
+        if adapter.is_some_and(|gpu| gpu.is_software()) {
             frame = frame.max(SOFTWARE_FRAME);
         }
         if self.status.is_jumping {
@@ -319,7 +320,9 @@ impl Publisher {
 
     /// Whether the board as it is now has been counted, and has no live cell.
     pub fn knows_board_is_empty(&self) -> bool {
-        self.count.due().is_none() && self.status.population == Some(0)
+        // Some of a Super rule's dead states go on changing by themselves.
+        let may_change = self.status.rule.family() == Family::Super && self.status.bounds.is_some();
+        self.count.due().is_none() && self.status.population == Some(0) && !may_change
     }
 
     /// Whether commands have ended that no status shows yet.
@@ -412,7 +415,7 @@ impl Publisher {
         // Until it is rebuilt, the engine may be a mere stand-in.
         if !needs_rebuild {
             status.engine = board.kind();
-            status.adapter = board.device().map(|device| device.adapter);
+            status.adapter = board.adapter().map(|gpu| gpu.name());
         }
     }
 }

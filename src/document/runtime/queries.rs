@@ -84,7 +84,7 @@ fn identify_small(
 ) -> Result<Option<(Identity, Pattern)>> {
     let area = match area {
         Some(area) => area,
-        None if board.count()?.population > MOST_CELLS => return Ok(None),
+        None if board.count()?.occupied > MOST_CELLS => return Ok(None),
         None => board.count()?.bounds.unwrap_or(Rect::ORIGIN),
     };
     let pattern = alone_on_board(board, area)?;
@@ -139,6 +139,12 @@ pub fn next_unsettled(board: &mut Board, from: Cell) -> Result<Option<Cell>> {
     const MOST_PARTS: u64 = 512;
     /// Each closer look has 32 blocks each way.
     const LEVELS_A_LOOK: u32 = 5;
+    if !board.rule().is_two_state() {
+        let family = board.rule().family().name();
+        return Err(Error::unsupported(format!(
+            "activity is not known under {family} yet"
+        )));
+    }
     let topology = board.topology();
     let Some(whole) = topology.extent(board.count()?.bounds) else {
         return Ok(None);

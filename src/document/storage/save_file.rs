@@ -13,7 +13,8 @@ use crate::formats::framing::{
 };
 use crate::formats::{self, Input, ReadOptions, snapshot};
 use crate::life::{
-    Cells, Error, ErrorKind, Pattern, Progress, Rect, Result, Rule, Soup, Topology, format_count,
+    Cells, Error, ErrorKind, Family, MOST_STATES, Pattern, Progress, Rect, Result, Rule, Soup,
+    Topology, format_count,
 };
 use crate::render::Picture;
 use crate::timeline::{Change, Mark, PopulationCurve, Provenance, Recipe, Step, Timeline};
@@ -25,7 +26,8 @@ use std::sync::Arc;
 const MAGIC: &[u8] = b"\x89LIFEBOARD-SAVE\r\n";
 /// Version 2 added `has_own_notes`. Version 3 added the rules beyond B/S notation and the boards
 /// beyond a torus or walls. Version 4 added the curve, `Crop`, and the label's last three fields.
-const VERSION: u32 = 4;
+/// Version 5 added more states and longer range.
+const VERSION: u32 = 5;
 const FIRST_VERSION_WITH_CURVE: u32 = 4;
 /// The most bytes of JSON in the label or the curve.
 const LONGEST_JSON: u64 = 16 << 20;
@@ -84,7 +86,7 @@ pub struct Save {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum StoredChange {
-    /// As RLE with a position.
+    /// As RLE with a position. Its rule only has to allow its states.
     Flip(String),
     Clear(Rect),
     Fill(Soup),
@@ -101,7 +103,13 @@ impl StoredChange {
     fn of(step: &Step) -> Result<Self> {
         Ok(match &step.change {
             Change::Flip(cells) => {
-                let pattern = Pattern::of(Cells::Tiles(cells.clone()));
+                let mut pattern = Pattern::of(Cells::Tiles(cells.clone()));
+                if cells.highest_state() > 1 {
+                    let states = MOST_STATES;
+                    pattern.rule = Rule::LIFE
+                        .in_family(Family::Generations { states })
+                        .unwrap_or(Rule::LIFE);
+                }
                 Self::Flip(formats::rle_text(&pattern, usize::MAX)?)
             }
             Change::Paint(..) => unreachable!("the window keeps what it paints as flips"),

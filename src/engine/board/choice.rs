@@ -1,8 +1,9 @@
 //! Which engine a board starts on. `selector` may change it later.
 
-use crate::engine::gpu::GpuEngine;
+use crate::engine::gpu::{GpuEngine, GpuPlaneEngine};
 use crate::engine::hashlife::HashEngine;
-use crate::engine::sparse::SparseEngine;
+use crate::engine::planes::PlaneEngine;
+use crate::engine::sparse::{SparseEngine, SparseStateEngine};
 use crate::engine::tiles::TileEngine;
 use crate::engine::{Engine, EngineKind, Setup};
 use crate::life::{Cause, Cells, Progress, Result, Rule, TileMap, Topology};
@@ -69,6 +70,7 @@ fn looks_like_soup(tiles: &TileMap) -> bool {
 /// Calls `start` with the engine to begin on. If that is `auto`'s choice and has no room for the
 /// board, it is called again with the other.
 pub fn start_on_some_engine<T>(
+    rule: Rule,
     topology: Topology,
     outlook: Outlook,
     setup: &Setup,
@@ -77,7 +79,7 @@ pub fn start_on_some_engine<T>(
     if setup.engine != EngineKind::Auto {
         return start(setup.engine);
     }
-    let first = automatic(topology, outlook, setup);
+    let first = automatic(rule, topology, outlook, setup);
     log::debug!("auto takes {first} for {outlook:?} on a board that is {topology}");
     let error = match start(first) {
         Err(error) if error.is_too_large() => error,
@@ -87,7 +89,7 @@ pub fn start_on_some_engine<T>(
     if first == EngineKind::Hashlife && matches!(error.cause(), Cause::PastCoordinateRange) {
         return start(EngineKind::Tiles);
     }
-    if !EngineKind::Gpu.supports(topology) || setup.devices.wanted().is_some() {
+    if !EngineKind::Gpu.supports(rule, topology) || setup.devices.wanted().is_some() {
         return Err(error);
     }
     log::info!("auto cannot take {first}: {error}");
@@ -106,10 +108,12 @@ pub fn start_on_some_engine<T>(
     start(EngineKind::Gpu)
 }
 
-fn automatic(topology: Topology, outlook: Outlook, setup: &Setup) -> EngineKind {
-    if EngineKind::Gpu.supports(topology) && prefers_gpu(topology, outlook, setup) {
+fn automatic(rule: Rule, topology: Topology, outlook: Outlook, setup: &Setup) -> EngineKind {
+    if EngineKind::Gpu.supports(rule, topology) && prefers_gpu(topology, outlook, setup) {
         EngineKind::Gpu
-    } else if outlook.content == Content::Structured && EngineKind::Hashlife.supports(topology) {
+    } else if outlook.content == Content::Structured
+        && EngineKind::Hashlife.supports(rule, topology)
+    {
         EngineKind::Hashlife
     } else {
         EngineKind::Tiles
@@ -147,7 +151,7 @@ fn suits_gpu(topology: Topology, outlook: Outlook, setup: &Setup) -> bool {
 pub fn starts_by_opening_gpu(pattern: &crate::life::Pattern, setup: &Setup) -> bool {
     let is_named = setup.devices.wanted().is_some();
     setup.engine == EngineKind::Auto
-        && EngineKind::Gpu.supports(pattern.topology)
+        && EngineKind::Gpu.supports(pattern.rule, pattern.topology)
         && (is_named || suits_gpu(pattern.topology, Outlook::of(&pattern.cells), setup))
 }
 
@@ -171,14 +175,22 @@ pub(super) fn build(
     setup: &Setup,
     progress: &Progress,
 ) -> Result<Box<dyn Engine>> {
-    kind.check_support(topology)?;
+    kind.check_support(rule, topology)?;
     let budget = &setup.budget;
+    let is_two_state = rule.is_two_state();
     Ok(match kind {
-        EngineKind::Gpu => Box::new(GpuEngine::new(rule, topology, setup, progress)?),
-        EngineKind::Sparse => Box::new(SparseEngine::new(rule, topology, budget)),
+        EngineKind::Gpu if is_two_state => {
+            Box::new(GpuEngine::new(rule, topology, setup, progress)?)
+        }
+        EngineKind::Gpu => Box::new(GpuPlaneEngine::new(rule, topology, setup)?),
+        EngineKind::Sparse if is_two_state => Box::new(SparseEngine::new(rule, topology, budget)),
+        EngineKind::Sparse => Box::new(SparseStateEngine::new(rule, topology, budget)),
         EngineKind::Hashlife => Box::new(HashEngine::new(rule, budget, setup.pace)),
-        EngineKind::Tiles | EngineKind::Auto => {
+        EngineKind::Tiles | EngineKind::Auto if is_two_state => {
             Box::new(TileEngine::new(rule, topology, budget, setup.pace.slice))
+        }
+        EngineKind::Tiles | EngineKind::Auto => {
+            Box::new(PlaneEngine::new(rule, topology, budget, setup.pace.slice))
         }
     })
 }

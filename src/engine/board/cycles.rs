@@ -300,15 +300,14 @@ fn stride_for(wait: Duration, generations_a_second: f64) -> u64 {
     (strides as u64).saturating_add(1).saturating_mul(STRIDE)
 }
 
-/// Whether the engine's live cells are exactly these.
+/// Whether the engine's cells are exactly these.
 fn has_cells(engine: &mut dyn Engine, cells: &TileMap, progress: &Progress) -> Result<bool> {
     let count = engine.count()?;
     // With as many cells as the copy, the board is the same if each of its tiles is.
-    let mut is_same = count.population == u128::from(cells.population());
+    let mut is_same = count.occupied == u128::from(cells.population());
     if is_same && let Some(bounds) = count.bounds {
         engine.read(bounds, &mut |band| {
-            let is_copied = |(column, tile): &_| cells.tile(band.row, *column) == Some(tile);
-            is_same &= band.tiles.iter().all(is_copied);
+            is_same &= cells.has_band(&band);
             progress.check()
         })?;
     }

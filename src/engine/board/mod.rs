@@ -12,7 +12,8 @@ pub use choice::may_take_gpu;
 #[cfg(feature = "cli")]
 pub use choice::starts_by_opening_gpu;
 
-use super::gpu::GpuEngine;
+use super::density::BlockTally;
+use super::gpu::{Gpu, GpuEngine};
 use super::{
     BlockRect, CellEdit, Count, DensityMap, DeviceInfo, EditError, Engine, EngineKind, Layer,
     Layers, Setup, View,
@@ -20,7 +21,7 @@ use super::{
 use crate::host::Instant;
 use crate::life::{
     BandSink, BandSource, Budget, Cell, Cells, Error, Ink, Pattern, Piece, Progress, Rect, Result,
-    Rule, Soup, TileMap, Topology,
+    Rule, Soup, TileMap, Topology, ones,
 };
 use choice::{Content, Outlook, build, start_on_some_engine};
 use cycles::Cycles;
@@ -89,7 +90,7 @@ impl Board {
         self.generation
     }
 
-    /// The engine, if it is the GPU's: for tuning it, and for measuring its adapter.
+    /// The engine, if it is the GPU's for two states: for tuning it, and for measuring its adapter.
     pub fn gpu(&self) -> Option<MappedMutexGuard<'_, GpuEngine>> {
         let gpu = MutexGuard::try_map(self.engine.lock(), |engine| {
             let engine: &mut dyn Any = engine.as_mut();
@@ -99,6 +100,11 @@ impl Board {
     }
 
     /// None on the CPU.
+    pub fn adapter(&self) -> Option<Gpu> {
+        self.engine.lock().gpu().cloned()
+    }
+
+    /// None unless `gpu` is some.
     pub fn device(&self) -> Option<DeviceInfo> {
         self.gpu().map(|gpu| gpu.info())
     }
@@ -128,7 +134,7 @@ impl Board {
         progress: &Progress,
     ) -> Result<Self> {
         let &Pattern { rule, topology, .. } = pattern;
-        start_on_some_engine(topology, outlook, setup, |kind| {
+        start_on_some_engine(rule, topology, outlook, setup, |kind| {
             let mut board = Self::empty(kind, rule, topology, setup, progress)?;
             board.load(pattern, progress)?;
             Ok(board)
@@ -145,7 +151,7 @@ impl Board {
         let engine = build(kind, rule, topology, setup, progress)?;
         Ok(Self {
             engine: Arc::new(Mutex::new(engine)),
-            selector: Selector::for_board(topology, setup),
+            selector: Selector::for_board(rule, topology, setup),
             cycles: Cycles::for_board(topology, setup),
             setup: setup.clone(),
             rule,
@@ -160,6 +166,7 @@ impl Board {
         self.generation = pattern.generation;
         self.begin_edit();
         let cells = &pattern.cells;
+        self.rule.check_state(cells.highest_state().into())?;
         // What cannot fit is refused now, and not after the budget has been filled with it.
         match (self.kind(), cells) {
             (EngineKind::Gpu, _) | (EngineKind::Hashlife, Cells::Tree(_) | Cells::Tiles(_)) => {}
@@ -208,7 +215,8 @@ impl Board {
     fn can_reload_in_place(&self, pattern: &Pattern, setup: &Setup) -> bool {
         // Stored cells come from a file, which can fail half way.
         let is_in_memory = !matches!(pattern.cells, Cells::Stored(_));
-        self.kind() == EngineKind::Gpu
+        self.gpu().is_some()
+            && pattern.rule.is_two_state()
             && setup.engine == self.setup.engine
             && pattern.topology == self.topology
             && is_in_memory
@@ -233,7 +241,8 @@ impl Board {
     }
 
     /// The same cells on another engine, board or rule. Those that are off the new board are left
-    /// behind. This board does not change, and the budget must hold both.
+    /// behind, and states are converted as `Pattern::with_rule` says. This board does not change,
+    /// and the budget must hold both.
     pub fn moved(
         &mut self,
         rule: Rule,
@@ -252,7 +261,7 @@ impl Board {
             tiles: self.count()?.most_tiles(),
             incumbent: self.incumbent_for(topology),
         };
-        start_on_some_engine(topology, outlook, setup, |kind| {
+        start_on_some_engine(rule, topology, outlook, setup, |kind| {
             self.making_room(|board| {
                 let empty = Self::empty(kind, rule, topology, setup, progress)?;
                 board.copy_onto(empty, progress)
@@ -289,7 +298,8 @@ impl Board {
             self.check_flat_size(area, &moved.setup.budget, Cells::LAID_FLAT)?;
         }
         self.with_pattern(|pattern| {
-            let edit = CellEdit::load(&pattern.cells, area);
+            let cells = pattern.with_rule(moved.rule).cells;
+            let edit = CellEdit::load(&cells, area);
             Ok(moved.engine.lock().edit(edit, progress)?)
         })?;
         Ok(moved)
@@ -426,7 +436,8 @@ impl Board {
             self.rule = rule;
             return Ok(());
         }
-        let changed_in_place = self.gpu().is_some_and(|mut gpu| gpu.set_rule(rule).is_ok());
+        let changed_in_place =
+            rule.is_two_state() && self.gpu().is_some_and(|mut gpu| gpu.set_rule(rule).is_ok());
         if changed_in_place {
             self.rule = rule;
             self.cycles.forget();
@@ -439,12 +450,23 @@ impl Board {
 
     /// Cells that are off the board are ignored.
     pub fn paint(&mut self, cells: &Arc<TileMap>, ink: Ink) -> Result<(), EditError> {
+        self.check_stroke(cells, ink)
+            .map_err(EditError::Untouched)?;
         let edit = CellEdit::Paint {
             cells: &Cells::Tiles(cells.clone()),
             area: self.topology.area(),
             ink,
         };
         self.edit(edit, &Progress::default())
+    }
+
+    /// A flip is the exclusive or of two states, so it may be as high as their digits allow.
+    fn check_stroke(&self, cells: &TileMap, ink: Ink) -> Result<()> {
+        let state = u16::from(cells.highest_state());
+        if ink == Ink::Flip && state < self.rule.states().next_power_of_two() {
+            return Ok(());
+        }
+        self.rule.check_state(state.into())
     }
 
     pub fn clear(&mut self, area: Rect) -> Result<(), EditError> {
@@ -517,7 +539,7 @@ impl Board {
         }
         let count = self.count()?;
         Ok(match limit {
-            ReadLimit::LiveCells(most) => count.population > most,
+            ReadLimit::LiveCells(most) => count.occupied > most,
             ReadLimit::Tiles(most) if count.most_tiles() <= most => false,
             ReadLimit::Tiles(most) => {
                 let copy = self.snapshot(&Progress::default())?;
@@ -534,16 +556,31 @@ impl Board {
         }
     }
 
-    pub fn is_alive(&mut self, cell: Cell) -> Result<bool> {
+    /// At least 1. Unless the board is a quadtree, this reads all of it.
+    pub fn highest_state(&mut self) -> Result<u8> {
+        if let Some(tree) = self.engine.lock().tree() {
+            return Ok(tree.highest_state());
+        }
+        let mut highest = 1;
+        if let Some(bounds) = self.count()?.bounds {
+            self.read(bounds, &mut |band| {
+                highest = highest.max(band.highest_state());
+                Ok(())
+            })?;
+        }
+        Ok(highest)
+    }
+
+    pub fn state_at(&mut self, cell: Cell) -> Result<u8> {
         let Some(cell) = self.topology.locate(cell) else {
-            return Ok(false);
+            return Ok(0);
         };
-        let mut is_alive = false;
-        self.read(Rect::of_cell(cell), &mut |_| {
-            is_alive = true;
+        let mut found = 0;
+        self.read(Rect::of_cell(cell), &mut |band| {
+            found = band.states().next().map_or(0, |(_, state)| state);
             Ok(())
         })?;
-        Ok(is_alive)
+        Ok(found)
     }
 
     /// The cells of a rectangle, charged to the budget. On a torus it may cross the seam; they keep
@@ -578,7 +615,7 @@ impl Board {
             for &Piece { area, offset } in pieces {
                 board.check_flat_size(area, &budget, A_COPY)?;
                 board.read(area, &mut |band| {
-                    cells.charge_with_room(&budget, band.tiles.len(), A_COPY)?;
+                    cells.charge_with_room(&budget, band.plane_count(), A_COPY)?;
                     cells.add_band(&band, offset);
                     Ok(())
                 })?;
@@ -610,6 +647,7 @@ impl Board {
             Some(tree) => tree,
             None => Cells::Stored(Arc::new(Loan {
                 count: self.count()?,
+                highest_state: self.rule.highest_state(),
                 engine: self.engine.clone(),
             })),
         };
@@ -642,16 +680,39 @@ impl Board {
 /// What the renderer needs.
 impl Board {
     pub fn density(&mut self, blocks: BlockRect, layers: Layers) -> Result<DensityMap> {
+        if layers == Layers::CellsAndStates {
+            return self.states_in(blocks);
+        }
         let mut engine = self.engine.lock();
-        let mut map = DensityMap {
-            region: blocks,
-            counts: engine.density(blocks, Layer::Cells)?,
-            changes: None,
-        };
-        if layers == Layers::CellsAndChanges {
+        let mut map = DensityMap::new(blocks, engine.density(blocks, Layer::Cells)?);
+        if layers == Layers::CellsAndChanges && self.rule.is_two_state() {
             map.changes = Some(engine.density(blocks, Layer::Changes)?);
+        } else if layers == Layers::CellsAndLive {
+            map.live = Some(engine.density(blocks, Layer::Live)?);
         }
         Ok(map)
+    }
+
+    fn states_in(&mut self, cells: BlockRect) -> Result<DensityMap> {
+        debug_assert_eq!(cells.level, 0);
+        let mut tally = BlockTally::new(cells, self.topology);
+        for area in tally.areas() {
+            self.read(area, &mut |band| {
+                for (start, word) in band.state_words() {
+                    let states = word.to_states();
+                    for x in ones(word.occupied) {
+                        tally.add(start.offset(x, 0), states[x as usize].into());
+                    }
+                }
+                Ok(())
+            })?;
+        }
+        let states = tally.into_counts();
+        let counts = states.iter().map(|state| state.min(1.0)).collect();
+        Ok(DensityMap {
+            states: Some(states),
+            ..DensityMap::new(cells, counts)
+        })
     }
 
     /// Whether `Layer::Changes` is too quick to hold up play, even if it takes the whole board.
@@ -659,6 +720,9 @@ impl Board {
         const MOST_CELLS: u128 = 1 << 25;
         /// So few cells cost a CPU engine little, however far apart they lie.
         const FEW_LIVE_CELLS: u128 = 1 << 16;
+        if !self.rule.is_two_state() {
+            return Ok(false);
+        }
         let size = self.topology.size();
         if size.is_some_and(|size| u128::from(size.area()) <= MOST_CELLS) {
             return Ok(true);
@@ -666,7 +730,9 @@ impl Board {
         if self.kind() == EngineKind::Gpu {
             return Ok(false);
         }
-        let Count { population, bounds } = self.count()?;
+        let Count {
+            population, bounds, ..
+        } = self.count()?;
         let is_small = bounds.is_some_and(|bounds| bounds.area() <= MOST_CELLS);
         Ok(is_small || population <= FEW_LIVE_CELLS)
     }
@@ -686,6 +752,7 @@ impl Board {
         let Some(blocks) = BlockRect::over(self.topology, area, level) else {
             return Ok(View::Empty);
         };
+        let layers = layers.under(self.rule, level);
         Ok(View::Blocks(Arc::new(self.density(blocks, layers)?)))
     }
 }
@@ -695,6 +762,7 @@ impl Board {
 struct Loan {
     engine: SharedEngine,
     count: Count,
+    highest_state: u8,
 }
 
 impl BandSource for Loan {
@@ -711,6 +779,10 @@ impl BandSource for Loan {
 
     fn tile_count(&self) -> u64 {
         self.count.most_tiles()
+    }
+
+    fn highest_state(&self) -> u8 {
+        self.highest_state
     }
 }
 

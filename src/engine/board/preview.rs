@@ -1,8 +1,8 @@
 //! How fast `tiles` would run a large board, judged by running a copy of its middle.
 
 use super::StepRequest;
-use crate::engine::tiles::TileEngine;
-use crate::engine::{CellEdit, Engine, advance_fully};
+use super::choice::build;
+use crate::engine::{CellEdit, Engine, EngineKind, advance_fully};
 use crate::host::Instant;
 use crate::life::{Cells, Result, Size, TileMap, Topology};
 
@@ -27,14 +27,14 @@ pub fn rate_on_tiles(running: &mut dyn Engine, request: &StepRequest<'_>) -> Res
     }
 
     let topology = Topology::Wrap(part);
-    let mut tiles = TileEngine::new(request.rule, topology, &setup.budget, setup.pace.slice);
+    let mut tiles = build(EngineKind::Tiles, request.rule, topology, setup, progress)?;
     tiles.edit(
         CellEdit::load(&Cells::from(cells), part.centred()),
         progress,
     )?;
-    advance_fully(&mut tiles, WARM_UP_GENERATIONS, progress)?;
+    advance_fully(tiles.as_mut(), WARM_UP_GENERATIONS, progress)?;
     let start = Instant::now();
-    advance_fully(&mut tiles, TIMED_GENERATIONS, progress)?;
+    advance_fully(tiles.as_mut(), TIMED_GENERATIONS, progress)?;
     let share_of_board = part.area() as f64 / whole.area() as f64;
     Ok(TIMED_GENERATIONS as f64 * share_of_board / start.elapsed().as_secs_f64())
 }

@@ -13,7 +13,7 @@ use super::preview::rate_on_tiles;
 use crate::engine::hashlife::HashEngine;
 use crate::engine::{CellEdit, Engine, EngineKind, Pace, Setup, advance_fully};
 use crate::host::{Duration, Instant, TimeShare};
-use crate::life::{Cells, Progress, Result, Size, TILE_BYTES, TILE_LEVEL, Topology};
+use crate::life::{Cells, Progress, Result, Rule, Size, TILE_BYTES, TILE_LEVEL, Topology};
 
 /// The running engine's time before the first trial.
 const FIRST_INTERVAL: Duration = Duration::from_millis(100);
@@ -100,9 +100,10 @@ struct Challenge {
 
 impl Selector {
     /// None if the user has named the engine, or the adapter for a board that one can run.
-    pub fn for_board(topology: Topology, setup: &Setup) -> Option<Self> {
-        let may_leave_gpu = EngineKind::Gpu.supports(topology) && setup.devices.wanted().is_none();
-        let has_rival = may_leave_gpu || EngineKind::Hashlife.supports(topology);
+    pub fn for_board(rule: Rule, topology: Topology, setup: &Setup) -> Option<Self> {
+        let may_leave_gpu =
+            EngineKind::Gpu.supports(rule, topology) && setup.devices.wanted().is_none();
+        let has_rival = may_leave_gpu || EngineKind::Hashlife.supports(rule, topology);
         (setup.engine == EngineKind::Auto && has_rival).then(|| Self::with_interval(FIRST_INTERVAL))
     }
 

@@ -1,6 +1,7 @@
 //! The GPU's parts, put together as an `Engine`.
 
 use super::activity::{BlockActivity, BoardTotals, CellCounter, Pyramid, ViewCounts};
+use super::device::Gpu;
 use super::edit::GpuEditor;
 use super::step::{Shape, StepCounts};
 use super::storage::{COUNT_BYTES, Capacity, Textures};
@@ -11,7 +12,7 @@ use crate::engine::{
     View,
 };
 use crate::host::Duration;
-use crate::life::{BandSink, Density, Progress, Rect, Result, Rule, Soup, Topology};
+use crate::life::{BandSink, Progress, Rect, Result, Rule, Soup, Topology};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
@@ -164,8 +165,8 @@ impl Engine for GpuEngine {
         EngineKind::Gpu
     }
 
-    fn check_device(&self) -> Result<()> {
-        self.textures.gpu.check()
+    fn gpu(&self) -> Option<&Gpu> {
+        Some(&self.textures.gpu)
     }
 
     fn prepare(&mut self, generations: u64) -> Result<()> {
@@ -207,14 +208,7 @@ impl Engine for GpuEngine {
     fn edit(&mut self, edit: CellEdit<'_>, progress: &Progress) -> Result<(), EditError> {
         let mut editor = self.editor();
         match edit {
-            CellEdit::Clear(area) => {
-                let emptiness = Soup {
-                    seed: 0,
-                    density: Density::new(0.0).map_err(EditError::Untouched)?,
-                    area,
-                };
-                editor.fill(emptiness, progress)
-            }
+            CellEdit::Clear(area) => editor.fill(Soup::empty(area), progress),
             CellEdit::Fill(soup) => editor.fill(soup, progress),
             CellEdit::Paint { ink, .. } => edit
                 .read_painted(progress, &mut |band| editor.paint(&band, ink))

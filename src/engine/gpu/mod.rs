@@ -12,6 +12,7 @@
 //! | `step` | Generates and checks the step kernel; runs it over all strips or listed blocks |
 //! | `tuning` | Chooses the kernel's shape, and measures the adapter's ceilings |
 //! | `engine` | `GpuEngine`, which puts these together as an `Engine` |
+//! | `planes` | `GpuPlaneEngine`, for rules of more states or longer range |
 //!
 //! docs/gpu.md explains the design, and defines its terms.
 
@@ -19,6 +20,7 @@ mod activity;
 mod device;
 mod edit;
 mod engine;
+mod planes;
 mod step;
 mod storage;
 mod sweep;
@@ -31,6 +33,7 @@ pub use device::{
     instance_descriptor, log_panics_of_lost_devices, usable_adapters,
 };
 pub use engine::{DeviceInfo, GpuEngine};
+pub use planes::GpuPlaneEngine;
 pub use step::{ListPolicy, Shape, StepCounts};
 pub use storage::{Capacity, Front, Slab, Textures};
 pub use sweep::encode_block_counts;

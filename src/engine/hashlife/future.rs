@@ -13,10 +13,16 @@
 //!   +---+---+---+---+
 //! ```
 
+use super::state_leaves::{middle_of_state_leaves, step_state_leaves};
 use crate::engine::simd::{Logic, PATCH_ROWS, Patch, Walls};
+use crate::engine::transition::Transition;
 use crate::host::Instant;
-use crate::life::{EMPTY, LEAF_LEVEL, Leaf, NodeArena, NodeId, Progress, Reservation};
+use crate::life::{
+    EMPTY, LEAF_LEVEL, Leaf, LeafKind, NodeArena, NodeId, Progress, Reservation, Rule,
+    STATE_LEAF_LEVEL,
+};
 use fearless_simd::{Level, Simd, dispatch};
+use std::sync::Arc;
 
 /// Nodes of 64×64 cells are stepped directly.
 const PATCH_LEVEL: u32 = 6;
@@ -31,6 +37,29 @@ const NW: usize = 0;
 const NE: usize = 1;
 const SW: usize = 2;
 const SE: usize = 3;
+
+/// How the lowest nodes are stepped.
+pub enum LeafRule {
+    Bits(Logic),
+    States(Arc<Transition>),
+}
+
+impl LeafRule {
+    pub fn new(rule: Rule) -> Self {
+        if rule.is_two_state() {
+            Self::Bits(Logic::new(rule))
+        } else {
+            Self::States(Transition::of(rule))
+        }
+    }
+
+    pub fn leaf_kind(&self) -> LeafKind {
+        match self {
+            Self::Bits(_) => LeafKind::Bits,
+            Self::States(_) => LeafKind::States,
+        }
+    }
+}
 
 /// Why a step was left unfinished. What it had memoised is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,7 +102,7 @@ impl Limits<'_> {
 /// One step of `2^exponent` generations.
 pub struct HashStep<'a> {
     arena: &'a mut NodeArena,
-    logic: &'a Logic,
+    rule: &'a LeafRule,
     simd: Level,
     patch: Patch,
     exponent: u32,
@@ -96,14 +125,14 @@ fn longest_exponent(level: u32) -> u32 {
 impl<'a> HashStep<'a> {
     pub fn new(
         arena: &'a mut NodeArena,
-        logic: &'a Logic,
+        rule: &'a LeafRule,
         simd: Level,
         exponent: u32,
         limits: Limits<'a>,
     ) -> Self {
         Self {
             arena,
-            logic,
+            rule,
             simd,
             patch: Patch::default(),
             exponent,
@@ -132,31 +161,66 @@ impl<'a> HashStep<'a> {
             self.limits.check(self.arena)?;
         }
         let quarters = self.arena.children(node);
-        if level == SMALL_PATCH_LEVEL {
-            let future = dispatch!(self.simd, simd => self.step_small_patch(simd, quarters));
-            self.arena.set_memo(node, memo_key(exponent), future);
-            return Ok(future);
-        }
-        let sixteenths = quarters.map(|quarter| self.arena.children(quarter));
-        let is_longest_step = exponent == longest_exponent(level);
-        let takes_small_patches = is_longest_step && matches!(self.logic, Logic::Gates(_));
-        let children = if level == PATCH_LEVEL && !takes_small_patches {
-            dispatch!(self.simd, simd => self.step_patch(simd, sixteenths, 1 << exponent))
-        } else {
-            let mut nine = self.overlapping_squares(quarters, sixteenths);
-            for square in &mut nine {
-                *square = self.future(*square, level - 1)?;
+        let future = match self.rule {
+            LeafRule::Bits(logic) if level <= PATCH_LEVEL => {
+                self.future_of_bits(logic, quarters, level, exponent)?
             }
-            if is_longest_step {
-                self.second_half_of_step(groups_of_four(nine), level - 1)?
-            } else {
-                // The nine futures have advanced by the whole step already.
-                self.middles(groups_of_four(nine))
+            LeafRule::States(transition) if level == STATE_LEAF_LEVEL + 1 => {
+                let leaves = quarters.map(|leaf| self.arena.rows(leaf));
+                self.arena
+                    .leaf(step_state_leaves(transition, leaves, exponent))
             }
+            _ => self.future_of_parts(quarters, level, exponent)?,
         };
-        let future = self.arena.branch(children);
         self.arena.set_memo(node, memo_key(exponent), future);
         Ok(future)
+    }
+
+    #[inline(always)]
+    fn future_of_bits(
+        &mut self,
+        logic: &Logic,
+        quarters: [NodeId; 4],
+        level: u32,
+        exponent: u32,
+    ) -> Result<NodeId, Stop> {
+        if level == SMALL_PATCH_LEVEL {
+            return Ok(dispatch!(self.simd, simd => self.step_small_patch(simd, logic, quarters)));
+        }
+        if exponent == longest_exponent(level) && matches!(logic, Logic::Gates(_)) {
+            return self.future_of_parts(quarters, level, exponent);
+        }
+        let leaves = quarters.map(|quarter| self.arena.children(quarter));
+        let children =
+            dispatch!(self.simd, simd => self.step_patch(simd, logic, leaves, 1 << exponent));
+        Ok(self.arena.branch(children))
+    }
+
+    #[inline(always)]
+    fn future_of_parts(
+        &mut self,
+        quarters: [NodeId; 4],
+        level: u32,
+        exponent: u32,
+    ) -> Result<NodeId, Stop> {
+        let sixteenths = quarters.map(|quarter| self.arena.children(quarter));
+        let mut nine = self.overlapping_squares(quarters, sixteenths);
+        for square in &mut nine {
+            *square = self.future(*square, level - 1)?;
+        }
+        let groups = groups_of_four(nine);
+        let children = if exponent == longest_exponent(level) {
+            self.second_half_of_step(groups, level - 1)?
+        } else if level == STATE_LEAF_LEVEL + 2 {
+            groups.map(|group| {
+                let leaves = group.map(|leaf| self.arena.rows(leaf));
+                self.arena.leaf(middle_of_state_leaves(leaves))
+            })
+        } else {
+            // The nine futures have advanced by the whole step already.
+            self.middles(groups)
+        };
+        Ok(self.arena.branch(children))
     }
 
     /// The nine squares of half a node's side, row by row.
@@ -207,6 +271,7 @@ impl<'a> HashStep<'a> {
     fn step_patch<S: Simd>(
         &mut self,
         simd: S,
+        logic: &Logic,
         leaves: [[NodeId; 4]; 4],
         generations: usize,
     ) -> [NodeId; 4] {
@@ -216,7 +281,7 @@ impl<'a> HashStep<'a> {
         let height = 2 * LEAF_SIDE + 2 * generations;
         self.patch.rows[..height].copy_from_slice(&rows[first..first + height]);
         self.patch
-            .evolve(simd, self.logic, 0..height, generations, Walls::Absent);
+            .evolve(simd, logic, 0..height, generations, Walls::Absent);
 
         let mut middle: [Leaf; 4] = [[0; LEAF_SIDE]; 4];
         for (index, leaf) in middle.iter_mut().enumerate() {
@@ -238,7 +303,7 @@ impl<'a> HashStep<'a> {
 
     /// Steps four leaves by half a leaf's side, and gives the leaf in their middle.
     #[inline(always)]
-    fn step_small_patch<S: Simd>(&mut self, simd: S, leaves: [NodeId; 4]) -> NodeId {
+    fn step_small_patch<S: Simd>(&mut self, simd: S, logic: &Logic, leaves: [NodeId; 4]) -> NodeId {
         const GENERATIONS: usize = LEAF_SIDE / 2;
         /// The columns west of the middle leaf. `evolve` has dropped the rows above it.
         const MARGIN: usize = LEAF_SIDE / 2;
@@ -250,13 +315,8 @@ impl<'a> HashStep<'a> {
                 self.patch.rows[half * LEAF_SIDE + y] = row;
             }
         }
-        self.patch.evolve(
-            simd,
-            self.logic,
-            0..2 * LEAF_SIDE,
-            GENERATIONS,
-            Walls::Absent,
-        );
+        self.patch
+            .evolve(simd, logic, 0..2 * LEAF_SIDE, GENERATIONS, Walls::Absent);
         let middle = std::array::from_fn(|y| (self.patch.rows[y] >> MARGIN) as u16);
         self.arena.leaf(middle)
     }

@@ -3,28 +3,30 @@
 //! inside the budget.
 
 mod future;
+mod state_leaves;
 mod step_length;
 mod store;
 
 use super::density::BlockTally;
-use super::simd::{Logic, simd_level};
+use super::simd::simd_level;
 use super::{
     ACTIVITY_GENERATIONS, BlockRect, CellEdit, Count, EditError, Engine, EngineKind, Layer, Pace,
 };
 use crate::host::Instant;
 use crate::life::{
-    BandSink, Budget, Cells, EMPTY, Error, Ink, LEAF_LEVEL, Memos, PlacedNode, Progress, Rect,
+    BandSink, Budget, Cells, EMPTY, Error, Ink, LeafKind, Memos, PlacedNode, Progress, Rect,
     Result, Rule, Soup, Topology, Tree, ones,
 };
 use fearless_simd::Level;
-use future::Stop;
+use future::{LeafRule, Stop};
 use std::sync::Arc;
 use step_length::StepLength;
 use store::TreeStore;
 
 pub struct HashEngine {
     store: TreeStore,
-    logic: Logic,
+    rule: Rule,
+    leaf_rule: LeafRule,
     simd: Level,
     pace: Pace,
     step_length: StepLength,
@@ -39,9 +41,11 @@ enum Attempt {
 
 impl HashEngine {
     pub fn new(rule: Rule, budget: &Budget, pace: Pace) -> Self {
+        let leaf_rule = LeafRule::new(rule);
         Self {
-            store: TreeStore::new(budget),
-            logic: Logic::new(rule),
+            store: TreeStore::new(leaf_rule.leaf_kind(), rule.live_states(), budget),
+            rule,
+            leaf_rule,
             simd: simd_level(),
             pace,
             step_length: StepLength::long(pace.patience),
@@ -65,7 +69,7 @@ impl HashEngine {
         let before = self.store.tree().subtree();
         let stepped = self
             .store
-            .step(&self.logic, self.simd, exponent, deadline, progress);
+            .step(&self.leaf_rule, self.simd, exponent, deadline, progress);
         if let Err(stop) = stepped {
             return Attempt::Stopped(stop);
         }
@@ -123,7 +127,7 @@ impl HashEngine {
         let budget = self.store.budget().clone();
         let cells = Cells::Soup(soup);
         cells.check_flat_size(&budget)?;
-        let stroke = cells.as_tree(soup.area, &budget, progress)?;
+        let stroke = cells.as_tree(soup.area, self.leaf_rule.leaf_kind(), &budget, progress)?;
         if self.store.tree().root == EMPTY {
             return self.store.replace_empty(stroke);
         }
@@ -149,18 +153,31 @@ impl HashEngine {
     }
 
     /// Adds a node's cells in `area`. A node that is no larger than a block lies within one.
-    fn add_to_tally(&mut self, tally: &mut BlockTally, area: Rect, placed: PlacedNode) {
+    fn add_to_tally(
+        &mut self,
+        tally: &mut BlockTally,
+        area: Rect,
+        layer: Layer,
+        placed: PlacedNode,
+    ) {
         if placed.node == EMPTY || placed.area().intersection(area).is_none() {
             return;
         }
+        let arena = &self.store.tree().arena;
         if placed.level <= tally.level() {
-            tally.add(placed.corner, self.store.population_of(placed) as f32);
-        } else if placed.level == LEAF_LEVEL {
-            let rows = self.store.tree().arena.rows(placed.node);
-            tally.add_rows(placed.corner, &rows.map(u64::from));
+            tally.add(placed.corner, self.store.count_in(placed, layer) as f32);
+        } else if placed.level > arena.leaf_level() {
+            for quarter in placed.quarters(arena) {
+                self.add_to_tally(tally, area, layer, quarter);
+            }
+        } else if arena.leaf_kind() == LeafKind::Bits {
+            tally.add_rows(placed.corner, &arena.rows(placed.node).map(u64::from));
         } else {
-            for quarter in placed.quarters(&self.store.tree().arena) {
-                self.add_to_tally(tally, area, quarter);
+            for (cell, &state) in placed.area().positions().zip(arena.rows(placed.node)) {
+                let is_live = self.rule.live_states().contains(state as u8);
+                if is_live || (state != 0 && layer != Layer::Live) {
+                    tally.add(cell, 1.0);
+                }
             }
         }
     }
@@ -208,11 +225,14 @@ impl Engine for HashEngine {
 
     fn count(&mut self) -> Result<Count> {
         let summary = self.store.summary();
+        let mut count = Count::of_live(summary.population, summary.bounds);
+        if self.rule.has_marks() {
+            count.population = self
+                .store
+                .count_in(self.store.tree().placed_root(), Layer::Live);
+        }
         self.store.settle();
-        Ok(Count {
-            population: summary.population,
-            bounds: summary.bounds,
-        })
+        Ok(count)
     }
 
     fn read(&mut self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
@@ -229,7 +249,12 @@ impl Engine for HashEngine {
             }),
             CellEdit::Fill(soup) => self.replace_with_soup(soup, progress),
             CellEdit::Paint { cells, area, ink } => {
-                let stroke = cells.as_tree(area, self.store.budget(), progress);
+                let stroke = cells.as_tree(
+                    area,
+                    self.leaf_rule.leaf_kind(),
+                    self.store.budget(),
+                    progress,
+                );
                 stroke.and_then(|stroke| self.paint_tree(stroke, ink))
             }
         };
@@ -248,7 +273,7 @@ impl Engine for HashEngine {
 
     fn density(&mut self, blocks: BlockRect, layer: Layer) -> Result<Vec<f32>> {
         let now = self.store.tree().subtree();
-        if layer == Layer::Changes {
+        if layer == Layer::Changes && self.rule.is_two_state() {
             self.show_changes();
         }
         // The root straddles the blocks' grid, so it must be larger than a block.
@@ -257,7 +282,7 @@ impl Engine for HashEngine {
         }
         let mut tally = BlockTally::new(blocks, Topology::Plane);
         for area in tally.areas() {
-            self.add_to_tally(&mut tally, area, self.store.tree().placed_root());
+            self.add_to_tally(&mut tally, area, layer, self.store.tree().placed_root());
         }
         self.store.tree_mut().set_subtree(now);
         self.store.settle();

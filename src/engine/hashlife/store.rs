@@ -4,12 +4,12 @@
 //! memory. A step stops at three quarters of that. The rest is for the hash tables, which double
 //! as they fill, and for the budget's other users, who cannot make the store free its garbage.
 
-use super::future::{HashStep, Limits, Stop};
-use crate::engine::simd::Logic;
+use super::future::{HashStep, LeafRule, Limits, Stop};
+use crate::engine::Layer;
 use crate::host::Instant;
 use crate::life::{
-    Budget, EMPTY, Error, Memos, NodeArena, PlacedNode, Progress, Reservation, Result, Subtree,
-    Summaries, Summary, Tree,
+    Budget, EMPTY, Error, LeafKind, LiveStates, Memos, NodeArena, PlacedNode, Progress,
+    Reservation, Result, Subtree, Summaries, Summary, Tree,
 };
 use fearless_simd::Level;
 use std::sync::Arc;
@@ -33,15 +33,18 @@ pub struct TreeStore {
     /// the tree holds no reservation of its own.
     tree: Arc<Tree>,
     summaries: Summaries,
+    /// Those that count only the live cells, under a rule of more states.
+    live_summaries: Summaries,
     memory: Reservation,
     kept_by_last_collection: u64,
 }
 
 impl TreeStore {
-    pub fn new(budget: &Budget) -> Self {
+    pub fn new(leaves: LeafKind, live_states: LiveStates, budget: &Budget) -> Self {
         Self {
-            tree: Arc::default(),
+            tree: Arc::new(Tree::new(leaves)),
             summaries: Summaries::default(),
+            live_summaries: Summaries::counting(Some(live_states)),
             memory: budget.empty_reservation("the pattern"),
             kept_by_last_collection: 0,
         }
@@ -61,7 +64,16 @@ impl TreeStore {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.tree.arena.memory() + self.summaries.memory()
+        self.tree.arena.memory() + self.bytes_of_summaries()
+    }
+
+    fn bytes_of_summaries(&self) -> u64 {
+        self.summaries.memory() + self.live_summaries.memory()
+    }
+
+    fn forget_summaries(&mut self) {
+        self.summaries.clear();
+        self.live_summaries.clear();
     }
 
     /// The size at which a step stops.
@@ -89,7 +101,7 @@ impl TreeStore {
     /// it added can be freed if there is no room for it. Node ids may change.
     pub fn settle(&mut self) {
         let reserved = self.reserve().or_else(|_| {
-            self.summaries = Summaries::default();
+            self.forget_summaries();
             self.reserve()
         });
         if reserved.is_err() {
@@ -116,7 +128,7 @@ impl TreeStore {
 
     /// Node ids change.
     pub fn collect_garbage(&mut self, memos: Memos) {
-        self.summaries = Summaries::default();
+        self.forget_summaries();
         let tree = self.tree_mut();
         tree.root = tree.arena.collect_garbage(tree.root, memos);
         self.kept_by_last_collection = self.bytes();
@@ -130,18 +142,22 @@ impl TreeStore {
         self.tree.summary(&mut self.summaries)
     }
 
-    pub fn population_of(&mut self, placed: PlacedNode) -> u128 {
-        let summary = self
-            .summaries
-            .of(&self.tree.arena, placed.node, placed.level);
-        summary.population
+    /// The cells of a node that are in a layer.
+    pub fn count_in(&mut self, placed: PlacedNode, layer: Layer) -> u128 {
+        let summaries = match layer {
+            Layer::Live => &mut self.live_summaries,
+            Layer::Cells | Layer::Changes => &mut self.summaries,
+        };
+        summaries
+            .of(&self.tree.arena, placed.node, placed.level)
+            .population
     }
 
     /// Advances `2^exponent` generations. If it stops short the root is as it was, and the caller
     /// must settle or collect garbage. No node id changes either way.
     pub fn step(
         &mut self,
-        logic: &Logic,
+        rule: &LeafRule,
         simd: Level,
         exponent: u32,
         deadline: Option<Instant>,
@@ -151,7 +167,7 @@ impl TreeStore {
         let limits = Limits {
             progress,
             deadline,
-            other_bytes: self.summaries.memory(),
+            other_bytes: self.bytes_of_summaries(),
             most_bytes: self.most_bytes(),
             memory: &mut self.memory,
         };
@@ -164,7 +180,7 @@ impl TreeStore {
         while padded.level < padded_level {
             padded = padded.grown(&mut tree.arena);
         }
-        let mut step = HashStep::new(&mut tree.arena, logic, simd, exponent, limits);
+        let mut step = HashStep::new(&mut tree.arena, rule, simd, exponent, limits);
         let node = step.future(padded.node, padded.level)?;
         tree.set_subtree(Subtree {
             node,

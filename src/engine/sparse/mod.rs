@@ -15,8 +15,13 @@
 //!
 //! Some rules depend on which neighbours are alive, and not only on how many. Under those, each
 //! cell that was named looks at its neighbours, and finds their arrangement in the rule's table.
+//! `states` does the same for the rules of more states or longer range.
 
 mod ring;
+mod states;
+
+pub(super) use states::SparseStateEngine;
+pub use states::{CellStates, step_states};
 
 use super::density::BlockTally;
 use super::{
@@ -254,10 +259,10 @@ impl Engine for SparseEngine {
     }
 
     fn count(&mut self) -> Result<Count> {
-        Ok(Count {
-            population: self.live.len() as u128,
-            bounds: Rect::around_cells(&self.live),
-        })
+        Ok(Count::of_live(
+            self.live.len() as u128,
+            Rect::around_cells(&self.live),
+        ))
     }
 
     fn read(&mut self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
@@ -288,7 +293,7 @@ impl Engine for SparseEngine {
 
     fn density(&mut self, blocks: BlockRect, layer: Layer) -> Result<Vec<f32>> {
         let cells = match layer {
-            Layer::Cells => &self.live,
+            Layer::Cells | Layer::Live => &self.live,
             Layer::Changes => &self.changing_cells(),
         };
         let mut tally = BlockTally::new(blocks, self.topology);

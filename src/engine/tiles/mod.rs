@@ -261,7 +261,7 @@ impl Engine for TileEngine {
             count.population += u128::from(population);
             count.bounds = Rect::around_both(count.bounds, bounds);
         }
-        Ok(count)
+        Ok(Count::of_live(count.population, count.bounds))
     }
 
     fn fingerprint_time(&self) -> Option<Duration> {
@@ -315,7 +315,7 @@ impl Engine for TileEngine {
         for slot in slots {
             let now = &grid.front[slot];
             let rows = match layer {
-                Layer::Cells => now.unshifted(),
+                Layer::Cells | Layer::Live => now.unshifted(),
                 Layer::Changes => {
                     let later = self.stepper.look_ahead(grid, slot, generations, &mut patch);
                     later.difference(now).unshifted()

@@ -8,8 +8,8 @@ use crate::formats::input::Input;
 use crate::formats::reader::ReadOptions;
 use crate::formats::signature::SNAPSHOT_MAGIC;
 use crate::life::{
-    Band, BandSink, BandSource, Cell, Cells, Error, Notes, Pattern, Placement, Progress, Rect,
-    Result, Rule, Soup, TILE_BYTES, TILE_SIDE, TileMap, Topology, printable,
+    Band, BandSink, BandSource, Cell, Cells, Error, LeafKind, Notes, Pattern, Placement, Progress,
+    Rect, Result, Rule, Soup, TILE_BYTES, TileMap, Topology, printable,
 };
 use flate2::{Compression, CrcWriter, read::GzDecoder, write::GzEncoder};
 use rustc_hash::FxBuildHasher;
@@ -19,9 +19,11 @@ use std::io::{self, BufReader, BufWriter, Write};
 use std::sync::Arc;
 
 pub const MAGIC: &[u8] = SNAPSHOT_MAGIC;
-/// The version that is written. Version 1 has the same layout, with fewer rules and boards.
-const VERSION: u32 = 2;
-const LONGEST_HEAD: u64 = 16 << 20;
+/// The version that is written. The earlier ones have the same layout, with fewer rules and
+/// boards, and only two states.
+const VERSION: u32 = 3;
+/// There is room for the longest rule file.
+const LONGEST_HEAD: u64 = 48 << 20;
 /// Tiles that take more than this stay on disk, and are read in bands whenever they are wanted.
 const MOST_BYTES_IN_MEMORY: u64 = 64 << 20;
 const BUFFER_BYTES: usize = 1 << 16;
@@ -56,6 +58,8 @@ pub struct Job {
 enum CellsForm {
     Tiles,
     Tree,
+    /// A tree whose leaves are states.
+    StateTree,
     Soup(Soup),
 }
 
@@ -77,9 +81,12 @@ pub fn write_with_job(
         topology: pattern.topology,
         generation: pattern.generation,
         notes: pattern.notes.clone(),
-        form: match pattern.cells {
-            Cells::Soup(soup) => CellsForm::Soup(soup),
-            Cells::Tree(_) => CellsForm::Tree,
+        form: match &pattern.cells {
+            Cells::Soup(soup) => CellsForm::Soup(*soup),
+            Cells::Tree(tree) => match tree.arena.leaf_kind() {
+                LeafKind::Bits => CellsForm::Tree,
+                LeafKind::States => CellsForm::StateTree,
+            },
             Cells::Tiles(_) | Cells::Stored(_) => CellsForm::Tiles,
         },
         job,
@@ -137,10 +144,13 @@ pub fn read(input: &Input, options: &ReadOptions) -> Result<Pattern> {
     let (head, mut body) = open(input)?;
     let cells = match head.form {
         CellsForm::Soup(soup) => read_soup(soup, &mut body)?,
-        CellsForm::Tree => Cells::Tree(Arc::new(tree_records::read(&mut body, options)?)),
+        CellsForm::Tree => read_tree(&mut body, LeafKind::Bits, options)?,
+        CellsForm::StateTree => read_tree(&mut body, LeafKind::States, options)?,
         CellsForm::Tiles => read_tiles(input, &mut body, options)?,
     };
     expect_end(&mut body)?;
+    let states = head.rule.check_state(cells.highest_state().into());
+    states.map_err(Error::damaged)?;
     Ok(Pattern {
         cells,
         placement: Placement::Fixed,
@@ -151,6 +161,11 @@ pub fn read(input: &Input, options: &ReadOptions) -> Result<Pattern> {
         notices: Vec::new(),
         partly_read_file: None,
     })
+}
+
+fn read_tree(body: &mut Body, leaves: LeafKind, options: &ReadOptions) -> Result<Cells> {
+    let tree = tree_records::read(body, leaves, options)?;
+    Ok(Cells::Tree(Arc::new(tree)))
 }
 
 fn read_soup(soup: Soup, body: &mut Body) -> Result<Cells> {
@@ -174,6 +189,7 @@ fn read_tiles(input: &Input, body: &mut Body, options: &ReadOptions) -> Result<C
         input: input.clone(),
         bounds: None,
         tile_count: 0,
+        highest_state: 1,
         hash: 0,
     };
     let mut bands = BandReader::default();
@@ -182,7 +198,7 @@ fn read_tiles(input: &Input, body: &mut Body, options: &ReadOptions) -> Result<C
         let progress = &options.progress;
         progress.report(bytes_read as f64, input.remaining() as f64);
         progress.check()?;
-        budget.check(band.tiles.len() as u64 * TILE_BYTES, "the pattern")?;
+        budget.check(band.plane_count() as u64 * TILE_BYTES, "the pattern")?;
         on_disk.include(&band);
         if on_disk.tile_count * TILE_BYTES > most_in_memory {
             in_memory = None;
@@ -221,22 +237,22 @@ fn printable_notes(notes: Notes) -> Notes {
 struct TilesOnDisk {
     input: Input,
     bounds: Option<Rect>,
+    /// Each plane of digits counts as a tile.
     tile_count: u64,
+    highest_state: u8,
     /// The hash of all the bands, which shows if another program has since written over the file.
     hash: u64,
 }
 
 fn hash_with(earlier_bands: u64, band: &Band) -> u64 {
-    FxBuildHasher.hash_one((earlier_bands, band.row, &band.tiles))
+    FxBuildHasher.hash_one((earlier_bands, band))
 }
 
 impl TilesOnDisk {
     fn include(&mut self, band: &Band) {
-        let tile_bounds = band.tiles.iter().filter_map(|(column, tile)| {
-            TileMap::bounds_of_rows(Cell::new(column * TILE_SIDE, band.top()), tile)
-        });
-        self.bounds = Rect::around(tile_bounds.chain(self.bounds));
-        self.tile_count += band.tiles.len() as u64;
+        self.bounds = Rect::around_both(self.bounds, band.bounds());
+        self.tile_count += band.plane_count() as u64;
+        self.highest_state = self.highest_state.max(band.highest_state());
         self.hash = hash_with(self.hash, band);
     }
 }
@@ -264,12 +280,16 @@ impl BandSource for TilesOnDisk {
     fn tile_count(&self) -> u64 {
         self.tile_count
     }
+
+    fn highest_state(&self) -> u8 {
+        self.highest_state
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::life::{Budget, Cause, Density, ErrorKind, Size};
+    use crate::life::{Budget, Cause, Density, ErrorKind, LeafKind, Size, TILE_SIDE};
 
     /// One cell in each of `count` tiles, each tile in a band of its own.
     fn column_of_tiles(count: i64) -> Pattern {
@@ -287,7 +307,12 @@ mod tests {
         let tiles = column_of_tiles(3);
         let tree = tiles
             .cells
-            .as_tree(Rect::EVERYWHERE, &Budget::unlimited(), &Progress::default())
+            .as_tree(
+                Rect::EVERYWHERE,
+                LeafKind::Bits,
+                &Budget::unlimited(),
+                &Progress::default(),
+            )
             .unwrap();
         let soup = Pattern::soup(Size::square(9), Density::HALF, 1);
         [tiles, Pattern::of(Cells::Tree(tree)), soup].map(|pattern| written(&pattern))

@@ -1,11 +1,13 @@
-//! A snapshot's cells as tiles in reading order. A record is a tag, the tile's row and column, and
-//! its 64 words.
+//! A snapshot's cells as tiles in reading order. A record is the number of the tile's planes, its
+//! row and column, and 64 words for each plane. Two states take one plane.
 
 use super::framing::read_array;
-use crate::life::{Band, Cell, Cells, Error, Progress, Rect, Result, TILE_LEVEL, TILE_SIDE, Tile};
+use crate::life::{
+    Band, Cell, Cells, Error, MOST_DIGITS, Progress, Rect, Result, TILE_LEVEL, TILE_SIDE, Tile,
+};
 use std::io::{Read, Write};
 
-const TILE_TAG: u8 = 1;
+/// Stands where the next record's number of planes would.
 const END_TAG: u8 = 0;
 
 pub fn write(cells: &Cells, out: &mut impl Write, progress: &Progress) -> Result<()> {
@@ -16,11 +18,13 @@ pub fn write(cells: &Cells, out: &mut impl Write, progress: &Progress) -> Result
 }
 
 fn write_band(band: &Band, out: &mut impl Write) -> Result<()> {
-    for (column, tile) in &band.tiles {
-        out.write_all(&[TILE_TAG])?;
+    for (column, tile, digits) in band.state_tiles() {
+        out.write_all(&[1 + digits.len() as u8])?;
         out.write_all(&band.row.to_le_bytes())?;
         out.write_all(&column.to_le_bytes())?;
-        out.write_all(tile.map(u64::to_le_bytes).as_flattened())?;
+        for plane in std::iter::once(tile).chain(digits) {
+            out.write_all(plane.map(u64::to_le_bytes).as_flattened())?;
+        }
     }
     Ok(())
 }
@@ -38,11 +42,14 @@ pub struct BandReader {
 impl BandReader {
     /// The next band, which is never empty.
     pub fn next(&mut self, body: &mut impl Read) -> Result<Option<Band>> {
-        while let Some((row, column)) = self.next_place(body)? {
-            let belongs = row == self.band.row && self.band.tiles.len() < Band::MOST_TILES;
+        while let Some((row, column, digit_count)) = self.next_place(body)? {
+            let belongs = row == self.band.row && !self.band.is_full();
             let finished_band = if belongs { None } else { self.take_band() };
             self.band.row = row;
-            self.band.tiles.push((column, read_tile(body)?));
+            let tile = read_tile(body)?;
+            let digits = (0..digit_count).map(|_| read_digit(body, &tile));
+            self.band
+                .push(column, &tile, digits.collect::<Result<_>>()?);
             if finished_band.is_some() {
                 return Ok(finished_band);
             }
@@ -50,7 +57,8 @@ impl BandReader {
         Ok(self.take_band())
     }
 
-    fn next_place(&mut self, body: &mut impl Read) -> Result<Option<(i64, i64)>> {
+    /// The row, the column and the number of digits of the next tile.
+    fn next_place(&mut self, body: &mut impl Read) -> Result<Option<(i64, i64, usize)>> {
         if self.is_finished {
             return Ok(None);
         }
@@ -59,7 +67,8 @@ impl BandReader {
             self.is_finished = true;
             return Ok(None);
         }
-        if tag != TILE_TAG {
+        let digit_count = usize::from(tag - 1);
+        if digit_count > MOST_DIGITS {
             return Err(Error::damaged("it has a record that is not a tile"));
         }
         let row = i64::from_le_bytes(read_array(body)?);
@@ -71,7 +80,7 @@ impl BandReader {
             return Err(Error::damaged("its tiles are out of order"));
         }
         self.last_place = Some(place);
-        Ok(Some(place))
+        Ok(Some((row, column, digit_count)))
     }
 
     fn take_band(&mut self) -> Option<Band> {
@@ -80,6 +89,18 @@ impl BandReader {
         }
         Some(std::mem::take(&mut self.band))
     }
+}
+
+fn read_digit(body: &mut impl Read, occupied: &Tile) -> Result<Tile> {
+    let digit = read_tile(body)?;
+    if digit
+        .iter()
+        .zip(occupied)
+        .any(|(bits, cells)| bits & !cells != 0)
+    {
+        return Err(Error::damaged("it gives a state to an empty cell"));
+    }
+    Ok(digit)
 }
 
 fn read_tile(body: &mut impl Read) -> Result<Tile> {
@@ -95,7 +116,7 @@ mod tests {
 
     fn band(row: i64, columns: &[i64]) -> Band {
         let tiles = columns.iter().map(|&column| (column, [5; 64])).collect();
-        Band { row, tiles }
+        Band::new(row, tiles)
     }
 
     fn written_and_read(bands: &[Band]) -> Result<Vec<Band>> {

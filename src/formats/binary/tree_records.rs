@@ -1,9 +1,9 @@
 //! A snapshot's cells as quadtree nodes, children first and the root last. A record is a level, and
-//! then a leaf's rows or the numbers of four earlier records, 0 standing for an empty square.
+//! then a leaf's 16 numbers or the numbers of four earlier records, 0 standing for an empty square.
 
 use super::framing::read_array;
 use crate::formats::reader::ReadOptions;
-use crate::life::{EMPTY, Error, LEAF_LEVEL, Leaf, NodeArena, NodeId, Result, Tree};
+use crate::life::{EMPTY, Error, Leaf, LeafKind, NodeArena, NodeId, Result, Tree};
 use std::io::{Read, Write};
 
 /// Stands for an empty child. Records are numbered from 1.
@@ -39,7 +39,7 @@ impl RecordWriter<'_> {
             return Ok(self.numbers[position]);
         }
         let mut record = vec![level as u8];
-        if level == LEAF_LEVEL {
+        if level == self.arena.leaf_level() {
             record.extend(self.arena.rows(node).map(u16::to_le_bytes).as_flattened());
         } else {
             for child in self.arena.children(node) {
@@ -61,8 +61,8 @@ struct Record {
 }
 
 /// The tree stays charged to the budget.
-pub fn read(body: &mut impl Read, options: &ReadOptions) -> Result<Tree> {
-    let mut tree = Tree::default();
+pub fn read(body: &mut impl Read, leaves: LeafKind, options: &ReadOptions) -> Result<Tree> {
+    let mut tree = Tree::new(leaves);
     let mut records = Vec::new();
     let mut records_memory = options.budget.empty_reservation("the pattern");
     loop {
@@ -72,8 +72,10 @@ pub fn read(body: &mut impl Read, options: &ReadOptions) -> Result<Tree> {
             break;
         }
         let level = u32::from(tag);
-        let node = if level == LEAF_LEVEL {
-            tree.arena.leaf(read_leaf(body)?)
+        let node = if level < leaves.level() {
+            return Err(broken_tree());
+        } else if level == leaves.level() {
+            tree.arena.leaf(read_leaf(body, leaves)?)
         } else {
             tree.arena.branch(read_children(body, level, &records)?)
         };
@@ -94,16 +96,17 @@ pub fn read(body: &mut impl Read, options: &ReadOptions) -> Result<Tree> {
     Ok(tree)
 }
 
-fn read_leaf(body: &mut impl Read) -> Result<Leaf> {
+fn read_leaf(body: &mut impl Read, leaves: LeafKind) -> Result<Leaf> {
     let bytes: [u8; size_of::<Leaf>()] = read_array(body)?;
     let rows: [[u8; 2]; 16] = bytemuck::cast(bytes);
-    Ok(rows.map(u16::from_le_bytes))
+    let leaf = rows.map(u16::from_le_bytes);
+    if leaves == LeafKind::States && leaf.iter().any(|&state| state > u8::MAX.into()) {
+        return Err(broken_tree());
+    }
+    Ok(leaf)
 }
 
 fn read_children(body: &mut impl Read, level: u32, records: &[Record]) -> Result<[NodeId; 4]> {
-    if level < LEAF_LEVEL {
-        return Err(broken_tree());
-    }
     let mut children = [EMPTY; 4];
     for child in &mut children {
         let number = u32::from_le_bytes(read_array(body)?);
@@ -125,7 +128,7 @@ fn broken_tree() -> Error {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::life::{Budget, Cause};
+    use crate::life::{Budget, Cause, LEAF_LEVEL};
 
     /// A full leaf, and then branches given by their level and the number of their first child.
     fn read_branches(branches: impl IntoIterator<Item = (u8, u32)>) -> Result<Tree> {
@@ -137,7 +140,7 @@ mod tests {
         }
         bytes.push(END_TAG);
         let options = ReadOptions::within(&Budget::unlimited());
-        read(&mut bytes.as_slice(), &options)
+        read(&mut bytes.as_slice(), LeafKind::Bits, &options)
     }
 
     fn tower(top: u8) -> Vec<(u8, u32)> {

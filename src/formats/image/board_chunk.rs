@@ -84,4 +84,8 @@ impl BandSource for Cropped {
     fn tile_count(&self) -> u64 {
         u64::try_from(self.cells.tile_count()).unwrap_or(u64::MAX)
     }
+
+    fn highest_state(&self) -> u8 {
+        self.cells.highest_state()
+    }
 }

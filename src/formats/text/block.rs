@@ -79,7 +79,10 @@ fn refuse_by_name(text: &str) -> Result<()> {
         text,
         &["@rule ", "@table", "@tree", "n_states:", "num_states="],
     ) {
-        return Err(foreign("a rule table"));
+        return Err(Error::unsupported(
+            "this is a rule table, and not a pattern; put it beside a pattern that names it, or \
+             give its path as the rule",
+        ));
     }
     let is_abridged = text.contains(" ... ") || text.contains(", ..., ");
     if text.starts_with("[[") && is_abridged {

@@ -1,11 +1,13 @@
 //! MCell's format: settings such as `#RULE 23/3`, and runs as in RLE on lines that start with `#L`.
 
+use super::comments::NotePrefixes;
 use super::format::Parser;
 use super::lines::{TextLine, excerpt};
-use super::metadata::{HigherStates, Metadata};
-use super::rle::RunDecoder;
+use super::metadata::Metadata;
+use super::rle::{RunDecoder, RunSpelling, write_runs};
 use crate::formats::canvas::{Canvas, CanvasOutcome};
-use crate::life::{Cell, Cells, Error, Result, Size, Topology};
+use crate::life::{Cell, Cells, Error, Family, Pattern, Progress, Rect, Result, Size, Topology};
+use std::io::Write;
 
 #[derive(Default)]
 pub struct MCellParser {
@@ -32,7 +34,14 @@ impl MCellParser {
 
     fn check_family(&self, metadata: &Metadata<'_>) -> Result<()> {
         let is_this = |name: &&str| self.family.eq_ignore_ascii_case(name);
-        if ["", "Life", "Vote for Life"].iter().any(is_this) || metadata.is_rule_replaced() {
+        const FAMILIES: [&str; 5] = [
+            "",
+            "Life",
+            "Vote for Life",
+            "Generations",
+            "Larger than Life",
+        ];
+        if FAMILIES.iter().any(is_this) || metadata.is_rule_replaced() {
             return Ok(());
         }
         let family = excerpt(&self.family).replace("Rules table", "rule table");
@@ -45,12 +54,7 @@ impl MCellParser {
         if !self.has_rule {
             self.check_family(metadata)?;
         }
-        // In MCell's own families the higher states are only the ages of live cells.
-        let higher_states = match metadata.higher_states() {
-            HigherStates::Refused => HigherStates::Alive,
-            others => others,
-        };
-        let new_decoder = || RunDecoder::new(Cell::default(), higher_states);
+        let new_decoder = || RunDecoder::new(metadata.position.unwrap_or_default(), None);
         let decoder = self.decoder.get_or_insert_with(new_decoder);
         decoder.decode(&with_rle_prefixes(runs), canvas)?;
         Ok(())
@@ -143,6 +147,7 @@ impl Parser for MCellParser {
                 metadata.set_rule(value)?;
                 self.has_rule = true;
             }
+            "CXRLE" => metadata.add_comment(line.text)?,
             "BOARD" => self.board_size = Some(value.parse()?),
             "WRAP" => self.wraps = value == "1",
             "DIV" if value.starts_with("#SYSTEM") => {
@@ -168,21 +173,65 @@ impl Parser for MCellParser {
             Some(decoder) if decoder.has_loose_count() => {
                 metadata.refuse_cut_short("it ends in the middle of a run")?;
             }
-            Some(decoder) => decoder
-                .states()
-                .for_each(|state| metadata.note_state(state)),
+            Some(_) => {}
         }
+        metadata.has_ages = true;
         let outcome = canvas.finish()?;
         let Some(size) = self.board_size else {
             return Ok(outcome);
         };
+        let least = metadata.rule_to_run().least_side();
+        let [width, height] = [size.width(), size.height()].map(|side| side.max(least).into());
+        let size = Size::new(width, height)?;
         metadata.set_topology(if self.wraps {
             Topology::Wrap(size)
         } else {
             Topology::Dead(size)
         });
+        if metadata.position.is_some() {
+            return Ok(outcome);
+        }
         placed_on(size, outcome, metadata)
     }
+}
+
+/// MCell has no field for a position or a generation. We add RLE's, which other programs skip.
+pub fn write(pattern: &Pattern, out: &mut dyn Write, progress: &Progress) -> Result<()> {
+    const PREFIXES: NotePrefixes = NotePrefixes {
+        name: "#D Name: ",
+        author: "#D Author: ",
+        remark: "#D ",
+    };
+    const SPELLING: RunSpelling = RunSpelling {
+        first_prefix: b'a',
+        has_two_state_letters: false,
+        line_start: b"#L ",
+        end_mark: None,
+    };
+    let rule = pattern.rule;
+    writeln!(out, "#MCell 4.20")?;
+    match rule.family() {
+        Family::Generations { .. } => writeln!(out, "#GAME Generations\n#RULE {rule}")?,
+        Family::Range(_) => writeln!(out, "#GAME Larger than Life\n#RULE {rule}")?,
+        _ => writeln!(out, "#GOLLY {rule}")?,
+    }
+    if let Some(size) = pattern.topology.size() {
+        let wraps = u8::from(pattern.topology.has_joins());
+        writeln!(
+            out,
+            "#BOARD {}x{}\n#WRAP {wraps}",
+            size.width(),
+            size.height()
+        )?;
+    }
+    let area = pattern.cells.bounds().unwrap_or(Rect::ORIGIN);
+    writeln!(
+        out,
+        "#CXRLE Pos={},{} Gen={}",
+        area.left, area.top, pattern.generation
+    )?;
+    PREFIXES.write(&pattern.notes, out)?;
+    write_runs(pattern, area, SPELLING, out, progress)
 }
 
 #[cfg(test)]

@@ -1,14 +1,16 @@
 //! What the text formats say besides their cells: rule, position, generation and notes. It also
 //! gathers the notices, and asks for a reading where one is in doubt.
 
+use super::appended_rule;
 use super::classify::split_tag;
 use super::comments::{Comment, Dialect};
 use super::rule_mention::RulesInWords;
 use crate::formats::input::Input;
 use crate::formats::reader::{ReadOptions, Reading};
+use crate::formats::rule_files;
 use crate::life::{
-    Cell, Cells, Error, Pattern, Placement, Rect, Result, Rule, RuleSpec, Topology, format_bytes,
-    printable,
+    Cell, Cells, Error, Family, Pattern, Placement, Rect, Result, Rule, RuleSpec, StateMap,
+    Topology, format_bytes, name_in_first_line, printable,
 };
 
 /// Remarks past this many bytes are left out, with a notice.
@@ -21,6 +23,7 @@ const MOST_NOTICES: usize = 8;
 /// Gathers all of a pattern but its cells, as the parser comes across it.
 pub struct Metadata<'a> {
     pub options: &'a ReadOptions,
+    input: &'a Input,
     dialect: Dialect,
     pattern: Pattern,
     remark_bytes: usize,
@@ -31,15 +34,17 @@ pub struct Metadata<'a> {
     is_read_in_part: bool,
     /// The number of the line that is being read.
     pub line: u64,
-    rule_has_marked_states: bool,
+    /// A state that the rule lacks is the age of a live cell, and no error.
+    pub has_ages: bool,
     /// Where the first cell goes, if the file says.
     pub position: Option<Cell>,
 }
 
 impl<'a> Metadata<'a> {
-    pub fn new(dialect: Dialect, options: &'a ReadOptions) -> Self {
+    pub fn new(dialect: Dialect, input: &'a Input, options: &'a ReadOptions) -> Self {
         let mut metadata = Self {
             options,
+            input,
             pattern: Pattern::default(),
             dialect,
             remark_bytes: 0,
@@ -47,7 +52,7 @@ impl<'a> Metadata<'a> {
             rules_in_words: RulesInWords::default(),
             is_read_in_part: false,
             line: 0,
-            rule_has_marked_states: false,
+            has_ages: false,
             position: None,
         };
         metadata.set_size(0, 0);
@@ -57,23 +62,45 @@ impl<'a> Metadata<'a> {
     /// Takes a rule and the board after its colon. A part that the caller replaces is not parsed.
     pub fn set_rule(&mut self, text: &str) -> Result<()> {
         self.has_rule = true;
-        self.rule_has_marked_states = RuleSpec::has_marked_states(text);
-        if self.options.rule.is_none() {
-            let name = text.split(':').next().unwrap_or_default();
-            self.pattern.rule = match RuleSpec::rules_named(name).as_slice() {
-                &[first, second] => {
-                    let why = format!("programs use the name {name} for two rules");
-                    self.pick_rule(&why, [first, second])?
-                }
-                _ => name.parse()?,
-            };
-        }
+        let name = RuleSpec::name_in(text);
+        self.pattern.rule = match self.options.rule {
+            // All that matters of a rule that is replaced is what its states stand for.
+            Some(_) if RuleSpec::has_marked_states(name) => Rule::LIFE.with_marks(Family::Super),
+            Some(_) => Rule::LIFE,
+            None => self.find_rule(name)?,
+        };
         if !self.options.ignores_topology
-            && let Some(topology) = RuleSpec::topology_of(text)?
+            && let Some(topology) = RuleSpec::topology_under(self.rule_to_run(), text)?
         {
             self.pattern.topology = topology;
         }
         Ok(())
+    }
+
+    fn find_rule(&self, name: &str) -> Result<Rule> {
+        if RuleSpec::may_name_file(name)
+            && let Some(rule) = appended_rule::find(name, self.input, self.options)?
+        {
+            return Ok(rule);
+        }
+        rule_files::find(name, Some(self.input)).or_else(|error| {
+            match *RuleSpec::rules_named(name).as_slice() {
+                [first, second] => {
+                    let why = format!("programs use the name {name} for two rules");
+                    self.pick_rule(&why, [first, second])
+                }
+                _ => Err(error),
+            }
+        })
+    }
+
+    pub fn rule_to_run(&self) -> Rule {
+        self.options.rule.unwrap_or(self.pattern.rule)
+    }
+
+    /// The rule that the file has named, if that is known by now and decides which states it may have.
+    pub fn own_rule(&self) -> Option<Rule> {
+        (self.has_rule && !self.is_rule_replaced() && !self.has_ages).then_some(self.pattern.rule)
     }
 
     fn pick_rule(&self, why: &str, [first, second]: [Rule; 2]) -> Result<Rule> {
@@ -125,14 +152,10 @@ impl<'a> Metadata<'a> {
         self.refuse_unless_as_is(format!("the file looks cut short: {why}"))
     }
 
-    /// Records that the file has a cell of this state, which is kept only as dead or alive.
-    pub fn note_state(&mut self, state: u32) {
-        self.is_read_in_part |= state > 1;
-        if self.higher_states().is_boundary(state) {
-            let text = "its cells of state 6, which kill their neighbours, were dropped, so it may \
-                        run differently";
-            self.notice(text.to_owned());
-        }
+    /// Takes the first line of a rule file that follows the pattern.
+    pub fn note_appended_rule(&mut self, line: &str) {
+        let name = name_in_first_line(line).unwrap_or_default();
+        self.is_read_in_part |= name != self.rule_to_run().to_string();
     }
 
     pub fn notice_too_many_comments(&mut self) {
@@ -156,16 +179,6 @@ impl<'a> Metadata<'a> {
     fn note_mention_in(&mut self, text: &str) {
         if !self.has_rule {
             self.rules_in_words.note_mention(text, self.line);
-        }
-    }
-
-    pub fn higher_states(&self) -> HigherStates {
-        if self.rule_has_marked_states {
-            HigherStates::AliveIfOdd
-        } else if self.options.rule.is_some() {
-            HigherStates::Alive
-        } else {
-            HigherStates::Refused
         }
     }
 
@@ -280,14 +293,27 @@ impl<'a> Metadata<'a> {
         }
     }
 
-    pub fn into_pattern(mut self, cells: Cells, input: &Input) -> Result<Pattern> {
+    pub fn into_pattern(mut self, mut cells: Cells) -> Result<Pattern> {
         if !self.has_rule && !self.is_rule_replaced() {
             self.take_rule_from_words()?;
+        }
+        // For a rule that the caller has given, the states are converted later.
+        if !self.is_rule_replaced()
+            && let Err(error) = self.pattern.rule.check_state(cells.highest_state().into())
+        {
+            if !self.has_ages {
+                return Err(error);
+            }
+            let highest = self.pattern.rule.highest_state();
+            let without_age = |state| if state > highest { 1 } else { state };
+            cells = cells.converted(&StateMap::from_fn(without_age));
+            cells.charge_to(&self.options.budget)?;
+            self.is_read_in_part = true;
         }
         let mut pattern = self.pattern;
         pattern.cells = cells;
         if self.is_read_in_part {
-            pattern.partly_read_file = input.path();
+            pattern.partly_read_file = self.input.path();
         }
         if self.position.is_some() {
             pattern.placement = Placement::Fixed;
@@ -309,40 +335,16 @@ fn parse_position(text: &str) -> Result<Cell> {
     ))
 }
 
-/// What becomes of a cell whose state is above 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum HigherStates {
-    /// The rule has only dead and live cells.
-    Refused,
-    /// The states only mark cells, as in LifeHistory.
-    AliveIfOdd,
-    /// The caller has replaced the rule, so the states have lost their meaning.
-    Alive,
-}
-
-impl HigherStates {
-    /// Whether a cell of a state from 1 up is alive; none if there can be no such state.
-    pub fn is_alive(self, state: u32) -> Option<bool> {
-        match self {
-            Self::Refused => (state == 1).then_some(true),
-            Self::AliveIfOdd => Some(state % 2 == 1),
-            Self::Alive => Some(true),
-        }
-    }
-
-    /// Whether `state` is LifeHistory's boundary, the only mark that acts: it kills its neighbours.
-    pub fn is_boundary(self, state: u32) -> bool {
-        self == Self::AliveIfOdd && state == 6
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::life::Budget;
+    use std::sync::LazyLock;
+
+    static INPUT: LazyLock<Input> = LazyLock::new(|| Input::bytes("test", ""));
 
     fn metadata_of<'a>(lines: &[&str], options: &'a ReadOptions) -> Metadata<'a> {
-        let mut metadata = Metadata::new(Dialect::Rle, options);
+        let mut metadata = Metadata::new(Dialect::Rle, &INPUT, options);
         for line in lines {
             metadata.add_comment(line).unwrap();
         }

@@ -6,6 +6,7 @@
 //! `runs`.
 
 pub mod apgcode;
+mod appended_rule;
 mod block;
 mod cell_list;
 mod classify;
@@ -17,7 +18,7 @@ mod life105;
 pub mod life106;
 mod lines;
 pub mod macrocell;
-mod mcell;
+pub mod mcell;
 mod metadata;
 mod picture;
 pub mod plaintext;

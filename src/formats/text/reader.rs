@@ -11,14 +11,14 @@ use super::rule_mention::only_a_rule;
 use crate::formats::canvas::{Canvas, CanvasOutcome, draw_within};
 use crate::formats::input::Input;
 use crate::formats::reader::{ReadOptions, Reading};
-use crate::life::{Pattern, Result};
+use crate::life::{Pattern, Result, name_in_first_line};
 
 pub fn read(input: &Input, options: &ReadOptions) -> Result<Pattern> {
     let block = block::find(Lines::open(input, options)?, options)?;
     let (metadata, cells) = draw_within(&options.budget, |canvas| {
-        TextReader::new(block, options, canvas).run(Lines::open(input, options)?)
+        TextReader::new(block, input, options, canvas).run(Lines::open(input, options)?)
     })?;
-    metadata.into_pattern(cells, input)
+    metadata.into_pattern(cells)
 }
 
 /// Something about a line that is a reason to refuse the file if cells come next to it.
@@ -41,7 +41,7 @@ enum ReaderStage {
     After,
     /// Other cells have followed the block, so the comments from here on are not its own.
     AmongOtherCells,
-    /// Another pattern's header has been seen, and nothing more is looked at.
+    /// Another pattern's header or a rule file has been seen, and nothing more is looked at.
     Done,
 }
 
@@ -69,7 +69,7 @@ struct TextReader<'a> {
 }
 
 impl<'a> TextReader<'a> {
-    fn new(block: Block, options: &'a ReadOptions, canvas: Canvas) -> Self {
+    fn new(block: Block, input: &'a Input, options: &'a ReadOptions, canvas: Canvas) -> Self {
         let dialect = match block.format {
             TextFormat::Macrocell => Dialect::Macrocell,
             TextFormat::Life105 | TextFormat::Life106 | TextFormat::Coordinates => Dialect::Life105,
@@ -83,7 +83,7 @@ impl<'a> TextReader<'a> {
         Self {
             block,
             parser: block.format.parser(options),
-            metadata: Metadata::new(dialect, options),
+            metadata: Metadata::new(dialect, input, options),
             canvas,
             stage: ReaderStage::Before(None),
             held_comments: Vec::new(),
@@ -121,6 +121,14 @@ impl<'a> TextReader<'a> {
 
     fn take(&mut self, line: &TextLine<'_>) -> Result<()> {
         if matches!(self.stage, ReaderStage::Done) {
+            return Ok(());
+        }
+        if line.index > self.block.first
+            && line.text.starts_with('@')
+            && name_in_first_line(line.text).is_some()
+        {
+            self.metadata.note_appended_rule(line.text);
+            self.stage = ReaderStage::Done;
             return Ok(());
         }
         if let Some(command) = line.script.command {

@@ -1,6 +1,6 @@
-//! A pattern's live cells as runs in reading order, for the writers.
+//! A pattern's cells as runs in reading order, for the writers.
 
-use crate::life::{Band, Cell, Cells, Progress, Rect, Result, TILE_SIDE};
+use crate::life::{Band, Cell, Cells, Progress, Rect, Result, StateWord, TILE_SIDE, ones};
 
 /// Calls `visit` with the first cell and the length of each whole run.
 #[inline]
@@ -20,6 +20,46 @@ pub fn for_each_run(
         Ok(())
     })?;
     row.drain_runs(&mut visit)
+}
+
+/// As `for_each_run`, for runs of one state, which `visit` is given too.
+pub fn for_each_state_run(
+    cells: &Cells,
+    bounds: Rect,
+    progress: &Progress,
+    mut visit: impl FnMut(Cell, i64, u8) -> Result<()>,
+) -> Result<()> {
+    let mut row_of_tiles: Vec<(Cell, StateWord)> = Vec::new();
+    let mut drain = |words: &mut Vec<(Cell, StateWord)>| {
+        words.sort_by_key(|(start, _)| start.y);
+        let states = words.drain(..).flat_map(|(start, word)| {
+            let states = word.to_states();
+            ones(word.occupied).map(move |x| (start.offset(x, 0), states[x as usize]))
+        });
+        let mut states = states.peekable();
+        while let Some((start, state)) = states.next() {
+            let mut length = 1;
+            while states
+                .next_if_eq(&(start.offset(length, 0), state))
+                .is_some()
+            {
+                length += 1;
+            }
+            visit(start, length, state)?;
+        }
+        Ok(())
+    };
+    cells.read_with_progress(bounds, progress, &mut |band| {
+        if row_of_tiles
+            .first()
+            .is_some_and(|(start, _)| start.y < band.top())
+        {
+            drain(&mut row_of_tiles)?;
+        }
+        row_of_tiles.extend(band.state_words());
+        Ok(())
+    })?;
+    drain(&mut row_of_tiles)
 }
 
 /// The 64 lines of a row of tiles. The row may come as many bands, and no line is complete before

@@ -116,6 +116,48 @@ pub const PRESETS: &[Preset] = &[
         behaviour: "One dimension, and enough to compute anything.",
         pattern: Some("rule-110"),
     },
+    Preset {
+        name: "LifeHistory",
+        rule: "LifeHistory",
+        behaviour: "Life, with marks for builders: where cells have been, labels and walls.",
+        pattern: Some("marked-gun"),
+    },
+    Preset {
+        name: "Brian's Brain",
+        rule: "/2/3",
+        behaviour: "Cells fire once and then rest for a generation. Soups fill with spaceships.",
+        pattern: Some("brians-brain-oscillator"),
+    },
+    Preset {
+        name: "Star Wars",
+        rule: "345/2/4",
+        behaviour: "Four states: fleets of ships stream between the forts that they build.",
+        pattern: Some("star-wars-fleet"),
+    },
+    Preset {
+        name: "Bosco's Rule",
+        rule: "R5,C0,M1,S34..58,B34..45,NM",
+        behaviour: "Larger than Life: a cell counts 121, and round bugs crawl about.",
+        pattern: Some("bosco-bug"),
+    },
+    Preset {
+        name: "WireWorld",
+        rule: "WireWorld",
+        behaviour: "Electrons run along wires, from which whole computers have been built.",
+        pattern: Some("wireworld-diodes"),
+    },
+    Preset {
+        name: "Langton's Ant",
+        rule: "Langtons-Ant",
+        behaviour: "One ant wanders for 10,000 steps, and then builds a highway.",
+        pattern: Some("langtons-ant"),
+    },
+    Preset {
+        name: "Von Neumann",
+        rule: "JvN29",
+        behaviour: "The first cellular automaton: signals along arrows, which can build more.",
+        pattern: Some("von-neumann-builder"),
+    },
 ];
 
 /// Rules with B0 are here so that they are refused for the right reason. A name that programs use
@@ -129,6 +171,7 @@ pub const OTHER_RULE_NAMES: &[(&str, &str)] = &[
     ("Assimilation", "B345/S4567"),
     ("Bacteria", "B34/S456"),
     ("Blinkers", "B345/S2"),
+    ("Bosco", "R5,C0,M1,S34..58,B34..45,NM"),
     ("Bugs", "B3567/S15678"),
     ("Castles", "B3678/S135678"),
     ("Cheerios", "B35678/S34567"),

@@ -16,6 +16,13 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
         .with_decode_allow_trailing_bits(true),
 );
 
+/// Golly's algorithms disagree on the order of the cells in a hexagonal MAP.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MapOrder {
+    OfTwoStates,
+    OfMoreStates,
+}
+
 /// Which of the eight cells are neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NeighbourSet {
@@ -29,23 +36,30 @@ pub enum NeighbourSet {
 impl NeighbourSet {
     const ALL: [Self; 3] = [Self::Moore, Self::Hexagonal, Self::VonNeumann];
 
-    /// The cells that make up the index of a MAP, highest bit first. Golly's algorithms disagree on
-    /// the hexagonal order, and this is that of the two which run two-state rules.
-    fn map_order(self) -> &'static [u16] {
+    /// The middle cell and its neighbours, row by row.
+    fn cells(self) -> &'static [u16] {
         match self {
             Self::Moore => &[NW, N, NE, W, CENTRE, E, SW, S, SE],
-            Self::Hexagonal => &[S, SE, W, CENTRE, E, NW, N],
+            Self::Hexagonal => &[NW, N, W, CENTRE, E, S, SE],
             Self::VonNeumann => &[N, W, CENTRE, E, S],
         }
     }
 
+    /// The cells that make up the index of a MAP, highest bit first.
+    fn map_order(self, order: MapOrder) -> &'static [u16] {
+        match (self, order) {
+            (Self::Hexagonal, MapOrder::OfTwoStates) => &[S, SE, W, CENTRE, E, NW, N],
+            _ => self.cells(),
+        }
+    }
+
     fn map_bytes(self) -> usize {
-        (1 << self.map_order().len()) / 8
+        (1 << self.cells().len()) / 8
     }
 
     /// The same neighbourhood, with the cells that are no neighbours dead.
     pub fn seen_in(self, neighbourhood: Neighbourhood) -> Neighbourhood {
-        Neighbourhood(neighbourhood.0 & self.map_order().iter().sum::<u16>())
+        Neighbourhood(neighbourhood.0 & self.cells().iter().sum::<u16>())
     }
 
     fn count(self) -> u8 {
@@ -85,14 +99,16 @@ pub enum NotationError {
     Unknown,
     /// What is wrong with it, as the rest of a sentence that starts with the rule.
     Malformed(String),
+    /// It is of a family that we do not run, such as "a weighted rule".
+    OtherFamily(&'static str),
 }
 
 impl Notation {
     /// The text has no spaces.
-    pub fn read(text: &str) -> Result<(Table, Self), NotationError> {
+    pub fn read(text: &str, order: MapOrder) -> Result<(Table, Self), NotationError> {
         let lower = text.to_ascii_lowercase();
         if lower.starts_with("map") {
-            read_map(&text["map".len()..])
+            read_map(&text["map".len()..], order)
         } else if let Some(number) = lower.strip_prefix('w') {
             Ok((read_wolfram(number)?, Self::Wolfram))
         } else {
@@ -120,15 +136,25 @@ impl Notation {
         }
     }
 
+    /// As Golly writes a Generations rule: `345/2/4`, with the survivals first.
+    pub fn write_with_states(self, table: Table, states: u16) -> String {
+        let Self::BirthSurvival(neighbours) = self else {
+            return format!("{}/{states}", self.write(table, MapOrder::OfMoreStates));
+        };
+        let birth = write_counts(table, neighbours, DEAD_CENTRE);
+        let survival = write_counts(table, neighbours, LIVE_CENTRE);
+        format!("{survival}/{birth}/{states}{}", neighbours.suffix())
+    }
+
     /// The table must be one that this notation can express.
-    pub fn write(self, table: Table) -> String {
+    pub fn write(self, table: Table, order: MapOrder) -> String {
         match self {
             Self::BirthSurvival(neighbours) => {
                 let birth = write_counts(table, neighbours, DEAD_CENTRE);
                 let survival = write_counts(table, neighbours, LIVE_CENTRE);
                 format!("B{birth}/S{survival}{}", neighbours.suffix())
             }
-            Self::Map(neighbours) => write_map(table, neighbours),
+            Self::Map(neighbours) => write_map(table, neighbours, order),
             Self::Wolfram => {
                 // The three cells above are the top three bits, and `NE` is the lowest of them.
                 let is_birth = |&above: &u16| table.contains(Neighbourhood(above * NE));
@@ -289,13 +315,13 @@ fn write_counts(table: Table, neighbours: NeighbourSet, is_alive: bool) -> Strin
 }
 
 /// The byte of a MAP that has a neighbourhood's entry, and the entry's bit in that.
-fn place_in_map(neighbourhood: Neighbourhood, neighbours: NeighbourSet) -> (usize, u8) {
+fn place_in_map(neighbourhood: Neighbourhood, cells: &[u16]) -> (usize, u8) {
     let add_bit = |index: usize, cell: &u16| 2 * index + usize::from(neighbourhood.0 & cell != 0);
-    let index = neighbours.map_order().iter().fold(0, add_bit);
+    let index = cells.iter().fold(0, add_bit);
     (index / 8, 0x80 >> (index % 8))
 }
 
-fn read_map(digits: &str) -> Result<(Table, Notation), NotationError> {
+fn read_map(digits: &str, order: MapOrder) -> Result<(Table, Notation), NotationError> {
     /// Anything shorter is more likely a name that starts with these three letters.
     const FEWEST_DIGITS: usize = 6;
     let length = digits.trim_end_matches('=').chars().count();
@@ -312,16 +338,16 @@ fn read_map(digits: &str) -> Result<(Table, Notation), NotationError> {
         NotationError::Malformed("has a character after MAP that is not base 64".to_owned())
     })?;
     let table = Table::from_fn(|each| {
-        let (byte, bit) = place_in_map(each, neighbours);
+        let (byte, bit) = place_in_map(each, neighbours.map_order(order));
         bytes[byte] & bit != 0
     });
     Ok((table, Notation::Map(neighbours)))
 }
 
-fn write_map(table: Table, neighbours: NeighbourSet) -> String {
+fn write_map(table: Table, neighbours: NeighbourSet, order: MapOrder) -> String {
     let mut bytes = vec![0; neighbours.map_bytes()];
     for each in Neighbourhood::all().filter(|&each| table.contains(each)) {
-        let (byte, bit) = place_in_map(each, neighbours);
+        let (byte, bit) = place_in_map(each, neighbours.map_order(order));
         bytes[byte] |= bit;
     }
     format!("MAP{}", BASE64.encode(bytes))

@@ -1,35 +1,48 @@
-//! A rule: its table, and the notation that it is printed in. `rule_spec` reads one from text.
+//! A rule: its family, its table, and the notation that it is printed in. `rule_spec` reads one
+//! from text.
 
+use super::family::{Family, Interned};
 use super::names::PRESETS;
 use super::neighbourhood::{DEAD_CENTRE, LIVE_CENTRE, Neighbourhood, Table};
-use super::notation::{NeighbourSet, Notation};
-use crate::life::{Cell, Error, Orientation, Result};
+use super::notation::{MapOrder, NeighbourSet, Notation};
+use super::range::RangeRule;
+use super::tables::RuleTable;
+use crate::life::{Cell, Error, LiveStates, Orientation, Result, StateMap};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
 const NEIGHBOURS: u8 = 8;
 
-/// A rule of two states that looks at a cell and the eight around it. It cannot hold B0.
+/// What becomes of a cell, given its neighbours. It cannot hold B0.
 ///
-/// It is read from B/S with or without Hensel's letters and the suffixes `H` and `V`, from MAP, and
-/// from Wolfram's numbers, and prints in Golly's canonical form. Two rules are equal if they act
-/// alike.
+/// It is read from B/S with or without Hensel's letters and the suffixes `H` and `V`, from MAP and
+/// from Wolfram's numbers; from any of those with a number of states, `History` or `Super`; from
+/// Larger than Life and HROT; from a name; or from the whole text of a rule file. It prints in
+/// Golly's canonical form. Two rules of one family are equal if they act alike, and two rule tables
+/// if they have the same text.
 ///
 /// ```
 /// let highlife: lifeboard::Rule = "23/36".parse()?;
 /// assert_eq!(highlife.to_string(), "B36/S23");
 /// let just_friends: lifeboard::Rule = "b2cekin_s21".parse()?;
 /// assert_eq!(just_friends.to_string(), "B2-a/S12");
+/// let star_wars: lifeboard::Rule = "B2/S345/C4".parse()?;
+/// assert_eq!((star_wars.to_string().as_str(), star_wars.states()), ("345/2/4", 4));
 /// assert!("B0/S".parse::<lifeboard::Rule>().is_err());
 /// # Ok::<(), lifeboard::Error>(())
 /// ```
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Rule {
-    /// The neighbourhoods whose middle cell is alive in the next generation.
+    family: Family,
+    /// The neighbourhoods whose middle cell is alive in the next generation. It is empty for a rule
+    /// that has a `spelling`.
     table: Table,
     notation: Notation,
+    /// How a rule of longer range or a rule table prints.
+    #[serde(skip)]
+    spelling: Option<&'static str>,
     /// Bit n is set if a dead cell is born with any n live neighbours.
     birth: u16,
     /// Bit n is set if a live cell survives with any n live neighbours.
@@ -44,6 +57,8 @@ impl Rule {
         let birth = 1 << 3;
         let survival = 1 << 2 | 1 << 3;
         Self {
+            family: Family::TwoState,
+            spelling: None,
             table: table_of_counts(birth, survival),
             notation: Notation::BirthSurvival(NeighbourSet::Moore),
             birth,
@@ -54,19 +69,147 @@ impl Rule {
 
     pub(in crate::life) fn new(table: Table, notation: Notation) -> Result<Self> {
         if table.contains(Neighbourhood::EMPTY) {
-            return Err(Error::unsupported(
-                "B0 rules are not supported: every empty cell of the endless background would be \
-                 born at once",
-            ));
+            return Err(refusal_of_b0());
         }
         let birth = counts_that_always_live(table, DEAD_CENTRE);
         let survival = counts_that_always_live(table, LIVE_CENTRE);
         Ok(Self {
+            family: Family::TwoState,
+            spelling: None,
             table,
             notation,
             birth,
             survival,
             is_totalistic: table == table_of_counts(birth, survival),
+        })
+    }
+
+    pub(in crate::life) fn of_range(rule: RangeRule, spelling: &str) -> Result<Self> {
+        static RULES: Interned<RangeRule> = Interned::new();
+        if rule.birth.contains(0) {
+            return Err(refusal_of_b0());
+        }
+        let (spelling, rule) = RULES.keep(spelling, rule);
+        Self::spelt(Family::Range(rule), spelling)
+    }
+
+    pub(crate) fn of_table(table: &'static RuleTable) -> Result<Self> {
+        if table.next(&[0; 9]) != 0 {
+            return Err(refusal_of_b0());
+        }
+        Self::spelt(Family::Table(table), &table.name)
+    }
+
+    fn spelt(family: Family, spelling: &'static str) -> Result<Self> {
+        Ok(Self {
+            family,
+            spelling: Some(spelling),
+            ..Self::new(Table::NEVER, Self::LIFE.notation)?
+        })
+    }
+
+    pub(crate) fn family(self) -> Family {
+        self.family
+    }
+
+    /// The number of states, from 2 to 256. State 0 is the empty background.
+    pub fn states(self) -> u16 {
+        self.family.states()
+    }
+
+    pub(crate) fn highest_state(self) -> u8 {
+        (self.states() - 1) as u8
+    }
+
+    /// Refuses a state that it lacks.
+    pub(crate) fn check_state(self, state: u32) -> Result<()> {
+        let highest = self.highest_state();
+        if state <= highest.into() {
+            return Ok(());
+        }
+        let own = match highest {
+            1 => "only dead and live cells".to_owned(),
+            _ => format!("the states 0 to {highest}"),
+        };
+        let rule = crate::life::shortened(&self.to_string());
+        Err(Error::invalid(format!(
+            "a cell has state {state}, but the rule {rule} has {own}"
+        )))
+    }
+
+    /// How far a cell looks, and so the most that a change can travel in a generation.
+    pub fn range(self) -> u32 {
+        match self.family {
+            Family::Range(rule) => rule.range,
+            _ => 1,
+        }
+    }
+
+    /// Whether it has two states and a table of 512 entries. Only those rules have the fastest
+    /// engines, and most of the analysis.
+    pub(crate) fn is_two_state(self) -> bool {
+        self.family == Family::TwoState
+    }
+
+    /// Whether its further states are marks on the cells of a two-state rule.
+    pub(crate) fn has_marks(self) -> bool {
+        matches!(self.family, Family::History | Family::Super)
+    }
+
+    pub(crate) fn live_states(self) -> LiveStates {
+        if self.has_marks() {
+            LiveStates::Odd
+        } else {
+            LiveStates::First
+        }
+    }
+
+    /// The states that make up its population, unless all but state 0 do.
+    pub(crate) fn counted_states(self) -> Option<LiveStates> {
+        self.has_marks().then(|| self.live_states())
+    }
+
+    /// Gives state 1 to the cells that its population counts, and state 0 to the others.
+    pub(crate) fn to_two_states(self) -> StateMap {
+        let counted = self.counted_states();
+        StateMap::from_fn(|state| counted.is_none_or(|live| live.contains(state)).into())
+    }
+
+    /// The two-state rule that decides its births and survivals, if any does.
+    pub(crate) fn base(self) -> Option<Self> {
+        let family = Family::TwoState;
+        self.spelling.is_none().then_some(Self { family, ..self })
+    }
+
+    /// Its `base` in one of the families that add states to such a rule.
+    pub(crate) fn in_family(self, family: Family) -> Option<Self> {
+        debug_assert!(!matches!(family, Family::Range(_) | Family::Table(_)));
+        let base = self.base()?;
+        Some(match (family, base.notation) {
+            (Family::TwoState | Family::Generations { states: 2 }, _) => base,
+            // Golly has no way to add states to one of Wolfram's numbers.
+            (_, Notation::Wolfram) => Self {
+                family,
+                notation: Notation::plainest_for(base.table),
+                ..base
+            },
+            _ => Self { family, ..base },
+        })
+    }
+
+    /// Its `base` with the marks of History, of Super, or none. If it has no base, it is itself.
+    pub(crate) fn with_marks(self, family: Family) -> Self {
+        self.in_family(family).unwrap_or(self)
+    }
+
+    /// What becomes of its cells under another rule. Marks that the other rule lacks are taken off,
+    /// and any other state that it lacks becomes state 1.
+    pub(crate) fn conversion_to(self, other: Self) -> StateMap {
+        let loses_all_marks = self.has_marks() && !other.has_marks();
+        StateMap::from_fn(|state| match state {
+            _ if state <= other.highest_state() && !loses_all_marks => state,
+            _ if self.has_marks() => state % 2,
+            _ => 1,
         })
     }
 
@@ -78,33 +221,61 @@ impl Rule {
         } else {
             self.table & !members
         };
-        Self::new(table, Notation::plainest_for(table))
+        let base = Self::new(table, Notation::plainest_for(table))?;
+        match self.base() {
+            Some(_) => Ok(Self {
+                family: self.family,
+                ..base
+            }),
+            None => Err(Error::unsupported(format!(
+                "{} have no table of births and survivals to edit",
+                self.family.name()
+            ))),
+        }
     }
 
     /// Whether a cell with this many live neighbours, of eight, is alive in the next generation. If
-    /// the rule minds which they are, it is whether the cell is alive whichever they are.
+    /// the rule minds which they are, it is whether the cell is alive whichever they are. Under a
+    /// rule of longer range the count is of all its neighbours, and under a rule table the answer
+    /// is always no.
     pub fn next(self, alive: bool, neighbours: u8) -> bool {
+        if let Family::Range(rule) = self.family {
+            let counts = if alive { &rule.survival } else { &rule.birth };
+            return counts.contains(neighbours.into());
+        }
         let counts = if alive { self.survival } else { self.birth };
         neighbours <= NEIGHBOURS && (counts >> neighbours) & 1 != 0
     }
 
+    /// Only for a two-state rule. Ask another for its `base` first.
     pub(crate) fn table(&self) -> &Table {
+        debug_assert!(self.is_two_state(), "{self} is run as if it had two states");
         &self.table
     }
 
     /// Whether all that matters of the eight neighbours is how many are alive.
     pub(crate) fn is_totalistic(self) -> bool {
+        debug_assert!(self.is_two_state(), "{self} is run as if it had two states");
         self.is_totalistic
     }
 
     /// Whether it is the same rule, and prints alike too.
     pub(crate) fn is_written_as(self, other: Self) -> bool {
-        self == other && self.notation == other.notation
+        self == other && self.notation == other.notation && self.spelling == other.spelling
     }
 
     /// Whether it counts six neighbours, and so also has the turns of a honeycomb.
     pub(crate) fn is_hexagonal(self) -> bool {
         self.notation == Notation::BirthSurvival(NeighbourSet::Hexagonal)
+    }
+
+    /// Whether its grid stands for a honeycomb, whatever its symmetry.
+    pub(crate) fn is_on_honeycomb(self) -> bool {
+        match self.family {
+            Family::Range(rule) => rule.is_hexagonal(),
+            Family::Table(table) => table.is_hexagonal,
+            _ => self.notation.neighbours() == NeighbourSet::Hexagonal,
+        }
     }
 
     /// The places of the cells that it looks at, with the middle one.
@@ -123,12 +294,26 @@ impl Rule {
         self.notation.neighbours().seen_in(neighbourhood)
     }
 
-    /// Whether a pattern in this orientation does just what it does upright.
+    /// Whether a pattern in this orientation is known to do just what it does upright.
     pub(crate) fn has_symmetry(self, orientation: Orientation) -> bool {
         let acts_alike = |each: Neighbourhood| {
             self.table.contains(each) == self.table.contains(each.oriented(orientation))
         };
-        self.notation == Self::LIFE.notation || Neighbourhood::all().all(acts_alike)
+        let table_has_it =
+            || self.notation == Self::LIFE.notation || Neighbourhood::all().all(acts_alike);
+        let neighbours = self.seen_in(Neighbourhood::FULL);
+        match self.family {
+            Family::TwoState | Family::Generations { .. } => table_has_it(),
+            // Walls and labels act on every neighbour, whatever the table makes of it.
+            Family::History | Family::Super => {
+                table_has_it() && neighbours.oriented(orientation) == neighbours
+            }
+            Family::Range(rule) => {
+                let mut offsets = rule.offsets();
+                offsets.all(|offset| rule.has_neighbour(orientation.apply(offset)))
+            }
+            Family::Table(_) => orientation == Orientation::UPRIGHT,
+        }
     }
 
     pub(crate) fn name(self) -> Option<&'static str> {
@@ -136,6 +321,13 @@ impl Rule {
         let preset = PRESETS.iter().find(|preset| preset.rule == text)?;
         Some(preset.name)
     }
+}
+
+fn refusal_of_b0() -> Error {
+    Error::unsupported(
+        "B0 rules are not supported: every empty cell of the endless background would be born at \
+         once",
+    )
 }
 
 /// In each mask, bit n stands for n live neighbours.
@@ -165,7 +357,7 @@ fn counts_that_always_live(table: Table, is_alive: bool) -> u16 {
 
 impl PartialEq for Rule {
     fn eq(&self, other: &Self) -> bool {
-        self.table == other.table
+        self.family == other.family && self.table == other.table
     }
 }
 
@@ -173,6 +365,7 @@ impl Eq for Rule {}
 
 impl Hash for Rule {
     fn hash<H: Hasher>(&self, state: &mut H) {
+        self.family.hash(state);
         self.table.hash(state);
     }
 }
@@ -185,13 +378,29 @@ impl fmt::Debug for Rule {
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.notation.write(self.table))
+        if let Some(spelling) = self.spelling {
+            return f.write_str(spelling);
+        }
+        let marked = |suffix: &str| match self.base() {
+            Some(base) if base.is_written_as(Self::LIFE) => format!("Life{suffix}"),
+            _ => self.notation.write(self.table, MapOrder::OfMoreStates) + suffix,
+        };
+        f.write_str(&match self.family {
+            Family::Generations { states } => self.notation.write_with_states(self.table, states),
+            Family::History => marked("History"),
+            Family::Super => marked("Super"),
+            _ => self.notation.write(self.table, MapOrder::OfTwoStates),
+        })
     }
 }
 
+/// Text that parses as the same rule on any machine. For a rule from a file, it is a whole rule file.
 impl From<Rule> for String {
     fn from(rule: Rule) -> Self {
-        rule.to_string()
+        match rule.family {
+            Family::Table(table) => table.text().to_owned(),
+            _ => rule.to_string(),
+        }
     }
 }
 

@@ -1,9 +1,10 @@
 //! Builds a tree from bands, bottom up: a node for each tile, and then their parents.
 
+use super::convert::{StateBlock, node_of_states};
 use super::node::{LOWEST_ROOT, Subtree, TREE_CENTRE, quarter_corner, tree_range};
 use crate::life::{
-    Band, BandSink, Cell, EMPTY, Error, LEAF_LEVEL, NodeArena, NodeId, Rect, Reservation, Result,
-    TILE_LEVEL, TILE_SIDE, Tile, TileMap,
+    Band, BandSink, Cell, EMPTY, Error, LEAF_LEVEL, LeafKind, NodeArena, NodeId, Rect, Reservation,
+    Result, TILE_LEVEL, TILE_SIDE, Tile, TileMap, ones, word_in,
 };
 use rustc_hash::FxHashMap;
 
@@ -35,9 +36,9 @@ pub fn build_tree(
 
     let mut tiles = NodeLayer::default();
     let mut add_band = |band: Band| {
-        for (column, tile) in &band.tiles {
-            let node = node_of_tile(arena, tile, Cell::default(), TILE_LEVEL);
-            tiles.insert(Cell::new(*column, band.row), node);
+        for (column, tile, digits) in band.state_tiles() {
+            let node = node_of_tile(arena, tile, digits, Cell::default(), TILE_LEVEL);
+            tiles.insert(Cell::new(column, band.row), node);
         }
         reserve(memory, arena, BYTES_PER_LAYER_ENTRY * tiles.len() as u64)
     };
@@ -77,14 +78,37 @@ fn reserve(memory: &mut Reservation, arena: &NodeArena, table_bytes: u64) -> Res
 }
 
 /// The node for the square of this level that starts at `corner` within a tile.
-fn node_of_tile(arena: &mut NodeArena, tile: &Tile, corner: Cell, level: u32) -> NodeId {
+fn node_of_tile(
+    arena: &mut NodeArena,
+    tile: &Tile,
+    digits: &[Tile],
+    corner: Cell,
+    level: u32,
+) -> NodeId {
     if level == LEAF_LEVEL {
         let rows = std::array::from_fn(|y| (tile[corner.y as usize + y] >> corner.x) as u16);
-        return arena.leaf(rows);
+        if arena.leaf_kind() == LeafKind::Bits {
+            debug_assert!(digits.is_empty());
+            return arena.leaf(rows);
+        }
+        let mut block = StateBlock::default();
+        for (y, &row) in rows.iter().enumerate().filter(|(_, row)| **row != 0) {
+            let word = word_in(tile, digits, corner.y as usize + y);
+            for x in ones(row.into()) {
+                block[y][x as usize] = word.state((corner.x + x) as u32);
+            }
+        }
+        return node_of_states(arena, &block);
     }
     let mut children = [EMPTY; 4];
     for (index, child) in children.iter_mut().enumerate() {
-        *child = node_of_tile(arena, tile, quarter_corner(corner, level, index), level - 1);
+        *child = node_of_tile(
+            arena,
+            tile,
+            digits,
+            quarter_corner(corner, level, index),
+            level - 1,
+        );
     }
     arena.branch(children)
 }

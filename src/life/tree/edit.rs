@@ -3,9 +3,7 @@
 //! repeats is dealt with once.
 
 use super::node::PlacedNode;
-use crate::life::{
-    EMPTY, Ink, LEAF_LEVEL, NodeArena, NodeId, Rect, Reservation, Result, bit_range,
-};
+use crate::life::{EMPTY, Ink, LeafKind, NodeArena, NodeId, Rect, Reservation, Result, bit_range};
 use rustc_hash::FxHashMap;
 
 /// Copies nodes from one arena to another, and stops if the copy outgrows a reservation.
@@ -40,7 +38,7 @@ impl<'a> TreeCopier<'a> {
         if node == EMPTY {
             return Ok(EMPTY);
         }
-        if level == LEAF_LEVEL {
+        if level == self.source.leaf_level() {
             return Ok(self.target.leaf(*self.source.rows(node)));
         }
         if let Some(&known) = self.copied.get(&node) {
@@ -79,10 +77,13 @@ impl<'a> TreePainter<'a> {
         if let Some(obvious) = self.obvious_result(base, stroke) {
             return obvious;
         }
-        if level == LEAF_LEVEL {
+        if level == self.arena.leaf_level() {
             let mut rows = *self.arena.rows(base);
             for (row, &stroke_row) in rows.iter_mut().zip(self.arena.rows(stroke)) {
-                *row = self.ink.apply((*row).into(), stroke_row.into()) as u16;
+                *row = match self.arena.leaf_kind() {
+                    LeafKind::Bits => self.ink.apply((*row).into(), stroke_row.into()) as u16,
+                    LeafKind::States => self.ink.on_state(*row as u8, stroke_row as u8).into(),
+                };
             }
             return self.arena.leaf(rows);
         }
@@ -139,11 +140,20 @@ impl<'a> TreeEraser<'a> {
         let Some(part) = placed.local_overlap(self.area) else {
             return placed.node;
         };
-        if placed.level == LEAF_LEVEL {
-            let columns = bit_range(part.left, part.right) as u16;
+        if placed.level == self.arena.leaf_level() {
             let mut rows = *self.arena.rows(placed.node);
-            for row in &mut rows[part.top as usize..part.bottom as usize] {
-                *row &= !columns;
+            match self.arena.leaf_kind() {
+                LeafKind::Bits => {
+                    let columns = bit_range(part.left, part.right) as u16;
+                    for row in &mut rows[part.top as usize..part.bottom as usize] {
+                        *row &= !columns;
+                    }
+                }
+                LeafKind::States => {
+                    for cell in part.positions() {
+                        rows[(cell.y << placed.level | cell.x) as usize] = 0;
+                    }
+                }
             }
             return self.arena.leaf(rows);
         }

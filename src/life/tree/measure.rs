@@ -1,17 +1,21 @@
 //! Measures a tree in time proportional to its distinct nodes, however many cells it has.
 
 use super::node::{PlacedNode, quarter_corner};
-use crate::life::{Cell, EMPTY, LEAF_LEVEL, Leaf, NodeArena, NodeId, Rect, TILE_LEVEL, TileMap};
+use crate::life::{
+    Cell, EMPTY, Leaf, LeafKind, LiveStates, NodeArena, NodeId, Rect, TILE_LEVEL, TileMap,
+};
 use rustc_hash::FxHashMap;
 use std::hash::Hash;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Summary {
     pub population: u128,
-    /// The nodes of a tile's size that hold live cells.
+    /// The nodes of a tile's size that hold occupied cells.
     pub tiles: u128,
     /// Measured from the node's own corner.
     pub bounds: Option<Rect>,
+    /// It stays 0 in a tree of bits.
+    pub highest_state: u8,
 }
 
 impl Summary {
@@ -22,6 +26,21 @@ impl Summary {
             population: population.into(),
             tiles: 1,
             bounds: TileMap::bounds_of_rows(Cell::default(), &rows),
+            highest_state: 0,
+        }
+    }
+
+    fn of_state_leaf(leaf: &Leaf, counted: Option<LiveStates>) -> Self {
+        let add_cell = |row: u64, &state: &u16| row << 1 | u64::from(state != 0);
+        let (rows, _) = leaf.as_chunks::<4>();
+        let rows: [u64; 4] = std::array::from_fn(|y| rows[y].iter().rev().fold(0, add_cell));
+        let states = leaf.map(|state| state as u8).into_iter();
+        let counts = |&state: &u8| counted.map_or(state != 0, |live| live.contains(state));
+        Self {
+            population: states.clone().filter(counts).count() as u128,
+            tiles: 1,
+            bounds: TileMap::bounds_of_rows(Cell::default(), &rows),
+            highest_state: states.max().unwrap_or(0),
         }
     }
 
@@ -36,9 +55,20 @@ impl Summary {
 #[derive(Debug, Default)]
 pub struct Summaries {
     known: Memo<NodeId, Summary>,
+    counted: Option<LiveStates>,
 }
 
 impl Summaries {
+    /// Summaries whose population is of these states, or of all but state 0.
+    pub fn counting(counted: Option<LiveStates>) -> Self {
+        let known = Memo::default();
+        Self { known, counted }
+    }
+
+    pub fn clear(&mut self) {
+        self.known = Memo::default();
+    }
+
     pub fn memory(&self) -> u64 {
         self.known.memory()
     }
@@ -47,11 +77,14 @@ impl Summaries {
         if node == EMPTY {
             return Summary::default();
         }
-        if level == LEAF_LEVEL {
-            return Summary::of_leaf(arena.rows(node));
+        if level == arena.leaf_level() {
+            return match arena.leaf_kind() {
+                LeafKind::Bits => Summary::of_leaf(arena.rows(node)),
+                LeafKind::States => Summary::of_state_leaf(arena.rows(node), self.counted),
+            };
         }
         // The lowest branches are the most numerous and the cheapest to measure again.
-        if level < TILE_LEVEL {
+        if level < arena.leaf_level() + 2 {
             return self.of_children(arena, node, level);
         }
         let miss = match self.known.look_up(node) {
@@ -70,6 +103,7 @@ impl Summaries {
             let part = self.of(arena, child, level - 1).placed_at(corner);
             total.population += part.population;
             total.tiles += part.tiles;
+            total.highest_state = total.highest_state.max(part.highest_state);
             total.bounds = Rect::around_both(total.bounds, part.bounds);
         }
         if level <= TILE_LEVEL {

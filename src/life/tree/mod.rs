@@ -1,6 +1,7 @@
 //! A set of cells as a quadtree: the only form that holds a gun at generation 10^12.
 
 mod build;
+mod convert;
 mod edit;
 mod measure;
 mod node;
@@ -10,10 +11,11 @@ pub use measure::{Summaries, Summary};
 pub use node::{PlacedNode, Subtree, TREE_CENTRE};
 
 use super::{
-    BandSink, Budget, Charge, EMPTY, Error, Ink, NodeArena, NodeId, Rect, Result, TILE_LEVEL,
-    flat_bytes,
+    BandSink, Budget, Charge, EMPTY, Error, Ink, LeafKind, NodeArena, NodeId, Rect, Result,
+    StateMap, TILE_LEVEL, flat_bytes,
 };
 use build::{AS_A_TREE, build_tree};
+use convert::TreeConverter;
 use edit::{TreeCopier, TreeEraser, TreePainter};
 use measure::TileCounter;
 use read::TreeReader;
@@ -35,12 +37,7 @@ pub struct Tree {
 
 impl Default for Tree {
     fn default() -> Self {
-        Self {
-            arena: NodeArena::default(),
-            root: EMPTY,
-            level: Self::LOWEST_ROOT,
-            charge: Charge::default(),
-        }
+        Self::new(LeafKind::Bits)
     }
 }
 
@@ -49,12 +46,22 @@ impl Tree {
     pub const HIGHEST_ROOT: u32 = 63;
     pub const LOWEST_ROOT: u32 = node::LOWEST_ROOT;
 
+    pub fn new(leaves: LeafKind) -> Self {
+        Self {
+            arena: NodeArena::new(leaves),
+            root: EMPTY,
+            level: Self::LOWEST_ROOT,
+            charge: Charge::default(),
+        }
+    }
+
     /// Builds the tree of the cells that `read` sends. It is charged to the budget while it lives.
     pub fn collect(
+        leaves: LeafKind,
         budget: &Budget,
         read: impl FnOnce(&mut BandSink<'_>) -> Result<()>,
     ) -> Result<Self> {
-        let mut tree = Self::default();
+        let mut tree = Self::new(leaves);
         let root = build_tree(
             &mut tree.arena,
             &mut budget.empty_reservation(AS_A_TREE),
@@ -68,16 +75,35 @@ impl Tree {
     /// The same cells in an arena that holds nothing else, charged to the budget. A copy that does
     /// not fit is given up as soon as it passes the limit.
     pub fn compacted(&self, budget: &Budget) -> Result<Self> {
-        let mut copy = Self::default();
+        let mut copy = Self::new(self.arena.leaf_kind());
         let root = copy.import(self, budget)?;
         copy.set_subtree(root);
         copy.charge_to(budget)?;
         Ok(copy)
     }
 
+    /// A copy in other states, which these leaves must be able to hold. It is not charged.
+    pub fn converted(&self, map: &StateMap, leaves: LeafKind) -> Self {
+        let mut copy = Self::new(leaves);
+        let mut converter = TreeConverter::new(&self.arena, &mut copy.arena, map);
+        copy.root = converter.convert(self.root, self.level);
+        copy.level = self.level;
+        copy.trim();
+        copy
+    }
+
+    /// At least 1.
+    pub fn highest_state(&self) -> u8 {
+        match self.arena.leaf_kind() {
+            LeafKind::Bits => 1,
+            LeafKind::States => self.summary(&mut Summaries::default()).highest_state.max(1),
+        }
+    }
+
     /// Adds another tree's nodes to this arena, if the budget has room for them, and gives their
     /// root. It leaves the charge to the caller.
     fn import(&mut self, other: &Self, budget: &Budget) -> Result<Subtree> {
+        debug_assert_eq!(self.arena.leaf_kind(), other.arena.leaf_kind());
         let mut growth = budget.empty_reservation(AS_A_TREE);
         let mut copier = TreeCopier::new(&other.arena, &mut self.arena, &mut growth);
         Ok(Subtree {
@@ -283,7 +309,7 @@ mod tests {
     }
 
     fn tree_of(cells: &TileMap) -> Tree {
-        Tree::collect(&Budget::unlimited(), |sink| {
+        Tree::collect(LeafKind::Bits, &Budget::unlimited(), |sink| {
             cells.read(Rect::EVERYWHERE, sink)
         })
         .unwrap()

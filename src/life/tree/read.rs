@@ -6,10 +6,11 @@
 //! Shared nodes let a tree of only forty nodes have rows of 2^36 leaves, so the memory for each row
 //! is reserved before the row is made.
 
+use super::convert::states_of;
 use super::node::PlacedNode;
 use crate::life::{
-    BandSink, Budget, Cell, EMPTY, Error, LEAF_LEVEL, NodeArena, NodeId, Rect, Reservation, Result,
-    TILE_BYTES, TILE_LEVEL, TileMap,
+    BandSink, Budget, Cell, EMPTY, Error, LEAF_LEVEL, LeafKind, MOST_DIGITS, NodeArena, NodeId,
+    Rect, Reservation, Result, StateWord, TILE_BYTES, TILE_LEVEL, TileMap,
 };
 
 /// A row of more nodes is refused whatever the budget. Its tiles would take gigabytes, and it would
@@ -132,14 +133,32 @@ impl<'a> TreeReader<'a> {
         let in_one_tile = |a: &RowNode, b: &RowNode| a.left >> TILE_LEVEL == b.left >> TILE_LEVEL;
         let tile_columns = row.nodes.chunk_by(in_one_tile).count();
         // A row of leaves can straddle two rows of tiles, and `sink` may hold a third.
-        let tiles = 3 * tile_columns;
+        let planes = match self.arena.leaf_kind() {
+            LeafKind::Bits => 1,
+            LeafKind::States => 1 + MOST_DIGITS,
+        };
+        let tiles = 3 * tile_columns * planes;
         self.reserve(self.nodes_held, tiles.max(self.pending.tile_count()))?;
         for leaf in &row.nodes {
-            let rows = self.arena.rows(leaf.node).map(u64::from);
-            self.pending.add_rows(Cell::new(leaf.left, row.top), &rows);
+            self.add_leaf(leaf.node, Cell::new(leaf.left, row.top));
         }
         // No later row of leaves can reach the bands above this one, so those are complete.
         self.pending.drain_above(row.top, self.area, sink)
+    }
+
+    /// Takes a node of `LEAF_LEVEL`, which in a tree of states is made of smaller leaves.
+    fn add_leaf(&mut self, node: NodeId, corner: Cell) {
+        if self.arena.leaf_kind() == LeafKind::Bits {
+            let rows = self.arena.rows(node).map(u64::from);
+            return self.pending.add_rows(corner, &rows);
+        }
+        let words = states_of(self.arena, node).map(|row| StateWord::of_states(&row));
+        self.pending
+            .add_rows(corner, &words.map(|word| word.occupied));
+        for digit in 0..MOST_DIGITS {
+            let rows = words.map(|word| word.digits[digit]);
+            self.pending.add_to_plane(1 + digit, corner, &rows);
+        }
     }
 
     /// Grows the reservation, if need be, to cover a total of `nodes` nodes and `tiles` tiles.

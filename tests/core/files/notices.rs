@@ -48,11 +48,6 @@ fn words_after_the_end_mark_are_neither_cells_nor_a_reason_to_drop_any() {
 }
 
 #[test]
-fn the_walls_of_life_history_are_not_dropped_in_silence() {
-    read_with_notice("x = 4, y = 1, rule = LifeHistory\n3AF!", "state 6");
-}
-
-#[test]
 fn a_script_that_leaves_the_cells_alone_is_passed_over() {
     assert_clean_glider(format!(
         "#C [[ COLOR PASTE Red LABEL 0 0 4 \"PASTE it\" ]]\n{GLIDER}"

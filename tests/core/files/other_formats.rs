@@ -108,7 +108,9 @@ fn mcell_files_open_if_we_run_their_rule() {
     assert_clean_glider(file("Life", "23/3"));
     let highlife = read(file("Life", "23/36")).unwrap();
     assert_eq!(highlife.rule().to_string(), "B36/S23");
-    assert_refused(file("Generations", "345/2/4"), "Generations");
+    let star_wars = read(file("Generations", "345/2/4")).unwrap();
+    assert_eq!(star_wars.rule().to_string(), "345/2/4");
+    assert_refused(file("Cyclic CA", "R1/T3/C3/NM"), "Cyclic CA");
 }
 
 #[test]

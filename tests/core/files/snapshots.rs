@@ -24,8 +24,8 @@ fn no_damage_to_a_snapshot_goes_unnoticed() {
     assert_refused(
         [
             &whole[..12],
-            &3u32.to_le_bytes(),
-            &(!3u32).to_le_bytes(),
+            &4u32.to_le_bytes(),
+            &(!4u32).to_le_bytes(),
             &whole[20..],
         ]
         .concat(),
@@ -68,11 +68,31 @@ fn a_snapshot_of_format_2_opens() {
 }
 
 #[test]
+fn snapshots_of_format_3_open() {
+    for (name, rule, first) in [
+        ("v3-tiles.lifeboard", "LifeHistory", "marked-gun"),
+        ("v3-tree.lifeboard", "JvN29", "von-neumann-builder"),
+        ("v3-table.lifeboard", "Spread", "blinker"),
+    ] {
+        let path = format!("{}/tests/data/{name}", env!("CARGO_MANIFEST_DIR"));
+        let pattern = Pattern::open(path).unwrap();
+        assert_eq!(pattern.rule().to_string(), rule);
+        let expected = states_after(
+            &states_in(&named(first)),
+            pattern.rule(),
+            Topology::Plane,
+            20,
+        );
+        assert_same_states(&states_in(&pattern), &expected, name);
+    }
+}
+
+#[test]
 fn a_snapshot_is_always_written_in_the_newest_version() {
     for (rule, suffix) in [("highlife", "T9,9"), ("tlife", "T9,9"), ("life", "P0,9")] {
         let pattern = soup(board(suffix), 1).with_rule(rule.parse().unwrap());
         let version = written(&pattern, Format::Snapshot)[12];
-        assert_eq!(version, 2, "{rule} on {suffix}");
+        assert_eq!(version, 3, "{rule} on {suffix}");
     }
 }
 

@@ -90,8 +90,18 @@ fn counts_and_empty_rows_place_every_cell() {
 }
 
 #[test]
-fn life_history_opens_with_its_odd_states_alive() {
-    assert_glider("x = 3, y = 3, rule = LifeHistory\nBAD$FBC$EAC!");
+fn life_history_keeps_its_rule_and_marks_and_its_odd_states_are_alive() {
+    let marked = read("x = 3, y = 3, rule = LifeHistory\nBAD$FBC$EAC!").unwrap();
+    assert_eq!(marked.rule().to_string(), "LifeHistory");
+    assert_eq!(
+        marked.states(rect(0, 0, 3, 3)).unwrap(),
+        [2, 1, 4, 6, 2, 3, 5, 1, 3]
+    );
+    assert_eq!(marked.notices(), [""; 0]);
+    assert_eq!(
+        live_in(&marked.with_rule(Rule::LIFE)),
+        live_in(&named("glider"))
+    );
     assert_refused("x = 3, y = 3, rule = B3/S23\nAB!", "state 2");
 }
 
@@ -133,10 +143,10 @@ fn a_rule_may_name_a_board() {
 fn what_we_do_not_run_is_refused_by_family_unless_a_rule_is_given() {
     for (rule, family) in [
         ("B0/S", "B0"),
-        ("345/2/4", "Generations"),
+        ("345/02/4", "B0"),
         ("B2o/S2m34H", "hexagonal"),
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-        ("WireWorld", "rule table"),
+        ("R2,C2,S1,B2,NG", "Gaussian"),
+        ("NoSuchTable", "NoSuchTable.rule"),
         ("B3/S23:K40*,20*", "Klein bottle"),
         ("B3/S23:T30+7,20+1", "only one side"),
     ] {
@@ -232,8 +242,8 @@ fn a_rule_after_the_cells_is_theirs_unless_more_cells_follow() {
 
 #[test]
 fn a_comment_that_states_an_unknown_rule_is_refused_but_a_remark_on_rules_is_not() {
-    assert_refused("!Rule: Star Wars\nOOO", "Star Wars");
-    assert_refused("#C rule = WireWorld\n3o!", "WireWorld");
+    assert_refused("!Rule: Star Trek\nOOO", "Star Trek");
+    assert_refused("#C rule = WireMoon\n3o!", "WireMoon");
     for remark in [
         "!Rules: normal",
         "!Rules: B3/S23-B38/S238",

@@ -40,7 +40,7 @@ impl Tiling {
             clipped = band;
             Ok(())
         };
-        Band { row, tiles }.send(self.area, keep).unwrap();
+        Band::new(row, tiles).send(self.area, keep).unwrap();
         clipped
     }
 

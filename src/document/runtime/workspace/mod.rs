@@ -267,15 +267,29 @@ impl Workspace {
             self.events.extend(losses.into_iter().map(Event::Notice));
         }
 
-        if let (Some(cells), Some(ink), Ok(())) = (edit.stroke(), self.document.ink(), &outcome) {
+        if let (Some(cells), Some(state), Ok(())) =
+            (edit.stroke(), self.document.stroke_state(), &outcome)
+        {
             let board = self.document.board();
-            return self.comparison.repeat_stroke(board, cells, ink);
+            return self.comparison.repeat_stroke(board, cells, state);
         }
         self.comparison.restart();
         let rule = self.document.board().rule();
         if matches!(edit, Edit::Place { .. }) && rule != old_rule {
             self.announce(Event::Notice(format!(
                 "The rule is now {rule}, which this pattern needs."
+            )));
+        } else if !old_rule
+            .conversion_to(rule)
+            .keeps_up_to(old_rule.highest_state())
+        {
+            let change = if old_rule.has_marks() {
+                "marks were taken off"
+            } else {
+                "higher states became state 1"
+            };
+            self.announce(Event::Notice(format!(
+                "The rule is now {rule}, so any {change}. Undo brings them back."
             )));
         }
         outcome

@@ -72,10 +72,7 @@ impl BoardTotals {
             right: self.right.into(),
             bottom: self.bottom.into(),
         };
-        Count {
-            population,
-            bounds: Some(bounds.moved(board.left, board.top)),
-        }
+        Count::of_live(population, Some(bounds.moved(board.left, board.top)))
     }
 }
 

@@ -149,7 +149,7 @@ impl Pyramid {
         }
         Ok(Self {
             reader: match layer {
-                Layer::Cells => MarkReader::CellPyramid,
+                Layer::Cells | Layer::Live => MarkReader::CellPyramid,
                 Layer::Changes => MarkReader::ChangePyramid,
             },
             counts,
@@ -227,7 +227,7 @@ impl ViewCounts {
         }
 
         let reader = match self.layer {
-            Layer::Cells => MarkReader::CellView,
+            Layer::Cells | Layer::Live => MarkReader::CellView,
             Layer::Changes => MarkReader::ChangeView,
         };
         let changed = activity.take_list(reader)?;

@@ -161,16 +161,12 @@ impl Kernel {
     }
 
     fn files(&self, inputs: Inputs, layout: &BoardLayout) -> Vec<&'static str> {
-        let lines = match inputs {
-            Inputs::Sums => shader!("adders"),
-            Inputs::Cells => shader!("cells"),
-        };
         let shared = [
             shader!("layout"),
             shader!("blocks"),
             shader!("extent"),
             shader!("words"),
-            lines,
+            line_source(inputs),
             shader!("rows"),
         ];
         let own: &[&str] = match self.method.shape.variant {
@@ -204,8 +200,16 @@ impl Kernel {
     }
 }
 
+/// The WGSL of `Line`, `line_of`, `line_across` and `next_word`.
+pub fn line_source(inputs: Inputs) -> &'static str {
+    match inputs {
+        Inputs::Sums => concat!(shader!("sum"), shader!("adders")),
+        Inputs::Cells => shader!("cells"),
+    }
+}
+
 /// Writes a rule's circuit as the WGSL function `next_state`.
-fn next_state(circuit: &Circuit) -> String {
+pub fn next_state(circuit: &Circuit) -> String {
     let inputs = circuit.inputs.names();
     let name_of = |signal: usize| match inputs.get(signal) {
         Some(name) => (*name).to_owned(),
@@ -302,11 +306,11 @@ mod tests {
     fn the_wgsl_of_a_rule_gives_its_table() {
         let presets = PRESETS.iter().map(|preset| preset.rule);
         let extreme = ["B/S", "B12345678/S012345678", "B/S012345678", "B8/S0"];
-        for text in presets.chain(extreme) {
-            let rule: Rule = text.parse().unwrap();
+        let rules = presets.chain(extreme).map(|text| text.parse().unwrap());
+        for rule in rules.filter_map(Rule::base) {
             let circuit = compile(rule);
             let table = table_of(&next_state(&circuit), &circuit.inputs.tables());
-            assert_eq!(table, *rule.table(), "{text}");
+            assert_eq!(table, *rule.table(), "{rule}");
         }
     }
 }

@@ -19,8 +19,9 @@ mod stepper;
 mod unroll;
 
 pub use compile::StepShaders;
-pub use kernel::Kernel;
+pub use kernel::{Kernel, line_source, next_state};
 pub use method::Method;
 pub use schedule::ListPolicy;
 pub use shape::{Shape, Variant};
 pub use stepper::{StepCounts, Stepper};
+pub use unroll::{LoopBound, unroll};

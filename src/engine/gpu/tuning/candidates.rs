@@ -7,77 +7,77 @@ use crate::engine::gpu::storage::{BoardLayout, HALO};
 use crate::life::{Rule, Size};
 
 /// A shape without the height of its strips: variant, generations and rows at once.
-struct Family(Variant, u32, u32);
+struct Unrolling(Variant, u32, u32);
 
 // Each list has the likeliest winner first. A stage takes 20 registers, or 25 in the plain kernel.
-const FOR_SOFTWARE: &[Family] = &[
-    Family(Plain, 16, 4),
-    Family(Plain, 8, 4),
-    Family(Subgroup, 16, 4),
+const FOR_SOFTWARE: &[Unrolling] = &[
+    Unrolling(Plain, 16, 4),
+    Unrolling(Plain, 8, 4),
+    Unrolling(Subgroup, 16, 4),
 ];
-const FOR_SMALL_BOARDS: &[Family] = &[
-    Family(Patch, 16, 1),
-    Family(Subgroup, 8, 2),
-    Family(Subgroup, 4, 2),
-    Family(Plain, 4, 2),
+const FOR_SMALL_BOARDS: &[Unrolling] = &[
+    Unrolling(Patch, 16, 1),
+    Unrolling(Subgroup, 8, 2),
+    Unrolling(Subgroup, 4, 2),
+    Unrolling(Plain, 4, 2),
 ];
 /// The first four fit in 128 registers. The others suit AMD's integrated GPUs, which have 256.
-const FOR_COMPACT_GPUS: &[Family] = &[
-    Family(Subgroup, 4, 2),
-    Family(Plain, 4, 1),
-    Family(Plain, 2, 2),
-    Family(Patch, 16, 1),
-    Family(Plain, 4, 2),
-    Family(Subgroup, 8, 2),
+const FOR_COMPACT_GPUS: &[Unrolling] = &[
+    Unrolling(Subgroup, 4, 2),
+    Unrolling(Plain, 4, 1),
+    Unrolling(Plain, 2, 2),
+    Unrolling(Patch, 16, 1),
+    Unrolling(Plain, 4, 2),
+    Unrolling(Subgroup, 8, 2),
 ];
-const FOR_LARGE_GPUS: &[Family] = &[
-    Family(Subgroup, 8, 4),
-    Family(Subgroup, 8, 2),
-    Family(Subgroup, 6, 6),
-    Family(Subgroup, 4, 4),
-    Family(Plain, 6, 2),
-    Family(Plain, 4, 2),
-    Family(Plain, 2, 2),
-    Family(Patch, 16, 1),
+const FOR_LARGE_GPUS: &[Unrolling] = &[
+    Unrolling(Subgroup, 8, 4),
+    Unrolling(Subgroup, 8, 2),
+    Unrolling(Subgroup, 6, 6),
+    Unrolling(Subgroup, 4, 4),
+    Unrolling(Plain, 6, 2),
+    Unrolling(Plain, 4, 2),
+    Unrolling(Plain, 2, 2),
+    Unrolling(Patch, 16, 1),
 ];
 /// A software adapter compiles this in a quarter of the time of its fastest kernel.
-const QUICK_TO_COMPILE: Family = Family(Plain, 8, 2);
+const QUICK_TO_COMPILE: Unrolling = Unrolling(Plain, 8, 2);
 
 // A rule that is not totalistic takes about three times the logic, and more registers. So a short
 // pass hides the wait for memory as well, and a long one would be slow to compile.
-const GATES_FOR_SOFTWARE: &[Family] = &[Family(Plain, 8, 1), Family(Plain, 4, 2)];
-const GATES_FOR_SMALL_BOARDS: &[Family] = &[
-    Family(Patch, 16, 1),
-    Family(Subgroup, 4, 1),
-    Family(Plain, 2, 1),
+const GATES_FOR_SOFTWARE: &[Unrolling] = &[Unrolling(Plain, 8, 1), Unrolling(Plain, 4, 2)];
+const GATES_FOR_SMALL_BOARDS: &[Unrolling] = &[
+    Unrolling(Patch, 16, 1),
+    Unrolling(Subgroup, 4, 1),
+    Unrolling(Plain, 2, 1),
 ];
-const GATES_FOR_COMPACT_GPUS: &[Family] = &[
-    Family(Subgroup, 4, 1),
-    Family(Subgroup, 2, 2),
-    Family(Plain, 2, 1),
-    Family(Patch, 16, 1),
+const GATES_FOR_COMPACT_GPUS: &[Unrolling] = &[
+    Unrolling(Subgroup, 4, 1),
+    Unrolling(Subgroup, 2, 2),
+    Unrolling(Plain, 2, 1),
+    Unrolling(Patch, 16, 1),
 ];
-const GATES_FOR_LARGE_GPUS: &[Family] = &[
-    Family(Subgroup, 4, 2),
-    Family(Subgroup, 4, 4),
-    Family(Subgroup, 8, 2),
-    Family(Subgroup, 2, 2),
-    Family(Plain, 4, 1),
-    Family(Patch, 16, 1),
+const GATES_FOR_LARGE_GPUS: &[Unrolling] = &[
+    Unrolling(Subgroup, 4, 2),
+    Unrolling(Subgroup, 4, 4),
+    Unrolling(Subgroup, 8, 2),
+    Unrolling(Subgroup, 2, 2),
+    Unrolling(Plain, 4, 1),
+    Unrolling(Patch, 16, 1),
 ];
-const GATES_QUICK_TO_COMPILE: Family = Family(Plain, 2, 1);
+const GATES_QUICK_TO_COMPILE: Unrolling = Unrolling(Plain, 2, 1);
 
 /// DX12's older compiler takes half a second over the first of these, and under two over the
 /// others. A kernel of 16 stages takes it a minute and a half.
-const FOR_SLOW_COMPILER: &[Family] = &[
-    Family(Patch, 16, 1),
-    Family(Plain, 4, 1),
-    Family(Plain, 2, 2),
+const FOR_SLOW_COMPILER: &[Unrolling] = &[
+    Unrolling(Patch, 16, 1),
+    Unrolling(Plain, 4, 1),
+    Unrolling(Plain, 2, 2),
 ];
-const GATES_FOR_SLOW_COMPILER: &[Family] = &[Family(Patch, 16, 1), Family(Plain, 2, 1)];
+const GATES_FOR_SLOW_COMPILER: &[Unrolling] = &[Unrolling(Patch, 16, 1), Unrolling(Plain, 2, 1)];
 
 /// The simplest kernel, which a faulty driver is least likely to get wrong.
-const LAST_RESORT: Family = Family(Plain, 1, 1);
+const LAST_RESORT: Unrolling = Unrolling(Plain, 1, 1);
 
 /// Up to this many cells, a software adapter spends longer compiling than stepping.
 const TINY_BOARD_CELLS: u64 = 1 << 18;
@@ -127,13 +127,13 @@ impl Candidates {
         if self.is_software() && self.size.area() <= TINY_BOARD_CELLS {
             self.quick_to_compile()
         } else {
-            self.one_of_each_family()[0]
+            self.one_of_each_unrolling()[0]
         }
     }
 
     pub fn quick_to_compile(&self) -> Shape {
         if self.profile.compiles_slowly {
-            return self.one_of_each_family()[0];
+            return self.one_of_each_unrolling()[0];
         }
         self.with_likely_strips(self.by_rule(&QUICK_TO_COMPILE, &GATES_QUICK_TO_COMPILE))
     }
@@ -166,16 +166,16 @@ impl Candidates {
 
     /// What to try, in turn, after a kernel that the driver cannot compile or gets wrong.
     pub fn fallbacks(&self) -> Vec<Shape> {
-        let mut shapes = self.one_of_each_family();
+        let mut shapes = self.one_of_each_unrolling();
         shapes.retain(|shape| shape.variant == Plain);
         shapes.push(self.with_likely_strips(&LAST_RESORT));
         shapes
     }
 
     /// Likeliest first, and never empty.
-    pub fn one_of_each_family(&self) -> Vec<Shape> {
+    pub fn one_of_each_unrolling(&self) -> Vec<Shape> {
         let most_small_cells = self.invocations_to_fill() * SMALL_BOARD_CELLS_PER_INVOCATION;
-        let families = match self.profile.class {
+        let unrollings = match self.profile.class {
             _ if self.profile.compiles_slowly => {
                 self.by_rule(FOR_SLOW_COMPILER, GATES_FOR_SLOW_COMPILER)
             }
@@ -186,9 +186,9 @@ impl Candidates {
             AdapterClass::Compact => self.by_rule(FOR_COMPACT_GPUS, GATES_FOR_COMPACT_GPUS),
             AdapterClass::Large => self.by_rule(FOR_LARGE_GPUS, GATES_FOR_LARGE_GPUS),
         };
-        families
+        unrollings
             .iter()
-            .map(|family| self.with_likely_strips(family))
+            .map(|unrolling| self.with_likely_strips(unrolling))
             .filter(|&shape| self.suits_adapter(shape))
             .collect()
     }
@@ -220,8 +220,8 @@ impl Candidates {
         shape.runs_on(self.profile) && !is_mostly_halo
     }
 
-    fn with_likely_strips(&self, family: &Family) -> Shape {
-        let &Family(variant, generations, rows_at_once) = family;
+    fn with_likely_strips(&self, unrolling: &Unrolling) -> Shape {
+        let &Unrolling(variant, generations, rows_at_once) = unrolling;
         let strip_rows = match variant {
             Patch => Shape::TALLEST_STRIP,
             Plain | Subgroup => self.likely_strip_rows(),

@@ -10,7 +10,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 const TRIAL: Duration = Duration::from_millis(40);
-/// So many of the fastest families are tried again with other heights of strip.
+/// So many of the fastest unrollings are tried again with other heights of strip.
 const FINALISTS: usize = 2;
 
 /// Makes a stepper of any shape for one board.
@@ -80,7 +80,7 @@ pub fn runs_a_second(trial: Duration, mut repeat: impl FnMut(u64) -> Result<()>)
 
 /// The shapes that are still to be timed, and the rates of the others. The first round has the
 /// board's own shape at other heights of strip, which need no compiling, and then one shape of each
-/// family. The second has the fastest families at other heights.
+/// unrolling. The second has the fastest unrollings at other heights.
 pub struct KernelRace {
     candidates: Candidates,
     waiting: VecDeque<Shape>,
@@ -96,7 +96,7 @@ impl KernelRace {
         if !candidates.is_software() {
             waiting.extend(candidates.other_heights_of(first));
         }
-        waiting.extend(candidates.one_of_each_family());
+        waiting.extend(candidates.one_of_each_unrolling());
         Self {
             waiting,
             candidates,
@@ -171,7 +171,7 @@ mod tests {
     use crate::life::Error;
 
     #[test]
-    fn the_fastest_family_that_works_wins_at_its_best_height() {
+    fn the_fastest_unrolling_that_works_wins_at_its_best_height() {
         let layout = BoardLayout::of_torus(65536, 65536, 32768);
         let candidates =
             Candidates::new(Profile::of_class(AdapterClass::Large), &layout, Rule::LIFE);

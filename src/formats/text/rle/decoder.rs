@@ -2,15 +2,13 @@
 
 use crate::formats::canvas::Canvas;
 use crate::formats::text::lines::excerpt;
-use crate::formats::text::metadata::HigherStates;
-use crate::life::{COORDINATE_LIMIT, Cell, Error, Result};
-use std::collections::BTreeSet;
+use crate::life::{COORDINATE_LIMIT, Cell, Error, Result, Rule};
 use std::hint::select_unpredictable;
 
 /// The longest run whose count is one digit.
 const LONGEST_SHORT_RUN: u32 = 9;
 /// `A` to `X` are states 1 to 24. Before them, `p` adds this many, `q` twice as many, and so on.
-const STATE_LETTERS: u32 = 24;
+pub const STATE_LETTERS: u32 = 24;
 
 pub struct RunDecoder {
     corner: Cell,
@@ -21,31 +19,29 @@ pub struct RunDecoder {
     count: Option<i64>,
     /// What a prefix letter adds to the state that comes next.
     state_offset: u32,
-    higher_states: HigherStates,
+    /// The rule, if every state must be one of its own.
+    rule: Option<Rule>,
     is_finished: bool,
     has_b: bool,
     has_o: bool,
     has_dot: bool,
     has_star: bool,
-    /// The states that have been written as capitals.
-    states: BTreeSet<u32>,
 }
 
 impl RunDecoder {
-    pub fn new(corner: Cell, higher_states: HigherStates) -> Self {
+    pub fn new(corner: Cell, rule: Option<Rule>) -> Self {
         Self {
             corner,
             end: corner,
             cursor: corner,
             count: None,
             state_offset: 0,
-            higher_states,
+            rule,
             is_finished: false,
             has_b: false,
             has_o: false,
             has_dot: false,
             has_star: false,
-            states: BTreeSet::new(),
         }
     }
 
@@ -62,10 +58,6 @@ impl RunDecoder {
     /// Whether it has met two spellings for one state. Prose puts dots and stars among runs.
     pub fn mixes_spellings(&self) -> bool {
         (self.has_b && self.has_dot) || (self.has_o && self.has_star)
-    }
-
-    pub fn states(&self) -> impl Iterator<Item = u32> {
-        self.states.iter().copied()
     }
 
     /// Whether the next run would start at (`x`, `y`), measured from the corner.
@@ -100,7 +92,7 @@ impl RunDecoder {
         self.has_o = self.has_o || has_letter('o');
         let mut rest = text;
         while !self.is_finished {
-            if self.count.is_none() {
+            if self.count.is_none() && self.state_offset == 0 {
                 let used = self.decode_short_runs(rest.as_bytes(), canvas)?;
                 rest = &rest[used..];
             }
@@ -152,7 +144,13 @@ impl RunDecoder {
     /// The general path. `text` starts with the symbol, and is for looking ahead and for quoting.
     #[inline]
     fn decode_symbol(&mut self, symbol: char, text: &str, canvas: &mut Canvas) -> Result<()> {
-        let has_state_next = || matches!(text.as_bytes().get(1), Some(b'A'..=b'X'));
+        // Under a rule that has no use for prefixes, `x` and `y` by themselves are live cells.
+        let is_prefix = || {
+            let needs_prefixes = |rule: Rule| u32::from(rule.highest_state()) > STATE_LETTERS;
+            matches!(text.as_bytes().get(1), Some(b'A'..=b'X'))
+                || self.rule.is_some_and(needs_prefixes)
+        };
+        let is_prefix = matches!(symbol, 'p'..='y') && self.state_offset == 0 && is_prefix();
         self.has_dot |= symbol == '.';
         self.has_star |= symbol == '*';
         match symbol {
@@ -160,13 +158,19 @@ impl RunDecoder {
             // A byte that was not UTF-8 is most often a no-break space, and has a notice of its
             // own.
             ' ' | '\t' | '\x0c' | char::REPLACEMENT_CHARACTER => {}
+            _ if self.state_offset > 0 && !matches!(symbol, 'A'..='X') => {
+                return Err(Error::invalid(format!(
+                    "a state's first letter is followed by '{}', and not by one from A to X",
+                    excerpt(text)
+                )));
+            }
             '!' => self.is_finished = true,
             '$' => {
                 let rows = self.take_count();
                 self.end = self.end_with_present_row();
                 self.cursor = Cell::new(self.corner.x, self.cursor.y.saturating_add(rows));
             }
-            'p'..='y' if self.state_offset == 0 && has_state_next() => {
+            'p'..='y' if is_prefix => {
                 self.state_offset = u32::from(symbol as u8 - b'p' + 1) * STATE_LETTERS;
             }
             'b' | '.' => self.skip_run(),
@@ -197,17 +201,17 @@ impl RunDecoder {
     fn decode_state(&mut self, letter: u8, canvas: &mut Canvas) -> Result<()> {
         let state = self.state_offset + u32::from(letter - b'A' + 1);
         self.state_offset = 0;
-        let Some(is_alive) = self.higher_states.is_alive(state) else {
+        if let Some(rule) = self.rule {
+            rule.check_state(state)?;
+        }
+        let Ok(state) = u8::try_from(state) else {
             return Err(Error::invalid(format!(
-                "'{}' is cell state {state}, but this rule has only dead and live cells",
-                char::from(letter)
+                "a cell has state {state}, and the last is 255"
             )));
         };
-        self.states.insert(state);
-        if is_alive {
-            return self.draw_run(canvas);
-        }
-        self.skip_run();
+        let length = self.take_count();
+        canvas.draw_state_run(self.cursor, length, state)?;
+        self.cursor.x = self.cursor.x.saturating_add(length);
         Ok(())
     }
 
@@ -237,17 +241,20 @@ mod tests {
     use crate::formats::canvas::CanvasOutcome;
     use crate::life::{Budget, Cells};
 
-    /// The columns of the live cells in one row of runs, which comes in pieces.
-    fn live_columns(pieces: &[&str], higher_states: HigherStates) -> Result<Vec<i64>> {
+    /// The columns and the states of the cells in one row of runs, which comes in pieces.
+    fn cells_in_row(pieces: &[&str], rule: Option<Rule>) -> Result<Vec<(i64, u8)>> {
         let mut canvas = Canvas::for_first_pass(&Budget::unlimited());
-        let mut decoder = RunDecoder::new(Cell::default(), higher_states);
+        let mut decoder = RunDecoder::new(Cell::default(), rule);
         for segment in pieces {
             decoder.decode(segment, &mut canvas)?;
         }
         let CanvasOutcome::Drawn(Cells::Tiles(tiles)) = canvas.finish()? else {
             panic!("a short row should be drawn at once");
         };
-        Ok(tiles.cells().map(|cell| cell.x).collect())
+        Ok(tiles
+            .states()
+            .map(|(cell, state)| (cell.x, state))
+            .collect())
     }
 
     #[test]
@@ -256,9 +263,10 @@ mod tests {
         let mut expected = vec![0];
         expected.extend(55..64);
         expected.extend([66, 79, 80]);
+        let expected = Vec::from_iter(expected.into_iter().map(|x| (x, 1)));
         for cut in 0..text.len() {
             let (front, back) = text.split_at(cut);
-            let found = live_columns(&[front, back], HigherStates::Refused);
+            let found = cells_in_row(&[front, back], Some(Rule::LIFE));
             assert_eq!(found.unwrap(), expected, "{front} {back}");
         }
     }
@@ -266,10 +274,13 @@ mod tests {
     #[test]
     fn a_prefix_letter_makes_a_state_above_24() {
         let text = ["ApApB"];
-        let odd = live_columns(&text, HigherStates::AliveIfOdd);
-        assert_eq!(odd.unwrap(), [0, 1]);
-        assert_eq!(live_columns(&text, HigherStates::Alive).unwrap(), [0, 1, 2]);
-        let error = live_columns(&text, HigherStates::Refused).unwrap_err();
+        assert_eq!(
+            cells_in_row(&text, None).unwrap(),
+            [(0, 1), (1, 25), (2, 26)]
+        );
+        let cut = cells_in_row(&["Ay", "O"], "/2/256".parse().ok());
+        assert_eq!(cut.unwrap(), [(0, 1), (1, 255)]);
+        let error = cells_in_row(&text, Some(Rule::LIFE)).unwrap_err();
         assert!(error.to_string().contains("state 25"), "{error}");
     }
 }

@@ -10,3 +10,4 @@ pub(super) use decoder::RunDecoder;
 pub(super) use header_line::is_header;
 pub(super) use parser::{RleParser, ends_pattern, fits, may_begin_runs};
 pub use writer::write;
+pub(super) use writer::{RunSpelling, write_runs};

@@ -41,6 +41,18 @@ fn is_runs(line: &str) -> bool {
     }
 }
 
+/// Whether a line is nothing but runs of the letters for many states.
+fn is_state_runs(line: &str) -> bool {
+    let runs = before_end_mark(line);
+    let followers = runs.chars().skip(1).chain(['A']);
+    runs.chars()
+        .zip(followers)
+        .all(|(symbol, next)| match symbol {
+            'p'..='y' => matches!(next, 'A'..='X'),
+            _ => matches!(symbol, '0'..='9' | 'A'..='X' | '.' | '$'),
+        })
+}
+
 /// Whether a line has the last runs of a pattern, beyond what a word with `!` could be by chance.
 pub fn ends_pattern(line: &str) -> bool {
     let has_count_or_row = |runs: &str| runs.contains(|c: char| c == '$' || c.is_ascii_digit());
@@ -80,6 +92,8 @@ pub struct RleParser {
     lines_of_runs: u64,
     /// The last run so far is of dead cells.
     ends_dead: bool,
+    /// The rule has more than two states, or may have. Its runs can then look like a word.
+    may_have_states: bool,
 }
 
 impl RleParser {
@@ -117,6 +131,9 @@ impl Parser for RleParser {
         if text.starts_with('#') {
             return false;
         }
+        if self.may_have_states && is_state_runs(text) {
+            return true;
+        }
         if memchr::memchr3(b' ', b'=', b'[', text.as_bytes()).is_none() {
             return !starts_with_word(text);
         }
@@ -140,6 +157,7 @@ impl Parser for RleParser {
             let (width, height) = read_fields(fields, metadata)?;
             self.width = self.width.max(width);
             self.height = self.height.max(height);
+            self.may_have_states = metadata.own_rule().is_none_or(|rule| rule.states() > 2);
         }
         if runs.is_empty() {
             return Ok(None);
@@ -147,7 +165,7 @@ impl Parser for RleParser {
         self.lines_of_runs += 1;
         self.ends_dead = runs.trim_end().ends_with(['b', '.']);
         let corner = metadata.position.unwrap_or_default();
-        let new_decoder = || RunDecoder::new(corner, metadata.higher_states());
+        let new_decoder = || RunDecoder::new(corner, metadata.own_rule());
         let decoder = self.decoder.get_or_insert_with(new_decoder);
         decoder.decode(runs, canvas)
     }
@@ -182,9 +200,6 @@ impl Parser for RleParser {
         if decoder.mixes_spellings() {
             let why = "its runs of 'b' and 'o' have '.' or '*' among them, which may not be cells";
             metadata.refuse_unless_as_is(why.to_owned())?;
-        }
-        for state in decoder.states() {
-            metadata.note_state(state);
         }
         canvas.finish()
     }

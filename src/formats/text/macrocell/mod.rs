@@ -1,16 +1,19 @@
 //! Golly's macrocell format: a quadtree, children first. A line is either 8×8 cells drawn with `.`,
 //! `*` and `$`, or a level and the numbers of four earlier lines, 0 standing for an empty square.
-//! The four are north-west, north-east, south-west and south-east.
+//! The four are north-west, north-east, south-west and south-east. A file of more states has no
+//! drawn lines: its nodes go down to level 1, whose numbers are states.
 
-use super::classify::{Fit, is_comment, is_mostly};
-use super::comments::{GOLLY_PREFIXES, rule_text};
-use super::format::Parser;
-use super::lines::TextLine;
-use super::metadata::{HigherStates, Metadata};
+mod states;
+
 use crate::formats::canvas::{Canvas, CanvasOutcome};
+use crate::formats::text::classify::{Fit, is_comment, is_mostly};
+use crate::formats::text::comments::{GOLLY_PREFIXES, rule_text};
+use crate::formats::text::format::Parser;
+use crate::formats::text::lines::TextLine;
+use crate::formats::text::metadata::Metadata;
 use crate::life::{
-    Budget, Cell, Cells, EMPTY, Error, LEAF_LEVEL, Leaf, NodeArena, NodeId, Pattern, Progress,
-    Rect, Reservation, Result, Tree,
+    Budget, Cell, Cells, EMPTY, Error, LEAF_LEVEL, Leaf, LeafKind, NodeArena, NodeId, Pattern,
+    Progress, Rect, Reservation, Result, STATE_LEAF_LEVEL, StateMap, Tree,
 };
 use rustc_hash::FxHashMap;
 use std::io::Write;
@@ -23,8 +26,8 @@ const HIGHEST_LEVEL: u32 = 1024;
 #[derive(Clone, Copy)]
 struct MacrocellNode {
     level: u32,
-    /// Below `LEAF_LEVEL` the bits of a `Square`, and from there up a `NodeId`. Either way, 0 is
-    /// empty.
+    /// From the level of the tree's leaves up, a `NodeId`. Below that, the bits of a `Square` or
+    /// four states. Either way, 0 is empty.
     content: u64,
     has_parent: bool,
 }
@@ -84,10 +87,19 @@ impl Parser for MacrocellParser {
     ) -> Result<Option<&'a str>> {
         let is_leaf = line.text.starts_with(['.', '*', '$']);
         self.ends_in_open_leaf = is_leaf && !line.text.ends_with('$');
+        if self.nodes.is_empty() && !is_leaf {
+            self.tree = Tree::new(LeafKind::States);
+        }
+        let arena = &mut self.tree.arena;
         let node = if is_leaf {
-            MacrocellNode::new(Square::LEVEL, Square::parse(line.text.as_bytes())?.0)
+            let square = Square::parse(line.text.as_bytes())?;
+            let content = match arena.leaf_kind() {
+                LeafKind::Bits => square.0,
+                LeafKind::States => states::node_of_drawing(square, arena).into(),
+            };
+            MacrocellNode::new(Square::LEVEL, content)
         } else {
-            read_branch(line.text, &mut self.nodes, metadata, &mut self.tree.arena)?
+            read_branch(line.text, &mut self.nodes, metadata, arena)?
         };
         self.nodes.push(node);
         self.tree.charge_to(canvas.budget())?;
@@ -112,6 +124,9 @@ impl Parser for MacrocellParser {
             self.tree.trim();
             self.tree.check_range()?;
         }
+        if self.tree.arena.leaf_kind() == LeafKind::States && self.tree.highest_state() == 1 {
+            self.tree = self.tree.converted(&StateMap::unchanged(), LeafKind::Bits);
+        }
         self.tree.charge_to(canvas.budget())?;
         Ok(CanvasOutcome::Drawn(Cells::Tree(Arc::new(self.tree))))
     }
@@ -120,7 +135,7 @@ impl Parser for MacrocellParser {
 fn read_branch(
     text: &str,
     nodes: &mut [MacrocellNode],
-    metadata: &mut Metadata<'_>,
+    metadata: &Metadata<'_>,
     arena: &mut NodeArena,
 ) -> Result<MacrocellNode> {
     let Some([level @ 1..=HIGHEST_LEVEL, numbers @ ..]) = parse_five_numbers(text) else {
@@ -133,17 +148,17 @@ fn read_branch(
         if number == 0 {
             continue;
         }
-        // Files of more than two states go down to 2×2 cells, and give each one's state.
         *child = if level == 1 {
-            metadata.note_state(number);
-            cell_content(number, metadata.higher_states())?
+            cell_content(number, metadata, arena.leaf_kind())?
         } else {
             child_content(number, level, nodes)?
         };
     }
-    let content = match level {
-        ..LEAF_LEVEL => Square::join(children.map(Square), level).0,
-        LEAF_LEVEL => {
+    let content = match (arena.leaf_kind(), level) {
+        (LeafKind::States, 1) => states::packed(children.map(|state| state as u8)),
+        (LeafKind::States, STATE_LEAF_LEVEL) => arena.leaf(states::leaf_of(children)).into(),
+        (LeafKind::Bits, ..LEAF_LEVEL) => Square::join(children.map(Square), level).0,
+        (LeafKind::Bits, LEAF_LEVEL) => {
             let leaf = Square::join_into_leaf(children.map(Square));
             arena.leaf(leaf).into()
         }
@@ -164,11 +179,17 @@ fn parse_five_numbers(text: &str) -> Option<[u32; 5]> {
     }
 }
 
-fn cell_content(state: u32, higher_states: HigherStates) -> Result<u64> {
-    match higher_states.is_alive(state) {
-        Some(is_alive) => Ok(is_alive.into()),
-        None => Err(Error::invalid(format!(
-            "a cell has state {state}, but this rule has only dead and live cells"
+fn cell_content(state: u32, metadata: &Metadata<'_>, leaves: LeafKind) -> Result<u64> {
+    if let Some(rule) = metadata.own_rule() {
+        rule.check_state(state)?;
+    }
+    match (leaves, state) {
+        (LeafKind::Bits, 1) | (LeafKind::States, ..=255) => Ok(state.into()),
+        (LeafKind::Bits, _) => Err(Error::invalid(format!(
+            "a cell has state {state}, but the file began with drawn leaves, which have two states"
+        ))),
+        (LeafKind::States, _) => Err(Error::invalid(format!(
+            "a cell has state {state}, and the last is 255"
         ))),
     }
 }
@@ -192,9 +213,14 @@ fn child_content(number: u32, parent_level: u32, nodes: &mut [MacrocellNode]) ->
 
 /// A tree's root must be a branch, so a smaller one is put in the middle of a branch.
 fn set_root(tree: &mut Tree, root: MacrocellNode) {
-    if root.level > LEAF_LEVEL {
+    if root.level > tree.arena.leaf_level() {
         tree.root = root.content as NodeId;
         tree.level = root.level;
+        return;
+    }
+    if tree.arena.leaf_kind() == LeafKind::States {
+        tree.root = states::branch_around(root.content, root.level, &mut tree.arena);
+        tree.level = STATE_LEAF_LEVEL + 1;
         return;
     }
     let leaf = if root.level == LEAF_LEVEL {
@@ -234,7 +260,10 @@ pub fn write(
     out: &mut dyn Write,
     progress: &Progress,
 ) -> Result<()> {
-    let tree = pattern.cells.as_tree(Rect::EVERYWHERE, budget, progress)?;
+    let leaves = LeafKind::for_states_to(pattern.rule.highest_state());
+    let tree = pattern
+        .cells
+        .as_tree(Rect::EVERYWHERE, leaves, budget, progress)?;
     writeln!(out, "[M2] (lifeboard {})", env!("CARGO_PKG_VERSION"))?;
     writeln!(out, "#R {}", rule_text(pattern))?;
     if pattern.generation > 0 {
@@ -294,8 +323,12 @@ impl<'a> NodeWriter<'a> {
 
     fn write_children(&mut self, node: NodeId, level: u32) -> Result<[usize; 4]> {
         let mut numbers = [0; 4];
-        if level == LEAF_LEVEL {
-            let squares = Square::quarters_of(self.arena.rows(node));
+        if level == self.arena.leaf_level() {
+            let leaf = self.arena.rows(node);
+            let squares = match self.arena.leaf_kind() {
+                LeafKind::Bits => Square::quarters_of(leaf),
+                LeafKind::States => states::quarters_of(leaf).map(Square),
+            };
             for (number, square) in numbers.iter_mut().zip(squares) {
                 *number = self.write_square(square)?;
             }
@@ -307,6 +340,7 @@ impl<'a> NodeWriter<'a> {
         Ok(numbers)
     }
 
+    /// In a tree of states, the square stands for a node of level 1.
     fn write_square(&mut self, square: Square) -> Result<usize> {
         if square == Square::default() {
             return Ok(0);
@@ -317,7 +351,10 @@ impl<'a> NodeWriter<'a> {
         if self.square_numbers.len() == self.square_numbers.capacity() {
             self.reserve_for_more_squares()?;
         }
-        self.out.write_all(&square.to_line())?;
+        self.out.write_all(&match self.arena.leaf_kind() {
+            LeafKind::Bits => square.to_line(),
+            LeafKind::States => states::line_of(square.0).into_bytes(),
+        })?;
         self.lines_written += 1;
         self.square_numbers.insert(square, self.lines_written);
         Ok(self.lines_written)
@@ -432,7 +469,12 @@ mod tests {
     fn the_tables_of_line_numbers_must_fit_the_budget() {
         let progress = Progress::default();
         let soup = Pattern::soup(Size::square(128), Density::HALF, 1).cells;
-        let tree = soup.as_tree(Rect::EVERYWHERE, &Budget::unlimited(), &progress);
+        let tree = soup.as_tree(
+            Rect::EVERYWHERE,
+            LeafKind::Bits,
+            &Budget::unlimited(),
+            &progress,
+        );
         let pattern = Pattern::of(Cells::Tree(tree.unwrap()));
         let write_within = |bytes| write(&pattern, &Budget::new(bytes), &mut Vec::new(), &progress);
         assert_eq!(write_within(100_000), Ok(()));

@@ -1,0 +1,220 @@
+//! The `gpu` engine for rules of more states or longer range. Its board is a bit plane for each
+//! digit of the states, and every pass steps all of it.
+//!
+//! | Part | Its job |
+//! |---|---|
+//! | `storage` | The buffers, and how a shader is sent over them |
+//! | `ghosts` | Fills the margin from across the joins |
+//! | `sweeps` | Edits, reads and counts |
+//! | `kernel`, `sliced` | The step kernel of each family |
+
+mod ghosts;
+mod kernel;
+mod sliced;
+mod storage;
+mod sweeps;
+
+use super::device::{Gpu, MOST_DISPATCHES};
+use super::storage::Capacity;
+use crate::engine::density::BlockTally;
+use crate::engine::planes::PlaneEngine;
+use crate::engine::{
+    BlockRect, CellEdit, Count, EditError, Engine, EngineKind, Layer, Pace, Setup, advance_fully,
+};
+use crate::host::Duration;
+use crate::life::{
+    BandSink, Budget, Cell, Cells, Error, ErrorKind, Progress, Rect, Result, Rule, Size, Soup,
+    TileMap, Topology,
+};
+use kernel::{PlaneKernel, PlanePass};
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
+use storage::{PlaneBuffers, PlaneLayout, Visit};
+use sweeps::PlaneSweeps;
+
+/// A batch of several passes stays below this share of a submission, so that it is never cut in two.
+const BATCH_SHARE: f64 = 0.9;
+
+pub struct GpuPlaneEngine {
+    rule: Rule,
+    buffers: PlaneBuffers,
+    sweeps: PlaneSweeps,
+    /// The longest first. The last is of one generation.
+    passes: Vec<PlanePass>,
+}
+
+impl GpuPlaneEngine {
+    /// An empty board. The topology must be a bounded one.
+    pub fn new(rule: Rule, topology: Topology, setup: &Setup) -> Result<Self> {
+        let gpu = setup.devices.gpu()?;
+        let capacity = match &setup.capacity {
+            Some(capacity) => capacity.clone(),
+            None => Capacity::of(&gpu.adapter),
+        };
+        let kernel = PlaneKernel::new(rule)?;
+        let layout = PlaneLayout::new(rule, topology);
+        layout.check_fit(kernel.scratch_bytes(&layout), &gpu, &capacity)?;
+        gpu.pipelines.keep_recent_kernels(setup.pace.kernels_kept);
+        check_against_cpu(&gpu, rule, &kernel, topology)?;
+        Self::with_kernel(&gpu, rule, &kernel, topology, setup.pace.slice)
+    }
+
+    fn with_kernel(
+        gpu: &Gpu,
+        rule: Rule,
+        kernel: &PlaneKernel,
+        topology: Topology,
+        slice: Duration,
+    ) -> Result<Self> {
+        let layout = PlaneLayout::new(rule, topology);
+        let buffers = PlaneBuffers::allocate(gpu, layout, slice)?;
+        let mut lengths = vec![kernel.longest_pass(&layout, gpu.profile), 1];
+        lengths.dedup();
+        let passes = lengths
+            .into_iter()
+            .map(|length| kernel.pass(&buffers, length));
+        Ok(Self {
+            rule,
+            sweeps: PlaneSweeps::new(&layout),
+            passes: passes.collect::<Result<_>>()?,
+            buffers,
+        })
+    }
+
+    /// Every shader of a board, for the tests to translate.
+    #[cfg(feature = "internals")]
+    pub fn sources(rule: Rule, topology: Topology) -> Result<[String; 5]> {
+        let layout = PlaneLayout::new(rule, topology);
+        let PlaneSweeps { edit, read, count } = PlaneSweeps::new(&layout);
+        let step = PlaneKernel::new(rule)?.source(&layout, 2);
+        Ok([edit, read, count, ghosts::source(&layout), step])
+    }
+}
+
+impl Engine for GpuPlaneEngine {
+    fn kind(&self) -> EngineKind {
+        EngineKind::Gpu
+    }
+
+    fn gpu(&self) -> Option<&Gpu> {
+        Some(&self.buffers.gpu)
+    }
+
+    /// Several passes go in one submission or not at all, and a single one leaves the front alone.
+    /// So after an error the front is the generation that it was.
+    fn advance(&mut self, most: u64, progress: &Progress) -> Result<u64> {
+        let fits = |pass: &&PlanePass| u64::from(pass.generations) <= most;
+        let Some(pass) = self.passes.iter().find(fits) else {
+            return Ok(0);
+        };
+        let work: f64 = pass.visits.iter().map(Visit::work).sum();
+        let dispatches: usize = pass.visits.iter().map(Visit::dispatches).sum();
+        let affordable = (BATCH_SHARE * self.buffers.pacer.allowance() / work) as usize;
+        let most_passes = affordable.min(MOST_DISPATCHES / dispatches).max(1);
+        let count = (most / u64::from(pass.generations)).min(most_passes as u64);
+
+        let mut front = self.buffers.front;
+        let mut visits = Vec::new();
+        for _ in 0..count {
+            visits.extend(pass.visits.iter().map(|visit| (visit, front)));
+            front = front.other();
+        }
+        self.buffers.send(visits, progress)?;
+        self.buffers.front = front;
+        Ok(count * u64::from(pass.generations))
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        self.buffers.pacer.finish()
+    }
+
+    fn edit(&mut self, edit: CellEdit<'_>, progress: &Progress) -> Result<(), EditError> {
+        let Self {
+            buffers, sweeps, ..
+        } = self;
+        let outcome = match edit {
+            CellEdit::Clear(area) => sweeps.fill(buffers, Soup::empty(area)),
+            CellEdit::Fill(soup) => sweeps.fill(buffers, soup),
+            CellEdit::Paint { ink, .. } => {
+                edit.read_painted(progress, &mut |band| sweeps.paint(buffers, &band, ink))
+            }
+        };
+        outcome.map_err(EditError::HalfMade)
+    }
+
+    fn count(&mut self) -> Result<Count> {
+        let totals = self
+            .sweeps
+            .totals(&mut self.buffers, self.rule.counted_states())?;
+        Ok(totals.to_count(&self.buffers.layout))
+    }
+
+    fn read(&mut self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
+        match area.intersection(self.buffers.layout.topology.area()) {
+            Some(on_board) => self.sweeps.read(&mut self.buffers, on_board, sink),
+            None => Ok(()),
+        }
+    }
+
+    fn density(&mut self, blocks: BlockRect, layer: Layer) -> Result<Vec<f32>> {
+        let counted = (layer == Layer::Live).then(|| self.rule.live_states());
+        let mut tally = BlockTally::new(blocks, self.buffers.layout.topology);
+        self.sweeps.tally(&mut self.buffers, &mut tally, counted)?;
+        Ok(tally.into_counts())
+    }
+
+    fn fingerprint_time(&self) -> Option<Duration> {
+        const ROUND_TRIPS: Duration = Duration::from_millis(1);
+        let seconds_per_byte = if self.buffers.gpu.is_software() {
+            1e-9
+        } else {
+            3e-11
+        };
+        let bytes = self.buffers.layout.side_bytes();
+        Some(ROUND_TRIPS + Duration::from_secs_f64(bytes as f64 * seconds_per_byte))
+    }
+
+    fn fingerprint(&mut self) -> Result<u64> {
+        let totals = self.sweeps.totals(&mut self.buffers, None)?;
+        Ok(FxBuildHasher.hash_one(totals))
+    }
+}
+
+/// Runs each length of pass on a small board of random states, since a driver may miscompile a
+/// shader this large.
+fn check_against_cpu(gpu: &Gpu, rule: Rule, kernel: &PlaneKernel, like: Topology) -> Result<()> {
+    let topology = like.resized(Size::new(150, 70)?);
+    let state_at = |cell: Cell| {
+        let random = FxBuildHasher.hash_one(FxBuildHasher.hash_one(cell)) >> 16;
+        // Most rules of many states do little unless many cells are in the first two.
+        let states = if random.is_multiple_of(4) {
+            rule.states()
+        } else {
+            2
+        };
+        (cell, (random / 4 % u64::from(states)) as u8)
+    };
+    let cells = Cells::from(TileMap::from_iter(
+        topology.area().positions().map(state_at),
+    ));
+    let slice = Pace::BATCH.slice;
+    let mut on_gpu = GpuPlaneEngine::with_kernel(gpu, rule, kernel, topology, slice)?;
+    let budget = Budget::unlimited();
+    let mut on_cpu = PlaneEngine::new(rule, topology, &budget, slice);
+    let generations = on_gpu
+        .passes
+        .iter()
+        .map(|pass| u64::from(pass.generations))
+        .sum();
+    let outcome_on = |engine: &mut dyn Engine| {
+        let progress = Progress::default();
+        engine.edit(CellEdit::load(&cells, topology.area()), &progress)?;
+        advance_fully(engine, generations, &progress)?;
+        TileMap::collect(&budget, |sink| engine.read(topology.area(), sink))
+    };
+    if outcome_on(&mut on_gpu)? == outcome_on(&mut on_cpu)? {
+        return Ok(());
+    }
+    let message = format!("{} gives wrong cells under {rule}", gpu.name());
+    Err(Error::new(ErrorKind::Device, message))
+}

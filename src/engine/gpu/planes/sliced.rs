@@ -1,0 +1,135 @@
+//! Writes the adders and the comparisons of shaders/planes/sliced.wgsl, for one rule.
+
+use super::storage::COLUMN_WORDS;
+use crate::engine::transition::CountSpan;
+use crate::life::{Cell, RangeRule, Rect};
+use std::collections::{BTreeSet, VecDeque};
+
+/// With more terms than this, the kernel is slow to compile and gains little on prefix sums.
+const MOST_TERMS: usize = 100;
+/// A term is at most one word away.
+const LONGEST_RANGE: u32 = 31;
+
+/// A cell's count is that of the cell above it, plus the cells that enter, less those that leave.
+pub struct SlicedCount<'a> {
+    rule: &'a RangeRule,
+    has_centre: bool,
+    entering: Vec<Cell>,
+    leaving: Vec<Cell>,
+}
+
+impl<'a> SlicedCount<'a> {
+    /// None if the neighbourhood has too long an outline.
+    pub fn of(rule: &'a RangeRule) -> Option<Self> {
+        if rule.range > LONGEST_RANGE {
+            return None;
+        }
+        let ways = [true, false].map(|has_centre| Self::new(rule, has_centre));
+        let best = ways.into_iter().min_by_key(Self::term_count)?;
+        (best.term_count() <= MOST_TERMS).then_some(best)
+    }
+
+    fn new(rule: &'a RangeRule, has_centre: bool) -> Self {
+        let is_counted =
+            |offset: Cell| rule.has_neighbour(offset) || (has_centre && offset == Cell::default());
+        let square = Rect::ORIGIN.grown(i64::from(rule.range) + 1).positions();
+        let changes =
+            square.filter(|&offset| is_counted(offset) != is_counted(offset.offset(0, 1)));
+        let (entering, leaving) = changes.partition(|&offset| is_counted(offset));
+        Self {
+            rule,
+            has_centre,
+            entering,
+            leaving,
+        }
+    }
+
+    pub fn term_count(&self) -> usize {
+        self.entering.len() + self.leaving.len()
+    }
+
+    /// Enough for every count, and for the ends of the rule's spans, which may lie just beyond.
+    pub fn count_bits(&self) -> u32 {
+        (self.rule.offsets().count() + 3).ilog2() + 1
+    }
+
+    pub fn functions(&self) -> String {
+        self.moved_down() + &self.favoured_by()
+    }
+
+    fn moved_down(&self) -> String {
+        let mut text = "fn moved_down(counts: array<Counts, COLUMN>, strip: Strip, y: i32) \
+                        -> array<Counts, COLUMN> {\n    var next: array<Counts, COLUMN>;\n"
+            .to_owned();
+        let terms = self.entering.iter().chain(&self.leaving);
+        for dy in BTreeSet::from_iter(terms.map(|term| term.y)) {
+            text += &format!("    let {} = live_row(strip, y + {dy});\n", row_name(dy));
+        }
+        for word in 0..COLUMN_WORDS {
+            text += &format!("    {{\n{}    }}\n", self.adders(word));
+        }
+        text + "    return next;\n}\n"
+    }
+
+    /// Adds three signals of one weight at a time, until each weight has one. Taking a bit off is
+    /// adding its complement and taking off one, and those ones are taken off as one constant.
+    fn adders(&self, word: u32) -> String {
+        let entering = self.entering.iter().map(|&term| cells_at(term, word));
+        let leaving = self
+            .leaving
+            .iter()
+            .map(|&term| format!("~{}", cells_at(term, word)));
+        let mut signals: VecDeque<String> = entering.chain(leaving).collect();
+        let constant = self.leaving.len().wrapping_neg();
+        let mut text = String::new();
+        for bit in 0..self.count_bits() {
+            signals.push_back(format!("counts[{word}][{bit}]"));
+            if constant >> bit & 1 == 1 {
+                signals.push_back("ALL".to_owned());
+            }
+            let mut carries = VecDeque::new();
+            while signals.len() > 1 {
+                let [a, b, c] = [(); 3].map(|()| signals.pop_front().unwrap_or("0u".to_owned()));
+                let sum = format!("sum_{bit}_{}", carries.len());
+                text += &format!("        let {sum} = add({a}, {b}, {c});\n");
+                signals.push_back(format!("{sum}.ones"));
+                carries.push_back(format!("{sum}.twos"));
+            }
+            text += &format!("        next[{word}][{bit}] = {};\n", signals[0]);
+            signals = carries;
+        }
+        text
+    }
+
+    fn favoured_by(&self) -> String {
+        let within = |spans: Vec<CountSpan>| {
+            let tests = spans.iter().map(|CountSpan { least, spread }| {
+                let end = least + spread + 1;
+                format!(" | (at_least(counts, {least}u) & ~at_least(counts, {end}u))")
+            });
+            "0u".to_owned() + &String::from_iter(tests)
+        };
+        let birth = within(CountSpan::all_of(&self.rule.birth, 0));
+        let survival = within(CountSpan::all_of(
+            &self.rule.survival,
+            self.has_centre.into(),
+        ));
+        format!(
+            "fn favoured_by(counts: Counts, occupied: u32) -> u32 {{\n    \
+             return (~occupied & ({birth})) | (occupied & ({survival}));\n}}\n"
+        )
+    }
+}
+
+fn row_name(dy: i64) -> String {
+    let side = if dy < 0 { "above" } else { "below" };
+    format!("{side}_{}", dy.abs())
+}
+
+/// The live cells that are this far from those of a word of the column.
+fn cells_at(offset: Cell, word: u32) -> String {
+    let row = row_name(offset.y);
+    let first = word + u32::from(offset.x >= 0);
+    let shift = offset.x.rem_euclid(32);
+    format!("funnel({row}[{first}], {row}[{}], {shift}u)", first + 1)
+}
