@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times rules of more states or longer range: beside bgolly on the CPU, and beside Life on a GPU.
 
-    scripts/states.py [--repeat N] [--side CELLS] [generations] [ranges] [tables] [gpu]
+    scripts/states.py [--repeat N] [--side CELLS] [generations] [plane] [ranges] [tables] [gpu]
 
 bgolly has one thread, and so do we. Every population on the CPU is checked against bgolly's.
 """
@@ -17,7 +17,6 @@ from rules import reports
 
 BOSCO = "R5,C0,M1,S34..58,B34..45,NM"
 GENERATIONS_RULES = ["/2/3", "345/2/4", "45678/2478/25"]
-# Their soups stay busy, so nothing sleeps.
 RANGE_RULES = [BOSCO, "R10,C0,M1,S123..212,B123..170,NM", "R100,C0,M1,S11000..20150,B11000..16000,NM"]
 # Each with its algorithm in bgolly, and the power of two that it is run to.
 TABLE_PATTERNS = [
@@ -37,7 +36,7 @@ def race_soups(bench: Bench, rules: list[str], edges: str, generations: int, alg
         path.write_text(soup.replace("B3/S23", rule))
         golly = bench.golly(str(path), generations, algorithm, once=algorithm == "Generations")
         ours = bench.ours(str(path), generations, "tiles")
-        print_row(f"tiles, {rule}, {golly.population:,} cells left", ours, {"bgolly": golly}, golly.population)
+        print_row(f"tiles, {rule}, edges {edges}, {golly.population:,} cells left", ours, {"bgolly": golly}, golly.population)
 
 
 def tables(bench: Bench) -> None:
@@ -67,13 +66,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--repeat", type=int, default=3)
     parser.add_argument("--side", type=int, default=4096, help="of the GPU's board")
-    parser.add_argument("parts", nargs="*", default=["generations", "ranges", "tables", "gpu"])
+    parser.add_argument("parts", nargs="*", default=["generations", "plane", "ranges", "tables", "gpu"])
     arguments = parser.parse_args()
     os.environ["RAYON_NUM_THREADS"] = "1"
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder), arguments.repeat)
         parts = {
-            "generations": lambda: race_soups(bench, GENERATIONS_RULES, "none", 256, "Generations"),
+            "generations": lambda: race_soups(bench, GENERATIONS_RULES, "wrap", 256, "Generations"),
+            "plane": lambda: race_soups(bench, GENERATIONS_RULES, "none", 256, "Generations"),
             "ranges": lambda: race_soups(bench, RANGE_RULES, "wrap", 200, "Larger than Life"),
             "tables": lambda: tables(bench),
             "gpu": lambda: gpu(arguments.side),

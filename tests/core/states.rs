@@ -42,6 +42,28 @@ fn every_family_of_range_1_conforms_on_every_other_board() {
     }
 }
 
+/// Boards that are large and busy enough for long passes on sheets.
+#[test]
+fn sheets_conform() {
+    for (rule, suffix, generations) in [
+        ("/2/3", "T401,395", 43),
+        ("345/2/4", "K400*,390", 9),
+        ("45678/2478/25", "P395,401", 9),
+        ("R2,C3,S6-11,B7-9", "T395,401", 3),
+        ("R2,C2,S4-7,B5-6,NB", "P401,395", 3),
+    ] {
+        let pattern = state_soup(rule.parse().unwrap(), board(suffix), 1);
+        assert_states_conform(
+            &[on(Tiles)],
+            &pattern,
+            &vec![(generations, NO_EDIT, [0; 4], 0)],
+        );
+    }
+    let cells = random_states(rect(-380, 0, 760, 200), "/2/3".parse().unwrap(), 1);
+    let on_plane = Pattern::from_states(cells, "/2/3".parse().unwrap()).unwrap();
+    assert_states_conform(&[on(Tiles)], &on_plane, &vec![(45, NO_EDIT, [0; 4], 0)]);
+}
+
 #[test]
 fn the_longest_ranges_conform() {
     for (rule, side) in [

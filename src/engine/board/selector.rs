@@ -26,6 +26,8 @@ const INTERVAL_PER_RECENT: u32 = 4;
 const WINNING_MARGIN: f64 = 1.3;
 /// The same on a bounded board, where both speeds are steady enough to tell a closer race.
 const BOUNDED_MARGIN: f64 = 1.15;
+/// A step that is still going is taken to need this many times the last interval more.
+const REST_OF_UNFINISHED_STEP: f64 = 1.5;
 /// A rival on the plane hands back at least this often in a trial.
 const SLICES_PER_TRIAL: u32 = 4;
 
@@ -213,13 +215,18 @@ impl Selector {
             challenge.racing_time,
             request.progress,
         )?;
-        log::debug!(
-            "a trial made {:.0} generations/s: {challenge:?}",
+        // On the plane a pattern may grow, and `tiles` then slows down as it goes.
+        let may_slow_down =
+            challenge.rival == EngineKind::Tiles && request.topology.size().is_none();
+        let rate = if may_slow_down && race.whole.generations < most {
+            race.last_step.rate()
+        } else {
             race.rate()
-        );
+        };
+        log::debug!("a trial made {rate:.0} generations/s: {challenge:?}");
 
         let generations = challenge.warm_up_generations + race.whole.generations;
-        let has_won = race.rate() > challenge.rate_to_beat;
+        let has_won = rate > challenge.rate_to_beat;
         Ok(has_won.then_some(Winner { rival, generations }))
     }
 
@@ -250,9 +257,10 @@ impl Selector {
 
     fn challenge_on_plane(&self, running: EngineKind, generations_left: u64) -> Challenge {
         let mut credited = self.whole;
-        // HashLife shows nothing in the middle of a long step, and may be about to finish.
+        // HashLife shows nothing in the middle of a long step, which may take it to the end.
         if credited.generations == 0 {
             credited.generations = generations_left;
+            credited.time = credited.time.mul_f64(REST_OF_UNFINISHED_STEP);
         }
         let allowed = time_for_trial(self.whole.time);
         Challenge {
@@ -500,7 +508,7 @@ mod tests {
     #[test]
     fn an_engine_in_the_middle_of_a_step_is_credited_with_the_whole_run() {
         let selector = selector_after(0, seconds(1));
-        let challenge = selector.challenge_on_plane(EngineKind::Hashlife, 10_000);
+        let challenge = selector.challenge_on_plane(EngineKind::Hashlife, 15_000);
         assert_eq!(challenge.rate_to_beat, 13_000.0);
     }
 

@@ -23,30 +23,33 @@ fn square_of(leaves: [&Leaf; 4]) -> LeafSquare {
     square
 }
 
-/// `state_at` is given the index in the square of each cell of its middle.
-#[inline(always)]
-fn middle_leaf(state_at: impl Fn(usize) -> u8) -> Leaf {
-    const FIRST: usize = (SIDE + 1) * LEAF_SIDE / 2;
-    std::array::from_fn(|cell| state_at(FIRST + cell / LEAF_SIDE * SIDE + cell % LEAF_SIDE).into())
+pub fn middle_of_state_leaves(leaves: [&Leaf; 4]) -> Leaf {
+    middle_of(&square_of(leaves))
 }
 
-pub fn middle_of_state_leaves(leaves: [&Leaf; 4]) -> Leaf {
-    let square = square_of(leaves);
-    middle_leaf(|index| square[index])
+#[inline(always)]
+fn middle_of(square: &LeafSquare) -> Leaf {
+    const FIRST: usize = (SIDE + 1) * LEAF_SIDE / 2;
+    std::array::from_fn(|cell| square[FIRST + cell / LEAF_SIDE * SIDE + cell % LEAF_SIDE].into())
 }
 
 /// The middle after one generation if the exponent is 0, and else after two.
 pub fn step_state_leaves(transition: &Transition, leaves: [&Leaf; 4], exponent: u32) -> Leaf {
-    let next =
-        |square: &LeafSquare, index: usize| transition.next::<SIDE>(&square[index - SIDE - 1..]);
     let mut square = square_of(leaves);
     if exponent > 0 {
-        let before = square;
-        for y in 1..SIDE - 1 {
-            for x in 1..SIDE - 1 {
-                square[y * SIDE + x] = next(&before, y * SIDE + x);
-            }
+        square = stepped::<1>(transition, &square);
+    }
+    middle_of(&stepped::<2>(transition, &square))
+}
+
+/// Only the cells that are `BORDER` or more from the edge are stepped.
+#[inline(always)]
+fn stepped<const BORDER: usize>(transition: &Transition, square: &LeafSquare) -> LeafSquare {
+    let mut next = [0; SIDE * SIDE];
+    for y in BORDER..SIDE - BORDER {
+        for x in BORDER..SIDE - BORDER {
+            next[y * SIDE + x] = transition.next::<SIDE>(&square[(y - 1) * SIDE + x - 1..]);
         }
     }
-    middle_leaf(|index| next(&square, index))
+    next
 }

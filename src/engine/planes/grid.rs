@@ -162,6 +162,10 @@ impl PlaneGrid {
         self.tiles.len()
     }
 
+    pub fn changing_tile_count(&self) -> usize {
+        self.changes.len()
+    }
+
     pub fn memory_with(&self, more_tiles: usize) -> u64 {
         let tile_bytes = self.plane_count * size_of::<TilePlane>() + OVERHEAD_BYTES;
         (self.tiles.len() + more_tiles) as u64 * tile_bytes as u64

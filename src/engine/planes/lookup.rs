@@ -8,12 +8,23 @@ use crate::life::{StateWord, bit_range, ones};
 
 const SIDE: usize = PATCH_ROWS;
 
-/// A window's cells as a byte each. It is kept from tile to tile only for its allocations.
-#[derive(Default)]
+/// A window's cells as a byte each. It is kept from tile to tile only to spare clearing it.
 pub struct WindowStates {
-    rows: Vec<[u8; SIDE]>,
+    rows: [[u8; SIDE]; SIDE],
+    /// The cells to step in this generation, in those rows that have any.
+    due: WindowPlane,
     /// The index and the new state of each cell that changes in this generation.
     changes: Vec<(u16, u8)>,
+}
+
+impl Default for WindowStates {
+    fn default() -> Self {
+        Self {
+            rows: [[0; _]; _],
+            due: WindowPlane::BLANK,
+            changes: Vec::new(),
+        }
+    }
 }
 
 impl WindowStates {
@@ -21,20 +32,22 @@ impl WindowStates {
     pub fn step(&mut self, transition: &Transition, window: &mut PlaneWindow, generations: usize) {
         let (first, state_planes) = window.planes.split_at_mut(OCCUPIED);
         let changed = &mut first[CHANGED];
-        self.rows.resize(SIDE, [0; SIDE]);
         let mut loaded_rows = 0;
         let mut altered_rows = 0;
+        let mut changed_rows = rows_with_cells(changed);
         for generations_left in (0..generations).rev() {
-            let due = due_cells(changed, &window.inside, generations_left);
-            let due_rows = rows_with_cells(&due);
-            let seen_rows = due_rows << 1 | due_rows | due_rows >> 1;
+            let due_rows = self.find_due(changed, changed_rows, &window.inside, generations_left);
+            let seen_rows = with_neighbours(due_rows);
             for y in ones(seen_rows & !loaded_rows).map(|y| y as usize) {
                 let planes = state_planes.iter().map(|plane| plane.0[y]);
                 self.rows[y] = StateWord::of_planes(planes).to_states();
             }
             loaded_rows |= seen_rows;
-            *changed = self.advance(transition, &due, due_rows);
-            altered_rows |= rows_with_cells(changed);
+            for y in ones(changed_rows) {
+                changed.0[y as usize] = 0;
+            }
+            changed_rows = self.advance(transition, due_rows, changed);
+            altered_rows |= changed_rows;
         }
         for y in ones(altered_rows).map(|y| y as usize) {
             let word = StateWord::of_states(&self.rows[y]);
@@ -44,22 +57,44 @@ impl WindowStates {
         }
     }
 
-    /// Steps the cells that are due, and gives those that changed.
+    /// Finds the cells that are next to a change, and can still reach the tile in the middle. Gives
+    /// their rows.
+    #[inline(always)]
+    fn find_due(
+        &mut self,
+        changed: &WindowPlane,
+        changed_rows: u64,
+        inside: &WindowPlane,
+        generations_left: usize,
+    ) -> u64 {
+        let border = (MARGIN - generations_left) as i64;
+        let within_reach = bit_range(border, SIDE as i64 - border);
+        let mut due_rows = 0;
+        for y in ones(with_neighbours(changed_rows) & within_reach).map(|y| y as usize) {
+            let near = changed.0[y - 1] | changed.0[y] | changed.0[y + 1];
+            self.due.0[y] = with_neighbours(near) & within_reach & inside.0[y];
+            due_rows |= u64::from(self.due.0[y] != 0) << y;
+        }
+        due_rows
+    }
+
+    /// Steps the cells that are due, marks those that changed, and gives their rows.
     #[inline(always)]
     fn advance(
         &mut self,
         transition: &Transition,
-        due: &WindowPlane,
         due_rows: u64,
-    ) -> WindowPlane {
+        changed: &mut WindowPlane,
+    ) -> u64 {
         let states = self.rows.as_flattened_mut();
-        let mut changed = WindowPlane::BLANK;
+        let mut changed_rows = 0;
         for y in ones(due_rows).map(|y| y as usize) {
-            for x in ones(due.0[y]).map(|x| x as usize) {
+            for x in ones(self.due.0[y]).map(|x| x as usize) {
                 let index = y * SIDE + x;
                 let next = transition.next::<SIDE>(&states[index - SIDE - 1..]);
                 if next != states[index] {
                     changed.0[y] |= 1 << x;
+                    changed_rows |= 1 << y;
                     self.changes.push((index as u16, next));
                 }
             }
@@ -67,21 +102,13 @@ impl WindowStates {
         for (index, state) in self.changes.drain(..) {
             states[usize::from(index)] = state;
         }
-        changed
+        changed_rows
     }
 }
 
-/// The cells that are next to a change, and can still reach the tile in the middle.
 #[inline(always)]
-fn due_cells(changed: &WindowPlane, inside: &WindowPlane, generations_left: usize) -> WindowPlane {
-    let border = MARGIN - generations_left;
-    let columns = bit_range(border as i64, (SIDE - border) as i64);
-    let mut due = WindowPlane::BLANK;
-    for y in border.max(1)..(SIDE - border).min(SIDE - 1) {
-        let near = changed.0[y - 1] | changed.0[y] | changed.0[y + 1];
-        due.0[y] = (near << 1 | near | near >> 1) & columns & inside.0[y];
-    }
-    due
+fn with_neighbours(bits: u64) -> u64 {
+    bits << 1 | bits | bits >> 1
 }
 
 /// Bit y for row y.

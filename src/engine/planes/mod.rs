@@ -9,13 +9,15 @@
 //! | `window` | A tile with its margin, for rules of range 1 |
 //! | `bitwise` | Generations and History, on whole vectors of cells |
 //! | `lookup` | Any other rule of range 1, a cell at a time |
-//! | `range` | Larger than Life, by prefix sums |
+//! | `sheet` | A block of tiles with its margin, for Larger than Life and for busy Generations rules |
+//! | `range` | Counts a sheet under Larger than Life, by prefix sums |
 
 mod bitwise;
 mod edit;
 mod grid;
 mod lookup;
 mod range;
+mod sheet;
 mod window;
 
 use super::density::BlockTally;
@@ -26,79 +28,117 @@ use crate::life::{
     BandSink, Budget, Error, Family, Progress, Rect, Reservation, Result, Rule, TileMap, Topology,
 };
 use fearless_simd::Level;
-use grid::{PlaneGrid, TileUpdate};
-use range::RangeKernel;
+use grid::PlaneGrid;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
+use sheet::SheetKernel;
 use std::hash::BuildHasher;
 use window::{MARGIN, WindowKernel};
 
 /// A smaller task costs more to hand over than to do.
 const FEWEST_TILES_PER_TASK: usize = 24;
 
-enum TileKernel {
-    Window(WindowKernel),
-    Range(RangeKernel),
+/// A long pass on sheets pays once this many tiles are changing, and this share of those under them.
+const FEWEST_BUSY_TILES: usize = 64;
+const BUSY_SHARE: f64 = 0.5;
+/// After finding too few, so many passes go by before it looks again.
+const PASSES_BETWEEN_LOOKS: u32 = 16;
+
+/// What one pass steps, and how far.
+struct PassPlan {
+    uses_sheets: bool,
+    generations: u64,
+    blocks: Vec<Rect>,
 }
 
 pub struct PlaneEngine {
     grid: PlaneGrid,
     rule: Rule,
-    kernel: TileKernel,
+    /// Every rule has at least one of the two.
+    windows: Option<WindowKernel>,
+    sheets: Option<SheetKernel>,
     simd: Level,
-    /// The most generations of one pass.
-    longest_pass: u64,
+    /// Whether cells that are borrowed across a join stay right for more than a generation.
+    unrolls: bool,
+    passes_until_look: u32,
     memory: Reservation,
     slice: Duration,
 }
 
 impl PlaneEngine {
     pub fn new(rule: Rule, topology: Topology, budget: &Budget, slice: Duration) -> Self {
-        let kernel = match rule.family() {
-            Family::Range(range_rule) => TileKernel::Range(RangeKernel::new(range_rule)),
-            _ => TileKernel::Window(WindowKernel::new(rule)),
-        };
-        let longest_pass = match kernel {
-            TileKernel::Window(_) if topology.unrolls_under(rule) => MARGIN as u64,
-            TileKernel::Window(_) | TileKernel::Range(_) => 1,
-        };
+        let has_range = matches!(rule.family(), Family::Range(_));
         Self {
             grid: PlaneGrid::new(rule, topology),
             rule,
-            kernel,
+            windows: (!has_range).then(|| WindowKernel::new(rule)),
+            sheets: SheetKernel::of(rule),
             simd: simd_level(),
-            longest_pass,
+            unrolls: topology.unrolls_under(rule),
+            passes_until_look: 0,
             memory: budget.empty_reservation("the pattern"),
             slice,
         }
     }
 
-    /// After an error the cells are as they were.
-    fn pass(&mut self, generations: usize, progress: &Progress) -> Result<()> {
+    fn plan(&mut self, most: u64) -> Result<PassPlan> {
+        let most = if self.unrolls { most } else { 1 };
+        let busy_tiles = self.grid.changing_tile_count();
+        self.passes_until_look = self.passes_until_look.saturating_sub(1);
+        if let Some(sheets) = &self.sheets
+            && busy_tiles >= FEWEST_BUSY_TILES
+            && self.passes_until_look == 0
+        {
+            let plan = self.plan_of(Some(sheets), sheets.longest_pass().min(most))?;
+            if busy_tiles as f64 >= BUSY_SHARE * tiles_in(&plan.blocks) as f64 {
+                return Ok(plan);
+            }
+            self.passes_until_look = PASSES_BETWEEN_LOOKS;
+        }
+        match self.windows {
+            Some(_) => self.plan_of(None, most.min(MARGIN as u64)),
+            None => self.plan_of(self.sheets.as_ref(), 1),
+        }
+    }
+
+    fn plan_of(&self, sheets: Option<&SheetKernel>, generations: u64) -> Result<PassPlan> {
         let reach = generations as i64 * i64::from(self.rule.range());
-        let block_side = match &self.kernel {
-            TileKernel::Window(_) => 1,
-            TileKernel::Range(kernel) => kernel.block_side(),
-        };
+        let block_side = sheets.map_or(1, SheetKernel::block_side);
         let blocks = self.grid.blocks_near_changes(reach, block_side);
-        let blocks = blocks.ok_or_else(Error::past_coordinate_range)?;
-        let new_tiles = blocks.iter().map(|block| block.area() as usize).sum();
-        self.memory.resize(self.grid.memory_with(new_tiles))?;
+        Ok(PassPlan {
+            uses_sheets: sheets.is_some(),
+            generations,
+            blocks: blocks.ok_or_else(Error::past_coordinate_range)?,
+        })
+    }
+
+    /// Gives the generations that it made. After an error the cells are as they were.
+    fn pass(&mut self, most: u64, progress: &Progress) -> Result<u64> {
+        let plan = self.plan(most)?;
+        self.memory
+            .resize(self.grid.memory_with(tiles_in(&plan.blocks)))?;
 
         let Self { grid, simd, .. } = &*self;
-        let blocks_per_task = FEWEST_TILES_PER_TASK.div_ceil(block_side.pow(2) as usize);
-        let tasks = blocks.par_chunks(blocks_per_task);
-        let updates: Vec<Vec<TileUpdate>> =
-            Vec::from_par_iter(tasks.map(|blocks| match &self.kernel {
-                _ if progress.is_cancelled() => Vec::new(),
-                TileKernel::Window(kernel) => kernel.step(*simd, grid, blocks, generations),
-                TileKernel::Range(kernel) => kernel.step(*simd, grid, blocks, progress),
-            }));
+        let generations = plan.generations as usize;
+        let blocks_per_task = if plan.uses_sheets {
+            1
+        } else {
+            FEWEST_TILES_PER_TASK
+        };
+        let step = |blocks: &[Rect]| match (&self.sheets, &self.windows) {
+            _ if progress.is_cancelled() => Vec::new(),
+            (Some(sheets), _) if plan.uses_sheets => {
+                sheets.step(*simd, grid, blocks[0], generations, progress)
+            }
+            (_, Some(windows)) => windows.step(*simd, grid, blocks, generations),
+            (_, None) => unreachable!("a rule with no window kernel is planned on sheets"),
+        };
+        let updates = Vec::from_par_iter(plan.blocks.par_chunks(blocks_per_task).map(step));
         progress.check()?;
         for update in updates.into_iter().flatten() {
             self.grid.update(update);
         }
-        Ok(())
+        Ok(plan.generations)
     }
 
     /// Makes at least one pass, and more until the slice of time is used up.
@@ -109,9 +149,8 @@ impl PlaneEngine {
             if self.grid.is_at_rest() {
                 return Ok(most);
             }
-            let generations = self.longest_pass.min(most - done);
-            match self.pass(generations as usize, progress) {
-                Ok(()) => done += generations,
+            match self.pass(most - done, progress) {
+                Ok(generations) => done += generations,
                 Err(error) if done == 0 => return Err(error),
                 // The generations that were made must be reported. The next call fails too.
                 Err(_) => break,
@@ -127,6 +166,10 @@ impl PlaneEngine {
             log::debug!("the tiles have filled their budget: {error}");
         }
     }
+}
+
+fn tiles_in(blocks: &[Rect]) -> usize {
+    blocks.iter().map(|block| block.area() as usize).sum()
 }
 
 impl Engine for PlaneEngine {

@@ -16,13 +16,17 @@ pub const OPEN: bool = false;
 pub struct Adders {
     pub(super) is_life: bool,
     terms: [[u64; 4]; 5],
+    /// Whether any of those terms is not 0.
+    gives_life: [bool; 5],
 }
 
 impl Adders {
     pub fn new(rule: Rule) -> Self {
+        let terms = std::array::from_fn(|pairs| terms_for(rule, pairs as u8));
         Self {
             is_life: rule == Rule::LIFE,
-            terms: std::array::from_fn(|pairs| terms_for(rule, pairs as u8)),
+            terms,
+            gives_life: terms.map(|masks| masks != [0; 4]),
         }
     }
 }
@@ -80,6 +84,35 @@ impl<S: Simd> Sum<S> {
         }
     }
 
+    #[inline(always)]
+    pub fn zero(simd: S) -> Self {
+        let zero = S::u64s::splat(simd, 0);
+        Self {
+            ones: zero,
+            twos: zero,
+        }
+    }
+
+    /// As `shifted_up`, with the highest bit of the word before.
+    #[inline(always)]
+    pub fn following(self, before: Self) -> Self {
+        let Self { ones, twos } = self.shifted_up();
+        Self {
+            ones: ones | before.ones >> 63,
+            twos: twos | before.twos >> 63,
+        }
+    }
+
+    /// As `shifted_down`, with the lowest bit of the word after.
+    #[inline(always)]
+    pub fn preceding(self, after: Self) -> Self {
+        let Self { ones, twos } = self.shifted_down();
+        Self {
+            ones: ones | after.ones << 63,
+            twos: twos | after.twos << 63,
+        }
+    }
+
     /// Each bit takes the sum of the bit below it.
     #[inline(always)]
     pub fn shifted_up(self) -> Self {
@@ -117,6 +150,17 @@ impl<S: Simd> SummedLine<S> {
             ends,
             sum: ends.plus(alive),
         }
+    }
+
+    /// `row` is the row above the first of the cells.
+    #[inline(always)]
+    pub fn at(simd: S, rows: &[u64], row: usize) -> Self {
+        let rows = &rows[row..row + 2 + S::u64s::LEN];
+        Self::new(
+            load(simd, rows, 0),
+            load(simd, rows, 1),
+            load(simd, rows, 2),
+        )
     }
 
     /// The next state of the middle cells, from the sums of the lines on either side.
@@ -174,8 +218,12 @@ impl<S: Simd> NeighbourCount<S> {
             low.twos & two_more,
         ];
         let mut next = S::u64s::splat(simd, 0);
-        for (cells, [a, b, c, d]) in by_pairs.into_iter().zip(adders.terms) {
-            next |= cells & ((alive & b) ^ a ^ (self.ones & ((alive & d) ^ c)));
+        for (pairs, cells) in by_pairs.into_iter().enumerate() {
+            // Most rules give life for only one or two of these, and the branch is always foreseen.
+            if adders.gives_life[pairs] {
+                let [a, b, c, d] = adders.terms[pairs];
+                next |= cells & ((alive & b) ^ a ^ (self.ones & ((alive & d) ^ c)));
+            }
         }
         next
     }

@@ -244,8 +244,10 @@ impl<'a, S: Simd, const IS_LIFE: bool, const HAS_WALLS: bool> Walk<'a, S, IS_LIF
             adders,
             row,
             rows_inside,
-            west: line_at(simd, &words[words.len() - 1], row).sum.shifted_up(),
-            line: line_at(simd, &words[0], row),
+            west: SummedLine::at(simd, &words[words.len() - 1].0, row)
+                .sum
+                .shifted_up(),
+            line: SummedLine::at(simd, &words[0].0, row),
         }
     }
 
@@ -269,7 +271,7 @@ impl<'a, S: Simd, const IS_LIFE: bool, const HAS_WALLS: bool> Walk<'a, S, IS_LIF
 
     #[inline(always)]
     fn step(&mut self, words: &mut [Column], word: usize, columns_inside: &[u64; RUNS]) {
-        let following = line_at(self.simd, &words[word + 1], self.row);
+        let following = SummedLine::at(self.simd, &words[word + 1].0, self.row);
         self.store_next(&mut words[word], following.sum, columns_inside[word]);
         self.west = self.line.sum;
         self.line = following;
@@ -285,15 +287,6 @@ impl<'a, S: Simd, const IS_LIFE: bool, const HAS_WALLS: bool> Walk<'a, S, IS_LIF
         }
         store::<S>(next, &mut column.0, self.row);
     }
-}
-
-/// `row` is the row above the first of the cells.
-#[inline(always)]
-fn line_at<S: Simd>(simd: S, column: &Column, row: usize) -> SummedLine<S> {
-    let above = load(simd, &column.0, row);
-    let alive = load(simd, &column.0, row + 1);
-    let below = load(simd, &column.0, row + 2);
-    SummedLine::new(above, alive, below)
 }
 
 /// One round of a transposition: in each square of `2 * HALF` words by as many groups of `UNIT`
