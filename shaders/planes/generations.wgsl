@@ -17,16 +17,15 @@ fn halo_of(west: u32, east: u32) -> u32 {
     return (west & 0xffff0000u) | (east & 0xffffu);
 }
 
-fn load_row(word: i32, y: i32) -> array<States, WORDS> {
-    var row: array<States, WORDS>;
+fn load_row(strip: Strip, y: i32) -> array<States, WORDS> {
+    let own = column_at(strip, y);
+    let west = states_at(strip.first_word - 1, y);
+    let east = states_at(strip.first_word + COLUMN, y);
+    var halo: States;
     for (var plane = 0; plane < PLANES; plane++) { // unroll
-        let first = index_of(word, y, plane);
-        for (var w = 0; w < COLUMN; w++) { // unroll
-            row[w][plane] = source[first + w];
-        }
-        row[HALO][plane] = halo_of(source[first - 1], source[first + COLUMN]);
+        halo[plane] = halo_of(west[plane], east[plane]);
     }
-    return row;
+    return array(own[0], own[1], own[2], own[3], halo);
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -47,7 +46,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     for (var y = strip.top - STAGES; y <= last_row; y += ROWS_AT_ONCE) {
         var rows: array<array<States, WORDS>, ROWS_AT_ONCE>;
         for (var r = 0; r < ROWS_AT_ONCE; r++) { // unroll
-            rows[r] = load_row(word, min(y + r, last_row));
+            rows[r] = load_row(strip, min(y + r, last_row));
         }
         for (var g = 0; g < STAGES; g++) { // unroll
             var live: array<Row, ROWS_AT_ONCE>;
@@ -80,9 +79,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         for (var r = 0; r < ROWS_AT_ONCE; r++) { // unroll
             let finished = y + r - STAGES;
             if strip.top <= finished && finished < strip.bottom {
-                for (var w = 0; w < COLUMN; w++) { // unroll
-                    store(word + w, finished, rows[r][w]);
-                }
+                store_column(strip, finished, Column(rows[r][0], rows[r][1], rows[r][2], rows[r][3]));
             }
         }
     }

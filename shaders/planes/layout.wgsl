@@ -17,7 +17,8 @@ struct Visit {
 }
 
 @group(0) @binding(6) var<uniform> visit: Visit;
-@group(0) @binding(1) var<storage, read> source: array<u32>;
+// A step kernel loads four words at once.
+@group(0) @binding(1) var<storage, read> source: array<vec4u>;
 
 const ALL = 0xffffffffu;
 const WORKGROUP = 64u;
@@ -41,10 +42,14 @@ fn index_of(word: i32, y: i32, plane: i32) -> i32 {
     return (y * PLANES + plane) * visit.stride + word;
 }
 
+fn word_at(index: i32) -> u32 {
+    return source[u32(index) / 4u][u32(index) % 4u];
+}
+
 fn states_at(word: i32, y: i32) -> States {
     var states: States;
     for (var plane = 0; plane < PLANES; plane++) { // unroll
-        states[plane] = source[index_of(word, y, plane)];
+        states[plane] = word_at(index_of(word, y, plane));
     }
     return states;
 }

@@ -55,7 +55,7 @@ fn count_columns(@builtin(global_invocation_id) id: vec3u) {
         sums[slot] = count;
         if y >= visit.board.y {
             let index = index_of(x / 32, y, 0);
-            let verdict = select(1, 2, (source[index] & cell) != 0u);
+            let verdict = select(1, 2, (word_at(index) & cell) != 0u);
             if (stencil[2 * terms + i32(count)] & verdict) != 0 {
                 atomicOr(&result[index], cell);
             }

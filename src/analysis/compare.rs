@@ -90,7 +90,7 @@ impl ComparedRun<'_> {
                 let setup = board.setup();
                 setup.engine == EngineKind::Auto
                     && engine.supports(board.rule(), board.topology())
-                    && may_take_gpu(setup)
+                    && may_take_gpu(board.rule(), setup)
             }
             (EngineKind::Hashlife, Self::Playing { board, population }) => {
                 population >= MOST_SPARSE_POPULATION

@@ -3,7 +3,7 @@
 use super::gpu::{Capacity, ListPolicy, Shape};
 use super::{Devices, EngineKind};
 use crate::host::{Duration, host_memory};
-use crate::life::Budget;
+use crate::life::{Budget, Rule};
 use std::path::PathBuf;
 
 #[derive(Clone)]
@@ -93,4 +93,10 @@ impl Pace {
         free_counting: Duration::from_millis(150),
         is_watched: true,
     };
+
+    /// Whether a board on the GPU would be drawn straight from there, which is a reason to keep it
+    /// there. Under other rules its cells are read back for each frame.
+    pub fn draws_from_gpu(self, rule: Rule) -> bool {
+        self.is_watched && rule.is_two_state()
+    }
 }

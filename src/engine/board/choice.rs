@@ -102,14 +102,14 @@ pub fn start_on_some_engine<T>(
     // The caller can make room by dropping the board that is on tiles now.
     let may_fit_later = outlook.incumbent == Some(EngineKind::Tiles)
         && TileEngine::could_hold(outlook.tiles, &setup.budget);
-    if may_fit_later || !may_take_gpu(setup) {
+    if may_fit_later || !may_take_gpu(rule, setup) {
         return Err(error);
     }
     start(EngineKind::Gpu)
 }
 
 fn automatic(rule: Rule, topology: Topology, outlook: Outlook, setup: &Setup) -> EngineKind {
-    if EngineKind::Gpu.supports(rule, topology) && prefers_gpu(topology, outlook, setup) {
+    if EngineKind::Gpu.supports(rule, topology) && prefers_gpu(rule, topology, outlook, setup) {
         EngineKind::Gpu
     } else if outlook.content == Content::Structured
         && EngineKind::Hashlife.supports(rule, topology)
@@ -120,20 +120,20 @@ fn automatic(rule: Rule, topology: Topology, outlook: Outlook, setup: &Setup) ->
     }
 }
 
-fn prefers_gpu(topology: Topology, outlook: Outlook, setup: &Setup) -> bool {
+fn prefers_gpu(rule: Rule, topology: Topology, outlook: Outlook, setup: &Setup) -> bool {
     let is_named = setup.devices.wanted().is_some();
-    if !is_named && !suits_gpu(topology, outlook, setup) {
+    if !is_named && !suits_gpu(rule, topology, outlook, setup) {
         return false;
     }
     let has_lost_gpu = setup.devices.leave_to_cpu();
     if has_lost_gpu {
         return false;
     }
-    is_named || may_take_gpu(setup)
+    is_named || may_take_gpu(rule, setup)
 }
 
 /// A short run on a modest board is over before a GPU has opened, so that begins on tiles.
-fn suits_gpu(topology: Topology, outlook: Outlook, setup: &Setup) -> bool {
+fn suits_gpu(rule: Rule, topology: Topology, outlook: Outlook, setup: &Setup) -> bool {
     if outlook.is_huge() {
         return true;
     }
@@ -142,7 +142,7 @@ fn suits_gpu(topology: Topology, outlook: Outlook, setup: &Setup) -> bool {
         .is_some_and(|size| size.area() <= MOST_WATCHED_CELLS);
     match outlook.incumbent {
         Some(incumbent) => incumbent == EngineKind::Gpu,
-        None => setup.pace.is_watched && is_quick_to_allocate,
+        None => setup.pace.draws_from_gpu(rule) && is_quick_to_allocate,
     }
 }
 
@@ -152,14 +152,20 @@ pub fn starts_by_opening_gpu(pattern: &crate::life::Pattern, setup: &Setup) -> b
     let is_named = setup.devices.wanted().is_some();
     setup.engine == EngineKind::Auto
         && EngineKind::Gpu.supports(pattern.rule, pattern.topology)
-        && (is_named || suits_gpu(pattern.topology, Outlook::of(&pattern.cells), setup))
+        && (is_named
+            || suits_gpu(
+                pattern.rule,
+                pattern.topology,
+                Outlook::of(&pattern.cells),
+                setup,
+            ))
 }
 
 /// Opens the GPU, if it is not open yet. A software adapter is slower than tiles on the same cores,
-/// so it is taken only in the window, which draws from it.
-pub fn may_take_gpu(setup: &Setup) -> bool {
+/// so it is taken only where the window draws from it.
+pub fn may_take_gpu(rule: Rule, setup: &Setup) -> bool {
     match setup.devices.gpu() {
-        Ok(gpu) => !gpu.is_software() || setup.pace.is_watched,
+        Ok(gpu) => !gpu.is_software() || setup.pace.draws_from_gpu(rule),
         Err(error) => {
             log::info!("there is no GPU to run on: {error}");
             false

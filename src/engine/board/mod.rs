@@ -273,7 +273,7 @@ impl Board {
     /// whether it could, and fails only if it is cancelled.
     fn move_to_gpu(&mut self, progress: &Progress) -> Result<bool> {
         let is_free_to_move = self.incumbent_for(self.topology) == Some(EngineKind::Tiles);
-        if !is_free_to_move || !may_take_gpu(&self.setup) {
+        if !is_free_to_move || !may_take_gpu(self.rule, &self.setup) {
             return Ok(false);
         }
         let Self { rule, topology, .. } = *self;

@@ -194,7 +194,7 @@ impl Selector {
             }
             self.has_tried_gpu = true;
         }
-        if challenge.rival == EngineKind::Gpu && !may_take_gpu(request.setup) {
+        if challenge.rival == EngineKind::Gpu && !may_take_gpu(request.rule, request.setup) {
             return Ok(None);
         }
 
@@ -250,7 +250,9 @@ impl Selector {
     fn challenge_to(&self, running: EngineKind, request: &StepRequest<'_>) -> Option<Challenge> {
         match request.topology.size() {
             None => Some(self.challenge_on_plane(running, request.generations_left)),
-            Some(_) if running == EngineKind::Gpu => self.challenge_to_gpu(request.setup.pace),
+            Some(_) if running == EngineKind::Gpu => {
+                self.challenge_to_gpu(request.rule, request.setup.pace)
+            }
             Some(size) => self.challenge_by_gpu(size, request),
         }
     }
@@ -276,10 +278,10 @@ impl Selector {
         }
     }
 
-    fn challenge_to_gpu(&self, pace: Pace) -> Option<Challenge> {
+    fn challenge_to_gpu(&self, rule: Rule, pace: Pace) -> Option<Challenge> {
         let for_copy = time_for_trial(self.whole.time).checked_sub(BOUNDED_RACING_TIME)?;
         let mut challenge = self.bounded_challenge(EngineKind::Tiles, for_copy);
-        if pace.is_watched {
+        if pace.draws_from_gpu(rule) {
             challenge.rate_to_beat = WATCHED_MARGIN * self.recent.rate();
             challenge.most_tiles = challenge.most_tiles.min(MOST_WATCHED_TILES);
         }
@@ -324,7 +326,7 @@ impl Selector {
         let allocating = Duration::from_secs_f64(size.area() as f64 * SECONDS_PER_ALLOCATED_CELL);
         let for_copy = time_for_trial(at_stake).checked_sub(allocating + BOUNDED_RACING_TIME)?;
         let mut challenge = self.bounded_challenge(EngineKind::Gpu, for_copy);
-        if request.setup.pace.is_watched {
+        if request.setup.pace.draws_from_gpu(request.rule) {
             challenge.rate_to_beat = rate;
         }
         Some(challenge)
@@ -518,7 +520,7 @@ mod tests {
         for generations in [1, 1, 1, 1, 1, 50, 50, 50] {
             selector.record(generations, seconds(1));
         }
-        let challenge = selector.challenge_to_gpu(Pace::BATCH).unwrap();
+        let challenge = selector.challenge_to_gpu(Rule::LIFE, Pace::BATCH).unwrap();
         assert_eq!(challenge.rate_to_beat.floor(), 57.0);
     }
 
@@ -540,7 +542,7 @@ mod tests {
     #[test]
     fn a_huge_board_leaves_the_gpu_only_after_a_long_run_that_nobody_watches() {
         let may_copy_huge_board = |time, pace| {
-            let challenge = selector_after(1, time).challenge_to_gpu(pace);
+            let challenge = selector_after(1, time).challenge_to_gpu(Rule::LIFE, pace);
             challenge.unwrap().most_tiles >= 1 << 20
         };
         assert!(!may_copy_huge_board(seconds(10), Pace::BATCH));

@@ -10,7 +10,8 @@
 use super::ghosts;
 use super::sliced::SlicedCount;
 use super::storage::{
-    Access, Buffers, COLUMN_WORDS, MOST_TURNS, PlaneBuffers, PlaneLayout, Visit, WORD_BYTES,
+    Access, Buffers, COLUMN_CELLS, COLUMN_WORDS, MOST_TURNS, PlaneBuffers, PlaneLayout, Visit,
+    WORD_BYTES,
 };
 use crate::engine::circuit::{Inputs, compile};
 use crate::engine::gpu::device::{AdapterClass, Profile};
@@ -132,7 +133,6 @@ impl PlaneKernel {
                     next_state,
                     shader!("words"),
                     lines,
-                    result,
                     decay,
                     strip,
                     own,
@@ -147,13 +147,11 @@ impl PlaneKernel {
                 let constants = [
                     last_digits,
                     ("RANGE", self.rule.range()),
+                    ("OLDER_ROWS", 2 * self.rule.range() + 1),
                     ("COUNT_BITS", *count_bits),
                 ];
                 let own = shader!("planes/sliced");
-                layout.source(
-                    &constants,
-                    &[shader!("sum"), result, decay, strip, functions, own],
-                )
+                layout.source(&constants, &[shader!("sum"), decay, strip, functions, own])
             }
             Technique::Prefix(_) => {
                 layout.source(&[last_digits], &[decay, shader!("planes/prefix")])
@@ -207,7 +205,7 @@ impl PlaneKernel {
 fn down_strips(buffers: &PlaneBuffers, source: &str, reach: u32, word_work: f64) -> Result<Visit> {
     let board = buffers.layout.topology.area();
     let height = board.height() as u32;
-    let columns = buffers.layout.words_across(board).div_ceil(COLUMN_WORDS);
+    let columns = board.in_blocks(COLUMN_CELLS.ilog2()).width() as u32;
     let invocations_to_fill_device = match buffers.gpu.profile.class {
         AdapterClass::Software => 1 << 8,
         AdapterClass::Compact => 1 << 13,

@@ -3,12 +3,12 @@
 use super::storage::COLUMN_WORDS;
 use crate::engine::transition::CountSpan;
 use crate::life::{Cell, RangeRule, Rect};
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 /// With more terms than this, the kernel is slow to compile and gains little on prefix sums.
 const MOST_TERMS: usize = 100;
-/// A term is at most one word away.
-const LONGEST_RANGE: u32 = 31;
+/// An invocation holds all the rows that it counts.
+const LONGEST_RANGE: u32 = 24;
 
 /// A cell's count is that of the cell above it, plus the cells that enter, less those that leave.
 pub struct SlicedCount<'a> {
@@ -58,13 +58,9 @@ impl<'a> SlicedCount<'a> {
     }
 
     fn moved_down(&self) -> String {
-        let mut text = "fn moved_down(counts: array<Counts, COLUMN>, strip: Strip, y: i32) \
+        let mut text = "fn moved_down(counts: array<Counts, COLUMN>) \
                         -> array<Counts, COLUMN> {\n    var next: array<Counts, COLUMN>;\n"
             .to_owned();
-        let terms = self.entering.iter().chain(&self.leaving);
-        for dy in BTreeSet::from_iter(terms.map(|term| term.y)) {
-            text += &format!("    let {} = live_row(strip, y + {dy});\n", row_name(dy));
-        }
         for word in 0..COLUMN_WORDS {
             text += &format!("    {{\n{}    }}\n", self.adders(word));
         }
@@ -74,11 +70,11 @@ impl<'a> SlicedCount<'a> {
     /// Adds three signals of one weight at a time, until each weight has one. Taking a bit off is
     /// adding its complement and taking off one, and those ones are taken off as one constant.
     fn adders(&self, word: u32) -> String {
-        let entering = self.entering.iter().map(|&term| cells_at(term, word));
+        let entering = self.entering.iter().map(|&term| self.cells_at(term, word));
         let leaving = self
             .leaving
             .iter()
-            .map(|&term| format!("~{}", cells_at(term, word)));
+            .map(|&term| format!("~{}", self.cells_at(term, word)));
         let mut signals: VecDeque<String> = entering.chain(leaving).collect();
         let constant = self.leaving.len().wrapping_neg();
         let mut text = String::new();
@@ -101,6 +97,14 @@ impl<'a> SlicedCount<'a> {
         text
     }
 
+    /// The live cells that are this far from those of a word of the column.
+    fn cells_at(&self, offset: Cell, word: u32) -> String {
+        let row = format!("rows[{}]", i64::from(self.rule.range) - offset.y);
+        let first = word + u32::from(offset.x >= 0);
+        let shift = offset.x.rem_euclid(32);
+        format!("funnel({row}[{first}], {row}[{}], {shift}u)", first + 1)
+    }
+
     fn favoured_by(&self) -> String {
         let within = |spans: Vec<CountSpan>| {
             let tests = spans.iter().map(|CountSpan { least, spread }| {
@@ -119,17 +123,4 @@ impl<'a> SlicedCount<'a> {
              return (~occupied & ({birth})) | (occupied & ({survival}));\n}}\n"
         )
     }
-}
-
-fn row_name(dy: i64) -> String {
-    let side = if dy < 0 { "above" } else { "below" };
-    format!("{side}_{}", dy.abs())
-}
-
-/// The live cells that are this far from those of a word of the column.
-fn cells_at(offset: Cell, word: u32) -> String {
-    let row = row_name(offset.y);
-    let first = word + u32::from(offset.x >= 0);
-    let shift = offset.x.rem_euclid(32);
-    format!("funnel({row}[{first}], {row}[{}], {shift}u)", first + 1)
 }

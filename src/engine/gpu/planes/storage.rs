@@ -11,9 +11,7 @@ use crate::engine::gpu::device::{
 use crate::engine::gpu::step::{LoopBound, unroll};
 use crate::engine::gpu::storage::{Capacity, HALO, PerSide, TextureSide};
 use crate::host::Duration;
-use crate::life::{
-    Cell, Error, Progress, Rect, Result, Rule, TILE_SIDE, Topology, digits_for, format_bytes,
-};
+use crate::life::{Cell, Error, Progress, Rect, Result, Rule, Topology, digits_for, format_bytes};
 use bytemuck::{Pod, Zeroable};
 use std::ops::Range;
 
@@ -21,6 +19,7 @@ pub const WORD_CELLS: i64 = 32;
 pub const WORD_BYTES: u64 = 4;
 /// The words across a strip, as in shaders/planes/strip.wgsl.
 pub const COLUMN_WORDS: u32 = 4;
+pub const COLUMN_CELLS: i64 = COLUMN_WORDS as i64 * WORD_CELLS;
 /// Lavapipe ends an invocation's loops silently after 65,535 turns in all.
 pub const MOST_TURNS: u32 = 60_000;
 const WORKGROUP: u32 = 64;
@@ -54,9 +53,8 @@ impl PlaneLayout {
         let margin = i64::from(rule.range().max(HALO));
         let mut stored = topology.area().grown(margin);
         // Kernels load whole columns, and a word on each side of them.
-        stored.left = (stored.left - WORD_CELLS).div_euclid(TILE_SIDE) * TILE_SIDE;
-        let right = stored.right + i64::from(COLUMN_WORDS + 1) * WORD_CELLS;
-        stored.right = (right.div_euclid(TILE_SIDE) + 1) * TILE_SIDE;
+        stored.left = (stored.left.div_euclid(COLUMN_CELLS) - 1) * COLUMN_CELLS;
+        stored.right = (stored.right.div_euclid(COLUMN_CELLS) + 2) * COLUMN_CELLS;
         Self {
             topology,
             digits: digits_for(rule.highest_state()) as u32,
