@@ -44,7 +44,10 @@ fn put(block: vec2i, count: u32) {
 }
 
 // Blocks of 1 or 2 cells a side.
-fn count_small_blocks(start: vec2u, side: u32, end_row: u32) {
+fn count_small_blocks(start: vec2u, given_side: u32, end_row: u32) {
+    // This changes nothing, but hides that the side is uniform. If knowing a uniform's value halves
+    // a shader, Mesa 22's lavapipe compiles it again for every dispatch, and frees none of those.
+    let side = min(given_side, start.y + 2u);
     let upper = to_plain(load_layer(start.x, start.y));
     var lower = vec4u(0u);
     if side == 2u && start.y + 1u < end_row {

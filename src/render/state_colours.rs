@@ -32,6 +32,8 @@ impl StateColours {
         let of_state: Vec<Colour> = (0..=rule.highest_state()).map(colour_of).collect();
         let others = match rule.family() {
             Family::History | Family::Super => of_state[2],
+            // A mean of all the ages would be grey.
+            Family::Generations { .. } | Family::Range(_) if rule.states() > 2 => of_state[2],
             _ => made_visible(mean_of(&of_state[2.min(of_state.len() - 1)..]), palette),
         };
         Self {
@@ -72,10 +74,10 @@ fn of_age(state: u8, highest_state: u8, palette: &Palette) -> Colour {
             palette.live
         };
     }
-    let age = f32::from(state - 1) / f32::from(highest_state);
+    let age = f32::from(state - 2) / f32::from(highest_state - 1);
     let faded = mix(palette.dead, coolest, 0.4);
     if palette.is_dark() {
-        along(&[cool, coolest, faded], age)
+        along(&[palette.lost, cool, coolest, faded], age)
     } else {
         along(&[palette.lost, palette.trail], age)
     }

@@ -593,6 +593,25 @@ fn a_save_of_format_4_opens_with_its_file_name_engine_curve_and_cut() {
     assert!(status.is_altered);
 }
 
+/// It was made by pasting marked cells onto Life, drawing a row in state 4, and stepping twice.
+#[test]
+fn a_save_of_format_5_replays_its_edits_with_their_states() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/v5.save");
+    let save = Save::read(formats::Input::file(&path).unwrap(), &unlimited()).unwrap();
+    let start = Start::Resumed {
+        save: Box::new(Save { now: None, ..save }),
+        path,
+        plays: false,
+    };
+    let mut driver = Driver::starting(start, &on(EngineKind::Tiles), &Store::new(None));
+    let copied = crate::parsed(
+        "#CXRLE Pos=-10,-4\nx = 19, y = 15, rule = LifeHistory\n\
+         10.2A$11.A$11.A.A$6D6.2A2$5.B$4.3B9.3D$3.CA3B2.4B2.D$2.ACBCA7B.3D$2.AC\
+         DCA8B$4.ACA6B$6.6B2$8.2A$8.2A6.F!",
+    );
+    assert_same_states(&driver.states(), &states_in(&copied), "the board");
+}
+
 #[test]
 fn a_save_of_an_older_format_can_be_renamed() {
     let (store, folder) = scratch_store();

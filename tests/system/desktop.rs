@@ -142,6 +142,12 @@ impl Desktop {
     }
 
     /// What the window has written to standard error.
+    pub fn mapping_count(&self) -> usize {
+        let id = self.window.as_ref().unwrap().0.id();
+        let mappings = std::fs::read_to_string(format!("/proc/{id}/maps"));
+        mappings.unwrap().lines().count()
+    }
+
     pub fn complaints(&self) -> String {
         std::fs::read_to_string(self.folder().join("complaints")).unwrap_or_default()
     }

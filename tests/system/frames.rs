@@ -140,6 +140,29 @@ fn assert_close_up_is_right(pattern: &Pattern, setup: &Setup, centre: Cell) {
     }
 }
 
+fn close_up_each_state_has_the_colour_that_its_rule_file_gives() {
+    const COLOURS: [Colour; 4] = [[9, 9, 40], [250, 0, 0], [0, 250, 0], [90, 90, 250]];
+    let mut file = "@RULE Tinted\n@TABLE\nn_states:4\nneighborhood:Moore\nsymmetries:none\n1000000002\n@COLORS\n".to_owned();
+    for (state, [red, green, blue]) in COLOURS.iter().enumerate() {
+        file += &format!("{state} {red} {green} {blue}\n");
+    }
+    let pattern = state_soup(file.parse().unwrap(), Topology::Dead(size(40, 40)), 1);
+    let states = states_in(&pattern);
+    for setup in [on_gpu("plain,1,1,32"), on(EngineKind::Tiles)] {
+        let camera = camera_at(Cell::new(0, 0), 4.0);
+        let frame = Frame::of(&mut start(&pattern, &setup), camera, Layers::CellsAndStates);
+        for place in all_places().filter(|place| place % 16 == UVec2::splat(8)) {
+            let cell = Cell::new(i64::from(place.x / 16) - 8, i64::from(place.y / 16) - 8);
+            let state = states.get(&cell).copied().unwrap_or(0);
+            assert_eq!(
+                frame.colour_at(place),
+                COLOURS[usize::from(state)],
+                "{cell:?}"
+            );
+        }
+    }
+}
+
 fn no_cell_shows_beyond_its_grid_lines_at_any_zoom_or_offset() {
     let pattern = pattern_of(&set(&[(0, 0)]), Rule::LIFE, Topology::Dead(size(64, 64)));
     let is_line = |colour| colour == PALETTE.grid() || colour == PALETTE.heavy_grid();
@@ -407,6 +430,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         [Need::Adapter] =>
             a_board_on_another_device_is_drawn_as_empty,
             close_up_each_cell_is_drawn_where_it_is,
+            close_up_each_state_has_the_colour_that_its_rule_file_gives,
             no_cell_shows_beyond_its_grid_lines_at_any_zoom_or_offset,
             a_cell_keeps_its_colour_as_the_view_draws_back_past_a_cell_a_pixel,
             from_afar_a_pixel_shows_its_density,

@@ -45,6 +45,27 @@ fn the_wheel_a_drag_and_keys_work_in_the_real_window() {
     desktop.quit();
 }
 
+/// Each shader that lavapipe compiles takes some mappings, which other memory does not.
+fn the_first_screen_makes_the_driver_compile_nothing_for_each_frame() {
+    const STEPS: u64 = 60;
+    let mut desktop = Desktop::new();
+    desktop.start("");
+    desktop.until("it plays", |frame| frame["generation"].as_u64() > Some(3));
+    desktop.pause();
+    let mut generation = desktop.until("it shows", |_| true)["generation"]
+        .as_u64()
+        .unwrap();
+    let [before, after] = [(); 2].map(|()| {
+        for _ in 0..STEPS {
+            generation += 1;
+            desktop.drive("key n");
+            desktop.until("it steps", |frame| frame["generation"] == generation);
+        }
+        desktop.mapping_count()
+    });
+    assert!(after < before + STEPS as usize, "from {before} to {after}");
+}
+
 fn work_comes_back_after_a_kill_and_after_another_start() {
     let mut desktop = Desktop::new();
     desktop.start("block");
@@ -263,6 +284,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
     trials! {
         [Need::Adapter, Need::Program("Xvfb"), Need::Program("xdotool")] =>
             the_wheel_a_drag_and_keys_work_in_the_real_window,
+            the_first_screen_makes_the_driver_compile_nothing_for_each_frame,
             work_comes_back_after_a_kill_and_after_another_start,
             the_windows_size_and_cells_that_were_cut_come_back_after_a_restart,
             what_is_typed_at_once_after_l_or_ctrl_o_fires_no_key,

@@ -14,7 +14,7 @@ use crate::app::look;
 use crate::app::menus::MENUS;
 use crate::app::settings::Tab;
 use crate::document::{Speed, Status};
-use crate::life::{format_count, format_rate};
+use crate::life::{format_count, format_rate, name_key};
 use egui::{
     Align, Align2, Button, FontId, Frame, Label, Layout, RichText, Role, Slider, Stroke, Ui, vec2,
 };
@@ -209,11 +209,11 @@ pub fn show_status_bar(ui: &mut Ui, context: &UiContext<'_>) {
     let status = context.status;
     let is_narrow = ui.available_width() < NARROW_STATUS_BAR;
     let text = status.rule.to_string();
-    let is_long = text.len() > LONGEST_RULE;
+    let is_long = text.chars().count() > LONGEST_RULE;
     let rule = match status.rule.name() {
-        Some(name) if is_long => name.to_owned(),
+        Some(name) if is_long || name_key(name) == name_key(&text) => name.to_owned(),
         Some(name) if !is_narrow => format!("{name} {text}"),
-        None if is_long => format!("{}…", &text[..LONGEST_RULE]),
+        None if is_long => text.chars().take(LONGEST_RULE).chain(['…']).collect(),
         Some(_) | None => text,
     };
     let show_details = |ui: &mut Ui| {
