@@ -36,7 +36,8 @@ def race_soups(bench: Bench, rules: list[str], edges: str, generations: int, alg
         path.write_text(soup.replace("B3/S23", rule))
         golly = bench.golly(str(path), generations, algorithm, once=algorithm == "Generations")
         ours = bench.ours(str(path), generations, "tiles")
-        print_row(f"tiles, {rule}, edges {edges}, {golly.population:,} cells left", ours, {"bgolly": golly}, golly.population)
+        work = f"tiles, {rule}, edges {edges}, {golly.population:,} cells left"
+        print_row(work, ours, {"bgolly": golly}, golly.population)
 
 
 def tables(bench: Bench) -> None:

@@ -57,8 +57,12 @@ fn read_by_content(input: &Input, options: &ReadOptions) -> Result<Pattern> {
         .rule
         .conversion_to(rule)
         .keeps_up_to(pattern.cells.highest_state());
+    let change = pattern.rule.describe_lost_states();
     let mut pattern = pattern.with_rule(rule);
     if loses_states {
+        pattern
+            .notices
+            .push(format!("under the rule that was asked for, any {change}"));
         pattern.cells.charge_to(&options.budget)?;
         pattern.partly_read_file = input.path();
     }

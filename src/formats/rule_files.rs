@@ -18,6 +18,9 @@ static ADDED_FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// From now on rule files are looked for in this folder too, after any that were added before.
 pub fn add_folder(folder: &Path) -> Result<()> {
+    if folder.is_file() {
+        return Err(Error::invalid("this is a file, not a folder of rules").in_file(folder));
+    }
     if !folder.is_dir() {
         return Err(Error::invalid("there is no such folder of rules").in_file(folder));
     }
@@ -34,10 +37,20 @@ pub fn find_spec(text: &str) -> Result<RuleSpec> {
         return Ok(spec);
     }
     // A path may have a colon of its own.
-    let (rule, suffix) = match text.rfind(EXTENSION).filter(|_| !text.contains('\n')) {
+    let (rule, suffix) = match text
+        .to_ascii_lowercase()
+        .rfind(EXTENSION)
+        .filter(|_| !text.contains('\n'))
+    {
         Some(start) => {
             let (path, suffix) = text.split_at(start + EXTENSION.len());
-            (read(&Input::file(Path::new(path))?)?, suffix)
+            let name = &text[..start];
+            let is_only_name = RuleTable::is_valid_name(name) && !Path::new(path).exists();
+            if is_only_name {
+                (find(name, None)?, suffix)
+            } else {
+                (read(&Input::file(Path::new(path))?)?, suffix)
+            }
         }
         None if RuleSpec::may_name_file(RuleSpec::name_in(text)) => {
             (find(RuleSpec::name_in(text), None)?, text)
@@ -60,8 +73,9 @@ pub(super) fn find(name: &str, pattern: Option<&Input>) -> Result<Rule> {
         return read(&file);
     }
     let first_in = |folders: Vec<PathBuf>| {
-        let mut paths = folders.into_iter().map(|folder| folder.join(&file_name));
-        paths.find(|path| path.is_file())
+        folders
+            .iter()
+            .find_map(|folder| file_in(folder, &file_name))
     };
     if let Some(path) = first_in(users_folders()) {
         return read(&Input::file(&path)?);
@@ -87,9 +101,21 @@ fn file_beside(pattern: &Input, file_name: &str) -> Result<Option<Input>> {
             return archive.unpack(&path, &room).map(Some);
         }
     }
-    let path = pattern.path().map(|path| path.with_file_name(file_name));
-    let found = path.filter(|path| path.is_file());
+    let found = pattern
+        .path()
+        .and_then(|path| file_in(path.parent()?, file_name));
     found.map(|path| Input::file(&path)).transpose()
+}
+
+/// Case is ignored, as it is on the systems where most rule files are made.
+fn file_in(folder: &Path, file_name: &str) -> Option<PathBuf> {
+    let exact = folder.join(file_name);
+    if exact.is_file() {
+        return Some(exact);
+    }
+    let mut entries = folder.read_dir().ok()?.flatten();
+    let entry = entries.find(|entry| entry.file_name().eq_ignore_ascii_case(file_name))?;
+    Some(entry.path())
 }
 
 fn read(file: &Input) -> Result<Rule> {
@@ -98,7 +124,16 @@ fn read(file: &Input) -> Result<Rule> {
         as_text(file.clone())
             .take(LONGEST_RULE_FILE as u64 + 1)
             .read_to_end(&mut bytes)?;
-        Rule::of_table(RuleTable::read(&String::from_utf8_lossy(&bytes))?)
+        let table = RuleTable::read(&String::from_utf8_lossy(&bytes))?;
+        // A pattern that was written under it would open under the other.
+        if !RuleSpec::may_name_file(&table.name) {
+            return Err(Error::invalid(format!(
+                "{} is built in, and no file can change it; give that name alone, or give the \
+                 table another",
+                table.name
+            )));
+        }
+        Rule::of_table(table)
     };
     read_rule().map_err(|error| error.at(file.name()))
 }

@@ -49,7 +49,13 @@ impl Format {
                            format; it reads .mc rightly";
             return Some(warning.to_owned());
         }
-        if let (Self::Macrocell | Self::MCell, Family::Table(table)) = (self, pattern.rule.family())
+        if let (Self::Macrocell, Family::Range(_)) = (self, pattern.rule.family()) {
+            return Some(
+                "Golly opens no macrocell file under Larger than Life; it opens .rle".to_owned(),
+            );
+        }
+        if let Family::Table(table) = pattern.rule.family()
+            && !matches!(self, Self::Rle | Self::Snapshot)
             && table.file_text().is_some()
         {
             let name = &table.name;
@@ -196,7 +202,7 @@ pub fn check_replaceable(pattern: &Pattern, path: &Path) -> Result<()> {
 
 pub fn not_replaceable(path: &Path) -> Error {
     let message = "this file was read only in part, and writing over it would lose the rest, such \
-                   as prose or a second pattern; choose another name";
+                   as prose, states or a second pattern; choose another name";
     Error::invalid(message).in_file(path)
 }
 

@@ -141,7 +141,13 @@ fn golly_reads_what_we_write() {
 }
 
 /// bgolly's output has no position, so states are compared from the corner of their bounds.
-fn assert_states_agree(setups: &[Setup], family: StateFamily, seed: u64, topology: Topology) {
+fn assert_states_agree(
+    setups: &[Setup],
+    family: StateFamily,
+    seed: u64,
+    topology: Topology,
+    ending: &str,
+) {
     let generations = if family.has_range() { 4 } else { 12 };
     let folder = tempfile::tempdir().unwrap();
     let (algorithm, text) = match family {
@@ -161,7 +167,8 @@ fn assert_states_agree(setups: &[Setup], family: StateFamily, seed: u64, topolog
         .unwrap();
         rules = format!("{}/", folder.path().display());
     }
-    let [file, result] = ["start.rle", "golly.rle"].map(|name| folder.path().join(name));
+    let [file, result] =
+        [&format!("start.{ending}"), "golly.rle"].map(|name| folder.path().join(name));
     write(&pattern, &file);
     let output = Command::new("bgolly")
         .args(["-q", "-q", "-a", algorithm, "-s", &rules])
@@ -199,7 +206,31 @@ fn rules_of_more_states_and_longer_range_equal_golly() {
     for (family, rules) in families {
         for seed in 0..rules {
             for topology in [Topology::Plane, board("T31,26"), board("P30,27")] {
-                assert_states_agree(&engines, family, seed, topology);
+                assert_states_agree(&engines, family, seed, topology, "rle");
+            }
+        }
+    }
+}
+
+fn golly_reads_the_states_that_we_write() {
+    use StateFamily::*;
+    for family in [
+        Generations,
+        History,
+        LargerThanLife,
+        Table,
+        Tree,
+        VonNeumann,
+    ] {
+        // bgolly reads no macrocell file under Larger than Life.
+        let endings = if family.has_range() {
+            &["mcl"][..]
+        } else {
+            &["mcl", "mc"]
+        };
+        for (seed, ending) in (0..10).zip(endings.iter().cycle()) {
+            for topology in [Topology::Plane, board("T31,26"), board("P30,27")] {
+                assert_states_agree(&[on(EngineKind::Tiles)], family, seed, topology, ending);
             }
         }
     }
@@ -211,6 +242,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             the_cpu_engines_equal_golly,
             every_family_of_rule_equals_golly_on_every_board,
             rules_of_more_states_and_longer_range_equal_golly,
+            golly_reads_the_states_that_we_write,
             golly_reads_what_we_write;
         [Need::Program("bgolly"), Need::Adapter] =>
             the_gpu_equals_golly,

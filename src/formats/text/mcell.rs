@@ -212,7 +212,10 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write, progress: &Progress) -> Res
     writeln!(out, "#MCell 4.20")?;
     match rule.family() {
         Family::Generations { .. } => writeln!(out, "#GAME Generations\n#RULE {rule}")?,
-        Family::Range(_) => writeln!(out, "#GAME Larger than Life\n#RULE {rule}")?,
+        // Golly gives this family a small board if the file has none.
+        Family::Range(_) if pattern.topology != Topology::Plane => {
+            writeln!(out, "#GAME Larger than Life\n#RULE {rule}")?
+        }
         _ => writeln!(out, "#GOLLY {rule}")?,
     }
     if let Some(size) = pattern.topology.size() {

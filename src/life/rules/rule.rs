@@ -213,6 +213,15 @@ impl Rule {
         })
     }
 
+    /// What `conversion_to` does to the states that the other rule lacks.
+    pub(crate) fn describe_lost_states(self) -> &'static str {
+        if self.has_marks() {
+            "marks were taken off"
+        } else {
+            "higher states became state 1"
+        }
+    }
+
     /// The rule with another result in some neighbourhoods, in the plainest notation that has room
     /// for it.
     pub(crate) fn with_entries(self, members: Table, gives_life: bool) -> Result<Self> {

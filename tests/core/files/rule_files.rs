@@ -67,6 +67,21 @@ fn the_nearest_rule_file_counts() {
     );
     assert_eq!(next_state("patterns/both.zip", ""), 7);
     assert_eq!(next_state("patterns/lone.rle", "--rule mine/Lone.rule"), 4);
+    put(folder, "loud/LONE.RULE", table_to(8));
+    for more in [
+        "--rule loud/LONE.RULE",
+        "--rules loud --rule lone",
+        "--rules loud --rule Lone.rule",
+    ] {
+        assert_eq!(next_state("patterns/lone.rle", more), 8, "{more}");
+    }
+    put(
+        folder,
+        "mine/History.rule",
+        table_to(2).replace("Lone", "LifeHistory"),
+    );
+    let refused = run("patterns/lone.rle", "--rule mine/History.rule");
+    assert!(refused.err.contains("is built in"), "{}", refused.err);
 }
 
 #[test]

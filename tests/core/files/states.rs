@@ -51,6 +51,25 @@ fn a_state_that_the_rule_lacks_is_refused() {
 }
 
 #[test]
+fn a_rule_that_is_asked_for_says_what_it_does_to_the_states() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(
+        folder.path().join("a.rle"),
+        "x = 3, y = 1, rule = 345/2/4\nABC!",
+    )
+    .unwrap();
+    let errors = |rule| {
+        finish(&mut program(
+            folder.path(),
+            &format!("run a.rle --gens 0 --rule {rule}"),
+        ))
+        .err
+    };
+    assert!(errors("/2/3").contains("higher states became state 1"));
+    assert_eq!(errors("/2/5"), "");
+}
+
+#[test]
 fn a_format_without_states_refuses_them_unless_they_are_dropped() {
     let folder = tempfile::tempdir().unwrap();
     for name in ["gun.cells", "gun.lif"] {

@@ -283,11 +283,7 @@ impl Workspace {
             .conversion_to(rule)
             .keeps_up_to(old_rule.highest_state())
         {
-            let change = if old_rule.has_marks() {
-                "marks were taken off"
-            } else {
-                "higher states became state 1"
-            };
+            let change = old_rule.describe_lost_states();
             self.announce(Event::Notice(format!(
                 "The rule is now {rule}, so any {change}. Undo brings them back."
             )));

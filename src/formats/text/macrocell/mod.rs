@@ -12,8 +12,8 @@ use crate::formats::text::format::Parser;
 use crate::formats::text::lines::TextLine;
 use crate::formats::text::metadata::Metadata;
 use crate::life::{
-    Budget, Cell, Cells, EMPTY, Error, LEAF_LEVEL, Leaf, LeafKind, NodeArena, NodeId, Pattern,
-    Progress, Rect, Reservation, Result, STATE_LEAF_LEVEL, StateMap, Tree,
+    Budget, Cell, Cells, EMPTY, Error, Family, LEAF_LEVEL, Leaf, LeafKind, NodeArena, NodeId,
+    Pattern, Progress, Rect, Reservation, Result, STATE_LEAF_LEVEL, StateMap, Tree,
 };
 use rustc_hash::FxHashMap;
 use std::io::Write;
@@ -260,7 +260,11 @@ pub fn write(
     out: &mut dyn Write,
     progress: &Progress,
 ) -> Result<()> {
-    let leaves = LeafKind::for_states_to(pattern.rule.highest_state());
+    // Golly wants states under a table, even if that has only two.
+    let leaves = match pattern.rule.family() {
+        Family::Table(_) => LeafKind::States,
+        _ => LeafKind::for_states_to(pattern.rule.highest_state()),
+    };
     let tree = pattern
         .cells
         .as_tree(Rect::EVERYWHERE, leaves, budget, progress)?;
