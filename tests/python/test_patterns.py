@@ -74,7 +74,7 @@ def test_options_choose_the_rule_and_the_board(options, expected):
         (lambda: Pattern.named("glider").replace(size=2), ValueError, "is 3×3 but the board is 2×2"),
         (lambda: Pattern.from_cells([(1, 2, 3)]), TypeError, "pair of ints"),
         (lambda: Pattern.from_cells([(2**62, 0)]), ValueError, "x must be"),
-        (lambda: Pattern.parse("x = 3, y = 1, rule = WireWorld\n3A!"), ValueError, "WireWorld"),
+        (lambda: Pattern.parse("x = 3, y = 1, rule = WireMoon\n3A!"), ValueError, "WireMoon.rule"),
         (lambda: Pattern.open("absent.rle"), FileNotFoundError, "absent.rle"),
         (lambda: far_gun(10**15).cells(), MemoryError, "a list of the cells"),
         (lambda: Pattern.named("glider").save("glider.doc"), ValueError, "end it in .rle"),

@@ -242,7 +242,7 @@ fn a_rule_after_the_cells_is_theirs_unless_more_cells_follow() {
 
 #[test]
 fn a_comment_that_states_an_unknown_rule_is_refused_but_a_remark_on_rules_is_not() {
-    assert_refused("!Rule: Star Trek\nOOO", "Star Trek");
+    assert_refused("!Rule: Star Moon\nOOO", "Star Moon");
     assert_refused("#C rule = WireMoon\n3o!", "WireMoon");
     for remark in [
         "!Rules: normal",
