@@ -4,7 +4,7 @@
 use super::bitwise::Decay;
 use super::grid::{self, FIRST_DIGIT, OCCUPIED, PlaneGrid, TileUpdate};
 use super::range::RangeCounter;
-use crate::engine::simd::{ANY_RULE, Adders, Sum, SummedLine, load, store};
+use crate::engine::simd::{Adders, Sum, SummedLine, load, store};
 use crate::life::{Cell, Family, Progress, Rect, Rule, bit_range};
 use fearless_simd::{Level, dispatch, prelude::*};
 use std::ops::Range;
@@ -190,7 +190,7 @@ impl PlaneSheet {
                 let east = SummedLine::at(simd, live, next_index - 1);
                 let sides = (line.sum.following(west), line.sum.preceding(east.sum));
                 store::<S>(
-                    line.next::<ANY_RULE>(simd, adders, sides.0, sides.1),
+                    line.next_by_branches(simd, adders, sides.0, sides.1),
                     favoured,
                     index,
                 );

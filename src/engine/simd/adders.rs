@@ -172,15 +172,28 @@ impl<S: Simd> SummedLine<S> {
         west: Sum<S>,
         east: Sum<S>,
     ) -> S::u64s {
-        let low = Sum::<S>::of_two(west.ones, east.ones).plus(self.ends.ones);
-        let neighbours = NeighbourCount::<S> {
-            ones: low.ones,
-            pairs: [west.twos, east.twos, self.ends.twos, low.twos],
-        };
+        let neighbours = self.neighbours(west, east);
         if IS_LIFE {
             neighbours.next_under_life(self.alive)
         } else {
-            neighbours.next_under(simd, adders, self.alive)
+            neighbours.next_under(simd, adders, self.alive, [true; 5])
+        }
+    }
+
+    /// As `next`, but it branches past the counts that give no life. That gains a third where there
+    /// are three or four of those, and loses a tenth where there are none.
+    #[inline(always)]
+    pub fn next_by_branches(self, simd: S, adders: &Adders, west: Sum<S>, east: Sum<S>) -> S::u64s {
+        let neighbours = self.neighbours(west, east);
+        neighbours.next_under(simd, adders, self.alive, adders.gives_life)
+    }
+
+    #[inline(always)]
+    fn neighbours(self, west: Sum<S>, east: Sum<S>) -> NeighbourCount<S> {
+        let low = Sum::<S>::of_two(west.ones, east.ones).plus(self.ends.ones);
+        NeighbourCount {
+            ones: low.ones,
+            pairs: [west.twos, east.twos, self.ends.twos, low.twos],
         }
     }
 }
@@ -204,7 +217,7 @@ impl<S: Simd> NeighbourCount<S> {
     }
 
     #[inline(always)]
-    fn next_under(&self, simd: S, adders: &Adders, alive: S::u64s) -> S::u64s {
+    fn next_under(&self, simd: S, adders: &Adders, alive: S::u64s, wanted: [bool; 5]) -> S::u64s {
         let [a, b, c, last] = self.pairs;
         let first_three = Sum::<S>::of_two(a, b).plus(c);
         let low = Sum::<S>::of_two(first_three.ones, last);
@@ -219,8 +232,7 @@ impl<S: Simd> NeighbourCount<S> {
         ];
         let mut next = S::u64s::splat(simd, 0);
         for (pairs, cells) in by_pairs.into_iter().enumerate() {
-            // Most rules give life for only one or two of these, and the branch is always foreseen.
-            if adders.gives_life[pairs] {
+            if wanted[pairs] {
                 let [a, b, c, d] = adders.terms[pairs];
                 next |= cells & ((alive & b) ^ a ^ (self.ones & ((alive & d) ^ c)));
             }

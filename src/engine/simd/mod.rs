@@ -17,7 +17,7 @@ mod patch;
 mod restless;
 mod sheet;
 
-pub use adders::{ANY_RULE, Adders, Sum, SummedLine, load, store};
+pub use adders::{Adders, Sum, SummedLine, load, store};
 pub use patch::{PATCH_ROWS, Patch, Walls};
 pub use sheet::{Inside, Sheet};
 
