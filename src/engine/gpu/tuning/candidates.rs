@@ -81,6 +81,8 @@ const LAST_RESORT: Unrolling = Unrolling(Plain, 1, 1);
 
 /// Up to this many cells, a software adapter spends longer compiling than stepping.
 const TINY_BOARD_CELLS: u64 = 1 << 18;
+/// Up to this many, it steps the whole board many times in each frame.
+const QUICKLY_STEPPED_CELLS: u64 = 1 << 20;
 /// In a smaller subgroup of a real GPU, too large a share of the invocations is halo.
 const SMALLEST_USEFUL_SUBGROUP: u32 = 16;
 const INVOCATIONS_TO_FILL_A_CORE: u64 = 32;
@@ -139,8 +141,10 @@ impl Candidates {
     }
 
     /// The listed methods to go with a dense shape. The first suits long lists. A patch is quicker
-    /// over a short one on a real GPU, since it has an invocation for each row.
-    pub fn listed_with(&self, dense: Shape) -> Vec<Method> {
+    /// over a short one on a real GPU, since it has an invocation for each row. It is also one
+    /// kernel where strips take four, which matters more to a small board whose frames wait for each.
+    pub fn listed_with(&self, dense: Shape, frames_wait_for_kernels: bool) -> Vec<Method> {
+        let is_small = self.size.area() <= QUICKLY_STEPPED_CELLS;
         let listed = |variant, generations: u32, rows_at_once| {
             Method::listed(variant, generations.min(self.longest_pass), rows_at_once)
         };
@@ -148,6 +152,7 @@ impl Candidates {
         match self.profile.class {
             _ if self.profile.compiles_slowly => vec![patches],
             AdapterClass::Software if dense.variant == Patch => vec![patches],
+            AdapterClass::Software if frames_wait_for_kernels && is_small => vec![patches],
             // Its short lists are bound by the number of passes, and it has no registers to run out of.
             AdapterClass::Software => {
                 let lengths: &[u32] = match dense.generations {
@@ -299,12 +304,25 @@ mod tests {
             for side in [64, 2048, 4096, 65536] {
                 let candidates = compact(smallest_subgroup, side);
                 let dense = candidates.likeliest();
-                let listed = candidates.listed_with(dense).into_iter();
+                let listed = candidates.listed_with(dense, false).into_iter();
                 for shape in listed.map(|method| method.shape).chain([dense]) {
                     assert!(words_of_state(shape) <= 112, "{shape} on {side}");
                 }
             }
         }
+    }
+
+    #[test]
+    fn a_small_board_whose_frames_wait_for_kernels_lists_with_only_one() {
+        let variants_on = |side| {
+            let layout = BoardLayout::of_torus(side, side, 16384);
+            let profile = Profile::of_class(AdapterClass::Software);
+            let candidates = Candidates::new(profile, &layout, Rule::LIFE);
+            let listed = candidates.listed_with(candidates.quick_to_compile(), true);
+            Vec::from_iter(listed.iter().map(|method| method.shape.variant))
+        };
+        assert_eq!(variants_on(1024), [Patch]);
+        assert_eq!(variants_on(2048), [Plain]);
     }
 
     #[test]
@@ -318,7 +336,7 @@ mod tests {
                 let layout = BoardLayout::of_torus(side, side, 16384);
                 let candidates = Candidates::new(profile, &layout, Rule::LIFE);
                 let dense = candidates.likeliest();
-                let listed = candidates.listed_with(dense).into_iter();
+                let listed = candidates.listed_with(dense, false).into_iter();
                 let mut shapes = listed.map(|method| method.shape).chain([dense]);
                 assert!(shapes.all(|shape| shape.variant == Patch));
             }

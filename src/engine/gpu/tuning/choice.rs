@@ -51,20 +51,21 @@ impl KernelChoice {
     pub fn new(textures: &Arc<Textures>, rule: Rule, setup: &Setup) -> Result<Self> {
         let Textures { gpu, layout, .. } = &**textures;
         gpu.pipelines.keep_recent_kernels(setup.pace.kernels_kept);
+        let frames_wait_for_kernels = setup.pace.is_watched && gpu.profile.compiling_blocks_device;
         let factory = StepperFactory {
             textures: textures.clone(),
             rule,
             slice: setup.pace.slice,
             policy: setup.lists,
+            frames_wait_for_kernels,
         };
         let candidates = factory.candidates();
         let known = setup.devices.known_shapes().clone();
         let cache = ShapeCache::new(known, setup.cache_folder.clone(), gpu, layout, rule);
 
-        let frames_would_wait = setup.pace.is_watched && gpu.profile.compiling_blocks_device;
         let settled = if setup.shape.is_some() {
             setup.shape
-        } else if frames_would_wait && gpu.is_software() {
+        } else if frames_wait_for_kernels && gpu.is_software() {
             Some(candidates.quick_to_compile())
         } else if gpu.profile.compiles_slowly {
             // Last time's winner would hold up the start, so it has to win again, in the
@@ -80,7 +81,7 @@ impl KernelChoice {
         if setup.shape.is_none() {
             fallbacks.extend(candidates.fallbacks().into_iter().rev());
         }
-        let may_tune = settled.is_none() && !frames_would_wait;
+        let may_tune = settled.is_none() && !frames_wait_for_kernels;
         let stepper = factory.stepper(shape)?;
         Ok(Self {
             tuner: may_tune.then(|| tuner_for(&factory, &stepper, setup)),

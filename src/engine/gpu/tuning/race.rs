@@ -21,6 +21,8 @@ pub struct StepperFactory {
     /// How long a submission should take.
     pub slice: Duration,
     pub policy: ListPolicy,
+    /// The board is being drawn, by a device that does nothing else while it compiles.
+    pub frames_wait_for_kernels: bool,
 }
 
 impl StepperFactory {
@@ -43,7 +45,9 @@ impl StepperFactory {
     }
 
     pub fn stepper_of(&self, dense: Kernel) -> Result<Stepper> {
-        let listed = self.candidates().listed_with(dense.method.shape);
+        let listed = self
+            .candidates()
+            .listed_with(dense.method.shape, self.frames_wait_for_kernels);
         Stepper::new(&self.textures, dense, &listed, self.slice, self.policy)
     }
 }
