@@ -68,6 +68,7 @@ pub fn with_advice(error: &Error) -> String {
         Cause::NeedsPlane { .. } => "choose Unbounded under Board first",
         Cause::NeedsBoundedBoard { .. } => "give it edges under Board first",
         Cause::NeedsOtherEngine { .. } => "choose the engine auto under Board",
+        Cause::RuleNotFound { .. } => "put that file beside the pattern",
         Cause::NoAdapter => return error.to_string(),
         _ if error.is_gpu_failure() => {
             "if it keeps happening, start lifeboard with another --adapter or WGPU_BACKEND"

@@ -36,6 +36,7 @@ fn advice_for(cause: &Cause) -> Option<String> {
             "give a --size with --edges wrap or dead, or use --engine auto"
         }
         Cause::NeedsOtherEngine { .. } => "use --engine tiles or auto",
+        Cause::RuleNotFound { .. } => "name its folder with --rules",
         Cause::StatesWouldBeLost => "or add --drop-states",
         Cause::PictureTooLarge { .. } => "use a smaller --scale or --rect",
         _ => return None,

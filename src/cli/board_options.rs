@@ -3,7 +3,7 @@
 //! For the size and for the edges alike, a flag comes first, then the board that `--rule` names,
 //! then the file's board, and last a default.
 
-use super::advice::with_remark;
+use super::advice::{with_advice, with_remark};
 use super::console::Console;
 use super::machine_options::MachineOptions;
 use super::open::{ReadingOptions, open_pattern};
@@ -36,7 +36,7 @@ pub struct BoardOptions {
     pub edges: Option<Edges>,
     /// Replaces the file's rule: B36/S23, 345/2/4, highlife, a rule file's name or path, or with a
     /// board, B3/S23:K100*,80
-    #[arg(long, value_parser = find_spec)]
+    #[arg(long, value_parser = parse_rule)]
     pub rule: Option<RuleSpec>,
     /// Fill the board at random, as 0.35 or 35% [default: 50%]
     #[arg(long, value_name = "DENSITY", allow_hyphen_values = true)]
@@ -50,6 +50,10 @@ pub struct BoardOptions {
     pub read_as: ReadingOptions,
     #[command(flatten)]
     pub machine: MachineOptions,
+}
+
+fn parse_rule(text: &str) -> Result<RuleSpec, String> {
+    find_spec(text).map_err(|error| with_advice(&error))
 }
 
 impl BoardOptions {

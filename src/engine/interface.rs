@@ -19,7 +19,7 @@ pub(super) trait Engine: Any + Send {
     fn kind(&self) -> EngineKind;
 
     /// The device that holds the cells.
-    fn gpu(&self) -> Option<&Gpu> {
+    fn adapter(&self) -> Option<&Gpu> {
         None
     }
 
@@ -70,7 +70,7 @@ pub(super) trait Engine: Any + Send {
 impl dyn Engine {
     /// Fails if the cells have gone with their device.
     pub(super) fn check_device(&self) -> Result<()> {
-        self.gpu().map_or(Ok(()), Gpu::check)
+        self.adapter().map_or(Ok(()), Gpu::check)
     }
 
     /// A copy of all the cells, which is charged to the budget for as long as it lives.

@@ -1,6 +1,6 @@
 //! What a board runs on: which engine, which device, how much memory, at what pace.
 
-use super::gpu::{Capacity, ListPolicy, Shape};
+use super::gpu::{Capacity, Gpu, ListPolicy, Shape};
 use super::{Devices, EngineKind};
 use crate::host::{Duration, host_memory};
 use crate::life::{Budget, Rule};
@@ -47,6 +47,11 @@ impl Setup {
             skips_cycles: false,
             ..self
         }
+    }
+
+    pub fn capacity_of(&self, gpu: &Gpu) -> Capacity {
+        let its_own = || Capacity::of(&gpu.adapter);
+        self.capacity.clone().unwrap_or_else(its_own)
     }
 
     pub fn with_engine(&self, engine: EngineKind) -> Self {

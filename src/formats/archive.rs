@@ -54,10 +54,11 @@ impl Archive {
         self.paths.iter().filter(is_wanted).cloned().collect()
     }
 
-    /// The path of a file of this name, in any of its folders.
+    /// The path of a file of this name, in any of its folders and in either case.
     pub fn find(&self, file_name: &str) -> Option<String> {
         let mut paths = self.paths.iter();
-        paths.find(|path| file_name_in(path) == file_name).cloned()
+        let has_name = |path: &&String| file_name_in(path).eq_ignore_ascii_case(file_name);
+        paths.find(has_name).cloned()
     }
 
     /// A file that says it would not fit the budget is refused before it is unpacked.

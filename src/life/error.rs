@@ -108,6 +108,11 @@ pub enum Cause {
     #[error(transparent)]
     Io(std::io::Error),
 
+    #[error(
+        "the rule {name} is an unknown name, or a rule table whose file {name}.rule was not found"
+    )]
+    RuleNotFound { name: String },
+
     #[error("no GPU adapter was found; {}", driver_advice(System::CURRENT))]
     NoAdapter,
 
@@ -186,6 +191,7 @@ impl Cause {
             Self::Io(error) if error.kind() == std::io::ErrorKind::BrokenPipe => {
                 ErrorKind::ClosedPipe
             }
+            Self::RuleNotFound { .. } => ErrorKind::Unsupported,
             Self::Io(_) => ErrorKind::Io,
             Self::NoAdapter | Self::GpuRefused(_) => ErrorKind::Device,
             Self::DeviceLost => ErrorKind::DeviceLost,

@@ -5,7 +5,7 @@ use super::rules::{
     Family, MapOrder, Notation, NotationError, RangeRule, Rule, RuleTable, is_named,
     name_in_first_line, name_key, spellings_of,
 };
-use super::{Error, MOST_STATES, Result, Size, Topology, shortened};
+use super::{Cause, Error, MOST_STATES, Result, Size, Topology, shortened};
 use std::str::FromStr;
 
 /// The base 64 digits of a von Neumann, a hexagonal and a Moore MAP.
@@ -273,10 +273,11 @@ fn refusal(text: &str, compact: &str, error: NotationError) -> Error {
         (NotationError::OtherFamily(family), _) | (_, Some(family)) => Error::unsupported(format!(
             "the rule {text} is {family}, which is not supported"
         )),
-        (NotationError::Unknown, None) if is_like_a_name(compact) => Error::unsupported(format!(
-            "the rule {text} is an unknown name, or a rule table whose file {text}.rule was not \
-             found"
-        )),
+        (NotationError::Unknown, None) if is_like_a_name(compact) => {
+            Error::from(Cause::RuleNotFound {
+                name: text.to_string(),
+            })
+        }
         (NotationError::Unknown, None) => Error::invalid(format!(
             "'{text}' is not a rule; write it as B3/S23, B2-a/S12, 345/2/4 or \
              R5,C0,M1,S34..58,B34..45,NM, or name one such as highlife"

@@ -73,6 +73,9 @@ fn the_longest_ranges_conform() {
     ] {
         let pattern = state_soup(rule.parse().unwrap(), Topology::Wrap(size(side, side)), 1);
         assert_states_conform(&[on(Tiles)], &pattern, &vec![(2, NO_EDIT, [0; 4], 0)]);
+        let mut board = start(&pattern, &on(Tiles));
+        board.advance(2, &go()).unwrap();
+        assert_ne!(board.count().unwrap().population, 0, "{rule} dies out");
     }
 }
 

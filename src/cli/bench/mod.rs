@@ -77,7 +77,7 @@ fn measure(
     let mut timeline = Timeline::new(soup.clone(), setup, SnapshotPolicy::ForRecovery, progress)?;
     let board = timeline.board();
     let mut kernels_timed = Vec::new();
-    if let Some(mut gpu) = board.gpu() {
+    if let Some(mut gpu) = board.gpu_engine() {
         if options.tune {
             kernels_timed = gpu.tune(progress)?;
         } else if !gpu.is_tuned() && is_quick_to_tune(&gpu, case.size) {
@@ -158,7 +158,7 @@ fn measure_device(
     kernels_timed: Vec<(Shape, f64)>,
     progress: &Progress,
 ) -> Result<Option<DeviceMeasurement>> {
-    let Some(mut gpu) = board.gpu() else {
+    let Some(mut gpu) = board.gpu_engine() else {
         return Ok(None);
     };
     // This is read first, so that the longest submission is not one of the ceilings' own.

@@ -218,11 +218,7 @@ impl Selector {
         // On the plane a pattern may grow, and `tiles` then slows down as it goes.
         let may_slow_down =
             challenge.rival == EngineKind::Tiles && request.topology.size().is_none();
-        let rate = if may_slow_down && race.whole.generations < most {
-            race.last_step.rate()
-        } else {
-            race.rate()
-        };
+        let rate = race.rate(most, may_slow_down);
         log::debug!("a trial made {rate:.0} generations/s: {challenge:?}");
 
         let generations = challenge.warm_up_generations + race.whole.generations;
@@ -446,9 +442,14 @@ impl RivalRun {
         }
     }
 
-    /// The last step shows how fast the rival has become, unless that was a short one to end the
-    /// run. Then the average is the higher.
-    fn rate(&self) -> f64 {
+    /// The last step shows how fast the rival has become. But it may have been a short one, to end a
+    /// run of `most` generations, so the average counts if it is higher. That would flatter a rival
+    /// that `may_slow_down`, unless it has ended the run.
+    fn rate(&self, most: u64, may_slow_down: bool) -> f64 {
+        let has_ended_run = self.whole.generations >= most;
+        if may_slow_down && !has_ended_run {
+            return self.last_step.rate();
+        }
         self.last_step.rate().max(self.whole.rate())
     }
 }
@@ -460,6 +461,15 @@ mod tests {
 
     fn seconds(count: u64) -> Duration {
         Duration::from_secs(count)
+    }
+
+    #[test]
+    fn a_rival_that_is_slowing_down_is_judged_by_its_last_step() {
+        let mut race = RivalRun::default();
+        race.record(900, seconds(1));
+        race.record(100, seconds(1));
+        assert_eq!(race.rate(5000, true), 100.0);
+        assert_eq!(race.rate(1000, true), 500.0);
     }
 
     fn selector_after(generations: u64, time: Duration) -> Selector {
@@ -639,8 +649,8 @@ mod tests {
         race.record(1, seconds(1));
         race.record(0, seconds(1));
         race.record(798, seconds(1));
-        assert_eq!(race.rate(), 399.0);
+        assert_eq!(race.rate(u64::MAX, false), 399.0);
         race.record(1, seconds(1));
-        assert_eq!(race.rate(), 200.0);
+        assert_eq!(race.rate(u64::MAX, false), 200.0);
     }
 }

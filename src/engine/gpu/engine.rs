@@ -4,7 +4,7 @@ use super::activity::{BlockActivity, BoardTotals, CellCounter, Pyramid, ViewCoun
 use super::device::Gpu;
 use super::edit::GpuEditor;
 use super::step::{Shape, StepCounts};
-use super::storage::{COUNT_BYTES, Capacity, Textures};
+use super::storage::{COUNT_BYTES, Textures};
 use super::sweep::{Sweeper, read_bands};
 use super::tuning::{Ceilings, KernelChoice, check_named_shape, measure_ceilings};
 use crate::engine::{
@@ -55,10 +55,7 @@ impl GpuEngine {
     /// An empty board. The topology must be a bounded one.
     pub fn new(rule: Rule, topology: Topology, setup: &Setup, progress: &Progress) -> Result<Self> {
         let gpu = setup.devices.gpu()?;
-        let capacity = match &setup.capacity {
-            Some(capacity) => capacity.clone(),
-            None => Capacity::of(&gpu.adapter),
-        };
+        let capacity = setup.capacity_of(&gpu);
         let layout = capacity.lay_out(topology)?;
         check_named_shape(&gpu, setup)?;
 
@@ -165,7 +162,7 @@ impl Engine for GpuEngine {
         EngineKind::Gpu
     }
 
-    fn gpu(&self) -> Option<&Gpu> {
+    fn adapter(&self) -> Option<&Gpu> {
         Some(&self.textures.gpu)
     }
 

@@ -6,6 +6,7 @@
 //! |---|---|
 //! | `grid` | The tiles, and what is seen of them across a join |
 //! | `edit` | Painting and clearing |
+//! | `plan` | Which tiles a pass steps, and by which kernel |
 //! | `window` | A tile with its margin, for rules of range 1 |
 //! | `bitwise` | Generations and History, on whole vectors of cells |
 //! | `lookup` | Any other rule of range 1, a cell at a time |
@@ -16,6 +17,7 @@ mod bitwise;
 mod edit;
 mod grid;
 mod lookup;
+mod plan;
 mod range;
 mod sheet;
 mod window;
@@ -24,114 +26,55 @@ use super::density::BlockTally;
 use super::simd::simd_level;
 use super::{BlockRect, CellEdit, Count, EditError, Engine, EngineKind, Layer};
 use crate::host::{Duration, Instant};
-use crate::life::{
-    BandSink, Budget, Error, Family, Progress, Rect, Reservation, Result, Rule, TileMap, Topology,
-};
+use crate::life::{BandSink, Budget, Progress, Rect, Reservation, Result, Rule, TileMap, Topology};
 use fearless_simd::Level;
 use grid::PlaneGrid;
+use plan::{PassKernel, PassPlanner};
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
-use sheet::SheetKernel;
 use std::hash::BuildHasher;
-use window::{MARGIN, WindowKernel};
 
 /// A smaller task costs more to hand over than to do.
 const FEWEST_TILES_PER_TASK: usize = 24;
 
-/// A long pass on sheets pays once this many tiles are changing, and this share of those under them.
-const FEWEST_BUSY_TILES: usize = 64;
-const BUSY_SHARE: f64 = 0.5;
-/// After finding too few, so many passes go by before it looks again.
-const PASSES_BETWEEN_LOOKS: u32 = 16;
-
-/// What one pass steps, and how far.
-struct PassPlan {
-    uses_sheets: bool,
-    generations: u64,
-    blocks: Vec<Rect>,
-}
-
 pub struct PlaneEngine {
     grid: PlaneGrid,
     rule: Rule,
-    /// Every rule has at least one of the two.
-    windows: Option<WindowKernel>,
-    sheets: Option<SheetKernel>,
+    planner: PassPlanner,
     simd: Level,
-    /// Whether cells that are borrowed across a join stay right for more than a generation.
-    unrolls: bool,
-    passes_until_look: u32,
     memory: Reservation,
     slice: Duration,
 }
 
 impl PlaneEngine {
     pub fn new(rule: Rule, topology: Topology, budget: &Budget, slice: Duration) -> Self {
-        let has_range = matches!(rule.family(), Family::Range(_));
         Self {
             grid: PlaneGrid::new(rule, topology),
             rule,
-            windows: (!has_range).then(|| WindowKernel::new(rule)),
-            sheets: SheetKernel::of(rule),
+            planner: PassPlanner::new(rule, topology),
             simd: simd_level(),
-            unrolls: topology.unrolls_under(rule),
-            passes_until_look: 0,
             memory: budget.empty_reservation("the pattern"),
             slice,
         }
     }
 
-    fn plan(&mut self, most: u64) -> Result<PassPlan> {
-        let most = if self.unrolls { most } else { 1 };
-        let busy_tiles = self.grid.changing_tile_count();
-        self.passes_until_look = self.passes_until_look.saturating_sub(1);
-        if let Some(sheets) = &self.sheets
-            && busy_tiles >= FEWEST_BUSY_TILES
-            && self.passes_until_look == 0
-        {
-            let plan = self.plan_of(Some(sheets), sheets.longest_pass().min(most))?;
-            if busy_tiles as f64 >= BUSY_SHARE * tiles_in(&plan.blocks) as f64 {
-                return Ok(plan);
-            }
-            self.passes_until_look = PASSES_BETWEEN_LOOKS;
-        }
-        match self.windows {
-            Some(_) => self.plan_of(None, most.min(MARGIN as u64)),
-            None => self.plan_of(self.sheets.as_ref(), 1),
-        }
-    }
-
-    fn plan_of(&self, sheets: Option<&SheetKernel>, generations: u64) -> Result<PassPlan> {
-        let reach = generations as i64 * i64::from(self.rule.range());
-        let block_side = sheets.map_or(1, SheetKernel::block_side);
-        let blocks = self.grid.blocks_near_changes(reach, block_side);
-        Ok(PassPlan {
-            uses_sheets: sheets.is_some(),
-            generations,
-            blocks: blocks.ok_or_else(Error::past_coordinate_range)?,
-        })
-    }
-
     /// Gives the generations that it made. After an error the cells are as they were.
     fn pass(&mut self, most: u64, progress: &Progress) -> Result<u64> {
-        let plan = self.plan(most)?;
+        let plan = self.planner.plan(&self.grid, most)?;
         self.memory
-            .resize(self.grid.memory_with(tiles_in(&plan.blocks)))?;
+            .resize(self.grid.memory_with(plan.tile_count()))?;
 
-        let Self { grid, simd, .. } = &*self;
+        let grid = &self.grid;
+        let simd = self.simd;
         let generations = plan.generations as usize;
-        let blocks_per_task = if plan.uses_sheets {
-            1
-        } else {
-            FEWEST_TILES_PER_TASK
+        let blocks_per_task = match plan.kernel {
+            PassKernel::Windows(_) => FEWEST_TILES_PER_TASK,
+            PassKernel::Sheets(_) => 1,
         };
-        let step = |blocks: &[Rect]| match (&self.sheets, &self.windows) {
+        let step = |blocks: &[Rect]| match plan.kernel {
             _ if progress.is_cancelled() => Vec::new(),
-            (Some(sheets), _) if plan.uses_sheets => {
-                sheets.step(*simd, grid, blocks[0], generations, progress)
-            }
-            (_, Some(windows)) => windows.step(*simd, grid, blocks, generations),
-            (_, None) => unreachable!("a rule with no window kernel is planned on sheets"),
+            PassKernel::Windows(windows) => windows.step(simd, grid, blocks, generations),
+            PassKernel::Sheets(sheets) => sheets.step(simd, grid, blocks[0], generations, progress),
         };
         let updates = Vec::from_par_iter(plan.blocks.par_chunks(blocks_per_task).map(step));
         progress.check()?;
@@ -166,10 +109,6 @@ impl PlaneEngine {
             log::debug!("the tiles have filled their budget: {error}");
         }
     }
-}
-
-fn tiles_in(blocks: &[Rect]) -> usize {
-    blocks.iter().map(|block| block.area() as usize).sum()
 }
 
 impl Engine for PlaneEngine {

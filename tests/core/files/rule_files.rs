@@ -102,6 +102,14 @@ fn a_zip_opens_as_its_pattern_and_no_script_is_run() {
 }
 
 #[test]
+fn a_rule_file_in_a_zip_is_found_in_either_case() {
+    let table = table_to(2).replace("Lone", "Zipped");
+    let pattern = "x = 1, y = 1, rule = Zipped\nA!";
+    let archive = zipped(&[("rules/ZIPPED.rule", &table), ("cell.rle", pattern)]);
+    assert_eq!(Ok(read_as(archive, &[]).unwrap().rule()), table.parse());
+}
+
+#[test]
 fn a_rule_file_reads_alike_however_it_was_saved() {
     let folder = tempfile::tempdir().unwrap();
     let clean = table_to(2);

@@ -35,7 +35,7 @@ fn tuning_keeps_the_board_and_remembers_its_winner() {
         ..on_gpu("usual")
     };
     let mut board = start(&pattern, &setup);
-    let timed = board.gpu().unwrap().tune(&go()).unwrap();
+    let timed = board.gpu_engine().unwrap().tune(&go()).unwrap();
     assert!(timed.len() > 1, "{timed:?}");
     board.advance(16, &go()).unwrap();
     let expected = stepped(&live_in(&pattern), Rule::LIFE, pattern.topology(), 16);
@@ -74,16 +74,16 @@ fn assert_tunes_itself(mut setup: Setup) {
     let never_settling = soup(torus(256, 128), 1).with_rule("B2/S".parse().unwrap());
     let mut board = start(&never_settling, &setup);
     board.prepare(1 << 60).unwrap();
-    assert!(!board.gpu().unwrap().is_tuned());
+    assert!(!board.gpu_engine().unwrap().is_tuned());
     wait_until("the race is over", || {
         board.advance(1024, &go()).unwrap();
-        board.gpu().unwrap().is_tuned()
+        board.gpu_engine().unwrap().is_tuned()
     });
     board.advance(100, &go()).unwrap();
     assert_equals_tiles(&mut board, &never_settling);
 
     let next = start(&never_settling, &setup);
-    assert!(next.gpu().unwrap().is_tuned());
+    assert!(next.gpu_engine().unwrap().is_tuned());
     assert_eq!(device_of(&next).kernel, device_of(&board).kernel);
 }
 

@@ -15,7 +15,6 @@ mod storage;
 mod sweeps;
 
 use super::device::{Gpu, MOST_DISPATCHES};
-use super::storage::Capacity;
 use crate::engine::density::BlockTally;
 use crate::engine::planes::PlaneEngine;
 use crate::engine::{
@@ -47,10 +46,7 @@ impl GpuPlaneEngine {
     /// An empty board. The topology must be a bounded one.
     pub fn new(rule: Rule, topology: Topology, setup: &Setup) -> Result<Self> {
         let gpu = setup.devices.gpu()?;
-        let capacity = match &setup.capacity {
-            Some(capacity) => capacity.clone(),
-            None => Capacity::of(&gpu.adapter),
-        };
+        let capacity = setup.capacity_of(&gpu);
         let kernel = PlaneKernel::new(rule)?;
         let layout = PlaneLayout::new(rule, topology);
         layout.check_fit(kernel.scratch_bytes(&layout), &gpu, &capacity)?;
@@ -96,7 +92,7 @@ impl Engine for GpuPlaneEngine {
         EngineKind::Gpu
     }
 
-    fn gpu(&self) -> Option<&Gpu> {
+    fn adapter(&self) -> Option<&Gpu> {
         Some(&self.buffers.gpu)
     }
 
