@@ -2,8 +2,8 @@
 
 use super::board_input::gesture::Tool;
 use super::question::{FilePurpose, Question};
-use super::settings::{Settings, Tab};
-use crate::document::{Command, PasteMode, Speed};
+use super::settings::{Settings, SidePage};
+use crate::document::{Command, PasteMode, Source, Speed, TabId};
 use crate::life::{Cell, Transform};
 use std::path::PathBuf;
 
@@ -78,13 +78,31 @@ pub enum Action {
     Activity,
     NeighbourCounts,
 
+    // Tabs.
+    NewTab,
+    ShowTab(TabId),
+    NextTab,
+    PreviousTab,
+    /// Closes the one on show.
+    CloseTab,
+    CloseOneTab(TabId),
+    /// Closes it without asking.
+    LoseTab(TabId),
+    ReopenTab,
+
     // Files.
     Open,
+    /// Opens a pattern in place of the board, or in a new tab if that is work.
+    Browse {
+        source: Source,
+        plays: bool,
+    },
     /// Opens a file, or adds a folder to the Library.
     OpenFile(PathBuf),
     ChooseFolder,
     NextPattern,
     PreviousPattern,
+    Save,
     SaveAs,
     PasteBox,
     Export,
@@ -97,9 +115,9 @@ pub enum Action {
     // Panels and modes.
     Identify,
     Census,
-    /// Opens a tab of the side panel. A tab that is already open closes, unless it begins with a
+    /// Opens a page of the side panel. A page that is already open closes, unless it begins with a
     /// text field, which then gets the focus.
-    Show(Tab),
+    Show(SidePage),
     ClosePanel,
     Explore,
     Compare,
@@ -116,7 +134,7 @@ impl Action {
     /// Whether it opens something to type in.
     pub fn asks_for_text(&self) -> bool {
         match self {
-            Self::Show(tab) => tab.begins_with_field(),
+            Self::Show(page) => page.begins_with_field(),
             Self::Ask(question) => question.wording().field.is_some(),
             Self::AskGeneration
             | Self::AskCoordinate
@@ -176,6 +194,16 @@ impl Action {
             | Self::Envelope
             | Self::Activity
             | Self::NeighbourCounts
+            | Self::NewTab
+            | Self::ShowTab(_)
+            | Self::NextTab
+            | Self::PreviousTab
+            | Self::CloseTab
+            | Self::CloseOneTab(_)
+            | Self::LoseTab(_)
+            | Self::Browse { .. }
+            | Self::Save
+            | Self::ReopenTab
             | Self::OpenFile(_)
             | Self::NextPattern
             | Self::PreviousPattern
@@ -214,6 +242,8 @@ impl Action {
                 | Self::StepOutside
                 | Self::NextPattern
                 | Self::PreviousPattern
+                | Self::NextTab
+                | Self::PreviousTab
                 | Self::NextState
                 | Self::PreviousState
                 | Self::Faster

@@ -3,8 +3,8 @@
 use super::platform::Platform;
 use super::settings::Settings;
 use crate::analysis::{Census, Identity};
-use crate::document::{Clip, Finding, Paste, PasteMode, Speed, Status};
-use crate::life::{Cell, Rect, Rule};
+use crate::document::{Clip, Finding, KeptTab, Paste, PasteMode, Speed, Status, TabId};
+use crate::life::{Cell, Rect, Rule, printable};
 use crate::render::Camera;
 
 pub struct UiContext<'a> {
@@ -17,8 +17,12 @@ pub struct UiContext<'a> {
     pub focuses_panel: bool,
     /// Oldest first.
     pub notices: Vec<String>,
+    /// From left to right.
+    pub tabs: Vec<TabHeading>,
+    pub can_reopen_tab: bool,
 
-    // These belong to the open board.
+    // These belong to the board on show.
+    pub tab: TabId,
     pub status: &'a Status,
     /// The status shows the result of every command that has been sent.
     pub is_answered: bool,
@@ -28,6 +32,47 @@ pub struct UiContext<'a> {
     pub step_size: u64,
     pub view: ViewSummary,
     pub findings: &'a Findings,
+}
+
+/// What a tab says of its board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TabHeading {
+    pub id: TabId,
+    pub title: String,
+    pub has_unsaved_changes: bool,
+}
+
+impl TabHeading {
+    pub fn of_blank(id: TabId) -> Self {
+        Self {
+            id,
+            title: "Blank".to_owned(),
+            has_unsaved_changes: false,
+        }
+    }
+
+    pub fn of_board(id: TabId, status: &Status) -> Self {
+        if status.is_blank && status.file_name.is_none() {
+            return Self::of_blank(id);
+        }
+        Self {
+            id,
+            title: printable(status.file_name.as_ref().unwrap_or(&status.name)),
+            has_unsaved_changes: status.has_unsaved_changes,
+        }
+    }
+
+    pub fn of_kept(tab: &KeptTab) -> Self {
+        let label = &tab.label;
+        if label.is_blank && label.file_name.is_none() {
+            return Self::of_blank(tab.id);
+        }
+        Self {
+            id: tab.id,
+            title: printable(label.file_name.as_ref().unwrap_or(&label.name)),
+            has_unsaved_changes: label.has_unsaved_changes,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

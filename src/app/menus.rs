@@ -4,7 +4,7 @@
 use super::action::Action;
 use super::bindings::{Binding, Menu, bind, command, plain, shifted};
 use super::board_input::gesture::Tool;
-use super::settings::Tab;
+use super::settings::SidePage;
 use crate::life::Transform;
 use egui::{Key, Modifiers};
 
@@ -34,10 +34,42 @@ pub static MENUS: [Menu; 6] = [
         groups: &[
             &[
                 bind(
+                    Action::NewTab,
+                    "New",
+                    &[command(Key::T), command(Key::N)],
+                    "A blank board, in a new tab",
+                ),
+                bind(
+                    Action::CloseTab,
+                    "Close tab",
+                    &[command(Key::W)],
+                    "Close this board; it stays under Saves",
+                ),
+                bind(
+                    Action::ReopenTab,
+                    "Reopen closed tab",
+                    &[shifted(command(Key::T))],
+                    "Bring back the one that was closed last",
+                ),
+                bind(
+                    Action::NextTab,
+                    "Next tab",
+                    &[command(Key::Tab), command(Key::PageDown)],
+                    "Show the board to the right",
+                ),
+                bind(
+                    Action::PreviousTab,
+                    "Previous tab",
+                    &[shifted(command(Key::Tab)), command(Key::PageUp)],
+                    "Show the board to the left",
+                ),
+            ],
+            &[
+                bind(
                     Action::Open,
                     "Open…",
                     &[command(Key::O)],
-                    "Open a pattern file; or drop one on the window",
+                    "Open a pattern file in a tab; or drop one on the window",
                 ),
                 bind(
                     Action::PasteBox,
@@ -66,9 +98,15 @@ pub static MENUS: [Menu; 6] = [
             ],
             &[
                 bind(
+                    Action::Save,
+                    "Save",
+                    &[command(Key::S)],
+                    "Write the board to its file",
+                ),
+                bind(
                     Action::SaveAs,
                     "Save as…",
-                    &[command(Key::S)],
+                    &[shifted(command(Key::S))],
                     "Write the board to a file, in the format that its name gives",
                 ),
                 bind(
@@ -98,7 +136,7 @@ pub static MENUS: [Menu; 6] = [
             ],
             &[
                 bind(
-                    Action::Show(Tab::Saves),
+                    Action::Show(SidePage::Saves),
                     "Saves",
                     &[],
                     "Named saves and recent boards",
@@ -113,7 +151,7 @@ pub static MENUS: [Menu; 6] = [
                     Action::Quit,
                     "Quit",
                     &[command(Key::Q)],
-                    "Close the window; the board comes back next time",
+                    "Close the window; its tabs come back next time",
                 ),
             ],
         ],
@@ -359,7 +397,7 @@ pub static MENUS: [Menu; 6] = [
                     "Fill the board at random",
                 ),
                 bind(
-                    Action::Show(Tab::Board),
+                    Action::Show(SidePage::Board),
                     "Board",
                     &[],
                     "Size, edges, rule, soup and engine",
@@ -462,19 +500,19 @@ pub static MENUS: [Menu; 6] = [
             ],
             &[
                 bind(
-                    Action::Show(Tab::Library),
+                    Action::Show(SidePage::Library),
                     "Library",
                     &[plain(Key::L)],
                     "Search the built-in patterns, and your own folders",
                 ),
                 bind(
-                    Action::Show(Tab::Look),
+                    Action::Show(SidePage::Look),
                     "Look",
                     &[shifted(plain(Key::L))],
                     "Themes, ages, trails and the grid",
                 ),
                 bind(
-                    Action::Show(Tab::Study),
+                    Action::Show(SidePage::Study),
                     "Study",
                     &[],
                     "Population graph, identify and census",

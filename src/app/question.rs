@@ -1,5 +1,6 @@
 //! The questions that a dialog can ask, and their words.
 
+use crate::document::TabId;
 use crate::life::Topology;
 use std::path::PathBuf;
 
@@ -35,6 +36,13 @@ pub enum Question {
     Reading(String),
     CutOff(Topology),
     ReplaceFile(FilePurpose, PathBuf),
+    /// Save would lose what its file holds. `why` goes on from the file's name.
+    WriteOver {
+        path: PathBuf,
+        why: String,
+    },
+    /// A tab is to be closed, and its board cannot be kept.
+    LoseTab(TabId),
     /// A name that is taken: for the board, or for the save at `renamed`.
     ReplaceSave {
         name: String,
@@ -72,6 +80,8 @@ impl Question {
             | Self::Reading(_)
             | Self::CutOff(_)
             | Self::ReplaceFile(..)
+            | Self::WriteOver { .. }
+            | Self::LoseTab(_)
             | Self::ReplaceSave { .. }
             | Self::Delete { .. } => "",
         }
@@ -148,6 +158,19 @@ impl Question {
                 explanation: format!("{} is there already.", path.display()),
                 field: None,
                 button: Some("Replace"),
+            },
+            Self::WriteOver { path, why } => Wording {
+                title: "Write over the file?",
+                explanation: format!("{} {why}. Save as would keep it.", path.display()),
+                field: None,
+                button: Some("Write over it"),
+            },
+            Self::LoseTab(_) => Wording {
+                title: "Lose this board?",
+                explanation:
+                    "It has changes that are in no file, and it cannot be kept under Saves.".into(),
+                field: None,
+                button: Some("Close it anyway"),
             },
             Self::ReplaceSave { name, .. } => Wording {
                 title: "Replace the save?",

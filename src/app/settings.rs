@@ -24,7 +24,7 @@ pub enum ThemeChoice {
 /// A page of the side panel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Tab {
+pub enum SidePage {
     Library,
     Board,
     Look,
@@ -32,7 +32,7 @@ pub enum Tab {
     Saves,
 }
 
-impl Tab {
+impl SidePage {
     pub const ALL: [Self; 5] = [
         Self::Library,
         Self::Board,
@@ -69,7 +69,8 @@ pub struct Settings {
     pub density: Density,
     pub tool: Tool,
     /// None if the side panel is closed.
-    pub tab: Option<Tab>,
+    #[serde(rename = "tab")]
+    pub page: Option<SidePage>,
     /// The folders that the Library offers.
     pub folders: Vec<String>,
     pub was_welcomed: bool,
@@ -96,7 +97,7 @@ impl Default for Settings {
             log_scale: false,
             density: Density::HALF,
             tool: Tool::Draw,
-            tab: None,
+            page: None,
             folders: Vec::new(),
             was_welcomed: false,
             window_size: None,

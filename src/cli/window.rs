@@ -76,7 +76,10 @@ fn open(board_options: &BoardOptions, shows_lessons: bool, console: &Console) ->
         store: store.clone(),
         shows_lessons,
         folder,
-        start: Box::new(|failures| first_board(&board_options, &setup, &store, console, failures)),
+        start: Box::new(|shown_tab, failures| {
+            let store = shown_tab.map_or_else(|| store.clone(), |tab| store.for_tab(tab));
+            first_board(&board_options, &setup, &store, console, failures)
+        }),
         on_open: Box::new(|close| console.catch_interrupts_and(close)),
     };
     app::open(launch)
@@ -112,7 +115,7 @@ fn first_board(
         .as_deref()
         .filter(|path| path.is_file())
     {
-        recipe = recipe.with_file_name_of(path);
+        recipe = recipe.opened_from(path);
     }
     Ok(Start::Fresh {
         recipe,

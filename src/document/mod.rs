@@ -18,7 +18,9 @@ pub use protocol::{
     Source, Speed, Status, Travel, ViewRequest, VisibleRegion,
 };
 pub use runtime::{Session, Start};
-pub use storage::{Listed, Listing, Store, Thumbnail};
+pub use storage::{
+    KeptTab, KeptTabs, Listed, Listing, MOST_TABS, Store, TabId, TabList, TabListFile, Thumbnail,
+};
 #[cfg(feature = "internals")]
 pub use {
     runtime::{Mailbox, Worker},

@@ -20,6 +20,7 @@ mod kind;
 mod planes;
 mod setup;
 mod simd;
+mod spares;
 pub mod sparse;
 mod tiles;
 mod transition;
@@ -33,6 +34,7 @@ pub use gpu::{Ceilings, DeviceInfo};
 pub use interface::{Count, EditError};
 pub use kind::EngineKind;
 pub use setup::{Pace, Setup};
+pub use spares::{Spare, SparePromise, Spares};
 pub use tiles::{TileRun, envelope_of, ever_alive};
 #[cfg(feature = "internals")]
 pub use transition::is_matched_line_by_line;

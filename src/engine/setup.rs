@@ -1,7 +1,7 @@
 //! What a board runs on: which engine, which device, how much memory, at what pace.
 
 use super::gpu::{Capacity, Gpu, ListPolicy, Shape};
-use super::{Devices, EngineKind};
+use super::{Devices, EngineKind, Spares};
 use crate::host::{Duration, host_memory};
 use crate::life::{Budget, Rule};
 use std::path::PathBuf;
@@ -12,6 +12,8 @@ pub struct Setup {
     pub devices: Devices,
     /// The host memory that every user of this setup shares.
     pub budget: Budget,
+    /// What may be dropped when that, or a GPU, is full.
+    pub spares: Spares,
     pub pace: Pace,
     /// Where the GPU's tuning is saved. With no folder it is kept only in memory, in `devices`.
     pub cache_folder: Option<PathBuf>,
@@ -30,6 +32,7 @@ impl Default for Setup {
             engine: EngineKind::Auto,
             devices: Devices::default(),
             budget: Budget::new(host_memory() / 2),
+            spares: Spares::default(),
             pace: Pace::BATCH,
             cache_folder: None,
             shape: None,

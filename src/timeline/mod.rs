@@ -3,11 +3,14 @@
 //! The *recipe* is the first pattern and every edit since. Going back, undo and recovery are all
 //! that recipe replayed, from the nearest of the *snapshots*.
 
+mod board_file;
+mod parking;
 mod population;
 mod recipe;
 mod recovery;
 mod snapshots;
 
+pub use board_file::BoardFile;
 pub use population::{PopulationCurve, Sample};
 pub use recipe::{Change, Lineage, Mark, Provenance, Recipe, Step, Version};
 pub use snapshots::SnapshotPolicy;
@@ -17,6 +20,7 @@ use crate::host::Instant;
 use crate::life::{
     Cells, Error, Ink, Notes, Pattern, Progress, Result, Rule, Size, TileMap, Topology,
 };
+use parking::Parked;
 use population::Curves;
 use recovery::{Losses, Past};
 use snapshots::{Snapshot, Snapshots};
@@ -36,6 +40,7 @@ pub struct Timeline {
     /// A failure has left the board's cells unknown. The next step toward anywhere rebuilds it.
     needs_rebuild: bool,
     snapshots: Snapshots,
+    parked: Option<Parked>,
     curves: Curves,
     past: Past,
     losses: Losses,
@@ -68,6 +73,7 @@ impl Timeline {
             applied: 0,
             needs_rebuild: false,
             snapshots: Snapshots::new(snapshots, &setup.budget),
+            parked: None,
             curves: Curves::default(),
             past: Past::Whole,
             losses: Losses::default(),
@@ -439,16 +445,16 @@ impl Timeline {
         is_same_board || is_no_larger
     }
 
-    /// Gives the board's memory back, and lets go of its device. The recipe can rebuild the cells.
-    fn release_board(&mut self) {
+    /// Takes the board out, with its memory and its device. The recipe can rebuild the cells.
+    fn release_board(&mut self) -> Board {
         let empty = Pattern {
             rule: self.board.rule(),
             topology: self.board.topology(),
             generation: self.generation(),
             ..Pattern::default()
         };
-        self.board = stand_in_for(&empty, &self.setup);
         self.needs_rebuild = true;
+        std::mem::replace(&mut self.board, stand_in_for(&empty, &self.setup))
     }
 
     /// Makes the changes that belong to this generation.

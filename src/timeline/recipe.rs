@@ -1,6 +1,8 @@
 //! Where a board came from and what was done to it. Any generation of it is the recipe replayed.
 
+use super::board_file::BoardFile;
 use crate::life::{Cells, Ink, Notes, Pattern, Rect, Rule, Soup, TileMap, Topology};
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -88,8 +90,10 @@ pub struct Recipe {
     board_id: Id,
     pub origin: Arc<Pattern>,
     pub provenance: Provenance,
-    /// The name of the file that it was opened from.
-    pub file_name: Option<Arc<str>>,
+    /// The name of the file that it was opened from. An old save has no more of it than that.
+    pub origin_file_name: Option<Arc<str>>,
+    /// Every state of the board shares it, since Undo does not take a save back.
+    file: Arc<Mutex<Option<BoardFile>>>,
     /// What the save or the run that it comes from was called under Saves.
     pub earlier_name: Option<Arc<str>>,
     /// The notes that the user has written or agreed to. They hold at every generation.
@@ -132,7 +136,8 @@ impl Recipe {
             board_id: Id::fresh(),
             origin: Arc::new(origin),
             provenance,
-            file_name: None,
+            origin_file_name: None,
+            file: Arc::default(),
             earlier_name: None,
             own_notes: None,
             steps: Vec::new(),
@@ -148,9 +153,43 @@ impl Recipe {
         }
     }
 
-    pub fn with_file_name_of(self, path: &Path) -> Self {
-        let file_name = path.file_name().map(|name| name.to_string_lossy().into());
-        Self { file_name, ..self }
+    pub fn opened_from(mut self, path: &Path) -> Self {
+        self.origin_file_name = file_name_of(path);
+        self.set_file(BoardFile::holding(self.version(), path));
+        self
+    }
+
+    pub fn file(&self) -> Option<BoardFile> {
+        self.file.lock().clone()
+    }
+
+    pub fn set_file(&self, file: BoardFile) {
+        *self.file.lock() = Some(file);
+    }
+
+    pub fn file_name(&self) -> Option<Arc<str>> {
+        let present = self.file().and_then(|file| file_name_of(&file.path));
+        present.or_else(|| self.origin_file_name.clone())
+    }
+
+    /// Whether it has anything of the user's that is in no file. Running is no such change.
+    pub fn has_unsaved_changes(&self) -> bool {
+        match self.file() {
+            Some(file) => file.version != Some(self.version()),
+            None => self.is_edited() || self.provenance == Provenance::OnlyCopy,
+        }
+    }
+
+    pub fn is_edited(&self) -> bool {
+        !self.steps.is_empty() || self.own_notes.is_some()
+    }
+
+    pub fn began_blank(&self) -> bool {
+        self.origin.cells.tile_count() == 0
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.began_blank() && !self.is_edited()
     }
 
     pub fn own_notes(&self) -> Option<&Notes> {
@@ -271,6 +310,10 @@ impl Recipe {
             .is_some_and(|next| next.generation < generation);
         generation <= target && !skipped_a_step
     }
+}
+
+fn file_name_of(path: &Path) -> Option<Arc<str>> {
+    path.file_name().map(|name| name.to_string_lossy().into())
 }
 
 impl Lineage {

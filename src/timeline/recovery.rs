@@ -1,7 +1,8 @@
 //! Getting over a failure: the one place that decides whether work is tried again.
 //!
 //! When a GPU fails, the board is dropped and its recipe replayed, on the same adapter if that
-//! comes back and else on the next. When the budget is full, the snapshots are dropped.
+//! comes back and else on the next. When the budget is full, the spares and the snapshots are
+//! dropped.
 
 use super::snapshots::{SnapshotPolicy, Snapshots};
 use super::{Recipe, Timeline, without_cells};
@@ -29,8 +30,12 @@ impl Timeline {
         error.is_over_budget() && self.make_room()
     }
 
-    /// Frees memory that is held only for replays, and says whether there was any.
+    /// Frees memory that is held only to save replays, and says whether there was any.
     fn make_room(&mut self) -> bool {
+        if self.setup.spares.drop_oldest() {
+            log::info!("dropped a spare to make room");
+            return true;
+        }
         if !self.snapshots.is_empty() {
             log::info!("dropping the snapshots to make room");
             self.snapshots.make_room();
@@ -56,6 +61,9 @@ impl Timeline {
             .losses
             .allow_retry(error, self.generation(), &self.setup.devices);
         let is_loss = error.kind() == ErrorKind::DeviceLost;
+        if is_loss {
+            self.setup.spares.drop_all();
+        }
         if self.board.check_device().is_err() {
             self.release_board();
             if may_retry && is_loss {

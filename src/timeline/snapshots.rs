@@ -84,6 +84,10 @@ impl Snapshots {
         self.most_bytes /= 2;
     }
 
+    pub fn take_all(&mut self) -> Vec<Snapshot> {
+        std::mem::take(&mut self.kept)
+    }
+
     /// For a new board, which may leave more room than the old one did.
     pub fn restore_allowance(&mut self) {
         self.most_bytes = self.allowance;

@@ -110,8 +110,13 @@ fn resumed_far_on(store: &Store) -> (Driver, LiveCells) {
         now: Some(now),
         curve: Default::default(),
     };
-    store.new_autosave_file().unwrap().write(&save).unwrap();
+    keep_as_autosave(&save, store);
     (Driver::resuming(&in_short_slices(), store), cells)
+}
+
+fn keep_as_autosave(save: &Save, store: &Store) {
+    let file = store.new_autosave_file().unwrap();
+    file.write(|out| save.write(out, &go())).unwrap();
 }
 
 /// As `resumed_far_on`, but the save holds no cells, so it is still being replayed.
@@ -121,16 +126,15 @@ fn replaying_far_save(store: &Store) -> Driver {
         generation: FAR,
         ..Label::default()
     };
-    store
-        .new_autosave_file()
-        .unwrap()
-        .write(&Save {
+    keep_as_autosave(
+        &Save {
             label,
             recipe,
             now: None,
             curve: Default::default(),
-        })
-        .unwrap();
+        },
+        store,
+    );
     let setup = in_short_slices();
     let start = driver::latest_board(store, &setup);
     let mut driver = Driver::starting(start, &setup, store);

@@ -30,6 +30,7 @@ mod shaders;
 mod soups;
 mod states;
 mod surfaces;
+mod tabs;
 mod workbench;
 
 /// The pattern that a text holds.

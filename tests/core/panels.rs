@@ -123,7 +123,7 @@ fn l_puts_the_cursor_in_search_whether_or_not_the_library_is_open_and_however_sl
     bench.keys(&[Key::L, Key::Enter]);
     assert_eq!(bench.cells().len(), 7);
     bench.click("Library");
-    assert_eq!(bench.app().settings.tab, None);
+    assert_eq!(bench.app().settings.page, None);
 }
 
 #[test]
@@ -141,8 +141,8 @@ fn page_down_and_ctrl_keys_work_from_search_but_undo_is_the_fields_own() {
 #[test]
 fn what_is_typed_straight_after_a_menu_item_reaches_the_field_that_it_opens() {
     for (action, field) in [
-        (Action::Show(settings::Tab::Saves), "Name"),
-        (Action::Show(settings::Tab::Library), "Search"),
+        (Action::Show(settings::SidePage::Saves), "Name"),
+        (Action::Show(settings::SidePage::Library), "Search"),
         (Action::EditNotes, "Name"),
         (Action::Ask(Question::Path(FilePurpose::Open)), "Path"),
     ] {
@@ -857,15 +857,15 @@ fn a_click_outside_a_dialog_closes_it_only_if_nothing_has_been_typed() {
 
 #[test]
 fn an_enter_that_comes_to_nothing_leaves_the_cursor_in_its_field() {
-    for (tab, field, text) in [
-        (settings::Tab::Library, "Search", "acron"),
-        (settings::Tab::Board, "Typed rule", "B9"),
-        (settings::Tab::Saves, "Name", " "),
+    for (page, field, text) in [
+        (settings::SidePage::Library, "Search", "acron"),
+        (settings::SidePage::Board, "Typed rule", "B9"),
+        (settings::SidePage::Saves, "Name", " "),
         // There is no folder to save in.
-        (settings::Tab::Saves, "Name", "mine"),
+        (settings::SidePage::Saves, "Name", "mine"),
     ] {
         let mut bench = Bench::with(named("glider"));
-        bench.app().act(Action::Show(tab));
+        bench.app().act(Action::Show(page));
         bench.settle();
         bench.fill(field, text);
         bench.keys(&[Key::Enter]);

@@ -1,5 +1,6 @@
 //! The whole window under egui_kittest, on the CPU.
 
+use crate::support::driver::latest_board;
 use crate::support::*;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::{Harness, kittest::Queryable};
@@ -8,18 +9,25 @@ use std::path::Path;
 pub struct Bench(pub Harness<'static, Option<App>>);
 
 impl Bench {
-    fn starting(start: Start, folder: Option<&Path>) -> Self {
-        let mut parts = Some(start);
+    /// With no start, it goes on with the tab that was last on show.
+    fn starting(start: Option<Start>, folder: Option<&Path>, setup: Setup) -> Self {
         let store = Store::new(folder.map(Path::to_owned));
+        let kept = KeptTabs::take_over(&store, &mut Vec::new());
+        let start =
+            start.unwrap_or_else(|| latest_board(&store.for_tab(kept.shown.unwrap()), &setup));
+        let mut parts = Some((start, kept));
         let show = move |ui: &mut egui::Ui, app: &mut Option<App>| {
             app.get_or_insert_with(|| {
+                let (start, kept) = parts.take().unwrap();
+                let setup = Setup {
+                    pace: Pace::INTERACTIVE,
+                    ..setup.clone()
+                };
                 App::new(
                     ui.ctx(),
-                    parts.take().unwrap(),
-                    Setup {
-                        pace: Pace::INTERACTIVE,
-                        ..on(EngineKind::Tiles)
-                    },
+                    start,
+                    kept,
+                    setup,
                     SettingsFile::open(store.clone()),
                 )
             })
@@ -41,15 +49,40 @@ impl Bench {
     }
 
     pub fn in_folder(pattern: Pattern, folder: Option<&Path>) -> Self {
-        let recipe = Recipe::new(pattern);
-        Self::starting(
-            Start::Fresh {
-                recipe,
-                plays: false,
-                is_kept: false,
-            },
-            folder,
+        Self::with_setup(pattern, folder, on(EngineKind::Tiles))
+    }
+
+    pub fn with_setup(pattern: Pattern, folder: Option<&Path>, setup: Setup) -> Self {
+        let start = Start::Fresh {
+            recipe: Recipe::new(pattern),
+            plays: false,
+            is_kept: false,
+        };
+        Self::starting(Some(start), folder, setup)
+    }
+
+    /// As a plain `lifeboard`.
+    pub fn resuming(folder: &Path) -> Self {
+        Self::starting(None, Some(folder), on(EngineKind::Tiles))
+    }
+
+    pub fn status(&mut self) -> &Status {
+        &self.app().board.status
+    }
+
+    /// The titles from left to right, with a star for unsaved changes.
+    pub fn tabs(&mut self) -> Vec<String> {
+        let app = self.app();
+        let headings = app.tabs.headings(&app.board).into_iter();
+        let star = |is_unsaved| if is_unsaved { "*" } else { "" };
+        Vec::from_iter(
+            headings.map(|tab| format!("{}{}", tab.title, star(tab.has_unsaved_changes))),
         )
+    }
+
+    pub fn act(&mut self, action: action::Action) {
+        self.app().act(action);
+        self.settle();
     }
 
     pub fn app(&mut self) -> &mut App {

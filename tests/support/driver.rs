@@ -110,6 +110,11 @@ impl Driver {
         );
     }
 
+    /// As when another tab is shown. It lasts until `look`.
+    pub fn hide(&mut self) {
+        self.worker.hide(self.setup.spares.promise());
+    }
+
     pub fn submit(&mut self, command: Command) {
         self.sent += 1;
         self.worker.submit(command);

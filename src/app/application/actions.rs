@@ -6,7 +6,7 @@ use crate::app::board_input::gesture::Tool;
 use crate::app::context::{PatternInHand, WindowMode};
 use crate::app::look;
 use crate::app::question::{FilePurpose, Question};
-use crate::app::settings::Tab;
+use crate::app::settings::SidePage;
 use crate::app::suggestions::{SUGGESTIONS, Suggestion};
 use crate::document::{Command, Edit, Source, Speed, Travel};
 use crate::life::Soup;
@@ -59,6 +59,7 @@ impl App {
         let selection = viewport.selection;
         let selected = selection.ok_or(NothingSelected);
         match action {
+            Action::Send(command) if command.opens_board() => self.open_beside(command),
             Action::Send(command) => self.send(command),
             Action::CancelWork => self.cancel_work(),
 
@@ -143,13 +144,28 @@ impl App {
             Action::Activity => self.settings.shows_activity = !self.settings.shows_activity,
             Action::NeighbourCounts => self.settings.shows_counts = !self.settings.shows_counts,
 
+            // Tabs.
+            Action::NewTab => _ = self.new_tab(),
+            Action::ShowTab(tab) => self.show_tab(tab),
+            Action::NextTab => self.show_tab(self.tabs.beside(&self.board, 1)),
+            Action::PreviousTab => self.show_tab(self.tabs.beside(&self.board, -1)),
+            Action::CloseTab => self.ask_to_close_tab(self.board.id),
+            Action::CloseOneTab(tab) => self.ask_to_close_tab(tab),
+            Action::LoseTab(tab) => self.close_tab(tab),
+            Action::ReopenTab => self.reopen_tab(),
+
             // Files.
+            Action::Browse { source, plays } => _ = self.browse(source, plays),
             Action::Open => self.choose_file(FilePurpose::Open),
             Action::OpenFile(path) if path.is_dir() => self.add_folder(&path),
-            Action::OpenFile(path) => self.open(Source::File(path)),
+            Action::OpenFile(path) => self.open_beside(Command::Open {
+                source: Source::File(path),
+                plays: false,
+            }),
             Action::ChooseFolder => self.choose_file(FilePurpose::AddFolder),
             Action::NextPattern => self.open_from_library(1),
             Action::PreviousPattern => self.open_from_library(-1),
+            Action::Save => self.send(Command::Save),
             Action::SaveAs => self.choose_file(FilePurpose::SaveBoard),
             Action::PasteBox => self.dialogs.ask(Question::Pattern),
             Action::Export => self.send(Command::Export),
@@ -162,9 +178,9 @@ impl App {
             // Panels and modes.
             Action::Identify => self.send(Command::Identify(selection)),
             Action::Census => self.send(Command::Census),
-            Action::Show(tab) => self.show_tab(tab),
+            Action::Show(page) => self.show_page(page),
             Action::ClosePanel => {
-                self.settings.tab = None;
+                self.settings.page = None;
                 viewport.request_focus();
             }
             Action::Explore => self.mode = WindowMode::Board,
@@ -188,7 +204,7 @@ impl App {
         self.is_input_deferred |= command.changes_what_is_held();
         match command {
             Command::Open { .. } | Command::NewSoup { .. } => self.notices.clear(),
-            Command::Identify(_) | Command::Census => self.settings.tab = Some(Tab::Study),
+            Command::Identify(_) | Command::Census => self.settings.page = Some(SidePage::Study),
             Command::Edit(Edit::BeginStroke(..) | Edit::Place { .. }) => {
                 self.settings.was_welcomed = true
             }
@@ -263,12 +279,13 @@ impl App {
     }
 
     fn try_suggestion(&mut self, suggestion: &Suggestion) {
-        match suggestion.source() {
-            Ok(source) => self.send(Command::Open {
-                source,
-                plays: true,
-            }),
+        let plays = true;
+        let is_opening = match suggestion.source() {
+            Ok(source) => self.browse(source, plays),
             Err(error) => return self.report_failure(None, &error),
+        };
+        if !is_opening {
+            return;
         }
         self.board.begin_demo(suggestion, &mut self.settings.tool);
         self.panels.help.is_open = false;
@@ -280,20 +297,16 @@ impl App {
         }
     }
 
-    fn choose_file(&mut self, purpose: FilePurpose) {
-        self.dialogs.choose_file(purpose, &self.egui);
-    }
-
-    fn open(&mut self, source: Source) {
-        let plays = false;
-        self.send(Command::Open { source, plays });
+    pub(super) fn choose_file(&mut self, purpose: FilePurpose) {
+        self.dialogs.choose_file(purpose, self.board.id, &self.egui);
     }
 
     /// Opens the pattern that is `offset` rows below the last one opened.
     fn open_from_library(&mut self, offset: isize) {
-        self.settings.tab = Some(Tab::Library);
+        self.settings.page = Some(SidePage::Library);
         if let Some(source) = self.panels.library.move_in_list(offset) {
-            self.open(source);
+            let plays = false;
+            self.browse(source, plays);
         }
     }
 
@@ -308,7 +321,7 @@ impl App {
             self.settings.folders.push(text.to_owned());
         }
         self.panels.library.choose(Some(path), &self.egui);
-        self.settings.tab = Some(Tab::Library);
+        self.settings.page = Some(SidePage::Library);
         self.leave_lessons();
     }
 
@@ -322,12 +335,12 @@ impl App {
         self.send(Command::WritePicture(path, order));
     }
 
-    fn show_tab(&mut self, tab: Tab) {
-        let is_showing = self.settings.tab == Some(tab) && self.mode != WindowMode::Learn;
-        self.focuses_panel = tab.begins_with_field();
+    fn show_page(&mut self, page: SidePage) {
+        let is_showing = self.settings.page == Some(page) && self.mode != WindowMode::Learn;
+        self.focuses_panel = page.begins_with_field();
         self.board.viewport.input.wants_focus &= !self.focuses_panel;
         let closes = is_showing && !self.focuses_panel;
-        self.settings.tab = if closes { None } else { Some(tab) };
+        self.settings.page = if closes { None } else { Some(page) };
         self.leave_lessons();
     }
 
@@ -339,7 +352,7 @@ impl App {
 
     fn quit(&mut self) {
         self.is_quitting = true;
-        if self.board.owes_output() {
+        if self.owes_output() {
             self.notices
                 .tell("The window will close once the save is written. Esc stops that.");
         }

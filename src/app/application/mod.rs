@@ -5,6 +5,8 @@
 
 mod actions;
 mod open_board;
+mod opening;
+mod tabs;
 
 use super::action::Action;
 use super::background::repaint_waker;
@@ -17,21 +19,24 @@ use super::look;
 use super::notices::{Notices, failure_text};
 use super::panels::Panels;
 use super::platform::Platform;
-use super::question::Question;
-use super::settings::{SavedView, Settings, SettingsFile, Tab};
-use crate::document::{Command, Edit, Event, SavesCommand, Source, Start};
+use super::question::{FilePurpose, Question};
+use super::settings::{SavedView, Settings, SettingsFile, SidePage};
+use crate::document::{Command, Edit, Event, KeptTabs, SavesCommand, Source, Start};
 use crate::engine::Setup;
-use crate::host::{Duration, Instant};
+use crate::host::{Duration, Instant, POLL_INTERVAL};
 use crate::life::{Cause, Error};
 use egui::{Context, Ui, ViewportCommand};
 use open_board::OpenBoard;
+use tabs::{BoardMaker, Tabs};
 
 /// How often a progress bar and the speed are redrawn when nothing else asks for a frame.
 const BUSY_FRAME: Duration = Duration::from_millis(200);
 
-/// The window. Whatever belongs to one board is in `board`; the rest outlasts any board.
+/// The window. Whatever belongs to one board is in its `OpenBoard`; the rest is shared.
 pub struct App {
+    /// The board on show.
     pub board: OpenBoard,
+    pub tabs: Tabs,
     pub hand: Hand,
     pub mode: WindowMode,
     pub settings: Settings,
@@ -62,6 +67,7 @@ impl App {
     pub fn new(
         egui: &Context,
         start: Start,
+        kept: KeptTabs,
         setup: Setup,
         mut settings_file: SettingsFile,
     ) -> Self {
@@ -71,9 +77,15 @@ impl App {
             notices.tell(&error.to_string());
         }
         let panels = Panels::new(&setup.budget);
-        let store = settings_file.store().clone();
+        let maker = BoardMaker {
+            setup,
+            store: settings_file.store().clone(),
+            waker: repaint_waker(egui),
+        };
+        let (tabs, board) = Tabs::start(start, kept, maker);
         Self {
-            board: OpenBoard::start(start, setup, store, repaint_waker(egui)),
+            board,
+            tabs,
             hand: Hand::default(),
             mode: WindowMode::Board,
             settings: settings_file.settings(),
@@ -102,6 +114,7 @@ impl App {
     #[cfg(feature = "internals")]
     pub fn is_settled(&self) -> bool {
         self.actions.is_empty()
+            && !self.tabs.is_closing()
             && self.board.is_answered()
             && self.board.status.busy.is_none()
             && !self.board.viewport.is_in_flight()
@@ -111,17 +124,32 @@ impl App {
     pub fn close(&mut self) -> Vec<String> {
         self.board.end_demo(&mut self.settings.tool);
         self.settings_file.save_now(&self.settings);
-        let text_of = |event| match event {
-            Event::Notice(text) => Some(text),
-            Event::Failed { command, error } => failure_text(Some(&command), &error),
-            _ => None,
-        };
-        let last_events = self.board.session.close();
-        last_events.into_iter().filter_map(text_of).collect()
+        let mut last_events = self.board.session.close();
+        last_events.extend(self.tabs.close_all());
+        last_events.into_iter().filter_map(last_words_of).collect()
+    }
+
+    /// Whether any tab has still to write a file that the user asked for.
+    pub fn owes_output(&mut self) -> bool {
+        self.board.owes_output()
+            || self.tabs.is_closing()
+            || self.tabs.hidden_boards().any(|board| board.owes_output())
+    }
+
+    /// Why a document's thread has ended, if one has.
+    pub fn failure(&mut self) -> Option<Error> {
+        let mut boards = self.tabs.hidden_boards().chain([&mut self.board]);
+        boards.find_map(|board| board.session.failure())
+    }
+
+    pub fn note_device_lost(&mut self) {
+        self.board.note_device_lost();
+        self.tabs.note_device_lost();
     }
 
     /// Runs one frame.
     pub fn show(&mut self, ui: &mut Ui) {
+        self.poll_other_tabs();
         self.poll_document();
         self.notices.expire(Instant::now());
         look::set_theme(&self.egui, self.settings.theme);
@@ -131,10 +159,29 @@ impl App {
         self.end_frame();
     }
 
+    fn poll_other_tabs(&mut self) {
+        let hidden = self.tabs.hidden_boards();
+        for event in Vec::from_iter(hidden.flat_map(OpenBoard::poll_while_hidden)) {
+            self.handle_event(event);
+        }
+        for text in self
+            .tabs
+            .poll_closing()
+            .into_iter()
+            .filter_map(last_words_of)
+        {
+            self.is_quitting = false;
+            self.notices.tell(&text);
+        }
+    }
+
     fn poll_document(&mut self) {
         let board_id_before = self.board.status.version.board;
         let events = self.board.poll();
         self.board.end_demo_if_replaced(&mut self.settings.tool);
+        let is_refusal =
+            |event: &Event| matches!(event, Event::Failed { command, .. } if command.opens_board());
+        let has_refusal = events.iter().any(is_refusal);
         for event in events {
             self.handle_event(event);
         }
@@ -144,6 +191,9 @@ impl App {
             self.send(Command::FindCourse(None));
         }
         self.is_input_deferred &= !self.board.is_answered();
+        if has_refusal {
+            self.close_tab_if_unused();
+        }
     }
 
     /// Carries out the keys that stand for actions, and gives the keys that are for a board.
@@ -167,6 +217,9 @@ impl App {
             hand: &self.hand,
             focuses_panel: std::mem::take(&mut self.focuses_panel),
             notices: self.notices.texts(),
+            tabs: self.tabs.headings(&self.board),
+            can_reopen_tab: self.tabs.can_reopen(),
+            tab: self.board.id,
             status: &self.board.status,
             is_answered: self.board.is_answered(),
             is_held_up: self.board.is_held_up(),
@@ -237,7 +290,10 @@ impl App {
         let pixels_per_point = self.egui.pixels_per_point();
         self.board
             .request_view(&self.settings, self.mode, &self.hand, pixels_per_point);
-        if self.is_quitting && !self.board.owes_output() {
+        if self.tabs.is_closing() {
+            self.egui.request_repaint_after(POLL_INTERVAL);
+        }
+        if self.is_quitting && !self.owes_output() {
             self.egui.send_viewport_cmd(ViewportCommand::Close);
         }
         if let Some(wait) = self.settings_file.save_soon(&self.settings, Instant::now()) {
@@ -287,6 +343,14 @@ impl App {
                 let path = std::path::absolute(&path).unwrap_or(path);
                 self.notices.tell(&format!("Saved {}.", path.display()));
             }
+            Event::NeedsFile => {
+                self.is_quitting = false;
+                self.choose_file(FilePurpose::SaveBoard);
+            }
+            Event::WouldWriteOver { path, why } => {
+                self.is_quitting = false;
+                self.dialogs.ask(Question::WriteOver { path, why });
+            }
             Event::SavesListed(listing) => self.panels.saves.set_listing(&self.egui, listing),
             Event::Identified { area, finding } => {
                 self.board.findings.identity = Some(finding);
@@ -327,17 +391,29 @@ impl App {
 
     /// Puts the cursor back in the field whose Enter has been refused, if that is still in sight.
     fn return_to_field(&mut self, refused: &Command) {
-        let tab = match refused {
-            Command::Saves(SavesCommand::Name { renamed: None, .. }) => Tab::Saves,
+        let page = match refused {
+            Command::Saves(SavesCommand::Name { renamed: None, .. }) => SidePage::Saves,
             Command::Open { source, .. }
                 if self.panels.library.entered.take().as_ref() == Some(source) =>
             {
-                Tab::Library
+                SidePage::Library
             }
             _ => return,
         };
-        if self.settings.tab == Some(tab) {
-            self.actions.push(Action::Show(tab));
+        if self.settings.page == Some(page) {
+            self.actions.push(Action::Show(page));
         }
+    }
+}
+
+/// What the user must still be told of an event whose board has gone.
+fn last_words_of(event: Event) -> Option<String> {
+    match event {
+        Event::Notice(text) => Some(text),
+        Event::Failed { command, error } => failure_text(Some(&command), &error),
+        Event::NeedsFile | Event::WouldWriteOver { .. } => {
+            Some("The board was not saved to a file. It is kept under Saves.".to_owned())
+        }
+        _ => None,
     }
 }

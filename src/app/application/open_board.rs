@@ -1,18 +1,25 @@
 //! One open board: its document, and all that the window keeps for that board alone.
 
 use crate::app::board_input::gesture::Tool;
-use crate::app::context::{Findings, Hand, WindowMode};
+use crate::app::context::{Findings, Hand, TabHeading, WindowMode};
 use crate::app::settings::{SavedView, Settings};
 use crate::app::suggestions::Suggestion;
 use crate::app::viewport::Viewport;
-use crate::document::{Command, Event, Session, Speed, Start, Status, Store, ViewRequest};
-use crate::engine::{Setup, View};
+use crate::document::{Command, Event, Session, Speed, Start, Status, Store, TabId, ViewRequest};
+use crate::engine::{Setup, SparePromise, View};
 use crate::timeline::Version;
 use std::num::NonZeroU64;
 use std::task::Waker;
 
 pub struct OpenBoard {
+    pub id: TabId,
+    /// The tab that was on show when this one was made for a pattern.
+    pub opener: Option<TabId>,
+    /// What its tab says until the board is up.
+    pub first_heading: TabHeading,
     pub session: Session,
+    /// The events that came while it was hidden, and that only make sense with the board in sight.
+    waiting_events: Vec<Event>,
     /// The document's status at the start of this frame.
     pub status: Status,
     pub viewport: Viewport,
@@ -36,10 +43,10 @@ struct Demo {
 
 impl OpenBoard {
     /// Starts the document's thread, which wakes `waker` whenever there is something new to show.
-    pub fn start(start: Start, setup: Setup, store: Store, waker: Waker) -> Self {
+    pub fn start(id: TabId, start: Start, setup: Setup, store: Store, waker: Waker) -> Self {
         let saved = match &start {
             Start::Resumed { save, .. } => SavedView::from_json(&save.label.view),
-            Start::Fresh { .. } => SavedView::default(),
+            Start::Fresh { .. } | Start::Kept { .. } | Start::Blank(_) => SavedView::default(),
         };
         let mut viewport = Viewport::default();
         viewport.restore(&saved);
@@ -47,7 +54,11 @@ impl OpenBoard {
             viewport.start_close();
         }
         Self {
+            id,
+            opener: None,
+            first_heading: TabHeading::of_blank(id),
             session: Session::start(start, setup, store, waker),
+            waiting_events: Vec::new(),
             status: Status::default(),
             viewport,
             findings: Findings::default(),
@@ -74,7 +85,42 @@ impl OpenBoard {
         let (status, events) = self.session.poll();
         self.viewport.notice_change(&self.status, &status);
         self.status = status;
-        events
+        self.waiting_events.extend(events);
+        std::mem::take(&mut self.waiting_events)
+    }
+
+    /// As `poll`, but gives only the events that concern the whole window. The rest wait.
+    pub fn poll_while_hidden(&mut self) -> Vec<Event> {
+        let is_for_window = |event: &Event| match event {
+            Event::Failed { command, .. } => command.output().is_some(),
+            Event::Written(_)
+            | Event::ClipRead { .. }
+            | Event::Copied(_)
+            | Event::CodeCopied(_)
+            | Event::Exported(_) => true,
+            _ => false,
+        };
+        let (for_window, rest) = self.poll().into_iter().partition(is_for_window);
+        self.waiting_events = rest;
+        for_window
+    }
+
+    pub fn hide(&mut self, promise: SparePromise) {
+        self.status.view = View::Empty;
+        self.viewport.hide();
+        self.session.hide(promise);
+    }
+
+    pub fn heading(&self) -> TabHeading {
+        if self.status.is_ready {
+            TabHeading::of_board(self.id, &self.status)
+        } else {
+            self.first_heading.clone()
+        }
+    }
+
+    pub fn may_hold_work(&self) -> bool {
+        self.session.may_hold_work(&self.status)
     }
 
     /// Whether the status shows the result of every command that has been sent.

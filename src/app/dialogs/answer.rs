@@ -23,6 +23,8 @@ pub fn action_for(question: &Question, text: &str, topology: Topology) -> Result
         }
         Question::Path(purpose) => return action_for_typed(purpose, required(text)?),
         Question::ReplaceFile(purpose, path) => return Ok(use_path(purpose, path)),
+        Question::LoseTab(tab) => return Ok(Action::LoseTab(tab)),
+        Question::WriteOver { path, .. } => Command::WriteFile(path),
         Question::Generation => Command::Travel(Travel::To(parse_count(text.trim())?)),
         Question::Pattern => Command::Open {
             source: Source::Pasted(text.to_owned()),

@@ -8,7 +8,7 @@ use super::action::Action;
 use super::context::UiContext;
 use super::notices::sentence;
 use super::question::{FilePurpose, Question};
-use crate::document::{Command, Edit};
+use crate::document::{Command, Edit, TabId};
 use crate::life;
 use crate::life::Notes;
 use dialog::{Dialog, DialogOutcome, NotesDialog, Offer};
@@ -21,8 +21,8 @@ use winit::window::Window;
 pub struct Dialogs {
     open: Option<Dialog>,
     notes: Option<NotesDialog>,
-    /// The desktop's own file dialogs that have not come back yet.
-    choosers: Vec<FileChooser>,
+    /// The desktop's own file dialogs that have not come back yet, each with the tab that asked.
+    choosers: Vec<(TabId, FileChooser)>,
     /// The window that the file dialogs stay in front of.
     parent: Option<Arc<Window>>,
 }
@@ -40,7 +40,10 @@ impl Dialogs {
     pub fn has_field_to_come(&self) -> bool {
         self.open.as_ref().is_some_and(Dialog::has_field_to_come)
             || self.notes.as_ref().is_some_and(|notes| notes.is_new)
-            || self.choosers.iter().any(FileChooser::may_be_missing)
+            || self
+                .choosers
+                .iter()
+                .any(|(_, chooser)| chooser.may_be_missing())
     }
 
     pub fn edit_notes(&mut self, notes: &Notes) {
@@ -52,9 +55,14 @@ impl Dialogs {
     }
 
     /// Asks for a path with the desktop's own dialog, or with ours where it has none.
-    pub fn choose_file(&mut self, purpose: FilePurpose, egui: &egui::Context) {
-        self.choosers
-            .push(FileChooser::open(purpose, self.parent.as_deref(), egui));
+    pub fn choose_file(&mut self, purpose: FilePurpose, tab: TabId, egui: &egui::Context) {
+        let chooser = FileChooser::open(purpose, self.parent.as_deref(), egui);
+        self.choosers.push((tab, chooser));
+    }
+
+    /// Or another board would be saved under the name that was meant for this one.
+    pub fn forget_choosers_of(&mut self, closed: TabId) {
+        self.choosers.retain(|&(tab, _)| tab != closed);
     }
 
     /// Whether the paste box has sent its text to be read. The box stays open until the answer
@@ -149,14 +157,18 @@ impl Dialogs {
     }
 
     fn collect_choices(&mut self, actions: &mut Vec<Action>) {
-        for mut chooser in std::mem::take(&mut self.choosers) {
+        for (tab, mut chooser) in std::mem::take(&mut self.choosers) {
+            let purpose = chooser.purpose;
             match chooser.poll() {
-                None => self.choosers.push(chooser),
+                None => self.choosers.push((tab, chooser)),
                 Some(FileChoice::Path(path)) => {
-                    actions.push(answer::action_for_chosen(chooser.purpose, path))
+                    actions.extend([
+                        Action::ShowTab(tab),
+                        answer::action_for_chosen(purpose, path),
+                    ]);
                 }
                 Some(FileChoice::NoDialog) => {
-                    actions.push(Action::Ask(Question::Path(chooser.purpose)))
+                    actions.extend([Action::ShowTab(tab), Action::Ask(Question::Path(purpose))]);
                 }
                 Some(FileChoice::Cancelled) => {}
             }

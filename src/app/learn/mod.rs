@@ -141,6 +141,9 @@ fn is_for_the_window(action: &Action) -> bool {
     matches!(
         action,
         Action::Show(_)
+            | Action::NewTab
+            | Action::NextTab
+            | Action::PreviousTab
             | Action::Explore
             | Action::Compare
             | Action::Learn

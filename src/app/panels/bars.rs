@@ -2,6 +2,7 @@
 //! that opens the side panel.
 
 use super::icons::{self, PAUSE, icon_of};
+use super::tab_bar::TabBar;
 use super::widgets::{
     ICON_BUTTON_SIZE, custom_button, flat_button, icon_button, label_of, name_slider,
     set_accessible_name,
@@ -12,21 +13,31 @@ use crate::app::board_input::gesture::Tool;
 use crate::app::context::UiContext;
 use crate::app::look;
 use crate::app::menus::MENUS;
-use crate::app::settings::Tab;
+use crate::app::settings::SidePage;
 use crate::document::{Speed, Status};
 use crate::life::{format_count, format_rate, name_key};
 use egui::{
     Align, Align2, Button, FontId, Frame, Label, Layout, RichText, Role, Slider, Stroke, Ui, vec2,
 };
 
-pub fn show_menu_bar(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
+/// The tabs share the row, so that they take nothing from the board.
+pub fn show_menu_bar(
+    ui: &mut Ui,
+    tabs: &mut TabBar,
+    context: &UiContext<'_>,
+    actions: &mut Vec<Action>,
+) {
     egui::MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 7.0;
         for menu in &MENUS {
             ui.menu_button(menu.title, |ui| show_items(ui, menu, context, actions));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            show_modes(ui, context, actions)
+            show_modes(ui, context, actions);
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                gap(ui);
+                tabs.show(ui, context, actions);
+            });
         });
     });
 }
@@ -105,7 +116,7 @@ pub fn show_toolbar(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Acti
             gap(ui);
             buttons(ui, &[Action::Undo, Action::Redo]);
         }
-        buttons(ui, &[Action::NewSoup]);
+        buttons(ui, &[Action::NewSoup, Action::Clear]);
 
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             buttons(ui, &[Action::WholeBoard, Action::ZoomIn]);
@@ -278,12 +289,12 @@ pub const RAIL_WIDTH: f32 = 58.0;
 
 pub fn show_rail(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
     ui.spacing_mut().item_spacing.y = 2.0;
-    for tab in Tab::ALL {
-        let action = Action::Show(tab);
+    for page in SidePage::ALL {
+        let action = Action::Show(page);
         let size = vec2(ui.available_width(), 48.0);
         let mut pressed = Vec::new();
         let (area, ink) = flat_button(ui, size, action.clone(), context, &mut pressed);
-        if context.settings.tab == Some(tab) {
+        if context.settings.page == Some(page) {
             pressed.fill(Action::ClosePanel);
         }
         actions.append(&mut pressed);

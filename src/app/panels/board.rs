@@ -1,4 +1,4 @@
-//! The Board tab: size, edges, rule, soup and engine, and what the pattern's file said.
+//! The Board page: size, edges, rule, soup and engine, and what the pattern's file said.
 
 use super::notes::show_notes;
 use super::widgets::{action_button, field, is_entered, section, set_accessible_name};
@@ -19,13 +19,13 @@ use egui::{Button, RichText, Slider, Ui};
 use std::cell::RefCell;
 
 #[derive(Default)]
-pub struct BoardTab {
+pub struct BoardPage {
     shape: ShapeSection,
     rule: RuleChooser,
     seed: ValidatedField,
 }
 
-impl BoardTab {
+impl BoardPage {
     pub fn show(&mut self, ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
         self.shape.show(ui, context.status.topology, actions);
         self.show_soup(ui, context, actions);
@@ -350,10 +350,10 @@ fn show_preset(ui: &mut Ui, preset: &Preset, is_actual: bool, actions: &mut Vec<
             {
                 let topology = Topology::Plane;
                 let source = Source::BuiltIn { id, topology };
-                actions.push(Action::Send(Command::Open {
+                actions.push(Action::Browse {
                     source,
                     plays: true,
-                }));
+                });
             }
         }
         is_chosen

@@ -146,7 +146,7 @@ fn hint_for(context: &UiContext<'_>, pixels_per_point: f32) -> Option<Hint> {
         };
         return Some(Hint::new(text, Vec::new()));
     }
-    if settings.was_welcomed || context.mode != WindowMode::Board || settings.tab.is_some() {
+    if settings.was_welcomed || context.mode != WindowMode::Board || settings.page.is_some() {
         return None;
     }
     let mut sentences = Vec::new();

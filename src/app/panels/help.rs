@@ -98,7 +98,7 @@ fn show_suggestions(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Acti
             ui.label(suggestion.line);
         });
     }
-    ui.weak("Each replaces the board; Undo brings yours back.");
+    ui.weak("A board that you have worked on keeps its tab.");
 }
 
 fn show_questions(ui: &mut Ui, context: &UiContext<'_>) {

@@ -16,24 +16,26 @@ mod saves;
 mod settings;
 pub mod states;
 mod study;
+mod tab_bar;
 mod thumbnails;
 mod timeline;
 mod widgets;
 
 use super::action::Action;
 use super::context::{UiContext, WindowMode};
-use super::settings::Tab;
+use super::settings::SidePage;
 use crate::life::Budget;
 use egui::{Panel, Ui};
 
 const SIDE_WIDTH: f32 = 296.0;
 
 pub struct Panels {
+    tab_bar: tab_bar::TabBar,
     timeline: timeline::TimelineBar,
-    pub library: library::LibraryTab,
-    board: board::BoardTab,
-    study: study::StudyTab,
-    pub saves: saves::SavesTab,
+    pub library: library::LibraryPage,
+    board: board::BoardPage,
+    study: study::StudyPage,
+    pub saves: saves::SavesPage,
     minimap: minimap::Minimap,
     pub help: help::HelpSheet,
     pub settings: settings::SettingsSheet,
@@ -44,8 +46,9 @@ pub struct Panels {
 impl Panels {
     pub fn new(budget: &Budget) -> Self {
         Self {
+            tab_bar: Default::default(),
             timeline: Default::default(),
-            library: library::LibraryTab::new(budget.clone()),
+            library: library::LibraryPage::new(budget.clone()),
             board: Default::default(),
             study: Default::default(),
             saves: Default::default(),
@@ -57,14 +60,20 @@ impl Panels {
         }
     }
 
+    /// Forgets what was typed or begun for the board that was on show.
+    pub fn note_other_board(&mut self) {
+        self.timeline = Default::default();
+        self.board = Default::default();
+    }
+
     /// Shows the panels that take space from the board.
     pub fn show_around(&mut self, ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
         // The window is cleared to the panels' colour, and filling them again is slow on a software
         // driver.
         let unfilled = egui::Frame::side_top_panel(ui.style()).fill(egui::Color32::TRANSPARENT);
-        Panel::top("menu")
-            .frame(unfilled)
-            .show(ui, |ui| bars::show_menu_bar(ui, context, actions));
+        Panel::top("menu").frame(unfilled).show(ui, |ui| {
+            bars::show_menu_bar(ui, &mut self.tab_bar, context, actions)
+        });
         if context.mode == WindowMode::Learn {
             return;
         }
@@ -80,12 +89,12 @@ impl Panels {
             .exact_size(bars::RAIL_WIDTH)
             .frame(unfilled.inner_margin(4));
         strip.show(ui, |ui| bars::show_rail(ui, context, actions));
-        if let Some(tab) = context.settings.tab {
+        if let Some(page) = context.settings.page {
             let side = Panel::right("side")
                 .frame(unfilled)
                 .resizable(false)
                 .exact_size(SIDE_WIDTH);
-            side.show(ui, |ui| self.show_tab(ui, tab, context, actions));
+            side.show(ui, |ui| self.show_page(ui, page, context, actions));
         }
         if context.status.rule.states() > 2 {
             Panel::top("states")
@@ -99,26 +108,28 @@ impl Panels {
         }
     }
 
-    fn show_tab(
+    fn show_page(
         &mut self,
         ui: &mut Ui,
-        tab: Tab,
+        page: SidePage,
         context: &UiContext<'_>,
         actions: &mut Vec<Action>,
     ) {
         ui.add_space(6.0);
-        let mut show_contents = |ui: &mut Ui| match tab {
-            Tab::Library => self.library.show(ui, context, actions),
-            Tab::Board => self.board.show(ui, context, actions),
-            Tab::Look => settings::show_look_tab(ui, context, actions),
-            Tab::Study => self.study.show(ui, context, actions),
-            Tab::Saves => self.saves.show(ui, context, actions),
+        let mut show_contents = |ui: &mut Ui| match page {
+            SidePage::Library => self.library.show(ui, context, actions),
+            SidePage::Board => self.board.show(ui, context, actions),
+            SidePage::Look => settings::show_look_page(ui, context, actions),
+            SidePage::Study => self.study.show(ui, context, actions),
+            SidePage::Saves => self.saves.show(ui, context, actions),
         };
         // The Library's list scrolls by itself, below its search.
-        if tab == Tab::Library {
+        if page == SidePage::Library {
             show_contents(ui);
         } else {
-            let scrolled = egui::ScrollArea::vertical().id_salt(tab).auto_shrink(false);
+            let scrolled = egui::ScrollArea::vertical()
+                .id_salt(page)
+                .auto_shrink(false);
             scrolled.show(ui, show_contents);
         }
     }

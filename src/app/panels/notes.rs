@@ -12,7 +12,7 @@ pub const CAPTION_HEIGHT: f32 = 72.0;
 const CAPTION_WIDTH: f32 = 330.0;
 /// Lines of comments in the caption's tooltip.
 const MOST_TOOLTIP_LINES: usize = 24;
-/// Lines of comments in the Board tab.
+/// Lines of comments in the Board page.
 const MOST_COMMENTS: usize = 300;
 
 pub fn is_caption_shown(context: &UiContext<'_>) -> bool {
@@ -63,7 +63,7 @@ pub fn show_caption(ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>)
     });
 }
 
-/// The notes at the foot of the Board tab.
+/// The notes at the foot of the Board page.
 pub fn show_notes(ui: &mut Ui, notes: &Notes) {
     let comments: Vec<String> = prose_of(notes).take(MOST_COMMENTS).collect();
     if notes.name.is_none() && notes.author.is_none() && comments.is_empty() {

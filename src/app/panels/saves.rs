@@ -1,4 +1,4 @@
-//! The Saves tab: named saves, and the boards that were open lately.
+//! The Saves page: named saves, and the boards that were open lately.
 
 use super::thumbnails;
 use super::widgets::{field, is_entered, picture_row, section, set_accessible_name};
@@ -20,7 +20,7 @@ struct SaveRow {
 }
 
 #[derive(Default)]
-pub struct SavesTab {
+pub struct SavesPage {
     name: String,
     named: Vec<SaveRow>,
     recent: Vec<SaveRow>,
@@ -28,11 +28,11 @@ pub struct SavesTab {
     shows_older: bool,
     /// The `Status::saves_revision` at which the list was last asked for.
     listed_revision: u64,
-    /// The last frame that showed the tab.
+    /// The last frame that showed the page.
     last_shown: Option<u64>,
 }
 
-impl SavesTab {
+impl SavesPage {
     pub fn set_listing(&mut self, egui: &egui::Context, listing: Listing) {
         let row = |listed: Listed| {
             let label = listed.label.as_ref().ok();
@@ -46,7 +46,7 @@ impl SavesTab {
     }
 
     pub fn show(&mut self, ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
-        // While the tab was closed, another window may have changed the saves.
+        // While the page was closed, another window may have changed the saves.
         let frame = ui.ctx().cumulative_frame_nr();
         let has_just_opened = self.last_shown.is_none_or(|last| last + 1 < frame);
         self.last_shown = Some(frame);

@@ -1,4 +1,4 @@
-//! The two panels that edit `Settings`: the Settings sheet and the Look tab.
+//! The two panels that edit `Settings`: the Settings sheet and the Look page.
 
 use super::widgets::{section, set_accessible_name, sheet};
 use crate::app::action::Action;
@@ -47,7 +47,7 @@ fn edit(ui: &mut Ui, settings: &mut Settings, platform: Platform) {
 const SWATCH_HEIGHT: f32 = 34.0;
 
 /// The theme, and what is drawn with the cells.
-pub fn show_look_tab(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
+pub fn show_look_page(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
     let mut settings = context.settings.clone();
     ui.strong("Theme");
     for theme in Theme::ALL {

@@ -1,4 +1,4 @@
-//! The Study tab: the population graph, identify and the census.
+//! The Study page: the population graph, identify and the census.
 
 use super::thumbnails;
 use super::widgets::{action_button, picture_row, round_step, section, set_accessible_name};
@@ -14,11 +14,11 @@ use egui::{Role, Ui};
 use egui_plot::{AxisHints, GridInput, GridMark, Line, LineStyle, Plot, PlotBounds, Points};
 
 #[derive(Default)]
-pub struct StudyTab {
+pub struct StudyPage {
     rarest_first: bool,
 }
 
-impl StudyTab {
+impl StudyPage {
     pub fn show(&mut self, ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
         let mut log_scale = context.settings.log_scale;
         ui.horizontal(|ui| {

@@ -199,7 +199,7 @@ fn is_on(action: &Action, context: &UiContext<'_>) -> Option<bool> {
     let settings = context.settings;
     Some(match action {
         Action::Use(tool) => settings.tool == *tool && !context.hand.has_pattern(),
-        Action::Show(tab) => settings.tab == Some(*tab) && context.mode != WindowMode::Learn,
+        Action::Show(page) => settings.page == Some(*page) && context.mode != WindowMode::Learn,
         Action::ToggleMarks => context.status.rule.has_marks(),
         Action::FullSpeed => context.speed.flat_out,
         Action::Follow => context.view.follows,
@@ -224,6 +224,7 @@ fn is_possible(action: &Action, context: &UiContext<'_>) -> bool {
     match action {
         Action::Undo => status.can_undo,
         Action::Redo => status.can_redo,
+        Action::ReopenTab => context.can_reopen_tab,
         Action::Back => status.generation > status.first_generation,
         Action::Cut
         | Action::Copy
@@ -275,6 +276,15 @@ fn is_possible(action: &Action, context: &UiContext<'_>) -> bool {
         | Action::Activity
         | Action::NeighbourCounts
         | Action::Open
+        | Action::NewTab
+        | Action::ShowTab(_)
+        | Action::NextTab
+        | Action::PreviousTab
+        | Action::CloseTab
+        | Action::CloseOneTab(_)
+        | Action::LoseTab(_)
+        | Action::Browse { .. }
+        | Action::Save
         | Action::OpenFile(_)
         | Action::ChooseFolder
         | Action::NextPattern

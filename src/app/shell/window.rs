@@ -9,7 +9,7 @@ use crate::app::application::App;
 use crate::app::context::WindowMode;
 use crate::app::notices::with_advice;
 use crate::app::settings::SettingsFile;
-use crate::document::{Start, Store};
+use crate::document::{KeptTabs, Start, Store, TabId};
 use crate::engine::Setup;
 use crate::engine::gpu::instance_descriptor;
 use crate::host::{Duration, Instant, System};
@@ -30,9 +30,9 @@ const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 /// Every adapter that might take over from the first has textures this large.
 const LONGEST_PANEL_TEXTURE: usize = 4096;
 
-/// Gives the first board, and adds why any recent ones could not be opened. It is called once the
+/// Gives the first board, from the tab that was last on show if there is one, and adds why any recent ones could not be opened. It is called once the
 /// window's adapter is open, since the usual size of a soup depends on that.
-type Starter<'a> = Box<dyn FnOnce(&mut Vec<Error>) -> Result<Start> + 'a>;
+type Starter<'a> = Box<dyn FnOnce(Option<TabId>, &mut Vec<Error>) -> Result<Start> + 'a>;
 
 /// Tells the window to save and close. Any thread may call it.
 type Closer = Box<dyn Fn() + Send + Sync>;
@@ -114,8 +114,9 @@ impl AppWindow {
         input.init_accesskit(event_loop, &window, proxy.clone());
 
         let mut failures = Vec::new();
-        let start = (launch.start)(&mut failures)?;
-        let mut app = App::new(&egui, start, launch.setup, settings_file);
+        let kept = KeptTabs::take_over(&launch.store, &mut failures);
+        let start = (launch.start)(kept.shown, &mut failures)?;
+        let mut app = App::new(&egui, start, kept, launch.setup, settings_file);
         for error in failures {
             app.notices.tell(&format!(
                 "A recent board did not open: {}.",
@@ -218,7 +219,7 @@ impl AppWindow {
         match event {
             WindowEvent::RedrawRequested => return self.draw(event_loop),
             // The app closes the window itself, once the file is written.
-            WindowEvent::CloseRequested if self.app.board.owes_output() => {
+            WindowEvent::CloseRequested if self.app.owes_output() => {
                 self.app.act(Action::Quit);
                 self.request_frame(Instant::now());
             }
@@ -258,7 +259,7 @@ impl AppWindow {
     }
 
     fn draw(&mut self, event_loop: &ActiveEventLoop) -> Result<AfterEvent> {
-        if let Some(error) = self.app.board.session.failure() {
+        if let Some(error) = self.app.failure() {
             return Err(error);
         }
         self.next_frame = None;
@@ -310,7 +311,7 @@ impl AppWindow {
     fn release_lost_device(&mut self) {
         let was_lost = self.screen.release_lost_device();
         if was_lost {
-            self.app.board.note_device_lost();
+            self.app.note_device_lost();
             self.request_frame(Instant::now());
         }
     }
@@ -319,7 +320,7 @@ impl AppWindow {
         let status = &self.app.board.status;
         let subject = match (&status.file_name, &status.notes.name) {
             _ if self.screen.is_in_outage() => Some("Waiting for the graphics driver".to_owned()),
-            (Some(file), _) if status.is_altered => Some(format!("{file} (edited)")),
+            (Some(file), _) if status.has_unsaved_changes => Some(format!("{file} (edited)")),
             (Some(file), _) => Some(file.to_string()),
             (None, name) => name.clone(),
         };
@@ -447,6 +448,7 @@ impl FrameLog {
             let populations = [verdict.own.population, verdict.partner.population];
             populations.map(|population| population.map(|population| population as f64))
         });
+        let headings = app.tabs.headings(&app.board);
         let line = serde_json::json!({
             "at": self.program_began.elapsed().as_secs_f64(),
             "seconds": frame_began.elapsed().as_secs_f64(),
@@ -457,6 +459,7 @@ impl FrameLog {
             "generation": status.generation,
             "population": status.population.map(|population| population as f64),
             "can_undo": status.can_undo,
+            "tabs": Vec::from_iter(headings.iter().map(|heading| &heading.title)),
             "compared": compared,
             "engine": status.engine,
             "zoom": camera.zoom(),

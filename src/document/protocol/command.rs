@@ -55,6 +55,9 @@ pub enum Command {
     Cut(Rect),
     /// Gives the whole board as RLE.
     Export,
+    /// Writes the board to its own file. It answers `NeedsFile` or `WouldWriteOver` if the user must
+    /// first be asked.
+    Save,
     /// Writes the board in the format that the file's extension gives.
     WriteFile(PathBuf),
     WritePicture(PathBuf, PictureOrder),
@@ -66,6 +69,8 @@ pub enum Command {
     /// Flips a cell of the comparison's second board alone, to show what a difference looks like.
     FlipOnPartner(Cell),
     RestartComparison,
+    /// Its tab is being closed, so a blank board is to leave nothing under Saves.
+    ForgetIfBlank,
     /// Checks whether the GPU has been lost, which a paused board would not notice.
     CheckDevice,
 }
@@ -283,7 +288,9 @@ impl Command {
             Self::Identify(_) => slow("Identifying"),
             Self::Census => slow("Counting objects"),
 
-            Self::WriteFile(_) => slow("Saving").saving_generation().finished_on_quit(),
+            Self::Save | Self::WriteFile(_) => {
+                slow("Saving").saving_generation().finished_on_quit()
+            }
             Self::WritePicture(..) => slow("Saving the picture")
                 .saving_generation()
                 .finished_on_quit(),
@@ -294,7 +301,9 @@ impl Command {
                     None => saving.saving_generation(),
                 }
             }
-            Self::Saves(SavesCommand::Delete(_)) => quick.needing_no_cells().finished_on_quit(),
+            Self::Saves(SavesCommand::Delete(_)) | Self::ForgetIfBlank => {
+                quick.needing_no_cells().finished_on_quit()
+            }
             Self::Saves(SavesCommand::List { .. }) | Self::CheckDevice => quick.needing_no_cells(),
             Self::FlipOnPartner(_) | Self::RestartComparison => quick,
         }
@@ -302,6 +311,16 @@ impl Command {
 
     pub fn changes_what_is_held(&self) -> bool {
         self.traits().changes_what_is_held
+    }
+
+    pub fn opens_board(&self) -> bool {
+        matches!(self, Self::Open { .. } | Self::Saves(SavesCommand::Load(_)))
+    }
+
+    /// Whether it may leave the board with something that opening another would lose.
+    pub fn may_make_work(&self) -> bool {
+        let traits = self.traits();
+        traits.on_quit == OnQuit::Finish || traits.generation_use == GenerationUse::BuildsOn
     }
 
     /// Where the pattern that it reads comes from, if it reads one.
@@ -324,6 +343,7 @@ impl Command {
     pub fn output(&self) -> Option<String> {
         match self {
             Self::WriteFile(path) | Self::WritePicture(path, _) => Some(path.display().to_string()),
+            Self::Save => Some("The board".to_owned()),
             Self::Saves(SavesCommand::Name { name, .. }) => Some(format!("“{name}”")),
             _ => None,
         }

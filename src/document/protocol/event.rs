@@ -43,6 +43,13 @@ pub enum Event {
     CodeCopied(String),
     Exported(String),
     Written(PathBuf),
+    /// The board has no file that Save could write.
+    NeedsFile,
+    /// Save would lose what its file holds, for this reason.
+    WouldWriteOver {
+        path: PathBuf,
+        why: String,
+    },
     NameTaken {
         name: String,
         renamed: Option<PathBuf>,

@@ -36,8 +36,15 @@ pub struct Status {
     /// The pattern's notes, as they would be exported.
     pub notes: Arc<Notes>,
     pub file_name: Option<Arc<str>>,
+    /// What the board is called under Saves.
+    pub name: Arc<str>,
     /// Edits have made the board a different pattern from the one that was opened.
     pub is_altered: bool,
+    pub has_unsaved_changes: bool,
+    /// Opening its pattern again would not bring the board back.
+    pub is_work: bool,
+    pub began_blank: bool,
+    pub is_blank: bool,
     pub seed: Option<u64>,
     pub can_undo: bool,
     pub can_redo: bool,
@@ -69,6 +76,7 @@ pub struct Status {
 
     /// Rises whenever this window changes the saves on disk.
     pub saves_revision: u64,
+    pub is_autosave_failing: bool,
 }
 
 impl Default for Status {
@@ -90,7 +98,12 @@ impl Default for Status {
             edits: Arc::default(),
             notes: Arc::default(),
             file_name: None,
+            name: Arc::default(),
             is_altered: false,
+            has_unsaved_changes: false,
+            is_work: false,
+            began_blank: false,
+            is_blank: false,
             seed: None,
             can_undo: false,
             can_redo: false,
@@ -110,6 +123,7 @@ impl Default for Status {
             partner_view: None,
             verdict: None,
             saves_revision: 0,
+            is_autosave_failing: false,
         }
     }
 }

@@ -26,7 +26,7 @@ pub fn recipe_from(source: &Source, options: &ReadOptions) -> Result<Recipe> {
     Ok(match source {
         Source::File(path) => {
             let pattern = formats::read_placed(&Input::file(path)?, options)?;
-            Recipe::new(pattern).with_file_name_of(path)
+            Recipe::new(pattern).opened_from(path)
         }
         Source::Pasted(text) => {
             let pattern = formats::read_placed(&pasted(text), options)?;
@@ -144,7 +144,7 @@ impl FilesRead {
     pub fn note_board(&mut self, recipe: &Recipe) {
         self.note_pattern(&recipe.origin);
         self.names
-            .extend(recipe.file_name.as_deref().map(OsString::from));
+            .extend(recipe.origin_file_name.as_deref().map(OsString::from));
     }
 
     /// Refuses to write over a file that has more in it than was read. A file that is known

@@ -153,7 +153,11 @@ impl Jump {
 
     /// Whether quitting waits for it, when the board is at this generation.
     pub fn is_worth_finishing(&self, generation: u64) -> bool {
-        self.busy.on_quit == OnQuit::Finish && self.distance_from(generation) <= SHORT_REPLAY
+        self.busy.on_quit == OnQuit::Finish && self.is_nearly_done(generation)
+    }
+
+    pub fn is_nearly_done(&self, generation: u64) -> bool {
+        self.distance_from(generation) <= SHORT_REPLAY
     }
 
     /// Works briefly toward the next stop, and counts the board if it gets there.

@@ -6,6 +6,7 @@ use super::playback::Speedometer;
 use super::session::Mailbox;
 use super::workspace::Workspace;
 use crate::document::protocol::{Busy, CloseUp, Speed, Status, ViewRequest, VisibleRegion};
+use crate::document::storage::{StateSummary, usual_name};
 use crate::engine::{Board, Count, View};
 use crate::host::{Duration, Instant, Throttled, TimeShare};
 use crate::life::{Family, Result};
@@ -140,6 +141,16 @@ impl Publisher {
             self.mailbox.post(self.status.clone(), Vec::new());
             self.mailbox.wake();
         }
+    }
+
+    /// For a board that is hidden. Its pictures may hold a GPU's textures.
+    pub fn drop_pictures(&mut self) {
+        let status = &mut self.status;
+        status.view = View::Empty;
+        status.glows = None;
+        status.partner_view = None;
+        status.close_up = None;
+        self.speedometer = Speedometer::default();
     }
 
     /// Counts the board, and adds that to the curve.
@@ -342,6 +353,7 @@ impl Publisher {
         status.is_in_cycle = workspace.board().is_in_cycle();
         status.playing = workspace.is_playing();
         status.saves_revision = workspace.saves_revision();
+        status.is_autosave_failing = workspace.is_autosave_failing();
 
         let is_running = status.playing || status.is_jumping;
         if !is_running {
@@ -367,6 +379,7 @@ impl Publisher {
         let saves_revision = workspace.saves_revision();
         if !events.is_empty() || saves_revision != self.status.saves_revision {
             self.status.saves_revision = saves_revision;
+            self.status.is_autosave_failing = workspace.is_autosave_failing();
             self.mailbox.post(self.status.clone(), events);
             self.mailbox.wake();
         }
@@ -384,12 +397,17 @@ impl Publisher {
             status.is_altered = is_altered;
         }
         let recipe = document.recipe();
+        status.file_name = recipe.file_name();
+        status.name = usual_name(recipe).into();
+        status.has_unsaved_changes = recipe.has_unsaved_changes();
+        status.is_work = StateSummary::of(&document.mark()).is_work;
+        status.began_blank = recipe.began_blank();
+        status.is_blank = recipe.is_blank();
         if recipe.version() != status.version {
             status.edits = recipe.steps.iter().map(|step| step.generation).collect();
         }
         let is_new_board = recipe.version().board != status.version.board;
         if is_new_board {
-            status.file_name = recipe.file_name.clone();
             status.seed = recipe.origin.seed();
             status.first_generation = recipe.origin.generation;
         }

@@ -4,9 +4,9 @@
 use super::worker::Worker;
 use crate::document::protocol::{Command, Event, OnQuit, Status, ViewRequest};
 use crate::document::storage::{Save, Store};
-use crate::engine::Setup;
+use crate::engine::{Setup, SparePromise};
 use crate::host::{Duration, HeapTrimmer, Instant, Task, Threading, sleep};
-use crate::life::{Error, Result};
+use crate::life::{Error, Result, Rule};
 use crate::timeline::Recipe;
 use parking_lot::Mutex;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -19,9 +19,10 @@ use std::task::Waker;
 enum Message {
     Command(Command),
     View(Box<ViewRequest>),
+    Hide(SparePromise),
 }
 
-/// The board that a window begins with.
+/// The board that a tab begins with.
 pub enum Start {
     Fresh {
         recipe: Recipe,
@@ -35,17 +36,23 @@ pub enum Start {
         path: PathBuf,
         plays: bool,
     },
+    /// The newest autosave of the store's tab, which is read on the document's thread.
+    Kept { plays: bool },
+    /// An empty plane.
+    Blank(Rule),
 }
 
 pub struct Session {
     mailbox: Mailbox,
     sender: Option<Sender<Message>>,
     task: Option<Task<Result<()>>>,
-    /// The last request that was sent.
-    request: ViewRequest,
+    /// The last request that was sent, unless the board has been hidden since.
+    request: Option<ViewRequest>,
     commands_sent: u64,
     /// How many commands there are up to the last one that writes a file.
     commands_to_last_output: u64,
+    /// Likewise, up to the last one that may make the board work.
+    commands_to_last_work: u64,
 }
 
 impl Session {
@@ -69,9 +76,10 @@ impl Session {
             mailbox,
             sender: Some(sender),
             task: Some(task),
-            request: ViewRequest::default(),
+            request: None,
             commands_sent: 0,
             commands_to_last_output: 0,
+            commands_to_last_work: 0,
         }
     }
 
@@ -80,14 +88,23 @@ impl Session {
         if command.output().is_some() {
             self.commands_to_last_output = self.commands_sent;
         }
+        if command.may_make_work() {
+            self.commands_to_last_work = self.commands_sent;
+        }
         self.post(Message::Command(command));
     }
 
     pub fn request_view(&mut self, request: ViewRequest) {
-        if request != self.request {
-            self.request = request.clone();
+        if self.request.as_ref() != Some(&request) {
+            self.request = Some(request.clone());
             self.post(Message::View(Box::new(request)));
         }
+    }
+
+    /// Stops the board and parks it, until the next `request_view`.
+    pub fn hide(&mut self, promise: SparePromise) {
+        self.request = None;
+        self.post(Message::Hide(promise));
     }
 
     /// A thread that has ended is reported by `failure`.
@@ -118,6 +135,11 @@ impl Session {
         status.commands_done < self.commands_to_last_output
     }
 
+    /// Whether the board is work, or may be once the commands that `status` does not show are done.
+    pub fn may_hold_work(&self, status: &Status) -> bool {
+        !status.is_ready || status.is_work || status.commands_done < self.commands_to_last_work
+    }
+
     /// Why the document's thread has ended, if it has.
     pub fn failure(&mut self) -> Option<Error> {
         let task = self.task.take_if(|task| task.is_done())?;
@@ -127,21 +149,29 @@ impl Session {
     /// Waits for the files that were asked for and for the last autosave. Other slow work is
     /// cancelled, unless a file is to be written after it. Gives the events that nobody has seen.
     pub fn close(&mut self) -> Vec<Event> {
-        self.sender = None;
-        while let Some(task) = &self.task
-            && !task.is_done()
-        {
-            let status = self.mailbox.status();
-            if let Some(busy) = &status.busy
-                && busy.on_quit == OnQuit::Cancel
-                && !self.owes_output(&status)
-            {
-                busy.progress.cancel();
+        loop {
+            if let Some(events) = self.try_close() {
+                return events;
             }
             sleep(Duration::from_millis(2));
         }
-        let (_, events) = self.mailbox.take();
-        events
+    }
+
+    /// As `close`, but gives none where that would wait. Call it until it gives some.
+    pub fn try_close(&mut self) -> Option<Vec<Event>> {
+        self.sender = None;
+        if self.task.as_ref().is_none_or(Task::is_done) {
+            let (_, events) = self.mailbox.take();
+            return Some(events);
+        }
+        let status = self.mailbox.status();
+        if let Some(busy) = &status.busy
+            && busy.on_quit == OnQuit::Cancel
+            && !self.owes_output(&status)
+        {
+            busy.progress.cancel();
+        }
+        None
     }
 }
 
@@ -177,6 +207,7 @@ fn run(
         match received {
             Ok(Message::Command(command)) => worker.submit(command),
             Ok(Message::View(request)) => worker.set_view(*request, now),
+            Ok(Message::Hide(promise)) => worker.hide(promise),
             Err(RecvTimeoutError::Timeout) => next_tick = worker.tick(now),
             Err(RecvTimeoutError::Disconnected) => {
                 worker.close(now);

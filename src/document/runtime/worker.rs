@@ -13,7 +13,7 @@ use super::session::{Mailbox, Start};
 use super::workspace::Workspace;
 use crate::document::protocol::{Busy, Command, Event, GenerationUse, OnQuit, ViewRequest};
 use crate::document::storage::Store;
-use crate::engine::Setup;
+use crate::engine::{Setup, SparePromise};
 use crate::host::{Instant, POLL_INTERVAL, Threading};
 use crate::life::{Error, Progress, Result};
 use std::collections::VecDeque;
@@ -53,6 +53,10 @@ pub struct Worker {
     prepared_for: Option<u64>,
     /// A lost board is not to be rebuilt until the next command, since the last try failed.
     has_given_up: bool,
+    /// Another tab is on show. Once its commands are done the board is parked, and takes no time.
+    is_hidden: bool,
+    /// Held until the board has been parked, or turns out to have work to do first.
+    promise: Option<SparePromise>,
 }
 
 impl Worker {
@@ -81,6 +85,8 @@ impl Worker {
             playback: Playback::default(),
             prepared_for: None,
             has_given_up: false,
+            is_hidden: false,
+            promise: None,
         })
     }
 
@@ -89,7 +95,16 @@ impl Worker {
         self.has_given_up = false;
     }
 
+    /// It lasts until the next `set_view`.
+    pub fn hide(&mut self, promise: SparePromise) {
+        self.is_hidden = true;
+        self.promise = Some(promise);
+        self.request.region = None;
+        self.workspace.comparison().set_wanted(false);
+    }
+
     pub fn set_view(&mut self, request: ViewRequest, now: Instant) {
+        self.is_hidden = false;
         if request.speed != self.request.speed || request.step_size != self.request.step_size {
             self.playback = Playback::default();
         }
@@ -101,6 +116,13 @@ impl Worker {
 
     /// Gives the time of the next tick; none if only a command or a new view can bring more work.
     pub fn tick(&mut self, now: Instant) -> Option<Instant> {
+        let promise = self.promise.take();
+        if self.is_hidden && !self.has_work_while_hidden() {
+            self.park(now);
+            return None;
+        }
+        drop(promise);
+        self.unpark(now);
         self.work(now);
         self.workspace.collect_identification();
         let identifying = self.workspace.identifying();
@@ -117,6 +139,7 @@ impl Worker {
         let next_refresh = self.publish(now);
         let next_work = match self.pending_item() {
             Some(_) => Some(now),
+            None if self.is_hidden && next_poll.is_none() => Some(now),
             None => self.next_beat(now),
         };
         [next_work, next_save, next_refresh, next_poll]
@@ -125,9 +148,43 @@ impl Worker {
             .min()
     }
 
+    /// A long jump waits until the board is shown again, unless a file is to be written after it.
+    fn has_work_while_hidden(&self) -> bool {
+        let has_work = match &self.jump {
+            Some(jump) => {
+                jump.is_nearly_done(self.workspace.document().generation())
+                    || self.queue.iter().any(|command| command.output().is_some())
+            }
+            None => !self.queue.is_empty(),
+        };
+        has_work || self.workspace.identifying().is_some()
+    }
+
+    fn park(&mut self, now: Instant) {
+        if self.workspace.document().timeline().is_parked() {
+            return;
+        }
+        self.workspace.park(self.is_replaying());
+        self.publisher.drop_pictures();
+        self.publish_without_refresh(now);
+    }
+
+    fn unpark(&mut self, now: Instant) {
+        if self.workspace.document().timeline().is_parked() {
+            self.workspace.unpark();
+            self.playback = Playback::default();
+            self.prepared_for = None;
+            self.show_at_once(now);
+        }
+    }
+
     /// Finishes the commands that must not be lost, drops the others, and writes the last autosave.
     /// Any failure is left in the mailbox.
     pub fn close(mut self, now: Instant) {
+        self.promise = None;
+        if self.jump.is_some() || !self.queue.is_empty() {
+            self.unpark(now);
+        }
         self.workspace.cancel_identification();
         self.workspace.comparison().set_wanted(false);
         // A file must get the board that all the commands before it lead to.

@@ -3,10 +3,10 @@
 
 use super::policy::StateSummary;
 use super::save_file::save_of;
-use super::store::{AutosaveFile, Store};
+use super::store::{ClaimedFile, Store};
 use crate::document::history::UndoRole;
 use crate::host::{Duration, Instant, POLL_INTERVAL, Task, Threading, Throttled, TimeShare};
-use crate::life::{Error, Result};
+use crate::life::{Error, Progress, Result};
 use crate::timeline::{Mark, Timeline};
 use std::path::Path;
 use std::sync::Arc;
@@ -36,7 +36,7 @@ impl Urgency {
 
 /// A file under Recent, and the state that it holds.
 struct Autosave {
-    file: Arc<AutosaveFile>,
+    file: Arc<ClaimedFile>,
     state: StateSummary,
 }
 
@@ -113,6 +113,14 @@ impl Autosaver {
         self.revision
     }
 
+    pub fn has_saved(&self) -> bool {
+        self.revision > 0
+    }
+
+    pub fn is_failing(&self) -> bool {
+        self.is_failing
+    }
+
     pub fn take_notice(&mut self) -> Option<String> {
         self.notice.take()
     }
@@ -133,7 +141,7 @@ impl Autosaver {
             return;
         }
         self.release(path);
-        match AutosaveFile::claim(path) {
+        match ClaimedFile::claim(path) {
             Ok(file) => self.leave_behind(Autosave {
                 file: Arc::new(file),
                 state: StateSummary::of(mark),
@@ -202,13 +210,31 @@ impl Autosaver {
 
     /// Writes what is unsaved, and waits until it is on disk. `is_cut_short` says that a save was
     /// still being replayed. The next start should then go on with that save, and not from here.
-    pub fn close(&mut self, timeline: &mut Timeline, is_cut_short: bool) {
+    pub fn flush(&mut self, timeline: &mut Timeline, is_cut_short: bool) {
         self.wait();
         let is_pointless = is_cut_short && self.is_covered(&StateSummary::of(&timeline.mark()));
         if self.unsaved.is_some() && !is_pointless {
             self.autosave(timeline);
         }
         self.wait();
+    }
+
+    /// The autosave that holds exactly this state, if there is one.
+    pub fn file_holding(&self, mark: &Mark) -> Option<&Path> {
+        let state = StateSummary::of(mark);
+        let is_exact = |own: &&Autosave| own.state.covers(&state) && state.covers(&own.state);
+        Some(&self.current.as_ref().filter(is_exact)?.file.path)
+    }
+
+    /// For a board that is not worth a place under Recent. It is saved no more, unless it becomes
+    /// work.
+    pub fn forget_board(&mut self) {
+        self.wait();
+        self.saves_any_board = false;
+        let latest = self.current.take_if(|own| !own.state.is_work);
+        if let Some(Err(error)) = latest.map(|own| own.file.delete()) {
+            log::warn!("an autosave of nothing stays: {error}");
+        }
     }
 
     fn autosave(&mut self, timeline: &mut Timeline) {
@@ -237,7 +263,7 @@ impl Autosaver {
         };
 
         let task = Task::start(self.threading, move || {
-            file.write(&save)?;
+            file.write(|out| save.write(out, &Progress::default()))?;
             Ok(start.elapsed())
         });
         self.writing = Some(PendingWrite {

@@ -4,9 +4,12 @@ mod autosaver;
 mod policy;
 mod save_file;
 mod store;
+mod tabs;
 
 pub use autosaver::{Autosaver, Urgency};
+pub use policy::StateSummary;
 pub use save_file::{Save, Thumbnail, save_of, usual_name};
-pub use store::{Listed, Listing, Store};
+pub use store::{Listed, Listing, Store, TabId};
+pub use tabs::{KeptTab, KeptTabs, MOST_TABS, TabList, TabListFile};
 #[cfg(feature = "internals")]
 pub use {policy::LONG_RUN, save_file::Label};

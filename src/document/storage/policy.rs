@@ -23,13 +23,12 @@ impl StateSummary {
     pub fn of(mark: &Mark) -> Self {
         let recipe = &mark.recipe;
         let is_long_run = mark.generation.saturating_sub(recipe.origin.generation) >= LONG_RUN;
-        let is_edited = !recipe.steps.is_empty() || recipe.own_notes().is_some();
         Self {
             lineage: recipe.lineage(),
             version: recipe.version(),
             generation: mark.generation,
             is_long_run,
-            is_work: is_long_run || is_edited || recipe.provenance == Provenance::OnlyCopy,
+            is_work: is_long_run || recipe.is_edited() || recipe.provenance == Provenance::OnlyCopy,
         }
     }
 

@@ -12,12 +12,15 @@ use crate::formats::framing::{
     expect_end, read_array, read_json, read_json_within, read_stamp, write_json, write_stamp,
 };
 use crate::formats::{self, Input, ReadOptions, snapshot};
+use crate::host::SystemTime;
 use crate::life::{
     Cells, Error, ErrorKind, Family, MOST_STATES, Pattern, Progress, Rect, Result, Rule, Soup,
     Topology, format_count,
 };
 use crate::render::Picture;
-use crate::timeline::{Change, Mark, PopulationCurve, Provenance, Recipe, Step, Timeline};
+use crate::timeline::{
+    BoardFile, Change, Mark, PopulationCurve, Provenance, Recipe, Step, Timeline,
+};
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::io::{self, BufReader, Write};
@@ -25,9 +28,9 @@ use std::sync::Arc;
 
 const MAGIC: &[u8] = b"\x89LIFEBOARD-SAVE\r\n";
 /// Version 2 added `has_own_notes`. Version 3 added the rules beyond B/S notation and the boards
-/// beyond a torus or walls. Version 4 added the curve, `Crop`, and the label's last three fields.
-/// Version 5 added more states and longer range.
-const VERSION: u32 = 5;
+/// beyond a torus or walls. Version 4 added the curve, `Crop`, and the label's `file_name`, `provenance` and `engine`.
+/// Version 5 added more states and longer range. Version 6 added the label's fields from `file` on.
+const VERSION: u32 = 6;
 const FIRST_VERSION_WITH_CURVE: u32 = 4;
 /// The most bytes of JSON in the label or the curve.
 const LONGEST_JSON: u64 = 16 << 20;
@@ -72,6 +75,42 @@ pub struct Label {
     /// The engine that the user chose, which may be `Auto`.
     #[serde(default)]
     pub engine: EngineKind,
+    pub file: Option<StoredFile>,
+    /// These two are for the tab of a board that has not been read yet.
+    #[serde(default)]
+    pub has_unsaved_changes: bool,
+    #[serde(default)]
+    pub is_blank: bool,
+}
+
+/// A `BoardFile`, whose version means nothing after a restart.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StoredFile {
+    path: String,
+    modified: Option<SystemTime>,
+    was_written: bool,
+}
+
+impl StoredFile {
+    /// None also for a path that is not UTF-8.
+    fn of(recipe: &Recipe) -> Option<Self> {
+        let file = recipe.file()?;
+        Some(Self {
+            path: file.path.to_str()?.to_owned(),
+            // An earlier time cannot be written.
+            modified: file.modified.filter(|&time| time >= SystemTime::UNIX_EPOCH),
+            was_written: file.was_written,
+        })
+    }
+
+    fn give_to(&self, recipe: &Recipe, label: &Label) {
+        recipe.set_file(BoardFile {
+            path: self.path.clone().into(),
+            modified: self.modified,
+            version: (!label.has_unsaved_changes).then(|| recipe.version()),
+            was_written: self.was_written,
+        });
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -225,11 +264,14 @@ impl Save {
             None => Provenance::OnlyCopy,
         };
         let mut recipe = Recipe::with_provenance(origin, provenance);
-        recipe.file_name = label.file_name.as_deref().map(Arc::from);
+        recipe.origin_file_name = label.file_name.as_deref().map(Arc::from);
         recipe.earlier_name = Some(label.name.as_str().into());
         recipe.steps = steps;
         if label.has_own_notes {
             recipe.set_notes(recipe.origin.notes.clone());
+        }
+        if let Some(file) = &label.file {
+            file.give_to(&recipe, &label);
         }
         Ok(Self {
             label,
@@ -335,7 +377,7 @@ pub fn save_of(timeline: &mut Timeline, name: Option<&str>, view: &serde_json::V
         }
     }
     let label = Label {
-        name: name.unwrap_or(usual_name(&recipe)).to_owned(),
+        name: name.map_or_else(|| usual_name(&recipe), str::to_owned),
         summary: format!(
             "{}, {}, generation {}",
             board.rule(),
@@ -346,9 +388,12 @@ pub fn save_of(timeline: &mut Timeline, name: Option<&str>, view: &serde_json::V
         thumbnail,
         view: view.clone(),
         has_own_notes: recipe.own_notes().is_some(),
-        file_name: recipe.file_name.as_deref().map(str::to_owned),
+        file_name: recipe.file_name().as_deref().map(str::to_owned),
         provenance: Some(recipe.provenance),
         engine,
+        file: StoredFile::of(&recipe),
+        has_unsaved_changes: recipe.has_unsaved_changes(),
+        is_blank: recipe.is_blank(),
     };
     Save {
         label,
@@ -359,21 +404,23 @@ pub fn save_of(timeline: &mut Timeline, name: Option<&str>, view: &serde_json::V
 }
 
 /// What a board is called among the recent ones.
-pub fn usual_name(recipe: &Recipe) -> &str {
+pub fn usual_name(recipe: &Recipe) -> String {
+    let file_name = recipe.file_name();
     let origin = &recipe.origin;
     let notes = recipe.own_notes().unwrap_or(&origin.notes);
     let names = [
         recipe.own_notes().and_then(|own| own.name.as_deref()),
         recipe.earlier_name.as_deref(),
         notes.name.as_deref(),
-        recipe.file_name.as_deref(),
+        file_name.as_deref(),
     ];
-    match names.into_iter().flatten().next() {
+    let name = match names.into_iter().flatten().next() {
         Some(name) => name,
         None if origin.seed().is_some() => SOUP_NAME,
         None if origin.cells.tile_count() > 0 => "Pattern",
         None => "Drawing",
-    }
+    };
+    name.to_owned()
 }
 
 fn thumbnail_of_pattern(board: &mut Board) -> Result<Thumbnail> {

@@ -4,8 +4,8 @@
 use super::save_file::{BoardKind, Label, Save};
 use crate::formats::{Input, ReadOptions, file_system, replace_file};
 use crate::host::{Duration, SystemTime};
-use crate::life::{Budget, Cause, Error, ErrorKind, Progress, Result};
-use serde::{Serialize, de::DeserializeOwned};
+use crate::life::{Budget, Cause, Error, ErrorKind, Result};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -34,6 +34,26 @@ const ABANDONED_AFTER: Duration = Duration::from_hours(1);
 pub struct Store {
     /// None if the account has no place for data.
     folder: Option<PathBuf>,
+    /// The tab whose autosaves this makes and resumes. With none, it resumes any.
+    tab: Option<TabId>,
+}
+
+/// Names a tab for as long as it is open, through restarts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct TabId(u64);
+
+impl TabId {
+    const IN_FILE_NAME: &str = "-tab";
+
+    pub fn fresh() -> Self {
+        // Any reader of JSON keeps 53 bits.
+        Self(fnv1a(unique_suffix().as_bytes()) >> 11)
+    }
+
+    pub fn of_autosave(path: &Path) -> Option<Self> {
+        let (_, id) = path.file_stem()?.to_str()?.split_once(Self::IN_FILE_NAME)?;
+        id.parse().ok().map(Self)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -56,10 +76,17 @@ pub struct Listing {
 
 impl Store {
     pub fn new(folder: Option<PathBuf>) -> Self {
-        Self { folder }
+        Self { folder, tab: None }
     }
 
-    fn path(&self, name: &str) -> Result<PathBuf> {
+    pub fn for_tab(&self, tab: TabId) -> Self {
+        Self {
+            folder: self.folder.clone(),
+            tab: Some(tab),
+        }
+    }
+
+    pub(super) fn path(&self, name: &str) -> Result<PathBuf> {
         match &self.folder {
             Some(folder) => Ok(folder.join(name)),
             None => Err(Error::new(
@@ -147,6 +174,13 @@ impl Store {
             .collect()
     }
 
+    /// Those of its tab, newest first.
+    pub fn own_autosaves(&self) -> Vec<PathBuf> {
+        let mut paths = self.recent_paths();
+        paths.retain(|path| self.tab.is_none() || TabId::of_autosave(path) == self.tab);
+        paths
+    }
+
     pub fn is_recent(&self, path: &Path) -> bool {
         self.path(RECENT_FOLDER)
             .is_ok_and(|folder| path.starts_with(folder))
@@ -182,7 +216,7 @@ impl Store {
         failures: &mut Vec<Error>,
     ) -> Option<(Save, PathBuf)> {
         let is_too_large = |error: &Error| error.is_too_large();
-        for path in self.recent_paths() {
+        for path in self.own_autosaves() {
             match self.load(&path, &ReadOptions::within(budget)) {
                 Ok(save) => return Some((save, path)),
                 // A budget that is too small for one is too small for most, and is reported once.
@@ -193,11 +227,23 @@ impl Store {
         None
     }
 
-    pub fn new_autosave_file(&self) -> Result<AutosaveFile> {
-        let folder = self.path(RECENT_FOLDER)?;
+    pub fn new_autosave_file(&self) -> Result<ClaimedFile> {
+        let tab = self
+            .tab
+            .map(|TabId(id)| format!("{}{id}", TabId::IN_FILE_NAME));
+        self.claim_new_file(RECENT_FOLDER, &tab.unwrap_or_default(), EXTENSION)
+    }
+
+    pub(super) fn claim_new_file(
+        &self,
+        folder: &str,
+        suffix: &str,
+        extension: &str,
+    ) -> Result<ClaimedFile> {
+        let folder = self.path(folder)?;
         create_folder(&folder)?;
-        let path = folder.join(unique_suffix()).with_extension(EXTENSION);
-        AutosaveFile::claim(&path).map_err(|error| error.in_file(&folder))
+        let path = folder.join(format!("{}{suffix}.{extension}", unique_suffix()));
+        ClaimedFile::claim(&path).map_err(|error| error.in_file(&folder))
     }
 
     /// Makes room under Recent: the user's own boards move among the older ones, and the others are
@@ -218,7 +264,7 @@ impl Store {
             };
             *count += 1;
             if *count > MOST_RECENT
-                && let Ok(file) = AutosaveFile::claim(&path)
+                && let Ok(file) = ClaimedFile::claim(&path)
             {
                 if kind == BoardKind::UsersOwn {
                     self.copy_to_older(&path, saved)?;
@@ -254,7 +300,7 @@ impl Store {
         for lock in old_files("lock") {
             let save = lock.with_extension(EXTENSION);
             if matches!(save.try_exists(), Ok(false))
-                && let Ok(file) = AutosaveFile::claim(&save)
+                && let Ok(file) = ClaimedFile::claim(&save)
             {
                 file.delete()?;
             }
@@ -312,23 +358,23 @@ impl Store {
 
     pub fn delete(&self, path: &Path) -> Result<()> {
         if self.is_recent(path) {
-            AutosaveFile::claim(path)?.delete()
+            ClaimedFile::claim(path)?.delete()
         } else {
             remove_file(path)
         }
     }
 }
 
-/// The file of one autosave, with a lock that keeps other windows from deleting it.
+/// An autosave or a list of tabs, with a lock that keeps other windows from deleting it.
 ///
 /// A window writes only to files that it has made itself, under a name that is never used again.
 /// So two windows never share an autosave, whatever becomes of the locks.
-pub struct AutosaveFile {
+pub struct ClaimedFile {
     pub path: PathBuf,
     lock: File,
 }
 
-impl AutosaveFile {
+impl ClaimedFile {
     /// Fails if another window has it.
     pub fn claim(path: &Path) -> Result<Self> {
         let lock_path = path.with_extension("lock");
@@ -340,7 +386,9 @@ impl AutosaveFile {
             .truncate(false)
             .open(lock_path)?;
         if is_held_elsewhere(lock.try_lock()) {
-            return Err(Error::invalid("that board is open in another window"));
+            return Err(Error::invalid(
+                "that board is open in another window or tab",
+            ));
         }
         Ok(Self {
             path: path.to_owned(),
@@ -348,8 +396,8 @@ impl AutosaveFile {
         })
     }
 
-    pub fn write(&self, save: &Save) -> Result<()> {
-        write_file(&self.path, |file| save.write(file, &Progress::default()))
+    pub fn write(&self, contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        write_file(&self.path, contents)
     }
 
     pub fn delete(&self) -> Result<()> {
@@ -366,19 +414,19 @@ fn is_held_elsewhere(locking: Result<(), TryLockError>) -> bool {
     matches!(locking, Err(TryLockError::WouldBlock))
 }
 
-impl Drop for AutosaveFile {
+impl Drop for ClaimedFile {
     /// A child process that is being started shares the file, so closing it may not unlock it.
     fn drop(&mut self) {
         self.lock.unlock().ok();
     }
 }
 
-fn read_label(path: &Path) -> Result<Label> {
+pub(super) fn read_label(path: &Path) -> Result<Label> {
     Label::read(&mut Input::file(path)?)
 }
 
 /// The files with an extension, and when each was written. A folder that cannot be read has none.
-fn files_in(folder: &Path, extension: &str) -> Vec<(SystemTime, PathBuf)> {
+pub(super) fn files_in(folder: &Path, extension: &str) -> Vec<(SystemTime, PathBuf)> {
     let Ok(entries) = fs::read_dir(folder) else {
         return Vec::new();
     };
@@ -418,7 +466,7 @@ fn fnv1a(bytes: &[u8]) -> u64 {
 }
 
 /// Gives a damaged file a name that nothing will write to, and says so.
-fn set_aside(path: &Path, what: &str) -> Error {
+pub(super) fn set_aside(path: &Path, what: &str) -> Error {
     let aside = path.with_extension(format!("damaged-{}", unique_suffix()));
     match file_system::rename(path, &aside) {
         Ok(()) => Error::invalid(format!(

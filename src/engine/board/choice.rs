@@ -76,6 +76,16 @@ pub fn start_on_some_engine<T>(
     setup: &Setup,
     mut start: impl FnMut(EngineKind) -> Result<T>,
 ) -> Result<T> {
+    // A GPU's memory is in no budget, so only its refusal shows that the spares must go.
+    let mut start = |kind| loop {
+        match start(kind) {
+            Err(error)
+                if kind == EngineKind::Gpu
+                    && error.is_out_of_memory()
+                    && setup.spares.drop_oldest() => {}
+            started => return started,
+        }
+    };
     if setup.engine != EngineKind::Auto {
         return start(setup.engine);
     }

@@ -1,4 +1,4 @@
-//! The Library tab: the built-in patterns, and the folders that the user has added.
+//! The Library page: the built-in patterns, and the folders that the user has added.
 
 mod browser;
 mod previews;
@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 const BUTTON_ROOM: f32 = 62.0;
 const BUILT_IN: &str = "Built in";
 
-pub struct LibraryTab {
+pub struct LibraryPage {
     /// What Enter in the search has asked to open, until the answer comes.
     pub entered: Option<Source>,
     browser: Browser,
@@ -34,7 +34,7 @@ pub struct LibraryTab {
     scroll_to: Option<usize>,
 }
 
-impl LibraryTab {
+impl LibraryPage {
     pub fn new(budget: Budget) -> Self {
         Self {
             entered: None,
@@ -156,7 +156,7 @@ impl LibraryTab {
             } else if open.clicked() {
                 self.browser.opened = Some(source.clone());
                 let plays = false;
-                actions.push(Action::Send(Command::Open { source, plays }));
+                actions.push(Action::Browse { source, plays });
             }
         }
     }

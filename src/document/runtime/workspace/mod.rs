@@ -4,6 +4,7 @@
 //! autosaver where it is going, so that what would be dropped is saved first. Other modules can
 //! only look at the document, and so cannot lose work by forgetting to.
 
+mod files;
 mod saves;
 mod study;
 
@@ -57,7 +58,7 @@ impl Workspace {
     ) -> Result<Self> {
         let document = match start {
             Start::Fresh { recipe, .. } => Document::new(recipe.clone(), setup, &busy.progress)?,
-            Start::Resumed { .. } => empty_document(setup)?,
+            Start::Blank(_) | Start::Resumed { .. } | Start::Kept { .. } => empty_document(setup)?,
         };
         let mut files_read = FilesRead::default();
         files_read.note_board(document.recipe());
@@ -106,6 +107,10 @@ impl Workspace {
 
     pub fn saves_revision(&self) -> u64 {
         self.saves_changed + self.autosaver.revision()
+    }
+
+    pub fn is_autosave_failing(&self) -> bool {
+        self.autosaver.is_failing()
     }
 
     pub fn can_undo(&self) -> bool {
@@ -216,13 +221,8 @@ impl Workspace {
                 let text = import_export::text_of_board(self.document.timeline_mut())?;
                 self.announce(Event::Exported(text));
             }
-            Command::WriteFile(path) => {
-                self.files_read.check_replaceable(path, &options)?;
-                let warning =
-                    import_export::write_file(self.document.timeline_mut(), path, progress)?;
-                self.announce(Event::Written(path.clone()));
-                self.events.extend(warning.map(Event::Notice));
-            }
+            Command::Save => self.save(&options)?,
+            Command::WriteFile(path) => self.write_file(path, &options)?,
             Command::WritePicture(path, order) => {
                 self.files_read.check_replaceable(path, &options)?;
                 let timeline = self.document.timeline_mut();
@@ -238,6 +238,11 @@ impl Workspace {
                 self.comparison.flip_on_partner(board, *cell)?;
             }
             Command::RestartComparison => self.comparison.restart(),
+            Command::ForgetIfBlank => {
+                if self.document.recipe().is_blank() {
+                    self.autosaver.forget_board();
+                }
+            }
             Command::CheckDevice => {
                 self.comparison.restart_if_lost();
                 self.document.board().check_device()?;
@@ -320,7 +325,10 @@ impl Workspace {
         let old = self.document.recipe();
         let mut recipe = Recipe::with_provenance(origin, Provenance::OnlyCopy);
         recipe.earlier_name = Some(usual_name(old).into());
-        recipe.file_name = old.file_name.clone();
+        recipe.origin_file_name = old.origin_file_name.clone();
+        if let Some(file) = old.file() {
+            recipe.set_file(file);
+        }
         if let Some(notes) = old.own_notes() {
             recipe.set_notes(notes.clone());
         }
@@ -506,11 +514,11 @@ impl Workspace {
     /// Writes the last autosave. `is_cut_short` says that a save was still being replayed.
     pub fn close(&mut self, is_cut_short: bool) {
         self.autosaver
-            .close(self.document.timeline_mut(), is_cut_short);
+            .flush(self.document.timeline_mut(), is_cut_short);
     }
 }
 
-/// A document for a save's board to replace. The engine that was named may not run an empty plane.
+/// A document for the first board to replace. The engine that was named may not run an empty plane.
 fn empty_document(setup: &Setup) -> Result<Document> {
     let recipe = Recipe::new(Pattern::default());
     let any_engine = setup.with_engine(EngineKind::Sparse);

@@ -1,4 +1,5 @@
-//! The workspace's saved boards: the one that comes back at the start, and the Saves commands.
+//! The workspace's saved boards: the one that comes back at the start, the one that a hidden tab
+//! falls back on, and the Saves commands.
 
 use super::Workspace;
 use crate::document::history::UndoRole;
@@ -9,8 +10,9 @@ use crate::document::runtime::session::Start;
 use crate::document::storage::{Save, Urgency, save_of};
 use crate::engine::EngineKind;
 use crate::formats::ReadOptions;
-use crate::life::Result;
-use std::path::Path;
+use crate::life::{Error, Pattern, Result};
+use crate::timeline::{Mark, Recipe};
+use std::path::{Path, PathBuf};
 
 impl Workspace {
     /// Gives the jump to a saved board's generation.
@@ -30,18 +32,100 @@ impl Workspace {
                 }
                 None
             }
-            Start::Resumed { save, path, plays } => match self.resume(*save, &path, busy) {
-                Ok(jump) => {
-                    self.set_playing(plays);
-                    Some(jump.without_way_back())
-                }
+            Start::Blank(rule) => {
+                let blank = Mark::start_of(Recipe::new(Pattern::default().with_rule(rule)));
+                self.autosaver.save_any_board();
+                let jump = self.begin_jump(blank, UndoRole::None, busy);
+                jump.inspect_err(|error| self.events.push(Event::Stopped(error.clone())))
+                    .ok()
+            }
+            Start::Resumed { save, path, plays } => self.come_back(*save, &path, plays, busy),
+            Start::Kept { plays } => match self.read_own_autosave() {
+                Ok((save, path)) => self.come_back(save, &path, plays, busy),
                 Err(error) => {
-                    self.announce(Event::Notice(format!(
-                        "The last board did not come back ({error}). It is still under Saves."
-                    )));
+                    self.announce_not_back(&error);
                     None
                 }
             },
+        }
+    }
+
+    fn read_own_autosave(&mut self) -> Result<(Save, PathBuf)> {
+        let setup = self.document.setup();
+        loop {
+            let mut failures = Vec::new();
+            let latest = self.store.load_latest(&setup.budget, &mut failures);
+            if failures.iter().any(Error::is_over_budget) && setup.spares.drop_oldest() {
+                continue;
+            }
+            let mut failures = failures.into_iter();
+            let Some(latest) = latest else {
+                return Err(failures
+                    .next()
+                    .unwrap_or_else(|| Error::invalid("its file has gone")));
+            };
+            self.events.extend(failures.map(Event::Stopped));
+            return Ok(latest);
+        }
+    }
+
+    fn come_back(&mut self, save: Save, path: &Path, plays: bool, busy: &Busy) -> Option<Jump> {
+        match self.resume(save, path, busy) {
+            Ok(jump) => {
+                self.set_playing(plays);
+                Some(jump.without_way_back())
+            }
+            Err(error) => {
+                self.announce_not_back(&error);
+                None
+            }
+        }
+    }
+
+    fn announce_not_back(&mut self, error: &Error) {
+        self.announce(Event::Notice(format!(
+            "The last board did not come back ({error}). It is still under Saves."
+        )));
+    }
+
+    /// Saves the board, and lets whoever needs its memory take it. `is_cut_short` is as for `close`.
+    pub fn park(&mut self, is_cut_short: bool) {
+        self.cell_history = None;
+        // It has a tab of its own now, even if the command line named it. But the blank that stands
+        // in for a board which did not come back must not take that board's place.
+        if !self.document.recipe().is_blank() {
+            self.autosaver.save_any_board();
+        }
+        let timeline = self.document.timeline_mut();
+        if !self.autosaver.has_saved() {
+            self.autosaver.note_change(Urgency::AfterAction);
+        }
+        self.autosaver.flush(timeline, is_cut_short);
+        timeline.park();
+    }
+
+    /// If the board has been dropped meanwhile, the cells of its autosave save a replay.
+    pub fn unpark(&mut self) {
+        let timeline = self.document.timeline_mut();
+        timeline.unpark();
+        let mark = timeline.mark();
+        if !timeline.needs_rebuild() || timeline.start_of_way_to(&mark) == mark.generation {
+            return;
+        }
+        let Some(path) = self.autosaver.file_holding(&mark) else {
+            return;
+        };
+        let setup = timeline.setup();
+        let loaded = loop {
+            match self.store.load(path, &ReadOptions::within(&setup.budget)) {
+                Err(error) if error.is_over_budget() && setup.spares.drop_oldest() => {}
+                loaded => break loaded,
+            }
+        };
+        match loaded.map(|save| save.now) {
+            Ok(Some(cells)) => timeline.remember(&mark.recipe, cells),
+            Ok(None) => {}
+            Err(error) => log::info!("replaying a board whose autosave did not open: {error}"),
         }
     }
 

@@ -1,0 +1,38 @@
+//! The file that Save writes a board to.
+
+use super::recipe::Version;
+use crate::host::SystemTime;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct BoardFile {
+    /// Absolute, so that it holds after a restart in another folder.
+    pub path: PathBuf,
+    /// When it had last been changed, as of reading or writing it.
+    pub modified: Option<SystemTime>,
+    /// The state of the recipe that it holds. None for one from before a restart.
+    pub version: Option<Version>,
+    /// It has been saved to, and not only opened.
+    pub was_written: bool,
+}
+
+impl BoardFile {
+    /// A file that has just been read.
+    pub fn holding(version: Version, path: &Path) -> Self {
+        Self {
+            path: std::path::absolute(path).unwrap_or_else(|_| path.to_owned()),
+            modified: modified_time_of(path),
+            version: Some(version),
+            was_written: false,
+        }
+    }
+
+    /// Whether something else has written it since. A file that has gone has nothing to lose.
+    pub fn has_changed_on_disk(&self) -> bool {
+        modified_time_of(&self.path).is_some_and(|now| Some(now) != self.modified)
+    }
+}
+
+fn modified_time_of(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|about| about.modified()).ok()
+}
