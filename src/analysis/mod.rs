@@ -15,6 +15,8 @@ mod losses;
 mod orbit;
 mod recurrence;
 mod repeat;
+#[cfg(feature = "window")]
+mod rule_hunt;
 mod runner;
 #[cfg(test)]
 mod testing;
@@ -30,3 +32,8 @@ pub use light_cone::Sampler;
 #[cfg(feature = "cli")]
 pub use losses::Forecast;
 pub use repeat::{Repeat, find_repeat};
+#[cfg(feature = "window")]
+pub use {
+    repeat::tighten_cycle,
+    rule_hunt::{neighbours_of, surprise},
+};

@@ -9,7 +9,7 @@
 //!
 //! The search counts generations from its own start, since it may look past generation `u64::MAX`.
 
-use crate::engine::{Board, Count, ReadLimit};
+use crate::engine::{Board, Count, Cycle, ReadLimit};
 use crate::life::{Error, Pattern, Progress, Rect, Result, divisors, format_count};
 use crate::timeline::{AfterStep, SnapshotPolicy, Timeline};
 use std::collections::{BTreeMap, HashMap};
@@ -66,14 +66,7 @@ pub fn find_repeat(
     after_step: &mut AfterStep<'_>,
 ) -> Result<Option<Repeat>> {
     let start = timeline.generation();
-    let mut search = RepeatSearch {
-        timeline,
-        start,
-        progress,
-        after_step,
-        landmarks: BTreeMap::new(),
-        continuation: None,
-    };
+    let mut search = RepeatSearch::new(timeline, start, progress, after_step);
     let limit = limit.saturating_sub(start);
     let Some(repeated) = search.find_recurrence(limit)? else {
         return Ok(None);
@@ -85,6 +78,28 @@ pub fn find_repeat(
     }
     let since = start + since;
     Ok(Some(Repeat { since, period }))
+}
+
+/// The least period of a cycle that the board is known to reach, and its first generation from
+/// `start` on. The timeline is left at that generation.
+pub fn tighten_cycle(
+    timeline: &mut Timeline,
+    start: u64,
+    known: Cycle,
+    progress: &Progress,
+) -> Result<Cycle> {
+    let after_step = &mut |_: &mut Timeline| Ok(());
+    let mut search = RepeatSearch::new(timeline, start, progress, after_step);
+    let first = known.since - start;
+    let repeated = RepeatedBoard {
+        fingerprint: search.fingerprint_at(first)?,
+        first,
+        second: first + known.period,
+    };
+    let period = search.least_period(&repeated)?;
+    let since = start + search.start_of_cycle(first, period)?;
+    search.timeline.seek(since, progress)?;
+    Ok(Cycle { since, period })
 }
 
 /// One board, seen at two generations.
@@ -112,7 +127,23 @@ struct Landmark {
     fingerprint: Option<Fingerprint>,
 }
 
-impl RepeatSearch<'_> {
+impl<'a> RepeatSearch<'a> {
+    fn new(
+        timeline: &'a mut Timeline,
+        start: u64,
+        progress: &'a Progress,
+        after_step: &'a mut AfterStep<'a>,
+    ) -> Self {
+        Self {
+            timeline,
+            start,
+            progress,
+            after_step,
+            landmarks: BTreeMap::new(),
+            continuation: None,
+        }
+    }
+
     fn look_at<T>(
         &mut self,
         generation: u64,

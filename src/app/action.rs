@@ -3,7 +3,8 @@
 use super::board_input::gesture::Tool;
 use super::question::{FilePurpose, Question};
 use super::settings::{Settings, SidePage};
-use crate::document::{Command, PasteMode, Source, Speed, TabId};
+use super::time_axis::TimeView;
+use crate::document::{Command, PasteMode, RuleChange, Source, Speed, TabId};
 use crate::life::{Cell, Transform};
 use std::path::PathBuf;
 
@@ -62,6 +63,20 @@ pub enum Action {
     PutAway,
     /// Tries the suggestion at this index of `SUGGESTIONS`.
     Try(usize),
+
+    // Hunting for rules.
+    SurpriseRule,
+    MutateRule,
+    PreviousRule,
+    NextRule,
+    Hunt(RuleChange),
+
+    // The axis of time.
+    ZoomInOnTime,
+    ZoomOutOnTime,
+    WholeRun,
+    LogarithmicTime,
+    SetTimeView(TimeView),
 
     // The view.
     ZoomIn,
@@ -204,6 +219,16 @@ impl Action {
             | Self::Browse { .. }
             | Self::Save
             | Self::ReopenTab
+            | Self::SurpriseRule
+            | Self::MutateRule
+            | Self::Hunt(_)
+            | Self::ZoomInOnTime
+            | Self::LogarithmicTime
+            | Self::SetTimeView(_)
+            | Self::PreviousRule
+            | Self::NextRule
+            | Self::ZoomOutOnTime
+            | Self::WholeRun
             | Self::OpenFile(_)
             | Self::NextPattern
             | Self::PreviousPattern
@@ -250,6 +275,8 @@ impl Action {
                 | Self::Slower
                 | Self::ZoomIn
                 | Self::ZoomOut
+                | Self::ZoomInOnTime
+                | Self::ZoomOutOnTime
                 | Self::Undo
                 | Self::Redo
         )

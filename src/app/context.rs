@@ -1,7 +1,9 @@
 //! What the parts of the window may read in a frame. Only `App` changes any of it.
 
 use super::platform::Platform;
+use super::rules_tried::RulesTried;
 use super::settings::Settings;
+use super::time_axis::TimeAxis;
 use crate::analysis::{Census, Identity};
 use crate::document::{Clip, Finding, KeptTab, Paste, PasteMode, Speed, Status, TabId};
 use crate::life::{Cell, Rect, Rule, printable};
@@ -30,6 +32,8 @@ pub struct UiContext<'a> {
     pub is_held_up: bool,
     pub speed: Speed,
     pub step_size: u64,
+    pub time: TimeAxis,
+    pub rules_tried: &'a RulesTried,
     pub view: ViewSummary,
     pub findings: &'a Findings,
 }

@@ -28,7 +28,7 @@ impl Action {
     }
 }
 
-pub static MENUS: [Menu; 6] = [
+pub static MENUS: [Menu; 7] = [
     Menu {
         title: "File",
         groups: &[
@@ -402,18 +402,6 @@ pub static MENUS: [Menu; 6] = [
                     &[],
                     "Size, edges, rule, soup and engine",
                 ),
-                bind(
-                    Action::EditRule,
-                    "Edit the rule…",
-                    &[command(Key::R)],
-                    "Switch births and survivals on and off, neighbourhood by neighbourhood",
-                ),
-                bind(
-                    Action::ToggleMarks,
-                    "History marks",
-                    &[shifted(plain(Key::H))],
-                    "Turn Life into LifeHistory, which marks where cells have been; or take the marks off",
-                ),
             ],
             &[
                 bind(
@@ -433,6 +421,57 @@ pub static MENUS: [Menu; 6] = [
                     "Compare",
                     &[],
                     "Run a CPU engine beside the GPU, and check every cell",
+                ),
+            ],
+        ],
+    },
+    Menu {
+        title: "Rule",
+        groups: &[
+            &[
+                bind(
+                    Action::Show(SidePage::Rules),
+                    "Rules",
+                    &[shifted(plain(Key::R))],
+                    "Hunt for a rule, with a gallery of this one's neighbours",
+                ),
+                bind(
+                    Action::SurpriseRule,
+                    "Surprise me",
+                    &[plain(Key::Q)],
+                    "Run the same soup under a random rule that looks lively",
+                ),
+                bind(
+                    Action::MutateRule,
+                    "Mutate",
+                    &[shifted(plain(Key::M))],
+                    "Run the same soup under a neighbour of this rule",
+                ),
+                bind(
+                    Action::PreviousRule,
+                    "Previous rule",
+                    &[shifted(plain(Key::PageUp))],
+                    "Go back through the rules that this tab has had",
+                ),
+                bind(
+                    Action::NextRule,
+                    "Next rule",
+                    &[shifted(plain(Key::PageDown))],
+                    "Go forward through them",
+                ),
+            ],
+            &[
+                bind(
+                    Action::EditRule,
+                    "Edit the rule…",
+                    &[command(Key::R)],
+                    "Switch births and survivals on and off, neighbourhood by neighbourhood",
+                ),
+                bind(
+                    Action::ToggleMarks,
+                    "History marks",
+                    &[shifted(plain(Key::H))],
+                    "Turn Life into LifeHistory, which marks where cells have been; or take the marks off",
                 ),
             ],
         ],
@@ -476,6 +515,27 @@ pub static MENUS: [Menu; 6] = [
                     "Next unsettled spot",
                     &[plain(Key::U)],
                     "Fly to the next place that is not yet ash",
+                ),
+            ],
+            &[
+                bind(
+                    Action::ZoomInOnTime,
+                    "Zoom in on time",
+                    &[command(Key::CloseBracket)],
+                    "Show fewer generations on the timeline and the graph; so does the wheel over them",
+                ),
+                bind(
+                    Action::ZoomOutOnTime,
+                    "Zoom out on time",
+                    &[command(Key::OpenBracket)],
+                    "Show more of them",
+                ),
+                bind(Action::WholeRun, "Whole run", &[], "Show all of them"),
+                bind(
+                    Action::LogarithmicTime,
+                    "Logarithmic time",
+                    &[],
+                    "Give each tenfold of generations the same room on the timeline and the graph",
                 ),
             ],
             &[

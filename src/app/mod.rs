@@ -19,9 +19,11 @@ mod notices;
 mod panels;
 pub mod platform;
 pub mod question;
+mod rules_tried;
 pub mod settings;
 mod shell;
 mod suggestions;
+pub mod time_axis;
 mod viewport;
 
 pub use shell::{Ending, Launch, open, show_failure};

@@ -2,6 +2,7 @@
 
 use super::board_input::Scrolling;
 use super::board_input::gesture::Tool;
+use super::time_axis::TimeView;
 use crate::document::{Speed, Store};
 use crate::host::{Duration, Instant, Task};
 use crate::life::{Density, Error};
@@ -27,15 +28,17 @@ pub enum ThemeChoice {
 pub enum SidePage {
     Library,
     Board,
+    Rules,
     Look,
     Study,
     Saves,
 }
 
 impl SidePage {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::Library,
         Self::Board,
+        Self::Rules,
         Self::Look,
         Self::Study,
         Self::Saves,
@@ -65,6 +68,8 @@ pub struct Settings {
     pub shows_counts: bool,
     /// The scale of the population graph.
     pub log_scale: bool,
+    /// A click in the rule editor starts a soup again.
+    pub restarts_soup: bool,
     /// The density of new soups.
     pub density: Density,
     pub tool: Tool,
@@ -95,6 +100,7 @@ impl Default for Settings {
             shows_activity: false,
             shows_counts: false,
             log_scale: false,
+            restarts_soup: true,
             density: Density::HALF,
             tool: Tool::Draw,
             page: None,
@@ -136,6 +142,7 @@ pub struct SavedView {
     pub step_size: Option<NonZeroU64>,
     pub playing: bool,
     pub follows: bool,
+    pub time: TimeView,
 }
 
 impl SavedView {

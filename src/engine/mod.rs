@@ -27,7 +27,7 @@ mod transition;
 
 #[cfg(feature = "cli")]
 pub use board::starts_by_opening_gpu;
-pub use board::{Board, ReadLimit, generation_after, may_take_gpu};
+pub use board::{Board, Cycle, ReadLimit, generation_after, may_take_gpu};
 pub use density::{ACTIVITY_GENERATIONS, BlockRect, DensityMap, Layer, Layers, View};
 pub use devices::{Devices, Work};
 pub use gpu::{Ceilings, DeviceInfo};

@@ -8,10 +8,11 @@ mod parking;
 mod population;
 mod recipe;
 mod recovery;
+mod settling;
 mod snapshots;
 
 pub use board_file::BoardFile;
-pub use population::{PopulationCurve, Sample};
+pub use population::{PopulationCurve, Sample, stretches_of};
 pub use recipe::{Change, Lineage, Mark, Provenance, Recipe, Step, Version};
 pub use snapshots::SnapshotPolicy;
 
@@ -23,6 +24,7 @@ use crate::life::{
 use parking::Parked;
 use population::Curves;
 use recovery::{Losses, Past};
+use settling::Settlings;
 use snapshots::{Snapshot, Snapshots};
 use std::sync::Arc;
 
@@ -42,6 +44,7 @@ pub struct Timeline {
     snapshots: Snapshots,
     parked: Option<Parked>,
     curves: Curves,
+    settlings: Settlings,
     past: Past,
     losses: Losses,
     /// What the user has still to be told.
@@ -75,6 +78,7 @@ impl Timeline {
             snapshots: Snapshots::new(snapshots, &setup.budget),
             parked: None,
             curves: Curves::default(),
+            settlings: Settlings::default(),
             past: Past::Whole,
             losses: Losses::default(),
             device_faults: Vec::new(),

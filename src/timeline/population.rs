@@ -5,7 +5,7 @@ use super::recipe::{Lineage, Recipe};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-/// Above this many, the samples are thinned to about a quarter.
+/// Above this many, the samples are thinned to at most half.
 const MOST_SAMPLES: usize = 4000;
 /// Samples are joined if at most this share of the graph's width lies between them: a few pixels.
 const WIDEST_JOIN: u64 = 64;
@@ -92,26 +92,39 @@ impl PopulationCurve {
         self.0.retain(|sample| sample.generation < generation);
     }
 
-    /// The stretches that may be drawn as lines. Between two of them the board jumped, uncounted.
-    pub fn stretches(&self) -> impl Iterator<Item = &[Sample]> {
-        let widest = (self.span() / WIDEST_JOIN).max(1);
-        self.0.chunk_by(move |earlier, later| {
-            later.was_played_to || later.generation - earlier.generation <= widest
-        })
+    /// The samples from one generation to another, with the nearest one beyond each end.
+    pub fn around(&self, first: u64, last: u64) -> &[Sample] {
+        let start = self.0.partition_point(|sample| sample.generation <= first);
+        let end = self.0.partition_point(|sample| sample.generation < last);
+        &self.0[start.saturating_sub(1)..self.0.len().min(end + 1)]
     }
 
-    fn span(&self) -> u64 {
-        match (self.0.first(), self.0.last()) {
-            (Some(first), Some(last)) => last.generation - first.generation,
-            _ => 0,
-        }
-    }
-
-    /// Keeps one sample in each equal slice of the run. Keeping every other one instead would thin
-    /// the oldest part again and again, until it had gaps.
+    /// Keeps one sample in each equal slice of the run, on a linear and on a logarithmic axis of time.
+    /// Keeping every other one instead would thin the oldest part again and again, until it had gaps.
     fn thin(&mut self) {
-        let slice = self.span().div_ceil(MOST_SAMPLES as u64 / 4);
-        self.0.dedup_by_key(|sample| sample.generation / slice);
+        const SLICES: u64 = MOST_SAMPLES as u64 / 4;
+        let first = self.0[0].generation;
+        let slice = span_of(&self.0).div_ceil(SLICES);
+        let log_slice = (span_of(&self.0) as f64).ln_1p() / SLICES as f64;
+        self.0.dedup_by_key(|sample| {
+            let age = sample.generation - first;
+            (age / slice, ((age as f64).ln_1p() / log_slice) as u64)
+        });
+    }
+}
+
+/// The stretches that may be drawn as lines. Between two of them the board jumped, uncounted.
+pub fn stretches_of(samples: &[Sample]) -> impl Iterator<Item = &[Sample]> {
+    let widest = (span_of(samples) / WIDEST_JOIN).max(1);
+    samples.chunk_by(move |earlier, later| {
+        later.was_played_to || later.generation - earlier.generation <= widest
+    })
+}
+
+fn span_of(samples: &[Sample]) -> u64 {
+    match (samples.first(), samples.last()) {
+        (Some(first), Some(last)) => last.generation - first.generation,
+        _ => 0,
     }
 }
 
@@ -132,7 +145,7 @@ mod tests {
     }
 
     fn stretch_lengths(curve: &PopulationCurve) -> Vec<usize> {
-        curve.stretches().map(<[Sample]>::len).collect()
+        stretches_of(curve.samples()).map(<[Sample]>::len).collect()
     }
 
     #[test]
@@ -165,8 +178,19 @@ mod tests {
     fn a_long_run_is_thinned_without_gaps() {
         let curve = curve_of(0..200_000);
         assert!(curve.samples().len() <= MOST_SAMPLES);
-        assert_eq!(curve.stretches().count(), 1);
+        assert_eq!(stretches_of(curve.samples()).count(), 1);
         assert_eq!(curve.samples()[0].generation, 0);
+    }
+
+    #[test]
+    fn the_start_of_a_run_stays_readable_however_long_it_goes_on() {
+        let burn = (0..20_000).step_by(50);
+        let curve = curve_of(burn.chain((1..20_000).map(|beat| beat * 720_720)));
+        let early = curve
+            .samples()
+            .iter()
+            .filter(|sample| sample.generation < 20_000);
+        assert!(early.count() > 100);
     }
 
     #[test]

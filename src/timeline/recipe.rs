@@ -112,6 +112,16 @@ pub struct Version {
     pub own_notes: Option<Id>,
 }
 
+impl Version {
+    /// It stays the same when only the notes change.
+    pub fn of_cells(self) -> Self {
+        Self {
+            own_notes: None,
+            ..self
+        }
+    }
+}
+
 /// The names and generations of a recipe's parts, without the memory of their cells.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Lineage {
@@ -182,6 +192,19 @@ impl Recipe {
 
     pub fn is_edited(&self) -> bool {
         !self.steps.is_empty() || self.own_notes.is_some()
+    }
+
+    /// Whether it is a soup in which nothing has been changed but the rule.
+    pub fn is_soup(&self) -> bool {
+        let is_rule = |step: &Arc<Step>| matches!(step.change, Change::Rule(_));
+        self.origin.seed().is_some() && self.steps.iter().all(is_rule)
+    }
+
+    /// The generation of the last step, or else the first.
+    pub fn last_change(&self) -> u64 {
+        self.steps
+            .last()
+            .map_or(self.origin.generation, |step| step.generation)
     }
 
     pub fn began_blank(&self) -> bool {

@@ -159,15 +159,17 @@ impl Snapshots {
             .unwrap_or(0)
     }
 
-    /// The latest one on the way to a generation of a recipe.
-    pub fn best(&self, recipe: &Recipe, target: u64) -> Option<&Snapshot> {
-        let is_on_the_way = |old: &&Snapshot| {
+    /// Those that a replay to a generation of a recipe would pass.
+    pub fn on_the_way(&self, recipe: &Recipe, target: u64) -> impl Iterator<Item = &Snapshot> {
+        self.kept.iter().filter(move |old| {
             recipe.extends(&old.recipe)
                 && recipe.passes(old.recipe.steps.len(), old.generation(), target)
-        };
-        self.kept
-            .iter()
-            .filter(is_on_the_way)
+        })
+    }
+
+    /// The latest of those.
+    pub fn best(&self, recipe: &Recipe, target: u64) -> Option<&Snapshot> {
+        self.on_the_way(recipe, target)
             .max_by_key(|old| (old.generation(), old.recipe.steps.len()))
     }
 }

@@ -266,7 +266,7 @@ fn a_jump_is_shown_on_its_way_and_leaves_a_true_curve() {
     driver.settle();
 
     let curve = &driver.status.curve;
-    assert_eq!(curve.stretches().count(), 1);
+    assert_eq!(stretches_of(curve.samples()).count(), 1);
     assert!(curve.samples().len() > 100);
     let mut live = live_in(&pattern);
     let mut generation = 0;
@@ -283,10 +283,7 @@ fn generations_that_were_never_counted_part_the_curve_into_stretches() {
     let (store, _folder) = scratch_store();
     let (mut driver, _) = resumed_far_on(&store);
     driver.travel(Travel::To(0));
-    let ends: Vec<u64> = driver
-        .status
-        .curve
-        .stretches()
+    let ends: Vec<u64> = stretches_of(driver.status.curve.samples())
         .map(|stretch| stretch[0].generation)
         .collect();
     assert_eq!(ends, [0, FAR]);
@@ -306,7 +303,7 @@ fn play_leaves_an_unbroken_curve_however_far_apart_its_counts_are() {
     driver.run(Command::TogglePlay);
     let curve = &driver.status.curve;
     assert!(curve.samples().len() >= 2);
-    assert_eq!(curve.stretches().count(), 1);
+    assert_eq!(stretches_of(curve.samples()).count(), 1);
 }
 
 #[test]

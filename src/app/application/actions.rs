@@ -8,7 +8,7 @@ use crate::app::look;
 use crate::app::question::{FilePurpose, Question};
 use crate::app::settings::SidePage;
 use crate::app::suggestions::{SUGGESTIONS, Suggestion};
-use crate::document::{Command, Edit, Source, Speed, Travel};
+use crate::document::{Command, Edit, RuleChange, Source, Speed, Travel};
 use crate::life::Soup;
 use egui::ViewportCommand;
 use std::path::{Path, PathBuf};
@@ -126,6 +126,23 @@ impl App {
             Action::EditRule => self.panels.rule_editor.toggle(),
             Action::PutAway => self.put_away(),
             Action::Try(index) => self.try_suggestion(&SUGGESTIONS[index]),
+
+            // Hunting for rules.
+            Action::SurpriseRule => self.hunt(RuleChange::Surprise(Soup::fresh_seed())),
+            Action::MutateRule => self.hunt(RuleChange::Mutation(Soup::fresh_seed())),
+            Action::PreviousRule => self.revisit_rule(-1),
+            Action::NextRule => self.revisit_rule(1),
+            Action::Hunt(change) => self.hunt(change),
+
+            // The axis of time.
+            Action::ZoomInOnTime => self.board.zoom_time(2.0),
+            Action::ZoomOutOnTime => self.board.zoom_time(0.5),
+            Action::WholeRun => self.board.time_view.zoom = None,
+            Action::LogarithmicTime => {
+                let is_logarithmic = self.board.time_axis().is_logarithmic;
+                self.board.time_view.is_logarithmic = Some(!is_logarithmic);
+            }
+            Action::SetTimeView(view) => self.board.time_view = view,
 
             // The view.
             Action::ZoomIn => viewport.input.zoom_in(),

@@ -4,6 +4,7 @@
 //! out the actions that they return, and tells the document what the next frame needs.
 
 mod actions;
+mod hunting;
 mod open_board;
 mod opening;
 mod tabs;
@@ -225,6 +226,8 @@ impl App {
             is_held_up: self.board.is_held_up(),
             speed: self.board.speed(),
             step_size: self.board.step_size,
+            time: self.board.time_axis(),
+            rules_tried: &self.board.rules_tried,
             view: self.view_summary(),
             findings: &self.board.findings,
         };

@@ -2,8 +2,10 @@
 
 use crate::app::board_input::gesture::Tool;
 use crate::app::context::{Findings, Hand, TabHeading, WindowMode};
+use crate::app::rules_tried::RulesTried;
 use crate::app::settings::{SavedView, Settings};
 use crate::app::suggestions::Suggestion;
+use crate::app::time_axis::{TimeAxis, TimeView};
 use crate::app::viewport::Viewport;
 use crate::document::{Command, Event, Session, Speed, Start, Status, Store, TabId, ViewRequest};
 use crate::engine::{Setup, SparePromise, View};
@@ -25,6 +27,8 @@ pub struct OpenBoard {
     pub viewport: Viewport,
     pub findings: Findings,
     pub step_size: u64,
+    pub time_view: TimeView,
+    pub rules_tried: RulesTried,
     /// The speed to return to when a demo ends.
     users_speed: Speed,
     demo: Option<Demo>,
@@ -63,6 +67,8 @@ impl OpenBoard {
             viewport,
             findings: Findings::default(),
             step_size: saved.step_size(),
+            time_view: saved.time,
+            rules_tried: RulesTried::default(),
             users_speed: saved.speed,
             demo: None,
         }
@@ -73,6 +79,7 @@ impl OpenBoard {
         self.viewport.restore(saved);
         self.users_speed = saved.speed;
         self.step_size = saved.step_size();
+        self.time_view = saved.time;
     }
 
     pub fn send(&mut self, command: Command) {
@@ -84,7 +91,13 @@ impl OpenBoard {
     pub fn poll(&mut self) -> Vec<Event> {
         let (status, events) = self.session.poll();
         self.viewport.notice_change(&self.status, &status);
+        if self.status.is_ready && status.version.board != self.status.version.board {
+            self.time_view.zoom = None;
+        }
         self.status = status;
+        if self.is_answered() {
+            self.rules_tried.note(self.status.rule);
+        }
         self.waiting_events.extend(events);
         std::mem::take(&mut self.waiting_events)
     }
@@ -158,6 +171,17 @@ impl OpenBoard {
         }
     }
 
+    pub fn time_axis(&self) -> TimeAxis {
+        TimeAxis::of(&self.status, self.time_view)
+    }
+
+    /// About the present generation, or the nearer end if that is out of sight.
+    pub fn zoom_time(&mut self, factor: f64) {
+        let axis = self.time_axis();
+        let share = axis.share_of(self.status.generation).clamp(0.0, 1.0);
+        self.time_view = axis.zoomed(factor, share);
+    }
+
     pub fn toggle_following(&mut self) {
         let follows = !self.viewport.follows();
         self.viewport.set_following(follows);
@@ -221,6 +245,7 @@ impl OpenBoard {
             step_size: NonZeroU64::new(self.step_size),
             playing: self.status.playing,
             follows: viewport.follows(),
+            time: self.time_view,
         };
         let view = viewport.summary(&self.status, settings, mode, pixels_per_point);
         let request = ViewRequest {

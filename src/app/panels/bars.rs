@@ -14,7 +14,7 @@ use crate::app::context::UiContext;
 use crate::app::look;
 use crate::app::menus::MENUS;
 use crate::app::settings::SidePage;
-use crate::document::{Speed, Status};
+use crate::document::{Command, Speed, Status, Travel};
 use crate::life::{format_count, format_rate, name_key};
 use egui::{
     Align, Align2, Button, FontId, Frame, Label, Layout, RichText, Role, Slider, Stroke, Ui, vec2,
@@ -216,7 +216,7 @@ const NARROW_STATUS_BAR: f32 = 1100.0;
 /// How many characters of a rule fit in the status bar.
 const LONGEST_RULE: usize = 24;
 
-pub fn show_status_bar(ui: &mut Ui, context: &UiContext<'_>) {
+pub fn show_status_bar(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
     let status = context.status;
     let is_narrow = ui.available_width() < NARROW_STATUS_BAR;
     let text = status.rule.to_string();
@@ -240,12 +240,44 @@ pub fn show_status_bar(ui: &mut Ui, context: &UiContext<'_>) {
         let population = status.population.map_or("…".to_owned(), format_count);
         ui.label(format!("Generation {}", format_count(status.generation)));
         ui.label(format!("Population {population}"));
+        show_story(ui, status, actions);
         if !is_narrow {
             show_details(ui);
         }
     });
     if is_narrow {
         ui.horizontal(show_details);
+    }
+}
+
+/// Where the board settled, or else how much of a soup has not.
+fn show_story(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+    if let Some(cycle) = status.settling {
+        let verb = if status.generation < cycle.since {
+            "Settles"
+        } else {
+            "Settled"
+        };
+        let text = format!(
+            "{verb} at generation {}, period {}",
+            format_count(cycle.since),
+            format_count(cycle.period)
+        );
+        let link = ui.link(RichText::new(text).color(look::success_colour(ui)));
+        if link
+            .on_hover_text("From there on the whole board repeats. Click to go there.")
+            .clicked()
+        {
+            actions.push(Action::Send(Command::Travel(Travel::To(cycle.since))));
+        }
+    }
+    if let Some(cells) = status.burning.filter(|_| status.settling.is_none()) {
+        let text = match cells {
+            0 => "Nothing is burning".to_owned(),
+            _ => format!("{} cells still burning", format_count(cells)),
+        };
+        ui.colored_label(look::colour(look::palette(ui).changing), text)
+            .on_hover_text("They differ six generations later. Gliders count too.");
     }
 }
 

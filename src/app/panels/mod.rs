@@ -5,13 +5,14 @@ mod bars;
 mod board;
 mod cards;
 mod compare;
+mod graph;
 mod help;
 mod icons;
 mod library;
 mod minimap;
 mod notes;
 mod picture;
-mod rule_editor;
+mod rules;
 mod saves;
 mod settings;
 pub mod states;
@@ -34,13 +35,14 @@ pub struct Panels {
     timeline: timeline::TimelineBar,
     pub library: library::LibraryPage,
     board: board::BoardPage,
+    rules: rules::RulesPage,
     study: study::StudyPage,
     pub saves: saves::SavesPage,
     minimap: minimap::Minimap,
     pub help: help::HelpSheet,
     pub settings: settings::SettingsSheet,
     pub picture: picture::PictureSheet,
-    pub rule_editor: rule_editor::RuleEditor,
+    pub rule_editor: rules::RuleEditor,
 }
 
 impl Panels {
@@ -50,6 +52,7 @@ impl Panels {
             timeline: Default::default(),
             library: library::LibraryPage::new(budget.clone()),
             board: Default::default(),
+            rules: rules::RulesPage::new(budget.clone()),
             study: Default::default(),
             saves: Default::default(),
             minimap: Default::default(),
@@ -68,6 +71,9 @@ impl Panels {
 
     /// Shows the panels that take space from the board.
     pub fn show_around(&mut self, ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
+        if context.settings.page != Some(SidePage::Rules) || context.mode == WindowMode::Learn {
+            self.rules.put_away();
+        }
         // The window is cleared to the panels' colour, and filling them again is slow on a software
         // driver.
         let unfilled = egui::Frame::side_top_panel(ui.style()).fill(egui::Color32::TRANSPARENT);
@@ -82,7 +88,7 @@ impl Panels {
             .show(ui, |ui| bars::show_toolbar(ui, context, actions));
         Panel::bottom("status").frame(unfilled).show(ui, |ui| {
             self.timeline.show(ui, context, actions);
-            bars::show_status_bar(ui, context);
+            bars::show_status_bar(ui, context, actions);
         });
         let strip = Panel::right("rail")
             .resizable(false)
@@ -119,6 +125,7 @@ impl Panels {
         let mut show_contents = |ui: &mut Ui| match page {
             SidePage::Library => self.library.show(ui, context, actions),
             SidePage::Board => self.board.show(ui, context, actions),
+            SidePage::Rules => self.rules.show(ui, context, actions),
             SidePage::Look => settings::show_look_page(ui, context, actions),
             SidePage::Study => self.study.show(ui, context, actions),
             SidePage::Saves => self.saves.show(ui, context, actions),

@@ -23,6 +23,18 @@ pub fn texture_of(context: &Context, thumbnail: &Thumbnail) -> Option<TextureHan
     Some(context.load_texture("thumbnail", image, TextureOptions::LINEAR))
 }
 
+/// As `texture_of`, but it writes over the texture that there is.
+pub fn update_texture(
+    context: &Context,
+    texture: &mut Option<TextureHandle>,
+    thumbnail: &Thumbnail,
+) {
+    match (texture.as_mut(), image_of(thumbnail)) {
+        (Some(texture), Some(image)) => texture.set(image, TextureOptions::LINEAR),
+        _ => *texture = texture_of(context, thumbnail),
+    }
+}
+
 fn image_of(thumbnail: &Thumbnail) -> Option<ColorImage> {
     let width = thumbnail.width as usize;
     let height = thumbnail.shades.len().checked_div(width)?;

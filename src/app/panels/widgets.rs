@@ -164,17 +164,6 @@ pub fn picture_row(
     response
 }
 
-/// The smallest number that is 1, 2 or 5 times a power of ten, and no less than `least`.
-pub fn round_step(least: f64) -> f64 {
-    let least = least.max(1e-3);
-    let power_of_ten = 10f64.powf(least.log10().floor());
-    let steps = [1.0, 2.0, 5.0].map(|times| times * power_of_ten);
-    steps
-        .into_iter()
-        .find(|&step| step >= least)
-        .unwrap_or(10.0 * power_of_ten)
-}
-
 /// Gives an accessible name to a slider that has no text of its own.
 pub fn name_slider(slider: &Response, value: f64, name: &str) {
     slider.widget_info(|| WidgetInfo::slider(true, value, name));
@@ -202,6 +191,7 @@ fn is_on(action: &Action, context: &UiContext<'_>) -> Option<bool> {
         Action::Show(page) => settings.page == Some(*page) && context.mode != WindowMode::Learn,
         Action::ToggleMarks => context.status.rule.has_marks(),
         Action::FullSpeed => context.speed.flat_out,
+        Action::LogarithmicTime => context.time.is_logarithmic,
         Action::Follow => context.view.follows,
         Action::SetPasteMode(mode) => context.hand.paste_mode == *mode,
         Action::Envelope => settings.shows_envelope,
@@ -224,6 +214,9 @@ fn is_possible(action: &Action, context: &UiContext<'_>) -> bool {
     match action {
         Action::Undo => status.can_undo,
         Action::Redo => status.can_redo,
+        Action::PreviousRule => context.rules_tried.can_go(-1),
+        Action::NextRule => context.rules_tried.can_go(1),
+        Action::ZoomOutOnTime | Action::WholeRun => context.time.is_zoomed(),
         Action::ReopenTab => context.can_reopen_tab,
         Action::Back => status.generation > status.first_generation,
         Action::Cut
@@ -285,6 +278,12 @@ fn is_possible(action: &Action, context: &UiContext<'_>) -> bool {
         | Action::LoseTab(_)
         | Action::Browse { .. }
         | Action::Save
+        | Action::SurpriseRule
+        | Action::MutateRule
+        | Action::Hunt(_)
+        | Action::ZoomInOnTime
+        | Action::LogarithmicTime
+        | Action::SetTimeView(_)
         | Action::OpenFile(_)
         | Action::ChooseFolder
         | Action::NextPattern
@@ -362,17 +361,4 @@ pub fn sheet_at(
         .default_pos(place)
         .open(is_open)
         .show(ui.ctx(), contents);
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_step_is_rounded_up_to_one_two_or_five() {
-        assert_eq!(
-            [1.0, 1.1, 300.0, 5001.0].map(round_step),
-            [1.0, 2.0, 500.0, 10_000.0]
-        );
-    }
 }

@@ -3,7 +3,7 @@
 use crate::document::history::{BoardShape, Clip, Edit};
 use crate::engine::EngineKind;
 use crate::formats::Reading;
-use crate::life::{Cell, Density, Rect, Rule, Size, Topology};
+use crate::life::{Cell, Density, Rect, Rule, Size, Table, Topology};
 use crate::render::Palette;
 use std::path::PathBuf;
 
@@ -28,6 +28,8 @@ pub enum Command {
         seed: u64,
         density: Density,
     },
+    /// Plays a soup again from its start, under another rule. Any other board only takes the rule.
+    TryRule(RuleChange),
     /// Replaces the board with an empty one under the same rule and edges.
     ClearBoard,
     /// Makes the present cells generation 0 of a new run.
@@ -85,6 +87,20 @@ pub enum Travel {
     Reset,
     Undo,
     Redo,
+}
+
+/// Another rule, given the one that the board has when the command's turn comes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RuleChange {
+    To(Rule),
+    /// As `Edit::SetEntries`.
+    Entries {
+        members: Table,
+        gives_life: bool,
+    },
+    /// A neighbour of the rule, picked by this seed.
+    Mutation(u64),
+    Surprise(u64),
 }
 
 /// Where a new board comes from.
@@ -278,6 +294,7 @@ impl Command {
                 slow("Opening").needing_no_cells()
             }
             Self::NewSoup { .. } => slow("Making soup").needing_no_cells().finished_on_quit(),
+            Self::TryRule(_) => slow("Changing the rule").finished_on_quit(),
             Self::ClearBoard => slow("Clearing").needing_no_cells().finished_on_quit(),
 
             Self::ReadClip(_) => slow("Reading the pattern").needing_no_cells(),

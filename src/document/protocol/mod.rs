@@ -9,7 +9,7 @@ mod status;
 mod view_request;
 
 pub use command::{
-    Command, GenerationUse, Motion, OnQuit, PictureOrder, SavesCommand, Source, Travel,
+    Command, GenerationUse, Motion, OnQuit, PictureOrder, RuleChange, SavesCommand, Source, Travel,
 };
 pub use event::{Course, Event, Finding};
 pub use status::{Busy, CloseUp, Overview, Selected, Status};

@@ -3,7 +3,7 @@
 use super::command::OnQuit;
 use crate::analysis::Verdict;
 use crate::document::history::Clip;
-use crate::engine::{DensityMap, EngineKind, View};
+use crate::engine::{Cycle, DensityMap, EngineKind, View};
 use crate::host::Instant;
 use crate::life::{Notes, Progress, Rect, Rule, TileMap, Topology};
 use crate::render::Ramp;
@@ -22,6 +22,10 @@ pub struct Status {
     pub is_jumping: bool,
     /// The board is known to repeat, so most of its generations are skipped and not stepped.
     pub is_in_cycle: bool,
+    /// The generation at which it settles and its period, once those are known.
+    pub settling: Option<Cycle>,
+    /// How many cells of a soup differ six generations later, as last counted.
+    pub burning: Option<u64>,
     pub generations_per_second: f64,
 
     pub version: Version,
@@ -43,6 +47,8 @@ pub struct Status {
     pub has_unsaved_changes: bool,
     /// Opening its pattern again would not bring the board back.
     pub is_work: bool,
+    /// It is a soup in which nothing has been changed but the rule.
+    pub is_soup: bool,
     pub began_blank: bool,
     pub is_blank: bool,
     pub seed: Option<u64>,
@@ -88,6 +94,8 @@ impl Default for Status {
             playing: false,
             is_jumping: false,
             is_in_cycle: false,
+            settling: None,
+            burning: None,
             generations_per_second: 0.0,
             version: Version::default(),
             generation: 0,
@@ -102,6 +110,7 @@ impl Default for Status {
             is_altered: false,
             has_unsaved_changes: false,
             is_work: false,
+            is_soup: false,
             began_blank: false,
             is_blank: false,
             seed: None,

@@ -24,6 +24,7 @@ const MOST_STOPS: u64 = 512;
 const FULL_SPEED_STRIDE: u64 = 16;
 /// A short jump gives up that speed for a curve of at least half this many points.
 const STOPS_FOR_A_CURVE: u64 = 128;
+const EARLY_STOPS_PER_DOUBLING: u64 = 16;
 /// Beyond its free time, counting may take this share of the time spent stepping.
 const COUNTING_SHARE: TimeShare = TimeShare::one_in(5);
 
@@ -43,6 +44,8 @@ pub struct Jump {
     fallback: Option<Pattern>,
     /// The generations between stops: a power of two, which every engine steps quickest.
     stride: u64,
+    /// The first stops come sooner, so that the graph has the start of a run that then repeats.
+    starts_slowly: bool,
     counting: TimeShare,
 }
 
@@ -68,6 +71,7 @@ impl Jump {
             is_replay,
             fallback,
             stride: u64::MAX,
+            starts_slowly: false,
             counting: COUNTING_SHARE.with_credit(timeline.setup().pace.free_counting),
         }
     }
@@ -130,6 +134,7 @@ impl Jump {
         self.stride = stride_for(MOST_STOPS)
             .max(stride_for_curve)
             .max(shortest_stride);
+        self.starts_slowly = timeline.board().topology().size().is_some();
     }
 
     /// Where to step toward. While counting has had its share of the time, there are no stops.
@@ -137,9 +142,14 @@ impl Jump {
         if !self.counting.is_paid_up() {
             return self.target();
         }
-        let past_last_stop = generation.saturating_sub(self.start) % self.stride;
+        let done = generation.saturating_sub(self.start);
+        let mut stride = self.stride;
+        if self.starts_slowly {
+            let early_stride = (done / EARLY_STOPS_PER_DOUBLING).next_power_of_two();
+            stride = stride.min(early_stride.max(FULL_SPEED_STRIDE));
+        }
         generation
-            .saturating_add(self.stride - past_last_stop)
+            .saturating_add(stride - done % stride)
             .min(self.target())
     }
 

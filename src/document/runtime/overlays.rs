@@ -1,10 +1,10 @@
 //! What is worked out from the board to go with its picture: the envelope's marks, the colour ramp,
-//! the minimap, and what the selection holds.
+//! the minimap, how much still burns, and what the selection holds.
 
 use crate::analysis::Forecast;
 use crate::document::history::{Clip, flips_of_paste, placed_on_board};
 use crate::document::protocol::{Envelope, Overview, Selected, VisibleRegion};
-use crate::engine::{BlockRect, Board, DensityMap, Layers, View, envelope_of};
+use crate::engine::{BlockRect, Board, DensityMap, EngineKind, Layers, View, envelope_of};
 use crate::life::{Cell, Ink, Pattern, Rect, Result, Rule, TileMap, Topology};
 use crate::render::{BLUR_LEVEL, History, IN_ENVELOPE, IN_OUTCOME, LOST, Ramp};
 use std::sync::Arc;
@@ -190,6 +190,24 @@ fn activity(block: Cell, count: f32, generation: u64, earlier: &Overview) -> f32
     let change = (count - earlier.map.counts[index]).abs() - FLICKER;
     let fresh = (change / (2.0 * (count + 1.0).sqrt())).min(1.0);
     fresh.max(FADING * earlier.activity[index])
+}
+
+/// The cells that differ six generations later. None where that is not known, or would be slow.
+pub fn burning_cells(board: &mut Board) -> Result<Option<u64>> {
+    // A tree may stand for more cells than could be looked at.
+    let is_slow = board.kind() == EngineKind::Hashlife && !board.can_look_ahead_cheaply()?;
+    if is_slow || !board.rule().is_two_state() {
+        return Ok(None);
+    }
+    let topology = board.topology();
+    let whole = topology
+        .extent(board.count()?.bounds)
+        .unwrap_or(Rect::ORIGIN);
+    let level = BlockRect::level_for(whole, OVERVIEW_SIDE).max(BLUR_LEVEL);
+    let blocks = BlockRect::touching(topology, whole, level);
+    let map = unless_too_large(board.density(blocks, Layers::CellsAndChanges))?;
+    let changes = map.and_then(|map| map.changes);
+    Ok(changes.map(|counts| counts.iter().map(|&count| count as u64).sum()))
 }
 
 /// What a selection holds; none if it is too large to count quickly.

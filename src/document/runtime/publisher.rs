@@ -18,6 +18,8 @@ use std::sync::Arc;
 const LONGEST_STEP_WITH_HISTORY: u64 = 8;
 /// The least time between two minimaps, and between two fits of the ramp.
 const OVERVIEW_INTERVAL: Duration = Duration::from_millis(400);
+/// For this many generations all of a soup burns, so there is no need to look.
+const ALL_ABLAZE: u64 = 256;
 /// On a software adapter a frame takes the same cores as the step.
 const SOFTWARE_FRAME: Duration = Duration::from_millis(80);
 /// A jump is shown less often than play, so that it arrives sooner.
@@ -43,6 +45,7 @@ pub struct Publisher {
     count: Throttled,
     overview: Throttled,
     ramp: Throttled,
+    burning: Throttled,
     speedometer: Speedometer,
     /// The view has been refreshed since the window was last woken.
     has_new_picture: bool,
@@ -57,6 +60,7 @@ impl Publisher {
             count: Throttled::new(TimeShare::one_in(12), now),
             overview: Throttled::new(TimeShare::one_in(20), now),
             ramp: Throttled::new(TimeShare::one_in(30), now),
+            burning: Throttled::new(TimeShare::one_in(40), now),
             speedometer: Speedometer::default(),
             has_new_picture: false,
         }
@@ -68,6 +72,7 @@ impl Publisher {
         self.count.invalidate();
         self.overview.invalidate();
         self.ramp.invalidate();
+        self.burning.invalidate();
     }
 
     /// A beat has ended. It is shown at once, unless pictures are so slow that they would set the
@@ -115,6 +120,7 @@ impl Publisher {
             self.count.due(),
             self.overview.due(),
             self.ramp.due(),
+            self.burning.due(),
         ]
         .into_iter()
         .flatten()
@@ -188,6 +194,7 @@ impl Publisher {
             self.overview.hurry(now);
             self.ramp.hurry(now);
             self.status.overview = None;
+            self.status.burning = None;
             workspace.cell_history = None;
         }
         // All of a comparison's figures are of one generation, so none moves on without the view.
@@ -197,6 +204,7 @@ impl Publisher {
                     self.count.postpone(due);
                     self.overview.postpone(due);
                     self.ramp.postpone(due);
+                    self.burning.postpone(due);
                 }
                 Some(_) if workspace.comparison().partner_board().is_some() => {
                     self.count.hurry(now)
@@ -233,6 +241,12 @@ impl Publisher {
             let start = Instant::now();
             outcome = outcome.and(self.refresh_ramp(workspace.board(), request));
             self.ramp.refreshed(now, start.elapsed(), OVERVIEW_INTERVAL);
+        }
+        if self.burning.is_due(now) {
+            let start = Instant::now();
+            outcome = outcome.and(self.refresh_burning(workspace));
+            self.burning
+                .refreshed(now, start.elapsed(), OVERVIEW_INTERVAL);
         }
         outcome.map(|()| refresh)
     }
@@ -329,6 +343,23 @@ impl Publisher {
         Ok(())
     }
 
+    fn refresh_burning(&mut self, workspace: &mut Workspace) -> Result<()> {
+        let document = workspace.document();
+        let origin = &document.recipe().origin;
+        let generation = document.generation();
+        let has_settled = document
+            .timeline()
+            .settling()
+            .is_some_and(|cycle| cycle.since <= generation);
+        let is_worth_counting =
+            origin.seed().is_some() && generation - origin.generation >= ALL_ABLAZE && !has_settled;
+        self.status.burning = None;
+        if is_worth_counting {
+            self.status.burning = overlays::burning_cells(workspace.board())?;
+        }
+        Ok(())
+    }
+
     /// Whether the board as it is now has been counted, and has no live cell.
     pub fn knows_board_is_empty(&self) -> bool {
         // Some of a Super rule's dead states go on changing by themselves.
@@ -401,6 +432,8 @@ impl Publisher {
         status.name = usual_name(recipe).into();
         status.has_unsaved_changes = recipe.has_unsaved_changes();
         status.is_work = StateSummary::of(&document.mark()).is_work;
+        status.settling = document.timeline().settling();
+        status.is_soup = recipe.is_soup();
         status.began_blank = recipe.began_blank();
         status.is_blank = recipe.is_blank();
         if recipe.version() != status.version {

@@ -125,10 +125,13 @@ impl Worker {
         self.unpark(now);
         self.work(now);
         self.workspace.collect_identification();
+        self.watch_settling(now);
         let identifying = self.workspace.identifying();
-        let next_poll = identifying.map(|_| now + POLL_INTERVAL);
+        let has_task = identifying.is_some() || self.workspace.is_seeking_settling();
+        let next_poll = has_task.then_some(now + POLL_INTERVAL);
         let jumping = self.jump.as_ref().map(|jump| &jump.busy);
-        self.publisher.set_busy(jumping.or(identifying));
+        self.publisher
+            .set_busy(jumping.or(identifying).or(self.workspace.holding_play()));
 
         // Part of the way through a replay, the board is not a state that anybody asked for.
         let next_save = if self.is_replaying() {
@@ -139,13 +142,31 @@ impl Worker {
         let next_refresh = self.publish(now);
         let next_work = match self.pending_item() {
             Some(_) => Some(now),
-            None if self.is_hidden && next_poll.is_none() => Some(now),
+            None if self.is_hidden && !self.has_work_while_hidden() => Some(now),
             None => self.next_beat(now),
         };
         [next_work, next_save, next_refresh, next_poll]
             .into_iter()
             .flatten()
             .min()
+    }
+
+    fn watch_settling(&mut self, now: Instant) {
+        if self.jump.is_some() || !self.queue.is_empty() || self.is_hidden {
+            return;
+        }
+        let known_before = self.workspace.document().timeline().settling();
+        let was_playing = self.workspace.is_playing();
+        if let Some(jump) = self
+            .workspace
+            .watch_settling(self.request.speed.flat_out, now)
+        {
+            self.set_jump(jump);
+        }
+        let known = self.workspace.document().timeline().settling();
+        if known != known_before || self.workspace.is_playing() != was_playing {
+            self.show_at_once(now);
+        }
     }
 
     /// A long jump waits until the board is shown again, unless a file is to be written after it.
@@ -186,6 +207,7 @@ impl Worker {
             self.unpark(now);
         }
         self.workspace.cancel_identification();
+        self.workspace.cancel_settling_search();
         self.workspace.comparison().set_wanted(false);
         // A file must get the board that all the commands before it lead to.
         let last_output = self
@@ -267,7 +289,9 @@ impl Worker {
     }
 
     fn next_beat(&self, now: Instant) -> Option<Instant> {
-        let plays = self.workspace.is_playing() && self.request.is_watching();
+        let plays = self.workspace.is_playing()
+            && self.request.is_watching()
+            && self.workspace.holding_play().is_none();
         let generation = self.workspace.document().generation();
         plays.then(|| self.playback.due(generation, now))
     }

@@ -7,7 +7,7 @@
 //! The four parts in the middle are each prefixed with their length. A board is always saved in the
 //! newest version, and every version is read. docs/formats.md has the details.
 
-use crate::engine::{Board, EngineKind};
+use crate::engine::{Board, Cycle, EngineKind};
 use crate::formats::framing::{
     expect_end, read_array, read_json, read_json_within, read_stamp, write_json, write_stamp,
 };
@@ -81,6 +81,7 @@ pub struct Label {
     pub has_unsaved_changes: bool,
     #[serde(default)]
     pub is_blank: bool,
+    pub settling: Option<Cycle>,
 }
 
 /// A `BoardFile`, whose version means nothing after a restart.
@@ -363,6 +364,7 @@ pub fn save_of(timeline: &mut Timeline, name: Option<&str>, view: &serde_json::V
     let can_be_read = timeline.is_at(generation);
     let curve = timeline.curve().clone();
     let engine = timeline.setup().engine;
+    let settling = timeline.settling();
     let board = timeline.board();
 
     let mut now = None;
@@ -394,6 +396,7 @@ pub fn save_of(timeline: &mut Timeline, name: Option<&str>, view: &serde_json::V
         file: StoredFile::of(&recipe),
         has_unsaved_changes: recipe.has_unsaved_changes(),
         is_blank: recipe.is_blank(),
+        settling,
     };
     Save {
         label,

@@ -6,7 +6,7 @@ use crate::engine::planes::PlaneEngine;
 use crate::engine::sparse::{SparseEngine, SparseStateEngine};
 use crate::engine::tiles::TileEngine;
 use crate::engine::{Engine, EngineKind, Setup};
-use crate::life::{Cause, Cells, Progress, Result, Rule, TileMap, Topology};
+use crate::life::{Cause, Cells, Progress, Result, Rule, TILE_LEVEL, TileMap, Topology};
 
 /// Fewer tiles than this are too few to tell soup from anything else, and soon settle if they are.
 const FEWEST_SOUP_TILES: u64 = 16;
@@ -24,6 +24,8 @@ pub struct Outlook {
     pub tiles: u64,
     /// The engine of the board that they replace, if that has the same shape.
     pub incumbent: Option<EngineKind>,
+    /// They replace a board of that shape under another rule, so a GPU would need new kernels.
+    pub has_new_rule: bool,
 }
 
 impl Outlook {
@@ -32,6 +34,7 @@ impl Outlook {
             content: Content::of(cells),
             tiles: cells.tile_count().try_into().unwrap_or(u64::MAX),
             incumbent: None,
+            has_new_rule: false,
         }
     }
 
@@ -142,8 +145,19 @@ fn prefers_gpu(rule: Rule, topology: Topology, outlook: Outlook, setup: &Setup) 
     is_named || may_take_gpu(rule, setup)
 }
 
+/// In the window a change of rule must show at once. So the board goes to the CPU, unless that would
+/// take longer to load it than a GPU to compile. The selector brings it back if that is faster.
+pub fn steps_on_cpu_while_compiling(topology: Topology, setup: &Setup) -> bool {
+    let tiles = topology.area().in_blocks(TILE_LEVEL).area();
+    let is_free_to_move = setup.engine == EngineKind::Auto && setup.devices.wanted().is_none();
+    is_free_to_move && setup.pace.is_watched && tiles <= FEWEST_TILES_FOR_GPU.into()
+}
+
 /// A short run on a modest board is over before a GPU has opened, so that begins on tiles.
 fn suits_gpu(rule: Rule, topology: Topology, outlook: Outlook, setup: &Setup) -> bool {
+    if outlook.has_new_rule && steps_on_cpu_while_compiling(topology, setup) {
+        return false;
+    }
     if outlook.is_huge() {
         return true;
     }

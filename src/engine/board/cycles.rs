@@ -96,7 +96,7 @@ impl Cycles {
 }
 
 /// From generation `since` on, the board is the same every `period` generations.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Cycle {
     pub since: u64,
     pub period: u64,

@@ -5,6 +5,7 @@
 
 mod choice;
 mod cycles;
+mod precompiler;
 mod preview;
 mod reading;
 mod selector;
@@ -13,6 +14,7 @@ mod views;
 pub use choice::may_take_gpu;
 #[cfg(feature = "cli")]
 pub use choice::starts_by_opening_gpu;
+pub use cycles::Cycle;
 pub use reading::ReadLimit;
 
 use super::gpu::{Gpu, GpuEngine};
@@ -21,7 +23,7 @@ use crate::host::Instant;
 use crate::life::{
     Cells, Error, Ink, Pattern, Progress, Rect, Result, Rule, Soup, TileMap, Topology,
 };
-use choice::{Content, Outlook, build, start_on_some_engine};
+use choice::{Content, Outlook, build, start_on_some_engine, steps_on_cpu_while_compiling};
 use cycles::Cycles;
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use selector::{Selector, Winner};
@@ -186,6 +188,7 @@ impl Board {
         }
         let outlook = Outlook {
             incumbent: self.incumbent_for(pattern.topology),
+            has_new_rule: self.is_new_rule_for(pattern.rule, pattern.topology),
             ..Outlook::of(&pattern.cells)
         };
         let built = self.making_room(|_| Self::of_pattern(pattern, outlook, setup, progress));
@@ -201,12 +204,21 @@ impl Board {
     fn can_reload_in_place(&self, pattern: &Pattern, setup: &Setup) -> bool {
         // Stored cells come from a file, which can fail half way.
         let is_in_memory = !matches!(pattern.cells, Cells::Stored(_));
-        self.gpu_engine().is_some()
-            && pattern.rule.is_two_state()
+        self.can_take_rule_in_place(pattern.rule)
             && setup.engine == self.setup.engine
             && pattern.topology == self.topology
             && is_in_memory
             && self.check_device().is_ok()
+    }
+
+    fn can_take_rule_in_place(&self, rule: Rule) -> bool {
+        let leaves_gpu =
+            rule != self.rule && steps_on_cpu_while_compiling(self.topology, &self.setup);
+        self.gpu_engine().is_some() && rule.is_two_state() && !leaves_gpu
+    }
+
+    fn is_new_rule_for(&self, rule: Rule, topology: Topology) -> bool {
+        rule != self.rule && topology == self.topology
     }
 
     fn reload_in_place(&mut self, pattern: &Pattern) -> Result<()> {
@@ -246,6 +258,7 @@ impl Board {
             },
             tiles: self.count()?.most_tiles(),
             incumbent: self.incumbent_for(topology),
+            has_new_rule: self.is_new_rule_for(rule, topology),
         };
         start_on_some_engine(rule, topology, outlook, setup, |kind| {
             self.making_room(|board| {
@@ -397,7 +410,12 @@ impl Board {
 
     /// Whether the board is known to repeat, so that the far future costs no more than the near.
     pub fn is_in_cycle(&self) -> bool {
-        self.cycles.known().is_some()
+        self.cycle().is_some()
+    }
+
+    /// It need have neither the least period nor the first generation.
+    pub fn cycle(&self) -> Option<Cycle> {
+        self.cycles.known()
     }
 
     /// The last generation up to `target` that is known to have the cells that the board has now.
@@ -422,7 +440,7 @@ impl Board {
             self.rule = rule;
             return Ok(());
         }
-        let changed_in_place = rule.is_two_state()
+        let changed_in_place = self.can_take_rule_in_place(rule)
             && self
                 .gpu_engine()
                 .is_some_and(|mut gpu| gpu.set_rule(rule).is_ok());

@@ -9,6 +9,7 @@
 
 use super::StepRequest;
 use super::choice::{build, may_take_gpu};
+use super::precompiler::Precompiler;
 use super::preview::rate_on_tiles;
 use crate::engine::hashlife::HashEngine;
 use crate::engine::{CellEdit, Engine, EngineKind, Pace, Setup, advance_fully};
@@ -80,6 +81,8 @@ pub struct Selector {
     recent: Stepping,
     /// The GPU has had a trial or has run the board, so the cost of opening it has been paid.
     has_tried_gpu: bool,
+    /// The GPU's engine for its next trial, in the window. The trial waits until it is ready.
+    precompiler: Option<Precompiler>,
 }
 
 /// A rival that has won its trial, and how far it got in it.
@@ -116,6 +119,7 @@ impl Selector {
             whole: Stepping::default(),
             recent: Stepping::default(),
             has_tried_gpu: false,
+            precompiler: None,
         }
     }
 
@@ -149,7 +153,14 @@ impl Selector {
         running: &mut dyn Engine,
         request: &StepRequest<'_>,
     ) -> Result<Option<Winner>> {
-        if !self.is_interval_over() {
+        self.precompiler
+            .take_if(|precompiler| !precompiler.is_for(request.rule));
+        if !self.is_interval_over()
+            || self
+                .precompiler
+                .as_ref()
+                .is_some_and(|precompiler| !precompiler.is_done())
+        {
             return Ok(None);
         }
         let pace = request.setup.pace;
@@ -165,7 +176,9 @@ impl Selector {
             }
         }
         let outcome = self.hold_trial(running, request);
-        self.start_longer_interval(pace);
+        if self.precompiler.is_none() {
+            self.start_longer_interval(pace);
+        }
         match outcome {
             // After any failure of the rival the running engine is whole, unless its own device has
             // gone.
@@ -182,6 +195,11 @@ impl Selector {
         running: &mut dyn Engine,
         request: &StepRequest<'_>,
     ) -> Result<Option<Winner>> {
+        let made = self
+            .precompiler
+            .take()
+            .and_then(|mut precompiler| precompiler.take())
+            .transpose()?;
         let kind = running.kind();
         let preview = || rate_on_tiles(running, request);
         let Some(challenge) = self.best_challenge(kind, request, preview)? else {
@@ -194,15 +212,24 @@ impl Selector {
             }
             self.has_tried_gpu = true;
         }
-        if challenge.rival == EngineKind::Gpu && !may_take_gpu(request.rule, request.setup) {
-            return Ok(None);
+        if challenge.rival == EngineKind::Gpu {
+            // A software adapter seldom wins, and the window's frames would wait while it compiles.
+            let has_real_gpu = may_take_gpu(request.rule, request.setup)
+                && !request.setup.devices.gpu()?.is_software();
+            if !has_real_gpu {
+                return Ok(None);
+            }
+            if request.setup.pace.is_watched && made.is_none() {
+                self.precompiler = Some(Precompiler::start(request));
+                return Ok(None);
+            }
         }
 
         let start = Instant::now();
         let Some(cells) = challenge.copy_of(running, request.setup)? else {
             return Ok(None);
         };
-        let mut rival = challenge.warmed_up_rival(cells, request)?;
+        let mut rival = challenge.warmed_up_rival(cells, made, request)?;
         let mut race = RivalRun::default();
         // On the plane the rival has no warm-up, and its time includes the copy.
         if request.topology.size().is_none() {
@@ -370,7 +397,13 @@ impl Challenge {
         Ok(Some(cells))
     }
 
-    fn warmed_up_rival(&self, cells: Cells, request: &StepRequest<'_>) -> Result<Box<dyn Engine>> {
+    /// `made` is an empty engine of the rival's kind, if there is one already.
+    fn warmed_up_rival(
+        &self,
+        cells: Cells,
+        made: Option<Box<dyn Engine>>,
+        request: &StepRequest<'_>,
+    ) -> Result<Box<dyn Engine>> {
         let &StepRequest {
             rule,
             topology,
@@ -381,11 +414,12 @@ impl Challenge {
         if topology.size().is_none() {
             setup.pace.slice = setup.pace.slice.min(self.racing_time / SLICES_PER_TRIAL);
         }
-        let mut rival = match self.rival {
-            EngineKind::Hashlife => {
+        let mut rival = match (made, self.rival) {
+            (Some(made), _) => made,
+            (None, EngineKind::Hashlife) => {
                 Box::new(HashEngine::new(rule, &setup.budget, setup.pace).starting_slowly())
             }
-            kind => build(kind, rule, topology, &setup, progress)?,
+            (None, kind) => build(kind, rule, topology, &setup, progress)?,
         };
         rival.edit(CellEdit::load(&cells, topology.area()), progress)?;
         drop(cells);

@@ -222,6 +222,14 @@ impl Rule {
         }
     }
 
+    /// The neighbourhoods in which a cell that is alive, or dead, sees this many live neighbours.
+    #[cfg(feature = "window")]
+    pub(crate) fn entries_of_count(self, is_alive: bool, count: u8) -> Table {
+        Table::from_fn(|cells| {
+            cells.is_alive() == is_alive && self.seen_in(cells).live_neighbours() == count
+        })
+    }
+
     /// The rule with another result in some neighbourhoods, in the plainest notation that has room
     /// for it.
     pub(crate) fn with_entries(self, members: Table, gives_life: bool) -> Result<Self> {

@@ -5,7 +5,9 @@
 //! only look at the document, and so cannot lose work by forgetting to.
 
 mod files;
+mod rules;
 mod saves;
+mod settling;
 mod study;
 
 use super::comparison::{CHECK_INTERVAL, LiveComparison};
@@ -26,6 +28,7 @@ use crate::life::{
 };
 use crate::render::History;
 use crate::timeline::{Mark, PopulationCurve, Provenance, Recipe};
+use settling::SettlingWatch;
 use std::sync::Arc;
 
 /// The side of a soup on the plane.
@@ -35,6 +38,7 @@ pub struct Workspace {
     document: Document,
     comparison: LiveComparison,
     identification: Option<Identification>,
+    settling: SettlingWatch,
     threading: Threading,
     store: Store,
     autosaver: Autosaver,
@@ -67,6 +71,7 @@ impl Workspace {
             files_read,
             comparison: LiveComparison::default(),
             identification: None,
+            settling: SettlingWatch::default(),
             threading,
             autosaver: Autosaver::new(store.clone(), threading, busy.since),
             store,
@@ -163,6 +168,7 @@ impl Workspace {
                 return self.replace(Recipe::new(blank), busy).map(Some);
             }
             Command::Renumber => return self.renumber(busy).map(Some),
+            Command::TryRule(change) => return self.try_rule(change, busy),
             Command::Saves(command) => return self.use_saves(command, &options, busy),
 
             Command::TogglePlay => self.set_playing(!self.is_playing),
@@ -340,7 +346,15 @@ impl Workspace {
         let timeline = self.document.timeline_mut();
         let from = timeline.mark();
         let mut jump = Jump::plan(timeline, to, role, busy);
-        self.autosaver.protect(timeline, &jump.earliest_end(), role);
+        let end = jump.earliest_end();
+        // Generations that only repeat are no loss.
+        let stays_settled = end.recipe.version() == from.recipe.version()
+            && timeline
+                .settling()
+                .is_some_and(|cycle| cycle.since <= end.generation);
+        if !stays_settled {
+            self.autosaver.protect(timeline, &end, role);
+        }
         let outcome = jump.begin(&mut self.document);
         // Even on the way forward, a snapshot may have let the board skip ahead of its partner.
         if !self.document.mark().is_same(&from) {

@@ -91,6 +91,7 @@ impl Workspace {
     /// Saves the board, and lets whoever needs its memory take it. `is_cut_short` is as for `close`.
     pub fn park(&mut self, is_cut_short: bool) {
         self.cell_history = None;
+        self.cancel_settling_search();
         // It has a tab of its own now, even if the command line named it. But the blank that stands
         // in for a board which did not come back must not take that board's place.
         if !self.document.recipe().is_blank() {
@@ -149,6 +150,9 @@ impl Workspace {
         let mark = save.mark();
         let timeline = self.document.timeline_mut();
         timeline.remember_curve(&mark.recipe, save.curve);
+        if let Some(cycle) = save.label.settling {
+            timeline.remember_settling(&mark.recipe, cycle);
+        }
         if let Some(cells) = save.now {
             timeline.remember(&mark.recipe, cells);
         }

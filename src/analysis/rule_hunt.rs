@@ -1,0 +1,210 @@
+//! Rules to try next: the *neighbours* of a rule, which differ from it in one small way, and a random
+//! rule that is neither dead nor boiling.
+
+use crate::engine::{Board, EngineKind, Setup};
+use crate::life::{
+    Class, Density, Error, Family, Ink, Neighbourhood, Pattern, Progress, Result, Rule, Size, Table,
+};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+
+const TRIAL_SIDE: u32 = 64;
+const TRIAL_GENERATIONS: u64 = 240;
+/// A multiple of the commonest periods.
+const TRIAL_PERIOD: u64 = 12;
+/// The share of a trial's cells that differ a period later, under a rule that is worth watching.
+const LIVELY: Range<f64> = 0.01..0.2;
+const MOST_TRIALS: u64 = 60;
+
+/// The chance, in percent, that a random rule has a birth on each count. One on 1 fills any board.
+const BIRTH_CHANCES: [u64; 9] = [0, 0, 15, 85, 30, 35, 40, 40, 40];
+const SURVIVAL_CHANCE: u64 = 45;
+const GENERATIONS_CHANCE: u64 = 30;
+
+fn random(seed: u64, about: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (seed, about).hash(&mut hasher);
+    hasher.finish()
+}
+
+/// In a random order, with large changes and small ones in turn. It is an error if there are none.
+pub fn neighbours_of(rule: Rule, seed: u64) -> Result<Vec<Rule>> {
+    let mut kinds = match (rule.base(), rule.family()) {
+        (Some(base), _) => vec![with_other_count(rule, base), with_other_class(rule, base)],
+        (None, Family::Range(_)) => vec![with_other_limit(rule)],
+        (None, family) => {
+            return Err(Error::unsupported(format!(
+                "{} have no neighbours to try; pick another rule first",
+                family.name()
+            )));
+        }
+    };
+    kinds[0].extend(with_other_states(rule));
+    for (number, kind) in kinds.iter_mut().enumerate() {
+        kind.sort_by_cached_key(|rule| random(seed, (number, rule.to_string())));
+    }
+    let first_kind = random(seed, ()) as usize % kinds.len();
+    kinds.rotate_left(first_kind);
+
+    let longest = kinds.iter().map(Vec::len).max().unwrap_or(0);
+    let mut neighbours = Vec::new();
+    for index in 0..longest {
+        for &other in kinds.iter().filter_map(|kind| kind.get(index)) {
+            if other != rule && !neighbours.contains(&other) {
+                neighbours.push(other);
+            }
+        }
+    }
+    if neighbours.is_empty() {
+        return Err(Error::unsupported("this rule has no neighbours to try"));
+    }
+    Ok(neighbours)
+}
+
+/// None for a new birth on 0, which is not supported, or on 1.
+fn switched(rule: Rule, base: Rule, members: Table) -> Option<Rule> {
+    let gives_life = !base.table().covers(members);
+    let example = members.member_from(Neighbourhood::default())?;
+    let is_lone_birth = !example.is_alive() && base.seen_in(example).live_neighbours() <= 1;
+    if gives_life && is_lone_birth {
+        return None;
+    }
+    rule.with_entries(members, gives_life).ok()
+}
+
+fn with_other_count(rule: Rule, base: Rule) -> Vec<Rule> {
+    let mut rules = Vec::new();
+    for is_alive in [false, true] {
+        let members = (0..=8).map(|count| base.entries_of_count(is_alive, count));
+        rules.extend(members.filter_map(|members| switched(rule, base, members)));
+    }
+    rules
+}
+
+/// Hensel's classes are of all eight neighbours, so a rule that sees fewer has none.
+fn with_other_class(rule: Rule, base: Rule) -> Vec<Rule> {
+    if base.offsets().count() < 8 {
+        return Vec::new();
+    }
+    let mut rules = Vec::new();
+    for is_alive in [false, true] {
+        let members = Class::all().iter().map(|class| class.members(is_alive));
+        rules.extend(members.filter_map(|members| switched(rule, base, members)));
+    }
+    rules
+}
+
+fn with_other_states(rule: Rule) -> Vec<Rule> {
+    let Family::Generations { states } = rule.family() else {
+        return Vec::new();
+    };
+    let others = [states - 1, states + 1]
+        .into_iter()
+        .filter(|states| (3..=256).contains(states));
+    Vec::from_iter(others.filter_map(|states| rule.in_family(Family::Generations { states })))
+}
+
+/// Moves each limit of a Larger than Life rule's births and survivals a little, as it is written.
+fn with_other_limit(rule: Rule) -> Vec<Rule> {
+    let text = rule.to_string();
+    let counts_start = text.find(",S").unwrap_or(text.len());
+    let counts_end = text.find(",N").unwrap_or(text.len());
+    let step = rule.range().div_ceil(4) as i32;
+    let mut rules = Vec::new();
+    let mut start = counts_start;
+    for piece in text[counts_start..counts_end].split(|letter: char| !letter.is_ascii_digit()) {
+        if let Ok(limit) = piece.parse::<u32>() {
+            let (before, after) = (&text[..start], &text[start + piece.len()..]);
+            let others = [-2, -1, 1, 2].map(|steps| limit.saturating_add_signed(steps * step));
+            rules.extend(
+                others
+                    .iter()
+                    .filter_map(|other| format!("{before}{other}{after}").parse::<Rule>().ok()),
+            );
+        }
+        start += piece.len() + 1;
+    }
+    rules
+}
+
+/// A random rule under which a small soup goes on changing, but only in places.
+pub fn surprise(seed: u64, setup: &Setup, progress: &Progress) -> Result<Rule> {
+    let setup = setup.with_engine(EngineKind::Tiles);
+    for trial in 1..MOST_TRIALS {
+        let rule = random_rule(random(seed, trial))?;
+        if LIVELY.contains(&liveliness(rule, seed, &setup, progress)?) {
+            return Ok(rule);
+        }
+    }
+    random_rule(seed)
+}
+
+fn random_rule(seed: u64) -> Result<Rule> {
+    let is_chosen = |about: (&str, usize), percent: u64| random(seed, about) % 100 < percent;
+    let digits = |half: &str, chances: [u64; 9]| -> String {
+        let counts = (0..chances.len()).filter(|&count| is_chosen((half, count), chances[count]));
+        counts.map(|count| count.to_string()).collect()
+    };
+    let births = digits("birth", BIRTH_CHANCES);
+    let survivals = digits("survival", [SURVIVAL_CHANCE; 9]);
+    if is_chosen(("family", 0), GENERATIONS_CHANCE) {
+        let states = 3 + random(seed, "states") % 6;
+        return format!("{survivals}/{births}/{states}").parse();
+    }
+    format!("B{births}/S{survivals}").parse()
+}
+
+fn liveliness(rule: Rule, seed: u64, setup: &Setup, progress: &Progress) -> Result<f64> {
+    let soup = Pattern::soup(Size::square(TRIAL_SIDE), Density::HALF, seed).with_rule(rule);
+    let area = soup.topology.area();
+    let mut board = Board::new(&soup, setup, progress)?;
+    board.advance(TRIAL_GENERATIONS, progress)?;
+    let mut changes = board.cells_in(area)?;
+    board.advance(TRIAL_PERIOD, progress)?;
+    changes.paint(&board.cells_in(area)?, Ink::Flip);
+    Ok(changes.population() as f64 / area.area() as f64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn neighbours(rule: &str) -> Vec<String> {
+        let found = neighbours_of(rule.parse().unwrap(), 1).unwrap();
+        found.iter().map(Rule::to_string).collect()
+    }
+
+    #[test]
+    fn life_has_its_known_relatives_for_neighbours_and_no_birth_on_one() {
+        let found = neighbours("B3/S23");
+        for relative in ["B36/S23", "B3/S2", "B3/S2-i3", "B34/S23"] {
+            assert!(found.iter().any(|rule| rule == relative), "{relative}");
+        }
+        assert!(!found.iter().any(|rule| rule.starts_with("B1")));
+    }
+
+    #[test]
+    fn a_neighbour_keeps_the_family_and_the_neighbourhood() {
+        assert!(neighbours("B2/S34H").iter().all(|rule| rule.ends_with('H')));
+        assert!(neighbours("345/2/4").contains(&"345/2/5".to_owned()));
+        let bosco = neighbours("R5,C0,M1,S34..58,B34..45,NM");
+        assert!(bosco.contains(&"R5,C0,M1,S34..58,B34..47,NM".to_owned()));
+        assert_eq!(bosco.len(), 16);
+    }
+
+    #[test]
+    fn surprises_differ_and_are_neither_dead_nor_boiling() {
+        let setup = Setup::default();
+        let progress = Progress::default();
+        let mut rules = Vec::new();
+        for seed in 0..6 {
+            let rule = surprise(seed, &setup, &progress).unwrap();
+            assert!(
+                LIVELY.contains(&liveliness(rule, seed, &setup, &progress).unwrap()),
+                "{rule}"
+            );
+            assert!(!rules.contains(&rule));
+            rules.push(rule);
+        }
+    }
+}
