@@ -22,7 +22,8 @@ PROGRAM = os.environ.get("LIFEBOARD_PROGRAM", str(Path(__file__).parent.parent /
 KEYS = (
     "p p n b c r x y d d e h s j f a k l i m 0 plus minus space Escape Escape Escape Tab Left Right Up Down Home "
     "Delete bracketleft bracketright shift+n ctrl+z ctrl+z ctrl+y ctrl+a ctrl+c ctrl+x ctrl+v F1 F2 "
-    "t t shift+t shift+s o v z u w shift+l Next Prior ctrl+shift+e"
+    "t t shift+t shift+s o v z u w shift+l Next Prior ctrl+shift+e "
+    "ctrl+t ctrl+w ctrl+w ctrl+w ctrl+Tab ctrl+shift+t q shift+m shift+r ctrl+bracketright"
 ).split()
 LONGEST_FRAME_SECONDS = 2
 KILLS = 10
@@ -97,6 +98,7 @@ def random_use(window: Window, minutes: float, dice: random.Random) -> None:
         memory.setdefault(minute, []).append(window.mebibytes())
     times = sorted(frame["seconds"] for frame in window.frames())
     print(f"{inputs} inputs, {len(times)} frames; the slowest took {times[-1]:.2f} s")
+    print(f"The most tabs at once: {max(len(frame['tabs']) for frame in window.frames())}")
     print(f"The median MiB of each minute: {[statistics.median_low(samples) for samples in memory.values()]}")
     if times[-1] > LONGEST_FRAME_SECONDS:
         sys.exit("a frame froze")

@@ -18,12 +18,16 @@ const DEEPEST_DIMMING = 0.7;
 // As in src/render/history.rs.
 const IN_OUTCOME = -2.0;
 const LOST = -3.0;
-// As in src/render/picture.rs: the pixels that a cell needs for a cross, and the cross's half
-// width as a share of the cell.
-const SMALLEST_CROSSED_CELL = 6.0;
+// As in src/render/picture.rs: the pixels that a cell needs for a cross or a dot, and the cross's
+// half width as a share of the cell.
+const SMALLEST_SHAPED_CELL = 6.0;
 const CROSS_REACH = 0.11;
 // As in src/render/palette.rs.
 const HEAVY_LINE_SPACING = 10;
+const TRAIL_DOT_SIDE = 0.5;
+// As in src/render/relief.rs.
+const DEEPEST_RELIEF = 0.45;
+const ROUNDING_ERROR = 1e-5;
 // As in src/render/state_colours.rs.
 const FAINTEST = 0.45;
 
@@ -65,8 +69,7 @@ struct Frame {
     second_layer_start: i32,
     dead_colour: vec4f,
     live_colour: vec4f,
-    young_colour: vec4f,
-    newborn_colour: vec4f,
+    age_colours: array<vec4f, 4>,
     trail_colour: vec4f,
     envelope_colour: vec4f,
     outcome_colour: vec4f,
@@ -206,18 +209,21 @@ fn cell_colour(shade: f32) -> vec3f {
     return mix(frame.dead_colour.rgb, frame.live_colour.rgb, shade);
 }
 
+fn along(stops: array<vec4f, 4>, place: f32) -> vec3f {
+    var colour = mix(stops[0].rgb, stops[1].rgb, saturate(3.0 * place));
+    colour = mix(colour, stops[2].rgb, saturate(3.0 * place - 1.0));
+    return mix(colour, stops[3].rgb, saturate(3.0 * place - 2.0));
+}
+
 // The GPU version of `Palette::by_age` in src/render/palette.rs.
 fn colour_by_age(glow: f32) -> vec3f {
-    let aged = mix(frame.live_colour.rgb, frame.young_colour.rgb, saturate(2.0 * glow));
-    return mix(aged, frame.newborn_colour.rgb, saturate(2.0 * glow - 1.0));
+    return along(frame.age_colours, glow);
 }
 
 // The GPU version of `Palette::by_density`.
 fn colour_by_density(density: f32) -> vec3f {
     let place = saturate((log2(max(density, 1e-37)) - frame.ramp_low) / frame.ramp_span);
-    var colour = mix(frame.density_colours[0].rgb, frame.density_colours[1].rgb, saturate(3.0 * place));
-    colour = mix(colour, frame.density_colours[2].rgb, saturate(3.0 * place - 1.0));
-    colour = mix(colour, frame.density_colours[3].rgb, saturate(3.0 * place - 2.0));
+    let colour = along(frame.density_colours, place);
     let dimming = frame.crowding * DEEPEST_DIMMING * (1.0 - place) * (1.0 - place);
     return mix(colour, frame.dead_colour.rgb, dimming);
 }
@@ -328,6 +334,15 @@ fn blur_counts(@builtin(position) position: vec4f) -> @location(0) vec4f {
     return vec4f(live * frame.density_per_cell / f32(size.x * size.y));
 }
 
+// How much of its light a pixel keeps: the GPU version of `depth_of` in src/render/relief.rs.
+fn relief(corners: vec4f, spot: Footprint) -> f32 {
+    let fewest = min(min(corners.x, corners.y), min(corners.z, corners.w));
+    let most = max(max(corners.x, corners.y), max(corners.z, corners.w));
+    let depth = (most - blend(corners, step(vec2f(0.5), spot.share))) / max(most - fewest, 1e-6);
+    let is_uneven_field = fewest > 0.0 && most - fewest > ROUNDING_ERROR * most;
+    return select(1.0, 1.0 - DEEPEST_RELIEF * depth, is_uneven_field);
+}
+
 // A pixel is lit by its own blocks, and coloured by the density round it.
 @fragment
 fn from_midway(@builtin(position) position: vec4f) -> @location(0) vec4f {
@@ -335,7 +350,8 @@ fn from_midway(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let place = vec2f(place_among_counted(spot.first) + frame.blur_phase) + spot.share + 0.5;
     let all_squares = vec2f(vec2i(textureDimensions(blur)) * frame.blur_side);
     let density = textureSampleLevel(blur, bilinear, place / all_squares, 0.0).r;
-    let lit = coverage(occupancy(counts_under(frame.counts_start, spot)), spot);
+    let corners = counts_under(frame.counts_start, spot);
+    let lit = coverage(occupancy(corners), spot) * relief(corners, spot);
     return decorate(mix(frame.dead_colour.rgb, colour_by_density(density), lit), spot, position.xy);
 }
 
@@ -349,17 +365,30 @@ fn from_afar(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let heights = vec2f(spot.first_size.y, spot.second_size.y);
     let live = blend(corners / (widths.xyxy * heights.xxyy), spot.share);
     let density = live / max(blend(occupied, spot.share), 1e-6) * frame.density_per_cell;
-    let colour = mix(frame.dead_colour.rgb, colour_by_density(density), coverage(occupied, spot));
-    return decorate(colour, spot, position.xy);
+    let lit = coverage(occupied, spot) * relief(corners, spot);
+    return decorate(mix(frame.dead_colour.rgb, colour_by_density(density), lit), spot, position.xy);
+}
+
+// How far a pixel is from the middle of those that the grid line leaves to its cell, as a share of
+// the cell.
+fn from_middle(spot: Footprint) -> vec2f {
+    return abs(floor(spot.inset) - (floor(1.0 / frame.blocks_per_pixel) - 1.0) / 2.0) * frame.blocks_per_pixel;
+}
+
+fn has_room_for_shapes() -> bool {
+    return frame.blocks_per_pixel * SMALLEST_SHAPED_CELL <= 1.0;
 }
 
 // A cell that is going to be lost is crossed out, so that its colour is not the only sign.
 fn lost_cell_colour(spot: Footprint) -> vec3f {
-    // The cross lies in the middle of the pixels that the grid line leaves to the cell.
-    let from_middle = abs(floor(spot.inset) - (floor(1.0 / frame.blocks_per_pixel) - 1.0) / 2.0);
-    let from_diagonal = abs(from_middle.x - from_middle.y) * frame.blocks_per_pixel;
-    let has_room = frame.blocks_per_pixel * SMALLEST_CROSSED_CELL <= 1.0;
-    return select(frame.lost_colour.rgb, frame.dead_colour.rgb, has_room && from_diagonal < CROSS_REACH);
+    let offset = from_middle(spot);
+    let is_on_cross = has_room_for_shapes() && abs(offset.x - offset.y) < CROSS_REACH;
+    return select(frame.lost_colour.rgb, frame.dead_colour.rgb, is_on_cross);
+}
+
+fn trail_colour(glow: f32, spot: Footprint) -> vec3f {
+    let is_beside_dot = has_room_for_shapes() && any(from_middle(spot) > vec2f(TRAIL_DOT_SIDE / 2.0));
+    return mix(frame.dead_colour.rgb, frame.trail_colour.rgb, select(glow, 0.0, is_beside_dot && !SHOWS_HEXAGONS));
 }
 
 // Close up, with ages, trails and the envelope. A pixel shows the one cell at its middle.
@@ -368,7 +397,7 @@ fn with_glows(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let spot = footprint(position.xy);
     let nearest = select(spot.first, spot.second, spot.share > vec2f(0.5));
     let glow = count_at(frame.second_layer_start, nearest);
-    let trail = mix(frame.dead_colour.rgb, frame.trail_colour.rgb, glow);
+    let trail = trail_colour(glow, spot);
     let to_come = select(frame.envelope_colour.rgb, frame.outcome_colour.rgb, glow == IN_OUTCOME);
     let background = select(trail, to_come, glow < 0.0);
     let unmarked = mix(background, colour_by_age(glow), count_at(frame.counts_start, nearest));

@@ -35,5 +35,5 @@ pub use repeat::{Repeat, find_repeat};
 #[cfg(feature = "window")]
 pub use {
     repeat::tighten_cycle,
-    rule_hunt::{neighbours_of, surprise},
+    rule_hunt::{NearbyRule, neighbours_of, surprise},
 };

@@ -5,6 +5,7 @@ use crate::engine::{Board, EngineKind, Setup};
 use crate::life::{
     Class, Density, Error, Family, Ink, Neighbourhood, Pattern, Progress, Result, Rule, Size, Table,
 };
+use std::fmt::Display;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
@@ -21,6 +22,14 @@ const BIRTH_CHANCES: [u64; 9] = [0, 0, 15, 85, 30, 35, 40, 40, 40];
 const SURVIVAL_CHANCE: u64 = 45;
 const GENERATIONS_CHANCE: u64 = 30;
 
+/// A rule that differs from another in one small way.
+#[derive(Clone, Debug)]
+pub struct NearbyRule {
+    pub rule: Rule,
+    /// That way, in a few letters, such as "+B6".
+    pub change: String,
+}
+
 fn random(seed: u64, about: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     (seed, about).hash(&mut hasher);
@@ -28,7 +37,7 @@ fn random(seed: u64, about: impl Hash) -> u64 {
 }
 
 /// In a random order, with large changes and small ones in turn. It is an error if there are none.
-pub fn neighbours_of(rule: Rule, seed: u64) -> Result<Vec<Rule>> {
+pub fn neighbours_of(rule: Rule, seed: u64) -> Result<Vec<NearbyRule>> {
     let mut kinds = match (rule.base(), rule.family()) {
         (Some(base), _) => vec![with_other_count(rule, base), with_other_class(rule, base)],
         (None, Family::Range(_)) => vec![with_other_limit(rule)],
@@ -41,17 +50,17 @@ pub fn neighbours_of(rule: Rule, seed: u64) -> Result<Vec<Rule>> {
     };
     kinds[0].extend(with_other_states(rule));
     for (number, kind) in kinds.iter_mut().enumerate() {
-        kind.sort_by_cached_key(|rule| random(seed, (number, rule.to_string())));
+        kind.sort_by_cached_key(|other| random(seed, (number, &other.change)));
     }
     let first_kind = random(seed, ()) as usize % kinds.len();
     kinds.rotate_left(first_kind);
 
     let longest = kinds.iter().map(Vec::len).max().unwrap_or(0);
-    let mut neighbours = Vec::new();
+    let mut neighbours: Vec<NearbyRule> = Vec::new();
     for index in 0..longest {
-        for &other in kinds.iter().filter_map(|kind| kind.get(index)) {
-            if other != rule && !neighbours.contains(&other) {
-                neighbours.push(other);
+        for other in kinds.iter().filter_map(|kind| kind.get(index)) {
+            if other.rule != rule && neighbours.iter().all(|known| known.rule != other.rule) {
+                neighbours.push(other.clone());
             }
         }
     }
@@ -61,70 +70,86 @@ pub fn neighbours_of(rule: Rule, seed: u64) -> Result<Vec<Rule>> {
     Ok(neighbours)
 }
 
-/// None for a new birth on 0, which is not supported, or on 1.
-fn switched(rule: Rule, base: Rule, members: Table) -> Option<Rule> {
+/// `name` is that of the count or the class. None for a new birth on 0, which is not supported, or
+/// on 1.
+fn switched(rule: Rule, base: Rule, members: Table, name: impl Display) -> Option<NearbyRule> {
     let gives_life = !base.table().covers(members);
     let example = members.member_from(Neighbourhood::default())?;
     let is_lone_birth = !example.is_alive() && base.seen_in(example).live_neighbours() <= 1;
     if gives_life && is_lone_birth {
         return None;
     }
-    rule.with_entries(members, gives_life).ok()
+    let sign = if gives_life { '+' } else { '−' };
+    let half = if example.is_alive() { 'S' } else { 'B' };
+    Some(NearbyRule {
+        rule: rule.with_entries(members, gives_life).ok()?,
+        change: format!("{sign}{half}{name}"),
+    })
 }
 
-fn with_other_count(rule: Rule, base: Rule) -> Vec<Rule> {
-    let mut rules = Vec::new();
+fn with_other_count(rule: Rule, base: Rule) -> Vec<NearbyRule> {
+    let mut neighbours = Vec::new();
     for is_alive in [false, true] {
-        let members = (0..=8).map(|count| base.entries_of_count(is_alive, count));
-        rules.extend(members.filter_map(|members| switched(rule, base, members)));
+        let with = |count| switched(rule, base, base.entries_of_count(is_alive, count), count);
+        neighbours.extend((0..=8).filter_map(with));
     }
-    rules
+    neighbours
 }
 
 /// Hensel's classes are of all eight neighbours, so a rule that sees fewer has none.
-fn with_other_class(rule: Rule, base: Rule) -> Vec<Rule> {
-    if base.offsets().count() < 8 {
+fn with_other_class(rule: Rule, base: Rule) -> Vec<NearbyRule> {
+    if base.neighbour_count() < 8 {
         return Vec::new();
     }
-    let mut rules = Vec::new();
+    let mut neighbours = Vec::new();
     for is_alive in [false, true] {
-        let members = Class::all().iter().map(|class| class.members(is_alive));
-        rules.extend(members.filter_map(|members| switched(rule, base, members)));
+        let with = |class: &Class| switched(rule, base, class.members(is_alive), class);
+        neighbours.extend(Class::all().iter().filter_map(with));
     }
-    rules
+    neighbours
 }
 
-fn with_other_states(rule: Rule) -> Vec<Rule> {
+fn with_other_states(rule: Rule) -> Vec<NearbyRule> {
     let Family::Generations { states } = rule.family() else {
         return Vec::new();
     };
-    let others = [states - 1, states + 1]
-        .into_iter()
-        .filter(|states| (3..=256).contains(states));
-    Vec::from_iter(others.filter_map(|states| rule.in_family(Family::Generations { states })))
+    let with = |states| {
+        Some(NearbyRule {
+            rule: rule.in_family(Family::Generations { states })?,
+            change: format!("{states} states"),
+        })
+    };
+    let others = [states - 1, states + 1].into_iter();
+    others
+        .filter(|states| (3..=256).contains(states))
+        .filter_map(with)
+        .collect()
 }
 
 /// Moves each limit of a Larger than Life rule's births and survivals a little, as it is written.
-fn with_other_limit(rule: Rule) -> Vec<Rule> {
+fn with_other_limit(rule: Rule) -> Vec<NearbyRule> {
     let text = rule.to_string();
     let counts_start = text.find(",S").unwrap_or(text.len());
     let counts_end = text.find(",N").unwrap_or(text.len());
     let step = rule.range().div_ceil(4) as i32;
-    let mut rules = Vec::new();
+    let mut neighbours = Vec::new();
     let mut start = counts_start;
     for piece in text[counts_start..counts_end].split(|letter: char| !letter.is_ascii_digit()) {
         if let Ok(limit) = piece.parse::<u32>() {
             let (before, after) = (&text[..start], &text[start + piece.len()..]);
-            let others = [-2, -1, 1, 2].map(|steps| limit.saturating_add_signed(steps * step));
-            rules.extend(
-                others
-                    .iter()
-                    .filter_map(|other| format!("{before}{other}{after}").parse::<Rule>().ok()),
-            );
+            let half = if before.contains('B') { 'B' } else { 'S' };
+            let with = |steps: i32| {
+                let other = limit.saturating_add_signed(steps * step);
+                Some(NearbyRule {
+                    rule: format!("{before}{other}{after}").parse().ok()?,
+                    change: format!("{half}{limit} to {other}"),
+                })
+            };
+            neighbours.extend([-2, -1, 1, 2].into_iter().filter_map(with));
         }
         start += piece.len() + 1;
     }
-    rules
+    neighbours
 }
 
 /// A random rule under which a small soup goes on changing, but only in places.
@@ -171,7 +196,7 @@ mod tests {
 
     fn neighbours(rule: &str) -> Vec<String> {
         let found = neighbours_of(rule.parse().unwrap(), 1).unwrap();
-        found.iter().map(Rule::to_string).collect()
+        found.iter().map(|other| other.rule.to_string()).collect()
     }
 
     #[test]

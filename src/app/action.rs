@@ -138,7 +138,11 @@ pub enum Action {
     Compare,
     Learn,
     Help,
+    FindControl,
+    /// Between the board and the side panel.
+    SwitchFocus,
     Settings,
+    ChangeKeys,
     ChangeSettings(Settings),
     DismissNotice(String),
     DismissWelcome,
@@ -158,6 +162,7 @@ impl Action {
             | Self::EditNotes
             | Self::Open
             | Self::SaveAs
+            | Self::FindControl
             | Self::ChooseFolder => true,
             Self::Send(_)
             | Self::CancelWork
@@ -229,6 +234,8 @@ impl Action {
             | Self::NextRule
             | Self::ZoomOutOnTime
             | Self::WholeRun
+            | Self::ChangeKeys
+            | Self::SwitchFocus
             | Self::OpenFile(_)
             | Self::NextPattern
             | Self::PreviousPattern

@@ -4,8 +4,11 @@ use super::action::Action;
 use super::platform::Platform;
 use crate::host::System;
 use egui::{Key, Modifiers};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// It is stored as `Ctrl+Shift+S` on every system.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Shortcut {
     pub(super) key: Key,
     pub(super) command: bool,
@@ -35,26 +38,35 @@ pub(super) const fn shifted(shortcut: Shortcut) -> Shortcut {
 }
 
 impl Shortcut {
-    /// On many layouts a sign or a digit needs Shift, and on a Mac it may need Option, as `[` does
-    /// in German. So Shift matters only for letters, and Alt is ignored for signs.
-    pub(super) fn matches(self, key: Key, held: Modifiers) -> bool {
+    /// The shortcut that a press of a key is. None if it is one for the system.
+    ///
+    /// On a Mac a sign may need Option, as `[` does in German, so Alt is ignored for signs. Control is
+    /// not the command key there, and goes only with Tab, since Cmd+Tab is the system's.
+    pub fn pressed(key: Key, held: Modifiers) -> Option<Self> {
+        let shortcut = Self {
+            key,
+            command: held.command || held.ctrl,
+            shift: held.shift,
+        };
+        let has_other_control = held.ctrl && !held.command && key != Key::Tab;
+        let has_alt = held.alt && !shortcut.is_sign();
+        (!has_other_control && !has_alt).then_some(shortcut)
+    }
+
+    /// Whether it is a sign or a digit, which on many layouts needs Shift.
+    pub(super) fn is_sign(self) -> bool {
         let is_letter = matches!(self.key.name().as_bytes(), [b'A'..=b'Z']);
-        let is_sign = !is_letter && self.key.symbol_or_name().chars().count() == 1;
-        let shift_agrees = self.shift == held.shift || !is_letter;
-        let alt_agrees = !held.alt || is_sign;
-        // On a Mac, Control is not the command key, and no shortcut uses it.
-        let has_other_control = held.ctrl && !held.command;
-        self.key == key
-            && self.command == held.command
-            && shift_agrees
-            && alt_agrees
-            && !has_other_control
+        !is_letter && self.key.symbol_or_name().chars().count() == 1
     }
 
     pub fn text(self, platform: Platform) -> String {
         let mut parts = Vec::new();
         if self.command {
-            parts.push(platform.command_key());
+            parts.push(if self.key == Key::Tab {
+                "Ctrl"
+            } else {
+                platform.command_key()
+            });
         }
         if self.shift {
             parts.push("Shift");
@@ -73,42 +85,52 @@ impl Shortcut {
     }
 }
 
+impl From<Shortcut> for String {
+    fn from(shortcut: Shortcut) -> Self {
+        let command = if shortcut.command { "Ctrl+" } else { "" };
+        let shift = if shortcut.shift { "Shift+" } else { "" };
+        format!("{command}{shift}{}", shortcut.key.name())
+    }
+}
+
+impl TryFrom<String> for Shortcut {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let name = text
+            .trim_start_matches("Ctrl+")
+            .trim_start_matches("Shift+");
+        Ok(Self {
+            key: Key::from_name(name).ok_or_else(|| format!("{name} is not a key"))?,
+            command: text.starts_with("Ctrl+"),
+            shift: text.contains("Shift+"),
+        })
+    }
+}
+
 pub struct Binding {
+    /// The settings name it by this, so it never changes.
+    pub id: &'static str,
     pub action: Action,
     pub label: &'static str,
-    pub keys: &'static [Shortcut],
+    /// `Keymap` has those in force.
+    pub usual_keys: &'static [Shortcut],
     pub help: &'static str,
 }
 
 pub(super) const fn bind(
+    id: &'static str,
     action: Action,
     label: &'static str,
-    keys: &'static [Shortcut],
+    usual_keys: &'static [Shortcut],
     help: &'static str,
 ) -> Binding {
     Binding {
+        id,
         action,
         label,
-        keys,
+        usual_keys,
         help,
-    }
-}
-
-impl Binding {
-    pub fn keys_text(&self) -> String {
-        let texts: Vec<String> = self
-            .keys
-            .iter()
-            .map(|shortcut| shortcut.text(Platform::default()))
-            .collect();
-        texts.join(" or ")
-    }
-
-    pub fn tooltip(&self) -> String {
-        if self.keys.is_empty() {
-            return format!("{}\n{}", self.label, self.help);
-        }
-        format!("{} ({})\n{}", self.label, self.keys_text(), self.help)
     }
 }
 

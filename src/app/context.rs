@@ -1,13 +1,16 @@
 //! What the parts of the window may read in a frame. Only `App` changes any of it.
 
+use super::first_minute::FirstStep;
 use super::platform::Platform;
 use super::rules_tried::RulesTried;
 use super::settings::Settings;
 use super::time_axis::TimeAxis;
 use crate::analysis::{Census, Identity};
-use crate::document::{Clip, Finding, KeptTab, Paste, PasteMode, Speed, Status, TabId};
+use crate::document::{
+    BLANK_TITLE, Clip, Finding, KeptTab, Paste, PasteMode, Speed, Status, TabId,
+};
 use crate::life::{Cell, Rect, Rule, printable};
-use crate::render::Camera;
+use crate::render::{Camera, Ramp};
 
 pub struct UiContext<'a> {
     // These belong to the window.
@@ -15,10 +18,12 @@ pub struct UiContext<'a> {
     pub platform: Platform,
     pub mode: WindowMode,
     pub hand: &'a Hand,
-    /// The side panel has just been opened, and its first field is to take the focus.
+    /// The side panel has just been opened, and is to take the focus.
     pub focuses_panel: bool,
     /// Oldest first.
     pub notices: Vec<String>,
+    /// None once the user has been welcomed.
+    pub first_step: Option<FirstStep>,
     /// From left to right.
     pub tabs: Vec<TabHeading>,
     pub can_reopen_tab: bool,
@@ -50,30 +55,24 @@ impl TabHeading {
     pub fn of_blank(id: TabId) -> Self {
         Self {
             id,
-            title: "Blank".to_owned(),
+            title: BLANK_TITLE.to_owned(),
             has_unsaved_changes: false,
         }
     }
 
     pub fn of_board(id: TabId, status: &Status) -> Self {
-        if status.is_blank && status.file_name.is_none() {
-            return Self::of_blank(id);
-        }
         Self {
             id,
-            title: printable(status.file_name.as_ref().unwrap_or(&status.name)),
+            title: printable(&status.title),
             has_unsaved_changes: status.has_unsaved_changes,
         }
     }
 
     pub fn of_kept(tab: &KeptTab) -> Self {
         let label = &tab.label;
-        if label.is_blank && label.file_name.is_none() {
-            return Self::of_blank(tab.id);
-        }
         Self {
             id: tab.id,
-            title: printable(label.file_name.as_ref().unwrap_or(&label.name)),
+            title: printable(label.title.as_ref().unwrap_or(&label.name)),
             has_unsaved_changes: label.has_unsaved_changes,
         }
     }
@@ -138,8 +137,8 @@ impl Hand {
     pub fn next_paste_mode(&mut self) {
         self.paste_mode = match self.paste_mode {
             PasteMode::Or => PasteMode::Xor,
-            PasteMode::Xor => PasteMode::Copy,
-            PasteMode::Copy => PasteMode::Or,
+            PasteMode::Xor => PasteMode::Replace,
+            PasteMode::Replace => PasteMode::Or,
         };
     }
 }
@@ -167,6 +166,8 @@ pub struct ViewSummary {
     pub is_dragging: bool,
     /// The view is near enough for ages, trails and the envelope.
     pub can_show_glows: bool,
+    /// The densities that the colours stand for from afar.
+    pub ramp: Ramp,
     pub pointed_at: Option<Cell>,
     pub shows_counts: bool,
     /// What the inspector says of the cell pointed at.

@@ -2,6 +2,7 @@
 
 use super::action::Action;
 use super::board_input::BoardKey;
+use super::keymap::Keymap;
 use egui::text::{CCursor, CCursorRange};
 use egui::{Event, FocusDirection, Id, Key, Modifiers, Response, TextEdit, Ui};
 
@@ -18,7 +19,9 @@ pub enum Focus {
     },
     /// A slider, which uses the arrows itself.
     Slider,
+    /// On some other control.
     Elsewhere,
+    Nowhere,
 }
 
 /// Where an event goes.
@@ -45,7 +48,13 @@ impl Keyboard {
 
     /// Adds the actions of this frame's keys, and gives the keys that are for a board. Both are
     /// removed from egui's input, so that Space does not also press the focused button.
-    pub fn take(&mut self, ui: &Ui, focus: Focus, actions: &mut Vec<Action>) -> Vec<BoardKey> {
+    pub fn take(
+        &mut self,
+        ui: &Ui,
+        focus: Focus,
+        keys: &Keymap,
+        actions: &mut Vec<Action>,
+    ) -> Vec<BoardKey> {
         let dropped = ui.input(|input| {
             input
                 .raw
@@ -65,7 +74,7 @@ impl Keyboard {
         if ui.ctx().text_edit_focused() {
             self.hand_over_typing(ui);
             if focus != Focus::Dialog {
-                take_keys_beside_typing(ui, actions);
+                take_keys_beside_typing(ui, keys, actions);
             }
             return Vec::new();
         }
@@ -79,7 +88,7 @@ impl Keyboard {
         let mut board_keys = Vec::new();
         let mut for_widgets = Vec::new();
         for event in ui.input_mut(|input| std::mem::take(&mut input.events)) {
-            let route = route(&event, focus);
+            let route = route(&event, focus, keys);
             let ends_the_wait = is_field_held_back
                 && matches!(&route, Route::Action(action) if action.interrupts_work());
             let is_field_coming = actions.last().is_some_and(Action::asks_for_text);
@@ -87,8 +96,8 @@ impl Keyboard {
                 self.typed_ahead.push(event);
                 continue;
             }
-            if !matches!(route, Route::Widgets) && is_arrow(&event) {
-                // egui has already read the arrow as a move of the focus, so cancel that move.
+            if !matches!(route, Route::Widgets) && moves_focus(&event) {
+                // egui has already read the key as a move of the focus, so cancel that move.
                 ui.memory_mut(|memory| memory.move_focus(FocusDirection::None));
             }
             match route {
@@ -132,15 +141,18 @@ impl Keyboard {
 
 /// A panel's field may keep the focus for a long time, so shortcuts that it has no use for still
 /// work.
-fn take_keys_beside_typing(ui: &Ui, actions: &mut Vec<Action>) {
+fn take_keys_beside_typing(ui: &Ui, keys: &Keymap, actions: &mut Vec<Action>) {
     let action_of = |event: &Event| {
         let (Event::Key { key, modifiers, .. }, Route::Action(action)) =
-            (event, route(event, Focus::Elsewhere))
+            (event, route(event, Focus::Elsewhere, keys))
         else {
             return None;
         };
-        let is_typed =
-            !modifiers.command && !matches!(key, Key::PageUp | Key::PageDown | Key::F1 | Key::F2);
+        let is_typed = !modifiers.command
+            && !matches!(
+                key,
+                Key::PageUp | Key::PageDown | Key::F1 | Key::F2 | Key::F6
+            );
         let edits_text = matches!(
             action,
             Action::Undo
@@ -155,7 +167,7 @@ fn take_keys_beside_typing(ui: &Ui, actions: &mut Vec<Action>) {
     ui.input(|input| actions.extend(input.events.iter().filter_map(action_of)));
 }
 
-fn route(event: &Event, focus: Focus) -> Route {
+fn route(event: &Event, focus: Focus, keys: &Keymap) -> Route {
     match event {
         Event::Copy => Route::Action(Action::Copy),
         Event::Cut => Route::Action(Action::Cut),
@@ -167,7 +179,7 @@ fn route(event: &Event, focus: Focus) -> Route {
             modifiers,
             ..
         } => {
-            let route = route_key(key, modifiers, focus);
+            let route = route_key(key, modifiers, focus, keys);
             let acts_once = match &route {
                 Route::Board(key) => matches!(key, BoardKey::Space),
                 Route::Action(action) => !action.repeats(),
@@ -183,18 +195,26 @@ fn route(event: &Event, focus: Focus) -> Route {
     }
 }
 
-fn route_key(key: Key, held: Modifiers, focus: Focus) -> Route {
+fn route_key(key: Key, held: Modifiers, focus: Focus, keys: &Keymap) -> Route {
     if let (Focus::Board { .. }, Some((dx, dy))) = (focus, direction_of(key)) {
         let stride = if held.shift { LONG_STRIDE } else { 1 };
         return Route::Board(BoardKey::Arrow(dx * stride, dy * stride));
     }
+    let bound = keys
+        .action_for(key, held)
+        .map_or(Route::Widgets, Route::Action);
     match (key, focus) {
-        // These open the system's window menu, its search or its input methods.
-        (Key::Space, _) if held.alt || held.ctrl || held.command => Route::Widgets,
-        (Key::Space, Focus::Board { has_cursor: true }) => Route::Board(BoardKey::Space),
-        (Key::Space, _) => Route::Action(Action::PlayPause),
-        (Key::ArrowRight, Focus::Elsewhere) => Route::Action(Action::Step),
-        _ => Action::for_key(key, held).map_or(Route::Widgets, Route::Action),
+        (Key::Space, Focus::Board { has_cursor: true }) if held.is_none() => {
+            Route::Board(BoardKey::Space)
+        }
+        // These press the control that has the focus, and move on to the next.
+        (Key::Enter | Key::Tab, Focus::Slider | Focus::Elsewhere)
+            if !held.ctrl && !held.command =>
+        {
+            Route::Widgets
+        }
+        (Key::ArrowRight, Focus::Elsewhere | Focus::Nowhere) => Route::Action(Action::Step),
+        _ => bound,
     }
 }
 
@@ -208,8 +228,8 @@ fn direction_of(key: Key) -> Option<(i64, i64)> {
     }
 }
 
-fn is_arrow(event: &Event) -> bool {
-    matches!(event, Event::Key { key, .. } if direction_of(*key).is_some())
+fn moves_focus(event: &Event) -> bool {
+    matches!(event, &Event::Key { key, .. } if key == Key::Tab || direction_of(key).is_some())
 }
 
 /// The widget that was last noted as a slider with the focus.
@@ -255,7 +275,7 @@ mod tests {
 
     #[test]
     fn the_right_arrow_goes_to_a_board_or_a_slider_and_else_steps() {
-        let routed = |focus| route(&held(Key::ArrowRight), focus);
+        let routed = |focus| route(&held(Key::ArrowRight), focus, &Keymap::default());
         assert!(matches!(
             routed(Focus::Board { has_cursor: false }),
             Route::Board(_)
@@ -270,7 +290,7 @@ mod tests {
     #[test]
     fn the_systems_own_shortcuts_with_space_do_not_play() {
         for held in [Modifiers::ALT, Modifiers::CTRL, Modifiers::COMMAND] {
-            let route = route_key(Key::Space, held, Focus::Elsewhere);
+            let route = route_key(Key::Space, held, Focus::Elsewhere, &Keymap::default());
             assert!(matches!(route, Route::Widgets), "{held:?}");
         }
     }
@@ -278,7 +298,7 @@ mod tests {
     #[test]
     fn a_held_space_does_nothing_more() {
         assert!(matches!(
-            route(&held(Key::Space), Focus::Elsewhere),
+            route(&held(Key::Space), Focus::Elsewhere, &Keymap::default()),
             Route::Nowhere
         ));
     }

@@ -1,4 +1,4 @@
-//! The one table of labels, keys and help. The menus, the tooltips and the help sheet come from it.
+//! The one table of labels, usual keys and help. The menus, the tooltips and the help sheet come from it.
 //! docs/controls.md is a copy made by hand, which a test in tests/core/project.rs compares.
 
 use super::action::Action;
@@ -6,25 +6,16 @@ use super::bindings::{Binding, Menu, bind, command, plain, shifted};
 use super::board_input::gesture::Tool;
 use super::settings::SidePage;
 use crate::life::Transform;
-use egui::{Key, Modifiers};
+use egui::Key;
+
+/// In the order of the menus.
+pub fn all_bindings() -> impl Iterator<Item = &'static Binding> {
+    MENUS.iter().flat_map(Menu::bindings)
+}
 
 impl Action {
-    pub fn for_key(key: Key, held: Modifiers) -> Option<Self> {
-        let has_key = |binding: &&Binding| {
-            binding
-                .keys
-                .iter()
-                .any(|shortcut| shortcut.matches(key, held))
-        };
-        let binding = MENUS.iter().flat_map(Menu::bindings).find(has_key)?;
-        Some(binding.action.clone())
-    }
-
     pub fn binding(&self) -> Option<&'static Binding> {
-        MENUS
-            .iter()
-            .flat_map(Menu::bindings)
-            .find(|binding| binding.action == *self)
+        all_bindings().find(|binding| binding.action == *self)
     }
 }
 
@@ -34,30 +25,35 @@ pub static MENUS: [Menu; 7] = [
         groups: &[
             &[
                 bind(
+                    "new",
                     Action::NewTab,
                     "New",
                     &[command(Key::T), command(Key::N)],
                     "A blank board, in a new tab",
                 ),
                 bind(
+                    "close-tab",
                     Action::CloseTab,
                     "Close tab",
                     &[command(Key::W)],
                     "Close this board; it stays under Saves",
                 ),
                 bind(
+                    "reopen-closed-tab",
                     Action::ReopenTab,
                     "Reopen closed tab",
                     &[shifted(command(Key::T))],
                     "Bring back the one that was closed last",
                 ),
                 bind(
+                    "next-tab",
                     Action::NextTab,
                     "Next tab",
                     &[command(Key::Tab), command(Key::PageDown)],
                     "Show the board to the right",
                 ),
                 bind(
+                    "previous-tab",
                     Action::PreviousTab,
                     "Previous tab",
                     &[shifted(command(Key::Tab)), command(Key::PageUp)],
@@ -66,30 +62,35 @@ pub static MENUS: [Menu; 7] = [
             ],
             &[
                 bind(
+                    "open",
                     Action::Open,
                     "Open…",
                     &[command(Key::O)],
                     "Open a pattern file in a tab; or drop one on the window",
                 ),
                 bind(
+                    "paste-a-pattern",
                     Action::PasteBox,
                     "Paste a pattern…",
                     &[command(Key::I)],
                     "A box to paste RLE into, from a forum or a wiki",
                 ),
                 bind(
+                    "add-a-folder",
                     Action::ChooseFolder,
                     "Add a folder…",
                     &[shifted(command(Key::O))],
                     "List a folder of patterns in the Library; or drop one on the window",
                 ),
                 bind(
+                    "next-pattern",
                     Action::NextPattern,
                     "Next pattern",
                     &[plain(Key::PageDown)],
                     "Open the next pattern that the Library lists",
                 ),
                 bind(
+                    "previous-pattern",
                     Action::PreviousPattern,
                     "Previous pattern",
                     &[plain(Key::PageUp)],
@@ -98,36 +99,42 @@ pub static MENUS: [Menu; 7] = [
             ],
             &[
                 bind(
+                    "save",
                     Action::Save,
                     "Save",
                     &[command(Key::S)],
                     "Write the board to its file",
                 ),
                 bind(
+                    "save-as",
                     Action::SaveAs,
                     "Save as…",
                     &[shifted(command(Key::S))],
                     "Write the board to a file, in the format that its name gives",
                 ),
                 bind(
+                    "save-a-picture",
                     Action::SavePicture,
                     "Save a picture…",
                     &[command(Key::P)],
                     "A PNG or a looping GIF, of the view, the selection or the whole pattern",
                 ),
                 bind(
+                    "copy-the-board-as-rle",
                     Action::Export,
                     "Copy the board as RLE",
                     &[command(Key::E)],
                     "Put the whole board on the clipboard, with its name and notes",
                 ),
                 bind(
+                    "copy-as-apgcode",
                     Action::CopyCode,
                     "Copy as apgcode",
                     &[shifted(command(Key::E))],
                     "Put the code of the selected object, or of the only one, on the clipboard",
                 ),
                 bind(
+                    "name-and-notes",
                     Action::EditNotes,
                     "Name and notes…",
                     &[command(Key::D)],
@@ -136,18 +143,28 @@ pub static MENUS: [Menu; 7] = [
             ],
             &[
                 bind(
+                    "saves",
                     Action::Show(SidePage::Saves),
                     "Saves",
                     &[],
                     "Named saves and recent boards",
                 ),
                 bind(
+                    "settings",
                     Action::Settings,
                     "Settings…",
                     &[command(Key::Comma)],
                     "Zoom, scrolling and flashing",
                 ),
                 bind(
+                    "keys",
+                    Action::ChangeKeys,
+                    "Keys…",
+                    &[],
+                    "Change any key, or take Golly's",
+                ),
+                bind(
+                    "quit",
                     Action::Quit,
                     "Quit",
                     &[command(Key::Q)],
@@ -161,12 +178,14 @@ pub static MENUS: [Menu; 7] = [
         groups: &[
             &[
                 bind(
+                    "undo",
                     Action::Undo,
                     "Undo",
                     &[command(Key::Z)],
                     "Take back the last edit, load or change of board",
                 ),
                 bind(
+                    "redo",
                     Action::Redo,
                     "Redo",
                     &[shifted(command(Key::Z)), command(Key::Y)],
@@ -175,42 +194,49 @@ pub static MENUS: [Menu; 7] = [
             ],
             &[
                 bind(
+                    "draw",
                     Action::Use(Tool::Draw),
                     "Draw",
                     &[plain(Key::D)],
                     "Click or drag to flip cells",
                 ),
                 bind(
+                    "erase",
                     Action::Use(Tool::Erase),
                     "Erase",
                     &[plain(Key::E)],
                     "Click or drag to kill cells",
                 ),
                 bind(
+                    "pan",
                     Action::Use(Tool::Pan),
                     "Pan",
                     &[plain(Key::H)],
                     "Drag to move the view",
                 ),
                 bind(
+                    "select",
                     Action::Use(Tool::Select),
                     "Select",
                     &[plain(Key::S)],
                     "Drag to select a rectangle; drag it, or press the arrows, to move its cells",
                 ),
                 bind(
+                    "next-state",
                     Action::NextState,
                     "Next state",
                     &[plain(Key::Period)],
                     "Draw in the next state, under a rule that has more than two",
                 ),
                 bind(
+                    "previous-state",
                     Action::PreviousState,
                     "Previous state",
                     &[plain(Key::Comma)],
                     "Draw in the state before",
                 ),
                 bind(
+                    "cell-cursor",
                     Action::CellCursor,
                     "Cell cursor",
                     &[plain(Key::J)],
@@ -219,38 +245,49 @@ pub static MENUS: [Menu; 7] = [
             ],
             &[
                 bind(
+                    "cut",
                     Action::Cut,
                     "Cut",
                     &[command(Key::X)],
                     "Copy the selection and clear it",
                 ),
                 bind(
+                    "copy",
                     Action::Copy,
                     "Copy",
                     &[command(Key::C)],
                     "Copy the selection as RLE",
                 ),
                 bind(
+                    "paste",
                     Action::Paste,
                     "Paste",
                     &[command(Key::V)],
                     "Take the clipboard's pattern in hand; click to drop it",
                 ),
                 bind(
+                    "paste-mode",
                     Action::NextPasteMode,
                     "Paste mode",
                     &[plain(Key::V)],
-                    "Go from Or, which adds cells, to Xor, which flips them, to Copy, which replaces them",
+                    "Go from Or, which adds cells, to Xor, which flips them, to Replace",
                 ),
             ],
             &[
                 bind(
+                    "put-away",
                     Action::PutAway,
                     "Put away",
                     &[plain(Key::Escape)],
                     "Put away the pattern in hand or the selection, or stop long work",
                 ),
-                bind(Action::Clear, "Clear", &[plain(Key::C)], "Empty the board"),
+                bind(
+                    "clear",
+                    Action::Clear,
+                    "Clear",
+                    &[plain(Key::C)],
+                    "Empty the board",
+                ),
             ],
         ],
     },
@@ -259,12 +296,14 @@ pub static MENUS: [Menu; 7] = [
         groups: &[
             &[
                 bind(
+                    "select-all",
                     Action::SelectAll,
                     "Select all",
                     &[command(Key::A)],
                     "Select the whole pattern",
                 ),
                 bind(
+                    "shrink",
                     Action::Shrink,
                     "Shrink",
                     &[shifted(plain(Key::S))],
@@ -273,18 +312,21 @@ pub static MENUS: [Menu; 7] = [
             ],
             &[
                 bind(
+                    "delete",
                     Action::ClearSelection,
-                    "Clear cells",
+                    "Delete",
                     &[plain(Key::Delete), plain(Key::Backspace)],
                     "Kill the selected cells",
                 ),
                 bind(
+                    "clear-outside",
                     Action::ClearOutside,
                     "Clear outside",
                     &[plain(Key::O)],
                     "Kill all the cells that are not selected",
                 ),
                 bind(
+                    "fill-at-random",
                     Action::FillSelection,
                     "Fill at random",
                     &[],
@@ -293,32 +335,44 @@ pub static MENUS: [Menu; 7] = [
             ],
             &[
                 bind(
+                    "turn",
                     Action::Transform(Transform::TurnClockwise),
                     "Turn",
                     &[plain(Key::R)],
                     "Turn the pattern in hand, or the selection, clockwise",
                 ),
                 bind(
+                    "turn-back",
+                    Action::Transform(Transform::TurnAnticlockwise),
+                    "Turn back",
+                    &[],
+                    "Turn it anticlockwise",
+                ),
+                bind(
+                    "mirror-across",
                     Action::Transform(Transform::MirrorLeftRight),
-                    "Flip across",
+                    "Mirror across",
                     &[plain(Key::X)],
                     "Mirror it left to right",
                 ),
                 bind(
+                    "mirror-down",
                     Action::Transform(Transform::MirrorTopBottom),
-                    "Flip down",
+                    "Mirror down",
                     &[plain(Key::Y)],
                     "Mirror it top to bottom",
                 ),
             ],
             &[
                 bind(
+                    "step-alone",
                     Action::StepInside,
                     "Step alone",
                     &[plain(Key::T)],
                     "Step the pattern in hand, or the selection, and nothing else",
                 ),
                 bind(
+                    "step-the-rest",
                     Action::StepOutside,
                     "Step the rest",
                     &[shifted(plain(Key::T))],
@@ -332,31 +386,42 @@ pub static MENUS: [Menu; 7] = [
         groups: &[
             &[
                 bind(
+                    "play",
                     Action::PlayPause,
                     "Play",
-                    &[plain(Key::P)],
-                    "Play or pause; so does Space",
+                    &[plain(Key::Space), plain(Key::P)],
+                    "Play or pause",
                 ),
-                bind(Action::Step, "Step", &[plain(Key::N)], "Go on by one step"),
                 bind(
+                    "step",
+                    Action::Step,
+                    "Step",
+                    &[plain(Key::N)],
+                    "Go on by one step",
+                ),
+                bind(
+                    "back",
                     Action::Back,
                     "Back",
                     &[plain(Key::B)],
                     "Go back by one step",
                 ),
                 bind(
+                    "reset",
                     Action::Reset,
                     "Reset",
                     &[plain(Key::Home)],
                     "Return to what the run began with, under the present rule and edges",
                 ),
                 bind(
+                    "go-to-generation",
                     Action::AskGeneration,
                     "Go to generation…",
                     &[plain(Key::G)],
                     "Jump to any generation, such as 1e12",
                 ),
                 bind(
+                    "make-this-generation-0",
                     Action::Renumber,
                     "Make this generation 0",
                     &[plain(Key::Z)],
@@ -365,24 +430,28 @@ pub static MENUS: [Menu; 7] = [
             ],
             &[
                 bind(
+                    "faster",
                     Action::Faster,
                     "Faster",
                     &[plain(Key::CloseBracket)],
                     "Double the speed",
                 ),
                 bind(
+                    "slower",
                     Action::Slower,
                     "Slower",
                     &[plain(Key::OpenBracket)],
                     "Halve the speed",
                 ),
                 bind(
+                    "full-speed",
                     Action::FullSpeed,
                     "Full speed",
                     &[plain(Key::M)],
                     "As fast as the device goes",
                 ),
                 bind(
+                    "step-size",
                     Action::AskStepSize,
                     "Step size…",
                     &[shifted(plain(Key::P))],
@@ -391,12 +460,14 @@ pub static MENUS: [Menu; 7] = [
             ],
             &[
                 bind(
+                    "new-soup",
                     Action::NewSoup,
                     "New soup",
                     &[shifted(plain(Key::N))],
                     "Fill the board at random",
                 ),
                 bind(
+                    "board",
                     Action::Show(SidePage::Board),
                     "Board",
                     &[],
@@ -405,18 +476,21 @@ pub static MENUS: [Menu; 7] = [
             ],
             &[
                 bind(
+                    "identify",
                     Action::Identify,
                     "Identify",
                     &[plain(Key::I)],
                     "Find out what the selection, or the whole pattern, is",
                 ),
                 bind(
+                    "census",
                     Action::Census,
                     "Census",
                     &[],
                     "Count the board's objects by kind",
                 ),
                 bind(
+                    "compare",
                     Action::Compare,
                     "Compare",
                     &[],
@@ -430,30 +504,35 @@ pub static MENUS: [Menu; 7] = [
         groups: &[
             &[
                 bind(
+                    "rules",
                     Action::Show(SidePage::Rules),
                     "Rules",
                     &[shifted(plain(Key::R))],
                     "Hunt for a rule, with a gallery of this one's neighbours",
                 ),
                 bind(
+                    "surprise-me",
                     Action::SurpriseRule,
                     "Surprise me",
                     &[plain(Key::Q)],
                     "Run the same soup under a random rule that looks lively",
                 ),
                 bind(
+                    "mutate",
                     Action::MutateRule,
                     "Mutate",
                     &[shifted(plain(Key::M))],
                     "Run the same soup under a neighbour of this rule",
                 ),
                 bind(
+                    "previous-rule",
                     Action::PreviousRule,
                     "Previous rule",
                     &[shifted(plain(Key::PageUp))],
                     "Go back through the rules that this tab has had",
                 ),
                 bind(
+                    "next-rule",
                     Action::NextRule,
                     "Next rule",
                     &[shifted(plain(Key::PageDown))],
@@ -462,12 +541,14 @@ pub static MENUS: [Menu; 7] = [
             ],
             &[
                 bind(
+                    "edit-the-rule",
                     Action::EditRule,
                     "Edit the rule…",
                     &[command(Key::R)],
                     "Switch births and survivals on and off, neighbourhood by neighbourhood",
                 ),
                 bind(
+                    "history-marks",
                     Action::ToggleMarks,
                     "History marks",
                     &[shifted(plain(Key::H))],
@@ -481,36 +562,42 @@ pub static MENUS: [Menu; 7] = [
         groups: &[
             &[
                 bind(
+                    "zoom-in",
                     Action::ZoomIn,
                     "Zoom in",
                     &[plain(Key::Plus), plain(Key::Equals)],
                     "Look closer",
                 ),
                 bind(
+                    "zoom-out",
                     Action::ZoomOut,
                     "Zoom out",
                     &[plain(Key::Minus)],
                     "See more",
                 ),
                 bind(
+                    "whole-board",
                     Action::WholeBoard,
                     "Whole board",
                     &[plain(Key::Num0)],
                     "Show the whole board, or the whole pattern",
                 ),
                 bind(
+                    "follow",
                     Action::Follow,
                     "Follow",
                     &[plain(Key::F)],
                     "Fly with a spaceship that is selected or alone; or else keep the whole pattern in view",
                 ),
                 bind(
+                    "go-to-cell",
                     Action::AskCoordinate,
                     "Go to cell…",
                     &[shifted(plain(Key::G))],
                     "Centre the view on a coordinate",
                 ),
                 bind(
+                    "next-unsettled-spot",
                     Action::NextUnsettled,
                     "Next unsettled spot",
                     &[plain(Key::U)],
@@ -519,19 +606,28 @@ pub static MENUS: [Menu; 7] = [
             ],
             &[
                 bind(
+                    "zoom-in-on-time",
                     Action::ZoomInOnTime,
                     "Zoom in on time",
                     &[command(Key::CloseBracket)],
                     "Show fewer generations on the timeline and the graph; so does the wheel over them",
                 ),
                 bind(
+                    "zoom-out-on-time",
                     Action::ZoomOutOnTime,
                     "Zoom out on time",
                     &[command(Key::OpenBracket)],
                     "Show more of them",
                 ),
-                bind(Action::WholeRun, "Whole run", &[], "Show all of them"),
                 bind(
+                    "whole-run",
+                    Action::WholeRun,
+                    "Whole run",
+                    &[],
+                    "Show all of them",
+                ),
+                bind(
+                    "logarithmic-time",
                     Action::LogarithmicTime,
                     "Logarithmic time",
                     &[],
@@ -540,18 +636,21 @@ pub static MENUS: [Menu; 7] = [
             ],
             &[
                 bind(
+                    "envelope",
                     Action::Envelope,
                     "Envelope",
                     &[plain(Key::W)],
                     "Close up, shade where cells will be in the next 512 generations, and cross out what will be lost",
                 ),
                 bind(
+                    "activity-colours",
                     Action::Activity,
                     "Activity colours",
                     &[plain(Key::A)],
                     "Tell what is changing from still ash",
                 ),
                 bind(
+                    "neighbour-counts",
                     Action::NeighbourCounts,
                     "Neighbour counts",
                     &[plain(Key::K)],
@@ -560,24 +659,40 @@ pub static MENUS: [Menu; 7] = [
             ],
             &[
                 bind(
+                    "library",
                     Action::Show(SidePage::Library),
                     "Library",
                     &[plain(Key::L)],
                     "Search the built-in patterns, and your own folders",
                 ),
                 bind(
+                    "look",
                     Action::Show(SidePage::Look),
                     "Look",
                     &[shifted(plain(Key::L))],
                     "Themes, ages, trails and the grid",
                 ),
                 bind(
+                    "study",
                     Action::Show(SidePage::Study),
                     "Study",
                     &[],
                     "Population graph, identify and census",
                 ),
-                bind(Action::Explore, "Explore", &[], "Your board by itself"),
+                bind(
+                    "to-the-side-panel",
+                    Action::SwitchFocus,
+                    "To the side panel",
+                    &[plain(Key::F6)],
+                    "Move the keyboard's focus to the side panel, or back to the board",
+                ),
+                bind(
+                    "explore",
+                    Action::Explore,
+                    "Explore",
+                    &[],
+                    "Your board by itself",
+                ),
             ],
         ],
     },
@@ -585,12 +700,21 @@ pub static MENUS: [Menu; 7] = [
         title: "Help",
         groups: &[&[
             bind(
+                "find-a-control",
+                Action::FindControl,
+                "Find a control…",
+                &[command(Key::K)],
+                "Type a few letters of any control, setting, rule or pattern",
+            ),
+            bind(
+                "help",
                 Action::Help,
                 "Help",
                 &[plain(Key::F1), plain(Key::Questionmark)],
                 "Questions, things to try, and all the controls",
             ),
             bind(
+                "learn",
                 Action::Learn,
                 "Learn",
                 &[plain(Key::F2)],
@@ -599,64 +723,3 @@ pub static MENUS: [Menu; 7] = [
         ]],
     },
 ];
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::app::platform::Platform;
-    use crate::host::System;
-
-    #[test]
-    fn shift_tells_letters_apart_but_not_signs() {
-        assert_eq!(Action::for_key(Key::N, Modifiers::NONE), Some(Action::Step));
-        assert_eq!(
-            Action::for_key(Key::N, Modifiers::SHIFT),
-            Some(Action::NewSoup)
-        );
-        assert_eq!(
-            Action::for_key(Key::Plus, Modifiers::SHIFT),
-            Some(Action::ZoomIn)
-        );
-    }
-
-    #[test]
-    fn on_a_mac_control_and_c_does_not_clear_the_board() {
-        assert_eq!(
-            Action::for_key(Key::C, Modifiers::NONE),
-            Some(Action::Clear)
-        );
-        assert_eq!(Action::for_key(Key::C, Modifiers::CTRL), None);
-    }
-
-    #[test]
-    fn a_sign_may_be_typed_with_option_but_no_other_key() {
-        let with_option = |key| Action::for_key(key, Modifiers::ALT);
-        assert_eq!(with_option(Key::OpenBracket), Some(Action::Slower));
-        assert_eq!(with_option(Key::C), None);
-        assert_eq!(with_option(Key::F2), None);
-    }
-
-    #[test]
-    fn keys_have_the_names_that_the_platform_gives_them() {
-        let redo = shifted(command(Key::Z));
-        assert_eq!(redo.text(Platform::of(System::MacOs)), "Cmd+Shift+Z");
-        assert_eq!(redo.text(Platform::of(System::Windows)), "Ctrl+Shift+Z");
-    }
-
-    #[test]
-    fn no_key_is_bound_twice() {
-        for binding in MENUS.iter().flat_map(Menu::bindings) {
-            for shortcut in binding.keys {
-                let held = Modifiers {
-                    command: shortcut.command,
-                    shift: shortcut.shift,
-                    ..Modifiers::NONE
-                };
-                assert_eq!(
-                    Action::for_key(shortcut.key, held).as_ref(),
-                    Some(&binding.action)
-                );
-            }
-        }
-    }
-}

@@ -2,6 +2,7 @@
 
 use super::board_input::Scrolling;
 use super::board_input::gesture::Tool;
+use super::keymap::Keymap;
 use super::time_axis::TimeView;
 use crate::document::{Speed, Store};
 use crate::host::{Duration, Instant, Task};
@@ -64,6 +65,7 @@ pub struct Settings {
     pub shows_caption: bool,
     pub shows_grid: bool,
     pub shows_minimap: bool,
+    pub shows_legend: bool,
     pub shows_activity: bool,
     pub shows_counts: bool,
     /// The scale of the population graph.
@@ -73,6 +75,7 @@ pub struct Settings {
     /// The density of new soups.
     pub density: Density,
     pub tool: Tool,
+    pub keys: Keymap,
     /// None if the side panel is closed.
     #[serde(rename = "tab")]
     pub page: Option<SidePage>,
@@ -97,12 +100,14 @@ impl Default for Settings {
             shows_caption: true,
             shows_grid: true,
             shows_minimap: true,
+            shows_legend: true,
             shows_activity: false,
             shows_counts: false,
             log_scale: false,
             restarts_soup: true,
             density: Density::HALF,
             tool: Tool::Draw,
+            keys: Keymap::default(),
             page: None,
             folders: Vec::new(),
             was_welcomed: false,

@@ -19,7 +19,8 @@ pub use protocol::{
 };
 pub use runtime::{Session, Start};
 pub use storage::{
-    KeptTab, KeptTabs, Listed, Listing, MOST_TABS, Store, TabId, TabList, TabListFile, Thumbnail,
+    BLANK_TITLE, KeptTab, KeptTabs, Listed, Listing, MOST_TABS, Store, TabId, TabList, TabListFile,
+    Thumbnail,
 };
 #[cfg(feature = "internals")]
 pub use {

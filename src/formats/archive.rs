@@ -47,10 +47,7 @@ impl Archive {
     }
 
     fn paths_ending_in(&self, endings: &[&str]) -> Vec<String> {
-        let is_wanted = |path: &&String| {
-            let path = path.to_lowercase();
-            endings.iter().any(|ending| path.ends_with(ending))
-        };
+        let is_wanted = |path: &&String| has_ending(path, endings);
         self.paths.iter().filter(is_wanted).cloned().collect()
     }
 
@@ -74,6 +71,22 @@ impl Archive {
         }
         Ok(unpacked.within_archive(&self.file))
     }
+}
+
+/// The paths of a zip file's patterns, in the order that `Reading::Pattern` counts them in.
+#[cfg(feature = "window")]
+pub fn patterns_in_archive(path: &std::path::Path) -> Result<Vec<String>> {
+    Ok(Archive::open(&Input::file(path)?)?.patterns())
+}
+
+#[cfg(feature = "window")]
+pub fn is_script(file_name: &str) -> bool {
+    has_ending(file_name, &SCRIPT_ENDINGS)
+}
+
+fn has_ending(path: &str, endings: &[&str]) -> bool {
+    let path = path.to_lowercase();
+    endings.iter().any(|ending| path.ends_with(ending))
 }
 
 fn file_name_in(path: &str) -> &str {

@@ -17,6 +17,8 @@ mod signature;
 mod text;
 mod writer;
 
+#[cfg(feature = "window")]
+pub use archive::{is_script, patterns_in_archive};
 pub use atomic_file::{
     abandon_drafts, check_writable, is_same_file, is_special, remove_stale_drafts, replace_file,
 };

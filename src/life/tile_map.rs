@@ -45,6 +45,7 @@ pub enum Transform {
     MirrorLeftRight,
     MirrorTopBottom,
     TurnClockwise,
+    TurnAnticlockwise,
 }
 
 /// Where a tile lies. The row comes first, so that keys sort in the order of bands.
@@ -371,7 +372,7 @@ impl TileMap {
     pub fn transformed(&self, frame: Rect, transform: Transform) -> (Self, Rect) {
         let target = match transform {
             Transform::MirrorLeftRight | Transform::MirrorTopBottom => frame,
-            Transform::TurnClockwise => turned_frame(frame),
+            Transform::TurnClockwise | Transform::TurnAnticlockwise => turned_frame(frame),
         };
         let mut result = Self::default();
         for (plane, key, tile) in self.plane_tiles() {
@@ -384,6 +385,7 @@ impl TileMap {
                 Transform::MirrorLeftRight => target.corner().offset(right, top),
                 Transform::MirrorTopBottom => target.corner().offset(left, bottom),
                 Transform::TurnClockwise => target.corner().offset(bottom, left),
+                Transform::TurnAnticlockwise => target.corner().offset(top, right),
             };
             result.add_to_plane(plane, corner, &transformed_tile(tile, transform));
         }
@@ -522,6 +524,11 @@ fn transformed_tile(tile: &Tile, transform: Transform) -> Tile {
             tile.iter()
                 .fold(0, |row, word| (row << 1) | ((word >> x) & 1))
         }),
+        Transform::TurnAnticlockwise => {
+            let mirrored = transformed_tile(tile, Transform::MirrorTopBottom);
+            let turned = transformed_tile(&mirrored, Transform::TurnClockwise);
+            transformed_tile(&turned, Transform::MirrorTopBottom)
+        }
     }
 }
 
@@ -538,6 +545,17 @@ mod tests {
         let mut added = TileMap::default();
         added.add_rows(Cell::new(-1, -1), &[0b11, 0b11]);
         assert_eq!(added, map(&[(-1, -1), (0, -1), (-1, 0), (0, 0)]));
+    }
+
+    #[test]
+    fn a_turn_back_undoes_a_turn() {
+        let cells = map(&[(-3, 1), (70, 2), (5, 9)]);
+        let frame = cells.bounds().unwrap();
+        let (turned, turned_frame) = cells.transformed(frame, Transform::TurnClockwise);
+        assert_eq!(
+            turned.transformed(turned_frame, Transform::TurnAnticlockwise),
+            (cells, frame)
+        );
     }
 
     #[test]

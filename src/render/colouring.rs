@@ -5,6 +5,7 @@ use super::history::{History, IN_ENVELOPE, IN_OUTCOME, LOST};
 use super::palette::{Colour, Palette, mix};
 use super::picture::{Picture, Pixel, Tint};
 use super::ramp::Ramp;
+use super::relief::DEEPEST_RELIEF;
 use super::state_colours::StateColours;
 use crate::life::Rule;
 use std::ops::RangeInclusive;
@@ -14,8 +15,11 @@ use std::ops::RangeInclusive;
 const COVERAGES: RangeInclusive<u8> = 0..=199;
 const AGES: RangeInclusive<u8> = 200..=223;
 const TRAILS: RangeInclusive<u8> = 224..=247;
-/// From afar: the places of the ramp. Index 0 is then the background.
+/// From afar: this many places of the ramp at each of this many depths of relief. Index 0 is then the
+/// background.
 const DENSITIES: RangeInclusive<u8> = 1..=247;
+const PLACES: u8 = 61;
+const DEPTHS: u8 = 4;
 /// With states from afar, `DENSITIES` has this many hues at each of this many strengths.
 const HUES: u8 = 19;
 const STRENGTHS: u8 = 13;
@@ -53,9 +57,14 @@ impl Colouring<'_> {
             }
             Self::FromAfar(ramp, _) => {
                 colours.push(palette.dead);
-                colours.extend(
-                    shares(DENSITIES).map(|place| palette.by_density(place, ramp.crowding)),
-                );
+                for depth in shares(0..=DEPTHS - 1) {
+                    let lit = shares(0..=PLACES - 1)
+                        .map(|place| palette.by_density(place, ramp.crowding));
+                    colours.extend(
+                        lit.map(|colour| mix(colour, palette.dead, DEEPEST_RELIEF * depth)),
+                    );
+                }
+                colours.resize(FIRST_TINT.into(), palette.dead);
             }
             Self::States(states) => {
                 colours.resize(FIRST_TINT.into(), palette.dead);
@@ -90,6 +99,7 @@ impl Colouring<'_> {
                 LOST if pixel.is_on_cross => *COVERAGES.start(),
                 LOST => index_of_tint(Tint::Lost),
                 glow if pixel.density >= 0.5 => index_in(AGES, glow),
+                _ if pixel.is_beside_dot => *COVERAGES.start(),
                 glow => index_in(TRAILS, glow),
             },
             Self::States(states) => index_of_state(pixel.state, states),
@@ -102,7 +112,8 @@ impl Colouring<'_> {
                 let density = blur
                     .as_ref()
                     .map_or(pixel.density, |blur| blur.density_at(pixel.cell));
-                index_in(DENSITIES, ramp.place_of(density))
+                let place = index_in(0..=PLACES - 1, ramp.place_of(density));
+                DENSITIES.start() + index_in(0..=DEPTHS - 1, pixel.depth) * PLACES + place
             }
         }
     }

@@ -18,6 +18,7 @@ mod lattice;
 mod palette;
 mod picture;
 mod ramp;
+mod relief;
 #[cfg(feature = "cli")]
 mod scene;
 mod state_colours;
@@ -33,7 +34,7 @@ pub use camera::Camera;
 pub use history::{History, IN_ENVELOPE, IN_OUTCOME, LOST};
 pub use image_files::{Image, carries_cells, write_png};
 pub use lattice::Lattice;
-pub use palette::{Colour, Palette, mix};
+pub use palette::{Colour, Palette, TRAIL_DOT_SIDE, mix};
 pub use picture::Picture;
 pub use ramp::Ramp;
 #[cfg(feature = "cli")]

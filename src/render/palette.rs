@@ -6,27 +6,62 @@ pub type Colour = [u8; 3];
 /// The cells between two heavy grid lines, as in shaders/board.wgsl.
 pub const HEAVY_LINE_SPACING: i64 = 10;
 
+/// A trail is a dot of this share of its cell's side, where there is room, so that it is not taken for
+/// a live cell. shaders/board.wgsl has the same.
+pub const TRAIL_DOT_SIDE: f32 = 0.5;
+
 /// Each colour of a live cell but `still` and `lost` has a contrast of 7:1 or more with `dead`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Palette {
     pub dead: Colour,
-    /// A cell is born in `newborn`, and turns `young` and then `live` as it lasts.
+    /// The one scale of live cells, from what has settled to what is liveliest. Close up that goes by
+    /// a cell's age, and from afar by density.
+    pub heat: [Colour; 4],
+    /// `heat`, or all `live` if ages are not shown.
+    pub ages: [Colour; 4],
+    /// The cold end of `heat`.
     pub live: Colour,
-    pub young: Colour,
-    pub newborn: Colour,
-    /// Where a cell has just died.
+    /// Where a cell has just died. It is grey, as no live cell is.
     pub trail: Colour,
-    /// From afar, from the thinnest parts in view to the densest.
-    pub densities: [Colour; 4],
     /// The seam of a torus, a wall, and whatever the window highlights.
     pub edge: Colour,
-    /// With activity colours: what is changing.
+    /// With activity colours: what is changing. It is a hot colour of `heat`.
     pub changing: Colour,
     /// With the envelope: what is going to be destroyed. It is unlike any colour of a live cell.
     pub lost: Colour,
 }
 
+/// What a theme chooses of its palette.
+pub struct ThemeColours {
+    pub dead: Colour,
+    pub heat: [Colour; 4],
+    pub trail: Colour,
+    pub edge: Colour,
+    pub lost: Colour,
+}
+
 impl Palette {
+    pub const fn of(
+        ThemeColours {
+            dead,
+            heat,
+            trail,
+            edge,
+            lost,
+        }: ThemeColours,
+    ) -> Self {
+        Self {
+            dead,
+            heat,
+            ages: heat,
+            live: heat[0],
+            trail,
+            edge,
+            changing: heat[2],
+            lost,
+        }
+    }
+
     pub fn is_dark(&self) -> bool {
         luminance(self.dead) < 0.5
     }
@@ -57,7 +92,7 @@ impl Palette {
 
     /// With activity colours: what is not changing.
     pub fn still(&self) -> Colour {
-        self.raised(0.42)
+        mix(self.dead, self.live, 0.55)
     }
 
     /// Where cells are going to be.
@@ -72,8 +107,7 @@ impl Palette {
 
     pub fn without_ages(self) -> Self {
         Self {
-            young: self.live,
-            newborn: self.live,
+            ages: [self.live; 4],
             ..self
         }
     }
@@ -85,26 +119,31 @@ impl Palette {
 
     /// Whether a cell's colour depends on when it last changed.
     pub fn shows_history(&self) -> bool {
-        self.newborn != self.live || self.trail != self.dead
+        self.ages != [self.live; 4] || self.trail != self.dead
     }
 
     /// The CPU version of `colour_by_age` in shaders/board.wgsl. `glow` is as in `History`.
     pub fn by_age(&self, glow: f32) -> Colour {
-        let aged = mix(self.live, self.young, 2.0 * glow);
-        mix(aged, self.newborn, 2.0 * glow - 1.0)
+        along(&self.ages, glow)
     }
 
     /// The CPU version of `colour_by_density` in shaders/board.wgsl. `place` and `crowding` are as
     /// in `Ramp`.
     pub fn by_density(&self, place: f32, crowding: f32) -> Colour {
         const DEEPEST_DIMMING: f32 = 0.7;
-        let mut colour = self.densities[0];
-        for (stop, &next) in self.densities[1..].iter().enumerate() {
-            colour = mix(colour, next, 3.0 * place - stop as f32);
-        }
+        let colour = along(&self.heat, place);
         let dimming = crowding * DEEPEST_DIMMING * (1.0 - place).powi(2);
         mix(colour, self.dead, dimming)
     }
+}
+
+/// The colour at a place from 0 to 1 on a gradient.
+pub fn along(stops: &[Colour], place: f32) -> Colour {
+    let place = place * (stops.len() - 1) as f32;
+    let later = (0u8..).zip(&stops[1..]);
+    later.fold(stops[0], |colour, (stop, &next)| {
+        mix(colour, next, place - f32::from(stop))
+    })
 }
 
 /// A share of the way from one colour to another. The share is kept between 0 and 1.

@@ -3,8 +3,9 @@
 use super::blur::{BLUR_LEVEL, Blur};
 use super::history::History;
 use super::lattice::{HexagonPlace, Lattice};
-use super::palette::{Colour, HEAVY_LINE_SPACING, Palette};
+use super::palette::{Colour, HEAVY_LINE_SPACING, Palette, TRAIL_DOT_SIDE};
 use super::ramp::Ramp;
+use super::relief::{DEEPEST_RELIEF, Relief};
 use crate::engine::{BlockRect, Board, DensityMap, Layers};
 use crate::life::{Cause, Cell, Progress, Rect, Result};
 
@@ -21,7 +22,7 @@ const MOST_FITTED_BLOCKS: u64 = 2048;
 /// Smaller cells, in pixels, would be all grid.
 const SMALLEST_GRID_CELL: f64 = 4.0;
 /// As in shaders/board.wgsl.
-const SMALLEST_CROSSED_CELL: f64 = 6.0;
+const SMALLEST_SHAPED_CELL: f64 = 6.0;
 const CROSS_REACH: f32 = 0.11;
 
 /// A colour that has no shades.
@@ -74,6 +75,10 @@ pub struct Pixel {
     pub tint: Option<Tint>,
     /// The pixel lies on a diagonal of a cell that is large enough to be crossed out.
     pub is_on_cross: bool,
+    /// It lies outside the dot that a trail is, in a cell that is large enough for one.
+    pub is_beside_dot: bool,
+    /// As in `Relief`. It is 0 close up.
+    pub depth: f32,
 }
 
 /// What is needed to colour a picture by density.
@@ -229,7 +234,7 @@ impl Picture {
         let grid_origin = self.shift.offset(-anchor.x, -anchor.y);
         let across = self.axis(corner.x, self.area.width(), grid_origin.x);
         let down = self.axis(corner.y, self.area.height(), grid_origin.y);
-        let has_room_for_cross = self.cells_per_pixel * SMALLEST_CROSSED_CELL <= 1.0;
+        let has_room_for_shapes = self.cells_per_pixel * SMALLEST_SHAPED_CELL <= 1.0;
         let columns: Vec<Footprint> = (0..self.width).map(|x| across.footprint(x)).collect();
 
         let block_cells = f64::from(level).exp2();
@@ -237,6 +242,8 @@ impl Picture {
 
         let layers = self.layers.under(board.rule(), self.is_from_afar().into());
         let lattice = Lattice::of(board.rule(), self.cells_per_pixel.recip());
+        let has_dots = has_room_for_shapes && lattice != Lattice::Hexagons;
+        let mut relief = self.is_from_afar().then(|| Relief::new(self.width));
         let stripe_rows = (STRIPE_PIXELS / self.width).max(1);
         let mut bytes = Vec::with_capacity(columns.len());
         for top in (0..self.height).step_by(stripe_rows as usize) {
@@ -247,7 +254,7 @@ impl Picture {
             let stripe = Stripe::count(board, level, layers, &columns, &rows)?;
             for row in &rows {
                 bytes.clear();
-                for column in &columns {
+                for (x, column) in columns.iter().enumerate() {
                     let on_hexagon =
                         (lattice == Lattice::Hexagons).then(|| self.on_hexagon(column, row));
                     let (column, row) = match &on_hexagon {
@@ -266,7 +273,12 @@ impl Picture {
                         live_share: stripe.live_share_under(column, row, cells),
                         cell,
                         tint: line.or_else(|| stripe.activity_under(column, row)),
-                        is_on_cross: has_room_for_cross && from_diagonal < CROSS_REACH,
+                        is_on_cross: has_room_for_shapes && from_diagonal < CROSS_REACH,
+                        is_beside_dot: has_dots
+                            && column.off_centre().max(row.off_centre()) > TRAIL_DOT_SIDE / 2.0,
+                        depth: relief
+                            .as_mut()
+                            .map_or(0.0, |relief| relief.depth_at(x, cells)),
                     }));
                 }
                 emit(&bytes)?;
@@ -305,9 +317,9 @@ impl Picture {
     /// glider shows.
     pub fn shades(&self, board: &mut Board) -> Result<Vec<u8>> {
         const FLOOR: f32 = 0.5;
-        let shade_of = |Pixel { density, .. }| {
+        let shade_of = |Pixel { density, depth, .. }| {
             let share = if self.is_from_afar() && density > 0.0 {
-                FLOOR + (1.0 - FLOOR) * density.sqrt()
+                (FLOOR + (1.0 - FLOOR) * density.sqrt()) * (1.0 - DEEPEST_RELIEF * depth)
             } else {
                 density
             };

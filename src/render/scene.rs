@@ -159,7 +159,7 @@ impl Scene {
         // The ramp's colours fade in past a cell a pixel, so that none jumps there.
         let cells_per_pixel = pixels_per_cell.recip();
         let faded_in = |colour| mix(palette.live, colour, cells_per_pixel.log2() as f32);
-        let densities = palette.densities.map(faded_in);
+        let densities = palette.heat.map(faded_in);
         let cell_zero = block_zero + vector(BlockRect::anchor(self.topology));
         FrameUniform {
             base: narrowed(base - block_zero),
@@ -187,8 +187,7 @@ impl Scene {
             second_layer_start: counted.blocks.block_count() as i32,
             dead_colour: rgba(palette.dead),
             live_colour: rgba(live_colour),
-            young_colour: rgba(palette.young),
-            newborn_colour: rgba(palette.newborn),
+            age_colours: palette.ages.map(rgba),
             trail_colour: rgba(palette.trail),
             envelope_colour: rgba(palette.envelope()),
             outcome_colour: rgba(palette.outcome()),
@@ -290,8 +289,7 @@ pub(super) struct FrameUniform {
     second_layer_start: i32,
     dead_colour: [f32; 4],
     live_colour: [f32; 4],
-    young_colour: [f32; 4],
-    newborn_colour: [f32; 4],
+    age_colours: [[f32; 4]; 4],
     trail_colour: [f32; 4],
     envelope_colour: [f32; 4],
     outcome_colour: [f32; 4],
@@ -404,8 +402,7 @@ mod tests {
                 second_layer_start,
                 dead_colour,
                 live_colour,
-                young_colour,
-                newborn_colour,
+                age_colours,
                 trail_colour,
                 envelope_colour,
                 outcome_colour,

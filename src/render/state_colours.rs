@@ -1,6 +1,6 @@
 //! The colours of a rule's states: its author's own, or else ones that are made from the theme.
 
-use super::palette::{Colour, Palette, contrast, mix};
+use super::palette::{Colour, Palette, along, contrast, mix};
 use crate::life::{Family, Rule};
 
 /// A colour that an author chose for another background is moved until it has this contrast.
@@ -66,7 +66,7 @@ impl Palette {
 
 /// A live cell is the brightest, and a dying one cools toward the colour of a trail.
 fn of_age(state: u8, highest_state: u8, palette: &Palette) -> Colour {
-    let [coolest, cool, _, brightest] = palette.densities;
+    let [coolest, cool, _, brightest] = palette.heat;
     if state == 1 {
         return if palette.is_dark() {
             brightest
@@ -84,15 +84,15 @@ fn of_age(state: u8, highest_state: u8, palette: &Palette) -> Colour {
 }
 
 fn of_mark(state: u8, palette: &Palette) -> Colour {
-    let [_, _, warm, _] = palette.densities;
+    let [_, _, warm, _] = palette.heat;
     match state {
         1 => palette.live,
-        2 => mix(palette.dead, palette.trail, 0.8),
+        2 => mix(palette.dead, palette.edge, 0.28),
         3 => palette.changing,
         4 => mix(palette.dead, palette.lost, 0.6),
         5 if palette.is_dark() => palette.raised(1.0),
         5 => mix(warm, palette.edge, 0.5),
-        Family::WALL => palette.still(),
+        Family::WALL => palette.raised(0.42),
         _ if state % 2 == 1 => of_label(state, palette),
         _ => mix(palette.dead, of_label(state - 1, palette), 0.45),
     }
@@ -101,18 +101,9 @@ fn of_mark(state: u8, palette: &Palette) -> Colour {
 /// Steps of the golden ratio keep states that are close in number far apart in colour.
 fn of_label(state: u8, palette: &Palette) -> Colour {
     const GOLDEN_RATIO: f32 = 0.618_034;
-    let [first, second, third, fourth] = palette.densities;
+    let [first, second, third, fourth] = palette.heat;
     let stops = [first, palette.edge, second, palette.lost, third, fourth];
     along(&stops, (f32::from(state - 1) * GOLDEN_RATIO).fract())
-}
-
-/// The colour at a place from 0 to 1 on a gradient.
-fn along(stops: &[Colour], place: f32) -> Colour {
-    let place = place * (stops.len() - 1) as f32;
-    let later = (0..).zip(&stops[1..]);
-    later.fold(stops[0], |colour, (stop, &next)| {
-        mix(colour, next, place - stop as f32)
-    })
 }
 
 fn mean_of(colours: &[Colour]) -> Colour {

@@ -1,6 +1,6 @@
 //! The themes, each a name for a palette.
 
-use super::palette::Palette;
+use super::palette::{Palette, ThemeColours};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,99 +74,75 @@ impl Theme {
     }
 }
 
-const MIDNIGHT: Palette = Palette {
+const MIDNIGHT: Palette = Palette::of(ThemeColours {
     dead: [10, 13, 24],
-    live: [112, 170, 255],
-    young: [94, 234, 200],
-    newborn: [255, 240, 178],
-    trail: [84, 40, 142],
-    densities: [
-        [112, 160, 255],
+    heat: [
+        [112, 170, 255],
         [206, 140, 255],
-        [255, 160, 96],
+        [255, 172, 90],
         [255, 244, 176],
     ],
+    trail: [88, 92, 104],
     edge: [96, 165, 250],
-    changing: [255, 170, 60],
-    lost: [255, 70, 84],
-};
+    lost: [255, 50, 70],
+});
 
-const EMBER: Palette = Palette {
+const EMBER: Palette = Palette::of(ThemeColours {
     dead: [18, 10, 10],
-    live: [255, 132, 92],
-    young: [255, 190, 80],
-    newborn: [255, 248, 214],
-    trail: [122, 24, 44],
-    densities: [
-        [255, 122, 122],
-        [255, 150, 64],
+    heat: [
+        [255, 124, 104],
+        [255, 158, 68],
         [255, 212, 84],
         [255, 252, 224],
     ],
+    trail: [96, 88, 86],
     edge: [255, 146, 76],
-    changing: [255, 224, 110],
     lost: [60, 200, 255],
-};
+});
 
-const AURORA: Palette = Palette {
+const AURORA: Palette = Palette::of(ThemeColours {
     dead: [5, 15, 16],
-    live: [64, 206, 140],
-    young: [112, 222, 246],
-    newborn: [248, 214, 255],
-    trail: [16, 72, 112],
-    densities: [
-        [56, 196, 134],
+    heat: [
+        [64, 206, 140],
         [96, 210, 244],
         [216, 168, 255],
         [255, 236, 246],
     ],
+    trail: [82, 94, 94],
     edge: [64, 206, 170],
-    changing: [232, 150, 255],
     lost: [255, 76, 70],
-};
+});
 
 /// Its colours differ in brightness and along the axis from blue to yellow, and never from red to
 /// green.
-const SIGNAL: Palette = Palette {
+const SIGNAL: Palette = Palette::of(ThemeColours {
     dead: [0, 0, 0],
-    live: [86, 164, 244],
-    young: [186, 202, 226],
-    newborn: [255, 232, 90],
-    trail: [16, 50, 124],
-    densities: [
-        [80, 156, 244],
+    heat: [
+        [86, 164, 244],
         [168, 188, 216],
         [236, 214, 92],
         [255, 255, 186],
     ],
+    trail: [84, 84, 84],
     edge: [86, 164, 244],
-    changing: [255, 214, 40],
     lost: [255, 116, 0],
-};
+});
 
-const PAPER: Palette = Palette {
+const PAPER: Palette = Palette::of(ThemeColours {
     dead: [252, 250, 244],
-    live: [24, 44, 92],
-    young: [104, 28, 132],
-    newborn: [164, 20, 48],
-    trail: [255, 204, 156],
-    densities: [[18, 76, 164], [98, 40, 152], [160, 20, 66], [64, 14, 10]],
+    heat: [[18, 76, 164], [98, 40, 152], [160, 20, 66], [64, 14, 10]],
+    trail: [196, 194, 188],
     edge: [24, 96, 204],
-    changing: [160, 38, 0],
     lost: [255, 50, 0],
-};
+});
 
-const FROST: Palette = Palette {
+const FROST: Palette = Palette::of(ThemeColours {
     dead: [245, 250, 253],
-    live: [6, 72, 84],
-    young: [16, 68, 170],
-    newborn: [122, 20, 152],
-    trail: [168, 210, 246],
-    densities: [[0, 90, 84], [16, 70, 172], [112, 26, 152], [48, 8, 50]],
+    heat: [[0, 90, 84], [16, 70, 172], [112, 26, 152], [48, 8, 50]],
+    trail: [188, 194, 198],
     edge: [0, 112, 150],
-    changing: [150, 20, 100],
     lost: [240, 40, 20],
-};
+});
 
 #[cfg(test)]
 mod tests {
@@ -211,10 +187,19 @@ mod tests {
     #[test]
     fn the_colour_blind_theme_can_be_read_by_brightness_alone() {
         let palette = Theme::Signal.palette();
-        let ages = [palette.trail, palette.live, palette.young, palette.newborn];
-        for colours in [ages, palette.densities] {
-            let contrasts = colours.map(|colour| contrast(colour, palette.dead));
-            assert!(contrasts.is_sorted_by(|dim, bright| 1.25 * dim < *bright));
+        let colours = [&[palette.trail][..], &palette.heat].concat();
+        let contrasts = colours.iter().map(|&colour| contrast(colour, palette.dead));
+        assert!(contrasts.is_sorted_by(|dim, bright| 1.25 * dim < *bright));
+    }
+
+    #[test]
+    fn a_trail_is_a_faint_grey_so_that_it_is_not_taken_for_a_live_cell() {
+        for theme in Theme::ALL {
+            let palette = theme.palette();
+            let mut channels = palette.trail;
+            channels.sort_unstable();
+            assert!(channels[2] - channels[0] <= 16, "{theme:?}");
+            assert!(contrast(palette.trail, palette.dead) < 3.0, "{theme:?}");
         }
     }
 }

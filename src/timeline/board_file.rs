@@ -12,18 +12,17 @@ pub struct BoardFile {
     pub modified: Option<SystemTime>,
     /// The state of the recipe that it holds. None for one from before a restart.
     pub version: Option<Version>,
-    /// It has been saved to, and not only opened.
-    pub was_written: bool,
+    pub generation: u64,
 }
 
 impl BoardFile {
-    /// A file that has just been read.
-    pub fn holding(version: Version, path: &Path) -> Self {
+    /// A file that has just been read or written.
+    pub fn holding(version: Version, generation: u64, path: &Path) -> Self {
         Self {
             path: std::path::absolute(path).unwrap_or_else(|_| path.to_owned()),
             modified: modified_time_of(path),
             version: Some(version),
-            was_written: false,
+            generation,
         }
     }
 

@@ -165,7 +165,11 @@ impl Recipe {
 
     pub fn opened_from(mut self, path: &Path) -> Self {
         self.origin_file_name = file_name_of(path);
-        self.set_file(BoardFile::holding(self.version(), path));
+        self.set_file(BoardFile::holding(
+            self.version(),
+            self.origin.generation,
+            path,
+        ));
         self
     }
 
@@ -197,7 +201,8 @@ impl Recipe {
     /// Whether it is a soup in which nothing has been changed but the rule.
     pub fn is_soup(&self) -> bool {
         let is_rule = |step: &Arc<Step>| matches!(step.change, Change::Rule(_));
-        self.origin.seed().is_some() && self.steps.iter().all(is_rule)
+        let is_users_own = self.own_notes.is_some() || self.file().is_some();
+        self.origin.seed().is_some() && self.steps.iter().all(is_rule) && !is_users_own
     }
 
     /// The generation of the last step, or else the first.

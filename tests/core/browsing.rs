@@ -17,7 +17,12 @@ fn browsing(files: &[(String, &str)]) -> (Bench, tempfile::TempDir) {
     }
     let mut bench = Bench::with(Pattern::default());
     bench.app().act(Action::OpenFile(folder.path().to_owned()));
-    wait_to_see(&mut bench, " listed");
+    bench.settle();
+    wait_until("it is listed", || {
+        bench.0.step();
+        !bench.shows("Looking through")
+    });
+    bench.settle();
     (bench, folder)
 }
 
@@ -44,23 +49,46 @@ fn the_keys_page_through_a_folder_and_its_subfolders_past_a_file_that_will_not_o
         bench.app().settings.folders,
         [folder.path().to_str().unwrap()]
     );
-    bench.keys(&[Key::PageDown]);
-    assert_eq!(bench.app().board.status.file_name.as_deref(), Some("a.rle"));
-    bench.keys(&[Key::PageDown]);
-    assert!(bench.app().notices.texts()[0].contains("B0"));
-    bench.keys(&[Key::PageDown]);
+    wait_to_see(&mut bench, "Will not open");
+    for (key, name) in [
+        (Key::PageDown, "c.rle"),
+        (Key::PageDown, "a.rle"),
+        (Key::PageUp, "c.rle"),
+    ] {
+        bench.keys(&[key]);
+        assert_eq!(bench.status().file_name.as_deref(), Some(name));
+    }
     assert_eq!(bench.cells(), live_in(&named("glider")));
-    bench.keys(&[Key::PageDown, Key::PageUp]);
-    assert_eq!(bench.app().board.status.file_name.as_deref(), Some("c.rle"));
+    assert!(bench.app().notices.texts().is_empty());
 }
 
 #[test]
-fn a_row_says_what_its_file_is_or_why_it_will_not_open() {
+fn a_file_that_will_not_open_is_folded_away_and_says_why_there() {
     let (mut bench, _folder) = browsing(&three_files());
+    wait_to_see(&mut bench, "Will not open");
+    assert!(!bench.shows("b.rle") && !bench.shows("c.rle"));
+    bench.click("Will not open");
     for (name, words) in [("b.rle", "B0"), ("a.rle", "2×2")] {
         bench.0.get_by_label(name).hover();
         wait_to_see(&mut bench, words);
     }
+}
+
+#[test]
+fn a_group_unfolds_and_a_zip_of_several_patterns_is_a_branch() {
+    let folder = tempfile::tempdir().unwrap();
+    let archive = crate::files::zipped(&[("one.rle", "o!"), ("two.rle", "2o!")]);
+    fs::write(folder.path().join("both.zip"), archive).unwrap();
+    let mut bench = Bench::with(Pattern::default());
+    bench.click("Library");
+    assert!(!bench.shows("Beehive"));
+    bench.click("Still lifes");
+    assert!(bench.shows("Beehive"));
+    bench.act(Action::OpenFile(folder.path().to_owned()));
+    wait_to_see(&mut bench, "both.zip");
+    bench.click("both.zip");
+    bench.click("Open two.rle");
+    assert_eq!(bench.cells().len(), 2);
 }
 
 #[test]
@@ -69,7 +97,8 @@ fn of_thousands_of_files_only_those_in_sight_are_laid_out_and_a_search_finds_any
         .map(|number| (format!("{}/p{number}.rle", number % 7), "3o!"))
         .collect();
     let (mut bench, _folder) = browsing(&files);
-    assert!(bench.shows("2,000 listed"));
+    bench.click("0");
+    assert!(bench.shows("Open p0.rle"));
     assert!(bench.0.query_all_by_label_contains("Open p").count() < 20);
     bench.fill("Search", "p199");
     bench.keys(&[Key::Enter]);
@@ -77,6 +106,15 @@ fn of_thousands_of_files_only_those_in_sight_are_laid_out_and_a_search_finds_any
         bench.app().board.status.file_name.as_deref(),
         Some("p199.rle")
     );
+}
+
+#[test]
+fn down_and_enter_take_the_best_match_in_hand_at_the_cell_cursor() {
+    let mut bench = Bench::with(Pattern::default());
+    bench.type_at_once("lsnark");
+    bench.settle();
+    bench.keys(&[Key::ArrowDown, Key::Enter, Key::Space]);
+    assert_eq!(bench.cells().len(), 52);
 }
 
 #[test]

@@ -147,7 +147,7 @@ fn a_paste_adds_flips_or_replaces() {
     for (mode, expected) in [
         (PasteMode::Or, set(&[(0, 0), (1, 0), (2, 0)])),
         (PasteMode::Xor, set(&[(1, 0), (2, 0)])),
-        (PasteMode::Copy, set(&[(0, 0), (2, 0)])),
+        (PasteMode::Replace, set(&[(0, 0), (2, 0)])),
     ] {
         let mut driver = driver_on(crate::parsed("2o!"), EngineKind::Tiles);
         let paste = Paste {
@@ -370,7 +370,7 @@ fn without_a_selection_cut_is_refused_and_identify_takes_everything() {
     let mut bench = Bench::with(named("glider"));
     bench.app().act(Action::Cut);
     bench.settle();
-    assert!(bench.shows("Select a rectangle first"));
+    assert!(bench.shows("Drag a rectangle with Select (S) first"));
     assert_eq!(bench.cells(), glider());
 
     bench.keys(&[Key::I]);

@@ -13,3 +13,5 @@ mod snapshots;
 mod states;
 mod text;
 mod writing;
+
+pub use helpers::zipped;

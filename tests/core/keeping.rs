@@ -668,9 +668,24 @@ fn settings_of_format_4_open() {
 }
 
 #[test]
+fn settings_of_format_5_open() {
+    let (store, folder) = scratch_store();
+    let file = include_str!("../data/v5-settings.json");
+    std::fs::write(folder.path().join("settings.json"), file).unwrap();
+    let read: settings::Settings = store.read_settings().unwrap();
+    let action_for = |key| read.keys.action_for(key, egui::Modifiers::NONE);
+    assert_eq!(
+        action_for(egui::Key::Enter),
+        Some(action::Action::PlayPause)
+    );
+    assert_eq!(action_for(egui::Key::F9), Some(action::Action::NewTab));
+    assert_eq!(read.page, Some(settings::SidePage::Rules));
+}
+
+#[test]
 fn settings_of_a_newer_version_are_never_replaced() {
     let (store, folder) = scratch_store();
-    let newer = br#"{"version": 5}"#;
+    let newer = br#"{"version": 6}"#;
     std::fs::write(folder.path().join("settings.json"), newer).unwrap();
     assert!(
         store

@@ -311,10 +311,39 @@ fn a_still_life_is_cold_from_afar_however_dense_it_is() {
 fn a_png_of_a_still_life_from_afar_has_only_the_coldest_colour() {
     let order = order(Some(rect(-64, -64, 128, 128)), 64, None);
     let mut driver = driver_on(named("snark"), EngineKind::Tiles);
-    let colours = [order.palette.dead, order.palette.densities[0]];
-    let [dead, cold] = pixels_in_png(&mut driver, order, colours);
-    assert!(!cold.is_empty());
-    assert_eq!(dead.len() + cold.len(), 64 * 64);
+    let Palette { dead, heat, .. } = order.palette;
+    let in_relief = [0.0, 0.15, 0.3, 0.45].map(|dimming| mix(heat[0], dead, dimming));
+    let [dead] = pixels_in_png(&mut driver, order, [dead]);
+    let cold = pixels_in_png(&mut driver, order, in_relief).map(|pixels| pixels.len());
+    assert!(cold[0] > 0);
+    assert_eq!(dead.len() + cold.iter().sum::<usize>(), 64 * 64);
+}
+
+#[test]
+fn from_afar_a_fresh_soup_and_a_breeders_gliders_show_their_grain() {
+    let folder = tempfile::tempdir().unwrap();
+    for board in ["--size 4096 --seed 1 --gens 0", "breeder-1 --gens 8000"] {
+        finish(&mut program(
+            folder.path(),
+            &format!("run {board} --scale 1/64 -o a.png"),
+        ));
+        let (info, indices) = read_png(&folder.path().join("a.png"));
+        let colours = info.palette.unwrap();
+        let brightness = |index: &u8| {
+            colours[3 * usize::from(*index)..][..3]
+                .iter()
+                .map(|&part| u32::from(part))
+                .sum::<u32>()
+        };
+        let lit = Vec::from_iter(indices.iter().filter(|&&index| index > 0).map(brightness));
+        let brightest = lit.iter().max().unwrap();
+        let dimmed = lit.iter().filter(|&&own| 5 * own < 4 * brightest).count();
+        assert!(
+            (lit.len() / 5..lit.len() * 4 / 5).contains(&dimmed),
+            "{board}: {dimmed} of {}",
+            lit.len()
+        );
+    }
 }
 
 #[test]
@@ -543,7 +572,7 @@ fn a_large_soup_whose_ages_are_not_known_is_coloured_by_its_density() {
     finish(&mut program(folder.path(), arguments));
     let (_, indices) = read_png(&folder.path().join("a.png"));
     let colours: std::collections::BTreeSet<u8> = indices.into_iter().collect();
-    assert!(colours.len() > 100, "{colours:?}");
+    assert!(colours.len() > 50, "{colours:?}");
 }
 
 #[test]

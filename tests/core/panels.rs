@@ -395,9 +395,9 @@ fn named_saves_ask_before_replacing_and_can_be_renamed_and_deleted() {
     let mut bench = Bench::in_folder(named("glider"), Some(folder.path()));
     bench.click("Saves");
     bench.fill("Name", "my/ship");
-    bench.click("Save");
+    bench.click("Keep");
     bench.app().act(Action::Clear);
-    bench.click("Save");
+    bench.click("Keep");
     assert!(bench.shows("already"));
     bench.click("Cancel");
     bench.click("Rename my/ship");
@@ -697,7 +697,6 @@ fn a_paste_and_the_rule_that_it_brings_are_one_undo() {
 fn the_rule_editor_makes_tlife_of_life_in_two_clicks() {
     let mut bench = Bench::with(named("blinker"));
     bench.command(Key::R);
-    bench.click("Survival");
     bench.click("Survival on 2i");
     bench.click("Survival on 4q");
     assert_eq!(bench.app().board.status.rule.to_string(), "B3/S2-i34q");

@@ -2,6 +2,7 @@
 
 use crate::support::System;
 use crate::support::bindings::Binding;
+use crate::support::keymap::Keymap;
 use crate::support::menus::MENUS;
 use crate::support::platform::Platform;
 
@@ -33,7 +34,7 @@ fn tables_with(header: &str) -> Vec<ManualTable> {
 #[cfg_attr(target_os = "macos", ignore = "the page names Ctrl, which is Cmd here")]
 fn the_controls_page_has_a_table_for_each_menu_with_exactly_its_items() {
     let row_of = |binding: &Binding| {
-        let keys = binding.keys_text();
+        let keys = Keymap::default().keys_text(binding);
         format!("| {} | {keys} | {} |", binding.label, binding.help)
     };
     let expected = MENUS.iter().map(|menu| ManualTable {

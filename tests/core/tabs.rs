@@ -108,6 +108,9 @@ fn save_writes_the_tabs_own_file_and_the_tab_shows_what_is_unsaved() {
     bench.command(Key::S);
     assert_eq!(bench.tabs(), ["b.rle"]);
     assert_eq!(cells_in_file(&other).len(), 5);
+    bench.keys(&[Key::N]);
+    bench.command(Key::S);
+    assert!(bench.shows("Write over the file?"));
 }
 
 #[test]
@@ -122,11 +125,41 @@ fn save_asks_before_it_loses_a_files_first_generation_or_anothers_change() {
     assert_eq!(fs::read_to_string(&path).unwrap(), "3o!");
     bench.click("Write over it");
     assert_eq!(Pattern::open(&path).unwrap().generation(), 1);
+    assert_eq!(bench.tabs(), ["a.rle"]);
+    bench.keys(&[Key::Home]);
+    assert_eq!(bench.tabs(), ["a.rle*"]);
 
     let file = fs::File::options().write(true).open(&path).unwrap();
     file.set_modified(std::time::UNIX_EPOCH).unwrap();
     bench.command(Key::S);
     assert!(bench.shows("has been changed since"));
+}
+
+#[test]
+fn a_question_keeps_its_own_tab_on_show_when_a_file_is_dropped() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = file_in(folder.path(), "a.rle", "3o!");
+    let mut bench = Bench::with(Pattern::default());
+    bench.act(Action::OpenFile(path.clone()));
+    bench.keys(&[Key::N]);
+    bench.command(Key::S);
+    bench.act(Action::OpenFile(file_in(folder.path(), "b.rle", "2o$2o!")));
+    bench.click("Write over it");
+    assert_eq!(cells_in_file(&path).len(), 3);
+    assert_eq!(bench.tabs().len(), 2);
+}
+
+#[test]
+fn quit_shows_a_hidden_tab_whose_save_needs_an_answer() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut bench = Bench::with(Pattern::default());
+    bench.act(Action::OpenFile(file_in(folder.path(), "a.rle", "3o!")));
+    bench.keys(&[Key::N]);
+    bench.app().act(Action::Save);
+    bench.act(Action::NewTab);
+    bench.app().act(Action::Quit);
+    bench.until("it asks", |app| app.dialogs.is_open());
+    assert_eq!(bench.status().file_name.as_deref(), Some("a.rle"));
 }
 
 #[test]

@@ -102,6 +102,45 @@ fn a_device_lost_in_a_comparison_is_rebuilt_and_compared_again() {
     assert_eq!((verdict.generation, verdict.first_difference), (80, None));
 }
 
+fn a_hidden_board_keeps_its_textures_and_can_do_without_them() {
+    let pattern = soup(Topology::Wrap(size(200, 100)), 1);
+    let setup = on_gpu(QUICK);
+    let mut driver = unsaved(&pattern, &setup);
+    driver.travel(Travel::To(30));
+    let expected = stepped(&live_in(&pattern), Rule::LIFE, pattern.topology(), 30);
+    for is_dropped in [false, true] {
+        driver.hide();
+        driver.tick();
+        if is_dropped {
+            setup.spares.drop_all();
+        }
+        driver.look(ViewRequest::default());
+        assert_same(&driver.cells(), &expected, "the board");
+        assert_eq!(driver.status.engine, EngineKind::Gpu);
+    }
+}
+
+fn in_the_window_a_new_rule_is_stepped_on_the_cpu_and_waits_for_no_kernel() {
+    let pattern = Pattern::soup(size(256, 256), Density::HALF, 1);
+    let setup = Setup {
+        pace: Pace::INTERACTIVE,
+        ..on(EngineKind::Auto)
+    };
+    let rule: Rule = "B36/S2-i3".parse().unwrap();
+    for command in [
+        Command::Edit(Edit::SetRule(rule)),
+        Command::TryRule(RuleChange::To(rule)),
+    ] {
+        let mut driver = unsaved(&pattern, &setup);
+        assert_eq!(driver.status.engine, EngineKind::Gpu);
+        driver.run(command);
+        driver.travel(Travel::To(3));
+        assert_eq!(driver.status.engine, EngineKind::Tiles);
+        let expected = stepped(&live_in(&pattern), rule, pattern.topology(), 3);
+        assert_same(&driver.cells(), &expected, "the board");
+    }
+}
+
 fn identify_copies_a_board_from_the_device() {
     let glider = named("glider").with_topology(Topology::Wrap(size(200, 100)));
     let mut driver = unsaved(&glider.unwrap(), &on_gpu(QUICK));
@@ -168,6 +207,8 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             a_lost_device_costs_no_cell_and_no_command,
             a_device_lost_in_a_comparison_is_rebuilt_and_compared_again,
             identify_copies_a_board_from_the_device,
+            a_hidden_board_keeps_its_textures_and_can_do_without_them,
+            in_the_window_a_new_rule_is_stepped_on_the_cpu_and_waits_for_no_kernel,
             a_cancelled_fill_needs_no_replay,
             a_board_that_auto_has_on_tiles_is_compared_with_the_gpu,
             every_figure_of_a_comparison_is_of_one_generation,

@@ -339,7 +339,7 @@ fn glows_show_as_ages_trails_and_the_envelope() {
     let history = History::of(map, Topology::Plane, 0, None);
     let mut glows = history.glows().to_vec();
     let cases = [
-        (1.0, PALETTE.newborn),
+        (1.0, PALETTE.heat[3]),
         (0.3, PALETTE.by_age(0.3)),
         (1.0, PALETTE.trail),
         (IN_ENVELOPE, PALETTE.envelope()),

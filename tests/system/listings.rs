@@ -54,4 +54,26 @@ pub fn check(listing: &CodeListing) {
     let glider = placed("glider");
     let expected = stepped(&glider, Rule::LIFE, Topology::Plane, 2);
     assert_same(&next(&next(&glider)), &expected, listing.file);
+
+    if !is_whole_board {
+        assert_own_test_catches_a_wrong_birth(listing, folder.path());
+    }
+}
+
+fn assert_own_test_catches_a_wrong_birth(listing: &CodeListing, folder: &Path) {
+    let spoil = |line: &str| {
+        if line.ends_with("keep") {
+            line.replace('3', "4")
+        } else {
+            line.to_owned()
+        }
+    };
+    let spoilt = Vec::from_iter(listing.source.lines().map(spoil)).join("\n");
+    std::fs::write(folder.join(listing.file), spoilt).unwrap();
+    let outcome = finish(
+        Command::new("sh")
+            .args(["-c", command_of(listing)])
+            .current_dir(folder),
+    );
+    assert_ne!(outcome.status, 0, "{}", listing.file);
 }

@@ -66,6 +66,29 @@ fn the_first_screen_makes_the_driver_compile_nothing_for_each_frame() {
     assert!(after < before + STEPS as usize, "from {before} to {after}");
 }
 
+fn every_tab_comes_back_after_a_kill() {
+    let mut desktop = Desktop::new();
+    desktop.start("block");
+    desktop.drive("key ctrl+t");
+    desktop.until("it is blank", |frame| {
+        frame["ready"] == true && frame["population"] == 0.0
+    });
+    desktop.drive("mousemove 200 500 click 1");
+    desktop.until("it is drawn", |frame| frame["population"] == 1.0);
+    wait_until("both are saved", || {
+        desktop.autosaved_population() == Some(1) && desktop.store().recent_paths().len() == 2
+    });
+    desktop.send_signal("KILL");
+    desktop.wait_for_exit();
+
+    desktop.start("");
+    let frame = desktop.until("the drawing is back", |frame| frame["population"] == 1.0);
+    assert_eq!(frame["tabs"], serde_json::json!(["Block", "Drawing"]));
+    desktop.drive("key ctrl+Tab");
+    desktop.until("the block is back", |frame| frame["population"] == 4.0);
+    desktop.quit();
+}
+
 fn work_comes_back_after_a_kill_and_after_another_start() {
     let mut desktop = Desktop::new();
     desktop.start("block");
@@ -285,6 +308,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         [Need::Adapter, Need::Program("Xvfb"), Need::Program("xdotool")] =>
             the_wheel_a_drag_and_keys_work_in_the_real_window,
             the_first_screen_makes_the_driver_compile_nothing_for_each_frame,
+            every_tab_comes_back_after_a_kill,
             work_comes_back_after_a_kill_and_after_another_start,
             the_windows_size_and_cells_that_were_cut_come_back_after_a_restart,
             what_is_typed_at_once_after_l_or_ctrl_o_fires_no_key,

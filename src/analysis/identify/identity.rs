@@ -160,10 +160,12 @@ impl Identity {
             IdentityKind::Dies => format!("dies at generation {end}"),
             IdentityKind::Settles => {
                 let cells = number(self.final_population);
-                format!(
-                    "settles at generation {end} with {cells} cells{}",
-                    self.ending()
-                )
+                // Nothing is known of the generations before the one that was given.
+                let when = match self.lifespan {
+                    Some(0) if generation > 0 => "has settled already,".to_owned(),
+                    _ => format!("settles at generation {end}"),
+                };
+                format!("{when} with {cells} cells{}", self.ending())
             }
             IdentityKind::Unknown if self.is_too_large => {
                 "unknown: it is too large to look into".to_owned()

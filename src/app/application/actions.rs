@@ -44,8 +44,9 @@ impl App {
             }
         }
         if let Err(NothingSelected) = self.dispatch(action) {
+            let tool = self.settings.keys.mention(&Action::Use(Tool::Select));
             self.notices
-                .tell("Select a rectangle first: press S and drag.");
+                .tell(&format!("Drag a rectangle with {tool} first."));
         }
     }
 
@@ -208,6 +209,9 @@ impl App {
             Action::Learn => self.mode = self.mode.toggled(WindowMode::Learn),
             Action::Help => self.panels.help.toggle(),
             Action::Settings => self.panels.settings.toggle(),
+            Action::ChangeKeys => self.panels.keys.toggle(),
+            Action::FindControl => self.panels.finder.open(),
+            Action::SwitchFocus => self.switch_focus(),
             Action::ChangeSettings(settings) => self.settings = settings,
             Action::DismissNotice(text) => self.notices.dismiss(&text),
             Action::DismissWelcome => self.settings.was_welcomed = true,
@@ -222,8 +226,9 @@ impl App {
         match command {
             Command::Open { .. } | Command::NewSoup { .. } => self.notices.clear(),
             Command::Identify(_) | Command::Census => self.settings.page = Some(SidePage::Study),
+            // On a blank board the hints lead on.
             Command::Edit(Edit::BeginStroke(..) | Edit::Place { .. }) => {
-                self.settings.was_welcomed = true
+                self.settings.was_welcomed |= !self.board.status.began_blank
             }
             _ => {}
         }
@@ -259,6 +264,8 @@ impl App {
             self.panels.rule_editor.is_open = false;
         } else if self.panels.help.is_open {
             self.panels.help.is_open = false;
+        } else if self.panels.keys.is_open {
+            self.panels.keys.toggle();
         } else if self.panels.settings.is_open {
             self.panels.settings.is_open = false;
         } else if shows_board {
@@ -337,7 +344,7 @@ impl App {
         {
             self.settings.folders.push(text.to_owned());
         }
-        self.panels.library.choose(Some(path), &self.egui);
+        self.panels.library.show_folder(path);
         self.settings.page = Some(SidePage::Library);
         self.leave_lessons();
     }
@@ -359,6 +366,15 @@ impl App {
         let closes = is_showing && !self.focuses_panel;
         self.settings.page = if closes { None } else { Some(page) };
         self.leave_lessons();
+    }
+
+    fn switch_focus(&mut self) {
+        if self.board.viewport.focused_input().is_some() {
+            self.settings.page.get_or_insert(SidePage::Library);
+            self.focuses_panel = true;
+        } else {
+            self.board.viewport.request_focus();
+        }
     }
 
     pub(super) fn leave_lessons(&mut self) {

@@ -14,6 +14,7 @@ use super::background::repaint_waker;
 use super::board_input::BoardKey;
 use super::context::{Hand, PatternInHand, UiContext, ViewSummary, WindowMode};
 use super::dialogs::Dialogs;
+use super::first_minute::{FirstMinute, GLIDER_SPEED};
 use super::keyboard::{Focus, Keyboard, slider_has_focus};
 use super::learn::Learn;
 use super::look;
@@ -22,7 +23,7 @@ use super::panels::Panels;
 use super::platform::Platform;
 use super::question::{FilePurpose, Question};
 use super::settings::{SavedView, Settings, SettingsFile, SidePage};
-use crate::document::{Command, Edit, Event, KeptTabs, SavesCommand, Source, Start};
+use crate::document::{Command, Edit, Event, KeptTabs, SavesCommand, Source, Speed, Start};
 use crate::engine::Setup;
 use crate::host::{Duration, Instant, POLL_INTERVAL};
 use crate::life::{Cause, Error};
@@ -50,6 +51,7 @@ pub struct App {
     pub dialogs: Dialogs,
     pub notices: Notices,
     pub learn: Learn,
+    first_minute: FirstMinute,
 
     /// The actions that have still to be carried out, in order.
     actions: Vec<Action>,
@@ -98,6 +100,7 @@ impl App {
             dialogs: Dialogs::default(),
             notices,
             learn: Learn::default(),
+            first_minute: FirstMinute::default(),
             actions: Vec::new(),
             board_keys: Vec::new(),
             is_input_deferred: false,
@@ -151,7 +154,14 @@ impl App {
     /// Runs one frame.
     pub fn show(&mut self, ui: &mut Ui) {
         self.poll_other_tabs();
+        if self.is_quitting {
+            self.show_tab_with_question();
+        }
         self.poll_document();
+        let has_drawn_glider = self.first_minute.watch(&self.settings, &self.board.status);
+        if has_drawn_glider && self.board.speed() == Speed::default() {
+            self.board.set_speed(GLIDER_SPEED);
+        }
         self.notices.expire(Instant::now());
         look::set_theme(&self.egui, self.settings.theme);
         // Keys come first, so that the panels already show what they did.
@@ -173,6 +183,17 @@ impl App {
         {
             self.is_quitting = false;
             self.notices.tell(&text);
+        }
+    }
+
+    /// Quit waits for every save, and so for any answer that one needs.
+    fn show_tab_with_question(&mut self) {
+        let asking = self
+            .tabs
+            .hidden_boards()
+            .find(|board| board.has_question_waiting());
+        if let Some(tab) = asking.map(|board| board.id) {
+            self.show_tab(tab);
         }
     }
 
@@ -200,7 +221,9 @@ impl App {
     /// Carries out the keys that stand for actions, and gives the keys that are for a board.
     fn take_keys(&mut self, ui: &Ui) -> Vec<BoardKey> {
         let focus = self.focus();
-        let pressed = self.keyboard.take(ui, focus, &mut self.actions);
+        let pressed = self
+            .keyboard
+            .take(ui, focus, &self.settings.keys, &mut self.actions);
         self.board_keys.extend(pressed);
         self.perform_actions();
         if self.is_input_deferred {
@@ -218,6 +241,7 @@ impl App {
             hand: &self.hand,
             focuses_panel: std::mem::take(&mut self.focuses_panel),
             notices: self.notices.texts(),
+            first_step: self.first_minute.step(&self.settings, &self.board.status),
             tabs: self.tabs.headings(&self.board),
             can_reopen_tab: self.tabs.can_reopen(),
             tab: self.board.id,
@@ -260,10 +284,13 @@ impl App {
     }
 
     fn focus(&mut self) -> Focus {
-        if self.focuses_panel || self.dialogs.has_field_to_come() {
+        if self.focuses_panel
+            || self.dialogs.has_field_to_come()
+            || self.panels.finder.has_field_to_come()
+        {
             return Focus::FieldToCome;
         }
-        if self.dialogs.is_open() {
+        if self.dialogs.is_open() || self.panels.takes_all_keys() {
             return Focus::Dialog;
         }
         let board_input = match self.mode {
@@ -277,6 +304,8 @@ impl App {
         }
         if slider_has_focus(&self.egui) {
             Focus::Slider
+        } else if self.egui.memory(|memory| memory.focused().is_none()) {
+            Focus::Nowhere
         } else {
             Focus::Elsewhere
         }

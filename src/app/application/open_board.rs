@@ -2,6 +2,7 @@
 
 use crate::app::board_input::gesture::Tool;
 use crate::app::context::{Findings, Hand, TabHeading, WindowMode};
+use crate::app::first_minute;
 use crate::app::rules_tried::RulesTried;
 use crate::app::settings::{SavedView, Settings};
 use crate::app::suggestions::Suggestion;
@@ -118,6 +119,17 @@ impl OpenBoard {
         for_window
     }
 
+    /// Whether a save that was asked for needs an answer, which waits for the board to be shown.
+    pub fn has_question_waiting(&self) -> bool {
+        let is_question = |event: &Event| {
+            matches!(
+                event,
+                Event::NeedsFile | Event::WouldWriteOver { .. } | Event::NameTaken { .. }
+            )
+        };
+        self.waiting_events.iter().any(is_question)
+    }
+
     pub fn hide(&mut self, promise: SparePromise) {
         self.status.view = View::Empty;
         self.viewport.hide();
@@ -148,7 +160,7 @@ impl OpenBoard {
 
     /// Whether a file that the user asked for has still to be written.
     pub fn owes_output(&self) -> bool {
-        self.session.owes_output(&self.status)
+        self.session.owes_output(&self.status) || self.has_question_waiting()
     }
 
     /// Drops the board's textures, and tells the document, which does not notice a loss while it
@@ -253,7 +265,10 @@ impl OpenBoard {
             limits_flashing: settings.limits_flashing,
             step_size: self.step_size,
             // With a margin, for the neighbours of the outermost cells.
-            close_up: view.shows_counts.then(|| view.visible.grown(3)),
+            close_up: view
+                .shows_counts
+                .then(|| view.visible.grown(3))
+                .or_else(|| first_minute::area_to_watch(settings, &self.status)),
             wants_overview: view.wants_minimap,
             compares: mode == WindowMode::Compare,
             is_away: mode == WindowMode::Learn,

@@ -15,7 +15,7 @@ impl App {
         {
             return self.show_tab(tab);
         }
-        if self.board.status.is_blank && !self.board.may_hold_work() {
+        if self.board.status.is_blank && self.board.is_answered() {
             self.send(command);
         } else {
             self.open_in_new_tab(command);
@@ -25,6 +25,7 @@ impl App {
     /// Opens a pattern that is being looked through in place of the last, unless that is work. Says
     /// whether there was a tab for it.
     pub(super) fn browse(&mut self, source: Source, plays: bool) -> bool {
+        self.settings.was_welcomed = true;
         let command = Command::Open { source, plays };
         if self.board.may_hold_work() {
             return self.open_in_new_tab(command);
@@ -87,6 +88,16 @@ impl App {
 
     /// A closed tab's board stays under Saves, so the user is asked only if that is failing.
     pub(super) fn ask_to_close_tab(&mut self, tab: TabId) {
+        // Nothing could stop the jump once the tab had gone.
+        let waits_to_save = |board: &mut OpenBoard| {
+            board.id == tab
+                && board.owes_output()
+                && (board.status.is_jumping || board.has_question_waiting())
+        };
+        if waits_to_save(&mut self.board) || self.tabs.hidden_boards().any(waits_to_save) {
+            self.show_tab(tab);
+            return self.notices.tell("This tab has a save still to write. Let that end, or stop it, and then close the tab.");
+        }
         let would_be_lost = |board: &mut OpenBoard| {
             board.id == tab && board.status.is_autosave_failing && board.status.has_unsaved_changes
         };
@@ -109,7 +120,7 @@ impl App {
         if is_shown {
             self.board.end_demo(&mut self.settings.tool);
         }
-        self.dialogs.forget_choosers_of(tab);
+        self.dialogs.forget_tab(tab);
         self.tabs.close(tab, &mut self.board);
         if is_shown {
             self.note_other_board();

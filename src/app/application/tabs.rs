@@ -4,11 +4,11 @@ use super::open_board::OpenBoard;
 use crate::app::context::TabHeading;
 use crate::app::settings::SavedView;
 use crate::document::{
-    Command, Event, KeptTab, KeptTabs, MOST_TABS, Session, Start, Store, TabId, TabList,
-    TabListFile,
+    Event, KeptTab, KeptTabs, MOST_TABS, Session, Start, Store, TabId, TabList, TabListFile,
 };
 use crate::engine::Setup;
 use crate::life::{Error, Result, Rule};
+use rustc_hash::FxHashMap;
 use std::path::Path;
 use std::task::Waker;
 
@@ -108,9 +108,18 @@ impl Tabs {
         (tabs, board)
     }
 
+    /// Those of one title are numbered from the second on.
     pub fn headings(&self, shown: &OpenBoard) -> Vec<TabHeading> {
         let mut headings = Vec::from_iter(self.hidden.iter().map(HiddenTab::heading));
         headings.insert(self.place, shown.heading());
+        let mut namesakes: FxHashMap<String, usize> = FxHashMap::default();
+        for heading in &mut headings {
+            let count = namesakes.entry(heading.title.clone()).or_default();
+            *count += 1;
+            if *count > 1 {
+                heading.title = format!("{} {count}", heading.title);
+            }
+        }
         headings
     }
 
@@ -170,18 +179,22 @@ impl Tabs {
         self.write_list(shown);
     }
 
+    fn check_room(&self) -> Result<()> {
+        if self.hidden.len() + 1 < MOST_TABS {
+            return Ok(());
+        }
+        Err(Error::too_large(format!(
+            "a window has at most {MOST_TABS} tabs; close one first"
+        )))
+    }
+
     fn add_at_end(
         &mut self,
         shown: &mut OpenBoard,
         open: impl FnOnce(&BoardMaker) -> OpenBoard,
     ) -> Result<()> {
-        let count = self.hidden.len() + 1;
-        if count >= MOST_TABS {
-            return Err(Error::too_large(format!(
-                "a window has at most {MOST_TABS} tabs; close one first"
-            )));
-        }
-        let old_place = std::mem::replace(&mut self.place, count);
+        self.check_room()?;
+        let old_place = std::mem::replace(&mut self.place, self.hidden.len() + 1);
         self.swap_in(shown, old_place, open);
         Ok(())
     }
@@ -198,6 +211,7 @@ impl Tabs {
 
     /// Brings back the tab that was closed last. Call it only once none `is_closing`.
     pub fn reopen(&mut self, shown: &mut OpenBoard) -> Result<()> {
+        self.check_room()?;
         let kept = self
             .closed
             .pop()
@@ -225,10 +239,10 @@ impl Tabs {
             return;
         };
         self.place -= usize::from(index < self.place);
-        let mut is_blank = false;
-        if let HiddenTab::Open(mut board) = self.hidden.remove(index) {
-            is_blank = board.status.is_blank || !board.status.is_ready;
-            board.session.send(Command::ForgetIfBlank);
+        let tab = self.hidden.remove(index);
+        let is_blank = tab.heading() == TabHeading::of_blank(id);
+        if let HiddenTab::Open(board) = tab {
+            board.session.note_tab_closed();
             self.closing.push(board.session);
         }
         if !is_blank {

@@ -21,6 +21,8 @@ use winit::window::Window;
 pub struct Dialogs {
     open: Option<Dialog>,
     notes: Option<NotesDialog>,
+    /// The tab that the open dialog is about. A dropped file may show another meanwhile.
+    subject: Option<TabId>,
     /// The desktop's own file dialogs that have not come back yet, each with the tab that asked.
     choosers: Vec<(TabId, FileChooser)>,
     /// The window that the file dialogs stay in front of.
@@ -52,6 +54,7 @@ impl Dialogs {
 
     pub fn ask(&mut self, question: Question) {
         self.open = Some(Dialog::new(question));
+        self.subject = None;
     }
 
     /// Asks for a path with the desktop's own dialog, or with ours where it has none.
@@ -61,7 +64,8 @@ impl Dialogs {
     }
 
     /// Or another board would be saved under the name that was meant for this one.
-    pub fn forget_choosers_of(&mut self, closed: TabId) {
+    pub fn forget_tab(&mut self, closed: TabId) {
+        self.subject.take_if(|subject| *subject == closed);
         self.choosers.retain(|&(tab, _)| tab != closed);
     }
 
@@ -111,6 +115,15 @@ impl Dialogs {
 
     pub fn show(&mut self, ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
         self.collect_choices(actions);
+        if !self.is_open() {
+            self.subject = None;
+            return;
+        }
+        let subject = *self.subject.get_or_insert(context.tab);
+        // The paste box has opened a tab for its own text.
+        if subject != context.tab && !self.open.as_ref().is_some_and(Dialog::is_paste_box) {
+            return actions.push(Action::ShowTab(subject));
+        }
         let Some(dialog) = &mut self.open else {
             return self.show_notes(ui, actions);
         };

@@ -7,7 +7,7 @@ use super::stones::Stones;
 use crate::engine::sparse::{self, LiveCells};
 use crate::life::{Cell, Rule};
 use egui::text::LayoutJob;
-use egui::{FontId, Frame, RichText, Role, TextFormat, Ui, Visuals, WidgetInfo};
+use egui::{FontId, Frame, RichText, Role, TextFormat, Ui, Visuals, WidgetInfo, WidgetText};
 
 const CODE_SIZE: f32 = 12.0;
 
@@ -15,6 +15,8 @@ pub struct LanguagesLesson {
     pub board: LessonBoard,
     /// The part of the step whose lines are lit, in all listings at once.
     lit_part: StepPart,
+    /// The index of the listing whose test is shown.
+    tested: usize,
 }
 
 impl Default for LanguagesLesson {
@@ -22,6 +24,7 @@ impl Default for LanguagesLesson {
         Self {
             board: LessonBoard::new(LessonBoardKind::Plain, "glider"),
             lit_part: StepPart::Name,
+            tested: 0,
         }
     }
 }
@@ -46,6 +49,8 @@ impl LanguagesLesson {
             self.show_listing(ui, listing);
         }
 
+        self.show_test(ui);
+
         heading(ui, "Why purity pays");
         let sets = self.board.stones.sets_remembered();
         ui.label(format!(
@@ -62,21 +67,38 @@ impl LanguagesLesson {
         show_adders(ui, &self.board.stones, picked_row);
     }
 
+    fn show_test(&mut self, ui: &mut Ui) {
+        heading(ui, "One test says a lot");
+        ui.label(
+            "Three cells in a row are a blinker, and a blinker stepped twice is itself. For that to \
+             hold, the middle cell must survive on two neighbours, the ends must die on one, two cells \
+             must be born on three, and none on one or two. All eight neighbours must be named, and \
+             the old set must be left alone while the new one is made.",
+        );
+        ui.label(
+            "A step that does nothing would pass too, so the test also asks that one step changes it. \
+             It says nothing of crowding, since no cell here has four neighbours. Each program above \
+             makes this test before it reads a cell:",
+        );
+        ui.horizontal_wrapped(|ui| {
+            for (index, listing) in LISTINGS.iter().enumerate() {
+                let button = ui.selectable_value(&mut self.tested, index, listing.language);
+                let name = format!("The test in {}", listing.language);
+                button.widget_info(|| {
+                    WidgetInfo::selected(Role::Button, true, self.tested == index, &name)
+                });
+            }
+        });
+        let code = RichText::new(LISTINGS[self.tested].test()).font(FontId::monospace(CODE_SIZE));
+        show_code(ui, "test", code);
+    }
+
     fn show_listing(&mut self, ui: &mut Ui, listing: &CodeListing) {
         ui.add_space(6.0);
         ui.horizontal(|ui| self.show_listing_header(ui, listing));
 
         let code = lay_out_code(listing, self.lit_part, ui.visuals());
-        let frame = Frame::new()
-            .fill(ui.visuals().extreme_bg_color)
-            .corner_radius(4)
-            .inner_margin(6);
-        frame.show(ui, |ui| {
-            ui.set_width(ui.available_width());
-            egui::ScrollArea::horizontal()
-                .id_salt(listing.file)
-                .show(ui, |ui| ui.add(egui::Label::new(code).extend()));
-        });
+        show_code(ui, listing.file, code);
         ui.weak(listing.remark(self.lit_part));
     }
 
@@ -99,6 +121,18 @@ impl LanguagesLesson {
             ui.ctx().copy_text(listing.source.to_owned());
         }
     }
+}
+
+fn show_code(ui: &mut Ui, id: &str, code: impl Into<WidgetText>) {
+    let frame = Frame::new()
+        .fill(ui.visuals().extreme_bg_color)
+        .corner_radius(4)
+        .inner_margin(6);
+    frame.show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        let scrolled = egui::ScrollArea::horizontal().id_salt(id);
+        scrolled.show(ui, |ui| ui.add(egui::Label::new(code).extend()));
+    });
 }
 
 fn lay_out_code(listing: &CodeListing, lit_part: StepPart, visuals: &Visuals) -> LayoutJob {

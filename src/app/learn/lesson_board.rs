@@ -214,7 +214,7 @@ impl LessonBoard {
             self.play(ui, settings);
         }
         ui.add_space(4.0);
-        ui.horizontal_wrapped(|ui| self.show_buttons(ui));
+        ui.horizontal_wrapped(|ui| self.show_buttons(ui, settings));
         ui.horizontal_wrapped(|ui| self.show_status(ui));
 
         let area = self.area_in(ui);
@@ -238,7 +238,7 @@ impl LessonBoard {
         ui.ctx().request_repaint_after(wait);
     }
 
-    fn show_buttons(&mut self, ui: &mut Ui) {
+    fn show_buttons(&mut self, ui: &mut Ui, settings: &Settings) {
         let play_label = if self.clock.is_playing() {
             "Pause"
         } else {
@@ -248,19 +248,28 @@ impl LessonBoard {
             LessonBoardKind::Staged => "Next",
             LessonBoardKind::Plain | LessonBoardKind::AtLarge => "Step",
         };
-        self.show_button(ui, play_label, &Action::PlayPause);
-        self.show_button(ui, "Back", &Action::Back);
-        self.show_button(ui, step_label, &Action::Step);
-        self.show_button(ui, "Reset", &Action::Reset);
+        let mut buttons = vec![
+            (play_label, Action::PlayPause),
+            ("Back", Action::Back),
+            (step_label, Action::Step),
+            ("Reset", Action::Reset),
+        ];
         if self.kind == LessonBoardKind::AtLarge {
-            self.show_button(ui, "Zoom out", &Action::ZoomOut);
-            self.show_button(ui, "Zoom in", &Action::ZoomIn);
-            self.show_button(ui, "Whole board", &Action::WholeBoard);
+            buttons.extend([
+                ("Zoom out", Action::ZoomOut),
+                ("Zoom in", Action::ZoomIn),
+                ("Whole board", Action::WholeBoard),
+            ]);
+        }
+        for (label, action) in buttons {
+            self.show_button(ui, label, &action, settings);
         }
     }
 
-    fn show_button(&mut self, ui: &mut Ui, label: &str, action: &Action) {
-        let tooltip = action.binding().map(|binding| binding.tooltip());
+    fn show_button(&mut self, ui: &mut Ui, label: &str, action: &Action, settings: &Settings) {
+        let tooltip = action
+            .binding()
+            .map(|binding| settings.keys.tooltip(binding));
         let button = ui.button(label).on_hover_text(tooltip.unwrap_or_default());
         if button.clicked() {
             self.perform(action);

@@ -60,12 +60,21 @@ impl CodeListing {
             .lines()
             .skip_while(|line| !line.ends_with("The step."))
             .skip(1)
-            .take_while(|line| !line.contains("Reads cells"))
+            .take_while(|line| !line.contains("The test:") && !line.contains("Reads cells"))
             .map(CodeLine::parse)
             .collect();
         lines.dedup_by(|a, b| a.code.is_empty() && b.code.is_empty());
         lines.pop_if(|last| last.code.is_empty());
         lines
+    }
+
+    /// The test that the program makes of its step before it reads any cells. It may be empty.
+    pub fn test(&self) -> String {
+        let from_heading = self
+            .source
+            .lines()
+            .skip_while(|line| !line.contains("The test:"));
+        Vec::from_iter(from_heading.skip(1).take_while(|line| !line.is_empty())).join("\n")
     }
 }
 

@@ -149,6 +149,8 @@ fn is_for_the_window(action: &Action) -> bool {
             | Action::Learn
             | Action::Help
             | Action::Settings
+            | Action::ChangeKeys
+            | Action::FindControl
             | Action::Quit
             | Action::Try(_)
             | Action::PutAway

@@ -4,7 +4,7 @@
 use super::icons::{self, PAUSE, icon_of};
 use super::tab_bar::TabBar;
 use super::widgets::{
-    ICON_BUTTON_SIZE, custom_button, flat_button, icon_button, label_of, name_slider,
+    ICON_BUTTON_SIZE, custom_button, flat_button, icon_button, label_of, name_slider, percent,
     set_accessible_name,
 };
 use crate::app::action::Action;
@@ -71,11 +71,7 @@ fn show_items(ui: &mut Ui, menu: &Menu, context: &UiContext<'_>, actions: &mut V
             ui.separator();
         }
         for binding in group {
-            let key = binding
-                .keys
-                .first()
-                .map(|key| key.text(context.platform))
-                .unwrap_or_default();
+            let key = context.settings.keys.first_key_text(binding);
             let button = Button::new(label_of(&binding.action, context)).shortcut_text(key);
             custom_button(ui, button, binding.action.clone(), context, actions);
         }
@@ -188,7 +184,7 @@ fn show_speed_slider(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Act
                 .show_value(false)
                 .trailing_fill(true),
         )
-        .on_hover_text("Speed, in generations ([ or ])");
+        .on_hover_text("Speed, in generations");
     name_slider(&slider, notch.into(), "Speed");
     if slider.changed() {
         actions.push(Action::SetSpeed(Speed::at_notch(notch)));
@@ -271,13 +267,13 @@ fn show_story(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
             actions.push(Action::Send(Command::Travel(Travel::To(cycle.since))));
         }
     }
-    if let Some(cells) = status.burning.filter(|_| status.settling.is_none()) {
-        let text = match cells {
-            0 => "Nothing is burning".to_owned(),
-            _ => format!("{} cells still burning", format_count(cells)),
+    if let Some(share) = status.burning.filter(|_| status.settling.is_none()) {
+        let text = match share {
+            0.0 => "Nothing is burning".to_owned(),
+            _ => format!("{} still burning", percent(share)),
         };
         ui.colored_label(look::colour(look::palette(ui).changing), text)
-            .on_hover_text("They differ six generations later. Gliders count too.");
+            .on_hover_text("The share of the soup that is not yet ash. Gliders count too.");
     }
 }
 

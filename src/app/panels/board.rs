@@ -94,13 +94,13 @@ fn show_engines(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
 
 const PRESET_SIDES: [u32; 7] = [64, 256, 1024, 4096, 16384, 32768, 65536];
 
-struct EdgesChoice {
-    edges: Edges,
-    label: &'static str,
-    help: &'static str,
+pub struct EdgesChoice {
+    pub edges: Edges,
+    pub label: &'static str,
+    pub help: &'static str,
 }
 
-const USUAL_EDGES: [EdgesChoice; 3] = [
+pub const USUAL_EDGES: [EdgesChoice; 3] = [
     EdgesChoice {
         edges: Edges::Wrap,
         label: "Wrap around",
@@ -117,7 +117,7 @@ const USUAL_EDGES: [EdgesChoice; 3] = [
         help: "No edges at all; it runs on the CPU",
     },
 ];
-const UNUSUAL_EDGES: [EdgesChoice; 6] = [
+pub const UNUSUAL_EDGES: [EdgesChoice; 6] = [
     EdgesChoice {
         edges: Edges::Shifted,
         label: "Shifted",

@@ -1,15 +1,18 @@
 //! The cards over the board: hints on what can be done now, notices, and the progress of slow work.
 
 use super::notes::{CAPTION_HEIGHT, is_caption_shown};
-use super::widgets::{action_button, card};
+use super::widgets::{card, custom_button, label_of};
 use crate::app::action::Action;
-use crate::app::board_input::gesture::Tool;
 use crate::app::context::{UiContext, WindowMode};
+use crate::app::first_minute::{self, FirstStep};
+use crate::app::lanes::GliderLane;
 use crate::app::look;
-use crate::document::{Busy, PasteMode};
+use crate::app::settings::SidePage;
+use crate::document::{Busy, Clip, Command, Edit, Paste, PasteMode};
 use crate::host::Duration;
-use crate::life::{Rect, Transform, format_count};
-use egui::{Align2, Label, ProgressBar, Sense, Stroke, Ui, Vec2};
+use crate::life::{Rect, TileMap, Transform, format_count};
+use egui::{Align2, Button, Label, ProgressBar, Sense, Stroke, Ui, Vec2};
+use std::sync::Arc;
 
 const TURNS: [Action; 3] = [
     Action::Transform(Transform::TurnClockwise),
@@ -19,23 +22,40 @@ const TURNS: [Action; 3] = [
 
 struct Hint {
     text: String,
-    buttons: Vec<Action>,
-    /// The welcome shows until one of its buttons is pressed, and then never again.
+    buttons: Vec<HintButton>,
+    /// One of the first minute's, which show until they are dismissed and then never again.
     is_welcome: bool,
 }
 
+struct HintButton {
+    /// None for the action's own.
+    label: Option<&'static str>,
+    action: Action,
+}
+
 impl Hint {
-    fn new(text: impl Into<String>, buttons: Vec<Action>) -> Self {
+    fn new(text: impl Into<String>, actions: Vec<Action>) -> Self {
+        let button = |action| HintButton {
+            label: None,
+            action,
+        };
         Self {
             text: text.into(),
-            buttons,
+            buttons: actions.into_iter().map(button).collect(),
             is_welcome: false,
         }
+    }
+
+    /// Adds a button with a label of its own, before the others.
+    fn led_by(mut self, label: &'static str, action: Action) -> Self {
+        let label = Some(label);
+        self.buttons.insert(0, HintButton { label, action });
+        self
     }
 }
 
 pub fn show_hints(ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
-    let hint = hint_for(context, ui.pixels_per_point());
+    let hint = hint_for(context);
     let lost = context.status.lost_cells.population();
     let no_envelope = why_no_envelope(context);
     let name = match &hint {
@@ -59,13 +79,14 @@ pub fn show_hints(ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
 fn show_hint(ui: &mut Ui, hint: Hint, context: &UiContext<'_>, actions: &mut Vec<Action>) {
     ui.label(hint.text);
     let mut was_used = false;
-    for action in hint.buttons {
-        was_used |= action_button(ui, action, context, actions).clicked();
+    for HintButton { label, action } in hint.buttons {
+        let button = Button::new(label.unwrap_or_else(|| label_of(&action, context)));
+        was_used |= custom_button(ui, button, action, context, actions).clicked();
     }
-    if hint.is_welcome {
-        was_used |= ui.button("Got it").clicked();
-        actions.extend(was_used.then_some(Action::DismissWelcome));
-    } else if was_used {
+    if hint.is_welcome && ui.button("No more hints").clicked() {
+        actions.push(Action::DismissWelcome);
+    }
+    if was_used {
         // The board takes the focus back, so that the arrows go on nudging.
         actions.push(Action::FocusBoard);
     }
@@ -105,7 +126,7 @@ fn show_lost(ui: &mut Ui, count: u64) {
     ui.strong(text);
 }
 
-fn hint_for(context: &UiContext<'_>, pixels_per_point: f32) -> Option<Hint> {
+fn hint_for(context: &UiContext<'_>) -> Option<Hint> {
     let view = &context.view;
     let settings = context.settings;
     if context.hand.has_pattern() {
@@ -114,7 +135,7 @@ fn hint_for(context: &UiContext<'_>, pixels_per_point: f32) -> Option<Hint> {
         } else {
             "Click to drop it; the arrows nudge it."
         };
-        let modes = [PasteMode::Or, PasteMode::Xor, PasteMode::Copy].map(Action::SetPasteMode);
+        let modes = [PasteMode::Or, PasteMode::Xor, PasteMode::Replace].map(Action::SetPasteMode);
         let rest = [Action::Envelope, Action::PutAway];
         return Some(Hint::new(
             text,
@@ -146,29 +167,85 @@ fn hint_for(context: &UiContext<'_>, pixels_per_point: f32) -> Option<Hint> {
         };
         return Some(Hint::new(text, Vec::new()));
     }
-    if settings.was_welcomed || context.mode != WindowMode::Board || settings.page.is_some() {
+    if let Some(lane) = GliderLane::on_board(context.status) {
+        let hint = Hint::new("It takes a glider on the shaded lane.", Vec::new());
+        return Some(hint.led_by("Put a glider there", placing(lane.glider)?));
+    }
+    let step = context
+        .first_step
+        .filter(|_| context.mode == WindowMode::Board)?;
+    // Whoever has opened a panel has found their own way.
+    if step == FirstStep::FindBlankBoard && settings.page.is_some() {
         return None;
     }
-    let mut sentences = Vec::new();
-    let mut buttons = vec![Action::Learn];
-    if view.wants_minimap
-        && let Some(size) = context.status.topology.size()
-    {
-        let parts = (u128::from(size.area()) / view.visible.area()).max(2);
-        sentences.push(format!("You see 1/{} of the board.", format_count(parts)));
-        buttons.insert(0, Action::WholeBoard);
-    }
-    // Only this way of moving works with every tool and at every zoom.
-    let way_to_zoom = context.platform.way_to_zoom(settings.wheel_pans);
-    sentences.push(format!("{way_to_zoom} to zoom; Shift+drag moves."));
-    if settings.tool == Tool::Draw && view.camera.level(pixels_per_point.into()) == 0 {
-        sentences.push("Click to flip cells.".to_owned());
-    }
-    let text = sentences.join(" ");
     Some(Hint {
         is_welcome: true,
-        ..Hint::new(text, buttons)
+        ..first_hint(step, context)?
     })
+}
+
+fn first_hint(step: FirstStep, context: &UiContext<'_>) -> Option<Hint> {
+    let onward = vec![Action::Show(SidePage::Library), Action::Learn];
+    Some(match step {
+        FirstStep::FindBlankBoard => {
+            // Only this way of moving works with every tool and at every zoom.
+            let way_to_zoom = context.platform.way_to_zoom(context.settings.wheel_pans);
+            let text = format!(
+                "{}{way_to_zoom} to zoom; Shift+drag moves.",
+                share_in_view(context)
+            );
+            Hint::new(text, vec![Action::WholeBoard, Action::Learn])
+                .led_by("Draw on a blank board", Action::NewTab)
+        }
+        FirstStep::Draw => Hint::new(
+            "Click the five outlined cells to bring them to life.",
+            Vec::new(),
+        )
+        .led_by("Draw them for me", placing(first_minute::glider().clone())?),
+        FirstStep::Play => Hint::new(
+            "That is a glider. Now let time run.",
+            vec![Action::PlayPause],
+        ),
+        FirstStep::WatchGlider => Hint::new(
+            "It flies: every four generations the same five cells are one step further.",
+            [&[Action::Follow][..], &onward].concat(),
+        ),
+        FirstStep::WatchDrawing => Hint::new(
+            "A cell is born with three live neighbours, and lives on with two or three.",
+            [&[Action::Reset][..], &onward].concat(),
+        ),
+    })
+}
+
+fn share_in_view(context: &UiContext<'_>) -> String {
+    let view = &context.view;
+    let Some(size) = context
+        .status
+        .topology
+        .size()
+        .filter(|_| view.wants_minimap)
+    else {
+        return String::new();
+    };
+    let parts = (u128::from(size.area()) / view.visible.area()).max(2);
+    format!("You see 1/{} of the board. ", format_count(parts))
+}
+
+/// Puts cells on the board just where they are.
+fn placing(cells: TileMap) -> Option<Action> {
+    let frame = cells.bounds()?;
+    let paste = Paste {
+        clip: Clip {
+            cells: Arc::new(cells),
+            frame,
+        },
+        centre: frame.centre(),
+        mode: PasteMode::Replace,
+    };
+    Some(Action::Send(Command::Edit(Edit::Place {
+        paste,
+        rule: None,
+    })))
 }
 
 fn selection_text(selection: Rect, context: &UiContext<'_>) -> String {
@@ -180,7 +257,8 @@ fn selection_text(selection: Rect, context: &UiContext<'_>) -> String {
         _ => size,
     };
     if context.view.has_cursor {
-        format!("{facts}. Press J for the arrows to move it.")
+        let cursor = context.settings.keys.mention(&Action::CellCursor);
+        format!("{facts}. Switch {cursor} off for the arrows to move it.")
     } else {
         facts
     }

@@ -35,9 +35,9 @@ const QUESTIONS: [(&str, &str); 6] = [
     ),
     (
         "What is saved?",
-        "The board, the view and the settings are kept as you work, and come back at the next \
-         start. A board that you edited, pasted or ran for long stays under Saves when another \
-         takes its place, and there you can also keep one by name. Undo's history is not kept.",
+        "Every tab, its view and the settings are kept as you work, and come back at the next \
+         start. A board that you edited, pasted or ran for long stays under Saves when its tab is \
+         closed, and there you can also keep one by name. Undo's history is not kept.",
     ),
     (
         "Can Life compute?",
@@ -116,8 +116,11 @@ fn show_controls(ui: &mut Ui, context: &UiContext<'_>) {
     for menu in &MENUS {
         ui.separator();
         ui.weak(menu.title);
-        for binding in menu.bindings().filter(|binding| !binding.keys.is_empty()) {
-            show_control(ui, &binding.keys_text(), binding.help);
+        for binding in menu.bindings() {
+            let keys = context.settings.keys.keys_text(binding);
+            if !keys.is_empty() {
+                show_control(ui, &keys, binding.help);
+            }
         }
     }
 }

@@ -5,9 +5,12 @@ mod bars;
 mod board;
 mod cards;
 mod compare;
+mod finder;
 mod graph;
 mod help;
 mod icons;
+mod keys;
+mod legend;
 mod library;
 mod minimap;
 mod notes;
@@ -26,7 +29,7 @@ use super::action::Action;
 use super::context::{UiContext, WindowMode};
 use super::settings::SidePage;
 use crate::life::Budget;
-use egui::{Panel, Ui};
+use egui::{FocusDirection, Panel, Ui};
 
 const SIDE_WIDTH: f32 = 296.0;
 
@@ -40,6 +43,8 @@ pub struct Panels {
     pub saves: saves::SavesPage,
     minimap: minimap::Minimap,
     pub help: help::HelpSheet,
+    pub finder: finder::Finder,
+    pub keys: keys::KeysSheet,
     pub settings: settings::SettingsSheet,
     pub picture: picture::PictureSheet,
     pub rule_editor: rules::RuleEditor,
@@ -57,10 +62,17 @@ impl Panels {
             saves: Default::default(),
             minimap: Default::default(),
             help: Default::default(),
+            finder: Default::default(),
+            keys: Default::default(),
             settings: Default::default(),
             picture: Default::default(),
             rule_editor: Default::default(),
         }
+    }
+
+    /// Whether one of them reads the keyboard itself, so that no key is to stand for an action.
+    pub fn takes_all_keys(&self) -> bool {
+        self.finder.is_open || self.keys.is_listening()
     }
 
     /// Forgets what was typed or begun for the board that was on show.
@@ -121,6 +133,13 @@ impl Panels {
         context: &UiContext<'_>,
         actions: &mut Vec<Action>,
     ) {
+        if context.focuses_panel && !page.begins_with_field() {
+            // The focus goes to the first control that asks for it from here on.
+            ui.memory_mut(|memory| {
+                memory.stop_text_input();
+                memory.move_focus(FocusDirection::Next);
+            });
+        }
         ui.add_space(6.0);
         let mut show_contents = |ui: &mut Ui| match page {
             SidePage::Library => self.library.show(ui, context, actions),
@@ -148,10 +167,13 @@ impl Panels {
             cards::show_hints(ui, context, actions);
             notes::show_caption(ui, context, actions);
             self.minimap.show(ui, context, actions);
+            legend::show(ui, context);
             self.picture.show(ui, context, actions);
             self.rule_editor.show(ui, context, actions);
         }
         self.help.show(ui, context, actions);
         self.settings.show(ui, context, actions);
+        self.keys.show(ui, context, actions);
+        self.finder.show(ui, context, actions);
     }
 }

@@ -87,7 +87,7 @@ impl SavesPage {
             focus_and_select(&typed, &self.name);
         }
         let name = printable(self.name.trim());
-        let button = ui.add_enabled(!name.is_empty(), Button::new("Save"));
+        let button = ui.add_enabled(!name.is_empty(), Button::new("Keep"));
         if button.clicked() || is_entered(&typed, &self.name, !name.is_empty()) {
             actions.push(send(SavesCommand::Name {
                 name,
@@ -125,7 +125,7 @@ fn show_row(ui: &mut Ui, row: &SaveRow, actions: &mut Vec<Action>) {
         Ok(label) => {
             let age = age_text(row.listed.saved.elapsed().unwrap_or_default());
             (
-                printable(&label.name),
+                printable(label.title.as_ref().unwrap_or(&label.name)),
                 format!("{}; {age}", printable(&label.summary)),
             )
         }

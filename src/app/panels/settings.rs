@@ -1,6 +1,7 @@
 //! The two panels that edit `Settings`: the Settings sheet and the Look page.
 
-use super::widgets::{section, set_accessible_name, sheet};
+use super::keys::show_sets;
+use super::widgets::{action_button, section, set_accessible_name, sheet};
 use crate::app::action::Action;
 use crate::app::context::UiContext;
 use crate::app::keyboard::note_slider;
@@ -23,7 +24,11 @@ impl SettingsSheet {
     pub fn show(&mut self, ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
         let mut settings = context.settings.clone();
         sheet(ui, "Settings", &mut self.is_open, |ui| {
-            edit(ui, &mut settings, context.platform)
+            edit(ui, &mut settings, context.platform);
+            ui.horizontal(|ui| {
+                show_sets(ui, &mut settings.keys);
+                action_button(ui, Action::ChangeKeys, context, actions);
+            });
         });
         if settings != *context.settings {
             actions.push(Action::ChangeSettings(settings));
@@ -67,15 +72,55 @@ pub fn show_look_page(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Ac
     }
 }
 
+/// A setting that is on or off.
+pub struct Switch {
+    pub label: &'static str,
+    pub of: fn(&mut Settings) -> &mut bool,
+}
+
+pub const CLOSE_UP_SWITCHES: [Switch; 4] = [
+    Switch {
+        label: "Colour cells by age",
+        of: |settings| &mut settings.colours_by_age,
+    },
+    Switch {
+        label: "Leave fading trails",
+        of: |settings| &mut settings.shows_trails,
+    },
+    Switch {
+        label: "Show where cells will be",
+        of: |settings| &mut settings.shows_envelope,
+    },
+    Switch {
+        label: "Grid lines",
+        of: |settings| &mut settings.shows_grid,
+    },
+];
+pub const OVERLAY_SWITCHES: [Switch; 3] = [
+    Switch {
+        label: "What the colours mean",
+        of: |settings| &mut settings.shows_legend,
+    },
+    Switch {
+        label: "Minimap when zoomed in",
+        of: |settings| &mut settings.shows_minimap,
+    },
+    Switch {
+        label: "The pattern's name and notes",
+        of: |settings| &mut settings.shows_caption,
+    },
+];
+
 fn show_switches(ui: &mut Ui, settings: &mut Settings) {
-    section(ui, "Close up");
-    ui.checkbox(&mut settings.colours_by_age, "Colour cells by age");
-    ui.checkbox(&mut settings.shows_trails, "Leave fading trails");
-    ui.checkbox(&mut settings.shows_envelope, "Show where cells will be");
-    ui.checkbox(&mut settings.shows_grid, "Grid lines");
-    section(ui, "Over the board");
-    ui.checkbox(&mut settings.shows_minimap, "Minimap when zoomed in");
-    ui.checkbox(&mut settings.shows_caption, "The pattern's name and notes");
+    for (title, switches) in [
+        ("Close up", &CLOSE_UP_SWITCHES[..]),
+        ("Over the board", &OVERLAY_SWITCHES),
+    ] {
+        section(ui, title);
+        for switch in switches {
+            ui.checkbox((switch.of)(settings), switch.label);
+        }
+    }
 }
 
 /// The theme's name in its own colours, beside a glider and its ramp.
@@ -101,7 +146,7 @@ fn swatch(ui: &mut Ui, theme: Theme, is_chosen: bool) -> Response {
         font,
         colour(palette.raised(0.92)),
     );
-    for (index, &shade) in palette.densities.iter().rev().enumerate() {
+    for (index, &shade) in palette.heat.iter().rev().enumerate() {
         let centre = area.right_center() - vec2(14.0 + 13.0 * index as f32, 0.0);
         painter.circle_filled(centre, 5.0, colour(shade));
     }
@@ -112,9 +157,9 @@ fn paint_glider(ui: &Ui, centre: egui::Pos2, palette: &Palette) {
     const CELL: f32 = 7.0;
     let faint_trail = mix(palette.dead, palette.trail, 0.5);
     let rows = [
-        [faint_trail, palette.newborn, palette.dead],
+        [faint_trail, palette.by_age(1.0), palette.dead],
         [palette.trail, palette.dead, palette.live],
-        [palette.newborn, palette.young, palette.live],
+        [palette.by_age(1.0), palette.by_age(0.5), palette.live],
     ];
     for (y, row) in (-1..).zip(rows) {
         for (x, shade) in (-1..).zip(row) {

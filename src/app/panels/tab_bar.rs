@@ -7,14 +7,14 @@ use crate::app::look;
 use crate::document::TabId;
 use egui::scroll_area::ScrollBarVisibility;
 use egui::{
-    Align, CornerRadius, Rect, Response, Role, ScrollArea, Sense, Stroke, TextStyle, TextWrapMode,
-    Ui, Vec2, WidgetInfo, WidgetText, pos2, vec2,
+    Align, Button, CornerRadius, Rect, Response, Role, ScrollArea, Sense, Stroke, TextStyle,
+    TextWrapMode, Ui, Vec2, WidgetInfo, WidgetText, pos2, vec2,
 };
 use std::ops::RangeInclusive;
 
 // In points.
 const HEIGHT: f32 = 26.0;
-const WIDTHS: RangeInclusive<f32> = 84.0..=170.0;
+const WIDTHS: RangeInclusive<f32> = 76.0..=170.0;
 const CLOSE_SIDE: f32 = 18.0;
 const PADDING: f32 = 8.0;
 const ROOM_FOR_NEW: f32 = 36.0;
@@ -29,6 +29,10 @@ impl TabBar {
     pub fn show(&mut self, ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.style_mut().always_scroll_the_only_direction = true;
+        let narrowest = *WIDTHS.start() + ui.spacing().item_spacing.x;
+        if narrowest * context.tabs.len() as f32 > ui.available_width() - ROOM_FOR_NEW {
+            show_list(ui, context, actions);
+        }
         let room = ui.available_width() - ROOM_FOR_NEW;
         let share = room / context.tabs.len() as f32 - ui.spacing().item_spacing.x;
         let width = share.clamp(*WIDTHS.start(), *WIDTHS.end());
@@ -48,6 +52,25 @@ impl TabBar {
         self.in_sight = Some(context.tab);
         icon_button(ui, Action::NewTab, context, actions);
     }
+}
+
+/// A menu of all the tabs, for when some are out of sight.
+fn show_list(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
+    ui.menu_button(format!("{} tabs", context.tabs.len()), |ui| {
+        ScrollArea::vertical().max_height(480.0).show(ui, |ui| {
+            for heading in &context.tabs {
+                let unsaved = if heading.has_unsaved_changes {
+                    "unsaved"
+                } else {
+                    ""
+                };
+                let row = Button::selectable(heading.id == context.tab, &heading.title);
+                if ui.add(row.shortcut_text(unsaved)).clicked() {
+                    actions.push(Action::ShowTab(heading.id));
+                }
+            }
+        });
+    });
 }
 
 fn show_tab(

@@ -1,8 +1,10 @@
 //! The small pictures of patterns and saves.
 
+use crate::app::lanes::GliderLane;
 use crate::app::look::{colour, palette};
 use crate::document::Thumbnail;
-use crate::life::TileMap;
+use crate::life::{Rect, TileMap};
+use crate::render::{Colour, mix};
 use egui::{
     Color32, ColorImage, Context, Pos2, Stroke, StrokeKind, TextureHandle, TextureOptions, Ui,
     Vec2, pos2, vec2,
@@ -48,13 +50,18 @@ fn image_of(thumbnail: &Thumbnail) -> Option<ColorImage> {
 
 /// Draws a thumbnail as large as fits.
 pub fn paint_texture(ui: &Ui, area: egui::Rect, texture: &TextureHandle) {
+    paint_picture_frame(ui, area);
+    paint_layer(ui, area, texture, palette(ui).live);
+}
+
+/// As `paint_texture`, in any colour and over what is there.
+pub fn paint_layer(ui: &Ui, area: egui::Rect, texture: &TextureHandle, ink: Colour) {
     let size = texture.resolution_vec2();
     let scale = (area.shrink(1.0).size() / size).min_elem();
     let place = egui::Rect::from_center_size(area.center(), size * scale);
     let whole_texture = egui::Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
-    paint_picture_frame(ui, area);
-    let tint = colour(palette(ui).live);
-    ui.painter().image(texture.id(), place, whole_texture, tint);
+    ui.painter()
+        .image(texture.id(), place, whole_texture, colour(ink));
 }
 
 pub fn paint_picture_frame(ui: &Ui, area: egui::Rect) {
@@ -72,10 +79,16 @@ pub fn paint_picture_frame(ui: &Ui, area: egui::Rect) {
 
 /// Draws a small pattern as large as fits, with its cells on whole pixels where they can be.
 pub fn paint_cells(ui: &Ui, area: egui::Rect, cells: &TileMap) {
+    paint_part(ui, area, cells, None);
+}
+
+/// As `paint_cells`, with a glider on its lane if there is one.
+pub fn paint_part(ui: &Ui, area: egui::Rect, cells: &TileMap, lane: Option<&GliderLane>) {
     if !ui.is_rect_visible(area) {
         return;
     }
-    let Some(bounds) = cells.bounds() else {
+    let Some(bounds) = Rect::around_both(cells.bounds(), lane.and_then(|lane| lane.path.bounds()))
+    else {
         return;
     };
     paint_picture_frame(ui, area);
@@ -92,12 +105,21 @@ pub fn paint_cells(ui: &Ui, area: egui::Rect, cells: &TileMap) {
         spacing.max(pixel)
     };
 
-    let ink = colour(palette(ui).live);
+    let palette = palette(ui);
+    let mut layers = vec![(cells, palette.live)];
+    if let Some(lane) = lane {
+        layers.extend([
+            (&lane.path, mix(palette.dead, palette.edge, 0.3)),
+            (&lane.glider, palette.changing),
+        ]);
+    }
     let mut mesh = egui::Mesh::default();
-    for cell in cells.cells() {
-        let offset = vec2((cell.x - bounds.left) as f32, (cell.y - bounds.top) as f32);
-        let square = egui::Rect::from_min_size(corner + offset * spacing, Vec2::splat(side));
-        mesh.add_colored_rect(square, ink);
+    for (cells, ink) in layers {
+        for cell in cells.cells() {
+            let offset = vec2((cell.x - bounds.left) as f32, (cell.y - bounds.top) as f32);
+            let square = egui::Rect::from_min_size(corner + offset * spacing, Vec2::splat(side));
+            mesh.add_colored_rect(square, colour(ink));
+        }
     }
     ui.painter().add(mesh);
 }

@@ -38,9 +38,11 @@ pub fn custom_button(
     }
     let mut response = ui.add_enabled(is_possible(&action, context), button);
     if let Some(binding) = action.binding() {
-        response = response
-            .on_hover_text(binding.tooltip())
-            .on_disabled_hover_text(binding.tooltip());
+        let explain = |ui: &mut Ui| {
+            ui.set_max_width(ui.spacing().tooltip_width);
+            ui.label(context.settings.keys.tooltip(binding));
+        };
+        response = response.on_hover_ui(explain).on_disabled_hover_ui(explain);
     }
     if response.clicked() {
         actions.push(action);
@@ -164,6 +166,13 @@ pub fn picture_row(
     response
 }
 
+/// A share from 0 to 1, to two significant figures.
+pub fn percent(share: f32) -> String {
+    let percent = 100.0 * share.min(1.0);
+    let decimals = (1.0 - percent.log10().floor()).clamp(0.0, 6.0) as usize;
+    format!("{percent:.decimals$}%")
+}
+
 /// Gives an accessible name to a slider that has no text of its own.
 pub fn name_slider(slider: &Response, value: f64, name: &str) {
     slider.widget_info(|| WidgetInfo::slider(true, value, name));
@@ -178,7 +187,7 @@ pub fn label_of(action: &Action, context: &UiContext<'_>) -> &'static str {
     match action {
         Action::SetPasteMode(PasteMode::Or) => "Or",
         Action::SetPasteMode(PasteMode::Xor) => "Xor",
-        Action::SetPasteMode(PasteMode::Copy) => "Copy",
+        Action::SetPasteMode(PasteMode::Replace) => "Replace",
         _ => action.binding().map_or("", |binding| binding.label),
     }
 }
@@ -205,7 +214,7 @@ fn is_on(action: &Action, context: &UiContext<'_>) -> Option<bool> {
 }
 
 /// Whether an action's button is enabled. The match has no wildcard, so a new action needs its arm.
-fn is_possible(action: &Action, context: &UiContext<'_>) -> bool {
+pub fn is_possible(action: &Action, context: &UiContext<'_>) -> bool {
     if context.mode == WindowMode::Learn {
         return !Learn::ignores(action);
     }
@@ -284,6 +293,9 @@ fn is_possible(action: &Action, context: &UiContext<'_>) -> bool {
         | Action::ZoomInOnTime
         | Action::LogarithmicTime
         | Action::SetTimeView(_)
+        | Action::ChangeKeys
+        | Action::SwitchFocus
+        | Action::FindControl
         | Action::OpenFile(_)
         | Action::ChooseFolder
         | Action::NextPattern

@@ -8,6 +8,8 @@ use super::action::Action;
 use super::board_input::gesture::Intent;
 use super::board_input::{BoardInput, BoardKey, InputOptions};
 use super::context::{Hand, UiContext, ViewSummary, WindowMode};
+use super::first_minute::{self, FirstStep};
+use super::lanes::GliderLane;
 use super::settings::{SavedView, Settings};
 use super::{inspector, look};
 use crate::document::{
@@ -227,6 +229,7 @@ impl Viewport {
             can_show_glows: self
                 .in_view(pixels_per_point)
                 .can_show_glows(status, settings, mode),
+            ramp: self.ramp.shown(),
             is_dragging: !self.input.is_idle(),
             pointed_at: pointed_at.and_then(|cell| status.topology.locate(cell)),
             shows_counts: self.shows_counts(settings),
@@ -459,6 +462,12 @@ impl Viewport {
             status: context.status,
         };
         overlays.paint_joins();
+        if let Some(lane) = GliderLane::on_board(context.status) {
+            overlays.paint_lane(&lane, Cell::default());
+        }
+        if context.first_step == Some(FirstStep::Draw) {
+            overlays.paint_outlines(first_minute::glider().cells(), Cell::default());
+        }
         if let Some(selection) = self.selection {
             let by = self.dragged_by.unwrap_or_default();
             overlays.paint_selection(selection.moved(by.x, by.y));

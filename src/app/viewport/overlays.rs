@@ -4,6 +4,7 @@
 use crate::analysis::Verdict;
 use crate::app::board_input::BoardInput;
 use crate::app::inspector::Inspector;
+use crate::app::lanes::GliderLane;
 use crate::app::look::{self, colour};
 use crate::app::panels::states::describe_state;
 use crate::document::{Clip, Status};
@@ -62,8 +63,8 @@ impl Overlays<'_> {
             self.outline(window, 6.0, look::success_colour(self.ui));
         }
         let differing = verdict.difference.cells.iter();
-        let red = Color32::from_rgba_unmultiplied(255, 60, 60, 170);
-        let spots = differing.map(|&cell| (self.place_of_nearest(Rect::of_cell(cell)), red));
+        let ink = colour(look::palette(self.ui).lost).gamma_multiply(0.7);
+        let spots = differing.map(|&cell| (self.place_of_nearest(Rect::of_cell(cell)), ink));
         self.fill_spots(spots, 3.0);
     }
 
@@ -73,6 +74,9 @@ impl Overlays<'_> {
             return;
         };
         let offset = clip.offset_to(pointer);
+        if let Some(lane) = GliderLane::of(&clip.cells, rule) {
+            self.paint_lane(&lane, offset);
+        }
         // The board pass crosses lost cells out, so the ghost must not paint over them.
         let is_lost = |cell: Cell| {
             let on_board = self.status.topology.locate(cell.offset(offset.x, offset.y));
@@ -80,6 +84,29 @@ impl Overlays<'_> {
         };
         let cells = clip.cells.states().filter(|&(cell, _)| !is_lost(cell));
         self.paint_clip(cells, rule, clip.frame, offset);
+    }
+
+    /// Shows where a part takes its glider, in the envelope's colour, since it is where cells will be.
+    pub fn paint_lane(&self, lane: &GliderLane, offset: Cell) {
+        let shade = self.accent().gamma_multiply(0.2);
+        let spot = |cell: Cell| {
+            (
+                self.place_of_nearest(Rect::of_cell(cell.offset(offset.x, offset.y))),
+                shade,
+            )
+        };
+        self.fill_spots(lane.path.cells().map(spot), 1.0);
+        self.paint_outlines(lane.glider.cells(), offset);
+    }
+
+    /// Shows cells that the user might draw.
+    pub fn paint_outlines(&self, cells: impl Iterator<Item = Cell>, offset: Cell) {
+        let stroke = Stroke::new(1.5, self.ui.visuals().text_color());
+        for cell in cells {
+            let place = self.place_of_nearest(Rect::of_cell(cell.offset(offset.x, offset.y)));
+            self.painter
+                .rect_stroke(place, 0.0, stroke, StrokeKind::Inside);
+        }
     }
 
     /// Shows the selection's cells where a drag holds them.

@@ -1,6 +1,7 @@
 //! What changes in the view by itself: the camera as it fits, follows or flies, and the colour
 //! ramp.
 
+use crate::app::lanes::GliderLane;
 use crate::document::{Course, Status};
 use crate::life::{BoardImage, Cell, Rect};
 use crate::render::{Camera, Ramp};
@@ -240,7 +241,10 @@ fn fly_toward(camera: &mut Camera, cell: Cell, size: DVec2, share: Option<f64>) 
 }
 
 fn fitted_to_board(status: &Status, size: DVec2) -> Camera {
-    let whole = status.topology.extent(status.bounds.map(with_slack));
+    let glider = GliderLane::on_board(status).and_then(|lane| lane.glider.bounds());
+    let whole = status
+        .topology
+        .extent(Rect::around_both(status.bounds, glider).map(with_slack));
     fitted(whole.unwrap_or(Rect::ORIGIN), size)
 }
 

@@ -22,7 +22,7 @@ pub enum PasteMode {
     /// Each live cell of the clip flips the one under it.
     Xor,
     /// The clip's rectangle is cleared first.
-    Copy,
+    Replace,
 }
 
 /// A clip, with its middle at `centre`.

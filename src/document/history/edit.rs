@@ -157,7 +157,7 @@ pub fn flips_of_paste(board: &mut Board, paste: &Paste) -> Result<TileMap> {
     match paste.mode {
         PasteMode::Or => flips(board, &[(&cells, Ink::Live)]),
         PasteMode::Xor => flips(board, &[(&cells, Ink::Flip)]),
-        PasteMode::Copy => {
+        PasteMode::Replace => {
             let under = board.cells_in(paste.frame())?;
             flips(board, &[(&under, Ink::Dead), (&cells, Ink::Live)])
         }

@@ -71,8 +71,6 @@ pub enum Command {
     /// Flips a cell of the comparison's second board alone, to show what a difference looks like.
     FlipOnPartner(Cell),
     RestartComparison,
-    /// Its tab is being closed, so a blank board is to leave nothing under Saves.
-    ForgetIfBlank,
     /// Checks whether the GPU has been lost, which a paused board would not notice.
     CheckDevice,
 }
@@ -318,9 +316,7 @@ impl Command {
                     None => saving.saving_generation(),
                 }
             }
-            Self::Saves(SavesCommand::Delete(_)) | Self::ForgetIfBlank => {
-                quick.needing_no_cells().finished_on_quit()
-            }
+            Self::Saves(SavesCommand::Delete(_)) => quick.needing_no_cells().finished_on_quit(),
             Self::Saves(SavesCommand::List { .. }) | Self::CheckDevice => quick.needing_no_cells(),
             Self::FlipOnPartner(_) | Self::RestartComparison => quick,
         }
@@ -337,7 +333,10 @@ impl Command {
     /// Whether it may leave the board with something that opening another would lose.
     pub fn may_make_work(&self) -> bool {
         let traits = self.traits();
-        traits.on_quit == OnQuit::Finish || traits.generation_use == GenerationUse::BuildsOn
+        let is_load = matches!(self, Self::Saves(SavesCommand::Load(_)));
+        is_load
+            || traits.on_quit == OnQuit::Finish
+            || traits.generation_use == GenerationUse::BuildsOn
     }
 
     /// Where the pattern that it reads comes from, if it reads one.

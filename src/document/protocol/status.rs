@@ -24,8 +24,8 @@ pub struct Status {
     pub is_in_cycle: bool,
     /// The generation at which it settles and its period, once those are known.
     pub settling: Option<Cycle>,
-    /// How many cells of a soup differ six generations later, as last counted.
-    pub burning: Option<u64>,
+    /// The share of a soup that is not yet ash, as last counted.
+    pub burning: Option<f32>,
     pub generations_per_second: f64,
 
     pub version: Version,
@@ -40,8 +40,7 @@ pub struct Status {
     /// The pattern's notes, as they would be exported.
     pub notes: Arc<Notes>,
     pub file_name: Option<Arc<str>>,
-    /// What the board is called under Saves.
-    pub name: Arc<str>,
+    pub title: Arc<str>,
     /// Edits have made the board a different pattern from the one that was opened.
     pub is_altered: bool,
     pub has_unsaved_changes: bool,
@@ -52,6 +51,8 @@ pub struct Status {
     pub began_blank: bool,
     pub is_blank: bool,
     pub seed: Option<u64>,
+    /// The cells that the run began with, if they are few.
+    pub small_origin: Option<Arc<TileMap>>,
     pub can_undo: bool,
     pub can_redo: bool,
 
@@ -106,7 +107,7 @@ impl Default for Status {
             edits: Arc::default(),
             notes: Arc::default(),
             file_name: None,
-            name: Arc::default(),
+            title: Arc::default(),
             is_altered: false,
             has_unsaved_changes: false,
             is_work: false,
@@ -114,6 +115,7 @@ impl Default for Status {
             began_blank: false,
             is_blank: false,
             seed: None,
+            small_origin: None,
             can_undo: false,
             can_redo: false,
             engine: EngineKind::Auto,

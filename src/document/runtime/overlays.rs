@@ -192,8 +192,12 @@ fn activity(block: Cell, count: f32, generation: u64, earlier: &Overview) -> f32
     fresh.max(FADING * earlier.activity[index])
 }
 
-/// The cells that differ six generations later. None where that is not known, or would be slow.
-pub fn burning_cells(board: &mut Board) -> Result<Option<u64>> {
+/// The share of the squares with cells in which some differ six generations later. None where that is
+/// not known, or would be slow.
+pub fn burning_share(board: &mut Board) -> Result<Option<f32>> {
+    /// A square is 32 cells wide, unless the board would then have more than this many each way.
+    const LEAST_LEVEL: u32 = 5;
+    const MOST_SQUARES: u64 = 1024;
     // A tree may stand for more cells than could be looked at.
     let is_slow = board.kind() == EngineKind::Hashlife && !board.can_look_ahead_cheaply()?;
     if is_slow || !board.rule().is_two_state() {
@@ -203,11 +207,14 @@ pub fn burning_cells(board: &mut Board) -> Result<Option<u64>> {
     let whole = topology
         .extent(board.count()?.bounds)
         .unwrap_or(Rect::ORIGIN);
-    let level = BlockRect::level_for(whole, OVERVIEW_SIDE).max(BLUR_LEVEL);
+    let level = BlockRect::level_for(whole, MOST_SQUARES).max(LEAST_LEVEL);
     let blocks = BlockRect::touching(topology, whole, level);
     let map = unless_too_large(board.density(blocks, Layers::CellsAndChanges))?;
-    let changes = map.and_then(|map| map.changes);
-    Ok(changes.map(|counts| counts.iter().map(|&count| count as u64).sum()))
+    let squares_in = |counts: &[f32]| counts.iter().filter(|&&count| count > 0.0).count() as f32;
+    let share_in =
+        |map: DensityMap| Some(squares_in(&map.changes?) / squares_in(&map.counts).max(1.0));
+    // A square may be about to get its first cell.
+    Ok(map.and_then(share_in).map(|share| share.min(1.0)))
 }
 
 /// What a selection holds; none if it is too large to count quickly.

@@ -5,8 +5,10 @@ use super::overlays;
 use super::playback::Speedometer;
 use super::session::Mailbox;
 use super::workspace::Workspace;
-use crate::document::protocol::{Busy, CloseUp, Speed, Status, ViewRequest, VisibleRegion};
-use crate::document::storage::{StateSummary, usual_name};
+use crate::document::protocol::{
+    Busy, CloseUp, Overview, Speed, Status, ViewRequest, VisibleRegion,
+};
+use crate::document::storage::{StateSummary, title_of};
 use crate::engine::{Board, Count, View};
 use crate::host::{Duration, Instant, Throttled, TimeShare};
 use crate::life::{Family, Result};
@@ -20,6 +22,7 @@ const LONGEST_STEP_WITH_HISTORY: u64 = 8;
 const OVERVIEW_INTERVAL: Duration = Duration::from_millis(400);
 /// For this many generations all of a soup burns, so there is no need to look.
 const ALL_ABLAZE: u64 = 256;
+const MOST_TILES_OF_SMALL_ORIGIN: u128 = 4;
 /// On a software adapter a frame takes the same cores as the step.
 const SOFTWARE_FRAME: Duration = Duration::from_millis(80);
 /// A jump is shown less often than play, so that it arrives sooner.
@@ -233,7 +236,7 @@ impl Publisher {
         }
         if self.overview.is_due(now) {
             let start = Instant::now();
-            outcome = outcome.and(self.refresh_overview(workspace.board(), request));
+            outcome = outcome.and(self.refresh_overview(workspace, request));
             self.overview
                 .refreshed(now, start.elapsed(), OVERVIEW_INTERVAL);
         }
@@ -327,8 +330,16 @@ impl Publisher {
         Ok(())
     }
 
-    fn refresh_overview(&mut self, board: &mut Board, request: &ViewRequest) -> Result<()> {
-        let earlier = self.status.overview.take();
+    fn refresh_overview(&mut self, workspace: &mut Workspace, request: &ViewRequest) -> Result<()> {
+        let generation = workspace.document().generation();
+        // What changed on the way of a jump says nothing of what is active where it ends.
+        let leads_here = |earlier: &Arc<Overview>| match generation.checked_sub(earlier.generation)
+        {
+            Some(elapsed) => elapsed <= LONGEST_STEP_WITH_HISTORY || workspace.is_playing(),
+            None => false,
+        };
+        let earlier = self.status.overview.take().filter(leads_here);
+        let board = workspace.board();
         if request.wants_overview {
             self.status.overview = overlays::overview(board, earlier.as_deref())?.map(Arc::new);
         }
@@ -355,7 +366,7 @@ impl Publisher {
             origin.seed().is_some() && generation - origin.generation >= ALL_ABLAZE && !has_settled;
         self.status.burning = None;
         if is_worth_counting {
-            self.status.burning = overlays::burning_cells(workspace.board())?;
+            self.status.burning = overlays::burning_share(workspace.board())?;
         }
         Ok(())
     }
@@ -429,8 +440,11 @@ impl Publisher {
         }
         let recipe = document.recipe();
         status.file_name = recipe.file_name();
-        status.name = usual_name(recipe).into();
-        status.has_unsaved_changes = recipe.has_unsaved_changes();
+        // No run leads from a file to a generation before it.
+        let is_before_file = recipe
+            .file()
+            .is_some_and(|file| document.generation() < file.generation);
+        status.has_unsaved_changes = recipe.has_unsaved_changes() || is_before_file;
         status.is_work = StateSummary::of(&document.mark()).is_work;
         status.settling = document.timeline().settling();
         status.is_soup = recipe.is_soup();
@@ -442,6 +456,10 @@ impl Publisher {
         let is_new_board = recipe.version().board != status.version.board;
         if is_new_board {
             status.seed = recipe.origin.seed();
+            let cells = Some(&recipe.origin.cells)
+                .filter(|cells| cells.tile_count() <= MOST_TILES_OF_SMALL_ORIGIN);
+            status.small_origin =
+                cells.and_then(|cells| cells.flattened(&document.setup().budget).ok());
             status.first_generation = recipe.origin.generation;
         }
         // After a Reset to another rule, or one that drops edits, the run has not been that far.
@@ -468,6 +486,7 @@ impl Publisher {
             status.engine = board.kind();
             status.adapter = board.adapter().map(|gpu| gpu.name());
         }
+        status.title = title_of(workspace.document().recipe(), status.rule).into();
     }
 }
 

@@ -20,6 +20,7 @@ enum Message {
     Command(Command),
     View(Box<ViewRequest>),
     Hide(SparePromise),
+    TabClosed,
 }
 
 /// The board that a tab begins with.
@@ -105,6 +106,11 @@ impl Session {
     pub fn hide(&mut self, promise: SparePromise) {
         self.request = None;
         self.post(Message::Hide(promise));
+    }
+
+    /// Call it before closing, if the board is not to come back at the next start.
+    pub fn note_tab_closed(&self) {
+        self.post(Message::TabClosed);
     }
 
     /// A thread that has ended is reported by `failure`.
@@ -208,6 +214,7 @@ fn run(
             Ok(Message::Command(command)) => worker.submit(command),
             Ok(Message::View(request)) => worker.set_view(*request, now),
             Ok(Message::Hide(promise)) => worker.hide(promise),
+            Ok(Message::TabClosed) => worker.is_tab_closed = true,
             Err(RecvTimeoutError::Timeout) => next_tick = worker.tick(now),
             Err(RecvTimeoutError::Disconnected) => {
                 worker.close(now);

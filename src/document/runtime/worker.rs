@@ -57,6 +57,8 @@ pub struct Worker {
     is_hidden: bool,
     /// Held until the board has been parked, or turns out to have work to do first.
     promise: Option<SparePromise>,
+    /// Its tab has been closed, so a blank board is to leave nothing under Saves.
+    pub is_tab_closed: bool,
 }
 
 impl Worker {
@@ -87,6 +89,7 @@ impl Worker {
             has_given_up: false,
             is_hidden: false,
             promise: None,
+            is_tab_closed: false,
         })
     }
 
@@ -232,6 +235,9 @@ impl Worker {
             self.finish_or_abandon_jump(now);
         }
 
+        if self.is_tab_closed {
+            self.workspace.forget_if_blank();
+        }
         self.workspace.close(is_cut_short);
         self.publisher.post_events(&mut self.workspace);
     }

@@ -8,7 +8,7 @@ mod tabs;
 
 pub use autosaver::{Autosaver, Urgency};
 pub use policy::StateSummary;
-pub use save_file::{Save, Thumbnail, save_of, usual_name};
+pub use save_file::{BLANK_TITLE, Save, Thumbnail, save_of, title_of, usual_name};
 pub use store::{Listed, Listing, Store, TabId};
 pub use tabs::{KeptTab, KeptTabs, MOST_TABS, TabList, TabListFile};
 #[cfg(feature = "internals")]

@@ -36,6 +36,7 @@ const FIRST_VERSION_WITH_CURVE: u32 = 4;
 const LONGEST_JSON: u64 = 16 << 20;
 /// The name in the label of a soup's autosave.
 const SOUP_NAME: &str = "Soup";
+pub const BLANK_TITLE: &str = "Blank";
 /// A board that takes more than this is saved as its recipe alone.
 const MOST_COPIED_BYTES: u64 = 48 << 20;
 const THUMBNAIL_SIDE: u32 = 96;
@@ -76,11 +77,11 @@ pub struct Label {
     #[serde(default)]
     pub engine: EngineKind,
     pub file: Option<StoredFile>,
-    /// These two are for the tab of a board that has not been read yet.
+    /// This and `title` are for the tab of a board that has not been read yet.
     #[serde(default)]
     pub has_unsaved_changes: bool,
-    #[serde(default)]
-    pub is_blank: bool,
+    /// None in a named save.
+    pub title: Option<String>,
     pub settling: Option<Cycle>,
 }
 
@@ -89,7 +90,7 @@ pub struct Label {
 pub struct StoredFile {
     path: String,
     modified: Option<SystemTime>,
-    was_written: bool,
+    generation: u64,
 }
 
 impl StoredFile {
@@ -100,7 +101,7 @@ impl StoredFile {
             path: file.path.to_str()?.to_owned(),
             // An earlier time cannot be written.
             modified: file.modified.filter(|&time| time >= SystemTime::UNIX_EPOCH),
-            was_written: file.was_written,
+            generation: file.generation,
         })
     }
 
@@ -109,7 +110,7 @@ impl StoredFile {
             path: self.path.clone().into(),
             modified: self.modified,
             version: (!label.has_unsaved_changes).then(|| recipe.version()),
-            was_written: self.was_written,
+            generation: self.generation,
         });
     }
 }
@@ -395,7 +396,7 @@ pub fn save_of(timeline: &mut Timeline, name: Option<&str>, view: &serde_json::V
         engine,
         file: StoredFile::of(&recipe),
         has_unsaved_changes: recipe.has_unsaved_changes(),
-        is_blank: recipe.is_blank(),
+        title: name.is_none().then(|| title_of(&recipe, board.rule())),
         settling,
     };
     Save {
@@ -424,6 +425,22 @@ pub fn usual_name(recipe: &Recipe) -> String {
         None => "Drawing",
     };
     name.to_owned()
+}
+
+/// What its tab says. Soups are told apart by their rules.
+pub fn title_of(recipe: &Recipe, rule: Rule) -> String {
+    let name = usual_name(recipe);
+    match recipe.file_name() {
+        Some(file_name) => file_name.to_string(),
+        None if recipe.is_blank() => BLANK_TITLE.to_owned(),
+        None if name == SOUP_NAME && rule != Rule::LIFE => {
+            format!(
+                "{} soup",
+                rule.name().map_or_else(|| rule.to_string(), str::to_owned)
+            )
+        }
+        None => name,
+    }
 }
 
 fn thumbnail_of_pattern(board: &mut Board) -> Result<Thumbnail> {

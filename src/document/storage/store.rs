@@ -13,8 +13,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 const SETTINGS_FILE: &str = "settings.json";
 /// Version 2 added `wheel_pans`. Version 3 added the themes, the looks and the folders. Version 4
-/// added the window's size. A field that an older file lacks takes its default.
-const SETTINGS_VERSION: u64 = 4;
+/// added the window's size. Version 5 added the keys, the legend and the Rules page. A field that
+/// an older file lacks takes its default.
+const SETTINGS_VERSION: u64 = 5;
 /// What was on the clipboard when the last window closed.
 const CLIPBOARD_FILE: &str = "clipboard.txt";
 const NAMED_FOLDER: &str = "saves";
@@ -342,6 +343,7 @@ impl Store {
         let mut rest = Input::file(path)?;
         let (mut label, version) = Label::read_with_version(&mut rest)?;
         name.clone_into(&mut label.name);
+        label.title = None;
         let target = self.make_way_for(name, options)?;
         write_file(&target, |file| {
             label.write(version, file)?;

@@ -222,8 +222,15 @@ impl Rule {
         }
     }
 
-    /// The neighbourhoods in which a cell that is alive, or dead, sees this many live neighbours.
+    /// How many neighbours a cell sees.
     #[cfg(feature = "window")]
+    pub(crate) fn neighbour_count(self) -> usize {
+        self.offsets()
+            .filter(|&offset| offset != Cell::default())
+            .count()
+    }
+
+    /// The neighbourhoods in which a cell that is alive, or dead, sees this many live neighbours.
     pub(crate) fn entries_of_count(self, is_alive: bool, count: u8) -> Table {
         Table::from_fn(|cells| {
             cells.is_alive() == is_alive && self.seen_in(cells).live_neighbours() == count
@@ -238,7 +245,16 @@ impl Rule {
         } else {
             self.table & !members
         };
-        let base = Self::new(table, Notation::plainest_for(table))?;
+        let is_whole = |members: Table| table.covers(members) || (!table).covers(members);
+        let follows_counts =
+            |is_alive| (0..=8).all(|count| is_whole(self.entries_of_count(is_alive, count)));
+        let notation = match self.notation {
+            own @ Notation::BirthSurvival(_) if follows_counts(false) && follows_counts(true) => {
+                own
+            }
+            _ => Notation::plainest_for(table),
+        };
+        let base = Self::new(table, notation)?;
         match self.base() {
             Some(_) => Ok(Self {
                 family: self.family,

@@ -4,7 +4,6 @@ use super::helpers::*;
 use crate::support::*;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use std::io::{Cursor, Write};
 use std::path::Path;
 
 /// A rule under which a lone cell in state 1 goes to this state.
@@ -15,17 +14,6 @@ fn table_to(state: u8) -> String {
 }
 
 const LONE: &str = "x = 1, y = 1, rule = Lone\nA!\n";
-
-fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
-    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in files {
-        archive
-            .start_file(*name, zip::write::SimpleFileOptions::default())
-            .unwrap();
-        archive.write_all(text.as_bytes()).unwrap();
-    }
-    archive.finish().unwrap().into_inner()
-}
 
 fn put(folder: &Path, name: &str, contents: impl AsRef<[u8]>) {
     let path = folder.join(name);

@@ -70,6 +70,23 @@ fn a_quiet_board_moves_from_the_gpu_to_tiles_with_its_cells() {
     assert_eq!(board.kind(), Tiles);
 }
 
+fn in_the_window_a_gpu_that_was_compiled_in_the_background_takes_its_trial() {
+    let pattern = Pattern::soup(size(2048, 2048), Density::HALF, 1);
+    let rule: Rule = "B2-a/S12".parse().unwrap();
+    let setup = watched(auto_with(AdapterClass::Compact)).really_stepping();
+    let mut board = start(&pattern, &setup);
+    board.set_rule(rule, &go()).unwrap();
+    assert_eq!(board.kind(), Tiles);
+    let gpu = setup.devices.gpu().unwrap();
+    let kernels_before = gpu.pipelines.kernel_count();
+    wait_until("a kernel has been compiled", || {
+        board.advance_toward(u64::MAX, &go()).unwrap();
+        gpu.pipelines.kernel_count() > kernels_before
+    });
+    board.advance(2000, &go()).unwrap();
+    assert_equals_tiles(&mut board, &pattern.with_rule(rule));
+}
+
 fn a_board_that_outgrows_its_budget_moves_to_the_gpu() {
     let small_budget = Setup {
         budget: Budget::new(200 << 10),
@@ -154,6 +171,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             a_watched_gpu_keeps_few_kernels_of_earlier_rules_and_boards,
             a_quiet_board_moves_from_the_gpu_to_tiles_with_its_cells,
             a_board_that_outgrows_its_budget_moves_to_the_gpu,
+            in_the_window_a_gpu_that_was_compiled_in_the_background_takes_its_trial,
             outside_the_window_a_software_adapter_is_no_way_out_of_a_small_budget,
             a_rival_on_a_lost_device_costs_the_board_nothing,
             a_glider_goes_round_its_torus_a_quadrillion_times_on_the_gpu;

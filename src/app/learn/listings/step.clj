@@ -12,6 +12,11 @@
                (case n 3 cell, 2 (live cell), nil)))     ; keep
        set))
 
+; The test: a blinker changes, and stepped twice is itself.
+(let [blinker #{[0 1] [1 1] [2 1]}]
+  (assert (not= (step blinker) blinker))
+  (assert (= (step (step blinker)) blinker)))
+
 ; Reads cells as lines of "x y", and prints the next generation.
 (let [numbers (map #(Long/parseLong %) (re-seq #"-?\d+" (slurp *in*)))]
   (doseq [[x y] (step (set (map vec (partition 2 numbers))))]

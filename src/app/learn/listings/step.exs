@@ -14,6 +14,11 @@ defmodule Life do
   defp kept?(_, _alive), do: false                       # keep
 end
 
+# The test: a blinker changes, and stepped twice is itself.
+blinker = MapSet.new([{0, 1}, {1, 1}, {2, 1}])
+false = Life.step(blinker) == blinker
+true = Life.step(Life.step(blinker)) == blinker
+
 # Reads cells as lines of "x y", and prints the next generation.
 IO.stream(:stdio, :line)
 |> MapSet.new(fn line -> line |> String.split() |> Enum.map(&String.to_integer/1) |> List.to_tuple() end)

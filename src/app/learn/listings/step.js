@@ -18,6 +18,12 @@ function step(live) {
   return new Set(kept.map(([cell]) => cell));
 }
 
+// The test: a blinker changes, and stepped twice is itself.
+const assert = require("assert");
+const blinker = new Set(["0 1", "1 1", "2 1"]);
+assert.notDeepStrictEqual(step(blinker), blinker);
+assert.deepStrictEqual(step(step(blinker)), blinker);
+
 // Reads cells as lines of "x y", and prints the next generation.
 const lines = require("fs").readFileSync(0, "utf8").split("\n").filter(Boolean);
 step(new Set(lines)).forEach((cell) => console.log(cell));

@@ -17,6 +17,16 @@ local function step(live)
   return new
 end
 
+-- The test: a blinker changes, and stepped twice is itself.
+local function same(a, b)
+  for cell in pairs(a) do if not b[cell] then return false end end
+  for cell in pairs(b) do if not a[cell] then return false end end
+  return true
+end
+local blinker = { ["0 1"] = true, ["1 1"] = true, ["2 1"] = true }
+assert(not same(step(blinker), blinker))
+assert(same(step(step(blinker)), blinker))
+
 -- Reads cells as lines of "x y", and prints the next generation.
 local live = {}
 for line in io.lines() do live[line] = true end

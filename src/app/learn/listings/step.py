@@ -16,6 +16,11 @@ def step(live: Cells) -> Cells:
             if n == 3 or (n == 2 and cell in live)}      # keep
 
 
+# The test: a blinker changes, and stepped twice is itself.
+blinker = {(0, 1), (1, 1), (2, 1)}
+assert step(blinker) != blinker
+assert step(step(blinker)) == blinker
+
 # Reads cells as lines of "x y", and prints the next generation.
 for cell in step({(int(x), int(y)) for x, y in map(str.split, sys.stdin)}):
     print(*cell)

@@ -12,5 +12,10 @@ def step(live)
     .keys.to_set
 end
 
+# The test: a blinker changes, and stepped twice is itself.
+blinker = Set[[0, 1], [1, 1], [2, 1]]
+raise if step(blinker) == blinker
+raise unless step(step(blinker)) == blinker
+
 # Reads cells as lines of "x y", and prints the next generation.
 step($stdin.map { |line| line.split.map(&:to_i) }.to_set).each { |cell| puts cell.join(" ") }

@@ -19,8 +19,16 @@ fn step(live: &Cells) -> Cells {
         .collect()
 }
 
+// The test: a blinker changes, and stepped twice is itself.
+fn test() {
+    let blinker = Cells::from([(0, 1), (1, 1), (2, 1)]);
+    assert_ne!(step(&blinker), blinker);
+    assert_eq!(step(&step(&blinker)), blinker);
+}
+
 // Reads cells as lines of "x y", and prints the next generation.
 fn main() {
+    test();
     let cell = |line: String| {
         let (x, y) = line.split_once(' ')?;
         Some((x.parse().ok()?, y.parse().ok()?))

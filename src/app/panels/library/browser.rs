@@ -1,85 +1,112 @@
-//! The patterns that the Library lists: the built-in ones, or the files of a folder.
+//! The rows that the Library shows: its tree as far as that is unfolded, or what a search finds.
 
+use super::tree::{Address, Item, LibraryBranch};
 use crate::app::background::PendingResult;
+use crate::app::search::{Search, best_first};
 use crate::document::Source;
-use crate::formats::library::{self, Entry};
-use crate::life::{Progress, Topology, format_count};
+use crate::life::Progress;
+use rustc_hash::FxHashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use walkdir::{DirEntry, WalkDir};
+
+/// The name of the branch that ends a folder, with the files that are out of the way.
+const REFUSED: &str = "Will not open";
 
 #[derive(Clone)]
-pub enum Item {
-    BuiltIn(&'static Entry),
-    File(Arc<FoundFile>),
+pub struct Row {
+    pub depth: usize,
+    pub content: RowContent,
 }
 
-impl Item {
-    pub fn source(&self) -> Source {
-        match self {
-            Self::BuiltIn(entry) => Source::BuiltIn {
-                id: entry.id,
-                topology: Topology::Plane,
-            },
-            Self::File(file) => Source::File(file.path.clone()),
-        }
-    }
-
-    /// None unless the item matches every word of the search.
-    fn rank(&self, words: &[String]) -> Option<Rank> {
-        match self {
-            Self::BuiltIn(entry) => {
-                let rest = [entry.id, entry.group, &entry.note()].join(" ");
-                rank(
-                    words,
-                    &simplified_name(entry.name()),
-                    &simplified_name(&rest),
-                )
-            }
-            Self::File(file) => rank(words, &file.simple_name, &file.simple_place),
-        }
-    }
+#[derive(Clone)]
+pub enum RowContent {
+    Branch(BranchHeading),
+    Item(Item),
+    Remark(String),
 }
 
-/// Where the words of a search were found, the best first. A shorter name is a closer match.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
-    StartOfName { length: usize },
-    InName { length: usize },
-    Elsewhere,
+#[derive(Clone)]
+pub struct BranchHeading {
+    pub key: PathBuf,
+    pub name: String,
+    /// None until the folder has been listed.
+    pub count: Option<usize>,
+    pub is_unfolded: bool,
+    /// It is one of the folders that the user has added.
+    pub is_added: bool,
 }
 
-fn rank(words: &[String], name: &str, rest: &str) -> Option<Rank> {
-    if name.starts_with(&words.concat()) {
-        return Some(Rank::StartOfName { length: name.len() });
-    }
-    if words.iter().all(|word| name.contains(word)) {
-        return Some(Rank::InName { length: name.len() });
-    }
-    let is_anywhere = |word: &String| name.contains(word) || rest.contains(word);
-    words.iter().all(is_anywhere).then_some(Rank::Elsewhere)
-}
-
-#[derive(Default)]
 pub struct Browser {
-    /// None for the built-in patterns.
-    folder: Option<Folder>,
+    built_in: Vec<LibraryBranch>,
+    folders: Vec<Folder>,
+    /// The keys of the branches whose contents are shown.
+    unfolded: FxHashSet<PathBuf>,
+    /// The files that have been found not to open.
+    refused: FxHashSet<Address>,
     search: String,
-    /// The results of the search. None if they are out of date.
-    found: Option<Arc<[Item]>>,
+    /// None if they are out of date.
+    rows: Option<Arc<[Row]>>,
     /// What was last opened from the list.
     pub opened: Option<Source>,
+    /// The branch that was last unfolded, where paging begins if nothing has been opened since.
+    last_unfolded: Option<PathBuf>,
+}
+
+impl Default for Browser {
+    fn default() -> Self {
+        Self {
+            built_in: LibraryBranch::built_in_groups(),
+            folders: Vec::new(),
+            unfolded: FxHashSet::default(),
+            refused: FxHashSet::default(),
+            search: String::new(),
+            rows: None,
+            opened: None,
+            last_unfolded: None,
+        }
+    }
 }
 
 impl Browser {
-    pub fn folder(&self) -> Option<&Path> {
-        self.folder.as_ref().map(|folder| folder.path.as_path())
+    /// Lists a folder afresh, and unfolds it.
+    pub fn add_folder(&mut self, path: PathBuf) {
+        self.remove_folder(&path);
+        self.folders.push(Folder::unlisted(path.clone()));
+        self.set_search(String::new());
+        self.toggle(path);
     }
 
-    /// The folder is listed afresh, in the background.
-    pub fn choose(&mut self, folder: Option<PathBuf>, egui: &egui::Context) {
-        self.folder = folder.map(|path| Folder::list(path, egui));
-        self.set_search(String::new());
+    /// For the folders of the settings, which are listed only when they are wanted.
+    pub fn offer_folders(&mut self, paths: &[String]) {
+        for path in paths.iter().map(Path::new) {
+            if !self.folders.iter().any(|folder| folder.path == path) {
+                self.folders.push(Folder::unlisted(path.to_owned()));
+                self.rows = None;
+            }
+        }
+    }
+
+    pub fn remove_folder(&mut self, path: &Path) {
+        self.folders.retain(|folder| folder.path != path);
+        self.unfolded.remove(path);
+        self.refused
+            .retain(|address| !address.path.starts_with(path));
+        self.rows = None;
+    }
+
+    pub fn toggle(&mut self, key: PathBuf) {
+        if !self.unfolded.remove(&key) {
+            self.unfolded.insert(key.clone());
+            self.last_unfolded = Some(key);
+            self.opened = None;
+        }
+        self.rows = None;
+    }
+
+    pub fn note_refused(&mut self, address: Address) {
+        if self.refused.insert(address) {
+            self.rows = None;
+        }
     }
 
     pub fn search(&self) -> &str {
@@ -88,142 +115,213 @@ impl Browser {
 
     pub fn set_search(&mut self, search: String) {
         self.search = search;
-        self.found = None;
+        self.opened = None;
+        self.last_unfolded = None;
+        self.rows = None;
     }
 
-    /// Why the list is not all that is in the folder.
-    pub fn remark(&self) -> Option<String> {
-        let folder = self.folder.as_ref()?;
-        match &folder.contents {
-            None => Some("Looking through the folder…".to_owned()),
-            Some(contents) if contents.files.len() == MOST_FILES => {
-                let most = format_count(MOST_FILES as u64);
-                Some(format!("Only the first {most} files are listed."))
+    /// Starts listing the folders that are unfolded or searched, and takes in those that are done.
+    pub fn poll(&mut self, egui: &egui::Context) {
+        for folder in &mut self.folders {
+            let is_wanted = self.unfolded.contains(&folder.path) || !self.search.is_empty();
+            if is_wanted && folder.poll(egui) {
+                self.rows = None;
             }
-            Some(contents) => contents.failure.clone(),
         }
     }
 
-    /// What the search finds, the best first.
-    pub fn found(&mut self) -> Arc<[Item]> {
-        if let Some(found) = &self.found {
-            return found.clone();
+    fn opens(&self, item: &Item) -> bool {
+        match item {
+            Item::BuiltIn(_) => true,
+            Item::File(file) => !file.is_no_pattern && !self.refused.contains(&file.address),
         }
-        let items: Vec<Item> = match self.folder.as_mut().map(Folder::contents) {
-            None => library::entries().iter().map(Item::BuiltIn).collect(),
-            Some(Some(contents)) => contents.files.iter().cloned().map(Item::File).collect(),
-            Some(None) => return Arc::default(),
-        };
-        self.found
-            .insert(ranked(items, &self.search).into())
-            .clone()
     }
 
-    pub fn place_of_opened(&mut self) -> Option<usize> {
-        let opened = self.opened.clone()?;
-        self.found().iter().position(|item| item.source() == opened)
+    fn roots(&self) -> impl Iterator<Item = &LibraryBranch> {
+        let listed = self
+            .folders
+            .iter()
+            .filter_map(|folder| folder.contents.as_ref());
+        self.built_in.iter().chain(listed)
     }
 
-    /// Moves `by` rows on from the pattern last opened, wrapping round at the ends.
+    /// What the search finds, the best first, or with no search everything. What will not open is last.
+    fn found(&self) -> Vec<Item> {
+        let search = Search::new(&self.search);
+        let items = self.roots().flat_map(LibraryBranch::all_items).collect();
+        let mut found = best_first(items, |item| item.rank(&search));
+        found.sort_by_key(|item| !self.opens(item));
+        found
+    }
+
+    pub fn rows(&mut self) -> Arc<[Row]> {
+        if let Some(rows) = &self.rows {
+            return rows.clone();
+        }
+        let mut rows = Vec::new();
+        if Search::new(&self.search).is_empty() {
+            self.built_in
+                .iter()
+                .for_each(|group| self.add_branch(group, 0, &mut rows));
+            self.folders
+                .iter()
+                .for_each(|folder| self.add_rows_of_folder(folder, &mut rows));
+        } else {
+            let row = |item| Row {
+                depth: 0,
+                content: RowContent::Item(item),
+            };
+            rows.extend(self.found().into_iter().map(row));
+        }
+        self.rows.insert(rows.into()).clone()
+    }
+
+    fn heading(&self, branch: &LibraryBranch, count: Option<usize>) -> BranchHeading {
+        BranchHeading {
+            key: branch.key.clone(),
+            name: branch.name.clone(),
+            count,
+            is_unfolded: self.unfolded.contains(&branch.key),
+            is_added: self.folders.iter().any(|folder| folder.path == branch.key),
+        }
+    }
+
+    fn add_rows_of_folder(&self, folder: &Folder, rows: &mut Vec<Row>) {
+        if let Some(contents) = &folder.contents {
+            return self.add_branch(contents, 0, rows);
+        }
+        let heading = self.heading(&LibraryBranch::empty(&folder.path), None);
+        let remark = heading
+            .is_unfolded
+            .then(|| RowContent::Remark("Looking through the folder…".to_owned()));
+        rows.push(Row {
+            depth: 0,
+            content: RowContent::Branch(heading),
+        });
+        rows.extend(remark.map(|content| Row { depth: 1, content }));
+    }
+
+    fn add_branch(&self, branch: &LibraryBranch, depth: usize, rows: &mut Vec<Row>) {
+        let count = branch
+            .all_items()
+            .iter()
+            .filter(|item| self.opens(item))
+            .count();
+        if !self.add_heading(branch, count, depth, rows) {
+            return;
+        }
+        let depth = depth + 1;
+        let row = |content| Row { depth, content };
+        rows.extend(branch.remark.clone().map(RowContent::Remark).map(row));
+        for inner in &branch.branches {
+            self.add_branch(inner, depth, rows);
+        }
+        let (opening, refused): (Vec<Item>, Vec<Item>) = branch
+            .items
+            .iter()
+            .cloned()
+            .partition(|item| self.opens(item));
+        rows.extend(opening.into_iter().map(RowContent::Item).map(row));
+        let aside = LibraryBranch::empty(&branch.key.join(REFUSED));
+        if !refused.is_empty() && self.add_heading(&aside, refused.len(), depth, rows) {
+            let row = |item| Row {
+                depth: depth + 1,
+                content: RowContent::Item(item),
+            };
+            rows.extend(refused.into_iter().map(row));
+        }
+    }
+
+    /// Says whether the branch is unfolded.
+    fn add_heading(
+        &self,
+        branch: &LibraryBranch,
+        count: usize,
+        depth: usize,
+        rows: &mut Vec<Row>,
+    ) -> bool {
+        let heading = self.heading(branch, Some(count));
+        let is_unfolded = heading.is_unfolded;
+        rows.push(Row {
+            depth,
+            content: RowContent::Branch(heading),
+        });
+        is_unfolded
+    }
+
+    /// Moves `by` patterns on from the one last opened, past those that will not open, and wrapping
+    /// round at the ends. The branches above it are unfolded.
     pub fn move_in_list(&mut self, by: isize) -> Option<Source> {
-        let found = self.found();
-        let place = match self.place_of_opened() {
-            Some(place) => place as isize + by,
-            // With nothing opened yet, forward gives the first row and backward the last.
-            None => by.min(0),
+        let mut found = self.found();
+        let opened = found
+            .iter()
+            .position(|item| Some(item.source()) == self.opened);
+        // With nothing opened yet, forward gives the first pattern and backward the last.
+        let first = || {
+            found
+                .iter()
+                .position(|item| self.is_in_last_unfolded(item))
+                .unwrap_or(0)
         };
+        let place =
+            opened.map_or_else(|| first() as isize + by.min(0), |place| place as isize + by);
+        // A search that finds only such files opens one, to say why it will not.
+        if found.first().is_some_and(|item| self.opens(item)) {
+            found.retain(|item| self.opens(item));
+        }
         let item = &found[place.checked_rem_euclid(found.len() as isize)? as usize];
+        self.unfolded.extend(keys_above(item));
+        self.rows = None;
         self.opened = Some(item.source());
         self.opened.clone()
     }
-}
 
-fn ranked(items: Vec<Item>, search: &str) -> Vec<Item> {
-    let words: Vec<String> = search.split_whitespace().map(simplified_name).collect();
-    if words.is_empty() {
-        return items;
-    }
-    let with_rank = |item: Item| Some((item.rank(&words)?, item));
-    let mut found: Vec<_> = items.into_iter().filter_map(with_rank).collect();
-    found.sort_by_key(|&(rank, _)| rank);
-    found.into_iter().map(|(_, item)| item).collect()
-}
-
-const MOST_FILES: usize = 100_000;
-
-/// A name with case, spaces and punctuation taken out, for searching.
-fn simplified_name(name: &str) -> String {
-    name.replace('&', "and")
-        .chars()
-        .filter(|c| c.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-        .collect()
-}
-
-pub struct FoundFile {
-    pub path: PathBuf,
-    pub name: String,
-    /// The file's subfolder; empty for a file in the folder itself.
-    pub place: String,
-    /// For searching: the name without its ending; and the subfolder with the whole name.
-    simple_name: String,
-    simple_place: String,
-}
-
-impl FoundFile {
-    fn at(path: PathBuf, folder: &Path) -> Self {
-        let inside = path.strip_prefix(folder).unwrap_or(&path);
-        let text_of = |part: Option<&std::ffi::OsStr>| {
-            part.unwrap_or_default().to_string_lossy().into_owned()
-        };
-        Self {
-            name: text_of(inside.file_name()),
-            place: text_of(inside.parent().map(Path::as_os_str)),
-            simple_name: simplified_name(&text_of(inside.file_stem())),
-            simple_place: simplified_name(&inside.to_string_lossy()),
-            path,
-        }
+    fn is_in_last_unfolded(&self, item: &Item) -> bool {
+        self.last_unfolded
+            .as_ref()
+            .is_some_and(|key| keys_above(item).contains(key))
     }
 }
 
-#[derive(Default)]
-struct FolderContents {
-    files: Vec<Arc<FoundFile>>,
-    /// The first error that the walk met.
-    failure: Option<String>,
+/// The keys of the branches that an item is in, and perhaps some that are no branch's.
+fn keys_above(item: &Item) -> Vec<PathBuf> {
+    match item {
+        Item::BuiltIn(entry) => vec![entry.group.into()],
+        Item::File(file) => file.address.path.ancestors().map(Path::to_owned).collect(),
+    }
 }
 
+/// A folder that the user has added.
 struct Folder {
     path: PathBuf,
-    walk: PendingResult<FolderContents>,
+    walk: Option<PendingResult<LibraryBranch>>,
     /// Cancels the walk when the folder is no longer wanted.
     progress: Progress,
-    contents: Option<FolderContents>,
+    contents: Option<LibraryBranch>,
 }
 
 impl Folder {
-    /// Lists the files in a folder and its subfolders, in the background.
-    fn list(path: PathBuf, egui: &egui::Context) -> Self {
-        let progress = Progress::default();
-        let walk = PendingResult::of(egui, {
-            let path = path.clone();
-            let progress = progress.clone();
-            move || walk(&path, &progress)
-        });
+    fn unlisted(path: PathBuf) -> Self {
         Self {
             path,
-            walk,
-            progress,
+            walk: None,
+            progress: Progress::default(),
             contents: None,
         }
     }
 
-    /// None until the walk has ended.
-    fn contents(&mut self) -> Option<&FolderContents> {
-        if self.contents.is_none() {
-            self.contents = self.walk.take();
-        }
-        self.contents.as_ref()
+    /// Lists it in the background. Says whether that has just ended.
+    fn poll(&mut self, egui: &egui::Context) -> bool {
+        let walk = self.walk.get_or_insert_with(|| {
+            let path = self.path.clone();
+            let progress = self.progress.clone();
+            PendingResult::of(egui, move || LibraryBranch::of_folder(&path, &progress))
+        });
+        let Some(contents) = walk.take() else {
+            return false;
+        };
+        self.contents = Some(contents);
+        true
     }
 }
 
@@ -231,40 +329,6 @@ impl Drop for Folder {
     fn drop(&mut self) {
         self.progress.cancel();
     }
-}
-
-/// A format is recognised by content, so every file is listed, whatever its ending.
-fn walk(folder: &Path, progress: &Progress) -> FolderContents {
-    let is_hidden = |entry: &DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
-    let entries = WalkDir::new(folder)
-        .follow_links(true)
-        .sort_by_key(|entry| {
-            (
-                entry.file_type().is_dir(),
-                entry.file_name().to_ascii_lowercase(),
-            )
-        })
-        .into_iter()
-        .filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry));
-
-    let mut contents = FolderContents::default();
-    for entry in entries {
-        if contents.files.len() == MOST_FILES || progress.is_cancelled() {
-            break;
-        }
-        match entry {
-            Ok(entry) if entry.file_type().is_file() => {
-                contents
-                    .files
-                    .push(Arc::new(FoundFile::at(entry.into_path(), folder)));
-            }
-            Ok(_) => {}
-            Err(error) => {
-                contents.failure.get_or_insert(error.to_string());
-            }
-        }
-    }
-    contents
 }
 
 #[cfg(test)]

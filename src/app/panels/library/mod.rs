@@ -1,7 +1,8 @@
-//! The Library page: the built-in patterns, and the folders that the user has added.
+//! The Library page: a tree of the built-in patterns and of the folders that the user has added.
 
 mod browser;
 mod previews;
+mod tree;
 
 use super::thumbnails;
 use super::widgets::{
@@ -10,28 +11,50 @@ use super::widgets::{
 use crate::app::action::Action;
 use crate::app::context::UiContext;
 use crate::app::keyboard::focus_and_select;
+use crate::app::lanes::GliderLane;
 use crate::app::settings::Settings;
 use crate::document::{Command, Source};
 use crate::life::{Budget, format_count};
-use browser::{Browser, Item};
-use egui::{Button, ComboBox, Role, ScrollArea, Ui};
+use browser::{BranchHeading, Browser, Row, RowContent};
+use egui::collapsing_header::paint_default_icon;
+use egui::{
+    Align, Button, Key, Label, Layout, Rect, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo,
+    vec2,
+};
 use previews::{Preview, Previews};
 use std::path::{Path, PathBuf};
+use tree::{Address, Item};
 
+// In points.
 /// The width beside each row for its Open button.
 const BUTTON_ROOM: f32 = 62.0;
-const BUILT_IN: &str = "Built in";
+const HEADING_HEIGHT: f32 = 24.0;
+const INDENT: f32 = 10.0;
+const ROW_GAP: f32 = 3.0;
+/// Deeper rows are indented no more, so that they keep room for their words.
+const DEEPEST_INDENT: usize = 5;
+
+/// A row to bring into sight.
+enum ScrollTarget {
+    Top,
+    Opened,
+    /// As much of what is in a branch as fits below its heading.
+    Branch(PathBuf),
+}
 
 pub struct LibraryPage {
     /// What Enter in the search has asked to open, until the answer comes.
     pub entered: Option<Source>,
     browser: Browser,
-    /// None for the built-in patterns, which need no reading.
+    /// None until a file is in sight.
     previews: Option<Previews>,
     /// The memory budget that previews draw on.
     budget: Budget,
-    /// A row to bring into sight.
-    scroll_to: Option<usize>,
+    scroll_to: Option<ScrollTarget>,
+    /// How far the list was scrolled in the last frame.
+    offset: f32,
+    /// The first row is to take the focus from the search.
+    focuses_first_row: bool,
 }
 
 impl LibraryPage {
@@ -42,139 +65,282 @@ impl LibraryPage {
             previews: None,
             budget,
             scroll_to: None,
+            offset: 0.0,
+            focuses_first_row: false,
         }
     }
 
-    /// Lists a folder, or with None the built-in patterns.
-    pub fn choose(&mut self, folder: Option<PathBuf>, egui: &egui::Context) {
-        self.previews = folder.is_some().then(|| Previews::new(egui, &self.budget));
-        self.browser.choose(folder, egui);
-        self.scroll_to = Some(0);
+    /// Lists a folder afresh, and brings it into sight.
+    pub fn show_folder(&mut self, folder: PathBuf) {
+        self.previews = None;
+        self.browser.add_folder(folder.clone());
+        self.scroll_to = Some(ScrollTarget::Branch(folder));
     }
 
-    /// The pattern `by` rows on from the last one opened, in the list as it is shown.
+    /// The pattern `by` on from the last one opened.
     pub fn move_in_list(&mut self, by: isize) -> Option<Source> {
-        let source = self.browser.move_in_list(by);
-        self.scroll_to = self.browser.place_of_opened();
-        source
+        self.scroll_to = Some(ScrollTarget::Opened);
+        self.browser.move_in_list(by)
     }
 
     pub fn show(&mut self, ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
-        ui.horizontal(|ui| self.show_folders(ui, context, actions));
-        let mut search = self.browser.search().to_owned();
-        let row = ui.horizontal(|ui| field(ui, "Search", &mut search, f32::INFINITY));
-        let typed = row.inner;
-        if context.focuses_panel {
-            focus_and_select(&typed, &search);
+        self.browser.offer_folders(&context.settings.folders);
+        for address in self.previews.iter_mut().flat_map(Previews::collect) {
+            self.browser.note_refused(address);
         }
-        if search != self.browser.search() {
-            self.browser.set_search(search);
-            self.browser.opened = None;
-            self.scroll_to = Some(0);
-        }
-
-        let found = self.browser.found();
-        if is_entered(&typed, self.browser.search(), !found.is_empty()) {
-            self.browser.opened = None;
-            self.entered = found.first().map(Item::source);
-            actions.extend([Action::NextPattern, Action::FocusBoard]);
-        }
-        ui.weak(match (self.browser.remark(), found.len()) {
-            (Some(remark), _) => remark,
-            (None, 0) => "No pattern matches.".to_owned(),
-            (None, count) => format!(
-                "{} listed. Click one to take it in hand; Page Down opens the next.",
+        self.show_search(ui, context, actions);
+        self.browser.poll(ui.ctx());
+        let rows = self.browser.rows();
+        ui.horizontal(|ui| {
+            action_button(ui, Action::ChooseFolder, context, actions);
+            action_button(ui, Action::NextPattern, context, actions);
+        });
+        ui.weak(match rows.len() {
+            _ if self.browser.search().is_empty() => {
+                "Click a pattern to take it in hand.".to_owned()
+            }
+            0 => "No pattern matches.".to_owned(),
+            count => format!(
+                "{} found. Enter opens the first.",
                 format_count(count as u64)
             ),
         });
 
+        let tops = tops_of(&rows);
         let mut scrolled = ScrollArea::vertical().auto_shrink(false);
-        if let Some(row) = self.scroll_to.take() {
-            let middle = (row as f32 + 0.5) * (ROW_HEIGHT + ui.spacing().item_spacing.y);
-            scrolled =
-                scrolled.vertical_scroll_offset((middle - ui.available_height() / 2.0).max(0.0));
+        if let Some(offset) = self.scroll_offset(&rows, &tops, ui.available_height()) {
+            scrolled = scrolled.vertical_scroll_offset(offset);
         }
-        scrolled.show_rows(ui, ROW_HEIGHT, found.len(), |ui, rows| {
-            self.show_rows(ui, &found[rows], actions)
+        scrolled.show_viewport(ui, |ui, viewport| {
+            ui.set_height(tops[rows.len()]);
+            self.offset = viewport.top();
+            // One more each way, for the focus to move on to.
+            let first = tops
+                .partition_point(|&top| top <= viewport.top())
+                .saturating_sub(2);
+            let end = (tops.partition_point(|&top| top < viewport.bottom()) + 1).min(rows.len());
+            let in_sight = first.min(end)..end;
+            self.request_previews(ui, &rows[in_sight.clone()]);
+            let list = ui.max_rect();
+            for (row, &top) in rows[in_sight.clone()].iter().zip(&tops[in_sight]) {
+                let indent = INDENT * row.depth.min(DEEPEST_INDENT) as f32;
+                let area = Rect::from_min_size(
+                    list.min + vec2(indent, top),
+                    vec2(list.width() - indent, height_of(row)),
+                );
+                let builder = UiBuilder::new()
+                    .id_salt(top.to_bits())
+                    .max_rect(area)
+                    .layout(Layout::left_to_right(Align::Center));
+                self.show_row(&mut ui.new_child(builder), row, context, actions);
+            }
         });
     }
 
-    fn show_folders(&mut self, ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
-        let present = self.browser.folder().map(Path::to_owned);
-        let mut chosen = None;
-        let list = ComboBox::from_id_salt("folders").width(128.0).truncate();
-        let list = list
-            .selected_text(name_of(present.as_deref()))
-            .show_ui(ui, |ui| {
-                let folders = context
-                    .settings
-                    .folders
-                    .iter()
-                    .map(|folder| Some(PathBuf::from(folder)));
-                for folder in std::iter::once(None).chain(folders) {
-                    if ui
-                        .selectable_label(folder == present, name_of(folder.as_deref()))
-                        .clicked()
-                    {
-                        chosen = Some(folder);
-                    }
+    fn show_search(&mut self, ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
+        let mut search = self.browser.search().to_owned();
+        let typed = ui
+            .horizontal(|ui| field(ui, "Search", &mut search, f32::INFINITY))
+            .inner;
+        if context.focuses_panel {
+            focus_and_select(&typed, &search);
+        }
+        if search != self.browser.search() {
+            self.browser.set_search(search.clone());
+            self.scroll_to = Some(ScrollTarget::Top);
+        }
+        if typed.has_focus() && ui.input(|input| input.key_pressed(Key::ArrowDown)) {
+            self.focuses_first_row = true;
+            self.scroll_to = Some(ScrollTarget::Top);
+        }
+        let best = self
+            .browser
+            .rows()
+            .first()
+            .and_then(item_in)
+            .map(Item::source);
+        if is_entered(&typed, &search, best.is_some()) {
+            self.browser.opened = None;
+            self.entered = best;
+            actions.extend([Action::NextPattern, Action::FocusBoard]);
+        }
+    }
+
+    fn scroll_offset(&mut self, rows: &[Row], tops: &[f32], height: f32) -> Option<f32> {
+        match self.scroll_to.take()? {
+            ScrollTarget::Top => Some(0.0),
+            ScrollTarget::Opened => {
+                let is_opened = |row: &Row| {
+                    item_in(row).is_some_and(|item| Some(item.source()) == self.browser.opened)
+                };
+                let top = tops[rows.iter().position(is_opened)?];
+                Some((top - (height - ROW_HEIGHT) / 2.0).max(0.0))
+            }
+            ScrollTarget::Branch(path) => {
+                let (index, heading) =
+                    rows.iter()
+                        .enumerate()
+                        .find_map(|(index, row)| match &row.content {
+                            RowContent::Branch(heading) if heading.key == path => {
+                                Some((index, heading))
+                            }
+                            _ => None,
+                        })?;
+                // Until it is listed there is nothing below it to scroll to.
+                self.scroll_to = heading
+                    .count
+                    .is_none()
+                    .then_some(ScrollTarget::Branch(path));
+                let is_inside = |row: &&Row| row.depth > rows[index].depth;
+                let end = index + 1 + rows[index + 1..].iter().take_while(is_inside).count();
+                Some((tops[end] - height).max(self.offset).min(tops[index]))
+            }
+        }
+    }
+
+    fn request_previews(&mut self, ui: &Ui, rows: &[Row]) {
+        let addresses: Vec<&Address> = rows
+            .iter()
+            .filter_map(|row| item_in(row)?.address())
+            .collect();
+        if !addresses.is_empty() {
+            let previews = self
+                .previews
+                .get_or_insert_with(|| Previews::new(ui.ctx(), &self.budget));
+            previews.request(&addresses);
+        }
+    }
+
+    fn show_row(
+        &mut self,
+        ui: &mut Ui,
+        row: &Row,
+        context: &UiContext<'_>,
+        actions: &mut Vec<Action>,
+    ) {
+        match &row.content {
+            RowContent::Branch(heading) => self.show_heading(ui, heading, context, actions),
+            RowContent::Remark(text) => {
+                _ = ui.add(Label::new(egui::RichText::new(text).weak()).truncate())
+            }
+            RowContent::Item(item) => {
+                let source = item.source();
+                let preview = item
+                    .address()
+                    .and_then(|address| self.previews.as_ref()?.get(address));
+                let is_open = self.browser.opened.as_ref() == Some(&source);
+                // In the tree, a row's place is plain from the rows above it.
+                let (row, open) = show_item(ui, item, preview, is_open, row.depth == 0);
+                self.focus_if_first(&row);
+                if row.clicked() {
+                    // With no pointer on the board, the pattern needs the cell cursor to show at.
+                    let is_by_key = ui.input(|input| input.key_pressed(Key::Enter));
+                    actions.extend(
+                        (is_by_key && !context.view.has_cursor).then_some(Action::CellCursor),
+                    );
+                    actions.extend([Action::Send(Command::ReadClip(source)), Action::FocusBoard]);
+                } else if open.clicked() {
+                    self.browser.opened = Some(source.clone());
+                    actions.push(Action::Browse {
+                        source,
+                        plays: false,
+                    });
                 }
-            });
-        set_accessible_name(&list.response, Role::ComboBox, "Folder");
-        action_button(ui, Action::ChooseFolder, context, actions);
-        if let Some(folder) = &present {
-            let remove = ui
-                .button("×")
-                .on_hover_text("Take this folder off the list; its files stay");
-            set_accessible_name(&remove, Role::Button, "Remove the folder");
-            if remove.clicked() {
-                let mut settings = Settings::clone(context.settings);
-                settings.folders.retain(|kept| Path::new(kept) != folder);
-                actions.push(Action::ChangeSettings(settings));
-                chosen = Some(None);
             }
-        }
-        if let Some(folder) = chosen {
-            self.choose(folder, ui.ctx());
         }
     }
 
-    fn show_rows(&mut self, ui: &mut Ui, items: &[Item], actions: &mut Vec<Action>) {
-        if let Some(previews) = &mut self.previews {
-            let paths: Vec<&Path> = items.iter().filter_map(path_of).collect();
-            previews.request(&paths);
+    fn focus_if_first(&mut self, row: &egui::Response) {
+        if std::mem::take(&mut self.focuses_first_row) {
+            row.request_focus();
         }
-        for item in items {
-            let source = item.source();
-            let preview = path_of(item).and_then(|path| self.previews.as_ref()?.get(path));
-            let is_open = self.browser.opened.as_ref() == Some(&source);
-            let (row, open) = ui
-                .horizontal(|ui| show_item(ui, item, preview, is_open))
-                .inner;
-            if row.clicked() {
-                actions.extend([Action::Send(Command::ReadClip(source)), Action::FocusBoard]);
-            } else if open.clicked() {
-                self.browser.opened = Some(source.clone());
-                let plays = false;
-                actions.push(Action::Browse { source, plays });
-            }
+    }
+
+    fn show_heading(
+        &mut self,
+        ui: &mut Ui,
+        heading: &BranchHeading,
+        context: &UiContext<'_>,
+        actions: &mut Vec<Action>,
+    ) {
+        let room = if heading.is_added {
+            HEADING_HEIGHT + 8.0
+        } else {
+            0.0
+        };
+        let count = heading
+            .count
+            .map(|count| format_count(count as u64))
+            .unwrap_or_default();
+        let arrow = egui::IdSalt::new("arrow");
+        let contents = (
+            egui::Atom::custom(arrow, vec2(10.0, 10.0)),
+            heading.name.as_str(),
+        );
+        let button = Button::new(contents)
+            .shortcut_text(count)
+            .truncate()
+            .frame_when_inactive(false);
+        ui.spacing_mut().button_padding.x = 3.0;
+        let size = vec2(ui.available_width() - room - 8.0, HEADING_HEIGHT);
+        let shown = ui
+            .allocate_ui(size, |ui| button.min_size(size).atom_ui(ui))
+            .inner;
+        if let Some(place) = shown.rect(arrow) {
+            let icon = ui.interact(place, shown.response.id.with("arrow"), Sense::hover());
+            paint_default_icon(ui, f32::from(u8::from(heading.is_unfolded)), &icon);
+        }
+        let response = shown.response;
+        self.focus_if_first(&response);
+        response.widget_info(|| {
+            WidgetInfo::selected(Role::TreeItem, true, heading.is_unfolded, &heading.name)
+        });
+        if response.gained_focus() {
+            response.scroll_to_me(None);
+        }
+        if response.clicked() {
+            self.browser.toggle(heading.key.clone());
+            self.scroll_to =
+                (!heading.is_unfolded).then(|| ScrollTarget::Branch(heading.key.clone()));
+            ui.ctx().request_repaint();
+        }
+        if !heading.is_added {
+            return;
+        }
+        let remove = ui.add(Button::new("×").frame_when_inactive(false));
+        set_accessible_name(&remove, Role::Button, &format!("Remove {}", heading.name));
+        if remove
+            .on_hover_text("Take this folder off the list; its files stay")
+            .clicked()
+        {
+            let mut settings = Settings::clone(context.settings);
+            settings
+                .folders
+                .retain(|kept| Path::new(kept) != heading.key);
+            actions.push(Action::ChangeSettings(settings));
+            self.browser.remove_folder(&heading.key);
         }
     }
 }
 
-fn path_of(item: &Item) -> Option<&Path> {
-    match item {
-        Item::BuiltIn(_) => None,
-        Item::File(file) => Some(&file.path),
+fn item_in(row: &Row) -> Option<&Item> {
+    match &row.content {
+        RowContent::Item(item) => Some(item),
+        RowContent::Branch(_) | RowContent::Remark(_) => None,
     }
 }
 
-fn name_of(folder: Option<&Path>) -> String {
-    let Some(folder) = folder else {
-        return BUILT_IN.to_owned();
-    };
-    let name = folder.file_name().unwrap_or(folder.as_os_str());
-    name.to_string_lossy().into_owned()
+fn height_of(row: &Row) -> f32 {
+    item_in(row).map_or(HEADING_HEIGHT, |_| ROW_HEIGHT)
+}
+
+/// Where each row begins, and then where the last one ends.
+fn tops_of(rows: &[Row]) -> Vec<f32> {
+    let mut tops = vec![0.0];
+    for row in rows {
+        tops.push(tops[tops.len() - 1] + height_of(row) + ROW_GAP);
+    }
+    tops
 }
 
 /// Gives the row, and its Open button.
@@ -183,17 +349,20 @@ fn show_item(
     item: &Item,
     preview: Option<&Preview>,
     is_open: bool,
+    shows_place: bool,
 ) -> (egui::Response, egui::Response) {
     let (name, detail) = match (item, preview) {
         (Item::BuiltIn(entry), _) => (entry.name(), entry.note()),
-        (Item::File(file), Some(preview)) if file.place.is_empty() || !preview.opens => {
+        (Item::File(file), Some(preview))
+            if !shows_place || file.place.is_empty() || !preview.opens =>
+        {
             (file.name.as_str(), preview.description.clone())
         }
         (Item::File(file), Some(preview)) => (
             file.name.as_str(),
             format!("{} · {}", file.place, preview.description),
         ),
-        (Item::File(file), None) => (file.name.as_str(), file.place.clone()),
+        (Item::File(file), None) => (file.name.as_str(), String::new()),
     };
     let paint = |ui: &Ui, area| paint_item(ui, area, item, preview);
     let row = picture_row(ui, name, &detail, ui.available_width() - BUTTON_ROOM, paint);
@@ -216,7 +385,12 @@ fn paint_item(ui: &Ui, area: egui::Rect, item: &Item, preview: Option<&Preview>)
     match (item, preview) {
         (Item::BuiltIn(entry), _) => {
             if let Ok(cells) = entry.pattern.cells.flattened(&Budget::unlimited()) {
-                thumbnails::paint_cells(ui, area, &cells);
+                thumbnails::paint_part(
+                    ui,
+                    area,
+                    &cells,
+                    GliderLane::of(&cells, entry.pattern.rule).as_ref(),
+                );
             }
         }
         (

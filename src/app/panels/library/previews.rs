@@ -1,19 +1,19 @@
 //! Thumbnails and descriptions of the Library's files, read in the background when in sight.
 
+use super::tree::Address;
 use crate::app::notices::sentence;
 use crate::app::panels::notes::prose_of;
 use crate::app::panels::thumbnails;
 use crate::document::Thumbnail;
 use crate::engine::{Board, Setup};
 use crate::formats;
-use crate::formats::{Input, ReadOptions};
+use crate::formats::{Input, ReadOptions, Reading};
 use crate::host::Task;
-use crate::life::{Budget, Pattern, Progress, Rect, Result, Rule, Topology};
+use crate::life::{Budget, Cause, Pattern, Progress, Rect, Result, Rule, Topology};
 use crate::render::Picture;
 use egui::TextureHandle;
 use lru::LruCache;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 
 const THUMBNAIL_SIDE: u32 = 96;
@@ -38,23 +38,15 @@ impl Preview {
             texture: None,
         }
     }
-
-    fn unreadable(reason: String) -> Self {
-        Self {
-            description: reason,
-            opens: false,
-            texture: None,
-        }
-    }
 }
 
 /// A cache of previews, and the task that fills it.
 pub struct Previews {
-    cache: LruCache<PathBuf, Preview>,
-    asked_for: Vec<PathBuf>,
+    cache: LruCache<Address, Preview>,
+    asked_for: Vec<Address>,
     /// Each list of files takes the place of the one before.
-    requests: Sender<Vec<PathBuf>>,
-    answers: Receiver<(PathBuf, Preview)>,
+    requests: Sender<Vec<Address>>,
+    answers: Receiver<(Address, Preview)>,
 }
 
 impl Previews {
@@ -76,51 +68,62 @@ impl Previews {
         }
     }
 
-    /// Takes in the finished previews, and asks for the missing ones. Call it in each frame.
-    pub fn request(&mut self, in_sight: &[&Path]) {
-        for (path, preview) in self.answers.try_iter() {
-            self.cache.put(path, preview);
+    /// Takes in the finished previews, and gives those among them whose files will not open.
+    pub fn collect(&mut self) -> Vec<Address> {
+        let mut refused = Vec::new();
+        for (address, preview) in self.answers.try_iter() {
+            refused.extend((!preview.opens).then(|| address.clone()));
+            self.cache.put(address, preview);
         }
+        refused
+    }
+
+    /// Asks for those that are missing. Call it in each frame.
+    pub fn request(&mut self, in_sight: &[&Address]) {
         let mut missing = Vec::new();
-        for &path in in_sight {
+        for &address in in_sight {
             // This also marks the preview as recently used.
-            if self.cache.get(path).is_none() {
-                missing.push(path.to_owned());
+            if self.cache.get(address).is_none() {
+                missing.push(address.to_owned());
             }
         }
-        if missing.iter().any(|path| !self.asked_for.contains(path)) {
+        if missing
+            .iter()
+            .any(|address| !self.asked_for.contains(address))
+        {
             self.requests.send(missing.clone()).ok();
         }
         self.asked_for = missing;
     }
 
-    pub fn get(&self, path: &Path) -> Option<&Preview> {
-        self.cache.peek(path)
+    pub fn get(&self, address: &Address) -> Option<&Preview> {
+        self.cache.peek(address)
     }
 }
 
 fn serve(
-    inbox: &Receiver<Vec<PathBuf>>,
-    outbox: &Sender<(PathBuf, Preview)>,
+    inbox: &Receiver<Vec<Address>>,
+    outbox: &Sender<(Address, Preview)>,
     setup: &Setup,
     egui: &egui::Context,
 ) {
     while let Ok(mut wanted) = inbox.recv() {
         while !wanted.is_empty() {
-            let path = wanted.remove(0);
-            let preview = preview_of(&path, setup, egui);
-            outbox.send((path, preview)).ok();
+            let address = wanted.remove(0);
+            let preview = preview_of(&address, setup, egui);
+            outbox.send((address, preview)).ok();
             egui.request_repaint();
             wanted = inbox.try_iter().last().unwrap_or(wanted);
         }
     }
 }
 
-fn preview_of(path: &Path, setup: &Setup, egui: &egui::Context) -> Preview {
+fn preview_of(address: &Address, setup: &Setup, egui: &egui::Context) -> Preview {
+    let path = &address.path;
     if path.metadata().is_ok_and(|file| file.len() > LARGEST_FILE) {
         return Preview::too_large();
     }
-    match describe(path, setup) {
+    match describe(address, setup) {
         Ok((description, thumbnail)) => Preview {
             description,
             opens: true,
@@ -133,13 +136,22 @@ fn preview_of(path: &Path, setup: &Setup, egui: &egui::Context) -> Preview {
             let reason = message
                 .strip_prefix(&*path.to_string_lossy())
                 .unwrap_or(&message);
-            Preview::unreadable(sentence(reason.trim_start_matches([':', ',', ' '])))
+            Preview {
+                description: sentence(reason.trim_start_matches([':', ',', ' '])),
+                // A file in doubt opens once the user has picked a reading.
+                opens: matches!(error.cause(), Cause::InDoubt { .. }),
+                texture: None,
+            }
         }
     }
 }
 
-fn describe(path: &Path, setup: &Setup) -> Result<(String, Thumbnail)> {
-    let pattern = formats::read_placed(&Input::file(path)?, &ReadOptions::within(&setup.budget))?;
+fn describe(address: &Address, setup: &Setup) -> Result<(String, Thumbnail)> {
+    let mut options = ReadOptions::within(&setup.budget);
+    options
+        .readings
+        .extend(address.number.map(Reading::Pattern));
+    let pattern = formats::read_placed(&Input::file(&address.path)?, &options)?;
     let bounds = pattern.cells.bounds();
     let mut facts = vec![match bounds {
         Some(bounds) => format!("{}×{}", bounds.width(), bounds.height()),
@@ -181,7 +193,10 @@ mod tests {
         std::fs::write(&path, "2o$2o!").unwrap();
         let description_within = |bytes| {
             let mut previews = Previews::new(&egui::Context::default(), &Budget::new(bytes));
-            previews.request(&[&path]);
+            previews.request(&[&Address {
+                path: path.clone(),
+                number: None,
+            }]);
             let (_, preview) = previews.answers.recv().unwrap();
             preview.description
         };

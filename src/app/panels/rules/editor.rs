@@ -13,12 +13,17 @@ use egui::{
     Align2, Button, FontId, Rect, Response, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
 };
 
+use std::ops::RangeInclusive;
+
 // In points.
 const CELL: f32 = 6.0;
 const PADDING: f32 = 2.0;
 const PICTURE: f32 = 3.0 * CELL + 2.0 * PADDING;
 const LETTER_HEIGHT: f32 = 11.0;
 const COUNT_SIDE: f32 = 22.0;
+
+/// No row is longer than that of 4, so both halves fit beside the board.
+const COUNTS_IN_ROWS: [RangeInclusive<u8>; 5] = [0..=2, 3..=3, 4..=4, 5..=5, 6..=8];
 
 const WHY_NOT_B0: &str = "B0 is not supported: every empty cell would be born at once";
 
@@ -53,11 +58,11 @@ impl RuleEditor {
     }
 
     pub fn show(&mut self, ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
-        // The sheet opens low, so that the effect of a click on the board can be seen.
+        // The sheet opens at one side, so that the effect of a click on the board can be seen.
         sheet_at(
             ui,
             "Rule editor",
-            Align2::LEFT_BOTTOM,
+            Align2::RIGHT_TOP,
             &mut self.is_open,
             |ui| {
                 let rule = context.status.rule;
@@ -68,20 +73,16 @@ impl RuleEditor {
                     ));
                     return;
                 };
-                ui.horizontal(|ui| {
-                    ui.strong(shortened(&rule.to_string()));
-                    ui.weak("Click a picture to switch it. Turns and mirror images match too.");
-                });
+                ui.strong(shortened(&rule.to_string()));
+                ui.weak("Click a picture to switch it. Turns and mirror images match too.");
                 let mut switches = Switches {
                     base,
                     context,
                     actions,
                 };
-                ui.horizontal_top(|ui| {
-                    for is_alive in [false, true] {
-                        ui.vertical(|ui| switches.show_classes(ui, is_alive));
-                    }
-                });
+                for is_alive in [false, true] {
+                    ui.scope(|ui| switches.show_classes(ui, is_alive));
+                }
             },
         );
     }
@@ -101,7 +102,7 @@ pub fn show_counts(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Actio
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             ui.add_sized([50.0, COUNT_SIDE], egui::Label::new(half_of(is_alive)));
-            for count in 0..=base.offsets().count() as u8 {
+            for count in 0..=base.neighbour_count() as u8 {
                 switches.show_count(ui, is_alive, count);
             }
         });
@@ -127,26 +128,28 @@ impl Switches<'_> {
             "Birth: a dead cell comes alive with a lit picture"
         });
         ui.spacing_mut().item_spacing = vec2(2.0, 1.0);
-        for count in 0..=8 {
-            let row = ui.add_enabled_ui(count > 0 || is_alive, |ui| {
-                ui.horizontal_top(|ui| {
-                    let classes = || Class::with_count(count);
-                    let all =
-                        classes().fold(Table::NEVER, |all, class| all | class.members(is_alive));
-                    self.show_count_of(ui, all, is_alive, count);
-                    for class in classes() {
-                        let members = class.members(is_alive);
-                        let button =
-                            class_button(ui, class, is_alive, Coverage::of(members, self.base));
-                        self.switch_if_clicked(
-                            button,
-                            format!("{} on {class}", half_of(is_alive)),
-                            members,
-                        );
-                    }
-                });
+        for counts in COUNTS_IN_ROWS {
+            ui.horizontal_top(|ui| {
+                for count in counts {
+                    let group = ui.add_enabled_ui(count > 0 || is_alive, |ui| {
+                        self.show_classes_of(ui, is_alive, count)
+                    });
+                    group.response.on_disabled_hover_text(WHY_NOT_B0);
+                    ui.add_space(6.0);
+                }
             });
-            row.response.on_disabled_hover_text(WHY_NOT_B0);
+        }
+    }
+
+    /// A button for all the classes of one count, and then one for each.
+    fn show_classes_of(&mut self, ui: &mut Ui, is_alive: bool, count: u8) {
+        let classes = || Class::with_count(count);
+        let all = classes().fold(Table::NEVER, |all, class| all | class.members(is_alive));
+        self.show_count_of(ui, all, is_alive, count);
+        for class in classes() {
+            let members = class.members(is_alive);
+            let button = class_button(ui, class, is_alive, Coverage::of(members, self.base));
+            self.switch_if_clicked(button, format!("{} on {class}", half_of(is_alive)), members);
         }
     }
 
@@ -215,7 +218,11 @@ fn class_button(ui: &mut Ui, class: &Class, is_alive: bool, coverage: Coverage) 
     };
     painter.rect(picture, 3.0, colour(fill), outline, StrokeKind::Inside);
 
-    let ink = colour(mix(fill, palette.live, if is_lit { 1.0 } else { 0.55 }));
+    let ink = colour(mix(
+        fill,
+        palette.raised(1.0),
+        if is_lit { 1.0 } else { 0.45 },
+    ));
     for offset in Neighbourhood::offsets() {
         let centre = picture.center() + vec2(offset.x as f32, offset.y as f32) * CELL;
         let square = Rect::from_center_size(centre, vec2(CELL - 1.0, CELL - 1.0));

@@ -1,8 +1,9 @@
 //! A dozen neighbours of the board's rule, each running the same small soup.
 
-use crate::analysis::neighbours_of;
+use crate::analysis::{NearbyRule, neighbours_of};
 use crate::app::action::Action;
 use crate::app::context::UiContext;
+use crate::app::look;
 use crate::app::notices::sentence;
 use crate::app::panels::thumbnails;
 use crate::app::panels::widgets::set_accessible_name;
@@ -17,10 +18,10 @@ use egui::{
 use std::sync::mpsc::{self, Receiver, SyncSender};
 
 const RULES: usize = 12;
-const COLUMNS: usize = 3;
+const COLUMNS: usize = 4;
 /// In cells and in points, so that a cell is a point.
-const SIDE: u32 = 88;
-const LABEL_HEIGHT: f32 = 14.0;
+const SIDE: u32 = 64;
+const LABEL_HEIGHT: f32 = 18.0;
 const MOST_BYTES: u64 = 16 << 20;
 /// After this many generations the soup has shown what it will, and the task ends.
 const GENERATIONS: u64 = 1200;
@@ -42,8 +43,15 @@ const CALM: Tempo = Tempo {
 };
 
 struct Exhibit {
-    rule: Rule,
-    texture: Option<TextureHandle>,
+    neighbour: NearbyRule,
+    cells: Option<TextureHandle>,
+    changes: Option<TextureHandle>,
+}
+
+/// One board's live cells, and those of them that its last picture lacked.
+struct ExhibitPicture {
+    cells: Thumbnail,
+    changes: Thumbnail,
 }
 
 pub struct Gallery {
@@ -53,7 +61,7 @@ pub struct Gallery {
     exhibits: Result<Vec<Exhibit>>,
     /// The task waits until its last pictures have been taken, so a gallery that is out of sight
     /// takes no time. It ends when this is dropped.
-    pictures: Receiver<Vec<Thumbnail>>,
+    pictures: Receiver<Vec<ExhibitPicture>>,
 }
 
 fn tempo_for(context: &UiContext<'_>) -> Tempo {
@@ -78,7 +86,7 @@ impl Gallery {
                 soups: Vec::from_iter(
                     rules
                         .iter()
-                        .map(|&rule| soup_for(rule, context.settings.density, seed)),
+                        .map(|other| soup_for(other.rule, context.settings.density, seed)),
                 ),
                 budget: budget.part(MOST_BYTES),
                 tempo,
@@ -90,9 +98,10 @@ impl Gallery {
                 }
             });
         }
-        let unpainted = |rule| Exhibit {
-            rule,
-            texture: None,
+        let unpainted = |neighbour| Exhibit {
+            neighbour,
+            cells: None,
+            changes: None,
         };
         Self {
             centre,
@@ -116,7 +125,8 @@ impl Gallery {
         };
         let pictures = self.pictures.try_recv().unwrap_or_default();
         for (exhibit, picture) in exhibits.iter_mut().zip(&pictures) {
-            thumbnails::update_texture(ui.ctx(), &mut exhibit.texture, picture);
+            thumbnails::update_texture(ui.ctx(), &mut exhibit.cells, &picture.cells);
+            thumbnails::update_texture(ui.ctx(), &mut exhibit.changes, &picture.changes);
         }
         ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
         for row in exhibits.chunks(COLUMNS) {
@@ -131,23 +141,29 @@ impl Exhibit {
         let side = SIDE as f32 + 2.0;
         let (area, response) =
             ui.allocate_exact_size(vec2(side, side + LABEL_HEIGHT), Sense::click());
-        let name = self.rule.to_string();
+        let name = self.neighbour.rule.to_string();
         set_accessible_name(&response, Role::Button, &format!("Take {name}"));
         let picture = area.with_max_y(area.top() + side);
-        match &self.texture {
-            Some(texture) => thumbnails::paint_texture(ui, picture, texture),
-            None => thumbnails::paint_picture_frame(ui, picture),
+        thumbnails::paint_picture_frame(ui, picture);
+        let palette = look::palette(ui);
+        for (texture, ink) in [
+            (&self.cells, palette.still()),
+            (&self.changes, palette.changing),
+        ] {
+            if let Some(texture) = texture {
+                thumbnails::paint_layer(ui, picture, texture, ink);
+            }
         }
         if response.hovered() || response.has_focus() {
             let stroke = Stroke::new(2.0, ui.visuals().hyperlink_color);
             ui.painter()
                 .rect_stroke(picture, 3.0, stroke, StrokeKind::Inside);
         }
-        let label = WidgetText::from(&name).into_galley(
+        let label = WidgetText::from(&self.neighbour.change).into_galley(
             ui,
             Some(TextWrapMode::Truncate),
             side,
-            TextStyle::Small,
+            TextStyle::Body,
         );
         ui.painter().galley(
             picture.left_bottom() + vec2(1.0, 1.0),
@@ -158,7 +174,7 @@ impl Exhibit {
             response.scroll_to_me(None);
         }
         if response.on_hover_text(name).clicked() {
-            actions.push(Action::Hunt(RuleChange::To(self.rule)));
+            actions.push(Action::Hunt(RuleChange::To(self.neighbour.rule)));
         }
     }
 }
@@ -177,7 +193,7 @@ struct GalleryShow {
 }
 
 impl GalleryShow {
-    fn run(self, pictures: &SyncSender<Vec<Thumbnail>>, egui: &egui::Context) -> Result<()> {
+    fn run(self, pictures: &SyncSender<Vec<ExhibitPicture>>, egui: &egui::Context) -> Result<()> {
         let setup = Setup {
             engine: EngineKind::Tiles,
             budget: self.budget,
@@ -189,13 +205,23 @@ impl GalleryShow {
             .iter()
             .map(|soup| Board::new(soup, &setup, &progress));
         let mut boards = boards.collect::<Result<Vec<Board>>>()?;
+        let mut earlier = vec![Thumbnail::default(); boards.len()];
         for _ in 0..GENERATIONS / self.tempo.generations {
             let began = Instant::now();
             let mut thumbnails = Vec::new();
-            for board in &mut boards {
+            for (board, earlier) in boards.iter_mut().zip(&mut earlier) {
                 board.advance(self.tempo.generations, &progress)?;
                 let picture = Picture::within(board.topology().area(), SIDE)?;
-                thumbnails.push(Thumbnail::of(picture, board)?);
+                let cells = Thumbnail::of(picture, board)?;
+                let pairs = cells.shades.iter().zip(&earlier.shades);
+                let changes = Thumbnail {
+                    width: cells.width,
+                    shades: pairs
+                        .map(|(&now, &before)| now.saturating_sub(before))
+                        .collect(),
+                };
+                earlier.clone_from(&cells);
+                thumbnails.push(ExhibitPicture { cells, changes });
             }
             let work = began.elapsed();
             if pictures.send(thumbnails).is_err() {

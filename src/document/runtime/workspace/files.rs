@@ -26,7 +26,7 @@ impl Workspace {
         Ok(())
     }
 
-    /// What the user may not expect to lose. A pattern that was opened and watched is the usual
+    /// What the user may not expect to lose. A design that has been run to try it is the usual
     /// case: the file would no longer hold its start.
     fn loss_by_writing(&self, file: &BoardFile) -> Option<String> {
         if file.has_changed_on_disk() {
@@ -34,7 +34,7 @@ impl Workspace {
         }
         let first = self.document.recipe().origin.generation;
         let now = self.document.generation();
-        (!file.was_written && now != first).then(|| {
+        (file.generation <= first && now != first).then(|| {
             format!(
                 "holds generation {}, and the board has run to {}",
                 format_count(first),
@@ -50,10 +50,9 @@ impl Workspace {
         let warning = import_export::write_file(timeline, path, &options.progress)?;
         // The edits that lie ahead are not in the file.
         let version = timeline.recipe_so_far().version();
-        timeline.recipe().set_file(BoardFile {
-            was_written: true,
-            ..BoardFile::holding(version, path)
-        });
+        timeline
+            .recipe()
+            .set_file(BoardFile::holding(version, timeline.generation(), path));
         self.autosaver.note_change(Urgency::AfterAction);
         self.announce(Event::Written(path.to_owned()));
         self.events.extend(warning.map(Event::Notice));

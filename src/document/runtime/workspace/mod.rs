@@ -244,11 +244,6 @@ impl Workspace {
                 self.comparison.flip_on_partner(board, *cell)?;
             }
             Command::RestartComparison => self.comparison.restart(),
-            Command::ForgetIfBlank => {
-                if self.document.recipe().is_blank() {
-                    self.autosaver.forget_board();
-                }
-            }
             Command::CheckDevice => {
                 self.comparison.restart_if_lost();
                 self.document.board().check_device()?;
@@ -523,6 +518,12 @@ impl Workspace {
     /// Autosaves if it is time to, and says when to call again.
     pub fn autosave(&mut self, now: Instant) -> Option<Instant> {
         self.autosaver.tick(self.document.timeline_mut(), now)
+    }
+
+    pub fn forget_if_blank(&mut self) {
+        if self.document.recipe().is_blank() {
+            self.autosaver.forget_board();
+        }
     }
 
     /// Writes the last autosave. `is_cut_short` says that a save was still being replayed.

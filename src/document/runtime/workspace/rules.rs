@@ -33,7 +33,7 @@ impl Workspace {
                 members,
                 gives_life,
             } => present.with_entries(members, gives_life),
-            RuleChange::Mutation(seed) => Ok(neighbours_of(present, seed)?[0]),
+            RuleChange::Mutation(seed) => Ok(neighbours_of(present, seed)?[0].rule),
             RuleChange::Surprise(seed) => surprise(seed, self.document.setup(), progress),
         }
     }

@@ -146,7 +146,7 @@ impl Workspace {
         }
         self.set_playing(false);
         self.announce(Event::Notice(format!(
-            "Paused where it settled, at generation {}. Play goes on.",
+            "Paused where it settled, at generation {}. From here on it only repeats.",
             format_count(cycle.since)
         )));
         let busy = Busy::new("Going back to where it settled", now);
