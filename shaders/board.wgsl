@@ -5,7 +5,7 @@
 // Positions are in blocks (close up, a block is a cell), and count from `base`, the block at the
 // view's top-left corner. So they stay small enough for f32 wherever the view is.
 //
-// src/render/board_pipelines.rs puts the constant SHOWS_HEXAGONS in front.
+// src/render/board_pipelines.rs puts the constants SHOWS_HEXAGONS and EDGES in front.
 
 const EDGES_NONE = 0u;
 const EDGES_DEAD = 1u;
@@ -40,6 +40,9 @@ struct Frame {
     // The board's size in blocks, exactly and rounded up.
     board_size: vec2f,
     board_blocks: vec2i,
+    // The board's last block, and how much of that is on it.
+    last_block: vec2i,
+    last_block_size: vec2f,
     // The blocks that `counts` holds.
     counted_corner: vec2i,
     counted_size: vec2i,
@@ -62,8 +65,7 @@ struct Frame {
     grid_strength: f32,
     // How far the copies round a torus fade toward the colour of dead cells.
     copy_dimming: f32,
-    // One of the EDGES constants.
-    edges: u32,
+    pixels_per_block: f32,
     // Where in `counts` those of live cells start, and the numbers of a second layer.
     counts_start: i32,
     second_layer_start: i32,
@@ -117,18 +119,9 @@ struct Footprint {
     off_board: bool,
 }
 
-// How much of the board's last block is on it, in each direction.
-fn last_block_size() -> vec2f {
-    // The nudge makes a board of whole blocks give 1 and not 0, unless f32 is too coarse for it.
-    let nudge = 1e-6 * min(frame.board_size, vec2f(1.0));
-    let remainder = frame.board_size - floor(frame.board_size - nudge);
-    let size = select(remainder, vec2f(1.0), remainder <= vec2f(0.0));
-    return select(size, vec2f(1.0), frame.edges == EDGES_NONE);
-}
-
 fn footprint(position: vec2f) -> Footprint {
     let scale = frame.blocks_per_pixel;
-    let wraps = frame.edges == EDGES_WRAP;
+    let wraps = EDGES == EDGES_WRAP;
 
     // Past the seam of a torus, a position counts from the board's first block and not from `base`.
     let from_base = frame.offset_in_base + (floor(position) - frame.view_corner) * scale;
@@ -140,8 +133,8 @@ fn footprint(position: vec2f) -> Footprint {
     let end = select(frame.to_board_end, frame.board_size, past_seam);
 
     var result: Footprint;
-    let last_block = frame.board_blocks - 1;
-    let last_size = last_block_size();
+    let last_block = frame.last_block;
+    let last_size = select(frame.last_block_size, vec2f(1.0), EDGES == EDGES_NONE);
     result.first = origin + vec2i(floor(at));
     let next = result.first + 1;
     result.second = select(next, vec2i(0), (next > last_block) & vec2<bool>(wraps));
@@ -156,7 +149,7 @@ fn footprint(position: vec2f) -> Footprint {
     let to_end = (end - at) / scale;
     let is_outside = any((from_start < vec2f(0.0)) | (to_end <= vec2f(0.0)));
     let is_near = all((from_start >= vec2f(-WALL_PIXELS)) & (to_end > vec2f(-WALL_PIXELS)));
-    result.off_board = frame.edges == EDGES_DEAD && is_outside;
+    result.off_board = EDGES == EDGES_DEAD && is_outside;
     let on_wall = result.off_board && is_near;
     let on_seam = any(from_start < vec2f(1.0));
     result.on_edge = select(on_wall, on_seam, wraps);
@@ -182,7 +175,7 @@ fn on_honeycomb(square: Footprint) -> Footprint {
 
     var spot = square;
     spot.first += vec2i(step);
-    if frame.edges == EDGES_WRAP {
+    if EDGES == EDGES_WRAP {
         spot.first += select(vec2i(0), frame.board_blocks, spot.first < vec2i(0));
         spot.first -= select(vec2i(0), frame.board_blocks, spot.first >= frame.board_blocks);
     }
@@ -245,7 +238,8 @@ fn with_grid(colour: vec3f, spot: Footprint) -> vec3f {
 
 // Adds the dimming of copies, what lies outside the board, and its edges.
 fn decorate(cells_colour: vec3f, spot: Footprint, position: vec2f) -> vec4f {
-    let is_copy = any((position < frame.board_top_left) | (position > frame.board_bottom_right));
+    let is_off_board = any((position < frame.board_top_left) | (position > frame.board_bottom_right));
+    let is_copy = is_off_board & (EDGES == EDGES_WRAP);
     var colour = mix(cells_colour, frame.dead_colour.rgb, select(0.0, frame.copy_dimming, is_copy));
     colour = select(colour, frame.outside_colour.rgb, spot.off_board);
     colour = mix(colour, frame.edge_colour.rgb, select(0.0, EDGE_OPACITY, spot.on_edge));
@@ -285,7 +279,7 @@ fn from_cells(@builtin(position) position: vec4f) -> @location(0) vec4f {
 
 fn place_among_counted(block: vec2i) -> vec2i {
     let place = block - frame.counted_corner;
-    let past_seam = (place < vec2i(0)) & vec2<bool>(frame.edges == EDGES_WRAP);
+    let past_seam = (place < vec2i(0)) & vec2<bool>(EDGES == EDGES_WRAP);
     return place + select(vec2i(0), frame.board_blocks, past_seam);
 }
 
@@ -339,7 +333,7 @@ fn relief(corners: vec4f, spot: Footprint) -> f32 {
     let fewest = min(min(corners.x, corners.y), min(corners.z, corners.w));
     let most = max(max(corners.x, corners.y), max(corners.z, corners.w));
     let depth = (most - blend(corners, step(vec2f(0.5), spot.share))) / max(most - fewest, 1e-6);
-    let is_uneven_field = fewest > 0.0 && most - fewest > ROUNDING_ERROR * most;
+    let is_uneven_field = (fewest > 0.0) & (most - fewest > ROUNDING_ERROR * most);
     return select(1.0, 1.0 - DEEPEST_RELIEF * depth, is_uneven_field);
 }
 
@@ -372,9 +366,10 @@ fn from_afar(@builtin(position) position: vec4f) -> @location(0) vec4f {
 // How far a pixel is from the middle of those that the grid line leaves to its cell, as a share of
 // the cell.
 fn from_middle(spot: Footprint) -> vec2f {
-    return abs(floor(spot.inset) - (floor(1.0 / frame.blocks_per_pixel) - 1.0) / 2.0) * frame.blocks_per_pixel;
+    return abs(floor(spot.inset) - (floor(frame.pixels_per_block) - 1.0) / 2.0) * frame.blocks_per_pixel;
 }
 
+// Join it with `&`, since `&&` would branch on a uniform; see density.wgsl.
 fn has_room_for_shapes() -> bool {
     return frame.blocks_per_pixel * SMALLEST_SHAPED_CELL <= 1.0;
 }
@@ -382,13 +377,13 @@ fn has_room_for_shapes() -> bool {
 // A cell that is going to be lost is crossed out, so that its colour is not the only sign.
 fn lost_cell_colour(spot: Footprint) -> vec3f {
     let offset = from_middle(spot);
-    let is_on_cross = has_room_for_shapes() && abs(offset.x - offset.y) < CROSS_REACH;
+    let is_on_cross = has_room_for_shapes() & (abs(offset.x - offset.y) < CROSS_REACH);
     return select(frame.lost_colour.rgb, frame.dead_colour.rgb, is_on_cross);
 }
 
 fn trail_colour(glow: f32, spot: Footprint) -> vec3f {
-    let is_beside_dot = has_room_for_shapes() && any(from_middle(spot) > vec2f(TRAIL_DOT_SIDE / 2.0));
-    return mix(frame.dead_colour.rgb, frame.trail_colour.rgb, select(glow, 0.0, is_beside_dot && !SHOWS_HEXAGONS));
+    let is_beside_dot = has_room_for_shapes() & any(from_middle(spot) > vec2f(TRAIL_DOT_SIDE / 2.0));
+    return mix(frame.dead_colour.rgb, frame.trail_colour.rgb, select(glow, 0.0, is_beside_dot & !SHOWS_HEXAGONS));
 }
 
 // Close up, with ages, trails and the envelope. A pixel shows the one cell at its middle.

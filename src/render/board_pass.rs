@@ -2,9 +2,8 @@
 
 use super::blur::BLUR_LEVEL;
 use super::board_pipelines::{
-    BILINEAR, BLUR, BLUR_FORMAT, BoardPipelines, CELLS, COUNTS, FRAME, SLAB, Shading,
+    BILINEAR, BLUR, BLUR_FORMAT, BoardPipelines, CELLS, COUNTS, FRAME, Geometry, SLAB, Shading,
 };
-use super::lattice::Lattice;
 use super::scene::{Counted, Scene, SecondLayer};
 use crate::engine::gpu::{Front, Gpu, GpuEncoder, Slab, Textures, encode_block_counts};
 use crate::engine::{BlockRect, DensityMap, View};
@@ -78,7 +77,12 @@ pub struct BoardPass {
 impl BoardPass {
     #[cfg(feature = "internals")]
     pub fn sources() -> [String; 2] {
-        [Lattice::Squares, Lattice::Hexagons].map(super::board_pipelines::source_for)
+        let torus = crate::life::Topology::Wrap(crate::life::Size::square(1));
+        [
+            Geometry::PLAIN,
+            Geometry::of(super::lattice::Lattice::Hexagons, torus),
+        ]
+        .map(Geometry::source)
     }
 
     /// `format` must not be an sRGB one: the palette's bytes are written as they are.
@@ -215,7 +219,7 @@ impl BoardPass {
             self.fill(
                 pass,
                 Shading::BlurCounts,
-                Lattice::Squares,
+                Geometry::PLAIN,
                 source,
                 &resources,
             )?;
@@ -225,7 +229,13 @@ impl BoardPass {
 
         let mut pass = begin_pass(encoder, LABEL, target, clear);
         pass.set_scissor_rect(scene.corner.x, scene.corner.y, scene.size.x, scene.size.y);
-        self.fill(pass, shading, scene.lattice(), source, &resources)?;
+        self.fill(
+            pass,
+            shading,
+            Geometry::of(scene.lattice(), scene.topology),
+            source,
+            &resources,
+        )?;
         self.blur = blur;
         Ok(())
     }
@@ -235,11 +245,11 @@ impl BoardPass {
         &mut self,
         mut pass: wgpu::RenderPass<'_>,
         shading: Shading,
-        lattice: Lattice,
+        geometry: Geometry,
         source: &FrameSource<'_>,
         shared: &[(u32, wgpu::BindingResource<'_>)],
     ) -> Result<()> {
-        let pipeline = self.pipelines.get(&self.gpu, shading, lattice)?;
+        let pipeline = self.pipelines.get(&self.gpu, shading, geometry)?;
         let layout = pipeline.get_bind_group_layout(0);
         pass.set_pipeline(&pipeline);
         for mut resources in source.draws() {

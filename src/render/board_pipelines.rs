@@ -2,13 +2,37 @@
 
 use super::lattice::Lattice;
 use crate::engine::gpu::{BindingKind, Gpu};
-use crate::life::Result;
+use crate::life::{Result, Topology};
 use rustc_hash::FxHashMap;
 
-pub fn source_for(lattice: Lattice) -> String {
-    let shows_hexagons = lattice == Lattice::Hexagons;
-    let body = concat!(shader!("layout"), shader!("board"));
-    format!("const SHOWS_HEXAGONS = {shows_hexagons};\n{body}")
+/// What the shader is compiled for. Each pixel is quicker without the code for other
+/// kinds of edges.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Geometry {
+    lattice: Lattice,
+    /// The name of a constant of the shader.
+    edges: &'static str,
+}
+
+impl Geometry {
+    pub const PLAIN: Self = Self::of(Lattice::Squares, Topology::Plane);
+
+    pub const fn of(lattice: Lattice, topology: Topology) -> Self {
+        let edges = match topology {
+            Topology::Plane | Topology::Tube(_) => "EDGES_NONE",
+            Topology::Dead(_) | Topology::Surface(_) => "EDGES_DEAD",
+            Topology::Wrap(_) => "EDGES_WRAP",
+        };
+        Self { lattice, edges }
+    }
+
+    pub fn source(self) -> String {
+        let Self { lattice, edges } = self;
+        let shows_hexagons = lattice == Lattice::Hexagons;
+        let constants =
+            format!("const SHOWS_HEXAGONS = {shows_hexagons};\nconst EDGES = {edges};\n");
+        constants + concat!(shader!("layout"), shader!("board"))
+    }
 }
 
 /// A square of the blur has 256 cells, so a byte loses next to nothing.
@@ -81,8 +105,8 @@ impl Shading {
 
 pub struct BoardPipelines {
     format: wgpu::TextureFormat,
-    modules: FxHashMap<Lattice, wgpu::ShaderModule>,
-    compiled: FxHashMap<(Shading, Lattice), wgpu::RenderPipeline>,
+    modules: FxHashMap<Geometry, wgpu::ShaderModule>,
+    compiled: FxHashMap<(Shading, Geometry), wgpu::RenderPipeline>,
 }
 
 impl BoardPipelines {
@@ -98,31 +122,31 @@ impl BoardPipelines {
         &mut self,
         gpu: &Gpu,
         shading: Shading,
-        lattice: Lattice,
+        geometry: Geometry,
     ) -> Result<wgpu::RenderPipeline> {
-        if let Some(pipeline) = self.compiled.get(&(shading, lattice)) {
+        if let Some(pipeline) = self.compiled.get(&(shading, geometry)) {
             return Ok(pipeline.clone());
         }
         let label = shading.entry_point();
-        let module = self.module(gpu, lattice)?;
+        let module = self.module(gpu, geometry)?;
         let stage = wgpu::ShaderStages::FRAGMENT;
         let bindings = gpu.bind_group_layout(label, stage, shading.bindings())?;
         let pipeline = gpu.guarded(|| self.compile(&gpu.device, &module, &bindings, shading))?;
         log::debug!("compiled '{label}'");
-        self.compiled.insert((shading, lattice), pipeline.clone());
+        self.compiled.insert((shading, geometry), pipeline.clone());
         Ok(pipeline)
     }
 
-    fn module(&mut self, gpu: &Gpu, lattice: Lattice) -> Result<wgpu::ShaderModule> {
-        if let Some(module) = self.modules.get(&lattice) {
+    fn module(&mut self, gpu: &Gpu, geometry: Geometry) -> Result<wgpu::ShaderModule> {
+        if let Some(module) = self.modules.get(&geometry) {
             return Ok(module.clone());
         }
         let descriptor = wgpu::ShaderModuleDescriptor {
             label: Some("board"),
-            source: wgpu::ShaderSource::Wgsl(source_for(lattice).into()),
+            source: wgpu::ShaderSource::Wgsl(geometry.source().into()),
         };
         let module = gpu.guarded(|| gpu.device.create_shader_module(descriptor))?;
-        self.modules.insert(lattice, module.clone());
+        self.modules.insert(geometry, module.clone());
         Ok(module)
     }
 

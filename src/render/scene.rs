@@ -167,6 +167,8 @@ impl Scene {
             to_board_end: in_blocks(board_cells.saturating_sub(base_cell).as_dvec2()),
             board_size: in_blocks(board_cells.as_dvec2()),
             board_blocks: narrowed(board_blocks),
+            last_block: narrowed(board_blocks - 1),
+            last_block_size: in_blocks(board_cells.as_dvec2()).map(size_of_last_block),
             counted_corner: narrowed(vector(blocks.corner()) - block_zero),
             counted_size: narrowed(size_of_rect(blocks)),
             view_corner: self.corner.as_vec2().to_array(),
@@ -182,7 +184,7 @@ impl Scene {
             crowding: self.ramp.seen_from(cells_per_pixel).crowding,
             grid_strength: self.grid_strength(level),
             copy_dimming: self.copy_dimming(),
-            edges: edges_number(self.topology),
+            pixels_per_block: ((pixels_per_cell * block_cells).recip() as f32).recip(),
             counts_start: counted.start as i32,
             second_layer_start: counted.blocks.block_count() as i32,
             dead_colour: rgba(palette.dead),
@@ -269,6 +271,8 @@ pub(super) struct FrameUniform {
     to_board_end: [f32; 2],
     board_size: [f32; 2],
     board_blocks: [i32; 2],
+    last_block: [i32; 2],
+    last_block_size: [f32; 2],
     counted_corner: [i32; 2],
     counted_size: [i32; 2],
     view_corner: [f32; 2],
@@ -284,7 +288,7 @@ pub(super) struct FrameUniform {
     crowding: f32,
     grid_strength: f32,
     copy_dimming: f32,
-    edges: u32,
+    pixels_per_block: f32,
     counts_start: i32,
     second_layer_start: i32,
     dead_colour: [f32; 4],
@@ -304,12 +308,11 @@ pub(super) struct FrameUniform {
     state_colours: [[u8; 4]; MOST_STATES as usize],
 }
 
-/// As the `EDGES` constants in shaders/board.wgsl.
-fn edges_number(topology: Topology) -> u32 {
-    match topology {
-        Topology::Plane | Topology::Tube(_) => 0,
-        Topology::Dead(_) | Topology::Surface(_) => 1,
-        Topology::Wrap(_) => 2,
+/// From above 0 to 1, for a side of so many blocks.
+fn size_of_last_block(blocks: f32) -> f32 {
+    match blocks.fract() {
+        0.0 => 1.0,
+        part => part,
     }
 }
 
@@ -367,6 +370,7 @@ mod tests {
         let frame = frame(Topology::Dead(Size::square(100)), Cell::new(0, 0), -3.0);
         assert_eq!(frame.board_size, [12.5, 12.5]);
         assert_eq!(frame.board_blocks, [13, 13]);
+        assert_eq!(frame.last_block_size, [0.5, 0.5]);
         assert_eq!(frame.density_per_cell, 1.0 / 64.0);
         assert_eq!(frame.grid_strength, 0.0);
     }
@@ -374,7 +378,7 @@ mod tests {
     #[test]
     fn the_frame_uniform_mirrors_the_shader() {
         assert_mirrors!(
-            &crate::render::board_pipelines::source_for(Lattice::Squares),
+            &crate::render::board_pipelines::Geometry::PLAIN.source(),
             "Frame",
             FrameUniform {
                 base,
@@ -382,6 +386,8 @@ mod tests {
                 to_board_end,
                 board_size,
                 board_blocks,
+                last_block,
+                last_block_size,
                 counted_corner,
                 counted_size,
                 view_corner,
@@ -397,7 +403,7 @@ mod tests {
                 crowding,
                 grid_strength,
                 copy_dimming,
-                edges,
+                pixels_per_block,
                 counts_start,
                 second_layer_start,
                 dead_colour,

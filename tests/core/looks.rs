@@ -335,8 +335,9 @@ fn from_afar_a_fresh_soup_and_a_breeders_gliders_show_their_grain() {
                 .map(|&part| u32::from(part))
                 .sum::<u32>()
         };
-        let lit = Vec::from_iter(indices.iter().filter(|&&index| index > 0).map(brightness));
-        let brightest = lit.iter().max().unwrap();
+        let mut lit = Vec::from_iter(indices.iter().filter(|&&index| index > 0).map(brightness));
+        lit.sort_unstable();
+        let brightest = lit[lit.len() * 9 / 10];
         let dimmed = lit.iter().filter(|&&own| 5 * own < 4 * brightest).count();
         assert!(
             (lit.len() / 5..lit.len() * 4 / 5).contains(&dimmed),
@@ -435,6 +436,18 @@ fn the_minimap_is_hot_where_the_board_changes_and_cold_on_ash() {
         hot_columns.iter().all(|&column| column > 64),
         "{hot_columns:?}"
     );
+
+    // The R-pentomino's ash and its six gliders are left, and all of that lies where it was not.
+    driver.travel(Travel::To(1200));
+    driver.until("the minimap is made", |status| {
+        status
+            .overview
+            .as_ref()
+            .is_some_and(|overview| overview.generation == 1200)
+    });
+    let activity = &driver.status.overview.as_ref().unwrap().activity;
+    let hot_blocks = activity.iter().filter(|&&activity| activity > 0.0).count();
+    assert!((6..=18).contains(&hot_blocks), "{hot_blocks}");
 }
 
 fn order(area: Option<Rect>, size: u32, motion: Option<Motion>) -> PictureOrder {

@@ -237,7 +237,7 @@ fn a_cell_keeps_its_colour_as_the_view_draws_back_past_a_cell_a_pixel() {
     }
 }
 
-fn from_afar_a_pixel_shows_its_density() {
+fn from_afar_a_pixel_shows_its_density_in_relief() {
     let density = Density::new(0.125).unwrap();
     let seed = 1;
     let pattern = Pattern::soup(size(16384, 16384), density, seed);
@@ -248,16 +248,33 @@ fn from_afar_a_pixel_shows_its_density() {
         let frame = Frame::of(&mut board, camera, Layers::Cells);
         for place in all_places().step_by(997) {
             let corner = (place.as_i64vec2() - i64::from(SIDE / 2)) * block_side;
-            let block = Soup {
-                seed,
-                density,
-                area: rect(corner.x, corner.y, block_side, block_side),
+            let count_at = |(dx, dy)| {
+                let area = rect(
+                    corner.x + dx * block_side,
+                    corner.y + dy * block_side,
+                    block_side,
+                    block_side,
+                );
+                soup_cells(Soup {
+                    seed,
+                    density,
+                    area,
+                })
+                .len()
             };
-            let live_share = soup_cells(block).len() as f64 / (block_side * block_side) as f64;
+            let counts = [(0, 0), (1, 0), (0, 1), (1, 1)].map(count_at);
+            let live_share = counts[0] as f64 / (block_side * block_side) as f64;
+            let [fewest, most] =
+                [counts.iter().min(), counts.iter().max()].map(|count| *count.unwrap());
+            let depth = (most - counts[0]) as f32 / (most - fewest).max(1) as f32;
             // The default ramp runs over the five doublings from 1/64.
             let place_on_ramp = (live_share.log2() as f32 + 6.0) / 5.0;
             let expected = if live_share > 0.0 {
-                PALETTE.by_density(place_on_ramp.clamp(0.0, 1.0), 0.0)
+                mix(
+                    PALETTE.by_density(place_on_ramp.clamp(0.0, 1.0), 0.0),
+                    PALETTE.dead,
+                    0.45 * depth,
+                )
             } else {
                 PALETTE.dead
             };
@@ -354,13 +371,19 @@ fn glows_show_as_ages_trails_and_the_envelope() {
     let pixels = capture(&DEVICES.gpu().unwrap(), &scene).unwrap();
     let frame = Frame { pixels };
     for (x, (_, expected)) in (0..).zip(cases) {
-        let above_middle = uvec2(SIDE / 2 + 16 * x + 8, SIDE / 2 + 3);
+        let above_middle = uvec2(SIDE / 2 + 16 * x + 8, SIDE / 2 + 5);
         assert_near(
             frame.colour_at(above_middle),
             expected,
             &format!("cell {x}"),
         );
     }
+    let beside_trails_dot = uvec2(SIDE / 2 + 16 * 2 + 8, SIDE / 2 + 2);
+    assert_near(
+        frame.colour_at(beside_trails_dot),
+        PALETTE.dead,
+        "beside the dot",
+    );
     let middle_of_cross = uvec2(SIDE / 2 + 16 * 6 + 8, SIDE / 2 + 8);
     assert_eq!(frame.colour_at(middle_of_cross), PALETTE.dead);
 }
@@ -433,7 +456,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             close_up_each_state_has_the_colour_that_its_rule_file_gives,
             no_cell_shows_beyond_its_grid_lines_at_any_zoom_or_offset,
             a_cell_keeps_its_colour_as_the_view_draws_back_past_a_cell_a_pixel,
-            from_afar_a_pixel_shows_its_density,
+            from_afar_a_pixel_shows_its_density_in_relief,
             midway_a_pixel_is_lit_by_its_own_cells_and_coloured_by_those_round_it,
             a_lone_glider_on_a_huge_board_is_visible,
             a_lone_glider_has_a_contrast_of_seven_in_every_theme_at_every_zoom,

@@ -290,7 +290,10 @@ fn without_nohup(_: &mut Command) {}
 fn a_signal_closes_the_window_with_its_last_save() {
     for signal in ["INT", "TERM", "HUP"] {
         let mut desktop = Desktop::new();
-        desktop.start_with("--size 64 --seed 1 --engine tiles", without_nohup);
+        desktop.start_with(
+            "--size 64 --seed 1 --rule B2/S --engine tiles",
+            without_nohup,
+        );
         desktop.drive("key m");
         // Play is saved only every five seconds.
         let seen = desktop.until("it has run long", |frame| {

@@ -146,7 +146,17 @@ pub fn fitted_ramp(board: &mut Board, region: VisibleRegion, view: &View) -> Res
     }
 }
 
-pub fn overview(board: &mut Board, earlier: Option<&Overview>) -> Result<Option<Overview>> {
+/// Where the minimap gets its activity from.
+#[derive(Clone, Copy)]
+pub enum ActivitySource<'a> {
+    /// The change since an earlier minimap, which costs nothing.
+    Since(&'a Overview),
+    /// A look ahead, if that is cheap on this board.
+    LookAhead,
+    None,
+}
+
+pub fn overview(board: &mut Board, source: ActivitySource<'_>) -> Result<Option<Overview>> {
     let topology = board.topology();
     let whole = topology
         .extent(board.count()?.bounds)
@@ -155,16 +165,29 @@ pub fn overview(board: &mut Board, earlier: Option<&Overview>) -> Result<Option<
     let Some(blocks) = BlockRect::over(topology, whole, level) else {
         return Ok(None);
     };
-    let map = board.density(blocks, Layers::Cells)?;
+    let looked_ahead = match source {
+        ActivitySource::LookAhead => Ramp::counts_with_changes(board, blocks)?,
+        ActivitySource::Since(_) | ActivitySource::None => None,
+    };
+    let map = match looked_ahead {
+        Some(map) => map,
+        None => board.density(blocks, Layers::Cells)?,
+    };
     let generation = board.generation();
     let counted = blocks.blocks.positions().zip(&map.counts);
-    let activity_of = |(block, &count)| match earlier {
-        Some(earlier) if earlier.map.region.level == level => {
+    let activity_of = |(block, &count)| match source {
+        ActivitySource::Since(earlier) if earlier.map.region.level == level => {
             activity(block, count, generation, earlier)
         }
         _ => 0.0,
     };
-    let activity = counted.map(activity_of).collect();
+    let activity = match &map.changes {
+        Some(changes) => {
+            let share = |(&changes, &count): (&f32, &f32)| (changes / count.max(1.0)).min(1.0);
+            changes.iter().zip(&map.counts).map(share).collect()
+        }
+        None => counted.map(activity_of).collect(),
+    };
     Ok(Some(Overview {
         area: blocks.cells(topology),
         generation,

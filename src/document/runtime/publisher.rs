@@ -1,7 +1,7 @@
 //! The one writer of `Status`. The picture, the count and the overview cost time, so each is
 //! throttled; the rest is read off the workspace whenever one of them is refreshed.
 
-use super::overlays;
+use super::overlays::{self, ActivitySource};
 use super::playback::Speedometer;
 use super::session::Mailbox;
 use super::workspace::Workspace;
@@ -339,9 +339,13 @@ impl Publisher {
             None => false,
         };
         let earlier = self.status.overview.take().filter(leads_here);
-        let board = workspace.board();
+        let source = match earlier.as_deref() {
+            Some(earlier) => ActivitySource::Since(earlier),
+            None if workspace.is_playing() => ActivitySource::None,
+            None => ActivitySource::LookAhead,
+        };
         if request.wants_overview {
-            self.status.overview = overlays::overview(board, earlier.as_deref())?.map(Arc::new);
+            self.status.overview = overlays::overview(workspace.board(), source)?.map(Arc::new);
         }
         Ok(())
     }

@@ -194,7 +194,9 @@ impl Board {
         let built = self.making_room(|_| Self::of_pattern(pattern, outlook, setup, progress));
         let mut board = built.map_err(EditError::Untouched)?;
         // The selector's record goes on, so that many short runs add up to a trial.
-        if outlook.incumbent == Some(board.kind()) && board.selector.is_some() {
+        let needs_new_kernels = outlook.has_new_rule && setup.pace.is_watched;
+        if outlook.incumbent == Some(board.kind()) && board.selector.is_some() && !needs_new_kernels
+        {
             board.selector = self.selector.take();
         }
         *self = board;

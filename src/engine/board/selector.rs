@@ -210,20 +210,11 @@ impl Selector {
             if running.tiles_to_read(count) > challenge.most_tiles {
                 return Ok(None);
             }
-            self.has_tried_gpu = true;
         }
-        if challenge.rival == EngineKind::Gpu {
-            // A software adapter seldom wins, and the window's frames would wait while it compiles.
-            let has_real_gpu = may_take_gpu(request.rule, request.setup)
-                && !request.setup.devices.gpu()?.is_software();
-            if !has_real_gpu {
-                return Ok(None);
-            }
-            if request.setup.pace.is_watched && made.is_none() {
-                self.precompiler = Some(Precompiler::start(request));
-                return Ok(None);
-            }
+        if challenge.rival == EngineKind::Gpu && made.is_none() && !self.is_gpu_ready(request)? {
+            return Ok(None);
         }
+        self.has_tried_gpu |= request.topology.size().is_some();
 
         let start = Instant::now();
         let Some(cells) = challenge.copy_of(running, request.setup)? else {
@@ -251,6 +242,25 @@ impl Selector {
         let generations = challenge.warm_up_generations + race.whole.generations;
         let has_won = rate > challenge.rate_to_beat;
         Ok(has_won.then_some(Winner { rival, generations }))
+    }
+
+    /// Whether the GPU can have its trial now. In the window nothing may wait for its kernels, so
+    /// this starts compiling them in the background.
+    fn is_gpu_ready(&mut self, request: &StepRequest<'_>) -> Result<bool> {
+        if !may_take_gpu(request.rule, request.setup) {
+            self.has_tried_gpu = true;
+            return Ok(false);
+        }
+        if !request.setup.pace.is_watched {
+            return Ok(true);
+        }
+        // A software adapter draws no frame while it compiles, on any thread. It has the kernels
+        // only if it has run this board.
+        if request.setup.devices.gpu()?.is_software() {
+            return Ok(self.has_tried_gpu);
+        }
+        self.precompiler = Some(Precompiler::start(request));
+        Ok(false)
     }
 
     /// None if no trial is worth its cost. `preview` gives the generations a second that `tiles`

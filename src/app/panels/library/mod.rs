@@ -295,7 +295,8 @@ impl LibraryPage {
         response.widget_info(|| {
             WidgetInfo::selected(Role::TreeItem, true, heading.is_unfolded, &heading.name)
         });
-        if response.gained_focus() {
+        // A click scrolls to what it unfolds, and a screen reader's comes with the focus.
+        if response.gained_focus() && !response.clicked() {
             response.scroll_to_me(None);
         }
         if response.clicked() {
