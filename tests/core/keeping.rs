@@ -546,10 +546,25 @@ fn a_save_of_format_1_opens_with_or_without_its_cells() {
     }
 }
 
+fn released_save(name: &str) -> Save {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/data")
+        .join(name);
+    Save::read(formats::Input::file(&path).unwrap(), &unlimited()).unwrap()
+}
+
+fn resuming_from(save: Save, engine: EngineKind) -> Driver {
+    let start = Start::Resumed {
+        save: Box::new(save),
+        path: "elsewhere.save".into(),
+        plays: false,
+    };
+    Driver::starting(start, &on(engine), &Store::new(None))
+}
+
 #[test]
 fn a_save_of_format_2_opens_with_the_users_own_notes() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/v2.save");
-    let save = Save::read(formats::Input::file(&path).unwrap(), &unlimited()).unwrap();
+    let save = released_save("v2.save");
     let notes = save.recipe.notes_after(save.recipe.steps.len());
     assert!(!save.recipe.steps.is_empty());
     assert_eq!(notes.name.as_deref(), Some("Two gliders make a block"));
@@ -557,14 +572,8 @@ fn a_save_of_format_2_opens_with_the_users_own_notes() {
 
 #[test]
 fn a_save_of_format_3_opens_with_its_rule_and_board() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/v3.save");
-    let save = Save::read(formats::Input::file(&path).unwrap(), &unlimited()).unwrap();
-    let start = Start::Resumed {
-        save: Box::new(Save { now: None, ..save }),
-        path,
-        plays: false,
-    };
-    let mut driver = Driver::starting(start, &on(EngineKind::Tiles), &Store::new(None));
+    let save = released_save("v3.save");
+    let mut driver = resuming_from(Save { now: None, ..save }, EngineKind::Tiles);
     let rule = "tlife".parse().unwrap();
     let first = live_in(&Pattern::soup(size(40, 30), Density::HALF, 1));
     assert_same(
@@ -577,14 +586,7 @@ fn a_save_of_format_3_opens_with_its_rule_and_board() {
 
 #[test]
 fn a_save_of_format_4_opens_with_its_file_name_engine_curve_and_cut() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/v4.save");
-    let save = Save::read(formats::Input::file(&path).unwrap(), &unlimited()).unwrap();
-    let start = Start::Resumed {
-        save: Box::new(save),
-        path,
-        plays: false,
-    };
-    let mut driver = Driver::starting(start, &on(EngineKind::Auto), &Store::new(None));
+    let mut driver = resuming_from(released_save("v4.save"), EngineKind::Auto);
     driver.settle();
     let status = driver.status;
     assert_eq!(status.file_name.as_deref(), Some("gun.rle"));
@@ -596,20 +598,24 @@ fn a_save_of_format_4_opens_with_its_file_name_engine_curve_and_cut() {
 /// It was made by pasting marked cells onto Life, drawing a row in state 4, and stepping twice.
 #[test]
 fn a_save_of_format_5_replays_its_edits_with_their_states() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/v5.save");
-    let save = Save::read(formats::Input::file(&path).unwrap(), &unlimited()).unwrap();
-    let start = Start::Resumed {
-        save: Box::new(Save { now: None, ..save }),
-        path,
-        plays: false,
-    };
-    let mut driver = Driver::starting(start, &on(EngineKind::Tiles), &Store::new(None));
+    let save = released_save("v5.save");
+    let mut driver = resuming_from(Save { now: None, ..save }, EngineKind::Tiles);
     let copied = crate::parsed(
         "#CXRLE Pos=-10,-4\nx = 19, y = 15, rule = LifeHistory\n\
          10.2A$11.A$11.A.A$6D6.2A2$5.B$4.3B9.3D$3.CA3B2.4B2.D$2.ACBCA7B.3D$2.AC\
          DCA8B$4.ACA6B$6.6B2$8.2A$8.2A6.F!",
     );
     assert_same_states(&driver.states(), &states_in(&copied), "the board");
+}
+
+#[test]
+fn a_save_of_format_6_opens_with_its_file_and_its_unsaved_edit() {
+    let recipe = released_save("v6.save").recipe;
+    assert_eq!(
+        recipe.file().unwrap().path,
+        Path::new("/patterns/glider.rle")
+    );
+    assert!(recipe.has_unsaved_changes());
 }
 
 #[test]

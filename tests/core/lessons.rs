@@ -150,3 +150,14 @@ fn escape_in_a_lesson_leaves_what_the_lesson_hides() {
     assert!(bench.app().hand.pattern.is_some());
     assert!(bench.app().board.viewport.selection.is_some());
 }
+
+#[test]
+fn lesson_3_shows_the_blinker_test_in_each_language() {
+    let mut bench = Bench::with(Pattern::default());
+    bench.keys(&[Key::F2]);
+    bench.click("3. Eight languages");
+    for listing in &learn::listing::LISTINGS {
+        bench.click(&format!("The test in {}", listing.language));
+        assert!(listing.test().contains("blinker") && bench.shows(&listing.test()));
+    }
+}

@@ -17,6 +17,7 @@ use crate::document::{Command, Source};
 use crate::life::{Budget, format_count};
 use browser::{BranchHeading, Browser, Row, RowContent};
 use egui::collapsing_header::paint_default_icon;
+use egui::style::ScrollAnimation;
 use egui::{
     Align, Button, Key, Label, Layout, Rect, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo,
     vec2,
@@ -51,8 +52,6 @@ pub struct LibraryPage {
     /// The memory budget that previews draw on.
     budget: Budget,
     scroll_to: Option<ScrollTarget>,
-    /// How far the list was scrolled in the last frame.
-    offset: f32,
     /// The first row is to take the focus from the search.
     focuses_first_row: bool,
 }
@@ -65,7 +64,6 @@ impl LibraryPage {
             previews: None,
             budget,
             scroll_to: None,
-            offset: 0.0,
             focuses_first_row: false,
         }
     }
@@ -107,13 +105,15 @@ impl LibraryPage {
         });
 
         let tops = tops_of(&rows);
-        let mut scrolled = ScrollArea::vertical().auto_shrink(false);
-        if let Some(offset) = self.scroll_offset(&rows, &tops, ui.available_height()) {
-            scrolled = scrolled.vertical_scroll_offset(offset);
-        }
+        let scrolled = ScrollArea::vertical().auto_shrink(false);
         scrolled.show_viewport(ui, |ui, viewport| {
             ui.set_height(tops[rows.len()]);
-            self.offset = viewport.top();
+            // Asked for from outside, a place beyond the last frame's rows would spring back.
+            if let Some(offset) = self.scroll_offset(&rows, &tops, viewport) {
+                let place =
+                    Rect::from_min_size(ui.max_rect().min + vec2(0.0, offset), viewport.size());
+                ui.scroll_to_rect_animation(place, Some(Align::Center), ScrollAnimation::none());
+            }
             // One more each way, for the focus to move on to.
             let first = tops
                 .partition_point(|&top| top <= viewport.top())
@@ -166,7 +166,8 @@ impl LibraryPage {
         }
     }
 
-    fn scroll_offset(&mut self, rows: &[Row], tops: &[f32], height: f32) -> Option<f32> {
+    fn scroll_offset(&mut self, rows: &[Row], tops: &[f32], viewport: Rect) -> Option<f32> {
+        let height = viewport.height();
         match self.scroll_to.take()? {
             ScrollTarget::Top => Some(0.0),
             ScrollTarget::Opened => {
@@ -193,7 +194,7 @@ impl LibraryPage {
                     .then_some(ScrollTarget::Branch(path));
                 let is_inside = |row: &&Row| row.depth > rows[index].depth;
                 let end = index + 1 + rows[index + 1..].iter().take_while(is_inside).count();
-                Some((tops[end] - height).max(self.offset).min(tops[index]))
+                Some((tops[end] - height).max(viewport.top()).min(tops[index]))
             }
         }
     }
@@ -295,8 +296,7 @@ impl LibraryPage {
         response.widget_info(|| {
             WidgetInfo::selected(Role::TreeItem, true, heading.is_unfolded, &heading.name)
         });
-        // A click scrolls to what it unfolds, and a screen reader's comes with the focus.
-        if response.gained_focus() && !response.clicked() {
+        if response.gained_focus() {
             response.scroll_to_me(None);
         }
         if response.clicked() {
