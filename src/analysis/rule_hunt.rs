@@ -152,12 +152,12 @@ fn with_other_limit(rule: Rule) -> Vec<NearbyRule> {
     neighbours
 }
 
-/// A random rule under which a small soup goes on changing, but only in places.
-pub fn surprise(seed: u64, setup: &Setup, progress: &Progress) -> Result<Rule> {
+/// Another rule than `present`, under which a small soup goes on changing, but only in places.
+pub fn surprise(present: Rule, seed: u64, setup: &Setup, progress: &Progress) -> Result<Rule> {
     let setup = setup.with_engine(EngineKind::Tiles);
     for trial in 1..MOST_TRIALS {
         let rule = random_rule(random(seed, trial))?;
-        if LIVELY.contains(&liveliness(rule, seed, &setup, progress)?) {
+        if rule != present && LIVELY.contains(&liveliness(rule, seed, &setup, progress)?) {
             return Ok(rule);
         }
     }
@@ -223,7 +223,8 @@ mod tests {
         let progress = Progress::default();
         let mut rules = Vec::new();
         for seed in 0..6 {
-            let rule = surprise(seed, &setup, &progress).unwrap();
+            let rule = surprise(Rule::LIFE, seed, &setup, &progress).unwrap();
+            assert_ne!(surprise(rule, seed, &setup, &progress).unwrap(), rule);
             assert!(
                 LIVELY.contains(&liveliness(rule, seed, &setup, &progress).unwrap()),
                 "{rule}"

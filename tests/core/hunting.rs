@@ -41,6 +41,7 @@ fn back_and_forward_go_through_the_rules_tried() {
         bench.app().settings.page = Some(SidePage::Rules);
         bench.settle();
         bench.click(label);
+        assert!(!rules.contains(&bench.status().rule), "{label}");
         rules.push(bench.status().rule);
     }
     for (label, index) in [("Previous rule", 1), ("Previous rule", 0), ("Next rule", 1)] {

@@ -75,6 +75,21 @@ fn a_file_gets_a_tab_unless_the_board_is_blank_and_a_refused_one_leaves_none() {
 }
 
 #[test]
+fn a_refused_file_leaves_no_tab_though_other_commands_were_waiting_behind_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = file_in(folder.path(), "bad.rle", "x = 1, y = 1, rule = B0/S\no!");
+    let mut bench = Bench::with(named("block"));
+    bench.app().act(Action::OpenFile(path));
+    wait_until("the refusal shows", || {
+        bench.app().board.session.send(Command::CheckDevice);
+        bench.0.step();
+        bench.shows("B0")
+    });
+    bench.settle();
+    assert_eq!(bench.tabs().len(), 1);
+}
+
+#[test]
 fn browsing_reuses_a_tab_until_it_holds_work_even_work_that_is_still_queued() {
     let mut bench = Bench::with(named("glider"));
     bench.keys(&[Key::PageDown, Key::PageDown]);

@@ -203,7 +203,7 @@ impl App {
         self.board.end_demo_if_replaced(&mut self.settings.tool);
         let is_refusal =
             |event: &Event| matches!(event, Event::Failed { command, .. } if command.opens_board());
-        let has_refusal = events.iter().any(is_refusal);
+        self.board.has_refusal |= events.iter().any(is_refusal);
         for event in events {
             self.handle_event(event);
         }
@@ -213,7 +213,7 @@ impl App {
             self.send(Command::FindCourse(None));
         }
         self.is_input_deferred &= !self.board.is_answered();
-        if has_refusal {
+        if self.board.is_answered() && std::mem::take(&mut self.board.has_refusal) {
             self.close_tab_if_unused();
         }
     }

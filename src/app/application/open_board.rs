@@ -18,6 +18,8 @@ pub struct OpenBoard {
     pub id: TabId,
     /// The tab that was on show when this one was made for a pattern.
     pub opener: Option<TabId>,
+    /// A pattern has been refused. The tab may go, once the commands behind that one are answered.
+    pub has_refusal: bool,
     /// What its tab says until the board is up.
     pub first_heading: TabHeading,
     pub session: Session,
@@ -61,6 +63,7 @@ impl OpenBoard {
         Self {
             id,
             opener: None,
+            has_refusal: false,
             first_heading: TabHeading::of_blank(id),
             session: Session::start(start, setup, store, waker),
             waiting_events: Vec::new(),

@@ -47,11 +47,7 @@ impl App {
     /// Takes away a tab that was made for a pattern which has not opened.
     pub(super) fn close_tab_if_unused(&mut self) {
         let board = &self.board;
-        if board.opener.is_some()
-            && board.status.is_blank
-            && !board.status.can_undo
-            && board.is_answered()
-        {
+        if board.opener.is_some() && board.status.is_blank && !board.status.can_undo {
             self.close_tab(board.id);
         }
     }

@@ -34,7 +34,7 @@ impl Workspace {
                 gives_life,
             } => present.with_entries(members, gives_life),
             RuleChange::Mutation(seed) => Ok(neighbours_of(present, seed)?[0].rule),
-            RuleChange::Surprise(seed) => surprise(seed, self.document.setup(), progress),
+            RuleChange::Surprise(seed) => surprise(present, seed, self.document.setup(), progress),
         }
     }
 }
