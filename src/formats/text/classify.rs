@@ -130,7 +130,8 @@ pub fn split_tag(line: &str) -> Option<(&str, &str)> {
 /// Whether a line starts with three different letters or more, which are not just those of RLE.
 pub fn starts_with_word(line: &str) -> bool {
     const LONGEST_WORD: usize = 24;
-    let first = line.split(' ').next().unwrap_or_default();
+    // Every line of a large file comes here, and `split` is several times slower.
+    let first = &line[..memchr::memchr(b' ', line.as_bytes()).unwrap_or(line.len())];
     if first.len() > LONGEST_WORD || first.contains('$') {
         return false;
     }

@@ -125,7 +125,8 @@ impl WordRow {
     }
 }
 
-/// A run stays open from one word into the next, and is closed by a dead cell or by the end.
+/// A run stays open from one word into the next. An empty word after the last closes it, so that
+/// `visit` is called from one place, and is inlined.
 #[inline]
 fn for_each_run_in(
     first: Cell,
@@ -134,7 +135,8 @@ fn for_each_run_in(
 ) -> Result<()> {
     let mut run_start = None;
     let mut left = first.x;
-    for &word in words {
+    for index in 0..=words.len() {
+        let word = words.get(index).copied().unwrap_or(0);
         // A bit is set for each cell that differs from its western neighbour.
         let mut changes = word ^ (word << 1 | u64::from(run_start.is_some()));
         while changes != 0 {
@@ -148,9 +150,6 @@ fn for_each_run_in(
             }
         }
         left += TILE_SIDE;
-    }
-    if let Some(start) = run_start {
-        visit(Cell::new(start, first.y), left - start)?;
     }
     Ok(())
 }

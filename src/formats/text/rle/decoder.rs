@@ -109,7 +109,7 @@ impl RunDecoder {
     ///
     /// The bulk of a soup is such runs, in no order that a processor could predict. So they are
     /// gathered into a word without a branch on the text, up to 64 cells at a time. It stops at any
-    /// other byte, and before the last, since it always looks at two.
+    /// other byte.
     #[inline]
     fn decode_short_runs(&mut self, text: &[u8], canvas: &mut Canvas) -> Result<usize> {
         let mut used = 0;
@@ -117,20 +117,22 @@ impl RunDecoder {
             let used_before = used;
             let mut bits = 0u64;
             let mut width = 0;
-            while width <= u64::BITS - LONGEST_SHORT_RUN
-                && let Some(&[first, second]) = text.get(used..used + 2)
-            {
-                let has_count = first.wrapping_sub(b'1') < LONGEST_SHORT_RUN as u8;
-                let count = select_unpredictable(has_count, first & 0x0f, 1);
+            while width <= u64::BITS - LONGEST_SHORT_RUN && used < text.len() {
+                let first = u32::from(text[used]);
+                let second = text.get(used + 1).map_or(0, |&byte| u32::from(byte));
+                let digit = first.wrapping_sub(b'0'.into());
+                let has_count = (1..=LONGEST_SHORT_RUN).contains(&digit);
+                let count = select_unpredictable(has_count, digit, 1);
                 let letter = select_unpredictable(has_count, second, first);
+                // In ASCII, `o` is odd and `b` is even.
+                let is_alive = letter & 1;
                 // Comparing with each letter in turn would be a branch on which one it is.
-                if (letter ^ b'b').min(letter ^ b'o') != 0 {
+                if letter != u32::from(b'b') + is_alive * u32::from(b'o' - b'b') {
                     break;
                 }
-                // In ASCII, `o` is odd and `b` is even.
-                let is_alive = u64::from(letter & 1);
-                bits |= (((1 << count) - 1) * is_alive) << width;
-                width += u32::from(count);
+                let first_cell = u64::from(is_alive);
+                bits |= ((first_cell << count) - first_cell) << width;
+                width += count;
                 used += 1 + usize::from(has_count);
             }
             if used == used_before {
