@@ -5,7 +5,7 @@
 // Positions are in blocks (close up, a block is a cell), and count from `base`, the block at the
 // view's top-left corner. So they stay small enough for f32 wherever the view is.
 //
-// src/render/board_pipelines.rs puts the constants SHOWS_HEXAGONS and EDGES in front.
+// src/render/board_pipelines.rs puts the constants SHOWS_HEXAGONS and EDGES in front, and `count`.
 
 const EDGES_NONE = 0u;
 const EDGES_DEAD = 1u;
@@ -91,10 +91,14 @@ struct Frame {
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<uniform> slab: Slab;
 @group(0) @binding(2) var cells: texture_2d<u32>;
-@group(0) @binding(3) var<storage, read> counts: array<f32>;
 // The density of larger squares, which `blur_counts` makes of `counts`.
 @group(0) @binding(4) var blur: texture_2d<f32>;
 @group(0) @binding(5) var bilinear: sampler;
+
+// WebGL2 has no `select` of integer vectors.
+fn select_block(if_false: vec2i, if_true: vec2i, condition: vec2<bool>) -> vec2i {
+    return vec2i(select(if_false.x, if_true.x, condition.x), select(if_false.y, if_true.y, condition.y));
+}
 
 // One triangle that covers the whole target.
 @vertex
@@ -129,7 +133,7 @@ fn footprint(position: vec2f) -> Footprint {
     let beyond = from_base - frame.to_board_end;
     let wrapped = max(beyond - floor(beyond / frame.board_size) * frame.board_size, vec2f(0.0));
     let at = select(from_base, wrapped, past_seam);
-    let origin = select(frame.base, vec2i(0), past_seam);
+    let origin = select_block(frame.base, vec2i(0), past_seam);
     let end = select(frame.to_board_end, frame.board_size, past_seam);
 
     var result: Footprint;
@@ -137,7 +141,7 @@ fn footprint(position: vec2f) -> Footprint {
     let last_size = select(frame.last_block_size, vec2f(1.0), EDGES == EDGES_NONE);
     result.first = origin + vec2i(floor(at));
     let next = result.first + 1;
-    result.second = select(next, vec2i(0), (next > last_block) & vec2<bool>(wraps));
+    result.second = select_block(next, vec2i(0), (next > last_block) & vec2<bool>(wraps));
     result.first_size = select(vec2f(1.0), last_size, result.first == last_block);
     result.second_size = select(vec2f(1.0), last_size, result.second == last_block);
     result.share = saturate(1.0 - (result.first_size - fract(at)) / scale);
@@ -176,8 +180,8 @@ fn on_honeycomb(square: Footprint) -> Footprint {
     var spot = square;
     spot.first += vec2i(step);
     if EDGES == EDGES_WRAP {
-        spot.first += select(vec2i(0), frame.board_blocks, spot.first < vec2i(0));
-        spot.first -= select(vec2i(0), frame.board_blocks, spot.first >= frame.board_blocks);
+        spot.first += select_block(vec2i(0), frame.board_blocks, spot.first < vec2i(0));
+        spot.first -= select_block(vec2i(0), frame.board_blocks, spot.first >= frame.board_blocks);
     }
     spot.second = spot.first;
     spot.share = vec2f(0.0);
@@ -230,7 +234,7 @@ fn with_grid(colour: vec3f, spot: Footprint) -> vec3f {
     let rounding_error = vec2f(0.001);
     let crosses_border = spot.share >= rounding_error;
     let on_line = crosses_border | (spot.inset < rounding_error);
-    let cell_after_line = select(spot.first, spot.second, crosses_border);
+    let cell_after_line = select_block(spot.first, spot.second, crosses_border);
     let is_tenth = (cell_after_line + frame.grid_phase) % HEAVY_LINE_SPACING == vec2i(0);
     let line_colour = select(frame.grid_colour.rgb, frame.heavy_grid_colour.rgb, any(on_line & is_tenth));
     return mix(colour, line_colour, select(0.0, frame.grid_strength, any(on_line)));
@@ -280,7 +284,7 @@ fn from_cells(@builtin(position) position: vec4f) -> @location(0) vec4f {
 fn place_among_counted(block: vec2i) -> vec2i {
     let place = block - frame.counted_corner;
     let past_seam = (place < vec2i(0)) & vec2<bool>(EDGES == EDGES_WRAP);
-    return place + select(vec2i(0), frame.board_blocks, past_seam);
+    return place + select_block(vec2i(0), frame.board_blocks, past_seam);
 }
 
 // Zero for a block that `counts` does not hold.
@@ -288,7 +292,7 @@ fn count_at(start: i32, block: vec2i) -> f32 {
     let place = place_among_counted(block);
     let inside = all(vec2u(place) < vec2u(frame.counted_size));
     let index = select(0, place.y * frame.counted_size.x + place.x, inside);
-    return select(0.0, counts[start + index], inside);
+    return select(0.0, count(start + index), inside);
 }
 
 fn counts_under(start: i32, spot: Footprint) -> vec4f {
@@ -321,7 +325,7 @@ fn blur_counts(@builtin(position) position: vec4f) -> @location(0) vec4f {
     var live = 0.0;
     for (var y = first.y; y < end.y; y++) {
         for (var x = first.x; x < end.x; x++) {
-            live += counts[frame.counts_start + y * frame.counted_size.x + x];
+            live += count(frame.counts_start + y * frame.counted_size.x + x);
         }
     }
     let size = end - first;
@@ -390,7 +394,7 @@ fn trail_colour(glow: f32, spot: Footprint) -> vec3f {
 @fragment
 fn with_glows(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let spot = footprint(position.xy);
-    let nearest = select(spot.first, spot.second, spot.share > vec2f(0.5));
+    let nearest = select_block(spot.first, spot.second, spot.share > vec2f(0.5));
     let glow = count_at(frame.second_layer_start, nearest);
     let trail = trail_colour(glow, spot);
     let to_come = select(frame.envelope_colour.rgb, frame.outcome_colour.rgb, glow == IN_OUTCOME);

@@ -15,8 +15,11 @@
 //! ```
 
 #![cfg_attr(not(feature = "internals"), warn(missing_docs))]
-// The lower layers have much that only the window uses. The full build still finds dead code.
-#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
+// The lower layers have much that only the window or the command line uses. The full build still finds dead code.
+#![cfg_attr(
+    any(not(feature = "window"), target_family = "wasm"),
+    allow(dead_code, unused_imports)
+)]
 
 /// The text of a file in shaders/.
 macro_rules! shader {
@@ -34,7 +37,7 @@ mod analysis;
 mod api;
 #[cfg(feature = "window")]
 mod app;
-#[cfg(feature = "cli")]
+#[cfg(all(feature = "cli", not(target_family = "wasm")))]
 mod cli;
 #[cfg(feature = "window")]
 mod document;
@@ -49,7 +52,10 @@ mod timeline;
 
 pub use analysis::{Census, CensusEntry, Difference, Identity, IdentityKind, Unsettled};
 pub use api::{Options, Simulation};
-#[cfg(feature = "cli")]
+#[cfg(all(feature = "window", target_family = "wasm"))]
+#[doc(hidden)]
+pub use app::program;
+#[cfg(all(feature = "cli", not(target_family = "wasm")))]
 #[doc(hidden)]
 pub use cli::main as program;
 pub use engine::EngineKind;

@@ -4,8 +4,8 @@
 use super::difference::Difference;
 use crate::engine::Board;
 use crate::engine::sparse::{self, CellStates, LiveCells};
+use crate::host::parallel::*;
 use crate::life::{Cell, Error, Ink, Progress, Rect, Reservation, Result, Rule, TileMap, Topology};
-use rayon::prelude::*;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 const WINDOW_SIDE: i64 = 64;

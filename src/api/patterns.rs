@@ -3,6 +3,7 @@
 use crate::engine::Setup;
 use crate::formats::{self, Input, ReadOptions, Reading, library, rule_files};
 use crate::life::{Bitmap, Budget, Cell, Error, Pattern, Progress, Rect, Result, Rule, StateArray};
+use crate::timeline::run_to_opening;
 use std::path::Path;
 use std::str::FromStr;
 
@@ -157,7 +158,8 @@ impl Pattern {
         let mut options = ReadOptions::within(&own_budget());
         options.readings = readings;
         options.progress = progress.clone();
-        formats::read_placed(input, &options)
+        let pattern = formats::read_placed(input, &options)?;
+        run_to_opening(pattern, &Setup::default(), progress)
     }
 
     pub(crate) fn write_rle(&self, progress: &Progress) -> Result<String> {

@@ -5,6 +5,7 @@ use super::question::{FilePurpose, Question};
 use super::settings::{Settings, SidePage};
 use super::time_axis::TimeView;
 use crate::document::{Command, PasteMode, RuleChange, Source, Speed, TabId};
+use crate::host::System;
 use crate::life::{Cell, Transform};
 use std::path::PathBuf;
 
@@ -122,6 +123,8 @@ pub enum Action {
     PasteBox,
     Export,
     CopyCode,
+    CopyLink,
+    OpenLink(String),
     SavePicture,
     ChooseFile(FilePurpose),
     WritePicture(PathBuf),
@@ -150,6 +153,30 @@ pub enum Action {
 }
 
 impl Action {
+    /// Whether it only runs the board or moves the view.
+    pub fn suits_embedding(&self) -> bool {
+        matches!(
+            self,
+            Self::OpenLink(_)
+                | Self::PlayPause
+                | Self::Step
+                | Self::Back
+                | Self::Reset
+                | Self::Faster
+                | Self::Slower
+                | Self::ZoomIn
+                | Self::ZoomOut
+                | Self::WholeBoard
+                | Self::CancelWork
+                | Self::DismissNotice(_)
+        )
+    }
+
+    /// A page cannot close itself, nor read a folder.
+    pub fn is_offered(&self) -> bool {
+        System::CURRENT != System::Browser || !matches!(self, Self::Quit | Self::ChooseFolder)
+    }
+
     /// Whether it opens something to type in.
     pub fn asks_for_text(&self) -> bool {
         match self {
@@ -241,6 +268,8 @@ impl Action {
             | Self::PreviousPattern
             | Self::Export
             | Self::CopyCode
+            | Self::CopyLink
+            | Self::OpenLink(_)
             | Self::SavePicture
             | Self::ChooseFile(_)
             | Self::WritePicture(_)

@@ -53,6 +53,16 @@ impl Shortcut {
         (!has_other_control && !has_alt).then_some(shortcut)
     }
 
+    /// A browser keeps the keys of its own tabs and windows, and never passes them to a page.
+    pub(super) fn can_arrive(self) -> bool {
+        let is_browsers = self.command
+            && matches!(
+                self.key,
+                Key::N | Key::Q | Key::T | Key::W | Key::Tab | Key::PageUp | Key::PageDown
+            );
+        System::CURRENT != System::Browser || !is_browsers
+    }
+
     /// Whether it is a sign or a digit, which on many layouts needs Shift.
     pub(super) fn is_sign(self) -> bool {
         let is_letter = matches!(self.key.name().as_bytes(), [b'A'..=b'Z']);
@@ -142,6 +152,10 @@ pub struct Menu {
 
 impl Menu {
     pub fn bindings(&self) -> impl Iterator<Item = &'static Binding> {
-        self.groups.iter().copied().flatten()
+        self.groups
+            .iter()
+            .copied()
+            .flatten()
+            .filter(|binding| binding.action.is_offered())
     }
 }

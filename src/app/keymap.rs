@@ -144,7 +144,10 @@ impl Keymap {
     }
 
     pub fn first_key_text(&self, binding: &Binding) -> String {
-        let first = self.keys_of(binding).first().copied();
+        let first = self
+            .keys_of(binding)
+            .into_iter()
+            .find(|key| key.can_arrive());
         first
             .map(|key| key.text(Platform::default()))
             .unwrap_or_default()

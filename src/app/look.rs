@@ -2,7 +2,11 @@
 
 use super::settings::ThemeChoice;
 use crate::render::{Colour, Palette, Theme, mix};
-use egui::{Color32, Context, CornerRadius, Id, Stroke, Style, Ui, Visuals, vec2};
+use egui::{Color32, Context, CornerRadius, Id, Stroke, Style, Ui, Vec2, Visuals, vec2};
+
+/// The side of a control that suits a finger, in points.
+pub const FINGER: f32 = 44.0;
+const SMALLEST_FULL_WINDOW: Vec2 = vec2(640.0, 480.0);
 
 pub fn colour([red, green, blue]: Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
@@ -35,7 +39,38 @@ pub fn install(context: &Context) {
     });
 }
 
+/// Whether the window has the layout of a phone, with controls that suit a finger.
+pub fn is_compact(context: &Context) -> bool {
+    context.global_style().spacing.interact_size.y == FINGER
+}
+
+/// Takes the compact layout if the window is too small for the full one. That has controls too small
+/// for a finger, so a tablet takes it as well.
+pub fn fit_to_window(context: &Context, is_touched: bool) {
+    let size = context.content_rect().size();
+    let is_small = size.x < SMALLEST_FULL_WINDOW.x || size.y < SMALLEST_FULL_WINDOW.y;
+    let wants_compact = is_small || is_touched;
+    if wants_compact == is_compact(context) {
+        return;
+    }
+    context.all_styles_mut(if wants_compact {
+        set_finger_spacing
+    } else {
+        set_spacing
+    });
+    context.request_discard("the layout has changed");
+}
+
+fn set_finger_spacing(style: &mut Style) {
+    set_spacing(style);
+    style.spacing.button_padding = vec2(10.0, 3.0);
+    style.spacing.interact_size = Vec2::splat(FINGER);
+    style.spacing.icon_width = 20.0;
+    style.spacing.icon_width_inner = 11.0;
+}
+
 fn set_spacing(style: &mut Style) {
+    style.spacing = Default::default();
     style.spacing.button_padding = vec2(8.0, 3.0);
     style.spacing.item_spacing = vec2(6.0, 6.0);
     style.spacing.interact_size.y = 22.0;

@@ -134,6 +134,13 @@ pub static MENUS: [Menu; 7] = [
                     "Put the code of the selected object, or of the only one, on the clipboard",
                 ),
                 bind(
+                    "copy-link",
+                    Action::CopyLink,
+                    "Copy link",
+                    &[shifted(command(Key::L))],
+                    "Put a link on the clipboard that opens this board, at this generation and in this view",
+                ),
+                bind(
                     "name-and-notes",
                     Action::EditNotes,
                     "Name and notes…",

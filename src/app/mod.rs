@@ -30,6 +30,12 @@ mod suggestions;
 pub mod time_axis;
 mod viewport;
 
-pub use shell::{Ending, Launch, open, show_failure};
+#[cfg(target_family = "wasm")]
+pub use shell::program;
 #[cfg(feature = "internals")]
 pub use {application::App, settings::SettingsFile};
+#[cfg(not(target_family = "wasm"))]
+pub use {
+    context::WindowMode,
+    shell::{Ending, Launch, board_beside_link, last_board, open, show_failure},
+};

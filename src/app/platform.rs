@@ -1,19 +1,27 @@
 //! What the user's desktop can do, and the words for it in the help and the hints.
 
-use crate::host::System;
+use crate::host::{System, keyboard_system};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Platform {
+    /// Decides the names of keys.
     pub system: System,
     /// A trackpad's pinch reaches the program.
     pub has_pinch: bool,
     /// If this is false, a scroll with two fingers does whatever the wheel does.
     pub tells_trackpad_from_wheel: bool,
+    /// Fingers are the usual pointer.
+    pub is_touched: bool,
+    /// The window is inside another site's page, and shows only the board and Play.
+    pub is_embedded: bool,
 }
 
 impl Default for Platform {
     fn default() -> Self {
-        Self::of(System::CURRENT)
+        Self {
+            system: keyboard_system(),
+            ..Self::of(System::CURRENT)
+        }
     }
 }
 
@@ -23,14 +31,16 @@ impl Platform {
         Self {
             system,
             has_pinch: true,
-            tells_trackpad_from_wheel: system != System::Windows,
+            is_touched: false,
+            is_embedded: false,
+            tells_trackpad_from_wheel: matches!(system, System::Linux | System::MacOs),
         }
     }
 
     pub fn command_key(self) -> &'static str {
         match self.system {
             System::MacOs => "Cmd",
-            System::Linux | System::Windows => "Ctrl",
+            System::Linux | System::Windows | System::Browser => "Ctrl",
         }
     }
 
@@ -46,6 +56,9 @@ impl Platform {
     /// The start of a sentence that goes on "to zoom".
     pub fn way_to_zoom(self, wheel_pans: bool) -> String {
         let with_key = format!("{}+scroll", self.command_key());
+        if self.is_touched {
+            return "Pinch".to_owned();
+        }
         if !wheel_pans && !self.tells_trackpad_from_wheel {
             return "Scroll".to_owned();
         }
@@ -54,6 +67,15 @@ impl Platform {
             (false, false) => format!("Turn the wheel or {with_key}"),
             (true, true) => format!("Pinch or {with_key}"),
             (true, false) => with_key,
+        }
+    }
+
+    /// The one way of moving the view that works with every tool and at every zoom.
+    pub fn way_to_move(self) -> &'static str {
+        if self.is_touched {
+            "two fingers move"
+        } else {
+            "Shift+drag moves"
         }
     }
 

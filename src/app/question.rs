@@ -1,8 +1,12 @@
 //! The questions that a dialog can ask, and their words.
 
 use crate::document::TabId;
+use crate::host::System;
 use crate::life::Topology;
 use std::path::PathBuf;
+
+const BOARD_ENDINGS: &str =
+    "The ending picks the format: .rle, .cells, .lif, .mc, each also with .gz, or .lifeboard.";
 
 /// What a path is wanted for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,11 +129,20 @@ impl Question {
                 field: Some("Path"),
                 button: Some("Open"),
             },
+            Self::Path(purpose) if System::CURRENT == System::Browser => Wording {
+                title: "Download",
+                explanation: if *purpose == FilePurpose::SaveBoard {
+                    BOARD_ENDINGS
+                } else {
+                    "The name ends in .png, or in .gif for an animation."
+                }
+                .into(),
+                field: Some("Name"),
+                button: Some("Save"),
+            },
             Self::Path(FilePurpose::SaveBoard) => Wording {
                 title: "Save the board",
-                explanation: "The ending picks the format: .rle, .cells, .lif, .mc, each also \
-                              with .gz, or .lifeboard."
-                    .into(),
+                explanation: BOARD_ENDINGS.into(),
                 field: Some("Path"),
                 button: Some("Save"),
             },

@@ -81,6 +81,8 @@ pub struct Settings {
     pub page: Option<SidePage>,
     /// The folders that the Library offers.
     pub folders: Vec<String>,
+    /// Where Copy link points. A page gives its own.
+    pub site_address: String,
     pub was_welcomed: bool,
     /// The window's last size when it was not maximized, in points.
     pub window_size: Option<[u32; 2]>,
@@ -110,6 +112,7 @@ impl Default for Settings {
             keys: Keymap::default(),
             page: None,
             folders: Vec::new(),
+            site_address: String::new(),
             was_welcomed: false,
             window_size: None,
             is_maximized: false,
@@ -213,10 +216,14 @@ impl SettingsFile {
         None
     }
 
-    pub fn save_now(&mut self, settings: &Settings) {
+    pub fn save_in_background(&mut self, settings: &Settings) {
         if *settings != self.written {
             self.write(settings);
         }
+    }
+
+    pub fn save_now(&mut self, settings: &Settings) {
+        self.save_in_background(settings);
         if let Some(writer) = self.writer.take() {
             writer.join();
         }

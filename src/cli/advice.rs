@@ -57,6 +57,7 @@ fn advice_for_gpu(error: &Error) -> Option<String> {
         System::Linux => "vulkan or gl",
         System::Windows => "dx12, vulkan or gl",
         System::MacOs => "metal",
+        System::Browser => return None,
     };
     Some(format!(
         "--adapter picks a GPU from `lifeboard adapters`, and WGPU_BACKEND a back end ({backends})"

@@ -14,6 +14,7 @@ use crate::formats::rule_files::find_spec;
 use crate::life::{
     BoardRequest, Density, Edges, Pattern, Result, RuleSpec, Size, Soup, Topology, parse_count,
 };
+use crate::timeline::run_to_opening;
 use std::path::{Path, PathBuf};
 
 // The sides of the default boards, each small enough for its engine to run quickly.
@@ -110,9 +111,10 @@ impl BoardOptions {
         let pattern = open_pattern(name, &options, console)?;
 
         let topology = self.topology_for_file(pattern.topology, setup)?;
-        pattern
+        let placed = pattern
             .with_topology(topology)
-            .map_err(|error| error.in_file(name))
+            .map_err(|error| error.in_file(name))?;
+        run_to_opening(placed, setup, &console.progress)
     }
 
     fn placed_soup(&self, setup: &Setup) -> Result<Pattern> {

@@ -8,8 +8,8 @@ use super::seeds::{Seeds, at_seed, with_seed};
 use crate::analysis::{Identity, IdentityKind, USUAL_MAX_GENERATIONS, identify};
 use crate::engine::{EngineKind, Setup};
 use crate::formats::rule_files::find_spec;
+use crate::host::parallel::{self, *};
 use crate::life::{Density, Edges, Pattern, Result, RuleSpec, Size, parse_count};
-use rayon::prelude::*;
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -130,7 +130,7 @@ fn identify_soups(
 ) -> Result<()> {
     let area = soup.cells.bounds().map_or(1, |bounds| bounds.area());
     let soups_for_thread = (u128::from(BATCH_CELLS_PER_THREAD) / area).max(1) as usize;
-    let batch_length = soups_for_thread * rayon::current_num_threads();
+    let batch_length = soups_for_thread * parallel::current_num_threads();
     let identify_seed = |seed| {
         let soup = with_seed(soup, seed);
         identify(&soup, options.max_gens, setup, &console.progress)

@@ -4,11 +4,11 @@ use super::advice::{with_advice, with_remark};
 use super::board_options::BoardOptions;
 use super::console::Console;
 use super::run;
-use crate::app::settings::SavedView;
-use crate::app::{self, Ending, Launch};
+use crate::app::action::Action;
+use crate::app::{self, Ending, Launch, WindowMode, board_beside_link, last_board};
 use crate::document::{Start, Store};
 use crate::engine::{Pace, Setup};
-use crate::formats::library;
+use crate::formats::{library, link};
 use crate::host::{data_folder, limit_free_heap_ends};
 use crate::life::{Error, Result};
 use crate::timeline::{Provenance, Recipe};
@@ -59,26 +59,39 @@ fn folder_in(board_options: &BoardOptions) -> Option<PathBuf> {
     board_options.pattern.clone().filter(is_folder)
 }
 
+/// The window runs a link's soup in sight, and takes its view.
+fn link_in(board_options: &BoardOptions) -> Option<String> {
+    let text = board_options.pattern.as_deref()?.to_str()?;
+    link::is_link(text).then(|| text.to_owned())
+}
+
 fn open(board_options: &BoardOptions, shows_lessons: bool, console: &Console) -> Result<Ending> {
     limit_free_heap_ends();
     let setup = Setup {
         pace: Pace::INTERACTIVE,
         ..board_options.machine.setup()?
     };
-    let store = Store::new(data_folder());
     let folder = folder_in(board_options);
+    let link = link_in(board_options);
+    let has_link = link.is_some();
     let mut board_options = board_options.clone();
-    if folder.is_some() {
+    if folder.is_some() || has_link {
         board_options.pattern = None;
     }
     let launch = Launch {
         setup: setup.clone(),
-        store: store.clone(),
-        shows_lessons,
-        folder,
-        start: Box::new(|shown_tab, failures| {
-            let store = shown_tab.map_or_else(|| store.clone(), |tab| store.for_tab(tab));
-            first_board(&board_options, &setup, &store, console, failures)
+        store: Store::new(data_folder()),
+        mode: if shows_lessons {
+            WindowMode::Learn
+        } else {
+            WindowMode::Board
+        },
+        action: folder.map(Action::OpenFile).or(link.map(Action::OpenLink)),
+        start: Box::new(|store, failures| {
+            if has_link {
+                return Ok(board_beside_link(store, &setup.budget, failures));
+            }
+            first_board(&board_options, &setup, store, console, failures)
         }),
         on_open: Box::new(|close| console.catch_interrupts_and(close)),
     };
@@ -94,12 +107,8 @@ fn first_board(
     failures: &mut Vec<Error>,
 ) -> Result<Start> {
     let is_named = board_options.names_a_board();
-    if !is_named && let Some((save, path)) = store.load_latest(&setup.budget, failures) {
-        return Ok(Start::Resumed {
-            plays: SavedView::from_json(&save.label.view).playing,
-            save: Box::new(save),
-            path,
-        });
+    if !is_named && let Some(start) = last_board(store, &setup.budget, failures) {
+        return Ok(start);
     }
     let pattern = board_options.pattern(setup, console)?;
     console.hide_progress();

@@ -1,7 +1,7 @@
 //! *Spares* are values that their owner can make again, such as the board of a hidden tab. They are
 //! kept until somebody else needs the memory.
 
-use crate::host::{Duration, Instant, sleep};
+use crate::host::{Duration, Instant, can_wait, sleep};
 use parking_lot::Mutex;
 use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
@@ -70,7 +70,9 @@ impl Spares {
                 }
                 // Its owner has taken it back.
                 Some(None) => {}
-                None if is_promised && Instant::now() < deadline => sleep(Duration::from_millis(2)),
+                None if is_promised && can_wait() && Instant::now() < deadline => {
+                    sleep(Duration::from_millis(2))
+                }
                 None => return false,
             }
         }

@@ -5,6 +5,7 @@
 //! and the next draft in its folder clears it away.
 
 use super::file_system;
+use crate::host::{System, files};
 use crate::life::{Error, ErrorKind, Result};
 use parking_lot::Mutex;
 use std::fs::{self, File, OpenOptions};
@@ -63,6 +64,12 @@ pub fn replace_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()
 }
 
 fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    // A browser takes a whole file in one step.
+    if System::CURRENT == System::Browser {
+        let mut bytes = Vec::new();
+        write(&mut bytes)?;
+        return Ok(files::write(path, &bytes)?);
+    }
     let target = target_of(path);
     if is_special(&target) {
         let mut stream = OpenOptions::new().write(true).open(&target)?;

@@ -1,7 +1,7 @@
 //! File operations that tolerate harmless refusals: a file that is briefly held, or a missing
 //! feature.
 
-use crate::host::{Duration, System};
+use crate::host::{Duration, System, files};
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
@@ -9,11 +9,11 @@ use std::path::Path;
 const PAUSES_MS: [u64; 7] = [10, 20, 40, 80, 160, 320, 640];
 
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    retry_while_held(System::CURRENT, || std::fs::rename(from, to))
+    retry_while_held(System::CURRENT, || files::rename(from, to))
 }
 
 pub fn remove(path: &Path) -> io::Result<()> {
-    retry_while_held(System::CURRENT, || std::fs::remove_file(path))
+    retry_while_held(System::CURRENT, || files::remove_file(path))
 }
 
 /// On Windows, a virus scanner or a sync client holds a new file for a moment.

@@ -2,6 +2,7 @@
 
 use super::atomic_file::target_of;
 use super::signature::{SAMPLE_BYTES, is_binary, is_known_binary};
+use crate::host::{System, files};
 use crate::life::{Error, Result};
 use parking_lot::Mutex;
 use std::fs::File;
@@ -54,6 +55,12 @@ impl Input {
             return Err(Error::invalid("this is a folder, not a pattern file"));
         }
         let name = path.display().to_string();
+        if System::CURRENT == System::Browser {
+            return Ok(Self {
+                path: Some(path.into()),
+                ..Self::bytes(&name, files::read(path)?)
+            });
+        }
         let file = File::open(path)?;
         let metadata = file.metadata()?;
         if metadata.is_file() {

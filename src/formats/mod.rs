@@ -11,6 +11,7 @@ pub mod file_system;
 mod image;
 mod input;
 pub mod library;
+pub mod link;
 mod reader;
 pub mod rule_files;
 mod signature;

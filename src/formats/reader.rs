@@ -8,12 +8,13 @@ use super::archive::Archive;
 use super::binary::snapshot;
 use super::image::{pbm, png};
 use super::input::Input;
-use super::signature::{PNG_MAGIC, SAMPLE_BYTES, SNAPSHOT_MAGIC, ZIP_MAGIC, netpbm_type};
-use super::text;
+use super::signature::{PNG_MAGIC, SAMPLE_BYTES, SNAPSHOT_MAGIC, ZIP_MAGIC, as_text, netpbm_type};
+use super::{link, text};
 use crate::life::{
     Budget, Cause, Choice, Error, Pattern, Progress, Result, Rule, printable, shortened,
 };
 use std::fmt::{self, Display};
+use std::io;
 use std::str::FromStr;
 
 /// Reads a pattern in any format, told by its content. It is not yet placed on its board: that is
@@ -47,6 +48,8 @@ fn read_by_content(input: &Input, options: &ReadOptions) -> Result<Pattern> {
         png::read(input, options)?
     } else if matches!(netpbm_type(&start), Some(1 | 4)) {
         pbm::read(input, options)?
+    } else if link::is_link(&io::read_to_string(as_text(start.as_slice()))?) {
+        link::read(input, options)?
     } else {
         text::read(input, options)?
     };

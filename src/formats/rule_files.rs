@@ -6,6 +6,7 @@
 use super::archive::Archive;
 use super::input::Input;
 use super::signature::as_text;
+use crate::host::files;
 use crate::life::{Budget, Error, LONGEST_RULE_FILE, Result, Rule, RuleSpec, RuleTable};
 use parking_lot::Mutex;
 use std::io::Read;
@@ -110,12 +111,14 @@ fn file_beside(pattern: &Input, file_name: &str) -> Result<Option<Input>> {
 /// Case is ignored, as it is on the systems where most rule files are made.
 fn file_in(folder: &Path, file_name: &str) -> Option<PathBuf> {
     let exact = folder.join(file_name);
-    if exact.is_file() {
+    if files::is_file(&exact) {
         return Some(exact);
     }
-    let mut entries = folder.read_dir().ok()?.flatten();
-    let entry = entries.find(|entry| entry.file_name().eq_ignore_ascii_case(file_name))?;
-    Some(entry.path())
+    let has_name = |path: &PathBuf| {
+        path.file_name()
+            .is_some_and(|own| own.eq_ignore_ascii_case(file_name))
+    };
+    files::list(folder).into_iter().find(has_name)
 }
 
 fn read(file: &Input) -> Result<Rule> {

@@ -1,24 +1,25 @@
-//! What the program asks of the machine: clocks, threads, waiting, memory and folders.
+//! What the program asks of the machine: clocks, threads, waiting, memory and files.
 //!
-//! Only this module and the Python bindings name `std::time` or `std::thread`, so that a port to
-//! the browser has one place to change them.
+//! `desktop` and `browser` give the same names, and one of them is compiled. Only this module and the
+//! Python bindings name `std::time`, `std::thread` or `rayon`, none of which a browser has.
 
-#[cfg(feature = "cli")]
-mod folders;
-#[cfg(feature = "window")]
-mod heap;
-mod memory;
+#[cfg(target_family = "wasm")]
+mod browser;
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
+mod inbox;
 mod system;
 mod task;
 mod time_share;
 
-#[cfg(feature = "cli")]
-pub use folders::{cache_folder, data_folder};
-#[cfg(feature = "window")]
-pub use heap::{HeapTrimmer, limit_free_heap_ends};
-pub use memory::host_memory;
-pub use std::thread::sleep;
-pub use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+#[cfg(target_family = "wasm")]
+use browser as machine;
+#[cfg(not(target_family = "wasm"))]
+use desktop as machine;
+
+pub use inbox::{Inbox, Outbox, channel};
+pub use machine::*;
+pub use std::time::Duration;
 pub use system::System;
 pub use task::{POLL_INTERVAL, Task, Threading};
 pub use time_share::{Throttled, TimeShare};

@@ -6,10 +6,14 @@ pub enum System {
     Linux,
     MacOs,
     Windows,
+    /// A web page, on any of those or on a phone.
+    Browser,
 }
 
 impl System {
-    pub const CURRENT: Self = if cfg!(windows) {
+    pub const CURRENT: Self = if cfg!(target_family = "wasm") {
+        Self::Browser
+    } else if cfg!(windows) {
         Self::Windows
     } else if cfg!(target_os = "macos") {
         Self::MacOs

@@ -1,7 +1,6 @@
-//! Background work. Start any thread as a `Task`, unless the work is for rayon's pool.
+//! Background work. Start any thread as a `Task`, unless the work is for `parallel`.
 
-use std::thread::JoinHandle;
-use std::time::Duration;
+use super::{Duration, Thread, spawn_loop, spawn_thread};
 
 /// How often a loop with nothing else to do looks whether a task has ended.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(20);
@@ -17,13 +16,19 @@ pub enum Threading {
 
 /// Dropping a task leaves its work running.
 pub enum Task<T> {
-    Running(JoinHandle<T>),
+    Running(Thread<T>),
     Done(T),
 }
 
 impl<T: Send + 'static> Task<T> {
     pub fn spawn(work: impl FnOnce() -> T + Send + 'static) -> Self {
-        Self::Running(std::thread::spawn(work))
+        Self::Running(spawn_thread(work))
+    }
+
+    /// For work that lasts, and mostly waits. It awaits an `Inbox` or a `delay`, so that it can run
+    /// even in a browser whose threads cannot sleep.
+    pub fn spawn_loop(work: impl AsyncFnOnce() -> T + Send + 'static) -> Self {
+        Self::Running(spawn_loop(work))
     }
 
     pub fn start(threading: Threading, work: impl FnOnce() -> T + Send + 'static) -> Self {
@@ -40,10 +45,11 @@ impl<T: Send + 'static> Task<T> {
         }
     }
 
-    /// Waits for the work to end, and drops its result, even if that is a panic.
-    pub fn discard(self) {
-        if let Self::Running(thread) = self {
-            thread.join().ok();
+    /// Waits for the result. There is none after a panic.
+    pub fn try_join(self) -> Option<T> {
+        match self {
+            Self::Running(thread) => thread.join().ok(),
+            Self::Done(result) => Some(result),
         }
     }
 

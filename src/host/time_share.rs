@@ -1,6 +1,6 @@
 //! Keeps side work, such as hashing, counting, tuning and autosaving, to a share of the time.
 
-use std::time::{Duration, Instant};
+use super::{Duration, Instant};
 
 /// An account of time. The main work pays in, and side work may take `1 / parts` of that.
 #[derive(Clone, Debug)]

@@ -150,6 +150,9 @@ fn driver_advice(system: System) -> &'static str {
         }
         System::Windows => "install or update your graphics driver",
         System::MacOs => "lifeboard needs a Mac that has Metal",
+        System::Browser => {
+            "lifeboard needs a browser with WebGPU or WebGL2, and one of them switched on"
+        }
     }
 }
 

@@ -34,7 +34,7 @@ pub use numbers::{
     divisors, format_bytes, format_count, format_rate, least_common_multiple, parse_bytes,
     parse_count,
 };
-pub use pattern::{Notes, Pattern, Placement};
+pub use pattern::{Notes, Opening, Pattern, Placement};
 pub use progress::Progress;
 pub use rule_spec::RuleSpec;
 pub use rules::{

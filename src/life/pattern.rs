@@ -40,6 +40,16 @@ pub enum Placement {
     Loose { width: i64, height: i64 },
 }
 
+/// How a link asks for its pattern to be shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Opening {
+    /// The pattern is first run to this generation, which is never before its own.
+    pub generation: u64,
+    /// The cells that were in sight.
+    pub view: Option<Rect>,
+    pub plays: bool,
+}
+
 /// Cells with their rule, board and generation: what a file holds and a board starts from.
 #[derive(Clone, Debug)]
 pub struct Pattern {
@@ -53,6 +63,8 @@ pub struct Pattern {
     /// The pattern's file, if that has more in it than was read. `check_replaceable` refuses to
     /// write over it.
     pub(crate) partly_read_file: Option<Arc<Path>>,
+    /// Whoever has read a link takes this, and acts on it.
+    pub(crate) opening: Option<Opening>,
 }
 
 impl Default for Pattern {
@@ -73,6 +85,7 @@ impl Pattern {
             notes: Notes::default(),
             notices: Vec::new(),
             partly_read_file: None,
+            opening: None,
         }
     }
 

@@ -41,6 +41,8 @@ impl Progress {
 
     /// Whether `cancel` has been called on it or on a clone.
     pub fn is_cancelled(&self) -> bool {
+        // All long work asks this often, so it is where a browser's page gets its turn.
+        crate::host::let_others_run();
         self.0.cancelled.load(Relaxed)
     }
 

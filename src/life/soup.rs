@@ -6,7 +6,7 @@
 //! takes the chance p of a live bit to (1 + p) / 2 or p / 2, which spells out the fraction.
 
 use super::{Band, BandSink, Error, Rect, Result, TILE_LEVEL, TILE_SIDE, Tile};
-use rayon::prelude::*;
+use crate::host::parallel::*;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::str::FromStr;
@@ -95,8 +95,7 @@ impl Soup {
 
     /// A seed that differs from call to call, and is short enough to type.
     pub fn fresh_seed() -> u64 {
-        use std::hash::{BuildHasher, RandomState};
-        RandomState::new().hash_one(0) % 1_000_000_000
+        crate::host::random() % 1_000_000_000
     }
 
     /// Two keys that each depend on the whole seed: the first for rows, the second for columns.

@@ -4,12 +4,13 @@ use super::blur::BLUR_LEVEL;
 use super::board_pipelines::{
     BILINEAR, BLUR, BLUR_FORMAT, BoardPipelines, CELLS, COUNTS, FRAME, Geometry, SLAB, Shading,
 };
+use super::counts::{Counts, CountsCache};
 use super::scene::{Counted, Scene, SecondLayer};
-use crate::engine::gpu::{Front, Gpu, GpuEncoder, Slab, Textures, encode_block_counts};
-use crate::engine::{BlockRect, DensityMap, View};
+use crate::engine::gpu::{Front, Gpu, GpuEncoder, Slab, Textures};
+use crate::engine::{BlockRect, View};
 use crate::life::Result;
 use glam::UVec2;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 const LABEL: &str = "board";
 
@@ -21,7 +22,7 @@ enum FrameSource<'a> {
         front: &'a Front,
     },
     Counts {
-        buffer: wgpu::Buffer,
+        counts: Counts,
         counted: Counted,
     },
 }
@@ -62,7 +63,7 @@ impl FrameSource<'_> {
                     vec![(SLAB, geometry), (CELLS, slab.binding(front.side))]
                 })
                 .collect(),
-            Self::Counts { buffer, .. } => vec![vec![(COUNTS, buffer.as_entire_binding())]],
+            Self::Counts { counts, .. } => vec![vec![(COUNTS, counts.binding())]],
         }
     }
 }
@@ -70,7 +71,7 @@ impl FrameSource<'_> {
 pub struct BoardPass {
     gpu: Gpu,
     pipelines: BoardPipelines,
-    counts: CountsBuffer,
+    counts: CountsCache,
     blur: Option<BlurTexture>,
 }
 
@@ -79,10 +80,9 @@ impl BoardPass {
     pub fn sources() -> [String; 2] {
         let torus = crate::life::Topology::Wrap(crate::life::Size::square(1));
         [
-            Geometry::PLAIN,
-            Geometry::of(super::lattice::Lattice::Hexagons, torus),
+            Geometry::PLAIN.source(false),
+            Geometry::of(super::lattice::Lattice::Hexagons, torus).source(true),
         ]
-        .map(Geometry::source)
     }
 
     /// `format` must not be an sRGB one: the palette's bytes are written as they are.
@@ -91,7 +91,7 @@ impl BoardPass {
         Self {
             gpu: gpu.clone(),
             pipelines: BoardPipelines::new(format),
-            counts: CountsBuffer::default(),
+            counts: CountsCache::default(),
             blur: None,
         }
     }
@@ -147,8 +147,8 @@ impl BoardPass {
                 start: level.start,
                 ..Counted::live(BlockRect::whole(scene.topology, level.level))
             };
-            let buffer = pyramid.clone();
-            return Ok(FrameSource::Counts { buffer, counted });
+            let counts = Counts::Buffer(pyramid.clone());
+            return Ok(FrameSource::Counts { counts, counted });
         }
         let Some(in_view) = scene.blocks_in_view() else {
             return self.empty_source(scene);
@@ -190,8 +190,8 @@ impl BoardPass {
 
     fn own_counts(&mut self, counted: Counted) -> Result<FrameSource<'static>> {
         let block_count = counted.blocks.block_count();
-        let buffer = self.counts.with_room_for(&self.gpu, block_count)?;
-        Ok(FrameSource::Counts { buffer, counted })
+        let counts = self.counts.with_room_for(&self.gpu, block_count)?;
+        Ok(FrameSource::Counts { counts, counted })
     }
 
     fn encode_draws(
@@ -300,100 +300,6 @@ pub fn begin_pass(
         });
     // egui's renderer takes only a pass that borrows nothing.
     pass.forget_lifetime()
-}
-
-/// What a `CountsBuffer` holds. The pointers are weak so that a frame keeps no board alive. They
-/// still keep their addresses from being used again, so comparing them is sound.
-#[derive(Default)]
-enum HeldCounts {
-    #[default]
-    Unknown,
-    Map(Weak<DensityMap>),
-    Board {
-        textures: Weak<Textures>,
-        version: u64,
-        blocks: BlockRect,
-    },
-}
-
-/// The pass's own buffer of block counts, which is filled only when what it shows has changed.
-#[derive(Default)]
-struct CountsBuffer {
-    buffer: Option<wgpu::Buffer>,
-    contents: HeldCounts,
-}
-
-impl CountsBuffer {
-    /// The buffer, with room for at least `counts` values.
-    fn with_room_for(&mut self, gpu: &Gpu, counts: usize) -> Result<wgpu::Buffer> {
-        let bytes = (counts * size_of::<f32>()) as u64;
-        if let Some(buffer) = &self.buffer
-            && buffer.size() >= bytes
-        {
-            return Ok(buffer.clone());
-        }
-        let buffer = gpu.storage_buffer("counts in view", bytes)?;
-        self.buffer = Some(buffer.clone());
-        self.forget();
-        Ok(buffer)
-    }
-
-    /// Call this if the commands that were to fill the buffer have not run.
-    fn forget(&mut self) {
-        self.contents = HeldCounts::Unknown;
-    }
-
-    /// Fills the buffer with `map`'s counts and then `second_layer`. Only `map` is compared with
-    /// what the buffer holds, so `second_layer` must not change without it.
-    fn upload(&mut self, gpu: &Gpu, map: &Arc<DensityMap>, second_layer: &[f32]) -> Result<()> {
-        if let HeldCounts::Map(held) = &self.contents
-            && held.as_ptr() == Arc::as_ptr(map)
-        {
-            return Ok(());
-        }
-        let buffer = self.with_room_for(gpu, map.counts.len() + second_layer.len())?;
-        let live: &[u8] = bytemuck::cast_slice(&map.counts);
-        gpu.write_buffer(&buffer, 0, live)?;
-        if !second_layer.is_empty() {
-            gpu.write_buffer(
-                &buffer,
-                live.len() as u64,
-                bytemuck::cast_slice(second_layer),
-            )?;
-        }
-        self.contents = HeldCounts::Map(Arc::downgrade(map));
-        Ok(())
-    }
-
-    /// Records the counting of a board's blocks, unless they are here already. Gives the blocks
-    /// that the buffer then holds, which cover `wanted`.
-    fn count(
-        &mut self,
-        textures: &Arc<Textures>,
-        front: &Front,
-        wanted: BlockRect,
-        encoder: &mut GpuEncoder<'_>,
-    ) -> Result<BlockRect> {
-        if let HeldCounts::Board {
-            textures: held,
-            version,
-            blocks,
-        } = &self.contents
-            && held.as_ptr() == Arc::as_ptr(textures)
-            && *version == front.version
-            && blocks.covers(wanted, textures.layout.topology)
-        {
-            return Ok(*blocks);
-        }
-        let buffer = self.with_room_for(&textures.gpu, wanted.block_count())?;
-        encode_block_counts(textures, encoder, wanted, front.side, &buffer)?;
-        self.contents = HeldCounts::Board {
-            textures: Arc::downgrade(textures),
-            version: front.version,
-            blocks: wanted,
-        };
-        Ok(wanted)
-    }
 }
 
 /// The small texture that holds the density of each square in view; see `blur.rs`. A sampler blends

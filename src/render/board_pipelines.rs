@@ -26,12 +26,18 @@ impl Geometry {
         Self { lattice, edges }
     }
 
-    pub fn source(self) -> String {
+    /// `has_buffers` is false on a device that has no storage buffers.
+    pub fn source(self, has_buffers: bool) -> String {
         let Self { lattice, edges } = self;
         let shows_hexagons = lattice == Lattice::Hexagons;
         let constants =
             format!("const SHOWS_HEXAGONS = {shows_hexagons};\nconst EDGES = {edges};\n");
-        constants + concat!(shader!("layout"), shader!("board"))
+        let counts = if has_buffers {
+            shader!("counts_in_buffer")
+        } else {
+            shader!("counts_in_texture")
+        };
+        constants + counts + concat!(shader!("layout"), shader!("board"))
     }
 }
 
@@ -76,16 +82,22 @@ impl Shading {
         }
     }
 
-    fn bindings(self) -> &'static [(u32, BindingKind)] {
+    fn bindings(self, has_buffers: bool) -> Vec<(u32, BindingKind)> {
+        let frame = (FRAME, BindingKind::Uniform);
+        let counts = if has_buffers {
+            (COUNTS, BindingKind::ReadOnlyStorage)
+        } else {
+            (COUNTS, BindingKind::InputTexture)
+        };
         match self {
-            Self::FromCells => &[
-                (FRAME, BindingKind::Uniform),
+            Self::FromCells => vec![
+                frame,
                 (SLAB, BindingKind::Uniform),
                 (CELLS, BindingKind::InputTexture),
             ],
-            Self::FromMidway => &[
-                (FRAME, BindingKind::Uniform),
-                (COUNTS, BindingKind::ReadOnlyStorage),
+            Self::FromMidway => vec![
+                frame,
+                counts,
                 (BLUR, BindingKind::SampledTexture),
                 (BILINEAR, BindingKind::Sampler),
             ],
@@ -95,10 +107,7 @@ impl Shading {
             | Self::WithGlows
             | Self::FromStates
             | Self::StatesFromAfar
-            | Self::WithActivity => &[
-                (FRAME, BindingKind::Uniform),
-                (COUNTS, BindingKind::ReadOnlyStorage),
-            ],
+            | Self::WithActivity => vec![frame, counts],
         }
     }
 }
@@ -130,7 +139,8 @@ impl BoardPipelines {
         let label = shading.entry_point();
         let module = self.module(gpu, geometry)?;
         let stage = wgpu::ShaderStages::FRAGMENT;
-        let bindings = gpu.bind_group_layout(label, stage, shading.bindings())?;
+        let bindings =
+            gpu.bind_group_layout(label, stage, &shading.bindings(gpu.profile.can_compute))?;
         let pipeline = gpu.guarded(|| self.compile(&gpu.device, &module, &bindings, shading))?;
         log::debug!("compiled '{label}'");
         self.compiled.insert((shading, geometry), pipeline.clone());
@@ -143,7 +153,7 @@ impl BoardPipelines {
         }
         let descriptor = wgpu::ShaderModuleDescriptor {
             label: Some("board"),
-            source: wgpu::ShaderSource::Wgsl(geometry.source().into()),
+            source: wgpu::ShaderSource::Wgsl(geometry.source(gpu.profile.can_compute).into()),
         };
         let module = gpu.guarded(|| gpu.device.create_shader_module(descriptor))?;
         self.modules.insert(geometry, module.clone());

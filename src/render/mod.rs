@@ -12,6 +12,8 @@ mod camera;
 #[cfg(all(feature = "internals", feature = "cli"))]
 mod capture;
 mod colouring;
+#[cfg(feature = "cli")]
+mod counts;
 mod history;
 mod image_files;
 mod lattice;

@@ -1,7 +1,7 @@
 //! The file that Save writes a board to.
 
 use super::recipe::Version;
-use crate::host::SystemTime;
+use crate::host::{SystemTime, files};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,7 +20,7 @@ impl BoardFile {
     pub fn holding(version: Version, generation: u64, path: &Path) -> Self {
         Self {
             path: std::path::absolute(path).unwrap_or_else(|_| path.to_owned()),
-            modified: modified_time_of(path),
+            modified: files::modified(path),
             version: Some(version),
             generation,
         }
@@ -28,10 +28,6 @@ impl BoardFile {
 
     /// Whether something else has written it since. A file that has gone has nothing to lose.
     pub fn has_changed_on_disk(&self) -> bool {
-        modified_time_of(&self.path).is_some_and(|now| Some(now) != self.modified)
+        files::modified(&self.path).is_some_and(|now| Some(now) != self.modified)
     }
-}
-
-fn modified_time_of(path: &Path) -> Option<SystemTime> {
-    path.metadata().and_then(|about| about.modified()).ok()
 }

@@ -4,6 +4,7 @@
 //! that recipe replayed, from the nearest of the *snapshots*.
 
 mod board_file;
+mod opening;
 mod parking;
 mod population;
 mod recipe;
@@ -12,6 +13,7 @@ mod settling;
 mod snapshots;
 
 pub use board_file::BoardFile;
+pub use opening::run_to_opening;
 pub use population::{PopulationCurve, Sample, stretches_of};
 pub use recipe::{Change, Lineage, Mark, Provenance, Recipe, Step, Version};
 pub use snapshots::SnapshotPolicy;

@@ -9,10 +9,10 @@ use super::unsettled::Remains;
 use crate::analysis::live_part::{has_wall, refusal_of_walls, rule_of_live_cells};
 use crate::analysis::runner::PatternRunner;
 use crate::engine::{Board, ReadLimit, ever_alive};
+use crate::host::parallel::{self, *};
 use crate::life::{
     Cell, Cells, Error, Ink, Progress, Rect, Reservation, Result, TILE_SIDE, TileMap,
 };
-use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -27,7 +27,7 @@ const MOST_TREE_CELLS: u128 = 1 << 30;
 
 /// How many squares are worked on in parallel: a few for each thread, to even out the load.
 fn batch_size() -> usize {
-    4 * rayon::current_num_threads()
+    4 * parallel::current_num_threads()
 }
 
 /// The counts are the same however the board is cut.

@@ -4,8 +4,8 @@ use super::objects::{HORIZON, Object};
 use crate::analysis::cell_lists::REACH;
 use crate::analysis::runner::PatternRunner;
 use crate::engine::TileRun;
+use crate::host::parallel::{self, *};
 use crate::life::{Cell, Neighbourhood, Pattern, Rect, Result, Rule, Topology};
-use rayon::prelude::*;
 use std::sync::Arc;
 
 /// Fewer candidates than this are not worth handing to another thread.
@@ -115,8 +115,8 @@ pub fn try_candidates(
         disturbed: Vec::new(),
     };
     for first_step in [2, 1] {
-        // Run inside rayon's pool, to avoid waking a thread for each pass.
-        rayon::scope(|_| results.watch(runner, pattern, first_step))?;
+        // Run inside the pool, to avoid waking a thread for each pass.
+        parallel::scope(|_| results.watch(runner, pattern, first_step))?;
     }
     Ok(results)
 }

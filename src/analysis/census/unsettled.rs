@@ -8,8 +8,8 @@ use crate::analysis::apgcode::LONGEST_SIDE;
 use crate::analysis::cell_lists::{REACH, sorted};
 use crate::analysis::runner::PatternRunner;
 use crate::engine::TileRun;
+use crate::host::parallel::{self, *};
 use crate::life::{Cell, Cells, Ink, Rect, Result, TileMap, Topology};
-use rayon::prelude::*;
 use std::sync::Arc;
 
 /// A cluster is taken to repeat if all its cells are alive at this generation too. Every period up
@@ -39,8 +39,8 @@ impl<'a> Remains<'a> {
             &runner.pattern_of(Cells::Tiles(cells.clone())),
             runner.budget,
         )?;
-        // Run inside rayon's pool, to avoid waking a thread for each pass.
-        rayon::scope(|_| runner.run_to(&mut later, COMMON_PERIOD))?;
+        // Run inside the pool, to avoid waking a thread for each pass.
+        parallel::scope(|_| runner.run_to(&mut later, COMMON_PERIOD))?;
         let on_board = |candidates: &[Candidate]| -> Result<TileMap> {
             let cells = candidates.iter().flat_map(|one| one.cells_at(0));
             let mut cells: TileMap = cells
@@ -66,8 +66,11 @@ impl<'a> Remains<'a> {
             return Ok(reasons);
         }
         let in_square = |&square: &Rect| self.reasons_in(square, margin);
-        let each = squares.par_iter().map(in_square);
-        each.try_reduce(Unsettled::default, |sum, more| Ok(sum.plus(more)))
+        let each = squares
+            .par_iter()
+            .map(in_square)
+            .collect::<Result<Vec<_>>>()?;
+        Ok(each.into_iter().fold(Unsettled::default(), Unsettled::plus))
     }
 
     /// If the remains repeat as a whole, they are one thing, however many clusters it has.

@@ -9,6 +9,7 @@ use crate::analysis::cell_lists::sorted;
 use crate::analysis::live_part::{has_wall, refusal_of_walls, rule_of_live_cells};
 use crate::analysis::runner::PatternRunner;
 use crate::engine::Setup;
+use crate::host::parallel;
 use crate::life::{Cell, Cells, Family, Pattern, Progress, Rect, Result, Topology};
 
 /// A tree or a soup is refused by its tiles, before it is laid flat to be counted. This many tiles
@@ -53,8 +54,8 @@ pub fn identify(
     drop(tiles);
 
     let limit = max_generations.min(LAST_GENERATION);
-    // Run inside rayon's pool, to avoid waking a thread for each pass.
-    let identity = rayon::scope(|_| fate(&runner, cells, limit, setup))?;
+    // Run inside the pool, to avoid waking a thread for each pass.
+    let identity = parallel::scope(|_| fate(&runner, cells, limit, setup))?;
     // The search runs a little past its limit, and may find an end that lies beyond it.
     if identity
         .lifespan

@@ -9,6 +9,7 @@ use crate::app::question::{FilePurpose, Question};
 use crate::app::settings::SidePage;
 use crate::app::suggestions::{SUGGESTIONS, Suggestion};
 use crate::document::{Command, Edit, RuleChange, Source, Speed, Travel};
+use crate::formats::link;
 use crate::life::Soup;
 use egui::ViewportCommand;
 use std::path::{Path, PathBuf};
@@ -35,6 +36,9 @@ impl App {
     }
 
     fn perform(&mut self, action: Action) {
+        if self.platform.is_embedded && !action.suits_embedding() {
+            return;
+        }
         // A lesson takes or blocks the keys and the menus, so the user's board stays as it was.
         let is_key_or_menu = action.binding().is_some() || matches!(action, Action::PasteText(_));
         if self.mode == WindowMode::Learn && is_key_or_menu {
@@ -99,6 +103,7 @@ impl App {
             Action::Cut => self.send(Command::Cut(selected?)),
             Action::Copy => self.send(Command::Copy(selected?)),
             Action::Paste => self.egui.send_viewport_cmd(ViewportCommand::RequestPaste),
+            Action::PasteText(text) if link::is_link(&text) => self.open_link(text),
             Action::PasteText(text) => self.send(Command::ReadClip(Source::Pasted(text))),
             Action::ClearSelection => self.edit(Edit::Clear(selected?)),
             Action::FillSelection => self.edit(Edit::Fill(Soup {
@@ -188,6 +193,8 @@ impl App {
             Action::PasteBox => self.dialogs.ask(Question::Pattern),
             Action::Export => self.send(Command::Export),
             Action::CopyCode => self.send(Command::CopyCode(selection)),
+            Action::CopyLink => self.copy_link(),
+            Action::OpenLink(link) => self.open_link(link),
             Action::SavePicture => self.panels.picture.open(selection.is_some()),
             Action::ChooseFile(purpose) => self.choose_file(purpose),
             Action::WritePicture(path) => self.write_picture(path),
@@ -256,6 +263,8 @@ impl App {
         }
         if self.board.status.busy.is_some() {
             self.cancel_work();
+        } else if self.panels.menus.is_open {
+            self.panels.menus.is_open = false;
         } else if shows_board && self.hand.has_pattern() {
             self.hand.pattern = None;
         } else if shows_board && self.panels.picture.is_open {
@@ -361,7 +370,8 @@ impl App {
 
     fn show_page(&mut self, page: SidePage) {
         let is_showing = self.settings.page == Some(page) && self.mode != WindowMode::Learn;
-        self.focuses_panel = page.begins_with_field();
+        // On a phone the field's keyboard would cover the page.
+        self.focuses_panel = page.begins_with_field() && !self.platform.is_touched;
         self.board.viewport.input.wants_focus &= !self.focuses_panel;
         let closes = is_showing && !self.focuses_panel;
         self.settings.page = if closes { None } else { Some(page) };

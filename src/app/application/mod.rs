@@ -5,6 +5,7 @@
 
 mod actions;
 mod hunting;
+mod links;
 mod open_board;
 mod opening;
 mod tabs;
@@ -109,6 +110,13 @@ impl App {
         }
     }
 
+    /// From now on it shows only the board and Play, and the board cannot be edited.
+    #[cfg(any(target_family = "wasm", feature = "internals"))]
+    pub fn embed(&mut self) {
+        self.platform.is_embedded = true;
+        self.settings.tool = super::board_input::gesture::Tool::Pan;
+    }
+
     /// Queues an action for the next frame.
     pub fn act(&mut self, action: Action) {
         self.actions.push(action);
@@ -131,6 +139,19 @@ impl App {
         let mut last_events = self.board.session.close();
         last_events.extend(self.tabs.close_all());
         last_events.into_iter().filter_map(last_words_of).collect()
+    }
+
+    /// Starts to save all that is unsaved, and lets the board rest until the next frame. It is for a
+    /// page, which may be closed unseen, and cannot wait.
+    #[cfg(target_family = "wasm")]
+    pub fn put_aside(&mut self) {
+        self.settings_file.save_in_background(&self.settings);
+        self.tabs.hide(&mut self.board);
+    }
+
+    #[cfg(not(target_family = "wasm"))]
+    pub fn store(&self) -> &crate::document::Store {
+        self.settings_file.store()
     }
 
     /// Whether any tab has still to write a file that the user asked for.
@@ -164,6 +185,7 @@ impl App {
         }
         self.notices.expire(Instant::now());
         look::set_theme(&self.egui, self.settings.theme);
+        look::fit_to_window(&self.egui, self.platform.is_touched);
         // Keys come first, so that the panels already show what they did.
         let board_keys = self.take_keys(ui);
         self.lay_out(ui, &board_keys);
@@ -361,6 +383,12 @@ impl App {
                 self.notices.tell(&format!("On the clipboard: {code}"));
                 self.egui.copy_text(code);
             }
+            Event::LinkCopied(link) => {
+                self.egui.copy_text(link);
+                self.notices
+                    .tell("A link to this board is on the clipboard.");
+            }
+            Event::ViewGiven(area) => self.board.viewport.start_on(area),
             Event::WouldCutCells(topology) => self.dialogs.ask(Question::CutOff(topology)),
             Event::NameTaken { name, renamed } => {
                 self.is_quitting = false;

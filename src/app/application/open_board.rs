@@ -114,6 +114,7 @@ impl OpenBoard {
             | Event::ClipRead { .. }
             | Event::Copied(_)
             | Event::CodeCopied(_)
+            | Event::LinkCopied(_)
             | Event::Exported(_) => true,
             _ => false,
         };

@@ -165,6 +165,10 @@ impl Tabs {
         self.swap_in(shown, old_place, |maker| maker.open(tab));
     }
 
+    pub fn hide(&self, shown: &mut OpenBoard) {
+        shown.hide(self.maker.setup.spares.promise());
+    }
+
     /// The old board is hidden first, so that the new one can have its memory.
     fn swap_in(
         &mut self,
@@ -172,7 +176,7 @@ impl Tabs {
         old_place: usize,
         open: impl FnOnce(&BoardMaker) -> OpenBoard,
     ) {
-        shown.hide(self.maker.setup.spares.promise());
+        self.hide(shown);
         let old = std::mem::replace(shown, open(&self.maker));
         self.hidden
             .insert(old_place, HiddenTab::Open(Box::new(old)));

@@ -76,7 +76,7 @@ impl Scroll {
 fn notches_of(lines: DVec2, system: System) -> DVec2 {
     match system {
         System::MacOs => lines.map(|lines| if lines == 0.0 { 0.0 } else { lines.signum() }),
-        System::Linux | System::Windows => lines,
+        System::Linux | System::Windows | System::Browser => lines,
     }
 }
 

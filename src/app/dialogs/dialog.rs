@@ -2,6 +2,7 @@
 
 use crate::app::keyboard::focus_and_select;
 use crate::app::notices::sentence;
+use crate::app::panels::widgets::{modal, set_sheet_width};
 use crate::app::question::Question;
 use crate::document::Command;
 use crate::life::{Notes, printable};
@@ -58,8 +59,7 @@ impl Dialog {
     }
 
     pub fn show(&mut self, ui: &Ui) -> DialogOutcome {
-        let modal = egui::Modal::new(egui::Id::unique("dialog"))
-            .show(ui.ctx(), |ui| self.show_contents(ui));
+        let modal = modal(ui.ctx(), "dialog", |ui| self.show_contents(ui));
         self.is_new = false;
         let has_typing = self.text != self.question.suggested_answer();
         outcome_of(&modal, has_typing)
@@ -68,7 +68,7 @@ impl Dialog {
     fn show_contents(&mut self, ui: &mut Ui) -> DialogOutcome {
         let wording = self.question.wording();
         let mut outcome = DialogOutcome::Undecided;
-        ui.set_width(if self.is_paste_box() { 520.0 } else { 380.0 });
+        set_sheet_width(ui, if self.is_paste_box() { 520.0 } else { 380.0 });
         ui.heading(wording.title);
         ui.label(wording.explanation);
         if let Some(name) = wording.field {
@@ -195,8 +195,7 @@ impl NotesDialog {
     }
 
     pub fn show(&mut self, ui: &Ui) -> DialogOutcome {
-        let modal =
-            egui::Modal::new(egui::Id::unique("notes")).show(ui.ctx(), |ui| self.show_contents(ui));
+        let modal = modal(ui.ctx(), "notes", |ui| self.show_contents(ui));
         self.is_new = false;
         outcome_of(&modal, self.has_typing)
     }
@@ -204,7 +203,7 @@ impl NotesDialog {
     /// Enter in the name or the author accepts.
     fn show_contents(&mut self, ui: &mut Ui) -> DialogOutcome {
         let mut outcome = DialogOutcome::Undecided;
-        ui.set_width(480.0);
+        set_sheet_width(ui, 480.0);
         ui.heading("Name and notes");
         ui.label("They go with every export, whatever you change afterwards.");
         for (name, text, takes_focus) in [

@@ -1,24 +1,17 @@
 //! The desktop's own file dialog, waited for in the background so that the window stays alive.
 
+use super::FileChoice;
 use crate::app::background::PendingResult;
 use crate::app::question::FilePurpose;
 use crate::formats::Format;
-use crate::host::{Duration, Instant, System};
+use crate::host::{Duration, Instant, System, block_on};
 use rfd::{AsyncFileDialog, FileHandle};
-use std::path::PathBuf;
 use std::pin::Pin;
 use winit::window::Window;
 
 /// A dialog that returns nothing sooner than this never opened. rfd reports a missing dialog and a
 /// cancelled one alike.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
-
-pub enum FileChoice {
-    Path(PathBuf),
-    Cancelled,
-    /// The desktop has no file dialog.
-    NoDialog,
-}
 
 pub struct FileChooser {
     pub purpose: FilePurpose,
@@ -31,7 +24,7 @@ impl FileChooser {
         // Some platforms start a dialog only from the window's thread.
         let dialog = start_dialog(purpose, parent);
         let asked = Instant::now();
-        let choice = PendingResult::of(egui, move || match pollster::block_on(dialog) {
+        let choice = PendingResult::of(egui, move || match block_on(dialog) {
             Some(file) => FileChoice::Path(file.path().to_owned()),
             None if asked.elapsed() < QUICKEST_CANCEL => FileChoice::NoDialog,
             None => FileChoice::Cancelled,
@@ -49,7 +42,7 @@ impl FileChooser {
         self.asked.elapsed() < 3 * QUICKEST_CANCEL
     }
 
-    pub fn poll(&mut self) -> Option<FileChoice> {
+    pub(super) fn poll(&mut self) -> Option<FileChoice> {
         self.choice.take()
     }
 }

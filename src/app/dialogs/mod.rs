@@ -2,6 +2,7 @@
 
 mod answer;
 mod dialog;
+#[cfg_attr(target_family = "wasm", path = "page_chooser.rs")]
 mod file_chooser;
 
 use super::action::Action;
@@ -13,9 +14,17 @@ use crate::life;
 use crate::life::Notes;
 use dialog::{Dialog, DialogOutcome, NotesDialog, Offer};
 use egui::Ui;
-use file_chooser::{FileChoice, FileChooser};
+use file_chooser::FileChooser;
+use std::path::PathBuf;
 use std::sync::Arc;
 use winit::window::Window;
+
+enum FileChoice {
+    Path(PathBuf),
+    Cancelled,
+    /// The desktop has no file dialog.
+    NoDialog,
+}
 
 #[derive(Default)]
 pub struct Dialogs {

@@ -21,11 +21,14 @@ pub mod stones;
 use super::action::Action;
 use super::board_input::{BoardInput, BoardKey};
 use super::context::UiContext;
+use super::look;
 use crate::formats::library;
 use egui::{RichText, Ui};
 use lesson_board::LessonBoard;
 
 const TEXT_SIZE: f32 = 14.0;
+/// Of the height, where the board lies above the text.
+const UPRIGHT_BOARD_SHARE: f32 = 0.55;
 /// Keeps the text clear of the scroll bar.
 const RIGHT_MARGIN: f32 = 8.0;
 
@@ -81,11 +84,16 @@ impl Learn {
     pub(super) fn show(&mut self, ui: &mut Ui, keys: &[BoardKey], context: &UiContext<'_>) {
         egui::Panel::top("lessons").show(ui, |ui| self.show_tabs(ui));
 
-        let board_width = ui.available_width() * self.page.board_share();
+        let room = ui.available_size();
+        let is_upright = look::is_compact(ui.ctx()) && room.y > room.x;
+        let place = if is_upright {
+            egui::Panel::top("upright stones").exact_size(room.y * UPRIGHT_BOARD_SHARE)
+        } else {
+            egui::Panel::left("stones").exact_size(room.x * self.page.board_share())
+        };
         if let Some(board) = self.board() {
-            egui::Panel::left("stones")
+            place
                 .resizable(false)
-                .exact_size(board_width)
                 .show(ui, |ui| board.show(ui, keys, context.settings));
         }
 

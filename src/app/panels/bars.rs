@@ -4,7 +4,7 @@
 use super::icons::{self, PAUSE, icon_of};
 use super::tab_bar::TabBar;
 use super::widgets::{
-    ICON_BUTTON_SIZE, custom_button, flat_button, icon_button, label_of, name_slider, percent,
+    custom_button, flat_button, icon_button, icon_button_size, label_of, name_slider, percent,
     set_accessible_name,
 };
 use crate::app::action::Action;
@@ -63,15 +63,19 @@ fn show_modes(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
     });
 }
 
-fn show_items(ui: &mut Ui, menu: &Menu, context: &UiContext<'_>, actions: &mut Vec<Action>) {
+pub fn show_items(ui: &mut Ui, menu: &Menu, context: &UiContext<'_>, actions: &mut Vec<Action>) {
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.set_min_width(220.0);
     for (index, &group) in menu.groups.iter().enumerate() {
         if index > 0 {
             ui.separator();
         }
-        for binding in group {
-            let key = context.settings.keys.first_key_text(binding);
+        for binding in group.iter().filter(|binding| binding.action.is_offered()) {
+            let key = if context.platform.is_touched {
+                String::new()
+            } else {
+                context.settings.keys.first_key_text(binding)
+            };
             let button = Button::new(label_of(&binding.action, context)).shortcut_text(key);
             custom_button(ui, button, binding.action.clone(), context, actions);
         }
@@ -101,7 +105,12 @@ pub fn show_toolbar(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Acti
 
         show_play(ui, context, &mut other_actions);
         buttons(ui, &[Action::Back, Action::Step, Action::Reset]);
+        gap(ui);
         show_speed_slider(ui, context, &mut other_actions);
+        ui.add_sized(
+            [86.0, 20.0],
+            Label::new(context.speed.to_string()).truncate(),
+        );
         buttons(ui, &[Action::FullSpeed]);
         gap(ui);
         buttons(
@@ -123,7 +132,7 @@ pub fn show_toolbar(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Acti
             // Buttons that do not fit are left out, since the View menu has them too.
             ui.add_space(8.0);
             for action in [Action::Envelope, Action::Follow, Action::Activity] {
-                if ui.available_width() >= ICON_BUTTON_SIZE.x {
+                if ui.available_width() >= icon_button_size(ui).x {
                     buttons(ui, &[action]);
                 }
             }
@@ -137,13 +146,15 @@ fn gap(ui: &mut Ui) {
     ui.add(egui::Separator::default().spacing(12.0).shrink(5.0));
 }
 
+pub const PLAY_WIDTH: f32 = 84.0;
+
 /// The one button that is filled with colour.
-fn show_play(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
+pub fn show_play(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
     let palette = look::palette(ui);
     let button = Button::new("")
         .fill(look::colour(palette.edge))
         .corner_radius(14)
-        .min_size(vec2(84.0, 28.0));
+        .min_size(vec2(PLAY_WIDTH, icon_button_size(ui).y));
     let response = custom_button(ui, button, Action::PlayPause, context, actions);
     let label = label_of(&Action::PlayPause, context);
     set_accessible_name(&response, Role::Button, label);
@@ -171,8 +182,7 @@ fn show_play(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
     ui.add_space(4.0);
 }
 
-fn show_speed_slider(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
-    gap(ui);
+pub fn show_speed_slider(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
     let mut notch = context.speed.notch;
     let highest = match context.status.topology.size() {
         Some(_) => HIGHEST_BOUNDED_NOTCH.max(notch),
@@ -189,8 +199,6 @@ fn show_speed_slider(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Act
     if slider.changed() {
         actions.push(Action::SetSpeed(Speed::at_notch(notch)));
     }
-    let readout = Label::new(context.speed.to_string()).truncate();
-    ui.add_sized([86.0, 20.0], readout);
 }
 
 /// Such as `4:1` close up, and `1:16` from afar.
@@ -247,7 +255,7 @@ pub fn show_status_bar(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<A
 }
 
 /// Where the board settled, or else how much of a soup has not.
-fn show_story(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+pub fn show_story(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
     if let Some(cycle) = status.settling {
         let verb = if status.generation < cycle.since {
             "Settles"
@@ -315,11 +323,18 @@ fn show_board_facts(ui: &mut Ui, rule: &str, context: &UiContext<'_>) {
 
 pub const RAIL_WIDTH: f32 = 58.0;
 
-pub fn show_rail(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
-    ui.spacing_mut().item_spacing.y = 2.0;
+/// It runs down or across, as `ui` does.
+pub fn show_rail(
+    ui: &mut Ui,
+    button_width: f32,
+    context: &UiContext<'_>,
+    actions: &mut Vec<Action>,
+) {
+    ui.spacing_mut().item_spacing = vec2(0.0, 2.0);
+    ui.spacing_mut().button_padding.x = 0.0;
     for page in SidePage::ALL {
         let action = Action::Show(page);
-        let size = vec2(ui.available_width(), 48.0);
+        let size = vec2(button_width, 48.0);
         let mut pressed = Vec::new();
         let (area, ink) = flat_button(ui, size, action.clone(), context, &mut pressed);
         if context.settings.page == Some(page) {

@@ -132,6 +132,8 @@ fn hint_for(context: &UiContext<'_>) -> Option<Hint> {
     if context.hand.has_pattern() {
         let text = if view.has_cursor {
             "Space drops it here."
+        } else if context.platform.is_touched {
+            "Tap to drop it."
         } else {
             "Click to drop it; the arrows nudge it."
         };
@@ -188,11 +190,11 @@ fn first_hint(step: FirstStep, context: &UiContext<'_>) -> Option<Hint> {
     let onward = vec![Action::Show(SidePage::Library), Action::Learn];
     Some(match step {
         FirstStep::FindBlankBoard => {
-            // Only this way of moving works with every tool and at every zoom.
             let way_to_zoom = context.platform.way_to_zoom(context.settings.wheel_pans);
             let text = format!(
-                "{}{way_to_zoom} to zoom; Shift+drag moves.",
-                share_in_view(context)
+                "{}{way_to_zoom} to zoom; {}.",
+                share_in_view(context),
+                context.platform.way_to_move()
             );
             Hint::new(text, vec![Action::WholeBoard, Action::Learn])
                 .led_by("Draw on a blank board", Action::NewTab)
@@ -293,7 +295,7 @@ pub fn show_notices(ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>)
             }
         }
         if let Some(busy) = busy {
-            ui.horizontal(|ui| show_progress(ui, busy, actions));
+            ui.horizontal_wrapped(|ui| show_progress(ui, busy, actions));
             if context.is_held_up {
                 ui.weak("What you did meanwhile follows when this ends or is cancelled.");
             }

@@ -2,7 +2,7 @@
 
 use super::board::{UNUSUAL_EDGES, USUAL_EDGES};
 use super::settings::{CLOSE_UP_SWITCHES, OVERLAY_SWITCHES};
-use super::widgets::{is_possible, set_accessible_name};
+use super::widgets::{is_possible, set_accessible_name, set_sheet_width};
 use crate::app::action::Action;
 use crate::app::context::{UiContext, WindowMode};
 use crate::app::keymap::KeySet;
@@ -82,12 +82,12 @@ impl Finder {
 
     /// Gives what has been picked.
     fn show_contents(&mut self, ui: &mut Ui, context: &UiContext<'_>) -> Option<Action> {
-        ui.set_width(WIDTH);
+        set_sheet_width(ui, WIDTH);
         let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
             .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
         let edit = TextEdit::singleline(&mut self.text)
             .hint_text("A control, a setting, a rule or a pattern");
-        let field = ui.add(edit.char_limit(200).desired_width(WIDTH));
+        let field = ui.add(edit.char_limit(200).desired_width(f32::INFINITY));
         set_accessible_name(&field, Role::TextInput, "Find a control");
         field.request_focus();
         if field.changed() {

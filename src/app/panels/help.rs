@@ -1,6 +1,6 @@
 //! The help sheet: things to try, common questions, and all the controls.
 
-use super::widgets::{custom_button, section, sheet};
+use super::widgets::{custom_button, section, set_sheet_width, sheet};
 use crate::app::action::Action;
 use crate::app::context::UiContext;
 use crate::app::menus::MENUS;
@@ -70,7 +70,7 @@ impl HelpSheet {
         let height = ui.ctx().content_rect().height() - 220.0;
         let page = &mut self.page;
         sheet(ui, "Help sheet", &mut self.is_open, |ui| {
-            ui.set_width(560.0);
+            set_sheet_width(ui, 560.0);
             ui.horizontal(|ui| {
                 ui.selectable_value(page, HelpPage::Suggestions, "Things to try");
                 ui.selectable_value(page, HelpPage::Questions, "Questions");
@@ -128,7 +128,7 @@ fn show_controls(ui: &mut Ui, context: &UiContext<'_>) {
 fn show_control(ui: &mut Ui, input: &str, effect: &str) {
     ui.horizontal_top(|ui| {
         ui.vertical(|ui| {
-            ui.set_width(170.0);
+            ui.set_width(170.0_f32.min(ui.available_width() * 0.4));
             ui.strong(input);
         });
         ui.add(egui::Label::new(effect).wrap());

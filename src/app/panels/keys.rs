@@ -1,6 +1,6 @@
 //! The sheet on which keys are changed.
 
-use super::widgets::{section, set_accessible_name, sheet};
+use super::widgets::{section, set_accessible_name, set_sheet_width, sheet};
 use crate::app::action::Action;
 use crate::app::bindings::{Binding, Shortcut};
 use crate::app::context::UiContext;
@@ -41,7 +41,7 @@ impl KeysSheet {
         let height = ui.ctx().content_rect().height() - 260.0;
         let mut is_open = true;
         sheet(ui, "Keys", &mut is_open, |ui| {
-            ui.set_width(500.0);
+            set_sheet_width(ui, 500.0);
             ui.horizontal(|ui| show_sets(ui, &mut keys));
             ui.weak(
                 self.remark

@@ -4,6 +4,7 @@
 mod bars;
 mod board;
 mod cards;
+mod compact;
 mod compare;
 mod finder;
 mod graph;
@@ -23,18 +24,22 @@ mod study;
 mod tab_bar;
 mod thumbnails;
 mod timeline;
-mod widgets;
+pub mod widgets;
 
 use super::action::Action;
 use super::context::{UiContext, WindowMode};
+use super::look;
 use super::settings::SidePage;
 use crate::life::Budget;
-use egui::{FocusDirection, Panel, Ui};
+use egui::{FocusDirection, Frame, Panel, Ui};
 
 const SIDE_WIDTH: f32 = 296.0;
+/// On a phone that is upright, a page takes this share of the height that the bars leave.
+const PAGE_SHARE: f32 = 0.64;
 
 pub struct Panels {
     tab_bar: tab_bar::TabBar,
+    pub menus: compact::MenuSheet,
     timeline: timeline::TimelineBar,
     pub library: library::LibraryPage,
     board: board::BoardPage,
@@ -54,6 +59,7 @@ impl Panels {
     pub fn new(budget: &Budget) -> Self {
         Self {
             tab_bar: Default::default(),
+            menus: Default::default(),
             timeline: Default::default(),
             library: library::LibraryPage::new(budget.clone()),
             board: Default::default(),
@@ -88,7 +94,41 @@ impl Panels {
         }
         // The window is cleared to the panels' colour, and filling them again is slow on a software
         // driver.
-        let unfilled = egui::Frame::side_top_panel(ui.style()).fill(egui::Color32::TRANSPARENT);
+        let unfilled = Frame::side_top_panel(ui.style()).fill(egui::Color32::TRANSPARENT);
+        if context.platform.is_embedded {
+            Panel::bottom("embedded")
+                .frame(unfilled)
+                .show(ui, |ui| compact::show_embedded_bar(ui, context, actions));
+            return;
+        }
+        if look::is_compact(ui.ctx()) {
+            self.show_compact_bars(ui, unfilled, context, actions);
+        } else {
+            self.menus.is_open = false;
+            self.show_bars(ui, unfilled, context, actions);
+        }
+        if context.mode == WindowMode::Learn {
+            return;
+        }
+        if context.status.rule.states() > 2 {
+            Panel::top("states")
+                .frame(unfilled)
+                .show(ui, |ui| states::show(ui, context, actions));
+        }
+        if context.mode == WindowMode::Compare {
+            Panel::top("comparison")
+                .frame(unfilled)
+                .show(ui, |ui| compare::show(ui, context, actions));
+        }
+    }
+
+    fn show_bars(
+        &mut self,
+        ui: &mut Ui,
+        unfilled: Frame,
+        context: &UiContext<'_>,
+        actions: &mut Vec<Action>,
+    ) {
         Panel::top("menu").frame(unfilled).show(ui, |ui| {
             bars::show_menu_bar(ui, &mut self.tab_bar, context, actions)
         });
@@ -106,7 +146,9 @@ impl Panels {
             .resizable(false)
             .exact_size(bars::RAIL_WIDTH)
             .frame(unfilled.inner_margin(4));
-        strip.show(ui, |ui| bars::show_rail(ui, context, actions));
+        strip.show(ui, |ui| {
+            bars::show_rail(ui, ui.available_width(), context, actions)
+        });
         if let Some(page) = context.settings.page {
             let side = Panel::right("side")
                 .frame(unfilled)
@@ -114,16 +156,43 @@ impl Panels {
                 .exact_size(SIDE_WIDTH);
             side.show(ui, |ui| self.show_page(ui, page, context, actions));
         }
-        if context.status.rule.states() > 2 {
-            Panel::top("states")
-                .frame(unfilled)
-                .show(ui, |ui| states::show(ui, context, actions));
+    }
+
+    fn show_compact_bars(
+        &mut self,
+        ui: &mut Ui,
+        unfilled: Frame,
+        context: &UiContext<'_>,
+        actions: &mut Vec<Action>,
+    ) {
+        Panel::top("compact top").frame(unfilled).show(ui, |ui| {
+            compact::show_top_bar(ui, &mut self.menus, context, actions)
+        });
+        if context.mode == WindowMode::Learn {
+            return;
         }
-        if context.mode == WindowMode::Compare {
-            Panel::top("comparison")
+        let is_wide = compact::is_wide(ui);
+        // On its side the window has no height to spare, so a page takes the place of the whole bar.
+        if !(is_wide && context.settings.page.is_some()) {
+            Panel::bottom("compact bottom")
                 .frame(unfilled)
-                .show(ui, |ui| compare::show(ui, context, actions));
+                .show(ui, |ui| {
+                    compact::show_bottom_bar(ui, &mut self.timeline, context, actions)
+                });
         }
+        let Some(page) = context.settings.page else {
+            return;
+        };
+        let panel = if is_wide {
+            Panel::right("compact side").exact_size(SIDE_WIDTH + look::FINGER)
+        } else {
+            Panel::bottom("compact page").exact_size(ui.available_height() * PAGE_SHARE)
+        };
+        panel.frame(unfilled).resizable(false).show(ui, |ui| {
+            let button_width = ui.available_width() / SidePage::ALL.len() as f32;
+            ui.horizontal(|ui| bars::show_rail(ui, button_width, context, actions));
+            self.show_page(ui, page, context, actions);
+        });
     }
 
     fn show_page(
@@ -163,6 +232,9 @@ impl Panels {
     /// Shows the panels that lie over the board.
     pub fn show_over(&mut self, ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
         cards::show_notices(ui, context, actions);
+        if context.platform.is_embedded {
+            return;
+        }
         if context.mode != WindowMode::Learn {
             cards::show_hints(ui, context, actions);
             notes::show_caption(ui, context, actions);
@@ -171,6 +243,7 @@ impl Panels {
             self.picture.show(ui, context, actions);
             self.rule_editor.show(ui, context, actions);
         }
+        self.menus.show(ui, context, actions);
         self.help.show(ui, context, actions);
         self.settings.show(ui, context, actions);
         self.keys.show(ui, context, actions);

@@ -1,6 +1,6 @@
 //! The sheet that says what picture to save.
 
-use super::widgets::sheet;
+use super::widgets::{set_sheet_width, sheet};
 use crate::app::action::Action;
 use crate::app::context::{UiContext, ViewSummary};
 use crate::app::question::FilePurpose;
@@ -96,7 +96,7 @@ impl PictureSheet {
         }
         let mut is_open = self.is_open;
         sheet(ui, "Save a picture", &mut is_open, |ui| {
-            ui.set_min_width(420.0);
+            set_sheet_width(ui, 420.0);
             Grid::new("picture")
                 .spacing([12.0, 8.0])
                 .show(ui, |ui| self.show_choices(ui, has_selection));

@@ -1,13 +1,14 @@
 //! The two panels that edit `Settings`: the Settings sheet and the Look page.
 
 use super::keys::show_sets;
-use super::widgets::{action_button, section, set_accessible_name, sheet};
+use super::widgets::{action_button, field, section, set_accessible_name, sheet};
 use crate::app::action::Action;
 use crate::app::context::UiContext;
 use crate::app::keyboard::note_slider;
 use crate::app::look::colour;
 use crate::app::platform::Platform;
 use crate::app::settings::{Settings, ThemeChoice, ZOOM_SENSITIVITIES};
+use crate::host::System;
 use crate::render::{Palette, Theme, mix};
 use egui::{Align2, FontId, Response, Role, Sense, Slider, Stroke, StrokeKind, Ui, Vec2, vec2};
 
@@ -47,6 +48,11 @@ fn edit(ui: &mut Ui, settings: &mut Settings, platform: Platform) {
         .on_hover_text(format!("{way_to_zoom_if_ticked} to zoom"));
     ui.checkbox(&mut settings.limits_flashing, "Limit flashing")
         .on_hover_text("A playing board is shown at most three times a second");
+    if System::CURRENT != System::Browser {
+        ui.horizontal(|ui| field(ui, "Site for links", &mut settings.site_address, 200.0))
+            .inner
+            .on_hover_text("The address of lifeboard as a web page, which Copy link needs");
+    }
 }
 
 const SWATCH_HEIGHT: f32 = 34.0;

@@ -31,7 +31,9 @@ impl TabBar {
         ui.style_mut().always_scroll_the_only_direction = true;
         let narrowest = *WIDTHS.start() + ui.spacing().item_spacing.x;
         if narrowest * context.tabs.len() as f32 > ui.available_width() - ROOM_FOR_NEW {
-            show_list(ui, context, actions);
+            ui.menu_button(format!("{} tabs", context.tabs.len()), |ui| {
+                show_list(ui, context, actions)
+            });
         }
         let room = ui.available_width() - ROOM_FOR_NEW;
         let share = room / context.tabs.len() as f32 - ui.spacing().item_spacing.x;
@@ -54,22 +56,20 @@ impl TabBar {
     }
 }
 
-/// A menu of all the tabs, for when some are out of sight.
-fn show_list(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
-    ui.menu_button(format!("{} tabs", context.tabs.len()), |ui| {
-        ScrollArea::vertical().max_height(480.0).show(ui, |ui| {
-            for heading in &context.tabs {
-                let unsaved = if heading.has_unsaved_changes {
-                    "unsaved"
-                } else {
-                    ""
-                };
-                let row = Button::selectable(heading.id == context.tab, &heading.title);
-                if ui.add(row.shortcut_text(unsaved)).clicked() {
-                    actions.push(Action::ShowTab(heading.id));
-                }
+/// All the tabs, in a menu, for when some are out of sight.
+pub fn show_list(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
+    ScrollArea::vertical().max_height(480.0).show(ui, |ui| {
+        for heading in &context.tabs {
+            let unsaved = if heading.has_unsaved_changes {
+                "unsaved"
+            } else {
+                ""
+            };
+            let row = Button::selectable(heading.id == context.tab, &heading.title);
+            if ui.add(row.shortcut_text(unsaved)).clicked() {
+                actions.push(Action::ShowTab(heading.id));
             }
-        });
+        }
     });
 }
 

@@ -2,7 +2,7 @@
 //! shows their population, their edits and where they settled.
 
 use super::widgets::{
-    ICON_BUTTON_SIZE, custom_button, icon_button, name_slider, set_accessible_name,
+    custom_button, icon_button, icon_button_size, name_slider, set_accessible_name,
 };
 use crate::app::action::Action;
 use crate::app::context::UiContext;
@@ -38,11 +38,11 @@ impl TimelineBar {
         ui.add_space(3.0);
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            let width = ui.available_width() - 2.0 * (ICON_BUTTON_SIZE.x + 4.0);
+            let width = ui.available_width() - 2.0 * (icon_button_size(ui).x + 4.0);
             self.show_slider(ui, width, context, actions);
             ui.spacing_mut().button_padding.x = 2.0;
             let log = Button::new("log")
-                .min_size(ICON_BUTTON_SIZE)
+                .min_size(icon_button_size(ui))
                 .frame_when_inactive(context.time.is_logarithmic);
             let log = custom_button(ui, log, Action::LogarithmicTime, context, actions);
             set_accessible_name(&log, Role::Button, "Logarithmic time");
@@ -57,7 +57,10 @@ impl TimelineBar {
         context: &UiContext<'_>,
         actions: &mut Vec<Action>,
     ) {
-        let (whole, slider) = ui.allocate_exact_size(vec2(width, HEIGHT), Sense::click_and_drag());
+        let (whole, slider) = ui.allocate_exact_size(
+            vec2(width, HEIGHT.max(ui.spacing().interact_size.y)),
+            Sense::click_and_drag(),
+        );
         let strip = TimelineStrip {
             ui,
             area: whole.shrink2(vec2(HANDLE_WIDTH, 0.0)),

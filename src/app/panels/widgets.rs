@@ -5,6 +5,7 @@ use crate::app::action::Action;
 use crate::app::context::{UiContext, WindowMode};
 use crate::app::keyboard::{focus_and_select, note_slider};
 use crate::app::learn::Learn;
+use crate::app::look;
 use crate::document::PasteMode;
 use egui::{
     Align2, Area, Button, Color32, FontId, Frame, Id, Order, Response, Role, Ui, Vec2, WidgetInfo,
@@ -12,7 +13,21 @@ use egui::{
 };
 
 pub const ROW_HEIGHT: f32 = 46.0;
-pub const ICON_BUTTON_SIZE: Vec2 = vec2(30.0, 28.0);
+/// What a sheet or a dialog leaves of the window's width, with its own frame.
+const SHEET_MARGINS: f32 = 32.0;
+
+pub fn icon_button_size(ui: &Ui) -> Vec2 {
+    if look::is_compact(ui.ctx()) {
+        Vec2::splat(look::FINGER)
+    } else {
+        vec2(30.0, 28.0)
+    }
+}
+
+/// Gives a sheet or a dialog this width, or as much of it as the window has.
+pub fn set_sheet_width(ui: &mut Ui, wanted: f32) {
+    ui.set_width(wanted.min(ui.ctx().content_rect().width() - SHEET_MARGINS));
+}
 
 /// A button with the action's own label and tooltip.
 pub fn action_button(
@@ -87,7 +102,7 @@ pub fn icon_button(
     actions: &mut Vec<Action>,
 ) {
     let icon = icon_of(&action);
-    let (area, ink) = flat_button(ui, ICON_BUTTON_SIZE, action, context, actions);
+    let (area, ink) = flat_button(ui, icon_button_size(ui), action, context, actions);
     icons::paint(ui.painter(), icon, area.center(), ink);
 }
 
@@ -304,6 +319,8 @@ pub fn is_possible(action: &Action, context: &UiContext<'_>) -> bool {
         | Action::PasteBox
         | Action::Export
         | Action::CopyCode
+        | Action::CopyLink
+        | Action::OpenLink(_)
         | Action::SavePicture
         | Action::ChooseFile(_)
         | Action::WritePicture(_)
@@ -364,6 +381,9 @@ pub fn sheet_at(
     is_open: &mut bool,
     contents: impl FnOnce(&mut Ui),
 ) {
+    if look::is_compact(ui.ctx()) {
+        return covering_sheet(ui, title, is_open, contents);
+    }
     let below_the_bars = ui.ctx().content_rect().shrink2(egui::vec2(60.0, 80.0));
     let place = side.pos_in_rect(&below_the_bars);
     Window::new(title)
@@ -373,4 +393,49 @@ pub fn sheet_at(
         .default_pos(place)
         .open(is_open)
         .show(ui.ctx(), contents);
+}
+
+/// A sheet of the compact layout. It comes down from the top, and scrolls if it must.
+fn covering_sheet(ui: &Ui, title: &str, is_open: &mut bool, contents: impl FnOnce(&mut Ui)) {
+    const WIDEST: f32 = 560.0;
+    if !*is_open {
+        return;
+    }
+    let window = ui.ctx().content_rect();
+    let area = Area::new(Id::unique(title))
+        .order(Order::Foreground)
+        .default_size(window.size())
+        .anchor(Align2::CENTER_TOP, vec2(0.0, 6.0));
+    area.show(ui.ctx(), |ui| {
+        Frame::popup(ui.style()).show(ui, |ui| {
+            set_sheet_width(ui, WIDEST);
+            ui.set_max_height(window.height() - SHEET_MARGINS);
+            egui::Sides::new().show(
+                ui,
+                |ui| ui.heading(title),
+                |ui| *is_open &= !ui.button("Close").clicked(),
+            );
+            egui::ScrollArea::both().show(ui, contents);
+        });
+    });
+}
+
+/// A dialog. On a phone it lies at the top, clear of the keyboard.
+pub fn modal<T>(
+    context: &egui::Context,
+    name: &str,
+    contents: impl FnOnce(&mut Ui) -> T,
+) -> egui::ModalResponse<T> {
+    let id = Id::unique(name);
+    if !look::is_compact(context) {
+        return egui::Modal::new(id).show(context, contents);
+    }
+    let window = context.content_rect();
+    let area = egui::Modal::default_area(id)
+        .default_size(window.size())
+        .anchor(Align2::CENTER_TOP, vec2(0.0, 6.0));
+    egui::Modal::new(id).area(area).show(context, |ui| {
+        ui.set_max_height(window.height() - SHEET_MARGINS);
+        egui::ScrollArea::vertical().show(ui, contents).inner
+    })
 }

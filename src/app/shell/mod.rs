@@ -1,16 +1,25 @@
 //! The part of the window that knows winit and wgpu's surfaces. Tests of the panels leave it out.
 //!
-//! This file is the event loop, which draws only when something asks for a frame.
+//! This file is the event loop, which draws only when something asks for a frame. What surrounds the
+//! window is a `desktop` or a `page`. They give the same names, and one of them is compiled.
 
-mod new_window;
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
+mod frame_log;
+#[cfg(target_family = "wasm")]
+mod page;
 mod painter;
 mod screen;
-mod trackpad;
 mod window;
 
-pub use window::Launch;
+#[cfg(not(target_family = "wasm"))]
+use desktop as surroundings;
+#[cfg(target_family = "wasm")]
+use page as surroundings;
 
-use super::notices::sentence;
+pub use surroundings::*;
+pub use window::{Launch, board_beside_link, last_board};
+
 use crate::host::Instant;
 use crate::life::{Error, ErrorKind, Result};
 use window::{AfterEvent, AppWindow, UserEvent};
@@ -25,55 +34,6 @@ pub enum Ending {
     NoWindow(Error),
 }
 
-/// Runs the window until it is closed.
-pub fn open(launch: Launch<'_>) -> Result<Ending> {
-    let event_loop = match without_panic_message(|| EventLoop::with_user_event().build()) {
-        Some(Ok(event_loop)) => event_loop,
-        Some(Err(error)) => {
-            log::info!("no event loop: {error}");
-            return Ok(Ending::NoWindow(Error::unsupported(
-                "there is no display to open a window on",
-            )));
-        }
-        None => {
-            return Ok(Ending::NoWindow(Error::unsupported(
-                "the window needs a library that is missing (on Debian or Ubuntu: \
-                 libxkbcommon-x11-0)",
-            )));
-        }
-    };
-    let mut handler = Handler {
-        launch: Some(launch),
-        proxy: event_loop.create_proxy(),
-        window: None,
-        ending: Ok(Ending::Closed),
-        began: Instant::now(),
-    };
-    let ran = event_loop.run_app(&mut handler);
-    handler.close_window();
-    let ending = handler.ending?;
-    ran.map_err(|error| Error::new(ErrorKind::Io, format!("the display went away: {error}")))?;
-    Ok(ending)
-}
-
-/// Tells of a failure in a box of the system's own, for when there is no terminal.
-pub fn show_failure(message: &str) {
-    rfd::MessageDialog::new()
-        .set_level(rfd::MessageLevel::Error)
-        .set_title("lifeboard")
-        .set_description(sentence(message))
-        .show();
-}
-
-/// winit panics when a library that it loads is missing.
-fn without_panic_message<T>(attempt: impl FnOnce() -> T) -> Option<T> {
-    let hook = std::panic::take_hook();
-    std::panic::set_hook(Box::new(|_| {}));
-    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(attempt));
-    std::panic::set_hook(hook);
-    outcome.ok()
-}
-
 struct Handler<'a> {
     /// None once the window has been opened.
     launch: Option<Launch<'a>>,
@@ -83,9 +43,20 @@ struct Handler<'a> {
     began: Instant,
 }
 
-impl Handler<'_> {
+impl<'a> Handler<'a> {
+    fn new(launch: Launch<'a>, event_loop: &EventLoop<UserEvent>) -> Self {
+        Self {
+            launch: Some(launch),
+            proxy: event_loop.create_proxy(),
+            window: None,
+            ending: Ok(Ending::Closed),
+            began: Instant::now(),
+        }
+    }
+
     fn end(&mut self, ending: Result<Ending>, event_loop: &ActiveEventLoop) {
         self.close_window();
+        Surroundings::note_ending(&ending);
         self.ending = ending;
         event_loop.exit();
     }

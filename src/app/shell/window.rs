@@ -1,26 +1,21 @@
 //! The open window: it feeds events to the `App`, and puts its frames on the screen.
 
-use super::new_window::create_window;
+use super::frame_log::FrameLog;
 use super::painter::FrameContents;
 use super::screen::Screen;
-use super::trackpad::Trackpad;
+use super::surroundings::{OutsideEvent, Surroundings, create_window};
 use crate::app::action::Action;
 use crate::app::application::App;
 use crate::app::context::WindowMode;
 use crate::app::notices::with_advice;
-use crate::app::settings::SettingsFile;
-use crate::document::{KeptTabs, Start, Store, TabId};
+use crate::app::settings::{SavedView, SettingsFile};
+use crate::document::{KeptTabs, Start, Store};
 use crate::engine::Setup;
 use crate::engine::gpu::instance_descriptor;
-use crate::host::{Duration, Instant, System};
-use crate::life::{Error, Result, printable};
-use egui::{OutputCommand, PlatformOutput, ViewportCommand, ViewportId};
-use egui_winit::accesskit_winit;
-use std::fs::File;
-use std::io::Write;
-use std::path::PathBuf;
+use crate::host::{Duration, Instant};
+use crate::life::{Budget, Error, Result, Rule, printable};
+use egui::{ViewportCommand, ViewportId};
 use std::sync::Arc;
-use winit::dpi::PhysicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::Window;
@@ -30,9 +25,25 @@ const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 /// Every adapter that might take over from the first has textures this large.
 const LONGEST_PANEL_TEXTURE: usize = 4096;
 
-/// Gives the first board, from the tab that was last on show if there is one, and adds why any recent ones could not be opened. It is called once the
-/// window's adapter is open, since the usual size of a soup depends on that.
-type Starter<'a> = Box<dyn FnOnce(Option<TabId>, &mut Vec<Error>) -> Result<Start> + 'a>;
+/// Gives the first board, and adds why any recent ones could not be opened. The store is that of the
+/// tab that was last on show, if there is one. It is called once the window's adapter is open, since the
+/// usual size of a soup depends on that.
+type Starter<'a> = Box<dyn FnOnce(&Store, &mut Vec<Error>) -> Result<Start> + 'a>;
+
+/// The board that a `Starter` goes on with, unless another is named.
+pub fn last_board(store: &Store, budget: &Budget, failures: &mut Vec<Error>) -> Option<Start> {
+    let (save, path) = store.load_latest(budget, failures)?;
+    Some(Start::Resumed {
+        plays: SavedView::from_json(&save.label.view).playing,
+        save: Box::new(save),
+        path,
+    })
+}
+
+/// What to start on when a link is about to open. A blank board gives its tab up to the link.
+pub fn board_beside_link(store: &Store, budget: &Budget, failures: &mut Vec<Error>) -> Start {
+    last_board(store, budget, failures).unwrap_or(Start::Blank(Rule::LIFE))
+}
 
 /// Tells the window to save and close. Any thread may call it.
 type Closer = Box<dyn Fn() + Send + Sync>;
@@ -40,9 +51,9 @@ type Closer = Box<dyn Fn() + Send + Sync>;
 pub struct Launch<'a> {
     pub setup: Setup,
     pub store: Store,
-    pub shows_lessons: bool,
-    /// A folder to add to the Library.
-    pub folder: Option<PathBuf>,
+    pub mode: WindowMode,
+    /// Something to do first, such as to add a folder to the Library.
+    pub action: Option<Action>,
     pub start: Starter<'a>,
     /// Called once the window is up.
     pub on_open: Box<dyn FnOnce(Closer) + 'a>,
@@ -50,16 +61,8 @@ pub struct Launch<'a> {
 
 pub enum UserEvent {
     RepaintAt(Instant),
-    /// A pinch on a trackpad, with the factor by which the fingers have spread.
-    Pinch(f32),
     Close,
-    Accessibility(accesskit_winit::Event),
-}
-
-impl From<accesskit_winit::Event> for UserEvent {
-    fn from(event: accesskit_winit::Event) -> Self {
-        Self::Accessibility(event)
-    }
+    Outside(OutsideEvent),
 }
 
 pub enum AfterEvent {
@@ -71,8 +74,7 @@ pub struct AppWindow {
     app: App,
     egui: egui::Context,
     input: egui_winit::State,
-    clipboard: SavedClipboard,
-    trackpad: Trackpad,
+    surroundings: Surroundings,
     screen: Screen,
     window: Arc<Window>,
     next_frame: Option<Instant>,
@@ -111,11 +113,14 @@ impl AppWindow {
             window.theme(),
             Some(LONGEST_PANEL_TEXTURE),
         );
-        input.init_accesskit(event_loop, &window, proxy.clone());
 
         let mut failures = Vec::new();
         let kept = KeptTabs::take_over(&launch.store, &mut failures);
-        let start = (launch.start)(kept.shown, &mut failures)?;
+        let store = launch.store;
+        let last_tabs_store = kept
+            .shown
+            .map_or_else(|| store.clone(), |tab| store.for_tab(tab));
+        let start = (launch.start)(&last_tabs_store, &mut failures)?;
         let mut app = App::new(&egui, start, kept, launch.setup, settings_file);
         for error in failures {
             app.notices.tell(&format!(
@@ -123,18 +128,11 @@ impl AppWindow {
                 with_advice(&error)
             ));
         }
-        if let Some(folder) = launch.folder {
-            app.act(Action::OpenFile(folder));
+        app.mode = launch.mode;
+        if let Some(action) = launch.action {
+            app.act(action);
         }
-        if launch.shows_lessons {
-            app.mode = WindowMode::Learn;
-        }
-
-        let pinches = proxy.clone();
-        let on_pinch = move |factor| send(&pinches, UserEvent::Pinch(factor));
-        let trackpad = Trackpad::listen(&window, event_loop.owned_display_handle(), on_pinch);
-        app.platform = trackpad.platform;
-        app.dialogs.set_parent(window.clone());
+        let surroundings = Surroundings::join(&window, event_loop, proxy, &mut input, &mut app);
 
         let closing = proxy.clone();
         (launch.on_open)(Box::new(move || send(&closing, UserEvent::Close)));
@@ -144,8 +142,7 @@ impl AppWindow {
             app,
             egui,
             input,
-            clipboard: SavedClipboard::new(launch.store),
-            trackpad,
+            surroundings,
             screen,
             window,
             next_frame: Some(program_began),
@@ -153,19 +150,16 @@ impl AppWindow {
             earliest_frame: program_began,
             refresh_interval,
             title: String::new(),
-            log: FrameLog::from_environment(program_began),
+            log: Surroundings::frame_log().map(|write_line| FrameLog {
+                write_line,
+                program_began,
+            }),
         })
     }
 
-    /// Makes the last autosave while the device is still there. No frame will show what went wrong
-    /// with it, so that goes to the terminal.
-    pub fn close(mut self) {
-        if System::CURRENT == System::Linux {
-            self.clipboard.keep(&mut self.input);
-        }
-        for notice in self.app.close() {
-            writeln!(std::io::stderr(), "lifeboard: {notice}").ok();
-        }
+    /// Makes the last autosave while the device is still there.
+    pub fn close(self) {
+        self.surroundings.close(self.app, self.input);
     }
 
     fn request_frame(&mut self, due: Instant) {
@@ -186,25 +180,12 @@ impl AppWindow {
     }
 
     pub fn take_user_event(&mut self, event: UserEvent) -> AfterEvent {
-        use accesskit_winit::WindowEvent::{
-            AccessibilityDeactivated, ActionRequested, InitialTreeRequested,
-        };
         match event {
             UserEvent::RepaintAt(due) => self.request_frame(due),
-            UserEvent::Pinch(factor) => {
-                self.input
-                    .egui_input_mut()
-                    .events
-                    .push(egui::Event::Zoom(factor));
-                self.request_frame(Instant::now());
-            }
             UserEvent::Close => return AfterEvent::Close,
-            UserEvent::Accessibility(event) => {
-                match event.window_event {
-                    InitialTreeRequested => self.egui.enable_accesskit(),
-                    ActionRequested(request) => self.input.on_accesskit_action_request(request),
-                    AccessibilityDeactivated => self.egui.disable_accesskit(),
-                }
+            UserEvent::Outside(event) => {
+                self.surroundings
+                    .take_outside_event(event, &mut self.input, &mut self.app);
                 self.request_frame(Instant::now());
             }
         }
@@ -225,17 +206,18 @@ impl AppWindow {
             }
             WindowEvent::CloseRequested | WindowEvent::Destroyed => return Ok(AfterEvent::Close),
             event => {
-                match event {
-                    WindowEvent::Resized(size) => self.note_size(*size),
-                    // It may have gone to another monitor.
-                    WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => {
-                        self.refresh_interval = refresh_interval_of(&self.window);
-                    }
-                    WindowEvent::Focused(true) => self.clipboard.restore(&mut self.input),
-                    _ => {}
+                // It may have gone to another monitor.
+                if let WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } = event {
+                    self.refresh_interval = refresh_interval_of(&self.window);
                 }
-                let in_pixels = self.trackpad.in_pixels(event, self.window.scale_factor());
-                let event = in_pixels.as_ref().unwrap_or(event);
+                let Self {
+                    surroundings,
+                    input,
+                    app,
+                    ..
+                } = self;
+                let translated = surroundings.take_window_event(event, input, app);
+                let event = translated.as_ref().unwrap_or(event);
                 let response = self.input.on_window_event(&self.window, event);
                 if response.repaint {
                     self.request_frame(Instant::now());
@@ -243,19 +225,6 @@ impl AppWindow {
             }
         }
         Ok(AfterEvent::StayOpen)
-    }
-
-    fn note_size(&mut self, pixels: PhysicalSize<u32>) {
-        let is_minimized = pixels.width == 0 || pixels.height == 0;
-        if is_minimized || self.window.fullscreen().is_some() {
-            return;
-        }
-        let settings = &mut self.app.settings;
-        settings.is_maximized = self.window.is_maximized();
-        if !settings.is_maximized {
-            let points = pixels.to_logical::<u32>(self.window.scale_factor());
-            settings.window_size = Some(points.into());
-        }
     }
 
     fn draw(&mut self, event_loop: &ActiveEventLoop) -> Result<AfterEvent> {
@@ -270,7 +239,7 @@ impl AppWindow {
 
         let input = self.input.take_egui_input(&self.window);
         let mut output = self.egui.run_ui(input, |ui| self.app.show(ui));
-        self.clipboard.note_output(&output.platform_output);
+        self.surroundings.take_output(&mut output.platform_output);
         self.input.handle_platform_output_with_event_loop(
             &self.window,
             event_loop,
@@ -300,7 +269,10 @@ impl AppWindow {
             .flat_map(|viewport| viewport.commands)
         {
             match command {
-                ViewportCommand::RequestPaste => self.paste(),
+                ViewportCommand::RequestPaste => {
+                    self.surroundings.request_paste(&mut self.input);
+                    self.request_frame(Instant::now());
+                }
                 ViewportCommand::Close => after = AfterEvent::Close,
                 _ => {}
             }
@@ -329,18 +301,9 @@ impl AppWindow {
             None => "lifeboard".to_owned(),
         };
         if title != self.title {
-            self.window.set_title(&title);
+            self.surroundings.set_title(&title);
             self.title = title;
         }
-    }
-
-    fn paste(&mut self) {
-        let text = self.input.clipboard_text().unwrap_or_default();
-        self.input
-            .egui_input_mut()
-            .events
-            .push(egui::Event::Paste(text));
-        self.request_frame(Instant::now());
     }
 }
 
@@ -362,7 +325,7 @@ fn next_refresh(due: Instant, began: Instant, interval: Duration) -> Instant {
 }
 
 /// Sending fails only once the event loop has ended, when the event no longer matters.
-fn send(proxy: &EventLoopProxy<UserEvent>, event: UserEvent) {
+pub fn send(proxy: &EventLoopProxy<UserEvent>, event: UserEvent) {
     proxy.send_event(event).ok();
 }
 
@@ -376,101 +339,4 @@ fn waking_context(proxy: EventLoopProxy<UserEvent>) -> egui::Context {
         }
     });
     egui
-}
-
-/// Keeps what was copied when the window closes.
-///
-/// On Linux the clipboard's text lives in the program that copied it, unless the desktop has a
-/// clipboard manager to take it over. Cells that were cut may exist nowhere else, so the text is
-/// written to the data folder, and the next window puts it back.
-struct SavedClipboard {
-    store: Store,
-    /// The last text that this window put on the clipboard.
-    copied: Option<String>,
-}
-
-impl SavedClipboard {
-    fn new(store: Store) -> Self {
-        Self {
-            store,
-            copied: None,
-        }
-    }
-
-    fn note_output(&mut self, output: &PlatformOutput) {
-        for command in &output.commands {
-            if let OutputCommand::CopyText(text) = command {
-                self.copied = Some(text.clone());
-            }
-        }
-    }
-
-    /// Call it when the window has the focus: Wayland lets no other window at the clipboard.
-    fn restore(&mut self, input: &mut egui_winit::State) {
-        if let Some(text) = self.store.take_clipboard()
-            && input.clipboard_text().is_none_or(|held| held.is_empty())
-        {
-            input.set_clipboard_text(text.clone());
-            self.copied = Some(text);
-        }
-    }
-
-    /// Text that another program has since replaced is not kept.
-    fn keep(&self, input: &mut egui_winit::State) {
-        if let Some(text) = &self.copied
-            && input.clipboard_text().is_none_or(|held| held == *text)
-            && let Err(error) = self.store.keep_clipboard(text)
-        {
-            log::warn!("the clipboard was not kept: {error}");
-        }
-    }
-}
-
-/// With `LIFEBOARD_FRAME_LOG`, a line of JSON for each frame, for tests and benchmarks to read.
-struct FrameLog {
-    file: File,
-    program_began: Instant,
-}
-
-impl FrameLog {
-    fn from_environment(program_began: Instant) -> Option<Self> {
-        let file = File::create(std::env::var_os("LIFEBOARD_FRAME_LOG")?).ok()?;
-        Some(Self {
-            file,
-            program_began,
-        })
-    }
-
-    fn write(&mut self, app: &App, frame_began: Instant, was_shown: bool) {
-        let status = &app.board.status;
-        let camera = &app.board.viewport.camera;
-        let compared = status.verdict.as_ref().map(|verdict| {
-            let populations = [verdict.own.population, verdict.partner.population];
-            populations.map(|population| population.map(|population| population as f64))
-        });
-        let headings = app.tabs.headings(&app.board);
-        let line = serde_json::json!({
-            "at": self.program_began.elapsed().as_secs_f64(),
-            "seconds": frame_began.elapsed().as_secs_f64(),
-            "shown": was_shown,
-            "ready": status.is_ready,
-            "playing": status.playing,
-            "busy": status.busy.as_ref().map(|busy| busy.label),
-            "generation": status.generation,
-            "population": status.population.map(|population| population as f64),
-            "can_undo": status.can_undo,
-            "tabs": Vec::from_iter(headings.iter().map(|heading| &heading.title)),
-            "compared": compared,
-            "engine": status.engine,
-            "zoom": camera.zoom(),
-            "centre": camera.centre(),
-            "pointer": app.board.viewport.input.hovered,
-            "asks": app.dialogs.is_open(),
-            "notices": app.notices.texts(),
-        });
-        // One write, so that a reader never sees half a line.
-        if let Err(error) = self.file.write_all(format!("{line}\n").as_bytes()) {
-            log::warn!("the frame log failed: {error}");
-        }
-    }
 }

@@ -135,6 +135,11 @@ impl Viewport {
         self.selection = None;
     }
 
+    /// Has the view that is still to be fitted show these cells, in place of the whole board.
+    pub fn start_on(&mut self, area: Rect) {
+        self.steering.first_area = Some(area);
+    }
+
     /// Call this when the board's area is about to change. A close view is kept, since the user is
     /// then looking at something in particular.
     pub fn refit_if_far(&mut self) {

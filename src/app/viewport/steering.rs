@@ -56,6 +56,8 @@ pub struct Steering {
     pub is_fitted: bool,
     /// The next fit shows only the middle of a large board.
     pub starts_close: bool,
+    /// The next fit shows these cells.
+    pub first_area: Option<Rect>,
     pub follows: bool,
     /// The rectangle that following keeps in view. It has some slack, so that the view is steady.
     followed: Option<Rect>,
@@ -129,7 +131,10 @@ impl Steering {
         seconds: Option<f64>,
     ) -> bool {
         if !self.is_fitted {
-            *camera = fitted_to_board(status, size);
+            *camera = match self.first_area {
+                Some(area) => Camera::fitting(area, size),
+                None => fitted_to_board(status, size),
+            };
             if self.starts_close {
                 camera.zoom_about(DVec2::ZERO, camera.zoom().max(FIRST_POINTS_PER_CELL.log2()));
             }

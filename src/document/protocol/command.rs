@@ -49,6 +49,11 @@ pub enum Command {
     Shrink(Rect),
     /// Gives the apgcode of a rectangle's cells, or of all of them.
     CopyCode(Option<Rect>),
+    /// A link to the board at a site, which opens on the cells in `view`.
+    CopyLink {
+        address: String,
+        view: Rect,
+    },
     /// Answers `CourseFound` if a rectangle's cells, or all of them, are a spaceship.
     FindCourse(Option<Rect>),
     /// Finds the next spot after this cell that is not ash.
@@ -299,7 +304,9 @@ impl Command {
             Self::AdvanceClip { .. } => slow("Stepping").changing_what_is_held(),
             Self::Shrink(_) => slow("Looking").changing_what_is_held(),
             Self::FindCourse(_) | Self::FindUnsettled(_) => slow("Looking"),
-            Self::Copy(_) | Self::CopyCode(_) | Self::Export => slow("Copying"),
+            Self::Copy(_) | Self::CopyCode(_) | Self::CopyLink { .. } | Self::Export => {
+                slow("Copying")
+            }
             Self::Identify(_) => slow("Identifying"),
             Self::Census => slow("Counting objects"),
 

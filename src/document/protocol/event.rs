@@ -41,6 +41,9 @@ pub enum Event {
     /// Text for the clipboard.
     Copied(String),
     CodeCopied(String),
+    LinkCopied(String),
+    /// The board that has just opened is to be shown with these cells in sight.
+    ViewGiven(Rect),
     Exported(String),
     Written(PathBuf),
     /// The board has no file that Save could write.

@@ -3,8 +3,8 @@
 use crate::document::history::Clip;
 use crate::document::protocol::{Event, Source};
 use crate::engine::{Board, Setup};
-use crate::formats::{self, Format, Input, ReadOptions, Reading, library};
-use crate::life::{Cause, Cells, Error, Pattern, Progress, Rect, Result};
+use crate::formats::{self, Format, Input, ReadOptions, Reading, library, link};
+use crate::life::{Cause, Cells, Error, Opening, Pattern, Progress, Rect, Result};
 use crate::timeline::{Provenance, Recipe, Timeline};
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -54,7 +54,12 @@ fn with_reading(options: &ReadOptions, reading: Reading) -> ReadOptions {
 }
 
 fn pasted(text: &str) -> Input {
-    Input::bytes("the pasted text", text)
+    let name = if link::is_link(text) {
+        "the link"
+    } else {
+        "the pasted text"
+    };
+    Input::bytes(name, text)
 }
 
 pub fn read_clip(
@@ -111,6 +116,22 @@ pub fn text_of_area(timeline: &mut Timeline, area: Rect) -> Result<String> {
 
 pub fn text_of_board(timeline: &mut Timeline) -> Result<String> {
     timeline.with_pattern(|pattern| formats::rle_text(&pattern, LONGEST_CLIPBOARD))
+}
+
+/// A soup that has only been run goes as its seed, however large it is. Any other board goes as its
+/// present cells.
+pub fn link_to(timeline: &mut Timeline, address: &str, opening: Opening) -> Result<String> {
+    let recipe = timeline.recipe_so_far();
+    let mut refusal = None;
+    if link::goes_as_seed(&recipe.origin) && !recipe.is_edited() {
+        match link::write(address, &recipe.origin, opening) {
+            // It has run for too long, and its ash may be small enough.
+            Err(error) if error.is_too_large() => refusal = Some(error),
+            written => return written,
+        }
+    }
+    let written = timeline.with_pattern(|pattern| link::write(address, &pattern, opening));
+    written.map_err(|error| refusal.unwrap_or(error))
 }
 
 /// Gives a warning if the format has no place for part of the board.

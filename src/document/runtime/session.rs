@@ -5,14 +5,13 @@ use super::worker::Worker;
 use crate::document::protocol::{Command, Event, OnQuit, Status, ViewRequest};
 use crate::document::storage::{Save, Store};
 use crate::engine::{Setup, SparePromise};
-use crate::host::{Duration, HeapTrimmer, Instant, Task, Threading, sleep};
+use crate::host::{Duration, HeapTrimmer, Inbox, Instant, Outbox, Task, Threading, channel, sleep};
 use crate::life::{Error, Result, Rule};
 use crate::timeline::Recipe;
 use parking_lot::Mutex;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::RecvTimeoutError;
 use std::task::Waker;
 
 /// The thread closes the document when the sender is dropped.
@@ -45,7 +44,7 @@ pub enum Start {
 
 pub struct Session {
     mailbox: Mailbox,
-    sender: Option<Sender<Message>>,
+    sender: Option<Outbox<Message>>,
     task: Option<Task<Result<()>>>,
     /// The last request that was sent, unless the board has been hidden since.
     request: Option<ViewRequest>,
@@ -60,18 +59,11 @@ impl Session {
     /// `waker` is woken whenever there is something new to show.
     pub fn start(start: Start, setup: Setup, store: Store, waker: Waker) -> Self {
         let mailbox = Mailbox::new(waker);
-        let (sender, receiver) = mpsc::channel();
+        let (sender, inbox) = channel();
         let their_mailbox = mailbox.clone();
-        let task = Task::spawn(move || {
-            let work = || run(start, &setup, store, their_mailbox.clone(), &receiver);
-            // The window outlives a panic here, to tell the user of it.
-            let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
-                Err(Error::invalid(
-                    "the simulation stopped unexpectedly; please report it",
-                ))
-            });
-            their_mailbox.wake();
-            outcome
+        let task = Task::spawn_loop(async move || {
+            let _on_ending = WakeOnDrop(their_mailbox.clone());
+            run(start, &setup, store, their_mailbox, &inbox).await
         });
         Self {
             mailbox,
@@ -116,7 +108,7 @@ impl Session {
     /// A thread that has ended is reported by `failure`.
     fn post(&self, message: Message) {
         if let Some(sender) = &self.sender {
-            sender.send(message).ok();
+            sender.send(message);
         }
     }
 
@@ -149,7 +141,9 @@ impl Session {
     /// Why the document's thread has ended, if it has.
     pub fn failure(&mut self) -> Option<Error> {
         let task = self.task.take_if(|task| task.is_done())?;
-        task.join().err()
+        // The window outlives a panic there, to tell the user of it.
+        let panic = || Error::invalid("the simulation stopped unexpectedly; please report it");
+        task.try_join().map_or_else(|| Some(panic()), Result::err)
     }
 
     /// Waits for the files that were asked for and for the last autosave. Other slow work is
@@ -187,23 +181,29 @@ impl Drop for Session {
     }
 }
 
+/// Has the window look at the session when its thread ends, even by a panic.
+struct WakeOnDrop(Mailbox);
+
+impl Drop for WakeOnDrop {
+    fn drop(&mut self) {
+        self.0.wake();
+    }
+}
+
 /// The document's thread. It fails only if the first board cannot be set up.
-fn run(
+async fn run(
     start: Start,
     setup: &Setup,
     store: Store,
     mailbox: Mailbox,
-    messages: &Receiver<Message>,
+    messages: &Inbox<Message>,
 ) -> Result<()> {
     let threading = Threading::Background;
     let mut worker = Worker::new(start, setup, store, mailbox, threading, Instant::now())?;
     let mut next_tick = Some(Instant::now());
     let mut heap = HeapTrimmer::new(Instant::now());
     loop {
-        let received = match next_tick.or(heap.due()) {
-            Some(due) => messages.recv_timeout(due.saturating_duration_since(Instant::now())),
-            None => messages.recv().map_err(RecvTimeoutError::from),
-        };
+        let received = messages.next(next_tick.or(heap.due())).await;
         let now = Instant::now();
         if next_tick.is_some() {
             heap.note_work();

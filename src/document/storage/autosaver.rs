@@ -5,7 +5,7 @@ use super::policy::StateSummary;
 use super::save_file::save_of;
 use super::store::{ClaimedFile, Store};
 use crate::document::history::UndoRole;
-use crate::host::{Duration, Instant, POLL_INTERVAL, Task, Threading, Throttled, TimeShare};
+use crate::host::{Duration, Instant, POLL_INTERVAL, Task, Threading, Throttled, TimeShare, files};
 use crate::life::{Error, Progress, Result};
 use crate::timeline::{Mark, Timeline};
 use std::path::Path;
@@ -181,7 +181,7 @@ impl Autosaver {
     fn is_covered(&self, state: &StateSummary) -> bool {
         self.left_behind
             .iter()
-            .any(|autosave| autosave.state.covers(state) && autosave.file.path.exists())
+            .any(|autosave| autosave.state.covers(state) && files::is_file(&autosave.file.path))
     }
 
     /// Saves if it is time to, and says when to call again.

@@ -3,19 +3,19 @@
 
 use super::save_file::{BoardKind, Label, Save};
 use crate::formats::{Input, ReadOptions, file_system, replace_file};
-use crate::host::{Duration, SystemTime};
+use crate::host::files::{self, FileLock};
+use crate::host::{Duration, SystemTime, process_id};
 use crate::life::{Budget, Cause, Error, ErrorKind, Result};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 const SETTINGS_FILE: &str = "settings.json";
 /// Version 2 added `wheel_pans`. Version 3 added the themes, the looks and the folders. Version 4
-/// added the window's size. Version 5 added the keys, the legend and the Rules page. A field that
-/// an older file lacks takes its default.
-const SETTINGS_VERSION: u64 = 5;
+/// added the window's size. Version 5 added the keys, the legend and the Rules page. Version 6 added
+/// the site's address. A field that an older file lacks takes its default.
+const SETTINGS_VERSION: u64 = 6;
 /// What was on the clipboard when the last window closed.
 const CLIPBOARD_FILE: &str = "clipboard.txt";
 const NAMED_FOLDER: &str = "saves";
@@ -100,10 +100,10 @@ impl Store {
     /// Gives the defaults if there is no file yet.
     pub fn read_settings<T: DeserializeOwned + Default>(&self) -> Result<T> {
         let path = match self.path(SETTINGS_FILE) {
-            Ok(path) if path.exists() => path,
+            Ok(path) if files::is_file(&path) => path,
             _ => return Ok(T::default()),
         };
-        let bytes = fs::read(&path).map_err(|error| Error::from(error).in_file(&path))?;
+        let bytes = files::read(&path).map_err(|error| Error::from(error).in_file(&path))?;
         let damaged = || set_aside(&path, "the file of settings");
         let value: serde_json::Value = serde_json::from_slice(&bytes).map_err(|_| damaged())?;
         let version = value["version"].as_u64().ok_or_else(damaged)?;
@@ -123,7 +123,7 @@ impl Store {
         // Reading sets a damaged file aside. One that is still there is not ours to replace.
         let earlier = self.read_settings::<T>();
         if let Err(error) = earlier
-            && path.exists()
+            && files::is_file(&path)
         {
             return Err(error);
         }
@@ -140,7 +140,7 @@ impl Store {
     /// Gives what `keep_clipboard` kept, once.
     pub fn take_clipboard(&self) -> Option<String> {
         let path = self.path(CLIPBOARD_FILE).ok()?;
-        let text = fs::read_to_string(&path).ok()?;
+        let text = String::from_utf8(files::read(&path).ok()?).ok()?;
         remove_file(&path).ok()?;
         Some(text)
     }
@@ -283,8 +283,7 @@ impl Store {
             Save::copy_compactly(Input::file(path)?, MOST_OLDER_CELL_BYTES, file)
         })?;
         // The list is in the order of these times.
-        let file = File::options().write(true).open(&copy)?;
-        Ok(file.set_modified(saved)?)
+        Ok(files::set_modified(&copy, saved)?)
     }
 
     fn remove_leftovers(&self) -> Result<()> {
@@ -373,28 +372,17 @@ impl Store {
 /// So two windows never share an autosave, whatever becomes of the locks.
 pub struct ClaimedFile {
     pub path: PathBuf,
-    lock: File,
+    _lock: FileLock,
 }
 
 impl ClaimedFile {
     /// Fails if another window has it.
     pub fn claim(path: &Path) -> Result<Self> {
-        let lock_path = path.with_extension("lock");
-        // Windows cannot lock a file that is open only for appending.
-        let lock = File::options()
-            .create(true)
-            .read(true)
-            .write(true)
-            .truncate(false)
-            .open(lock_path)?;
-        if is_held_elsewhere(lock.try_lock()) {
-            return Err(Error::invalid(
-                "that board is open in another window or tab",
-            ));
-        }
+        let lock = FileLock::take(&path.with_extension("lock"))?
+            .ok_or_else(|| Error::invalid("that board is open in another window or tab"))?;
         Ok(Self {
             path: path.to_owned(),
-            lock,
+            _lock: lock,
         })
     }
 
@@ -408,40 +396,15 @@ impl ClaimedFile {
     }
 }
 
-/// A file system with no locks, as some network shares are, must still take autosaves.
-fn is_held_elsewhere(locking: Result<(), TryLockError>) -> bool {
-    if let Err(TryLockError::Error(error)) = &locking {
-        log::info!("an autosave goes without its lock: {error}");
-    }
-    matches!(locking, Err(TryLockError::WouldBlock))
-}
-
-impl Drop for ClaimedFile {
-    /// A child process that is being started shares the file, so closing it may not unlock it.
-    fn drop(&mut self) {
-        self.lock.unlock().ok();
-    }
-}
-
 pub(super) fn read_label(path: &Path) -> Result<Label> {
     Label::read(&mut Input::file(path)?)
 }
 
 /// The files with an extension, and when each was written. A folder that cannot be read has none.
 pub(super) fn files_in(folder: &Path, extension: &str) -> Vec<(SystemTime, PathBuf)> {
-    let Ok(entries) = fs::read_dir(folder) else {
-        return Vec::new();
-    };
-    let mut files = Vec::new();
-    for entry in entries.flatten() {
-        let path = entry.path();
-        if path.extension().is_some_and(|own| own == extension)
-            && let Ok(modified) = entry.metadata().and_then(|about| about.modified())
-        {
-            files.push((modified, path));
-        }
-    }
-    files
+    let has_extension = |path: &PathBuf| path.extension().is_some_and(|own| own == extension);
+    let paths = files::list(folder).into_iter().filter(has_extension);
+    Vec::from_iter(paths.filter_map(|path| Some((files::modified(&path)?, path))))
 }
 
 /// The time, the process id and a counter, so that no two calls give the same text.
@@ -451,11 +414,7 @@ fn unique_suffix() -> String {
         .elapsed()
         .unwrap_or_default()
         .as_micros();
-    format!(
-        "{micros}-{}-{}",
-        std::process::id(),
-        CALLS.fetch_add(1, Relaxed)
-    )
+    format!("{micros}-{}-{}", process_id(), CALLS.fetch_add(1, Relaxed))
 }
 
 /// The 64-bit FNV-1a hash. It is part of the names of stored files, so it never changes.
@@ -480,7 +439,7 @@ pub(super) fn set_aside(path: &Path, what: &str) -> Error {
 }
 
 fn create_folder(folder: &Path) -> Result<()> {
-    fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder))
+    files::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder))
 }
 
 fn remove_file(path: &Path) -> Result<()> {
@@ -508,13 +467,10 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::new(Some(folder.path().to_owned()));
         let [orphan, with_save, held] = std::array::from_fn(|_| store.new_autosave_file().unwrap());
-        fs::write(&with_save.path, "").unwrap();
+        files::write(&with_save.path, "").unwrap();
         let locks = [&orphan, &with_save, &held].map(|file| {
             let lock = file.path.with_extension("lock");
-            let lock_file = File::options().write(true).open(&lock).unwrap();
-            lock_file
-                .set_modified(SystemTime::now() - 2 * ABANDONED_AFTER)
-                .unwrap();
+            files::set_modified(&lock, SystemTime::now() - 2 * ABANDONED_AFTER).unwrap();
             lock
         });
         drop((orphan, with_save));
@@ -526,12 +482,5 @@ mod tests {
     fn the_hash_in_file_names_gives_the_published_values() {
         assert_eq!(fnv1a(b"a"), 0xaf63_dc4c_8601_ec8c);
         assert_eq!(fnv1a(b"foobar"), 0x8594_4171_f739_67e8);
-    }
-
-    #[test]
-    fn a_file_system_with_no_locks_still_takes_autosaves() {
-        let no_locks = TryLockError::Error(io::ErrorKind::Unsupported.into());
-        assert!(!is_held_elsewhere(Err(no_locks)));
-        assert!(is_held_elsewhere(Err(TryLockError::WouldBlock)));
     }
 }

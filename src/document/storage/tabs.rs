@@ -7,7 +7,7 @@
 
 use super::save_file::Label;
 use super::store::{ClaimedFile, Store, TabId, files_in, read_label, set_aside};
-use crate::host::Task;
+use crate::host::{Task, files};
 use crate::life::{Error, Result};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
@@ -92,7 +92,7 @@ impl KeptTabs {
 }
 
 fn read_list(path: &Path) -> Result<TabList> {
-    let bytes = std::fs::read(path).map_err(|error| Error::from(error).in_file(path))?;
+    let bytes = files::read(path).map_err(|error| Error::from(error).in_file(path))?;
     let damaged = || set_aside(path, "a list of tabs");
     let value: serde_json::Value = serde_json::from_slice(&bytes).map_err(|_| damaged())?;
     if value["version"].as_u64().ok_or_else(damaged)? > VERSION {

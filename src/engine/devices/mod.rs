@@ -19,6 +19,7 @@ use std::sync::Arc;
 use std::task::Poll;
 
 type InstanceMaker = Box<dyn Fn() -> wgpu::Instance + Send>;
+type GpuSource = Box<dyn Fn() -> Result<Gpu> + Send>;
 
 /// Clones share the GPU, which is opened when it is first wanted.
 #[derive(Clone, Default)]
@@ -43,6 +44,10 @@ struct DeviceState {
     blocklist: Blocklist,
     /// Makes an instance that can draw to the window, if there is a window.
     display: Option<InstanceMaker>,
+    /// Opens the GPU in our place, if that cannot be done by blocking.
+    source: Option<GpuSource>,
+    /// Why no GPU can step here, whichever is open.
+    bar_to_stepping: Option<Error>,
     /// The faults that the user has not yet been told of.
     device_faults: Vec<Error>,
     has_told_of_cpu: bool,
@@ -77,6 +82,19 @@ impl Devices {
         self.state.lock().display = Some(Box::new(make_instance));
     }
 
+    /// From now on `source` gives the GPU. It must not wait. While it is still opening one it fails,
+    /// and is then asked again.
+    #[cfg(target_family = "wasm")]
+    pub fn set_source(&self, source: impl Fn() -> Result<Gpu> + Send + 'static) {
+        self.state.lock().source = Some(Box::new(source));
+    }
+
+    /// Leaves the GPU to draw, and has the CPU step.
+    #[cfg(target_family = "wasm")]
+    pub fn bar_stepping(&self, why: Error) {
+        self.state.lock().bar_to_stepping = Some(why);
+    }
+
     /// Leaves a device that is given up to the boards that are on it. A program's simulations share
     /// a device, and one that fails must not cost the others their cells.
     pub fn spare_boards(&self) {
@@ -107,6 +125,9 @@ impl Devices {
     /// after an error.
     pub fn poll(&self, work: Work) -> Poll<Result<Gpu>> {
         let mut state = self.state.lock();
+        if let (Work::Stepping, Some(why)) = (work, &state.bar_to_stepping) {
+            return Poll::Ready(Err(why.clone()));
+        }
         state.open_if_due(self.wanted());
         match &state.phase {
             Phase::Open(gpu) => {
@@ -210,6 +231,13 @@ impl DeviceState {
         wanted: Option<&str>,
         previous: Option<&str>,
     ) -> Result<Gpu> {
+        if let Some(source) = &self.source {
+            let gpu = source()?;
+            return self
+                .blocklist
+                .check(&gpu.name(), Work::Drawing)
+                .map(|()| gpu);
+        }
         let instance = match &self.display {
             Some(make_instance) => make_instance(),
             None => headless_instance(),

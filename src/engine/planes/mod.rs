@@ -25,12 +25,12 @@ mod window;
 use super::density::BlockTally;
 use super::simd::simd_level;
 use super::{BlockRect, CellEdit, Count, EditError, Engine, EngineKind, Layer};
+use crate::host::parallel::{self, *};
 use crate::host::{Duration, Instant};
 use crate::life::{BandSink, Budget, Progress, Rect, Reservation, Result, Rule, TileMap, Topology};
 use fearless_simd::Level;
 use grid::PlaneGrid;
 use plan::{PassKernel, PassPlanner};
-use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 
@@ -76,7 +76,7 @@ impl PlaneEngine {
             PassKernel::Windows(windows) => windows.step(simd, grid, blocks, generations),
             PassKernel::Sheets(sheets) => sheets.step(simd, grid, blocks[0], generations, progress),
         };
-        let updates = Vec::from_par_iter(plan.blocks.par_chunks(blocks_per_task).map(step));
+        let updates: Vec<_> = plan.blocks.par_chunks(blocks_per_task).map(step).collect();
         progress.check()?;
         for update in updates.into_iter().flatten() {
             self.grid.update(update);
@@ -117,8 +117,8 @@ impl Engine for PlaneEngine {
     }
 
     fn advance(&mut self, most: u64, progress: &Progress) -> Result<u64> {
-        // Run inside rayon's pool, to avoid waking a thread for each pass.
-        let done = rayon::scope(|_| self.run_slice(most, progress));
+        // Run inside the pool, to avoid waking a thread for each pass.
+        let done = parallel::scope(|_| self.run_slice(most, progress));
         self.settle();
         done
     }

@@ -6,9 +6,9 @@ use super::axis::{Axis, MARGIN, SPAN};
 use super::grid::Grid;
 use super::tile::{MISSING, Rows, TileChange};
 use crate::engine::simd::{Adders, Inside, Sheet, load};
+use crate::host::parallel::{self, *};
 use crate::life::{Cell, Error, Progress, Rect, Result};
 use fearless_simd::{Level, dispatch, prelude::*};
-use rayon::prelude::*;
 use std::ops::Range;
 
 pub const DENSE_GENERATIONS: usize = Sheet::MOST_GENERATIONS;
@@ -124,7 +124,7 @@ fn cut_into_sheets(region: Rect) -> impl Iterator<Item = Rect> {
     let width = region.width() as usize;
     let height = region.height() as usize;
     let across = width.div_ceil(MOST_TILES_ACROSS);
-    let threads = rayon::current_num_threads();
+    let threads = parallel::current_num_threads();
     let for_threads = (SHEETS_PER_THREAD * threads).div_ceil(across);
     let down = for_threads
         .min(height / FEWEST_TILES_DOWN as usize)

@@ -7,8 +7,8 @@ use super::tile::Rows;
 use crate::engine::simd::Patch;
 use crate::engine::{CellEdit, Engine};
 use crate::host::Duration;
+use crate::host::parallel::{self, *};
 use crate::life::{Budget, Pattern, Progress, Reservation, Result, TileMap};
-use rayon::prelude::*;
 
 /// Fewer tiles than this are not worth handing to another thread.
 const TILES_PER_TASK: usize = 256;
@@ -22,8 +22,8 @@ pub fn ever_alive(
     progress: &Progress,
 ) -> Result<TileMap> {
     let mut marker = Marker::new(pattern, budget)?;
-    // Run inside rayon's pool, to avoid waking a thread for each pass.
-    rayon::scope(|_| marker.run_to(generations, progress))?;
+    // Run inside the pool, to avoid waking a thread for each pass.
+    parallel::scope(|_| marker.run_to(generations, progress))?;
     let grid = &marker.engine.grid;
     gather(grid, &marker.marks, grid.all_slots(), budget)
 }
@@ -31,7 +31,7 @@ pub fn ever_alive(
 /// The cells that `ever_alive` gives, and the cells that are alive at the end of the run.
 pub fn envelope_of(pattern: &Pattern, generations: u64, budget: &Budget) -> Result<[TileMap; 2]> {
     let mut marker = Marker::new(pattern, budget)?;
-    rayon::scope(|_| marker.run_to(generations, &Progress::default()))?;
+    parallel::scope(|_| marker.run_to(generations, &Progress::default()))?;
     let grid = &marker.engine.grid;
     let gather_all = |rows| gather(grid, rows, grid.all_slots(), budget);
     Ok([gather_all(&marker.marks)?, gather_all(&grid.front)?])

@@ -26,7 +26,7 @@ use super::simd::Patch;
 use super::{
     ACTIVITY_GENERATIONS, BlockRect, CellEdit, Count, EditError, Engine, EngineKind, Layer,
 };
-use crate::host::{Duration, Instant};
+use crate::host::{Duration, Instant, parallel};
 use crate::life::{
     BandSink, Budget, Progress, Rect, Reservation, Result, Rule, TILE_SIDE, TileMap, Topology,
 };
@@ -248,8 +248,8 @@ impl Engine for TileEngine {
     }
 
     fn advance(&mut self, most: u64, progress: &Progress) -> Result<u64> {
-        // Run inside rayon's pool, to avoid waking a thread for each pass.
-        rayon::scope(|_| self.run_slice(most, progress))
+        // Run inside the pool, to avoid waking a thread for each pass.
+        parallel::scope(|_| self.run_slice(most, progress))
     }
 
     fn count(&mut self) -> Result<Count> {

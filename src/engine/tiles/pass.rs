@@ -5,6 +5,7 @@ use super::grid::Grid;
 use super::tile::{Rows, TileChange};
 use super::visit::Visitor;
 use crate::engine::simd::{Logic, Patch, simd_level};
+use crate::host::parallel;
 use crate::life::{Error, Progress, Rect, Reservation, Result, Rule};
 use fearless_simd::{Level, dispatch};
 
@@ -61,7 +62,7 @@ impl TileStepper {
             return Err(Error::past_coordinate_range());
         }
 
-        let tasks = TASKS_PER_THREAD * rayon::current_num_threads();
+        let tasks = TASKS_PER_THREAD * parallel::current_num_threads();
         let mut back = std::mem::take(&mut grid.back);
         let shared = VisitInputs {
             visitor: Visitor {
@@ -162,7 +163,7 @@ impl VisitInputs<'_> {
             let (lower, upper) = jobs.split_at_mut(jobs.len() / 2);
             let middle = upper[0].slot;
             let (lower_results, upper_results) = results.split_at_mut(middle - first);
-            rayon::join(
+            parallel::join(
                 || self.run(lower, lower_results, first),
                 || self.run(upper, upper_results, middle),
             );

@@ -160,6 +160,7 @@ pub fn read(input: &Input, options: &ReadOptions) -> Result<Pattern> {
         notes: printable_notes(head.notes),
         notices: Vec::new(),
         partly_read_file: None,
+        opening: None,
     })
 }
 

@@ -8,7 +8,7 @@ use crate::document::Thumbnail;
 use crate::engine::{Board, Setup};
 use crate::formats;
 use crate::formats::{Input, ReadOptions, Reading};
-use crate::host::Task;
+use crate::host::{Inbox, Outbox, Task, channel};
 use crate::life::{Budget, Cause, Pattern, Progress, Rect, Result, Rule, Topology};
 use crate::render::Picture;
 use egui::TextureHandle;
@@ -45,21 +45,21 @@ pub struct Previews {
     cache: LruCache<Address, Preview>,
     asked_for: Vec<Address>,
     /// Each list of files takes the place of the one before.
-    requests: Sender<Vec<Address>>,
+    requests: Outbox<Vec<Address>>,
     answers: Receiver<(Address, Preview)>,
 }
 
 impl Previews {
     /// The files are read within a part of `budget`. The task ends when this is dropped.
     pub fn new(egui: &egui::Context, budget: &Budget) -> Self {
-        let (requests, inbox) = mpsc::channel();
+        let (requests, inbox) = channel();
         let (outbox, answers) = mpsc::channel();
         let setup = Setup {
             budget: budget.part(MOST_BYTES),
             ..Setup::default()
         };
         let egui = egui.clone();
-        Task::spawn(move || serve(&inbox, &outbox, &setup, &egui));
+        Task::spawn_loop(async move || serve(&inbox, &outbox, &setup, &egui).await);
         Self {
             cache: LruCache::new(MOST_CACHED),
             asked_for: Vec::new(),
@@ -91,7 +91,7 @@ impl Previews {
             .iter()
             .any(|address| !self.asked_for.contains(address))
         {
-            self.requests.send(missing.clone()).ok();
+            self.requests.send(missing.clone());
         }
         self.asked_for = missing;
     }
@@ -101,19 +101,19 @@ impl Previews {
     }
 }
 
-fn serve(
-    inbox: &Receiver<Vec<Address>>,
+async fn serve(
+    inbox: &Inbox<Vec<Address>>,
     outbox: &Sender<(Address, Preview)>,
     setup: &Setup,
     egui: &egui::Context,
 ) {
-    while let Ok(mut wanted) = inbox.recv() {
+    while let Ok(mut wanted) = inbox.next(None).await {
         while !wanted.is_empty() {
             let address = wanted.remove(0);
             let preview = preview_of(&address, setup, egui);
             outbox.send((address, preview)).ok();
             egui.request_repaint();
-            wanted = inbox.try_iter().last().unwrap_or(wanted);
+            wanted = inbox.latest().unwrap_or(wanted);
         }
     }
 }

@@ -9,13 +9,13 @@ use crate::app::panels::thumbnails;
 use crate::app::panels::widgets::set_accessible_name;
 use crate::document::{RuleChange, Thumbnail};
 use crate::engine::{Board, EngineKind, Setup};
-use crate::host::{Duration, Instant, Task, sleep};
+use crate::host::{Duration, Inbox, Instant, Outbox, Task, channel, delay};
 use crate::life::{Budget, Density, Pattern, Progress, Result, Rule, Size, Soup};
 use crate::render::Picture;
 use egui::{
     Role, Sense, Stroke, StrokeKind, TextStyle, TextWrapMode, TextureHandle, Ui, WidgetText, vec2,
 };
-use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::mpsc::{self, Receiver, Sender};
 
 const RULES: usize = 12;
 const COLUMNS: usize = 4;
@@ -59,9 +59,10 @@ pub struct Gallery {
     centre: Rule,
     tempo: Tempo,
     exhibits: Result<Vec<Exhibit>>,
-    /// The task waits until its last pictures have been taken, so a gallery that is out of sight
-    /// takes no time. It ends when this is dropped.
     pictures: Receiver<Vec<ExhibitPicture>>,
+    /// The task waits to hear that its last pictures have been taken, so a gallery that is out of
+    /// sight takes no time. It ends when this is dropped.
+    receipts: Outbox<()>,
 }
 
 fn tempo_for(context: &UiContext<'_>) -> Tempo {
@@ -80,7 +81,8 @@ impl Gallery {
         let seed = Soup::fresh_seed();
         let rules =
             neighbours_of(centre, seed).map(|rules| Vec::from_iter(rules.into_iter().take(RULES)));
-        let (sender, pictures) = mpsc::sync_channel(1);
+        let (sender, pictures) = mpsc::channel();
+        let (receipts, taken) = channel();
         if let Ok(rules) = rules.clone() {
             let show = GalleryShow {
                 soups: Vec::from_iter(
@@ -92,8 +94,8 @@ impl Gallery {
                 tempo,
             };
             let egui = egui.clone();
-            Task::spawn(move || {
-                if let Err(error) = show.run(&sender, &egui) {
+            Task::spawn_loop(async move || {
+                if let Err(error) = show.run(&sender, &taken, &egui).await {
                     log::info!("the gallery has stopped: {error}");
                 }
             });
@@ -108,6 +110,7 @@ impl Gallery {
             tempo,
             exhibits: rules.map(|rules| rules.into_iter().map(unpainted).collect()),
             pictures,
+            receipts,
         }
     }
 
@@ -124,6 +127,9 @@ impl Gallery {
             }
         };
         let pictures = self.pictures.try_recv().unwrap_or_default();
+        if !pictures.is_empty() {
+            self.receipts.send(());
+        }
         for (exhibit, picture) in exhibits.iter_mut().zip(&pictures) {
             thumbnails::update_texture(ui.ctx(), &mut exhibit.cells, &picture.cells);
             thumbnails::update_texture(ui.ctx(), &mut exhibit.changes, &picture.changes);
@@ -193,7 +199,12 @@ struct GalleryShow {
 }
 
 impl GalleryShow {
-    fn run(self, pictures: &SyncSender<Vec<ExhibitPicture>>, egui: &egui::Context) -> Result<()> {
+    async fn run(
+        self,
+        pictures: &Sender<Vec<ExhibitPicture>>,
+        taken: &Inbox<()>,
+        egui: &egui::Context,
+    ) -> Result<()> {
         let setup = Setup {
             engine: EngineKind::Tiles,
             budget: self.budget,
@@ -224,12 +235,13 @@ impl GalleryShow {
                 thumbnails.push(ExhibitPicture { cells, changes });
             }
             let work = began.elapsed();
-            if pictures.send(thumbnails).is_err() {
-                break;
-            }
+            pictures.send(thumbnails).ok();
             egui.request_repaint_after(Duration::from_micros(1));
             // Slow rules take at most half of the time.
-            sleep(self.tempo.interval.saturating_sub(work).max(work));
+            delay(self.tempo.interval.saturating_sub(work).max(work)).await;
+            if taken.next(None).await.is_err() {
+                break;
+            }
         }
         Ok(())
     }

@@ -24,7 +24,7 @@ use crate::document::storage::{Autosaver, Store, Urgency, usual_name};
 use crate::engine::{Board, EngineKind, Setup, generation_after};
 use crate::host::{Instant, Threading};
 use crate::life::{
-    Cells, Density, Error, Pattern, Progress, Rect, Result, Size, Soup, format_count,
+    Cells, Density, Error, Opening, Pattern, Progress, Rect, Result, Size, Soup, format_count,
 };
 use crate::render::History;
 use crate::timeline::{Mark, PopulationCurve, Provenance, Recipe};
@@ -152,12 +152,7 @@ impl Workspace {
             Command::RetractStroke => return self.retract_stroke(busy),
             Command::Open { source, plays } => {
                 let recipe = import_export::recipe_from(source, &options)?;
-                let notices = import_export::notices_of(&recipe.origin);
-                let jump = self.replace(recipe, busy)?;
-                self.set_playing(*plays);
-                self.announce(Event::Opened);
-                self.events.extend(notices);
-                return Ok(Some(jump));
+                return self.open(recipe, *plays, busy).map(Some);
             }
             Command::NewSoup { seed, density } => {
                 return self.new_soup(*seed, *density, busy).map(Some);
@@ -204,6 +199,15 @@ impl Workspace {
             Command::CopyCode(area) => {
                 let code = queries::apgcode(self.document.board(), *area, progress)?;
                 self.announce(Event::CodeCopied(code));
+            }
+            Command::CopyLink { address, view } => {
+                let opening = Opening {
+                    generation: self.document.generation(),
+                    view: Some(*view),
+                    plays: self.is_playing,
+                };
+                let link = import_export::link_to(self.document.timeline_mut(), address, opening)?;
+                self.announce(Event::LinkCopied(link));
             }
             Command::FindCourse(area) => {
                 let course = queries::course(self.document.board(), *area, progress)?;
@@ -467,8 +471,29 @@ impl Workspace {
     }
 
     fn replace(&mut self, recipe: Recipe, busy: &Busy) -> Result<Jump> {
-        let jump = self.begin_jump(Mark::start_of(recipe), UndoRole::Undoable, busy)?;
+        self.replace_at(Mark::start_of(recipe), busy)
+    }
+
+    fn replace_at(&mut self, mark: Mark, busy: &Busy) -> Result<Jump> {
+        let jump = self.begin_jump(mark, UndoRole::Undoable, busy)?;
         self.autosaver.save_any_board();
+        Ok(jump)
+    }
+
+    /// A link's soup is run to its generation as a part of opening it.
+    fn open(&mut self, recipe: Recipe, plays: bool, busy: &Busy) -> Result<Jump> {
+        let notices = import_export::notices_of(&recipe.origin);
+        let opening = recipe.origin.opening.unwrap_or(Opening {
+            generation: recipe.origin.generation,
+            view: None,
+            plays,
+        });
+        let generation = opening.generation;
+        let jump = self.replace_at(Mark { recipe, generation }, busy)?;
+        self.set_playing(opening.plays);
+        self.announce(Event::Opened);
+        self.events.extend(opening.view.map(Event::ViewGiven));
+        self.events.extend(notices);
         Ok(jump)
     }
 

@@ -10,6 +10,7 @@ use crate::document::runtime::session::Start;
 use crate::document::storage::{Save, Urgency, save_of};
 use crate::engine::EngineKind;
 use crate::formats::ReadOptions;
+use crate::host::files;
 use crate::life::{Error, Pattern, Result};
 use crate::timeline::{Mark, Recipe};
 use std::path::{Path, PathBuf};
@@ -201,7 +202,7 @@ impl Workspace {
                 may_replace,
             } => {
                 let path = self.store.path_of(name)?;
-                let is_taken = path.exists() && renamed.as_ref() != Some(&path);
+                let is_taken = files::is_file(&path) && renamed.as_ref() != Some(&path);
                 if is_taken && !may_replace {
                     self.announce(Event::NameTaken {
                         name: name.clone(),

@@ -52,7 +52,7 @@ impl Workspace {
     pub fn cancel_settling_search(&mut self) {
         if let Some(search) = self.settling.search.take() {
             search.busy.progress.cancel();
-            search.task.discard();
+            search.task.try_join();
         }
     }
 

@@ -1,6 +1,6 @@
 //! Finding the adapters that can run our shaders, and choosing one.
 
-use crate::host::System;
+use crate::host::{System, block_on};
 use crate::life::{Cause, Error, Result};
 use wgpu::{DeviceType, PowerPreference};
 
@@ -29,14 +29,20 @@ fn descriptor_for(system: System) -> wgpu::InstanceDescriptor {
 }
 
 pub fn adapter_name(info: &wgpu::AdapterInfo) -> String {
-    format!("{} ({})", info.name, info.backend)
+    // A browser may keep the name to itself.
+    let name = if info.name.is_empty() {
+        "this GPU"
+    } else {
+        &info.name
+    };
+    format!("{name} ({})", info.backend)
 }
 
 /// The adapters that can run our shaders, best first. `WGPU_POWER_PREF=low` prefers integrated
 /// ones.
 pub fn usable_adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     let mut usable = Vec::new();
-    for adapter in pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())) {
+    for adapter in block_on(instance.enumerate_adapters(wgpu::Backends::all())) {
         if runs_our_shaders(&adapter) {
             usable.push(adapter);
         } else {

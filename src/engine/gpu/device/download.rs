@@ -3,12 +3,12 @@
 //! submitted before the request has really run.
 
 use super::encoder::{GpuEncoder, ReceiptCounter};
-use super::gpu::{Gpu, Submission};
-use crate::host::Duration;
+use super::gpu::{Gpu, POLL_INTERVAL, Submission, free_promptly};
+use crate::host::{nap, wake_all};
 use crate::life::{Cause, Result};
 use bytemuck::Pod;
 use std::marker::PhantomData;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Weak};
 use wgpu::BufferUsages;
 
 /// The staging buffer begins with the device's count of receipts.
@@ -19,8 +19,8 @@ const HEADER_BYTES: u64 = ReceiptCounter::BYTES;
 pub struct Download<T> {
     staging: Staging<T>,
     submission: Submission,
-    /// Nothing is sent. The channel closes when the mapping has been made or has failed.
-    mapping: mpsc::Receiver<()>,
+    /// It is dropped when the mapping has been made or has failed.
+    mapping: Weak<()>,
 }
 
 /// Room for a download, whose copy goes at the end of some other submission.
@@ -59,7 +59,10 @@ impl<T: Pod> Staging<T> {
     /// zero shows that they were dropped.
     pub fn encode_copy(&self, encoder: &mut GpuEncoder<'_>, source: &wgpu::Buffer) {
         encoder.add_receipt();
-        let receipts = &self.gpu.receipt_counter.buffer;
+        let counter = self.gpu.receipt_counter.as_ref();
+        let receipts = &counter
+            .expect("only a device that computes has results")
+            .buffer;
         let bytes = (self.count * size_of::<T>()) as u64;
         let copies = encoder.outside_pass();
         copies.copy_buffer_to_buffer(source, 0, &self.buffer, HEADER_BYTES, bytes);
@@ -68,8 +71,12 @@ impl<T: Pod> Staging<T> {
 
     /// For the submission that has the copy.
     pub fn into_download(self, submission: Submission) -> Result<Download<T>> {
-        let (sender, mapping) = mpsc::channel();
-        let on_mapping = move |_| drop(sender);
+        let until_mapped = Arc::new(());
+        let mapping = Arc::downgrade(&until_mapped);
+        let on_mapping = move |_| {
+            drop(until_mapped);
+            wake_all();
+        };
         self.gpu
             .guarded(|| self.buffer.map_async(wgpu::MapMode::Read, .., on_mapping))?;
         Ok(Download {
@@ -104,15 +111,18 @@ impl<T: Pod> Download<T> {
         }
         gpu.check()?;
         let bytes = self.staging.count * size_of::<T>();
-        Ok(bytemuck::pod_collect_to_vec(&items[..bytes]))
+        let items = bytemuck::pod_collect_to_vec(&items[..bytes]);
+        drop(mapped);
+        free_promptly(|| self.staging.buffer.destroy());
+        Ok(items)
     }
 
     /// Returns when the mapping has been made or has failed. Asking for its range tells which.
     fn wait_for_mapping(&self) -> Result<()> {
-        const POLL_INTERVAL: Duration = Duration::from_millis(1);
         self.staging.gpu.wait(&self.submission)?;
         // Another thread's poll may be the one that runs the callback.
-        while self.mapping.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+        while self.mapping.strong_count() > 0 {
+            nap(POLL_INTERVAL);
             self.staging.gpu.wait(&self.submission)?;
         }
         Ok(())

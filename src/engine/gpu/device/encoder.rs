@@ -104,7 +104,7 @@ pub struct Commands {
     pub(super) buffer: wgpu::CommandBuffer,
     /// What `DispatchUniforms` must hold while they run.
     pub(super) uniforms: Vec<u8>,
-    /// At least one.
+    /// At least one, if the device can compute.
     pub(super) receipts: u32,
     /// With those of the receipts.
     pub dispatches: u64,
@@ -112,7 +112,7 @@ pub struct Commands {
 
 pub struct GpuEncoder<'a> {
     label: &'a str,
-    counter: &'a ReceiptCounter,
+    counter: Option<&'a ReceiptCounter>,
     /// One compute pass holds all the dispatches between two copies or draws.
     pass: Option<wgpu::ComputePass<'static>>,
     encoder: wgpu::CommandEncoder,
@@ -122,7 +122,11 @@ pub struct GpuEncoder<'a> {
 }
 
 impl<'a> GpuEncoder<'a> {
-    pub(super) fn new(device: &wgpu::Device, counter: &'a ReceiptCounter, label: &'a str) -> Self {
+    pub(super) fn new(
+        device: &wgpu::Device,
+        counter: Option<&'a ReceiptCounter>,
+        label: &'a str,
+    ) -> Self {
         let descriptor = wgpu::CommandEncoderDescriptor { label: Some(label) };
         Self {
             label,
@@ -180,7 +184,7 @@ impl<'a> GpuEncoder<'a> {
 
     /// Ends the compute pass, which may be a new one that holds nothing else.
     pub(super) fn add_receipt(&mut self) {
-        let counter = self.counter;
+        let Some(counter) = self.counter else { return };
         self.dispatch(
             &counter.pipeline,
             &counter.bind_group,

@@ -62,13 +62,13 @@ impl ErrorScopes {
         }
     }
 
-    /// Does not wait for the GPU. A validation error is given last, since every use of a resource
-    /// that could not be allocated or compiled is then invalid too.
-    pub fn pop(self) -> Option<wgpu::Error> {
-        let out_of_memory = pollster::block_on(self.out_of_memory.pop());
-        let validation = pollster::block_on(self.validation.pop());
-        let internal = pollster::block_on(self.internal.pop());
-        out_of_memory.or(internal).or(validation)
+    /// The scopes end at once. Only a browser makes the answer wait. A validation error is given
+    /// last, since every use of a resource that could not be allocated or compiled is then invalid too.
+    pub fn pop(self) -> impl Future<Output = Option<wgpu::Error>> {
+        let out_of_memory = self.out_of_memory.pop();
+        let validation = self.validation.pop();
+        let internal = self.internal.pop();
+        async { out_of_memory.await.or(internal.await).or(validation.await) }
     }
 }
 

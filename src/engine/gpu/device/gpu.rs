@@ -8,7 +8,7 @@ use super::encoder::{Commands, DispatchUniforms, GpuEncoder, ReceiptCounter};
 use super::errors::{self, ErrorScopes, LossFlag};
 use super::pipelines::{BindingKind, ComputeShader, PipelineCache, Retention, bind_group_layout};
 use super::profile::{AdapterClass, Profile};
-use crate::host::{Duration, Instant, sleep};
+use crate::host::{Duration, Instant, System, block_on, can_wait, nap, wake_all};
 use crate::life::{Cause, Error, ErrorKind, Result};
 use parking_lot::{Mutex, MutexGuard};
 use std::sync::{Arc, Weak};
@@ -16,7 +16,9 @@ use wgpu::{BufferUsages, SubmissionIndex};
 
 /// A buffer is a whole number of `vec4`s, and never empty.
 const BUFFER_ALIGNMENT: u64 = 16;
-const POLL_INTERVAL: Duration = Duration::from_micros(150);
+/// The allocation of a smaller buffer is not worth a wait for the browser.
+const LARGE_BUFFER_BYTES: u64 = 1 << 20;
+pub(super) const POLL_INTERVAL: Duration = Duration::from_micros(150);
 /// A refresh of a display at 50 Hz. A present that takes longer is not waiting for that.
 const LONGEST_PRESENT: Duration = Duration::from_millis(20);
 
@@ -30,7 +32,8 @@ pub struct Gpu {
     pub info: Arc<wgpu::AdapterInfo>,
     pub profile: Profile,
     loss: LossFlag,
-    pub(super) receipt_counter: ReceiptCounter,
+    /// None on a device that can only draw.
+    pub(super) receipt_counter: Option<ReceiptCounter>,
     /// The count that `receipt_counter` should reach. It is locked during every submission; see
     /// `while_idle`.
     receipts_submitted: Arc<Mutex<u32>>,
@@ -54,6 +57,11 @@ pub struct Submission {
 
 impl Gpu {
     pub fn open(instance: &wgpu::Instance, adapter: wgpu::Adapter) -> Result<Self> {
+        block_on(Self::request(instance, adapter))
+    }
+
+    /// As `open`, for a page, which cannot block.
+    pub async fn request(instance: &wgpu::Instance, adapter: wgpu::Adapter) -> Result<Self> {
         let info = adapter.get_info();
         let name = adapter_name(&info);
         let request = adapter.request_device(&wgpu::DeviceDescriptor {
@@ -63,7 +71,7 @@ impl Gpu {
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         });
-        let (device, queue) = pollster::block_on(request).map_err(|error| {
+        let (device, queue) = request.await.map_err(|error| {
             Error::new(
                 ErrorKind::Device,
                 format!("{name} would not open ({error})"),
@@ -72,9 +80,10 @@ impl Gpu {
         let loss = errors::watch(&device);
 
         let scopes = ErrorScopes::push(&device);
-        let receipt_counter = ReceiptCounter::new(&device);
+        let profile = Profile::of(&info, device.features());
+        let receipt_counter = profile.can_compute.then(|| ReceiptCounter::new(&device));
         let dispatch_uniforms = DispatchUniforms::new(&device);
-        if let Some(error) = scopes.pop() {
+        if let Some(error) = scopes.pop().await {
             log::warn!("{error}");
             let message = format!("{name} cannot compile a shader");
             return Err(Error::new(ErrorKind::Device, message));
@@ -83,7 +92,7 @@ impl Gpu {
         Ok(Self {
             instance: instance.clone(),
             loss,
-            profile: Profile::of(&info, device.features()),
+            profile,
             adapter,
             device,
             queue,
@@ -132,10 +141,23 @@ impl Gpu {
     }
 
     /// Runs `work`, and gives the errors that it causes to this caller alone.
+    ///
+    /// A browser tells of them only later, and waiting would take longer than the work. So there they
+    /// are logged, and commands that were refused show as missing receipts.
     pub fn guarded<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
-        let scopes = ErrorScopes::push(&self.device);
+        self.run(System::CURRENT != System::Browser, work)
+    }
+
+    /// As `guarded`, for what may well fail: a compile or a large allocation. A browser's verdict is
+    /// waited for too, so no lock may be held.
+    fn awaited<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+        self.run(can_wait(), work)
+    }
+
+    fn run<T>(&self, catches_errors: bool, work: impl FnOnce() -> T) -> Result<T> {
+        let scopes = catches_errors.then(|| ErrorScopes::push(&self.device));
         let value = self.catching_loss(work);
-        if let Some(error) = scopes.pop() {
+        if let Some(error) = scopes.and_then(|scopes| block_on(scopes.pop())) {
             return Err(self.loss_or(errors::refusal(error)));
         }
         self.check()?;
@@ -159,7 +181,7 @@ impl Gpu {
         record: impl FnOnce(&mut GpuEncoder<'_>) -> Result<()>,
     ) -> Result<Commands> {
         self.guarded(|| {
-            let mut encoder = GpuEncoder::new(&self.device, &self.receipt_counter, label);
+            let mut encoder = GpuEncoder::new(&self.device, self.receipt_counter.as_ref(), label);
             record(&mut encoder)?;
             Ok(encoder.finish())
         })?
@@ -206,9 +228,10 @@ impl Gpu {
         }
         let until_done = Arc::new(());
         let pending = Arc::downgrade(&until_done);
-        commands
-            .buffer
-            .on_submitted_work_done(move || drop(until_done));
+        commands.buffer.on_submitted_work_done(move || {
+            drop(until_done);
+            wake_all();
+        });
         let start = Instant::now();
         let index = self.guarded(|| self.queue.submit([commands.buffer]))?;
         *receipts = receipts.wrapping_add(commands.receipts);
@@ -239,9 +262,10 @@ impl Gpu {
     pub fn wait(&self, submission: &Submission) -> Result<()> {
         // wgpu cannot present a frame while any thread is inside a wait. Nor will a wait with a
         // timeout do: in wgpu 30 that panics if another thread polls just as it runs out.
-        let has_window = self.present_time.lock().is_some();
+        // A browser has no wait at all.
+        let has_window = self.present_time.lock().is_some() || System::CURRENT == System::Browser;
         while has_window && !self.has_finished(submission) {
-            sleep(POLL_INTERVAL);
+            nap(POLL_INTERVAL);
         }
         self.poll(Some(submission.index.clone()));
         self.check()
@@ -284,7 +308,7 @@ impl Gpu {
     /// Compiles a shader, and does not keep it.
     pub fn compile(&self, shader: &ComputeShader<'_>) -> Result<wgpu::ComputePipeline> {
         let start = Instant::now();
-        let pipeline = self.guarded(|| shader.compile(&self.device))?;
+        let pipeline = self.awaited(|| shader.compile(&self.device))?;
         log::debug!("compiled '{}' in {:.1?}", shader.label, start.elapsed());
         Ok(pipeline)
     }
@@ -340,7 +364,7 @@ impl Gpu {
             label: Some(label),
             ..Default::default()
         };
-        self.guarded(|| self.device.create_texture(&texture).create_view(&view))
+        self.awaited(|| self.device.create_texture(&texture).create_view(&view))
     }
 
     /// A buffer of zeros that can be written to.
@@ -351,7 +375,12 @@ impl Gpu {
             usage: usage | BufferUsages::COPY_DST,
             mapped_at_creation: false,
         };
-        self.guarded(|| self.device.create_buffer(&descriptor))
+        let create = || self.device.create_buffer(&descriptor);
+        if bytes < LARGE_BUFFER_BYTES {
+            self.guarded(create)
+        } else {
+            self.awaited(create)
+        }
     }
 
     pub fn storage_buffer(&self, label: &str, bytes: u64) -> Result<wgpu::Buffer> {
@@ -367,5 +396,13 @@ impl Gpu {
     /// The write takes effect just before the next submission.
     pub fn write_buffer(&self, buffer: &wgpu::Buffer, offset: u64, bytes: &[u8]) -> Result<()> {
         self.guarded(|| self.while_idle(|| self.queue.write_buffer(buffer, offset, bytes)))
+    }
+}
+
+/// Call it as the last user of a large resource lets go. A browser would keep the memory until its next
+/// garbage collection.
+pub fn free_promptly(destroy: impl FnOnce()) {
+    if System::CURRENT == System::Browser {
+        destroy();
     }
 }

@@ -30,7 +30,7 @@ pub use errors::log_panics_of_lost_devices;
 pub use flight::Flight;
 #[cfg(test)]
 pub use flight::{FakeDevice, PacedDevice};
-pub use gpu::{Gpu, Submission};
+pub use gpu::{Gpu, Submission, free_promptly};
 pub use pacer::Pacer;
 pub use pipelines::{BindingKind, ComputeShader, Retention, binding};
 pub use profile::{AdapterClass, Profile, Subgroups};

@@ -1,5 +1,6 @@
 //! What kind of adapter a device is, as far as that decides which kernels suit it.
 
+use crate::host::System;
 use wgpu::{AdapterInfo, Backend, DeviceType};
 
 const INTEL: u32 = 0x8086;
@@ -28,8 +29,10 @@ pub struct Profile {
     pub class: AdapterClass,
     /// None if shaders cannot use them.
     pub subgroups: Option<Subgroups>,
-    /// All else waits while a kernel compiles: OpenGL holds its one context, and lavapipe its
-    /// queue.
+    /// It has compute shaders and storage buffers. WebGL2 has neither, and can only draw.
+    pub can_compute: bool,
+    /// All else waits while a kernel compiles: OpenGL holds its one context, lavapipe its queue,
+    /// and a browser its GPU process.
     pub compiling_blocks_device: bool,
     /// It is DX12 with its older compiler, which takes seconds over a kernel of a few stages.
     pub compiles_slowly: bool,
@@ -56,7 +59,10 @@ impl Profile {
             subgroups: features
                 .contains(wgpu::Features::SUBGROUP)
                 .then_some(subgroups),
-            compiling_blocks_device: class == AdapterClass::Software || info.backend == Backend::Gl,
+            can_compute: System::CURRENT != System::Browser
+                || info.backend == Backend::BrowserWebGpu,
+            compiling_blocks_device: class == AdapterClass::Software
+                || matches!(info.backend, Backend::Gl | Backend::BrowserWebGpu),
             // Only the newer compiler has subgroups.
             compiles_slowly: info.backend == Backend::Dx12
                 && !features.contains(wgpu::Features::SUBGROUP),
@@ -74,6 +80,7 @@ impl Profile {
                 smallest: 32,
                 largest: 64,
             }),
+            can_compute: true,
             compiling_blocks_device: false,
             compiles_slowly: false,
         }

@@ -6,7 +6,7 @@
 
 use crate::engine::gpu::device::{
     BindingKind, ComputeShader, Gpu, MOST_WORKGROUPS, Pacer, Retention, Workgroups, Workload,
-    binding,
+    binding, free_promptly,
 };
 use crate::engine::gpu::step::{LoopBound, unroll};
 use crate::engine::gpu::storage::{Capacity, HALO, PerSide, TextureSide};
@@ -239,6 +239,14 @@ pub struct PlaneBuffers {
     sides: PerSide<wgpu::Buffer>,
     /// For the shaders that have no use for `Buffers`.
     placeholders: [wgpu::Buffer; 2],
+}
+
+impl Drop for PlaneBuffers {
+    fn drop(&mut self) {
+        for side in [TextureSide::A, TextureSide::B] {
+            free_promptly(|| self.sides.get(side).destroy());
+        }
+    }
 }
 
 impl PlaneBuffers {

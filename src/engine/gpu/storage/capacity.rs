@@ -26,7 +26,10 @@ impl Capacity {
         let info = adapter.get_info();
         let limits = adapter.limits();
         let is_software = info.device_type == wgpu::DeviceType::Cpu;
-        let shares_host_memory = is_software || info.device_type == wgpu::DeviceType::IntegratedGpu;
+        // A browser does not say, and ends a page that takes too much.
+        let shares_host_memory = is_software
+            || info.device_type == wgpu::DeviceType::IntegratedGpu
+            || System::CURRENT == System::Browser;
         let own_memory = if shares_host_memory {
             None
         } else {
@@ -35,7 +38,7 @@ impl Capacity {
         // The rest is left to the desktop and to other programs.
         let memory = match own_memory {
             Some(bytes) => bytes / 20 * 19,
-            None if is_software => host_memory() / 4 * 3,
+            None if is_software && System::CURRENT != System::Browser => host_memory() / 4 * 3,
             None => shared_memory(System::CURRENT, host_memory()),
         };
         let textures = TextureLimits {
@@ -112,6 +115,7 @@ fn shared_memory(system: System, host_memory: u64) -> u64 {
         System::MacOs => host_memory / 3 * 2,
         // Windows allows half, and the desktop has some of that.
         System::Windows => host_memory / 20 * 9,
+        System::Browser => host_memory / 4,
     }
 }
 

@@ -8,7 +8,7 @@ use super::capacity::Capacity;
 use super::layout::{BoardLayout, HALO, HALO_WORKGROUP, SlabUniform};
 use crate::engine::gpu::device::binding::{HALO_BUFFER, SLAB, SOURCE};
 use crate::engine::gpu::device::{
-    BindingKind, Commands, ComputeShader, Gpu, GpuEncoder, Submission, Workgroups,
+    BindingKind, Commands, ComputeShader, Gpu, GpuEncoder, Submission, Workgroups, free_promptly,
 };
 use crate::life::{Progress, Result};
 use parking_lot::Mutex;
@@ -87,6 +87,14 @@ impl Slab {
         wgpu::TexelCopyTextureInfo {
             origin: self.geometry.origin_of(stored_row),
             ..self.sides.get(side).texture().as_image_copy()
+        }
+    }
+}
+
+impl Drop for Slab {
+    fn drop(&mut self) {
+        for side in [TextureSide::A, TextureSide::B] {
+            free_promptly(|| self.sides.get(side).texture().destroy());
         }
     }
 }

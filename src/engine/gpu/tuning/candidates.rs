@@ -4,6 +4,7 @@ use crate::engine::gpu::device::{AdapterClass, Profile};
 use crate::engine::gpu::step::Variant::{self, Patch, Plain, Subgroup};
 use crate::engine::gpu::step::{Method, Shape};
 use crate::engine::gpu::storage::{BoardLayout, HALO};
+use crate::host::parallel;
 use crate::life::{Rule, Size};
 
 /// A shape without the height of its strips: variant, generations and rows at once.
@@ -238,7 +239,7 @@ impl Candidates {
     fn invocations_to_fill(&self) -> u64 {
         match self.profile.class {
             AdapterClass::Software => {
-                INVOCATIONS_TO_FILL_A_CORE * rayon::current_num_threads() as u64
+                INVOCATIONS_TO_FILL_A_CORE * parallel::current_num_threads() as u64
             }
             AdapterClass::Compact => 1 << 14,
             AdapterClass::Large => 1 << 16,

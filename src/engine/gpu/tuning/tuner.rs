@@ -41,7 +41,7 @@ impl Drop for CompilingTask {
     /// A driver may crash if the process ends while a thread is inside it.
     fn drop(&mut self) {
         if let Some(task) = self.0.take() {
-            task.discard();
+            task.try_join();
         }
     }
 }

@@ -3,7 +3,7 @@
 //! glibc has a heap for each thread, and keeps what is freed in the middle of one. Left alone, a
 //! window would come to hold the most that each of its threads has ever needed.
 
-use super::{Duration, Instant, Throttled, TimeShare};
+use crate::host::{Duration, Instant, Throttled, TimeShare};
 
 const SHORTEST_INTERVAL: Duration = Duration::from_secs(15);
 /// If a trim is slow, the wait for the next is this many times as long as it took.

@@ -16,7 +16,7 @@ use winit::window::{Icon, Window};
 
 // All lengths are in logical pixels.
 const USUAL_SIZE: DVec2 = dvec2(1200.0, 780.0);
-const SMALLEST_SIZE: DVec2 = dvec2(640.0, 480.0);
+const SMALLEST_SIZE: DVec2 = dvec2(360.0, 360.0);
 const LARGEST_SIZE: DVec2 = dvec2(4096.0, 4096.0);
 
 /// The window is hidden at first, until there is something to draw in it.
@@ -79,7 +79,7 @@ fn taken_by_system(system: System) -> DVec2 {
         // A menu bar of up to 38, a title bar of 28, and a dock of about 80.
         System::MacOs => dvec2(0.0, 150.0),
         // A title bar and two panels; or one panel, and a dock at the side.
-        System::Linux => dvec2(80.0, 110.0),
+        System::Linux | System::Browser => dvec2(80.0, 110.0),
     }
 }
 
