@@ -12,9 +12,9 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The archive needs the glibc that it was built with, so Linux is the oldest on offer.
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest, macos-15-intel, windows-latest]
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-latest, macos-15-intel, windows-latest]
     runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
     defaults:
       run:
         shell: bash
@@ -27,10 +27,17 @@ jobs:
       - run: rustup default 1.95
       - name: The tag is the crate's version
         run: test "$GITHUB_REF_NAME" = "v$(cargo pkgid | sed 's/.*[#@]//')"
-      - run: scripts/archive dist
+      - if: runner.os != 'Linux'
+        run: scripts/archive dist
+      # A program needs the glibc that it was built with, and this container's is 2.28.
+      - if: runner.os == 'Linux'
+        run: |
+          mkdir dist
+          docker run --rm --user "$(id -u):$(id -g)" --volume "$HOME:$HOME" --workdir "$PWD" \
+            --env HOME --env "PATH=$HOME/.cargo/bin:/opt/rh/gcc-toolset-14/root/usr/bin:/usr/bin" \
+            "quay.io/pypa/manylinux_2_28_$(uname -m)" scripts/archive dist
       - uses: PyO3/maturin-action@v1
         with:
-          # On Linux this runs in a container, whose older glibc could not run the build scripts made above.
           args: --release --out dist --target-dir target/wheel
           manylinux: "2_28"
           rust-toolchain: "1.95"

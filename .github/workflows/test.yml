@@ -19,7 +19,7 @@ jobs:
       matrix:
         include:
           # The runner's only DX12 adapter is WARP, Windows' software one.
-          - { os: windows-latest, backend: dx12 }
+          - { os: windows-latest, backend: dx12, skipped: --skip subgroup_kernel --skip gives_wrong_cells --skip workgroups_of_64 }
           - { os: macos-latest, backend: metal }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
@@ -34,10 +34,10 @@ jobs:
       - run: cargo test --locked --lib --test core --test release
       - run: cargo test --locked --doc
       - run: cargo run --locked -- adapters
-      # In CI a test fails if its need is not met, and these adapters may lack OpenGL and subgroups.
+      # In CI a test fails if its need is not met, and these adapters lack OpenGL. WARP has no subgroups either.
       - name: The GPU tests
         shell: bash
         run: >-
           cargo test --locked --test system --
           --skip golly:: --skip listings:: --skip window:: --skip faults::
-          --skip opengl --skip subgroup_kernel --skip gives_wrong_cells --skip workgroups_of_64
+          --skip opengl ${{ matrix.skipped }}

@@ -3,7 +3,9 @@
 
 #![no_main]
 
-use flate2::{Compression, write::GzEncoder};
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use flate2::Compression;
+use flate2::write::{GzEncoder, ZlibEncoder};
 use lifeboard::internals::formats::{self, Input, ReadOptions, Reading, framing, snapshot};
 use lifeboard::internals::{Budget, RuleTable, cells_of, generation_of};
 use lifeboard::{Pattern, Result};
@@ -45,6 +47,8 @@ fn as_file_of_format(bytes: &[u8]) -> Vec<u8> {
         "mcl" => [b"#MCell 4.20\n", bytes].concat(),
         "apgcode" => [b"x", bytes].concat(),
         "pbm" => [b"P", bytes].concat(),
+        // As for a snapshot, what follows the first line is fuzzed and then packed.
+        "link" => link_with_fields_and_board(bytes).expect("writing to memory cannot fail"),
         "mc" => [b"[M2]\n", bytes].concat(),
         // No mutation would get past the checksum, so the body is fuzzed and then compressed.
         "lifeboard" if !bytes.starts_with(snapshot::MAGIC) => {
@@ -60,6 +64,15 @@ fn snapshot_with_body(body: &[u8]) -> Result<Vec<u8>> {
     let mut encoder = GzEncoder::new(file, Compression::none());
     encoder.write_all(body)?;
     Ok(encoder.finish()?)
+}
+
+fn link_with_fields_and_board(bytes: &[u8]) -> Result<Vec<u8>> {
+    let mut parts = bytes.splitn(2, |&byte| byte == b'\n');
+    let fields = parts.next().unwrap_or_default();
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::none());
+    encoder.write_all(parts.next().unwrap_or_default())?;
+    let board = BASE64_URL_SAFE_NO_PAD.encode(encoder.finish()?);
+    Ok([b"#v=1&", fields, b"&board=", board.as_bytes()].concat())
 }
 
 /// A pattern that is too large to write quickly is passed over.

@@ -44,6 +44,18 @@ pub fn is_compact(context: &Context) -> bool {
     context.global_style().spacing.interact_size.y == FINGER
 }
 
+/// A control's height or width, which in the compact layout is a finger's.
+pub fn or_finger(ui: &Ui, length: f32) -> f32 {
+    if is_compact(ui.ctx()) { FINGER } else { length }
+}
+
+/// Makes buttons narrower, unless they are for a finger.
+pub fn tighten_buttons(ui: &mut Ui, padding: f32) {
+    if !is_compact(ui.ctx()) {
+        ui.spacing_mut().button_padding.x = padding;
+    }
+}
+
 /// Takes the compact layout if the window is too small for the full one. That has controls too small
 /// for a finger, so a tablet takes it as well.
 pub fn fit_to_window(context: &Context, is_touched: bool) {
@@ -63,7 +75,7 @@ pub fn fit_to_window(context: &Context, is_touched: bool) {
 
 fn set_finger_spacing(style: &mut Style) {
     set_spacing(style);
-    style.spacing.button_padding = vec2(10.0, 3.0);
+    style.spacing.button_padding = vec2(12.0, 3.0);
     style.spacing.interact_size = Vec2::splat(FINGER);
     style.spacing.icon_width = 20.0;
     style.spacing.icon_width_inner = 11.0;

@@ -1,7 +1,7 @@
 //! The notices that show over the board for a few seconds, and the wording of errors in the window.
 
 use crate::document::Command;
-use crate::host::{Duration, Instant};
+use crate::host::{Duration, Instant, System};
 use crate::life::{Cause, Error};
 
 const MOST_NOTICES: usize = 3;
@@ -63,14 +63,17 @@ pub fn failure_text(command: Option<&Command>, error: &Error) -> Option<String> 
 
 /// An error's message, followed by what can be done about it in the window.
 pub fn with_advice(error: &Error) -> String {
+    let is_page = System::CURRENT == System::Browser;
     let advice = match error.cause() {
+        Cause::OverBudget { .. } if is_page => "the desktop program can take more",
+        Cause::RuleNotFound { .. } if is_page => "open that file together with the pattern",
         Cause::OverBudget { .. } => "start lifeboard with a larger --max-memory to allow more",
         Cause::NeedsPlane { .. } => "choose Unbounded under Board first",
         Cause::NeedsBoundedBoard { .. } => "give it edges under Board first",
         Cause::NeedsOtherEngine { .. } => "choose the engine auto under Board",
         Cause::RuleNotFound { .. } => "put that file beside the pattern",
         Cause::NoAdapter => return error.to_string(),
-        _ if error.is_gpu_failure() => {
+        _ if error.is_gpu_failure() && !is_page => {
             "if it keeps happening, start lifeboard with another --adapter or WGPU_BACKEND"
         }
         _ => return error.to_string(),

@@ -30,8 +30,8 @@ fn read_module(folder: &Path, module: &str, sources: &mut Sources) {
         let name = path.file_stem().unwrap().to_str().unwrap();
         let inner = format!("{module}::{name}");
         if path.is_dir() {
-            // The lessons' listings are programs of their own.
-            if name != "listings" {
+            // The lessons' listings are programs of their own, and the site is JavaScript.
+            if name != "listings" && name != "site" {
                 read_module(&path, &inner, sources);
             }
             continue;
@@ -252,7 +252,9 @@ fn only_the_host_module_keeps_time_and_starts_threads() {
     for (module, code) in sources() {
         // Python's calls borrow their arguments, and so run on scoped threads.
         let may = ["host", "python"].contains(&layer_of(&module));
-        let does = code.contains("std::time") || code.contains("std::thread");
+        let does = ["std::time", "std::thread", "rayon::", "pollster::"]
+            .iter()
+            .any(|name| code.contains(name));
         assert!(may || !does, "{module}");
     }
 }
@@ -288,7 +290,9 @@ fn the_core_names_no_flag() {
 fn each_type_name_has_one_meaning() {
     let sources = sources();
     let mut definers: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for (module, code) in &sources {
+    // A browser's half of a seam has the names of the desktop's.
+    let is_for_browser = |module: &str| ["::host::browser", "::shell::page", "::page_chooser"].iter().any(|part| module.contains(part));
+    for (module, code) in sources.iter().filter(|(module, _)| !is_for_browser(module)) {
         for line in code.lines().filter(|line| !line.starts_with(' ')) {
             let mut words = line.split([' ', '<', '(', ';', ':']);
             if words.any(|word| ["struct", "enum", "trait", "type"].contains(&word)) {

@@ -689,9 +689,18 @@ fn settings_of_format_5_open() {
 }
 
 #[test]
+fn settings_of_format_6_open() {
+    let (store, folder) = scratch_store();
+    let file = include_str!("../data/v6-settings.json");
+    std::fs::write(folder.path().join("settings.json"), file).unwrap();
+    let read: settings::Settings = store.read_settings().unwrap();
+    assert_eq!(read.site_address, "https://example.org/life/");
+}
+
+#[test]
 fn settings_of_a_newer_version_are_never_replaced() {
     let (store, folder) = scratch_store();
-    let newer = br#"{"version": 6}"#;
+    let newer = br#"{"version": 7}"#;
     std::fs::write(folder.path().join("settings.json"), newer).unwrap();
     assert!(
         store

@@ -23,6 +23,7 @@ mod invariance;
 mod keeping;
 mod lessons;
 mod library;
+mod links;
 mod long_runs;
 mod looks;
 mod panels;

@@ -874,3 +874,22 @@ fn an_enter_that_comes_to_nothing_leaves_the_cursor_in_its_field() {
         assert_eq!(bench.cells(), glider());
     }
 }
+
+#[test]
+fn a_narrow_window_has_the_layout_of_a_phone_until_it_is_widened() {
+    let mut bench = Bench::with(named("glider"));
+    bench.0.set_size(egui::vec2(390.0, 600.0));
+    bench.settle();
+    assert!(!bench.shows("Selection"));
+    for label in ["Menu", "Run"] {
+        bench.click(label);
+    }
+    assert!(bench.shows("Go to generation"));
+    bench.click("Close");
+    bench.click("Step");
+    assert_eq!(bench.status().generation, 1);
+
+    bench.0.set_size(egui::vec2(800.0, 600.0));
+    bench.settle();
+    assert!(bench.shows("Selection") && !bench.shows("Pages"));
+}

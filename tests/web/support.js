@@ -12,7 +12,8 @@ const SITE = process.env.LIFEBOARD_SITE;
 const SCREENSHOTS = join(SITE, "../screenshots");
 const FOLDER = "/some/folder/";
 const TYPES = { ".html": "text/html", ".js": "text/javascript" };
-const PATIENCE = 90_000;
+/** In milliseconds. No test waits this long unless it is failing. */
+const PATIENCE = 1000 * Number(process.env.LIFEBOARD_PATIENCE ?? 120);
 
 const QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
 const WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
@@ -212,6 +213,44 @@ export class Tab {
 
   clipboard() {
     return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  async copyBoard() {
+    await this.page.evaluate(() => navigator.clipboard.writeText(""));
+    await this.find("Copy the board as RLE");
+    await this.until("the board is on the clipboard", () => this.clipboard());
+    return this.clipboard();
+  }
+
+  async useEngine(engine) {
+    await this.press("Board");
+    await this.scrollTo(engine);
+    await this.press(engine);
+    await this.until(`${engine} has the board`, (frame) => frame.engine === engine && !frame.busy);
+    await this.press("Board");
+  }
+
+  /** Scrolls the page or the sheet that a control is on, until that is in the middle of the window. */
+  async scrollTo(name) {
+    const { height } = this.device.viewport;
+    for (let tries = 0; tries < 12; tries++) {
+      const { x, y, width } = await this.control(name);
+      const [from, to] = [0.7 * height, 0.45 * height];
+      if (y < from) {
+        return;
+      }
+      if (this.device.hasTouch) {
+        await this.touch([[x + width / 2, from]], [[x + width / 2, to]]);
+      } else {
+        await this.page.mouse.move(x + width / 2, from);
+        await this.page.mouse.wheel(0, from - to);
+      }
+      const before = y;
+      await sleep(500);
+      if ((await this.control(name)).y === before) {
+        return;
+      }
+    }
   }
 
   /** Leaves a picture in target/web/screenshots, and gives its pixels. */

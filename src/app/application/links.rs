@@ -27,9 +27,12 @@ impl App {
         }
         // The hints are about a first soup.
         self.settings.was_welcomed = true;
+        // Opening a pattern clears the notices, and those of the start have not been seen yet.
+        let notices = self.notices.texts();
         self.open_beside(Command::Open {
             source: Source::Pasted(link),
             plays: false,
         });
+        notices.iter().for_each(|text| self.notices.tell(text));
     }
 }

@@ -172,11 +172,10 @@ impl AtLargeLesson {
         self.board.shows_counts = false;
     }
 
-    pub fn show(&mut self, ui: &mut Ui, way_to_zoom: &str) {
+    pub fn show(&mut self, ui: &mut Ui, way_to_zoom: &str, way_to_move: &str) {
         heading(ui, "A board with no end");
         ui.label(format!(
-            "Pick a pattern or draw your own. {way_to_zoom} to zoom; Shift+drag or the arrows move \
-             the view."
+            "Pick a pattern or draw your own. {way_to_zoom} to zoom; {way_to_move} the view."
         ));
         let chosen = library::find(self.chosen);
         egui::ComboBox::from_label("Pattern")

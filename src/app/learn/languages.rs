@@ -31,7 +31,7 @@ impl Default for LanguagesLesson {
 
 impl LanguagesLesson {
     pub fn show_part_buttons(&mut self, ui: &mut Ui) {
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             ui.label("Light up the lines that");
             for part in StepPart::ALL {
                 ui.selectable_value(&mut self.lit_part, part, part.word());
@@ -95,7 +95,7 @@ impl LanguagesLesson {
 
     fn show_listing(&mut self, ui: &mut Ui, listing: &CodeListing) {
         ui.add_space(6.0);
-        ui.horizontal(|ui| self.show_listing_header(ui, listing));
+        ui.horizontal_wrapped(|ui| self.show_listing_header(ui, listing));
 
         let code = lay_out_code(listing, self.lit_part, ui.visuals());
         show_code(ui, listing.file, code);

@@ -130,7 +130,8 @@ impl Learn {
             LessonPage::Languages => self.languages.show(ui),
             LessonPage::AtLarge => {
                 let way_to_zoom = context.platform.way_to_zoom(context.settings.wheel_pans);
-                self.at_large.show(ui, &way_to_zoom);
+                self.at_large
+                    .show(ui, &way_to_zoom, context.platform.way_to_move());
             }
             LessonPage::History => history::show(ui),
         }

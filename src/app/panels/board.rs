@@ -5,6 +5,7 @@ use super::widgets::{action_button, field, is_entered, section, set_accessible_n
 use crate::app::action::Action;
 use crate::app::context::UiContext;
 use crate::app::keyboard::note_slider;
+use crate::app::look;
 use crate::app::notices::sentence;
 use crate::app::settings::Settings;
 use crate::document::{BoardShape, Command, Edit, Source, Status};
@@ -222,7 +223,7 @@ impl ShapeSection {
         let mut chosen = None;
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 1.0;
-            ui.spacing_mut().button_padding.x = 4.0;
+            look::tighten_buttons(ui, 4.0);
             for size in PRESET_SIDES.map(Size::square) {
                 let preset = ui.selectable_label(actual == Some(size), size.width().to_string());
                 if preset.on_hover_text(format!("{size} cells")).clicked() {
@@ -243,7 +244,7 @@ impl ShapeSection {
 fn choose_edges(ui: &mut Ui, topology: Topology, choices: &[EdgesChoice]) -> Option<Edges> {
     let mut chosen = None;
     ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().button_padding.x = 5.0;
+        look::tighten_buttons(ui, 5.0);
         for &EdgesChoice { edges, label, help } in choices {
             let choice = ui.selectable_label(Edges::of(topology) == edges, label);
             if choice.on_hover_text(help).clicked() {
@@ -258,7 +259,7 @@ fn choose_edges(ui: &mut Ui, topology: Topology, choices: &[EdgesChoice]) -> Opt
 fn choose_seam(ui: &mut Ui, label: &str, present: Seam) -> Option<Seam> {
     let mut chosen = present;
     ui.horizontal(|ui| {
-        ui.spacing_mut().button_padding.x = 4.0;
+        look::tighten_buttons(ui, 4.0);
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.label(label);
         for seam in [Seam::TopAndBottom, Seam::LeftAndRight] {

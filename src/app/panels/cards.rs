@@ -1,7 +1,7 @@
 //! The cards over the board: hints on what can be done now, notices, and the progress of slow work.
 
 use super::notes::{CAPTION_HEIGHT, is_caption_shown};
-use super::widgets::{card, custom_button, label_of};
+use super::widgets::{card, custom_button, label_of, text_with_buttons};
 use crate::app::action::Action;
 use crate::app::context::{UiContext, WindowMode};
 use crate::app::first_minute::{self, FirstStep};
@@ -64,9 +64,11 @@ pub fn show_hints(ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
         _ => "hint",
     };
     card(ui, name, context.view.area, Align2::LEFT_TOP, |ui| {
-        ui.spacing_mut().button_padding.x = 5.0;
+        look::tighten_buttons(ui, 5.0);
         if let Some(hint) = hint {
-            ui.horizontal_wrapped(|ui| show_hint(ui, hint, context, actions));
+            text_with_buttons(ui, hint.text.clone(), |ui| {
+                show_buttons(ui, hint, context, actions)
+            });
         }
         if let Some(reason) = no_envelope {
             ui.label(reason);
@@ -76,8 +78,7 @@ pub fn show_hints(ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
     });
 }
 
-fn show_hint(ui: &mut Ui, hint: Hint, context: &UiContext<'_>, actions: &mut Vec<Action>) {
-    ui.label(hint.text);
+fn show_buttons(ui: &mut Ui, hint: Hint, context: &UiContext<'_>, actions: &mut Vec<Action>) {
     let mut was_used = false;
     for HintButton { label, action } in hint.buttons {
         let button = Button::new(label.unwrap_or_else(|| label_of(&action, context)));
@@ -289,6 +290,8 @@ pub fn show_notices(ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>)
         WindowMode::Board | WindowMode::Compare => context.view.area,
     };
     card(ui, "notices", area, Align2::CENTER_BOTTOM, |ui| {
+        // In a narrow window it reaches the minimap.
+        ui.ctx().move_to_top(ui.layer_id());
         for text in &context.notices {
             if ui.add(Label::new(text).sense(Sense::CLICK)).clicked() {
                 actions.push(Action::DismissNotice(text.clone()));

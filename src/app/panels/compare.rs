@@ -1,5 +1,6 @@
 //! The head of the Compare view: the verdict, the last checks, and each engine's figures.
 
+use super::widgets::text_with_buttons;
 use crate::analysis::{EngineFigures, Verdict};
 use crate::app::action::Action;
 use crate::app::context::UiContext;
@@ -24,7 +25,7 @@ pub fn show(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
         }
         return;
     };
-    ui.horizontal_wrapped(|ui| show_verdict(ui, verdict, context, actions));
+    show_verdict(ui, verdict, context, actions);
     show_checks(ui, verdict);
     ui.columns_const(|[left, right]| {
         left.label(figures_text(&verdict.own));
@@ -58,7 +59,16 @@ fn show_verdict(
     } else {
         colour_for(ui, is_equal)
     };
-    ui.colored_label(colour, verdict_text(verdict, context.status.topology));
+    let text = egui::RichText::new(verdict_text(verdict, context.status.topology)).color(colour);
+    text_with_buttons(ui, text, |ui| show_buttons(ui, verdict, context, actions));
+}
+
+fn show_buttons(
+    ui: &mut Ui,
+    verdict: &Verdict,
+    context: &UiContext<'_>,
+    actions: &mut Vec<Action>,
+) {
     if let Some(&cell) = verdict.difference.cells.first() {
         if ui.button("Show the first").clicked() {
             actions.push(Action::FlyTo(cell));

@@ -12,8 +12,7 @@ use egui::{Align2, Area, Frame, Id, Order, Rect, RichText, Role, Sense, Ui, Vec2
 const SWATCH_SIDE: f32 = 10.0;
 const STEP_WIDTH: f32 = 5.0;
 const TEXT_SIZE: f32 = 11.0;
-/// The minimap has the corner itself.
-const ABOVE_MINIMAP: f32 = 156.0;
+const GAP_TO_MINIMAP: f32 = 10.0;
 const STEPS: u8 = 10;
 
 enum Sign {
@@ -48,7 +47,7 @@ pub fn show(ui: &Ui, context: &UiContext<'_>) {
     }
     let lines = lines_for(context, &look::palette(ui), ui.pixels_per_point());
     let lift = if context.view.wants_minimap {
-        ABOVE_MINIMAP
+        super::minimap::side_in(context.view.area) + GAP_TO_MINIMAP
     } else {
         0.0
     };

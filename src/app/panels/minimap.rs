@@ -78,6 +78,11 @@ fn image_of(overview: &Overview, palette: &Palette) -> ColorImage {
     ColorImage::new(size, pixels.collect())
 }
 
+/// The longer side of the map on a board of this area, in points.
+pub fn side_in(area: egui::Rect) -> f32 {
+    (area.size().min_elem() / 4.0).clamp(70.0, 140.0)
+}
+
 fn show_map(
     ui: &mut Ui,
     texture: &TextureHandle,
@@ -85,7 +90,7 @@ fn show_map(
     view: &ViewSummary,
     actions: &mut Vec<Action>,
 ) {
-    let side = (view.area.height() / 4.0).clamp(70.0, 140.0);
+    let side = side_in(view.area);
     let shape = texture.resolution_vec2();
     let size = (shape * side / shape.max_elem()).max(Vec2::splat(NARROWEST));
     let (picture, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);

@@ -3,11 +3,12 @@
 use super::widgets::{set_sheet_width, sheet};
 use crate::app::action::Action;
 use crate::app::context::{UiContext, ViewSummary};
+use crate::app::look;
 use crate::app::question::FilePurpose;
 use crate::app::settings::Settings;
 use crate::document::{Motion, PictureOrder};
 use crate::render::{Palette, grid_strength};
-use egui::{DragValue, Grid, Ui};
+use egui::{Align, DragValue, Grid, Layout, Ui};
 use std::path::Path;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -123,7 +124,12 @@ impl PictureSheet {
 
     fn show_choices(&mut self, ui: &mut Ui, has_selection: bool) {
         ui.label("Of");
-        ui.horizontal(|ui| {
+        let layout = if look::is_compact(ui.ctx()) {
+            Layout::top_down(Align::Min)
+        } else {
+            Layout::left_to_right(Align::Center)
+        };
+        ui.with_layout(layout, |ui| {
             ui.radio_value(&mut self.subject, Subject::View, "The view");
             ui.add_enabled_ui(has_selection, |ui| {
                 ui.radio_value(&mut self.subject, Subject::Selection, "The selection");

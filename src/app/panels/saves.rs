@@ -5,6 +5,7 @@ use super::widgets::{field, is_entered, picture_row, section, set_accessible_nam
 use crate::app::action::Action;
 use crate::app::context::UiContext;
 use crate::app::keyboard::focus_and_select;
+use crate::app::look;
 use crate::app::question::Question;
 use crate::document::{Command, Listed, Listing, SavesCommand};
 use crate::host::Duration;
@@ -136,11 +137,18 @@ fn show_row(ui: &mut Ui, row: &SaveRow, actions: &mut Vec<Action>) {
             thumbnails::paint_texture(ui, area, thumbnail);
         }
     };
+    // Two buttons for a finger do not fit one above the other.
+    let is_compact = look::is_compact(ui.ctx());
     let response = picture_row(
         ui,
         &name,
         &detail,
-        ui.available_width() - BUTTON_ROOM,
+        ui.available_width()
+            - if is_compact {
+                2.0 * BUTTON_ROOM
+            } else {
+                BUTTON_ROOM
+            },
         paint,
     );
     if response
@@ -158,10 +166,20 @@ fn show_row(ui: &mut Ui, row: &SaveRow, actions: &mut Vec<Action>) {
         name: name.clone(),
         path: path.clone(),
     };
-    ui.vertical(|ui| {
-        ui.spacing_mut().item_spacing.y = 2.0;
+    let layout = if is_compact {
+        *ui.layout()
+    } else {
+        egui::Layout::top_down(egui::Align::Min)
+    };
+    ui.with_layout(layout, |ui| {
+        ui.spacing_mut().item_spacing = egui::vec2(2.0, 2.0);
+        ui.spacing_mut().button_padding.x = 4.0;
         for (verb, question) in [("Rename", rename), ("Delete", delete)] {
-            let button = ui.add(Button::new(verb).small().min_size(egui::vec2(60.0, 20.0)));
+            let button = ui.add(
+                Button::new(verb)
+                    .small()
+                    .min_size(egui::vec2(60.0, look::or_finger(ui, 20.0))),
+            );
             set_accessible_name(&button, Role::Button, &format!("{verb} {name}"));
             if button.clicked() {
                 actions.push(Action::Ask(question));

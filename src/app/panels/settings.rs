@@ -5,7 +5,7 @@ use super::widgets::{action_button, field, section, set_accessible_name, sheet};
 use crate::app::action::Action;
 use crate::app::context::UiContext;
 use crate::app::keyboard::note_slider;
-use crate::app::look::colour;
+use crate::app::look::{self, colour};
 use crate::app::platform::Platform;
 use crate::app::settings::{Settings, ThemeChoice, ZOOM_SENSITIVITIES};
 use crate::host::System;
@@ -131,7 +131,10 @@ fn show_switches(ui: &mut Ui, settings: &mut Settings) {
 
 /// The theme's name in its own colours, beside a glider and its ramp.
 fn swatch(ui: &mut Ui, theme: Theme, is_chosen: bool) -> Response {
-    let size = vec2(ui.available_width() - 8.0, SWATCH_HEIGHT);
+    let size = vec2(
+        ui.available_width() - 8.0,
+        look::or_finger(ui, SWATCH_HEIGHT),
+    );
     let (area, response) = ui.allocate_exact_size(size, Sense::click());
     set_accessible_name(&response, Role::RadioButton, theme.label());
     let palette = theme.palette();

@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
     };
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        ui.spacing_mut().button_padding.x = 5.0;
+        look::tighten_buttons(ui, 5.0);
         if is_from_afar {
             return show_key_from_afar(ui, rule, &colours);
         }

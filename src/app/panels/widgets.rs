@@ -14,14 +14,10 @@ use egui::{
 
 pub const ROW_HEIGHT: f32 = 46.0;
 /// What a sheet or a dialog leaves of the window's width, with its own frame.
-const SHEET_MARGINS: f32 = 32.0;
+const SHEET_MARGINS: f32 = 26.0;
 
 pub fn icon_button_size(ui: &Ui) -> Vec2 {
-    if look::is_compact(ui.ctx()) {
-        Vec2::splat(look::FINGER)
-    } else {
-        vec2(30.0, 28.0)
-    }
+    vec2(look::or_finger(ui, 30.0), look::or_finger(ui, 28.0))
 }
 
 /// Gives a sheet or a dialog this width, or as much of it as the window has.
@@ -116,11 +112,31 @@ pub fn section(ui: &mut Ui, title: &str) {
     ui.strong(title);
 }
 
+/// A sentence and then its buttons, which share its line unless they are a finger tall.
+pub fn text_with_buttons(
+    ui: &mut Ui,
+    text: impl Into<egui::WidgetText>,
+    buttons: impl FnOnce(&mut Ui),
+) {
+    if look::is_compact(ui.ctx()) {
+        ui.label(text);
+        ui.spacing_mut().item_spacing.x = 4.0;
+        let row = egui::Layout::left_to_right(egui::Align::Min).with_main_wrap(true);
+        ui.allocate_ui_with_layout(vec2(ui.available_width(), 0.0), row, buttons);
+    } else {
+        ui.horizontal_wrapped(|ui| {
+            ui.label(text);
+            buttons(ui);
+        });
+    }
+}
+
 /// A text field with its name before it.
 pub fn field(ui: &mut Ui, name: &str, text: &mut String, width: f32) -> Response {
     let label = ui.label(name);
     let edit = egui::TextEdit::singleline(text)
         .char_limit(200)
+        .align(Align2::LEFT_CENTER)
         .desired_width(width);
     ui.add(edit).labelled_by(label.id)
 }

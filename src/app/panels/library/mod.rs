@@ -12,6 +12,7 @@ use crate::app::action::Action;
 use crate::app::context::UiContext;
 use crate::app::keyboard::focus_and_select;
 use crate::app::lanes::GliderLane;
+use crate::app::look;
 use crate::app::settings::Settings;
 use crate::document::{Command, Source};
 use crate::life::{Budget, format_count};
@@ -90,7 +91,9 @@ impl LibraryPage {
         self.browser.poll(ui.ctx());
         let rows = self.browser.rows();
         ui.horizontal(|ui| {
-            action_button(ui, Action::ChooseFolder, context, actions);
+            if Action::ChooseFolder.is_offered() {
+                action_button(ui, Action::ChooseFolder, context, actions);
+            }
             action_button(ui, Action::NextPattern, context, actions);
         });
         ui.weak(match rows.len() {
@@ -104,7 +107,7 @@ impl LibraryPage {
             ),
         });
 
-        let tops = tops_of(&rows);
+        let tops = tops_of(ui, &rows);
         let scrolled = ScrollArea::vertical().auto_shrink(false);
         scrolled.show_viewport(ui, |ui, viewport| {
             ui.set_height(tops[rows.len()]);
@@ -126,7 +129,7 @@ impl LibraryPage {
                 let indent = INDENT * row.depth.min(DEEPEST_INDENT) as f32;
                 let area = Rect::from_min_size(
                     list.min + vec2(indent, top),
-                    vec2(list.width() - indent, height_of(row)),
+                    vec2(list.width() - indent, height_of(ui, row)),
                 );
                 let builder = UiBuilder::new()
                     .id_salt(top.to_bits())
@@ -264,11 +267,8 @@ impl LibraryPage {
         context: &UiContext<'_>,
         actions: &mut Vec<Action>,
     ) {
-        let room = if heading.is_added {
-            HEADING_HEIGHT + 8.0
-        } else {
-            0.0
-        };
+        let height = look::or_finger(ui, HEADING_HEIGHT);
+        let room = if heading.is_added { height + 8.0 } else { 0.0 };
         let count = heading
             .count
             .map(|count| format_count(count as u64))
@@ -283,7 +283,7 @@ impl LibraryPage {
             .truncate()
             .frame_when_inactive(false);
         ui.spacing_mut().button_padding.x = 3.0;
-        let size = vec2(ui.available_width() - room - 8.0, HEADING_HEIGHT);
+        let size = vec2(ui.available_width() - room - 8.0, height);
         let shown = ui
             .allocate_ui(size, |ui| button.min_size(size).atom_ui(ui))
             .inner;
@@ -331,15 +331,15 @@ fn item_in(row: &Row) -> Option<&Item> {
     }
 }
 
-fn height_of(row: &Row) -> f32 {
-    item_in(row).map_or(HEADING_HEIGHT, |_| ROW_HEIGHT)
+fn height_of(ui: &Ui, row: &Row) -> f32 {
+    item_in(row).map_or(look::or_finger(ui, HEADING_HEIGHT), |_| ROW_HEIGHT)
 }
 
 /// Where each row begins, and then where the last one ends.
-fn tops_of(rows: &[Row]) -> Vec<f32> {
+fn tops_of(ui: &Ui, rows: &[Row]) -> Vec<f32> {
     let mut tops = vec![0.0];
     for row in rows {
-        tops.push(tops[tops.len() - 1] + height_of(row) + ROW_GAP);
+        tops.push(tops[tops.len() - 1] + height_of(ui, row) + ROW_GAP);
     }
     tops
 }

@@ -74,7 +74,8 @@ impl RuleEditor {
                     return;
                 };
                 ui.strong(shortened(&rule.to_string()));
-                ui.weak("Click a picture to switch it. Turns and mirror images match too.");
+                let help = "Click a picture to switch it. Turns and mirror images match too.";
+                ui.add(egui::Label::new(egui::RichText::new(help).weak()).wrap());
                 let mut switches = Switches {
                     base,
                     context,
@@ -99,13 +100,30 @@ pub fn show_counts(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Actio
         actions,
     };
     for is_alive in [false, true] {
-        ui.horizontal(|ui| {
+        // A finger needs the whole width for the nine counts.
+        let is_compact = look::is_compact(ui.ctx());
+        if is_compact {
+            ui.label(half_of(is_alive));
+        }
+        ui.horizontal_top(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            ui.add_sized([50.0, COUNT_SIDE], egui::Label::new(half_of(is_alive)));
+            if !is_compact {
+                ui.add_sized([50.0, COUNT_SIDE], egui::Label::new(half_of(is_alive)));
+            }
             for count in 0..=base.neighbour_count() as u8 {
                 switches.show_count(ui, is_alive, count);
             }
         });
+    }
+}
+
+/// For a finger, nine must still fit across a phone.
+fn button_size(ui: &Ui, usual: egui::Vec2) -> egui::Vec2 {
+    const WIDTH_FOR_FINGER: f32 = 34.0;
+    if look::is_compact(ui.ctx()) {
+        vec2(WIDTH_FOR_FINGER, look::FINGER)
+    } else {
+        usual
     }
 }
 
@@ -128,6 +146,12 @@ impl Switches<'_> {
             "Birth: a dead cell comes alive with a lit picture"
         });
         ui.spacing_mut().item_spacing = vec2(2.0, 1.0);
+        if look::is_compact(ui.ctx()) {
+            for count in u8::from(!is_alive)..=8 {
+                ui.horizontal_wrapped(|ui| self.show_classes_of(ui, is_alive, count));
+            }
+            return;
+        }
         for counts in COUNTS_IN_ROWS {
             ui.horizontal_top(|ui| {
                 for count in counts {
@@ -169,7 +193,7 @@ impl Switches<'_> {
         if coverage == Coverage::Some {
             button = button.stroke(Stroke::new(1.5, ui.visuals().hyperlink_color));
         }
-        let response = ui.add_sized([COUNT_SIDE, COUNT_SIDE], button);
+        let response = ui.add_sized(button_size(ui, vec2(COUNT_SIDE, COUNT_SIDE)), button);
         self.switch_if_clicked(
             response,
             format!("{} on any {count}", half_of(is_alive)),
@@ -201,8 +225,9 @@ impl Switches<'_> {
 
 /// A rule without full symmetry can have only some of a class, which is then outlined but not lit.
 fn class_button(ui: &mut Ui, class: &Class, is_alive: bool, coverage: Coverage) -> Response {
-    let (place, response) =
-        ui.allocate_exact_size(vec2(PICTURE, PICTURE + LETTER_HEIGHT), Sense::click());
+    let size = vec2(PICTURE, PICTURE + LETTER_HEIGHT);
+    let (target, response) = ui.allocate_exact_size(button_size(ui, size), Sense::click());
+    let place = Rect::from_center_size(target.center(), size);
     let palette = look::palette(ui);
     let picture = place.with_max_y(place.top() + PICTURE);
     let painter = ui.painter();

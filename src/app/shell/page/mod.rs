@@ -202,7 +202,7 @@ fn stroke_of(key: Key) -> [Event; 2] {
 fn described(node: &accesskit::Node) -> Option<serde_json::Value> {
     let place = node.bounds()?;
     Some(json!({
-        "name": node.label().or(node.value())?,
+        "name": node.label().or(node.value()).unwrap_or_default(),
         "role": format!("{:?}", node.role()),
         "value": node.value(),
         "x": place.x0,

@@ -31,7 +31,10 @@ export class PhoneKeyboard {
     canvas.addEventListener("pointerdown", (event) => (this.#wasTouched = event.pointerType !== "mouse"));
     // iOS shows its keyboard only for a focus that is taken during a touch.
     canvas.addEventListener("touchend", (event) => {
-      event.preventDefault();
+      // Or a click would follow, and give the canvas the focus back.
+      if (event.cancelable) {
+        event.preventDefault();
+      }
       this.#moveFocus();
     });
     // The program would take the canvas's loss of focus for the whole window's, and end the typing.

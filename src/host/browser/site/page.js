@@ -23,7 +23,7 @@ const embedded = new URLSearchParams(location.hash.slice(1)).has("embed");
 /** @type {string[]} */
 const earlyEvents = [];
 /** @type {(json: string) => void} */
-let listener = (json) => earlyEvents.push(json);
+let listener = (json) => void earlyEvents.push(json);
 /** For a browser that will not show its clipboard. */
 let lastCopied = "";
 let hasFailed = false;
@@ -254,8 +254,8 @@ export function pickFiles() {
   picker.click();
 }
 
-addEventListener("dragover", (event) => event.preventDefault());
-addEventListener("drop", (event) => {
+document.addEventListener("dragover", (event) => event.preventDefault());
+document.addEventListener("drop", (event) => {
   event.preventDefault();
   const dropped = event.dataTransfer;
   if (dropped?.files.length) {
