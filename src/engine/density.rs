@@ -1,6 +1,7 @@
 //! Cells counted in square blocks, which is how any engine's board is drawn from afar.
 
 use super::gpu::Textures;
+use crate::host::let_others_run_now_and_then;
 use crate::life::{Cell, Rect, Rule, TREE_CENTRE, Topology};
 use std::sync::Arc;
 
@@ -322,6 +323,7 @@ impl BlockTally {
 
     /// Adds rows of up to 64 cells, the first of which starts at `corner`.
     pub fn add_rows(&mut self, corner: Cell, rows: &[u64]) {
+        let_others_run_now_and_then();
         let last_cell = corner.offset(i64::from(u64::BITS) - 1, rows.len() as i64 - 1);
         if self.block_of(corner) == self.block_of(last_cell) {
             let population: u32 = rows.iter().map(|row| row.count_ones()).sum();

@@ -221,14 +221,17 @@ impl BandSource for ConvertedCells {
 
     /// Cells that become state 0 no longer count. If they cannot be read, a later read says why.
     fn bounds(&self) -> Option<Rect> {
-        *self.bounds.get_or_init(|| {
-            let mut bounds = None;
-            let read = self.read(Rect::EVERYWHERE, &mut |band| {
-                bounds = Rect::around_both(bounds, band.bounds());
-                Ok(())
-            });
-            read.map_or(self.cells.bounds(), |()| bounds)
-        })
+        if let Some(&known) = self.bounds.get() {
+            return known;
+        }
+        // In a browser, reading may give way to another task that asks too. So it holds no lock.
+        let mut bounds = None;
+        let read = self.read(Rect::EVERYWHERE, &mut |band| {
+            bounds = Rect::around_both(bounds, band.bounds());
+            Ok(())
+        });
+        let found = read.map_or(self.cells.bounds(), |()| bounds);
+        *self.bounds.get_or_init(|| found)
     }
 
     fn tile_count(&self) -> u64 {

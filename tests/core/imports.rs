@@ -291,7 +291,11 @@ fn each_type_name_has_one_meaning() {
     let sources = sources();
     let mut definers: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     // A browser's half of a seam has the names of the desktop's.
-    let is_for_browser = |module: &str| ["::host::browser", "::shell::page", "::page_chooser"].iter().any(|part| module.contains(part));
+    let is_for_browser = |module: &str| {
+        ["::host::browser", "::shell::page", "::page_chooser"]
+            .iter()
+            .any(|part| module.contains(part))
+    };
     for (module, code) in sources.iter().filter(|(module, _)| !is_for_browser(module)) {
         for line in code.lines().filter(|line| !line.starts_with(' ')) {
             let mut words = line.split([' ', '<', '(', ';', ':']);

@@ -1,31 +1,82 @@
 // Times the page beside the desktop program, in turns, and finds its longest freezes.
-// scripts/web benchmark runs it. Both step on SwiftShader, so no figure is a GPU's.
+// scripts/web benchmark runs it, with Xvfb and xdotool. All is on SwiftShader, so no figure is a GPU's.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { readdirSync, statSync } from "node:fs";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { ACORN, link, soupLink } from "./life.js";
 import { UPRIGHT, visit } from "./support.js";
 
 const PROGRAM = process.argv[2];
 const SWIFTSHADER = process.env.LIFEBOARD_SWIFTSHADER ?? "/usr/lib/chromium/vk_swiftshader_icd.json";
 const SIDE = 2048;
-const PAIRS = 3;
-/** The desktop's options, and a run that takes the page a second or more. */
+const ROUNDS = 3;
+const ON_SWIFTSHADER = { VK_DRIVER_FILES: SWIFTSHADER, WGPU_BACKEND: "vulkan" };
+/** Each with the desktop's variables, and a run that takes the page about a second or more. */
 const ENGINES = {
-  tiles: { generations: 6000, graphics: "webgl", environment: { RAYON_NUM_THREADS: "1", LIFEBOARD_SIMD: "sse4.2" } },
-  gpu: { generations: 2000, graphics: "webgpu", environment: { VK_DRIVER_FILES: SWIFTSHADER, WGPU_BACKEND: "vulkan" } },
+  tiles: { generations: 6000, graphics: "webgl", environment: { ...ON_SWIFTSHADER, RAYON_NUM_THREADS: "1", LIFEBOARD_SIMD: "sse4.2" } },
+  gpu: { generations: 2000, graphics: "webgpu", environment: ON_SWIFTSHADER },
 };
 // The same cores draw the frames, so the window is a small one.
 const SMALL = { viewport: { width: 660, height: 480 } };
 
 const median = (values) => values.toSorted((first, second) => first - second)[values.length >> 1];
 
-function onDesktop(engine, seed) {
+function onCommandLine(engine, seed) {
   const { generations, environment } = ENGINES[engine];
   const words = `run --engine ${engine} --size ${SIDE} --seed ${seed} --gens ${generations} --json`.split(" ");
   return JSON.parse(execFileSync(PROGRAM, words, { env: { ...process.env, ...environment }, stdio: "pipe" }));
+}
+
+/** As `inPage`, in the desktop's window, which draws and counts as the page does. */
+async function inWindow(engine, seed) {
+  const { generations, environment } = ENGINES[engine];
+  const folder = mkdtempSync(join(tmpdir(), "lifeboard-"));
+  const log = join(folder, "frames");
+  const { width, height } = SMALL.viewport;
+  writeFileSync(join(folder, "settings.json"), JSON.stringify({ version: 6, was_welcomed: true, window_size: [width, height] }));
+  const display = spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "800x600x24"], { stdio: ["ignore", "pipe", "ignore"] });
+  const DISPLAY = `:${String(await once(display.stdout, "data")).trim()}`;
+  const env = { ...process.env, ...environment, DISPLAY, LIFEBOARD_DATA_DIR: folder, LIFEBOARD_FRAME_LOG: log };
+  const window = spawn(PROGRAM, ["--engine", engine, soupLink(SIDE, { seed })], { env, stdio: "ignore" });
+  const xdotool = (words) => execFileSync("xdotool", words.split(" "), { env });
+  const until = async (holds) => {
+    for (; window.exitCode === null; await sleep(10)) {
+      const line = existsSync(log) && readFileSync(log, "utf8").split("\n").at(-2);
+      if (line && holds(JSON.parse(line))) {
+        return;
+      }
+    }
+    assert.fail("the window has closed");
+  };
+  const timeJump = async () => {
+    xdotool("key g");
+    await until((frame) => frame.asks);
+    xdotool(`type ${generations}`);
+    await sleep(500);
+    const start = performance.now();
+    xdotool("key Return");
+    await until((frame) => frame.generation === generations && !frame.busy);
+    return (performance.now() - start) / 1000;
+  };
+  try {
+    await until((frame) => frame.population > 0 && !frame.busy);
+    xdotool("search --name lifeboard windowfocus");
+    // The first jump compiles the kernels. The second is of another soup.
+    await timeJump();
+    xdotool("key shift+n");
+    await until((frame) => frame.generation === 0 && !frame.busy);
+    return await timeJump();
+  } finally {
+    window.kill("SIGKILL");
+    await once(window, "exit");
+    display.kill();
+    rmSync(folder, { recursive: true });
+  }
 }
 
 /** From the key that starts a jump to the frame that shows its end. */
@@ -52,24 +103,27 @@ async function inPage(tab, generations) {
 
 async function race(engine) {
   const { generations, graphics } = ENGINES[engine];
-  const pairs = [];
+  const rounds = [];
   await visit({ graphics, device: SMALL, fragment: link(ACORN) }, async (tab) => {
     await tab.ready();
     // The first run compiles the kernels, and lets the browser optimise the program.
-    for (let seed = 0; seed <= PAIRS; seed++) {
+    for (let seed = 0; seed <= ROUNDS; seed++) {
       await tab.page.goto(tab.server.address + soupLink(SIDE, { seed }));
       await tab.until("the soup is up", (frame) => frame.generation === 0 && frame.population > 1000 && !frame.busy);
       await tab.useEngine(engine);
       const page = await inPage(tab, generations);
       await tab.page.waitForTimeout(2000);
-      const desktop = onDesktop(engine, seed);
-      assert.equal(page.population, desktop.population);
-      pairs.push([page.seconds, desktop.seconds]);
+      const batch = onCommandLine(engine, seed);
+      assert.equal(page.population, batch.population);
+      if (seed > 0) {
+        rounds.push({ page: page.seconds, window: await inWindow(engine, seed), batch: batch.seconds });
+      }
     }
   });
-  const [page, desktop] = [0, 1].map((side) => median(pairs.slice(1).map((pair) => pair[side])).toFixed(2));
-  const ratio = median(pairs.slice(1).map(([page, desktop]) => desktop / page)).toFixed(2);
-  console.log(`| ${engine}, ${SIDE}², ${generations} generations | ${page} s | ${desktop} s | ${ratio} of the desktop's speed |`);
+  const seconds = (place) => median(rounds.map((round) => round[place])).toFixed(2);
+  const beside = (place) => `${median(rounds.map((round) => round[place] / round.page)).toFixed(2)} (${seconds(place)} s)`;
+  const work = `${engine}, ${SIDE}², ${generations} generations`;
+  console.log(`| ${work} | ${seconds("page")} s | ${beside("window")} of the window's speed | ${beside("batch")} of run's |`);
 }
 
 /** A freeze is the time between two turns that the page gets. */

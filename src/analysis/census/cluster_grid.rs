@@ -1,5 +1,6 @@
 //! A dense rectangle of cells, for picking clusters out quickly.
 
+use crate::host::let_others_run_now_and_then;
 use crate::life::{
     Band, BoardImage, Budget, Cell, Orientation, Rect, Reservation, Result, TileMap, Topology,
     bit_range, ones,
@@ -177,6 +178,7 @@ impl ClusterGrid {
         self.queue.push_back(seed);
         let side = 2 * reach as usize + 1;
         while let Some(cell) = self.queue.pop_front() {
+            let_others_run_now_and_then();
             visit(cell);
             let corner = cell.offset(-reach, -reach);
             let GridPlace { word, bit } = self.place_of(corner);

@@ -120,9 +120,7 @@ pub fn text_with_buttons(
 ) {
     if look::is_compact(ui.ctx()) {
         ui.label(text);
-        ui.spacing_mut().item_spacing.x = 4.0;
-        let row = egui::Layout::left_to_right(egui::Align::Min).with_main_wrap(true);
-        ui.allocate_ui_with_layout(vec2(ui.available_width(), 0.0), row, buttons);
+        ui.horizontal_wrapped(buttons);
     } else {
         ui.horizontal_wrapped(|ui| {
             ui.label(text);

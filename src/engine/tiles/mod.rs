@@ -26,7 +26,7 @@ use super::simd::Patch;
 use super::{
     ACTIVITY_GENERATIONS, BlockRect, CellEdit, Count, EditError, Engine, EngineKind, Layer,
 };
-use crate::host::{Duration, Instant, parallel};
+use crate::host::{Duration, Instant, let_others_run_now_and_then, parallel};
 use crate::life::{
     BandSink, Budget, Progress, Rect, Reservation, Result, Rule, TILE_SIDE, TileMap, Topology,
 };
@@ -255,6 +255,7 @@ impl Engine for TileEngine {
     fn count(&mut self) -> Result<Count> {
         let mut count = Count::default();
         for slot in self.grid.all_slots() {
+            let_others_run_now_and_then();
             let rows = self.grid.front[slot].unshifted();
             let population: u32 = rows.iter().map(|row| row.count_ones()).sum();
             let bounds = TileMap::bounds_of_rows(self.grid.corner_of(slot), &rows);

@@ -5,7 +5,7 @@ use super::grid::Grid;
 use super::tile::{Rows, TileChange};
 use super::visit::Visitor;
 use crate::engine::simd::{Logic, Patch, simd_level};
-use crate::host::parallel;
+use crate::host::{let_others_run_now_and_then, parallel};
 use crate::life::{Error, Progress, Rect, Reservation, Result, Rule};
 use fearless_simd::{Level, dispatch};
 
@@ -170,6 +170,7 @@ impl VisitInputs<'_> {
         } else if !self.progress.is_cancelled() {
             let patch = &mut Patch::default();
             dispatch!(self.simd, simd => for job in jobs.iter_mut() {
+                let_others_run_now_and_then();
                 let place = &self.visitor.grid.places[job.slot];
                 let result = &mut results[job.slot - first];
                 job.change = self.visitor.visit(simd, patch, place, job.changed_rows, result);

@@ -3,6 +3,7 @@
 
 use super::grid::Grid;
 use super::tile::Rows;
+use crate::host::let_others_run_now_and_then;
 use crate::life::{BandSender, BandSink, Cell, Rect, Result, TILE_LEVEL, TILE_SIDE, Tile};
 
 /// A tile of a band, and a slot that may have cells in it. They sort in reading order.
@@ -47,6 +48,7 @@ fn overlaps_of(grid: &Grid, slot: usize) -> impl Iterator<Item = Overlap> {
 
 fn send(grid: &Grid, overlaps: &[Overlap], sender: &mut BandSender<'_, '_>) -> Result<()> {
     for together in overlaps.chunk_by(|a, b| (a.row, a.column) == (b.row, b.column)) {
+        let_others_run_now_and_then();
         let Overlap { row, column, .. } = together[0];
         let corner = Cell::new(column * TILE_SIDE, row * TILE_SIDE);
         let mut tile = [0; TILE_SIDE as usize];

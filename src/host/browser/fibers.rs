@@ -42,6 +42,7 @@ extern "C" {
 
 thread_local! {
     static UNSTARTED: RefCell<VecDeque<Box<dyn FnOnce()>>> = RefCell::default();
+    static SHORT_TURNS: Cell<u8> = const { Cell::new(0) };
     /// None unless a fiber is running.
     static TURN_BEGAN: Cell<Option<Instant>> = const { Cell::new(None) };
 }
@@ -164,6 +165,14 @@ pub fn let_others_run() {
         .is_some_and(|began| began.elapsed() > LONGEST_TURN)
     {
         suspend(Some(Duration::ZERO));
+    }
+}
+
+#[inline]
+pub fn let_others_run_now_and_then() {
+    SHORT_TURNS.set(SHORT_TURNS.get().wrapping_add(1));
+    if SHORT_TURNS.get() == 0 {
+        let_others_run();
     }
 }
 

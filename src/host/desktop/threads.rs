@@ -29,6 +29,10 @@ pub fn wake_all() {}
 #[inline]
 pub fn let_others_run() {}
 
+/// As `let_others_run`, for a loop whose turns are too short to read a clock in each.
+#[inline]
+pub fn let_others_run_now_and_then() {}
+
 /// As `sleep`, for the work of `spawn_loop`.
 pub async fn delay(duration: Duration) {
     sleep(duration);

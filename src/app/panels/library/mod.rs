@@ -90,12 +90,17 @@ impl LibraryPage {
         self.show_search(ui, context, actions);
         self.browser.poll(ui.ctx());
         let rows = self.browser.rows();
-        ui.horizontal(|ui| {
-            if Action::ChooseFolder.is_offered() {
-                action_button(ui, Action::ChooseFolder, context, actions);
-            }
-            action_button(ui, Action::NextPattern, context, actions);
-        });
+        // A phone has no room to spare, and its File menu has these too.
+        if !look::is_compact(ui.ctx()) {
+            ui.horizontal(|ui| {
+                for action in [Action::ChooseFolder, Action::NextPattern]
+                    .into_iter()
+                    .filter(Action::is_offered)
+                {
+                    action_button(ui, action, context, actions);
+                }
+            });
+        }
         ui.weak(match rows.len() {
             _ if self.browser.search().is_empty() => {
                 "Click a pattern to take it in hand.".to_owned()
