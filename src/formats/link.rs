@@ -25,7 +25,7 @@ const LONGEST_RLE: usize = 1 << 20;
 /// The most memory that a link's cells may take.
 const MOST_BYTES: u64 = 64 << 20;
 const MOST_SOUP_CELLS: u64 = 1 << 32;
-/// A soup's cells times the generations that it is run for: 65536² to 32,768, or 1024² to 134 million.
+/// The cells that a soup may reach, times its generations: a 65536² torus to 32,768, or 1024² to 134 million.
 const MOST_CELL_UPDATES: u128 = 1 << 47;
 /// What a post or a mail may put round a link.
 const WRAPPERS: [char; 8] = ['<', '>', '(', ')', '"', '\'', '.', ','];
@@ -66,7 +66,7 @@ pub(super) fn read(input: &Input, options: &ReadOptions) -> Result<Pattern> {
     if let Some(size) = fields.parsed::<Size>("soup")? {
         opening.generation = fields.parsed("gen")?.unwrap_or(pattern.generation);
         let generations = opening.generation.checked_sub(pattern.generation);
-        check_soup(size, generations.ok_or_else(damaged)?)?;
+        check_soup(size, &pattern, generations.ok_or_else(damaged)?)?;
         pattern.cells = Cells::Soup(Soup {
             seed: fields.parsed("seed")?.ok_or_else(damaged)?,
             density: fields.parsed("density")?.unwrap_or(Density::HALF),
@@ -83,7 +83,11 @@ pub fn write(address: &str, pattern: &Pattern, opening: Opening) -> Result<Strin
     let mut fields = vec![VERSION.to_string()];
     let mut board = pattern.clone();
     if let Some((soup, size)) = whole_soup(pattern) {
-        check_soup(size, opening.generation.saturating_sub(pattern.generation))?;
+        check_soup(
+            size,
+            pattern,
+            opening.generation.saturating_sub(pattern.generation),
+        )?;
         fields.push(format!("soup={}x{}", size.width(), size.height()));
         fields.push(format!("seed={}", soup.seed));
         if soup.density != Density::HALF {
@@ -178,17 +182,21 @@ fn check_length(fragment: &str) -> Result<()> {
     Ok(())
 }
 
-fn check_soup(size: Size, generations: u64) -> Result<()> {
+fn check_soup(size: Size, board: &Pattern, generations: u64) -> Result<()> {
     if size.area() > MOST_SOUP_CELLS {
         return Err(Error::too_large(
             "a link's soup is at most as large as 65536×65536",
         ));
     }
-    let most = MOST_CELL_UPDATES / u128::from(size.area());
-    if u128::from(generations) > most {
+    // The soup may spread over all of its board, or as far as light can go.
+    let reach = u128::from(generations) * u128::from(board.rule.range());
+    let span = |own: u32, whole: i64| (u128::from(own) + 2 * reach).min(whole as u128);
+    let area = board.topology.area();
+    let cells = span(size.width(), area.width()) * span(size.height(), area.height());
+    if cells.saturating_mul(generations.into()) > MOST_CELL_UPDATES {
         return Err(Error::too_large(format!(
-            "a link runs a {size} soup for at most {} generations",
-            format_count(most)
+            "{} generations of this soup are more than a link may ask for",
+            format_count(generations)
         )));
     }
     Ok(())

@@ -143,9 +143,23 @@ fn a_link_past_its_limits_is_refused_with_the_cause() {
         (soup_link("&soup=65537x65536&seed=1"), "65536×65536"),
         (
             soup_link("&soup=64x48&seed=1&gen=18446744073709551615"),
-            "at most 45,812,984,490",
+            "more than a link may ask for",
         ),
         (soup_link("&soup=65x48&seed=1"), "the board is 64×48"),
+        (
+            link_of(
+                "&soup=16x16&seed=1&gen=1000000",
+                "x = 0, y = 0, rule = B2/S:T65536,65536\n!",
+            ),
+            "more than a link may ask for",
+        ),
+        (
+            link_of(
+                "&soup=16x16&seed=1&gen=1000000",
+                "x = 0, y = 0, rule = B2/S\n!",
+            ),
+            "more than a link may ask for",
+        ),
         (soup_link("&soup=64x48"), "damaged"),
         (soup_link("&soup=64x48&seed=1&density=2"), "damaged"),
         (soup_link("&view=0,0,0,5"), "damaged"),

@@ -1,13 +1,10 @@
 // Times the page beside the desktop program, in turns, and finds its longest freezes.
-// scripts/web benchmark runs it, with Xvfb and xdotool. All is on SwiftShader, so no figure is a GPU's.
+// scripts/web benchmark runs it. All is on SwiftShader, so no figure is a GPU's.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { execFileSync } from "node:child_process";
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { ACORN, link, soupLink } from "./life.js";
 import { UPRIGHT, visit } from "./support.js";
 
@@ -15,14 +12,17 @@ const PROGRAM = process.argv[2];
 const SWIFTSHADER = process.env.LIFEBOARD_SWIFTSHADER ?? "/usr/lib/chromium/vk_swiftshader_icd.json";
 const SIDE = 2048;
 const ROUNDS = 3;
-const ON_SWIFTSHADER = { VK_DRIVER_FILES: SWIFTSHADER, WGPU_BACKEND: "vulkan" };
+/** A window takes this kernel on a software adapter, since it cannot wait 17 seconds for the faster one. */
+const QUICK_KERNEL = "plain,8,2,512";
+const ON_SWIFTSHADER = { VK_DRIVER_FILES: SWIFTSHADER, WGPU_BACKEND: "vulkan", LIFEBOARD_KERNEL: QUICK_KERNEL };
 /** Each with the desktop's variables, and a run that takes the page about a second or more. */
 const ENGINES = {
-  tiles: { generations: 6000, graphics: "webgl", environment: { ...ON_SWIFTSHADER, RAYON_NUM_THREADS: "1", LIFEBOARD_SIMD: "sse4.2" } },
+  tiles: { generations: 6000, graphics: "webgl", environment: { RAYON_NUM_THREADS: "1", LIFEBOARD_SIMD: "sse4.2" } },
   gpu: { generations: 2000, graphics: "webgpu", environment: ON_SWIFTSHADER },
 };
-// The same cores draw the frames, so the window is a small one.
-const SMALL = { viewport: { width: 660, height: 480 } };
+// The same cores draw the frames. So a run is timed in a small window, and in one with next to nothing to draw.
+const SMALL = { width: 660, height: 480 };
+const TINY = { width: 48, height: 48 };
 
 const median = (values) => values.toSorted((first, second) => first - second)[values.length >> 1];
 
@@ -32,60 +32,15 @@ function onCommandLine(engine, seed) {
   return JSON.parse(execFileSync(PROGRAM, words, { env: { ...process.env, ...environment }, stdio: "pipe" }));
 }
 
-/** As `inPage`, in the desktop's window, which draws and counts as the page does. */
-async function inWindow(engine, seed) {
-  const { generations, environment } = ENGINES[engine];
-  const folder = mkdtempSync(join(tmpdir(), "lifeboard-"));
-  const log = join(folder, "frames");
-  const { width, height } = SMALL.viewport;
-  writeFileSync(join(folder, "settings.json"), JSON.stringify({ version: 6, was_welcomed: true, window_size: [width, height] }));
-  const display = spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "800x600x24"], { stdio: ["ignore", "pipe", "ignore"] });
-  const DISPLAY = `:${String(await once(display.stdout, "data")).trim()}`;
-  const env = { ...process.env, ...environment, DISPLAY, LIFEBOARD_DATA_DIR: folder, LIFEBOARD_FRAME_LOG: log };
-  const window = spawn(PROGRAM, ["--engine", engine, soupLink(SIDE, { seed })], { env, stdio: "ignore" });
-  const xdotool = (words) => execFileSync("xdotool", words.split(" "), { env });
-  const until = async (holds) => {
-    for (; window.exitCode === null; await sleep(10)) {
-      const line = existsSync(log) && readFileSync(log, "utf8").split("\n").at(-2);
-      if (line && holds(JSON.parse(line))) {
-        return;
-      }
-    }
-    assert.fail("the window has closed");
-  };
-  const timeJump = async () => {
-    xdotool("key g");
-    await until((frame) => frame.asks);
-    xdotool(`type ${generations}`);
-    await sleep(500);
-    const start = performance.now();
-    xdotool("key Return");
-    await until((frame) => frame.generation === generations && !frame.busy);
-    return (performance.now() - start) / 1000;
-  };
-  try {
-    await until((frame) => frame.population > 0 && !frame.busy);
-    xdotool("search --name lifeboard windowfocus");
-    // The first jump compiles the kernels. The second is of another soup.
-    await timeJump();
-    xdotool("key shift+n");
-    await until((frame) => frame.generation === 0 && !frame.busy);
-    return await timeJump();
-  } finally {
-    window.kill("SIGKILL");
-    await once(window, "exit");
-    display.kill();
-    rmSync(folder, { recursive: true });
-  }
-}
-
 /** From the key that starts a jump to the frame that shows its end. */
-async function inPage(tab, generations) {
-  await tab.find("Go to generation");
-  await tab.until("a dialog asks", (frame) => frame.asks);
-  await tab.page.keyboard.type(String(generations));
-  await tab.nextFrames();
-  const timing = tab.page.evaluate((generations) => new Promise((done) => {
+async function inPage(tab, generations, viewport) {
+  await tab.find("Step size");
+  await tab.answer(String(generations));
+  await tab.until("the dialog has gone", (frame) => !frame.asks);
+  await tab.page.setViewportSize(viewport);
+  await tab.page.waitForTimeout(1000);
+  const timing = tab.page.evaluate((generations) => new Promise((done, fail) => {
+    setTimeout(fail, 60_000, new Error("the jump did not end"));
     let start;
     addEventListener("keydown", () => (start = performance.now()), { once: true });
     globalThis.onLifeboardFrame = (frame) => {
@@ -96,34 +51,35 @@ async function inPage(tab, generations) {
     };
   }), generations);
   await tab.nextFrames();
-  await tab.page.keyboard.press("Enter");
+  await tab.page.keyboard.press("n");
   const seconds = await timing;
+  await tab.page.setViewportSize(SMALL);
   return { seconds, population: (await tab.ready()).population };
 }
 
-async function race(engine) {
+async function race(engine, viewport) {
   const { generations, graphics } = ENGINES[engine];
   const rounds = [];
-  await visit({ graphics, device: SMALL, fragment: link(ACORN) }, async (tab) => {
+  await visit({ graphics, device: { viewport: SMALL }, fragment: link(ACORN) }, async (tab) => {
     await tab.ready();
     // The first run compiles the kernels, and lets the browser optimise the program.
     for (let seed = 0; seed <= ROUNDS; seed++) {
       await tab.page.goto(tab.server.address + soupLink(SIDE, { seed }));
       await tab.until("the soup is up", (frame) => frame.generation === 0 && frame.population > 1000 && !frame.busy);
       await tab.useEngine(engine);
-      const page = await inPage(tab, generations);
+      const page = await inPage(tab, generations, viewport);
       await tab.page.waitForTimeout(2000);
       const batch = onCommandLine(engine, seed);
       assert.equal(page.population, batch.population);
       if (seed > 0) {
-        rounds.push({ page: page.seconds, window: await inWindow(engine, seed), batch: batch.seconds });
+        rounds.push({ page: page.seconds, batch: batch.seconds });
       }
     }
   });
   const seconds = (place) => median(rounds.map((round) => round[place])).toFixed(2);
-  const beside = (place) => `${median(rounds.map((round) => round[place] / round.page)).toFixed(2)} (${seconds(place)} s)`;
-  const work = `${engine}, ${SIDE}², ${generations} generations`;
-  console.log(`| ${work} | ${seconds("page")} s | ${beside("window")} of the window's speed | ${beside("batch")} of run's |`);
+  const ratio = median(rounds.map((round) => round.batch / round.page)).toFixed(2);
+  const work = `${engine}, ${SIDE}², ${generations} generations, at ${viewport.width}×${viewport.height}`;
+  console.log(`| ${work} | ${seconds("page")} s | ${seconds("batch")} s on the desktop | ${ratio} of its speed |`);
 }
 
 /** A freeze is the time between two turns that the page gets. */
@@ -170,8 +126,8 @@ function printDownload() {
 
 const PARTS = {
   download: printDownload,
-  tiles: () => race("tiles"),
-  gpu: () => race("gpu"),
+  tiles: () => race("tiles", TINY).then(() => race("tiles", SMALL)),
+  gpu: () => race("gpu", TINY).then(() => race("gpu", SMALL)),
   freezes: () => findFreezes("webgl").then(() => findFreezes("webgpu")),
 };
 for (const part of process.argv.length > 3 ? process.argv.slice(3) : Object.keys(PARTS)) {

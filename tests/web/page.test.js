@@ -170,6 +170,25 @@ test("where storage is blocked, saves work and are said to be forgotten", () =>
     await tab.control("Rename mine");
   }));
 
+test("when storage is full, the last board that was stored still comes back", () =>
+  visit({ fragment: link(GLIDER) }, async (tab) => {
+    await tab.until("the glider is up", population(5));
+    await tab.page.reload();
+    await tab.until("the glider is back", population(5));
+    await tab.page.evaluate(() => {
+      const put = IDBObjectStore.prototype.put;
+      IDBObjectStore.prototype.put = function (...values) {
+        put.apply(this, values);
+        this.transaction.commit = () => this.transaction.abort();
+      };
+    });
+    await tab.pressAt(200, 450);
+    await tab.notice(/no room/);
+    await tab.page.waitForTimeout(1000);
+    await tab.page.reload();
+    await tab.until("the glider is back again", population(5));
+  }));
+
 test("after one visit it starts with no server", () =>
   visit({ fragment: link(ACORN) }, async (tab) => {
     await tab.until("the acorn is up", population(7));
@@ -195,11 +214,14 @@ test("Copy link gives a link to the same soup, generation and view", () =>
     const other = await tab.another(new URL(copied).hash);
     const opened = await other.until("the link has opened", (frame) => frame.generation === 40 && frame.population === population);
     assert.ok(Math.abs(opened.centre.x - 100) <= 1 && Math.abs(opened.centre.y + 50) <= 1 && Math.abs(opened.zoom - 4) < 0.3);
-    assert.equal(other.page.url(), tab.server.address);
+    await other.until("the address has let go of it", () => other.page.url() === tab.server.address);
   }));
 
-test("a link that is cut short says so", () =>
-  visit({ fragment: link(ACORN).slice(0, -3) }, (tab) => tab.notice(/cut short/)));
+test("a link that is cut short says so, and stays in the address", () =>
+  visit({ fragment: link(ACORN).slice(0, -3) }, async (tab) => {
+    await tab.notice(/cut short/);
+    assert.match(tab.page.url(), /#v=1/);
+  }));
 
 test("an embedded board has only Play, cannot be edited, and is not kept", () =>
   visit({ fragment: `${link(GLIDER)}&embed` }, async (tab) => {

@@ -33,6 +33,7 @@ impl App {
             source: Source::Pasted(link),
             plays: false,
         });
+        self.board.awaits_link = true;
         notices.iter().for_each(|text| self.notices.tell(text));
     }
 }

@@ -65,6 +65,8 @@ pub struct App {
     focuses_panel: bool,
     /// Quit has been asked for. The window stays until the files that it owes are written.
     is_quitting: bool,
+    /// A link has reached its generation. A page takes this, and then drops the link from its address.
+    pub has_opened_link: bool,
 }
 
 impl App {
@@ -107,6 +109,7 @@ impl App {
             is_input_deferred: false,
             focuses_panel: false,
             is_quitting: false,
+            has_opened_link: false,
         }
     }
 
@@ -235,8 +238,14 @@ impl App {
             self.send(Command::FindCourse(None));
         }
         self.is_input_deferred &= !self.board.is_answered();
-        if self.board.is_answered() && std::mem::take(&mut self.board.has_refusal) {
+        if !self.board.is_answered() {
+            return;
+        }
+        let awaited_link = std::mem::take(&mut self.board.awaits_link);
+        if std::mem::take(&mut self.board.has_refusal) {
             self.close_tab_if_unused();
+        } else {
+            self.has_opened_link |= awaited_link;
         }
     }
 

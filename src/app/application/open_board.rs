@@ -20,6 +20,8 @@ pub struct OpenBoard {
     pub opener: Option<TabId>,
     /// A pattern has been refused. The tab may go, once the commands behind that one are answered.
     pub has_refusal: bool,
+    /// It is opening a link.
+    pub awaits_link: bool,
     /// What its tab says until the board is up.
     pub first_heading: TabHeading,
     pub session: Session,
@@ -64,6 +66,7 @@ impl OpenBoard {
             id,
             opener: None,
             has_refusal: false,
+            awaits_link: false,
             first_heading: TabHeading::of_blank(id),
             session: Session::start(start, setup, store, waker),
             waiting_events: Vec::new(),

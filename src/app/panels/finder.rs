@@ -107,7 +107,7 @@ impl Finder {
             let button =
                 Button::selectable(row == self.row, &control.name).shortcut_text(&control.aside);
             if ui
-                .add(button.truncate().min_size(vec2(WIDTH, 0.0)))
+                .add(button.truncate().min_size(vec2(ui.available_width(), 0.0)))
                 .clicked()
             {
                 picked = Some(control);

@@ -239,7 +239,8 @@ impl AppWindow {
 
         let input = self.input.take_egui_input(&self.window);
         let mut output = self.egui.run_ui(input, |ui| self.app.show(ui));
-        self.surroundings.take_output(&mut output.platform_output);
+        self.surroundings
+            .take_output(&mut output.platform_output, &mut self.app);
         self.input.handle_platform_output_with_event_loop(
             &self.window,
             event_loop,

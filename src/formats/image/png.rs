@@ -102,7 +102,7 @@ fn for_each_row(
         return Err(Error::too_large(message));
     }
     let channels = reader.output_color_type().0.samples();
-    let row_bytes = width as usize * channels;
+    let row_bytes = u64::from(width) * channels as u64;
     // An interlaced image has no whole row until its last pass.
     let rows_held = if reader.info().interlaced {
         height as usize
@@ -110,8 +110,10 @@ fn for_each_row(
         1
     };
     let line_bytes = u64::from(width) * BYTES_PER_COLUMN + u64::from(height) * BYTES_PER_ROW;
-    let bytes = (row_bytes * rows_held) as u64 + line_bytes;
+    let bytes = row_bytes * rows_held as u64 + line_bytes;
     let _memory = options.budget.reserve(bytes, "the image")?;
+    // It fits the budget, and so the addresses of a browser.
+    let row_bytes = row_bytes as usize;
 
     let mut pixels = vec![0; row_bytes * rows_held];
     let mut shades = Vec::new();

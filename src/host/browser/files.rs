@@ -18,7 +18,7 @@ extern "C" {
     /// In milliseconds since 1970.
     #[wasm_bindgen(js_name = timeOf)]
     fn time_of(path: &str) -> Option<f64>;
-    fn put(path: &str, bytes: &Uint8Array, time: Option<f64>);
+    fn put(path: &str, bytes: &Uint8Array, time: Option<f64>) -> bool;
     fn remove(path: &str);
     fn lock(path: &str) -> bool;
     fn unlock(path: &str);
@@ -38,8 +38,8 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    put(&path.to_string_lossy(), &bytes.into(), None);
-    Ok(())
+    let is_stored = put(&path.to_string_lossy(), &bytes.into(), None);
+    is_stored.then_some(()).ok_or(ErrorKind::StorageFull.into())
 }
 
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {

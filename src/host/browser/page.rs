@@ -36,8 +36,11 @@ extern "C" {
     /// The page's own address, without a fragment.
     pub fn address() -> String;
     /// The link that the page was opened by, if that has a board.
-    #[wasm_bindgen(js_name = takeLink)]
-    pub fn take_link() -> Option<String>;
+    #[wasm_bindgen(js_name = linkInAddress)]
+    pub fn link_in_address() -> Option<String>;
+    /// Call it once the link's board has its tab, or a reload would open that again.
+    #[wasm_bindgen(js_name = forgetLink)]
+    pub fn forget_link();
     #[wasm_bindgen(js_name = isEmbedded)]
     pub fn is_embedded() -> bool;
     #[wasm_bindgen(js_name = isApple)]

@@ -152,7 +152,7 @@ impl Surroundings {
     }
 
     /// egui-winit carries out whatever is left.
-    pub fn take_output(&mut self, output: &mut PlatformOutput) {
+    pub fn take_output(&mut self, output: &mut PlatformOutput, _: &mut App) {
         self.clipboard.note_output(output);
     }
 

@@ -140,7 +140,10 @@ impl Surroundings {
     }
 
     /// Leaves egui-winit no text to copy, or it would paste that beside what the browser does.
-    pub fn take_output(&mut self, output: &mut PlatformOutput) {
+    pub fn take_output(&mut self, output: &mut PlatformOutput, app: &mut App) {
+        if std::mem::take(&mut app.has_opened_link) {
+            page::forget_link();
+        }
         for command in output.commands.drain(..) {
             if let OutputCommand::CopyText(text) = command {
                 page::copy(&text);

@@ -43,7 +43,7 @@ async fn open() -> Result<()> {
         pace: Pace::INTERACTIVE,
         ..Setup::default()
     };
-    let link = page::take_link();
+    let link = page::link_in_address();
     let has_link = link.is_some();
     let launch = Launch {
         setup: setup.clone(),

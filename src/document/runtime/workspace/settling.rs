@@ -10,8 +10,8 @@ use crate::document::protocol::{Busy, Event};
 use crate::document::runtime::jump::Jump;
 use crate::document::storage::Urgency;
 use crate::engine::{Cycle, EngineKind, Pace, Setup};
-use crate::host::{Instant, Task};
-use crate::life::{Pattern, Result, format_count};
+use crate::host::{Instant, Task, can_wait};
+use crate::life::{Error, Pattern, Result, format_count};
 use crate::timeline::{SnapshotPolicy, Timeline, Version};
 
 /// The search's own snapshots take at most this share of the budget.
@@ -107,6 +107,10 @@ impl Workspace {
         let busy = Busy::new("Finding where it settled", now);
         let progress = busy.progress.clone();
         let task = Task::start(self.threading, move || {
+            // Where tasks are done as they are started, this would freeze the page.
+            if !can_wait() {
+                return Err(Error::unsupported("the search needs a thread"));
+            }
             let most_bytes = setup.budget.limit() / BUDGET_PER_SNAPSHOTS;
             let snapshots = SnapshotPolicy::ForGoingBack { most_bytes };
             let mut copy = Timeline::of_recipe(recipe.clone(), &setup, snapshots, &progress)?;

@@ -6,7 +6,7 @@
 
 use super::race::{KernelRace, StepperFactory};
 use crate::engine::gpu::step::{Shape, StepShaders, Stepper};
-use crate::host::{Duration, Instant, Task, TimeShare};
+use crate::host::{Duration, Instant, System, Task, TimeShare};
 use crate::life::Result;
 
 /// The board steps with its best shape for this many times as long as a trial took.
@@ -38,9 +38,9 @@ enum TunerStage {
 struct CompilingTask(Option<Task<Result<StepShaders>>>);
 
 impl Drop for CompilingTask {
-    /// A driver may crash if the process ends while a thread is inside it.
+    /// A driver may crash if the process ends while a thread is inside it. A page ends no process.
     fn drop(&mut self) {
-        if let Some(task) = self.0.take() {
+        if let Some(task) = self.0.take().filter(|_| System::CURRENT != System::Browser) {
             task.try_join();
         }
     }

@@ -17,6 +17,9 @@ const files = new Map();
 const ownLocks = new Map();
 /** @type {Set<string>} */
 let othersLocks = new Set();
+/** The paths whose latest change is not known to be stored. @type {Set<string>} */
+const unstored = new Set();
+let isFailing = false;
 /** @type {{ database: IDBDatabase, otherPages: BroadcastChannel, onFailure: () => void } | null} */
 let storage = null;
 
@@ -49,7 +52,10 @@ export async function openStorage(tell) {
     const [names, stored] = await Promise.all([resultOf(table.getAllKeys()), resultOf(table.getAll())]);
     names.forEach((path, index) => files.set(String(path), stored[index]));
     await findOthersLocks();
-    const onFailure = () => tell(`The browser has no room for the latest changes, and will forget them. ${advice}`);
+    const onFailure = () => {
+      isFailing = true;
+      tell(`The browser has no room for the latest changes, and will forget them. Delete some saves. ${advice}`);
+    };
     storage = { database, otherPages, onFailure };
   } catch (error) {
     console.info(`Nothing is kept: ${error}`);
@@ -78,20 +84,33 @@ function keep(path, file) {
   if (!storage) {
     return;
   }
+  unstored.add(path);
   try {
-    const transaction = storage.database.transaction(TABLE, "readwrite");
-    transaction.onabort = storage.onFailure;
-    if (file) {
-      transaction.objectStore(TABLE).put(file, path);
-    } else {
-      transaction.objectStore(TABLE).delete(path);
-    }
-    // A page that is closing would not get to commit it later.
-    transaction.commit();
+    storeChanges(storage.database, storage.onFailure);
   } catch {
     storage.onFailure();
   }
   storage.otherPages.postMessage({ path, file });
+}
+
+/**
+ * The program deletes an old file once it has written the new one. So all that is unstored goes in
+ * one transaction, and no deletion is stored unless the writes before it are.
+ * @param {IDBDatabase} database
+ * @param {() => void} onFailure
+ */
+function storeChanges(database, onFailure) {
+  const changes = [...unstored].map((path) => ({ path, file: files.get(path) }));
+  const transaction = database.transaction(TABLE, "readwrite");
+  const table = transaction.objectStore(TABLE);
+  transaction.onabort = onFailure;
+  transaction.oncomplete = () => {
+    isFailing = false;
+    changes.filter(({ path, file }) => files.get(path) === file).forEach(({ path }) => unstored.delete(path));
+  };
+  changes.forEach(({ path, file }) => (file ? table.put(file, path) : table.delete(path)));
+  // A page that is closing would not get to commit it later.
+  transaction.commit();
 }
 
 /**
@@ -156,6 +175,7 @@ export function timeOf(path) {
  * @param {string} path
  * @param {Uint8Array<ArrayBuffer>} bytes
  * @param {number} time
+ * @returns {boolean} False if it is to be kept, and the last thing that was could not be.
  */
 export function put(path, bytes, time = Date.now()) {
   if (isKept(path)) {
@@ -163,6 +183,7 @@ export function put(path, bytes, time = Date.now()) {
   } else {
     download(path, bytes);
   }
+  return !(isKept(path) && isFailing);
 }
 
 /** @param {string} path */

@@ -2,6 +2,8 @@
 
 const APP = "$APP";
 const APP_FILES = "$FILES".split(" ");
+/** In milliseconds. A server that takes longer over the page counts as away. */
+const PATIENCE = 3000;
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const home = worker.registration.scope;
@@ -32,7 +34,10 @@ async function dropOtherVersions() {
 async function answer(request) {
   const cache = await caches.open(cacheName);
   if (request.mode === "navigate") {
-    return fetch(request).catch(async () => (await cache.match(home)) ?? Response.error());
+    const fresh = fetch(request);
+    const tooLate = new Promise((give) => setTimeout(give, PATIENCE));
+    const prompt = await Promise.race([fresh, tooLate]).catch(() => null);
+    return prompt?.ok ? fresh : ((await cache.match(home)) ?? fresh);
   }
   return (await cache.match(request)) ?? fetch(request);
 }

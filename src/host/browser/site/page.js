@@ -124,19 +124,15 @@ export function isEmbedded() {
   return embedded;
 }
 
-/**
- * The board gets a tab, so the address lets go of it. A reload would otherwise open it again.
- * @returns {string | undefined}
- */
-export function takeLink() {
-  if (!location.hash.startsWith("#v=")) {
-    return undefined;
-  }
-  const link = location.href;
+/** @returns {string | undefined} */
+export function linkInAddress() {
+  return location.hash.startsWith("#v=") ? location.href : undefined;
+}
+
+export function forgetLink() {
   if (!embedded) {
     history.replaceState(null, "", location.pathname + location.search);
   }
-  return link;
 }
 
 addEventListener("hashchange", () => {
@@ -145,7 +141,7 @@ addEventListener("hashchange", () => {
     location.reload();
     return;
   }
-  const link = takeLink();
+  const link = linkInAddress();
   if (link) {
     send({ LinkFollowed: link });
   }
