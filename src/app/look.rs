@@ -6,7 +6,8 @@ use egui::{Color32, Context, CornerRadius, Id, Stroke, Style, Ui, Vec2, Visuals,
 
 /// The side of a control that suits a finger, in points.
 pub const FINGER: f32 = 44.0;
-const SMALLEST_FULL_WINDOW: Vec2 = vec2(640.0, 480.0);
+/// In a narrower one, the toolbar's two ends would meet.
+const SMALLEST_FULL_WINDOW: Vec2 = vec2(780.0, 480.0);
 
 pub fn colour([red, green, blue]: Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)

@@ -893,3 +893,22 @@ fn a_narrow_window_has_the_layout_of_a_phone_until_it_is_widened() {
     bench.settle();
     assert!(bench.shows("Selection") && !bench.shows("Pages"));
 }
+
+#[test]
+fn no_two_buttons_overlap_at_any_width() {
+    let mut bench = Bench::with(named("glider"));
+    for width in (360..=1100).step_by(20) {
+        bench.0.set_size(vec2(width as f32, 600.0));
+        bench.settle();
+        let buttons = bench.0.get_all_by_role(egui::Role::Button);
+        // At 360 points, the eight tools share the edges of their padding.
+        let places = Vec::from_iter(buttons.map(|button| button.rect().shrink(2.0)));
+        for (index, place) in places.iter().enumerate() {
+            let covered = places[..index]
+                .iter()
+                .find(|other| other.intersects(*place));
+            assert_eq!(covered, None, "{place:?}, at a width of {width}");
+            assert!(place.right() <= width as f32, "{place:?} is beyond {width}");
+        }
+    }
+}

@@ -21,7 +21,7 @@ const ENGINES = {
   gpu: { generations: 2000, graphics: "webgpu", environment: ON_SWIFTSHADER },
 };
 // The same cores draw the frames. So a run is timed in a small window, and in one with next to nothing to draw.
-const SMALL = { width: 660, height: 480 };
+const SMALL = { width: 780, height: 480 };
 const TINY = { width: 48, height: 48 };
 
 const median = (values) => values.toSorted((first, second) => first - second)[values.length >> 1];

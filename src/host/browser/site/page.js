@@ -124,9 +124,12 @@ export function isEmbedded() {
   return embedded;
 }
 
-/** @returns {string | undefined} */
-export function linkInAddress() {
-  return location.hash.startsWith("#v=") ? location.href : undefined;
+/**
+ * @param {Location | URL} url
+ * @returns {string | undefined}
+ */
+export function linkInAddress(url = location) {
+  return url.hash.startsWith("#v=") ? url.href : undefined;
 }
 
 export function forgetLink() {
@@ -135,13 +138,15 @@ export function forgetLink() {
   }
 }
 
-addEventListener("hashchange", () => {
-  const isEmbedding = new URLSearchParams(location.hash.slice(1)).has("embed");
+addEventListener("hashchange", (event) => {
+  // By now `forgetLink` may have cleared the address, for the link before this one.
+  const url = new URL(event.newURL);
+  const isEmbedding = new URLSearchParams(url.hash.slice(1)).has("embed");
   if (embedded || isEmbedding) {
     location.reload();
     return;
   }
-  const link = linkInAddress();
+  const link = linkInAddress(url);
   if (link) {
     send({ LinkFollowed: link });
   }
