@@ -97,21 +97,31 @@ async function longestFreeze(tab, name, work) {
   console.log(`| The longest freeze in ${name} | ${Math.round(freeze)} ms |`);
 }
 
+async function runLargeSoup(tab, seed, generation) {
+  await tab.page.goto(tab.server.address + soupLink(8192, { seed, fields: `&gen=${generation}` }));
+  await tab.until("the soup has run", (frame) => frame.generation === generation && !frame.busy);
+}
+
+async function openOnPlane(tab, seed) {
+  await tab.page.goto(tab.server.address + link("x = 0, y = 0, rule = B3/S23\n!", `&soup=512x512&seed=${seed}`));
+  await tab.until("the soup is up", (frame) => frame.generation === 0 && !frame.busy);
+}
+
 function findFreezes(graphics) {
   return visit({ graphics, device: { viewport: UPRIGHT.viewport }, fragment: soupLink(512, { fields: "&gen=300" }) }, async (tab) => {
     await tab.until("the first soup has run", (frame) => frame.generation === 300 && !frame.busy);
-    await longestFreeze(tab, `opening an 8192² soup and 64 generations, by ${graphics}`, async () => {
-      await tab.page.goto(tab.server.address + soupLink(8192, { fields: "&gen=64" }));
-      await tab.until("the soup has run", (frame) => frame.generation === 64 && !frame.busy);
-    });
+    // Each view is drawn once before it is timed, since that compiles its shader.
+    await runLargeSoup(tab, 2, 1);
+    await longestFreeze(tab, `opening an 8192² soup and 64 generations, by ${graphics}`, () => runLargeSoup(tab, 1, 64));
     await tab.page.goto(tab.server.address + soupLink(2048, { fields: "&gen=1000" }));
     await tab.until("the soup has run", (frame) => frame.generation === 1000 && !frame.busy);
     await longestFreeze(tab, `a census of 2048², by ${graphics}`, async () => {
       await tab.find("Census");
       await tab.until("it is counted", ({ controls }) => controls.some((control) => /blinker/i.test(control.name)));
     });
-    await tab.page.goto(tab.server.address + link("x = 0, y = 0, rule = B3/S23\n!", "&soup=512x512&seed=1"));
-    await tab.until("the soup is up", (frame) => frame.generation === 0 && !frame.busy);
+    await openOnPlane(tab, 2);
+    await tab.goTo(1e9);
+    await openOnPlane(tab, 1);
     await longestFreeze(tab, `a jump of a 512² soup on the plane to 10^9, by ${graphics}`, () => tab.goTo(1e9));
   });
 }

@@ -138,7 +138,7 @@ export function forgetLink() {
   }
 }
 
-addEventListener("hashchange", (event) => {
+window.addEventListener("hashchange", (event) => {
   // By now `forgetLink` may have cleared the address, for the link before this one.
   const url = new URL(event.newURL);
   const isEmbedding = new URLSearchParams(url.hash.slice(1)).has("embed");
