@@ -9,8 +9,6 @@ const TARGETS = ["Button", "CheckBox", "RadioButton", "Slider", "TextInput", "Co
 const PAGES = ["Board", "Rules", "Look", "Study", "Saves"];
 const MENUS = ["File", "Edit", "Selection", "Run", "Rule", "View", "Help"];
 
-const isField = (control) => control.role === "TextInput";
-
 async function assertSuitsFingers(tab, name) {
   await tab.page.waitForTimeout(200);
   await tab.screenshot(name);
@@ -78,8 +76,7 @@ for (const [way, device] of Object.entries({ upright: UPRIGHT, "on its side": ON
       await tab.press("Timeline");
       assert.equal(await focused(), "board");
       await tab.press("Pages");
-      const search = (await tab.until("there is a field", ({ controls }) => controls.some(isField))).controls.find(isField);
-      await tab.pressAt(search.x + 20, search.y + 20);
+      await tab.press("TextInput");
       await tab.until("the keyboard is up", async () => (await focused()) === "typing");
       // As a phone's keyboard does it: a word is composed, and then corrected.
       await tab.devtools.send("Input.imeSetComposition", { text: "acirn", selectionStart: 5, selectionEnd: 5 });

@@ -119,11 +119,12 @@ export class Tab {
     return this.until(`a notice says ${words}`, (frame) => frame.notices.some((text) => words.test(text)));
   }
 
-  /** The last control of this name, once it has stopped moving. */
+  /** The last control of this name or role, once it has stopped moving. */
   async control(name) {
-    const matches = (control) => (name instanceof RegExp ? name.test(control.name) : control.name === name);
+    const matches = (control) => (name instanceof RegExp ? name.test(control.name) : [control.name, control.role].includes(name));
     let found;
-    await this.until(`${name} is in its place`, ({ controls }) => {
+    await this.until(`${name} is in its place`, async ({ controls }) => {
+      await this.nextFrames();
       const earlier = JSON.stringify(found);
       found = controls.findLast(matches);
       return found && JSON.stringify(found) === earlier;
