@@ -102,7 +102,7 @@ impl Keymap {
             return own.clone();
         }
         let mut keys = self.set.keys_of(binding);
-        keys.retain(|key| !self.own.values().any(|own| own.contains(key)));
+        keys.retain(|key| key.can_arrive() && !self.own.values().any(|own| own.contains(key)));
         keys
     }
 
@@ -144,11 +144,8 @@ impl Keymap {
     }
 
     pub fn first_key_text(&self, binding: &Binding) -> String {
-        let first = self
-            .keys_of(binding)
-            .into_iter()
-            .find(|key| key.can_arrive());
-        first
+        self.keys_of(binding)
+            .first()
             .map(|key| key.text(Platform::default()))
             .unwrap_or_default()
     }

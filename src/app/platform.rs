@@ -44,6 +44,11 @@ impl Platform {
         }
     }
 
+    /// The start of a sentence.
+    pub fn click(self) -> &'static str {
+        if self.is_touched { "Tap" } else { "Click" }
+    }
+
     /// The label of the setting that makes the wheel pan.
     pub fn wheel_setting(self) -> &'static str {
         if self.tells_trackpad_from_wheel {

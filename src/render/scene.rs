@@ -378,7 +378,7 @@ mod tests {
     #[test]
     fn the_frame_uniform_mirrors_the_shader() {
         assert_mirrors!(
-            &crate::render::board_pipelines::Geometry::PLAIN.source(),
+            &crate::render::board_pipelines::Geometry::PLAIN.source(true),
             "Frame",
             FrameUniform {
                 base,

@@ -912,3 +912,30 @@ fn no_two_buttons_overlap_at_any_width() {
         }
     }
 }
+
+#[test]
+fn on_a_phone_a_pattern_in_hand_gets_the_whole_board() {
+    let mut bench = Bench::with(Pattern::default());
+    bench.0.set_size(vec2(390.0, 844.0));
+    bench.settle();
+    bench.click("Pages");
+    bench.fill("Search", "blinker");
+    bench.click("Blinker");
+    assert!(bench.app().hand.has_pattern());
+    assert_eq!(bench.app().settings.page, None);
+}
+
+#[test]
+fn on_a_phone_the_sheets_wrap_what_does_not_fit() {
+    for (action, words) in [
+        (Action::Help, "Five cells that walk"),
+        (Action::ChangeKeys, "Take Ctrl+N"),
+    ] {
+        let mut bench = Bench::with(named("glider"));
+        bench.0.set_size(vec2(390.0, 844.0));
+        bench.act(action);
+        bench.settle();
+        let place = bench.0.get_by_label_contains(words).rect();
+        assert!(place.right() <= 390.0, "{words}: {place:?}");
+    }
+}

@@ -383,6 +383,10 @@ impl App {
             Event::Loaded { view } => self.board.restore(&SavedView::from_json(&view)),
             Event::ClipRead { clip, rule } => {
                 self.hand.pattern = Some(PatternInHand { clip, rule });
+                // On a phone, a page leaves too little of the board to drop it on.
+                if look::is_compact(&self.egui) {
+                    self.settings.page = None;
+                }
                 self.dialogs.note_pattern_read(&mut self.actions);
             }
             Event::Selected(area) => self.board.viewport.selection = Some(area),

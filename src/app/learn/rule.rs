@@ -27,7 +27,7 @@ impl RuleLesson {
              there next. All points change at once.",
         );
         ui.label(
-            "Press Step, or N, to see the next generation. Click a point to add or remove a stone.",
+            "Press Step, or N, to see the next generation. Click or tap a point to add or remove a stone.",
         );
         pattern_buttons(ui, board, &["blinker", "block", "glider"]);
         ui.checkbox(

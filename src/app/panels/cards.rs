@@ -10,7 +10,7 @@ use crate::app::look;
 use crate::app::settings::SidePage;
 use crate::document::{Busy, Clip, Command, Edit, Paste, PasteMode};
 use crate::host::Duration;
-use crate::life::{Rect, TileMap, Transform, format_count};
+use crate::life::{Rect, Rule, TileMap, Transform, format_count};
 use egui::{Align2, Button, Label, ProgressBar, Sense, Stroke, Ui, Vec2};
 use std::sync::Arc;
 
@@ -191,9 +191,14 @@ fn first_hint(step: FirstStep, context: &UiContext<'_>) -> Option<Hint> {
     let onward = vec![Action::Show(SidePage::Library), Action::Learn];
     Some(match step {
         FirstStep::FindBlankBoard => {
+            let greeting = if context.status.rule == Rule::LIFE {
+                "This is Conway's Game of Life. "
+            } else {
+                ""
+            };
             let way_to_zoom = context.platform.way_to_zoom(context.settings.wheel_pans);
             let text = format!(
-                "{}{way_to_zoom} to zoom; {}.",
+                "{greeting}{}{way_to_zoom} to zoom; {}.",
                 share_in_view(context),
                 context.platform.way_to_move()
             );
@@ -201,7 +206,10 @@ fn first_hint(step: FirstStep, context: &UiContext<'_>) -> Option<Hint> {
                 .led_by("Draw on a blank board", Action::NewTab)
         }
         FirstStep::Draw => Hint::new(
-            "Click the five outlined cells to bring them to life.",
+            format!(
+                "{} the five outlined cells to bring them to life.",
+                context.platform.click()
+            ),
             Vec::new(),
         )
         .led_by("Draw them for me", placing(first_minute::glider().clone())?),

@@ -28,8 +28,9 @@ pub fn show(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
     show_verdict(ui, verdict, context, actions);
     show_checks(ui, verdict);
     ui.columns_const(|[left, right]| {
-        left.label(figures_text(&verdict.own));
-        right.label(figures_text(&verdict.partner));
+        // A column would stretch the letters of a line that wraps.
+        left.vertical(|ui| ui.label(figures_text(&verdict.own)));
+        right.vertical(|ui| ui.label(figures_text(&verdict.partner)));
     });
 }
 

@@ -95,7 +95,7 @@ fn show_suggestions(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Acti
         ui.horizontal(|ui| {
             let button = Button::new(suggestion.label).min_size(egui::vec2(160.0, 26.0));
             custom_button(ui, button, Action::Try(index), context, actions);
-            ui.label(suggestion.line);
+            ui.add(egui::Label::new(suggestion.line).wrap());
         });
     }
     ui.weak("A board that you have worked on keeps its tab.");

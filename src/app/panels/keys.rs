@@ -7,7 +7,7 @@ use crate::app::context::UiContext;
 use crate::app::keymap::{KeySet, Keymap};
 use crate::app::menus::MENUS;
 use crate::app::settings::Settings;
-use egui::{Button, Event, FocusDirection, Key, Role, ScrollArea, Ui};
+use egui::{Button, Event, FocusDirection, Key, Label, Role, ScrollArea, Ui};
 
 const LABEL_WIDTH: f32 = 180.0;
 
@@ -57,7 +57,7 @@ impl KeysSheet {
                 for menu in &MENUS {
                     section(ui, menu.title);
                     for binding in menu.bindings() {
-                        ui.horizontal(|ui| self.show_row(ui, binding, &mut keys, context));
+                        ui.horizontal_wrapped(|ui| self.show_row(ui, binding, &mut keys, context));
                     }
                 }
             });
@@ -81,8 +81,9 @@ impl KeysSheet {
         context: &UiContext<'_>,
     ) {
         ui.horizontal(|ui| {
-            ui.set_width(LABEL_WIDTH);
-            ui.label(binding.label).on_hover_text(binding.help);
+            ui.set_width(LABEL_WIDTH.min(ui.available_width() * 0.4));
+            ui.add(Label::new(binding.label).wrap())
+                .on_hover_text(binding.help);
         });
         let is_listening = self
             .listening_for

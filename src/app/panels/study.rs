@@ -34,10 +34,11 @@ impl StudyPage {
         };
         let total: u64 = census.objects.iter().map(|entry| entry.count).sum();
         ui.label(format!(
-            "At generation {}: {} objects, and {} cells still unsettled. Click a row to fly to one.",
+            "At generation {}: {} objects, and {} cells still unsettled. {} a row to fly to one.",
             format_count(census.generation),
             format_count(total),
             format_count(census.unsettled_cells),
+            context.platform.click(),
         ));
         for line in census.unsettled.to_string().lines() {
             ui.weak(format!("{line}."));

@@ -103,7 +103,7 @@ impl LibraryPage {
         }
         ui.weak(match rows.len() {
             _ if self.browser.search().is_empty() => {
-                "Click a pattern to take it in hand.".to_owned()
+                format!("{} a pattern to take it in hand.", context.platform.click())
             }
             0 => "No pattern matches.".to_owned(),
             count => format!(

@@ -52,7 +52,7 @@ impl RulesPage {
 
         ui.horizontal(|ui| {
             ui.strong("Neighbours");
-            ui.weak("Click one to take it.");
+            ui.weak(format!("{} one to take it.", context.platform.click()));
             if ui.button("Others").clicked() {
                 self.gallery = None;
             }
