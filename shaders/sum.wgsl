@@ -6,7 +6,7 @@ struct Sum {
     twos: u32,
 }
 
-// What is made of the first two alone is shared with any other sum that starts with them.
+// The digits share no term, or NVIDIA's compiler would not make one instruction of each.
 fn add(a: u32, b: u32, c: u32) -> Sum {
-    return Sum((a ^ b) ^ c, (a & b) | ((a ^ b) & c));
+    return Sum(a ^ b ^ c, (a & b) | (a & c) | (b & c));
 }
