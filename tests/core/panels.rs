@@ -407,7 +407,10 @@ fn named_saves_ask_before_replacing_and_can_be_renamed_and_deleted() {
     assert_same(&bench.cells(), &glider(), "loaded");
     bench.click("Delete other");
     bench.click("Delete it");
-    assert!(bench.shows("None yet"));
+    wait_until("the list is empty", || {
+        bench.0.step();
+        bench.shows("None yet")
+    });
 }
 
 #[test]
