@@ -8,6 +8,7 @@ mod browser;
 #[cfg(not(target_family = "wasm"))]
 mod desktop;
 mod inbox;
+mod pending;
 mod system;
 mod task;
 mod time_share;
@@ -19,6 +20,7 @@ use desktop as machine;
 
 pub use inbox::{Inbox, Outbox, channel};
 pub use machine::*;
+pub use pending::Pending;
 pub use std::time::Duration;
 pub use system::System;
 pub use task::{POLL_INTERVAL, Task, Threading};

@@ -56,18 +56,22 @@ fn a_lost_device_costs_no_cell_and_no_command() {
     let mut driver = unsaved(&pattern, &setup);
     driver.travel(Travel::To(10));
     driver.flip(0, 0);
-    let at_30 = run(&(&run(&live_in(&pattern), 10) ^ &set(&[(0, 0)])), 20);
+    let edited = &run(&live_in(&pattern), 10) ^ &set(&[(0, 0)]);
+    let at = |generation: u64| run(&edited, generation - 10);
 
-    // The loss is met while stepping, while reading, while idle and while editing.
-    for (command, expected) in [
-        (Command::Travel(Travel::To(30)), at_30.clone()),
-        (Command::Export, at_30.clone()),
-        (Command::CheckDevice, at_30.clone()),
+    // The loss is met while stepping, while reading, while idle and while editing. The board moves on
+    // between them, since three losses in one place give the adapter up.
+    for (generation, command, expected) in [
+        (10, Command::Travel(Travel::To(30)), at(30)),
+        (31, Command::Export, at(31)),
+        (32, Command::CheckDevice, at(32)),
         (
+            33,
             Command::Edit(Edit::BeginStroke(Cell::new(3, 4), Brush::PLAIN)),
-            &at_30 ^ &set(&[(3, 4)]),
+            &at(33) ^ &set(&[(3, 4)]),
         ),
     ] {
+        driver.travel(Travel::To(generation));
         driver.events.clear();
         let gpu = setup.devices.gpu().unwrap();
         gpu.device.destroy();

@@ -118,7 +118,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         [Need::Adapter, Need::Program("Xorg"), Need::Program("xdotool"), Need::File(xorg::VIDEO_DRIVER)] =>
             on_x11_a_pinch_zooms_two_fingers_pan_and_the_wheel_zooms,
             on_x11_two_fingers_on_the_screen_zoom;
-        [Need::Adapter] =>
+        [Need::Adapter, Need::Library("libwayland-client.so"), Need::Library("libxkbcommon.so")] =>
             on_wayland_a_pinch_zooms_two_fingers_pan_and_the_wheel_zooms,
             on_wayland_two_fingers_on_the_screen_zoom;
     }

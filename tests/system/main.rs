@@ -42,6 +42,9 @@ enum Need {
     Program(&'static str),
     #[cfg(target_os = "linux")]
     File(&'static str),
+    /// A shared library that the program loads as it runs.
+    #[cfg(target_os = "linux")]
+    Library(&'static str),
 }
 
 static DEVICES: LazyLock<Devices> = LazyLock::new(Devices::default);
@@ -74,6 +77,15 @@ impl Need {
             #[cfg(target_os = "linux")]
             Self::File(path) => {
                 (!std::path::Path::new(path).exists()).then(|| format!("there is no {path}"))
+            }
+            #[cfg(target_os = "linux")]
+            Self::Library(name) => {
+                let listing = std::process::Command::new("/sbin/ldconfig")
+                    .arg("-p")
+                    .output();
+                let found = listing
+                    .is_ok_and(|listing| String::from_utf8_lossy(&listing.stdout).contains(name));
+                (!found).then(|| format!("{name} is not installed"))
             }
             Self::Program(name) => {
                 let found = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())

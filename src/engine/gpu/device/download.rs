@@ -4,11 +4,10 @@
 
 use super::encoder::{GpuEncoder, ReceiptCounter};
 use super::gpu::{Gpu, POLL_INTERVAL, Submission, free_promptly};
-use crate::host::{nap, wake_all};
+use crate::host::{Pending, nap};
 use crate::life::{Cause, Result};
 use bytemuck::Pod;
 use std::marker::PhantomData;
-use std::sync::{Arc, Weak};
 use wgpu::BufferUsages;
 
 /// The staging buffer begins with the device's count of receipts.
@@ -19,8 +18,8 @@ const HEADER_BYTES: u64 = ReceiptCounter::BYTES;
 pub struct Download<T> {
     staging: Staging<T>,
     submission: Submission,
-    /// It is dropped when the mapping has been made or has failed.
-    mapping: Weak<()>,
+    /// Over when the mapping has been made or has failed.
+    mapping: Pending,
 }
 
 /// Room for a download, whose copy goes at the end of some other submission.
@@ -71,12 +70,8 @@ impl<T: Pod> Staging<T> {
 
     /// For the submission that has the copy.
     pub fn into_download(self, submission: Submission) -> Result<Download<T>> {
-        let until_mapped = Arc::new(());
-        let mapping = Arc::downgrade(&until_mapped);
-        let on_mapping = move |_| {
-            drop(until_mapped);
-            wake_all();
-        };
+        let (mapping, end_mapping) = Pending::new();
+        let on_mapping = move |_| end_mapping();
         self.gpu
             .guarded(|| self.buffer.map_async(wgpu::MapMode::Read, .., on_mapping))?;
         Ok(Download {
@@ -121,7 +116,7 @@ impl<T: Pod> Download<T> {
     fn wait_for_mapping(&self) -> Result<()> {
         self.staging.gpu.wait(&self.submission)?;
         // Another thread's poll may be the one that runs the callback.
-        while self.mapping.strong_count() > 0 {
+        while !self.mapping.is_over() {
             nap(POLL_INTERVAL);
             self.staging.gpu.wait(&self.submission)?;
         }

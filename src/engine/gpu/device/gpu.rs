@@ -8,10 +8,10 @@ use super::encoder::{Commands, DispatchUniforms, GpuEncoder, ReceiptCounter};
 use super::errors::{self, ErrorScopes, LossFlag};
 use super::pipelines::{BindingKind, ComputeShader, PipelineCache, Retention, bind_group_layout};
 use super::profile::{AdapterClass, Profile};
-use crate::host::{Duration, Instant, System, block_on, can_wait, nap, wake_all};
+use crate::host::{Duration, Instant, Pending, System, block_on, can_wait, nap};
 use crate::life::{Cause, Error, ErrorKind, Result};
 use parking_lot::{Mutex, MutexGuard};
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 use wgpu::{BufferUsages, SubmissionIndex};
 
 /// A buffer is a whole number of `vec4`s, and never empty.
@@ -47,8 +47,7 @@ pub struct Gpu {
 #[derive(Clone)]
 pub struct Submission {
     index: SubmissionIndex,
-    /// It is dropped when they have run.
-    pending: Weak<()>,
+    running: Pending,
     /// How long the driver took to accept them.
     pub(super) time_in_driver: Duration,
     /// The receipts of this submission and of all before it.
@@ -226,18 +225,14 @@ impl Gpu {
             let buffer = &self.dispatch_uniforms.buffer;
             self.guarded(|| self.queue.write_buffer(buffer, 0, &commands.uniforms))?;
         }
-        let until_done = Arc::new(());
-        let pending = Arc::downgrade(&until_done);
-        commands.buffer.on_submitted_work_done(move || {
-            drop(until_done);
-            wake_all();
-        });
+        let (running, on_done) = Pending::new();
+        commands.buffer.on_submitted_work_done(on_done);
         let start = Instant::now();
         let index = self.guarded(|| self.queue.submit([commands.buffer]))?;
         *receipts = receipts.wrapping_add(commands.receipts);
         Ok(Submission {
             index,
-            pending,
+            running,
             time_in_driver: start.elapsed(),
             receipts: *receipts,
         })
@@ -263,8 +258,8 @@ impl Gpu {
         // wgpu cannot present a frame while any thread is inside a wait. Nor will a wait with a
         // timeout do: in wgpu 30 that panics if another thread polls just as it runs out.
         // A browser has no wait at all.
-        let has_window = self.present_time.lock().is_some() || System::CURRENT == System::Browser;
-        while has_window && !self.has_finished(submission) {
+        let must_poll = self.present_time.lock().is_some() || System::CURRENT == System::Browser;
+        while must_poll && !self.has_finished(submission) {
             nap(POLL_INTERVAL);
         }
         self.poll(Some(submission.index.clone()));
@@ -275,7 +270,7 @@ impl Gpu {
     pub fn has_finished(&self, submission: &Submission) -> bool {
         let polled = self.catching_loss(|| self.device.poll(wgpu::PollType::Poll));
         let has_failed = !matches!(polled, Ok(Ok(_))) || self.is_lost();
-        has_failed || submission.pending.strong_count() == 0
+        has_failed || submission.running.is_over()
     }
 
     /// With no index, it waits for all submissions.
