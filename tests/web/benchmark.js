@@ -110,8 +110,8 @@ async function openOnPlane(tab, seed) {
 function findFreezes(graphics) {
   return visit({ graphics, device: { viewport: UPRIGHT.viewport }, fragment: soupLink(512, { fields: "&gen=300" }) }, async (tab) => {
     await tab.until("the first soup has run", (frame) => frame.generation === 300 && !frame.busy);
-    // Each view is drawn once before it is timed, since that compiles its shader.
-    await runLargeSoup(tab, 2, 1);
+    // The same work is done once before it is timed, since each view compiles its shader then.
+    await runLargeSoup(tab, 2, 63);
     await longestFreeze(tab, `opening an 8192² soup and 64 generations, by ${graphics}`, () => runLargeSoup(tab, 1, 64));
     await tab.page.goto(tab.server.address + soupLink(2048, { fields: "&gen=1000" }));
     await tab.until("the soup has run", (frame) => frame.generation === 1000 && !frame.busy);
