@@ -52,6 +52,42 @@ fn prefix(orbit: &Orbit) -> String {
     }
 }
 
+/// What an apgcode's prefix says. The more notable is the greater.
+#[cfg(feature = "cli")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ObjectKind {
+    /// With its population; the others with their periods.
+    StillLife(u64),
+    Oscillator(u64),
+    Spaceship(u64),
+}
+
+#[cfg(feature = "cli")]
+impl ObjectKind {
+    pub fn of(apgcode: &str) -> Self {
+        let prefix = apgcode.split('_').next().unwrap_or_default();
+        let (letters, digits) = prefix.split_at_checked(2).unwrap_or_default();
+        let number = digits.parse().unwrap_or(0);
+        match letters {
+            "xq" => Self::Spaceship(number),
+            "xp" => Self::Oscillator(number),
+            _ => Self::StillLife(number),
+        }
+    }
+}
+
+#[cfg(feature = "cli")]
+impl std::fmt::Display for ObjectKind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::StillLife(1) => write!(f, "still life of 1 cell"),
+            Self::StillLife(cells) => write!(f, "still life of {cells} cells"),
+            Self::Oscillator(period) => write!(f, "oscillator of period {period}"),
+            Self::Spaceship(period) => write!(f, "spaceship of period {period}"),
+        }
+    }
+}
+
 fn drawing(cells: &[Cell]) -> Option<String> {
     let bounds = Rect::around_cells(cells)?;
     if bounds.width().max(bounds.height()) > LONGEST_SIDE {

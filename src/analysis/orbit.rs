@@ -131,6 +131,23 @@ impl Track {
         }
     }
 
+    pub fn grown(self, margin: f64) -> Self {
+        Self {
+            x: self.x.grown(margin),
+            y: self.y.grown(margin),
+        }
+    }
+
+    /// The whole cells that it touches now.
+    pub fn area(self) -> Rect {
+        Rect {
+            left: self.x.low.floor() as i64,
+            top: self.y.low.floor() as i64,
+            right: self.x.high.ceil() as i64 + 1,
+            bottom: self.y.high.ceil() as i64 + 1,
+        }
+    }
+
     pub fn velocity(self) -> [f64; 2] {
         [self.x.velocity, self.y.velocity]
     }
@@ -231,6 +248,14 @@ impl Span {
         Self {
             low: self.low + distance,
             high: self.high + distance,
+            velocity: self.velocity,
+        }
+    }
+
+    fn grown(self, margin: f64) -> Self {
+        Self {
+            low: self.low - margin,
+            high: self.high + margin,
             velocity: self.velocity,
         }
     }

@@ -1,7 +1,7 @@
 //! The program's subcommands, as clap parses them.
 
 use super::board_options::BoardOptions;
-use super::{adapters, bench, census, compare, identify, patterns, run};
+use super::{adapters, bench, census, compare, identify, patterns, run, search};
 use crate::life::Error;
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
@@ -14,7 +14,8 @@ Examples:
   lifeboard run acorn --gens 5206 -o ash.rle         run, and write the result
   lifeboard run gosper-glider-gun --gens 1e18        as far as you like
   lifeboard compare --size 512 --gens 200            check the GPU against the CPU
-  lifeboard census --size 2048 --gens 20000          what a soup leaves behind";
+  lifeboard census --size 2048 --gens 20000          what a soup leaves behind
+  lifeboard search --soups 1e6 -o finds.html         look for rare objects";
 
 /// Conway's Game of Life on very large boards. With no subcommand, opens the window.
 #[derive(Parser)]
@@ -37,6 +38,8 @@ pub enum Subcommand {
     Identify(identify::IdentifyOptions),
     /// Run a board, then count its objects by kind
     Census(census::CensusOptions),
+    /// Run millions of small soups to their ends, and count every object
+    Search(search::SearchOptions),
     /// Measure cell updates a second, beside the adapter's own limits
     Bench(bench::BenchOptions),
     /// List the built-in patterns

@@ -63,6 +63,10 @@ impl Console {
         run
     }
 
+    pub fn relabel_progress(&self, label: String) {
+        self.bar.set_label(label);
+    }
+
     pub fn hide_progress(&self) {
         self.bar.hide();
     }

@@ -18,7 +18,9 @@ mod open;
 mod output_options;
 mod patterns;
 mod progress_bar;
+mod rule_list;
 mod run;
+mod search;
 mod seeds;
 mod signals;
 #[cfg(feature = "window")]
@@ -90,6 +92,7 @@ fn run_command(arguments: Arguments, console: &Console) -> Result<ExitStatus> {
         Some(Subcommand::Compare(options)) => return compare::run(&options, console),
         Some(Subcommand::Identify(options)) => identify::run(&options, console)?,
         Some(Subcommand::Census(options)) => census::run(&options, console)?,
+        Some(Subcommand::Search(options)) => search::run(&options, console)?,
         Some(Subcommand::Bench(options)) => bench::run(&options, console)?,
         Some(Subcommand::Patterns(options)) => patterns::run(&options, console)?,
         Some(Subcommand::Adapters(options)) => adapters::run(&options, console)?,

@@ -1,8 +1,8 @@
 //! Finds the pattern that an argument names: standard input, a file, a built-in pattern, an
-//! apgcode or a link.
+//! apgcode, a soup's name or a link.
 
 use super::console::Console;
-use crate::formats::{self, Input, ReadOptions, Reading, apgcode, library, link};
+use crate::formats::{self, Input, ReadOptions, Reading, apgcode, library, link, soup_name};
 use crate::life::{Error, ErrorKind, Pattern, Result};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -59,7 +59,8 @@ fn find_and_read(name: &Path, options: &ReadOptions) -> Result<Pattern> {
         return Ok(entry.pattern.clone().with_rule(rule));
     }
     let is_apgcode = apgcode::find(&text).is_some() || apgcode::names_no_cells(&text);
-    if (is_apgcode || link::is_link(&text)) && !name.is_file() {
+    let is_pattern_itself = is_apgcode || soup_name::is_name(&text) || link::is_link(&text);
+    if is_pattern_itself && !name.is_file() {
         return formats::read(&Input::bytes("the argument", text.as_bytes()), options);
     }
     if matches!(name.try_exists(), Ok(false)) {

@@ -61,6 +61,10 @@ impl ProgressBar {
         *watched = Some(progress.clone());
     }
 
+    pub fn set_label(&self, label: String) {
+        self.bar.set_message(label);
+    }
+
     pub fn hide(&self) {
         *self.watched.lock() = None;
         self.bar.finish_and_clear();

@@ -6,6 +6,7 @@
 //! | `circuit`, `simd` | A rule as logic gates, and the CPU's vector routines that run them |
 //! | `sparse`, `tiles`, `hashlife`, `gpu` | The four engines |
 //! | `transition`, `planes` | Rules of more states or longer range made ready, and `tiles` for those |
+//! | `soup_grid` | A flat grid for one small soup after another, which a search steps on |
 //! | `devices` | The open GPU, and what takes its place when it fails |
 //! | `board` | The only way in from outside. It picks the engine, and skips cycles |
 
@@ -20,6 +21,8 @@ mod kind;
 mod planes;
 mod setup;
 mod simd;
+#[cfg(feature = "cli")]
+mod soup_grid;
 mod spares;
 pub mod sparse;
 mod tiles;
@@ -34,6 +37,8 @@ pub use gpu::{Ceilings, DeviceInfo};
 pub use interface::{Count, EditError};
 pub use kind::EngineKind;
 pub use setup::{Pace, Setup};
+#[cfg(feature = "cli")]
+pub use soup_grid::{CellShape, SoupGrid};
 pub use spares::{Spare, SparePromise, Spares};
 pub use tiles::{TileRun, envelope_of, ever_alive};
 #[cfg(feature = "internals")]

@@ -27,7 +27,9 @@ pub use binary::{framing, snapshot};
 pub use image::board_chunk;
 pub use input::Input;
 pub use reader::{ReadOptions, Reading, read, read_placed};
-pub use text::apgcode;
+#[cfg(feature = "cli")]
+pub use signature::as_text;
+pub use text::{apgcode, soup_name};
 pub use writer::{
     Format, check_replaceable, check_size, not_replaceable, rle_text, rle_text_with_progress,
     write, write_file,

@@ -16,6 +16,7 @@ mod rules;
 mod soup;
 mod state_array;
 mod states;
+mod symmetry;
 mod tile_map;
 mod tree;
 
@@ -45,5 +46,6 @@ pub use rules::{
 pub use soup::{Density, Soup};
 pub use state_array::StateArray;
 pub use states::{LiveStates, MOST_DIGITS, MOST_STATES, StateMap, StateWord, digits_for};
+pub use symmetry::Symmetry;
 pub use tile_map::{Ink, TileMap, Transform};
 pub use tree::{PlacedNode, Subtree, Summaries, Summary, TREE_CENTRE, Tree};

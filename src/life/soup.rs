@@ -5,7 +5,7 @@
 //! bit to its highest, a fresh random word is ORed in for a 1 and ANDed in for a 0. Each such step
 //! takes the chance p of a live bit to (1 + p) / 2 or p / 2, which spells out the fraction.
 
-use super::{Band, BandSink, Error, Rect, Result, TILE_LEVEL, TILE_SIDE, Tile};
+use super::{Band, BandSink, Cell, Error, Rect, Result, TILE_LEVEL, TILE_SIDE, Tile, bit_range};
 use crate::host::parallel::*;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -138,6 +138,24 @@ impl Soup {
             let east = self.word(keys, 2 * column + 1, y);
             u64::from(west) | (u64::from(east) << 32)
         })
+    }
+
+    /// Gives the cells 32 at a time, each word with the place of its lowest bit.
+    pub fn visit_words(self, mut visit: impl FnMut(Cell, u64)) {
+        let keys = self.keys();
+        let Rect {
+            left,
+            top,
+            right,
+            bottom,
+        } = self.area;
+        for y in top..bottom {
+            for column in left.div_euclid(32)..=(right - 1).div_euclid(32) {
+                let x = 32 * column;
+                let word = u64::from(self.word(keys, column, y));
+                visit(Cell::new(x, y), word & bit_range(left - x, right - x));
+            }
+        }
     }
 
     pub fn read(self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {

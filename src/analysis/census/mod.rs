@@ -20,5 +20,6 @@ mod squares;
 mod trial;
 mod unsettled;
 
+pub(super) use objects::{HORIZON, Object, objects_of};
 pub use report::{Census, CensusEntry, Unsettled};
 pub use squares::census;

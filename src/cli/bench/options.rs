@@ -2,6 +2,7 @@
 
 use crate::cli::distance::parse_positive;
 use crate::cli::machine_options::MachineOptions;
+use crate::cli::rule_list::rules_in;
 use crate::engine::{EngineKind, Setup};
 use crate::life::{Edges, Result, Rule, Size};
 
@@ -123,22 +124,6 @@ impl BenchOptions {
         }
         Ok(rules)
     }
-}
-
-/// The list was cut at every comma, and a rule of longer range has commas of its own. So each rule
-/// takes as many of the pieces as it can.
-fn rules_in(mut pieces: &[String]) -> Result<Vec<Rule>> {
-    let mut rules = Vec::new();
-    while let Some(first) = pieces.first() {
-        let joined = |count| Some((pieces[..count].join(",").parse().ok()?, count));
-        let (rule, count) = match (2..=pieces.len()).rev().find_map(joined) {
-            Some(longest) => longest,
-            None => (Rule::find(first)?, 1),
-        };
-        rules.push(rule);
-        pieces = &pieces[count..];
-    }
-    Ok(rules)
 }
 
 #[cfg(test)]

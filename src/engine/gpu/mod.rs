@@ -13,6 +13,7 @@
 //! | `tuning` | Chooses the kernel's shape, and measures the adapter's ceilings |
 //! | `engine` | `GpuEngine`, which puts these together as an `Engine` |
 //! | `planes` | `GpuPlaneEngine`, for rules of more states or longer range |
+//! | `soups` | `SoupPool`, which steps a search's many small soups, and is no `Engine` |
 //!
 //! docs/gpu.md explains the design, and defines its terms.
 
@@ -21,6 +22,8 @@ mod device;
 mod edit;
 mod engine;
 mod planes;
+#[cfg(feature = "cli")]
+mod soups;
 mod step;
 mod storage;
 mod sweep;
@@ -34,6 +37,10 @@ pub use device::{
 };
 pub use engine::{DeviceInfo, GpuEngine};
 pub use planes::GpuPlaneEngine;
+#[cfg(all(feature = "cli", feature = "internals"))]
+pub use soups::soup_sources;
+#[cfg(feature = "cli")]
+pub use soups::{Harvest, SettledSoup, ShipPhase, SoupPool};
 pub use step::{ListPolicy, Shape, StepCounts};
 pub use storage::{Capacity, Front, Slab, Textures};
 pub use sweep::encode_block_counts;

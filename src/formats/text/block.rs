@@ -341,7 +341,8 @@ impl Paragraph {
             | TextFormat::CellList
             | TextFormat::Macrocell
             | TextFormat::MCell
-            | TextFormat::Apgcode => false,
+            | TextFormat::Apgcode
+            | TextFormat::SoupName => false,
         };
         Some(FormatCandidate {
             block: Block::new(format, self.lines[first].0),

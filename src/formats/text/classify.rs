@@ -8,7 +8,7 @@
 
 use super::format::TextFormat;
 use super::picture::{self, PictureStyle};
-use super::{apgcode, cell_list, dblife, life105, life106, macrocell, rle};
+use super::{apgcode, cell_list, dblife, life105, life106, macrocell, rle, soup_name};
 
 /// A way in which a line can look like the cells of a format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +35,7 @@ impl TextFormat {
             Self::Macrocell => macrocell::fits(text, fit),
             Self::MCell => fit != Fit::Partial && rle::fits(text, fit),
             Self::Apgcode => apgcode::fits(text, fit),
+            Self::SoupName => soup_name::fits(text, fit),
         }
     }
 }

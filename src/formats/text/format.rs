@@ -3,7 +3,7 @@
 use super::lines::{TextLine, strip_prefix_ignoring_case};
 use super::metadata::Metadata;
 use super::picture::{self, PictureStyle};
-use super::{apgcode, cell_list, dblife, life105, life106, macrocell, mcell, rle};
+use super::{apgcode, cell_list, dblife, life105, life106, macrocell, mcell, rle, soup_name};
 use crate::formats::canvas::{Canvas, CanvasOutcome};
 use crate::formats::reader::ReadOptions;
 use crate::life::Result;
@@ -24,15 +24,17 @@ pub enum TextFormat {
     Macrocell,
     MCell,
     Apgcode,
+    SoupName,
 }
 
 impl TextFormat {
     /// The formats that are recognised by their cells alone. If two fit equally well, the first
     /// wins. The picture here stands for one of any style.
-    pub const WITHOUT_HEADER: [Self; 6] = [
+    pub const WITHOUT_HEADER: [Self; 7] = [
         Self::Rle,
         Self::Coordinates,
         Self::Apgcode,
+        Self::SoupName,
         Self::CellList,
         Self::DbLife,
         Self::Picture(PictureStyle::PLAINTEXT),
@@ -67,6 +69,7 @@ impl TextFormat {
             Self::Macrocell => Box::new(macrocell::MacrocellParser::new(budget)),
             Self::MCell => Box::<mcell::MCellParser>::default(),
             Self::Apgcode => Box::new(apgcode::ApgcodeParser),
+            Self::SoupName => Box::new(soup_name::SoupNameParser),
         }
     }
 }

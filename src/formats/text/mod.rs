@@ -26,6 +26,7 @@ mod reader;
 pub mod rle;
 mod rule_mention;
 mod runs;
+pub mod soup_name;
 mod viewer_script;
 
 pub use comments::is_life_on_the_plane;

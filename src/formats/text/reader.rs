@@ -78,7 +78,8 @@ impl<'a> TextReader<'a> {
             | TextFormat::DbLife
             | TextFormat::CellList
             | TextFormat::MCell
-            | TextFormat::Apgcode => Dialect::Rle,
+            | TextFormat::Apgcode
+            | TextFormat::SoupName => Dialect::Rle,
         };
         Self {
             block,

@@ -1,0 +1,213 @@
+// The memory that thousands of soups share, and the ways into it.
+// Constants: SIDE, CLOCK_PERIOD, ROUND, MOST_SHIPS and WORKGROUP, from src/engine/gpu/soups/shaders.rs.
+//
+//   slot ──▶ table: SIDE × SIDE places ──▶ tile ──▶ cells: 24 rows, twice
+//
+// A soup has a *slot*, and takes tiles from the pool as it spreads. A row is 24 cells with 4 empty
+// bits on either side. A pass reads one copy of the cells and writes the other.
+//
+// A `vec4i` here has a coordinate for each way out: x, y, -x and -y. So a box is the greatest of
+// each, its *front*, and one comparison says whether it is inside another.
+
+const TILE = 24;
+const MARGIN = 4;
+const GROUPS = 6u;
+const OWN_BITS = 0x0ffffff0u;
+const NOWHERE = -0x100000;
+
+// The first two tiles are always empty. A place has the second while its own is being found.
+const NO_TILE = 0u;
+const CLAIMED = 1u;
+
+const FREE = 0u;
+const RUNNING = 1u;
+const SETTLED = 2u;
+const FAILED = 3u;
+// The host is being told of these.
+const LEAVING_WITH_ASH = 4u;
+const LEAVING = 5u;
+
+const MOST_SIGHTINGS = 8u;
+
+struct Orders {
+    // The number of the next pass.
+    clock: u32,
+    seed_count: u32,
+    phase_count: u32,
+    last_generation: u32,
+    // The places that a seed fills: the first, and how many across and down.
+    seed_corner: vec2u,
+    seed_size: vec2u,
+    most_endings: u32,
+}
+
+struct Slot {
+    // No cell may be beyond it.
+    fence: vec4i,
+    status: atomic<u32>,
+    generation: u32,
+    sighting_count: atomic<u32>,
+    ship_count: u32,
+    // What a sweep finds of all the cells but the sighted ships.
+    front: array<atomic<i32>, 4>,
+    hash: atomic<u32>,
+    population: atomic<u32>,
+    // The words that would hold those cells; and in a harvest, the next of the output to write.
+    words: atomic<u32>,
+    period: u32,
+    // The fence that the lifted ships need, and the least that they gain in a round.
+    ship_fence: vec4i,
+    ship_gain: vec4i,
+    last_hash: u32,
+    anchor_hash: u32,
+    anchor_generation: u32,
+    ash_words: u32,
+    // A phase's number, and a packed corner.
+    sightings: array<vec2u, MOST_SIGHTINGS>,
+    // A phase's cells, a packed corner and a generation.
+    ships: array<vec4u, MOST_SHIPS>,
+}
+
+struct Tile {
+    // Slot 0 is never used, so it owns the free tiles.
+    slot: u32,
+    place: u32,
+    // One more than the last pass that it was listed for.
+    stamp: atomic<u32>,
+}
+
+struct Lists {
+    // A pass reads one count, raises the next and clears the third.
+    awake_counts: array<atomic<u32>, 3>,
+    free_count: atomic<i32>,
+    // The free tiles, and then two lists of awake ones, each with twice the room of the pool.
+    tiles: array<u32>,
+}
+
+// One phase of a ship, in a box of at most 8×8. Its places are measured from that box's corner.
+struct Phase {
+    // A row to a byte.
+    cells: vec2u,
+    size: vec2i,
+    // The ship is never again behind this, and gains this much in each round.
+    back: vec4i,
+    gain: vec4i,
+}
+
+struct Output {
+    ending_count: atomic<u32>,
+    word_count: atomic<u32>,
+    free_tiles: u32,
+    // The endings, and then their ships and ash.
+    words: array<u32>,
+}
+
+@group(0) @binding(6) var<uniform> orders: Orders;
+@group(0) @binding(10) var<storage, read_write> slots: array<Slot>;
+@group(0) @binding(11) var<storage, read_write> tables: array<atomic<u32>>;
+@group(0) @binding(12) var<storage, read_write> tiles: array<Tile>;
+@group(0) @binding(13) var<storage, read_write> cells: array<vec4u>;
+@group(0) @binding(14) var<storage, read_write> lists: Lists;
+@group(0) @binding(15) var<storage, read_write> output: Output;
+// In the order of their cells.
+@group(0) @binding(16) var<storage, read> phases: array<Phase>;
+// Each is a slot, and then the rows of its tiles.
+@group(0) @binding(17) var<storage, read> seeds: array<u32>;
+
+fn packed(cell: vec2i) -> u32 {
+    return u32(cell.x) | (u32(cell.y) << 16u);
+}
+
+fn unpacked(word: u32) -> vec2i {
+    return vec2i(vec2u(word & 0xffffu, word >> 16u));
+}
+
+fn outward(cell: vec2i) -> vec4i {
+    return vec4i(cell, -cell);
+}
+
+// It leaves room for the tiles that a pass can wake beyond it, and for their neighbours.
+fn widest_fence() -> vec4i {
+    return vec4i(vec2i((i32(SIDE) - 2) * TILE - 1), vec2i(-2 * TILE));
+}
+
+// Of a tile's cells, given the columns and the rows that have any.
+fn front_of(place: vec2i, columns: u32, rows: u32) -> vec4i {
+    let bits = vec2u(columns >> u32(MARGIN), rows);
+    let corner = place * TILE;
+    return vec4i(corner + vec2i(firstLeadingBit(bits)), -corner - vec2i(firstTrailingBit(bits)));
+}
+
+fn is_running(slot: u32) -> bool {
+    return atomicLoad(&slots[slot].status) == RUNNING;
+}
+
+fn entry_of(slot: u32, place: vec2i) -> u32 {
+    return (slot * SIDE + u32(place.y)) * SIDE + u32(place.x);
+}
+
+fn tile_at(slot: u32, place: vec2i) -> u32 {
+    return atomicLoad(&tables[entry_of(slot, place)]);
+}
+
+// A *group* is four rows. Between rounds the cells are in copy 0.
+fn first_group(tile: u32, copy: u32) -> u32 {
+    return (2u * tile + copy) * GROUPS;
+}
+
+fn row_of_tile(tile: u32, y: i32) -> u32 {
+    return cells[first_group(tile, 0u) + u32(y) / 4u][y % 4];
+}
+
+// The bits of a tile's row that lie in a box. `corner` is measured from the row's first cell.
+fn bits_in_box(corner: vec2i, size: vec2i) -> u32 {
+    let ends = vec2u(clamp(vec2i(corner.x, corner.x + size.x), vec2i(0), vec2i(TILE)));
+    let bits = ((1u << ends.y) - (1u << ends.x)) << u32(MARGIN);
+    return select(0u, bits, corner.y <= 0 && corner.y + size.y > 0);
+}
+
+fn first_awake(clock: u32) -> u32 {
+    return (1u + 2u * (clock % 2u)) * arrayLength(&tiles);
+}
+
+// Gives the tile of a place, and takes a free one if it has none. It gives no tile if another
+// invocation is doing that, and will wake it; or if there is none, which fails the soup.
+fn take_tile(slot: u32, place: vec2i) -> u32 {
+    let entry = entry_of(slot, place);
+    let present = atomicMax(&tables[entry], CLAIMED);
+    if present != NO_TILE {
+        return present;
+    }
+    let free = atomicSub(&lists.free_count, 1);
+    if free <= 0 {
+        atomicAdd(&lists.free_count, 1);
+        atomicStore(&tables[entry], NO_TILE);
+        atomicStore(&slots[slot].status, FAILED);
+        return NO_TILE;
+    }
+    let tile = lists.tiles[free - 1];
+    tiles[tile].slot = slot;
+    tiles[tile].place = packed(place);
+    atomicStore(&tables[entry], tile);
+    return tile;
+}
+
+// True for one caller only, who must then list the tile for that pass.
+fn is_first_to_wake(tile: u32, clock: u32) -> bool {
+    return tile > CLAIMED && atomicExchange(&tiles[tile].stamp, clock + 1u) != clock + 1u;
+}
+
+// Between rounds: wakes the tiles that a change in a box could reach in the next pass.
+fn wake_box(slot: u32, front: vec4i) {
+    let first = (-front.zw - MARGIN) / TILE;
+    let last = (front.xy + MARGIN) / TILE;
+    for (var y = first.y; y <= last.y; y++) {
+        for (var x = first.x; x <= last.x; x++) {
+            let tile = take_tile(slot, vec2i(x, y));
+            if is_first_to_wake(tile, orders.clock) {
+                let index = atomicAdd(&lists.awake_counts[orders.clock % 3u], 1u);
+                lists.tiles[first_awake(orders.clock) + index] = tile;
+            }
+        }
+    }
+}

@@ -1,0 +1,281 @@
+// The end of a round, in three dispatches. src/analysis/soup_search/ledger.rs explains the fence.
+//
+//   spot_ships    each awake tile    sights the known ships that start in it
+//   survey_tiles  each tile          adds all its other cells to its soup's box and hash
+//   judge_soups   each soup          lifts the ships that lead that box, and sees if it has settled
+
+// A fence stands still for a round, while a ship behind the lifted one may gain 24 cells on it.
+const LEAST_LEAD = 32;
+// From a ship's back to its fence: a pass can bring cells 3 nearer, and at 2 they could touch it.
+const FENCE_GAP = 6;
+// Well under the CPU's limit, so that nothing settles here that it would give up.
+const MOST_CELLS = 20000u;
+// A tile with more cells than this is no place for a leading ship.
+const MOST_CELLS_WITH_SHIP = 40u;
+const MOST_SHIPS_IN_TILE = 3;
+const NO_PHASE = 0xffffffffu;
+
+// A window has two rows above its seed, and the seed is this bit of the third.
+const WINDOW_ROWS = 12;
+const SEED_BIT = 10u;
+
+// The 24 cells from one eastward.
+fn cells_from(slot: u32, start: vec2i) -> u32 {
+    let place = start / TILE;
+    let inside = start % TILE;
+    let west = row_of_tile(tile_at(slot, place), inside.y) >> u32(MARGIN);
+    let east = row_of_tile(tile_at(slot, place + vec2i(1, 0)), inside.y) >> u32(MARGIN);
+    return ((west >> u32(inside.x)) | (east << u32(TILE - inside.x))) & 0xffffffu;
+}
+
+fn find_phase(wanted: vec2u) -> u32 {
+    var low = 0u;
+    var high = orders.phase_count;
+    while low < high {
+        let middle = (low + high) / 2u;
+        let found = phases[middle].cells;
+        if all(found == wanted) {
+            return middle;
+        }
+        if found.y < wanted.y || (found.y == wanted.y && found.x < wanted.x) {
+            low = middle + 1u;
+        } else {
+            high = middle;
+        }
+    }
+    return NO_PHASE;
+}
+
+// The phase and the packed corner of a ship whose first cell is `seed`, and whose box has no other
+// cell within two of it. The box grows from the seed until that holds.
+fn ship_from(slot: u32, seed: vec2i) -> vec2u {
+    var window: array<u32, WINDOW_ROWS>;
+    for (var y = 0; y < WINDOW_ROWS; y++) {
+        window[y] = cells_from(slot, seed + vec2i(-i32(SEED_BIT), y - 2));
+    }
+    var first = SEED_BIT;
+    var size = vec2i(1);
+    loop {
+        let near = ((1u << u32(size.x + 4)) - 1u) << (first - 2u);
+        var columns = 0u;
+        var height = 0;
+        for (var y = 0; y < size.y + 2; y++) {
+            columns |= window[y + 2] & near;
+            height = select(height, y + 1, (window[y + 2] & near) != 0u);
+        }
+        first = firstTrailingBit(columns);
+        let grown = vec2i(i32(firstLeadingBit(columns) - first + 1u), height);
+        let is_seed_first = ((window[0] | window[1]) & near) == 0u && firstTrailingBit(window[2] & near) == SEED_BIT;
+        if !is_seed_first || any(grown > vec2i(8)) {
+            return vec2u(NO_PHASE);
+        }
+        if all(grown == size) {
+            break;
+        }
+        size = grown;
+    }
+    var shape = array(0u, 0u);
+    for (var y = 0; y < size.y; y++) {
+        shape[y / 4] |= extractBits(window[y + 2], first, u32(size.x)) << u32(8 * (y % 4));
+    }
+    let corner = seed + vec2i(i32(first) - i32(SEED_BIT), 0);
+    return vec2u(find_phase(vec2u(shape[0], shape[1])), packed(corner));
+}
+
+fn spot_in(tile: u32) {
+    let slot = tiles[tile].slot;
+    var population = 0u;
+    for (var group = 0u; group < GROUPS; group++) {
+        population += dot(countOneBits(cells[first_group(tile, 0u) + group]), vec4u(1u));
+    }
+    if population == 0u || population > MOST_CELLS_WITH_SHIP || !is_running(slot) {
+        return;
+    }
+    let corner = unpacked(tiles[tile].place) * TILE;
+    var found: array<vec2u, MOST_SHIPS_IN_TILE>;
+    var found_count = 0;
+    var y = 0;
+    while y < TILE && found_count < MOST_SHIPS_IN_TILE {
+        var row = row_of_tile(tile, y);
+        for (var earlier = 0; earlier < found_count; earlier++) {
+            row &= ~bits_of_ship(found[earlier], corner + vec2i(0, y));
+        }
+        if row == 0u {
+            y++;
+            continue;
+        }
+        let ship = ship_from(slot, corner + vec2i(i32(firstTrailingBit(row)) - MARGIN, y));
+        if ship.x == NO_PHASE {
+            return;
+        }
+        found[found_count] = ship;
+        found_count++;
+        let index = atomicAdd(&slots[slot].sighting_count, 1u);
+        if index < MOST_SIGHTINGS {
+            slots[slot].sightings[index] = ship;
+        }
+    }
+}
+
+// The bits that a sighted ship's box covers, in the tile's row that starts at a cell.
+fn bits_of_ship(ship: vec2u, row_start: vec2i) -> u32 {
+    return bits_in_box(unpacked(ship.y) - row_start, phases[ship.x].size);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn spot_ships(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workgroups: vec3u) {
+    let count = atomicLoad(&lists.awake_counts[orders.clock % 3u]);
+    for (var index = id.x; index < count; index += workgroups.x * WORKGROUP) {
+        spot_in(lists.tiles[first_awake(orders.clock) + index]);
+    }
+}
+
+fn sightings_of(slot: u32) -> u32 {
+    return min(atomicLoad(&slots[slot].sighting_count), MOST_SIGHTINGS);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn survey_tiles(@builtin(global_invocation_id) id: vec3u) {
+    let tile = id.x;
+    let slot = tiles[tile].slot;
+    if !is_running(slot) {
+        return;
+    }
+    let place = unpacked(tiles[tile].place);
+    let sighting_count = sightings_of(slot);
+    var columns = 0u;
+    var rows = 0u;
+    var population = 0u;
+    var hash = tiles[tile].place;
+    for (var group = 0u; group < GROUPS; group++) {
+        let four = cells[first_group(tile, 0u) + group];
+        for (var member = 0u; member < 4u && any(four != vec4u()); member++) {
+            let y = 4u * group + member;
+            var row = four[member];
+            for (var index = 0u; index < sighting_count; index++) {
+                row &= ~bits_of_ship(slots[slot].sightings[index], place * TILE + vec2i(0, i32(y)));
+            }
+            if row != 0u {
+                columns |= row;
+                rows |= 1u << y;
+                population += countOneBits(row);
+                hash = (hash ^ (hash >> 15u) ^ row) * 0x9e3779b9u + y;
+            }
+        }
+    }
+    if columns == 0u {
+        return;
+    }
+    let front = front_of(place, columns, rows);
+    for (var way = 0; way < 4; way++) {
+        atomicMax(&slots[slot].front[way], front[way]);
+    }
+    atomicAdd(&slots[slot].hash, (hash ^ (hash >> 15u)) * 0x9e3779b9u);
+    atomicAdd(&slots[slot].population, population);
+    atomicAdd(&slots[slot].words, 1u + countOneBits(rows));
+}
+
+fn front_of_ship(ship: vec2u) -> vec4i {
+    return outward(unpacked(ship.y)) + vec4i(phases[ship.x].size - 1, 0, 0);
+}
+
+fn back_of_ship(ship: vec2u) -> vec4i {
+    return outward(unpacked(ship.y)) + phases[ship.x].back;
+}
+
+// The ways out in which a ship has its best lead, if that is enough.
+fn ways_it_leads(ship: vec2u, front: vec4i) -> vec4<bool> {
+    let leads = select(vec4i(NOWHERE), back_of_ship(ship) - front, phases[ship.x].gain > vec4i());
+    let best = max(max(leads.x, leads.y), max(leads.z, leads.w));
+    return leads == vec4i(max(best, LEAST_LEAD));
+}
+
+fn erase_ship(slot: u32, ship: vec2u) {
+    let front = front_of_ship(ship);
+    for (var y = -front.w; y <= front.y; y++) {
+        for (var column = -front.z / TILE; column <= front.x / TILE; column++) {
+            let tile = tile_at(slot, vec2i(column, y / TILE));
+            let group = first_group(tile, 0u) + u32(y % TILE) / 4u;
+            let bits = bits_of_ship(ship, vec2i(column * TILE, y));
+            if tile > CLAIMED {
+                cells[group] &= ~select(vec4u(), vec4u(bits), vec4i(0, 1, 2, 3) == vec4i(y % 4));
+            }
+        }
+    }
+    wake_box(slot, front);
+}
+
+fn lift_ship(slot: u32, ship: vec2u, ways: vec4<bool>) {
+    let soup = &slots[slot];
+    if soup.ship_count == MOST_SHIPS {
+        atomicStore(&soup.status, FAILED);
+        return;
+    }
+    soup.ships[soup.ship_count] = vec4u(phases[ship.x].cells, ship.y, soup.generation);
+    soup.ship_count++;
+    soup.ship_fence = select(soup.ship_fence, min(soup.ship_fence, back_of_ship(ship) - FENCE_GAP), ways);
+    soup.ship_gain = select(soup.ship_gain, min(soup.ship_gain, phases[ship.x].gain), ways);
+    erase_ship(slot, ship);
+}
+
+// The period that the soup seems to have, or 0. The host finds out whether it really has.
+fn period_by_hash(slot: u32, hash: u32) -> u32 {
+    let soup = &slots[slot];
+    let gap = soup.generation - soup.anchor_generation;
+    let period = select(select(0u, gap, hash == soup.anchor_hash), ROUND, hash == soup.last_hash);
+    soup.last_hash = hash;
+    if gap >= soup.generation / 4u {
+        soup.anchor_hash = hash;
+        soup.anchor_generation = soup.generation;
+    }
+    return period;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn judge_soups(@builtin(global_invocation_id) id: vec3u) {
+    let slot = id.x;
+    if !is_running(slot) {
+        return;
+    }
+    let soup = &slots[slot];
+    soup.generation += ROUND;
+    soup.ship_fence += soup.ship_gain;
+    soup.ash_words = atomicExchange(&soup.words, 0u);
+    let sighting_count = sightings_of(slot);
+    atomicStore(&soup.sighting_count, 0u);
+    var front = vec4i(
+        atomicExchange(&soup.front[0], NOWHERE),
+        atomicExchange(&soup.front[1], NOWHERE),
+        atomicExchange(&soup.front[2], NOWHERE),
+        atomicExchange(&soup.front[3], NOWHERE),
+    );
+
+    // A ship that stays is a part of the box, and so may keep another back.
+    var staying = 0u;
+    loop {
+        let staying_before = staying;
+        for (var index = 0u; index < sighting_count; index++) {
+            if !any(ways_it_leads(soup.sightings[index], front)) {
+                staying |= 1u << index;
+                front = max(front, front_of_ship(soup.sightings[index]));
+            }
+        }
+        if staying == staying_before {
+            break;
+        }
+    }
+    for (var index = 0u; index < sighting_count; index++) {
+        if extractBits(staying, index, 1u) == 0u {
+            lift_ship(slot, soup.sightings[index], ways_it_leads(soup.sightings[index], front));
+        }
+    }
+    soup.fence = min(soup.ship_fence, widest_fence());
+
+    soup.period = period_by_hash(slot, atomicExchange(&soup.hash, 0u));
+    let is_too_large = atomicExchange(&soup.population, 0u) > MOST_CELLS || any(front > soup.fence);
+    if is_too_large || soup.generation > orders.last_generation {
+        atomicStore(&soup.status, FAILED);
+    } else if soup.period != 0u && staying == 0u && is_running(slot) {
+        atomicStore(&soup.status, SETTLED);
+    }
+}

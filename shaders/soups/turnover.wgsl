@@ -1,0 +1,134 @@
+// Puts new soups in their slots, and gives the finished ones to the host.
+//
+//   sow_soups      each seed   before a submission's rounds
+//   close_soups    each soup   after them: finds room in the output, and writes its ending and ships
+//   harvest_tiles  each tile   writes its ash, and goes back to the pool
+//
+// src/engine/gpu/soups/harvest.rs describes the output. A soup that finds no room there waits.
+
+const ENDING_WORDS = 6u;
+const SHIP_WORDS = 4u;
+const TILE_MARK = 0x80000000u;
+
+fn sow_tile(slot: u32, place: vec2i, first_row: u32) {
+    var columns = 0u;
+    var rows = 0u;
+    for (var y = 0u; y < u32(TILE); y++) {
+        columns |= seeds[first_row + y];
+        rows |= u32(seeds[first_row + y] != 0u) << y;
+    }
+    if columns == 0u {
+        return;
+    }
+    wake_box(slot, front_of(place, columns, rows));
+    let tile = tile_at(slot, place);
+    for (var group = 0u; group < GROUPS && tile > CLAIMED; group++) {
+        let row = first_row + 4u * group;
+        cells[first_group(tile, 0u) + group] = vec4u(seeds[row], seeds[row + 1u], seeds[row + 2u], seeds[row + 3u]);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn sow_soups(@builtin(global_invocation_id) id: vec3u) {
+    if id.x == 0u {
+        atomicStore(&output.ending_count, 0u);
+        atomicStore(&output.word_count, orders.most_endings * ENDING_WORDS);
+    }
+    if id.x >= orders.seed_count {
+        return;
+    }
+    let tile_count = orders.seed_size.x * orders.seed_size.y;
+    let start = id.x * (1u + tile_count * u32(TILE));
+    let slot = seeds[start];
+    let soup = &slots[slot];
+    atomicStore(&soup.status, RUNNING);
+    soup.fence = widest_fence();
+    soup.generation = 0u;
+    soup.ship_count = 0u;
+    soup.ship_fence = vec4i(-NOWHERE);
+    soup.ship_gain = vec4i(i32(ROUND));
+    soup.last_hash = 1u;
+    soup.anchor_hash = 1u;
+    soup.anchor_generation = 0u;
+    atomicStore(&soup.words, 0u);
+    for (var way = 0; way < 4; way++) {
+        atomicStore(&soup.front[way], NOWHERE);
+    }
+    for (var index = 0u; index < tile_count; index++) {
+        let place = orders.seed_corner + vec2u(index % orders.seed_size.x, index / orders.seed_size.x);
+        sow_tile(slot, vec2i(place), start + 1u + index * u32(TILE));
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn close_soups(@builtin(global_invocation_id) id: vec3u) {
+    let slot = id.x;
+    let soup = &slots[slot];
+    if slot == 0u {
+        output.free_tiles = u32(atomicLoad(&lists.free_count));
+    }
+    let status = atomicLoad(&soup.status);
+    if status != SETTLED && status != FAILED {
+        return;
+    }
+    let has_ash = status == SETTLED;
+    let ship_count = select(0u, soup.ship_count, has_ash);
+    let ash_words = select(0u, soup.ash_words, has_ash);
+    let ash_offset = ship_count * SHIP_WORDS;
+    let start = atomicAdd(&output.word_count, ash_offset + ash_words);
+    if start + ash_offset + ash_words > arrayLength(&output.words) {
+        return;
+    }
+    let ending = atomicAdd(&output.ending_count, 1u);
+    if ending >= orders.most_endings {
+        return;
+    }
+    var fields = array(slot, select(0u, soup.period, has_ash), soup.generation, start, ship_count, ash_words);
+    for (var field = 0u; field < ENDING_WORDS; field++) {
+        output.words[ending * ENDING_WORDS + field] = fields[field];
+    }
+    for (var word = 0u; word < ash_offset; word++) {
+        output.words[start + word] = soup.ships[word / SHIP_WORDS][word % SHIP_WORDS];
+    }
+    atomicStore(&soup.words, start + ash_offset);
+    atomicStore(&soup.status, select(LEAVING, LEAVING_WITH_ASH, has_ash));
+}
+
+fn write_ash(slot: u32, tile: u32) {
+    var row_count = 0u;
+    for (var group = 0u; group < GROUPS; group++) {
+        row_count += dot(vec4u(cells[first_group(tile, 0u) + group] != vec4u()), vec4u(1u));
+    }
+    if row_count == 0u {
+        return;
+    }
+    var index = atomicAdd(&slots[slot].words, 1u + row_count);
+    output.words[index] = TILE_MARK | tiles[tile].place;
+    for (var y = 0; y < TILE; y++) {
+        let row = row_of_tile(tile, y);
+        if row != 0u {
+            index++;
+            output.words[index] = (u32(y) << 24u) | (row >> u32(MARGIN));
+        }
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn harvest_tiles(@builtin(global_invocation_id) id: vec3u) {
+    let tile = id.x;
+    let slot = tiles[tile].slot;
+    let status = atomicLoad(&slots[slot].status);
+    if status < LEAVING_WITH_ASH {
+        return;
+    }
+    if status == LEAVING_WITH_ASH {
+        write_ash(slot, tile);
+    }
+    for (var group = 0u; group < 2u * GROUPS; group++) {
+        cells[first_group(tile, 0u) + group] = vec4u();
+    }
+    atomicStore(&tables[entry_of(slot, unpacked(tiles[tile].place))], NO_TILE);
+    tiles[tile].slot = 0u;
+    atomicStore(&tiles[tile].stamp, 0u);
+    lists.tiles[atomicAdd(&lists.free_count, 1)] = tile;
+}

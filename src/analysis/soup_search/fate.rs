@@ -1,0 +1,90 @@
+//! What becomes of a soup, and the plain path to that.
+
+use super::clusters::PlacedCluster;
+use super::plan::SearchPlan;
+use crate::analysis::census::{CensusEntry, census};
+use crate::analysis::identify::identify;
+use crate::analysis::identify::identity::IdentityKind;
+use crate::engine::{Board, EngineKind, Setup};
+use crate::life::{Cell, Pattern, Progress, Result};
+use std::collections::BTreeMap;
+
+pub enum SoupFate {
+    /// It is nothing but its objects from `generation` on, if not from before.
+    Settles {
+        generation: u64,
+        ash: Ash,
+    },
+    Grows,
+    Unsettled,
+}
+
+pub enum Ash {
+    /// From the fast path.
+    Clusters(Vec<PlacedCluster>),
+    /// From the plain path.
+    Census(Vec<CensusEntry>),
+}
+
+impl SoupFate {
+    /// How many there are of each apgcode. None unless the soup settles.
+    pub fn objects(&self) -> Option<BTreeMap<&str, u64>> {
+        let Self::Settles { ash, .. } = self else {
+            return None;
+        };
+        let mut counts = BTreeMap::new();
+        match ash {
+            Ash::Clusters(clusters) => {
+                for object in clusters.iter().flat_map(|placed| &placed.cluster.objects) {
+                    *counts.entry(object.apgcode.as_str()).or_default() += 1;
+                }
+            }
+            Ash::Census(entries) => {
+                counts.extend(
+                    entries
+                        .iter()
+                        .map(|entry| (entry.apgcode.as_str(), entry.count)),
+                );
+            }
+        }
+        Some(counts)
+    }
+}
+
+impl Ash {
+    pub fn is_empty(&self) -> bool {
+        match self {
+            Self::Clusters(clusters) => clusters.is_empty(),
+            Self::Census(entries) => entries.is_empty(),
+        }
+    }
+}
+
+/// Goes on from the cells that a soup has at `generation`.
+pub fn fate_by_plain_path(
+    cells: Vec<Cell>,
+    generation: u64,
+    plan: &SearchPlan,
+    setup: &Setup,
+    progress: &Progress,
+) -> Result<SoupFate> {
+    use IdentityKind::*;
+    let pattern = Pattern::from_cells(cells)?.with_rule(plan.rule);
+    let generations_left = plan.max_generations.saturating_sub(generation);
+    let identity = identify(&pattern, generations_left, setup, progress)?;
+    match identity.kind {
+        Gun | Puffer | Rake | LinearGrowth => return Ok(SoupFate::Grows),
+        Unknown => return Ok(SoupFate::Unsettled),
+        StillLife | Oscillator | Spaceship | Dies | Settles => {}
+    }
+    let mut board = Board::new(&pattern, &setup.with_engine(EngineKind::Auto), progress)?;
+    board.advance(generations_left, progress)?;
+    let census = census(&mut board, progress)?;
+    if census.unsettled_cells > 0 {
+        return Ok(SoupFate::Unsettled);
+    }
+    Ok(SoupFate::Settles {
+        generation: generation + identity.lifespan.unwrap_or(0),
+        ash: Ash::Census(census.objects),
+    })
+}

@@ -1,0 +1,33 @@
+//! Runs millions of small soups to their ends, and counts every object that they leave.
+//!
+//! Nearly all soups take the *fast path*, which keeps a soup small by lifting its escaping ships off
+//! the grid. What that cannot prove goes to the *plain path*: `identify`, and then `census`.
+//!
+//! | Part | Its job |
+//! |---|---|
+//! | `plan` | Which soups, under which rule, for how long |
+//! | `clusters` | Remembers what the census makes of each shape |
+//! | `ledger` | The ships that have been lifted, and the fence that keeps all else from them |
+//! | `fate`, `runner` | What becomes of one soup, by the plain path and by the fast one |
+//! | `findings`, `tally` | What many soups have left, as it is stored and as it is gathered |
+//! | `crew` | Runners on all cores |
+//! | `on_gpu` | Has a GPU do the stepping, and the crew count its ash |
+//! | `search` | Puts these together |
+//! | `many_rules` | A small search for each of many rules |
+
+mod clusters;
+mod crew;
+mod fate;
+mod findings;
+mod ledger;
+mod many_rules;
+mod on_gpu;
+mod plan;
+mod runner;
+mod search;
+mod tally;
+
+pub use findings::{Finds, Lifespan, ObjectFinds, ObjectRow, SearchFindings, SoupCounts};
+pub use many_rules::{RuleSurvey, survey_rule};
+pub use plan::SearchPlan;
+pub use search::SoupSearch;

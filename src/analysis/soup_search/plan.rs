@@ -1,0 +1,92 @@
+//! What a search is of.
+
+use crate::formats::soup_name;
+use crate::life::{Error, Pattern, Result, Rule, Symmetry, format_count, shortened};
+use serde::{Deserialize, Serialize};
+
+const LONGEST_ROOT: usize = 64;
+const MOST_GENERATIONS: u64 = 1_000_000_000;
+
+/// Searches with equal plans find the same in each soup.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SearchPlan {
+    /// A soup's seed is this, followed by the soup's number.
+    pub root: String,
+    pub symmetry: Symmetry,
+    pub rule: Rule,
+    /// A soup must have settled by then. Its objects are counted as they are at this generation.
+    pub max_generations: u64,
+}
+
+impl SearchPlan {
+    /// One that nobody has searched before.
+    pub fn fresh_root() -> String {
+        /// None of these is easily taken for another.
+        const SYMBOLS: &[u8] = b"abcdefghijkmnpqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ23456789";
+        let symbol = |_| SYMBOLS[(crate::host::random() % SYMBOLS.len() as u64) as usize] as char;
+        "k_".chars().chain((0..12).map(symbol)).collect()
+    }
+
+    pub fn check(&self) -> Result<()> {
+        // A root is a part of names, addresses and a haul's lines.
+        let is_plain = |symbol: char| symbol.is_ascii_alphanumeric() || "_-".contains(symbol);
+        if !(1..=LONGEST_ROOT).contains(&self.root.len()) || !self.root.chars().all(is_plain) {
+            return Err(Error::invalid(format!(
+                "'{}' cannot be a root; use up to {LONGEST_ROOT} letters, digits, _ and -, as in k_example",
+                shortened(&self.root)
+            )));
+        }
+        if !self.rule.is_two_state() {
+            return Err(Error::unsupported(format!(
+                "a search needs a rule of two states and range 1, and {} is not one",
+                shortened(&self.rule.to_string())
+            )));
+        }
+        if !(1..=MOST_GENERATIONS).contains(&self.max_generations) {
+            return Err(Error::invalid(format!(
+                "a search runs each soup for 1 to {} generations",
+                format_count(MOST_GENERATIONS)
+            )));
+        }
+        Ok(())
+    }
+
+    /// Fails unless the two are equal, and names the first difference.
+    pub fn check_same(&self, other: &Self) -> Result<()> {
+        let differs = |what: &str, own: &dyn ToString, others: &dyn ToString| {
+            let [own, others] = [own.to_string(), others.to_string()];
+            Err(Error::invalid(format!(
+                "these are different searches: one has the {what} {own}, and the other {others}"
+            )))
+        };
+        if self.root != other.root {
+            differs("root", &self.root, &other.root)
+        } else if self.symmetry != other.symmetry {
+            differs("symmetry", &self.symmetry, &other.symmetry)
+        } else if self.rule != other.rule {
+            differs("rule", &self.rule, &other.rule)
+        } else if self.max_generations != other.max_generations {
+            differs(
+                "last generation",
+                &self.max_generations,
+                &other.max_generations,
+            )
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn seed(&self, soup: u64) -> String {
+        format!("{}{soup}", self.root)
+    }
+
+    /// What opens the soup wherever a pattern can be opened.
+    pub fn name_of(&self, soup: u64) -> String {
+        soup_name::name_of(self.symmetry, &self.seed(soup), self.rule)
+    }
+
+    pub(super) fn pattern_of(&self, soup: u64) -> Result<Pattern> {
+        let cells = self.symmetry.cells(&self.seed(soup));
+        Ok(Pattern::from_cells(cells)?.with_rule(self.rule))
+    }
+}

@@ -1,0 +1,292 @@
+//! The fast path: runs one soup after another on a `SoupGrid`.
+//!
+//! Every 48 generations a *sweep* lifts the ships that have left, and looks whether the rest has come
+//! round again. Then the rest is run through one period, with all its cells marked. Clusters of marks
+//! that are out of each other's reach leave each other alone for ever, if each repeats within that
+//! period. So the hashes here are only cues, and no count rests on one.
+//!
+//! What happens to a soup never depends on the soups before it.
+
+use super::clusters::{ClusterMemo, ClusterMotion, PlacedCluster};
+use super::fate::{Ash, SoupFate, fate_by_plain_path};
+use super::ledger::{Ledger, Side};
+use super::plan::SearchPlan;
+use crate::analysis::apgcode::LONGEST_SIDE;
+use crate::analysis::cell_lists::REACH;
+use crate::analysis::census::HORIZON;
+use crate::engine::gpu::SettledSoup;
+use crate::engine::{CellShape, Setup, SoupGrid};
+use crate::life::{Progress, Rect, Result};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::hash::BuildHasher;
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::Arc;
+
+/// A multiple of the commonest periods.
+const SWEEP_GENERATIONS: u64 = 48;
+/// A soup with more live cells than this, apart from its lifted ships, is said to grow.
+pub const MOST_CELLS: u64 = 50_000;
+
+/// How hard a side of the soup is searched for a ship.
+#[derive(Clone, Copy, PartialEq)]
+enum Scrutiny {
+    /// In a sweep. Only a small shape that has been outermost before is worth looking into.
+    Glance,
+    /// At the grid's edge, where whatever is no ship has grown too far.
+    Thorough,
+}
+
+/// Why the fast path has stopped stepping.
+enum Stop {
+    /// All that is on the grid seems to repeat with this period.
+    Repeats(u64),
+    Grows,
+    OutOfTime,
+    /// It cannot go on.
+    Doubt,
+}
+
+/// An earlier sweep to compare with, as in Brent's algorithm.
+#[derive(Default)]
+struct SweepAnchor {
+    generation: u64,
+    hash: u64,
+}
+
+pub struct SoupRunner {
+    plan: Arc<SearchPlan>,
+    setup: Setup,
+    grid: SoupGrid,
+    ledger: Ledger,
+    memo: ClusterMemo,
+    /// The hashes of the shapes that have been outermost in this soup, and when they first were.
+    sightings: FxHashMap<u64, u64>,
+    /// Kept only for its allocation.
+    shape: CellShape,
+}
+
+impl SoupRunner {
+    pub fn new(plan: Arc<SearchPlan>, setup: &Setup) -> Result<Self> {
+        Ok(Self {
+            grid: SoupGrid::new(plan.rule, &setup.budget)?,
+            memo: ClusterMemo::new(plan.rule, &setup.budget)?,
+            ledger: Ledger::default(),
+            sightings: FxHashMap::default(),
+            shape: CellShape::default(),
+            setup: setup.clone(),
+            plan,
+        })
+    }
+
+    pub fn run(&mut self, soup: u64, progress: &Progress) -> Result<SoupFate> {
+        self.restart_at(0);
+        let seed = self.plan.seed(soup);
+        let add = |start, bits| self.grid.add(start, bits);
+        self.plan.symmetry.visit_words(&seed, add);
+        self.grid.wake_all();
+
+        let stop = self.step_until_stop(progress)?;
+        match stop {
+            Stop::Grows => return Ok(SoupFate::Grows),
+            Stop::Repeats(period) => {
+                if let Some(fate) = self.count(period, progress)? {
+                    return Ok(fate);
+                }
+            }
+            Stop::OutOfTime | Stop::Doubt => {}
+        }
+        let now = self.grid.generation();
+        let cells = self.grid.cells().chain(self.ledger.cells_at(now)).collect();
+        // Oscillators of several periods may take far longer than this to come round together.
+        if matches!(stop, Stop::OutOfTime)
+            && let Some(fate) = self.count(HORIZON, progress)?
+        {
+            return Ok(fate);
+        }
+        log::debug!("soup {soup} takes the plain path from generation {now}");
+        fate_by_plain_path(cells, now, &self.plan, &self.setup, progress)
+    }
+
+    /// Counts what a GPU has left of a soup. None if that does not prove to be its end.
+    pub fn finish(
+        &mut self,
+        soup: &SettledSoup<'_>,
+        progress: &Progress,
+    ) -> Result<Option<SoupFate>> {
+        self.restart_at(soup.generation);
+        soup.visit_words(|start, bits| self.grid.add(start, bits));
+        for ship in soup.ships() {
+            self.shape.set_rows(ship.rows());
+            let cluster = self.memo.get(&self.shape, progress)?;
+            let ClusterMotion::Flies(_, track) = cluster.motion else {
+                return Ok(None);
+            };
+            let placed = PlacedCluster {
+                cluster,
+                corner: ship.corner,
+                generation: ship.generation,
+            };
+            self.ledger.add(placed, track);
+        }
+        // It is too late to put a ship back: two of them may have met long ago.
+        if !self.ledger.fence_in(&mut self.grid) {
+            return Ok(None);
+        }
+        self.count(soup.period, progress)
+    }
+
+    fn restart_at(&mut self, generation: u64) {
+        self.grid.restart_at(generation);
+        self.ledger.clear();
+        self.sightings.clear();
+    }
+
+    fn step_until_stop(&mut self, progress: &Progress) -> Result<Stop> {
+        let mut anchor = SweepAnchor::default();
+        while !self.grid.is_asleep() {
+            if self.grid.generation() + SoupGrid::STRIDE > self.plan.max_generations {
+                return Ok(Stop::OutOfTime);
+            }
+            let is_inside_fence = self.grid.step();
+            if !is_inside_fence && let Break(stop) = self.mend_fence(progress)? {
+                return Ok(stop);
+            }
+            if self.grid.generation().is_multiple_of(SWEEP_GENERATIONS)
+                && let Break(stop) = self.sweep(&mut anchor, progress)?
+            {
+                return Ok(stop);
+            }
+        }
+        Ok(Stop::Repeats(SoupGrid::STRIDE))
+    }
+
+    fn sweep(
+        &mut self,
+        anchor: &mut SweepAnchor,
+        progress: &Progress,
+    ) -> Result<ControlFlow<Stop>> {
+        progress.check()?;
+        if self.grid.has_more_cells_than(MOST_CELLS) {
+            return Ok(Break(Stop::Grows));
+        }
+        let mut bounds = self.grid.bounds();
+        for side in Side::ALL {
+            while let Some(area) = bounds
+                && self.lift_ship(side, area, Scrutiny::Glance, progress)?
+            {
+                bounds = self.grid.bounds();
+            }
+        }
+        if self.ledger.review(&mut self.grid, bounds).is_err() {
+            return Ok(Break(Stop::Doubt));
+        }
+
+        let generation = self.grid.generation();
+        let hash = self.grid.hash_of_awake();
+        let gap = generation - anchor.generation;
+        if hash == anchor.hash && !self.grid.is_asleep() {
+            return Ok(Break(Stop::Repeats(gap)));
+        }
+        if gap >= generation / 4 {
+            *anchor = SweepAnchor { generation, hash };
+        }
+        Ok(Continue(()))
+    }
+
+    /// After a pass that has crossed the fence, which is behind a ship or at the grid's edge.
+    fn mend_fence(&mut self, progress: &Progress) -> Result<ControlFlow<Stop>> {
+        for side in Side::ALL {
+            while let Some(bounds) = self.grid.bounds()
+                && side.gap(SoupGrid::AREA, side.edge_of(bounds)) >= 0
+            {
+                if !self.lift_ship(side, bounds, Scrutiny::Thorough, progress)? {
+                    return Ok(Break(Stop::Grows));
+                }
+            }
+        }
+        let bounds = self.grid.bounds();
+        Ok(match self.ledger.review(&mut self.grid, bounds) {
+            Ok(()) => Continue(()),
+            Err(_) => Break(Stop::Doubt),
+        })
+    }
+
+    /// Lifts the outermost thing on a side, if it is a ship that is moving out. It says whether it
+    /// was.
+    fn lift_ship(
+        &mut self,
+        side: Side,
+        bounds: Rect,
+        scrutiny: Scrutiny,
+        progress: &Progress,
+    ) -> Result<bool> {
+        let Some(area) = self.outermost_cluster(side, bounds, scrutiny) else {
+            return Ok(false);
+        };
+        let cluster = self.memo.get(&self.shape, progress)?;
+        let track = match cluster.motion {
+            ClusterMotion::Flies(_, track) if side.is_heading_of(track) => track,
+            _ => return Ok(false),
+        };
+        self.grid.erase(area);
+        let placed = PlacedCluster {
+            cluster,
+            corner: area.corner(),
+            generation: self.grid.generation(),
+        };
+        self.ledger.add(placed, track);
+        Ok(true)
+    }
+
+    /// Its box, with its cells in `self.shape`. None if it is not worth looking into.
+    fn outermost_cluster(&mut self, side: Side, bounds: Rect, scrutiny: Scrutiny) -> Option<Rect> {
+        /// Enough for the sparks of the common ships, and for two of them side by side.
+        const GLANCE_REACH: i64 = 3;
+        const LONGEST_AT_A_GLANCE: i64 = 16;
+        let seed = self.grid.cell_on(side.edge_of(bounds))?;
+        if scrutiny == Scrutiny::Thorough {
+            let reach = SoupGrid::WIDEST_REACH;
+            return self
+                .grid
+                .cluster_at(seed, reach, LONGEST_SIDE, &mut self.shape);
+        }
+        if !self.grid.is_awake_at(seed) {
+            return None;
+        }
+        let area =
+            self.grid
+                .cluster_at(seed, GLANCE_REACH, LONGEST_AT_A_GLANCE, &mut self.shape)?;
+        let now = self.grid.generation();
+        let hash = FxBuildHasher.hash_one(&self.shape);
+        let first_seen = *self.sightings.entry(hash).or_insert(now);
+        (first_seen < now).then_some(area)
+    }
+
+    /// None unless the grid holds only oscillators and still lifes that repeat within `period`. The
+    /// grid is then whole, but later.
+    fn count(&mut self, period: u64, progress: &Progress) -> Result<Option<SoupFate>> {
+        let generation = self.grid.generation();
+        self.grid.start_marking();
+        while self.grid.generation() < generation + period && !self.grid.is_asleep() {
+            progress.check()?;
+            let is_inside_fence = self.grid.step_and_mark();
+            if !is_inside_fence {
+                return Ok(None);
+            }
+        }
+        let mut clusters: Vec<PlacedCluster> = Vec::with_capacity(32);
+        let are_all_known = self.grid.take_clusters(REACH, |corner, shape| {
+            let cluster = self.memo.get(shape, progress)?;
+            let repeats = matches!(cluster.motion, ClusterMotion::Repeats(own) if own <= period);
+            clusters.push(PlacedCluster {
+                cluster,
+                corner,
+                generation,
+            });
+            Ok(repeats)
+        })?;
+        clusters.extend(self.ledger.ships().cloned());
+        let ash = Ash::Clusters(clusters);
+        Ok(are_all_known.then_some(SoupFate::Settles { generation, ash }))
+    }
+}

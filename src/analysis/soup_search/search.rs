@@ -1,0 +1,242 @@
+//! A search under way. Its findings are always those of an unbroken range of soups, so it can be
+//! stopped and saved between any two calls.
+
+use super::crew::Crew;
+use super::findings::SearchFindings;
+use super::on_gpu::GpuSearch;
+use super::tally::{Contender, SoupTally, TallyTerms, rank_contenders};
+use crate::engine::{EngineKind, Setup, Work};
+use crate::host::{Duration, Instant};
+use crate::life::{Error, ErrorKind, Progress, Result};
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// A call to `advance` takes about this many of the pace's slices.
+const SLICES_PER_CALL: u32 = 15;
+/// More contenders than this are measured at once, which raises the bar for later ones.
+const MOST_CONTENDERS: usize = 50_000;
+/// `auto` opens a GPU only for what would take the CPU longer than this.
+const WORTH_A_GPU: Duration = Duration::from_secs(4);
+/// It judges the GPU's speed after this long.
+const GPU_TRIAL: Duration = Duration::from_secs(5);
+/// A device that is lost this often with no headway between is given up.
+const MOST_LOSSES: u32 = 3;
+
+pub struct SoupSearch {
+    findings: SearchFindings,
+    /// Soups of the findings whose lifespans have not been measured.
+    contenders: Vec<Contender>,
+    soups_left: Range<u64>,
+    setup: Setup,
+    crew: Crew,
+    gpu: Option<GpuSearch>,
+    has_left_gpu: bool,
+    losses: u32,
+    /// The soups a second of the CPU's last shift.
+    cpu_rate: Option<f64>,
+    handed_back: u64,
+    device_faults: Vec<Error>,
+}
+
+impl SoupSearch {
+    /// Adds `soups` to findings that have none of them.
+    pub fn new(findings: SearchFindings, soups: Range<u64>, setup: &Setup) -> Result<Self> {
+        findings.clone().add_range(soups.clone())?;
+        if matches!(setup.engine, EngineKind::Sparse | EngineKind::Hashlife) {
+            return Err(Error::unsupported(format!(
+                "a search runs on tiles or gpu, and not on {}",
+                setup.engine
+            )));
+        }
+        Ok(Self {
+            crew: Crew::new(Arc::new(findings.plan.clone()), setup),
+            findings,
+            contenders: Vec::new(),
+            soups_left: soups,
+            setup: setup.clone(),
+            gpu: None,
+            has_left_gpu: false,
+            losses: 0,
+            cpu_rate: None,
+            handed_back: 0,
+            device_faults: Vec::new(),
+        })
+    }
+
+    /// For a search on the CPU.
+    pub(super) fn extend_to(&mut self, end: u64) {
+        self.soups_left.end = end;
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.soups_left.is_empty()
+    }
+
+    /// Its lifespans may lack those of the latest soups.
+    pub fn findings_so_far(&self) -> &SearchFindings {
+        &self.findings
+    }
+
+    /// It first measures the lifespans that are still open.
+    pub fn findings(&mut self, progress: &Progress) -> Result<&SearchFindings> {
+        let began = Instant::now();
+        rank_contenders(
+            &mut self.contenders,
+            &mut self.findings,
+            &self.setup,
+            progress,
+        )?;
+        self.findings.seconds += began.elapsed().as_secs_f64();
+        Ok(&self.findings)
+    }
+
+    /// The GPU that is stepping the soups, if one is.
+    pub fn adapter(&self) -> Option<String> {
+        self.gpu.as_ref().map(GpuSearch::adapter)
+    }
+
+    /// How many soups a GPU has begun, and the CPU has had to run again from their seeds.
+    pub fn handed_back(&self) -> u64 {
+        self.handed_back
+    }
+
+    /// The failures that have been recovered from, each with what was done about it.
+    pub fn take_device_faults(&mut self) -> Vec<Error> {
+        let mut faults = std::mem::take(&mut self.device_faults);
+        faults.extend(self.setup.devices.take_device_faults());
+        faults
+    }
+
+    /// Works for a fraction of a second. After an error the findings are still whole.
+    pub fn advance(&mut self, progress: &Progress) -> Result<()> {
+        progress.check()?;
+        let began = Instant::now();
+        let deadline = began + self.setup.pace.slice * SLICES_PER_CALL;
+        let outcome = if self.gpu.is_some() || self.wants_gpu() {
+            self.advance_on_gpu(deadline, progress)
+        } else {
+            self.advance_on_cpu(deadline, progress)
+        };
+        self.findings.seconds += began.elapsed().as_secs_f64();
+        outcome?;
+        if self.contenders.len() > MOST_CONTENDERS {
+            self.findings(progress)?;
+        }
+        Ok(())
+    }
+
+    /// The tally is of the first of the soups that are left.
+    fn commit(&mut self, mut tally: SoupTally) -> Result<()> {
+        let end = self.soups_left.start + tally.soups;
+        self.findings.add_range(self.soups_left.start..end)?;
+        self.findings.counts.add(&tally.counts);
+        self.contenders.append(&mut tally.contenders);
+        self.soups_left.start = end;
+        Ok(())
+    }
+
+    fn advance_on_cpu(&mut self, deadline: Instant, progress: &Progress) -> Result<()> {
+        let began = Instant::now();
+        let Range { start, end } = self.soups_left;
+        let taken = AtomicU64::new(0);
+        let terms = TallyTerms::of(&self.findings);
+        let progress = progress.clone();
+        let shift = self.crew.start(move |runner| {
+            let mut tally = SoupTally::default();
+            while tally.soups == 0 || Instant::now() < deadline {
+                let offset = taken.fetch_add(1, Relaxed);
+                let Some(soup) = start.checked_add(offset).filter(|&soup| soup < end) else {
+                    break;
+                };
+                tally.note(soup, &runner.run(soup, &progress)?, terms);
+            }
+            Ok(tally)
+        })?;
+        let mut total = SoupTally::default();
+        for tally in self.crew.finish(shift)? {
+            total.add(tally);
+        }
+        self.cpu_rate = Some(total.soups as f64 / began.elapsed().as_secs_f64());
+        self.commit(total)
+    }
+
+    fn is_gpu_named(&self) -> bool {
+        self.setup.engine == EngineKind::Gpu || self.setup.devices.wanted().is_some()
+    }
+
+    fn wants_gpu(&mut self) -> bool {
+        if self.setup.engine == EngineKind::Tiles || self.has_left_gpu {
+            return false;
+        }
+        if self.is_gpu_named() {
+            return true;
+        }
+        let soups_left = (self.soups_left.end - self.soups_left.start) as f64;
+        if self
+            .cpu_rate
+            .is_none_or(|rate| soups_left / rate < WORTH_A_GPU.as_secs_f64())
+        {
+            return false;
+        }
+        // A software adapter is slower than the same cores are without it.
+        self.has_left_gpu = !self.setup.devices.gpu().is_ok_and(|gpu| !gpu.is_software());
+        !self.has_left_gpu
+    }
+
+    fn advance_on_gpu(&mut self, deadline: Instant, progress: &Progress) -> Result<()> {
+        if let Err(error) = self.try_on_gpu(deadline, progress) {
+            // The soups that it held are begun again.
+            self.gpu = None;
+            return self.recover_from(error);
+        }
+        let gpu_rate = self.gpu.as_ref().and_then(|gpu| gpu.rate_after(GPU_TRIAL));
+        if let Some((gpu_rate, cpu_rate)) = gpu_rate.zip(self.cpu_rate)
+            && gpu_rate < cpu_rate
+        {
+            log::info!("the GPU made {gpu_rate:.0} soups/s, and the CPU {cpu_rate:.0}");
+            self.has_left_gpu = true;
+            self.gpu = None;
+        }
+        Ok(())
+    }
+
+    fn try_on_gpu(&mut self, deadline: Instant, progress: &Progress) -> Result<()> {
+        let gpu = match &mut self.gpu {
+            Some(gpu) => gpu,
+            None => {
+                let soups = self.soups_left.clone();
+                let opened = GpuSearch::new(&self.findings.plan, soups, &self.setup)?;
+                self.gpu.insert(opened)
+            }
+        };
+        let terms = TallyTerms::of(&self.findings);
+        for block in gpu.advance(&mut self.crew, terms, deadline, progress)? {
+            self.losses = 0;
+            self.handed_back += block.handed_back;
+            self.commit(block.tally)?;
+        }
+        Ok(())
+    }
+
+    fn recover_from(&mut self, error: Error) -> Result<()> {
+        if error.kind() == ErrorKind::DeviceLost {
+            self.losses += 1;
+            if self.losses < MOST_LOSSES {
+                self.device_faults
+                    .push(error.with_sequel("the search goes on"));
+                return Ok(());
+            }
+        }
+        if error.is_gpu_failure() {
+            self.setup.devices.give_up(Work::Stepping, &error);
+        }
+        if error.is_cancelled() || self.is_gpu_named() {
+            return Err(error);
+        }
+        self.has_left_gpu = true;
+        self.device_faults
+            .push(error.with_sequel("going on with the CPU"));
+        Ok(())
+    }
+}

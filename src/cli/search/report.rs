@@ -1,0 +1,154 @@
+//! What a search prints.
+
+use crate::analysis::{Finds, Lifespan, ObjectRow, SearchFindings, SoupSearch};
+use crate::life::{Rule, Symmetry, format_count};
+use serde::Serialize;
+
+/// A line names this many soups at most.
+const SOUPS_IN_LINE: usize = 10;
+
+/// The fields' names are those of the JSON, which programs depend on.
+#[derive(Serialize)]
+pub struct SearchReport<'a> {
+    #[serde(skip)]
+    findings: &'a SearchFindings,
+    root: &'a str,
+    symmetry: Symmetry,
+    rule: Rule,
+    /// At which the objects were counted.
+    generation: u64,
+    first: u64,
+    soups: u64,
+    seconds: f64,
+    engine: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    adapter: Option<String>,
+    /// Of this run alone, where it has resumed an earlier one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    handed_back: Option<u64>,
+    objects: Vec<ObjectRow<'a>>,
+    growing: &'a Finds,
+    unsettled: &'a Finds,
+    longest_lived: &'a [Lifespan],
+    diehards: &'a [Lifespan],
+}
+
+pub fn soups_per_second(findings: &SearchFindings) -> u64 {
+    (findings.soup_count() as f64 / findings.seconds) as u64
+}
+
+/// Such as "1,000 soups of k_example, C1, B3/S23".
+pub fn title(findings: &SearchFindings) -> String {
+    let plan = &findings.plan;
+    let soups = format_count(findings.soup_count());
+    format!(
+        "{soups} soups of {}, {}, {}",
+        plan.root, plan.symmetry, plan.rule
+    )
+}
+
+/// A line for each list of soups that is not empty: its heading, and its soups.
+pub fn notable_soups(findings: &SearchFindings) -> Vec<(String, String)> {
+    let limit = format_count(findings.plan.max_generations);
+    let mut lines = Vec::new();
+    for (what, finds) in [
+        ("Growing".to_owned(), &findings.counts.growing),
+        (
+            format!("Not settled by generation {limit}"),
+            &findings.counts.unsettled,
+        ),
+    ] {
+        if finds.count > 0 {
+            let heading = format!("{what}, and not counted ({})", format_count(finds.count));
+            lines.push((heading, soup_list(&finds.soups, finds.count)));
+        }
+    }
+    for (heading, ranking) in [
+        ("Longest lived", &findings.longest_lived),
+        ("Diehards", &findings.diehards),
+    ] {
+        let entry = |each: &Lifespan| format!("{} ({})", each.soup, format_count(each.generations));
+        if !ranking.is_empty() {
+            let entries = Vec::from_iter(ranking.iter().map(entry));
+            lines.push((
+                format!("{heading}, with their generations"),
+                entries.join(", "),
+            ));
+        }
+    }
+    lines
+}
+
+fn soup_list(soups: &[u64], count: u64) -> String {
+    let numbers = Vec::from_iter(soups.iter().take(SOUPS_IN_LINE).map(u64::to_string));
+    let ellipsis = if count > numbers.len() as u64 {
+        ", …"
+    } else {
+        ""
+    };
+    numbers.join(", ") + ellipsis
+}
+
+impl<'a> SearchReport<'a> {
+    pub fn of(search: &'a SoupSearch, first: u64) -> Self {
+        let findings = search.findings_so_far();
+        let adapter = search.adapter();
+        Self {
+            findings,
+            root: &findings.plan.root,
+            symmetry: findings.plan.symmetry,
+            rule: findings.plan.rule,
+            generation: findings.plan.max_generations,
+            first,
+            soups: findings.soup_count(),
+            seconds: findings.seconds,
+            engine: if adapter.is_some() { "gpu" } else { "tiles" },
+            handed_back: adapter.is_some().then(|| search.handed_back()),
+            adapter,
+            objects: findings.rows(),
+            growing: &findings.counts.growing,
+            unsettled: &findings.counts.unsettled,
+            longest_lived: &findings.longest_lived,
+            diehards: &findings.diehards,
+        }
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        let total = self.findings.counts.object_count();
+        let mut lines = vec![format!(
+            "{}: {} objects of {} kinds",
+            title(self.findings),
+            format_count(total),
+            format_count(self.objects.len() as u64)
+        )];
+        let names = self.objects.iter().filter_map(|object| object.name);
+        let name_width = names.map(str::len).max().unwrap_or(0);
+        for object in &self.objects {
+            let count = format_count(object.count);
+            let percent = 100.0 * object.count as f64 / total as f64;
+            let name = object.name.unwrap_or("");
+            lines.push(format!(
+                "{count:>15} {percent:>9.5}%  {name:<name_width$} {:<28} soup {}",
+                object.apgcode, object.soups[0]
+            ));
+        }
+        let notable = notable_soups(self.findings).into_iter();
+        lines.extend(notable.map(|(heading, soups)| format!("{heading}: {soups}")));
+        if let Some(rarest) = self.objects.last() {
+            let soup = rarest.soups[0];
+            lines.push(format!(
+                "To open soup {soup}: lifeboard {}",
+                self.findings.plan.name_of(soup)
+            ));
+        }
+        let on_adapter = self.adapter.as_ref().map(|name| format!(" on {name}"));
+        lines.push(format!(
+            "{}{}: {:.3} s, {} soups a second",
+            self.engine,
+            on_adapter.unwrap_or_default(),
+            self.seconds,
+            format_count(soups_per_second(self.findings))
+        ));
+        lines
+    }
+}

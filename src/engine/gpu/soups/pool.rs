@@ -1,0 +1,381 @@
+//! The pool's buffers, which slot has which soup, and the submissions that are in flight.
+
+use super::harvest::{ENDING_WORDS, Harvest};
+use super::seeds::SeedLayout;
+use super::shaders::{BINDINGS, SoupStages, WORKGROUP};
+use super::ships::ShipPhase;
+use super::{CLOCK_PERIOD, MOST_SHIPS, PASSES_PER_ROUND, SIDE, TILE};
+use crate::engine::gpu::device::{AdapterClass, Download, Gpu, GpuEncoder, Staging, Workgroups};
+use crate::host::parallel::*;
+use crate::life::{Cell, Rect, Result, Rule};
+use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
+use std::collections::VecDeque;
+
+const ROUNDS_PER_SUBMISSION: u32 = 4;
+/// Life soups have about this many each, on average over their time in the pool.
+const TILES_PER_SLOT: u32 = 40;
+/// And about this many are awake.
+const AWAKE_TILES_PER_SLOT: u32 = 8;
+/// A submission finishes with at most one soup in this many.
+const SLOTS_PER_ENDING: u32 = 4;
+/// What a Life soup leaves, with some to spare.
+const WORDS_PER_ENDING: usize = 96;
+/// The most that one soup can leave.
+const FEWEST_OUTPUT_WORDS: usize = 1 << 15;
+const FEWEST_SLOTS: u32 = 4 * WORKGROUP;
+/// About one Life soup in 50,000 lasts longer, and would keep many later ones from being counted.
+const LAST_GENERATION: u64 = 16_000;
+const MOST_PHASES: usize = 4096;
+const SEED_BUFFER_WORDS: usize = 1 << 19;
+/// The shaders keep these for places that have no tile.
+const EMPTY_TILES: u32 = 2;
+
+const WORD_BYTES: u64 = size_of::<u32>() as u64;
+const SLOT_BYTES: u64 = 176 + 16 * MOST_SHIPS as u64;
+const TABLE_BYTES: u64 = (SIDE * SIDE) as u64 * WORD_BYTES;
+const TILE_BYTES: u64 = 3 * WORD_BYTES;
+const TILE_CELL_BYTES: u64 = 2 * TILE as u64 * WORD_BYTES;
+/// Three counts of awake tiles, and one of free ones.
+const LIST_HEADER_WORDS: u64 = 4;
+
+/// Mirrors `Orders` in shaders/soups/pool.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct PoolOrders {
+    clock: u32,
+    seed_count: u32,
+    phase_count: u32,
+    last_generation: u32,
+    seed_corner: [u32; 2],
+    seed_size: [u32; 2],
+    most_endings: u32,
+    padding: [u32; 3],
+}
+
+/// The buffers that the host touches. The bind group holds the others.
+struct PoolBuffers {
+    bind_group: wgpu::BindGroup,
+    output: wgpu::Buffer,
+    phases: wgpu::Buffer,
+    seeds: wgpu::Buffer,
+    slot_count: u32,
+}
+
+impl PoolBuffers {
+    fn new(gpu: &Gpu, slot_count: u32, stages: &SoupStages) -> Result<Self> {
+        let slots = u64::from(slot_count);
+        let tile_count = slot_count * TILES_PER_SLOT;
+        let tiles = u64::from(tile_count);
+        let buffers = [
+            ("slots", slots * SLOT_BYTES),
+            ("tables", slots * TABLE_BYTES),
+            ("tiles", tiles * TILE_BYTES),
+            ("cells", tiles * TILE_CELL_BYTES),
+            ("lists", (LIST_HEADER_WORDS + 5 * tiles) * WORD_BYTES),
+            ("output", Self::output_words(slot_count) as u64 * WORD_BYTES),
+            ("phases", (MOST_PHASES * size_of::<ShipPhase>()) as u64),
+            ("seeds", SEED_BUFFER_WORDS as u64 * WORD_BYTES),
+        ];
+        let buffers = buffers
+            .iter()
+            .map(|&(label, bytes)| gpu.storage_buffer(label, bytes));
+        let buffers = buffers.collect::<Result<Vec<_>>>()?;
+        let bound = buffers.iter().map(wgpu::Buffer::as_entire_binding);
+        let resources = [gpu.dispatch_uniforms.binding()].into_iter().chain(bound);
+        let numbers = BINDINGS.iter().map(|&(number, _)| number);
+        let layout = stages.step.get_bind_group_layout(0);
+        let bind_group = gpu.bind_group("soups", &layout, numbers.zip(resources))?;
+
+        let [.., lists, output, phases, seeds] = buffers.as_slice() else {
+            unreachable!("there are eight");
+        };
+        let mut all_free = vec![0, 0, 0, tile_count - EMPTY_TILES];
+        all_free.extend((EMPTY_TILES..tile_count).rev());
+        gpu.write_buffer(lists, 0, cast_slice(&all_free))?;
+        Ok(Self {
+            bind_group,
+            output: output.clone(),
+            phases: phases.clone(),
+            seeds: seeds.clone(),
+            slot_count,
+        })
+    }
+
+    /// As many slots as suit the adapter, or fewer if it has no room for those.
+    fn largest_that_fit(gpu: &Gpu, is_watched: bool, stages: &SoupStages) -> Result<Self> {
+        let usual: u32 = match gpu.profile.class {
+            AdapterClass::Software => 1 << 10,
+            AdapterClass::Compact => 1 << 13,
+            AdapterClass::Large => 1 << 15,
+        };
+        let usual = std::env::var("SLOTS").map_or(usual, |text| text.parse().unwrap());
+        // A window's frames wait behind each submission.
+        let mut slot_count = if is_watched { usual / 4 } else { usual };
+        let limits = gpu.device.limits();
+        let most_bytes = limits
+            .max_buffer_size
+            .min(limits.max_storage_buffer_binding_size);
+        while u64::from(slot_count * TILES_PER_SLOT) * TILE_CELL_BYTES > most_bytes {
+            slot_count /= 2;
+        }
+        loop {
+            match Self::new(gpu, slot_count, stages) {
+                Err(error) if error.is_out_of_memory() && slot_count > FEWEST_SLOTS => {
+                    slot_count /= 2
+                }
+                buffers => return buffers,
+            }
+        }
+    }
+
+    /// It is a whole number of `vec4`s, as every buffer is.
+    fn output_words(slot_count: u32) -> usize {
+        let endings = (slot_count / SLOTS_PER_ENDING) as usize;
+        endings * ENDING_WORDS + (endings * WORDS_PER_ENDING).max(FEWEST_OUTPUT_WORDS)
+    }
+}
+
+pub struct SoupPool {
+    gpu: Gpu,
+    stages: SoupStages,
+    buffers: PoolBuffers,
+    layout: SeedLayout,
+    orders: PoolOrders,
+    /// In the order of their keys.
+    phases: Vec<ShipPhase>,
+    soups_by_slot: Vec<u64>,
+    free_slots: Vec<u32>,
+    /// As of the last harvest.
+    free_tiles: u32,
+    in_flight: VecDeque<Download<u32>>,
+}
+
+impl SoupPool {
+    /// Every soup starts within `bounds`, and is given up after `last_generation` at the latest.
+    pub fn new(
+        gpu: Gpu,
+        rule: Rule,
+        bounds: Rect,
+        last_generation: u64,
+        is_watched: bool,
+    ) -> Result<Self> {
+        let layout = SeedLayout::round(bounds)?;
+        let stages = SoupStages::compile(&gpu, rule)?;
+        let buffers = PoolBuffers::largest_that_fit(&gpu, is_watched, &stages)?;
+        let slot_count = buffers.slot_count;
+        let places = layout.places;
+        let orders = PoolOrders {
+            last_generation: last_generation.min(LAST_GENERATION) as u32,
+            seed_corner: [places.left as u32, places.top as u32],
+            seed_size: [places.width() as u32, places.height() as u32],
+            most_endings: slot_count / SLOTS_PER_ENDING,
+            ..PoolOrders::zeroed()
+        };
+        Ok(Self {
+            gpu,
+            stages,
+            buffers,
+            layout,
+            orders,
+            phases: Vec::new(),
+            soups_by_slot: vec![0; slot_count as usize],
+            free_slots: (1..slot_count).rev().collect(),
+            free_tiles: slot_count * TILES_PER_SLOT,
+            in_flight: VecDeque::new(),
+        })
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    /// From the next submission on, ships in these phases are lifted too.
+    pub fn show_ships(&mut self, phases: impl Iterator<Item = ShipPhase>) -> Result<()> {
+        for phase in phases {
+            if let Err(place) = self
+                .phases
+                .binary_search_by_key(&phase.key(), ShipPhase::key)
+                && self.phases.len() < MOST_PHASES
+            {
+                self.phases.insert(place, phase);
+            }
+        }
+        if self.phases.len() as u32 == self.orders.phase_count {
+            return Ok(());
+        }
+        self.orders.phase_count = self.phases.len() as u32;
+        self.gpu
+            .write_buffer(&self.buffers.phases, 0, cast_slice(&self.phases))
+    }
+
+    /// Whether every soup that was sown has been harvested.
+    pub fn is_empty(&self) -> bool {
+        self.free_slots.len() + 1 == self.soups_by_slot.len()
+    }
+
+    pub fn submissions_in_flight(&self) -> usize {
+        self.in_flight.len()
+    }
+
+    /// How many soups the next submission can take. Tiles are kept back for those that are growing.
+    pub fn room(&self) -> usize {
+        let kept_back = self.buffers.slot_count * TILES_PER_SLOT / 8;
+        let tiles_each = TILES_PER_SLOT as usize / 2 + 4 * self.layout.places.area() as usize;
+        let by_tiles = self.free_tiles.saturating_sub(kept_back) as usize / tiles_each;
+        let by_buffer = SEED_BUFFER_WORDS / self.layout.words();
+        let most = by_buffer
+            .min(self.free_slots.len())
+            .min(self.orders.most_endings as usize);
+        most.min(by_tiles.max(self.is_empty().into()))
+    }
+
+    /// Sows some soups, for which there must be room, and runs all for a few rounds. `visit_words`
+    /// gives a soup's cells, as words with the places of their lowest bits. It does not wait.
+    pub fn submit(
+        &mut self,
+        soups: std::ops::Range<u64>,
+        visit_words: impl Fn(u64, &mut dyn FnMut(Cell, u64)) + Sync,
+    ) -> Result<()> {
+        self.write_seeds(soups, visit_words)?;
+        let staging = Staging::new(
+            &self.gpu,
+            PoolBuffers::output_words(self.buffers.slot_count),
+        )?;
+        let submission = self.gpu.encode_and_submit("soups", |encoder| {
+            self.encode_rounds(encoder);
+            staging.encode_copy(encoder, &self.buffers.output);
+            Ok(())
+        })?;
+        self.orders.clock =
+            (self.orders.clock + ROUNDS_PER_SUBMISSION * PASSES_PER_ROUND) % CLOCK_PERIOD;
+        self.in_flight.push_back(staging.into_download(submission)?);
+        Ok(())
+    }
+
+    fn write_seeds(
+        &mut self,
+        soups: std::ops::Range<u64>,
+        visit_words: impl Fn(u64, &mut dyn FnMut(Cell, u64)) + Sync,
+    ) -> Result<()> {
+        /// Fewer seeds than this are not worth handing to another thread.
+        const SEEDS_PER_TASK: usize = 512;
+        let layout = self.layout;
+        let count = (soups.end - soups.start) as usize;
+        let slots = self.free_slots.split_off(self.free_slots.len() - count);
+        for (&slot, soup) in slots.iter().zip(soups) {
+            self.soups_by_slot[slot as usize] = soup;
+        }
+        let mut words = vec![0; count * layout.words()];
+        let seeds = words.par_chunks_mut(layout.words()).zip(slots.par_iter());
+        seeds
+            .with_min_len(SEEDS_PER_TASK)
+            .for_each(|(seed, &slot)| {
+                seed[0] = slot;
+                let soup = self.soups_by_slot[slot as usize];
+                visit_words(soup, &mut |start, bits| {
+                    layout.add(&mut seed[1..], start, bits)
+                });
+            });
+        self.orders.seed_count = count as u32;
+        self.gpu
+            .write_buffer(&self.buffers.seeds, 0, cast_slice(&words))
+    }
+
+    fn encode_rounds(&self, encoder: &mut GpuEncoder<'_>) {
+        let SoupStages {
+            sow,
+            step,
+            spot,
+            survey,
+            judge,
+            close,
+            harvest,
+        } = &self.stages;
+        let slots = self.buffers.slot_count;
+        let tiles = slots * TILES_PER_SLOT;
+        let awake_tiles = slots * AWAKE_TILES_PER_SLOT;
+        let mut dispatch = |stage, invocations: u32, passes_done: u32| {
+            let clock = (self.orders.clock + passes_done) % CLOCK_PERIOD;
+            let orders = PoolOrders {
+                clock,
+                ..self.orders
+            };
+            let workgroups = Workgroups::Count(invocations.div_ceil(WORKGROUP));
+            encoder.dispatch(
+                stage,
+                &self.buffers.bind_group,
+                Some(bytes_of(&orders)),
+                workgroups,
+            );
+        };
+        dispatch(sow, self.orders.seed_count.max(1), 0);
+        let mut passes_done = 0;
+        for _ in 0..ROUNDS_PER_SUBMISSION {
+            for _ in 0..PASSES_PER_ROUND {
+                dispatch(step, awake_tiles, passes_done);
+                passes_done += 1;
+            }
+            dispatch(spot, awake_tiles, passes_done);
+            dispatch(survey, tiles, passes_done);
+            dispatch(judge, slots, passes_done);
+        }
+        dispatch(close, slots, passes_done);
+        dispatch(harvest, tiles, passes_done);
+    }
+
+    /// Waits for the oldest submission, if there is one. It gives the number of each of its soups too.
+    pub fn harvest(&mut self) -> Result<Option<(Harvest, Vec<u64>)>> {
+        let Some(download) = self.in_flight.pop_front() else {
+            return Ok(None);
+        };
+        let harvest = Harvest {
+            words: download.wait()?,
+            most_endings: self.orders.most_endings as usize,
+        };
+        self.free_tiles = harvest.free_tiles();
+        self.free_slots.extend(harvest.slots());
+        let soups = harvest
+            .slots()
+            .map(|slot| self.soups_by_slot[slot as usize])
+            .collect();
+        Ok(Some((harvest, soups)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::gpu::mirror::assert_mirrors;
+    use crate::engine::gpu::soups::shaders::pool_source;
+
+    #[test]
+    fn the_orders_lie_in_memory_as_the_shader_has_them() {
+        assert_mirrors!(
+            &pool_source(),
+            "Orders",
+            PoolOrders {
+                clock,
+                seed_count,
+                phase_count,
+                last_generation,
+                seed_corner,
+                seed_size,
+                most_endings,
+                padding
+            }
+        );
+    }
+
+    #[test]
+    fn a_slot_and_a_tile_take_the_bytes_that_are_allotted_to_them() {
+        let module = naga::front::wgsl::parse_str(&pool_source()).unwrap();
+        let size_of = |name| {
+            let mut types = module.types.iter().map(|(_, each)| each);
+            let found = types
+                .find(|each| each.name.as_deref() == Some(name))
+                .unwrap();
+            u64::from(found.inner.size(module.to_ctx()))
+        };
+        assert_eq!([size_of("Slot"), size_of("Tile")], [SLOT_BYTES, TILE_BYTES]);
+    }
+}

@@ -1,0 +1,88 @@
+//! The stages of a pool of soups. Only the step depends on the rule.
+
+use super::{CLOCK_PERIOD, MOST_SHIPS, ROUND_GENERATIONS, SIDE};
+use crate::engine::circuit::compile;
+use crate::engine::gpu::device::{BindingKind, ComputeShader, Gpu, binding};
+use crate::engine::gpu::step::{LoopBound, line_source, next_state, unroll};
+use crate::life::{Result, Rule};
+
+pub const WORKGROUP: u32 = 64;
+/// The pool's buffers follow the uniform, in the order of shaders/soups/pool.wgsl.
+pub const BINDINGS: &[(u32, BindingKind)] = &[
+    (binding::DISPATCH, BindingKind::DynamicUniform),
+    (10, BindingKind::ReadWriteStorage),
+    (11, BindingKind::ReadWriteStorage),
+    (12, BindingKind::ReadWriteStorage),
+    (13, BindingKind::ReadWriteStorage),
+    (14, BindingKind::ReadWriteStorage),
+    (15, BindingKind::ReadWriteStorage),
+    (16, BindingKind::ReadOnlyStorage),
+    (17, BindingKind::ReadOnlyStorage),
+];
+
+pub struct SoupStages {
+    pub sow: wgpu::ComputePipeline,
+    pub step: wgpu::ComputePipeline,
+    pub spot: wgpu::ComputePipeline,
+    pub survey: wgpu::ComputePipeline,
+    pub judge: wgpu::ComputePipeline,
+    pub close: wgpu::ComputePipeline,
+    pub harvest: wgpu::ComputePipeline,
+}
+
+impl SoupStages {
+    pub fn compile(gpu: &Gpu, rule: Rule) -> Result<Self> {
+        let [step, sweep, turnover] = sources(rule);
+        let shader = |source, entry_point| ComputeShader {
+            label: entry_point,
+            source,
+            entry_point,
+            bindings: BINDINGS,
+        };
+        Ok(Self {
+            sow: gpu.compute_pipeline(&shader(&turnover, "sow_soups"))?,
+            step: gpu.compile(&shader(&step, "step_tiles"))?,
+            spot: gpu.compute_pipeline(&shader(&sweep, "spot_ships"))?,
+            survey: gpu.compute_pipeline(&shader(&sweep, "survey_tiles"))?,
+            judge: gpu.compute_pipeline(&shader(&sweep, "judge_soups"))?,
+            close: gpu.compute_pipeline(&shader(&turnover, "close_soups"))?,
+            harvest: gpu.compute_pipeline(&shader(&turnover, "harvest_tiles"))?,
+        })
+    }
+}
+
+pub fn pool_source() -> String {
+    let constants = [
+        ("SIDE", SIDE as u32),
+        ("CLOCK_PERIOD", CLOCK_PERIOD),
+        ("ROUND", ROUND_GENERATIONS),
+        ("MOST_SHIPS", MOST_SHIPS),
+        ("WORKGROUP", WORKGROUP),
+    ];
+    let constants = constants.map(|(name, value)| format!("const {name} = {value}u;\n"));
+    constants.concat() + shader!("soups/pool")
+}
+
+/// The WGSL of the step, the sweep and the turnover.
+pub fn sources(rule: Rule) -> [String; 3] {
+    let circuit = compile(rule);
+    let bounds = [
+        ("AROUND", 3),
+        ("PATCH_GROUPS", 8),
+        ("INNER_ROWS", 30),
+        ("OWN_GROUPS", 6),
+    ];
+    let bounds = bounds.map(|(name, value)| LoopBound { name, value });
+    let step = [
+        shader!("words"),
+        line_source(circuit.inputs),
+        &next_state(&circuit),
+        &unroll(&Vec::from_iter(shader!("soups/step").lines()), &bounds),
+    ];
+    let own_parts = [
+        &step.concat(),
+        shader!("soups/sweep"),
+        shader!("soups/turnover"),
+    ];
+    own_parts.map(|own| pool_source() + own)
+}

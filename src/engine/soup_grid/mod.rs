@@ -1,0 +1,335 @@
+//! A flat grid for one small soup after another. Beside the `tiles` engine it has no table of
+//! tiles, no threads and nothing to allocate, and so a soup costs little more than its stepping.
+//!
+//! A pass takes each awake tile, with a margin, through four generations. A tile sleeps once
+//! nothing within that margin has changed in a pass, so ash of period 1, 2 or 4 costs nothing.
+
+mod layer;
+mod tile_set;
+
+pub use layer::CellShape;
+
+use super::simd::{Logic, Patch, Walls, simd_level};
+use crate::life::{Budget, Cell, Rect, Reservation, Result, Rule};
+use bytemuck::Zeroable;
+use fearless_simd::{Level, Simd, dispatch};
+use layer::{COLUMN_WORDS, CellLayer, OWN_BITS, TileWords, bits_in, columns_under, x_of_column};
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
+use tile_set::{TilePlace, TileSet};
+
+const MARGIN: usize = 4;
+const TILE_WIDTH: usize = 64 - 2 * MARGIN;
+const TILE_HEIGHT: usize = 24;
+const PATCH_HEIGHT: usize = TILE_HEIGHT + 2 * MARGIN;
+/// Enough for `SoupGrid::AREA`, the tiles that a pass can wake beyond it, and their neighbours.
+const TILE_COLUMNS: usize = 41;
+const TILE_ROWS: usize = 89;
+const LAYERS: u64 = 4;
+
+pub struct SoupGrid {
+    logic: Logic,
+    simd: Level,
+    patch: Box<Patch>,
+    cells: CellLayer,
+    /// Where a pass writes. It equals `cells` in every sleeping tile.
+    next_cells: CellLayer,
+    /// For a census: the cells at its start, and all that have been alive since.
+    first_cells: CellLayer,
+    marks: CellLayer,
+    awake: TileSet,
+    /// It is empty between passes.
+    next_awake: TileSet,
+    /// All other tiles are empty in every layer.
+    used: TileSet,
+    generation: u64,
+    /// See `step`.
+    pub fence: Rect,
+    _memory: Reservation,
+}
+
+impl SoupGrid {
+    /// The generations of a pass.
+    pub const STRIDE: u64 = MARGIN as u64;
+    /// Where cells may be added, and where they must be at the start of a pass.
+    pub const AREA: Rect = Rect::at(Cell::new(-1000, -1000), 2000, 2000);
+    /// The widest gap round a cluster that can be asked for.
+    pub const WIDEST_REACH: i64 = 16;
+
+    /// The rule has two states.
+    pub fn new(rule: Rule, budget: &Budget) -> Result<Self> {
+        Ok(Self {
+            _memory: budget.reserve(LAYERS * CellLayer::BYTES, "a thread of the search")?,
+            logic: Logic::new(rule),
+            simd: simd_level(),
+            patch: Box::default(),
+            cells: CellLayer::new(),
+            next_cells: CellLayer::new(),
+            first_cells: CellLayer::new(),
+            marks: CellLayer::new(),
+            awake: TileSet::EMPTY,
+            next_awake: TileSet::EMPTY,
+            used: TileSet::EMPTY,
+            generation: 0,
+            fence: Self::AREA,
+        })
+    }
+
+    /// Leaves no cells, and no fence but `AREA`.
+    pub fn restart_at(&mut self, generation: u64) {
+        while let Some((row, columns)) = self.used.take_row() {
+            for index in TilePlace::all_in(row, columns).map(TilePlace::index) {
+                self.cells.0[index] = TileWords::zeroed();
+                self.next_cells.0[index] = TileWords::zeroed();
+                self.first_cells.0[index] = TileWords::zeroed();
+                self.marks.0[index] = TileWords::zeroed();
+            }
+        }
+        while self.awake.take_row().is_some() {}
+        self.generation = generation;
+        self.fence = Self::AREA;
+    }
+
+    /// Adds up to 64 cells of a row. They must be woken before the next pass.
+    pub fn add(&mut self, start: Cell, mut bits: u64) {
+        let TilePlace { mut column, row } = TilePlace::of(start);
+        let mut first_bit = (start.x - x_of_column(column)) as usize;
+        while bits != 0 {
+            self.cells.rows_mut(column, start.y, 1)[0] |= bits << first_bit & OWN_BITS;
+            self.used.add(row, 1 << column);
+            bits >>= MARGIN + TILE_WIDTH - first_bit;
+            first_bit = MARGIN;
+            column += 1;
+        }
+    }
+
+    pub fn erase(&mut self, area: Rect) {
+        self.cells.erase(area);
+        self.wake(area);
+    }
+
+    /// Wakes the tiles that a change in this area could reach in a pass.
+    pub fn wake(&mut self, area: Rect) {
+        let reached = area.grown(MARGIN as i64);
+        let columns = columns_under(reached).fold(0, |columns, column| columns | 1 << column);
+        let last = TilePlace::of(Cell::new(reached.left, reached.bottom - 1));
+        for row in TilePlace::of(reached.corner()).row..=last.row {
+            self.awake.add(row, columns);
+        }
+    }
+
+    /// Wakes the tiles that any live cell could reach in a pass.
+    pub fn wake_all(&mut self) {
+        for place in self.used.places() {
+            wake_around(&mut self.awake, place, &self.cells.0[place.index()]);
+        }
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// If so, the cells repeat with a period that divides `STRIDE`.
+    pub fn is_asleep(&self) -> bool {
+        self.awake.is_empty()
+    }
+
+    pub fn is_awake_at(&self, cell: Cell) -> bool {
+        self.awake.contains(TilePlace::of(cell))
+    }
+
+    /// Makes a pass, which begins with all cells inside the fence. It says whether they still are.
+    #[must_use]
+    pub fn step(&mut self) -> bool {
+        dispatch!(self.simd, simd => self.pass(simd, false))
+    }
+
+    /// As `step`, but it marks the cells of each generation.
+    #[must_use]
+    pub fn step_and_mark(&mut self) -> bool {
+        dispatch!(self.simd, simd => self.pass(simd, true))
+    }
+
+    #[inline(always)]
+    fn pass<S: Simd>(&mut self, simd: S, marks: bool) -> bool {
+        let mut is_inside = true;
+        while let Some((row, columns)) = self.awake.take_row() {
+            self.used.add(row, columns);
+            for place in TilePlace::all_in(row, columns) {
+                self.load_patch(place);
+                if marks {
+                    self.evolve_and_mark(simd, place);
+                } else {
+                    self.patch
+                        .evolve(simd, &self.logic, 0..PATCH_HEIGHT, MARGIN, Walls::Absent);
+                }
+                is_inside &= self.store_patch(place);
+            }
+        }
+        std::mem::swap(&mut self.cells, &mut self.next_cells);
+        while let Some((row, columns)) = self.next_awake.take_row() {
+            self.awake.add(row, columns);
+        }
+        self.generation += Self::STRIDE;
+        is_inside
+    }
+
+    #[inline(always)]
+    fn load_patch(&mut self, place: TilePlace) {
+        let first = place.index() * TILE_HEIGHT - MARGIN;
+        let words = self.cells.words();
+        let [west, own, east] = [first - COLUMN_WORDS, first, first + COLUMN_WORDS]
+            .map(|first| &words[first..first + PATCH_HEIGHT]);
+        let rows: [u64; PATCH_HEIGHT] =
+            std::array::from_fn(|y| west[y] >> TILE_WIDTH | own[y] | east[y] << TILE_WIDTH);
+        self.patch.rows[..PATCH_HEIGHT].copy_from_slice(&rows);
+    }
+
+    #[inline(always)]
+    fn evolve_and_mark<S: Simd>(&mut self, simd: S, place: TilePlace) {
+        let marks = &mut self.marks.0[place.index()].0;
+        for margin in (1..=MARGIN).rev() {
+            let rows = 0..TILE_HEIGHT + 2 * margin;
+            self.patch.evolve(simd, &self.logic, rows, 1, Walls::Absent);
+            for (marks, row) in marks.iter_mut().zip(&self.patch.rows[margin - 1..]) {
+                *marks |= row & OWN_BITS;
+            }
+        }
+    }
+
+    /// Says whether the tile's cells are inside the fence.
+    #[inline(always)]
+    fn store_patch(&mut self, place: TilePlace) -> bool {
+        let before = &self.cells.0[place.index()].0;
+        let after = TileWords(std::array::from_fn(|y| self.patch.rows[y] & OWN_BITS));
+        let changes = TileWords(std::array::from_fn(|y| before[y] ^ after.0[y]));
+        self.next_cells.0[place.index()] = after;
+        let changed_bits = wake_around(&mut self.next_awake, place, &changes);
+
+        // No cell was outside before, so any change there is a birth.
+        let top = place.top();
+        let first_inside = (self.fence.top - top).clamp(0, TILE_HEIGHT as i64) as usize;
+        let first_below = (self.fence.bottom - top).clamp(0, TILE_HEIGHT as i64) as usize;
+        let stored = &self.next_cells.0[place.index()].0;
+        let mut rows_outside = stored[..first_inside].iter().chain(&stored[first_below..]);
+        changed_bits & !bits_in(place.column, self.fence) == 0 && rows_outside.all(|&row| row == 0)
+    }
+}
+
+/// Looking at the cells.
+impl SoupGrid {
+    pub fn bounds(&self) -> Option<Rect> {
+        let has_cells = |place: &TilePlace| TileWords::any_of(&self.cells.0[place.index()].0) != 0;
+        let mut columns = 0_u64;
+        let mut rows = None;
+        for place in self.used.places().filter(has_cells) {
+            columns |= 1 << place.column;
+            rows.get_or_insert([place; 2])[1] = place;
+        }
+        let [first, last] = rows?;
+        self.cells.bounds_in(Rect {
+            left: x_of_column(columns.trailing_zeros() as usize) + MARGIN as i64,
+            top: first.top(),
+            right: x_of_column(columns.ilog2() as usize + 1) + MARGIN as i64,
+            bottom: last.top() + TILE_HEIGHT as i64,
+        })
+    }
+
+    /// A live cell of a single row or column.
+    pub fn cell_on(&self, line: Rect) -> Option<Cell> {
+        self.cells.bounds_in(line).map(Rect::corner)
+    }
+
+    /// The least box round a live cell that has no other within `reach`, unless one of its sides
+    /// would be longer than `longest`. The box's cells are put in `shape`.
+    pub fn cluster_at(
+        &self,
+        seed: Cell,
+        reach: i64,
+        longest: i64,
+        shape: &mut CellShape,
+    ) -> Option<Rect> {
+        let area = self.cells.isolate(seed, reach, longest)?;
+        shape.read(&self.cells, area);
+        Some(area)
+    }
+
+    pub fn has_more_cells_than(&self, most: u64) -> bool {
+        let tiles = || {
+            self.used
+                .places()
+                .map(|place| &self.cells.0[place.index()].0)
+        };
+        let could_have = tiles().count() * TILE_WIDTH * TILE_HEIGHT > most as usize;
+        let cells = tiles().flatten().map(|row| u64::from(row.count_ones()));
+        could_have && cells.sum::<u64>() > most
+    }
+
+    /// If two are equal, the grid has probably come round again.
+    pub fn hash_of_awake(&self) -> u64 {
+        let hash_of = |index: usize| FxBuildHasher.hash_one((index, self.cells.0[index].0));
+        let hashes = self.awake.places().map(TilePlace::index).map(hash_of);
+        hashes.fold(0, u64::wrapping_add)
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.used
+            .places()
+            .flat_map(|place| self.cells.cells_of(place))
+    }
+}
+
+/// A census: `start_marking`, then `step_and_mark` for a whole period, and `take_clusters`.
+impl SoupGrid {
+    pub fn start_marking(&mut self) {
+        for index in self.used.places().map(TilePlace::index) {
+            self.first_cells.0[index] = self.cells.0[index];
+            self.marks.0[index] = self.cells.0[index];
+        }
+        self.wake_all();
+    }
+
+    /// Cuts the marks into boxes, none of which has a mark within `reach` of another's. `visit` is
+    /// given the corner of each, and the cells that it began with. It says whether to go on, and this
+    /// says whether it always did.
+    pub fn take_clusters(
+        &mut self,
+        reach: i64,
+        mut visit: impl FnMut(Cell, &CellShape) -> Result<bool>,
+    ) -> Result<bool> {
+        let mut shape = CellShape::default();
+        for place in self.used.places() {
+            while let Some(seed) = self.marks.first_cell_of(place) {
+                let area = self.marks.isolate(seed, reach, i64::MAX);
+                let area = area.expect("the seed is a mark, and no box is too long");
+                shape.read(&self.first_cells, area);
+                self.marks.erase(area);
+                self.first_cells.erase(area);
+                if !visit(area.corner(), &shape)? {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// Adds the tiles that these cells of one tile could reach in a pass. It gives the cells' columns.
+#[inline(always)]
+fn wake_around(awake: &mut TileSet, place: TilePlace, cells: &TileWords) -> u64 {
+    const WEST_EDGE: u64 = ((1 << MARGIN) - 1) << MARGIN;
+    const EAST_EDGE: u64 = WEST_EDGE.reverse_bits();
+    let reached_by = |bits: u64| {
+        let west = u64::from(bits & WEST_EDGE != 0);
+        let own = u64::from(bits != 0);
+        let east = u64::from(bits & EAST_EDGE != 0);
+        (west | own << 1 | east << 2) << (place.column - 1)
+    };
+    let all = TileWords::any_of(&cells.0);
+    let top = TileWords::any_of(&cells.0[..MARGIN]);
+    let bottom = TileWords::any_of(&cells.0[TILE_HEIGHT - MARGIN..]);
+    awake.add(place.row - 1, reached_by(top));
+    awake.add(place.row, reached_by(all));
+    awake.add(place.row + 1, reached_by(bottom));
+    all
+}

@@ -1,0 +1,67 @@
+//! A set of the grid's tiles, as bits.
+
+use super::{TILE_COLUMNS, TILE_ROWS};
+use crate::life::ones;
+
+const _: () = assert!(TILE_COLUMNS <= 64 && TILE_ROWS <= 128);
+
+/// Where a tile is in the grid.
+#[derive(Clone, Copy)]
+pub struct TilePlace {
+    pub column: usize,
+    pub row: usize,
+}
+
+pub struct TileSet {
+    /// A bit for each row that has a tile.
+    rows: u128,
+    columns_by_row: [u64; TILE_ROWS],
+}
+
+impl TileSet {
+    pub const EMPTY: Self = Self {
+        rows: 0,
+        columns_by_row: [0; _],
+    };
+
+    pub fn is_empty(&self) -> bool {
+        self.rows == 0
+    }
+
+    pub fn contains(&self, place: TilePlace) -> bool {
+        self.columns_by_row[place.row] >> place.column & 1 == 1
+    }
+
+    /// `columns` has a bit for each tile, and may have none.
+    #[inline(always)]
+    pub fn add(&mut self, row: usize, columns: u64) {
+        self.columns_by_row[row] |= columns;
+        self.rows |= u128::from(columns != 0) << row;
+    }
+
+    /// Empties the first row that has tiles, and gives it with those.
+    #[inline(always)]
+    pub fn take_row(&mut self) -> Option<(usize, u64)> {
+        let row = self.rows.trailing_zeros() as usize;
+        let columns = std::mem::take(self.columns_by_row.get_mut(row)?);
+        self.rows &= self.rows - 1;
+        Some((row, columns))
+    }
+
+    /// In reading order.
+    pub fn places(&self) -> impl Iterator<Item = TilePlace> {
+        let first = self.rows.trailing_zeros() as usize;
+        let end = (u128::BITS - self.rows.leading_zeros()) as usize;
+        (first..end).flat_map(|row| TilePlace::all_in(row, self.columns_by_row[row]))
+    }
+}
+
+impl TilePlace {
+    #[inline(always)]
+    pub fn all_in(row: usize, columns: u64) -> impl Iterator<Item = Self> {
+        ones(columns).map(move |column| Self {
+            column: column as usize,
+            row,
+        })
+    }
+}
