@@ -98,7 +98,19 @@ impl ClusterMemo {
             return Ok(known.clone());
         }
         let runner = PatternRunner::new(self.rule, self.memory.budget(), progress);
+        let t = std::time::Instant::now();
         let cluster = Arc::new(KnownCluster::of(shape, &runner)?);
+        log::trace!(
+            "MISS {} {} {} {:?}",
+            t.elapsed().as_micros(),
+            cluster.bytes,
+            match cluster.motion {
+                ClusterMotion::Repeats(p) => format!("p{p}"),
+                ClusterMotion::Other => "other".into(),
+                _ => "ship".into(),
+            },
+            cluster.objects.len()
+        );
         // One giant, which will not come again, must not push all the others out.
         if cluster.bytes < MEMO_BYTES / 4 {
             self.bytes += cluster.bytes;

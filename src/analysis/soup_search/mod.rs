@@ -27,7 +27,7 @@ mod runner;
 mod search;
 mod tally;
 
-pub use findings::{Finds, Lifespan, ObjectFinds, ObjectRow, SearchFindings, SoupCounts};
+pub use findings::{Finds, Lifespan, ObjectFinds, ObjectRow, SearchFindings};
 pub use many_rules::{RuleSurvey, survey_rule};
 pub use plan::SearchPlan;
 pub use search::SoupSearch;

@@ -28,11 +28,11 @@ const CHECK_INTERVAL: u64 = 1024;
 const SUBMISSIONS_IN_FLIGHT: usize = 2;
 /// With more than this many waiting for the crew, the GPU waits too.
 const MOST_WAITING_HARVESTS: usize = 6;
-/// Soups are sown at most this many of the pace's slices ahead of those that have been given out, at
-/// the rate so far. It is the most that a stop can lose.
+/// No more soups are begun, beyond those that have been given out, than the crew can deal with in this
+/// many of the pace's slices. Under a wild rule it must run them all, and a stop would lose that work.
 const SLICES_AHEAD: u32 = 100;
-const BLOCKS_AHEAD: u64 = 8;
-const FEWEST_SOUPS_AHEAD: u64 = 256;
+/// A block is about as many soups as are done in this many.
+const SLICES_PER_BLOCK: u32 = 10;
 
 #[derive(Default)]
 pub struct SoupBlock {
@@ -64,6 +64,7 @@ struct RunnerReport {
     blocks: BTreeMap<u64, SoupBlock>,
     /// Those of the soups that it ran whole.
     ships: Vec<Arc<KnownCluster>>,
+    time: Duration,
 }
 
 pub struct GpuSearch {
@@ -74,10 +75,11 @@ pub struct GpuSearch {
     blocks: VecDeque<SoupBlock>,
     waiting: CrewOrders,
     shift: Option<CrewShift<RunnerReport>>,
-    time_ahead: Duration,
-    /// The soups that the crew has dealt with, and the time that has gone into all.
+    slice: Duration,
     soups_done: u64,
     time_spent: Duration,
+    /// The part of it in which the crew was at work.
+    crew_time: Duration,
     /// The soups before this one were never meant for the GPU.
     first_for_gpu: u64,
 }
@@ -101,9 +103,10 @@ impl GpuSearch {
             blocks: VecDeque::new(),
             waiting: CrewOrders::default(),
             shift: None,
-            time_ahead: setup.pace.slice * SLICES_AHEAD,
+            slice: setup.pace.slice,
             soups_done: 0,
             time_spent: Duration::ZERO,
+            crew_time: Duration::ZERO,
             first_for_gpu,
         };
         search.waiting.whole_soups = search.begin_soups(WARM_UP_SOUPS).collect();
@@ -146,7 +149,13 @@ impl GpuSearch {
         let is_gpu_idle = self.pool.submissions_in_flight() == 0;
         let must_wait = is_gpu_idle || self.waiting.harvests.len() >= MOST_WAITING_HARVESTS;
         if let Some(shift) = self.shift.take_if(|shift| must_wait || shift.is_done()) {
-            for report in crew.finish(shift)? {
+            let reports = crew.finish(shift)?;
+            self.crew_time += reports
+                .iter()
+                .map(|report| report.time)
+                .max()
+                .unwrap_or_default();
+            for report in reports {
                 self.note(report)?;
             }
         }
@@ -181,16 +190,7 @@ impl GpuSearch {
 
     /// Sends a submission if there is anything to run, and waits for one if enough are in flight.
     fn tend_gpu(&mut self) -> Result<()> {
-        let begun = self
-            .blocks
-            .front()
-            .map_or(0, |oldest| self.unsown.start - oldest.soups.start);
-        let allowed = if self.soups_done == 0 {
-            0
-        } else {
-            self.soups_ahead().saturating_sub(begun)
-        };
-        let soups = self.begin_soups(allowed.min(self.pool.room() as u64));
+        let soups = self.begin_soups(self.soups_allowed().min(self.pool.room() as u64));
         let has_work = !soups.is_empty() || !self.pool.is_empty();
         if has_work {
             let plan = &self.plan;
@@ -218,11 +218,23 @@ impl GpuSearch {
         Ok(())
     }
 
-    fn soups_ahead(&self) -> u64 {
-        let times_so_far = self
-            .time_ahead
-            .div_duration_f64(self.time_spent.max(Duration::from_millis(1)));
-        FEWEST_SOUPS_AHEAD.max((self.soups_done as f64 * times_so_far) as u64)
+    /// How many would be done in so many slices, if those so far had taken `time`.
+    fn soups_in(&self, slices: u32, time: Duration) -> u64 {
+        let share = (self.slice * slices).div_duration_f64(time.max(Duration::from_micros(1)));
+        (self.soups_done as f64 * share).ceil() as u64
+    }
+
+    /// How many more may be begun. The oldest block can always be finished.
+    fn soups_allowed(&self) -> u64 {
+        let next = self.unsown.start;
+        let oldest = self
+            .blocks
+            .front()
+            .map_or(next..next, |block| block.soups.clone());
+        let ahead = oldest
+            .start
+            .saturating_add(self.soups_in(SLICES_AHEAD, self.crew_time));
+        ahead.max(oldest.end).saturating_sub(next)
     }
 
     /// Takes up to `count` of the unsown soups, and sees that each has a block.
@@ -231,7 +243,8 @@ impl GpuSearch {
         self.unsown.start = end.min(start.saturating_add(count));
         let covered = self.blocks.back().map_or(start, |newest| newest.soups.end);
         if covered < self.unsown.start {
-            let usual_end = covered.saturating_add(self.soups_ahead() / BLOCKS_AHEAD);
+            let usual_end =
+                covered.saturating_add(self.soups_in(SLICES_PER_BLOCK, self.time_spent));
             self.blocks.push_back(SoupBlock {
                 soups: covered..usual_end.clamp(self.unsown.start, end),
                 ..SoupBlock::default()
@@ -282,6 +295,7 @@ impl CrewJob {
             settled,
             ..
         } = &self.orders;
+        let began = Instant::now();
         let mut report = RunnerReport::default();
         loop {
             let task = self.taken.fetch_add(1, Relaxed);
@@ -294,6 +308,7 @@ impl CrewJob {
                     self.count_ash(entry, runner, &mut report)?;
                 }
             } else {
+                report.time = began.elapsed();
                 return Ok(report);
             }
         }

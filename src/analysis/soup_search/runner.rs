@@ -12,11 +12,10 @@ use super::fate::{Ash, SoupFate, fate_by_plain_path};
 use super::ledger::{Ledger, Side};
 use super::plan::SearchPlan;
 use crate::analysis::apgcode::LONGEST_SIDE;
-use crate::analysis::cell_lists::REACH;
 use crate::analysis::census::HORIZON;
 use crate::engine::gpu::SettledSoup;
 use crate::engine::{CellShape, Setup, SoupGrid};
-use crate::life::{Progress, Rect, Result};
+use crate::life::{Cell, Progress, Rect, Result};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::BuildHasher;
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -30,7 +29,7 @@ pub const MOST_CELLS: u64 = 50_000;
 /// How hard a side of the soup is searched for a ship.
 #[derive(Clone, Copy, PartialEq)]
 enum Scrutiny {
-    /// In a sweep. Only a small shape that has been outermost before is worth looking into.
+    /// In a sweep. Only a small shape that has been outermost in another place is worth looking into.
     Glance,
     /// At the grid's edge, where whatever is no ship has grown too far.
     Thorough,
@@ -59,8 +58,8 @@ pub struct SoupRunner {
     grid: SoupGrid,
     ledger: Ledger,
     memo: ClusterMemo,
-    /// The hashes of the shapes that have been outermost in this soup, and when they first were.
-    sightings: FxHashMap<u64, u64>,
+    /// By their hashes, the shapes that have been outermost in this soup, and where they first were.
+    sightings: FxHashMap<u64, Cell>,
     /// Kept only for its allocation.
     shape: CellShape,
 }
@@ -256,10 +255,9 @@ impl SoupRunner {
         let area =
             self.grid
                 .cluster_at(seed, GLANCE_REACH, LONGEST_AT_A_GLANCE, &mut self.shape)?;
-        let now = self.grid.generation();
         let hash = FxBuildHasher.hash_one(&self.shape);
-        let first_seen = *self.sightings.entry(hash).or_insert(now);
-        (first_seen < now).then_some(area)
+        let first_seen_at = *self.sightings.entry(hash).or_insert(area.corner());
+        (first_seen_at != area.corner()).then_some(area)
     }
 
     /// None unless the grid holds only oscillators and still lifes that repeat within `period`. The
@@ -275,7 +273,7 @@ impl SoupRunner {
             }
         }
         let mut clusters: Vec<PlacedCluster> = Vec::with_capacity(32);
-        let are_all_known = self.grid.take_clusters(REACH, |corner, shape| {
+        let are_all_known = self.grid.take_clusters(|corner, shape| {
             let cluster = self.memo.get(shape, progress)?;
             let repeats = matches!(cluster.motion, ClusterMotion::Repeats(own) if own <= period);
             clusters.push(PlacedCluster {

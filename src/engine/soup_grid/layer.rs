@@ -7,7 +7,7 @@ use super::tile_set::TilePlace;
 use super::{MARGIN, TILE_COLUMNS, TILE_HEIGHT, TILE_ROWS, TILE_WIDTH};
 use crate::life::{Cell, Rect, bit_range, ones};
 use bytemuck::{Pod, Zeroable};
-use std::ops::RangeInclusive;
+use std::ops::Range;
 
 pub const OWN_BITS: u64 = ((1 << TILE_WIDTH) - 1) << MARGIN;
 pub const COLUMN_WORDS: usize = TILE_ROWS * TILE_HEIGHT;
@@ -53,15 +53,32 @@ pub fn x_of_column(column: usize) -> i64 {
     CORNER.x + column as i64 * WIDTH - MARGIN as i64
 }
 
-pub fn columns_under(area: Rect) -> RangeInclusive<usize> {
+pub fn columns_under(area: Rect) -> Range<usize> {
     let last = Cell::new(area.right - 1, area.top);
-    TilePlace::of(area.corner()).column..=TilePlace::of(last).column
+    TilePlace::of(area.corner()).column..TilePlace::of(last).column + 1
 }
 
 /// The bits of a column's words that are in an area.
 pub fn bits_in(column: usize, area: Rect) -> u64 {
     let x = x_of_column(column);
     bit_range(area.left - x, area.right - x)
+}
+
+/// The box round the `wanted` bits of some rows of a column, the first of which is at `top`.
+#[inline(always)]
+pub fn bounds_of_rows(rows: &[u64], wanted: u64, column: usize, top: i64) -> Option<Rect> {
+    let any = TileWords::any_of(rows) & wanted;
+    if any == 0 {
+        return None;
+    }
+    let has_cell = |row: &u64| row & wanted != 0;
+    let x = x_of_column(column);
+    Some(Rect {
+        left: x + i64::from(any.trailing_zeros()),
+        top: top + rows.iter().position(has_cell)? as i64,
+        right: x + i64::from(u64::BITS - any.leading_zeros()),
+        bottom: top + rows.iter().rposition(has_cell)? as i64 + 1,
+    })
 }
 
 /// Every area that is given to a layer must lie in the grid.
@@ -114,23 +131,13 @@ impl CellLayer {
 
     /// The box round the cells of an area.
     pub fn bounds_in(&self, area: Rect) -> Option<Rect> {
-        let in_column = |column| {
-            let rows = self.rows(column, area);
+        let mut bounds = None;
+        for column in columns_under(area) {
             let wanted = bits_in(column, area);
-            let any = TileWords::any_of(rows) & wanted;
-            if any == 0 {
-                return None;
-            }
-            let has_cell = |row: &u64| row & wanted != 0;
-            let x = x_of_column(column);
-            Some(Rect {
-                left: x + i64::from(any.trailing_zeros()),
-                top: area.top + rows.iter().position(has_cell)? as i64,
-                right: x + i64::from(u64::BITS - any.leading_zeros()),
-                bottom: area.top + rows.iter().rposition(has_cell)? as i64 + 1,
-            })
-        };
-        Rect::around(columns_under(area).filter_map(in_column))
+            let own = bounds_of_rows(self.rows(column, area), wanted, column, area.top);
+            bounds = Rect::around_both(bounds, own);
+        }
+        bounds
     }
 
     /// The least box round a live cell that has no other within `reach` of it, unless one of its
@@ -170,41 +177,5 @@ impl CellLayer {
         let x = x_of_column(place.column);
         let rows = (place.top()..).zip(self.0[place.index()].0);
         rows.flat_map(move |(y, row)| ones(row).map(move |bit| Cell::new(x + bit, y)))
-    }
-}
-
-/// The cells of a rectangle, apart from where it is: its height, and then its strips of rows.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct CellShape(Vec<u64>);
-
-impl CellShape {
-    /// Each row has at most `TILE_WIDTH` cells.
-    pub fn set_rows(&mut self, rows: impl ExactSizeIterator<Item = u64>) {
-        self.0.clear();
-        self.0.push(rows.len() as u64);
-        self.0.extend(rows);
-    }
-
-    pub(super) fn read(&mut self, layer: &CellLayer, area: Rect) {
-        self.0.clear();
-        self.0.push(area.height() as u64);
-        layer.visit_strips(area, |row| self.0.push(row));
-    }
-
-    pub fn bytes(&self) -> usize {
-        size_of_val(self.0.as_slice())
-    }
-
-    /// Sorted, and measured from the rectangle's corner.
-    pub fn cells(&self) -> Vec<Cell> {
-        let (&height, rows) = self.0.split_first().unwrap_or((&1, &[]));
-        let mut cells = Vec::new();
-        for (left, strip) in (0..).step_by(TILE_WIDTH).zip(rows.chunks(height as usize)) {
-            for (y, &row) in (0..).zip(strip) {
-                cells.extend(ones(row).map(|x| Cell::new(left + x, y)));
-            }
-        }
-        cells.sort_unstable();
-        cells
     }
 }

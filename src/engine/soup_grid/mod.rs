@@ -5,16 +5,21 @@
 //! nothing within that margin has changed in a pass, so ash of period 1, 2 or 4 costs nothing.
 
 mod layer;
+mod shape;
 mod tile_set;
 
-pub use layer::CellShape;
+pub use shape::CellShape;
 
-use super::simd::{Logic, Patch, Walls, simd_level};
+use super::simd::{Logic, Patch, Walls, load, simd_level, store};
 use crate::life::{Budget, Cell, Rect, Reservation, Result, Rule};
 use bytemuck::Zeroable;
-use fearless_simd::{Level, Simd, dispatch};
-use layer::{COLUMN_WORDS, CellLayer, OWN_BITS, TileWords, bits_in, columns_under, x_of_column};
+use fearless_simd::{Level, dispatch, prelude::*};
+use layer::{
+    COLUMN_WORDS, CellLayer, OWN_BITS, TileWords, bits_in, bounds_of_rows, columns_under,
+    x_of_column,
+};
 use rustc_hash::FxBuildHasher;
+use shape::BoxSplitter;
 use std::hash::BuildHasher;
 use tile_set::{TilePlace, TileSet};
 
@@ -26,6 +31,8 @@ const PATCH_HEIGHT: usize = TILE_HEIGHT + 2 * MARGIN;
 const TILE_COLUMNS: usize = 41;
 const TILE_ROWS: usize = 89;
 const LAYERS: u64 = 4;
+/// Cells at most this far apart share a neighbour.
+const REACH: i64 = 2;
 
 pub struct SoupGrid {
     logic: Logic,
@@ -42,6 +49,7 @@ pub struct SoupGrid {
     next_awake: TileSet,
     /// All other tiles are empty in every layer.
     used: TileSet,
+    splitter: BoxSplitter,
     generation: u64,
     /// See `step`.
     pub fence: Rect,
@@ -70,6 +78,7 @@ impl SoupGrid {
             awake: TileSet::EMPTY,
             next_awake: TileSet::EMPTY,
             used: TileSet::EMPTY,
+            splitter: BoxSplitter::new(rule),
             generation: 0,
             fence: Self::AREA,
         })
@@ -156,14 +165,14 @@ impl SoupGrid {
         while let Some((row, columns)) = self.awake.take_row() {
             self.used.add(row, columns);
             for place in TilePlace::all_in(row, columns) {
-                self.load_patch(place);
+                self.load_patch(simd, place);
                 if marks {
                     self.evolve_and_mark(simd, place);
                 } else {
                     self.patch
                         .evolve(simd, &self.logic, 0..PATCH_HEIGHT, MARGIN, Walls::Absent);
                 }
-                is_inside &= self.store_patch(place);
+                is_inside &= self.store_patch(simd, place);
             }
         }
         std::mem::swap(&mut self.cells, &mut self.next_cells);
@@ -175,14 +184,21 @@ impl SoupGrid {
     }
 
     #[inline(always)]
-    fn load_patch(&mut self, place: TilePlace) {
+    fn load_patch<S: Simd>(&mut self, simd: S, place: TilePlace) {
         let first = place.index() * TILE_HEIGHT - MARGIN;
         let words = self.cells.words();
-        let [west, own, east] = [first - COLUMN_WORDS, first, first + COLUMN_WORDS]
-            .map(|first| &words[first..first + PATCH_HEIGHT]);
-        let rows: [u64; PATCH_HEIGHT] =
-            std::array::from_fn(|y| west[y] >> TILE_WIDTH | own[y] | east[y] << TILE_WIDTH);
-        self.patch.rows[..PATCH_HEIGHT].copy_from_slice(&rows);
+        let west = &words[first - COLUMN_WORDS..][..PATCH_HEIGHT];
+        let own = &words[first..][..PATCH_HEIGHT];
+        let east = &words[first + COLUMN_WORDS..][..PATCH_HEIGHT];
+        for y in (0..PATCH_HEIGHT).step_by(S::u64s::LEN) {
+            let from_west = load(simd, west, y) >> TILE_WIDTH as u32;
+            let from_east = load(simd, east, y) << TILE_WIDTH as u32;
+            store::<S>(
+                from_west | load(simd, own, y) | from_east,
+                &mut self.patch.rows,
+                y,
+            );
+        }
     }
 
     #[inline(always)]
@@ -199,19 +215,22 @@ impl SoupGrid {
 
     /// Says whether the tile's cells are inside the fence.
     #[inline(always)]
-    fn store_patch(&mut self, place: TilePlace) -> bool {
+    fn store_patch<S: Simd>(&mut self, simd: S, place: TilePlace) -> bool {
         let before = &self.cells.0[place.index()].0;
-        let after = TileWords(std::array::from_fn(|y| self.patch.rows[y] & OWN_BITS));
-        let changes = TileWords(std::array::from_fn(|y| before[y] ^ after.0[y]));
-        self.next_cells.0[place.index()] = after;
+        let after = &mut self.next_cells.0[place.index()].0;
+        let mut changes = TileWords::zeroed();
+        for y in (0..TILE_HEIGHT).step_by(S::u64s::LEN) {
+            let own = load(simd, &self.patch.rows, y) & OWN_BITS;
+            store::<S>(own, after, y);
+            store::<S>(own ^ load(simd, before, y), &mut changes.0, y);
+        }
         let changed_bits = wake_around(&mut self.next_awake, place, &changes);
 
         // No cell was outside before, so any change there is a birth.
         let top = place.top();
         let first_inside = (self.fence.top - top).clamp(0, TILE_HEIGHT as i64) as usize;
         let first_below = (self.fence.bottom - top).clamp(0, TILE_HEIGHT as i64) as usize;
-        let stored = &self.next_cells.0[place.index()].0;
-        let mut rows_outside = stored[..first_inside].iter().chain(&stored[first_below..]);
+        let mut rows_outside = after[..first_inside].iter().chain(&after[first_below..]);
         changed_bits & !bits_in(place.column, self.fence) == 0 && rows_outside.all(|&row| row == 0)
     }
 }
@@ -219,20 +238,15 @@ impl SoupGrid {
 /// Looking at the cells.
 impl SoupGrid {
     pub fn bounds(&self) -> Option<Rect> {
-        let has_cells = |place: &TilePlace| TileWords::any_of(&self.cells.0[place.index()].0) != 0;
-        let mut columns = 0_u64;
-        let mut rows = None;
-        for place in self.used.places().filter(has_cells) {
-            columns |= 1 << place.column;
-            rows.get_or_insert([place; 2])[1] = place;
+        let of_tile = |place: TilePlace| {
+            let rows = &self.cells.0[place.index()].0;
+            bounds_of_rows(rows, u64::MAX, place.column, place.top())
+        };
+        let mut bounds = None;
+        for place in self.used.places() {
+            bounds = Rect::around_both(bounds, of_tile(place));
         }
-        let [first, last] = rows?;
-        self.cells.bounds_in(Rect {
-            left: x_of_column(columns.trailing_zeros() as usize) + MARGIN as i64,
-            top: first.top(),
-            right: x_of_column(columns.ilog2() as usize + 1) + MARGIN as i64,
-            bottom: last.top() + TILE_HEIGHT as i64,
-        })
+        bounds
     }
 
     /// A live cell of a single row or column.
@@ -289,23 +303,22 @@ impl SoupGrid {
         self.wake_all();
     }
 
-    /// Cuts the marks into boxes, none of which has a mark within `reach` of another's. `visit` is
-    /// given the corner of each, and the cells that it began with. It says whether to go on, and this
-    /// says whether it always did.
+    /// Cuts the marks into clusters that are out of each other's reach. `visit` is given the corner of
+    /// each, and the cells that it began with. It says whether to go on, and this says whether it
+    /// always did.
     pub fn take_clusters(
         &mut self,
-        reach: i64,
         mut visit: impl FnMut(Cell, &CellShape) -> Result<bool>,
     ) -> Result<bool> {
-        let mut shape = CellShape::default();
         for place in self.used.places() {
             while let Some(seed) = self.marks.first_cell_of(place) {
-                let area = self.marks.isolate(seed, reach, i64::MAX);
+                let area = self.marks.isolate(seed, REACH, i64::MAX);
                 let area = area.expect("the seed is a mark, and no box is too long");
-                shape.read(&self.first_cells, area);
+                self.splitter.marks.read(&self.marks, area);
+                self.splitter.cells.read(&self.first_cells, area);
                 self.marks.erase(area);
                 self.first_cells.erase(area);
-                if !visit(area.corner(), &shape)? {
+                if !self.splitter.split(area, &mut visit)? {
                     return Ok(false);
                 }
             }
