@@ -1,5 +1,6 @@
 // The memory that thousands of soups share, and the ways into it.
-// Constants: SIDE, CLOCK_PERIOD, ROUND, MOST_SHIPS and WORKGROUP, from src/engine/gpu/soups/shaders.rs.
+// Constants: SIDE, CLOCK_PERIOD, ROUND, MOST_PIECES, WORKGROUP and the bounds of unrolled loops,
+// from src/engine/gpu/soups/shaders.rs.
 //
 //   slot ──▶ table: SIDE × SIDE places ──▶ tile ──▶ cells: 24 rows, twice
 //
@@ -39,6 +40,16 @@ struct Orders {
     seed_corner: vec2u,
     seed_size: vec2u,
     most_endings: u32,
+    // All ones if two cells that lie two apart diagonally can give a birth, and else 0.
+    diagonals: u32,
+}
+
+// Cells in a box of 8×8, a row to a byte, as they were at the end of a round.
+struct Piece {
+    first_rows: u32,
+    last_rows: u32,
+    // The box's corner, in 10 bits each way, and above those the number of the round.
+    corner_and_round: u32,
 }
 
 struct Slot {
@@ -64,8 +75,14 @@ struct Slot {
     ash_words: u32,
     // A phase's number, and a packed corner.
     sightings: array<vec2u, MOST_SIGHTINGS>,
-    // A phase's cells, a packed corner and a generation.
-    ships: array<vec4u, MOST_SHIPS>,
+    // Of the clusters that its ash has been split into: how many there are, and their cells.
+    cluster_count: atomic<u32>,
+    counted_cells: atomic<u32>,
+    ash_cells: u32,
+    // Not 0 if its ash changes in a pass.
+    is_restless: atomic<u32>,
+    // Its lifted ships, and then those clusters.
+    pieces: array<Piece, MOST_PIECES>,
 }
 
 struct Tile {
@@ -155,15 +172,12 @@ fn first_group(tile: u32, copy: u32) -> u32 {
     return (2u * tile + copy) * GROUPS;
 }
 
-fn row_of_tile(tile: u32, y: i32) -> u32 {
-    return cells[first_group(tile, 0u) + u32(y) / 4u][y % 4];
+fn row_of_tile(tile: u32, copy: u32, y: i32) -> u32 {
+    return cells[first_group(tile, copy) + u32(y) / 4u][y % 4];
 }
 
-// The bits of a tile's row that lie in a box. `corner` is measured from the row's first cell.
-fn bits_in_box(corner: vec2i, size: vec2i) -> u32 {
-    let ends = vec2u(clamp(vec2i(corner.x, corner.x + size.x), vec2i(0), vec2i(TILE)));
-    let bits = ((1u << ends.y) - (1u << ends.x)) << u32(MARGIN);
-    return select(0u, bits, corner.y <= 0 && corner.y + size.y > 0);
+fn piece_of(shape: vec2u, corner: vec2i, generation: u32) -> Piece {
+    return Piece(shape.x, shape.y, u32(corner.x) | (u32(corner.y) << 10u) | ((generation / ROUND) << 20u));
 }
 
 fn first_awake(clock: u32) -> u32 {

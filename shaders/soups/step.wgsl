@@ -1,18 +1,9 @@
-// One pass: four generations of every awake tile of every soup. An invocation holds a tile and its
-// margin in 32 registers, and wakes the tiles that its changes can reach.
+// One pass: four generations of every awake tile of every soup. Each wakes the tiles that its changes
+// can reach.
 // In: one copy of the cells, and a list. Out: the other copy, and the next list.
-// Constants: AROUND (3), PATCH_GROUPS (8), INNER_ROWS (30) and OWN_GROUPS (6), which bound its loops.
 
 const WEST_EDGE = 0x000000f0u;
 const EAST_EDGE = 0x0f000000u;
-
-fn line_in(row: u32) -> Line {
-    return line_across(row << 1u, row, row >> 1u);
-}
-
-fn any_of(group: vec4u) -> u32 {
-    return group.x | group.y | group.z | group.w;
-}
 
 fn visit(tile: u32) {
     let slot = tiles[tile].slot;
@@ -21,38 +12,9 @@ fn visit(tile: u32) {
     }
     let place = unpacked(tiles[tile].place);
     let copy = orders.clock % 2u;
-    var near: array<vec3u, 3>;
-    for (var y = 0; y < AROUND; y++) { // unroll
-        for (var x = 0; x < AROUND; x++) { // unroll
-            near[y][x] = tile_at(slot, place + vec2i(x - 1, y - 1));
-        }
-    }
-
-    // The last group of the tiles above, the tile's own six, and the first of those below.
-    var rows: array<u32, 32>;
-    var before: array<vec4u, 8>;
-    for (var g = 0; g < PATCH_GROUPS; g++) { // unroll
-        let three = near[(g + 5) / 6];
-        let group = u32(g + 5) % GROUPS;
-        let west = cells[first_group(three.x, copy) + group];
-        let east = cells[first_group(three.z, copy) + group];
-        before[g] = cells[first_group(three.y, copy) + group];
-        let joined = (west >> vec4u(24u)) | before[g] | (east << vec4u(24u));
-        rows[4 * g] = joined.x;
-        rows[4 * g + 1] = joined.y;
-        rows[4 * g + 2] = joined.z;
-        rows[4 * g + 3] = joined.w;
-    }
-
+    load_patch(slot, place, copy);
     for (var generation = 0; generation < MARGIN; generation++) {
-        var above = line_in(rows[0]);
-        var level = line_in(rows[1]);
-        for (var r = 0; r < INNER_ROWS; r++) { // unroll
-            let below = line_in(rows[r + 2]);
-            rows[r + 1] = next_word(rows[r + 1], above, level, below, r % 2 == 0);
-            above = level;
-            level = below;
-        }
+        advance_patch();
     }
 
     // The columns that have changed: in the first group, in any, and in the last.
@@ -60,9 +22,9 @@ fn visit(tile: u32) {
     var live_columns = 0u;
     var live_rows = 0u;
     for (var g = 0; g < OWN_GROUPS; g++) { // unroll
-        let after = vec4u(rows[4 * g + 4], rows[4 * g + 5], rows[4 * g + 6], rows[4 * g + 7]) & vec4u(OWN_BITS);
+        let after = own_group(g);
         cells[first_group(tile, 1u - copy) + u32(g)] = after;
-        changes |= select(vec3u(), vec3u(any_of(after ^ before[g + 1])), vec3(g == 0, true, g == 5));
+        changes |= select(vec3u(), vec3u(any_of(after ^ loaded[g + 1])), vec3(g == 0, true, g == 5));
         live_columns |= any_of(after);
         live_rows |= any_of(select(vec4u(), vec4u(1u, 2u, 4u, 8u), after != vec4u())) << u32(4 * g);
     }

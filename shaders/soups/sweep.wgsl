@@ -11,22 +11,8 @@ const FENCE_GAP = 6;
 // Well under the CPU's limit, so that nothing settles here that it would give up.
 const MOST_CELLS = 20000u;
 // A tile with more cells than this is no place for a leading ship.
-const MOST_CELLS_WITH_SHIP = 40u;
-const MOST_SHIPS_IN_TILE = 3;
+const MOST_CELLS_WITH_SHIP = 24u;
 const NO_PHASE = 0xffffffffu;
-
-// A window has two rows above its seed, and the seed is this bit of the third.
-const WINDOW_ROWS = 12;
-const SEED_BIT = 10u;
-
-// The 24 cells from one eastward.
-fn cells_from(slot: u32, start: vec2i) -> u32 {
-    let place = start / TILE;
-    let inside = start % TILE;
-    let west = row_of_tile(tile_at(slot, place), inside.y) >> u32(MARGIN);
-    let east = row_of_tile(tile_at(slot, place + vec2i(1, 0)), inside.y) >> u32(MARGIN);
-    return ((west >> u32(inside.x)) | (east << u32(TILE - inside.x))) & 0xffffffu;
-}
 
 fn find_phase(wanted: vec2u) -> u32 {
     var low = 0u;
@@ -46,42 +32,6 @@ fn find_phase(wanted: vec2u) -> u32 {
     return NO_PHASE;
 }
 
-// The phase and the packed corner of a ship whose first cell is `seed`, and whose box has no other
-// cell within two of it. The box grows from the seed until that holds.
-fn ship_from(slot: u32, seed: vec2i) -> vec2u {
-    var window: array<u32, WINDOW_ROWS>;
-    for (var y = 0; y < WINDOW_ROWS; y++) {
-        window[y] = cells_from(slot, seed + vec2i(-i32(SEED_BIT), y - 2));
-    }
-    var first = SEED_BIT;
-    var size = vec2i(1);
-    loop {
-        let near = ((1u << u32(size.x + 4)) - 1u) << (first - 2u);
-        var columns = 0u;
-        var height = 0;
-        for (var y = 0; y < size.y + 2; y++) {
-            columns |= window[y + 2] & near;
-            height = select(height, y + 1, (window[y + 2] & near) != 0u);
-        }
-        first = firstTrailingBit(columns);
-        let grown = vec2i(i32(firstLeadingBit(columns) - first + 1u), height);
-        let is_seed_first = ((window[0] | window[1]) & near) == 0u && firstTrailingBit(window[2] & near) == SEED_BIT;
-        if !is_seed_first || any(grown > vec2i(8)) {
-            return vec2u(NO_PHASE);
-        }
-        if all(grown == size) {
-            break;
-        }
-        size = grown;
-    }
-    var shape = array(0u, 0u);
-    for (var y = 0; y < size.y; y++) {
-        shape[y / 4] |= extractBits(window[y + 2], first, u32(size.x)) << u32(8 * (y % 4));
-    }
-    let corner = seed + vec2i(i32(first) - i32(SEED_BIT), 0);
-    return vec2u(find_phase(vec2u(shape[0], shape[1])), packed(corner));
-}
-
 fn spot_in(tile: u32) {
     let slot = tiles[tile].slot;
     var population = 0u;
@@ -92,34 +42,27 @@ fn spot_in(tile: u32) {
         return;
     }
     let corner = unpacked(tiles[tile].place) * TILE;
-    var found: array<vec2u, MOST_SHIPS_IN_TILE>;
-    var found_count = 0;
-    var y = 0;
-    while y < TILE && found_count < MOST_SHIPS_IN_TILE {
-        var row = row_of_tile(tile, y);
-        for (var earlier = 0; earlier < found_count; earlier++) {
-            row &= ~bits_of_ship(found[earlier], corner + vec2i(0, y));
-        }
-        if row == 0u {
-            y++;
+    for (var seed = next_seed(tile, 0u, NO_SEED); seed.y < TILE; seed = next_seed(tile, 0u, seed)) {
+        let cluster = cluster_from(slot, 0u, corner + seed, ~0u);
+        let phase = find_phase(cluster.shape);
+        if phase == NO_PHASE {
             continue;
         }
-        let ship = ship_from(slot, corner + vec2i(i32(firstTrailingBit(row)) - MARGIN, y));
-        if ship.x == NO_PHASE {
-            return;
-        }
-        found[found_count] = ship;
-        found_count++;
         let index = atomicAdd(&slots[slot].sighting_count, 1u);
         if index < MOST_SIGHTINGS {
-            slots[slot].sightings[index] = ship;
+            slots[slot].sightings[index] = vec2u(phase, packed(cluster.corner));
         }
     }
 }
 
-// The bits that a sighted ship's box covers, in the tile's row that starts at a cell.
+// A sighted ship's cells, in the tile's row that starts at a cell.
 fn bits_of_ship(ship: vec2u, row_start: vec2i) -> u32 {
-    return bits_in_box(unpacked(ship.y) - row_start, phases[ship.x].size);
+    let inside = row_start - unpacked(ship.y);
+    if inside.y < 0 || inside.y >= BOX_ROWS || inside.x <= -TILE || inside.x >= BOX_ROWS {
+        return 0u;
+    }
+    let row = extractBits(phases[ship.x].cells[inside.y / 4], u32(8 * (inside.y % 4)), 8u);
+    return (((row << u32(max(-inside.x, 0))) >> u32(max(inside.x, 0))) << u32(MARGIN)) & OWN_BITS;
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -207,11 +150,11 @@ fn erase_ship(slot: u32, ship: vec2u) {
 
 fn lift_ship(slot: u32, ship: vec2u, ways: vec4<bool>) {
     let soup = &slots[slot];
-    if soup.ship_count == MOST_SHIPS {
+    if soup.ship_count == MOST_PIECES {
         atomicStore(&soup.status, FAILED);
         return;
     }
-    soup.ships[soup.ship_count] = vec4u(phases[ship.x].cells, ship.y, soup.generation);
+    soup.pieces[soup.ship_count] = piece_of(phases[ship.x].cells, unpacked(ship.y), soup.generation);
     soup.ship_count++;
     soup.ship_fence = select(soup.ship_fence, min(soup.ship_fence, back_of_ship(ship) - FENCE_GAP), ways);
     soup.ship_gain = select(soup.ship_gain, min(soup.ship_gain, phases[ship.x].gain), ways);
@@ -241,6 +184,7 @@ fn judge_soups(@builtin(global_invocation_id) id: vec3u) {
     soup.generation += ROUND;
     soup.ship_fence += soup.ship_gain;
     soup.ash_words = atomicExchange(&soup.words, 0u);
+    soup.ash_cells = atomicExchange(&soup.population, 0u);
     let sighting_count = sightings_of(slot);
     atomicStore(&soup.sighting_count, 0u);
     var front = vec4i(
@@ -272,7 +216,7 @@ fn judge_soups(@builtin(global_invocation_id) id: vec3u) {
     soup.fence = min(soup.ship_fence, widest_fence());
 
     soup.period = period_by_hash(slot, atomicExchange(&soup.hash, 0u));
-    let is_too_large = atomicExchange(&soup.population, 0u) > MOST_CELLS || any(front > soup.fence);
+    let is_too_large = soup.ash_cells > MOST_CELLS || any(front > soup.fence);
     if is_too_large || soup.generation > orders.last_generation {
         atomicStore(&soup.status, FAILED);
     } else if soup.period != 0u && staying == 0u && is_running(slot) {

@@ -1,13 +1,14 @@
 // Puts new soups in their slots, and gives the finished ones to the host.
 //
 //   sow_soups      each seed   before a submission's rounds
-//   close_soups    each soup   after them: finds room in the output, and writes its ending and ships
-//   harvest_tiles  each tile   writes its ash, and goes back to the pool
+//   split_tiles    each tile   after them and mark.wgsl: lists the clusters of a settled soup's marks
+//   close_soups    each soup   finds room in the output, and writes its ending and pieces
+//   harvest_tiles  each tile   writes its ash, if that is not all in the pieces, and goes back to the pool
 //
 // src/engine/gpu/soups/harvest.rs describes the output. A soup that finds no room there waits.
 
 const ENDING_WORDS = 6u;
-const SHIP_WORDS = 4u;
+const PIECE_WORDS = 3u;
 const TILE_MARK = 0x80000000u;
 
 fn sow_tile(slot: u32, place: vec2i, first_row: u32) {
@@ -60,6 +61,36 @@ fn sow_soups(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
+fn list_cluster(slot: u32, marks: Cluster) {
+    var shape = vec2u();
+    for (var y = 0; y < BOX_ROWS; y++) { // unroll
+        shape[y / 4] |= (cells_from(slot, 0u, marks.corner + vec2i(0, y)) & 0xffu) << u32(8 * (y % 4));
+    }
+    shape &= marks.shape;
+    let soup = &slots[slot];
+    let index = soup.ship_count + atomicAdd(&soup.cluster_count, 1u);
+    if index < MOST_PIECES {
+        soup.pieces[index] = piece_of(shape, marks.corner, soup.generation);
+        atomicAdd(&soup.counted_cells, countOneBits(shape.x) + countOneBits(shape.y));
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn split_tiles(@builtin(global_invocation_id) id: vec3u) {
+    let tile = id.x;
+    let slot = tiles[tile].slot;
+    if atomicLoad(&slots[slot].status) != SETTLED {
+        return;
+    }
+    let corner = unpacked(tiles[tile].place) * TILE;
+    for (var seed = next_seed(tile, 1u, NO_SEED); seed.y < TILE; seed = next_seed(tile, 1u, seed)) {
+        let marks = cluster_from(slot, 1u, corner + seed, orders.diagonals);
+        if any(marks.shape != vec2u()) {
+            list_cluster(slot, marks);
+        }
+    }
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn close_soups(@builtin(global_invocation_id) id: vec3u) {
     let slot = id.x;
@@ -71,10 +102,16 @@ fn close_soups(@builtin(global_invocation_id) id: vec3u) {
     if status != SETTLED && status != FAILED {
         return;
     }
-    let has_ash = status == SETTLED;
-    let ship_count = select(0u, soup.ship_count, has_ash);
+    // These are found afresh if the soup has to wait.
+    let cluster_count = atomicExchange(&soup.cluster_count, 0u);
+    let is_all_listed = atomicExchange(&soup.counted_cells, 0u) == soup.ash_cells;
+    let is_restless = atomicExchange(&soup.is_restless, 0u) != 0u;
+
+    let has_settled = status == SETTLED;
+    let has_ash = has_settled && (is_restless || !is_all_listed);
+    let piece_count = select(0u, soup.ship_count + select(cluster_count, 0u, has_ash), has_settled);
     let ash_words = select(0u, soup.ash_words, has_ash);
-    let ash_offset = ship_count * SHIP_WORDS;
+    let ash_offset = piece_count * PIECE_WORDS;
     let start = atomicAdd(&output.word_count, ash_offset + ash_words);
     if start + ash_offset + ash_words > arrayLength(&output.words) {
         return;
@@ -83,12 +120,16 @@ fn close_soups(@builtin(global_invocation_id) id: vec3u) {
     if ending >= orders.most_endings {
         return;
     }
-    var fields = array(slot, select(0u, soup.period, has_ash), soup.generation, start, ship_count, ash_words);
+    var fields = array(slot, select(0u, soup.period, has_settled), soup.generation, start, piece_count, ash_words);
     for (var field = 0u; field < ENDING_WORDS; field++) {
         output.words[ending * ENDING_WORDS + field] = fields[field];
     }
-    for (var word = 0u; word < ash_offset; word++) {
-        output.words[start + word] = soup.ships[word / SHIP_WORDS][word % SHIP_WORDS];
+    for (var index = 0u; index < piece_count; index++) {
+        let piece = soup.pieces[index];
+        let first = start + index * PIECE_WORDS;
+        output.words[first] = piece.first_rows;
+        output.words[first + 1u] = piece.last_rows;
+        output.words[first + 2u] = piece.corner_and_round;
     }
     atomicStore(&soup.words, start + ash_offset);
     atomicStore(&soup.status, select(LEAVING, LEAVING_WITH_ASH, has_ash));
@@ -105,7 +146,7 @@ fn write_ash(slot: u32, tile: u32) {
     var index = atomicAdd(&slots[slot].words, 1u + row_count);
     output.words[index] = TILE_MARK | tiles[tile].place;
     for (var y = 0; y < TILE; y++) {
-        let row = row_of_tile(tile, y);
+        let row = row_of_tile(tile, 0u, y);
         if row != 0u {
             index++;
             output.words[index] = (u32(y) << 24u) | (row >> u32(MARGIN));

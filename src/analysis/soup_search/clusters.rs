@@ -10,7 +10,7 @@ use lru::LruCache;
 use rustc_hash::FxBuildHasher;
 use std::sync::Arc;
 
-/// Room for a few thousand shapes, which is all that 999 Life soups in 1,000 need.
+/// Room for a few thousand shapes. Ten million Life soups leave about that many.
 const MEMO_BYTES: usize = 3 << 20;
 /// What an entry or an object takes besides its cells.
 const OVERHEAD_BYTES: usize = 200;
@@ -98,19 +98,7 @@ impl ClusterMemo {
             return Ok(known.clone());
         }
         let runner = PatternRunner::new(self.rule, self.memory.budget(), progress);
-        let t = std::time::Instant::now();
         let cluster = Arc::new(KnownCluster::of(shape, &runner)?);
-        log::trace!(
-            "MISS {} {} {} {:?}",
-            t.elapsed().as_micros(),
-            cluster.bytes,
-            match cluster.motion {
-                ClusterMotion::Repeats(p) => format!("p{p}"),
-                ClusterMotion::Other => "other".into(),
-                _ => "ship".into(),
-            },
-            cluster.objects.len()
-        );
         // One giant, which will not come again, must not push all the others out.
         if cluster.bytes < MEMO_BYTES / 4 {
             self.bytes += cluster.bytes;

@@ -1,5 +1,5 @@
-//! A runner for each core. They work in *shifts*, on threads of their own: in the shared pool, a
-//! search in the window would hold up the board that is being watched.
+//! A runner for each core. Each job has a thread of its own: in the shared pool, a search in the window
+//! would hold up the board that is being watched.
 
 use super::plan::SearchPlan;
 use super::runner::SoupRunner;
@@ -8,61 +8,61 @@ use crate::host::{Task, parallel};
 use crate::life::Result;
 use std::sync::Arc;
 
+/// What a runner takes of the budget, with as much again for the plain path.
+const BYTES_PER_RUNNER: u64 = 12 << 20;
+
 pub struct Crew {
     plan: Arc<SearchPlan>,
     setup: Setup,
-    size: usize,
-    /// Those that are not in a shift.
+    /// Those that have been made, and have no job.
     idle: Vec<SoupRunner>,
+    size: usize,
 }
 
-/// Dropping it leaves the work running, and costs the crew only what the runners remember.
-pub struct CrewShift<T>(Vec<Task<(SoupRunner, Result<T>)>>);
+/// Dropping it leaves the work running, and costs the crew only what that runner remembers.
+pub struct RunnerJob<T>(Task<(SoupRunner, Result<T>)>);
 
-impl<T: Send + 'static> CrewShift<T> {
+impl<T: Send + 'static> RunnerJob<T> {
     pub fn is_done(&self) -> bool {
-        self.0.iter().all(Task::is_done)
+        self.0.is_done()
     }
 }
 
 impl Crew {
     pub fn new(plan: Arc<SearchPlan>, setup: &Setup) -> Self {
-        let left_for_window = usize::from(setup.pace.is_watched);
+        let cores = parallel::current_num_threads() - usize::from(setup.pace.is_watched);
+        let affordable = setup.budget.available() / BYTES_PER_RUNNER;
         Self {
             plan,
             setup: setup.clone(),
-            size: (parallel::current_num_threads() - left_for_window).max(1),
             idle: Vec::new(),
+            size: affordable.min(cores as u64).max(1) as usize,
         }
     }
 
-    /// Has each runner call `work` once. There are fewer runners if the budget has no room for all.
+    /// How many jobs there should be at once.
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
     pub fn start<T: Send + 'static>(
         &mut self,
-        work: impl Fn(&mut SoupRunner) -> Result<T> + Send + Sync + 'static,
-    ) -> Result<CrewShift<T>> {
-        let budget = &self.setup.budget;
-        // Half of the budget is left for the plain path.
-        while self.idle.is_empty()
-            || (self.idle.len() < self.size && budget.used() < budget.limit() / 2)
-        {
-            self.idle
-                .push(SoupRunner::new(self.plan.clone(), &self.setup)?);
-        }
-        let work = Arc::new(work);
-        let put_to_work = |mut runner: SoupRunner| {
-            let work = work.clone();
-            Task::spawn(move || {
-                let result = work(&mut runner);
-                (runner, result)
-            })
+        work: impl FnOnce(&mut SoupRunner) -> Result<T> + Send + 'static,
+    ) -> Result<RunnerJob<T>> {
+        let mut runner = match self.idle.pop() {
+            Some(runner) => runner,
+            None => SoupRunner::new(self.plan.clone(), &self.setup)?,
         };
-        Ok(CrewShift(self.idle.drain(..).map(put_to_work).collect()))
+        Ok(RunnerJob(Task::spawn(move || {
+            let result = work(&mut runner);
+            (runner, result)
+        })))
     }
 
-    pub fn finish<T: Send + 'static>(&mut self, shift: CrewShift<T>) -> Result<Vec<T>> {
-        let (runners, results): (Vec<_>, Vec<_>) = shift.0.into_iter().map(Task::join).unzip();
-        self.idle.extend(runners);
-        results.into_iter().collect()
+    /// It waits for the job.
+    pub fn finish<T: Send + 'static>(&mut self, job: RunnerJob<T>) -> Result<T> {
+        let (runner, result) = job.0.join();
+        self.idle.push(runner);
+        result
     }
 }

@@ -163,7 +163,7 @@ impl Ledger {
         loop {
             match self.fence_round(bounds, grid.generation()) {
                 Ok(fence) => {
-                    grid.fence = fence;
+                    grid.set_fence(fence);
                     return Ok(());
                 }
                 Err(unsafe_ship) => {
@@ -177,7 +177,7 @@ impl Ledger {
     /// Sets the fence if every ship is safe, and says whether they are.
     pub fn fence_in(&self, grid: &mut SoupGrid) -> bool {
         let fence = self.fence_round(grid.bounds(), grid.generation());
-        fence.map(|fence| grid.fence = fence).is_ok()
+        fence.map(|fence| grid.set_fence(fence)).is_ok()
     }
 
     /// The fence, or else the index of a ship that must be put back.

@@ -11,7 +11,7 @@
 //! | `fate`, `runner` | What becomes of one soup, by the plain path and by the fast one |
 //! | `findings`, `tally` | What many soups have left, as it is stored and as it is gathered |
 //! | `crew` | Runners on all cores |
-//! | `on_gpu` | Has a GPU do the stepping, and the crew count its ash |
+//! | `on_gpu`, `gpu_job` | Has a GPU do the stepping, and the crew name what it leaves |
 //! | `search` | Puts these together |
 //! | `many_rules` | A small search for each of many rules |
 
@@ -19,6 +19,7 @@ mod clusters;
 mod crew;
 mod fate;
 mod findings;
+mod gpu_job;
 mod ledger;
 mod many_rules;
 mod on_gpu;

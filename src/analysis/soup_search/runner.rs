@@ -24,7 +24,9 @@ use std::sync::Arc;
 /// A multiple of the commonest periods.
 const SWEEP_GENERATIONS: u64 = 48;
 /// A soup with more live cells than this, apart from its lifted ships, is said to grow.
-pub const MOST_CELLS: u64 = 50_000;
+const MOST_CELLS: u64 = 50_000;
+/// Most Life soups leave fewer.
+const USUAL_CLUSTERS: usize = 48;
 
 /// How hard a side of the soup is searched for a ship.
 #[derive(Clone, Copy, PartialEq)]
@@ -88,7 +90,9 @@ impl SoupRunner {
         match stop {
             Stop::Grows => return Ok(SoupFate::Grows),
             Stop::Repeats(period) => {
-                if let Some(fate) = self.count(period, progress)? {
+                if let Some(fate) =
+                    self.count(period, Vec::with_capacity(USUAL_CLUSTERS), progress)?
+                {
                     return Ok(fate);
                 }
             }
@@ -98,7 +102,7 @@ impl SoupRunner {
         let cells = self.grid.cells().chain(self.ledger.cells_at(now)).collect();
         // Oscillators of several periods may take far longer than this to come round together.
         if matches!(stop, Stop::OutOfTime)
-            && let Some(fate) = self.count(HORIZON, progress)?
+            && let Some(fate) = self.count(HORIZON, Vec::new(), progress)?
         {
             return Ok(fate);
         }
@@ -114,24 +118,25 @@ impl SoupRunner {
     ) -> Result<Option<SoupFate>> {
         self.restart_at(soup.generation);
         soup.visit_words(|start, bits| self.grid.add(start, bits));
-        for ship in soup.ships() {
-            self.shape.set_rows(ship.rows());
-            let cluster = self.memo.get(&self.shape, progress)?;
-            let ClusterMotion::Flies(_, track) = cluster.motion else {
-                return Ok(None);
-            };
+        let mut clusters = Vec::with_capacity(USUAL_CLUSTERS);
+        for piece in soup.pieces() {
+            self.shape.set_rows(piece.rows());
             let placed = PlacedCluster {
-                cluster,
-                corner: ship.corner,
-                generation: ship.generation,
+                cluster: self.memo.get(&self.shape, progress)?,
+                corner: piece.corner,
+                generation: piece.generation,
             };
-            self.ledger.add(placed, track);
+            match placed.cluster.motion {
+                ClusterMotion::Repeats(_) => clusters.push(placed),
+                ClusterMotion::Flies(_, track) => self.ledger.add(placed, track),
+                ClusterMotion::Other => return Ok(None),
+            }
         }
         // It is too late to put a ship back: two of them may have met long ago.
         if !self.ledger.fence_in(&mut self.grid) {
             return Ok(None);
         }
-        self.count(soup.period, progress)
+        self.count(soup.period, clusters, progress)
     }
 
     fn restart_at(&mut self, generation: u64) {
@@ -261,8 +266,13 @@ impl SoupRunner {
     }
 
     /// None unless the grid holds only oscillators and still lifes that repeat within `period`. The
-    /// grid is then whole, but later.
-    fn count(&mut self, period: u64, progress: &Progress) -> Result<Option<SoupFate>> {
+    /// grid is then whole, but later. `clusters` are those that have been taken off it already.
+    fn count(
+        &mut self,
+        period: u64,
+        mut clusters: Vec<PlacedCluster>,
+        progress: &Progress,
+    ) -> Result<Option<SoupFate>> {
         let generation = self.grid.generation();
         self.grid.start_marking();
         while self.grid.generation() < generation + period && !self.grid.is_asleep() {
@@ -272,7 +282,6 @@ impl SoupRunner {
                 return Ok(None);
             }
         }
-        let mut clusters: Vec<PlacedCluster> = Vec::with_capacity(32);
         let are_all_known = self.grid.take_clusters(|corner, shape| {
             let cluster = self.memo.get(shape, progress)?;
             let repeats = matches!(cluster.motion, ClusterMotion::Repeats(own) if own <= period);

@@ -4,6 +4,7 @@
 use super::crew::Crew;
 use super::findings::SearchFindings;
 use super::on_gpu::GpuSearch;
+use super::runner::SoupRunner;
 use super::tally::{Contender, SoupTally, TallyTerms, rank_contenders};
 use crate::engine::{EngineKind, Setup, Work};
 use crate::host::{Duration, Instant};
@@ -33,7 +34,7 @@ pub struct SoupSearch {
     gpu: Option<GpuSearch>,
     has_left_gpu: bool,
     losses: u32,
-    /// The soups a second of the CPU's last shift.
+    /// The soups a second that the CPU last made.
     cpu_rate: Option<f64>,
     handed_back: u64,
     device_faults: Vec<Error>,
@@ -139,10 +140,10 @@ impl SoupSearch {
     fn advance_on_cpu(&mut self, deadline: Instant, progress: &Progress) -> Result<()> {
         let began = Instant::now();
         let Range { start, end } = self.soups_left;
-        let taken = AtomicU64::new(0);
+        let taken = Arc::new(AtomicU64::new(0));
         let terms = TallyTerms::of(&self.findings);
         let progress = progress.clone();
-        let shift = self.crew.start(move |runner| {
+        let work = move |runner: &mut SoupRunner| {
             let mut tally = SoupTally::default();
             while tally.soups == 0 || Instant::now() < deadline {
                 let offset = taken.fetch_add(1, Relaxed);
@@ -152,10 +153,13 @@ impl SoupSearch {
                 tally.note(soup, &runner.run(soup, &progress)?, terms);
             }
             Ok(tally)
-        })?;
+        };
+        let jobs = (0..self.crew.size()).map(|_| self.crew.start(work.clone()));
+        let jobs = jobs.collect::<Result<Vec<_>>>()?;
+        let tallies = Vec::from_iter(jobs.into_iter().map(|job| self.crew.finish(job)));
         let mut total = SoupTally::default();
-        for tally in self.crew.finish(shift)? {
-            total.add(tally);
+        for tally in tallies {
+            total.add(tally?);
         }
         self.cpu_rate = Some(total.soups as f64 / began.elapsed().as_secs_f64());
         self.commit(total)
@@ -211,12 +215,12 @@ impl SoupSearch {
             }
         };
         let terms = TallyTerms::of(&self.findings);
-        for block in gpu.advance(&mut self.crew, terms, deadline, progress)? {
+        let tally = gpu.advance(&mut self.crew, terms, deadline, progress)?;
+        self.handed_back = gpu.handed_back();
+        if tally.soups > 0 {
             self.losses = 0;
-            self.handed_back += block.handed_back;
-            self.commit(block.tally)?;
         }
-        Ok(())
+        self.commit(tally)
     }
 
     fn recover_from(&mut self, error: Error) -> Result<()> {

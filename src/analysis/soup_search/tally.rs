@@ -9,9 +9,11 @@ use super::findings::{
     Finds, LIFESPANS_KEPT, Lifespan, MOST_LISTED_SOUPS, ObjectFinds, SOUPS_PER_OBJECT,
     SearchFindings, SoupCounts,
 };
+use super::plan::SearchPlan;
 use crate::analysis::identify::identify;
 use crate::analysis::identify::identity::IdentityKind;
 use crate::engine::Setup;
+use crate::host::parallel::*;
 use crate::life::{Cell, Progress, Rect, Result};
 
 #[derive(Clone, Copy)]
@@ -46,8 +48,8 @@ impl TallyTerms {
     }
 }
 
-/// Measures the contenders, likeliest first, until no other can enter a ranking. Each is taken off
-/// the list only once it has been dealt with.
+/// Measures the contenders, likeliest first and one on each core, until no other can enter a ranking.
+/// After an error, those that are not yet in the findings are still listed.
 pub fn rank_contenders(
     contenders: &mut Vec<Contender>,
     findings: &mut SearchFindings,
@@ -55,23 +57,45 @@ pub fn rank_contenders(
     progress: &Progress,
 ) -> Result<()> {
     contenders.sort_unstable_by_key(|contender| std::cmp::Reverse(contender.at_most.rank()));
-    while let Some(&contender) = contenders.last() {
-        if TallyTerms::of(findings).admits(contender) {
-            let soup = contender.at_most.soup;
-            let pattern = findings.plan.pattern_of(soup)?;
-            let identity = identify(&pattern, findings.plan.max_generations, setup, progress)?;
-            if identity.kind != IdentityKind::Unknown {
-                let generations = identity.lifespan.unwrap_or(0);
-                let lifespan = Lifespan { soup, generations };
-                lifespan.enter_in(&mut findings.longest_lived);
-                if contender.dies {
-                    lifespan.enter_in(&mut findings.diehards);
-                }
+    loop {
+        let terms = TallyTerms::of(findings);
+        let admitted = |&(_, &contender): &(usize, &Contender)| terms.admits(contender);
+        let likeliest = contenders.iter().enumerate().rev().filter(admitted);
+        let (places, batch): (Vec<usize>, Vec<Contender>) =
+            likeliest.take(current_num_threads()).unzip();
+        let measure = |contender: &Contender| {
+            lifespan_of(contender.at_most.soup, &findings.plan, setup, progress)
+        };
+        let lifespans = batch.par_iter().map(measure).collect::<Result<Vec<_>>>()?;
+        for (contender, lifespan) in batch.iter().zip(lifespans) {
+            let Some(lifespan) = lifespan else { continue };
+            lifespan.enter_in(&mut findings.longest_lived);
+            if contender.dies {
+                lifespan.enter_in(&mut findings.diehards);
             }
         }
-        contenders.pop();
+        contenders.truncate(places.last().copied().unwrap_or(0));
+        if contenders.is_empty() {
+            return Ok(());
+        }
     }
-    Ok(())
+}
+
+/// None if `identify` cannot tell.
+fn lifespan_of(
+    soup: u64,
+    plan: &SearchPlan,
+    setup: &Setup,
+    progress: &Progress,
+) -> Result<Option<Lifespan>> {
+    let identity = identify(
+        &plan.pattern_of(soup)?,
+        plan.max_generations,
+        setup,
+        progress,
+    )?;
+    let generations = identity.lifespan.unwrap_or(0);
+    Ok((identity.kind != IdentityKind::Unknown).then_some(Lifespan { soup, generations }))
 }
 
 #[derive(Default)]

@@ -4,6 +4,7 @@
 //! A pass takes each awake tile, with a margin, through four generations. A tile sleeps once
 //! nothing within that margin has changed in a pass, so ash of period 1, 2 or 4 costs nothing.
 
+mod fence;
 mod layer;
 mod shape;
 mod tile_set;
@@ -14,9 +15,9 @@ use super::simd::{Logic, Patch, Walls, load, simd_level, store};
 use crate::life::{Budget, Cell, Rect, Reservation, Result, Rule};
 use bytemuck::Zeroable;
 use fearless_simd::{Level, dispatch, prelude::*};
+use fence::Fence;
 use layer::{
-    COLUMN_WORDS, CellLayer, OWN_BITS, TileWords, bits_in, bounds_of_rows, columns_under,
-    x_of_column,
+    COLUMN_WORDS, CellLayer, OWN_BITS, TileWords, bounds_of_rows, columns_under, x_of_column,
 };
 use rustc_hash::FxBuildHasher;
 use shape::BoxSplitter;
@@ -44,15 +45,14 @@ pub struct SoupGrid {
     /// For a census: the cells at its start, and all that have been alive since.
     first_cells: CellLayer,
     marks: CellLayer,
-    awake: TileSet,
+    awake: Box<TileSet>,
     /// It is empty between passes.
-    next_awake: TileSet,
+    next_awake: Box<TileSet>,
     /// All other tiles are empty in every layer.
     used: TileSet,
     splitter: BoxSplitter,
     generation: u64,
-    /// See `step`.
-    pub fence: Rect,
+    fence: Fence,
     _memory: Reservation,
 }
 
@@ -75,12 +75,12 @@ impl SoupGrid {
             next_cells: CellLayer::new(),
             first_cells: CellLayer::new(),
             marks: CellLayer::new(),
-            awake: TileSet::EMPTY,
-            next_awake: TileSet::EMPTY,
+            awake: Box::new(TileSet::EMPTY),
+            next_awake: Box::new(TileSet::EMPTY),
             used: TileSet::EMPTY,
             splitter: BoxSplitter::new(rule),
             generation: 0,
-            fence: Self::AREA,
+            fence: Fence::round(Self::AREA),
         })
     }
 
@@ -96,7 +96,7 @@ impl SoupGrid {
         }
         while self.awake.take_row().is_some() {}
         self.generation = generation;
-        self.fence = Self::AREA;
+        self.set_fence(Self::AREA);
     }
 
     /// Adds up to 64 cells of a row. They must be woken before the next pass.
@@ -132,6 +132,11 @@ impl SoupGrid {
         for place in self.used.places() {
             wake_around(&mut self.awake, place, &self.cells.0[place.index()]);
         }
+    }
+
+    /// It lies within `AREA`. See `step`.
+    pub fn set_fence(&mut self, area: Rect) {
+        self.fence = Fence::round(area);
     }
 
     pub fn generation(&self) -> u64 {
@@ -176,9 +181,7 @@ impl SoupGrid {
             }
         }
         std::mem::swap(&mut self.cells, &mut self.next_cells);
-        while let Some((row, columns)) = self.next_awake.take_row() {
-            self.awake.add(row, columns);
-        }
+        std::mem::swap(&mut self.awake, &mut self.next_awake);
         self.generation += Self::STRIDE;
         is_inside
     }
@@ -227,26 +230,22 @@ impl SoupGrid {
         let changed_bits = wake_around(&mut self.next_awake, place, &changes);
 
         // No cell was outside before, so any change there is a birth.
-        let top = place.top();
-        let first_inside = (self.fence.top - top).clamp(0, TILE_HEIGHT as i64) as usize;
-        let first_below = (self.fence.bottom - top).clamp(0, TILE_HEIGHT as i64) as usize;
-        let mut rows_outside = after[..first_inside].iter().chain(&after[first_below..]);
-        changed_bits & !bits_in(place.column, self.fence) == 0 && rows_outside.all(|&row| row == 0)
+        self.fence.holds(place, changed_bits, after)
     }
 }
 
 /// Looking at the cells.
 impl SoupGrid {
     pub fn bounds(&self) -> Option<Rect> {
-        let of_tile = |place: TilePlace| {
-            let rows = &self.cells.0[place.index()].0;
-            bounds_of_rows(rows, u64::MAX, place.column, place.top())
-        };
-        let mut bounds = None;
-        for place in self.used.places() {
-            bounds = Rect::around_both(bounds, of_tile(place));
-        }
-        bounds
+        dispatch!(self.simd, _simd => {
+            let mut bounds = None;
+            for place in self.used.places() {
+                let rows = &self.cells.0[place.index()].0;
+                let own = bounds_of_rows(rows, u64::MAX, place.column, place.top());
+                bounds = Rect::around_both(bounds, own);
+            }
+            bounds
+        })
     }
 
     /// A live cell of a single row or column.
@@ -341,8 +340,9 @@ fn wake_around(awake: &mut TileSet, place: TilePlace, cells: &TileWords) -> u64 
     let all = TileWords::any_of(&cells.0);
     let top = TileWords::any_of(&cells.0[..MARGIN]);
     let bottom = TileWords::any_of(&cells.0[TILE_HEIGHT - MARGIN..]);
-    awake.add(place.row - 1, reached_by(top));
-    awake.add(place.row, reached_by(all));
-    awake.add(place.row + 1, reached_by(bottom));
+    awake.add_three(
+        place.row - 1,
+        [reached_by(top), reached_by(all), reached_by(bottom)],
+    );
     all
 }

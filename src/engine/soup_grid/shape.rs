@@ -2,7 +2,7 @@
 
 use super::TILE_WIDTH;
 use super::layer::{CellLayer, TileWords};
-use crate::life::{Cell, Neighbourhood, Rect, Result, Rule, ones};
+use crate::life::{Cell, Rect, Result, Rule, ones};
 
 /// The cells of a rectangle, apart from where it is: its height, and then its strips of rows.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -45,7 +45,7 @@ impl CellShape {
 ///
 /// Two cells that lie two apart diagonally share one neighbour, and any other neighbour of that is
 /// nearer to both. So they are apart, unless the two alone give a birth. In Life that leaves a
-/// thirtieth as many new shapes to look into.
+/// twentieth as many new shapes to look into.
 pub struct BoxSplitter {
     joins_diagonally: bool,
     pub marks: CellShape,
@@ -56,14 +56,8 @@ pub struct BoxSplitter {
 
 impl BoxSplitter {
     pub fn new(rule: Rule) -> Self {
-        let gives_birth = |dx: i64| {
-            let corners = Neighbourhood::EMPTY
-                .with(Cell::new(-dx, -1))
-                .with(Cell::new(dx, 1));
-            rule.table().contains(corners)
-        };
         Self {
-            joins_diagonally: gives_birth(1) || gives_birth(-1),
+            joins_diagonally: rule.gives_birth_between_corners(),
             marks: CellShape::default(),
             cells: CellShape::default(),
             cluster_marks: Vec::new(),

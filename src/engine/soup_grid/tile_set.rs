@@ -39,6 +39,17 @@ impl TileSet {
         self.rows |= u128::from(columns != 0) << row;
     }
 
+    /// As `add`, for three rows in turn.
+    #[inline(always)]
+    pub fn add_three(&mut self, first_row: usize, columns: [u64; 3]) {
+        let mut rows = 0_u64;
+        for (offset, own) in self.columns_by_row[first_row..][..3].iter_mut().enumerate() {
+            *own |= columns[offset];
+            rows |= u64::from(columns[offset] != 0) << offset;
+        }
+        self.rows |= u128::from(rows) << first_row;
+    }
+
     /// Empties the first row that has tiles, and gives it with those.
     #[inline(always)]
     pub fn take_row(&mut self) -> Option<(usize, u64)> {
@@ -49,6 +60,7 @@ impl TileSet {
     }
 
     /// In reading order.
+    #[inline(always)]
     pub fn places(&self) -> impl Iterator<Item = TilePlace> {
         let first = self.rows.trailing_zeros() as usize;
         let end = (u128::BITS - self.rows.leading_zeros()) as usize;

@@ -287,6 +287,17 @@ impl Rule {
     }
 
     /// Whether all that matters of the eight neighbours is how many are alive.
+    /// Whether a cell is born if it has only two neighbours, at opposite corners.
+    #[cfg(feature = "cli")]
+    pub(crate) fn gives_birth_between_corners(self) -> bool {
+        let corners = |dx: i64| {
+            Neighbourhood::EMPTY
+                .with(Cell::new(-dx, -1))
+                .with(Cell::new(dx, 1))
+        };
+        self.table.contains(corners(1)) || self.table.contains(corners(-1))
+    }
+
     pub(crate) fn is_totalistic(self) -> bool {
         debug_assert!(self.is_two_state(), "{self} is run as if it had two states");
         self.is_totalistic

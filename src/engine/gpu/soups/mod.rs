@@ -1,8 +1,9 @@
 //! Tens of thousands of small soups at once, each until it seems to have settled. The GPU names no
-//! object: it lifts the ships that it has been shown, and gives all else back as cells.
+//! object: it lifts the ships that it has been shown, splits the ash into clusters, and gives each
+//! back as cells.
 //!
 //! ```text
-//!   sow ──▶ 4 rounds of: 12 passes, and a sweep ──▶ harvest          one submission
+//!   sow ──▶ 4 rounds of: 12 passes, and a sweep ──▶ mark, split, harvest      one submission
 //! ```
 //!
 //! | Part | Its job |
@@ -32,8 +33,8 @@ const MARGIN: i64 = 4;
 const SIDE: i64 = 40;
 const PASSES_PER_ROUND: u32 = 12;
 const ROUND_GENERATIONS: u32 = PASSES_PER_ROUND * MARGIN as u32;
-/// The ships that one soup can have lifted.
-const MOST_SHIPS: u32 = 48;
+/// The lifted ships of one soup, together with the clusters of its ash.
+const MOST_PIECES: u32 = 160;
 /// Passes are numbered modulo this, a multiple of both 2 and 3 that no soup lasts for.
 const CLOCK_PERIOD: u32 = 6 << 20;
 /// Where the table's first cell is on the plane. It puts a 16×16 soup in the middle of a tile.

@@ -4,7 +4,7 @@ use super::harvest::{ENDING_WORDS, Harvest};
 use super::seeds::SeedLayout;
 use super::shaders::{BINDINGS, SoupStages, WORKGROUP};
 use super::ships::ShipPhase;
-use super::{CLOCK_PERIOD, MOST_SHIPS, PASSES_PER_ROUND, SIDE, TILE};
+use super::{CLOCK_PERIOD, MOST_PIECES, PASSES_PER_ROUND, SIDE, TILE};
 use crate::engine::gpu::device::{AdapterClass, Download, Gpu, GpuEncoder, Staging, Workgroups};
 use crate::host::parallel::*;
 use crate::life::{Cell, Rect, Result, Rule};
@@ -19,7 +19,7 @@ const AWAKE_TILES_PER_SLOT: u32 = 8;
 /// A submission finishes with at most one soup in this many.
 const SLOTS_PER_ENDING: u32 = 4;
 /// What a Life soup leaves, with some to spare.
-const WORDS_PER_ENDING: usize = 96;
+const WORDS_PER_ENDING: usize = 80;
 /// The most that one soup can leave.
 const FEWEST_OUTPUT_WORDS: usize = 1 << 15;
 const FEWEST_SLOTS: u32 = 4 * WORKGROUP;
@@ -31,7 +31,7 @@ const SEED_BUFFER_WORDS: usize = 1 << 19;
 const EMPTY_TILES: u32 = 2;
 
 const WORD_BYTES: u64 = size_of::<u32>() as u64;
-const SLOT_BYTES: u64 = 176 + 16 * MOST_SHIPS as u64;
+const SLOT_BYTES: u64 = 192 + 12 * MOST_PIECES as u64;
 const TABLE_BYTES: u64 = (SIDE * SIDE) as u64 * WORD_BYTES;
 const TILE_BYTES: u64 = 3 * WORD_BYTES;
 const TILE_CELL_BYTES: u64 = 2 * TILE as u64 * WORD_BYTES;
@@ -49,7 +49,8 @@ struct PoolOrders {
     seed_corner: [u32; 2],
     seed_size: [u32; 2],
     most_endings: u32,
-    padding: [u32; 3],
+    diagonals: u32,
+    padding: [u32; 2],
 }
 
 /// The buffers that the host touches. The bind group holds the others.
@@ -169,6 +170,11 @@ impl SoupPool {
             seed_corner: [places.left as u32, places.top as u32],
             seed_size: [places.width() as u32, places.height() as u32],
             most_endings: slot_count / SLOTS_PER_ENDING,
+            diagonals: if rule.gives_birth_between_corners() {
+                u32::MAX
+            } else {
+                0
+            },
             ..PoolOrders::zeroed()
         };
         Ok(Self {
@@ -288,6 +294,8 @@ impl SoupPool {
             spot,
             survey,
             judge,
+            mark,
+            split,
             close,
             harvest,
         } = &self.stages;
@@ -319,26 +327,25 @@ impl SoupPool {
             dispatch(survey, tiles, passes_done);
             dispatch(judge, slots, passes_done);
         }
+        dispatch(mark, tiles, passes_done);
+        dispatch(split, tiles, passes_done);
         dispatch(close, slots, passes_done);
         dispatch(harvest, tiles, passes_done);
     }
 
-    /// Waits for the oldest submission, if there is one. It gives the number of each of its soups too.
-    pub fn harvest(&mut self) -> Result<Option<(Harvest, Vec<u64>)>> {
+    /// Waits for the oldest submission, if there is one.
+    pub fn harvest(&mut self) -> Result<Option<Harvest>> {
         let Some(download) = self.in_flight.pop_front() else {
             return Ok(None);
         };
-        let harvest = Harvest {
-            words: download.wait()?,
-            most_endings: self.orders.most_endings as usize,
-        };
+        let harvest = Harvest::new(
+            download.wait()?,
+            self.orders.most_endings,
+            &self.soups_by_slot,
+        );
         self.free_tiles = harvest.free_tiles();
         self.free_slots.extend(harvest.slots());
-        let soups = harvest
-            .slots()
-            .map(|slot| self.soups_by_slot[slot as usize])
-            .collect();
-        Ok(Some((harvest, soups)))
+        Ok(Some(harvest))
     }
 }
 
@@ -361,6 +368,7 @@ mod tests {
                 seed_corner,
                 seed_size,
                 most_endings,
+                diagonals,
                 padding
             }
         );

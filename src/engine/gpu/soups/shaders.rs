@@ -1,6 +1,6 @@
-//! The stages of a pool of soups. Only the step depends on the rule.
+//! The stages of a pool of soups. Only the step and the marking depend on the rule.
 
-use super::{CLOCK_PERIOD, MOST_SHIPS, ROUND_GENERATIONS, SIDE};
+use super::{CLOCK_PERIOD, MOST_PIECES, ROUND_GENERATIONS, SIDE};
 use crate::engine::circuit::compile;
 use crate::engine::gpu::device::{BindingKind, ComputeShader, Gpu, binding};
 use crate::engine::gpu::step::{LoopBound, line_source, next_state, unroll};
@@ -20,19 +20,31 @@ pub const BINDINGS: &[(u32, BindingKind)] = &[
     (17, BindingKind::ReadOnlyStorage),
 ];
 
+/// Of the loops that are unrolled.
+const LOOP_BOUNDS: [(&str, u32); 6] = [
+    ("AROUND", 3),
+    ("PATCH_GROUPS", 8),
+    ("OWN_GROUPS", 6),
+    ("INNER_ROWS", 30),
+    ("WINDOW_ROWS", 12),
+    ("BOX_ROWS", 8),
+];
+
 pub struct SoupStages {
     pub sow: wgpu::ComputePipeline,
     pub step: wgpu::ComputePipeline,
     pub spot: wgpu::ComputePipeline,
     pub survey: wgpu::ComputePipeline,
     pub judge: wgpu::ComputePipeline,
+    pub mark: wgpu::ComputePipeline,
+    pub split: wgpu::ComputePipeline,
     pub close: wgpu::ComputePipeline,
     pub harvest: wgpu::ComputePipeline,
 }
 
 impl SoupStages {
     pub fn compile(gpu: &Gpu, rule: Rule) -> Result<Self> {
-        let [step, sweep, turnover] = sources(rule);
+        let [step, mark, sweep, turnover] = sources(rule);
         let shader = |source, entry_point| ComputeShader {
             label: entry_point,
             source,
@@ -45,6 +57,8 @@ impl SoupStages {
             spot: gpu.compute_pipeline(&shader(&sweep, "spot_ships"))?,
             survey: gpu.compute_pipeline(&shader(&sweep, "survey_tiles"))?,
             judge: gpu.compute_pipeline(&shader(&sweep, "judge_soups"))?,
+            mark: gpu.compile(&shader(&mark, "mark_tiles"))?,
+            split: gpu.compute_pipeline(&shader(&turnover, "split_tiles"))?,
             close: gpu.compute_pipeline(&shader(&turnover, "close_soups"))?,
             harvest: gpu.compute_pipeline(&shader(&turnover, "harvest_tiles"))?,
         })
@@ -56,33 +70,31 @@ pub fn pool_source() -> String {
         ("SIDE", SIDE as u32),
         ("CLOCK_PERIOD", CLOCK_PERIOD),
         ("ROUND", ROUND_GENERATIONS),
-        ("MOST_SHIPS", MOST_SHIPS),
+        ("MOST_PIECES", MOST_PIECES),
         ("WORKGROUP", WORKGROUP),
     ];
     let constants = constants.map(|(name, value)| format!("const {name} = {value}u;\n"));
-    constants.concat() + shader!("soups/pool")
+    let bounds = LOOP_BOUNDS.map(|(name, value)| format!("const {name} = {value};\n"));
+    constants.concat() + &bounds.concat() + shader!("soups/pool")
 }
 
-/// The WGSL of the step, the sweep and the turnover.
-pub fn sources(rule: Rule) -> [String; 3] {
+/// The WGSL of the step, the marking, the sweep and the turnover.
+pub fn sources(rule: Rule) -> [String; 4] {
     let circuit = compile(rule);
-    let bounds = [
-        ("AROUND", 3),
-        ("PATCH_GROUPS", 8),
-        ("INNER_ROWS", 30),
-        ("OWN_GROUPS", 6),
-    ];
-    let bounds = bounds.map(|(name, value)| LoopBound { name, value });
-    let step = [
+    let logic = [
         shader!("words"),
         line_source(circuit.inputs),
         &next_state(&circuit),
-        &unroll(&Vec::from_iter(shader!("soups/step").lines()), &bounds),
+    ]
+    .concat();
+    let patch = logic + shader!("soups/patch");
+    let clusters = shader!("soups/clusters");
+    let parts = [
+        [&patch, shader!("soups/step")],
+        [&patch, shader!("soups/mark")],
+        [clusters, shader!("soups/sweep")],
+        [clusters, shader!("soups/turnover")],
     ];
-    let own_parts = [
-        &step.concat(),
-        shader!("soups/sweep"),
-        shader!("soups/turnover"),
-    ];
-    own_parts.map(|own| pool_source() + own)
+    let bounds = LOOP_BOUNDS.map(|(name, value)| LoopBound { name, value });
+    parts.map(|files| pool_source() + &unroll(&Vec::from_iter(files.concat().lines()), &bounds))
 }
