@@ -3,7 +3,7 @@
     pip install matplotlib
     python examples/census.py census.png
 
-To spread the seeds over a cluster, whose workers each need lifeboard:
+To spread the soups over a cluster, whose workers each need lifeboard:
 
     pip install "dask[distributed]"
     python examples/census.py census.png --dask local
@@ -11,64 +11,51 @@ To spread the seeds over a cluster, whose workers each need lifeboard:
 """
 
 import argparse
-from collections import Counter
+from functools import partial
 
 import matplotlib.pyplot as plt
 
 import lifeboard
 
-SOUP_SIDE = 16
-GENERATIONS = 20_000
-# A soup takes about a millisecond, which is too little to be worth a task of its own.
-SEEDS_IN_BATCH = 100
+ROOT = "k_example"
+# Many tasks even out the load, and a worker that dies costs only one.
+TASKS = 50
 OBJECTS_SHOWN = 15
 
 
-def count_objects(seeds: range) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    for seed in seeds:
-        life = lifeboard.Simulation(lifeboard.Pattern.soup(SOUP_SIDE, seed=seed, edges="none"))
-        life.advance(GENERATIONS)
-        for entry in life.census().objects:
-            counts[entry.name or entry.apgcode] += entry.count
-    return counts
-
-
-def count_on_cluster(batches: list[range], address: str) -> list[Counter[str]]:
+def search_on_cluster(soups: int, address: str) -> lifeboard.Findings:
     from dask.distributed import Client
 
-    # Given no address, a client starts a cluster on this machine.
-    client = Client(dashboard_address=None) if address == "local" else Client(address)
+    ranges = [range(soups * task // TASKS, soups * (task + 1) // TASKS) for task in range(TASKS)]
+    # Given no address, a client starts a cluster on this machine. One search uses all of a worker's cores.
+    client = Client(dashboard_address=None, threads_per_worker=1) if address == "local" else Client(address)
     with client:
-        return list(client.gather(client.map(count_objects, batches)))
+        first, *rest = client.gather(client.map(partial(lifeboard.search, ROOT), ranges))
+    total: lifeboard.Findings = sum(rest, first)
+    return total
 
 
 def plot(commonest: list[tuple[str, int]], soups: int, path: str) -> None:
     figure, axes = plt.subplots(layout="constrained")
     axes.barh([name for name, _ in commonest], [count / soups for _, count in commonest], log=True)
     axes.invert_yaxis()
-    axes.set(xlabel="objects for each soup", title=f"The ash of {soups:,} soups of {SOUP_SIDE}×{SOUP_SIDE}")
+    axes.set(xlabel="objects for each soup", title=f"The ash of {soups:,} soups of 16×16")
     figure.savefig(path)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("picture", help="the file to write")
-    parser.add_argument("--soups", type=int, default=2000)
+    parser.add_argument("--soups", type=int, default=100_000)
     parser.add_argument("--dask", metavar="ADDRESS", help="a Dask scheduler's, or `local`")
     arguments = parser.parse_args()
 
-    seeds = range(1, arguments.soups + 1)
-    batches = [seeds[start : start + SEEDS_IN_BATCH] for start in range(0, len(seeds), SEEDS_IN_BATCH)]
-    if arguments.dask:
-        parts = count_on_cluster(batches, arguments.dask)
-    else:
-        parts = [count_objects(batch) for batch in batches]
-
-    commonest = sum(parts, Counter[str]()).most_common(OBJECTS_SHOWN)
+    soups = arguments.soups
+    findings = search_on_cluster(soups, arguments.dask) if arguments.dask else lifeboard.search(ROOT, soups)
+    commonest = [(find.name or find.apgcode, find.count) for find in findings.objects[:OBJECTS_SHOWN]]
     for name, count in commonest:
         print(f"{count:>9,}  {name}")
-    plot(commonest, len(seeds), arguments.picture)
+    plot(commonest, soups, arguments.picture)
 
 
 if __name__ == "__main__":

@@ -46,6 +46,7 @@ fn as_file_of_format(bytes: &[u8]) -> Vec<u8> {
         "life105" => [b"#Life 1.05\n", bytes].concat(),
         "mcl" => [b"#MCell 4.20\n", bytes].concat(),
         "apgcode" => [b"x", bytes].concat(),
+        "soup" => [b"hashsoup/", bytes].concat(),
         "pbm" => [b"P", bytes].concat(),
         // As for a snapshot, what follows the first line is fuzzed and then packed.
         "link" => link_with_fields_and_board(bytes).expect("writing to memory cannot fail"),

@@ -12,6 +12,7 @@ from . import _native
 from ._native import GpuError, PatternWarning
 from ._pattern import Pattern, add_rules_folder
 from ._results import Census, CensusEntry, Difference, Identity, Rect, Unsettled
+from ._search import Find, Findings, Lifespan, SoupList, search
 from ._simulation import Simulation
 
 __version__ = _native.VERSION
@@ -20,14 +21,19 @@ __all__ = [
     "Census",
     "CensusEntry",
     "Difference",
+    "Find",
+    "Findings",
     "GpuError",
     "Identity",
+    "Lifespan",
     "Pattern",
     "PatternWarning",
     "Rect",
     "Simulation",
+    "SoupList",
     "Unsettled",
     "add_rules_folder",
+    "search",
 ]
 
 # Pickles name a class by its module, and so must not depend on the files behind this one.

@@ -62,6 +62,11 @@ def area(
     return Rect(left, top, integer("width", width, most=longest), integer("height", height, most=longest))
 
 
+def machine(adapter: str | int | None, max_memory: int | None) -> tuple[str | None, int | None]:
+    name = None if adapter is None else str(adapter)
+    return name, None if max_memory is None else integer("max_memory", max_memory, least=1)
+
+
 def _pair(name: str, value: Any) -> tuple[Any, Any]:
     try:
         first, second = value

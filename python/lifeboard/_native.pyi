@@ -8,7 +8,18 @@ _Area: TypeAlias = tuple[int, int, int, int]
 _Pair: TypeAlias = tuple[int, int]
 _Path: TypeAlias = str | PathLike[str]
 
-__all__ = ["GpuError", "PatternWarning", "Pattern", "Simulation", "VERSION", "add_rules_folder", "run_program"]
+__all__ = [
+    "GpuError",
+    "PatternWarning",
+    "Pattern",
+    "Search",
+    "Simulation",
+    "VERSION",
+    "add_findings",
+    "add_rules_folder",
+    "describe_findings",
+    "run_program",
+]
 
 VERSION: str
 
@@ -17,6 +28,22 @@ class PatternWarning(UserWarning): ...
 
 def add_rules_folder(folder: _Path) -> None: ...
 def run_program(command_line: Sequence[str]) -> int: ...
+def add_findings(first: str, second: str) -> str: ...
+def describe_findings(stored: str) -> str: ...
+@final
+class Search:
+    def __new__(
+        cls,
+        root: str | None,
+        soups: _Pair,
+        soup: tuple[str, _Pair | None, float | None],
+        rule: str,
+        max_generations: int,
+        machine: tuple[str, str | None, int | None],
+    ) -> Search: ...
+    def run(self) -> None: ...
+    def findings(self) -> str: ...
+
 @final
 class Pattern:
     @staticmethod

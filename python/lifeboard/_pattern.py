@@ -64,7 +64,10 @@ class Pattern:
 
     @classmethod
     def named(cls, name: str) -> Pattern:
-        """A built-in pattern, such as "gosper-glider-gun". Case, spaces and hyphens do not matter."""
+        """A built-in pattern, such as "gosper-glider-gun", whose case, spaces and hyphens do not matter.
+
+        Or a soup of a search, such as "hashsoup/C1/k_example12/b3s23".
+        """
         native = _native.Pattern.named(name)
         if native is None:
             close = difflib.get_close_matches(name.lower(), cls.names(), n=1)

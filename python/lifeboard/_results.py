@@ -117,10 +117,9 @@ def census_from(text: str) -> Census:
     return Census(**values)
 
 
+def with_tuples(values: dict[str, Any]) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in values.items()}
+
+
 def _parse(text: str) -> Any:
-    """JSON, with tuples for its lists."""
-
-    def frozen(values: dict[str, Any]) -> dict[str, Any]:
-        return {key: tuple(value) if isinstance(value, list) else value for key, value in values.items()}
-
-    return json.loads(text, object_hook=frozen)
+    return json.loads(text, object_hook=with_tuples)

@@ -38,9 +38,7 @@ class Simulation:
         if not isinstance(pattern, Pattern):
             kind = type(pattern).__name__
             raise TypeError(f"a Simulation starts from a Pattern, not {kind}; see Pattern.named, open and from_array")
-        adapter = None if adapter is None else str(adapter)
-        max_memory = None if max_memory is None else _arguments.integer("max_memory", max_memory, least=1)
-        self._core = _native.Simulation(pattern._core, engine, adapter, max_memory)
+        self._core = _native.Simulation(pattern._core, engine, *_arguments.machine(adapter, max_memory))
 
     def advance(self, generations: int = 1) -> None:
         """Runs so many generations. After Ctrl+C or a MemoryError, `generation` tells how far it came."""

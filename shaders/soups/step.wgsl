@@ -5,14 +5,28 @@
 const WEST_EDGE = 0x000000f0u;
 const EAST_EDGE = 0x0f000000u;
 
-fn visit(tile: u32) {
+// The length of this pass's list; and of the tiles that a workgroup wakes in a turn, how many there are
+// and where they go in the next list.
+var<workgroup> list_length: u32;
+var<workgroup> woken_by_group: atomic<u32>;
+var<workgroup> first_of_group: u32;
+
+fn next_clock() -> u32 {
+    return (orders.clock + 1u) % CLOCK_PERIOD;
+}
+
+// Gives how many tiles it has been the first to wake. If there are any, `near` is left with just those.
+fn visit(tile: u32) -> u32 {
     let slot = tiles[tile].slot;
-    if !is_running(slot) {
-        return;
-    }
     let place = unpacked(tiles[tile].place);
     let copy = orders.clock % 2u;
+    // Loads that do not depend on each other are begun together, so that they are waited for once.
+    let is_wanted = is_running(slot);
+    let fence = slots[slot].fence;
     load_patch(slot, place, copy);
+    if !is_wanted {
+        return 0u;
+    }
     for (var generation = 0; generation < MARGIN; generation++) {
         advance_patch();
     }
@@ -28,28 +42,44 @@ fn visit(tile: u32) {
         live_columns |= any_of(after);
         live_rows |= any_of(select(vec4u(), vec4u(1u, 2u, 4u, 8u), after != vec4u())) << u32(4 * g);
     }
-    if live_columns != 0u && any(front_of(place, live_columns, live_rows) > slots[slot].fence) {
+    if live_columns != 0u && any(front_of(place, live_columns, live_rows) > fence) {
         atomicStore(&slots[slot].status, FAILED);
-        return;
+        return 0u;
     }
 
-    // All that this invocation wakes are listed by one addition to the count.
-    let next_clock = (orders.clock + 1u) % CLOCK_PERIOD;
-    var woken_count = 0u;
+    return wake_neighbours(slot, place, changes);
+}
+
+// As `is_first_to_wake` for nine tiles, in steps, so that no exchange waits for the one before.
+fn wake_neighbours(slot: u32, place: vec2i, changes: vec3u) -> u32 {
     for (var y = 0; y < AROUND; y++) { // unroll
         for (var x = 0; x < AROUND; x++) { // unroll
-            var woken = NO_TILE;
-            if (changes[y] & vec3u(WEST_EDGE, OWN_BITS, EAST_EDGE)[x]) != 0u {
-                woken = near[y][x];
-                if woken == NO_TILE {
-                    woken = take_tile(slot, place + vec2i(x - 1, y - 1));
-                }
+            let is_reached = (changes[y] & vec3u(WEST_EDGE, OWN_BITS, EAST_EDGE)[x]) != 0u;
+            if is_reached && near[y][x] == NO_TILE {
+                near[y][x] = take_tile(slot, place + vec2i(x - 1, y - 1));
             }
-            near[y][x] = select(NO_TILE, woken, is_first_to_wake(woken, next_clock));
-            woken_count += u32(near[y][x] != NO_TILE);
+            near[y][x] = select(NO_TILE, near[y][x], is_reached);
         }
     }
-    var index = first_awake(next_clock) + atomicAdd(&lists.awake_counts[next_clock % 3u], woken_count);
+    let stamp = next_clock() + 1u;
+    var stamps = array(vec3u(stamp), vec3u(stamp), vec3u(stamp));
+    for (var y = 0; y < AROUND; y++) { // unroll
+        for (var x = 0; x < AROUND; x++) { // unroll
+            if near[y][x] > CLAIMED {
+                stamps[y][x] = atomicExchange(&tiles[near[y][x]].stamp, stamp);
+            }
+        }
+    }
+    var woken_count = 0u;
+    for (var y = 0; y < AROUND; y++) { // unroll
+        near[y] = select(near[y], vec3u(NO_TILE), stamps[y] == vec3u(stamp));
+        woken_count += dot(vec3u(stamps[y] != vec3u(stamp)), vec3u(1u));
+    }
+    return woken_count;
+}
+
+fn list_woken(first: u32) {
+    var index = first_awake(next_clock()) + first;
     for (var y = 0; y < AROUND; y++) { // unroll
         for (var x = 0; x < AROUND; x++) { // unroll
             if near[y][x] != NO_TILE {
@@ -60,13 +90,35 @@ fn visit(tile: u32) {
     }
 }
 
+// A workgroup adds to the next list's count once for all its tiles. Additions to one word are made one
+// after another, and one for each tile would take longer than the stepping.
 @compute @workgroup_size(WORKGROUP)
-fn step_tiles(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workgroups: vec3u) {
-    if id.x == 0u {
-        atomicStore(&lists.awake_counts[(orders.clock + 2u) % 3u], 0u);
+fn step_tiles(
+    @builtin(local_invocation_index) member: u32,
+    @builtin(workgroup_id) workgroup: vec3u,
+    @builtin(num_workgroups) workgroups: vec3u,
+) {
+    if member == 0u {
+        list_length = atomicLoad(&lists.awake_counts[orders.clock % 3u]);
+        atomicStore(&woken_by_group, 0u);
+        if workgroup.x == 0u {
+            atomicStore(&lists.awake_counts[(orders.clock + 2u) % 3u], 0u);
+        }
     }
-    let count = atomicLoad(&lists.awake_counts[orders.clock % 3u]);
-    for (var index = id.x; index < count; index += workgroups.x * WORKGROUP) {
-        visit(lists.tiles[first_awake(orders.clock) + index]);
+    let count = workgroupUniformLoad(&list_length);
+    for (var first = workgroup.x * WORKGROUP; first < count; first += workgroups.x * WORKGROUP) {
+        var woken_count = 0u;
+        if first + member < count {
+            woken_count = visit(lists.tiles[first_awake(orders.clock) + first + member]);
+        }
+        let offset = atomicAdd(&woken_by_group, woken_count);
+        workgroupBarrier();
+        if member == 0u {
+            first_of_group = atomicAdd(&lists.awake_counts[next_clock() % 3u], atomicExchange(&woken_by_group, 0u));
+        }
+        let start = workgroupUniformLoad(&first_of_group);
+        if woken_count != 0u {
+            list_woken(start + offset);
+        }
     }
 }

@@ -43,7 +43,7 @@ impl Options {
     }
 
     /// Each piece of work shares the options' device, but has a budget to itself.
-    pub(super) fn fresh_setup(&self) -> Setup {
+    pub(crate) fn fresh_setup(&self) -> Setup {
         Setup {
             budget: Budget::new(self.setup.budget.limit()),
             ..self.setup.clone()

@@ -1,7 +1,7 @@
 //! Where a pattern comes from, and what it holds.
 
 use crate::engine::Setup;
-use crate::formats::{self, Input, ReadOptions, Reading, library, rule_files};
+use crate::formats::{self, Input, ReadOptions, Reading, library, rule_files, soup_name};
 use crate::life::{Bitmap, Budget, Cell, Error, Pattern, Progress, Rect, Result, Rule, StateArray};
 use crate::timeline::run_to_opening;
 use std::path::Path;
@@ -42,8 +42,17 @@ impl Pattern {
         )
     }
 
-    /// A built-in pattern, such as `"gosper-glider-gun"`.
+    /// A built-in pattern, such as `"gosper-glider-gun"`; or a search's soup, such as
+    /// `"hashsoup/C1/k_example12/b3s23"`.
     pub fn named(name: &str) -> Option<Self> {
+        if soup_name::is_name(name) {
+            return Self::read(
+                &Input::bytes("the name", name),
+                Vec::new(),
+                &Progress::default(),
+            )
+            .ok();
+        }
         library::find(name).map(|entry| entry.pattern.clone())
     }
 

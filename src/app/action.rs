@@ -6,7 +6,7 @@ use super::settings::{Settings, SidePage};
 use super::time_axis::TimeView;
 use crate::document::{Command, PasteMode, RuleChange, Source, Speed, TabId};
 use crate::host::System;
-use crate::life::{Cell, Transform};
+use crate::life::{Cell, Rect, Transform};
 use std::path::PathBuf;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -133,6 +133,8 @@ pub enum Action {
     // Panels and modes.
     Identify,
     Census,
+    SearchSoups,
+    OpenFind(LocatedFind),
     /// Opens a page of the side panel. A page that is already open closes, unless it begins with a
     /// text field, which then gets the focus.
     Show(SidePage),
@@ -150,6 +152,16 @@ pub enum Action {
     DismissNotice(String),
     DismissWelcome,
     Quit,
+}
+
+/// A soup of the search, and where one of its objects will be.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LocatedFind {
+    pub soup_name: String,
+    pub area: Rect,
+    /// It holds both the soup and that area.
+    pub view: Rect,
+    pub remark: String,
 }
 
 impl Action {
@@ -275,6 +287,8 @@ impl Action {
             | Self::WritePicture(_)
             | Self::Identify
             | Self::Census
+            | Self::SearchSoups
+            | Self::OpenFind(_)
             | Self::ClosePanel
             | Self::Explore
             | Self::Compare

@@ -497,6 +497,13 @@ pub static MENUS: [Menu; 7] = [
                     "Count the board's objects by kind",
                 ),
                 bind(
+                    "search-soups",
+                    Action::SearchSoups,
+                    "Search for rare objects",
+                    &[],
+                    "Run many small soups in the background, and show what they leave",
+                ),
+                bind(
                     "compare",
                     Action::Compare,
                     "Compare",

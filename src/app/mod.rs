@@ -6,6 +6,7 @@
 pub mod action;
 mod application;
 mod background;
+mod background_search;
 pub mod bindings;
 pub mod board_input;
 mod context;

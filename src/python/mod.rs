@@ -5,6 +5,7 @@ mod arguments;
 mod errors;
 mod pattern;
 mod process;
+mod search;
 mod simulation;
 mod work;
 
@@ -17,6 +18,7 @@ mod native {
     use super::{
         errors::{GpuError, PatternWarning},
         pattern::NativePattern,
+        search::{NativeSearch, add_findings, describe_findings},
         simulation::NativeSimulation,
     };
 

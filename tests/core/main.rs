@@ -29,6 +29,8 @@ mod looks;
 mod panels;
 mod project;
 mod rules;
+mod search;
+mod search_program;
 mod shaders;
 mod soups;
 mod states;

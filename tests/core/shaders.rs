@@ -2,7 +2,7 @@
 
 use crate::support::gpu::{
     ACTIVITY_SOURCES, BoardLayout, GpuPlaneEngine, HALO_SOURCE, Kernel, Method, RECEIPT_SOURCE,
-    Subgroups, SweepShader, TextureLimits, Variant,
+    Subgroups, SweepShader, TextureLimits, Variant, soup_sources,
 };
 use crate::support::*;
 use naga::back::{hlsl, msl};
@@ -117,6 +117,15 @@ fn the_shaders_for_more_states_and_longer_range_translate_for_metal_and_dx12() {
         ("JvN29", Topology::Dead(size(99, 70))),
     ] {
         for source in GpuPlaneEngine::sources(rule.parse().unwrap(), topology).unwrap() {
+            assert_translates(&source);
+        }
+    }
+}
+
+#[test]
+fn the_shaders_of_a_search_translate_for_metal_and_dx12() {
+    for rule in ["life", "tlife"] {
+        for source in soup_sources(rule.parse().unwrap()) {
             assert_translates(&source);
         }
     }

@@ -18,9 +18,9 @@ CHAOS = Pattern.soup(256, seed=1, rule="B2/S")
 
 
 @contextmanager
-def interrupted(handler=signal.default_int_handler, error=KeyboardInterrupt):
+def interrupted(handler=signal.default_int_handler, error=KeyboardInterrupt, seconds=0.3):
     """The signal comes from a Python thread, so it comes only if the work lets that run."""
-    timer = threading.Timer(0.3, signal.raise_signal, [signal.SIGINT])
+    timer = threading.Timer(seconds, signal.raise_signal, [signal.SIGINT])
     previous = signal.signal(signal.SIGINT, handler)
     timer.start()
     try:

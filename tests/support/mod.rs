@@ -474,4 +474,5 @@ pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
 pub mod driver;
 pub mod long_day;
 mod rules;
+pub mod searches;
 mod states;

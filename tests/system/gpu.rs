@@ -4,6 +4,7 @@ mod activity;
 mod auto;
 mod command_line;
 mod errors;
+mod search;
 mod states;
 mod surfaces;
 mod tiling;
@@ -272,6 +273,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             opengl_gives_the_same_cells;
     };
     trials.extend(activity::trials());
+    trials.extend(search::trials());
     trials.extend(states::trials());
     trials.extend(surfaces::trials());
     trials.extend(tuning::trials());

@@ -192,6 +192,7 @@ impl SearchFindings {
     }
 
     /// Adds the findings of other soups of the same search. After a refusal nothing has changed.
+    #[cfg(any(feature = "python", feature = "internals"))]
     pub fn add(&mut self, other: &Self) -> Result<()> {
         self.plan.check_same(&other.plan)?;
         self.ranges = joined([self.ranges.as_slice(), &other.ranges].concat())?;

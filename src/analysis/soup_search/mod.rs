@@ -14,6 +14,7 @@
 //! | `on_gpu`, `gpu_job` | Has a GPU do the stepping, and the crew name what it leaves |
 //! | `search` | Puts these together |
 //! | `many_rules` | A small search for each of many rules |
+//! | `locate` | Where a find will be, for the window to show |
 
 mod clusters;
 mod crew;
@@ -21,6 +22,8 @@ mod fate;
 mod findings;
 mod gpu_job;
 mod ledger;
+#[cfg(feature = "window")]
+mod locate;
 mod many_rules;
 mod on_gpu;
 mod plan;
@@ -29,6 +32,8 @@ mod search;
 mod tally;
 
 pub use findings::{Finds, Lifespan, ObjectFinds, ObjectRow, SearchFindings};
+#[cfg(feature = "window")]
+pub use locate::locate;
 pub use many_rules::{RuleSurvey, survey_rule};
 pub use plan::SearchPlan;
 pub use search::SoupSearch;

@@ -53,18 +53,6 @@ pub struct GpuSearch {
     time_spent: Duration,
     /// How long the jobs so far would have taken the whole crew.
     crew_time: Duration,
-    debug: [Duration; 4],
-}
-
-impl Drop for GpuSearch {
-    fn drop(&mut self) {
-        log::info!(
-            "DEBUG crew, submit, harvest, nap {:?} all {:?} crew {:?}",
-            self.debug,
-            self.time_spent,
-            self.crew_time
-        );
-    }
 }
 
 impl GpuSearch {
@@ -91,7 +79,6 @@ impl GpuSearch {
             soups_run_whole: 0,
             time_spent: Duration::ZERO,
             crew_time: Duration::ZERO,
-            debug: Default::default(),
         };
         search.whole_soups = search.begin_soups(WARM_UP_SOUPS).collect();
         Ok(search)
@@ -125,12 +112,9 @@ impl GpuSearch {
             let began = Instant::now();
             self.collect_jobs(crew)?;
             self.start_jobs(crew, terms, progress)?;
-            self.debug[0] += began.elapsed();
             let has_run = self.harvests.len() < MOST_WAITING_HARVESTS && self.run_gpu()?;
             if !has_run {
-                let t = Instant::now();
                 nap(WAIT_FOR_CREW);
-                self.debug[3] += t.elapsed();
             }
             self.time_spent += began.elapsed();
             while let Some(block) = self.blocks.pop_front_if(|block| block.is_whole()) {
@@ -194,22 +178,18 @@ impl GpuSearch {
     fn run_gpu(&mut self) -> Result<bool> {
         let soups = self.begin_soups(self.soups_allowed().min(self.pool.room() as u64));
         let has_work = !soups.is_empty() || !self.pool.is_empty();
-        let t = Instant::now();
         if has_work {
             let plan = &self.plan;
             self.pool.submit(soups, |soup, visit| {
                 plan.symmetry.visit_words(&plan.seed(soup), visit)
             })?;
         }
-        self.debug[1] += t.elapsed();
         if has_work && self.pool.submissions_in_flight() < SUBMISSIONS_IN_FLIGHT {
             return Ok(true);
         }
-        let t = Instant::now();
         let Some(harvest) = self.pool.harvest()? else {
             return Ok(false);
         };
-        self.debug[2] += t.elapsed();
         self.whole_soups.extend(harvest.given_up());
         if harvest.settled().next().is_some() {
             self.harvests.push_back(harvest);

@@ -8,7 +8,7 @@ use super::runner::SoupRunner;
 use super::tally::{Contender, SoupTally, TallyTerms, rank_contenders};
 use crate::engine::{EngineKind, Setup, Work};
 use crate::host::{Duration, Instant};
-use crate::life::{Error, ErrorKind, Progress, Result};
+use crate::life::{Error, ErrorKind, Progress, Reservation, Result};
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -17,6 +17,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 const SLICES_PER_CALL: u32 = 15;
 /// More contenders than this are measured at once, which raises the bar for later ones.
 const MOST_CONTENDERS: usize = 50_000;
+/// Besides its code: its entry, its soups, and a copy of those for a report.
+const BYTES_PER_KIND: u64 = 400;
 /// `auto` opens a GPU only for what would take the CPU longer than this.
 const WORTH_A_GPU: Duration = Duration::from_secs(4);
 /// It judges the GPU's speed after this long.
@@ -28,6 +30,8 @@ pub struct SoupSearch {
     findings: SearchFindings,
     /// Soups of the findings whose lifespans have not been measured.
     contenders: Vec<Contender>,
+    /// For the kinds of object, which under some rules are without end.
+    memory: Reservation,
     soups_left: Range<u64>,
     setup: Setup,
     crew: Crew,
@@ -54,6 +58,9 @@ impl SoupSearch {
             crew: Crew::new(Arc::new(findings.plan.clone()), setup),
             findings,
             contenders: Vec::new(),
+            memory: setup
+                .budget
+                .empty_reservation("the kinds of object that were found"),
             soups_left: soups,
             setup: setup.clone(),
             gpu: None,
@@ -134,7 +141,9 @@ impl SoupSearch {
         self.findings.counts.add(&tally.counts);
         self.contenders.append(&mut tally.contenders);
         self.soups_left.start = end;
-        Ok(())
+        let bytes_of = |apgcode: &String| BYTES_PER_KIND + apgcode.len() as u64;
+        self.memory
+            .resize(self.findings.counts.objects.keys().map(bytes_of).sum())
     }
 
     fn advance_on_cpu(&mut self, deadline: Instant, progress: &Progress) -> Result<()> {
@@ -235,7 +244,7 @@ impl SoupSearch {
         if error.is_gpu_failure() {
             self.setup.devices.give_up(Work::Stepping, &error);
         }
-        if error.is_cancelled() || self.is_gpu_named() {
+        if error.is_cancelled() || error.is_over_budget() || self.is_gpu_named() {
             return Err(error);
         }
         self.has_left_gpu = true;

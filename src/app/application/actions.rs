@@ -202,7 +202,12 @@ impl App {
 
             // Panels and modes.
             Action::Identify => self.send(Command::Identify(selection)),
-            Action::Census => self.send(Command::Census),
+            Action::Census => {
+                self.panels.study.turn_to_board();
+                self.send(Command::Census);
+            }
+            Action::SearchSoups => self.show_search(),
+            Action::OpenFind(find) => self.open_find(find),
             Action::Show(page) => self.show_page(page),
             Action::ClosePanel => {
                 self.settings.page = None;

@@ -4,6 +4,7 @@
 //! out the actions that they return, and tells the document what the next frame needs.
 
 mod actions;
+mod finds;
 mod hunting;
 mod links;
 mod open_board;
@@ -82,7 +83,7 @@ impl App {
         if let Some(error) = settings_file.read_error.take() {
             notices.tell(&error.to_string());
         }
-        let panels = Panels::new(&setup.budget);
+        let panels = Panels::new(&setup);
         let maker = BoardMaker {
             setup,
             store: settings_file.store().clone(),
@@ -246,6 +247,7 @@ impl App {
             self.close_tab_if_unused();
         } else {
             self.has_opened_link |= awaited_link;
+            self.point_out_find();
         }
     }
 

@@ -1,5 +1,6 @@
 //! One open board: its document, and all that the window keeps for that board alone.
 
+use crate::app::action::LocatedFind;
 use crate::app::board_input::gesture::Tool;
 use crate::app::context::{Findings, Hand, TabHeading, WindowMode};
 use crate::app::first_minute;
@@ -22,6 +23,10 @@ pub struct OpenBoard {
     pub has_refusal: bool,
     /// It is opening a link.
     pub awaits_link: bool,
+    /// The tab was made for a soup of the search.
+    pub shows_find: bool,
+    /// What to point out, once that soup is up.
+    pub awaited_find: Option<LocatedFind>,
     /// What its tab says until the board is up.
     pub first_heading: TabHeading,
     pub session: Session,
@@ -67,6 +72,8 @@ impl OpenBoard {
             opener: None,
             has_refusal: false,
             awaits_link: false,
+            shows_find: false,
+            awaited_find: None,
             first_heading: TabHeading::of_blank(id),
             session: Session::start(start, setup, store, waker),
             waiting_events: Vec::new(),

@@ -34,7 +34,7 @@ impl App {
         true
     }
 
-    fn open_in_new_tab(&mut self, command: Command) -> bool {
+    pub(super) fn open_in_new_tab(&mut self, command: Command) -> bool {
         let opener = self.board.id;
         let has_tab = self.new_tab();
         if has_tab {

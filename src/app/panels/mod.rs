@@ -19,6 +19,7 @@ mod picture;
 mod rules;
 mod saves;
 mod settings;
+mod soup_search;
 pub mod states;
 mod study;
 mod tab_bar;
@@ -30,7 +31,7 @@ use super::action::Action;
 use super::context::{UiContext, WindowMode};
 use super::look;
 use super::settings::SidePage;
-use crate::life::Budget;
+use crate::engine::Setup;
 use egui::{FocusDirection, Frame, Panel, Ui};
 
 const SIDE_WIDTH: f32 = 296.0;
@@ -44,7 +45,7 @@ pub struct Panels {
     pub library: library::LibraryPage,
     board: board::BoardPage,
     rules: rules::RulesPage,
-    study: study::StudyPage,
+    pub study: study::StudyPage,
     pub saves: saves::SavesPage,
     minimap: minimap::Minimap,
     pub help: help::HelpSheet,
@@ -56,7 +57,8 @@ pub struct Panels {
 }
 
 impl Panels {
-    pub fn new(budget: &Budget) -> Self {
+    pub fn new(setup: &Setup) -> Self {
+        let budget = &setup.budget;
         Self {
             tab_bar: Default::default(),
             menus: Default::default(),
@@ -64,7 +66,7 @@ impl Panels {
             library: library::LibraryPage::new(budget.clone()),
             board: Default::default(),
             rules: rules::RulesPage::new(budget.clone()),
-            study: Default::default(),
+            study: study::StudyPage::new(setup),
             saves: Default::default(),
             minimap: Default::default(),
             help: Default::default(),

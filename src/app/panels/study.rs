@@ -1,21 +1,51 @@
-//! The Study page: the population graph, identify and the census.
+//! The Study page: the population graph, identify and the census; or the search of soups.
 
+use super::soup_search::SearchPanel;
 use super::widgets::{action_button, picture_row, section};
 use super::{graph, thumbnails};
 use crate::app::action::Action;
 use crate::app::context::UiContext;
 use crate::document::Finding;
-use crate::formats::apgcode;
-use crate::life::format_count;
+use crate::engine::Setup;
+use crate::life::{Rule, format_count};
 use egui::Ui;
 
-#[derive(Default)]
 pub struct StudyPage {
     rarest_first: bool,
+    shows_search: bool,
+    search: SearchPanel,
 }
 
 impl StudyPage {
+    pub fn new(setup: &Setup) -> Self {
+        Self {
+            rarest_first: false,
+            shows_search: false,
+            search: SearchPanel::new(setup),
+        }
+    }
+
+    pub fn turn_to_board(&mut self) {
+        self.shows_search = false;
+    }
+
+    /// It starts a search, unless there is one.
+    pub fn turn_to_search(&mut self, rule: Rule) {
+        self.shows_search = true;
+        if !self.search.has_search() {
+            self.search.start(rule);
+        }
+    }
+
     pub fn show(&mut self, ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
+        ui.horizontal(|ui| {
+            ui.selectable_value(&mut self.shows_search, false, "This board");
+            ui.selectable_value(&mut self.shows_search, true, "Rare objects");
+        });
+        ui.separator();
+        if self.shows_search {
+            return self.search.show(ui, context, actions);
+        }
         graph::show(ui, context, actions);
         show_identity(ui, context, actions);
         self.show_census(ui, context, actions);
@@ -54,13 +84,7 @@ impl StudyPage {
             if entry.name.is_some() {
                 detail = format!("{detail}\n{}", entry.apgcode);
             }
-            let paint = |ui: &Ui, area| {
-                let cells = apgcode::cells_of(&entry.apgcode)
-                    .into_iter()
-                    .flatten()
-                    .collect();
-                thumbnails::paint_cells(ui, area, &cells);
-            };
+            let paint = |ui: &Ui, area| thumbnails::paint_object(ui, area, &entry.apgcode);
             let title = entry.name.unwrap_or(&entry.apgcode);
             if picture_row(ui, title, &detail, ui.available_width(), paint).clicked() {
                 actions.push(Action::FlyTo(entry.example));

@@ -3,6 +3,7 @@
 use crate::app::lanes::GliderLane;
 use crate::app::look::{colour, palette};
 use crate::document::Thumbnail;
+use crate::formats::apgcode::cells_of;
 use crate::life::{Rect, TileMap};
 use crate::render::{Colour, mix};
 use egui::{
@@ -80,6 +81,12 @@ pub fn paint_picture_frame(ui: &Ui, area: egui::Rect) {
 /// Draws a small pattern as large as fits, with its cells on whole pixels where they can be.
 pub fn paint_cells(ui: &Ui, area: egui::Rect, cells: &TileMap) {
     paint_part(ui, area, cells, None);
+}
+
+/// As `paint_cells`, for the object of an apgcode.
+pub fn paint_object(ui: &Ui, area: egui::Rect, apgcode: &str) {
+    let cells = cells_of(apgcode).into_iter().flatten().collect();
+    paint_cells(ui, area, &cells);
 }
 
 /// As `paint_cells`, with a glider on its lane if there is one.

@@ -341,6 +341,8 @@ pub fn is_possible(action: &Action, context: &UiContext<'_>) -> bool {
         | Action::Ask(_)
         | Action::Identify
         | Action::Census
+        | Action::SearchSoups
+        | Action::OpenFind(_)
         | Action::Show(_)
         | Action::ClosePanel
         | Action::Explore

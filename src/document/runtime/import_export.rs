@@ -3,7 +3,7 @@
 use crate::document::history::Clip;
 use crate::document::protocol::{Event, Source};
 use crate::engine::{Board, Setup};
-use crate::formats::{self, Format, Input, ReadOptions, Reading, library, link};
+use crate::formats::{self, Format, Input, ReadOptions, Reading, library, link, soup_name};
 use crate::life::{Cause, Cells, Error, Opening, Pattern, Progress, Rect, Result};
 use crate::timeline::{Provenance, Recipe, Timeline};
 use std::collections::BTreeSet;
@@ -27,6 +27,10 @@ pub fn recipe_from(source: &Source, options: &ReadOptions) -> Result<Recipe> {
         Source::File(path) => {
             let pattern = formats::read_placed(&Input::file(path)?, options)?;
             Recipe::new(pattern).opened_from(path)
+        }
+        // Like a seed's soup, it is no work of the user's.
+        Source::Pasted(name) if soup_name::is_name(name) => {
+            Recipe::new(formats::read_placed(&pasted(name), options)?)
         }
         Source::Pasted(text) => {
             let pattern = formats::read_placed(&pasted(text), options)?;

@@ -28,7 +28,7 @@ pub fn catagolue_rule(rule: Rule) -> String {
 fn path_in(text: &str) -> Option<&str> {
     let (site, path) = text.split_once(PREFIX)?;
     let is_address = site.contains("catagolue") && site.ends_with('/');
-    let is_name = (site.is_empty() || is_address) && !text.contains(' ');
+    let is_name = (site.is_empty() || is_address) && !text.contains(char::is_whitespace);
     is_name.then(|| path.split(['?', '#', '>']).next().unwrap_or(path))
 }
 

@@ -109,7 +109,6 @@ impl PoolBuffers {
             AdapterClass::Compact => 1 << 13,
             AdapterClass::Large => 1 << 15,
         };
-        let usual = std::env::var("SLOTS").map_or(usual, |text| text.parse().unwrap());
         // A window's frames wait behind each submission.
         let mut slot_count = if is_watched { usual / 4 } else { usual };
         let limits = gpu.device.limits();
