@@ -24,7 +24,8 @@ fn visit(tile: u32) -> u32 {
     let is_wanted = is_running(slot);
     let fence = slots[slot].fence;
     load_patch(slot, place, copy);
-    if !is_wanted {
+    // The list may still have a tile that was harvested, and is being given to another soup just now.
+    if !is_wanted || near[1].y != tile {
         return 0u;
     }
     for (var generation = 0; generation < MARGIN; generation++) {

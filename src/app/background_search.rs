@@ -22,7 +22,8 @@ pub struct RareFind {
 #[derive(Default)]
 pub struct SearchSummary {
     pub soups: u64,
-    pub seconds: f64,
+    /// The soups a second, in words.
+    pub rate: String,
     pub kinds: usize,
     /// The soups that grew or did not settle.
     pub uncounted: u64,
@@ -45,7 +46,7 @@ impl SearchSummary {
         });
         Self {
             soups: findings.soup_count(),
-            seconds: findings.seconds,
+            rate: findings.rate_in_words(),
             kinds: counts.objects.len(),
             uncounted: counts.growing.count + counts.unsettled.count,
             finds: finds.collect(),

@@ -130,6 +130,16 @@ fn a_switch_engine_is_listed_as_growing_and_its_ash_is_not_counted() {
 }
 
 #[test]
+fn a_soup_that_begins_large_is_not_said_to_grow() {
+    let findings = on_tiles(
+        &plan_of("k_a", "B3678/S34678", "D8_4_512x512_30pct", 2000),
+        0..1,
+    );
+    assert!(findings.counts.object_count() > 0);
+    assert_equals_census(&findings);
+}
+
+#[test]
 fn every_soup_of_an_explosive_rule_is_listed() {
     let findings = on_tiles(&plan_of("k_test", "B2/S", "C1", 100_000), 5..9);
     assert_eq!(findings.counts.growing.soups, [5, 6, 7, 8]);

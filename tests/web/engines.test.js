@@ -46,6 +46,21 @@ for (const [name, { engine, says, ...browser }] of Object.entries(BROWSERS)) {
     }));
 }
 
+for (const name of ["WebGPU and JSPI", "WebGL2 alone"]) {
+  const { graphics, prepare } = BROWSERS[name];
+  test(`with ${name} a search fills its gallery, and a find opens its soup`, () =>
+    visit({ graphics, prepare, fragment: link(ACORN) }, async (tab) => {
+      await tab.until("the acorn is up", (frame) => frame.population === 7);
+      await tab.find("Search for rare objects");
+      await tab.control(/^blinker$/);
+      await tab.press("Stop");
+      await tab.scrollTo(/^blinker$/);
+      await tab.press(/^blinker$/);
+      await tab.notice(/The blinker will be in the selected box/);
+      await tab.until("the soup has a tab", (frame) => frame.tabs.length === 2 && frame.population > 80);
+    }));
+}
+
 test("gpu equals sparse, under Life and a rule of more states", async () => {
   for (const rule of ["B3/S23", "/2/3"]) {
     await visit({ graphics: "webgpu", fragment: soupLink(96, { rule }) }, async (tab) => {

@@ -174,6 +174,14 @@ impl SearchFindings {
             .sum()
     }
 
+    /// The soups a second.
+    pub fn rate_in_words(&self) -> String {
+        match self.soup_count() as f64 / self.seconds.max(f64::MIN_POSITIVE) {
+            rate @ ..10.0 => format!("{rate:.2}"),
+            rate => format_count(rate as u64),
+        }
+    }
+
     pub fn name_of(&self, apgcode: &str) -> Option<&'static str> {
         common_name(apgcode, self.plan.rule)
     }

@@ -211,7 +211,7 @@ impl Ledger {
             .flat_map(move |ship| ship.cells_at(generation))
     }
 
-    pub fn ships(&self) -> impl Iterator<Item = &PlacedCluster> {
+    pub fn ships(&self) -> impl ExactSizeIterator<Item = &PlacedCluster> {
         self.ships.iter().map(|ship| &ship.placed)
     }
 }

@@ -11,6 +11,7 @@
 //! | `fate`, `runner` | What becomes of one soup, by the plain path and by the fast one |
 //! | `findings`, `tally` | What many soups have left, as it is stored and as it is gathered |
 //! | `crew` | Runners on all cores |
+//! | `on_cpu` | Has the crew run the soups |
 //! | `on_gpu`, `gpu_job` | Has a GPU do the stepping, and the crew name what it leaves |
 //! | `search` | Puts these together |
 //! | `many_rules` | A small search for each of many rules |
@@ -25,6 +26,7 @@ mod ledger;
 #[cfg(feature = "window")]
 mod locate;
 mod many_rules;
+mod on_cpu;
 mod on_gpu;
 mod plan;
 mod runner;

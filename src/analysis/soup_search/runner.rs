@@ -23,7 +23,8 @@ use std::sync::Arc;
 
 /// A multiple of the commonest periods.
 const SWEEP_GENERATIONS: u64 = 48;
-/// A soup with more live cells than this, apart from its lifted ships, is said to grow.
+/// A soup with more live cells than this, apart from its lifted ships, is said to grow; unless it
+/// could have begun with as many.
 const MOST_CELLS: u64 = 50_000;
 /// Most Life soups leave fewer.
 const USUAL_CLUSTERS: usize = 48;
@@ -52,11 +53,13 @@ enum Stop {
 struct SweepAnchor {
     generation: u64,
     hash: u64,
+    lifted_ships: usize,
 }
 
 pub struct SoupRunner {
     plan: Arc<SearchPlan>,
     setup: Setup,
+    most_cells: u64,
     grid: SoupGrid,
     ledger: Ledger,
     memo: ClusterMemo,
@@ -75,6 +78,7 @@ impl SoupRunner {
             sightings: FxHashMap::default(),
             shape: CellShape::default(),
             setup: setup.clone(),
+            most_cells: MOST_CELLS.max(plan.symmetry.bounds().area() as u64),
             plan,
         })
     }
@@ -84,8 +88,11 @@ impl SoupRunner {
         let seed = self.plan.seed(soup);
         let add = |start, bits| self.grid.add(start, bits);
         self.plan.symmetry.visit_words(&seed, add);
-        self.grid.wake_all();
+        self.run_grid(progress)
+    }
 
+    fn run_grid(&mut self, progress: &Progress) -> Result<SoupFate> {
+        self.grid.wake_all();
         let stop = self.step_until_stop(progress)?;
         match stop {
             Stop::Grows => return Ok(SoupFate::Grows),
@@ -106,7 +113,7 @@ impl SoupRunner {
         {
             return Ok(fate);
         }
-        log::debug!("soup {soup} takes the plain path from generation {now}");
+        log::debug!("a soup takes the plain path from generation {now}");
         fate_by_plain_path(cells, now, &self.plan, &self.setup, progress)
     }
 
@@ -170,7 +177,7 @@ impl SoupRunner {
         progress: &Progress,
     ) -> Result<ControlFlow<Stop>> {
         progress.check()?;
-        if self.grid.has_more_cells_than(MOST_CELLS) {
+        if self.grid.has_more_cells_than(self.most_cells) {
             return Ok(Break(Stop::Grows));
         }
         let mut bounds = self.grid.bounds();
@@ -188,11 +195,21 @@ impl SoupRunner {
         let generation = self.grid.generation();
         let hash = self.grid.hash_of_awake();
         let gap = generation - anchor.generation;
+        let lifted_ships = self.ledger.ships().len();
         if hash == anchor.hash && !self.grid.is_asleep() {
-            return Ok(Break(Stop::Repeats(gap)));
+            let is_gun = lifted_ships > anchor.lifted_ships;
+            return Ok(Break(if is_gun {
+                Stop::Grows
+            } else {
+                Stop::Repeats(gap)
+            }));
         }
         if gap >= generation / 4 {
-            *anchor = SweepAnchor { generation, hash };
+            *anchor = SweepAnchor {
+                generation,
+                hash,
+                lifted_ships,
+            };
         }
         Ok(Continue(()))
     }
@@ -295,5 +312,80 @@ impl SoupRunner {
         clusters.extend(self.ledger.ships().cloned());
         let ash = Ash::Clusters(clusters);
         Ok(are_all_known.then_some(SoupFate::Settles { generation, ash }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::census::census;
+    use crate::analysis::testing::{BLOCK, GLIDER, drawn, named};
+    use crate::engine::{Board, EngineKind};
+    use crate::life::{Orientation, Pattern, Rule, Symmetry};
+
+    const GENERATIONS: u64 = 8000;
+    const LWSS: &str = "O..O./....O/O...O/.OOOO";
+
+    fn runner() -> SoupRunner {
+        let plan = SearchPlan {
+            root: "k_test".to_owned(),
+            symmetry: Symmetry::default(),
+            rule: Rule::LIFE,
+            max_generations: GENERATIONS,
+        };
+        SoupRunner::new(Arc::new(plan), &Setup::default()).unwrap()
+    }
+
+    fn fate_of(cells: &[Cell], runner: &mut SoupRunner) -> SoupFate {
+        runner.restart_at(0);
+        cells.iter().for_each(|&cell| runner.grid.add(cell, 1));
+        runner.run_grid(&Progress::default()).unwrap()
+    }
+
+    #[test]
+    fn a_gun_is_seen_to_grow_long_before_its_gliders_could_reach_the_edge() {
+        let mut runner = runner();
+        assert!(matches!(
+            fate_of(&named("simkin-glider-gun"), &mut runner),
+            SoupFate::Grows
+        ));
+        assert!(runner.grid.generation() < 2000);
+    }
+
+    #[test]
+    fn a_lifted_glider_meets_a_faster_ship_just_as_one_that_was_never_lifted() {
+        let progress = Progress::default();
+        let setup = Setup::default().with_engine(EngineKind::Hashlife);
+        let mut runner = runner();
+        let mut collisions = 0;
+        // The glider has long left when the ship crosses its lane, a little before or after it.
+        for (lane, turn) in
+            (130..170).zip(Orientation::all().collect::<Vec<_>>().into_iter().cycle())
+        {
+            let parts = [
+                drawn(GLIDER, 0, 0),
+                drawn(LWSS, -150, lane),
+                drawn(BLOCK, -40, 190),
+            ];
+            let cells = Vec::from_iter(parts.concat().into_iter().map(|cell| turn.apply(cell)));
+            let mut board = Board::new(
+                &Pattern::from_cells(cells.clone()).unwrap(),
+                &setup,
+                &progress,
+            )
+            .unwrap();
+            board.advance(GENERATIONS, &progress).unwrap();
+            let expected = census(&mut board, &progress).unwrap().objects;
+            let expected = expected
+                .iter()
+                .map(|entry| (entry.apgcode.as_str(), entry.count))
+                .collect();
+
+            let fate = fate_of(&cells, &mut runner);
+            let found = fate.objects().unwrap();
+            assert_eq!(found, expected, "lane {lane}");
+            collisions += usize::from(!found.contains_key("xq4_6frc"));
+        }
+        assert!((5..35).contains(&collisions), "{collisions}");
     }
 }

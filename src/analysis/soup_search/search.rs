@@ -3,16 +3,17 @@
 
 use super::crew::Crew;
 use super::findings::SearchFindings;
+use super::on_cpu::CpuSearch;
 use super::on_gpu::GpuSearch;
-use super::runner::SoupRunner;
 use super::tally::{Contender, SoupTally, TallyTerms, rank_contenders};
-use crate::engine::{EngineKind, Setup, Work};
-use crate::host::{Duration, Instant};
+use crate::engine::{EngineKind, Setup};
+use crate::host::{Duration, Instant, System};
 use crate::life::{Error, ErrorKind, Progress, Reservation, Result};
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+/// The page does without, which keeps its download small.
+const HAS_GPU_SEARCH: bool = !matches!(System::CURRENT, System::Browser);
 /// A call to `advance` takes about this many of the pace's slices.
 const SLICES_PER_CALL: u32 = 15;
 /// More contenders than this are measured at once, which raises the bar for later ones.
@@ -23,7 +24,7 @@ const BYTES_PER_KIND: u64 = 400;
 const WORTH_A_GPU: Duration = Duration::from_secs(4);
 /// It judges the GPU's speed after this long.
 const GPU_TRIAL: Duration = Duration::from_secs(5);
-/// A device that is lost this often with no headway between is given up.
+/// A device that is lost this often with no headway between is left.
 const MOST_LOSSES: u32 = 3;
 
 pub struct SoupSearch {
@@ -35,10 +36,12 @@ pub struct SoupSearch {
     soups_left: Range<u64>,
     setup: Setup,
     crew: Crew,
+    /// There is at most one of these. The soups that it holds are begun again if it is dropped.
+    cpu: Option<CpuSearch>,
     gpu: Option<GpuSearch>,
     has_left_gpu: bool,
     losses: u32,
-    /// The soups a second that the CPU last made.
+    /// The soups a second that the whole crew has made without a GPU.
     cpu_rate: Option<f64>,
     handed_back: u64,
     device_faults: Vec<Error>,
@@ -63,6 +66,7 @@ impl SoupSearch {
                 .empty_reservation("the kinds of object that were found"),
             soups_left: soups,
             setup: setup.clone(),
+            cpu: None,
             gpu: None,
             has_left_gpu: false,
             losses: 0,
@@ -72,8 +76,9 @@ impl SoupSearch {
         })
     }
 
-    /// For a search on the CPU.
+    /// For a search on the CPU that is done.
     pub(super) fn extend_to(&mut self, end: u64) {
+        self.cpu = None;
         self.soups_left.end = end;
     }
 
@@ -121,7 +126,7 @@ impl SoupSearch {
         progress.check()?;
         let began = Instant::now();
         let deadline = began + self.setup.pace.slice * SLICES_PER_CALL;
-        let outcome = if self.gpu.is_some() || self.wants_gpu() {
+        let outcome = if HAS_GPU_SEARCH && (self.gpu.is_some() || self.wants_gpu()) {
             self.advance_on_gpu(deadline, progress)
         } else {
             self.advance_on_cpu(deadline, progress)
@@ -147,31 +152,13 @@ impl SoupSearch {
     }
 
     fn advance_on_cpu(&mut self, deadline: Instant, progress: &Progress) -> Result<()> {
-        let began = Instant::now();
-        let Range { start, end } = self.soups_left;
-        let taken = Arc::new(AtomicU64::new(0));
+        let fresh = || CpuSearch::new(self.soups_left.clone(), self.setup.pace.slice);
+        let mut cpu = self.cpu.take().unwrap_or_else(fresh);
         let terms = TallyTerms::of(&self.findings);
-        let progress = progress.clone();
-        let work = move |runner: &mut SoupRunner| {
-            let mut tally = SoupTally::default();
-            while tally.soups == 0 || Instant::now() < deadline {
-                let offset = taken.fetch_add(1, Relaxed);
-                let Some(soup) = start.checked_add(offset).filter(|&soup| soup < end) else {
-                    break;
-                };
-                tally.note(soup, &runner.run(soup, &progress)?, terms);
-            }
-            Ok(tally)
-        };
-        let jobs = (0..self.crew.size()).map(|_| self.crew.start(work.clone()));
-        let jobs = jobs.collect::<Result<Vec<_>>>()?;
-        let tallies = Vec::from_iter(jobs.into_iter().map(|job| self.crew.finish(job)));
-        let mut total = SoupTally::default();
-        for tally in tallies {
-            total.add(tally?);
-        }
-        self.cpu_rate = Some(total.soups as f64 / began.elapsed().as_secs_f64());
-        self.commit(total)
+        let tally = cpu.advance(&mut self.crew, terms, deadline, progress)?;
+        self.cpu_rate = cpu.runner_rate().map(|rate| rate * self.crew.size() as f64);
+        self.cpu = Some(cpu);
+        self.commit(tally)
     }
 
     fn is_gpu_named(&self) -> bool {
@@ -198,8 +185,8 @@ impl SoupSearch {
     }
 
     fn advance_on_gpu(&mut self, deadline: Instant, progress: &Progress) -> Result<()> {
+        self.cpu = None;
         if let Err(error) = self.try_on_gpu(deadline, progress) {
-            // The soups that it held are begun again.
             self.gpu = None;
             return self.recover_from(error);
         }
@@ -241,15 +228,16 @@ impl SoupSearch {
                 return Ok(());
             }
         }
-        if error.is_gpu_failure() {
-            self.setup.devices.give_up(Work::Stepping, &error);
-        }
         if error.is_cancelled() || error.is_over_budget() || self.is_gpu_named() {
             return Err(error);
         }
         self.has_left_gpu = true;
-        self.device_faults
-            .push(error.with_sequel("going on with the CPU"));
+        if error.is_gpu_failure() {
+            self.device_faults
+                .push(error.with_sequel("going on with the CPU"));
+        } else {
+            log::info!("the search stays on the CPU: {error}");
+        }
         Ok(())
     }
 }

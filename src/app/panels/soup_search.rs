@@ -139,22 +139,23 @@ impl SearchPanel {
 }
 
 fn show_totals(ui: &mut Ui, plan: &SearchPlan, summary: &SearchSummary) {
-    ui.label(format!(
-        "{} soups, {} a second: {} kinds.",
-        format_count(summary.soups),
-        format_count((summary.soups as f64 / summary.seconds) as u64),
-        format_count(summary.kinds as u64),
-    ));
+    let kinds = format_count(summary.kinds as u64);
+    ui.label(match summary.soups {
+        0 => "Running the first soups…".to_owned(),
+        soups => format!(
+            "{} soups, {} a second: {kinds} kinds.",
+            format_count(soups),
+            summary.rate
+        ),
+    });
     ui.weak(format!(
         "{}, {}, root {}",
         plan.rule, plan.symmetry, plan.root
     ));
-    if summary.uncounted > 0 {
-        ui.weak(format!(
-            "{} grew or did not settle.",
-            format_count(summary.uncounted)
-        ));
-    }
+    ui.weak(format!(
+        "{} grew or did not settle.",
+        format_count(summary.uncounted)
+    ));
 }
 
 fn title_of(find: &RareFind) -> String {

@@ -65,7 +65,7 @@ fn search_one_rule(rule: Rule, options: &SearchOptions, console: &Console) -> Re
     // What was found is kept, whatever has stopped the search or fails from here on.
     let measured = search.findings(&Progress::default()).map(drop);
     let findings = search.findings_so_far();
-    let saved = measured.and_then(|()| checkpoint.save(findings));
+    let saved = checkpoint.save(findings);
     let written = match options.output.as_deref().zip(writer) {
         Some((path, write)) => replace_file(path, |file| write(findings, file)),
         None => Ok(()),
@@ -77,7 +77,7 @@ fn search_one_rule(rule: Rule, options: &SearchOptions, console: &Console) -> Re
     } else {
         console.print_lines(&report.lines())
     };
-    saved.and(written).and(searched).and(printed)
+    saved.and(written).and(measured).and(searched).and(printed)
 }
 
 fn run_to_end(
@@ -101,7 +101,7 @@ fn run_to_end(
         console.relabel_progress(format!(
             "{} soups, {} a second, {} kinds",
             format_count(findings.soup_count()),
-            format_count(report::soups_per_second(findings)),
+            findings.rate_in_words(),
             format_count(findings.counts.objects.len() as u64),
         ));
         for line in news.since_last(findings) {

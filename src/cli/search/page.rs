@@ -22,6 +22,7 @@ figure { margin: 0; padding: .7em; border: 1px solid #8886; border-radius: .5em;
 svg { display: block; width: 9em; height: 9em; margin: 0 auto .5em; fill: currentColor }
 figcaption > * { display: block; overflow-wrap: anywhere }
 code { font-size: .8em; user-select: all }
+code + code { margin-top: .4em; opacity: .7 }
 ";
 
 fn escaped(text: &str) -> String {

@@ -33,18 +33,14 @@ pub struct SearchReport<'a> {
     diehards: &'a [Lifespan],
 }
 
-pub fn soups_per_second(findings: &SearchFindings) -> u64 {
-    (findings.soup_count() as f64 / findings.seconds) as u64
-}
-
 /// Such as "1,000 soups of k_example, C1, B3/S23".
 pub fn title(findings: &SearchFindings) -> String {
     let plan = &findings.plan;
-    let soups = format_count(findings.soup_count());
-    format!(
-        "{soups} soups of {}, {}, {}",
-        plan.root, plan.symmetry, plan.rule
-    )
+    let soups = match findings.soup_count() {
+        1 => "1 soup".to_owned(),
+        count => format!("{} soups", format_count(count)),
+    };
+    format!("{soups} of {}, {}, {}", plan.root, plan.symmetry, plan.rule)
 }
 
 /// A line for each list of soups that is not empty: its heading, and its soups.
@@ -52,20 +48,23 @@ pub fn notable_soups(findings: &SearchFindings) -> Vec<(String, String)> {
     let limit = format_count(findings.plan.max_generations);
     let mut lines = Vec::new();
     for (what, finds) in [
-        ("Growing".to_owned(), &findings.counts.growing),
+        ("Soups that grow".to_owned(), &findings.counts.growing),
         (
-            format!("Not settled by generation {limit}"),
+            format!("Soups that have not settled by generation {limit}"),
             &findings.counts.unsettled,
         ),
     ] {
         if finds.count > 0 {
-            let heading = format!("{what}, and not counted ({})", format_count(finds.count));
+            let heading = format!(
+                "{what}, and are not counted ({})",
+                format_count(finds.count)
+            );
             lines.push((heading, soup_list(&finds.soups, finds.count)));
         }
     }
     for (heading, ranking) in [
-        ("Longest lived", &findings.longest_lived),
-        ("Diehards", &findings.diehards),
+        ("The longest lived soups", &findings.longest_lived),
+        ("The longest lived that die out", &findings.diehards),
     ] {
         let entry = |each: &Lifespan| format!("{} ({})", each.soup, format_count(each.generations));
         if !ranking.is_empty() {
@@ -147,7 +146,7 @@ impl<'a> SearchReport<'a> {
             self.engine,
             on_adapter.unwrap_or_default(),
             self.seconds,
-            format_count(soups_per_second(self.findings))
+            self.findings.rate_in_words()
         ));
         lines
     }
