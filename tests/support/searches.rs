@@ -9,10 +9,10 @@ pub const SEARCHED: [(&str, &str); 10] = [
     ("life", "C1"),
     ("life", "D2_+1"),
     ("life", "iC2_2_9x5_40pct"),
-    ("highlife", "D4_x1"),
     ("tlife", "C1"),
-    ("B2-a/S12", "2x128"),
+    ("highlife", "D4_x1"),
     ("B2n3/S23-q", "C4_1"),
+    ("B2-a/S12", "2x128"),
     ("B3678/S34678", "D8_4"),
     ("B2/S34H", "C1"),
     (

@@ -39,7 +39,7 @@ enum Scrutiny {
 }
 
 /// Why the fast path has stopped stepping.
-enum Stop {
+enum StopReason {
     /// All that is on the grid seems to repeat with this period.
     Repeats(u64),
     Grows,
@@ -95,20 +95,20 @@ impl SoupRunner {
         self.grid.wake_all();
         let stop = self.step_until_stop(progress)?;
         match stop {
-            Stop::Grows => return Ok(SoupFate::Grows),
-            Stop::Repeats(period) => {
+            StopReason::Grows => return Ok(SoupFate::Grows),
+            StopReason::Repeats(period) => {
                 if let Some(fate) =
                     self.count(period, Vec::with_capacity(USUAL_CLUSTERS), progress)?
                 {
                     return Ok(fate);
                 }
             }
-            Stop::OutOfTime | Stop::Doubt => {}
+            StopReason::OutOfTime | StopReason::Doubt => {}
         }
         let now = self.grid.generation();
         let cells = self.grid.cells().chain(self.ledger.cells_at(now)).collect();
         // Oscillators of several periods may take far longer than this to come round together.
-        if matches!(stop, Stop::OutOfTime)
+        if matches!(stop, StopReason::OutOfTime)
             && let Some(fate) = self.count(HORIZON, Vec::new(), progress)?
         {
             return Ok(fate);
@@ -152,11 +152,11 @@ impl SoupRunner {
         self.sightings.clear();
     }
 
-    fn step_until_stop(&mut self, progress: &Progress) -> Result<Stop> {
+    fn step_until_stop(&mut self, progress: &Progress) -> Result<StopReason> {
         let mut anchor = SweepAnchor::default();
         while !self.grid.is_asleep() {
             if self.grid.generation() + SoupGrid::STRIDE > self.plan.max_generations {
-                return Ok(Stop::OutOfTime);
+                return Ok(StopReason::OutOfTime);
             }
             let is_inside_fence = self.grid.step();
             if !is_inside_fence && let Break(stop) = self.mend_fence(progress)? {
@@ -168,17 +168,17 @@ impl SoupRunner {
                 return Ok(stop);
             }
         }
-        Ok(Stop::Repeats(SoupGrid::STRIDE))
+        Ok(StopReason::Repeats(SoupGrid::STRIDE))
     }
 
     fn sweep(
         &mut self,
         anchor: &mut SweepAnchor,
         progress: &Progress,
-    ) -> Result<ControlFlow<Stop>> {
+    ) -> Result<ControlFlow<StopReason>> {
         progress.check()?;
         if self.grid.has_more_cells_than(self.most_cells) {
-            return Ok(Break(Stop::Grows));
+            return Ok(Break(StopReason::Grows));
         }
         let mut bounds = self.grid.bounds();
         for side in Side::ALL {
@@ -189,7 +189,7 @@ impl SoupRunner {
             }
         }
         if self.ledger.review(&mut self.grid, bounds).is_err() {
-            return Ok(Break(Stop::Doubt));
+            return Ok(Break(StopReason::Doubt));
         }
 
         let generation = self.grid.generation();
@@ -199,9 +199,9 @@ impl SoupRunner {
         if hash == anchor.hash && !self.grid.is_asleep() {
             let is_gun = lifted_ships > anchor.lifted_ships;
             return Ok(Break(if is_gun {
-                Stop::Grows
+                StopReason::Grows
             } else {
-                Stop::Repeats(gap)
+                StopReason::Repeats(gap)
             }));
         }
         if gap >= generation / 4 {
@@ -215,20 +215,20 @@ impl SoupRunner {
     }
 
     /// After a pass that has crossed the fence, which is behind a ship or at the grid's edge.
-    fn mend_fence(&mut self, progress: &Progress) -> Result<ControlFlow<Stop>> {
+    fn mend_fence(&mut self, progress: &Progress) -> Result<ControlFlow<StopReason>> {
         for side in Side::ALL {
             while let Some(bounds) = self.grid.bounds()
                 && side.gap(SoupGrid::AREA, side.edge_of(bounds)) >= 0
             {
                 if !self.lift_ship(side, bounds, Scrutiny::Thorough, progress)? {
-                    return Ok(Break(Stop::Grows));
+                    return Ok(Break(StopReason::Grows));
                 }
             }
         }
         let bounds = self.grid.bounds();
         Ok(match self.ledger.review(&mut self.grid, bounds) {
             Ok(()) => Continue(()),
-            Err(_) => Break(Stop::Doubt),
+            Err(_) => Break(StopReason::Doubt),
         })
     }
 

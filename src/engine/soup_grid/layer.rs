@@ -3,7 +3,7 @@
 //! A word is a tile's row: 56 cells, with 4 empty bits on either side. The words of a column of
 //! tiles lie in a run, so the rows above and below a tile are next to it in memory.
 
-use super::tile_set::TilePlace;
+use super::tile_set::GridTile;
 use super::{MARGIN, TILE_COLUMNS, TILE_HEIGHT, TILE_ROWS, TILE_WIDTH};
 use crate::life::{Cell, Rect, bit_range, ones};
 use bytemuck::{Pod, Zeroable};
@@ -30,7 +30,7 @@ impl TileWords {
     }
 }
 
-impl TilePlace {
+impl GridTile {
     pub fn of(cell: Cell) -> Self {
         Self {
             column: (cell.x - CORNER.x) as usize / TILE_WIDTH,
@@ -55,7 +55,7 @@ pub fn x_of_column(column: usize) -> i64 {
 
 pub fn columns_under(area: Rect) -> Range<usize> {
     let last = Cell::new(area.right - 1, area.top);
-    TilePlace::of(area.corner()).column..TilePlace::of(last).column + 1
+    GridTile::of(area.corner()).column..GridTile::of(last).column + 1
 }
 
 /// The bits of a column's words that are in an area.
@@ -119,7 +119,7 @@ impl CellLayer {
     }
 
     /// The first cell of a tile, in reading order.
-    pub fn first_cell_of(&self, place: TilePlace) -> Option<Cell> {
+    pub fn first_cell_of(&self, place: GridTile) -> Option<Cell> {
         let rows = &self.0[place.index()].0;
         let y = rows.iter().position(|&row| row != 0)?;
         let x = rows[y].trailing_zeros();
@@ -159,7 +159,7 @@ impl CellLayer {
     /// The rows of an area in strips of `TILE_WIDTH` cells, from the left, the lowest bit first.
     pub fn visit_strips(&self, area: Rect, mut visit: impl FnMut(u64)) {
         for left in (area.left..area.right).step_by(TILE_WIDTH) {
-            let column = TilePlace::of(Cell::new(left, area.top)).column;
+            let column = GridTile::of(Cell::new(left, area.top)).column;
             let skipped = left - x_of_column(column);
             let wanted = bit_range(0, WIDTH.min(area.right - left));
             for (west, east) in self
@@ -173,7 +173,7 @@ impl CellLayer {
         }
     }
 
-    pub fn cells_of(&self, place: TilePlace) -> impl Iterator<Item = Cell> {
+    pub fn cells_of(&self, place: GridTile) -> impl Iterator<Item = Cell> {
         let x = x_of_column(place.column);
         let rows = (place.top()..).zip(self.0[place.index()].0);
         rows.flat_map(move |(y, row)| ones(row).map(move |bit| Cell::new(x + bit, y)))

@@ -22,7 +22,7 @@ use layer::{
 use rustc_hash::FxBuildHasher;
 use shape::BoxSplitter;
 use std::hash::BuildHasher;
-use tile_set::{TilePlace, TileSet};
+use tile_set::{GridTile, TileSet};
 
 const MARGIN: usize = 4;
 const TILE_WIDTH: usize = 64 - 2 * MARGIN;
@@ -87,7 +87,7 @@ impl SoupGrid {
     /// Leaves no cells, and no fence but `AREA`.
     pub fn restart_at(&mut self, generation: u64) {
         while let Some((row, columns)) = self.used.take_row() {
-            for index in TilePlace::all_in(row, columns).map(TilePlace::index) {
+            for index in GridTile::all_in(row, columns).map(GridTile::index) {
                 self.cells.0[index] = TileWords::zeroed();
                 self.next_cells.0[index] = TileWords::zeroed();
                 self.first_cells.0[index] = TileWords::zeroed();
@@ -101,7 +101,7 @@ impl SoupGrid {
 
     /// Adds up to 64 cells of a row. They must be woken before the next pass.
     pub fn add(&mut self, start: Cell, mut bits: u64) {
-        let TilePlace { mut column, row } = TilePlace::of(start);
+        let GridTile { mut column, row } = GridTile::of(start);
         let mut first_bit = (start.x - x_of_column(column)) as usize;
         while bits != 0 {
             self.cells.rows_mut(column, start.y, 1)[0] |= bits << first_bit & OWN_BITS;
@@ -121,8 +121,8 @@ impl SoupGrid {
     pub fn wake(&mut self, area: Rect) {
         let reached = area.grown(MARGIN as i64);
         let columns = columns_under(reached).fold(0, |columns, column| columns | 1 << column);
-        let last = TilePlace::of(Cell::new(reached.left, reached.bottom - 1));
-        for row in TilePlace::of(reached.corner()).row..=last.row {
+        let last = GridTile::of(Cell::new(reached.left, reached.bottom - 1));
+        for row in GridTile::of(reached.corner()).row..=last.row {
             self.awake.add(row, columns);
         }
     }
@@ -149,7 +149,7 @@ impl SoupGrid {
     }
 
     pub fn is_awake_at(&self, cell: Cell) -> bool {
-        self.awake.contains(TilePlace::of(cell))
+        self.awake.contains(GridTile::of(cell))
     }
 
     /// Makes a pass, which begins with all cells inside the fence. It says whether they still are.
@@ -169,7 +169,7 @@ impl SoupGrid {
         let mut is_inside = true;
         while let Some((row, columns)) = self.awake.take_row() {
             self.used.add(row, columns);
-            for place in TilePlace::all_in(row, columns) {
+            for place in GridTile::all_in(row, columns) {
                 self.load_patch(simd, place);
                 if marks {
                     self.evolve_and_mark(simd, place);
@@ -187,7 +187,7 @@ impl SoupGrid {
     }
 
     #[inline(always)]
-    fn load_patch<S: Simd>(&mut self, simd: S, place: TilePlace) {
+    fn load_patch<S: Simd>(&mut self, simd: S, place: GridTile) {
         let first = place.index() * TILE_HEIGHT - MARGIN;
         let words = self.cells.words();
         let west = &words[first - COLUMN_WORDS..][..PATCH_HEIGHT];
@@ -205,7 +205,7 @@ impl SoupGrid {
     }
 
     #[inline(always)]
-    fn evolve_and_mark<S: Simd>(&mut self, simd: S, place: TilePlace) {
+    fn evolve_and_mark<S: Simd>(&mut self, simd: S, place: GridTile) {
         let marks = &mut self.marks.0[place.index()].0;
         for margin in (1..=MARGIN).rev() {
             let rows = 0..TILE_HEIGHT + 2 * margin;
@@ -218,7 +218,7 @@ impl SoupGrid {
 
     /// Says whether the tile's cells are inside the fence.
     #[inline(always)]
-    fn store_patch<S: Simd>(&mut self, simd: S, place: TilePlace) -> bool {
+    fn store_patch<S: Simd>(&mut self, simd: S, place: GridTile) -> bool {
         let before = &self.cells.0[place.index()].0;
         let after = &mut self.next_cells.0[place.index()].0;
         let mut changes = TileWords::zeroed();
@@ -281,7 +281,7 @@ impl SoupGrid {
     /// If two are equal, the grid has probably come round again.
     pub fn hash_of_awake(&self) -> u64 {
         let hash_of = |index: usize| FxBuildHasher.hash_one((index, self.cells.0[index].0));
-        let hashes = self.awake.places().map(TilePlace::index).map(hash_of);
+        let hashes = self.awake.places().map(GridTile::index).map(hash_of);
         hashes.fold(0, u64::wrapping_add)
     }
 
@@ -295,7 +295,7 @@ impl SoupGrid {
 /// A census: `start_marking`, then `step_and_mark` for a whole period, and `take_clusters`.
 impl SoupGrid {
     pub fn start_marking(&mut self) {
-        for index in self.used.places().map(TilePlace::index) {
+        for index in self.used.places().map(GridTile::index) {
             self.first_cells.0[index] = self.cells.0[index];
             self.marks.0[index] = self.cells.0[index];
         }
@@ -328,7 +328,7 @@ impl SoupGrid {
 
 /// Adds the tiles that these cells of one tile could reach in a pass. It gives the cells' columns.
 #[inline(always)]
-fn wake_around(awake: &mut TileSet, place: TilePlace, cells: &TileWords) -> u64 {
+fn wake_around(awake: &mut TileSet, place: GridTile, cells: &TileWords) -> u64 {
     const WEST_EDGE: u64 = ((1 << MARGIN) - 1) << MARGIN;
     const EAST_EDGE: u64 = WEST_EDGE.reverse_bits();
     let reached_by = |bits: u64| {

@@ -7,7 +7,7 @@ const _: () = assert!(TILE_COLUMNS <= 64 && TILE_ROWS <= 128);
 
 /// Where a tile is in the grid.
 #[derive(Clone, Copy)]
-pub struct TilePlace {
+pub struct GridTile {
     pub column: usize,
     pub row: usize,
 }
@@ -28,7 +28,7 @@ impl TileSet {
         self.rows == 0
     }
 
-    pub fn contains(&self, place: TilePlace) -> bool {
+    pub fn contains(&self, place: GridTile) -> bool {
         self.columns_by_row[place.row] >> place.column & 1 == 1
     }
 
@@ -61,14 +61,14 @@ impl TileSet {
 
     /// In reading order.
     #[inline(always)]
-    pub fn places(&self) -> impl Iterator<Item = TilePlace> {
+    pub fn places(&self) -> impl Iterator<Item = GridTile> {
         let first = self.rows.trailing_zeros() as usize;
         let end = (u128::BITS - self.rows.leading_zeros()) as usize;
-        (first..end).flat_map(|row| TilePlace::all_in(row, self.columns_by_row[row]))
+        (first..end).flat_map(|row| GridTile::all_in(row, self.columns_by_row[row]))
     }
 }
 
-impl TilePlace {
+impl GridTile {
     #[inline(always)]
     pub fn all_in(row: usize, columns: u64) -> impl Iterator<Item = Self> {
         ones(columns).map(move |column| Self {

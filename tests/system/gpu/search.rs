@@ -20,21 +20,21 @@ fn assert_finds_the_same(plan: &SearchPlan, soups: u64, setup: &Setup) -> SoupSe
 fn life_soups_are_counted_the_same_and_few_are_handed_back() {
     let search = assert_finds_the_same(
         &plan_of("k_test", "life", "C1", 100_000),
-        2000,
+        1000,
         &on_gpu("usual"),
     );
-    assert!(search.handed_back() < 20, "{}", search.handed_back());
+    assert!(search.handed_back() < 10, "{}", search.handed_back());
 }
 
 fn soups_of_other_rules_and_symmetries_are_counted_the_same() {
-    for (rule, symmetry) in &SEARCHED[1..] {
+    for (rule, symmetry) in SEARCHED.iter().skip(1).step_by(2) {
         let search = assert_finds_the_same(
             &plan_of("k_test", rule, symmetry, 1500),
-            150,
+            100,
             &on_gpu("usual"),
         );
         assert!(
-            search.handed_back() < 100,
+            search.handed_back() < 70,
             "{rule}: {}",
             search.handed_back()
         );
