@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use std::sync::Arc;
 
 /// The gallery has only the rarest.
-const MOST_FINDS: usize = 60;
+const MOST_FINDS: usize = 200;
 const SUMMARY_INTERVAL: Duration = Duration::from_millis(400);
 
 pub struct RareFind {

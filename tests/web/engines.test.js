@@ -52,11 +52,11 @@ for (const name of ["WebGPU and JSPI", "WebGL2 alone"]) {
     visit({ graphics, prepare, fragment: link(ACORN) }, async (tab) => {
       await tab.until("the acorn is up", (frame) => frame.population === 7);
       await tab.find("Search for rare objects");
-      await tab.control(/^blinker$/);
+      await tab.until("there are finds", ({ controls }) => controls.some((control) => control.name === "blinker"));
       await tab.press("Stop");
-      await tab.scrollTo(/^blinker$/);
-      await tab.press(/^blinker$/);
-      await tab.notice(/The blinker will be in the selected box/);
+      const { x, y, height } = await tab.control(/^Rarest first/);
+      await tab.pressAt(x + 20, y + height + 20);
+      await tab.notice(/the selected box/);
       await tab.until("the soup has a tab", (frame) => frame.tabs.length === 2 && frame.population > 80);
     }));
 }

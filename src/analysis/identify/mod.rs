@@ -25,3 +25,5 @@ pub use answer::identify;
 #[cfg(feature = "cli")]
 pub use answer::unrolled_bounds;
 pub use search::USUAL_MAX_GENERATIONS;
+#[cfg(feature = "cli")]
+pub(super) use settling::lifespan_within;

@@ -5,7 +5,7 @@ use super::decomposition::Decomposition;
 use super::description::{FinalObjects, describe_emitters, describe_repeat, describe_stretch};
 use super::emission::{find_emitters, with_least_period};
 use super::identity::Identity;
-use super::settling::find_objects;
+use super::settling::{find_objects, lifespan_within};
 use super::stretching::find_stretch;
 use crate::analysis::cell_lists::sorted;
 use crate::analysis::recurrence::FirstPhases;
@@ -219,28 +219,10 @@ impl FateSearch<'_> {
         ending.describe(lifespan, &self.runner).map(Some)
     }
 
-    /// The first generation at which the pattern is just these objects. That holds at every later
-    /// generation too, so the steps from `earliest` double until they pass the answer, and are then
-    /// halved.
-    fn lifespan(&self, ending: &FinalObjects<'_>, mut earliest: u64) -> Result<u64> {
-        let mut cells = self.jump(self.start, earliest)?;
-        if cells == ending.cells_at(earliest) {
-            return Ok(earliest);
-        }
-        let mut latest = ending.seen_at;
-        let mut step = TileRun::STRIDE;
-        while latest - earliest > 1 {
-            step = step.min((latest - earliest) / 2);
-            let later = self.jump(&cells, step)?;
-            if later == ending.cells_at(earliest + step) {
-                latest = earliest + step;
-            } else {
-                cells = later;
-                earliest += step;
-                step *= 2;
-            }
-        }
-        Ok(latest)
+    fn lifespan(&self, ending: &FinalObjects<'_>, earliest: u64) -> Result<u64> {
+        let jump = |cells: &[Cell], generations| self.jump(cells, generations);
+        let final_cells = |generation| ending.cells_at(generation);
+        lifespan_within(earliest..=ending.seen_at, self.start, jump, final_cells)
     }
 
     /// Tries each period that the rhythm allows. Sampling and symmetry can each hide a factor of

@@ -1,10 +1,12 @@
-//! Shows that some cells are objects that go on for ever without meeting.
+//! Shows that some cells are objects that go on for ever without meeting, and finds since when.
 
 use super::pieces::{PatternPiece, pieces_of, with_large_objects};
 use crate::analysis::cell_lists::{UnionFind, sorted};
 use crate::analysis::orbit::{Orbit, Track, cells_of_all};
 use crate::analysis::runner::PatternRunner;
+use crate::engine::TileRun;
 use crate::life::{Cell, Rect, Result};
+use std::ops::RangeInclusive;
 
 /// Every pair of ships is checked for a collision, which limits their number.
 const MOST_SHIPS: usize = 5000;
@@ -39,6 +41,35 @@ pub fn find_objects(
         return Ok(runner.find_orbit(cells, longest)?.map(|whole| vec![whole]));
     }
     Ok(None)
+}
+
+/// The first generation at which a pattern is just its final objects, whose sorted cells `final_cells`
+/// gives. That holds at every later generation too, so the steps double until they pass the answer, and
+/// are then halved.
+pub fn lifespan_within(
+    generations: RangeInclusive<u64>,
+    start: &[Cell],
+    jump: impl Fn(&[Cell], u64) -> Result<Vec<Cell>>,
+    final_cells: impl Fn(u64) -> Vec<Cell>,
+) -> Result<u64> {
+    let (mut earliest, mut latest) = generations.into_inner();
+    let mut cells = jump(start, earliest)?;
+    if cells == final_cells(earliest) {
+        return Ok(earliest);
+    }
+    let mut step = TileRun::STRIDE;
+    while latest - earliest > 1 {
+        step = step.min((latest - earliest) / 2);
+        let later = jump(&cells, step)?;
+        if later == final_cells(earliest + step) {
+            latest = earliest + step;
+        } else {
+            cells = later;
+            earliest += step;
+            step *= 2;
+        }
+    }
+    Ok(latest)
 }
 
 fn any_two_may_meet(tracks: &[Track]) -> bool {

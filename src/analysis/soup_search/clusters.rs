@@ -10,7 +10,7 @@ use lru::LruCache;
 use rustc_hash::FxBuildHasher;
 use std::sync::Arc;
 
-/// Room for a few thousand shapes. Ten million Life soups leave about that many.
+/// Room for a few thousand shapes, with which about one Life soup in a hundred has a new one.
 const MEMO_BYTES: usize = 3 << 20;
 /// What an entry or an object takes besides its cells.
 const OVERHEAD_BYTES: usize = 200;
@@ -67,9 +67,15 @@ pub struct PlacedCluster {
 }
 
 impl PlacedCluster {
-    /// `orbit` is that of the cluster, or of one of its objects.
-    pub fn cells_at(&self, orbit: &Orbit, generation: u64) -> Vec<Cell> {
-        let cells = orbit.cells_at(generation as i64 - self.generation as i64);
+    pub fn all_cells_at(&self, generation: u64) -> impl Iterator<Item = Cell> {
+        let objects = self.cluster.objects.iter();
+        objects.flat_map(move |object| self.cells_of(object, generation))
+    }
+
+    pub fn cells_of(&self, object: &Object, generation: u64) -> Vec<Cell> {
+        let cells = object
+            .orbit
+            .cells_at(generation as i64 - self.generation as i64);
         cells
             .map(|cell| cell.offset(self.corner.x, self.corner.y))
             .collect()

@@ -8,7 +8,7 @@ use crate::host::{Task, parallel};
 use crate::life::Result;
 use std::sync::Arc;
 
-/// What a runner takes of the budget, with as much again for the plain path.
+/// What a runner takes of the budget, with as much again for the plain path or a lifespan.
 const BYTES_PER_RUNNER: u64 = 12 << 20;
 
 pub struct Crew {

@@ -1,10 +1,12 @@
-//! What becomes of a soup, and the plain path to that.
+//! What becomes of a soup, the plain path to that, and when it comes about.
 
 use super::clusters::PlacedCluster;
 use super::plan::SearchPlan;
+use crate::analysis::cell_lists::sorted;
 use crate::analysis::census::{CensusEntry, census};
-use crate::analysis::identify::identify;
 use crate::analysis::identify::identity::IdentityKind;
+use crate::analysis::identify::{identify, lifespan_within};
+use crate::analysis::runner::PatternRunner;
 use crate::engine::{Board, EngineKind, Setup};
 use crate::life::{Cell, Pattern, Progress, Result};
 use std::collections::BTreeMap;
@@ -56,6 +58,43 @@ impl Ash {
         match self {
             Self::Clusters(clusters) => clusters.is_empty(),
             Self::Census(entries) => entries.is_empty(),
+        }
+    }
+}
+
+/// The first generation at which a soup is just its objects. None unless it is shown to settle.
+pub fn lifespan_of(
+    soup: u64,
+    fate: &SoupFate,
+    plan: &SearchPlan,
+    setup: &Setup,
+    progress: &Progress,
+) -> Result<Option<u64>> {
+    let start = plan.symmetry.cells(&plan.seed(soup));
+    match fate {
+        SoupFate::Grows | SoupFate::Unsettled => Ok(None),
+        SoupFate::Settles {
+            ash: Ash::Census(_),
+            ..
+        } => {
+            let pattern = Pattern::from_cells(start)?.with_rule(plan.rule);
+            let identity = identify(&pattern, plan.max_generations, setup, progress)?;
+            Ok((identity.kind != IdentityKind::Unknown).then(|| identity.lifespan.unwrap_or(0)))
+        }
+        SoupFate::Settles {
+            ash: Ash::Clusters(clusters),
+            generation,
+        } => {
+            let runner = PatternRunner::new(plan.rule, &setup.budget, progress);
+            let jump = |cells: &[Cell], generations| runner.cells_after(cells, generations);
+            let final_cells = |generation| {
+                sorted(
+                    clusters
+                        .iter()
+                        .flat_map(|placed| placed.all_cells_at(generation)),
+                )
+            };
+            lifespan_within(0..=*generation, &start, jump, final_cells).map(Some)
         }
     }
 }

@@ -12,7 +12,7 @@
 //! been touched, under any rule. When one does, the ship is put back where it has flown to, and is
 //! still unharmed. Two lifted ships whose tracks could meet are put back too.
 
-use super::clusters::{ClusterMotion, PlacedCluster};
+use super::clusters::PlacedCluster;
 use crate::analysis::cell_lists::REACH;
 use crate::analysis::orbit::Track;
 use crate::engine::SoupGrid;
@@ -104,13 +104,6 @@ impl LiftedShip {
         self.track.after(generation as f64)
     }
 
-    fn cells_at(&self, generation: u64) -> Vec<Cell> {
-        match &self.placed.cluster.motion {
-            ClusterMotion::Flies(orbit, _) => self.placed.cells_at(orbit, generation),
-            _ => unreachable!("only what flies is lifted"),
-        }
-    }
-
     /// The side on which it has the best lead, unless it must be put back.
     fn side_it_leads(&self, bounds: Option<Rect>, area: Rect) -> Option<Side> {
         let lead = |side: Side| bounds.map_or(i64::MAX, |bounds| side.gap(bounds, area));
@@ -198,7 +191,7 @@ impl Ledger {
         if !SoupGrid::AREA.covers(area) {
             return Err(Stranded);
         }
-        for cell in self.ships.remove(index).cells_at(now) {
+        for cell in self.ships.remove(index).placed.all_cells_at(now) {
             grid.add(cell, 1);
         }
         grid.wake(area);
@@ -208,7 +201,7 @@ impl Ledger {
     pub fn cells_at(&self, generation: u64) -> impl Iterator<Item = Cell> {
         self.ships
             .iter()
-            .flat_map(move |ship| ship.cells_at(generation))
+            .flat_map(move |ship| ship.placed.all_cells_at(generation))
     }
 
     pub fn ships(&self) -> impl ExactSizeIterator<Item = &PlacedCluster> {

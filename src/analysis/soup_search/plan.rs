@@ -1,7 +1,7 @@
 //! What a search is of.
 
 use crate::formats::soup_name;
-use crate::life::{Error, Pattern, Result, Rule, Symmetry, format_count, shortened};
+use crate::life::{Error, Result, Rule, Symmetry, format_count, shortened};
 use serde::{Deserialize, Serialize};
 
 const LONGEST_ROOT: usize = 64;
@@ -83,10 +83,5 @@ impl SearchPlan {
     /// What opens the soup wherever a pattern can be opened.
     pub fn name_of(&self, soup: u64) -> String {
         soup_name::name_of(self.symmetry, &self.seed(soup), self.rule)
-    }
-
-    pub(super) fn pattern_of(&self, soup: u64) -> Result<Pattern> {
-        let cells = self.symmetry.cells(&self.seed(soup));
-        Ok(Pattern::from_cells(cells)?.with_rule(self.rule))
     }
 }

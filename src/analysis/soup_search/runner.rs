@@ -8,7 +8,7 @@
 //! What happens to a soup never depends on the soups before it.
 
 use super::clusters::{ClusterMemo, ClusterMotion, PlacedCluster};
-use super::fate::{Ash, SoupFate, fate_by_plain_path};
+use super::fate::{Ash, SoupFate, fate_by_plain_path, lifespan_of};
 use super::ledger::{Ledger, Side};
 use super::plan::SearchPlan;
 use crate::analysis::apgcode::LONGEST_SIDE;
@@ -115,6 +115,12 @@ impl SoupRunner {
         }
         log::debug!("a soup takes the plain path from generation {now}");
         fate_by_plain_path(cells, now, &self.plan, &self.setup, progress)
+    }
+
+    /// It runs the soup several times over.
+    pub fn measure_lifespan(&mut self, soup: u64, progress: &Progress) -> Result<Option<u64>> {
+        let fate = self.run(soup, progress)?;
+        lifespan_of(soup, &fate, &self.plan, &self.setup, progress)
     }
 
     /// Counts what a GPU has left of a soup. None if that does not prove to be its end.

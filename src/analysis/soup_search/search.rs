@@ -39,6 +39,8 @@ pub struct SoupSearch {
     /// There is at most one of these. The soups that it holds are begun again if it is dropped.
     cpu: Option<CpuSearch>,
     gpu: Option<GpuSearch>,
+    /// The name of the GPU, from when it is opened until the CPU takes over.
+    adapter: Option<String>,
     has_left_gpu: bool,
     losses: u32,
     /// The soups a second that the whole crew has made without a GPU.
@@ -68,6 +70,7 @@ impl SoupSearch {
             setup: setup.clone(),
             cpu: None,
             gpu: None,
+            adapter: None,
             has_left_gpu: false,
             losses: 0,
             cpu_rate: None,
@@ -97,16 +100,16 @@ impl SoupSearch {
         rank_contenders(
             &mut self.contenders,
             &mut self.findings,
-            &self.setup,
+            &mut self.crew,
             progress,
         )?;
         self.findings.seconds += began.elapsed().as_secs_f64();
         Ok(&self.findings)
     }
 
-    /// The GPU that is stepping the soups, if one is.
+    /// The GPU that stepped the latest soups, if one did.
     pub fn adapter(&self) -> Option<String> {
-        self.gpu.as_ref().map(GpuSearch::adapter)
+        self.adapter.clone()
     }
 
     /// How many soups a GPU has begun, and the CPU has had to run again from their seeds.
@@ -152,6 +155,7 @@ impl SoupSearch {
     }
 
     fn advance_on_cpu(&mut self, deadline: Instant, progress: &Progress) -> Result<()> {
+        self.adapter = None;
         let fresh = || CpuSearch::new(self.soups_left.clone(), self.setup.pace.slice);
         let mut cpu = self.cpu.take().unwrap_or_else(fresh);
         let terms = TallyTerms::of(&self.findings);
@@ -207,6 +211,7 @@ impl SoupSearch {
             None => {
                 let soups = self.soups_left.clone();
                 let opened = GpuSearch::new(&self.findings.plan, soups, &self.setup)?;
+                self.adapter = Some(opened.adapter());
                 self.gpu.insert(opened)
             }
         };

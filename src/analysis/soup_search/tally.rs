@@ -4,16 +4,12 @@
 //! the longest lived is kept as a *contender*, and few of those are ever measured.
 
 use super::clusters::PlacedCluster;
+use super::crew::Crew;
 use super::fate::{Ash, SoupFate};
 use super::findings::{
     Finds, LIFESPANS_KEPT, Lifespan, MOST_LISTED_SOUPS, ObjectFinds, SOUPS_PER_OBJECT,
     SearchFindings, SoupCounts,
 };
-use super::plan::SearchPlan;
-use crate::analysis::identify::identify;
-use crate::analysis::identify::identity::IdentityKind;
-use crate::engine::Setup;
-use crate::host::parallel::*;
 use crate::life::{Cell, Progress, Rect, Result};
 
 #[derive(Clone, Copy)]
@@ -48,12 +44,12 @@ impl TallyTerms {
     }
 }
 
-/// Measures the contenders, likeliest first and one on each core, until no other can enter a ranking.
+/// Measures the contenders, likeliest first and one for each runner, until no other can enter a ranking.
 /// After an error, those that are not yet in the findings are still listed.
 pub fn rank_contenders(
     contenders: &mut Vec<Contender>,
     findings: &mut SearchFindings,
-    setup: &Setup,
+    crew: &mut Crew,
     progress: &Progress,
 ) -> Result<()> {
     contenders.sort_unstable_by_key(|contender| std::cmp::Reverse(contender.at_most.rank()));
@@ -61,14 +57,25 @@ pub fn rank_contenders(
         let terms = TallyTerms::of(findings);
         let admitted = |&(_, &contender): &(usize, &Contender)| terms.admits(contender);
         let likeliest = contenders.iter().enumerate().rev().filter(admitted);
-        let (places, batch): (Vec<usize>, Vec<Contender>) =
-            likeliest.take(current_num_threads()).unzip();
-        let measure = |contender: &Contender| {
-            lifespan_of(contender.at_most.soup, &findings.plan, setup, progress)
-        };
-        let lifespans = batch.par_iter().map(measure).collect::<Result<Vec<_>>>()?;
-        for (contender, lifespan) in batch.iter().zip(lifespans) {
-            let Some(lifespan) = lifespan else { continue };
+        let (places, batch): (Vec<usize>, Vec<Contender>) = likeliest.take(crew.size()).unzip();
+        let mut jobs = Vec::new();
+        for contender in &batch {
+            let soup = contender.at_most.soup;
+            let progress = progress.clone();
+            jobs.push(crew.start(move |runner| runner.measure_lifespan(soup, &progress))?);
+        }
+        let lifespans = jobs
+            .into_iter()
+            .map(|job| crew.finish(job))
+            .collect::<Result<Vec<_>>>()?;
+        for (contender, generations) in batch.iter().zip(lifespans) {
+            let Some(generations) = generations else {
+                continue;
+            };
+            let lifespan = Lifespan {
+                generations,
+                ..contender.at_most
+            };
             lifespan.enter_in(&mut findings.longest_lived);
             if contender.dies {
                 lifespan.enter_in(&mut findings.diehards);
@@ -79,23 +86,6 @@ pub fn rank_contenders(
             return Ok(());
         }
     }
-}
-
-/// None if `identify` cannot tell.
-fn lifespan_of(
-    soup: u64,
-    plan: &SearchPlan,
-    setup: &Setup,
-    progress: &Progress,
-) -> Result<Option<Lifespan>> {
-    let identity = identify(
-        &plan.pattern_of(soup)?,
-        plan.max_generations,
-        setup,
-        progress,
-    )?;
-    let generations = identity.lifespan.unwrap_or(0);
-    Ok((identity.kind != IdentityKind::Unknown).then_some(Lifespan { soup, generations }))
 }
 
 #[derive(Default)]
@@ -140,7 +130,7 @@ impl SoupTally {
     fn note_cluster(&mut self, soup: u64, placed: &PlacedCluster, last_generation: u64) {
         for object in &placed.cluster.objects {
             self.note_object(&object.apgcode, 1, soup, || {
-                let cells = placed.cells_at(&object.orbit, last_generation);
+                let cells = placed.cells_of(object, last_generation);
                 Rect::around_cells(&cells).map_or(placed.corner, Rect::centre)
             });
         }

@@ -10,7 +10,7 @@ use crate::app::context::UiContext;
 use crate::app::notices::sentence;
 use crate::engine::Setup;
 use crate::host::Duration;
-use crate::life::{Result, Rule, Symmetry, format_count};
+use crate::life::{Error, Result, Rule, Symmetry, format_count};
 use egui::Ui;
 
 const REFRESH_INTERVAL: Duration = Duration::from_millis(400);
@@ -23,6 +23,8 @@ pub struct SearchPanel {
     /// The rows as they were when the pointer came over them, so that none moves from under it.
     finds: Vec<RareFind>,
     is_pointed_at: bool,
+    /// Of the last thing that the user asked for, or of the search.
+    failure: Option<Error>,
     clicked: Option<PendingResult<Result<LocatedFind>>>,
 }
 
@@ -35,6 +37,7 @@ impl SearchPanel {
             summary: SearchSummary::default(),
             finds: Vec::new(),
             is_pointed_at: false,
+            failure: None,
             clicked: None,
         }
     }
@@ -56,8 +59,9 @@ impl SearchPanel {
                 self.search = Some(search);
                 self.summary = SearchSummary::default();
                 self.finds.clear();
+                self.failure = None;
             }
-            Err(error) => self.summary.failure = Some(error),
+            Err(error) => self.failure = Some(error),
         }
     }
 
@@ -68,24 +72,25 @@ impl SearchPanel {
             .and_then(BackgroundSearch::take_summary)
         {
             self.summary = summary;
+            self.failure = self.summary.failure.clone().or(self.failure.take());
         }
         if !self.summary.finds.is_empty() && (!self.is_pointed_at || self.finds.is_empty()) {
             self.finds = std::mem::take(&mut self.summary.finds);
         }
         match self.clicked.as_mut().and_then(PendingResult::take) {
             Some(Ok(find)) => actions.push(Action::OpenFind(find)),
-            Some(Err(error)) => self.summary.failure = Some(error),
+            Some(Err(error)) => self.failure = Some(error),
             None => {}
         }
         self.show_controls(ui, context.status.rule);
-        if let Some(error) = &self.summary.failure {
+        if let Some(error) = &self.failure {
             ui.colored_label(ui.visuals().warn_fg_color, sentence(&format!("{error}.")));
         }
         let Some(search) = &self.search else {
             ui.weak("Runs small random soups to their ends, under this board's rule, and shows the rarest things that they leave. It goes on while you do other things.");
             return;
         };
-        if !search.is_paused() {
+        if !search.is_paused() && self.summary.failure.is_none() {
             ui.ctx().request_repaint_after(REFRESH_INTERVAL);
         }
         show_totals(ui, &search.plan, &self.summary);

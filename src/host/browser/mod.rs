@@ -38,7 +38,9 @@ pub fn keyboard_system() -> System {
 
 /// Differs from call to call, and from visit to visit.
 pub fn random() -> u64 {
-    (js_sys::Math::random() * u64::MAX as f64) as u64
+    // One number has too few bits, and would leave the lowest ones 0.
+    let half = || (js_sys::Math::random() * f64::from(u32::MAX)) as u64;
+    half() << 32 | half()
 }
 
 /// Tells this page's files from those of another.

@@ -12,9 +12,9 @@ use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 use std::collections::VecDeque;
 
 const ROUNDS_PER_SUBMISSION: u32 = 4;
-/// Life soups have about this many each, on average over their time in the pool.
+/// Soups share the tiles, and no more are sown while those run short.
 const TILES_PER_SLOT: u32 = 40;
-/// And about this many are awake.
+/// A pass has an invocation for this many. If more are awake, each takes several.
 const AWAKE_TILES_PER_SLOT: u32 = 8;
 /// A submission finishes with at most one soup in this many.
 const SLOTS_PER_ENDING: u32 = 4;
@@ -23,7 +23,7 @@ const WORDS_PER_ENDING: usize = 80;
 /// The most that one soup can leave.
 const FEWEST_OUTPUT_WORDS: usize = 1 << 15;
 const FEWEST_SLOTS: u32 = 4 * WORKGROUP;
-/// About one Life soup in 50,000 lasts longer, and would keep many later ones from being counted.
+/// A soup that lasts longer is rare, and would keep many later ones from being counted.
 const LAST_GENERATION: u64 = 16_000;
 const MOST_PHASES: usize = 4096;
 const SEED_BUFFER_WORDS: usize = 1 << 19;
