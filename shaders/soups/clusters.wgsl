@@ -1,5 +1,5 @@
-// Picks small clusters out of one copy of a soup's cells. A cluster is found by the tile that has its
-// first cell in reading order, and so only once.
+// Picks small clusters out of one copy of a soup's cells. A cluster is found by the tile that has
+// its first cell in reading order, and so only once.
 
 // A window has two rows above its seed, and the seed is this bit of the third.
 const SEED_BIT = 10u;

@@ -1,5 +1,6 @@
 // Runs a settled soup's ash through one more pass.
-// In: copy 0 of the cells. Out: in copy 1 its *marks*, which are all the cells that live in that pass.
+// In: copy 0 of the cells. Out: in copy 1 its *marks*, which are all the cells that live in that
+// pass.
 
 @compute @workgroup_size(WORKGROUP)
 fn mark_tiles(@builtin(global_invocation_id) id: vec3u) {

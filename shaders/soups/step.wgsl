@@ -1,12 +1,12 @@
-// One pass: four generations of every awake tile of every soup. Each wakes the tiles that its changes
-// can reach.
+// One pass: four generations of every awake tile of every soup. Each wakes the tiles that its
+// changes can reach.
 // In: one copy of the cells, and a list. Out: the other copy, and the next list.
 
 const WEST_EDGE = 0x000000f0u;
 const EAST_EDGE = 0x0f000000u;
 
-// The length of this pass's list; and of the tiles that a workgroup wakes in a turn, how many there are
-// and where they go in the next list.
+// The length of this pass's list; and of the tiles that a workgroup wakes in a turn, how many there
+// are and where they go in the next list.
 var<workgroup> list_length: u32;
 var<workgroup> woken_by_group: atomic<u32>;
 var<workgroup> first_of_group: u32;
@@ -15,7 +15,8 @@ fn next_clock() -> u32 {
     return (orders.clock + 1u) % CLOCK_PERIOD;
 }
 
-// Gives how many tiles it has been the first to wake. If there are any, `near` is left with just those.
+// Gives how many tiles it has been the first to wake. If there are any, `near` is left with just
+// those.
 fn visit(tile: u32) -> u32 {
     let slot = tiles[tile].slot;
     let place = unpacked(tiles[tile].place);
@@ -24,7 +25,8 @@ fn visit(tile: u32) -> u32 {
     let is_wanted = is_running(slot);
     let fence = slots[slot].fence;
     load_patch(slot, place, copy);
-    // The list may still have a tile that was harvested, and is being given to another soup just now.
+    // The list may still have a tile that was harvested, and is being given to another soup just
+    // now.
     if !is_wanted || near[1].y != tile {
         return 0u;
     }
@@ -91,8 +93,8 @@ fn list_woken(first: u32) {
     }
 }
 
-// A workgroup adds to the next list's count once for all its tiles. Additions to one word are made one
-// after another, and one for each tile would take longer than the stepping.
+// A workgroup adds to the next list's count once for all its tiles. Additions to one word are made
+// one after another, however many cores there are.
 @compute @workgroup_size(WORKGROUP)
 fn step_tiles(
     @builtin(local_invocation_index) member: u32,

@@ -1,8 +1,8 @@
 //! The soups of a search. A seed is any text, and gives the cells that apgsearch makes of it.
 //!
-//! The bits of the seed's SHA-256 fill a 16×16 *base*, in reading order from (0, 0). A symmetry then
-//! adds mirror images of it. Other sizes and densities are our own: their base is a `Soup`, seeded
-//! by the same hash. What a name gives never changes.
+//! The bits of the seed's SHA-256 fill a 16×16 *base*, in reading order from (0, 0). A symmetry
+//! then adds mirror images of it. Other sizes and densities are our own: their base is a `Soup`,
+//! seeded by the same hash. What a name gives never changes.
 
 use super::{Cell, Density, Error, Rect, Result, Size, Soup, ones, shortened};
 use serde::{Deserialize, Serialize};

@@ -59,7 +59,7 @@ fn the_keys_page_through_a_folder_and_its_subfolders_past_a_file_that_will_not_o
         assert_eq!(bench.status().file_name.as_deref(), Some(name));
     }
     assert_eq!(bench.cells(), live_in(&named("glider")));
-    assert!(bench.app().notices.texts().is_empty());
+    assert_eq!(bench.notices(), [""; 0]);
 }
 
 #[test]
@@ -150,7 +150,7 @@ fn enter_on_a_file_that_will_not_open_leaves_the_cursor_in_search() {
     let (mut bench, _folder) = browsing(&three_files());
     bench.fill("Search", "b.rle");
     bench.keys(&[Key::Enter]);
-    assert!(bench.app().notices.texts()[0].contains("B0"));
+    assert!(bench.notices()[0].contains("B0"));
     bench.type_at_once("c");
     bench.settle();
     assert_eq!(bench.text_in("Search"), "c");

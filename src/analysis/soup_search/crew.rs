@@ -1,5 +1,5 @@
-//! A runner for each core. Each job has a thread of its own: in the shared pool, a search in the window
-//! would hold up the board that is being watched.
+//! A runner for each core. Each job has a thread of its own: in the shared pool, a search in the
+//! window would hold up the board that is being watched.
 
 use super::plan::SearchPlan;
 use super::runner::SoupRunner;

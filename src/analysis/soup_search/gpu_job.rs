@@ -1,5 +1,5 @@
-//! What one runner does for a GPU: it names the pieces of a harvest, and runs again from its seed any
-//! soup that the GPU has given up or whose end cannot be proved.
+//! What one runner does for a GPU: it names the pieces of a harvest, and runs again from its seed
+//! any soup that the GPU has given up or whose end cannot be proved.
 
 use super::clusters::{ClusterMotion, KnownCluster};
 use super::fate::{Ash, SoupFate};

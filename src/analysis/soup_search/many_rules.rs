@@ -55,7 +55,8 @@ impl RuleSurvey {
     }
 
     /// The better rule comes first. One whose soups mostly settle is better than any other. After
-    /// that count its kinds of ship, its periods, its kinds of oscillator, and the share that settles.
+    /// that count its kinds of ship, its periods, its kinds of oscillator, and the share that
+    /// settles.
     pub fn compare(&self, other: &Self) -> Ordering {
         let merits = |survey: &Self| {
             let mostly_settles = survey.share_unsettled < 0.5;

@@ -1,7 +1,7 @@
 //! Runs millions of small soups to their ends, and counts every object that they leave.
 //!
-//! Nearly all soups take the *fast path*, which keeps a soup small by lifting its escaping ships off
-//! the grid. What that cannot prove goes to the *plain path*: `identify`, and then `census`.
+//! Nearly all soups take the *fast path*, which keeps a soup small by lifting its escaping ships
+//! off the grid. What that cannot prove goes to the *plain path*: `identify`, and then `census`.
 //!
 //! | Part | Its job |
 //! |---|---|

@@ -1,5 +1,5 @@
-//! A search on the CPU alone. Each runner is given the next few soups as soon as it is free, so one slow
-//! soup holds up nothing but the report of those after it.
+//! A search on the CPU alone. Each runner is given the next few soups as soon as it is free, so one
+//! slow soup holds up nothing but the report of those after it.
 
 use super::crew::{Crew, RunnerJob};
 use super::tally::{SoupTally, TallyTerms};
@@ -81,8 +81,8 @@ impl CpuSearch {
         Ok(whole)
     }
 
-    /// Jobs start small, since the first soups tell little of the others; and end small, so that all
-    /// the runners finish together.
+    /// Jobs start small, since the first soups tell little of the others; and end small, so that
+    /// all the runners finish together.
     fn start_job(&mut self, crew: &mut Crew, terms: TallyTerms, progress: &Progress) -> Result<()> {
         const FIRST_JOB_SOUPS: u64 = 8;
         let Range { start, end } = self.unbegun;

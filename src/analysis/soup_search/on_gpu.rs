@@ -20,8 +20,9 @@ const SUBMISSIONS_IN_FLIGHT: usize = 2;
 /// With this many waiting for the crew, the GPU waits too.
 const MOST_WAITING_HARVESTS: usize = 4;
 const WAIT_FOR_CREW: Duration = Duration::from_micros(300);
-/// No more soups are begun, beyond those that have been given out, than the crew can deal with in this
-/// many of the pace's slices. Under a wild rule it must run them all, and a stop would lose that work.
+/// No more soups are begun, beyond those that have been given out, than the crew can deal with in
+/// this many of the pace's slices. Under a wild rule it must run them all, and a stop would lose
+/// that work.
 const SLICES_AHEAD: u32 = 150;
 /// A block is about as many soups as are done in this many.
 const SLICES_PER_BLOCK: u32 = 10;
@@ -173,8 +174,8 @@ impl GpuSearch {
         Ok(())
     }
 
-    /// Sends a submission if there is anything to run, and waits for one if enough are in flight. It
-    /// says whether it did either.
+    /// Sends a submission if there is anything to run, and waits for one if enough are in flight.
+    /// It says whether it did either.
     fn run_gpu(&mut self) -> Result<bool> {
         let soups = self.begin_soups(self.soups_allowed().min(self.pool.room() as u64));
         let has_work = !soups.is_empty() || !self.pool.is_empty();

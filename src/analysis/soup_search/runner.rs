@@ -1,9 +1,9 @@
 //! The fast path: runs one soup after another on a `SoupGrid`.
 //!
-//! Every 48 generations a *sweep* lifts the ships that have left, and looks whether the rest has come
-//! round again. Then the rest is run through one period, with all its cells marked. Clusters of marks
-//! that are out of each other's reach leave each other alone for ever, if each repeats within that
-//! period. So the hashes here are only cues, and no count rests on one.
+//! Every 48 generations a *sweep* lifts the ships that have left, and looks whether the rest has
+//! come round again. Then the rest is run through one period, with all its cells marked. Clusters
+//! of marks that are out of each other's reach leave each other alone for ever, if each repeats
+//! within that period. So the hashes here are only cues, and no count rests on one.
 //!
 //! What happens to a soup never depends on the soups before it.
 
@@ -32,7 +32,8 @@ const USUAL_CLUSTERS: usize = 48;
 /// How hard a side of the soup is searched for a ship.
 #[derive(Clone, Copy, PartialEq)]
 enum Scrutiny {
-    /// In a sweep. Only a small shape that has been outermost in another place is worth looking into.
+    /// In a sweep. Only a small shape that has been outermost in another place is worth looking
+    /// into.
     Glance,
     /// At the grid's edge, where whatever is no ship has grown too far.
     Thorough,
@@ -63,7 +64,8 @@ pub struct SoupRunner {
     grid: SoupGrid,
     ledger: Ledger,
     memo: ClusterMemo,
-    /// By their hashes, the shapes that have been outermost in this soup, and where they first were.
+    /// By their hashes, the shapes that have been outermost in this soup, and where they first
+    /// were.
     sightings: FxHashMap<u64, Cell>,
     /// Kept only for its allocation.
     shape: CellShape,

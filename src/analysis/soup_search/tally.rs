@@ -44,8 +44,8 @@ impl TallyTerms {
     }
 }
 
-/// Measures the contenders, likeliest first and one for each runner, until no other can enter a ranking.
-/// After an error, those that are not yet in the findings are still listed.
+/// Measures the contenders, likeliest first and one for each runner, until no other can enter a
+/// ranking. After an error, those that are not yet in the findings are still listed.
 pub fn rank_contenders(
     contenders: &mut Vec<Contender>,
     findings: &mut SearchFindings,

@@ -302,9 +302,9 @@ impl SoupGrid {
         self.wake_all();
     }
 
-    /// Cuts the marks into clusters that are out of each other's reach. `visit` is given the corner of
-    /// each, and the cells that it began with. It says whether to go on, and this says whether it
-    /// always did.
+    /// Cuts the marks into clusters that are out of each other's reach. `visit` is given the corner
+    /// of each, and the cells that it began with. It says whether to go on, and this says whether
+    /// it always did.
     pub fn take_clusters(
         &mut self,
         mut visit: impl FnMut(Cell, &CellShape) -> Result<bool>,

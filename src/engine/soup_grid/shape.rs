@@ -40,8 +40,8 @@ impl CellShape {
     }
 }
 
-/// Splits boxes of marks into clusters that cannot act on each other. Its buffers are kept from box to
-/// box.
+/// Splits boxes of marks into clusters that cannot act on each other. Its buffers are kept from box
+/// to box.
 ///
 /// Two cells that lie two apart diagonally share one neighbour, and any other neighbour of that is
 /// nearer to both. So they are apart, unless the two alone give a birth. In Life that leaves a
@@ -65,8 +65,9 @@ impl BoxSplitter {
         }
     }
 
-    /// `marks` and `cells` are those of `area`. `visit` is given the corner of each cluster's marks, and
-    /// the cells under them. It says whether to go on, and this says whether it always did.
+    /// `marks` and `cells` are those of `area`. `visit` is given the corner of each cluster's
+    /// marks, and the cells under them. It says whether to go on, and this says whether it always
+    /// did.
     pub fn split(
         &mut self,
         area: Rect,

@@ -5,8 +5,9 @@
 //! ```
 //!
 //! A *piece* is a lifted ship, or a cluster of ash that repeats in a pass and touches no other. Few
-//! soups have ash that is not in such pieces. Theirs is a word for each tile that has cells, with the top bit set and the tile's place; and after
-//! it a word for each row that has cells, with the row's number above its 24 bits.
+//! soups have ash that is not in such pieces. Theirs is a word for each tile that has cells, with
+//! the top bit set and the tile's place; and after it a word for each row that has cells, with the
+//! row's number above its 24 bits.
 
 use super::{ROUND_GENERATIONS, TABLE_CORNER, TILE};
 use crate::life::Cell;
