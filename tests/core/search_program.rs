@@ -131,7 +131,10 @@ fn ctrl_c_gives_the_total_and_the_checkpoint_resumes_to_just_the_whole() {
         .stderr(Stdio::null())
         .spawn()
         .unwrap();
-    wait_until("there is a checkpoint", || folder.path().join("c").exists());
+    let has_soups = |saved: String| saved.contains("\"start\":50");
+    wait_until("some soups are saved", || {
+        fs::read_to_string(folder.path().join("c")).is_ok_and(has_soups)
+    });
     crate::long_runs::interrupt(&child);
     let output = child.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(130));

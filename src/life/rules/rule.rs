@@ -223,7 +223,7 @@ impl Rule {
     }
 
     /// How many neighbours a cell sees.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "cli")]
     pub(crate) fn neighbour_count(self) -> usize {
         self.offsets()
             .filter(|&offset| offset != Cell::default())
