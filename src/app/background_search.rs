@@ -48,7 +48,7 @@ impl SearchSummary {
             soups: findings.soup_count(),
             rate: findings.rate_in_words(),
             kinds: counts.objects.len(),
-            uncounted: counts.growing.count + counts.unsettled.count,
+            uncounted: counts.uncounted_soups(),
             finds: finds.collect(),
             failure: None,
         }

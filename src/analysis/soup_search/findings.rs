@@ -95,6 +95,11 @@ impl SoupCounts {
         self.unsettled.add(&other.unsettled, MOST_LISTED_SOUPS);
     }
 
+    /// The soups that grew or did not settle.
+    pub fn uncounted_soups(&self) -> u64 {
+        self.growing.count + self.unsettled.count
+    }
+
     pub fn object_count(&self) -> u64 {
         self.objects.values().map(|object| object.finds.count).sum()
     }

@@ -35,7 +35,7 @@ impl RuleSurvey {
         let mut survey = Self {
             rule: findings.plan.rule,
             soups,
-            share_unsettled: not_settled(findings) as f64 / soups.max(1) as f64,
+            share_unsettled: findings.counts.uncounted_soups() as f64 / soups.max(1) as f64,
             spaceships: Vec::new(),
             oscillator_periods: BTreeSet::new(),
             oscillators: 0,
@@ -72,10 +72,6 @@ impl RuleSurvey {
     }
 }
 
-fn not_settled(findings: &SearchFindings) -> u64 {
-    findings.counts.growing.count + findings.counts.unsettled.count
-}
-
 /// It runs on the CPU, which is done before a GPU has compiled the rule.
 pub fn survey_rule(
     plan: SearchPlan,
@@ -86,7 +82,7 @@ pub fn survey_rule(
     let setup = setup.with_engine(EngineKind::Tiles);
     let mut search = SoupSearch::new(SearchFindings::new(plan)?, soups.start..soups.start, &setup)?;
     let mut end = soups.start;
-    while end < soups.end && not_settled(search.findings_so_far()) < BATCH_SOUPS {
+    while end < soups.end && search.findings_so_far().counts.uncounted_soups() < BATCH_SOUPS {
         end = end.saturating_add(BATCH_SOUPS).min(soups.end);
         search.extend_to(end);
         while !search.is_done() {

@@ -286,7 +286,6 @@ impl Rule {
         &self.table
     }
 
-    /// Whether all that matters of the eight neighbours is how many are alive.
     /// Whether a cell is born if it has only two neighbours, at opposite corners.
     #[cfg(feature = "cli")]
     pub(crate) fn gives_birth_between_corners(self) -> bool {
@@ -298,6 +297,7 @@ impl Rule {
         self.table.contains(corners(1)) || self.table.contains(corners(-1))
     }
 
+    /// Whether all that matters of the eight neighbours is how many are alive.
     pub(crate) fn is_totalistic(self) -> bool {
         debug_assert!(self.is_two_state(), "{self} is run as if it had two states");
         self.is_totalistic
