@@ -168,7 +168,10 @@ impl RuleTable {
 /// Takes `state r g b`, or two colours for a gradient over the states from 1 up. Golly skips any
 /// other line, and colours change no cell, so we do too.
 fn read_colours(line: RuleLine<'_>, looks: &mut [StateLook]) {
-    let numbers: Vec<u8> = line.words().map_while(|word| word.parse().ok()).collect();
+    let numbers: Vec<u8> = line
+        .words()
+        .map_while(|word| word.parse::<u8>().ok())
+        .collect();
     match *numbers.as_slice() {
         [r, g, b, last_r, last_g, last_b] => {
             let steps = (looks.len() as i32 - 2).max(1);
