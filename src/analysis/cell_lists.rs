@@ -5,9 +5,6 @@ use crate::engine::sparse::{self, LiveCells};
 use crate::life::{Cell, Rect, Rule, Topology};
 use std::collections::BTreeMap;
 
-/// Cells at most this far apart share a neighbour, and so may act on each other.
-pub const REACH: i64 = 2;
-
 pub fn sorted(cells: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
     let mut cells: Vec<Cell> = cells.into_iter().collect();
     cells.sort_unstable();

@@ -5,13 +5,13 @@
 //! puffers and slow guns. So the island must also be part of an object that would have stayed if it
 //! were left alone, or of a reaction that has played out.
 
-use super::cell_lists::{Flood, REACH, clusters, flood_fill, sorted};
+use super::cell_lists::{Flood, clusters, flood_fill, sorted};
 use super::identify::pieces::{LONGEST_PERIOD, pieces_of, with_large_objects};
 use super::orbit::Orbit;
 use super::recurrence::find_short_orbit;
 use super::runner::PatternRunner;
 use crate::engine::TileRun;
-use crate::life::{Budget, Cell, Pattern, Progress, Rect, Result, TileMap, Topology};
+use crate::life::{Budget, Cell, Pattern, Progress, REACH, Rect, Result, TileMap, Topology};
 
 /// An island that is missing for fewer generations than this at the end may still come back.
 const SHORTEST_ABSENCE: u64 = 128;

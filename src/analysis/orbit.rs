@@ -1,8 +1,8 @@
 //! An object that comes back when it is left alone on the plane: its phases, its motion, and
 //! whether it will ever meet another.
 
-use super::cell_lists::{REACH, shift_between, sorted};
-use crate::life::{Cell, Rect};
+use super::cell_lists::{shift_between, sorted};
+use crate::life::{Cell, REACH, Rect};
 
 /// One period of an object. After its last phase it has its first again, moved by `shift`.
 #[derive(Clone, Debug)]

@@ -30,7 +30,7 @@ pub use boards::{BoardImage, BoardRequest, Edges, Joining, Piece, Seam, Surface,
 pub use budget::{Budget, Charge, Reservation};
 pub use cells::Cells;
 pub use error::{Cause, Choice, Error, ErrorKind, Result, printable, shortened};
-pub use geometry::{COORDINATE_LIMIT, Cell, Orientation, Rect, Size};
+pub use geometry::{COORDINATE_LIMIT, Cell, Orientation, REACH, Rect, Size};
 pub use numbers::{
     divisors, format_bytes, format_count, format_rate, least_common_multiple, parse_bytes,
     parse_count,

@@ -7,6 +7,7 @@ use super::arguments::{
 use super::process::Process;
 use super::work::interruptibly;
 use crate::api::own_budget;
+use crate::engine::EngineKind;
 use crate::formats::{Format, Input, Reading, library, rule_files, snapshot};
 use crate::life::{
     BoardRequest, Cell, Cells, Density, Edges, Error, Pattern, Placement, Progress, Result,
@@ -232,7 +233,7 @@ impl NativePattern {
 
     /// The answer as JSON, and in words.
     fn identify(&self, py: Python<'_>, most_generations: u64) -> PyResult<(String, String)> {
-        let options = Process::current(py)?.options(None);
+        let options = Process::current(py)?.options(EngineKind::Auto, None, None);
         let identity = interruptibly(py, |progress| {
             let options = options.progress(progress.clone());
             self.0.identify(most_generations, &options)

@@ -1,6 +1,7 @@
 //! What all the work of one Python process shares.
 
 use crate::api::Options;
+use crate::engine::EngineKind;
 use parking_lot::Mutex;
 use pyo3::Python;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -37,13 +38,22 @@ impl Process {
         Ok(process)
     }
 
-    pub fn options(&self, adapter: Option<String>) -> Options {
+    pub fn options(
+        &self,
+        engine: EngineKind,
+        adapter: Option<String>,
+        max_memory: Option<u64>,
+    ) -> Options {
         let mut known = self.options.lock();
-        let options = known.entry(adapter).or_insert_with_key(|name| match name {
+        let shared = known.entry(adapter).or_insert_with_key(|name| match name {
             Some(name) => Options::default().adapter(name),
             None => Options::default(),
         });
-        options.clone()
+        let options = shared.clone().engine(engine);
+        match max_memory {
+            Some(bytes) => options.max_memory(bytes),
+            None => options,
+        }
     }
 
     pub fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {

@@ -38,11 +38,8 @@ impl NativeSearch {
             rule: Rule::find(rule)?,
             max_generations,
         })?;
-        let shared = Process::current(py)?.options(adapter);
-        let mut options = shared.engine(choice("engine", &engine)?);
-        if let Some(bytes) = max_memory {
-            options = options.max_memory(bytes);
-        }
+        let engine = choice("engine", &engine)?;
+        let options = Process::current(py)?.options(engine, adapter, max_memory);
         let setup = options.fresh_setup();
         // The crew counts the cores in the pool of this process.
         let search = interruptibly(py, |_| SoupSearch::new(findings, soups.0..soups.1, &setup))?;

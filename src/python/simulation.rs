@@ -47,11 +47,8 @@ impl NativeSimulation {
         adapter: Option<String>,
         max_memory: Option<u64>,
     ) -> PyResult<Self> {
-        let shared = Process::current(py)?.options(adapter);
-        let mut options = shared.engine(choice("engine", engine)?);
-        if let Some(bytes) = max_memory {
-            options = options.max_memory(bytes);
-        }
+        let engine = choice("engine", engine)?;
+        let options = Process::current(py)?.options(engine, adapter, max_memory);
         let simulation = interruptibly(py, |progress| {
             Simulation::new(&pattern.0, &options.progress(progress.clone()))
         })?;

@@ -5,9 +5,8 @@ use super::objects::{HORIZON, Object, ObjectCache, ShapeCell};
 use super::report::{Census, CensusEntry};
 use super::trial::Candidate;
 use crate::analysis::apgcode::common_name;
-use crate::analysis::cell_lists::REACH;
 use crate::analysis::runner::PatternRunner;
-use crate::life::{Cell, Rect, Result, TileMap, Topology};
+use crate::life::{Cell, REACH, Rect, Result, TileMap, Topology};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 

@@ -3,10 +3,10 @@
 
 use super::islands::smallest_parts;
 use crate::analysis::apgcode::apgcode;
-use crate::analysis::cell_lists::{REACH, clusters};
+use crate::analysis::cell_lists::clusters;
 use crate::analysis::orbit::{Orbit, cells_of_all};
 use crate::analysis::runner::PatternRunner;
-use crate::life::{Budget, Cell, Rect, Reservation, Result, Rule};
+use crate::life::{Budget, Cell, REACH, Rect, Reservation, Result, Rule};
 use parking_lot::RwLock;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;

@@ -1,11 +1,10 @@
 //! Runs a board to the horizon, and watches whether its candidates meet anything on the way.
 
 use super::objects::{HORIZON, Object};
-use crate::analysis::cell_lists::REACH;
 use crate::analysis::runner::PatternRunner;
 use crate::engine::TileRun;
 use crate::host::parallel::{self, *};
-use crate::life::{Cell, Neighbourhood, Pattern, Rect, Result, Rule, Topology};
+use crate::life::{Cell, Neighbourhood, Pattern, REACH, Rect, Result, Rule, Topology};
 use std::sync::Arc;
 
 /// Fewer candidates than this are not worth handing to another thread.

@@ -5,11 +5,11 @@ use super::objects::HORIZON;
 use super::report::Unsettled;
 use super::trial::{Candidate, TrialResults, visit_cells_shown_in};
 use crate::analysis::apgcode::LONGEST_SIDE;
-use crate::analysis::cell_lists::{REACH, sorted};
+use crate::analysis::cell_lists::sorted;
 use crate::analysis::runner::PatternRunner;
 use crate::engine::TileRun;
 use crate::host::parallel::{self, *};
-use crate::life::{Cell, Cells, Ink, Rect, Result, TileMap, Topology};
+use crate::life::{Cell, Cells, Ink, REACH, Rect, Result, TileMap, Topology};
 use std::sync::Arc;
 
 /// A cluster is taken to repeat if all its cells are alive at this generation too. Every period up

@@ -5,11 +5,11 @@
 //! again. So a cluster that is no object alone is tried with its neighbours, further and further
 //! off.
 
-use crate::analysis::cell_lists::{REACH, UnionFind, clusters, sorted};
+use crate::analysis::cell_lists::{UnionFind, clusters, sorted};
 use crate::analysis::orbit::Orbit;
 use crate::analysis::recurrence::find_short_orbit;
 use crate::analysis::runner::PatternRunner;
-use crate::life::{Cell, Rect, Result};
+use crate::life::{Cell, REACH, Rect, Result};
 use rustc_hash::FxHashSet;
 
 /// Objects that are larger or slower to repeat are left to `with_large_objects`.

@@ -12,10 +12,10 @@
 //! others. The gaps inside a gun may be wider than the gap round the board, so the clusters are
 //! those of the cells that will soon be alive.
 
-use crate::analysis::cell_lists::{Flood, REACH, flood_fill, sorted};
+use crate::analysis::cell_lists::{Flood, flood_fill, sorted};
 use crate::analysis::runner::PatternRunner;
 use crate::engine::ever_alive;
-use crate::life::{BoardImage, Cell, Rect, Result, TileMap, Topology};
+use crate::life::{BoardImage, Cell, REACH, Rect, Result, TileMap, Topology};
 use rustc_hash::FxHashMap;
 
 /// How many generations to look ahead, in turn. The answer comes from the longest look in which no

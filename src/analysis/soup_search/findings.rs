@@ -13,7 +13,7 @@ use std::ops::Range;
 /// Of the stored form.
 const VERSION: u32 = 1;
 /// As many as apgsearch keeps.
-pub(super) const SOUPS_PER_OBJECT: usize = 10;
+pub const SOUPS_PER_OBJECT: usize = 10;
 /// Of the soups that grow, and of those that will not settle.
 pub(super) const MOST_LISTED_SOUPS: usize = 100_000;
 pub(super) const LIFESPANS_KEPT: usize = 10;

@@ -13,10 +13,9 @@
 //! still unharmed. Two lifted ships whose tracks could meet are put back too.
 
 use super::clusters::PlacedCluster;
-use crate::analysis::cell_lists::REACH;
 use crate::analysis::orbit::Track;
 use crate::engine::SoupGrid;
-use crate::life::{Cell, Rect};
+use crate::life::{Cell, REACH, Rect};
 
 /// Between two passes, cells may be up to three further out than at the first.
 const FENCE_GAP: i64 = SoupGrid::STRIDE as i64 - 1 + REACH;

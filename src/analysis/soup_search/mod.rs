@@ -33,7 +33,7 @@ mod runner;
 mod search;
 mod tally;
 
-pub use findings::{Finds, Lifespan, ObjectFinds, ObjectRow, SearchFindings};
+pub use findings::{Finds, Lifespan, ObjectFinds, ObjectRow, SOUPS_PER_OBJECT, SearchFindings};
 #[cfg(feature = "window")]
 pub use locate::locate;
 pub use many_rules::{RuleSurvey, survey_rule};

@@ -1,12 +1,10 @@
 //! apgsearch's text of a search, which other tools read. It is not signed, so Catagolue takes none.
 
-use crate::analysis::{Finds, SearchFindings};
+use crate::analysis::{Finds, SOUPS_PER_OBJECT, SearchFindings};
 use crate::formats::soup_name::catagolue_rule;
 use crate::life::Result;
 use std::cmp::Reverse;
 use std::io::Write;
-
-const SAMPLES: usize = 10;
 
 pub fn write(findings: &SearchFindings, file: &mut dyn Write) -> Result<()> {
     let SearchFindings { plan, counts, .. } = findings;
@@ -38,7 +36,8 @@ pub fn write(findings: &SearchFindings, file: &mut dyn Write) -> Result<()> {
     }
     writeln!(file, "\n@SAMPLE_SOUPIDS")?;
     for (code, finds) in &rows {
-        let samples = Vec::from_iter(finds.soups.iter().take(SAMPLES).map(u64::to_string));
+        let samples = finds.soups.iter().take(SOUPS_PER_OBJECT);
+        let samples = Vec::from_iter(samples.map(u64::to_string));
         writeln!(file, "{code} {}", samples.join(" "))?;
     }
     Ok(())

@@ -12,7 +12,7 @@ mod tile_set;
 pub use shape::CellShape;
 
 use super::simd::{Logic, Patch, Walls, load, simd_level, store};
-use crate::life::{Budget, Cell, Rect, Reservation, Result, Rule};
+use crate::life::{Budget, Cell, REACH, Rect, Reservation, Result, Rule};
 use bytemuck::Zeroable;
 use fearless_simd::{Level, dispatch, prelude::*};
 use fence::Fence;
@@ -32,8 +32,6 @@ const PATCH_HEIGHT: usize = TILE_HEIGHT + 2 * MARGIN;
 const TILE_COLUMNS: usize = 41;
 const TILE_ROWS: usize = 89;
 const LAYERS: u64 = 4;
-/// Cells at most this far apart share a neighbour.
-const REACH: i64 = 2;
 
 pub struct SoupGrid {
     logic: Logic,
