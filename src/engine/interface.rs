@@ -28,6 +28,12 @@ pub(super) trait Engine: Any + Send {
         Ok(())
     }
 
+    /// Whether this work would wait for no kernel that another thread could compile. If it would,
+    /// that compiling is begun, and the caller asks again later. The work may be done regardless.
+    fn has_kernels_for(&mut self, _work: Upcoming) -> Result<bool> {
+        Ok(true)
+    }
+
     /// Works for a short while, and says how many generations that made: from 0 to `most`. After an
     /// error the cells are as they were.
     fn advance(&mut self, most: u64, progress: &Progress) -> Result<u64>;
@@ -106,6 +112,15 @@ impl dyn Engine {
             _ => count.most_tiles(),
         }
     }
+}
+
+/// Work that a GPU needs kernels for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Upcoming {
+    /// A run of this many generations.
+    Run(u64),
+    /// The counts of `Layer::Changes`.
+    LookAhead,
 }
 
 /// How many cells are alive, and where.

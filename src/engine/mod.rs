@@ -8,10 +8,12 @@
 //! | `transition`, `planes` | Rules of more states or longer range made ready, and `tiles` for those |
 //! | `soup_grid` | A flat grid for one small soup after another, which a search steps on |
 //! | `devices` | The open GPU, and what takes its place when it fails |
+//! | `compilation` | Compiling a GPU's kernels on another thread |
 //! | `board` | The only way in from outside. It picks the engine, and skips cycles |
 
 mod board;
 pub mod circuit;
+mod compilation;
 mod density;
 mod devices;
 pub mod gpu;
@@ -34,7 +36,7 @@ pub use board::{Board, Cycle, ReadLimit, generation_after, may_take_gpu};
 pub use density::{ACTIVITY_GENERATIONS, BlockRect, DensityMap, Layer, Layers, View};
 pub use devices::{Devices, Work};
 pub use gpu::{Ceilings, DeviceInfo};
-pub use interface::{Count, EditError};
+pub use interface::{Count, EditError, Upcoming};
 pub use kind::EngineKind;
 pub use setup::{Pace, Setup};
 #[cfg(feature = "cli")]
@@ -44,4 +46,5 @@ pub use tiles::{TileRun, envelope_of, ever_alive};
 #[cfg(feature = "internals")]
 pub use transition::is_matched_line_by_line;
 
+use compilation::Compilation;
 use interface::{CellEdit, Engine, advance_fully};

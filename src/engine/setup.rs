@@ -102,6 +102,11 @@ impl Pace {
         is_watched: true,
     };
 
+    /// Whether a board on this GPU takes commands while its kernels are compiled.
+    pub fn compiles_in_background(self, gpu: &Gpu) -> bool {
+        self.is_watched && !gpu.profile.compiling_blocks_device
+    }
+
     /// Whether a board on the GPU would be drawn straight from there, which is a reason to keep it
     /// there. Under other rules its cells are read back for each frame.
     pub fn draws_from_gpu(self, rule: Rule) -> bool {

@@ -1,7 +1,8 @@
 //! The document on a GPU.
 
-use crate::gpu::{QUICK, auto_with, in_small_textures};
+use crate::gpu::{QUICK, auto_with, in_small_textures, pretending};
 use crate::support::driver::{Driver, assert_comparison_is_of_one_generation};
+use crate::support::gpu::AdapterClass;
 use crate::support::*;
 use crate::{Need, on_gpu};
 
@@ -145,6 +146,35 @@ fn in_the_window_a_new_rule_is_stepped_on_the_cpu_and_waits_for_no_kernel() {
     }
 }
 
+/// The board is one for which `gpu` is named, so the CPU may not step it.
+fn a_click_is_not_held_up_by_the_kernel_of_the_click_before() {
+    let pattern = Pattern::soup(size(256, 256), Density::HALF, 1);
+    let setup = Setup {
+        pace: Pace::INTERACTIVE,
+        shape: Some(QUICK.parse().unwrap()),
+        ..pretending(AdapterClass::Compact)
+    };
+    let mut driver = unsaved(&pattern, &setup);
+    driver.look(ViewRequest::default());
+    driver.run(Command::TogglePlay);
+    let rules: [Rule; 3] = ["B36/S23", "B3/S2-i34q", "345/2/4"].map(|rule| rule.parse().unwrap());
+    for rule in rules {
+        driver.submit(Command::TryRule(RuleChange::To(rule)));
+        driver.until("play stands still for the kernel", |status| {
+            let label = status.busy.as_ref().map(|busy| busy.label);
+            status.rule == rule && label == Some("Preparing the kernel")
+        });
+        assert_eq!(driver.status.generation, 0);
+        assert_eq!(driver.status.engine, EngineKind::Gpu);
+    }
+
+    driver.until("the board plays on", |status| status.generation >= 3);
+    driver.run(Command::TogglePlay);
+    let mut reference = start(&pattern.with_rule(rules[2]), &on(EngineKind::Sparse));
+    reference.advance(driver.status.generation, &go()).unwrap();
+    assert_same(&driver.cells(), &live_on(&mut reference), "the board");
+}
+
 fn identify_copies_a_board_from_the_device() {
     let glider = named("glider").with_topology(Topology::Wrap(size(200, 100)));
     let mut driver = unsaved(&glider.unwrap(), &on_gpu(QUICK));
@@ -213,6 +243,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             identify_copies_a_board_from_the_device,
             a_hidden_board_keeps_its_textures_and_can_do_without_them,
             in_the_window_a_new_rule_is_stepped_on_the_cpu_and_waits_for_no_kernel,
+            a_click_is_not_held_up_by_the_kernel_of_the_click_before,
             a_cancelled_fill_needs_no_replay,
             a_board_that_auto_has_on_tiles_is_compared_with_the_gpu,
             every_figure_of_a_comparison_is_of_one_generation,

@@ -11,6 +11,7 @@ mod tiling;
 mod tuning;
 
 pub use auto::auto_with;
+pub use tuning::pretending;
 
 use crate::support::gpu::{Capacity, TextureLimits};
 use crate::support::*;

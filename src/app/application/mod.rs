@@ -142,6 +142,7 @@ impl App {
         self.settings_file.save_now(&self.settings);
         let mut last_events = self.board.session.close();
         last_events.extend(self.tabs.close_all());
+        self.tabs.devices().abandoned_compilations().wait();
         last_events.into_iter().filter_map(last_words_of).collect()
     }
 

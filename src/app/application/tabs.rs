@@ -6,7 +6,7 @@ use crate::app::settings::SavedView;
 use crate::document::{
     Event, KeptTab, KeptTabs, MOST_TABS, Session, Start, Store, TabId, TabList, TabListFile,
 };
-use crate::engine::Setup;
+use crate::engine::{Devices, Setup};
 use crate::life::{Error, Result, Rule};
 use rustc_hash::FxHashMap;
 use std::path::Path;
@@ -284,6 +284,10 @@ impl Tabs {
         self.place = 0;
         self.file.close();
         events
+    }
+
+    pub fn devices(&self) -> &Devices {
+        &self.maker.setup.devices
     }
 
     /// Hidden boards must let go of a lost device too.

@@ -9,8 +9,8 @@ use crate::document::protocol::{
     Busy, CloseUp, Overview, Speed, Status, ViewRequest, VisibleRegion,
 };
 use crate::document::storage::{StateSummary, title_of};
-use crate::engine::{Board, Count, View};
-use crate::host::{Duration, Instant, Throttled, TimeShare};
+use crate::engine::{Board, Count, Layers, Upcoming, View};
+use crate::host::{Duration, Instant, POLL_INTERVAL, Throttled, TimeShare};
 use crate::life::{Family, Result};
 use crate::render::History;
 use crate::timeline::Sample;
@@ -215,6 +215,10 @@ impl Publisher {
                 _ => {}
             }
         }
+        // Commands must not wait while a look ahead compiles its kernel.
+        if !workspace.board().has_kernels_for(Upcoming::LookAhead)? {
+            self.postpone_looks_ahead(request, now + POLL_INTERVAL);
+        }
         let refresh = match self.due() {
             Some(due) if due <= now => Refresh::Done,
             _ => Refresh::NothingDue,
@@ -252,6 +256,16 @@ impl Publisher {
                 .refreshed(now, start.elapsed(), OVERVIEW_INTERVAL);
         }
         outcome.map(|()| refresh)
+    }
+
+    fn postpone_looks_ahead(&mut self, request: &ViewRequest, until: Instant) {
+        self.overview.postpone(until);
+        self.ramp.postpone(until);
+        self.burning.postpone(until);
+        let shows_changes = |region: VisibleRegion| region.layers == Layers::CellsAndChanges;
+        if request.region.is_some_and(shows_changes) {
+            self.view.postpone(until);
+        }
     }
 
     /// The least time between two pictures.

@@ -20,6 +20,7 @@ use std::collections::VecDeque;
 
 /// The timeline takes each try of a command for new work, and so may never give up on it.
 const MOST_COMMAND_RETRIES: u32 = 12;
+const PREPARING_KERNEL: &str = "Preparing the kernel";
 
 /// What the loop can do, the most pressing first.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,6 +52,8 @@ pub struct Worker {
     playback: Playback,
     /// The length of beat that the engine has compiled its kernels for.
     prepared_for: Option<u64>,
+    /// Play stands still for a kernel that is being compiled in the background.
+    kernel_wait: Option<Busy>,
     /// A lost board is not to be rebuilt until the next command, since the last try failed.
     has_given_up: bool,
     /// Another tab is on show. Once its commands are done the board is parked, and takes no time.
@@ -86,6 +89,7 @@ impl Worker {
             jump,
             playback: Playback::default(),
             prepared_for: None,
+            kernel_wait: None,
             has_given_up: false,
             is_hidden: false,
             promise: None,
@@ -133,8 +137,10 @@ impl Worker {
         let has_task = identifying.is_some() || self.workspace.is_seeking_settling();
         let next_poll = has_task.then_some(now + POLL_INTERVAL);
         let jumping = self.jump.as_ref().map(|jump| &jump.busy);
+        self.kernel_wait.take_if(|_| !self.workspace.is_playing());
+        let holding_play = self.workspace.holding_play().or(self.kernel_wait.as_ref());
         self.publisher
-            .set_busy(jumping.or(identifying).or(self.workspace.holding_play()));
+            .set_busy(jumping.or(identifying).or(holding_play));
 
         // Part of the way through a replay, the board is not a state that anybody asked for.
         let next_save = if self.is_replaying() {
@@ -496,6 +502,12 @@ impl Worker {
             None => self.begin_beat(generation, now)?,
         };
         self.workspace.step_toward(goal, &Progress::default())?;
+        if self.workspace.board().awaits_kernel() {
+            self.kernel_wait
+                .get_or_insert_with(|| Busy::new(PREPARING_KERNEL, now));
+            return Ok(());
+        }
+        self.kernel_wait = None;
         self.publisher.invalidate();
         if self.workspace.document().generation() == goal {
             self.publisher.show_beat();
@@ -510,8 +522,9 @@ impl Worker {
             .speed
             .beat(topology, generation, self.request.limits_flashing)
             .in_steps_of(self.request.step_size, self.request.limits_flashing);
-        if self.prepared_for != Some(beat.generations) {
-            self.announce_work("Preparing the kernel", now);
+        let is_prepared = self.prepared_for == Some(beat.generations);
+        if !is_prepared && !self.workspace.board().compiles_in_background() {
+            self.announce_work(PREPARING_KERNEL, now);
             self.workspace.board().prepare(beat.generations)?;
             self.prepared_for = Some(beat.generations);
         }

@@ -5,7 +5,6 @@
 
 mod choice;
 mod cycles;
-mod precompiler;
 mod preview;
 mod reading;
 mod selector;
@@ -18,8 +17,8 @@ pub use cycles::Cycle;
 pub use reading::ReadLimit;
 
 use super::gpu::{Gpu, GpuEngine};
-use super::{CellEdit, Count, DeviceInfo, EditError, Engine, EngineKind, Setup};
-use crate::host::Instant;
+use super::{CellEdit, Count, DeviceInfo, EditError, Engine, EngineKind, Setup, Upcoming};
+use crate::host::{Instant, nap};
 use crate::life::{
     Cells, Error, Ink, Pattern, Progress, Rect, Result, Rule, Soup, TileMap, Topology,
 };
@@ -44,6 +43,7 @@ pub struct Board {
     generation: u64,
     /// Kept until the cells change.
     count: Option<Count>,
+    awaits_kernel: bool,
 }
 
 /// What is left of a call to `Board::advance_toward`, and the board that it is for.
@@ -146,6 +146,7 @@ impl Board {
             topology,
             generation: 0,
             count: None,
+            awaits_kernel: false,
         })
     }
 
@@ -326,6 +327,23 @@ impl Board {
         self.engine.lock().prepare(generations)
     }
 
+    /// Whether stepping never waits long for a kernel, even with no `prepare`.
+    pub fn compiles_in_background(&self) -> bool {
+        let pace = self.setup.pace;
+        self.adapter()
+            .is_some_and(|gpu| pace.compiles_in_background(&gpu))
+    }
+
+    /// Whether the last step made no generation, since its kernel was still being compiled.
+    pub fn awaits_kernel(&self) -> bool {
+        self.awaits_kernel
+    }
+
+    /// If not, they are being compiled in the background, and the work would wait for them.
+    pub fn has_kernels_for(&mut self, work: Upcoming) -> Result<bool> {
+        self.engine.lock().has_kernels_for(work)
+    }
+
     pub fn advance(&mut self, generations: u64, progress: &Progress) -> Result<()> {
         let target = generation_after(self.generation, generations)?;
         while self.generation < target {
@@ -337,6 +355,7 @@ impl Board {
     /// Works for a few milliseconds toward a generation. After an error the board is still whole.
     pub fn advance_toward(&mut self, target: u64, progress: &Progress) -> Result<()> {
         progress.check()?;
+        self.awaits_kernel = false;
         if target <= self.generation {
             return Ok(());
         }
@@ -379,6 +398,11 @@ impl Board {
         let most = self
             .cycles
             .limit(engine.kind(), self.generation, generations_left);
+        self.awaits_kernel = !engine.has_kernels_for(Upcoming::Run(most))?;
+        if self.awaits_kernel {
+            nap(self.setup.pace.slice);
+            return Ok(());
+        }
         let start = Instant::now();
         let generations = engine.advance(most, progress)?;
         debug_assert!(generations <= most);

@@ -9,10 +9,9 @@
 
 use super::StepRequest;
 use super::choice::{build, may_take_gpu};
-use super::precompiler::Precompiler;
 use super::preview::rate_on_tiles;
 use crate::engine::hashlife::HashEngine;
-use crate::engine::{CellEdit, Engine, EngineKind, Pace, Setup, advance_fully};
+use crate::engine::{CellEdit, Compilation, Engine, EngineKind, Pace, Setup, advance_fully};
 use crate::host::{Duration, Instant, TimeShare};
 use crate::life::{Cells, Progress, Result, Rule, Size, TILE_BYTES, TILE_LEVEL, Topology};
 
@@ -81,8 +80,33 @@ pub struct Selector {
     recent: Stepping,
     /// The GPU has had a trial or has run the board, so the cost of opening it has been paid.
     has_tried_gpu: bool,
-    /// The GPU's engine for its next trial, in the window. The trial waits until it is ready.
-    precompiler: Option<Precompiler>,
+    /// In the window, the GPU's next trial waits until this is ready.
+    gpu_rival: Option<GpuRival>,
+}
+
+/// An empty engine on the GPU, which is being made and compiled in the background.
+struct GpuRival {
+    rule: Rule,
+    engine: Compilation<Box<dyn Engine>>,
+}
+
+impl GpuRival {
+    fn start(request: &StepRequest<'_>) -> Self {
+        let StepRequest {
+            rule,
+            topology,
+            generations_left,
+            ..
+        } = *request;
+        let setup = request.setup.clone();
+        let engine = Compilation::start(request.setup, move |progress| {
+            let mut engine = build(EngineKind::Gpu, rule, topology, &setup, progress)?;
+            progress.check()?;
+            engine.prepare(generations_left)?;
+            Ok(engine)
+        });
+        Self { rule, engine }
+    }
 }
 
 /// A rival that has won its trial, and how far it got in it.
@@ -119,7 +143,7 @@ impl Selector {
             whole: Stepping::default(),
             recent: Stepping::default(),
             has_tried_gpu: false,
-            precompiler: None,
+            gpu_rival: None,
         }
     }
 
@@ -153,14 +177,9 @@ impl Selector {
         running: &mut dyn Engine,
         request: &StepRequest<'_>,
     ) -> Result<Option<Winner>> {
-        self.precompiler
-            .take_if(|precompiler| !precompiler.is_for(request.rule));
-        if !self.is_interval_over()
-            || self
-                .precompiler
-                .as_ref()
-                .is_some_and(|precompiler| !precompiler.is_done())
-        {
+        self.gpu_rival.take_if(|rival| rival.rule != request.rule);
+        let is_compiling = |rival: &GpuRival| !rival.engine.is_done();
+        if !self.is_interval_over() || self.gpu_rival.as_ref().is_some_and(is_compiling) {
             return Ok(None);
         }
         let pace = request.setup.pace;
@@ -176,7 +195,7 @@ impl Selector {
             }
         }
         let outcome = self.hold_trial(running, request);
-        if self.precompiler.is_none() {
+        if self.gpu_rival.is_none() {
             self.start_longer_interval(pace);
         }
         match outcome {
@@ -196,9 +215,9 @@ impl Selector {
         request: &StepRequest<'_>,
     ) -> Result<Option<Winner>> {
         let made = self
-            .precompiler
+            .gpu_rival
             .take()
-            .and_then(|mut precompiler| precompiler.take())
+            .and_then(|mut rival| rival.engine.take())
             .transpose()?;
         let kind = running.kind();
         let preview = || rate_on_tiles(running, request);
@@ -259,7 +278,7 @@ impl Selector {
         if request.setup.devices.gpu()?.is_software() {
             return Ok(self.has_tried_gpu);
         }
-        self.precompiler = Some(Precompiler::start(request));
+        self.gpu_rival = Some(GpuRival::start(request));
         Ok(false)
     }
 

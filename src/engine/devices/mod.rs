@@ -10,6 +10,7 @@
 
 mod outage;
 
+use super::compilation::AbandonedCompilations;
 use super::gpu::{Gpu, KnownShapes, adapter_name, choose_adapters, headless_instance};
 use crate::host::Instant;
 use crate::life::{Cause, Error, ErrorKind, Result};
@@ -27,6 +28,7 @@ pub struct Devices {
     wanted: Option<String>,
     state: Arc<Mutex<DeviceState>>,
     known_shapes: KnownShapes,
+    abandoned_compilations: AbandonedCompilations,
 }
 
 #[derive(Default)]
@@ -74,6 +76,10 @@ impl Devices {
 
     pub fn known_shapes(&self) -> &KnownShapes {
         &self.known_shapes
+    }
+
+    pub fn abandoned_compilations(&self) -> &AbandonedCompilations {
+        &self.abandoned_compilations
     }
 
     /// From now on, devices are opened on an instance from `make_instance`, which can draw to a

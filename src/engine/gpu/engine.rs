@@ -8,8 +8,7 @@ use super::storage::{COUNT_BYTES, Textures};
 use super::sweep::{Sweeper, read_bands};
 use super::tuning::{Ceilings, KernelChoice, check_named_shape, measure_ceilings};
 use crate::engine::{
-    ACTIVITY_GENERATIONS, BlockRect, CellEdit, Count, EditError, Engine, EngineKind, Layer, Setup,
-    View,
+    BlockRect, CellEdit, Count, EditError, Engine, EngineKind, Layer, Setup, Upcoming, View,
 };
 use crate::host::Duration;
 use crate::life::{BandSink, Progress, Rect, Result, Rule, Soup, Topology};
@@ -171,6 +170,10 @@ impl Engine for GpuEngine {
         self.finish()
     }
 
+    fn has_kernels_for(&mut self, work: Upcoming) -> Result<bool> {
+        self.kernel.has_kernels_for(work, &mut self.activity)
+    }
+
     fn advance(&mut self, most: u64, progress: &Progress) -> Result<u64> {
         let method = self.kernel.choose(most, &mut self.activity)?;
         let stepper = &mut self.kernel.stepper;
@@ -218,9 +221,7 @@ impl Engine for GpuEngine {
         self.finish()?;
         if layer == Layer::Changes {
             // The counts compare the front with the later generation that this leaves on the back.
-            let longest_pass = self.textures.layout.longest_pass(self.kernel.factory.rule);
-            let stepper = &mut self.kernel.stepper;
-            stepper.look_ahead(&mut self.activity, ACTIVITY_GENERATIONS.min(longest_pass))?;
+            self.kernel.stepper.look_ahead(&mut self.activity)?;
         }
         let textures = self.textures.clone();
         let gpu = &textures.gpu;

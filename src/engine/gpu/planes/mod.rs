@@ -18,7 +18,8 @@ use super::device::{Gpu, MOST_DISPATCHES};
 use crate::engine::density::BlockTally;
 use crate::engine::planes::PlaneEngine;
 use crate::engine::{
-    BlockRect, CellEdit, Count, EditError, Engine, EngineKind, Layer, Pace, Setup, advance_fully,
+    BlockRect, CellEdit, Compilation, Count, EditError, Engine, EngineKind, Layer, Pace, Setup,
+    Upcoming, advance_fully,
 };
 use crate::host::Duration;
 use crate::life::{
@@ -28,6 +29,7 @@ use crate::life::{
 use kernel::{PlaneKernel, PlanePass};
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
+use std::sync::Arc;
 use storage::{PlaneBuffers, PlaneLayout, Visit};
 use sweeps::PlaneSweeps;
 
@@ -38,8 +40,11 @@ pub struct GpuPlaneEngine {
     rule: Rule,
     buffers: PlaneBuffers,
     sweeps: PlaneSweeps,
-    /// The longest first. The last is of one generation.
+    kernel: Arc<PlaneKernel>,
+    /// The longest first, and the last is of one generation. There are none until they are prepared.
     passes: Vec<PlanePass>,
+    /// The kernel's check, if that is run in the background. It compiles the passes' shaders.
+    compilation: Option<Compilation>,
 }
 
 impl GpuPlaneEngine {
@@ -47,34 +52,49 @@ impl GpuPlaneEngine {
     pub fn new(rule: Rule, topology: Topology, setup: &Setup) -> Result<Self> {
         let gpu = setup.devices.gpu()?;
         let capacity = setup.capacity_of(&gpu);
-        let kernel = PlaneKernel::new(rule)?;
+        let kernel = Arc::new(PlaneKernel::new(rule)?);
         let layout = PlaneLayout::new(rule, topology);
         layout.check_fit(kernel.scratch_bytes(&layout), &gpu, &capacity)?;
         gpu.pipelines.keep_recent_kernels(setup.pace.kernels_kept);
-        check_against_cpu(&gpu, rule, &kernel, topology)?;
-        Self::with_kernel(&gpu, rule, &kernel, topology, setup.pace.slice)
+        let mut engine = Self::unprepared(&gpu, rule, &kernel, topology, setup.pace.slice)?;
+        if setup.pace.compiles_in_background(&gpu) {
+            let check = move |_: &Progress| check_against_cpu(&gpu, rule, &kernel, topology);
+            engine.compilation = Some(Compilation::start(setup, check));
+        } else {
+            engine.prepare(1)?;
+        }
+        Ok(engine)
     }
 
-    fn with_kernel(
+    fn unprepared(
         gpu: &Gpu,
         rule: Rule,
-        kernel: &PlaneKernel,
+        kernel: &Arc<PlaneKernel>,
         topology: Topology,
         slice: Duration,
     ) -> Result<Self> {
         let layout = PlaneLayout::new(rule, topology);
-        let buffers = PlaneBuffers::allocate(gpu, layout, slice)?;
-        let mut lengths = vec![kernel.longest_pass(&layout, gpu.profile), 1];
+        Ok(Self {
+            rule,
+            buffers: PlaneBuffers::allocate(gpu, layout, slice)?,
+            sweeps: PlaneSweeps::new(&layout),
+            kernel: kernel.clone(),
+            passes: Vec::new(),
+            compilation: None,
+        })
+    }
+
+    fn bind_passes(&mut self) -> Result<()> {
+        let Self {
+            buffers, kernel, ..
+        } = self;
+        let mut lengths = vec![kernel.longest_pass(&buffers.layout, buffers.gpu.profile), 1];
         lengths.dedup();
         let passes = lengths
             .into_iter()
-            .map(|length| kernel.pass(&buffers, length));
-        Ok(Self {
-            rule,
-            sweeps: PlaneSweeps::new(&layout),
-            passes: passes.collect::<Result<_>>()?,
-            buffers,
-        })
+            .map(|length| kernel.pass(buffers, length));
+        self.passes = passes.collect::<Result<_>>()?;
+        Ok(())
     }
 
     /// Every shader of a board, for the tests to translate.
@@ -96,9 +116,26 @@ impl Engine for GpuPlaneEngine {
         Some(&self.buffers.gpu)
     }
 
+    fn prepare(&mut self, _generations: u64) -> Result<()> {
+        if !self.passes.is_empty() {
+            return Ok(());
+        }
+        let PlaneBuffers { gpu, layout, .. } = &self.buffers;
+        let checked = self.compilation.as_mut().and_then(Compilation::wait);
+        checked
+            .unwrap_or_else(|| check_against_cpu(gpu, self.rule, &self.kernel, layout.topology))?;
+        self.bind_passes()
+    }
+
+    fn has_kernels_for(&mut self, work: Upcoming) -> Result<bool> {
+        let is_compiled = self.compilation.as_ref().is_none_or(Compilation::is_done);
+        Ok(is_compiled || work == Upcoming::LookAhead)
+    }
+
     /// Several passes go in one submission or not at all, and a single one leaves the front alone.
     /// So after an error the front is the generation that it was.
     fn advance(&mut self, most: u64, progress: &Progress) -> Result<u64> {
+        self.prepare(most)?;
         let fits = |pass: &&PlanePass| u64::from(pass.generations) <= most;
         let Some(pass) = self.passes.iter().find(fits) else {
             return Ok(0);
@@ -178,7 +215,12 @@ impl Engine for GpuPlaneEngine {
 
 /// Runs each length of pass on a small board of random states, since a driver may miscompile a
 /// shader this large.
-fn check_against_cpu(gpu: &Gpu, rule: Rule, kernel: &PlaneKernel, like: Topology) -> Result<()> {
+fn check_against_cpu(
+    gpu: &Gpu,
+    rule: Rule,
+    kernel: &Arc<PlaneKernel>,
+    like: Topology,
+) -> Result<()> {
     let topology = like.resized(Size::new(150, 70)?);
     let state_at = |cell: Cell| {
         let random = FxBuildHasher.hash_one(FxBuildHasher.hash_one(cell)) >> 16;
@@ -194,7 +236,8 @@ fn check_against_cpu(gpu: &Gpu, rule: Rule, kernel: &PlaneKernel, like: Topology
         topology.area().positions().map(state_at),
     ));
     let slice = Pace::BATCH.slice;
-    let mut on_gpu = GpuPlaneEngine::with_kernel(gpu, rule, kernel, topology, slice)?;
+    let mut on_gpu = GpuPlaneEngine::unprepared(gpu, rule, kernel, topology, slice)?;
+    on_gpu.bind_passes()?;
     let budget = Budget::unlimited();
     let mut on_cpu = PlaneEngine::new(rule, topology, &budget, slice);
     let generations = on_gpu

@@ -4,14 +4,14 @@
 use super::kernel::Kernel;
 use super::method::Method;
 use super::pass::{Pass, PassOutput, PassPart};
-use super::shape::{Shape, Variant};
+use super::shape::Shape;
 use crate::engine::gpu::activity::{BlockActivity, ListedBlocks};
 use crate::engine::gpu::device::{ComputeShader, Gpu, Retention};
 use crate::engine::gpu::edit::GpuEditor;
 use crate::engine::gpu::storage::{BoardLayout, BoundShader, Capacity, TEXEL_CELLS, Textures};
 use crate::engine::gpu::sweep::{Sweeper, read_bands};
 use crate::engine::tiles::TileEngine;
-use crate::engine::{CellEdit, Engine, Pace, advance_fully};
+use crate::engine::{CellEdit, Compilation, Engine, Pace, Setup, advance_fully};
 use crate::host::Duration;
 use crate::life::{
     Band, BandSink, Budget, Density, Edges, Error, ErrorKind, Progress, Rect, Result, Rule, Size,
@@ -43,10 +43,37 @@ impl StepShaders {
         passes.try_for_each(|(length, _)| self.get(length).map(drop))
     }
 
-    /// Compiles every pass that any run needs.
+    /// The lengths of all the passes that any run needs.
+    pub fn all_lengths(&self) -> Vec<u32> {
+        let method = self.kernel.method;
+        let runs = 1..=u64::from(method.shape.generations);
+        let mut lengths = Vec::from_iter(runs.map(|run| method.next_pass(run)));
+        lengths.dedup();
+        lengths
+    }
+
     pub fn compile_all(&mut self) -> Result<()> {
-        let full_pass = self.kernel.method.shape.generations;
-        (1..=full_pass).try_for_each(|generations| self.compile_for(generations.into()))
+        let mut lengths = self.all_lengths().into_iter();
+        lengths.try_for_each(|length| self.get(length).map(drop))
+    }
+
+    /// Whether a pass of this length has been compiled and bound.
+    pub fn has(&self, generations: u32) -> bool {
+        self.by_generations.contains_key(&generations)
+    }
+
+    /// Leaves these passes in the device's cache, where `get` will find them. The work holds none of
+    /// the board's textures, so it may outlive the board.
+    pub fn compile_in_background(&self, lengths: Vec<u32>, setup: &Setup) -> Compilation {
+        let gpu = self.textures.gpu.clone();
+        let layout = self.textures.layout.clone();
+        let kernel = self.kernel;
+        Compilation::start(setup, move |progress| {
+            lengths.into_iter().try_for_each(|length| {
+                progress.check()?;
+                recall_or_compile(&gpu, &layout, kernel, length).map(drop)
+            })
+        })
     }
 
     /// The shader for a pass of `generations`.
@@ -54,40 +81,41 @@ impl StepShaders {
         if let Some(shader) = self.by_generations.get(&generations) {
             return Ok(shader.clone());
         }
-        let pipeline = self.recall_or_compile(generations)?;
+        let Textures { gpu, layout, .. } = &*self.textures;
+        let pipeline = recall_or_compile(gpu, layout, self.kernel, generations)?;
         let shader = self
             .textures
             .bind_pipeline(pipeline, self.kernel.bindings(), &[]);
         self.by_generations.insert(generations, shader.clone());
         Ok(shader)
     }
+}
 
-    /// The device keeps a kernel for other boards only once it has passed the check.
-    fn recall_or_compile(&self, generations: u32) -> Result<wgpu::ComputePipeline> {
-        let Textures { gpu, layout, .. } = &*self.textures;
-        let Kernel { method, rule, .. } = self.kernel;
-        // One pipeline serves every length, and the longest is the hardest to get right.
-        let generations = match method.shape.variant {
-            Variant::Patch => method.shape.generations,
-            Variant::Plain | Variant::Subgroup => generations,
-        };
-        let shader = ComputeShader {
-            label: &format!("step {rule} by {generations} as {method}"),
-            source: &self.kernel.source(layout, generations),
-            entry_point: "main",
-            bindings: self.kernel.bindings(),
-        };
-        if let Some(pipeline) = gpu.pipelines.get(&shader) {
-            return Ok(pipeline);
-        }
-        let pipeline = gpu.compile(&shader)?;
-        // Some drivers finish compiling at the first dispatch. That happens in the check, so no
-        // pacer times it.
-        check_against_cpu(gpu, layout, self.kernel, &pipeline, generations)?;
-        gpu.pipelines
-            .insert(&shader, pipeline.clone(), Retention::WhileRecent);
-        Ok(pipeline)
+/// The device keeps a kernel for other boards only once it has passed the check.
+fn recall_or_compile(
+    gpu: &Gpu,
+    layout: &BoardLayout,
+    kernel: Kernel,
+    generations: u32,
+) -> Result<wgpu::ComputePipeline> {
+    let Kernel { method, rule, .. } = kernel;
+    let generations = method.compiled_length(generations);
+    let shader = ComputeShader {
+        label: &format!("step {rule} by {generations} as {method}"),
+        source: &kernel.source(layout, generations),
+        entry_point: "main",
+        bindings: kernel.bindings(),
+    };
+    if let Some(pipeline) = gpu.pipelines.get(&shader) {
+        return Ok(pipeline);
     }
+    let pipeline = gpu.compile(&shader)?;
+    // Some drivers finish compiling at the first dispatch. That happens in the check, so no
+    // pacer times it.
+    check_against_cpu(gpu, layout, kernel, &pipeline, generations)?;
+    gpu.pipelines
+        .insert(&shader, pipeline.clone(), Retention::WhileRecent);
+    Ok(pipeline)
 }
 
 /// The board of the check is wider than a subgroup of 32, and three strips or blocks tall.

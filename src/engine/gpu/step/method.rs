@@ -69,6 +69,14 @@ impl Method {
         })
     }
 
+    /// The length of pass whose kernel makes one of this length. A patch has one kernel for them all.
+    pub fn compiled_length(self, generations: u32) -> u32 {
+        match self.shape.variant {
+            Variant::Patch => self.shape.generations,
+            Variant::Plain | Variant::Subgroup => generations,
+        }
+    }
+
     /// How far from a change a listed pass marks: as far as the next pass or a look ahead can carry
     /// it.
     pub fn reach(self) -> u32 {

@@ -11,6 +11,7 @@ use super::schedule::{
 use crate::engine::gpu::activity::{BlockActivity, BlockSampler, ListHeader};
 use crate::engine::gpu::device::{Commands, Download, Flight, Staging};
 use crate::engine::gpu::storage::Textures;
+use crate::engine::{ACTIVITY_GENERATIONS, Upcoming};
 use crate::host::Duration;
 use crate::life::{Error, ErrorKind, Progress, Result};
 use std::sync::Arc;
@@ -178,6 +179,39 @@ impl Stepper {
         }
     }
 
+    /// The shaders that some work would take now, and the lengths of its passes.
+    pub fn passes_for(
+        &mut self,
+        activity: &mut BlockActivity,
+        work: Upcoming,
+    ) -> Result<(&StepShaders, Vec<u32>)> {
+        let (method, lengths) = match work {
+            Upcoming::Run(generations) => {
+                self.note_changes(activity)?;
+                let method = self.schedule.choose(generations);
+                let lengths = method.passes_of(generations).map(|(length, _)| length);
+                (method, lengths.collect())
+            }
+            Upcoming::LookAhead => match self.look_ahead_method() {
+                Ok(method) => (method, vec![self.look_ahead_length()]),
+                // That is an error only for whoever does look ahead.
+                Err(_) => (self.dense_shaders().kernel.method, Vec::new()),
+            },
+        };
+        Ok((self.shaders_of(method), lengths))
+    }
+
+    /// On a real GPU this is the patch kernel, which needs no compiling for another length.
+    fn look_ahead_method(&self) -> Result<Method> {
+        let listed = self.listed_methods()?;
+        Ok(listed[listed.len() - 1])
+    }
+
+    fn look_ahead_length(&self) -> u32 {
+        let rule = self.dense_shaders().kernel.rule;
+        ACTIVITY_GENERATIONS.min(self.textures.layout.longest_pass(rule))
+    }
+
     /// A board can do without a listed kernel that the driver cannot compile, or gets wrong. This
     /// says whether the method was kept.
     fn keep_if_sound(&mut self, method: Method, compiled: Result<()>) -> Result<bool> {
@@ -245,14 +279,13 @@ impl Stepper {
         Ok(generations)
     }
 
-    /// Writes to the back side of each block that is awake what it will be after `generations`.
+    /// Writes to the back side of each block that is awake what it will be a few generations later.
     /// The next pass overwrites those blocks anyway.
-    pub fn look_ahead(&mut self, activity: &mut BlockActivity, generations: u32) -> Result<()> {
+    pub fn look_ahead(&mut self, activity: &mut BlockActivity) -> Result<()> {
         self.note_changes(activity)?;
+        let generations = self.look_ahead_length();
         let method = loop {
-            // On a real GPU this is the patch kernel, which needs no compiling for another length.
-            let listed = self.listed_methods()?;
-            let method = listed[listed.len() - 1];
+            let method = self.look_ahead_method()?;
             let compiled = self.shaders_of(method).get(generations).map(drop);
             if self.keep_if_sound(method, compiled)? {
                 break method;

@@ -4,11 +4,11 @@
 use super::race::{StepperFactory, race};
 use super::shape_cache::ShapeCache;
 use super::tuner::Tuner;
-use crate::engine::Setup;
 use crate::engine::gpu::activity::BlockActivity;
 use crate::engine::gpu::device::Gpu;
 use crate::engine::gpu::step::{Method, Shape, Stepper};
 use crate::engine::gpu::storage::Textures;
+use crate::engine::{Compilation, Setup, Upcoming};
 use crate::life::{Error, ErrorKind, Progress, Result, Rule};
 use std::sync::Arc;
 
@@ -24,7 +24,15 @@ pub struct KernelChoice {
     tuner: Option<Tuner>,
     /// What to try if the kernel fails, the next one last. It is empty for a kernel that was named.
     fallbacks: Vec<Shape>,
+    /// All that have been begun for the present stepper, so that none is begun twice.
+    compilations: Vec<PassCompilation>,
     setup: Setup,
+}
+
+struct PassCompilation {
+    method: Method,
+    length: u32,
+    compilation: Compilation,
 }
 
 /// Refuses a named kernel that the adapter cannot run.
@@ -89,6 +97,7 @@ impl KernelChoice {
             factory,
             cache,
             fallbacks,
+            compilations: Vec::new(),
             setup: setup.clone(),
         })
     }
@@ -104,6 +113,7 @@ impl KernelChoice {
     /// A race that is under way starts again, since it may hold kernels that no longer serve.
     fn start_afresh(&mut self, shape: Shape, activity: &mut BlockActivity) -> Result<()> {
         self.stepper = self.factory.stepper(shape)?;
+        self.compilations.clear();
         activity.mark_everything();
         if let Some(tuner) = &mut self.tuner {
             *tuner = tuner_for(&self.factory, &self.stepper, &self.setup);
@@ -136,11 +146,47 @@ impl KernelChoice {
         })
     }
 
+    /// As `Engine::has_kernels_for`. A kernel that fails in the background counts as compiled: the
+    /// work then meets the same failure, and falls back.
+    pub fn has_kernels_for(
+        &mut self,
+        work: Upcoming,
+        activity: &mut BlockActivity,
+    ) -> Result<bool> {
+        if !self
+            .setup
+            .pace
+            .compiles_in_background(&self.factory.textures.gpu)
+        {
+            return Ok(true);
+        }
+        let (shaders, lengths) = self.stepper.passes_for(activity, work)?;
+        let method = shaders.kernel.method;
+        let mut has_all = true;
+        for length in lengths.into_iter().filter(|&length| !shaders.has(length)) {
+            let length = method.compiled_length(length);
+            let is_its_own =
+                |pass: &&PassCompilation| (pass.method, pass.length) == (method, length);
+            match self.compilations.iter().find(is_its_own) {
+                Some(pass) => has_all &= pass.compilation.is_done(),
+                None => {
+                    has_all = false;
+                    self.compilations.push(PassCompilation {
+                        method,
+                        length,
+                        compilation: shaders.compile_in_background(vec![length], &self.setup),
+                    });
+                }
+            }
+        }
+        Ok(has_all)
+    }
+
     /// Does a little of the race, and gives the method of the next batch, with its kernels
     /// compiled.
     pub fn choose(&mut self, most: u64, activity: &mut BlockActivity) -> Result<Method> {
         if let Some(tuner) = &mut self.tuner
-            && let Some(winner) = tuner.work(&self.factory, &mut self.stepper)?
+            && let Some(winner) = tuner.work(&self.factory, &mut self.stepper, &self.setup)?
         {
             self.end_race(winner);
         }

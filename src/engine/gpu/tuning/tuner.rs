@@ -6,7 +6,8 @@
 
 use super::race::{KernelRace, StepperFactory};
 use crate::engine::gpu::step::{Shape, StepShaders, Stepper};
-use crate::host::{Duration, Instant, System, Task, TimeShare};
+use crate::engine::{Compilation, Setup};
+use crate::host::{Duration, Instant, TimeShare};
 use crate::life::Result;
 
 /// The board steps with its best shape for this many times as long as a trial took.
@@ -30,20 +31,9 @@ pub struct Tuner {
 enum TunerStage {
     /// It is this shape's turn, once the last trial has been paid for.
     Waiting(Shape),
-    Compiling(Shape, CompilingTask),
+    Compiling(Shape, Compilation),
     /// The stepper has this shape.
     OnTrial(Shape),
-}
-
-struct CompilingTask(Option<Task<Result<StepShaders>>>);
-
-impl Drop for CompilingTask {
-    /// A driver may crash if the process ends while a thread is inside it. A page ends no process.
-    fn drop(&mut self) {
-        if let Some(task) = self.0.take().filter(|_| System::CURRENT != System::Browser) {
-            task.try_join();
-        }
-    }
 }
 
 impl Tuner {
@@ -69,25 +59,27 @@ impl Tuner {
         &mut self,
         factory: &StepperFactory,
         stepper: &mut Stepper,
+        setup: &Setup,
     ) -> Result<Option<Shape>> {
         let stepping = stepper.take_dense_time();
         self.wait_to_compile = self.wait_to_compile.saturating_sub(stepping);
-        match &mut self.stage {
-            &mut TunerStage::OnTrial(shape) => {
+        match self.stage {
+            TunerStage::OnTrial(shape) => {
                 self.share.add_side_work(stepping);
                 match stepper.dense_rate() {
                     Some(rate) => self.end_trial(shape, Ok(rate * self.correction), stepper),
                     None => Ok(None),
                 }
             }
-            &mut TunerStage::Waiting(shape) => {
+            TunerStage::Waiting(shape) => {
                 self.share.add_main_work(stepping);
-                self.prepare_if_due(shape, factory, stepper)
+                self.prepare_if_due(shape, factory, stepper, setup)
             }
-            TunerStage::Compiling(shape, task) => match task.0.take_if(|task| task.is_done()) {
-                Some(task) => {
-                    let shape = *shape;
-                    self.begin_trial(shape, task.join(), stepper)
+            TunerStage::Compiling(shape, ref mut compilation) => match compilation.take() {
+                Some(outcome) => {
+                    let mut shaders = factory.shaders(shape);
+                    let bound = outcome.and_then(|()| shaders.compile_all());
+                    self.begin_trial(shape, bound.map(|()| shaders), stepper)
                 }
                 None => Ok(None),
             },
@@ -99,6 +91,7 @@ impl Tuner {
         shape: Shape,
         factory: &StepperFactory,
         stepper: &mut Stepper,
+        setup: &Setup,
     ) -> Result<Option<Shape>> {
         let has_its_kernel = |tried: &StepShaders| tried.kernel.method.shape.has_kernel_of(shape);
         let is_compiled = self.tried.iter().any(has_its_kernel);
@@ -118,8 +111,8 @@ impl Tuner {
             self.share.add_side_work(start.elapsed());
             return self.begin_trial(shape, compiled.map(|()| shaders), stepper);
         }
-        let task = Task::spawn(move || shaders.compile_all().map(|()| shaders));
-        self.stage = TunerStage::Compiling(shape, CompilingTask(Some(task)));
+        let compilation = shaders.compile_in_background(shaders.all_lengths(), setup);
+        self.stage = TunerStage::Compiling(shape, compilation);
         Ok(None)
     }
 
