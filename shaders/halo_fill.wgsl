@@ -15,7 +15,7 @@ fn fill_halo(@builtin(global_invocation_id) id: vec3u) {
     let place = halo_place(slab, index);
     let left = place.x * 128;
     let width = i32(slab.board_width);
-    let is_beside_on_the_east = u32(place.y) < slab.board_height && place.x >= 0;
+    let is_beside_on_the_east = is_row_of_board(slab, place.y) && place.x >= 0;
     let first = max(left, select(-HALO_DEPTH, width, is_beside_on_the_east));
     let end = min(left + 128, width + HALO_DEPTH);
 

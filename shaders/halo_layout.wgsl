@@ -17,13 +17,18 @@ fn halo_texels_above_and_below(slab: Slab) -> u32 {
     return 2u * u32(HALO_DEPTH) * (slab.columns + 2u);
 }
 
+// Not `u32(y) < height`: where that has failed, DX12's older compiler takes `y < 0` to be false.
+fn is_row_of_board(slab: Slab, y: i32) -> bool {
+    return y >= 0 && y < i32(slab.board_height);
+}
+
 fn is_in_halo_buffer(slab: Slab, column: i32, y: i32) -> bool {
-    return u32(y) >= slab.board_height || u32(column) >= slab.columns - 1u;
+    return !is_row_of_board(slab, y) || column < 0 || column >= i32(slab.columns) - 1;
 }
 
 // Only for a texel that is in the halo buffer.
 fn halo_index(slab: Slab, column: i32, y: i32) -> u32 {
-    if u32(y) < slab.board_height {
+    if is_row_of_board(slab, y) {
         let place = select(u32(column + 2) - slab.columns, 0u, column < 0);
         return halo_texels_above_and_below(slab) + HALO_TEXELS_IN_A_ROW * u32(y) + place;
     }

@@ -10,7 +10,7 @@ fn with_halo_buffer(loaded: vec4u, column: Column, stored_row: u32) -> vec4u {
     if !is_in_halo_buffer(slab, column.number, y) {
         return loaded;
     }
-    let on_board = select(vec4u(0u), loaded & column.mask, u32(y) < slab.board_height);
+    let on_board = select(vec4u(0u), loaded & column.mask, is_row_of_board(slab, y));
     return on_board | halo_buffer[halo_index(slab, clamp(column.number, -1, i32(slab.columns)), y)];
 }
 

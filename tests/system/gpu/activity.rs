@@ -192,7 +192,10 @@ fn a_run_to_ash_finds_a_ninth_of_the_blocks_awake_and_takes_few_dispatches() {
     } = device_of(&board);
     let share = steps.block_generations as f64 / (block_count * GENERATIONS) as f64;
     println!("the mean share of the blocks that are awake: {share:.4}");
-    assert!(share < 0.115, "{share}");
+    // A slow compiler is given only patches, whose marks reach twice as far.
+    let has_only_patches = board.adapter().unwrap().profile.compiles_slowly;
+    let most = if has_only_patches { 0.125 } else { 0.115 };
+    assert!(share < most, "{share}");
     // A submission may add a receipt and a part of a pass, and their number follows the machine's
     // speed.
     let dispatches = steps
@@ -204,7 +207,7 @@ fn a_run_to_ash_finds_a_ninth_of_the_blocks_awake_and_takes_few_dispatches() {
 fn stops_of_any_length_leave_the_ash_asleep_and_count_it_in_its_phase() {
     let (pattern, mut board) = glider_among_beacons();
     let mut model = live_in(&pattern);
-    for (stop, generations) in [9, 1, 1, 5, 2, 1, 8].into_iter().enumerate() {
+    for (stop, generations) in [33, 1, 1, 5, 2, 1, 8].into_iter().enumerate() {
         model = stepped(&model, Rule::LIFE, pattern.topology(), generations);
         let visited = visits(&mut board, |board| {
             board.advance(generations, &go()).unwrap();

@@ -12,6 +12,7 @@ pub fn pretending(class: AdapterClass) -> Setup {
     let mut gpu = Devices::default().gpu().unwrap();
     gpu.profile.class = class;
     gpu.profile.compiling_blocks_device = false;
+    gpu.profile.compiles_slowly = false;
     let devices = Devices::default();
     devices.provide(Ok(gpu));
     Setup {
@@ -47,11 +48,13 @@ fn tuning_keeps_the_board_and_remembers_its_winner() {
     let kept = std::fs::read_to_string(&file).unwrap();
     assert!(kept.contains(&winner), "{winner} in {kept}");
 
-    // No race has this shape, so a board that starts with it has read the file.
+    // No race has this shape, so a board that starts with it has read the file. With a slow compiler
+    // none may start with it.
     let planted = "plain,3,1,19";
     std::fs::write(&file, kept.replace(&winner, planted)).unwrap();
     let kernel = device_of(&start(&pattern, &setup)).kernel;
-    assert_eq!(kernel.to_string(), planted);
+    let compiles_slowly = setup.devices.gpu().unwrap().profile.compiles_slowly;
+    assert_eq!(kernel.to_string() == planted, !compiles_slowly, "{kernel}");
 }
 
 /// As in the library, there is no folder to keep the winner in, and nobody asks for a race.
