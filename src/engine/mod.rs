@@ -33,6 +33,7 @@ mod transition;
 #[cfg(feature = "cli")]
 pub use board::starts_by_opening_gpu;
 pub use board::{Board, Cycle, ReadLimit, generation_after, may_take_gpu};
+pub use compilation::Compilation;
 pub use density::{ACTIVITY_GENERATIONS, BlockRect, DensityMap, Layer, Layers, View};
 pub use devices::{Devices, Work};
 pub use gpu::{Ceilings, DeviceInfo};
@@ -46,5 +47,4 @@ pub use tiles::{TileRun, envelope_of, ever_alive};
 #[cfg(feature = "internals")]
 pub use transition::is_matched_line_by_line;
 
-use compilation::Compilation;
 use interface::{CellEdit, Engine, advance_fully};

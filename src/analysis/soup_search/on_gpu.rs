@@ -57,7 +57,12 @@ pub struct GpuSearch {
 }
 
 impl GpuSearch {
-    pub fn new(plan: &SearchPlan, soups: Range<u64>, setup: &Setup) -> Result<Self> {
+    pub fn new(
+        plan: &SearchPlan,
+        soups: Range<u64>,
+        setup: &Setup,
+        progress: &Progress,
+    ) -> Result<Self> {
         let gpu = setup.devices.gpu()?;
         let bounds = plan.symmetry.bounds();
         let pool = SoupPool::new(
@@ -65,7 +70,8 @@ impl GpuSearch {
             plan.rule,
             bounds,
             plan.max_generations,
-            setup.pace.is_watched,
+            setup.pace,
+            progress,
         )?;
         let mut search = Self {
             plan: plan.clone(),

@@ -6,7 +6,8 @@ use super::findings::SearchFindings;
 use super::on_cpu::CpuSearch;
 use super::on_gpu::GpuSearch;
 use super::tally::{Contender, SoupTally, TallyTerms, rank_contenders};
-use crate::engine::{EngineKind, Setup};
+use crate::engine::gpu::SoupPool;
+use crate::engine::{Compilation, EngineKind, Setup};
 use crate::host::{Duration, Instant, System};
 use crate::life::{Error, ErrorKind, Progress, Reservation, Result};
 use std::ops::Range;
@@ -41,6 +42,8 @@ pub struct SoupSearch {
     gpu: Option<GpuSearch>,
     /// The name of the GPU, from when it is opened until the CPU takes over.
     adapter: Option<String>,
+    /// Of the GPU's shaders, which `auto` does not wait for: the CPU searches on meanwhile.
+    compilation: Option<Compilation>,
     has_left_gpu: bool,
     losses: u32,
     /// The soups a second that the whole crew has made without a GPU.
@@ -71,6 +74,7 @@ impl SoupSearch {
             cpu: None,
             gpu: None,
             adapter: None,
+            compilation: None,
             has_left_gpu: false,
             losses: 0,
             cpu_rate: None,
@@ -184,8 +188,21 @@ impl SoupSearch {
             return false;
         }
         // A software adapter is slower than the same cores are without it.
-        self.has_left_gpu = !self.setup.devices.gpu().is_ok_and(|gpu| !gpu.is_software());
-        !self.has_left_gpu
+        let real_gpu = self
+            .setup
+            .devices
+            .gpu()
+            .ok()
+            .filter(|gpu| !gpu.is_software());
+        let Some(gpu) = real_gpu else {
+            self.has_left_gpu = true;
+            return false;
+        };
+        if gpu.profile.compiling_blocks_device {
+            return true;
+        }
+        let start = || SoupPool::compile_in_background(gpu, self.findings.plan.rule, &self.setup);
+        self.compilation.get_or_insert_with(start).is_done()
     }
 
     fn advance_on_gpu(&mut self, deadline: Instant, progress: &Progress) -> Result<()> {
@@ -210,7 +227,7 @@ impl SoupSearch {
             Some(gpu) => gpu,
             None => {
                 let soups = self.soups_left.clone();
-                let opened = GpuSearch::new(&self.findings.plan, soups, &self.setup)?;
+                let opened = GpuSearch::new(&self.findings.plan, soups, &self.setup, progress)?;
                 self.adapter = Some(opened.adapter());
                 self.gpu.insert(opened)
             }

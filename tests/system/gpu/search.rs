@@ -1,5 +1,7 @@
 //! A search on the GPU finds just what it does on the CPU.
 
+use super::auto_with;
+use crate::support::gpu::AdapterClass;
 use crate::support::searches::*;
 use crate::support::*;
 use crate::{Need, on_gpu};
@@ -85,6 +87,35 @@ fn a_lost_device_costs_a_search_no_soup() {
     );
 }
 
+fn auto_searches_on_the_cpu_until_the_gpu_has_compiled_its_shaders() {
+    let plan = plan_of("k_test", "life", "C1", 1500);
+    let setup = Setup {
+        pace: Pace {
+            slice: std::time::Duration::from_micros(10),
+            ..Pace::BATCH
+        },
+        ..auto_with(AdapterClass::Compact)
+    };
+    let pipelines = setup.devices.gpu().unwrap().pipelines;
+    let mut search = search_of(&plan, 0..1 << 40, &setup);
+    let mut soups_before = 0;
+    wait_until("the GPU has taken over", || {
+        soups_before = search.findings_so_far().soup_count();
+        let kernels_before = pipelines.kernel_count();
+        search.advance(&go()).unwrap();
+        assert!(search.adapter().is_none() || kernels_before == 2);
+        search.adapter().is_some()
+    });
+    assert!(soups_before > 0);
+
+    while search.findings_so_far().soup_count() < soups_before + WARM_UP {
+        search.advance(&go()).unwrap();
+    }
+    let findings = search.findings(&go()).unwrap();
+    let expected = on_tiles(&plan, 0..findings.soup_count());
+    assert_eq!(findings.counts, expected.counts);
+}
+
 fn opengl_counts_the_same_soups() {
     let setup = Setup {
         devices: Devices::new(Some("(gl)".to_owned())),
@@ -101,6 +132,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             soups_of_other_rules_and_symmetries_are_counted_the_same,
             ships_that_collide_far_out_and_a_switch_engine_are_handed_back,
             soups_that_use_up_the_pool_are_handed_back,
+            auto_searches_on_the_cpu_until_the_gpu_has_compiled_its_shaders,
             a_lost_device_costs_a_search_no_soup;
         [Need::OpenGl] =>
             opengl_counts_the_same_soups;

@@ -291,12 +291,20 @@ impl Gpu {
 
     /// Compiles a shader whose source is fixed, once for each device.
     pub fn compute_pipeline(&self, shader: &ComputeShader<'_>) -> Result<wgpu::ComputePipeline> {
+        self.cached_pipeline(shader, Retention::Forever)
+    }
+
+    /// Compiles a shader, unless the device has kept it.
+    pub fn cached_pipeline(
+        &self,
+        shader: &ComputeShader<'_>,
+        retention: Retention,
+    ) -> Result<wgpu::ComputePipeline> {
         if let Some(pipeline) = self.pipelines.get(shader) {
             return Ok(pipeline);
         }
         let pipeline = self.compile(shader)?;
-        self.pipelines
-            .insert(shader, pipeline.clone(), Retention::Forever);
+        self.pipelines.insert(shader, pipeline.clone(), retention);
         Ok(pipeline)
     }
 

@@ -8,7 +8,7 @@
 //! | `Lookup` | History, Super, tables and trees | 1 |
 
 use super::ghosts;
-use super::sliced::SlicedCount;
+use super::sliced::{SlicedCount, SlicedLimits};
 use super::storage::{
     Access, Buffers, COLUMN_CELLS, COLUMN_WORDS, MOST_TURNS, PlaneBuffers, PlaneLayout, Visit,
     WORD_BYTES,
@@ -54,7 +54,7 @@ pub struct PlanePass {
 }
 
 impl PlaneKernel {
-    pub fn new(rule: Rule) -> Result<Self> {
+    pub fn new(rule: Rule, limits: SlicedLimits) -> Result<Self> {
         let technique = match (rule.family(), rule.base()) {
             (Family::Generations { .. }, Some(base)) => {
                 let circuit = compile(base);
@@ -63,7 +63,7 @@ impl PlaneKernel {
                     next_state: next_state(&circuit),
                 }
             }
-            (Family::Range(range_rule), _) => match SlicedCount::of(range_rule) {
+            (Family::Range(range_rule), _) => match SlicedCount::of(range_rule, limits) {
                 Some(count) => Technique::Sliced {
                     count_bits: count.count_bits(),
                     terms: count.term_count(),

@@ -28,6 +28,7 @@ use crate::life::{
 };
 use kernel::{PlaneKernel, PlanePass};
 use rustc_hash::FxBuildHasher;
+use sliced::SlicedLimits;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 use storage::{PlaneBuffers, PlaneLayout, Visit};
@@ -52,7 +53,7 @@ impl GpuPlaneEngine {
     pub fn new(rule: Rule, topology: Topology, setup: &Setup) -> Result<Self> {
         let gpu = setup.devices.gpu()?;
         let capacity = setup.capacity_of(&gpu);
-        let kernel = Arc::new(PlaneKernel::new(rule)?);
+        let kernel = Arc::new(PlaneKernel::new(rule, SlicedLimits::of(gpu.profile))?);
         let layout = PlaneLayout::new(rule, topology);
         layout.check_fit(kernel.scratch_bytes(&layout), &gpu, &capacity)?;
         gpu.pipelines.keep_recent_kernels(setup.pace.kernels_kept);
@@ -102,7 +103,7 @@ impl GpuPlaneEngine {
     pub fn sources(rule: Rule, topology: Topology) -> Result<[String; 5]> {
         let layout = PlaneLayout::new(rule, topology);
         let PlaneSweeps { edit, read, count } = PlaneSweeps::new(&layout);
-        let step = PlaneKernel::new(rule)?.source(&layout, 2);
+        let step = PlaneKernel::new(rule, SlicedLimits::USUAL)?.source(&layout, 2);
         Ok([edit, read, count, ghosts::source(&layout), step])
     }
 }

@@ -1,14 +1,39 @@
 //! Writes the adders and the comparisons of shaders/planes/sliced.wgsl, for one rule.
 
 use super::storage::COLUMN_WORDS;
+use crate::engine::gpu::device::Profile;
 use crate::engine::transition::CountSpan;
 use crate::life::{Cell, RangeRule, Rect};
 use std::collections::VecDeque;
 
-/// With more terms than this, the kernel is slow to compile and gains little on prefix sums.
-const MOST_TERMS: usize = 100;
-/// An invocation holds all the rows that it counts.
-const LONGEST_RANGE: u32 = 24;
+/// Past these, a rule is left to prefix sums.
+#[derive(Clone, Copy)]
+pub struct SlicedLimits {
+    most_terms: usize,
+    longest_range: u32,
+}
+
+impl SlicedLimits {
+    /// With more terms the kernel is slow to compile and gains little. An invocation holds all the
+    /// rows that it counts.
+    pub const USUAL: Self = Self {
+        most_terms: 100,
+        longest_range: 24,
+    };
+    /// DX12's older compiler takes over a second at these limits, and 14 at the usual ones.
+    const FOR_SLOW_COMPILER: Self = Self {
+        most_terms: 22,
+        longest_range: 5,
+    };
+
+    pub fn of(profile: Profile) -> Self {
+        if profile.compiles_slowly {
+            Self::FOR_SLOW_COMPILER
+        } else {
+            Self::USUAL
+        }
+    }
+}
 
 /// A cell's count is that of the cell above it, plus the cells that enter, less those that leave.
 pub struct SlicedCount<'a> {
@@ -20,13 +45,13 @@ pub struct SlicedCount<'a> {
 
 impl<'a> SlicedCount<'a> {
     /// None if the neighbourhood has too long an outline.
-    pub fn of(rule: &'a RangeRule) -> Option<Self> {
-        if rule.range > LONGEST_RANGE {
+    pub fn of(rule: &'a RangeRule, limits: SlicedLimits) -> Option<Self> {
+        if rule.range > limits.longest_range {
             return None;
         }
         let ways = [true, false].map(|has_centre| Self::new(rule, has_centre));
         let best = ways.into_iter().min_by_key(Self::term_count)?;
-        (best.term_count() <= MOST_TERMS).then_some(best)
+        (best.term_count() <= limits.most_terms).then_some(best)
     }
 
     fn new(rule: &'a RangeRule, has_centre: bool) -> Self {
@@ -122,5 +147,29 @@ impl<'a> SlicedCount<'a> {
             "fn favoured_by(counts: Counts, occupied: u32) -> u32 {{\n    \
              return (~occupied & ({birth})) | (occupied & ({survival}));\n}}\n"
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::gpu::device::AdapterClass;
+    use crate::life::{Family, Rule};
+
+    #[test]
+    fn the_slow_compiler_is_given_no_range_over_five() {
+        let is_sliced = |rule: &str, compiles_slowly| {
+            let Family::Range(rule) = rule.parse::<Rule>().unwrap().family() else {
+                panic!("{rule} is Larger than Life");
+            };
+            let profile = Profile {
+                compiles_slowly,
+                ..Profile::of_class(AdapterClass::Large)
+            };
+            SlicedCount::of(rule, SlicedLimits::of(profile)).is_some()
+        };
+        assert!(is_sliced("R5,C0,M1,S34..58,B34..45,NM", true));
+        assert!(is_sliced("R10,C0,M1,S123..212,B123..170,NM", false));
+        assert!(!is_sliced("R10,C0,M1,S123..212,B123..170,NM", true));
     }
 }

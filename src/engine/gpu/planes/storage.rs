@@ -288,12 +288,7 @@ impl PlaneBuffers {
             entry_point,
             bindings: BINDINGS,
         };
-        let pipeline = match gpu.pipelines.get(&shader) {
-            Some(pipeline) => pipeline,
-            None => gpu.compile(&shader)?,
-        };
-        gpu.pipelines
-            .insert(&shader, pipeline.clone(), Retention::WhileRecent);
+        let pipeline = gpu.cached_pipeline(&shader, Retention::WhileRecent)?;
 
         let group_layout = gpu.guarded(|| pipeline.get_bind_group_layout(0))?;
         let [unwritten, unread] = &self.placeholders;

@@ -6,8 +6,9 @@ use super::shaders::{BINDINGS, SoupStages, WORKGROUP};
 use super::ships::ShipPhase;
 use super::{CLOCK_PERIOD, MOST_PIECES, PASSES_PER_ROUND, SIDE, TILE};
 use crate::engine::gpu::device::{AdapterClass, Download, Gpu, GpuEncoder, Staging, Workgroups};
+use crate::engine::{Compilation, Pace, Setup};
 use crate::host::parallel::*;
-use crate::life::{Cell, Rect, Result, Rule};
+use crate::life::{Cell, Progress, Rect, Result, Rule};
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 use std::collections::VecDeque;
 
@@ -151,17 +152,26 @@ pub struct SoupPool {
 }
 
 impl SoupPool {
+    /// Leaves a pool's shaders in the device's cache, so that `new` is quick.
+    pub fn compile_in_background(gpu: Gpu, rule: Rule, setup: &Setup) -> Compilation {
+        Compilation::start(setup, move |progress| {
+            SoupStages::compile(&gpu, rule, progress).map(drop)
+        })
+    }
+
     /// Every soup starts within `bounds`, and is given up after `last_generation` at the latest.
     pub fn new(
         gpu: Gpu,
         rule: Rule,
         bounds: Rect,
         last_generation: u64,
-        is_watched: bool,
+        pace: Pace,
+        progress: &Progress,
     ) -> Result<Self> {
         let layout = SeedLayout::round(bounds)?;
-        let stages = SoupStages::compile(&gpu, rule)?;
-        let buffers = PoolBuffers::largest_that_fit(&gpu, is_watched, &stages)?;
+        let stages = SoupStages::compile(&gpu, rule, progress)?;
+        gpu.pipelines.keep_recent_kernels(pace.kernels_kept);
+        let buffers = PoolBuffers::largest_that_fit(&gpu, pace.is_watched, &stages)?;
         let slot_count = buffers.slot_count;
         let places = layout.places;
         let orders = PoolOrders {

@@ -2,9 +2,9 @@
 
 use super::{CLOCK_PERIOD, MOST_PIECES, ROUND_GENERATIONS, SIDE};
 use crate::engine::circuit::compile;
-use crate::engine::gpu::device::{BindingKind, ComputeShader, Gpu, binding};
+use crate::engine::gpu::device::{BindingKind, ComputeShader, Gpu, Retention, binding};
 use crate::engine::gpu::step::{LoopBound, line_source, next_state, unroll};
-use crate::life::{Result, Rule};
+use crate::life::{Progress, Result, Rule};
 
 pub const WORKGROUP: u32 = 64;
 /// The pool's buffers follow the uniform, in the order of shaders/soups/pool.wgsl.
@@ -43,24 +43,29 @@ pub struct SoupStages {
 }
 
 impl SoupStages {
-    pub fn compile(gpu: &Gpu, rule: Rule) -> Result<Self> {
+    pub fn compile(gpu: &Gpu, rule: Rule, progress: &Progress) -> Result<Self> {
+        use Retention::{Forever, WhileRecent};
         let [step, mark, sweep, turnover] = sources(rule);
-        let shader = |source, entry_point| ComputeShader {
-            label: entry_point,
-            source,
-            entry_point,
-            bindings: BINDINGS,
+        let stage = |source, entry_point, retention| {
+            progress.check()?;
+            let shader = ComputeShader {
+                label: entry_point,
+                source,
+                entry_point,
+                bindings: BINDINGS,
+            };
+            gpu.cached_pipeline(&shader, retention)
         };
         Ok(Self {
-            sow: gpu.compute_pipeline(&shader(&turnover, "sow_soups"))?,
-            step: gpu.compile(&shader(&step, "step_tiles"))?,
-            spot: gpu.compute_pipeline(&shader(&sweep, "spot_ships"))?,
-            survey: gpu.compute_pipeline(&shader(&sweep, "survey_tiles"))?,
-            judge: gpu.compute_pipeline(&shader(&sweep, "judge_soups"))?,
-            mark: gpu.compile(&shader(&mark, "mark_tiles"))?,
-            split: gpu.compute_pipeline(&shader(&turnover, "split_tiles"))?,
-            close: gpu.compute_pipeline(&shader(&turnover, "close_soups"))?,
-            harvest: gpu.compute_pipeline(&shader(&turnover, "harvest_tiles"))?,
+            sow: stage(&turnover, "sow_soups", Forever)?,
+            step: stage(&step, "step_tiles", WhileRecent)?,
+            spot: stage(&sweep, "spot_ships", Forever)?,
+            survey: stage(&sweep, "survey_tiles", Forever)?,
+            judge: stage(&sweep, "judge_soups", Forever)?,
+            mark: stage(&mark, "mark_tiles", WhileRecent)?,
+            split: stage(&turnover, "split_tiles", Forever)?,
+            close: stage(&turnover, "close_soups", Forever)?,
+            harvest: stage(&turnover, "harvest_tiles", Forever)?,
         })
     }
 }

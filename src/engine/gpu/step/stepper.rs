@@ -153,7 +153,8 @@ impl Stepper {
 
     /// Compiles and checks the kernels that a run of this length is likely to need.
     pub fn compile_for(&mut self, activity: &mut BlockActivity, generations: u64) -> Result<()> {
-        if generations >= LONG_RUN {
+        // A slow compiler would hold up the start with kernels that are needed only later.
+        if generations >= LONG_RUN && !self.textures.gpu.profile.compiles_slowly {
             for method in self.schedule.methods().collect::<Vec<_>>() {
                 // A listed run may be left with any number of generations.
                 let outcome = if method.is_listed() {
