@@ -69,7 +69,9 @@ for (const [way, device] of Object.entries({ upright: UPRIGHT, "on its side": ON
       const focused = () => tab.page.evaluate(() => document.activeElement.id);
       await tab.until("the glider is up", (frame) => frame.population === 5);
       await tab.press("Menu");
-      await tab.scrollTo(/^Copy link/);
+      if (device === ON_ITS_SIDE) {
+        await tab.scrollTo(/^Copy link/);
+      }
       await tab.press(/^Copy link/);
       await tab.notice(/link .* clipboard/);
 

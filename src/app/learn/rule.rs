@@ -3,6 +3,7 @@
 use super::lesson_board::{LessonBoard, LessonBoardKind};
 use super::{heading, pattern_buttons};
 use crate::app::inspector::Fate;
+use crate::app::look::is_compact;
 use egui::{Frame, RichText, Ui};
 
 pub struct RuleLesson {
@@ -20,6 +21,11 @@ impl Default for RuleLesson {
 impl RuleLesson {
     pub fn show(&mut self, ui: &mut Ui) {
         let board = &mut self.board;
+        // A phone shows only the top of the lesson beside its board.
+        let is_compact = is_compact(ui.ctx());
+        if is_compact {
+            show_picked_point(ui, board);
+        }
         heading(ui, "Count to eight");
         ui.label(
             "Conway first played Life with stones on a Go board. A stone is a live cell. Every \
@@ -37,15 +43,23 @@ impl RuleLesson {
         ui.checkbox(&mut board.only_picks, "Pick points without changing them");
 
         heading(ui, "Five cases");
+        if !is_compact {
+            show_picked_point(ui, board);
+        }
         let inspector = board.inspector();
-        let description = board.picked.and_then(|cell| inspector.describe(cell));
-        let prompt = "Point at the board to pick a point.";
-        ui.label(description.as_deref().unwrap_or(prompt));
         let picked_fate = board.picked.and_then(|cell| inspector.fate(cell));
         for fate in Fate::IN_LIFE {
             show_case(ui, fate, picked_fate);
         }
     }
+}
+
+fn show_picked_point(ui: &mut Ui, board: &LessonBoard) {
+    let description = board
+        .picked
+        .and_then(|cell| board.inspector().describe(cell));
+    let prompt = "Pick a point of the board to see what will become of it.";
+    ui.label(description.as_deref().unwrap_or(prompt));
 }
 
 /// A card for one case of the rule, lit if the picked point is such a case.

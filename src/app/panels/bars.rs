@@ -8,7 +8,7 @@ use super::widgets::{
     set_accessible_name,
 };
 use crate::app::action::Action;
-use crate::app::bindings::Menu;
+use crate::app::bindings::{Binding, Menu};
 use crate::app::board_input::gesture::Tool;
 use crate::app::context::UiContext;
 use crate::app::look;
@@ -63,7 +63,7 @@ fn show_modes(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
     });
 }
 
-pub fn show_items(ui: &mut Ui, menu: &Menu, context: &UiContext<'_>, actions: &mut Vec<Action>) {
+fn show_items(ui: &mut Ui, menu: &Menu, context: &UiContext<'_>, actions: &mut Vec<Action>) {
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.set_min_width(220.0);
     for (index, &group) in menu.groups.iter().enumerate() {
@@ -71,15 +71,24 @@ pub fn show_items(ui: &mut Ui, menu: &Menu, context: &UiContext<'_>, actions: &m
             ui.separator();
         }
         for binding in group.iter().filter(|binding| binding.action.is_offered()) {
-            let key = if context.platform.is_touched {
-                String::new()
-            } else {
-                context.settings.keys.first_key_text(binding)
-            };
-            let button = Button::new(label_of(&binding.action, context)).shortcut_text(key);
-            custom_button(ui, button, binding.action.clone(), context, actions);
+            show_item(ui, binding, context, actions);
         }
     }
+}
+
+pub fn show_item(
+    ui: &mut Ui,
+    binding: &Binding,
+    context: &UiContext<'_>,
+    actions: &mut Vec<Action>,
+) {
+    let key = if context.platform.is_touched {
+        String::new()
+    } else {
+        context.settings.keys.first_key_text(binding)
+    };
+    let button = Button::new(label_of(&binding.action, context)).shortcut_text(key);
+    custom_button(ui, button, binding.action.clone(), context, actions);
 }
 
 /// Below this width the toolbar leaves out some buttons that the menus have.

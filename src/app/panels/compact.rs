@@ -16,6 +16,7 @@ use super::tab_bar;
 use super::timeline::TimelineBar;
 use super::widgets::{action_button, icon_button, set_accessible_name, sheet};
 use crate::app::action::Action;
+use crate::app::bindings::Menu;
 use crate::app::board_input::gesture::Tool;
 use crate::app::context::{UiContext, WindowMode};
 use crate::app::look::FINGER;
@@ -23,7 +24,7 @@ use crate::app::menus::MENUS;
 use crate::app::settings::SidePage;
 use crate::life::format_count;
 use egui::containers::menu::MenuButton;
-use egui::{Align, Button, Label, Layout, RichText, Role, Ui, vec2};
+use egui::{Button, Label, RichText, Role, Ui, vec2};
 
 /// From this width on, two rows go side by side.
 const TWO_ROWS_WIDTH: f32 = 660.0;
@@ -70,14 +71,28 @@ impl MenuSheet {
                     ui.selectable_value(&mut self.menu, index, menu.title);
                 }
             });
-            ui.separator();
-            ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
-                ui.visuals_mut().button_frame = false;
-                bars::show_items(ui, &MENUS[self.menu], context, &mut chosen);
-            });
+            ui.scope(|ui| show_menu(ui, &MENUS[self.menu], context, &mut chosen));
         });
         self.is_open &= chosen.is_empty();
         actions.append(&mut chosen);
+    }
+}
+
+fn show_menu(ui: &mut Ui, menu: &Menu, context: &UiContext<'_>, actions: &mut Vec<Action>) {
+    // With no keys to show there is room for two, and a menu then fits an upright phone.
+    let columns = if context.platform.is_touched { 2 } else { 1 };
+    ui.visuals_mut().button_frame = false;
+    ui.spacing_mut().item_spacing.y = 1.0;
+    for group in menu.groups {
+        ui.separator();
+        let items = Vec::from_iter(group.iter().filter(|binding| binding.action.is_offered()));
+        for row in items.chunks(columns) {
+            ui.columns(columns, |places| {
+                for (ui, binding) in places.iter_mut().zip(row) {
+                    bars::show_item(ui, binding, context, actions);
+                }
+            });
+        }
     }
 }
 
