@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times the runs whose cost should follow the activity: soups to ash, guns, cycles, and `auto`.
 
-    scripts/activity.py [--pairs N] [--side CELLS] [--beside PROGRAM] [gpu] [tiles] [auto]
+    scripts/activity.py [--pairs N] [--side CELLS] [--beside PROGRAM] [gpu] [speeds] [tiles] [auto]
 
 The runs of a row take turns, so that a noisy machine treats them alike. A time is the median of N, and a
 ratio the median of the N ratios. Runs of the same work must end with the same population.
@@ -27,6 +27,8 @@ LAST = 2000
 # No cycle is this short, so a run that reports this often really steps all the way.
 STAGE = 400
 STOPS = [128, 101, 125, 250]
+# The generations between two pictures at the window's speeds. Any faster one stops less often.
+BEATS = [128, 1, 2, 4, 8, 16, 32, 64, 1024]
 GUN_RUN = 10000
 GUN_SIDE = 16384
 
@@ -115,6 +117,18 @@ def gpu(bench: Bench) -> None:
     print_row(f"gpu, gun on {GUN_SIDE}², {GUN_RUN:,}", gun, f"{ratio(fresh, gun) * GUN_RUN:.0f} times a fresh soup")
 
 
+def speeds(bench: Bench) -> None:
+    """A short beat makes a fresh soup slower too, so each run is also set beside its own start."""
+    soup = f"run --engine gpu --size {bench.side} --seed 1 --gens {ASH}"
+    results = bench.same_work(*((f"{soup} --every {beat}", PROGRAM) for beat in BEATS))
+    usual = [each.seconds for each in results[0]]
+    for beat, runs in zip(BEATS, results, strict=True):
+        seconds = [each.seconds for each in runs]
+        fresh = [each.stepping[FRESH // beat - 1] / FRESH for each in runs]
+        share = f"{ratio(seconds, fresh) / ASH:.3f} of that at its fresh rate"
+        print_row(f"gpu, {beat} a beat", seconds, f"{share}; {ratio(seconds, usual):.2f} times {BEATS[0]} a beat")
+
+
 def tiles(bench: Bench) -> None:
     for board, generations in [("4096", FRESH), ("4096", ASH), ("1024 --edges none", 10000)]:
         arguments = f"run --engine tiles --size {board} --seed 1 --gens {generations}"
@@ -150,7 +164,7 @@ def auto(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts = {"gpu": gpu, "tiles": tiles, "auto": auto}
+    parts = {"gpu": gpu, "speeds": speeds, "tiles": tiles, "auto": auto}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--pairs", type=int, default=5)
     parser.add_argument("--side", type=int, default=8192)
