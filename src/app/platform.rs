@@ -1,5 +1,6 @@
 //! What the user's desktop can do, and the words for it in the help and the hints.
 
+use crate::document::FrameCost;
 use crate::host::{System, keyboard_system};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +15,7 @@ pub struct Platform {
     pub is_touched: bool,
     /// The window is inside another site's page, and shows only the board and Play.
     pub is_embedded: bool,
+    pub frame_cost: FrameCost,
 }
 
 impl Default for Platform {
@@ -33,6 +35,7 @@ impl Platform {
             has_pinch: true,
             is_touched: false,
             is_embedded: false,
+            frame_cost: FrameCost::default(),
             tells_trackpad_from_wheel: matches!(system, System::Linux | System::MacOs),
         }
     }

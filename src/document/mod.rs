@@ -14,8 +14,8 @@ mod storage;
 
 pub use history::{BoardShape, Brush, Clip, Edit, Paste, PasteMode};
 pub use protocol::{
-    Busy, Command, Course, Envelope, Event, Finding, Motion, Overview, PictureOrder, RuleChange,
-    SavesCommand, Source, Speed, Status, Travel, ViewRequest, VisibleRegion,
+    Busy, Command, Course, Envelope, Event, Finding, FrameCost, Motion, Overview, PictureOrder,
+    RuleChange, SavesCommand, Source, Speed, Status, Travel, ViewRequest, VisibleRegion,
 };
 pub use runtime::{Session, Start};
 pub use storage::{

@@ -33,8 +33,8 @@ use egui::{Context, Ui, ViewportCommand};
 use open_board::OpenBoard;
 use tabs::{BoardMaker, Tabs};
 
-/// How often a progress bar and the speed are redrawn when nothing else asks for a frame.
-const BUSY_FRAME: Duration = Duration::from_millis(200);
+/// How often the speed is redrawn when nothing else asks for a frame.
+const STATUS_FRAME: Duration = Duration::from_millis(200);
 
 /// The window. Whatever belongs to one board is in its `OpenBoard`; the rest is shared.
 pub struct App {
@@ -354,8 +354,14 @@ impl App {
             self.perform_actions();
         }
         let pixels_per_point = self.egui.pixels_per_point();
-        self.board
-            .request_view(&self.settings, self.mode, &self.hand, pixels_per_point);
+        let frame_cost = self.platform.frame_cost;
+        self.board.request_view(
+            &self.settings,
+            self.mode,
+            &self.hand,
+            pixels_per_point,
+            frame_cost,
+        );
         if self.tabs.is_closing() {
             self.egui.request_repaint_after(POLL_INTERVAL);
         }
@@ -366,8 +372,12 @@ impl App {
             self.egui.request_repaint_after(wait);
         }
         let status = &self.board.status;
-        if status.busy.is_some() || status.playing || !status.is_ready {
-            self.egui.request_repaint_after(BUSY_FRAME);
+        if status.playing || !status.is_ready {
+            self.egui.request_repaint_after(STATUS_FRAME);
+        } else if status.busy.is_some() {
+            // A little later than a jump's next picture, which then brings the only frame.
+            let wait = frame_cost.progress_interval().mul_f32(1.2);
+            self.egui.request_repaint_after(wait);
         }
     }
 

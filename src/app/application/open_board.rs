@@ -9,7 +9,9 @@ use crate::app::settings::{SavedView, Settings};
 use crate::app::suggestions::Suggestion;
 use crate::app::time_axis::{TimeAxis, TimeView};
 use crate::app::viewport::Viewport;
-use crate::document::{Command, Event, Session, Speed, Start, Status, Store, TabId, ViewRequest};
+use crate::document::{
+    Command, Event, FrameCost, Session, Speed, Start, Status, Store, TabId, ViewRequest,
+};
 use crate::engine::{Setup, SparePromise, View};
 use crate::timeline::Version;
 use std::num::NonZeroU64;
@@ -263,6 +265,7 @@ impl OpenBoard {
         mode: WindowMode,
         hand: &Hand,
         pixels_per_point: f32,
+        frame_cost: FrameCost,
     ) {
         let viewport = &self.viewport;
         let to_save = SavedView {
@@ -277,6 +280,7 @@ impl OpenBoard {
         let request = ViewRequest {
             speed: self.speed(),
             limits_flashing: settings.limits_flashing,
+            frame_cost,
             step_size: self.step_size,
             // With a margin, for the neighbours of the outermost cells.
             close_up: view

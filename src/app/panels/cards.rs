@@ -287,8 +287,10 @@ pub fn show_notices(ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>)
     if context.notices.is_empty() && busy.is_none() {
         return;
     }
-    // A notice expires only in a frame, so ask for one.
-    ui.ctx().request_repaint_after(Duration::from_millis(500));
+    // A notice expires only in a frame. Work that is under way brings frames of its own.
+    if busy.is_none() {
+        ui.ctx().request_repaint_after(Duration::from_millis(500));
+    }
     let area = match context.mode {
         WindowMode::Learn => ui.ctx().content_rect(),
         _ if is_caption_shown(context) => {

@@ -2,6 +2,7 @@
 //! adapter.
 
 use super::painter::{FrameContents, Painted, SurfacePainter, TextureLog};
+use crate::document::FrameCost;
 use crate::engine::{Devices, Work};
 use crate::host::{Duration, Instant};
 use crate::life::{Error, ErrorKind, Result};
@@ -52,6 +53,13 @@ impl Screen {
     /// Whether the window has stood still for lack of a device.
     pub fn is_in_outage(&self) -> bool {
         self.outage_began.is_some()
+    }
+
+    pub fn frame_cost(&self) -> FrameCost {
+        match &self.painter {
+            Some(painter) if painter.gpu.is_software() => FrameCost::Heavy,
+            _ => FrameCost::Slight,
+        }
     }
 
     /// Lets go of a device that is lost, and says whether there was one.

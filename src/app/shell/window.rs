@@ -237,6 +237,7 @@ impl AppWindow {
             next_refresh(self.earliest_frame, self.last_frame, self.refresh_interval);
         self.release_lost_device();
 
+        self.app.platform.frame_cost = self.screen.frame_cost();
         let input = self.input.take_egui_input(&self.window);
         let mut output = self.egui.run_ui(input, |ui| self.app.show(ui));
         self.surroundings

@@ -13,4 +13,4 @@ pub use command::{
 };
 pub use event::{Course, Event, Finding};
 pub use status::{Busy, CloseUp, Overview, Selected, Status};
-pub use view_request::{Beat, Envelope, Speed, ViewRequest, VisibleRegion};
+pub use view_request::{Beat, Envelope, FrameCost, Speed, ViewRequest, VisibleRegion};

@@ -42,12 +42,32 @@ impl Envelope {
     pub const GENERATIONS: u64 = 512;
 }
 
+/// What a frame of the window takes from the work that it shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FrameCost {
+    #[default]
+    Slight,
+    /// A software adapter draws it, on the cores that do the work.
+    Heavy,
+}
+
+impl FrameCost {
+    /// Long work, such as a jump, is shown less often than play, so that it ends sooner.
+    pub fn progress_interval(self) -> Duration {
+        match self {
+            Self::Slight => Duration::from_millis(250),
+            Self::Heavy => Duration::from_millis(800),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ViewRequest {
     pub speed: Speed,
     /// A playing board advances by a multiple of this many generations between pictures.
     pub step_size: u64,
     pub limits_flashing: bool,
+    pub frame_cost: FrameCost,
     /// None until the window knows what it shows.
     pub region: Option<VisibleRegion>,
     /// Asks for the region's *glows*: a value for each cell that gives its age, its trail or its

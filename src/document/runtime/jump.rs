@@ -12,12 +12,10 @@ use super::publisher::Publisher;
 use super::workspace::Workspace;
 use crate::document::history::{Document, UndoRole};
 use crate::document::protocol::{Busy, Command, OnQuit};
-use crate::host::{Duration, Instant, TimeShare};
+use crate::host::{Instant, TimeShare};
 use crate::life::{Pattern, Progress, Result, format_count};
 use crate::timeline::{Mark, SHORT_REPLAY, Timeline};
 
-/// A jump that ends sooner than this is shown only where it ends.
-const SHOWN_AFTER: Duration = Duration::from_millis(250);
 /// A long jump stops between half this often and this often.
 const MOST_STOPS: u64 = 512;
 /// The GPU is slower if it stops more often than this, since it steps several generations a pass.
@@ -153,10 +151,6 @@ impl Jump {
             .min(self.target())
     }
 
-    pub fn is_too_young_to_show(&self, now: Instant) -> bool {
-        now < self.busy.since + SHOWN_AFTER
-    }
-
     pub fn has_arrived(&self, document: &Document) -> bool {
         document.timeline().is_at(self.target())
     }
@@ -252,6 +246,7 @@ fn return_to(timeline: &mut Timeline, mark: &Mark, cells: Pattern) -> Result<()>
 mod tests {
     use super::*;
     use crate::engine::{EngineKind, Setup};
+    use crate::host::Duration;
     use crate::timeline::SnapshotPolicy;
 
     const FREE_COUNTING: Duration = Duration::from_millis(150);

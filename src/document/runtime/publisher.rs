@@ -25,8 +25,6 @@ const ALL_ABLAZE: u64 = 256;
 const MOST_TILES_OF_SMALL_ORIGIN: u128 = 4;
 /// On a software adapter a frame takes the same cores as the step.
 const SOFTWARE_FRAME: Duration = Duration::from_millis(80);
-/// A jump is shown less often than play, so that it arrives sooner.
-const JUMP_FRAME: Duration = Duration::from_millis(200);
 
 /// What the loop is doing, which the workspace does not know.
 #[derive(Clone, Copy)]
@@ -185,6 +183,7 @@ impl Publisher {
         &mut self,
         workspace: &mut Workspace,
         request: &ViewRequest,
+        state: LoopState,
         now: Instant,
     ) -> Result<Refresh> {
         let is_new_board = workspace.document().recipe().version().board
@@ -229,8 +228,11 @@ impl Publisher {
         if self.view.is_due(now) {
             let start = Instant::now();
             outcome = outcome.and(self.refresh_view(workspace, request));
-            self.view
-                .refreshed(now, start.elapsed(), self.frame_time(workspace, request));
+            self.view.refreshed(
+                now,
+                start.elapsed(),
+                Self::frame_time(workspace, request, state),
+            );
             self.has_new_picture = true;
         }
         if self.count.is_due(now) {
@@ -269,14 +271,14 @@ impl Publisher {
     }
 
     /// The least time between two pictures.
-    fn frame_time(&self, workspace: &mut Workspace, request: &ViewRequest) -> Duration {
+    fn frame_time(workspace: &mut Workspace, request: &ViewRequest, state: LoopState) -> Duration {
         let mut frame = Speed::frame(request.limits_flashing);
         let adapter = workspace.board().adapter();
         if adapter.is_some_and(|gpu| gpu.is_software()) {
             frame = frame.max(SOFTWARE_FRAME);
         }
-        if self.status.is_jumping {
-            frame = frame.max(JUMP_FRAME);
+        if state.is_jumping {
+            frame = frame.max(request.frame_cost.progress_interval());
         }
         frame
     }

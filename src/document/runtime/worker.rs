@@ -533,7 +533,9 @@ impl Worker {
 
     /// Publishes what is due, and says when more will be.
     fn publish(&mut self, now: Instant) -> Option<Instant> {
-        let is_too_young = |jump: &Jump| jump.is_too_young_to_show(now);
+        // A jump that ends soon is shown only where it ends.
+        let first_shown_after = self.request.frame_cost.progress_interval();
+        let is_too_young = |jump: &Jump| now < jump.busy.since + first_shown_after;
         if self.jump.as_ref().is_some_and(is_too_young) || self.needs_partner() {
             return None;
         }
@@ -546,9 +548,10 @@ impl Worker {
     }
 
     fn refresh(&mut self, now: Instant) -> Result<()> {
+        let state = self.loop_state();
         match self
             .publisher
-            .refresh(&mut self.workspace, &self.request, now)?
+            .refresh(&mut self.workspace, &self.request, state, now)?
         {
             Refresh::Done => {
                 if self.publisher.knows_board_is_empty() && self.jump.is_none() {
@@ -565,11 +568,15 @@ impl Worker {
 
     /// Posts a status whose picture and count are those of the last refresh.
     fn publish_without_refresh(&mut self, now: Instant) {
-        let state = LoopState {
+        let state = self.loop_state();
+        self.publisher.publish(&mut self.workspace, state, now);
+    }
+
+    fn loop_state(&self) -> LoopState {
+        LoopState {
             commands_done: self.commands_done,
             is_jumping: self.jump.is_some(),
-        };
-        self.publisher.publish(&mut self.workspace, state, now);
+        }
     }
 }
 
