@@ -15,7 +15,8 @@
 //! ```
 
 #![cfg_attr(not(feature = "internals"), warn(missing_docs))]
-// The lower layers have much that only the window or the command line uses. The full build still finds dead code.
+// The lower layers have much that only the window or the command line uses. The full build still
+// finds dead code.
 #![cfg_attr(
     any(not(feature = "window"), target_family = "wasm"),
     allow(dead_code, unused_imports)

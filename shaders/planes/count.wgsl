@@ -6,7 +6,8 @@ struct Totals {
     // Each is a low word and a high one.
     live: array<atomic<u32>, 2>,
     occupied: array<atomic<u32>, 2>,
-    // The complements of the left and the top, and then the right and the bottom. So all are maxima.
+    // The complements of the left and the top, and then the right and the bottom. So all are
+    // maxima.
     bounds: array<atomic<u32>, 4>,
     hash: atomic<u32>,
 }

@@ -1,5 +1,5 @@
-// Several generations of a Generations rule in one pass. It is a chain of stages as in ../step.wgsl,
-// and a stage holds back each row's states until the row below has come.
+// Several generations of a Generations rule in one pass. It is a chain of stages as in
+// ../step.wgsl, and a stage holds back each row's states until the row below has come.
 // In: `source`. Out: `result`, STAGES later.
 // Constants: STAGES (1 to 16), ROWS_AT_ONCE, WALLED, and WORDS, which is a column and its halo.
 //

@@ -1,6 +1,6 @@
 // One generation under a rule of short range, with each binary digit of 32 counts in one word. An
-// invocation walks down a strip. It adds the cells that enter the neighbourhood, and takes off those
-// that leave.
+// invocation walks down a strip. It adds the cells that enter the neighbourhood, and takes off
+// those that leave.
 // In: `source`. Out: `result`.
 // Constants: RANGE (below 32), COUNT_BITS, and OLDER_ROWS, which is 2 * RANGE + 1.
 // `moved_down` and `favoured_by` are written by src/engine/gpu/planes/sliced.rs.
@@ -9,7 +9,8 @@ alias Counts = array<u32, COUNT_BITS>;
 // A column's live cells, with a word more on each side.
 alias LiveRow = array<u32, COLUMN + 2>;
 
-// The last rows that were loaded, newest first. They start empty, and so the counts start from zero.
+// The last rows that were loaded, newest first. They start empty, and so the counts start from
+// zero.
 var<private> rows: array<LiveRow, OLDER_ROWS + 1>;
 
 fn push_row(strip: Strip, y: i32) {

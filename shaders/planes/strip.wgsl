@@ -1,5 +1,5 @@
-// What one invocation of a step kernel walks down. An item is a strip of `values.x` rows, and a lane
-// is a column of it, four words wide.
+// What one invocation of a step kernel walks down. An item is a strip of `values.x` rows, and a
+// lane is a column of it, four words wide.
 
 const COLUMN = 4;
 alias Column = array<States, COLUMN>;

@@ -1,7 +1,7 @@
 // The end of a round, in three dispatches. src/analysis/soup_search/ledger.rs explains the fence.
 //
 //   spot_ships    each awake tile    sights the known ships that start in it
-//   survey_tiles  each tile          adds all its other cells to its soup's box and hash
+//   measure_tiles each tile          adds all its other cells to its soup's box and hash
 //   judge_soups   each soup          lifts the ships that lead that box, and sees if it has settled
 
 // A fence stands still for a round, while a ship behind the lifted one may gain 24 cells on it.
@@ -78,7 +78,7 @@ fn sightings_of(slot: u32) -> u32 {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn survey_tiles(@builtin(global_invocation_id) id: vec3u) {
+fn measure_tiles(@builtin(global_invocation_id) id: vec3u) {
     let tile = id.x;
     let slot = tiles[tile].slot;
     if !is_running(slot) {

@@ -61,8 +61,8 @@ impl Pattern {
         Ok(Self::of(bitmap.to_tiles(&own_budget())?.into()))
     }
 
-    /// Its live cells, in no fixed order. They are those that a population counts: under History and
-    /// Super the odd states, and under any other rule all but state 0.
+    /// Its live cells, in no fixed order. They are those that a population counts: under History
+    /// and Super the odd states, and under any other rule all but state 0.
     ///
     /// ```
     /// let glider = lifeboard::Pattern::named("glider").expect("a built-in pattern");

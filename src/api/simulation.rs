@@ -316,8 +316,8 @@ impl Simulation {
     }
 
     /// Writes the board in the format that the name's ending gives: `.rle`, `.cells`, `.lif`, `.mc`
-    /// or `.mcl`, each also with `.gz`, or `.lifeboard`. An old file is replaced whole or not at all.
-    /// `.cells` and `.lif` refuse states above 1; see [`Pattern::without_states`].
+    /// or `.mcl`, each also with `.gz`, or `.lifeboard`. An old file is replaced whole or not at
+    /// all. `.cells` and `.lif` refuse states above 1; see [`Pattern::without_states`].
     ///
     /// The pattern's notes go with it; after an edit, its name and author as a comment. The file
     /// that the pattern came from is not replaced if it has more in it than was read.

@@ -55,12 +55,17 @@ impl SearchSummary {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum SearchOrder {
+    Pause,
+    GoOn,
+}
+
 /// The search ends when this is dropped.
 pub struct BackgroundSearch {
     pub plan: SearchPlan,
     is_paused: bool,
-    /// Each says whether to be paused.
-    orders: Outbox<bool>,
+    orders: Outbox<SearchOrder>,
     latest: Arc<Mutex<Option<SearchSummary>>>,
     progress: Progress,
 }
@@ -84,6 +89,7 @@ impl BackgroundSearch {
         let latest = this.latest.clone();
         let progress = this.progress.clone();
         let mut search = SoupSearch::new(findings, 0..u64::MAX, &setup)?;
+        let driver_user = setup.devices.driver_users().add();
         Task::spawn_loop(async move || {
             let publish = |summary| *latest.lock() = Some(summary);
             let failure = run(&mut search, &inbox, &progress, &publish).await.err();
@@ -91,6 +97,8 @@ impl BackgroundSearch {
                 failure,
                 ..SearchSummary::of(search.findings_so_far())
             });
+            drop(search);
+            drop(driver_user);
         });
         Ok(this)
     }
@@ -101,7 +109,11 @@ impl BackgroundSearch {
 
     pub fn set_paused(&mut self, is_paused: bool) {
         self.is_paused = is_paused;
-        self.orders.send(is_paused);
+        self.orders.send(if is_paused {
+            SearchOrder::Pause
+        } else {
+            SearchOrder::GoOn
+        });
     }
 
     /// None if there is nothing new.
@@ -118,7 +130,7 @@ impl Drop for BackgroundSearch {
 
 async fn run(
     search: &mut SoupSearch,
-    orders: &Inbox<bool>,
+    orders: &Inbox<SearchOrder>,
     progress: &Progress,
     publish: &impl Fn(SearchSummary),
 ) -> Result<()> {
@@ -135,7 +147,7 @@ async fn run(
         }
         // Even with no order to wait for, this gives a page its turn.
         if let Ok(order) = orders.next((!is_paused).then(Instant::now)).await {
-            is_paused = order;
+            is_paused = order == SearchOrder::Pause;
         }
     }
 }

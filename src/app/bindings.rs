@@ -40,8 +40,8 @@ pub(super) const fn shifted(shortcut: Shortcut) -> Shortcut {
 impl Shortcut {
     /// The shortcut that a press of a key is. None if it is one for the system.
     ///
-    /// On a Mac a sign may need Option, as `[` does in German, so Alt is ignored for signs. Control is
-    /// not the command key there, and goes only with Tab, since Cmd+Tab is the system's.
+    /// On a Mac a sign may need Option, as `[` does in German, so Alt is ignored for signs. Control
+    /// is not the command key there, and goes only with Tab, since Cmd+Tab is the system's.
     pub fn pressed(key: Key, held: Modifiers) -> Option<Self> {
         let shortcut = Self {
             key,

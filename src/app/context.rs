@@ -92,7 +92,8 @@ impl WindowMode {
     }
 }
 
-/// What the user is about to draw or paste, and how. It belongs to the window, and outlasts any board.
+/// What the user is about to draw or paste, and how. It belongs to the window, and outlasts any
+/// board.
 #[derive(Default)]
 pub struct Hand {
     pub pattern: Option<PatternInHand>,

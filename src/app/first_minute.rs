@@ -1,5 +1,5 @@
-//! Leads a newcomer to a blank board, a glider, and its flight. The step follows from what the board
-//! is, so the user may get there in any way.
+//! Leads a newcomer to a blank board, a glider, and its flight. The step follows from what the
+//! board is, so the user may get there in any way.
 
 use super::lanes::cells_of_built_in;
 use super::settings::Settings;

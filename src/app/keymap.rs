@@ -1,5 +1,5 @@
-//! Which keys do what: the user's own, then those of the chosen set, then the usual ones. A key does
-//! only what the first of those gives it.
+//! Which keys do what: the user's own, then those of the chosen set, then the usual ones. A key
+//! does only what the first of those gives it.
 
 use super::action::Action;
 use super::bindings::{Binding, Shortcut, command, plain, shifted};

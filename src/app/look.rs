@@ -57,8 +57,8 @@ pub fn tighten_buttons(ui: &mut Ui, padding: f32) {
     }
 }
 
-/// Takes the compact layout if the window is too small for the full one. That has controls too small
-/// for a finger, so a tablet takes it as well.
+/// Takes the compact layout if the window is too small for the full one. That has controls too
+/// small for a finger, so a tablet takes it as well.
 pub fn fit_to_window(context: &Context, is_touched: bool) {
     let size = context.content_rect().size();
     let is_small = size.x < SMALLEST_FULL_WINDOW.x || size.y < SMALLEST_FULL_WINDOW.y;

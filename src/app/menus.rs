@@ -1,5 +1,6 @@
-//! The one table of labels, usual keys and help. The menus, the tooltips and the help sheet come from it.
-//! docs/controls.md is a copy made by hand, which a test in tests/core/project.rs compares.
+//! The one table of labels, usual keys and help. The menus, the tooltips and the help sheet come
+//! from it. docs/controls.md is a copy made by hand, which a test in tests/core/project.rs
+//! compares.
 
 use super::action::Action;
 use super::bindings::{Binding, Menu, bind, command, plain, shifted};

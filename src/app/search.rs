@@ -51,7 +51,8 @@ impl Search {
             .then_some(Rank::Elsewhere)
     }
 
-    /// Those that match, the best first. `texts_of` gives a thing's name, and what else is said of it.
+    /// Those that match, the best first. `texts_of` gives a thing's name, and what else is said of
+    /// it.
     pub fn ranked<T>(&self, things: Vec<T>, texts_of: impl Fn(&T) -> [String; 2]) -> Vec<T> {
         best_first(things, |thing| {
             let [name, rest] = texts_of(thing).map(|text| simplified(&text));

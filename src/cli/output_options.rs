@@ -20,8 +20,8 @@ const SCALES: RangeInclusive<f64> = 1e-18..=4096.0;
 
 #[derive(Clone, Default, clap::Args)]
 pub struct OutputOptions {
-    /// Write the result: .rle, .cells, .lif, .mc or .mcl (each may add .gz), .lifeboard, .png, .gif, or -
-    /// for RLE on standard output
+    /// Write the result: .rle, .cells, .lif, .mc or .mcl (each may add .gz), .lifeboard, .png,
+    /// .gif, or - for RLE on standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The cells that a .png or .gif shows [default: the board, or the pattern's bounds]
@@ -34,7 +34,8 @@ pub struct OutputOptions {
     /// The colours of a .png or .gif; a .gif then shows ages and trails too [default: midnight]
     #[arg(long, requires = "output", ignore_case = true)]
     theme: Option<Theme>,
-    /// Write only the live cells, all in state 1, as .cells and .lif need under a rule of more states
+    /// Write only the live cells, all in state 1, as .cells and .lif need under a rule of more
+    /// states
     #[arg(long, requires = "output")]
     drop_states: bool,
 }

@@ -6,15 +6,14 @@
 use super::Setup;
 use crate::host::Task;
 use crate::life::{Progress, Result};
-use parking_lot::Mutex;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub struct Compilation<T: Send + 'static = ()> {
     /// None once the outcome has been taken.
     task: Option<Task<Result<T>>>,
     progress: Progress,
-    /// Where to leave the task if it is dropped unfinished. With none, dropping waits.
-    abandoned: Option<AbandonedCompilations>,
+    waits_when_dropped: bool,
 }
 
 impl<T: Send + 'static> Compilation<T> {
@@ -25,11 +24,18 @@ impl<T: Send + 'static> Compilation<T> {
     ) -> Self {
         let progress = Progress::default();
         let its_progress = progress.clone();
-        let abandoned = setup.devices.abandoned_compilations();
+        let user = setup.devices.driver_users().add();
+        let task = Task::spawn(move || {
+            let _user = user;
+            let outcome = work(&its_progress);
+            // An outcome that is not wanted is dropped here, since that too may call the driver.
+            its_progress.check()?;
+            outcome
+        });
         Self {
-            task: Some(Task::spawn(move || work(&its_progress))),
+            task: Some(task),
             progress,
-            abandoned: setup.pace.is_watched.then(|| abandoned.clone()),
+            waits_when_dropped: !setup.pace.is_watched,
         }
     }
 
@@ -51,36 +57,39 @@ impl<T: Send + 'static> Compilation<T> {
 impl<T: Send + 'static> Drop for Compilation<T> {
     fn drop(&mut self) {
         self.progress.cancel();
-        let Some(task) = self.task.take() else {
-            return;
-        };
-        match &self.abandoned {
-            Some(abandoned) if !task.is_done() => abandoned.add(task),
-            _ => drop(task.try_join()),
+        if let Some(task) = self.task.take_if(|_| self.waits_when_dropped) {
+            task.try_join();
         }
     }
 }
 
-/// Those that were dropped unfinished. Clones share them.
+/// Counts the threads that may be inside a driver, and that nobody will join. Clones share the
+/// count.
 #[derive(Clone, Default)]
-pub struct AbandonedCompilations(Arc<Mutex<Vec<Task<()>>>>);
+pub struct DriverUsers(Arc<AtomicUsize>);
 
-impl AbandonedCompilations {
-    fn add<T: Send + 'static>(&self, task: Task<T>) {
-        // An outcome may hold a device's memory, so it is dropped as soon as it comes.
-        let discarding = Task::spawn(move || drop(task.try_join()));
-        let mut tasks = self.0.lock();
-        tasks.retain(|task| !task.is_done());
-        tasks.push(discarding);
+/// One of them, until it is dropped.
+pub struct DriverUser(DriverUsers);
+
+impl DriverUsers {
+    pub fn add(&self) -> DriverUser {
+        self.0.fetch_add(1, Ordering::SeqCst);
+        DriverUser(self.clone())
     }
 
-    /// Call it before the process ends.
+    /// Call it before the process ends, once their work has been cancelled.
     #[cfg(feature = "window")]
     pub fn wait(&self) {
-        let tasks = std::mem::take(&mut *self.0.lock());
-        for task in tasks {
-            task.try_join();
+        while self.0.load(Ordering::SeqCst) > 0 {
+            crate::host::sleep(crate::host::POLL_INTERVAL);
         }
+    }
+}
+
+impl Drop for DriverUser {
+    fn drop(&mut self) {
+        let DriverUsers(count) = &self.0;
+        count.fetch_sub(1, Ordering::SeqCst);
     }
 }
 
@@ -89,7 +98,7 @@ mod tests {
     use super::*;
     use crate::engine::Pace;
     use crate::host::{POLL_INTERVAL, sleep};
-    use std::sync::atomic::{AtomicBool, Ordering};
+    use std::sync::atomic::AtomicBool;
     use std::sync::mpsc::channel;
 
     #[test]
@@ -122,7 +131,7 @@ mod tests {
         assert_eq!(Arc::strong_count(&outcome), 2);
 
         drop(let_go);
-        setup.devices.abandoned_compilations().wait();
+        setup.devices.driver_users().wait();
         assert_eq!(Arc::strong_count(&outcome), 1);
     }
 }

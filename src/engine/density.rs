@@ -173,7 +173,8 @@ fn span_on_torus(start: i64, length: i64, blocks_across: i64) -> (i64, i64) {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layers {
     Cells,
-    /// For activity colours, which cost a look some generations ahead. Only a two-state rule has them.
+    /// For activity colours, which cost a look some generations ahead. Only a two-state rule has
+    /// them.
     CellsAndChanges,
     /// For a rule of more states, from afar.
     CellsAndLive,

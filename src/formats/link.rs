@@ -1,8 +1,8 @@
-//! A link that carries a board in its fragment, which no server is ever sent. docs/formats.md has the
-//! format.
+//! A link that carries a board in its fragment, which no server is ever sent. docs/formats.md has
+//! the format.
 //!
-//! Anybody can make a link, so each part of one has a limit. Its last field is packed with a checksum,
-//! by which a link that a forum has cut short is known.
+//! Anybody can make a link, so each part of one has a limit. Its last field is packed with a
+//! checksum, by which a link that a forum has cut short is known.
 
 use super::input::Input;
 use super::reader::ReadOptions;
@@ -25,7 +25,8 @@ const LONGEST_RLE: usize = 1 << 20;
 /// The most memory that a link's cells may take.
 const MOST_BYTES: u64 = 64 << 20;
 const MOST_SOUP_CELLS: u64 = 1 << 32;
-/// The cells that a soup may reach, times its generations: a 65536² torus to 32,768, or 1024² to 134 million.
+/// The cells that a soup may reach, times its generations: a 65536² torus to 32,768, or 1024² to
+/// 134 million.
 const MOST_CELL_UPDATES: u128 = 1 << 47;
 /// What a post or a mail may put round a link.
 const WRAPPERS: [char; 8] = ['<', '>', '(', ')', '"', '\'', '.', ','];
@@ -77,8 +78,8 @@ pub(super) fn read(input: &Input, options: &ReadOptions) -> Result<Pattern> {
     Ok(pattern)
 }
 
-/// A link to the pattern at the site's `address`. A soup goes as its seed, and is run to the opening's
-/// generation. Any other pattern must be at that generation already.
+/// A link to the pattern at the site's `address`. A soup goes as its seed, and is run to the
+/// opening's generation. Any other pattern must be at that generation already.
 pub fn write(address: &str, pattern: &Pattern, opening: Opening) -> Result<String> {
     let mut fields = vec![VERSION.to_string()];
     let mut board = pattern.clone();
@@ -122,13 +123,7 @@ fn whole_soup(pattern: &Pattern) -> Option<(Soup, Size)> {
 
 fn packed(pattern: &Pattern) -> Result<String> {
     let rle = writer::rle_text(pattern, LONGEST_RLE);
-    let rle = rle.map_err(|error| {
-        if error.is_too_large() {
-            too_large()
-        } else {
-            error
-        }
-    })?;
+    let rle = rle.map_err(in_terms_of_link)?;
     let mut bytes = Vec::new();
     ZlibEncoder::new(rle.as_bytes(), Compression::best()).read_to_end(&mut bytes)?;
     Ok(BASE64_URL_SAFE_NO_PAD.encode(bytes))
@@ -151,13 +146,16 @@ fn unpacked(field: &str, options: &ReadOptions) -> Result<Pattern> {
         ..options.clone()
     };
     let pattern = text::read(&Input::bytes("the link", rle), &options);
-    pattern.map_err(|error| {
-        if error.is_too_large() {
-            too_large()
-        } else {
-            error
-        }
-    })
+    pattern.map_err(in_terms_of_link)
+}
+
+/// Whichever limit was passed, it is the link that is too large.
+fn in_terms_of_link(error: Error) -> Error {
+    if error.is_too_large() {
+        too_large()
+    } else {
+        error
+    }
 }
 
 /// Its left, top, width and height.
@@ -210,8 +208,8 @@ fn damaged() -> Error {
     Error::invalid("this link is cut short or damaged; copy the whole of it again")
 }
 
-/// Each name with its value, which is empty for a flag. A name that we do not know is passed over, since
-/// sites add their own to links.
+/// Each name with its value, which is empty for a flag. A name that we do not know is passed over,
+/// since sites add their own to links.
 struct LinkFields<'a>(Vec<(&'a str, &'a str)>);
 
 impl<'a> LinkFields<'a> {

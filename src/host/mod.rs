@@ -1,7 +1,7 @@
 //! What the program asks of the machine: clocks, threads, waiting, memory and files.
 //!
-//! `desktop` and `browser` give the same names, and one of them is compiled. Only this module and the
-//! Python bindings name `std::time`, `std::thread` or `rayon`, none of which a browser has.
+//! `desktop` and `browser` give the same names, and one of them is compiled. Only this module and
+//! the Python bindings name `std::time`, `std::thread` or `rayon`, none of which a browser has.
 
 #[cfg(target_family = "wasm")]
 mod browser;

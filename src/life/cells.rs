@@ -6,7 +6,8 @@ use super::{
 };
 use std::sync::{Arc, OnceLock};
 
-/// Cells with their states, in whichever form it came. Cloning is cheap, and clones share one charge.
+/// Cells with their states, in whichever form it came. Cloning is cheap, and clones share one
+/// charge.
 #[derive(Clone, Debug)]
 pub enum Cells {
     Tiles(Arc<TileMap>),

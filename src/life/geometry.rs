@@ -7,7 +7,8 @@ use std::str::FromStr;
 
 /// Every cell has `-LIMIT < x, y < LIMIT`, which leaves room to add and subtract coordinates.
 pub const COORDINATE_LIMIT: i64 = 1 << 62;
-/// In a rule of range 1, cells at most this far apart share a neighbour, and so may act on each other.
+/// In a rule of range 1, cells at most this far apart share a neighbour, and so may act on each
+/// other.
 pub const REACH: i64 = 2;
 
 /// The position of a cell: x grows rightward and y downward.

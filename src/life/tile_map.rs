@@ -15,7 +15,8 @@ pub enum Ink {
     /// Gives them the stroke's states.
     Live,
     Dead,
-    /// Takes the exclusive or of their states and the stroke's, so a second stroke undoes the first.
+    /// Takes the exclusive or of their states and the stroke's, so a second stroke undoes the
+    /// first.
     Flip,
 }
 

@@ -15,8 +15,8 @@ use std::ops::RangeInclusive;
 const COVERAGES: RangeInclusive<u8> = 0..=199;
 const AGES: RangeInclusive<u8> = 200..=223;
 const TRAILS: RangeInclusive<u8> = 224..=247;
-/// From afar: this many places of the ramp at each of this many depths of relief. Index 0 is then the
-/// background.
+/// From afar: this many places of the ramp at each of this many depths of relief. Index 0 is then
+/// the background.
 const DENSITIES: RangeInclusive<u8> = 1..=247;
 const PLACES: u8 = 61;
 const DEPTHS: u8 = 4;

@@ -6,16 +6,16 @@ pub type Colour = [u8; 3];
 /// The cells between two heavy grid lines, as in shaders/board.wgsl.
 pub const HEAVY_LINE_SPACING: i64 = 10;
 
-/// A trail is a dot of this share of its cell's side, where there is room, so that it is not taken for
-/// a live cell. shaders/board.wgsl has the same.
+/// A trail is a dot of this share of its cell's side, where there is room, so that it is not taken
+/// for a live cell. shaders/board.wgsl has the same.
 pub const TRAIL_DOT_SIDE: f32 = 0.5;
 
 /// Each colour of a live cell but `still` and `lost` has a contrast of 7:1 or more with `dead`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Palette {
     pub dead: Colour,
-    /// The one scale of live cells, from what has settled to what is liveliest. Close up that goes by
-    /// a cell's age, and from afar by density.
+    /// The one scale of live cells, from what has settled to what is liveliest. Close up that goes
+    /// by a cell's age, and from afar by density.
     pub heat: [Colour; 4],
     /// `heat`, or all `live` if ages are not shown.
     pub ages: [Colour; 4],

@@ -66,7 +66,8 @@ impl Tint {
 pub struct Pixel {
     /// The share that is not in state 0. It is never 0 if any cell is not.
     pub density: f32,
-    /// Under a rule of more states: close up, that of `cell`; from afar, how much of `density` is alive.
+    /// Under a rule of more states: close up, that of `cell`; from afar, how much of `density` is
+    /// alive.
     pub state: u8,
     pub live_share: f32,
     /// The first cell of the block that covers most of the pixel.

@@ -494,6 +494,10 @@ impl Timeline {
         let stop = self.next_edit().map_or(target, |edit| edit.min(target));
         if self.generation() < stop {
             self.board.advance_toward(stop, progress)?;
+            // That wait was no stepping, and leaves nothing new to copy.
+            if self.board.awaits_kernel() {
+                return Ok(());
+            }
             self.catch_up()?;
         }
         if self.generation() == target {

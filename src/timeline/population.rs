@@ -99,8 +99,9 @@ impl PopulationCurve {
         &self.0[start.saturating_sub(1)..self.0.len().min(end + 1)]
     }
 
-    /// Keeps one sample in each equal slice of the run, on a linear and on a logarithmic axis of time.
-    /// Keeping every other one instead would thin the oldest part again and again, until it had gaps.
+    /// Keeps one sample in each equal slice of the run, on a linear and on a logarithmic axis of
+    /// time. Keeping every other one instead would thin the oldest part again and again, until it
+    /// had gaps.
     fn thin(&mut self) {
         const SLICES: u64 = MOST_SAMPLES as u64 / 4;
         let first = self.0[0].generation;

@@ -19,7 +19,8 @@ fn soup_of(plan: &SearchPlan, soup: u64) -> Pattern {
     Pattern::named(&plan.name_of(soup)).unwrap()
 }
 
-/// Every soup that is not listed as growing or unsettled is run by HashLife, and counted by `census`.
+/// Every soup that is not listed as growing or unsettled is run by HashLife, and counted by
+/// `census`.
 fn assert_equals_census(findings: &SearchFindings) {
     let SearchFindings { plan, counts, .. } = findings;
     let is_listed =

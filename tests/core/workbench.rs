@@ -89,8 +89,8 @@ impl Bench {
         self.0.state_mut().as_mut().unwrap()
     }
 
-    /// It leaves out that a window with no folder keeps nothing, which comes once a slow test has run
-    /// until an autosave is due.
+    /// It leaves out that a window with no folder keeps nothing, which comes once a slow test has
+    /// run until an autosave is due.
     pub fn notices(&mut self) -> Vec<String> {
         let mut texts = self.app().notices.texts();
         texts.retain(|text| !text.contains("no folder for data"));

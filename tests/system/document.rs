@@ -60,8 +60,8 @@ fn a_lost_device_costs_no_cell_and_no_command() {
     let edited = &run(&live_in(&pattern), 10) ^ &set(&[(0, 0)]);
     let at = |generation: u64| run(&edited, generation - 10);
 
-    // The loss is met while stepping, while reading, while idle and while editing. The board moves on
-    // between them, since three losses in one place give the adapter up.
+    // The loss is met while stepping, while reading, while idle and while editing. The board moves
+    // on between them, since three losses in one place give the adapter up.
     for (generation, command, expected) in [
         (10, Command::Travel(Travel::To(30)), at(30)),
         (31, Command::Export, at(31)),
@@ -146,16 +146,31 @@ fn in_the_window_a_new_rule_is_stepped_on_the_cpu_and_waits_for_no_kernel() {
     }
 }
 
-/// The board is one for which `gpu` is named, so the CPU may not step it.
-fn a_click_is_not_held_up_by_the_kernel_of_the_click_before() {
-    let pattern = Pattern::soup(size(256, 256), Density::HALF, 1);
+/// As in a window on a real GPU. `gpu` is named, so the CPU may not step the board.
+fn watched_on_a_card(pattern: &Pattern) -> Driver {
     let setup = Setup {
         pace: Pace::INTERACTIVE,
         shape: Some(QUICK.parse().unwrap()),
         ..pretending(AdapterClass::Compact)
     };
-    let mut driver = unsaved(&pattern, &setup);
+    let mut driver = unsaved(pattern, &setup);
     driver.look(ViewRequest::default());
+    driver
+}
+
+fn cancelling_the_wait_for_a_kernel_pauses_the_board() {
+    let mut driver = watched_on_a_card(&Pattern::soup(size(256, 256), Density::HALF, 1));
+    driver.cancel_when_shown("Preparing the kernel");
+    driver.submit(Command::TogglePlay);
+    driver.until("it plays", |status| status.playing);
+    driver.until("it is paused", |status| {
+        !status.playing && status.busy.is_none()
+    });
+}
+
+fn a_click_is_not_held_up_by_the_kernel_of_the_click_before() {
+    let pattern = Pattern::soup(size(256, 256), Density::HALF, 1);
+    let mut driver = watched_on_a_card(&pattern);
     driver.run(Command::TogglePlay);
     let rules: [Rule; 3] = ["B36/S23", "B3/S2-i34q", "345/2/4"].map(|rule| rule.parse().unwrap());
     for rule in rules {
@@ -244,6 +259,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             a_hidden_board_keeps_its_textures_and_can_do_without_them,
             in_the_window_a_new_rule_is_stepped_on_the_cpu_and_waits_for_no_kernel,
             a_click_is_not_held_up_by_the_kernel_of_the_click_before,
+            cancelling_the_wait_for_a_kernel_pauses_the_board,
             a_cancelled_fill_needs_no_replay,
             a_board_that_auto_has_on_tiles_is_compared_with_the_gpu,
             every_figure_of_a_comparison_is_of_one_generation,

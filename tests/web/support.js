@@ -23,7 +23,7 @@ const GRAPHICS = {
   none: ["--disable-gpu", "--disable-3d-apis"],
 };
 
-export const LAPTOP = { viewport: { width: 1100, height: 700 } };
+const LAPTOP = { viewport: { width: 1100, height: 700 } };
 const PHONE = { hasTouch: true, isMobile: true };
 export const UPRIGHT = { ...PHONE, viewport: { width: 390, height: 844 } };
 export const ON_ITS_SIDE = { ...PHONE, viewport: { width: 844, height: 390 } };

@@ -43,9 +43,9 @@ pub fn find_objects(
     Ok(None)
 }
 
-/// The first generation at which a pattern is just its final objects, whose sorted cells `final_cells`
-/// gives. That holds at every later generation too, so the steps double until they pass the answer, and
-/// are then halved.
+/// The first generation at which a pattern is just its final objects, whose sorted cells
+/// `final_cells` gives. That holds at every later generation too, so the steps double until they
+/// pass the answer, and are then halved.
 pub fn lifespan_within(
     generations: RangeInclusive<u64>,
     start: &[Cell],

@@ -1,7 +1,7 @@
 //! A search whose soups a GPU steps: keeps both it and the crew at work.
 //!
 //! Soups end in any order. So they are tallied by *blocks* of consecutive numbers, and a block is
-//! given out once it is whole.
+//! given out once it is complete.
 
 use super::crew::{Crew, RunnerJob};
 use super::gpu_job::{GpuJob, JobReport};
@@ -33,7 +33,7 @@ struct SoupBlock {
 }
 
 impl SoupBlock {
-    fn is_whole(&self) -> bool {
+    fn is_complete(&self) -> bool {
         self.tally.soups == self.soups.end - self.soups.start
     }
 }
@@ -105,7 +105,8 @@ impl GpuSearch {
         (self.time_spent > time).then(|| self.soups_done as f64 / self.time_spent.as_secs_f64())
     }
 
-    /// Gives the tally of the blocks that have become whole, which follow those of the last call.
+    /// Gives the tally of the blocks that have become complete, which follow those of the last
+    /// call.
     pub fn advance(
         &mut self,
         crew: &mut Crew,
@@ -113,7 +114,7 @@ impl GpuSearch {
         deadline: Instant,
         progress: &Progress,
     ) -> Result<SoupTally> {
-        let mut whole = SoupTally::default();
+        let mut tally = SoupTally::default();
         while Instant::now() < deadline && !(self.blocks.is_empty() && self.unsown.is_empty()) {
             progress.check()?;
             let began = Instant::now();
@@ -124,11 +125,11 @@ impl GpuSearch {
                 nap(WAIT_FOR_CREW);
             }
             self.time_spent += began.elapsed();
-            while let Some(block) = self.blocks.pop_front_if(|block| block.is_whole()) {
-                whole.add(block.tally);
+            while let Some(block) = self.blocks.pop_front_if(|block| block.is_complete()) {
+                tally.add(block.tally);
             }
         }
-        Ok(whole)
+        Ok(tally)
     }
 
     fn collect_jobs(&mut self, crew: &mut Crew) -> Result<()> {

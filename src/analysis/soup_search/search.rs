@@ -133,7 +133,7 @@ impl SoupSearch {
         progress.check()?;
         let began = Instant::now();
         let deadline = began + self.setup.pace.slice * SLICES_PER_CALL;
-        let outcome = if HAS_GPU_SEARCH && (self.gpu.is_some() || self.wants_gpu()) {
+        let outcome = if HAS_GPU_SEARCH && (self.gpu.is_some() || self.try_to_get_gpu_ready()) {
             self.advance_on_gpu(deadline, progress)
         } else {
             self.advance_on_cpu(deadline, progress)
@@ -173,7 +173,9 @@ impl SoupSearch {
         self.setup.engine == EngineKind::Gpu || self.setup.devices.wanted().is_some()
     }
 
-    fn wants_gpu(&mut self) -> bool {
+    /// Opens a GPU and has its shaders compiled, if that is worth it. It says whether the GPU can
+    /// take over now.
+    fn try_to_get_gpu_ready(&mut self) -> bool {
         if self.setup.engine == EngineKind::Tiles || self.has_left_gpu {
             return false;
         }

@@ -66,7 +66,8 @@ pub struct App {
     focuses_panel: bool,
     /// Quit has been asked for. The window stays until the files that it owes are written.
     is_quitting: bool,
-    /// A link has reached its generation. A page takes this, and then drops the link from its address.
+    /// A link has reached its generation. A page takes this, and then drops the link from its
+    /// address.
     pub has_opened_link: bool,
 }
 
@@ -142,12 +143,13 @@ impl App {
         self.settings_file.save_now(&self.settings);
         let mut last_events = self.board.session.close();
         last_events.extend(self.tabs.close_all());
-        self.tabs.devices().abandoned_compilations().wait();
+        self.panels.study.end_search();
+        self.tabs.devices().driver_users().wait();
         last_events.into_iter().filter_map(last_words_of).collect()
     }
 
-    /// Starts to save all that is unsaved, and lets the board rest until the next frame. It is for a
-    /// page, which may be closed unseen, and cannot wait.
+    /// Starts to save all that is unsaved, and lets the board rest until the next frame. It is for
+    /// a page, which may be closed unseen, and cannot wait.
     #[cfg(target_family = "wasm")]
     pub fn put_aside(&mut self) {
         self.settings_file.save_in_background(&self.settings);

@@ -276,7 +276,7 @@ fn selection_text(selection: Rect, context: &UiContext<'_>) -> String {
 }
 
 /// Work that ends sooner than this is not worth showing.
-const NOTICEABLE: Duration = Duration::from_millis(350);
+const NOTICEABLE: Duration = Duration::from_millis(280);
 
 pub fn show_notices(ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
     let busy = context

@@ -174,7 +174,8 @@ impl Panels {
             return;
         }
         let is_wide = compact::is_wide(ui);
-        // On its side the window has no height to spare, so a page takes the place of the whole bar.
+        // On its side the window has no height to spare, so a page takes the place of the whole
+        // bar.
         if !(is_wide && context.settings.page.is_some()) {
             Panel::bottom("compact bottom")
                 .frame(unfilled)

@@ -46,6 +46,10 @@ impl SearchPanel {
         self.search.is_some()
     }
 
+    pub fn end(&mut self) {
+        self.search = None;
+    }
+
     /// It takes the place of the last search.
     pub fn start(&mut self, rule: Rule) {
         let plan = SearchPlan {

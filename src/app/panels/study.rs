@@ -37,6 +37,10 @@ impl StudyPage {
         }
     }
 
+    pub fn end_search(&mut self) {
+        self.search.end();
+    }
+
     pub fn show(&mut self, ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
         ui.horizontal(|ui| {
             ui.selectable_value(&mut self.shows_search, false, "This board");

@@ -97,7 +97,8 @@ impl TimelineBar {
     }
 }
 
-/// The wheel and a pinch zoom an axis of time that lies along `area`, and a sideways scroll moves it.
+/// The wheel and a pinch zoom an axis of time that lies along `area`, and a sideways scroll moves
+/// it.
 pub fn zoom_by_pointer(widget: &Response, area: egui::Rect, axis: TimeAxis) -> Option<Action> {
     let pointer = widget.hover_pos()?;
     // The scroll is taken, so that a panel round the widget stays where it is.

@@ -1,7 +1,7 @@
 //! The part of the window that knows winit and wgpu's surfaces. Tests of the panels leave it out.
 //!
-//! This file is the event loop, which draws only when something asks for a frame. What surrounds the
-//! window is a `desktop` or a `page`. They give the same names, and one of them is compiled.
+//! This file is the event loop, which draws only when something asks for a frame. What surrounds
+//! the window is a `desktop` or a `page`. They give the same names, and one of them is compiled.
 
 #[cfg(not(target_family = "wasm"))]
 mod desktop;

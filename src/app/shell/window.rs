@@ -25,9 +25,9 @@ const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 /// Every adapter that might take over from the first has textures this large.
 const LONGEST_PANEL_TEXTURE: usize = 4096;
 
-/// Gives the first board, and adds why any recent ones could not be opened. The store is that of the
-/// tab that was last on show, if there is one. It is called once the window's adapter is open, since the
-/// usual size of a soup depends on that.
+/// Gives the first board, and adds why any recent ones could not be opened. The store is that of
+/// the tab that was last on show, if there is one. It is called once the window's adapter is open,
+/// since the usual size of a soup depends on that.
 type Starter<'a> = Box<dyn FnOnce(&Store, &mut Vec<Error>) -> Result<Start> + 'a>;
 
 /// The board that a `Starter` goes on with, unless another is named.

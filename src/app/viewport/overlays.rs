@@ -86,7 +86,8 @@ impl Overlays<'_> {
         self.paint_clip(cells, rule, clip.frame, offset);
     }
 
-    /// Shows where a part takes its glider, in the envelope's colour, since it is where cells will be.
+    /// Shows where a part takes its glider, in the envelope's colour, since it is where cells will
+    /// be.
     pub fn paint_lane(&self, lane: &GliderLane, offset: Cell) {
         let shade = self.accent().gamma_multiply(0.2);
         let spot = |cell: Cell| {

@@ -15,6 +15,7 @@ Examples:
   lifeboard search --soups 1e6 -o finds.html
   lifeboard search --root k_example --soups 1e9 --symmetry D8_1 --checkpoint night.json
   lifeboard search --rule tlife --neighbours")]
+#[command(mut_arg("engine", |engine| engine.help("auto, tiles or gpu").hide_possible_values(true)))]
 pub struct SearchOptions {
     /// A soup's seed is this and its number [default: a new one]
     #[arg(long, value_name = "TEXT")]

@@ -62,8 +62,8 @@ pub enum Command {
     Cut(Rect),
     /// Gives the whole board as RLE.
     Export,
-    /// Writes the board to its own file. It answers `NeedsFile` or `WouldWriteOver` if the user must
-    /// first be asked.
+    /// Writes the board to its own file. It answers `NeedsFile` or `WouldWriteOver` if the user
+    /// must first be asked.
     Save,
     /// Writes the board in the format that the file's extension gives.
     WriteFile(PathBuf),

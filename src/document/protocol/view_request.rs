@@ -94,6 +94,18 @@ impl ViewRequest {
     pub fn is_watching(&self) -> bool {
         self.region.is_some() && !self.is_away
     }
+
+    /// The same with no activity colours; None if it has none.
+    pub fn without_changes(&self) -> Option<Self> {
+        let mut region = self
+            .region
+            .filter(|region| region.layers == Layers::CellsAndChanges)?;
+        region.layers = Layers::Cells;
+        Some(Self {
+            region: Some(region),
+            ..self.clone()
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -215,8 +215,8 @@ fn activity(block: Cell, count: f32, generation: u64, earlier: &Overview) -> f32
     fresh.max(FADING * earlier.activity[index])
 }
 
-/// The share of the squares with cells in which some differ six generations later. None where that is
-/// not known, or would be slow.
+/// The share of the squares with cells in which some differ six generations later. None where that
+/// is not known, or would be slow.
 pub fn burning_share(board: &mut Board) -> Result<Option<f32>> {
     /// A square is 32 cells wide, unless the board would then have more than this many each way.
     const LEAST_LEVEL: u32 = 5;

@@ -9,7 +9,7 @@ use crate::document::protocol::{
     Busy, CloseUp, Overview, Speed, Status, ViewRequest, VisibleRegion,
 };
 use crate::document::storage::{StateSummary, title_of};
-use crate::engine::{Board, Count, Layers, Upcoming, View};
+use crate::engine::{Board, Count, Upcoming, View};
 use crate::host::{Duration, Instant, POLL_INTERVAL, Throttled, TimeShare};
 use crate::life::{Family, Result};
 use crate::render::History;
@@ -215,9 +215,12 @@ impl Publisher {
             }
         }
         // Commands must not wait while a look ahead compiles its kernel.
+        let mut stand_in = None;
         if !workspace.board().has_kernels_for(Upcoming::LookAhead)? {
-            self.postpone_looks_ahead(request, now + POLL_INTERVAL);
+            self.postpone_looks_ahead(now + POLL_INTERVAL);
+            stand_in = request.without_changes();
         }
+        let request = stand_in.as_ref().unwrap_or(request);
         let refresh = match self.due() {
             Some(due) if due <= now => Refresh::Done,
             _ => Refresh::NothingDue,
@@ -234,6 +237,9 @@ impl Publisher {
                 Self::frame_time(workspace, request, state),
             );
             self.has_new_picture = true;
+            if stand_in.is_some() {
+                self.view.invalidate();
+            }
         }
         if self.count.is_due(now) {
             let start = Instant::now();
@@ -260,14 +266,10 @@ impl Publisher {
         outcome.map(|()| refresh)
     }
 
-    fn postpone_looks_ahead(&mut self, request: &ViewRequest, until: Instant) {
+    fn postpone_looks_ahead(&mut self, until: Instant) {
         self.overview.postpone(until);
         self.ramp.postpone(until);
         self.burning.postpone(until);
-        let shows_changes = |region: VisibleRegion| region.layers == Layers::CellsAndChanges;
-        if request.region.is_some_and(shows_changes) {
-            self.view.postpone(until);
-        }
     }
 
     /// The least time between two pictures.

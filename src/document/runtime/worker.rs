@@ -496,6 +496,15 @@ impl Worker {
     }
 
     fn play(&mut self, now: Instant) -> Result<()> {
+        if self
+            .kernel_wait
+            .as_ref()
+            .is_some_and(|wait| wait.progress.is_cancelled())
+        {
+            self.workspace.set_playing(false);
+            self.show_at_once(now);
+            return Ok(());
+        }
         let generation = self.workspace.document().generation();
         let goal = match self.playback.unreached_goal(generation) {
             Some(goal) => goal,
@@ -523,7 +532,10 @@ impl Worker {
             .beat(topology, generation, self.request.limits_flashing)
             .in_steps_of(self.request.step_size, self.request.limits_flashing);
         let is_prepared = self.prepared_for == Some(beat.generations);
-        if !is_prepared && !self.workspace.board().compiles_in_background() {
+        // A comparison times its steps, so it waits for their kernels first.
+        let must_wait = self.workspace.comparison().is_running()
+            || !self.workspace.board().compiles_in_background();
+        if must_wait && !is_prepared {
             self.announce_work(PREPARING_KERNEL, now);
             self.workspace.board().prepare(beat.generations)?;
             self.prepared_for = Some(beat.generations);

@@ -28,8 +28,9 @@ use std::sync::Arc;
 
 const MAGIC: &[u8] = b"\x89LIFEBOARD-SAVE\r\n";
 /// Version 2 added `has_own_notes`. Version 3 added the rules beyond B/S notation and the boards
-/// beyond a torus or walls. Version 4 added the curve, `Crop`, and the label's `file_name`, `provenance` and `engine`.
-/// Version 5 added more states and longer range. Version 6 added the label's fields from `file` on.
+/// beyond a torus or walls. Version 4 added the curve, `Crop`, and the label's `file_name`,
+/// `provenance` and `engine`. Version 5 added more states and longer range. Version 6 added the
+/// label's fields from `file` on.
 const VERSION: u32 = 6;
 const FIRST_VERSION_WITH_CURVE: u32 = 4;
 /// The most bytes of JSON in the label or the curve.

@@ -13,8 +13,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 const SETTINGS_FILE: &str = "settings.json";
 /// Version 2 added `wheel_pans`. Version 3 added the themes, the looks and the folders. Version 4
-/// added the window's size. Version 5 added the keys, the legend and the Rules page. Version 6 added
-/// the site's address. A field that an older file lacks takes its default.
+/// added the window's size. Version 5 added the keys, the legend and the Rules page. Version 6
+/// added the site's address. A field that an older file lacks takes its default.
 const SETTINGS_VERSION: u64 = 6;
 /// What was on the clipboard when the last window closed.
 const CLIPBOARD_FILE: &str = "clipboard.txt";

@@ -1,9 +1,9 @@
 //! Which tabs a window has, so that they come back.
 //!
-//! Each autosave's name has the id of its tab, and a tab's board is the newest of those. So the list
-//! changes only when the user opens, closes or shows a tab, and a kill cannot leave it pointing at a
-//! file that has gone. Each window has a list of its own, and locks it. A window that starts takes
-//! over the lists that nobody holds.
+//! Each autosave's name has the id of its tab, and a tab's board is the newest of those. So the
+//! list changes only when the user opens, closes or shows a tab, and a kill cannot leave it
+//! pointing at a file that has gone. Each window has a list of its own, and locks it. A window that
+//! starts takes over the lists that nobody holds.
 
 use super::save_file::Label;
 use super::store::{ClaimedFile, Store, TabId, files_in, read_label, set_aside};

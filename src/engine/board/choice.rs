@@ -145,8 +145,9 @@ fn prefers_gpu(rule: Rule, topology: Topology, outlook: Outlook, setup: &Setup) 
     is_named || may_take_gpu(rule, setup)
 }
 
-/// In the window a change of rule must show at once. So the board goes to the CPU, unless that would
-/// take longer to load it than a GPU to compile. The selector brings it back if that is faster.
+/// In the window a change of rule must show at once. So the board goes to the CPU, unless that
+/// would take longer to load it than a GPU to compile. The selector brings it back if that is
+/// faster.
 pub fn steps_on_cpu_while_compiling(topology: Topology, setup: &Setup) -> bool {
     let tiles = topology.area().in_blocks(TILE_LEVEL).area();
     let is_free_to_move = setup.engine == EngineKind::Auto && setup.devices.wanted().is_none();

@@ -18,8 +18,8 @@ use rustc_hash::FxHashMap;
 /// Stops are planned a multiple of this apart. Every pass of `tiles` divides it, as does the period
 /// of most ash.
 const STRIDE: u64 = 480;
-/// On `tiles`, a stop that is not a multiple of this away would need a short pass, which wakes every
-/// live cell.
+/// On `tiles`, a stop that is not a multiple of this away would need a short pass, which wakes
+/// every live cell.
 const LONGEST_PASS: u64 = 32;
 const SEARCH_SHARE: TimeShare = TimeShare::one_in(40);
 /// A stop has a cost of its own, in threads that must be woken again.

@@ -505,9 +505,9 @@ impl RivalRun {
         }
     }
 
-    /// The last step shows how fast the rival has become. But it may have been a short one, to end a
-    /// run of `most` generations, so the average counts if it is higher. That would flatter a rival
-    /// that `may_slow_down`, unless it has ended the run.
+    /// The last step shows how fast the rival has become. But it may have been a short one, to end
+    /// a run of `most` generations, so the average counts if it is higher. That would flatter a
+    /// rival that `may_slow_down`, unless it has ended the run.
     fn rate(&self, most: u64, may_slow_down: bool) -> f64 {
         let has_ended_run = self.whole.generations >= most;
         if may_slow_down && !has_ended_run {

@@ -10,7 +10,7 @@
 
 mod outage;
 
-use super::compilation::AbandonedCompilations;
+use super::compilation::DriverUsers;
 use super::gpu::{Gpu, KnownShapes, adapter_name, choose_adapters, headless_instance};
 use crate::host::Instant;
 use crate::life::{Cause, Error, ErrorKind, Result};
@@ -28,7 +28,7 @@ pub struct Devices {
     wanted: Option<String>,
     state: Arc<Mutex<DeviceState>>,
     known_shapes: KnownShapes,
-    abandoned_compilations: AbandonedCompilations,
+    driver_users: DriverUsers,
 }
 
 #[derive(Default)]
@@ -78,8 +78,8 @@ impl Devices {
         &self.known_shapes
     }
 
-    pub fn abandoned_compilations(&self) -> &AbandonedCompilations {
-        &self.abandoned_compilations
+    pub fn driver_users(&self) -> &DriverUsers {
+        &self.driver_users
     }
 
     /// From now on, devices are opened on an instance from `make_instance`, which can draw to a
@@ -88,8 +88,8 @@ impl Devices {
         self.state.lock().display = Some(Box::new(make_instance));
     }
 
-    /// From now on `source` gives the GPU. It must not wait. While it is still opening one it fails,
-    /// and is then asked again.
+    /// From now on `source` gives the GPU. It must not wait. While it is still opening one it
+    /// fails, and is then asked again.
     #[cfg(target_family = "wasm")]
     pub fn set_source(&self, source: impl Fn() -> Result<Gpu> + Send + 'static) {
         self.state.lock().source = Some(Box::new(source));

@@ -5,7 +5,8 @@ use super::sheet::SheetKernel;
 use super::window::{MARGIN, WindowKernel};
 use crate::life::{Error, Family, Rect, Result, Rule, Topology};
 
-/// A long pass on sheets pays once this many tiles are changing, and this share of those under them.
+/// A long pass on sheets pays once this many tiles are changing, and this share of those under
+/// them.
 const FEWEST_BUSY_TILES: usize = 64;
 const BUSY_SHARE: f64 = 0.5;
 /// After finding too few, so many passes go by before it looks again.

@@ -124,7 +124,8 @@ impl RangeCounter {
         }
     }
 
-    /// Finds the favoured cells of the sheet, at least those that are `border` or more from its edge.
+    /// Finds the favoured cells of the sheet, at least those that are `border` or more from its
+    /// edge.
     #[inline(always)]
     pub fn count<S: Simd>(
         &self,

@@ -1,5 +1,5 @@
-//! A block of tiles with a margin, copied to whole columns of words. It is stepped there for several
-//! generations, under any rule that counts its live cells and ages the others.
+//! A block of tiles with a margin, copied to whole columns of words. It is stepped there for
+//! several generations, under any rule that counts its live cells and ages the others.
 
 use super::bitwise::Decay;
 use super::grid::{self, FIRST_DIGIT, OCCUPIED, PlaneGrid, TileUpdate};

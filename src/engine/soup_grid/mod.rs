@@ -54,6 +54,12 @@ pub struct SoupGrid {
     _memory: Reservation,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum PassMarks {
+    Nothing,
+    EveryGeneration,
+}
+
 impl SoupGrid {
     /// The generations of a pass.
     pub const STRIDE: u64 = MARGIN as u64;
@@ -153,23 +159,23 @@ impl SoupGrid {
     /// Makes a pass, which begins with all cells inside the fence. It says whether they still are.
     #[must_use]
     pub fn step(&mut self) -> bool {
-        dispatch!(self.simd, simd => self.pass(simd, false))
+        dispatch!(self.simd, simd => self.pass(simd, PassMarks::Nothing))
     }
 
     /// As `step`, but it marks the cells of each generation.
     #[must_use]
     pub fn step_and_mark(&mut self) -> bool {
-        dispatch!(self.simd, simd => self.pass(simd, true))
+        dispatch!(self.simd, simd => self.pass(simd, PassMarks::EveryGeneration))
     }
 
     #[inline(always)]
-    fn pass<S: Simd>(&mut self, simd: S, marks: bool) -> bool {
+    fn pass<S: Simd>(&mut self, simd: S, marks: PassMarks) -> bool {
         let mut is_inside = true;
         while let Some((row, columns)) = self.awake.take_row() {
             self.used.add(row, columns);
             for place in GridTile::all_in(row, columns) {
                 self.load_patch(simd, place);
-                if marks {
+                if marks == PassMarks::EveryGeneration {
                     self.evolve_and_mark(simd, place);
                 } else {
                     self.patch

@@ -243,7 +243,8 @@ impl Engine for SparseStateEngine {
     }
 
     fn read(&mut self, area: Rect, sink: &mut BandSink<'_>) -> Result<()> {
-        // A map of tiles could take many times the engine's memory, so they are made a row at a time.
+        // A map of tiles could take many times the engine's memory, so they are made a row at a
+        // time.
         let row_of = |(cell, _): &(Cell, u8)| cell.y >> TILE_LEVEL;
         let cells = self.cells.iter().map(|(cell, state)| (*cell, *state));
         let mut cells = Vec::from_iter(cells.filter(|(cell, _)| area.contains(*cell)));

@@ -98,7 +98,8 @@ impl<'a> Metadata<'a> {
         self.options.rule.unwrap_or(self.pattern.rule)
     }
 
-    /// The rule that the file has named, if that is known by now and decides which states it may have.
+    /// The rule that the file has named, if that is known by now and decides which states it may
+    /// have.
     pub fn own_rule(&self) -> Option<Rule> {
         (self.has_rule && !self.is_rule_replaced() && !self.has_ages).then_some(self.pattern.rule)
     }

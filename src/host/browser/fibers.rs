@@ -1,8 +1,10 @@
 //! Threads for a page, which has only one. Each is a *fiber*: a WebAssembly stack that JSPI can
-//! suspend. So the code that waits is the same as on a desktop, where ../desktop/threads.rs explains it.
+//! suspend. So the code that waits is the same as on a desktop, where ../desktop/threads.rs
+//! explains it.
 //!
-//! The window's own callbacks are no fiber, and cannot wait. A fiber must not wait while it holds a lock
-//! that another takes, nor inside a `LazyLock`, and nothing may point into its stack meanwhile.
+//! The window's own callbacks are no fiber, and cannot wait. A fiber must not wait while it holds a
+//! lock that another takes, nor inside a `LazyLock`, and nothing may point into its stack
+//! meanwhile.
 //!
 //! Without JSPI there are no fibers. A loop then runs as a future, other work is done as it is
 //! spawned, and nothing can wait for a GPU.

@@ -45,7 +45,8 @@ extern "C" {
     pub fn is_embedded() -> bool;
     #[wasm_bindgen(js_name = isApple)]
     pub(super) fn is_apple() -> bool;
-    /// Whether the canvas has a WebGL2 context that is not lost. From then on it can have no other kind.
+    /// Whether the canvas has a WebGL2 context that is not lost. From then on it can have no other
+    /// kind.
     #[wasm_bindgen(js_name = hasWebGl)]
     pub fn has_webgl() -> bool;
     #[wasm_bindgen(js_name = hasTouchScreen)]

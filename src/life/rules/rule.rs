@@ -438,7 +438,8 @@ impl fmt::Display for Rule {
     }
 }
 
-/// Text that parses as the same rule on any machine. For a rule from a file, it is a whole rule file.
+/// Text that parses as the same rule on any machine. For a rule from a file, it is a whole rule
+/// file.
 impl From<Rule> for String {
     fn from(rule: Rule) -> Self {
         match rule.family {

@@ -177,17 +177,15 @@ fn a_download_holds_what_the_buffer_held_when_it_was_asked_for() {
         gpu.write_buffer(&buffer, 0, &word.to_le_bytes()).unwrap();
         gpu.download::<u32>(&buffer, 1).unwrap()
     });
-    wait_until("the download is ready", || second.is_ready());
     assert_eq!(second.wait(), Ok(vec![8]));
     assert_eq!(first.wait(), Ok(vec![7]));
 }
 
-fn a_download_from_a_lost_device_is_ready_and_reports_the_loss() {
+fn a_download_from_a_lost_device_reports_the_loss() {
     let gpu = on_own_device().devices.gpu().unwrap();
     let buffer = gpu.storage_buffer("a word", 4).unwrap();
     let download = gpu.download::<u32>(&buffer, 1).unwrap();
     gpu.device.destroy();
-    wait_until("the download is ready", || download.is_ready());
     assert_eq!(download.wait().unwrap_err().kind(), ErrorKind::DeviceLost);
 }
 
@@ -201,6 +199,6 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             a_fill_cancelled_half_way_leaves_the_board_untouched,
             a_refused_fill_leaves_the_board_untouched,
             a_download_holds_what_the_buffer_held_when_it_was_asked_for,
-            a_download_from_a_lost_device_is_ready_and_reports_the_loss;
+            a_download_from_a_lost_device_reports_the_loss;
     }
 }

@@ -48,8 +48,8 @@ fn tuning_keeps_the_board_and_remembers_its_winner() {
     let kept = std::fs::read_to_string(&file).unwrap();
     assert!(kept.contains(&winner), "{winner} in {kept}");
 
-    // No race has this shape, so a board that starts with it has read the file. With a slow compiler
-    // none may start with it.
+    // No race has this shape, so a board that starts with it has read the file. With a slow
+    // compiler none may start with it.
     let planted = "plain,3,1,19";
     std::fs::write(&file, kept.replace(&winner, planted)).unwrap();
     let kernel = device_of(&start(&pattern, &setup)).kernel;

@@ -145,7 +145,8 @@ impl Browser {
         self.built_in.iter().chain(listed)
     }
 
-    /// What the search finds, the best first, or with no search everything. What will not open is last.
+    /// What the search finds, the best first, or with no search everything. What will not open is
+    /// last.
     fn found(&self) -> Vec<Item> {
         let search = Search::new(&self.search);
         let items = self.roots().flat_map(LibraryBranch::all_items).collect();

@@ -131,8 +131,8 @@ impl LibraryBranch {
         below.chain(self.items.iter().cloned()).collect()
     }
 
-    /// Lists a folder with its subfolders. A format is recognised by content, so every file is listed,
-    /// whatever its ending.
+    /// Lists a folder with its subfolders. A format is recognised by content, so every file is
+    /// listed, whatever its ending.
     pub fn of_folder(folder: &Path, progress: &Progress) -> Self {
         let is_hidden = |entry: &DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
         let entries = WalkDir::new(folder)

@@ -1,5 +1,5 @@
-//! The window on a desktop: how it opens and closes, and what it has from the system besides winit's
-//! events.
+//! The window on a desktop: how it opens and closes, and what it has from the system besides
+//! winit's events.
 
 mod clipboard;
 mod new_window;

@@ -13,7 +13,8 @@ thread_local! {
     static IS_OPENING: Cell<bool> = Cell::default();
 }
 
-/// With WebGPU if the browser has it, and else with WebGL2. A canvas keeps the one that it first had.
+/// With WebGPU if the browser has it, and else with WebGL2. A canvas keeps the one that it first
+/// had.
 pub async fn open_devices() -> Result<Devices> {
     let devices = Devices::default();
     let mut backend = Backends::BROWSER_WEBGPU;

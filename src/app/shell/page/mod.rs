@@ -1,4 +1,5 @@
-//! The window as a web page: how it starts, and what it has from the browser besides winit's events.
+//! The window as a web page: how it starts, and what it has from the browser besides winit's
+//! events.
 
 mod gpu;
 mod start;
@@ -165,8 +166,8 @@ impl Surroundings {
         page::show_title(title);
     }
 
-    /// A page closes its window only after a failure. It cannot wait for the last autosaves, so they
-    /// go on by themselves.
+    /// A page closes its window only after a failure. It cannot wait for the last autosaves, so
+    /// they go on by themselves.
     pub fn close(self, mut app: App, _: State) {
         app.put_aside();
         std::mem::forget(app);

@@ -89,7 +89,8 @@ impl Workspace {
         )));
     }
 
-    /// Saves the board, and lets whoever needs its memory take it. `is_cut_short` is as for `close`.
+    /// Saves the board, and lets whoever needs its memory take it. `is_cut_short` is as for
+    /// `close`.
     pub fn park(&mut self, is_cut_short: bool) {
         self.cell_history = None;
         self.cancel_settling_search();

@@ -1,7 +1,7 @@
 //! Finds where a board that has begun to repeat settled, and pauses it there once.
 //!
-//! The engine notices a repeat some time after it began, and with a multiple of its period. The exact
-//! figures take a search back through the run. That is done on a copy, as a task.
+//! The engine notices a repeat some time after it began, and with a multiple of its period. The
+//! exact figures take a search back through the run. That is done on a copy, as a task.
 
 use super::Workspace;
 use crate::analysis::tighten_cycle;

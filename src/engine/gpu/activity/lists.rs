@@ -123,7 +123,8 @@ pub enum ListedBlocks {
     All,
 }
 
-/// The lengths of the lists that are on the device. They hold until another reader or a pass makes its own.
+/// The lengths of the lists that are on the device. They hold until another reader or a pass makes
+/// its own.
 #[derive(Clone, Debug)]
 pub struct ListLengths {
     /// For each slab.

@@ -83,12 +83,6 @@ impl<T: Pod> Staging<T> {
 }
 
 impl<T: Pod> Download<T> {
-    /// Whether `wait` would return at once, with the items or with an error.
-    #[cfg_attr(not(feature = "internals"), expect(dead_code))]
-    pub fn is_ready(&self) -> bool {
-        self.staging.gpu.has_finished(&self.submission)
-    }
-
     pub fn wait(self) -> Result<Vec<T>> {
         self.wait_for_mapping()?;
         let gpu = &self.staging.gpu;

@@ -63,7 +63,8 @@ impl ErrorScopes {
     }
 
     /// The scopes end at once. Only a browser makes the answer wait. A validation error is given
-    /// last, since every use of a resource that could not be allocated or compiled is then invalid too.
+    /// last, since every use of a resource that could not be allocated or compiled is then invalid
+    /// too.
     pub fn pop(self) -> impl Future<Output = Option<wgpu::Error>> {
         let out_of_memory = self.out_of_memory.pop();
         let validation = self.validation.pop();

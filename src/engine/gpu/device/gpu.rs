@@ -141,14 +141,14 @@ impl Gpu {
 
     /// Runs `work`, and gives the errors that it causes to this caller alone.
     ///
-    /// A browser tells of them only later, and waiting would take longer than the work. So there they
-    /// are logged, and commands that were refused show as missing receipts.
+    /// A browser tells of them only later, and waiting would take longer than the work. So there
+    /// they are logged, and commands that were refused show as missing receipts.
     pub fn guarded<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
         self.run(System::CURRENT != System::Browser, work)
     }
 
-    /// As `guarded`, for what may well fail: a compile or a large allocation. A browser's verdict is
-    /// waited for too, so no lock may be held.
+    /// As `guarded`, for what may well fail: a compile or a large allocation. A browser's verdict
+    /// is waited for too, so no lock may be held.
     fn awaited<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
         self.run(can_wait(), work)
     }
@@ -402,8 +402,8 @@ impl Gpu {
     }
 }
 
-/// Call it as the last user of a large resource lets go. A browser would keep the memory until its next
-/// garbage collection.
+/// Call it as the last user of a large resource lets go. A browser would keep the memory until its
+/// next garbage collection.
 pub fn free_promptly(destroy: impl FnOnce()) {
     if System::CURRENT == System::Browser {
         destroy();

@@ -271,12 +271,9 @@ fn by_prefix_sums(
     let layout = &buffers.layout;
     let board = layout.topology.area();
     let counts_start = 2 * layout.plane_words();
-    let sums = buffers
-        .gpu
-        .storage_buffer("prefix sums", bytes_of_sums(layout, stencil))?;
     let table = buffers.upload("stencil", &table_of(stencil))?;
     let own = Buffers {
-        written: Some(&sums),
+        written: Some(&buffers.scratch),
         read: Some(&table),
     };
     let terms = stencil.term_count() as u32;

@@ -34,7 +34,8 @@ use std::sync::Arc;
 use storage::{PlaneBuffers, PlaneLayout, Visit};
 use sweeps::PlaneSweeps;
 
-/// A batch of several passes stays below this share of a submission, so that it is never cut in two.
+/// A batch of several passes stays below this share of a submission, so that it is never cut in
+/// two.
 const BATCH_SHARE: f64 = 0.9;
 
 pub struct GpuPlaneEngine {
@@ -42,7 +43,8 @@ pub struct GpuPlaneEngine {
     buffers: PlaneBuffers,
     sweeps: PlaneSweeps,
     kernel: Arc<PlaneKernel>,
-    /// The longest first, and the last is of one generation. There are none until they are prepared.
+    /// The longest first, and the last is of one generation. There are none until they are
+    /// prepared.
     passes: Vec<PlanePass>,
     /// The kernel's check, if that is run in the background. It compiles the passes' shaders.
     compilation: Option<Compilation>,
@@ -77,7 +79,7 @@ impl GpuPlaneEngine {
         let layout = PlaneLayout::new(rule, topology);
         Ok(Self {
             rule,
-            buffers: PlaneBuffers::allocate(gpu, layout, slice)?,
+            buffers: PlaneBuffers::allocate(gpu, layout, kernel.scratch_bytes(&layout), slice)?,
             sweeps: PlaneSweeps::new(&layout),
             kernel: kernel.clone(),
             passes: Vec::new(),

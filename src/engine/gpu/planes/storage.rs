@@ -236,6 +236,8 @@ pub struct PlaneBuffers {
     pub layout: PlaneLayout,
     pub front: TextureSide,
     pub pacer: Pacer,
+    /// For the step kernel's own use.
+    pub scratch: wgpu::Buffer,
     sides: PerSide<wgpu::Buffer>,
     /// For the shaders that have no use for `Buffers`.
     placeholders: [wgpu::Buffer; 2],
@@ -250,7 +252,12 @@ impl Drop for PlaneBuffers {
 }
 
 impl PlaneBuffers {
-    pub fn allocate(gpu: &Gpu, layout: PlaneLayout, slice: Duration) -> Result<Self> {
+    pub fn allocate(
+        gpu: &Gpu,
+        layout: PlaneLayout,
+        scratch_bytes: u64,
+        slice: Duration,
+    ) -> Result<Self> {
         let cautious_rate = if gpu.is_software() {
             CAUTIOUS_SOFTWARE_RATE
         } else {
@@ -262,6 +269,7 @@ impl PlaneBuffers {
             layout,
             front: TextureSide::default(),
             pacer: Pacer::new(gpu.clone(), slice, cautious_rate),
+            scratch: gpu.storage_buffer("scratch", scratch_bytes.max(WORD_BYTES))?,
             sides: PerSide::try_new(|_| gpu.storage_buffer("planes", layout.side_bytes()))?,
             placeholders: [placeholder()?, placeholder()?],
         })

@@ -32,12 +32,17 @@ const SEED_BUFFER_WORDS: usize = 1 << 19;
 const EMPTY_TILES: u32 = 2;
 
 const WORD_BYTES: u64 = size_of::<u32>() as u64;
-const SLOT_BYTES: u64 = 192 + 12 * MOST_PIECES as u64;
+/// These sizes are those of the structs in shaders/soups/pool.wgsl.
+const SLOT_BYTES_BEFORE_PIECES: u64 = 192;
+const PIECE_BYTES: u64 = 3 * WORD_BYTES;
+const SLOT_BYTES: u64 = SLOT_BYTES_BEFORE_PIECES + PIECE_BYTES * MOST_PIECES as u64;
 const TABLE_BYTES: u64 = (SIDE * SIDE) as u64 * WORD_BYTES;
 const TILE_BYTES: u64 = 3 * WORD_BYTES;
 const TILE_CELL_BYTES: u64 = 2 * TILE as u64 * WORD_BYTES;
 /// Three counts of awake tiles, and one of free ones.
 const LIST_HEADER_WORDS: u64 = 4;
+/// One in the list of free tiles, and two in each list of awake ones.
+const LIST_WORDS_PER_TILE: u64 = 5;
 
 /// Mirrors `Orders` in shaders/soups/pool.wgsl.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -68,37 +73,38 @@ impl PoolBuffers {
         let slots = u64::from(slot_count);
         let tile_count = slot_count * TILES_PER_SLOT;
         let tiles = u64::from(tile_count);
+        let list_words = LIST_HEADER_WORDS + LIST_WORDS_PER_TILE * tiles;
+        let output_words = Self::output_words(slot_count) as u64;
+        let lists = gpu.storage_buffer("lists", list_words * WORD_BYTES)?;
+        let output = gpu.storage_buffer("output", output_words * WORD_BYTES)?;
+        let phases = gpu.storage_buffer("phases", (MOST_PHASES * size_of::<ShipPhase>()) as u64)?;
+        let seeds = gpu.storage_buffer("seeds", SEED_BUFFER_WORDS as u64 * WORD_BYTES)?;
         let buffers = [
-            ("slots", slots * SLOT_BYTES),
-            ("tables", slots * TABLE_BYTES),
-            ("tiles", tiles * TILE_BYTES),
-            ("cells", tiles * TILE_CELL_BYTES),
-            ("lists", (LIST_HEADER_WORDS + 5 * tiles) * WORD_BYTES),
-            ("output", Self::output_words(slot_count) as u64 * WORD_BYTES),
-            ("phases", (MOST_PHASES * size_of::<ShipPhase>()) as u64),
-            ("seeds", SEED_BUFFER_WORDS as u64 * WORD_BYTES),
+            &gpu.storage_buffer("slots", slots * SLOT_BYTES)?,
+            &gpu.storage_buffer("tables", slots * TABLE_BYTES)?,
+            &gpu.storage_buffer("tiles", tiles * TILE_BYTES)?,
+            &gpu.storage_buffer("cells", tiles * TILE_CELL_BYTES)?,
+            &lists,
+            &output,
+            &phases,
+            &seeds,
         ];
-        let buffers = buffers
-            .iter()
-            .map(|&(label, bytes)| gpu.storage_buffer(label, bytes));
-        let buffers = buffers.collect::<Result<Vec<_>>>()?;
-        let bound = buffers.iter().map(wgpu::Buffer::as_entire_binding);
+        let bound = buffers.map(wgpu::Buffer::as_entire_binding);
         let resources = [gpu.dispatch_uniforms.binding()].into_iter().chain(bound);
         let numbers = BINDINGS.iter().map(|&(number, _)| number);
         let layout = stages.step.get_bind_group_layout(0);
         let bind_group = gpu.bind_group("soups", &layout, numbers.zip(resources))?;
 
-        let [.., lists, output, phases, seeds] = buffers.as_slice() else {
-            unreachable!("there are eight");
-        };
-        let mut all_free = vec![0, 0, 0, tile_count - EMPTY_TILES];
+        let awake_counts = [0; 3];
+        let mut all_free = Vec::from(awake_counts);
+        all_free.push(tile_count - EMPTY_TILES);
         all_free.extend((EMPTY_TILES..tile_count).rev());
-        gpu.write_buffer(lists, 0, cast_slice(&all_free))?;
+        gpu.write_buffer(&lists, 0, cast_slice(&all_free))?;
         Ok(Self {
             bind_group,
-            output: output.clone(),
-            phases: phases.clone(),
-            seeds: seeds.clone(),
+            output,
+            phases,
+            seeds,
             slot_count,
         })
     }
@@ -301,7 +307,7 @@ impl SoupPool {
             sow,
             step,
             spot,
-            survey,
+            measure,
             judge,
             mark,
             split,
@@ -333,7 +339,7 @@ impl SoupPool {
                 passes_done += 1;
             }
             dispatch(spot, awake_tiles, passes_done);
-            dispatch(survey, tiles, passes_done);
+            dispatch(measure, tiles, passes_done);
             dispatch(judge, slots, passes_done);
         }
         dispatch(mark, tiles, passes_done);

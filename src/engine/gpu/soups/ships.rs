@@ -12,7 +12,9 @@ const LONGEST_SIDE: i64 = 8;
 pub struct ShipPhase {
     cells: [u32; 2],
     size: [i32; 2],
+    /// For each of the four directions, a line that the ship is never again behind.
     back: [i32; 4],
+    /// How far it moves in each of them in a round.
     gain: [i32; 4],
 }
 

@@ -62,8 +62,8 @@ impl StepShaders {
         self.by_generations.contains_key(&generations)
     }
 
-    /// Leaves these passes in the device's cache, where `get` will find them. The work holds none of
-    /// the board's textures, so it may outlive the board.
+    /// Leaves these passes in the device's cache, where `get` will find them. The work holds none
+    /// of the board's textures, so it may outlive the board.
     pub fn compile_in_background(&self, lengths: Vec<u32>, setup: &Setup) -> Compilation {
         let gpu = self.textures.gpu.clone();
         let layout = self.textures.layout.clone();

@@ -69,7 +69,8 @@ impl Method {
         })
     }
 
-    /// The length of pass whose kernel makes one of this length. A patch has one kernel for them all.
+    /// The length of pass whose kernel makes one of this length. A patch has one kernel for them
+    /// all.
     pub fn compiled_length(self, generations: u32) -> u32 {
         match self.shape.variant {
             Variant::Patch => self.shape.generations,

@@ -168,6 +168,15 @@ impl Stepper {
         self.choose(activity, generations).map(drop)
     }
 
+    /// Compiles and checks every kernel that the schedule could choose.
+    pub fn compile_all(&mut self) -> Result<()> {
+        for method in self.schedule.methods().collect::<Vec<_>>() {
+            let outcome = self.shaders_of(method).compile_all();
+            self.keep_if_sound(method, outcome)?;
+        }
+        Ok(())
+    }
+
     /// The method for a run of `most` generations, with its kernels compiled.
     pub fn choose(&mut self, activity: &mut BlockActivity, most: u64) -> Result<Method> {
         self.note_changes(activity)?;
@@ -185,7 +194,7 @@ impl Stepper {
         &mut self,
         activity: &mut BlockActivity,
         work: Upcoming,
-    ) -> Result<(&StepShaders, Vec<u32>)> {
+    ) -> Result<(&mut StepShaders, Vec<u32>)> {
         let (method, lengths) = match work {
             Upcoming::Run(generations) => {
                 self.note_changes(activity)?;

@@ -143,7 +143,8 @@ impl Candidates {
 
     /// The listed methods to go with a dense shape. The first suits long lists. A patch is quicker
     /// over a short one on a real GPU, since it has an invocation for each row. It is also one
-    /// kernel where strips take four, which matters more to a small board whose frames wait for each.
+    /// kernel where strips take four, which matters more to a small board whose frames wait for
+    /// each.
     pub fn listed_with(&self, dense: Shape, frames_wait_for_kernels: bool) -> Vec<Method> {
         let is_small = self.size.area() <= QUICKLY_STEPPED_CELLS;
         let listed = |variant, generations: u32, rows_at_once| {
@@ -154,7 +155,8 @@ impl Candidates {
             _ if self.profile.compiles_slowly => vec![patches],
             AdapterClass::Software if dense.variant == Patch => vec![patches],
             AdapterClass::Software if frames_wait_for_kernels && is_small => vec![patches],
-            // Its short lists are bound by the number of passes, and it has no registers to run out of.
+            // Its short lists are bound by the number of passes, and it has no registers to run out
+            // of.
             AdapterClass::Software => {
                 let lengths: &[u32] = match dense.generations {
                     15.. => &[7, 15],

@@ -30,8 +30,8 @@ pub struct KernelChoice {
 }
 
 struct PassCompilation {
-    method: Method,
-    length: u32,
+    /// With the length of pass that its kernel is compiled for.
+    key: (Method, u32),
     compilation: Compilation,
 }
 
@@ -139,8 +139,17 @@ impl KernelChoice {
             .inspect_err(|_| self.factory.rule = old_rule)
     }
 
+    fn compiles_in_background(&self) -> bool {
+        let gpu = &self.factory.textures.gpu;
+        self.setup.pace.compiles_in_background(gpu)
+    }
+
     /// Compiles the kernels for a run of this length.
     pub fn compile_for(&mut self, generations: u64, activity: &mut BlockActivity) -> Result<()> {
+        // Such a board is prepared only to be timed, and may not have its cells yet.
+        if self.compiles_in_background() {
+            return self.with_fallbacks(activity, |stepper, _| stepper.compile_all());
+        }
         self.with_fallbacks(activity, |stepper, activity| {
             stepper.compile_for(activity, generations)
         })
@@ -153,30 +162,25 @@ impl KernelChoice {
         work: Upcoming,
         activity: &mut BlockActivity,
     ) -> Result<bool> {
-        if !self
-            .setup
-            .pace
-            .compiles_in_background(&self.factory.textures.gpu)
-        {
+        if !self.compiles_in_background() {
             return Ok(true);
         }
-        let (shaders, lengths) = self.stepper.passes_for(activity, work)?;
+        let (shaders, mut lengths) = self.stepper.passes_for(activity, work)?;
+        lengths.retain(|&length| !shaders.has(length));
         let method = shaders.kernel.method;
         let mut has_all = true;
-        for length in lengths.into_iter().filter(|&length| !shaders.has(length)) {
-            let length = method.compiled_length(length);
-            let is_its_own =
-                |pass: &&PassCompilation| (pass.method, pass.length) == (method, length);
-            match self.compilations.iter().find(is_its_own) {
-                Some(pass) => has_all &= pass.compilation.is_done(),
-                None => {
-                    has_all = false;
-                    self.compilations.push(PassCompilation {
-                        method,
-                        length,
-                        compilation: shaders.compile_in_background(vec![length], &self.setup),
-                    });
-                }
+        for length in lengths {
+            let key = (method, method.compiled_length(length));
+            let Some(pass) = self.compilations.iter_mut().find(|pass| pass.key == key) else {
+                let compilation = shaders.compile_in_background(vec![length], &self.setup);
+                self.compilations.push(PassCompilation { key, compilation });
+                has_all = false;
+                continue;
+            };
+            has_all &= pass.compilation.is_done();
+            if let Some(Ok(())) = pass.compilation.take() {
+                // The device's cache may drop a kernel that no board has bound.
+                shaders.get(length)?;
             }
         }
         Ok(has_all)

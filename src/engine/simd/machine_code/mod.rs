@@ -113,7 +113,8 @@ impl MachineCode {
         self.call(&rows[first..][..height + EXTRA_ROWS], &rows[..height]);
     }
 
-    /// Row y of `target`, which is whole vectors, becomes the next state of row `y + 1` of `source`.
+    /// Row y of `target`, which is whole vectors, becomes the next state of row `y + 1` of
+    /// `source`.
     #[inline(always)]
     pub fn step_into(&self, source: &[u64], target: &mut [u64]) {
         let source = &source[..target.len() + EXTRA_ROWS];

@@ -6,8 +6,8 @@ use std::collections::VecDeque;
 /// The middle one of this many is believed, since a busy host can make a time too long or too
 /// short.
 const MOST_TIMINGS: usize = 5;
-/// A pass this long and this large is bound by its blocks, and not by latency or by a frame that was
-/// in the queue.
+/// A pass this long and this large is bound by its blocks, and not by latency or by a frame that
+/// was in the queue.
 const LONG_PASS_SECONDS: f64 = 1e-3;
 const LONG_LIST: f64 = 4096.0;
 /// For its work, no kernel is thought to be more than this many times as slow as another.
