@@ -20,9 +20,8 @@ const ENGINES = {
   tiles: { generations: 6000, graphics: "webgl", environment: { RAYON_NUM_THREADS: "1", LIFEBOARD_SIMD: "sse4.2" } },
   gpu: { generations: 2000, graphics: "webgpu", environment: ON_SWIFTSHADER },
 };
-// The same cores draw the frames. So a run is timed in a small window, and in one with next to nothing to draw.
+/** The smallest window that has the desktop's layout. The cores that step also draw its frames. */
 const SMALL = { width: 780, height: 480 };
-const TINY = { width: 48, height: 48 };
 
 const median = (values) => values.toSorted((first, second) => first - second)[values.length >> 1];
 
@@ -33,11 +32,10 @@ function onCommandLine(engine, seed) {
 }
 
 /** From the key that starts a jump to the frame that shows its end. */
-async function inPage(tab, generations, viewport) {
+async function inPage(tab, generations) {
   await tab.find("Step size");
   await tab.answer(String(generations));
   await tab.until("the dialog has gone", (frame) => !frame.asks);
-  await tab.page.setViewportSize(viewport);
   await tab.page.waitForTimeout(1000);
   const timing = tab.page.evaluate((generations) => new Promise((done, fail) => {
     setTimeout(fail, 60_000, new Error("the jump did not end"));
@@ -53,11 +51,10 @@ async function inPage(tab, generations, viewport) {
   await tab.nextFrames();
   await tab.page.keyboard.press("n");
   const seconds = await timing;
-  await tab.page.setViewportSize(SMALL);
   return { seconds, population: (await tab.ready()).population };
 }
 
-async function race(engine, viewport) {
+async function race(engine) {
   const { generations, graphics } = ENGINES[engine];
   const rounds = [];
   await visit({ graphics, device: { viewport: SMALL }, fragment: link(ACORN) }, async (tab) => {
@@ -67,7 +64,7 @@ async function race(engine, viewport) {
       await tab.page.goto(tab.server.address + soupLink(SIDE, { seed }));
       await tab.until("the soup is up", (frame) => frame.generation === 0 && frame.population > 1000 && !frame.busy);
       await tab.useEngine(engine);
-      const page = await inPage(tab, generations, viewport);
+      const page = await inPage(tab, generations);
       await tab.page.waitForTimeout(2000);
       const batch = onCommandLine(engine, seed);
       assert.equal(page.population, batch.population);
@@ -78,7 +75,7 @@ async function race(engine, viewport) {
   });
   const seconds = (place) => median(rounds.map((round) => round[place])).toFixed(2);
   const ratio = median(rounds.map((round) => round.batch / round.page)).toFixed(2);
-  const work = `${engine}, ${SIDE}², ${generations} generations, at ${viewport.width}×${viewport.height}`;
+  const work = `${engine}, ${SIDE}², ${generations} generations, at ${SMALL.width}×${SMALL.height}`;
   console.log(`| ${work} | ${seconds("page")} s | ${seconds("batch")} s on the desktop | ${ratio} of its speed |`);
 }
 
@@ -136,8 +133,8 @@ function printDownload() {
 
 const PARTS = {
   download: printDownload,
-  tiles: () => race("tiles", TINY).then(() => race("tiles", SMALL)),
-  gpu: () => race("gpu", TINY).then(() => race("gpu", SMALL)),
+  tiles: () => race("tiles"),
+  gpu: () => race("gpu"),
   freezes: () => findFreezes("webgl").then(() => findFreezes("webgpu")),
 };
 for (const part of process.argv.length > 3 ? process.argv.slice(3) : Object.keys(PARTS)) {
