@@ -24,26 +24,23 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 /// # Ok::<(), lifeboard::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Progress(Arc<ProgressState>);
-
-#[derive(Debug, Default)]
-struct ProgressState {
-    cancelled: AtomicBool,
+pub struct Progress {
+    cancelled: Arc<AtomicBool>,
     /// The bits of an `f32`.
-    fraction: AtomicU32,
+    fraction: Arc<AtomicU32>,
 }
 
 impl Progress {
     /// Asks the work to stop, which it soon does with an error of the kind `Cancelled`.
     pub fn cancel(&self) {
-        self.0.cancelled.store(true, Relaxed);
+        self.cancelled.store(true, Relaxed);
     }
 
     /// Whether `cancel` has been called on it or on a clone.
     pub fn is_cancelled(&self) -> bool {
         // All long work asks this often, so it is where a browser's page gets its turn.
         crate::host::let_others_run();
-        self.0.cancelled.load(Relaxed)
+        self.cancelled.load(Relaxed)
     }
 
     /// Fails once the work has been cancelled.
@@ -55,14 +52,22 @@ impl Progress {
         }
     }
 
+    /// It is cancelled with this one, and what it reports is not shown.
+    pub(crate) fn for_side_work(&self) -> Self {
+        Self {
+            cancelled: self.cancelled.clone(),
+            fraction: Arc::default(),
+        }
+    }
+
     pub(crate) fn report(&self, done: f64, total: f64) {
         let fraction = (done / total.max(f64::MIN_POSITIVE)).clamp(0.0, 1.0) as f32;
-        self.0.fraction.store(fraction.to_bits(), Relaxed);
+        self.fraction.store(fraction.to_bits(), Relaxed);
     }
 
     /// The share of the work that is done, from 0 to 1.
     pub fn fraction(&self) -> f32 {
-        f32::from_bits(self.0.fraction.load(Relaxed))
+        f32::from_bits(self.fraction.load(Relaxed))
     }
 }
 
@@ -76,6 +81,14 @@ mod tests {
         assert!(progress.check().is_ok());
         progress.clone().cancel();
         assert!(progress.check().is_err());
+    }
+
+    #[test]
+    fn side_work_is_cancelled_with_the_main_work() {
+        let progress = Progress::default();
+        let side_work = progress.for_side_work();
+        progress.cancel();
+        assert!(side_work.is_cancelled());
     }
 
     #[test]

@@ -194,7 +194,11 @@ impl Selector {
                 return Ok(None);
             }
         }
-        let outcome = self.hold_trial(running, request);
+        let request = StepRequest {
+            progress: &request.progress.for_side_work(),
+            ..*request
+        };
+        let outcome = self.hold_trial(running, &request);
         if self.gpu_rival.is_none() {
             self.start_longer_interval(pace);
         }
@@ -520,7 +524,7 @@ impl RivalRun {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::life::Rule;
+    use crate::life::{Density, Soup};
 
     fn seconds(count: u64) -> Duration {
         Duration::from_secs(count)
@@ -571,6 +575,40 @@ mod tests {
             }
         }
         assert_eq!(trials_at, [1, 3, 7, 15, 23]);
+    }
+
+    #[test]
+    fn a_trial_does_not_move_the_runs_progress_bar() {
+        let setup = Setup::default();
+        let progress = Progress::default();
+        let request = StepRequest {
+            rule: Rule::LIFE,
+            topology: Topology::Plane,
+            setup: &setup,
+            generations_left: 8,
+            progress: &progress,
+        };
+        let mut tiles = build(
+            EngineKind::Tiles,
+            Rule::LIFE,
+            Topology::Plane,
+            &setup,
+            &progress,
+        )
+        .unwrap();
+        let soup = Soup {
+            seed: 1,
+            density: Density::HALF,
+            area: Size::square(256).centred(),
+        };
+        tiles.edit(CellEdit::Fill(soup), &progress).unwrap();
+        progress.report(1.0, 7.0);
+
+        // So slow an engine loses to any rival.
+        let mut selector = selector_after(1, seconds(1000));
+        let winner = selector.hold_trial_if_due(tiles.as_mut(), &request);
+        assert!(winner.unwrap().is_some());
+        assert_eq!(progress.fraction(), 1.0 / 7.0);
     }
 
     #[test]
