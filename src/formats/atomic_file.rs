@@ -95,6 +95,9 @@ pub fn is_same_file(first: &Path, second: &Path) -> bool {
     !is_special(first) && place(first) == place(second)
 }
 
+/// The most characters that any common file system allows in a name.
+const LONGEST_NAME: usize = 255;
+
 /// Finds out before a long run that its result could not be written.
 pub fn check_writable(path: &Path) -> Result<()> {
     try_writing(&target_of(path)).map_err(|error| error.in_file(path))
@@ -110,7 +113,12 @@ fn try_writing(path: &Path) -> Result<()> {
     {
         return Err(Error::invalid(cannot_write_in(folder, &error)));
     }
-    // The system may refuse the name itself, as it does one that is too long.
+    // Windows may call a name that is too long merely missing.
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    if name.chars().count() > LONGEST_NAME {
+        return Err(Error::invalid("the file's name is too long"));
+    }
+    // The system may refuse the name for reasons of its own.
     match fs::symlink_metadata(path) {
         Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error.into()),
         _ => refuse_read_only(path),

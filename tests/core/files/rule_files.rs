@@ -27,7 +27,8 @@ fn the_nearest_rule_file_counts() {
     let folder = folder.path();
     let run = |file: &str, more: &str| {
         let mut command = program(folder, &format!("run {file} --gens 1 -o - {more}"));
-        finish(command.env("HOME", folder.join("home")))
+        let home = folder.join("home");
+        finish(command.env("HOME", &home).env("USERPROFILE", &home))
     };
     let next_state = |file, more| {
         let outcome = run(file, more);
