@@ -11,10 +11,11 @@ struct Cluster {
     corner: vec2i,
 }
 
-// The 24 cells from one eastward.
+// The 24 cells from one eastward. The fence keeps `start` from being negative, and a division
+// without signs is less code.
 fn cells_from(slot: u32, copy: u32, start: vec2i) -> u32 {
-    let place = start / TILE;
-    let inside = start % TILE;
+    let place = vec2i(vec2u(start) / u32(TILE));
+    let inside = start - place * TILE;
     let west = row_of_tile(tile_at(slot, place), copy, inside.y) >> u32(MARGIN);
     let east = row_of_tile(tile_at(slot, place + vec2i(1, 0)), copy, inside.y) >> u32(MARGIN);
     return ((west >> u32(inside.x)) | (east << u32(TILE - inside.x))) & 0xffffffu;

@@ -173,7 +173,7 @@ fn first_group(tile: u32, copy: u32) -> u32 {
 }
 
 fn row_of_tile(tile: u32, copy: u32, y: i32) -> u32 {
-    return cells[first_group(tile, copy) + u32(y) / 4u][y % 4];
+    return cells[first_group(tile, copy) + u32(y) / 4u][u32(y) % 4u];
 }
 
 fn piece_of(shape: vec2u, corner: vec2i, generation: u32) -> Piece {

@@ -9,8 +9,8 @@ pub const POLL_INTERVAL: Duration = Duration::from_millis(20);
 pub enum Threading {
     /// Each task has a thread, so the board plays on.
     Background,
-    /// A task is done as it is started. For tests that keep their own clock.
-    #[cfg_attr(not(feature = "internals"), expect(dead_code))]
+    /// A task is done as it is started: where threads would only hold each other up, and in tests
+    /// that keep their own clock.
     Inline,
 }
 

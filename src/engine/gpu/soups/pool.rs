@@ -7,6 +7,7 @@ use super::ships::ShipPhase;
 use super::{CLOCK_PERIOD, MOST_PIECES, PASSES_PER_ROUND, SIDE, TILE};
 use crate::engine::gpu::device::{AdapterClass, Download, Gpu, GpuEncoder, Staging, Workgroups};
 use crate::engine::{Compilation, Pace, Setup};
+use crate::host::Instant;
 use crate::host::parallel::*;
 use crate::life::{Cell, Progress, Rect, Result, Rule};
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
@@ -175,7 +176,9 @@ impl SoupPool {
         progress: &Progress,
     ) -> Result<Self> {
         let layout = SeedLayout::round(bounds)?;
+        let began = Instant::now();
         let stages = SoupStages::compile(&gpu, rule, progress)?;
+        log::debug!("a search waited {:.2?} for its shaders", began.elapsed());
         gpu.pipelines.keep_recent_kernels(pace.kernels_kept);
         let buffers = PoolBuffers::largest_that_fit(&gpu, pace.is_watched, &stages)?;
         let slot_count = buffers.slot_count;

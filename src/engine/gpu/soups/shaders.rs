@@ -4,6 +4,7 @@ use super::{CLOCK_PERIOD, MOST_PIECES, ROUND_GENERATIONS, SIDE};
 use crate::engine::circuit::compile;
 use crate::engine::gpu::device::{BindingKind, ComputeShader, Gpu, Retention, binding};
 use crate::engine::gpu::step::{LoopBound, line_source, next_state, unroll};
+use crate::host::{Task, Threading};
 use crate::life::{Progress, Result, Rule};
 
 pub const WORKGROUP: u32 = 64;
@@ -43,29 +44,51 @@ pub struct SoupStages {
 }
 
 impl SoupStages {
+    /// The stages are compiled side by side, where the driver allows that.
     pub fn compile(gpu: &Gpu, rule: Rule, progress: &Progress) -> Result<Self> {
         use Retention::{Forever, WhileRecent};
-        let [step, mark, sweep, turnover] = sources(rule);
-        let stage = |source, entry_point, retention| {
-            progress.check()?;
-            let shader = ComputeShader {
-                label: entry_point,
-                source,
-                entry_point,
-                bindings: BINDINGS,
-            };
-            gpu.cached_pipeline(&shader, retention)
+        let threading = if gpu.profile.compiling_blocks_device {
+            Threading::Inline
+        } else {
+            Threading::Background
         };
+        let start = |source: &str, entry_point, retention| {
+            let (gpu, source, progress) = (gpu.clone(), source.to_owned(), progress.clone());
+            Task::start(threading, move || {
+                progress.check()?;
+                let shader = ComputeShader {
+                    label: entry_point,
+                    source: &source,
+                    entry_point,
+                    bindings: BINDINGS,
+                };
+                gpu.cached_pipeline(&shader, retention)
+            })
+        };
+        let [step, mark, sweep, turnover] = sources(rule);
+        let tasks = [
+            start(&turnover, "sow_soups", Forever),
+            start(&step, "step_tiles", WhileRecent),
+            start(&sweep, "spot_ships", Forever),
+            start(&sweep, "measure_tiles", Forever),
+            start(&sweep, "judge_soups", Forever),
+            start(&mark, "mark_tiles", WhileRecent),
+            start(&turnover, "split_tiles", Forever),
+            start(&turnover, "close_soups", Forever),
+            start(&turnover, "harvest_tiles", Forever),
+        ];
+        // All are waited for even after a failure, so that none is left inside the driver.
+        let [sow, step, spot, measure, judge, mark, split, close, harvest] = tasks.map(Task::join);
         Ok(Self {
-            sow: stage(&turnover, "sow_soups", Forever)?,
-            step: stage(&step, "step_tiles", WhileRecent)?,
-            spot: stage(&sweep, "spot_ships", Forever)?,
-            measure: stage(&sweep, "measure_tiles", Forever)?,
-            judge: stage(&sweep, "judge_soups", Forever)?,
-            mark: stage(&mark, "mark_tiles", WhileRecent)?,
-            split: stage(&turnover, "split_tiles", Forever)?,
-            close: stage(&turnover, "close_soups", Forever)?,
-            harvest: stage(&turnover, "harvest_tiles", Forever)?,
+            sow: sow?,
+            step: step?,
+            spot: spot?,
+            measure: measure?,
+            judge: judge?,
+            mark: mark?,
+            split: split?,
+            close: close?,
+            harvest: harvest?,
         })
     }
 }
