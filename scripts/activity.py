@@ -1,16 +1,16 @@
 #!/usr/bin/env python3
 """Times the runs whose cost should follow the activity: soups to ash, guns, cycles, and `auto`.
 
-    scripts/activity.py [--pairs N] [--side CELLS] [--beside PROGRAM] [gpu] [speeds] [tiles] [auto]
+    scripts/activity.py [--pairs N] [--side CELLS] [--beside PROGRAM] [gpu] [speeds] [window] [tiles] [auto]
 
 The runs of a row take turns, so that a noisy machine treats them alike. A time is the median of N, and a
 ratio the median of the N ratios. Runs of the same work must end with the same population.
-`--beside` names another build of lifeboard to compare with.
+`--beside` names another build of lifeboard to compare with. `window` needs Xvfb and xdotool, and makes
+one run at each speed, which takes about 8 minutes in all.
 """
 
 import argparse
 import json
-import os
 import statistics
 import subprocess
 import sys
@@ -19,16 +19,21 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).parent.parent
-PROGRAM = os.environ.get("LIFEBOARD_PROGRAM", str(ROOT / "target/release/lifeboard"))
+from real_window import PROGRAM, Frame, Window, virtual_display, xdotool
+
 ASH = 30000
 FRESH = 1024
 LAST = 2000
 # No cycle is this short, so a run that reports this often really steps all the way.
 STAGE = 400
 STOPS = [128, 101, 125, 250]
-# The generations between two pictures at the window's speeds. Any faster one stops less often.
-BEATS = [128, 1, 2, 4, 8, 16, 32, 64, 1024]
+# The generations between two pictures at the window's speeds. A faster one could skip a cycle.
+BEATS = [128, 1, 2, 4, 8, 16, 32, 64, 256]
+# The window shows every beat, so at a slower speed a run would only time its frames.
+WINDOW_BEATS = [128, 8, 16, 32, 64, 256, 1024]
+# The window pauses where a soup has settled, which at 8192² is soon after this.
+WINDOW_ASH = 16000
+BEATS_PER_SECOND = 60
 GUN_RUN = 10000
 GUN_SIDE = 16384
 
@@ -129,6 +134,51 @@ def speeds(bench: Bench) -> None:
         print_row(f"gpu, {beat} a beat", seconds, f"{share}; {ratio(seconds, usual):.2f} times {BEATS[0]} a beat")
 
 
+def play_to_ash(side: int, keys: str) -> list[Frame]:
+    """The frames of a soup that is played in the window, at the speed that these keys choose."""
+    with tempfile.TemporaryDirectory() as folder:
+        window = Window(Path(folder), "--engine", "gpu", "--size", str(side), "--seed", "1")
+        try:
+            xdotool(f"key p {keys} Home")
+            paused = window.wait_until(lambda frame: frame["generation"] == 0 and not frame["playing"])
+            xdotool("key p")
+            window.wait_until(lambda frame: frame["generation"] >= WINDOW_ASH)
+        finally:
+            window.kill()
+    return [frame for frame in window.frames_read if frame["at"] > paused["at"]]
+
+
+def seconds_between(frames: list[Frame], first: int, last: int) -> float:
+    """A frame seldom shows just that generation, so its time is found between two."""
+
+    def time_of(generation: int) -> float:
+        index = next(index for index, frame in enumerate(frames) if frame["generation"] >= generation)
+        before, after = frames[max(index - 1, 0)], frames[index]
+        share = (after["generation"] - generation) / max(after["generation"] - before["generation"], 1)
+        return float(after["at"] - share * (after["at"] - before["at"]))
+
+    return time_of(last) - time_of(first)
+
+
+def window(bench: Bench) -> None:
+    """The window opens at 30 generations a second, and each `]` doubles that."""
+    speeds = {f"{beat} a beat": ("bracketright " * beat.bit_length(), beat) for beat in WINDOW_BEATS}
+    usual = None
+    with virtual_display():
+        for name, (keys, beat) in (speeds | {"Full speed": ("m", WINDOW_ASH)}).items():
+            frames = play_to_ash(bench.side, keys)
+            seconds = seconds_between(frames, 0, WINDOW_ASH)
+            usual = usual or seconds
+            fresh_rate = FRESH / seconds_between(frames, 0, FRESH)
+            ash_rate = LAST / seconds_between(frames, WINDOW_ASH - LAST, WINDOW_ASH)
+            remarks = [
+                f"{seconds / usual:.2f} times {WINDOW_BEATS[0]} a beat",
+                f"the speed itself takes {WINDOW_ASH / (beat * BEATS_PER_SECOND):.1f} s",
+                f"{fresh_rate:.0f} generations a second when fresh, and {ash_rate:.0f} in ash",
+            ]
+            print_row(f"the window, {name}", [seconds], "; ".join(remarks))
+
+
 def tiles(bench: Bench) -> None:
     for board, generations in [("4096", FRESH), ("4096", ASH), ("1024 --edges none", 10000)]:
         arguments = f"run --engine tiles --size {board} --seed 1 --gens {generations}"
@@ -164,7 +214,7 @@ def auto(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts = {"gpu": gpu, "speeds": speeds, "tiles": tiles, "auto": auto}
+    parts = {"gpu": gpu, "speeds": speeds, "window": window, "tiles": tiles, "auto": auto}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--pairs", type=int, default=5)
     parser.add_argument("--side", type=int, default=8192)

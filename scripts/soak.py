@@ -7,18 +7,15 @@ It fails on a crash, on a frame that takes over two seconds, and on a board that
 Memory is given for each minute. Needs a release build, Xvfb and xdotool.
 """
 
-import json
-import os
 import random
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Any
 
-PROGRAM = os.environ.get("LIFEBOARD_PROGRAM", str(Path(__file__).parent.parent / "target/release/lifeboard"))
+from real_window import Window, virtual_display, xdotool
+
 KEYS = (
     "p p n b c r x y d d e h s j f a k l i m 0 plus minus space Escape Escape Escape Tab Left Right Up Down Home "
     "Delete bracketleft bracketright shift+n ctrl+z ctrl+z ctrl+y ctrl+a ctrl+c ctrl+x ctrl+v F1 F2 "
@@ -29,44 +26,6 @@ LONGEST_FRAME_SECONDS = 2
 KILLS = 10
 # Random input soon opens a pattern that grows without end. With a small budget, what still rises is a leak.
 BUDGET = "64M"
-
-
-class Window:
-    """The program, started and waited for until it has drawn a board."""
-
-    def __init__(self, folder: Path, *arguments: str) -> None:
-        self.log = folder / "frames"
-        self.log.write_text("")
-        environment = os.environ | {"LIFEBOARD_DATA_DIR": str(folder / "data"), "LIFEBOARD_FRAME_LOG": str(self.log)}
-        # An empty shader cache, so that frames also wait for whatever the driver compiles.
-        environment["XDG_CACHE_HOME"] = str(folder / "cache")
-        self.process = subprocess.Popen([PROGRAM, *arguments], env=environment, cwd=folder)
-        while not any(frame["ready"] for frame in self.frames()):
-            self.check_running()
-            time.sleep(0.05)
-        xdotool("search --name lifeboard windowfocus")
-
-    def frames(self) -> list[Any]:
-        # What follows the last newline may be half written.
-        whole_lines = self.log.read_text().split("\n")[:-1]
-        return [json.loads(line) for line in whole_lines]
-
-    def check_running(self) -> None:
-        if self.process.poll() is not None:
-            sys.exit(f"the window ended with status {self.process.returncode}")
-
-    def mebibytes(self) -> int:
-        """Without the pages of its code, which the system drops and fetches as it likes."""
-        _, resident_pages, file_pages, *_ = map(int, Path(f"/proc/{self.process.pid}/statm").read_text().split())
-        return (resident_pages - file_pages) * os.sysconf("SC_PAGE_SIZE") // 2**20
-
-    def kill(self) -> None:
-        self.process.kill()
-        self.process.wait()
-
-
-def xdotool(arguments: str) -> None:
-    subprocess.run(["xdotool", *arguments.split()], check=True)
 
 
 def random_input(dice: random.Random) -> str:
@@ -154,21 +113,13 @@ def kill_during_saves(folder: Path, dice: random.Random) -> None:
 def main() -> None:
     minutes = float(sys.argv[1]) if len(sys.argv) > 1 else 20
     dice = random.Random(sys.argv[2] if len(sys.argv) > 2 else "1")
-    command = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1280x960x24"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        assert server.stdout
-        os.environ["DISPLAY"] = f":{server.stdout.readline().strip()}"
-        os.environ.pop("WAYLAND_DISPLAY", None)
+    with virtual_display(), tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
+        window = Window(Path(first), "--size", "600", "--max-memory", BUDGET)
         try:
-            with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
-                window = Window(Path(first), "--size", "600", "--max-memory", BUDGET)
-                try:
-                    random_use(window, minutes, dice)
-                finally:
-                    window.kill()
-                kill_during_saves(Path(second), dice)
+            random_use(window, minutes, dice)
         finally:
-            server.terminate()
+            window.kill()
+        kill_during_saves(Path(second), dice)
 
 
 if __name__ == "__main__":
