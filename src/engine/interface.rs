@@ -23,8 +23,8 @@ pub(super) trait Engine: Any + Send {
         None
     }
 
-    /// Does whatever slow work a run of this length needs beforehand.
-    fn prepare(&mut self, _generations: u64) -> Result<()> {
+    /// Compiles whatever kernels this work is likely to need.
+    fn prepare(&mut self, _work: Upcoming) -> Result<()> {
         Ok(())
     }
 
@@ -119,6 +119,8 @@ impl dyn Engine {
 pub enum Upcoming {
     /// A run of this many generations.
     Run(u64),
+    /// A run of any length, by any method. It is for work that is timed, and so must never wait.
+    AnyRun,
     /// The counts of `Layer::Changes`.
     LookAhead,
 }

@@ -57,6 +57,12 @@ impl Setup {
         self.capacity.clone().unwrap_or_else(its_own)
     }
 
+    /// Whether the user has asked for the GPU, as the engine or by naming an adapter for `auto`.
+    pub fn names_gpu(&self) -> bool {
+        let names_adapter = self.engine == EngineKind::Auto && self.devices.wanted().is_some();
+        self.engine == EngineKind::Gpu || names_adapter
+    }
+
     pub fn with_engine(&self, engine: EngineKind) -> Self {
         Self {
             engine,
@@ -77,6 +83,12 @@ pub struct Pace {
     /// How many step kernels a GPU keeps from earlier boards and rules. A script may cycle through
     /// many rules; a window is open all day, and has time to compile.
     pub kernels_kept: usize,
+    /// A change of rule moves a board of up to this many tiles to the CPU, where it waits for no
+    /// kernel. A larger one would take longer to load there than a GPU takes to compile.
+    pub most_interim_tiles: u64,
+    /// Where compiling holds everything up, a GPU that was named gets its board back only once the
+    /// rule has been left alone for this long.
+    pub interim_time: Duration,
     /// How long a jump may spend counting the population for the graph, before counting is limited
     /// to a share of the time.
     pub free_counting: Duration,
@@ -90,6 +102,8 @@ impl Pace {
         patience: Duration::from_secs(2),
         time_before_tuning: Duration::from_secs(1),
         kernels_kept: 256,
+        most_interim_tiles: 0,
+        interim_time: Duration::ZERO,
         free_counting: Duration::from_millis(150),
         is_watched: false,
     };
@@ -98,6 +112,8 @@ impl Pace {
         patience: Duration::from_millis(150),
         time_before_tuning: Duration::from_secs(1),
         kernels_kept: 8,
+        most_interim_tiles: 1 << 16,
+        interim_time: Duration::from_secs(5),
         free_counting: Duration::from_millis(150),
         is_watched: true,
     };

@@ -451,6 +451,32 @@ fn a_cancelled_copy_for_a_comparison_is_made_again_only_when_asked_for() {
     driver.until("there is a partner", |status| status.verdict.is_some());
 }
 
+/// HashLife is no match for `tiles` on a soup that is stepped a few generations at a time.
+#[test]
+fn a_board_that_auto_moves_to_its_partners_engine_gets_another_partner() {
+    let explosion = soup(torus(32), 2).with_rule("B34/S34".parse().unwrap());
+    let pattern = pattern_of(&live_in(&explosion), explosion.rule(), Topology::Plane);
+    let mut driver = Driver::with(pattern, &on(EngineKind::Auto), &Store::new(None));
+    driver.look(ViewRequest {
+        compares: true,
+        ..ViewRequest::default()
+    });
+    let engines = |status: &Status| {
+        let verdict = status.verdict.as_ref();
+        verdict.map(|verdict| (verdict.own.engine, verdict.partner.engine))
+    };
+    let at_first = (EngineKind::Hashlife, EngineKind::Tiles);
+    driver.until("there is a partner", |status| status.verdict.is_some());
+    assert_eq!(engines(&driver.status), Some(at_first));
+    wait_until("tiles have taken over", || {
+        driver.travel(Travel::Step(16));
+        driver.status.engine == EngineKind::Tiles
+    });
+    driver.until("there is another partner", |status| {
+        engines(status).is_some_and(|(own, partner)| own == EngineKind::Tiles && partner != own)
+    });
+}
+
 #[test]
 fn a_board_too_big_to_hold_twice_is_compared_in_windows() {
     let mut driver = on_tiles(named("glider").with_topology(torus(16_384)).unwrap());

@@ -146,10 +146,10 @@ fn in_the_window_a_new_rule_is_stepped_on_the_cpu_and_waits_for_no_kernel() {
     }
 }
 
-/// As in a window on a real GPU. `gpu` is named, so the CPU may not step the board.
-fn watched_on_a_card(pattern: &Pattern) -> Driver {
+/// As in a window on a real GPU, which has been named.
+fn watched_on_a_card(pattern: &Pattern, pace: Pace) -> Driver {
     let setup = Setup {
-        pace: Pace::INTERACTIVE,
+        pace,
         shape: Some(QUICK.parse().unwrap()),
         ..pretending(AdapterClass::Compact)
     };
@@ -158,8 +158,99 @@ fn watched_on_a_card(pattern: &Pattern) -> Driver {
     driver
 }
 
+/// Any board is then too large for the CPU to step while a kernel compiles.
+const AS_IF_HUGE: Pace = Pace {
+    most_interim_tiles: 0,
+    ..Pace::INTERACTIVE
+};
+
+fn assert_has_run_exactly(driver: &mut Driver, pattern: &Pattern) {
+    let mut reference = start(pattern, &on(EngineKind::Sparse));
+    reference.advance(driver.status.generation, &go()).unwrap();
+    assert_same(&driver.cells(), &live_on(&mut reference), "the board");
+}
+
+fn a_named_gpu_lends_its_board_to_the_cpu_until_the_new_rule_is_compiled() {
+    let pattern = Pattern::soup(size(100, 70), Density::HALF, 1);
+    let mut driver = watched_on_a_card(&pattern, Pace::INTERACTIVE);
+    for rule in ["B3/S2-i34q", "345/2/4"] {
+        let rule: Rule = rule.parse().unwrap();
+        driver.submit(Command::TryRule(RuleChange::To(rule)));
+        driver.run(Command::TogglePlay);
+        assert_eq!(driver.status.engine, EngineKind::Tiles);
+        assert!(driver.status.is_in_interim);
+
+        wait_until("the GPU has the board again", || {
+            driver.travel(Travel::Step(1));
+            driver.status.engine == EngineKind::Gpu
+        });
+        assert!(!driver.status.is_in_interim);
+        assert_has_run_exactly(&mut driver, &pattern.clone().with_rule(rule));
+    }
+}
+
+fn where_compiling_holds_up_the_window_no_rule_that_is_only_tried_is_compiled() {
+    let mut gpu = Devices::default().gpu().unwrap();
+    gpu.profile.compiling_blocks_device = true;
+    let mut setup = on_gpu(QUICK);
+    setup.devices = Devices::default();
+    setup.devices.provide(Ok(gpu.clone()));
+    setup.pace = Pace {
+        interim_time: std::time::Duration::MAX,
+        ..Pace::INTERACTIVE
+    };
+    let pattern = Pattern::soup(size(100, 70), Density::HALF, 1);
+    let mut driver = unsaved(&pattern, &setup);
+    let kernels_before = gpu.pipelines.kernel_count();
+    for rule in ["B36/S23", "345/2/4", "B3/S2-i34q"] {
+        let rule: Rule = rule.parse().unwrap();
+        driver.run(Command::TryRule(RuleChange::To(rule)));
+        // Going back starts the soup again, which must not end the interim either.
+        driver.travel(Travel::To(20));
+        driver.travel(Travel::To(7));
+        assert_eq!(driver.status.engine, EngineKind::Tiles);
+        assert_has_run_exactly(&mut driver, &pattern.clone().with_rule(rule));
+    }
+    assert_eq!(gpu.pipelines.kernel_count(), kernels_before);
+
+    driver.look(ViewRequest {
+        compares: true,
+        ..ViewRequest::default()
+    });
+    driver.until("the GPU is compared", |status| {
+        let verdict = status.verdict.as_ref();
+        verdict.is_some_and(|verdict| verdict.own.engine == EngineKind::Gpu)
+    });
+}
+
+fn a_comparison_takes_clicks_while_its_kernels_are_compiled() {
+    let pattern = Pattern::soup(size(100, 70), Density::HALF, 1);
+    let mut driver = watched_on_a_card(&pattern, Pace::INTERACTIVE);
+    driver.look(ViewRequest {
+        compares: true,
+        ..ViewRequest::default()
+    });
+    for rule in ["B36/S23", "B3/S2-i34q"] {
+        let rule: Rule = rule.parse().unwrap();
+        driver.submit(Command::TryRule(RuleChange::To(rule)));
+        driver.until("play stands still for the kernel", |status| {
+            let label = status.busy.as_ref().map(|busy| busy.label);
+            status.rule == rule && label == Some("Preparing the kernel")
+        });
+        assert_eq!(driver.status.generation, 0);
+    }
+    driver.until("the engines are compared", |status| {
+        let verdict = status.verdict.as_ref();
+        verdict.is_some_and(|verdict| verdict.generation >= 3)
+    });
+    let verdict = driver.status.verdict.as_ref().unwrap();
+    assert_eq!(verdict.own.engine, EngineKind::Gpu);
+    assert_eq!(verdict.first_difference, None);
+}
+
 fn cancelling_the_wait_for_a_kernel_pauses_the_board() {
-    let mut driver = watched_on_a_card(&Pattern::soup(size(256, 256), Density::HALF, 1));
+    let mut driver =
+        watched_on_a_card(&Pattern::soup(size(256, 256), Density::HALF, 1), AS_IF_HUGE);
     driver.cancel_when_shown("Preparing the kernel");
     driver.submit(Command::TogglePlay);
     driver.until("it plays", |status| status.playing);
@@ -170,7 +261,7 @@ fn cancelling_the_wait_for_a_kernel_pauses_the_board() {
 
 fn a_click_is_not_held_up_by_the_kernel_of_the_click_before() {
     let pattern = Pattern::soup(size(256, 256), Density::HALF, 1);
-    let mut driver = watched_on_a_card(&pattern);
+    let mut driver = watched_on_a_card(&pattern, AS_IF_HUGE);
     driver.run(Command::TogglePlay);
     let rules: [Rule; 3] = ["B36/S23", "B3/S2-i34q", "345/2/4"].map(|rule| rule.parse().unwrap());
     for rule in rules {
@@ -185,9 +276,7 @@ fn a_click_is_not_held_up_by_the_kernel_of_the_click_before() {
 
     driver.until("the board plays on", |status| status.generation >= 3);
     driver.run(Command::TogglePlay);
-    let mut reference = start(&pattern.with_rule(rules[2]), &on(EngineKind::Sparse));
-    reference.advance(driver.status.generation, &go()).unwrap();
-    assert_same(&driver.cells(), &live_on(&mut reference), "the board");
+    assert_has_run_exactly(&mut driver, &pattern.with_rule(rules[2]));
 }
 
 fn identify_copies_a_board_from_the_device() {
@@ -260,6 +349,9 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             in_the_window_a_new_rule_is_stepped_on_the_cpu_and_waits_for_no_kernel,
             a_click_is_not_held_up_by_the_kernel_of_the_click_before,
             cancelling_the_wait_for_a_kernel_pauses_the_board,
+            a_named_gpu_lends_its_board_to_the_cpu_until_the_new_rule_is_compiled,
+            where_compiling_holds_up_the_window_no_rule_that_is_only_tried_is_compiled,
+            a_comparison_takes_clicks_while_its_kernels_are_compiled,
             a_cancelled_fill_needs_no_replay,
             a_board_that_auto_has_on_tiles_is_compared_with_the_gpu,
             every_figure_of_a_comparison_is_of_one_generation,

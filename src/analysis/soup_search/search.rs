@@ -169,17 +169,13 @@ impl SoupSearch {
         self.commit(tally)
     }
 
-    fn is_gpu_named(&self) -> bool {
-        self.setup.engine == EngineKind::Gpu || self.setup.devices.wanted().is_some()
-    }
-
     /// Opens a GPU and has its shaders compiled, if that is worth it. It says whether the GPU can
     /// take over now.
     fn try_to_get_gpu_ready(&mut self) -> bool {
         if self.setup.engine == EngineKind::Tiles || self.has_left_gpu {
             return false;
         }
-        if self.is_gpu_named() {
+        if self.setup.names_gpu() {
             return true;
         }
         let soups_left = (self.soups_left.end - self.soups_left.start) as f64;
@@ -252,7 +248,7 @@ impl SoupSearch {
                 return Ok(());
             }
         }
-        if error.is_cancelled() || error.is_over_budget() || self.is_gpu_named() {
+        if error.is_cancelled() || error.is_over_budget() || self.setup.names_gpu() {
             return Err(error);
         }
         self.has_left_gpu = true;

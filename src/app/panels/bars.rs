@@ -319,9 +319,14 @@ fn show_rate(ui: &mut Ui, status: &Status, step_size: u64) {
 /// The engine, the edges, the rule and the cell pointed at, laid out from right to left.
 fn show_board_facts(ui: &mut Ui, rule: &str, context: &UiContext<'_>) {
     let status = context.status;
-    let adapter = status.adapter.as_deref().unwrap_or("On the CPU");
-    ui.label(format!("engine: {}", status.engine))
-        .on_hover_text(adapter);
+    if status.is_in_interim {
+        ui.label(format!("engine: {}, for now", status.engine))
+            .on_hover_text("The CPU steps until the GPU is ready for the new rule.");
+    } else {
+        let adapter = status.adapter.as_deref().unwrap_or("On the CPU");
+        ui.label(format!("engine: {}", status.engine))
+            .on_hover_text(adapter);
+    }
     ui.weak(status.topology.to_string());
     ui.weak(rule).on_hover_text(status.rule.to_string());
     if let Some(cell) = context.view.pointed_at {

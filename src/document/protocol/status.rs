@@ -57,6 +57,8 @@ pub struct Status {
     pub can_redo: bool,
 
     pub engine: EngineKind,
+    /// That is `tiles` only until the GPU, which the user chose, is ready for a new rule.
+    pub is_in_interim: bool,
     /// The engine that the user chose, which may be `Auto`.
     pub chosen_engine: EngineKind,
     pub adapter: Option<String>,
@@ -119,6 +121,7 @@ impl Default for Status {
             can_undo: false,
             can_redo: false,
             engine: EngineKind::Auto,
+            is_in_interim: false,
             chosen_engine: EngineKind::Auto,
             adapter: None,
             population: None,

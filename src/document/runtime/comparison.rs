@@ -5,7 +5,7 @@
 
 use crate::analysis::{ComparedRun, Partner, Sampler, Verdict};
 use crate::document::history::{Brush, stroke_of};
-use crate::engine::{Board, EngineKind, generation_after};
+use crate::engine::{Board, EngineKind, Upcoming, generation_after};
 use crate::life::{Cell, Progress, Result};
 use crate::timeline::Timeline;
 use std::sync::Arc;
@@ -65,6 +65,8 @@ impl LiveComparison {
 
     /// After a failure the partner is still wanted.
     pub fn copy_partner(&mut self, board: &mut Board, progress: &Progress) -> Result<()> {
+        // It is the GPU that the user has come to check.
+        board.end_interim(progress)?;
         let mut follower = Follower {
             partner: partner_for(board, progress)?,
             verdict: Verdict::new(board),
@@ -121,7 +123,17 @@ impl LiveComparison {
             self.restart();
             return timeline.step_toward(target.min(generation.saturating_add(1)), progress);
         }
-        self.with_follower(|follower| follower.advance(timeline, most))
+        self.with_follower(|follower| follower.advance(timeline, most))?;
+        // `auto` may have moved the board to the partner's engine, which would then check itself.
+        // A difference that has been found must stay on show, though.
+        let is_void = |verdict: &Verdict| {
+            let is_on_one_engine = verdict.own.engine == verdict.partner.engine;
+            is_on_one_engine && verdict.is_whole() && verdict.first_difference.is_none()
+        };
+        if self.verdict().is_some_and(is_void) {
+            self.restart();
+        }
+        Ok(())
     }
 
     /// Flips a cell of the partner alone.
@@ -160,6 +172,15 @@ impl LiveComparison {
 impl Follower {
     /// Advances both boards by at most `most` generations, and compares them.
     fn advance(&mut self, timeline: &mut Timeline, most: u64) -> Result<()> {
+        // The steps are timed, so neither board may stand still for a kernel in the midst of one.
+        for board in [Some(timeline.board()), self.partner.whole()]
+            .into_iter()
+            .flatten()
+        {
+            if !board.wait_briefly_for_kernels(Upcoming::AnyRun)? {
+                return Ok(());
+            }
+        }
         let steps_singly = self.partner.whole().is_some() && most < CHECK_INTERVAL;
         let generations = if steps_singly {
             1

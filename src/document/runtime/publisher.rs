@@ -506,6 +506,7 @@ impl Publisher {
         // Until it is rebuilt, the engine may be a mere stand-in.
         if !needs_rebuild {
             status.engine = board.kind();
+            status.is_in_interim = board.is_in_interim();
             status.adapter = board.adapter().map(|gpu| gpu.name());
         }
         status.title = title_of(workspace.document().recipe(), status.rule).into();

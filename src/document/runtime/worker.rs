@@ -511,7 +511,7 @@ impl Worker {
             None => self.begin_beat(generation, now)?,
         };
         self.workspace.step_toward(goal, &Progress::default())?;
-        if self.workspace.board().awaits_kernel() {
+        if self.workspace.awaits_kernel() {
             self.kernel_wait
                 .get_or_insert_with(|| Busy::new(PREPARING_KERNEL, now));
             return Ok(());
@@ -532,10 +532,7 @@ impl Worker {
             .beat(topology, generation, self.request.limits_flashing)
             .in_steps_of(self.request.step_size, self.request.limits_flashing);
         let is_prepared = self.prepared_for == Some(beat.generations);
-        // A comparison times its steps, so it waits for their kernels first.
-        let must_wait = self.workspace.comparison().is_running()
-            || !self.workspace.board().compiles_in_background();
-        if must_wait && !is_prepared {
+        if !is_prepared && !self.workspace.board().compiles_in_background() {
             self.announce_work(PREPARING_KERNEL, now);
             self.workspace.board().prepare(beat.generations)?;
             self.prepared_for = Some(beat.generations);

@@ -1,11 +1,13 @@
 //! Which engine a board starts on. `selector` may change it later.
 
+use super::interim::Interim;
+use super::{Board, StepRequest};
 use crate::engine::gpu::{GpuEngine, GpuPlaneEngine};
 use crate::engine::hashlife::HashEngine;
 use crate::engine::planes::PlaneEngine;
 use crate::engine::sparse::{SparseEngine, SparseStateEngine};
 use crate::engine::tiles::TileEngine;
-use crate::engine::{Engine, EngineKind, Setup};
+use crate::engine::{Compilation, Engine, EngineKind, Setup, Upcoming};
 use crate::life::{Cause, Cells, Progress, Result, Rule, TILE_LEVEL, TileMap, Topology};
 
 /// Fewer tiles than this are too few to tell soup from anything else, and soon settle if they are.
@@ -24,7 +26,7 @@ pub struct Outlook {
     pub tiles: u64,
     /// The engine of the board that they replace, if that has the same shape.
     pub incumbent: Option<EngineKind>,
-    /// They replace a board of that shape under another rule, so a GPU would need new kernels.
+    /// They replace a board of that shape, and the GPU has no kernels for their rule yet.
     pub has_new_rule: bool,
 }
 
@@ -72,13 +74,13 @@ fn looks_like_soup(tiles: &TileMap) -> bool {
 
 /// Calls `start` with the engine to begin on. If that is `auto`'s choice and has no room for the
 /// board, it is called again with the other.
-pub fn start_on_some_engine<T>(
+pub fn start_on_some_engine(
     rule: Rule,
     topology: Topology,
     outlook: Outlook,
     setup: &Setup,
-    mut start: impl FnMut(EngineKind) -> Result<T>,
-) -> Result<T> {
+    mut start: impl FnMut(EngineKind) -> Result<Board>,
+) -> Result<Board> {
     // A GPU's memory is in no budget, so only its refusal shows that the spares must go.
     let mut start = |kind| loop {
         match start(kind) {
@@ -89,6 +91,18 @@ pub fn start_on_some_engine<T>(
             started => return started,
         }
     };
+    if needs_interim(rule, topology, outlook, setup) {
+        match start(EngineKind::Tiles) {
+            Err(error) if error.is_too_large() => {
+                log::debug!("the board stays on the GPU: {error}")
+            }
+            started => {
+                let mut board = started?;
+                board.interim = Some(Interim::new());
+                return Ok(board);
+            }
+        }
+    }
     if setup.engine != EngineKind::Auto {
         return start(setup.engine);
     }
@@ -145,13 +159,16 @@ fn prefers_gpu(rule: Rule, topology: Topology, outlook: Outlook, setup: &Setup) 
     is_named || may_take_gpu(rule, setup)
 }
 
-/// In the window a change of rule must show at once. So the board goes to the CPU, unless that
-/// would take longer to load it than a GPU to compile. The selector brings it back if that is
-/// faster.
+/// Whether a change of rule takes a board off the GPU. The selector brings it back if that is
+/// faster, and the end of an `Interim` if the GPU was named.
 pub fn steps_on_cpu_while_compiling(topology: Topology, setup: &Setup) -> bool {
     let tiles = topology.area().in_blocks(TILE_LEVEL).area();
-    let is_free_to_move = setup.engine == EngineKind::Auto && setup.devices.wanted().is_none();
-    is_free_to_move && setup.pace.is_watched && tiles <= FEWEST_TILES_FOR_GPU.into()
+    tiles <= setup.pace.most_interim_tiles.into()
+}
+
+fn needs_interim(rule: Rule, topology: Topology, outlook: Outlook, setup: &Setup) -> bool {
+    let is_for_gpu = setup.names_gpu() && EngineKind::Gpu.supports(rule, topology);
+    is_for_gpu && outlook.has_new_rule && steps_on_cpu_while_compiling(topology, setup)
 }
 
 /// A short run on a modest board is over before a GPU has opened, so that begins on tiles.
@@ -223,6 +240,29 @@ pub(super) fn build(
         EngineKind::Tiles | EngineKind::Auto => {
             Box::new(PlaneEngine::new(rule, topology, budget, setup.pace.slice))
         }
+    })
+}
+
+/// An engine on the GPU with no cells on it, and with its kernels compiled.
+pub(super) fn build_gpu_in_background(request: &StepRequest<'_>) -> Compilation<Box<dyn Engine>> {
+    let StepRequest {
+        rule,
+        topology,
+        generations_left,
+        ..
+    } = *request;
+    let setup = request.setup.clone();
+    Compilation::start(request.setup, move |progress| {
+        let mut engine = build(EngineKind::Gpu, rule, topology, &setup, progress)?;
+        progress.check()?;
+        // An empty board cannot tell which kernels its cells will need.
+        let can_afford_all = setup.pace.compiles_in_background(&setup.devices.gpu()?);
+        engine.prepare(if can_afford_all {
+            Upcoming::AnyRun
+        } else {
+            Upcoming::Run(generations_left)
+        })?;
+        Ok(engine)
     })
 }
 

@@ -5,9 +5,11 @@
 
 mod choice;
 mod cycles;
+mod interim;
 mod preview;
 mod reading;
 mod selector;
+mod trial;
 mod views;
 
 pub use choice::may_take_gpu;
@@ -24,10 +26,12 @@ use crate::life::{
 };
 use choice::{Content, Outlook, build, start_on_some_engine, steps_on_cpu_while_compiling};
 use cycles::Cycles;
+use interim::Interim;
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
-use selector::{Selector, Winner};
+use selector::Selector;
 use std::any::Any;
 use std::sync::Arc;
+use trial::Winner;
 
 type SharedEngine = Arc<Mutex<Box<dyn Engine>>>;
 
@@ -36,6 +40,8 @@ pub struct Board {
     engine: SharedEngine,
     /// Present if the engine may be changed as the board runs.
     selector: Option<Selector>,
+    /// Present while `tiles` runs a board for which the GPU was named.
+    interim: Option<Interim>,
     cycles: Cycles,
     setup: Setup,
     rule: Rule,
@@ -97,6 +103,11 @@ impl Board {
         self.gpu_engine().map(|gpu| gpu.info())
     }
 
+    /// Whether `tiles` has the board only until the GPU is ready for its rule.
+    pub fn is_in_interim(&self) -> bool {
+        self.interim.is_some()
+    }
+
     /// Whether a device that fails could take the cells with it.
     pub fn can_be_lost(&self) -> bool {
         self.kind() == EngineKind::Gpu
@@ -140,6 +151,7 @@ impl Board {
         Ok(Self {
             engine: Arc::new(Mutex::new(engine)),
             selector: Selector::for_board(rule, topology, setup),
+            interim: None,
             cycles: Cycles::for_board(topology, setup),
             setup: setup.clone(),
             rule,
@@ -187,9 +199,11 @@ impl Board {
             progress.check().map_err(EditError::Untouched)?;
             return self.reload_in_place(pattern).map_err(EditError::HalfMade);
         }
+        let is_same_kind_of_board = pattern.rule == self.rule && pattern.topology == self.topology;
+        let keeps_interim = self.is_in_interim() && is_same_kind_of_board;
         let outlook = Outlook {
             incumbent: self.incumbent_for(pattern.topology),
-            has_new_rule: self.is_new_rule_for(pattern.rule, pattern.topology),
+            has_new_rule: keeps_interim || self.is_new_rule_for(pattern.rule, pattern.topology),
             ..Outlook::of(&pattern.cells)
         };
         let built = self.making_room(|_| Self::of_pattern(pattern, outlook, setup, progress));
@@ -199,6 +213,9 @@ impl Board {
         if outlook.incumbent == Some(board.kind()) && board.selector.is_some() && !needs_new_kernels
         {
             board.selector = self.selector.take();
+        }
+        if keeps_interim && board.is_in_interim() {
+            board.interim = self.interim.take();
         }
         *self = board;
         Ok(())
@@ -271,10 +288,20 @@ impl Board {
         })
     }
 
-    /// Moves a board that `auto` has on tiles to the GPU, which takes none of the budget. It says
-    /// whether it could, and fails only if it is cancelled.
+    /// Gives the board back to the GPU now, if it is in an interim.
+    pub fn end_interim(&mut self, progress: &Progress) -> Result<()> {
+        if self.is_in_interim() {
+            let setup = self.setup.clone();
+            *self = self.moved(self.rule, self.topology, &setup, progress)?;
+        }
+        Ok(())
+    }
+
+    /// Moves a board that need not stay on tiles to the GPU, which takes none of the budget. It
+    /// says whether it could, and fails only if it is cancelled.
     fn move_to_gpu(&mut self, progress: &Progress) -> Result<bool> {
-        let is_free_to_move = self.incumbent_for(self.topology) == Some(EngineKind::Tiles);
+        let is_free_to_move =
+            self.is_in_interim() || self.incumbent_for(self.topology) == Some(EngineKind::Tiles);
         if !is_free_to_move || !may_take_gpu(self.rule, &self.setup) {
             return Ok(false);
         }
@@ -324,7 +351,7 @@ impl Board {
 impl Board {
     /// Compiles what is needed for a run of this length, so that the run itself is only stepping.
     pub fn prepare(&mut self, generations: u64) -> Result<()> {
-        self.engine.lock().prepare(generations)
+        self.engine.lock().prepare(Upcoming::Run(generations))
     }
 
     /// Whether stepping never waits long for a kernel, even with no `prepare`.
@@ -342,6 +369,16 @@ impl Board {
     /// If not, they are being compiled in the background, and the work would wait for them.
     pub fn has_kernels_for(&mut self, work: Upcoming) -> Result<bool> {
         self.engine.lock().has_kernels_for(work)
+    }
+
+    /// As `has_kernels_for`, for a caller that has nothing else to do. If they are not ready, it
+    /// waits for a moment, and the board `awaits_kernel`.
+    pub fn wait_briefly_for_kernels(&mut self, work: Upcoming) -> Result<bool> {
+        self.awaits_kernel = !self.has_kernels_for(work)?;
+        if self.awaits_kernel {
+            nap(self.setup.pace.slice);
+        }
+        Ok(!self.awaits_kernel)
     }
 
     pub fn advance(&mut self, generations: u64, progress: &Progress) -> Result<()> {
@@ -374,7 +411,7 @@ impl Board {
         }
     }
 
-    /// Holds the selector's trial if one is due, and else steps.
+    /// Changes the engine if that is due, and else steps.
     fn step(&mut self, generations_left: u64, progress: &Progress) -> Result<()> {
         let request = StepRequest {
             rule: self.rule,
@@ -383,12 +420,17 @@ impl Board {
             generations_left,
             progress,
         };
-        let mut engine = self.engine.lock();
-        if let Some(selector) = &mut self.selector
-            && let Some(Winner { rival, generations }) =
-                selector.hold_trial_if_due(engine.as_mut(), &request)?
+        if let Some(interim) = &mut self.interim
+            && interim.is_over(&request)
         {
-            *engine = rival;
+            return self.end_interim(progress);
+        }
+        let winner = match &mut self.selector {
+            Some(selector) => selector.hold_trial_if_due(self.engine.lock().as_mut(), &request)?,
+            None => None,
+        };
+        if let Some(Winner { rival, generations }) = winner {
+            *self.engine.lock() = rival;
             self.generation += generations;
             self.count = None;
             self.cycles.note_new_engine();
@@ -397,12 +439,11 @@ impl Board {
 
         let most = self
             .cycles
-            .limit(engine.kind(), self.generation, generations_left);
-        self.awaits_kernel = !engine.has_kernels_for(Upcoming::Run(most))?;
-        if self.awaits_kernel {
-            nap(self.setup.pace.slice);
+            .limit(self.kind(), self.generation, generations_left);
+        if !self.wait_briefly_for_kernels(Upcoming::Run(most))? {
             return Ok(());
         }
+        let mut engine = self.engine.lock();
         let start = Instant::now();
         let generations = engine.advance(most, progress)?;
         debug_assert!(generations <= most);

@@ -165,8 +165,8 @@ impl Engine for GpuEngine {
         Some(&self.textures.gpu)
     }
 
-    fn prepare(&mut self, generations: u64) -> Result<()> {
-        self.kernel.compile_for(generations, &mut self.activity)?;
+    fn prepare(&mut self, work: Upcoming) -> Result<()> {
+        self.kernel.compile_for(work, &mut self.activity)?;
         self.finish()
     }
 

@@ -243,6 +243,22 @@ fn a_board_stays_exact_as_one_method_follows_another() {
     assert_conforms(&setup, &light, &vec![advance_by(170)]);
 }
 
+fn in_the_window_a_board_steps_on_while_another_method_is_compiled() {
+    let setup = Setup {
+        pace: Pace::INTERACTIVE,
+        ..in_turns_on_a_card().really_stepping()
+    };
+    let pattern = soup(torus(390, 200), 1);
+    let mut board = start(&pattern, &setup);
+    board.advance(1, &go()).unwrap();
+    wait_until("a listed pass has been made", || {
+        board.advance_toward(board.generation() + 1, &go()).unwrap();
+        assert!(!board.awaits_kernel());
+        device_of(&board).steps.listed_generations > 0
+    });
+    assert_equals_tiles(&mut board, &pattern);
+}
+
 fn a_listed_pass_may_be_split_into_many_submissions() {
     let mut setup = always_listed(on_gpu(QUICK));
     setup.pace.slice = std::time::Duration::ZERO;
@@ -293,6 +309,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             stops_of_any_length_leave_the_ash_asleep_and_count_it_in_its_phase,
             a_board_stays_exact_as_one_method_follows_another,
             a_listed_pass_may_be_split_into_many_submissions,
+            in_the_window_a_board_steps_on_while_another_method_is_compiled,
             a_sleeping_board_goes_to_any_generation_at_once;
         [Need::OpenGl] =>
             opengl_lists_blocks_too;

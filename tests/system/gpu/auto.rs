@@ -87,6 +87,24 @@ fn in_the_window_a_gpu_that_was_compiled_in_the_background_takes_its_trial() {
     assert_equals_tiles(&mut board, &pattern.with_rule(rule));
 }
 
+fn a_named_gpu_gets_its_board_back_when_the_interim_is_over_or_the_cpu_has_no_room() {
+    let pattern = soup(torus(1500, 1500), 1);
+    let rule: Rule = "B36/S23".parse().unwrap();
+    for (budget, engine_at_first) in [(Budget::unlimited(), Tiles), (Budget::new(200 << 10), Gpu)] {
+        let mut setup = watched(on_gpu(QUICK));
+        setup.pace.interim_time = std::time::Duration::ZERO;
+        setup.budget = budget;
+        let mut board = start(&pattern, &setup);
+        board.set_rule(rule, &go()).unwrap();
+        assert_eq!(board.kind(), engine_at_first);
+        wait_until("the GPU has stepped", || {
+            board.advance(1, &go()).unwrap();
+            board.kind() == Gpu
+        });
+        assert_equals_tiles(&mut board, &pattern.clone().with_rule(rule));
+    }
+}
+
 fn a_board_that_outgrows_its_budget_moves_to_the_gpu() {
     let small_budget = Setup {
         budget: Budget::new(200 << 10),
@@ -144,10 +162,11 @@ fn a_glider_goes_round_its_torus_a_quadrillion_times_on_the_gpu() {
 }
 
 fn a_watched_gpu_keeps_few_kernels_of_earlier_rules_and_boards() {
-    let setup = watched(Setup {
+    let mut setup = watched(Setup {
         shape: Some("plain,1,1,32".parse().unwrap()),
         ..on(Gpu)
     });
+    setup.pace.most_interim_tiles = 0;
     let pipelines = setup.devices.gpu().unwrap().pipelines;
     let pattern = soup(torus(128, 64), 1);
     let mut board = start(&pattern, &setup);
@@ -171,6 +190,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             a_watched_gpu_keeps_few_kernels_of_earlier_rules_and_boards,
             a_quiet_board_moves_from_the_gpu_to_tiles_with_its_cells,
             a_board_that_outgrows_its_budget_moves_to_the_gpu,
+            a_named_gpu_gets_its_board_back_when_the_interim_is_over_or_the_cpu_has_no_room,
             in_the_window_a_gpu_that_was_compiled_in_the_background_takes_its_trial,
             outside_the_window_a_software_adapter_is_no_way_out_of_a_small_budget,
             a_rival_on_a_lost_device_costs_the_board_nothing,

@@ -381,6 +381,12 @@ impl Workspace {
             .step_toward(self.document.timeline_mut(), target, progress)
     }
 
+    /// Whether the last step made no generation, since a kernel was still being compiled.
+    pub fn awaits_kernel(&mut self) -> bool {
+        let partner = self.comparison.partner_board();
+        partner.is_some_and(|partner| partner.awaits_kernel()) || self.board().awaits_kernel()
+    }
+
     pub fn copy_partner(&mut self, progress: &Progress) -> Result<()> {
         self.comparison
             .copy_partner(self.document.board(), progress)

@@ -61,12 +61,21 @@ impl GpuPlaneEngine {
         gpu.pipelines.keep_recent_kernels(setup.pace.kernels_kept);
         let mut engine = Self::unprepared(&gpu, rule, &kernel, topology, setup.pace.slice)?;
         if setup.pace.compiles_in_background(&gpu) {
-            let check = move |_: &Progress| check_against_cpu(&gpu, rule, &kernel, topology);
-            engine.compilation = Some(Compilation::start(setup, check));
+            let check = engine.kernel_check();
+            engine.compilation = Some(Compilation::start(setup, |_| check()));
         } else {
-            engine.prepare(1)?;
+            engine.prepare(Upcoming::AnyRun)?;
         }
         Ok(engine)
+    }
+
+    /// It holds none of the board's buffers, so it may outlive the board.
+    fn kernel_check(&self) -> impl FnOnce() -> Result<()> + Send + use<> {
+        let gpu = self.buffers.gpu.clone();
+        let kernel = self.kernel.clone();
+        let rule = self.rule;
+        let topology = self.buffers.layout.topology;
+        move || check_against_cpu(&gpu, rule, &kernel, topology)
     }
 
     fn unprepared(
@@ -119,14 +128,12 @@ impl Engine for GpuPlaneEngine {
         Some(&self.buffers.gpu)
     }
 
-    fn prepare(&mut self, _generations: u64) -> Result<()> {
+    fn prepare(&mut self, _work: Upcoming) -> Result<()> {
         if !self.passes.is_empty() {
             return Ok(());
         }
-        let PlaneBuffers { gpu, layout, .. } = &self.buffers;
         let checked = self.compilation.as_mut().and_then(Compilation::wait);
-        checked
-            .unwrap_or_else(|| check_against_cpu(gpu, self.rule, &self.kernel, layout.topology))?;
+        checked.unwrap_or_else(self.kernel_check())?;
         self.bind_passes()
     }
 
@@ -138,7 +145,7 @@ impl Engine for GpuPlaneEngine {
     /// Several passes go in one submission or not at all, and a single one leaves the front alone.
     /// So after an error the front is the generation that it was.
     fn advance(&mut self, most: u64, progress: &Progress) -> Result<u64> {
-        self.prepare(most)?;
+        self.prepare(Upcoming::Run(most))?;
         let fits = |pass: &&PlanePass| u64::from(pass.generations) <= most;
         let Some(pass) = self.passes.iter().find(fits) else {
             return Ok(0);

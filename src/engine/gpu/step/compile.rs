@@ -2,7 +2,7 @@
 //! to it. A driver may miscompile a shader this large, or run smaller subgroups than it reported.
 
 use super::kernel::Kernel;
-use super::method::Method;
+use super::method::{Method, MethodPasses};
 use super::pass::{Pass, PassOutput, PassPart};
 use super::shape::Shape;
 use crate::engine::gpu::activity::{BlockActivity, ListedBlocks};
@@ -37,24 +37,19 @@ impl StepShaders {
         }
     }
 
+    pub fn compile(&mut self, lengths: &[u32]) -> Result<()> {
+        let mut lengths = lengths.iter();
+        lengths.try_for_each(|&length| self.get(length).map(drop))
+    }
+
     /// Compiles every pass that a run of this length needs.
     pub fn compile_for(&mut self, generations: u64) -> Result<()> {
-        let mut passes = self.kernel.method.passes_of(generations);
-        passes.try_for_each(|(length, _)| self.get(length).map(drop))
+        self.compile(&MethodPasses::of_run(self.kernel.method, generations).lengths)
     }
 
     /// The lengths of all the passes that any run needs.
     pub fn all_lengths(&self) -> Vec<u32> {
-        let method = self.kernel.method;
-        let runs = 1..=u64::from(method.shape.generations);
-        let mut lengths = Vec::from_iter(runs.map(|run| method.next_pass(run)));
-        lengths.dedup();
-        lengths
-    }
-
-    pub fn compile_all(&mut self) -> Result<()> {
-        let mut lengths = self.all_lengths().into_iter();
-        lengths.try_for_each(|length| self.get(length).map(drop))
+        MethodPasses::all(self.kernel.method).lengths
     }
 
     /// Whether a pass of this length has been compiled and bound.

@@ -127,6 +127,30 @@ impl Method {
     }
 }
 
+/// The lengths of pass that some work makes by one method, and so needs kernels for.
+pub struct MethodPasses {
+    pub method: Method,
+    pub lengths: Vec<u32>,
+}
+
+impl MethodPasses {
+    pub fn of_run(method: Method, generations: u64) -> Self {
+        let lengths = method.passes_of(generations).map(|(length, _)| length);
+        Self {
+            method,
+            lengths: lengths.collect(),
+        }
+    }
+
+    /// Those of every run.
+    pub fn all(method: Method) -> Self {
+        let runs = 1..=u64::from(method.shape.generations);
+        let mut lengths = Vec::from_iter(runs.map(|run| method.next_pass(run)));
+        lengths.dedup();
+        Self { method, lengths }
+    }
+}
+
 impl fmt::Display for Method {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.kind {

@@ -20,7 +20,7 @@ mod unroll;
 
 pub use compile::StepShaders;
 pub use kernel::{Kernel, line_source, next_state};
-pub use method::Method;
+pub use method::{Method, MethodPasses};
 pub use schedule::ListPolicy;
 pub use shape::{Shape, Variant};
 pub use stepper::{StepCounts, Stepper};

@@ -3,7 +3,7 @@
 
 use super::compile::StepShaders;
 use super::kernel::Kernel;
-use super::method::Method;
+use super::method::{Method, MethodPasses, PassKind};
 use super::pass::{BatchWork, PassOutput, PassPart};
 use super::schedule::{
     Batch, BatchReport, CAUTIOUS_RATE, CAUTIOUS_SOFTWARE_RATE, ListPolicy, Schedule, ScheduleLimits,
@@ -145,34 +145,61 @@ impl Stepper {
 
 /// Compiling.
 impl Stepper {
-    fn shaders_of(&mut self, method: Method) -> &mut StepShaders {
+    pub fn shaders_of(&mut self, method: Method) -> &mut StepShaders {
         let is_its_own = |shaders: &&mut StepShaders| shaders.kernel.method == method;
         let found = self.shaders.iter_mut().find(is_its_own);
         found.expect("each of the schedule's methods has its shaders")
     }
 
-    /// Compiles and checks the kernels that a run of this length is likely to need.
-    pub fn compile_for(&mut self, activity: &mut BlockActivity, generations: u64) -> Result<()> {
-        // A slow compiler would hold up the start with kernels that are needed only later.
-        if generations >= LONG_RUN && !self.textures.gpu.profile.compiles_slowly {
-            for method in self.schedule.methods().collect::<Vec<_>>() {
-                // A listed run may be left with any number of generations.
-                let outcome = if method.is_listed() {
-                    self.shaders_of(method).compile_all()
-                } else {
-                    self.shaders_of(method).compile_for(generations)
-                };
-                self.keep_if_sound(method, outcome)?;
+    /// The passes that some work would begin with now.
+    pub fn passes_for(
+        &mut self,
+        activity: &mut BlockActivity,
+        work: Upcoming,
+    ) -> Result<Vec<MethodPasses>> {
+        Ok(match work {
+            Upcoming::Run(generations) => {
+                self.note_changes(activity)?;
+                let method = self.schedule.choose(generations);
+                vec![MethodPasses::of_run(method, generations)]
             }
+            Upcoming::AnyRun => Vec::from_iter(self.schedule.methods().map(MethodPasses::all)),
+            // Having no method is an error only for whoever does look ahead.
+            Upcoming::LookAhead => Vec::from_iter(self.look_ahead_method().map(|method| {
+                let lengths = vec![self.look_ahead_length()];
+                MethodPasses { method, lengths }
+            })),
+        })
+    }
+
+    /// The passes that a run is likely to come to, if they are worth compiling before it begins. A
+    /// slow compiler would hold up the start with them.
+    fn later_passes_for(&self, generations: u64) -> Vec<MethodPasses> {
+        if generations < LONG_RUN || self.textures.gpu.profile.compiles_slowly {
+            return Vec::new();
         }
+        // A listed run may be left with any number of generations.
+        let passes_of = |method: Method| match method.kind {
+            PassKind::Listed => MethodPasses::all(method),
+            PassKind::Dense => MethodPasses::of_run(method, generations),
+        };
+        self.schedule.methods().map(passes_of).collect()
+    }
+
+    /// Compiles and checks the kernels that some work is likely to need.
+    pub fn compile_for(&mut self, activity: &mut BlockActivity, work: Upcoming) -> Result<()> {
+        let Upcoming::Run(generations) = work else {
+            let passes = self.passes_for(activity, work)?;
+            return self.compile_each(&passes);
+        };
+        self.compile_each(&self.later_passes_for(generations))?;
         self.choose(activity, generations).map(drop)
     }
 
-    /// Compiles and checks every kernel that the schedule could choose.
-    pub fn compile_all(&mut self) -> Result<()> {
-        for method in self.schedule.methods().collect::<Vec<_>>() {
-            let outcome = self.shaders_of(method).compile_all();
-            self.keep_if_sound(method, outcome)?;
+    fn compile_each(&mut self, passes: &[MethodPasses]) -> Result<()> {
+        for MethodPasses { method, lengths } in passes {
+            let outcome = self.shaders_of(*method).compile(lengths);
+            self.keep_if_sound(*method, outcome)?;
         }
         Ok(())
     }
@@ -189,26 +216,14 @@ impl Stepper {
         }
     }
 
-    /// The shaders that some work would take now, and the lengths of its passes.
-    pub fn passes_for(
-        &mut self,
-        activity: &mut BlockActivity,
-        work: Upcoming,
-    ) -> Result<(&mut StepShaders, Vec<u32>)> {
-        let (method, lengths) = match work {
-            Upcoming::Run(generations) => {
-                self.note_changes(activity)?;
-                let method = self.schedule.choose(generations);
-                let lengths = method.passes_of(generations).map(|(length, _)| length);
-                (method, lengths.collect())
-            }
-            Upcoming::LookAhead => match self.look_ahead_method() {
-                Ok(method) => (method, vec![self.look_ahead_length()]),
-                // That is an error only for whoever does look ahead.
-                Err(_) => (self.dense_shaders().kernel.method, Vec::new()),
-            },
-        };
-        Ok((self.shaders_of(method), lengths))
+    /// The method of the last batch, if it could go on for `most` generations with no compiling.
+    pub fn last_method_if_compiled(&mut self, most: u64) -> Option<Method> {
+        let method = self.schedule.last_method();
+        let shaders = self.shaders_of(method);
+        let mut passes = method.passes_of(most);
+        passes
+            .all(|(length, _)| shaders.has(length))
+            .then_some(method)
     }
 
     /// On a real GPU this is the patch kernel, which needs no compiling for another length.

@@ -6,7 +6,7 @@ use super::shape_cache::ShapeCache;
 use super::tuner::Tuner;
 use crate::engine::gpu::activity::BlockActivity;
 use crate::engine::gpu::device::Gpu;
-use crate::engine::gpu::step::{Method, Shape, Stepper};
+use crate::engine::gpu::step::{Method, MethodPasses, Shape, Stepper};
 use crate::engine::gpu::storage::Textures;
 use crate::engine::{Compilation, Setup, Upcoming};
 use crate::life::{Error, ErrorKind, Progress, Result, Rule};
@@ -139,51 +139,61 @@ impl KernelChoice {
             .inspect_err(|_| self.factory.rule = old_rule)
     }
 
-    fn compiles_in_background(&self) -> bool {
-        let gpu = &self.factory.textures.gpu;
-        self.setup.pace.compiles_in_background(gpu)
-    }
-
-    /// Compiles the kernels for a run of this length.
-    pub fn compile_for(&mut self, generations: u64, activity: &mut BlockActivity) -> Result<()> {
-        // Such a board is prepared only to be timed, and may not have its cells yet.
-        if self.compiles_in_background() {
-            return self.with_fallbacks(activity, |stepper, _| stepper.compile_all());
-        }
+    pub fn compile_for(&mut self, work: Upcoming, activity: &mut BlockActivity) -> Result<()> {
         self.with_fallbacks(activity, |stepper, activity| {
-            stepper.compile_for(activity, generations)
+            stepper.compile_for(activity, work)
         })
     }
 
-    /// As `Engine::has_kernels_for`. A kernel that fails in the background counts as compiled: the
-    /// work then meets the same failure, and falls back.
+    /// As `Engine::has_kernels_for`. While a better method is compiled, a run goes on with the last.
     pub fn has_kernels_for(
         &mut self,
         work: Upcoming,
         activity: &mut BlockActivity,
     ) -> Result<bool> {
-        if !self.compiles_in_background() {
-            return Ok(true);
+        Ok(match work {
+            _ if !self.is_compiling_for(work, activity)? => true,
+            Upcoming::Run(most) => self.stepper.last_method_if_compiled(most).is_some(),
+            Upcoming::AnyRun | Upcoming::LookAhead => false,
+        })
+    }
+
+    /// Begins to compile in the background, where that can be done, whatever the work lacks.
+    fn is_compiling_for(&mut self, work: Upcoming, activity: &mut BlockActivity) -> Result<bool> {
+        let gpu = &self.factory.textures.gpu;
+        if !self.setup.pace.compiles_in_background(gpu) {
+            return Ok(false);
         }
-        let (shaders, mut lengths) = self.stepper.passes_for(activity, work)?;
-        lengths.retain(|&length| !shaders.has(length));
-        let method = shaders.kernel.method;
-        let mut has_all = true;
-        for length in lengths {
-            let key = (method, method.compiled_length(length));
-            let Some(pass) = self.compilations.iter_mut().find(|pass| pass.key == key) else {
-                let compilation = shaders.compile_in_background(vec![length], &self.setup);
-                self.compilations.push(PassCompilation { key, compilation });
-                has_all = false;
-                continue;
-            };
-            has_all &= pass.compilation.is_done();
-            if let Some(Ok(())) = pass.compilation.take() {
-                // The device's cache may drop a kernel that no board has bound.
-                shaders.get(length)?;
+        let mut is_compiling = false;
+        for MethodPasses { method, lengths } in self.stepper.passes_for(activity, work)? {
+            for length in lengths {
+                is_compiling |= self.is_compiling_pass(method, length)?;
             }
         }
-        Ok(has_all)
+        Ok(is_compiling)
+    }
+
+    /// A kernel that fails in the background counts as compiled: the work then meets the same
+    /// failure, and falls back.
+    fn is_compiling_pass(&mut self, method: Method, length: u32) -> Result<bool> {
+        let shaders = self.stepper.shaders_of(method);
+        if shaders.has(length) {
+            return Ok(false);
+        }
+        let key = (method, method.compiled_length(length));
+        let Some(pass) = self.compilations.iter_mut().find(|pass| pass.key == key) else {
+            let compilation = shaders.compile_in_background(vec![length], &self.setup);
+            self.compilations.push(PassCompilation { key, compilation });
+            return Ok(true);
+        };
+        if !pass.compilation.is_done() {
+            return Ok(true);
+        }
+        if let Some(Ok(())) = pass.compilation.take() {
+            // The device's cache may drop a kernel that no board has bound.
+            shaders.get(length)?;
+        }
+        Ok(false)
     }
 
     /// Does a little of the race, and gives the method of the next batch, with its kernels
@@ -193,6 +203,11 @@ impl KernelChoice {
             && let Some(winner) = tuner.work(&self.factory, &mut self.stepper, &self.setup)?
         {
             self.end_race(winner);
+        }
+        if self.is_compiling_for(Upcoming::Run(most), activity)?
+            && let Some(method) = self.stepper.last_method_if_compiled(most)
+        {
+            return Ok(method);
         }
         self.with_fallbacks(activity, |stepper, activity| stepper.choose(activity, most))
     }

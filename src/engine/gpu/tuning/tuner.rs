@@ -78,7 +78,7 @@ impl Tuner {
             TunerStage::Compiling(shape, ref mut compilation) => match compilation.take() {
                 Some(outcome) => {
                     let mut shaders = factory.shaders(shape);
-                    let bound = outcome.and_then(|()| shaders.compile_all());
+                    let bound = outcome.and_then(|()| shaders.compile(&shaders.all_lengths()));
                     self.begin_trial(shape, bound.map(|()| shaders), stepper)
                 }
                 None => Ok(None),

@@ -145,6 +145,10 @@ impl Schedule {
         self.methods.iter().map(|times| times.method)
     }
 
+    pub fn last_method(&self) -> Method {
+        self.current
+    }
+
     fn times_of(&self, method: Method) -> &MethodTimes {
         let found = self.methods.iter().find(|times| times.method == method);
         found.expect("a batch is planned only for one of the methods")
