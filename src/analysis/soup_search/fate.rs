@@ -8,6 +8,7 @@ use crate::analysis::identify::identity::IdentityKind;
 use crate::analysis::identify::{identify, lifespan_within};
 use crate::analysis::runner::PatternRunner;
 use crate::engine::{Board, EngineKind, Setup};
+use crate::host::parallel;
 use crate::life::{Cell, Pattern, Progress, Result};
 use std::collections::BTreeMap;
 
@@ -94,7 +95,9 @@ pub fn lifespan_of(
                         .flat_map(|placed| placed.all_cells_at(generation)),
                 )
             };
-            lifespan_within(0..=*generation, &start, jump, final_cells).map(Some)
+            // Run inside the pool, to avoid waking a thread for each pass.
+            parallel::scope(|_| lifespan_within(0..=*generation, &start, jump, final_cells))
+                .map(Some)
         }
     }
 }

@@ -1,5 +1,6 @@
 //! One generation of a vector of cells, by bit adders. A word holds one binary digit of 64 sums.
 
+use super::ternary::Ternary;
 use crate::life::Rule;
 use fearless_simd::prelude::*;
 
@@ -75,12 +76,21 @@ impl<S: Simd> Sum<S> {
         }
     }
 
-    /// Adds a bit to the sum of two.
     #[inline(always)]
-    fn plus(self, bit: S::u64s) -> Self {
+    fn of_three(a: S::u64s, b: S::u64s, c: S::u64s) -> Self {
+        const PARITY: i32 = 0x96;
+        const MAJORITY: i32 = 0xe8;
+        let simd = a.token();
+        if let Some(ternary) = Ternary::of(simd) {
+            return Self {
+                ones: ternary.gate::<S, PARITY>(simd, [a, b, c]),
+                twos: ternary.gate::<S, MAJORITY>(simd, [a, b, c]),
+            };
+        }
+        let first_two = Self::of_two(a, b);
         Self {
-            ones: self.ones ^ bit,
-            twos: self.twos | (self.ones & bit),
+            ones: first_two.ones ^ c,
+            twos: first_two.twos | (first_two.ones & c),
         }
     }
 
@@ -144,11 +154,10 @@ pub struct SummedLine<S: Simd> {
 impl<S: Simd> SummedLine<S> {
     #[inline(always)]
     pub fn new(above: S::u64s, alive: S::u64s, below: S::u64s) -> Self {
-        let ends = Sum::of_two(above, below);
         Self {
             alive,
-            ends,
-            sum: ends.plus(alive),
+            ends: Sum::of_two(above, below),
+            sum: Sum::of_three(above, below, alive),
         }
     }
 
@@ -172,6 +181,9 @@ impl<S: Simd> SummedLine<S> {
         west: Sum<S>,
         east: Sum<S>,
     ) -> S::u64s {
+        if IS_LIFE && let Some(ternary) = Ternary::of(simd) {
+            return self.next_by_gates_of_life(simd, ternary, west, east);
+        }
         let neighbours = self.neighbours(west, east);
         if IS_LIFE {
             neighbours.next_under_life(self.alive)
@@ -188,9 +200,25 @@ impl<S: Simd> SummedLine<S> {
         neighbours.next_under(simd, adders, self.alive, adders.gives_life)
     }
 
+    /// The circuit that a GPU is given for Life, on the sum of all nine cells.
+    #[inline(always)]
+    fn next_by_gates_of_life(
+        self,
+        simd: S,
+        ternary: Ternary,
+        west: Sum<S>,
+        east: Sum<S>,
+    ) -> S::u64s {
+        let low = Sum::<S>::of_three(west.ones, east.ones, self.sum.ones);
+        let high = Sum::<S>::of_three(west.twos, east.twos, self.sum.twos);
+        let not_two_pairs = ternary.gate::<S, 0xe6>(simd, [low.twos, high.ones, high.twos]);
+        let needs_one_more = ternary.gate::<S, 0x2a>(simd, [not_two_pairs, low.ones, high.twos]);
+        ternary.gate::<S, 0xa4>(simd, [low.ones, self.alive, needs_one_more])
+    }
+
     #[inline(always)]
     fn neighbours(self, west: Sum<S>, east: Sum<S>) -> NeighbourCount<S> {
-        let low = Sum::<S>::of_two(west.ones, east.ones).plus(self.ends.ones);
+        let low = Sum::<S>::of_three(west.ones, east.ones, self.ends.ones);
         NeighbourCount {
             ones: low.ones,
             pairs: [west.twos, east.twos, self.ends.twos, low.twos],
@@ -219,7 +247,7 @@ impl<S: Simd> NeighbourCount<S> {
     #[inline(always)]
     fn next_under(&self, simd: S, adders: &Adders, alive: S::u64s, wanted: [bool; 5]) -> S::u64s {
         let [a, b, c, last] = self.pairs;
-        let first_three = Sum::<S>::of_two(a, b).plus(c);
+        let first_three = Sum::<S>::of_three(a, b, c);
         let low = Sum::<S>::of_two(first_three.ones, last);
         let two_more = first_three.twos;
         // Entry n has the cells with exactly n pairs.

@@ -3,7 +3,8 @@
 //! | Part | Its job |
 //! |---|---|
 //! | `adders` | One generation of a vector of cells, under a totalistic rule |
-//! | `machine_code` | The same under any other rule, by x86 code for its circuit, with AVX2 or AVX-512 |
+//! | `ternary` | The instruction with which AVX-512 shortens that |
+//! | `machine_code` | A generation under any other rule, by x86 code for its circuit, with AVX2 or AVX-512 |
 //! | `gates` | The same on all other processors, by interpreting the circuit |
 //! | `restless` | Applies costly gates to only those rows of a patch that may change |
 //! | `patch` | Up to 64×64 cells. A tile's visit and HashLife's lowest step both end here |
@@ -16,6 +17,7 @@ mod machine_code;
 mod patch;
 mod restless;
 mod sheet;
+mod ternary;
 
 pub use adders::{Adders, Sum, SummedLine, load, store};
 pub use patch::{PATCH_ROWS, Patch, Walls};

@@ -5,12 +5,21 @@
 
 use super::tile_set::GridTile;
 use super::{MARGIN, TILE_COLUMNS, TILE_HEIGHT, TILE_ROWS, TILE_WIDTH};
+use crate::engine::simd::load;
 use crate::life::{Cell, Rect, bit_range, ones};
 use bytemuck::{Pod, Zeroable};
+use fearless_simd::prelude::*;
 use std::ops::Range;
 
 pub const OWN_BITS: u64 = ((1 << TILE_WIDTH) - 1) << MARGIN;
 pub const COLUMN_WORDS: usize = TILE_ROWS * TILE_HEIGHT;
+/// Its union with any box is that box.
+pub const NOWHERE: Rect = Rect {
+    left: i64::MAX,
+    top: i64::MAX,
+    right: i64::MIN,
+    bottom: i64::MIN,
+};
 const WIDTH: i64 = TILE_WIDTH as i64;
 const HEIGHT: i64 = TILE_HEIGHT as i64;
 /// The grid's first cell. It puts a 16×16 soup in the middle of the middle tile.
@@ -66,7 +75,7 @@ pub fn bits_in(column: usize, area: Rect) -> u64 {
 
 /// The box round the `wanted` bits of some rows of a column, the first of which is at `top`.
 #[inline(always)]
-pub fn bounds_of_rows(rows: &[u64], wanted: u64, column: usize, top: i64) -> Option<Rect> {
+fn bounds_of_rows(rows: &[u64], wanted: u64, column: usize, top: i64) -> Option<Rect> {
     let any = TileWords::any_of(rows) & wanted;
     if any == 0 {
         return None;
@@ -127,6 +136,25 @@ impl CellLayer {
             x_of_column(place.column) + i64::from(x),
             place.top() + y as i64,
         ))
+    }
+
+    /// `NOWHERE` if it is empty. No branch could be predicted here, so there is none.
+    #[inline(always)]
+    pub fn bounds_of_tile<S: Simd>(&self, simd: S, place: GridTile) -> Rect {
+        let words = &self.0[place.index()].0;
+        let columns = TileWords::any_of(words);
+        let mut rows = 0;
+        for y in (0..TILE_HEIGHT).step_by(S::u64s::LEN) {
+            rows |= load(simd, words, y).simd_ne(0).to_bitmask() << y;
+        }
+        let x = x_of_column(place.column);
+        let bounds = Rect {
+            left: x + i64::from(columns.trailing_zeros()),
+            top: place.top() + i64::from(rows.trailing_zeros()),
+            right: x + i64::from(u64::BITS - columns.leading_zeros()),
+            bottom: place.top() + i64::from(u64::BITS - rows.leading_zeros()),
+        };
+        std::hint::select_unpredictable(rows == 0, NOWHERE, bounds)
     }
 
     /// The box round the cells of an area.

@@ -16,9 +16,7 @@ use crate::life::{Budget, Cell, REACH, Rect, Reservation, Result, Rule};
 use bytemuck::Zeroable;
 use fearless_simd::{Level, dispatch, prelude::*};
 use fence::Fence;
-use layer::{
-    COLUMN_WORDS, CellLayer, OWN_BITS, TileWords, bounds_of_rows, columns_under, x_of_column,
-};
+use layer::{COLUMN_WORDS, CellLayer, NOWHERE, OWN_BITS, TileWords, columns_under, x_of_column};
 use rustc_hash::FxBuildHasher;
 use shape::BoxSplitter;
 use std::hash::BuildHasher;
@@ -241,14 +239,12 @@ impl SoupGrid {
 /// Looking at the cells.
 impl SoupGrid {
     pub fn bounds(&self) -> Option<Rect> {
-        dispatch!(self.simd, _simd => {
-            let mut bounds = None;
+        dispatch!(self.simd, simd => {
+            let mut bounds = NOWHERE;
             for place in self.used.places() {
-                let rows = &self.cells.0[place.index()].0;
-                let own = bounds_of_rows(rows, u64::MAX, place.column, place.top());
-                bounds = Rect::around_both(bounds, own);
+                bounds = bounds.union(self.cells.bounds_of_tile(simd, place));
             }
-            bounds
+            (bounds != NOWHERE).then_some(bounds)
         })
     }
 
