@@ -1,12 +1,8 @@
-// A full adder, for 32 sums at once.
+// The two binary digits of 32 sums, each of three bits.
+// add_shared.wgsl or add_separate.wgsl supplies `add`, the full adder that makes them.
 // In and out: nothing. No uniform.
 
 struct Sum {
     ones: u32,
     twos: u32,
-}
-
-// The digits share no term, or NVIDIA's compiler would not make one instruction of each.
-fn add(a: u32, b: u32, c: u32) -> Sum {
-    return Sum(a ^ b ^ c, (a & b) | (a & c) | (b & c));
 }

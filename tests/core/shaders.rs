@@ -1,8 +1,8 @@
 //! Every shader is valid, and translates for Metal and DX12; and a board's textures waste little.
 
 use crate::support::gpu::{
-    ACTIVITY_SOURCES, BoardLayout, GpuPlaneEngine, HALO_SOURCE, Kernel, Method, RECEIPT_SOURCE,
-    Subgroups, SweepShader, TextureLimits, Variant, soup_sources,
+    ACTIVITY_SOURCES, Adder, BoardLayout, GpuPlaneEngine, HALO_SOURCE, Kernel, Method,
+    RECEIPT_SOURCE, Subgroups, SweepShader, TextureLimits, Variant, soup_sources,
 };
 use crate::support::*;
 use naga::back::{hlsl, msl};
@@ -70,11 +70,11 @@ fn every_step_kernel_translates_for_metal_and_dx12() {
     let dense = shapes.map(|shape| Method::dense(shape.parse().unwrap()));
     let listed = [Variant::Plain, Variant::Patch].map(|variant| Method::listed(variant, 3, 1));
     for method in dense.into_iter().chain(listed) {
-        for (topology, rule) in [
-            (Topology::Wrap(size(256, 9)), "life"),
-            (Topology::Wrap(size(259, 9)), "day & night"),
-            (Topology::Dead(size(99, 9)), "B/S"),
-            (board("K99*,9"), "tlife"),
+        for (topology, rule, adder) in [
+            (Topology::Wrap(size(256, 9)), "life", Adder::Separate),
+            (Topology::Wrap(size(259, 9)), "day & night", Adder::Shared),
+            (Topology::Dead(size(99, 9)), "B/S", Adder::Shared),
+            (board("K99*,9"), "tlife", Adder::Shared),
         ] {
             let kernel = Kernel {
                 method,
@@ -84,6 +84,7 @@ fn every_step_kernel_translates_for_metal_and_dx12() {
                     smallest: 32,
                     largest: 64,
                 },
+                adder,
             };
             let layout = BoardLayout::new(topology, limits(8192, 1 << 30)).unwrap();
             assert_translates(&kernel.source(&layout, 3));
@@ -116,7 +117,8 @@ fn the_shaders_for_more_states_and_longer_range_translate_for_metal_and_dx12() {
         ("LifeHistory", board("K99*,9")),
         ("JvN29", Topology::Dead(size(99, 70))),
     ] {
-        for source in GpuPlaneEngine::sources(rule.parse().unwrap(), topology).unwrap() {
+        let rule = rule.parse().unwrap();
+        for source in GpuPlaneEngine::sources(rule, topology, Adder::Separate).unwrap() {
             assert_translates(&source);
         }
     }
@@ -125,7 +127,7 @@ fn the_shaders_for_more_states_and_longer_range_translate_for_metal_and_dx12() {
 #[test]
 fn the_shaders_of_a_search_translate_for_metal_and_dx12() {
     for rule in ["life", "tlife"] {
-        for source in soup_sources(rule.parse().unwrap()) {
+        for source in soup_sources(rule.parse().unwrap(), Adder::Separate) {
             assert_translates(&source);
         }
     }

@@ -7,7 +7,9 @@
 
 use ash::khr::pipeline_executable_properties as executables;
 use ash::vk;
-use lifeboard::internals::gpu::{BoardLayout, Kernel, Method, Shape, Subgroups, TextureLimits};
+use lifeboard::internals::gpu::{
+    Adder, BoardLayout, Kernel, Method, Shape, Subgroups, TextureLimits,
+};
 use lifeboard::internals::{Rule, Size, Topology};
 use naga::back::spv;
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
@@ -56,7 +58,7 @@ pub fn print_table(shapes: &[&str]) -> Outcome<()> {
         shapes
     } {
         for checks in [Checks::Checked, Checks::Unchecked] {
-            let pipeline = driver.compile(&spirv_of(shape, driver.subgroup_size, checks)?)?;
+            let pipeline = driver.compile(&spirv_of(shape, &driver, checks)?)?;
             println!(
                 "{shape}, {checks:?}: {}",
                 driver.statistics(pipeline)?.join("; ")
@@ -68,13 +70,13 @@ pub fn print_table(shapes: &[&str]) -> Outcome<()> {
 
 pub fn print_listing(shape: &str) -> Outcome<()> {
     let driver = Driver::open()?.ok_or("no Vulkan driver here can list a pipeline")?;
-    let pipeline = driver.compile(&spirv_of(shape, driver.subgroup_size, Checks::Checked)?)?;
+    let pipeline = driver.compile(&spirv_of(shape, &driver, Checks::Checked)?)?;
     println!("{}", driver.listings(pipeline)?.join("\n"));
     Ok(())
 }
 
 /// A full pass of Life on a 65536² torus.
-fn spirv_of(shape: &str, subgroup_size: u32, checks: Checks) -> Outcome<Vec<u32>> {
+fn spirv_of(shape: &str, driver: &Driver, checks: Checks) -> Outcome<Vec<u32>> {
     let method = match shape.strip_prefix("listed ").map(str::parse::<Shape>) {
         Some(shape) => shape
             .map(|shape| Method::listed(shape.variant, shape.generations, shape.rows_at_once))?,
@@ -85,9 +87,10 @@ fn spirv_of(shape: &str, subgroup_size: u32, checks: Checks) -> Outcome<Vec<u32>
         rule: Rule::LIFE,
         no_memory: false,
         subgroups: Subgroups {
-            smallest: subgroup_size,
-            largest: subgroup_size,
+            smallest: driver.subgroup_size,
+            largest: driver.subgroup_size,
         },
+        adder: Adder::for_vendor(driver.vendor),
     };
     let limits = TextureLimits {
         side: 32768,
@@ -124,6 +127,7 @@ fn spirv_of(shape: &str, subgroup_size: u32, checks: Checks) -> Outcome<Vec<u32>
 /// An open device. Nothing that is made on it is destroyed, since the program ends straight after.
 struct Driver {
     name: String,
+    vendor: u32,
     subgroup_size: u32,
     device: ash::Device,
     executables: executables::Device,
@@ -159,6 +163,7 @@ impl Driver {
             .device_name_as_c_str()?
             .to_string_lossy()
             .into_owned();
+        let vendor = properties.properties.vendor_id;
 
         let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
         let extensions = [executables::NAME.as_ptr()];
@@ -171,6 +176,7 @@ impl Driver {
         let device = unsafe { instance.create_device(adapter, &description, None) }?;
         Ok(Some(Self {
             name,
+            vendor,
             subgroup_size: subgroups.subgroup_size,
             executables: executables::Device::new(&instance, &device),
             layout: Self::layout_on(&device)?,

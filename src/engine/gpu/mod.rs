@@ -48,7 +48,7 @@ pub use tuning::{Ceilings, KnownShapes};
 #[cfg(feature = "internals")]
 pub use {
     activity::SOURCES as ACTIVITY_SOURCES,
-    device::{AdapterClass, Profile, RECEIPT_SOURCE, Subgroups},
+    device::{AdapterClass, Adder, Profile, RECEIPT_SOURCE, Subgroups},
     step::{Kernel, Method, Variant},
     storage::{BoardLayout, HALO_SOURCE, TextureLimits},
     sweep::SweepShader,

@@ -33,5 +33,5 @@ pub use flight::{FakeDevice, PacedDevice};
 pub use gpu::{Gpu, Submission, free_promptly};
 pub use pacer::Pacer;
 pub use pipelines::{BindingKind, ComputeShader, Retention, binding};
-pub use profile::{AdapterClass, Profile, Subgroups};
+pub use profile::{AdapterClass, Adder, Profile, Subgroups};
 pub use workload::Workload;

@@ -4,6 +4,7 @@ use crate::host::System;
 use wgpu::{AdapterInfo, Backend, DeviceType};
 
 const INTEL: u32 = 0x8086;
+const NVIDIA: u32 = 0x10de;
 /// wgpu reports subgroups of 4 to 64 for every Metal device, but Apple's own GPUs all run 32 lanes.
 /// If one ever does not, its subgroup kernel fails its check against the CPU, and is passed over.
 const APPLE_SUBGROUP: u32 = 32;
@@ -24,9 +25,29 @@ pub struct Subgroups {
     pub largest: u32,
 }
 
+/// How a kernel's full adder makes its two digits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Adder {
+    /// With a term in common, which takes the fewest operations of two inputs.
+    Shared,
+    /// With none, so that NVIDIA's compiler makes each one instruction of three inputs.
+    Separate,
+}
+
+impl Adder {
+    /// `vendor` is the PCI id of the adapter's maker.
+    pub fn for_vendor(vendor: u32) -> Self {
+        match vendor {
+            NVIDIA => Self::Separate,
+            _ => Self::Shared,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Profile {
     pub class: AdapterClass,
+    pub adder: Adder,
     /// None if shaders cannot use them.
     pub subgroups: Option<Subgroups>,
     /// It has compute shaders and storage buffers. WebGL2 has neither, and can only draw.
@@ -56,6 +77,7 @@ impl Profile {
         };
         Self {
             class,
+            adder: Adder::for_vendor(info.vendor),
             subgroups: features
                 .contains(wgpu::Features::SUBGROUP)
                 .then_some(subgroups),
@@ -76,6 +98,7 @@ impl Profile {
     pub fn of_class(class: AdapterClass) -> Self {
         Self {
             class,
+            adder: Adder::Shared,
             subgroups: Some(Subgroups {
                 smallest: 32,
                 largest: 64,
@@ -106,7 +129,7 @@ mod tests {
     #[test]
     fn only_a_card_that_is_not_intels_is_taken_to_have_many_registers() {
         for (vendor, device_type, class) in [
-            (0x10de, DiscreteGpu, AdapterClass::Large),
+            (NVIDIA, DiscreteGpu, AdapterClass::Large),
             (INTEL, DiscreteGpu, AdapterClass::Compact),
             (0x1002, IntegratedGpu, AdapterClass::Compact),
             (0, Other, AdapterClass::Compact),
@@ -114,6 +137,15 @@ mod tests {
             let found = profile("a GPU", vendor, device_type, Backend::Vulkan);
             assert_eq!(found.class, class, "{vendor:x}");
         }
+    }
+
+    #[test]
+    fn only_nvidias_gpus_get_the_adder_of_more_operations() {
+        let adder = |vendor, device_type| profile("a GPU", vendor, device_type, Backend::Gl).adder;
+        assert_eq!(adder(0x10de, DiscreteGpu), Adder::Separate);
+        assert_eq!(adder(0x10de, IntegratedGpu), Adder::Separate);
+        assert_eq!(adder(0x1002, DiscreteGpu), Adder::Shared);
+        assert_eq!(adder(0, Other), Adder::Shared);
     }
 
     #[test]

@@ -14,8 +14,8 @@ use super::storage::{
     WORD_BYTES,
 };
 use crate::engine::circuit::{Inputs, compile};
-use crate::engine::gpu::device::{AdapterClass, Profile};
-use crate::engine::gpu::step::{line_source, next_state};
+use crate::engine::gpu::device::{AdapterClass, Adder, Profile};
+use crate::engine::gpu::step::{line_source, next_state, sum_source};
 use crate::engine::gpu::storage::HALO;
 use crate::engine::transition::{Stencil, Transition};
 use crate::life::{Error, Family, Result, Rule, Topology};
@@ -111,7 +111,7 @@ impl PlaneKernel {
     }
 
     /// The WGSL of a pass.
-    pub fn source(&self, layout: &PlaneLayout, generations: u32) -> String {
+    pub fn source(&self, layout: &PlaneLayout, generations: u32, adder: Adder) -> String {
         let result = shader!("planes/result");
         let decay = shader!("planes/decay");
         let strip = shader!("planes/strip");
@@ -120,7 +120,7 @@ impl PlaneKernel {
             Technique::Generations { inputs, next_state } => {
                 let is_walled = matches!(layout.topology, Topology::Dead(_));
                 let walled = format!("const WALLED = {is_walled};");
-                let lines = line_source(*inputs);
+                let lines = line_source(*inputs, adder);
                 let constants = [
                     last_digits,
                     ("STAGES", generations),
@@ -132,7 +132,7 @@ impl PlaneKernel {
                     &walled,
                     next_state,
                     shader!("words"),
-                    lines,
+                    &lines,
                     decay,
                     strip,
                     own,
@@ -151,7 +151,8 @@ impl PlaneKernel {
                     ("COUNT_BITS", *count_bits),
                 ];
                 let own = shader!("planes/sliced");
-                layout.source(&constants, &[shader!("sum"), decay, strip, functions, own])
+                let files = [sum_source(adder), decay, strip, functions, own];
+                layout.source(&constants, &files)
             }
             Technique::Prefix(_) => {
                 layout.source(&[last_digits], &[decay, shader!("planes/prefix")])
@@ -176,7 +177,7 @@ impl PlaneKernel {
     }
 
     pub fn pass(&self, buffers: &PlaneBuffers, generations: u32) -> Result<PlanePass> {
-        let source = self.source(&buffers.layout, generations);
+        let source = self.source(&buffers.layout, generations, buffers.gpu.profile.adder);
         let reach = generations * self.rule.range();
         let planes = f64::from(buffers.layout.planes());
         let mut visits = Vec::from_iter(ghosts::filling(buffers, reach.into())?);

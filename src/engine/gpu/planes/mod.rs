@@ -111,10 +111,10 @@ impl GpuPlaneEngine {
 
     /// Every shader of a board, for the tests to translate.
     #[cfg(feature = "internals")]
-    pub fn sources(rule: Rule, topology: Topology) -> Result<[String; 5]> {
+    pub fn sources(rule: Rule, topology: Topology, adder: super::Adder) -> Result<[String; 5]> {
         let layout = PlaneLayout::new(rule, topology);
         let PlaneSweeps { edit, read, count } = PlaneSweeps::new(&layout);
-        let step = PlaneKernel::new(rule, SlicedLimits::USUAL)?.source(&layout, 2);
+        let step = PlaneKernel::new(rule, SlicedLimits::USUAL)?.source(&layout, 2, adder);
         Ok([edit, read, count, ghosts::source(&layout), step])
     }
 }

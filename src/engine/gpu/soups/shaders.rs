@@ -2,7 +2,7 @@
 
 use super::{CLOCK_PERIOD, MOST_PIECES, ROUND_GENERATIONS, SIDE};
 use crate::engine::circuit::compile;
-use crate::engine::gpu::device::{BindingKind, ComputeShader, Gpu, Retention, binding};
+use crate::engine::gpu::device::{Adder, BindingKind, ComputeShader, Gpu, Retention, binding};
 use crate::engine::gpu::step::{LoopBound, line_source, next_state, unroll};
 use crate::host::{Task, Threading};
 use crate::life::{Progress, Result, Rule};
@@ -65,7 +65,7 @@ impl SoupStages {
                 gpu.cached_pipeline(&shader, retention)
             })
         };
-        let [step, mark, sweep, turnover] = sources(rule);
+        let [step, mark, sweep, turnover] = sources(rule, gpu.profile.adder);
         let tasks = [
             start(&turnover, "sow_soups", Forever),
             start(&step, "step_tiles", WhileRecent),
@@ -107,11 +107,11 @@ pub fn pool_source() -> String {
 }
 
 /// The WGSL of the step, the marking, the sweep and the turnover.
-pub fn sources(rule: Rule) -> [String; 4] {
+pub fn sources(rule: Rule, adder: Adder) -> [String; 4] {
     let circuit = compile(rule);
     let logic = [
         shader!("words"),
-        line_source(circuit.inputs),
+        &line_source(circuit.inputs, adder),
         &next_state(&circuit),
     ]
     .concat();

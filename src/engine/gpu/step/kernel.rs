@@ -7,7 +7,7 @@ use crate::engine::circuit::{Circuit, Inputs, compile};
 use crate::engine::gpu::device::binding::{
     DISPATCH, HALO_BUFFER, LISTS, MARKS, OTHER_SIDE, SLAB, SOURCE,
 };
-use crate::engine::gpu::device::{BindingKind, MOST_WORKGROUPS, Profile, Subgroups};
+use crate::engine::gpu::device::{Adder, BindingKind, MOST_WORKGROUPS, Profile, Subgroups};
 use crate::engine::gpu::storage::{BoardLayout, Border, HALO, TEXEL_CELLS};
 use crate::life::Rule;
 
@@ -36,6 +36,7 @@ pub struct Kernel {
     /// The kernel invents its input and stores no result, so that its logic can be timed alone.
     pub no_memory: bool,
     pub subgroups: Subgroups,
+    pub adder: Adder,
 }
 
 impl Kernel {
@@ -49,6 +50,7 @@ impl Kernel {
             rule,
             no_memory: false,
             subgroups: profile.subgroups.unwrap_or(none),
+            adder: profile.adder,
         }
     }
 
@@ -116,11 +118,8 @@ impl Kernel {
         let circuit = compile(self.rule);
         parts.push(next_state(&circuit));
 
-        let lines: Vec<&str> = self
-            .files(circuit.inputs, layout)
-            .into_iter()
-            .flat_map(str::lines)
-            .collect();
+        let files = self.joined_files(circuit.inputs, layout);
+        let lines: Vec<&str> = files.lines().collect();
         parts.push(unroll(&lines, &bounds));
         parts.join("\n")
     }
@@ -160,13 +159,13 @@ impl Kernel {
         bounds.into_iter().map(bound).collect()
     }
 
-    fn files(&self, inputs: Inputs, layout: &BoardLayout) -> Vec<&'static str> {
+    fn joined_files(&self, inputs: Inputs, layout: &BoardLayout) -> String {
         let shared = [
             shader!("layout"),
             shader!("blocks"),
             shader!("extent"),
             shader!("words"),
-            line_source(inputs),
+            &line_source(inputs, self.adder),
             shader!("rows"),
         ];
         let own: &[&str] = match self.method.shape.variant {
@@ -187,7 +186,8 @@ impl Kernel {
                 shader!("pass_listed"),
             ],
         };
-        [&shared, halo_buffer, kind, own].concat()
+        let files = [&shared, halo_buffer, kind, own].concat();
+        files.concat()
     }
 }
 
@@ -200,11 +200,19 @@ impl Kernel {
     }
 }
 
+/// The WGSL of `Sum` and `add`.
+pub fn sum_source(adder: Adder) -> &'static str {
+    match adder {
+        Adder::Shared => concat!(shader!("sum"), shader!("add_shared")),
+        Adder::Separate => concat!(shader!("sum"), shader!("add_separate")),
+    }
+}
+
 /// The WGSL of `Line`, `line_of`, `line_across` and `next_word`.
-pub fn line_source(inputs: Inputs) -> &'static str {
+pub fn line_source(inputs: Inputs, adder: Adder) -> String {
     match inputs {
-        Inputs::Sums => concat!(shader!("sum"), shader!("adders")),
-        Inputs::Cells => shader!("cells"),
+        Inputs::Sums => [sum_source(adder), shader!("adders")].concat(),
+        Inputs::Cells => shader!("cells").to_owned(),
     }
 }
 
@@ -271,8 +279,9 @@ mod tests {
         );
     }
 
-    /// Runs the WGSL, as naga parses it, on all 512 neighbourhoods at once.
-    fn table_of(wgsl: &str, inputs: &[Table]) -> Table {
+    /// Runs a function of WGSL, as naga parses it, on all 512 neighbourhoods at once. It gives a
+    /// table for each word that is returned.
+    fn tables_of(wgsl: &str, inputs: &[Table]) -> Vec<Table> {
         let module = naga::front::wgsl::parse_str(wgsl).unwrap();
         let (_, function) = module.functions.iter().next().unwrap();
         let mut values: Vec<Table> = Vec::new();
@@ -293,13 +302,27 @@ mod tests {
                         other => panic!("{other:?} is not a gate"),
                     }
                 }
+                Expression::Compose { ref components, .. } => {
+                    return Vec::from_iter(components.iter().map(|word| values[word.index()]));
+                }
                 ref other => panic!("{other:?} is not part of a circuit"),
             });
         }
         let Some(&Statement::Return { value }) = function.body.last() else {
             panic!("{wgsl} does not end by returning");
         };
-        values[value.unwrap().index()]
+        vec![values[value.unwrap().index()]]
+    }
+
+    #[test]
+    fn each_adder_counts_its_three_inputs() {
+        let table = |byte: u64| Table([byte; 8]);
+        let inputs = [0b1111_0000, 0b1100_1100, 0b1010_1010].map(table);
+        let ones_and_twos = [0b1001_0110, 0b1110_1000].map(table);
+        for adder in [Adder::Shared, Adder::Separate] {
+            let digits = tables_of(sum_source(adder), &inputs);
+            assert_eq!(digits, ones_and_twos, "{adder:?}");
+        }
     }
 
     #[test]
@@ -309,8 +332,8 @@ mod tests {
         let rules = presets.chain(extreme).map(|text| text.parse().unwrap());
         for rule in rules.filter_map(Rule::base) {
             let circuit = compile(rule);
-            let table = table_of(&next_state(&circuit), &circuit.inputs.tables());
-            assert_eq!(table, *rule.table(), "{rule}");
+            let tables = tables_of(&next_state(&circuit), &circuit.inputs.tables());
+            assert_eq!(tables, [*rule.table()], "{rule}");
         }
     }
 }

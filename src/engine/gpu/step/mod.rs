@@ -19,7 +19,7 @@ mod stepper;
 mod unroll;
 
 pub use compile::StepShaders;
-pub use kernel::{Kernel, line_source, next_state};
+pub use kernel::{Kernel, line_source, next_state, sum_source};
 pub use method::{Method, MethodPasses};
 pub use schedule::ListPolicy;
 pub use shape::{Shape, Variant};
