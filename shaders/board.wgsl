@@ -124,11 +124,10 @@ struct Footprint {
 }
 
 fn footprint(position: vec2f) -> Footprint {
-    let scale = frame.blocks_per_pixel;
     let wraps = EDGES == EDGES_WRAP;
 
     // Past the seam of a torus, a position counts from the board's first block and not from `base`.
-    let from_base = frame.offset_in_base + (floor(position) - frame.view_corner) * scale;
+    let from_base = frame.offset_in_base + (floor(position) - frame.view_corner) * frame.blocks_per_pixel;
     let past_seam = (from_base >= frame.to_board_end) & vec2<bool>(wraps);
     let beyond = from_base - frame.to_board_end;
     let wrapped = max(beyond - floor(beyond / frame.board_size) * frame.board_size, vec2f(0.0));
@@ -144,13 +143,13 @@ fn footprint(position: vec2f) -> Footprint {
     result.second = select_block(next, vec2i(0), (next > last_block) & vec2<bool>(wraps));
     result.first_size = select(vec2f(1.0), last_size, result.first == last_block);
     result.second_size = select(vec2f(1.0), last_size, result.second == last_block);
-    result.share = saturate(1.0 - (result.first_size - fract(at)) / scale);
-    result.inset = fract(at) / scale;
+    result.share = saturate(1.0 - (result.first_size - fract(at)) * frame.pixels_per_block);
+    result.inset = fract(at) * frame.pixels_per_block;
 
     // In pixels, to the board's edges. A seam is drawn just inside the board, and a wall just
     // outside.
-    let from_start = (vec2f(origin) + at) / scale;
-    let to_end = (end - at) / scale;
+    let from_start = (vec2f(origin) + at) * frame.pixels_per_block;
+    let to_end = (end - at) * frame.pixels_per_block;
     let is_outside = any((from_start < vec2f(0.0)) | (to_end <= vec2f(0.0)));
     let is_near = all((from_start >= vec2f(-WALL_PIXELS)) & (to_end > vec2f(-WALL_PIXELS)));
     result.off_board = EDGES == EDGES_DEAD && is_outside;

@@ -21,7 +21,7 @@ const HEIGHT: f32 = 30.0;
 const HANDLE_WIDTH: f32 = 4.0;
 /// The least distance between two ticks, and between two vertices of the curve.
 const TICK_SPACING: f32 = 90.0;
-const CURVE_SPACING: f32 = 2.0;
+const CURVE_SPACING: f32 = 4.0;
 /// A turn of the wheel this long doubles the scale.
 const SCROLL_TO_DOUBLE: f32 = 100.0;
 
@@ -69,8 +69,10 @@ impl TimelineBar {
         let shown = self.handle.unwrap_or(context.status.generation);
         self.handle = strip.generation_asked_of(&slider, shown).or(self.handle);
         let shown = self.handle.unwrap_or(shown);
-        ui.painter()
-            .rect_filled(whole, 4.0, ui.visuals().extreme_bg_color);
+        // Round corners would cut it into long slivers, which a software driver is slow to draw.
+        let mut trough = Mesh::default();
+        trough.add_colored_rect(whole, ui.visuals().extreme_bg_color);
+        ui.painter().add(trough);
         strip.paint(context.status);
         strip.paint_handle(shown, slider.has_focus());
         actions.extend(zoom_by_pointer(&slider, strip.area, context.time));
