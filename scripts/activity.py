@@ -1,12 +1,12 @@
 #!/usr/bin/env python3
 """Times the runs whose cost should follow the activity: soups to ash, guns, cycles, and `auto`.
 
-    scripts/activity.py [--pairs N] [--side CELLS] [--beside PROGRAM] [gpu] [speeds] [window] [tiles] [auto]
+    scripts/activity.py [--pairs N] [--side CELLS] [--beside PROGRAM] [gpu] [speeds] [window] [frames] [tiles] [auto]
 
 The runs of a row take turns, so that a noisy machine treats them alike. A time is the median of N, and a
 ratio the median of the N ratios. Runs of the same work must end with the same population.
-`--beside` names another build of lifeboard to compare with. `window` needs Xvfb and xdotool, and makes
-one run at each speed, which takes about 8 minutes in all.
+`--beside` names another build of lifeboard to compare with. `window` and `frames` need Xvfb and xdotool.
+`window` makes one run at each speed, which takes about 8 minutes in all. `frames` drags the view.
 """
 
 import argparse
@@ -36,6 +36,16 @@ WINDOW_ASH = 16000
 BEATS_PER_SECOND = 60
 GUN_RUN = 10000
 GUN_SIDE = 16384
+# Each view's arguments, and the input that leads to it.
+VIEWS = {
+    "a 2048² soup of B34/S34 at full speed, whole": ("--size 2048 --seed 1 --rule B34/S34", "key m"),
+    "a 2048² soup, close up": ("--size 2048 --seed 1", "click --repeat 5 --delay 20 4"),
+    "a 16384² soup, whole and paused": ("--size 16384 --seed 1", "key p"),
+    "the Gosper gun": ("gosper-glider-gun --size 256", "sleep 0"),
+}
+DRAG_MOVES = 250
+# In a version that every release reads.
+SETTINGS_WITHOUT_HINTS = {"version": 1, "was_welcomed": True}
 
 
 @dataclass
@@ -179,6 +189,37 @@ def window(bench: Bench) -> None:
             print_row(f"the window, {name}", [seconds], "; ".join(remarks))
 
 
+def median_frame(program: str, arguments: str, first_input: str) -> float:
+    """In seconds, while the view is dragged."""
+    with tempfile.TemporaryDirectory() as folder:
+        data = Path(folder) / "data"
+        data.mkdir()
+        (data / "settings.json").write_text(json.dumps(SETTINGS_WITHOUT_HINTS))
+        window = Window(Path(folder), "--engine", "gpu", *arguments.split(), program=program)
+        try:
+            xdotool("search --name lifeboard windowsize 1120 670")
+            # The pause is for the driver, which compiles what the view needs.
+            xdotool(f"mousemove 500 350 {first_input} sleep 4 mousedown 2")
+            first = len(window.frames())
+            xdotool(" ".join(f"mousemove {500 + move % 50} 350 sleep 0.02" for move in range(DRAG_MOVES)))
+            dragged = window.frames()[first:]
+            xdotool("mouseup 2")
+        finally:
+            window.kill()
+    if all(frame["centre"] == dragged[0]["centre"] for frame in dragged):
+        sys.exit(f"the view did not move: {program} {arguments}")
+    return float(statistics.median(frame["seconds"] for frame in dragged))
+
+
+def frames(bench: Bench) -> None:
+    programs = [PROGRAM, bench.beside] if bench.beside else [PROGRAM]
+    with virtual_display():
+        for name, view in VIEWS.items():
+            rounds = [[median_frame(program, *view) for program in programs] for _ in range(bench.pairs)]
+            ours, *others = map(list, zip(*rounds, strict=True))
+            print_row(name, ours, "".join(f"{ratio(ours, other):.2f} of the other build's" for other in others))
+
+
 def tiles(bench: Bench) -> None:
     for board, generations in [("4096", FRESH), ("4096", ASH), ("1024 --edges none", 10000)]:
         arguments = f"run --engine tiles --size {board} --seed 1 --gens {generations}"
@@ -214,7 +255,7 @@ def auto(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts = {"gpu": gpu, "speeds": speeds, "window": window, "tiles": tiles, "auto": auto}
+    parts = {"gpu": gpu, "speeds": speeds, "window": window, "frames": frames, "tiles": tiles, "auto": auto}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--pairs", type=int, default=5)
     parser.add_argument("--side", type=int, default=8192)

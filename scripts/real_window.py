@@ -19,7 +19,7 @@ Frame = dict[str, Any]
 class Window:
     """The program, started and waited for until it has drawn a board."""
 
-    def __init__(self, folder: Path, *arguments: str) -> None:
+    def __init__(self, folder: Path, *arguments: str, program: str = PROGRAM) -> None:
         self.log = folder / "frames"
         self.log.write_text("")
         self.bytes_read = 0
@@ -27,7 +27,7 @@ class Window:
         environment = os.environ | {"LIFEBOARD_DATA_DIR": str(folder / "data"), "LIFEBOARD_FRAME_LOG": str(self.log)}
         # An empty shader cache, so that frames also wait for whatever the driver compiles.
         environment["XDG_CACHE_HOME"] = str(folder / "cache")
-        self.process = subprocess.Popen([PROGRAM, *arguments], env=environment, cwd=folder)
+        self.process = subprocess.Popen([program, *arguments], env=environment, cwd=folder)
         self.wait_until(lambda frame: frame["ready"])
         xdotool("search --name lifeboard windowfocus")
 
