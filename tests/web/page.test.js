@@ -51,9 +51,7 @@ test("a dropped file and a picked one open, the title follows, and Save download
   visit({}, async (tab) => {
     await tab.open("acorn.rle", ACORN);
     assert.equal(await tab.page.title(), "acorn.rle - lifeboard");
-    const picking = tab.page.waitForEvent("filechooser");
-    await tab.keys("Control+o");
-    await (await picking).setFiles({ name: "glider.rle", mimeType: "text/plain", buffer: Buffer.from(GLIDER) });
+    await tab.pick({ "glider.rle": GLIDER });
     await tab.until("the glider is up", population(5));
 
     await tab.pressAt(200, 450);
@@ -71,16 +69,32 @@ test("a dropped file and a picked one open, the title follows, and Save download
     assert.equal(readFileSync(await (await picturing).path()).toString("latin1", 1, 4), "PNG");
   }));
 
+function withGarbageCollectedDuringDialogs() {
+  const { click } = HTMLInputElement.prototype;
+  HTMLInputElement.prototype.click = function () {
+    click.call(this);
+    globalThis.gc({ type: "major", execution: "async" });
+  };
+}
+
+test("a picked file opens though garbage is collected while the dialog is up, and can be picked again", () =>
+  visit({ prepare: withGarbageCollectedDuringDialogs }, async (tab) => {
+    await tab.ready();
+    await tab.pick({ "pattern.rle": GLIDER });
+    await tab.until("the glider is up", population(5));
+    // A browser reports no change if the field still holds the file that is picked.
+    assert.equal(await tab.page.locator("input[type=file]").inputValue(), "");
+    await tab.pick({ "pattern.rle": ACORN });
+    await tab.until("the acorn is up", population(7));
+  }));
+
 test("a pattern finds the rule file that is dropped with it, and a bad file is refused", () =>
   visit({}, async (tab) => {
     await tab.ready();
     await tab.drop("bad.rle", "x = 1, y = 1, rule = B0/S\no!");
     await tab.notice(/B0/);
-    const picking = tab.page.waitForEvent("filechooser");
-    await tab.keys("Control+o");
-    const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
     const table = "@RULE Fade\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n";
-    await (await picking).setFiles([file("Fade.rule", table), file("dot.rle", "x = 1, y = 1, rule = Fade\nA!")]);
+    await tab.pick({ "Fade.rule": table, "dot.rle": "x = 1, y = 1, rule = Fade\nA!" });
     await tab.until("the dot is up", (frame) => frame.population === 1 && frame.tabs.includes("dot.rle"));
     await tab.keys("n");
     await tab.until("it has stepped", (frame) => frame.generation === 1);

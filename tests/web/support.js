@@ -16,6 +16,7 @@ const TYPES = { ".html": "text/html", ".js": "text/javascript" };
 const PATIENCE = 1000 * Number(process.env.LIFEBOARD_PATIENCE ?? 120);
 
 const QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
+const EXPOSE_GC = "--js-flags=--expose-gc";
 const WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
 const GRAPHICS = {
   webgpu: [...WEBGL, "--enable-unsafe-webgpu", "--enable-features=Vulkan", "--use-vulkan=swiftshader", "--use-webgpu-adapter=swiftshader"],
@@ -49,13 +50,14 @@ export async function serve() {
 export async function visit({ graphics = "webgl", device = LAPTOP, fragment = "", prepare, expectsErrors }, work) {
   const server = await serve();
   const executablePath = process.env.LIFEBOARD_CHROMIUM;
-  const browser = await chromium.launch({ executablePath, args: [...QUIET, ...GRAPHICS[graphics]] });
+  const browser = await chromium.launch({ executablePath, args: [...QUIET, EXPOSE_GC, ...GRAPHICS[graphics]] });
   const errors = [];
   const strays = [];
   let tab;
   try {
     const permissions = ["clipboard-read", "clipboard-write"];
     const context = await browser.newContext({ ...device, permissions, colorScheme: "dark" });
+    context.setDefaultTimeout(PATIENCE);
     context.on("weberror", (error) => errors.push(String(error.error().stack)));
     context.on("console", (message) => message.type() === "error" && errors.push(message.text()));
     context.on("request", (request) => request.url().includes(new URL(server.address).origin) || strays.push(request.url()));
@@ -204,6 +206,16 @@ export class Tab {
       dataTransfer.items.add(new File([text], name));
       document.querySelector("canvas").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
     }, [name, text]);
+  }
+
+  /** Chooses files, given as texts by name, in the browser's own dialog. */
+  async pick(texts) {
+    const opening = this.page.waitForEvent("filechooser");
+    // Playwright asks the browser for the dialog without waiting for an answer.
+    await this.nextFrames();
+    await this.keys("Control+o");
+    const files = Object.entries(texts).map(([name, text]) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) }));
+    await (await opening).setFiles(files);
   }
 
   async open(name, text) {

@@ -17,6 +17,8 @@ function element(id) {
 
 const board = /** @type {HTMLCanvasElement} */ (element("board"));
 const progress = /** @type {HTMLProgressElement} */ (element("progress"));
+/** It stays in the page, since a loose one can be collected as garbage while its dialog is up. */
+const picker = /** @type {HTMLInputElement} */ (element("picker"));
 const keyboard = new PhoneKeyboard(/** @type {HTMLTextAreaElement} */ (element("typing")), board, send);
 const embedded = new URLSearchParams(location.hash.slice(1)).has("embed");
 
@@ -250,10 +252,14 @@ async function give(list) {
 }
 
 export function pickFiles() {
-  const picker = Object.assign(document.createElement("input"), { type: "file", multiple: true });
-  picker.onchange = () => picker.files && give(picker.files);
   picker.click();
 }
+
+picker.addEventListener("change", () => {
+  give(/** @type {FileList} */ (picker.files));
+  // Or picking the same file again would be no change.
+  picker.value = "";
+});
 
 document.addEventListener("dragover", (event) => event.preventDefault());
 document.addEventListener("drop", (event) => {
