@@ -123,6 +123,11 @@ impl Pace {
         self.is_watched && !gpu.profile.compiling_blocks_device
     }
 
+    /// Whether a window stops while this GPU compiles.
+    pub fn frames_wait_for_kernels(self, gpu: &Gpu) -> bool {
+        self.is_watched && gpu.profile.compiling_blocks_device
+    }
+
     /// Whether a board on the GPU would be drawn straight from there, which is a reason to keep it
     /// there. Under other rules its cells are read back for each frame.
     pub fn draws_from_gpu(self, rule: Rule) -> bool {

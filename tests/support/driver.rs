@@ -96,10 +96,14 @@ impl Driver {
 
     /// Has the board watched, so that it can play.
     pub fn look(&mut self, request: ViewRequest) {
+        self.look_at(Layers::Cells, request);
+    }
+
+    pub fn look_at(&mut self, layers: Layers, request: ViewRequest) {
         let region = VisibleRegion {
             area: rect(-512, -512, 1024, 1024),
             level: 0,
-            layers: Layers::Cells,
+            layers,
         };
         self.worker.set_view(
             ViewRequest {

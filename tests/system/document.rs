@@ -5,6 +5,7 @@ use crate::support::driver::{Driver, assert_comparison_is_of_one_generation};
 use crate::support::gpu::AdapterClass;
 use crate::support::*;
 use crate::{Need, on_gpu};
+use std::time::Duration;
 
 fn unsaved(pattern: &Pattern, setup: &Setup) -> Driver {
     Driver::with(pattern.clone(), setup, &Store::new(None))
@@ -189,16 +190,119 @@ fn a_named_gpu_lends_its_board_to_the_cpu_until_the_new_rule_is_compiled() {
     }
 }
 
-fn where_compiling_holds_up_the_window_no_rule_that_is_only_tried_is_compiled() {
+/// A device of its own, so that no other test's kernels are counted.
+fn where_compiling_holds_up_the_window(pace: Pace) -> Setup {
     let mut gpu = Devices::default().gpu().unwrap();
     gpu.profile.compiling_blocks_device = true;
     let mut setup = on_gpu(QUICK);
     setup.devices = Devices::default();
-    setup.devices.provide(Ok(gpu.clone()));
-    setup.pace = Pace {
-        interim_time: std::time::Duration::MAX,
+    setup.devices.provide(Ok(gpu));
+    setup.pace = pace;
+    setup
+}
+
+/// Clicks through some rules, and then leaves the last alone.
+fn assert_only_the_last_rule_is_compiled(setup: &Setup, compares: bool) {
+    let gpu = setup.devices.gpu().unwrap();
+    let pattern = Pattern::soup(size(100, 70), Density::HALF, 1);
+    // The shaders that edit and read any board of four states are counted too, so they come first.
+    let mut earlier = unsaved(&pattern.clone().with_rule("2/2/4".parse().unwrap()), setup);
+    earlier.flip(0, 0);
+    earlier.cells();
+
+    let mut driver = unsaved(&pattern, setup);
+    let rules: [Rule; 3] = ["345/2/4", "B36/S23", "B3/S2-i34q"].map(|rule| rule.parse().unwrap());
+    let kernels_before = gpu.pipelines.kernel_count();
+    for rule in rules {
+        driver.submit(Command::TryRule(RuleChange::To(rule)));
+        driver.tick();
+        // Activity colours look ahead, which needs a kernel too.
+        let layers = if rule.states() == 2 {
+            Layers::CellsAndChanges
+        } else {
+            Layers::Cells
+        };
+        driver.look_at(
+            layers,
+            ViewRequest {
+                compares,
+                wants_overview: true,
+                ..ViewRequest::default()
+            },
+        );
+        driver.wait(Duration::from_millis(800));
+        let status = &driver.status;
+        assert_eq!((status.rule, status.generation), (rule, 0));
+        assert_eq!(status.engine, EngineKind::Gpu);
+        assert_eq!(status.verdict.is_some(), compares);
+        let label = status.busy.as_ref().map(|busy| busy.label);
+        assert_eq!(label, Some("Preparing the kernel"));
+        assert_eq!(gpu.pipelines.kernel_count(), kernels_before);
+    }
+
+    driver.wait(Duration::from_millis(400));
+    assert!(driver.status.generation > 0);
+    assert!(gpu.pipelines.kernel_count() > kernels_before);
+    driver.run(Command::TogglePlay);
+    assert_has_run_exactly(&mut driver, &pattern.with_rule(rules[2]));
+}
+
+fn a_huge_board_compiles_no_rule_until_the_clicks_have_stopped() {
+    let setup = where_compiling_holds_up_the_window(AS_IF_HUGE);
+    assert_only_the_last_rule_is_compiled(&setup, false);
+}
+
+fn a_compared_board_compiles_no_rule_until_the_clicks_have_stopped() {
+    let setup = where_compiling_holds_up_the_window(Pace::INTERACTIVE);
+    assert_only_the_last_rule_is_compiled(&setup, true);
+}
+
+fn a_soup_that_waits_for_its_kernel_has_its_own_colours_and_no_speed() {
+    let setup = where_compiling_holds_up_the_window(AS_IF_HUGE);
+    let pattern = Pattern::soup(size(512, 512), Density::HALF, 1);
+    let mut driver = unsaved(&pattern, &setup);
+    driver.look(ViewRequest {
+        distant: Some(VisibleRegion {
+            area: rect(-256, -256, 512, 512),
+            level: 3,
+            layers: Layers::Cells,
+        }),
+        speed: Speed::at_notch(8),
+        ..ViewRequest::default()
+    });
+    driver.until("the colours are fitted", |status| status.ramp.is_some());
+    let fresh_ramp = driver.status.ramp;
+    driver.run(Command::TogglePlay);
+    driver.until("the soup has thinned", |status| {
+        status.generations_per_second > 0.0 && status.ramp != fresh_ramp
+    });
+
+    let rule = "B36/S23".parse().unwrap();
+    driver.submit(Command::TryRule(RuleChange::To(rule)));
+    driver.wait(Duration::from_millis(500));
+    assert_eq!(driver.status.generation, 0);
+    assert_eq!(driver.status.ramp, fresh_ramp);
+    assert_eq!(driver.status.generations_per_second, 0.0);
+}
+
+fn a_step_that_is_asked_for_does_not_wait_for_the_clicks_to_stop() {
+    let setup = where_compiling_holds_up_the_window(AS_IF_HUGE);
+    let pattern = Pattern::soup(size(100, 70), Density::HALF, 1);
+    let mut driver = unsaved(&pattern, &setup);
+    let rule: Rule = "345/2/4".parse().unwrap();
+    driver.submit(Command::Edit(Edit::SetRule(rule)));
+    driver.submit(Command::Travel(Travel::Step(1)));
+    driver.wait(Duration::from_millis(500));
+    assert_eq!(driver.status.generation, 1);
+    assert_has_run_exactly(&mut driver, &pattern.with_rule(rule));
+}
+
+fn where_compiling_holds_up_the_window_no_rule_that_is_only_tried_is_compiled() {
+    let setup = where_compiling_holds_up_the_window(Pace {
+        interim_time: Duration::MAX,
         ..Pace::INTERACTIVE
-    };
+    });
+    let gpu = setup.devices.gpu().unwrap();
     let pattern = Pattern::soup(size(100, 70), Density::HALF, 1);
     let mut driver = unsaved(&pattern, &setup);
     let kernels_before = gpu.pipelines.kernel_count();
@@ -352,6 +456,10 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             a_named_gpu_lends_its_board_to_the_cpu_until_the_new_rule_is_compiled,
             where_compiling_holds_up_the_window_no_rule_that_is_only_tried_is_compiled,
             a_comparison_takes_clicks_while_its_kernels_are_compiled,
+            a_huge_board_compiles_no_rule_until_the_clicks_have_stopped,
+            a_compared_board_compiles_no_rule_until_the_clicks_have_stopped,
+            a_soup_that_waits_for_its_kernel_has_its_own_colours_and_no_speed,
+            a_step_that_is_asked_for_does_not_wait_for_the_clicks_to_stop,
             a_cancelled_fill_needs_no_replay,
             a_board_that_auto_has_on_tiles_is_compared_with_the_gpu,
             every_figure_of_a_comparison_is_of_one_generation,

@@ -6,12 +6,14 @@
 //!       Workspace    applies commands to the document, and has work autosaved before it is dropped
 //!       Jump         the way to another generation or another board
 //!       Playback     the timing of a playing board
+//!       KernelDelay  keeps a rule that is only passed through from being compiled
 //!       Publisher    writes the `Status` into the `Mailbox`
 //! ```
 
 mod comparison;
 mod import_export;
 mod jump;
+mod kernel_delay;
 mod overlays;
 mod pictures;
 mod playback;

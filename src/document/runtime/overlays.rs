@@ -132,18 +132,31 @@ fn cells_within(cells: &TileMap, area: Rect, topology: Topology) -> Result<Vec<C
 /// Fits the colours to the densities in a region. `view` saves counting them again, if its blocks
 /// are of the size that gives the colours.
 pub fn fitted_ramp(board: &mut Board, region: VisibleRegion, view: &View) -> Result<Option<Ramp>> {
-    let topology = board.topology();
-    let level = region.level.max(BLUR_LEVEL);
-    let Some(blocks) = BlockRect::over(topology, region.area, level) else {
-        return Ok(None);
-    };
-    if let Some(map) = Ramp::counts_with_changes(board, blocks)? {
+    if let Some(blocks) = blocks_to_fit(board, region)
+        && let Some(map) = Ramp::counts_with_changes(board, blocks)?
+    {
         return Ok(Ramp::fitted(&map));
     }
+    ramp_without_changes(board, region, view)
+}
+
+/// As `fitted_ramp`, but it never looks ahead, and so needs no kernel.
+pub fn ramp_without_changes(
+    board: &mut Board,
+    region: VisibleRegion,
+    view: &View,
+) -> Result<Option<Ramp>> {
+    let Some(blocks) = blocks_to_fit(board, region) else {
+        return Ok(None);
+    };
     match view {
-        View::Blocks(map) if map.region.level == level => Ok(Ramp::fitted(map)),
+        View::Blocks(map) if map.region.level == blocks.level => Ok(Ramp::fitted(map)),
         _ => Ok(Ramp::fitted(&board.density(blocks, Layers::Cells)?)),
     }
+}
+
+fn blocks_to_fit(board: &Board, region: VisibleRegion) -> Option<BlockRect> {
+    BlockRect::over(board.topology(), region.area, region.level.max(BLUR_LEVEL))
 }
 
 /// Where the minimap gets its activity from.

@@ -17,6 +17,13 @@ pub struct Playback {
 }
 
 impl Playback {
+    pub fn starting_at(first_beat: Instant) -> Self {
+        Self {
+            next_beat: Some(first_beat),
+            ..Self::default()
+        }
+    }
+
     /// The goal of the present beat, if the board is not there yet.
     pub fn unreached_goal(&self, generation: u64) -> Option<u64> {
         (generation < self.goal).then_some(self.goal)

@@ -31,6 +31,8 @@ const SOFTWARE_FRAME: Duration = Duration::from_millis(80);
 pub struct LoopState {
     pub commands_done: u64,
     pub is_jumping: bool,
+    /// No kernel is to be compiled yet; see `KernelDelay`.
+    pub delays_kernels: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -216,9 +218,14 @@ impl Publisher {
         }
         // Commands must not wait while a look ahead compiles its kernel.
         let mut stand_in = None;
-        if !workspace.board().has_kernels_for(Upcoming::LookAhead)? {
+        if state.delays_kernels || !workspace.has_kernels_for(Upcoming::LookAhead)? {
             self.postpone_looks_ahead(now + POLL_INTERVAL);
             stand_in = request.without_changes();
+            // In the last board's colours, a fresh soup would be flat.
+            if is_new_board && let Some(region) = request.distant {
+                let board = workspace.board();
+                self.status.ramp = overlays::ramp_without_changes(board, region, &View::Empty)?;
+            }
         }
         let request = stand_in.as_ref().unwrap_or(request);
         let refresh = match self.due() {
@@ -420,7 +427,7 @@ impl Publisher {
         status.is_autosave_failing = workspace.is_autosave_failing();
 
         let is_running = status.playing || status.is_jumping;
-        if !is_running {
+        if !is_running || state.delays_kernels {
             self.speedometer = Speedometer::default();
         }
         status.generations_per_second = if is_running {

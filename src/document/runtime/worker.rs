@@ -7,6 +7,7 @@
 
 use super::comparison::LiveComparison;
 use super::jump::Jump;
+use super::kernel_delay::KernelDelay;
 use super::playback::Playback;
 use super::publisher::{LoopState, Publisher, Refresh};
 use super::session::{Mailbox, Start};
@@ -52,8 +53,9 @@ pub struct Worker {
     playback: Playback,
     /// The length of beat that the engine has compiled its kernels for.
     prepared_for: Option<u64>,
-    /// Play stands still for a kernel that is being compiled in the background.
+    /// Play stands still for a kernel that is delayed, or is being compiled in the background.
     kernel_wait: Option<Busy>,
+    kernel_delay: KernelDelay,
     /// A lost board is not to be rebuilt until the next command, since the last try failed.
     has_given_up: bool,
     /// Another tab is on show. Once its commands are done the board is parked, and takes no time.
@@ -90,6 +92,7 @@ impl Worker {
             playback: Playback::default(),
             prepared_for: None,
             kernel_wait: None,
+            kernel_delay: KernelDelay::Over,
             has_given_up: false,
             is_hidden: false,
             promise: None,
@@ -130,6 +133,7 @@ impl Worker {
         }
         drop(promise);
         self.unpark(now);
+        self.kernel_delay.tick(now);
         self.work(now);
         self.workspace.collect_identification();
         self.watch_settling(now);
@@ -154,7 +158,8 @@ impl Worker {
             None if self.is_hidden && !self.has_work_while_hidden() => Some(now),
             None => self.next_beat(now),
         };
-        [next_work, next_save, next_refresh, next_poll]
+        let delay_end = self.kernel_delay.due(now);
+        [next_work, next_save, next_refresh, next_poll, delay_end]
             .into_iter()
             .flatten()
             .min()
@@ -475,7 +480,13 @@ impl Worker {
             // Another engine may be able to rebuild what this one could not.
             self.has_given_up = false;
         }
-        self.workspace.apply(command, &busy)
+        let old_rule = self.workspace.board().rule();
+        let jump = self.workspace.apply(command, &busy)?;
+        let may_be_one_of_many = matches!(command, Command::TryRule(_) | Command::Edit(_));
+        if may_be_one_of_many && self.workspace.board().rule() != old_rule {
+            self.kernel_delay = KernelDelay::Wanted;
+        }
+        Ok(jump)
     }
 
     fn end_command(&mut self, command: &Command, now: Instant) {
@@ -505,6 +516,11 @@ impl Worker {
             self.show_at_once(now);
             return Ok(());
         }
+        if self.delays_kernels() {
+            self.playback = Playback::starting_at(now + POLL_INTERVAL);
+            self.stand_still_for_kernel(now);
+            return Ok(());
+        }
         let generation = self.workspace.document().generation();
         let goal = match self.playback.unreached_goal(generation) {
             Some(goal) => goal,
@@ -512,8 +528,7 @@ impl Worker {
         };
         self.workspace.step_toward(goal, &Progress::default())?;
         if self.workspace.awaits_kernel() {
-            self.kernel_wait
-                .get_or_insert_with(|| Busy::new(PREPARING_KERNEL, now));
+            self.stand_still_for_kernel(now);
             return Ok(());
         }
         self.kernel_wait = None;
@@ -522,6 +537,15 @@ impl Worker {
             self.publisher.show_beat();
         }
         Ok(())
+    }
+
+    fn delays_kernels(&mut self) -> bool {
+        self.kernel_delay != KernelDelay::Over && self.workspace.frames_wait_for_kernels()
+    }
+
+    fn stand_still_for_kernel(&mut self, now: Instant) {
+        self.kernel_wait
+            .get_or_insert_with(|| Busy::new(PREPARING_KERNEL, now));
     }
 
     fn begin_beat(&mut self, generation: u64, now: Instant) -> Result<u64> {
@@ -581,10 +605,11 @@ impl Worker {
         self.publisher.publish(&mut self.workspace, state, now);
     }
 
-    fn loop_state(&self) -> LoopState {
+    fn loop_state(&mut self) -> LoopState {
         LoopState {
             commands_done: self.commands_done,
             is_jumping: self.jump.is_some(),
+            delays_kernels: self.delays_kernels(),
         }
     }
 }

@@ -361,6 +361,12 @@ impl Board {
             .is_some_and(|gpu| pace.compiles_in_background(&gpu))
     }
 
+    pub fn frames_wait_for_kernels(&self) -> bool {
+        let pace = self.setup.pace;
+        self.adapter()
+            .is_some_and(|gpu| pace.frames_wait_for_kernels(&gpu))
+    }
+
     /// Whether the last step made no generation, since its kernel was still being compiled.
     pub fn awaits_kernel(&self) -> bool {
         self.awaits_kernel

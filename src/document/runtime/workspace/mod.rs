@@ -21,7 +21,7 @@ use crate::document::history::{
 };
 use crate::document::protocol::{Busy, Command, Event, Travel};
 use crate::document::storage::{Autosaver, Store, Urgency, usual_name};
-use crate::engine::{Board, EngineKind, Setup, generation_after};
+use crate::engine::{Board, EngineKind, Setup, Upcoming, generation_after};
 use crate::host::{Instant, Threading};
 use crate::life::{
     Cells, Density, Error, Opening, Pattern, Progress, Rect, Result, Size, Soup, format_count,
@@ -29,6 +29,7 @@ use crate::life::{
 use crate::render::History;
 use crate::timeline::{Mark, PopulationCurve, Provenance, Recipe};
 use settling::SettlingWatch;
+use std::iter;
 use std::sync::Arc;
 
 /// The side of a soup on the plane.
@@ -381,10 +382,28 @@ impl Workspace {
             .step_toward(self.document.timeline_mut(), target, progress)
     }
 
+    /// The board, and its partner if it is compared with a whole one.
+    fn boards(&mut self) -> impl Iterator<Item = &mut Board> {
+        iter::once(self.document.board()).chain(self.comparison.partner_board())
+    }
+
     /// Whether the last step made no generation, since a kernel was still being compiled.
     pub fn awaits_kernel(&mut self) -> bool {
-        let partner = self.comparison.partner_board();
-        partner.is_some_and(|partner| partner.awaits_kernel()) || self.board().awaits_kernel()
+        self.boards().any(|board| board.awaits_kernel())
+    }
+
+    pub fn frames_wait_for_kernels(&mut self) -> bool {
+        self.boards().any(|board| board.frames_wait_for_kernels())
+    }
+
+    /// As `Board::has_kernels_for`, of both boards.
+    pub fn has_kernels_for(&mut self, work: Upcoming) -> Result<bool> {
+        for board in self.boards() {
+            if !board.has_kernels_for(work)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     pub fn copy_partner(&mut self, progress: &Progress) -> Result<()> {

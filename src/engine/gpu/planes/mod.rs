@@ -51,7 +51,8 @@ pub struct GpuPlaneEngine {
 }
 
 impl GpuPlaneEngine {
-    /// An empty board. The topology must be a bounded one.
+    /// An empty board. The topology must be a bounded one. Where frames would wait for its kernel,
+    /// that is left until it is needed, since the rule may change again first.
     pub fn new(rule: Rule, topology: Topology, setup: &Setup) -> Result<Self> {
         let gpu = setup.devices.gpu()?;
         let capacity = setup.capacity_of(&gpu);
@@ -63,7 +64,7 @@ impl GpuPlaneEngine {
         if setup.pace.compiles_in_background(&gpu) {
             let check = engine.kernel_check();
             engine.compilation = Some(Compilation::start(setup, |_| check()));
-        } else {
+        } else if !setup.pace.frames_wait_for_kernels(&gpu) {
             engine.prepare(Upcoming::AnyRun)?;
         }
         Ok(engine)

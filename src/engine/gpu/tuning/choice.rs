@@ -59,7 +59,7 @@ impl KernelChoice {
     pub fn new(textures: &Arc<Textures>, rule: Rule, setup: &Setup) -> Result<Self> {
         let Textures { gpu, layout, .. } = &**textures;
         gpu.pipelines.keep_recent_kernels(setup.pace.kernels_kept);
-        let frames_wait_for_kernels = setup.pace.is_watched && gpu.profile.compiling_blocks_device;
+        let frames_wait_for_kernels = setup.pace.frames_wait_for_kernels(gpu);
         let factory = StepperFactory {
             textures: textures.clone(),
             rule,
