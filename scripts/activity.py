@@ -10,6 +10,7 @@ ratio the median of the N ratios. Runs of the same work must end with the same p
 """
 
 import argparse
+import itertools
 import json
 import statistics
 import subprocess
@@ -45,7 +46,10 @@ VIEWS = {
 }
 DRAG_MOVES = 250
 # In a version that every release reads.
-SETTINGS_WITHOUT_HINTS = {"version": 1, "was_welcomed": True}
+HINT_SETTINGS = {
+    "with the first hint": {"version": 1, "was_welcomed": False},
+    "with no hint": {"version": 1, "was_welcomed": True},
+}
 
 
 @dataclass
@@ -189,12 +193,12 @@ def window(bench: Bench) -> None:
             print_row(f"the window, {name}", [seconds], "; ".join(remarks))
 
 
-def median_frame(program: str, arguments: str, first_input: str) -> float:
+def median_frame(program: str, settings: object, arguments: str, first_input: str) -> float:
     """In seconds, while the view is dragged."""
     with tempfile.TemporaryDirectory() as folder:
         data = Path(folder) / "data"
         data.mkdir()
-        (data / "settings.json").write_text(json.dumps(SETTINGS_WITHOUT_HINTS))
+        (data / "settings.json").write_text(json.dumps(settings))
         window = Window(Path(folder), "--engine", "gpu", *arguments.split(), program=program)
         try:
             xdotool("search --name lifeboard windowsize 1120 670")
@@ -214,10 +218,11 @@ def median_frame(program: str, arguments: str, first_input: str) -> float:
 def frames(bench: Bench) -> None:
     programs = [PROGRAM, bench.beside] if bench.beside else [PROGRAM]
     with virtual_display():
-        for name, view in VIEWS.items():
-            rounds = [[median_frame(program, *view) for program in programs] for _ in range(bench.pairs)]
+        for (name, view), (hint, settings) in itertools.product(VIEWS.items(), HINT_SETTINGS.items()):
+            rounds = [[median_frame(program, settings, *view) for program in programs] for _ in range(bench.pairs)]
             ours, *others = map(list, zip(*rounds, strict=True))
-            print_row(name, ours, "".join(f"{ratio(ours, other):.2f} of the other build's" for other in others))
+            remark = "".join(f"{ratio(ours, other):.2f} of the other build's" for other in others)
+            print_row(f"{name}, {hint}", ours, remark)
 
 
 def tiles(bench: Bench) -> None:
