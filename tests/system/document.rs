@@ -240,8 +240,7 @@ fn assert_only_the_last_rule_is_compiled(setup: &Setup, compares: bool) {
         assert_eq!(gpu.pipelines.kernel_count(), kernels_before);
     }
 
-    driver.wait(Duration::from_millis(400));
-    assert!(driver.status.generation > 0);
+    driver.until("the board plays on", |status| status.generation > 0);
     assert!(gpu.pipelines.kernel_count() > kernels_before);
     driver.run(Command::TogglePlay);
     assert_has_run_exactly(&mut driver, &pattern.with_rule(rules[2]));
