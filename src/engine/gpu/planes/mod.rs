@@ -64,7 +64,7 @@ impl GpuPlaneEngine {
         if setup.pace.compiles_in_background(&gpu) {
             let check = engine.kernel_check();
             engine.compilation = Some(Compilation::start(setup, |_| check()));
-        } else if !setup.pace.frames_wait_for_kernels(&gpu) {
+        } else if !setup.pace.is_watched {
             engine.prepare(Upcoming::AnyRun)?;
         }
         Ok(engine)
