@@ -3,13 +3,16 @@
 //!     cargo bench --test lab -- statistics [SHAPE...]   what the driver makes of step kernels
 //!     cargo bench --test lab -- listing SHAPE           the same in full, with its machine code
 //!     cargo bench --test lab -- frames SIDE             the window's frames, drawn off screen
+//!     cargo bench --test lab -- soups [SLOTS...]        a search's stages, by the size of its pool
 
 mod frames;
+mod soups;
 mod statistics;
 
 use std::error::Error;
 
-const USAGE: &str = "give `statistics [SHAPE...]`, `listing SHAPE` or `frames SIDE`";
+const USAGE: &str =
+    "give `statistics [SHAPE...]`, `listing SHAPE`, `frames SIDE` or `soups [SLOTS...]`";
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -20,6 +23,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         ["statistics", ref shapes @ ..] => statistics::print_table(shapes),
         ["listing", shape] => statistics::print_listing(shape),
         ["frames", side] => frames::print_table(side.parse()?),
+        ["soups", ref slot_counts @ ..] => soups::print_table(slot_counts),
         _ => Err(USAGE.into()),
     }
 }

@@ -91,6 +91,21 @@ impl GpuJob {
     }
 }
 
+/// The phases that a search would have shown a GPU, once the CPU had run these soups.
+#[cfg(feature = "internals")]
+pub fn ship_phases_in(
+    plan: &super::SearchPlan,
+    soups: std::ops::Range<u64>,
+    setup: &crate::engine::Setup,
+) -> Result<Vec<ShipPhase>> {
+    let mut runner = SoupRunner::new(Arc::new(plan.clone()), setup)?;
+    let mut report = JobReport::default();
+    for soup in soups {
+        report.note_ships(runner.run(soup, &Progress::default())?);
+    }
+    Ok(report.ship_phases(plan.rule).collect())
+}
+
 fn check_now_and_then(
     soup: u64,
     fate: &SoupFate,

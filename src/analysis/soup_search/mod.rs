@@ -34,6 +34,8 @@ mod search;
 mod tally;
 
 pub use findings::{Finds, Lifespan, ObjectFinds, ObjectRow, SOUPS_PER_OBJECT, SearchFindings};
+#[cfg(feature = "internals")]
+pub use gpu_job::ship_phases_in;
 #[cfg(feature = "window")]
 pub use locate::locate;
 pub use many_rules::{RuleSurvey, survey_rule};

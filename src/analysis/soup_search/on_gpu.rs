@@ -16,7 +16,6 @@ use std::ops::Range;
 
 /// The CPU runs the first soups, which show the GPU the commonest ships.
 const WARM_UP_SOUPS: u64 = 256;
-const SUBMISSIONS_IN_FLIGHT: usize = 2;
 /// With this many waiting for the crew, the GPU waits too.
 const MOST_WAITING_HARVESTS: usize = 4;
 const WAIT_FOR_CREW: Duration = Duration::from_micros(300);
@@ -65,12 +64,14 @@ impl GpuSearch {
     ) -> Result<Self> {
         let gpu = setup.devices.gpu()?;
         let bounds = plan.symmetry.bounds();
+        let slot_count = SoupPool::usual_slots(&gpu, setup.pace);
+        gpu.pipelines.keep_recent_kernels(setup.pace.kernels_kept);
         let pool = SoupPool::new(
             gpu,
             plan.rule,
             bounds,
             plan.max_generations,
-            setup.pace,
+            slot_count,
             progress,
         )?;
         let mut search = Self {
@@ -192,7 +193,7 @@ impl GpuSearch {
                 plan.symmetry.visit_words(&plan.seed(soup), visit)
             })?;
         }
-        if has_work && self.pool.submissions_in_flight() < SUBMISSIONS_IN_FLIGHT {
+        if has_work && self.pool.submissions_in_flight() < SoupPool::SUBMISSIONS_IN_FLIGHT {
             return Ok(true);
         }
         let Some(harvest) = self.pool.harvest()? else {

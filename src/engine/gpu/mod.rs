@@ -37,10 +37,10 @@ pub use device::{
 };
 pub use engine::{DeviceInfo, GpuEngine};
 pub use planes::GpuPlaneEngine;
-#[cfg(all(feature = "cli", feature = "internals"))]
-pub use soups::soup_sources;
 #[cfg(feature = "cli")]
 pub use soups::{Harvest, SettledSoup, ShipPhase, SoupPool};
+#[cfg(all(feature = "cli", feature = "internals"))]
+pub use soups::{SoupStage, soup_sources};
 pub use step::{ListPolicy, Shape, StepCounts};
 pub use storage::{Capacity, Front, Slab, Textures};
 pub use sweep::encode_block_counts;

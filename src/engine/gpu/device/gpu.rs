@@ -61,11 +61,20 @@ impl Gpu {
 
     /// As `open`, for a page, which cannot block.
     pub async fn request(instance: &wgpu::Instance, adapter: wgpu::Adapter) -> Result<Self> {
+        Self::request_with(instance, adapter, wgpu::Features::empty()).await
+    }
+
+    /// With features that only a benchmark needs.
+    pub async fn request_with(
+        instance: &wgpu::Instance,
+        adapter: wgpu::Adapter,
+        extra_features: wgpu::Features,
+    ) -> Result<Self> {
         let info = adapter.get_info();
         let name = adapter_name(&info);
         let request = adapter.request_device(&wgpu::DeviceDescriptor {
             label: Some("lifeboard"),
-            required_features: adapter.features() & wgpu::Features::SUBGROUP,
+            required_features: (adapter.features() & wgpu::Features::SUBGROUP) | extra_features,
             required_limits: adapter.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()

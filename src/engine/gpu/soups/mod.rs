@@ -22,7 +22,7 @@ mod ships;
 pub use harvest::{Harvest, SettledSoup};
 pub use pool::SoupPool;
 #[cfg(feature = "internals")]
-pub use shaders::sources as soup_sources;
+pub use shaders::{SoupStage, sources as soup_sources};
 pub use ships::ShipPhase;
 
 use crate::life::Cell;

@@ -2,7 +2,7 @@
 
 use super::harvest::{ENDING_WORDS, Harvest};
 use super::seeds::SeedLayout;
-use super::shaders::{BINDINGS, SoupStages, WORKGROUP};
+use super::shaders::{BINDINGS, SoupPipelines, SoupStage, WORKGROUP};
 use super::ships::ShipPhase;
 use super::{CLOCK_PERIOD, MOST_PIECES, PASSES_PER_ROUND, SIDE, TILE};
 use crate::engine::gpu::device::{AdapterClass, Download, Gpu, GpuEncoder, Staging, Workgroups};
@@ -12,6 +12,7 @@ use crate::host::parallel::*;
 use crate::life::{Cell, Progress, Rect, Result, Rule};
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 use std::collections::VecDeque;
+use std::iter::{once, repeat_n};
 
 const ROUNDS_PER_SUBMISSION: u32 = 4;
 /// Soups share the tiles, and no more are sown while those run short.
@@ -70,7 +71,7 @@ struct PoolBuffers {
 }
 
 impl PoolBuffers {
-    fn new(gpu: &Gpu, slot_count: u32, stages: &SoupStages) -> Result<Self> {
+    fn new(gpu: &Gpu, slot_count: u32, pipelines: &SoupPipelines) -> Result<Self> {
         let slots = u64::from(slot_count);
         let tile_count = slot_count * TILES_PER_SLOT;
         let tiles = u64::from(tile_count);
@@ -93,7 +94,7 @@ impl PoolBuffers {
         let bound = buffers.map(wgpu::Buffer::as_entire_binding);
         let resources = [gpu.dispatch_uniforms.binding()].into_iter().chain(bound);
         let numbers = BINDINGS.iter().map(|&(number, _)| number);
-        let layout = stages.step.get_bind_group_layout(0);
+        let layout = pipelines.of(SoupStage::Step).get_bind_group_layout(0);
         let bind_group = gpu.bind_group("soups", &layout, numbers.zip(resources))?;
 
         let awake_counts = [0; 3];
@@ -110,15 +111,8 @@ impl PoolBuffers {
         })
     }
 
-    /// As many slots as suit the adapter, or fewer if it has no room for those.
-    fn largest_that_fit(gpu: &Gpu, is_watched: bool, stages: &SoupStages) -> Result<Self> {
-        let usual: u32 = match gpu.profile.class {
-            AdapterClass::Software => 1 << 10,
-            AdapterClass::Compact => 1 << 13,
-            AdapterClass::Large => 1 << 15,
-        };
-        // A window's frames wait behind each submission.
-        let mut slot_count = if is_watched { usual / 4 } else { usual };
+    /// With fewer slots if the adapter has no room for those.
+    fn largest_that_fit(gpu: &Gpu, mut slot_count: u32, pipelines: &SoupPipelines) -> Result<Self> {
         let limits = gpu.device.limits();
         let most_bytes = limits
             .max_buffer_size
@@ -127,7 +121,7 @@ impl PoolBuffers {
             slot_count /= 2;
         }
         loop {
-            match Self::new(gpu, slot_count, stages) {
+            match Self::new(gpu, slot_count, pipelines) {
                 Err(error) if error.is_out_of_memory() && slot_count > FEWEST_SLOTS => {
                     slot_count /= 2
                 }
@@ -143,9 +137,16 @@ impl PoolBuffers {
     }
 }
 
+fn stages_of_submission() -> impl Iterator<Item = SoupStage> {
+    use SoupStage::*;
+    let round = repeat_n(Step, PASSES_PER_ROUND as usize).chain([Spot, Measure, Judge]);
+    let rounds = repeat_n(round, ROUNDS_PER_SUBMISSION as usize).flatten();
+    once(Sow).chain(rounds).chain([Mark, Split, Close, Harvest])
+}
+
 pub struct SoupPool {
     gpu: Gpu,
-    stages: SoupStages,
+    pipelines: SoupPipelines,
     buffers: PoolBuffers,
     layout: SeedLayout,
     orders: PoolOrders,
@@ -159,11 +160,29 @@ pub struct SoupPool {
 }
 
 impl SoupPool {
+    /// One runs while the host deals with the harvest of the one before.
+    pub const SUBMISSIONS_IN_FLIGHT: usize = 2;
+
     /// Leaves a pool's shaders in the device's cache, so that `new` is quick.
     pub fn compile_in_background(gpu: Gpu, rule: Rule, setup: &Setup) -> Compilation {
         Compilation::start(setup, move |progress| {
-            SoupStages::compile(&gpu, rule, progress).map(drop)
+            SoupPipelines::compile(&gpu, rule, progress).map(drop)
         })
+    }
+
+    /// How many soups at once suit an adapter.
+    pub fn usual_slots(gpu: &Gpu, pace: Pace) -> u32 {
+        let slot_count = match gpu.profile.class {
+            AdapterClass::Software => 1 << 10,
+            AdapterClass::Compact => 1 << 13,
+            AdapterClass::Large => 1 << 15,
+        };
+        // A window's frames wait behind each submission.
+        if pace.is_watched {
+            slot_count / 4
+        } else {
+            slot_count
+        }
     }
 
     /// Every soup starts within `bounds`, and is given up after `last_generation` at the latest.
@@ -172,15 +191,14 @@ impl SoupPool {
         rule: Rule,
         bounds: Rect,
         last_generation: u64,
-        pace: Pace,
+        slot_count: u32,
         progress: &Progress,
     ) -> Result<Self> {
         let layout = SeedLayout::round(bounds)?;
         let began = Instant::now();
-        let stages = SoupStages::compile(&gpu, rule, progress)?;
+        let pipelines = SoupPipelines::compile(&gpu, rule, progress)?;
         log::debug!("a search waited {:.2?} for its shaders", began.elapsed());
-        gpu.pipelines.keep_recent_kernels(pace.kernels_kept);
-        let buffers = PoolBuffers::largest_that_fit(&gpu, pace.is_watched, &stages)?;
+        let buffers = PoolBuffers::largest_that_fit(&gpu, slot_count, &pipelines)?;
         let slot_count = buffers.slot_count;
         let places = layout.places;
         let orders = PoolOrders {
@@ -197,7 +215,7 @@ impl SoupPool {
         };
         Ok(Self {
             gpu,
-            stages,
+            pipelines,
             buffers,
             layout,
             orders,
@@ -260,13 +278,32 @@ impl SoupPool {
         soups: std::ops::Range<u64>,
         visit_words: impl Fn(u64, &mut dyn FnMut(Cell, u64)) + Sync,
     ) -> Result<()> {
+        self.submit_observed(soups, visit_words, |_, _| ())
+    }
+
+    /// As `submit`, for a benchmark that takes the time. `observe` is told of each stage before its
+    /// dispatch, and of none after the last.
+    pub fn submit_observed(
+        &mut self,
+        soups: std::ops::Range<u64>,
+        visit_words: impl Fn(u64, &mut dyn FnMut(Cell, u64)) + Sync,
+        mut observe: impl FnMut(&mut GpuEncoder<'_>, Option<SoupStage>),
+    ) -> Result<()> {
         self.write_seeds(soups, visit_words)?;
         let staging = Staging::new(
             &self.gpu,
             PoolBuffers::output_words(self.buffers.slot_count),
         )?;
         let submission = self.gpu.encode_and_submit("soups", |encoder| {
-            self.encode_rounds(encoder);
+            let mut orders = self.orders;
+            for stage in stages_of_submission() {
+                observe(encoder, Some(stage));
+                self.dispatch(encoder, stage, &orders);
+                if stage == SoupStage::Step {
+                    orders.clock = (orders.clock + 1) % CLOCK_PERIOD;
+                }
+            }
+            observe(encoder, None);
             staging.encode_copy(encoder, &self.buffers.output);
             Ok(())
         })?;
@@ -305,50 +342,21 @@ impl SoupPool {
             .write_buffer(&self.buffers.seeds, 0, cast_slice(&words))
     }
 
-    fn encode_rounds(&self, encoder: &mut GpuEncoder<'_>) {
-        let SoupStages {
-            sow,
-            step,
-            spot,
-            measure,
-            judge,
-            mark,
-            split,
-            close,
-            harvest,
-        } = &self.stages;
+    fn dispatch(&self, encoder: &mut GpuEncoder<'_>, stage: SoupStage, orders: &PoolOrders) {
+        use SoupStage::*;
         let slots = self.buffers.slot_count;
-        let tiles = slots * TILES_PER_SLOT;
-        let awake_tiles = slots * AWAKE_TILES_PER_SLOT;
-        let mut dispatch = |stage, invocations: u32, passes_done: u32| {
-            let clock = (self.orders.clock + passes_done) % CLOCK_PERIOD;
-            let orders = PoolOrders {
-                clock,
-                ..self.orders
-            };
-            let workgroups = Workgroups::Count(invocations.div_ceil(WORKGROUP));
-            encoder.dispatch(
-                stage,
-                &self.buffers.bind_group,
-                Some(bytes_of(&orders)),
-                workgroups,
-            );
+        let invocations = match stage {
+            Sow => orders.seed_count.max(1),
+            Step | Spot => slots * AWAKE_TILES_PER_SLOT,
+            Judge | Close => slots,
+            Measure | Mark | Split | Harvest => slots * TILES_PER_SLOT,
         };
-        dispatch(sow, self.orders.seed_count.max(1), 0);
-        let mut passes_done = 0;
-        for _ in 0..ROUNDS_PER_SUBMISSION {
-            for _ in 0..PASSES_PER_ROUND {
-                dispatch(step, awake_tiles, passes_done);
-                passes_done += 1;
-            }
-            dispatch(spot, awake_tiles, passes_done);
-            dispatch(measure, tiles, passes_done);
-            dispatch(judge, slots, passes_done);
-        }
-        dispatch(mark, tiles, passes_done);
-        dispatch(split, tiles, passes_done);
-        dispatch(close, slots, passes_done);
-        dispatch(harvest, tiles, passes_done);
+        encoder.dispatch(
+            self.pipelines.of(stage),
+            &self.buffers.bind_group,
+            Some(bytes_of(orders)),
+            Workgroups::Count(invocations.div_ceil(WORKGROUP)),
+        );
     }
 
     /// Waits for the oldest submission, if there is one.

@@ -31,19 +31,38 @@ const LOOP_BOUNDS: [(&str, u32); 6] = [
     ("BOX_ROWS", 8),
 ];
 
-pub struct SoupStages {
-    pub sow: wgpu::ComputePipeline,
-    pub step: wgpu::ComputePipeline,
-    pub spot: wgpu::ComputePipeline,
-    pub measure: wgpu::ComputePipeline,
-    pub judge: wgpu::ComputePipeline,
-    pub mark: wgpu::ComputePipeline,
-    pub split: wgpu::ComputePipeline,
-    pub close: wgpu::ComputePipeline,
-    pub harvest: wgpu::ComputePipeline,
+/// One entry point of the shaders.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SoupStage {
+    Sow,
+    Step,
+    Spot,
+    Measure,
+    Judge,
+    Mark,
+    Split,
+    Close,
+    Harvest,
 }
 
-impl SoupStages {
+impl SoupStage {
+    pub const ALL: [Self; 9] = [
+        Self::Sow,
+        Self::Step,
+        Self::Spot,
+        Self::Measure,
+        Self::Judge,
+        Self::Mark,
+        Self::Split,
+        Self::Close,
+        Self::Harvest,
+    ];
+}
+
+/// In the order of `SoupStage::ALL`.
+pub struct SoupPipelines(Vec<wgpu::ComputePipeline>);
+
+impl SoupPipelines {
     /// The stages are compiled side by side, where the driver allows that.
     pub fn compile(gpu: &Gpu, rule: Rule, progress: &Progress) -> Result<Self> {
         use Retention::{Forever, WhileRecent};
@@ -66,30 +85,24 @@ impl SoupStages {
             })
         };
         let [step, mark, sweep, turnover] = sources(rule, gpu.profile.adder);
-        let tasks = [
-            start(&turnover, "sow_soups", Forever),
-            start(&step, "step_tiles", WhileRecent),
-            start(&sweep, "spot_ships", Forever),
-            start(&sweep, "measure_tiles", Forever),
-            start(&sweep, "judge_soups", Forever),
-            start(&mark, "mark_tiles", WhileRecent),
-            start(&turnover, "split_tiles", Forever),
-            start(&turnover, "close_soups", Forever),
-            start(&turnover, "harvest_tiles", Forever),
-        ];
+        let tasks = SoupStage::ALL.map(|stage| match stage {
+            SoupStage::Sow => start(&turnover, "sow_soups", Forever),
+            SoupStage::Step => start(&step, "step_tiles", WhileRecent),
+            SoupStage::Spot => start(&sweep, "spot_ships", Forever),
+            SoupStage::Measure => start(&sweep, "measure_tiles", Forever),
+            SoupStage::Judge => start(&sweep, "judge_soups", Forever),
+            SoupStage::Mark => start(&mark, "mark_tiles", WhileRecent),
+            SoupStage::Split => start(&turnover, "split_tiles", Forever),
+            SoupStage::Close => start(&turnover, "close_soups", Forever),
+            SoupStage::Harvest => start(&turnover, "harvest_tiles", Forever),
+        });
         // All are waited for even after a failure, so that none is left inside the driver.
-        let [sow, step, spot, measure, judge, mark, split, close, harvest] = tasks.map(Task::join);
-        Ok(Self {
-            sow: sow?,
-            step: step?,
-            spot: spot?,
-            measure: measure?,
-            judge: judge?,
-            mark: mark?,
-            split: split?,
-            close: close?,
-            harvest: harvest?,
-        })
+        let outcomes = tasks.map(Task::join);
+        outcomes.into_iter().collect::<Result<_>>().map(Self)
+    }
+
+    pub fn of(&self, stage: SoupStage) -> &wgpu::ComputePipeline {
+        &self.0[stage as usize]
     }
 }
 

@@ -1,0 +1,194 @@
+//! Times each stage of a pool of Life soups, by the GPU's own clock. No soup is counted, so the
+//! rate is the most that a search could make with any number of cores.
+
+use lifeboard::internals::gpu::{Gpu, GpuEncoder, ShipPhase, SoupPool, SoupStage};
+use lifeboard::internals::*;
+use std::time::Instant;
+
+type Outcome<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// Enough to leave the glider and the three common spaceships.
+const SOUPS_FOR_SHIPS: u64 = 10_000;
+/// After these, the pool has about as many old soups as it will ever have.
+const UNTIMED_SUBMISSIONS: usize = 30;
+const TIMED_SUBMISSIONS: usize = 60;
+const MOST_TIMESTAMPS: u32 = wgpu::QUERY_SET_MAX_QUERIES;
+
+pub fn print_table(slot_counts: &[&str]) -> Outcome<()> {
+    let setup = Setup::default();
+    let usual = setup.devices.gpu()?;
+    let features =
+        wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS;
+    let adapter = usual.instance.enumerate_adapters(wgpu::Backends::all());
+    let adapter = block_on(adapter)
+        .into_iter()
+        .find(|adapter| adapter.get_info() == *usual.info)
+        .ok_or("the adapter has gone")?;
+    let gpu = block_on(Gpu::request_with(&usual.instance, adapter, features))?;
+    let plan = SearchPlan {
+        root: "k_benchmark".to_owned(),
+        symmetry: Symmetry::default(),
+        rule: Rule::LIFE,
+        max_generations: 100_000,
+    };
+    let ships = ship_phases_in(&plan, 0..SOUPS_FOR_SHIPS, &setup)?;
+    let slot_counts = slot_counts.iter().map(|count| count.parse());
+    let mut slot_counts: Vec<u32> = slot_counts.collect::<std::result::Result<_, _>>()?;
+    if slot_counts.is_empty() {
+        let usual = SoupPool::usual_slots(&gpu, setup.pace);
+        slot_counts = vec![usual / 4, usual / 2, usual, usual * 2, usual * 4];
+    }
+
+    println!("{}, in nanoseconds for each soup", gpu.name());
+    let stages = SoupStage::ALL.map(|stage| format!("{stage:?}")).join(" | ");
+    println!("| Slots | {stages} | Between submissions | Soups/s | Given up |");
+    println!("{}|", "|---".repeat(SoupStage::ALL.len() + 4));
+    for slot_count in slot_counts {
+        println!(
+            "| {slot_count} | {} |",
+            time_pool(&gpu, &plan, &ships, slot_count)?
+        );
+    }
+    Ok(())
+}
+
+/// Gives the rest of a row of the table.
+fn time_pool(
+    gpu: &Gpu,
+    plan: &SearchPlan,
+    ships: &[ShipPhase],
+    slot_count: u32,
+) -> Outcome<String> {
+    let mut pool = SoupPool::new(
+        gpu.clone(),
+        plan.rule,
+        plan.symmetry.bounds(),
+        plan.max_generations,
+        slot_count,
+        &Progress::default(),
+    )?;
+    pool.show_ships(ships.iter().copied())?;
+    let mut feeder = Feeder {
+        pool,
+        plan,
+        next_soup: 0,
+    };
+    feeder.run(UNTIMED_SUBMISSIONS, &mut StageClock::new(gpu))?;
+    let mut clock = StageClock::new(gpu);
+    let began = Instant::now();
+    let ended = feeder.run(TIMED_SUBMISSIONS, &mut clock)?;
+    let seconds = began.elapsed().as_secs_f64();
+
+    let spans = clock.spans(gpu)?;
+    let soups = ended.soups as f64;
+    let for_each_soup = |stage: Option<SoupStage>| {
+        let own = spans.iter().filter(|span| span.stage == stage);
+        format!(
+            "{:.0}",
+            own.map(|span| span.nanoseconds).sum::<f64>() / soups
+        )
+    };
+    let stages = SoupStage::ALL.map(Some).map(for_each_soup).join(" | ");
+    Ok(format!(
+        "{stages} | {} | {:.0} | {:.3}%",
+        for_each_soup(None),
+        soups / seconds,
+        100.0 * ended.given_up as f64 / soups
+    ))
+}
+
+/// Keeps a pool full, as a search does.
+struct Feeder<'a> {
+    pool: SoupPool,
+    plan: &'a SearchPlan,
+    next_soup: u64,
+}
+
+#[derive(Default)]
+struct Ended {
+    soups: usize,
+    given_up: usize,
+}
+
+impl Feeder<'_> {
+    fn run(&mut self, submissions: usize, clock: &mut StageClock) -> Result<Ended> {
+        let mut ended = Ended::default();
+        for _ in 0..submissions {
+            let soups = self.next_soup..self.next_soup + self.pool.room() as u64;
+            self.next_soup = soups.end;
+            let plan = self.plan;
+            self.pool.submit_observed(
+                soups,
+                |soup, visit| plan.symmetry.visit_words(&plan.seed(soup), visit),
+                |encoder, stage| clock.begin(encoder, stage),
+            )?;
+            if self.pool.submissions_in_flight() >= SoupPool::SUBMISSIONS_IN_FLIGHT
+                && let Some(harvest) = self.pool.harvest()?
+            {
+                let given_up = harvest.given_up().count();
+                ended.given_up += given_up;
+                ended.soups += given_up + harvest.settled().count();
+            }
+        }
+        Ok(ended)
+    }
+}
+
+/// Has the GPU write down the time whenever one stage gives way to another.
+struct StageClock {
+    timestamps: wgpu::QuerySet,
+    /// What begins at each timestamp. None is the download, and any wait for the host.
+    stages: Vec<Option<SoupStage>>,
+}
+
+struct Span {
+    stage: Option<SoupStage>,
+    nanoseconds: f64,
+}
+
+impl StageClock {
+    fn new(gpu: &Gpu) -> Self {
+        let timestamps = gpu.device.create_query_set(&wgpu::QuerySetDescriptor {
+            label: Some("stages"),
+            ty: wgpu::QueryType::Timestamp,
+            count: MOST_TIMESTAMPS,
+        });
+        Self {
+            timestamps,
+            stages: Vec::new(),
+        }
+    }
+
+    fn begin(&mut self, encoder: &mut GpuEncoder<'_>, stage: Option<SoupStage>) {
+        if self.stages.last() != Some(&stage) {
+            let index = self.stages.len() as u32;
+            encoder
+                .outside_pass()
+                .write_timestamp(&self.timestamps, index);
+            self.stages.push(stage);
+        }
+    }
+
+    fn spans(self, gpu: &Gpu) -> Result<Vec<Span>> {
+        let count = self.stages.len();
+        let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
+        let buffer = gpu.buffer("timestamps", (count * size_of::<u64>()) as u64, usage)?;
+        gpu.encode_and_submit("timestamps", |encoder| {
+            let commands = encoder.outside_pass();
+            commands.resolve_query_set(&self.timestamps, 0..count as u32, &buffer, 0);
+            Ok(())
+        })?;
+        let ticks: Vec<u64> = gpu.download(&buffer, count)?.wait()?;
+        let tick = f64::from(gpu.queue.get_timestamp_period());
+        let span = |(stage, pair): (_, &[u64])| Span {
+            stage,
+            nanoseconds: pair[1].saturating_sub(pair[0]) as f64 * tick,
+        };
+        Ok(self
+            .stages
+            .into_iter()
+            .zip(ticks.windows(2))
+            .map(span)
+            .collect())
+    }
+}
