@@ -1,9 +1,9 @@
 // Picks small clusters out of one copy of a soup's cells. A cluster is found by the tile that has
 // its first cell in reading order, and so only once.
 
-// A window has two rows above its seed, and the seed is this bit of the third.
-const SEED_BIT = 10u;
-const NO_SEED = vec2i(-1, 0);
+// A window has two rows above its start, and the start is this bit of the third.
+const START_BIT = 10u;
+const NO_START = vec2i(-1, 0);
 
 struct Cluster {
     // A row to a byte. There are none if no cluster was found.
@@ -11,51 +11,66 @@ struct Cluster {
     corner: vec2i,
 }
 
-// The 24 cells from one eastward. The fence keeps `start` from being negative, and a division
-// without signs is less code.
-fn cells_from(slot: u32, copy: u32, start: vec2i) -> u32 {
-    let place = vec2i(vec2u(start) / u32(TILE));
-    let inside = start - place * TILE;
-    let west = row_of_tile(tile_at(slot, place), copy, inside.y) >> u32(MARGIN);
-    let east = row_of_tile(tile_at(slot, place + vec2i(1, 0)), copy, inside.y) >> u32(MARGIN);
-    return ((west >> u32(inside.x)) | (east << u32(TILE - inside.x))) & 0xffffffu;
+// The two by two tiles that have a square of 24 cells, in reading order.
+struct Square {
+    tiles: vec4u,
+    // Where its corner is in the first of them.
+    corner: vec2i,
+}
+
+// The fence keeps `corner` from being negative, and a division without signs is less code.
+fn square_at(slot: u32, corner: vec2i) -> Square {
+    let place = vec2i(vec2u(corner) / u32(TILE));
+    let upper = vec2u(tile_at(slot, place), tile_at(slot, place + vec2i(1, 0)));
+    let lower = vec2u(tile_at(slot, place + vec2i(0, 1)), tile_at(slot, place + vec2i(1, 1)));
+    return Square(vec4u(upper, lower), corner - place * TILE);
+}
+
+// Its 24 cells, from bit 0.
+fn row_of_square(square: Square, copy: u32, y: i32) -> u32 {
+    let is_lower = square.corner.y + y >= TILE;
+    let pair = select(square.tiles.xy, square.tiles.zw, is_lower);
+    let row = square.corner.y + y - select(0, TILE, is_lower);
+    let west = row_of_tile(pair.x, copy, row) >> u32(MARGIN);
+    let east = row_of_tile(pair.y, copy, row) >> u32(MARGIN);
+    return ((west >> u32(square.corner.x)) | (east << u32(TILE - square.corner.x))) & 0xffffffu;
 }
 
 fn widened(bits: u32) -> u32 {
     return bits | (bits << 1u) | (bits >> 1u);
 }
 
-// The cells of a tile's row that have no earlier cell of that tile close by, from bit 0.
-fn seeds_in_row(tile: u32, copy: u32, y: i32) -> u32 {
-    let row = row_of_tile(tile, copy, y);
-    let above = select(0u, row_of_tile(tile, copy, max(y - 1, 0)), y >= 1);
-    let far_above = select(0u, row_of_tile(tile, copy, max(y - 2, 0)), y >= 2);
-    return (row & ~((row << 1u) | (row << 2u) | widened(widened(above) | far_above))) >> u32(MARGIN);
-}
-
-// The next such cell of a tile, in reading order. After the last, it gives one below the tile.
-fn next_seed(tile: u32, copy: u32, last: vec2i) -> vec2i {
-    var wanted = ~0u << u32(last.x + 1);
+// A cluster's *start* is a cell that has no earlier cell of its tile close by. This gives the next
+// in reading order, and after the last a cell below the tile.
+fn next_start(tile: u32, copy: u32, last: vec2i) -> vec2i {
+    var wanted = ~0u << u32(MARGIN + last.x + 1);
+    var far_above = select(0u, row_of_tile(tile, copy, max(last.y - 2, 0)), last.y >= 2);
+    var above = select(0u, row_of_tile(tile, copy, max(last.y - 1, 0)), last.y >= 1);
     for (var y = last.y; y < TILE; y++) {
-        let found = seeds_in_row(tile, copy, y) & wanted;
+        let row = row_of_tile(tile, copy, y);
+        let near_earlier = (row << 1u) | (row << 2u) | widened(widened(above) | far_above);
+        let found = row & ~near_earlier & wanted;
         if found != 0u {
-            return vec2i(i32(firstTrailingBit(found)), y);
+            return vec2i(i32(firstTrailingBit(found)) - MARGIN, y);
         }
         wanted = ~0u;
+        far_above = above;
+        above = row;
     }
     return vec2i(0, TILE);
 }
 
-// The cluster whose first cell is `seed`, if it fits a box of 8×8. Cells up to two apart are in one
-// cluster, but those two apart diagonally only if `diagonals` is all ones.
-fn cluster_from(slot: u32, copy: u32, seed: vec2i, diagonals: u32) -> Cluster {
+// The cluster whose first cell is `start`, if it fits a box of 8×8. Cells up to two apart are in
+// one cluster, but those two apart diagonally only if `diagonals` is all ones.
+fn cluster_from(slot: u32, copy: u32, start: vec2i, diagonals: u32) -> Cluster {
+    let square = square_at(slot, start - vec2i(i32(START_BIT), 2));
     var window: array<u32, WINDOW_ROWS>;
     for (var y = 0; y < WINDOW_ROWS; y++) { // unroll
-        window[y] = cells_from(slot, copy, seed + vec2i(-i32(SEED_BIT), y - 2));
+        window[y] = row_of_square(square, copy, y);
     }
     // Row y of the window is y + 2 here.
     var taken: array<u32, WINDOW_ROWS + 4>;
-    taken[4] = 1u << SEED_BIT;
+    taken[4] = 1u << START_BIT;
     var columns = taken[4];
     loop {
         var gained = 0u;
@@ -67,9 +82,9 @@ fn cluster_from(slot: u32, copy: u32, seed: vec2i, diagonals: u32) -> Cluster {
             gained |= reached;
         }
         columns |= gained;
-        let is_seed_first = (taken[2] | taken[3]) == 0u && firstTrailingBit(taken[4]) == SEED_BIT;
+        let is_start_first = (taken[2] | taken[3]) == 0u && firstTrailingBit(taken[4]) == START_BIT;
         let is_too_wide = firstLeadingBit(columns) - firstTrailingBit(columns) >= u32(BOX_ROWS);
-        if !is_seed_first || is_too_wide || (taken[12] | taken[13]) != 0u {
+        if !is_start_first || is_too_wide || (taken[12] | taken[13]) != 0u {
             return Cluster();
         }
         if gained == 0u {
@@ -81,5 +96,5 @@ fn cluster_from(slot: u32, copy: u32, seed: vec2i, diagonals: u32) -> Cluster {
     for (var y = 0; y < BOX_ROWS; y++) { // unroll
         shape[y / 4] |= (taken[y + 4] >> first) << u32(8 * (y % 4));
     }
-    return Cluster(shape, seed + vec2i(i32(first) - i32(SEED_BIT), 0));
+    return Cluster(shape, start + vec2i(i32(first) - i32(START_BIT), 0));
 }

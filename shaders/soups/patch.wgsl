@@ -47,7 +47,3 @@ fn advance_patch() {
 fn own_group(g: i32) -> vec4u {
     return vec4u(rows[4 * g + 4], rows[4 * g + 5], rows[4 * g + 6], rows[4 * g + 7]) & vec4u(OWN_BITS);
 }
-
-fn any_of(group: vec4u) -> u32 {
-    return group.x | group.y | group.z | group.w;
-}

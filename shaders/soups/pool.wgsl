@@ -66,6 +66,8 @@ struct Slot {
     // The words that would hold those cells; and in a harvest, the next of the output to write.
     words: atomic<u32>,
     period: u32,
+    // `front`, as the last sweep found it.
+    last_front: vec4i,
     // The fence that the lifted ships need, and the least that they gain in a round.
     ship_fence: vec4i,
     ship_gain: vec4i,
@@ -91,6 +93,13 @@ struct Tile {
     place: u32,
     // One more than the last pass that it was listed for.
     stamp: atomic<u32>,
+}
+
+// Which columns and rows of a tile have cells, as bits; and how many cells it has.
+struct Outline {
+    columns: u32,
+    rows: u32,
+    population: u32,
 }
 
 struct Lists {
@@ -148,9 +157,31 @@ fn widest_fence() -> vec4i {
     return vec4i(vec2i((i32(SIDE) - 2) * TILE - 1), vec2i(-2 * TILE));
 }
 
-// Of a tile's cells, given the columns and the rows that have any.
-fn front_of(place: vec2i, columns: u32, rows: u32) -> vec4i {
-    let bits = vec2u(columns >> u32(MARGIN), rows);
+fn any_of(four_rows: vec4u) -> u32 {
+    return four_rows.x | four_rows.y | four_rows.z | four_rows.w;
+}
+
+fn with_group(outline: Outline, group: u32, four_rows: vec4u) -> Outline {
+    let rows = any_of(select(vec4u(), vec4u(1u, 2u, 4u, 8u), four_rows != vec4u()));
+    return Outline(
+        outline.columns | any_of(four_rows),
+        outline.rows | (rows << (4u * group)),
+        outline.population + dot(countOneBits(four_rows), vec4u(1u)),
+    );
+}
+
+// Between rounds.
+fn outline_of(tile: u32) -> Outline {
+    var outline = Outline();
+    for (var group = 0u; group < GROUPS; group++) {
+        outline = with_group(outline, group, cells[first_group(tile, 0u) + group]);
+    }
+    return outline;
+}
+
+// Of a tile that has cells.
+fn front_of(place: vec2i, outline: Outline) -> vec4i {
+    let bits = vec2u(outline.columns >> u32(MARGIN), outline.rows);
     let corner = place * TILE;
     return vec4i(corner + vec2i(firstLeadingBit(bits)), -corner - vec2i(firstTrailingBit(bits)));
 }

@@ -36,16 +36,14 @@ fn visit(tile: u32) -> u32 {
 
     // The columns that have changed: in the first group, in any, and in the last.
     var changes = vec3u();
-    var live_columns = 0u;
-    var live_rows = 0u;
+    var outline = Outline();
     for (var g = 0; g < OWN_GROUPS; g++) { // unroll
         let after = own_group(g);
         cells[first_group(tile, 1u - copy) + u32(g)] = after;
         changes |= select(vec3u(), vec3u(any_of(after ^ loaded[g + 1])), vec3(g == 0, true, g == 5));
-        live_columns |= any_of(after);
-        live_rows |= any_of(select(vec4u(), vec4u(1u, 2u, 4u, 8u), after != vec4u())) << u32(4 * g);
+        outline = with_group(outline, u32(g), after);
     }
-    if live_columns != 0u && any(front_of(place, live_columns, live_rows) > fence) {
+    if outline.columns != 0u && any(front_of(place, outline) > fence) {
         atomicStore(&slots[slot].status, FAILED);
         return 0u;
     }

@@ -1,6 +1,6 @@
 // The end of a round, in three dispatches. src/analysis/soup_search/ledger.rs explains the fence.
 //
-//   spot_ships    each awake tile    sights the known ships that start in it
+//   spot_ships    each awake tile    sights the known ships that start in it and may be leaving
 //   measure_tiles each tile          adds all its other cells to its soup's box and hash
 //   judge_soups   each soup          lifts the ships that lead that box, and sees if it has settled
 
@@ -32,18 +32,24 @@ fn find_phase(wanted: vec2u) -> u32 {
     return NO_PHASE;
 }
 
+// A ship that leads its soup is soon beyond the last sweep's box, and once sighted it is no part of
+// the next. So most tiles need not be searched.
+fn may_have_leading_ship(tile: u32, slot: u32) -> bool {
+    let outline = outline_of(tile);
+    if outline.population == 0u || outline.population > MOST_CELLS_WITH_SHIP {
+        return false;
+    }
+    return any(front_of(unpacked(tiles[tile].place), outline) > slots[slot].last_front);
+}
+
 fn spot_in(tile: u32) {
     let slot = tiles[tile].slot;
-    var population = 0u;
-    for (var group = 0u; group < GROUPS; group++) {
-        population += dot(countOneBits(cells[first_group(tile, 0u) + group]), vec4u(1u));
-    }
-    if population == 0u || population > MOST_CELLS_WITH_SHIP || !is_running(slot) {
+    if !may_have_leading_ship(tile, slot) || !is_running(slot) {
         return;
     }
     let corner = unpacked(tiles[tile].place) * TILE;
-    for (var seed = next_seed(tile, 0u, NO_SEED); seed.y < TILE; seed = next_seed(tile, 0u, seed)) {
-        let cluster = cluster_from(slot, 0u, corner + seed, ~0u);
+    for (var start = next_start(tile, 0u, NO_START); start.y < TILE; start = next_start(tile, 0u, start)) {
+        let cluster = cluster_from(slot, 0u, corner + start, ~0u);
         let phase = find_phase(cluster.shape);
         if phase == NO_PHASE {
             continue;
@@ -77,6 +83,30 @@ fn sightings_of(slot: u32) -> u32 {
     return min(atomicLoad(&slots[slot].sighting_count), MOST_SIGHTINGS);
 }
 
+// The sightings that may have cells in a tile, as bits.
+fn sightings_in(slot: u32, place: vec2i) -> u32 {
+    var found = 0u;
+    for (var index = 0u; index < sightings_of(slot); index++) {
+        let corner = unpacked(slots[slot].sightings[index].y) - place * TILE;
+        found |= u32(all(corner > vec2i(-BOX_ROWS)) && all(corner < vec2i(TILE))) << index;
+    }
+    return found;
+}
+
+// As `bits_of_ship`, for a group.
+fn group_of_ship(ship: vec2u, group_start: vec2i) -> vec4u {
+    var four_rows = vec4u();
+    for (var y = 0; y < GROUP_ROWS; y++) { // unroll
+        four_rows[y] = bits_of_ship(ship, group_start + vec2i(0, y));
+    }
+    return four_rows;
+}
+
+fn mixed(hash: u32, word: u32) -> u32 {
+    let both = hash ^ word;
+    return (both ^ (both >> 15u)) * 0x9e3779b9u;
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn measure_tiles(@builtin(global_invocation_id) id: vec3u) {
     let tile = id.x;
@@ -85,37 +115,30 @@ fn measure_tiles(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let place = unpacked(tiles[tile].place);
-    let sighting_count = sightings_of(slot);
-    var columns = 0u;
-    var rows = 0u;
-    var population = 0u;
-    var hash = tiles[tile].place;
+    let sightings = sightings_in(slot, place);
+    var outline = Outline();
+    var hash = mixed(0u, tiles[tile].place);
     for (var group = 0u; group < GROUPS; group++) {
-        let four = cells[first_group(tile, 0u) + group];
-        for (var member = 0u; member < 4u && any(four != vec4u()); member++) {
-            let y = 4u * group + member;
-            var row = four[member];
-            for (var index = 0u; index < sighting_count; index++) {
-                row &= ~bits_of_ship(slots[slot].sightings[index], place * TILE + vec2i(0, i32(y)));
-            }
-            if row != 0u {
-                columns |= row;
-                rows |= 1u << y;
-                population += countOneBits(row);
-                hash = (hash ^ (hash >> 15u) ^ row) * 0x9e3779b9u + y;
-            }
+        var four_rows = cells[first_group(tile, 0u) + group];
+        for (var left = sightings; left != 0u; left &= left - 1u) {
+            let ship = slots[slot].sightings[firstTrailingBit(left)];
+            four_rows &= ~group_of_ship(ship, place * TILE + vec2i(0, GROUP_ROWS * i32(group)));
+        }
+        outline = with_group(outline, group, four_rows);
+        for (var y = 0; y < GROUP_ROWS; y++) { // unroll
+            hash = mixed(hash, four_rows[y]);
         }
     }
-    if columns == 0u {
+    if outline.population == 0u {
         return;
     }
-    let front = front_of(place, columns, rows);
+    let front = front_of(place, outline);
     for (var way = 0; way < 4; way++) {
         atomicMax(&slots[slot].front[way], front[way]);
     }
-    atomicAdd(&slots[slot].hash, (hash ^ (hash >> 15u)) * 0x9e3779b9u);
-    atomicAdd(&slots[slot].population, population);
-    atomicAdd(&slots[slot].words, 1u + countOneBits(rows));
+    atomicAdd(&slots[slot].hash, mixed(hash, 0u));
+    atomicAdd(&slots[slot].population, outline.population);
+    atomicAdd(&slots[slot].words, 1u + countOneBits(outline.rows));
 }
 
 fn front_of_ship(ship: vec2u) -> vec4i {
@@ -193,6 +216,7 @@ fn judge_soups(@builtin(global_invocation_id) id: vec3u) {
         atomicExchange(&soup.front[2], NOWHERE),
         atomicExchange(&soup.front[3], NOWHERE),
     );
+    soup.last_front = front;
 
     // A ship that stays is a part of the box, and so may keep another back.
     var staying = 0u;

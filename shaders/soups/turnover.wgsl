@@ -1,9 +1,9 @@
 // Puts new soups in their slots, and gives the finished ones to the host.
 //
 //   sow_soups      each seed   before a submission's rounds
-//   split_tiles    each tile   after them and mark.wgsl: lists the clusters of a settled soup's marks
+//   split_tiles    each tile   after them and mark.wgsl: lists the clusters of a soup's marks
 //   close_soups    each soup   finds room in the output, and writes its ending and pieces
-//   harvest_tiles  each tile   writes its ash, if that is not all in the pieces, and goes back to the pool
+//   harvest_tiles  each tile   writes its ash unless the pieces hold it all, and is freed
 //
 // src/engine/gpu/soups/harvest.rs describes the output. A soup that finds no room there waits.
 
@@ -11,21 +11,23 @@ const ENDING_WORDS = 6u;
 const PIECE_WORDS = 3u;
 const TILE_MARK = 0x80000000u;
 
+fn group_of_seed(first_row: u32, group: u32) -> vec4u {
+    let row = first_row + 4u * group;
+    return vec4u(seeds[row], seeds[row + 1u], seeds[row + 2u], seeds[row + 3u]);
+}
+
 fn sow_tile(slot: u32, place: vec2i, first_row: u32) {
-    var columns = 0u;
-    var rows = 0u;
-    for (var y = 0u; y < u32(TILE); y++) {
-        columns |= seeds[first_row + y];
-        rows |= u32(seeds[first_row + y] != 0u) << y;
+    var outline = Outline();
+    for (var group = 0u; group < GROUPS; group++) {
+        outline = with_group(outline, group, group_of_seed(first_row, group));
     }
-    if columns == 0u {
+    if outline.population == 0u {
         return;
     }
-    wake_box(slot, front_of(place, columns, rows));
+    wake_box(slot, front_of(place, outline));
     let tile = tile_at(slot, place);
     for (var group = 0u; group < GROUPS && tile > CLAIMED; group++) {
-        let row = first_row + 4u * group;
-        cells[first_group(tile, 0u) + group] = vec4u(seeds[row], seeds[row + 1u], seeds[row + 2u], seeds[row + 3u]);
+        cells[first_group(tile, 0u) + group] = group_of_seed(first_row, group);
     }
 }
 
@@ -44,6 +46,7 @@ fn sow_soups(@builtin(global_invocation_id) id: vec3u) {
     let soup = &slots[slot];
     atomicStore(&soup.status, RUNNING);
     soup.fence = widest_fence();
+    soup.last_front = widest_fence();
     soup.generation = 0u;
     soup.ship_count = 0u;
     soup.ship_fence = vec4i(-NOWHERE);
@@ -62,9 +65,10 @@ fn sow_soups(@builtin(global_invocation_id) id: vec3u) {
 }
 
 fn list_cluster(slot: u32, marks: Cluster) {
+    let square = square_at(slot, marks.corner);
     var shape = vec2u();
     for (var y = 0; y < BOX_ROWS; y++) { // unroll
-        shape[y / 4] |= (cells_from(slot, 0u, marks.corner + vec2i(0, y)) & 0xffu) << u32(8 * (y % 4));
+        shape[y / 4] |= (row_of_square(square, 0u, y) & 0xffu) << u32(8 * (y % 4));
     }
     shape &= marks.shape;
     let soup = &slots[slot];
@@ -83,8 +87,8 @@ fn split_tiles(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let corner = unpacked(tiles[tile].place) * TILE;
-    for (var seed = next_seed(tile, 1u, NO_SEED); seed.y < TILE; seed = next_seed(tile, 1u, seed)) {
-        let marks = cluster_from(slot, 1u, corner + seed, orders.diagonals);
+    for (var start = next_start(tile, 1u, NO_START); start.y < TILE; start = next_start(tile, 1u, start)) {
+        let marks = cluster_from(slot, 1u, corner + start, orders.diagonals);
         if any(marks.shape != vec2u()) {
             list_cluster(slot, marks);
         }
@@ -136,10 +140,7 @@ fn close_soups(@builtin(global_invocation_id) id: vec3u) {
 }
 
 fn write_ash(slot: u32, tile: u32) {
-    var row_count = 0u;
-    for (var group = 0u; group < GROUPS; group++) {
-        row_count += dot(vec4u(cells[first_group(tile, 0u) + group] != vec4u()), vec4u(1u));
-    }
+    let row_count = countOneBits(outline_of(tile).rows);
     if row_count == 0u {
         return;
     }

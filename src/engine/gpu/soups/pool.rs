@@ -35,7 +35,7 @@ const EMPTY_TILES: u32 = 2;
 
 const WORD_BYTES: u64 = size_of::<u32>() as u64;
 /// These sizes are those of the structs in shaders/soups/pool.wgsl.
-const SLOT_BYTES_BEFORE_PIECES: u64 = 192;
+const SLOT_BYTES_BEFORE_PIECES: u64 = 208;
 const PIECE_BYTES: u64 = 3 * WORD_BYTES;
 const SLOT_BYTES: u64 = SLOT_BYTES_BEFORE_PIECES + PIECE_BYTES * MOST_PIECES as u64;
 const TABLE_BYTES: u64 = (SIDE * SIDE) as u64 * WORD_BYTES;

@@ -22,10 +22,11 @@ pub const BINDINGS: &[(u32, BindingKind)] = &[
 ];
 
 /// Of the loops that are unrolled.
-const LOOP_BOUNDS: [(&str, u32); 6] = [
+const LOOP_BOUNDS: [(&str, u32); 7] = [
     ("AROUND", 3),
     ("PATCH_GROUPS", 8),
     ("OWN_GROUPS", 6),
+    ("GROUP_ROWS", 4),
     ("INNER_ROWS", 30),
     ("WINDOW_ROWS", 12),
     ("BOX_ROWS", 8),
