@@ -1,6 +1,6 @@
 //! Measurements of a GPU that the program itself does not make. scripts/gpu-check runs them all.
 //!
-//!     cargo bench --test lab -- statistics [SHAPE...]   what the driver makes of step kernels
+//!     cargo bench --test lab -- statistics [SHAPE...]   what the driver makes of the kernels
 //!     cargo bench --test lab -- listing SHAPE           the same in full, with its machine code
 //!     cargo bench --test lab -- frames SIDE             the window's frames, drawn off screen
 //!     cargo bench --test lab -- soups [SLOTS...]        a search's stages, by the size of its pool

@@ -1,4 +1,5 @@
-//! Asks a Vulkan driver what it made of step kernels: their registers, spills and instructions.
+//! Asks a Vulkan driver what it made of step kernels and of a search's stages: their registers,
+//! spills and instructions.
 //!
 //! wgpu cannot ask, so the pipelines are made through plain Vulkan. They are never run. So with
 //! Mesa this also works for an AMD chip that is not there: `RADV_FORCE_FAMILY=navi21`.
@@ -8,11 +9,13 @@
 use ash::khr::pipeline_executable_properties as executables;
 use ash::vk;
 use lifeboard::internals::gpu::{
-    Adder, BoardLayout, Kernel, Method, Shape, Subgroups, TextureLimits,
+    Adder, BoardLayout, Kernel, Method, Shape, Subgroups, TextureLimits, soup_sources,
 };
 use lifeboard::internals::{Rule, Size, Topology};
 use naga::back::spv;
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
+use std::ffi::CString;
+use std::ops::RangeInclusive;
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
@@ -39,6 +42,9 @@ const BINDINGS: [(u32, vk::DescriptorType); 6] = [
     (9, vk::DescriptorType::STORAGE_BUFFER),
 ];
 
+/// The storage buffers of shaders/soups/pool.wgsl.
+const POOL_BINDINGS: RangeInclusive<u32> = 10..=17;
+
 /// Whether the SPIR-V has the checks of loops, indices and divisions that wgpu has naga add.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Checks {
@@ -57,26 +63,43 @@ pub fn print_table(shapes: &[&str]) -> Outcome<()> {
     } else {
         shapes
     } {
-        for checks in [Checks::Checked, Checks::Unchecked] {
-            let pipeline = driver.compile(&spirv_of(shape, &driver, checks)?)?;
-            println!(
-                "{shape}, {checks:?}: {}",
-                driver.statistics(pipeline)?.join("; ")
-            );
+        print_rows(shape, &kernel_of(shape, &driver)?, "main", &driver)?;
+    }
+    if shapes.is_empty() {
+        for source in soup_sources(Rule::LIFE, Adder::for_vendor(driver.vendor)) {
+            let module = naga::front::wgsl::parse_str(&source)?;
+            for stage in &module.entry_points {
+                print_rows(&stage.name, &module, &stage.name, &driver)?;
+            }
         }
+    }
+    Ok(())
+}
+
+fn print_rows(
+    title: &str,
+    module: &naga::Module,
+    entry_point: &str,
+    driver: &Driver,
+) -> Outcome<()> {
+    for checks in [Checks::Checked, Checks::Unchecked] {
+        let pipeline = driver.compile(&spirv_of(module, checks)?, entry_point)?;
+        let statistics = driver.statistics(pipeline)?.join("; ");
+        println!("{title}, {checks:?}: {statistics}");
     }
     Ok(())
 }
 
 pub fn print_listing(shape: &str) -> Outcome<()> {
     let driver = Driver::open()?.ok_or("no Vulkan driver here can list a pipeline")?;
-    let pipeline = driver.compile(&spirv_of(shape, &driver, Checks::Checked)?)?;
+    let spirv = spirv_of(&kernel_of(shape, &driver)?, Checks::Checked)?;
+    let pipeline = driver.compile(&spirv, "main")?;
     println!("{}", driver.listings(pipeline)?.join("\n"));
     Ok(())
 }
 
 /// A full pass of Life on a 65536² torus.
-fn spirv_of(shape: &str, driver: &Driver, checks: Checks) -> Outcome<Vec<u32>> {
+fn kernel_of(shape: &str, driver: &Driver) -> Outcome<naga::Module> {
     let method = match shape.strip_prefix("listed ").map(str::parse::<Shape>) {
         Some(shape) => shape
             .map(|shape| Method::listed(shape.variant, shape.generations, shape.rows_at_once))?,
@@ -99,12 +122,15 @@ fn spirv_of(shape: &str, driver: &Driver, checks: Checks) -> Outcome<Vec<u32>> {
     };
     let layout =
         BoardLayout::new(Topology::Wrap(Size::new(65536, 65536)?), limits).ok_or("no layout")?;
-    let module =
-        naga::front::wgsl::parse_str(&kernel.source(&layout, kernel.method.shape.generations))?;
+    let source = kernel.source(&layout, kernel.method.shape.generations);
+    Ok(naga::front::wgsl::parse_str(&source)?)
+}
+
+fn spirv_of(module: &naga::Module, checks: Checks) -> Outcome<Vec<u32>> {
     let info = naga::valid::Validator::new(Default::default(), naga::valid::Capabilities::SUBGROUP)
         .subgroup_stages(naga::valid::ShaderStages::COMPUTE)
         .subgroup_operations(naga::valid::SubgroupOperationSet::all())
-        .validate(&module)?;
+        .validate(module)?;
     let is_checked = checks == Checks::Checked;
     let options = spv::Options {
         lang_version: (1, 3),
@@ -121,7 +147,7 @@ fn spirv_of(shape: &str, driver: &Driver, checks: Checks) -> Outcome<Vec<u32>> {
         emit_int_div_checks: is_checked,
         ..Default::default()
     };
-    Ok(spv::write_vec(&module, &info, &options, None)?)
+    Ok(spv::write_vec(module, &info, &options, None)?)
 }
 
 /// An open device. Nothing that is made on it is destroyed, since the program ends straight after.
@@ -186,25 +212,32 @@ impl Driver {
     }
 
     fn layout_on(device: &ash::Device) -> Outcome<vk::PipelineLayout> {
-        let bindings = BINDINGS.map(|(number, kind)| {
+        let of_pool = POOL_BINDINGS.map(|number| (number, vk::DescriptorType::STORAGE_BUFFER));
+        let describe = |(number, kind)| {
             vk::DescriptorSetLayoutBinding::default()
                 .binding(number)
                 .descriptor_type(kind)
                 .descriptor_count(1)
                 .stage_flags(vk::ShaderStageFlags::COMPUTE)
-        });
+        };
+        let bindings = Vec::from_iter(BINDINGS.into_iter().chain(of_pool).map(describe));
         let description = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
         let sets = [unsafe { device.create_descriptor_set_layout(&description, None) }?];
         let description = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets);
         Ok(unsafe { device.create_pipeline_layout(&description, None) }?)
     }
 
-    fn compile(&self, spirv: &[u32]) -> Outcome<vk::PipelineExecutableInfoKHR<'static>> {
+    fn compile(
+        &self,
+        spirv: &[u32],
+        entry_point: &str,
+    ) -> Outcome<vk::PipelineExecutableInfoKHR<'static>> {
+        let entry_point = CString::new(entry_point)?;
         let description = vk::ShaderModuleCreateInfo::default().code(spirv);
         let stage = vk::PipelineShaderStageCreateInfo::default()
             .stage(vk::ShaderStageFlags::COMPUTE)
             .module(unsafe { self.device.create_shader_module(&description, None) }?)
-            .name(c"main");
+            .name(&entry_point);
         let keep_everything = vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR
             | vk::PipelineCreateFlags::CAPTURE_INTERNAL_REPRESENTATIONS_KHR;
         let descriptions = [vk::ComputePipelineCreateInfo::default()
