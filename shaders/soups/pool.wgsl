@@ -237,9 +237,13 @@ fn take_tile(slot: u32, place: vec2i) -> u32 {
     return tile;
 }
 
-// True for one caller only, who must then list the tile for that pass.
-fn is_first_to_wake(tile: u32, clock: u32) -> bool {
-    return tile > CLAIMED && atomicExchange(&tiles[tile].stamp, clock + 1u) != clock + 1u;
+// Lists a place's tile for a pass, unless another invocation has been the first to stamp it.
+fn wake_place(slot: u32, place: vec2i, clock: u32) {
+    let tile = take_tile(slot, place);
+    if tile > CLAIMED && atomicExchange(&tiles[tile].stamp, clock + 1u) != clock + 1u {
+        let index = atomicAdd(&lists.awake_counts[clock % 3u], 1u);
+        lists.tiles[first_awake(clock) + index] = tile;
+    }
 }
 
 // Between rounds: wakes the tiles that a change in a box could reach in the next pass.
@@ -248,11 +252,7 @@ fn wake_box(slot: u32, front: vec4i) {
     let last = (front.xy + MARGIN) / TILE;
     for (var y = first.y; y <= last.y; y++) {
         for (var x = first.x; x <= last.x; x++) {
-            let tile = take_tile(slot, vec2i(x, y));
-            if is_first_to_wake(tile, orders.clock) {
-                let index = atomicAdd(&lists.awake_counts[orders.clock % 3u], 1u);
-                lists.tiles[first_awake(orders.clock) + index] = tile;
-            }
+            wake_place(slot, vec2i(x, y), orders.clock);
         }
     }
 }

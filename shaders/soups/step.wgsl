@@ -15,8 +15,8 @@ fn next_clock() -> u32 {
     return (orders.clock + 1u) % CLOCK_PERIOD;
 }
 
-// Gives how many tiles it has been the first to wake. If there are any, `near` is left with just
-// those.
+// Gives how many tiles it has stamped, and left to be listed. If there are any, `near` is left with
+// just those.
 fn visit(tile: u32) -> u32 {
     let slot = tiles[tile].slot;
     let place = unpacked(tiles[tile].place);
@@ -48,25 +48,38 @@ fn visit(tile: u32) -> u32 {
         return 0u;
     }
 
-    return wake_neighbours(slot, place, changes);
+    wake_new_neighbours(slot, place, changes);
+    return stamp_neighbours(changes);
 }
 
-// As `is_first_to_wake` for nine tiles, in steps, so that no exchange waits for the one before.
-fn wake_neighbours(slot: u32, place: vec2i, changes: vec3u) -> u32 {
+// Of the nine places that `near` has. `x` and `y` are always constants.
+fn is_reached(changes: vec3u, x: i32, y: i32) -> bool {
+    return (changes[y] & vec3u(WEST_EDGE, OWN_BITS, EAST_EDGE)[x]) != 0u;
+}
+
+// Few visits reach a place that has no tile yet: in Life, one in eighty. With one loop a subgroup
+// waits for the pool about once, and not once for each direction.
+fn wake_new_neighbours(slot: u32, place: vec2i, changes: vec3u) {
+    var without_tile = 0u;
     for (var y = 0; y < AROUND; y++) { // unroll
         for (var x = 0; x < AROUND; x++) { // unroll
-            let is_reached = (changes[y] & vec3u(WEST_EDGE, OWN_BITS, EAST_EDGE)[x]) != 0u;
-            if is_reached && near[y][x] == NO_TILE {
-                near[y][x] = take_tile(slot, place + vec2i(x - 1, y - 1));
-            }
-            near[y][x] = select(NO_TILE, near[y][x], is_reached);
+            without_tile |= u32(is_reached(changes, x, y) && near[y][x] == NO_TILE) << u32(4 * y + x);
         }
     }
+    for (var left = without_tile; left != 0u; left &= left - 1u) {
+        let bit = firstTrailingBit(left);
+        wake_place(slot, place + vec2i(vec2u(bit % 4u, bit / 4u)) - 1, next_clock());
+    }
+}
+
+// As `wake_place` for the others, in steps, so that no exchange waits for the one before. Listing
+// them is left to the workgroup.
+fn stamp_neighbours(changes: vec3u) -> u32 {
     let stamp = next_clock() + 1u;
     var stamps = array(vec3u(stamp), vec3u(stamp), vec3u(stamp));
     for (var y = 0; y < AROUND; y++) { // unroll
         for (var x = 0; x < AROUND; x++) { // unroll
-            if near[y][x] > CLAIMED {
+            if is_reached(changes, x, y) && near[y][x] > CLAIMED {
                 stamps[y][x] = atomicExchange(&tiles[near[y][x]].stamp, stamp);
             }
         }
