@@ -284,6 +284,26 @@ fn a_soup_that_waits_for_its_kernel_has_its_own_colours_and_no_speed() {
     assert_eq!(driver.status.generations_per_second, 0.0);
 }
 
+fn a_board_has_no_speed_while_a_card_compiles_its_kernel() {
+    let pattern = Pattern::soup(size(256, 256), Density::HALF, 1);
+    let mut driver = watched_on_a_card(&pattern, AS_IF_HUGE);
+    driver.run(Command::TogglePlay);
+    driver.until("it has a speed", |status| {
+        status.generations_per_second > 0.0
+    });
+
+    let rule: Rule = "B3/S2-i34q".parse().unwrap();
+    driver.submit(Command::TryRule(RuleChange::To(rule)));
+    driver.until("play stands still for the kernel", |status| {
+        let label = status.busy.as_ref().map(|busy| busy.label);
+        status.rule == rule && label == Some("Preparing the kernel")
+    });
+    assert_eq!(driver.status.generations_per_second, 0.0);
+    driver.until("it has a speed again", |status| {
+        status.generations_per_second > 0.0
+    });
+}
+
 fn a_step_that_is_asked_for_does_not_wait_for_the_clicks_to_stop() {
     let setup = where_compiling_holds_up_the_window(AS_IF_HUGE);
     let pattern = Pattern::soup(size(100, 70), Density::HALF, 1);
@@ -458,6 +478,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
             a_huge_board_compiles_no_rule_until_the_clicks_have_stopped,
             a_compared_board_compiles_no_rule_until_the_clicks_have_stopped,
             a_soup_that_waits_for_its_kernel_has_its_own_colours_and_no_speed,
+            a_board_has_no_speed_while_a_card_compiles_its_kernel,
             a_step_that_is_asked_for_does_not_wait_for_the_clicks_to_stop,
             a_cancelled_fill_needs_no_replay,
             a_board_that_auto_has_on_tiles_is_compared_with_the_gpu,

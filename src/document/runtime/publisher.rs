@@ -159,7 +159,13 @@ impl Publisher {
         status.glows = None;
         status.partner_view = None;
         status.close_up = None;
+        self.clear_speed();
+    }
+
+    /// For a board that stands still, even if it is playing.
+    pub fn clear_speed(&mut self) {
         self.speedometer = Speedometer::default();
+        self.status.generations_per_second = 0.0;
     }
 
     /// Counts the board, and adds that to the curve.
@@ -427,15 +433,13 @@ impl Publisher {
         status.is_autosave_failing = workspace.is_autosave_failing();
 
         let is_running = status.playing || status.is_jumping;
-        if !is_running || state.delays_kernels {
-            self.speedometer = Speedometer::default();
-        }
-        status.generations_per_second = if is_running {
-            self.speedometer.measure(status.generation, now)
+        if is_running {
+            status.generations_per_second = self.speedometer.measure(status.generation, now);
         } else {
-            0.0
-        };
-        self.mailbox.post(status.clone(), workspace.take_events());
+            self.clear_speed();
+        }
+        self.mailbox
+            .post(self.status.clone(), workspace.take_events());
 
         // While it runs, a new count is not worth a frame of its own.
         let has_new_picture = std::mem::take(&mut self.has_new_picture);

@@ -143,6 +143,9 @@ impl Worker {
         let jumping = self.jump.as_ref().map(|jump| &jump.busy);
         self.kernel_wait.take_if(|_| !self.workspace.is_playing());
         let holding_play = self.workspace.holding_play().or(self.kernel_wait.as_ref());
+        if holding_play.is_some() && jumping.is_none() {
+            self.publisher.clear_speed();
+        }
         self.publisher
             .set_busy(jumping.or(identifying).or(holding_play));
 
