@@ -1,9 +1,9 @@
 // Picks small clusters out of one copy of a soup's cells. A cluster is found by the tile that has
 // its first cell in reading order, and so only once.
 
-// A window has two rows above its start, and the start is this bit of the third.
-const START_BIT = 10u;
-const NO_START = vec2i(-1, 0);
+// A flood's window has two rows above its first cell, which is this bit of the third.
+const FIRST_BIT = 10u;
+const BEFORE_TILE = vec2i(-1, 0);
 
 struct Cluster {
     // A row to a byte. There are none if no cluster was found.
@@ -40,9 +40,9 @@ fn widened(bits: u32) -> u32 {
     return bits | (bits << 1u) | (bits >> 1u);
 }
 
-// A cluster's *start* is a cell that has no earlier cell of its tile close by. This gives the next
-// in reading order, and after the last a cell below the tile.
-fn next_start(tile: u32, copy: u32, last: vec2i) -> vec2i {
+// The next cell in reading order that could be the first of a cluster, since no earlier cell of its
+// tile is close by. After the last, it gives one below the tile.
+fn next_candidate(tile: u32, copy: u32, last: vec2i) -> vec2i {
     var wanted = ~0u << u32(MARGIN + last.x + 1);
     var far_above = select(0u, row_of_tile(tile, copy, max(last.y - 2, 0)), last.y >= 2);
     var above = select(0u, row_of_tile(tile, copy, max(last.y - 1, 0)), last.y >= 1);
@@ -60,17 +60,17 @@ fn next_start(tile: u32, copy: u32, last: vec2i) -> vec2i {
     return vec2i(0, TILE);
 }
 
-// The cluster whose first cell is `start`, if it fits a box of 8×8. Cells up to two apart are in
+// The cluster whose first cell is `cell`, if it fits a box of 8×8. Cells up to two apart are in
 // one cluster, but those two apart diagonally only if `diagonals` is all ones.
-fn cluster_from(slot: u32, copy: u32, start: vec2i, diagonals: u32) -> Cluster {
-    let square = square_at(slot, start - vec2i(i32(START_BIT), 2));
+fn cluster_from(slot: u32, copy: u32, cell: vec2i, diagonals: u32) -> Cluster {
+    let square = square_at(slot, cell - vec2i(i32(FIRST_BIT), 2));
     var window: array<u32, WINDOW_ROWS>;
     for (var y = 0; y < WINDOW_ROWS; y++) { // unroll
         window[y] = row_of_square(square, copy, y);
     }
     // Row y of the window is y + 2 here.
     var taken: array<u32, WINDOW_ROWS + 4>;
-    taken[4] = 1u << START_BIT;
+    taken[4] = 1u << FIRST_BIT;
     var columns = taken[4];
     loop {
         var gained = 0u;
@@ -82,9 +82,9 @@ fn cluster_from(slot: u32, copy: u32, start: vec2i, diagonals: u32) -> Cluster {
             gained |= reached;
         }
         columns |= gained;
-        let is_start_first = (taken[2] | taken[3]) == 0u && firstTrailingBit(taken[4]) == START_BIT;
+        let is_first = (taken[2] | taken[3]) == 0u && firstTrailingBit(taken[4]) == FIRST_BIT;
         let is_too_wide = firstLeadingBit(columns) - firstTrailingBit(columns) >= u32(BOX_ROWS);
-        if !is_start_first || is_too_wide || (taken[12] | taken[13]) != 0u {
+        if !is_first || is_too_wide || (taken[12] | taken[13]) != 0u {
             return Cluster();
         }
         if gained == 0u {
@@ -96,5 +96,5 @@ fn cluster_from(slot: u32, copy: u32, start: vec2i, diagonals: u32) -> Cluster {
     for (var y = 0; y < BOX_ROWS; y++) { // unroll
         shape[y / 4] |= (taken[y + 4] >> first) << u32(8 * (y % 4));
     }
-    return Cluster(shape, start + vec2i(i32(first) - i32(START_BIT), 0));
+    return Cluster(shape, cell + vec2i(i32(first) - i32(FIRST_BIT), 0));
 }

@@ -5,11 +5,12 @@
 @compute @workgroup_size(WORKGROUP)
 fn mark_tiles(@builtin(global_invocation_id) id: vec3u) {
     let tile = id.x;
-    let slot = tiles[tile].slot;
+    let home = home_of(tile);
+    let slot = home.slot;
     if atomicLoad(&slots[slot].status) != SETTLED {
         return;
     }
-    load_patch(slot, unpacked(tiles[tile].place), 0u);
+    load_patch(slot, home.place, 0u);
     var marks: array<vec4u, OWN_GROUPS>;
     for (var generation = 0; generation < MARGIN; generation++) {
         advance_patch();

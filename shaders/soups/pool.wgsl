@@ -15,6 +15,8 @@ const MARGIN = 4;
 const GROUPS = 6u;
 const OWN_BITS = 0x0ffffff0u;
 const NOWHERE = -0x100000;
+const PLACE_BITS = 6u;
+const_assert SIDE <= (1u << PLACE_BITS);
 
 // The first two tiles are always empty. A place has the second while its own is being found.
 const NO_TILE = 0u;
@@ -52,6 +54,13 @@ struct Piece {
     corner_and_round: u32,
 }
 
+// A known ship that a sweep has found.
+struct Sighting {
+    phase: u32,
+    // Packed.
+    corner: u32,
+}
+
 struct Slot {
     // No cell may be beyond it.
     fence: vec4i,
@@ -75,8 +84,7 @@ struct Slot {
     anchor_hash: u32,
     anchor_generation: u32,
     ash_words: u32,
-    // A phase's number, and a packed corner.
-    sightings: array<vec2u, MOST_SIGHTINGS>,
+    sightings: array<Sighting, MOST_SIGHTINGS>,
     // Of the clusters that its ash has been split into: how many there are, and their cells.
     cluster_count: atomic<u32>,
     counted_cells: atomic<u32>,
@@ -87,10 +95,15 @@ struct Slot {
     pieces: array<Piece, MOST_PIECES>,
 }
 
-struct Tile {
-    // Slot 0 is never used, so it owns the free tiles.
+// Where a tile is used. No soup has slot 0, which is that of the free tiles.
+struct Home {
     slot: u32,
-    place: u32,
+    place: vec2i,
+}
+
+struct Tile {
+    // One word, since a pass may read it just as the tile is given to a soup.
+    home: atomic<u32>,
     // One more than the last pass that it was listed for.
     stamp: atomic<u32>,
 }
@@ -106,7 +119,8 @@ struct Lists {
     // A pass reads one count, raises the next and clears the third.
     awake_counts: array<atomic<u32>, 3>,
     free_count: atomic<i32>,
-    // The free tiles, and then two lists of awake ones, each with twice the room of the pool.
+    // The free tiles, and then two lists of awake ones. Those have twice the room of the pool: a
+    // tile that was harvested while awake, and then sown, is listed twice for one pass.
     tiles: array<u32>,
 }
 
@@ -170,7 +184,7 @@ fn with_group(outline: Outline, group: u32, four_rows: vec4u) -> Outline {
     );
 }
 
-// Between rounds.
+// Of a tile's cells between rounds.
 fn outline_of(tile: u32) -> Outline {
     var outline = Outline();
     for (var group = 0u; group < GROUPS; group++) {
@@ -179,11 +193,22 @@ fn outline_of(tile: u32) -> Outline {
     return outline;
 }
 
-// Of a tile that has cells.
+// The box round the cells of a tile, which must have some.
 fn front_of(place: vec2i, outline: Outline) -> vec4i {
     let bits = vec2u(outline.columns >> u32(MARGIN), outline.rows);
     let corner = place * TILE;
     return vec4i(corner + vec2i(firstLeadingBit(bits)), -corner - vec2i(firstTrailingBit(bits)));
+}
+
+fn home_of(tile: u32) -> Home {
+    let word = atomicLoad(&tiles[tile].home);
+    let place = vec2u(extractBits(word, 0u, PLACE_BITS), extractBits(word, PLACE_BITS, PLACE_BITS));
+    return Home(word >> (2u * PLACE_BITS), vec2i(place));
+}
+
+fn set_home(tile: u32, home: Home) {
+    let place = u32(home.place.x) | (u32(home.place.y) << PLACE_BITS);
+    atomicStore(&tiles[tile].home, (home.slot << (2u * PLACE_BITS)) | place);
 }
 
 fn is_running(slot: u32) -> bool {
@@ -215,8 +240,8 @@ fn first_awake(clock: u32) -> u32 {
     return (1u + 2u * (clock % 2u)) * arrayLength(&tiles);
 }
 
-// Gives the tile of a place, and takes a free one if it has none. It gives no tile if another
-// invocation is doing that, and will wake it; or if there is none, which fails the soup.
+// Gives the tile of a place, and takes a free one if it has none. It gives CLAIMED if another
+// invocation is doing that, and will wake it; or NO_TILE if none is free, which fails the soup.
 fn take_tile(slot: u32, place: vec2i) -> u32 {
     let entry = entry_of(slot, place);
     let present = atomicMax(&tables[entry], CLAIMED);
@@ -231,8 +256,7 @@ fn take_tile(slot: u32, place: vec2i) -> u32 {
         return NO_TILE;
     }
     let tile = lists.tiles[free - 1];
-    tiles[tile].slot = slot;
-    tiles[tile].place = packed(place);
+    set_home(tile, Home(slot, place));
     atomicStore(&tables[entry], tile);
     return tile;
 }

@@ -15,18 +15,18 @@ fn next_clock() -> u32 {
     return (orders.clock + 1u) % CLOCK_PERIOD;
 }
 
-// Gives how many tiles it has stamped, and left to be listed. If there are any, `near` is left with
-// just those.
+// Gives the number of tiles that the caller must list. If there are any, `near` holds only those.
 fn visit(tile: u32) -> u32 {
-    let slot = tiles[tile].slot;
-    let place = unpacked(tiles[tile].place);
+    let home = home_of(tile);
+    let slot = home.slot;
+    let place = home.place;
     let copy = orders.clock % 2u;
     // Loads that do not depend on each other are begun together, so that they are waited for once.
     let is_wanted = is_running(slot);
     let fence = slots[slot].fence;
     load_patch(slot, place, copy);
-    // The list may still have a tile that was harvested, and is being given to another soup just
-    // now.
+    // The list may still have a tile that was harvested, and is being given to a soup just now.
+    // Once that soup's table has it, it is like any empty tile, and may safely be stepped.
     if !is_wanted || near[1].y != tile {
         return 0u;
     }
@@ -60,15 +60,18 @@ fn is_reached(changes: vec3u, x: i32, y: i32) -> bool {
 // Few visits reach a place that has no tile yet: in Life, one in eighty. With one loop a subgroup
 // waits for the pool about once, and not once for each direction.
 fn wake_new_neighbours(slot: u32, place: vec2i, changes: vec3u) {
+    // A bit for each of the nine places, in reading order.
     var without_tile = 0u;
     for (var y = 0; y < AROUND; y++) { // unroll
         for (var x = 0; x < AROUND; x++) { // unroll
-            without_tile |= u32(is_reached(changes, x, y) && near[y][x] == NO_TILE) << u32(4 * y + x);
+            let needs_tile = is_reached(changes, x, y) && near[y][x] == NO_TILE;
+            without_tile |= u32(needs_tile) << u32(AROUND * y + x);
         }
     }
     for (var left = without_tile; left != 0u; left &= left - 1u) {
         let bit = firstTrailingBit(left);
-        wake_place(slot, place + vec2i(vec2u(bit % 4u, bit / 4u)) - 1, next_clock());
+        let offset = vec2i(vec2u(bit % u32(AROUND), bit / u32(AROUND))) - 1;
+        wake_place(slot, place + offset, next_clock());
     }
 }
 
@@ -128,7 +131,8 @@ fn step_tiles(
         let offset = atomicAdd(&woken_by_group, woken_count);
         workgroupBarrier();
         if member == 0u {
-            first_of_group = atomicAdd(&lists.awake_counts[next_clock() % 3u], atomicExchange(&woken_by_group, 0u));
+            let total = atomicExchange(&woken_by_group, 0u);
+            first_of_group = atomicAdd(&lists.awake_counts[next_clock() % 3u], total);
         }
         let start = workgroupUniformLoad(&first_of_group);
         if woken_count != 0u {

@@ -34,40 +34,41 @@ fn find_phase(wanted: vec2u) -> u32 {
 
 // A ship that leads its soup is soon beyond the last sweep's box, and once sighted it is no part of
 // the next. So most tiles need not be searched.
-fn may_have_leading_ship(tile: u32, slot: u32) -> bool {
+fn may_have_leading_ship(tile: u32, home: Home) -> bool {
     let outline = outline_of(tile);
     if outline.population == 0u || outline.population > MOST_CELLS_WITH_SHIP {
         return false;
     }
-    return any(front_of(unpacked(tiles[tile].place), outline) > slots[slot].last_front);
+    return any(front_of(home.place, outline) > slots[home.slot].last_front);
 }
 
 fn spot_in(tile: u32) {
-    let slot = tiles[tile].slot;
-    if !may_have_leading_ship(tile, slot) || !is_running(slot) {
+    let home = home_of(tile);
+    let slot = home.slot;
+    if !may_have_leading_ship(tile, home) || !is_running(slot) {
         return;
     }
-    let corner = unpacked(tiles[tile].place) * TILE;
-    for (var start = next_start(tile, 0u, NO_START); start.y < TILE; start = next_start(tile, 0u, start)) {
-        let cluster = cluster_from(slot, 0u, corner + start, ~0u);
+    let corner = home.place * TILE;
+    for (var cell = next_candidate(tile, 0u, BEFORE_TILE); cell.y < TILE; cell = next_candidate(tile, 0u, cell)) {
+        let cluster = cluster_from(slot, 0u, corner + cell, ~0u);
         let phase = find_phase(cluster.shape);
         if phase == NO_PHASE {
             continue;
         }
         let index = atomicAdd(&slots[slot].sighting_count, 1u);
         if index < MOST_SIGHTINGS {
-            slots[slot].sightings[index] = vec2u(phase, packed(cluster.corner));
+            slots[slot].sightings[index] = Sighting(phase, packed(cluster.corner));
         }
     }
 }
 
 // A sighted ship's cells, in the tile's row that starts at a cell.
-fn bits_of_ship(ship: vec2u, row_start: vec2i) -> u32 {
-    let inside = row_start - unpacked(ship.y);
+fn bits_of_ship(ship: Sighting, row_start: vec2i) -> u32 {
+    let inside = row_start - unpacked(ship.corner);
     if inside.y < 0 || inside.y >= BOX_ROWS || inside.x <= -TILE || inside.x >= BOX_ROWS {
         return 0u;
     }
-    let row = extractBits(phases[ship.x].cells[inside.y / 4], u32(8 * (inside.y % 4)), 8u);
+    let row = extractBits(phases[ship.phase].cells[inside.y / 4], u32(8 * (inside.y % 4)), 8u);
     return (((row << u32(max(-inside.x, 0))) >> u32(max(inside.x, 0))) << u32(MARGIN)) & OWN_BITS;
 }
 
@@ -87,14 +88,14 @@ fn sightings_of(slot: u32) -> u32 {
 fn sightings_in(slot: u32, place: vec2i) -> u32 {
     var found = 0u;
     for (var index = 0u; index < sightings_of(slot); index++) {
-        let corner = unpacked(slots[slot].sightings[index].y) - place * TILE;
+        let corner = unpacked(slots[slot].sightings[index].corner) - place * TILE;
         found |= u32(all(corner > vec2i(-BOX_ROWS)) && all(corner < vec2i(TILE))) << index;
     }
     return found;
 }
 
 // As `bits_of_ship`, for a group.
-fn group_of_ship(ship: vec2u, group_start: vec2i) -> vec4u {
+fn group_of_ship(ship: Sighting, group_start: vec2i) -> vec4u {
     var four_rows = vec4u();
     for (var y = 0; y < GROUP_ROWS; y++) { // unroll
         four_rows[y] = bits_of_ship(ship, group_start + vec2i(0, y));
@@ -110,17 +111,18 @@ fn mixed(hash: u32, word: u32) -> u32 {
 @compute @workgroup_size(WORKGROUP)
 fn measure_tiles(@builtin(global_invocation_id) id: vec3u) {
     let tile = id.x;
-    let slot = tiles[tile].slot;
+    let home = home_of(tile);
+    let slot = home.slot;
     if !is_running(slot) {
         return;
     }
-    let place = unpacked(tiles[tile].place);
-    let sightings = sightings_in(slot, place);
+    let place = home.place;
+    let overlapping = sightings_in(slot, place);
     var outline = Outline();
-    var hash = mixed(0u, tiles[tile].place);
+    var hash = mixed(0u, packed(home.place));
     for (var group = 0u; group < GROUPS; group++) {
         var four_rows = cells[first_group(tile, 0u) + group];
-        for (var left = sightings; left != 0u; left &= left - 1u) {
+        for (var left = overlapping; left != 0u; left &= left - 1u) {
             let ship = slots[slot].sightings[firstTrailingBit(left)];
             four_rows &= ~group_of_ship(ship, place * TILE + vec2i(0, GROUP_ROWS * i32(group)));
         }
@@ -141,22 +143,22 @@ fn measure_tiles(@builtin(global_invocation_id) id: vec3u) {
     atomicAdd(&slots[slot].words, 1u + countOneBits(outline.rows));
 }
 
-fn front_of_ship(ship: vec2u) -> vec4i {
-    return outward(unpacked(ship.y)) + vec4i(phases[ship.x].size - 1, 0, 0);
+fn front_of_ship(ship: Sighting) -> vec4i {
+    return outward(unpacked(ship.corner)) + vec4i(phases[ship.phase].size - 1, 0, 0);
 }
 
-fn back_of_ship(ship: vec2u) -> vec4i {
-    return outward(unpacked(ship.y)) + phases[ship.x].back;
+fn back_of_ship(ship: Sighting) -> vec4i {
+    return outward(unpacked(ship.corner)) + phases[ship.phase].back;
 }
 
 // The ways out in which a ship has its best lead, if that is enough.
-fn ways_it_leads(ship: vec2u, front: vec4i) -> vec4<bool> {
-    let leads = select(vec4i(NOWHERE), back_of_ship(ship) - front, phases[ship.x].gain > vec4i());
+fn ways_it_leads(ship: Sighting, front: vec4i) -> vec4<bool> {
+    let leads = select(vec4i(NOWHERE), back_of_ship(ship) - front, phases[ship.phase].gain > vec4i());
     let best = max(max(leads.x, leads.y), max(leads.z, leads.w));
     return leads == vec4i(max(best, LEAST_LEAD));
 }
 
-fn erase_ship(slot: u32, ship: vec2u) {
+fn erase_ship(slot: u32, ship: Sighting) {
     let front = front_of_ship(ship);
     for (var y = -front.w; y <= front.y; y++) {
         for (var column = -front.z / TILE; column <= front.x / TILE; column++) {
@@ -171,20 +173,20 @@ fn erase_ship(slot: u32, ship: vec2u) {
     wake_box(slot, front);
 }
 
-fn lift_ship(slot: u32, ship: vec2u, ways: vec4<bool>) {
+fn lift_ship(slot: u32, ship: Sighting, ways: vec4<bool>) {
     let soup = &slots[slot];
     if soup.ship_count == MOST_PIECES {
         atomicStore(&soup.status, FAILED);
         return;
     }
-    soup.pieces[soup.ship_count] = piece_of(phases[ship.x].cells, unpacked(ship.y), soup.generation);
+    soup.pieces[soup.ship_count] = piece_of(phases[ship.phase].cells, unpacked(ship.corner), soup.generation);
     soup.ship_count++;
     soup.ship_fence = select(soup.ship_fence, min(soup.ship_fence, back_of_ship(ship) - FENCE_GAP), ways);
-    soup.ship_gain = select(soup.ship_gain, min(soup.ship_gain, phases[ship.x].gain), ways);
+    soup.ship_gain = select(soup.ship_gain, min(soup.ship_gain, phases[ship.phase].gain), ways);
     erase_ship(slot, ship);
 }
 
-// The period that the soup seems to have, or 0. The host finds out whether it really has.
+// The period that the soup seems to have, or 0. Marking proves it, here or on the host.
 fn period_by_hash(slot: u32, hash: u32) -> u32 {
     let soup = &slots[slot];
     let gap = soup.generation - soup.anchor_generation;

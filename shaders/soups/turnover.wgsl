@@ -46,6 +46,7 @@ fn sow_soups(@builtin(global_invocation_id) id: vec3u) {
     let soup = &slots[slot];
     atomicStore(&soup.status, RUNNING);
     soup.fence = widest_fence();
+    // Nothing is beyond this, so the first sweep sights no ship.
     soup.last_front = widest_fence();
     soup.generation = 0u;
     soup.ship_count = 0u;
@@ -82,13 +83,14 @@ fn list_cluster(slot: u32, marks: Cluster) {
 @compute @workgroup_size(WORKGROUP)
 fn split_tiles(@builtin(global_invocation_id) id: vec3u) {
     let tile = id.x;
-    let slot = tiles[tile].slot;
+    let home = home_of(tile);
+    let slot = home.slot;
     if atomicLoad(&slots[slot].status) != SETTLED {
         return;
     }
-    let corner = unpacked(tiles[tile].place) * TILE;
-    for (var start = next_start(tile, 1u, NO_START); start.y < TILE; start = next_start(tile, 1u, start)) {
-        let marks = cluster_from(slot, 1u, corner + start, orders.diagonals);
+    let corner = home.place * TILE;
+    for (var cell = next_candidate(tile, 1u, BEFORE_TILE); cell.y < TILE; cell = next_candidate(tile, 1u, cell)) {
+        let marks = cluster_from(slot, 1u, corner + cell, orders.diagonals);
         if any(marks.shape != vec2u()) {
             list_cluster(slot, marks);
         }
@@ -139,13 +141,13 @@ fn close_soups(@builtin(global_invocation_id) id: vec3u) {
     atomicStore(&soup.status, select(LEAVING, LEAVING_WITH_ASH, has_ash));
 }
 
-fn write_ash(slot: u32, tile: u32) {
+fn write_ash(tile: u32, home: Home) {
     let row_count = countOneBits(outline_of(tile).rows);
     if row_count == 0u {
         return;
     }
-    var index = atomicAdd(&slots[slot].words, 1u + row_count);
-    output.words[index] = TILE_MARK | tiles[tile].place;
+    var index = atomicAdd(&slots[home.slot].words, 1u + row_count);
+    output.words[index] = TILE_MARK | packed(home.place);
     for (var y = 0; y < TILE; y++) {
         let row = row_of_tile(tile, 0u, y);
         if row != 0u {
@@ -158,19 +160,21 @@ fn write_ash(slot: u32, tile: u32) {
 @compute @workgroup_size(WORKGROUP)
 fn harvest_tiles(@builtin(global_invocation_id) id: vec3u) {
     let tile = id.x;
-    let slot = tiles[tile].slot;
+    let home = home_of(tile);
+    let slot = home.slot;
     let status = atomicLoad(&slots[slot].status);
     if status < LEAVING_WITH_ASH {
         return;
     }
     if status == LEAVING_WITH_ASH {
-        write_ash(slot, tile);
+        write_ash(tile, home);
     }
     for (var group = 0u; group < 2u * GROUPS; group++) {
         cells[first_group(tile, 0u) + group] = vec4u();
     }
-    atomicStore(&tables[entry_of(slot, unpacked(tiles[tile].place))], NO_TILE);
-    tiles[tile].slot = 0u;
+    atomicStore(&tables[entry_of(slot, home.place)], NO_TILE);
+    // It may still be on the list of awake tiles, and a visit needs a place that has neighbours.
+    set_home(tile, Home(0u, home.place));
     atomicStore(&tiles[tile].stamp, 0u);
     lists.tiles[atomicAdd(&lists.free_count, 1)] = tile;
 }

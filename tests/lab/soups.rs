@@ -1,5 +1,8 @@
-//! Times each stage of a pool of Life soups, by the GPU's own clock. No soup is counted, so the
-//! rate is the most that a search could make with any number of cores.
+//! Times each stage of a pool of Life soups, by the GPU's own clock. Each timestamp ends a compute
+//! pass, which makes short stages look longer than they are.
+//!
+//! The rate is taken apart from that, with no timestamps. The host makes the soups and downloads
+//! what they leave, but counts none, so a search with this pool can be no faster.
 
 use lifeboard::internals::gpu::{Gpu, GpuEncoder, ShipPhase, SoupPool, SoupStage};
 use lifeboard::internals::*;
@@ -19,6 +22,10 @@ pub fn print_table(slot_counts: &[&str]) -> Outcome<()> {
     let usual = setup.devices.gpu()?;
     let features =
         wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS;
+    if !usual.adapter.features().contains(features) {
+        println!("{} cannot take the time between passes.", usual.name());
+        return Ok(());
+    }
     let adapter = usual.instance.enumerate_adapters(wgpu::Backends::all());
     let adapter = block_on(adapter)
         .into_iter()
@@ -36,23 +43,20 @@ pub fn print_table(slot_counts: &[&str]) -> Outcome<()> {
     let mut slot_counts: Vec<u32> = slot_counts.collect::<std::result::Result<_, _>>()?;
     if slot_counts.is_empty() {
         let usual = SoupPool::usual_slots(&gpu, setup.pace);
-        slot_counts = vec![usual / 4, usual / 2, usual, usual * 2, usual * 4];
+        slot_counts = vec![usual / 4, usual / 2, usual, usual * 2];
     }
 
     println!("{}, in nanoseconds for each soup", gpu.name());
     let stages = SoupStage::ALL.map(|stage| format!("{stage:?}")).join(" | ");
-    println!("| Slots | {stages} | Between submissions | Soups/s | Given up |");
-    println!("{}|", "|---".repeat(SoupStage::ALL.len() + 4));
+    println!("| Slots | {stages} | Between submissions | Soups/s |");
+    println!("{}|", "|---".repeat(SoupStage::ALL.len() + 3));
     for slot_count in slot_counts {
-        println!(
-            "| {slot_count} | {} |",
-            time_pool(&gpu, &plan, &ships, slot_count)?
-        );
+        println!("{}", time_pool(&gpu, &plan, &ships, slot_count)?);
     }
     Ok(())
 }
 
-/// Gives the rest of a row of the table.
+/// Gives a row of the table.
 fn time_pool(
     gpu: &Gpu,
     plan: &SearchPlan,
@@ -73,27 +77,26 @@ fn time_pool(
         plan,
         next_soup: 0,
     };
-    feeder.run(UNTIMED_SUBMISSIONS, &mut StageClock::new(gpu))?;
-    let mut clock = StageClock::new(gpu);
+    feeder.run(UNTIMED_SUBMISSIONS, |_, _| ())?;
     let began = Instant::now();
-    let ended = feeder.run(TIMED_SUBMISSIONS, &mut clock)?;
-    let seconds = began.elapsed().as_secs_f64();
+    let soups = feeder.run(TIMED_SUBMISSIONS, |_, _| ())?;
+    let rate = soups as f64 / began.elapsed().as_secs_f64();
 
+    let mut clock = StageClock::new(gpu);
+    let soups = feeder.run(TIMED_SUBMISSIONS, |encoder, stage| {
+        clock.begin(encoder, stage)
+    })?;
     let spans = clock.spans(gpu)?;
-    let soups = ended.soups as f64;
     let for_each_soup = |stage: Option<SoupStage>| {
         let own = spans.iter().filter(|span| span.stage == stage);
-        format!(
-            "{:.0}",
-            own.map(|span| span.nanoseconds).sum::<f64>() / soups
-        )
+        let nanoseconds: f64 = own.map(|span| span.nanoseconds).sum();
+        format!("{:.0}", nanoseconds / soups as f64)
     };
+    let slot_count = feeder.pool.slot_count();
     let stages = SoupStage::ALL.map(Some).map(for_each_soup).join(" | ");
+    let between = for_each_soup(None);
     Ok(format!(
-        "{stages} | {} | {:.0} | {:.3}%",
-        for_each_soup(None),
-        soups / seconds,
-        100.0 * ended.given_up as f64 / soups
+        "| {slot_count} | {stages} | {between} | {rate:.0} |"
     ))
 }
 
@@ -104,15 +107,14 @@ struct Feeder<'a> {
     next_soup: u64,
 }
 
-#[derive(Default)]
-struct Ended {
-    soups: usize,
-    given_up: usize,
-}
-
 impl Feeder<'_> {
-    fn run(&mut self, submissions: usize, clock: &mut StageClock) -> Result<Ended> {
-        let mut ended = Ended::default();
+    /// Gives the number of soups that were harvested.
+    fn run(
+        &mut self,
+        submissions: usize,
+        mut observe: impl FnMut(&mut GpuEncoder<'_>, Option<SoupStage>),
+    ) -> Result<usize> {
+        let mut harvested = 0;
         for _ in 0..submissions {
             let soups = self.next_soup..self.next_soup + self.pool.room() as u64;
             self.next_soup = soups.end;
@@ -120,17 +122,15 @@ impl Feeder<'_> {
             self.pool.submit_observed(
                 soups,
                 |soup, visit| plan.symmetry.visit_words(&plan.seed(soup), visit),
-                |encoder, stage| clock.begin(encoder, stage),
+                &mut observe,
             )?;
             if self.pool.submissions_in_flight() >= SoupPool::SUBMISSIONS_IN_FLIGHT
                 && let Some(harvest) = self.pool.harvest()?
             {
-                let given_up = harvest.given_up().count();
-                ended.given_up += given_up;
-                ended.soups += given_up + harvest.settled().count();
+                harvested += harvest.given_up().count() + harvest.settled().count();
             }
         }
-        Ok(ended)
+        Ok(harvested)
     }
 }
 

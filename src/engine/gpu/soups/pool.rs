@@ -5,7 +5,9 @@ use super::seeds::SeedLayout;
 use super::shaders::{BINDINGS, SoupPipelines, SoupStage, WORKGROUP};
 use super::ships::ShipPhase;
 use super::{CLOCK_PERIOD, MOST_PIECES, PASSES_PER_ROUND, SIDE, TILE};
-use crate::engine::gpu::device::{AdapterClass, Download, Gpu, GpuEncoder, Staging, Workgroups};
+use crate::engine::gpu::device::{
+    AdapterClass, Download, Gpu, GpuEncoder, MOST_WORKGROUPS, Staging, Workgroups,
+};
 use crate::engine::{Compilation, Pace, Setup};
 use crate::host::Instant;
 use crate::host::parallel::*;
@@ -26,6 +28,8 @@ const WORDS_PER_ENDING: usize = 80;
 /// The most that one soup can leave.
 const FEWEST_OUTPUT_WORDS: usize = 1 << 15;
 const FEWEST_SLOTS: u32 = 4 * WORKGROUP;
+/// One dispatch has an invocation for each tile.
+const MOST_SLOTS: u32 = MOST_WORKGROUPS * WORKGROUP / TILES_PER_SLOT;
 /// A soup that lasts longer is rare, and would keep many later ones from being counted.
 const LAST_GENERATION: u64 = 16_000;
 const MOST_PHASES: usize = 4096;
@@ -39,7 +43,7 @@ const SLOT_BYTES_BEFORE_PIECES: u64 = 208;
 const PIECE_BYTES: u64 = 3 * WORD_BYTES;
 const SLOT_BYTES: u64 = SLOT_BYTES_BEFORE_PIECES + PIECE_BYTES * MOST_PIECES as u64;
 const TABLE_BYTES: u64 = (SIDE * SIDE) as u64 * WORD_BYTES;
-const TILE_BYTES: u64 = 3 * WORD_BYTES;
+const TILE_BYTES: u64 = 2 * WORD_BYTES;
 const TILE_CELL_BYTES: u64 = 2 * TILE as u64 * WORD_BYTES;
 /// Three counts of awake tiles, and one of free ones.
 const LIST_HEADER_WORDS: u64 = 4;
@@ -111,8 +115,10 @@ impl PoolBuffers {
         })
     }
 
-    /// With fewer slots if the adapter has no room for those.
-    fn largest_that_fit(gpu: &Gpu, mut slot_count: u32, pipelines: &SoupPipelines) -> Result<Self> {
+    /// With fewer slots if the adapter has no room for those. The count is a power of two, so that
+    /// the slots and the tiles fill whole workgroups.
+    fn largest_that_fit(gpu: &Gpu, wanted_slots: u32, pipelines: &SoupPipelines) -> Result<Self> {
+        let mut slot_count = 1 << wanted_slots.clamp(FEWEST_SLOTS, MOST_SLOTS).ilog2();
         let limits = gpu.device.limits();
         let most_bytes = limits
             .max_buffer_size
@@ -154,7 +160,7 @@ pub struct SoupPool {
     phases: Vec<ShipPhase>,
     soups_by_slot: Vec<u64>,
     free_slots: Vec<u32>,
-    /// As of the last harvest.
+    /// As of the last submission that was harvested, before that freed any.
     free_tiles: u32,
     in_flight: VecDeque<Download<u32>>,
 }
@@ -231,6 +237,10 @@ impl SoupPool {
         &self.gpu
     }
 
+    pub fn slot_count(&self) -> u32 {
+        self.buffers.slot_count
+    }
+
     /// From the next submission on, ships in these phases are lifted too.
     pub fn show_ships(&mut self, phases: impl Iterator<Item = ShipPhase>) -> Result<()> {
         for phase in phases {
@@ -261,7 +271,7 @@ impl SoupPool {
 
     /// How many soups the next submission can take. Tiles are kept back for those that are growing.
     pub fn room(&self) -> usize {
-        let kept_back = self.buffers.slot_count * TILES_PER_SLOT / 8;
+        let kept_back = self.slot_count() * TILES_PER_SLOT / 8;
         let tiles_each = TILES_PER_SLOT as usize / 2 + 4 * self.layout.places.area() as usize;
         let by_tiles = self.free_tiles.saturating_sub(kept_back) as usize / tiles_each;
         let by_buffer = SEED_BUFFER_WORDS / self.layout.words();
@@ -281,8 +291,8 @@ impl SoupPool {
         self.submit_observed(soups, visit_words, |_, _| ())
     }
 
-    /// As `submit`, for a benchmark that takes the time. `observe` is told of each stage before its
-    /// dispatch, and of none after the last.
+    /// As `submit`, for a benchmark that takes the time. `observe` is called with each stage before
+    /// its dispatch, and with `None` after the last.
     pub fn submit_observed(
         &mut self,
         soups: std::ops::Range<u64>,
@@ -290,10 +300,7 @@ impl SoupPool {
         mut observe: impl FnMut(&mut GpuEncoder<'_>, Option<SoupStage>),
     ) -> Result<()> {
         self.write_seeds(soups, visit_words)?;
-        let staging = Staging::new(
-            &self.gpu,
-            PoolBuffers::output_words(self.buffers.slot_count),
-        )?;
+        let staging = Staging::new(&self.gpu, PoolBuffers::output_words(self.slot_count()))?;
         let submission = self.gpu.encode_and_submit("soups", |encoder| {
             let mut orders = self.orders;
             for stage in stages_of_submission() {
@@ -344,7 +351,7 @@ impl SoupPool {
 
     fn dispatch(&self, encoder: &mut GpuEncoder<'_>, stage: SoupStage, orders: &PoolOrders) {
         use SoupStage::*;
-        let slots = self.buffers.slot_count;
+        let slots = self.slot_count();
         let invocations = match stage {
             Sow => orders.seed_count.max(1),
             Step | Spot => slots * AWAKE_TILES_PER_SLOT,
