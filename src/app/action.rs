@@ -154,11 +154,11 @@ pub enum Action {
     Quit,
 }
 
-/// A soup of the search, and where one of its objects will be.
+/// A soup of the search, and where one of its objects will be if it settles.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LocatedFind {
     pub soup_name: String,
-    pub area: Rect,
+    pub area: Option<Rect>,
     /// It holds both the soup and that area.
     pub view: Rect,
     pub remark: String,

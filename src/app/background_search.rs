@@ -1,6 +1,6 @@
 //! A search of soups that runs behind the window, and what the window shows of it.
 
-use crate::analysis::{ObjectKind, SearchFindings, SearchPlan, SoupSearch};
+use crate::analysis::{Finds, ObjectKind, SearchFindings, SearchPlan, SoupSearch};
 use crate::engine::{EngineKind, Pace, Setup};
 use crate::host::{Duration, Inbox, Instant, Outbox, Task, channel};
 use crate::life::{Error, Progress, Result};
@@ -9,6 +9,8 @@ use std::sync::Arc;
 
 /// The gallery has only the rarest.
 const MOST_FINDS: usize = 200;
+/// Of the soups that grow, and of those that will not settle.
+const MOST_UNCOUNTED_SOUPS: usize = 100;
 const SUMMARY_INTERVAL: Duration = Duration::from_millis(400);
 
 pub struct RareFind {
@@ -25,8 +27,8 @@ pub struct SearchSummary {
     /// The soups a second, in words.
     pub rate: String,
     pub kinds: usize,
-    /// The soups that grew or did not settle.
-    pub uncounted: u64,
+    pub growing: Finds,
+    pub unsettled: Finds,
     /// Rarest first.
     pub finds: Vec<RareFind>,
     /// What has ended the search.
@@ -44,11 +46,21 @@ impl SearchSummary {
             count: object.finds.count,
             soup: object.first_soup(),
         });
+        let first_of = |all: &Finds| Finds {
+            count: all.count,
+            soups: all
+                .soups
+                .iter()
+                .copied()
+                .take(MOST_UNCOUNTED_SOUPS)
+                .collect(),
+        };
         Self {
             soups: findings.soup_count(),
             rate: findings.rate_in_words(),
             kinds: counts.objects.len(),
-            uncounted: counts.uncounted_soups(),
+            growing: first_of(&counts.growing),
+            unsettled: first_of(&counts.unsettled),
             finds: finds.collect(),
             failure: None,
         }
@@ -148,6 +160,9 @@ async fn run(
         // Even with no order to wait for, this gives a page its turn.
         if let Ok(order) = orders.next((!is_paused).then(Instant::now)).await {
             is_paused = order == SearchOrder::Pause;
+            if is_paused {
+                search.rest();
+            }
         }
     }
 }

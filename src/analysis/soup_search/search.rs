@@ -89,6 +89,14 @@ impl SoupSearch {
         self.soups_left.end = end;
     }
 
+    /// Gives up its runners and any pool on a GPU, until the next `advance`.
+    #[cfg(feature = "window")]
+    pub fn rest(&mut self) {
+        self.cpu = None;
+        self.gpu = None;
+        self.crew = Crew::new(Arc::new(self.findings.plan.clone()), &self.setup);
+    }
+
     pub fn is_done(&self) -> bool {
         self.soups_left.is_empty()
     }

@@ -26,6 +26,7 @@ impl App {
             self.open_in_new_tab(Command::Open { source, plays })
         };
         if has_tab {
+            self.make_room_on_phone();
             self.board.shows_find = true;
             self.board.awaited_find = Some(find);
         }
@@ -37,7 +38,9 @@ impl App {
             return;
         };
         self.board.viewport.start_on(find.view.grown(VIEW_MARGIN));
-        self.board.viewport.select(Some(find.area.grown(1)));
+        self.board
+            .viewport
+            .select(find.area.map(|area| area.grown(1)));
         self.notices.tell(&find.remark);
     }
 }

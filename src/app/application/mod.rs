@@ -383,6 +383,13 @@ impl App {
         }
     }
 
+    /// There a page leaves too little of the board to drop a pattern on, or to see a find.
+    fn make_room_on_phone(&mut self) {
+        if look::is_compact(&self.egui) {
+            self.settings.page = None;
+        }
+    }
+
     /// Hands one of the document's events to the parts that it concerns.
     fn handle_event(&mut self, event: Event) {
         match event {
@@ -398,10 +405,7 @@ impl App {
             Event::Loaded { view } => self.board.restore(&SavedView::from_json(&view)),
             Event::ClipRead { clip, rule } => {
                 self.hand.pattern = Some(PatternInHand { clip, rule });
-                // On a phone, a page leaves too little of the board to drop it on.
-                if look::is_compact(&self.egui) {
-                    self.settings.page = None;
-                }
+                self.make_room_on_phone();
                 self.dialogs.note_pattern_read(&mut self.actions);
             }
             Event::Selected(area) => self.board.viewport.selection = Some(area),

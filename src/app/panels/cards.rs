@@ -55,7 +55,7 @@ impl Hint {
 }
 
 pub fn show_hints(ui: &Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
-    let hint = hint_for(context);
+    let hint = hint_for(ui, context);
     let lost = context.status.lost_cells.population();
     let no_envelope = why_no_envelope(context);
     let name = match &hint {
@@ -127,7 +127,7 @@ fn show_lost(ui: &mut Ui, count: u64) {
     ui.strong(text);
 }
 
-fn hint_for(context: &UiContext<'_>) -> Option<Hint> {
+fn hint_for(ui: &Ui, context: &UiContext<'_>) -> Option<Hint> {
     let view = &context.view;
     let settings = context.settings;
     if context.hand.has_pattern() {
@@ -146,8 +146,8 @@ fn hint_for(context: &UiContext<'_>) -> Option<Hint> {
         ));
     }
     if let Some(selection) = view.selection {
-        // The card would get under the pointer.
-        if view.is_dragging {
+        // The card would get under the pointer, or hide all that a phone's page leaves in view.
+        if view.is_dragging || (look::is_compact(ui.ctx()) && settings.page.is_some()) {
             return None;
         }
         let edits = [

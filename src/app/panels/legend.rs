@@ -12,6 +12,7 @@ use egui::{Align2, Area, Frame, Id, Order, Rect, RichText, Role, Sense, Ui, Vec2
 const SWATCH_SIDE: f32 = 10.0;
 const STEP_WIDTH: f32 = 5.0;
 const TEXT_SIZE: f32 = 11.0;
+const LINE_HEIGHT: f32 = 13.0;
 const GAP_TO_MINIMAP: f32 = 10.0;
 const STEPS: u8 = 10;
 
@@ -51,7 +52,12 @@ pub fn show(ui: &Ui, context: &UiContext<'_>) {
     } else {
         0.0
     };
-    let corner = context.view.area.shrink(10.0).right_bottom() - vec2(0.0, lift);
+    let room = context.view.area.shrink(10.0);
+    // Over a low board it would cover the bar above.
+    if room.height() < lift + LINE_HEIGHT * (lines.len() + 1) as f32 {
+        return;
+    }
+    let corner = room.right_bottom() - vec2(0.0, lift);
     // It takes no clicks, so that the cells under it can be drawn on.
     let area = Area::new(Id::unique("legend"))
         .order(Order::Background)
@@ -66,7 +72,7 @@ pub fn show(ui: &Ui, context: &UiContext<'_>) {
             frame.inner_margin(5).show(ui, |ui| {
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
                 ui.spacing_mut().item_spacing = vec2(4.0, 1.0);
-                ui.spacing_mut().interact_size.y = 13.0;
+                ui.spacing_mut().interact_size.y = LINE_HEIGHT;
                 for line in &lines {
                     ui.horizontal(|ui| show_line(ui, line));
                 }

@@ -29,12 +29,10 @@ impl StudyPage {
         self.shows_search = false;
     }
 
-    /// It starts a search, unless there is one.
+    /// It starts a search, unless there is one under this rule.
     pub fn turn_to_search(&mut self, rule: Rule) {
         self.shows_search = true;
-        if !self.search.has_search() {
-            self.search.start(rule);
-        }
+        self.search.turn_to(rule);
     }
 
     pub fn end_search(&mut self) {
