@@ -3,6 +3,7 @@
 use super::board_options::BoardOptions;
 use super::{adapters, bench, census, compare, identify, patterns, run, search};
 use crate::life::Error;
+use clap::error::ContextKind;
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
 
@@ -63,6 +64,17 @@ pub fn completion_script(shell: Shell) -> String {
 
 /// A mistake in the arguments as one line without the usage, like every other error.
 pub fn one_line_error(mistake: &clap::Error) -> Error {
+    // clap would suggest `gpu`.
+    let said = |kind| {
+        mistake
+            .get(kind)
+            .map_or_else(String::new, ToString::to_string)
+    };
+    if said(ContextKind::InvalidArg).starts_with("--engine")
+        && said(ContextKind::InvalidValue).eq_ignore_ascii_case("cpu")
+    {
+        return Error::invalid("'cpu' is not an engine; --engine tiles runs on the CPU's cores");
+    }
     let text = mistake.render().to_string();
     let is_footer = |line: &str| line.starts_with("Usage:") || line.starts_with("For more");
     let lines: Vec<&str> = text
@@ -81,6 +93,16 @@ mod tests {
     #[test]
     fn every_flag_that_another_refers_to_exists() {
         Arguments::command().debug_assert();
+    }
+
+    #[test]
+    fn whoever_asks_for_the_cpu_is_not_sent_to_the_gpu() {
+        let mistake = Arguments::try_parse_from(["lifeboard", "search", "--engine", "CPU"]).err();
+        let message = one_line_error(&mistake.unwrap()).to_string();
+        assert!(
+            message.contains("--engine tiles") && !message.contains("gpu"),
+            "{message}"
+        );
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! A list of rules, such as `life,highlife`.
 
-use crate::life::{Cause, Error, Result, Rule};
+use crate::life::{Cause, Error, Result, Rule, shortened};
 
 /// Far more than any rule has, and few enough that a list of thousands is soon read.
 const MOST_PIECES_OF_RULE: usize = 64;
@@ -16,7 +16,10 @@ pub fn rules_in(mut pieces: &[String]) -> Result<Vec<Rule>> {
             .find_map(joined)
         {
             Some(longest) => longest,
-            None => (Rule::find(first).map_err(without_advice)?, 1),
+            None => (
+                Rule::find(first).map_err(|error| for_list(error, first))?,
+                1,
+            ),
         };
         rules.push(rule);
         pieces = &pieces[count..];
@@ -24,10 +27,11 @@ pub fn rules_in(mut pieces: &[String]) -> Result<Vec<Rule>> {
     Ok(rules)
 }
 
-/// The usual advice names `--rules`, which no command with a list of rules has.
-fn without_advice(error: Error) -> Error {
+/// It names the rule. The usual advice names `--rules`, which no command with a list of rules has.
+fn for_list(error: Error, rule: &str) -> Error {
     match error.cause() {
         Cause::RuleNotFound { .. } => Error::unsupported(error.to_string()),
+        _ if !error.to_string().contains(rule) => error.at(shortened(rule)),
         _ => error,
     }
 }

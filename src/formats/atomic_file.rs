@@ -2,13 +2,16 @@
 //!
 //! The bytes go to a *draft*: a hidden file that takes the real name once it is whole. A draft is
 //! locked for as long as it is written. An unlocked draft was left by a program that was killed,
-//! and the next draft in its folder clears it away.
+//! and the next draft in its folder clears it away. So it is with a `WriteClaim`'s file.
 
 use super::file_system;
-use crate::host::{System, files};
+use crate::host::System;
+use crate::host::files::{self, FileLock};
 use crate::life::{Error, ErrorKind, Result};
 use parking_lot::Mutex;
+use rustc_hash::FxBuildHasher;
 use std::fs::{self, File, OpenOptions};
+use std::hash::BuildHasher;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
@@ -160,6 +163,48 @@ fn refuse_read_only(path: &Path) -> Result<()> {
 
 const PREFIX: &str = ".lifeboard-";
 const SUFFIX: &str = ".part";
+const CLAIM_SUFFIX: &str = ".lock";
+
+/// Keeps a second program from taking up a file that this one will replace again and again. The
+/// file itself cannot be locked, since each version is a new one. So a hidden file beside it is.
+pub struct WriteClaim {
+    listing: DraftListing,
+    _lock: FileLock,
+}
+
+impl WriteClaim {
+    /// None for a device, and where no lock can be made: the writing will say what is wrong.
+    pub fn take(path: &Path) -> Result<Option<Self>> {
+        let target = target_of(path);
+        if is_special(&target) {
+            return Ok(None);
+        }
+        // The name itself may leave no room for more.
+        let name = FxBuildHasher.hash_one(target.file_name());
+        let lock_path = folder_of(&target).join(format!("{PREFIX}{name:x}{CLAIM_SUFFIX}"));
+        match FileLock::take(&lock_path) {
+            Ok(Some(lock)) => Ok(Some(Self {
+                listing: DraftListing::new(&lock_path),
+                _lock: lock,
+            })),
+            Ok(None) => {
+                let message =
+                    "another lifeboard is using this file; stop that, or name another file";
+                Err(Error::invalid(message).in_file(path))
+            }
+            Err(error) => {
+                log::info!("{} goes without its lock: {error}", path.display());
+                Ok(None)
+            }
+        }
+    }
+}
+
+impl Drop for WriteClaim {
+    fn drop(&mut self) {
+        remove_draft(&self.listing.0);
+    }
+}
 
 /// The drafts that this program is writing.
 static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -205,7 +250,8 @@ pub fn remove_stale_drafts(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = entry.file_name();
         let name = name.to_string_lossy();
-        let is_draft = name.starts_with(PREFIX) && name.ends_with(SUFFIX);
+        let has_suffix = name.ends_with(SUFFIX) || name.ends_with(CLAIM_SUFFIX);
+        let is_draft = name.starts_with(PREFIX) && has_suffix;
         if is_draft
             && entry.file_type().is_ok_and(|kind| kind.is_file())
             && let Ok(file) = File::options().write(true).open(entry.path())

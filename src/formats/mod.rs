@@ -21,7 +21,8 @@ mod writer;
 #[cfg(feature = "window")]
 pub use archive::{is_script, patterns_in_archive};
 pub use atomic_file::{
-    abandon_drafts, check_writable, is_same_file, is_special, remove_stale_drafts, replace_file,
+    WriteClaim, abandon_drafts, check_writable, is_same_file, is_special, remove_stale_drafts,
+    replace_file,
 };
 pub use binary::{framing, snapshot};
 pub use image::board_chunk;

@@ -121,6 +121,36 @@ fn the_draft_of_a_killed_run_is_cleared_by_the_next_write() {
 }
 
 #[test]
+fn a_checkpoint_is_refused_to_a_second_program_until_the_first_is_killed() {
+    for (endless, short) in [
+        (ENDLESS, "run block --gens 1"),
+        ("search --engine tiles --soups 1e15", "search --soups 1"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let files = || fs::read_dir(folder.path()).unwrap().flatten();
+        let mut child = start_in(
+            folder.path(),
+            &format!("{endless} --checkpoint c --checkpoint-every 0"),
+        );
+        wait_until("it has saved", || folder.path().join("c").exists());
+        let second = || {
+            finish(&mut program(
+                folder.path(),
+                &format!("{short} --checkpoint ./c --restart"),
+            ))
+        };
+        let refused = second();
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert_eq!(refused.status, 2);
+        assert!(refused.err.contains("another lifeboard"), "{}", refused.err);
+
+        assert_eq!(second().status, 0);
+        assert_eq!(Vec::from_iter(files().map(|file| file.file_name())), ["c"]);
+    }
+}
+
+#[test]
 fn cells_that_golly_would_misplace_come_with_advice() {
     let folder = tempfile::tempdir().unwrap();
     let said = |flags: &str| finish(&mut program(folder.path(), &format!("run lwss {flags}"))).err;

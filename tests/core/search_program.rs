@@ -185,7 +185,7 @@ fn a_file_that_is_not_this_search_s_checkpoint_is_left_as_it_is() {
     for (text, arguments, cause) in [
         (saved, "--soups 400 --rule highlife", "symmetry D2_x"),
         (saved, &format!("{plan} --root k_other"), "root k_example"),
-        (saved, &format!("{plan} --first 1"), "not one range from 1"),
+        (saved, &format!("{plan} --first 1"), "--first 0"),
         (&saved[..200], plan, "not a saved search"),
         ("my notes", plan, "not a saved search"),
         (&newer, plan, "a newer lifeboard"),
@@ -200,12 +200,61 @@ fn a_file_that_is_not_this_search_s_checkpoint_is_left_as_it_is() {
 }
 
 #[test]
+fn the_flags_that_a_refusal_gives_go_on_from_the_checkpoint() {
+    let folder = tempdir().unwrap();
+    let plan = "--first 7 --size 9x5 --density 30% --symmetry D2_+1 --rule tlife --max-gens 999";
+    search(folder.path(), &format!("{plan} --soups 20 --checkpoint c"));
+    let refusal = search(folder.path(), "--soups 30 --checkpoint c").err;
+    assert!(!refusal.contains("--restart"), "{refusal}");
+
+    let (_, flags) = refusal.trim_end().split_once("with just ").unwrap();
+    let resumed = search(folder.path(), &format!("{flags} --soups 30 --checkpoint c"));
+    assert!(resumed.out.starts_with("30 soups of"), "{}", resumed.err);
+    assert!(
+        resumed.out.contains("\ntiles: 10 more in "),
+        "{}",
+        resumed.out
+    );
+}
+
+#[test]
+fn a_find_is_told_once_it_has_proved_rare_however_early_it_came() {
+    let folder = tempdir().unwrap();
+    let told = search(
+        folder.path(),
+        "--root k_a --rule B3/S23-e --soups 5000 --json",
+    );
+    let report = told.json().remove(0);
+    let mut objects = report["objects"].as_array().unwrap().iter();
+    let is_of_period_80 =
+        |object: &&Value| object["apgcode"].as_str().unwrap().starts_with("xp80_");
+    let oscillator = objects.find(is_of_period_80).unwrap();
+    assert!(oscillator["count"].as_u64() <= Some(5) && oscillator["soups"][0] == 237);
+    assert_eq!(told.err.matches("period 80").count(), 1, "{}", told.err);
+    assert!(!told.err.contains("xq4_153"), "{}", told.err);
+}
+
+#[test]
+fn a_file_of_rules_may_have_comments_and_its_name_is_not_its_text() {
+    let folder = tempdir().unwrap();
+    let text = "# To try, if there is time\r\nlife # the usual one\r\n\r\nB3/S\r\n";
+    let mut command = program(folder.path(), "search --soups 2 --rule");
+    let table = finish(command.arg(text)).out;
+    assert!(table.starts_with("2 rules"), "{table}");
+
+    fs::write(folder.path().join("rules.txt"), text).unwrap();
+    let refusal = search(folder.path(), "--rule rules.txt").err;
+    assert!(refusal.contains("$(cat rules.txt)"), "{refusal}");
+}
+
+#[test]
 fn what_cannot_be_searched_is_refused_before_any_work() {
     let folder = tempdir().unwrap();
     for (arguments, cause) in [
         ("--root k/a", "cannot be a root"),
         ("--rule /2/3", "two states"),
         ("--rule R5,C0,M1,S34..58,B34..45,NM", "range 1"),
+        ("--rule life,B0/S8", "B0/S8: "),
         ("--rule ,", "names no rule"),
         ("--size 513", "at most 512"),
         ("--symmetry C3", "not a symmetry"),

@@ -142,6 +142,14 @@ impl Lifespan {
     }
 }
 
+/// The soups a second.
+pub fn rate_in_words(soups: u64, seconds: f64) -> String {
+    match soups as f64 / seconds.max(f64::MIN_POSITIVE) {
+        rate @ ..10.0 => format!("{rate:.2}"),
+        rate => format_count(rate as u64),
+    }
+}
+
 /// It is stored as JSON, in a checkpoint or a pickle.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SearchFindings {
@@ -181,10 +189,7 @@ impl SearchFindings {
 
     /// The soups a second.
     pub fn rate_in_words(&self) -> String {
-        match self.soup_count() as f64 / self.seconds.max(f64::MIN_POSITIVE) {
-            rate @ ..10.0 => format!("{rate:.2}"),
-            rate => format_count(rate as u64),
-        }
+        rate_in_words(self.soup_count(), self.seconds)
     }
 
     pub fn name_of(&self, apgcode: &str) -> Option<&'static str> {

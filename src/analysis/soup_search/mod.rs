@@ -33,7 +33,9 @@ mod runner;
 mod search;
 mod tally;
 
-pub use findings::{Finds, Lifespan, ObjectFinds, ObjectRow, SOUPS_PER_OBJECT, SearchFindings};
+pub use findings::{
+    Finds, Lifespan, ObjectFinds, ObjectRow, SOUPS_PER_OBJECT, SearchFindings, rate_in_words,
+};
 #[cfg(feature = "internals")]
 pub use gpu_job::ship_phases_in;
 #[cfg(feature = "window")]

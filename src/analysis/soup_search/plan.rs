@@ -38,7 +38,7 @@ impl SearchPlan {
         }
         if !self.rule.is_two_state() {
             return Err(Error::unsupported(format!(
-                "a search needs a rule of two states and range 1, and {} is not one",
+                "a search needs a rule of two states and range 1, written like B3/S23 or as a MAP, and {} is not one",
                 shortened(&self.rule.to_string())
             )));
         }
@@ -52,6 +52,7 @@ impl SearchPlan {
     }
 
     /// Fails unless the two are equal, and names the first difference.
+    #[cfg(any(feature = "python", feature = "internals"))]
     pub fn check_same(&self, other: &Self) -> Result<()> {
         let differs = |what: &str, own: &dyn ToString, others: &dyn ToString| {
             let [own, others] = [own.to_string(), others.to_string()];

@@ -12,6 +12,7 @@ pub use options::RunOptions;
 use super::console::Console;
 use super::output_options::Destination;
 use super::seeds::{at_seed, restart_with_seed};
+use crate::formats::WriteClaim;
 use crate::host::Instant;
 use crate::life::Result;
 use crate::timeline::{SnapshotPolicy, Timeline};
@@ -29,6 +30,11 @@ const MAY_NEVER_END: &str = "an unbounded board never repeats once a spaceship h
 pub fn run(options: &RunOptions, console: &Console) -> Result<()> {
     let setup_began = Instant::now();
     options.check()?;
+    let _claim = options
+        .checkpoint
+        .path()
+        .map(WriteClaim::take)
+        .transpose()?;
     if options.output.destination() == Destination::StandardOutput {
         console.send_results_to_stderr();
     }

@@ -6,7 +6,7 @@ use crate::cli::advice::with_remark;
 use crate::cli::console::Console;
 use crate::formats::{Input, as_text, replace_file};
 use crate::host::{Duration, Instant};
-use crate::life::{Error, Result, format_count};
+use crate::life::{Error, ErrorKind, Result, format_count};
 use std::path::Path;
 
 pub struct SearchCheckpoint<'a> {
@@ -37,10 +37,9 @@ impl<'a> SearchCheckpoint<'a> {
         let Some(path) = path.filter(|path| path.exists() && !self.options.restart) else {
             return SearchFindings::new(plan);
         };
-        let findings = self.read(path, plan, first).map_err(|error| {
-            let advice = "name another file, or add --restart to replace it";
-            error.with_sequel(advice).in_file(path)
-        })?;
+        let findings = self
+            .read(path, plan, first)
+            .map_err(|error| error.in_file(path))?;
         console.notice(format_args!(
             "resuming after {} soups",
             format_count(findings.soup_count())
@@ -49,19 +48,36 @@ impl<'a> SearchCheckpoint<'a> {
     }
 
     fn read(&self, path: &Path, mut plan: SearchPlan, first: u64) -> Result<SearchFindings> {
-        let findings = SearchFindings::read_json(as_text(Input::file(path)?))?;
+        let findings = SearchFindings::read_json(as_text(Input::file(path)?));
+        let findings = findings.map_err(|error| match error.kind() {
+            // A newer lifeboard can still go on from it.
+            ErrorKind::Unsupported => error,
+            _ => error.with_sequel("name another file, or add --restart to replace it"),
+        })?;
         if self.options.root.is_none() {
             plan.root.clone_from(&findings.plan.root);
         }
-        findings.plan.check_same(&plan)?;
-        match findings.ranges.as_slice() {
-            [] => Ok(findings),
-            [only] if only.start == first => Ok(findings),
-            _ => Err(Error::invalid(format!(
-                "its soups are not one range from {}",
-                format_count(first)
-            ))),
+        let saved_first = match findings.ranges.as_slice() {
+            [] => first,
+            [only] => only.start,
+            _ => {
+                let message =
+                    "its soups have gaps, so no search goes on from it; name another file";
+                return Err(Error::invalid(message));
+            }
+        };
+        if findings.plan == plan && saved_first == first {
+            return Ok(findings);
         }
+        let saved = &findings.plan;
+        let flags = format!(
+            "--root {} --symmetry {} --rule {} --max-gens {} --first {saved_first}",
+            saved.root, saved.symmetry, saved.rule, saved.max_generations
+        );
+        Err(Error::invalid(format!(
+            "it holds {} soups of another search; name another file, or go on from it with just {flags}",
+            format_count(findings.soup_count()),
+        )))
     }
 
     /// A failure to write is reported once, and the search goes on.

@@ -12,12 +12,12 @@ pub use options::SearchOptions;
 
 use super::console::Console;
 use crate::analysis::{SearchFindings, SoupSearch};
-use crate::formats::replace_file;
+use crate::formats::{WriteClaim, replace_file};
 use crate::life::{Error, Progress, Result, Rule, format_count};
 use checkpoint::SearchCheckpoint;
 use news::News;
 use options::SearchScale;
-use report::SearchReport;
+use report::{SearchEffort, SearchReport};
 use std::io::Write;
 use std::ops::Range;
 use std::path::Path;
@@ -47,8 +47,14 @@ fn search_one_rule(rule: Rule, options: &SearchOptions, console: &Console) -> Re
     let soups = options.soups(&SearchScale::ONE_RULE)?;
     let writer = options.output.as_deref().map(writer_for).transpose()?;
     options.check_files()?;
+    let _claim = options
+        .checkpoint
+        .as_deref()
+        .map(WriteClaim::take)
+        .transpose()?;
     let mut checkpoint = SearchCheckpoint::of(options);
     let findings = checkpoint.resume(plan, soups.start, console)?;
+    let resumed = SearchEffort::of(&findings);
     let next = soups.start + findings.soup_count();
     let mut search = SoupSearch::new(
         findings,
@@ -75,7 +81,7 @@ fn search_one_rule(rule: Rule, options: &SearchOptions, console: &Console) -> Re
     let printed = if options.json {
         console.print_json(&report)
     } else {
-        console.print_lines(&report.lines())
+        console.print_lines(&report.lines(resumed))
     };
     saved.and(written).and(measured).and(searched).and(printed)
 }

@@ -4,8 +4,8 @@ use crate::analysis::{ObjectKind, SearchFindings};
 use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
 
-/// What turns up in this many soups is common.
-const COMMON_SOUPS: u64 = 1000;
+/// An object is rare while there has been at most one for this many soups.
+const SOUPS_PER_RARE_OBJECT: u64 = 1000;
 /// Smaller still lifes come in too many kinds to tell of each.
 const FEWEST_STILL_CELLS: u64 = 22;
 /// Under some rules every soup leaves something new.
@@ -14,6 +14,7 @@ const MOST_LINES_AT_ONCE: usize = 4;
 const MOST_GROWING_SOUPS: usize = 3;
 
 pub struct News {
+    /// Those that have been told, or never will be.
     known_objects: FxHashSet<String>,
     known_growing: usize,
 }
@@ -28,16 +29,15 @@ impl News {
 
     pub fn since_last(&mut self, findings: &SearchFindings) -> Vec<String> {
         let SearchFindings { plan, counts, .. } = findings;
-        let first_soup = findings.ranges.first().map_or(0, |range| range.start);
+        let most_of_rare = findings.soup_count() / SOUPS_PER_RARE_OBJECT;
         let mut rare = Vec::new();
         for (apgcode, object) in &counts.objects {
-            if self.known_objects.contains(apgcode) {
+            if object.finds.count > most_of_rare || self.known_objects.contains(apgcode) {
                 continue;
             }
             self.known_objects.insert(apgcode.clone());
             let kind = ObjectKind::of(apgcode);
-            let is_notable = kind >= ObjectKind::StillLife(FEWEST_STILL_CELLS);
-            if is_notable && object.first_soup().saturating_sub(first_soup) >= COMMON_SOUPS {
+            if kind >= ObjectKind::StillLife(FEWEST_STILL_CELLS) {
                 rare.push((Reverse(kind), object.first_soup(), apgcode));
             }
         }

@@ -7,7 +7,7 @@ use crate::cli::rule_list::rules_in;
 use crate::formats::{check_writable, is_same_file};
 use crate::life::{Density, Error, Result, Rule, Size, Symmetry, parse_count};
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -82,11 +82,21 @@ impl SearchScale {
 }
 
 impl SearchOptions {
-    /// There is at least one. A list may be a file's text, with a rule on each line.
+    /// There is at least one. A list may be a file's text, with a rule on each line and comments
+    /// after `#`.
     pub(super) fn rules(&self) -> Result<Vec<Rule>> {
-        let pieces = self.rule.iter().flat_map(|list| list.split([',', '\n']));
-        let pieces = pieces.map(|piece| piece.trim().to_owned());
-        let rules = rules_in(&Vec::from_iter(pieces.filter(|piece| !piece.is_empty())))?;
+        let lines = self.rule.iter().flat_map(|list| list.lines());
+        let lists = lines.map(|line| line.split_once('#').map_or(line, |(list, _)| list));
+        let pieces = lists.flat_map(|list| list.split(',')).map(str::trim);
+        let pieces = pieces.filter(|piece| !piece.is_empty()).map(str::to_owned);
+        let rules = rules_in(&Vec::from_iter(pieces)).map_err(|error| {
+            match self.rule.iter().find(|name| Path::new(name).is_file()) {
+                Some(file) => error.with_sequel(&format!(
+                    "for the rules that a file lists, write --rule \"$(cat {file})\""
+                )),
+                None => error,
+            }
+        })?;
         if rules.is_empty() {
             return Err(Error::invalid("--rule names no rule"));
         }

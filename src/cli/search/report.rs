@@ -1,6 +1,6 @@
 //! What a search prints.
 
-use crate::analysis::{Finds, Lifespan, ObjectRow, SearchFindings, SoupSearch};
+use crate::analysis::{Finds, Lifespan, ObjectRow, SearchFindings, SoupSearch, rate_in_words};
 use crate::life::{Rule, Symmetry, format_count};
 use serde::Serialize;
 
@@ -33,6 +33,22 @@ pub struct SearchReport<'a> {
     diehards: &'a [Lifespan],
 }
 
+/// How many soups were run, and in what time.
+#[derive(Clone, Copy)]
+pub struct SearchEffort {
+    soups: u64,
+    seconds: f64,
+}
+
+impl SearchEffort {
+    pub fn of(findings: &SearchFindings) -> Self {
+        Self {
+            soups: findings.soup_count(),
+            seconds: findings.seconds,
+        }
+    }
+}
+
 /// Such as "1,000 soups of k_example, C1, B3/S23".
 pub fn title(findings: &SearchFindings) -> String {
     let plan = &findings.plan;
@@ -63,16 +79,17 @@ pub fn notable_soups(findings: &SearchFindings) -> Vec<(String, String)> {
         }
     }
     for (heading, ranking) in [
-        ("The longest lived soups", &findings.longest_lived),
-        ("The longest lived that die out", &findings.diehards),
+        ("The longest lives", &findings.longest_lived),
+        (
+            "The longest lives of soups that die out",
+            &findings.diehards,
+        ),
     ] {
-        let entry = |each: &Lifespan| format!("{} ({})", each.soup, format_count(each.generations));
+        let entry =
+            |each: &Lifespan| format!("{} (soup {})", format_count(each.generations), each.soup);
         if !ranking.is_empty() {
             let entries = Vec::from_iter(ranking.iter().map(entry));
-            lines.push((
-                format!("{heading}, with their generations"),
-                entries.join(", "),
-            ));
+            lines.push((format!("{heading}, in generations"), entries.join(", ")));
         }
     }
     lines
@@ -112,7 +129,8 @@ impl<'a> SearchReport<'a> {
         }
     }
 
-    pub fn lines(&self) -> Vec<String> {
+    /// `resumed` is what earlier runs had done, perhaps on another engine.
+    pub fn lines(&self, resumed: SearchEffort) -> Vec<String> {
         let total = self.findings.counts.object_count();
         let mut lines = vec![format!(
             "{}: {} objects of {} kinds",
@@ -141,12 +159,17 @@ impl<'a> SearchReport<'a> {
             ));
         }
         let on_adapter = self.adapter.as_ref().map(|name| format!(" on {name}"));
+        let soups = self.soups - resumed.soups;
+        let seconds = self.seconds - resumed.seconds;
+        let more = match resumed.soups {
+            0 => String::new(),
+            _ => format!("{} more in ", format_count(soups)),
+        };
         lines.push(format!(
-            "{}{}: {:.3} s, {} soups a second",
+            "{}{}: {more}{seconds:.3} s, {} soups a second",
             self.engine,
             on_adapter.unwrap_or_default(),
-            self.seconds,
-            self.findings.rate_in_words()
+            rate_in_words(soups, seconds)
         ));
         lines
     }

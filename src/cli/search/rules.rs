@@ -30,7 +30,8 @@ pub fn rank(named: &[Rule], options: &SearchOptions, console: &Console) -> Resul
     let plans = plans_for(named, &plan, options.neighbours)?;
 
     console.catch_interrupts();
-    let bar = console.show_run_progress("searching", 0, plans.len() as u64);
+    let rule_count = plans.len();
+    let bar = console.show_run_progress("searching", 0, rule_count as u64);
     let mut surveys = Vec::new();
     let surveyed = plans.into_iter().try_for_each(|plan| {
         let rule = plan.rule;
@@ -47,7 +48,7 @@ pub fn rank(named: &[Rule], options: &SearchOptions, console: &Console) -> Resul
             .iter()
             .try_for_each(|survey| console.print_json(survey))
     } else {
-        console.print_lines(&table(&surveys, &plan))
+        console.print_lines(&table(&surveys, rule_count, &plan))
     };
     surveyed.and(printed)
 }
@@ -74,13 +75,18 @@ fn plans_for(named: &[Rule], plan: &SearchPlan, with_neighbours: bool) -> Result
     Ok(rules.into_iter().map(under).collect())
 }
 
-fn table(surveys: &[RuleSurvey], plan: &SearchPlan) -> Vec<String> {
+/// There are fewer surveys than rules after Ctrl+C.
+fn table(surveys: &[RuleSurvey], rule_count: usize, plan: &SearchPlan) -> Vec<String> {
+    let rules = match surveys.len() {
+        done if done < rule_count => format!("{done} of {rule_count} rules"),
+        1 => "1 rule".to_owned(),
+        all => format!("{all} rules"),
+    };
     let widths = surveys.iter().map(|survey| survey.rule.to_string().len());
     let width = widths.fold("rule".len(), usize::max);
     let mut lines = vec![
         format!(
-            "{} rules, best first, by soups of {}, {}, to generation {}",
-            surveys.len(),
+            "{rules}, best first, by soups of {}, {}, to generation {}",
             plan.root,
             plan.symmetry,
             format_count(plan.max_generations)
