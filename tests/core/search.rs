@@ -357,7 +357,7 @@ fn on_a_phone_a_find_gets_the_whole_board_and_its_buttons_make_way_for_a_page() 
     assert_eq!(bench.app().settings.page, None);
     assert!(bench.shows("Mirror across"));
 
-    bench.act(Action::SearchSoups);
+    bench.click("Pages");
     assert!(bench.shows("Rarest first") && !bench.shows("Mirror across"));
 }
 

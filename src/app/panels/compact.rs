@@ -99,6 +99,7 @@ fn show_menu(ui: &mut Ui, menu: &Menu, context: &UiContext<'_>, actions: &mut Ve
 pub fn show_top_bar(
     ui: &mut Ui,
     menus: &mut MenuSheet,
+    last_page: SidePage,
     context: &UiContext<'_>,
     actions: &mut Vec<Action>,
 ) {
@@ -109,7 +110,7 @@ pub fn show_top_bar(
             action_button(ui, Action::Explore, context, actions);
             return;
         }
-        show_page_switch(ui, context, actions);
+        show_page_switch(ui, last_page, context, actions);
         let room_for_playback = if is_wide(ui) { PLAYBACK_WIDTH } else { 0.0 };
         show_tab(
             ui,
@@ -124,14 +125,19 @@ pub fn show_top_bar(
     });
 }
 
-/// The other pages are one tap further, on the rail above the Library.
-fn show_page_switch(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
+/// The other pages are one tap further, on the rail above the last one.
+fn show_page_switch(
+    ui: &mut Ui,
+    last_page: SidePage,
+    context: &UiContext<'_>,
+    actions: &mut Vec<Action>,
+) {
     let is_open = context.settings.page.is_some();
     if ui.add(Button::new("Pages").selected(is_open)).clicked() {
         actions.push(if is_open {
             Action::ClosePanel
         } else {
-            Action::Show(SidePage::Library)
+            Action::Show(last_page)
         });
     }
 }

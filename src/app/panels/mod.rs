@@ -42,6 +42,8 @@ pub struct Panels {
     tab_bar: tab_bar::TabBar,
     pub menus: compact::MenuSheet,
     timeline: timeline::TimelineBar,
+    /// The one that is on show, or was last.
+    last_page: SidePage,
     pub library: library::LibraryPage,
     board: board::BoardPage,
     rules: rules::RulesPage,
@@ -63,6 +65,7 @@ impl Panels {
             tab_bar: Default::default(),
             menus: Default::default(),
             timeline: Default::default(),
+            last_page: SidePage::Library,
             library: library::LibraryPage::new(budget.clone()),
             board: Default::default(),
             rules: rules::RulesPage::new(budget.clone()),
@@ -168,7 +171,7 @@ impl Panels {
         actions: &mut Vec<Action>,
     ) {
         Panel::top("compact top").frame(unfilled).show(ui, |ui| {
-            compact::show_top_bar(ui, &mut self.menus, context, actions)
+            compact::show_top_bar(ui, &mut self.menus, self.last_page, context, actions)
         });
         if context.mode == WindowMode::Learn {
             return;
@@ -205,6 +208,7 @@ impl Panels {
         context: &UiContext<'_>,
         actions: &mut Vec<Action>,
     ) {
+        self.last_page = page;
         if context.focuses_panel && !page.begins_with_field() {
             // The focus goes to the first control that asks for it from here on.
             ui.memory_mut(|memory| {

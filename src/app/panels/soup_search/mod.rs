@@ -8,6 +8,7 @@ use crate::app::action::{Action, LocatedFind};
 use crate::app::background::PendingResult;
 use crate::app::background_search::BackgroundSearch;
 use crate::app::context::UiContext;
+use crate::app::look;
 use crate::engine::Setup;
 use crate::life::{Error, Result, Rule, Symmetry};
 use egui::{Role, Ui};
@@ -106,29 +107,41 @@ impl SearchPanel {
     }
 
     fn show_controls(&mut self, ui: &mut Ui, rule: Rule) {
-        ui.horizontal_wrapped(|ui| {
-            let Some(gallery) = self.galleries.get(self.shown) else {
-                if ui.button("Start searching").clicked() {
-                    self.start(rule);
-                }
-                return;
-            };
-            let is_paused = gallery.search.is_paused();
-            let new_search = ui
-                .button("New search")
-                .on_hover_text("This one stops, and its finds are kept.");
-            if ui
-                .button(if is_paused { "Go on" } else { "Stop" })
-                .clicked()
-            {
-                self.pause_all();
-                self.galleries[self.shown].search.set_paused(!is_paused);
-            }
-            if new_search.clicked() {
+        // A phone's page has few rows, and they are for the finds.
+        if look::is_compact(ui.ctx()) {
+            ui.horizontal(|ui| {
+                self.show_buttons(ui, rule);
+                self.show_symmetry(ui, "Symmetry");
+            });
+        } else {
+            ui.horizontal(|ui| self.show_buttons(ui, rule));
+            self.show_symmetry(ui, "Symmetry of a new search");
+        }
+    }
+
+    fn show_buttons(&mut self, ui: &mut Ui, rule: Rule) {
+        let Some(gallery) = self.galleries.get(self.shown) else {
+            if ui.button("Start searching").clicked() {
                 self.start(rule);
             }
-        });
-        egui::ComboBox::from_label("Symmetry of a new search")
+            return;
+        };
+        let is_paused = gallery.search.is_paused();
+        let new_search = ui
+            .button("New search")
+            .on_hover_text("This one stops, and its finds are kept.");
+        let switch = ui.button(if is_paused { "Go on" } else { "Stop" });
+        if switch.clicked() {
+            self.pause_all();
+            self.galleries[self.shown].search.set_paused(!is_paused);
+        }
+        if new_search.clicked() {
+            self.start(rule);
+        }
+    }
+
+    fn show_symmetry(&mut self, ui: &mut Ui, label: &str) {
+        egui::ComboBox::from_label(label)
             .width(70.0)
             .selected_text(self.symmetry.to_string())
             .show_ui(ui, |ui| {
