@@ -929,6 +929,17 @@ fn on_a_phone_a_pattern_in_hand_gets_the_whole_board() {
 }
 
 #[test]
+fn the_legend_stays_off_a_board_that_is_too_low_for_it() {
+    let mut bench = Bench::with(Pattern::soup(size(2048, 2048), Density::HALF, 1));
+    bench.0.set_size(vec2(640.0, 420.0));
+    (0..8).for_each(|_| bench.act(Action::ZoomIn));
+    bench.settle();
+    assert!(bench.shows("newborn"));
+    bench.click("Pages");
+    assert!(!bench.shows("newborn"));
+}
+
+#[test]
 fn on_a_phone_the_sheets_wrap_what_does_not_fit() {
     for (action, words) in [
         (Action::Help, "Five cells that walk"),

@@ -65,7 +65,6 @@ impl GpuSearch {
         let gpu = setup.devices.gpu()?;
         let bounds = plan.symmetry.bounds();
         let slot_count = SoupPool::usual_slots(&gpu, setup.pace);
-        gpu.pipelines.keep_recent_kernels(setup.pace.kernels_kept);
         let pool = SoupPool::new(
             gpu,
             plan.rule,
@@ -74,6 +73,8 @@ impl GpuSearch {
             slot_count,
             progress,
         )?;
+        let pipelines = &pool.gpu().pipelines;
+        pipelines.keep_recent_kernels(setup.pace.kernels_kept);
         let mut search = Self {
             plan: plan.clone(),
             pool,

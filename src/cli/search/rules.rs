@@ -111,3 +111,22 @@ fn table(surveys: &[RuleSurvey], rule_count: usize, plan: &SearchPlan) -> Vec<St
     }
     lines
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ranking_that_was_stopped_says_how_many_rules_there_were() {
+        let plan = SearchPlan {
+            root: "k_test".to_owned(),
+            symmetry: Default::default(),
+            rule: Rule::LIFE,
+            max_generations: 100,
+        };
+        let survey = survey_rule(plan.clone(), 0..1, &Default::default(), &Default::default());
+        let surveys = [survey.unwrap()];
+        assert!(table(&surveys, 3, &plan)[0].starts_with("1 of 3 rules, "));
+        assert!(table(&surveys, 1, &plan)[0].starts_with("1 rule, "));
+    }
+}
