@@ -86,8 +86,9 @@ fn sightings_of(slot: u32) -> u32 {
 
 // The sightings that may have cells in a tile, as bits.
 fn sightings_in(slot: u32, place: vec2i) -> u32 {
+    let sighting_count = sightings_of(slot);
     var found = 0u;
-    for (var index = 0u; index < sightings_of(slot); index++) {
+    for (var index = 0u; index < sighting_count; index++) {
         let corner = unpacked(slots[slot].sightings[index].corner) - place * TILE;
         found |= u32(all(corner > vec2i(-BOX_ROWS)) && all(corner < vec2i(TILE))) << index;
     }
@@ -119,7 +120,7 @@ fn measure_tiles(@builtin(global_invocation_id) id: vec3u) {
     let place = home.place;
     let overlapping = sightings_in(slot, place);
     var outline = Outline();
-    var hash = mixed(0u, packed(home.place));
+    var hash = mixed(0u, packed(place));
     for (var group = 0u; group < GROUPS; group++) {
         var four_rows = cells[first_group(tile, 0u) + group];
         for (var left = overlapping; left != 0u; left &= left - 1u) {

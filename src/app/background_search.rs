@@ -120,6 +120,9 @@ impl BackgroundSearch {
     }
 
     pub fn set_paused(&mut self, is_paused: bool) {
+        if is_paused == self.is_paused {
+            return;
+        }
         self.is_paused = is_paused;
         self.orders.send(if is_paused {
             SearchOrder::Pause

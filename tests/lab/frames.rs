@@ -1,6 +1,7 @@
 //! Times frames of a board that runs flat out, with no display. As in the window, one thread steps,
 //! counts and prepares views, and another draws.
 
+use crate::Outcome;
 use glam::{UVec2, uvec2};
 use lifeboard::internals::gpu::Gpu;
 use lifeboard::internals::*;
@@ -15,7 +16,7 @@ const UNTIMED_FRAMES: usize = 3;
 const TIMED_FRAMES: usize = 20;
 const SETTLED: u64 = 30_000;
 
-pub fn print_table(side: u64) -> Result<(), Box<dyn std::error::Error>> {
+pub fn print_table(side: u64) -> Outcome<()> {
     let setup = Setup {
         engine: EngineKind::Gpu,
         pace: Pace::INTERACTIVE,

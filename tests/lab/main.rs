@@ -9,12 +9,12 @@ mod frames;
 mod soups;
 mod statistics;
 
-use std::error::Error;
+type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 const USAGE: &str =
     "give `statistics [SHAPE...]`, `listing SHAPE`, `frames SIDE` or `soups [SLOTS...]`";
 
-fn main() -> Result<(), Box<dyn Error>> {
+fn main() -> Outcome<()> {
     let mut arguments: Vec<String> = std::env::args().skip(1).collect();
     // Cargo adds this.
     arguments.retain(|argument| argument != "--bench");

@@ -4,11 +4,10 @@
 //! The rate is taken apart from that, with no timestamps. The host makes the soups and downloads
 //! what they leave, but counts none, so a search with this pool can be no faster.
 
+use crate::Outcome;
 use lifeboard::internals::gpu::{Gpu, GpuEncoder, ShipPhase, SoupPool, SoupStage};
 use lifeboard::internals::*;
 use std::time::Instant;
-
-type Outcome<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// Enough to leave the glider and the three common spaceships.
 const SOUPS_FOR_SHIPS: u64 = 10_000;
@@ -26,12 +25,11 @@ pub fn print_table(slot_counts: &[&str]) -> Outcome<()> {
         println!("{} cannot take the time between passes.", usual.name());
         return Ok(());
     }
-    let adapter = usual.instance.enumerate_adapters(wgpu::Backends::all());
-    let adapter = block_on(adapter)
-        .into_iter()
-        .find(|adapter| adapter.get_info() == *usual.info)
-        .ok_or("the adapter has gone")?;
-    let gpu = block_on(Gpu::request_with(&usual.instance, adapter, features))?;
+    let gpu = block_on(Gpu::request_with(
+        &usual.instance,
+        usual.adapter.clone(),
+        features,
+    ))?;
     let plan = SearchPlan {
         root: "k_benchmark".to_owned(),
         symmetry: Symmetry::default(),

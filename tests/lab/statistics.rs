@@ -6,6 +6,7 @@
 
 #![expect(unsafe_code, reason = "every call of Vulkan is unsafe")]
 
+use crate::Outcome;
 use ash::khr::pipeline_executable_properties as executables;
 use ash::vk;
 use lifeboard::internals::gpu::{
@@ -16,8 +17,6 @@ use naga::back::spv;
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use std::ffi::CString;
 use std::ops::RangeInclusive;
-
-type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 const USUAL_SHAPES: [&str; 10] = [
     "subgroup,8,4,384",

@@ -165,6 +165,15 @@ const AS_IF_HUGE: Pace = Pace {
     ..Pace::INTERACTIVE
 };
 
+#[track_caller]
+fn try_rule_until_play_waits(driver: &mut Driver, rule: Rule) {
+    driver.submit(Command::TryRule(RuleChange::To(rule)));
+    driver.until("play stands still for the kernel", |status| {
+        let label = status.busy.as_ref().map(|busy| busy.label);
+        status.rule == rule && label == Some("Preparing the kernel")
+    });
+}
+
 fn assert_has_run_exactly(driver: &mut Driver, pattern: &Pattern) {
     let mut reference = start(pattern, &on(EngineKind::Sparse));
     reference.advance(driver.status.generation, &go()).unwrap();
@@ -293,11 +302,7 @@ fn a_board_has_no_speed_while_a_card_compiles_its_kernel() {
     });
 
     let rule: Rule = "B3/S2-i34q".parse().unwrap();
-    driver.submit(Command::TryRule(RuleChange::To(rule)));
-    driver.until("play stands still for the kernel", |status| {
-        let label = status.busy.as_ref().map(|busy| busy.label);
-        status.rule == rule && label == Some("Preparing the kernel")
-    });
+    try_rule_until_play_waits(&mut driver, rule);
     assert_eq!(driver.status.generations_per_second, 0.0);
     driver.until("it has a speed again", |status| {
         status.generations_per_second > 0.0
@@ -355,11 +360,7 @@ fn a_comparison_takes_clicks_while_its_kernels_are_compiled() {
     });
     for rule in ["B36/S23", "B3/S2-i34q"] {
         let rule: Rule = rule.parse().unwrap();
-        driver.submit(Command::TryRule(RuleChange::To(rule)));
-        driver.until("play stands still for the kernel", |status| {
-            let label = status.busy.as_ref().map(|busy| busy.label);
-            status.rule == rule && label == Some("Preparing the kernel")
-        });
+        try_rule_until_play_waits(&mut driver, rule);
         assert_eq!(driver.status.generation, 0);
     }
     driver.until("the engines are compared", |status| {
@@ -388,11 +389,7 @@ fn a_click_is_not_held_up_by_the_kernel_of_the_click_before() {
     driver.run(Command::TogglePlay);
     let rules: [Rule; 3] = ["B36/S23", "B3/S2-i34q", "345/2/4"].map(|rule| rule.parse().unwrap());
     for rule in rules {
-        driver.submit(Command::TryRule(RuleChange::To(rule)));
-        driver.until("play stands still for the kernel", |status| {
-            let label = status.busy.as_ref().map(|busy| busy.label);
-            status.rule == rule && label == Some("Preparing the kernel")
-        });
+        try_rule_until_play_waits(&mut driver, rule);
         assert_eq!(driver.status.generation, 0);
         assert_eq!(driver.status.engine, EngineKind::Gpu);
     }
