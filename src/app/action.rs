@@ -3,6 +3,7 @@
 use super::board_input::gesture::Tool;
 use super::question::{FilePurpose, Question};
 use super::settings::{Settings, SidePage};
+use super::soup_searches::SearchCommand;
 use super::time_axis::TimeView;
 use crate::document::{Command, PasteMode, RuleChange, Source, Speed, TabId};
 use crate::host::System;
@@ -134,6 +135,7 @@ pub enum Action {
     Identify,
     Census,
     SearchSoups,
+    Search(SearchCommand),
     OpenFind(LocatedFind),
     /// Opens a page of the side panel. A page that is already open closes, unless it begins with a
     /// text field, which then gets the focus.
@@ -288,6 +290,7 @@ impl Action {
             | Self::Identify
             | Self::Census
             | Self::SearchSoups
+            | Self::Search(_)
             | Self::OpenFind(_)
             | Self::ClosePanel
             | Self::Explore

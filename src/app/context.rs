@@ -4,6 +4,7 @@ use super::first_minute::FirstStep;
 use super::platform::Platform;
 use super::rules_tried::RulesTried;
 use super::settings::Settings;
+use super::soup_searches::SoupSearches;
 use super::time_axis::TimeAxis;
 use crate::analysis::{Census, Identity};
 use crate::document::{
@@ -27,6 +28,7 @@ pub struct UiContext<'a> {
     /// From left to right.
     pub tabs: Vec<TabHeading>,
     pub can_reopen_tab: bool,
+    pub searches: &'a SoupSearches,
 
     // These belong to the board on show.
     pub tab: TabId,

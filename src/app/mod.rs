@@ -6,7 +6,6 @@
 pub mod action;
 mod application;
 mod background;
-mod background_search;
 pub mod bindings;
 pub mod board_input;
 mod context;
@@ -27,6 +26,7 @@ mod rules_tried;
 mod search;
 pub mod settings;
 mod shell;
+pub mod soup_searches;
 mod suggestions;
 pub mod time_axis;
 mod viewport;

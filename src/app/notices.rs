@@ -61,6 +61,13 @@ pub fn failure_text(command: Option<&Command>, error: &Error) -> Option<String> 
     }
 }
 
+pub fn unkept_search_text(error: &Error) -> String {
+    format!(
+        "The search's latest finds are not saved: {}",
+        with_advice(error)
+    )
+}
+
 /// An error's message, followed by what can be done about it in the window.
 pub fn with_advice(error: &Error) -> String {
     let is_page = System::CURRENT == System::Browser;

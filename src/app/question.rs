@@ -1,8 +1,9 @@
 //! The questions that a dialog can ask, and their words.
 
+use crate::analysis::SearchPlan;
 use crate::document::TabId;
 use crate::host::System;
-use crate::life::Topology;
+use crate::life::{Topology, format_count};
 use std::path::PathBuf;
 
 const BOARD_ENDINGS: &str =
@@ -60,6 +61,10 @@ pub enum Question {
         name: String,
         path: PathBuf,
     },
+    DeleteSearch {
+        plan: SearchPlan,
+        soups: u64,
+    },
 }
 
 pub struct Wording {
@@ -87,7 +92,8 @@ impl Question {
             | Self::WriteOver { .. }
             | Self::LoseTab(_)
             | Self::ReplaceSave { .. }
-            | Self::Delete { .. } => "",
+            | Self::Delete { .. }
+            | Self::DeleteSearch { .. } => "",
         }
     }
 
@@ -200,6 +206,15 @@ impl Question {
             Self::Delete { name, .. } => Wording {
                 title: "Delete the save?",
                 explanation: format!("“{name}” will be gone for good."),
+                field: None,
+                button: Some("Delete it"),
+            },
+            Self::DeleteSearch { soups, .. } => Wording {
+                title: "Delete the search?",
+                explanation: format!(
+                    "The finds of its {} soups will be gone for good.",
+                    format_count(*soups)
+                ),
                 field: None,
                 button: Some("Delete it"),
             },

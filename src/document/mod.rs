@@ -19,8 +19,8 @@ pub use protocol::{
 };
 pub use runtime::{Session, Start};
 pub use storage::{
-    BLANK_TITLE, KeptTab, KeptTabs, Listed, Listing, MOST_TABS, Store, TabId, TabList, TabListFile,
-    Thumbnail,
+    BLANK_TITLE, KeptSearch, KeptTab, KeptTabs, Listed, Listing, MOST_TABS, SearchFile, Store,
+    TabId, TabList, TabListFile, Thumbnail,
 };
 #[cfg(feature = "internals")]
 pub use {

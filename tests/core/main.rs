@@ -31,6 +31,7 @@ mod project;
 mod rules;
 mod search;
 mod search_program;
+mod search_window;
 mod shaders;
 mod soups;
 mod states;

@@ -1,10 +1,7 @@
-//! The search of soups on the CPU, and in the window.
+//! The search of soups on the CPU.
 
-use crate::support::action::Action;
 use crate::support::searches::*;
 use crate::support::*;
-use crate::workbench::Bench;
-use egui_kittest::kittest::Queryable;
 use std::collections::BTreeMap;
 
 fn life(root: &str) -> SearchPlan {
@@ -264,106 +261,4 @@ fn a_soup_of_another_size_and_density_stays_the_same_for_ever() {
         Vec::from_iter(cells.iter().map(|cell| cell.x)),
         [0, 2, 3, 5, 6, 9, 10]
     );
-}
-
-fn wait_to_show(bench: &mut Bench, words: &str) {
-    wait_until(words, || {
-        bench.0.step();
-        bench.shows(words)
-    });
-}
-
-#[test]
-fn a_click_on_a_find_opens_its_soup_in_a_tab_and_selects_where_the_object_will_be() {
-    let mut bench = Bench::with(named("glider"));
-    bench.act(Action::SearchSoups);
-    wait_to_show(&mut bench, "block");
-    bench.click("Stop");
-    for (name, population) in [("block", 4), ("beehive", 6)] {
-        bench.0.get_by_label(name).click_accesskit();
-        wait_to_show(
-            &mut bench,
-            &format!("The {name} will be in the selected box"),
-        );
-        assert_eq!(bench.tabs().len(), 2);
-        assert_eq!(bench.status().generation, 0);
-
-        let area = bench.app().board.viewport.selection.unwrap();
-        let mut board = start(&bench.pattern(), &on(EngineKind::Hashlife));
-        board.advance(100_000, &go()).unwrap();
-        assert_eq!(
-            board.cells_in(area).unwrap().population(),
-            population,
-            "{name}"
-        );
-    }
-}
-
-/// Of the search that is shown.
-fn totals_in(bench: &mut Bench) -> String {
-    bench.0.get_by_label_contains(" kinds.").value().unwrap()
-}
-
-#[test]
-fn a_new_search_keeps_the_finds_of_the_last_and_that_can_go_on() {
-    let mut bench = Bench::with(named("glider"));
-    bench.act(Action::SearchSoups);
-    wait_to_show(&mut bench, "beehive");
-    let plan = bench.0.get_by_label_contains(", root k_").value().unwrap();
-    bench.click("New search");
-    wait_to_show(&mut bench, "beehive");
-
-    bench.click("Searches");
-    bench.click(&plan);
-    assert!(bench.shows("beehive"));
-    let totals = totals_in(&mut bench);
-    bench.click("Go on");
-    wait_until("it has run more soups", || {
-        bench.0.step();
-        totals_in(&mut bench) != totals
-    });
-}
-
-#[test]
-fn a_board_of_another_rule_gets_its_own_search_whose_growing_soups_open() {
-    let mut bench = Bench::with(named("glider"));
-    bench.act(Action::SearchSoups);
-    let rule: Rule = "B1/S1".parse().unwrap();
-    bench.order(Command::Edit(Edit::SetRule(rule)));
-    wait_to_show(&mut bench, "This board has another rule");
-    bench.act(Action::SearchSoups);
-    assert!(!bench.shows("This board has another rule"));
-
-    wait_to_show(&mut bench, "0 kinds");
-    assert!(!bench.shows("Rarest first"));
-    bench.click("Stop");
-    bench.0.get_by_label_contains(" grew").click_accesskit();
-    bench.settle();
-    bench.click("Soup 0");
-    wait_to_show(&mut bench, "This soup grew");
-    assert_eq!((bench.tabs().len(), bench.status().rule), (2, rule));
-    assert_eq!(bench.app().board.viewport.selection, None);
-}
-
-#[test]
-fn on_a_phone_a_find_gets_the_whole_board_and_its_buttons_make_way_for_a_page() {
-    let mut bench = Bench::with(named("glider"));
-    bench.0.set_size(egui::vec2(380.0, 700.0));
-    bench.act(Action::SearchSoups);
-    wait_to_show(&mut bench, "block");
-    bench.click("Stop");
-    bench.0.get_by_label("block").click_accesskit();
-    wait_to_show(&mut bench, "will be in the selected box");
-    assert_eq!(bench.app().settings.page, None);
-    assert!(bench.shows("Mirror across"));
-
-    bench.click("Pages");
-    assert!(bench.shows("Rarest first") && !bench.shows("Mirror across"));
-}
-
-#[test]
-fn the_window_says_why_it_cannot_search_under_a_rule_of_more_states() {
-    let mut bench = Bench::with(named("star-wars-fleet"));
-    bench.act(Action::SearchSoups);
-    assert!(bench.shows("A search needs a rule of two states"));
 }

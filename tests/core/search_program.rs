@@ -67,6 +67,20 @@ fn an_object_has_the_fields_of_a_census_and_its_soup_opens_by_name() {
 }
 
 #[test]
+fn the_table_s_columns_line_up_however_long_an_apgcode_is() {
+    let folder = tempdir().unwrap();
+    let table = search(folder.path(), "--root k_test --symmetry D8_1 --soups 300").out;
+    let rows = Vec::from_iter(table.lines().filter(|line| line.contains("%  soup ")));
+    let code_start = |row: &str| row.rfind(" x").unwrap();
+    assert!(rows.iter().any(|row| row.len() - code_start(row) > 40));
+    assert!(
+        rows.iter()
+            .all(|row| code_start(row) == code_start(rows[0])),
+        "{table}"
+    );
+}
+
+#[test]
 fn a_haul_has_apgsearch_s_heading_table_and_samples() {
     let folder = tempdir().unwrap();
     let report = report_of(
@@ -183,9 +197,21 @@ fn a_file_that_is_not_this_search_s_checkpoint_is_left_as_it_is() {
     let newer = saved.replace("\"lifeboard_search\":1", "\"lifeboard_search\":2");
     let without_soups = saved.replace("\"count\":0,", "\"count\":7,");
     for (text, arguments, cause) in [
-        (saved, "--soups 400 --rule highlife", "symmetry D2_x"),
-        (saved, &format!("{plan} --root k_other"), "root k_example"),
-        (saved, &format!("{plan} --first 1"), "--first 0"),
+        (
+            saved,
+            "--soups 400 --rule highlife",
+            "symmetry is D2_x, not C1",
+        ),
+        (
+            saved,
+            &format!("{plan} --root k_other"),
+            "root is k_example, not k_other",
+        ),
+        (
+            saved,
+            &format!("{plan} --first 1"),
+            "first soup is 0, not 1",
+        ),
         (&saved[..200], plan, "not a saved search"),
         ("my notes", plan, "not a saved search"),
         (&newer, plan, "a newer lifeboard"),

@@ -48,7 +48,7 @@ for (const [name, { engine, says, ...browser }] of Object.entries(BROWSERS)) {
 
 for (const name of ["WebGPU and JSPI", "WebGL2 alone"]) {
   const { graphics, prepare } = BROWSERS[name];
-  test(`with ${name} a search fills its gallery, and a find opens its soup`, () =>
+  test(`with ${name} a search fills its gallery, a find opens its soup, and the finds outlast the page`, () =>
     visit({ graphics, prepare, fragment: link(ACORN) }, async (tab) => {
       await tab.until("the acorn is up", (frame) => frame.population === 7);
       await tab.find("Search for rare objects");
@@ -58,6 +58,13 @@ for (const name of ["WebGPU and JSPI", "WebGL2 alone"]) {
       await tab.pressAt(x + 20, y + height + 20);
       await tab.notice(/the selected box/);
       await tab.until("the soup has a tab", (frame) => frame.tabs.length === 2 && frame.population > 80);
+
+      await tab.control(/^Long lives/);
+      const { name: totals } = await tab.control(/ kinds\.$/);
+      await tab.page.reload();
+      await tab.press("Rare objects");
+      const [soups] = totals.split(" ");
+      await tab.control(new RegExp(`^${soups} soups`));
     }));
 }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::fmt::Display;
-use std::io::{BufReader, Read};
+use std::io::{BufReader, Read, Write};
 use std::ops::Range;
 
 /// Of the stored form.
@@ -212,7 +212,12 @@ impl SearchFindings {
     /// Adds the findings of other soups of the same search. After a refusal nothing has changed.
     #[cfg(any(feature = "python", feature = "internals"))]
     pub fn add(&mut self, other: &Self) -> Result<()> {
-        self.plan.check_same(&other.plan)?;
+        if let Some(difference) = self.plan.difference(&other.plan) {
+            return Err(Error::invalid(format!(
+                "these are different searches: one has the {} {}, and the other {}",
+                difference.what, difference.own, difference.others
+            )));
+        }
         self.ranges = joined([self.ranges.as_slice(), &other.ranges].concat())?;
         self.seconds += other.seconds;
         self.counts.add(&other.counts);
@@ -232,6 +237,11 @@ impl SearchFindings {
 
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("findings are plain data")
+    }
+
+    /// A checkpoint's one line.
+    pub fn write_json(&self, file: &mut dyn Write) -> Result<()> {
+        Ok(writeln!(file, "{}", self.to_json())?)
     }
 
     pub fn read_json(text: impl Read) -> Result<Self> {

@@ -41,5 +41,5 @@ pub use gpu_job::ship_phases_in;
 #[cfg(feature = "window")]
 pub use locate::locate;
 pub use many_rules::{RuleSurvey, survey_rule};
-pub use plan::SearchPlan;
+pub use plan::{PlanDifference, SearchPlan};
 pub use search::SoupSearch;

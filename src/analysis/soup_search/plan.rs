@@ -18,6 +18,13 @@ pub struct SearchPlan {
     pub max_generations: u64,
 }
 
+/// A part of a plan, and its value in each of two.
+pub struct PlanDifference {
+    pub what: &'static str,
+    pub own: String,
+    pub others: String,
+}
+
 impl SearchPlan {
     /// One that nobody has searched before.
     pub fn fresh_root() -> String {
@@ -51,14 +58,14 @@ impl SearchPlan {
         Ok(())
     }
 
-    /// Fails unless the two are equal, and names the first difference.
-    #[cfg(any(feature = "python", feature = "internals"))]
-    pub fn check_same(&self, other: &Self) -> Result<()> {
-        let differs = |what: &str, own: &dyn ToString, others: &dyn ToString| {
-            let [own, others] = [own.to_string(), others.to_string()];
-            Err(Error::invalid(format!(
-                "these are different searches: one has the {what} {own}, and the other {others}"
-            )))
+    /// The first thing in which the two differ.
+    pub fn difference(&self, other: &Self) -> Option<PlanDifference> {
+        let differs = |what, own: &dyn ToString, others: &dyn ToString| {
+            Some(PlanDifference {
+                what,
+                own: own.to_string(),
+                others: others.to_string(),
+            })
         };
         if self.root != other.root {
             differs("root", &self.root, &other.root)
@@ -73,7 +80,7 @@ impl SearchPlan {
                 &other.max_generations,
             )
         } else {
-            Ok(())
+            None
         }
     }
 

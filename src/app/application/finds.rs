@@ -3,6 +3,7 @@
 use super::App;
 use crate::app::action::LocatedFind;
 use crate::app::settings::SidePage;
+use crate::app::soup_searches::SearchCommand;
 use crate::document::{Command, Source};
 
 /// The cells that show round a soup and its find.
@@ -11,7 +12,9 @@ const VIEW_MARGIN: i64 = 24;
 impl App {
     pub(super) fn show_search(&mut self) {
         self.settings.page = Some(SidePage::Study);
-        self.panels.study.turn_to_search(self.board.status.rule);
+        self.panels.study.turn_to_search();
+        self.searches
+            .apply(SearchCommand::TurnTo(self.board.status.rule));
         self.leave_lessons();
     }
 

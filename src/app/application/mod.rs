@@ -20,11 +20,12 @@ use super::first_minute::{FirstMinute, GLIDER_SPEED};
 use super::keyboard::{Focus, Keyboard, slider_has_focus};
 use super::learn::Learn;
 use super::look;
-use super::notices::{Notices, failure_text};
+use super::notices::{Notices, failure_text, unkept_search_text};
 use super::panels::Panels;
 use super::platform::Platform;
 use super::question::{FilePurpose, Question};
 use super::settings::{SavedView, Settings, SettingsFile, SidePage};
+use super::soup_searches::SoupSearches;
 use crate::document::{Command, Edit, Event, KeptTabs, SavesCommand, Source, Speed, Start};
 use crate::engine::Setup;
 use crate::host::{Duration, Instant, POLL_INTERVAL};
@@ -41,6 +42,7 @@ pub struct App {
     /// The board on show.
     pub board: OpenBoard,
     pub tabs: Tabs,
+    searches: SoupSearches,
     pub hand: Hand,
     pub mode: WindowMode,
     pub settings: Settings,
@@ -84,7 +86,8 @@ impl App {
         if let Some(error) = settings_file.read_error.take() {
             notices.tell(&error.to_string());
         }
-        let panels = Panels::new(&setup);
+        let panels = Panels::new(&setup.budget);
+        let searches = SoupSearches::new(&setup, settings_file.store(), egui);
         let maker = BoardMaker {
             setup,
             store: settings_file.store().clone(),
@@ -94,6 +97,7 @@ impl App {
         Self {
             board,
             tabs,
+            searches,
             hand: Hand::default(),
             mode: WindowMode::Board,
             settings: settings_file.settings(),
@@ -132,6 +136,7 @@ impl App {
     pub fn is_settled(&self) -> bool {
         self.actions.is_empty()
             && !self.tabs.is_closing()
+            && !self.searches.is_reading()
             && self.board.is_answered()
             && self.board.status.busy.is_none()
             && !self.board.viewport.is_in_flight()
@@ -143,9 +148,10 @@ impl App {
         self.settings_file.save_now(&self.settings);
         let mut last_events = self.board.session.close();
         last_events.extend(self.tabs.close_all());
-        self.panels.study.end_search();
+        let mut notices = Vec::from_iter(last_events.into_iter().filter_map(last_words_of));
+        notices.extend(self.searches.end_all().iter().map(unkept_search_text));
         self.tabs.devices().driver_users().wait();
-        last_events.into_iter().filter_map(last_words_of).collect()
+        notices
     }
 
     /// Starts to save all that is unsaved, and lets the board rest until the next frame. It is for
@@ -153,6 +159,7 @@ impl App {
     #[cfg(target_family = "wasm")]
     pub fn put_aside(&mut self) {
         self.settings_file.save_in_background(&self.settings);
+        self.searches.save_in_background();
         self.tabs.hide(&mut self.board);
     }
 
@@ -186,6 +193,7 @@ impl App {
             self.show_tab_with_question();
         }
         self.poll_document();
+        self.searches.poll();
         let has_drawn_glider = self.first_minute.watch(&self.settings, &self.board.status);
         if has_drawn_glider && self.board.speed() == Speed::default() {
             self.board.set_speed(GLIDER_SPEED);
@@ -280,6 +288,7 @@ impl App {
             first_step: self.first_minute.step(&self.settings, &self.board.status),
             tabs: self.tabs.headings(&self.board),
             can_reopen_tab: self.tabs.can_reopen(),
+            searches: &self.searches,
             tab: self.board.id,
             status: &self.board.status,
             is_answered: self.board.is_answered(),

@@ -2,6 +2,7 @@
 
 use crate::app::action::Action;
 use crate::app::question::{FilePurpose, Question};
+use crate::app::soup_searches::SearchCommand;
 use crate::document::{Command, Edit, SavesCommand, Source, Travel};
 use crate::life::{Cell, Error, Rect, Result, Topology, parse_count};
 use std::path::PathBuf;
@@ -24,6 +25,9 @@ pub fn action_for(question: &Question, text: &str, topology: Topology) -> Result
         Question::Path(purpose) => return action_for_typed(purpose, required(text)?),
         Question::ReplaceFile(purpose, path) => return Ok(use_path(purpose, path)),
         Question::LoseTab(tab) => return Ok(Action::LoseTab(tab)),
+        Question::DeleteSearch { plan, .. } => {
+            return Ok(Action::Search(SearchCommand::Delete(plan)));
+        }
         Question::WriteOver { path, .. } => Command::WriteFile(path),
         Question::Generation => Command::Travel(Travel::To(parse_count(text.trim())?)),
         Question::Pattern => Command::Open {

@@ -4,6 +4,7 @@ use super::heading;
 use super::lesson_board::{LessonBoard, LessonBoardKind};
 use super::stones::Stones;
 use crate::app::action::Action;
+use crate::app::panels::widgets::list_row;
 use crate::engine::sparse::LiveCells;
 use crate::formats::library::{self, Entry};
 use crate::life::{Cell, Rule, Size, Topology};
@@ -198,8 +199,7 @@ impl AtLargeLesson {
 
     fn show_pattern_list(&mut self, ui: &mut Ui) {
         for entry in library::entries().iter().filter(|entry| is_playable(entry)) {
-            let row = ui.selectable_label(entry.id == self.chosen, entry.name());
-            if row.clicked() {
+            if list_row(ui, entry.id == self.chosen, entry.name()) {
                 self.choose(entry.id);
             }
         }

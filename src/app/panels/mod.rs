@@ -31,7 +31,7 @@ use super::action::Action;
 use super::context::{UiContext, WindowMode};
 use super::look;
 use super::settings::SidePage;
-use crate::engine::Setup;
+use crate::life::Budget;
 use egui::{FocusDirection, Frame, Panel, Ui};
 
 const SIDE_WIDTH: f32 = 296.0;
@@ -59,8 +59,7 @@ pub struct Panels {
 }
 
 impl Panels {
-    pub fn new(setup: &Setup) -> Self {
-        let budget = &setup.budget;
+    pub fn new(budget: &Budget) -> Self {
         Self {
             tab_bar: Default::default(),
             menus: Default::default(),
@@ -69,7 +68,7 @@ impl Panels {
             library: library::LibraryPage::new(budget.clone()),
             board: Default::default(),
             rules: rules::RulesPage::new(budget.clone()),
-            study: study::StudyPage::new(setup),
+            study: Default::default(),
             saves: Default::default(),
             minimap: Default::default(),
             help: Default::default(),

@@ -5,11 +5,12 @@ use super::widgets::{action_button, picture_row, section};
 use super::{graph, thumbnails};
 use crate::app::action::Action;
 use crate::app::context::UiContext;
+use crate::app::soup_searches::SearchCommand;
 use crate::document::Finding;
-use crate::engine::Setup;
-use crate::life::{Rule, format_count};
+use crate::life::format_count;
 use egui::Ui;
 
+#[derive(Default)]
 pub struct StudyPage {
     rarest_first: bool,
     shows_search: bool,
@@ -17,32 +18,21 @@ pub struct StudyPage {
 }
 
 impl StudyPage {
-    pub fn new(setup: &Setup) -> Self {
-        Self {
-            rarest_first: false,
-            shows_search: false,
-            search: SearchPanel::new(setup),
-        }
-    }
-
     pub fn turn_to_board(&mut self) {
         self.shows_search = false;
     }
 
-    /// It starts a search, unless there is one under this rule.
-    pub fn turn_to_search(&mut self, rule: Rule) {
+    pub fn turn_to_search(&mut self) {
         self.shows_search = true;
-        self.search.turn_to(rule);
-    }
-
-    pub fn end_search(&mut self) {
-        self.search.end();
     }
 
     pub fn show(&mut self, ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
         ui.horizontal(|ui| {
             ui.selectable_value(&mut self.shows_search, false, "This board");
-            ui.selectable_value(&mut self.shows_search, true, "Rare objects");
+            let searches = ui.selectable_value(&mut self.shows_search, true, "Rare objects");
+            if searches.clicked() {
+                actions.push(Action::Search(SearchCommand::List));
+            }
         });
         ui.separator();
         if self.shows_search {

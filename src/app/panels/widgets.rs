@@ -107,6 +107,16 @@ pub fn set_accessible_name(response: &Response, role: Role, name: &str) {
     response.widget_info(|| WidgetInfo::labeled(role, true, name));
 }
 
+/// A row of a list that drops down. It says whether it was picked, and then closes the list, which
+/// egui does only for a pointer.
+pub fn list_row(ui: &mut Ui, is_chosen: bool, label: &str) -> bool {
+    let is_picked = ui.selectable_label(is_chosen, label).clicked();
+    if is_picked {
+        ui.close();
+    }
+    is_picked
+}
+
 pub fn section(ui: &mut Ui, title: &str) {
     ui.add_space(6.0);
     ui.strong(title);
@@ -342,6 +352,7 @@ pub fn is_possible(action: &Action, context: &UiContext<'_>) -> bool {
         | Action::Identify
         | Action::Census
         | Action::SearchSoups
+        | Action::Search(_)
         | Action::OpenFind(_)
         | Action::Show(_)
         | Action::ClosePanel

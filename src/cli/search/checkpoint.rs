@@ -1,7 +1,7 @@
 //! `--checkpoint`: a search's findings, written again and again, for it to carry on from.
 
 use super::options::SearchOptions;
-use crate::analysis::{SearchFindings, SearchPlan, SoupSearch};
+use crate::analysis::{PlanDifference, SearchFindings, SearchPlan, SoupSearch};
 use crate::cli::advice::with_remark;
 use crate::cli::console::Console;
 use crate::formats::{Input, as_text, replace_file};
@@ -66,16 +66,23 @@ impl<'a> SearchCheckpoint<'a> {
                 return Err(Error::invalid(message));
             }
         };
-        if findings.plan == plan && saved_first == first {
+        let other_first = (saved_first != first).then(|| PlanDifference {
+            what: "first soup",
+            own: saved_first.to_string(),
+            others: first.to_string(),
+        });
+        let Some(PlanDifference { what, own, others }) =
+            findings.plan.difference(&plan).or(other_first)
+        else {
             return Ok(findings);
-        }
+        };
         let saved = &findings.plan;
         let flags = format!(
             "--root {} --symmetry {} --rule {} --max-gens {} --first {saved_first}",
             saved.root, saved.symmetry, saved.rule, saved.max_generations
         );
         Err(Error::invalid(format!(
-            "it holds {} soups of another search; name another file, or go on from it with just {flags}",
+            "it holds {} soups of a search whose {what} is {own}, not {others}; name another file, or go on from it with just {flags}",
             format_count(findings.soup_count()),
         )))
     }
@@ -101,6 +108,6 @@ impl<'a> SearchCheckpoint<'a> {
         let Some(path) = &self.options.checkpoint else {
             return Ok(());
         };
-        replace_file(path, |file| Ok(writeln!(file, "{}", findings.to_json())?))
+        replace_file(path, |file| findings.write_json(file))
     }
 }

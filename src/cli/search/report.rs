@@ -138,17 +138,7 @@ impl<'a> SearchReport<'a> {
             format_count(total),
             format_count(self.objects.len() as u64)
         )];
-        let names = self.objects.iter().filter_map(|object| object.name);
-        let name_width = names.map(str::len).max().unwrap_or(0);
-        for object in &self.objects {
-            let count = format_count(object.count);
-            let percent = 100.0 * object.count as f64 / total as f64;
-            let name = object.name.unwrap_or("");
-            lines.push(format!(
-                "{count:>15} {percent:>9.5}%  {name:<name_width$} {:<28} soup {}",
-                object.apgcode, object.soups[0]
-            ));
-        }
+        lines.extend(self.object_lines(total));
         let notable = notable_soups(self.findings).into_iter();
         lines.extend(notable.map(|(heading, soups)| format!("{heading}: {soups}")));
         if let Some(rarest) = self.objects.last() {
@@ -172,5 +162,23 @@ impl<'a> SearchReport<'a> {
             rate_in_words(soups, seconds)
         ));
         lines
+    }
+
+    /// The apgcode comes last, since it may be longer than the terminal is wide.
+    fn object_lines(&self, total: u64) -> impl Iterator<Item = String> {
+        let names = self.objects.iter().filter_map(|object| object.name);
+        let name_width = names.map(str::len).max().unwrap_or(0);
+        let first_soups = self.objects.iter().map(|object| object.soups[0]);
+        let soup_width = first_soups.max().unwrap_or(0).to_string().len();
+        self.objects.iter().map(move |object| {
+            let count = format_count(object.count);
+            let percent = 100.0 * object.count as f64 / total as f64;
+            let soup = object.soups[0];
+            let name = object.name.unwrap_or("");
+            format!(
+                "{count:>15} {percent:>9.5}%  soup {soup:<soup_width$}  {name:<name_width$} {}",
+                object.apgcode
+            )
+        })
     }
 }

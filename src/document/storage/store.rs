@@ -1,4 +1,4 @@
-//! The folder of settings and saves. Every file is replaced whole. One that is damaged is set
+//! The folder of settings, saves and searches. Every file is replaced whole. One that is damaged is set
 //! aside, and one that cannot be read for any other reason is left as it is.
 
 use super::save_file::{BoardKind, Label, Save};
@@ -438,11 +438,11 @@ pub(super) fn set_aside(path: &Path, what: &str) -> Error {
     }
 }
 
-fn create_folder(folder: &Path) -> Result<()> {
+pub(super) fn create_folder(folder: &Path) -> Result<()> {
     files::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder))
 }
 
-fn remove_file(path: &Path) -> Result<()> {
+pub(super) fn remove_file(path: &Path) -> Result<()> {
     match file_system::remove(path) {
         Err(error) if error.kind() != io::ErrorKind::NotFound => {
             Err(Error::from(error).in_file(path))
@@ -451,7 +451,10 @@ fn remove_file(path: &Path) -> Result<()> {
     }
 }
 
-fn write_file(path: &Path, contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+pub(super) fn write_file(
+    path: &Path,
+    contents: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
     if let Some(folder) = path.parent() {
         create_folder(folder)?;
     }

@@ -1,176 +1,166 @@
-//! The searches for rare objects: starting and stopping them, and choosing which is shown.
+//! The searches for rare objects: their buttons, their list, and the totals of the one on show.
 
 mod gallery;
+mod notable_soups;
 
-use super::widgets::set_accessible_name;
-use crate::analysis::{SearchPlan, USUAL_MAX_GENERATIONS};
-use crate::app::action::{Action, LocatedFind};
-use crate::app::background::PendingResult;
-use crate::app::background_search::BackgroundSearch;
+use super::widgets::{list_row, set_accessible_name};
+use crate::analysis::SearchPlan;
+use crate::app::action::Action;
 use crate::app::context::UiContext;
 use crate::app::look;
-use crate::engine::Setup;
-use crate::life::{Error, Result, Rule, Symmetry};
-use egui::{Role, Ui};
-use gallery::{SearchGallery, show_failure};
+use crate::app::notices::{sentence, unkept_search_text, with_advice};
+use crate::app::question::Question;
+use crate::app::soup_searches::{
+    BackgroundSearch, SUMMARY_INTERVAL, SearchCommand, SearchHeading, searched_rule,
+};
+use crate::life::{Symmetry, format_count};
+use egui::{Align, Layout, Role, Ui};
+use gallery::SearchGallery;
 
+#[derive(Default)]
 pub struct SearchPanel {
-    setup: Setup,
-    symmetry: Symmetry,
-    /// Oldest first. At most one is running.
-    galleries: Vec<SearchGallery>,
-    shown: usize,
-    /// Of the last thing that the user asked for.
-    failure: Option<Error>,
-    clicked: Option<PendingResult<Result<LocatedFind>>>,
-}
-
-/// A search does without the marks of a rule such as LifeHistory.
-fn searched_rule(rule: Rule) -> Rule {
-    rule.base().filter(|_| rule.has_marks()).unwrap_or(rule)
+    gallery: SearchGallery,
 }
 
 impl SearchPanel {
-    pub fn new(setup: &Setup) -> Self {
-        Self {
-            setup: setup.clone(),
-            symmetry: Symmetry::default(),
-            galleries: Vec::new(),
-            shown: 0,
-            failure: None,
-            clicked: None,
-        }
-    }
-
-    pub fn end(&mut self) {
-        self.galleries.clear();
-    }
-
-    /// Shows the latest search under a board's rule, or else starts one.
-    pub fn turn_to(&mut self, rule: Rule) {
-        let has_rule = |gallery: &SearchGallery| gallery.search.plan.rule == searched_rule(rule);
-        match self.galleries.iter().rposition(has_rule) {
-            Some(index) => {
-                self.shown = index;
-                self.failure = None;
-            }
-            None => self.start(rule),
-        }
-    }
-
-    fn start(&mut self, rule: Rule) {
-        let plan = SearchPlan {
-            root: SearchPlan::fresh_root(),
-            symmetry: self.symmetry,
-            rule: searched_rule(rule),
-            max_generations: USUAL_MAX_GENERATIONS,
-        };
-        match BackgroundSearch::start(plan, &self.setup) {
-            Ok(search) => {
-                self.pause_all();
-                self.shown = self.galleries.len();
-                self.galleries.push(SearchGallery::of(search));
-                self.failure = None;
-            }
-            Err(error) => self.failure = Some(error),
-        }
-    }
-
-    fn pause_all(&mut self) {
-        for gallery in &mut self.galleries {
-            gallery.search.set_paused(true);
-        }
-    }
-
     pub fn show(&mut self, ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
-        match self.clicked.as_mut().and_then(PendingResult::take) {
-            Some(Ok(find)) => actions.push(Action::OpenFind(find)),
-            Some(Err(error)) => self.failure = Some(error),
-            None => {}
+        let searches = context.searches;
+        show_controls(ui, context, actions);
+        for failure in &searches.failures {
+            show_warning(ui, &with_advice(failure));
         }
-        self.show_controls(ui, context.status.rule);
-        show_failure(ui, self.failure.as_ref());
-        if self.galleries.is_empty() {
+        let Some(search) = searches.shown() else {
             ui.weak("Runs small random soups to their ends, under this board's rule, and shows the rarest things that they leave. It goes on while you do other things.");
             return;
-        }
-        self.show_plans(ui);
-        let gallery = &mut self.galleries[self.shown];
-        if gallery.search.plan.rule != searched_rule(context.status.rule) {
+        };
+        ui.horizontal(|ui| {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                show_delete_button(ui, search, actions);
+                show_list(ui, &searches.headings(), actions);
+            });
+        });
+        if search.plan.rule != searched_rule(context.status.rule) {
             ui.label("This board has another rule, which a new search will take.");
         }
-        gallery.catch_up(ui.ctx());
-        gallery.show_totals(ui, actions);
-        if let Some(index) = gallery.show_finds(ui, context) {
-            self.clicked = Some(gallery.start_locating(index, ui.ctx(), &self.setup));
+        show_totals(ui, search);
+        notable_soups::show(ui, search, actions);
+        self.gallery.show(ui, search, context, actions);
+        if !search.is_paused() {
+            ui.ctx().request_repaint_after(SUMMARY_INTERVAL);
         }
     }
+}
 
-    fn show_controls(&mut self, ui: &mut Ui, rule: Rule) {
-        // A phone's page has few rows, and they are for the finds.
-        if look::is_compact(ui.ctx()) {
-            ui.horizontal(|ui| {
-                self.show_buttons(ui, rule);
-                self.show_symmetry(ui, "Symmetry");
-            });
-        } else {
-            ui.horizontal(|ui| self.show_buttons(ui, rule));
-            self.show_symmetry(ui, "Symmetry of a new search");
-        }
+fn show_controls(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
+    let symmetry = context.searches.symmetry;
+    // A phone's page has few rows, and they are for the finds.
+    if look::is_compact(ui.ctx()) {
+        ui.horizontal(|ui| {
+            show_buttons(ui, context, actions);
+            show_symmetry(ui, "Symmetry", symmetry, actions);
+        });
+    } else {
+        ui.horizontal(|ui| show_buttons(ui, context, actions));
+        show_symmetry(ui, "Symmetry of a new search", symmetry, actions);
     }
+}
 
-    fn show_buttons(&mut self, ui: &mut Ui, rule: Rule) {
-        let Some(gallery) = self.galleries.get(self.shown) else {
-            if ui.button("Start searching").clicked() {
-                self.start(rule);
+fn show_buttons(ui: &mut Ui, context: &UiContext<'_>, actions: &mut Vec<Action>) {
+    let start = Action::Search(SearchCommand::Start(context.status.rule));
+    let Some(search) = context.searches.shown() else {
+        if ui.button("Start searching").clicked() {
+            actions.push(start);
+        }
+        return;
+    };
+    let new_search = ui
+        .button("New search")
+        .on_hover_text("This one stops, and its finds are kept.");
+    if new_search.clicked() {
+        actions.push(start);
+    }
+    let (label, switch) = if search.is_paused() {
+        ("Go on", SearchCommand::GoOn)
+    } else {
+        ("Stop", SearchCommand::Stop)
+    };
+    if ui.button(label).clicked() {
+        actions.push(Action::Search(switch));
+    }
+}
+
+fn show_symmetry(ui: &mut Ui, label: &str, chosen: Symmetry, actions: &mut Vec<Action>) {
+    egui::ComboBox::from_label(label)
+        .width(70.0)
+        .selected_text(chosen.to_string())
+        .show_ui(ui, |ui| {
+            for symmetry in Symmetry::all() {
+                if list_row(ui, symmetry == chosen, &symmetry.to_string()) {
+                    actions.push(Action::Search(SearchCommand::UseSymmetry(symmetry)));
+                }
             }
-            return;
-        };
-        let is_paused = gallery.search.is_paused();
-        let new_search = ui
-            .button("New search")
-            .on_hover_text("This one stops, and its finds are kept.");
-        let switch = ui.button(if is_paused { "Go on" } else { "Stop" });
-        if switch.clicked() {
-            self.pause_all();
-            self.galleries[self.shown].search.set_paused(!is_paused);
-        }
-        if new_search.clicked() {
-            self.start(rule);
-        }
-    }
+        })
+        .response
+        .on_hover_text(
+            "C1 has none. Symmetric soups, such as D8_1, leave far more rare oscillators.",
+        );
+}
 
-    fn show_symmetry(&mut self, ui: &mut Ui, label: &str) {
-        egui::ComboBox::from_label(label)
-            .width(70.0)
-            .selected_text(self.symmetry.to_string())
-            .show_ui(ui, |ui| {
-                for symmetry in Symmetry::all() {
-                    ui.selectable_value(&mut self.symmetry, symmetry, symmetry.to_string());
-                }
-            })
-            .response
-            .on_hover_text(
-                "C1 has none. Symmetric soups, such as D8_1, leave far more rare oscillators.",
-            );
+fn show_delete_button(ui: &mut Ui, search: &BackgroundSearch, actions: &mut Vec<Action>) {
+    let button = ui.button("Delete");
+    set_accessible_name(&button, Role::Button, "Delete this search");
+    if button.clicked() {
+        actions.push(Action::Ask(Question::DeleteSearch {
+            plan: search.plan.clone(),
+            soups: search.summary.soups,
+        }));
     }
+}
 
-    /// Names the search that is shown, and offers the others.
-    fn show_plans(&mut self, ui: &mut Ui) {
-        let shown_plan = self.galleries[self.shown].plan_in_words();
-        if self.galleries.len() == 1 {
-            ui.weak(shown_plan);
-            return;
-        }
-        let list = egui::ComboBox::from_id_salt("searches")
-            .width(ui.available_width())
-            .truncate()
-            .selected_text(shown_plan)
-            .show_ui(ui, |ui| {
-                for (index, gallery) in self.galleries.iter().enumerate().rev() {
-                    ui.selectable_value(&mut self.shown, index, gallery.plan_in_words());
+fn plan_in_words(plan: &SearchPlan) -> String {
+    format!("{}, {}, {}", plan.rule, plan.symmetry, plan.root)
+}
+
+/// Names the search on show, which is the first, and offers the others.
+fn show_list(ui: &mut Ui, headings: &[SearchHeading<'_>], actions: &mut Vec<Action>) {
+    let list = egui::ComboBox::from_id_salt("searches")
+        .width(ui.available_width())
+        .truncate()
+        .selected_text(plan_in_words(headings[0].plan))
+        .show_ui(ui, |ui| {
+            for (place, heading) in headings.iter().enumerate() {
+                let plan = plan_in_words(heading.plan);
+                let soups = format_count(heading.soups);
+                let state = if heading.is_running { ", running" } else { "" };
+                let label = format!("{plan}\n{soups} soups{state}");
+                if list_row(ui, place == 0, &label) {
+                    actions.push(Action::Search(SearchCommand::Show(heading.plan.clone())));
                 }
-            });
-        set_accessible_name(&list.response, Role::ComboBox, "Searches");
+            }
+        });
+    set_accessible_name(&list.response, Role::ComboBox, "Searches");
+}
+
+fn show_totals(ui: &mut Ui, search: &BackgroundSearch) {
+    if let Some(failure) = &search.failure {
+        show_warning(ui, &with_advice(failure));
     }
+    if let Some(failure) = &search.save_failure {
+        show_warning(ui, &unkept_search_text(failure));
+    }
+    let summary = &search.summary;
+    let kinds = format_count(summary.kinds as u64);
+    ui.label(match summary.soups {
+        0 if search.is_paused() => "No soups yet.".to_owned(),
+        0 => "Running the first soups…".to_owned(),
+        soups => format!(
+            "{} soups, {} a second: {kinds} kinds.",
+            format_count(soups),
+            summary.rate
+        ),
+    });
+}
+
+fn show_warning(ui: &mut Ui, text: &str) {
+    ui.colored_label(ui.visuals().warn_fg_color, sentence(&format!("{text}.")));
 }

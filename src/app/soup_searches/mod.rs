@@ -1,0 +1,255 @@
+//! The window's searches of soups: which there are, which one is shown, and which one runs.
+
+mod background;
+mod summary;
+
+pub use background::{BackgroundSearch, SUMMARY_INTERVAL};
+pub use summary::{RareFind, SearchSummary};
+
+use super::background::{PendingResult, repaint_waker};
+use crate::analysis::{SearchFindings, SearchPlan, USUAL_MAX_GENERATIONS};
+use crate::document::{KeptSearch, SearchFile, Store};
+use crate::engine::Setup;
+use crate::life::{Error, Result, Rule, Symmetry};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum SearchCommand {
+    /// Looks for the searches on disk, which another window may have changed.
+    List,
+    /// For the next search that is started.
+    UseSymmetry(Symmetry),
+    Start(Rule),
+    /// Shows the latest search under a rule and lets it go on, or else starts one.
+    TurnTo(Rule),
+    Show(SearchPlan),
+    /// These two are for the search that is shown.
+    Stop,
+    GoOn,
+    Delete(SearchPlan),
+}
+
+/// A search does without the marks of a rule such as LifeHistory.
+pub fn searched_rule(rule: Rule) -> Rule {
+    rule.base().filter(|_| rule.has_marks()).unwrap_or(rule)
+}
+
+/// A row in the list of searches.
+pub struct SearchHeading<'a> {
+    pub plan: &'a SearchPlan,
+    pub soups: u64,
+    pub is_running: bool,
+}
+
+/// What has been read from the disk, in the background.
+enum SearchesRead {
+    List(Vec<KeptSearch>, Vec<Error>),
+    One(Result<Box<BackgroundSearch>>),
+}
+
+pub struct SoupSearches {
+    pub setup: Setup,
+    store: Store,
+    egui: egui::Context,
+    pub symmetry: Symmetry,
+    /// In the order in which they were last shown, so the last is on show. At most one is running.
+    open: Vec<BackgroundSearch>,
+    /// The others, oldest first.
+    kept: Vec<KeptSearch>,
+    reading: Option<PendingResult<SearchesRead>>,
+    /// The rule of a `TurnTo` that waits for the reading.
+    wanted_rule: Option<Rule>,
+    /// Since the last command.
+    pub failures: Vec<Error>,
+}
+
+impl SoupSearches {
+    pub fn new(setup: &Setup, store: &Store, egui: &egui::Context) -> Self {
+        Self {
+            setup: setup.clone(),
+            store: store.clone(),
+            egui: egui.clone(),
+            symmetry: Symmetry::default(),
+            open: Vec::new(),
+            kept: Vec::new(),
+            reading: None,
+            wanted_rule: None,
+            failures: Vec::new(),
+        }
+    }
+
+    pub fn shown(&self) -> Option<&BackgroundSearch> {
+        self.open.last()
+    }
+
+    /// Whether the search to show may be about to change.
+    pub fn is_reading(&self) -> bool {
+        self.reading.is_some()
+    }
+
+    /// The one on show comes first.
+    pub fn headings(&self) -> Vec<SearchHeading<'_>> {
+        let open = self.open.iter().map(|search| SearchHeading {
+            plan: &search.plan,
+            soups: search.summary.soups,
+            is_running: !search.is_paused(),
+        });
+        let kept = self.kept.iter().map(|search| SearchHeading {
+            plan: &search.plan,
+            soups: search.soups,
+            is_running: false,
+        });
+        kept.chain(open).rev().collect()
+    }
+
+    pub fn apply(&mut self, command: SearchCommand) {
+        self.failures.clear();
+        match command {
+            SearchCommand::List => self.read_list(),
+            SearchCommand::UseSymmetry(symmetry) => self.symmetry = symmetry,
+            SearchCommand::Start(rule) => self.start(searched_rule(rule)),
+            SearchCommand::TurnTo(rule) => {
+                self.wanted_rule = Some(searched_rule(rule));
+                self.read_list();
+            }
+            SearchCommand::Show(plan) => self.show(&plan),
+            SearchCommand::Stop => self.open.iter_mut().for_each(BackgroundSearch::pause),
+            SearchCommand::GoOn => self.run_shown(),
+            SearchCommand::Delete(plan) => self.delete(&plan),
+        }
+    }
+
+    /// Call it in each frame.
+    pub fn poll(&mut self) {
+        self.open.iter_mut().for_each(BackgroundSearch::poll);
+        if let Some(read) = self.reading.as_mut().and_then(PendingResult::take) {
+            self.reading = None;
+            self.take_in(read);
+        }
+        if self.is_reading() {
+            return;
+        }
+        if let Some(rule) = self.wanted_rule {
+            self.turn_to(rule);
+        } else if self.open.is_empty()
+            && let Some(latest) = self.kept.pop()
+        {
+            self.read_one(latest);
+        }
+    }
+
+    /// For a page, which may be closed unseen.
+    #[cfg(target_family = "wasm")]
+    pub fn save_in_background(&self) {
+        self.open
+            .iter()
+            .for_each(BackgroundSearch::save_in_background);
+    }
+
+    /// Waits for their last saves, and gives the reasons why any failed.
+    pub fn end_all(&mut self) -> Vec<Error> {
+        self.reading = None;
+        let searches = self.open.drain(..);
+        searches.filter_map(BackgroundSearch::end).collect()
+    }
+
+    fn read_list(&mut self) {
+        if self.is_reading() {
+            return;
+        }
+        let store = self.store.clone();
+        self.reading = Some(PendingResult::of(&self.egui, move || {
+            let mut failures = Vec::new();
+            let kept = KeptSearch::list(&store, &mut failures);
+            SearchesRead::List(kept, failures)
+        }));
+    }
+
+    fn read_one(&mut self, kept: KeptSearch) {
+        let setup = self.setup.clone();
+        let waker = repaint_waker(&self.egui);
+        self.reading = Some(PendingResult::of(&self.egui, move || {
+            let search = kept
+                .open()
+                .and_then(|(findings, file)| BackgroundSearch::new(findings, file, &setup, waker));
+            SearchesRead::One(search.map(Box::new))
+        }));
+    }
+
+    fn take_in(&mut self, read: SearchesRead) {
+        match read {
+            SearchesRead::List(mut kept, failures) => {
+                // On a file system with no locks, this window's own are listed too.
+                kept.retain(|search| self.place_of(&search.plan).is_none());
+                self.kept = kept;
+                self.failures.extend(failures);
+            }
+            SearchesRead::One(Ok(search)) => self.open.push(*search),
+            SearchesRead::One(Err(error)) => self.failures.push(error),
+        }
+    }
+
+    /// The rule stays wanted while a kept search is read, and the next call finds that open.
+    fn turn_to(&mut self, rule: Rule) {
+        let mut plans = self.headings().into_iter().map(|heading| heading.plan);
+        let Some(latest) = plans.find(|plan| plan.rule == rule).cloned() else {
+            self.wanted_rule = None;
+            return self.start(rule);
+        };
+        self.show(&latest);
+        if !self.is_reading() {
+            self.wanted_rule = None;
+            self.run_shown();
+        }
+    }
+
+    fn start(&mut self, rule: Rule) {
+        let plan = SearchPlan {
+            root: SearchPlan::fresh_root(),
+            symmetry: self.symmetry,
+            rule,
+            max_generations: USUAL_MAX_GENERATIONS,
+        };
+        let search = SearchFindings::new(plan).and_then(|findings| {
+            let file = SearchFile::new(&self.store, &findings.plan);
+            BackgroundSearch::new(findings, file, &self.setup, repaint_waker(&self.egui))
+        });
+        match search {
+            Ok(search) => {
+                self.open.push(search);
+                self.run_shown();
+            }
+            Err(error) => self.failures.push(error),
+        }
+    }
+
+    fn run_shown(&mut self) {
+        if let Some((shown, others)) = self.open.split_last_mut() {
+            others.iter_mut().for_each(BackgroundSearch::pause);
+            shown.go_on();
+        }
+    }
+
+    fn show(&mut self, plan: &SearchPlan) {
+        if let Some(place) = self.place_of(plan) {
+            self.open[place..].rotate_left(1);
+        } else if let Some(place) = self.kept.iter().rposition(|kept| kept.plan == *plan) {
+            let kept = self.kept.remove(place);
+            self.read_one(kept);
+        }
+    }
+
+    fn delete(&mut self, plan: &SearchPlan) {
+        let Some(place) = self.place_of(plan) else {
+            return;
+        };
+        match self.open[place].delete_file() {
+            Ok(()) => drop(self.open.remove(place)),
+            Err(error) => self.failures.push(error),
+        }
+    }
+
+    /// Among the open searches.
+    fn place_of(&self, plan: &SearchPlan) -> Option<usize> {
+        self.open.iter().position(|search| search.plan == *plan)
+    }
+}

@@ -1,0 +1,98 @@
+//! The window's searches of soups, on disk.
+//!
+//! Each file is a checkpoint of `lifeboard search`, and is claimed in the same way. So the command
+//! line can go on from it, and no two programs write it at once.
+
+use super::store::{Store, create_folder, files_in, remove_file, set_aside, write_file};
+use crate::analysis::{SearchFindings, SearchPlan};
+use crate::formats::WriteClaim;
+use crate::host::files;
+use crate::life::{Error, ErrorKind, Result};
+use std::path::{Path, PathBuf};
+
+const FOLDER: &str = "searches";
+const EXTENSION: &str = "json";
+
+/// A search whose findings are on disk, and not in memory.
+pub struct KeptSearch {
+    pub plan: SearchPlan,
+    pub soups: u64,
+    path: PathBuf,
+}
+
+impl KeptSearch {
+    /// Those that no program is using, oldest first. `failures` gets the reasons why any could not
+    /// be read.
+    pub fn list(store: &Store, failures: &mut Vec<Error>) -> Vec<Self> {
+        let mut paths = store
+            .path(FOLDER)
+            .map_or(Vec::new(), |folder| files_in(&folder, EXTENSION));
+        paths.sort();
+        let mut kept = Vec::new();
+        for (_, path) in paths {
+            let Ok(_claim) = WriteClaim::take(&path) else {
+                continue;
+            };
+            match read_findings(&path) {
+                Ok(findings) => kept.push(Self {
+                    soups: findings.soup_count(),
+                    plan: findings.plan,
+                    path,
+                }),
+                Err(error) => failures.push(error),
+            }
+        }
+        kept
+    }
+
+    pub fn open(self) -> Result<(SearchFindings, SearchFile)> {
+        let claim = WriteClaim::take(&self.path)
+            .map_err(|_| Error::invalid("another lifeboard is using that search"))?;
+        let findings = read_findings(&self.path)?;
+        let file = SearchFile {
+            path: Ok(self.path),
+            _claim: claim,
+        };
+        Ok((findings, file))
+    }
+}
+
+fn read_findings(path: &Path) -> Result<SearchFindings> {
+    let bytes = files::read(path).map_err(|error| Error::from(error).in_file(path))?;
+    SearchFindings::read_json(bytes.as_slice()).map_err(|error| match error.kind() {
+        // A newer lifeboard can still go on from it.
+        ErrorKind::Unsupported => error.in_file(path),
+        _ => set_aside(path, "a search"),
+    })
+}
+
+/// Where one search is saved. No other program takes it up until this is dropped.
+pub struct SearchFile {
+    /// Or why there is nowhere to keep it. The search runs all the same.
+    path: Result<PathBuf>,
+    _claim: Option<WriteClaim>,
+}
+
+impl SearchFile {
+    /// For a plan with a fresh root, which names the file.
+    pub fn new(store: &Store, plan: &SearchPlan) -> Self {
+        let path = store.path(FOLDER).map(|folder| {
+            // The claim needs the folder. If that cannot be made, each write will say why.
+            create_folder(&folder).ok();
+            folder.join(&plan.root).with_extension(EXTENSION)
+        });
+        let claim = path.iter().find_map(|path| WriteClaim::take(path).ok()?);
+        Self {
+            path,
+            _claim: claim,
+        }
+    }
+
+    pub fn write(&self, findings: &SearchFindings) -> Result<()> {
+        write_file(&self.path.clone()?, |file| findings.write_json(file))
+    }
+
+    pub fn delete(&self) -> Result<()> {
+        self.path.iter().try_for_each(|path| remove_file(path))
+    }
+}

@@ -1,0 +1,299 @@
+//! The search of soups in the window, and what is kept of it.
+
+use crate::support::action::Action;
+use crate::support::searches::*;
+use crate::support::*;
+use crate::workbench::Bench;
+use egui_kittest::kittest::Queryable;
+use std::fs;
+use std::path::{Path, PathBuf};
+use tempfile::{TempDir, tempdir};
+
+/// It has 300 soups of HighLife.
+const VERSION_1: &str = include_str!("../data/v1-search.json");
+
+fn wait_to_show(bench: &mut Bench, words: &str) {
+    wait_until(words, || {
+        bench.0.step();
+        bench.shows(words)
+    });
+}
+
+#[test]
+fn a_click_on_a_find_opens_its_soup_in_a_tab_and_selects_where_the_object_will_be() {
+    let mut bench = Bench::with(named("glider"));
+    bench.act(Action::SearchSoups);
+    wait_to_show(&mut bench, "block");
+    bench.click("Stop");
+    for (name, population) in [("block", 4), ("beehive", 6)] {
+        bench.0.get_by_label(name).click_accesskit();
+        wait_to_show(
+            &mut bench,
+            &format!("The {name} will be in the selected box"),
+        );
+        assert_eq!(bench.tabs().len(), 2);
+        assert_eq!(bench.status().generation, 0);
+
+        let area = bench.app().board.viewport.selection.unwrap();
+        let mut board = start(&bench.pattern(), &on(EngineKind::Hashlife));
+        board.advance(100_000, &go()).unwrap();
+        assert_eq!(
+            board.cells_in(area).unwrap().population(),
+            population,
+            "{name}"
+        );
+    }
+}
+
+/// Of the search that is shown.
+fn soups_in(bench: &mut Bench) -> u64 {
+    let totals = bench.0.get_by_label_contains(" kinds.").value().unwrap();
+    let (count, _) = totals.split_once(' ').unwrap();
+    count.replace(',', "").parse().unwrap()
+}
+
+fn wait_for_more_than(soups: u64, bench: &mut Bench) {
+    wait_until("it has run more soups", || {
+        bench.0.step();
+        soups_in(bench) > soups
+    });
+}
+
+#[test]
+fn a_new_search_keeps_the_finds_of_the_last_and_that_can_go_on() {
+    let mut bench = Bench::with(named("glider"));
+    bench.act(Action::SearchSoups);
+    wait_to_show(&mut bench, "beehive");
+    bench.click("New search");
+    wait_to_show(&mut bench, "beehive");
+
+    bench.click("Searches");
+    let rows = bench.0.get_all_by_label_contains("B3/S23, C1, k_");
+    rows.last().unwrap().click_accesskit();
+    bench.settle();
+    assert!(bench.shows("beehive"));
+    assert!(!bench.shows(", running"), "the list has closed");
+    let soups = soups_in(&mut bench);
+    bench.click("Go on");
+    wait_for_more_than(soups, &mut bench);
+    bench.click("Searches");
+    assert_eq!(bench.0.get_all_by_label_contains(", running").count(), 1);
+}
+
+#[test]
+fn a_board_of_another_rule_gets_its_own_search_whose_growing_soups_open() {
+    let mut bench = Bench::with(named("glider"));
+    bench.act(Action::SearchSoups);
+    let rule: Rule = "B1/S1".parse().unwrap();
+    bench.order(Command::Edit(Edit::SetRule(rule)));
+    wait_to_show(&mut bench, "This board has another rule");
+    bench.act(Action::SearchSoups);
+    assert!(!bench.shows("This board has another rule"));
+
+    wait_to_show(&mut bench, "0 kinds");
+    assert!(!bench.shows("Rarest first"));
+    bench.click("Stop");
+    bench.0.get_by_label_contains(" grew").click_accesskit();
+    bench.settle();
+    bench.click("Soup 0");
+    wait_to_show(&mut bench, "This soup grew");
+    assert_eq!((bench.tabs().len(), bench.status().rule), (2, rule));
+    assert_eq!(bench.app().board.viewport.selection, None);
+}
+
+#[test]
+fn on_a_phone_a_find_gets_the_whole_board_and_its_buttons_make_way_for_a_page() {
+    let mut bench = Bench::with(named("glider"));
+    bench.0.set_size(egui::vec2(380.0, 700.0));
+    bench.act(Action::SearchSoups);
+    wait_to_show(&mut bench, "block");
+    bench.click("Stop");
+    bench.0.get_by_label("block").click_accesskit();
+    wait_to_show(&mut bench, "will be in the selected box");
+    assert_eq!(bench.app().settings.page, None);
+    assert!(bench.shows("Mirror across"));
+
+    bench.click("Pages");
+    assert!(bench.shows("Rarest first") && !bench.shows("Mirror across"));
+}
+
+#[test]
+fn the_window_says_why_it_cannot_search_under_a_rule_of_more_states() {
+    let mut bench = Bench::with(named("star-wars-fleet"));
+    bench.act(Action::SearchSoups);
+    assert!(bench.shows("A search needs a rule of two states"));
+}
+
+fn window_in(folder: &Path) -> Bench {
+    Bench::in_folder(named("glider"), Some(folder))
+}
+
+fn show_searches(bench: &mut Bench) {
+    bench.app().settings.page = Some(settings::SidePage::Study);
+    bench.settle();
+    bench.click("Rare objects");
+}
+
+fn search_files(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder.join("searches")).unwrap();
+    let paths = entries.map(|entry| entry.unwrap().path());
+    Vec::from_iter(paths.filter(|path| path.extension().unwrap() == "json"))
+}
+
+/// With no time, as from `on_tiles`.
+fn findings_in(path: &Path) -> SearchFindings {
+    let mut findings = SearchFindings::read_json(fs::File::open(path).unwrap()).unwrap();
+    findings.seconds = 0.0;
+    findings
+}
+
+/// A data folder with one search's file, and the path of that.
+fn folder_with(text: &str) -> (TempDir, PathBuf) {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("searches/k_example.json");
+    fs::create_dir(path.parent().unwrap()).unwrap();
+    fs::write(&path, text).unwrap();
+    (folder, path)
+}
+
+#[test]
+fn a_search_comes_back_in_the_next_window_and_goes_on_to_just_the_whole() {
+    let folder = tempdir().unwrap();
+    let mut first = window_in(folder.path());
+    first.act(Action::SearchSoups);
+    wait_to_show(&mut first, "beehive");
+    let soups_seen = soups_in(&mut first);
+    assert_eq!(first.app().close(), [""; 0]);
+    let [path] = search_files(folder.path()).try_into().unwrap();
+    let soups_kept = findings_in(&path).soup_count();
+    assert!(soups_kept >= soups_seen);
+
+    let mut second = window_in(folder.path());
+    show_searches(&mut second);
+    assert_eq!(soups_in(&mut second), soups_kept);
+    assert!(second.shows("beehive") && second.shows("Go on"));
+    second.act(Action::SearchSoups);
+    wait_for_more_than(soups_kept, &mut second);
+    second.app().close();
+
+    assert_eq!(search_files(folder.path()), std::slice::from_ref(&path));
+    let whole = findings_in(&path);
+    assert!(whole.soup_count() > soups_kept);
+    assert_eq!(whole, on_tiles(&whole.plan, 0..whole.soup_count()));
+}
+
+#[test]
+fn a_running_search_saves_itself_so_that_a_kill_leaves_its_finds() {
+    let folder = tempdir().unwrap();
+    let mut bench = window_in(folder.path());
+    bench.act(Action::SearchSoups);
+    wait_until("it is saved", || !search_files(folder.path()).is_empty());
+    let kept = findings_in(&search_files(folder.path())[0]);
+    assert!(kept.counts.objects.contains_key("xs4_33"));
+    assert!(bench.shows("Stop"));
+}
+
+#[test]
+fn a_search_of_version_1_is_listed_beside_a_new_one_and_its_long_lived_soups_open() {
+    let (folder, _) = folder_with(VERSION_1);
+    let mut bench = window_in(folder.path());
+    bench.act(Action::SearchSoups);
+    bench.click("Stop");
+    bench.click("Searches");
+    bench.click("B36/S23, D2_x, k_example\n300 soups");
+    assert!(bench.shows("300 soups, ") && bench.shows("20 kinds"));
+
+    bench.click("Long lives");
+    assert!(bench.shows("Soup 221 settles at 1,041"));
+    bench.click("Soup 295 dies out at 406");
+    wait_to_show(&mut bench, "This soup dies out at generation 406");
+    let soup = bench.pattern();
+    let is_empty_at =
+        |generation| stepped(&live_in(&soup), soup.rule(), soup.topology(), generation).is_empty();
+    assert_eq!([405, 406].map(is_empty_at), [false, true]);
+}
+
+#[test]
+fn a_search_that_one_window_has_is_left_alone_by_another_and_by_the_command_line() {
+    let (folder, path) = folder_with(VERSION_1);
+    let go_on = || {
+        let plan = "--soups 310 --rule highlife --symmetry D2_x --engine tiles";
+        let arguments = format!("search {plan} --checkpoint searches/k_example.json");
+        finish(&mut program(folder.path(), &arguments))
+    };
+    let mut first = window_in(folder.path());
+    show_searches(&mut first);
+    assert!(first.shows("300 soups"));
+    let mut second = window_in(folder.path());
+    show_searches(&mut second);
+    assert!(second.shows("Start searching"));
+    assert!(go_on().err.contains("another lifeboard is using"));
+
+    first.app().close();
+    assert_eq!(fs::read_to_string(path).unwrap(), VERSION_1);
+    wait_until("the command line may have it", || go_on().status == 0);
+    second.click("Rare objects");
+    assert!(second.shows("310 soups"));
+}
+
+#[test]
+fn a_deleted_search_does_not_come_back_though_it_was_running() {
+    let (folder, other) = folder_with(VERSION_1);
+    let mut bench = window_in(folder.path());
+    bench.act(Action::SearchSoups);
+    wait_until("it is saved", || search_files(folder.path()).len() == 2);
+    bench.click("Delete this search");
+    assert_eq!(search_files(folder.path()).len(), 2);
+    bench.click("Delete it");
+    assert!(bench.shows("300 soups"));
+    bench.app().close();
+    assert_eq!(search_files(folder.path()), [other]);
+}
+
+#[test]
+fn a_damaged_search_is_set_aside_and_a_newer_one_is_left_as_it_is() {
+    let newer = VERSION_1.replace("\"lifeboard_search\":1", "\"lifeboard_search\":2");
+    for (text, cause, stays) in [
+        (&VERSION_1[..200], "has been set aside", false),
+        (&newer, "a newer lifeboard", true),
+    ] {
+        let (folder, path) = folder_with(text);
+        let mut bench = window_in(folder.path());
+        bench.act(Action::SearchSoups);
+        assert!(bench.shows(cause) && bench.shows("Stop"), "{cause}");
+        bench.app().close();
+        assert_eq!(path.exists(), stays);
+        let mut files = fs::read_dir(path.parent().unwrap()).unwrap().flatten();
+        assert!(files.any(|file| fs::read_to_string(file.path()).is_ok_and(|kept| kept == text)));
+    }
+}
+
+#[test]
+fn a_search_that_cannot_be_saved_says_so_and_is_saved_once_it_can_be() {
+    let folder = tempdir().unwrap();
+    let obstacle = folder.path().join("searches");
+    fs::write(&obstacle, "").unwrap();
+    let mut bench = window_in(folder.path());
+    bench.act(Action::SearchSoups);
+    wait_to_show(&mut bench, "latest finds are not saved");
+    assert!(bench.shows("Stop"));
+
+    fs::remove_file(obstacle).unwrap();
+    bench.click("Stop");
+    wait_until("the warning goes", || {
+        bench.0.step();
+        !bench.shows("not saved")
+    });
+    assert_eq!(search_files(folder.path()).len(), 1);
+}
+
+#[test]
+fn a_window_that_closes_with_finds_that_it_cannot_save_says_so() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("searches"), "").unwrap();
+    let mut bench = window_in(folder.path());
+    bench.act(Action::SearchSoups);
+    wait_to_show(&mut bench, "beehive");
+    let [last_words] = bench.app().close().try_into().unwrap();
+    assert!(last_words.contains("finds are not saved"), "{last_words}");
+}
