@@ -214,6 +214,25 @@ fn a_search_of_version_1_is_listed_beside_a_new_one_and_its_long_lived_soups_ope
 }
 
 #[test]
+fn a_find_that_stays_put_is_promised_for_the_generation_at_which_its_soup_settles() {
+    let plan = plan_of("k_a", "tlife", "C1", 100_000);
+    let setup = on(EngineKind::Tiles);
+    let place = locate(&plan, 8, "xp160_3v", &setup).unwrap();
+    let soup = Pattern::named(&plan.name_of(8)).unwrap();
+    let identity = identify(&soup, plan.max_generations, &setup, &go()).unwrap();
+    assert_eq!(Some(place.generation), identity.lifespan);
+
+    let in_box_at = |generation| {
+        let mut cells = stepped(&live_in(&soup), plan.rule, Topology::Plane, generation);
+        cells.retain(|&cell| place.area.contains(cell));
+        cells
+    };
+    let first = in_box_at(place.generation);
+    assert_eq!(first, in_box_at(place.generation + 160));
+    assert_ne!(first, in_box_at(place.generation + 80));
+}
+
+#[test]
 fn a_search_that_one_window_has_is_left_alone_by_another_and_by_the_command_line() {
     let (folder, path) = folder_with(VERSION_1);
     let go_on = || {

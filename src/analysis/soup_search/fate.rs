@@ -64,8 +64,10 @@ impl Ash {
 }
 
 /// The first generation at which a soup is just its objects. None unless it is shown to settle.
+/// A lifespan of at most `floor` may be given as any number up to that.
 pub fn lifespan_of(
     soup: u64,
+    floor: u64,
     fate: &SoupFate,
     plan: &SearchPlan,
     setup: &Setup,
@@ -95,9 +97,9 @@ pub fn lifespan_of(
                         .flat_map(|placed| placed.all_cells_at(generation)),
                 )
             };
+            let candidates = floor.min(*generation)..=*generation;
             // Run inside the pool, to avoid waking a thread for each pass.
-            parallel::scope(|_| lifespan_within(0..=*generation, &start, jump, final_cells))
-                .map(Some)
+            parallel::scope(|_| lifespan_within(candidates, &start, jump, final_cells)).map(Some)
         }
     }
 }

@@ -119,10 +119,15 @@ impl SoupRunner {
         fate_by_plain_path(cells, now, &self.plan, &self.setup, progress)
     }
 
-    /// It runs the soup several times over.
-    pub fn measure_lifespan(&mut self, soup: u64, progress: &Progress) -> Result<Option<u64>> {
+    /// It runs the soup several times over. `floor` is as for `lifespan_of`.
+    pub fn measure_lifespan(
+        &mut self,
+        soup: u64,
+        floor: u64,
+        progress: &Progress,
+    ) -> Result<Option<u64>> {
         let fate = self.run(soup, progress)?;
-        lifespan_of(soup, &fate, &self.plan, &self.setup, progress)
+        lifespan_of(soup, floor, &fate, &self.plan, &self.setup, progress)
     }
 
     /// Counts what a GPU has left of a soup. None if that does not prove to be its end.
@@ -136,11 +141,9 @@ impl SoupRunner {
         let mut clusters = Vec::with_capacity(USUAL_CLUSTERS);
         for piece in soup.pieces() {
             self.shape.set_rows(piece.rows());
-            let placed = PlacedCluster {
-                cluster: self.memo.get(&self.shape, progress)?,
-                corner: piece.corner,
-                generation: piece.generation,
-            };
+            let placed = self
+                .memo
+                .place(&self.shape, piece.corner, piece.generation, progress)?;
             match placed.cluster.motion {
                 ClusterMotion::Repeats(_) => clusters.push(placed),
                 ClusterMotion::Flies(_, track) => self.ledger.add(placed, track),
@@ -252,17 +255,15 @@ impl SoupRunner {
         let Some(area) = self.outermost_cluster(side, bounds, scrutiny) else {
             return Ok(false);
         };
-        let cluster = self.memo.get(&self.shape, progress)?;
-        let track = match cluster.motion {
+        let generation = self.grid.generation();
+        let placed = self
+            .memo
+            .place(&self.shape, area.corner(), generation, progress)?;
+        let track = match placed.cluster.motion {
             ClusterMotion::Flies(_, track) if side.is_heading_of(track) => track,
             _ => return Ok(false),
         };
         self.grid.erase(area);
-        let placed = PlacedCluster {
-            cluster,
-            corner: area.corner(),
-            generation: self.grid.generation(),
-        };
         self.ledger.add(placed, track);
         Ok(true)
     }
@@ -308,13 +309,10 @@ impl SoupRunner {
             }
         }
         let are_all_known = self.grid.take_clusters(|corner, shape| {
-            let cluster = self.memo.get(shape, progress)?;
-            let repeats = matches!(cluster.motion, ClusterMotion::Repeats(own) if own <= period);
-            clusters.push(PlacedCluster {
-                cluster,
-                corner,
-                generation,
-            });
+            let placed = self.memo.place(shape, corner, generation, progress)?;
+            let repeats =
+                matches!(placed.cluster.motion, ClusterMotion::Repeats(own) if own <= period);
+            clusters.push(placed);
             Ok(repeats)
         })?;
         clusters.extend(self.ledger.ships().cloned());

@@ -18,7 +18,9 @@ const HAS_GPU_SEARCH: bool = !matches!(System::CURRENT, System::Browser);
 /// A call to `advance` takes about this many of the pace's slices.
 const SLICES_PER_CALL: u32 = 15;
 /// More contenders than this are measured at once, which raises the bar for later ones.
-const MOST_CONTENDERS: usize = 50_000;
+const MOST_CONTENDERS: usize = 5000;
+/// The same in the window, which shows no new finds meanwhile, and must be quick to close.
+const MOST_WATCHED_CONTENDERS: usize = 100;
 /// Besides its code: its entry, its soups, and a copy of those for a report.
 const BYTES_PER_KIND: u64 = 400;
 /// `auto` opens a GPU only for what would take the CPU longer than this.
@@ -148,7 +150,12 @@ impl SoupSearch {
         };
         self.findings.seconds += began.elapsed().as_secs_f64();
         outcome?;
-        if self.contenders.len() > MOST_CONTENDERS {
+        let most_contenders = if self.setup.pace.is_watched {
+            MOST_WATCHED_CONTENDERS
+        } else {
+            MOST_CONTENDERS
+        };
+        if self.contenders.len() > most_contenders {
             self.findings(progress)?;
         }
         Ok(())

@@ -37,10 +37,25 @@ impl TallyTerms {
         }
     }
 
+    /// What it must beat to enter any ranking. Every soup competes for the longest lived, so the
+    /// diehards' bar is never the higher.
+    fn bar_for(self, contender: Contender) -> Option<Lifespan> {
+        if contender.dies {
+            self.diehard
+        } else {
+            self.longest_lived
+        }
+    }
+
     fn admits(self, contender: Contender) -> bool {
-        let may_beat =
-            |last: Option<Lifespan>| last.is_none_or(|last| contender.at_most.rank() < last.rank());
-        may_beat(self.longest_lived) || (contender.dies && may_beat(self.diehard))
+        self.bar_for(contender)
+            .is_none_or(|bar| contender.at_most.rank() < bar.rank())
+    }
+
+    /// A lifespan of at most this enters no ranking, so it need not be measured exactly.
+    fn floor_for(self, contender: Contender) -> u64 {
+        self.bar_for(contender)
+            .map_or(0, |bar| bar.generations.saturating_sub(1))
     }
 }
 
@@ -59,10 +74,11 @@ pub fn rank_contenders(
         let likeliest = contenders.iter().enumerate().rev().filter(admitted);
         let (places, batch): (Vec<usize>, Vec<Contender>) = likeliest.take(crew.size()).unzip();
         let mut jobs = Vec::new();
-        for contender in &batch {
+        for &contender in &batch {
             let soup = contender.at_most.soup;
+            let floor = terms.floor_for(contender);
             let progress = progress.clone();
-            jobs.push(crew.start(move |runner| runner.measure_lifespan(soup, &progress))?);
+            jobs.push(crew.start(move |runner| runner.measure_lifespan(soup, floor, &progress))?);
         }
         let lifespans = jobs
             .into_iter()

@@ -23,7 +23,7 @@ pub struct SearchSummary {
     pub kinds: usize,
     pub growing: Finds,
     pub unsettled: Finds,
-    /// These two are as they were at the last save, which is when lifespans are measured.
+    /// These two may lack the latest soups, whose lifespans have not been measured yet.
     pub longest_lived: Vec<Lifespan>,
     pub diehards: Vec<Lifespan>,
     /// Rarest first.
