@@ -929,9 +929,19 @@ fn on_a_phone_a_pattern_in_hand_gets_the_whole_board() {
 }
 
 #[test]
+fn a_small_phone_on_its_side_has_its_page_beside_the_board() {
+    let mut bench = Bench::with(named("glider"));
+    bench.0.set_size(vec2(640.0, 360.0));
+    bench.settle();
+    bench.click("Pages");
+    let field = bench.0.get_by_label("Search").rect();
+    assert!(field.left() > 280.0 && field.bottom() < 180.0, "{field:?}");
+}
+
+#[test]
 fn the_legend_stays_off_a_board_that_is_too_low_for_it() {
     let mut bench = Bench::with(Pattern::soup(size(2048, 2048), Density::HALF, 1));
-    bench.0.set_size(vec2(640.0, 420.0));
+    bench.0.set_size(vec2(600.0, 420.0));
     (0..8).for_each(|_| bench.act(Action::ZoomIn));
     bench.settle();
     assert!(bench.shows("newborn"));

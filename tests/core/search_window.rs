@@ -91,11 +91,11 @@ fn a_board_of_another_rule_gets_its_own_search_whose_growing_soups_open() {
     assert!(!bench.shows("This board has another rule"));
 
     wait_to_show(&mut bench, "0 kinds");
-    assert!(!bench.shows("Rarest first"));
+    assert!(bench.shows("None yet") && bench.shows(" growing, 0 unsettled"));
     bench.click("Stop");
-    bench.0.get_by_label_contains(" grew").click_accesskit();
-    bench.settle();
-    bench.click("Soup 0");
+    for label in ["Finds to show", "Growing", "Soup 0"] {
+        bench.click(label);
+    }
     wait_to_show(&mut bench, "This soup grew");
     assert_eq!((bench.tabs().len(), bench.status().rule), (2, rule));
     assert_eq!(bench.app().board.viewport.selection, None);
@@ -114,7 +114,7 @@ fn on_a_phone_a_find_gets_the_whole_board_and_its_buttons_make_way_for_a_page() 
     assert!(bench.shows("Mirror across"));
 
     bench.click("Pages");
-    assert!(bench.shows("Rarest first") && !bench.shows("Mirror across"));
+    assert!(bench.shows("Finds to show") && !bench.shows("Mirror across"));
 }
 
 #[test]
@@ -203,9 +203,13 @@ fn a_search_of_version_1_is_listed_beside_a_new_one_and_its_long_lived_soups_ope
     bench.click("B36/S23, D2_x, k_example\n300 soups");
     assert!(bench.shows("300 soups, ") && bench.shows("20 kinds"));
 
-    bench.click("Long lives");
-    assert!(bench.shows("Soup 221 settles at 1,041"));
-    bench.click("Soup 295 dies out at 406");
+    for label in ["Finds to show", "Longest lived", "Soup 221"] {
+        bench.click(label);
+    }
+    wait_to_show(&mut bench, "This soup settles at generation 1,041");
+    for label in ["Finds to show", "Diehards", "Soup 295"] {
+        bench.click(label);
+    }
     wait_to_show(&mut bench, "This soup dies out at generation 406");
     let soup = bench.pattern();
     let is_empty_at =

@@ -54,12 +54,11 @@ for (const name of ["WebGPU and JSPI", "WebGL2 alone"]) {
       await tab.find("Search for rare objects");
       await tab.until("there are finds", ({ controls }) => controls.some((control) => control.name === "blinker"));
       await tab.press("Stop");
-      const { x, y, height } = await tab.control(/^Rarest first/);
+      const { x, y, height } = await tab.control("Finds to show");
       await tab.pressAt(x + 20, y + height + 20);
       await tab.notice(/the selected box/);
       await tab.until("the soup has a tab", (frame) => frame.tabs.length === 2 && frame.population > 80);
 
-      await tab.control(/^Long lives/);
       const { name: totals } = await tab.control(/ kinds\.$/);
       await tab.page.reload();
       await tab.press("Rare objects");

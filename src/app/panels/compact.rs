@@ -26,8 +26,8 @@ use crate::life::format_count;
 use egui::containers::menu::MenuButton;
 use egui::{Button, Label, RichText, Role, Ui, vec2};
 
-/// From this width on, two rows go side by side.
-const TWO_ROWS_WIDTH: f32 = 660.0;
+/// From this width on, two rows go side by side. A small phone on its side has 640 points.
+const TWO_ROWS_WIDTH: f32 = 620.0;
 /// What the controls of play take when they share a row.
 const PLAYBACK_WIDTH: f32 = 374.0;
 const STEPS: [Action; 3] = [Action::Back, Action::Step, Action::Reset];

@@ -41,7 +41,7 @@ struct SearchNews {
 /// The window's end of the task. Dropping it ends the search without a last save.
 pub struct BackgroundSearch {
     pub plan: SearchPlan,
-    pub summary: SearchSummary,
+    pub summary: Arc<SearchSummary>,
     /// What has stopped it, until it is told to go on.
     pub failure: Option<Error>,
     /// Why its latest finds are not on disk.
@@ -69,7 +69,7 @@ impl BackgroundSearch {
             ..setup.clone()
         };
         let plan = findings.plan.clone();
-        let summary = SearchSummary::of(&findings);
+        let summary = Arc::new(SearchSummary::of(&findings));
         let next_soup = findings.ranges.last().map_or(0, |soups| soups.end);
         let searcher = Searcher {
             search: SoupSearch::new(findings, next_soup..u64::MAX, &setup)?,
@@ -122,7 +122,7 @@ impl BackgroundSearch {
     pub fn poll(&mut self) {
         let news = std::mem::take(&mut *self.news.lock());
         if let Some(summary) = news.summary {
-            self.summary = summary;
+            self.summary = Arc::new(summary);
         }
         if let Some(saved) = news.saved {
             self.save_failure = saved.err();

@@ -1,7 +1,6 @@
 //! What the window shows of a search's findings.
 
 use crate::analysis::{Finds, Lifespan, ObjectKind, SearchFindings};
-use std::sync::Arc;
 
 /// The gallery has only the rarest.
 const MOST_FINDS: usize = 200;
@@ -27,7 +26,7 @@ pub struct SearchSummary {
     pub longest_lived: Vec<Lifespan>,
     pub diehards: Vec<Lifespan>,
     /// Rarest first.
-    pub finds: Arc<[RareFind]>,
+    pub finds: Vec<RareFind>,
 }
 
 impl SearchSummary {

@@ -1,27 +1,94 @@
-//! A row for each rare object that a search has found.
+//! What a search has found, as rows that open their soups: its rare objects, or the soups that are
+//! of interest in themselves.
 
 use super::show_warning;
-use crate::analysis::{ObjectKind, SearchPlan, locate};
+use crate::analysis::{Finds, Lifespan, ObjectKind, SearchPlan, locate};
 use crate::app::action::{Action, LocatedFind};
 use crate::app::background::PendingResult;
 use crate::app::context::UiContext;
 use crate::app::notices::with_advice;
 use crate::app::panels::thumbnails;
-use crate::app::panels::widgets::picture_row;
-use crate::app::soup_searches::{BackgroundSearch, RareFind};
+use crate::app::panels::widgets::{list_row, picture_row, set_accessible_name};
+use crate::app::soup_searches::{BackgroundSearch, RareFind, SearchSummary};
 use crate::engine::Setup;
 use crate::life::{Error, Result, format_count};
-use egui::Ui;
+use egui::{Label, RichText, Role, Ui};
 use std::sync::Arc;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum GalleryContents {
+    #[default]
+    Objects,
+    LongestLived,
+    Diehards,
+    Growing,
+    Unsettled,
+}
+
+impl GalleryContents {
+    const ALL: [Self; 5] = [
+        Self::Objects,
+        Self::LongestLived,
+        Self::Diehards,
+        Self::Growing,
+        Self::Unsettled,
+    ];
+
+    fn title(self) -> &'static str {
+        match self {
+            Self::Objects => "Rarest first",
+            Self::LongestLived => "Longest lived",
+            Self::Diehards => "Diehards",
+            Self::Growing => "Growing",
+            Self::Unsettled => "Unsettled",
+        }
+    }
+
+    fn objects_in(self, summary: &SearchSummary) -> &[RareFind] {
+        match self {
+            Self::Objects => &summary.finds,
+            Self::LongestLived | Self::Diehards | Self::Growing | Self::Unsettled => &[],
+        }
+    }
+
+    fn soups_in(self, summary: &SearchSummary) -> Vec<NotableSoup> {
+        let ranked = |ranking: &[Lifespan], end: &str| {
+            Vec::from_iter(ranking.iter().map(|lifespan| NotableSoup {
+                number: lifespan.soup,
+                fate: format!("{end} at generation {}", format_count(lifespan.generations)),
+            }))
+        };
+        let uncounted = |finds: &Finds, fate: &str| {
+            Vec::from_iter(finds.soups.iter().map(|&number| NotableSoup {
+                number,
+                fate: fate.to_owned(),
+            }))
+        };
+        match self {
+            Self::Objects => Vec::new(),
+            Self::LongestLived => ranked(&summary.longest_lived, "settles"),
+            Self::Diehards => ranked(&summary.diehards, "dies out"),
+            Self::Growing => uncounted(&summary.growing, "grew in the search"),
+            Self::Unsettled => uncounted(&summary.unsettled, "did not settle in the search"),
+        }
+    }
+}
+
+struct NotableSoup {
+    number: u64,
+    /// It goes on from "This soup".
+    fate: String,
+}
 
 /// The rows as they were when the pointer came over them, so that none moves from under it.
 struct HeldRows {
     plan: SearchPlan,
-    finds: Arc<[RareFind]>,
+    summary: Arc<SearchSummary>,
 }
 
 #[derive(Default)]
 pub struct SearchGallery {
+    contents: GalleryContents,
     held: Option<HeldRows>,
     clicked: Option<PendingResult<Result<LocatedFind>>>,
     /// Why the last find that was clicked did not open.
@@ -44,27 +111,79 @@ impl SearchGallery {
         if let Some(failure) = &self.failure {
             show_warning(ui, &with_advice(failure));
         }
-        let held = self.held.take().filter(|held| held.plan == search.plan);
-        let finds = held.map_or_else(|| search.summary.finds.clone(), |held| held.finds);
-        if finds.is_empty() {
+        ui.horizontal(|ui| {
+            self.show_choice(ui);
+            let hint = RichText::new(hint_for(&search.summary, context));
+            ui.add(Label::new(hint.weak()).truncate());
+        });
+
+        let plan = &search.plan;
+        let held = self.held.take().filter(|held| held.plan == *plan);
+        let summary = held.map_or_else(|| search.summary.clone(), |held| held.summary);
+        let finds = self.contents.objects_in(&summary);
+        let soups = self.contents.soups_in(&summary);
+        if finds.is_empty() && soups.is_empty() {
+            ui.weak("None yet.");
             return;
         }
-        ui.weak(format!(
-            "Rarest first. {} one to open its soup.",
-            context.platform.click()
-        ));
         let rows = ui.scope(|ui| {
-            for find in finds.iter() {
-                if ui.push_id(&find.apgcode, |ui| show_find(ui, find)).inner {
-                    let setup = &context.searches.setup;
-                    self.failure = None;
-                    self.clicked = Some(start_locating(find, &search.plan, setup, ui.ctx()));
-                }
-            }
+            self.show_objects(ui, finds, plan, &context.searches.setup);
+            show_soups(ui, &soups, plan, actions);
         });
         if rows.response.contains_pointer() {
-            let plan = search.plan.clone();
-            self.held = Some(HeldRows { plan, finds });
+            let plan = plan.clone();
+            self.held = Some(HeldRows { plan, summary });
+        }
+    }
+
+    fn show_choice(&mut self, ui: &mut Ui) {
+        let list = egui::ComboBox::from_id_salt("gallery")
+            .selected_text(self.contents.title())
+            .show_ui(ui, |ui| {
+                for contents in GalleryContents::ALL {
+                    if list_row(ui, contents == self.contents, contents.title()) {
+                        self.contents = contents;
+                    }
+                }
+            });
+        set_accessible_name(&list.response, Role::ComboBox, "Finds to show");
+    }
+
+    fn show_objects(&mut self, ui: &mut Ui, finds: &[RareFind], plan: &SearchPlan, setup: &Setup) {
+        for find in finds {
+            if ui.push_id(&find.apgcode, |ui| show_find(ui, find)).inner {
+                self.failure = None;
+                self.clicked = Some(start_locating(find, plan, setup, ui.ctx()));
+            }
+        }
+    }
+}
+
+/// The two share one place, so that the rows do not move when the first soup grows.
+fn hint_for(summary: &SearchSummary, context: &UiContext<'_>) -> String {
+    match [summary.growing.count, summary.unsettled.count] {
+        [0, 0] => format!("{} one to open its soup.", context.platform.click()),
+        counts => {
+            let [growing, unsettled] = counts.map(format_count);
+            format!("{growing} growing, {unsettled} unsettled")
+        }
+    }
+}
+
+fn show_soups(ui: &mut Ui, soups: &[NotableSoup], plan: &SearchPlan, actions: &mut Vec<Action>) {
+    for NotableSoup { number, fate } in soups {
+        let title = format!("Soup {}", format_count(*number));
+        let paint = |ui: &Ui, area| {
+            let cells = plan.symmetry.cells(&plan.seed(*number));
+            thumbnails::paint_cells(ui, area, &cells.into_iter().collect());
+        };
+        if picture_row(ui, &title, fate, ui.available_width(), paint).clicked() {
+            actions.push(Action::OpenFind(LocatedFind {
+                soup_name: plan.name_of(*number),
+                area: None,
+                view: plan.symmetry.bounds(),
+                remark: format!("This soup {fate}. Play it to see how."),
+            }));
         }
     }
 }

@@ -1,7 +1,6 @@
 //! The searches for rare objects: their buttons, their list, and the totals of the one on show.
 
 mod gallery;
-mod notable_soups;
 
 use super::widgets::{list_row, set_accessible_name};
 use crate::analysis::SearchPlan;
@@ -43,7 +42,6 @@ impl SearchPanel {
             ui.label("This board has another rule, which a new search will take.");
         }
         show_totals(ui, search);
-        notable_soups::show(ui, search, actions);
         self.gallery.show(ui, search, context, actions);
         if !search.is_paused() {
             ui.ctx().request_repaint_after(SUMMARY_INTERVAL);
