@@ -63,7 +63,7 @@ pub fn failure_text(command: Option<&Command>, error: &Error) -> Option<String> 
 
 pub fn unkept_search_text(error: &Error) -> String {
     format!(
-        "The search's latest finds are not saved: {}",
+        "A search's latest finds are not saved: {}",
         with_advice(error)
     )
 }

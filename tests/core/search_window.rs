@@ -75,7 +75,9 @@ fn a_new_search_keeps_the_finds_of_the_last_and_that_can_go_on() {
     assert!(!bench.shows(", running"), "the list has closed");
     let soups = soups_in(&mut bench);
     bench.click("Go on");
+    // One late summary may still come from before it was stopped.
     wait_for_more_than(soups, &mut bench);
+    wait_for_more_than(soups_in(&mut bench), &mut bench);
     bench.click("Searches");
     assert_eq!(bench.0.get_all_by_label_contains(", running").count(), 1);
 }
@@ -260,6 +262,23 @@ fn a_search_that_one_window_has_is_left_alone_by_another_and_by_the_command_line
 }
 
 #[test]
+fn commands_that_come_while_a_search_is_read_are_carried_out_in_their_order() {
+    use soup_searches::SearchCommand::*;
+    let (folder, _) = folder_with(VERSION_1);
+    let highlife = "highlife".parse().unwrap();
+    let mut bench = window_in(folder.path());
+    bench.app().act(Action::SearchSoups);
+    for command in [TurnTo(highlife), Stop] {
+        bench.app().act(Action::Search(command));
+    }
+    bench.settle();
+    assert!(bench.shows("This board has another rule") && bench.shows("Go on"));
+    bench.click("Searches");
+    assert_eq!(bench.0.get_all_by_label_contains(", k_").count(), 2);
+    assert!(!bench.shows(", running"));
+}
+
+#[test]
 fn a_deleted_search_does_not_come_back_though_it_was_running() {
     let (folder, other) = folder_with(VERSION_1);
     let mut bench = window_in(folder.path());
@@ -300,7 +319,10 @@ fn a_search_that_cannot_be_saved_says_so_and_is_saved_once_it_can_be() {
     bench.act(Action::SearchSoups);
     wait_to_show(&mut bench, "latest finds are not saved");
     assert!(bench.shows("Stop"));
+    let [notice] = bench.notices().try_into().unwrap();
+    assert!(notice.contains("not saved"), "{notice}");
 
+    bench.app().notices.clear();
     fs::remove_file(obstacle).unwrap();
     bench.click("Stop");
     wait_until("the warning goes", || {

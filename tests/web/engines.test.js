@@ -59,11 +59,12 @@ for (const name of ["WebGPU and JSPI", "WebGL2 alone"]) {
       await tab.notice(/the selected box/);
       await tab.until("the soup has a tab", (frame) => frame.tabs.length === 2 && frame.population > 80);
 
-      const { name: totals } = await tab.control(/ kinds\.$/);
+      const soupsShown = async () => Number((await tab.control(/ kinds\.$/)).name.split(" ")[0].replaceAll(",", ""));
+      const soups = await soupsShown();
       await tab.page.reload();
       await tab.press("Rare objects");
-      const [soups] = totals.split(" ");
-      await tab.control(new RegExp(`^${soups} soups`));
+      await tab.control("Go on");
+      assert.ok((await soupsShown()) >= soups);
     }));
 }
 

@@ -1,7 +1,7 @@
 //! A search on the CPU alone. Each runner is given the next few soups as soon as it is free, so one
 //! slow soup holds up nothing but the report of those after it.
 
-use super::crew::{Crew, RunnerJob};
+use super::crew::{Crew, RunnerJob, WAIT_FOR_CREW};
 use super::tally::{SoupTally, TallyTerms};
 use crate::host::{Duration, Instant, nap};
 use crate::life::{Progress, Result};
@@ -10,7 +10,6 @@ use std::ops::Range;
 
 /// A job takes about this many of the pace's slices.
 const SLICES_PER_JOB: u32 = 3;
-const WAIT_FOR_CREW: Duration = Duration::from_millis(1);
 
 struct SoupRun {
     first_soup: u64,
@@ -68,7 +67,7 @@ impl CpuSearch {
                 nap(WAIT_FOR_CREW);
             }
             for job in self.jobs.extract_if(.., |job| job.is_done()) {
-                let run = crew.finish(job)?;
+                let run = job.join()?;
                 self.soups_done += run.tally.soups;
                 self.runner_time += run.time;
                 self.waiting.insert(run.first_soup, run.tally);

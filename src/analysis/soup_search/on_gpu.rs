@@ -134,9 +134,9 @@ impl GpuSearch {
         Ok(tally)
     }
 
-    fn collect_jobs(&mut self, crew: &mut Crew) -> Result<()> {
+    fn collect_jobs(&mut self, crew: &Crew) -> Result<()> {
         for job in self.jobs.extract_if(.., |job| job.is_done()) {
-            let report = crew.finish(job)?;
+            let report = job.join()?;
             self.pool.show_ships(report.ship_phases(self.plan.rule))?;
             self.soups_run_whole += report.soups_run_whole;
             self.crew_time += report.time / crew.size() as u32;

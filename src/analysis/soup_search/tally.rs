@@ -4,7 +4,7 @@
 //! the longest lived is kept as a *contender*, and few of those are ever measured.
 
 use super::clusters::PlacedCluster;
-use super::crew::Crew;
+use super::crew::{Crew, RunnerJob};
 use super::fate::{Ash, SoupFate};
 use super::findings::{
     Finds, LIFESPANS_KEPT, Lifespan, MOST_LISTED_SOUPS, ObjectFinds, SOUPS_PER_OBJECT,
@@ -82,7 +82,7 @@ pub fn rank_contenders(
         }
         let lifespans = jobs
             .into_iter()
-            .map(|job| crew.finish(job))
+            .map(RunnerJob::join)
             .collect::<Result<Vec<_>>>()?;
         for (contender, generations) in batch.iter().zip(lifespans) {
             let Some(generations) = generations else {

@@ -207,7 +207,7 @@ impl App {
                 self.send(Command::Census);
             }
             Action::SearchSoups => self.show_search(),
-            Action::Search(command) => self.searches.apply(command),
+            Action::Search(command) => self.searches.submit(command),
             Action::OpenFind(find) => self.open_find(find),
             Action::Show(page) => self.show_page(page),
             Action::ClosePanel => {

@@ -13,8 +13,9 @@ impl App {
     pub(super) fn show_search(&mut self) {
         self.settings.page = Some(SidePage::Study);
         self.panels.study.turn_to_search();
+        self.searches.submit(SearchCommand::List);
         self.searches
-            .apply(SearchCommand::TurnTo(self.board.status.rule));
+            .submit(SearchCommand::TurnTo(self.board.status.rule));
         self.leave_lessons();
     }
 

@@ -136,7 +136,7 @@ impl App {
     pub fn is_settled(&self) -> bool {
         self.actions.is_empty()
             && !self.tabs.is_closing()
-            && !self.searches.is_reading()
+            && self.searches.is_settled()
             && self.board.is_answered()
             && self.board.status.busy.is_none()
             && !self.board.viewport.is_in_flight()
@@ -193,7 +193,9 @@ impl App {
             self.show_tab_with_question();
         }
         self.poll_document();
-        self.searches.poll();
+        for failure in self.searches.poll() {
+            self.notices.tell(&unkept_search_text(&failure));
+        }
         let has_drawn_glider = self.first_minute.watch(&self.settings, &self.board.status);
         if has_drawn_glider && self.board.speed() == Speed::default() {
             self.board.set_speed(GLIDER_SPEED);

@@ -118,19 +118,19 @@ impl BackgroundSearch {
         self.orders.send(SearchOrder::GoOn);
     }
 
-    /// Takes in the task's news.
-    pub fn poll(&mut self) {
+    /// Takes in the task's news. If its saves have just begun to fail, it says why.
+    pub fn poll(&mut self) -> Option<Error> {
         let news = std::mem::take(&mut *self.news.lock());
         if let Some(summary) = news.summary {
             self.summary = Arc::new(summary);
-        }
-        if let Some(saved) = news.saved {
-            self.save_failure = saved.err();
         }
         if news.failure.is_some() {
             self.failure = news.failure;
             self.pause();
         }
+        let was_failing = self.save_failure.is_some();
+        self.save_failure = news.saved?.err();
+        self.save_failure.clone().filter(|_| !was_failing)
     }
 
     #[cfg(target_family = "wasm")]
@@ -232,9 +232,17 @@ impl Searcher {
         if self.search.findings_so_far().soup_count() == self.saved_soups {
             return;
         }
-        match self.try_to_save() {
-            Err(error) if error.is_cancelled() => {}
-            saved => self.news.lock().saved = Some(saved),
+        let saved = self.try_to_save().map_err(|error| {
+            if error.is_cancelled() {
+                Error::invalid("that took too long; it will find them again when it goes on")
+            } else {
+                error
+            }
+        });
+        let has_failed = saved.is_err();
+        self.news.lock().saved = Some(saved);
+        if has_failed {
+            self.waker.wake_by_ref();
         }
     }
 

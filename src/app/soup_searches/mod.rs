@@ -11,6 +11,7 @@ use crate::analysis::{SearchFindings, SearchPlan, USUAL_MAX_GENERATIONS};
 use crate::document::{KeptSearch, SearchFile, Store};
 use crate::engine::Setup;
 use crate::life::{Error, Result, Rule, Symmetry};
+use std::collections::VecDeque;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum SearchCommand {
@@ -22,8 +23,9 @@ pub enum SearchCommand {
     /// Shows the latest search under a rule and lets it go on, or else starts one.
     TurnTo(Rule),
     Show(SearchPlan),
-    /// These two are for the search that is shown.
+    /// Stops whichever is running.
     Stop,
+    /// With the search that is shown.
     GoOn,
     Delete(SearchPlan),
 }
@@ -56,8 +58,8 @@ pub struct SoupSearches {
     /// The others, oldest first.
     kept: Vec<KeptSearch>,
     reading: Option<PendingResult<SearchesRead>>,
-    /// The rule of a `TurnTo` that waits for the reading.
-    wanted_rule: Option<Rule>,
+    /// Each waits for any reading that the one before it began.
+    commands: VecDeque<SearchCommand>,
     /// Since the last command.
     pub failures: Vec<Error>,
 }
@@ -72,7 +74,7 @@ impl SoupSearches {
             open: Vec::new(),
             kept: Vec::new(),
             reading: None,
-            wanted_rule: None,
+            commands: VecDeque::new(),
             failures: Vec::new(),
         }
     }
@@ -81,9 +83,9 @@ impl SoupSearches {
         self.open.last()
     }
 
-    /// Whether the search to show may be about to change.
-    pub fn is_reading(&self) -> bool {
-        self.reading.is_some()
+    #[cfg(feature = "internals")]
+    pub fn is_settled(&self) -> bool {
+        self.reading.is_none() && self.commands.is_empty()
     }
 
     /// The one on show comes first.
@@ -101,40 +103,30 @@ impl SoupSearches {
         kept.chain(open).rev().collect()
     }
 
-    pub fn apply(&mut self, command: SearchCommand) {
+    pub fn submit(&mut self, command: SearchCommand) {
         self.failures.clear();
-        match command {
-            SearchCommand::List => self.read_list(),
-            SearchCommand::UseSymmetry(symmetry) => self.symmetry = symmetry,
-            SearchCommand::Start(rule) => self.start(searched_rule(rule)),
-            SearchCommand::TurnTo(rule) => {
-                self.wanted_rule = Some(searched_rule(rule));
-                self.read_list();
-            }
-            SearchCommand::Show(plan) => self.show(&plan),
-            SearchCommand::Stop => self.open.iter_mut().for_each(BackgroundSearch::pause),
-            SearchCommand::GoOn => self.run_shown(),
-            SearchCommand::Delete(plan) => self.delete(&plan),
-        }
+        self.commands.push_back(command);
     }
 
-    /// Call it in each frame.
-    pub fn poll(&mut self) {
-        self.open.iter_mut().for_each(BackgroundSearch::poll);
+    /// Call it in each frame. It gives the reason why any search has just begun to go unsaved.
+    pub fn poll(&mut self) -> Vec<Error> {
         if let Some(read) = self.reading.as_mut().and_then(PendingResult::take) {
             self.reading = None;
             self.take_in(read);
         }
-        if self.is_reading() {
-            return;
+        while self.reading.is_none()
+            && let Some(command) = self.commands.pop_front()
+        {
+            self.apply(command);
         }
-        if let Some(rule) = self.wanted_rule {
-            self.turn_to(rule);
-        } else if self.open.is_empty()
+        if self.reading.is_none()
+            && self.open.is_empty()
             && let Some(latest) = self.kept.pop()
         {
             self.read_one(latest);
         }
+        let searches = self.open.iter_mut();
+        searches.filter_map(BackgroundSearch::poll).collect()
     }
 
     /// For a page, which may be closed unseen.
@@ -152,10 +144,20 @@ impl SoupSearches {
         searches.filter_map(BackgroundSearch::end).collect()
     }
 
-    fn read_list(&mut self) {
-        if self.is_reading() {
-            return;
+    fn apply(&mut self, command: SearchCommand) {
+        match command {
+            SearchCommand::List => self.read_list(),
+            SearchCommand::UseSymmetry(symmetry) => self.symmetry = symmetry,
+            SearchCommand::Start(rule) => self.start(searched_rule(rule)),
+            SearchCommand::TurnTo(rule) => self.turn_to(searched_rule(rule)),
+            SearchCommand::Show(plan) => self.show(&plan),
+            SearchCommand::Stop => self.open.iter_mut().for_each(BackgroundSearch::pause),
+            SearchCommand::GoOn => self.run_shown(),
+            SearchCommand::Delete(plan) => self.delete(&plan),
         }
+    }
+
+    fn read_list(&mut self) {
         let store = self.store.clone();
         self.reading = Some(PendingResult::of(&self.egui, move || {
             let mut failures = Vec::new();
@@ -188,16 +190,16 @@ impl SoupSearches {
         }
     }
 
-    /// The rule stays wanted while a kept search is read, and the next call finds that open.
     fn turn_to(&mut self, rule: Rule) {
         let mut plans = self.headings().into_iter().map(|heading| heading.plan);
         let Some(latest) = plans.find(|plan| plan.rule == rule).cloned() else {
-            self.wanted_rule = None;
             return self.start(rule);
         };
         self.show(&latest);
-        if !self.is_reading() {
-            self.wanted_rule = None;
+        if self.reading.is_some() {
+            // By then it will be open, or else out of the list.
+            self.commands.push_front(SearchCommand::TurnTo(rule));
+        } else {
             self.run_shown();
         }
     }

@@ -81,7 +81,11 @@ impl SearchFile {
             create_folder(&folder).ok();
             folder.join(&plan.root).with_extension(EXTENSION)
         });
-        let claim = path.iter().find_map(|path| WriteClaim::take(path).ok()?);
+        // Nobody else can have a fresh root's claim.
+        let claim = match &path {
+            Ok(path) => WriteClaim::take(path).unwrap_or_default(),
+            Err(_) => None,
+        };
         Self {
             path,
             _claim: claim,
@@ -93,6 +97,6 @@ impl SearchFile {
     }
 
     pub fn delete(&self) -> Result<()> {
-        self.path.iter().try_for_each(|path| remove_file(path))
+        self.path.as_deref().map_or(Ok(()), remove_file)
     }
 }

@@ -52,6 +52,9 @@ export async function openStorage(tell) {
     const [names, stored] = await Promise.all([resultOf(table.getAllKeys()), resultOf(table.getAll())]);
     names.forEach((path, index) => files.set(String(path), stored[index]));
     await findOthersLocks();
+    // A page that is closed tells nobody, but the user then turns to another.
+    addEventListener("focus", findOthersLocks);
+    document.addEventListener("visibilitychange", findOthersLocks);
     const onFailure = () => {
       isFailing = true;
       tell(`The browser has no room for the latest changes, and will forget them. Delete some saves. ${advice}`);
